@@ -1,0 +1,1 @@
+"""Prove that a design's rules, code, documents and issues agree."""

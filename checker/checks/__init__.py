@@ -1,0 +1,1 @@
+"""Compare claims, and explain each disagreement."""

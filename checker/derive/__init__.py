@@ -1,0 +1,1 @@
+"""Steps to a closed form, regimes and solving."""

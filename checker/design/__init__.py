@@ -1,0 +1,1 @@
+"""What a project declares, what its sources claim, and what checks find."""

@@ -1,0 +1,65 @@
+"""What code says: the result of reading one `code` entry.
+
+Expressions here are resolved: they are over `Op.INPUT`, and hold no `Op.REF` and no `Op.UNKNOWN`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from checker.design.declarations import CodeEntry, Snippet
+from checker.terms.expr import TRUE, Expr, all_of, any_of, guard, negate
+from checker.terms.location import Location
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A wanted name's bare number, last assigned at `at`, on the inputs for which `assigned` is true."""
+
+    value: Expr
+    at: Location
+    assigned: Expr = TRUE
+
+
+@dataclass(frozen=True)
+class Unread:
+    """Why a wanted value cannot be read. `given` is the source expression whose `given` entry would mend it."""
+
+    at: Location
+    reason: str
+    given: str = ""
+
+
+@dataclass(frozen=True)
+class Failure:
+    """The call ends with no value where `condition`, which takes in the path to it, is true.
+
+    `reason` completes "the code …", as in "divides by zero". `culprit` is the node that fails, if it is one.
+    """
+
+    condition: Expr
+    at: Location
+    reason: str
+    culprit: Expr | None = None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Each name in the entry's `gives` is in `claims` or in `unread`. `failures` are in the order of execution."""
+
+    entry: CodeEntry
+    applies: Expr = TRUE
+    claims: Mapping[str, Claim] = field(default_factory=dict)
+    unread: Mapping[str, Unread] = field(default_factory=dict)
+    failures: tuple[Failure, ...] = ()
+    unused_given: tuple[Snippet, ...] = ()
+
+    @cached_property
+    def returns(self) -> Expr:
+        """The inputs for which the entry applies and its call ends normally."""
+        return all_of(self.applies, negate(any_of(*(failure.condition for failure in self.failures))))
+
+    @cached_property
+    def values(self) -> dict[str, Expr]:
+        """Each claim, with no value where the code gives it none."""
+        return {name: guard(claim.value, all_of(self.returns, claim.assigned)) for name, claim in self.claims.items()}

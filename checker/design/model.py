@@ -1,0 +1,106 @@
+"""A design's names as expressions over its inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cached_property
+
+from checker.design.claims import Reading
+from checker.design.declarations import Design
+from checker.design.graph import DependencyGraph
+from checker.terms.branches import mark_branches
+from checker.terms.expr import Expr, Op, all_of, ite, named, variable
+from checker.terms.hazards import defined
+from checker.terms.walk import postorder, references, rewrite
+
+
+class Scope:
+    """Gives each name one value: its formula, unless `overrides` has the name.
+
+    An override of None, such as a value that code did not yield, leaves the name and all it feeds with no value.
+    """
+
+    def __init__(self, model: Model, overrides: Mapping[str, Expr | None]) -> None:
+        self._model = model
+        self._overrides = overrides
+        self._values: dict[str, Expr | None] = {}
+
+    def value(self, name: str) -> Expr | None:
+        """The name's bare number over the inputs, with each quantity in it marked by `Op.NAMED`.
+
+        None if it has no value: nothing defines it, or it rests on a cycle or a unit fault.
+        """
+        if name not in self._values:
+            for needed in postorder(name, children=self._missing_needs):  # type: ignore[type-var]
+                self._values[needed] = self._compute(needed)
+        return self._values[name]
+
+    def resolve(self, expr: Expr) -> Expr | None:
+        """An expression of the rule file or of a document, over the inputs. None if a name in it has no value."""
+        if any(self.value(name) is None for name in references(expr)):
+            return None
+        return rewrite(mark_branches(expr), lambda node: self._values[node.data] if node.op is Op.REF else None)
+
+    def _missing_needs(self, name: str) -> list[str]:
+        if name in self._overrides or name in self._model.graph.cyclic:
+            return []
+        return [needed for needed in self._model.graph.needs(name) if needed not in self._values]
+
+    def _compute(self, name: str) -> Expr | None:
+        model = self._model
+        if name in self._overrides:
+            return self._overrides[name]
+        declared = model.design.names[name]
+        if declared.domain is not None:
+            return model.inputs[name]
+        if name in model.graph.cyclic or name in model.design.spoiled:
+            return None
+        if declared.formula is None:
+            return model.code_definitions.get(name)
+        if self._overrides and all(self._values[used] is model.value(used) for used in model.graph.needs(name)):
+            return model.value(name)
+        value = self.resolve(declared.formula)
+        return value and named(name, value, declared.defined_at)
+
+    def forget(self, changed: set[str]) -> None:
+        self._values = {name: value for name, value in self._values.items() if name not in changed}
+
+
+class Model(Scope):
+    """The design as its formulas have it. A quantity with no formula is what the first code that gives it says."""
+
+    def __init__(self, design: Design) -> None:
+        super().__init__(self, {})
+        self.design = design
+        self.graph = DependencyGraph(design)
+        self.inputs = {name: variable(name, it.domain) for name, it in design.names.items() if it.domain is not None}
+        self.readings: list[Reading] = []
+        self.code_definitions: dict[str, Expr] = {}
+
+    @cached_property
+    def allowed(self) -> Expr:
+        """The assumptions, as one condition. One that names a quantity with no value yet is left out."""
+        resolved = (self.resolve(assumption.expr) for assumption in self.design.assumptions)
+        return all_of(*(condition for condition in resolved if condition is not None))
+
+    def add_reading(self, reading: Reading) -> None:
+        """Later code fills in the inputs for which earlier code gives a quantity no value."""
+        self.readings.append(reading)
+        fresh = [name for name in reading.claims if self.design.names[name].formula is None and name not in self.inputs]
+        for name in fresh:
+            value = named(name, reading.values[name], reading.claims[name].at)
+            earlier = self.code_definitions.get(name)
+            self.code_definitions[name] = value if earlier is None else _first_defined(earlier, value)
+        if fresh:
+            self.forget({*fresh, *self.graph.affects(*fresh)})
+            self.__dict__.pop("allowed", None)
+
+    def scope_of(self, reading: Reading) -> Scope:
+        """The design with this code's values in place of the formulas."""
+        values = {name: named(name, value, reading.claims[name].at) for name, value in reading.values.items()}
+        return Scope(self, {**dict.fromkeys(reading.unread), **values})
+
+
+def _first_defined(earlier: Expr, later: Expr) -> Expr:
+    covered = defined(earlier)
+    return ite(covered, earlier, later)

@@ -1,0 +1,1 @@
+"""One formula grammar for rule files and documents, and units."""

@@ -1,0 +1,1 @@
+"""Whole-project operations: loading, the cache, baselines, revisions and drafts."""

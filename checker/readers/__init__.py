@@ -1,0 +1,1 @@
+"""Turn rule files, documents and code into claims."""

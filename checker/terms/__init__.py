@@ -1,0 +1,1 @@
+"""Expressions as written, their SymPy normal form, ranges, exact evaluation and printing."""

@@ -1,0 +1,1 @@
+"""Fetch issues from GitHub, Gitea and GitLab."""
