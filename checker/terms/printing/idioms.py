@@ -1,0 +1,84 @@
+"""What a reader should see in place of a node: no wrappers, and plain maths for the idioms of code."""
+
+from collections.abc import Callable
+
+from checker.terms.expr import Expr, Op, apply, literal
+
+Expand = Callable[[Expr], bool]
+
+_INVISIBLE = frozenset({Op.BRANCH, Op.GUARD, Op.WRAP, Op.BARE})
+_OPPOSITE = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT, Op.EQ: Op.NE, Op.NE: Op.EQ}
+_NAMES = frozenset({Op.NAMED, Op.REF, Op.INPUT, Op.UNKNOWN})
+
+
+class View:
+    """Maps each node to the one that is shown for it, which has the same value."""
+
+    def __init__(self, expand: Expand | None) -> None:
+        self._expand = expand
+        self._shown: dict[Expr, Expr] = {}
+
+    def __call__(self, node: Expr) -> Expr:
+        if node not in self._shown:
+            shown = self._visible(node)
+            while (plainer := self._plainer(shown)) is not None:
+                shown = self._visible(plainer)
+            self._shown[node] = shown
+        return self._shown[node]
+
+    def _visible(self, node: Expr) -> Expr:
+        while True:
+            if node.op is Op.ENUM:
+                node = node.args[1] if node.args[1].op is Op.LITERAL else node.args[0]
+            elif node.op in _INVISIBLE or self._opens(node) or (node.op is Op.MEASURED and self._hides_unit(node)):
+                node = node.args[0]
+            else:
+                return node
+
+    def _opens(self, node: Expr) -> bool:
+        return node.op is Op.NAMED and self._expand is not None and self._expand(node)
+
+    def _hides_unit(self, node: Expr) -> bool:
+        """A name stands for its physical value, so only numbers show a unit."""
+        inner = node.args[0]
+        while self._opens(inner) or inner.op is Op.GUARD:
+            inner = inner.args[0]
+        if inner.op is Op.LITERAL:
+            return False
+        return inner.op in _NAMES or inner.op is Op.BARE or node.data.scale == 1
+
+    def _plainer(self, node: Expr) -> Expr | None:
+        match node.op:
+            case Op.NOT:
+                inner = self._visible(node.args[0])
+                return apply(_OPPOSITE[inner.op], *inner.args) if inner.op in _OPPOSITE else None
+            case Op.NEG:
+                return self._negated_floor(self._visible(node.args[0]))
+            case Op.FLOOR_DIV:
+                return apply(Op.FLOOR, node.args[0] / node.args[1])
+            case Op.TRUNC_DIV:
+                return apply(Op.TRUNC, node.args[0] / node.args[1])
+            case Op.TRUNC_MOD:
+                return node.args[0] - node.args[1] * apply(Op.TRUNC_DIV, *node.args)
+            case Op.SHIFT_LEFT:
+                return node.args[0] * apply(Op.POW, 2, node.args[1])
+            case Op.SHIFT_RIGHT:
+                return apply(Op.FLOOR_DIV, node.args[0], apply(Op.POW, 2, node.args[1]))
+            case Op.ADD:
+                right = self._visible(node.args[1])
+                negative = right.op is Op.LITERAL and not isinstance(right.data, str) and right.data < 0
+                return node.args[0] - literal(-right.data) if negative else None
+            case Op.ITE:
+                return self._connective(node)
+        return None
+
+    def _negated_floor(self, inner: Expr) -> Expr | None:
+        """`-(-a // b)` is a ceiling."""
+        if inner.op is Op.FLOOR_DIV and (top := self._visible(inner.args[0])).op is Op.NEG:
+            return apply(Op.CEIL, top.args[0] / inner.args[1])
+        return None
+
+    def _connective(self, node: Expr) -> Expr | None:
+        """`True if a < b else False` is its condition."""
+        condition, then, otherwise = map(self._visible, node.args)
+        return condition if then.data is True and otherwise.data is False and condition.op in _OPPOSITE else None
