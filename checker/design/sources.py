@@ -1,59 +1,144 @@
 """The one door to a project's files, so that the cache knows all that a run looked at."""
 
+from __future__ import annotations
+
 import os
-import subprocess
-from functools import cached_property
+import re
+import stat
+from collections.abc import Callable
+from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any, TypeAlias
 
 from checker.design.errors import InvalidProject, Problem
 from checker.terms.location import Location
 
 MAX_FILE_BYTES = 8 * 2**20
 
+Question: TypeAlias = tuple[str, str]
+
 
 class Sources:
-    """Paths are relative to `root`, with forward slashes."""
+    """Paths are relative to `root`, with forward slashes.
+
+    The disk is asked each question once, so a file that changes during a run has one content for all of it.
+    `asked` holds the questions put to this object, each the name of a method and its argument.
+    """
 
     def __init__(self, root: Path) -> None:
         self.root = root
+        self.asked: set[Question] = set()
+        self._answers: dict[Question, Any] = {}
 
     def read(self, path: str) -> str:
         """The file's text, without a byte-order mark and with `\\n` line ends."""
-        file = self.root / path
-        try:
-            if file.stat().st_size > MAX_FILE_BYTES:
-                raise _invalid(path, f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
-            return file.read_text(encoding="utf-8-sig")
-        except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            raise _invalid(path, "the file is not UTF-8; save it as UTF-8", line) from None
-        except OSError as error:
-            raise _invalid(path, f"cannot read the file: {error.strerror}") from None
+        text: str | Problem = self.answer(("read", path))
+        if isinstance(text, Problem):
+            raise InvalidProject([text])
+        return text
 
     def is_file(self, path: str) -> bool:
-        return (self.root / path).is_file()
+        return bool(self.answer(("is_file", path)))
 
     def is_folder(self, path: str) -> bool:
-        return (self.root / path).is_dir()
+        return bool(self.answer(("is_folder", path)))
 
     def glob(self, pattern: str) -> list[str]:
-        """The files that match, sorted. `**` crosses folders."""
-        return sorted(
-            Path(os.path.relpath(file, self.root)).as_posix() for file in self.root.glob(pattern) if file.is_file()
-        )
+        """The files that match, sorted. `**` crosses folders. As in a shell, a wildcard skips hidden names."""
+        return list(self.answer(("glob", pattern)))
 
     def ending_with(self, ending: str) -> list[str]:
         """The files that git does not ignore whose path ends with this text, sorted."""
-        return [path for path in self._listing if path.endswith(ending)]
+        return list(self.answer(("ending_with", ending)))
 
-    @cached_property
-    def _listing(self) -> list[str]:
-        command = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-        listed = subprocess.run(command, cwd=self.root, capture_output=True, check=False)
-        if listed.returncode or not listed.stdout:
-            return [path for path in self.glob("**/*") if not any(part.startswith(".") for part in path.split("/"))]
-        return sorted({path for path in os.fsdecode(listed.stdout).split("\0") if self.is_file(path)})
+    def fork(self) -> Sources:
+        """The same files, with a record of questions that starts empty."""
+        fork = Sources(self.root)
+        fork._answers = self._answers
+        return fork
+
+    def answer(self, question: Question) -> Any:
+        self.asked.add(question)
+        return self._recall(question)
+
+    def _recall(self, question: Question) -> Any:
+        if question not in self._answers:
+            method, argument = question
+            self._answers[question] = _LOOKUPS[method](self, argument)
+        return self._answers[question]
+
+    def _read(self, path: str) -> str | Problem:
+        file, at = self.root / path, Location(path, 1)
+        try:
+            status = file.stat()
+            if not stat.S_ISREG(status.st_mode):
+                return Problem(at, "this is not a regular file")
+            if status.st_size > MAX_FILE_BYTES:
+                return Problem(at, f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+            return file.read_text(encoding="utf-8-sig")
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            return Problem(Location(path, line), "the file is not UTF-8; save it as UTF-8")
+        except OSError as error:
+            return Problem(at, f"cannot read the file: {error.strerror}")
+        except ValueError:
+            return Problem(at, "this is not a file name")
+
+    def _glob(self, pattern: str) -> list[str]:
+        if os.path.isfile(self.root / pattern):
+            return [self._relative(self.root / pattern)]
+        if not re.search(r"[*?[]", pattern):
+            return []
+        parts = [re.sub(r"\*+", "*", part) if part != "**" else part for part in self._relative(pattern).split("/")]
+        hidden = [part for part in parts if part.startswith(".")]
+        files = self.root.glob("/".join([*parts, "*"] if parts[-1] == "**" else parts))
+        paths = {self._relative(file) for file in files if os.path.isfile(file)}
+        return sorted(path for path in paths if all(_is_shown(name, hidden) for name in path.split("/")))
+
+    def _ending_with(self, ending: str) -> list[str]:
+        listing: list[str] = self._recall(("listing", ""))
+        return [path for path in listing if path.endswith(ending) and os.path.isfile(self.root / path)]
+
+    def _relative(self, path: str | Path) -> str:
+        return Path(os.path.relpath(self.root / path, self.root)).as_posix()
 
 
-def _invalid(path: str, message: str, line: int = 1) -> InvalidProject:
-    return InvalidProject([Problem(Location(path, line), message)])
+def _is_shown(name: str, hidden_patterns: list[str]) -> bool:
+    return not name.startswith(".") or any(fnmatchcase(name, pattern) for pattern in hidden_patterns)
+
+
+def _listed_by_git(root: Path) -> list[str]:
+    """Empty where git is missing, or the folder is outside a repository or ignored by it."""
+    import subprocess
+
+    # In a hook, git passes paths that hold only at the top of the work tree.
+    environment = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_INDEX_FILE")}
+    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
+    try:
+        listed = subprocess.run(command, cwd=root, env=environment, capture_output=True, check=True)
+    except (OSError, subprocess.CalledProcessError):
+        return []
+    return sorted(set(os.fsdecode(listed.stdout).split("\0")[:-1]))
+
+
+def _listed_by_walking(root: Path) -> list[str]:
+    """Every file but those that a repository would ignore: hidden ones, and installed packages."""
+    paths: list[str] = []
+    for folder, folders, files in os.walk(root):
+        if "pyvenv.cfg" in files and Path(folder) != root:
+            folders.clear()
+            continue
+        folders[:] = [name for name in folders if not name.startswith(".") and name != "node_modules"]
+        inside = Path(folder).relative_to(root)
+        paths += [(inside / name).as_posix() for name in files if not name.startswith(".")]
+    return sorted(paths)
+
+
+_LOOKUPS: dict[str, Callable[[Sources, str], object]] = {
+    "read": Sources._read,
+    "is_file": lambda sources, path: os.path.isfile(sources.root / path),
+    "is_folder": lambda sources, path: os.path.isdir(sources.root / path),
+    "glob": Sources._glob,
+    "ending_with": Sources._ending_with,
+    "listing": lambda sources, _: _listed_by_git(sources.root) or _listed_by_walking(sources.root),
+}

@@ -1,0 +1,88 @@
+"""The JSON report. Fields may be added within a version, but never removed or changed."""
+
+import json
+import re
+from fractions import Fraction
+from typing import Any
+
+from checker.design.findings import Check, Finding, Report, Side
+from checker.reports.harmless import CONTROLS
+from checker.reports.setting import Setting
+from checker.terms.domain import Point, Scalar
+
+VERSION = 1
+
+
+def render(report: Report, setting: Setting) -> str:
+    return dump(
+        {
+            "version": VERSION,
+            "findings": [_finding(finding) for finding in report.findings],
+            "checks": [_check(check) for check in report.checks],
+            "summary": report.summary,
+        }
+    )
+
+
+def dump(document: object) -> str:
+    """Readable in any script, and harmless on a terminal."""
+
+    def escape(control: re.Match[str]) -> str:
+        return "\n" if control[0] == "\n" else f"\\u{ord(control[0]):04x}"
+
+    return CONTROLS.sub(escape, json.dumps(document, ensure_ascii=False, indent=2)) + "\n"
+
+
+def point_data(point: Point) -> dict[str, int | float | str]:
+    return {name: scalar_data(value) for name, value in point.items()}
+
+
+def scalar_data(value: Scalar) -> int | float | str:
+    """A fraction is a decimal if a reader of JSON gets it back exactly, and else a string such as "1/3"."""
+    if not isinstance(value, Fraction):
+        return value
+    if value.denominator == 1:
+        return value.numerator
+    return float(value) if abs(value) < 2**53 and Fraction(repr(float(value))) == value else str(value)
+
+
+def _finding(finding: Finding) -> dict[str, Any]:
+    optional = {
+        "witness_next": finding.witness_next and point_data(finding.witness_next),
+        "units": finding.units,
+        "reported_in": [at._asdict() for at in finding.reported_in],
+        "hint": finding.hint,
+    }
+    return {
+        "kind": finding.kind,
+        "severity": finding.severity,
+        "subject": finding.subject,
+        "message": finding.message,
+        "cause": finding.cause,
+        "locations": [at._asdict() for at in dict.fromkeys([*finding.locations, *finding.reported_in])],
+        "witness": point_data(finding.witness or {}),
+        "affects": finding.affects,
+        **_present(optional),
+        "sides": [_side(side) for side in finding.sides],
+        "design": finding.design,
+    }
+
+
+def _side(side: Side) -> dict[str, Any]:
+    optional = {"formula": side.formula, "value": side.value, "source": side.source}
+    return {"label": side.label, **side.at._asdict(), **_present(optional)}
+
+
+def _check(check: Check) -> dict[str, Any]:
+    return {
+        "subject": check.subject,
+        **check.at._asdict(),
+        "against": check.against,
+        "verdict": check.verdict,
+        **_present({"condition": check.condition, "points": check.points}),
+        "design": check.design,
+    }
+
+
+def _present(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value}

@@ -1,0 +1,61 @@
+"""Findings as a compiler prints its errors."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeAlias
+
+from checker.design.findings import Finding, Report, Side
+from checker.reports.harmless import harmless
+from checker.reports.setting import Setting
+from checker.reports.wording import (
+    by_severity,
+    excerpt,
+    headline,
+    only_tested,
+    remarks,
+    severity_counts,
+    tested_phrase,
+    verdict_counts,
+)
+
+Paint: TypeAlias = Callable[[str, str], str]
+
+_STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36", "good": "1;32", "frame": "34", "strong": "1"}
+_NOTHING_CHECKED = "Nothing was checked. To check code, write a rule file: `specproof init FILE::FUNCTION` drafts one."
+
+
+def render(report: Report, setting: Setting) -> str:
+    def paint(style: str, text: str) -> str:
+        return f"\x1b[{_STYLES[style]}m{harmless(text)}\x1b[0m" if setting.colour else harmless(text)
+
+    blocks = ["\n".join(_finding(finding, paint)) for finding in by_severity(report)]
+    if setting.strict:
+        blocks += [
+            f"{paint('warning', 'tested')}: {harmless(f'{it.at}: {tested_phrase(it)}')}" for it in only_tested(report)
+        ]
+    if not (report.checks or report.findings or report.outlines):
+        blocks.append(_NOTHING_CHECKED)
+    outcome = "good" if report.passes(strict=setting.strict) else "error"
+    blocks.append(f"{paint(outcome, severity_counts(report))}. {verdict_counts(report)}.")
+    return "\n\n".join(blocks) + "\n"
+
+
+def _finding(finding: Finding, paint: Paint) -> Iterator[str]:
+    yield f"{paint(finding.severity, f'{finding.severity}[{finding.kind}]')}: {paint('strong', headline(finding))}"
+    margin = " " * max((len(str(side.at.line)) for side in finding.sides), default=1)
+    previous = None
+    for side in finding.sides:
+        if side.at != previous:
+            yield from _place(side, margin, paint)
+        previous = side.at
+        for label, text in ((side.label, side.formula), ("value", side.value)):
+            if text:
+                yield f"{margin} {paint('frame', '|')}   {paint('frame', f'{label}:')} {harmless(text)}"
+    for label, text in remarks(finding):
+        yield f"{margin} {paint('frame', '=')} {paint('strong', f'{label}:')} {harmless(text)}"
+
+
+def _place(side: Side, margin: str, paint: Paint) -> Iterator[str]:
+    label = "" if side.formula or not side.label else f" ({side.label})"
+    yield f"{margin}{paint('frame', '-->')} {harmless(f'{side.at}{label}')}"
+    if side.source.strip():
+        yield f"{paint('frame', f'{side.at.line:>{len(margin)}} |')} {harmless(excerpt(side.source))}"
