@@ -1,0 +1,1 @@
+"""Reads code without running it: one symbolic executor, and a front end for each language."""

@@ -1,0 +1,213 @@
+"""Solve what one turn of a loop does, for any number of turns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TypeAlias
+
+from checker.design.claims import Failure, Unread
+from checker.readers.code.executor import Executor
+from checker.readers.code.store import Cell
+from checker.readers.code.values import Opaque, Term, Value, choose
+from checker.terms.domain import Domain
+from checker.terms.expr import Expr, Op, all_of, apply, index, ite, literal, named, negate, wrap
+from checker.terms.facts import is_integer, same, simplified
+from checker.terms.walk import operands, postorder, rewrite, unwrapped
+
+Solution: TypeAlias = Callable[[Expr], Expr]  # a cell's value after a number of turns
+
+_ZERO = literal(0)
+
+
+class Recurrence:
+    """`starts` has a stand-in for each cell that a turn writes; `ends`, `test` and `failures` are in terms of them."""
+
+    def __init__(
+        self,
+        run: Executor,
+        why: Unread,
+        test: Expr,
+        starts: Mapping[Cell, Value],
+        ends: Mapping[Cell, Value],
+        failures: list[Failure],
+    ) -> None:
+        self._run, self._why, self._test, self._ends, self._failures = run, why, test, ends, failures
+        self._stand_ins = {start.expr: cell for cell, start in starts.items() if isinstance(start, Term)}
+        self._turn = run.unknowns.new(why, Domain(low=0))
+        self._solutions: dict[Expr, Solution] = {}
+        while self._solve_more():
+            pass
+
+    @property
+    def solved(self) -> bool:
+        """Whether nothing that unrolling could read is left unread."""
+        return all(
+            self._after(cell, self._turn) is not None or (isinstance(end, Opaque) and end.why is not self._why)
+            for cell, end in self._ends.items()
+        )
+
+    def count(self) -> Expr | None:
+        """The number of turns, if the test compares something that moves at a steady pace."""
+        test = self._at(self._test, self._turn)
+        if test is None or (test := unwrapped(test)).op not in (Op.LT, Op.LE, Op.GT, Op.GE, Op.NE):
+            return None
+        moving = _depending_on(test, {self._turn})
+        wraps = [node for node in moving if node.op is Op.WRAP]
+        test = rewrite(test, finish=lambda node, copy: copy.args[0] if node in wraps else copy)
+        low, high = reversed(test.args) if test.op in (Op.GT, Op.GE) else test.args
+        room, pace = self._line(high - low)
+        if pace is None:
+            return None
+        if test.op is Op.NE and same(pace, literal(-1)):
+            room, pace = simplified(-room), literal(1)
+        if test.op is Op.NE and not (same(pace, literal(1)) and is_integer(room) and self._surely(Op.GE, room, 0)):
+            return None
+        if not self._surely(Op.GT, pace, 0):
+            return None
+        count = self._turns_to_cross(room, pace, inclusive=test.op in (Op.LE, Op.GE))
+        return count if all(self._never_wraps(node, count) for node in wraps) else None
+
+    def apply(self, count: Expr) -> None:
+        """Leave the cells as that many turns do."""
+        run = self._run
+        failures = [replace(failure, condition=self._ever(failure.condition, count)) for failure in self._failures]
+        values = {cell: self._after(cell, count) for cell in self._ends}
+        run.failures += failures
+        for cell, value in values.items():
+            end = self._ends[cell]
+            why = end.why if isinstance(end, Opaque) else self._why
+            run.write(*cell, value or Opaque(why, (run.read(*cell), end), spoiled=True))
+
+    def _surely(self, op: Op, left: Expr, right: int) -> bool:
+        return self._run.surely(apply(op, left, right))
+
+    def _line(self, expr: Expr) -> tuple[Expr, Expr | None]:
+        """The expression's value at the start, and by how much it falls in each turn if that is steady."""
+        start = _put(expr, {self._turn: _ZERO})
+        pace = start - _put(expr, {self._turn: literal(1)})
+        return simplified(start), simplified(pace) if same(expr, start - pace * self._turn) else None
+
+    def _turns_to_cross(self, room: Expr, pace: Expr, inclusive: bool) -> Expr:
+        if is_integer(room) and same(pace, literal(1)):
+            count = simplified(room + 1) if inclusive else room
+        else:
+            count = apply(Op.FLOOR, room / pace) + 1 if inclusive else apply(Op.CEIL, room / pace)
+        return count if self._surely(Op.GE, count, 0) else apply(Op.MAX, count, 0)
+
+    def _never_wraps(self, node: Expr, count: Expr) -> bool:
+        moving = _depending_on(node, {self._turn})
+        exact = rewrite(node, finish=lambda old, copy: copy.args[0] if old.op is Op.WRAP and old in moving else copy)
+        ends = [_put(exact, {self._turn: turn}) for turn in (_ZERO, count)]
+        return self._line(exact)[1] is not None and all(
+            self._surely(Op.GE, end, node.data.low) and self._surely(Op.LE, end, node.data.high) for end in ends
+        )
+
+    def _solve_more(self) -> bool:
+        known = len(self._solutions)
+        for stand_in, cell in self._stand_ins.items():
+            before, end = self._run.read(*cell), self._ends[cell]
+            solvable = stand_in not in self._solutions and isinstance(before, Term) and isinstance(end, Term)
+            if solvable and (solution := self._solve(stand_in, before.expr, end.expr)):  # type: ignore[attr-defined]
+                self._solutions[stand_in] = solution
+        return len(self._solutions) > known
+
+    def _solve(self, stand_in: Expr, before: Expr, end: Expr) -> Solution | None:
+        if (assigned := self._at(end, self._turn)) is not None:
+            return lambda turns: ite(apply(Op.GT, turns, 0), _put(assigned, {self._turn: turns - 1}), before)
+        increment, wraps = _increment(end, stand_in)
+        if increment is None or (term := self._at(increment, self._turn)) is None:
+            return None
+        if any(node.data.bits < wraps[-1].data.bits for node in wraps) or (wraps and not is_integer(term)):
+            return None
+
+        def after(turns: Expr) -> Expr:
+            total = _plus(before, self._sum(term, turns))
+            return wrap(total, wraps[-1].data, wraps[-1].at) if wraps else total
+
+        return after
+
+    def _sum(self, term: Expr, turns: Expr) -> Expr:
+        if not _depending_on(term, {self._turn}):
+            return turns if term.op is Op.LITERAL and term.data == 1 else apply(Op.MUL, turns, term, at=term.at)
+        used = {node.data for node in postorder(term, turns) if node.op is Op.INDEX}
+        counter = index(next(name for n in range(len(used) + 1) if (name := f"turn{n or ''}") not in used))
+        return apply(Op.SUM, _put(term, {self._turn: counter}), counter, 0, turns - 1, at=term.at)
+
+    def _at(self, expr: Expr, turn: Expr) -> Expr | None:
+        """The expression in that turn. None if it rests on an unsolved cell, or on something that this turn cannot read."""
+        unknowns = self._run.unknowns
+        first = min((unknowns.order(node.data.name) for node in self._stand_ins), default=0)
+        solved = {node.data.name for node in self._solutions}
+        if any(name not in solved and unknowns.order(name) >= first for name in unknowns.written(expr)):
+            return None
+        needed = [node for node in postorder(expr, children=operands) if node in self._solutions]
+        return _put(expr, {node: self._solutions[node](turn) for node in needed})
+
+    def _after(self, cell: Cell, count: Expr) -> Value | None:
+        end = self._ends[cell]
+        if not isinstance(end, Term):
+            return None
+        stand_in = next((node for node in self._solutions if self._stand_ins[node] == cell), None)
+        if stand_in is not None:
+            total = self._solutions[stand_in](count)
+            return end.with_expr(named(end.expr.data, total, end.expr.at) if end.expr.op is Op.NAMED else total)
+        if (last := self._at(end.expr, count - 1)) is None:
+            return None
+        return choose(self._run.decide(apply(Op.GT, count, 0)), end.with_expr(last), self._run.read(*cell))
+
+    def _ever(self, condition: Expr, count: Expr) -> Expr:
+        """Where a failure happens in some turn, as far as that is known."""
+        run = self._run
+        during = self._at(condition, self._turn)
+        if during is None or run.surely(negate(all_of(apply(Op.LT, self._turn, count), during))):
+            return literal(False)
+        if not _depending_on(during, {self._turn}):
+            return all_of(apply(Op.GT, count, 0), during)
+        return apply(Op.GT, self._sum(ite(during, literal(1), _ZERO), count), 0)
+
+
+def _depending_on(expr: Expr, leaves: set[Expr]) -> dict[Expr, None]:
+    """The nodes whose value is computed from those leaves, each after its operands."""
+    found: dict[Expr, None] = {}
+    for node in postorder(expr, children=operands):
+        if node in leaves or any(arg in found for arg in operands(node)):
+            found[node] = None
+    return found
+
+
+def _put(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
+    """Put values in for stand-ins. What then varies from turn to turn is no longer one variable or one branch."""
+
+    def finish(node: Expr, copy: Expr) -> Expr:
+        return copy.args[0] if copy is not node and node.op in (Op.NAMED, Op.BRANCH) else copy
+
+    return rewrite(expr, values.get, finish)
+
+
+def _plus(left: Expr, right: Expr) -> Expr:
+    bare = unwrapped(left)
+    return right if bare.op is Op.LITERAL and bare.data == 0 else apply(Op.ADD, left, right, at=right.at)
+
+
+def _increment(end: Expr, start: Expr) -> tuple[Expr | None, list[Expr]]:
+    """What is added to `start` to give `end`, and the `WRAP` nodes on the way, the outermost last."""
+    moving = _depending_on(end, {start})
+    added: dict[Expr, Expr] = {start: _ZERO}
+    for node in moving:
+        if node is start:
+            continue
+        args = node.args
+        carried = [arg for arg in operands(node) if arg in moving]
+        if any(arg not in added for arg in carried):
+            return None, []
+        if node.op is Op.NAMED or node.op is Op.WRAP:
+            added[node] = added[args[0]]
+        elif node.op is Op.ADD and len(carried) == 1 and len(args) == 2:
+            other = args[1] if args[0] in moving else args[0]
+            added[node] = other if added[carried[0]] is _ZERO else apply(Op.ADD, added[carried[0]], other, at=node.at)
+        elif node.op is Op.SUB and args[1] not in moving:
+            added[node] = apply(Op.SUB, added[args[0]], args[1], at=node.at)
+        elif node.op is Op.ITE and len(carried) == 2 and args[0] not in moving:
+            added[node] = ite(args[0], added[args[1]], added[args[2]], node.at)
+    return added.get(end), [node for node in moving if node.op is Op.WRAP]

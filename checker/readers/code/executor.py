@@ -1,0 +1,309 @@
+"""The symbolic executor that every language shares.
+
+A front end walks its syntax tree as a plain interpreter would, and leaves paths to this class:
+
+- Variables and fields are cells: `create` a `Record`, then `read` and `write` it by key. An alias is the same record.
+- An `if` is `fork(branch(test, at), then, otherwise)`. Both arms run, and their cells and values are merged.
+- A value may be a `Choice`. `each(value, action)` runs the action on each of its options, on that option's path.
+- `gather(body)` hands the body a `Label`, and `leave(label, value)` jumps to its end: that is `return` and a switch's
+  `break`. `call` is `gather` with the limits on recursion. Loops are in `loops.py`.
+- `fail` records a raise; `checked(node)` records a division by zero and the like.
+- A path that leaves or fails ends by `PathEnded`, which the enclosing `fork` or `gather` catches. A front end never
+  catches it, and restores its own state, such as the current scope, with `finally`.
+- What cannot be read is an `Opaque`. A test of one is `unknowns.new(why)`. An unreadable call must `spoil` what it is
+  handed. `reading.py` turns the final state into a `Reading`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import NamedTuple, NoReturn, TypeVar
+
+from checker.design.claims import Failure, Unread
+from checker.prover.ladder import surely
+from checker.readers.code.store import BORN, Cell, State, merge, split
+from checker.readers.code.unknowns import Unknowns
+from checker.readers.code.values import NOTHING, REST, UNSET, Choice, Opaque, Record, Value, choose, options
+from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, all_of, branch, literal, negate
+from checker.terms.facts import constant_value
+from checker.terms.hazards import own_hazard
+from checker.terms.location import Location
+
+MAX_STEPS = 300_000  # Past this, calls and loops are unread; past twice this, everything is.
+FORK_STEPS = 10
+MAX_CALL_DEPTH = 2_500
+MAX_RECURSION = 256
+MAX_OPTIONS = 1_024
+
+R = TypeVar("R", bound=Record)
+Action = Callable[[], Value | None]
+
+
+class PathEnded(Exception):
+    """The current path has left or failed."""
+
+
+class TooMuchWork(Exception):
+    """The code is past the limit on steps."""
+
+
+class Label:
+    """A place to which paths jump."""
+
+
+class Arrival(NamedTuple):
+    label: Label | None
+    state: State
+    value: Value
+
+
+class Executor:
+    def __init__(self, assumed: Expr) -> None:
+        """`assumed` holds for every input of interest."""
+        self.assumed = assumed
+        self.state = State()
+        self.unknowns = Unknowns()
+        self.failures: list[Failure] = []
+        self.waiting: list[Arrival] = []
+        self.steps = 0
+        self._calls: dict[Hashable, list[Expr]] = {}
+        self._call_depth = 0
+
+    # Cells
+
+    def create(self, record: R) -> R:
+        self.state.cells[record, BORN] = BORN
+        return record
+
+    def read(self, record: Record, key: Hashable) -> Value:
+        """`UNSET` on the paths that never wrote the cell: there, see whether the record's `REST` is spoiled."""
+        return self.state.read((record, key))
+
+    def write(self, record: Record, key: Hashable, value: Value) -> None:
+        record.keys[key] = None
+        self.state.cells[record, key] = value
+
+    def spoil(self, values: Iterable[Value], why: Unread) -> None:
+        """Make unread every cell that can be reached from the values."""
+        pending, seen = list(values), set()
+        while pending:
+            value = pending.pop()
+            if value in seen:
+                continue
+            seen.add(value)
+            self.steps += 1
+            if isinstance(value, Choice):
+                for guard, option in value.options:
+                    if isinstance(option, Record) and option not in seen:
+                        self.fork(guard, partial(self.spoil, [option], why))
+                    else:
+                        pending.append(option)
+                continue
+            pending += value.parts()
+            if isinstance(value, Record):
+                pending += self._spoil_cells(value, why)
+
+    def _spoil_cells(self, record: Record, why: Unread) -> list[Value]:
+        held = {key: self.read(record, key) for key in (*record.initial, *record.keys, REST)}
+        if record.mutable:
+            unread = Opaque(why, (record,), spoiled=True)
+            for key, value in held.items():
+                if value is not UNSET or key is REST:
+                    self.write(record, key, Opaque(why, (value,), spoiled=True) if key is not REST else unread)
+        return list(held.values())
+
+    # Conditions
+
+    @property
+    def path(self) -> Expr:
+        return self.state.path
+
+    def decide(self, condition: Expr) -> Expr:
+        """`TRUE` or `FALSE` where that is cheap to see on this path, and else the condition itself."""
+        if condition is TRUE or condition is FALSE:
+            return condition
+        if (known := self.state.knows(condition)) is not None:
+            return literal(known)
+        try:
+            constant = constant_value(condition)
+        except ExpressionError:
+            return condition
+        return condition if constant is None else literal(bool(constant))
+
+    def surely(self, claim: Expr) -> bool:
+        """Whether the claim is proved on this path. This asks the prover, so use it sparingly."""
+        if (decided := self.decide(claim)) is TRUE:
+            return True
+        self.steps += 20 * FORK_STEPS
+        raised = (failure.condition for failure in self.failures if failure.culprit is None)
+        survived = (negate(self.unknowns.certainly(condition)) for condition in raised)
+        return surely(decided, all_of(self.assumed, *survived, self.path))
+
+    def branch(self, condition: Expr, at: Location) -> Expr:
+        """Mark a test that the source makes, for the checks on jumps. A loop's own test is not marked."""
+        condition = self.decide(condition)
+        return condition if condition is TRUE or condition is FALSE else branch(condition, self.path, at)
+
+    # Paths
+
+    def fork(self, condition: Expr, then: Action, otherwise: Action = lambda: None) -> Value:
+        """Run each action where it applies, and merge. An action that returns None gives `NOTHING`."""
+        condition = self.decide(condition)
+        if condition is TRUE or condition is FALSE:
+            return (then() if condition is TRUE else otherwise()) or NOTHING
+        self.step(FORK_STEPS)
+        base, mark = self.state, len(self.waiting)
+        yes, no = split(base, condition)
+        return self._join([*self.follow(yes, then), *self.follow(no, otherwise)], base, mark)
+
+    def each(self, value: Value, action: Callable[[Value], Value | None]) -> Value:
+        """Run the action on each option of a value that may be a `Choice`."""
+        if not isinstance(value, Choice):
+            return action(value) or NOTHING
+        return self.first([(guard, partial(action, option)) for guard, option in options(value)])
+
+    def first(self, cases: Sequence[tuple[Expr, Action]]) -> Value:
+        """Run the first case whose condition holds. The last one takes what is left, whatever its condition."""
+        if len(cases) > MAX_OPTIONS:
+            raise TooMuchWork
+
+        def body(done: Label) -> Value | None:
+            for condition, action in cases[:-1]:
+                self.fork(condition, lambda action=action: self.leave(done, action() or NOTHING))  # type: ignore[misc]
+            return cases[-1][1]()
+
+        return self.gather(body)
+
+    def gather(self, body: Callable[[Label], Value | None]) -> Value:
+        """Run the body, and merge the path that reaches its end with those that `leave` to its label."""
+        base, mark, label = self.state, len(self.waiting), Label()
+        through = self.follow(base, lambda: body(label))
+        return self._join([*self._take(label, mark), *through], base, mark)
+
+    def leave(self, label: Label, value: Value = NOTHING) -> NoReturn:
+        self.waiting.append(Arrival(label, self.state, value))
+        raise PathEnded
+
+    def intercept(self, body: Action, resume: Callable[[Arrival], Value | None]) -> Value:
+        """Run the body, then `resume` each path out of it, as `finally` does. One that reached the end has no label."""
+        base, mark = self.state, len(self.waiting)
+        through = self.follow(base, body)
+        arrivals = [*self.waiting[mark:], *through]
+        del self.waiting[mark:]
+        resumed = [end for arrival in arrivals for end in self.follow(arrival.state, partial(resume, arrival))]
+        return self._join(resumed, base, mark)
+
+    def follow(self, state: State, action: Action) -> list[Arrival]:
+        """Run an action from a state. Gives the path that reaches its end, if there is one."""
+        self.state = state
+        try:
+            value = action()
+        except PathEnded:
+            return []
+        return [Arrival(None, self.state, value or NOTHING)]
+
+    def _take(self, label: Label, mark: int) -> list[Arrival]:
+        recent = self.waiting[mark:]
+        self.waiting[mark:] = [arrival for arrival in recent if arrival.label is not label]
+        return [arrival for arrival in recent if arrival.label is label]
+
+    def _join(self, arrivals: list[Arrival], base: State, mark: int) -> Value:
+        if not arrivals:
+            raise PathEnded
+        _, state, value = arrivals[-1]
+        for arrival in reversed(arrivals[:-1]):
+            state, selector = merge(arrival.state, state)
+            value = choose(selector, arrival.value, value)
+            self.step(len(state.cells) // 8)
+        if len(self.waiting) == mark and state is not base:
+            # Every other path has failed, and what holds there does not matter: the path is the base's again.
+            base.cells.update(state.changes_since(base))
+            state = base
+        self.state = state
+        return value
+
+    # Calls
+
+    def call(self, function: Hashable, body: Callable[[Label], Value | None], cut_off: Callable[[], Value]) -> Value:
+        """`gather` for a function's body. Past a limit, `cut_off` must treat the call as unreadable."""
+        paths = self._calls.setdefault(function, [])
+        depth = len(paths)
+        if depth >= 2 and depth & (depth - 1) == 0 and paths[0] is not self.path and self.surely(FALSE):
+            raise PathEnded
+        unknown_depth = depth >= 2 and self.unknowns.within(self.path) and paths[-1] is not self.path
+        if depth >= MAX_RECURSION or self._call_depth >= MAX_CALL_DEPTH or self.tired or unknown_depth:
+            return cut_off()
+        paths.append(self.path)
+        self._call_depth += 1
+        try:
+            return self.gather(body)
+        finally:
+            paths.pop()
+            self._call_depth -= 1
+
+    # Failures
+
+    def fail(self, at: Location, reason: str, when: Expr = TRUE, culprit: Expr | None = None) -> None:
+        """The call ends with no value where `when` holds. `reason` completes "the code …"."""
+        when = self.decide(when)
+        if when is not FALSE:
+            self.failures.append(Failure(all_of(self.path, when), at, reason, culprit))
+        if when is TRUE:
+            raise PathEnded
+
+    def checked(self, node: Expr, at: Location) -> Expr:
+        """The node, after recording where its own operation has no value."""
+        if hazard := own_hazard(node):
+            self.fail(at, hazard.reason, hazard.condition, node)
+        return node
+
+    # Limits and trials
+
+    def step(self, count: int = 1) -> None:
+        """Count work. Call it for each statement."""
+        self.steps += count
+        if self.steps > 2 * MAX_STEPS:
+            raise TooMuchWork
+
+    @property
+    def tired(self) -> bool:
+        return self.steps > MAX_STEPS
+
+    @contextmanager
+    def trial(self) -> Iterator[Trial]:
+        """Run something and then undo it, unless it is kept."""
+        trial = Trial(self)
+        try:
+            yield trial
+        finally:
+            if not trial.kept:
+                self.state = trial.base
+                del self.failures[trial.failures_before :]
+                del self.waiting[trial.waiting_before :]
+        if trial.kept:
+            self._join([Arrival(None, self.state, NOTHING)], trial.base, trial.waiting_before)
+
+
+class Trial:
+    def __init__(self, run: Executor) -> None:
+        self.base = run.state
+        self.failures_before = len(run.failures)
+        self.waiting_before = len(run.waiting)
+        self.kept = False
+        self._run = run
+        run.state = State(self.base)
+
+    @property
+    def failures(self) -> list[Failure]:
+        return self._run.failures[self.failures_before :]
+
+    @property
+    def jumps(self) -> list[Arrival]:
+        return self._run.waiting[self.waiting_before :]
+
+    def changes(self, state: State) -> dict[Cell, Value]:
+        """What a path has written since the trial began, in records that are older than that."""
+        cells = state.changes_since(self.base)
+        return {cell: value for cell, value in cells.items() if (cell[0], BORN) not in cells}

@@ -1,0 +1,186 @@
+"""Loops: unrolled where the inputs bound them, summed in closed form, or else cut off."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from checker.design.claims import Unread
+from checker.readers.code.closed_form import Recurrence
+from checker.readers.code.executor import Executor, Label, PathEnded
+from checker.readers.code.store import Cell
+from checker.readers.code.values import UNSET, Opaque, Term, Value
+from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, apply, negate
+from checker.terms.facts import constant_value
+from checker.terms.location import Location
+
+MAX_TURNS = 256
+MAX_FIXED_TURNS = 4_096  # for a loop whose turns do not depend on the inputs
+FEW_TURNS = 8  # A loop that ends within these is not worth a closed form.
+
+
+@dataclass(frozen=True)
+class Loop:
+    """`while test(): body(broken, continued); advance()`, and then `finish()` unless it was broken.
+
+    `break` and `continue` are `leave` to the body's two labels. The three may run many times, also in trials that are
+    undone, so all that they change must be in cells. For do-while, run the body once beforehand.
+    """
+
+    at: Location
+    test: Callable[[], Expr]
+    body: Callable[[Label, Label], object]
+    advance: Callable[[], object] = lambda: None
+    finish: Callable[[], object] = lambda: None
+
+
+def run_loop(run: Executor, loop: Loop) -> None:
+    def whole(broken: Label) -> None:
+        _Turns(run, loop, broken).run_all()
+        loop.finish()
+
+    run.gather(whole)
+
+
+def repeat_unread(run: Executor, turn: Callable[[], object], why: Unread) -> None:
+    """Run `turn` an unknown number of times: all that it writes is unread."""
+
+    def once() -> None:
+        turn()
+
+    written: dict[Cell, list[Value]] = {}
+    while True:
+        with run.trial() as trial:
+            _forget(run, written, why)
+            ends = run.follow(run.state, once)
+            changes = trial.changes(ends[0].state) if ends else {}
+        settled = changes.keys() <= written.keys()
+        for cell, value in changes.items():
+            written.setdefault(cell, []).append(value)
+        if settled:
+            break
+    _forget(run, written, why)
+    # One more turn takes each jump out of the loop, on an unknown condition.
+    run.fork(run.unknowns.new(why), once)
+    _forget(run, written, why)
+
+
+def _forget(run: Executor, written: dict[Cell, list[Value]], why: Unread) -> None:
+    for cell, values in written.items():
+        run.write(*cell, Opaque(why, (run.read(*cell), *values), spoiled=True))
+
+
+class _Turns:
+    def __init__(self, run: Executor, loop: Loop, broken: Label) -> None:
+        self._run = run
+        self._loop = loop
+        self._broken = broken
+        self._too_long = Unread(loop.at, f"this loop has no closed form, and may take more than {MAX_TURNS} turns")
+
+    def run_all(self) -> None:
+        if not self._ends_soon() and not self._sum_up():
+            self._run.gather(self._unroll)
+
+    def _turn(self) -> None:
+        def body(continued: Label) -> None:
+            self._loop.body(self._broken, continued)
+
+        self._run.step()
+        self._run.gather(body)
+        self._loop.advance()
+
+    def _test(self, ended: Label) -> Expr:
+        """Let the paths on which the test fails leave."""
+        test = self._run.decide(self._loop.test())
+        self._run.fork(negate(test), lambda: self._run.leave(ended))
+        return test
+
+    def _ends_soon(self) -> bool:
+        run, running = self._run, []
+
+        def turns(ended: Label) -> None:
+            for _ in range(FEW_TURNS):
+                self._test(ended)
+                self._turn()
+            self._test(ended)
+            running.append(True)
+
+        with run.trial() as trial:
+            ends = run.follow(run.state, lambda: run.gather(turns))
+            trial.kept = not running
+            if trial.kept and not ends:
+                raise PathEnded
+        return trial.kept
+
+    def _unroll(self, ended: Label) -> None:
+        run, why = self._run, self._too_long
+        start = run.path
+        for turn in range(MAX_FIXED_TURNS + 1):
+            self._test(ended)
+            if run.path is not start:
+                if unknowns := run.unknowns.written(run.path)[len(run.unknowns.written(start)) :]:
+                    why = run.unknowns.reason(unknowns[0])
+                    break
+                if turn >= FEW_TURNS and turn & (turn - 1) == 0 and run.surely(FALSE):
+                    raise PathEnded
+                if turn >= MAX_TURNS:
+                    break
+            if run.tired or turn == MAX_FIXED_TURNS:
+                break
+            self._turn()
+        self._cut_off(why)
+
+    def _cut_off(self, why: Unread) -> None:
+        def turn() -> None:
+            self._turn()
+            self._loop.test()
+
+        repeat_unread(self._run, turn, why)
+
+    def _sum_up(self) -> bool:
+        """Take the closed form, unless unrolling would read more."""
+        run = self._run
+        try:
+            recurrence = self._recurrence()
+            count = recurrence.count() if recurrence else None
+            if recurrence is None or count is None:
+                return False
+            fixed = constant_value(count)
+            if isinstance(fixed, int) and fixed <= (MAX_TURNS if recurrence.solved else MAX_FIXED_TURNS):
+                return False
+            if not recurrence.solved and run.surely(apply(Op.LE, count, MAX_TURNS)):
+                return False
+            recurrence.apply(count)
+        except ExpressionError:
+            return False
+        self._loop.test()
+        return True
+
+    def _recurrence(self) -> Recurrence | None:
+        """What one turn does to stand-ins for the cells that it writes. None if it can jump out of the loop."""
+        run = self._run
+        starts: dict[Cell, Value] = {}
+        tests: list[Expr] = []
+
+        def once() -> None:
+            tests.append(self._loop.test())
+            self._turn()
+
+        while True:
+            with run.trial() as trial:
+                for cell, start in starts.items():
+                    run.write(*cell, start)
+                ends = run.follow(run.state, once)
+                if not ends or trial.jumps or tests[-1] is TRUE:
+                    return None
+                changes, failures = trial.changes(ends[0].state), trial.failures
+            if changes.keys() <= starts.keys():
+                return Recurrence(run, self._too_long, tests[-1], starts, changes, failures)
+            starts |= {cell: self._stand_in(run.read(*cell)) for cell in changes if cell not in starts}
+
+    def _stand_in(self, before: Value) -> Value:
+        if isinstance(before, Term) and before.domain is not None:
+            return before.with_expr(self._run.unknowns.new(self._too_long, before.domain))
+        if isinstance(before, Opaque):
+            return before
+        return Opaque(self._too_long, () if before is UNSET else (before,), spoiled=True)

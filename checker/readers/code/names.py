@@ -1,0 +1,45 @@
+"""Names in code: which are logging, which file an import means, and what a misspelt one should be."""
+
+import difflib
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+
+from checker.design.errors import InvalidProject, Problem
+from checker.design.sources import Sources
+from checker.terms.location import Location
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_PRINTF = re.compile(r"v?(?:f|s|sn|d|as)?w?printf")
+
+
+def is_logging(name: str) -> bool:
+    """Whether a call of this name, with any qualifiers as in `self.logger.info`, changes nothing that it is handed."""
+    words = (word.lower() for word in _WORD.findall(name))
+    return any(word.startswith(("log", "trace", "debug", "print")) or _PRINTF.fullmatch(word) for word in words)
+
+
+def locate(sources: Sources, endings: Sequence[str], beside: str, search: Sequence[str]) -> str | None:
+    """The file that an import or include in the file `beside` means, given the ways in which its path may end."""
+    here = posixpath.dirname(beside)
+    for folder in (here, *search):
+        for ending in endings:
+            if sources.is_file(path := posixpath.normpath(posixpath.join(folder, ending))):
+                return path
+    found = [path for end in endings for path in sources.ending_with(end) if f"/{path}".endswith(f"/{end}")]
+    return min(found, key=lambda path: (posixpath.relpath(f"/{path}", f"/{here}").count("/"), path), default=None)
+
+
+def require_file(sources: Sources, path: str, at: Location) -> None:
+    if not sources.is_file(path):
+        raise not_found(at, f"there is no file `{path}`", path, sources.ending_with(posixpath.splitext(path)[1]))
+
+
+def not_found(at: Location, message: str, name: str, known: Iterable[str]) -> InvalidProject:
+    """The error to raise for a missing file, function or parameter, with the nearest spelling."""
+    return InvalidProject([Problem(at, message + suggestion(name, known))])
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    nearest = difflib.get_close_matches(name, sorted(known), n=1)
+    return f"; did you mean `{nearest[0]}`?" if nearest else ""

@@ -1,0 +1,1 @@
+"""The Python front end of the symbolic executor."""

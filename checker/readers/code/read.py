@@ -1,0 +1,45 @@
+"""Read one `code` entry, with the front end that its file's suffix picks."""
+
+from pathlib import PurePosixPath
+
+from checker.design.claims import Reading
+from checker.design.declarations import CodeEntry
+from checker.design.errors import InvalidProject, Problem
+from checker.design.model import Model
+from checker.design.sources import Sources
+from checker.readers.code.names import require_file
+
+PYTHON_SUFFIXES = (".py", ".pyi")
+DATA_SUFFIXES = (".json", ".yaml", ".yml", ".toml")
+CPP_SUFFIXES = (
+    ".c",
+    ".cc",
+    ".cpp",
+    ".cxx",
+    ".c++",
+    ".h",
+    ".hh",
+    ".hpp",
+    ".hxx",
+    ".inc",
+    ".inl",
+    ".cu",
+    ".cuh",
+    ".cce",
+    ".asc",
+)
+
+
+def read_code(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
+    require_file(sources, entry.file, entry.at)
+    suffix = PurePosixPath(entry.file).suffix.lower()
+    if suffix in CPP_SUFFIXES:
+        from checker.readers.code.cpp.read import read_cpp
+
+        return read_cpp(entry, model, sources)
+    if suffix in PYTHON_SUFFIXES or suffix in DATA_SUFFIXES:
+        from checker.readers.code.python.read import read_data, read_python
+
+        return (read_data if suffix in DATA_SUFFIXES else read_python)(entry, model, sources)
+    message = f"`{entry.file}` is not Python, C, C++, JSON, YAML or TOML by its suffix"
+    raise InvalidProject([Problem(entry.at, message)])

@@ -1,0 +1,197 @@
+"""One `code` entry from start to end: what a front end is told, and how its result becomes a `Reading`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
+
+from checker.design.claims import Claim, Failure, Reading, Unread
+from checker.design.declarations import CodeEntry, Snippet
+from checker.design.model import Model
+from checker.readers.code.executor import MAX_STEPS, Executor, PathEnded, TooMuchWork
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value, options
+from checker.terms.expr import (
+    FALSE,
+    TRUE,
+    Expr,
+    ExpressionError,
+    Op,
+    all_of,
+    any_of,
+    apply,
+    guard,
+    ite,
+    literal,
+    negate,
+)
+from checker.terms.facts import unknowns_of
+from checker.terms.location import Location
+
+MAX_PYTHON_FRAMES = 60_000  # The front ends recurse as the code nests.
+
+
+class EntryReader:
+    """A front end makes one, runs the code on its `run`, and returns `conclude(...)`."""
+
+    def __init__(self, entry: CodeEntry, model: Model) -> None:
+        self.entry = entry
+        self.model = model
+        self.applies = model.resolve(entry.applies)
+        self.run = Executor(all_of(model.allowed, self.applies or TRUE))
+        self.place = Location(
+            entry.file, 1
+        )  # Where a value with no line of its own is reported: set it to the function.
+        self._given: dict[Hashable, tuple[Snippet, Expr]] = {}
+        self._matched: set[Hashable] = set()
+
+    def declared(self, name: str, at: Location) -> Expr | Opaque | None:
+        """The value of a name in the arguments of `call`, or None if the rule file does not declare it."""
+        if name not in self.model.design.names:
+            return None
+        value = self.model.value(name)
+        if value is None and self.model.design.names[name].formula is None and name in self.entry.gives:
+            return None  # This very entry defines it, so the name is the file's.
+        return value or Opaque(Unread(at, f"`{name}` has no value in the rule file"))
+
+    def index_given(self, key_of: Callable[[Snippet], Hashable]) -> list[Hashable]:
+        """File each `given` under a key that is equal for equal syntax. Returns the keys."""
+        self._given = {key_of(snippet): (snippet, formula) for snippet, formula in self.entry.given}
+        return list(self._given)
+
+    def given(self, key: Hashable) -> Expr | Opaque | None:
+        """The value that `given` sets for this source expression, if any. The key then counts as matched."""
+        if key not in self._given:
+            return None
+        self._matched.add(key)
+        snippet, formula = self._given[key]
+        return self.model.resolve(formula) or Opaque(Unread(snippet.at, "this formula has no value in the rule file"))
+
+    def conclude(self, call: Callable[[], object], wanted: Callable[[Snippet], Value]) -> Reading:
+        """Run `call()`, then `wanted(snippet)` for each of `gives`.
+
+        `wanted` gives a `Term`, an `Opaque`, `UNSET` where it was not assigned, `NOTHING` where it has no value, or a
+        `Choice` of those.
+        """
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(limit, MAX_PYTHON_FRAMES))
+        try:
+            results = self._results(call, wanted)
+        finally:
+            sys.setrecursionlimit(limit)
+        return Reading(
+            self.entry,
+            self.applies or TRUE,
+            claims={name: result for name, result in results.items() if isinstance(result, Claim)},
+            unread={name: result for name, result in results.items() if isinstance(result, Unread)},
+            failures=self._certain_failures(),
+            unused_given=tuple(snippet for key, (snippet, _) in self._given.items() if key not in self._matched),
+        )
+
+    def _results(self, call: Callable[[], object], wanted: Callable[[Snippet], Value]) -> dict[str, Claim | Unread]:
+        gives = self.entry.gives
+        if self.applies is None:
+            return self._nothing_read(Unread(self.entry.at, "a name in `when` has no value in the rule file"))
+        try:
+            call()
+            self.run.steps = 0
+            return {name: self._result(name, snippet, wanted) for name, snippet in gives.items()}
+        except PathEnded:
+            return dict.fromkeys(gives, self._never_returns())
+        except (TooMuchWork, RecursionError):
+            reason = f"the code nests too deeply, or takes more than the limit of {MAX_STEPS:,} steps to read"
+            return self._nothing_read(Unread(self.place, reason))
+        except ExpressionError as error:
+            return self._nothing_read(Unread(self.place, str(error)))
+
+    def _nothing_read(self, why: Unread) -> dict[str, Claim | Unread]:
+        self._matched.update(self._given)
+        return dict.fromkeys(self.entry.gives, why)
+
+    def _never_returns(self) -> Claim | Unread:
+        failures = self._certain_failures()
+        if failures and self.run.surely(any_of(*(failure.condition for failure in failures))):
+            return Claim(guard(literal(0), FALSE), failures[0].at)
+        return Unread(self.place, "the call never returns")
+
+    def _result(self, name: str, snippet: Snippet, wanted: Callable[[Snippet], Value]) -> Claim | Unread:
+        run = self.run
+        with run.trial() as trial:
+            ends = run.follow(run.state, lambda: wanted(snippet))
+            failures = trial.failures
+        run.failures += failures
+        if not ends:
+            return Claim(guard(literal(0), FALSE), self.place)
+        terms: list[tuple[Expr, Expr]] = []
+        unassigned = []
+        for condition, value in options(ends[0].value):
+            if isinstance(value, Term):
+                terms.append((condition, value.expr))
+            elif value is UNSET:
+                unassigned.append(condition)
+            elif value is NOTHING and not run.unknowns.within(condition):
+                run.failures.append(Failure(condition, self.place, f"gives no value for `{snippet.text}`"))
+            elif condition is TRUE or not run.surely(negate(condition)):
+                return self._why_unread(value, condition, snippet)
+        assigned = negate(any_of(*unassigned))
+        if not terms:
+            never = Unread(self.place, f"`{snippet.text}` is never assigned")
+            return never if unassigned else Claim(guard(literal(0), FALSE), self.place)
+        return self._claim(terms, assigned)
+
+    def _why_unread(self, value: Value, condition: Expr, snippet: Snippet) -> Unread:
+        if isinstance(value, Opaque):
+            return value.why
+        if unknowns := self.run.unknowns.written(condition):
+            return self.run.unknowns.reason(unknowns[0])
+        return Unread(self.place, f"`{snippet.text}` is not a number, a Boolean or a string")
+
+    def _claim(self, terms: list[tuple[Expr, Expr]], assigned: Expr) -> Claim | Unread:
+        value = terms[-1][1]
+        for condition, other in reversed(terms[:-1]):
+            value = ite(condition, other, value)
+        try:
+            known = self._without_unknowns(value, assigned)
+        except ExpressionError as error:
+            return Unread(self._last_assignment(value), str(error))
+        if isinstance(known, Unread):
+            return known
+        return Claim(known, self._last_assignment(known), self.run.decide(self.run.unknowns.possibly(assigned)))
+
+    def _without_unknowns(self, value: Expr, assigned: Expr) -> Expr | Unread:
+        unknowns = self.run.unknowns
+        if not unknowns.within(value):
+            return value
+        left = unknowns_of(value)
+        if not left:
+            return unknowns.fixed(value)
+        for truth in (False, True):
+            candidate = unknowns.fixed(value, truth)
+            if self.run.surely(any_of(negate(assigned), apply(Op.EQ, value, candidate))):
+                return candidate
+        return unknowns.reason(min(left, key=unknowns.order))
+
+    def _last_assignment(self, value: Expr) -> Location:
+        rule_files = {self.model.design.path, self.entry.at.path}
+        places, pending, seen = [], [value], set()
+        while pending:
+            node = pending.pop()
+            if node in seen:
+                continue
+            seen.add(node)
+            declared = self.model.design.names.get(node.data) if node.op is Op.NAMED else None
+            if node.op is Op.ITE:
+                pending += node.args[1:]
+            elif node.at and node.at.path not in rule_files and not (declared and declared.defined_at == node.at):
+                places.append(node.at)
+        return max(places, key=lambda at: (at.path == self.place.path, at), default=self.place)
+
+    def _certain_failures(self) -> tuple[Failure, ...]:
+        return tuple(self._certain(self.run.failures))
+
+    def _certain(self, failures: Iterable[Failure]) -> Iterable[Failure]:
+        unknowns = self.run.unknowns
+        for failure in failures:
+            if (condition := unknowns.certainly(failure.condition)) is not FALSE:
+                culprit = failure.culprit and (None if unknowns.within(failure.culprit) else failure.culprit)
+                yield replace(failure, condition=condition, culprit=culprit)

@@ -1,0 +1,145 @@
+"""What a variable can hold. A front end adds its own kinds by subclassing `Value`, `Term` and `Record`."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from checker.design.claims import Unread
+from checker.terms.domain import REALS, Domain
+from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of, ite, negate
+
+
+class Value:
+    """Immutable. What can change lives in the cells of a `Record`."""
+
+    def merge_key(self) -> Hashable:
+        """Two values with equal keys become one where paths join; others stay apart in a `Choice`."""
+        return id(self)
+
+    def merged(self, condition: Expr, other: Self) -> Value:
+        """This value where the condition holds, else the other, which has the same key."""
+        return self
+
+    def parts(self) -> Iterable[Value]:
+        """The values that code which is handed this one can reach, and so spoil."""
+        return ()
+
+
+class Marker(Value):
+    """A value that is only itself."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+UNSET = Marker("unset")  # what a cell holds before it is written
+NOTHING = Marker("nothing")  # Python's None, and the value of a statement or a void call
+
+
+class Term(Value):
+    """A number, Boolean or string. Subclasses add its type, and override `with_expr` and `merge_key`."""
+
+    def __init__(self, expr: Expr) -> None:
+        self.expr = expr
+
+    def with_expr(self, expr: Expr) -> Term:
+        """Another value of the same type."""
+        return Term(expr)
+
+    @property
+    def domain(self) -> Domain | None:
+        """The numbers that its type can hold, or None if it is no number."""
+        return REALS
+
+    def merge_key(self) -> Hashable:
+        return Term
+
+    def merged(self, condition: Expr, other: Self) -> Value:
+        return self if self.expr is other.expr else self.with_expr(ite(condition, self.expr, other.expr, condition.at))
+
+
+@dataclass(frozen=True, eq=False)
+class Opaque(Value):
+    """A value that could not be read. Whatever is computed from it is the same `Opaque`.
+
+    It may be an alias of anything in `reaches`, so a write through it, or a call on it, must spoil it.
+    `spoiled` says that `why` is the call or loop that changed a known value, and stays the reason for its parts.
+    """
+
+    why: Unread
+    reaches: tuple[Value, ...] = ()
+    spoiled: bool = False
+
+    def merge_key(self) -> Hashable:
+        return Opaque
+
+    def merged(self, condition: Expr, other: Self) -> Value:
+        return Opaque(self.why, tuple(dict.fromkeys(self.reaches + other.reaches)), self.spoiled)
+
+    def parts(self) -> Iterable[Value]:
+        return self.reaches
+
+
+class Record(Value):
+    """Something with identity and cells: an object, an array, a call's variables. Make one by `Executor.create`.
+
+    `initial` holds what a cell has on every path that has not written it; it may be filled late, as for a global that
+    is read on demand. `keys` has every key that some path wrote. Spoiling a record that is not `mutable` only spoils
+    what its cells refer to.
+    """
+
+    mutable = True
+
+    def __init__(self) -> None:
+        self.initial: dict[Hashable, Value] = {}
+        self.keys: dict[Hashable, None] = {}
+
+
+REST = Marker("rest")  # the key of a record's cell that is `Opaque` once its unwritten cells are spoiled too
+
+
+@dataclass(frozen=True, eq=False)
+class Choice(Value):
+    """One of several values, none of them a `Choice`. Exactly one guard is true. Take it apart by `Executor.each`."""
+
+    options: tuple[tuple[Expr, Value], ...]
+
+    def parts(self) -> Iterable[Value]:
+        return (value for _, value in self.options)
+
+
+def options(value: Value) -> tuple[tuple[Expr, Value], ...]:
+    return value.options if isinstance(value, Choice) else ((TRUE, value),)
+
+
+def either(condition: Expr, then: Expr, otherwise: Expr) -> Expr:
+    """`ite` for Booleans, spelled with `and` and `or` where it can be."""
+    if then is otherwise:
+        return then
+    if then is TRUE or otherwise is FALSE:
+        return any_of(condition, otherwise) if then is TRUE else all_of(condition, then)
+    if then is FALSE or otherwise is TRUE:
+        return all_of(negate(condition), otherwise) if then is FALSE else any_of(negate(condition), then)
+    return ite(condition, then, otherwise)
+
+
+def choose(condition: Expr, then: Value, otherwise: Value) -> Value:
+    """The value that is `then` where the condition holds, else `otherwise`."""
+    if then is otherwise or condition is TRUE:
+        return then
+    if condition is FALSE:
+        return otherwise
+    others = {value.merge_key(): (guard, value) for guard, value in options(otherwise)}
+    joined = []
+    for guard, value in options(then):
+        other_guard, other = others.pop(value.merge_key(), (FALSE, value))
+        joined.append(
+            (either(condition, guard, other_guard), value if other is value else value.merged(condition, other))
+        )
+    joined += [(either(condition, FALSE, guard), value) for guard, value in others.values()]
+    return joined[0][1] if len(joined) == 1 else Choice(tuple(joined))
