@@ -1,0 +1,42 @@
+"""Marks the tests in a formula as the code readers mark those in code, for the checks on jumps."""
+
+from checker.terms.expr import COMPARISONS, TRUE, Expr, Op, all_of, any_of, branch, ite, literal
+from checker.terms.hazards import path_to_operand
+from checker.terms.walk import operands, postorder, rewrite
+
+_CONDITIONS = COMPARISONS | {Op.AND, Op.OR, Op.NOT}
+_ARITHMETIC = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.NEG, Op.POW, Op.MIN, Op.MAX})
+
+
+def mark_branches(formula: Expr) -> Expr:
+    """Wrap each test of a choice in `Op.BRANCH`. A condition that is used as a number is such a test."""
+    nodes = list(postorder(formula, children=operands))
+    if not any(node.op is Op.ITE or _counts_a_condition(node) for node in nodes):
+        return formula
+    reached = _reach(nodes)
+
+    def finish(node: Expr, copy: Expr) -> Expr:
+        def marked(test: Expr) -> Expr:
+            return test if test.op is Op.BRANCH else branch(test, reached.get(node, TRUE), test.at or node.at)
+
+        if node.op is Op.ITE:
+            return copy.with_args((marked(copy.args[0]), *copy.args[1:]))
+        if _counts_a_condition(node):
+            counted = (ite(marked(a), literal(1), literal(0), a.at) if a.op in _CONDITIONS else a for a in copy.args)
+            return copy.with_args(tuple(counted))
+        return copy
+
+    return rewrite(formula, finish=finish)
+
+
+def _counts_a_condition(node: Expr) -> bool:
+    return node.op in _ARITHMETIC and any(arg.op in _CONDITIONS for arg in node.args)
+
+
+def _reach(postordered: list[Expr]) -> dict[Expr, Expr]:
+    reached = {postordered[-1]: TRUE}
+    for node in reversed(postordered):
+        for place, child in enumerate(operands(node)):
+            path = all_of(reached[node], TRUE if node.op is Op.GUARD else path_to_operand(node, place))
+            reached[child] = any_of(reached[child], path) if child in reached else path
+    return reached

@@ -1,0 +1,60 @@
+"""What the normal form shows at a glance, wherever the expression is defined."""
+
+from checker.terms.domain import Scalar
+from checker.terms.expr import Expr
+from checker.terms.interval import Interval
+from checker.terms.normal.choice import as_number
+from checker.terms.normal.lower import lower
+from checker.terms.normal.term import Kind, Sort
+from checker.terms.normal.write_back import write_back
+
+__all__ = [
+    "Sort",
+    "bounds",
+    "constant_value",
+    "inputs_of",
+    "is_integer",
+    "same",
+    "simplified",
+    "sort_of",
+    "unknowns_of",
+]
+
+
+def constant_value(expr: Expr) -> Scalar | None:
+    """For an enum's member, its value."""
+    term = lower(expr)
+    term = term.args[0] if term.kind is Kind.ENUM else term
+    return term.data if term.is_constant else None
+
+
+def bounds(expr: Expr) -> Interval:
+    return as_number(lower(expr)).range
+
+
+def is_integer(expr: Expr) -> bool:
+    return sort_of(expr) not in (Sort.TEXT, Sort.MIXED) and as_number(lower(expr)).integer
+
+
+def sort_of(expr: Expr) -> Sort:
+    return lower(expr).sort
+
+
+def same(left: Expr, right: Expr) -> bool:
+    return lower(left) is lower(right)
+
+
+def inputs_of(*exprs: Expr) -> list[str]:
+    return _names(exprs, unread=False)
+
+
+def unknowns_of(*exprs: Expr) -> list[str]:
+    return _names(exprs, unread=True)
+
+
+def simplified(expr: Expr) -> Expr:
+    return write_back(lower(expr))
+
+
+def _names(exprs: tuple[Expr, ...], *, unread: bool) -> list[str]:
+    return sorted({each.data.name for expr in exprs for each in lower(expr).variables if each.data.unread == unread})

@@ -1,0 +1,140 @@
+"""Conditions: "not" and "and", from which "or" is made."""
+
+from collections.abc import Iterable
+
+from checker.terms.domain import Number
+from checker.terms.normal.polynomial import polynomial
+from checker.terms.normal.term import NO, YES, Facts, Kind, Sort, Term, intern
+
+_MAX_MERGED_CLAUSES = 32
+
+
+def condition(kind: Kind, *args: Term) -> Term:
+    return intern(kind, args, None, lambda: Facts(Sort.BOOL))
+
+
+def not_(term: Term) -> Term:
+    if term.is_constant:
+        return NO if term is YES else YES
+    return term.args[0] if term.kind is Kind.NOT else condition(Kind.NOT, term)
+
+
+def or_(*terms: Term) -> Term:
+    return not_(and_(*map(not_, terms)))
+
+
+def conjuncts(term: Term) -> tuple[Term, ...]:
+    if term is YES:
+        return ()
+    return term.args if term.kind is Kind.AND else (term,)
+
+
+def is_clause(term: Term) -> bool:
+    """Whether it is an "or"."""
+    return term.kind is Kind.NOT and term.args[0].kind is Kind.AND
+
+
+class Known:
+    """Conditions that hold, and what follows from them at a glance: of two bounds on one sum, the tighter."""
+
+    def __init__(self, facts: Iterable[Term] = ()) -> None:
+        self._facts: set[Term] = set()
+        self._tightest: dict[tuple[Term, bool], tuple[Number, Term]] = {}
+        self._texts: dict[Term, Term] = {}
+        self._zeros: dict[Term, Number] = {}
+        for fact in facts:
+            self.add(fact)
+
+    def add(self, fact: Term) -> None:
+        holds = fact.kind is not Kind.NOT
+        test = fact if holds else fact.args[0]
+        if test.kind is Kind.AT_MOST_ZERO:
+            varying, limit = _as_limit(test)
+            earlier = self._tightest.get((varying, holds))
+            if earlier and (earlier[0] <= limit if holds else earlier[0] >= limit):
+                return
+            self._facts.discard(earlier[1] if earlier else fact)
+            self._tightest[varying, holds] = (limit, fact)
+        elif holds and test.kind is Kind.SAME_TEXT and test.args[1].is_constant:
+            self._texts[test.args[0]] = test.args[1]
+        elif holds and test.kind is Kind.IS_ZERO:
+            varying, limit = _as_limit(test)
+            self._zeros[varying] = limit
+        self._facts.add(fact)
+
+    def decide(self, term: Term) -> bool | None:
+        if term in self._facts or term.is_constant:
+            return term is not NO
+        if term.kind is Kind.NOT:
+            inner = self.decide(term.args[0])
+            return None if inner is None else not inner
+        if not_(term) in self._facts:
+            return False
+        if term.kind is Kind.SAME_TEXT and term.args[1].is_constant and term.args[0] in self._texts:
+            return self._texts[term.args[0]] is term.args[1]
+        return self._by_limits(term) if term.kind in (Kind.AT_MOST_ZERO, Kind.IS_ZERO) else None
+
+    def _by_limits(self, test: Term) -> bool | None:
+        varying, limit = _as_limit(test)
+        is_bound = test.kind is Kind.AT_MOST_ZERO
+        if varying in self._zeros:
+            return self._zeros[varying] <= limit if is_bound else self._zeros[varying] == limit
+        at_most, above = self._tightest.get((varying, True)), self._tightest.get((varying, False))
+        if above and above[0] >= limit:
+            return False
+        if at_most and (at_most[0] <= limit if is_bound else at_most[0] < limit):
+            return is_bound
+        return None
+
+    @property
+    def facts(self) -> set[Term]:
+        return self._facts
+
+
+def _as_limit(test: Term) -> tuple[Term, Number]:
+    difference = test.args[0]
+    return (polynomial(0, difference.parts) if difference.constant else difference), -difference.constant
+
+
+def and_(*terms: Term) -> Term:
+    pending = sorted({part for term in terms for part in conjuncts(term)})
+    if len(pending) < 2:
+        return pending[0] if pending else YES
+    known = Known()
+    # Equalities come first, since they settle bounds.
+    for fact in sorted((t for t in pending if not is_clause(t)), key=lambda t: t.kind is not Kind.IS_ZERO):
+        verdict = known.decide(fact)
+        if verdict is False:
+            return NO
+        if verdict is None:
+            known.add(fact)
+    clauses = [term for term in pending if is_clause(term)]
+    shortened = _merged([short for clause in clauses if (short := _shortened(clause, known)) is not YES])
+    if shortened != clauses:
+        return and_(*known.facts, *shortened)
+    parts = sorted([*known.facts, *clauses])
+    return parts[0] if len(parts) == 1 else condition(Kind.AND, *parts)
+
+
+def _shortened(clause: Term, known: Known) -> Term:
+    excluded = clause.args[0].args
+    verdicts = [known.decide(part) for part in excluded]
+    if False in verdicts:
+        return YES
+    if True not in verdicts:
+        return clause
+    return not_(and_(*(part for part, verdict in zip(excluded, verdicts, strict=True) if verdict is None)))
+
+
+def _merged(clauses: list[Term]) -> list[Term]:
+    """Join the two paths of one `if`: (a and b) or (a and not b) is a."""
+    if len(clauses) > _MAX_MERGED_CLAUSES:
+        return clauses
+    sets = [set(conjuncts(not_(clause))) for clause in clauses]
+    for first, one in enumerate(sets):
+        for second, other in enumerate(sets[:first]):
+            differing = list(one ^ other)
+            if len(differing) == 2 and differing[0] is not_(differing[1]) and len(one) == len(other):
+                rest = [clause for place, clause in enumerate(clauses) if place not in (first, second)]
+                return [*rest, not_(and_(*one & other))]
+    return clauses

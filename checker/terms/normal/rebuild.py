@@ -1,0 +1,116 @@
+"""Substitution in terms, and the sums that are unrolled by it."""
+
+import math
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+from functools import cache
+
+from checker.terms.interval import Interval
+from checker.terms.normal import algebra, functions
+from checker.terms.normal.algebra import add, multiply, scale, whole_power
+from checker.terms.normal.bits import bit_and
+from checker.terms.normal.choice import choose, equal, extreme, member
+from checker.terms.normal.comparison import at_most_zero, below, is_zero
+from checker.terms.normal.logic import and_, not_
+from checker.terms.normal.polynomial import polynomial
+from checker.terms.normal.term import NO, ZERO, Facts, Kind, Term, atom, constant
+from checker.terms.walk import postorder
+
+MAX_UNROLLED_TERMS = 256
+_MAX_SUMMED_POWER = 16
+
+_BUILDERS: dict[Kind, Callable[..., Term]] = {
+    Kind.GROUP: lambda inner: inner,
+    Kind.FLOOR: lambda dividend, divisor: functions.floor(functions.divide(dividend, divisor)),
+    Kind.MIN: lambda *operands: extreme(Kind.MIN, *operands),
+    Kind.MAX: lambda *operands: extreme(Kind.MAX, *operands),
+    Kind.ITE: choose,
+    Kind.POWER: functions.power,
+    Kind.LOG: functions.logarithm,
+    Kind.BIT_AND: bit_and,
+    Kind.SERIES: lambda term, index, count: series(term, index, count),
+    Kind.ENUM: member,
+    Kind.AT_MOST_ZERO: at_most_zero,
+    Kind.IS_ZERO: is_zero,
+    Kind.SAME_TEXT: equal,
+    Kind.NOT: not_,
+    Kind.AND: and_,
+}
+
+
+def rebuild(term: Term, args: tuple[Term, ...]) -> Term:
+    """The term's operation on other operands."""
+    if args == term.args:
+        return term
+    if term.kind is Kind.SUM:
+        return add(constant(term.constant), *map(scale, args, term.parts.values()))
+    if term.kind is Kind.PRODUCT:
+        return algebra.product(map(whole_power, args, term.factors.values()))
+    if term.kind is Kind.FUNCTION:
+        return functions.elementary(term.data, *args)
+    return _BUILDERS[term.kind](*args)
+
+
+def transform(term: Term, replacement: Callable[[Term], Term | None], done: dict[Term, Term] | None = None) -> Term:
+    """Put in each `replacement(node)` that is not None, and normalise what lies above it."""
+    results = {} if done is None else done
+
+    def children(node: Term) -> tuple[Term, ...]:
+        if node not in results and (new := replacement(node)) is not None:
+            results[node] = new
+        return () if node in results else node.args
+
+    for node in postorder(term, children=children):
+        if node not in results:
+            results[node] = rebuild(node, tuple(results[arg] for arg in node.args))
+    return results[term]
+
+
+def replace(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Put terms in place of variables, atoms or conditions."""
+
+    def replacement(node: Term) -> Term | None:
+        if node in values:
+            return values[node]
+        return None if any(old.variables <= node.variables for old in values) else node
+
+    return transform(term, replacement)
+
+
+def series(term: Term, index: Term, count: Term) -> Term:
+    """The sum of a term as its index runs from 0 to count - 1. The count is never negative."""
+    if index.is_constant:
+        return multiply(term, count)
+    closed, other = {}, {}
+    for part, coefficient in algebra.entries(term):
+        is_power = all(base is index or index not in base.variables for base in part.factors)
+        (closed if is_power and 0 <= part.factors.get(index, 0) <= _MAX_SUMMED_POWER else other)[part] = coefficient
+    by_power = algebra.split_by(polynomial(0, closed), index)
+    pieces = [multiply(factor, _power_sum(exponent, count)) for exponent, factor in by_power.items()]
+    return add(*pieces, _term_by_term(polynomial(0, other), index, count) if other else ZERO)
+
+
+def _power_sum(exponent: int, count: Term) -> Term:
+    """Faulhaber's formula for 0^p + … + (count - 1)^p."""
+    terms = (
+        scale(whole_power(count, exponent + 1 - k), math.comb(exponent + 1, k) * _bernoulli(k) / (exponent + 1))
+        for k in range(exponent + 1)
+    )
+    return add(*terms)
+
+
+@cache
+def _bernoulli(order: int) -> Fraction:
+    from sympy import bernoulli
+
+    value = bernoulli(order, 0)
+    return Fraction(value.p, value.q)
+
+
+def _term_by_term(term: Term, index: Term, count: Term) -> Term:
+    if count.range.high > MAX_UNROLLED_TERMS:
+        span = Interval(0, count.range.high) * term.range
+        return atom(Kind.SERIES, (term, index, count), lambda: Facts(range=span, integer=term.integer))
+    turns = [constant(turn) for turn in range(int(count.range.high))]
+    reached = [(turn, test) for turn in turns if (test := below(turn, count)) is not NO]
+    return add(*(choose(test, replace(term, {index: turn}), ZERO) for turn, test in reached))

@@ -1,0 +1,189 @@
+"""Interned terms. Two terms with one structure are one object, so `is` proves them equal.
+
+SymPy gets floors, remainders and piecewise terms wrong, so to SymPy each of those is an opaque symbol, an "atom". Its
+operands, range and integrality are held here. A term's value is arbitrary wherever its expression is undefined.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import Enum, auto
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from checker.terms.domain import Domain, Number, Scalar, tidy
+from checker.terms.expr import ExpressionError
+from checker.terms.interval import EVERYTHING, Interval, as_interval, between
+from checker.terms.values import MAX_NUMBER_BITS, bit_length
+
+
+class Sort(Enum):
+    NUMBER = auto()
+    BOOL = auto()
+    TEXT = auto()
+    ENUM = auto()
+    MIXED = auto()
+
+
+class Kind(Enum):
+    CONSTANT = auto()  # data: the Scalar
+    VARIABLE = auto()  # data: Source
+    SUM = auto()  # args: monomials; data: (constant, their coefficients)
+    PRODUCT = auto()  # args: atoms; data: their exponents
+    GROUP = auto()  # a sum that is a divisor, or too long to expand
+    FLOOR = auto()  # (dividend, divisor)
+    MIN = auto()
+    MAX = auto()
+    ITE = auto()
+    POWER = auto()
+    LOG = auto()  # (x) or (x, base)
+    FUNCTION = auto()  # data: "exp", "sin", "cos" or "pi"
+    BIT_AND = auto()
+    SERIES = auto()  # (term, index, count): the index runs from 0
+    ENUM = auto()  # (value, name)
+    AT_MOST_ZERO = auto()
+    IS_ZERO = auto()
+    SAME_TEXT = auto()
+    NOT = auto()
+    AND = auto()
+
+    __hash__ = object.__hash__
+
+
+class Source(NamedTuple):
+    """A variable counts steps: the input's value is `scale * variable + offset`."""
+
+    name: str
+    domain: Domain
+    scale: Number = 1
+    offset: Number = 0
+    unread: bool = False
+
+
+class Facts(NamedTuple):
+    """`partial` says that the term's own operation is undefined for some operands in range."""
+
+    sort: Sort = Sort.NUMBER
+    range: Interval = EVERYTHING
+    integer: bool = False
+    partial: bool = False
+
+
+class Term:
+    """A number is `constant` plus its `parts`, each a monomial with its coefficient. A monomial has `factors`."""
+
+    __slots__ = (
+        "args", "constant", "data", "depth", "factors", "integer", "key", "kind", "parts", "range", "sort", "sympy",
+        "total", "variables",
+    )  # fmt: skip
+
+    def __init__(self, kind: Kind, args: tuple[Term, ...], data: Any, key: str, facts: Facts) -> None:
+        self.kind = kind
+        self.args = args
+        self.data = data
+        self.key = key
+        self.sort = facts.sort
+        self.integer = facts.integer
+        self.range = facts.range.whole() if facts.integer else facts.range
+        self.total: bool = not facts.partial and all(arg.total for arg in args)
+        self.depth: int = 1 + max((arg.depth for arg in args), default=0)
+        self.variables: frozenset[Term] = frozenset([self]) if kind is Kind.VARIABLE else _variables(kind, args)
+        self.sympy: Any = None
+        self.constant: Number = 0
+        self.parts: dict[Term, Number] = {}
+        self.factors: dict[Term, int] = {}
+        if kind is Kind.SUM:
+            self.constant, self.parts = data[0], dict(zip(args, data[1], strict=True))
+        elif kind is Kind.CONSTANT:
+            self.constant = data if facts.sort is Sort.NUMBER else 0
+        else:
+            self.parts = {self: 1}
+            self.factors = dict(zip(args, data, strict=True)) if kind is Kind.PRODUCT else {self: 1}
+
+    @property
+    def is_constant(self) -> bool:
+        return self.kind is Kind.CONSTANT
+
+    @property
+    def atoms(self) -> list[Term]:
+        return list(dict.fromkeys(atom for monomial in self.parts for atom in monomial.factors))
+
+    def __lt__(self, other: Term) -> bool:
+        return self.key < other.key
+
+    def __repr__(self) -> str:
+        if not self.args:
+            return str(self.data.name if self.kind is Kind.VARIABLE else self.data)
+        inside = ", ".join(map(repr, self.args)) if self.depth < 12 else "…"
+        return f"{self.kind.name}{'' if self.data is None else self.data}({inside})"
+
+
+def _variables(kind: Kind, args: tuple[Term, ...]) -> frozenset[Term]:
+    found: frozenset[Term] = frozenset()
+    for arg in args:
+        if not arg.variables <= found:
+            found = found | arg.variables if found else arg.variables
+    return found - {args[1]} if kind is Kind.SERIES else found
+
+
+_TERMS: dict[str, Term] = {}
+
+
+def intern(kind: Kind, args: tuple[Term, ...], data: Any, facts: Callable[[], Facts]) -> Term:
+    """The key is a digest of the structure, so it orders terms, and names questions, alike in every run."""
+    structure = f"{kind.name} {data!r} {' '.join([arg.key for arg in args])}"
+    key = blake2b(structure.encode(), digest_size=16).hexdigest()
+    term = _TERMS.get(key)
+    if term is None:
+        term = _TERMS[key] = Term(kind, args, data, key, facts())
+    return term
+
+
+def by_key(key: str) -> Term:
+    return _TERMS[key]
+
+
+def checked(value: Number) -> Number:
+    if bit_length(value) > MAX_NUMBER_BITS:
+        raise ExpressionError(f"a number in it has more than the limit of {MAX_NUMBER_BITS} bits")
+    return tidy(value)
+
+
+def constant(value: Scalar) -> Term:
+    if isinstance(value, (bool, str)):
+        return intern(Kind.CONSTANT, (), value, lambda: Facts(Sort.BOOL if isinstance(value, bool) else Sort.TEXT))
+    number = checked(value)
+    return intern(Kind.CONSTANT, (), number, lambda: Facts(range=as_interval(number), integer=isinstance(number, int)))
+
+
+def variable(source: Source) -> Term:
+    """A range's domain is the integers in it, or the reals."""
+    domain = source.domain
+    if domain.size == 1 or (domain.low is not None and domain.low == domain.high):
+        return constant(domain.smallest)
+    return intern(Kind.VARIABLE, (), source, lambda: _variable_facts(domain))
+
+
+def _variable_facts(domain: Domain) -> Facts:
+    if domain.values is None:
+        low = EVERYTHING.low if domain.low is None else domain.low
+        high = EVERYTHING.high if domain.high is None else domain.high
+        return Facts(range=between(low, high), integer=not domain.is_real)
+    numbers = [value for value in domain.values if not isinstance(value, (bool, str))]
+    if not numbers:
+        return Facts(Sort.BOOL if isinstance(domain.values[0], bool) else Sort.TEXT)
+    return Facts(range=between(min(numbers), max(numbers)), integer=all(value.denominator == 1 for value in numbers))
+
+
+def atom(kind: Kind, args: tuple[Term, ...], facts: Callable[[], Facts], data: Any = None) -> Term:
+    """An opaque term, or the one number that its range leaves."""
+    return pinned(intern(kind, args, data, facts))
+
+
+def pinned(term: Term) -> Term:
+    low, high = term.range.low, term.range.high
+    return constant(low) if low >= high and not isinstance(low, float) else term
+
+
+ZERO, ONE = constant(0), constant(1)
+YES, NO = constant(True), constant(False)
