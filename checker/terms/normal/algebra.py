@@ -119,8 +119,6 @@ def reciprocal(term: Term) -> Term:
     inverse = {base: -exponent for base, exponent in shared.factors.items()}
     if rest is not ONE:
         divisor = group(rest)
-        if divisor.is_constant:
-            return scale(multiply(bottom, monomial(inverse)), ratio(1, size * divisor.constant or 1))
         inverse[divisor] = inverse.get(divisor, 0) - 1
     return scale(multiply(bottom, monomial(inverse)), ratio(1, size))
 

@@ -1,0 +1,132 @@
+"""Terms compiled to a list of steps, for evaluating at many points."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from checker.terms import values
+from checker.terms.domain import Point, Scalar
+from checker.terms.interval import enclose
+from checker.terms.normal.term import Kind, Term
+from checker.terms.values import NoValue, Undecidable
+from checker.terms.walk import postorder
+
+_MAX_SERIES_TERMS = 300
+
+_OPERATIONS: dict[Kind, Callable[..., Any]] = {
+    Kind.GROUP: lambda inner: inner,
+    Kind.FLOOR: values.floor_divide,
+    Kind.MIN: values.minimum,
+    Kind.MAX: values.maximum,
+    Kind.POWER: values.power,
+    Kind.LOG: values.logarithm,
+    Kind.BIT_AND: lambda a, b: values.whole(a) & values.whole(b),
+    Kind.AT_MOST_ZERO: values.at_most_zero,
+    Kind.IS_ZERO: lambda value: values.sign(value) == 0,
+    Kind.SAME_TEXT: lambda a, b: a == b,
+    Kind.NOT: lambda test: not test,
+}
+
+
+class Program:
+    """A point gives each variable's own value by name. A node with no value there is None, and harms only its readers."""
+
+    def __init__(self, term: Term) -> None:
+        self.nodes = list(
+            postorder(term, children=lambda node: node.args[2:] if node.kind is Kind.SERIES else node.args)
+        )
+        self.place = {node: place for place, node in enumerate(self.nodes)}
+        self._steps = [self._step(node) for node in self.nodes]
+        self.cost = sum(_MAX_SERIES_TERMS if node.kind is Kind.SERIES else 1 for node in self.nodes)
+
+    def __call__(self, point: Mapping[str, Scalar]) -> Any:
+        return self.trace(point)[-1]
+
+    def trace(self, point: Mapping[str, Scalar]) -> list[Any]:
+        """The value of each of `nodes`."""
+        done: list[Any] = []
+        for step in self._steps:
+            try:
+                done.append(step(done, point))
+            except NoValue:
+                done.append(None)
+        return done
+
+    def _step(self, node: Term) -> Callable[[list[Any], Mapping[str, Scalar]], Any]:
+        kind, data = node.kind, node.data
+        if kind is Kind.CONSTANT:
+            return lambda done, point: data
+        if kind is Kind.VARIABLE:
+            return lambda done, point: point[data.name]
+        if kind is Kind.SERIES:
+            count = self.place[node.args[2]]
+            return lambda done, point: _series(node, done[count], point)
+        places = [self.place[arg] for arg in node.args]
+        if kind is Kind.SUM:
+            pairs = list(zip(places, data[1], strict=True))
+            return lambda done, point: _sum(data[0], pairs, done)
+        if kind is Kind.PRODUCT:
+            pairs = list(zip(places, data, strict=True))
+            return lambda done, point: _product(pairs, done)
+        if kind is Kind.ITE:
+            test, then, otherwise = places
+            return lambda done, point: None if done[test] is None else done[then if done[test] else otherwise]
+        if kind is Kind.AND:
+            return lambda done, point: _all([done[place] for place in places])
+        operation = _function(data) if kind is Kind.FUNCTION else _OPERATIONS[kind]
+
+        def strict(done: list[Any], point: Mapping[str, Scalar]) -> Any:
+            operands = [done[place] for place in places]
+            return None if None in operands else operation(*operands)
+
+        return strict
+
+
+@lru_cache(maxsize=512)
+def compiled(term: Term) -> Program:
+    return Program(term)
+
+
+def _function(name: str) -> Callable[..., Any]:
+    return (lambda: enclose("pi")) if name == "pi" else lambda value: values.elementary(name, value)
+
+
+def _sum(total: Any, pairs: Sequence[tuple[int, Any]], done: list[Any]) -> Any:
+    for place, coefficient in pairs:
+        if done[place] is None:
+            return None
+        total += done[place] * coefficient
+    return total if type(total) is int else values.settled(total)
+
+
+def _product(pairs: Sequence[tuple[int, int]], done: list[Any]) -> Any:
+    total: Any = 1
+    for place, exponent in pairs:
+        if done[place] is None:
+            return None
+        total *= done[place] if exponent == 1 else values.power(done[place], exponent)
+    return values.settled(total)
+
+
+def _all(tests: list[bool | None]) -> bool | None:
+    if False in tests:
+        return False
+    return None if None in tests else True
+
+
+def _series(node: Term, count: int | None, point: Mapping[str, Scalar]) -> Any:
+    if count is None or count > _MAX_SERIES_TERMS:
+        raise Undecidable("the sum is too long")
+    term, index = compiled(node.args[0]), node.args[1].data.name
+    terms = [term({**point, index: turn}) for turn in range(count)]
+    return None if None in terms else values.settled(sum(terms))
+
+
+def ordered_variables(term: Term) -> list[Term]:
+    return sorted(term.variables, key=lambda each: (each.data.name, each.key))
+
+
+def lowest_point(term: Term) -> Point:
+    return {each.data.name: each.data.domain.smallest for each in ordered_variables(term)}

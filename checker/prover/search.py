@@ -1,0 +1,107 @@
+"""The ladder's rungs, from the cheapest up: is there a point at which a goal is true?
+
+`proved` means that there is none, and `refuted` carries one. Every budget counts steps.
+"""
+
+from collections.abc import Callable, Iterator
+
+from checker.prover import sampling, smt, splitting
+from checker.prover.narrowing import Problem, independent_parts, narrow
+from checker.prover.program import compiled
+from checker.prover.signs import is_contradictory
+from checker.prover.smt_text import is_linear, is_nonlinear
+from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
+from checker.terms.domain import Point
+from checker.terms.normal.term import NO, YES, Term
+
+MAX_CASES = 400
+SOLVER_BUDGET = 1_000_000
+_QUICK_SOLVER_BUDGET = 60_000
+_MAX_SOLVED_CASES = 24
+_SAMPLING_STEPS = 30_000
+_QUICK_ENUMERATION = 4_000
+
+
+class Search:
+    """`enumeration_limit` is the most steps that trying every point may take."""
+
+    def __init__(self, enumeration_limit: int, *, quick: bool = False) -> None:
+        self._enumeration_limit = enumeration_limit
+        self._quick = quick
+        self._cases = MAX_CASES
+        self._solved_cases = _MAX_SOLVED_CASES
+
+    def run(self, goal: Term) -> Outcome:
+        if point := sampling.sample(goal, 8):
+            return _found(point)
+        return self._narrowed(Problem(goal), self._whole_ladder)
+
+    def _narrowed(self, problem: Problem, ladder: Callable[[Term], Iterator[Outcome]]) -> Outcome:
+        problem = narrow(problem)
+        if problem.goal is NO:
+            return PROVED
+        point: Point | None = {}
+        parts = [] if problem.goal is YES else independent_parts(problem.goal)
+        for part in sorted(parts, key=lambda part: (compiled(part).cost, part.key)):
+            outcome = next((each for each in ladder(part) if each is not UNKNOWN), UNKNOWN)
+            if outcome.proved:
+                return PROVED
+            point = None if point is None or outcome.witness is None else point | outcome.witness
+        return UNKNOWN if point is None else _found(problem.restore(point))
+
+    def _first_rungs(self, goal: Term) -> Iterator[Outcome]:
+        yield _found(sampling.sample(goal, 24))
+        if sampling.enumeration_cost(goal) <= min(_QUICK_ENUMERATION, self._enumeration_limit):
+            yield sampling.enumerate_points(goal)
+        if is_linear(goal):
+            yield smt.solve(goal, _QUICK_SOLVER_BUDGET if self._quick else SOLVER_BUDGET)
+        elif is_contradictory(goal):
+            yield PROVED
+        else:
+            yield smt.solve(goal, _QUICK_SOLVER_BUDGET, is_nonlinear)
+
+    def _whole_ladder(self, goal: Term) -> Iterator[Outcome]:
+        yield from self._first_rungs(goal)
+        if self._quick:
+            return
+        count = max(20, min(400, _SAMPLING_STEPS // compiled(goal).cost))
+        yield _found(sampling.sample(goal, count))
+        yield _found(sampling.sample_boundaries(goal, count // 8))
+        yield self._by_cases(goal)
+        yield _found(sampling.sample_boundaries(goal, count))
+        if shared := smt.shared_subterms(goal):
+            yield smt.solve(goal, _QUICK_SOLVER_BUDGET, shared.__contains__)
+        yield smt.solve(goal, SOLVER_BUDGET)
+        if sampling.enumeration_cost(goal) <= self._enumeration_limit:
+            yield sampling.enumerate_points(goal)
+
+    def _case_ladder(self, goal: Term) -> Iterator[Outcome]:
+        yield from self._first_rungs(goal)
+        yield self._by_cases(goal)
+
+    def _by_cases(self, goal: Term) -> Outcome:
+        if self._cases <= 0 or is_linear(goal):
+            return UNKNOWN
+        cases = splitting.by_branch(Problem(goal))
+        if not cases:
+            outcome = _found(sampling.sample_boundaries(goal, 12))
+            if outcome is UNKNOWN and self._solved_cases > 0:
+                self._solved_cases -= 1
+                outcome = smt.solve(goal, _QUICK_SOLVER_BUDGET)
+            if outcome is not UNKNOWN:
+                return outcome
+            cases = splitting.by_divisor(Problem(goal))
+        result = PROVED if cases else UNKNOWN
+        for case in cases:
+            self._cases -= case.goal is not NO
+            outcome = self._narrowed(case, self._case_ladder) if self._cases >= 0 else UNKNOWN
+            if outcome.refuted:
+                return outcome
+            if not outcome.proved:
+                # No proof can come of this split now, so only a witness is worth a little more looking.
+                result, self._cases = UNKNOWN, min(self._cases, 12)
+        return result
+
+
+def _found(point: Point | None) -> Outcome:
+    return UNKNOWN if point is None else Outcome(Verdict.REFUTED, point)

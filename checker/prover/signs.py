@@ -1,0 +1,125 @@
+"""Prove inequalities by putting bounds in place of floors, minima, maxima and variables, the deepest first."""
+
+import math
+from collections.abc import Iterator
+
+from checker.prover.narrowing import as_nonnegative
+from checker.terms.normal import algebra
+from checker.terms.normal.algebra import add, multiply, negative, scale, shift, subtract
+from checker.terms.normal.logic import conjuncts
+from checker.terms.normal.term import ONE, ZERO, Kind, Term, constant
+
+_STEPS = 60
+_MAX_PARTS = 40
+_MAX_FACTS = 8
+
+# A numerator and a positive denominator.
+_Bound = tuple[Term, Term]
+
+
+class Signs:
+    """`facts` are numbers known to be at least 0. Each instance has one budget of steps."""
+
+    def __init__(self, facts: list[Term], steps: int = _STEPS) -> None:
+        self._facts = facts
+        self._steps = steps
+
+    def nonnegative(self, term: Term) -> bool:
+        # An integer above -1 is at least 0, which leaves room for the error of a rounding's bound.
+        return self._above(shift(term, 1), strictly=True) if term.integer else self._above(term, strictly=False)
+
+    def positive(self, term: Term) -> bool:
+        return self._above(term, strictly=True)
+
+    def _above(self, term: Term, *, strictly: bool) -> bool:
+        if term.range.low > 0 or (term.range.low == 0 and not strictly):
+            return True
+        self._steps -= 1
+        if self._steps < 0 or term.range.high < 0 or term.is_constant or len(term.parts) > _MAX_PARTS:
+            return False
+        powers = algebra.divisors(term)
+        if powers:
+            return all(base.range.low > 0 for base in powers) and self._above(
+                algebra.cleared(term, powers), strictly=strictly
+            )
+        if any(
+            (rest := subtract(term, fact).range).low > 0 or (rest.low == 0 and not strictly) for fact in self._facts
+        ):
+            return True
+        deepest = sorted(term.atoms, key=lambda base: (-base.depth, base.key))
+        return any(self._without(term, base, strictly) for base in deepest[:2])
+
+    def _without(self, term: Term, base: Term, strictly: bool) -> bool:
+        by_power = algebra.split_by(term, base)
+        if max(by_power) > 1:
+            return self._by_expansion(by_power, base, strictly)
+        slope, rest = by_power[1], by_power.get(0, ZERO)
+        rising = self.nonnegative(slope)
+        if not rising and not self.nonnegative(negative(slope)):
+            return False
+        return any(
+            all(
+                self._above(add(multiply(slope, top), multiply(rest, bottom)), strictly=strictly)
+                for top, bottom in cases
+            )
+            for cases in self._bounds(base, from_below=rising)
+        )
+
+    def _by_expansion(self, by_power: dict[int, Term], base: Term, strictly: bool) -> bool:
+        """Around the atom's lowest value, no coefficient is negative."""
+        low = base.range.low
+        if isinstance(low, float) or max(by_power) > 8:
+            return False
+        for order in range(max(by_power) + 1):
+            terms = (
+                scale(k, math.comb(power, order) * low ** (power - order))
+                for power, k in by_power.items()
+                if power >= order
+            )
+            if not self._above(add(*terms), strictly=strictly and order == 0):
+                return False
+        return True
+
+    def _bounds(self, base: Term, *, from_below: bool) -> Iterator[list[_Bound]]:
+        """Each list is one way to bound the atom: at every point, one of its members is a bound."""
+        if base.kind is Kind.GROUP:
+            yield [(base.args[0], ONE)]
+        elif base.kind is Kind.FLOOR and base.args[1].range.low > 0:
+            top, bottom = base.args
+            yield [(shift(subtract(top, bottom), top.integer and bottom.integer) if from_below else top, bottom)]
+        elif base.kind is (Kind.MAX if from_below else Kind.MIN):
+            yield from ([(operand, ONE)] for operand in base.args)
+        elif base.kind in (Kind.MIN, Kind.MAX, Kind.ITE):
+            yield [(operand, ONE) for operand in base.args[base.kind is Kind.ITE :]]
+        for fact in self._facts:
+            by_power = algebra.split_by(fact, base) if base in fact.atoms else {}
+            if 1 in by_power and by_power.keys() <= {0, 1}:
+                slope, rest = by_power[1], by_power.get(0, ZERO)
+                if (slope.range.low > 0) if from_below else (slope.range.high < 0):
+                    yield [(negative(rest), slope) if from_below else (rest, negative(slope))]
+        end = base.range.low if from_below else base.range.high
+        if not isinstance(end, float):
+            yield [(constant(end), ONE)]
+
+
+def facts_of(condition: Term, besides: Term | None = None) -> list[Term]:
+    found = (as_nonnegative(part) for part in conjuncts(condition) if part is not besides and part.total)
+    return [fact for fact in found if fact is not None][:_MAX_FACTS]
+
+
+def is_contradictory(goal: Term) -> bool:
+    """Whether one of the goal's comparisons must fail where the others hold."""
+    for part in sorted(conjuncts(goal), key=lambda part: (-part.depth, part.key))[:3]:
+        test = part.args[0] if part.kind is Kind.NOT else part
+        if test.kind not in (Kind.AT_MOST_ZERO, Kind.IS_ZERO) or not test.total:
+            continue
+        signs, value = Signs(facts_of(goal, besides=part)), test.args[0]
+        if test.kind is Kind.AT_MOST_ZERO:
+            fails = signs.positive(value) if test is part else signs.nonnegative(negative(value))
+        elif test is part:
+            fails = signs.positive(value) or signs.positive(negative(value))
+        else:
+            fails = signs.nonnegative(value) and signs.nonnegative(negative(value))
+        if fails:
+            return True
+    return False

@@ -1,0 +1,68 @@
+"""Ask Z3, with a budget of steps and never of time, so that an answer does not depend on the machine's load."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Any
+
+from checker.prover.program import compiled, ordered_variables
+from checker.prover.smt_text import Script, is_nonlinear
+from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
+from checker.terms.domain import Point, Scalar, tidy
+from checker.terms.normal.term import Kind, Sort, Term
+
+WATCHDOG_SECONDS = 60
+
+
+class SolverStuck(Exception):
+    """Z3 ran far past its budget. The run ends, since any verdict would depend on the clock."""
+
+
+def solve(goal: Term, budget: int, is_opaque: Callable[[Term], bool] = lambda node: False) -> Outcome:
+    import z3
+
+    script = Script(goal, is_opaque)
+    # Z3's default strategies switch on timers, and a shared context remembers earlier queries.
+    solver = z3.SimpleSolver(ctx=z3.Context())
+    solver.set("rlimit", budget, "timeout", 1000 * WATCHDOG_SECONDS, "ctrl_c", False)
+    solver.from_string(script.text)
+    started = time.monotonic()
+    answer = solver.check()
+    if answer == z3.unsat:
+        return PROVED
+    if answer == z3.sat:
+        point = _point(solver.model(), goal, script)
+        return Outcome(Verdict.REFUTED, point) if compiled(goal)(point) else UNKNOWN
+    if time.monotonic() - started >= WATCHDOG_SECONDS:
+        raise SolverStuck(f"the solver gave no answer in {WATCHDOG_SECONDS} s")
+    return UNKNOWN
+
+
+def shared_subterms(goal: Term) -> set[Term]:
+    """Nonlinear atoms that the goal uses more than once: often both sides of a comparison have them."""
+    uses = Counter(arg for node in compiled(goal).nodes for arg in node.args)
+    hard: set[Term] = set()
+    for node in compiled(goal).nodes:
+        if is_nonlinear(node) or not hard.isdisjoint(node.args):
+            hard.add(node)
+    atoms = (node for node in hard if node.sort is Sort.NUMBER and node.kind not in (Kind.SUM, Kind.PRODUCT))
+    return {node for node in atoms if uses[node] > 1}
+
+
+def _point(model: Any, goal: Term, script: Script) -> Point:
+    found = {declared.name(): model[declared] for declared in model.decls()}
+    texts = list(script.texts)
+    return {each.data.name: _value(found.get(script.names[each]), each, texts) for each in ordered_variables(goal)}
+
+
+def _value(found: Any, each: Term, texts: list[str]) -> Scalar:
+    import z3
+
+    if found is None:
+        return each.data.domain.smallest  # type: ignore[no-any-return]
+    if each.sort is Sort.BOOL:
+        return bool(z3.is_true(found))
+    number = tidy(Fraction((found.approx(20) if z3.is_algebraic_value(found) else found).as_string()))
+    value = texts[int(number)] if each.sort is Sort.TEXT else number
+    return value if value in each.data.domain else each.data.domain.smallest

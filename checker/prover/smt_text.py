@@ -1,0 +1,200 @@
+"""A goal in SMT-LIB. Every name is generated, so none of a user's text reaches the solver.
+
+Whatever is left out only adds models, so "unsatisfiable" can be trusted, and a model is only a candidate.
+"""
+
+from collections.abc import Callable
+from fractions import Fraction
+
+from checker.prover.program import compiled
+from checker.terms import values
+from checker.terms.domain import Number
+from checker.terms.normal.term import Kind, Sort, Term
+from checker.terms.walk import postorder
+
+_MAX_TABULATED_EXPONENT = 130
+_MAX_BITS = 64
+_MAX_DEGREE = 16
+_NONLINEAR = frozenset({Kind.PRODUCT, Kind.POWER, Kind.LOG, Kind.FUNCTION, Kind.SERIES, Kind.BIT_AND})
+
+
+def is_nonlinear(node: Term) -> bool:
+    return node.kind in _NONLINEAR or (node.kind is Kind.FLOOR and not node.args[1].is_constant)
+
+
+def is_linear(goal: Term) -> bool:
+    return not any(map(is_nonlinear, compiled(goal).nodes))
+
+
+def _number(value: Number, *, real: bool) -> str:
+    size = f"(/ {abs(value.numerator)}.0 {value.denominator}.0)" if real else str(abs(value))
+    return f"(- {size})" if value < 0 else size
+
+
+class Script:
+    """A node for which `is_opaque` is true keeps only its range."""
+
+    def __init__(self, goal: Term, is_opaque: Callable[[Term], bool]) -> None:
+        self.names: dict[Term, str] = {}
+        self.texts: dict[str, int] = {}
+        self._lines: list[str] = []
+        self._functions: dict[str, str] = {}
+        self._is_int: dict[Term, bool] = {}
+
+        def children(node: Term) -> tuple[Term, ...]:
+            return () if node.kind is Kind.SERIES or is_opaque(node) else node.args
+
+        for node in postorder(*sorted(goal.variables), goal, children=children):
+            self._add(node, opaque=bool(node.args) and not children(node))
+        self.text = "\n".join([*self._lines, f"(assert {self.names[goal]})"])
+
+    def _add(self, node: Term, *, opaque: bool) -> None:
+        is_int = node.integer or node.sort is Sort.TEXT
+        if node.kind is Kind.SUM:
+            is_int = all(self._is_int[arg] for arg in node.args) if not opaque else is_int
+            is_int = is_int and all(k.denominator == 1 for k in (node.constant, *node.parts.values()))
+        self._is_int[node] = is_int
+        if node.is_constant:
+            self.names[node] = self._constant(node.data)
+            return
+        name = self.names[node] = f"t{len(self.names)}"
+        sort = "Bool" if node.sort is Sort.BOOL else "Int" if is_int else "Real"
+        body = None if opaque or node.kind is Kind.VARIABLE else self._body(node)
+        self._lines.append(f"(define-fun {name} () {sort} {body})" if body else f"(declare-const {name} {sort})")
+        if node.kind is Kind.VARIABLE:
+            self._limit_variable(node)
+        elif is_nonlinear(node) or opaque:
+            if not opaque:
+                self._define(node)
+            # Where a divisor is 0 the range need not hold, and that point may matter on another branch.
+            if node.total:
+                self._limit(node, node.range.low, node.range.high)
+
+    def _constant(self, value: Number | bool | str) -> str:
+        if isinstance(value, bool):
+            return str(value).lower()
+        if isinstance(value, str):
+            return str(self.texts.setdefault(value, len(self.texts)))
+        return _number(value, real=value.denominator != 1)
+
+    def _as(self, node: Term, like: Term | None = None) -> str:
+        """The node in the sort of another, or as a real."""
+        name, wanted = self.names[node], like is not None and self._is_int[like]
+        if self._is_int[node] == wanted:
+            return name
+        return f"(to_int {name})" if wanted else f"(to_real {name})"
+
+    def _literal(self, value: Number, like: Term) -> str:
+        return _number(value, real=not self._is_int[like])
+
+    def _assert(self, fact: str) -> None:
+        self._lines.append(f"(assert {fact})")
+
+    def _limit(self, node: Term, low: Number | float | None, high: Number | float | None) -> None:
+        for relation, end in ((">=", low), ("<=", high)):
+            if end is not None and not isinstance(end, float):
+                self._assert(f"({relation} {self.names[node]} {self._literal(end, node)})")
+
+    def _limit_variable(self, node: Term) -> None:
+        domain = node.data.domain
+        if domain.values is None:
+            self._limit(node, domain.low, domain.high)
+        elif node.sort is not Sort.BOOL:
+            options = (self._constant(v) if isinstance(v, str) else self._literal(v, node) for v in domain.values)
+            self._assert(f"(or {' '.join(f'(= {self.names[node]} {option})' for option in options)})")
+
+    def _body(self, node: Term) -> str | None:
+        kind, args = node.kind, node.args
+        names = [self.names[arg] for arg in args]
+        if kind is Kind.SUM:
+            terms = (f"(* {self._literal(k, node)} {self._as(part, node)})" for part, k in node.parts.items())
+            return f"(+ {self._literal(node.constant, node)} {' '.join(terms)})"
+        if kind is Kind.PRODUCT:
+            return self._product(node)
+        if kind is Kind.GROUP:
+            return self._as(args[0], node)
+        if kind is Kind.FLOOR and args[1].is_constant:
+            if self._is_int[args[0]] and args[1].integer and args[1].constant > 0:
+                return f"(div {names[0]} {names[1]})"
+            return f"(to_int (/ {self._as(args[0])} {self._as(args[1])}))"
+        if kind is Kind.MIN or kind is Kind.MAX:
+            body, relation = self._as(args[0], node), "<=" if kind is Kind.MIN else ">="
+            for arg in args[1:]:
+                body = f"(let ((a {body}) (b {self._as(arg, node)})) (ite ({relation} a b) a b))"
+            return body
+        if kind is Kind.ITE:
+            return f"(ite {names[0]} {self._as(args[1], node)} {self._as(args[2], node)})"
+        if kind is Kind.AT_MOST_ZERO or kind is Kind.IS_ZERO:
+            return f"({'<=' if kind is Kind.AT_MOST_ZERO else '='} {names[0]} {self._literal(0, args[0])})"
+        if kind in (Kind.SAME_TEXT, Kind.NOT, Kind.AND):
+            return f"({'=' if kind is Kind.SAME_TEXT else kind.name.lower()} {' '.join(names)})"
+        return self._call(f"{kind.name}{node.data}", node, *args) if args else None
+
+    def _call(self, label: str, result: Term | None, *args: Term) -> str:
+        """An uninterpreted function, so that equal operands give equal results."""
+        sorts = ["Int" if each is not None and self._is_int[each] else "Real" for each in (*args, result)]
+        signature = f"({' '.join(sorts[:-1])}) {sorts[-1]}"
+        if label + signature not in self._functions:
+            function = self._functions[label + signature] = f"f{len(self._functions)}"
+            self._lines.append(f"(declare-fun {function} {signature})")
+        return f"({self._functions[label + signature]} {' '.join(self.names[arg] for arg in args)})"
+
+    def _product(self, node: Term) -> str | None:
+        if sum(map(abs, node.factors.values())) > _MAX_DEGREE:
+            return None
+        factors = []
+        for base, exponent in node.factors.items():
+            factor = self._as(base, node)
+            if exponent < 0:
+                inverse = self._call("inverse", None, base)
+                self._assert(f"(or (= {factor} 0.0) (= (* {factor} {inverse}) 1.0))")
+                factor = inverse
+            factors += [factor] * abs(exponent)
+        return f"(* {self._literal(1, node)} {' '.join(factors)})"
+
+    def _define(self, node: Term) -> None:
+        if node.kind is Kind.FLOOR:
+            like = node if all(self._is_int[arg] for arg in node.args) else None
+            top, bottom, quotient = (self._as(each, like) for each in (*node.args, node))
+            rest, zero = f"(- {top} (* {bottom} {quotient}))", "0" if like else "0.0"
+            self._assert(f"(=> (> {bottom} {zero}) (and (<= {zero} {rest}) (< {rest} {bottom})))")
+            self._assert(f"(=> (< {bottom} {zero}) (and (>= {zero} {rest}) (> {rest} {bottom})))")
+        elif node.kind is Kind.POWER:
+            self._define_power(node)
+        elif node.kind is Kind.BIT_AND:
+            self._define_bits(node)
+
+    def _define_power(self, node: Term) -> None:
+        base, exponent = node.args
+        result = self._as(node)
+        if exponent.is_constant and 0 < exponent.constant.numerator < 8 and exponent.constant.denominator < 8:
+            powers = (exponent.constant.denominator, exponent.constant.numerator)
+            left, right = (
+                f"(* 1.0 {' '.join([each] * n)})" for each, n in zip((result, self._as(base)), powers, strict=True)
+            )
+            self._assert(f"(=> (>= {self._as(base)} 0.0) (and (>= {result} 0.0) (= {left} {right})))")
+        elif (
+            base.is_constant
+            and base.constant
+            and exponent.integer
+            and abs(exponent.range).high < _MAX_TABULATED_EXPONENT
+        ):
+            for count in range(int(exponent.range.low), int(exponent.range.high) + 1):
+                if values.bit_length(base.constant) * abs(count) < values.MAX_NUMBER_BITS:
+                    value = _number(Fraction(base.constant) ** count, real=True)
+                    self._assert(
+                        f"(=> (= {self.names[exponent]} {self._literal(count, exponent)}) (= {result} {value}))"
+                    )
+
+    def _define_bits(self, node: Term) -> None:
+        reach = max(abs(arg.range).high for arg in node.args)
+        if reach > 2**_MAX_BITS or not node.total:
+            return
+        weights = [1 << bit for bit in range(int(reach).bit_length())]
+        weights.append(-(1 << len(weights)))
+        bits = [[f"{self.names[node]}_{side}_{place}" for place in range(len(weights))] for side in "ab"]
+        self._lines += [f"(declare-const {bit} Bool)" for side in bits for bit in side]
+        both = [f"(and {a} {b})" for a, b in zip(*bits, strict=True)]
+        for each, tests in zip((*node.args, node), (*bits, both), strict=True):
+            terms = (f"(ite {test} {_number(k, real=False)} 0)" for test, k in zip(tests, weights, strict=True))
+            self._assert(f"(= {self._as(each, node)} (+ 0 {' '.join(terms)}))")

@@ -1,0 +1,66 @@
+"""Case splits: each case is simpler, and together they cover every point."""
+
+from checker.prover.narrowing import Problem
+from checker.prover.program import compiled, ordered_variables
+from checker.prover.smt_text import is_nonlinear
+from checker.terms.normal.comparison import at_most
+from checker.terms.normal.logic import conjuncts, is_clause, not_
+from checker.terms.normal.rebuild import replace
+from checker.terms.normal.term import NO, YES, Kind, Term, constant
+
+_FEW_VALUES = 16
+_MANY_VALUES = 130
+
+
+def by_branch(problem: Problem) -> list[Problem]:
+    """The cases of a listed input, a branch, an "or", or a minimum or maximum. Empty if there is none."""
+    nodes = compiled(problem.goal).nodes
+    listed = [each for each in _nonlinear_variables(nodes) if not each.data.domain.is_range]
+    if few := _by_value(problem, listed, _FEW_VALUES):
+        return few
+    tests = [_first_test(node.args[0]) for node in nodes if node.kind is Kind.ITE]
+    tests = tests or [_first_test(part) for part in conjuncts(problem.goal) if is_clause(part)]
+    if tests:
+        test = min(tests, key=lambda test: (test.depth, test.key))
+        return [_settled(problem, {test: value}, fact) for value, fact in ((YES, test), (NO, not_(test)))]
+    extremes = [node for node in nodes if node.kind is Kind.MIN or node.kind is Kind.MAX]
+    if not extremes:
+        return []
+    extreme = extremes[0]
+    cases = []
+    for winner in extreme.args:
+        order = ((winner, other) if extreme.kind is Kind.MIN else (other, winner) for other in extreme.args)
+        cases.append(_settled(problem, {extreme: winner}, *(at_most(*pair) for pair in order)))
+    return cases
+
+
+def by_divisor(problem: Problem) -> list[Problem]:
+    """The values of a narrow input that divides, or is an exponent or a count. Empty if there is none."""
+    nodes = [node for node in compiled(problem.goal).nodes if is_nonlinear(node)]
+    decisive = {
+        each for node in nodes if node.kind is not Kind.PRODUCT for arg in node.args[-1:] for each in arg.variables
+    }
+    candidates = [each for each in ordered_variables(problem.goal) if each in decisive]
+    return _by_value(problem, candidates or _nonlinear_variables(nodes), _MANY_VALUES)
+
+
+def _nonlinear_variables(nodes: list[Term]) -> list[Term]:
+    return sorted({each for node in nodes if is_nonlinear(node) for each in node.variables})
+
+
+def _by_value(problem: Problem, candidates: list[Term], most: int) -> list[Problem]:
+    small = [each for each in candidates if (each.data.domain.size or most + 1) <= most]
+    if not small:
+        return []
+    each = min(small, key=lambda each: each.data.domain.size)
+    return [problem.substitute({each: constant(value)}) for value in each.data.domain]
+
+
+def _first_test(condition: Term) -> Term:
+    while condition.kind is Kind.NOT or condition.kind is Kind.AND:
+        condition = min(condition.args, key=lambda test: (test.depth, test.key))
+    return condition
+
+
+def _settled(problem: Problem, values: dict[Term, Term], *facts: Term) -> Problem:
+    return Problem(replace(problem.goal, values), problem.solved).assume(*facts)
