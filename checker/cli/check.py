@@ -1,9 +1,12 @@
 """`specproof check`."""
 
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
 from checker.cli.options import add_project_arguments, add_report_arguments, deliver
 from checker.cli.progress import progress_bar
+from checker.design.errors import SpecproofError
+from checker.project.baseline import apply_baseline, update_baseline
 from checker.project.check import check_project
 
 
@@ -11,9 +14,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_project_arguments(parser)
     add_report_arguments(parser)
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
+    parser.add_argument("--baseline", type=Path, metavar="FILE", help="leave out the findings that this file lists")
+    parser.add_argument("--update-baseline", action="store_true", help="write this run's findings to the baseline")
 
 
 def run(options: Namespace) -> int:
+    if options.update_baseline and not options.baseline:
+        raise SpecproofError("--update-baseline needs the file to write: add --baseline FILE")
     with progress_bar() as progress:
         report = check_project(options.directory, options.rules, cache=not options.no_cache, progress=progress)
-    return deliver(report, options)
+    if not options.baseline:
+        return deliver(report, options)
+    if options.update_baseline:
+        update_baseline(report, options.baseline, options.directory)
+    report, notices = apply_baseline(report, options.baseline, options.directory)
+    return deliver(report, options, notices)

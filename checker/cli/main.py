@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 from importlib import import_module
-from typing import NoReturn
+from typing import NoReturn, TextIO
 
 from checker.design.errors import InvalidProject, SpecproofError
 from checker.reports.harmless import harmless
@@ -25,18 +25,22 @@ COMMANDS = {
 }
 _WITH_SUBCOMMANDS = {"issues"}
 CUT_SHORT = 2
+_signals: list[int] = []
 
 
 def run() -> NoReturn:
     """The console entry, which owns the process."""
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, _interrupt)
+    sys.unraisablehook = _interrupt_again
     # Imports and checks make many objects and few cycles: at the default pace, collecting takes a fifth of the run.
     gc.set_threshold(500_000, 50, 100)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    status = main(sys.argv[1:])
-    with suppress(OSError):
+    status = CUT_SHORT
+    # A second Ctrl-C can arrive while the first is being reported.
+    with suppress(BrokenPipeError, KeyboardInterrupt):
+        sys.stdout, sys.stderr = _as_utf8(sys.stdout), _as_utf8(sys.stderr)
+        status = main(sys.argv[1:])
+    with suppress(OSError, KeyboardInterrupt):
         sys.stdout.flush()
     # Every file is closed by now, and freeing SymPy's objects one by one is slow.
     os._exit(status)
@@ -55,9 +59,30 @@ def main(argv: Sequence[str]) -> int:
         # The frames hold what filled the memory.
         error.__traceback__ = None
         with suppress(OSError):
-            print("\n".join(map(harmless, _explain(error).split("\n"))), file=sys.stderr, flush=True)
+            print("\n".join(map(harmless, _explain(error))), file=sys.stderr, flush=True)
         return CUT_SHORT
     return status
+
+
+def _as_utf8(stream: TextIO | None) -> TextIO:
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Python has no stream for a descriptor that the shell closed.
+    return stream or io.StringIO()
+
+
+def _interrupt(number: int, frame: object) -> NoReturn:
+    _signals.append(number)
+    raise KeyboardInterrupt
+
+
+def _interrupt_again(unraisable: "sys.UnraisableHookArgs") -> None:
+    """Python would print and then drop an interrupt that lands in a finalizer, and Z3 runs many of those."""
+    if _signals:
+        import _thread
+        import threading
+
+        threading.Timer(0.01, _thread.interrupt_main).start()
 
 
 def _dispatch(argv: list[str]) -> int:
@@ -93,27 +118,32 @@ def _answer_without_command(argv: list[str]) -> NoReturn:
     raise SystemExit(CUT_SHORT)
 
 
-def _explain(error: BaseException) -> str:
+def _explain(error: BaseException) -> list[str]:
+    # Libraries wrap an interrupt in errors of their own.
+    if _signals or isinstance(error, KeyboardInterrupt):
+        return ["specproof: interrupted"]
+    return (str(error) if isinstance(error, InvalidProject) else f"specproof: {_reason(error)}").split("\n")
+
+
+def _reason(error: BaseException) -> str:
+    match error:
+        case SpecproofError():
+            return str(error)
+        case MemoryError():
+            return "out of memory; check fewer rule files at once, with --rules"
+        case RecursionError():
+            return "a formula or a file is nested too deeply to read; split it into named parts"
+        case BrokenPipeError():
+            return "the output was closed before it was all written"
+        case OSError(strerror=str()):
+            return f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror)
+    # These two come from layers that cannot import `SpecproofError`.
+    from checker.prover.smt import SolverStuck
     from checker.terms.expr import ExpressionError
 
-    match error:
-        case InvalidProject():
-            return str(error)
-        case SpecproofError() | ExpressionError():
-            reason = str(error)
-        case KeyboardInterrupt():
-            reason = "interrupted"
-        case MemoryError():
-            reason = "out of memory; check fewer rule files at once, with --rules"
-        case RecursionError():
-            reason = "a formula or a file is nested too deeply to read; split it into named parts"
-        case BrokenPipeError():
-            reason = "the output was closed before it was all written"
-        case OSError(strerror=str()):
-            reason = f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror)
-        case _:
-            reason = (
-                f"internal error ({type(error).__name__}: {error}). "
-                "This is a fault in specproof: please report it, with the output under SPECPROOF_DEBUG=1."
-            )
-    return f"specproof: {reason}"
+    if isinstance(error, ExpressionError | SolverStuck):
+        return str(error)
+    return (
+        f"internal error ({type(error).__name__}: {error}). "
+        "This is a fault in specproof: please report it, with the output under SPECPROOF_DEBUG=1."
+    )

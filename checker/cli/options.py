@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -41,14 +42,18 @@ def add_report_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--strict", action="store_true", help="fail on warnings, and on checks that were only tested")
 
 
-def deliver(report: Report, options: Namespace) -> int:
+def deliver(report: Report, options: Namespace, notices: Sequence[str] = ()) -> int:
     """Write the report as the options ask, and return the exit status."""
     output: Path | None = options.output
     form = options.format or _FORMAT_OF_SUFFIX.get(output.suffix.lower() if output else "", "text")
-    setting = Setting(options.directory, strict=options.strict, colour=output is None and _shows_colour())
+    setting = Setting(
+        options.directory, options.strict, colour=output is None and _shows_colour(), notices=tuple(notices)
+    )
     write_output(import_module(f"checker.reports.{form}").render(report, setting), output)
     if output:
         print(f"{closing_line(report)} Wrote {output}.", file=sys.stderr)
+    elif form == "github":
+        print(closing_line(report), file=sys.stderr)
     return 0 if report.passes(strict=options.strict) else 1
 
 

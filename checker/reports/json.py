@@ -20,6 +20,7 @@ def render(report: Report, setting: Setting) -> str:
             "findings": [_finding(finding) for finding in report.findings],
             "checks": [_check(check) for check in report.checks],
             "summary": report.summary,
+            **_present({"notices": setting.notices}),
         }
     )
 

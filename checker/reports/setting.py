@@ -5,6 +5,15 @@ from typing import NamedTuple
 
 
 class Setting(NamedTuple):
+    """`notices` are sentences about the run, such as what a baseline left out."""
+
     root: Path = Path()
     strict: bool = False
     colour: bool = False
+    notices: tuple[str, ...] = ()
+
+    def folder_in_repository(self) -> Path:
+        """The project's place in its git repository, from which GitHub reads every path."""
+        root = self.root.resolve()
+        top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+        return root.relative_to(top)

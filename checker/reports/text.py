@@ -10,17 +10,15 @@ from checker.reports.wording import (
     by_severity,
     excerpt,
     headline,
-    only_tested,
+    notices,
     remarks,
     severity_counts,
-    tested_phrase,
     verdict_counts,
 )
 
 Paint: TypeAlias = Callable[[str, str], str]
 
 _STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36", "good": "1;32", "frame": "34", "strong": "1"}
-_NOTHING_CHECKED = "Nothing was checked. To check code, write a rule file: `specproof init FILE::FUNCTION` drafts one."
 
 
 def render(report: Report, setting: Setting) -> str:
@@ -28,12 +26,7 @@ def render(report: Report, setting: Setting) -> str:
         return f"\x1b[{_STYLES[style]}m{harmless(text)}\x1b[0m" if setting.colour else harmless(text)
 
     blocks = ["\n".join(_finding(finding, paint)) for finding in by_severity(report)]
-    if setting.strict:
-        blocks += [
-            f"{paint('warning', 'tested')}: {harmless(f'{it.at}: {tested_phrase(it)}')}" for it in only_tested(report)
-        ]
-    if not (report.checks or report.findings or report.outlines):
-        blocks.append(_NOTHING_CHECKED)
+    blocks += [f"{paint('note', 'note')}: {harmless(notice)}" for notice in notices(report, setting)]
     outcome = "good" if report.passes(strict=setting.strict) else "error"
     blocks.append(f"{paint(outcome, severity_counts(report))}. {verdict_counts(report)}.")
     return "\n\n".join(blocks) + "\n"

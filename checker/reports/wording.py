@@ -1,13 +1,18 @@
 """The phrases that every format shares."""
 
+import re
 from collections.abc import Sequence
 
 from checker.design.findings import Check, Finding, Report, Severity
 from checker.prover.verdict import Verdict
+from checker.reports.setting import Setting
 from checker.terms.domain import Point, Scalar
 
 MAX_NAMES_SHOWN = 12
 MAX_LINE_SHOWN = 400
+
+_NOTHING_COMPARED = "Nothing was compared. `specproof statements` shows what was read in the documents."
+_NOTHING_FOUND = "Nothing was found to check. `specproof init FILE::FUNCTION` drafts a rule file for a function."
 
 
 def by_severity(report: Report) -> list[Finding]:
@@ -33,13 +38,17 @@ def closing_line(report: Report) -> str:
     return f"{severity_counts(report)}. {verdict_counts(report)}."
 
 
-def only_tested(report: Report) -> list[Check]:
-    return [check for check in report.checks if check.verdict is Verdict.TESTED]
+def notices(report: Report, setting: Setting) -> list[str]:
+    """What the reader must know beside the findings: what fails only under `--strict`, and what was left out."""
+    said = [_only_tested(check) for check in report.checks if setting.strict and check.verdict is Verdict.TESTED]
+    if not (report.checks or report.findings or setting.notices):
+        said.append(_NOTHING_COMPARED if report.outlines else _NOTHING_FOUND)
+    return [*said, *setting.notices]
 
 
-def tested_phrase(check: Check) -> str:
+def _only_tested(check: Check) -> str:
     points = f" at {count(check.points, 'point')}" if check.points else ""
-    return f"{check.subject or 'this'} was tested{points}, not proved"
+    return f"{check.at}: {check.subject or 'this'} was tested{points} but not proved, which `--strict` refuses."
 
 
 def value_text(value: Scalar) -> str:
@@ -81,9 +90,22 @@ def remarks(finding: Finding) -> list[tuple[str, str]]:
     return [(label, text) for label, text in labelled if text]
 
 
+def details(finding: Finding) -> list[str]:
+    """The sides and remarks as plain lines."""
+    lines = []
+    for side in finding.sides:
+        said = " → ".join(filter(None, (side.formula, side.value))) or excerpt(side.source)
+        lines.append(f"{side.label} ({side.at}): {said}" if said else f"{side.label} ({side.at})")
+    return lines + [f"{label}: {text}" for label, text in remarks(finding)]
+
+
 def headline(finding: Finding) -> str:
     """The message, after the subject unless it names that itself."""
-    words = finding.message.replace("`", " ").replace(":", " ").replace(",", " ").replace("'s ", " ").split()
-    return (
-        finding.message if not finding.subject or finding.subject in words else f"{finding.subject}: {finding.message}"
-    )
+    if not finding.subject or re.search(rf"(?<![\w-]){re.escape(finding.subject)}(?![\w-])", finding.message):
+        return finding.message
+    return f"{finding.subject}: {finding.message}"
+
+
+def quoted_parts(text: str) -> list[tuple[str, bool]]:
+    """The pieces of a message, each with whether it stood in backticks."""
+    return [(part, bool(number % 2)) for number, part in enumerate(re.split("`([^`]+)`", text)) if part]

@@ -1,0 +1,107 @@
+"""Results kept between runs, by content. A cache that is damaged, foreign or read-only just has no answer."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from checker.design.atomic import write_atomically
+from checker.design.errors import SpecproofError
+from checker.design.sources import Question, Sources
+from checker.project.codec import decode, encode
+from checker.prover import memory
+
+FOLDER = ".specproof_cache"
+FOLDER_VARIABLE = "SPECPROOF_CACHE_DIR"
+
+_MARKERS = {".gitignore": "*\n", "CACHEDIR.TAG": "Signature: 8a477f597d28d172789f06886806bc55\n"}
+
+
+class Cache:
+    """Keeps one result for each task, valid while every question that it asked of the sources has the same answer.
+
+    `basis` names whatever else the result rests on.
+    """
+
+    def __init__(self, sources: Sources, *, enabled: bool = True) -> None:
+        self._sources = sources
+        self.enabled = enabled
+        elsewhere = os.environ.get(FOLDER_VARIABLE)
+        # Projects that share a folder each have a part of it, or their tasks would replace each other.
+        self._folder = Path(elsewhere, _digest(str(sources.root.resolve()))) if elsewhere else sources.root / FOLDER
+
+    def recall(self, task: str, basis: str = "") -> Any:
+        """The result of this task, or None if it must run again."""
+        asked, result = self._load(task, basis) or ({}, None)
+        return result if all(self._state(question) == state for question, state in asked.items()) else None
+
+    def keep(self, task: str, result: object, read_through: Sources, basis: str = "") -> None:
+        if self.enabled:
+            states = {question: self._state(question) for question in sorted(read_through.asked)}
+            self._save(task, basis, (states, result))
+
+    @contextmanager
+    def prover_answers(self, task: str) -> Iterator[None]:
+        """Lend the prover what it answered last time, so that it works only on the questions that an edit changed."""
+        task = f"answers for {task}"
+        earlier = self._load(task, "") or {}
+        memory.ANSWERS.update(earlier)
+        memory.USED.clear()
+        yield
+        used = {key: memory.ANSWERS[key] for key in sorted(memory.USED)}
+        # As many older answers stay, so that undoing an edit is quick too.
+        older = dict(islice(((key, answer) for key, answer in earlier.items() if key not in used), len(used)))
+        if self.enabled and not used.keys() <= earlier.keys():
+            self._save(task, "", used | older)
+
+    def _state(self, question: Question) -> str:
+        return _digest(repr(self._sources.answer(question)))
+
+    def _file(self, task: str) -> Path:
+        return self._folder / _digest(task)
+
+    def _load(self, task: str, basis: str) -> Any:
+        file = self._file(task)
+        try:
+            if not (self.enabled and file.is_file()):
+                return None
+            seal, _, body = file.read_text(encoding="ascii").partition("\n")
+            return decode(body) if seal == _seal(task, basis, body) else None
+        except (OSError, ValueError, LookupError, TypeError):
+            return None
+
+    def _save(self, task: str, basis: str, value: object) -> None:
+        # ValueError: a number with too many digits for JSON.
+        with suppress(SpecproofError, OSError, ValueError):
+            if self._folder.is_symlink():
+                return
+            for name, text in _MARKERS.items():
+                marker = self._folder / name
+                if not marker.is_file() or marker.read_bytes() != text.encode():
+                    write_atomically(marker, text)
+            body = encode(value)
+            write_atomically(self._file(task), f"{_seal(task, basis, body)}\n{body}")
+
+
+def _seal(*parts: str) -> str:
+    """Differs if the text was damaged, or written for another task, or by another version of the tool or a solver."""
+    return _digest("\0".join([tool_identity(), *parts]))
+
+
+@cache
+def tool_identity() -> str:
+    """Our own source, and the versions of Python and of every installed library, found without importing them."""
+    package = Path(__file__).parent.parent
+    source = hashlib.sha256(b"".join(file.read_bytes() for file in sorted(package.rglob("*.py"))))
+    folders = [folder for folder in sys.path if os.path.isdir(folder) and os.access(folder, os.R_OK)]
+    libraries = [name for folder in folders for name in sorted(os.listdir(folder)) if name.endswith("-info")]
+    return " ".join([source.hexdigest(), sys.version, *libraries])
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:32]

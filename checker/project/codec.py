@@ -1,0 +1,65 @@
+"""Reports and the prover's answers as JSON. Reading can build only the plain types listed here."""
+
+import json
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from fractions import Fraction
+from typing import Any
+
+from checker.design.findings import Check, Curve, Finding, Kind, Node, Outline, Plot, Report, Severity, Side
+from checker.prover.verdict import Outcome, Verdict
+from checker.terms.location import Location
+
+_PLAIN = (
+    Check,
+    Curve,
+    Finding,
+    Fraction,
+    Kind,
+    Location,
+    Node,
+    Outcome,
+    Outline,
+    Plot,
+    Report,
+    Severity,
+    Side,
+    Verdict,
+)
+_BUILDERS: dict[str, Callable[..., object]] = {
+    **{plain.__name__: plain for plain in _PLAIN},
+    "list": lambda *items: list(items),
+    "tuple": lambda *items: items,
+    "dict": lambda *items: dict(zip(items[::2], items[1::2], strict=True)),
+}
+
+
+def encode(value: object) -> str:
+    return json.dumps(_tagged(value), separators=(",", ":"))
+
+
+def decode(text: str) -> Any:
+    return json.loads(text, object_pairs_hook=_build)
+
+
+def _tagged(value: Any) -> object:
+    """A JSON scalar, or the name of a type with the arguments that build the value."""
+    if value is None or type(value) in (str, int, float, bool):
+        return value
+    if isinstance(value, Enum):
+        parts = [value.value]
+    elif isinstance(value, Fraction):
+        parts = [value.numerator, value.denominator]
+    elif isinstance(value, dict):
+        parts = [part for item in value.items() for part in item]
+    elif is_dataclass(value):
+        parts = [getattr(value, field.name) for field in fields(value)]
+    else:
+        parts = list(value)
+    return {type(value).__name__: [_tagged(part) for part in parts]}
+
+
+def _build(pairs: list[tuple[str, list[object]]]) -> object:
+    [(name, parts)] = pairs
+    return _BUILDERS[name](*parts)

@@ -1,0 +1,39 @@
+"""One HTML file that works offline and has no script."""
+
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from checker.design.findings import Report, Severity
+from checker.reports import wording
+from checker.reports.harmless import harmless
+from checker.reports.kinds import KINDS
+from checker.reports.page import chart, layers
+from checker.reports.page.coverage import coverage
+from checker.reports.setting import Setting
+
+
+def render(report: Report, setting: Setting) -> str:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "page"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        finalize=_printable,
+    )
+    environment.globals.update(wording=wording, kinds=KINDS, plots=chart, layers=layers)
+    return environment.get_template("report.html").render(
+        report=report,
+        passes=report.passes(strict=setting.strict),
+        severities={severity: report.count(severity) for severity in Severity},
+        findings=wording.by_severity(report),
+        notices=wording.notices(report, setting),
+        designs=[coverage(outline, report) for outline in report.outlines if outline.nodes],
+    )
+
+
+def _printable(value: object) -> object:
+    return harmless(value) if isinstance(value, str) and not isinstance(value, Markup) else value

@@ -1,0 +1,1 @@
+"""The parts of the HTML report: its templates, and the geometry of its pictures."""

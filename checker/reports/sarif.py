@@ -1,0 +1,66 @@
+"""SARIF 2.1.0, for code scanning and editors."""
+
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from checker.design.findings import Finding, Kind, Report
+from checker.reports.fingerprint import fingerprints
+from checker.reports.json import dump
+from checker.reports.kinds import KINDS
+from checker.reports.setting import Setting
+from checker.reports.wording import details, headline, notices
+from checker.terms.location import Location
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+# Bare brackets would make a link of users' text.
+_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]"})
+
+
+def render(report: Report, setting: Setting) -> str:
+    folder = setting.folder_in_repository()
+    named = zip(report.findings, fingerprints(report.findings), strict=True)
+    notes = [{"level": "note", "message": _message(notice)} for notice in notices(report, setting)]
+    run = {
+        "tool": {"driver": {"name": "specproof", "version": version("specproof"), "rules": [_rule(k) for k in Kind]}},
+        "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
+        "results": [_result(finding, fingerprint, folder) for finding, fingerprint in named],
+        "properties": {"summary": report.summary},
+    }
+    return dump({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
+
+
+def _rule(kind: Kind) -> dict[str, Any]:
+    about = KINDS[kind]
+    return {
+        "id": kind,
+        "shortDescription": {"text": about.title},
+        "fullDescription": {"text": about.meaning},
+        "help": {"text": f"{about.meaning} {about.mend}"},
+    }
+
+
+def _result(finding: Finding, fingerprint: str, folder: Path) -> dict[str, Any]:
+    return {
+        "ruleId": finding.kind,
+        "ruleIndex": list(Kind).index(finding.kind),
+        "level": finding.severity,
+        "message": _message("\n".join([headline(finding), *details(finding)])),
+        # GitHub shows the first location only, so the other sides are related ones.
+        "locations": [_location(side.at, folder) for side in finding.sides[:1]],
+        "relatedLocations": [
+            {"id": number, **_location(side.at, folder), "message": _message(side.label)}
+            for number, side in enumerate(finding.sides[1:], 1)
+        ],
+        "partialFingerprints": {"specproof/v1": fingerprint},
+    }
+
+
+def _location(at: Location, folder: Path) -> dict[str, Any]:
+    uri = quote((folder / at.path).as_posix(), errors="surrogateescape")
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": max(at.line, 1)}}}
+
+
+def _message(text: str) -> dict[str, str]:
+    return {"text": text.translate(_ESCAPES)}
