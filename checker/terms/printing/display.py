@@ -25,6 +25,9 @@ class _Place(NamedTuple):
 class Display(Notation):
     ellipsis: ClassVar[str]
 
+    def __init__(self, limit: int = MAX_SHOWN_NODES) -> None:
+        self._limit = limit
+
     def write(self, expr: Expr, expand: Expand | None = None, marked: Expr | None = None) -> Piece:
         view = View(expand)
         shown_mark = marked and view(marked)
@@ -33,7 +36,7 @@ class Display(Notation):
             return [_Place(view(arg), place.depth - 1) for arg in _shown_args(place.node)] if place.depth else []
 
         pieces: dict[_Place, Piece] = {}
-        root = _Place(view(expr), _fitting_depth(expr, view)[0])
+        root = _Place(view(expr), _fitting_depth(expr, view, self._limit)[0])
         for place in postorder(root, children=below):  # type: ignore[type-var]
             if not place.depth and _shown_args(place.node):
                 piece = Piece(self.ellipsis)
@@ -48,7 +51,7 @@ class Display(Notation):
         return parts[0] if node.op is Op.MEASURED else super().piece(node, parts)
 
     def _measured(self, piece: Piece, number: Expr, unit: str) -> Piece:
-        if number.op is Op.LITERAL and piece.level >= Level.SIGN:
+        if number.op is Op.LITERAL and piece.level >= Level.PRODUCT:
             return Piece(self.amount(piece.text, unit), Level.AMOUNT)
         return self.operation(Op.MUL, [piece, Piece(self.amount(self.scalar(1).text, unit), Level.AMOUNT)])
 
@@ -84,16 +87,16 @@ class Typeset(Display):
     def series(self, term: str, index: str, first: str, last: str) -> str: ...
 
 
-def fits(expr: Expr, expand: Expand | None = None) -> bool:
+def fits(expr: Expr, expand: Expand | None = None, limit: int = MAX_SHOWN_NODES) -> bool:
     """Whether the expression is shown whole."""
-    return _fitting_depth(expr, View(expand))[1]
+    return _fitting_depth(expr, View(expand), limit)[1]
 
 
 def _shown_args(node: Expr) -> tuple[Expr, ...]:
     return () if node.op is Op.NAMED else node.args
 
 
-def _fitting_depth(expr: Expr, view: View) -> tuple[int, bool]:
+def _fitting_depth(expr: Expr, view: View, limit: int) -> tuple[int, bool]:
     """How many levels below the root fit, counting a shared part each time, and whether that is all of them."""
     level, size, depth = Counter([view(expr)]), 1, 0
     while True:
@@ -102,6 +105,6 @@ def _fitting_depth(expr: Expr, view: View) -> tuple[int, bool]:
             for arg in _shown_args(node):
                 below[view(arg)] += times
         size += below.total()
-        if not below or size > MAX_SHOWN_NODES:
+        if not below or size > limit:
             return depth, not below
         level, depth = below, depth + 1

@@ -21,7 +21,7 @@ class View:
     def __call__(self, node: Expr) -> Expr:
         if node not in self._shown:
             shown = self._visible(node)
-            while (plainer := self._plainer(shown)) is not None:
+            while (plainer := plainer(shown, self._visible)) is not None:
                 shown = self._visible(plainer)
             self._shown[node] = shown
         return self._shown[node]
@@ -47,38 +47,32 @@ class View:
             return False
         return inner.op in _NAMES or inner.op is Op.BARE or node.data.scale == 1
 
-    def _plainer(self, node: Expr) -> Expr | None:
-        match node.op:
-            case Op.NOT:
-                inner = self._visible(node.args[0])
-                return apply(_OPPOSITE[inner.op], *inner.args) if inner.op in _OPPOSITE else None
-            case Op.NEG:
-                return self._negated_floor(self._visible(node.args[0]))
-            case Op.FLOOR_DIV:
-                return apply(Op.FLOOR, node.args[0] / node.args[1])
-            case Op.TRUNC_DIV:
-                return apply(Op.TRUNC, node.args[0] / node.args[1])
-            case Op.TRUNC_MOD:
-                return node.args[0] - node.args[1] * apply(Op.TRUNC_DIV, *node.args)
-            case Op.SHIFT_LEFT:
-                return node.args[0] * apply(Op.POW, 2, node.args[1])
-            case Op.SHIFT_RIGHT:
-                return apply(Op.FLOOR_DIV, node.args[0], apply(Op.POW, 2, node.args[1]))
-            case Op.ADD:
-                right = self._visible(node.args[1])
-                negative = right.op is Op.LITERAL and not isinstance(right.data, str) and right.data < 0
-                return node.args[0] - literal(-right.data) if negative else None
-            case Op.ITE:
-                return self._connective(node)
-        return None
 
-    def _negated_floor(self, inner: Expr) -> Expr | None:
-        """`-(-a // b)` is a ceiling."""
-        if inner.op is Op.FLOOR_DIV and (top := self._visible(inner.args[0])).op is Op.NEG:
-            return apply(Op.CEIL, top.args[0] / inner.args[1])
-        return None
-
-    def _connective(self, node: Expr) -> Expr | None:
-        """`True if a < b else False` is its condition."""
-        condition, then, otherwise = map(self._visible, node.args)
-        return condition if then.data is True and otherwise.data is False and condition.op in _OPPOSITE else None
+def plainer(node: Expr, visible: Callable[[Expr], Expr]) -> Expr | None:
+    """A more familiar spelling of the node, if there is one. `visible` looks through an operand's wrappers."""
+    match node.op:
+        case Op.NOT:
+            inner = visible(node.args[0])
+            return apply(_OPPOSITE[inner.op], *inner.args) if inner.op in _OPPOSITE else None
+        case Op.NEG:
+            inner = visible(node.args[0])
+            if inner.op is Op.FLOOR_DIV and (top := visible(inner.args[0])).op is Op.NEG:
+                return apply(Op.CEIL, top.args[0] / inner.args[1])
+        case Op.FLOOR_DIV:
+            return apply(Op.FLOOR, node.args[0] / node.args[1])
+        case Op.TRUNC_DIV:
+            return apply(Op.TRUNC, node.args[0] / node.args[1])
+        case Op.TRUNC_MOD:
+            return node.args[0] - node.args[1] * apply(Op.TRUNC_DIV, *node.args)
+        case Op.SHIFT_LEFT:
+            return node.args[0] * apply(Op.POW, 2, node.args[1])
+        case Op.SHIFT_RIGHT:
+            return apply(Op.FLOOR_DIV, node.args[0], apply(Op.POW, 2, node.args[1]))
+        case Op.ADD:
+            right = visible(node.args[1])
+            negative = right.op is Op.LITERAL and not isinstance(right.data, str) and right.data < 0
+            return node.args[0] - literal(-right.data) if negative else None
+        case Op.ITE:
+            condition, then, otherwise = map(visible, node.args)
+            return condition if then.data is True and otherwise.data is False and condition.op in _OPPOSITE else None
+    return None

@@ -68,7 +68,7 @@ class Latex(Typeset):
         digits, exponent, denominator = spell(value)
         if denominator:
             return Piece(self.fraction(digits, denominator), Level.POWER)
-        return Piece(rf"{digits} \times 10^{{{exponent}}}", Level.SIGN) if exponent else Piece(digits)
+        return Piece(rf"{digits} \times 10^{{{exponent}}}", Level.PRODUCT) if exponent else Piece(digits)
 
     def amount(self, number: str, unit: str) -> str:
         return rf"{number}\,\text{{{escape(unit)}}}"

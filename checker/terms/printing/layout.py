@@ -28,11 +28,12 @@ class Level(IntEnum):
 
 
 class Piece(NamedTuple):
-    """`arms` are the (value, condition) pairs of a choice, with no condition on the last."""
+    """`arms` are the (value, condition) pairs of a choice; `chain`, the operands and signs of a rising comparison."""
 
     text: str
     level: Level = Level.ATOM
     arms: tuple[tuple["Piece", "Piece | None"], ...] = ()
+    chain: tuple[str, ...] = ()
 
 
 Arms = Sequence[tuple[Piece, Piece | None]]
@@ -77,10 +78,13 @@ class Notation(ABC):
         return self.operation(node.op, parts)
 
     def operation(self, op: Op, parts: Sequence[Piece]) -> Piece:
+        if op is Op.AND and len(parts) == 2 and parts[0].chain and parts[0].chain[-1:] == parts[1].chain[:1]:
+            return Piece(self.row("".join(parts[0].chain + parts[1].chain[1:])), Level.COMPARISON)
         if op in _INFIX:
             level, first, later = _INFIX[op]
             operands = [self.at_least(first, parts[0]), *(self._later(later, part) for part in parts[1:])]
-            return Piece(self.row(self.signs[op].join(operands)), level)
+            chain = (operands[0], self.signs[op], operands[1]) if op in (Op.LT, Op.LE) else ()
+            return Piece(self.row(self.signs[op].join(operands)), level, chain=chain)
         if op in _PREFIX:
             level, operand = _PREFIX[op]
             return Piece(self.row(self.signs[op] + self.at_least(operand, parts[0])), level)
@@ -98,7 +102,7 @@ class Notation(ABC):
         if isinstance(value, str):
             return Piece(self.string(value))
         if isinstance(value, bool):
-            return Piece(self.name(str(value)))
+            return Piece(self.truth(value))
         magnitude = self.magnitude(abs(value))
         if value >= 0:
             return magnitude
@@ -114,6 +118,9 @@ class Notation(ABC):
 
     def call(self, function: str, parts: Sequence[Piece]) -> Piece:
         return Piece(f"{function}({', '.join(part.text for part in parts)})")
+
+    def truth(self, value: bool) -> str:
+        return self.name(str(value))
 
     def row(self, text: str) -> str:
         """Several things in a line, as one."""

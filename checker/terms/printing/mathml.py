@@ -57,7 +57,7 @@ class MathML(Typeset):
             return Piece(self.fraction(number, f"<mn>{denominator}</mn>"), Level.POWER)
         if exponent:
             scale = self.power("<mn>10</mn>", self.scalar(exponent).text)
-            return Piece(self.row(number + _sign("\N{MULTIPLICATION SIGN}") + scale), Level.SIGN)
+            return Piece(self.row(number + _sign("\N{MULTIPLICATION SIGN}") + scale), Level.PRODUCT)
         return Piece(number)
 
     def amount(self, number: str, unit: str) -> str:
