@@ -21,8 +21,8 @@ class View:
     def __call__(self, node: Expr) -> Expr:
         if node not in self._shown:
             shown = self._visible(node)
-            while (plainer := plainer(shown, self._visible)) is not None:
-                shown = self._visible(plainer)
+            while (better := plainer(shown, self._visible)) is not None:
+                shown = self._visible(better)
             self._shown[node] = shown
         return self._shown[node]
 
