@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import chain
 
 from checker.design.claims import Reading
 from checker.design.declarations import Design
@@ -82,6 +83,16 @@ class Model(Scope):
         """The assumptions, as one condition. One that names a quantity with no value yet is left out."""
         resolved = (self.resolve(assumption.expr) for assumption in self.design.assumptions)
         return all_of(*(condition for condition in resolved if condition is not None))
+
+    @cached_property
+    def rule_files(self) -> frozenset[str]:
+        declarations = chain(self.design.names.values(), self.design.functions.values())
+        return frozenset({self.design.path, *(declared.at.path for declared in declarations)})
+
+    def declares(self, marker: Expr) -> bool:
+        """Whether an `Op.NAMED` stands for a name of the design, and not for a variable of some code."""
+        declared = self.design.names.get(marker.data)
+        return declared is not None and (declared.formula is None or marker.at == declared.defined_at)
 
     def add_reading(self, reading: Reading) -> None:
         """Later code fills in the inputs for which earlier code gives a quantity no value."""

@@ -46,6 +46,17 @@ def surely(claim: Expr, given: Expr = TRUE) -> bool:
         return False
 
 
+def scattered_points(condition: Expr, given: Expr, count: int) -> list[Point]:
+    """Seeded points at which `given` is true, with some on each side of the condition if sampling finds them."""
+    region, goal = _question(negate(condition), given)
+    inside, meets, others = compiled(region), compiled(goal), lowest_point(region)
+    sides: dict[bool, list[Point]] = {False: [], True: []}
+    for point in islice(sampling.points(goal, seed=5), 10 * count):
+        if inside(others | point):
+            sides[bool(meets(point))].append(_as_inputs(region, others) | _as_inputs(goal, point))
+    return [*sides[True][: count // 2], *sides[False][: count // 2]]
+
+
 def _question(claim: Expr, given: Expr) -> tuple[Term, Term]:
     """Where the claim is to hold, and where it fails."""
     region = and_(*map(lower_condition, (defined(given), given, defined(claim))))

@@ -137,7 +137,7 @@ class _Directions:
         sign: Direction = 1
         for base, power in product.factors.items():
             sign = (
-                _times(sign, self._sign(base)) if power % 2 or self._moves(base) and self._sign(base) is None else sign
+                _times(sign, self._sign(base)) if power % 2 or (self._moves(base) and self._sign(base) is None) else sign
             )
         return sign
 

@@ -13,7 +13,7 @@ def mark_branches(formula: Expr) -> Expr:
     nodes = list(postorder(formula, children=operands))
     if not any(node.op is Op.ITE or _counts_a_condition(node) for node in nodes):
         return formula
-    reached = _reach(nodes)
+    reached = reach(nodes)
 
     def finish(node: Expr, copy: Expr) -> Expr:
         def marked(test: Expr) -> Expr:
@@ -33,7 +33,8 @@ def _counts_a_condition(node: Expr) -> bool:
     return node.op in _ARITHMETIC and any(arg.op in _CONDITIONS for arg in node.args)
 
 
-def _reach(postordered: list[Expr]) -> dict[Expr, Expr]:
+def reach(postordered: list[Expr]) -> dict[Expr, Expr]:
+    """For each node of an expression, the condition under which it is evaluated."""
     reached = {postordered[-1]: TRUE}
     for node in reversed(postordered):
         for place, child in enumerate(operands(node)):

@@ -1,5 +1,6 @@
 """Visit and rewrite shared, deep expressions without recursion."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Protocol, Self, TypeVar
 
@@ -35,6 +36,17 @@ def postorder(*roots: Node, children: Callable[[Node], Iterable[Node]] | None = 
 def operands(expr: Expr) -> tuple[Expr, ...]:
     """The arguments that make up the value, without the side conditions of a branch or guard."""
     return expr.args[:1] if expr.op is Op.BRANCH or expr.op is Op.GUARD else expr.args
+
+
+def breadth_first(root: Expr, children: Callable[[Expr], Iterable[Expr]] = operands) -> Iterator[Expr]:
+    """Each node once, those nearest to the root first."""
+    seen, pending = {root}, deque([root])
+    while pending:
+        yield (node := pending.popleft())
+        for child in children(node):
+            if child not in seen:
+                seen.add(child)
+                pending.append(child)
 
 
 def rewrite(

@@ -1,0 +1,103 @@
+"""From two sides and a witness to the cause of their difference and its line."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from checker.checks.cause.repair import TRANSPARENT, Edit, Repair
+from checker.checks.cause.wording import Wording
+from checker.terms.domain import Point
+from checker.terms.evaluate import Evaluator
+from checker.terms.expr import TRUE, Expr, ExpressionError, Op
+from checker.terms.facts import same
+from checker.terms.location import Location
+from checker.terms.printing.idioms import Expand
+from checker.terms.walk import operands, unwrapped
+
+_DIVISIONS = frozenset({Op.DIV, Op.FLOOR_DIV, Op.TRUNC_DIV})
+
+
+class Explanation(NamedTuple):
+    """`at` is the likeliest line of `actual`. `trail` are the assignments through which the fault reaches its result."""
+
+    cause: str
+    at: Location | None
+    actual_part: Expr | None
+    expected_part: Expr | None
+    trail: tuple[Location, ...] = ()
+
+
+def explain(
+    actual: Expr,
+    expected: Expr,
+    point: Point,
+    given: Expr = TRUE,
+    *,
+    other: str = "the rule",
+    expand: Expand = lambda _: False,
+) -> Explanation:
+    """The two differ at the point. `other` names the expected side, and `expand` opens the names not to be quoted."""
+    try:
+        repair = Repair(actual, expected, point, given)
+        edit = repair.find()
+    except ExpressionError:
+        return Explanation("", None, None, None)
+    wording = Wording(other, {part.op for part in repair.parts}, expand)
+    if edit is None or (edit.node.op in TRANSPARENT and unwrapped(edit.wrong) is unwrapped(actual)):
+        wrong, right, at = _where_they_part(actual, expected, Evaluator(point))
+        return Explanation(wording.difference(wrong, right), at, wrong, right)
+    route = list(_route(edit, repair.suspects))
+    cause = wording.difference(edit.wrong, edit.right, divides=_divides(edit, route))
+    own = edit.wrong.at if edit.wrong.args and edit.wrong in repair.suspects else None
+    at = own or next((node.at for node in route if node.at), None)
+    twin = next((part for part in reversed(repair.parts) if _matches(part, edit)), None)
+    return Explanation(cause, at, edit.wrong, twin, tuple(node.at for node in route if node.op is Op.NAMED and node.at))
+
+
+def _matches(part: Expr, edit: Edit) -> bool:
+    return part.normal is not None and edit.right.normal is not None and same(part, edit.right)
+
+
+def _route(edit: Edit, suspects: list[Expr]) -> Iterator[Expr]:
+    """The edited node, and one chain of its users up to the result."""
+    node = edit.node
+    yield node
+    for user in suspects:
+        if node in operands(user):
+            yield (node := user)
+
+
+def _divides(edit: Edit, route: list[Expr]) -> bool:
+    part, inverted = edit.wrong, False
+    for node in route[edit.wrong is edit.node :]:
+        if node.op in _DIVISIONS:
+            inverted ^= node.args[1] is part
+        elif node.op not in TRANSPARENT and node.op not in (Op.MUL, Op.MEASURED, Op.BARE):
+            break
+        part = node
+    return inverted
+
+
+def _where_they_part(actual: Expr, expected: Expr, evaluator: Evaluator) -> tuple[Expr, Expr, Location | None]:
+    """Follow the arms that the witness takes, and go down while the two have one shape and differ in one operand."""
+    at = None
+    while True:
+        (actual, line), (expected, _) = _taken(actual, evaluator), _taken(expected, evaluator)
+        at = line or at
+        if actual.op is not expected.op or len(actual.args) != len(expected.args) or actual.op is Op.SUM:
+            return actual, expected, at
+        pairs = [pair for pair in zip(operands(actual), operands(expected), strict=True) if not same(*pair)]
+        if len(pairs) != 1 or actual.op is Op.MUL or actual.op is Op.ADD:
+            return actual, expected, at
+        actual, expected = pairs[0]
+
+
+def _taken(node: Expr, evaluator: Evaluator) -> tuple[Expr, Location | None]:
+    at = None
+    while True:
+        at = node.at or at
+        if node.op is Op.ITE:
+            node = node.args[1 if evaluator.get(node.args[0]) else 2]
+        elif node.op in TRANSPARENT or (node.op in (Op.MEASURED, Op.BARE) and node.data.scale == 1):
+            node = node.args[0]
+        else:
+            return node, at

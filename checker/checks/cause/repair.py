@@ -1,0 +1,188 @@
+"""Find the fault by mending it: the smallest edit after which the two sides agree.
+
+Code and its formula seldom have the same shape, so their trees cannot be compared node by node.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from checker.prover.ladder import prove, scattered_points
+from checker.terms.domain import Point
+from checker.terms.evaluate import Evaluator
+from checker.terms.expr import COMPARISONS, Expr, ExpressionError, Op, apply, literal, negate
+from checker.terms.facts import constant_value, same, sort_of
+from checker.terms.normal.lower import lower
+from checker.terms.normal.term import Term
+from checker.terms.values import NoValue, Undecidable, equal
+from checker.terms.walk import breadth_first, operands, postorder, written_inputs
+
+MAX_PARTS = 400  # of each side, nearest to its result
+MAX_REPLACEMENTS = 60
+MAX_WORK = 150_000  # nodes rebuilt, in all
+MAX_PROOFS = 3
+TRIAL_POINTS = 12
+
+TRANSPARENT = frozenset({Op.NAMED, Op.BRANCH, Op.GUARD, Op.WRAP})
+_FAMILIES = (
+    (Op.LE, Op.LT, Op.GE, Op.GT, Op.EQ, Op.NE),
+    (Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.FLOOR_DIV, Op.MOD),
+    (Op.ADD, Op.SUB, Op.MUL, Op.TRUNC_DIV, Op.TRUNC_MOD),
+    (Op.FLOOR, Op.CEIL, Op.ROUND, Op.TRUNC),
+    (Op.MIN, Op.MAX),
+    (Op.ALIGN_UP, Op.ALIGN_DOWN),
+    (Op.AND, Op.OR),
+    (Op.SHIFT_LEFT, Op.SHIFT_RIGHT),
+    (Op.BIT_AND, Op.BIT_OR, Op.BIT_XOR),
+)
+_DROPPABLE = frozenset(
+    {Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.FLOOR_DIV, Op.TRUNC_DIV, Op.NEG, Op.POW, Op.MIN, Op.MAX, Op.ABS, Op.NOT}
+    | {Op.AND, Op.OR, Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND, Op.ALIGN_UP, Op.ALIGN_DOWN}
+)
+
+
+class Edit(NamedTuple):
+    """`node` becomes `mended`, which differs from it as `right` does from `wrong`."""
+
+    node: Expr
+    mended: Expr
+    wrong: Expr
+    right: Expr
+
+
+class Repair:
+    """`suspects` are the operations of `actual` that `expected` does not have, each after its operands."""
+
+    def __init__(self, actual: Expr, expected: Expr, witness: Point, given: Expr) -> None:
+        self._actual, self._expected, self._given = actual, expected, given
+        self.parts = list(islice(breadth_first(expected), MAX_PARTS))
+        self._sound = {lower(part) for part in self.parts if _has_form(part) and _is_telling(part)}
+        self._top = set(postorder(actual, children=lambda node: node.args[:1] if node.op in TRANSPARENT else ()))
+        near = set(islice(breadth_first(actual, children=self._opened), MAX_PARTS))
+        nodes = postorder(actual, children=lambda node: self._opened(node) if node in near else ())
+        self.suspects = [node for node in nodes if node in near and self._opened(node)]
+        self._above: dict[Expr, list[Expr]] = {}
+        self._work = 0
+        self._proofs = 0
+        self._defaults = {name: domain.smallest for name, domain in written_inputs(actual, expected, given).items()}
+        self._trials = [Evaluator(self._defaults | witness)]
+        for point in scattered_points(apply(Op.NE, actual, expected), given, TRIAL_POINTS):
+            self._trials.append(Evaluator(self._defaults | point))
+
+    def find(self) -> Edit | None:
+        for edit in self._edits():
+            if self._work > MAX_WORK:
+                break
+            if self._mends(self._apply(edit)):
+                return edit
+        return None
+
+    def _opened(self, node: Expr) -> tuple[Expr, ...]:
+        if node not in self._top and _has_form(node) and lower(node) in self._sound:
+            return ()
+        return operands(node)
+
+    def _edits(self) -> Iterator[Edit]:
+        """Small edits come first, and among those of one size, the one furthest from the result."""
+        for node in self.suspects:
+            yield from (Edit(node, mended, node, mended) for mended in _other_operations(node))
+        replacements = self._replacements()
+        for node in self.suspects:
+            for place, arg in enumerate(operands(node)):
+                if _has_form(arg) and not self._opened(arg):
+                    yield from _with_operand(node, place, [*replacements, *_neighbours(arg)])
+        for node in self.suspects:
+            for place, arg in enumerate(operands(node)):
+                if _has_form(arg):
+                    options = replacements if self._opened(arg) else []
+                    yield from _with_operand(node, place, [*options, *_nudged(node, arg)])
+
+    def _replacements(self) -> list[Expr]:
+        distinct: dict[Term, Expr] = {}
+        for part in self.parts:
+            if _has_form(part):
+                distinct.setdefault(lower(part), part)
+        chosen = list(distinct.values())[:MAX_REPLACEMENTS]
+        return [*chosen, *(negate(part) for part in chosen if part.op in COMPARISONS or part.op is Op.BRANCH)]
+
+    def _apply(self, edit: Edit) -> Expr:
+        if edit.node not in self._above:
+            reached = {edit.node}
+            self._above[edit.node] = above = []
+            for node in self.suspects:
+                if not reached.isdisjoint(operands(node)):
+                    reached.add(node)
+                    above.append(node)
+        copies = {edit.node: edit.mended}
+        for node in self._above[edit.node]:
+            copies[node] = node.with_args(tuple(copies.get(arg, arg) for arg in node.args))
+        self._work += len(copies) + 2
+        return copies[self._actual]
+
+    def _mends(self, candidate: Expr) -> bool:
+        if not all(self._agrees(trial, candidate) for trial in self._trials):
+            return False
+        try:
+            if same(candidate, self._expected):
+                return True
+        except ExpressionError:
+            return False
+        if self._proofs >= MAX_PROOFS:
+            return False
+        self._proofs += 1
+        witness = prove(apply(Op.EQ, candidate, self._expected), self._given).witness
+        if witness is not None:
+            self._trials.insert(1, Evaluator(self._defaults | witness))
+        return witness is None
+
+    def _agrees(self, trial: Evaluator, candidate: Expr) -> bool:
+        wanted = trial.get(self._expected)
+        try:
+            return wanted is None or equal(trial(candidate), wanted)
+        except Undecidable:
+            return True
+        except (NoValue, KeyError):
+            return False
+
+
+def _has_form(node: Expr) -> bool:
+    """A sum's term has no normal form of its own."""
+    return node.normal is not None
+
+
+def _is_telling(part: Expr) -> bool:
+    """Whether a part of the same value on the other side is likely the same thing, as a stray 2 is not."""
+    return part.op is Op.NAMED or constant_value(part) is None
+
+
+def _other_operations(node: Expr) -> Iterator[Expr]:
+    for op in dict.fromkeys(op for family in _FAMILIES if node.op in family for op in family):
+        if op is not node.op:
+            yield Expr(op, node.args)
+    if node.op in _DROPPABLE:
+        yield from node.args
+    if node.op in (Op.DIV, Op.FLOOR_DIV, Op.TRUNC_DIV):
+        yield apply(Op.CEIL, node.args[0] / node.args[1])
+    if node.op in (Op.SUB, Op.DIV, Op.FLOOR_DIV, Op.TRUNC_DIV):
+        yield Expr(node.op, node.args[::-1])
+
+
+def _with_operand(node: Expr, place: int, options: list[Expr]) -> Iterator[Edit]:
+    arg = node.args[place]
+    for option in options:
+        if sort_of(option) is sort_of(arg) and not same(option, arg):
+            yield Edit(node, node.with_args((*node.args[:place], option, *node.args[place + 1 :])), arg, option)
+
+
+def _neighbours(arg: Expr) -> list[Expr]:
+    if arg.op is not Op.LITERAL or isinstance(arg.data, (bool, str)):
+        return []
+    near = (arg.data - 1, arg.data + 1, arg.data * 2, arg.data // 2, arg.data * 10, arg.data // 10)
+    return [literal(value) for value in dict.fromkeys(near)]
+
+
+def _nudged(node: Expr, arg: Expr) -> list[Expr]:
+    is_number = sort_of(arg) is sort_of(literal(0))
+    return [arg - 1, arg + 1] if is_number and arg.op is not Op.LITERAL and node.op not in TRANSPARENT else []

@@ -1,0 +1,1 @@
+"""Code against the formulas: `mismatch`, `overflow`, `undefined` and `unchecked`."""

@@ -1,0 +1,100 @@
+"""`overflow`: C++ arithmetic wraps or narrows, and so changes a wanted value."""
+
+from dataclasses import replace
+
+from checker.checks.evidence import complete, format_value, plot, side
+from checker.design.claims import Claim
+from checker.design.findings import Finding, Kind, Severity, Side
+from checker.design.model import Model
+from checker.prover.ladder import prove
+from checker.terms.domain import Point
+from checker.terms.evaluate import Evaluator
+from checker.terms.expr import Expr, Op, apply
+from checker.terms.location import Location
+from checker.terms.walk import operands, rewrite
+
+MAX_SITES_IN_A_VALUE = 4
+
+
+class Overflows:
+    """One finding for each line, however many values it changes."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._exact: dict[Expr, Expr] = {}
+        self.found: dict[Location, Finding] = {}
+
+    def exact(self, value: Expr) -> Expr:
+        """The value if every integer type were wide enough."""
+        return rewrite(value, finish=lambda node, copy: copy.args[0] if node.op is Op.WRAP else copy, done=self._exact)
+
+    def search(self, name: str, claim: Claim, given: Expr) -> bool:
+        """Whether some wrap-around changes the value."""
+        value, exact = claim.value, self.exact(claim.value)
+        for _ in range(MAX_SITES_IN_A_VALUE):
+            witness = None if value is exact else prove(apply(Op.EQ, value, exact), given).witness
+            if witness is None:
+                break
+            point = complete(self._model, witness, value, given)
+            origin = self._origin(value, Evaluator(point))
+            at = origin.at or claim.at
+            earlier = self.found.get(at)
+            if earlier is None:
+                self.found[at] = self._finding(name, replace(claim, value=value), origin, point)
+            elif name != earlier.subject and name not in earlier.affects:
+                self.found[at] = replace(earlier, affects=(*earlier.affects, name))
+            value = _widened(value, origin)
+        return value is not claim.value
+
+    def _origin(self, value: Expr, evaluator: Evaluator) -> Expr:
+        """Follow what differs from exact arithmetic back to its start. A wrap that cancels out is off that trail."""
+        node = value
+        while True:
+            used = operands(node)
+            if node.op is Op.ITE:
+                used = (used[0], used[1 if evaluator.get(used[0]) else 2])
+            elif node.op is Op.SUM:
+                used = used[2:]
+            changed = next((arg for arg in used if evaluator.get(arg) != evaluator.get(self.exact(arg))), None)
+            if changed is None:
+                return node
+            node = changed
+
+    def _finding(self, name: str, claim: Claim, origin: Expr, point: Point) -> Finding:
+        model, evaluator, exact = self._model, Evaluator(point), self.exact(claim.value)
+        declared = model.design.names[name]
+        got, meant = (format_value(evaluator.get(value), declared) for value in (claim.value, exact))
+        sides = [side(model, "code", claim.at, claim.value, name=name, point=point)]
+        cause = "an integer in this sum goes out of range"
+        if origin.op is Op.WRAP:
+            before, after = (format_value(evaluator.get(value)) for value in (origin.args[0], origin))
+            cause = f"{before} does not fit in `{origin.data}`, and becomes {after}"
+        if origin.at:
+            sides.insert(0, side(model, "operation", origin.at, origin.args[0], point=point))
+        if declared.formula is not None:
+            sides.append(Side("rule", declared.defined_at))
+        return Finding(
+            Kind.OVERFLOW,
+            Severity.ERROR,
+            name,
+            f"integer overflow makes `{name}` {got} instead of {meant}",
+            tuple(sides),
+            cause=cause,
+            hint="Do the arithmetic in a type that holds the result, or rule this input out with `assume`.",
+            witness=point,
+            affects=tuple(model.graph.affects(name)),
+            plot=plot(model, name, {"code": claim.value, "without overflow": exact}, point),
+        )
+
+
+def _widened(value: Expr, origin: Expr) -> Expr:
+    """The value without the wraps on the origin's line, nor those that only pass its result on."""
+    carriers: set[Expr] = set()
+
+    def finish(node: Expr, copy: Expr) -> Expr:
+        if (node.op is Op.WRAP and node.at == origin.at) or node is origin or not carriers.isdisjoint(operands(node)):
+            carriers.add(node)
+            return copy.args[0] if node.op is Op.WRAP else Expr(copy.op, copy.args, copy.data, copy.at)
+        return copy
+
+    return rewrite(value, finish=finish)

@@ -1,0 +1,39 @@
+"""`unchecked` in code: what could not be read or compared is never skipped in silence."""
+
+from checker.design.claims import Reading
+from checker.design.declarations import Snippet
+from checker.design.findings import Finding, Kind, Severity, Side
+from checker.design.model import Model
+
+
+def unread_value(name: str, reading: Reading) -> Finding:
+    why = reading.unread[name]
+    hint = f"Say what it is, in this entry: `given: {{{_as_key(why.given)}: FORMULA}}`." if why.given else ""
+    message = f"`{name}` cannot be read: {why.reason}"
+    if why.given and why.given not in message:
+        message += f" (`{why.given}` needs a `given`)"
+    sides = (Side("code", why.at), Side("wanted", reading.entry.gives[name].at))
+    return Finding(Kind.UNCHECKED, Severity.ERROR, name, message, sides, hint=hint)
+
+
+def _as_key(source: str) -> str:
+    is_plain = not any(sign in source for sign in ",[]{}#:'\"*&!")
+    return source if is_plain else "'" + source.replace("'", "''") + "'"
+
+
+def unused_given(key: Snippet) -> Finding:
+    message = f"`given` sets `{key.text}`, which the code never reads"
+    hint = "Spell it as the code does, or take it out."
+    return Finding(Kind.UNCHECKED, Severity.WARNING, "", message, (Side("given", key.at),), hint=hint)
+
+
+def without_formula(model: Model, name: str) -> list[Finding]:
+    """For a name whose formula has no value. A cycle, a unit fault and unread code have findings of their own."""
+    given = {wanted for reading in model.readings for wanted in reading.entry.gives}
+    for used in model.graph.rests_on(name):
+        declared = model.design.names[used]
+        if declared.formula is None and declared.domain is None and used not in given:
+            message = f"`{name}` was not compared: its formula needs `{used}`, which no formula or code defines"
+            sides = (Side("rule", model.design.names[name].defined_at), Side("undefined name", declared.at))
+            return [Finding(Kind.UNCHECKED, Severity.ERROR, name, message, sides)]
+    return []

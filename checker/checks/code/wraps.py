@@ -1,0 +1,50 @@
+"""Take out of a reading the C++ wrap-arounds that provably never happen, which would only hinder every later proof."""
+
+from dataclasses import replace
+from functools import cache
+
+from checker.design.claims import Reading
+from checker.prover.ladder import prove, surely
+from checker.terms.branches import reach
+from checker.terms.expr import Expr, Op, all_of, apply, ite, literal
+from checker.terms.walk import operands, postorder, rewrite
+
+MAX_FULL_PROOFS = 48  # Past this, only the cheap rungs are tried.
+
+
+def drop_idle_wraps(reading: Reading, allowed: Expr) -> Reading:
+    claims = reading.claims.values()
+    uses = (ite(all_of(reading.returns, claim.assigned), claim.value, literal(0)) for claim in claims)
+    nodes = list(postorder(apply(Op.MAX, reading.returns, *uses), children=operands))
+    if not any(node.op is Op.WRAP for node in nodes):
+        return reading
+    evaluated_when = cache(lambda: reach(nodes))
+    done: dict[Expr, Expr] = {}
+    proofs_left = MAX_FULL_PROOFS
+
+    def finish(node: Expr, copy: Expr) -> Expr:
+        nonlocal proofs_left
+        if node.op is not Op.WRAP:
+            return copy
+        value, width = copy.args[0], node.data
+        fits = all_of(apply(Op.GE, value, width.low), apply(Op.LE, value, width.high))
+        if surely(fits, all_of(allowed, reading.applies)):
+            return value
+        if node not in evaluated_when():
+            return copy
+        proofs_left -= 1
+        given = all_of(allowed, rewrite(evaluated_when()[node], done.get))
+        return value if (prove(fits, given).proved if proofs_left >= 0 else surely(fits, given)) else copy
+
+    def tidied(expr: Expr) -> Expr:
+        return rewrite(expr, finish=finish, done=done)
+
+    failures = tuple(
+        replace(failure, condition=tidied(failure.condition), culprit=failure.culprit and tidied(failure.culprit))
+        for failure in reading.failures
+    )
+    tidy_claims = {
+        name: replace(claim, assigned=tidied(claim.assigned), value=tidied(claim.value))
+        for name, claim in reading.claims.items()
+    }
+    return replace(reading, claims=tidy_claims, failures=failures)
