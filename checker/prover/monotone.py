@@ -1,6 +1,6 @@
 """Whether a value never falls, or never rises, as one input grows."""
 
-from checker.prover.ladder import ENUMERATION_LIMIT, prove
+from checker.prover import ladder
 from checker.prover.pairs import primed
 from checker.prover.search import Search
 from checker.prover.signs import Signs, facts_of
@@ -35,7 +35,7 @@ def prove_monotone(value: Expr, along: Expr, rising: bool, given: Expr = TRUE) -
     def compare_with(later: Expr, placed: Expr) -> Outcome:
         there = substitute(apply(Op.AND, given, value), {name: later})
         claim = apply(Op.LE if rising else Op.GE, value, there.args[1])
-        return prove(claim, all_of(placed, given, there.args[0]))
+        return ladder.prove(claim, all_of(placed, given, there.args[0]))
 
     other = primed(along)
     if domain.is_range and not domain.is_real:
@@ -136,9 +136,8 @@ class _Directions:
     def _termwise_sign(self, product: Term) -> Direction:
         sign: Direction = 1
         for base, power in product.factors.items():
-            sign = (
-                _times(sign, self._sign(base)) if power % 2 or (self._moves(base) and self._sign(base) is None) else sign
-            )
+            if power % 2:
+                sign = _times(sign, self._sign(base))
         return sign
 
     def _quotient(self, dividend: Term, divisor: Term) -> Direction:
@@ -155,6 +154,6 @@ class _Directions:
             wrong_step = below(then, otherwise) if flip == direction else below(otherwise, then)
             for side in (test, not_(test)):
                 goal = and_(self._context, side, wrong_step)
-                if goal is NO or Search(ENUMERATION_LIMIT, quick=True).run(goal).proved:
+                if goal is NO or Search(ladder.ENUMERATION_LIMIT, quick=True).run(goal).proved:
                     return direction
         return None

@@ -31,7 +31,7 @@ _OPERATIONS: dict[Kind, Callable[..., Any]] = {
 
 
 class Program:
-    """A point gives each variable's own value by name. A node with no value there is None, and harms only its readers."""
+    """A point gives each variable's own value by name. A node with no value is None, and harms only its readers."""
 
     def __init__(self, term: Term) -> None:
         self.nodes = list(

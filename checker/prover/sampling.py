@@ -57,7 +57,7 @@ def sample_boundaries(goal: Term, count: int) -> Point | None:
 
 
 def boundary_points(goal: Term, count: int) -> Iterator[Point]:
-    """Points on each side of where a comparison changes sign. Each search starts where the last ended, to meet corners."""
+    """Points on each side of a comparison's boundary. Each search starts where the last ended, to meet corners."""
     compared = [node.args[0] for node in compiled(goal).nodes if node.kind in (Kind.AT_MOST_ZERO, Kind.IS_ZERO)]
     compared = [term for term in compared if any(each.data.domain.is_range for each in term.variables)]
     random, fresh = Random(1), points(goal, seed=2)

@@ -32,7 +32,7 @@ class Search:
         self._solved_cases = _MAX_SOLVED_CASES
 
     def run(self, goal: Term) -> Outcome:
-        if point := sampling.sample(goal, 8):
+        if (point := sampling.sample(goal, 8)) is not None:
             return _found(point)
         return self._narrowed(Problem(goal), self._whole_ladder)
 

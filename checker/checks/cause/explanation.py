@@ -17,7 +17,7 @@ _DIVISIONS = frozenset({Op.DIV, Op.FLOOR_DIV, Op.TRUNC_DIV})
 
 
 class Explanation(NamedTuple):
-    """`at` is the likeliest line of `actual`. `trail` are the assignments through which the fault reaches its result."""
+    """`at` is the likeliest line of `actual`. `trail` are the assignments that carry the fault to its result."""
 
     cause: str
     at: Location | None

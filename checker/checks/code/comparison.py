@@ -140,7 +140,7 @@ class Comparison:
                     fault.heirs.append(name)
 
     def _never_given(self, name: str, reading: Reading, references: list[Source]) -> None:
-        """No comparison passes for nothing. A `when` that no input meets, and a call that fails, have their findings."""
+        """No comparison passes for nothing. A `when` that no input meets, or a call that fails, has its finding."""
         for expected in references:
             self.add_row(name, reading, expected.at.path, UNKNOWN)
         if not find(all_of(self._model.allowed, reading.returns)).proved:
