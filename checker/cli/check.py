@@ -14,6 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_project_arguments(parser)
     add_report_arguments(parser)
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
+    parser.add_argument("--skip-untracked", action="store_true", help="leave out files that were never added to git")
     parser.add_argument("--baseline", type=Path, metavar="FILE", help="leave out the findings that this file lists")
     parser.add_argument("--update-baseline", action="store_true", help="write this run's findings to the baseline")
 
@@ -22,7 +23,13 @@ def run(options: Namespace) -> int:
     if options.update_baseline and not options.baseline:
         raise SpecproofError("--update-baseline needs the file to write: add --baseline FILE")
     with progress_bar() as progress:
-        report = check_project(options.directory, options.rules, cache=not options.no_cache, progress=progress)
+        report = check_project(
+            options.directory,
+            options.rules,
+            cache=not options.no_cache,
+            skip_untracked=options.skip_untracked,
+            progress=progress,
+        )
     if not options.baseline:
         return deliver(report, options)
     if options.update_baseline:

@@ -16,10 +16,19 @@ Progress: TypeAlias = Callable[[str], None] | None
 
 
 def check_project(
-    root: Path, rule_globs: Sequence[str] = (), *, cache: bool = True, progress: Progress = None
+    root: Path,
+    rule_globs: Sequence[str] = (),
+    *,
+    cache: bool = True,
+    skip_untracked: bool = False,
+    progress: Progress = None,
 ) -> Report:
     """Every design's findings and checks, or with no rule file, those of the arithmetic in the Markdown files."""
     sources = open_project(root)
+    if skip_untracked:
+        from checker.project.tracked import TrackedSources
+
+        sources = TrackedSources(root)
     store = Cache(sources, enabled=cache)
     if not (paths := rule_paths(sources, rule_globs)):
         return _recall_or_run(store, "arithmetic", "", sources, _check_arithmetic)

@@ -50,7 +50,7 @@ def _matches_nothing(sources: Sources, glob: str) -> str:
 def _configured_globs(sources: Sources) -> list[str]:
     text = sources.read(SETTINGS_FILE) if sources.is_file(SETTINGS_FILE) else ""
     # Most such files have no settings of ours, and then neither their faults nor the time to parse them matter.
-    if not re.search(r"""tool["'\s]*\.["'\s]*specproof|^\s*specproof\s*[.=]""", text, re.MULTILINE):
+    if not re.search(r"""(?m)(tool["'\s]*\.|^|[{,])["' \t]*specproof["' \t]*([].]|=(?!=))""", text):
         return []
     settings = _settings(text)
     problems = [
@@ -60,8 +60,10 @@ def _configured_globs(sources: Sources) -> list[str]:
     ]
     written = settings.get("rules", [])
     globs = [written] if isinstance(written, str) else written
-    if not isinstance(globs, list) or not all(isinstance(glob, str) for glob in globs):
-        raise InvalidProject([*problems, Problem(_place(text, "rules"), "`rules` must be a list of quoted globs")])
+    if not isinstance(globs, list) or not all(isinstance(glob, str) for glob in globs) or settings.get("rules") == []:
+        raise InvalidProject(
+            [*problems, Problem(_place(text, "rules"), "`rules` must be a list of one or more quoted globs")]
+        )
     problems += [Problem(_place(text, it), _matches_nothing(sources, it)) for it in globs if not sources.glob(it)]
     if problems:
         raise InvalidProject(problems)

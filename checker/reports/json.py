@@ -8,6 +8,7 @@ from typing import Any
 from checker.design.findings import Check, Finding, Report, Side
 from checker.reports.harmless import CONTROLS
 from checker.reports.setting import Setting
+from checker.reports.wording import notices
 from checker.terms.domain import Point, Scalar
 
 VERSION = 1
@@ -20,7 +21,7 @@ def render(report: Report, setting: Setting) -> str:
             "findings": [_finding(finding) for finding in report.findings],
             "checks": [_check(check) for check in report.checks],
             "summary": report.summary,
-            **_present({"notices": setting.notices}),
+            **_present({"notices": notices(report, setting)}),
         }
     )
 

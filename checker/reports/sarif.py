@@ -14,8 +14,8 @@ from checker.reports.wording import details, headline, notices
 from checker.terms.location import Location
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
-# Bare brackets would make a link of users' text.
-_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]"})
+# Bare brackets would make a link of users' text, and bare braces a placeholder.
+_ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
 
 
 def render(report: Report, setting: Setting) -> str:
