@@ -1,0 +1,117 @@
+from fractions import Fraction
+from random import Random
+
+import pytest
+
+from checker.prover import ladder
+from checker.prover.ladder import find, prove
+from checker.prover.monotone import prove_monotone
+from checker.prover.verdict import Verdict
+from checker.terms.domain import Domain
+from checker.terms.evaluate import value_at
+from checker.terms.expr import Op, all_of, apply, ite, literal, variable
+from checker.terms.walk import written_inputs
+from tests.expressions import Generator, every_point, integer
+
+M, N, K = (integer(name, 1, 10**6) for name in "MNK")
+
+
+def ceil(value):
+    return apply(Op.CEIL, value)
+
+
+def check_against_brute_force(seed):
+    generator = Generator(Random(seed))
+    claim, given = generator.condition(2), generator.condition(1)
+    failing = [p for p in every_point(claim, given) if value_at(given, p) and value_at(claim, p) is False]
+    outcome = prove(claim, given)
+    assert not (outcome.proved and failing), seed
+    if outcome.refuted:
+        lowest = {name: domain.smallest for name, domain in written_inputs(claim, given).items()}
+        assert lowest | outcome.witness in failing, seed
+    return outcome.verdict
+
+
+def test_the_symbolic_rungs_agree_with_brute_force(monkeypatch):
+    monkeypatch.setattr(ladder, "ENUMERATION_LIMIT", 0)
+    verdicts = [check_against_brute_force(seed) for seed in range(300)]
+    assert verdicts.count(Verdict.PROVED) > 50
+    assert verdicts.count(Verdict.REFUTED) > 50
+
+
+def test_one_boundary_point_among_a_quintillion():
+    size = integer("size", 1, 10**18)
+    limit = 987_654_321_987_654_321
+    outcome = prove(apply(Op.EQ, apply(Op.LT, size, limit), apply(Op.LE, size, limit)))
+    assert outcome.witness == {"size": limit}
+
+
+def test_a_boundary_of_a_product_is_found():
+    volume = (M + N) * K
+    witness = prove(apply(Op.EQ, apply(Op.LT, volume, 2**27), apply(Op.LE, volume, 2**27))).witness
+    assert (witness["M"] + witness["N"]) * witness["K"] == 2**27
+
+
+def test_no_input_of_a_witness_can_be_lowered():
+    witness = find(all_of(apply(Op.GT, M * N, 5000), apply(Op.GT, M, N + 3))).witness
+    m, n = witness["M"], witness["N"]
+    assert all(not (a * b > 5000 and a > b + 3 and b >= 1) for a, b in [(m - 1, n), (m, n - 1)])
+
+
+def test_witnesses_keep_to_the_steps_of_an_input():
+    assert find(apply(Op.GT, integer("x", 5, 500, 16), 100)).witness == {"x": 101}
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        apply(Op.GE, ceil(M / N) * N, M),
+        apply(Op.LT, (ceil(M / N) - 1) * N, M),
+        apply(Op.LE, ceil(M / ceil(M / N)), N),
+        apply(Op.GE, (ceil(N / 176) * M + ceil(M / 176) * N) / (M + N), 1),
+        apply(Op.EQ, apply(Op.MIN, M, N) + apply(Op.MAX, M, N), M + N),
+        apply(Op.EQ, M / (M + N) + N / (M + N), 1),
+        apply(Op.EQ, (M * M - N * N) / (M + N), M - N),
+        apply(Op.EQ, literal(1) / (literal(1) / M + literal(1) / N), M * N / (M + N)),
+        apply(Op.EQ, ceil(ceil(M / N) / K), ceil(M / (N * K))),
+        apply(Op.LE, apply(Op.SQRT, M * N), (M + N) / 2),
+    ],
+)
+def test_facts_of_tiling_are_proved(claim):
+    assert prove(claim).proved
+
+
+def test_a_real_input_is_refuted_between_whole_numbers():
+    hit = variable("hit", Domain(0, 1, None))
+    assert 0 < prove(apply(Op.EQ, hit * hit, hit)).witness["hit"] < 1
+    assert prove(apply(Op.LE, hit * (literal(1) - hit), Fraction(1, 4))).proved
+
+
+def test_what_no_rung_decides_is_only_tested():
+    outcome = prove(apply(Op.NE, M * M * M + N * N * N, K * K * K))
+    assert outcome.verdict is Verdict.TESTED
+    assert outcome.points > 0
+
+
+def test_traffic_is_monotone_in_depth():
+    group = apply(Op.MAX, 1, apply(Op.FLOOR, literal(2**27) / (K * 704)))
+    traffic = K * ite(apply(Op.LE, (M + N) * K, 2**27), M + N, ceil(N / group) * M + ceil(M / group) * N)
+    assert prove_monotone(traffic, K, rising=True).proved
+    assert prove_monotone(traffic, K, rising=False).refuted
+
+
+@pytest.mark.parametrize("rising", [True, False])
+def test_monotonicity_agrees_with_brute_force(monkeypatch, rising):
+    monkeypatch.setattr(ladder, "ENUMERATION_LIMIT", 0)
+    for seed in range(80):
+        generator = Generator(Random(seed))
+        value, x = generator.number(2), generator.inputs[0]
+        steps = [
+            (value_at(value, point), value_at(value, point | {"x": later}))
+            for point in every_point(value, x)
+            for later in x.data.domain
+            if later > point["x"]
+        ]
+        holds = all(a is None or b is None or (a <= b if rising else a >= b) for a, b in steps)
+        outcome = prove_monotone(value, x, rising)
+        assert not (outcome.refuted if holds else outcome.proved), seed
