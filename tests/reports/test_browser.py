@@ -35,7 +35,7 @@ function measure(page) {
     jumps: boxes(".plot .jump"),
     fills: Object.fromEntries(all(".node").map(
       node => [node.classList[1], page.defaultView.getComputedStyle(node.querySelector("rect")).fill])),
-    spare: all(".node").map(node => node.querySelector("rect").getBBox().width - node.querySelector("text").getBBox().width),
+    spare: all(".node text").map(text => text.previousElementSibling.getBBox().width - text.getBBox().width),
   });
 }
 </script>"""

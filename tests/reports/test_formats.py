@@ -76,8 +76,13 @@ def test_json_has_the_fields_of_the_contract(report):
     assert (mismatch["cause"], mismatch["affects"]) == ("extra factor 1/B", ["r_in"])
     assert (jump["witness"]["B"], jump["witness_next"]["B"]) == (8, 9)
     assert document["checks"][2] == {
-        **{"subject": "wave", "path": "models/a.py", "line": 41, "against": "rules/a.yaml"},
-        **{"verdict": "tested", "points": 1000, "design": "rules/a.yaml"},
+        "subject": "wave",
+        "path": "models/a.py",
+        "line": 41,
+        "against": "rules/a.yaml",
+        "verdict": "tested",
+        "points": 1000,
+        "design": "rules/a.yaml",
     }
 
 
