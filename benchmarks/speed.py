@@ -126,9 +126,8 @@ def report(figures: dict[object, tuple[float, float]]) -> int:
         )
     print_table(["Run", "Seconds", "Units", "At most", "Peak MB", ""], table)
     for name in CHAINS:
-        print(
-            f"{name}: {LONG:,} quantities take {figures[name, LONG][0] / figures[name, SHORT][0]:.1f} times as long as {SHORT}."
-        )
+        growth = figures[name, LONG][0] / figures[name, SHORT][0]
+        print(f"{name}: {LONG:,} quantities take {growth:.1f} times as long as {SHORT}.")
     return int(any(row[-1] for row in table))
 
 

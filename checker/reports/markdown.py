@@ -29,7 +29,7 @@ def render(report: Report, setting: Setting) -> str:
     blocks = [f"## specproof: {severity_counts(report).lower()}", f"{verdict_counts(report)}."]
     length = 0
     sections = ["\n\n".join(_finding(finding)) for finding in by_severity(report)]
-    sections += [f"Note: {_prose(notice)}" for notice in notices(report, setting)]
+    sections += [f"Note: {prose(notice)}" for notice in notices(report, setting)]
     for shown, section in enumerate(sections):
         length += len(section) + 2
         if length > MAX_COMMENT_LENGTH and shown:
@@ -40,23 +40,23 @@ def render(report: Report, setting: Setting) -> str:
 
 
 def _finding(finding: Finding) -> Iterator[str]:
-    yield f"### {finding.severity.capitalize()}: {finding.kind} {_code(finding.subject)}".rstrip()
+    yield f"### {finding.severity.capitalize()}: {finding.kind} {code(finding.subject)}".rstrip()
     # Without the escapes, a message could open a list.
-    yield re.sub(r"^(\d*)([-+.)=])", r"\1\\\2", _prose(finding.message).lstrip())
+    yield re.sub(r"^(\d*)([-+.)=])", r"\1\\\2", prose(finding.message).lstrip())
     yield from map(_side, finding.sides)
     if labelled := remarks(finding):
-        yield "\n".join(f"- **{label.capitalize()}:** {_prose(text)}" for label, text in labelled)
+        yield "\n".join(f"- **{label.capitalize()}:** {prose(text)}" for label, text in labelled)
 
 
 def _side(side: Side) -> str:
-    said = (f": {_code(side.formula)}" if side.formula else "") + (f" → {_code(side.value)}" if side.value else "")
-    heading = f"**{_prose(side.label.capitalize() or 'At')}** {_code(str(side.at))}{said}"
+    said = (f": {code(side.formula)}" if side.formula else "") + (f" → {code(side.value)}" if side.value else "")
+    heading = f"**{prose(side.label.capitalize() or 'At')}** {code(str(side.at))}{said}"
     source = harmless(excerpt(side.source))
     fence = _longer_fence(source, at_least=3)
     return f"{heading}\n\n{fence}\n{source}\n{fence}" if source else heading
 
 
-def _prose(text: str) -> str:
+def prose(text: str) -> str:
     parts: list[tuple[str, bool]] = []
     for part, quoted in quoted_parts(harmless(text)):
         pieces = [(part, True)] if quoted else [(p, bool(n % 2)) for n, p in enumerate(_LINKED_WORD.split(part))]
@@ -66,10 +66,10 @@ def _prose(text: str) -> str:
                 parts[-1] = (parts[-1][0] + piece, True)
             elif piece:
                 parts.append((piece, is_code))
-    return "".join(_code(part) if is_code else _MARKUP.sub(r"\\\g<0>", part) for part, is_code in parts)
+    return "".join(code(part) if is_code else _MARKUP.sub(r"\\\g<0>", part) for part, is_code in parts)
 
 
-def _code(text: str) -> str:
+def code(text: str) -> str:
     text = harmless(text)
     fence, padding = _longer_fence(text, at_least=1), " " if "`" in text else ""
     return f"{fence}{padding}{text}{padding}{fence}" if text else ""
