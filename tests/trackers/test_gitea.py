@@ -67,7 +67,7 @@ class Gitea:
 def gitea():
     program = shutil.which("gitea")
     if program is None:
-        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("gitea is not on PATH; conda-forge has it")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]

@@ -1,0 +1,1 @@
+"""Edit the worked designs, and judge each edit without the checker: only `checking.py` imports from it."""

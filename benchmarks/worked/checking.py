@@ -1,0 +1,34 @@
+"""Run the checker, in this process, on a copy of the worked designs with one edit."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from benchmarks.worked.edits import FILES, ROOT, Edit, original
+from checker.checks.run import check_design
+from checker.design.findings import Report
+from checker.design.sources import Sources
+from checker.readers.rule_file.load import load_design
+
+
+class Workbench:
+    def __init__(self, folder: Path) -> None:
+        self._root = folder / "project"
+        for part in ("rules", "specs", "models"):
+            shutil.copytree(ROOT / part, self._root / part)
+        self._designs = {path: load_design(path, Sources(self._root)) for path in set(FILES.values())}
+
+    def check(self, edit: Edit) -> Report:
+        """Only the edited file is checked. Its design's rules stay, since they are checked on code too."""
+        design = self._designs[FILES[edit.path]]
+        design = replace(
+            design,
+            code=tuple(entry for entry in design.code if edit.path == entry.file or edit.path.endswith(".h")),
+            documents=tuple(entry for entry in design.documents if entry.path == edit.path),
+        )
+        file = self._root / edit.path
+        file.write_text(edit.text, encoding="utf-8")
+        try:
+            return check_design(design, Sources(self._root))
+        finally:
+            file.write_text(original(edit.path), encoding="utf-8")
