@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from checker.design.findings import Curve, Plot
 from checker.design.model import Model
-from checker.terms.domain import Domain, Number, Point, Scalar, tidy
+from checker.terms.domain import Domain, Number, Point, Scalar, magnitude, tidy
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import Expr
 from checker.terms.interval import Interval
@@ -47,7 +47,7 @@ def plot(
     marks = [_number(value) for value in (point[name], jump_to) if value is not None]
     xs = sorted({*_spread(domains[name], marks[0], PLOTTED_POINTS), *marks})
     columns = list(zip(*rows(name, xs), strict=True))
-    if max(map(abs, xs)) > _LARGEST or all(y is None for column in columns for y in column):
+    if max(map(magnitude, xs)) > _LARGEST or all(y is None for column in columns for y in column):
         return None
     unit = model.design.names[name].unit
     return Plot(
@@ -64,7 +64,7 @@ def _spread(domain: Domain, centre: Number, count: int) -> list[Number]:
     """Evenly spaced values of the domain around the centre."""
     if domain.values is not None:
         return sorted(map(_number, domain.values))[:PLOTTED_POINTS]
-    reach = max(abs(centre), domain.step * 32) if domain.step else abs(centre) or 1
+    reach = max(magnitude(centre), domain.step * 32) if domain.step else magnitude(centre) or 1
     low = centre - reach if domain.low is None else max(domain.low, centre - reach)
     high = centre + reach if domain.high is None else min(domain.high, centre + reach)
     xs = (low + (high - low) * Fraction(turn, count - 1) for turn in range(count))
@@ -85,7 +85,7 @@ def _height(value: Value | None) -> float | None:
     if value is None or isinstance(value, str):
         return None
     number = value.low if isinstance(value, Interval) else value
-    return float(number) if abs(number) < _LARGEST else None
+    return float(number) if -_LARGEST < number < _LARGEST else None
 
 
 def _ratio(row: _Row) -> float | None:

@@ -19,8 +19,8 @@ class RuleKey(NamedTuple):
 
 
 def expressions_of(rule: Rule) -> list[Expr]:
-    parts = (rule.of, rule.condition and rule.condition.expr, rule.when and rule.when.expr)
-    return [part for part in parts if part is not None]
+    conditions = [condition.expr for condition in (rule.condition, rule.when) if condition]
+    return [rule.of, *conditions] if rule.of else conditions
 
 
 class DependencyGraph:

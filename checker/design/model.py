@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from functools import cached_property
-from itertools import chain
 
 from checker.design.claims import Reading
 from checker.design.declarations import Design
@@ -86,8 +85,9 @@ class Model(Scope):
 
     @cached_property
     def rule_files(self) -> frozenset[str]:
-        declarations = chain(self.design.names.values(), self.design.functions.values())
-        return frozenset({self.design.path, *(declared.at.path for declared in declarations)})
+        design = self.design
+        places = [it.at for it in design.names.values()] + [it.at for it in design.functions.values()]
+        return frozenset({design.path, *(at.path for at in places)})
 
     def declares(self, marker: Expr) -> bool:
         """Whether an `Op.NAMED` stands for a name of the design, and not for a variable of some code."""

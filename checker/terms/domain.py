@@ -17,6 +17,11 @@ def tidy(value: Number) -> Number:
     return value.numerator if value.denominator == 1 else value
 
 
+def magnitude(value: Number) -> Number:
+    """`abs`, with a type that a checker can follow."""
+    return -value if value < 0 else value
+
+
 @dataclass(frozen=True)
 class Domain:
     """A list of `values` of one sort, or else a range. A missing end is unbounded; a missing `step` means real."""

@@ -77,6 +77,12 @@ def test_a_polynomial_sum_has_a_closed_form():
     assert same(apply(Op.SUM, i * i, i, 1, n), n * (n + 1) * (n * 2 + 1) / 6)
 
 
+def test_an_empty_sum_is_zero_although_its_term_has_no_value():
+    x = integer("x", 0, 1000)
+    total = simplified(apply(Op.SUM, literal(1) / x, index("i"), 1, x))
+    assert [evaluate(total, {"x": value}) for value in (0, 7)] == [0, 1]
+
+
 def test_decimals_are_exact():
     assert constant_value(literal(Fraction(1, 10)) * 3) == Fraction(3, 10)
 

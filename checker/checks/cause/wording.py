@@ -110,7 +110,8 @@ class Wording:
         return min(attempts, key=lambda left: (all(left), len(left[0]) + len(left[1])))
 
     def _chain(self, expr: Expr, join: Op, undo: Op, opens: Expand) -> list[_Link]:
-        links, pending = [], [_Link(expr, 1)]
+        links: list[_Link] = []
+        pending = [_Link(expr, 1)]
         while pending:
             link = pending.pop()
             node = self._bare(link.expr, opens)

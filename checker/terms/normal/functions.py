@@ -16,7 +16,7 @@ from checker.terms.normal.term import ONE, ZERO, Facts, Kind, Term, atom, consta
 
 _MAX_LOG_STEPS = 130
 _HALF = Fraction(1, 2)
-_COSINE_BY_SIXTHS = {0: 1, 2: _HALF, 3: 0, 4: -_HALF, 6: -1, 8: -_HALF, 9: 0, 10: _HALF}
+_COSINE_BY_SIXTHS: dict[int, Number] = {0: 1, 2: _HALF, 3: 0, 4: -_HALF, 6: -1, 8: -_HALF, 9: 0, 10: _HALF}
 
 PI = atom(Kind.FUNCTION, (), lambda: Facts(range=Interval(Fraction(314159, 10**5), Fraction(314160, 10**5))), "pi")
 
@@ -49,7 +49,7 @@ def power(base: Term, exponent: Term) -> Term:
         return algebra.reciprocal(power(base, negative(exponent)))
     if base.is_constant and base.constant > 0 and exponent.integer:
         lowest = exponent.range.low
-        if lowest and abs(lowest) < 1024:
+        if lowest and -1024 < lowest < 1024:
             return multiply(power(base, constant(int(lowest))), power(base, shift(exponent, -int(lowest))))
         bits = values.bit_length(base.constant) - 1
         if bits > 1 and base.constant == 2**bits:
@@ -76,7 +76,7 @@ def logarithm(value: Term, base: Term | None = None) -> Term:
     if value.range.high <= 0:
         return ZERO
     if value.is_constant:
-        exact = values.logarithm(value.constant, base and base.constant)
+        exact = values.logarithm(value.constant, base.constant if base else None)
         if not isinstance(exact, Interval):
             return constant(exact)
     if value.kind is Kind.POWER and value.args[0] is base:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import cache
 
+from checker.terms.domain import Number
 from checker.terms.interval import Interval
 from checker.terms.normal import algebra, functions
 from checker.terms.normal.algebra import add, multiply, scale, whole_power
@@ -79,9 +80,14 @@ def replace(term: Term, values: Mapping[Term, Term]) -> Term:
 
 def series(term: Term, index: Term, count: Term) -> Term:
     """The sum of a term as its index runs from 0 to count - 1. The count is never negative."""
-    if index.is_constant:
-        return multiply(term, count)
-    closed, other = {}, {}
+    total = multiply(term, count) if index.is_constant else _summed(term, index, count)
+    # An empty sum is 0 even where its term has no value, and the count must not cancel against that divisor.
+    return total if term.total else choose(below(ZERO, count), total, ZERO)
+
+
+def _summed(term: Term, index: Term, count: Term) -> Term:
+    closed: dict[Term, Number] = {}
+    other: dict[Term, Number] = {}
     for part, coefficient in algebra.entries(term):
         is_power = all(base is index or index not in base.variables for base in part.factors)
         (closed if is_power and 0 <= part.factors.get(index, 0) <= _MAX_SUMMED_POWER else other)[part] = coefficient

@@ -3,6 +3,7 @@
 import math
 from functools import cache
 
+from checker.terms.domain import magnitude
 from checker.terms.normal import algebra
 from checker.terms.normal.algebra import add, multiply, negative, reciprocal, scale, shift, subtract
 from checker.terms.normal.polynomial import fixed_residue, nonzero_range, polynomial, ratio
@@ -95,7 +96,7 @@ def _merged(dividend: Term, divisor: Term) -> Term | None:
     merged_divisor = multiply(bottom, divisor)
     if merged_divisor.range.high > _MAX_MERGED_DIVISOR and inner.depth > 8:
         return None
-    if any(abs(k) > _MAX_MERGED_DIVISOR for _, k in algebra.entries(merged_divisor)):
+    if any(magnitude(k) > _MAX_MERGED_DIVISOR for _, k in algebra.entries(merged_divisor)):
         return None
     rest = subtract(dividend, scale(inner, sign))
     top = top if sign == 1 else subtract(shift(bottom, -1), top)

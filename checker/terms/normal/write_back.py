@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from checker.terms.domain import Domain, Number
+from checker.terms.domain import Domain, Number, magnitude
 from checker.terms.expr import PI, Expr, Op, Variable, apply, index, ite, literal
 from checker.terms.normal import algebra
 from checker.terms.normal.logic import is_clause, not_
@@ -18,7 +18,6 @@ _DIRECT = {
     Kind.BIT_AND: Op.BIT_AND,
     Kind.ENUM: Op.ENUM,
     Kind.SAME_TEXT: Op.EQ,
-    Kind.AND: Op.AND,
 }
 _OPPOSITE = {Op.LE: Op.GT, Op.GE: Op.LT, Op.EQ: Op.NE}
 
@@ -50,9 +49,11 @@ class _Writer:
             return apply(Op.FLOOR, args[0] if term.args[1] is ONE else args[0] / args[1])
         if kind is Kind.AT_MOST_ZERO or kind is Kind.IS_ZERO:
             return self._comparison(Op.LE if kind is Kind.AT_MOST_ZERO else Op.EQ, term.args[0])
+        if kind is Kind.AND:
+            return apply(Op.AND, *map(self.write, _guards_first(term)))
         if kind is Kind.NOT:
             if is_clause(term):
-                return apply(Op.OR, *(self.write(not_(part)) for part in term.args[0].args))
+                return apply(Op.OR, *(self.write(not_(part)) for part in _guards_first(term.args[0])))
             return apply(_OPPOSITE[args[0].op], *args[0].args) if args[0].op in _OPPOSITE else apply(Op.NOT, args[0])
         if kind is Kind.FUNCTION:
             return apply(Op[term.data.upper()], *args) if args else PI
@@ -75,14 +76,15 @@ class _Writer:
         (first, coefficient), *rest = sorted(
             entries, key=lambda entry: (entry[1] < 0, entry[0] is ONE, _names(entry[0]))
         )
-        total = self._product(first, abs(coefficient))
+        total = self._product(first, magnitude(coefficient))
         total = total if coefficient > 0 else -total
         for part, coefficient in rest:
-            total = apply(Op.ADD if coefficient > 0 else Op.SUB, total, self._product(part, abs(coefficient)))
+            total = apply(Op.ADD if coefficient > 0 else Op.SUB, total, self._product(part, magnitude(coefficient)))
         return total
 
     def _product(self, part: Term, coefficient: Number) -> Expr:
-        above, below = [], []
+        above: list[Expr] = []
+        below: list[Expr] = []
         for base, exponent in sorted(part.factors.items(), key=lambda factor: _names(factor[0])):
             if base.kind is Kind.VARIABLE and not base.data.offset:
                 written = _input(base)
@@ -98,6 +100,11 @@ class _Writer:
         top = [literal(coefficient.numerator)] * (coefficient.numerator != 1 or not above) + above
         bottom = [literal(coefficient.denominator)] * (coefficient.denominator != 1) + below
         return reduce(Expr.__mul__, top) / reduce(Expr.__mul__, bottom) if bottom else reduce(Expr.__mul__, top)
+
+
+def _guards_first(conjunction: Term) -> list[Term]:
+    """A condition that can have no value comes after those that may protect it."""
+    return sorted(conjunction.args, key=lambda part: 0 if part.total else part.depth)
 
 
 def _names(term: Term) -> list[str]:
