@@ -1,0 +1,50 @@
+"""Numbers as people write them: `131,328`, `30%`, `8.1 × 10^11`, `0x100`."""
+
+import re
+from fractions import Fraction
+
+from checker.notation.latex import EDGE, THOUSANDS
+from checker.terms.domain import Number, tidy
+
+MAX_DIGITS = 1000
+
+_DIGITS = rf"[0-9]+(?:[_{THOUSANDS}][0-9]+)*"
+_TAIL = r"(?:\.[0-9]+|\.(?= ?[/+)]| \* |[eE][-+]?[0-9]))?(?:[eE][-+]?[0-9]+)?"
+NUMERAL = re.compile(rf"0[xX][0-9a-fA-F]+\b|0b[01]+\b|{_DIGITS}{_TAIL}|(?<![\w.)])\.[0-9]+(?:[eE][-+]?[0-9]+)?")
+GROUPED = re.compile(rf"(?<![0-9],)[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})+(?!,?[0-9]){_TAIL}")
+POWER_OF_TEN = re.compile(
+    rf"[ {EDGE}]*(?P<sign>[×*x])[ {EDGE}]*10 ?(?:\^|\*\*) ?(?:\{{ ?([-+]?[0-9]+) ?\}}|\(([-+]?[0-9]+)\)|([-+]?[0-9]+))"
+    r"(?![0-9]|\.[0-9]| ?(?:\^|\*\*))"
+)
+# Before an operand, `%` is a remainder if it is spaced alike on both sides.
+PERCENT = re.compile(rf"{EDGE}*(?:%(?![A-Za-z0-9(_])| %(?! +-?[\w(⌈⌊{EDGE}]|[A-Za-z0-9(_]))")
+MYRIADS = {"万亿": 12, "亿": 8, "千万": 7, "百万": 6, "万": 4}
+MYRIAD = re.compile(f" ?({'|'.join(MYRIADS)})")
+
+
+def plain_spelling(written: str) -> str:
+    """Without separators, and with a small `e`."""
+    return re.sub(f"[,_{THOUSANDS}]", "", written).lower()
+
+
+def value_of(spelling: str) -> Number | None:
+    """The exact value of a plain spelling. None if it has more digits than the limit."""
+    if len(spelling) > MAX_DIGITS:
+        return None
+    if spelling.startswith(("0x", "0b")):
+        return int(spelling.removesuffix("%"), 0)
+    digits, exponent = _parts(spelling)
+    return None if abs(exponent) > MAX_DIGITS else tidy(Fraction(digits) * Fraction(10) ** exponent)
+
+
+def last_place(spelling: str) -> Number:
+    """What one step of the last written digit is worth: 1/100 for `16.80`, 10^10 for `8.1e11`."""
+    if spelling.startswith(("0x", "0b")):
+        return 1
+    digits, exponent = _parts(spelling)
+    return tidy(Fraction(10) ** (exponent - len(digits.partition(".")[2])))
+
+
+def _parts(spelling: str) -> tuple[str, int]:
+    digits, _, exponent = spelling.removesuffix("%").partition("e")
+    return digits, int(exponent or 0) - 2 * spelling.endswith("%")
