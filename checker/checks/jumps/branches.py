@@ -1,0 +1,105 @@
+"""The tests in formulas and code that can make a jump."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from checker.checks.jumps.rounding import is_rounding, plain
+from checker.design.model import Model
+from checker.terms.expr import COMPARISONS, TRUE, Expr, ExpressionError, Op
+from checker.terms.facts import Sort, sort_of
+from checker.terms.location import Location
+from checker.terms.walk import operands, postorder, unwrapped
+
+_CONNECTIVES = frozenset({Op.AND, Op.OR, Op.NOT})
+_SEE_THROUGH = frozenset({Op.BRANCH, Op.NAMED})
+_ARITHMETIC = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.NEG, Op.POW, Op.FLOOR_DIV, Op.MIN, Op.MAX, Op.SHIFT_LEFT})
+
+
+@dataclass(frozen=True, eq=False)
+class Branch:
+    """`test` is the node that is held to one outcome when a gap is measured. It is evaluated where `reached` holds."""
+
+    test: Expr
+    reached: Expr
+    at: Location | None
+
+
+class Branches:
+    """Finds each branch once, however many values share it."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._scanned: set[Expr] = set()
+        self._by_test: dict[Expr, Branch] = {}
+
+    def at(self, node: Expr) -> Branch | None:
+        """The branch whose test is this node of a scanned value."""
+        return self._by_test.get(node)
+
+    def of(self, value: Expr) -> list[Branch]:
+        """The branches that take part in a value, those that feed others first."""
+        self.scan(value)
+        return [self._by_test[node] for node in postorder(value, children=operands) if node in self._by_test]
+
+    def choosing(self, node: Expr, *, labels: bool = False) -> list[Branch]:
+        """The branches that this very node of a scanned value obeys, if it is a number or `labels` count too."""
+        tests = node.args[:1] if node.op is Op.ITE and (labels or is_number(node)) else _counted_flags(node)
+        parts = postorder(*tests, children=lambda part: () if part in self._by_test else _parts_of_test(part))
+        return [self._by_test[part] for part in parts if part in self._by_test]
+
+    def scan(self, value: Expr) -> None:
+        for node in postorder(value, children=lambda node: () if node in self._scanned else node.args):
+            if node in self._scanned:
+                continue
+            self._scanned.add(node)
+            if node.op is Op.BRANCH:
+                self._add(node, node.args[1], node.at)
+            elif node.op is Op.NAMED:
+                self._reach_every_case(node)
+            for flag in _counted_flags(node):
+                self._add(flag, TRUE, plain(flag).at or node.at)
+
+    def _add(self, test: Expr, reached: Expr, at: Location | None) -> None:
+        for part in _without_rounding(test):
+            self._by_test[part] = Branch(part, reached, at)
+
+    def _reach_every_case(self, marker: Expr) -> None:
+        """Cases have no order, so each is tested wherever its quantity is."""
+        if not self._model.declares(marker):
+            return
+        choice = unwrapped(marker.args[0])
+        for case in self._model.design.names[marker.data].cases:
+            if case.when is None or choice.op is not Op.ITE or choice.args[0].op is not Op.BRANCH:
+                return
+            self._add(choice.args[0], TRUE, case.when.at)
+            choice = choice.args[2]
+
+
+def _counted_flags(node: Expr) -> list[Expr]:
+    """The conditions that a node uses as numbers, as in `base + extra * spills`."""
+    if node.op not in _ARITHMETIC:
+        return []
+    return [arg for arg in node.args if plain(arg).op in COMPARISONS or plain(arg).op in _CONNECTIVES]
+
+
+def _parts_of_test(node: Expr) -> tuple[Expr, ...]:
+    """A number in a test is not looked into: the branches in it choose that number."""
+    return () if node.op not in _SEE_THROUGH and is_number(node) else operands(node)
+
+
+def is_number(value: Expr) -> bool:
+    try:
+        return sort_of(value) is Sort.NUMBER
+    except ExpressionError:
+        return False
+
+
+def _without_rounding(test: Expr) -> Iterator[Expr]:
+    """The test, or its other parts if it is joined with one that rounds."""
+
+    def joined(node: Expr) -> tuple[Expr, ...]:
+        return plain(node).args if plain(node).op in _CONNECTIVES else ()
+
+    parts = [node for node in postorder(test, children=joined) if not joined(node)]
+    kept = [part for part in parts if not is_rounding(part)]
+    yield from [test] if kept == parts else kept

@@ -1,0 +1,78 @@
+"""The jumps that are spoken for: declared by `jumps_at`, asked about by a rule, or reported already."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+
+from checker.checks.jumps.branches import Branch, is_number
+from checker.checks.jumps.crossings import Crossing, Crossings
+from checker.design.declarations import Role, Rule, RuleKind
+from checker.design.model import Model, Scope
+from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of
+from checker.terms.walk import operands, postorder, references
+
+
+@dataclass(frozen=True)
+class Exemption:
+    """Covers the jumps of `names`, and of any value in which one of `branches` flips.
+
+    It holds where `when` is met at both points, where `boundary` flips if there is one, and `along` those inputs if
+    there are any.
+    """
+
+    branches: frozenset[Branch]
+    names: frozenset[str] = frozenset()
+    boundary: Expr | None = None
+    along: tuple[str, ...] = ()
+    when: Expr = TRUE
+
+    def covers(self, crossing: Crossing, names: Collection[str], branches: Iterable[Branch]) -> Expr:
+        """`names` and `branches` are those of the value in question."""
+        if self.along and crossing.name not in self.along:
+            return FALSE
+        shared = (crossing.flips(branch) for branch in branches if branch in self.branches)
+        applies = any_of(*shared) if self.names.isdisjoint(names) else TRUE
+        if applies is FALSE:
+            return FALSE
+        flips = TRUE if self.boundary is None else crossing.changes(self.boundary)
+        return all_of(flips, crossing.at_both(self.when), applies)
+
+
+def exemptions(crossings: Crossings, scope: Scope, *kinds: RuleKind) -> Iterator[Exemption]:
+    """What the design's rules of those kinds speak for, with the scope's values."""
+    model = crossings.model
+
+    def resolve(expr: Expr) -> Expr | None:
+        return scope.resolve(expr) or model.resolve(expr)
+
+    for rule in model.design.rules:
+        if (
+            rule.kind not in kinds
+            or rule.of is None
+            or (when := resolve(rule.when.expr if rule.when else TRUE)) is None
+        ):
+            continue
+        value = resolve(rule.of)
+        branches = frozenset(deciding(crossings, value) if value else ())
+        if rule.condition is None:
+            yield Exemption(branches, along=rule.along, when=when)
+        elif boundary := resolve(rule.condition.expr):
+            yield Exemption(branches, and_what_they_feed(model, *quantities_of(model, rule)), boundary, when=when)
+
+
+def quantities_of(model: Model, rule: Rule) -> list[str]:
+    """The quantities that are written in the rule's `of`."""
+    written = references(rule.of) if rule.of else []
+    return [name for name in written if model.design.names[name].role is Role.QUANTITY]
+
+
+def and_what_they_feed(model: Model, *names: str) -> frozenset[str]:
+    return frozenset({*names, *model.graph.affects(*names)})
+
+
+def deciding(crossings: Crossings, value: Expr) -> list[Branch]:
+    """The branches that choose the value or a number in it. One that only picks a label for those is left out."""
+    crossings.branches.scan(value)
+    nodes = postorder(value, children=operands)
+    labelled = not is_number(value)
+    found = (branch for node in nodes for branch in crossings.branches.choosing(node, labels=labelled))
+    return list(dict.fromkeys(found))

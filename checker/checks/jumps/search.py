@@ -1,0 +1,189 @@
+"""What a jump is, and the search for one.
+
+Between two neighbouring points, the branches that are reached at both and flip are held first as at the one point and
+then as at the other. That gives a gap at each point. Gaps that are non-zero and of one direction make a jump, whose
+size is the smaller gap.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+
+from checker.checks.conditions import met_at
+from checker.checks.evidence import complete
+from checker.checks.jumps.branches import Branch
+from checker.checks.jumps.crossings import Crossing, Crossings, Edge, Gap
+from checker.checks.tolerance import agree
+from checker.design.declarations import Tolerance
+from checker.prover.ladder import prove
+from checker.prover.verdict import PROVED, Outcome, weakest
+from checker.terms.domain import Point
+from checker.terms.evaluate import value_at
+from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, any_of, apply, negate
+from checker.terms.facts import Sort, sort_of
+from checker.terms.hazards import defined
+from checker.terms.interval import Interval
+from checker.terms.normal.lower import lower
+from checker.terms.unit import Unit
+from checker.terms.values import Value
+
+_STEADY = Tolerance(Fraction(1, 100), relative=True, text="1%")
+
+Region = Callable[[Crossing], Expr]
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """A jump counts if it is above `within`, for a value in `unit`.
+
+    One that is `plain` has both gaps, and actual values that are non-zero and of one sign.
+    """
+
+    within: Tolerance | None = None
+    unit: Unit | None = None
+    plain: bool = False
+
+
+ANY_SIZE = Threshold()
+
+
+@dataclass(frozen=True)
+class Jump:
+    """`before` and `after` are the actual values. `size` is a share of the smaller magnitude, and None for strings."""
+
+    crossing: Crossing
+    point: Point
+    next_point: Point
+    before: Value | None
+    after: Value | None
+    size: Fraction | float | None
+    branches: tuple[Branch, ...]
+
+
+@dataclass(frozen=True)
+class Found:
+    """`proved` says that there is no jump, and `refuted` comes with one."""
+
+    outcome: Outcome
+    jump: Jump | None = None
+
+
+def jumps(value: Expr, crossing: Crossing, threshold: Threshold = ANY_SIZE) -> Expr:
+    """The condition that the value jumps across the crossing. It has a value itself at every point."""
+    gaps = crossing.gaps(value)
+    before, after = gaps[0].before, gaps[-1].after
+    measured = [all_of(*map(defined, gap)) for gap in gaps]
+    is_text = sort_of(value) in (Sort.TEXT, Sort.MIXED)
+
+    def opens(gap: Gap, direction: Op) -> Expr:
+        return all_of(apply(direction, *gap), negate(agree(*gap, threshold.within, threshold.unit)))
+
+    def all_open(direction: Op) -> Expr:
+        return all_of(*(any_of(negate(has), opens(gap, direction)) for gap, has in zip(gaps, measured, strict=True)))
+
+    opened = all_open(Op.NE) if is_text else any_of(all_open(Op.LT), all_open(Op.GT))
+    if not threshold.plain:
+        return all_of(defined(before), defined(after), any_of(*measured), opened)
+    one_sign = any_of(*(all_of(apply(op, before, 0), apply(op, after, 0)) for op in (Op.GT, Op.LT)))
+    return all_of(*measured, one_sign, opened)
+
+
+class JumpSearch:
+    """Looks for one value's jumps, between the points that `region` lets through."""
+
+    def __init__(self, crossings: Crossings, value: Expr, region: Region, threshold: Threshold = ANY_SIZE) -> None:
+        self._crossings = crossings
+        self._value = value
+        self._region = region
+        self._threshold = threshold
+
+    def along(self, name: str, branches: Iterable[Branch] | None = None) -> Found:
+        """A jump along the input at which one of the branches flips: by default, any of the value's."""
+        suspects = self._crossings.branches.of(self._value) if branches is None else list(branches)
+        crossings = self._crossings.along(name)
+        found = first_jump(self._across(crossing, suspects) for crossing in crossings)
+        if found.jump or found.outcome.proved or not isinstance(crossings[0], Edge):
+            return found
+        # A boundary such as x² = 2 is at no exact point. The two sides of a fine step stand in for it.
+        step = self._crossings.step(name)
+        sizes = [gap.after - gap.before for gap in step.gaps(self._value)]
+        near = self._across(step, suspects, all_of(*map(defined, sizes), agree(sizes[0], sizes[1], _STEADY)))
+        return near if near.jump else found
+
+    def _across(self, crossing: Crossing, suspects: list[Branch], also: Expr = TRUE) -> Found:
+        ways = [way for branch in suspects for way in (crossing.ways(branch) if _stands_alone(branch) else (TRUE,))]
+        if not ways:
+            return Found(PROVED)
+        region = all_of(crossing.inside, self._region(crossing))
+        fault = all_of(jumps(self._value, crossing, self._threshold), also)
+
+        def each_way() -> Iterator[Found]:
+            for way in dict.fromkeys(ways):
+                outcome = prove(negate(all_of(way, fault)), region)
+                if outcome.witness is None:
+                    yield Found(outcome)
+                    continue
+                point = complete(self._crossings.model, outcome.witness, fault, region, crossing.along)
+                point = self._lowest(point, all_of(region, any_of(*ways), fault))
+                yield Found(outcome, jump_at(self._crossings, self._value, crossing, point))
+
+        return first_jump(each_way())
+
+    def _lowest(self, point: Point, shows: Expr) -> Point:
+        """The point is small for one way of flipping, but a step below it there may be a jump by another."""
+        inputs = self._crossings.model.inputs
+        domains = {name: inputs[name].data.domain for name in point}
+        steps = {name: domain.step for name, domain in domains.items() if domain.is_range and domain.step}
+        for name, step in steps.items():
+            below = point | {name: point[name] - step}
+            if below[name] in domains[name] and met_at(shows, below):
+                bounds = (apply(Op.LE, inputs[each], below[each]) for each in steps)
+                witness = prove(negate(shows), all_of(*bounds)).witness
+                return below if witness is None else complete(self._crossings.model, witness, shows)
+        return point
+
+
+def first_jump(attempts: Iterable[Found]) -> Found:
+    outcomes = []
+    for found in attempts:
+        if found.jump:
+            return found
+        outcomes.append(found.outcome)
+    return Found(weakest(*outcomes))
+
+
+def jump_at(crossings: Crossings, value: Expr, crossing: Crossing, point: Point) -> Jump:
+    """What happens to the value across the crossing at a point that sets all of its inputs. No jump has size 0."""
+    ends = [(value_at(gap.before, point), value_at(gap.after, point)) for gap in crossing.gaps(value)]
+    shares = [share(before, after) for before, after in ends if before is not None and after is not None]
+    sizes = [size for size in shares if size is not None]
+    size = min(sizes, default=None) if met_at(jumps(value, crossing), point) else Fraction(0)
+    branches = crossings.branches.of(value)
+    flipping = tuple(each for each in branches if not _stands_alone(each) or met_at(crossing.flips(each), point))
+    return Jump(crossing, point, crossing.next_point(point), ends[0][0], ends[-1][1], size, flipping)
+
+
+def share(before: Value, after: Value) -> Fraction | float | None:
+    """The difference over the smaller magnitude: infinite if only one is 0, and None if they are not numbers."""
+    first, second = as_fraction(before), as_fraction(after)
+    if first is None or second is None:
+        return None
+    if not (first and second):
+        return Fraction(0) if first == second else math.inf
+    return abs(second - first) / min(abs(first), abs(second))
+
+
+def as_fraction(value: Value | None) -> Fraction | None:
+    """A number, or one end of its enclosure."""
+    number = value.low if isinstance(value, Interval) else value
+    return Fraction(number) if isinstance(number, (int, Fraction)) else None
+
+
+def _stands_alone(branch: Branch) -> bool:
+    """A test inside a sum may read the sum's index, and then has no truth outside it."""
+    try:
+        lower(all_of(branch.test, branch.reached))
+    except ExpressionError:
+        return False
+    return True

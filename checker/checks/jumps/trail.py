@@ -1,0 +1,166 @@
+"""Follow each branch through the numbers that it feeds, to the first one that it makes jump."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from checker.checks.conditions import met_at
+from checker.checks.evidence import undecided
+from checker.checks.jumps.branches import Branch, is_number
+from checker.checks.jumps.crossings import Crossing, Crossings
+from checker.checks.jumps.declared import Exemption, and_what_they_feed, deciding, exemptions
+from checker.checks.jumps.rounding import is_kink
+from checker.checks.jumps.search import Jump, JumpSearch, Region, Threshold, jumps
+from checker.design.declarations import RuleKind, Tolerance
+from checker.design.findings import Finding
+from checker.design.model import Scope
+from checker.prover.ladder import surely
+from checker.prover.verdict import Verdict
+from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
+from checker.terms.location import Location
+from checker.terms.printing.text import show
+from checker.terms.walk import operands, postorder, rewrite, unwrapped
+
+WORTH_A_WARNING = Threshold(Tolerance(Fraction(1, 10), relative=True, text="10%"), plain=True)
+MAX_FOLLOWED = 16  # numbers that a small jump is followed through; after those, only the ones that nothing reads
+MAX_SEARCHED_NODES = 150_000  # in all, with each number's nodes counted once for each branch
+
+_RULES_ABOUT_JUMPS = (RuleKind.JUMPS_AT, RuleKind.CONTINUOUS_IN, RuleKind.SMOOTH_IN)
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """The first number that a branch makes jump, and the inputs along which it does. The culprit leads `branches`."""
+
+    name: str
+    scope: Scope
+    value: Expr
+    jump: Jump
+    branches: list[Branch]
+    inputs: list[str]
+
+
+class Trail:
+    """`doubts` has a warning for each branch that could not be decided, and under None, one for giving up."""
+
+    def __init__(self, crossings: Crossings) -> None:
+        self.sightings: list[Sighting] = []
+        self.doubts: dict[Branch | None, Finding] = {}
+        self._model = crossings.model
+        self._crossings = crossings
+        self._lines: dict[Location | None, set[str]] = {}
+        self._followed: dict[Branch, int] = {}
+        self._live: dict[Expr, dict[Branch, None]] = {}
+        self._work = 0
+        self._exemptions: list[Exemption] = []
+        self._spoken_for: list[Exemption] = []
+
+    def through(self, scope: Scope, names: list[str]) -> None:
+        values = {name: value for name in names if (value := scope.value(name)) and is_number(value)}
+        numbers: dict[Expr, list[str]] = {}
+        for name, value in values.items():
+            self._crossings.branches.scan(value)
+            numbers.setdefault(unwrapped(value), []).append(name)
+        self._exemptions = list(exemptions(self._crossings, scope, *_RULES_ABOUT_JUMPS))
+        for node in postorder(*values.values(), children=lambda node: () if node in self._live else operands(node)):
+            if node in self._live:
+                continue
+            live = self._live[node] = self._carried_to(node)
+            for name in numbers.get(node, []):
+                live = self._live[node] = self._examine(scope, name, values[name], live)
+
+    def _carried_to(self, node: Expr) -> dict[Branch, None]:
+        """The branches that may make this node jump. Nodes share one table while nothing is added."""
+        own = [branch for branch in self._crossings.branches.choosing(node) if self._is_ours(branch)]
+        tables = [self._live[arg] for arg in operands(node) if self._live[arg]]
+        if own and not (node.op is Op.ITE and is_kink(node)):
+            tables.append(dict.fromkeys(own))
+        if tables and all(table is tables[0] for table in tables):
+            return tables[0]
+        return {branch: None for table in tables for branch in table}
+
+    def _is_ours(self, branch: Branch) -> bool:
+        """An included file is checked as its own."""
+        at = branch.at
+        return at is None or self._model.design.owns(at) or at.path not in self._model.rule_files
+
+    def _examine(self, scope: Scope, name: str, value: Expr, live: dict[Branch, None]) -> dict[Branch, None]:
+        """Report the branches that make this number jump, and give those that may yet make another."""
+        is_last = not any(isinstance(user, str) for user in self._model.graph.digraph.successors(name))
+        due = [it for it in live if not self._is_reported(it) and (is_last or self._followed.get(it, 0) < MAX_FOLLOWED)]
+        if not due:
+            return live
+        if None not in self.doubts:
+            self._work += len(due) * sum(1 for _ in postorder(value, children=operands))
+        if self._work > MAX_SEARCHED_NODES:
+            self.doubts.setdefault(None, self._gave_up(name, value))
+            return {}
+        settled = set()
+        choosing = deciding(self._crossings, value)
+        for branch in due:
+            self._followed[branch] = self._followed.get(branch, 0) + 1
+            if self._is_reported(branch) or self._settles(scope, name, value, branch, choosing):
+                settled.add(branch)
+        return {branch: None for branch in live if branch not in settled}
+
+    def _settles(self, scope: Scope, name: str, value: Expr, branch: Branch, choosing: list[Branch]) -> bool:
+        """Whether the branch is done with: it is reported here, or makes no jump of any size."""
+
+        def region(crossing: Crossing) -> Expr:
+            covered = (each.covers(crossing, [name], choosing) for each in (*self._exemptions, *self._spoken_for))
+            return all_of(crossing.at_both(self._model.allowed), negate(any_of(*covered)))
+
+        inputs = self._open_inputs(value, branch, region)
+        search = JumpSearch(self._crossings, value, region, WORTH_A_WARNING)
+        found = {along: search.along(along, [branch]) for along in inputs}
+        seen = {along: each.jump for along, each in found.items() if each.jump}
+        if not seen:
+            if any(each.outcome.verdict is Verdict.UNKNOWN for each in found.values()):
+                what = f"whether `{name}` jumps where `{show(branch.test)}` flips"
+                self.doubts.setdefault(branch, undecided(name, branch.at or self._line_of(name, value), what))
+            return not inputs
+        jump = next(iter(seen.values()))
+        flipping = [each for each in jump.branches if each in choosing]
+        culprit = next((each for each in (branch, *flipping) if self._matters(value, jump, each)), branch)
+        self._report(Sighting(name, scope, value, jump, self._blamed(jump, culprit), list(seen)), culprit)
+        return culprit is branch or self._settles(scope, name, value, branch, choosing)
+
+    def _open_inputs(self, value: Expr, branch: Branch, region: Region) -> list[str]:
+        """The inputs along which a quick look cannot rule out a jump of some size."""
+        names: dict[str, None] = {}
+        for crossing in self._crossings.across(branch.test):
+            given = all_of(crossing.inside, region(crossing))
+            ways = (way for way in crossing.ways(branch) if not surely(negate(way), given))
+            if any(not surely(negate(all_of(way, jumps(value, crossing))), given) for way in ways):
+                names[crossing.name] = None
+        return list(names)
+
+    def _matters(self, value: Expr, jump: Jump, branch: Branch) -> bool:
+        """Whether the value at the jump would change with this branch alone."""
+        if self._is_reported(branch):
+            return False
+        inverted = rewrite(value, lambda node: negate(node) if node is branch.test else None)
+        differs = apply(Op.NE, value, inverted)
+        return any(met_at(differs, point) for point in (jump.point, jump.next_point))
+
+    def _blamed(self, jump: Jump, culprit: Branch) -> list[Branch]:
+        """The tests that the culprit merely repeats, as with a label that names a scenario, come before it."""
+        behind = set(self._crossings.branches.of(culprit.test))
+        return sorted(jump.branches, key=lambda branch: branch not in behind)
+
+    def _report(self, sighting: Sighting, culprit: Branch) -> None:
+        self.sightings.append(sighting)
+        self._lines.setdefault(culprit.at, set()).add(show(culprit.test))
+        fed = and_what_they_feed(self._model, sighting.name)
+        self._spoken_for.append(Exemption(frozenset({culprit}), fed, culprit.test))
+
+    def _is_reported(self, branch: Branch) -> bool:
+        """Code that runs twice makes two branches of one line."""
+        return branch.at in self._lines and show(branch.test) in self._lines[branch.at]
+
+    def _line_of(self, name: str, value: Expr) -> Location:
+        return value.at or self._model.design.names[name].defined_at
+
+    def _gave_up(self, name: str, value: Expr) -> Finding:
+        what = f"whether `{name}` and later quantities jump: they rest on too many branches"
+        hint = "Split the design into several rule files."
+        return replace(undecided(name, self._line_of(name, value), what), hint=hint)

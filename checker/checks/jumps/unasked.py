@@ -1,0 +1,86 @@
+"""`jump`: a discontinuity above 10% that no rule asked about or declared.
+
+One more byte or row that doubles a cost is often a wrong branch, and otherwise a fact that the design should state.
+"""
+
+
+from checker.checks.evidence import complete, plot, unit_of
+from checker.checks.jumps import explanation
+from checker.checks.jumps.branches import Branch, is_number
+from checker.checks.jumps.crossings import Crossings
+from checker.checks.jumps.declared import and_what_they_feed
+from checker.checks.jumps.search import jump_at
+from checker.checks.jumps.trail import Sighting, Trail
+from checker.checks.origins import origin
+from checker.design.declarations import Role
+from checker.design.findings import Finding, Kind, Report, Severity, Side
+from checker.design.model import Model
+from checker.terms.expr import Expr, ExpressionError
+from checker.terms.facts import same
+from checker.terms.walk import operands, postorder
+
+
+def check_unasked_jumps(model: Model) -> Report:
+    crossings = Crossings(model)
+    trail = Trail(crossings)
+    trail.through(model, [name for name in model.graph.order if model.design.names[name].role is Role.QUANTITY])
+    for reading in model.readings:
+        if differing := [name for name, value in reading.values.items() if _differs(value, model.value(name))]:
+            numbers = sorted(and_what_they_feed(model, *differing), key=model.graph.position.__getitem__)
+            trail.through(model.scope_of(reading), numbers)
+    return Report([*(_finding(crossings, sighting) for sighting in trail.sightings), *trail.doubts.values()])
+
+
+def _differs(value: Expr, stated: Expr | None) -> bool:
+    try:
+        return stated is None or not same(value, stated)
+    except ExpressionError:
+        return False
+
+
+def _finding(crossings: Crossings, sighting: Sighting) -> Finding:
+    model, name, jump = crossings.model, sighting.name, sighting.jump
+    declared = model.design.names[name]
+    unit, along = unit_of(declared), jump.crossing.name
+    branches = explanation.branch_sides(model, sighting.branches)
+    own = origin(model, sighting.scope, name, jump.point, jump.next_point, cases=False)
+    declaration = [Side("quantity", declared.at)] if declared.at != own[0].at and declared.formula else []
+    curves = {name: sighting.value}
+    return Finding(
+        Kind.JUMP,
+        Severity.WARNING,
+        name,
+        f"`{name}` jumps {explanation.change(jump.before, jump.after, declared)} along {', '.join(sighting.inputs)}",
+        (*branches, *own, *declaration, *_same_in_code(crossings, sighting)),
+        cause=explanation.cause(model, jump, sighting.branches),
+        hint=f"If this is intended, add a rule with `of: {name}` and the branch's condition under `jumps_at`.",
+        witness=jump.point,
+        witness_next=jump.next_point,
+        affects=_affected(model, sighting),
+        plot=plot(model, f"{name} ({unit})" if unit else name, curves, jump.point, along, jump.next_point[along]),
+    )
+
+
+def _same_in_code(crossings: Crossings, sighting: Sighting) -> list[Side]:
+    """The branches by which code makes the jump that a formula makes."""
+    model, seen = crossings.model, sighting.jump
+    names = [sighting.name, *model.graph.affects(sighting.name)]
+    found: list[Branch] = []
+    for reading in model.readings:
+        if value := next((reading.values[name] for name in names if name in reading.values), None):
+            jump = jump_at(crossings, value, seen.crossing, complete(model, seen.point, value))
+            found += jump.branches if jump.size else ()
+    lines = {branch.at for branch in seen.branches}
+    return explanation.branch_sides(model, [branch for branch in found if branch.at not in lines])
+
+
+def _affected(model: Model, sighting: Sighting) -> tuple[str, ...]:
+    """What the formulas feed, and what the same code computes under the same branches."""
+    given = {name: value for reading in model.readings for name, value in reading.values.items()}
+    moved = {branch.test for branch in sighting.branches}
+    for node in postorder(*given.values(), children=operands):
+        if not moved.isdisjoint(operands(node)):
+            moved.add(node)
+    sharing = [name for name, value in given.items() if value in moved and is_number(value)]
+    names = and_what_they_feed(model, sighting.name, *sharing) - {sighting.name}
+    return tuple(sorted(names, key=model.graph.position.__getitem__))

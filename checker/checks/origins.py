@@ -1,0 +1,42 @@
+"""Where a quantity's value comes from, as the sides of a finding."""
+
+from dataclasses import replace
+
+from checker.checks.conditions import met_at
+from checker.checks.evidence import complete, format_value, side
+from checker.design.findings import Side
+from checker.design.model import Model, Scope
+from checker.terms.domain import Point
+from checker.terms.evaluate import value_at
+from checker.terms.expr import TRUE, Expr, Op
+
+
+def origin(model: Model, scope: Scope, name: str, *points: Point, cases: bool = True) -> list[Side]:
+    """The name's formula or last assignment, with its value at each point, and the cases that apply there."""
+    value = scope.value(name)
+    if value is None:
+        return [Side("formula", model.design.names[name].defined_at)]
+    points = tuple(complete(model, point, value) for point in points)
+    value = _giver(value, points[0]) if points else value
+    declared = model.design.names[name]
+    is_formula = declared.formula is not None and model.declares(value)
+    first = side(model, "formula" if is_formula else "code", value.at or declared.at, value, name=name)
+    values = " → ".join(format_value(value_at(scope.value(name) or value, point), declared) for point in points)
+    return [replace(first, value=values), *(_cases_at(model, scope, name, points) if is_formula and cases else ())]
+
+
+def _giver(value: Expr, point: Point) -> Expr:
+    """Of several code entries that define a name, the one that does so at the point."""
+    while value.op is Op.ITE:
+        value = value.args[1 if met_at(value.args[0], point) else 2]
+    return value
+
+
+def _cases_at(model: Model, scope: Scope, name: str, points: tuple[Point, ...]) -> list[Side]:
+    cases = model.design.names[name].cases
+    tests = [scope.resolve(case.when.expr) if case.when else TRUE for case in cases]
+    taken = (
+        next((case for case, test in zip(cases, tests, strict=True) if test and met_at(test, point)), None)
+        for point in points
+    )
+    return [Side("case", at) for at in dict.fromkeys(case.when.at if case.when else case.at for case in taken if case)]

@@ -1,0 +1,1 @@
+"""The rules of a design, on its formulas and on its code."""

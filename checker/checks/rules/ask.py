@@ -1,0 +1,64 @@
+"""Put one rule to one source, and make sure that a proof is about at least one input."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from checker.checks.conditions import is_met
+from checker.checks.rules.continuity import check_continuous, check_declared_jump, check_smooth, neighbours
+from checker.checks.rules.holds import check_holds
+from checker.checks.rules.question import Answer, Question, nothing_to_check
+from checker.checks.rules.two_points import check_independent, check_monotone, two_points
+from checker.design.declarations import RuleKind
+from checker.prover.ladder import find
+from checker.prover.verdict import UNKNOWN, weakest
+from checker.terms.expr import Expr, ExpressionError, all_of
+from checker.terms.hazards import defined
+
+
+class _Along(NamedTuple):
+    """A kind of rule about one input: its check, and the points that it compares."""
+
+    check: Callable[[Question, str], Answer]
+    points: Callable[[Question, str], Expr]
+    lacking: str
+
+
+NO_INPUT = "its values exist at no allowed input that meets its `when`"
+_NO_PAIR = "no two allowed points differ only in {}"
+_NO_NEIGHBOURS = "no two allowed points are one step apart in {}"
+_ALONG = {
+    RuleKind.INDEPENDENT_OF: _Along(check_independent, two_points, _NO_PAIR),
+    RuleKind.INCREASING_IN: _Along(check_monotone, two_points, _NO_PAIR),
+    RuleKind.DECREASING_IN: _Along(check_monotone, two_points, _NO_PAIR),
+    RuleKind.CONTINUOUS_IN: _Along(check_continuous, neighbours, _NO_NEIGHBOURS),
+    RuleKind.SMOOTH_IN: _Along(check_smooth, neighbours, _NO_NEIGHBOURS),
+}
+
+
+def ask(question: Question) -> Answer:
+    try:
+        return _ask(question)
+    except ExpressionError:
+        return Answer(UNKNOWN)
+
+
+def _ask(question: Question) -> Answer:
+    rule = question.rule
+    somewhere = find(all_of(is_met(question.given), defined(question.value), defined(question.condition)))
+    if somewhere.proved:
+        return nothing_to_check(NO_INPUT)
+    if rule.kind is RuleKind.JUMPS_AT:
+        return check_declared_jump(question)
+    if rule.kind is RuleKind.HOLDS:
+        answer = check_holds(question)
+        return Answer(UNKNOWN) if answer.outcome.proved and not somewhere.refuted else answer
+    kind, outcomes = _ALONG[rule.kind], []
+    for name in rule.along:
+        points = find(kind.points(question, name))
+        if points.proved:
+            continue
+        answer = kind.check(question, name)
+        if answer.failure:
+            return answer
+        outcomes.append(UNKNOWN if answer.outcome.proved and not points.refuted else answer.outcome)
+    return Answer(weakest(*outcomes)) if outcomes else nothing_to_check(kind.lacking.format(" or ".join(rule.along)))

@@ -1,0 +1,125 @@
+"""`continuous_in`, `smooth_in` and `jumps_at`: what happens between neighbouring points."""
+
+from checker.checks.conditions import is_met
+from checker.checks.evidence import complete
+from checker.checks.jumps import explanation
+from checker.checks.jumps.crossings import Crossing
+from checker.checks.jumps.declared import deciding, exemptions, quantities_of
+from checker.checks.jumps.search import JumpSearch, Region, Threshold, first_jump
+from checker.checks.rules.question import Answer, Failure, Question, nothing_to_check
+from checker.checks.tolerance import agree
+from checker.design.declarations import RuleKind
+from checker.prover.ladder import find, prove
+from checker.prover.verdict import PROVED, Outcome, Verdict
+from checker.terms.domain import Point
+from checker.terms.evaluate import value_at
+from checker.terms.expr import Expr, all_of, any_of, negate
+from checker.terms.hazards import defined
+from checker.terms.printing.text import show
+
+_MOVED = "If the boundary has moved, put the new one under `jumps_at`. If the jump is gone, remove the rule."
+
+
+def neighbours(question: Question, name: str) -> Expr:
+    """Where the rule applies at a point and at the next one along the input."""
+    crossings = question.crossings
+    steps = [crossings.step(name)] if question.rule.kind is RuleKind.SMOOTH_IN else crossings.along(name)
+    return any_of(*(_applies(question, step) for step in steps))
+
+
+def _applies(question: Question, crossing: Crossing) -> Expr:
+    return all_of(crossing.inside, crossing.at_both(all_of(is_met(question.given), defined(question.value))))
+
+
+def _undeclared(question: Question) -> Region:
+    declared = list(exemptions(question.crossings, question.scope, RuleKind.JUMPS_AT))
+    names = quantities_of(question.model, question.rule)
+    branches = deciding(question.crossings, question.value) if declared else []
+
+    def region(crossing: Crossing) -> Expr:
+        intended = any_of(*(each.covers(crossing, names, branches) for each in declared))
+        return all_of(crossing.at_both(question.given), negate(intended))
+
+    return region
+
+
+def check_continuous(question: Question, name: str) -> Answer:
+    model, subject = question.model, question.subject
+    threshold = Threshold(question.rule.within, subject.unit)
+    found = JumpSearch(question.crossings, question.value, _undeclared(question), threshold).along(name)
+    if (jump := found.jump) is None:
+        return Answer(found.outcome)
+    failure = Failure(
+        f"`{subject.name}` jumps {explanation.change(jump.before, jump.after, subject)} along {name}",
+        jump.point,
+        jump.next_point,
+        along=name,
+        cause=explanation.cause(model, jump, jump.branches) + _allowance(question),
+        sides=tuple(explanation.branch_sides(model, jump.branches)),
+        curves={subject.name: question.value},
+    )
+    return Answer(found.outcome, failure)
+
+
+def check_smooth(question: Question, name: str) -> Answer:
+    model, value, subject = question.model, question.value, question.subject
+    step = question.crossings.step(name)
+    region = all_of(step.inside, _undeclared(question)(step))
+    outcome = prove(agree(value, step.at_upper(value), question.rule.within, subject.unit), region)
+    if outcome.witness is None:
+        return Answer(outcome)
+    point = complete(model, outcome.witness, value, region, step.along)
+    following = step.next_point(point)
+    before, after = value_at(value, point), value_at(value, following)
+    failure = Failure(
+        f"`{subject.name}` steps {explanation.change(before, after, subject)} along {name}",
+        point,
+        following,
+        along=name,
+        cause=f"it changes{explanation.by(before, after)} {explanation.span(model, name, point, following)}"
+        + _allowance(question),
+        curves={subject.name: value},
+    )
+    return Answer(outcome, failure)
+
+
+def _allowance(question: Question) -> str:
+    within = question.rule.within
+    return f", and the rule allows {within.text}" if within and within.amount else ""
+
+
+def check_declared_jump(question: Question) -> Answer:
+    """The rule claims that a jump exists, so finding one proves it, and proving that there is none refutes it."""
+    crossings, boundary = question.crossings, question.condition
+
+    def region(crossing: Crossing) -> Expr:
+        return all_of(crossing.changes(boundary), crossing.at_both(question.given))
+
+    search = JumpSearch(crossings, question.value, region)
+    across = crossings.across(boundary)
+    found = first_jump(search.along(name) for name in dict.fromkeys(crossing.name for crossing in across))
+    if found.jump or not found.outcome.proved:
+        return Answer(PROVED if found.jump else found.outcome)
+    for crossing in across:
+        flips = all_of(crossing.changes(boundary), _applies(question, crossing))
+        if (witness := find(flips).witness) is not None:
+            return _absent(question, crossing, complete(question.model, witness, flips, question.value))
+    if question.reading:
+        return nothing_to_check(f"`{show(boundary)}` does not flip where the code applies")
+    message = f"`{question.subject.name}` has no jump at `{show(boundary)}`"
+    cause = "the condition never flips between neighbouring values of an input that is declared by `range`"
+    return Answer(Outcome(Verdict.REFUTED), Failure(message, cause=cause, hint=_MOVED))
+
+
+def _absent(question: Question, crossing: Crossing, point: Point) -> Answer:
+    subject, following = question.subject, crossing.next_point(point)
+    failure = Failure(
+        f"`{subject.name}` has no jump where `{show(question.condition)}` flips",
+        point,
+        following,
+        along=crossing.name,
+        cause="no branch opens a gap there, at this flip or at any other",
+        hint=_MOVED,
+        curves={subject.name: question.value},
+    )
+    return Answer(Outcome(Verdict.REFUTED, point), failure)

@@ -1,0 +1,72 @@
+"""One rule on one source, and what came of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from checker.checks.jumps.crossings import Crossings
+from checker.design.claims import Reading
+from checker.design.declarations import Name, Role, Rule
+from checker.design.findings import Side
+from checker.design.model import Model, Scope
+from checker.prover.verdict import UNKNOWN, Outcome
+from checker.terms.domain import Point
+from checker.terms.expr import Expr, Op
+
+
+@dataclass(frozen=True)
+class Question:
+    """The rule's parts with the source's values put in. `reading` is None for the formulas.
+
+    `value` is the bare number of `of`, which `subject` describes. `given` is where the rule applies.
+    """
+
+    crossings: Crossings
+    rule: Rule
+    scope: Scope
+    reading: Reading | None
+    given: Expr
+    value: Expr
+    condition: Expr
+
+    @property
+    def model(self) -> Model:
+        return self.crossings.model
+
+    @property
+    def subject(self) -> Name:
+        return subject_of(self.model, self.rule)
+
+
+@dataclass(frozen=True)
+class Failure:
+    """`message` says what happens in place of what the rule asks. `sides` come before the rule's own line."""
+
+    message: str
+    point: Point | None = None
+    next_point: Point | None = None
+    along: str | None = None
+    cause: str = ""
+    hint: str = ""
+    sides: tuple[Side, ...] = ()
+    curves: Mapping[str, Expr] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`vacuous` says why there was nothing to check, if so."""
+
+    outcome: Outcome
+    failure: Failure | None = None
+    vacuous: str = ""
+
+
+def nothing_to_check(why: str) -> Answer:
+    return Answer(UNKNOWN, vacuous=why)
+
+
+def subject_of(model: Model, rule: Rule) -> Name:
+    """The name that `of` consists of, or else one that stands for its physical value."""
+    written = rule.of.args[0] if rule.of and rule.of.op is Op.MEASURED else rule.of
+    if written and written.op is Op.REF:
+        return model.design.names[written.data]
+    return Name(rule.of_text, Role.QUANTITY, rule.at, dimension=rule.of_dimension)

@@ -1,0 +1,119 @@
+"""Check each rule on the formulas, and again on each code entry that gives a name that it depends on."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from checker.checks.conditions import is_met
+from checker.checks.evidence import undecided
+from checker.checks.jumps.crossings import Crossings
+from checker.checks.rules.ask import NO_INPUT, ask
+from checker.checks.rules.contradiction import contradictions
+from checker.checks.rules.question import Answer, Question, subject_of
+from checker.checks.rules.violation import violation
+from checker.checks.structure.stand_ins import without_source
+from checker.design.claims import Reading
+from checker.design.declarations import Rule
+from checker.design.findings import Check, Finding, Kind, Report, Severity, Side
+from checker.design.graph import RuleKey
+from checker.design.model import Model, Scope
+from checker.prover.ladder import find
+from checker.prover.verdict import UNKNOWN, Verdict
+from checker.terms.expr import TRUE, all_of, ref
+from checker.terms.location import Location
+from checker.terms.printing.text import show
+
+
+@dataclass(frozen=True)
+class _Result:
+    """`question` is None if a name in the rule has no value in this source."""
+
+    reading: Reading | None
+    question: Question | None
+    answer: Answer
+
+
+def check_rules(model: Model) -> Report:
+    checker = _Checker(model)
+    results = {rule.name: checker.results(rule) for rule in model.design.rules}
+    unproved = [
+        rule
+        for rule in model.design.rules
+        if rule.name not in model.design.spoiled_rules and not results[rule.name][0].answer.outcome.proved
+    ]
+    conflicts = list(contradictions(model, unproved)) if unproved else []
+    in_conflict = {rule.name for rules, _ in conflicts for rule in rules}
+    report = Report([finding for _, finding in conflicts])
+    for rule in model.design.rules:
+        report.checks += _rows(model, rule, results[rule.name])
+        if rule.name not in in_conflict:
+            report.findings += _findings(model, rule, results[rule.name])
+    return report
+
+
+class _Checker:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._crossings = Crossings(model)
+        self._scope = cache(lambda place: model.scope_of(model.readings[place]))
+
+    def results(self, rule: Rule) -> list[_Result]:
+        """That of the formulas comes first."""
+        model = self._model
+        results = [self._result(rule, model, None)]
+        needed = set(model.graph.rests_on(RuleKey(rule.name))) if model.readings else set()
+        for place, reading in enumerate(model.readings):
+            if not needed.isdisjoint(reading.entry.gives):
+                results.append(self._result(rule, self._scope(place), reading))
+        return results
+
+    def _result(self, rule: Rule, scope: Scope, reading: Reading | None) -> _Result:
+        model = self._model
+        subject = subject_of(model, rule)
+        of = ref(subject.name) if subject is model.design.names.get(subject.name) else rule.of
+        written = (of or TRUE, rule.condition.expr if rule.condition else TRUE, rule.when.expr if rule.when else TRUE)
+        value, condition, when = map(scope.resolve, written)
+        if not (value and condition and when) or rule.name in model.design.spoiled_rules:
+            return _Result(reading, None, Answer(UNKNOWN))
+        given = all_of(model.allowed, reading.applies if reading else TRUE, when)
+        question = Question(self._crossings, rule, scope, reading, given, value, condition)
+        return _Result(reading, question, ask(question))
+
+
+def _rows(model: Model, rule: Rule, results: list[_Result]) -> Iterator[Check]:
+    """Code that applies to none of the rule's inputs has no row."""
+    for result in results:
+        reading, outcome = result.reading, result.answer.outcome
+        if reading is None:
+            yield Check(rule.name, rule.at, model.design.path, outcome.verdict, points=outcome.points)
+        elif not result.answer.vacuous:
+            names = [name for name in model.graph.rests_on(RuleKey(rule.name)) if name in reading.claims]
+            claims = [reading.claims[name] for name in names]
+            line = next((claim.at.line for claim in reversed(claims) if claim.at.path == reading.entry.file), 1)
+            assigned = all_of(reading.applies, *(claim.assigned for claim in claims))
+            condition = "" if assigned is TRUE else show(assigned)
+            at = Location(reading.entry.file, line)
+            yield Check(rule.name, at, model.design.path, outcome.verdict, condition, outcome.points)
+
+
+def _findings(model: Model, rule: Rule, results: list[_Result]) -> Iterator[Finding]:
+    asked = [(result.question, result.answer) for result in results if result.question]
+    if failures := [(question, answer.failure) for question, answer in asked if answer.failure]:
+        yield violation(failures)
+    elif any(answer.outcome.verdict is Verdict.UNKNOWN and not answer.vacuous for _, answer in asked):
+        yield undecided(rule.name, rule.at, f"whether the rule `{rule.name}` holds")
+    elif why := _why_unchecked(model, rule, results):
+        message = f"the rule `{rule.name}` is not checked: {why}"
+        yield Finding(Kind.UNCHECKED, Severity.WARNING, rule.name, message, (Side("rule", rule.at),))
+
+
+def _why_unchecked(model: Model, rule: Rule, results: list[_Result]) -> str:
+    """Empty if it is checked, or if another finding says why not: a cycle, unread code, a `when` that nothing meets."""
+    if any(result.question and not result.answer.vacuous for result in results):
+        return ""
+    question, why = results[0].question, results[0].answer.vacuous
+    if question:
+        return "" if why == NO_INPUT and find(is_met(question.given)).proved else why
+    missing = set(without_source(model))
+    names = [f"`{name}`" for name in model.graph.rests_on(RuleKey(rule.name)) if name in missing]
+    return f"no formula or code gives {', '.join(names)}" if names else ""

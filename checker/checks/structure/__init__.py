@@ -1,0 +1,1 @@
+"""Faults of a rule file by itself: cycles, conflicts, gaps, overlaps and undefined values."""

@@ -1,0 +1,108 @@
+"""`conflict`: no input meets the assumptions, or meets a `when` under them.
+
+Whatever is checked over no input passes, so the design would look proved and mean nothing.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from checker.checks.conditions import is_met
+from checker.checks.evidence import side, undecided
+from checker.checks.structure.smallest import smallest_set
+from checker.checks.structure.stand_ins import stand_ins
+from checker.design.declarations import Condition
+from checker.design.findings import Finding, Kind, Severity, Side
+from checker.design.model import Model, Scope
+from checker.prover.ladder import find
+from checker.terms.expr import Expr, all_of, negate
+
+
+class Assumption(NamedTuple):
+    """`possible` is where it is not false. Where it has no value, the fault is another."""
+
+    written: Condition
+    possible: Expr
+
+
+def not_false(condition: Expr) -> Expr:
+    return negate(is_met(negate(condition)))
+
+
+def assumptions_in(model: Model, scope: Scope) -> list[Assumption]:
+    resolved = ((each, scope.resolve(each.expr)) for each in model.design.assumptions)
+    return [Assumption(written, not_false(condition)) for written, condition in resolved if condition]
+
+
+def all_possible(assumptions: Sequence[Assumption]) -> Expr:
+    return all_of(*(each.possible for each in assumptions))
+
+
+def check_assumptions(model: Model) -> tuple[bool, list[Finding]]:
+    """Whether any input may be allowed, and the findings."""
+    assumptions = assumptions_in(model, Scope(model, stand_ins(model)))
+    outcome = find(all_possible(assumptions))
+    if outcome.refuted:
+        return True, []
+    if not outcome.proved:
+        return True, [undecided("", assumptions[0].written.at, "whether any input meets the assumptions")]
+    core = _smallest(assumptions)
+    if not any(model.design.owns(each.written.at) for each in core):
+        return False, []
+    message = (
+        "no input meets this assumption" if len(core) == 1 else f"these {len(core)} assumptions cannot hold together"
+    )
+    finding = Finding(
+        Kind.CONFLICT,
+        Severity.ERROR,
+        "",
+        f"{message}: {quoted(core)}",
+        tuple(_sides(model, core[::-1])),
+        hint="Loosen or remove one of them, or widen a range. Until then, every check would pass for nothing.",
+    )
+    return False, [finding]
+
+
+def unmet_whens(model: Model) -> Iterator[Finding]:
+    design = model.design
+    for rule in design.rules:
+        if rule.when and rule.name not in design.spoiled_rules:
+            yield from unmet(model, rule.name, rule.when, f"the rule `{rule.name}` checks nothing")
+    for entry in design.code:
+        if entry.when:
+            yield from unmet(model, "", entry.when, f"nothing in `{entry.file}` is checked by this entry")
+    # One entry may match many files.
+    for when in {entry.when.at: entry.when for entry in design.documents if entry.when}.values():
+        yield from unmet(model, "", when, "the text under it is not checked")
+
+
+def unmet(model: Model, subject: str, when: Condition, consequence: str) -> Iterator[Finding]:
+    condition = model.resolve(when.expr)
+    if condition is None:
+        return
+    assumptions, possible = assumptions_in(model, model), not_false(condition)
+    outcome = find(all_of(all_possible(assumptions), possible))
+    if outcome.proved:
+        core = _smallest(assumptions, possible)
+        yield Finding(
+            Kind.CONFLICT,
+            Severity.ERROR,
+            subject,
+            f"no allowed input meets `{when.text}`, so {consequence}",
+            (side(model, "when", when.at, when.expr), *_sides(model, core)),
+            cause=f"it cannot hold with {quoted(core)}" if core else "it is false over the whole of the inputs' ranges",
+            hint="Mend the condition, or remove what stands under it.",
+        )
+    elif not outcome.refuted:
+        yield undecided(subject, when.at, f"whether any allowed input meets `{when.text}`")
+
+
+def quoted(assumptions: Sequence[Assumption]) -> str:
+    return ", ".join(f"`{each.written.text}`" for each in assumptions)
+
+
+def _smallest(assumptions: list[Assumption], *also: Expr) -> list[Assumption]:
+    return smallest_set(assumptions, lambda some: find(all_of(all_possible(some), *also)).proved)
+
+
+def _sides(model: Model, core: Sequence[Assumption]) -> Iterator[Side]:
+    return (side(model, "assumption", each.written.at, each.written.expr) for each in core)
