@@ -37,6 +37,10 @@ class Measure(NamedTuple):
         """None for a plain number."""
         return None if self.dimension == NUMBER else self.dimension
 
+    @property
+    def may_be_plain(self) -> bool:
+        return NUMBER in self.readings()
+
     def readings(self) -> list[Dimension]:
         """The dimensions that it may have, the likeliest first. A plain number may count bytes."""
         possible = [times(self.dimension, BYTES, -cancelled) for cancelled in range(min(self.slack, _MAX_SLACK) + 1)]

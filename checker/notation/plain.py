@@ -38,7 +38,7 @@ _LOOK_ALIKES = {
     **dict.fromkeys("‘’′", "'"),
     **dict.fromkeys("\u200b\u200c\u200d\u2060\u00ad\ufeff", ""),
     **dict.fromkeys((EDGE, BOND, FRACTION, CASES, END_CASES, ROW, THOUSANDS), "\ufffd"),
-    **{"⎡": "⌈", "⎤": "⌉", "⎣": "⌊", "⎦": "⌋", "【": "[", "】": "]", "…": "…", "ℓ": "ℓ", "，": ", "},
+    "⎡": "⌈", "⎤": "⌉", "⎣": "⌊", "⎦": "⌋", "【": "[", "】": "]", "…": "…", "ℓ": "ℓ", "，": ", ",
 }
 _SPECIAL = re.compile(
     rf"(?P<raised>[{_SUPERSCRIPTS}]+)|(?P<lowered>[{_SUBSCRIPTS}]+)|(?<=\d)(?P<thin>[\u2009\u202f])(?=\d{{3}}(?!\d))"

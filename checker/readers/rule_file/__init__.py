@@ -1,0 +1,1 @@
+"""Read a rule file into a `Design`."""

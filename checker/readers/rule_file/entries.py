@@ -1,0 +1,113 @@
+"""Fit YAML to the schema one entry at a time, so that a fault in one hides nothing in the others."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from typing import TYPE_CHECKING, TypeVar
+
+from pydantic import ValidationError
+
+from checker.readers.rule_file.problems import Problems, listed, nearest, quoted
+from checker.readers.rule_file.schema import Case, Entry
+from checker.readers.rule_file.tree import Items, Node, Table, Text, is_blank
+from checker.terms.location import Location
+
+if TYPE_CHECKING:
+    from pydantic_core import ErrorDetails
+
+Model = TypeVar("Model", bound=Entry)
+
+_WANTED = {"list_type": "a list", "dict_type": "`key: value` lines", "model_type": "`key: value` lines"}
+_OTHER_WORDS = {"else": "otherwise", "default": "otherwise", "if": "when", "expr": "formula", "alias": "aka"}
+_OTHER_WORDS |= {"aliases": "aka", "description": "says", "tolerance": "within", "documents": "docs", "specs": "docs"}
+_OTHER_WORDS |= {"assumptions": "assume", "function": "call", "path": "file", "file": "path", "value": "formula"}
+
+
+def known_keys(table: Table, keys: Collection[str], problems: Problems) -> Table:
+    """Reports the other keys. A misspelt one is read as the one that was meant, so that it is the only problem."""
+    kept = Table()
+    kept.at = table.at
+    for key, value in table.items():
+        if key in keys:
+            kept[key] = value
+            continue
+        meant = _OTHER_WORDS[key] if _OTHER_WORDS.get(key) in keys else nearest(key, keys)
+        advice = _colon_advice(key) or (f"did you mean `{meant}`?" if meant else f"the keys here are {listed(keys)}")
+        if value == "" and not meant:
+            advice += "; if YAML split a value at a comma, quote this"
+        problems.add(key.at, f"unknown key {quoted(key)}; {advice}")
+        if meant and meant not in table:
+            kept[key.part(meant)] = value
+    return kept
+
+
+def read_entry(model: type[Model], node: Node, problems: Problems, short_for: str = "") -> Model | None:
+    """`short_for` is the key that a value stands for if it is written with none."""
+    if not isinstance(node, Table) and not short_for:
+        problems.add(node.at, _misshapen(node, f"keys such as {listed(list(model.model_fields)[:3])}"))
+        return None
+    table = known_keys(node, model.model_fields, problems) if isinstance(node, Table) else {short_for: node}
+    fields: dict[str, object] = {}
+    for key, value in table.items():
+        if key == "cases" and isinstance(value, Items):
+            fields["cases"] = [read_entry(Case, item, problems) or Case() for item in value]
+        elif not is_blank(value):
+            fields[str(key)] = value
+        elif key not in ("says", "aka", "ignore", "names", "given", "search"):
+            problems.add(value.at, f"`{key}` has no value")
+            return None
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        for detail in error.errors():
+            problems.add(*_describe(detail, node))
+        return None
+
+
+def read_table(node: Node | None, section: str, problems: Problems) -> dict[Text, Node]:
+    if isinstance(node, Table):
+        return node
+    if node is not None and node != [] and not is_blank(node):
+        problems.add(node.at, _misshapen(node, f"`name: …` lines under `{section}`"))
+    return {}
+
+
+def read_list(node: Node | None) -> list[Node]:
+    """One item needs no list around it."""
+    if node is None or is_blank(node) or node == {}:
+        return []
+    return list(node) if isinstance(node, Items) else [node]
+
+
+def read_text(node: Node, problems: Problems) -> Text | None:
+    if isinstance(node, Text) and not is_blank(node):
+        return node
+    problems.add(node.at, _misshapen(node, "one value"))
+    return None
+
+
+def _describe(detail: ErrorDetails, entry: Node) -> tuple[Location, str]:
+    key, found = detail["loc"][0], detail["input"]
+    if detail["type"] == "missing":
+        return entry.at, f"`{key}` is missing here"
+    if detail["type"] == "literal_error" and isinstance(found, Text):
+        choices = re.findall(r"'(\w+)'", detail["msg"])
+        meant = nearest(found, choices)
+        advice = f"did you mean `{meant}`?" if meant else f"it is one of {listed(choices)}"
+        return found.at, f"unknown {key} {quoted(found)}; {advice}"
+    return found.at, _misshapen(found, f"{_WANTED.get(detail['type'], 'one value')} for `{key}`")
+
+
+def _misshapen(node: Node, wanted: str) -> str:
+    if isinstance(node, Text):
+        advice = _colon_advice(node)
+        return f"expected {wanted}, but found {quoted(node) if node else 'nothing'}{advice and '; '}{advice}"
+    advice = "; if this is one formula or text, quote this" if wanted.startswith("one value") else ""
+    return f"expected {wanted}, but YAML read {'a list' if isinstance(node, Items) else 'a table'}{advice}"
+
+
+def _colon_advice(text: str) -> str:
+    if "：" in text:
+        return "the colon is full-width (`：`); write `: `"
+    return "a key's colon needs a space after it" if re.match(r"[\w-]+:[^\s:]", text) else ""

@@ -1,0 +1,60 @@
+"""The `functions` of a rule file, in any order."""
+
+import re
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+
+from checker.design.declarations import Function
+from checker.notation.lexer import KEYWORDS, tokenize
+from checker.notation.tokens import Kind
+from checker.readers.rule_file.entries import read_text
+from checker.readers.rule_file.formulas import Formulas
+from checker.readers.rule_file.problems import quoted
+from checker.readers.rule_file.tree import Node, Text
+from checker.terms.expr import literal
+
+_HEAD = re.compile(r"\s*(\w+)\s*[(（](.*)[)）]\s*")
+
+
+def read_functions(section: dict[Text, Node], functions: dict[str, Function], formulas: Formulas) -> None:
+    """Adds to `functions`, which the formulas' vocabulary reads."""
+    bodies: dict[str, Text] = {}
+    for head, node in section.items():
+        function = _declare(head, functions, formulas)
+        if function:
+            functions[function.name] = function
+            if body := read_text(node, formulas.problems):
+                bodies[function.name] = body
+    calls = {
+        name: [
+            it.value for it in tokenize(body, formulas.vocabulary) if it.kind is Kind.FUNCTION and it.value in bodies
+        ]
+        for name, body in bodies.items()
+    }
+    try:
+        order = list(TopologicalSorter(calls).static_order())
+    except CycleError as error:
+        path = error.args[1][::-1]
+        formulas.problems.add(functions[path[0]].at, f"a function cannot call itself: {' → '.join(path)}")
+        return
+    for name in order:
+        function = functions[name]
+        spellings = {parameter.partition(".")[2]: parameter for parameter in function.parameters}
+        expr = formulas.parse(bodies[name], formulas.vocabulary.local(spellings))
+        functions[name] = replace(function, body=expr or function.body)
+
+
+def _declare(head: Text, functions: dict[str, Function], formulas: Formulas) -> Function | None:
+    match = _HEAD.fullmatch(head)
+    parameters = [part.strip() for part in re.split("[,，]", match[2])] if match and match[2].strip() else []
+    if not match or not all(word.isidentifier() and word not in KEYWORDS for word in (match[1], *parameters)):
+        problem = f"{quoted(head)} is no function's head; write it as `name(x, y)`"
+    elif len(set(parameters)) < len(parameters):
+        problem = f"{quoted(head)} has two parameters of one name"
+    elif earlier := functions.get(match[1]) or formulas.names.get(match[1]):
+        problem = f"duplicate name `{match[1]}`; the first is at {earlier.at}"
+    else:
+        # With the function's name before it, no parameter can be taken for a declared name of the same spelling.
+        return Function(match[1], tuple(f"{match[1]}.{word}" for word in parameters), literal(0), head.at)
+    formulas.problems.add(head.at, problem)
+    return None

@@ -1,0 +1,87 @@
+"""The `code` and `docs` of a rule file: what it governs."""
+
+import posixpath
+from collections.abc import Mapping
+
+from checker.design.declarations import CodeEntry, DocumentEntry, Snippet
+from checker.design.errors import InvalidProject
+from checker.design.sources import Sources
+from checker.readers.rule_file import schema
+from checker.readers.rule_file.amounts import read_tolerance
+from checker.readers.rule_file.meanings import Meanings
+from checker.readers.rule_file.paths import matching_files, missing_file
+from checker.readers.rule_file.problems import Problems, quoted
+from checker.readers.rule_file.tree import Text
+from checker.terms.domain import Scalar
+from checker.terms.expr import Expr, Op
+from checker.terms.walk import rewrite
+
+
+def read_code_entry(
+    entry: schema.Code, constants: Mapping[str, Scalar], meanings: Meanings, sources: Sources
+) -> CodeEntry:
+    problems, vocabulary = meanings.formulas.problems, meanings.formulas.vocabulary
+    if not sources.is_file(entry.file):
+        problems.add(entry.file.at, missing_file(entry.file, sources, problems))
+    if not entry.gives:
+        problems.add(entry.file.at, "`gives` names nothing, so there is nothing to check")
+    for folder in entry.search or ():
+        if not sources.is_folder(folder):
+            problems.add(folder.at, f"there is no folder {quoted(folder)}; paths start at the project folder")
+    gives: dict[str, Snippet] = {}
+    for spelling, text in entry.gives.items():
+        name = vocabulary.find(spelling, exactly=True) or str(spelling)
+        if name in gives or not text:
+            problems.add(spelling.at, f"`{name}` is given twice" if text else f"`{name}` needs the code's expression")
+        gives[name] = Snippet(str(text), text.at)
+    given = [(key, meanings.read(text, "")) for key, text in (entry.given or {}).items()]
+    return CodeEntry(
+        posixpath.normpath(str(entry.file)),
+        entry.file.at,
+        None if entry.call is None else Snippet(str(entry.call), entry.call.at),
+        gives,
+        tuple((Snippet(str(key), key.at), _over_bare_numbers(value.expr)) for key, value in given if value),
+        tuple(posixpath.normpath(str(folder)) for folder in entry.search or ()),
+        None if entry.when is None else meanings.condition(entry.when, ""),
+        read_tolerance(entry.within, constants, meanings),
+    )
+
+
+def _over_bare_numbers(expr: Expr) -> Expr:
+    return rewrite(expr, lambda node: node.args[0] if node.op is Op.MEASURED and node.args[0].op is Op.REF else None)
+
+
+def read_documents(entry: schema.Document, meanings: Meanings, sources: Sources) -> list[DocumentEntry]:
+    formulas = meanings.formulas
+    found = {str(spelling): formulas.find(name) for spelling, name in (entry.names or {}).items()}
+    names = {spelling: name.name for spelling, name in found.items() if name}
+    when = None
+    if entry.when is not None and (expr := formulas.parse(entry.when, formulas.vocabulary.local(names))):
+        when = meanings.as_condition(meanings.check(expr, entry.when, ""), entry.when)
+    for text in entry.ignore or ():
+        if not text.strip():
+            formulas.problems.add(text.at, "an empty text under `ignore` would skip every statement")
+    pattern, _, section = (entry.path, "", "") if sources.is_file(entry.path) else entry.path.partition("#")
+    paths = matching_files(entry.path.part(pattern), sources, formulas.problems)
+    if section and paths:
+        paths = _with_section(paths, entry.path.part(section), sources, formulas.problems)
+    ignore = tuple(map(str, entry.ignore or ()))
+    return [DocumentEntry(path, entry.path.at, section or None, names, when, ignore) for path in paths]
+
+
+def _with_section(paths: list[str], section: Text, sources: Sources, problems: Problems) -> list[str]:
+    from checker.readers.markdown.sections import block_tokens, has_section, headings_of
+
+    try:
+        texts = {path: sources.read(path) for path in paths}
+    except InvalidProject as invalid:
+        problems.found += invalid.problems
+        return []
+    kept = [path for path, text in texts.items() if has_section(text, section)]
+    if not kept:
+        headings = [heading.text for text in texts.values() for heading in headings_of(block_tokens(text))]
+        where = paths[0] if len(paths) == 1 else "any of these files"
+        problems.add(
+            section.at, f"there is no section {quoted(section)} in {where}{problems.advice(section, headings)}"
+        )
+    return kept

@@ -1,0 +1,90 @@
+"""Load rule files, with those that they include."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from checker.design.declarations import Design, DocumentEntry
+from checker.design.errors import InvalidProject, Problem
+from checker.design.sources import Sources
+from checker.readers.rule_file.entries import known_keys, read_list, read_table, read_text
+from checker.readers.rule_file.paths import matching_files
+from checker.readers.rule_file.problems import Problems
+from checker.readers.rule_file.reader import Loaded, Reader
+from checker.readers.rule_file.schema import RuleFile
+from checker.readers.rule_file.tree import Node, Table, read_tree
+from checker.terms.location import Location
+
+DEFAULT_DOCS = "specs/**/*.md"
+MAX_INCLUDE_DEPTH = 64
+
+
+def load_design(path: str, sources: Sources) -> Design:
+    """As if no other file included it."""
+    return load_designs([path], sources)[0]
+
+
+def load_designs(paths: Iterable[str], sources: Sources) -> list[Design]:
+    """A design for each path, and then one for each other file that they include, because its checks run too."""
+    loader = _Loader(sources)
+    wanted = list(dict.fromkeys(paths))
+    for path in wanted:
+        loader.load(path, ())
+    if loader.problems:
+        raise InvalidProject(loader.problems)
+    return [loader.design(path) for path in dict.fromkeys([*wanted, *sorted(loader.included)])]
+
+
+class _Loader:
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+        self.files: dict[str, Loaded | None] = {}
+        self.included: set[str] = set()
+        self.problems: list[Problem] = []
+
+    def design(self, path: str) -> Design:
+        loaded = self.files[path]
+        assert loaded is not None
+        if loaded.has_docs or path in self.included:
+            return loaded.design
+        documents = (DocumentEntry(document, Location(path, 1)) for document in self.sources.glob(DEFAULT_DOCS))
+        return replace(loaded.design, documents=tuple(documents))
+
+    def load(self, path: str, includers: tuple[str, ...]) -> Loaded | None:
+        """None if it is invalid."""
+        if path not in self.files:
+            try:
+                self.files[path] = self._read(path, includers)
+            except InvalidProject as invalid:
+                self.problems += invalid.problems
+                self.files[path] = None
+        return self.files[path]
+
+    def _read(self, path: str, includers: tuple[str, ...]) -> Loaded:
+        problems = Problems()
+        tree = read_tree(path, self.sources.read(path), problems)
+        table = known_keys(tree, RuleFile.model_fields, problems) if isinstance(tree, Table) else tree
+        sections = {str(key): node for key, node in read_table(table, "the file", problems).items()}
+        included = self._includes(sections.get("include"), (*includers, path), problems)
+        return Reader(path, sections, self.sources, problems).read(included)
+
+    def _includes(self, node: Node | None, chain: tuple[str, ...], problems: Problems) -> list[tuple[Location, Loaded]]:
+        included: list[tuple[Location, Loaded | None]] = []
+        before = len(problems.found)
+        patterns = [text for item in read_list(node) if (text := read_text(item, problems)) is not None]
+        for pattern in patterns:
+            paths = matching_files(pattern, self.sources, problems)
+            # A glob may well match the file that it stands in.
+            for path in [path for path in paths if path != chain[-1]] or paths:
+                if path in chain:
+                    problems.add(
+                        pattern.at, f"files include each other: {' → '.join([*chain[chain.index(path) :], path])}"
+                    )
+                elif len(chain) > MAX_INCLUDE_DEPTH:
+                    problems.add(pattern.at, f"includes are nested deeper than the limit of {MAX_INCLUDE_DEPTH}")
+                else:
+                    self.included.add(path)
+                    included.append((pattern.at, self.load(path, chain)))
+        problems.lacks_names = len(problems.found) > before or any(loaded is None for _, loaded in included)
+        return [(at, loaded) for at, loaded in included if loaded]

@@ -1,0 +1,82 @@
+"""Check that each formula means something: that its dimensions agree, and that it does no arithmetic on a string."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from checker.design.declarations import Condition
+from checker.design.findings import Finding, Kind, Severity, Side
+from checker.notation.dimensions import FREE, DimensionError, Measure, infer
+from checker.notation.units import BYTES, NUMBER, describe, times
+from checker.readers.rule_file.formulas import Formulas
+from checker.readers.rule_file.problems import quoted
+from checker.readers.rule_file.sorts import Sort, StringError, with_sort
+from checker.readers.rule_file.tree import Text
+from checker.terms.expr import COMPARISONS, Expr, Op, apply
+from checker.terms.location import Location
+from checker.terms.printing.text import show
+from checker.terms.unit import Dimension
+
+_VERBS = {Op.ADD: "adds", Op.SUB: "subtracts", **dict.fromkeys(COMPARISONS, "compares")}
+_VERBS |= dict.fromkeys((Op.MIN, Op.MAX, Op.ITE), "chooses between")
+
+
+class Meaning(NamedTuple):
+    measure: Measure = FREE
+    sort: Sort | None = None
+
+
+class Checked(NamedTuple):
+    expr: Expr
+    meaning: Meaning
+
+
+@dataclass
+class Meanings:
+    """`known` lacks the names that have no meaning yet: those on a cycle, and those that only code defines."""
+
+    formulas: Formulas
+    known: dict[str, Meaning]
+    findings: list[Finding] = field(default_factory=list)
+
+    def check(self, expr: Expr, text: Text, subject: str) -> Checked:
+        try:
+            expr, sort = with_sort(expr, lambda name: self.known.get(name, Meaning()).sort)
+            return Checked(expr, Meaning(infer(expr, lambda name: self.known.get(name, Meaning()).measure), sort))
+        except StringError:
+            self.formulas.problems.add(text.at, f"{quoted(text)} uses a string as a number or a condition")
+        except DimensionError as error:
+            clash = f"{describe(error.left)} and {describe(error.right)}"
+            message = f"`{show(error.node)}` {_VERBS.get(error.node.op, 'mixes')} {clash}"
+            self.fault(subject, message, {text.at: text, error.node.at or text.at: text}, error.left, error.right)
+        return Checked(expr, Meaning())
+
+    def read(self, text: Text, subject: str) -> Checked | None:
+        expr = self.formulas.parse(text)
+        return expr and self.check(expr, text, subject)
+
+    def condition(self, text: Text, subject: str) -> Condition | None:
+        checked = self.read(text, subject)
+        return checked and self.as_condition(checked, text)
+
+    def as_condition(self, checked: Checked, text: Text) -> Condition:
+        """As in Python, a number is true unless it is 0."""
+        sort = checked.meaning.sort
+        if sort is Sort.STRING:
+            self.formulas.problems.add(text.at, f"{quoted(text)} is a string, not a condition")
+        expr = apply(Op.NE, checked.expr, 0, at=text.at) if sort is Sort.NUMBER else checked.expr
+        return Condition(expr, " ".join(text.split()), text.at)
+
+    def fault(self, subject: str, message: str, places: Mapping[Location, str], *clashing: Dimension) -> None:
+        sides = tuple(Side("rule", at, str(text)) for at, text in places.items())
+        self.findings.append(Finding(Kind.UNIT, Severity.ERROR, subject, message, sides, hint=_hint(*clashing)))
+
+
+def _hint(left: Dimension, right: Dimension) -> str:
+    if NUMBER in (left, right):
+        return "give the plain number a unit, as in `5 us`"
+    if BYTES in (times(left, right, -1), times(right, left, -1)):
+        return "if one of the numbers counts bytes, give it `unit: B`"
+    return ""

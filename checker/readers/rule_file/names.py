@@ -1,0 +1,62 @@
+"""Declare names, each under one spelling or more, before any formula is read."""
+
+from checker.design.declarations import Name, Role
+from checker.notation.lexer import KEYWORDS
+from checker.notation.vocabulary import spelling_key
+from checker.readers.rule_file import schema
+from checker.readers.rule_file.formulas import read_unit
+from checker.readers.rule_file.problems import Problems, quoted
+from checker.readers.rule_file.tree import Text
+from checker.terms.location import Location
+
+
+class Names:
+    def __init__(self, problems: Problems) -> None:
+        self.declared: dict[str, Name] = {}
+        self._problems = problems
+        self._spelled: dict[str, Name] = {}
+
+    def include(self, name: Name, at: Location) -> None:
+        """A name may come by several ways from one file."""
+        if self.declared.get(name.name) is not name and self._claim(name, name.name, at):
+            self.declared[name.name] = name
+            for spelling in name.aka:
+                self._claim(name, spelling, at)
+
+    def declare(self, key: Text, role: Role, entry: schema.Named | None) -> bool:
+        """A name whose entry is faulty is still declared, so that its uses are no further problems."""
+        unit = read_unit(entry.unit, self._problems) if entry else None
+        others = [spelling for spelling in (entry and entry.aka) or () if self._is_spelling(spelling)]
+        name = Name(str(key), role, key.at, unit, unit and unit.dimension, tuple(map(str, others)))
+        if key in KEYWORDS:
+            self._problems.add(key.at, f"`{key}` is a word of the formula language, so it cannot be a name")
+        elif not key.isidentifier():
+            advice = "use letters, digits and `_`, and list other spellings under `aka`"
+            self._problems.add(key.at, f"{quoted(key)} cannot be a name; {advice}")
+        elif self._claim(name, key, key.at):
+            self.declared[name.name] = name
+            for spelling in others:
+                self._claim(name, spelling, spelling.at)
+            return True
+        return False
+
+    def declare_given(self, key: Text) -> None:
+        if spelling_key(key) not in self._spelled:
+            self.declare(key, Role.QUANTITY, None)
+
+    def _is_spelling(self, spelling: Text) -> bool:
+        if "，" in spelling:
+            self._problems.add(spelling.at, f"the comma in {quoted(spelling)} is full-width; write `,`")
+        elif spelling in KEYWORDS or not any(map(str.isalpha, spelling)):
+            self._problems.add(spelling.at, f"{quoted(spelling)} cannot be the spelling of a name")
+        else:
+            return True
+        return False
+
+    def _claim(self, name: Name, spelling: str, at: Location) -> bool:
+        first = self._spelled.setdefault(spelling_key(spelling), name)
+        if first is not name:
+            here = "" if name.at.path == at.path else f" at {name.at}"
+            meaning = "is" if first.name == spelling else f"spells `{first.name}`,"
+            self._problems.add(at, f"duplicate name `{spelling}`{here}; it {meaning} already declared at {first.at}")
+        return first is name

@@ -1,0 +1,30 @@
+"""The files that a rule file names, and what to say when there are none."""
+
+import posixpath
+import re
+
+from checker.design.sources import Sources
+from checker.readers.rule_file.problems import Problems, quoted
+from checker.readers.rule_file.tree import Text
+
+
+def matching_files(pattern: Text, sources: Sources, problems: Problems) -> list[str]:
+    paths = sources.glob(str(pattern)) if pattern and "\0" not in pattern else []
+    if not paths:
+        problems.add(pattern.at, missing_file(pattern, sources, problems))
+    return paths
+
+
+def missing_file(path: Text, sources: Sources, problems: Problems) -> str:
+    if "\\" in path:
+        return f"there is no file {quoted(path)}; write paths with `/`"
+    if not path.isprintable() or re.search(r"[*?[]", path):
+        return f"{quoted(path)} matches no file; paths start at the project folder"
+    if sources.is_folder(str(path)):
+        return f"{quoted(path)} is a folder; name the files in it"
+    ending = posixpath.splitext(path)[1]
+    namesakes = sources.ending_with(f"/{posixpath.basename(path)}")
+    advice = problems.advice(path, namesakes or sources.ending_with(ending), "paths start at the project folder")
+    if len(namesakes) == 1:
+        advice = f"; paths start at the project folder, so did you mean `{namesakes[0]}`?"
+    return f"there is no file {quoted(path)}{advice}"

@@ -1,0 +1,63 @@
+"""Tell numbers, Booleans and strings apart."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+
+from checker.terms.domain import Scalar
+from checker.terms.expr import COMPARISONS, Expr, Op, apply
+from checker.terms.walk import rewrite
+
+
+class Sort(Enum):
+    NUMBER = auto()
+    BOOLEAN = auto()
+    STRING = auto()
+
+
+class StringError(Exception):
+    """A string stands where a number or a condition is needed."""
+
+
+def sort_of_value(value: Scalar) -> Sort:
+    return Sort.STRING if isinstance(value, str) else Sort.BOOLEAN if isinstance(value, bool) else Sort.NUMBER
+
+
+def common_sort(*sorts: Sort | None) -> Sort | None:
+    return sorts[0] if len(set(sorts)) == 1 else None
+
+
+def with_sort(expr: Expr, sort_of_name: Callable[[str], Sort | None]) -> tuple[Expr, Sort | None]:
+    """The sort is None if it is not known. `and` and `or` of numbers become choices, which is their meaning in Python."""
+    sorts: dict[Expr, Sort | None] = {}
+
+    def finish(_: Expr, node: Expr) -> Expr:
+        args = [sorts[arg] for arg in node.args]
+        if Sort.STRING in (args[:1] if node.op is Op.ITE else args) and node.op not in (Op.EQ, Op.NE, Op.GUARD):
+            raise StringError
+        if node.op in (Op.AND, Op.OR) and Sort.NUMBER in (args if node.op is Op.OR else args[-1:]):
+            node = _as_choice(node)
+            sorts[node] = Sort.NUMBER
+        else:
+            sorts[node] = sort_of_name(node.data) if node.op is Op.REF else _sort(node, args)
+        return node
+
+    result = rewrite(expr, finish=finish)
+    return result, sorts[result]
+
+
+def _sort(node: Expr, args: list[Sort | None]) -> Sort | None:
+    if node.op is Op.LITERAL:
+        return sort_of_value(node.data)
+    if node.op is Op.ITE:
+        return common_sort(*args[1:])
+    if node.op is Op.GUARD:
+        return args[0]
+    return Sort.BOOLEAN if node.op in COMPARISONS or node.op in (Op.AND, Op.OR, Op.NOT) else Sort.NUMBER
+
+
+def _as_choice(node: Expr) -> Expr:
+    value = node.args[-1]
+    for earlier in reversed(node.args[:-1]):
+        arms = (earlier, value) if node.op is Op.OR else (value, earlier)
+        value = apply(Op.ITE, apply(Op.NE, earlier, 0, at=node.at), *arms, at=node.at)
+    return value

@@ -1,0 +1,191 @@
+"""YAML as raw text with its lines. Nothing is converted, so `on`, `1e3` and `010` stay as written."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import yaml
+
+from checker.design.errors import InvalidProject, Problem
+from checker.readers.rule_file.problems import Problems, quoted
+from checker.readers.rule_file.syntax_errors import explain, refuse_odd_characters
+from checker.terms.location import Location
+
+MAX_DEPTH = 32
+MAX_ALIASED_VALUES = 100_000
+
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+class Text(str):
+    """A scalar. `lines` are the lines of the file that it spans, from `at` on."""
+
+    at: Location
+    is_quoted: bool = False
+    lines: tuple[str, ...] = ()
+
+    def part(self, text: str) -> Text:
+        """Other text at the same place."""
+        part = Text(text)
+        part.__dict__.update(self.__dict__)
+        return part
+
+    def place_of(self, word: str) -> Location:
+        ahead = (count for count, line in enumerate(self.lines) if word in line)
+        return Location(self.at.path, self.at.line + next(ahead, 0))
+
+
+class Items(list["Node"]):
+    at: Location
+
+
+class Table(dict[Text, "Node"]):
+    at: Location
+
+
+Node: TypeAlias = Text | Items | Table
+
+
+def is_blank(node: Node) -> bool:
+    return isinstance(node, Text) and not node.is_quoted and node in ("", "~", "null")
+
+
+def read_tree(path: str, source: str, problems: Problems) -> Node:
+    refuse_odd_characters(path, source)
+    try:
+        return _Builder(path, source, problems).document()
+    except yaml.MarkedYAMLError as error:
+        raise InvalidProject([*problems.found, explain(path, source, error)]) from None
+
+
+class _Builder:
+    """Builds from the parser's events, so that the limits hold before anything large is made."""
+
+    def __init__(self, path: str, source: str, problems: Problems) -> None:
+        self.path = path
+        self.lines = source.split("\n")
+        self.problems = problems
+        self.events: Iterator[Any] = iter(yaml.parse(source, _LOADER))
+        self.anchors: dict[str, tuple[Node, int]] = {}
+        self.values = 0
+        self.aliased = 0
+
+    def document(self) -> Node:
+        roots = [self._node(next(self.events), 0) for it in self.events if isinstance(it, yaml.DocumentStartEvent)]
+        roots = [root for root in roots if not is_blank(root)]
+        for extra in roots[1:]:
+            self.problems.add(extra.at, "a second YAML document starts here; remove the `---`, or split the file")
+        return roots[0] if roots else self._text("", Location(self.path, 1))
+
+    def _node(self, event: Any, depth: int) -> Node:
+        at = Location(self.path, event.start_mark.line + 1)
+        if depth > MAX_DEPTH:
+            raise InvalidProject([Problem(at, f"the YAML is nested deeper than the limit of {MAX_DEPTH}")])
+        if isinstance(event, yaml.AliasEvent):
+            return self._alias(event.anchor, at)
+        if event.tag and event.tag != "tag:yaml.org,2002:str":
+            self.problems.add(at, "YAML reads a leading `!` as a tag, which a rule file has no use for; write `not`")
+        before = self.values
+        self.values += 1
+        node = self._scalar(event, at) if isinstance(event, yaml.ScalarEvent) else self._collection(event, at, depth)
+        if event.anchor:
+            self.anchors[event.anchor] = (node, self.values - before)
+        return node
+
+    def _alias(self, anchor: str, at: Location) -> Node:
+        if anchor not in self.anchors:
+            message = (
+                f"YAML reads `*{anchor}` as an alias, but no `&{anchor}` ends before it; if it is text, quote this"
+            )
+            raise InvalidProject([*self.problems.found, Problem(at, message)])
+        node, size = self.anchors[anchor]
+        self.values += size
+        self.aliased += size
+        if self.aliased > MAX_ALIASED_VALUES:
+            raise InvalidProject([Problem(at, f"aliases expand to more than the limit of {MAX_ALIASED_VALUES} values")])
+        return node
+
+    def _text(self, value: str, at: Location) -> Text:
+        text = Text(value)
+        text.at = at
+        return text
+
+    def _scalar(self, event: Any, at: Location) -> Text:
+        first = at.line + (event.style in ("|", ">"))
+        value = event.value if event.style in ("'", '"') else event.value.strip()
+        text = self._text(value, Location(self.path, first))
+        text.is_quoted = event.style in ("'", '"')
+        text.lines = tuple(self.lines[first - 1 : event.end_mark.line + 1])
+        return text
+
+    def _collection(self, start: Any, at: Location, depth: int) -> Node:
+        children = []
+        while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
+            children.append(self._node(event, depth + 1))
+        node: Items | Table
+        if isinstance(start, yaml.SequenceStartEvent):
+            node = Items(self._rejoined_items(children) if start.flow_style else children)
+        else:
+            pairs = list(zip(children[::2], children[1::2], strict=True))
+            node = self._table(self._rejoined_pairs(pairs) if start.flow_style else pairs)
+        node.at = at
+        return node
+
+    def _table(self, pairs: list[tuple[Node, Node]]) -> Table:
+        table = Table()
+        first_seen: dict[str, Location] = {}
+        for key, value in pairs:
+            if not isinstance(key, Text):
+                self.problems.add(key.at, "YAML reads this key as a list or a table; quote this")
+            elif key in first_seen:
+                self.problems.add(key.at, f"duplicate key `{key}`; the first is on line {first_seen[key].line}")
+            elif key == "<<":
+                self._merge(table, value)
+            else:
+                first_seen[key] = key.at
+                table.pop(key, None)
+                table[key] = value
+        return table
+
+    def _merge(self, table: Table, merged: Node) -> None:
+        for other in merged if isinstance(merged, Items) else [merged]:
+            if isinstance(other, Table):
+                table.update({key: value for key, value in other.items() if key not in table})
+            else:
+                self.problems.add(other.at, "`<<` merges tables only")
+
+    def _rejoined_items(self, items: list[Node]) -> list[Node]:
+        kept: list[Node] = []
+        for item in items:
+            if kept and isinstance(kept[-1], Text) and isinstance(item, Text) and _is_open(kept[-1]):
+                kept[-1] = self._rejoin(kept[-1], item)
+            else:
+                kept.append(item)
+        return kept
+
+    def _rejoined_pairs(self, pairs: list[tuple[Node, Node]]) -> list[tuple[Node, Node]]:
+        kept: list[tuple[Node, Node]] = []
+        for key, value in pairs:
+            earlier_key, earlier = kept[-1] if kept else (None, None)
+            if not isinstance(key, Text) or not isinstance(earlier, Text) or earlier.is_quoted:
+                kept.append((key, value))
+            elif earlier == "" and isinstance(earlier_key, Text) and _is_open(earlier_key):
+                kept[-1] = (self._rejoin(earlier_key, key), value)
+            elif value == "" and earlier_key is not None and earlier and (_is_open(earlier) or not key.isidentifier()):
+                kept[-1] = (earlier_key, self._rejoin(earlier, key))
+            else:
+                kept.append((key, value))
+        return kept
+
+    def _rejoin(self, start: Text, rest: Text) -> Text:
+        """Reports the split, and undoes it so that nothing else is reported for it."""
+        whole = start.part(f"{start},{'' if re.match('[0-9]{3}', rest) else ' '}{rest}")
+        if not _is_open(whole):
+            self.problems.add(start.at, f'YAML split {quoted(whole)} at a comma; quote this: "{whole}"')
+        return whole
+
+
+def _is_open(text: Text) -> bool:
+    return not text.is_quoted and text.count("(") > text.count(")")
