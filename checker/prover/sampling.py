@@ -15,6 +15,8 @@ from checker.terms.normal.term import Kind, Term
 
 _UNBOUNDED_REACH = 2**48
 _REAL_HALVINGS = 24
+_MAX_FACTORED = 2**60
+_MAX_PRODUCTS = 4
 
 
 def draw(domain: Domain, random: Random) -> Scalar:
@@ -58,8 +60,7 @@ def sample_boundaries(goal: Term, count: int) -> Point | None:
 
 def boundary_points(goal: Term, count: int) -> Iterator[Point]:
     """Points on each side of a comparison's boundary. Each search starts where the last ended, to meet corners."""
-    compared = [node.args[0] for node in compiled(goal).nodes if node.kind in (Kind.AT_MOST_ZERO, Kind.IS_ZERO)]
-    compared = [term for term in compared if any(each.data.domain.is_range for each in term.variables)]
+    compared = _compared(goal)
     random, fresh = Random(1), points(goal, seed=2)
     point = next(fresh)
     for turn in range(count if compared else 0):
@@ -68,6 +69,36 @@ def boundary_points(goal: Term, count: int) -> Iterator[Point]:
         found = [{**point, along.data.name: value} for value in _crossing(term, point, along, random)]
         yield from found
         point = random.choice(found) if found and random.randrange(3) else next(fresh)
+
+
+def sample_divisors(goal: Term, count: int) -> Point | None:
+    """A product equals its limit only where its factors divide that, which chance would seldom hit."""
+    products = [t for t in _compared(goal) if 1 < abs(t.constant.numerator) < _MAX_FACTORED and len(t.variables) > 1]
+    if not products:
+        return None
+    from sympy import divisors
+
+    test, random, fresh = compiled(goal), Random(4), points(goal, seed=6)
+    # A strict limit on integers is stored one further along.
+    limits = [(term, term.constant.numerator + shift) for term in products[-_MAX_PRODUCTS:] for shift in (0, -1, 1)]
+    factored = [(term, [int(each) for each in divisors(limit)]) for term, limit in limits]
+    for turn in range(count):
+        term, factors = factored[turn % len(factored)]
+        point = next(fresh)
+        for each in ordered_variables(term):
+            fitting = [factor for factor in factors if factor in each.data.domain]
+            if fitting and random.randrange(4):
+                point[each.data.name] = random.choice(fitting)
+        for along in (each for each in ordered_variables(term) if each.data.domain.is_range):
+            for value in _crossing(term, point, along, random):
+                if test(found := {**point, along.data.name: value}):
+                    return found
+    return None
+
+
+def _compared(goal: Term) -> list[Term]:
+    compared = [node.args[0] for node in compiled(goal).nodes if node.kind in (Kind.AT_MOST_ZERO, Kind.IS_ZERO)]
+    return [term for term in compared if any(each.data.domain.is_range for each in term.variables)]
 
 
 def _crossing(term: Term, point: Point, along: Term, random: Random) -> list[Number]:

@@ -6,6 +6,7 @@
 from collections.abc import Callable, Iterator
 
 from checker.prover import sampling, smt, splitting
+from checker.prover.identities import with_identities
 from checker.prover.narrowing import Problem, independent_parts, narrow
 from checker.prover.program import compiled
 from checker.prover.signs import is_contradictory
@@ -15,6 +16,7 @@ from checker.terms.domain import Point
 from checker.terms.normal.term import NO, YES, Term
 
 MAX_CASES = 400
+_NODES_IN_A_CASE = 50  # A larger goal counts as several.
 SOLVER_BUDGET = 1_000_000
 _QUICK_SOLVER_BUDGET = 60_000
 _MAX_SOLVED_CASES = 24
@@ -64,11 +66,14 @@ class Search:
         yield from self._first_rungs(goal)
         if self._quick:
             return
+        if (plainer := with_identities(goal)) is not goal:
+            yield self._narrowed(Problem(plainer), self._case_ladder)
         count = max(20, min(400, _SAMPLING_STEPS // compiled(goal).cost))
         yield _found(sampling.sample(goal, count))
         yield _found(sampling.sample_boundaries(goal, count // 8))
         yield self._by_cases(goal)
         yield _found(sampling.sample_boundaries(goal, count))
+        yield _found(sampling.sample_divisors(goal, count))
         if shared := smt.shared_subterms(goal):
             yield smt.solve(goal, _QUICK_SOLVER_BUDGET, shared.__contains__)
         yield smt.solve(goal, SOLVER_BUDGET)
@@ -93,7 +98,7 @@ class Search:
             cases = splitting.by_divisor(Problem(goal))
         result = PROVED if cases else UNKNOWN
         for case in cases:
-            self._cases -= case.goal is not NO
+            self._cases -= 0 if case.goal is NO else 1 + compiled(case.goal).cost // _NODES_IN_A_CASE
             outcome = self._narrowed(case, self._case_ladder) if self._cases >= 0 else UNKNOWN
             if outcome.refuted:
                 return outcome

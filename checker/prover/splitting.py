@@ -1,8 +1,11 @@
 """Case splits: each case is simpler, and together they cover every point."""
 
+from itertools import permutations
+
 from checker.prover.narrowing import Problem
 from checker.prover.program import compiled, ordered_variables
 from checker.prover.smt_text import is_nonlinear
+from checker.terms.normal.algebra import multiply, shift, subtract
 from checker.terms.normal.comparison import at_most
 from checker.terms.normal.logic import conjuncts, is_clause, not_
 from checker.terms.normal.rebuild import replace
@@ -10,6 +13,7 @@ from checker.terms.normal.term import NO, YES, Kind, Term, constant
 
 _FEW_VALUES = 16
 _MANY_VALUES = 130
+_MAX_PAIRED_FLOORS = 12
 
 
 def by_branch(problem: Problem) -> list[Problem]:
@@ -25,13 +29,27 @@ def by_branch(problem: Problem) -> list[Problem]:
         return [_settled(problem, {test: value}, fact) for value, fact in ((YES, test), (NO, not_(test)))]
     extremes = [node for node in nodes if node.kind is Kind.MIN or node.kind is Kind.MAX]
     if not extremes:
-        return []
+        return _by_neighbouring_floors(problem, nodes)
     extreme = extremes[0]
     cases = []
     for winner in extreme.args:
         order = ((winner, other) if extreme.kind is Kind.MIN else (other, winner) for other in extreme.args)
         cases.append(_settled(problem, {extreme: winner}, *(at_most(*pair) for pair in order)))
     return cases
+
+
+def _by_neighbouring_floors(problem: Problem, nodes: list[Term]) -> list[Problem]:
+    """A quotient rounded up and the same one rounded down are equal, or one apart."""
+    floors = [node for node in nodes if node.kind is Kind.FLOOR and is_nonlinear(node)]
+    for upper, lower in permutations(floors[:_MAX_PAIRED_FLOORS], 2):
+        divisor, gap = upper.args[1], subtract(upper.args[0], lower.args[0])
+        if lower.args[1] is divisor and gap.is_constant and 0 < gap.constant <= divisor.range.low:
+            reaches = at_most(multiply(divisor, upper), lower.args[0])
+            return [
+                _settled(problem, {lower: upper}, reaches),
+                _settled(problem, {lower: shift(upper, -1)}, not_(reaches)),
+            ]
+    return []
 
 
 def by_divisor(problem: Problem) -> list[Problem]:

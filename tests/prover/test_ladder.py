@@ -9,7 +9,7 @@ from checker.prover.monotone import prove_monotone
 from checker.prover.verdict import Verdict
 from checker.terms.domain import Domain
 from checker.terms.evaluate import value_at
-from checker.terms.expr import Op, all_of, apply, ite, literal, variable
+from checker.terms.expr import Op, all_of, apply, index, ite, literal, variable
 from checker.terms.walk import written_inputs
 from tests.expressions import Generator, every_point, integer
 
@@ -46,10 +46,11 @@ def test_one_boundary_point_among_a_quintillion():
     assert outcome.witness == {"size": limit}
 
 
-def test_a_boundary_of_a_product_is_found():
+@pytest.mark.parametrize("limit", [2**27, 123_456_789])
+def test_a_boundary_of_a_product_is_found(limit):
     volume = (M + N) * K
-    witness = prove(apply(Op.EQ, apply(Op.LT, volume, 2**27), apply(Op.LE, volume, 2**27))).witness
-    assert (witness["M"] + witness["N"]) * witness["K"] == 2**27
+    witness = prove(apply(Op.EQ, apply(Op.LT, volume, limit), apply(Op.LE, volume, limit))).witness
+    assert (witness["M"] + witness["N"]) * witness["K"] == limit
 
 
 def test_no_input_of_a_witness_can_be_lowered():
@@ -74,6 +75,8 @@ def test_witnesses_keep_to_the_steps_of_an_input():
         apply(Op.EQ, (M * M - N * N) / (M + N), M - N),
         apply(Op.EQ, literal(1) / (literal(1) / M + literal(1) / N), M * N / (M + N)),
         apply(Op.EQ, ceil(ceil(M / N) / K), ceil(M / (N * K))),
+        apply(Op.EQ, apply(Op.SUM, apply(Op.MIN, N, M - index("i") * N), index("i"), 0, ceil(M / N) - 1), M),
+        apply(Op.EQ, K * apply(Op.LOG, M * N) / apply(Op.LOG, 2), K * (apply(Op.LOG2, M) + apply(Op.LOG2, N))),
         apply(Op.LE, apply(Op.SQRT, M * N), (M + N) / 2),
     ],
 )

@@ -3,8 +3,9 @@ from random import Random
 
 import pytest
 
+from checker.terms.domain import Domain
 from checker.terms.evaluate import evaluate, value_at
-from checker.terms.expr import ExpressionError, Op, apply, index, ite, literal
+from checker.terms.expr import ExpressionError, Op, apply, index, ite, literal, variable
 from checker.terms.facts import bounds, constant_value, is_integer, same, simplified
 from checker.terms.hazards import defined
 from checker.terms.walk import substitute
@@ -75,6 +76,26 @@ def test_a_quotient_that_cancels_is_still_undefined_at_zero():
 def test_a_polynomial_sum_has_a_closed_form():
     i = index("i")
     assert same(apply(Op.SUM, i * i, i, 1, n), n * (n + 1) * (n * 2 + 1) / 6)
+
+
+def test_closed_forms_of_long_sums_agree_with_evaluation():
+    for seed in range(120):
+        generator = Generator(Random(seed))
+        i, (x, y, _) = index("i"), generator.inputs
+        generator.leaves = [i, i, x, y]
+        pick = generator.random.choice
+        line = pick([i * x + y, y - i * 2, i - x, i * 3 - 7, x * 4 - i])
+        term = pick(
+            [
+                apply(pick([Op.MIN, Op.MAX]), line, generator.number(1)),
+                ite(apply(pick([Op.LT, Op.GE]), line, generator.number(0)), generator.number(1), generator.number(1)),
+                apply(Op.POW, pick([2, 3, Fraction(1, 2)]), i * pick([1, 2, -1]) + pick([0, 1])) * x,
+            ]
+        )
+        total = apply(Op.SUM, term, i, pick([0, 2]), variable("last", Domain(values=(-1, 0, 3, 12))))
+        plain = simplified(total)
+        for point in every_point(total):
+            assert value_at(total, point) in (None, value_at(plain, point)), (seed, point)
 
 
 def test_an_empty_sum_is_zero_although_its_term_has_no_value():

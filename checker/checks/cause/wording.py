@@ -14,10 +14,29 @@ MAX_QUOTED_LENGTH = 90
 MAX_CHAIN = 64
 
 _SIGNS = {
-    Op.LT: "<", Op.LE: "<=", Op.GT: ">", Op.GE: ">=", Op.EQ: "==", Op.NE: "!=", Op.AND: "and", Op.OR: "or",
-    Op.ADD: "+", Op.SUB: "-", Op.MUL: "*", Op.DIV: "/", Op.FLOOR_DIV: "//", Op.TRUNC_DIV: "/", Op.MOD: "%",
-    Op.TRUNC_MOD: "%", Op.MIN: "min", Op.MAX: "max", Op.SHIFT_LEFT: "<<", Op.SHIFT_RIGHT: ">>",
-    Op.BIT_AND: "&", Op.BIT_OR: "|", Op.BIT_XOR: "^",
+    Op.LT: "<",
+    Op.LE: "<=",
+    Op.GT: ">",
+    Op.GE: ">=",
+    Op.EQ: "==",
+    Op.NE: "!=",
+    Op.AND: "and",
+    Op.OR: "or",
+    Op.ADD: "+",
+    Op.SUB: "-",
+    Op.MUL: "*",
+    Op.DIV: "/",
+    Op.FLOOR_DIV: "//",
+    Op.TRUNC_DIV: "/",
+    Op.MOD: "%",
+    Op.TRUNC_MOD: "%",
+    Op.MIN: "min",
+    Op.MAX: "max",
+    Op.SHIFT_LEFT: "<<",
+    Op.SHIFT_RIGHT: ">>",
+    Op.BIT_AND: "&",
+    Op.BIT_OR: "|",
+    Op.BIT_XOR: "^",
 }
 _ROUNDING = {
     **dict.fromkeys((Op.FLOOR, Op.FLOOR_DIV, Op.TRUNC, Op.TRUNC_DIV, Op.ALIGN_DOWN), "rounds down"),

@@ -1,60 +1,27 @@
-"""Arithmetic on terms. SymPy adds and multiplies; each result is read back into an interned polynomial."""
+"""Arithmetic on terms, as sparse polynomials in their atoms."""
 
 import math
 from collections.abc import Iterable
-from fractions import Fraction
 from functools import cache, reduce
-from typing import Any
 
-import sympy
-
-from checker.terms.domain import Number, tidy
+from checker.terms.domain import Number
 from checker.terms.expr import ExpressionError
 from checker.terms.normal.polynomial import monomial, polynomial, ratio
-from checker.terms.normal.term import ONE, ZERO, Facts, Kind, Term, atom, by_key, constant
+from checker.terms.normal.term import ONE, ZERO, Facts, Kind, Term, atom, constant
 
 MAX_PARTS = 96
 MAX_DEGREE = 4096
 
 
-def as_sympy(term: Term) -> Any:
-    """The term as a SymPy polynomial, with a symbol for each atom."""
-    if term.sympy is None:
-        if term.kind is Kind.PRODUCT:
-            term.sympy = sympy.Mul(*(as_sympy(base) ** exponent for base, exponent in term.factors.items()))
-        elif term.kind is Kind.SUM or term.is_constant:
-            parts = (_rational(k) * as_sympy(part) for part, k in term.parts.items())
-            term.sympy = sympy.Add(_rational(term.constant), *parts)
-        else:
-            term.sympy = sympy.Symbol(term.key)
-    return term.sympy
-
-
-@cache
-def from_sympy(expanded: Any) -> Term:
-    parts = {_read_monomial(part): tidy(Fraction(k.p, k.q)) for part, k in expanded.as_coefficients_dict().items()}
-    return polynomial(0, parts)
-
-
-@cache
-def _read_monomial(product: Any) -> Term:
-    powers = (factor.as_base_exp() for factor in sympy.Mul.make_args(product) if not factor.is_Number)
-    factors = {by_key(base.name): int(exponent) for base, exponent in powers}
-    if any(abs(exponent) > MAX_DEGREE for exponent in factors.values()):
-        raise ExpressionError(f"an exponent in it is above the limit of {MAX_DEGREE}")
-    return monomial(factors)
-
-
-def _rational(value: Number) -> Any:
-    return sympy.Rational(value.numerator, value.denominator)
-
-
 def add(*terms: Term) -> Term:
     terms = tuple(term for term in terms if term is not ZERO)
-    varying = [term for term in terms if term.parts]
-    if len(varying) < 2:
-        return polynomial(sum(term.constant for term in terms), varying[0].parts if varying else {})
-    total = from_sympy(sympy.Add(*map(as_sympy, terms)))
+    if len(terms) < 2:
+        return terms[0] if terms else ZERO
+    parts = dict(terms[0].parts)
+    for term in terms[1:]:
+        for part, coefficient in term.parts.items():
+            parts[part] = parts.get(part, 0) + coefficient
+    total = polynomial(sum(term.constant for term in terms), parts)
     return group(total) if len(total.parts) > MAX_PARTS else total
 
 
@@ -89,8 +56,22 @@ def _expand(left: Term, right: Term) -> Term:
     if len(left.parts) * len(right.parts) > MAX_PARTS:
         shorter, longer = sorted((left, right), key=lambda term: (len(term.parts), term.key))
         left, right = shorter, group(longer)
-    lefts, rights = (sympy.Add.make_args(as_sympy(term)) for term in (left, right))
-    return from_sympy(sympy.Add(*(one * other for one in lefts for other in rights)))
+    parts: dict[Term, Number] = {}
+    for one, size in entries(left):
+        for other, other_size in entries(right):
+            part = _monomial_product(one, other)
+            parts[part] = parts.get(part, 0) + size * other_size
+    return polynomial(0, parts)
+
+
+@cache
+def _monomial_product(left: Term, right: Term) -> Term:
+    factors = dict(left.factors)
+    for base, exponent in right.factors.items():
+        factors[base] = factors.get(base, 0) + exponent
+        if abs(factors[base]) > MAX_DEGREE:
+            raise ExpressionError(f"an exponent in it is above the limit of {MAX_DEGREE}")
+    return monomial(factors)
 
 
 def product(terms: Iterable[Term]) -> Term:

@@ -8,17 +8,20 @@ from functools import cache
 from checker.terms.domain import Number
 from checker.terms.interval import Interval
 from checker.terms.normal import algebra, functions
-from checker.terms.normal.algebra import add, multiply, scale, whole_power
+from checker.terms.normal.algebra import add, multiply, scale, shift, subtract, whole_power
 from checker.terms.normal.bits import bit_and
 from checker.terms.normal.choice import choose, equal, extreme, member
 from checker.terms.normal.comparison import at_most_zero, below, is_zero
 from checker.terms.normal.logic import and_, not_
-from checker.terms.normal.polynomial import polynomial
-from checker.terms.normal.term import NO, ZERO, Facts, Kind, Term, atom, constant
+from checker.terms.normal.polynomial import monomial, polynomial, ratio
+from checker.terms.normal.term import NO, YES, ZERO, Facts, Kind, Term, atom, constant
 from checker.terms.walk import postorder
 
 MAX_UNROLLED_TERMS = 256
 _MAX_SUMMED_POWER = 16
+_FEW_TERMS = 8
+_MAX_STRETCHES = 3
+_CHOICES = frozenset({Kind.AT_MOST_ZERO, Kind.MIN, Kind.MAX})
 
 _BUILDERS: dict[Kind, Callable[..., Term]] = {
     Kind.GROUP: lambda inner: inner,
@@ -93,7 +96,54 @@ def _summed(term: Term, index: Term, count: Term) -> Term:
         (closed if is_power and 0 <= part.factors.get(index, 0) <= _MAX_SUMMED_POWER else other)[part] = coefficient
     by_power = algebra.split_by(polynomial(0, closed), index)
     pieces = [multiply(factor, _power_sum(exponent, count)) for exponent, factor in by_power.items()]
-    return add(*pieces, _term_by_term(polynomial(0, other), index, count) if other else ZERO)
+    rest = polynomial(0, other)
+    if other and count.range.high > _FEW_TERMS:
+        return add(*pieces, _geometric(rest, index, count) or _by_stretches(rest, index, count))
+    return add(*pieces, _term_by_term(rest, index, count) if other else ZERO)
+
+
+def _geometric(term: Term, index: Term, count: Term) -> Term | None:
+    """The closed form of a sum of multiples of b^i, for constant b."""
+    pieces = []
+    for part, coefficient in term.parts.items():
+        base, *others = (base for base in part.factors if index in base.variables)
+        if others or base.kind is not Kind.POWER or base.args[1] is not index or not base.args[0].is_constant:
+            return None
+        root, exponent = base.args[0], part.factors[base]
+        growth = whole_power(root, exponent).constant - 1
+        if root.constant <= 0:
+            return None
+        total = shift(whole_power(functions.power(root, count), exponent), -1)
+        pieces.append(scale(multiply(total, monomial({**part.factors, base: 0})), ratio(coefficient, growth)))
+    return add(*pieces)
+
+
+def _by_stretches(term: Term, index: Term, count: Term) -> Term:
+    """Split the sum where a branch, a minimum or a maximum changes sides as the index grows."""
+    choices = [node for node in postorder(term) if node.kind in _CHOICES and index in node.variables]
+    # One that reads an inner sum's index does not change sides at one place.
+    if not 0 < len(choices) <= _MAX_STRETCHES or not term.total or not choices[0].variables <= term.variables:
+        return _term_by_term(term, index, count)
+    choice = choices[0]
+    if choice.kind is Kind.AT_MOST_ZERO:
+        gap, when_low, when_high = choice.args[0], YES, NO
+    else:
+        gap, (when_low, when_high) = subtract(*choice.args[:2]), choice.args[:2]
+        if choice.kind is Kind.MAX:
+            when_low, when_high = when_high, when_low
+        when_low, when_high = (extreme(choice.kind, arm, *choice.args[2:]) for arm in (when_low, when_high))
+    by_power = algebra.split_by(gap, index)
+    slope, start = by_power.get(1, ZERO), by_power.get(0, ZERO)
+    if not by_power.keys() <= {0, 1} or index in slope.variables | start.variables or 0 in slope.range:
+        return _term_by_term(term, index, count)
+    root = functions.divide(algebra.negative(start), slope)
+    if slope.range.low > 0:
+        turns, early, late = shift(functions.floor(root), 1), when_low, when_high
+    else:
+        turns, early, late = functions.ceiling(root), when_high, when_low
+    turns = extreme(Kind.MAX, ZERO, extreme(Kind.MIN, turns, count))
+    before, after = replace(term, {choice: early}), replace(term, {choice: late})
+    return add(series(subtract(before, after), index, turns), series(after, index, count))
 
 
 def _power_sum(exponent: int, count: Term) -> Term:

@@ -1,7 +1,7 @@
 """Interned terms. Two terms with one structure are one object, so `is` proves them equal.
 
-SymPy gets floors, remainders and piecewise terms wrong, so to SymPy each of those is an opaque symbol, an "atom". Its
-operands, range and integrality are held here. A term's value is arbitrary wherever its expression is undefined.
+A term is a polynomial in "atoms": inputs, floors, branches and the like, each with its operands, range and integrality.
+A term's value is arbitrary wherever its expression is undefined.
 """
 
 from __future__ import annotations
@@ -73,8 +73,8 @@ class Term:
     """A number is `constant` plus its `parts`, each a monomial with its coefficient. A monomial has `factors`."""
 
     __slots__ = (
-        "args", "constant", "data", "depth", "factors", "integer", "key", "kind", "parts", "range", "sort", "sympy",
-        "total", "variables",
+        "args", "constant", "data", "depth", "factors", "integer", "key", "kind", "parts", "range", "sort", "total",
+        "variables",
     )  # fmt: skip
 
     def __init__(self, kind: Kind, args: tuple[Term, ...], data: Any, key: str, facts: Facts) -> None:
@@ -88,7 +88,6 @@ class Term:
         self.total: bool = not facts.partial and all(arg.total for arg in args)
         self.depth: int = 1 + max((arg.depth for arg in args), default=0)
         self.variables: frozenset[Term] = frozenset([self]) if kind is Kind.VARIABLE else _variables(kind, args)
-        self.sympy: Any = None
         self.constant: Number = 0
         self.parts: dict[Term, Number] = {}
         self.factors: dict[Term, int] = {}
@@ -139,11 +138,9 @@ def intern(kind: Kind, args: tuple[Term, ...], data: Any, facts: Callable[[], Fa
     return term
 
 
-def by_key(key: str) -> Term:
-    return _TERMS[key]
-
-
 def checked(value: Number) -> Number:
+    if type(value) is int and value.bit_length() <= MAX_NUMBER_BITS:
+        return value
     if bit_length(value) > MAX_NUMBER_BITS:
         raise ExpressionError(f"a number in it has more than the limit of {MAX_NUMBER_BITS} bits")
     return tidy(value)
