@@ -1,0 +1,86 @@
+"""The Python API. What `checker` exports is stable; every other module may change."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from checker.design.errors import SpecproofError
+from checker.design.findings import Check, Finding, Report
+from checker.project.check import check_project
+from checker.project.load import load_project
+
+if TYPE_CHECKING:
+    import networkx
+    import sympy
+
+__all__ = ["Check", "Finding", "Project", "Report", "SpecproofError", "load", "verify"]
+
+
+@dataclass(frozen=True)
+class Project:
+    """A project's folder and rule files. Each method reads the files as they are when it is called."""
+
+    root: Path
+    rules: tuple[str, ...] = ()
+
+    def check(self, *, cache: bool = True) -> Report:
+        """What `specproof check` finds."""
+        return check_project(self.root, self.rules, cache=cache)
+
+    def derive(
+        self,
+        name: str,
+        *,
+        values: Mapping[str, int | float | Fraction | str] | None = None,
+        source: str | None = None,
+    ) -> sympy.Basic:
+        """The name's bare number, over a plain `Symbol` for each input. `values` is `--set`; `source`, `--from`."""
+        from checker.derive.runnable import sympy_expression
+        from checker.derive.subject import Question, find_subject
+
+        sources, designs = load_project(self.root, self.rules)
+        question = Question(name, {it: str(value) for it, value in (values or {}).items()}, source)
+        return sympy_expression(find_subject(question, designs, sources))
+
+    def graph(self, design: str | None = None, *, cache: bool = True) -> networkx.DiGraph[str]:
+        """One rule file's names and rules, with an edge from each name to all that reads it."""
+        import networkx
+
+        from checker.reports.graph.json import attributes, key
+        from checker.reports.graph.view import only_view
+
+        view = only_view(self.check(cache=cache), design)
+        graph: networkx.DiGraph[str] = networkx.DiGraph(design=view.design)
+        graph.add_nodes_from((key(row), attributes(row)) for row in view.rows)
+        graph.add_edges_from((key(view.rows[start]), key(view.rows[end])) for start, end in view.edges())
+        return graph
+
+
+def load(directory: str | os.PathLike[str] = ".", *, rules: str | Sequence[str] = ()) -> Project:
+    """Raises `SpecproofError` if the rule files are invalid. `rules` is `--rules`."""
+    project = _project(directory, rules)
+    load_project(project.root, project.rules)
+    return project
+
+
+def verify(directory: str | os.PathLike[str] = ".", *, rules: str | Sequence[str] = (), strict: bool = False) -> None:
+    """For a test suite: raises `AssertionError`, with the text report, where `specproof check` would exit with 1."""
+    __tracebackhide__ = True
+    from checker.reports.setting import Setting
+    from checker.reports.text import render
+
+    project = _project(directory, rules)
+    report = project.check()
+    if not (report.checks or report.findings or report.outlines):
+        raise SpecproofError(f"there is nothing to check in {project.root}; is that the project's folder?")
+    if not report.passes(strict=strict):
+        raise AssertionError("\n" + render(report, Setting(project.root, strict)))
+
+
+def _project(directory: str | os.PathLike[str], rules: str | Sequence[str]) -> Project:
+    return Project(Path(directory).absolute(), (rules,) if isinstance(rules, str) else tuple(rules))

@@ -1,0 +1,1 @@
+"""Whether the values that code gives have changed between two revisions."""

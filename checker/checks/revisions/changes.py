@@ -1,0 +1,166 @@
+"""Prove one value unchanged, or report where it changed. What only inherits a change is listed under it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from checker.checks.code.faults import Allowance, Fault
+from checker.checks.code.unread import unread_value
+from checker.checks.evidence import complete, format_value, side, undecided
+from checker.checks.mismatch import Source, mismatch
+from checker.checks.revisions.inputs import CommonInputs, converted
+from checker.checks.revisions.revision import Revision
+from checker.design.claims import Reading
+from checker.design.findings import Check, Finding, Kind, Report, Severity, Side
+from checker.design.model import Model
+from checker.prover.ladder import find, prove
+from checker.prover.verdict import UNKNOWN, Outcome, Verdict, weakest
+from checker.terms.domain import Point
+from checker.terms.evaluate import Evaluator, value_at
+from checker.terms.expr import Expr, Op, all_of, any_of, apply
+from checker.terms.hazards import defined
+from checker.terms.location import Location
+from checker.terms.walk import operands, postorder
+
+
+@dataclass(frozen=True)
+class _Pair:
+    """One name's value then and now, both over the new inputs, with the conditions under which each has one."""
+
+    name: str
+    before: Reading
+    now: Reading
+    old: Expr
+    new: Expr
+    had_value: Expr
+    has_value: Expr
+    given: Expr
+
+    @property
+    def both(self) -> Expr:
+        return all_of(self.given, self.had_value, self.has_value)
+
+
+class Changes:
+    """Call `compare` on each value before those that are computed from it, and then `close`."""
+
+    def __init__(self, revision: Revision, old: Model, new: Model, inputs: CommonInputs, report: Report) -> None:
+        self._revision = revision
+        self._old = old
+        self._new = new
+        self._inputs = inputs
+        self._report = report
+        self._faults: list[Fault] = []
+        self._failures: dict[Location, list[Finding]] = {}
+
+    def compare(self, name: str, before: Reading, now: Reading) -> None:
+        if name in now.unread:
+            outcome = self._unchecked(unread_value(name, now))
+        elif name in before.unread:
+            unread = unread_value(name, before)
+            sides = tuple(self._revision.side(it.label, it.at) for it in unread.sides)
+            outcome = self._unchecked(
+                replace(unread, message=f"at {self._revision.name}, {unread.message}", sides=sides)
+            )
+        else:
+            outcome = self._decide(self._pair(name, before, now))
+        at = now.claims[name].at if name in now.claims else now.unread[name].at
+        place = at if at.path == now.entry.file else Location(now.entry.file, 1)
+        conditions = [it.entry.when.text for it in (now, before) if it.entry.when]
+        against = self._revision.place(Location(before.entry.file, 1)).path
+        row = Check(name, place, against, outcome.verdict, " and ".join(dict.fromkeys(conditions)), outcome.points)
+        self._report.checks.append(row)
+
+    def close(self) -> None:
+        for fault in self._faults:
+            self._report.findings.append(replace(fault.finding, affects=tuple(dict.fromkeys(fault.heirs))))
+        for first, *others in self._failures.values():
+            affects = dict.fromkeys(it.subject for it in others if it.subject != first.subject)
+            self._report.findings.append(replace(first, affects=tuple(affects)))
+
+    def _pair(self, name: str, before: Reading, now: Reading) -> _Pair:
+        restated = self._inputs.restated
+        old = converted(restated(before.claims[name].value), self._old.design.names[name], self._new.design.names[name])
+        given = all_of(self._inputs.allowed, now.applies, restated(before.applies))
+        had_value, has_value = restated(defined(before.values[name])), defined(now.values[name])
+        return _Pair(name, before, now, old, now.claims[name].value, had_value, has_value, given)
+
+    def _decide(self, pair: _Pair) -> Outcome:
+        name, at, since = pair.name, pair.now.claims[pair.name].at, self._revision.name
+        if find(all_of(pair.given, any_of(pair.had_value, pair.has_value))).proved:
+            message = f"`{name}` was not compared: no input that both revisions allow gives it a value"
+            return self._unchecked(Finding(Kind.UNCHECKED, Severity.ERROR, name, message, (Side("code", at),)))
+        gone, added = self._inputs.unmatched(pair.old, pair.new)
+        if gone and added:
+            message = (
+                f"`{name}` was not compared: it rested on {', '.join(gone)} at {since}, and now on {', '.join(added)}"
+            )
+            hint = f"If an input was renamed, keep its old name beside it: `aka: [{gone[0]}]`."
+            return self._unchecked(
+                Finding(Kind.UNCHECKED, Severity.ERROR, name, message, (Side("code", at),), hint=hint)
+            )
+        values = prove(apply(Op.EQ, pair.new, pair.old), pair.both)
+        extent = prove(apply(Op.EQ, pair.has_value, pair.had_value), pair.given)
+        reported = values.witness is not None and self._blame(pair, values.witness)
+        if extent.witness is not None and not reported:
+            self._blame_failure(pair, extent.witness)
+        outcome = weakest(values, extent)
+        if outcome.verdict is Verdict.UNKNOWN:
+            self._unchecked(undecided(name, at, f"whether `{name}` has changed since {since}", Severity.ERROR))
+        return outcome
+
+    def _unchecked(self, finding: Finding) -> Outcome:
+        self._report.findings.append(finding)
+        return UNKNOWN
+
+    def _blame(self, pair: _Pair, witness: Point) -> bool:
+        """Report the change, unless the changes that are reported already explain it."""
+        aim = pair.old
+        if self._faults:
+            undone = Allowance(self._new, self._faults, pair.now).mended_code(pair.new)
+            swapped = [replace(it, wrong=it.right, right=it.wrong) for it in self._faults]
+            aim = Allowance(self._new, swapped, pair.now).mended_code(pair.old)
+            excuses = [apply(Op.EQ, *it) for it in ((pair.new, pair.old), (undone, pair.old), (pair.new, aim))]
+            own = prove(any_of(*(all_of(defined(it), it) for it in excuses)), pair.both)
+            heirs_of = self._causes(pair)
+            if own.witness is None and heirs_of:
+                for fault in heirs_of:
+                    fault.heirs += [] if fault.name == pair.name else [pair.name]
+                return False
+            witness, aim = (witness, pair.old) if own.witness is None else (own.witness, aim)
+        label, was_at = f"code at {self._revision.name}", pair.before.claims[pair.name].at
+        actual, expected = Source("code", pair.now.claims[pair.name].at, pair.new), Source(label, was_at, pair.old)
+        finding = mismatch(self._new, pair.name, actual, expected, witness, pair.both, aim=aim)
+        *ours, theirs = finding.sides
+        theirs = replace(theirs, at=self._revision.place(was_at), source=self._revision.line(was_at))
+        finding = replace(finding, sides=(*ours, theirs))
+        self._faults.append(Fault(pair.name, pair.now, pair.new, pair.old, finding, Evaluator(witness)))
+        return True
+
+    def _causes(self, pair: _Pair) -> list[Fault]:
+        forms = {node.normal for node in postorder(pair.new, pair.old, children=operands)} - {None}
+        return [fault for fault in self._faults if fault.wrong.normal in forms or fault.right.normal in forms]
+
+    def _blame_failure(self, pair: _Pair, witness: Point) -> None:
+        """One side has a value and the other has none. All that one line stops is one finding."""
+        name, since = pair.name, self._revision.name
+        point = complete(self._new, witness, pair.new, pair.old, pair.has_value, pair.had_value, pair.given)
+        fails_now = not value_at(pair.has_value, point)
+        at, reason = self._failure(pair.now if fails_now else pair.before, name, point, restate=not fails_now)
+        value = format_value(value_at(pair.old if fails_now else pair.new, point), self._new.design.names[name])
+        if fails_now:
+            message = f"`{name}` was {value} at {since}, but now has no value"
+            sides = (Side("code", at), self._revision.side(f"code at {since}", pair.before.claims[name].at))
+        else:
+            message = f"`{name}` had no value at {since}, but now is {value}"
+            ours = side(self._new, "code", pair.now.claims[name].at, pair.new, name=name, point=point)
+            sides = (ours, self._revision.side(f"code at {since}", at))
+        cause = f"the code {'' if fails_now else f'at {since} '}{reason}"
+        finding = Finding(Kind.MISMATCH, Severity.ERROR, name, message, sides, cause=cause, witness=point)
+        self._failures.setdefault(sides[not fails_now].at, []).append(finding)
+
+    def _failure(self, reading: Reading, name: str, point: Point, *, restate: bool) -> tuple[Location, str]:
+        for failure in reading.failures:
+            if value_at(self._inputs.restated(failure.condition) if restate else failure.condition, point):
+                return failure.at, failure.reason
+        return reading.claims[name].at, f"does not assign `{reading.entry.gives[name].text}` for this input"

@@ -1,0 +1,144 @@
+"""Pair each design and each `code` entry with its old self, and compare what they give."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from checker.checks.outline import outline
+from checker.checks.revisions.changes import Changes
+from checker.checks.revisions.inputs import CommonInputs
+from checker.checks.revisions.revision import Revision
+from checker.checks.run import finished
+from checker.design.claims import Reading
+from checker.design.declarations import Name
+from checker.design.findings import Finding, Kind, Report, Severity
+from checker.design.model import Model
+from checker.prover.ladder import find
+from checker.terms.expr import TRUE, Expr, Op, all_of
+from checker.terms.walk import operands, postorder
+
+
+def compare_revisions(old: Revision, new: Revision) -> Report:
+    report, unpaired = Report(), list(old.models)
+    for model, before in _paired_designs(old.models, new.models):
+        own = Report(outlines=[outline(model)])
+        if before:
+            unpaired.remove(before)
+            _compare_designs(old, before, new, model, own)
+        else:
+            own.findings += [_is_new(name, it, old, new) for name, it in _wanted(model)]
+        report.extend(finished(own, new.sources, model.design))
+    report.findings += [_is_gone(name, it, old) for model in unpaired for name, it in _wanted(model)]
+    return report
+
+
+def _paired_designs(old: list[Model], new: list[Model]) -> Iterator[tuple[Model, Model | None]]:
+    """By path; a rule file that was moved, by the names that it wants."""
+    paths = {model.design.path for model in new}
+    by_path = {model.design.path: model for model in old}
+    moved = [model for model in old if model.design.path not in paths]
+    for model in new:
+        before = by_path.get(model.design.path)
+        if before is None:
+            names = {name for name, _ in _wanted(model)}
+            shared = [len(names & {name for name, _ in _wanted(other)}) for other in moved]
+            before = moved.pop(shared.index(max(shared))) if any(shared) else None
+        yield model, before
+
+
+def _compare_designs(old: Revision, before: Model, new: Revision, model: Model, report: Report) -> None:
+    inputs = CommonInputs(before, model)
+    report.findings += [_input_changed(was, now, old, new) for was, now in inputs.changed]
+    changes = Changes(old, before, model, inputs, report)
+    old_givers, new_givers = _givers(before), _givers(model)
+    compared = set()
+    for name, reading in _upstream_first(model):
+        partners = _partners(reading, new_givers[name], old_givers.get(name, []), inputs)
+        if not partners:
+            report.findings.append(_is_new(name, reading, old, new))
+        for partner in partners:
+            compared.add((name, id(partner)))
+            changes.compare(name, partner, reading)
+    changes.close()
+    report.findings += [_is_gone(name, it, old) for name, it in _wanted(before) if (name, id(it)) not in compared]
+
+
+def _wanted(model: Model) -> list[tuple[str, Reading]]:
+    return [(name, reading) for reading in model.readings for name in reading.entry.gives]
+
+
+def _givers(model: Model) -> dict[str, list[Reading]]:
+    givers: dict[str, list[Reading]] = {}
+    for name, reading in _wanted(model):
+        givers.setdefault(name, []).append(reading)
+    return givers
+
+
+def _upstream_first(model: Model) -> list[tuple[str, Reading]]:
+    """In the order of the code's own flow of data, as the names may have no formulas to order them."""
+    values = [claim.value for reading in model.readings for claim in reading.claims.values()]
+    place = {node: count for count, node in enumerate(postorder(*values, children=operands))}
+
+    def position(wanted: tuple[str, Reading]) -> int:
+        claim = wanted[1].claims.get(wanted[0])
+        return place[_computed(claim.value)] if claim else -1
+
+    return sorted(_wanted(model), key=position)
+
+
+def _computed(value: Expr) -> Expr:
+    """Under the names that a value takes on its way out of the call."""
+    while value.op is Op.NAMED:
+        value = value.args[0]
+    return value
+
+
+def _partners(
+    reading: Reading, rivals: list[Reading], candidates: list[Reading], inputs: CommonInputs
+) -> list[Reading]:
+    """The old entries that are most like this one, among those that apply to some of its inputs."""
+
+    def meet(now: Reading, before: Reading) -> bool:
+        both = all_of(now.applies, inputs.restated(before.applies))
+        return both is TRUE or not find(both).proved
+
+    meeting = [it for it in candidates if meet(reading, it)]
+    free = [
+        it
+        for it in meeting
+        if not any(_likeness(rival, it) > _likeness(reading, it) and _overlap(rival, reading) for rival in rivals)
+    ]
+    return [
+        it
+        for it in free
+        if not any(_likeness(reading, other) > _likeness(reading, it) and _overlap(other, it) for other in free)
+    ]
+
+
+def _overlap(one: Reading, other: Reading) -> bool:
+    return not find(all_of(one.applies, other.applies)).proved
+
+
+def _likeness(now: Reading, before: Reading) -> tuple[bool, bool, int]:
+    calls = [it.entry.call and "".join(it.entry.call.text.split()) for it in (now, before)]
+    return (
+        now.entry.file == before.entry.file,
+        calls[0] == calls[1],
+        -len(now.entry.gives.keys() ^ before.entry.gives.keys()),
+    )
+
+
+def _is_new(name: str, reading: Reading, old: Revision, new: Revision) -> Finding:
+    message = f"`{name}` from {reading.entry.file} is new since {old.name}, so there is nothing to compare it with"
+    return Finding(Kind.UNCHECKED, Severity.NOTE, name, message, (new.side("wanted", reading.entry.gives[name].at),))
+
+
+def _is_gone(name: str, reading: Reading, old: Revision) -> Finding:
+    message = f"`{name}` was given by {reading.entry.file} at {old.name}, and no longer is"
+    return Finding(Kind.UNCHECKED, Severity.NOTE, name, message, (old.side("wanted", reading.entry.gives[name].at),))
+
+
+def _input_changed(before: Name, now: Name, old: Revision, new: Revision) -> Finding:
+    message = f"`{now.name}` took other values at {old.name}; only those that both revisions allow are compared"
+    sides = (new.side("now", now.at), old.side("before", before.at))
+    return Finding(Kind.UNCHECKED, Severity.NOTE, now.name, message, sides)

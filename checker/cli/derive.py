@@ -1,0 +1,68 @@
+"""`specproof derive NAME`."""
+
+import os
+import re
+from argparse import ArgumentParser, Namespace
+from importlib import import_module
+from pathlib import Path
+
+from checker.cli.options import add_output_argument, add_project_arguments, write_output
+from checker.design.errors import SpecproofError
+
+_FORMAT_OF_SUFFIX = {".txt": "text", ".tex": "latex", ".md": "markdown", ".py": "python", ".json": "json"}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("name", metavar="NAME", help="a name that a rule file declares")
+    add_project_arguments(parser)
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="X=VALUE", help="fix an input, or change a constant (repeatable)"
+    )
+    parser.add_argument("--from", dest="source", metavar="FILE", help="derive what this code computes")
+    parser.add_argument("--solve", metavar="X", help="find the values of this input for which --where holds")
+    parser.add_argument("--where", metavar="CONDITION", help="a condition in the rule file's names")
+    parser.add_argument(
+        "--format", choices=_FORMAT_OF_SUFFIX.values(), help="default: text, or what the suffix of --output says"
+    )
+    add_output_argument(parser)
+
+
+def run(options: Namespace) -> int:
+    from checker.derive.derivation import derive
+    from checker.derive.solve import solve
+    from checker.derive.subject import Question, find_subject
+    from checker.project.load import load_project
+
+    if (options.solve is None) != (options.where is None):
+        raise SpecproofError("--solve and --where go together, as in: --solve K --where 's_in <= L2'")
+    question = Question(
+        options.name, _settings(options.set), _in_project(options.source, options.directory), options.solve
+    )
+    sources, designs = load_project(options.directory, options.rules)
+    subject = find_subject(question, designs, sources)
+    solution = None if options.solve is None else solve(subject, options.solve, options.where)
+    form = options.format or _FORMAT_OF_SUFFIX.get(options.output.suffix.lower() if options.output else "", "text")
+    render = import_module(f"checker.reports.derivation.{form}").render
+    write_output(render(subject, solution) if form == "python" else render(derive(subject, solution)), options.output)
+    return 0
+
+
+def _settings(arguments: list[str]) -> dict[str, str]:
+    """`M=N=4096` sets both, and a comma that comes before a name and `=` starts another setting."""
+    settings: dict[str, str] = {}
+    for argument in arguments:
+        for setting in re.split(r"[,，](?=[^,，]*=)", argument.replace("＝", "=")):
+            *names, value = (part.strip() for part in setting.split("="))
+            if not (names and all(names) and value):
+                raise SpecproofError(f"--set {argument}: write a name and its value, as in --set B=16")
+            for name in names:
+                if settings.setdefault(name, value) != value:
+                    raise SpecproofError(f"--set gives {name} two values, {settings[name]} and {value}")
+    return settings
+
+
+def _in_project(file: str | None, directory: Path) -> str | None:
+    """A shell completes a path from the current folder, and the rule file has it from the project's."""
+    if file and Path(file).is_file() and (Path(file).is_absolute() or not (directory / file).is_file()):
+        return os.path.relpath(Path(file).resolve(), directory.resolve())
+    return file

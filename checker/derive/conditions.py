@@ -1,0 +1,59 @@
+"""Say a condition in few words. Every shortening is proved to keep its meaning on the allowed inputs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from checker.checks.conditions import is_met
+from checker.derive.simplify import Simplifier
+from checker.prover.ladder import prove
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, negate
+from checker.terms.walk import postorder
+
+MAX_SHORTENED_PARTS = 12
+
+
+def conjuncts(*conditions: Expr) -> list[Expr]:
+    nodes = postorder(*conditions, children=lambda it: it.args if it.op is Op.AND else ())
+    return [node for node in nodes if node.op is not Op.AND and node is not TRUE]
+
+
+class Shortener:
+    """Takes and gives simplified conditions."""
+
+    def __init__(self, simplify: Simplifier, given: Expr) -> None:
+        self._simplify = simplify
+        self._given = given
+
+    def __call__(self, *conditions: Expr, known: Sequence[Expr] = ()) -> list[Expr]:
+        """The conjunction's parts, less those that follow from the rest. Order is kept, as one may guard the next."""
+        parts = conjuncts(*conditions)
+        if len(parts) > MAX_SHORTENED_PARTS:
+            return parts
+        for part in list(parts):
+            place = parts.index(part)
+            others = [*known, *parts[:place], *parts[place + 1 :]]
+            if self.implies(others, part):
+                del parts[place]
+            elif part.op is Op.OR and len(part.args) <= MAX_SHORTENED_PARTS:
+                parts[place] = self._either(part.args, others)
+        return conjuncts(*parts)
+
+    def implies(self, known: Sequence[Expr], claim: Expr) -> bool:
+        """A part with no value is false, so that dropping one never widens a condition."""
+        return prove(is_met(claim), all_of(self._given, *known)).proved
+
+    def covering(self, *alternatives: Sequence[Expr]) -> list[Expr] | None:
+        """One conjunction that holds exactly where one of these does, if their own parts can make it."""
+        parts = conjuncts(*(part for it in alternatives for part in it))
+        if len(parts) > MAX_SHORTENED_PARTS:
+            return None
+        shared = [part for part in parts if all(part in it or self.implies(it, part) for it in alternatives)]
+        return shared if self.implies(shared, any_of(*(all_of(*it) for it in alternatives))) else None
+
+    def _either(self, options: Sequence[Expr], known: list[Expr]) -> Expr:
+        possible = [it for it in options if not self.implies(known, negate(it))]
+        short = [self(it, known=known) for it in possible]
+        if len(short) > 1 and (one := self.covering(*([*known, *it] for it in short))) is not None:
+            return self._simplify(all_of(*self(*(it for it in one if it not in known), known=known)))
+        return self._simplify(any_of(*(all_of(*it) for it in short))) if short else FALSE

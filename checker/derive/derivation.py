@@ -1,0 +1,96 @@
+"""One name's whole derivation, as data for every format."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from checker.derive.edges import Edge, find_edges
+from checker.derive.intervals import in_numbers
+from checker.derive.regimes import MAX_REGIMES, Region, Splitter
+from checker.derive.solve import Solution
+from checker.derive.steps import Step, Working
+from checker.derive.subject import Subject
+from checker.design.declarations import Name
+from checker.design.errors import SpecproofError
+from checker.prover.ladder import find
+from checker.terms.domain import Point
+from checker.terms.evaluate import value_at
+from checker.terms.expr import Expr, all_of, negate
+from checker.terms.hazards import defined
+from checker.terms.values import Value
+from checker.terms.walk import substitute, written_inputs
+
+
+@dataclass(frozen=True)
+class Regime:
+    """`sample` is None where the prover neither found a point nor ruled one out. `value` is the bare number there."""
+
+    condition: Expr
+    formula: Expr
+    sample: Point | None
+    value: Value | None
+    edge: Edge | None
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """Formulas relate physical values if `is_physical`, and else bare numbers. `caveats` say what is left undecided."""
+
+    subject: Subject
+    is_physical: bool
+    inputs: list[Name]
+    constants: list[Step]
+    steps: list[Step]
+    closed: Expr
+    regimes: list[Regime]
+    solution: Solution | None
+    caveats: list[str]
+
+
+def derive(subject: Subject, solution: Solution | None = None) -> Derivation:
+    working = Working(subject)
+    closed = working.closed(subject.value)
+    value = substitute(subject.value, subject.settings)
+    given = all_of(subject.allowed, defined(value))
+    regions, whole = Splitter(working.simplify, given).split(closed)
+    if not regions:
+        which = "with these --set values" if subject.settings else "for any allowed input"
+        raise SpecproofError(f"{subject.name} has no value {which}; `specproof check` shows why")
+    written = written_inputs(value)
+    inputs = [it for it in subject.model.design.names.values() if it.name in written]
+    edges = find_edges(subject.model, value, [all_of(*it.conditions) for it in regions], given)
+    regimes = [_regime(working, region, edge, inputs) for region, edge in zip(regions, edges, strict=True)]
+    return Derivation(
+        subject,
+        working.is_physical,
+        inputs,
+        working.constants,
+        working.steps,
+        closed,
+        regimes,
+        solution,
+        _caveats(subject, regimes, given, whole=whole),
+    )
+
+
+def _regime(working: Working, region: Region, edge: Edge | None, inputs: list[Name]) -> Regime:
+    subject = working.subject
+    condition = working.simplify(all_of(*region.conditions))
+    condition = in_numbers(condition) if working.is_numeric else condition
+    sample = value = None
+    if region.sample is not None:
+        sample = {it.name: region.sample.get(it.name, it.domain.smallest) for it in inputs if it.domain}
+        value = value_at(subject.value, sample | subject.settings)
+    return Regime(working.readable(condition), working.readable(region.formula), sample, value, edge)
+
+
+def _caveats(subject: Subject, regimes: list[Regime], given: Expr, *, whole: bool) -> list[str]:
+    caveats = []
+    if not whole:
+        caveats.append(f"There are more than {MAX_REGIMES} regimes, so some branches are left inside the formulas.")
+    for number, regime in enumerate(regimes, 1):
+        if regime.sample is None:
+            caveats.append(f"No input was found that reaches regime {number}, nor was it proved that none does.")
+    if find(all_of(subject.allowed, negate(given))).refuted:
+        caveats.append(f"For some allowed inputs {subject.name} has no value, and no formula here applies to them.")
+    return caveats

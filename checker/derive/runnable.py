@@ -1,0 +1,46 @@
+"""A derived value in the forms that programs use: a Python module, and SymPy."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from checker.derive.simplify import Simplifier
+from checker.derive.solve import Solution
+from checker.derive.subject import Subject
+from checker.prover.ladder import surely
+from checker.terms.expr import Expr, Op
+from checker.terms.hazards import defined
+from checker.terms.printing.python import python
+from checker.terms.walk import operands, postorder, rewrite, substitute
+
+
+def python_functions(subject: Subject, solution: Solution | None = None) -> str:
+    """`def NAME`, and for a solution `def X_solves`, which says whether a value of X is one."""
+    functions = {subject.name: _without_idle_checks(subject)}
+    if solution:
+        functions[f"{solution.unknown}_solves"] = solution.answer
+    return python(functions, fixed=subject.settings, order=list(subject.model.inputs))
+
+
+def sympy_expression(subject: Subject) -> Any:
+    from checker.terms.sympy_form import to_sympy
+
+    return to_sympy(Simplifier(subject.settings, subject.allowed, lambda _: False, amounts=False)(subject.value))
+
+
+def _without_idle_checks(subject: Subject) -> Expr:
+    """Code's value comes with a test that its call returns. It is left out if it cannot fail, or needs more inputs."""
+    if not subject.model.readings:
+        return subject.value
+    used = {node.data.name for node in postorder(subject.value, children=operands) if node.op is Op.INPUT}
+    fixed: dict[Expr, Expr] = {}
+
+    def finish(node: Expr, copy: Expr) -> Expr:
+        if node.op is Op.GUARD:
+            test = substitute(node.args[1], subject.settings, fixed)
+            asks_for_more = any(it.op is Op.INPUT and it.data.name not in used for it in postorder(test))
+            if asks_for_more or (surely(defined(test), subject.allowed) and surely(test, subject.allowed)):
+                return copy.args[0]
+        return copy
+
+    return rewrite(subject.value, finish=finish)

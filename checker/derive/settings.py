@@ -1,0 +1,112 @@
+"""What the user types beside the name: `--set` values and conditions, in the design's own words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from fractions import Fraction
+
+from checker.design.declarations import Design, Name, Role
+from checker.design.errors import SpecproofError
+from checker.notation.dimensions import DimensionError, Measure, infer
+from checker.notation.parser import parse_text
+from checker.notation.tokens import NotationError
+from checker.notation.units import NUMBER, describe
+from checker.notation.vocabulary import Vocabulary
+from checker.readers.rule_file.problems import nearest
+from checker.terms.domain import Domain, Point, Scalar
+from checker.terms.evaluate import value_at
+from checker.terms.expr import Expr, Op, bare
+from checker.terms.printing.text import show_number
+from checker.terms.walk import postorder
+
+
+def spelled(design: Design, spelling: str) -> Name | None:
+    """The name with this spelling, or else with this `aka`."""
+    return design.names.get(spelling) or next((it for it in design.names.values() if spelling in it.aka), None)
+
+
+def declared(design: Design, spelling: str, flag: str) -> Name:
+    if found := spelled(design, spelling):
+        return found
+    raise SpecproofError(f"{flag}: {unknown_name(spelling, design.names, f' in {design.path}')}")
+
+
+def unknown_name(spelling: str, names: Iterable[str], where: str = "") -> str:
+    meant = nearest(spelling, names)
+    return f"unknown name `{spelling}`{where}" + (f"; did you mean `{meant}`?" if meant else "")
+
+
+def parse_settings(written: Mapping[str, str], design: Design) -> tuple[Point, dict[str, Name]]:
+    """The inputs' bare numbers in the order of their declarations, and the constants with their new values."""
+    inputs: Point = {}
+    constants = {}
+    for spelling, text in written.items():
+        flag = f"--set {spelling}={text}"
+        name = declared(design, spelling, flag)
+        if name.name in inputs or name.name in constants:
+            raise SpecproofError(f"{flag}: {name.name} is set twice")
+        if name.role is Role.QUANTITY:
+            raise SpecproofError(f"{flag}: {name.name} is a quantity, and only inputs and constants can be set")
+        if name.domain is None:
+            constants[name.name] = replace(name, formula=_amount(text, name, flag))
+            continue
+        value = inputs[name.name] = _value(text, name, name.domain, flag)
+        if value not in name.domain:
+            raise SpecproofError(f"{flag} is out of range: {name.name} takes {domain_text(name)} ({name.at})")
+    return {name: inputs[name] for name in design.names if name in inputs}, constants
+
+
+def parse_condition(text: str, design: Design) -> Expr:
+    return _parse(text, design, f"--where `{text}`")[0]
+
+
+def domain_text(name: Name) -> str:
+    """An input's values, as in `16..4096 in steps of 16`."""
+    domain, unit = name.domain, f" {name.unit.spelling}" if name.unit else ""
+    assert domain is not None
+    if domain.values is not None:
+        *others, last = map(show_number, domain.values)
+        return " or ".join(filter(None, (", ".join(others), last))) + unit
+    span = "..".join("" if end is None else show_number(end) for end in (domain.low, domain.high)) + unit
+    if domain.step is None:
+        return f"any real value in {span}"
+    return span + ("" if domain.step == 1 else f" in steps of {show_number(domain.step)}")
+
+
+def _value(text: str, name: Name, domain: Domain, flag: str) -> Scalar:
+    word = text.strip("\"'")
+    if isinstance(domain.smallest, str):
+        return word
+    if isinstance(domain.smallest, bool):
+        return {"true": True, "1": True, "false": False, "0": False}.get(word.lower(), word)
+    value = value_at(_amount(text, name, flag), {})
+    if isinstance(value, bool) or not isinstance(value, int | Fraction):
+        raise SpecproofError(f"{flag}: this is not an exact number, and {name.name} takes {domain_text(name)}")
+    return value
+
+
+def _amount(text: str, name: Name, flag: str) -> Expr:
+    """A number is the name's bare number, unless it comes with a unit."""
+    amount, measure = _parse(text, Design(""), flag)
+    if value_at(amount, {}) is None:
+        raise SpecproofError(f"{flag}: this has no value")
+    if not any(node.op is Op.MEASURED for node in postorder(amount)):
+        return amount
+    wanted = name.dimension or NUMBER
+    if measure.dimension != wanted:
+        raise SpecproofError(f"{flag}: this is {describe(measure.dimension)}, but {name.name} is {describe(wanted)}")
+    return bare(amount, name.unit) if name.unit else amount
+
+
+def _parse(text: str, design: Design, flag: str) -> tuple[Expr, Measure]:
+    values = (value for it in design.names.values() if it.domain for value in it.domain.values or ())
+    vocabulary = Vocabulary(design.names, design.functions, words=(it for it in values if isinstance(it, str)))
+    try:
+        expr = parse_text(text, vocabulary)
+        return expr, infer(expr, lambda name: Measure.of(design.names[name].dimension))
+    except NotationError as error:
+        reason = unknown_name(error.unknown, design.names) if error.unknown and design.names else error.message
+    except DimensionError as error:
+        reason = f"{describe(error.left)} meets {describe(error.right)}; write each number with its unit"
+    raise SpecproofError(f"{flag}: {reason}")

@@ -1,0 +1,235 @@
+"""Substitute and simplify as a person would: fold numbers, cancel, and leave the rest as it was written."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+
+from checker.derive.algebra import MAX_POWER, Algebra, number_in
+from checker.prover.ladder import surely
+from checker.terms.domain import Number, Point
+from checker.terms.evaluate import value_at
+from checker.terms.expr import COMPARISONS, FALSE, TRUE, Expr, Op, all_of, any_of, apply, ite, negate
+from checker.terms.facts import Sort, bounds, constant_value, is_integer, same, simplified, sort_of
+from checker.terms.printing.idioms import plainer
+from checker.terms.walk import postorder, rewrite
+
+MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE, Op.EQ: Op.EQ, Op.NE: Op.NE}
+MAX_FOLDED_BITS = 4096
+MAX_IDIOM_SIZE = 120
+MAX_LABELS = 32
+_AROUND_A_ROUNDING = frozenset({Op.ADD, Op.SUB, Op.ITE, *COMPARISONS})
+
+
+class Simplifier:
+    """Results have the value of the original wherever `allowed` holds and the original has one.
+
+    `keeps` says which named parts stay as names. `branches` gathers the conditions that are tests in the source.
+    """
+
+    def __init__(self, settings: Point, allowed: Expr, keeps: Callable[[Expr], bool], *, amounts: bool) -> None:
+        self.algebra = Algebra()
+        self.branches: set[Expr] = set()
+        self._settings = settings
+        self._allowed = allowed
+        self._keeps = keeps
+        self._amounts = amounts
+        self._done: dict[Expr, Expr] = {}
+
+    def __call__(self, expr: Expr) -> Expr:
+        for node in postorder(expr, children=self._operands):
+            if node not in self._done:
+                simple = self._simplify(node, [self._done[arg] for arg in self._operands(node)])
+                self._done[node] = self._done[simple] = simple
+        return self._done[expr]
+
+    def replacing(self, expr: Expr, parts: Mapping[Expr, Expr]) -> Expr:
+        """A simplified expression with some of its parts replaced, simplified again."""
+
+        def keep_branch(node: Expr, copy: Expr) -> Expr:
+            if node in self.branches:
+                self.branches.add(self(copy))
+            return copy
+
+        return self(rewrite(expr, lambda node: node if node.op is Op.NAMED else parts.get(node), keep_branch))
+
+    def size(self, simple: Expr) -> int:
+        return self.algebra.sizes[simple]
+
+    def _operands(self, node: Expr) -> tuple[Expr, ...]:
+        if node in self._done:
+            return ()
+        return node.args[:1] if node.op in (Op.BRANCH, Op.GUARD) else node.args
+
+    def _simplify(self, node: Expr, args: list[Expr]) -> Expr:
+        algebra = self.algebra
+        match node.op:
+            case Op.LITERAL:
+                return algebra.scalar(node.data)
+            case Op.INPUT if node.data.name in self._settings:
+                return algebra.scalar(self._settings[node.data.name])
+            case Op.BRANCH:
+                self.branches.add(self._truth(args[0]))
+                return args[0]
+            case Op.GUARD:
+                return args[0]
+            case Op.ENUM:
+                return args[0] if args[0].op is Op.LITERAL and args[0] is args[1] else algebra.node(Op.ENUM, *args)
+            case Op.NAMED if not self._keeps(node):
+                return args[0]
+            case Op.MEASURED | Op.BARE if not (self._amounts and self._shows_unit(node, args[0])):
+                return self._scaled(args[0], node.data.scale if node.op is Op.MEASURED else 1 / node.data.scale)
+            case Op.WRAP if node.data.low <= bounds(args[0]).low and bounds(args[0]).high <= node.data.high:
+                return args[0]
+            case Op.WRAP:
+                # One that can happen is written out, as it would otherwise be invisible.
+                return self(apply(Op.MOD, args[0] - node.data.low, 1 << node.data.bits) + node.data.low)
+            case Op.TRUNC_DIV | Op.TRUNC_MOD if all(surely(apply(Op.GE, arg, 0), self._allowed) for arg in args):
+                return self(apply(Op.FLOOR_DIV if node.op is Op.TRUNC_DIV else Op.MOD, *args))
+            case Op.NOT | Op.AND | Op.OR:
+                args = [self._truth(arg) for arg in args]
+            case Op.ITE:
+                args[0] = self._truth(args[0])
+        made = algebra.node(node.op, *args, data=node.data)
+        if not args or node.op in (Op.NAMED, Op.MEASURED):
+            return made
+        if all(arg.op is Op.LITERAL for arg in args) and (folded := self._folded(value_at(made, {}))):
+            return folded
+        if plain := plainer(made, lambda it: it):
+            return self(plain)
+        return self._as_ceiling(self._reduced(made) or made)
+
+    def _shows_unit(self, node: Expr, inner: Expr) -> bool:
+        return node.op is Op.MEASURED and inner.op in (Op.LITERAL, Op.INPUT)
+
+    def _truth(self, simple: Expr) -> Expr:
+        return self(apply(Op.NE, simple, 0)) if sort_of(simple) is Sort.NUMBER else simple
+
+    def _folded(self, value: object) -> Expr | None:
+        if isinstance(value, int | Fraction) and max(abs(value.numerator), value.denominator) >> MAX_FOLDED_BITS:
+            return None
+        return self.algebra.scalar(value) if isinstance(value, int | Fraction | str) else None
+
+    def _scaled(self, simple: Expr, scale: Number) -> Expr:
+        if simple.op in (Op.MIN, Op.MAX) and scale != 1:
+            return self.algebra.node(simple.op, *(self.algebra.add([(arg, scale)]) for arg in simple.args))
+        return simple if scale == 1 else self.algebra.add([(simple, scale)])
+
+    def _as_ceiling(self, node: Expr) -> Expr:
+        """Code spells `⌈a/b⌉` and `align_up(a, b)` in many ways. The normal form says whether this is one."""
+        if node.op not in (Op.FLOOR, Op.ADD, Op.SUB, Op.ITE) or self.size(node) > MAX_IDIOM_SIZE:
+            return node
+        nearby = postorder(node, children=lambda it: it.args if it is node or it.op in _AROUND_A_ROUNDING else ())
+        for part in list(nearby):
+            for dividend, divisor in self._divisions(part):
+                ceiling = apply(Op.CEIL, dividend / divisor)
+                for guess in (ceiling, ceiling * divisor):
+                    if sort_of(node) is Sort.NUMBER and same(guess, node) and self.size(self(guess)) < self.size(node):
+                        return self(guess)
+        return node
+
+    def _divisions(self, part: Expr) -> list[tuple[Expr, Expr]]:
+        if part.op is Op.MOD:
+            return [(part.args[0], part.args[1])]
+        if part.op is not Op.FLOOR or part.args[0].op is not Op.DIV:
+            return []
+        top, bottom = part.args[0].args
+        return [(top - bottom + 1, bottom), (top + 1, bottom)]
+
+    def _reduced(self, node: Expr) -> Expr | None:
+        algebra, args = self.algebra, node.args
+        match node.op:
+            case Op.ADD | Op.SUB:
+                return algebra.add([(args[0], 1), (args[1], 1 if node.op is Op.ADD else -1)])
+            case Op.NEG:
+                return algebra.add([(args[0], -1)])
+            case Op.MUL | Op.DIV:
+                return algebra.multiply([(args[0], 1), (args[1], 1 if node.op is Op.MUL else -1)])
+            case Op.POW if isinstance(power := number_in(args[1]), int) and abs(power) <= MAX_POWER:
+                return algebra.multiply([(args[0], power)])
+            case Op.FLOOR | Op.CEIL | Op.TRUNC | Op.ROUND if is_integer(args[0]):
+                return args[0]
+            case Op.TRUNC if bounds(args[0]).low >= 0:
+                return self(apply(Op.FLOOR, args[0]))
+            case Op.ABS if bounds(args[0]).low >= 0:
+                return args[0]
+            case Op.MIN | Op.MAX:
+                return self._extreme(node)
+            case Op.AND | Op.OR:
+                parts = [part for arg in args for part in (arg.args if arg.op is node.op else [arg])]
+                joined = all_of(*parts) if node.op is Op.AND else any_of(*parts)
+                return algebra.node(joined.op, *joined.args, data=joined.data)
+            case Op.NOT if args[0].op is Op.NOT:
+                return args[0].args[0]
+            case Op.NOT if args[0].op in (Op.AND, Op.OR):
+                flipped = Op.OR if args[0].op is Op.AND else Op.AND
+                return self(apply(flipped, *(apply(Op.NOT, part) for part in args[0].args)))
+            case Op.ITE:
+                return self._choice(*args)
+            case Op.SUM:
+                closed = simplified(node)
+                return None if any(part.op is Op.SUM for part in postorder(closed)) else self(closed)
+        if node.op in COMPARISONS:
+            return self._folded(constant_value(node)) or self._comparison(node)
+        return None
+
+    def _extreme(self, node: Expr) -> Expr:
+        """Without the arguments that never win."""
+        parts = list(dict.fromkeys(it for arg in node.args for it in (arg.args if arg.op is node.op else [arg])))
+        if len(parts) > MAX_POWER:
+            return node
+        for part in list(parts):
+            pairs = [(part, other) if node.op is Op.MAX else (other, part) for other in parts if other is not part]
+            if any(bounds(lower).high <= bounds(higher).low for lower, higher in pairs):
+                parts.remove(part)
+        return parts[0] if len(parts) == 1 else self.algebra.node(node.op, *parts)
+
+    def _choice(self, condition: Expr, then: Expr, otherwise: Expr) -> Expr | None:
+        if condition is TRUE or condition is FALSE or then is otherwise:
+            return otherwise if condition is FALSE else then
+        if then is TRUE or then is FALSE or otherwise is TRUE or otherwise is FALSE:
+            return self._connective(condition, then, otherwise)
+        if condition.op in (Op.LT, Op.LE, Op.GT, Op.GE) and set(condition.args) == {then, otherwise}:
+            picks_smaller = (condition.op in (Op.LT, Op.LE)) == (condition.args[0] is then)
+            return self(apply(Op.MIN if picks_smaller else Op.MAX, *condition.args))
+        return None
+
+    def _connective(self, condition: Expr, then: Expr, otherwise: Expr) -> Expr | None:
+        if sort_of(then) is not Sort.BOOL or sort_of(otherwise) is not Sort.BOOL:
+            return None
+        if then.op is not Op.LITERAL:
+            condition, then, otherwise = negate(condition), otherwise, then
+        return self(any_of(condition, otherwise) if then is TRUE else all_of(negate(condition), otherwise))
+
+    def _comparison(self, node: Expr) -> Expr | None:
+        """`2048·B ≤ 16384` is `B ≤ 8`, and `("A" if c else "B") == "A"` is `c`."""
+        op, (left, right) = node.op, node.args
+        if left.op is Op.LITERAL:
+            op, left, right = MIRRORED[op], right, left
+        if right.op is Op.LITERAL and _is_label(left):
+            test, then, otherwise = left.args
+            return self(ite(test, apply(op, then, right), apply(op, otherwise, right)))
+        limit = number_in(right)
+        if limit is None or sort_of(left) is not Sort.NUMBER:
+            return None
+        algebra = self.algebra
+        offset = algebra.terms(left).get(algebra.one, 0)
+        multiple, factors = algebra.factors(algebra.add([(left, 1), (algebra.one, -offset)]))
+        rest = algebra.multiply(factors.items())
+        if not multiple or rest is None:
+            return None
+        op, limit = MIRRORED[op] if multiple < 0 else op, Fraction(limit - offset) / multiple
+        return algebra.node(op, rest, algebra.scalar(_whole_limit(op, limit) if is_integer(rest) else limit))
+
+
+def _is_label(expr: Expr) -> bool:
+    """Whether this is a choice among a few literals."""
+    nodes = list(postorder(expr, children=lambda it: it.args[1:] if it.op is Op.ITE else ()))
+    return 1 < len(nodes) <= MAX_LABELS and all(node.op in (Op.ITE, Op.LITERAL) for node in nodes)
+
+
+def _whole_limit(op: Op, limit: Number) -> Number:
+    if op in (Op.EQ, Op.NE):
+        return limit
+    return math.floor(limit) if op in (Op.LE, Op.GT) else math.ceil(limit)

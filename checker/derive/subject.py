@@ -1,0 +1,128 @@
+"""What is to be derived: one name's value in one design, from its formulas or from one file's code."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from checker.checks.run import load_model
+from checker.derive.settings import parse_settings, spelled, unknown_name
+from checker.design.claims import Reading
+from checker.design.declarations import Design, Role
+from checker.design.errors import SpecproofError
+from checker.design.model import Model, Scope
+from checker.design.sources import Sources
+from checker.prover.ladder import find
+from checker.terms.domain import Point
+from checker.terms.expr import TRUE, Expr, all_of, any_of, ite, named
+from checker.terms.hazards import defined
+from checker.terms.walk import references, substitute
+
+
+@dataclass(frozen=True)
+class Question:
+    """`settings` maps an input or a constant to its value as the user wrote it."""
+
+    name: str
+    settings: Mapping[str, str] = field(default_factory=dict)
+    source: str | None = None
+    unknown: str | None = None
+
+
+@dataclass(frozen=True)
+class Subject:
+    """`value` is over all the inputs, and `allowed` has the `settings` put in. `overrides` are the set constants."""
+
+    name: str
+    model: Model
+    scope: Scope
+    value: Expr
+    settings: Point
+    overrides: tuple[str, ...]
+    allowed: Expr
+    source: str | None
+
+    def resolve(self, expr: Expr) -> Expr:
+        for name in references(expr):
+            _value_of(name, self.model, self.scope)
+        return self.scope.resolve(expr) or expr
+
+
+def find_subject(question: Question, designs: Sequence[Design], sources: Sources) -> Subject:
+    source = question.source and posixpath.normpath(question.source.replace("\\", "/"))
+    design, name = _choose_design(designs, question, source)
+    settings, constants = parse_settings(question.settings, design)
+    # Code is slow to read, and a formula rests on it only through a quantity that has none.
+    needs_code = source or any(it.formula is None and it.role is not Role.INPUT for it in design.names.values())
+    model = load_model(
+        replace(design, names={**design.names, **constants}, code=design.code if needs_code else ()), sources
+    )
+    readings = [it for it in model.readings if posixpath.normpath(it.entry.file) == source]
+    scope = _scope_of_code(model, name, readings) if source else model
+    value = _value_of(name, model, scope)
+    applies = any_of(*(it.applies for it in readings)) if source else TRUE
+    allowed = substitute(all_of(model.allowed, applies), settings)
+    if allowed is not TRUE and find(allowed).proved:
+        limits = f"`assume` in {design.path}" + (f" and the `when` of {source}" if applies is not TRUE else "")
+        raise SpecproofError(f"no input {'with these --set values ' if settings else ''}meets {limits}")
+    return Subject(name, model, scope, value, settings, tuple(constants), allowed, source)
+
+
+def _choose_design(designs: Sequence[Design], question: Question, source: str | None) -> tuple[Design, str]:
+    """The one design that has the name, and the name's declared spelling."""
+    if not designs:
+        raise SpecproofError("the project has no rule file; `specproof init` drafts one")
+    spelling = question.name
+    exact = [design for design in designs if spelling in design.names]
+    found = [(design, it) for design in exact or designs if (it := spelled(design, spelling))]
+    if not found:
+        raise SpecproofError(unknown_name(spelling, (name for design in designs for name in design.names)))
+    if source:
+        files = sorted({posixpath.normpath(entry.file) for design, _ in found for entry in design.code})
+        found = [it for it in found if any(posixpath.normpath(entry.file) == source for entry in it[0].code)]
+        if not found:
+            choices = f"choose from {', '.join(files)}" if files else "they list none"
+            raise SpecproofError(f"{source} is not under `code` in the rules that declare {spelling}; {choices}")
+    others = [*question.settings, *filter(None, [question.unknown])]
+    found = [it for it in found if all(spelled(it[0], other) for other in others)] or found
+    found = [(design, name) for design, name in found if design.owns(name.at)] or found
+    if len({name.at for _, name in found}) > 1:
+        paths = [design.path for design, _ in found]
+        raise SpecproofError(f"{spelling} is declared in {' and '.join(paths)}; choose one, as in --rules {paths[0]}")
+    return found[0][0], found[0][1].name
+
+
+def _scope_of_code(model: Model, name: str, readings: Sequence[Reading]) -> Scope:
+    """Where a file has several entries, each fills in the inputs for which the earlier ones give no value."""
+    given = {it for reading in readings for it in reading.entry.gives}
+    if given.isdisjoint([name, *model.graph.rests_on(name)]):
+        file = readings[0].entry.file
+        raise SpecproofError(
+            f"{file} gives neither {name} nor anything that it rests on, only {', '.join(sorted(given))}"
+        )
+    values: dict[str, Expr | None] = {}
+    for reading in readings:
+        for wanted, value in reading.values.items():
+            later, earlier = named(wanted, value, reading.claims[wanted].at), values.get(wanted)
+            values[wanted] = later if earlier is None else ite(defined(earlier), earlier, later)
+    return Scope(model, {**values, **{it: None for reading in readings for it in reading.unread}})
+
+
+def _value_of(name: str, model: Model, scope: Scope) -> Expr:
+    if (value := scope.value(name)) is not None:
+        return value
+    culprit = next(it for it in [*model.graph.rests_on(name), name] if scope.value(it) is None)
+    which = "it" if culprit == name else f"it rests on {culprit}, which"
+    raise SpecproofError(f"cannot derive {name}: {which} {_why_no_value(model, culprit)}")
+
+
+def _why_no_value(model: Model, name: str) -> str:
+    if name in model.graph.cyclic:
+        return "is part of a cycle; `specproof check` shows it"
+    if name in model.design.spoiled:
+        return "has units that disagree; `specproof check` shows where"
+    if unread := next((it.unread[name] for it in model.readings if name in it.unread), None):
+        mend = f"; add `{unread.given}` under `given`" if unread.given else ""
+        return f"cannot be read from the code: {unread.at}: {unread.reason}{mend}"
+    return "has no formula, and no code gives it"

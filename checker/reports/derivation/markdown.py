@@ -1,0 +1,76 @@
+"""A derivation for a design document. Each formula in it is a statement that `specproof check` reads and proves."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from checker.checks.evidence import unit_of
+from checker.derive.derivation import Derivation, Regime
+from checker.derive.settings import domain_text
+from checker.derive.solve import Solution
+from checker.derive.steps import Step
+from checker.derive.subject import Subject
+from checker.reports.derivation import wording
+from checker.reports.derivation.wording import equation, premise, written
+from checker.reports.markdown import code, prose
+from checker.terms.expr import FALSE, TRUE, Expr
+
+
+def render(derivation: Derivation) -> str:
+    return "\n\n".join(filter(None, _blocks(derivation))) + "\n"
+
+
+def _blocks(derivation: Derivation) -> Iterator[str]:
+    subject = derivation.subject
+    yield f"### Derivation of {code(subject.name)}"
+    yield prose(f"Derived {wording.origin(subject)}. {wording.numbers_mean(derivation)}".strip())
+    yield "\n".join(f"- Input {code(it.name)} takes {prose(domain_text(it))}." for it in derivation.inputs)
+    if subject.settings:
+        yield f"All that follows is for {prose(wording.point(subject, subject.settings))}."
+    if steps := [*derivation.constants, *derivation.steps]:
+        # Saves saying "if …" in every row.
+        when = (
+            f"<!-- specproof: when {written(premise(subject)).replace('--', '- -')} -->\n" if subject.settings else ""
+        )
+        yield when + _table(("Step", "Unit", "Source"), map(_step, steps))
+    rows = (_regime(subject, number, regime) for number, regime in enumerate(derivation.regimes, 1))
+    yield _table(("Regime", "Closed form", "Sample", "At the edge"), rows)
+    if derivation.solution:
+        yield _solution(subject, derivation.solution)
+    yield from (f"Note: {prose(it)}" for it in derivation.caveats)
+
+
+def _step(step: Step) -> Sequence[str]:
+    return code(" = ".join(wording.step_equation(step))), prose(unit_of(step.declared)), code(str(step.at or ""))
+
+
+def _regime(subject: Subject, number: int, regime: Regime) -> Sequence[str]:
+    statement = _if(premise(subject, regime.condition), code(" = ".join(equation(subject.name, regime.formula))))
+    sample = "none found"
+    if regime.sample is not None:
+        at = wording.point(subject, regime.sample)
+        sample = prose(wording.sample_value(subject, regime) + (f" at {at}" if at else ""))
+    return str(number), statement, sample, prose(wording.edge_text(subject, regime.edge))
+
+
+def _solution(subject: Subject, solution: Solution) -> str:
+    name, where = code(solution.unknown), code(written(solution.where))
+    if solution.answer is FALSE:
+        said = [f"Solved for {name}: no {'such' if solution.doubt else 'allowed'} value meets the condition."]
+    else:
+        said = [f"Solved for {name}: {_if(premise(subject, solution.answer), where)}."]
+        said += [] if solution.doubt else ["No other allowed value meets the condition."]
+    return " ".join([*said, *map(prose, wording.solution_remarks(solution))])
+
+
+def _if(condition: Expr, statement: str) -> str:
+    return statement if condition is TRUE else f"if {code(written(condition))}, {statement}"
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(map(_cell, line))} |" for line in lines)
+
+
+def _cell(text: str) -> str:
+    return text.replace("\\|", "|").replace("|", "\\|")

@@ -1,0 +1,22 @@
+"""A derived value as a Python module."""
+
+from __future__ import annotations
+
+from checker.derive.runnable import python_functions
+from checker.derive.solve import Solution
+from checker.derive.subject import Subject
+from checker.reports.derivation import wording
+from checker.reports.harmless import harmless
+
+
+def render(subject: Subject, solution: Solution | None) -> str:
+    unit = wording.unit(subject)
+    remarks = [f"{subject.name}{f' in {unit}' if unit else ''}, {wording.origin(subject)}. The arithmetic is exact."]
+    if subject.settings:
+        remarks.append(f"Set: {wording.point(subject, subject.settings)}.")
+    if solution:
+        remarks.append(f"{solution.unknown}_solves says whether {wording.written(solution.where)}.")
+        remarks += wording.solution_remarks(solution)
+    # Python reads the file's encoding from a comment on its first two lines, so those hold no user's text.
+    lines = ["Derived by specproof.", "", *remarks]
+    return "".join(f"# {harmless(line)}".rstrip() + "\n" for line in lines) + "\n" + python_functions(subject, solution)

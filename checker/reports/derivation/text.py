@@ -1,0 +1,97 @@
+"""A derivation for a terminal or a plain-text review."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len
+
+from checker.checks.evidence import unit_of
+from checker.derive.derivation import Derivation
+from checker.derive.settings import domain_text
+from checker.derive.solve import Solution
+from checker.derive.steps import Step
+from checker.reports.derivation import wording
+from checker.reports.derivation.wording import TEXT, equation, written
+from checker.reports.harmless import harmless
+from checker.terms.expr import FALSE, TRUE
+
+MAX_TABLE_WIDTH = 140  # a wider table is printed one regime to a block
+MAX_ALIGNED_WIDTH = 72
+
+Row = Sequence[str]
+
+
+def render(derivation: Derivation) -> str:
+    subject = derivation.subject
+    unit = wording.unit(subject)
+    heading = [f"{subject.name}{f' ({unit})' if unit else ''}, {wording.origin(subject)}"]
+    heading += [f"with {wording.point(subject, subject.settings)}"] if subject.settings else []
+    sections = {
+        "Inputs": _aligned([(it.name, domain_text(it)) for it in derivation.inputs]),
+        "Constants": _aligned([row for it in derivation.constants for row in _step(it)]),
+        "Steps": _aligned([row for it in derivation.steps for row in _step(it)]),
+        "Closed form" if len(derivation.regimes) == 1 else "Regimes": _regimes(derivation),
+        "Solution": _solution(derivation.solution) if derivation.solution else [],
+    }
+    blocks = [heading]
+    blocks += [[title, *(f"  {line}".rstrip() for line in lines)] for title, lines in sections.items() if lines]
+    blocks += [[f"note: {it}"] for it in (wording.numbers_mean(derivation), *derivation.caveats) if it]
+    return "\n\n".join("\n".join(map(harmless, block)) for block in blocks) + "\n"
+
+
+def _step(step: Step) -> Iterator[Row]:
+    name, *values = wording.step_equation(step)
+    if arms := TEXT.write(step.formula).arms:
+        cases = _aligned([(value.text, f"if {test.text}" if test else "otherwise") for value, test in arms])
+    else:
+        cases = values[:1]
+    unit, indent = unit_of(step.declared), " " * cell_len(name)
+    yield f"{name} = {cases[0]}", " ".join(filter(None, (str(step.at or ""), unit and f"({unit})")))
+    yield from ((f"{indent}   {case}", "") for case in cases[1:])
+    yield from ((f"{indent} = {value}", "") for value in values[1:])
+
+
+def _regimes(derivation: Derivation) -> list[str]:
+    subject, rows = derivation.subject, []
+    for number, regime in enumerate(derivation.regimes, 1):
+        sample = "none found"
+        if regime.sample is not None:
+            sample = f"{wording.point(subject, regime.sample)} → {wording.sample_value(subject, regime)}"
+        formula = equation(subject.name, regime.formula)[1]
+        if len(derivation.regimes) == 1:
+            return _only_regime(derivation, formula, sample)
+        rows.append((str(number), written(regime.condition), formula, sample, wording.edge_text(subject, regime.edge)))
+    header = ("#", "when", subject.name, "sample", "at the edge")
+    table = _aligned([header, *rows], limit=MAX_TABLE_WIDTH)
+    if max(map(cell_len, table)) <= MAX_TABLE_WIDTH:
+        return table
+    lines = []
+    for number_text, condition, formula, sample, edge in rows:
+        details = [f"{subject.name} = {formula}", f"sample: {sample}", *([f"edge: {edge}"] if edge else [])]
+        lines += ["", f"{number_text}. if {condition}", *(f"   {it}" for it in details)]
+    return lines[1:]
+
+
+def _only_regime(derivation: Derivation, formula: str, sample: str) -> list[str]:
+    subject, (regime,) = derivation.subject, derivation.regimes
+    if regime.sample == {}:
+        return [f"{subject.name} = {wording.sample_value(subject, regime)}"]
+    return [f"{subject.name} = {formula}", f"sample: {sample}"]
+
+
+def _solution(solution: Solution) -> list[str]:
+    where, name = written(solution.where), solution.unknown
+    if solution.answer is FALSE or solution.answer is TRUE:
+        which = "no" if solution.answer is FALSE else "every"
+        answer = f"{where} holds for {which} {'such' if solution.doubt else 'allowed'} {name}"
+    else:
+        answer = f"{where} holds {'for' if solution.doubt else 'exactly when'} {written(solution.answer)}"
+    return [answer, *wording.solution_remarks(solution)]
+
+
+def _aligned(rows: Sequence[Row], limit: int = MAX_ALIGNED_WIDTH) -> list[str]:
+    """A cell that is wider than the limit pushes only its own row out."""
+    widths = [max((it for it in map(cell_len, column) if it <= limit), default=0) for column in zip(*rows, strict=True)]
+    padded = ([cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)] for row in rows)
+    return ["   ".join(cells).rstrip() for cells in padded]

@@ -1,0 +1,101 @@
+"""The phrases and formulas that every format of a derivation shares."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from checker.checks.evidence import format_value, unit_of
+from checker.checks.jumps.explanation import change, percent, span
+from checker.derive.derivation import Derivation, Regime
+from checker.derive.edges import Edge
+from checker.derive.solve import Solution
+from checker.derive.steps import MAX_PRINTED_SIZE, Step
+from checker.derive.subject import Subject
+from checker.reports.wording import point_text
+from checker.terms.domain import Point, Scalar
+from checker.terms.expr import Expr, Op, all_of, apply, ref
+from checker.terms.printing.display import Display
+from checker.terms.printing.layout import Level
+from checker.terms.printing.text import Text, show_number
+
+TEXT = Text(MAX_PRINTED_SIZE)
+
+
+def written(expr: Expr, notation: Display = TEXT) -> str:
+    return notation.write(expr).text
+
+
+def equation(name: str, *values: Expr | None, notation: Display = TEXT) -> list[str]:
+    """The name, and each value that it equals, bracketed where an `=` would otherwise split it."""
+    pieces = [notation.write(value) for value in values if value is not None]
+    return [notation.name(name), *(it.text if it.arms else notation.at_least(Level.BITS, it) for it in pieces)]
+
+
+def step_equation(step: Step, notation: Display = TEXT) -> list[str]:
+    return equation(step.name, step.formula, step.substituted, notation=notation)
+
+
+def origin(subject: Subject) -> str:
+    design = subject.model.design.path
+    return f"as {subject.source} computes it, with the inputs of {design}" if subject.source else f"from {design}"
+
+
+def unit(subject: Subject) -> str:
+    return unit_of(subject.model.design.names[subject.name])
+
+
+def numbers_mean(derivation: Derivation) -> str:
+    """Said only where it matters."""
+    if derivation.is_physical or not any(step.declared and step.declared.unit for step in derivation.steps):
+        return ""
+    return "Once values are put in, a name stands for its number in its own unit."
+
+
+def point(subject: Subject, values: Point) -> str:
+    return point_text(values, {name: unit_of(subject.model.design.names[name]) for name in values})
+
+
+def premise(subject: Subject, *conditions: Expr) -> Expr:
+    """With the set inputs, so that a statement is true wherever it is pasted."""
+    return all_of(*(_is(name, value) for name, value in subject.settings.items()), *conditions)
+
+
+def _is(name: str, value: Scalar) -> Expr:
+    if isinstance(value, bool):
+        return ref(name) if value else apply(Op.NOT, ref(name))
+    return apply(Op.EQ, ref(name), value)
+
+
+def sample_value(subject: Subject, regime: Regime) -> str:
+    return format_value(regime.value, subject.model.design.names[subject.name])
+
+
+def edge_text(subject: Subject, edge: Edge | None) -> str:
+    """As in "regime 1 to 2: a jump of 100%, from 1 to 2 (2×) between B = 8 and 9"."""
+    if edge is None:
+        return ""
+    jump, declared = edge.jump, subject.model.design.names[subject.name]
+    level = f"{format_value(jump.before, declared)} on both sides"
+    values = level if jump.before == jump.after else change(jump.before, jump.after, declared)
+    others = point(subject, {name: value for name, value in jump.point.items() if name != jump.crossing.name})
+    where = span(subject.model, jump.crossing.name, jump.point, edge.beyond)
+    said = f"regime {edge.out_of} to {edge.into}: {_kind_of(edge)}, {values} {where}"
+    return f"{said}, at {others}" if others else said
+
+
+def _kind_of(edge: Edge) -> str:
+    size = edge.jump.size
+    if size == 0:
+        return "no jump" if edge.decided else "no jump found (not proved)"
+    return f"a jump of {percent(size)}" if isinstance(size, Fraction) else "a jump"
+
+
+def solution_remarks(solution: Solution) -> Iterator[str]:
+    if solution.doubt:
+        yield f"This answer is not complete. {solution.doubt}"
+    elif solution.spans:
+        first, last = solution.spans[0][0], solution.spans[-1][1]
+        if last is not None and first != last and not isinstance(last, str | bool):
+            smallest, largest = show_number(first), show_number(last)
+            yield f"The smallest such {solution.unknown} is {smallest}, and the largest is {largest}."

@@ -1,0 +1,1 @@
+"""The dependency graph in each of its formats."""
