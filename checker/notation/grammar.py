@@ -1,5 +1,7 @@
 """Operators and their precedence, which is Python's. A product with no sign binds tighter than `*` and `/`."""
 
+from itertools import islice
+
 from checker.notation.cursor import Cursor
 from checker.notation.operands import is_numeric, operand, power_of
 from checker.notation.tokens import Kind, NotationError, Token
@@ -18,6 +20,7 @@ _BINARY = {
     "%": (3, Op.MOD),
 }
 _PRODUCT_LEVEL = 3
+_MAX_TEST_TOKENS = 64  # before the `?` of `c ? a : b`
 _BRACKET_PAIRS = {"[": "]", "(": ")", "{": "}"}
 
 
@@ -34,7 +37,7 @@ class Grammar:
     def value(self) -> Expr:
         """With no comparison outside brackets, other than the test of a choice."""
         start = self.cursor.consumed
-        if any(token.spells("?") for token in self.cursor.remaining()):
+        if any(token.spells("?") for token in islice(self.cursor.remaining(), _MAX_TEST_TOKENS)):
             try:
                 if (choice := self.expression()).op is Op.ITE:
                     return choice

@@ -38,7 +38,15 @@ _LOOK_ALIKES = {
     **dict.fromkeys("‘’′", "'"),
     **dict.fromkeys("\u200b\u200c\u200d\u2060\u00ad\ufeff", ""),
     **dict.fromkeys((EDGE, BOND, FRACTION, CASES, END_CASES, ROW, THOUSANDS), "\ufffd"),
-    "⎡": "⌈", "⎤": "⌉", "⎣": "⌊", "⎦": "⌋", "【": "[", "】": "]", "…": "…", "ℓ": "ℓ", "，": ", ",
+    "⎡": "⌈",
+    "⎤": "⌉",
+    "⎣": "⌊",
+    "⎦": "⌋",
+    "【": "[",
+    "】": "]",
+    "…": "…",
+    "ℓ": "ℓ",
+    "，": ", ",
 }
 _SPECIAL = re.compile(
     rf"(?P<raised>[{_SUPERSCRIPTS}]+)|(?P<lowered>[{_SUBSCRIPTS}]+)|(?<=\d)(?P<thin>[\u2009\u202f])(?=\d{{3}}(?!\d))"
@@ -112,7 +120,9 @@ _COLUMNS = r"(?:\{[lcr|@{} ]{1,20}?\}|\{\d\})?"
 _LATEX_STEPS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], str]]] = [
     (re.compile(pattern), new)
     for pattern, new in (
-        (r"\\\\(?:\[[\d.]+[a-z]{2}\])?(?![A-Za-z]{3}|_)", _becomes(ROW)),
+        # Some site generators need each backslash doubled.
+        (r"(?<!\\)\\(?=\\(?:_|(?:frac|times|cdot|text|mathrm|left|right|approx|[lr]ceil|[lr]floor)\b))", _becomes("")),
+        (r"\\\\(?:\[[\d.]+[a-z]{2}\])?", _becomes(ROW)),
         (r"(?<=\d)(?:\{,\}|\\,|,\\!)(?=\d{3}(?!\d))", _becomes(THOUSANDS)),
         (rf"\\begin\{{d?cases\*?\}}|\\left\s*\\(?:\{{|lbrace)\s*\\begin{_ENVIRONMENT}{_COLUMNS}", _becomes(CASES)),
         (rf"\\end\{{d?cases\*?\}}|\\end{_ENVIRONMENT}\s*\\right\s*\.", _becomes(END_CASES)),
@@ -127,7 +137,7 @@ _LATEX_STEPS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], str]]] = [
         (r"\\([A-Za-z]+|[^A-Za-z])", lambda match: COMMANDS.get(match[1], match[0])),
         *[(rf"\\(?:{STYLES})(?: ?\{{([^{{}}]{{0,200}})\}}| ([A-Za-z]))", _styled)] * _MAX_NESTED_STYLES,
         (rf"\\({ACCENTS})[ {{]{EDGE}?(\w+){EDGE}?\}}?", _becomes(rf"{EDGE}\1_\2{EDGE}")),
-        (rf"(?<![\w}}{FRACTION}{EDGE}^ ])\{{([^\W\d]\w*)\}}(?=_)", _becomes(r"\1")),
+        (rf"(?<![\w}}{FRACTION}{EDGE}^])\{{([^\W\d]\w*)\}}(?=_)", _becomes(r"\1")),
         (rf"(?<=[\w{EDGE}])_\{{([\w ,{EDGE}{BOND}]{{1,80}})\}}", _subscript),
         (rf"{EDGE}+_{EDGE}*|_{EDGE}+", _becomes("_")),
         (rf"(?<=[\w{EDGE}])_\{{([\w ,{EDGE}{BOND}]{{1,80}})\}}", _subscript),

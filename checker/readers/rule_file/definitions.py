@@ -97,11 +97,13 @@ def define(name: Name, definition: Definition, meanings: Meanings) -> tuple[Name
     # One fault, one finding.
     del meanings.findings[faults + 1 :]
     meanings.known[name.name] = Meaning(measure, common_sort(*(value.meaning.sort for value in values)))
-    defined = replace(name, formula=_chain(cases), dimension=name.dimension or measure.own)
-    if definition.has_cases:
-        defined = replace(defined, cases=tuple(cases))
-    else:
-        defined = replace(defined, formula_at=cases[0].at)
+    defined = replace(
+        name,
+        formula=_chain(cases),
+        dimension=name.dimension or (None if measure.free else measure.own),
+        cases=tuple(cases) if definition.has_cases else (),
+        formula_at=None if definition.has_cases else cases[0].at,
+    )
     return defined, len(meanings.findings) == faults
 
 

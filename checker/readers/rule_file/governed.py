@@ -34,13 +34,17 @@ def read_code_entry(
         if name in gives or not text:
             problems.add(spelling.at, f"`{name}` is given twice" if text else f"`{name}` needs the code's expression")
         gives[name] = Snippet(str(text), text.at)
-    given = [(key, meanings.read(text, "")) for key, text in (entry.given or {}).items()]
+    given = [(key, meanings.formulas.parse(text), text) for key, text in (entry.given or {}).items()]
     return CodeEntry(
         posixpath.normpath(str(entry.file)),
         entry.file.at,
         None if entry.call is None else Snippet(str(entry.call), entry.call.at),
         gives,
-        tuple((Snippet(str(key), key.at), _over_bare_numbers(value.expr)) for key, value in given if value),
+        tuple(
+            (Snippet(str(key), key.at), _over_bare_numbers(meanings.with_sort(expr, text)[0]))
+            for key, expr, text in given
+            if expr
+        ),
         tuple(posixpath.normpath(str(folder)) for folder in entry.search or ()),
         None if entry.when is None else meanings.condition(entry.when, ""),
         read_tolerance(entry.within, constants, meanings),

@@ -42,16 +42,21 @@ class Meanings:
     findings: list[Finding] = field(default_factory=list)
 
     def check(self, expr: Expr, text: Text, subject: str) -> Checked:
+        expr, sort = self.with_sort(expr, text)
         try:
-            expr, sort = with_sort(expr, lambda name: self.known.get(name, Meaning()).sort)
             return Checked(expr, Meaning(infer(expr, lambda name: self.known.get(name, Meaning()).measure), sort))
-        except StringError:
-            self.formulas.problems.add(text.at, f"{quoted(text)} uses a string as a number or a condition")
         except DimensionError as error:
             clash = f"{describe(error.left)} and {describe(error.right)}"
             message = f"`{show(error.node)}` {_VERBS.get(error.node.op, 'mixes')} {clash}"
             self.fault(subject, message, {text.at: text, error.node.at or text.at: text}, error.left, error.right)
         return Checked(expr, Meaning())
+
+    def with_sort(self, expr: Expr, text: Text) -> tuple[Expr, Sort | None]:
+        try:
+            return with_sort(expr, lambda name: self.known.get(name, Meaning()).sort)
+        except StringError:
+            self.formulas.problems.add(text.at, f"{quoted(text)} uses a string as a number or a condition")
+            return expr, None
 
     def read(self, text: Text, subject: str) -> Checked | None:
         expr = self.formulas.parse(text)

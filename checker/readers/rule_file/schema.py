@@ -4,9 +4,11 @@ import json
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, InstanceOf, WithJsonSchema
+from pydantic.json_schema import GenerateJsonSchema
 
 from checker.readers.rule_file.tree import Text
 
+Key = Annotated[InstanceOf[Text], WithJsonSchema({"type": "string"})]
 Value = Annotated[InstanceOf[Text], WithJsonSchema({"type": ["string", "number", "boolean"]})]
 Several = Annotated[
     list[Value],
@@ -83,8 +85,8 @@ class Code(Entry):
 
     file: Value = Field(description="Its path from the project folder.")
     call: Value | None = _key("An expression in the file's language. Without one, `gives` reads file-level constants.")
-    gives: dict[InstanceOf[Text], Value] = Field(description="Each name, and the code's expression for it.")
-    given: dict[InstanceOf[Text], Value] | None = _key("Expressions in the code, and the formula that each stands for.")
+    gives: dict[Key, Value] = Field(description="Each name, and the code's expression for it.")
+    given: dict[Key, Value] | None = _key("Expressions in the code, and the formula that each stands for.")
     search: Several | None = _key("More folders in which to look for imports and includes.")
     when: Value | None = _key("The inputs to which this entry applies.")
     within: Value | None = _key("The difference that is accepted: `0.1%` or `1 B`.")
@@ -94,7 +96,7 @@ class Document(Entry):
     """Markdown whose statements are checked."""
 
     path: Value = Field(description="A path or glob, perhaps with `#heading` for one section.")
-    names: dict[InstanceOf[Text], Value] | None = _key("Spellings that hold only there, and the name that each means.")
+    names: dict[Key, Value] | None = _key("Spellings that hold only there, and the name that each means.")
     when: Value | None = _key("What that text takes for granted.")
     ignore: Several | None = _key("Statements that hold one of these texts are skipped.")
 
@@ -115,9 +117,19 @@ class RuleFile(Entry):
     code: list[Code] | None = _key("The code to check.")
 
 
+class _ForEditors(GenerateJsonSchema):
+    """With no titles or null defaults, which editors would show and insert."""
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+    def default_schema(self, schema: Any) -> dict[str, Any]:
+        return self.generate_inner(schema["schema"])
+
+
 def json_schema() -> str:
-    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **RuleFile.model_json_schema()}
-    return json.dumps(schema, indent=2, ensure_ascii=False)
+    schema = RuleFile.model_json_schema(schema_generator=_ForEditors)
+    return json.dumps({"$schema": _ForEditors.schema_dialect, **schema}, indent=2, ensure_ascii=False)
 
 
 if __name__ == "__main__":

@@ -27,7 +27,7 @@ def common_sort(*sorts: Sort | None) -> Sort | None:
 
 
 def with_sort(expr: Expr, sort_of_name: Callable[[str], Sort | None]) -> tuple[Expr, Sort | None]:
-    """The sort is None if it is not known. `and` and `or` of numbers become choices, which is their meaning in Python."""
+    """The sort is None if it is not known. `and` and `or` of numbers become choices, as they are in Python."""
     sorts: dict[Expr, Sort | None] = {}
 
     def finish(_: Expr, node: Expr) -> Expr:

@@ -41,6 +41,8 @@ def refuse_odd_characters(path: str, source: str) -> None:
 def explain(path: str, source: str, error: yaml.MarkedYAMLError) -> Problem:
     lines = source.rstrip("\n").split("\n")
     marks = [min(mark.line, len(lines) - 1) for mark in (error.problem_mark, error.context_mark) if mark] or [0]
+    if "depth" in str(error.problem):
+        return Problem(Location(path, marks[0] + 1), "the YAML is nested deeper than the limit")
     for number in (*marks, max(marks[0] - 1, 0)):
         for pattern, cause in _CAUSES:
             if re.search(pattern, lines[number][:1000]) and not lines[number].lstrip().startswith("#"):

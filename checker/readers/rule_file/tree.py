@@ -86,7 +86,8 @@ class _Builder:
         if isinstance(event, yaml.AliasEvent):
             return self._alias(event.anchor, at)
         if event.tag and event.tag != "tag:yaml.org,2002:str":
-            self.problems.add(at, "YAML reads a leading `!` as a tag, which a rule file has no use for; write `not`")
+            message = "YAML reads a leading `!` as a tag, which a rule file has no use for; to negate, write `not`"
+            raise InvalidProject([*self.problems.found, Problem(at, message)])
         before = self.values
         self.values += 1
         node = self._scalar(event, at) if isinstance(event, yaml.ScalarEvent) else self._collection(event, at, depth)
