@@ -31,6 +31,10 @@ class Branches:
         self._model = model
         self._scanned: set[Expr] = set()
         self._by_test: dict[Expr, Branch] = {}
+        # Entries that share out the inputs of a quantity with no formula are the arms of a branch.
+        for reading in model.readings:
+            if reading.entry.when and any(name in model.code_definitions for name in reading.claims):
+                self._add(reading.applies, TRUE, reading.entry.when.at)
 
     def at(self, node: Expr) -> Branch | None:
         """The branch whose test is this node of a scanned value."""

@@ -15,20 +15,16 @@ from checker.terms.walk import operands, postorder, references
 class Exemption:
     """Covers the jumps of `names`, and of any value in which one of `branches` flips.
 
-    It holds where `when` is met at both points, where `boundary` flips if there is one, and `along` those inputs if
-    there are any.
+    It holds where `when` is met at both points, and where `boundary` flips if there is one.
     """
 
     branches: frozenset[Branch]
     names: frozenset[str] = frozenset()
     boundary: Expr | None = None
-    along: tuple[str, ...] = ()
     when: Expr = TRUE
 
     def covers(self, crossing: Crossing, names: Collection[str], branches: Iterable[Branch]) -> Expr:
         """`names` and `branches` are those of the value in question."""
-        if self.along and crossing.name not in self.along:
-            return FALSE
         shared = (crossing.flips(branch) for branch in branches if branch in self.branches)
         applies = any_of(*shared) if self.names.isdisjoint(names) else TRUE
         if applies is FALSE:
@@ -54,7 +50,10 @@ def exemptions(crossings: Crossings, scope: Scope, *kinds: RuleKind) -> Iterator
         value = resolve(rule.of)
         branches = frozenset(deciding(crossings, value) if value else ())
         if rule.condition is None:
-            yield Exemption(branches, along=rule.along, when=when)
+            # A boundary that a rule has crossed along one input is the same boundary along any other.
+            asked = [crossing for name in rule.along for crossing in crossings.along(name)]
+            crossed = (branch for branch in branches if any(crossing.ways(branch) for crossing in asked))
+            yield Exemption(frozenset(crossed), when=when)
         elif boundary := resolve(rule.condition.expr):
             yield Exemption(branches, and_what_they_feed(model, *quantities_of(model, rule)), boundary, when=when)
 

@@ -19,10 +19,10 @@ MAX_BRANCHES_SHOWN = 6
 
 
 def change(before: Value | None, after: Value | None, declared: Name) -> str:
-    """As in "from 1 to 2 (×2)"."""
+    """As in "from 1 to 2 (2×)"."""
     words = f"from {format_value(before, declared)} to {format_value(after, declared)}"
     first, second = as_fraction(before), as_fraction(after)
-    return f"{words} (×{_short(second / first)})" if first and second and first * second > 0 else words
+    return f"{words} ({_short(second / first)}×)" if first and second and first * second > 0 else words
 
 
 def percent(size: Fraction) -> str:

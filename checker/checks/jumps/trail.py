@@ -50,6 +50,7 @@ class Trail:
         self._lines: dict[Location | None, set[str]] = {}
         self._followed: dict[Branch, int] = {}
         self._live: dict[Expr, dict[Branch, None]] = {}
+        self._entry_whens = {entry.when.at for entry in self._model.design.code if entry.when}
         self._work = 0
         self._exemptions: list[Exemption] = []
         self._spoken_for: list[Exemption] = []
@@ -73,14 +74,16 @@ class Trail:
         own = [branch for branch in self._crossings.branches.choosing(node) if self._is_ours(branch)]
         tables = [self._live[arg] for arg in operands(node) if self._live[arg]]
         if own and not (node.op is Op.ITE and is_kink(node)):
-            tables.append(dict.fromkeys(own))
+            tables.insert(0, dict.fromkeys(own))
         if tables and all(table is tables[0] for table in tables):
             return tables[0]
         return {branch: None for table in tables for branch in table}
 
     def _is_ours(self, branch: Branch) -> bool:
-        """An included file is checked as its own."""
+        """An included file is checked as its own, and the `when` of a code entry declares its boundary."""
         at = branch.at
+        if at in self._entry_whens:
+            return False
         return at is None or self._model.design.owns(at) or at.path not in self._model.rule_files
 
     def _examine(self, scope: Scope, name: str, value: Expr, live: dict[Branch, None]) -> dict[Branch, None]:
@@ -151,7 +154,11 @@ class Trail:
         self.sightings.append(sighting)
         self._lines.setdefault(culprit.at, set()).add(show(culprit.test))
         fed = and_what_they_feed(self._model, sighting.name)
-        self._spoken_for.append(Exemption(frozenset({culprit}), fed, culprit.test))
+        # The other end of `a < x <= b` is left to the case beyond it.
+        jump, test = sighting.jump, culprit.test.args[0] if culprit.test.op is Op.BRANCH else culprit.test
+        ends = test.args if test.op is Op.AND else ()
+        boundary = next((end for end in ends if met_at(jump.crossing.changes(end), jump.point)), test)
+        self._spoken_for.append(Exemption(frozenset({culprit}), fed, boundary))
 
     def _is_reported(self, branch: Branch) -> bool:
         """Code that runs twice makes two branches of one line."""

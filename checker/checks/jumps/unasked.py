@@ -3,7 +3,6 @@
 One more byte or row that doubles a cost is often a wrong branch, and otherwise a fact that the design should state.
 """
 
-
 from checker.checks.evidence import complete, plot, unit_of
 from checker.checks.jumps import explanation
 from checker.checks.jumps.branches import Branch, is_number

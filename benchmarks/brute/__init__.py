@@ -1,0 +1,1 @@
+"""Random formulas, and their meaning by brute force. Nothing here uses the checker."""

@@ -1,0 +1,109 @@
+"""Generated rules over small inputs, against brute force: no verdict may disagree, and every witness must replay.
+
+Run `python -m benchmarks.questions [COUNT [FIRST_SEED]]`. Each question goes through a rule file, as a user's would.
+"""
+
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from benchmarks.brute.formulas import Point
+from benchmarks.brute.rules import Question, random_question
+from benchmarks.table import print_table
+from checker.checks.run import check_design
+from checker.design.findings import Finding, Kind, Report
+from checker.design.sources import Sources
+from checker.prover import ladder
+from checker.prover.verdict import Verdict
+from checker.readers.rule_file.load import load_design
+
+QUESTIONS = 12_000
+VACUOUS = "nothing to check"
+
+
+class Result(NamedTuple):
+    """`fault` says how the checker's answer differs from brute force, and is empty if it does not."""
+
+    kind: str
+    verdict: str
+    fault: str
+
+
+def judge(seed: int) -> Result:
+    """Three of four questions are asked with the prover's enumeration off, so that its algebra has to answer."""
+    question = random_question(seed)
+    with _enumeration(allowed=seed // 2 % 4 == 0):
+        report = _check(question)
+    verdicts = {check.verdict for check in report.checks if check.subject == "rule"}
+    if not any(question.cases()) and question.kind != "jumps_at":
+        return Result(question.kind, VACUOUS, "proved over no input" if Verdict.PROVED in verdicts else "")
+    verdict = next((each for each in Verdict if each in verdicts), VACUOUS)
+    violation = next((finding for finding in report.findings if finding.kind is Kind.VIOLATION), None)
+    fault = ""
+    if (Verdict.REFUTED if question.is_true() else Verdict.PROVED) in verdicts:
+        fault = f"brute force finds the rule {'true' if question.is_true() else 'false'}"
+    elif (Verdict.REFUTED in verdicts) != bool(violation):
+        fault = "the verdict and the findings differ"
+    elif not verdicts and any(question.cases()):
+        fault = "the rule is not checked"
+    elif violation and question.kind != "jumps_at":
+        fault = _witness_fault(question, violation)
+    return Result(question.kind, verdict, fault)
+
+
+def _check(question: Question) -> Report:
+    with TemporaryDirectory() as folder:
+        for name, text in question.files().items():
+            Path(folder, name).write_text(text, encoding="utf-8")
+        sources = Sources(Path(folder))
+        return check_design(load_design("rules.yaml", sources), sources)
+
+
+@contextmanager
+def _enumeration(*, allowed: bool) -> Iterator[None]:
+    limit = ladder.ENUMERATION_LIMIT
+    ladder.ENUMERATION_LIMIT = limit * allowed
+    try:
+        yield
+    finally:
+        ladder.ENUMERATION_LIMIT = limit
+
+
+def _witness_fault(question: Question, violation: Finding) -> str:
+    def filled(witness: object) -> Point:
+        assert isinstance(witness, dict)
+        return {name: witness.get(name, values[0]) for name, values in question.inputs.items()}
+
+    point, other = filled(violation.witness), filled(violation.witness_next or violation.witness)
+    if not question.shows(point, other):
+        return f"the witness {point}, {other} shows no fault"
+    for name, values in question.inputs.items():
+        if question.shows(*({**each, name: each[name] - values.step} for each in (point, other))):
+            return f"the witness {point}, {other} can be lowered in {name}"
+    return ""
+
+
+def main(count: int = QUESTIONS, first_seed: int = 0) -> int:
+    tally: Counter[tuple[str, str]] = Counter()
+    faults = 0
+    for seed in range(first_seed, first_seed + count):
+        result = judge(seed)
+        tally[result.kind, result.verdict] += 1
+        if result.fault:
+            faults += 1
+            print(
+                f"seed {seed}: {result.verdict}, but {result.fault}", *random_question(seed).files().values(), sep="\n"
+            )
+    columns = [*Verdict, VACUOUS]
+    kinds = sorted({kind for kind, _ in tally})
+    print_table(["Question", *columns], ([kind, *(tally[kind, column] for column in columns)] for kind in kinds))
+    print(f"{count} questions, {faults} disagreements with brute force")
+    return int(bool(faults))
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))
