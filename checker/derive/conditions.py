@@ -6,11 +6,19 @@ from collections.abc import Sequence
 
 from checker.checks.conditions import is_met
 from checker.derive.simplify import Simplifier
-from checker.prover.ladder import prove
+from checker.prover.ladder import prove, surely
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, negate
-from checker.terms.walk import postorder
+from checker.terms.walk import operands, postorder, written_inputs
 
 MAX_SHORTENED_PARTS = 12
+MAX_LIGHT_SIZE = 40  # distinct operations
+_NO_WORK = frozenset({Op.NAMED, Op.GUARD, Op.BRANCH, Op.MEASURED, Op.BARE})
+
+
+def is_light(*exprs: Expr) -> bool:
+    """Whether the prover's whole ladder is worth its time, on a question that only polishes the output."""
+    operations = [node for node in postorder(*exprs, children=operands) if node.args and node.op not in _NO_WORK]
+    return len(operations) <= MAX_LIGHT_SIZE or len(written_inputs(*exprs)) == 1
 
 
 def conjuncts(*conditions: Expr) -> list[Expr]:
@@ -37,11 +45,14 @@ class Shortener:
                 del parts[place]
             elif part.op is Op.OR and len(part.args) <= MAX_SHORTENED_PARTS:
                 parts[place] = self._either(part.args, others)
-        return conjuncts(*parts)
+        shorter = conjuncts(*parts)
+        return shorter if shorter == conjuncts(*conditions) else self(*shorter, known=known)
 
     def implies(self, known: Sequence[Expr], claim: Expr) -> bool:
         """A part with no value is false, so that dropping one never widens a condition."""
-        return prove(is_met(claim), all_of(self._given, *known)).proved
+        if is_light(claim, *known):
+            return prove(is_met(claim), all_of(self._given, *known)).proved
+        return claim in known or surely(is_met(claim), all_of(self._given, *filter(is_light, known)))
 
     def covering(self, *alternatives: Sequence[Expr]) -> list[Expr] | None:
         """One conjunction that holds exactly where one of these does, if their own parts can make it."""

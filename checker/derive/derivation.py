@@ -58,7 +58,7 @@ def derive(subject: Subject, solution: Solution | None = None) -> Derivation:
         raise SpecproofError(f"{subject.name} has no value {which}; `specproof check` shows why")
     written = written_inputs(value)
     inputs = [it for it in subject.model.design.names.values() if it.name in written]
-    edges = find_edges(subject.model, value, [all_of(*it.conditions) for it in regions], given)
+    edges = find_edges(subject.model, value, regions, given)
     regimes = [_regime(working, region, edge, inputs) for region, edge in zip(regions, edges, strict=True)]
     return Derivation(
         subject,

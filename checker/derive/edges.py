@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from checker.checks.conditions import is_met, met_at
 from checker.checks.evidence import complete
 from checker.checks.jumps.crossings import Crossing, Crossings
-from checker.checks.jumps.search import Jump, JumpSearch, jump_at
+from checker.checks.jumps.search import Jump, JumpSearch, jump_at, jumps
+from checker.derive.conditions import is_light
+from checker.derive.intervals import last_alike
+from checker.derive.regimes import Region
 from checker.design.model import Model
-from checker.prover.ladder import find
-from checker.terms.domain import Point
+from checker.prover.ladder import find, surely
+from checker.terms.domain import Point, tidy
+from checker.terms.evaluate import Evaluator
 from checker.terms.expr import Expr, all_of, negate
+
+MAX_DOUBLINGS = 64  # how far an input with no upper end is followed
 
 
 @dataclass(frozen=True)
 class Edge:
     """Two neighbouring points, in regimes that are counted from 1. `jump.size` is 0 if the value does not jump there.
 
-    A pair with a jump is preferred. `decided` says that there is one, or that the whole edge is proved to have none.
+    `decided` says that it jumps there, or that it is proved to jump nowhere on the way out of the first regime.
     """
 
     out_of: int
@@ -33,15 +40,18 @@ class Edge:
         return self.jump.point if self.jump.crossing.along.data.domain.is_real else self.jump.next_point
 
 
-def find_edges(model: Model, value: Expr, conditions: Sequence[Expr], given: Expr) -> list[Edge | None]:
-    """For each regime, a place where a growing input leaves it, or else one where it enters, if no other shows that."""
-    search = _Search(model, value, conditions, given)
-    exits = [search.edge(condition, leaving=True) for condition in conditions]
+def find_edges(model: Model, value: Expr, regions: Sequence[Region], given: Expr) -> list[Edge | None]:
+    """For each regime, a place where a growing input leaves it, or else enters it, if no other edge shows that."""
+    if len(regions) == 1:
+        return [None]
+    search = _Search(model, value, [all_of(*it.conditions) for it in regions], given)
+    walked = [edge for region in regions if region.sample is not None for edge in search.walk(region.sample)]
+    walked.sort(key=lambda edge: edge.jump.size or 0, reverse=True)
+    numbers = range(1, len(regions) + 1)
+    exits = [search.way_out(number, next((it for it in walked if it.out_of == number), None)) for number in numbers]
     entered = {edge.into for edge in exits if edge}
-    return [
-        edge or (None if number in entered else search.edge(condition, leaving=False))
-        for number, (edge, condition) in enumerate(zip(exits, conditions, strict=True), 1)
-    ]
+    entries = {edge.into: edge for edge in reversed(walked) if edge.into not in entered}
+    return [edge or entries.get(number) for number, edge in zip(numbers, exits, strict=True)]
 
 
 class _Search:
@@ -51,32 +61,73 @@ class _Search:
         self._conditions = list(map(is_met, conditions))
         self._given = given
 
-    def edge(self, condition: Expr, *, leaving: bool) -> Edge | None:
-        within = is_met(condition)
-        lower, upper = (within, negate(within)) if leaving else (negate(within), within)
+    def walk(self, sample: Point) -> Iterator[Edge]:
+        """The nearest edge in each direction from a point. Evaluating costs far less than asking the prover."""
+        start = complete(self._crossings.model, sample, self._value, self._given, *self._conditions)
+        for crossing in self._crossings.across(all_of(*self._conditions)):
+            for direction in (-1, 1):
+                if (point := self._last_inside(start, crossing, direction)) and (edge := self._edge(crossing, point)):
+                    yield edge
+
+    def way_out(self, number: int, seen: Edge | None) -> Edge | None:
+        """An exit with a jump is preferred to the one that was `seen`."""
+        if seen and seen.decided:
+            return seen
+        within = self._conditions[number - 1]
 
         def region(crossing: Crossing) -> Expr:
-            return all_of(crossing.at_both(self._given), crossing.at_lower(lower), crossing.at_upper(upper))
+            return all_of(crossing.at_both(self._given), crossing.at_lower(within), crossing.at_upper(negate(within)))
 
-        smooth, decided = None, True
-        for crossing in self._crossings.across(condition):
-            crosses = all_of(crossing.inside, region(crossing))
-            outcome = find(crosses)
+        decided = True
+        for crossing in self._crossings.across(within):
+            leaves = all_of(crossing.inside, region(crossing))
+            if not is_light(self._value) and not crossing.along.data.domain.is_real:
+                decided = decided and surely(negate(jumps(self._value, crossing)), leaves)
+                continue
+            outcome = find(leaves)
             if outcome.witness is None:
                 decided &= outcome.proved
                 continue
             found = JumpSearch(self._crossings, self._value, region).along(crossing.name)
             if found.jump:
-                return self._between_regimes(found.jump, decided=True)
+                return self._edge(found.jump.crossing, found.jump.point)
             decided &= found.outcome.proved
-            point = complete(self._crossings.model, outcome.witness, self._value, crosses)
-            smooth = smooth or jump_at(self._crossings, self._value, crossing, point)
-        return smooth and self._between_regimes(smooth, decided=decided)
+            seen = seen or self._edge(crossing, outcome.witness)
+        return seen and replace(seen, decided=decided)
 
-    def _between_regimes(self, jump: Jump, *, decided: bool) -> Edge | None:
-        point = complete(self._crossings.model, jump.point, *self._conditions)
+    def _last_inside(self, start: Point, crossing: Crossing, direction: int) -> Point | None:
+        """The lower of two neighbours, of which only one is in the regime of `start`."""
+        domain, origin, home = crossing.along.data.domain, start[crossing.name], self._regime_at(start)
+        if domain.is_real or not isinstance(origin, int | Fraction):
+            return None
+
+        def moved(steps: int) -> Point:
+            return start | {crossing.name: tidy(origin + steps * domain.step)}
+
+        def is_outside(steps: int) -> bool:
+            return self._regime_at(moved(steps)) != home
+
+        end = domain.high if direction > 0 else domain.low
+        room = 2**MAX_DOUBLINGS if end is None else abs(end - origin) // domain.step
+        near = 0
+        for far in dict.fromkeys(direction * min(2**doublings, room) for doublings in range(MAX_DOUBLINGS)):
+            if is_outside(far):
+                return moved(last_alike(is_outside, near, far) + min(direction, 0))
+            near = far
+        return None
+
+    def _regime_at(self, point: Point) -> int | None:
+        evaluate = Evaluator(point)
+        numbers = (number for number, it in enumerate(self._conditions, 1) if evaluate.get(it))
+        return next(numbers, None) if evaluate.get(self._given) else None
+
+    def _edge(self, crossing: Crossing, lower: Point) -> Edge | None:
+        point = complete(self._crossings.model, lower, self._value, self._given, *self._conditions)
         out_of, into = (
             next((number for number, it in enumerate(self._conditions, 1) if met_at(at(it), point)), None)
-            for at in (jump.crossing.at_lower, jump.crossing.at_upper)
+            for at in (crossing.at_lower, crossing.at_upper)
         )
-        return Edge(out_of, into, jump, decided) if out_of and into else None
+        if not (out_of and into and met_at(crossing.at_both(self._given), point)):
+            return None
+        jump = jump_at(self._crossings, self._value, crossing, point)
+        return Edge(out_of, into, jump, decided=jump.size != 0)

@@ -13,7 +13,7 @@ from checker.terms.evaluate import value_at
 from checker.terms.expr import COMPARISONS, FALSE, TRUE, Expr, Op, all_of, any_of, apply, ite, negate
 from checker.terms.facts import Sort, bounds, constant_value, is_integer, same, simplified, sort_of
 from checker.terms.printing.idioms import plainer
-from checker.terms.walk import postorder, rewrite
+from checker.terms.walk import postorder, rewrite, written_inputs
 
 MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE, Op.EQ: Op.EQ, Op.NE: Op.NE}
 MAX_FOLDED_BITS = 4096
@@ -150,6 +150,8 @@ class Simplifier:
                 return algebra.multiply([(args[0], power)])
             case Op.FLOOR | Op.CEIL | Op.TRUNC | Op.ROUND if is_integer(args[0]):
                 return args[0]
+            case Op.FLOOR | Op.CEIL if merged := self._merged_rounding(node):
+                return merged
             case Op.TRUNC if bounds(args[0]).low >= 0:
                 return self(apply(Op.FLOOR, args[0]))
             case Op.ABS if bounds(args[0]).low >= 0:
@@ -172,6 +174,15 @@ class Simplifier:
                 return None if any(part.op is Op.SUM for part in postorder(closed)) else self(closed)
         if node.op in COMPARISONS:
             return self._folded(constant_value(node)) or self._comparison(node)
+        return None
+
+    def _merged_rounding(self, node: Expr) -> Expr | None:
+        """`⌊⌊x⌋/n⌋` is `⌊x/n⌋` for a positive whole number n."""
+        if node.args[0].op is not Op.DIV:
+            return None
+        top, bottom = node.args[0].args
+        if top.op is node.op and is_integer(bottom) and bounds(bottom).low > 0:
+            return self(apply(node.op, top.args[0] / bottom))
         return None
 
     def _extreme(self, node: Expr) -> Expr:
@@ -212,7 +223,7 @@ class Simplifier:
             return self(ite(test, apply(op, then, right), apply(op, otherwise, right)))
         limit = number_in(right)
         if limit is None or sort_of(left) is not Sort.NUMBER:
-            return None
+            return None if written_inputs(left) or not written_inputs(right) else self(apply(MIRRORED[op], right, left))
         algebra = self.algebra
         offset = algebra.terms(left).get(algebra.one, 0)
         multiple, factors = algebra.factors(algebra.add([(left, 1), (algebra.one, -offset)]))
@@ -220,7 +231,22 @@ class Simplifier:
         if not multiple or rest is None:
             return None
         op, limit = MIRRORED[op] if multiple < 0 else op, Fraction(limit - offset) / multiple
-        return algebra.node(op, rest, algebra.scalar(_whole_limit(op, limit) if is_integer(rest) else limit))
+        limit = _whole_limit(op, limit) if is_integer(rest) else limit
+        return self._without_quotient(op, rest, limit) or algebra.node(op, rest, algebra.scalar(limit))
+
+    def _without_quotient(self, op: Op, value: Expr, limit: Number) -> Expr | None:
+        """`⌊a/b⌋ ≥ 1` is `a ≥ b`."""
+        if op in (Op.EQ, Op.NE):
+            return None
+        below = op in (Op.LT, Op.LE)
+        if value.op is Op.FLOOR:
+            return self(apply(Op.LT if below else Op.GE, value.args[0], limit + (op in (Op.LE, Op.GT))))
+        if value.op is Op.CEIL:
+            return self(apply(Op.LE if below else Op.GT, value.args[0], limit - (op in (Op.LT, Op.GE))))
+        if value.op is Op.DIV and bounds(value.args[1]).low > 0:
+            top, bottom = value.args
+            return self(apply(op, top * limit.denominator, bottom * limit.numerator))
+        return None
 
 
 def _is_label(expr: Expr) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from checker.checks.evidence import unit_of
 from checker.derive.physical import Physical
 from checker.derive.simplify import Simplifier
 from checker.derive.subject import Subject
@@ -24,14 +25,14 @@ MAX_PRINTED_SIZE = 3000
 class Step:
     """`formula` is as written, and `substituted` over the inputs, if that differs and is short enough to read.
 
-    `declared` is None for a variable of the code.
+    `unit` is that of the name's bare number, unless the formula is an amount that says so itself.
     """
 
     name: str
     formula: Expr
     substituted: Expr | None
     at: Location | None
-    declared: Name | None
+    unit: str
 
 
 class Working:
@@ -99,15 +100,17 @@ class Working:
             if declared and closed.op is not Op.MEASURED:
                 self._step_names.setdefault(closed, label)
             if declared and declared.role is Role.CONSTANT and label != self.subject.name:
-                self.constants.append(Step(label, body, None, node.at, declared))
+                self.constants.append(Step(label, body, None, node.at, _unit_shown(declared, body)))
                 continue
             is_short = self.simplify.size(closed) <= MAX_SUBSTITUTED_SIZE
             is_new = is_short and not _has_choice(closed) and show(closed) != show(body)
-            self.steps.append(Step(label, body, closed if is_new else None, node.at, declared))
+            self.steps.append(Step(label, body, closed if is_new else None, node.at, unit_of(declared)))
 
     def _named_parts(self) -> dict[Expr, str]:
         """Each named part that is worth a step, with a label of its own. Code may assign one name many times."""
         nodes = [node for node in postorder(self._focus, children=operands) if node.op is Op.NAMED]
+        if not self.subject.model.readings:
+            nodes.sort(key=lambda node: self.subject.model.graph.position[node.data])
         declared = {node.data: node for node in nodes if self._is_declared(node)}
         # What the code calls its result, or an argument, is only another name for the same step.
         aliases = {inner for node in declared.values() for inner in _names_under(node) if not self._is_declared(inner)}
@@ -129,6 +132,10 @@ class Working:
             else:
                 bodies[part] = part.with_args(tuple(bodies[arg] for arg in part.args))
         return bodies[node.args[0]]
+
+
+def _unit_shown(declared: Name, body: Expr) -> str:
+    return "" if any(node.op is Op.MEASURED for node in _written_out(body)) else unit_of(declared)
 
 
 def _written_out(expr: Expr) -> Iterator[Expr]:

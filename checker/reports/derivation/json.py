@@ -45,7 +45,7 @@ def _step(step: Step) -> dict[str, Any]:
         "name": step.name,
         "formula": written(step.formula),
         "substituted": step.substituted and written(step.substituted),
-        "unit": unit_of(step.declared),
+        "unit": step.unit,
         "path": step.at and step.at.path,
         "line": step.at and step.at.line,
     }

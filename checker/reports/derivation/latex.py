@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from checker.checks.evidence import unit_of
 from checker.derive.derivation import Derivation, Regime
 from checker.derive.settings import domain_text
 from checker.derive.solve import Solution
@@ -40,7 +39,7 @@ def _paragraphs(derivation: Derivation) -> Iterator[str]:
 
 def _step(step: Step) -> Iterator[str]:
     name, formula, *substituted = wording.step_equation(step, _LATEX)
-    remark = ", ".join(filter(None, (unit_of(step.declared), str(step.at or ""))))
+    remark = ", ".join(filter(None, (step.unit, str(step.at or ""))))
     yield f"{name} &= {formula}" + (rf" && \text{{({escape(remark)})}}" if remark else "")
     yield from (f"&= {value}" for value in substituted)
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from checker.checks.evidence import unit_of
 from checker.derive.derivation import Derivation, Regime
 from checker.derive.settings import domain_text
 from checker.derive.solve import Solution
@@ -41,7 +40,7 @@ def _blocks(derivation: Derivation) -> Iterator[str]:
 
 
 def _step(step: Step) -> Sequence[str]:
-    return code(" = ".join(wording.step_equation(step))), prose(unit_of(step.declared)), code(str(step.at or ""))
+    return code(" = ".join(wording.step_equation(step))), prose(step.unit), code(str(step.at or ""))
 
 
 def _regime(subject: Subject, number: int, regime: Regime) -> Sequence[str]:

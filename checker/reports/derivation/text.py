@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len
 
-from checker.checks.evidence import unit_of
 from checker.derive.derivation import Derivation
 from checker.derive.settings import domain_text
 from checker.derive.solve import Solution
@@ -46,7 +45,7 @@ def _step(step: Step) -> Iterator[Row]:
         cases = _aligned([(value.text, f"if {test.text}" if test else "otherwise") for value, test in arms])
     else:
         cases = values[:1]
-    unit, indent = unit_of(step.declared), " " * cell_len(name)
+    unit, indent = step.unit, " " * cell_len(name)
     yield f"{name} = {cases[0]}", " ".join(filter(None, (str(step.at or ""), unit and f"({unit})")))
     yield from ((f"{indent}   {case}", "") for case in cases[1:])
     yield from ((f"{indent} = {value}", "") for value in values[1:])

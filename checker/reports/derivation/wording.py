@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -47,7 +48,7 @@ def unit(subject: Subject) -> str:
 
 def numbers_mean(derivation: Derivation) -> str:
     """Said only where it matters."""
-    if derivation.is_physical or not any(step.declared and step.declared.unit for step in derivation.steps):
+    if derivation.is_physical or not any(step.unit for step in derivation.steps):
         return ""
     return "Once values are put in, a name stands for its number in its own unit."
 
@@ -68,7 +69,7 @@ def _is(name: str, value: Scalar) -> Expr:
 
 
 def sample_value(subject: Subject, regime: Regime) -> str:
-    return format_value(regime.value, subject.model.design.names[subject.name])
+    return _rounded(format_value(regime.value, subject.model.design.names[subject.name]))
 
 
 def edge_text(subject: Subject, edge: Edge | None) -> str:
@@ -77,17 +78,22 @@ def edge_text(subject: Subject, edge: Edge | None) -> str:
         return ""
     jump, declared = edge.jump, subject.model.design.names[subject.name]
     level = f"{format_value(jump.before, declared)} on both sides"
-    values = level if jump.before == jump.after else change(jump.before, jump.after, declared)
+    values = _rounded(level if jump.before == jump.after else change(jump.before, jump.after, declared))
     others = point(subject, {name: value for name, value in jump.point.items() if name != jump.crossing.name})
     where = span(subject.model, jump.crossing.name, jump.point, edge.beyond)
     said = f"regime {edge.out_of} to {edge.into}: {_kind_of(edge)}, {values} {where}"
     return f"{said}, at {others}" if others else said
 
 
+def _rounded(values: str) -> str:
+    """Beside its decimal, a fraction of many digits tells a reader nothing more."""
+    return re.sub(r"-?\d{3,}/\d+ (?=≈)", "", values)
+
+
 def _kind_of(edge: Edge) -> str:
     size = edge.jump.size
     if size == 0:
-        return "no jump" if edge.decided else "no jump found (not proved)"
+        return "no jump" if edge.decided else "no jump at this point (undecided elsewhere)"
     return f"a jump of {percent(size)}" if isinstance(size, Fraction) else "a jump"
 
 

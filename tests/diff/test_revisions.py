@@ -1,0 +1,87 @@
+import pytest
+
+from checker.design.sources import Sources
+from checker.project.revision import RevisionSources
+
+RULES = "inputs: {n: 1..9}\ncode: [{file: models/a.py, call: f(n), gives: {y: result}}]\n"
+PROJECT = {
+    "rules/a.yaml": RULES,
+    "models/a.py": "from helper import SIZE\n\ndef f(n):\n    return n * SIZE\n",
+    "models/helper.py": "SIZE = 4\n",
+}
+
+
+def snapshot(root):
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in root.rglob("*") if path.is_file()}
+
+
+def test_imports_are_read_from_the_revision_and_nothing_is_written(project, git, commit):
+    commit(PROJECT)
+    project.write({"models/helper.py": "SIZE = 8\n"})
+    git("add", ".")
+    project.write({"models/helper.py": "SIZE = 16\n"})
+    before = snapshot(project.root)
+    (finding,) = project.report("diff", "HEAD")["findings"]
+    assert "16 in the code, but 4 in the code at HEAD" in finding["message"]
+    assert snapshot(project.root) == before
+
+
+def test_a_project_in_a_folder_of_the_repository(project, git, commit):
+    commit({f"设计/{name}": text for name, text in PROJECT.items()})
+    git("tag", "-a", "-m", "first", "v1")
+    commit({"设计/models/helper.py": "SIZE = 8\n"})
+    assert project.report("diff", "HEAD", "设计").alarms == []
+    assert project.report("diff", "v1", "设计").alarms == [("mismatch", "y")]
+
+
+@pytest.mark.parametrize("revision", ["nope", "HEAD~5", "HEAD:rules", "HEAD..HEAD", "", "^HEAD"])
+def test_a_bad_revision(project, commit, revision):
+    commit(PROJECT)
+    run = project.run("diff", revision)
+    assert (run.status, run.out) == (2, "")
+    assert "is not a revision" in run.err
+
+
+def test_outside_a_repository(project, monkeypatch):
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(project.root.parent))
+    run = project.write(PROJECT).run("diff", "HEAD")
+    assert run.status == 2
+    assert "not inside a git repository" in run.err
+
+
+def test_a_fault_in_the_old_rule_file_names_the_revision(project, commit):
+    commit(PROJECT | {"rules/a.yaml": RULES + "quantitees: {}\n"})
+    run = project.write(PROJECT).run("diff", "HEAD")
+    assert run.status == 2
+    assert run.err.startswith("HEAD:rules/a.yaml:3:")
+
+
+def test_a_revision_with_no_rule_file_compares_nothing_and_says_so(diff):
+    report = diff({"README.md": "Soon.\n"}, PROJECT)
+    assert (report.alarms, report["checks"]) == ([], [])
+    assert "nothing was compared" in report["notices"][0]
+
+
+@pytest.mark.parametrize("form", ["text", "json", "sarif", "github", "markdown", "html"])
+def test_every_format_of_check(project, commit, form):
+    commit(PROJECT)
+    run = project.write({"models/helper.py": "SIZE = 8\n"}).run("diff", "HEAD", "--format", form)
+    assert run.status == 1, run.err
+    assert "in the code at HEAD" in run.out
+
+
+def test_a_revision_answers_as_the_disk_does(project, commit):
+    names = ["top.h", "p/a.md", "p/.b.md", "p/s/c.md", "p/s/t/d.md", "p/.h/e.md", "p/s/[x].md"]
+    project.write(dict.fromkeys(names, "text\n"))
+    (project.root / "p/crlf.md").write_bytes(b"\xef\xbb\xbfa\r\nb\r\n")
+    (project.root / "p/link.md").symlink_to("s/c.md")
+    (project.root / "p/loop.md").symlink_to("loop.md")
+    commit()
+    disk, revision = Sources(project.root / "p"), RevisionSources(project.root / "p", "HEAD")
+    for pattern in ["*.md", "**/*.md", "s/**", "./s/*/*.md", ".h/*", "../*.h", "s/[x].md", "none/*", "s"]:
+        assert revision.glob(pattern) == disk.glob(pattern), pattern
+    for path in ["a.md", "crlf.md", "link.md", "../top.h", "s/../a.md"]:
+        assert revision.read(path) == disk.read(path)
+    for path in ["s", "a.md", "loop.md", ".", "..", "none"]:
+        assert (revision.is_file(path), revision.is_folder(path)) == (disk.is_file(path), disk.is_folder(path))
+    assert revision.ending_with(".md") == disk.ending_with(".md")
