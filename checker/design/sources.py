@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
 import stat
@@ -74,11 +75,8 @@ class Sources:
             if not stat.S_ISREG(status.st_mode):
                 return Problem(at, "this is not a regular file")
             if status.st_size > MAX_FILE_BYTES:
-                return Problem(at, f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
-            return file.read_text(encoding="utf-8-sig")
-        except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            return Problem(Location(path, line), "the file is not UTF-8; save it as UTF-8")
+                return too_large(path)
+            return decoded(file.read_bytes(), path)
         except OSError as error:
             return Problem(at, f"cannot read the file: {error.strerror}")
         except ValueError:
@@ -101,6 +99,18 @@ class Sources:
 
     def _relative(self, path: str | Path) -> str:
         return Path(os.path.relpath(self.root / path, self.root)).as_posix()
+
+
+def too_large(path: str) -> Problem:
+    return Problem(Location(path, 1), f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+
+
+def decoded(content: bytes, path: str) -> str | Problem:
+    try:
+        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        return Problem(Location(path, line), "the file is not UTF-8; save it as UTF-8")
 
 
 def _is_shown(name: str, hidden_patterns: list[str]) -> bool:

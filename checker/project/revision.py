@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import os
 import posixpath
 import subprocess
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from checker.design.errors import Problem, SpecproofError
-from checker.design.sources import MAX_FILE_BYTES, Question, Sources
+from checker.design.sources import MAX_FILE_BYTES, Question, Sources, decoded, too_large
 from checker.terms.location import Location
 
 MAX_LINKS_FOLLOWED = 40
@@ -103,11 +102,8 @@ def _text(entry: _Folder | _File | None, path: str) -> str | Problem:
     if not isinstance(entry, _File):
         return Problem(Location(path, 1), "the revision has no such file")
     if int(_git(entry.repository, "cat-file", "-s", entry.object)) > MAX_FILE_BYTES:
-        return Problem(Location(path, 1), f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
-    try:
-        return io.TextIOWrapper(io.BytesIO(entry.content()), encoding="utf-8-sig").read()
-    except UnicodeDecodeError:
-        return Problem(Location(path, 1), "the file is not UTF-8")
+        return too_large(path)
+    return decoded(entry.content(), path)
 
 
 def _tree(repository: Path, commit: str) -> _Folder:
