@@ -51,6 +51,7 @@ class Project:
         """One rule file's names and rules, with an edge from each name to all that reads it."""
         import networkx
 
+        from checker.derive.runnable import sympy_constraints
         from checker.reports.graph.json import attributes, key
         from checker.reports.graph.view import only_view
 
@@ -58,6 +59,10 @@ class Project:
         graph: networkx.DiGraph[str] = networkx.DiGraph(design=view.design)
         graph.add_nodes_from((key(row), attributes(row)) for row in view.rows)
         graph.add_edges_from((key(view.rows[start]), key(view.rows[end])) for start, end in view.edges())
+        declarations = next(it for it in load_project(self.root, self.rules)[1] if it.path == view.design)
+        formulas, rules = sympy_constraints(declarations)
+        for row in view.rows:
+            graph.nodes[key(row)]["constraint"] = (rules if row.node.role == "rule" else formulas).get(row.node.name)
         return graph
 
 

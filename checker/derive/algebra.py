@@ -89,14 +89,16 @@ class Algebra:
     def _sum(self, terms: Terms) -> Expr:
         if len(terms) < 2:
             return next((self._scaled(term, multiple) for term, multiple in terms.items()), self.scalar(0))
-        shared = {abs(multiple) for multiple in terms.values()}
+        shared = {max(multiple, -multiple) for multiple in terms.values()}
         if len(shared) == 1 and (common := shared.pop()) != 1 and self.one not in terms:
             return self._scaled(self._sum({term: multiple // common for term, multiple in terms.items()}), common)
         first = next((term for term, multiple in terms.items() if multiple > 0), next(iter(terms)))
         total = self._scaled(first, terms[first])
         for term, multiple in terms.items():
             if term is not first:
-                total = self.node(Op.ADD if multiple > 0 else Op.SUB, total, self._scaled(term, abs(multiple)))
+                total = self.node(
+                    Op.ADD if multiple > 0 else Op.SUB, total, self._scaled(term, max(multiple, -multiple))
+                )
         if len(terms) <= MAX_PARTS:
             self._terms[total] = terms
         return total

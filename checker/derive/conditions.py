@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from checker.checks.conditions import is_met
-from checker.derive.simplify import Simplifier
+from checker.derive.simplify import MIRRORED, Simplifier
 from checker.prover.ladder import prove, surely
-from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, negate
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, negate
+from checker.terms.facts import constant_value
 from checker.terms.walk import operands, postorder, written_inputs
 
 MAX_SHORTENED_PARTS = 12
@@ -24,6 +25,17 @@ def is_light(*exprs: Expr) -> bool:
 def conjuncts(*conditions: Expr) -> list[Expr]:
     nodes = postorder(*conditions, children=lambda it: it.args if it.op is Op.AND else ())
     return [node for node in nodes if node.op is not Op.AND and node is not TRUE]
+
+
+def chained(condition: Expr) -> Expr:
+    """`x > a and x ≤ b` as `a < x ≤ b`."""
+    parts = conjuncts(condition)
+    for lower in [it for it in parts if it.op in (Op.GT, Op.GE)]:
+        value, end = lower.args
+        if upper := next((it for it in parts if it.op in (Op.LT, Op.LE) and it.args[0] is value), None):
+            parts[parts.index(lower)] = all_of(apply(MIRRORED[lower.op], end, value), upper)
+            parts.remove(upper)
+    return all_of(*parts)
 
 
 class Shortener:
@@ -52,7 +64,9 @@ class Shortener:
         """A part with no value is false, so that dropping one never widens a condition."""
         if is_light(claim, *known):
             return prove(is_met(claim), all_of(self._given, *known)).proved
-        return claim in known or surely(is_met(claim), all_of(self._given, *filter(is_light, known)))
+        if constant_value(all_of(*known, negate(is_met(claim)))) is False:
+            return True
+        return surely(is_met(claim), all_of(self._given, *filter(is_light, known)))
 
     def covering(self, *alternatives: Sequence[Expr]) -> list[Expr] | None:
         """One conjunction that holds exactly where one of these does, if their own parts can make it."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from checker.derive.conditions import chained
 from checker.derive.edges import Edge, find_edges
 from checker.derive.intervals import in_numbers
 from checker.derive.regimes import MAX_REGIMES, Region, Splitter
@@ -75,8 +76,8 @@ def derive(subject: Subject, solution: Solution | None = None) -> Derivation:
 
 def _regime(working: Working, region: Region, edge: Edge | None, inputs: list[Name]) -> Regime:
     subject = working.subject
-    condition = working.simplify(all_of(*region.conditions))
-    condition = in_numbers(condition) if working.is_numeric else condition
+    condition = all_of(*region.conditions)
+    condition = (in_numbers(condition) if working.is_numeric else None) or chained(condition)
     sample = value = None
     if region.sample is not None:
         sample = {it.name: region.sample.get(it.name, it.domain.smallest) for it in inputs if it.domain}

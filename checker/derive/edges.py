@@ -18,6 +18,7 @@ from checker.prover.ladder import find, surely
 from checker.terms.domain import Point, tidy
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import Expr, all_of, negate
+from checker.terms.walk import written_inputs
 
 MAX_DOUBLINGS = 64  # how far an input with no upper end is followed
 
@@ -46,7 +47,9 @@ def find_edges(model: Model, value: Expr, regions: Sequence[Region], given: Expr
         return [None]
     search = _Search(model, value, [all_of(*it.conditions) for it in regions], given)
     walked = [edge for region in regions if region.sample is not None for edge in search.walk(region.sample)]
-    walked.sort(key=lambda edge: edge.jump.size or 0, reverse=True)
+    walked.sort(
+        key=lambda edge: (edge.jump.size != 0, edge.jump.before != edge.jump.after, edge.jump.size or 0), reverse=True
+    )
     numbers = range(1, len(regions) + 1)
     exits = [search.way_out(number, next((it for it in walked if it.out_of == number), None)) for number in numbers]
     entered = {edge.into for edge in exits if edge}
@@ -60,6 +63,7 @@ class _Search:
         self._value = value
         self._conditions = list(map(is_met, conditions))
         self._given = given
+        self._inputs = written_inputs(value)
 
     def walk(self, sample: Point) -> Iterator[Edge]:
         """The nearest edge in each direction from a point. Evaluating costs far less than asking the prover."""
@@ -130,4 +134,5 @@ class _Search:
         if not (out_of and into and met_at(crossing.at_both(self._given), point)):
             return None
         jump = jump_at(self._crossings, self._value, crossing, point)
-        return Edge(out_of, into, jump, decided=jump.size != 0)
+        here, there = ({name: it[name] for name in point if name in self._inputs} for it in (point, jump.next_point))
+        return Edge(out_of, into, replace(jump, point=here, next_point=there), decided=jump.size != 0)

@@ -76,14 +76,14 @@ def condition_of(runs: Runs, unknown: Expr) -> Expr:
     return any_of(*parts)
 
 
-def in_numbers(condition: Expr) -> Expr:
+def in_numbers(condition: Expr) -> Expr | None:
     """A condition on one input as a few ranges of it, where the prover finds them all."""
     unknown = next((node for node in postorder(condition) if node.op is Op.INPUT), None)
     if unknown is None or len(written_inputs(condition)) > 1 or not unknown.data.domain.is_range:
-        return condition
+        return None
     runs = runs_of(condition, unknown)
     is_short = runs and runs.until is None and len(runs.spans) <= MAX_SHOWN_RUNS
-    return condition_of(runs, unknown) if runs and is_short else condition
+    return condition_of(runs, unknown) if runs and is_short else None
 
 
 class _Line:

@@ -78,7 +78,7 @@ class Isolator:
                 return None
             weight = term / part * multiple
             core, slope, offset = own, slope + weight * own_slope, offset + weight * own_offset
-        return core and (core, self._simplify(slope), self._simplify(offset))
+        return None if core is None else (core, self._simplify(slope), self._simplify(offset))
 
     def _either(self, test: Expr, then: Expr, otherwise: Expr) -> Expr:
         return any_of(all_of(self(test), self(then)), all_of(self(apply(Op.NOT, test)), self(otherwise)))

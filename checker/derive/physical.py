@@ -34,8 +34,10 @@ class Physical:
         )
 
     def _unit(self, node: Expr) -> Unit | None:
-        name = node.data.name if node.op is Op.INPUT else node.data if node.op is Op.NAMED else None
-        return self._design.names[name].unit if name in self._design.names else None
+        if node.op is not Op.INPUT and node.op is not Op.NAMED:
+            return None
+        declared = self._design.names.get(node.data.name if node.op is Op.INPUT else node.data)
+        return declared.unit if declared else None
 
     def _finish(self, node: Expr, copy: Expr) -> Expr:
         return self._push(copy.args[0], node.data) if node.op is Op.MEASURED else copy

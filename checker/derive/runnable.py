@@ -7,8 +7,9 @@ from typing import Any
 from checker.derive.simplify import Simplifier
 from checker.derive.solve import Solution
 from checker.derive.subject import Subject
+from checker.design.declarations import Design, RuleKind
 from checker.prover.ladder import surely
-from checker.terms.expr import Expr, Op
+from checker.terms.expr import TRUE, Expr, Op, any_of, negate
 from checker.terms.hazards import defined
 from checker.terms.printing.python import python
 from checker.terms.walk import operands, postorder, rewrite, substitute
@@ -26,6 +27,25 @@ def sympy_expression(subject: Subject) -> Any:
     from checker.terms.sympy_form import to_sympy
 
     return to_sympy(Simplifier(subject.settings, subject.allowed, lambda _: False, amounts=False)(subject.value))
+
+
+def sympy_constraints(design: Design) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Between bare numbers: each formula as an equation, and each `holds` rule as a condition."""
+    import sympy
+
+    from checker.terms.sympy_form import to_sympy
+
+    formulas = {
+        name: sympy.Eq(sympy.Symbol(name), to_sympy(it.formula), evaluate=False)
+        for name, it in design.names.items()
+        if it.formula
+    }
+    rules = {
+        it.name: to_sympy(any_of(negate(it.when.expr if it.when else TRUE), it.condition.expr))
+        for it in design.rules
+        if it.condition and it.kind is RuleKind.HOLDS
+    }
+    return formulas, rules
 
 
 def _without_idle_checks(subject: Subject) -> Expr:

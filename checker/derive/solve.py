@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from checker.checks.conditions import is_met
-from checker.derive.conditions import Shortener, conjuncts
+from checker.derive.conditions import Shortener, chained, conjuncts
 from checker.derive.intervals import Runs, condition_of, runs_of
 from checker.derive.isolate import CannotIsolate, Isolator
 from checker.derive.settings import declared, parse_condition
@@ -57,7 +57,7 @@ def solve(subject: Subject, spelling: str, text: str) -> Solution:
     answer = working.simplify(all_of(*Shortener(working.simplify, given)(answer)))
     if surely(negate(answer), given):
         answer = FALSE
-    return Solution(name, where, answer, doubt=_doubt(condition, answer, given, f"`{text}` for {name}"))
+    return Solution(name, where, chained(answer), doubt=_doubt(condition, answer, given, f"`{text}` for {name}"))
 
 
 def _unknown(subject: Subject, spelling: str) -> Expr:

@@ -58,7 +58,7 @@ class RevisionSources(Sources):
 
     def _look_up(self, method: str, argument: str) -> object:
         if method == "ending_with":
-            return [path for path in self._matches("", ["**"], hidden=True) if path.endswith(argument)]
+            return sorted(path for path in self._matches("", ["**"], hidden=True) if path.endswith(argument))
         path = Path(os.path.relpath(self.root / argument, self.root)).as_posix()
         entry = self._entry(path)
         if method == "read":

@@ -19,6 +19,7 @@ from checker.terms.expr import Expr, Op, all_of, apply, ref
 from checker.terms.printing.display import Display
 from checker.terms.printing.layout import Level
 from checker.terms.printing.text import Text, show_number
+from checker.terms.values import Member
 
 TEXT = Text(MAX_PRINTED_SIZE)
 
@@ -92,6 +93,8 @@ def _rounded(values: str) -> str:
 
 def _kind_of(edge: Edge) -> str:
     size = edge.jump.size
+    if isinstance(edge.jump.before, str | bool | Member) and size != 0:
+        return "a change"
     if size == 0:
         return "no jump" if edge.decided else "no jump at this point (undecided elsewhere)"
     return f"a jump of {percent(size)}" if isinstance(size, Fraction) else "a jump"

@@ -103,7 +103,7 @@ class Notation(ABC):
             return Piece(self.string(value))
         if isinstance(value, bool):
             return Piece(self.truth(value))
-        magnitude = self.magnitude(abs(value))
+        magnitude = self.magnitude(max(value, -value))
         if value >= 0:
             return magnitude
         return Piece(self.row(self.signs[Op.NEG] + magnitude.text), min(Level.SIGN, magnitude.level))
