@@ -1,0 +1,132 @@
+"""Formulas and inequalities, which must hold for every input that meets their conditions."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+
+from checker.checks.documents.examples import Examples, OutOfRange
+from checker.checks.documents.judgement import Fault, Judgement
+from checker.checks.documents.numbers import ROUGHLY, has_open_division, over_bare_numbers, units_in
+from checker.checks.documents.target import Target
+from checker.design.model import Scope
+from checker.prover.ladder import find, prove
+from checker.prover.verdict import Outcome, Verdict
+from checker.readers.markdown.statement import Link, Statement
+from checker.terms.domain import Point
+from checker.terms.evaluate import Evaluator
+from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, measured
+from checker.terms.facts import Sort, sort_of
+from checker.terms.hazards import defined
+from checker.terms.walk import references
+
+_ORDERS = {"<": Op.LT, "<=": Op.LE, ">": Op.GT, ">=": Op.GE, "!=": Op.NE}
+
+
+@dataclass(frozen=True)
+class Case:
+    """A statement, with what its head stands for wherever `given` holds. With `binary`, settings mean KiB by KB."""
+
+    statement: Statement
+    target: Target
+    given: Expr
+    scope: Scope
+    examples: Examples
+    binary: bool = False
+
+    def assumed_settings(self) -> dict[str, Expr]:
+        """The settings that a formula may rest on, as conditions, by their text."""
+        premise, conditions = self.statement.premise, {}
+        for name in premise.assumed:
+            with suppress(OutOfRange):
+                value = self.examples.point(premise.settings, [name], binary=self.binary)[name]
+                conditions[f"{name} = {premise.settings[name].text}"] = apply(
+                    Op.EQ, self.scope.value(name) or TRUE, value
+                )
+        return conditions
+
+
+def is_text(expr: Expr) -> bool:
+    return sort_of(expr) is Sort.TEXT
+
+
+def judge_formula(case: Case, link: Link) -> Judgement:
+    term = link.term
+    pairs = case.target.pairs(term.expr, term.unit, case.scope)
+    if not pairs:
+        return Judgement(Fault.UNCLEAR, term, reason="a name in it has no value")
+    first, target = pairs[0]
+    if is_text(first) != is_text(target) and Sort.MIXED not in (sort_of(first), sort_of(target)):
+        return Judgement(Fault.UNCHECKABLE, term, reason="it sets a number equal to a string")
+    if defined(first) is not TRUE and find(all_of(case.given, defined(first), defined(target))).proved:
+        return Judgement(Fault.UNCHECKABLE, term, reason=f"`{term.text}` has no value for any allowed input")
+    floored = [(apply(Op.FLOOR, written), aim) for written, aim in pairs if has_open_division(term.expr)]
+    is_rough = link.relation == "≈" and not is_text(target)
+    claims = [_near(*pair) if is_rough else apply(Op.EQ, *pair) for pair in (*pairs, *floored)]
+    outcome = _any_holds(claims, case.given)
+    if outcome.witness is None:
+        return _decided(outcome, link)
+    written, target = min(pairs, key=lambda pair: _distance(*pair, outcome.witness or {}))
+    return Judgement(Fault.DIFFERS, term, outcome, written, target, case.given)
+
+
+def judge_inequality(case: Case) -> Judgement:
+    statement, scope = case.statement, case.scope
+    terms = [measured(it.expr, it.unit) if it.unit and it.is_numeric else it.expr for it in statement.terms]
+    ways = [terms]
+    if any(references(term) for term in terms) and not any(map(units_in, terms)):
+        ways.append(list(map(over_bare_numbers, terms)))
+        # A bare number beside a name is in that name's unit.
+        ways = ways[1:] if any(not references(term) for term in terms) else ways
+    claims = []
+    for way in ways:
+        steps = (
+            apply(_ORDERS[link.relation], *pair) for link, pair in zip(statement.links, pairwise(way), strict=True)
+        )
+        claims.append(scope.resolve(all_of(*steps)))
+    readable = list(filter(None, claims))
+    if not readable:
+        return Judgement(Fault.UNCLEAR, reason="a name in it has no value")
+    if defined(readable[0]) is not TRUE and find(all_of(case.given, defined(readable[0]))).proved:
+        return Judgement(Fault.UNCHECKABLE, reason="it has no value for any allowed input")
+    outcome = _any_holds(readable, case.given)
+    if outcome.witness is None:
+        return _decided(outcome, statement.links[0])
+    return Judgement(Fault.FAILS, statement.links[0].term, outcome, readable[0], case.target.value, case.given)
+
+
+def _near(written: Expr, target: Expr) -> Expr:
+    larger = apply(Op.MAX, apply(Op.ABS, written), apply(Op.ABS, target))
+    return any_of(apply(Op.EQ, written, target), apply(Op.LE, apply(Op.ABS, written - target), larger * ROUGHLY))
+
+
+def _any_holds(claims: Sequence[Expr], given: Expr) -> Outcome:
+    """The best outcome of one of the claims. If all are refuted, a witness at which none holds is preferred."""
+    outcomes = []
+    for claim in claims:
+        outcomes.append(prove(claim, given))
+        if outcomes[-1].proved:
+            return outcomes[-1]
+    for verdict in (Verdict.TESTED, Verdict.UNKNOWN):
+        if open_ones := [outcome for outcome in outcomes if outcome.verdict is verdict]:
+            return open_ones[0]
+    together = prove(any_of(*claims), given) if len(claims) > 1 else outcomes[0]
+    return together if together.refuted else outcomes[0]
+
+
+def _decided(outcome: Outcome, link: Link) -> Judgement:
+    return Judgement(Fault.UNDECIDED if outcome.verdict is Verdict.UNKNOWN else None, link.term, outcome)
+
+
+def _distance(written: Expr, target: Expr, point: Point) -> float:
+    """How many orders of magnitude lie between the two, which shows the reading that the author meant."""
+    values = [Evaluator(point).get(expr) for expr in (written, target)]
+    ours, theirs = (abs(Fraction(it)) if isinstance(it, (int, Fraction)) else 0 for it in values)
+    if not ours or not theirs:
+        return math.inf
+    ratio = Fraction(ours, theirs)
+    return abs(math.log(ratio.numerator) - math.log(ratio.denominator))

@@ -1,0 +1,147 @@
+"""Quantities that neither a formula nor code defines. The first document that does is compared with the others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from checker.checks.documents.judge import Judge
+from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
+from checker.checks.documents.numbers import over_bare_numbers, units_in
+from checker.checks.documents.sums import numeric_readings
+from checker.checks.documents.target import Target, lone_name
+from checker.design.model import Model, Scope
+from checker.prover.ladder import find
+from checker.readers.markdown.statement import Form, Statement
+from checker.terms.domain import REALS
+from checker.terms.expr import TRUE, Expr, all_of, guard, ite, named, variable
+from checker.terms.facts import inputs_of
+from checker.terms.hazards import defined
+from checker.terms.walk import postorder, references
+
+MAX_DEFINITIONS = 32  # of one name, each under its own condition
+
+
+class Comparison(NamedTuple):
+    """`earlier` is the statement that was compared with, if it was not the rule file or code."""
+
+    judgement: Judgement
+    earlier: Statement | None = None
+
+
+class Definitions:
+    """`scope` gives a name what the documents say of it. One of which they say nothing may have any value."""
+
+    def __init__(self, model: Model, statements: Iterable[Statement]) -> None:
+        self._model = model
+        names = model.design.names
+        self._open = {
+            name
+            for name, declared in names.items()
+            if declared.formula is None and declared.domain is None and model.value(name) is None
+        }
+        self._defining: dict[str, list[Statement]] = {}
+        for statement in filter(self._may_define, statements):
+            earlier = self._defining.setdefault(statement.subject, [])
+            if len(earlier) < MAX_DEFINITIONS and all(it.premise.text for it in earlier):
+                earlier.append(statement)
+        self._values: dict[str, Expr | None] = {name: variable(name, REALS) for name in self._open}
+        self.scope = Scope(model, self._values) if self._open else model
+        self.judge = Judge(model, self.scope)
+        self._define_all()
+
+    def _may_define(self, statement: Statement) -> bool:
+        premise = statement.premise
+        if statement.form is not Form.EQUATION or lone_name(statement.terms[0].expr) not in self._open:
+            return False
+        relation, term = statement.links[0]
+        is_general = not term.is_numeric or bool(premise.conditions) or not self._model.inputs
+        return (
+            is_general
+            and relation == "="
+            and not (statement.caveat or premise.doubt or premise.hints or premise.assumed)
+        )
+
+    def _define_all(self) -> None:
+        def needs(name: str) -> list[str]:
+            if name not in self._defining:
+                return self._model.graph.needs(name)
+            return [used for statement in self._defining[name] for used in _names_used(statement)]
+
+        finished: set[str] = set()
+        for name in postorder(*self._defining, children=needs):  # type: ignore[type-var]
+            if name in self._defining and finished.issuperset(needs(name)):
+                self._define(name)
+            else:
+                self._defining.pop(name, None)
+            finished.add(name)
+
+    def _define(self, name: str) -> None:
+        values = {id(it): value for it in self._defining[name] if (value := self._value_of(it))}
+        self._defining[name] = [it for it in self._defining[name] if id(it) in values]
+        result: Expr | None = None
+        for value in reversed(values.values()):
+            result = value if result is None else ite(defined(value), value, result)
+        if result is not None:
+            self._values[name] = result
+
+    def _value_of(self, statement: Statement) -> Expr | None:
+        """The name's bare number, where the statement's conditions hold."""
+        term, declared = statement.links[0].term, self._model.design.names[statement.subject]
+        written = numeric_readings(term)[0] if term.is_numeric else term.expr
+        is_physical = units_in(written) or any(self._model.design.names[name].dimension for name in references(written))
+        value = self.scope.resolve(written if is_physical else over_bare_numbers(written))
+        region = self.judge.region((*statement.premise.granted, *statement.premise.conditions))
+        if value is None or region is None:
+            return None
+        value = Target(value, value, declared).in_unit(value) if is_physical else value
+        return guard(named(statement.subject, value, statement.at), region)
+
+    def compare(self, statement: Statement) -> list[Comparison]:
+        name = lone_name(statement.terms[0].expr)
+        if name not in self._open:
+            return [Comparison(self._unless_free(self.judge(statement)))]
+        others = self._defining.get(name, [])
+        own = next((count for count, other in enumerate(others) if other is statement), None)
+        found = [self._against(statement, other) for other in others[:own]]
+        if own is not None:
+            # Its condition must be met, and its later links must follow from its first.
+            alone = self.judge(
+                replace(statement, links=statement.links[1:] or statement.links), self._value_of(statement)
+            )
+            if len(statement.links) > 1 or alone.fault:
+                found.append(Comparison(alone, statement))
+        return [it for it in found if it]
+
+    def _against(self, statement: Statement, earlier: Statement) -> Comparison | None:
+        """None if their conditions never hold together."""
+        value = self._value_of(earlier)
+        region = self.judge.region((*statement.premise.granted, *statement.premise.conditions))
+        if value is None or (
+            defined(value) is not TRUE and find(all_of(self._model.allowed, region or TRUE, defined(value))).proved
+        ):
+            return None
+        judgement = self.judge(statement, value)
+        if judgement.fault is Fault.UNCHECKABLE and earlier.premise.text and statement.premise.settings:
+            return None
+        # The allowances go both ways: either may be the one that leaves out a final floor, or uses bare numbers.
+        if judgement.fault in DISAGREEMENTS and self._may_define(statement) and (later := self._value_of(statement)):
+            turned = self.judge(replace(earlier, links=earlier.links[:1]), later)
+            judgement = judgement if turned.fault or judgement.term != statement.links[0].term else turned
+        return Comparison(self._unless_free(judgement), earlier)
+
+    def _unless_free(self, judgement: Judgement) -> Judgement:
+        """Two sides that rest on different undefined names may or may not agree."""
+        if judgement.fault not in DISAGREEMENTS or not self._open:
+            return judgement
+        ours, theirs = (self._open.intersection(inputs_of(it or TRUE)) for it in (judgement.written, judgement.target))
+        free = ours if judgement.fault is Fault.FAILS else ours ^ theirs
+        if not free:
+            return judgement
+        return Judgement(Fault.UNCHECKABLE, judgement.term, reason=f"it rests on `{min(free)}`, which nothing defines")
+
+
+def _names_used(statement: Statement) -> list[str]:
+    conditions = (*statement.premise.granted, *statement.premise.conditions)
+    return references(statement.links[0].term.expr, *(condition.expr for condition in conditions))

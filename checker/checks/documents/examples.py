@@ -1,0 +1,56 @@
+"""The inputs that a worked example sets."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+
+from checker.checks.documents.numbers import in_binary_units, units_in, without_units
+from checker.checks.documents.target import Target
+from checker.design.model import Model
+from checker.readers.markdown.statement import Term
+from checker.terms.domain import Point, Scalar
+from checker.terms.evaluate import value_at
+from checker.terms.expr import Expr, Op, measured
+from checker.terms.walk import postorder, substitute
+
+MAX_REMEMBERED_POINTS = 16
+
+
+class OutOfRange(Exception):
+    """The message names the setting."""
+
+
+class Examples:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._copies: dict[tuple[tuple[str, Scalar], ...], dict[Expr, Expr]] = {}
+
+    def point(self, settings: Mapping[str, Term], wanted: list[str], *, binary: bool = False) -> Point:
+        """The bare numbers of those of the wanted inputs that are set. With `binary`, `KB` is read as `KiB`."""
+        return {name: self._value(name, settings[name], binary) for name in wanted if name in settings}
+
+    def _value(self, name: str, term: Term, binary: bool) -> Scalar:
+        model = self._model
+        declared, domain = model.design.names[name], model.inputs[name].data.domain
+        for reading in term.readings:
+            written = measured(reading, term.unit) if term.unit and not units_in(reading) else reading
+            written = in_binary_units(written) if binary else written
+            is_physical = any(node.op is Op.MEASURED for node in postorder(written))
+            ways = [Target(written, written, declared).in_unit(written) if is_physical else written]
+            for way in (*ways, *([] if declared.unit else [without_units(written)])):
+                resolved = model.resolve(way)
+                value = resolved and value_at(resolved, {})
+                if isinstance(value, (int, Fraction, str)) and value in domain:
+                    return value
+        raise OutOfRange(f"`{name} = {term.text}` is not a value that the rule file allows")
+
+    def is_range(self, name: str) -> bool:
+        return bool(self._model.inputs[name].data.domain.is_range)
+
+    def fixed(self, expr: Expr, point: Point) -> Expr:
+        """The expression at the point. Statements about one example share the work."""
+        if not point:
+            return expr
+        key = tuple(point.items())
+        if key not in self._copies and len(self._copies) >= MAX_REMEMBERED_POINTS:
+            del self._copies[next(iter(self._copies))]
+        return substitute(expr, point, self._copies.setdefault(key, {}))

@@ -1,0 +1,139 @@
+"""A name set equal to numbers only: a constant's value, a value under a condition, or a worked example."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from checker.checks.documents.claims import Case, is_text
+from checker.checks.documents.examples import OutOfRange
+from checker.checks.documents.judgement import Fault, Judgement
+from checker.checks.documents.numbers import exact_value, is_decimal, units_in, written_number
+from checker.checks.documents.sums import numeric_readings
+from checker.design.declarations import Role
+from checker.notation.units import describe
+from checker.prover.ladder import find, prove
+from checker.prover.verdict import PROVED, Outcome, Verdict
+from checker.readers.markdown.statement import Link
+from checker.terms.domain import Point
+from checker.terms.evaluate import Evaluator
+from checker.terms.expr import FALSE, Expr, Op, all_of, any_of, apply
+from checker.terms.facts import Sort, inputs_of, sort_of
+from checker.terms.hazards import defined
+from checker.terms.walk import written_inputs
+
+
+def judge_figure(case: Case, link: Link) -> Judgement:
+    return _Figure(case, link).judgement()
+
+
+class _Figure:
+    def __init__(self, case: Case, link: Link) -> None:
+        self._case, self._link, self._premise = case, link, case.statement.premise
+        self._readings = numeric_readings(link.term)
+        self._value = case.target.value
+        declared = case.target.declared
+        self._is_constant = declared is not None and declared.role is Role.CONSTANT
+
+    def judgement(self) -> Judgement:
+        term, target, written = self._link.term, self._case.target, self._readings[0]
+        if is_text(written) != is_text(self._value) and sort_of(self._value) is not Sort.MIXED:
+            return Judgement(Fault.UNCHECKABLE, term, reason="it sets a number equal to a string")
+        if not is_text(written) and exact_value(written) is None:
+            return Judgement(Fault.UNCHECKABLE, term, reason=f"`{term.text}` has no value")
+        if (unit := target.clashes_with(written)) and target.declared and target.declared.dimension:
+            reason = f"is {describe(target.declared.dimension)}, but `{term.text}` is {describe(unit.dimension)}"
+            return Judgement(Fault.UNCLEAR if term.label else Fault.DIMENSION, term, reason=reason)
+        if self._is_constant:
+            return self._everywhere({})
+        if self._premise.conditions:
+            return self._under_conditions()
+        if self._premise.granted and not self._premise.settings:
+            general = self._everywhere({})
+            example = general if general.fault is None else self._example()
+            return general if example.fault is Fault.WRONG_EXAMPLE else example
+        return self._example()
+
+    def _fits(self) -> Expr:
+        """The condition on the inputs under which the figure is right."""
+        if sort_of(self._readings[0]) is not Sort.NUMBER or sort_of(self._value) is not Sort.NUMBER:
+            return apply(Op.EQ, self._value, self._readings[0])
+        rough = self._link.relation == "≈"
+        tests = {
+            (window, value): window.holds(value)
+            for reading in self._readings
+            for window, value in self._case.target.windows(reading, rough=rough, zeros_round=not self._is_constant)
+        }
+        return any_of(*tests.values())
+
+    def _shown(self) -> Expr:
+        """The figure as a bare number of the name."""
+        written = self._readings[0]
+        return self._case.target.in_unit(written) if units_in(written) else written
+
+    def _everywhere(self, point: Point) -> Judgement:
+        case, term = self._case, self._link.term
+        given = all_of(case.given, *(apply(Op.EQ, case.scope.value(name) or FALSE, it) for name, it in point.items()))
+        outcome = prove(self._fits(), given)
+        if outcome.witness is None and self._is_count():
+            outcome = self._exactly(given, outcome)
+        if outcome.witness is None:
+            return Judgement(Fault.UNDECIDED if outcome.verdict is Verdict.UNKNOWN else None, term, outcome)
+        return Judgement(Fault.DIFFERS, term, outcome, self._shown(), self._value, given)
+
+    def _is_count(self) -> bool:
+        number = written_number(self._readings[0])
+        is_plain = number is not None and not is_decimal(number) and not units_in(self._readings[0])
+        return is_plain and self._link.relation == "=" and sort_of(self._value) is Sort.NUMBER
+
+    def _exactly(self, given: Expr, rounded: Outcome) -> Outcome:
+        """`x = 1` may round one value of x. It does not describe an x that runs from 1 to 1.9."""
+        exact = prove(apply(Op.EQ, self._case.target.plain, self._readings[0]), given)
+        if exact.witness is None:
+            return exact
+        point = {name: domain.smallest for name, domain in written_inputs(self._value).items()} | exact.witness
+        seen = Evaluator(point).get(self._value)
+        if isinstance(seen, (int, float)) or hasattr(seen, "denominator"):
+            return exact if prove(apply(Op.EQ, self._value, seen), given).refuted else rounded  # type: ignore[arg-type]
+        return rounded
+
+    def _under_conditions(self) -> Judgement:
+        general = self._everywhere({})
+        if general.fault is not Fault.DIFFERS:
+            return general
+        with suppress(OutOfRange):
+            point = self._point()
+            if point and not find(self._case.examples.fixed(self._case.given, point)).proved:
+                if self._left_out(point) or not any(self._case.examples.is_range(name) for name in point):
+                    return self._everywhere(point)
+                return self._example()
+        return general
+
+    def _point(self) -> Point:
+        case = self._case
+        if not self._premise.settings:
+            return {}
+        conditions = (*self._premise.granted, *self._premise.conditions)
+        resolved = filter(None, (case.scope.resolve(condition.expr) for condition in conditions))
+        return case.examples.point(self._premise.settings, inputs_of(self._value, *resolved), binary=case.binary)
+
+    def _left_out(self, point: Point) -> list[str]:
+        return [name for name in inputs_of(self._value) if name not in point]
+
+    def _example(self) -> Judgement:
+        case, term = self._case, self._link.term
+        try:
+            point = self._point()
+        except OutOfRange as error:
+            return Judgement(Fault.UNCHECKABLE, term, reason=str(error))
+        possible = case.examples.fixed(all_of(case.given, defined(self._value)), point)
+        fit = find(all_of(possible, case.examples.fixed(self._fits(), point)))
+        if fit.witness is not None:
+            outcome = Outcome(Verdict.TESTED, points=1) if self._left_out(point) else PROVED
+            return Judgement(None, term, outcome, point=point | fit.witness)
+        if not fit.proved:
+            return Judgement(Fault.UNDECIDED, term)
+        some = find(possible)
+        if some.witness is None:
+            reason = "the rule file allows no such inputs, or gives no value for them"
+            return Judgement(Fault.UNCHECKABLE, term, reason=reason)
+        wrong = Judgement(Fault.WRONG_EXAMPLE, term, Outcome(Verdict.REFUTED, point | some.witness), self._shown())
+        return replace(wrong, target=self._value, given=case.given, point=point)

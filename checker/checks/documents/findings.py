@@ -1,0 +1,163 @@
+"""A statement's fault, put into words."""
+
+from dataclasses import replace
+from decimal import Context
+from fractions import Fraction
+
+from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
+from checker.checks.documents.numbers import exact_value, spread, units_in, without_units
+from checker.checks.documents.target import lone_name
+from checker.checks.evidence import complete, format_value, side, undecided
+from checker.checks.mismatch import Source, mismatch
+from checker.design.findings import Finding, Kind, Severity, Side
+from checker.design.model import Model
+from checker.readers.markdown.statement import Statement
+from checker.terms.domain import Number
+from checker.terms.evaluate import value_at
+from checker.terms.expr import TRUE, Expr, Op
+from checker.terms.facts import inputs_of
+from checker.terms.location import Location
+from checker.terms.printing.text import show_number
+from checker.terms.walk import postorder
+
+DOCUMENT = "document"
+_SET_ASIDE = "Mend it, or set it aside with `<!-- specproof: ignore -->` on the line before its block."
+_SHOWN_DIGITS = 12
+
+
+def unreadable(statement: Statement) -> Finding:
+    return _unchecked(statement, statement.at, f"cannot read `{statement.text}`: {statement.reason}")
+
+
+def _unchecked(statement: Statement, at: Location, message: str, hint: str = _SET_ASIDE) -> Finding:
+    sides = (Side(DOCUMENT, place) for place in dict.fromkeys((at, statement.at)))
+    return Finding(Kind.UNCHECKED, Severity.WARNING, statement.subject, message, tuple(sides), hint=hint)
+
+
+def without_design(statement: Statement, judgement: Judgement) -> Finding | None:
+    """The faults that need no formula to be explained."""
+    at = judgement.term.at if judgement.term else statement.at
+    match judgement.fault:
+        case Fault.WRONG_SUM:
+            return _wrong_sum(statement, judgement, at)
+        case Fault.BINARY_UNIT:
+            message = f"{judgement.reason} in `{statement.text}`"
+            hint = "`MB` is 10^6 bytes and `MiB` is 2^20; the figure is right for the binary unit."
+            return Finding(Kind.UNIT, Severity.WARNING, statement.subject, message, (Side(DOCUMENT, at),), hint=hint)
+        case Fault.DIMENSION:
+            message = f"`{statement.subject}` {judgement.reason}"
+            return Finding(Kind.UNIT, Severity.ERROR, statement.subject, message, (Side(DOCUMENT, at),))
+        case Fault.UNCHECKABLE:
+            return _unchecked(statement, at, f"`{statement.text}` was not checked: {judgement.reason}")
+        case Fault.UNDECIDED:
+            return undecided(statement.subject, at, f"whether `{statement.text}` holds")
+    return None
+
+
+def _wrong_sum(statement: Statement, judgement: Judgement, at: Location) -> Finding:
+    left, right = judgement.other, judgement.term
+    assert left and right and judgement.target and judgement.written
+    value = _in_units_of(judgement.target, judgement.written)
+    message = f"`{left.text}` is {value}, not {right.text}"
+    if not left.expr.args and right.expr.args and not units_in(right.expr):
+        message = f"`{right.text}` is {_in_units_of(judgement.written, judgement.target)}, not {left.text}"
+    sides = (Side(DOCUMENT, place) for place in dict.fromkeys((at, left.at)))
+    return Finding(Kind.ARITHMETIC, Severity.ERROR, statement.subject, message, tuple(sides))
+
+
+def _in_units_of(calculation: Expr, figure: Expr) -> str:
+    """Its value in the figure's unit, unless that is further from the figure than the bare number is."""
+    unit = next(iter(units_in(figure)), None)
+    physical, plain, written = (exact_value(it) or 0 for it in (calculation, without_units(calculation), figure))
+    if unit is None:
+        return _short(physical)
+    options = [physical / unit.scale, *([] if units_in(calculation) else [plain])]
+    nearest = min(options, key=lambda it: _ratio(it, written / unit.scale))
+    return f"{_short(nearest)} {unit.spelling}"
+
+
+def _ratio(one: Number, other: Number) -> Number:
+    low, high = sorted((abs(one), abs(other)))
+    return Fraction(high) / low if low else high
+
+
+def _short(value: Number) -> str:
+    rounded = Fraction(Context(prec=6).divide(value.numerator, value.denominator))
+    is_short = rounded == value or (value.denominator == 1 and abs(value) < 10**_SHOWN_DIGITS)
+    return show_number(value) if is_short else f"about {show_number(rounded)}"
+
+
+def explained(model: Model, statement: Statement, judgement: Judgement, against: Side) -> Finding | None:
+    """`against` has the label and place of what the statement was compared with."""
+    if judgement.fault not in DISAGREEMENTS:
+        finding = without_design(statement, judgement)
+        is_compared = finding and finding.kind is Kind.UNIT
+        return replace(finding, sides=(*finding.sides, against)) if finding and is_compared else finding
+    assert judgement.term
+    if statement.premise.doubt:
+        message = (
+            f"`{statement.text}` does not hold for every input, and its condition, "
+            f"“{statement.premise.doubt}”, cannot be read"
+        )
+        hint = "Write the condition as a formula, or give it in `<!-- specproof: when CONDITION -->` before the block."
+        return _unchecked(statement, judgement.term.at, message, hint)
+    if judgement.fault is Fault.FAILS:
+        finding = _violation(model, statement, judgement, against)
+    elif judgement.fault is Fault.DIFFERS and lone_name(statement.terms[0].expr):
+        finding = _mismatch(model, statement, judgement, against)
+    else:
+        finding = _wrong_value(model, statement, judgement, against)
+    shown = finding.locations
+    helpers = (Side("helper", at) for at in judgement.term.helpers if at not in shown)
+    start = [] if statement.at in shown else [Side(DOCUMENT, statement.at)]
+    return replace(finding, sides=(*finding.sides, *helpers, *start))
+
+
+def _mismatch(model: Model, statement: Statement, judgement: Judgement, against: Side) -> Finding:
+    assert judgement.term and judgement.written and judgement.target
+    actual, expected = (
+        Source(DOCUMENT, judgement.term.at, judgement.written),
+        Source(against.label, against.at, judgement.target),
+    )
+    finding = mismatch(model, statement.subject, actual, expected, judgement.outcome.witness or {}, judgement.given)
+    where = " and ".join(filter(None, (statement.premise.text, judgement.assumed)))
+    return replace(finding, message=f"{finding.message}, where {where}") if where else finding
+
+
+def _wrong_value(model: Model, statement: Statement, judgement: Judgement, against: Side) -> Finding:
+    head, term, target = statement.terms[0], judgement.term, judgement.target
+    assert term and target and judgement.written
+    name = lone_name(head.expr)
+    point = complete(model, judgement.outcome.witness or {}, target, judgement.written)
+    value = format_value(value_at(target, point), model.design.names.get(name))
+    if name and units_in(term.expr) and term.is_numeric and spread(term.expr):
+        unit, own = units_in(term.expr)[-1], model.design.names[name].unit
+        number = value_at(target, point)
+        if isinstance(number, (int, Fraction)):
+            value = f"{_short(number * (own.scale if own else 1) / unit.scale)} {unit.spelling}"
+    is_example = judgement.fault is Fault.WRONG_EXAMPLE
+    left_out = [it for it in inputs_of(target) if it not in judgement.point] if is_example else []
+    message = f"`{name or head.text}` is {value}{' in this example' * bool(judgement.point)}, not {term.text}"
+    if left_out:
+        message = f"`{name or head.text}` is {term.text} for no value of {', '.join(left_out)}"
+        message += " in this example" * bool(judgement.point)
+    sides = (
+        Side(DOCUMENT, term.at, statement.text),
+        side(model, against.label, against.at, target, name=name, point=point),
+    )
+    kind = Kind.ARITHMETIC if is_example else Kind.MISMATCH
+    return Finding(kind, Severity.ERROR, statement.subject, message, sides, witness=point)
+
+
+def _violation(model: Model, statement: Statement, judgement: Judgement, against: Side) -> Finding:
+    claim = judgement.written or TRUE
+    point = complete(model, judgement.outcome.witness or {}, claim, judgement.given)
+    outermost = postorder(claim, children=lambda node: () if node.op is Op.NAMED else node.args)
+    read = {node.data: node for node in outermost if node.op is Op.NAMED and node.data in model.design.names}
+    values = (
+        side(model, against.label, node.at or against.at, node, name=name, point=point) for name, node in read.items()
+    )
+    where = f", where {statement.premise.text}" if statement.premise.text else ""
+    message = f"`{statement.text}` does not hold for every input{where}"
+    sides = (Side(DOCUMENT, statement.at, statement.text), *values)
+    return Finding(Kind.VIOLATION, Severity.ERROR, statement.subject, message, sides, witness=point)

@@ -1,0 +1,134 @@
+"""Decide one statement about a declared name, in one scope: that of the formulas, or that of some code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from checker.checks.documents.claims import Case, judge_formula, judge_inequality
+from checker.checks.documents.examples import Examples
+from checker.checks.documents.figures import judge_figure
+from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
+from checker.checks.documents.numbers import binary_advice, in_binary_units, over_bare_numbers, written_number
+from checker.checks.documents.sums import judge_step
+from checker.checks.documents.target import Target, lone_name
+from checker.design.declarations import Condition
+from checker.design.model import Model, Scope
+from checker.notation.units import binary_twin
+from checker.prover.ladder import find
+from checker.prover.verdict import Verdict
+from checker.readers.markdown.statement import Form, Link, Statement
+from checker.terms.expr import TRUE, Expr, ExpressionError, all_of
+from checker.terms.hazards import defined
+from checker.terms.unit import Unit
+from checker.terms.walk import references
+
+
+class Judge:
+    """`within` narrows the allowed inputs, as to those for which some code applies."""
+
+    def __init__(self, model: Model, scope: Scope, within: Expr = TRUE) -> None:
+        self._model, self._scope = model, scope
+        self._allowed = all_of(model.allowed, within)
+        self._examples = Examples(model)
+
+    def __call__(self, statement: Statement, value: Expr | None = None) -> Judgement:
+        """The gravest fault of any link. `value` stands in for that of the statement's name."""
+        try:
+            case = self._case(statement, value)
+            if isinstance(case, Judgement):
+                return case
+            if statement.form is Form.INEQUALITY:
+                return self._with_hints(case, None)
+            return min(self._links(case), key=lambda judgement: judgement.rank)
+        except ExpressionError as error:
+            return Judgement(Fault.UNCHECKABLE, reason=str(error))
+
+    def region(self, conditions: Iterable[Condition]) -> Expr | None:
+        """None if a name in them has no value."""
+        resolved = [self._scope.resolve(condition.expr) for condition in conditions]
+        return None if None in resolved else all_of(*filter(None, resolved))
+
+    def _case(self, statement: Statement, value: Expr | None) -> Case | Judgement:
+        premise, target = statement.premise, self._target(statement, value)
+        region = self.region((*premise.granted, *premise.conditions))
+        if target is None or region is None:
+            return Judgement(Fault.UNCLEAR, reason="a name in it has no value")
+        given = all_of(self._allowed, region)
+        if region is not TRUE and find(given).proved:
+            return Judgement(Fault.UNCHECKABLE, reason=f"no allowed input meets its condition, {premise.text}")
+        if defined(target.value) is not TRUE and find(all_of(given, defined(target.value))).proved:
+            return Judgement(Fault.UNCHECKABLE, reason=f"`{statement.subject}` has no value where it applies")
+        return Case(statement, target, given, self._scope, self._examples)
+
+    def _target(self, statement: Statement, value: Expr | None) -> Target | None:
+        head = statement.terms[0].expr
+        if name := lone_name(head):
+            value = value or self._scope.value(name)
+            return value and Target(value, value, self._model.design.names[name])
+        physical, plain = self._scope.resolve(head), self._scope.resolve(over_bare_numbers(head))
+        return physical and plain and Target(physical, plain)
+
+    def _links(self, case: Case) -> Iterable[Judgement]:
+        previous = None
+        for link in case.statement.links:
+            judgement = self._link(case, link)
+            if previous and previous.is_numeric and link.term.is_numeric:
+                judgement = self._after_sum(case, link, judgement, judge_step(previous, link))
+            yield judgement
+            previous = link.term
+
+    def _after_sum(self, case: Case, link: Link, judgement: Judgement, step: Judgement) -> Judgement:
+        """A figure may be rounded from the calculation before it, and must follow from it."""
+        if judgement.fault in DISAGREEMENTS and not step.fault and written_number(link.term.expr):
+            roughly = self._link(case, link._replace(relation="≈"))
+            return judgement if roughly.fault else roughly
+        is_open = judgement.fault is None and judgement.outcome.verdict is Verdict.TESTED
+        return step if step.fault is Fault.WRONG_SUM and (is_open or judgement.fault is Fault.UNCLEAR) else judgement
+
+    def _link(self, case: Case, link: Link) -> Judgement:
+        judgement = self._best_reading(case, link)
+        if judgement.fault not in (*DISAGREEMENTS, Fault.UNCHECKABLE):
+            return judgement
+        term, settings = link.term, case.statement.premise.settings
+        twin = replace(term, readings=tuple(map(in_binary_units, term.readings)), unit=_twin_of(term.unit))
+        for retry, binary in ((twin, False), (term, True), (twin, True)):
+            changed = [term.shown] * (retry is twin) + [it.shown for it in settings.values() if binary]
+            advice = binary_advice(*changed)
+            if advice and not self._best_reading(replace(case, binary=binary), link._replace(term=retry)).fault:
+                return replace(judgement, fault=Fault.BINARY_UNIT, reason=advice)
+        return judgement
+
+    def _best_reading(self, case: Case, link: Link) -> Judgement:
+        """The best verdict if some reading is right, and else the fault of the likeliest one."""
+        judgements = []
+        for reading in link.term.readings:
+            one = link._replace(term=replace(link.term, readings=(reading,)))
+            judgement = self._with_hints(case, one) if references(reading) else judge_figure(case, one)
+            if judgement.outcome.proved and not judgement.fault:
+                return judgement
+            judgements.append(judgement)
+        right = (it for it in judgements if not it.fault)
+        comparable = (it for it in judgements if it.fault is not Fault.UNCHECKABLE)
+        return next(right, None) or next(comparable, judgements[0])
+
+    def _with_hints(self, case: Case, link: Link | None) -> Judgement:
+        """For every input if it can be, and else for those that the rest of the sentence may be about."""
+
+        def judged(it: Case) -> Judgement:
+            return judge_formula(it, link) if link else judge_inequality(it)
+
+        judgement = judged(case)
+        if judgement.fault not in DISAGREEMENTS:
+            return judgement
+        premise = case.statement.premise
+        hints = {hint.text: resolved for hint in premise.hints if (resolved := self._scope.resolve(hint.expr))}
+        hints |= case.assumed_settings()
+        narrower = all_of(case.given, *hints.values())
+        if not hints or find(narrower).proved:
+            return judgement
+        return replace(judged(replace(case, given=narrower)), assumed=" and ".join(hints))
+
+
+def _twin_of(unit: Unit | None) -> Unit | None:
+    return unit and (binary_twin(unit) or unit)

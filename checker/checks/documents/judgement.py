@@ -1,0 +1,56 @@
+"""What became of one statement."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from checker.prover.verdict import PROVED, UNKNOWN, Outcome
+from checker.readers.markdown.statement import Term
+from checker.terms.domain import Point
+from checker.terms.expr import TRUE, Expr
+
+
+class Fault(Enum):
+    """The gravest first."""
+
+    DIFFERS = auto()
+    WRONG_EXAMPLE = auto()
+    FAILS = auto()  # an inequality
+    WRONG_SUM = auto()
+    DIMENSION = auto()
+    BINARY_UNIT = auto()  # right, had it said MiB for MB
+    UNCHECKABLE = auto()  # the user should know
+    UNDECIDED = auto()
+    UNCLEAR = auto()  # not worth a finding
+
+
+DISAGREEMENTS = (Fault.DIFFERS, Fault.WRONG_EXAMPLE, Fault.FAILS)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`term` is the side at fault. `written` is its value, and `target` what that should be, wherever `given` holds.
+
+    `point` has the inputs that an example sets, and `assumed` the text of any hints that a proof needed. For a wrong
+    sum, `other` is the side before it.
+    """
+
+    fault: Fault | None = None
+    term: Term | None = None
+    outcome: Outcome = UNKNOWN
+    written: Expr | None = None
+    target: Expr | None = None
+    given: Expr = TRUE
+    point: Point = field(default_factory=dict)
+    assumed: str = ""
+    reason: str = ""
+    other: Term | None = None
+
+    @property
+    def rank(self) -> tuple[int, bool]:
+        """Lower is worse."""
+        return self.fault.value if self.fault else len(Fault) + 1, self.outcome.proved
+
+
+RIGHT = Judgement(outcome=PROVED)

@@ -1,0 +1,76 @@
+"""Each statement that was found, and what it was taken for."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from checker.checks.documents.sums import judge_sum
+from checker.checks.documents.target import lone_name
+from checker.design.declarations import Design, Role
+from checker.design.errors import InvalidProject
+from checker.design.sources import Sources
+from checker.readers.markdown.files import Document, markdown_paths, read_documents, read_without_rules
+from checker.readers.markdown.statement import Form, Statement
+from checker.terms.printing.text import show
+
+
+class Entry(NamedTuple):
+    """`text` is as written, and `reading` as understood. `design` is the rule file that lists the document."""
+
+    path: str
+    line: int
+    kind: str
+    subject: str
+    text: str
+    reading: str
+    condition: str
+    inputs: str
+    note: str
+    design: str
+
+
+def list_statements(designs: Sequence[Design], sources: Sources) -> list[Entry]:
+    documents = [(design, document) for design in designs for document in read_documents(design, sources)]
+    entries = [_entry(design, document, it) for design, document in documents for it in document.statements]
+    for path in () if designs else markdown_paths(sources):
+        try:
+            document = read_without_rules(path, sources)
+            entries += [_entry(Design(""), document, statement) for statement in document.statements]
+        except InvalidProject as invalid:
+            entries += [Entry(*at, Form.UNREADABLE, "", path, "", "", "", why, "") for at, why in invalid.problems]
+    return entries
+
+
+def _entry(design: Design, document: Document, statement: Statement) -> Entry:
+    premise, kind = statement.premise, _kind(design, statement)
+    head = show(statement.head.expr) if statement.head else statement.subject
+    links = [f"{relation} {show(term.shown if term.is_numeric else term.expr)}" for relation, term in statement.links]
+    uses_settings = any(link.term.is_numeric for link in statement.links) and kind != "constant"
+    settings = (f"{name} = {term.text}" for name, term in premise.settings.items() if uses_settings)
+    unclear = judge_sum(statement).reason if statement.form is Form.SUM else ""
+    notes = (
+        statement.reason or unclear,
+        statement.caveat and f"counts only if it is right, as {statement.caveat}",
+        premise.doubt and f"the condition “{premise.doubt}” cannot be read",
+        "expected" * (statement.at.line in document.expected),
+    )
+    return Entry(
+        *statement.at,
+        kind,
+        statement.subject,
+        statement.text,
+        " ".join([head, *links]) if links else "",
+        premise.text,
+        ", ".join(settings),
+        "; ".join(filter(None, notes)),
+        design.path,
+    )
+
+
+def _kind(design: Design, statement: Statement) -> str:
+    if statement.form is not Form.EQUATION:
+        return statement.form.value
+    name = lone_name(statement.terms[0].expr)
+    if name and design.names[name].role is Role.CONSTANT:
+        return "constant"
+    is_example = all(link.term.is_numeric for link in statement.links) and not statement.premise.conditions
+    return "example" if is_example else "formula"

@@ -1,0 +1,156 @@
+"""Which true values a written number, or a calculation on written numbers, may stand for."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import NamedTuple
+
+from checker.notation.numerals import last_place
+from checker.notation.units import binary_twin
+from checker.terms.domain import Number
+from checker.terms.evaluate import Evaluator, value_at
+from checker.terms.expr import Expr, Op, all_of, apply, measured
+from checker.terms.interval import Interval
+from checker.terms.unit import Unit
+from checker.terms.walk import postorder, rewrite
+
+ROUGHLY = Fraction(5, 100)
+_ROUNDINGS = frozenset({Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND, Op.FLOOR_DIV, Op.ALIGN_UP, Op.ALIGN_DOWN})
+
+
+class Window(NamedTuple):
+    """An interval, with its ends unless they are open."""
+
+    low: Number
+    high: Number
+    open_low: bool = False
+    open_high: bool = False
+
+    def meets(self, other: Window) -> bool:
+        return not (self._is_below(other) or other._is_below(self))
+
+    def _is_below(self, other: Window) -> bool:
+        return self.high < other.low or (self.high == other.low and (self.open_high or other.open_low))
+
+    def holds(self, value: Expr) -> Expr:
+        if self.low == self.high:
+            return apply(Op.EQ, value, self.low)
+        above = apply(Op.GT if self.open_low else Op.GE, value, self.low)
+        return all_of(above, apply(Op.LT if self.open_high else Op.LE, value, self.high))
+
+    def scaled(self, factor: Number) -> Window:
+        return self._replace(low=self.low * factor, high=self.high * factor)
+
+    def widened(self, share: Fraction) -> Window:
+        """By a share of the larger magnitude."""
+        ends = [end * factor for end in (self.low, self.high) for factor in (1 - share, 1 / (1 - share))]
+        return Window(min(ends), max(ends))
+
+
+def windows(expr: Expr, *, rough: bool = False, zeros_round: bool = True) -> list[Window]:
+    """The physical values for which this is a right thing to write. Empty if it has no value."""
+    exact = spread(expr)
+    if exact is None:
+        return []
+    number = written_number(expr)
+    if number is None:
+        whole = [Window(math.floor(exact.low), math.floor(exact.high))] if has_open_division(expr) else []
+        return [exact.widened(ROUGHLY) if rough else exact, *whole]
+    value = exact_value(expr) or 0
+    step = _step(number.spelling or "1", zeros_round) * math.prod(unit.scale for unit in units_in(expr))
+    # Rounding reaches half a step either way, and truncation a whole step away from 0.
+    below, above = (step if value <= 0 else step / 2), (step if value >= 0 else step / 2)
+    rounded = Window(value - below, value + above, value <= 0, value >= 0)
+    return [rounded, Window(value, value).widened(ROUGHLY)] if rough else [rounded]
+
+
+def _step(spelling: str, zeros_round: bool) -> Fraction:
+    """`76,000` is rounded to thousands, but the zeros of `4000` and `180` are taken as exact."""
+    digits = spelling.rstrip("0")
+    zeros = len(spelling) - len(digits)
+    is_rounded = zeros_round and spelling.isdigit() and len(digits) >= 2 and zeros >= 2
+    return Fraction(10**zeros if is_rounded else last_place(spelling))
+
+
+def written_number(expr: Expr) -> Expr | None:
+    """The literal, if the expression is only that with a sign and a unit."""
+    while expr.op in (Op.MEASURED, Op.NEG):
+        expr = expr.args[0]
+    return expr if expr.op is Op.LITERAL and expr.spelling else None
+
+
+def exact_value(expr: Expr) -> Number | None:
+    """For an irrational value, a number very near it."""
+    value = value_at(expr, {})
+    if isinstance(value, Interval):
+        return Fraction(value.low) if value.is_bounded else None
+    return value if isinstance(value, (int, Fraction)) else None
+
+
+def spread(expr: Expr) -> Window | None:
+    """The value, allowing for the rounding of each decimal in it."""
+
+    def loosened(node: Expr) -> Expr | None:
+        if node.op is Op.POW:
+            return node.with_args((rewrite(node.args[0], loosened), node.args[1]))
+        if not is_decimal(node):
+            return None
+        half = Fraction(last_place(node.spelling or "1"), 2)
+        return Expr(Op.LITERAL, data=Interval(node.data - half, node.data + half))
+
+    for value in (Evaluator({}).get(rewrite(expr, loosened)), value_at(expr, {})):
+        if isinstance(value, Interval) and value.is_bounded:
+            return Window(Fraction(value.low), Fraction(value.high))
+        if isinstance(value, (int, Fraction)):
+            return Window(value, value)
+    return None
+
+
+def is_decimal(node: Expr) -> bool:
+    return node.op is Op.LITERAL and "." in (node.spelling or "")
+
+
+def has_open_division(expr: Expr) -> bool:
+    """Whether it has a `/` with no rounding written around it."""
+    parts = postorder(expr, children=lambda node: () if node.op in _ROUNDINGS else node.args)
+    return any(node.op is Op.DIV for node in parts)
+
+
+def _is_amount(node: Expr) -> bool:
+    return node.op is Op.MEASURED and node.args[0].op is not Op.REF
+
+
+def units_in(expr: Expr) -> list[Unit]:
+    """The units that are written in it. Those that its names bring are not."""
+    return [node.data for node in postorder(expr) if _is_amount(node)]
+
+
+def with_units(expr: Expr, change: Callable[[Unit], Unit | None]) -> Expr:
+    """With each written unit changed, or dropped for None."""
+
+    def changed(node: Expr, copy: Expr) -> Expr:
+        if not _is_amount(node) or (unit := change(node.data)) is node.data:
+            return copy
+        return measured(copy.args[0], unit) if unit else copy.args[0]
+
+    return rewrite(expr, finish=changed)
+
+
+def without_units(expr: Expr) -> Expr:
+    return with_units(expr, lambda unit: None)
+
+
+def in_binary_units(expr: Expr) -> Expr:
+    """With `MiB` for `MB`. The same object if there is no such unit."""
+    return with_units(expr, lambda unit: binary_twin(unit) or unit)
+
+
+def binary_advice(*exprs: Expr) -> str:
+    twins = {unit.spelling: twin.spelling for expr in exprs for unit in units_in(expr) if (twin := binary_twin(unit))}
+    return " and ".join(f"`{written}` is written for `{meant}`" for written, meant in twins.items())
+
+
+def over_bare_numbers(expr: Expr) -> Expr:
+    return rewrite(expr, lambda node: node.args[0] if node.op is Op.MEASURED and not _is_amount(node) else None)

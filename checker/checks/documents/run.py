@@ -1,0 +1,143 @@
+"""Check the statements of a design's documents and issues, or with no design, the sums in any Markdown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from checker.checks.documents.definitions import Comparison, Definitions
+from checker.checks.documents.findings import DOCUMENT, explained, unreadable, without_design
+from checker.checks.documents.issues import Quotations, as_expected, as_note
+from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
+from checker.checks.documents.sums import judge_sum
+from checker.design.errors import InvalidProject
+from checker.design.findings import Check, Finding, Kind, Report, Severity, Side
+from checker.design.model import Model
+from checker.design.sources import Sources
+from checker.prover.verdict import Verdict
+from checker.readers.markdown.files import Document, read_documents, read_without_rules
+from checker.readers.markdown.statement import Form, Statement
+
+ARITHMETIC = "arithmetic"  # what a sum is checked against
+
+
+def check_documents(model: Model, sources: Sources, report: Report) -> None:
+    """Adds to a report that holds the code's findings, some of which an issue may turn into regressions."""
+    documents = read_documents(model.design, sources)
+    plain = (statement for document in documents if not document.issue for statement in document.statements)
+    definitions, quotations = Definitions(model, plain), Quotations(model, report)
+    for document in documents:
+        for statement in document.statements:
+            if statement.form in (Form.EQUATION, Form.INEQUALITY):
+                _Claim(model, document, statement, report).check(definitions, quotations)
+            else:
+                _check_alone(document, statement, report)
+
+
+def check_plain_arithmetic(paths: Sequence[str], sources: Sources) -> Report:
+    """A file that cannot be read is a warning, as nobody listed it."""
+    report = Report()
+    for path in paths:
+        try:
+            document = read_without_rules(path, sources)
+        except InvalidProject as invalid:
+            report.findings += (
+                Finding(
+                    Kind.UNCHECKED,
+                    Severity.WARNING,
+                    "",
+                    f"{path} was not checked: {message}",
+                    (Side(DOCUMENT, at, source=" "),),
+                )
+                for at, message in invalid.problems
+            )
+            continue
+        for statement in document.statements:
+            _check_alone(document, statement, report)
+    return report
+
+
+def _check_alone(document: Document, statement: Statement, report: Report) -> None:
+    if statement.form is Form.UNREADABLE:
+        _add(document, unreadable(statement), report)
+    elif statement.form is Form.SUM:
+        judgement = judge_sum(statement)
+        if not (judgement.fault and statement.caveat):
+            _add(document, without_design(statement, judgement), report)
+            _add_row(document, statement, judgement, ARITHMETIC, report)
+
+
+def _add(document: Document, finding: Finding | None, report: Report) -> None:
+    if finding:
+        report.findings.append(as_note(finding) if document.issue else finding)
+
+
+def _add_row(document: Document, statement: Statement, judgement: Judgement, against: str, report: Report) -> None:
+    """An issue has rows only for what is proved, since the rest may be wrong on purpose."""
+    if judgement.fault in (Fault.UNCLEAR, Fault.UNCHECKABLE):
+        return
+    is_wrong = judgement.fault not in (None, Fault.UNDECIDED)
+    verdict = Verdict.REFUTED if is_wrong else judgement.outcome.verdict
+    if verdict is Verdict.PROVED or not document.issue:
+        report.checks.append(_row(statement, judgement, against, verdict))
+
+
+def _row(statement: Statement, judgement: Judgement, against: str, verdict: Verdict) -> Check:
+    condition = " and ".join(filter(None, (statement.premise.text, judgement.assumed)))
+    return Check(statement.subject, statement.at, against, verdict, condition, judgement.outcome.points)
+
+
+class _Claim:
+    """One statement about a declared name."""
+
+    def __init__(self, model: Model, document: Document, statement: Statement, report: Report) -> None:
+        self._model, self._document, self._statement, self._report = model, document, statement, report
+
+    def check(self, definitions: Definitions, quotations: Quotations) -> None:
+        comparisons = definitions.compare(self._statement)
+        for comparison in _up_to_first_fault(comparisons):
+            if comparison.judgement.fault in DISAGREEMENTS and self._document.issue:
+                self._quoted(comparison, quotations)
+            elif not (comparison.judgement.fault and self._statement.caveat):
+                _add(self._document, self._finding(comparison), self._report)
+                if not (comparison.judgement.fault in DISAGREEMENTS and self._statement.premise.doubt):
+                    against = self._against(comparison).at.path
+                    _add_row(self._document, self._statement, comparison.judgement, against, self._report)
+        if all(comparison.judgement.fault is Fault.UNCLEAR for comparison in comparisons):
+            for calculation in self._statement.sums():
+                _check_alone(self._document, calculation, self._report)
+
+    def _quoted(self, comparison: Comparison, quotations: Quotations) -> None:
+        statement, issue, report = self._statement, self._document.issue, self._report
+        assert issue
+        if statement.at.line in self._document.expected and not statement.caveat:
+            if finding := self._finding(comparison):
+                report.findings.append(as_expected(finding, issue))
+                if report.findings[-1].severity is Severity.ERROR:
+                    against = self._against(comparison).at.path
+                    report.checks.append(_row(statement, comparison.judgement, against, Verdict.REFUTED))
+            return
+        is_in_code = quotations.look_for(statement, comparison.judgement, issue)
+        if is_in_code is False and issue.is_open and not statement.caveat and (finding := self._finding(comparison)):
+            prefix = f"{issue} looks fixed, as neither the rules nor the code do this: "
+            report.findings.append(as_note(finding, "" if statement.premise.doubt else prefix))
+        for calculation in statement.sums():
+            if judge_sum(calculation).fault is Fault.WRONG_SUM:
+                _check_alone(self._document, calculation, report)
+
+    def _finding(self, comparison: Comparison) -> Finding | None:
+        return explained(self._model, self._statement, comparison.judgement, self._against(comparison))
+
+    def _against(self, comparison: Comparison) -> Side:
+        if comparison.earlier:
+            return Side(DOCUMENT, comparison.earlier.at)
+        subject = self._statement.subject
+        by_code = self._model.code_definitions.get(subject)
+        givers = (reading.claims[subject].at for reading in self._model.readings if subject in reading.claims)
+        return Side("code", next(givers)) if by_code else Side("rule", self._model.design.names[subject].defined_at)
+
+
+def _up_to_first_fault(comparisons: Iterable[Comparison]) -> Iterable[Comparison]:
+    for comparison in comparisons:
+        yield comparison
+        if comparison.judgement.fault not in (None, Fault.UNCLEAR):
+            return

@@ -1,0 +1,92 @@
+"""What a statement's head stands for, and the ways in which another side may be compared with it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from checker.checks.documents.numbers import (
+    Window,
+    over_bare_numbers,
+    units_in,
+    windows,
+    without_units,
+    written_number,
+)
+from checker.design.declarations import Name
+from checker.design.model import Scope
+from checker.notation.units import BYTES, FLOPS, NUMBER, SECONDS, times
+from checker.terms.expr import Expr, Op, bare, measured
+from checker.terms.unit import Unit
+from checker.terms.walk import postorder
+
+
+def lone_name(expr: Expr) -> str:
+    """The name, if the expression is nothing more."""
+    node = expr.args[0] if expr.op is Op.MEASURED else expr
+    return node.data if node.op is Op.REF else ""
+
+
+@dataclass(frozen=True)
+class Target:
+    """`value` is a name's bare number, or the physical value of a formula, whose `plain` is over bare numbers."""
+
+    value: Expr
+    plain: Expr
+    declared: Name | None = None
+
+    @property
+    def unit(self) -> Unit | None:
+        return self.declared.unit if self.declared else None
+
+    def in_unit(self, physical: Expr) -> Expr:
+        return bare(physical, self.unit) if self.unit and self.unit.scale != 1 else physical
+
+    def pairs(self, expr: Expr, remark: Unit | None, scope: Scope) -> list[tuple[Expr, Expr]]:
+        """A formula's value and what it should equal: between physical values, and between bare numbers."""
+        physical = scope.resolve(expr)
+        if physical is None:
+            return []
+        found = [(self.in_unit(physical), self.value)]
+        is_scaled = any(node.op is Op.MEASURED and node.data.scale != 1 for node in postorder(expr))
+        needs_other = is_scaled or found[0][0] is not physical or self.plain is not self.value
+        plain = scope.resolve(over_bare_numbers(expr)) or physical if needs_other or remark else physical
+        if needs_other and not self._fixes_unit(expr):
+            found.append((plain, self.plain))
+        if remark:
+            found.append((self.in_unit(measured(plain, remark)), self.value))
+        return found
+
+    def _fixes_unit(self, expr: Expr) -> bool:
+        """`5 s` is never 5 in some other unit of time."""
+        unit = self.unit
+        return unit is not None and unit.scale != 1 and any(it.dimension == unit.dimension for it in units_in(expr))
+
+    def windows(self, expr: Expr, *, rough: bool, zeros_round: bool) -> Iterator[tuple[Window, Expr]]:
+        """Each range of values for which these numbers are right, and what must lie in it."""
+        scale = self.unit.scale if self.unit else 1
+        number, has_units = written_number(expr), bool(units_in(expr))
+        for window in windows(expr, rough=rough, zeros_round=zeros_round):
+            if has_units or not number or not self.declared:
+                yield window.scaled(1 / scale if scale != 1 else 1), self.value
+            if not has_units or not (number or self._fixes_unit(expr)):
+                yield window, self.plain
+            if number and (number.spelling or "").endswith("%"):
+                yield window.scaled(100), self.plain
+        # With no dimension declared, `timeout = 500 ms` may be what a bare 500 means.
+        if has_units and self.declared and self.declared.dimension in (None, NUMBER):
+            yield from ((it, self.plain) for it in windows(without_units(expr), rough=rough, zeros_round=zeros_round))
+
+    def clashes_with(self, expr: Expr) -> Unit | None:
+        """The unit of a lone number, if the name has another dimension."""
+        dimension = self.declared.dimension if self.declared else None
+        unit = next(iter(units_in(expr)), None)
+        if unit is None or not written_number(expr) or dimension is None or NUMBER in (dimension, unit.dimension):
+            return None
+        # `TFLOPs` and `TFLOPS` are used for each other, and an inferred dimension may lack what is only counted.
+        alike = (
+            [dimension, times(dimension, SECONDS), times(dimension, SECONDS, -1)] if dimension.flops else [dimension]
+        )
+        if self.unit is None:
+            alike += [times(dimension, counted, power) for counted in (BYTES, FLOPS) for power in (1, -1)]
+        return None if unit.dimension in alike else unit

@@ -1,0 +1,44 @@
+"""`specproof statements`."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections import Counter
+
+from checker.checks.documents.listing import Entry, list_statements
+from checker.cli.options import add_output_argument, add_project_arguments, write_output
+from checker.project.load import load_project
+from checker.reports.harmless import harmless
+
+FORMAT_VERSION = 1
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_project_arguments(parser)
+    parser.add_argument("--format", choices=("text", "json"), default="text", help="default: text")
+    add_output_argument(parser)
+
+
+def run(options: Namespace) -> int:
+    sources, designs = load_project(options.directory, options.rules)
+    entries = list_statements(designs, sources)
+    write_output(_as_json(entries) if options.format == "json" else _as_text(entries), options.output)
+    return 0
+
+
+def _as_json(entries: list[Entry]) -> str:
+    listed = [entry._asdict() for entry in entries]
+    return json.dumps({"version": FORMAT_VERSION, "statements": listed}, ensure_ascii=False, indent=2) + "\n"
+
+
+def _as_text(entries: list[Entry]) -> str:
+    lines = []
+    for entry in entries:
+        lines.append(f"{entry.path}:{entry.line}: {entry.kind}: {entry.text}")
+        reading = entry.reading if "".join(entry.reading.split()) != "".join(entry.text.split()) else ""
+        details = (("read as", reading), ("if", entry.condition), ("at", entry.inputs), ("note", entry.note))
+        lines += [f"    {label}: {text}" for label, text in details if text]
+    counts = Counter(entry.kind for entry in entries)
+    total = ", ".join(f"{kind} {count}" for kind, count in sorted(counts.items()))
+    return "".join(
+        harmless(line) + "\n" for line in (*lines, f"Read: {total}." if entries else "No statement was found.")
+    )

@@ -1,0 +1,95 @@
+"""Signs that something with the shape of a claim may not be meant as one."""
+
+import re
+
+from checker.notation.tokens import Kind
+from checker.readers.markdown import words
+from checker.readers.markdown.chains import Chain
+from checker.readers.markdown.masking import MASK
+from checker.readers.markdown.runs import OPERATORS, Run
+from checker.readers.markdown.stream import Stream
+
+_RANGE = re.compile(r"(\d+(?:\.\d+)?) ?[-–] ?(\d+(?:\.\d+)?)(?: ?[^\d\s+*/×-]+)?")
+_ALTERNATIVES = re.compile(r"[\d.]+(?: ?/ ?[\d.]+){2,}(?: ?[^\d\s]+)?")
+_SHAPE = re.compile(r"\d+(?:[x×]\d+)+")
+_BITS = re.compile(r"(?<![\d.,])0\d|\d \^ \d")
+
+
+def lists_values(stream: Stream, run: Run) -> bool:
+    """A range or a list where one value should be: `10-20`, `1 or 2`, `8/16/64`, `1, 3, 12`."""
+    text = stream.source(run.start, run.end)
+    ends = _RANGE.fullmatch(text)
+    if (ends and float(ends[1]) < float(ends[2])) or _ALTERNATIVES.fullmatch(text):
+        return True
+    joint, following = stream.word(run.end), stream[run.end + 1]
+    if not run.is_number or following.kind is not Kind.NUMBER:
+        return False
+    if joint in (",", "、", "and", "和"):
+        return stream.cue(run.end + 2) not in (None, words.Cue.IF, words.Cue.OTHERWISE) or run.end + 2 == len(stream)
+    return joint in words.RANGE_WORDS
+
+
+def caveat_of(stream: Stream, chain: Chain) -> str:
+    """For a statement of any kind."""
+    before, last = stream.before(chain.start), chain.runs[-1]
+    if words.DENIAL.search(before):
+        return "the text denies it"
+    if words.QUALIFIER.search(before) and not stream.is_cut(chain.start):
+        return "the word before it may make it another quantity"
+    if words.TYPE_WORD.match(stream.word(chain.start - 1)) and not stream.is_cut(chain.start):
+        return "it is a line of code"
+    if lists_values(stream, last) or _is_tilde_range(stream, chain):
+        return "it gives a range or a list of values"
+    if "!=" in chain.relations:
+        return "`≠` may only deny a formula"
+    if last.is_number and stream[last.end].kind is Kind.WORD and not stream.is_cut(last.end):
+        label = stream[last.end].text
+        if words.SCALE_WORD.match(label) or words.COMPARATIVE.match(label):
+            return f"`{label}` may change what the number means"
+    return "" if _starts_cleanly(stream, chain.start) else "it may be the end of a longer expression"
+
+
+def _is_tilde_range(stream: Stream, chain: Chain) -> bool:
+    low, high = chain.runs[-2:]
+    return low.is_number and high.is_number and stream[low.end].spells("~") and len(low.core) <= len(high.core)
+
+
+def _starts_cleanly(stream: Stream, start: int) -> bool:
+    token, previous, word = stream[start], stream[start - 1], stream.word(start - 1)
+    if start == 0 or (stream.is_cut(start) and not previous.spells(*OPERATORS)):
+        return True
+    if previous.spells(*OPERATORS):
+        is_bullet = word in ("-", "*", "+", "//") and token.spaced and (start == 1 or stream.is_cut(start - 1))
+        return (
+            is_bullet or (word in ("-", "//") and token.spaced and previous.spaced) or _follows_setting(stream, start)
+        )
+    if previous.kind is Kind.NUMBER:
+        return token.kind is Kind.NAME or token.apart
+    if word in words.OPERATOR_WORDS or word == "of":
+        return stream[start - 2].kind is not Kind.NUMBER and (word == "of" or token.kind is Kind.NAME)
+    is_symbol = previous.kind is Kind.OTHER or previous.text.startswith("\\")
+    if is_symbol and word not in words.CUES and word not in "\"'“「《#•" or word == ".":
+        return token.spaced and (token.kind is Kind.NAME or word in (MASK, "."))
+    return not (word == ":" and stream[start - 2].kind is Kind.NUMBER and not token.spaced)
+
+
+def _follows_setting(stream: Stream, start: int) -> bool:
+    return stream.word(start - 1) == "/" and stream[start].kind is Kind.NAME and stream[start - 3].spells("=")
+
+
+def caveat_of_sum(stream: Stream, chain: Chain, left: Run, right: Run) -> str:
+    """For two sides that are numbers only."""
+    texts = [stream.source(run.start, run.end) for run in (left, right)]
+    if any(run.labels and not run.is_number for run in (left, right)):
+        return "its numbers have labels, which may be units"
+    if any(_BITS.search(text) for text in texts):
+        return "it may be about bits"
+    if _SHAPE.fullmatch(texts[1]) or lists_values(stream, left):
+        return "its numbers may be a shape or a range"
+    label = stream[right.end]
+    is_short = label.kind is Kind.WORD and len(label.text) <= 3 and label.text.isascii() and not label.text.islower()
+    if is_short and not stream.is_cut(right.end):
+        return f"`{label.text}` may be a unit"
+    if words.ROUNDED_SOMEHOW.match(stream.after(right.end)):
+        return "it is rounded in words"
+    return caveat_of(stream, chain) if chain.runs[0] is left or chain.runs[-1] is right else ""

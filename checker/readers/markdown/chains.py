@@ -1,0 +1,143 @@
+"""Formulas joined by relations, as in `a = b = c`, found in a stream of tokens."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from checker.design.declarations import Role
+from checker.notation.parser import parse_prefix
+from checker.notation.tokens import Kind, NotationError, Token
+from checker.readers.markdown import words
+from checker.readers.markdown.runs import Run, run_at
+from checker.readers.markdown.stream import BRACKETS, Stream
+from checker.readers.markdown.words import Cue
+
+ORDERS = frozenset({"<", "<=", ">", ">=", "!="})
+_PLAIN = {"==": "=", "~": "≈"}
+_LONGEST_PHRASE = 3
+
+
+@dataclass(eq=False)
+class Chain:
+    """One relation fewer than runs. A run has no tokens where nothing readable follows a relation.
+
+    A chain that is `worded`, as in "x is about 5", may be only prose. One that `is_elliptical` borrows its first run
+    from an earlier statement.
+    """
+
+    runs: list[Run]
+    relations: list[str]
+    worded: bool = False
+    is_elliptical: bool = False
+
+    @property
+    def start(self) -> int:
+        return self.runs[0].start
+
+    @property
+    def end(self) -> int:
+        return self.runs[-1].end
+
+    @property
+    def tokens(self) -> list[Token]:
+        return [token for run in self.runs for token in run.tokens]
+
+    @property
+    def is_order(self) -> bool:
+        return bool(self.relations) and self.relations[0] in ORDERS
+
+
+def lone_name(run: Run) -> str:
+    return run.tokens[0].value if len(run.tokens) == 1 and run.tokens[0].kind is Kind.NAME else ""
+
+
+def find_chains(stream: Stream) -> list[Chain]:
+    """In order. A formula that stands by itself is a chain with no relation."""
+    chains, place = [], 0
+    while place < len(stream):
+        head = run_at(stream, place)
+        if head is None:
+            place += 1
+            continue
+        chain = _chain_from(stream, _without_arguments(stream, head))
+        if chain.relations or any(token.kind is not Kind.WORD for token in head.tokens):
+            chains.append(chain)
+        place = chain.end
+    return chains
+
+
+def _without_arguments(stream: Stream, head: Run) -> Run:
+    """`t(M, N) = …` is about `t`."""
+    first, *rest = head.tokens
+    arguments, commas = rest[1:-1:2], rest[2:-1:2]
+    if first.kind is not Kind.NAME or len(rest) < 3 or not (rest[0].spells("(") and rest[-1].spells(")")):
+        return head
+    is_call = all(it.kind is Kind.NAME and stream.names.role(it.value) is Role.INPUT for it in arguments)
+    if is_call and all(it.spells(",") for it in commas) and stream.names.role(first.value) is Role.QUANTITY:
+        return Run(head.start, head.end, [first])
+    return head
+
+
+def _chain_from(stream: Stream, head: Run) -> Chain:
+    chain = Chain([head], [])
+    name = lone_name(head)
+    sets_input = stream.names.role(name) is Role.INPUT
+    while chain.runs[-1].tokens and (found := _relation_at(stream, chain.end)):
+        relation, start = found
+        is_worded = stream[chain.end].kind is not Kind.RELATION or stream[chain.end].spells("~")
+        value = _choice(stream, name, start) or run_at(stream, start, is_value=True, sets_input=sets_input)
+        if is_worded and (value is None or value.tokens[0].kind is Kind.WORD):
+            break
+        chain.worded = chain.worded or is_worded
+        chain.relations.append(relation)
+        chain.runs.append(value or Run(start, start))
+    return chain
+
+
+def _relation_at(stream: Stream, place: int) -> tuple[str, int] | None:
+    """The relation that starts here, and the place after it."""
+    token = stream[place]
+    if token.kind is Kind.RELATION:
+        relation = _PLAIN.get(token.value, token.value)
+        if stream[place + 1].spells("~", "≈") and relation in ("=", "≈"):
+            return "≈", place + 2
+        hedge = _phrase_at(stream, place + 1)
+        if hedge and hedge[0] == "≈" and relation in ("=", "≈"):
+            return hedge
+        # `===`, `<>` and `>>=` are rules and operators.
+        return None if stream[place + 1].kind is Kind.RELATION else (relation, place + 1)
+    if stream.word(place) in words.COPULAS:
+        if stream[place + 1].spells("~", "≈"):
+            return "≈", place + 2
+        return _phrase_at(stream, place + 1) or ("is", place + 1)
+    return _phrase_at(stream, place)
+
+
+def _phrase_at(stream: Stream, place: int) -> tuple[str, int] | None:
+    for end in range(place + _LONGEST_PHRASE, place, -1):
+        if relation := words.RELATIONS.get(" ".join(stream.word(at) for at in range(place, end))):
+            return relation, end
+    return None
+
+
+def _choice(stream: Stream, name: str, start: int) -> Run | None:
+    """A value with comparisons in it: `a if c else b`, `c ? a : b`, or that of a Boolean."""
+    if not name or stream.names.role(name) is Role.INPUT:
+        return None
+    end, signs = start, set()
+    while end < len(stream) and stream.span(end) == stream.span(start):
+        is_question = stream[end].spells("?") and stream[end].spaced
+        if stream.cue(end) in (Cue.COMMA, Cue.STOP, Cue.ARROW) and not is_question:
+            break
+        signs.add(stream.word(end))
+        end = stream.partners.get(end, end) + 1 if stream[end].spells(*BRACKETS) else end + 1
+    is_test = stream.names.is_boolean(name) or {"?", ":"} <= signs
+    if not is_test and not {"if", "else"} <= signs:
+        return None
+    try:
+        parsed = parse_prefix(stream.tokens, stream.names.vocabulary, start, end, condition=is_test)
+    except NotationError:
+        return None
+    tokens = stream.tokens[start : parsed.end]
+    is_whole = is_test or any(token.spells("else") for token in tokens)
+    return Run(start, parsed.end, tokens) if is_whole and not parsed.error else None

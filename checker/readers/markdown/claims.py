@@ -1,0 +1,269 @@
+"""The statements that one chain makes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import pairwise
+
+from checker.design.declarations import Condition, Role
+from checker.notation.parser import parse_prefix
+from checker.notation.tokens import Kind
+from checker.readers.markdown.caveats import caveat_of, caveat_of_sum
+from checker.readers.markdown.chains import ORDERS, lone_name
+from checker.readers.markdown.conditions import negated
+from checker.readers.markdown.masking import MASK
+from checker.readers.markdown.runs import OPERATORS, Run
+from checker.readers.markdown.sentences import Mention
+from checker.readers.markdown.statement import Form, Link, Premise, Statement, Term
+from checker.readers.markdown.stream import Stream
+from checker.readers.markdown.terms import Unreadable, read_term
+from checker.terms.printing.text import show
+from checker.terms.walk import references
+
+_UNITS_WITHIN = 400  # tokens
+
+
+class Claims:
+    """`base` has what the text takes for granted. In a `report`, values that were seen are examples."""
+
+    def __init__(self, stream: Stream, mention: Mention, base: Premise, *, is_report: bool) -> None:
+        self._stream, self._mention, self._base, self._is_report = stream, mention, base, is_report
+        self._chain = chain = mention.chain
+        self._names = stream.names
+        text = stream.source(chain.start, max(chain.end, chain.runs[-1].start))
+        if chain.is_elliptical:
+            text = " = ".join(stream.source(run.start, run.end) for run in chain.runs)
+        self._blank = Statement(Form.SKIPPED, stream.at(chain.runs[chain.is_elliptical].start), text)
+
+    def statements(self) -> list[Statement]:
+        form, runs = self._mention.form, self._chain.runs
+        if form is Form.CONDITION:
+            return [replace(self._blank, form=form)] if self._declared(*runs) else []
+        if form is Form.SETTING:
+            return [replace(self._blank, form=form), *self._sums()]
+        first_order = next((at for at, it in enumerate(self._chain.relations) if it in (*ORDERS, "is")), len(runs) - 1)
+        return [*self._equations(first_order + 1), *self._inequality(first_order)]
+
+    @cached_property
+    def _terms(self) -> list[Term | Unreadable]:
+        runs = self._chain.runs
+        terms: list[Term | Unreadable] = []
+        for run in runs:
+            try:
+                term = read_term(self._stream, run, is_last=run is runs[-1])
+                terms.append(term if run is runs[0] else replace(term, unit=term.unit or runs[0].unit))
+            except Unreadable as error:
+                terms.append(error)
+        return terms
+
+    def _declared(self, *runs: Run) -> list[str]:
+        return [name for run in runs for name in self._names.named_in(run.core) if self._names.role(name)]
+
+    def _is_subject(self, run: Run) -> bool:
+        return self._names.role(lone_name(run)) in (Role.QUANTITY, Role.CONSTANT)
+
+    def _equations(self, count: int) -> Iterator[Statement]:
+        runs = self._chain.runs[:count]
+        if count < 2:
+            return
+        helpers = [run for run in runs[:-1] if lone_name(run) and not self._declared(run)]
+        yield from (self._helper(runs.index(run), count) for run in helpers)
+        places = [
+            place for place, run in enumerate(runs) if run not in helpers and (place == count - 1 or not _is_word(run))
+        ]
+        lone = [place for place in places if self._is_subject(runs[place])]
+        values = [place for place in places if place not in lone]
+        if len(lone) > 1 and values and all(self._is_numeric(place) for place in values):
+            for place in lone:
+                yield from self._equation(place, values)
+        elif len(places) > 1 and (head := self._head(places, lone)) is not None:
+            yield from self._equation(head, [place for place in places if place != head])
+        else:
+            yield from self._sums()
+
+    def _is_numeric(self, place: int) -> bool:
+        term = self._terms[place]
+        return isinstance(term, Term) and term.is_numeric
+
+    def _head(self, places: list[int], lone: list[int]) -> int | None:
+        """The side that the statement is about: a name by itself, or else a readable formula with a quantity in it."""
+        runs, first = self._chain.runs, places[0]
+        if lone and (lone[0] == first or isinstance(self._terms[first], Term)):
+            return lone[0]
+        roles = {self._names.role(name) for place in places for name in self._declared(runs[place])}
+        is_readable = all(isinstance(self._terms[place], Term) for place in places)
+        if is_readable and self._declared(runs[first]) and (Role.QUANTITY in roles or roles == {Role.CONSTANT}):
+            return first
+        return None
+
+    def _helper(self, place: int, count: int) -> Statement:
+        name = lone_name(self._chain.runs[place])
+        later = [at for at in range(place + 1, count) if self._declared(self._chain.runs[at]) or self._is_numeric(at)]
+        value = next(iter(later), place + 1)
+        helper = replace(self._blank, form=Form.HELPER, subject=name, premise=self._premise(name, [], is_formula=True))
+        term = self._terms[value]
+        if isinstance(term, Unreadable) or caveat_of(self._stream, self._chain):
+            return helper
+        return replace(helper, links=(self._link(place, value, term),))
+
+    def _link(self, head: int, place: int, term: Term) -> Link:
+        between = self._chain.relations[min(head, place) : max(head, place)]
+        return Link("≈" if "≈" in between else "=", term)
+
+    def _equation(self, head: int, places: list[int]) -> Iterator[Statement]:
+        runs, head_term = self._chain.runs, self._terms[head]
+        assert isinstance(head_term, Term)
+        subject = self._subject(runs[head], *runs)
+        links = []
+        for place in places:
+            term = self._terms[place]
+            if isinstance(term, Unreadable):
+                yield from self._unreadable(subject, runs[place], str(term))
+                if any(self._is_numeric(later) for later in places if later > place):
+                    continue
+                break
+            if runs[place].tokens[0].spells("\\cases") and runs[place].tokens[-1].spells("\\end"):
+                yield from self._cases(subject, head_term, self._link(head, place, term), runs[place])
+            else:
+                links.append(self._link(head, place, term))
+        if links:
+            yield self._claim(Form.EQUATION, subject, head_term, links)
+
+    def _subject(self, left: Run, *runs: Run) -> str:
+        named = [*self._declared(left), *self._declared(*runs)]
+        return next((name for name in named if self._names.role(name) is not Role.INPUT), named[0])
+
+    def _claim(self, form: Form, subject: str, head: Term, links: list[Link]) -> Statement:
+        is_formula = not all(link.term.is_numeric for link in links) or form is Form.INEQUALITY
+        premise = self._premise(subject, links, is_formula=is_formula)
+        if form is Form.EQUATION and any(subject in references(link.term.expr) for link in links[:1]):
+            premise = replace(premise, doubt=premise.doubt or f"the earlier value of {subject}")
+        caveat = "" if self._chain.is_elliptical else caveat_of(self._stream, self._chain)
+        return replace(
+            self._blank, form=form, subject=subject, head=head, links=tuple(links), premise=premise, caveat=caveat
+        )
+
+    def _cases(self, subject: str, head: Term, link: Link, run: Run) -> Iterator[Statement]:
+        """Each row is a statement under its own condition."""
+        rows = parse_prefix(run.tokens, self._names.vocabulary, locate=self._stream.locate).rows
+        tests = {test: Condition(test, show(test), test.at or head.at) for test, _ in rows if test is not None}
+        for test, value in rows or [(None, link.term.expr)]:
+            at = value.at or link.term.at
+            term = replace(link.term, text=show(value), at=at, readings=(value,))
+            row = self._claim(Form.EQUATION, subject, head, [link._replace(term=term)])
+            own = [tests[test]] if test is not None else map(negated, tests.values())
+            premise = replace(row.premise, conditions=(*row.premise.conditions, *own))
+            yield replace(row, at=at, text=f"{head.text} {link.relation} {term.text}", premise=premise)
+
+    def _unreadable(self, subject: str, run: Run, reason: str) -> Iterator[Statement]:
+        stream = self._stream
+        words = run.end - run.start + (stream[run.end].kind is Kind.WORD and not stream.is_cut(run.end))
+        is_prose = all(token.kind is Kind.WORD or token.spells("-") for token in run.tokens) and bool(run.tokens)
+        if is_prose and (words > 1 or not run.tokens[0].text.isascii()) and not self._names_follow(run):
+            yield replace(self._blank, subject=subject, reason="it explains the name in words")
+        elif self._chain.worded or stream.word(run.start) == MASK or caveat_of(stream, self._chain):
+            yield replace(self._blank, subject=subject, reason=reason)
+        else:
+            at = stream.at(run.start) if run.tokens else self._blank.at
+            yield replace(self._blank, form=Form.UNREADABLE, at=at, subject=subject, reason=reason)
+
+    def _names_follow(self, run: Run) -> bool:
+        """Whether the rest of the clause calculates with something."""
+        stream, place = self._stream, run.end
+        while not stream.is_cut(place) and not (stream.cue(place) and stream[place].kind is not Kind.WORD):
+            if stream[place].spells(*OPERATORS) and not stream[place].spells("-"):
+                return True
+            place += 1
+        return False
+
+    def _inequality(self, first: int) -> Iterator[Statement]:
+        runs, relations = self._chain.runs[first:], self._chain.relations[first:]
+        count = next((at for at, it in enumerate(relations) if it not in ORDERS), len(relations))
+        if not count:
+            return
+        terms = self._terms[first : first + count + 1]
+        if first and self._is_subject(self._chain.runs[0]) and not self._is_numeric(first):
+            runs, terms = [self._chain.runs[0], *runs[1:]], [self._terms[0], *terms[1:]]
+        named = self._declared(*runs[: count + 1])
+        if all(self._names.role(name) is not Role.QUANTITY for name in named):
+            yield from [replace(self._blank, reason="it compares only inputs, constants and numbers")] if named else ()
+            return
+        subject = self._subject(*runs)
+        broken = next((at for at, term in enumerate(terms) if isinstance(term, Unreadable)), None)
+        head, *rest = (term for term in terms if isinstance(term, Term)) if broken is None else (None,)
+        if head is not None:
+            yield self._claim(Form.INEQUALITY, subject, head, list(map(Link, relations, filter(None, rest))))
+        elif broken:
+            yield from self._unreadable(subject, runs[broken], str(terms[broken]))
+
+    def _sums(self) -> Iterator[Statement]:
+        """Each stretch of the chain that is numbers only."""
+        runs, stretch = self._chain.runs, list[int]()
+        for place in range(len(runs) + 1):
+            is_joined = place < len(runs) and (not stretch or self._chain.relations[place - 1] in ("=", "≈"))
+            if is_joined and self._is_numeric(place):
+                stretch.append(place)
+                continue
+            if any(_calculates(runs[left], runs[right]) for left, right in pairwise(stretch)):
+                yield self._sum(stretch)
+            stretch = [place] if place < len(runs) and self._is_numeric(place) else []
+
+    def _sum(self, places: list[int]) -> Statement:
+        stream, chain = self._stream, self._chain
+        head, *rest = (term for place in places if isinstance(term := self._terms[place], Term))
+        links = tuple(Link(chain.relations[place - 1], term) for place, term in zip(places[1:], rest, strict=True))
+        caveats = (
+            caveat_of_sum(stream, chain, chain.runs[left], chain.runs[right]) for left, right in pairwise(places)
+        )
+        start, end = chain.runs[places[0]].start, chain.runs[places[-1]].end
+        around = (*stream.tokens[max(0, start - _UNITS_WITHIN) : start], *stream.tokens[end : end + _UNITS_WITHIN])
+        units = tuple(dict.fromkeys(token.value for token in around if token.kind is Kind.UNIT))
+        caveat = next(filter(None, caveats), "")
+        return Statement(
+            Form.SUM, head.at, stream.source(start, end), "", head, links, caveat=caveat, nearby_units=units
+        )
+
+    def _premise(self, subject: str, links: list[Link], *, is_formula: bool) -> Premise:
+        mention = self._mention
+        conditions: list[Condition] = []
+        settings, near, doubts = dict(mention.settings), set(mention.near), [self._base.doubt]
+        for branch in mention.branches:
+            ranges = sum(map(self._names.is_range, branch.point))
+            is_example = ranges > 1 or (branch.point and (self._is_report or mention.follows_arrow))
+            settings |= branch.point
+            if is_example and not is_formula:
+                near |= branch.point.keys()
+                continue
+            own, doubt = branch.meaning_for(subject)
+            conditions += own
+            doubts.append(doubt)
+        # An earlier example's value may stand in a formula, in the place of its input.
+        written = set(references(*(link.term.expr for link in links)))
+        assumed = tuple(name for name in settings if is_formula and (name in near or name not in written))
+        doubt = next(filter(None, doubts), "")
+        return Premise(tuple(conditions), self._base.granted, tuple(mention.hints), settings, assumed, doubt)
+
+
+def _is_word(run: Run) -> bool:
+    return all(token.kind is Kind.WORD for token in run.tokens)
+
+
+def _calculates(left: Run, right: Run) -> bool:
+    """Two lone numbers are a sum only if both have units: `0 = off` and `1 = 1` are none."""
+    if any(token.kind in (Kind.STRING, Kind.KEYWORD) and not token.spells("pi") for token in left.core + right.core):
+        return False
+    if not all(any(token.kind is Kind.NUMBER for token in run.core) for run in (left, right)):
+        return False
+    plain = [
+        [token for token in run.core if not token.spells("-", "+", "(", ")", "[", "]", "{", "}")]
+        for run in (left, right)
+    ]
+    if all(len(tokens) == 1 for tokens in plain):
+        return False
+    counts = [
+        sum(token.kind is Kind.NUMBER or token.kind is Kind.FUNCTION or token.spells("√") for token in it)
+        for it in plain
+    ]
+    return max(counts) > 1 or all(tokens[-1].kind is Kind.UNIT for tokens in plain)

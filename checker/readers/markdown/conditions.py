@@ -1,0 +1,126 @@
+"""The conditions that prose puts on a statement."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from checker.design.declarations import Condition
+from checker.notation.parser import parse, parse_prefix
+from checker.notation.tokens import Kind, NotationError, Token
+from checker.readers.markdown import words
+from checker.readers.markdown.chains import Chain, lone_name
+from checker.readers.markdown.statement import Term
+from checker.readers.markdown.stream import BRACKETS, Stream
+from checker.readers.markdown.terms import Unreadable, read_term
+from checker.readers.markdown.words import Cue
+from checker.terms.expr import TRUE, Expr, all_of, any_of, negate
+
+MAX_NESTING = 32
+
+
+@dataclass(eq=False)
+class Branch:
+    """One "if" or "otherwise".
+
+    `doubt` is the part of its condition that is no formula. `rivals` are the branches that an "otherwise" may follow.
+    `point` is set if the condition only gives inputs their values. `subjects` are the names stated under it so far.
+    """
+
+    test: Condition | None = None
+    doubt: str = ""
+    rivals: Sequence[Branch] = ()
+    point: dict[str, Term] = field(default_factory=dict)
+    subjects: set[str] = field(default_factory=set)
+
+    def meaning_for(self, subject: str) -> tuple[list[Condition], str]:
+        """The conditions and the doubt. "Otherwise" is about the branches that state the same name, or the last."""
+        conditions, doubts = list(filter(None, [self.test])), [self.doubt]
+        for rival in [it for it in self.rivals if subject in it.subjects] or self.rivals[-1:]:
+            doubts.append(rival.doubt and f"not {rival.doubt}")
+            if rival.test and not rival.doubt:
+                conditions.append(negated(rival.test))
+        return conditions, next(filter(None, doubts), "")
+
+
+def negated(condition: Condition) -> Condition:
+    return replace(condition, expr=negate(condition.expr), text=f"not ({condition.text})")
+
+
+class ConditionReader:
+    def __init__(self, stream: Stream, chains: list[Chain]) -> None:
+        self._stream = stream
+        self._chains = chains
+        self._starts = [chain.start for chain in chains]
+
+    def chains_in(self, start: int, end: int) -> list[Chain]:
+        return self._chains[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+
+    def branch(self, start: int, end: int) -> Branch:
+        """The tokens between these places as a condition, with any prose around its comparisons left out."""
+        expr, is_whole = self._test(start, end, 0)
+        text = self._stream.source(start, end) or "…"
+        test = None if expr is TRUE else Condition(expr, text, self._stream.at(start))
+        return Branch(test, "" if is_whole else text)
+
+    def comparison(self, chain: Chain) -> Condition | None:
+        expr = self._comparison(chain)
+        return expr and Condition(expr, self._stream.source(chain.start, chain.end), self._stream.at(chain.start))
+
+    def _test(self, start: int, end: int, depth: int) -> tuple[Expr, bool]:
+        """What is readable of a condition, and whether that is all of it."""
+        stream = self._stream
+        if start >= end or depth > MAX_NESTING:
+            return TRUE, False
+        for cues, join in (((Cue.OR,), any_of), ((Cue.AND, Cue.COMMA), all_of)):
+            if len(parts := self._split(start, end, cues)) > 1:
+                results = [self._test(*part, depth + 1) for part in parts if part[0] < part[1]]
+                return join(*(expr for expr, _ in results)), all(is_whole for _, is_whole in results)
+        if stream[start].spells("not") or stream.word(start) == "非":
+            expr, is_whole = self._test(start + 1, end, depth + 1)
+            return (negate(expr), True) if is_whole else (TRUE, False)
+        if stream[start].spells("(") and stream.partners.get(start) == end - 1:
+            return self._test(start + 1, end - 1, depth + 1)
+        atom = self._atom(start, end)
+        return atom or TRUE, atom is not None
+
+    def _split(self, start: int, end: int, cues: tuple[Cue, ...]) -> list[tuple[int, int]]:
+        stream, parts, first, place = self._stream, [], start, start
+        while place < end:
+            if stream.cue(place) in cues:
+                parts.append((first, place))
+                first = place + 1
+            place = (stream.partners.get(place, place) if stream[place].spells(*BRACKETS) else place) + 1
+        return [*parts, (first, end)]
+
+    def _atom(self, start: int, end: int) -> Expr | None:
+        stream = self._stream
+        chains = self.chains_in(start, end)
+        compared = [chain for chain in chains if chain.relations]
+        if len(compared) == 1:
+            chain = compared[0]
+            prose = stream.source(start, chain.start) + " " + stream.source(chain.end, end)
+            return None if words.NEGATION.search(prose) else self._comparison(chain)
+        if compared or not chains:
+            return None
+        try:
+            parsed = parse_prefix(stream.tokens, stream.names.vocabulary, chains[0].start, end, condition=True)
+        except NotationError:
+            return None
+        used = stream.tokens[chains[0].start : parsed.end]
+        is_flag = stream.names.is_boolean(lone_name(chains[0])) and chains[0].start == start
+        is_test = is_flag or any(token.spells("in", "∈", "∉") for token in used)
+        return parsed.expr if is_test and parsed.end == end and not parsed.error else None
+
+    def _comparison(self, chain: Chain) -> Expr | None:
+        stream = self._stream
+        try:
+            read_term(stream, chain.runs[-1], is_last=True)
+            tokens = list(chain.runs[0].tokens)
+            for relation, run in zip(chain.relations, chain.runs[1:], strict=True):
+                sign = Token(Kind.RELATION, "=" if relation == "is" else relation, *[stream[run.start].start] * 2)
+                tokens += [sign, *(run.core if run.is_number else run.tokens)]
+            return parse(tokens, stream.names.vocabulary, locate=stream.locate)
+        except (NotationError, Unreadable):
+            return None

@@ -1,0 +1,68 @@
+"""What is a name in one stretch of a document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from copy import copy
+
+from checker.design.declarations import Design, Role
+from checker.notation.lexer import tokenize
+from checker.notation.parser import parse
+from checker.notation.tokens import Kind, NotationError, Token
+from checker.notation.vocabulary import Vocabulary
+from checker.terms.expr import COMPARISONS, Op
+from checker.terms.walk import postorder, unwrapped
+
+NAMES = (Kind.NAME, Kind.PRODUCT)
+_CONDITIONS = COMPARISONS | {Op.AND, Op.OR, Op.NOT}
+
+
+class Names:
+    def __init__(self, design: Design) -> None:
+        self.declared = design.names
+        formulas = (name.formula for name in design.names.values() if name.formula is not None)
+        values = [node.data for node in postorder(*formulas) if node.op is Op.LITERAL]
+        values += [value for name in design.names.values() if name.domain for value in name.domain.values or ()]
+        self.vocabulary = Vocabulary(design.names, design.functions, (it for it in values if isinstance(it, str)))
+
+    def local(self, spellings: Mapping[str, str] | None = None, helpers: Iterable[str] = ()) -> Names:
+        nearby = copy(self)
+        nearby.vocabulary = self.vocabulary.local(spellings, helpers)
+        return nearby
+
+    def tokenize(self, text: str) -> list[Token]:
+        return tokenize(text, self.vocabulary)
+
+    def role(self, name: str) -> Role | None:
+        """None for a helper."""
+        return self.declared[name].role if name in self.declared else None
+
+    def named_in(self, tokens: Iterable[Token]) -> list[str]:
+        """The declared names and helpers among the tokens."""
+        groups = (
+            token.value if token.kind is Kind.PRODUCT else [token.value] for token in tokens if token.kind in NAMES
+        )
+        return [name for group in groups for name in group]
+
+    def is_range(self, name: str) -> bool:
+        domain = self.declared[name].domain
+        return domain is not None and domain.is_range
+
+    def has_unit(self, token: Token) -> bool:
+        return token.kind is Kind.NAME and token.value in self.declared and self.declared[token.value].unit is not None
+
+    def is_boolean(self, name: str) -> bool:
+        declared = self.declared.get(name)
+        if declared is None or declared.formula is None:
+            return bool(declared and declared.domain and isinstance(declared.domain.smallest, bool))
+        value = unwrapped(declared.formula)
+        while value.op is Op.ITE:
+            value = value.args[1]
+        return value.op in _CONDITIONS or isinstance(value.data, bool)
+
+    def is_formula(self, text: str) -> bool:
+        try:
+            parse(self.tokenize(text.lstrip("=≈~约 ")), self.vocabulary)
+        except NotationError:
+            return False
+        return True

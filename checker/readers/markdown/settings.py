@@ -1,0 +1,41 @@
+"""`M = N = 4096`: inputs that are given values for an example."""
+
+from dataclasses import replace
+
+from checker.design.declarations import Role
+from checker.notation.tokens import Kind
+from checker.readers.markdown.caveats import lists_values
+from checker.readers.markdown.chains import Chain, lone_name
+from checker.readers.markdown.statement import Term
+from checker.readers.markdown.stream import Stream
+from checker.readers.markdown.terms import Unreadable, read_term
+
+
+def settings_of(stream: Stream, chain: Chain) -> dict[str, Term | None]:
+    """Empty if the chain sets no input. A value is None where it is not one plain number."""
+    names = stream.names
+    inputs = []
+    for run, relation in zip(chain.runs, chain.relations, strict=False):
+        if names.role(lone_name(run)) is not Role.INPUT or relation not in ("=", "≈", "is"):
+            break
+        inputs.append(lone_name(run))
+    rest = chain.runs[len(inputs) :]
+    if not inputs or any(names.role(name) is Role.QUANTITY for run in rest for name in names.named_in(run.tokens)):
+        return {}
+    value = _value(stream, chain, len(inputs))
+    return {} if value is None and chain.worded else dict.fromkeys(inputs, value)
+
+
+def _value(stream: Stream, chain: Chain, place: int) -> Term | None:
+    run = chain.runs[place]
+    if "≈" in chain.relations or lists_values(stream, chain.runs[-1]):
+        return None
+    try:
+        term = read_term(stream, run, is_last=run is chain.runs[-1])
+    except Unreadable:
+        return None
+    roles = set(map(stream.names.role, stream.names.named_in(run.core)))
+    # `4k` is 4000 to some and 4096 to others.
+    if roles - {Role.CONSTANT} or any(token.kind is Kind.WORD for token in run.core):
+        return None
+    return replace(term, unit=term.unit or chain.runs[0].unit)

@@ -1,0 +1,99 @@
+"""One side of a relation, read with what stands around it."""
+
+import re
+import unicodedata
+from fractions import Fraction
+
+from checker.notation.parser import other_reading, parse
+from checker.notation.tokens import CLOSING, Kind, NotationError, Token
+from checker.notation.units import NUMBER
+from checker.readers.markdown import words
+from checker.readers.markdown.masking import MASK
+from checker.readers.markdown.runs import OPERATORS, Run
+from checker.readers.markdown.statement import Term
+from checker.readers.markdown.stream import Stream
+from checker.terms.expr import Expr, Op, apply
+from checker.terms.unit import Unit
+
+_MULTIPLES = {"k": 1, "K": 1, "M": 2, "G": 3, "B": 3, "T": 4}
+_PUNCTUATION = frozenset(",;.:!?、。→—#\"'`$「」『』《》|&") | {"\\\\", "\\end", "//"}
+
+
+class Unreadable(Exception):
+    """The message says why."""
+
+
+def read_term(stream: Stream, run: Run, *, is_last: bool = False) -> Term:
+    if not run.tokens:
+        raise Unreadable("no formula follows the sign")
+    readings, errors = [], []
+    for tokens in _token_readings(run):
+        try:
+            readings.append(parse(tokens, stream.names.vocabulary, locate=stream.locate))
+        except NotationError as error:
+            errors.append(error.message)
+    if not readings:
+        raise Unreadable(errors[0])
+    if is_last:
+        readings = [_as_continued(stream, run, reading) for reading in readings]
+    label = stream[run.end].text if stream[run.end].kind is Kind.WORD and not stream.is_cut(run.end) else ""
+    return Term(stream.source(run.start, run.end), stream.at(run.start), tuple(readings), run.unit, label)
+
+
+def _token_readings(run: Run) -> list[list[Token]]:
+    """The likeliest first."""
+    core, whole = run.core, run.tokens
+    is_counted = len(core) <= 2 and core[0].kind is Kind.NUMBER or whole[-1].spells(")")
+    readings = [core, whole] if is_counted else [whole, core]
+    readings = readings if run.labels else [whole]
+    return [*readings, *filter(None, (other_reading(core), _scaled(core, 1000), _scaled(core, 1024)))]
+
+
+def _scaled(tokens: list[Token], base: int) -> list[Token] | None:
+    """With `3.5M` and `8k` as multiples, if there are any."""
+    scaled = list(tokens)
+    for place, token in enumerate(tokens[1:], 1):
+        is_suffix = token.kind in (Kind.WORD, Kind.UNIT) and token.text in _MULTIPLES and not token.spaced
+        if is_suffix and tokens[place - 1].kind is Kind.NUMBER and (token.text != "B" or base == 1000):
+            unit = Unit(token.text, Fraction(base ** _MULTIPLES[token.text]), NUMBER)
+            scaled[place] = token._replace(kind=Kind.UNIT, value=unit)
+    return scaled if scaled != tokens else None
+
+
+def _as_continued(stream: Stream, run: Run, value: Expr) -> Expr:
+    """The value with any rounding that is put in words, or `Unreadable` if it goes on in some other way."""
+    after = stream.after(run.end)
+    if not run.is_number and (rounded := words.ROUNDED.match(after)):
+        return apply(
+            Op.CEIL if (rounded["way"] or rounded["向"]).lower() in ("up", "上") else Op.FLOOR, value, at=value.at
+        )
+    if (not run.is_number and words.ROUNDED_SOMEHOW.match(after)) or not _ends_cleanly(stream, run):
+        rest = " ".join(after.replace(MASK, "…").partition("\n")[0].split()[:4])
+        raise Unreadable(f"it goes on with `{rest}`")
+    return value
+
+
+def _ends_cleanly(stream: Stream, run: Run) -> bool:
+    place = run.end
+    token, word = stream[place], stream.word(place)
+    if token.kind is Kind.WORD and not token.text.startswith("\\"):
+        takes_operand = word in words.OPERATOR_WORDS and (
+            token.text.isascii() or stream[place + 1].kind is not Kind.WORD
+        )
+        is_multiple = run.is_number and word in ("x", "times") and not stream[place + 1].kind is Kind.NAME
+        return is_multiple or not (takes_operand or (words.GOES_ON.match(word) and not run.is_number))
+    if stream.is_cut(place):
+        return True
+    if token.spells(*CLOSING):
+        return place in stream.partners or not (stream.span(place) or stream.is_fenced)
+    if token.spells(*OPERATORS) and word != "//":
+        is_dash = word == "-" and token.spaced and not stream.span(place) and not stream.is_cut(place + 1)
+        return is_dash or (word == "*" and not token.spaced) or (word == "/" and stream[place + 2].spells("="))
+    if token.kind is Kind.NUMBER:
+        return token.apart
+    if word in (".", "!", ":") and not token.spaced and not stream[place + 1].spaced and not stream.is_cut(place + 1):
+        return not stream[place + 1].text.isascii()
+    if token.kind is not Kind.OTHER and not token.text.startswith("\\"):
+        return not token.spells("|") or token.spaced
+    is_pictogram = unicodedata.category(token.text[0]) == "So" or re.fullmatch("[←↔⇐]", word)
+    return word in _PUNCTUATION or bool(is_pictogram) or (word == MASK and token.spaced)

@@ -1,0 +1,90 @@
+"""The words, English and Chinese, that give a sentence's formulas their parts."""
+
+import re
+from enum import Enum, auto
+
+
+class Cue(Enum):
+    IF = auto()  # what follows is a condition, whether or not it is a formula
+    UNLESS = auto()
+    FOR = auto()  # a comparison that follows at once is a condition
+    OTHERWISE = auto()
+    THEN = auto()  # a comparison before it is a condition
+    WHEN = auto()  # 时: what stands before it is a condition
+    ARROW = auto()
+    COMMA = auto()
+    STOP = auto()
+    AND = auto()
+    OR = auto()
+
+
+def _table(words: dict[Cue, str]) -> dict[str, Cue]:
+    return {word: cue for cue, listed in words.items() for word in listed.split()}
+
+
+CUES = _table(
+    {
+        Cue.IF: "if when whenever iff elif whether suppose 如果 若 当 假如 倘若 假设 只要 一旦 是否",
+        Cue.UNLESS: "unless 除非",
+        Cue.FOR: "for with at where while once until given provided assuming assume as 对于 对 在 满足",
+        Cue.OTHERWISE: "otherwise else 否则 反之 不然 其他情况 其它情况 其余情况",
+        Cue.THEN: ": then means implies indicates gives 则 那么 表示 意味着 说明 的情况 的话 的场景",
+        Cue.WHEN: "时",
+        Cue.ARROW: "→",
+        Cue.COMMA: ", 、 \\\\ & — ——",
+        Cue.STOP: "; 。 . ! ?",
+        Cue.AND: "and 且 并且 而且 和 与",
+        Cue.OR: "or 或 或者",
+    }
+)
+# Chinese has no spaces, so a cue is cut out of its run, unless it is part of another word there.
+CHINESE_CUE = re.compile(
+    "(否则|反之|不然|其[他它余]情况|如果|假如|倘若|假设|只要|一旦|是否|除非|若(?!干)|对于|满足$|那么|意味着|其中|式中"
+    "|(?:^|(?<=[且而但仅即则有每]))当(?![前然量作做成中且])|(?<![规原准法细])则|^(?:表示|说明|的情况|的话|的场景)"
+    "|(?<![同计耗用小延平超此这暂临实随及即有定按])时(?![间延钟序刻长隙段])|[并而]?且|^或者?)"
+)
+
+RELATIONS = {
+    phrase: relation
+    for relation, phrases in {
+        "≈": "about,approximately,roughly,approx,around,约,约为,约等于,大约,大约为,大约是,约是,约有,近似为",
+        "=": "equals,equal to,等于",
+        "!=": "不等于",
+        ">": "exceeds,greater than,larger than,more than,above,大于,超过",
+        "<": "less than,smaller than,below,小于",
+        ">=": "at least,大于等于,不小于,不低于,至少为",
+        "<=": "at most,does not exceed,小于等于,不大于,不超过,至多为",
+    }.items()
+    for phrase in phrases.split(",")
+}
+COPULAS = frozenset({"is", "为", "是"})
+ABBREVIATIONS = frozenset({"e.g", "i.e", "vs", "etc", "cf", "approx", "eq", "fig", "resp", "sec", "incl"})
+FILLERS = frozenset({"any", "all", "every", "only", "that", "and", "it", "is", "为", "是", "取", "仅", "任意", "所有"})
+
+OPERATOR_WORDS = frozenset(
+    {"times", "plus", "minus", "over", "divided", "multiplied", "mod", "modulo", "div", "xor", "choose", "x"}
+    | {"乘", "乘以", "除以", "加", "加上", "减", "减去", "模"}
+)
+GOES_ON = re.compile(r"(?i)(?:squared|cubed|aligned|padded|rounded|capped|clamped)$|的[平立]方|.{0,3}(?:对齐|取整)")
+ROUNDED = re.compile(r"(?i)[\s,，(（]*(?:rounded (?P<way>up|down)\b(?!\s+to)|再?向?(?P<向>[上下])取整(?![到至为]))")
+ROUNDED_SOMEHOW = re.compile(
+    r"(?i)[\s,，(（]*(?:(?:rounded|aligned|padded) (?:up|down|to)\b|再?(?:向[上下]|按.{1,12})(?:取整|对齐))"
+)
+RANGE_WORDS = frozenset({"to", "or", "through", "vs", "或", "至", "到", "或者"})
+COMPARATIVE = re.compile(
+    r"(?i)(?:times|more|less|fewer|larger|smaller|higher|lower|faster|slower|longer|shorter|bigger|above|below)$|的\s*倍"
+)
+SCALE_WORD = re.compile(
+    r"(?i)(?:thousand|million|billion|trillion|percent|dozen|day|week|month|year|min|minute|hour|kilo\w+|milli\w+)s?$"
+    r"|[百千万亿兆天周月年成折分]"
+)
+DENIAL = re.compile(r"(?i)(?:\b(?:not|never|instead of|rather than)|不是|而非|并非)\W*$")
+NEGATION = re.compile(r"(?i)\b(?:not|no|never|fails?)\b|n't|[不非未没]")
+QUALIFIER = re.compile(
+    r"(?i)(?:\b(?:max|maximum|min|minimum|average|mean|old|per-\w+)\s+|最[大小]的?|平均|[旧原]的?\s?)$"
+)
+IN_THAT_CASE = re.compile(r"(?i)\bin (?:that|this|which) (?:case|regime)\b|此时|这时|[这该此]种?情况下")
+SCENARIO_LABEL = re.compile(
+    r"(?i)(?:(?:scenario|case|regime|route|condition)\b|场景|情[况形]|条件|分支)[^:=<>≤≥]{0,30}:\W*$"
+)
+TYPE_WORD = re.compile(r"(?:u?int\d*(?:_t)?|size_t|long|unsigned|float|double|auto|const|var|export)$")
