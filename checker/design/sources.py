@@ -27,7 +27,7 @@ class Sources:
     """
 
     def __init__(self, root: Path) -> None:
-        self.root = root
+        self.root = root.absolute()
         self.asked: set[Question] = set()
         self._answers: dict[Question, Any] = {}
 
