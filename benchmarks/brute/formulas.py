@@ -41,7 +41,7 @@ COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """A leaf's `op` is an input's name or a number. An `if` has (test, then, otherwise); a `rounding` is its one test."""
+    """A leaf's `op` is an input's name or a number. An `if` has (test, then, otherwise); a `rounding` wraps a test."""
 
     op: str
     args: tuple[Tree, ...] = ()

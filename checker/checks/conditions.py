@@ -2,7 +2,8 @@
 
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
-from checker.terms.expr import Expr, all_of, negate
+from checker.terms.expr import Expr, ExpressionError, all_of, negate
+from checker.terms.facts import same
 from checker.terms.hazards import defined
 from checker.terms.values import truth
 
@@ -10,6 +11,14 @@ from checker.terms.values import truth
 def is_met(condition: Expr) -> Expr:
     """True where the condition is, and false, not undefined, where it has no value."""
     return all_of(defined(condition), negate(negate(condition)))
+
+
+def plainly_equal(one: Expr, other: Expr) -> bool:
+    """Whether they have one normal form, and so are equal wherever both have values."""
+    try:
+        return one is other or same(one, other)
+    except ExpressionError:
+        return False
 
 
 def met_at(condition: Expr, point: Point) -> bool:

@@ -9,9 +9,10 @@ from checker.design.model import Model, Scope
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import TRUE, Expr, Op
+from checker.terms.location import Location
 
 
-def origin(model: Model, scope: Scope, name: str, *points: Point, cases: bool = True) -> list[Side]:
+def origin(model: Model, scope: Scope, name: str, *points: Point) -> list[Side]:
     """The name's formula or last assignment, with its value at each point, and the cases that apply there."""
     value = scope.value(name)
     if value is None:
@@ -22,7 +23,7 @@ def origin(model: Model, scope: Scope, name: str, *points: Point, cases: bool = 
     is_formula = declared.formula is not None and model.declares(value)
     first = side(model, "formula" if is_formula else "code", value.at or declared.at, value, name=name)
     values = " → ".join(format_value(value_at(scope.value(name) or value, point), declared) for point in points)
-    return [replace(first, value=values), *(_cases_at(model, scope, name, points) if is_formula and cases else ())]
+    return [replace(first, value=values), *(_cases_at(model, scope, name, points) if is_formula else ())]
 
 
 def _giver(value: Expr, point: Point) -> Expr:
@@ -39,4 +40,15 @@ def _cases_at(model: Model, scope: Scope, name: str, points: tuple[Point, ...]) 
         next((case for case, test in zip(cases, tests, strict=True) if test and met_at(test, point)), None)
         for point in points
     )
-    return [Side("case", at) for at in dict.fromkeys(case.when.at if case.when else case.at for case in taken if case)]
+    lines = (at for case in taken if case for at in (case.at, case.then.at) if at)
+    return [Side("case", at) for at in dict.fromkeys(lines)]
+
+
+def without_repeats(*sides: Side) -> tuple[Side, ...]:
+    """Leaves out a side that only points at a line which another shows."""
+    shown = {each.at for each in sides if each.formula}
+    kept: dict[tuple[Location, str], Side] = {}
+    for each in sides:
+        if each.formula or each.at not in shown:
+            kept.setdefault((each.at, each.formula), each)
+    return tuple(kept.values())

@@ -54,7 +54,8 @@ def test_a_rule_can_be_a_warning(check):
 @pytest.mark.parametrize(("within", "verdict"), [("2", "proved"), ("1", "refuted"), ("2000 ns", "proved")])
 def test_an_absolute_tolerance_is_in_the_quantity_s_unit(check, within, verdict):
     report = check(
-        f"{INPUTS}quantities: {{t: {{formula: 2 * n, unit: us}}}}\nrules:\n  r: {{of: t, smooth_in: n, within: {within}}}"
+        f"{INPUTS}quantities: {{t: {{formula: 2 * n, unit: us}}}}\n"
+        f"rules:\n  r: {{of: t, smooth_in: n, within: {within}}}"
     )
     assert report.verdicts("r") == {verdict}
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from checker.checks.jumps.rounding import is_rounding, plain
 from checker.design.model import Model
-from checker.terms.expr import COMPARISONS, TRUE, Expr, ExpressionError, Op
+from checker.terms.expr import COMPARISONS, TRUE, Expr, ExpressionError, Op, all_of
 from checker.terms.facts import Sort, sort_of
 from checker.terms.location import Location
 from checker.terms.walk import operands, postorder, unwrapped
@@ -22,6 +23,11 @@ class Branch:
     test: Expr
     reached: Expr
     at: Location | None
+
+    @cached_property
+    def stands_alone(self) -> bool:
+        """A test inside a sum may read the sum's index, and then has no truth outside it."""
+        return _sort(all_of(self.test, self.reached)) is not None
 
 
 class Branches:
@@ -47,9 +53,13 @@ class Branches:
 
     def choosing(self, node: Expr, *, labels: bool = False) -> list[Branch]:
         """The branches that this very node of a scanned value obeys, if it is a number or `labels` count too."""
-        tests = node.args[:1] if node.op is Op.ITE and (labels or is_number(node)) else _counted_flags(node)
+        tests = (
+            node.args[:1]
+            if node.op is Op.ITE and (labels or _sort(node) in (Sort.NUMBER, None))
+            else _counted_flags(node)
+        )
         parts = postorder(*tests, children=lambda part: () if part in self._by_test else _parts_of_test(part))
-        return [self._by_test[part] for part in parts if part in self._by_test]
+        return [self._by_test[part] for part in parts if part in self._by_test and self._by_test[part].stands_alone]
 
     def scan(self, value: Expr) -> None:
         for node in postorder(value, children=lambda node: () if node in self._scanned else node.args):
@@ -92,10 +102,14 @@ def _parts_of_test(node: Expr) -> tuple[Expr, ...]:
 
 
 def is_number(value: Expr) -> bool:
+    return _sort(value) is Sort.NUMBER
+
+
+def _sort(value: Expr) -> Sort | None:
     try:
-        return sort_of(value) is Sort.NUMBER
+        return sort_of(value)
     except ExpressionError:
-        return False
+        return None
 
 
 def _without_rounding(test: Expr) -> Iterator[Expr]:

@@ -6,15 +6,16 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from checker.checks.conditions import is_met
+from checker.checks.conditions import is_met, plainly_equal
 from checker.checks.jumps.branches import Branch, Branches
 from checker.checks.jumps.limits import limit
 from checker.design.model import Model
 from checker.terms.domain import Domain, Number, Point
 from checker.terms.evaluate import evaluate
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, ite, literal, negate
+from checker.terms.facts import inputs_of
 from checker.terms.hazards import defined
-from checker.terms.walk import rewrite, substitute, written_inputs
+from checker.terms.walk import rewrite, substitute
 
 _NUDGE = Fraction(1, 10**12)
 _FINE_STEP = Fraction(1, 2**20)
@@ -69,7 +70,7 @@ class Crossing(ABC):
 
     def _turns(self, condition: Expr) -> tuple[Expr, ...]:
         lower, upper = self.at_lower(condition), self.at_upper(condition)
-        if lower is upper:
+        if plainly_equal(lower, upper):
             return ()
         known = self.at_both(defined(condition))
         return all_of(known, lower, negate(upper)), all_of(known, negate(lower), upper)
@@ -176,9 +177,9 @@ class Crossings:
         return self._along[name]
 
     def across(self, condition: Expr) -> list[Crossing]:
-        """The crossings along each input that the condition mentions."""
-        written = written_inputs(condition)
-        return [crossing for name in sorted(written, key=self._place.__getitem__) for crossing in self.along(name)]
+        """The crossings along each input that the condition depends on."""
+        names = sorted(inputs_of(condition), key=self._place.__getitem__)
+        return [crossing for name in names for crossing in self.along(name)]
 
     def step(self, name: str) -> Step:
         """To the input's next value. A real input has none, and takes a fine step."""

@@ -61,6 +61,9 @@ def _comes_to_it(test: Term) -> bool:
 
 def is_kink(choice: Expr) -> bool:
     """Whether an `ITE` of numbers takes the smaller or the larger of its arms, which therefore meet at its boundary."""
-    test, then, otherwise = lower_condition(choice.args[0]), *(as_number(lower(arm)) for arm in choice.args[1:])
-    orders = (at_most(then, otherwise), at_most(otherwise, then))
+    try:
+        test, then, otherwise = lower_condition(choice.args[0]), *(as_number(lower(arm)) for arm in choice.args[1:])
+        orders = (at_most(then, otherwise), at_most(otherwise, then))
+    except ExpressionError:
+        return False
     return then is otherwise or test in orders or not_(test) in orders

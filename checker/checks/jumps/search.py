@@ -20,11 +20,10 @@ from checker.prover.ladder import prove
 from checker.prover.verdict import PROVED, Outcome, weakest
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
-from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, any_of, apply, negate
+from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, negate
 from checker.terms.facts import Sort, sort_of
 from checker.terms.hazards import defined
 from checker.terms.interval import Interval
-from checker.terms.normal.lower import lower
 from checker.terms.unit import Unit
 from checker.terms.values import Value
 
@@ -112,7 +111,7 @@ class JumpSearch:
         return near if near.jump else found
 
     def _across(self, crossing: Crossing, suspects: list[Branch], also: Expr = TRUE) -> Found:
-        ways = [way for branch in suspects for way in (crossing.ways(branch) if _stands_alone(branch) else (TRUE,))]
+        ways = [way for branch in suspects for way in (crossing.ways(branch) if branch.stands_alone else (TRUE,))]
         if not ways:
             return Found(PROVED)
         region = all_of(crossing.inside, self._region(crossing))
@@ -160,7 +159,7 @@ def jump_at(crossings: Crossings, value: Expr, crossing: Crossing, point: Point)
     sizes = [size for size in shares if size is not None]
     size = min(sizes, default=None) if met_at(jumps(value, crossing), point) else Fraction(0)
     branches = crossings.branches.of(value)
-    flipping = tuple(each for each in branches if not _stands_alone(each) or met_at(crossing.flips(each), point))
+    flipping = tuple(each for each in branches if not each.stands_alone or met_at(crossing.flips(each), point))
     return Jump(crossing, point, crossing.next_point(point), ends[0][0], ends[-1][1], size, flipping)
 
 
@@ -178,12 +177,3 @@ def as_fraction(value: Value | None) -> Fraction | None:
     """A number, or one end of its enclosure."""
     number = value.low if isinstance(value, Interval) else value
     return Fraction(number) if isinstance(number, (int, Fraction)) else None
-
-
-def _stands_alone(branch: Branch) -> bool:
-    """A test inside a sum may read the sum's index, and then has no truth outside it."""
-    try:
-        lower(all_of(branch.test, branch.reached))
-    except ExpressionError:
-        return False
-    return True

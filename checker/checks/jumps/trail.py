@@ -1,6 +1,8 @@
 """Follow each branch through the numbers that it feeds, to the first one that it makes jump."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
+from enum import Enum
 from fractions import Fraction
 
 from checker.checks.conditions import met_at
@@ -11,7 +13,7 @@ from checker.checks.jumps.declared import Exemption, and_what_they_feed, decidin
 from checker.checks.jumps.rounding import is_kink
 from checker.checks.jumps.search import Jump, JumpSearch, Region, Threshold, jumps
 from checker.design.declarations import RuleKind, Tolerance
-from checker.design.findings import Finding
+from checker.design.findings import Finding, Severity
 from checker.design.model import Scope
 from checker.prover.ladder import surely
 from checker.prover.verdict import Verdict
@@ -22,9 +24,16 @@ from checker.terms.walk import operands, postorder, rewrite, unwrapped
 
 WORTH_A_WARNING = Threshold(Tolerance(Fraction(1, 10), relative=True, text="10%"), plain=True)
 MAX_FOLLOWED = 16  # numbers that a small jump is followed through; after those, only the ones that nothing reads
-MAX_SEARCHED_NODES = 150_000  # in all, with each number's nodes counted once for each branch
+MAX_SEARCHED_NODES = 150_000  # for each kind of pass, with a number's nodes counted once for each branch
 
 _RULES_ABOUT_JUMPS = (RuleKind.JUMPS_AT, RuleKind.CONTINUOUS_IN, RuleKind.SMOOTH_IN)
+
+
+class _Pass(Enum):
+    """A branch is first tried on the number that it chooses. Following a small jump further matters less."""
+
+    FIRST = ("whether their own branches make", Severity.WARNING)
+    FOLLOWING = ("whether a small jump further up makes", Severity.NOTE)
 
 
 @dataclass(frozen=True)
@@ -40,18 +49,19 @@ class Sighting:
 
 
 class Trail:
-    """`doubts` has a warning for each branch that could not be decided, and under None, one for giving up."""
+    """`doubts` has a warning for each branch that could not be decided, and for each limit that was reached."""
 
     def __init__(self, crossings: Crossings) -> None:
         self.sightings: list[Sighting] = []
-        self.doubts: dict[Branch | None, Finding] = {}
+        self.doubts: dict[Branch | _Pass, Finding] = {}
         self._model = crossings.model
         self._crossings = crossings
         self._lines: dict[Location | None, set[str]] = {}
-        self._followed: dict[Branch, int] = {}
+        self._looks: Counter[Branch] = Counter()
         self._live: dict[Expr, dict[Branch, None]] = {}
         self._entry_whens = {entry.when.at for entry in self._model.design.code if entry.when}
-        self._work = 0
+        self._work: Counter[_Pass] = Counter()
+        self._cut_short: set[_Pass] = set()
         self._exemptions: list[Exemption] = []
         self._spoken_for: list[Exemption] = []
 
@@ -71,7 +81,7 @@ class Trail:
 
     def _carried_to(self, node: Expr) -> dict[Branch, None]:
         """The branches that may make this node jump. Nodes share one table while nothing is added."""
-        own = [branch for branch in self._crossings.branches.choosing(node) if self._is_ours(branch)]
+        own = [branch for branch in self._crossings.branches.choosing(node) if self._is_sought(branch)]
         tables = [self._live[arg] for arg in operands(node) if self._live[arg]]
         if own and not (node.op is Op.ITE and is_kink(node)):
             tables.insert(0, dict.fromkeys(own))
@@ -79,31 +89,42 @@ class Trail:
             return tables[0]
         return {branch: None for table in tables for branch in table}
 
-    def _is_ours(self, branch: Branch) -> bool:
+    def _is_sought(self, branch: Branch) -> bool:
         """An included file is checked as its own, and the `when` of a code entry declares its boundary."""
         at = branch.at
-        if at in self._entry_whens:
+        if at in self._entry_whens or not self._crossings.across(branch.test):
             return False
         return at is None or self._model.design.owns(at) or at.path not in self._model.rule_files
 
     def _examine(self, scope: Scope, name: str, value: Expr, live: dict[Branch, None]) -> dict[Branch, None]:
         """Report the branches that make this number jump, and give those that may yet make another."""
-        is_last = not any(isinstance(user, str) for user in self._model.graph.digraph.successors(name))
-        due = [it for it in live if not self._is_reported(it) and (is_last or self._followed.get(it, 0) < MAX_FOLLOWED)]
-        if not due:
-            return live
-        if None not in self.doubts:
-            self._work += len(due) * sum(1 for _ in postorder(value, children=operands))
-        if self._work > MAX_SEARCHED_NODES:
-            self.doubts.setdefault(None, self._gave_up(name, value))
-            return {}
+        due = self._due(name, value, live) if live else []
+        choosing = deciding(self._crossings, value) if due else []
         settled = set()
-        choosing = deciding(self._crossings, value)
         for branch in due:
-            self._followed[branch] = self._followed.get(branch, 0) + 1
+            self._looks[branch] += 1
             if self._is_reported(branch) or self._settles(scope, name, value, branch, choosing):
                 settled.add(branch)
-        return {branch: None for branch in live if branch not in settled}
+        if _Pass.FOLLOWING in self._cut_short:
+            return {}
+        return {branch: None for branch in live if branch not in settled} if settled else live
+
+    def _due(self, name: str, value: Expr, live: dict[Branch, None]) -> list[Branch]:
+        """The branches to try on this number, within the limits that keep a long chain linear."""
+        is_last = not any(isinstance(user, str) for user in self._model.graph.digraph.successors(name))
+        due, size = [], 0
+        for branch in live:
+            kind = _Pass.FOLLOWING if self._looks[branch] else _Pass.FIRST
+            if kind in self._cut_short or (self._looks[branch] >= MAX_FOLLOWED and not is_last):
+                continue
+            size = size or sum(1 for _ in postorder(value, children=operands))
+            self._work[kind] += size
+            if self._work[kind] <= MAX_SEARCHED_NODES:
+                due.append(branch)
+            else:
+                self._cut_short.add(kind)
+                self.doubts[kind] = self._gave_up(name, value, kind)
+        return due
 
     def _settles(self, scope: Scope, name: str, value: Expr, branch: Branch, choosing: list[Branch]) -> bool:
         """Whether the branch is done with: it is reported here, or makes no jump of any size."""
@@ -167,7 +188,7 @@ class Trail:
     def _line_of(self, name: str, value: Expr) -> Location:
         return value.at or self._model.design.names[name].defined_at
 
-    def _gave_up(self, name: str, value: Expr) -> Finding:
-        what = f"whether `{name}` and later quantities jump: they rest on too many branches"
-        hint = "Split the design into several rule files."
-        return replace(undecided(name, self._line_of(name, value), what), hint=hint)
+    def _gave_up(self, name: str, value: Expr, kind: _Pass) -> Finding:
+        what, severity = kind.value
+        doubt = undecided(name, self._line_of(name, value), f"{what} `{name}` or a later quantity jump", severity)
+        return replace(doubt, cause="they rest on too many branches", hint="Split the design into several rule files.")

@@ -3,6 +3,7 @@
 One more byte or row that doubles a cost is often a wrong branch, and otherwise a fact that the design should state.
 """
 
+from checker.checks.conditions import plainly_equal
 from checker.checks.evidence import complete, plot, unit_of
 from checker.checks.jumps import explanation
 from checker.checks.jumps.branches import Branch, is_number
@@ -10,12 +11,11 @@ from checker.checks.jumps.crossings import Crossings
 from checker.checks.jumps.declared import and_what_they_feed
 from checker.checks.jumps.search import jump_at
 from checker.checks.jumps.trail import Sighting, Trail
-from checker.checks.origins import origin
+from checker.checks.origins import origin, without_repeats
 from checker.design.declarations import Role
 from checker.design.findings import Finding, Kind, Report, Severity, Side
 from checker.design.model import Model
-from checker.terms.expr import Expr, ExpressionError
-from checker.terms.facts import same
+from checker.terms.expr import Expr
 from checker.terms.walk import operands, postorder
 
 
@@ -31,10 +31,7 @@ def check_unasked_jumps(model: Model) -> Report:
 
 
 def _differs(value: Expr, stated: Expr | None) -> bool:
-    try:
-        return stated is None or not same(value, stated)
-    except ExpressionError:
-        return False
+    return stated is None or not plainly_equal(value, stated)
 
 
 def _finding(crossings: Crossings, sighting: Sighting) -> Finding:
@@ -42,17 +39,19 @@ def _finding(crossings: Crossings, sighting: Sighting) -> Finding:
     declared = model.design.names[name]
     unit, along = unit_of(declared), jump.crossing.name
     branches = explanation.branch_sides(model, sighting.branches)
-    own = origin(model, sighting.scope, name, jump.point, jump.next_point, cases=False)
-    declaration = [Side("quantity", declared.at)] if declared.at != own[0].at and declared.formula else []
+    own = origin(model, sighting.scope, name, jump.point, jump.next_point)
+    declaration = [Side("quantity", declared.at)] if declared.formula else []
+    in_our_names = (each.formula for each in branches[:1] if each.at.path in model.rule_files)
+    boundary = next(in_our_names, "CONDITION")
     curves = {name: sighting.value}
     return Finding(
         Kind.JUMP,
         Severity.WARNING,
         name,
         f"`{name}` jumps {explanation.change(jump.before, jump.after, declared)} along {', '.join(sighting.inputs)}",
-        (*branches, *own, *declaration, *_same_in_code(crossings, sighting)),
+        without_repeats(*branches, *own, *declaration, *_same_in_code(crossings, sighting)),
         cause=explanation.cause(model, jump, sighting.branches),
-        hint=f"If this is intended, add a rule with `of: {name}` and the branch's condition under `jumps_at`.",
+        hint=f"If this is intended, declare it in a rule with `of: {name}` and `jumps_at: {boundary}`.",
         witness=jump.point,
         witness_next=jump.next_point,
         affects=_affected(model, sighting),

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from checker.checks.conditions import is_met
+from checker.checks.conditions import is_met, plainly_equal
 from checker.checks.rules.continuity import check_continuous, check_declared_jump, check_smooth, neighbours
 from checker.checks.rules.holds import check_holds
 from checker.checks.rules.question import Answer, Question, nothing_to_check
 from checker.checks.rules.two_points import check_independent, check_monotone, two_points
 from checker.design.declarations import RuleKind
-from checker.prover.ladder import find
-from checker.prover.verdict import UNKNOWN, weakest
+from checker.prover.ladder import find, surely
+from checker.prover.verdict import PROVED, UNKNOWN, weakest
 from checker.terms.expr import Expr, ExpressionError, all_of
 from checker.terms.hazards import defined
 
@@ -35,14 +35,25 @@ _ALONG = {
 }
 
 
-def ask(question: Question) -> Answer:
+def ask(question: Question, proved: Question | None = None) -> Answer:
+    """`proved` is the same rule on a source for which it holds. That proof serves for equal values."""
     try:
-        return _ask(question)
+        return _ask(question, is_known=proved is not None and _follows_from(proved, question))
     except ExpressionError:
         return Answer(UNKNOWN)
 
 
-def _ask(question: Question) -> Answer:
+def _parts(question: Question) -> tuple[Expr, ...]:
+    return question.when, question.value, question.condition
+
+
+def _follows_from(proved: Question, question: Question) -> bool:
+    if not all(map(plainly_equal, _parts(proved), _parts(question))):
+        return False
+    return surely(all_of(*map(defined, _parts(proved))), all_of(question.given, *map(defined, _parts(question))))
+
+
+def _ask(question: Question, *, is_known: bool) -> Answer:
     rule = question.rule
     somewhere = find(all_of(is_met(question.given), defined(question.value), defined(question.condition)))
     if somewhere.proved:
@@ -50,14 +61,14 @@ def _ask(question: Question) -> Answer:
     if rule.kind is RuleKind.JUMPS_AT:
         return check_declared_jump(question)
     if rule.kind is RuleKind.HOLDS:
-        answer = check_holds(question)
+        answer = Answer(PROVED) if is_known else check_holds(question)
         return Answer(UNKNOWN) if answer.outcome.proved and not somewhere.refuted else answer
     kind, outcomes = _ALONG[rule.kind], []
     for name in rule.along:
         points = find(kind.points(question, name))
         if points.proved:
             continue
-        answer = kind.check(question, name)
+        answer = Answer(PROVED) if is_known else kind.check(question, name)
         if answer.failure:
             return answer
         outcomes.append(UNKNOWN if answer.outcome.proved and not points.refuted else answer.outcome)

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import islice, product
 from typing import NamedTuple
 
 from checker.checks.conditions import is_met
 from checker.checks.evidence import complete, side
+from checker.checks.origins import without_repeats
 from checker.checks.structure.conflict import assumptions_in, not_false
 from checker.checks.structure.smallest import smallest_set
 from checker.checks.structure.stand_ins import stand_ins
@@ -49,7 +51,7 @@ def contradictions(model: Model, failed: Sequence[Rule]) -> Iterator[tuple[list[
             members = [*assumed, *filter(is_open.__getitem__, rules)]
             if len(members) == len(assumed) or (point := _hopeless_input(model, members, free)) is None:
                 return
-        core = smallest_set(members, lambda some, point=point: _clash(some, point))
+        core = smallest_set(members, partial(_clash, point=point))
         involved = [member.rule for member in core if member.rule]
         if not involved:
             return
@@ -111,7 +113,7 @@ def _finding(model: Model, core: list[_Member], rules: list[Rule], point: Point 
     sides: list[Side] = []
     for member in reversed(core):
         sides.append(side(model, "rule" if member.rule else "assumption", member.written.at, member.written.expr))
-        if member.rule and member.rule.at != member.written.at:
+        if member.rule:
             sides.append(Side("rule", member.rule.at))
     names = [f"`{member.rule.name if member.rule else member.written.text}`" for member in core]
     listed = " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
@@ -120,7 +122,7 @@ def _finding(model: Model, core: list[_Member], rules: list[Rule], point: Point 
         Severity.ERROR if any(rule.severity is Severity.ERROR for rule in rules) else Severity.WARNING,
         "",
         f"{listed} cannot hold{' together' if len(core) > 1 else ''} {'for this input' if point else 'for any input'}",
-        tuple(sides),
+        without_repeats(*sides),
         hint="Loosen or remove one of them, or give it a `when`.",
         witness=point,
     )

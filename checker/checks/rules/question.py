@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from checker.checks.jumps.crossings import Crossings
 from checker.design.claims import Reading
@@ -10,23 +11,28 @@ from checker.design.findings import Side
 from checker.design.model import Model, Scope
 from checker.prover.verdict import UNKNOWN, Outcome
 from checker.terms.domain import Point
-from checker.terms.expr import Expr, Op
+from checker.terms.expr import TRUE, Expr, Op, all_of
 
 
 @dataclass(frozen=True)
 class Question:
     """The rule's parts with the source's values put in. `reading` is None for the formulas.
 
-    `value` is the bare number of `of`, which `subject` describes. `given` is where the rule applies.
+    `value` is the bare number of `of`, which `subject` describes.
     """
 
     crossings: Crossings
     rule: Rule
     scope: Scope
     reading: Reading | None
-    given: Expr
+    when: Expr
     value: Expr
     condition: Expr
+
+    @cached_property
+    def given(self) -> Expr:
+        """Where the rule applies to this source."""
+        return all_of(self.model.allowed, self.reading.applies if self.reading else TRUE, self.when)
 
     @property
     def model(self) -> Model:

@@ -60,14 +60,17 @@ class _Checker:
     def results(self, rule: Rule) -> list[_Result]:
         """That of the formulas comes first."""
         model = self._model
-        results = [self._result(rule, model, None)]
+        results = [self._result(rule, model)]
+        proved = results[0].question if results[0].answer.outcome.proved else None
         needed = set(model.graph.rests_on(RuleKey(rule.name))) if model.readings else set()
         for place, reading in enumerate(model.readings):
             if not needed.isdisjoint(reading.entry.gives):
-                results.append(self._result(rule, self._scope(place), reading))
+                results.append(self._result(rule, self._scope(place), reading, proved))
         return results
 
-    def _result(self, rule: Rule, scope: Scope, reading: Reading | None) -> _Result:
+    def _result(
+        self, rule: Rule, scope: Scope, reading: Reading | None = None, proved: Question | None = None
+    ) -> _Result:
         model = self._model
         subject = subject_of(model, rule)
         of = ref(subject.name) if subject is model.design.names.get(subject.name) else rule.of
@@ -75,9 +78,8 @@ class _Checker:
         value, condition, when = map(scope.resolve, written)
         if not (value and condition and when) or rule.name in model.design.spoiled_rules:
             return _Result(reading, None, Answer(UNKNOWN))
-        given = all_of(model.allowed, reading.applies if reading else TRUE, when)
-        question = Question(self._crossings, rule, scope, reading, given, value, condition)
-        return _Result(reading, question, ask(question))
+        question = Question(self._crossings, rule, scope, reading, when, value, condition)
+        return _Result(reading, question, ask(question, proved))
 
 
 def _rows(model: Model, rule: Rule, results: list[_Result]) -> Iterator[Check]:

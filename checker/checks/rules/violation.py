@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from checker.checks.evidence import plot, side, unit_of
-from checker.checks.origins import origin
+from checker.checks.origins import origin, without_repeats
 from checker.checks.rules.question import Failure, Question
 from checker.design.declarations import Role, Rule
 from checker.design.findings import Finding, Kind, Plot, Side
@@ -32,7 +32,7 @@ def violation(failures: Sequence[tuple[Question, Failure]]) -> Finding:
         rule.severity,
         rule.name,
         f"`{rule.name}` fails{f' on {sources}' if sources else ''}: {failure.message}",
-        tuple(sides),
+        without_repeats(*sides),
         cause=failure.cause,
         hint=failure.hint or (f"The rule says: {rule.says}" if rule.says else ""),
         witness=failure.point,
@@ -55,8 +55,7 @@ def _rule_sides(question: Question) -> Iterator[Side]:
     rule = question.rule
     if rule.condition:
         yield side(question.model, "rule", rule.condition.at, rule.condition.expr)
-    if rule.condition is None or rule.condition.at != rule.at:
-        yield Side("rule", rule.at)
+    yield Side("rule", rule.at)
 
 
 def _values(question: Question, *points: Point) -> Iterator[Side]:

@@ -18,6 +18,8 @@ from checker.prover.verdict import Verdict
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
+from checker.terms.printing.text import show
+from checker.terms.walk import postorder
 
 
 class _Case(NamedTuple):
@@ -57,29 +59,32 @@ def _gap(model: Model, declared: Name, cases: list[_Case], given: Expr) -> Itera
         yield undecided(name, declared.at, f"whether some case of `{name}` applies to every input")
     if outcome.witness is not None:
         point = complete(model, outcome.witness, covered)
-        nearest = sorted(cases, key=lambda case: not _applies_next_to(model, case.test, point))
+        misses = {case: _misses(case.test, point) for case in cases}
+        nearest = sorted(
+            cases, key=lambda case: (len(misses[case]), not any(_is_tie(it, point) for it in misses[case]))
+        )
+        ties = [f"`{show(misses[case][0])}`" for case in nearest[:2] if all(_is_tie(it, point) for it in misses[case])]
         yield Finding(
             Kind.GAP,
             Severity.ERROR,
             name,
             f"no case of `{name}` applies",
             (*(side(model, "case", case.when.at, case.test) for case in nearest), Side("quantity", declared.at)),
+            cause=f"the two sides of {' and of '.join(ties)} are equal here" if ties else "",
             hint="Widen a condition, add a case, or end the cases with `otherwise`.",
             witness=point,
             affects=tuple(model.graph.affects(name)),
         )
 
 
-def _applies_next_to(model: Model, test: Expr, point: Point) -> bool:
-    for name, value in point.items():
-        step = model.inputs[name].data.domain.step
-        if (
-            step
-            and not isinstance(value, (str, bool))
-            and any(met_at(test, point | {name: value + s}) for s in (step, -step))
-        ):
-            return True
-    return False
+def _misses(test: Expr, point: Point) -> list[Expr]:
+    """The parts of a false condition that are false."""
+    parts = postorder(test, children=lambda node: node.args if node.op is Op.AND else ())
+    return [part for part in parts if part.op is not Op.AND and not met_at(part, point)]
+
+
+def _is_tie(test: Expr, point: Point) -> bool:
+    return test.op in (Op.LT, Op.GT) and met_at(apply(Op.EQ, *test.args), point)
 
 
 def _overlap(model: Model, declared: Name, cases: list[_Case], given: Expr) -> Iterator[Finding]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from checker.checks.conditions import is_met
 from checker.checks.evidence import complete, format_value, side, undecided
+from checker.checks.origins import without_repeats
 from checker.design.declarations import Name, Rule
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
@@ -60,9 +61,9 @@ def _owners(model: Model) -> Iterator[_Owner]:
     for rule in design.rules:
         if rule.name not in design.spoiled_rules:
             yield _Owner(rule.name, "rule", f"the rule `{rule.name}`", rule.at, _parts_of_rule(rule))
-    for entry in (*design.code, *design.documents):
-        if when := entry.when:
-            yield _Owner("", "when", f"the condition `{when.text}`", when.at, [_Part(when.expr, when.at)])
+    whens = [*(entry.when for entry in design.code), *(entry.when for entry in design.documents)]
+    for when in {when.at: when for when in whens if when}.values():
+        yield _Owner("", "when", f"the condition `{when.text}`", when.at, [_Part(when.expr, when.at)])
 
 
 def _parts_of(declared: Name, formula: Expr) -> list[_Part]:
@@ -108,10 +109,7 @@ def _finding(model: Model, owner: _Owner, part: _Part, hazard: Hazard, point: Po
         Severity.ERROR,
         owner.subject,
         f"{owner.title} {hazard.reason}",
-        (
-            side(model, owner.label, places[0], node),
-            *(Side(owner.label, at) for at in dict.fromkeys(places[1:]) if at != places[0]),
-        ),
+        without_repeats(side(model, owner.label, places[0], node), *(Side(owner.label, at) for at in places)),
         cause=_cause(node, point),
         hint="Guard it with a condition, or rule the input out with its range or under `assume`.",
         witness=point,
