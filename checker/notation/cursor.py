@@ -28,7 +28,8 @@ class Cursor:
         self._nesting = 0
         self._brackets = 0
         self._operand_ends = [start]
-        self._nothing = Token(Kind.OTHER, "", *[tokens[end - 1].end if end > start else 0] * 2)
+        last = tokens[end - 1].end if end > start else 0
+        self._nothing = Token(Kind.OTHER, "", last, last)
         self.consumed = start
         self.rows: dict[Expr, tuple[Row, ...]] = {}
 

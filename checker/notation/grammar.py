@@ -26,8 +26,8 @@ _BRACKET_PAIRS = {"[": "]", "(": ")", "{": "}"}
 
 class Grammar:
     def __init__(self, cursor: Cursor, vocabulary: Vocabulary, keep_unknown: bool) -> None:
-        self.cursor = cursor
-        self.vocabulary = vocabulary
+        self.cursor: Cursor = cursor
+        self.vocabulary: Vocabulary = vocabulary
         self.keep_unknown = keep_unknown
         self.indices: list[str] = []
 

@@ -39,6 +39,10 @@ def test_an_included_files_problem_is_reported_once_and_its_names_are_not_missed
     assert [problem.split(": ")[0] for problem in found] == ["rules/b.yaml:1"]
 
 
+def test_a_file_that_lost_its_content_does_not_pass(problems):
+    assert "is empty" in problems("")[0]
+
+
 def test_aliases_cannot_multiply(problems):
     rows = [f"a{count}: &a{count} [{', '.join([f'*a{count - 1}'] * 9)}]" for count in range(1, 12)]
     assert "aliases expand" in problems("\n".join(["a0: &a0 [x]", *rows]))[0]

@@ -191,7 +191,7 @@ def test_anchors_and_merges(load):
     assert [(it.domain.high, it.unit.spelling) for it in design.names.values()] == [(9, "B"), (9, "B"), (3, "B")]
 
 
-@pytest.mark.parametrize("text", ["", "# nothing yet\n", "---\ninputs:\nrules: {}\ncode: []\n...\n"])
+@pytest.mark.parametrize("text", ["# nothing yet\n", "---\ninputs:\nrules: {}\ncode: []\n...\n"])
 def test_empty_sections_are_fine(load, text):
     assert not load(text).names
 

@@ -39,7 +39,7 @@ def read_amount(
     problems = meanings.formulas.problems
     before = len(problems.found)
     expr = meanings.formulas.parse_value(text)
-    value = expr and fixed_value(expr, text, constants, meanings)
+    value = fixed_value(expr, text, constants, meanings) if expr else None
     if expr and value is not None and not isinstance(value, (str, bool)):
         return value, meanings.check(expr, text, "").meaning.measure.own
     if expr and len(problems.found) == before:

@@ -42,7 +42,7 @@ class Definition(NamedTuple):
 
 def parse_constant(entry: schema.Constant, formulas: Formulas) -> Definition | None:
     expr = formulas.parse_value(entry.value)
-    return expr and Definition([Arm(Written(entry.value, expr))], unit=entry.unit)
+    return Definition([Arm(Written(entry.value, expr))], unit=entry.unit) if expr else None
 
 
 def parse_quantity(name: Name, entry: schema.Quantity, formulas: Formulas) -> Definition | None:

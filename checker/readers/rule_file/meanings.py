@@ -60,7 +60,7 @@ class Meanings:
 
     def read(self, text: Text, subject: str) -> Checked | None:
         expr = self.formulas.parse(text)
-        return expr and self.check(expr, text, subject)
+        return self.check(expr, text, subject) if expr else None
 
     def condition(self, text: Text, subject: str) -> Condition | None:
         checked = self.read(text, subject)

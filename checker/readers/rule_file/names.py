@@ -27,7 +27,7 @@ class Names:
         """A name whose entry is faulty is still declared, so that its uses are no further problems."""
         unit = read_unit(entry.unit, self._problems) if entry else None
         others = [spelling for spelling in (entry and entry.aka) or () if self._is_spelling(spelling)]
-        name = Name(str(key), role, key.at, unit, unit and unit.dimension, tuple(map(str, others)))
+        name = Name(str(key), role, key.at, unit, unit.dimension if unit else None, tuple(map(str, others)))
         if key in KEYWORDS:
             self._problems.add(key.at, f"`{key}` is a word of the formula language, so it cannot be a name")
         elif not key.isidentifier():

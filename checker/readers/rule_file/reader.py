@@ -116,7 +116,8 @@ class Reader:
         constants = {name: definition for name, definition in parsed.items() if definition}
         for name in in_order(constants):
             formula = self._keep(*define(names[name], constants[name], meanings)).formula
-            value = formula and fixed_value(formula, constants[name].arms[0].then.text, self.constants, meanings)
+            text = constants[name].arms[0].then.text
+            value = fixed_value(formula, text, self.constants, meanings) if formula else None
             if value is not None:
                 self.constants[name] = value
         for name, entry in entries.items():

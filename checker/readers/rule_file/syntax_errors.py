@@ -17,6 +17,7 @@ _ODD = re.compile(
 )
 _CAUSES = (
     (r"^(?:<{7}|={7}|>{7})", "this is a merge conflict's marker; resolve the conflict"),
+    (r"^```", "this is a Markdown fence, pasted with the rules; remove it"),
     (r"^ *\t", "the line is indented with a tab; YAML needs spaces"),
     (r"^[ -]*[\w-]+：", "the colon is full-width (`：`); write `: `"),
     (r"[{\[][^#]*[，｝］]", "a comma or bracket is full-width; write it in ASCII"),

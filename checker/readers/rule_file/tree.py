@@ -53,6 +53,8 @@ def is_blank(node: Node) -> bool:
 
 
 def read_tree(path: str, source: str, problems: Problems) -> Node:
+    if not source.strip():
+        raise InvalidProject([Problem(Location(path, 1), "the rule file is empty; restore it, or delete it")])
     refuse_odd_characters(path, source)
     try:
         return _Builder(path, source, problems).document()
@@ -84,7 +86,7 @@ class _Builder:
         if depth > MAX_DEPTH:
             raise InvalidProject([Problem(at, f"the YAML is nested deeper than the limit of {MAX_DEPTH}")])
         if isinstance(event, yaml.AliasEvent):
-            return self._alias(event.anchor, at)
+            return self._alias(str(event.anchor), at)
         if event.tag and event.tag != "tag:yaml.org,2002:str":
             message = "YAML reads a leading `!` as a tag, which a rule file has no use for; to negate, write `not`"
             raise InvalidProject([*self.problems.found, Problem(at, message)])
