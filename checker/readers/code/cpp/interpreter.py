@@ -1,0 +1,137 @@
+"""The machine, put together: it applies `given`, and hands everything else to the part that reads it."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from checker.readers.code.cpp.declarators import Declared
+from checker.readers.code.cpp.library.functions import is_standard_function
+from checker.readers.code.cpp.machine import Machine, Watch
+from checker.readers.code.cpp.names import entities, lookup, written_types
+from checker.readers.code.cpp.names.index import Unit
+from checker.readers.code.cpp.running import calls, construction, expressions, operators, statements
+from checker.readers.code.cpp.running.scalars import convert, load, loose
+from checker.readers.code.cpp.scopes import Entity
+from checker.readers.code.cpp.snippets import syntax_key
+from checker.readers.code.cpp.source.syntax import Node, parse_expression, without_brackets
+from checker.readers.code.cpp.types import Type, arithmetic
+from checker.readers.code.cpp.values import OMITTED, Initializer, Item, Place, type_of
+from checker.readers.code.reading import EntryReader
+from checker.readers.code.values import Value
+
+
+class Interpreter(Machine):
+    def __init__(self, reader: EntryReader, unit: Unit, watch: Watch, given: Sequence[Hashable]) -> None:
+        super().__init__(reader, unit, watch)
+        self._given = frozenset(given)
+
+    def evaluate(self, node: Node, is_read: bool = True) -> Value:
+        node = without_brackets(node)
+        if is_read and self.is_given(node):
+            return self._given_value(node)
+        if self.is_in_rule_file(node) and (sketch := self._sketch(node)):
+            return sketch
+        return expressions.evaluate(self, node)
+
+    def _sketch(self, node: Node) -> Initializer | None:
+        if node.kind == "identifier" and node.text == "_":
+            return OMITTED
+        if node.kind != "call_expression" or node["function"].text != "obj":
+            return None
+        fields = node["arguments"].named
+        if any(field.kind != "assignment_expression" for field in fields):
+            return None
+        return Initializer(tuple(Item(self.evaluate(it["right"]), it["left"].text) for it in fields), is_sketch=True)
+
+    # `given`
+
+    def is_given(self, node: Node) -> bool:
+        return bool(self._given) and syntax_key(node) in self._given
+
+    def _given_value(self, node: Node) -> Value:
+        macro = self.unit.macros.table.get(node.text)
+        is_constant = macro and macro.parameters is None and not macro.doubt
+        body = parse_expression(self.unit.macros.expand(macro.body)) if macro and is_constant else None
+        own = self._without_effects(body or node, is_read=body is not None and not self.is_given(body))
+        value = self._set_by_given(syntax_key(node), type_of(own), node)
+        return replace(own, given=value) if isinstance(own, Place) and arithmetic(own.type) else value
+
+    def _set_by_given(self, key: Hashable, type_: Type, site: Node) -> Value:
+        formula = self.reader.given(key)
+        assert formula is not None
+        return convert(self, loose(formula), type_, site) if arithmetic(type_) else loose(formula)
+
+    def given_by_name(self, call: Node, returns: Type) -> Value | None:
+        callee = call.get("function")
+        return self._set_by_given(syntax_key(callee), returns, call) if callee and self.is_given(callee) else None
+
+    def note_matches(self, body: Node) -> None:
+        pending = [body] if self._given else []
+        while pending:
+            node = pending.pop()
+            pending += node.named
+            if node.kind == "identifier" or (node.kind.endswith(("_expression", "qualified_identifier"))):
+                self.reader.given(syntax_key(node))
+
+    def note_assignment(self, target: Node, value: Value) -> None:
+        if (key := syntax_key(target)) in self.watch.targets:
+            self.run.write(self.watch.cells, (Node, key), value)
+
+    # Types
+
+    def static_type(self, node: Node) -> Type:
+        return type_of(self._without_effects(node, is_read=True))
+
+    def _without_effects(self, node: Node, is_read: bool) -> Value:
+        run, calls_before = self.run, self.unreadable_calls
+        with run.trial(), self.within(self.context._replace(typing=True)):
+            ends = run.follow(run.state, lambda: self.evaluate(node, is_read))
+        self.unreadable_calls = calls_before
+        return ends[0].value if ends else Initializer()
+
+    def declared_type(self, declared: Declared) -> Type:
+        return written_types.declared_type(self, declared)
+
+    def named_type(self, written: Node) -> Type:
+        return written_types.named_type(self, written)
+
+    def template_argument(self, node: Node) -> Any:
+        return lookup.template_argument(self, node)
+
+    def realize(self, found: Sequence[Entity], arguments: tuple[Any, ...] | None) -> Any:
+        return entities.realize(self, found, arguments)
+
+    # Running
+
+    def execute_all(self, nodes: Sequence[Node]) -> None:
+        statements.execute_all(self, nodes)
+
+    def call(self, callee: Value, arguments: Sequence[Value], site: Node) -> Value:
+        return calls.call_value(self, callee, arguments, site)
+
+    def converted_object(self, place: Value, target: Type, site: Node) -> Value:
+        return calls.converted_object(self, place, target, site)
+
+    def is_standard_function(self, name: str) -> bool:
+        return is_standard_function(name)
+
+    def assign(self, target: Value, value: Value, site: Node) -> None:
+        operators.assign(self, target, value, site, site.at)
+
+    def operate(self, sign: str, left: Value, right: Value, site: Node) -> Value:
+        return operators.binary(self, sign, load(self, left, site), right, site, site.at)
+
+    def construct(self, place: Place, start: Value | None, site: Node) -> None:
+        construction.construct(self, place, start, site)
+
+    def take_fields(self, place: Place, items: deque[Item], site: Node) -> None:
+        construction.take_fields(self, place, items, site)
+
+    def is_aggregate(self, type_: Type) -> bool:
+        return construction.is_aggregate(self, type_)
+
+    def field_named(self, type_: Type, word: str) -> tuple[Entity, Type] | None:
+        return construction.field_named(self, type_, word)

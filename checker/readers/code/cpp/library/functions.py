@@ -1,0 +1,212 @@
+"""Functions of the standard library. One that gives None here is an unreadable call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from checker.readers.code.cpp.library import maths
+from checker.readers.code.cpp.library.methods import call_standard_method
+from checker.readers.code.cpp.machine import Machine, quoted, unread
+from checker.readers.code.cpp.numeric import BOOL, DOUBLE, FLOAT, INT, Numeric, common_type
+from checker.readers.code.cpp.running.access import dereference, element, tuple_part
+from checker.readers.code.cpp.running.initialization import bind, temporary
+from checker.readers.code.cpp.running.scalars import condition, convert, fixed_value, load
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.types import UNTYPED, Array, Basic, ReferenceTo, Tuple, Type, arithmetic, decayed
+from checker.readers.code.cpp.values import Initializer, Num, Place, Standard, Text, in_brackets, type_of
+from checker.readers.code.loops import Loop, run_loop
+from checker.readers.code.values import NOTHING, Opaque, Value, options
+from checker.terms.expr import Expr, Op, apply, ite, literal, negate
+
+
+@dataclass(frozen=True)
+class Call:
+    m: Machine
+    name: str
+    written: tuple[Any, ...]
+    arguments: Sequence[Value]
+    site: Node
+
+    def unread(self, values: Sequence[Value]) -> Value:
+        """The result of a function that changes nothing, on values that cannot be read."""
+        lost = [it for value in values for _, it in options(load(self.m, value, self.site)) if isinstance(it, Opaque)]
+        return Opaque(lost[0].why if lost else unread(self.site, "has arguments that cannot be read"))
+
+    def numbers(self, values: Sequence[Value], type_: Type | None = None) -> list[Num] | None:
+        targets = [type_ or type_of(value) for value in values]
+        if not all(map(arithmetic, targets)):
+            return None
+        converted = [convert(self.m, value, it, self.site) for value, it in zip(values, targets, strict=True)]
+        return [number for number in converted if isinstance(number, Num)]
+
+
+def call_standard(m: Machine, callee: Standard, arguments: Sequence[Value], site: Node) -> Value | None:
+    counts, rule = _RULES.get(callee.name, ((), None))
+    return rule(Call(m, callee.name, callee.arguments, arguments, site)) if rule and len(arguments) in counts else None
+
+
+def is_standard_function(name: str) -> bool:
+    return name in _RULES
+
+
+def _calculate(call: Call) -> Value:
+    numbers = call.numbers(call.arguments)
+    return (numbers and maths.calculate(call.m, call.name, numbers, call.site.at)) or call.unread(call.arguments)
+
+
+def _extreme(call: Call) -> Value:
+    first = call.arguments[0]
+    values = first.values if isinstance(first, Initializer) and len(call.arguments) == 1 else call.arguments
+    types = list(dict.fromkeys(call.written[:1] or map(type_of, values)))
+    known = [type_ for it in types if (type_ := arithmetic(it))]
+    # `std::min` takes one type, so an argument whose type is not known has that of the others.
+    type_ = (
+        types[0] if len(types) == 1 else reduce(common_type, known) if len(known) > 1 else next(iter(known), UNTYPED)
+    )
+    numbers = call.numbers(values, type_)
+    if not numbers:
+        return call.unread(values)
+    exprs, at = [number.expr for number in numbers], call.site.at
+    if call.name == "clamp":
+        call.m.fail(at, "clamps to a range whose ends are the wrong way round", apply(Op.GT, exprs[1], exprs[2]))
+        result = apply(Op.MIN, apply(Op.MAX, exprs[0], exprs[1], at=at), exprs[2], at=at)
+    else:
+        result = apply(Op.MIN if call.name == "min" else Op.MAX, *exprs, at=at) if exprs[1:] else exprs[0]
+    return Num(apply(Op.NE, result, 0) if type_ == BOOL else result, numbers[0].type)
+
+
+_REAL_LIMITS = {FLOAT: (24, 128), DOUBLE: (53, 1024)}
+
+
+def _limit(call: Call) -> Value | None:
+    type_, which = next(iter(call.written), None), call.name.split("::")[1]
+    if not isinstance(type_, Numeric) or type_ == BOOL or (type_.real and type_ not in _REAL_LIMITS):
+        return None
+    if not type_.real:
+        limit = {"max": type_.width.high, "epsilon": 0}.get(which, type_.width.low)
+        return Num(literal(limit, call.site.at), type_)
+    digits, exponent = _REAL_LIMITS[type_]
+    largest = (2**digits - 1) * 2 ** (exponent - digits)
+    small = {"min": Fraction(1, 2 ** (exponent - 2)), "epsilon": Fraction(1, 2 ** (digits - 1))}
+    return Num(literal(small.get(which, largest if which == "max" else -largest), call.site.at), type_)
+
+
+def _make_tuple(call: Call) -> Value:
+    types = [type_of(argument) for argument in call.arguments]
+    parts = [ReferenceTo(it) for it in types] if call.name == "tie" else call.written or map(decayed, types)
+    return temporary(call.m, Tuple(tuple(parts)), in_brackets(call.arguments), call.site)
+
+
+def _get(call: Call) -> Value | None:
+    m, index = call.m, fixed_value(next(iter(call.written), None))
+
+    def part(whole: Value) -> Value:
+        if isinstance(whole, Place) and isinstance(index, int):
+            if isinstance(whole.type, Tuple) and index < len(whole.type.parts):
+                return tuple_part(m, whole, index, call.site)
+            if isinstance(whole.type, Array):
+                return element(m, whole, literal(index), call.site)
+        return Opaque(whole.why if isinstance(whole, Opaque) else unread(call.site, "cannot be read"), (whole,))
+
+    return m.run.each(call.arguments[0], part)
+
+
+def _swap(call: Call) -> Value:
+    (one, other), m = call.arguments, call.m
+    kept = bind(m, Basic.AUTO, one, call.site)
+    m.assign(one, other, call.site["arguments"].named[0])
+    m.assign(other, kept, call.site["arguments"].named[1])
+    return NOTHING
+
+
+def _assert(call: Call) -> Value:
+    tested = call.site["arguments"].named[0]
+    call.m.fail(
+        call.site.at, f"fails the assertion {quoted(tested)}", negate(condition(call.m, call.arguments[0], tested))
+    )
+    return NOTHING
+
+
+def _abort(call: Call) -> Value:
+    call.m.fail(call.site.at, f"calls `{call.name}`")
+    return NOTHING
+
+
+def _compare_strings(call: Call) -> Value:
+    one, other = (load(call.m, argument, call.site) for argument in call.arguments)
+    if not isinstance(one, Text) or not isinstance(other, Text):
+        return call.unread(call.arguments)
+    sign = call.m.run.unknowns.new(unread(call.site, "is read only as zero or not"))
+    size = call.m.run.unknowns.new(unread(call.site, "is read only as zero or not"), replace(INT.domain, low=1))
+    return Num(ite(apply(Op.EQ, one.expr, other.expr), literal(0), ite(sign, size, -size)), INT)
+
+
+def _over_range(call: Call, visit: Callable[[Value], object]) -> None:
+    m, site = call.m, call.site
+    cursor, end = bind(m, Basic.AUTO, call.arguments[0], site), load(m, call.arguments[1], site)
+
+    def goes_on() -> Expr:
+        return condition(m, m.operate("!=", cursor, end, site), site)
+
+    def advance() -> None:
+        m.assign(cursor, m.operate("+", cursor, Num(literal(1), INT), site), site)
+
+    run_loop(m.run, Loop(site.at, goes_on, lambda *_: visit(dereference(m, cursor, site)), advance))
+
+
+def _accumulate(call: Call) -> Value:
+    m, site = call.m, call.site
+    total = bind(m, Basic.AUTO, call.arguments[2], site)
+
+    def add(item: Value) -> None:
+        step = call.arguments[3:]
+        m.assign(total, m.call(step[0], [total, item], site) if step else m.operate("+", total, item, site), site)
+
+    _over_range(call, add)
+    return load(m, total, site)
+
+
+def _fill(call: Call) -> Value:
+    _over_range(call, lambda item: call.m.assign(item, call.arguments[2], call.site))
+    return NOTHING
+
+
+def _operator_object(call: Call) -> Value:
+    """`std::multiplies<T>()` makes the object, which is then called on two values."""
+    if not call.arguments:
+        return Standard(call.name, call.written)
+    m, site = call.m, call.site
+    operands = [convert(m, it, call.written[0], site) if call.written else it for it in call.arguments]
+    result = m.operate("*" if call.name == "multiplies" else "+", operands[0], operands[1], site)
+    return convert(m, result, call.written[0], site) if call.written else result
+
+
+def _as_method(call: Call) -> Value | None:
+    return call_standard_method(call.m, call.arguments[0], call.name, [], call.site)
+
+
+_Rule = tuple[Sequence[int], Callable[[Call], Value | None] | None]
+_ANY = range(64)
+_RULES: dict[str, _Rule] = {
+    **dict.fromkeys(maths.NAMES, ((1, 2), _calculate)),
+    **dict.fromkeys(("min", "max"), ((1, 2), _extreme)),
+    **{f"numeric_limits::{which}": ((0,), _limit) for which in ("min", "max", "lowest", "epsilon")},
+    **dict.fromkeys(("make_pair", "make_tuple", "tie", "pair", "tuple"), (_ANY, _make_tuple)),
+    **dict.fromkeys(("move", "forward", "as_const"), ((1,), lambda call: call.arguments[0])),
+    **dict.fromkeys(("abort", "exit", "terminate", "__builtin_trap", "__builtin_unreachable"), ((0, 1), _abort)),
+    **dict.fromkeys(("size", "empty", "begin", "end", "data"), ((1,), _as_method)),
+    **dict.fromkeys(("multiplies", "plus"), ((0, 2), _operator_object)),
+    **dict.fromkeys(("to_string", "strlen", "isnan", "isinf"), ((1,), lambda call: call.unread(()))),
+    "clamp": ((3,), _extreme),
+    "get": ((1,), _get),
+    "swap": ((2,), _swap),
+    "assert": ((1,), _assert),
+    "strcmp": ((2,), _compare_strings),
+    "accumulate": ((3, 4), _accumulate),
+    "fill": ((3,), _fill),
+    "__builtin_expect": ((2,), lambda call: load(call.m, call.arguments[0], call.site)),
+}

@@ -1,0 +1,137 @@
+"""`<cmath>`, `<cstdlib>` and `<bit>`, on exact numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import reduce
+
+from checker.readers.code.cpp.machine import Machine
+from checker.readers.code.cpp.numeric import DOUBLE, FLOAT, INT, INT64, UINT, UINT64, Numeric, common_type
+from checker.readers.code.cpp.running.arithmetic import as_type, fitted
+from checker.readers.code.cpp.types import arithmetic
+from checker.readers.code.cpp.values import Num
+from checker.terms.expr import Expr, Op, apply, ite, literal
+from checker.terms.facts import bounds
+from checker.terms.location import Location
+
+Node = Callable[..., Expr]  # makes a node at the call's line, and records where it has no value
+
+_HALF = Fraction(1, 2)
+
+
+def _round(node: Node, x: Expr) -> Expr:
+    """Ties go away from zero."""
+    upwards = node(Op.FLOOR, x + _HALF)
+    return upwards if bounds(x).low >= 0 else ite(node(Op.GE, x, 0), upwards, node(Op.CEIL, x - _HALF))
+
+
+def _plain(op: Op) -> Callable[..., Expr]:
+    return lambda node, *operands: node(op, *operands)
+
+
+_ONE_REAL: dict[str, Callable[..., Expr]] = {
+    **{
+        op.name.lower(): _plain(op)
+        for op in (Op.FLOOR, Op.CEIL, Op.TRUNC, Op.SQRT, Op.EXP, Op.LOG, Op.LOG2, Op.SIN, Op.COS)
+    },
+    **dict.fromkeys(("rint", "nearbyint"), _plain(Op.ROUND)),
+    "round": _round,
+    "fabs": _plain(Op.ABS),
+    "log10": lambda node, x: node(Op.LOG, x, 10),
+    "log1p": lambda node, x: node(Op.LOG, x + 1),
+    "exp2": lambda node, x: node(Op.POW, 2, x),
+    "tan": lambda node, x: node(Op.DIV, node(Op.SIN, x), node(Op.COS, x)),
+}
+_TWO_REALS: dict[str, Callable[..., Expr]] = {
+    "pow": _plain(Op.POW),
+    "fmin": _plain(Op.MIN),
+    "fmax": _plain(Op.MAX),
+    "fmod": _plain(Op.TRUNC_MOD),
+    "hypot": lambda node, x, y: node(Op.SQRT, x * x + y * y),
+    "ldexp": lambda node, x, n: node(Op.MUL, x, node(Op.POW, 2, n)),
+}
+_REALS = {
+    name + suffix: (count, rule)
+    for count, rules in ((1, _ONE_REAL), (2, _TWO_REALS))
+    for name, rule in rules.items()
+    for suffix in ("", "f", "l")
+}
+_TO_LONG = {
+    f"{size}{name}{suffix}": _ONE_REAL[name]
+    for name in ("round", "rint")
+    for size in ("l", "ll")
+    for suffix in ("", "f")
+}
+
+
+def _bit_width(x: Expr, bits: int) -> Expr:
+    width = literal(0)
+    for count in range(1, min(bits, int(min(bounds(x).high, 2**bits)).bit_length()) + 1):
+        width = ite(apply(Op.GE, x, 1 << count - 1), literal(count), width)
+    return width
+
+
+def _trailing_zeros(x: Expr, bits: int) -> Expr:
+    zeros = literal(0)
+    for count in range(1, bits + 1):
+        zeros = ite(apply(Op.EQ, apply(Op.MOD, x, 1 << count), 0), literal(count), zeros)
+    return zeros
+
+
+def _ones(x: Expr, bits: int) -> Expr:
+    used = min(bits, int(min(bounds(x).high, 2**bits)).bit_length())
+    return sum((apply(Op.MOD, apply(Op.FLOOR_DIV, x, 1 << bit), 2) for bit in range(used)), literal(0))
+
+
+_COUNTS: dict[str, Callable[[Expr, int], Expr]] = {
+    "bit_width": _bit_width,
+    "countl_zero": lambda x, bits: literal(bits) - _bit_width(x, bits),
+    "countr_zero": _trailing_zeros,
+    "popcount": _ones,
+}
+_BUILT_IN = {
+    f"__builtin_{name}{suffix}": (count, type_)
+    for name, count in (("clz", "countl_zero"), ("ctz", "countr_zero"), ("popcount", "popcount"))
+    for suffix, type_ in (("", UINT), ("l", UINT64), ("ll", UINT64))
+}
+_POWERS: dict[str, Callable[[Expr, int], Expr]] = {
+    "bit_ceil": lambda x, bits: apply(Op.POW, 2, _bit_width(x - 1, bits)),
+    "bit_floor": lambda x, bits: apply(Op.FLOOR_DIV, apply(Op.POW, 2, _bit_width(x, bits)), 2),
+}
+
+NAMES = frozenset({*_REALS, *_TO_LONG, *_BUILT_IN, *_COUNTS, *_POWERS, "abs", "labs", "llabs"})
+
+
+def calculate(m: Machine, name: str, numbers: Sequence[Num], at: Location) -> Num | None:
+    types = [type_ for number in numbers if (type_ := arithmetic(number.type))]
+    if len(types) != len(numbers) or len(numbers) != (_REALS[name][0] if name in _REALS else 1):
+        return None
+
+    def node(op: Op, *operands: Expr) -> Expr:
+        return m.checked(apply(op, *operands, at=at), at)
+
+    if name in _REALS or name in _TO_LONG:
+        rule = _REALS[name][1] if name in _REALS else _TO_LONG[name]
+        result = rule(node, *(as_type(m, number, DOUBLE, at) for number in numbers))
+        if name in _TO_LONG:
+            return Num(fitted(m, result, INT64.width, at), INT64)
+        is_single = name.endswith("f") and name[:-1] in _REALS
+        return Num(result, FLOAT if is_single else reduce(common_type, [it if it.real else DOUBLE for it in types]))
+    if name.endswith("abs"):
+        type_ = INT64 if name != "abs" else INT if m.unit.is_c else types[0].promoted
+        size = node(Op.ABS, as_type(m, numbers[0], type_, at))
+        return Num(size if type_.real else fitted(m, size, type_.width, at), type_)
+    return _on_bits(m, name, numbers[0], types[0], at)
+
+
+def _on_bits(m: Machine, name: str, number: Num, type_: Numeric, at: Location) -> Num | None:
+    count, type_ = _BUILT_IN.get(name, (name, type_))
+    if type_.signed:
+        return None
+    x = as_type(m, number, type_, at)
+    if name in _POWERS:
+        return Num(fitted(m, _POWERS[name](x, type_.bits), type_.width, at), type_)
+    if name in _BUILT_IN and count != "popcount":
+        m.fail(at, f"calls `{name}` on 0", apply(Op.EQ, x, 0))
+    return Num(_COUNTS[count](x, type_.bits), INT)

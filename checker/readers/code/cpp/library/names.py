@@ -1,0 +1,115 @@
+"""The types, traits and constants of the standard library."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
+from typing import Any
+
+from checker.design.claims import Unread
+from checker.readers.code.cpp.numeric import BOOL, DOUBLE, INT, Numeric, common_type, numeric_named
+from checker.readers.code.cpp.running.scalars import fixed_value
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.types import Array, Basic, Enumeration, Map, Tuple, Type, UnknownType, decayed, referred
+from checker.readers.code.cpp.values import Num, Standard
+from checker.readers.code.values import Opaque
+from checker.terms.expr import PI, literal
+
+
+def _is_integer(type_: Any) -> bool:
+    return isinstance(type_, Numeric) and not type_.real
+
+
+_TESTS: dict[str, Callable[..., bool]] = {
+    "is_same": lambda one, other: one == other,
+    "is_integral": _is_integer,
+    "is_floating_point": lambda type_: isinstance(type_, Numeric) and type_.real,
+    "is_arithmetic": lambda type_: isinstance(type_, Numeric),
+    "is_signed": lambda type_: isinstance(type_, Numeric) and type_.signed,
+    "is_unsigned": lambda type_: isinstance(type_, Numeric) and not type_.signed,
+    "is_enum": lambda type_: isinstance(type_, Enumeration),
+}
+
+
+def _chosen(test: Any, then: Any, otherwise: Any) -> Any:
+    known = fixed_value(test)
+    return None if known is None else then if known else otherwise
+
+
+def _common(*types: Any) -> Any:
+    if len(set(types)) == 1:
+        return types[0]
+    return reduce(common_type, types) if all(isinstance(type_, Numeric) for type_ in types) else None
+
+
+def _array(element: Any = Basic.AUTO, length: Any = None) -> Array | None:
+    known = fixed_value(length)
+    return Array(element, known if isinstance(known, int) else None, "array") if length is None or known else None
+
+
+_TRANSFORMS: dict[str, Callable[..., Any]] = {
+    "enable_if": lambda test, type_=Basic.VOID: _chosen(test, type_, Basic.REJECTED),
+    "conditional": _chosen,
+    "common_type": _common,
+    "make_unsigned": lambda type_: replace(type_, signed=False) if _is_integer(type_) else None,
+    "make_signed": lambda type_: replace(type_, signed=True) if _is_integer(type_) else None,
+    "underlying_type": lambda type_: type_.underlying if isinstance(type_, Enumeration) else None,
+    "decay": decayed,
+    **dict.fromkeys(("remove_reference", "remove_cvref"), referred),
+    **dict.fromkeys(("remove_cv", "remove_const", "type_identity"), lambda type_: type_),
+}
+_TYPES: dict[str, Callable[..., Any]] = {
+    **dict.fromkeys(("string", "string_view"), lambda: Basic.TEXT),
+    **dict.fromkeys(("pair", "tuple"), lambda *parts: Tuple(parts) if parts else None),
+    **dict.fromkeys(("vector", "initializer_list"), lambda element: Array(element, None, "vector")),
+    **dict.fromkeys(("map", "unordered_map"), lambda key, value: Map(key, value)),
+    **dict.fromkeys(("set", "unordered_set"), lambda key: Map(key, None)),
+    "array": _array,
+    **{spelling: make for name, make in _TRANSFORMS.items() for spelling in (f"{name}_t", f"{name}::type")},
+}
+_LIMITS: dict[str, Callable[[Numeric], Num]] = {
+    "numeric_limits::digits": lambda type_: Num(literal(type_.bits - type_.signed), INT),
+    "numeric_limits::is_signed": lambda type_: Num(literal(type_.signed), BOOL),
+}
+
+
+def standard_meaning(name: Standard, written: Node) -> Any:
+    """A type or a constant if the name is one, and else the name itself, which may be a function's."""
+    word, arguments = name.name, name.arguments
+    test = _TESTS.get(word.removesuffix("_v").removesuffix("::value")) if word.endswith(("_v", "::value")) else None
+    if word in _TYPES:
+        made = _made(_TYPES[word], arguments)
+        if isinstance(made, Array | Tuple | Map) and not _holds_types(made):
+            made = None
+        return made or (name if not arguments else UnknownType(written.text))
+    if test and not any(isinstance(argument, UnknownType) for argument in arguments):
+        truth = _made(test, arguments)
+        return name if truth is None else Num(literal(truth), BOOL)
+    if word in _LIMITS and len(arguments) == 1 and _is_integer(arguments[0]):
+        return _LIMITS[word](arguments[0])
+    if word == "numbers::pi":
+        return Num(PI, DOUBLE)
+    if test or word in _LIMITS:
+        return Opaque(Unread(written.at, f"`{written.text}` asks about a type that is not known", written.text))
+    return numeric_named(word) or name
+
+
+def _made(make: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    try:
+        return make(*arguments)
+    except TypeError:  # The code gives the template another number of arguments.
+        return None
+
+
+def _holds_types(container: Array | Tuple | Map) -> bool:
+    if isinstance(container, Map):
+        return isinstance(container.key, Type) and isinstance(container.value, Type | None)
+    return all(
+        isinstance(it, Type) for it in ([container.element] if isinstance(container, Array) else container.parts)
+    )
+
+
+def is_type_or_trait(word: str) -> bool:
+    head = word.split("::")[0]
+    return word in _TYPES or head.removesuffix("_v") in _TESTS or head == "numeric_limits" or bool(numeric_named(word))

@@ -1,0 +1,202 @@
+"""What every part of the front end shares while it reads one entry."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from checker.design.claims import Unread
+from checker.readers.code.cpp.declarators import Declared
+from checker.readers.code.cpp.memory import Memory
+from checker.readers.code.cpp.names.index import Unit
+from checker.readers.code.cpp.numeric import Numeric
+from checker.readers.code.cpp.scopes import Block, Entity, Scope
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.source.tokens import Doubt
+from checker.readers.code.cpp.types import Basic, Enumeration, Type, arithmetic, referred
+from checker.readers.code.cpp.values import Item, Lost, Num, Place
+from checker.readers.code.executor import Label
+from checker.readers.code.reading import EntryReader
+from checker.readers.code.values import Record, Value
+from checker.terms.expr import TRUE, Expr
+from checker.terms.location import Location
+
+MAX_QUOTED = 80
+
+T = TypeVar("T")
+
+
+class Context(NamedTuple):
+    """Where the code that is running stands.
+
+    While `typing`, only the type of an expression is wanted. Reading a variable with no value leaves to `unassigned`.
+    """
+
+    scope: Scope
+    this: Value | None = None
+    returns: Type = Basic.VOID
+    returned: Label | None = None
+    broken: Label | None = None
+    continued: Label | None = None
+    doubt: Doubt | None = None
+    is_watched: bool = False
+    typing: bool = False
+    unassigned: Label | None = None
+
+
+@dataclass
+class Watch:
+    """What `gives` needs to see of the function that `call` names.
+
+    `cells` holds each local that is among `words`, and what was last assigned to each of `targets` while it was unread.
+    """
+
+    words: frozenset[str]
+    targets: frozenset[Hashable]
+    cells: Record
+    site: Node | None = None
+    context: Context | None = None
+    hiding: set[Value] = field(default_factory=set)
+
+
+class Machine(ABC):
+    """The parts call each other in circles, as the grammar does. The abstract methods close those circles."""
+
+    def __init__(self, reader: EntryReader, unit: Unit, watch: Watch) -> None:
+        self.reader = reader
+        self.run = reader.run
+        self.unit = unit
+        self.watch = watch
+        self.memory = Memory(self.run)
+        self.context = Context(unit.root)
+        self.unreadable_calls = 0
+        self.proofs_asked = 0
+        self.known: dict[Hashable, Any] = {}
+
+    @property
+    def scope(self) -> Scope:
+        return self.context.scope
+
+    @contextmanager
+    def within(self, context: Context) -> Iterator[None]:
+        outer, self.context = self.context, context
+        try:
+            yield
+        finally:
+            self.context = outer
+
+    def new_block(self) -> AbstractContextManager[None]:
+        return self.within(self.context._replace(scope=Block(self.scope)))
+
+    def execute_block(self, *statements: Node) -> None:
+        with self.new_block():
+            self.execute_all(statements)
+
+    def once(self, key: Hashable, work: Callable[[], T], meanwhile: T) -> T:
+        """The result of the work, which is done once. If it needs its own result, it gets `meanwhile`."""
+        if key not in self.known:
+            self.known[key] = meanwhile
+            try:
+                self.known[key] = work()
+            except BaseException:
+                del self.known[key]
+                raise
+        result: T = self.known[key]
+        return result
+
+    def unknown(self, type_: Type, why: Unread, reaches: Sequence[Value] = (), spoiled: bool = False) -> Value:
+        """Any value of that type."""
+        number = arithmetic(type_)
+        if number and isinstance(type_, Numeric | Enumeration):
+            return Num(self.run.unknowns.new(why, number.domain), type_)
+        return Lost(why, tuple(reaches), spoiled, referred(type_))
+
+    def is_in_rule_file(self, node: Node) -> bool:
+        return node.at.path == self.reader.entry.at.path
+
+    def fail(self, at: Location, reason: str, when: Expr = TRUE) -> None:
+        if not self.context.typing:
+            self.run.fail(at, reason, when)
+
+    def checked(self, node: Expr, at: Location) -> Expr:
+        return node if self.context.typing else self.run.checked(node, at)
+
+    @abstractmethod
+    def evaluate(self, node: Node, is_read: bool = True) -> Value:
+        """A `Place` if the expression names one. `given` applies only to what `is_read`."""
+
+    @abstractmethod
+    def is_given(self, node: Node) -> bool: ...
+
+    @abstractmethod
+    def static_type(self, node: Node) -> Type:
+        """The type of an expression, with none of its effects."""
+
+    @abstractmethod
+    def execute_all(self, nodes: Sequence[Node]) -> None: ...
+
+    @abstractmethod
+    def note_matches(self, body: Node) -> None:
+        """Count each key of `given` that the body spells as matched, even where no path reads it."""
+
+    @abstractmethod
+    def note_assignment(self, target: Node, value: Value) -> None:
+        """Keep for `gives` what was assigned to something unread."""
+
+    @abstractmethod
+    def declared_type(self, declared: Declared) -> Type: ...
+
+    @abstractmethod
+    def named_type(self, written: Node) -> Type: ...
+
+    @abstractmethod
+    def template_argument(self, node: Node) -> Any: ...
+
+    @abstractmethod
+    def realize(self, found: Sequence[Entity], arguments: tuple[Any, ...] | None) -> Any:
+        """What the declarations of one name stand for, with those template arguments."""
+
+    @abstractmethod
+    def call(self, callee: Value, arguments: Sequence[Value], site: Node) -> Value: ...
+
+    @abstractmethod
+    def assign(self, target: Value, value: Value, site: Node) -> None: ...
+
+    @abstractmethod
+    def operate(self, sign: str, left: Value, right: Value, site: Node) -> Value: ...
+
+    @abstractmethod
+    def is_standard_function(self, name: str) -> bool: ...
+
+    @abstractmethod
+    def construct(self, place: Place, start: Value | None, site: Node) -> None: ...
+
+    @abstractmethod
+    def take_fields(self, place: Place, items: deque[Item], site: Node) -> None: ...
+
+    @abstractmethod
+    def is_aggregate(self, type_: Type) -> bool: ...
+
+    @abstractmethod
+    def field_named(self, type_: Type, word: str) -> tuple[Entity, Type] | None: ...
+
+    @abstractmethod
+    def given_by_name(self, call: Node, returns: Type) -> Value | None:
+        """The value of an unreadable call whose callee is a key of `given`."""
+
+    @abstractmethod
+    def converted_object(self, place: Value, target: Type, site: Node) -> Value:
+        """The result of the conversion operator of an object's class."""
+
+
+def quoted(node: Node) -> str:
+    return f"`{node.text}`" if len(node.text) <= MAX_QUOTED else f"`{node.text[:MAX_QUOTED]}…`"
+
+
+def unread(node: Node, reason: str) -> Unread:
+    """`reason` follows the expression's text, and a `given` for the expression mends it."""
+    return Unread(node.at, f"{quoted(node)} {reason}", node.text)

@@ -1,0 +1,1 @@
+"""What a name means: declarations, scopes, types as written, templates and overloads."""

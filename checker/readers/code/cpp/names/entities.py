@@ -1,0 +1,153 @@
+"""Work out what a declaration stands for, the first time that it is named."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from checker.design.claims import Unread
+from checker.readers.code.cpp.declarators import name_parts, template_arguments
+from checker.readers.code.cpp.machine import Context, Machine
+from checker.readers.code.cpp.names.index import held_by, is_scoped
+from checker.readers.code.cpp.names.lookup import imported
+from checker.readers.code.cpp.names.templates import Deduction, identity, is_settled, match_arguments
+from checker.readers.code.cpp.numeric import INT, INT64, UINT, UINT64, Numeric
+from checker.readers.code.cpp.running.scalars import convert, fixed_value
+from checker.readers.code.cpp.running.variables import global_variable
+from checker.readers.code.cpp.scopes import Block, Entity, Kind, block_of
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.types import Class, Enumeration, UnknownType
+from checker.readers.code.cpp.values import Num, Overloads
+from checker.readers.code.values import Opaque
+from checker.terms.expr import Op, apply, literal
+
+Arguments = tuple[Any, ...]
+
+
+def realize(m: Machine, entities: Sequence[Entity], arguments: Arguments | None) -> Any:
+    """A field stands for its own `Entity`, as it needs an object."""
+    imports = [imported(m, entity) for entity in entities if entity.kind is Kind.IMPORT]
+    functions = [entity for entity in entities if entity.kind is Kind.FUNCTION]
+    functions += [entity for found in imports if isinstance(found, Overloads) for entity in found.entities]
+    if why := next((entity.why for entity in entities if entity.why), None):
+        return Opaque(why, (Overloads(()),) if functions else (), spoiled=True)
+    if functions:
+        return Overloads(tuple(dict.fromkeys(functions)), arguments, m.scope.horizon)
+    own = [entity for entity in entities if entity.kind is not Kind.IMPORT]
+    if not own:
+        found = imports[0]
+        return realize(m, found.templates, arguments) if isinstance(found, Template) else found
+    entity = min(own, key=_preference)
+    if entity.kind is Kind.FIELD:
+        return entity
+    if len({it.scope for it in own if not isinstance(it.scope, Class | Block)}) > 1 and entity.kind is Kind.VARIABLE:
+        return Opaque(Unread(entity.node.at, f"more than one `{entity.word}` is in sight", entity.word))
+    if entity.kind is Kind.ENUMERATOR:
+        enumeration = realize(m, entity.scope.entities[entity.node], None)
+        return enumeration.bound.get(entity.word) if isinstance(enumeration, Enumeration) else enumeration
+    if not entity.templates:
+        return _instance(m, entity, entity, block_of(entity), ())
+    return Template(own) if arguments is None else _template_instance(m, own, arguments)
+
+
+class Template:
+    """A template that is named with no arguments."""
+
+    def __init__(self, templates: Sequence[Entity]) -> None:
+        self.templates = templates
+
+
+def _preference(entity: Entity) -> tuple[bool, bool, bool]:
+    """A variable hides a class, and a definition is better than a declaration."""
+    is_defined = entity.declared.value or entity.node.get("body") or entity.kind is Kind.ALIAS
+    is_value = entity.kind in (Kind.VARIABLE, Kind.FIELD, Kind.ENUMERATOR)
+    return not is_value, not is_defined, entity.kind is Kind.ALIAS or entity.node.says("extern")
+
+
+def _patterns(entity: Entity) -> list[Node] | None:
+    name = entity.declared.name if entity.kind is not Kind.ALIAS else None
+    return template_arguments(name_parts(name)[-1]) if name else None
+
+
+def _template_instance(m: Machine, entities: Sequence[Entity], written: Arguments) -> Any:
+    primaries = [entity for entity in entities if _patterns(entity) is None]
+    unsettled = Opaque(
+        Unread(entities[0].node.at, f"the template `{entities[0].word}` cannot be read for its arguments")
+    )
+    scope = next(filter(None, (Deduction(m, entity, written).complete() for entity in primaries)), None)
+    if scope is None:
+        return unsettled
+    arguments = tuple(scope.bound.values())
+    primary = min(primaries, key=_preference)
+    specials = [(entity, patterns) for entity in entities if (patterns := _patterns(entity)) is not None]
+    if specials and not all(map(is_settled, arguments)):
+        return unsettled
+    matches = [(entity, match_arguments(m, entity, patterns, arguments)) for entity, patterns in specials]
+    fitting = [(entity, bound) for entity, bound in matches if bound is not None]
+    fitting = [match for match in fitting if not match[1]] or fitting
+    if len(fitting) > 1:
+        return unsettled
+    entity, bound = fitting[0] if fitting else (primary, Deduction(m, primary, arguments).found)
+    return _instance(m, entity, primary, block_of(entity, bound), arguments)
+
+
+def _instance(m: Machine, entity: Entity, primary: Entity, scope: Block, arguments: Arguments) -> Any:
+    key = (entity, *map(identity, arguments))
+    makers: dict[Kind, Callable[[], Any]] = {
+        Kind.VARIABLE: lambda: global_variable(m, entity),
+        Kind.ALIAS: lambda: m.declared_type(entity.declared),
+        Kind.ENUM: lambda: _enumeration(m, entity, key),
+        Kind.CLASS: lambda: _class(m, entity, Class(scope, entity.word, primary, arguments), key),
+    }
+    circular = Opaque(Unread(entity.node.at, f"`{entity.word}` is defined by itself", entity.word))
+    with m.within(Context(scope)):
+        m.run.step()
+        return m.once(key, makers[entity.kind], circular)
+
+
+def _class(m: Machine, entity: Entity, made: Class, key: tuple[Any, ...]) -> Class | UnknownType:
+    node, body = entity.node, entity.node.get("body")
+    if body is None or node.kind == "union_specifier":
+        what = "is declared but not defined" if body is None else "is a union, whose fields overlap"
+        return UnknownType(entity.word, Unread(node.at, f"`{entity.word or 'this type'}` {what}"))
+    m.known[key] = made
+    m.unit.add_all(held_by(body), made, body.first.doubt)
+    clause = node.find("base_class_clause")
+    for written in clause.named if clause else ():
+        if written.kind != "access_specifier":
+            base = m.named_type(written)
+            is_known = isinstance(base, Class) and not set(base.lineage) & set(made.lineage)
+            made.bases.append(base if is_known and isinstance(base, Class) else UnknownType(written.text))
+    return made
+
+
+def _enumeration(m: Machine, entity: Entity, key: tuple[Any, ...]) -> Enumeration | UnknownType:
+    node = entity.node
+    made = m.known[key] = Enumeration(m.scope, entity.word)
+    made.is_scoped = is_scoped(node)
+    base = node.get("base")
+    fixed = m.named_type(base) if base else INT if made.is_scoped else None
+    if fixed and not isinstance(fixed, Numeric):
+        return UnknownType(entity.word, fixed.why if isinstance(fixed, UnknownType) else None)
+    members: dict[str, Num] = {}
+    following = literal(0)
+    with m.within(Context(made)):
+        for member in node["body"].named:
+            written = member.get("value")
+            value = m.template_argument(written) if written else Num(following, fixed or INT64)
+            own = value.type if isinstance(value, Num) and isinstance(value.type, Numeric) else INT64
+            number = convert(m, value, fixed or own, member)
+            assert isinstance(number, Num)
+            made.bound[member.first.text] = members[member.first.text] = number
+            known = fixed_value(number)
+            following = number.expr + 1 if known is None else literal(known + 1)
+    made.underlying = fixed or _smallest_holding([fixed_value(number) or 0 for number in members.values()])
+    for word, number in members.items():
+        known = fixed_value(number)
+        made.bound[word] = Num(apply(Op.ENUM, number.expr if known is None else literal(known), word), made)
+    return made
+
+
+def _smallest_holding(values: Sequence[Any]) -> Numeric:
+    fitting = (it for it in (INT, UINT, INT64) if all(it.width.low <= value <= it.width.high for value in values))
+    return next(fitting, UINT64)

@@ -1,0 +1,190 @@
+"""File every declaration of a translation unit under its scope and name."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import count
+
+from checker.design.claims import Unread
+from checker.readers.code.cpp.declarators import Declared, declared_by, name_parts, word_of
+from checker.readers.code.cpp.scopes import Entity, Kind, Namespace, Scope
+from checker.readers.code.cpp.source.ambiguity import unambiguous
+from checker.readers.code.cpp.source.noise import without_noise
+from checker.readers.code.cpp.source.outline import declarations_in, names_declared
+from checker.readers.code.cpp.source.preprocess import Preprocessor
+from checker.readers.code.cpp.source.syntax import Node, parse
+from checker.readers.code.cpp.source.tokens import Doubt, Token
+from checker.readers.code.cpp.source.vocabulary import Vocabulary, vocabulary_of
+from checker.readers.code.cpp.types import Class
+
+CLASS_KINDS = ("struct_specifier", "class_specifier", "union_specifier")
+FRIEND = "friend"  # with a name, the key of the functions that a class defines as its friends
+
+_SILENT = ("static_assert_declaration", "template_instantiation", "concept_definition", "access_specifier")
+_DECLARATIONS = ("declaration", "field_declaration", "function_definition", "type_definition")
+
+
+class Unit:
+    """`outside` has the members that are defined outside their class, by its name and theirs."""
+
+    def __init__(self, preprocessed: Preprocessor, path: str) -> None:
+        self.macros = preprocessed.macros
+        self.tokens = without_noise(preprocessed.tokens)
+        self.is_c = path.endswith(".c")
+        self.is_packed = preprocessed.is_packed
+        self.root = Namespace(None)
+        self.namespaces = [self.root]
+        self.outside: defaultdict[tuple[str, str], list[Entity]] = defaultdict(list)
+        self.has_gaps = sum((token.text in "({") - (token.text in ")}") for token in self.tokens) != 0
+        self._orders = count()
+        self.add_all(self.tokens, self.root)
+
+    @cached_property
+    def words(self) -> Vocabulary:
+        return vocabulary_of(self.tokens)
+
+    def add_all(self, tokens: Sequence[Token], scope: Scope, doubt: Doubt | None = None) -> None:
+        """`doubt` is that of the scope itself."""
+        for declaration in declarations_in(tokens):
+            order = next(self._orders) if isinstance(scope, Namespace) else scope.horizon or 0
+            node = self._parse(declaration, scope)
+            own = next((token.doubt for token in declaration if token.doubt and token.doubt != doubt), None)
+            why = own and Unread(own.at, own.reason, own.name)
+            if node is None or not self.add(node, Entity(Kind.UNREAD, "", Declared(node), scope, order, why=why)):
+                self._add_unread(declaration, scope, order)
+
+    def _parse(self, declaration: list[Token], scope: Scope) -> Node | None:
+        tokens = unambiguous(declaration, self.words)
+        if not isinstance(scope, Class):
+            return parse(tokens)
+        holder = parse(tokens, "struct __holder {", "} ;")
+        members = holder["body"].named if holder and holder.get("body") else []
+        return members[0] if len(members) == 1 else None
+
+    def _add_unread(self, declaration: list[Token], scope: Scope, order: int) -> None:
+        first, self.has_gaps = declaration[0], True
+        stand_in = parse(first.beside("int x ;"))
+        assert stand_in is not None
+        if isinstance(scope, Class):
+            scope.has_gaps = True
+        for owner, word in names_declared(declaration):
+            why = Unread(first.at, f"the declaration of `{word}` does not parse", word)
+            entity = Entity(Kind.UNREAD, word, Declared(stand_in), scope, order, why=why)
+            (self.outside[owner, word] if owner else scope.entities[word]).append(entity)
+
+    def add(self, node: Node, setting: Entity) -> bool:
+        """File what one node declares. `setting` has its scope, order, templates and doubt. False if it is unknown."""
+        kind, scope = node.kind, setting.scope
+        if kind == "template_declaration":
+            return self.add(node.named[-1], replace(setting, templates=(*setting.templates, node["parameters"])))
+        if kind == "namespace_definition":
+            self.add_all(held_by(node["body"]), self._namespace(node, scope))
+        elif kind == "linkage_specification" and node["body"].kind == "declaration_list":
+            self.add_all(held_by(node["body"]), scope)
+        elif kind == "linkage_specification":
+            return self.add(node["body"], setting)
+        elif kind == "using_declaration":
+            self._add_using(node, setting)
+        elif kind in ("alias_declaration", "namespace_alias_definition"):
+            what = Kind.ALIAS if kind == "alias_declaration" else Kind.IMPORT
+            declared = declared_by(node["type"])[0] if what is Kind.ALIAS else Declared(node, node.named[-1])
+            self.add_type(declared.owner.get("type"), setting)
+            self._file(replace(setting, kind=what, word=node["name"].text, declared=declared))
+        elif kind == "friend_declaration":
+            self._add_friend(node.named[-1], setting)
+        elif kind in _DECLARATIONS:
+            self._add_declarators(node, setting)
+        else:
+            return self.add_type(node, setting) or kind in _SILENT
+        return True
+
+    def _namespace(self, node: Node, scope: Scope) -> Scope:
+        """The members of an unnamed or inline namespace are filed as those of the one around it."""
+        name = node.get("name")
+        for word in [part.text for part in name_parts(name)] if name else []:
+            if word not in scope.bound:
+                scope.bound[word] = scope if node.first.text == "inline" else Namespace(scope, word)
+                self.namespaces.append(scope.bound[word])
+            scope = scope.bound[word]
+        return scope
+
+    def _add_using(self, node: Node, setting: Entity) -> None:
+        declared = Declared(node, node.named[-1])
+        entity = replace(setting, kind=Kind.IMPORT, word=declared.word, declared=declared)
+        if node.says("namespace", "enum"):
+            setting.scope.usings.append(entity)
+        else:
+            self._file(entity)
+
+    def _add_friend(self, node: Node, setting: Entity) -> None:
+        if node.kind == "function_definition":
+            declared = declared_by(node)[0]
+            entity = replace(setting, kind=Kind.FUNCTION, word=declared.word, declared=declared)
+            setting.scope.entities[FRIEND, declared.word].append(entity)
+
+    def add_type(self, node: Node | None, setting: Entity) -> bool:
+        """File a class or an enum under its name, and under its own node, as it may have no name."""
+        if node is None or node.kind not in (*CLASS_KINDS, "enum_specifier"):
+            return False
+        body, declared = node.get("body"), Declared(node, node.get("name"))
+        if body is None:
+            if setting.templates:
+                self._add_named(replace(setting, kind=Kind.CLASS, word=declared.word, declared=declared))
+            return True
+        kind = Kind.CLASS if node.kind in CLASS_KINDS else Kind.ENUM
+        entity = replace(setting, kind=kind, word=declared.word, declared=declared)
+        setting.scope.entities[node].append(entity)
+        if declared.name:
+            self._add_named(entity)
+        if kind is Kind.ENUM and not is_scoped(node):
+            for member in body.named:
+                self._file(replace(entity, kind=Kind.ENUMERATOR, word=member.first.text))
+        return True
+
+    def _add_declarators(self, node: Node, setting: Entity) -> None:
+        written, scope = node.get("type"), setting.scope
+        if written and (written.get("body") or not node.get("declarator")):
+            self.add_type(written, setting)
+            if isinstance(scope, Class) and not written.get("name") and not node.get("declarator"):
+                scope.has_gaps |= written.kind in CLASS_KINDS
+        for declared in declared_by(node):
+            if declared.name is None:
+                continue
+            if node.kind == "type_definition":
+                kind = Kind.ALIAS
+            elif declared.signature:
+                kind = Kind.FUNCTION
+            else:
+                kind = Kind.FIELD if isinstance(scope, Class) and not node.says("static") else Kind.VARIABLE
+            entity = replace(setting, kind=kind, word=declared.word, declared=declared)
+            if kind is Kind.FIELD and isinstance(scope, Class):
+                scope.fields.append(entity)
+            self._add_named(entity)
+
+    def _add_named(self, entity: Entity) -> None:
+        assert entity.declared.name is not None
+        qualifiers = [word_of(part) for part in name_parts(entity.declared.name)[:-1]]
+        for start in entity.scope.outwards() if qualifiers else [entity.scope]:
+            home: object = start
+            for word in qualifiers:
+                home = home.bound.get(word) if isinstance(home, Namespace) else None
+            if isinstance(home, Scope):
+                self._file(replace(entity, scope=home) if qualifiers else entity)
+                return
+        self.outside[qualifiers[-1], entity.word].append(entity)
+
+    @staticmethod
+    def _file(entity: Entity) -> None:
+        entity.scope.entities[entity.word].append(entity)
+
+
+def held_by(body: Node) -> Sequence[Token]:
+    """The tokens between a body's braces."""
+    return body.tokens[1:-1] if body.first.holds is None else body.first.holds
+
+
+def is_scoped(enum: Node) -> bool:
+    return enum.says("class", "struct")

@@ -1,0 +1,190 @@
+"""From a name as it is written to what it means there: a value, a type, a namespace, or a field's declaration."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from checker.design.claims import Unread
+from checker.readers.code.cpp.declarators import declared_by, name_parts, template_arguments, word_of
+from checker.readers.code.cpp.library.names import is_type_or_trait, standard_meaning
+from checker.readers.code.cpp.machine import Context, Machine
+from checker.readers.code.cpp.names.templates import match_arguments
+from checker.readers.code.cpp.running.scalars import load
+from checker.readers.code.cpp.scopes import Block, Entity, Kind, Namespace, Scope, block_of
+from checker.readers.code.cpp.source.syntax import Node, parse_expression
+from checker.readers.code.cpp.types import Class
+from checker.readers.code.cpp.values import Overloads, Standard
+from checker.readers.code.values import Opaque, Value
+
+
+class Lobby(Block):
+    """Where the rule file's expressions stand. A name that only one namespace has needs no qualifier here."""
+
+
+def resolve(m: Machine, name: Node, inside: Scope | None = None) -> Any:
+    """None if nothing declares the name. With `inside`, it is looked for among that class's members first."""
+    parts = name_parts(name)
+    word = word_of(parts[0])
+    found = member(m, inside, word) if inside else None
+    if found is None and (inside is None or parts[1:]):
+        found = member(m, m.unit.root, word) if name.first.text == "::" else visible(m, word)
+    meaning = _meaning(m, found, parts[0])
+    for part in parts[1:]:
+        if not isinstance(meaning, Scope):
+            meaning = meaning if isinstance(meaning, Opaque) else _standard_member(meaning, part)
+        else:
+            meaning = _meaning(m, member(m, meaning, word_of(part)), part)
+    if meaning is None and inside is None:
+        meaning = _standard(m, parts)
+    return standard_meaning(meaning, name) if isinstance(meaning, Standard) else meaning
+
+
+def _standard(m: Machine, parts: list[Node]) -> Standard | None:
+    words = [word_of(part) for part in parts]
+    start = words.index("std") + 1 if "std" in words[:-1] else 0
+    name = "::".join(words[start:])
+    if not start and not is_type_or_trait(name) and not m.is_standard_function(name):
+        return None
+    return Standard(name, tuple(argument for part in parts[start:] for argument in arguments_of(m, part) or ()))
+
+
+def _standard_member(owner: Any, part: Node) -> Standard | None:
+    return replace(owner, name=f"{owner.name}::{word_of(part)}") if isinstance(owner, Standard) else None
+
+
+def visible(m: Machine, word: str) -> Any:
+    late = None
+    for scope in m.scope.outwards():
+        found = member(m, scope, word)
+        if isinstance(scope, Namespace) and isinstance(found, list) and not _is_before(found, m.scope.horizon):
+            late = late or found
+        elif found is not None:
+            return found
+    if late is None and any(isinstance(scope, Lobby) for scope in m.scope.outwards()):
+        homes = [it for it in dict.fromkeys(m.unit.namespaces) if word in it.bound or it.entities.get(word)]
+        late = member(m, homes[0], word) if len(homes) == 1 else None
+    return late or _class_with_no_definition(m, word)
+
+
+def _is_before(entities: list[Entity], horizon: int | None) -> bool:
+    return horizon is None or any(entity.order <= horizon for entity in entities)
+
+
+def _class_with_no_definition(m: Machine, word: str) -> Class | None:
+    """A class whose header is missing is known by the methods that the file defines."""
+    methods = [it for (owner, _), found in m.unit.outside.items() if owner == word for it in found]
+    if (
+        not methods
+        or methods[0].kind is Kind.UNREAD
+        or len(name_parts(methods[0].declared.name or methods[0].node)) < 2
+    ):
+        return None
+    owner = m.once((Class, word), lambda: Class(methods[0].scope, word, None), None)
+    assert owner is not None
+    owner.has_gaps = True
+    return owner
+
+
+def member(m: Machine, scope: Scope, word: str, seen: tuple[Scope, ...] = ()) -> Any:
+    """What the scope itself binds to the word, or else a list of its declarations, or None."""
+    if word in scope.bound:
+        return scope.bound[word]
+    found = list(scope.entities.get(word, ()))
+    if isinstance(scope, Class):
+        found += m.once((scope, word), lambda: _defined_outside(m, scope, word), [])
+        if word == scope.name:
+            return scope
+        inherited = (member(m, base, word) for base in scope.bases if isinstance(base, Class))
+        return found or next((it for it in inherited if it is not None), None)
+    for using in scope.usings:
+        used = imported(m, using)
+        if isinstance(used, Scope) and used not in seen and (more := member(m, used, word, (*seen, scope))):
+            if not isinstance(more, list):
+                return found or more
+            found += [replace(it, why=using.why) if using.why else it for it in more if it not in found]
+    return found or None
+
+
+def constructors(m: Machine, owner: Class) -> list[Entity]:
+    outside = m.once((owner, owner.name), lambda: _defined_outside(m, owner, owner.name), [])
+    return [*owner.entities.get(owner.name, ()), *outside]
+
+
+def imported(m: Machine, entity: Entity) -> Any:
+    """What a `using` names."""
+
+    def find() -> Any:
+        with m.within(Context(block_of(entity))):
+            return resolve(m, entity.declared.name or entity.node)
+
+    return m.once(entity, find, None)
+
+
+def _defined_outside(m: Machine, owner: Class, word: str) -> list[Entity]:
+    adopted = []
+    for entity in m.unit.outside.get((owner.name, word), ()):
+        if entity.kind is Kind.UNREAD or entity.declared.name is None:
+            adopted.append(entity)
+            continue
+        qualifier = name_parts(entity.declared.name)[-2]
+        if owner.primary and not _may_name(m, entity, owner.primary):
+            continue
+        scope, templates = Block(owner, horizon=entity.order), entity.templates
+        if (patterns := template_arguments(qualifier)) is not None and templates:
+            bound = match_arguments(m, replace(entity, templates=templates[:1]), patterns, owner.arguments)
+            if bound is None:
+                continue
+            scope.bound, templates = bound, templates[1:]
+        adopted.append(replace(entity, scope=scope, templates=templates))
+    return adopted
+
+
+def _may_name(m: Machine, definition: Entity, primary: Entity) -> bool:
+    """Whether a definition's qualifier can mean this class, and not another of the same name."""
+    assert definition.declared.name is not None
+    *outer, last = name_parts(definition.declared.name)[:-1]
+    if outer:
+        return primary.scope.name in ("", word_of(outer[-1]))
+    with m.within(Context(block_of(definition))):
+        found = visible(m, word_of(last))
+    return isinstance(found, list) and primary in found
+
+
+def _meaning(m: Machine, found: Any, part: Node) -> Any:
+    arguments = arguments_of(m, part) if found is not None else None
+    if isinstance(found, Class) and arguments is not None and found.primary:
+        found = found.primary.scope.entities[found.name]
+    if isinstance(found, list):
+        found = m.realize(found, arguments)
+    if isinstance(found, Standard | Overloads) and arguments is not None:
+        return replace(found, arguments=arguments)
+    return found
+
+
+def arguments_of(m: Machine, part: Node) -> tuple[Any, ...] | None:
+    nodes = template_arguments(part)
+    return None if nodes is None else tuple(template_argument(m, node) for node in nodes)
+
+
+def template_argument(m: Machine, node: Node) -> Any:
+    """A type or a value. The parser takes `N` and `f(N)` for types."""
+    if node.kind == "type_descriptor":
+        written = node["type"]
+        is_name = written.kind in ("type_identifier", "qualified_identifier", "template_type")
+        meaning = resolve(m, written) if is_name else None
+        is_value = isinstance(meaning, Value) and not isinstance(meaning, Opaque)
+        expression = parse_expression(node.tokens) if is_value or (is_name and meaning is None) else None
+        if expression is None or not (is_value or m.is_given(expression)):
+            return m.declared_type(declared_by(node)[0])
+        node = expression
+    with m.within(m.context._replace(typing=False)):
+        return load(m, m.evaluate(node), node)
+
+
+def undeclared(m: Machine, name: Node) -> Unread:
+    """Why a name that nothing declares is unread."""
+    macro = m.unit.macros.table.get(name.text)
+    if macro and macro.doubt:
+        return Unread(macro.doubt.at, macro.doubt.reason, macro.doubt.name)
+    return Unread(name.at, f"`{name.text}` is not declared in any file that was found", name.text)

@@ -1,0 +1,117 @@
+"""The type that a declaration spells, and its size."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from checker.design.claims import Unread
+from checker.readers.code.cpp.declarators import Declared, declared_by
+from checker.readers.code.cpp.machine import Context, Machine, quoted
+from checker.readers.code.cpp.names.index import CLASS_KINDS
+from checker.readers.code.cpp.names.lookup import resolve, undeclared
+from checker.readers.code.cpp.numeric import BOOL, Numeric, numeric_named
+from checker.readers.code.cpp.running.scalars import fixed_value
+from checker.readers.code.cpp.scopes import Entity, Kind, block_of
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.types import Array, Basic, Class, PointerTo, ReferenceTo, Type, UnknownType, arithmetic
+from checker.readers.code.values import Opaque
+
+POINTER_BYTES = 8
+
+
+def declared_type(m: Machine, declared: Declared) -> Type:
+    """For a function, the type that it returns."""
+    trailing = declared.signature and declared.signature.find("trailing_return_type")
+    if trailing:
+        return declared_type(m, declared_by(trailing.named[0])[0])
+    written = declared.owner.get("type")
+    type_ = named_type(m, written) if written else Basic.VOID
+    const = declared.owner.says("const")
+    is_text = const and written is not None and written.text == "char"
+    for layer in declared.layers:
+        if type_ is Basic.REJECTED:
+            break
+        type_ = Basic.TEXT if is_text and "reference" not in layer.kind else _layered(m, type_, layer, const)
+        const = const if "array" in layer.kind else layer.says("const")
+        is_text = False
+    return _bit_field(m, type_, declared.bits) if declared.bits else type_
+
+
+def _layered(m: Machine, inner: Type, layer: Node, const: bool) -> Type:
+    if "function" in layer.kind or inner is Basic.CALLABLE:
+        return Basic.CALLABLE
+    if "pointer" in layer.kind:
+        return PointerTo(inner, const)
+    if "reference" in layer.kind:
+        return inner if isinstance(inner, ReferenceTo) else ReferenceTo(inner, const, layer.first.text == "&&")
+    size = layer.get("size")
+    length = fixed_value(m.template_argument(size)) if size else None
+    if size and not isinstance(length, int):
+        return UnknownType(size.text, Unread(size.at, f"the length {quoted(size)} is not a constant", size.text))
+    return Array(inner, length if isinstance(length, int) else None)
+
+
+def _bit_field(m: Machine, type_: Type, bits: Node) -> Type:
+    count = fixed_value(m.template_argument(bits))
+    if type_ != BOOL and isinstance(type_, Numeric) and isinstance(count, int) and 0 < count <= type_.bits:
+        return replace(type_, bits=count, is_bit_field=True)
+    return type_ if type_ == BOOL else UnknownType(f":{bits.text}", Unread(bits.at, "this bit-field cannot be read"))
+
+
+def named_type(m: Machine, written: Node) -> Type:
+    """The type that a specifier names, without any pointer or array."""
+    kind = written.kind
+    if kind == "primitive_type" or kind == "sized_type_specifier":
+        words = " ".join(token.text for token in written.tokens if token.text not in ("const", "volatile"))
+        return Basic.VOID if words == "void" else numeric_named(words) or UnknownType(words)
+    if kind == "placeholder_type_specifier":
+        return Basic.AUTO if written.text == "auto" else UnknownType(written.text)
+    if kind == "decltype":
+        return m.static_type(written.named[0])
+    if kind == "type_descriptor":
+        return declared_type(m, declared_by(written)[0])
+    if kind in (*CLASS_KINDS, "enum_specifier"):
+        defined = next((scope.entities[written] for scope in m.scope.outwards() if written in scope.entities), None)
+        meaning = m.realize(defined, None) if defined else resolve(m, written.get("name") or written)
+    else:
+        meaning = resolve(m, written)
+    if isinstance(meaning, Type):
+        return meaning
+    return UnknownType(written.text, meaning.why if isinstance(meaning, Opaque) else undeclared(m, written))
+
+
+def entity_type(m: Machine, entity: Entity) -> Type:
+    """The type of a variable or field, as seen from its declaration."""
+
+    def find() -> Type:
+        with m.within(Context(block_of(entity))):
+            return declared_type(m, entity.declared)
+
+    return UnknownType(entity.word, entity.why) if entity.why else m.once((Type, entity), find, UnknownType(""))
+
+
+def layout(m: Machine, type_: Type) -> tuple[int, int] | None:
+    """The size and the alignment, where they are certain."""
+    if number := arithmetic(type_):
+        return None if number.is_bit_field else (number.size, number.size)
+    if isinstance(type_, ReferenceTo | PointerTo):
+        return POINTER_BYTES, POINTER_BYTES
+    if isinstance(type_, Array):
+        element = layout(m, type_.element)
+        return (element[0] * type_.length, element[1]) if element and type_.length else None
+    return _class_layout(m, type_) if isinstance(type_, Class) and not m.unit.is_packed else None
+
+
+def _class_layout(m: Machine, owner: Class) -> tuple[int, int] | None:
+    members = [entity for found in owner.entities.values() for entity in found if entity.kind is not Kind.CLASS]
+    marked = [token for entity in members for token in entity.node.tokens]
+    marked += owner.primary.node.tokens if owner.primary else ()
+    if owner.is_open or owner.bases or {"virtual", "alignas", "__attribute__"} & {token.text for token in marked}:
+        return None
+    size, alignment = 0, 1
+    for field in owner.fields:
+        part = None if field.declared.bits else layout(m, entity_type(m, field))
+        if part is None:
+            return None
+        size, alignment = size + -size % part[1] + part[0], max(alignment, part[1])
+    return max(1, size + -size % alignment), alignment

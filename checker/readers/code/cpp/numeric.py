@@ -1,0 +1,95 @@
+"""The arithmetic types, under LP64, and how they promote and combine."""
+
+from dataclasses import dataclass
+
+from checker.terms.domain import BOOLEANS, REALS, Domain
+from checker.terms.expr import Width
+
+
+@dataclass(frozen=True)
+class Numeric:
+    """`bool` has one bit. `long` and `long long` are one type here."""
+
+    bits: int
+    signed: bool = True
+    real: bool = False
+    is_bit_field: bool = False
+
+    @property
+    def width(self) -> Width:
+        return Width(self.bits, self.signed)
+
+    @property
+    def size(self) -> int:
+        return max(1, self.bits // 8)
+
+    @property
+    def promoted(self) -> "Numeric":
+        if self.real or self.bits < INT.bits:
+            return self if self.real else INT
+        return Numeric(self.bits if self.bits == INT.bits else max(self.bits, 64), self.signed)
+
+    @property
+    def domain(self) -> Domain:
+        if self.real:
+            return REALS
+        return BOOLEANS if self == BOOL else Domain(self.width.low, self.width.high)
+
+    def holds(self, other: "Numeric") -> bool:
+        """Whether every value of the other type is one of this type."""
+        if self.real or other.real:
+            return self.real
+        return self.width.low <= other.width.low and other.width.high <= self.width.high
+
+    def __str__(self) -> str:
+        if self.real:
+            return {32: "float", 64: "double"}.get(self.bits, "long double")
+        return "bool" if self == BOOL else str(self.width)
+
+
+BOOL = Numeric(1, signed=False)
+CHAR = Numeric(8)
+INT = Numeric(32)
+UINT = Numeric(32, signed=False)
+INT64 = Numeric(64)
+UINT64 = Numeric(64, signed=False)
+FLOAT = Numeric(32, real=True)
+DOUBLE = Numeric(64, real=True)
+
+_NAMED = {
+    "bool": BOOL,
+    "float": FLOAT,
+    "double": DOUBLE,
+    "wchar_t": INT,
+    "char16_t": Numeric(16, signed=False),
+    "char32_t": UINT,
+    "uint": UINT,
+    "__int128_t": Numeric(128),
+    "__uint128_t": Numeric(128, signed=False),
+    **dict.fromkeys(("size_t", "uintptr_t", "uintmax_t"), UINT64),
+    **dict.fromkeys(("ssize_t", "ptrdiff_t", "intptr_t", "intmax_t", "off_t"), INT64),
+    **{
+        f"{prefix}int{kind}{bits}_t": Numeric(64 if kind == "_fast" and bits > 8 else bits, signed=not prefix)
+        for prefix in ("", "u")
+        for kind in ("", "_least", "_fast")
+        for bits in (8, 16, 32, 64)
+    },
+}
+_WORD_BITS = {"char": 8, "short": 16, "long": 64, "__int128": 128, "int": 32, "signed": 32, "unsigned": 32}
+
+
+def numeric_named(spelling: str) -> Numeric | None:
+    """The type that `uint32_t` or `unsigned long long` names."""
+    words = spelling.split()
+    if spelling in _NAMED:
+        return _NAMED[spelling]
+    if sorted(words) == ["double", "long"]:
+        return Numeric(128, real=True)
+    if not words or not set(words) <= _WORD_BITS.keys():
+        return None
+    return Numeric(next(bits for word, bits in _WORD_BITS.items() if word in words), signed="unsigned" not in words)
+
+
+def common_type(left: Numeric, right: Numeric) -> Numeric:
+    """The usual arithmetic conversions."""
+    return max(left.promoted, right.promoted, key=lambda it: (it.real, it.bits, not it.signed))

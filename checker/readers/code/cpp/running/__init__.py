@@ -1,0 +1,1 @@
+"""Expressions, statements and calls, run on the shared executor."""

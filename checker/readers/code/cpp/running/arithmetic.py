@@ -1,0 +1,141 @@
+"""The built-in operators and conversions on numbers, with real widths.
+
+`Op.WRAP` marks each step that may go out of range. A bit pattern, such as a mask, is meant, and has none.
+"""
+
+from __future__ import annotations
+
+from checker.readers.code.cpp.machine import Machine
+from checker.readers.code.cpp.numeric import BOOL, Numeric, common_type
+from checker.readers.code.cpp.types import arithmetic
+from checker.readers.code.cpp.values import Num
+from checker.terms.expr import Expr, Op, Width, all_of, apply, ite, literal, negate, wrap
+from checker.terms.facts import bounds, constant_value, is_integer, simplified
+from checker.terms.location import Location
+
+MAX_RANGE_PROOFS = 60
+
+COMPARISONS = {"<": Op.LT, "<=": Op.LE, ">": Op.GT, ">=": Op.GE, "==": Op.EQ, "!=": Op.NE}
+_ON_REALS = {"+": Op.ADD, "-": Op.SUB, "*": Op.MUL, "/": Op.DIV}
+_ON_BITS = {"&": Op.BIT_AND, "|": Op.BIT_OR, "^": Op.BIT_XOR}
+
+
+def is_within(expr: Expr, width: Width) -> bool:
+    ends = bounds(expr)
+    return width.low <= ends.low and ends.high <= width.high
+
+
+def is_never_negative(expr: Expr) -> bool:
+    return bounds(expr).low >= 0
+
+
+def fitted(m: Machine, expr: Expr, width: Width, at: Location) -> Expr:
+    if m.context.typing or is_within(expr, width):
+        return expr
+    if m.proofs_asked < MAX_RANGE_PROOFS and not m.run.unknowns.within(expr) and constant_value(expr) is None:
+        m.proofs_asked += 1
+        if m.run.surely(all_of(apply(Op.GE, expr, width.low), apply(Op.LE, expr, width.high))):
+            return expr
+    return wrap(expr, width, at)
+
+
+def _same_bits(expr: Expr, width: Width, at: Location) -> Expr:
+    if is_within(expr, width):
+        return expr
+    low_bits = apply(Op.MOD, expr - width.low if width.signed else expr, 1 << width.bits, at=at)
+    result = low_bits + width.low if width.signed else low_bits
+    known = constant_value(result)
+    return result if known is None else literal(known, at)
+
+
+def as_condition(number: Num, at: Location) -> Expr:
+    return number.expr if number.type == BOOL else apply(Op.NE, number.expr, 0, at=at)
+
+
+def as_type(m: Machine, number: Num, target: Numeric, at: Location) -> Expr:
+    """The number after a conversion."""
+    source, expr = arithmetic(number.type), number.expr
+    if target == BOOL:
+        return as_condition(number, at)
+    if source == BOOL:
+        return ite(expr, literal(1), literal(0), at)
+    if target.real or (source and target.holds(source) and not number.is_loose):
+        return expr
+    if not is_integer(expr):
+        expr = apply(Op.FLOOR if is_never_negative(expr) else Op.TRUNC, expr, at=at)
+    return _same_bits(expr, target.width, at) if number.is_pattern else fitted(m, expr, target.width, at)
+
+
+def unary(m: Machine, sign: str, number: Num, own: Numeric, at: Location) -> Num | None:
+    type_ = own.promoted
+    expr = as_type(m, number, type_, at)
+    if sign == "+":
+        return Num(expr, type_)
+    if sign == "-":
+        negative, is_literal = apply(Op.NEG, expr, at=at), expr.op is Op.LITERAL
+        if type_.real:
+            return Num(negative, type_)
+        fit = _same_bits(negative, type_.width, at) if is_literal else fitted(m, negative, type_.width, at)
+        return Num(fit, type_, is_pattern=is_literal and expr.data == 1)
+    if type_.real:
+        return None
+    return Num(apply(Op.SUB, -1 if type_.signed else type_.width.high, expr, at=at), type_, is_pattern=True)
+
+
+def binary(m: Machine, sign: str, left: Num, right: Num, at: Location) -> Num | None:
+    """None where the language has no such operation, or a type is not known."""
+    left_type, right_type = arithmetic(left.type), arithmetic(right.type)
+    if left_type is None or right_type is None:
+        return None
+    type_ = common_type(left_type, right_type)
+    if sign in ("<<", ">>"):
+        return (
+            None
+            if type_.real
+            else _shift(m, sign, left, left_type.promoted, as_type(m, right, right_type.promoted, at), at)
+        )
+    a, b = as_type(m, left, type_, at), as_type(m, right, type_, at)
+    if sign in COMPARISONS:
+        return Num(apply(COMPARISONS[sign], a, b, at=at), BOOL)
+    if type_.real:
+        return Num(m.checked(apply(_ON_REALS[sign], a, b, at=at), at), type_) if sign in _ON_REALS else None
+    if sign in ("/", "%"):
+        return Num(_division(m, sign, a, b, type_, at), type_)
+    if sign in _ON_BITS:
+        a, b = _as_masks(a, b, type_) if sign == "&" else (a, b)
+        return Num(apply(_ON_BITS[sign], a, b, at=at), type_, is_pattern=left.is_pattern and right.is_pattern)
+    return Num(fitted(m, apply(_ON_REALS[sign], a, b, at=at), type_.width, at), type_) if sign in _ON_REALS else None
+
+
+def _division(m: Machine, sign: str, a: Expr, b: Expr, type_: Numeric, at: Location) -> Expr:
+    floors = not type_.signed or (is_never_negative(a) and is_never_negative(b))
+    if sign == "%":
+        return m.checked(apply(Op.MOD if floors else Op.TRUNC_MOD, a, b, at=at), at)
+    quotient = m.checked(apply(Op.FLOOR_DIV if floors else Op.TRUNC_DIV, a, b, at=at), at)
+    may_overflow = not floors and type_.width.low in bounds(a) and -1 in bounds(b)
+    return fitted(m, quotient, type_.width, at) if may_overflow else quotient
+
+
+def _as_masks(a: Expr, b: Expr, type_: Numeric) -> tuple[Expr, Expr]:
+    """A mask whose top bit is set keeps the bits above it too, so that it does not hide an overflow in the other."""
+    size = 1 << type_.bits
+
+    def is_mask(expr: Expr) -> bool:
+        return bounds(expr).low >= size // 2 and bounds(expr).low != size - 1
+
+    if type_.signed or is_mask(a) == is_mask(b):
+        return a, b
+    return (simplified(a - size), b) if is_mask(a) else (a, simplified(b - size))
+
+
+def _shift(m: Machine, sign: str, left: Num, type_: Numeric, count: Expr, at: Location) -> Num:
+    m.fail(at, "shifts by a negative count", negate(apply(Op.GE, count, 0)))
+    # A count past the width is undefined. Processors take its low bits, and that wrap shows as an overflow.
+    count = fitted(m, count, Width(type_.bits.bit_length() - 1, signed=False), at)
+    value = as_type(m, left, type_, at)
+    if sign == ">>":
+        return Num(apply(Op.SHIFT_RIGHT, value, count, at=at), type_)
+    shifted = apply(Op.SHIFT_LEFT, value, count, at=at)
+    if left.is_pattern:
+        return Num(_same_bits(shifted, type_.width, at), type_, is_pattern=True)
+    return Num(fitted(m, shifted, type_.width, at), type_)

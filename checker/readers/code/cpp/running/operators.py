@@ -1,0 +1,158 @@
+"""Operators, on whatever their operands turn out to be."""
+
+from __future__ import annotations
+
+from checker.readers.code.cpp.declarators import last_word
+from checker.readers.code.cpp.machine import Machine, unread
+from checker.readers.code.cpp.names.written_types import entity_type
+from checker.readers.code.cpp.numeric import BOOL, INT64
+from checker.readers.code.cpp.running import arithmetic as built_in
+from checker.readers.code.cpp.running.access import moved, tuple_part
+from checker.readers.code.cpp.running.calls import call_operator
+from checker.readers.code.cpp.running.initialization import temporary, with_name
+from checker.readers.code.cpp.running.scalars import convert, fixed_value, load
+from checker.readers.code.cpp.running.unreadable import unreadable_call
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.types import UNTYPED, Array, Class, Compound, Tuple, Type, arithmetic, decayed
+from checker.readers.code.cpp.values import Num, Place, Pointer, Standard, Text, type_of
+from checker.readers.code.values import Opaque, Term, Value
+from checker.terms.expr import FALSE, Expr, Op, apply, literal, negate
+from checker.terms.location import Location
+
+_STREAMS = ("cout", "cerr", "clog")
+
+
+def binary(m: Machine, sign: str, left: Value, right: Value, site: Node, at: Location) -> Value:
+    """`left` is loaded already, so that the right operand cannot have changed it."""
+    if (own := call_operator(m, sign, [left, right], site)) is not None:
+        return own
+    if sign == ">>" and isinstance(left, Opaque) and not arithmetic(type_of(left)) and isinstance(right, Place):
+        m.memory.spoil([right], unread(site, "may read a stream into its right side"))
+    right = load(m, right, site)
+    return m.run.each(left, lambda a: m.run.each(right, lambda b: _binary(m, sign, a, b, site, at)))
+
+
+def _binary(m: Machine, sign: str, left: Value, right: Value, site: Node, at: Location) -> Value:
+    left, right = _as_pointer(m, left, site), _as_pointer(m, right, site)
+    result: Value | None = None
+    if isinstance(left, Num) and isinstance(right, Num):
+        result = built_in.binary(m, sign, left, right, at)
+    if result is None and isinstance(left, Term) and isinstance(right, Term) and sign in ("==", "!="):
+        is_plain = all(isinstance(it, Text) or built_in.is_never_negative(it.expr) for it in (left, right))
+        result = Num(apply(built_in.COMPARISONS[sign], left.expr, right.expr, at=at), BOOL) if is_plain else None
+    elif isinstance(left, Pointer) or isinstance(right, Pointer):
+        result = _on_pointers(m, sign, left, right, at)
+    if result is not None:
+        return result
+    if sign == "<<" and isinstance(left, Standard) and left.name in _STREAMS:
+        return left
+    return _unread_result(m, [left, right], site, BOOL if sign in built_in.COMPARISONS else UNTYPED, sign in "+-")
+
+
+def _unread_result(m: Machine, operands: list[Value], site: Node, type_: Type, may_point: bool) -> Value:
+    lost = next((operand for operand in operands if isinstance(operand, Opaque)), None)
+    pointers = [operand for operand in operands if not isinstance(operand, Term)] if may_point else []
+    if pointers and not arithmetic(own := type_of(pointers[0])) and not isinstance(own, Compound):
+        type_ = own if all(isinstance(operand, Term) for operand in operands[1:]) else type_
+    why = lost.why if lost else unread(site, "has operands whose types are not known")
+    return m.unknown(type_, why, pointers, bool(lost and lost.spoiled))
+
+
+def _as_pointer(m: Machine, value: Value, site: Node) -> Value:
+    is_array = isinstance(value, Place) and isinstance(value.type, Array) and not value.type.template
+    return convert(m, value, decayed(type_of(value)), site) if is_array else value
+
+
+def _on_pointers(m: Machine, sign: str, left: Value, right: Value, at: Location) -> Value | None:
+    if isinstance(right, Pointer) and isinstance(left, Num) and sign in ("+", "==", "!="):
+        left, right = right, left
+    if not isinstance(left, Pointer):
+        return None
+    if isinstance(right, Num) and sign in ("+", "-"):
+        distance = built_in.as_type(m, right, INT64, at)
+        return moved(left, distance if sign == "+" else -distance)
+    if isinstance(right, Num) and fixed_value(right) == 0:
+        right = Pointer(left.type, is_null=literal(True))
+    if not isinstance(right, Pointer):
+        return None
+    if sign in ("==", "!=") and (same := _is_same_address(left, right)) is not None:
+        return Num(same if sign == "==" else negate(same), BOOL)
+    if left.offset is None or right.offset is None or _address(left) != _address(right):
+        return None
+    if sign == "-":
+        return Num(apply(Op.SUB, left.offset, right.offset, at=at), INT64)
+    comparison = built_in.COMPARISONS.get(sign)
+    return comparison and Num(apply(comparison, left.offset, right.offset, at=at), BOOL)
+
+
+def _address(pointer: Pointer) -> object:
+    return pointer.target and (pointer.target.storage, pointer.target.path)
+
+
+def _is_same_address(left: Pointer, right: Pointer) -> Expr | None:
+    if left.target is None or right.target is None:
+        return right.is_null if left.target is None else left.is_null
+    is_whole = left.offset is None and right.offset is None and left.is_null is right.is_null is FALSE
+    return literal(_address(left) == _address(right)) if is_whole and left.type.target == right.type.target else None
+
+
+def unary(m: Machine, sign: str, operand: Value, site: Node) -> Value:
+    def on(option: Value) -> Value:
+        own = arithmetic(type_of(option))
+        result = built_in.unary(m, sign, option, own, site.at) if isinstance(option, Num) and own else None
+        return result or _unread_result(m, [option], site, UNTYPED, may_point=False)
+
+    return call_operator(m, sign, [operand], site) or m.run.each(load(m, operand, site), on)
+
+
+def assign(m: Machine, target: Value, value: Value, written: Node, at: Location) -> None:
+    """`written` is the target as the source spells it."""
+    m.run.each(target, lambda option: _assign(m, option, value, written, at))
+
+
+def _assign(m: Machine, target: Value, value: Value, written: Node, at: Location) -> None:
+    type_ = type_of(target)
+    name = _name_of(written)
+    is_followed = isinstance(target, Place) and target.path not in target.storage.extras
+    if not is_followed or (isinstance(target, Place) and target.storage in m.memory.foreign):
+        stored = convert(m, value, type_, written, at) if arithmetic(type_) else load(m, value, written)
+        m.note_assignment(written, with_name(m, stored, name, at))
+    why = unread(written, "is written, but what it names is not known")
+    if not is_followed or not isinstance(target, Place):
+        m.memory.spoil([target], target.why if isinstance(target, Opaque) and target.spoiled else why)
+        return
+    m.memory.overwrite_aliases(target, why)
+    if isinstance(type_, Tuple) and isinstance(source := _same_shape(m, type_, value, written), Place):
+        for number in range(len(type_.parts)):
+            assign(m, tuple_part(m, target, number, written), tuple_part(m, source, number, written), written, at)
+    elif isinstance(type_, Compound):
+        source = value if type_of(value) == type_ else temporary(m, type_, value, written)
+        m.run.each(source, lambda option: _assign_object(m, target, option, written))
+    else:
+        m.memory.fill(target, with_name(m, convert(m, value, type_, written, at), name, at))
+
+
+def _same_shape(m: Machine, type_: Tuple, value: Value, site: Node) -> Value:
+    """A copy of the value, so that `std::tie(a, b) = {b, a}` swaps."""
+    return temporary(m, Tuple(tuple(map(decayed, type_.parts))), value, site)
+
+
+def _assign_object(m: Machine, target: Place, source: Value, written: Node) -> None:
+    type_ = target.type
+    if isinstance(source, Opaque):
+        m.memory.fill(target, Opaque(source.why, source.reaches, source.spoiled))
+    elif not isinstance(source, Place) or not isinstance(type_, Class):
+        m.memory.copy(target, source) if isinstance(source, Place) else unreadable_call(m, written, [target])
+    else:
+        for field in (field for owner in type_.lineage for field in owner.fields):
+            own = entity_type(m, field)
+            part, other = target.part(field, own), source.part(field, own)
+            if not isinstance(own, Class):
+                m.memory.copy(part, other)
+            elif call_operator(m, "=", [part, other], written) is None:
+                _assign_object(m, part, other, written)
+
+
+def _name_of(written: Node) -> str:
+    named = written.get("field") or written
+    return last_word(named) if named.kind.endswith("identifier") else written.text

@@ -1,0 +1,118 @@
+"""Calls and statements that cannot be read: they spoil what they could reach, and may jump."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from checker.design.claims import Unread
+from checker.readers.code.cpp.machine import Machine, quoted
+from checker.readers.code.cpp.names.lookup import visible
+from checker.readers.code.cpp.scopes import Block, Entity, Kind
+from checker.readers.code.cpp.source.noise import looks_like_macro
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.source.tokens import Token, text_at
+from checker.readers.code.cpp.source.vocabulary import KEYWORDS, ends_a_type
+from checker.readers.code.cpp.types import UNTYPED, Type
+from checker.readers.code.cpp.values import Lost, Overloads, Place
+from checker.readers.code.names import is_logging
+from checker.readers.code.values import Opaque, Value, options
+from checker.terms.expr import Expr
+
+_RETURNS = re.compile(r"RETURN|(?<![A-Z])RET(?![A-Z])|GOTO|BAIL")
+_CHECKS = re.compile(
+    r"CHECK|CHK|REQUIRE|ENSURE|VERIFY|VALIDATE|EXPECT|PROPAGATE|(?<![A-Z])(?:TRY|IF|FAIL|GE_ASSERT)(?![A-Z])"
+)
+_AFTER_A_DECLARED_NAME = frozenset("=;,{([")
+
+
+def callee_name(site: Node) -> str:
+    callee = site.get("function") or site
+    return "".join(token.text if token.is_word else "." for token in _outside_brackets(callee.tokens))
+
+
+def _outside_brackets(tokens: Sequence[Token]) -> Iterator[Token]:
+    depth = 0
+    for token in tokens:
+        depth -= token.text in (")", "]", ">")
+        if depth <= 0:
+            yield token
+        depth += token.text in ("(", "[", "<")
+
+
+def unreadable_call(
+    m: Machine, site: Node, handed: Sequence[Value], returns: Type = UNTYPED, why: Unread | None = None
+) -> Value:
+    """`why` is for a function that exists but cannot be followed."""
+    if (given := m.given_by_name(site, returns)) is not None:
+        return given
+    reason = f"{quoted(site)} cannot be read"
+    if not is_logging(callee_name(site)) or why:
+        m.unreadable_calls += 1
+        m.memory.spoil(handed, why or Unread(site.at, f"{reason}, and may change what it is handed", site.text))
+    why = why or Unread(site.at, f"{reason}: no file that was found defines what it calls", site.text)
+    return Lost(why, tuple(handed), type=returns)
+
+
+def may_return(name: str) -> bool:
+    """Whether a macro of a missing header is named like one that leaves the function."""
+    return looks_like_macro(name) and bool(_RETURNS.search(name) or (_CHECKS.search(name) and not is_logging(name)))
+
+
+def maybe_return(m: Machine, why: Unread, when: Expr | None = None) -> None:
+    label, returns = m.context.returned, m.context.returns
+    if label is not None:
+        result = Lost(why, spoiled=True, type=returns)
+        m.run.fork(when or m.run.unknowns.new(why), lambda: m.run.leave(label, result))
+
+
+def unreadable_statement(m: Machine, tokens: Sequence[Token], why: Unread, may_declare: bool = True) -> list[Value]:
+    """Spoil every variable that the tokens name, and take each jump that they spell. Gives those variables."""
+    m.unreadable_calls += 1
+    words = dict.fromkeys(token.text for token in tokens if token.is_word)
+    named = [value for word in words for value in _reached_by(m, word)]
+    m.memory.spoil(named, why)
+    for word in _declared_in(tokens) if may_declare and isinstance(m.scope, Block) else ():
+        m.scope.bound[word] = Opaque(why, tuple(named), spoiled=True)
+    if "return" in words or "co_return" in words or any(map(may_return, words)):
+        maybe_return(m, why)
+    for word, label in (("break", m.context.broken), ("continue", m.context.continued)):
+        if word in words and label is not None:
+            m.run.fork(m.run.unknowns.new(why), lambda label=label: m.run.leave(label))  # type: ignore[misc]
+    return named
+
+
+def _reached_by(m: Machine, word: str) -> list[Value]:
+    found = visible(m, word) if word not in KEYWORDS else None
+    this = [m.context.this] if m.context.this else []
+    if isinstance(found, Value):
+        return [found]
+    if not isinstance(found, list):
+        return this if word == "this" else []
+    entities: list[Entity] = found
+    if all(entity.kind is Kind.FIELD for entity in entities):
+        return [_field(owner, entities[0]) for value in this for _, owner in options(value)]
+    acts = any(entity.kind in (Kind.FUNCTION, Kind.UNREAD, Kind.CLASS, Kind.IMPORT) for entity in entities)
+    meaning = m.realize(entities, None)
+    return [Overloads(()), *this] if acts else [meaning] if isinstance(meaning, Value) else []
+
+
+def _field(owner: Value, field: Entity) -> Value:
+    return replace(owner.part(field, UNTYPED), const=False) if isinstance(owner, Place) else owner
+
+
+def _declared_in(tokens: Sequence[Token]) -> Iterator[str]:
+    """The names that a statement may declare for those after it."""
+    depth = 0
+    is_declaration = False
+    for position, token in enumerate(tokens):
+        before = text_at(tokens, position - 1)
+        if token.text == "=" and not is_declaration and not depth:
+            return
+        if token.is_word and text_at(tokens, position + 1) in (*_AFTER_A_DECLARED_NAME, "]"):
+            is_declaration |= not depth and ends_a_type(before)
+            is_bound = before in ("[", ",") and any(it.text == "auto" for it in tokens[:2])
+            if is_bound or (is_declaration and not depth and (ends_a_type(before) or before == ",")):
+                yield token.text
+        depth += (token.text in ("(", "{")) - (token.text in (")", "}"))

@@ -1,0 +1,78 @@
+"""Declarations, and the scopes that hold them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from checker.design.claims import Unread
+from checker.readers.code.cpp.declarators import Declared
+from checker.readers.code.cpp.source.syntax import Node
+
+
+class Kind(Enum):
+    VARIABLE = auto()
+    FIELD = auto()
+    FUNCTION = auto()
+    CLASS = auto()
+    ENUM = auto()
+    ENUMERATOR = auto()
+    ALIAS = auto()
+    IMPORT = auto()  # `using a::b;`, or another name for a namespace
+    UNREAD = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class Entity:
+    """One declaration of a name. `order` is its place in the file, and `templates` are its lists of parameters."""
+
+    kind: Kind
+    word: str
+    declared: Declared
+    scope: Scope
+    order: int
+    templates: tuple[Node, ...] = ()
+    why: Unread | None = None
+
+    @property
+    def node(self) -> Node:
+        return self.declared.owner
+
+
+class Scope:
+    """`entities` are worked out on demand. `bound` has what is known already: locals, arguments, inner namespaces.
+
+    Code here sees no declaration of a namespace that comes after `horizon`.
+    """
+
+    def __init__(self, parent: Scope | None, name: str = "", horizon: int | None = None) -> None:
+        self.parent = parent
+        self.name = name
+        self.horizon: int | None = parent.horizon if horizon is None and parent else horizon
+        self.entities: defaultdict[Hashable, list[Entity]] = defaultdict(list)
+        self.bound: dict[str, Any] = {}
+        self.usings: list[Entity] = []
+
+    def outwards(self) -> Iterator[Scope]:
+        scope: Scope | None = self
+        while scope is not None:
+            yield scope
+            scope = scope.parent
+
+
+class Namespace(Scope):
+    pass
+
+
+class Block(Scope):
+    """The locals of a block, or the arguments of a function or a template."""
+
+
+def block_of(entity: Entity, bound: dict[str, Any] | None = None) -> Block:
+    """The scope in which a declaration is read."""
+    block = Block(entity.scope, horizon=entity.order)
+    block.bound.update(bound or {})
+    return block

@@ -1,0 +1,79 @@
+"""Respell what a parser with no table of names would misread, keeping its meaning."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from checker.readers.code.cpp.source.tokens import Token, closing, closing_angle, outermost, split_at_commas, text_at
+from checker.readers.code.cpp.source.vocabulary import KEYWORDS, Vocabulary, ends_a_type
+
+_UNARY_OR_BINARY = frozenset({"+", "-", "*", "&", "&&", "(", "++", "--"})
+_BEFORE_AN_EXPRESSION = frozenset({"return", "case", "else", "sizeof", "throw"})
+
+
+def unambiguous(tokens: Sequence[Token], words: Vocabulary) -> list[Token]:
+    result = list(tokens)
+    inserted: dict[int, str] = defaultdict(str)
+    for position, token in enumerate(tokens):
+        if token.text == "<" and _is_comparison(tokens, position, words):
+            result[position] = token._replace(disguise="<=")
+        elif token.text == "(" and text_at(tokens, position + 1).isidentifier():
+            for place, text in _bracket_mends(tokens, position, words):
+                inserted[place] += f" {text}"
+        elif token.text == "{" and text_at(tokens, position - 2) == "." and text_at(tokens, position - 3) in "{,":
+            inserted[position] += " ="
+    for place in sorted(inserted, reverse=True):
+        result[place:place] = tokens[place - 1].beside(inserted[place])
+    return result
+
+
+def _is_comparison(tokens: Sequence[Token], position: int, words: Vocabulary) -> bool:
+    before = text_at(tokens, position - 1)
+    if not before.isidentifier() or before in KEYWORDS or text_at(tokens, position - 3) == "std":
+        return False
+    if words.is_value(before):
+        return True
+    end = closing_angle(tokens, position)
+    if end is None:
+        return True
+    inside = tokens[position + 1 : end - 1]
+    is_logic = any(inside[start].text in ("&&", "||") for start, _ in outermost(inside))
+    return is_logic and before.isupper()
+
+
+def _bracket_mends(tokens: Sequence[Token], start: int, words: Vocabulary) -> list[tuple[int, str]]:
+    end = closing(tokens, start)
+    if end == len(tokens):
+        return []
+    before, after = text_at(tokens, start - 1), text_at(tokens, end + 1)
+    inside = tokens[start + 1 : end]
+    if before == "decltype":
+        return [(start - 1, "static_cast <"), (end + 1, ">")] if after == "(" else []
+    if before.isidentifier() and before not in _BEFORE_AN_EXPRESSION:
+        declares = before not in KEYWORDS and ends_a_type(text_at(tokens, start - 2)) and after in ";,"
+        if declares and words.is_value(inside[0].text) and text_at(inside, 1) != "::" and not _has_two_words(inside):
+            return [(start + 1, "("), (start + 1 + len(split_at_commas(inside)[0]), ")")]
+        return []
+    if before == "]" or (after not in _UNARY_OR_BINARY and before != "sizeof"):
+        return []
+    if _is_type(inside, words):
+        return [] if inside[0].text in KEYWORDS or inside[-1].text in "*&" else [(start + 1, "const")]
+    is_one_value = len(split_at_commas(inside)) == 1 and not _has_two_words(inside)
+    return [(start + 1, "("), (end, ")")] if is_one_value else []
+
+
+def _has_two_words(tokens: Sequence[Token]) -> bool:
+    return len(tokens) > 1 and tokens[0].is_word and tokens[1].is_word
+
+
+def _is_type(tokens: Sequence[Token], words: Vocabulary) -> bool:
+    if tokens[-1].text in ("*", "&", "const") or tokens[0].text in ("const", "typename", "struct", "enum"):
+        return True
+    position = 0
+    while text_at(tokens, position).isidentifier():
+        name = tokens[position].text
+        if text_at(tokens, position + 1) == "<":
+            position = closing_angle(tokens, position + 1) or len(tokens)
+        if position == len(tokens) - 1:
+            return words.is_type(name)
+        position += 2 if text_at(tokens, position + 1) == "::" else 1
+    return False

@@ -1,0 +1,108 @@
+"""Parse a function's body. A statement that does not parse becomes one `UNREADABLE` word that holds its tokens."""
+
+from collections.abc import Iterator, Sequence
+
+from checker.readers.code.cpp.source.ambiguity import unambiguous
+from checker.readers.code.cpp.source.noise import looks_like_macro
+from checker.readers.code.cpp.source.syntax import Node, parse
+from checker.readers.code.cpp.source.tokens import JUMPS, Doubt, Token, closing, outermost, split_at_commas, text_at
+from checker.readers.code.cpp.source.vocabulary import Vocabulary
+
+UNREADABLE = "__unreadable"
+
+_HEADED = ("if", "for", "while", "switch", "catch")
+
+
+def parse_body(opener: Token, words: Vocabulary) -> Node | None:
+    tokens = unambiguous(opener.holds or (), words)
+    is_certain = all(token.doubt == opener.doubt for token in tokens)
+    return (is_certain and _block(opener, tokens)) or _block(opener, _mended(tokens, opener.doubt))
+
+
+def _block(opener: Token, tokens: Sequence[Token]) -> Node | None:
+    function = parse([opener._replace(holds=None), *tokens], "void f ( )", "}")
+    return function and function.get("body")
+
+
+def _mended(tokens: Sequence[Token], doubt: Doubt | None) -> list[Token]:
+    return [token for statement in _statements(tokens) for token in _mended_statement(statement, doubt)]
+
+
+def _mended_statement(tokens: Sequence[Token], doubt: Doubt | None) -> list[Token]:
+    first = tokens[0]
+    if first.text in ("case", "default"):
+        # A label in doubt has no meaning alone. With a stray sign the whole `switch` fails to parse.
+        return list(tokens) if first.doubt == doubt else first.beside("@")
+    own_doubt = first.doubt if all(token.doubt for token in tokens) else doubt
+    mended: list[Token] = []
+    is_certain = True
+    rewritten = _with_checks_spelled_out(tokens)
+    is_compound = first.text in (*_HEADED, "do", "try", "{")
+    for start, end in outermost(rewritten):
+        group = rewritten[start : end + 1]
+        if is_compound and group[0].text == "{" and text_at(rewritten, start - 1) in ("", ")", "else", "do", "try"):
+            mended += [group[0], *_mended(group[1:-1], own_doubt), group[-1]]
+            group = [group[0], group[-1]]
+        else:
+            mended += group
+        is_certain &= all(token.doubt == own_doubt for token in group)
+    if is_certain and _block(first, mended):
+        return mended
+    return [
+        first._replace(text=UNREADABLE, holds=tokens, doubt=doubt, disguise=""),
+        first._replace(text=";", doubt=doubt),
+    ]
+
+
+def _with_checks_spelled_out(tokens: Sequence[Token]) -> Sequence[Token]:
+    """`CHECK(a, return x);`, from a missing header, as `if (CHECK(a)) { return x; }`: it may return, or may not."""
+    first = tokens[0]
+    if not first.is_word or text_at(tokens, 1) != "(" or first.text in _HEADED:
+        return tokens
+    end = closing(tokens, 1)
+    if end < len(tokens) - 2 or not looks_like_macro(first.text):
+        return tokens
+    *others, last = split_at_commas(tokens[2:end])
+    if not any(token.text in JUMPS for token in last):
+        return [*tokens[: end + 1], *first.beside(";")]
+    arguments = [token for argument in others for token in (*first.beside(","), *argument)][1:]
+    test = [*first.beside("if ("), *tokens[:2], *arguments, *first.beside(") ) {")]
+    return [*test, *last, *first.beside("; }")]
+
+
+def _statements(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+    start = 0
+    while start < len(tokens):
+        end = _statement_end(tokens, start)
+        yield tokens[start:end]
+        start = end
+
+
+def _statement_end(tokens: Sequence[Token], start: int) -> int:
+    text = text_at(tokens, start)
+    if text == "{":
+        return closing(tokens, start) + 1
+    if text in _HEADED or text in ("do", "try"):
+        return _compound_end(tokens, start)
+    if looks_like_macro(text) and text_at(tokens, start + 1) == "(":
+        end = closing(tokens, start + 1) + 1
+        if text_at(tokens, end).isidentifier():
+            return end
+        if text_at(tokens, end) == "{":
+            return closing(tokens, end) + 1
+    last = ":" if text in ("case", "default") else ";"
+    return next((end + 1 for _, end in outermost(tokens, start) if text_at(tokens, end) == last), len(tokens))
+
+
+def _compound_end(tokens: Sequence[Token], start: int) -> int:
+    keyword = tokens[start].text
+    position = start + 1 + (text_at(tokens, start + 1) == "constexpr")
+    if keyword in _HEADED and text_at(tokens, position) == "(":
+        position = closing(tokens, position) + 1
+    end = _statement_end(tokens, position)
+    following = text_at(tokens, end)
+    if keyword == "if" and following == "else":
+        return _statement_end(tokens, end + 1)
+    if (keyword == "do" and following == "while") or (keyword in ("try", "catch") and following == "catch"):
+        return _statement_end(tokens, end)
+    return end

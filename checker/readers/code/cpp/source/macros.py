@@ -1,0 +1,169 @@
+"""Macros, expanded as text. What a macro writes is placed at its use."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from checker.readers.code.cpp.source.tokens import (
+    ASSIGNMENTS,
+    JUMPS,
+    Doubt,
+    Token,
+    closing,
+    spelled,
+    text_at,
+    tokens_of,
+)
+
+MAX_EXPANDED_TOKENS = 3_000_000
+MAX_MACRO_NESTING = 200
+
+_SPECIFIERS = ("inline", "static", "extern", "constexpr")
+
+
+class TooLarge(Exception):
+    """Preprocessing has passed a limit at this token."""
+
+    def __init__(self, token: Token, reason: str) -> None:
+        self.at, self.reason = token.at, reason
+
+
+@dataclass(frozen=True)
+class Macro:
+    """`parameters` is None for a macro with no brackets. The last parameter of a `variadic` one takes the rest."""
+
+    body: Sequence[Token]
+    parameters: tuple[str, ...] | None = None
+    variadic: bool = False
+    doubt: Doubt | None = None
+
+    @property
+    def acts(self) -> bool:
+        return any(token.text in ASSIGNMENTS or token.text in JUMPS for token in self.body)
+
+    @property
+    def is_specifier(self) -> bool:
+        words = [token.text for token in self.body if token.is_word]
+        return self.parameters is None and bool(words) and (words[0] in _SPECIFIERS or words[0].startswith("__"))
+
+
+def parse_definition(line: Sequence[Token], doubt: Doubt | None) -> Macro:
+    """The macro that the tokens after `#define NAME` spell."""
+    if text_at(line, 0) != "(" or line[0].spaced:
+        return Macro(line, doubt=doubt)
+    end = closing(line, 0)
+    parameters = [token.text for token in line[1:end] if token.is_word]
+    variadic = text_at(line, end - 1) == "..."
+    if variadic and not line[end - 2].is_word:
+        parameters.append("__VA_ARGS__")
+    return Macro(line[end + 1 :], tuple(parameters), variadic, doubt)
+
+
+class Macros:
+    """The macros that are defined so far. Those in `kept` stay as names, because `given` sets them."""
+
+    def __init__(self, kept: frozenset[str] = frozenset()) -> None:
+        self.table: dict[str, Macro] = {}
+        self.kept = kept
+        self._budget = MAX_EXPANDED_TOKENS
+
+    def expand(self, tokens: Sequence[Token], depth: int = 0) -> list[Token]:
+        done: list[Token] = []
+        pending = list(reversed(tokens))
+        while pending:
+            token = pending.pop()
+            macro = self.table.get(token.text)
+            if macro is None or token.text in token.hidden or token.text in self.kept:
+                done.append(token)
+            elif macro.doubt and macro.doubt != token.doubt and not macro.acts:
+                # It stays a name with no known value. A mere specifier says nothing either way.
+                done += [] if macro.is_specifier else [token]
+            elif macro.parameters is None:
+                pending += reversed(self._replacement(token, macro, {}, depth))
+            elif (arguments := _take_arguments(pending, macro)) is not None:
+                pending += reversed(self._replacement(token, macro, arguments, depth))
+            else:
+                done.append(token)
+        return done
+
+    def _replacement(self, use: Token, macro: Macro, arguments: dict[str, list[Token]], depth: int) -> list[Token]:
+        if depth > MAX_MACRO_NESTING:
+            raise TooLarge(use, f"macros nest more than {MAX_MACRO_NESTING} deep")
+        body = _without_optional(macro, arguments)
+        written: list[Token] = []
+        left_is_empty = False
+        for position, token in enumerate(body):
+            before, after = text_at(body, position - 1), text_at(body, position + 1)
+            if token.text == "##" or (token.text == "#" and after in arguments):
+                continue
+            if token.text not in arguments:
+                part = [Token(token.text, use.at, token.spaced, doubt=use.doubt)]
+            elif before == "#":
+                part = [use._replace(text=json.dumps(spelled(arguments[token.text]), ensure_ascii=False))]
+            elif "##" in (before, after):
+                part = arguments[token.text]
+            else:
+                part = self.expand(arguments[token.text], depth + 1)
+            pasted = before == "##" and not left_is_empty
+            if pasted:
+                _paste(written, part)
+            else:
+                written += part
+            left_is_empty = not part and not pasted
+        self._budget -= len(written) + 1
+        if self._budget < 0:
+            raise TooLarge(use, f"macros expand to more than {MAX_EXPANDED_TOKENS:,} tokens")
+        hidden = use.hidden | {use.text}
+        return [
+            Token(it.text, it.at, it.spaced, it.hidden | hidden if it.hidden else hidden, it.doubt or macro.doubt)
+            for it in written
+        ]
+
+
+def _take_arguments(pending: list[Token], macro: Macro) -> dict[str, list[Token]] | None:
+    """Takes a use's arguments off the reversed tokens, if they are there and fit."""
+    if not pending or pending[-1].text != "(":
+        return None
+    names = macro.parameters or ()
+    arguments: list[list[Token]] = [[]]
+    depth = 0
+    for position in range(len(pending) - 2, -1, -1):
+        token = pending[position]
+        depth += (token.text == "(") - (token.text == ")")
+        if depth < 0:
+            break
+        if token.text == "," and not depth and not (macro.variadic and len(arguments) == len(names)):
+            arguments.append([])
+        else:
+            arguments[-1].append(token)
+    if macro.variadic and len(arguments) == len(names) - 1:
+        arguments.append([])
+    if depth >= 0 or (len(arguments) != len(names) and (names or arguments != [[]])):
+        return None
+    del pending[position:]
+    return dict(zip(names, arguments, strict=False))
+
+
+def _without_optional(macro: Macro, arguments: dict[str, list[Token]]) -> Sequence[Token]:
+    """The body, with each `__VA_OPT__(…)` kept or dropped."""
+    body = macro.body
+    for start in reversed(range(len(body) if macro.variadic else 0)):
+        if body[start].text == "__VA_OPT__" and text_at(body, start + 1) == "(":
+            end = closing(body, start + 1)
+            inside = body[start + 2 : end] if arguments.get("__VA_ARGS__") else []
+            body = [*body[:start], *inside, *body[end + 1 :]]
+    return body
+
+
+def _paste(written: list[Token], right: list[Token]) -> None:
+    if written and written[-1].text == ",":
+        # GNU's `, ##__VA_ARGS__` drops the comma before an empty list.
+        written[-1:] = [written[-1], *right] if right else []
+    elif written and right:
+        left = written.pop()
+        written += [token._replace(doubt=left.doubt) for token in tokens_of(left.text + right[0].text, left.at)]
+        written += right[1:]
+    else:
+        written += right

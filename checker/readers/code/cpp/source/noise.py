@@ -1,0 +1,66 @@
+"""Drop what vendors and missing headers add to declarations: attributes, address spaces and specifier macros."""
+
+import re
+from collections.abc import Sequence
+
+from checker.readers.code.cpp.numeric import numeric_named
+from checker.readers.code.cpp.source.tokens import Token, closing, closing_angle, text_at
+from checker.readers.code.cpp.source.vocabulary import KEYWORDS, SPECIFIERS
+
+_MARKER = re.compile(r"__[a-z][a-z0-9_]*__|__restrict|__inline|__forceinline|__cdecl|__stdcall|register|restrict")
+_WITH_ARGUMENTS = frozenset({"__attribute__", "__declspec", "__launch_bounds__", "_Pragma", "__pragma"})
+_MEANINGFUL = frozenset({"__func__", "__asm__"})
+_MACRO_NAME = re.compile(r"_*[A-Z][A-Z0-9_]{2,}")
+
+
+def looks_like_macro(word: str) -> bool:
+    return bool(_MACRO_NAME.fullmatch(word))
+
+
+def without_noise(tokens: Sequence[Token]) -> list[Token]:
+    kept: list[Token] = []
+    position = 0
+    while position < len(tokens):
+        end = _noise_end(tokens, position)
+        if end is None:
+            kept.append(tokens[position])
+        position = 1 + (position if end is None else end)
+    return [token for position, token in enumerate(kept) if not _is_specifier_macro(kept, position)]
+
+
+def _noise_end(tokens: Sequence[Token], position: int) -> int | None:
+    text = tokens[position].text
+    if text == "[" and text_at(tokens, position + 1) == "[":
+        return closing(tokens, position)
+    if text[0] not in "_r":
+        return None
+    after = text_at(tokens, position + 1)
+    if text in _WITH_ARGUMENTS and after == "(":
+        end = closing(tokens, position + 1)
+        # These change a type's size, so they stay, and leave it unread.
+        return None if {"packed", "aligned"} & {token.text for token in tokens[position:end]} else end
+    is_marker = _MARKER.fullmatch(text) and text not in _MEANINGFUL and (after.isidentifier() or after in "*&[::")
+    return position if is_marker else None
+
+
+def _is_specifier_macro(tokens: Sequence[Token], position: int) -> bool:
+    """Whether a word in capitals is one too many for a declaration, as `API` is in `API Size f()`."""
+    after = text_at(tokens, position + 1)
+    if not (after.isidentifier() or after == "~") or not looks_like_macro(tokens[position].text):
+        return False
+    if text_at(tokens, position - 1) in ("::", ".", "->"):
+        return False
+    if text_at(tokens, position - 1) in ("struct", "class"):
+        return after != "final" and text_at(tokens, position + 2) in ("{", ":", "final")
+    if after in SPECIFIERS or after in ("void", "auto", "template", "typename", "~") or numeric_named(after):
+        return True
+    position += 1 + (after == "const")
+    while text_at(tokens, position).isidentifier() and text_at(tokens, position) not in KEYWORDS:
+        position += 1
+        if text_at(tokens, position) == "<":
+            position = (closing_angle(tokens, position) or position) + 1
+        following = text_at(tokens, position)
+        if following != "::":
+            return following.isidentifier() or following in ("*", "&")
+        position += 1
+    return False

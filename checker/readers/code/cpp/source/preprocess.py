@@ -1,0 +1,211 @@
+"""Directives: includes, definitions and conditional text.
+
+Both sides of an `#if` that cannot be decided are kept, and their tokens carry the doubt.
+"""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from checker.design.sources import Sources
+from checker.readers.code.cpp.source.conditions import decide
+from checker.readers.code.cpp.source.macros import Macro, Macros, TooLarge, parse_definition
+from checker.readers.code.cpp.source.standard import PREDEFINED, STANDARD_HEADERS
+from checker.readers.code.cpp.source.tokens import Doubt, Token, closing, lines_of, text_at, tokens_of
+
+MAX_INCLUDE_DEPTH = 100
+MAX_INCLUDES = 20_000
+
+Line = Sequence[Token]
+Finder = Callable[[str, str], str | None]
+
+
+@dataclass
+class _Group:
+    """One `#if` … `#endif`. `settled` says that an earlier arm, or an outer group, rules out the arms to come."""
+
+    active: bool
+    settled: bool
+    doubt: Doubt | None
+    start: int = 0
+
+
+class Preprocessor:
+    """`settings` holds the names that `given` sets: each has a number, False for undefined, or None if it varies."""
+
+    def __init__(self, sources: Sources, find: Finder, settings: Mapping[str, int | None]) -> None:
+        self._sources, self._find, self._settings = sources, find, settings
+        self.macros = Macros(frozenset(settings))
+        self.tokens: list[Token] = []
+        self.tested: set[str] = set()
+        self.missing: list[str] = []
+        self.is_packed = False
+        self._undefined: set[str] = set()
+        self._once: set[str] = set()
+        self._includes = 0
+
+    def run(self, path: str) -> None:
+        self._read(lines_of(PREDEFINED, path), None, 0)
+        if path.endswith(".c"):
+            self._undefined.add("__cplusplus")
+        else:
+            self._read(lines_of("#define __cplusplus 201703L", path), None, 0)
+        self._read(lines_of(self._sources.read(path), path), None, 0)
+
+    def _read(self, lines: Sequence[Line], doubt: Doubt | None, depth: int) -> None:
+        groups = [_Group(True, True, doubt)]
+        text: list[Token] = []
+        for number, line in enumerate(lines):
+            group = groups[-1]
+            if line[0].text != "#":
+                if group.active:
+                    text += [token._replace(doubt=group.doubt) for token in line] if group.doubt else line
+                continue
+            self.tokens += self.macros.expand(text)
+            text = []
+            directive = text_at(line, 1)
+            if directive in ("if", "ifdef", "ifndef"):
+                groups.append(_Group(False, not group.active, group.doubt))
+                self._next_arm(groups[-1], lines, number)
+            elif directive in ("elif", "elifdef", "elifndef", "else") and len(groups) > 1:
+                self._next_arm(group, lines, number)
+            elif directive == "endif" and len(groups) > 1:
+                groups.pop()
+            elif group.active and len(line) > 2:
+                self._obey(line, group.doubt, depth)
+        self.tokens += self.macros.expand(text)
+
+    def _next_arm(self, group: _Group, lines: Sequence[Line], number: int) -> None:
+        if group.active and not _balanced(self.tokens[group.start :] if group.doubt else ()):
+            # Two arms that each open a bracket cannot both be kept.
+            group.settled = True
+        if group.settled:
+            group.active = False
+            return
+        was_doubtful = group.active
+        verdict = True if lines[number][1].text == "else" else self._test(lines, number, group.doubt)
+        if isinstance(verdict, Doubt):
+            group.doubt = verdict
+        elif was_doubtful and group.doubt:
+            group.doubt = _another_arm(group.doubt)
+        group.active, group.settled, group.start = verdict is not False, verdict is True, len(self.tokens)
+
+    def _test(self, lines: Sequence[Line], number: int, within: Doubt | None) -> bool | Doubt:
+        line = lines[number]
+        directive, tokens = line[1], list(line[2:])
+        if directive.text.endswith("def"):
+            tokens = directive.beside("! defined" if directive.text.endswith("ndef") else "defined") + tokens[:1]
+        tokens = [token._replace(doubt=within) for token in tokens]
+        doubts: list[Doubt] = []
+
+        def value_of(name: Token, *, defined: bool) -> list[Token]:
+            found = self._lookup(name, within, defined, lambda: _is_default(name.text, lines, number))
+            if isinstance(found, Doubt):
+                doubts.append(found)
+                return [name._replace(text="__unknown")]
+            return tokens_of(f"({int(found)})", name.at)
+
+        tokens = self._without_defined(tokens, lambda name: value_of(name, defined=True))
+        tokens = self._without_defined(self.macros.expand(tokens), lambda name: value_of(name, defined=True))
+        plain: list[Token] = []
+        for token in tokens:
+            is_name = token.is_word and token.text not in ("true", "false", "__unknown")
+            plain += value_of(token, defined=False) if is_name else [token]
+        verdict = decide(plain)
+        if verdict is None:
+            return doubts[0] if doubts else Doubt(directive.at, text_at(line, 2))
+        return verdict
+
+    def _without_defined(self, tokens: list[Token], value_of: Callable[[Token], list[Token]]) -> list[Token]:
+        for start in reversed(range(len(tokens) - 1)):
+            if tokens[start].text in ("defined", "__has_include"):
+                end = closing(tokens, start + 1) if tokens[start + 1].text == "(" else start + 1
+                inside = tokens[start + 2 : end] or [tokens[start + 1]]
+                if tokens[start].text == "defined":
+                    tokens[start : end + 1] = value_of(inside[0])
+                else:
+                    name = _header_name(inside)
+                    found = name in STANDARD_HEADERS or self._find(name, inside[0].at.path)
+                    tokens[start : end + 1] = tokens[start].beside("1" if found else "__unknown")
+        return tokens
+
+    def _lookup(self, name: Token, within: Doubt | None, defined: bool, is_default: Callable[[], bool]) -> int | Doubt:
+        if name.text in self._settings:
+            self.tested.add(name.text)
+            setting = self._settings[name.text]
+            if setting is None:
+                return Doubt(name.at, name.text)
+            return setting is not False if defined else setting
+        macro = self.macros.table.get(name.text)
+        if macro:
+            return macro.doubt if macro.doubt and macro.doubt != within else defined
+        if self.missing and name.text not in self._undefined and not (defined and is_default()):
+            return Doubt(name.at, name.text)
+        return 0
+
+    def _obey(self, line: Line, doubt: Doubt | None, depth: int) -> None:
+        directive, name = line[1].text, line[2].text
+        if directive == "define":
+            self.macros.table[name] = self._merged(name, parse_definition(line[3:], doubt))
+        elif directive == "undef" and doubt:
+            self.macros.table[name] = replace(self.macros.table.get(name, Macro(())), doubt=_another_arm(doubt))
+        elif directive == "undef":
+            self.macros.table.pop(name, None)
+            self._undefined.add(name)
+        elif directive == "pragma" and name == "once" and not doubt:
+            self._once.add(line[0].at.path)
+        elif directive == "pragma" and name == "once":
+            self._once.add(f"{line[0].at.path} {doubt}")
+        elif directive == "pragma":
+            self.is_packed |= name == "pack"
+        elif directive == "include":
+            self._include(self.macros.expand(line[2:]) if line[2].is_word else line[2:], line[0], doubt, depth)
+
+    def _merged(self, name: str, macro: Macro) -> Macro:
+        """Of the definitions in two arms, keep the one that shows best what a use of the macro may do."""
+        earlier = self.macros.table.get(name)
+        if macro.doubt and earlier and (not macro.body or (earlier.acts and not macro.acts)):
+            return replace(earlier, doubt=_another_arm(macro.doubt))
+        return macro
+
+    def _include(self, words: Line, directive: Token, doubt: Doubt | None, depth: int) -> None:
+        name = _header_name(words)
+        is_standard = name in STANDARD_HEADERS
+        path = None if is_standard and text_at(words, 0) == "<" else self._find(name, directive.at.path)
+        if path is None:
+            self.missing += [] if is_standard else [name]
+        elif path not in self._once and f"{path} {doubt}" not in self._once:
+            self._includes += 1
+            if depth > MAX_INCLUDE_DEPTH or self._includes > MAX_INCLUDES:
+                raise TooLarge(directive, f"includes nest more than {MAX_INCLUDE_DEPTH} deep, or never end")
+            self._read(lines_of(self._sources.read(path), path), doubt, depth + 1)
+
+
+def _another_arm(doubt: Doubt) -> Doubt:
+    return doubt._replace(arm=doubt.arm + 1)
+
+
+def _header_name(words: Line) -> str:
+    return posixpath.normpath("".join(word.text for word in words).strip('"<>').replace("\\", "/"))
+
+
+def _balanced(tokens: Sequence[Token]) -> bool:
+    return not sum((token.text in ("(", "{")) - (token.text in (")", "}")) for token in tokens)
+
+
+def _is_default(name: str, lines: Sequence[Line], number: int) -> bool:
+    """Whether the test is `#ifndef NAME` around a `#define NAME`: an include guard, or a default."""
+    test = [token.text for token in lines[number][1:] if token.text not in "()"]
+    if test not in (["ifndef", name], ["if", "!", "defined", name]):
+        return False
+    depth = 0
+    for line in lines[number + 1 :]:
+        directive = text_at(line, 1) if line[0].text == "#" else ""
+        if directive == "define" and text_at(line, 2) == name:
+            return True
+        depth += directive.startswith("if") - (directive == "endif")
+        if depth < 0 or (not depth and directive.startswith("el")):
+            break
+    return False

@@ -1,0 +1,138 @@
+"""Source text as lines of tokens, and the matching of brackets among them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from checker.terms.location import Location
+
+_TOKEN = re.compile(
+    r"""
+    (?P<gap>(?:[^\S\n]+|//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)|\\[ \t]*\n)*)
+    (?P<text>
+        (?:u8|[uUL])?R"(?P<fence>[^\s()\\]{0,16})\(.*?\)(?P=fence)"
+      | (?:u8|[uUL])?(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])+')
+      | \.?\d(?:[eEpP][+-]|'\w|[\w.])*
+      | [\w$]+
+      | <<=|>>=|<=>|\.\.\.|->\*|\#\#|::|->|\+\+|--|<<|>>|&&|\|\||[-+*/%&|^<>=!]=
+      | . | \Z
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
+ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"})
+JUMPS = frozenset({"return", "break", "continue", "goto", "throw"})
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+
+class Doubt(NamedTuple):
+    """An `#if` that cannot be decided, because a missing header may define `name`."""
+
+    at: Location
+    name: str
+    arm: int = 0
+
+    @property
+    def reason(self) -> str:
+        return f"this `#if` tests `{self.name}`, which a missing header may define"
+
+
+class Token(NamedTuple):
+    """`hidden` names the macros that made it. A token `holds` those that are set aside for later.
+
+    The parser is shown `disguise` in place of the text, where it would misread that.
+    """
+
+    text: str
+    at: Location
+    spaced: bool = True
+    hidden: frozenset[str] = frozenset()
+    doubt: Doubt | None = None
+    holds: Sequence[Token] | None = None
+    disguise: str = ""
+
+    @property
+    def is_word(self) -> bool:
+        return self.text.isidentifier()
+
+    def beside(self, text: str) -> list[Token]:
+        """New tokens at this one's place, from text that has a space between them."""
+        return [Token(part, self.at, doubt=self.doubt) for part in text.split()]
+
+
+@lru_cache(maxsize=512)
+def lines_of(text: str, path: str, first_line: int = 1) -> tuple[tuple[Token, ...], ...]:
+    """The logical lines that hold any token, without comments."""
+    lines: list[list[Token]] = [[]]
+    at = Location(path, first_line)
+    for gap, word, _ in _TOKEN.findall(text):
+        if "\n" in gap:
+            at = Location(path, at.line + gap.count("\n"))
+        if word == "\n":
+            lines.append([])
+        elif word:
+            lines[-1].append(Token(word, at, bool(gap)))
+        if "\n" in word:
+            at = Location(path, at.line + word.count("\n"))
+    return tuple(tuple(line) for line in lines if line)
+
+
+def tokens_of(text: str, at: Location) -> list[Token]:
+    """The tokens of a short text, all at one place."""
+    return [token._replace(at=at) for line in lines_of(text, "") for token in line]
+
+
+def spelled(tokens: Sequence[Token]) -> str:
+    return "".join(" " * token.spaced + token.text for token in tokens).strip()
+
+
+def text_at(tokens: Sequence[Token], position: int) -> str:
+    return tokens[position].text if 0 <= position < len(tokens) else ""
+
+
+def closing(tokens: Sequence[Token], start: int) -> int:
+    """Where the bracket at `start` closes, or the end if it never does."""
+    opener = tokens[start].text
+    closer, depth = _CLOSERS[opener], 0
+    for position in range(start, len(tokens)):
+        text = tokens[position].text
+        if text == opener:
+            depth += 1
+        elif text == closer:
+            depth -= 1
+            if not depth:
+                return position
+    return len(tokens)
+
+
+def outermost(tokens: Sequence[Token], start: int = 0) -> Iterator[tuple[int, int]]:
+    """The first and last position of each token or bracketed group."""
+    while start < len(tokens):
+        end = closing(tokens, start) if tokens[start].text in _CLOSERS else start
+        yield start, end
+        start = end + 1
+
+
+def closing_angle(tokens: Sequence[Token], start: int) -> int | None:
+    """Where the `<` at `start` closes, if it can open a list of template arguments."""
+    depth = 0
+    for position, _ in outermost(tokens, start):
+        text = tokens[position].text
+        if text in (";", "{", "}", ")", "]"):
+            break
+        depth += {"<": 1, ">": -1, ">>": -2}.get(text, 0)
+        if depth <= 0:
+            return position
+    return None
+
+
+def split_at_commas(tokens: Sequence[Token]) -> list[list[Token]]:
+    parts: list[list[Token]] = [[]]
+    for start, end in outermost(tokens):
+        if tokens[start].text == ",":
+            parts.append([])
+        else:
+            parts[-1] += tokens[start : end + 1]
+    return parts

@@ -1,0 +1,126 @@
+"""The types of C++. Whether something is `const` is kept by the place or pointer that names it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import Any, TypeAlias
+
+from checker.design.claims import Unread
+from checker.readers.code.cpp.numeric import INT, Numeric
+from checker.readers.code.cpp.scopes import Entity, Scope
+
+
+class Basic(Enum):
+    VOID = auto()
+    AUTO = auto()
+    TEXT = auto()  # `std::string`, `std::string_view` and `const char *`
+    CALLABLE = auto()
+    REJECTED = auto()  # what `enable_if` gives when its test fails
+
+
+@dataclass(frozen=True)
+class UnknownType:
+    name: str
+    why: Unread | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class PointerTo:
+    target: Type
+    const: bool = False
+
+
+@dataclass(frozen=True)
+class ReferenceTo:
+    target: Type
+    const: bool = False
+    to_temporary: bool = False
+
+
+@dataclass(frozen=True)
+class Array:
+    """`template` is "array" or "vector", or empty for a built-in array. A vector keeps its length in a cell."""
+
+    element: Type
+    length: int | None
+    template: str = ""
+
+
+@dataclass(frozen=True)
+class Tuple:
+    parts: tuple[Type, ...]
+
+
+@dataclass(frozen=True)
+class Map:
+    """A constant table: `std::map` or `std::unordered_map`. With no `value` it is a set."""
+
+    key: Type
+    value: Type | None
+
+    @property
+    def row(self) -> Type:
+        return Tuple((self.key, self.value)) if self.value else self.key
+
+
+class Enumeration(Scope):
+    """`bound` holds its members."""
+
+    underlying: Numeric = INT
+    is_scoped = False
+
+
+class Class(Scope):
+    """A class, or one instance of a class template. It `has_gaps` if a member did not parse."""
+
+    def __init__(self, parent: Scope, name: str, primary: Entity | None, arguments: tuple[Any, ...] = ()) -> None:
+        super().__init__(parent, name)
+        self.primary = primary
+        self.arguments = arguments
+        self.bases: list[Class | UnknownType] = []
+        self.fields: list[Entity] = []
+        self.has_gaps = False
+
+    @property
+    def lineage(self) -> list[Class]:
+        """Its known bases and theirs, each before the class that derives from it, and last itself."""
+        return [*(it for base in self.bases if isinstance(base, Class) for it in base.lineage), self]
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it may have members that are not known."""
+        return any(it.has_gaps or not all(isinstance(base, Class) for base in it.bases) for it in self.lineage)
+
+
+Type: TypeAlias = Numeric | Basic | UnknownType | PointerTo | ReferenceTo | Array | Tuple | Map | Enumeration | Class
+Compound: TypeAlias = Array | Tuple | Class
+
+UNTYPED = UnknownType("")
+
+
+def arithmetic(type_: Type) -> Numeric | None:
+    """The type in which values of this one are counted, if they are numbers."""
+    if isinstance(type_, Enumeration):
+        return type_.underlying
+    return type_ if isinstance(type_, Numeric) else None
+
+
+def decayed(type_: Type) -> Type:
+    """The type of a copy."""
+    if isinstance(type_, ReferenceTo):
+        return decayed(type_.target)
+    if isinstance(type_, Numeric) and type_.is_bit_field:
+        return UNTYPED
+    return PointerTo(type_.element) if isinstance(type_, Array) and not type_.template else type_
+
+
+def referred(type_: Type) -> Type:
+    return type_.target if isinstance(type_, ReferenceTo) else type_
+
+
+def derives_from(derived: Type, base: Type) -> bool:
+    """Whether an object of one type can be named as the other, which may be the same."""
+    if isinstance(derived, Array) and isinstance(base, Array) and None in (derived.length, base.length):
+        return (derived.element, derived.template) == (base.element, base.template)
+    return derived == base or (isinstance(derived, Class) and base in derived.lineage)

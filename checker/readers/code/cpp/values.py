@@ -1,0 +1,213 @@
+"""What a C++ expression can yield."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self, TypeAlias
+
+from checker.readers.code.cpp.numeric import Numeric
+from checker.readers.code.cpp.scopes import Entity, Scope
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.types import (
+    UNTYPED,
+    Array,
+    Basic,
+    Class,
+    Enumeration,
+    PointerTo,
+    Type,
+    UnknownType,
+    arithmetic,
+)
+from checker.readers.code.values import Choice, Marker, Opaque, Record, Term, Value
+from checker.terms.domain import Domain
+from checker.terms.expr import FALSE, Expr, ite
+
+Path: TypeAlias = tuple[Hashable, ...]
+
+BLANK = Marker("blank")  # storage that was never given a value
+ZERO = Marker("zero")  # storage that starts as zero, whatever its type
+
+
+class Num(Term):
+    """With an `UnknownType`, the value is exact but no arithmetic on it is.
+
+    It `is_loose` while it comes straight from the rule file, and `is_pattern` if it is meant as bits, as `~x` is.
+    """
+
+    def __init__(
+        self, expr: Expr, type_: Numeric | Enumeration | UnknownType, is_loose: bool = False, is_pattern: bool = False
+    ) -> None:
+        super().__init__(expr)
+        self.type = type_
+        self.is_loose = is_loose
+        self.is_pattern = is_pattern
+
+    def with_expr(self, expr: Expr) -> Num:
+        return Num(expr, self.type, self.is_loose)
+
+    @property
+    def domain(self) -> Domain | None:
+        number = arithmetic(self.type)
+        return number.domain if number else None
+
+    def merge_key(self) -> Hashable:
+        return Num, self.type, self.is_loose
+
+
+class Text(Term):
+    def with_expr(self, expr: Expr) -> Text:
+        return Text(expr)
+
+    @property
+    def domain(self) -> None:
+        return None
+
+    def merge_key(self) -> Hashable:
+        return Text
+
+
+@dataclass(frozen=True, eq=False)
+class Lost(Opaque):
+    """Something unread whose type is known."""
+
+    type: Type = UNTYPED
+
+
+class Storage(Record):
+    """The cells of one variable, keyed by the path to each part. `extras` has the undeclared fields that `obj` set."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.extras: dict[Path, Type] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Place(Value):
+    """A variable or a part of one, named as `type` by the expression `origin`.
+
+    `whole` is the class of the complete object, where that is known, and `array` the array of which it is an element.
+    Reading the place yields `given`, if that is set.
+    """
+
+    storage: Storage
+    path: Path
+    type: Type
+    const: bool = False
+    temporary: bool = False
+    whole: Class | None = None
+    origin: Node | None = None
+    array: Place | None = None
+    given: Value | None = None
+
+    def part(self, key: Hashable, type_: Type, const: bool = False) -> Place:
+        whole = type_ if isinstance(type_, Class) else None
+        array = self if isinstance(self.type, Array) else None
+        path = (*self.path, key)
+        return Place(self.storage, path, type_, self.const or const, self.temporary, whole, self.origin, array)
+
+    def named_by(self, origin: Node) -> Place:
+        return Place(self.storage, self.path, self.type, self.const, self.temporary, self.whole, origin, self.array)
+
+    def merge_key(self) -> Hashable:
+        return self.storage, self.path, self.type, self.const, self.whole, self.given
+
+
+@dataclass(frozen=True, eq=False)
+class Pointer(Value):
+    """With an `offset`, `target` is the array that it points into. With no target it is null."""
+
+    type: PointerTo
+    target: Place | None = None
+    offset: Expr | None = None
+    is_null: Expr = FALSE
+
+    def merge_key(self) -> Hashable:
+        return Pointer, self.type, self.target and self.target.merge_key(), self.offset is None, self.is_null
+
+    def merged(self, condition: Expr, other: Self) -> Value:
+        if self.offset is None or other.offset is None or self.offset is other.offset:
+            return self
+        return Pointer(self.type, self.target, ite(condition, self.offset, other.offset), self.is_null)
+
+    def parts(self) -> Iterable[Value]:
+        return (self.target,) if self.target else ()
+
+
+class Item(NamedTuple):
+    value: Value
+    designator: str | int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Initializer(Value):
+    """A list in braces or in round brackets. One that `is_sketch` is `_` or `obj(...)`: the rest is unknown."""
+
+    items: tuple[Item, ...] = ()
+    is_braced: bool = True
+    is_sketch: bool = False
+
+    @property
+    def values(self) -> list[Value]:
+        return [item.value for item in self.items]
+
+    def parts(self) -> Iterable[Value]:
+        return self.values
+
+
+def in_brackets(values: Iterable[Value]) -> Initializer:
+    return Initializer(tuple(map(Item, values)), is_braced=False)
+
+
+OMITTED = Initializer(is_sketch=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Overloads(Value):
+    """The functions of one name, as seen from `horizon`. `arguments` are those written for their templates."""
+
+    entities: tuple[Entity, ...]
+    arguments: tuple[Any, ...] | None = None
+    horizon: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Closure(Value):
+    """A lambda. `scope` binds what it captures."""
+
+    node: Node
+    scope: Scope
+    this: Value | None
+    is_mutable: bool = False
+
+    def parts(self) -> Iterable[Value]:
+        captured = [value for value in self.scope.bound.values() if isinstance(value, Value)]
+        return [*captured, self.this] if self.this else captured
+
+
+@dataclass(frozen=True, eq=False)
+class Table(Value):
+    """The content of a `Map`: each key with the place of its `std::pair`."""
+
+    type: Type
+    rows: tuple[tuple[Value, Place], ...] = field(default=())
+
+
+@dataclass(frozen=True, eq=False)
+class Standard(Value):
+    """A name of the standard library, without `std::`, as `numeric_limits::max`."""
+
+    name: str
+    arguments: tuple[Any, ...] = ()
+
+
+def type_of(value: Value) -> Type:
+    if isinstance(value, Num | Place | Lost | Pointer | Table):
+        return value.type
+    if isinstance(value, Choice):
+        types = {type_of(option) for _, option in value.options if not isinstance(option, Marker)}
+        return types.pop() if len(types) == 1 else UNTYPED
+    if isinstance(value, Overloads | Closure):
+        return Basic.CALLABLE
+    return Basic.TEXT if isinstance(value, Text) else UNTYPED
