@@ -25,7 +25,19 @@ from checker.design.claims import Failure, Unread
 from checker.prover.ladder import surely
 from checker.readers.code.store import BORN, Cell, State, merge, split
 from checker.readers.code.unknowns import Unknowns
-from checker.readers.code.values import NOTHING, REST, UNSET, Choice, Opaque, Record, Value, choose, options
+from checker.readers.code.values import (
+    NOTHING,
+    REST,
+    UNSET,
+    Bundle,
+    Choice,
+    Marker,
+    Opaque,
+    Record,
+    Term,
+    Value,
+    choose,
+)
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, all_of, branch, literal, negate
 from checker.terms.facts import constant_value
 from checker.terms.hazards import own_hazard
@@ -85,33 +97,45 @@ class Executor:
         record.keys[key] = None
         self.state.cells[record, key] = value
 
-    def spoil(self, values: Iterable[Value], why: Unread) -> None:
-        """Make unread every cell that can be reached from the values."""
-        pending, seen = list(values), set()
+    def spoil(self, values: Iterable[Value], why: Unread) -> list[Value]:
+        """Make unread every cell that can be reached from the values. Returns all that was reached."""
+        # Each cell may now refer to anything else that was reached.
+        reached = Bundle()
+        unread = Opaque(why, (reached,), spoiled=True)
+        plain = []
+        for value in values:
+            if isinstance(value, Choice):
+                for guard, option in value.options:
+                    if isinstance(option, Record):
+                        self.fork(guard, partial(self._spoil, [option], unread, reached))
+                    else:
+                        plain.append(option)
+            else:
+                plain.append(value)
+        self._spoil(plain, unread, reached)
+        return list(reached.values)
+
+    def _spoil(self, pending: list[Value], unread: Opaque, reached: Bundle) -> None:
+        seen: set[Value] = {reached}
         while pending:
             value = pending.pop()
-            if value in seen:
+            if value in seen or isinstance(value, (Term, Marker)):
                 continue
             seen.add(value)
             self.steps += 1
-            if isinstance(value, Choice):
-                for guard, option in value.options:
-                    if isinstance(option, Record) and option not in seen:
-                        self.fork(guard, partial(self.spoil, [option], why))
-                    else:
-                        pending.append(option)
-                continue
             pending += value.parts()
+            if not isinstance(value, (Opaque, Choice, Bundle)):
+                reached.values[value] = None
             if isinstance(value, Record):
-                pending += self._spoil_cells(value, why)
+                pending += self._spoil_cells(value, unread)
 
-    def _spoil_cells(self, record: Record, why: Unread) -> list[Value]:
+    def _spoil_cells(self, record: Record, unread: Opaque) -> list[Value]:
         held = {key: self.read(record, key) for key in (*record.initial, *record.keys, REST)}
+        self.steps += len(held) // 8
         if record.mutable:
-            unread = Opaque(why, (record,), spoiled=True)
             for key, value in held.items():
                 if value is not UNSET or key is REST:
-                    self.write(record, key, Opaque(why, (value,), spoiled=True) if key is not REST else unread)
+                    self.write(record, key, unread)
         return list(held.values())
 
     # Conditions
@@ -162,12 +186,17 @@ class Executor:
         """Run the action on each option of a value that may be a `Choice`."""
         if not isinstance(value, Choice):
             return action(value) or NOTHING
-        return self.first([(guard, partial(action, option)) for guard, option in options(value)])
+        live = [(guard, option) for guard, option in value.options if self.decide(guard) is not FALSE]
+        if not live:
+            raise PathEnded
+        return self.first([(guard, partial(action, option)) for guard, option in live])
 
     def first(self, cases: Sequence[tuple[Expr, Action]]) -> Value:
         """Run the first case whose condition holds. The last one takes what is left, whatever its condition."""
         if len(cases) > MAX_OPTIONS:
             raise TooMuchWork
+        if len(cases) == 1:
+            return cases[0][1]() or NOTHING
 
         def body(done: Label) -> Value | None:
             for condition, action in cases[:-1]:

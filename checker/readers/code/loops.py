@@ -174,9 +174,18 @@ class _Turns:
                 if not ends or trial.jumps or tests[-1] is TRUE:
                     return None
                 changes, failures = trial.changes(ends[0].state), trial.failures
-            if changes.keys() <= starts.keys():
-                return Recurrence(run, self._too_long, tests[-1], starts, changes, failures)
-            starts |= {cell: self._stand_in(run.read(*cell)) for cell in changes if cell not in starts}
+            wider = {cell: self._widened(starts.get(cell) or run.read(*cell), end) for cell, end in changes.items()}
+            if all(starts.get(cell) is start for cell, start in wider.items()):
+                return Recurrence(run, self._too_long, tests[-1], starts, {**starts, **changes}, failures)
+            starts |= {cell: self._stand_in(start) for cell, start in wider.items() if starts.get(cell) is not start}
+
+    def _widened(self, start: Value, end: Value) -> Value:
+        """The start, unless the next turn may begin with a value of another type."""
+        if not isinstance(start, Term):
+            return start
+        if isinstance(end, Term) and end.merge_key() == start.merge_key():
+            return start.widened(end)
+        return Opaque(self._too_long, (end,), spoiled=True)
 
     def _stand_in(self, before: Value) -> Value:
         if isinstance(before, Term) and before.domain is not None:

@@ -51,6 +51,10 @@ class Term(Value):
         """Another value of the same type."""
         return Term(expr)
 
+    def widened(self, other: Self) -> Term:
+        """This value, with a type that holds the other's too, for a variable that a loop assigns."""
+        return self
+
     @property
     def domain(self) -> Domain | None:
         """The numbers that its type can hold, or None if it is no number."""
@@ -98,6 +102,16 @@ class Record(Value):
     def __init__(self) -> None:
         self.initial: dict[Hashable, Value] = {}
         self.keys: dict[Hashable, None] = {}
+
+
+class Bundle(Value):
+    """Values that an `Opaque` may refer to. More may be added later."""
+
+    def __init__(self) -> None:
+        self.values: dict[Value, None] = {}
+
+    def parts(self) -> Iterable[Value]:
+        return self.values
 
 
 REST = Marker("rest")  # the key of a record's cell that is `Opaque` once its unwritten cells are spoiled too

@@ -1,0 +1,90 @@
+"""Assignment to names, attributes, items and tuples of them."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+
+from checker.readers.code.python.attributes import set_attribute
+from checker.readers.code.python.iteration import collect
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.operators import in_place
+from checker.readers.code.python.sequences import item_at, length, sliced
+from checker.readers.code.python.subscripts import get_item, set_item
+from checker.readers.code.python.syntax import spelling
+from checker.readers.code.python.values import Items, scalar
+from checker.readers.code.python.variables import delete, store, with_name
+from checker.readers.code.values import NOTHING, UNSET, Value
+from checker.terms.expr import Op, apply, literal
+
+
+def assign(py: Machine, target: ast.expr, value: Value) -> None:
+    """Assigning `UNSET` deletes."""
+    match target:
+        case ast.Name() if value is UNSET:
+            delete(py, target.id)
+        case ast.Name():
+            store(py, target.id, with_name(py, target.id, value))
+        case ast.Attribute() | ast.Subscript():
+            _assign_part(py, target, *_place(py, target), value)
+        case ast.Tuple() | ast.List() if value is UNSET:
+            for element in target.elts:
+                assign(py, element, UNSET)
+        case ast.Tuple() | ast.List():
+            py.run.each(collect(py, value), lambda content: _unpack(py, target.elts, content))
+        case _:
+            assert isinstance(target, ast.Starred)
+            assign(py, target.value, py.new_list(value))
+
+
+def _place(py: Machine, target: ast.Attribute | ast.Subscript) -> tuple[Value, Value]:
+    return py.evaluate(target.value), py.evaluate(target.slice) if isinstance(target, ast.Subscript) else NOTHING
+
+
+def _assign_part(py: Machine, target: ast.Attribute | ast.Subscript, whole: Value, index: Value, value: Value) -> None:
+    value = with_name(py, target.attr if isinstance(target, ast.Attribute) else spelling(target), value)
+    py.assigned(target, whole, value)
+    if isinstance(target, ast.Attribute):
+        set_attribute(py, whole, py.frame.mangled(target.attr), value)
+    else:
+        set_item(py, whole, index, value)
+
+
+def _unpack(py: Machine, targets: Sequence[ast.expr], content: Value) -> None:
+    for target, value in zip(targets, unpacked(py, targets, content), strict=True):
+        assign(py, target, value)
+
+
+def unpacked(py: Machine, targets: Sequence[ast.AST], content: Value) -> list[Value]:
+    """One value for each target. That of a starred one is its items."""
+    if not isinstance(content, Items) or not content.ordered:
+        return [py.unread(content)] * len(targets)
+    star = next((place for place, it in enumerate(targets) if isinstance(it, (ast.Starred, ast.MatchStar))), None)
+    misfit = (
+        apply(Op.NE, length(content), len(targets)) if star is None else apply(Op.LT, length(content), len(targets) - 1)
+    )
+    py.throw("ValueError", "unpacks the wrong number of values", misfit)
+    if star is None:
+        return [item_at(py, content, literal(place)) for place in range(len(targets))]
+    after = len(targets) - star - 1
+    return [
+        *(item_at(py, content, literal(place)) for place in range(star)),
+        sliced(py, content, scalar(star), scalar(-after) if after else NOTHING, NOTHING),
+        *(item_at(py, content, literal(place)) for place in range(-after, 0)),
+    ]
+
+
+def augment(py: Machine, node: ast.AugAssign) -> None:
+    target = node.target
+    if isinstance(target, ast.Name):
+        old = py.evaluate(target)
+        return assign(py, target, in_place(py, type(node.op), old, py.evaluate(node.value)))
+    whole, index = _place(py, target)
+    with py.inside(py.frame, target):
+        if (given := py.given(target)) is not None:
+            old = given
+        elif isinstance(target, ast.Attribute):
+            old = py.attribute(whole, py.frame.mangled(target.attr))
+        else:
+            old = get_item(py, whole, index)
+    return _assign_part(py, target, whole, index, in_place(py, type(node.op), old, py.evaluate(node.value)))

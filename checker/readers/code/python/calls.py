@@ -1,0 +1,208 @@
+"""Calls: of the project's functions and classes, and of what cannot be read."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable
+from dataclasses import replace
+
+from checker.readers.code.executor import Label
+from checker.readers.code.names import is_logging
+from checker.readers.code.python.enums import member_with_value
+from checker.readers.code.python.escapes import give_up_on
+from checker.readers.code.python.frames import Frame, Role
+from checker.readers.code.python.iteration import collect
+from checker.readers.code.python.lookup import bind, lookup, special
+from checker.readers.code.python.machine import Machine, keep, reachable
+from checker.readers.code.python.parameters import bind_arguments
+from checker.readers.code.python.records import make_tuple
+from checker.readers.code.python.sequences import each_length
+from checker.readers.code.python.syntax import dotted_name, names_of
+from checker.readers.code.python.values import (
+    EXCEPTIONS,
+    Arguments,
+    Bound,
+    Class,
+    Consumer,
+    Descriptor,
+    Dict,
+    Function,
+    Instance,
+    Items,
+    Native,
+    Outside,
+    Stream,
+    View,
+    text_of,
+)
+from checker.readers.code.values import NOTHING, REST, UNSET, Bundle, Opaque, Record, Value
+
+
+def evaluate_call(py: Machine, node: ast.Call, awaited: bool = False) -> Value:
+    callee = py.evaluate(node.func)
+    written = [(None, it) for it in node.args] + [(it.arg or "**", it.value) for it in node.keywords]
+    if isinstance(callee, Native) and callee.name == "sum" and node.args and isinstance(node.args[0], ast.ListComp):
+        # The list is of no other use, and a generator's sum can have a closed form.
+        written[0] = None, ast.copy_location(ast.GeneratorExp(node.args[0].elt, node.args[0].generators), node.args[0])
+    handlers = py.handlers
+    if isinstance(callee, Opaque) and is_logging(dotted_name(node.func)):
+        py.handlers = tuple(handler._replace(catches=False) for handler in handlers)
+    try:
+        pieces = [_piece(py, name, argument) for name, argument in written]
+    finally:
+        py.handlers = handlers
+    return _spread(py, pieces, Arguments(), lambda arguments: apply(py, callee, arguments, awaited))
+
+
+def _piece(py: Machine, name: str | None, node: ast.expr) -> tuple[str | None, Value]:
+    if isinstance(node, ast.Starred):
+        return "*", collect(py, py.evaluate(node.value))
+    value = py.evaluate(node)
+    if name == "**":
+        return name, py.run.each(
+            value, lambda it: collect(py, View(it, "items")) if isinstance(it, Dict) else py.unread(it)
+        )
+    return name, value
+
+
+def _spread(
+    py: Machine, pieces: list[tuple[str | None, Value]], done: Arguments, finish: Callable[[Arguments], Value]
+) -> Value:
+    """Unpack `*` and `**`, once for each number of arguments that they can stand for."""
+    done = Arguments(list(done.positional), dict(done.keywords), done.rest)
+    for place, (name, value) in enumerate(pieces):
+        if name in ("*", "**"):
+            return py.run.each(value, lambda it: _unpack(py, name, it, pieces[place + 1 :], done, finish))  # noqa: B023
+        if name:
+            done.keywords[name] = value
+        elif done.rest:
+            done.rest = py.unread(done.rest, value)
+        else:
+            done.positional.append(value)
+    return finish(done)
+
+
+def _unpack(
+    py: Machine,
+    star: str | None,
+    content: Value,
+    later: list[tuple[str | None, Value]],
+    done: Arguments,
+    finish: Callable[[Arguments], Value],
+) -> Value:
+    def unreadable() -> Value:
+        return _spread(py, later, replace(done, rest=py.unread(content, *filter(None, [done.rest]))), finish)
+
+    def unpacked(values: list[Value]) -> Value:
+        if star == "*":
+            return _spread(py, [*((None, value) for value in values), *later], done, finish)
+        pairs = [(text_of(parts[0]), parts[1]) for it in values if isinstance(it, Items) and (parts := it.parts())]
+        readable = len(pairs) == len(values) and all(name and name not in ("*", "**") for name, _ in pairs)
+        return _spread(py, [*pairs, *later], done, finish) if readable else unreadable()
+
+    return each_length(py, content, unpacked) if isinstance(content, Items) and content.ordered else unreadable()
+
+
+def apply(py: Machine, callee: Value, arguments: Arguments, awaited: bool = False) -> Value:
+    def call(one: Value) -> Value:
+        match one:
+            case Function():
+                return _call_function(py, one, arguments, awaited)
+            case Bound():
+                return apply(py, one.function, arguments.after(one.receiver), awaited)
+            case Native():
+                return one.action(py, arguments)
+            case Class():
+                return _construct(py, one, arguments)
+            case Descriptor(kind="staticmethod"):
+                return apply(py, one.function, arguments)
+        if one is NOTHING:
+            py.fail("TypeError", "calls None")
+        if (method := special(py, one, "__call__")) is not UNSET:
+            return apply(py, method, arguments)
+        return unreadable_call(py, one, arguments)
+
+    return py.run.each(callee, call)
+
+
+def unreadable_call(py: Machine, callee: Value, arguments: Arguments) -> Value:
+    why, node = py.why(), py.node
+    name = dotted_name(node.func) if isinstance(node, ast.Call) else ""
+    handed = [callee, *arguments.values]
+    if isinstance(callee, Opaque) and not isinstance(callee, Outside) and not _is_method_of_known(callee):
+        # The cause lies where the callee became unread.
+        result_why = callee.why if callee.spoiled or not why.given else replace(callee.why, given=why.given)
+    else:
+        result_why = why
+    if is_logging(name) and not any(isinstance(it, Function) for it in reachable([callee])):
+        py.hand_over([it for it in arguments.values if isinstance(it, Stream)], why)
+    else:
+        if name.endswith("__init__"):
+            py.base_constructors.add(why)
+        py.hand_over(handed, why)
+        keep(callee, arguments.values)
+        py.may_raise(why)
+    reaches = reachable(handed)
+    return Opaque(result_why, reaches if any(isinstance(it, Bundle) for it in reaches) else (*reaches, Bundle()))
+
+
+def _is_method_of_known(callee: Opaque) -> bool:
+    return not callee.spoiled and any(isinstance(it, (Instance, Class)) for it in callee.reaches)
+
+
+def _call_function(py: Machine, function: Function, arguments: Arguments, awaited: bool) -> Value:
+    node, names = function.node, names_of(function.node)
+
+    def cut_off(predicate: str = "is past the limits on recursion and work") -> Value:
+        why = py.why(predicate)
+        give_up_on(py, [function, *arguments.values], why)
+        py.may_raise(why)
+        return Opaque(why, (function, *reachable(arguments.values)), spoiled=True)
+
+    if py.run.read(function, REST) is not UNSET:
+        return cut_off("is of a function that was changed")
+    if isinstance(node, ast.AsyncFunctionDef) and (names.yields or not (awaited or py.frame.role is Role.CALL)):
+        return cut_off("makes a coroutine, which may run at any time")
+    bound = bind_arguments(py, function.signature, arguments)
+    frame = function.home.inner(py.run.create(Record()), names)
+    frame.function, frame.caller = function, py.frame
+    for name, value in bound.items():
+        py.run.write(frame.cells, name, value)
+
+    def run_body(frame: Frame) -> Value:
+        def body(end: Label) -> Value:
+            frame.exit = end
+            py.entered(frame)
+            with py.inside(frame, node):
+                if isinstance(node, ast.Lambda):
+                    return py.evaluate(node.body)
+                py.execute(node.body)
+                return NOTHING
+
+        return py.run.call(node, body, cut_off)
+
+    def produce(consume: Consumer, any_order: bool) -> None:
+        outcome = run_body(replace(frame, consumer=consume, loops=[]))
+        if isinstance(outcome, Opaque) and outcome.spoiled:
+            py.iterate(outcome, consume)
+
+    return py.run.create(Stream(produce, bound.values())) if names.yields else run_body(frame)
+
+
+def _construct(py: Machine, cls: Class, arguments: Arguments) -> Value:
+    if cls.members is not None:
+        return member_with_value(py, cls, arguments)
+    if any(base.is_tuple for base in cls.known):
+        return make_tuple(py, cls, arguments)
+    instance = py.run.create(Instance(cls))
+
+    def initialize(found: Value) -> None:
+        if isinstance(found, Opaque):
+            py.base_constructors.add(py.why())
+        if isinstance(found, Native) and found.name == "object.__init__" and EXCEPTIONS["BaseException"] in cls.known:
+            py.run.write(instance, "args", Items.of(arguments.positional))
+        else:
+            apply(py, bind(py, found, instance, cls), arguments)
+
+    py.run.each(lookup(py, cls, "__init__"), initialize)
+    return instance

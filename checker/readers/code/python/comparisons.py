@@ -1,0 +1,218 @@
+"""Truth, identity, equality and order."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from checker.readers.code.python.lookup import call_special, class_of
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.sequences import length, packed, range_length, select, sequence_content
+from checker.readers.code.python.strings import concretely
+from checker.readers.code.python.values import (
+    BOOL,
+    CONTENT,
+    NOT_IMPLEMENTED,
+    Bound,
+    Dict,
+    Infinity,
+    Instance,
+    Items,
+    List,
+    Number,
+    Range,
+    Set,
+    Text,
+    View,
+    boolean,
+    unboxed,
+)
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, literal, negate
+from checker.terms.location import Location
+
+ORDERINGS = {Op.LT: "__lt__", Op.LE: "__le__", Op.GT: "__gt__", Op.GE: "__ge__"}
+_MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
+
+
+def truth(py: Machine, value: Value) -> Expr:
+    if isinstance(value, Number):
+        return value.expr if value.types == BOOL else apply(Op.NE, value.expr, 0, at=py.at)
+    return py.ask([value], partial(_truth, py))
+
+
+def _truth(py: Machine, value: Value) -> Expr:
+    match value:
+        case Number():
+            return truth(py, value)
+        case Text():
+            return apply(Op.NE, value.expr, "", at=py.at)
+        case Opaque():
+            return py.unknown_test(value)
+        case List() | Set() | Dict():
+            return truth(py, py.run.read(value, CONTENT))
+        case View():
+            return truth(py, value.mapping)
+        case Range():
+            return apply(Op.GT, range_length(value), 0)
+    answer = py.or_else(call_special(py, value, "__bool__"), lambda: call_special(py, value, "__len__"))
+    if answer is not UNSET:
+        return truth(py, answer)
+    if isinstance(value, Items):
+        return any_of(*(present for present, _ in value.entries))
+    return literal(value is not NOTHING) if unboxed(value) is value else truth(py, unboxed(value))
+
+
+def identical(py: Machine, left: Value, right: Value) -> Expr:
+    def question(one: Value, other: Value) -> Expr:
+        if isinstance(one, Opaque) or isinstance(other, Opaque):
+            return py.unknown_test(one, other)
+        if (named := _spells_member(py, one, other)) is not None:
+            return named
+        if isinstance(one, Number) and isinstance(other, Number):
+            if one.types == other.types == BOOL:
+                return _equal_terms(one, other, py.at)
+            if not one.types & other.types:
+                return FALSE
+        # Whether two equal numbers, strings or tuples are one object is up to the interpreter.
+        if type(one) is type(other) and isinstance(one, (Term, Items, Infinity, Range, Bound)):
+            return py.both(equal(py, one, other), py.unknown_test)
+        return literal(one is other)
+
+    return py.ask([left, right], question)
+
+
+def equal(py: Machine, left: Value, right: Value, at: Location | None = None) -> Expr:
+    return py.ask([left, right], lambda one, other: _equal(py, one, other, at or py.at))
+
+
+def unequal(py: Machine, left: Value, right: Value, at: Location) -> Expr:
+    def question(one: Value, other: Value) -> Expr:
+        if isinstance(one, Term) and type(one) is type(other) and isinstance(other, Term):
+            return apply(Op.NE, one.expr, other.expr, at=at)
+        answer = overloaded(py, one, other, "__ne__", "__ne__")
+        return truth(py, py.or_else(answer, lambda: boolean(negate(equal(py, one, other, at)))))
+
+    return py.ask([left, right], question)
+
+
+def same_or_equal(py: Machine, left: Value, right: Value) -> Expr:
+    """Equality as containers test it."""
+    return TRUE if left is right and not isinstance(left, Opaque) else equal(py, left, right)
+
+
+def _equal(py: Machine, left: Value, right: Value, at: Location) -> Expr:
+    if isinstance(left, Term) and isinstance(right, Term):
+        return _equal_terms(left, right, at)
+    if isinstance(left, Opaque) or isinstance(right, Opaque):
+        return py.unknown_test(left, right)
+    if (named := _spells_member(py, left, right)) is not None:
+        return named
+    answer = overloaded(py, left, right, "__eq__", "__eq__")
+    return truth(py, py.or_else(answer, lambda: boolean(_equal_by_content(py, unboxed(left), unboxed(right), at))))
+
+
+def _equal_terms(left: Term, right: Term, at: Location) -> Expr:
+    return apply(Op.EQ, left.expr, right.expr, at=at) if type(left) is type(right) else FALSE
+
+
+def _spells_member(py: Machine, left: Value, right: Value) -> Expr | None:
+    """Whether a value of the rule file is an enum's member. None unless one is compared with the other."""
+    for member, term in ((left, right), (right, left)):
+        is_member = isinstance(member, Instance) and member.cls.members is not None
+        if is_member and isinstance(term, (Number, Text)) and term.loose:
+            return any_of(*(equal(py, py.attribute(member, part), term) for part in ("_name_", "_value_")))
+    return None
+
+
+def _equal_by_content(py: Machine, left: Value, right: Value, at: Location) -> Expr:
+    if isinstance(left, Term) and isinstance(right, Term):
+        return _equal_terms(left, right, at)
+    if isinstance(left, Infinity) and isinstance(right, Infinity):
+        return literal(left.sign == right.sign)
+    if left is right:
+        return TRUE
+    if type(left) is type(right) and (ours := sequence_content(py, left)) and (theirs := sequence_content(py, right)):
+        return py.ask([ours, theirs], partial(_equal_items, py))
+    compound = (Dict, Set, View, Range, Bound)
+    sketched = any(isinstance(it, Instance) and it.sketch for it in (left, right)) and NOTHING not in (left, right)
+    return py.unknown_test() if sketched or (isinstance(left, compound) and isinstance(right, compound)) else FALSE
+
+
+def _equal_items(py: Machine, left: Value, right: Value) -> Expr:
+    if not (isinstance(left, Items) and isinstance(right, Items)):
+        return py.unknown_test(left, right)
+    answer = py.run.decide(apply(Op.EQ, length(left), length(right)))
+    for (here, one), (_, other) in zip(packed(py, left).entries, packed(py, right).entries, strict=False):
+        answer = py.both(answer, partial(py.one_of, negate(here), partial(same_or_equal, py, one, other)))
+    return answer
+
+
+def overloaded(py: Machine, left: Value, right: Value, method: str, reflected: str) -> Value:
+    """What the operands' own methods answer. `UNSET` where neither does."""
+    attempts = [(left, method, right), (right, reflected, left)]
+    ours, theirs = class_of(left), class_of(right)
+    if ours is None and theirs is None:
+        return UNSET
+    if theirs and ours is not theirs and ours in theirs.known and (reflected in theirs.keys or reflected[2] != "r"):
+        attempts.reverse()
+
+    def attempt(receiver: Value, name: str, operand: Value) -> Value:
+        return py.run.each(call_special(py, receiver, name, operand), lambda it: UNSET if it is NOT_IMPLEMENTED else it)
+
+    return py.or_else(attempt(*attempts[0]), lambda: attempt(*attempts[1]))
+
+
+def ordered(py: Machine, op: Op, left: Value, right: Value, at: Location | None = None) -> Expr:
+    return py.ask([left, right], lambda one, other: _ordered(py, op, one, other, at or py.at))
+
+
+def _ordered(py: Machine, op: Op, left: Value, right: Value, at: Location) -> Expr:
+    if isinstance(left, Number) and isinstance(right, Number):
+        return apply(op, left.expr, right.expr, at=at)
+    if isinstance(left, Opaque) or isinstance(right, Opaque):
+        return py.unknown_test(left, right)
+    if (meant := [_as_member(py, left, right), _as_member(py, right, left)]) != [left, right]:
+        return ordered(py, op, meant[0], meant[1], at)
+    answer = overloaded(py, left, right, ORDERINGS[op], ORDERINGS[_MIRRORED[op]])
+    return truth(py, py.or_else(answer, lambda: boolean(_ordered_by_content(py, op, left, right, at))))
+
+
+def _as_member(py: Machine, value: Value, peer: Value) -> Value:
+    """A value of the rule file, as a member of the enum to which the peer belongs."""
+    if not (isinstance(peer, Instance) and peer.cls.members and isinstance(value, (Number, Text)) and value.loose):
+        return value
+    if isinstance(value, Number) and isinstance(peer.plain, Number):
+        return value
+    return select(py, [*((equal(py, it, value), it) for it in peer.cls.members.values()), (TRUE, py.unread())])
+
+
+def _ordered_by_content(py: Machine, op: Op, left: Value, right: Value, at: Location) -> Expr:
+    left, right = unboxed(left), unboxed(right)
+    if isinstance(left, Number) and isinstance(right, Number):
+        return apply(op, left.expr, right.expr, at=at)
+    if isinstance(left, (Number, Infinity)) and isinstance(right, (Number, Infinity)):
+        return py.run.decide(apply(op, *(it.sign if isinstance(it, Infinity) else 0 for it in (left, right))))
+    if isinstance(left, Text) and isinstance(right, Text):
+        return truth(py, concretely(py, getattr(str, ORDERINGS[op]), left, right))
+    if NOTHING in (left, right):
+        py.fail("TypeError", "compares with None")
+    if type(left) is type(right) and (ours := sequence_content(py, left)) and (theirs := sequence_content(py, right)):
+        return py.ask([ours, theirs], lambda one, other: _lexicographic(py, op, one, other, 0))
+    return py.unknown_test()
+
+
+def _lexicographic(py: Machine, op: Op, left: Value, right: Value, place: int) -> Expr:
+    if not (isinstance(left, Items) and isinstance(right, Items) and left.dense and right.dense):
+        return py.unknown_test(left, right)
+    if place >= min(len(left.entries), len(right.entries)):
+        return py.run.decide(apply(op, len(left.entries), len(right.entries)))
+    one, other = left.entries[place][1], right.entries[place][1]
+    tied = same_or_equal(py, one, other)
+    later = py.both(tied, lambda: _lexicographic(py, op, left, right, place + 1))
+    return any_of(later, py.both(negate(tied), lambda: ordered(py, op, one, other)))
+
+
+def among(py: Machine, value: Value, items: Items) -> Expr:
+    py.run.step(len(items.entries) // 4)
+    tests = (all_of(present, py.run.decide(same_or_equal(py, item, value))) for present, item in items.entries)
+    return any_of(*tests)

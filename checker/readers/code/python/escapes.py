@@ -1,0 +1,107 @@
+"""What code that is not read can do with the functions that it gets."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterable
+from functools import partial
+
+from checker.design.claims import Unread
+from checker.readers.code.loops import repeat_unread
+from checker.readers.code.python.frames import Frame
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.syntax import bound_names
+from checker.readers.code.python.values import (
+    Arguments,
+    Bound,
+    Deferred,
+    Descriptor,
+    Function,
+    Instance,
+    Module,
+    Stream,
+)
+from checker.readers.code.values import Opaque, Value
+
+
+def hand_over(py: Machine, values: Iterable[Value], why: Unread) -> None:
+    """Objects are spoiled, and functions and generators are run any number of times, with unknown arguments."""
+    values = list(values)
+    reached = py.run.spoil(values, why)
+    if any(isinstance(value, Module) and value.path for value in reached):
+        reached = [value for value in reached if not isinstance(value, Function) or _rebinds(value)]
+    for value in reached:
+        is_method = isinstance(value, Function) and value.home.owner is not None and value.home.function is None
+        if isinstance(value, (Bound, Function, Stream)) and not (is_method and value not in values):
+            _call_back(py, value, why)
+
+
+def _rebinds(function: Function) -> bool:
+    return any(isinstance(node, (ast.Global, ast.Nonlocal)) for node in ast.walk(function.node))
+
+
+def decorated_unread(py: Machine, decorator: Value, target: Value) -> Opaque:
+    """A decorator that cannot be read gives anything. A function's effects count when the result is called."""
+    why = py.why("is a decorator that cannot be read")
+    if isinstance(target, Function) and _rebinds(target):
+        hand_over(py, [target], why)
+    return Opaque(why, (decorator, target))
+
+
+def _call_back(py: Machine, callback: Value, why: Unread) -> None:
+    def once() -> None:
+        if isinstance(callback, Stream):
+            callback.produce(py.here(lambda item: hand_over(py, [item], why)), True)
+        else:
+            hand_over(py, [py.apply(callback, Arguments(rest=Opaque(why, spoiled=True)))], why)
+
+    if callback not in py.calling_back:
+        py.calling_back.add(callback)
+        try:
+            repeat_unread(py.run, partial(py.run.fork, py.run.unknowns.new(why), once), why)
+        finally:
+            py.calling_back.remove(callback)
+
+
+def give_up_on(py: Machine, values: Iterable[Value], why: Unread) -> None:
+    """Without reading the functions among the values, spoil all that they name, and all that those name."""
+    pending, seen = list(values), set[Value]()
+    while pending:
+        reached = [value for value in py.run.spoil(pending, why) if value not in seen]
+        seen.update(reached)
+        pending = []
+        for value in reached:
+            if isinstance(value, Function):
+                pending += _named_by(py, value.node, value.home, why)
+            elif isinstance(value, Instance):
+                pending += [py.run.read(base, key) for base in value.cls.known for key in base.keys]
+            elif isinstance(value, Descriptor):
+                pending += [value.function, value.setter]
+            elif isinstance(value, Deferred):
+                pending.append(value.load())
+
+
+def skip(py: Machine, node: ast.stmt) -> Opaque:
+    """For a statement that cannot be read: spoil what it names and assigns."""
+    why = py.why()
+    give_up_on(py, _named_by(py, node, py.frame, why), why)
+    unread = Opaque(why, spoiled=True)
+    for name in bound_names([node]):
+        py.run.write(py.frame.holder(name), name, unread)
+    py.may_raise(why)
+    return unread
+
+
+def _named_by(py: Machine, code: ast.AST, frame: Frame, why: Unread) -> list[Value]:
+    """The values of the outer names in the code. Those that it may rebind become unread."""
+    values = []
+    for node in ast.walk(code):
+        py.run.steps += isinstance(node, ast.stmt)
+        if isinstance(node, ast.Name):
+            values += [py.run.read(holder, node.id) for holder in (frame.holder(node.id), frame.module)]
+        elif isinstance(node, (ast.Global, ast.Nonlocal)):
+            for name in node.names:
+                holder = frame.module if isinstance(node, ast.Global) else frame.holder(name)
+                values.append(py.run.read(holder, name))
+                py.run.write(holder, name, Opaque(why, spoiled=True))
+    return values

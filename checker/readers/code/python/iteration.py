@@ -1,0 +1,238 @@
+"""Going through what is iterable. Items are pushed to a consumer, so a generator needs no thread of its own."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from checker.readers.code.executor import Label
+from checker.readers.code.loops import MAX_TURNS, Loop, repeat_unread, run_loop
+from checker.readers.code.python import mappings
+from checker.readers.code.python.comparisons import among, same_or_equal, truth
+from checker.readers.code.python.lookup import call_special, written_method
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.mappings import Key
+from checker.readers.code.python.sequences import append, range_length
+from checker.readers.code.python.strings import concretely
+from checker.readers.code.python.values import (
+    CONTENT,
+    Class,
+    Consumer,
+    Dict,
+    Items,
+    List,
+    Number,
+    Range,
+    Set,
+    Stream,
+    Text,
+    View,
+    boolean,
+    constant,
+    unboxed,
+)
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value
+from checker.terms.expr import FALSE, Expr, Op, all_of, apply, ite, literal, negate
+
+
+def iterate(py: Machine, value: Value, consume: Consumer, any_order: bool = False) -> None:
+    py.run.each(value, lambda one: _iterate(py, one, consume, any_order))
+
+
+def _iterate(py: Machine, value: Value, consume: Consumer, any_order: bool) -> None:
+    if method := written_method(py, value, "__iter__"):
+        iterator = py.call(method)
+        return iterate(py, iterator, consume, any_order) if iterator is not value else _unreadable(py, value, consume)
+    match unboxed(value):
+        case Items() as items if items.ordered or any_order or len(items.entries) < 2:
+            for present, item in items.entries:
+                py.run.step()
+                py.run.fork(present, partial(_feed, consume, item))
+        case Items() | Opaque():
+            unknown_items(py, value, consume)
+        case List() as container:
+            _live(py, container, consume)
+        case Set() as container:
+            iterate(py, py.run.read(container, CONTENT), watching(py, [container], consume), any_order)
+        case Dict() as mapping:
+            _view(py, View(mapping, "keys"), consume)
+        case View() as view:
+            _view(py, view, consume)
+        case Range() as span:
+            _count(py, span, consume)
+        case Stream() as stream:
+            _drain(py, stream, consume, any_order)
+        case Text() as text:
+            iterate(py, concretely(py, tuple, text), consume)
+        case Class(members=dict(members)):
+            iterate(py, Items.of(dict.fromkeys(members.values())), consume)
+        case _ if value is NOTHING:
+            py.fail("TypeError", "iterates over None")
+        case _:
+            _unreadable(py, value, consume)
+    return None
+
+
+def _feed(consume: Consumer, item: Value) -> None:
+    consume(item)
+
+
+def _unreadable(py: Machine, value: Value, consume: Consumer) -> None:
+    py.hand_over([value], py.why())
+    unknown_items(py, value, consume)
+
+
+def unknown_items(py: Machine, source: Value, consume: Consumer) -> None:
+    """Any number of turns, each with an item that cannot be read."""
+    item = py.unread(source)
+    if isinstance(source, Items):
+        item = replace(item, why=py.why("goes through a set, whose order is not fixed"))
+    repeat_unread(py.run, lambda: (consume(item), py.may_raise(item.why)), item.why)
+
+
+def _live(py: Machine, container: List, consume: Consumer) -> None:
+    """A list may change while it is gone through."""
+    start, place = py.run.read(container, CONTENT), 0
+    if not isinstance(start, Items) or not start.dense:
+        return iterate(py, start, watching(py, [container], consume))
+    while isinstance(now := py.run.read(container, CONTENT), Items) and now.dense:
+        if place >= len(now.entries):
+            return None
+        py.run.step()
+        consume(now.entries[place][1])
+        place += 1
+    return unknown_items(py, py.unread(now), consume)
+
+
+def watching(py: Machine, sources: list[Value], consume: Consumer) -> Consumer:
+    """For going through a copy of the sources' items: once the consumer changes a source, the rest is unread."""
+    containers = [it.mapping if isinstance(it, View) else it for it in sources]
+
+    def snapshot() -> list[Value]:
+        records = [it for it in containers if isinstance(it, Record)]
+        viewed = [it.mapping for it in sources if isinstance(it, View)]
+        cells = [(record, key) for record in records for key in (record.keys if record in viewed else [CONTENT])]
+        return [py.run.read(*cell) for cell in cells]
+
+    before = snapshot()
+
+    def guarded(item: Value) -> None:
+        # The copy may hold items that are gone, so even this turn is not sure to happen.
+        if snapshot() == before:
+            consume(item)
+        if snapshot() != before:
+            unknown_items(py, py.unread(*sources), consume)
+
+    return guarded
+
+
+def _view(py: Machine, view: View, consume: Consumer) -> None:
+    def entry(key: Value) -> None:
+        if not isinstance(key, Key):
+            consume(py.unread(key, view.mapping))
+        elif view.shows == "keys":
+            consume(key.value)
+        else:
+            value = py.or_else(py.run.read(view.mapping, key.slot), lambda: py.fail("KeyError", "raises KeyError"))
+            consume(value if view.shows == "values" else Items.of([key.value, value]))
+
+    iterate(py, py.run.read(view.mapping, CONTENT), watching(py, [view.mapping], entry))
+
+
+def _count(py: Machine, span: Range, consume: Consumer) -> None:
+    run, at = py.run, py.at
+    start, step, turns = constant(span.start), constant(span.step), constant(range_length(span))
+    if isinstance(turns, int) and turns <= MAX_TURNS:
+        for turn in range(turns):
+            run.step()
+            fixed = isinstance(start, int) and isinstance(step, int)
+            consume(Number(literal(start + turn * step) if fixed else span.start + span.step * turn))  # type: ignore[operator]
+        return
+    counter = py.holding(Number(span.start))
+    rising = run.decide(apply(Op.GT, span.step, 0))
+    if rising is not FALSE and run.surely(rising):
+        rising = literal(True)
+
+    def test() -> Expr:
+        now = run.read(counter, CONTENT)
+        if not isinstance(now, Number):
+            return py.unknown_test(now)
+        return ite(rising, apply(Op.LT, now.expr, span.stop, at=at), apply(Op.GT, now.expr, span.stop, at=at))
+
+    def advance() -> None:
+        if isinstance(now := run.read(counter, CONTENT), Number):
+            fixed = constant(following := now.expr + span.step)
+            run.write(counter, CONTENT, Number(following if fixed is None else literal(fixed)))
+
+    run_loop(run, Loop(at, test, lambda *_: consume(run.read(counter, CONTENT)), advance))
+
+
+def _drain(py: Machine, stream: Stream, consume: Consumer, any_order: bool) -> None:
+    def resume(state: Value) -> None:
+        if state is not UNSET:
+            return iterate(py, state, consume)
+        py.run.write(stream, CONTENT, Opaque(py.why("leaves an iterator partly used"), (stream,), spoiled=True))
+        stream.produce(py.here(consume), any_order)
+        return py.run.write(stream, CONTENT, Items())
+
+    py.run.each(py.run.read(stream, CONTENT), resume)
+
+
+def collect(py: Machine, value: Value, any_order: bool = False) -> Value:
+    """The items of an iterable: `Items`, or unread."""
+
+    def items(one: Value) -> Value:
+        if isinstance(one, Items) and one.cls is None:
+            return one
+        if isinstance(one, Opaque):
+            return py.unread(one)
+        if isinstance(one, List):
+            return py.run.read(one, CONTENT)
+        made = py.new_list(Items())
+        iterate(py, one, lambda item: append(py, made, item), any_order)
+        return py.run.read(made, CONTENT)
+
+    return py.run.each(value, items)
+
+
+def fold(py: Machine, value: Value, start: Value, step: Callable[[Value, Value], Value], any_order: bool) -> Value:
+    total = py.holding(start)
+    iterate(py, value, lambda it: py.run.write(total, CONTENT, step(py.run.read(total, CONTENT), it)), any_order)
+    return py.run.read(total, CONTENT)
+
+
+def search(py: Machine, value: Value, test: Callable[[Value], Expr]) -> Expr:
+    """Whether an item passes the test. Later ones are not looked at."""
+
+    def body(found: Label) -> Value:
+        iterate(
+            py, value, lambda item: py.run.fork(test(item), lambda: py.run.leave(found, boolean(literal(True)))), True
+        )
+        return boolean(FALSE)
+
+    return truth(py, py.run.gather(body))
+
+
+def contains(py: Machine, container: Value, item: Value) -> Expr:
+    def question(whole: Value) -> Expr:
+        if (answer := call_special(py, whole, "__contains__", item)) is not UNSET:
+            return truth(py, answer)
+        match unboxed(whole):
+            case Items() as items:
+                return among(py, item, items)
+            case List() | Set() as holder:
+                return contains(py, py.run.read(holder, CONTENT), item)
+            case (Dict() as mapping) | View(mapping, "keys"):
+                return mappings.has(py, mapping, item)
+            case Text() as text:
+                return truth(py, concretely(py, lambda whole, part: part in whole, text, item))
+            case Range() as span if isinstance(item, Number):
+                steps = (item.expr - span.start) / span.step
+                whole_steps = apply(Op.EQ, apply(Op.FLOOR, steps), steps)
+                return all_of(whole_steps, apply(Op.GE, steps, 0), negate(apply(Op.GE, steps, range_length(span))))
+            case Opaque() | Class():
+                return py.unknown_test(whole, item)
+        return search(py, whole, lambda one: same_or_equal(py, one, item))
+
+    return py.ask([container], question)

@@ -1,0 +1,74 @@
+"""`isinstance` and `type`."""
+
+from __future__ import annotations
+
+from checker.readers.code.python.lookup import class_of
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.values import (
+    OBJECT,
+    Class,
+    Dict,
+    Infinity,
+    Instance,
+    Items,
+    List,
+    Native,
+    Number,
+    Range,
+    Set,
+    Text,
+    unboxed,
+)
+from checker.readers.code.values import NOTHING, Opaque, Value
+from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of, literal
+
+_CONTAINERS: dict[type, str] = {
+    Items: "tuple",
+    List: "list",
+    Dict: "dict",
+    Range: "range",
+    Text: "str",
+    Infinity: "float",
+}
+_NUMBERS = {"int": {bool, int}, "Integral": {bool, int}, "bool": {bool}, "float": {float}}
+_NUMBERS |= dict.fromkeys(("Real", "Number"), {bool, int, float})  # noqa: RUF024
+_TYPES = {*_CONTAINERS.values(), *_NUMBERS, "set", "frozenset", "type"}
+
+
+def type_names(value: Value) -> list[str]:
+    """The built-in types that the value may have."""
+    if isinstance(value, Number):
+        return sorted(kind.__name__ for kind in value.types)
+    if isinstance(value, Set):
+        return ["set" if value.mutable else "frozenset"]
+    return ["type"] if isinstance(value, Class) else [name for kind, name in _CONTAINERS.items() if type(value) is kind]
+
+
+def is_instance(py: Machine, value: Value, kinds: Value) -> Expr:
+    return py.ask([value, kinds], lambda one, kind: _is_instance(py, one, kind))
+
+
+def _is_instance(py: Machine, value: Value, kind: Value) -> Expr:
+    if isinstance(kind, Items):
+        return any_of(*(all_of(present, is_instance(py, value, one)) for present, one in kind.entries))
+    if kind is OBJECT or kind is NOTHING:
+        return literal(kind is OBJECT or value is NOTHING)
+    if isinstance(value, Opaque) or not isinstance(kind, (Class, Native)):
+        return py.unknown_test(value, kind)
+    cls = class_of(value)
+    if cls and kind in cls.known:
+        return TRUE
+    if cls and (len(cls.known) < len(cls.mro) or (isinstance(value, Instance) and value.sketch)):
+        # An object of `obj(...)` has any class, but is no number, string or container.
+        if isinstance(kind, Class) or len(cls.known) < len(cls.mro):
+            return py.unknown_test()
+    if isinstance(kind, Class):
+        is_structural = any(base.name == "Protocol" and base.node is None for base in kind.known)
+        return py.unknown_test() if is_structural else FALSE
+    if kind.name not in _TYPES:
+        return py.unknown_test()
+    plain = unboxed(value)
+    if isinstance(plain, (Number, Infinity)) and kind.name in _NUMBERS:
+        types = plain.types if isinstance(plain, Number) else {float}
+        return TRUE if types <= _NUMBERS[kind.name] else py.unknown_test() if types & _NUMBERS[kind.name] else FALSE
+    return literal(kind.name in type_names(plain))

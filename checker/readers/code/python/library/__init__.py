@@ -1,0 +1,1 @@
+"""What the reader knows of Python's builtins, its standard library and NumPy."""

@@ -1,0 +1,78 @@
+"""The libraries that the reader knows. Any other name in them is unread."""
+
+from __future__ import annotations
+
+import math
+
+from checker.readers.code.python.enums import AUTO, ENUM, INT_ENUM, STR_ENUM
+from checker.readers.code.python.library import caching, iterables, iterators, numeric, objects, standard
+from checker.readers.code.python.library.registry import Table, native, pure
+from checker.readers.code.python.library.standard import IDENTITY, NAMESPACE
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.records import NAMED_TUPLE
+from checker.readers.code.python.values import OBJECT, Class, Module, scalar
+from checker.readers.code.values import REST, Value
+
+
+def _pure(names: str) -> Table:
+    table = Table()
+    table.add_pure(names)
+    return table
+
+
+_TYPING: dict[str, Value] = {
+    "TYPE_CHECKING": scalar(False),
+    "NamedTuple": NAMED_TUPLE,
+    "Generic": Class("Generic", [OBJECT]),
+    "Protocol": Class("Protocol", [OBJECT]),
+    "TypedDict": Class("TypedDict", [OBJECT]),
+    "cast": native("cast", lambda py, kind, value, /: value),
+    "NewType": native("NewType", lambda py, name, kind, /: IDENTITY),
+    **dict.fromkeys(("final", "override", "runtime_checkable", "no_type_check"), IDENTITY),
+    **_pure("TypeVar ParamSpec"),
+}
+
+_LIBRARIES: dict[str, dict[str, Value]] = {
+    "abc": {"ABC": Class("ABC", [OBJECT]), "ABCMeta": pure("ABCMeta"), "abstractmethod": IDENTITY},
+    "argparse": {"Namespace": NAMESPACE},
+    "collections": standard.COLLECTIONS,
+    "copy": standard.COPY,
+    "dataclasses": standard.DATACLASSES,
+    "enum": {
+        **{cls.name: cls for cls in (ENUM, INT_ENUM, STR_ENUM)},
+        "auto": native("auto", lambda py: AUTO),
+        "unique": IDENTITY,
+    },
+    "functools": {**standard.FUNCTOOLS, **iterables.FUNCTOOLS, **caching.FUNCTOOLS},
+    "itertools": iterators.ITERTOOLS,
+    "json": _pure("dumps"),
+    "math": {
+        **_pure(" ".join(filter(lambda name: callable(getattr(math, name)), dir(math)))),
+        **numeric.MATH,
+        **iterables.MATH,
+    },
+    "numbers": _pure("Number Real Integral"),
+    "numpy": {**_pure("array"), **numeric.NUMPY, **iterables.NUMPY},
+    "operator": numeric.OPERATOR,
+    "pprint": _pure("pformat"),
+    "sys": {"maxsize": scalar(2**63 - 1), "exit": objects.BUILTINS["exit"]},
+    "types": standard.TYPES,
+    "typing": _TYPING,
+    "typing_extensions": _TYPING,
+}
+
+
+def builtins_module() -> Module:
+    module = Module("builtins")
+    for table in (numeric.BUILTINS, iterables.BUILTINS, iterators.BUILTINS, objects.BUILTINS):
+        module.initial.update(table.items())
+    return module
+
+
+def library_module(py: Machine, name: str) -> Module | None:
+    if name not in _LIBRARIES:
+        return None
+    module = Module(name)
+    module.initial.update(_LIBRARIES[name].items())
+    module.initial[REST] = py.outside("is not among the library functions that can be read")
+    return module

@@ -1,0 +1,168 @@
+"""The builtins that look at objects, classes and scopes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from checker.readers.code.python.attributes import set_attribute, set_plainly
+from checker.readers.code.python.comparisons import truth
+from checker.readers.code.python.escapes import give_up_on
+from checker.readers.code.python.exceptions import catching
+from checker.readers.code.python.kinds import is_instance, type_names
+from checker.readers.code.python.library.registry import Table, native
+from checker.readers.code.python.lookup import class_of, special
+from checker.readers.code.python.machine import Machine, reachable
+from checker.readers.code.python.strings import as_string, concretely, possible_values
+from checker.readers.code.python.subscripts import write_through
+from checker.readers.code.python.values import (
+    EXCEPTIONS,
+    NOT_IMPLEMENTED,
+    OBJECT,
+    Arguments,
+    Bound,
+    Class,
+    Descriptor,
+    Function,
+    Instance,
+    Native,
+    Super,
+    Text,
+    boolean,
+    scalar,
+)
+from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Value
+from checker.terms.expr import Op, apply
+
+BUILTINS = Table({**EXCEPTIONS, "object": OBJECT, "NotImplemented": NOT_IMPLEMENTED, "__debug__": scalar(True)})
+
+BUILTINS.add("bool", spread=False)(lambda py, value=NOTHING, /: boolean(truth(py, value)))
+BUILTINS.add("str")(lambda py, value=None, /: as_string(py, value) if value else scalar(""))
+BUILTINS.add("repr")(lambda py, value, /: as_string(py, value, repr))
+BUILTINS.add("isinstance", spread=False)(lambda py, value, kinds, /: boolean(is_instance(py, value, kinds)))
+for _function in (ord, chr, bin, hex):
+    BUILTINS.add(_function.__name__)(partial(lambda function, py, value, /: concretely(py, function, value), _function))
+for _kind in ("staticmethod", "classmethod"):
+    BUILTINS.add(_kind)(partial(lambda kind, py, function, /: Descriptor(kind, function), _kind))
+BUILTINS.add("property")(lambda py, fget, fset=NOTHING, doc=NOTHING: Descriptor("property", fget, fset))
+
+
+@BUILTINS.add("print", spread=False)
+def _print(py: Machine, *values: Value, **options: Value) -> None:
+    pass
+
+
+@BUILTINS.add("exit", "quit", spread=False)
+def exit_program(py: Machine, status: Value = NOTHING, /) -> None:
+    py.fail("SystemExit", "exits")
+
+
+@BUILTINS.add("type")
+def _type(py: Machine, value: Value, /) -> Value:
+    if (cls := class_of(value)) and not (isinstance(value, Instance) and value.sketch):
+        return cls
+    names = type_names(value)
+    return py.builtins.initial[names[0]] if len(names) == 1 else py.unread_scalar(value)
+
+
+@BUILTINS.add("issubclass")
+def _issubclass(py: Machine, cls: Value, kinds: Value, /) -> Value:
+    return boolean(is_instance(py, Instance(cls), kinds)) if isinstance(cls, Class) else py.unread_scalar(cls)
+
+
+@BUILTINS.add("callable")
+def _callable(py: Machine, value: Value, /) -> Value:
+    method = value if isinstance(value, (Function, Native, Bound, Class, Opaque)) else special(py, value, "__call__")
+    return py.unread_scalar(method) if isinstance(method, Opaque) else scalar(method is not UNSET)
+
+
+def _by_name(
+    py: Machine, name: Value, action: Callable[[str], Value | None], unreadable: Callable[[], Value | None]
+) -> Value:
+    """Run the action for each string that the name can be."""
+    values = possible_values(name.expr) if isinstance(name, Text) else None
+    if not values or not isinstance(name, Text):
+        return unreadable() or NOTHING
+    return py.run.first([(apply(Op.EQ, name.expr, value), partial(action, str(value))) for value in values])
+
+
+@BUILTINS.add("getattr")
+def _getattr(py: Machine, value: Value, name: Value, default: Value = UNSET, /) -> Value:
+    def read(text: str) -> Value:
+        if default is UNSET:
+            return py.attribute(value, text)
+        return catching(py, EXCEPTIONS["AttributeError"], lambda: py.attribute(value, text), lambda: default)
+
+    return _by_name(py, name, read, lambda: py.unread(name, value, default))
+
+
+@BUILTINS.add("hasattr")
+def _hasattr(py: Machine, value: Value, name: Value, /) -> Value:
+    absent = Marker("absent")
+    found = py.call(BUILTINS["getattr"], value, name, absent)
+    return py.run.each(found, lambda it: py.unread_scalar(it) if isinstance(it, Opaque) else scalar(it is not absent))
+
+
+def _setattr(
+    assign: Callable[[Machine, Value, str, Value], None],
+    py: Machine,
+    target: Value,
+    name: Value,
+    value: Value = UNSET,
+    /,
+) -> Value:
+    def on(one: Value, text: Value) -> Value:
+        return _by_name(
+            py, text, lambda it: assign(py, one, it, value), lambda: write_through(py, py.unread(text, one), value)
+        )
+
+    return py.each_of([target, name], on)
+
+
+BUILTINS.add("setattr", "delattr", spread=False)(partial(_setattr, set_attribute))
+
+
+def _initialize(py: Machine, arguments: Arguments) -> Value:
+    return NOTHING
+
+
+OBJECT.initial["__init__"] = Native("object.__init__", _initialize, binds=True)
+OBJECT.initial["__init_subclass__"] = Native("object.__init_subclass__", _initialize)
+OBJECT.initial["__setattr__"] = replace(native("__setattr__", partial(_setattr, set_plainly)), binds=True)
+
+
+@BUILTINS.add("super")
+def _super(py: Machine, after: Value | None = None, receiver: Value | None = None, /) -> Value:
+    method = next((frame for frame in py.frame.outwards() if frame.function), None)
+    if after is None and method and method.function and method.function.signature.positional:
+        after, receiver = method.owner, py.run.read(method.cells, method.function.signature.positional[0])
+    return Super(after, receiver) if isinstance(after, Class) and receiver else py.unread(receiver or NOTHING)
+
+
+def _visible(py: Machine) -> list[Value]:
+    frames = [frame for frame in py.frame.outwards() if frame.cells is not frame.module]
+    return [py.run.read(frame.cells, name) for frame in frames for name in frame.cells.keys]
+
+
+@BUILTINS.add("globals")
+def _globals(py: Machine) -> Value:
+    return Opaque(py.why(), (py.frame.module,))
+
+
+@BUILTINS.add("locals", "vars")
+def _locals(py: Machine, value: Value | None = None, /) -> Value:
+    if value is None and py.frame.function:
+        return Opaque(py.why(), reachable(_visible(py)))
+    return py.unread(value or py.frame.cells)
+
+
+@BUILTINS.add("exec", "eval", spread=False)
+def _exec(py: Machine, *operands: Value) -> Value:
+    why = py.why()
+    give_up_on(py, [*operands, *_visible(py), py.frame.module, *([] if py.frame.function else [py.frame.cells])], why)
+    py.may_raise(why)
+    return Opaque(why, (py.frame.module,), spoiled=True)
+
+
+BUILTINS.add_pure("id hash dir format ascii oct bytes complex slice open input")

@@ -1,0 +1,150 @@
+"""`dataclasses`, `collections`, `functools`, `copy` and the like."""
+
+from __future__ import annotations
+
+from copy import copy as shallow_copy
+from dataclasses import replace
+from functools import partial
+
+from checker.readers.code.python.attributes import set_plainly, sketch
+from checker.readers.code.python.iteration import collect
+from checker.readers.code.python.library.iterables import BUILTINS
+from checker.readers.code.python.library.registry import Table, native, pure
+from checker.readers.code.python.lookup import class_of, written_method
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.mappings import Key, new_dict
+from checker.readers.code.python.records import FieldOptions, field_values, fields_of, make_dataclass, make_named_tuple
+from checker.readers.code.python.values import (
+    OBJECT,
+    Arguments,
+    Class,
+    Descriptor,
+    Dict,
+    Field,
+    Function,
+    Instance,
+    Items,
+    List,
+    Native,
+    Set,
+    scalar,
+    text_of,
+)
+from checker.readers.code.values import NOTHING, REST, Choice, Marker, Opaque, Record, Term, Value
+
+DATACLASSES, COLLECTIONS, FUNCTOOLS, COPY, TYPES = Table(), Table(), Table(), Table(), Table()
+
+IDENTITY = native("identity", lambda py, value, /: value)
+NAMESPACE = Class("SimpleNamespace", [OBJECT])
+
+
+@DATACLASSES.add("dataclass")
+def _dataclass(py: Machine, cls: Value | None = None, /, **options: Value) -> Value:
+    return make_dataclass(py, cls, **options) if cls else native("dataclass", partial(make_dataclass, **options))
+
+
+DATACLASSES.add("field")(lambda py, **settings: FieldOptions(settings))
+
+
+@DATACLASSES.add("replace")
+def _replace(py: Machine, record: Value, /, **changes: Value) -> Value:
+    if not isinstance(record, Instance) or record.sketch or not fields_of(record.cls):
+        return py.unread(record, *changes.values())
+    names = [name for name, field in fields_of(record.cls).items() if field.init and name not in changes]
+    return py.apply(record.cls, Arguments(keywords={name: py.attribute(record, name) for name in names} | changes))
+
+
+@DATACLASSES.add("fields")
+def _fields(py: Machine, record: Value, /) -> Value:
+    cls = record if isinstance(record, Class) else class_of(record)
+    if cls is None or not fields_of(cls):
+        return py.unread_scalar(record)
+    return Items.of(sketch(py, {"name": scalar(name)}) for name, field in fields_of(cls).items() if field.stored)
+
+
+def _copy(py: Machine, value: Value, done: dict[Value, Value] | None, as_dicts: bool = False) -> Value:
+    """`done` has the copies made so far, or is None for a shallow copy. `as_dicts` turns dataclasses into dicts."""
+
+    def inner(part: Value) -> Value:
+        return part if done is None else _copy(py, part, done, as_dicts)
+
+    def copy(one: Value) -> Value:
+        py.run.step()
+        if isinstance(one, Items):
+            return replace(one, entries=tuple((present, inner(item)) for present, item in one.entries))
+        if isinstance(one, Opaque):
+            return py.unread(one) if done is None else py.unread_scalar(one)
+        if as_dicts and isinstance(one, Instance) and fields_of(one.cls):
+            return new_dict(py, [(scalar(name), inner(it)) for name, it in field_values(py, one, one.cls).items()])
+        if not isinstance(one, (List, Dict, Set, Instance)) or (isinstance(one, Instance) and one.cls.members):
+            return one if isinstance(one, (Term, Marker, Key, Function, Class, Native, Instance)) else py.unread(one)
+        if any(written_method(py, one, hook) for hook in _COPY_HOOKS):
+            return py.call(Opaque(py.why()), one)
+        if done and one in done:
+            return done[one]
+        made = py.run.create(shallow_copy(one))
+        made.initial, made.keys = {}, {}
+        if done is not None and not as_dicts:
+            done[one] = made
+        for key in (*one.initial, *one.keys):
+            held = py.run.read(one, key)
+            py.run.write(made, key, held if key is REST else inner(held))
+        return made
+
+    if done is not None and isinstance(value, Choice) and any(isinstance(it, Record) for it in value.parts()):
+        # A copy that only some paths make could not be shared with the others.
+        return py.unread_scalar(value) if any(it in done for it in value.parts()) else py.run.each(value, copy)
+    return py.run.each(value, copy)
+
+
+_COPY_HOOKS = ("__copy__", "__deepcopy__", "__reduce__", "__reduce_ex__", "__getstate__", "__setstate__")
+
+COPY.add("copy")(lambda py, value, /: _copy(py, value, None))
+COPY.add("deepcopy")(lambda py, value, /: _copy(py, value, {}))
+DATACLASSES.add("asdict")(lambda py, record, /: _copy(py, record, {}, as_dicts=True))
+DATACLASSES.add_pure("astuple is_dataclass")
+
+
+@COLLECTIONS.add("namedtuple")
+def _namedtuple(py: Machine, typename: Value, field_names: Value, *, defaults: Value | None = None) -> Value:
+    listed, values = collect(py, field_names), collect(py, defaults or Items())
+    text = text_of(field_names)
+    names = text.replace(",", " ").split() if text else [text_of(name) or "" for name in listed.parts()]
+    if not (all(names) and isinstance(values, Items) and values.dense and (text or getattr(listed, "dense", False))):
+        return py.unread(listed, values)
+    given = dict(zip(reversed(names), reversed(values.parts()), strict=False))
+    cls = py.run.create(Class(text_of(typename) or "tuple", [OBJECT]))
+    return make_named_tuple(py, cls, [Field(name, given.get(name)) for name in names])
+
+
+@COLLECTIONS.add("defaultdict")
+def _defaultdict(py: Machine, factory: Value = NOTHING, /, *sources: Value, **named: Value) -> Value:
+    made = py.apply(BUILTINS["dict"], Arguments(list(sources), named))
+    if isinstance(made, Dict):
+        made.factory = factory
+    return made
+
+
+COLLECTIONS["OrderedDict"] = BUILTINS["dict"]
+
+
+def _fill_namespace(py: Machine, namespace: Value, /, **attributes: Value) -> None:
+    for name, value in attributes.items():
+        set_plainly(py, namespace, name, value)
+
+
+NAMESPACE.initial["__init__"] = replace(native("__init__", _fill_namespace), binds=True)
+NAMESPACE.initial["__eq__"] = replace(pure("__eq__"), binds=True)
+TYPES["SimpleNamespace"] = NAMESPACE
+TYPES["MappingProxyType"] = IDENTITY
+
+FUNCTOOLS.add("wraps")(lambda py, wrapped, /: IDENTITY)
+FUNCTOOLS.add("cached_property")(lambda py, function, /: Descriptor("cached_property", function))
+
+
+@FUNCTOOLS.add("partial", spread=False)
+def _partial(py: Machine, function: Value, /, *first: Value, **named: Value) -> Value:
+    def action(py: Machine, arguments: Arguments) -> Value:
+        return py.apply(function, replace(arguments.after(*first), keywords=named | arguments.keywords))
+
+    return Native("partial", action, holds=(function, *first, *named.values()))

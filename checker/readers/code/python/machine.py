@@ -1,0 +1,276 @@
+"""The state of the interpreter, and what all its parts need: paths, exceptions and unread values."""
+
+from __future__ import annotations
+
+import ast
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import NamedTuple, NoReturn
+
+from checker.design.claims import Unread
+from checker.readers.code.executor import Executor, Label, PathEnded
+from checker.readers.code.names import not_found, suggestion
+from checker.readers.code.python.frames import Frame, Role
+from checker.readers.code.python.syntax import spelling
+from checker.readers.code.python.values import (
+    CONTENT,
+    EXCEPTIONS,
+    Arguments,
+    Consumer,
+    Function,
+    Instance,
+    Items,
+    List,
+    Module,
+    Number,
+    Outside,
+    Raised,
+    Stream,
+    boolean,
+)
+from checker.readers.code.values import REST, UNSET, Bundle, Choice, Marker, Opaque, Record, Term, Value, options
+from checker.terms.expr import FALSE, TRUE, Expr
+from checker.terms.hazards import own_hazard
+from checker.terms.location import Location
+
+MAX_QUOTED = 80
+
+
+class Handler(NamedTuple):
+    """Where exceptions go. A `finally` does not catch them."""
+
+    label: Label
+    catches: bool
+
+
+class Machine(ABC):
+    """`node` is the syntax being read. The abstract methods are those through which the parts recurse."""
+
+    def __init__(self, run: Executor, frame: Frame, builtins: Module) -> None:
+        self.run = run
+        self.frame = frame
+        self.builtins = builtins
+        self.node: ast.AST = ast.Pass(lineno=1)
+        self.handlers: tuple[Handler, ...] = ()
+        self.handling: Raised | None = None
+        self.unassigned: Label | None = None  # where `gives` goes when it names what was not assigned
+        self.nearest_spelling = ""
+        self.base_constructors: set[Unread] = set()  # unreadable calls that leave an object's methods alone
+        self.calling_back: set[Value] = set()
+
+    @abstractmethod
+    def evaluate(self, node: ast.expr) -> Value: ...
+
+    @abstractmethod
+    def execute(self, block: Sequence[ast.stmt]) -> None: ...
+
+    @abstractmethod
+    def apply(self, callee: Value, arguments: Arguments) -> Value: ...
+
+    @abstractmethod
+    def attribute(self, value: Value, name: str) -> Value: ...
+
+    @abstractmethod
+    def iterate(self, value: Value, consume: Consumer, any_order: bool = False) -> None:
+        """`any_order` says that the consumer's outcome does not depend on the order of the items."""
+
+    @abstractmethod
+    def hand_over(self, values: Iterable[Value], why: Unread) -> None:
+        """Unreadable code gets these values: it may change them, and call them."""
+
+    @abstractmethod
+    def import_names(self, node: ast.Import | ast.ImportFrom) -> None: ...
+
+    @abstractmethod
+    def given(self, node: ast.AST) -> Value | None:
+        """The value that the rule file sets for this syntax, if any."""
+
+    @abstractmethod
+    def entered(self, frame: Frame) -> None:
+        """A function starts."""
+
+    @abstractmethod
+    def assigned(self, target: ast.expr, container: Value, value: Value) -> None:
+        """An attribute or item is about to be assigned."""
+
+    def call(self, callee: Value, *positional: Value) -> Value:
+        return self.apply(callee, Arguments(list(positional)))
+
+    # Places
+
+    @property
+    def at(self) -> Location:
+        return self.line(getattr(self.node, "lineno", 1))
+
+    def line(self, number: int) -> Location:
+        return self.frame.snippet_at or Location(self.frame.module.path, number)
+
+    @contextmanager
+    def inside(self, frame: Frame, node: ast.AST | None = None) -> Iterator[None]:
+        before = self.frame, self.node
+        self.frame, self.node = frame, node or self.node
+        try:
+            yield
+        finally:
+            self.frame, self.node = before
+
+    def here(self, consume: Consumer) -> Consumer:
+        """The consumer, tied to this place, for a generator to call from its own."""
+        frame, node, handlers = self.frame, self.node, self.handlers
+
+        def resumed(item: Value) -> None:
+            theirs, self.handlers = self.handlers, handlers
+            try:
+                with self.inside(frame, node):
+                    consume(item)
+            finally:
+                self.handlers = theirs
+
+        return resumed
+
+    # Cells and choices
+
+    def cell(self, record: Record, key: Hashable) -> Value:
+        """Unread if it was never written but the record is spoiled, and else `UNSET`."""
+        return self.or_else(self.run.read(record, key), lambda: self.run.read(record, REST))
+
+    def holding(self, value: Value) -> Record:
+        """A new record with the value as its content."""
+        record = self.run.create(Record())
+        self.run.write(record, CONTENT, value)
+        return record
+
+    def new_list(self, content: Value) -> List:
+        made = self.run.create(List())
+        self.run.write(made, CONTENT, content)
+        return made
+
+    def or_else(self, value: Value, fallback: Callable[[], Value]) -> Value:
+        if isinstance(value, Choice) and any(option is UNSET for _, option in value.options):
+            return self.run.each(value, lambda option: fallback() if option is UNSET else option)
+        return fallback() if value is UNSET else value
+
+    def each_of(self, values: Sequence[Value], action: Callable[..., Value | None]) -> Value:
+        """Run the action on each combination of the values' options."""
+        for place, value in enumerate(values):
+            if isinstance(value, Choice):
+                before, after = values[:place], values[place + 1 :]
+                return self.run.each(value, lambda one: self.each_of([*before, one, *after], action))  # noqa: B023
+        return self.run.each(UNSET, lambda _: action(*values))
+
+    def ask(self, values: Sequence[Value], question: Callable[..., Expr]) -> Expr:
+        return _condition(self.each_of(values, lambda *chosen: boolean(question(*chosen))))
+
+    def both(self, first: Expr, second: Callable[[], Expr]) -> Expr:
+        """`and`, which reads the second only where the first holds."""
+        return _condition(self.run.fork(first, lambda: boolean(second()), lambda: boolean(FALSE)))
+
+    def one_of(self, first: Expr, second: Callable[[], Expr]) -> Expr:
+        return _condition(self.run.fork(first, lambda: boolean(TRUE), lambda: boolean(second())))
+
+    def with_content(self, content: Value, action: Callable[[Items], Value | None]) -> Value:
+        """Run the action on a container's items, where they can be read."""
+        return self.run.each(content, lambda one: action(one) if isinstance(one, Items) else self.unread(one))
+
+    # Exceptions
+
+    def throw(self, kind: str, reason: str, when: Expr = TRUE, culprit: Expr | None = None) -> None:
+        """Raise a built-in exception where the condition holds. `reason` completes "the code …"."""
+        if when is not FALSE:
+            self.propagate(Raised(Instance(EXCEPTIONS[kind]), self.at, reason, culprit), when)
+
+    def fail(self, kind: str, reason: str) -> NoReturn:
+        self.throw(kind, reason)
+        raise PathEnded
+
+    def propagate(self, raised: Raised, when: Expr = TRUE) -> None:
+        if self.handlers:
+            self.run.fork(when, lambda: self.run.leave(self.handlers[-1].label, raised))
+        else:
+            self.run.fail(raised.at, raised.reason, when, raised.culprit)
+
+    def checked(self, node: Expr, kind: str) -> Expr:
+        """The node, after raising where its own operation has no value."""
+        if hazard := own_hazard(node):
+            raised = Raised(Instance(EXCEPTIONS[kind]), node.at or self.at, hazard.reason, node)
+            self.propagate(raised, hazard.condition)
+        return node
+
+    def missing(self, kind: str, owner: str, name: str, known: Iterable[Hashable] = ()) -> NoReturn:
+        """There is no such variable, attribute or key. `owner` completes "… has no `name`"."""
+        spellings = [each for each in known if isinstance(each, str) and each != name]
+        if not self.handlers and self.frame.role is Role.CALL and self.run.path is TRUE and kind != "KeyError":
+            raise not_found(self.at, f"{owner} has no `{name}`", name, spellings)
+        if not self.handlers and self.frame.role is Role.GIVES and self.unassigned:
+            self.nearest_spelling = suggestion(name, spellings)
+            self.run.leave(self.unassigned, UNSET)
+        self.fail(kind, f"raises {kind}, as {owner} has no `{name}`")
+
+    def may_raise(self, why: Unread) -> None:
+        """What cannot be read may raise anything, which matters if it can be caught."""
+        if any(handler.catches for handler in self.handlers):
+            self.propagate(Raised(Opaque(why), self.at, "raises"), self.run.unknowns.new(why))
+
+    # What cannot be read
+
+    def why(self, predicate: str = "cannot be read") -> Unread:
+        """About the syntax being read."""
+        if not isinstance(self.node, ast.expr):
+            return Unread(self.at, f"this statement {predicate}")
+        text = spelling(self.node)
+        quoted = text if len(text) <= MAX_QUOTED else text[:MAX_QUOTED] + "…"
+        return Unread(self.at, f"`{quoted}` {predicate}", text if self.frame.role is not Role.CALL else "")
+
+    def outside(self, predicate: str = "is unknown") -> Outside:
+        return Outside(Unread(self.at, predicate), (Bundle(),))
+
+    def unread(self, *operands: Value) -> Opaque:
+        """The result of an operation that changes none of its operands, and may refer to any."""
+        inherited = next((one for it in operands for _, one in options(it) if isinstance(one, Opaque)), None)
+        why = self.blame(inherited) if inherited else self.why()
+        if lazy := [operand for operand in operands if isinstance(operand, (Stream, Function))]:
+            self.hand_over(lazy, why)
+        self.may_raise(why)
+        return Opaque(why, reachable(operands), bool(inherited and inherited.spoiled))
+
+    def unread_scalar(self, *operands: Value) -> Opaque:
+        return replace(self.unread(*operands), reaches=())
+
+    def unknown_test(self, *operands: Value) -> Expr:
+        return self.run.unknowns.new(self.unread(*operands).why)
+
+    def blame(self, value: Opaque) -> Unread:
+        return self.why(value.why.reason) if isinstance(value, Outside) and not value.why.given else value.why
+
+    def part_of(self, whole: Opaque) -> Opaque:
+        """An attribute or item of something unread. The `given` that mends it is the syntax being read."""
+        self.may_raise(self.blame(whole))
+        if isinstance(whole, Outside):
+            return Outside(self.why(whole.why.reason.rpartition("` ")[2]), whole.reaches)
+        if whole.spoiled or not isinstance(self.node, ast.expr) or self.frame.role is Role.CALL:
+            return whole
+        return replace(whole, why=replace(whole.why, given=spelling(self.node)))
+
+
+def reachable(values: Iterable[Value]) -> tuple[Value, ...]:
+    """What an `Opaque` that is computed from the values may refer to."""
+    found: dict[Value, None] = {}
+    for value in values:
+        for _, option in options(value):
+            found |= dict.fromkeys(option.reaches if isinstance(option, Opaque) else (option,))
+    return tuple(value for value in found if not isinstance(value, (Term, Marker)))
+
+
+def keep(holder: Value, values: Iterable[Value]) -> None:
+    """From now on, what reaches the unread holder reaches the values too."""
+    kept = dict.fromkeys(reachable(values))
+    for bundle in reachable([holder]):
+        if isinstance(bundle, Bundle):
+            bundle.values |= kept
+
+
+def _condition(value: Value) -> Expr:
+    assert isinstance(value, Number)
+    return value.expr

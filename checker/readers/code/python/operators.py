@@ -1,0 +1,250 @@
+"""Arithmetic, and the same operators on strings, containers and objects."""
+
+from __future__ import annotations
+
+import ast
+import operator
+from collections.abc import Callable
+
+from checker.readers.code.python import mappings
+from checker.readers.code.python.comparisons import overloaded
+from checker.readers.code.python.iteration import collect
+from checker.readers.code.python.lookup import call_special, class_of, special
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.sequences import as_index, change, joined, repeated, sequence_content
+from checker.readers.code.python.strings import MAX_LENGTH, concretely, with_safe_format
+from checker.readers.code.python.values import (
+    BOOL,
+    CONTENT,
+    FLOAT,
+    INT,
+    NOT_IMPLEMENTED,
+    Class,
+    Dict,
+    Infinity,
+    Instance,
+    Items,
+    List,
+    Native,
+    Number,
+    Set,
+    Text,
+    Types,
+    unboxed,
+)
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value, choose
+from checker.terms.expr import FALSE, TRUE, Expr, Op, apply, ite, literal
+from checker.terms.location import Location
+
+# Each operator's node in expressions, and the word in the name of its method.
+BINARY: dict[type[ast.operator], tuple[Op | None, str]] = {
+    ast.Add: (Op.ADD, "add"),
+    ast.Sub: (Op.SUB, "sub"),
+    ast.Mult: (Op.MUL, "mul"),
+    ast.Div: (Op.DIV, "truediv"),
+    ast.FloorDiv: (Op.FLOOR_DIV, "floordiv"),
+    ast.Mod: (Op.MOD, "mod"),
+    ast.Pow: (Op.POW, "pow"),
+    ast.LShift: (Op.SHIFT_LEFT, "lshift"),
+    ast.RShift: (Op.SHIFT_RIGHT, "rshift"),
+    ast.BitAnd: (Op.BIT_AND, "and"),
+    ast.BitOr: (Op.BIT_OR, "or"),
+    ast.BitXor: (Op.BIT_XOR, "xor"),
+    ast.MatMult: (None, "matmul"),
+}
+_SHIFTS = (Op.SHIFT_LEFT, Op.SHIFT_RIGHT)
+_LOGICAL = {Op.BIT_AND: Op.AND, Op.BIT_OR: Op.OR, Op.BIT_XOR: Op.NE}
+_ON_SETS: dict[Op | None, Callable[[Machine, Items, Items], Value]] = {
+    Op.BIT_OR: mappings.union,
+    Op.BIT_AND: mappings.intersection,
+    Op.SUB: mappings.difference,
+}
+
+
+def amount(py: Machine, number: Number) -> Expr:
+    """The number as an operand. A condition that is counted is a branch."""
+    if number.types != BOOL:
+        return number.expr
+    return ite(py.run.branch(number.expr, py.at), literal(1, py.at), literal(0, py.at), py.at)
+
+
+def promoted(*numbers: Number) -> Types:
+    if any(number.types == FLOAT for number in numbers):
+        return FLOAT
+    return INT | FLOAT if any(float in number.types for number in numbers) else INT
+
+
+def arithmetic(py: Machine, op: Op, left: Number, right: Number, at: Location) -> Value:
+    types = promoted(left, right)
+    if op in _LOGICAL and left.types == right.types == BOOL:
+        return Number(apply(_LOGICAL[op], left.expr, right.expr, at=at), BOOL)
+    if op in _LOGICAL or op in _SHIFTS:
+        as_index(py, left)
+        as_index(py, right)
+        types = INT | (left.types & right.types & BOOL if op in _LOGICAL else INT)
+    elif op is Op.DIV:
+        types = FLOAT
+    elif op is Op.POW and types == INT and py.run.decide(apply(Op.GE, right.expr, 0)) is not TRUE:
+        types = INT | FLOAT
+    node = apply(op, amount(py, left), amount(py, right), at=at)
+    if op is Op.POW and any(handler.catches for handler in py.handlers) and float in right.types:
+        # A negative base gives a complex number, not an exception.
+        py.run.checked(node, at)
+    return Number(py.checked(node, "ValueError" if op in _SHIFTS else "ZeroDivisionError"), types)
+
+
+def binary(py: Machine, kind: type[ast.operator], left: Value, right: Value, at: Location | None = None) -> Value:
+    op, word = BINARY[kind]
+    place = at or py.at
+
+    def compute(one: Value, other: Value) -> Value:
+        if op and isinstance(one, Number) and isinstance(other, Number):
+            return arithmetic(py, op, one, other, place)
+        if isinstance(one, Opaque) or isinstance(other, Opaque):
+            may_hold = op in (Op.ADD, Op.MUL, Op.BIT_OR)
+            return py.unread(one, other) if may_hold else py.unread_scalar(one, other)
+        answer = overloaded(py, one, other, f"__{word}__", f"__r{word}__")
+        return py.or_else(answer, lambda: _built_in(py, op, unboxed(one), unboxed(other), place))
+
+    return py.each_of([_copied(py, left), _copied(py, right)], compute)
+
+
+def _copied(py: Machine, value: Value) -> Value:
+    """One list for a choice of lists, which keeps the number of options from doubling with each operation."""
+    choices = getattr(value, "options", ())
+    return py.new_list(collect(py, value)) if choices and all(type(it) is List for _, it in choices) else value
+
+
+def _built_in(py: Machine, op: Op | None, left: Value, right: Value, at: Location) -> Value:
+    if op and isinstance(left, Number) and isinstance(right, Number):
+        return arithmetic(py, op, left, right, at)
+    if isinstance(left, (Number, Infinity)) and isinstance(right, (Number, Infinity)):
+        return _with_infinity(py, op, left, right)
+    if op is Op.BIT_OR and all(isinstance(it, (Class, Native)) or it is NOTHING for it in (left, right)):
+        return Items.of([left, right])  # a union of types
+    if isinstance(left, Text) and op is Op.MOD:
+        return concretely(py, with_safe_format(operator.mod), left, right)
+    if NOTHING in (left, right):
+        py.fail("TypeError", "does arithmetic on None")
+    if isinstance(left, Text) or isinstance(right, Text):
+        return _on_strings(py, op, left, right)
+    if op is Op.BIT_OR and isinstance(left, Dict) and isinstance(right, Dict):
+        made = mappings.new_dict(py)
+        update(py, made, left)
+        update(py, made, right)
+        return made
+    if isinstance(left, Set) and isinstance(right, Set) and op in _ON_SETS:
+        return mappings.new_set(py, combined(py, _ON_SETS[op], py.run.read(left, CONTENT), py.run.read(right, CONTENT)))
+    return _on_sequences(py, op, *((right, left) if op is Op.MUL and isinstance(left, Number) else (left, right)))
+
+
+def _with_infinity(py: Machine, op: Op | None, left: Number | Infinity, right: Number | Infinity) -> Value:
+    if isinstance(left, Number) and isinstance(right, Infinity):
+        if op is Op.DIV:
+            return Number(literal(0, py.at), FLOAT)
+        if op in (Op.ADD, Op.SUB):
+            return right if op is Op.ADD else Infinity(-right.sign)
+    endless, other = (left, right) if isinstance(left, Infinity) else (right, left)
+    if isinstance(endless, Infinity) and isinstance(other, Number):
+        if op in (Op.ADD, Op.SUB):
+            return endless
+        if op in (Op.MUL, Op.DIV):
+            return choose(py.run.decide(apply(Op.GT, other.expr, 0)), endless, py.unread())
+    return py.unread()
+
+
+def _on_strings(py: Machine, op: Op | None, left: Value, right: Value) -> Value:
+    def times(one: str | int, other: str | int) -> object:
+        count = one if isinstance(one, int) else other
+        return operator.mul(one, other) if isinstance(count, int) and count <= MAX_LENGTH else NotImplemented
+
+    return (
+        concretely(py, operator.add if op is Op.ADD else times, left, right) if op in (Op.ADD, Op.MUL) else py.unread()
+    )
+
+
+def _on_sequences(py: Machine, op: Op | None, left: Value, right: Value) -> Value:
+    ours, theirs = sequence_content(py, left), sequence_content(py, right)
+    if ours and theirs and op is Op.ADD and type(left) is type(right):
+        content = combined(py, joined, ours, theirs)
+    elif ours and op is Op.MUL and (times := as_index(py, right)):
+        content = py.with_content(ours, lambda items: repeated(py, items, times))
+    else:
+        return py.unread(left, right)
+    return py.new_list(content) if isinstance(left, List) else content
+
+
+def combined(py: Machine, combine: Callable[[Machine, Items, Items], Value], ours: Value, theirs: Value) -> Value:
+    def readable(one: Value, other: Value) -> Value:
+        return combine(py, one, other) if isinstance(one, Items) and isinstance(other, Items) else py.unread(one, other)
+
+    return py.each_of([ours, theirs], readable)
+
+
+def update(py: Machine, mapping: Dict, source: Value) -> None:
+    """`dict.update`."""
+
+    def add(pair: Value) -> None:
+        if isinstance(pair, Items) and pair.dense and len(pair.entries) == 2:
+            mappings.put(py, mapping, *pair.parts())
+        else:
+            mappings.forget(py, mapping, pair)
+
+    def add_all(one: Value) -> None:
+        if isinstance(one, (Opaque, Instance)):
+            mappings.forget(py, mapping, one)
+        else:
+            pairs = py.call(py.attribute(one, "items")) if isinstance(one, Dict) else one
+            py.iterate(pairs, lambda pair: py.run.each(collect(py, pair), add))
+
+    py.run.each(source, add_all)
+
+
+def in_place(py: Machine, kind: type[ast.operator], target: Value, operand: Value) -> Value:
+    """What `target op= operand` assigns."""
+    op, word = BINARY[kind]
+
+    def compute(one: Value) -> Value:
+        if isinstance(one, List) and op is Op.ADD:
+            more = collect(py, operand)
+            change(py, one, lambda items: combined(py, joined, items, more), more)
+        elif isinstance(one, Dict) and op is Op.BIT_OR:
+            update(py, one, operand)
+        elif isinstance(one, (List, Set)) and one.mutable:
+            result = binary(py, kind, one, operand)
+            py.run.write(
+                one, CONTENT, py.run.read(result, CONTENT) if isinstance(result, (List, Set)) else py.unread(result)
+            )
+        elif isinstance(one, Opaque) and op in (Op.ADD, Op.SUB, Op.MUL, Op.BIT_OR, Op.BIT_AND, Op.BIT_XOR):
+            py.hand_over([one], py.blame(one))
+            return binary(py, kind, one, operand)
+        elif (method := special(py, one, f"__i{word}__")) is not UNSET:
+            answer = py.call(method, operand)
+            return py.run.each(answer, lambda it: binary(py, kind, one, operand) if it is NOT_IMPLEMENTED else it)
+        else:
+            return binary(py, kind, one, operand)
+        return one
+
+    return binary(py, kind, target, operand) if isinstance(target, Term) else py.run.each(target, compute)
+
+
+def unary(py: Machine, kind: type[ast.unaryop], operand: Value) -> Value:
+    word = {ast.USub: "neg", ast.UAdd: "pos", ast.Invert: "invert"}[kind]
+
+    def compute(value: Value) -> Value:
+        if class_of(value) and (answer := call_special(py, value, f"__{word}__")) is not UNSET:
+            return answer
+        match unboxed(value), word:
+            case Number() as number, "neg":
+                return Number(apply(Op.NEG, amount(py, number), at=py.at), promoted(number), number.loose)
+            case Number() as number, "pos":
+                return Number(amount(py, number), promoted(number))
+            case Number() as number, _:
+                as_index(py, number)
+                return Number(apply(Op.SUB, apply(Op.NEG, amount(py, number), at=py.at), 1, at=py.at))
+            case Infinity() as endless, "neg" | "pos":
+                return endless if word == "pos" else Infinity(-endless.sign)
+        py.throw("TypeError", "does arithmetic on None", TRUE if value is NOTHING else FALSE)
+        return py.unread_scalar(value)
+
+    return py.run.each(operand, compute)

@@ -1,0 +1,170 @@
+"""Read a `code` entry whose file is Python or data."""
+
+from __future__ import annotations
+
+import ast
+from functools import partial
+
+from checker.design.claims import Reading, Unread
+from checker.design.declarations import CodeEntry, Snippet
+from checker.design.errors import InvalidProject, Problem
+from checker.design.model import Model
+from checker.design.sources import Sources
+from checker.readers.code.executor import Label
+from checker.readers.code.python import expressions
+from checker.readers.code.python.attributes import sketch
+from checker.readers.code.python.data import load_data
+from checker.readers.code.python.enums import as_term
+from checker.readers.code.python.frames import Frame, Role
+from checker.readers.code.python.interpreter import CALLED, READABLE, Interpreter
+from checker.readers.code.python.library.registry import native
+from checker.readers.code.python.snippets import as_identifier, free_names, from_rules, parse_snippet
+from checker.readers.code.python.syntax import Names, chain, dotted_name, spelling
+from checker.readers.code.python.values import OBJECT, Class, Descriptor, Instance, Module
+from checker.readers.code.python.variables import find
+from checker.readers.code.reading import EntryReader
+from checker.readers.code.values import UNSET, Opaque, Record, Value, options
+from checker.terms.location import Location
+
+
+def read_python(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
+    session = _Session(entry, model, sources)
+    return session.reader.conclude(session.run_module, session.wanted)
+
+
+def read_data(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
+    if entry.call:
+        raise InvalidProject([Problem(entry.call.at, f"`{entry.file}` is data, so it has nothing to `call`")])
+    session = _Session(entry, model, sources)
+    return session.reader.conclude(lambda: session.hold(load_data(session.py, entry.file, sources)), session.wanted)
+
+
+class _Session:
+    def __init__(self, entry: CodeEntry, model: Model, sources: Sources) -> None:
+        self.reader = EntryReader(entry, model)
+        self._trees = _parse_all(entry, model)
+        self.py = Interpreter(self.reader, sources, {key: self._trees[key] for key, _ in entry.given})
+        self._declared = {as_identifier(name): name for name in model.design.names}
+        self._scope: Value = self.py.frame
+        self._result: Value = UNSET
+        targets = (node for it in entry.gives.values() for node in ast.walk(self._trees[it]))
+        self.py.watched = {spelling(node) for node in targets if isinstance(node, (ast.Attribute, ast.Subscript))}
+
+    def hold(self, result: Value) -> None:
+        self._result = result
+
+    def run_module(self) -> None:
+        py, call = self.py, self.reader.entry.call
+        module = py.importer.entry_module()
+        self._scope = py.run.each(module, lambda it: Frame(it, it) if isinstance(it, Module) else it)
+        try:
+            if call:
+                self.hold(py.run.each(self._scope, lambda it: self._call(call, it) if isinstance(it, Frame) else it))
+        finally:
+            py.match_unreached_given()
+        if call:
+            self._scope = py.or_else(py.run.read(py.notes, CALLED), lambda: self._scope)
+        functions = [it.function for it in (self._scope, *self._scope.parts()) if isinstance(it, Frame) and it.function]
+        if functions:
+            self.reader.place = Location(functions[0].home.module.path, functions[0].node.lineno)
+
+    def _call(self, call: Snippet, file: Frame) -> Value:
+        py, tree = self.py, self._trees[call]
+        frame = Frame(file.module, file.module, role=Role.CALL, snippet_at=call.at)
+        with py.inside(frame):
+            for node, leads in free_names(tree):
+                self._preset_name(node, leads, call.at)
+            for inner in ast.walk(tree):
+                if isinstance(inner, ast.Call) and inner.args and dotted_name(inner.args[0]) == "obj":
+                    py.preset[inner.args[0]] = partial(self._receiver, inner)
+            if not isinstance(tree, ast.Call):
+                return py.evaluate(tree)
+            return self._outermost(tree)
+
+    def _outermost(self, tree: ast.Call) -> Value:
+        """Make the call, and forget the functions that its operands called."""
+        py = self.py
+        operands = [tree.func, *(it.value if isinstance(it, ast.Starred) else it for it in tree.args)]
+        operands += [keyword.value for keyword in tree.keywords]
+        for operand in operands:
+            py.preset[operand] = partial(lambda value: value, py.evaluate(operand))
+        py.run.write(py.notes, CALLED, UNSET)
+        py.called_name = dotted_name(tree.func).rpartition(".")[2]
+        result = py.evaluate(tree)
+        py.called_name = ""
+        if isinstance(result, Opaque):
+            py.run.write(py.notes, CALLED, py.or_else(py.run.read(py.notes, CALLED), lambda: result))
+        return result
+
+    def _preset_name(self, node: ast.Name, leads: bool, at: Location) -> None:
+        py = self.py
+        declared = self.reader.declared(self._declared.get(node.id, node.id), at)
+        if declared is not None and (not leads or find(py, node.id) is UNSET):
+            py.preset[node] = partial(from_rules, declared)
+        elif node.id == "_":
+            py.preset[node] = py.outside
+        elif node.id == "obj" and leads:
+            py.preset[node] = partial(native, "obj", lambda py, /, **attributes: sketch(py, attributes))
+
+    def _receiver(self, call: ast.Call) -> Value:
+        """The first argument of `Cls.method(obj(...))` has the methods of `Cls`."""
+        py = self.py
+        value = expressions.evaluate(py, call.args[0])
+        names = [link for link in chain(call.func)[1:] if not any(isinstance(it, ast.Call) for it in chain(link))]
+        for place, name in enumerate(names):
+            if isinstance(cls := py.evaluate(name), Class) and isinstance(value, Instance) and value.cls is OBJECT:
+                method = getattr(chain(call.func)[place], "attr", "")
+                found = next((py.run.read(base, method) for base in cls.known if method in base.keys), UNSET)
+                if not (isinstance(found, Descriptor) and found.kind in ("staticmethod", "classmethod")):
+                    value.cls = cls
+                break
+        return value
+
+    def wanted(self, snippet: Snippet) -> Value:
+        py = self.py
+        py.nearest_spelling = ""
+        value = py.run.each(self._scope, lambda it: self._read_in(it, snippet) if isinstance(it, Frame) else it)
+        if value is UNSET and py.nearest_spelling:
+            return Opaque(Unread(self.reader.place, f"`{snippet.text}` is never assigned{py.nearest_spelling}"))
+        return py.run.each(value, lambda it: as_term(py, it) if isinstance(it, Instance) and it.cls.members else it)
+
+    def _read_in(self, scope: Frame, snippet: Snippet) -> Value:
+        py, tree = self.py, self._trees[snippet]
+        names = Names(frozenset({"result"} if self._result is not UNSET else ()))
+        frame = Frame(scope.module, py.run.create(Record()), names, scope, scope.owner, Role.GIVES, snippet.at)
+        py.run.write(frame.cells, "result", self._result)
+
+        def read(unassigned: Label) -> Value:
+            py.unassigned = unassigned
+            for node in ast.walk(tree):
+                if isinstance(node, (ast.Attribute, ast.Subscript)):
+                    py.preset[node] = partial(self._last_assigned, scope, node, unassigned)
+            with py.inside(frame):
+                return py.evaluate(tree)
+
+        return py.run.gather(read)
+
+    def _last_assigned(self, scope: Frame, node: ast.expr, unassigned: Label) -> Value:
+        """The value of what is spelled like an assignment's target."""
+        py = self.py
+        noted = py.run.read(scope.cells, ("target", spelling(node)))
+        on_unreadable = any(it is not UNSET and it is not READABLE for _, it in options(noted))
+
+        def pick(value: Value) -> Value:
+            if value is UNSET and on_unreadable:
+                py.run.leave(unassigned, UNSET)
+            return py.given(node) or expressions.evaluate(py, node) if value is UNSET or value is READABLE else value
+
+        return py.run.each(noted, pick) if on_unreadable else pick(READABLE)
+
+
+def _parse_all(entry: CodeEntry, model: Model) -> dict[Snippet, ast.expr]:
+    trees, problems = {}, []
+    for snippet in (*filter(None, [entry.call]), *entry.gives.values(), *(key for key, _ in entry.given)):
+        try:
+            trees[snippet] = parse_snippet(snippet, model.design.names if snippet is entry.call else ())
+        except InvalidProject as error:
+            problems += error.problems
+    if problems:
+        raise InvalidProject(problems)
+    return trees

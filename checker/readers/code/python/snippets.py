@@ -1,0 +1,77 @@
+"""The Python that a rule file holds: `call`, `gives` and the keys of `given`."""
+
+from __future__ import annotations
+
+import ast
+import keyword
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from checker.design.declarations import Snippet
+from checker.design.errors import InvalidProject, Problem
+from checker.readers.code.python.syntax import FUNCTIONS, names_of, parse
+from checker.readers.code.python.values import BOOL, FLOAT, INT, Number, Text
+from checker.readers.code.values import Opaque, Value
+from checker.terms.expr import Expr, ExpressionError
+from checker.terms.facts import Sort, is_integer, sort_of
+from checker.terms.walk import written_inputs
+
+_ESCAPE = "_keyword_"
+_STRING_OR_WORD = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|\w+""")
+
+
+def parse_snippet(snippet: Snippet, declared: Iterable[str] = ()) -> ast.expr:
+    """A keyword that is among the declared names is a name, unless the text parses as it stands."""
+    keywords = set(filter(keyword.iskeyword, declared))
+    escaped = _STRING_OR_WORD.sub(lambda word: _ESCAPE * (word[0] in keywords) + word[0], snippet.text)
+    problem = ""
+    for text in dict.fromkeys((snippet.text, escaped)):
+        try:
+            tree = parse(f"({text}\n)", "eval")
+        except SyntaxError as error:
+            problem = error.msg
+            continue
+        assert isinstance(tree, ast.Expression)
+        for node in ast.walk(tree) if keywords else ():
+            if isinstance(node, ast.Name):
+                node.id = node.id.removeprefix(_ESCAPE)
+        return tree.body
+    raise InvalidProject([Problem(snippet.at, f"`{snippet.text}` is not a Python expression: {problem}")])
+
+
+def free_names(
+    node: ast.AST, bound: frozenset[str] = frozenset(), leads: bool = False
+) -> Iterator[tuple[ast.Name, bool]]:
+    """Each name that the text does not bind, and whether it leads a call, an attribute or an item."""
+    if isinstance(node, (*FUNCTIONS, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)):
+        bound |= names_of(node).local
+    if isinstance(node, ast.Name) and node.id not in bound:
+        yield node, leads
+    first = node.func if isinstance(node, ast.Call) else getattr(node, "value", None)
+    for child in ast.iter_child_nodes(node):
+        yield from free_names(
+            child, bound, child is first and isinstance(node, (ast.Call, ast.Attribute, ast.Subscript))
+        )
+
+
+def as_identifier(name: str) -> str:
+    """Python folds some letters in names, such as the micro sign."""
+    return unicodedata.normalize("NFKC", name)
+
+
+def from_rules(value: Expr | Opaque) -> Value:
+    """A formula's value, with the type that Python code would be given."""
+    if isinstance(value, Opaque):
+        return value
+    try:
+        if sort_of(value) is Sort.TEXT:
+            return Text(value, loose=True)
+        if sort_of(value) is Sort.BOOL:
+            return Number(value, BOOL)
+        if is_integer(value):
+            return Number(value, INT, loose=True)
+    except ExpressionError:
+        pass
+    is_real = any(domain.is_real for domain in written_inputs(value).values())
+    return Number(value, FLOAT if is_real else INT | FLOAT, loose=True)

@@ -1,0 +1,146 @@
+"""Operations that need concrete operands, done for each of the few values that they can have."""
+
+from __future__ import annotations
+
+import ast
+import math
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from itertools import product
+from typing import Any
+
+from checker.readers.code.python.lookup import written_method
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.values import BOOL, INT, Infinity, Items, Number, Text, constant, scalar
+from checker.readers.code.values import NOTHING, Value
+from checker.terms.domain import Scalar
+from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, apply
+from checker.terms.facts import bounds, is_integer
+from checker.terms.location import Location
+from checker.terms.walk import postorder, unwrapped
+
+MAX_CASES = 64
+MAX_LENGTH = 10_000
+_WIDE_FIELD = re.compile(r"\d{4}|\*|\{[^}]*[{.\[]")  # in a format: may make a huge string, or look into an argument
+
+
+def possible_values(expr: Expr) -> list[Scalar] | None:
+    """None if there are many."""
+
+    def arms(node: Expr) -> list[Expr]:
+        return [unwrapped(arm) for arm in node.args[1:]] if node.op is Op.ITE else []
+
+    if (fixed := constant(expr)) is not None:
+        return [fixed]
+    found: dict[Scalar, None] = {}
+    for node in postorder(unwrapped(expr), children=arms):
+        values = [] if node.op is Op.ITE else _leaf_values(node)
+        if values is None or len(found) > MAX_CASES:
+            return None
+        found |= dict.fromkeys(values)
+    return list(found)
+
+
+def _leaf_values(node: Expr) -> list[Scalar] | None:
+    if (fixed := constant(node)) is not None:
+        return [fixed]
+    if node.op is Op.INPUT and (node.data.domain.size or math.inf) <= MAX_CASES:
+        return list(node.data.domain)
+    try:
+        span = bounds(node) if is_integer(node) else None
+    except ExpressionError:
+        return None
+    return list(range(math.ceil(span.low), math.floor(span.high) + 1)) if span and span.width < MAX_CASES else None
+
+
+def _cases(value: Value) -> list[tuple[Expr, Any]] | None:
+    """A float has none, as its digits depend on rounding."""
+    if value is NOTHING:
+        return [(TRUE, None)]
+    if isinstance(value, Items) and value.dense and value.cls is None:
+        return _combinations(value.parts())
+    if not (isinstance(value, Text) or (isinstance(value, Number) and value.types in (INT, BOOL))):
+        return None
+    convert = next(iter(value.types)) if isinstance(value, Number) else str
+    values = possible_values(value.expr)
+    return values and [(apply(Op.EQ, value.expr, it) if len(values) > 1 else TRUE, convert(it)) for it in values]  # type: ignore[return-value]
+
+
+def _combinations(values: list[Value]) -> list[tuple[Expr, Any]] | None:
+    columns, count = [], 1
+    for value in values:
+        cases = _cases(value)
+        if not cases or (count := count * len(cases)) > MAX_CASES:
+            return None
+        columns.append(cases)
+    return [(all_of(*(test for test, _ in row)), tuple(it for _, it in row)) for row in product(*columns)]
+
+
+def concretely(py: Machine, function: Callable[..., object], *operands: Value) -> Value:
+    """Apply one of Python's own functions on strings and integers."""
+
+    def compute(arguments: tuple[object, ...]) -> Value:
+        try:
+            result = function(*arguments)
+        except (ValueError, IndexError) as error:
+            py.fail("IndexError" if isinstance(error, IndexError) else "ValueError", f"raises {type(error).__name__}")
+        except (TypeError, KeyError, OverflowError):
+            return py.unread_scalar()
+        return lifted(py, result, py.at)
+
+    def spread(*chosen: Value) -> Value:
+        cases = _combinations(list(chosen))
+        if cases is None:
+            return py.unread_scalar(*chosen)
+        return py.run.first([(condition, partial(compute, arguments)) for condition, arguments in cases])
+
+    few_choices = math.prod(len(getattr(operand, "options", "1")) for operand in operands) <= MAX_CASES
+    return py.each_of(operands, spread) if few_choices else py.unread_scalar(*operands)
+
+
+def lifted(py: Machine, value: object, at: Location, loose: bool = False) -> Value:
+    """One of Python's own values, as the reader holds it. A float is the decimal that spells it."""
+    if value is None:
+        return NOTHING
+    if isinstance(value, float) and not math.isnan(value):
+        return Infinity(1 if value > 0 else -1) if math.isinf(value) else scalar(Fraction(repr(value)), at, loose)
+    if isinstance(value, int) or (isinstance(value, str) and len(value) <= MAX_LENGTH):
+        return scalar(value, at, loose)
+    if isinstance(value, (tuple, list)):
+        items = Items.of(lifted(py, item, at) for item in value)
+        return items if isinstance(value, tuple) else py.new_list(items)
+    return py.unread_scalar()
+
+
+def with_safe_format(function: Callable[..., object]) -> Callable[..., object]:
+    """For a function whose first argument is a format. What it gives for a risky one is unread."""
+    return lambda template, *rest: NotImplemented if _WIDE_FIELD.search(template) else function(template, *rest)
+
+
+def as_string(py: Machine, value: Value, conversion: Callable[[object], str] = str) -> Value:
+    def convert(one: Value) -> Value:
+        hooks = ("__str__", "__repr__") if conversion is str else ("__repr__",)
+        method = next(filter(None, (written_method(py, one, hook) for hook in hooks)), None)
+        if method:
+            return py.call(method)
+        return one if isinstance(one, Text) and conversion is str else concretely(py, conversion, one)
+
+    return py.run.each(value, convert)
+
+
+def formatted_string(py: Machine, node: ast.JoinedStr) -> Value:
+    parts = [py.evaluate(part) for part in node.values]
+    return concretely(py, lambda *texts: "".join(texts), *parts)
+
+
+def formatted_value(py: Machine, node: ast.FormattedValue) -> Value:
+    value = py.evaluate(node.value)
+    with py.inside(py.frame, ast.copy_location(ast.JoinedStr([node]), node)):
+        if node.conversion != -1:
+            value = as_string(py, value, {"s": str, "r": repr, "a": ascii}[chr(node.conversion)])
+        if node.format_spec is None:
+            return py.unread_scalar() if written_method(py, value, "__format__") else as_string(py, value)
+        spec = py.evaluate(node.format_spec)
+        return concretely(py, with_safe_format(lambda spec, it: format(it, spec)), spec, value)

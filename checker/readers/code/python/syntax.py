@@ -1,0 +1,148 @@
+"""What can be told from a syntax tree alone."""
+
+import ast
+import sys
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+
+from checker.design.errors import InvalidProject, Problem
+from checker.terms.location import Location
+
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+MAX_NESTING = 2_000
+
+
+@dataclass(frozen=True)
+class Names:
+    """How a function, class body or comprehension binds names. `shared` are declared `global` or `nonlocal`."""
+
+    local: frozenset[str] = frozenset()
+    declared_global: frozenset[str] = frozenset()
+    shared: frozenset[str] = frozenset()
+    yields: bool = False
+
+
+def parse(text: str, mode: str = "exec") -> ast.AST:
+    """Raises `SyntaxError`."""
+    try:
+        with shallow_stack(), warnings.catch_warnings(action="ignore"):
+            return ast.parse(text, mode=mode)
+    except (RecursionError, MemoryError):
+        raise SyntaxError("it nests too deeply") from None
+    except ValueError as error:
+        raise SyntaxError(str(error)) from None
+
+
+@contextmanager
+def shallow_stack() -> Iterator[None]:
+    """Parsers that are written in C recurse on the machine's stack, for which the reader's own limit is too high."""
+    frame, depth, limit = sys._getframe(), 0, sys.getrecursionlimit()
+    while frame.f_back:
+        frame, depth = frame.f_back, depth + 1
+    sys.setrecursionlimit(depth + MAX_NESTING)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+@lru_cache(maxsize=256)
+def parse_module(path: str, text: str) -> list[ast.stmt]:
+    try:
+        tree = parse(text)
+    except SyntaxError as error:
+        problem = Problem(Location(path, error.lineno or 1), f"this is not valid Python: {error.msg}")
+        raise InvalidProject([problem]) from None
+    assert isinstance(tree, ast.Module)
+    return tree.body
+
+
+@lru_cache(maxsize=2**16)
+def spelling(node: ast.AST) -> str:
+    """The same for expressions that differ only in spaces, quotes and brackets."""
+    return ast.unparse(node)
+
+
+@lru_cache(maxsize=2**14)
+def names_of(scope: ast.AST) -> Names:
+    if isinstance(scope, (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)):
+        return Names(frozenset(bound_names(clause.target for clause in scope.generators)))
+    assert isinstance(scope, (*FUNCTIONS, ast.ClassDef))
+    body = scope.body if isinstance(scope.body, list) else [scope.body]
+    nodes = list(own_nodes(body))
+    declarations = [node for node in nodes if isinstance(node, (ast.Global, ast.Nonlocal))]
+    shared = frozenset(name for node in declarations for name in node.names)
+    parameters = [] if isinstance(scope, ast.ClassDef) else ast.iter_child_nodes(scope.args)
+    return Names(
+        frozenset([*bound_names(body), *(node.arg for node in parameters if isinstance(node, ast.arg))]) - shared,
+        frozenset(name for node in declarations if isinstance(node, ast.Global) for name in node.names),
+        shared,
+        any(isinstance(node, (ast.Yield, ast.YieldFrom)) for node in nodes),
+    )
+
+
+def own_nodes(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:
+    """The nodes, without those that belong to an inner scope."""
+    pending = list(roots)
+    while pending:
+        yield (node := pending.pop())
+        if isinstance(node, ast.comprehension):
+            pending += [node.iter, *node.ifs]
+        elif isinstance(node, (*FUNCTIONS, ast.ClassDef)):
+            inner = set(node.body) if isinstance(node.body, list) else {node.body}
+            pending += [child for child in ast.iter_child_nodes(node) if child not in inner]
+        else:
+            pending += ast.iter_child_nodes(node)
+
+
+def bound_names(roots: Iterable[ast.AST]) -> Iterator[str]:
+    for node in own_nodes(roots):
+        match node:
+            case ast.Name(ctx=ast.Store() | ast.Del()):
+                yield node.id
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                yield node.name
+            case ast.alias():
+                yield node.asname or node.name.partition(".")[0]
+            case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
+                yield name
+            case ast.MatchMapping(rest=str(name)):
+                yield name
+
+
+def chain(node: ast.AST) -> list[ast.AST]:
+    """`a.b(c)[d]`, then `a.b(c)`, `a.b` and `a`."""
+    links = [node]
+    while isinstance(node, (ast.Attribute, ast.Subscript, ast.Call)):
+        links.append(node := node.func if isinstance(node, ast.Call) else node.value)
+    return links
+
+
+def dotted_name(node: ast.AST) -> str:
+    """`a.b` for `a.b(c)[d]`."""
+    links = reversed(chain(node))
+    return ".".join(name for link in links if (name := getattr(link, "attr", None) or getattr(link, "id", None)))
+
+
+@lru_cache(maxsize=1_024)
+def assigned_attributes(cls: ast.ClassDef) -> frozenset[str]:
+    """The attributes that the class's methods assign, on any object."""
+    names = set()
+    for node in ast.walk(cls):
+        if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
+            names.add(node.attr)
+        elif isinstance(node, ast.Call) and "setattr" in dotted_name(node.func):
+            names |= {str(arg.value) for arg in node.args[:2] if isinstance(arg, ast.Constant)}
+    return frozenset(names)
+
+
+def operator_line(left: ast.expr, right: ast.expr, lines: list[str]) -> int:
+    """The line of the operator between two operands."""
+    last = left.end_lineno or left.lineno
+    for number in range(last + 1, min(right.lineno, len(lines)) + 1):
+        if lines[number - 1].lstrip(" \t)").startswith(tuple("+-*/%<>=!&|^@")):
+            return number
+    return last

@@ -1,0 +1,63 @@
+"""Reading and writing variables."""
+
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.values import Class, Deferred, Module, Outside
+from checker.readers.code.values import UNSET, Choice, Record, Term, Value
+from checker.terms.expr import named
+
+
+def load(py: Machine, name: str) -> Value:
+    def missing() -> Value:
+        known = [key for frame in py.frame.outwards() for key in frame.cells.keys]
+        local = py.frame.holder(name) is not py.frame.module
+        py.missing("UnboundLocalError" if local else "NameError", f"`{py.frame.module.path}`", name, known)
+
+    return settled(py, py.or_else(find(py, name), missing))
+
+
+def find(py: Machine, name: str) -> Value:
+    """`UNSET` where the name is not bound."""
+    frame = py.frame
+    holder = frame.holder(name)
+    value = py.cell(holder, _key(py, holder, name))
+    if isinstance(holder, Class):
+        holder = frame.module
+        value = py.or_else(value, lambda: py.cell(frame.module, name))
+    return py.or_else(value, lambda: py.cell(py.builtins, name)) if isinstance(holder, Module) else value
+
+
+def settled(py: Machine, value: Value) -> Value:
+    """A variable's value as it is used: a late import is made, and something unknown gets this place and name."""
+    if isinstance(value, Choice) and any(_is_pending(option) for _, option in value.options):
+        return py.run.each(value, lambda option: settled(py, option))
+    if isinstance(value, Deferred):
+        return settled(py, value.load())
+    if isinstance(value, Outside) and not value.why.given:
+        why = py.blame(value)
+        return Outside(why, value.reaches) if why.given else value
+    return value
+
+
+def _is_pending(value: Value) -> bool:
+    return isinstance(value, Deferred) or (isinstance(value, Outside) and not value.why.given)
+
+
+def store(py: Machine, name: str, value: Value) -> None:
+    holder = py.frame.holder(name)
+    py.run.write(holder, _key(py, holder, name), value)
+
+
+def delete(py: Machine, name: str) -> None:
+    load(py, name)
+    store(py, name, UNSET)
+
+
+def with_name(py: Machine, name: str, value: Value) -> Value:
+    """The value, marked as assigned here."""
+    if isinstance(value, Choice):
+        return Choice(tuple((guard, with_name(py, name, option)) for guard, option in value.options))
+    return value.with_expr(named(name, value.expr, py.at)) if isinstance(value, Term) else value
+
+
+def _key(py: Machine, holder: Record, name: str) -> str:
+    return py.frame.mangled(name) if isinstance(holder, Class) else name
