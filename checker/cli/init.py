@@ -1,0 +1,78 @@
+"""`specproof init [FILE::FUNCTION]`"""
+
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from checker.design.atomic import write_atomically
+from checker.design.errors import SpecproofError
+from checker.design.sources import Sources
+from checker.project.draft.starter import STARTER
+from checker.project.load import rule_paths
+from checker.reports.harmless import harmless
+from checker.reports.wording import closing_line
+
+STARTER_NAME = "model"
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "target",
+        nargs="?",
+        metavar="FILE::FUNCTION",
+        help="a Python or C++ function, such as models/cost.py::Model.evaluate (default: write a starter)",
+    )
+    parser.add_argument(
+        "--output", "-o", type=Path, metavar="FILE", help="the rule file to make (default: rules/FUNCTION.yaml)"
+    )
+
+
+def run(options: Namespace) -> int:
+    sources = Sources(Path())
+    if options.target is None:
+        output = _new_file(options.output, STARTER_NAME)
+        _save(output, STARTER, "Edit it")
+        return 0
+    from checker.project.draft.make import make_draft, survey
+
+    file, function = _split(options.target, sources)
+    found = survey(file, function, sources)
+    output = _new_file(options.output, found.name.strip("_"))
+    draft = make_draft(file, found, _relative(output), sources)
+    print(closing_line(draft.report))
+    _save(output, draft.text, "Look over the ranges that are marked as guessed")
+    if not draft.report.passes():
+        print("specproof: the draft does not pass as it stands; the check shows why", file=sys.stderr)
+    return 0 if draft.report.passes() else 1
+
+
+def _split(target: str, sources: Sources) -> tuple[str, str]:
+    from checker.readers.code.names import suggestion
+
+    written, _, function = target.partition("::")
+    if not written or not function:
+        raise SpecproofError(f"write the function as FILE::FUNCTION, such as models/cost.py::evaluate, not `{target}`")
+    file = _relative(Path(written))
+    if not sources.is_file(file):
+        raise SpecproofError(f"there is no file {written}{suggestion(file, sources.ending_with(Path(file).suffix))}")
+    return file, function.removesuffix("()")
+
+
+def _relative(path: Path) -> str:
+    return Path(os.path.relpath(path)).as_posix()
+
+
+def _new_file(output: Path | None, name: str) -> Path:
+    output = output or Path("rules", f"{name}.yaml")
+    if os.path.lexists(output):
+        raise SpecproofError(f"{output} already exists, and is never overwritten; name another with --output")
+    return output
+
+
+def _save(output: Path, text: str, next_step: str) -> None:
+    # Drafting takes a while, in which the file may have been made.
+    write_atomically(_new_file(output, ""), text)
+    path = _relative(output)
+    option = "" if path in rule_paths(Sources(Path())) else f" --rules {path}"
+    print(harmless(f"Wrote {path}. {next_step}, then run `specproof check{option}`."))

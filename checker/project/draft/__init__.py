@@ -1,0 +1,1 @@
+"""Draft a rule file from a function."""

@@ -1,0 +1,49 @@
+"""The variables and members that a C++ function's body mentions."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from checker.readers.code.cpp.source.tokens import Token, text_at
+from checker.readers.code.cpp.source.vocabulary import KEYWORDS
+
+_ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "|=", "&=", "++", "--"})
+_STATEMENT_STARTS = ("", ";", "{", "}", ")", "else")
+
+
+class Access(NamedTuple):
+    """`text` is a whole chain such as `args_.shape->m`, and `root` its first word other than `this`."""
+
+    text: str
+    root: str
+    is_written: bool
+    is_declared: bool
+    is_called: bool
+    is_object: bool
+
+
+def accesses(tokens: Sequence[Token]) -> list[Access]:
+    found = []
+    for start, token in enumerate(tokens):
+        before = _before(tokens, start)
+        if not token.is_word or token.text in KEYWORDS or before in (".", "->", "::"):
+            continue
+        end = start + 1
+        while text_at(tokens, end) in (".", "->") and text_at(tokens, end + 1).isidentifier():
+            end += 2
+        words, after = [each.text for each in tokens[start:end]], text_at(tokens, end)
+        is_through_pointer = before == "*" and _before(tokens, start - 1) in _STATEMENT_STARTS
+        follows_type = before == ">" or (before.isidentifier() and before not in KEYWORDS)
+        is_declared = (follows_type and after in ("=", ";", "{", ",")) or (
+            before in ("*", "&") and after == "=" and not is_through_pointer
+        )
+        root = words[2] if words[0] == "this" and len(words) > 1 else words[0]
+        is_declared &= len(words) == 1 and (before != ">" or after == "=")
+        text = "*" * is_through_pointer + "".join(words)
+        found.append(
+            Access(text, root, after in _ASSIGNMENTS, is_declared, after == "(", len(words) > 1 or after == "[")
+        )
+    return found
+
+
+def _before(tokens: Sequence[Token], place: int) -> str:
+    return tokens[place - 1].text if place > 0 else ""

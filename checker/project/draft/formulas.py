@@ -1,0 +1,93 @@
+"""Write what the code computes as formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import ClassVar
+
+from checker.project.draft.sheet import Sheet
+from checker.terms.expr import Expr, Op, ref
+from checker.terms.printing.display import fits
+from checker.terms.printing.text import Text
+from checker.terms.walk import operands, postorder, references, rewrite, unwrapped, written_inputs
+
+MAX_FORMULA_NODES = 120
+# An unrolled loop is no formula that anyone would write, and each of its turns would count as a branch.
+_MAX_TURNS = 4
+_ON_BITS = (Op.BIT_AND, Op.BIT_OR, Op.BIT_XOR)
+
+
+class _Typed(Text):
+    """As a rule file is typed."""
+
+    signs: ClassVar[Mapping[Op, str]] = {
+        **Text.signs,
+        Op.MUL: " * ",
+        Op.DIV: " / ",
+        Op.LE: " <= ",
+        Op.GE: " >= ",
+        Op.NE: " != ",
+    }
+    fences: ClassVar[Mapping[Op, tuple[str, str]]] = {}
+
+    def string(self, text: str) -> str:
+        return super().string(text) if "'" in text else f"'{text}'"
+
+
+class Writer:
+    """Each of `names` that a formula reads is added to the sheet before it."""
+
+    def __init__(self, sheet: Sheet, names: Mapping[Expr, str]) -> None:
+        self._sheet = sheet
+        self._names = names
+        self._values = {name: value for value, name in names.items()}
+        self._done: dict[Expr, Expr] = {}
+
+    def define(self, name: str, value: Expr) -> None:
+        """A formula may read a wanted name that has none, as the code then defines it."""
+        if name not in self._sheet.formulas and (text := self._write(value, name, exempt=self._sheet.gives)):
+            self._sheet.formulas[name] = text
+
+    def assume(self, condition: Expr, why: str) -> None:
+        if text := self._write(condition, "", exempt={}):
+            self._sheet.assumptions[text] = why
+
+    def _write(self, expr: Expr, name: str, exempt: Mapping[str, str]) -> str:
+        """Empty if it cannot be typed, or is too long."""
+        sheet, texts = self._sheet, {}
+
+        def needs(each: str) -> list[str]:
+            body = self._body(expr if each == name else self._values[each], each)
+            texts[each] = _typed(body)
+            used = references(body) if texts[each] else []
+            return [it for it in used if it not in sheet.formulas and it not in sheet.constants and it not in exempt]
+
+        order = list(postorder(name, children=needs))  # type: ignore[type-var]
+        if not all(texts.values()):
+            return ""
+        for each in order[:-1]:
+            is_constant = each not in sheet.gives and not written_inputs(self._values[each])
+            (sheet.constants if is_constant else sheet.formulas)[each] = texts[each]
+        return texts[name]
+
+    def _body(self, expr: Expr, name: str) -> Expr:
+        value = unwrapped(expr)
+        if self._names.get(value) == name:
+            return value.with_args(tuple(map(self._with_names, value.args)))
+        return self._with_names(value)
+
+    def _with_names(self, expr: Expr) -> Expr:
+        def replace(node: Expr) -> Expr | None:
+            if node.op is Op.BRANCH:
+                return Expr(Op.BRANCH, (self._with_names(node.args[0]),))
+            return ref(self._names[node]) if node in self._names else None
+
+        return rewrite(expr, replace, lambda _, node: node.args[0] if node.op is Op.NAMED else node, self._done)
+
+
+def _typed(body: Expr) -> str:
+    nodes = list(postorder(body, children=operands))
+    turns = sum(node.op is Op.ITE and node.args[0].op is not Op.BRANCH for node in nodes)
+    if turns > _MAX_TURNS or any(node.op in _ON_BITS for node in nodes) or not fits(body, limit=MAX_FORMULA_NODES):
+        return ""
+    return _Typed().write(body).text

@@ -1,0 +1,70 @@
+"""Restate the idioms of code as a design would: `(n + 15) // 16 * 16` is `align_up(n, 16)`."""
+
+from collections.abc import Iterator
+
+from checker.prover.ladder import surely
+from checker.terms.expr import Expr, Op, apply, literal
+from checker.terms.facts import Sort, constant_value, sort_of
+from checker.terms.walk import rewrite, unwrapped
+
+
+class Restater:
+    """Keeps the parts that expressions share. Nothing wraps around where `allowed` holds."""
+
+    def __init__(self, allowed: Expr) -> None:
+        self._allowed = allowed
+        self._done: dict[Expr, Expr] = {}
+
+    def __call__(self, expr: Expr) -> Expr:
+        return rewrite(expr, lambda node: self(node.args[0]) if node.op is Op.GUARD else None, self._finish, self._done)
+
+    def _finish(self, original: Expr, node: Expr) -> Expr:
+        if node.op is Op.WRAP:
+            return node.args[0]
+        node = _without_enums(node)
+        while better := next((it for it in _candidates(node) if surely(apply(Op.EQ, it, node), self._allowed)), None):
+            node = better
+        return node
+
+
+def _without_enums(node: Expr) -> Expr:
+    """A member is its name beside a string, and its number beside a number."""
+    values = [unwrapped(arg) for arg in node.args]
+    if node.op in (Op.ITE, Op.NAMED) or not any(value.op is Op.ENUM for value in values):
+        return node
+    by_name = node.op in (Op.EQ, Op.NE) and any(
+        it.op is not Op.ENUM and sort_of(it) is not Sort.NUMBER for it in values
+    )
+    pairs = zip(node.args, values, strict=True)
+    return node.with_args(tuple(value.args[by_name] if value.op is Op.ENUM else arg for arg, value in pairs))
+
+
+def _candidates(node: Expr) -> Iterator[Expr]:
+    match node.op, node.args:
+        case Op.TRUNC_DIV, args:
+            yield apply(Op.FLOOR_DIV, *args)
+        case Op.TRUNC_MOD, args:
+            yield apply(Op.MOD, *args)
+        case Op.FLOOR_DIV, [top, bottom]:
+            yield from (apply(Op.CEIL, term / bottom) for term in _leading_terms(top))
+        case Op.ALIGN_DOWN, [top, step]:
+            yield from (apply(Op.ALIGN_UP, term, step) for term in _leading_terms(top))
+        case Op.MUL, [count, _] if count.op is Op.CEIL and count.args[0].op is Op.DIV:
+            yield apply(Op.ALIGN_UP, *count.args[0].args)
+        case Op.MUL, [count, _] if count.op is Op.FLOOR_DIV:
+            yield apply(Op.ALIGN_DOWN, *count.args)
+        case Op.BIT_AND, [value, mask] if isinstance(bits := constant_value(mask), int) and bits:
+            yield apply(Op.MOD, value, bits + 1) if bits & 1 else apply(Op.ALIGN_DOWN, value, bits & -bits)
+        case Op.SHIFT_LEFT, [value, count] if value.op is Op.LITERAL and value.data == 1:
+            yield apply(Op.POW, literal(2), count)
+        case Op.ITE, [test, *arms] if {*map(unwrapped, unwrapped(test).args)} == {*map(unwrapped, arms)}:
+            if all(sort_of(arm) is Sort.NUMBER for arm in arms):
+                yield from (apply(op, *arms) for op in (Op.MIN, Op.MAX))
+
+
+def _leading_terms(total: Expr) -> Iterator[Expr]:
+    """`n + b` and `n`, for `n + b - 1`."""
+    for _ in range(2):
+        if total.op in (Op.ADD, Op.SUB):
+            total = total.args[0]
+            yield total

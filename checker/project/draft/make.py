@@ -1,0 +1,187 @@
+"""Draft a rule file, and try it out as `check` would until it passes."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from checker.checks.run import check_design, load_model
+from checker.design.claims import Reading
+from checker.design.declarations import Design
+from checker.design.errors import SpecproofError
+from checker.design.findings import Report, Severity
+from checker.design.sources import Sources
+from checker.project.draft.formulas import Writer
+from checker.project.draft.idioms import Restater
+from checker.project.draft.naming import choose_names
+from checker.project.draft.narrowing import assumptions_for
+from checker.project.draft.sheet import Sheet
+from checker.project.draft.survey import Guess, Shape, Survey, Wanted, name_for, words_of
+from checker.prover.ladder import find
+from checker.readers.code.read import CPP_SUFFIXES, PYTHON_SUFFIXES
+from checker.readers.rule_file.load import load_design
+from checker.terms.expr import Op, all_of, apply, variable
+from checker.terms.facts import Sort, sort_of
+from checker.terms.walk import written_inputs
+
+MAX_GIVEN = 60
+MAX_WANTED = 40
+# The ends of a guessed range: those that suit most code, then for code that needs large numbers, and small ones.
+_ENDS = ((1, 4096), (0, 2**24), (1, 32))
+
+
+class Draft(NamedTuple):
+    text: str
+    report: Report
+
+
+def survey(file: str, function: str, sources: Sources) -> Survey:
+    suffix = PurePosixPath(file).suffix.lower()
+    if suffix in PYTHON_SUFFIXES:
+        from checker.project.draft.python_survey import survey_python
+
+        return survey_python(file, function, sources)
+    if suffix in CPP_SUFFIXES:
+        from checker.project.draft.cpp_survey import survey_cpp
+
+        return survey_cpp(file, function, sources)
+    raise SpecproofError(f"{file} is not Python, C or C++ by its suffix")
+
+
+def make_draft(file: str, found: Survey, path: str, sources: Sources) -> Draft:
+    """The first draft that passes, or else the first that could be made."""
+    drafts = []
+    for ends in _ENDS:
+        if draft := _Drafter(file, found, ends, _WithDraft(sources, path)).run():
+            if draft.report.passes():
+                return draft
+            drafts.append(draft)
+    if not drafts:
+        raise SpecproofError(f"`{found.name}` fails for every input that was tried; write its rule file by hand")
+    return drafts[0]
+
+
+class _WithDraft(Sources):
+    """The project as it will be once the draft is saved."""
+
+    def __init__(self, sources: Sources, path: str) -> None:
+        super().__init__(sources.root)
+        self.path = path
+        self.text = ""
+
+    def read(self, path: str) -> str:
+        return self.text if path == self.path else super().read(path)
+
+
+class _Drafter:
+    def __init__(self, file: str, found: Survey, ends: tuple[int, int], sources: _WithDraft) -> None:
+        self.found = found
+        self.sources = sources
+        self.sheet = Sheet(file, found.call, ends)
+
+    def run(self) -> Draft | None:
+        """None if the code fails on all of the guessed inputs."""
+        sheet = self.sheet
+        for name, guess in self.found.parameters:
+            sheet.arguments.append(self._add_input(guess, name.strip("_") or "value"))
+        for source in self.found.members:
+            self._add_given(source)
+        reading = self._read_all(self.found.results) or self._read_all(self.found.locals)
+        if reading is None:
+            why = next((f": {source} is left out, as {why}" for source, why in sheet.left_out.items()), "")
+            raise SpecproofError(f"`{self.found.name}` gives no number, Boolean or string that can be read{why}")
+        if find(reading.returns).proved:
+            return None
+        reading = self._without_needless_inputs(reading)
+        return self._with_formulas(reading)
+
+    def _design(self) -> Design:
+        self.sources.text = self.sheet.text(f"`{self.found.name}` in {self.sheet.file}")
+        return load_design(self.sources.path, self.sources)
+
+    def _read(self) -> Reading:
+        return load_model(self._design(), self.sources).readings[0]
+
+    def _add_input(self, guess: Guess, *wishes: str) -> str:
+        name = self.sheet.fresh(*wishes)
+        self.sheet.inputs[name] = guess
+        return name
+
+    def _add_given(self, source: str) -> None:
+        """`chip.cores` is taken to be the same as `self.chip.cores`."""
+        words = words_of(source)
+        for other, name in self.sheet.given.items():
+            shorter, longer = sorted((other, source), key=len)
+            if longer.endswith((f".{shorter}", f"->{shorter}")) and len(words_of(shorter)) > 1:
+                self.sheet.given[source] = name
+                return
+        wishes = [name_for(words[-1]), name_for("_".join(word.strip("_") for word in words[-2:]))]
+        self.sheet.given[source] = self._add_input(self.found.guesses.get(words[-1], Guess()), *wishes)
+
+    def _read_all(self, wanted: list[Wanted]) -> Reading | None:
+        """Makes an input of each thing that the code cannot know. None if no value can be read even so."""
+        sheet = self.sheet
+        for name, source in wanted[:MAX_WANTED]:
+            sheet.gives[sheet.fresh(name, f"{name}_out")] = source
+        while sheet.gives:
+            reading = self._read()
+            if not reading.unread:
+                return reading
+            # A wanted value that is set by `given` would be compared with itself.
+            known = {*sheet.given, *sheet.gives.values(), ""}
+            needed = [why.given for why in reading.unread.values() if why.given not in known]
+            if needed and len(sheet.given) < MAX_GIVEN:
+                for source in dict.fromkeys(needed):
+                    self._add_given(source)
+                continue
+            for name, why in reading.unread.items():
+                sheet.left_out[sheet.gives.pop(name)] = f"{why.reason} ({why.at})"
+        return None
+
+    def _without_needless_inputs(self, reading: Reading) -> Reading:
+        """Drops the inputs that nothing depends on, and the words for which the code always fails."""
+        sheet, before = self.sheet, deepcopy(self.sheet)
+        parts = [part for claim in reading.claims.values() for part in (claim.value, claim.assigned)]
+        used = written_inputs(reading.returns, *parts)
+        for name, domain in used.items():
+            if sheet.inputs[name].shape is Shape.CHOICE:
+                settings = {value: apply(Op.EQ, variable(name, domain), value) for value in domain}
+                possible = [value for value, it in settings.items() if not find(all_of(it, reading.returns)).proved]
+                sheet.inputs[name] = sheet.inputs[name]._replace(values=tuple(possible))
+        unmatched = {snippet.text for snippet in reading.unused_given}
+        for needless in ({*sheet.inputs} - {*used}, {sheet.given[source] for source in unmatched}):
+            inputs = {name: guess for name, guess in sheet.inputs.items() if name not in needless}
+            given = {source: name for source, name in sheet.given.items() if name in inputs}
+            self.sheet = replace(sheet, inputs=inputs, given=given)
+            shorter = self._read()
+            if not shorter.unread and not find(shorter.returns).proved:
+                return shorter
+        self.sheet = before
+        return reading
+
+    def _with_formulas(self, reading: Reading) -> Draft | None:
+        """A formula that is not proved is taken out again, and the code then defines that name."""
+        assumptions = assumptions_for(reading)
+        allowed = all_of(*(each.condition for each in assumptions))
+        if find(allowed).proved:
+            return None
+        blank, restate = self.sheet, Restater(allowed)
+        values = {name: restate(claim.value) for name, claim in reading.claims.items()}
+        conditions = [restate(each.condition) for each in assumptions]
+        blank.example = next((name for name, value in values.items() if sort_of(value) is Sort.NUMBER), "")
+        names = choose_names(blank, values, conditions, self.found.lines, allowed)
+        while True:
+            self.sheet = deepcopy(blank)
+            writer = Writer(self.sheet, names)
+            for condition, assumption in zip(conditions, assumptions, strict=True):
+                writer.assume(condition, assumption.why)
+            for name, value in values.items():
+                writer.define(name, value)
+            report = check_design(self._design(), self.sources)
+            faulty = {finding.subject for finding in report.findings if finding.severity is Severity.ERROR}
+            faulty |= {check.subject for check in report.checks if check.verdict != "proved"}
+            if faulty.isdisjoint(values):
+                return Draft(self.sources.text, report)
+            values = {name: value for name, value in values.items() if name not in faulty}

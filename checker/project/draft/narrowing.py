@@ -1,0 +1,65 @@
+"""The assumptions under which the code neither fails nor overflows."""
+
+from typing import NamedTuple
+
+from checker.design.claims import Reading
+from checker.prover.ladder import prove
+from checker.terms.branches import reach
+from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
+from checker.terms.walk import operands, postorder, unwrapped
+
+MAX_ASSUMPTIONS = 24
+
+
+class Assumption(NamedTuple):
+    condition: Expr
+    why: str
+
+
+def assumptions_for(reading: Reading) -> list[Assumption]:
+    """Each rules out something that those before it allow."""
+    kept: list[Assumption] = []
+    for candidate in (*_against_failures(reading), *_against_overflow(reading)):
+        allowed = all_of(*(each.condition for each in kept))
+        if len(kept) < MAX_ASSUMPTIONS and not prove(candidate.condition, allowed).proved:
+            kept.append(candidate._replace(condition=_shortened(candidate.condition, allowed)))
+    return kept
+
+
+def _against_failures(reading: Reading) -> list[Assumption]:
+    return [
+        Assumption(_opposite(failure.condition), f"or the code {failure.reason} (line {failure.at.line})")
+        for failure in reading.failures
+    ]
+
+
+def _against_overflow(reading: Reading) -> list[Assumption]:
+    values = (claim.value for claim in reading.claims.values())
+    nodes = list(postorder(apply(Op.MAX, *values, reading.returns), children=operands))
+    wraps = [node for node in nodes if node.op is Op.WRAP]
+    reached = reach(nodes) if wraps else {}
+    return [
+        Assumption(
+            any_of(_opposite(reached[wrap]), fits), f"or {wrap.data} overflows (line {wrap.at and wrap.at.line})"
+        )
+        for wrap in wraps
+        for fits in (apply(Op.GE, wrap.args[0], wrap.data.low), apply(Op.LE, wrap.args[0], wrap.data.high))
+    ]
+
+
+def _opposite(condition: Expr, depth: int = 8) -> Expr:
+    """With the `not` moved inwards, where it reads better."""
+    while condition.op is Op.BRANCH:
+        condition = condition.args[0]
+    if condition.op is Op.NOT:
+        return condition.args[0]
+    if condition.op in (Op.AND, Op.OR) and depth:
+        return (any_of if condition.op is Op.AND else all_of)(*(_opposite(arg, depth - 1) for arg in condition.args))
+    return negate(condition)
+
+
+def _shortened(condition: Expr, allowed: Expr) -> Expr:
+    """Without the alternatives that cannot hold, such as the failures before it."""
+    flat = postorder(condition, children=lambda node: unwrapped(node).args if unwrapped(node).op is Op.OR else ())
+    alternatives = [node for node in flat if unwrapped(node).op is not Op.OR]
+    return any_of(*(each for each in alternatives if not prove(negate(each), allowed).proved))

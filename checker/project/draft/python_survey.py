@@ -1,0 +1,120 @@
+"""Survey a Python function or method."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from checker.design.sources import Sources
+from checker.project.draft.python_usage import Usage, word_of
+from checker.project.draft.survey import Guess, Survey, Wanted, name_for, no_such_function
+from checker.readers.code.python.syntax import own_nodes, parse_module, spelling
+
+
+def survey_python(path: str, name: str, sources: Sources) -> Survey:
+    body = parse_module(path, sources.read(path))
+    functions = dict(_functions(body))
+    wanted = name.replace("::", ".")
+    matches = [full for full in functions if full.endswith(f".{wanted}")]
+    full_name = matches[0] if wanted not in functions and len(matches) == 1 else wanted
+    if full_name not in functions:
+        raise no_such_function(path, name, matches or functions)
+    function, usage = functions[full_name], Usage(body)
+    parameters: list[tuple[str, Guess]] = []
+    arguments = ", ".join(_arguments(function, "." in full_name, usage, parameters))
+    decorators = [word_of(decorator) for decorator in function.decorator_list]
+    accessor = ".fget" if "property" in decorators else ".func" if "cached_property" in decorators else ""
+    targets = _targets(function)
+    stored = [Wanted(name_for(word_of(it)), spelling(it)) for it in targets if not isinstance(it, ast.Name)]
+    return Survey(
+        function.name,
+        range(function.lineno, (function.end_lineno or function.lineno) + 1),
+        f"{full_name}{accessor}({arguments})",
+        parameters,
+        results=[*_results(function, name_for(function.name), functions, usage), *stored],
+        locals=[Wanted(name_for(it.id), it.id) for it in targets if isinstance(it, ast.Name)],
+        guesses=usage.guesses,
+    )
+
+
+def _functions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, ast.FunctionDef]]:
+    for node in own_nodes(body):
+        if isinstance(node, ast.FunctionDef):
+            yield prefix + node.name, node
+        elif isinstance(node, ast.ClassDef):
+            yield from _functions(node.body, f"{prefix}{node.name}.")
+
+
+def _arguments(
+    function: ast.FunctionDef, is_method: bool, usage: Usage, parameters: list[tuple[str, Guess]]
+) -> Iterator[str]:
+    """Adds to `parameters` for each `{}`. What is no scalar keeps its default, or is unknown."""
+    signature, decorators = function.args, [word_of(decorator) for decorator in function.decorator_list]
+    positional = [*signature.posonlyargs, *signature.args]
+    defaults = [*[None] * (len(positional) - len(signature.defaults)), *signature.defaults, *signature.kw_defaults]
+    declared = list(zip([*positional, *signature.kwonlyargs], defaults, strict=True))
+    if is_method and "staticmethod" not in decorators:
+        declared = declared[1:]
+        if "classmethod" not in decorators:
+            yield "obj()"
+    has_skipped = False
+    for parameter, default in declared:
+        keyword = f"{parameter.arg}=" if has_skipped or parameter in signature.kwonlyargs else ""
+        fields = usage.fields.get(word_of(parameter.annotation))
+        if guess := usage.scalar(parameter.arg, parameter.annotation, default):
+            parameters.append((parameter.arg, guess))
+            yield keyword + "{}"
+        elif fields:
+            scalars = {
+                name: guess for name, it in fields.items() if (guess := usage.scalar(name, it.annotation, it.value))
+            }
+            parameters += scalars.items()
+            yield f"{keyword}{word_of(parameter.annotation)}({', '.join(name + '={}' for name in scalars)})"
+        elif default is None or parameter in signature.posonlyargs:
+            yield keyword + "_"
+        else:
+            has_skipped = True
+
+
+def _targets(function: ast.FunctionDef) -> list[ast.expr]:
+    """What the function assigns, in order: variables, attributes, and items with a fixed key."""
+    stored = [
+        node
+        for node in own_nodes(function.body)
+        if isinstance(node, (ast.Name, ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store)
+        if word_of(node).strip("_")
+    ]
+    return list({spelling(node): node for node in sorted(stored, key=lambda it: (it.lineno, it.col_offset))}.values())
+
+
+def _results(function: ast.FunctionDef, name: str, functions: dict[str, ast.FunctionDef], usage: Usage) -> list[Wanted]:
+    returned = [node for node in own_nodes(function.body) if isinstance(node, ast.Return) and node.value]
+    value = max(returned, key=lambda node: node.lineno).value if returned else None
+    if isinstance(value, ast.Name):
+        assignments = (node for node in own_nodes(function.body) if isinstance(node, (ast.Assign, ast.AnnAssign)))
+        sources = [
+            node.value for node in assignments if value.id == word_of(getattr(node, "target", None) or node.targets[0])
+        ]  # type: ignore[union-attr]
+        value = sources[0] if sources else value
+    match value:
+        case None:
+            return []
+        case ast.Tuple(items) | ast.List(items):
+            names = [
+                word_of(it) if isinstance(it, (ast.Name, ast.Attribute)) else f"{name}_{n}"
+                for n, it in enumerate(items)
+            ]
+            return [Wanted(name_for(each), f"result[{place}]") for place, each in enumerate(names)]
+        case ast.Dict(keys):
+            texts = [key.value for key in keys if isinstance(key, ast.Constant) and isinstance(key.value, str)]
+            return [Wanted(name_for(text), f"result[{text!r}]") for text in texts]
+        case ast.Call(callee, _, keywords):
+            word, given = word_of(callee), [keyword.arg for keyword in keywords if keyword.arg]
+            if word == "dict":
+                return [Wanted(key, f"result[{key!r}]") for key in given]
+            if fields := list(usage.fields.get(word, given if word[:1].isupper() else ())):
+                return [Wanted(each, f"result.{each}") for each in fields]
+            others = {full: it for full, it in functions.items() if it is not function}
+            if helper := next((it for it in others.values() if it.name == word), None):
+                return _results(helper, name, others, usage)
+    return [Wanted(name, "result")]

@@ -1,0 +1,144 @@
+"""Guess what each word in a Python file stands for, from how the file uses it."""
+
+from __future__ import annotations
+
+import ast
+from collections import defaultdict
+from fractions import Fraction
+
+from checker.project.draft.survey import Guess, Shape
+from checker.terms.domain import Scalar, tidy
+
+_SHAPES = {"int": Shape.WHOLE, "float": Shape.REAL, "bool": Shape.TRUTH, "str": Shape.CHOICE}
+_STRING_METHODS = ("lower", "upper", "strip", "startswith", "endswith")
+_CONTAINER_CALLS = ("len", "sum", "zip", "enumerate", "getattr", "hasattr", "sorted", "prod")
+# Stands for every string that the code does not mention.
+_ANOTHER = "other"
+
+
+def word_of(node: ast.AST | None) -> str:
+    """`heads` for `heads`, `cfg.heads`, `cfg["heads"]`, `cfg.get("heads")` and `heads.lower()`."""
+    match node:
+        case ast.Name(word) | ast.Attribute(_, word) | ast.Constant(str() as word):
+            return word
+        case ast.Subscript(_, ast.Constant(str() as word)):
+            return word
+        case ast.Call(ast.Attribute(_, "get"), [ast.Constant(str() as word), *_]):
+            return word
+        case ast.Call(ast.Attribute(owner, method)) if method in _STRING_METHODS:
+            return word_of(owner)
+        case ast.Call(callee):
+            return word_of(callee)
+    return ""
+
+
+def _literals(node: ast.AST | None) -> list[Scalar]:
+    match node:
+        case ast.Constant(str() | bool() | int() as value):
+            return [value]
+        case ast.Constant(float() as value) if abs(value) < 1e300:
+            return [tidy(Fraction(repr(value)))]
+        case ast.Tuple(items) | ast.List(items) | ast.Set(items):
+            return [value for item in items for value in _literals(item)]
+        case ast.Dict(keys):
+            return [value for key in keys for value in _literals(key)]
+    return []
+
+
+class Usage:
+    """`fields` holds those of each dataclass and named tuple."""
+
+    def __init__(self, body: list[ast.stmt]) -> None:
+        self.fields: dict[str, dict[str, ast.AnnAssign]] = {}
+        self._members: dict[str, list[Scalar]] = {}
+        self._tables: dict[str, list[Scalar]] = {}
+        self._values: defaultdict[str, list[Scalar]] = defaultdict(list)
+        self._declared: dict[str, tuple[ast.expr | None, ast.expr | None]] = {}
+        self._objects: set[str] = set()
+        self._tested: set[str] = set()
+        self._counted: set[str] = set()
+        nodes = [node for statement in body for node in ast.walk(statement)]
+        for node in nodes:
+            self._note_definition(node)
+        for node in nodes:
+            self._note_use(node)
+
+    @property
+    def guesses(self) -> dict[str, Guess]:
+        words = sorted({*self._values, *self._declared, *self._tested})
+        return {word: it for word in words if (it := self.scalar(word, *self._declared.get(word, (None, None))))}
+
+    def scalar(self, word: str, annotation: ast.expr | None, default: ast.expr | None) -> Guess | None:
+        """None if it seems to be no number, Boolean or string."""
+        types = [word_of(node) for node in ast.walk(annotation)] if annotation else []
+        types = [name for name in types if name not in ("", "Optional", "Union", "typing", "Any")]
+        if "Literal" in types and isinstance(annotation, ast.Subscript):
+            return Guess(Shape.CHOICE, tuple(_literals(annotation.slice)))
+        if types and types[0] in self._members:
+            return None if word in self._objects else Guess(Shape.CHOICE, tuple(self._members[types[0]]))
+        own = _literals(default) if isinstance(default, ast.Constant) else []
+        is_object = word in self._objects or not isinstance(default, (ast.Constant, ast.UnaryOp, ast.BinOp, type(None)))
+        if types[0] not in _SHAPES if types else is_object and not own:
+            return None
+        seen = [*own, *self._values[word]]
+        shape = _SHAPES[types[0]] if types else self._shape(word, own, seen)
+        if shape is Shape.CHOICE:
+            strings = [value for value in seen if isinstance(value, str)]
+            return Guess(shape, tuple(dict.fromkeys([*strings, _ANOTHER])))
+        return Guess(shape, tuple(value for value in seen if not isinstance(value, (str, bool))))
+
+    def _shape(self, word: str, own: list[Scalar], seen: list[Scalar]) -> Shape:
+        if any(isinstance(value, str) for value in own or seen):
+            return Shape.CHOICE
+        if any(isinstance(value, bool) for value in own) or (word in self._tested - self._counted and not own):
+            return Shape.TRUTH
+        return Shape.REAL if any(isinstance(value, Fraction) for value in seen) else Shape.WHOLE
+
+    def _note_definition(self, node: ast.AST) -> None:
+        match node:
+            case ast.ClassDef(name, bases, _, body, decorators):
+                marks = [word_of(mark) for mark in (*bases, *decorators)]
+                if any(mark.endswith("Enum") for mark in marks):
+                    self._members[name] = [word_of(it.targets[0]) for it in body if isinstance(it, ast.Assign)]
+                elif "dataclass" in marks or "NamedTuple" in marks:
+                    fields = (it for it in body if isinstance(it, ast.AnnAssign))
+                    self.fields[name] = {word_of(it.target): it for it in fields if "ClassVar" not in ast.dump(it)}
+            case ast.Assign([target], ast.Dict() | ast.Tuple() | ast.List() | ast.Set() as table):
+                self._tables[word_of(target)] = _literals(table)
+            case ast.AnnAssign(target, annotation, value):
+                self._declared.setdefault(word_of(target), (annotation, value))
+                self._tables[word_of(target)] = _literals(value) if isinstance(value, ast.Dict) else []
+            case ast.arg(name, annotation) if annotation:
+                self._declared.setdefault(name, (annotation, None))
+
+    def _note_use(self, node: ast.AST) -> None:
+        match node:
+            case ast.Compare(left, operators, rights) if not isinstance(operators[0], (ast.Is, ast.IsNot)):
+                for one, other in ((left, rights[0]), (rights[0], left)):
+                    self._counted.add(word_of(one))
+                    self._values[word_of(one)] += self._mentioned(other)
+            case ast.Match(subject, cases):
+                patterns = (it for case in cases for it in ast.walk(case.pattern) if isinstance(it, ast.MatchValue))
+                self._values[word_of(subject)] += [value for it in patterns for value in self._mentioned(it.value)]
+            case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key, *_]):
+                self._objects.add(word_of(table))
+                self._values[word_of(key)] += [it for it in self._mentioned(table) if isinstance(it, str)]
+            case ast.Attribute(owner, attribute) if attribute not in (*_STRING_METHODS, "bit_length"):
+                self._objects.add(word_of(owner))
+            case (
+                ast.For(_, items) | ast.comprehension(_, items) | ast.Starred(items) | ast.Assign([ast.Tuple()], items)
+            ):
+                self._objects.add(word_of(items))
+            case ast.Call(ast.Name(callee), [first, *_]) if callee in _CONTAINER_CALLS:
+                self._objects.add(word_of(first))
+            case ast.Call(ast.Name(callee)):
+                self._objects.add(callee)
+            case ast.BinOp(left, _, right):
+                self._counted |= {word_of(left), word_of(right)}
+            case ast.If(test) | ast.IfExp(test) | ast.UnaryOp(ast.Not(), test):
+                self._tested.update(map(word_of, test.values if isinstance(test, ast.BoolOp) else [test]))
+
+    def _mentioned(self, node: ast.AST) -> list[Scalar]:
+        if isinstance(node, ast.Attribute) and word_of(node.value) in self._members:
+            return self._members[word_of(node.value)]
+        return _literals(node) or self._tables.get(word_of(node), [])
