@@ -45,7 +45,7 @@ def decode(text: str) -> Any:
 
 def _tagged(value: Any) -> object:
     """A JSON scalar, or the name of a type with the arguments that build the value."""
-    if value is None or type(value) in (str, int, float, bool):
+    if value is None or (isinstance(value, str | int | float) and type(value) not in _PLAIN):
         return value
     if isinstance(value, Enum):
         parts = [value.value]

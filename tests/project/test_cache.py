@@ -55,7 +55,7 @@ def test_a_cached_run_prints_what_a_cold_one_does(project, checked):
     shutil.copytree(CHECKOUT / "examples/asw-regression", ".", dirs_exist_ok=True, ignore=lambda *_: [cache.FOLDER])
     fresh = check_project(Path())
     checked.clear()
-    assert repr(check_project(Path())) == repr(fresh)
+    assert check_project(Path()) == fresh
     assert checked == []
 
 
