@@ -66,6 +66,14 @@ def windows(expr: Expr, *, rough: bool = False, zeros_round: bool = True) -> lis
     return [rounded, Window(value, value).widened(ROUGHLY)] if rough else [rounded]
 
 
+def same_value(left: Expr, right: Expr, rough: bool = False) -> bool:
+    """For two sides that are numbers only. One that is a lone number may be rounded from the other."""
+    if written_number(left) and not written_number(right):
+        left, right = right, left
+    values = filter(None, [spread(left)]) if written_number(right) else windows(left)
+    return any(window.meets(value) for value in values for window in windows(right, rough=rough))
+
+
 def _step(spelling: str, zeros_round: bool) -> Fraction:
     """`76,000` is rounded to thousands, but the zeros of `4000` and `180` are taken as exact."""
     digits = spelling.rstrip("0")

@@ -4,24 +4,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from checker.checks.documents.excuses import other_meaning
 from checker.checks.documents.judgement import RIGHT, Fault, Judgement
 from checker.checks.documents.numbers import (
     binary_advice,
     exact_value,
     in_binary_units,
-    spread,
+    same_value,
     units_in,
-    windows,
     with_units,
     without_units,
     written_number,
 )
 from checker.readers.markdown.statement import Link, Statement, Term
-from checker.terms.expr import Expr, Op, literal, measured
+from checker.terms.expr import Expr, Op, measured
 from checker.terms.unit import Unit
 from checker.terms.walk import postorder
 
-_WORD_SIZES = (8, 16, 32, 64)
 _DECIMAL_FACTORS = frozenset(Fraction(1000) ** power for power in (-4, -3, -2, -1, 1, 2, 3, 4)) | {60, 3600}
 _BINARY_DIVISORS = frozenset({8, *(1024**power for power in range(1, 5))})
 
@@ -56,7 +55,7 @@ def judge_step(left: Term, link: Link, nearby_units: Sequence[Unit] = ()) -> Jud
         if advice := binary_advice(*(was for was, now in ((first, one), (second, other)) if was is not now)):
             if _agree(one, other, rough):
                 return Judgement(Fault.BINARY_UNIT, right, reason=advice)
-    if excuse := _excuse(first, second, rough, nearby_units):
+    if excuse := other_meaning(first, second, rough, nearby_units):
         return Judgement(Fault.UNCLEAR, right, reason=excuse)
     return Judgement(Fault.WRONG_SUM, right, written=second, target=first, other=left)
 
@@ -71,17 +70,7 @@ def numeric_readings(term: Term) -> list[Expr]:
 
 
 def _agree(left: Expr, right: Expr, rough: bool) -> bool:
-    return any(_same_value(*pair, rough) for pair in _ways_to_compare(left, right))
-
-
-def _same_value(left: Expr, right: Expr, rough: bool) -> bool:
-    if written_number(left) and not written_number(right):
-        left, right = right, left
-    value = spread(left)
-    if value is None:
-        return False
-    values = [value] if written_number(right) else windows(left)
-    return any(window.meets(it) for window in windows(right, rough=rough) for it in values)
+    return any(same_value(*pair, rough) for pair in _ways_to_compare(left, right))
 
 
 def _ways_to_compare(left: Expr, right: Expr) -> Iterator[tuple[Expr, Expr]]:
@@ -111,33 +100,3 @@ def _converts(expr: Expr) -> bool:
             if factor in _DECIMAL_FACTORS or (node.op is Op.DIV and factor in _BINARY_DIVISORS):
                 return True
     return False
-
-
-def _excuse(left: Expr, right: Expr, rough: bool, nearby_units: Sequence[Unit]) -> str:
-    """Another meaning, under which the sum is right."""
-    value, written, theirs = exact_value(left) or 0, exact_value(right) or 0, units_in(right)
-    if theirs and not units_in(left):
-        for unit in nearby_units:
-            implied = measured(left, unit)
-            pairs = ((implied, right), (in_binary_units(implied), in_binary_units(right)))
-            if unit.dimension == theirs[-1].dimension and any(_same_value(*pair, rough) for pair in pairs):
-                return f"its left side may be in {unit.spelling}"
-    if any(abs(value - written) == 2**bits and -(2 ** (bits - 1)) <= written < 2**bits for bits in _WORD_SIZES):
-        if abs(written) < 2 or (written < 0) != (value < 0):
-            return "it may be about integers that wrap around"
-    if any(node.op in (Op.MOD, Op.FLOOR_DIV) for node in postorder(left)) and any(
-        node.op is Op.NEG for node in postorder(left)
-    ):
-        return "languages differ on the division of negative numbers"
-    number = written_number(right)
-    if value.denominator > 1 and abs(value - written) < abs(value) / 100:
-        if number is None or (number.data >= 1000 and number.data % 10 == 0 and _same_tens(left, right)):
-            return "it may be calculated from rounded figures"
-    return ""
-
-
-def _same_tens(left: Expr, right: Expr) -> bool:
-    """Whether `2550` is right if its last zero is rounding."""
-    tens = (exact_value(without_units(right)) or 0) // 10
-    written = literal(tens * 10, spelling=f"{tens}e1")
-    return _agree(left, next((measured(written, unit) for unit in units_in(right)), written), False)

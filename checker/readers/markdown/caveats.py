@@ -11,8 +11,6 @@ from checker.readers.markdown.stream import Stream
 
 _RANGE = re.compile(r"(\d+(?:\.\d+)?) ?[-–] ?(\d+(?:\.\d+)?)(?: ?[^\d\s+*/×-]+)?")
 _ALTERNATIVES = re.compile(r"[\d.]+(?: ?/ ?[\d.]+){2,}(?: ?[^\d\s]+)?")
-_SHAPE = re.compile(r"\d+(?:[x×]\d+)+")
-_BITS = re.compile(r"(?<![\d.,])0\d|\d \^ \d")
 
 
 def lists_values(stream: Stream, run: Run) -> bool:
@@ -30,23 +28,34 @@ def lists_values(stream: Stream, run: Run) -> bool:
 
 
 def caveat_of(stream: Stream, chain: Chain) -> str:
-    """For a statement of any kind."""
-    before, last = stream.before(chain.start), chain.runs[-1]
-    if words.DENIAL.search(before):
-        return "the text denies it"
-    if words.QUALIFIER.search(before) and not stream.is_cut(chain.start):
-        return "the word before it may make it another quantity"
-    if words.TYPE_WORD.match(stream.word(chain.start - 1)) and not stream.is_cut(chain.start):
-        return "it is a line of code"
-    if lists_values(stream, last) or _is_tilde_range(stream, chain):
-        return "it gives a range or a list of values"
     if "!=" in chain.relations:
         return "`≠` may only deny a formula"
-    if last.is_number and stream[last.end].kind is Kind.WORD and not stream.is_cut(last.end):
-        label = stream[last.end].text
-        if words.SCALE_WORD.match(label) or words.COMPARATIVE.match(label):
-            return f"`{label}` may change what the number means"
-    return "" if _starts_cleanly(stream, chain.start) else "it may be the end of a longer expression"
+    if _is_tilde_range(stream, chain):
+        return "it gives a range of values"
+    return caveat_before(stream, chain.start) or caveat_after(stream, chain.runs[-1])
+
+
+def caveat_before(stream: Stream, start: int) -> str:
+    before = stream.before(start)
+    if words.DENIAL.search(before):
+        return "the text denies it"
+    if stream[start].kind is Kind.NAME and not stream.is_cut(start):
+        if words.QUALIFIER.search(before):
+            return "the word before it may make it another quantity"
+        if words.TYPE_WORD.match(stream.word(start - 1)):
+            return "it is a line of code"
+    return "" if _starts_cleanly(stream, start) else "it may be the end of a longer expression"
+
+
+def caveat_after(stream: Stream, last: Run) -> str:
+    if lists_values(stream, last):
+        return "it gives a range or a list of values"
+    following = stream[last.end]
+    labels = [*last.labels, *([following] if following.kind is Kind.WORD and not stream.is_cut(last.end) else [])]
+    for label in labels if last.is_number else ():
+        if words.SCALE_WORD.match(label.text) or words.COMPARATIVE.match(label.text):
+            return f"`{label.text}` may change what the number means"
+    return ""
 
 
 def _is_tilde_range(stream: Stream, chain: Chain) -> bool:
@@ -75,21 +84,3 @@ def _starts_cleanly(stream: Stream, start: int) -> bool:
 
 def _follows_setting(stream: Stream, start: int) -> bool:
     return stream.word(start - 1) == "/" and stream[start].kind is Kind.NAME and stream[start - 3].spells("=")
-
-
-def caveat_of_sum(stream: Stream, chain: Chain, left: Run, right: Run) -> str:
-    """For two sides that are numbers only."""
-    texts = [stream.source(run.start, run.end) for run in (left, right)]
-    if any(run.labels and not run.is_number for run in (left, right)):
-        return "its numbers have labels, which may be units"
-    if any(_BITS.search(text) for text in texts):
-        return "it may be about bits"
-    if _SHAPE.fullmatch(texts[1]) or lists_values(stream, left):
-        return "its numbers may be a shape or a range"
-    label = stream[right.end]
-    is_short = label.kind is Kind.WORD and len(label.text) <= 3 and label.text.isascii() and not label.text.islower()
-    if is_short and not stream.is_cut(right.end):
-        return f"`{label.text}` may be a unit"
-    if words.ROUNDED_SOMEHOW.match(stream.after(right.end)):
-        return "it is rounded in words"
-    return caveat_of(stream, chain) if chain.runs[0] is left or chain.runs[-1] is right else ""

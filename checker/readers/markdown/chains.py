@@ -86,12 +86,29 @@ def _chain_from(stream: Stream, head: Run) -> Chain:
         relation, start = found
         is_worded = stream[chain.end].kind is not Kind.RELATION or stream[chain.end].spells("~")
         value = _choice(stream, name, start) or run_at(stream, start, is_value=True, sets_input=sets_input)
-        if is_worded and (value is None or value.tokens[0].kind is Kind.WORD):
+        if is_worded and not (value and _joins_in_words(stream, chain.runs[-1], relation, value)):
             break
         chain.worded = chain.worded or is_worded
         chain.relations.append(relation)
         chain.runs.append(value or Run(start, start))
     return chain
+
+
+def _joins_in_words(stream: Stream, left: Run, relation: str, right: Run) -> bool:
+    """Not in "the budget is D = …", where the words only lead up to a statement."""
+    if Kind.WORD in (left.tokens[0].kind, right.tokens[0].kind):
+        return False
+    starts_statement = stream[right.end].kind is Kind.RELATION
+    if relation == "is":
+        is_value = (
+            right.is_number or [token.kind for token in right.tokens] == [Kind.STRING] or stream[right.start].rival
+        )
+        return bool(lone_name(left) and is_value) and not starts_statement
+    if not stream.names.named_in(left.tokens):
+        return not starts_statement and (
+            relation != "≈" or right.is_number or bool(stream.names.named_in(right.tokens))
+        )
+    return not (starts_statement and lone_name(right))
 
 
 def _relation_at(stream: Stream, place: int) -> tuple[str, int] | None:

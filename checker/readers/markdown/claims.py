@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise
 
 from checker.design.declarations import Condition, Role
 from checker.notation.parser import parse_prefix
 from checker.notation.tokens import Kind
-from checker.readers.markdown.caveats import caveat_of, caveat_of_sum
+from checker.readers.markdown.caveats import caveat_of
 from checker.readers.markdown.chains import ORDERS, lone_name
 from checker.readers.markdown.conditions import negated
 from checker.readers.markdown.masking import MASK
@@ -18,11 +17,10 @@ from checker.readers.markdown.runs import OPERATORS, Run
 from checker.readers.markdown.sentences import Mention
 from checker.readers.markdown.statement import Form, Link, Premise, Statement, Term
 from checker.readers.markdown.stream import Stream
+from checker.readers.markdown.sums import find_sums
 from checker.readers.markdown.terms import Unreadable, read_term
 from checker.terms.printing.text import show
 from checker.terms.walk import references
-
-_UNITS_WITHIN = 400  # tokens
 
 
 class Claims:
@@ -40,11 +38,15 @@ class Claims:
     def statements(self) -> list[Statement]:
         form, runs = self._mention.form, self._chain.runs
         if form is Form.CONDITION:
-            return [replace(self._blank, form=form)] if self._declared(*runs) else []
+            return [*[replace(self._blank, form=form)] * bool(self._declared(*runs)), *self._sums(0, len(runs))]
         if form is Form.SETTING:
-            return [replace(self._blank, form=form), *self._sums()]
+            return [replace(self._blank, form=form), *self._sums(0, len(runs))]
         first_order = next((at for at, it in enumerate(self._chain.relations) if it in (*ORDERS, "is")), len(runs) - 1)
-        return [*self._equations(first_order + 1), *self._inequality(first_order)]
+        return [
+            *self._equations(first_order + 1),
+            *self._inequality(first_order),
+            *self._sums(first_order + 1, len(runs)),
+        ]
 
     @cached_property
     def _terms(self) -> list[Term | Unreadable]:
@@ -81,7 +83,7 @@ class Claims:
         elif len(places) > 1 and (head := self._head(places, lone)) is not None:
             yield from self._equation(head, [place for place in places if place != head])
         else:
-            yield from self._sums()
+            yield from self._sums(0, count)
 
     def _is_numeric(self, place: int) -> bool:
         term = self._terms[place]
@@ -198,32 +200,17 @@ class Claims:
         elif broken:
             yield from self._unreadable(subject, runs[broken], str(terms[broken]))
 
-    def _sums(self) -> Iterator[Statement]:
-        """Each stretch of the chain that is numbers only."""
-        runs, stretch = self._chain.runs, list[int]()
-        for place in range(len(runs) + 1):
-            is_joined = place < len(runs) and (not stretch or self._chain.relations[place - 1] in ("=", "≈"))
-            if is_joined and self._is_numeric(place):
-                stretch.append(place)
-                continue
-            if any(_calculates(runs[left], runs[right]) for left, right in pairwise(stretch)):
-                yield self._sum(stretch)
-            stretch = [place] if place < len(runs) and self._is_numeric(place) else []
-
-    def _sum(self, places: list[int]) -> Statement:
-        stream, chain = self._stream, self._chain
-        head, *rest = (term for place in places if isinstance(term := self._terms[place], Term))
-        links = tuple(Link(chain.relations[place - 1], term) for place, term in zip(places[1:], rest, strict=True))
-        caveats = (
-            caveat_of_sum(stream, chain, chain.runs[left], chain.runs[right]) for left, right in pairwise(places)
+    def _sums(self, first: int, end: int) -> Iterator[Statement]:
+        numbers = (
+            {
+                place: term
+                for place in range(first, end)
+                if isinstance(term := self._terms[place], Term) and term.is_numeric
+            }
+            if end - first > 1
+            else {}
         )
-        start, end = chain.runs[places[0]].start, chain.runs[places[-1]].end
-        around = (*stream.tokens[max(0, start - _UNITS_WITHIN) : start], *stream.tokens[end : end + _UNITS_WITHIN])
-        units = tuple(dict.fromkeys(token.value for token in around if token.kind is Kind.UNIT))
-        caveat = next(filter(None, caveats), "")
-        return Statement(
-            Form.SUM, head.at, stream.source(start, end), "", head, links, caveat=caveat, nearby_units=units
-        )
+        return find_sums(self._stream, self._chain, numbers)
 
     def _premise(self, subject: str, links: list[Link], *, is_formula: bool) -> Premise:
         mention = self._mention
@@ -248,22 +235,3 @@ class Claims:
 
 def _is_word(run: Run) -> bool:
     return all(token.kind is Kind.WORD for token in run.tokens)
-
-
-def _calculates(left: Run, right: Run) -> bool:
-    """Two lone numbers are a sum only if both have units: `0 = off` and `1 = 1` are none."""
-    if any(token.kind in (Kind.STRING, Kind.KEYWORD) and not token.spells("pi") for token in left.core + right.core):
-        return False
-    if not all(any(token.kind is Kind.NUMBER for token in run.core) for run in (left, right)):
-        return False
-    plain = [
-        [token for token in run.core if not token.spells("-", "+", "(", ")", "[", "]", "{", "}")]
-        for run in (left, right)
-    ]
-    if all(len(tokens) == 1 for tokens in plain):
-        return False
-    counts = [
-        sum(token.kind is Kind.NUMBER or token.kind is Kind.FUNCTION or token.spells("√") for token in it)
-        for it in plain
-    ]
-    return max(counts) > 1 or all(tokens[-1].kind is Kind.UNIT for tokens in plain)

@@ -52,13 +52,21 @@ class Names:
         return token.kind is Kind.NAME and token.value in self.declared and self.declared[token.value].unit is not None
 
     def is_boolean(self, name: str) -> bool:
+        return isinstance(self._sample(name), bool)
+
+    def is_choice(self, name: str) -> bool:
+        """Whether its values are words or truth values."""
+        return isinstance(self._sample(name), (bool, str))
+
+    def _sample(self, name: str) -> object:
+        """A value of the name's sort, where that shows at a glance."""
         declared = self.declared.get(name)
         if declared is None or declared.formula is None:
-            return bool(declared and declared.domain and isinstance(declared.domain.smallest, bool))
+            return declared and declared.domain and declared.domain.smallest
         value = unwrapped(declared.formula)
         while value.op is Op.ITE:
             value = value.args[1]
-        return value.op in _CONDITIONS or isinstance(value.data, bool)
+        return value.op in _CONDITIONS or (value.data if value.op is Op.LITERAL else None)
 
     def is_formula(self, text: str) -> bool:
         try:

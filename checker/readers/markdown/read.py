@@ -23,10 +23,10 @@ from checker.readers.markdown.sections import names_heading
 from checker.readers.markdown.sentences import Context, Sentences
 from checker.readers.markdown.statement import Form, Premise, Statement
 from checker.readers.markdown.stream import Stream
+from checker.readers.markdown.sums import may_hold_sum
 from checker.readers.markdown.tables import table_passages
 from checker.terms.location import Location
 
-_MAY_RELATE = re.compile(r"[=＝≈≃≅≒~～∼≡约等]|about|approx|roughly|around|equal|\\sim|&\w+;", re.IGNORECASE)
 _WHERE = re.compile(r"(?:\bwhere|\bwith|\bhere|其中|式中|这里)\W*$", re.IGNORECASE)
 
 
@@ -51,16 +51,16 @@ class _Section:
 
     def __init__(self, blocks: list[Block], entries: list[DocumentEntry], names: Names, is_issue: bool) -> None:
         self._path, self._entries, self._is_issue = entries[0].path, entries, is_issue
-        self._blocks = [block for block in blocks if names.declared or _may_hold_sum(block)]
+        self._blocks = [block for block in blocks if names.declared or may_hold_sum(_written(block))]
         self._names = names.local({spelled: name for entry in entries for spelled, name in entry.names.items()})
         self._contexts: dict[Passage, Context] = {}
         self._histories: dict[Passage | None, list[Branch]] = {}
-        self._parents: dict[Passage, Passage | None] = {}
+        self._parents: dict[Passage | None, Passage | None] = {}
         self._placed: list[Placed] = []
         self._premises: dict[Block, Premise] = {}
 
     def statements(self) -> list[Statement]:
-        passages = list(self._passages())
+        passages = [it for it in self._passages() if self._names.declared or may_hold_sum(it.text)]
         streams = [self._stream(passage) for passage in passages]
         spellings = [it for stream in streams for it in helper_spellings(stream)] if self._names.declared else []
         if spellings:
@@ -125,10 +125,10 @@ class _Section:
         else:
             context.held = (*lead.held, *lead.branches) if lead else ()
             # With no condition of its own to nest them under, a lead's items are siblings of what came before.
-            parent = passage.lead if lead and lead.branches else passage.lead and self._parents[passage.lead]
+            parent = passage.lead if lead and lead.branches else self._parents.get(passage.lead)
             context.history = self._histories.setdefault(parent, [])
             self._parents[passage] = parent
-        self._parents.setdefault(passage, passage.lead and self._parents[passage.lead])
+        self._parents.setdefault(passage, self._parents.get(passage.lead))
         self._contexts[passage] = context
         return context
 
@@ -153,6 +153,5 @@ class _Section:
                 self._placed.append(Placed(statement, block, looks_back))
 
 
-def _may_hold_sum(block: Block) -> bool:
-    text = block.text or " ".join(cell for row in block.rows for cell in row.cells)
-    return block.shape is not Shape.CODE and bool(_MAY_RELATE.search(text) and re.search(r"\d", text))
+def _written(block: Block) -> str:
+    return block.text or "\n".join(" = ".join(row.cells) for row in block.rows)

@@ -194,6 +194,8 @@ class _Walk:
         is_apart = stream[place].spaced or stream.text[stream[place].start] == "（"
         if closer is None:
             return not is_apart and self._take(self._group_end(place, False) or place + 1)
+        if is_apart and parse_unit(stream.source(place + 1, closer)) and previous.kind is not Kind.WORD:
+            return self._aside(place)
         if not is_apart and (previous.kind is Kind.WORD or not self._is_remark(place, closer)):
             return self._take(closer + 1)
         if self._is_remark(place, closer) or previous.kind is Kind.WORD:

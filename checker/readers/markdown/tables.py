@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from checker.design.declarations import Role
 from checker.notation.tokens import Kind
-from checker.notation.units import parse_unit
 from checker.readers.markdown.blocks import Block
-from checker.readers.markdown.masking import CLOSE, OPEN, clean_prose, readable
+from checker.readers.markdown.labels import Label, as_unit, label_of
+from checker.readers.markdown.masking import clean_prose, readable
 from checker.readers.markdown.names import Names
 from checker.readers.markdown.passages import Passage
 
@@ -28,154 +29,157 @@ _NO_VALUE = _header(
     r"|notes?|comments?|descriptions?|meaning|source|share|depends|uses|inputs|aka|alias|symbol|name)\b"
     r"|^#|旧|原|最[大小]|范围|[上下]限|[序编]号|备注|说明|含义|描述|来源|占比|依赖|符号|名称"
 )
-_LABEL = re.compile(r"(?P<name>.+?)\s*(?:[(\[](?P<inner>[^()\[\]]+)[)\]]|(?:[/,，]|\bin\b)\s*(?P<after>\S+))")
+_CALCULATION = _header(r"\b(?:formula|calculation|expression)s?\b|公式|算式|计算")
+_RESULT = _header(r"\b(?:value|result|total)s?\b|结果|数值|^值|合计")
 _HAS_ORDER = re.compile(r"[<>≤≥⩽⩾]|\\[lg]eq?\b")
-_STARTS_WITH_RELATION = re.compile(rf"[\s{OPEN}]*(?:[=≈~<>≤≥约]|about\b|\\(?:approx|sim|[lg]eq?)\b)")
 _MARKED = _header(r"^(?:if|when|else|otherwise|若|当|如果|否则)")
 _OTHERWISE = _header(r"^(?:otherwise|else|others?|default|否则|其[他它余](?:情况)?)$")
-
-
-class Label(NamedTuple):
-    """A cell that names something. `names` has several for a header such as `M = N` or `M × N × K`."""
-
-    names: tuple[str, ...] = ()
-    unit: str = ""
-    alike: bool = False
+_ALWAYS = _header(r"always|any|all|all inputs|任意|总是")
+_BLANK = _header(r"\W*|n/?a|none|tbd|same|ditto|无|同上|待定")
+_FIGURE = re.compile(r"[≈~约]? ?-?\d[\d,.]*(?:e[-+]?\d+)? ?[A-Za-zµμ%/]*")
 
 
 def table_passages(block: Block, lead: Passage | None, names: Names) -> Iterator[Passage]:
     return _Table(block, lead, names).passages()
 
 
+class _Row(NamedTuple):
+    """`label` is the name in the cell at `place`, if the row is about one."""
+
+    line: int
+    cells: list[str]
+    place: int
+    label: Label
+
+
 class _Table:
     def __init__(self, block: Block, lead: Passage | None, names: Names) -> None:
         self._block, self._lead, self._names = block, lead, names
-        self._header, *self._body = [[clean_prose(cell) for cell in row.cells] for row in block.rows]
-        self._lines = [row.line for row in block.rows[1:]]
+        self._header = [clean_prose(cell) for cell in block.rows[0].cells]
         self._titles = [readable(cell) for cell in self._header]
-        self._labels = [self._label(cell) for cell in self._header]
+        self._labels = [label_of(cell, names) for cell in self._header]
+        self._rows = [self._row(row.line, [clean_prose(cell) for cell in row.cells]) for row in block.rows[1:]]
+        self._has_named_columns = any(map(self._is_claim, self._labels))
+        self._value_columns = [] if self._has_named_columns else self._find_value_columns()
 
     def passages(self) -> Iterator[Passage]:
-        row_labels = [self._row_label(cells) for cells in self._body]
-        named_columns = any(self._is_claim(label) for label in self._labels)
-        columns = {} if named_columns else self._value_columns(row_labels)
-        # Each column of values is an example of its own, which its header may set up.
-        heads = [Passage(self._block, title, self._block.line, self._lead) for title in self._header]
+        # Each column of values is a case of its own, which its header and the rows of inputs set up.
+        heads = [
+            Passage(self._block, f"if {title}," if _HAS_ORDER.search(title) else title, self._block.line, self._lead)
+            for title in self._header
+        ]
         yield from heads
-        rows = zip(self._lines, self._body, row_labels, strict=True)
-        for line, cells, (place, label) in sorted(rows, key=lambda row: self._is_claim(row[2][1])):
-            premise, used = self._premise(line, cells, named_columns)
+        latest = list(heads)
+        for row in sorted(self._rows, key=lambda row: not self._sets_inputs(row.label)):
+            premise, used = self._premise(row)
             yield premise
-            for column, cell in enumerate(cells):
-                if column in used or not cell:
+            for column, cell in enumerate(row.cells):
+                if column in used or _BLANK.fullmatch(readable(cell)):
                     continue
-                if self._is_claim(self._labels[column]):
-                    yield Passage(self._block, _stated(self._labels[column], cell), line, premise)
-                elif label.names and column > place and column in columns:
-                    unit = label.unit or self._labels[column].unit or self._unit_cell(cells)
-                    text = _stated(label._replace(unit=unit), cell)
-                    earlier = premise if used else heads[column]
-                    passage = Passage(self._block, text, line, premise, earlier)
-                    heads[column] = heads[column] if self._is_claim(label) else passage
-                    yield passage
-                else:
-                    yield Passage(self._block, cell, line, premise)
+                text = self._text(row, column)
+                if used or column not in self._value_columns:
+                    yield Passage(self._block, text, row.line, premise)
+                    continue
+                passage = Passage(self._block, text, row.line, heads[column], latest[column])
+                latest[column] = passage if self._sets_inputs(row.label) else latest[column]
+                yield passage
 
-    def _premise(self, line: int, cells: list[str], named_columns: bool) -> tuple[Passage, set[int]]:
+    def _text(self, row: _Row, column: int) -> str:
+        cell, label = row.cells[column], self._labels[column]
+        if not self._is_claim(label) and column > row.place and column in self._value_columns and row.label.names:
+            label = row.label._replace(unit=row.label.unit or self._column_unit(column) or self._row_unit(row))
+        elif not self._is_claim(label):
+            return self._without_name(row, column)
+        states_itself = re.match(r"[^=]*[A-Za-z\u4e00-\u9fff][^=]*=", cell) and self._starts_statement(cell, label)
+        return cell if states_itself else label.stating(cell)
+
+    def _starts_statement(self, cell: str, label: Label) -> bool:
+        """Whether the cell says `NAME = …` of the label's own name."""
+        tokens = self._names.tokenize(readable(cell))
+        return any(name.value in label.names and sign.spells("=", "≈") for name, sign in pairwise(tokens))
+
+    def _without_name(self, row: _Row, column: int) -> str:
+        """A helper beside its formula, a calculation beside its result, or else just the cell."""
+        cell, title = row.cells[column], self._titles[column]
+        if not _CALCULATION.search(title) or "=" in cell:
+            return cell
+        has_result = column + 1 < len(row.cells) and _RESULT.search(self._titles[column + 1])
+        if has_result and _FIGURE.fullmatch(result := readable(row.cells[column + 1])):
+            unit = self._column_unit(column + 1) * result[-1].isdigit()
+            cell = f"{cell} {'=' * (result[0] not in '≈~约')} {result} {unit}"
+        name = readable(row.cells[column - 1]) if column else ""
+        return f"{name} = {cell}" if name.isidentifier() and self._names.declared else cell
+
+    def _premise(self, row: _Row) -> tuple[Passage, set[int]]:
         """The row's settings and conditions, and the columns that hold them."""
         settings, conditions = {}, {}
-        for column, (cell, label, title) in enumerate(zip(cells, self._labels, self._titles, strict=True)):
+        for column, (cell, label, title) in enumerate(zip(row.cells, self._labels, self._titles, strict=True)):
             text = readable(cell)
-            if label.names and not self._is_claim(label):
-                settings[column] = _stated(label, cell)
-            elif _OTHERWISE.match(text) and (_CONDITION.search(title) or _SCENARIO.search(title) or not column):
+            is_case = _CONDITION.search(title) or _SCENARIO.search(title)
+            if _OTHERWISE.match(text) and (is_case or not column):
                 conditions[column] = "otherwise"
-            elif label.names or not re.search(r"\w", text) or re.fullmatch("always|any|all|任意|总是", text, re.I):
+            elif self._sets_inputs(label):
+                stated = (
+                    cell
+                    if self._names.named_in(self._names.tokenize(text)[:3]) and _HAS_ORDER.search(text)
+                    else label.stating(cell)
+                )
+                (conditions if _HAS_ORDER.search(text) else settings)[column] = (
+                    "if " * bool(_HAS_ORDER.search(text)) + stated
+                )
+            elif label.names or _BLANK.fullmatch(text) or _ALWAYS.fullmatch(text):
                 continue
-            elif _CONDITION.search(title) or (_HAS_ORDER.search(text) and (named_columns or _SCENARIO.search(title))):
+            elif _CONDITION.search(title) or (_HAS_ORDER.search(text) and (self._has_named_columns or is_case)):
                 conditions[column] = cell if _MARKED.match(text) else f"if {cell}"
-            elif "=" in text and self._sets_input(text):
+            elif "=" in text and self._names_only_inputs(text):
                 settings[column] = cell
+        key = self._labels[0]
+        if not settings and not conditions and key.names and self._names.is_choice(key.names[0]):
+            conditions[0] = f"if {key.stating(row.cells[0])}"
         text = "".join(f"{part}, " for part in (*settings.values(), *conditions.values()))
-        return Passage(self._block, text, line, self._lead), {*settings, *conditions}
+        return Passage(self._block, text, row.line, self._lead), {*settings, *conditions}
 
-    def _sets_input(self, text: str) -> bool:
+    def _names_only_inputs(self, text: str) -> bool:
         named = [token.value for token in self._names.tokenize(text) if token.kind is Kind.NAME]
         return bool(named) and all(self._names.role(name) is Role.INPUT for name in named)
+
+    def _sets_inputs(self, label: Label) -> bool:
+        return bool(label.names) and not self._is_claim(label)
 
     def _is_claim(self, label: Label) -> bool:
         return len(label.names) == 1 and self._names.role(label.names[0]) is not Role.INPUT
 
-    def _label(self, cell: str) -> Label:
-        text = readable(cell)
-        if (whole := self._names_in(text)).names:
-            return whole
-        parts = _LABEL.fullmatch(text)
-        if parts is None:
-            return Label()
-        aside = (parts["inner"] or parts["after"]).strip()
-        unit = re.sub(r"^(?:in |单位:?)\s*", "", aside)
-        if unit == "%" or parse_unit(unit):
-            return self._names_in(parts["name"])._replace(unit=unit)
-        if not parts["inner"]:
-            return Label()
-        before = self._names_in(parts["name"])
-        # `t_gm (A100)` or `size (thousands)` may be another thing than the name; a gloss has several words.
-        is_gloss = self._names_in(aside).names == before.names or re.fullmatch(r"[^\d=]*[^\x00-\x7f/ ]*", aside)
-        return (before if is_gloss else Label()) if before.names else self._names_in(aside)
+    def _row(self, line: int, cells: list[str]) -> _Row:
+        """A name often follows a number or a description."""
+        for column, cell in enumerate(cells[:3]):
+            if not _VALUE.search(self._titles[column]) and (label := label_of(cell, self._names)).names:
+                return _Row(line, cells, column, label)
+        return _Row(line, cells, 0, Label())
 
-    def _names_in(self, text: str) -> Label:
-        tokens = [token for token in self._names.tokenize(text.strip("()")) if token.kind is not Kind.NEWLINE]
-        if not tokens or not all(token.kind is Kind.NAME for token in tokens[::2]) or len(tokens) % 2 == 0:
-            return Label()
-        names = tuple(token.value for token in tokens[::2])
-        if len(names) > 1 and not all(self._names.role(name) is Role.INPUT for name in names):
-            return Label()
-        alike = all(token.spells("=") for token in tokens[1::2])
-        return Label(names, alike=alike) if alike or all(t.spells("*", ",", "/") for t in tokens[1::2]) else Label()
-
-    def _row_label(self, cells: list[str]) -> tuple[int, Label]:
-        labels = ((column, self._label(cell)) for column, cell in enumerate(cells[:3]))
-        named = (found for found in labels if found[1].names and not _VALUE.search(self._titles[found[0]]))
-        return next(named, (0, Label()))
-
-    def _value_columns(self, row_labels: list[tuple[int, Label]]) -> dict[int, None]:
+    def _find_value_columns(self) -> list[int]:
         """The columns that give the values of the names in the rows. Among several that might, none is guessed."""
-        named = [
-            (place, label, cells) for (place, label), cells in zip(row_labels, self._body, strict=True) if label.names
-        ]
-        open_columns = [
+        named = [row for row in self._rows if row.label.names]
+        possible = [
             column
             for column, title in enumerate(self._titles)
             if not (_NO_VALUE.search(title) or _CONDITION.search(title) or _UNIT.match(title))
         ]
-        titled = [column for column in open_columns if _VALUE.search(self._titles[column])]
+        titled = [column for column in possible if _VALUE.search(self._titles[column])]
         likely = [
             column
-            for column in open_columns
-            if any(column > place and self._names.is_formula(readable(cells[column])) for place, _, cells in named)
+            for column in possible
+            if any(column > row.place and self._names.is_formula(readable(row.cells[column])) for row in named)
         ]
-        sets_inputs = any(not self._is_claim(label) for _, label, _ in named) or any("=" in t for t in self._titles)
-        return dict.fromkeys(titled or (likely if len(likely) == 1 or sets_inputs else ()))
+        are_cases = any(self._sets_inputs(row.label) for row in named) or any(
+            "=" in title or _HAS_ORDER.search(title) for title in self._titles
+        )
+        return titled or (likely if len(likely) == 1 or are_cases else [])
 
-    def _unit_cell(self, cells: list[str]) -> str:
-        units = (readable(cell) for cell, title in zip(cells, self._titles, strict=True) if _UNIT.match(title))
-        return next((unit for unit in units if unit == "%" or parse_unit(unit)), "")
+    def _column_unit(self, column: int) -> str:
+        title = self._titles[column]
+        aside = re.search(r"[(\[（]([^()\[\]]+)[)\]）]$|(?:/|\bin) ?(\S+)$", title)
+        return as_unit(title) or (as_unit((aside[1] or aside[2]).strip()) if aside else "")
 
-
-def _stated(label: Label, cell: str) -> str:
-    """The cell as a statement about the label's name."""
-    if label.unit:
-        cell = re.sub(rf"^([^A-Za-z]*\d(?:e[-+]?\d+)?)(?={CLOSE}?$)", lambda n: n[1] + _suffix(label.unit), cell)
-    if len(label.names) > 1 and not label.alike:
-        values = re.split(r"\s*[×x*/,，]\s*", readable(cell).strip("()[]"))
-        values = values if len(values) == len(label.names) else ["?"] * len(label.names)
-        return ", ".join(f"{name} = {value}" for name, value in zip(label.names, values, strict=True))
-    head = " = ".join(label.names)
-    if _STARTS_WITH_RELATION.match(cell):
-        return f"{head} {cell}"
-    return f"{head} = {cell}"
-
-
-def _suffix(unit: str) -> str:
-    return unit if unit == "%" else f" {unit}"
+    def _row_unit(self, row: _Row) -> str:
+        units = (readable(cell) for cell, title in zip(row.cells, self._titles, strict=True) if _UNIT.match(title))
+        return next(filter(None, map(as_unit, units)), "")

@@ -81,7 +81,11 @@ def _ends_cleanly(stream: Stream, run: Run) -> bool:
             token.text.isascii() or stream[place + 1].kind is not Kind.WORD
         )
         is_multiple = run.is_number and word in ("x", "times") and not stream[place + 1].kind is Kind.NAME
-        return is_multiple or not (takes_operand or (words.GOES_ON.match(word) and not run.is_number))
+        return (
+            is_multiple
+            or (run.is_number and run.core[-1].kind is Kind.UNIT)
+            or not (takes_operand or (words.GOES_ON.match(word) and not run.is_number))
+        )
     if stream.is_cut(place):
         return True
     if token.spells(*CLOSING):

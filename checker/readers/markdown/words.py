@@ -78,6 +78,7 @@ SCALE_WORD = re.compile(
     r"(?i)(?:thousand|million|billion|trillion|percent|dozen|day|week|month|year|min|minute|hour|kilo\w+|milli\w+)s?$"
     r"|[百千万亿兆天周月年成折分]"
 )
+SYMBOL = re.compile(r"[A-Z][A-Za-z]?|[a-z]{1,2}[A-Z]\w*|\w*[_\d]\w*|[cdkm]m|[km]g", re.ASCII)
 DENIAL = re.compile(r"(?i)(?:\b(?:not|never|instead of|rather than)|不是|而非|并非)\W*$")
 NEGATION = re.compile(r"(?i)\b(?:not|no|never|fails?)\b|n't|[不非未没]")
 QUALIFIER = re.compile(
