@@ -1,11 +1,12 @@
 """One HTML file that works offline and has no script."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from checker.design.findings import Report, Severity
+from checker.design.findings import Report, Severity, Side
 from checker.reports import wording
 from checker.reports.harmless import harmless
 from checker.reports.kinds import KINDS
@@ -24,7 +25,7 @@ def render(report: Report, setting: Setting) -> str:
         keep_trailing_newline=True,
         finalize=_printable,
     )
-    environment.globals.update(wording=wording, kinds=KINDS, plots=chart, layers=layers)
+    environment.globals.update(wording=wording, kinds=KINDS, plots=chart, layers=layers, panels=_panels)
     return environment.get_template("report.html").render(
         report=report,
         passes=report.passes(strict=setting.strict),
@@ -33,6 +34,14 @@ def render(report: Report, setting: Setting) -> str:
         notices=wording.notices(report, setting),
         designs=[coverage(outline, report) for outline in report.outlines if outline.nodes],
     )
+
+
+def _panels(sides: Sequence[Side]) -> list[list[Side]]:
+    """The lines that one file gives to one side stand together, unless the file is at odds with itself."""
+    panels: dict[tuple[str, str], list[Side]] = {}
+    for side in sides:
+        panels.setdefault((side.label, side.at.path), []).append(side)
+    return list(panels.values()) if len(panels) > 1 else [[side] for side in sides]
 
 
 def _printable(value: object) -> object:

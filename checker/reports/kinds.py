@@ -15,7 +15,7 @@ KINDS = {
     Kind.MISMATCH: About(
         "Two sources disagree",
         "Two sources give one name different values for an allowed input.",
-        "Work both sides out at the witness, and change the one that is wrong.",
+        "Change the side that is wrong. If the witness cannot occur, rule it out under `assume`.",
     ),
     Kind.VIOLATION: About(
         "A rule fails",

@@ -28,10 +28,12 @@ def test_only_new_findings_fail(project):
 def test_entries_survive_moved_and_reformatted_lines(project):
     project.write(FAULTY).run(*UPDATE)
     before = BASELINE.read_bytes()
-    project.write({name: f"# Moved.\n\n{text}".replace(") + 1", ")+1") for name, text in FAULTY.items()})
+    project.write({name: f"# Moved.\n\n{text}" for name, text in FAULTY.items()})
     assert project.run(*CHECK).status == 0
     project.run(*UPDATE)
     assert BASELINE.read_bytes() == before
+    project.write({"models/tiling.py": FAULTY["models/tiling.py"].replace(") + 1", ")+1")})
+    assert project.run(*CHECK).status == 0
 
 
 def test_another_fault_in_the_same_name_is_new(project):

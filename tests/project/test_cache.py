@@ -51,6 +51,7 @@ def cold(project, *arguments):
     return project.run("check", "--no-cache", *arguments)
 
 
+@pytest.mark.slow
 def test_a_cached_run_prints_what_a_cold_one_does(project, checked):
     shutil.copytree(CHECKOUT / "examples/asw-regression", ".", dirs_exist_ok=True, ignore=lambda *_: [cache.FOLDER])
     fresh = check_project(Path())
@@ -66,7 +67,7 @@ def test_every_format_is_the_same_from_the_cache(project, form):
 
 
 def test_a_cached_run_imports_no_heavy_library(project):
-    project.write(FAULTY).run("check")
+    execute(SPECPROOF, "check", cwd=project.write(FAULTY).root)
     done = execute(SPECPROOF, "check", PYTHONPROFILEIMPORTTIME=1)
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "checker.project.cache" in imported

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from statistics import median_low
 from typing import NamedTuple
 
 from checker.design.findings import Plot
@@ -81,7 +82,7 @@ def _drawable(value: float) -> bool:
 
 def _axis(values: Sequence[float], start: float, end: float, *, from_zero: bool = False) -> Axis:
     low, high = min(values), max(values)
-    if low > 0 and high / low > _LOGARITHMIC_ABOVE:
+    if low > 0 and high / low > _LOGARITHMIC_ABOVE and median_low(values) < high / 20:
         return Axis(low, high, start, end, logarithmic=True)
     if math.isclose(low, high, rel_tol=1e-13):
         margin = abs(low) / 2 or 1

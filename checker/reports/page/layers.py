@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from statistics import fmean
 from unicodedata import east_asian_width
 
-from checker.reports.page.coverage import GIVEN, UNCHECKED, Row
+from checker.prover.verdict import Verdict
+from checker.reports.page.coverage import AFFECTED, GIVEN, UNCHECKED, Row
 
 MAX_NODES_DRAWN = 250
 MAX_LABEL = 32
@@ -37,11 +38,12 @@ class Box:
     def y(self) -> int:
         return 4 + self.layer * _LAYER_HEIGHT
 
-    @property
-    def edges(self) -> str:
-        """The SVG path of the curves that arrive here."""
+    def edges(self, *, spreading: bool) -> str:
+        """The SVG path of the curves that arrive here and bring a fault with them, or of the others."""
         curves = []
         for source in self.needs:
+            if spreading != ({source.row.state, self.row.state} <= {Verdict.REFUTED, AFFECTED}):
+                continue
             top = source.y + BOX_HEIGHT
             middle = (top + self.y) // 2
             curves.append(f"M{source.x:.0f} {top}C{source.x:.0f} {middle} {self.x:.0f} {middle} {self.x:.0f} {self.y}")
