@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.table import print_table
 from benchmarks.worked.checking import Workbench
-from benchmarks.worked.edits import FILES, Edit, Judgement
+from benchmarks.worked.edits import FILES, NO_RETURN, Edit, Judgement
 from benchmarks.worked.judges import Judges
 from benchmarks.worked.mutation import mutants_of
 from checker.design.findings import Finding, Kind, Report, Severity
@@ -29,8 +29,9 @@ class Trial:
 
     @property
     def errors(self) -> list[Finding]:
-        """Without refusals to read, which fail a check too, but show no fault."""
-        return [it for it in self.report.findings if it.severity is Severity.ERROR and it.kind is not Kind.UNCHECKED]
+        """A refusal to read shows no fault, so it counts only for code that has no value, as in an endless loop."""
+        errors = [finding for finding in self.report.findings if finding.severity is Severity.ERROR]
+        return [error for error in errors if error.kind is not Kind.UNCHECKED or self.judgement == NO_RETURN]
 
     @property
     def differs(self) -> bool:
@@ -44,13 +45,19 @@ class Trial:
     def located(self) -> bool:
         """Whether a finding names the changed line first, as the likeliest culprit."""
         firsts = [finding.locations[0] for finding in self.errors]
-        return self.differs and any((at.path, at.line) == (self.edit.path, self.edit.line) for at in firsts)
+        return self.differs and any(at.path == self.edit.path and at.line in self.edit.lines for at in firsts)
 
     @property
     def falsely_proved(self) -> bool:
-        """Nothing at all casts doubt on a mutant that differs."""
-        doubts = self.report.findings or any(check.verdict is not Verdict.PROVED for check in self.report.checks)
-        return self.differs and not doubts
+        """A value or line that differs is called proved, or nothing at all casts doubt on the mutant."""
+        rows = [check for check in self.report.checks if check.at.path == self.edit.checked_file]
+        if self.edit.language == "Markdown":
+            groups = [[check for check in rows if check.at.line == self.edit.line]]
+        else:
+            groups = [[check for check in rows if check.subject == name] for name in self.judgement.differing]
+        if not self.report.findings:
+            groups.append(self.report.checks)
+        return self.differs and any({check.verdict for check in group} == {Verdict.PROVED} for group in groups)
 
     @property
     def unconfirmed(self) -> bool:
@@ -59,8 +66,10 @@ class Trial:
 
     @property
     def shortfall(self) -> str:
+        if self.falsely_proved:
+            return "falsely proved"
         if self.differs and not self.caught:
-            return "falsely proved" if self.falsely_proved else "not caught"
+            return "not caught"
         if self.differs and not self.located:
             return "another line"
         return "unconfirmed" if self.unconfirmed else ""
@@ -123,8 +132,9 @@ def main() -> int:
     for trial in run_trials(options.count, options.seed, options.paths):
         trials.append(trial)
         if trial.shortfall:
-            found = ", ".join(f"{it.kind} of {it.subject} at {it.locations[0]}" for it in trial.report.findings)
-            print(f"{trial.shortfall}: {trial.edit}\n    {found or 'no finding'}", file=sys.stderr)
+            print(f"{trial.shortfall}: {trial.edit}", file=sys.stderr)
+            for it in trial.report.findings[:2]:
+                print(f"    {it.kind} of {it.subject} at {it.locations[0]}: {it.cause or it.message}", file=sys.stderr)
     print_table(
         ["Mutants", "Run", "Differ", "Falsely proved", "Caught", "On the changed line", "Unconfirmed errors"],
         [*_rows(trials, lambda edit: edit.language), *_rows(trials, lambda edit: edit.kind), _row("all", trials)],

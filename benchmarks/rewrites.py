@@ -4,7 +4,6 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -55,8 +54,8 @@ def rewrites() -> list[Edit]:
             for old, *spellings in changes:
                 if old not in before:
                     raise LookupError(f"{path} no longer holds `{old}`")
-                for after in (before.replace(old, new) for new in spellings):
-                    edits.append(Edit(path, kind, commonprefix([before, after]).count("\n") + 1, after))
+                line = before.count("\n", 0, before.index(old)) + 1
+                edits += [Edit(path, kind, line, before.replace(old, new)) for new in spellings]
     return edits
 
 

@@ -23,7 +23,7 @@ class Workbench:
         design = self._designs[FILES[edit.path]]
         design = replace(
             design,
-            code=tuple(entry for entry in design.code if edit.path == entry.file or edit.path.endswith(".h")),
+            code=tuple(entry for entry in design.code if entry.file == edit.checked_file),
             documents=tuple(entry for entry in design.documents if entry.path == edit.path),
         )
         file = self._root / edit.path

@@ -5,10 +5,9 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.worked.edits import FILES, Edit, Judgement, Point, original
+from benchmarks.worked.edits import FILES, HEADER, NO_RETURN, Edit, Judgement, Point, original
 from benchmarks.worked.rulebook import rulebook
 
-_HEADER, _HEADER_USER = "models/int_math.h", "models/topk/host.cpp"
 _PRELUDE = """
 #include <algorithm>
 #include <cstdint>
@@ -46,7 +45,7 @@ class CppJudge:
     def judge(self, edit: Edit, points: Sequence[Point]) -> Judgement:
         given, expected = self._run(edit, points), self._run(Edit.none(edit.path), points)
         if len(given) != len(expected):
-            return Judgement(frozenset({"the call"}))
+            return NO_RETURN
         return Judgement(frozenset(line.split()[0] for line, it in zip(expected, given, strict=True) if line != it))
 
     def _run(self, edit: Edit, points: Sequence[Point]) -> list[str]:
@@ -72,8 +71,8 @@ def _build(batch: Sequence[Edit], program: Path) -> set[int]:
 
 def _unit(edit: Edit) -> str:
     """The edited source, and a function that shows all that the rule file's entries want of it."""
-    path = _HEADER_USER if edit.path == _HEADER else edit.path
-    source = "\n".join(edit.text if file == edit.path else original(file) for file in (_HEADER, path))
+    path = edit.checked_file
+    source = "\n".join(edit.text if file == edit.path else original(file) for file in (HEADER, path))
     source = re.sub(r"^#(include|pragma).*", "", source, flags=re.MULTILINE)
     book = rulebook(FILES[path])
     body = [f"const int64_t {name} = inputs[{place}];" for place, name in enumerate(book.inputs)]

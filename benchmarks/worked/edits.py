@@ -1,5 +1,6 @@
 """A change to one file of a worked design, and what an independent judge makes of it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -21,6 +22,7 @@ FILES = {
     "specs/tridiagonal.md": "rules/tridiagonal.yaml",
     "specs/topk.md": "rules/topk.yaml",
 }
+HEADER, _HEADER_USER = "models/int_math.h", "models/topk/host.cpp"
 LANGUAGES = {".py": "Python", ".cpp": "C++", ".h": "C++", ".md": "Markdown"}
 
 
@@ -45,6 +47,18 @@ class Edit:
     def language(self) -> str:
         return LANGUAGES[Path(self.path).suffix]
 
+    @property
+    def checked_file(self) -> str:
+        """The file that the rule file names, and through which the edit is seen."""
+        return _HEADER_USER if self.path == HEADER else self.path
+
+    @property
+    def lines(self) -> list[int]:
+        """Where a finding belongs: on the changed line or, if that defines a macro, on a use of it."""
+        lines = self.text.splitlines()
+        macro = re.match(r"#define (\w+)", lines[self.line - 1])
+        return [number for number, line in enumerate(lines, 1) if macro[1] in line] if macro else [self.line]
+
     def __str__(self) -> str:
         return f"{self.path}:{self.line} ({self.kind}) {self.text.splitlines()[self.line - 1].strip()}"
 
@@ -54,6 +68,9 @@ class Judgement(NamedTuple):
 
     differing: frozenset[str] = frozenset()
     excused: bool = False
+
+
+NO_RETURN = Judgement(frozenset({"the call"}))
 
 
 class Judge(Protocol):

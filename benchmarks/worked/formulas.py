@@ -29,13 +29,15 @@ FUNCTIONS: dict[str, Any] = {
 DIGITS = r"(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:e-?\d+)?"
 NUMBER = rf"(?P<digits>{DIGITS})(?: (?P<unit>{'|'.join(sorted(UNITS, key=len, reverse=True))})\b)?"
 NAME = r"\\mathrm\{[\w\\]+\}|[A-Za-z]\w*_\{\w+\}|[A-Za-z]\w*"
+_LATEX = {r"\left(": "(", r"\frac{": "((", "}{": ")/(", "}": "))", r"\min": "min", r"\max": "max"}
+_OPERATORS = {"−": "-", "÷": "/", "^": "**", "²": "**2", "≤": "<=", "≥": ">="}
 SIGNS = {
     **dict.fromkeys(("·", "×", r"\cdot", r"\times"), "*"),
     **dict.fromkeys(("⌈", r"\left\lceil", r"\lceil"), "ceil("),
     **dict.fromkeys(("⌊", r"\left\lfloor", r"\lfloor"), "floor("),
     **dict.fromkeys(("⌉", "⌋", r"\right\rceil", r"\right\rfloor", r"\rceil", r"\rfloor", r"\right)"), ")"),
-    **{r"\left(": "(", r"\frac{": "((", "}{": ")/(", "}": "))", r"\min": "min", r"\max": "max"},
-    **{"−": "-", "÷": "/", "^": "**", "²": "**2", "≤": "<=", "≥": ">="},
+    **_LATEX,
+    **_OPERATORS,
 }
 SIGN = "|".join(map(re.escape, sorted(SIGNS, key=len, reverse=True)))
 TOKEN = re.compile(rf"""(?P<string>"\w*"|'\w*')|(?P<name>{NAME})|(?P<number>{NUMBER})|(?P<sign>{SIGN})|\S""")

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import Any
 
-from benchmarks.worked.edits import FILES, Edit, Judgement, Point
+from benchmarks.worked.edits import FILES, NO_RETURN, Edit, Judgement, Point
 from benchmarks.worked.rulebook import rulebook
 
 
@@ -18,7 +18,9 @@ class PythonJudge:
         run, differing = _program(edit), set()
         for point in points:
             given, expected = run(point), _original_values(edit.path, tuple(point.items()))
-            differing |= {name for name in expected if given.get(name) != expected[name]}
+            if not given:
+                return NO_RETURN
+            differing |= {name for name in expected if given[name] != expected[name]}
         return Judgement(frozenset(differing))
 
 

@@ -1,10 +1,8 @@
-import os
 import shutil
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.programs import CHECKOUT, require
 
 
 @pytest.fixture
@@ -13,8 +11,8 @@ def copy_of(project):
 
     def copy(folder):
         for part in ("rules", "specs", "models"):
-            if (ROOT / folder / part).is_dir():
-                shutil.copytree(ROOT / folder / part, project.root / part)
+            if (CHECKOUT / folder / part).is_dir():
+                shutil.copytree(CHECKOUT / folder / part, project.root / part)
         return project
 
     return copy
@@ -22,5 +20,4 @@ def copy_of(project):
 
 @pytest.fixture
 def compiler():
-    if shutil.which("g++") is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("g++ is not on PATH")
+    return require("g++")

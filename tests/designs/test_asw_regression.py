@@ -1,15 +1,14 @@
 """The matmul design with its four reported faults."""
 
 import runpy
-from pathlib import Path
 
 import pytest
 import yaml
 
 from checker.project.check import check_project
+from tests.programs import CHECKOUT
 
-ROOT = Path(__file__).parents[2]
-EXAMPLE = ROOT / "examples/asw-regression"
+EXAMPLE = CHECKOUT / "examples/asw-regression"
 FAULTS = [
     ("l2_read_bytes", "models/asw.py", "l2_read_bytes = 0"),
     ("scenario", "models/asw.py", "if case.batch * case.input_bytes >"),
@@ -42,7 +41,7 @@ def test_the_example_is_the_root_design_but_for_the_faults():
     changed = {
         (path, number)
         for path in paths
-        for number, (sound, faulty) in enumerate(zip(lines(ROOT / path), lines(EXAMPLE / path), strict=True), 1)
+        for number, (sound, faulty) in enumerate(zip(lines(CHECKOUT / path), lines(EXAMPLE / path), strict=True), 1)
         if sound != faulty
     }
     assert changed == {place(path, text) for _, path, text in FAULTS}
@@ -71,7 +70,7 @@ def test_traffic_per_batch_is_violated(findings):
 def test_the_faulty_model_gives_the_reported_figures(batch, r_in, gm_us):
     faulty = estimate(EXAMPLE, batch)
     assert (faulty.r_in, round(faulty.gm_bytes / batch / 1.6e6, 2)) == (r_in, gm_us)
-    assert estimate(ROOT, batch).r_in == 1
+    assert estimate(CHECKOUT, batch).r_in == 1
 
 
 def test_with_no_rule_the_jump_along_the_batch_count_is_still_found(copy_of):

@@ -1,7 +1,6 @@
 """The three worked designs, as this repository checks them on itself."""
 
 import subprocess
-from pathlib import Path
 
 import pytest
 import yaml
@@ -10,14 +9,14 @@ from benchmarks.worked.edits import FILES, original
 from benchmarks.worked.rulebook import rulebook
 from benchmarks.worked.statements import read_statements
 from checker.project.check import check_project
+from tests.programs import CHECKOUT
 
-ROOT = Path(__file__).parents[2]
 DESIGNS = sorted(set(FILES.values()))
 
 
 @pytest.fixture(scope="module")
 def report():
-    return check_project(ROOT, cache=False)
+    return check_project(CHECKOUT, cache=False)
 
 
 @pytest.fixture(scope="module")
@@ -50,8 +49,8 @@ def test_each_document_says_that_it_is_a_model(path):
 
 
 def test_all_the_cpp_compiles_without_a_warning(compiler):
-    sources = [*ROOT.glob("models/**/*.cpp"), *ROOT.glob("examples/*/models/*.cpp")]
-    subprocess.run(["g++", "-std=c++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", *sources], check=True)
+    sources = [*CHECKOUT.glob("models/**/*.cpp"), *CHECKOUT.glob("examples/*/models/*.cpp")]
+    subprocess.run([compiler, "-std=c++17", "-Wall", "-Wextra", "-Werror", "-fsyntax-only", *sources], check=True)
 
 
 def test_the_largest_k_at_which_a_batch_fits(copy_of):

@@ -11,7 +11,9 @@ from pathlib import Path
 import httpx
 import pytest
 
-EXAMPLE = Path(__file__).parents[2] / "examples/asw-regression"
+from tests.programs import CHECKOUT, require
+
+EXAMPLE = CHECKOUT / "examples/asw-regression"
 NOBODY = 65534
 SETTINGS = """
 RUN_MODE = prod
@@ -65,10 +67,7 @@ class Gitea:
 
 @pytest.fixture(scope="module")
 def gitea():
-    program = shutil.which("gitea")
-    if program is None:
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
-        stop("gitea is not on PATH; conda-forge has it")
+    program = require("gitea")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     # Not pytest's own temporary folder, which another user may not enter.
