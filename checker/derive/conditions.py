@@ -66,7 +66,8 @@ class Shortener:
             return prove(is_met(claim), all_of(self._given, *known)).proved
         if constant_value(all_of(*known, negate(is_met(claim)))) is False:
             return True
-        return surely(is_met(claim), all_of(self._given, *filter(is_light, known)))
+        # A large part stays even if it is implied, which would take a reader as long to see as the prover.
+        return is_light(claim) and surely(is_met(claim), all_of(self._given, *filter(is_light, known)))
 
     def covering(self, *alternatives: Sequence[Expr]) -> list[Expr] | None:
         """One conjunction that holds exactly where one of these does, if their own parts can make it."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from checker.derive.conditions import chained
@@ -11,7 +12,7 @@ from checker.derive.regimes import MAX_REGIMES, Region, Splitter
 from checker.derive.solve import Solution
 from checker.derive.steps import Step, Working
 from checker.derive.subject import Subject
-from checker.design.declarations import Name
+from checker.design.declarations import Condition, Name
 from checker.design.errors import SpecproofError
 from checker.prover.ladder import find
 from checker.terms.domain import Point
@@ -40,9 +41,9 @@ class Derivation:
     subject: Subject
     is_physical: bool
     inputs: list[Name]
+    assumptions: list[Condition]
     constants: list[Step]
     steps: list[Step]
-    closed: Expr
     regimes: list[Regime]
     solution: Solution | None
     caveats: list[str]
@@ -59,19 +60,27 @@ def derive(subject: Subject, solution: Solution | None = None) -> Derivation:
         raise SpecproofError(f"{subject.name} has no value {which}; `specproof check` shows why")
     written = written_inputs(value)
     inputs = [it for it in subject.model.design.names.values() if it.name in written]
+    if len(inputs) == 1 and inputs[0].domain and inputs[0].domain.is_range:
+        name, lowest = inputs[0].name, inputs[0].domain.smallest
+        regions.sort(key=lambda region: (region.sample is None, (region.sample or {}).get(name, lowest)))
     edges = find_edges(subject.model, value, regions, given)
     regimes = [_regime(working, region, edge, inputs) for region, edge in zip(regions, edges, strict=True)]
     return Derivation(
         subject,
         working.is_physical,
         inputs,
+        [it for it in subject.model.design.assumptions if _touches(it, subject, written)],
         working.constants,
         working.steps,
-        closed,
         regimes,
         solution,
         _caveats(subject, regimes, given, whole=whole),
     )
+
+
+def _touches(assumption: Condition, subject: Subject, inputs: Collection[str]) -> bool:
+    resolved = subject.model.resolve(assumption.expr)
+    return resolved is not None and any(name in inputs for name in written_inputs(resolved))
 
 
 def _regime(working: Working, region: Region, edge: Edge | None, inputs: list[Name]) -> Regime:

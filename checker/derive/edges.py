@@ -17,7 +17,7 @@ from checker.design.model import Model
 from checker.prover.ladder import find, surely
 from checker.terms.domain import Point, tidy
 from checker.terms.evaluate import Evaluator
-from checker.terms.expr import Expr, all_of, negate
+from checker.terms.expr import Expr, Op, all_of, negate
 from checker.terms.walk import written_inputs
 
 MAX_DOUBLINGS = 64  # how far an input with no upper end is followed
@@ -47,14 +47,17 @@ def find_edges(model: Model, value: Expr, regions: Sequence[Region], given: Expr
         return [None]
     search = _Search(model, value, [all_of(*it.conditions) for it in regions], given)
     walked = [edge for region in regions if region.sample is not None for edge in search.walk(region.sample)]
-    walked.sort(
-        key=lambda edge: (edge.jump.size != 0, edge.jump.before != edge.jump.after, edge.jump.size or 0), reverse=True
-    )
+    walked.sort(key=_interest, reverse=True)
     numbers = range(1, len(regions) + 1)
     exits = [search.way_out(number, next((it for it in walked if it.out_of == number), None)) for number in numbers]
     entered = {edge.into for edge in exits if edge}
     entries = {edge.into: edge for edge in reversed(walked) if edge.into not in entered}
     return [edge or entries.get(number) for number, edge in zip(numbers, exits, strict=True)]
+
+
+def _interest(edge: Edge) -> tuple[bool, bool, bool, Fraction | float]:
+    jump = edge.jump
+    return jump.size != 0, jump.crossing.along.data.domain.is_range, jump.before != jump.after, jump.size or 0
 
 
 class _Search:
@@ -68,10 +71,12 @@ class _Search:
     def walk(self, sample: Point) -> Iterator[Edge]:
         """The nearest edge in each direction from a point. Evaluating costs far less than asking the prover."""
         start = complete(self._crossings.model, sample, self._value, self._given, *self._conditions)
-        for crossing in self._crossings.across(all_of(*self._conditions)):
-            for direction in (-1, 1):
-                if (point := self._last_inside(start, crossing, direction)) and (edge := self._edge(crossing, point)):
-                    yield edge
+        for crossing in self._across(*self._conditions):
+            if (values := crossing.along.data.domain.values) is None:
+                points = [self._last_inside(start, crossing, direction) for direction in (-1, 1)]
+            else:
+                points = [start | {crossing.name: value} for value in values]
+            yield from filter(None, (self._edge(crossing, point) for point in points if point))
 
     def way_out(self, number: int, seen: Edge | None) -> Edge | None:
         """An exit with a jump is preferred to the one that was `seen`."""
@@ -83,9 +88,9 @@ class _Search:
             return all_of(crossing.at_both(self._given), crossing.at_lower(within), crossing.at_upper(negate(within)))
 
         decided = True
-        for crossing in self._crossings.across(within):
-            leaves = all_of(crossing.inside, region(crossing))
-            if not is_light(self._value) and not crossing.along.data.domain.is_real:
+        for crossing in self._across(within):
+            leaves, domain = all_of(crossing.inside, region(crossing)), crossing.along.data.domain
+            if not (domain.is_real or (domain.is_range and is_light(self._value))):
                 decided = decided and surely(negate(jumps(self._value, crossing)), leaves)
                 continue
             outcome = find(leaves)
@@ -98,6 +103,12 @@ class _Search:
             decided &= found.outcome.proved
             seen = seen or self._edge(crossing, outcome.witness)
         return seen and replace(seen, decided=decided)
+
+    def _across(self, *conditions: Expr) -> list[Crossing]:
+        """Also from one listed number to the next, as from 8 ranks to 16."""
+        inputs = written_inputs(*conditions).items()
+        listed = [name for name, it in inputs if not it.is_range and not isinstance(it.smallest, str | bool)]
+        return [*self._crossings.across(Expr(Op.AND, conditions)), *map(self._crossings.step, listed)]
 
     def _last_inside(self, start: Point, crossing: Crossing, direction: int) -> Point | None:
         """The lower of two neighbours, of which only one is in the regime of `start`."""
@@ -131,7 +142,7 @@ class _Search:
             next((number for number, it in enumerate(self._conditions, 1) if met_at(at(it), point)), None)
             for at in (crossing.at_lower, crossing.at_upper)
         )
-        if not (out_of and into and met_at(crossing.at_both(self._given), point)):
+        if not (out_of and into and out_of != into and met_at(crossing.at_both(self._given), point)):
             return None
         jump = jump_at(self._crossings, self._value, crossing, point)
         here, there = ({name: it[name] for name in point if name in self._inputs} for it in (point, jump.next_point))

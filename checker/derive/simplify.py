@@ -36,6 +36,7 @@ class Simplifier:
         self._keeps = keeps
         self._amounts = amounts
         self._done: dict[Expr, Expr] = {}
+        self._irrational: set[Expr] = set()
 
     def __call__(self, expr: Expr) -> Expr:
         for node in postorder(expr, children=self._operands):
@@ -94,8 +95,10 @@ class Simplifier:
         made = algebra.node(node.op, *args, data=node.data)
         if not args or node.op in (Op.NAMED, Op.MEASURED):
             return made
-        if all(arg.op is Op.LITERAL for arg in args) and (folded := self._folded(value_at(made, {}))):
-            return folded
+        if all(arg.op in (Op.LITERAL, Op.PI) or arg in self._irrational for arg in args):
+            if folded := self._folded(value_at(made, {})):
+                return folded
+            self._irrational.add(made)
         if plain := plainer(made, lambda it: it):
             return self(plain)
         return self._as_ceiling(self._reduced(made) or made)
@@ -118,7 +121,7 @@ class Simplifier:
 
     def _as_ceiling(self, node: Expr) -> Expr:
         """Code spells `⌈a/b⌉` and `align_up(a, b)` in many ways. The normal form says whether this is one."""
-        if node.op not in (Op.FLOOR, Op.ADD, Op.SUB, Op.ITE) or self.size(node) > MAX_IDIOM_SIZE:
+        if node.op not in (Op.FLOOR, Op.NEG, Op.ADD, Op.SUB, Op.ITE) or self.size(node) > MAX_IDIOM_SIZE:
             return node
         nearby = postorder(node, children=lambda it: it.args if it is node or it.op in _AROUND_A_ROUNDING else ())
         for part in list(nearby):
@@ -135,7 +138,7 @@ class Simplifier:
         if part.op is not Op.FLOOR or part.args[0].op is not Op.DIV:
             return []
         top, bottom = part.args[0].args
-        return [(top - bottom + 1, bottom), (top + 1, bottom)]
+        return [(top - bottom + 1, bottom), (top + 1, bottom), (-top, bottom)]
 
     def _reduced(self, node: Expr) -> Expr | None:
         algebra, args = self.algebra, node.args

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
 from checker.checks.evidence import unit_of
+from checker.derive.labels import label_parts
 from checker.derive.physical import Physical
 from checker.derive.simplify import Simplifier
 from checker.derive.subject import Subject
-from checker.design.declarations import Name, Role
+from checker.design.declarations import Role
 from checker.terms.expr import Expr, Op, named
+from checker.terms.facts import Sort, sort_of
 from checker.terms.location import Location
 from checker.terms.printing.text import show
 from checker.terms.walk import operands, postorder, rewrite, written_inputs
@@ -44,12 +45,12 @@ class Working:
     def __init__(self, subject: Subject, focus: Expr | None = None) -> None:
         self.subject = subject
         self._focus = focus or subject.value
-        self._names = subject.model.design.names
         self._physical = Physical(subject.model.design)
         free = written_inputs(self._focus).keys() - subject.settings.keys()
         self.is_numeric = bool(subject.settings) and len(free) <= 1
         self.is_physical = not (self.is_numeric or subject.source) and self._physical.reads_true(self._focus)
-        self._constants = self._constant_names(self._focus)
+        self._varying = _varying(self._focus)
+        self._constants = self._constant_names()
         self.simplify = Simplifier(subject.settings, subject.allowed, self._keeps, amounts=self.is_physical)
         self._step_names: dict[Expr, str] = {}
         self.constants: list[Step] = []
@@ -73,69 +74,54 @@ class Working:
 
         return rewrite(simple, name_again)
 
-    def _is_declared(self, node: Expr) -> bool:
-        if node.op is not Op.NAMED or node.data not in self._names:
-            return False
-        return node is self.subject.scope.value(node.data) or node is self.subject.model.value(node.data)
-
-    def _constant_names(self, *exprs: Expr) -> set[tuple[str, Location | None]]:
-        varying: set[Expr] = set()
-        nodes = list(postorder(*exprs, children=operands))
-        for node in nodes:
-            if node.op is Op.INPUT or not varying.isdisjoint(operands(node)):
-                varying.add(node)
-        constants = [node for node in nodes if node not in varying and self._is_declared(node)]
+    def _constant_names(self) -> set[tuple[str, Location | None]]:
+        fixed = (it for it in postorder(self._focus, children=operands) if it not in self._varying)
         # A constant that the code gives another value cannot go by the rule file's name.
-        return {(node.data, node.at) for node in constants if node is self.subject.model.value(node.data)}
+        return {(it.data, it.at) for it in fixed if self.subject.states(it) and it is self.subject.model.value(it.data)}
 
     def _keeps(self, node: Expr) -> bool:
         return not self.is_numeric and (node.data, node.at) in self._constants
 
     def _work_out(self) -> None:
-        labels: dict[Expr, Expr] = {}
-        for node, label in self._named_parts().items():
-            declared = self._names.get(label)
-            body, closed = self._body(node, labels), self.closed(node)
-            labels[node] = named(label, node.args[0], node.at)
-            if declared and closed.op is not Op.MEASURED:
+        names: dict[Expr, Expr] = {}
+        for node, (label, at, declared) in label_parts(self.subject, self._focus).items():
+            body, closed = _body(node, names), self.closed(node)
+            names[node] = named(label, node, at)
+            if closed.op is not Op.MEASURED:
                 self._step_names.setdefault(closed, label)
-            if declared and declared.role is Role.CONSTANT and label != self.subject.name:
-                self.constants.append(Step(label, body, None, node.at, _unit_shown(declared, body)))
-                continue
-            is_short = self.simplify.size(closed) <= MAX_SUBSTITUTED_SIZE
-            is_new = is_short and not _has_choice(closed) and show(closed) != show(body)
-            self.steps.append(Step(label, body, closed if is_new else None, node.at, unit_of(declared)))
-
-    def _named_parts(self) -> dict[Expr, str]:
-        """Each named part that is worth a step, with a label of its own. Code may assign one name many times."""
-        nodes = [node for node in postorder(self._focus, children=operands) if node.op is Op.NAMED]
-        if not self.subject.model.readings:
-            nodes.sort(key=lambda node: self.subject.model.graph.position[node.data])
-        declared = {node.data: node for node in nodes if self._is_declared(node)}
-        # What the code calls its result, or an argument, is only another name for the same step.
-        aliases = {inner for node in declared.values() for inner in _names_under(node) if not self._is_declared(inner)}
-        labels, counts = {}, Counter(self._names.keys())
-        for node in nodes:
-            if declared.get(node.data) is node:
-                labels[node] = node.data
-            elif node not in aliases and not _is_alias(node):
-                counts[node.data] += 1
-                labels[node] = node.data + "′" * min(counts[node.data] - 1, 1) + _ordinal(counts[node.data])
-        return labels
-
-    def _body(self, node: Expr, labels: dict[Expr, Expr]) -> Expr:
-        """The formula of a step, down to the names of the earlier ones."""
-        bodies: dict[Expr, Expr] = {}
-        for part in postorder(node.args[0], children=lambda it: () if it in labels else operands(it)):
-            if part in labels or part.op in (Op.NAMED, Op.BRANCH, Op.GUARD):
-                bodies[part] = labels.get(part) or bodies[part.args[0]]
+            is_short = self.simplify.size(closed) <= MAX_SUBSTITUTED_SIZE and not _has_choice(closed)
+            is_new = is_short and sort_of(closed) is not Sort.BOOL and show(closed) != show(body)
+            is_constant = declared.role is Role.CONSTANT if declared else node not in self._varying
+            if is_constant and label != self.subject.name:
+                is_amount = any(it.op is Op.MEASURED for it in postorder(body, children=_shown))
+                substituted = closed if is_new and not is_amount else None
+                self.constants.append(Step(label, body, substituted, at, "" if is_amount else unit_of(declared)))
             else:
-                bodies[part] = part.with_args(tuple(bodies[arg] for arg in part.args))
-        return bodies[node.args[0]]
+                self.steps.append(Step(label, body, closed if is_new else None, at, unit_of(declared)))
 
 
-def _unit_shown(declared: Name, body: Expr) -> str:
-    return "" if any(node.op is Op.MEASURED for node in _written_out(body)) else unit_of(declared)
+def _body(node: Expr, names: dict[Expr, Expr]) -> Expr:
+    """The formula of a step, down to the names of the earlier ones."""
+    bodies: dict[Expr, Expr] = {}
+    for part in postorder(node, children=lambda it: () if it in names else operands(it)):
+        if part in names or part.op in (Op.NAMED, Op.BRANCH, Op.GUARD):
+            bodies[part] = names.get(part) or bodies[part.args[0]]
+        else:
+            bodies[part] = part.with_args(tuple(bodies[arg] for arg in part.args))
+    return bodies[node]
+
+
+def _varying(expr: Expr) -> set[Expr]:
+    """The parts that rest on an input."""
+    varying: set[Expr] = set()
+    for node in postorder(expr, children=operands):
+        if node.op is Op.INPUT or not varying.isdisjoint(operands(node)):
+            varying.add(node)
+    return varying
+
+
+def _shown(node: Expr) -> tuple[Expr, ...]:
+    return () if node.op is Op.NAMED else node.args
 
 
 def _written_out(expr: Expr) -> Iterator[Expr]:
@@ -143,28 +129,8 @@ def _written_out(expr: Expr) -> Iterator[Expr]:
     pending = [expr]
     while pending:
         yield (node := pending.pop())
-        pending += () if node.op is Op.NAMED else node.args
+        pending += _shown(node)
 
 
 def _has_choice(short: Expr) -> bool:
     return any(node.op is Op.ITE for node in _written_out(short))
-
-
-def _ordinal(count: int) -> str:
-    return str(count - 1) if count > 2 else ""
-
-
-def _names_under(node: Expr) -> list[Expr]:
-    """The wrappers directly inside a name."""
-    found = []
-    while node.op in (Op.NAMED, Op.GUARD, Op.WRAP):
-        node = node.args[0]
-        found.append(node)
-    return found
-
-
-def _is_alias(node: Expr) -> bool:
-    inner = node.args[0]
-    while inner.op in (Op.GUARD, Op.WRAP):
-        inner = inner.args[0]
-    return inner.op in (Op.NAMED, Op.INPUT)

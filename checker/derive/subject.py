@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import posixpath
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from checker.checks.run import load_model
 from checker.derive.settings import parse_settings, spelled, unknown_name
-from checker.design.claims import Reading
+from checker.design.claims import Claim, Reading
 from checker.design.declarations import Design, Role
 from checker.design.errors import SpecproofError
 from checker.design.model import Model, Scope
 from checker.design.sources import Sources
 from checker.prover.ladder import find
 from checker.terms.domain import Point
-from checker.terms.expr import TRUE, Expr, all_of, any_of, ite, named
+from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, ite, named
 from checker.terms.hazards import defined
 from checker.terms.walk import references, substitute
 
@@ -32,16 +33,26 @@ class Question:
 
 @dataclass(frozen=True)
 class Subject:
-    """`value` is over all the inputs, and `allowed` has the `settings` put in. `overrides` are the set constants."""
+    """`value` is over all the inputs, and `allowed` has the `settings` put in.
+
+    `claims` are the values that are taken from code, each from one entry. `when`, in the rule file's own names,
+    is where the entries of the `source` apply.
+    """
 
     name: str
     model: Model
     scope: Scope
     value: Expr
     settings: Point
-    overrides: tuple[str, ...]
+    claims: Mapping[str, Claim]
     allowed: Expr
     source: str | None
+    when: Expr
+
+    def states(self, node: Expr) -> bool:
+        """Whether the node is a declared name's value, and not a variable of the code."""
+        is_known = node.op is Op.NAMED and node.data in self.model.design.names
+        return is_known and node in (self.scope.value(node.data), self.model.value(node.data))
 
     def resolve(self, expr: Expr) -> Expr:
         for name in references(expr):
@@ -66,7 +77,11 @@ def find_subject(question: Question, designs: Sequence[Design], sources: Sources
     if allowed is not TRUE and find(allowed).proved:
         limits = f"`assume` in {design.path}" + (f" and the `when` of {source}" if applies is not TRUE else "")
         raise SpecproofError(f"no input {'with these --set values ' if settings else ''}meets {limits}")
-    return Subject(name, model, scope, value, settings, tuple(constants), allowed, source)
+    taken = [it for reading in readings or model.readings for it in reading.claims.items()]
+    givers = Counter(wanted for wanted, _ in taken if source or wanted in model.code_definitions)
+    claims = {wanted: claim for wanted, claim in taken if givers[wanted] == 1}
+    when = any_of(*(it.entry.applies for it in readings)) if source else TRUE
+    return Subject(name, model, scope, value, settings, claims, allowed, source, when)
 
 
 def _choose_design(designs: Sequence[Design], question: Question, source: str | None) -> tuple[Design, str]:

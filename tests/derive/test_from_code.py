@@ -49,7 +49,7 @@ def test_an_input_that_only_a_check_reads_is_no_parameter(project, derive):
 
 
 def test_unreadable_code_names_its_line(project, derive):
-    project.write(python("return lookup(a)"))
+    project.write(python("import tables; return tables.lookup(a)"))
     assert "cannot be read from the code: models/a.py:2" in derive.refusal("tiles", "--from", "models/a.py")
 
 

@@ -10,7 +10,7 @@ PROJECT = {
           b: a + k
           c: 3 * k
         rules:
-          b: {holds: b > a}
+          c: {holds: b > a}
         code:
           - file: models/a.py
             call: f(n, k)
@@ -29,10 +29,10 @@ def graph(project, *args):
 def test_json_has_the_edges_sources_and_verdicts(project):
     result = json.loads(graph(project.write(PROJECT), "--format", "json"))
     nodes = {node["id"].removeprefix("rules/a.yaml:"): node for node in result["nodes"]}
-    verdicts = {"n": "given", "k": "given", "a": "refuted", "b": "affected", "c": "proved", "rule:b": "proved"}
+    verdicts = {"n": "given", "k": "given", "a": "refuted", "b": "affected", "c": "proved", "rule:c": "proved"}
     assert {name: node["verdict"] for name, node in nodes.items()} == verdicts
     assert nodes["a"]["sources"] == [{"path": "models/a.py", "line": 2, "verdict": "refuted"}]
-    assert {"from": "rules/a.yaml:b", "to": "rules/a.yaml:rule:b"} in result["edges"]
+    assert {"from": "rules/a.yaml:b", "to": "rules/a.yaml:rule:c"} in result["edges"]
     assert len(result["edges"]) == 6
 
 
@@ -41,7 +41,7 @@ def test_impact_is_all_that_rests_on_a_name(project):
     assert [(node["name"], node["role"]) for node in result["nodes"]] == [
         ("a", "quantity"),
         ("b", "quantity"),
-        ("b", "rule"),
+        ("c", "rule"),
     ]
 
 

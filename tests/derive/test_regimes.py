@@ -39,7 +39,12 @@ def test_a_real_input_jumps_at_the_boundary(project, derive):
     assert (edge["point"], edge["value"], edge["value_next"], edge["size"]) == ({"x": 0.25}, 0.25, 0.75, 2)
 
 
-def test_a_listed_input_has_regimes_but_no_edge(derive):
+def test_listed_numbers_have_an_edge_from_one_to_the_next(project, derive):
+    project.write(design("n if n <= 8 else 3 * n", inputs="n: [16, 2, 8, 32]"))
+    assert "from 8 to 48 (6×) between n = 8 and 16" in derive("f")
+
+
+def test_listed_words_have_regimes_but_no_edge(derive):
     regimes = derive.json("pitch")["regimes"]
     assert [(it["condition"], it["edge"]) for it in regimes] == [('layout == "nz"', None), ('layout ≠ "nz"', None)]
 

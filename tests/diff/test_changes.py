@@ -66,7 +66,8 @@ def test_a_name_on_one_side_is_a_note(diff):
 
 @pytest.mark.parametrize("bodies", [("return lookup(n)", "return n"), ("return n", "return lookup(n)")])
 def test_unreadable_code_is_never_unchanged(diff, bodies):
-    report = diff(rules() | code(bodies[0]), code(bodies[1]))
+    before, after = (code("from elsewhere import lookup", body) for body in bodies)
+    report = diff(rules() | before, after)
     assert (report.alarms, report.verdicts("y")) == ([("unchecked", "y")], {"unknown"})
 
 

@@ -74,7 +74,8 @@ class Changes:
     def close(self) -> None:
         for fault in self._faults:
             self._report.findings.append(replace(fault.finding, affects=tuple(dict.fromkeys(fault.heirs))))
-        for first, *others in self._failures.values():
+        for findings in self._failures.values():
+            first, *others = sorted(findings, key=lambda it: self._new.graph.position[it.subject])
             affects = dict.fromkeys(it.subject for it in others if it.subject != first.subject)
             self._report.findings.append(replace(first, affects=tuple(affects)))
 

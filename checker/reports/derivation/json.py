@@ -30,6 +30,8 @@ def render(derivation: Derivation) -> str:
             "set": point_data(subject.settings),
             "physical": derivation.is_physical,
             "inputs": [{"name": it.name, "values": domain_text(it), "unit": unit_of(it)} for it in derivation.inputs],
+            "when": written(subject.when),
+            "assumptions": [{"condition": written(it.expr), **it.at._asdict()} for it in derivation.assumptions],
             "constants": list(map(_step, derivation.constants)),
             "steps": list(map(_step, derivation.steps)),
             "regimes": list(map(_regime, derivation.regimes)),

@@ -27,6 +27,7 @@ def _paragraphs(derivation: Derivation) -> Iterator[str]:
     subject = derivation.subject
     yield _prose(f"Derivation of {subject.name}, {wording.origin(subject)}. {wording.numbers_mean(derivation)}".strip())
     yield "\n".join(_prose(f"Input {it.name} takes {domain_text(it)}.") for it in derivation.inputs)
+    yield from (f"Assumed in {_prose(str(it.at))}: ${written(it.expr, _LATEX)}$." for it in derivation.assumptions)
     if rows := [row for step in (*derivation.constants, *derivation.steps) for row in _step(step)]:
         steps = "\n".join([r"\begin{aligned}", " \\\\\n".join(rows), r"\end{aligned}"])
         yield _if(premise(subject), steps)

@@ -11,6 +11,7 @@ from checker.derive.steps import Step
 from checker.derive.subject import Subject
 from checker.reports.derivation import wording
 from checker.reports.derivation.wording import equation, premise, written
+from checker.reports.harmless import harmless
 from checker.reports.markdown import code, prose
 from checker.terms.expr import FALSE, TRUE, Expr
 
@@ -24,13 +25,13 @@ def _blocks(derivation: Derivation) -> Iterator[str]:
     yield f"### Derivation of {code(subject.name)}"
     yield prose(f"Derived {wording.origin(subject)}. {wording.numbers_mean(derivation)}".strip())
     yield "\n".join(f"- Input {code(it.name)} takes {prose(domain_text(it))}." for it in derivation.inputs)
+    yield from (f"Assumed in {code(str(it.at))}: {code(written(it.expr))}." for it in derivation.assumptions)
     if subject.settings:
         yield f"All that follows is for {prose(wording.point(subject, subject.settings))}."
     if steps := [*derivation.constants, *derivation.steps]:
         # Saves saying "if …" in every row.
-        when = (
-            f"<!-- specproof: when {written(premise(subject)).replace('--', '- -')} -->\n" if subject.settings else ""
-        )
+        given = premise(subject)
+        when = "" if given is TRUE else f"<!-- specproof: when {harmless(written(given)).replace('--', '- -')} -->\n"
         yield when + _table(("Step", "Unit", "Source"), map(_step, steps))
     rows = (_regime(subject, number, regime) for number, regime in enumerate(derivation.regimes, 1))
     yield _table(("Regime", "Closed form", "Sample", "At the edge"), rows)

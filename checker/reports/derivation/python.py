@@ -7,6 +7,7 @@ from checker.derive.solve import Solution
 from checker.derive.subject import Subject
 from checker.reports.derivation import wording
 from checker.reports.harmless import harmless
+from checker.terms.expr import TRUE
 
 
 def render(subject: Subject, solution: Solution | None) -> str:
@@ -14,6 +15,8 @@ def render(subject: Subject, solution: Solution | None) -> str:
     remarks = [f"{subject.name}{f' in {unit}' if unit else ''}, {wording.origin(subject)}. The arithmetic is exact."]
     if subject.settings:
         remarks.append(f"Set: {wording.point(subject, subject.settings)}.")
+    if subject.when is not TRUE:
+        remarks.append(f"It applies when {wording.written(subject.when)}.")
     if solution:
         remarks.append(f"{solution.unknown}_solves says whether {wording.written(solution.where)}.")
         remarks += wording.solution_remarks(solution)

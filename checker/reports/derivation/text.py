@@ -26,8 +26,10 @@ def render(derivation: Derivation) -> str:
     unit = wording.unit(subject)
     heading = [f"{subject.name}{f' ({unit})' if unit else ''}, {wording.origin(subject)}"]
     heading += [f"with {wording.point(subject, subject.settings)}"] if subject.settings else []
+    heading += [] if subject.when is TRUE else [f"when {written(subject.when)}"]
     sections = {
         "Inputs": _aligned([(it.name, domain_text(it)) for it in derivation.inputs]),
+        "Assumed": _aligned([(written(it.expr), str(it.at)) for it in derivation.assumptions]),
         "Constants": _aligned([row for it in derivation.constants for row in _step(it)]),
         "Steps": _aligned([row for it in derivation.steps for row in _step(it)]),
         "Closed form" if len(derivation.regimes) == 1 else "Regimes": _regimes(derivation),

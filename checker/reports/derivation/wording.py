@@ -13,6 +13,7 @@ from checker.derive.edges import Edge
 from checker.derive.solve import Solution
 from checker.derive.steps import MAX_PRINTED_SIZE, Step
 from checker.derive.subject import Subject
+from checker.notation.units import parse_unit
 from checker.reports.wording import point_text
 from checker.terms.domain import Point, Scalar
 from checker.terms.expr import Expr, Op, all_of, apply, ref
@@ -49,7 +50,8 @@ def unit(subject: Subject) -> str:
 
 def numbers_mean(derivation: Derivation) -> str:
     """Said only where it matters."""
-    if derivation.is_physical or not any(step.unit for step in derivation.steps):
+    units = (parse_unit(step.unit) for step in derivation.steps if step.unit)
+    if derivation.is_physical or all(it is None or it.scale == 1 for it in units):
         return ""
     return "Once values are put in, a name stands for its number in its own unit."
 
@@ -59,8 +61,8 @@ def point(subject: Subject, values: Point) -> str:
 
 
 def premise(subject: Subject, *conditions: Expr) -> Expr:
-    """With the set inputs, so that a statement is true wherever it is pasted."""
-    return all_of(*(_is(name, value) for name, value in subject.settings.items()), *conditions)
+    """With the set inputs and the code's `when`, so that a statement is true wherever it is pasted."""
+    return all_of(*(_is(name, value) for name, value in subject.settings.items()), subject.when, *conditions)
 
 
 def _is(name: str, value: Scalar) -> Expr:

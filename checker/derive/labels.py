@@ -1,0 +1,80 @@
+"""Which parts of a value are worth a step of their own, and what each is called."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from checker.derive.subject import Subject
+from checker.design.declarations import Name
+from checker.terms.expr import Expr, Op
+from checker.terms.location import Location
+from checker.terms.walk import operands, postorder
+
+_WRAPPERS = (Op.NAMED, Op.GUARD, Op.WRAP)
+
+
+class Label(NamedTuple):
+    """`declared` is None for a variable that only the code has."""
+
+    text: str
+    at: Location | None
+    declared: Name | None
+
+
+def label_parts(subject: Subject, expr: Expr) -> dict[Expr, Label]:
+    """Each part after those that it holds. No two labels are alike, although code may assign one name many times."""
+    model, names = subject.model, subject.model.design.names
+    nodes = list(postorder(expr, children=operands))
+    if not model.readings:
+        stated = sorted((it for it in nodes if it.op is Op.NAMED), key=lambda it: model.graph.position[it.data])
+        return {node: Label(node.data, node.at, names[node.data]) for node in stated}
+    known = _declared_parts(subject, nodes)
+    arms = _arms(nodes)
+    counts = Counter([*model.inputs, *(label.text for label in known.values())])
+    labels = {}
+    for node in nodes:
+        if node in known:
+            labels[node] = known[node]
+        elif node.op is Op.NAMED and node not in arms and not _is_alias(node, known):
+            count, counts[node.data] = counts[node.data], counts[node.data] + 1
+            labels[node] = Label(node.data + ("′" * count if count < 3 else f"′{count}"), node.at, None)
+    return labels
+
+
+def _declared_parts(subject: Subject, nodes: list[Expr]) -> dict[Expr, Label]:
+    """A variable that the code gives as a quantity goes by the quantity's name, wherever the code uses it."""
+    names, present = subject.model.design.names, set(nodes)
+    given: dict[Expr, Label] = {}
+    for name, claim in subject.claims.items():
+        *wrappers, core = _unwrapping(claim.value)
+        part = next((it for it in reversed(wrappers) if it.op is Op.NAMED), core)
+        is_own = part.args and core.op is not Op.INPUT and not any(map(subject.states, wrappers))
+        if is_own and part in present:
+            given.setdefault(part, Label(name, part.at if part.op is Op.NAMED else claim.at, names[name]))
+    taken = {label.text for label in given.values()}
+    stated = {node.data: node for node in nodes if subject.states(node) and node.data not in taken}
+    return given | {node: Label(name, node.at, names[name]) for name, node in stated.items()}
+
+
+def _arms(nodes: list[Expr]) -> set[Expr]:
+    """What one side of an `if` assigns to a variable reads best inside the choice, unless it is a choice itself."""
+    uses = Counter(arg for node in nodes for arg in operands(node))
+    assignments = Counter(node.data for node in nodes if node.op is Op.NAMED)
+    arms = (arm for node in nodes if node.op is Op.ITE for arm in node.args[1:] if arm.op is Op.NAMED)
+    return {it for it in arms if uses[it] == 1 and assignments[it.data] > 1 and [*_unwrapping(it)][-1].op is not Op.ITE}
+
+
+def _is_alias(node: Expr, known: dict[Expr, Label]) -> bool:
+    inner = node.args[0]
+    while inner.op in (Op.GUARD, Op.WRAP):
+        inner = inner.args[0]
+    return inner.op in (Op.NAMED, Op.INPUT) or inner in known
+
+
+def _unwrapping(node: Expr) -> Iterator[Expr]:
+    """The wrappers from the outside in, and last what they hold."""
+    yield node
+    while node.op in _WRAPPERS:
+        yield (node := node.args[0])
