@@ -6,10 +6,11 @@ Run `python -m benchmarks.questions [COUNT [FIRST_SEED]]`. Each question goes th
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from unittest.mock import patch
 
 from benchmarks.brute.formulas import Point
 from benchmarks.brute.rules import Question, random_question
@@ -17,7 +18,7 @@ from benchmarks.table import print_table
 from checker.checks.run import check_design
 from checker.design.findings import Finding, Kind, Report
 from checker.design.sources import Sources
-from checker.prover import ladder
+from checker.prover import ladder, sampling
 from checker.prover.verdict import Verdict
 from checker.readers.rule_file.load import load_design
 
@@ -34,12 +35,11 @@ class Result(NamedTuple):
 
 
 def judge(seed: int) -> Result:
-    """Three of four questions are asked with the prover's enumeration off, so that its algebra has to answer."""
     question = random_question(seed)
-    with _enumeration(allowed=seed // 2 % 4 == 0):
+    with _rungs(seed % 4):
         report = _check(question)
     verdicts = {check.verdict for check in report.checks if check.subject == "rule"}
-    if not any(question.cases()) and question.kind != "jumps_at":
+    if not any(question.cases()):
         return Result(question.kind, VACUOUS, "proved over no input" if Verdict.PROVED in verdicts else "")
     verdict = next((each for each in Verdict if each in verdicts), VACUOUS)
     violation = next((finding for finding in report.findings if finding.kind is Kind.VIOLATION), None)
@@ -48,7 +48,7 @@ def judge(seed: int) -> Result:
         fault = f"brute force finds the rule {'true' if question.is_true() else 'false'}"
     elif (Verdict.REFUTED in verdicts) != bool(violation):
         fault = "the verdict and the findings differ"
-    elif not verdicts and any(question.cases()):
+    elif not verdicts:
         fault = "the rule is not checked"
     elif violation and question.kind != "jumps_at":
         fault = _witness_fault(question, violation)
@@ -64,13 +64,15 @@ def _check(question: Question) -> Report:
 
 
 @contextmanager
-def _enumeration(*, allowed: bool) -> Iterator[None]:
-    limit = ladder.ENUMERATION_LIMIT
-    ladder.ENUMERATION_LIMIT = limit * allowed
-    try:
+def _rungs(mode: int) -> Iterator[None]:
+    """Mode 0 has the whole ladder. Trying points would settle most questions this small, so the others do without."""
+    with ExitStack() as stack:
+        if mode > 0:
+            stack.enter_context(patch.object(ladder, "ENUMERATION_LIMIT", 0))
+        if mode > 1:
+            for sampler in ("sample", "sample_boundaries"):
+                stack.enter_context(patch.object(sampling, sampler, lambda *_: None))
         yield
-    finally:
-        ladder.ENUMERATION_LIMIT = limit
 
 
 def _witness_fault(question: Question, violation: Finding) -> str:

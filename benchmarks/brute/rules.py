@@ -16,6 +16,7 @@ KINDS = (
     *("independent_of", "increasing_in", "decreasing_in"),
     *("continuous_in", "continuous_in", "smooth_in", "jumps_at"),
 )
+_DRAWS = 25
 _TOLERANCES = ("0", "0", "1", "3", "10%", "50%", "200%")
 
 
@@ -119,12 +120,13 @@ class Question:
 
 
 def random_question(seed: int) -> Question:
-    """Most random claims are false at once, so every other seed draws again for one that is true."""
+    """A third are drawn freely, a third to be true, and a third to fail at only one or two points."""
     random = Random(seed)
-    kind = random.choice(KINDS)
+    kind, wanted = random.choice(KINDS), (None, (0,), (1, 2))[seed % 3]
     question = _draw(random, kind)
-    for _ in range(12 * (seed % 2)):
-        if question.is_true() and any(question.cases()):
+    for _ in range(_DRAWS if wanted else 0):
+        shown = [question.shows(*case) for case in question.cases()]
+        if wanted and len(shown) > 4 and sum(shown) in wanted:
             break
         question = _draw(random, kind)
     return question
