@@ -3,6 +3,7 @@
 from decimal import Context
 from fractions import Fraction
 
+from checker.checks.naming import in_design_names, opening
 from checker.checks.plots import plot
 from checker.design.declarations import Name
 from checker.design.findings import Finding, Kind, Severity, Side
@@ -10,20 +11,17 @@ from checker.design.model import Model
 from checker.notation.units import base_unit
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
-from checker.terms.expr import Expr, Op
+from checker.terms.expr import Expr
 from checker.terms.interval import Interval
 from checker.terms.location import Location
-from checker.terms.printing.idioms import Expand
 from checker.terms.printing.mathml import mathml
 from checker.terms.printing.text import show, show_number
 from checker.terms.values import Member, Value
-from checker.terms.walk import postorder, written_inputs
+from checker.terms.walk import written_inputs
 
 __all__ = ["complete", "format_value", "plot", "side", "undecided", "unit_of"]
 
-MAX_OPENED_LENGTH = 200  # A longer formula reads better in the code's own names.
 MAX_EXACT_LENGTH = 20
-_WRAPPERS = frozenset({Op.NAMED, Op.GUARD, Op.WRAP, Op.BARE, Op.MEASURED})
 
 
 def side(
@@ -39,25 +37,15 @@ def side(
     """`expr` is a condition or value; with `name`, it is that name's bare number."""
     if expr is None:
         return Side(label, at)
-    expand = _opening(model, expr, name)
-    formula = show(expr, expand=expand)
     value = "" if point is None else format_value(value_at(expr, point), model.design.names.get(name))
-    return Side(
-        label, at, f"{name} = {formula}" if name else formula, mathml(expr, expand=expand, marked=marked), value
+    copies: dict[Expr, Expr] = {}
+    shown = in_design_names(model, expr, name, copies)
+    expand = opening(model, shown, name)
+    formula, typeset = (
+        show(shown, expand=expand),
+        mathml(shown, expand=expand, marked=marked and copies.get(marked, marked)),
     )
-
-
-def _opening(model: Model, expr: Expr, name: str) -> Expand:
-    """Opens the name itself and, if the result stays short, the variables of code."""
-    outer: set[Expr] = set()
-    for node in postorder(expr, children=lambda node: node.args[:1] if node.op in _WRAPPERS else ()):
-        if node.op is Op.NAMED and (node.data == name or (name and not model.declares(node))):
-            outer.add(node)
-
-    def opens_variables(node: Expr) -> bool:
-        return node in outer or not model.declares(node)
-
-    return opens_variables if len(show(expr, expand=opens_variables)) <= MAX_OPENED_LENGTH else outer.__contains__
+    return Side(label, at, f"{name} = {formula}" if name else formula, typeset, value)
 
 
 def unit_of(declared: Name | None) -> str:

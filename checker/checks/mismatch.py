@@ -1,6 +1,6 @@
 """`mismatch`: two sources give one name different values."""
 
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 from checker.checks.cause import explain
@@ -9,14 +9,9 @@ from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
-from checker.terms.expr import TRUE, Expr, Op
-from checker.terms.facts import constant_value
+from checker.terms.expr import TRUE, Expr
 from checker.terms.location import Location
-from checker.terms.normal.lower import lower
-from checker.terms.normal.term import Term
-from checker.terms.walk import breadth_first, operands, rewrite
 
-MAX_RENAMED_PARTS = 600
 MAX_LEADING_LINES = 2  # the culprit, and the assignment or call that it is part of
 
 
@@ -43,9 +38,6 @@ def mismatch(
     point = complete(model, witness, actual.value, expected.value, aim, given)
     other = f"the other {expected.label}" if expected.label == actual.label else f"the {expected.label}"
     why = explain(actual.value, aim, point, given, other=other, expand=lambda node: not model.declares(node))
-    copies: dict[Expr, Expr] = {}
-    shown = _in_names_of(aim, actual.value, model, name, copies)
-    marked = why.actual_part and copies.get(why.actual_part)
     lines = (at for at in (why.at, *why.trail) if at and _is_in_source(model, at, actual))
     leading = list(dict.fromkeys(takewhile(actual.at.__ne__, lines)))[:MAX_LEADING_LINES]
     declared = model.design.names.get(name)
@@ -59,7 +51,7 @@ def mismatch(
         f"`{name}` is {ours} in the {actual.label}, but {theirs} in {other}",
         (
             *(Side(actual.label, at) for at in leading),
-            side(model, actual.label, actual.at, shown, name=name, point=point, marked=marked),
+            side(model, actual.label, actual.at, actual.value, name=name, point=point, marked=why.actual_part),
             side(model, expected.label, expected.at, expected.value, name=name, point=point, marked=why.expected_part),
         ),
         cause=why.cause,
@@ -71,24 +63,3 @@ def mismatch(
 def _is_in_source(model: Model, at: Location, source: Source) -> bool:
     """A formula that was handed to code, or that a document names, is not that source's line."""
     return at.path == source.at.path or at.path not in model.rule_files
-
-
-def _in_names_of(expected: Expr, actual: Expr, model: Model, name: str, copies: dict[Expr, Expr]) -> Expr:
-    """The actual side, with each part that equals a quantity of the expected side under that quantity's name."""
-    names: dict[Term, Expr] = {}
-    for part in islice(breadth_first(expected), MAX_RENAMED_PARTS):
-        if part.op is Op.NAMED and part.normal is not None and part.data != name and model.declares(part):
-            names.setdefault(lower(part), part)
-    near = set(islice(breadth_first(actual), MAX_RENAMED_PARTS))
-    top = actual
-    while top.op in (Op.NAMED, Op.GUARD):
-        top = operands(top)[0]
-
-    def replace(node: Expr) -> Expr | None:
-        if node not in near or (node.op is Op.NAMED and model.declares(node) and node.data != name):
-            return node
-        if node.normal is None or node.normal is top.normal or not node.args:
-            return None
-        return names.get(node.normal) if node.op is Op.NAMED or constant_value(node) is None else None
-
-    return rewrite(actual, replace, done=copies)

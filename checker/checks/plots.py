@@ -39,13 +39,15 @@ def plot(
     def rows(name: str, xs: Sequence[Number]) -> list[_Row]:
         return [_row(model, curves, base | {name: x}) for x in xs]
 
-    def interest(name: str) -> tuple[int, int]:
+    def interest(name: str) -> tuple[float, int]:
         sampled = rows(name, _spread(domains[name], _number(point[name]), TRIAL_POINTS))
-        return len({_ratio(row) for row in sampled}), len(set(sampled))
+        gaps = [gap for row in sampled if (gap := _gap(row)) is not None]
+        return round(max(gaps, default=0) - min(gaps, default=0), 2), len(set(sampled))
 
     name = along or max(numeric[:MAX_TRIED_INPUTS], key=interest)
     marks = [_number(value) for value in (point[name], jump_to) if value is not None]
-    xs = sorted({*_spread(domains[name], marks[0], PLOTTED_POINTS), *marks})
+    before = [x for x in (marks[0] - (domains[name].step or 0),) if x in domains[name]]
+    xs = sorted({*_spread(domains[name], marks[0], PLOTTED_POINTS), *marks, *before})
     columns = list(zip(*rows(name, xs), strict=True))
     if max(map(magnitude, xs)) > _LARGEST or all(y is None for column in columns for y in column):
         return None
@@ -88,9 +90,10 @@ def _height(value: Value | None) -> float | None:
     return float(number) if -_LARGEST < number < _LARGEST else None
 
 
-def _ratio(row: _Row) -> float | None:
+def _gap(row: _Row) -> float | None:
+    """How far apart the curves are, as a share of the larger."""
     first, last = row[0], row[-1]
-    return round(first / last, 9) if first is not None and last else None
+    return None if first is None or last is None else (first - last) / (max(abs(first), abs(last)) or 1)
 
 
 def _number(value: Scalar) -> Number:

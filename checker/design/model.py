@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 
 from checker.design.claims import Reading
 from checker.design.declarations import Design
 from checker.design.graph import DependencyGraph
+from checker.design.lemmas import Lemmas
 from checker.terms.branches import mark_branches
 from checker.terms.expr import Expr, Op, all_of, ite, named, variable
 from checker.terms.hazards import defined
@@ -76,6 +78,7 @@ class Model(Scope):
         self.inputs = {name: variable(name, it.domain) for name, it in design.names.items() if it.domain is not None}
         self.readings: list[Reading] = []
         self.code_definitions: dict[str, Expr] = {}
+        self._lemmas: dict[int, Lemmas] = {}
 
     @cached_property
     def allowed(self) -> Expr:
@@ -94,6 +97,10 @@ class Model(Scope):
         declared = self.design.names.get(marker.data)
         return declared is not None and (declared.formula is None or marker.at == declared.defined_at)
 
+    def marker(self, name: str, value: Expr) -> Expr:
+        """The value under a name of the design."""
+        return named(name, value, self.design.names[name].defined_at)
+
     def add_reading(self, reading: Reading) -> None:
         """Later code fills in the inputs for which earlier code gives a quantity no value."""
         self.readings.append(reading)
@@ -106,8 +113,22 @@ class Model(Scope):
             self.forget({*fresh, *self.graph.affects(*fresh)})
             self.__dict__.pop("allowed", None)
 
-    def scope_of(self, reading: Reading) -> Scope:
-        """The design with this code's values in place of the formulas."""
+    def lemmas(self, reading: Reading) -> Lemmas:
+        if id(reading) not in self._lemmas:
+            self._lemmas[id(reading)] = Lemmas(all_of(self.allowed, reading.returns))
+        return self._lemmas[id(reading)]
+
+    def scope_of(self, reading: Reading, *, restated: bool = False) -> Scope:
+        """The design with this code's values in place of the formulas.
+
+        `restated` values are the same for every allowed input and easier to prove things of, but they may have the
+        formulas' lines and branches in place of the code's.
+        """
+        if restated:
+            claims = {
+                name: replace(it, value=self.lemmas(reading).restated(it.value)) for name, it in reading.claims.items()
+            }
+            reading = replace(reading, claims=claims)
         values = {name: named(name, value, reading.claims[name].at) for name, value in reading.values.items()}
         return Scope(self, {**dict.fromkeys(reading.unread), **values})
 

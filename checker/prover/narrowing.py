@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from itertools import permutations
 
 from checker.prover.program import compiled, lowest_point, ordered_variables
 from checker.terms.domain import Domain, Point
 from checker.terms.interval import EVERYTHING, Interval
 from checker.terms.normal import algebra
+from checker.terms.normal.choice import extreme
 from checker.terms.normal.comparison import at_most
 from checker.terms.normal.logic import Known, and_, conjuncts, not_
 from checker.terms.normal.polynomial import ratio
@@ -17,6 +19,7 @@ from checker.terms.normal.term import NO, Kind, Sort, Term, constant, variable
 
 _MAX_ROUNDS = 6
 _MAX_FILTERED_VALUES = 64
+_MAX_ORDERED_OPERANDS = 5
 
 
 @dataclass(frozen=True)
@@ -69,10 +72,11 @@ def _in_context(goal: Term) -> Term:
     def settled(node: Term) -> Term | None:
         if node.sort is Sort.BOOL and (verdict := known.decide(node)) is not None:
             return constant(verdict)
-        if node.kind in (Kind.MIN, Kind.MAX) and len(node.args) == 2:
-            for low, high in (node.args, node.args[::-1]):
+        if node.kind in (Kind.MIN, Kind.MAX) and len(node.args) <= _MAX_ORDERED_OPERANDS:
+            for low, high in permutations(node.args, 2):
                 if known.decide(at_most(low, high)) or known.decide(at_most(high, low)) is False:
-                    return low if node.kind is Kind.MIN else high
+                    loser = high if node.kind is Kind.MIN else low
+                    return extreme(node.kind, *(arg for arg in node.args if arg is not loser))
         return None
 
     done: dict[Term, Term] = {}

@@ -10,6 +10,7 @@ from checker.terms.normal.logic import conjuncts
 from checker.terms.normal.term import ONE, ZERO, Kind, Term, constant
 
 _STEPS = 60
+_PARTS_IN_A_STEP = 6
 _MAX_PARTS = 40
 _MAX_FACTS = 8
 
@@ -34,7 +35,7 @@ class Signs:
     def _above(self, term: Term, *, strictly: bool) -> bool:
         if term.range.low > 0 or (term.range.low == 0 and not strictly):
             return True
-        self._steps -= 1
+        self._steps -= 1 + len(term.parts) // _PARTS_IN_A_STEP
         if self._steps < 0 or term.range.high < 0 or term.is_constant or len(term.parts) > _MAX_PARTS:
             return False
         powers = algebra.divisors(term)

@@ -146,6 +146,8 @@ class Evaluator:
         if op is Op.LITERAL:
             return node.data  # type: ignore[no-any-return]
         if op is Op.INDEX:
+            if node.data not in self._indices:
+                raise Undecidable("a sum's term has no value on its own")
             return self._indices[node.data]
         if op is Op.ENUM:
             value, name = operands

@@ -17,7 +17,7 @@ _FINEST = 2**256
 _WORKING_BITS = 160
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)  # Never changed; a frozen one is three times slower to make.
 class Interval:
     low: End
     high: End
@@ -40,6 +40,8 @@ class Interval:
 
     def __mul__(self, other: Interval | Number) -> Interval:
         other = as_interval(other)
+        if self.low > 0 and other.low > 0:
+            return between(self.low * other.low, self.high * other.high)
         ends = [a * b if a and b else 0 for a in (self.low, self.high) for b in (other.low, other.high)]
         return between(min(ends), max(ends))
 
@@ -93,6 +95,8 @@ NOT_NEGATIVE = Interval(0, math.inf)
 
 
 def between(low: End, high: End) -> Interval:
+    if type(low) is int and type(high) is int and -_LARGEST <= low <= high <= _LARGEST:
+        return Interval(low, high)
     return Interval(_widened_down(low), -_widened_down(-high))
 
 

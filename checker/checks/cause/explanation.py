@@ -1,6 +1,7 @@
 """From two sides and a witness to the cause of their difference and its line."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from checker.checks.cause.repair import TRANSPARENT, Edit, Repair
@@ -8,10 +9,10 @@ from checker.checks.cause.wording import Wording
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import TRUE, Expr, ExpressionError, Op
-from checker.terms.facts import same
+from checker.terms.facts import constant_value, same
 from checker.terms.location import Location
 from checker.terms.printing.idioms import Expand
-from checker.terms.walk import operands, unwrapped
+from checker.terms.walk import operands, rewrite, unwrapped
 
 _DIVISIONS = frozenset({Op.DIV, Op.FLOOR_DIV, Op.TRUNC_DIV})
 
@@ -44,17 +45,30 @@ def explain(
     wording = Wording(other, {part.op for part in repair.parts}, expand)
     if edit is None or (edit.node.op in TRANSPARENT and unwrapped(edit.wrong) is unwrapped(actual)):
         wrong, right, at = _where_they_part(actual, expected, Evaluator(point))
-        return Explanation(wording.difference(wrong, right), at, wrong, right)
+        cause, surplus = wording.difference(wrong, right)
+        return Explanation(cause, at, *(surplus or (wrong, right)))
     route = list(_route(edit, repair.suspects))
-    cause = wording.difference(edit.wrong, edit.right, divides=_divides(edit, route))
-    own = edit.wrong.at if edit.wrong.args and edit.wrong in repair.suspects else None
+    own = edit.wrong.at if edit.wrong in repair.suspects else None
     at = own or next((node.at for node in route if node.at), None)
+    edit = _whole_constant(edit, route, repair)
+    cause, surplus = wording.difference(edit.wrong, edit.right, divides=_divides(edit, route))
     twin = next((part for part in reversed(repair.parts) if _matches(part, edit)), None)
-    return Explanation(cause, at, edit.wrong, twin, tuple(node.at for node in route if node.op is Op.NAMED and node.at))
+    trail = tuple(node.at for node in route if node.op is Op.NAMED and node.at)
+    return Explanation(cause, at, *(surplus or (edit.wrong, twin)), trail)
+
+
+def _whole_constant(edit: Edit, route: list[Expr], repair: Repair) -> Edit:
+    """`6 * 1024` is quoted whole, against the other side's own spelling of the number."""
+    constants = list(takewhile(lambda node: constant_value(node) is not None, route))
+    if not constants:
+        return edit
+    mended = rewrite(constants[-1], {edit.node: edit.mended}.get)
+    theirs = next((part for part in repair.parts if part.normal is not None and same(part, mended)), None)
+    return edit._replace(wrong=constants[-1], right=theirs) if theirs else edit
 
 
 def _matches(part: Expr, edit: Edit) -> bool:
-    return part.normal is not None and edit.right.normal is not None and same(part, edit.right)
+    return part.normal is not None and part.normal is edit.right.normal
 
 
 def _route(edit: Edit, suspects: list[Expr]) -> Iterator[Expr]:
@@ -68,7 +82,7 @@ def _route(edit: Edit, suspects: list[Expr]) -> Iterator[Expr]:
 
 def _divides(edit: Edit, route: list[Expr]) -> bool:
     part, inverted = edit.wrong, False
-    for node in route[edit.wrong is edit.node :]:
+    for node in route[route.index(part) + 1 if part in route else 0 :]:
         if node.op in _DIVISIONS:
             inverted ^= node.args[1] is part
         elif node.op not in TRANSPARENT and node.op not in (Op.MUL, Op.MEASURED, Op.BARE):

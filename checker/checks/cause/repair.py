@@ -143,7 +143,7 @@ class Repair:
             return wanted is None or equal(trial(candidate), wanted)
         except Undecidable:
             return True
-        except (NoValue, KeyError):
+        except NoValue:
             return False
 
 

@@ -1,6 +1,7 @@
 """The difference between a wrong part and the right one, in a few words."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from functools import reduce
 from typing import NamedTuple
 
@@ -53,6 +54,16 @@ class _Link(NamedTuple):
     direction: int
 
 
+_Join = Callable[[list[_Link]], Expr]
+
+
+class Difference(NamedTuple):
+    """`surplus` is set if one side only has a part too many: that part, on the wrong side or the right one."""
+
+    words: str
+    surplus: tuple[Expr | None, Expr | None] | None = None
+
+
 class Wording:
     """`other` names the right side, as in "the rule"; `its_ops` are the operations that it has."""
 
@@ -61,16 +72,18 @@ class Wording:
         self._its_ops = its_ops
         self._expand = expand
 
-    def difference(self, wrong: Expr, right: Expr, *, divides: bool = False) -> str:
+    def difference(self, wrong: Expr, right: Expr, *, divides: bool = False) -> Difference:
         """`divides` says that the part stands in a divisor, so that a factor of it counts inversely."""
         ours, theirs = self._bare(wrong), self._bare(right)
-        try:
-            words = self._operation(ours, theirs)
-            if not words and sort_of(wrong) is Sort.NUMBER and sort_of(right) is Sort.NUMBER:
-                words = self._factors(wrong, right, divides) or self._terms(wrong, right)
-        except ExpressionError:
-            words = ""
-        return words or self._contrast(wrong, right)
+        with suppress(ExpressionError):
+            if words := self._operation(ours, theirs):
+                return Difference(words)
+            varies = constant_value(wrong) is None or constant_value(right) is None
+            if varies and constant_value(wrong) != 0 and {sort_of(wrong), sort_of(right)} == {Sort.NUMBER}:
+                for difference in (self._factors(wrong, right, divides), self._terms(wrong, right)):
+                    if difference.words:
+                        return difference
+        return Difference(self._contrast(wrong, right))
 
     def _operation(self, wrong: Expr, right: Expr) -> str:
         rounds, should = _ROUNDING.get(wrong.op, _UNROUNDED), _ROUNDING.get(right.op, _UNROUNDED)
@@ -84,33 +97,33 @@ class Wording:
         verb = "has" if right.op in self._its_ops else "needs"
         return f"`{_SIGNS[wrong.op]}` where {self._other} {verb} `{_SIGNS[right.op]}`"
 
-    def _factors(self, wrong: Expr, right: Expr, divides: bool) -> str:
+    def _factors(self, wrong: Expr, right: Expr, divides: bool) -> Difference:
         extra, missing = self._leftovers(wrong, right, Op.MUL, Op.DIV)
         if extra and missing:
-            return self._exchange(extra, missing, wrong, right, _product)
+            return Difference(self._exchange(extra, missing, wrong, right, _product))
         links = [_Link(link.expr, -link.direction if divides else link.direction) for link in extra or missing]
-        return self._surplus("factor", bool(extra), _product(links)) if links else ""
+        return self._surplus("factor", bool(extra), links, _product)
 
-    def _terms(self, wrong: Expr, right: Expr) -> str:
+    def _terms(self, wrong: Expr, right: Expr) -> Difference:
         extra, missing = self._leftovers(wrong, right, Op.ADD, Op.SUB)
-        if extra and missing:
-            if words := self._exchange(extra, missing, wrong, right, _sum):
-                return words
-            gap = wrong - right
-            is_offset = constant_value(gap) is not None and constant_value(wrong) is None
-            return f"off by {show(simplified(gap))}" if is_offset else ""
-        return self._surplus("term", bool(extra), _sum(extra or missing)) if extra or missing else ""
+        if not (extra and missing):
+            return self._surplus("term", bool(extra), extra or missing, _sum)
+        gap = wrong - right
+        is_offset = constant_value(gap) is not None and constant_value(wrong) is None
+        offset = f"off by {show(simplified(gap))}" if is_offset else ""
+        return Difference(self._exchange(extra, missing, wrong, right, _sum) or offset)
 
-    def _exchange(
-        self, extra: list[_Link], missing: list[_Link], wrong: Expr, right: Expr, join: Callable[[list[_Link]], Expr]
-    ) -> str:
+    def _exchange(self, extra: list[_Link], missing: list[_Link], wrong: Expr, right: Expr, join: _Join) -> str:
         """Words for what is left of each side, if something has cancelled."""
         ours, theirs = join(extra), join(missing)
         return "" if same(ours, wrong) and same(theirs, right) else self._contrast(ours, theirs)
 
-    def _surplus(self, noun: str, is_extra: bool, part: Expr) -> str:
-        text = self._quote(part)
-        return f"{'extra' if is_extra else 'missing'} {noun} {text}" if text else ""
+    def _surplus(self, noun: str, is_extra: bool, links: list[_Link], join: _Join) -> Difference:
+        text = self._quote(join(links)) if links else ""
+        if not text:
+            return Difference("")
+        surplus = (links[0].expr, None) if is_extra else (None, links[0].expr)
+        return Difference(f"{'extra' if is_extra else 'missing'} {noun} {text}", surplus if len(links) == 1 else None)
 
     def _contrast(self, wrong: Expr, right: Expr) -> str:
         ours, theirs = self._quote(wrong), self._quote(right)

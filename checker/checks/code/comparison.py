@@ -15,7 +15,7 @@ from checker.design.model import Model
 from checker.prover.ladder import find, prove
 from checker.prover.verdict import UNKNOWN, Outcome, Verdict
 from checker.terms.evaluate import Evaluator
-from checker.terms.expr import TRUE, Expr, ExpressionError, all_of, any_of
+from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, any_of, apply
 from checker.terms.facts import same
 from checker.terms.hazards import defined
 from checker.terms.location import Location
@@ -30,6 +30,7 @@ class _Pair:
     reading: Reading
     expected: Source
     given: Expr
+    value: Expr
 
 
 class Comparison:
@@ -40,6 +41,7 @@ class Comparison:
         self._report = report
         self._overflows = Overflows(model)
         self._faults: list[Fault] = []
+        self._carriers: list[Fault] = []
         self._allowances: dict[int, Allowance] = {}
         self._proved: set[tuple[int, str]] = set()
 
@@ -49,7 +51,9 @@ class Comparison:
         if find(given).proved:
             self._never_given(name, reading, references)
             return
-        pairs = [_Pair(name, reading, expected, given) for expected in references]
+        lemmas = self._model.lemmas(reading)
+        value = lemmas.restated(claim.value)
+        pairs = [_Pair(name, reading, expected, given, value) for expected in references]
         outcomes = [self._decide(pair) for pair in pairs]
         # A formula that has the wrap-around in it asks for it.
         intended = self._model.design.names[name].formula is not None and any(o and o.proved for o in outcomes)
@@ -62,7 +66,9 @@ class Comparison:
                 what = f"whether `{name}` agrees with the {pair.expected.label}"
                 self._report.findings.append(undecided(name, claim.at, what, Severity.ERROR))
             elif outcome.refuted:
-                self._blame(pair, self._overflows.exact(claim.value) if overflows else claim.value)
+                self._blame(self._short_of_overflow(pair) if overflows else pair)
+            elif outcome.proved and reading.entry.within is None and claim.assigned is TRUE:
+                lemmas.learn(claim.value, pair.expected.value)
 
     def add_row(self, name: str, reading: Reading, against: str, outcome: Outcome) -> None:
         entry, claim = reading.entry, reading.claims.get(name)
@@ -91,7 +97,7 @@ class Comparison:
 
     def _decide(self, pair: _Pair) -> Outcome | None:
         """None if two entries never both give the name."""
-        value, expected = pair.reading.claims[pair.name].value, pair.expected.value
+        value, expected = pair.value, pair.expected.value
         try:
             if find(all_of(pair.given, defined(value), defined(expected))).proved:
                 return None if self._model.design.names[pair.name].formula is None else Outcome(Verdict.UNKNOWN)
@@ -103,9 +109,13 @@ class Comparison:
                 return Outcome(Verdict.REFUTED, fault.finding.witness)
         return prove(agreement, pair.given)
 
-    def _blame(self, pair: _Pair, value: Expr) -> None:
+    def _short_of_overflow(self, pair: _Pair) -> _Pair:
+        exact = self._overflows.exact(pair.value)
+        return replace(pair, value=exact, given=all_of(pair.given, apply(Op.EQ, pair.value, exact)))
+
+    def _blame(self, pair: _Pair) -> None:
         """Report the value, unless all that is wrong with it is reported already."""
-        model, expected = self._model, pair.expected.value
+        model, value, expected = self._model, pair.value, pair.expected.value
         excuses, aim = [self._agree(pair, value, expected)], expected
         if self._faults:
             allowance = self._allowance(pair.reading)
@@ -118,6 +128,11 @@ class Comparison:
         witness = prove(any_of(*excuses), pair.given).witness
         if witness is None:
             self._inherit(pair.name, value)
+            if self._faults:
+                self._carriers.append(
+                    replace(self._faults[-1], name=pair.name, reading=pair.reading, wrong=value, right=expected)
+                )
+                self._allowances.clear()
             return
         actual = Source("code", pair.reading.claims[pair.name].at, value)
         finding = mismatch(model, pair.name, actual, pair.expected, witness, pair.given, aim=aim)
@@ -126,7 +141,7 @@ class Comparison:
 
     def _allowance(self, reading: Reading) -> Allowance:
         if id(reading) not in self._allowances:
-            self._allowances[id(reading)] = Allowance(self._model, self._faults, reading)
+            self._allowances[id(reading)] = Allowance(self._model, [*self._faults, *self._carriers], reading)
         return self._allowances[id(reading)]
 
     def _inherit(self, name: str, value: Expr) -> None:

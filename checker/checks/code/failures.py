@@ -62,7 +62,7 @@ def _join_formulas_finding(model: Model, reading: Reading, failure: Failure, rep
 
 
 def _finding(model: Model, reading: Reading, failure: Failure, point: Point) -> Finding:
-    subject, *others = _casualties(model, reading, failure)
+    subject, *others = casualties(model, reading, failure)
     culprit = failure.culprit
     first, cause = Side("code", failure.at), ""
     if culprit is not None and culprit.op in _DIVISIONS:
@@ -81,7 +81,7 @@ def _finding(model: Model, reading: Reading, failure: Failure, point: Point) -> 
     )
 
 
-def _casualties(model: Model, reading: Reading, failure: Failure) -> list[str]:
+def casualties(model: Model, reading: Reading, failure: Failure) -> list[str]:
     """The wanted names: first the one that the failing operation feeds most directly, or else the result."""
 
     def nearness(name: str) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from checker.design.claims import Reading
 from checker.design.findings import Finding
 from checker.design.model import Model, Scope
 from checker.terms.evaluate import Evaluator
-from checker.terms.expr import Expr, named
+from checker.terms.expr import Expr
 from checker.terms.facts import constant_value
 from checker.terms.normal.lower import lower
 from checker.terms.walk import rewrite
@@ -32,7 +32,7 @@ class Allowance:
 
     def __init__(self, model: Model, faults: list[Fault], reading: Reading) -> None:
         own_last = sorted(faults, key=lambda fault: fault.reading is reading)
-        self._wrong = {f.name: named(f.name, f.wrong, model.design.names[f.name].defined_at) for f in own_last}
+        self._wrong = {fault.name: model.marker(fault.name, fault.wrong) for fault in own_last}
         self._model = model
         self._scope = Scope(model, self._wrong)
         # Equal constants are seldom the same thing, so those are known only by their node.

@@ -9,7 +9,7 @@ from checker.design.model import Model
 from checker.prover.ladder import prove
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator
-from checker.terms.expr import Expr, Op, apply
+from checker.terms.expr import Expr, Op, Width, apply
 from checker.terms.location import Location
 from checker.terms.walk import operands, rewrite
 
@@ -68,7 +68,7 @@ class Overflows:
         cause = "an integer in this sum goes out of range"
         if origin.op is Op.WRAP:
             before, after = (format_value(evaluator.get(value)) for value in (origin.args[0], origin))
-            cause = f"{before} does not fit in `{origin.data}`, and becomes {after}"
+            cause = f"{before} does not fit in {_room(origin.data)}, and becomes {after}"
         if origin.at:
             sides.insert(0, side(model, "operation", origin.at, origin.args[0], point=point))
         if declared.formula is not None:
@@ -85,6 +85,11 @@ class Overflows:
             affects=tuple(model.graph.affects(name)),
             plot=plot(model, name, {"code": claim.value, "without overflow": exact}, point),
         )
+
+
+def _room(width: Width) -> str:
+    """A bit-field and the count of a shift have no type of their own."""
+    return f"`{width}`" if width.bits in (8, 16, 32, 64, 128) else f"the range {width.low} to {width.high}"
 
 
 def _widened(value: Expr, origin: Expr) -> Expr:

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 
 from checker.terms.domain import Number
+from checker.terms.normal.algebra import subtract
 from checker.terms.normal.polynomial import polynomial
 from checker.terms.normal.term import NO, YES, Facts, Kind, Sort, Term, intern
 
 _MAX_MERGED_CLAUSES = 32
+_MAX_COMPARED_BOUNDS = 8
 
 
 def condition(kind: Kind, *args: Term) -> Term:
@@ -84,11 +86,26 @@ class Known:
             return False
         if at_most and (at_most[0] <= limit if is_bound else at_most[0] < limit):
             return is_bound
+        return self._by_similar_sums(test.args[0], varying) if is_bound else None
+
+    def _by_similar_sums(self, difference: Term, varying: Term) -> bool | None:
+        """If a + b is within a limit, so is a alone."""
+        if len(self._tightest) > _MAX_COMPARED_BOUNDS:
+            return None
+        for (other, holds), (limit, _) in self._tightest.items():
+            if other is not varying and _extends(varying, other):
+                excess = subtract(difference, other).range + limit
+                if excess.high <= 0 if holds else excess.low >= 0:
+                    return holds
         return None
 
     @property
     def facts(self) -> set[Term]:
         return self._facts
+
+
+def _extends(one: Term, other: Term) -> bool:
+    return one.parts.items() <= other.parts.items() or other.parts.items() <= one.parts.items()
 
 
 def _as_limit(test: Term) -> tuple[Term, Number]:
@@ -101,8 +118,7 @@ def and_(*terms: Term) -> Term:
     if len(pending) < 2:
         return pending[0] if pending else YES
     known = Known()
-    # Equalities come first, since they settle bounds.
-    for fact in sorted((t for t in pending if not is_clause(t)), key=lambda t: t.kind is not Kind.IS_ZERO):
+    for fact in sorted((term for term in pending if not is_clause(term)), key=_strongest_first):
         verdict = known.decide(fact)
         if verdict is False:
             return NO
@@ -114,6 +130,14 @@ def and_(*terms: Term) -> Term:
         return and_(*known.facts, *shortened)
     parts = sorted([*known.facts, *clauses])
     return parts[0] if len(parts) == 1 else condition(Kind.AND, *parts)
+
+
+def _strongest_first(fact: Term) -> tuple[bool, int]:
+    """Equalities settle bounds. An upper bound on a longer sum, or a lower bound on a shorter one, settles others."""
+    holds = fact.kind is not Kind.NOT
+    test = fact if holds else fact.args[0]
+    length = len(test.args[0].parts) if test.kind is Kind.AT_MOST_ZERO else 0
+    return fact.kind is not Kind.IS_ZERO, -length if holds else length
 
 
 def _shortened(clause: Term, known: Known) -> Term:

@@ -1,0 +1,82 @@
+"""Show what code computes in the design's own names."""
+
+from itertools import islice
+
+from checker.design.declarations import Role
+from checker.design.model import Model
+from checker.terms.expr import Expr, ExpressionError, Op
+from checker.terms.normal.lower import lower
+from checker.terms.normal.term import Term
+from checker.terms.printing.idioms import Expand
+from checker.terms.printing.text import show
+from checker.terms.walk import breadth_first, postorder, rewrite
+
+MAX_RENAMED_PARTS = 600
+MAX_OPENED_LENGTH = 200  # A longer formula reads better in the code's own variables.
+_TELLING_LITERAL = 1000  # A smaller number may equal a constant by chance.
+_WRAPPERS = frozenset({Op.NAMED, Op.GUARD, Op.WRAP, Op.BARE, Op.MEASURED, Op.BRANCH})
+
+
+def in_design_names(model: Model, expr: Expr, name: str, copies: dict[Expr, Expr]) -> Expr:
+    """Puts a declared name in place of each part that the code gives for it, or that equals it. Fills `copies`."""
+    near = list(islice(breadth_first(expr, lambda node: _inside(model, node, name)), MAX_RENAMED_PARTS))
+    if not any(node.at and node.at.path not in model.rule_files for node in near):
+        return expr
+    top, within = _outer_wrappers(expr), set(near)
+    given = {claim.value: wanted for reading in model.readings for wanted, claim in reading.claims.items()}
+    by_form = _names_by_form(model, name)
+
+    def replace(node: Expr) -> Expr | None:
+        if node not in within or (node.args and not _inside(model, node, name)):
+            return node
+        if (name and node in top) or node.op is Op.INPUT or node.op is Op.BRANCH or node.normal is None:
+            return None
+        if node.op is Op.LITERAL and abs(node.normal.constant) < _TELLING_LITERAL:
+            return None
+        known = given.get(node) or by_form.get(node.normal)
+        is_itself = known is None or known == name or (bool(name) and node.normal is expr.normal)
+        return None if is_itself else model.marker(known or name, node)
+
+    return rewrite(expr, replace, done=copies)
+
+
+def opening(model: Model, expr: Expr, name: str) -> Expand:
+    """Opens the name itself and, if the result stays short, the variables of code."""
+    outer = {node for node in _outer_wrappers(expr) if name and node.op is Op.NAMED and not model.declares(node)}
+
+    def opens_itself(node: Expr) -> bool:
+        return node in outer or node.data == name
+
+    def opens_variables(node: Expr) -> bool:
+        return opens_itself(node) or not model.declares(node)
+
+    return opens_variables if len(show(expr, expand=opens_variables)) <= MAX_OPENED_LENGTH else opens_itself
+
+
+def _outer_wrappers(expr: Expr) -> set[Expr]:
+    return set(postorder(expr, children=lambda node: node.args[:1] if node.op in _WRAPPERS else ()))
+
+
+def _inside(model: Model, node: Expr, name: str) -> tuple[Expr, ...]:
+    if node.op is Op.NAMED and node.data != name and model.declares(node):
+        return ()
+    return node.args[:1] if node.op in _WRAPPERS else node.args
+
+
+def _names_by_form(model: Model, name: str) -> dict[Term, str | None]:
+    """What the name's own formula reads wins. Of other constants with one value, none does."""
+    needed = model.graph.needs(name) if name in model.design.names else []
+    names: dict[Term, str | None] = {}
+    for other in (*needed, *model.graph.order):
+        declared, value = model.design.names[other], model.value(other)
+        if value is None or declared.role is Role.INPUT or other == name:
+            continue
+        try:
+            form = lower(value)
+        except ExpressionError:
+            continue
+        if form.is_constant and other not in needed and (form in names or abs(form.constant) <= 8):
+            names[form] = names.get(form) if names.get(form) in needed else None
+        elif form.args or form.is_constant:
+            names.setdefault(form, other)
+    return names

@@ -1,0 +1,62 @@
+import pytest
+
+RULES = """
+inputs:
+  B: 1..64
+  M: 1..4096
+  N: 1..4096
+constants:
+  L2: 1 MiB
+  tile: 176
+quantities:
+  x: {formula}
+code:
+  - file: m.py
+    call: f(B, M, N)
+    gives: {{x: result}}
+"""
+
+
+def finding_for(project, formula, *lines):
+    body = "".join(f"    {line}\n" for line in lines)
+    code = f"import math\nCACHE = 2**20\ndef f(b, m, n):\n{body}"
+    [finding] = project.check({"rules/r.yaml": RULES.format(formula=formula), "m.py": code}).of_kind("mismatch")
+    return finding
+
+
+@pytest.mark.parametrize(
+    ("formula", "code", "cause"),
+    [
+        ("floor(L2 / (M * N))", "CACHE // (b * m * n)", "extra factor 1/B"),
+        ("M * N", "m * n * b", "extra factor B"),
+        ("B * M * N", "m * n", "missing factor B"),
+        ("B * (M + N)", "b * m", "missing term N"),
+        ("M * N", "m * n + b", "extra term B"),
+        ("M * N <= L2", "m * n < CACHE", "`<` where the rule has `<=`"),
+        ("ceil(M / tile)", "m // 176", "rounds down where the rule rounds up"),
+        ("ceil(M / tile)", "math.floor(m / 176)", "rounds down where the rule rounds up"),
+        ("ceil(M / tile)", "math.ceil(m / 128)", "`128` where the rule has `tile`"),
+        ("B * ceil(M / tile)", "b * math.ceil(n / 176)", "`N` where the rule has `M`"),
+        ("max(M, N) * B", "min(m, n) * b", "`min` where the rule has `max`"),
+        ("(M + N) * B", "(m - n) * b", "`-` where the rule has `+`"),
+        ("M * 7168", "m * (6 * 1024)", "`6·1024` where the rule has `7168`"),
+        ("M * N", "0", "`0` where the rule has `M·N`"),
+        ("M / N", "n / m", "the operands of `/` are swapped"),
+        ("ceil(M / N)", "(m + n) // n", "missing term -1"),
+    ],
+)
+def test_the_cause_is_named(project, formula, code, cause):
+    assert finding_for(project, formula, f"return {code}")["cause"] == cause
+
+
+def test_the_first_location_is_the_line_that_computes_the_differing_part(project):
+    lines = ["rows = (m + 175) // 176", "columns = (n + 175) // 128", "tiles = rows * columns", "return b * tiles"]
+    finding = finding_for(project, "B * ceil(M / tile) * ceil(N / tile)", *lines)
+    assert finding["locations"][0] == {"path": "m.py", "line": 5}
+
+
+def test_a_wrong_test_is_blamed_and_not_the_arm_that_it_picks(project):
+    lines = ["if m * n >= CACHE:", "    return 2 * m", "return m"]
+    finding = finding_for(project, "M if M * N <= L2 else 2 * M", *lines)
+    assert finding["locations"][0] == {"path": "m.py", "line": 4}
+    assert finding["cause"] == "`>=` where the rule needs `>`"
