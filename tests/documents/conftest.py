@@ -2,6 +2,12 @@
 
 import pytest
 
+from checker.checks.documents.run import check_documents, check_plain_arithmetic
+from checker.design.findings import Report
+from checker.design.model import Model
+from checker.design.sources import Sources
+from checker.readers.rule_file.load import load_design
+
 RULES = """
 inputs:
   B: {range: 1..256, aka: [batch count]}
@@ -50,28 +56,39 @@ rules:
 """
 
 
-def outcome_of(report, path):
-    """What was said of a document: `proved D`, `mismatch D@3`. A refuted row goes with its finding, so is left out."""
-    rows = [(c["line"], f"{c['verdict']} {c['subject']}".strip()) for c in report["checks"] if c["path"] == path]
-    said = [text for _, text in sorted(rows, key=lambda row: row[0]) if not text.startswith("refuted")]
-    for finding in report["findings"]:
-        name = f"{finding['kind']} {finding['subject']}".strip()
-        note = "note " if finding["severity"] == "note" else ""
-        said.append(f"{note}{name}@{finding['locations'][0]['line']}")
+def outcome_of(report):
+    """What was said, in short: `proved D`, `mismatch D@3`. A refuted row goes with its finding, so is left out."""
+    said = [f"{row.verdict} {row.subject}".strip() for row in report.checks if row.verdict != "refuted"]
+    for finding in report.findings:
+        note = "note " if finding.severity == "note" else ""
+        said.append(f"{note}{finding.kind} {finding.subject}".strip() + f"@{finding.locations[0].line}")
     return ", ".join(said) or "nothing"
 
 
-@pytest.fixture
-def check(project):
-    """Checks a document against the design, and returns the report."""
-    return lambda text, docs="": project.check({"rules/gemm.yaml": RULES + docs, "specs/doc.md": text})
+@pytest.fixture(scope="session")
+def model(tmp_path_factory):
+    root = tmp_path_factory.mktemp("design")
+    (root / "gemm.yaml").write_text(RULES + "docs: [doc.md]", encoding="utf-8")
+    (root / "doc.md").touch()
+    return Model(load_design("gemm.yaml", Sources(root)))
 
 
 @pytest.fixture
-def outcome(check):
-    return lambda text, docs="": outcome_of(check(text, docs), "specs/doc.md")
+def outcome(model, tmp_path):
+    """Checks a document alone, which is many times quicker than the whole design."""
+
+    def of(text, *, with_rules=True):
+        (tmp_path / "doc.md").write_bytes(text.encode())
+        if not with_rules:
+            return outcome_of(check_plain_arithmetic(["doc.md"], Sources(tmp_path)))
+        report = Report()
+        check_documents(model, Sources(tmp_path), report)
+        return outcome_of(report)
+
+    return of
 
 
 @pytest.fixture
-def outcome_without_rules(project):
-    return lambda text: outcome_of(project.check({"notes.md": text}), "notes.md")
+def gemm(project):
+    """Writes the design, with more keys, and one document."""
+    return lambda text, more="": project.write({"rules/gemm.yaml": RULES + more, "specs/doc.md": text})

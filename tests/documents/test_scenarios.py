@@ -23,5 +23,5 @@ def test_against_the_design(outcome, text, expected):
 
 
 @pytest.mark.parametrize(("text", "expected"), list(scenarios(with_rules=False)))
-def test_with_no_rule_file(outcome_without_rules, text, expected):
-    assert outcome_without_rules(text) == expected
+def test_with_no_rule_file(outcome, text, expected):
+    assert outcome(text, with_rules=False) == expected

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from checker.checks.documents.examples import Examples, OutOfRange
 from checker.checks.documents.judgement import Fault, Judgement
-from checker.checks.documents.numbers import ROUGHLY, has_open_division, over_bare_numbers, units_in
+from checker.checks.documents.numbers import ROUGHLY, has_open_division, over_bare_numbers, units_in, with_bare_limits
 from checker.checks.documents.target import Target
 from checker.design.model import Scope
 from checker.prover.ladder import find, prove
@@ -19,31 +19,29 @@ from checker.prover.verdict import Outcome, Verdict
 from checker.readers.markdown.statement import Link, Statement
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator
-from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, measured
+from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply
 from checker.terms.facts import Sort, sort_of
 from checker.terms.hazards import defined
-from checker.terms.walk import references
 
 _ORDERS = {"<": Op.LT, "<=": Op.LE, ">": Op.GT, ">=": Op.GE, "!=": Op.NE}
 
 
 @dataclass(frozen=True)
 class Case:
-    """A statement, with what its head stands for wherever `given` holds. With `binary`, settings mean KiB by KB."""
+    """A statement, with what its head stands for wherever `given` holds."""
 
     statement: Statement
     target: Target
     given: Expr
     scope: Scope
     examples: Examples
-    binary: bool = False
 
     def assumed_settings(self) -> dict[str, Expr]:
         """The settings that a formula may rest on, as conditions, by their text."""
         premise, conditions = self.statement.premise, {}
         for name in premise.assumed:
             with suppress(OutOfRange):
-                value = self.examples.point(premise.settings, [name], binary=self.binary)[name]
+                value = self.examples.point(premise.settings, [name])[name]
                 conditions[f"{name} = {premise.settings[name].text}"] = apply(
                     Op.EQ, self.scope.value(name) or TRUE, value
                 )
@@ -76,18 +74,11 @@ def judge_formula(case: Case, link: Link) -> Judgement:
 
 def judge_inequality(case: Case) -> Judgement:
     statement, scope = case.statement, case.scope
-    terms = [measured(it.expr, it.unit) if it.unit and it.is_numeric else it.expr for it in statement.terms]
-    ways = [terms]
-    if any(references(term) for term in terms) and not any(map(units_in, terms)):
-        ways.append(list(map(over_bare_numbers, terms)))
-        # A bare number beside a name is in that name's unit.
-        ways = ways[1:] if any(not references(term) for term in terms) else ways
-    claims = []
-    for way in ways:
-        steps = (
-            apply(_ORDERS[link.relation], *pair) for link, pair in zip(statement.links, pairwise(way), strict=True)
-        )
-        claims.append(scope.resolve(all_of(*steps)))
+    terms = [term.shown if term.is_numeric else term.expr for term in statement.terms]
+    steps = zip(statement.links, pairwise(terms), strict=True)
+    physical = with_bare_limits(all_of(*(apply(_ORDERS[link.relation], *pair) for link, pair in steps)))
+    ways = dict.fromkeys([physical, physical if units_in(physical) else over_bare_numbers(physical)])
+    claims = map(scope.resolve, ways)
     readable = list(filter(None, claims))
     if not readable:
         return Judgement(Fault.UNCLEAR, reason="a name in it has no value")

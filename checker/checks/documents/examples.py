@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from checker.checks.documents.numbers import in_binary_units, units_in, without_units
+from checker.checks.documents.numbers import units_in, without_units
 from checker.checks.documents.target import Target
 from checker.design.model import Model
 from checker.readers.markdown.statement import Term
@@ -24,16 +24,15 @@ class Examples:
         self._model = model
         self._copies: dict[tuple[tuple[str, Scalar], ...], dict[Expr, Expr]] = {}
 
-    def point(self, settings: Mapping[str, Term], wanted: list[str], *, binary: bool = False) -> Point:
-        """The bare numbers of those of the wanted inputs that are set. With `binary`, `KB` is read as `KiB`."""
-        return {name: self._value(name, settings[name], binary) for name in wanted if name in settings}
+    def point(self, settings: Mapping[str, Term], wanted: list[str]) -> Point:
+        """The bare numbers of those of the wanted inputs that are set."""
+        return {name: self._value(name, settings[name]) for name in wanted if name in settings}
 
-    def _value(self, name: str, term: Term, binary: bool) -> Scalar:
+    def _value(self, name: str, term: Term) -> Scalar:
         model = self._model
         declared, domain = model.design.names[name], model.inputs[name].data.domain
         for reading in term.readings:
             written = measured(reading, term.unit) if term.unit and not units_in(reading) else reading
-            written = in_binary_units(written) if binary else written
             is_physical = any(node.op is Op.MEASURED for node in postorder(written))
             ways = [Target(written, written, declared).in_unit(written) if is_physical else written]
             for way in (*ways, *([] if declared.unit else [without_units(written)])):

@@ -113,7 +113,7 @@ class _Figure:
             return {}
         conditions = (*self._premise.granted, *self._premise.conditions)
         resolved = filter(None, (case.scope.resolve(condition.expr) for condition in conditions))
-        return case.examples.point(self._premise.settings, inputs_of(self._value, *resolved), binary=case.binary)
+        return case.examples.point(self._premise.settings, inputs_of(self._value, *resolved))
 
     def _left_out(self, point: Point) -> list[str]:
         return [name for name in inputs_of(self._value) if name not in point]

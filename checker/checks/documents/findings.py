@@ -5,7 +5,7 @@ from decimal import Context
 from fractions import Fraction
 
 from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
-from checker.checks.documents.numbers import exact_value, spread, units_in, without_units
+from checker.checks.documents.numbers import ROUGHLY, exact_value, spread, units_in, without_units
 from checker.checks.documents.target import lone_name
 from checker.checks.evidence import complete, format_value, side, undecided
 from checker.checks.mismatch import Source, mismatch
@@ -121,7 +121,13 @@ def _mismatch(model: Model, statement: Statement, judgement: Judgement, against:
     )
     finding = mismatch(model, statement.subject, actual, expected, judgement.outcome.witness or {}, judgement.given)
     where = " and ".join(filter(None, (statement.premise.text, judgement.assumed)))
-    return replace(finding, message=f"{finding.message}, where {where}") if where else finding
+    finding = replace(finding, message=f"{finding.message}, where {where}") if where else finding
+    if not any(relation == "≈" and term.text == judgement.term.text for relation, term in statement.links):
+        return finding
+    sides = (
+        replace(it, formula=it.formula.replace(" = ", " ≈ ", 1)) if it.at == actual.at else it for it in finding.sides
+    )
+    return replace(finding, sides=tuple(sides), message=f"{finding.message}; `≈` allows {ROUGHLY * 100}%")
 
 
 def _wrong_value(model: Model, statement: Statement, judgement: Judgement, against: Side) -> Finding:

@@ -4,23 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 
 from checker.checks.documents.claims import Case, judge_formula, judge_inequality
 from checker.checks.documents.examples import Examples
 from checker.checks.documents.figures import judge_figure
 from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
-from checker.checks.documents.numbers import binary_advice, in_binary_units, over_bare_numbers, written_number
+from checker.checks.documents.numbers import (
+    binary_advice,
+    decimal_units,
+    in_binary_units,
+    over_bare_numbers,
+    with_bare_limits,
+    written_number,
+)
 from checker.checks.documents.sums import judge_step
 from checker.checks.documents.target import Target, lone_name
 from checker.design.declarations import Condition
 from checker.design.model import Model, Scope
-from checker.notation.units import binary_twin
 from checker.prover.ladder import find
 from checker.prover.verdict import Verdict
 from checker.readers.markdown.statement import Form, Link, Statement
 from checker.terms.expr import TRUE, Expr, ExpressionError, all_of
 from checker.terms.hazards import defined
-from checker.terms.unit import Unit
 from checker.terms.walk import references
 
 
@@ -34,6 +40,24 @@ class Judge:
 
     def __call__(self, statement: Statement, value: Expr | None = None) -> Judgement:
         """The gravest fault of any link. `value` stands in for that of the statement's name."""
+        judgement = self._as_written(statement, value)
+        if judgement.fault in (*DISAGREEMENTS, Fault.UNCHECKABLE, Fault.WRONG_SUM):
+            premise = statement.premise
+            terms = (*statement.terms, *premise.settings.values())
+            for units in decimal_units(*(it.shown for it in terms), *(it.expr for it in premise.conditions)):
+                if not self._as_written(statement.rewritten(partial(in_binary_units, units=units)), value).fault:
+                    return replace(judgement, fault=Fault.BINARY_UNIT, reason=binary_advice(units))
+        return judgement
+
+    def region(self, conditions: Iterable[Condition]) -> Expr | None:
+        """None if a name in them has no value."""
+        resolved = [
+            self._scope.resolve(it.expr if it.at.path in self._model.rule_files else with_bare_limits(it.expr))
+            for it in conditions
+        ]
+        return None if None in resolved else all_of(*filter(None, resolved))
+
+    def _as_written(self, statement: Statement, value: Expr | None) -> Judgement:
         try:
             case = self._case(statement, value)
             if isinstance(case, Judgement):
@@ -43,11 +67,6 @@ class Judge:
             return min(self._links(case), key=lambda judgement: judgement.rank)
         except ExpressionError as error:
             return Judgement(Fault.UNCHECKABLE, reason=str(error))
-
-    def region(self, conditions: Iterable[Condition]) -> Expr | None:
-        """None if a name in them has no value."""
-        resolved = [self._scope.resolve(condition.expr) for condition in conditions]
-        return None if None in resolved else all_of(*filter(None, resolved))
 
     def _case(self, statement: Statement, value: Expr | None) -> Case | Judgement:
         premise, target = statement.premise, self._target(statement, value)
@@ -87,19 +106,6 @@ class Judge:
         return step if step.fault is Fault.WRONG_SUM and (is_open or judgement.fault is Fault.UNCLEAR) else judgement
 
     def _link(self, case: Case, link: Link) -> Judgement:
-        judgement = self._best_reading(case, link)
-        if judgement.fault not in (*DISAGREEMENTS, Fault.UNCHECKABLE):
-            return judgement
-        term, settings = link.term, case.statement.premise.settings
-        twin = replace(term, readings=tuple(map(in_binary_units, term.readings)), unit=_twin_of(term.unit))
-        for retry, binary in ((twin, False), (term, True), (twin, True)):
-            changed = [term.shown] * (retry is twin) + [it.shown for it in settings.values() if binary]
-            advice = binary_advice(*changed)
-            if advice and not self._best_reading(replace(case, binary=binary), link._replace(term=retry)).fault:
-                return replace(judgement, fault=Fault.BINARY_UNIT, reason=advice)
-        return judgement
-
-    def _best_reading(self, case: Case, link: Link) -> Judgement:
         """The best verdict if some reading is right, and else the fault of the likeliest one."""
         judgements = []
         for reading in link.term.readings:
@@ -122,13 +128,9 @@ class Judge:
         if judgement.fault not in DISAGREEMENTS:
             return judgement
         premise = case.statement.premise
-        hints = {hint.text: resolved for hint in premise.hints if (resolved := self._scope.resolve(hint.expr))}
+        hints = {hint.text: resolved for hint in premise.hints if (resolved := self.region([hint]))}
         hints |= case.assumed_settings()
         narrower = all_of(case.given, *hints.values())
         if not hints or find(narrower).proved:
             return judgement
         return replace(judged(replace(case, given=narrower)), assumed=" and ".join(hints))
-
-
-def _twin_of(unit: Unit | None) -> Unit | None:
-    return unit and (binary_twin(unit) or unit)

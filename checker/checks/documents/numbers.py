@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Collection, Iterator
 from fractions import Fraction
+from itertools import combinations
 from typing import NamedTuple
 
 from checker.notation.numerals import last_place
 from checker.notation.units import binary_twin
 from checker.terms.domain import Number
 from checker.terms.evaluate import Evaluator, value_at
-from checker.terms.expr import Expr, Op, all_of, apply, measured
+from checker.terms.expr import COMPARISONS, Expr, Op, all_of, apply, measured
 from checker.terms.interval import Interval
 from checker.terms.unit import Unit
-from checker.terms.walk import postorder, rewrite
+from checker.terms.walk import postorder, references, rewrite
 
 ROUGHLY = Fraction(5, 100)
+_MAX_UNITS = 3
 _ROUNDINGS = frozenset({Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND, Op.FLOOR_DIV, Op.ALIGN_UP, Op.ALIGN_DOWN})
 
 
@@ -59,11 +62,16 @@ def windows(expr: Expr, *, rough: bool = False, zeros_round: bool = True) -> lis
         whole = [Window(math.floor(exact.low), math.floor(exact.high))] if has_open_division(expr) else []
         return [exact.widened(ROUGHLY) if rough else exact, *whole]
     value = exact_value(expr) or 0
-    step = _step(number.spelling or "1", zeros_round) * math.prod(unit.scale for unit in units_in(expr))
+    spelling, scale = number.spelling or "1", math.prod(unit.scale for unit in units_in(expr))
+    step = Fraction(last_place(spelling)) * scale
     # Rounding reaches half a step either way, and truncation a whole step away from 0.
     below, above = (step if value <= 0 else step / 2), (step if value >= 0 else step / 2)
-    rounded = Window(value - below, value + above, value <= 0, value >= 0)
-    return [rounded, Window(value, value).widened(ROUGHLY)] if rough else [rounded]
+    found = [Window(value - below, value + above, value <= 0, value >= 0)]
+    # `76,000` is rounded to thousands, but the zeros of `4000` and `180` are taken as exact.
+    if zeros_round and (zeros := re.fullmatch(r"\d+[1-9](00+)", spelling)):
+        half = Fraction(10 ** len(zeros[1]), 2) * scale
+        found.append(Window(value - half, value + half))
+    return [*found, Window(value, value).widened(ROUGHLY)] if rough else found
 
 
 def same_value(left: Expr, right: Expr, rough: bool = False) -> bool:
@@ -72,14 +80,6 @@ def same_value(left: Expr, right: Expr, rough: bool = False) -> bool:
         left, right = right, left
     values = filter(None, [spread(left)]) if written_number(right) else windows(left)
     return any(window.meets(value) for value in values for window in windows(right, rough=rough))
-
-
-def _step(spelling: str, zeros_round: bool) -> Fraction:
-    """`76,000` is rounded to thousands, but the zeros of `4000` and `180` are taken as exact."""
-    digits = spelling.rstrip("0")
-    zeros = len(spelling) - len(digits)
-    is_rounded = zeros_round and spelling.isdigit() and len(digits) >= 2 and zeros >= 2
-    return Fraction(10**zeros if is_rounded else last_place(spelling))
 
 
 def written_number(expr: Expr) -> Expr | None:
@@ -150,15 +150,31 @@ def without_units(expr: Expr) -> Expr:
     return with_units(expr, lambda unit: None)
 
 
-def in_binary_units(expr: Expr) -> Expr:
-    """With `MiB` for `MB`. The same object if there is no such unit."""
-    return with_units(expr, lambda unit: binary_twin(unit) or unit)
+def in_binary_units(expr: Expr, units: Collection[Unit] | None = None) -> Expr:
+    """With `MiB` for `MB`, for these units or for all."""
+    return with_units(expr, lambda unit: (binary_twin(unit) if units is None or unit in units else None) or unit)
 
 
-def binary_advice(*exprs: Expr) -> str:
-    twins = {unit.spelling: twin.spelling for expr in exprs for unit in units_in(expr) if (twin := binary_twin(unit))}
+def decimal_units(*exprs: Expr) -> Iterator[tuple[Unit, ...]]:
+    """Each set of the written units that may have been meant as binary, the smallest first."""
+    units = list(dict.fromkeys(unit for expr in exprs for unit in units_in(expr) if binary_twin(unit)))[:_MAX_UNITS]
+    return (chosen for count in range(1, len(units) + 1) for chosen in combinations(units, count))
+
+
+def binary_advice(units: Collection[Unit]) -> str:
+    twins = {unit.spelling: twin.spelling for unit in units if (twin := binary_twin(unit))}
     return " and ".join(f"`{written}` is written for `{meant}`" for written, meant in twins.items())
 
 
 def over_bare_numbers(expr: Expr) -> Expr:
     return rewrite(expr, lambda node: node.args[0] if node.op is Op.MEASURED and not _is_amount(node) else None)
+
+
+def with_bare_limits(condition: Expr) -> Expr:
+    """In `t > 5`, the bare number is in the unit of the name."""
+
+    def changed(node: Expr, copy: Expr) -> Expr:
+        is_bare = node.op in COMPARISONS and not units_in(copy) and not all(map(references, copy.args))
+        return over_bare_numbers(copy) if is_bare else copy
+
+    return rewrite(condition, finish=changed)

@@ -8,6 +8,7 @@ from checker.checks.documents.excuses import other_meaning
 from checker.checks.documents.judgement import RIGHT, Fault, Judgement
 from checker.checks.documents.numbers import (
     binary_advice,
+    decimal_units,
     exact_value,
     in_binary_units,
     same_value,
@@ -47,14 +48,9 @@ def judge_step(left: Term, link: Link, nearby_units: Sequence[Unit] = ()) -> Jud
     if any(_agree(*pair, rough) for pair in pairs):
         return RIGHT
     first, second = pairs[0]
-    for one, other in (
-        (first, in_binary_units(second)),
-        (in_binary_units(first), second),
-        map(in_binary_units, pairs[0]),
-    ):
-        if advice := binary_advice(*(was for was, now in ((first, one), (second, other)) if was is not now)):
-            if _agree(one, other, rough):
-                return Judgement(Fault.BINARY_UNIT, right, reason=advice)
+    for units in decimal_units(first, second):
+        if _agree(in_binary_units(first, units), in_binary_units(second, units), rough):
+            return Judgement(Fault.BINARY_UNIT, right, reason=binary_advice(units))
     if excuse := other_meaning(first, second, rough, nearby_units):
         return Judgement(Fault.UNCLEAR, right, reason=excuse)
     return Judgement(Fault.WRONG_SUM, right, written=second, target=first, other=left)

@@ -30,6 +30,9 @@ def lists_values(stream: Stream, run: Run) -> bool:
 def caveat_of(stream: Stream, chain: Chain) -> str:
     if "!=" in chain.relations:
         return "`≠` may only deny a formula"
+    ahead = range(chain.end, min(chain.end + 4, len(stream)))
+    if next((stream.word(at) for at in ahead if stream.cue(at) is words.Cue.STOP), "") == "?":
+        return "it is a question"
     if _is_tilde_range(stream, chain):
         return "it gives a range of values"
     return caveat_before(stream, chain.start) or caveat_after(stream, chain.runs[-1])

@@ -32,7 +32,7 @@ class Chain:
 
     @property
     def start(self) -> int:
-        return self.runs[0].start
+        return self.runs[1].start - 1 if self.is_elliptical and self.relations else self.runs[0].start
 
     @property
     def end(self) -> int:
@@ -54,16 +54,28 @@ def lone_name(run: Run) -> str:
 def find_chains(stream: Stream) -> list[Chain]:
     """In order. A formula that stands by itself is a chain with no relation."""
     chains, place = [], 0
+    equation: Chain | None = None
     while place < len(stream):
-        head = run_at(stream, place)
-        if head is None:
+        if stream.is_fenced and stream[place].spells("//"):
+            place = stream.line_end(place)
+            continue
+        if equation and _carries_on(stream, place):
+            chain = _chain_from(stream, Chain([equation.runs[0]], [], is_elliptical=True), place, equation)
+        elif head := run_at(stream, place):
+            chain = _chain_from(stream, Chain([_without_arguments(stream, head)], []), head.end, equation)
+        else:
             place += 1
             continue
-        chain = _chain_from(stream, _without_arguments(stream, head))
-        if chain.relations or any(token.kind is not Kind.WORD for token in head.tokens):
+        if chain.relations or any(token.kind is not Kind.WORD for token in chain.tokens):
             chains.append(chain)
-        place = chain.end
-    return chains
+        if chain.relations and not chain.is_order and stream.cue(chain.start - 1) is not Cue.IF:
+            equation = chain
+        place = max(chain.end, place + 1)
+    return [chain for chain in chains if chain.relations or not chain.is_elliptical]
+
+
+def _carries_on(stream: Stream, place: int) -> bool:
+    return place in stream.line_starts and stream[place].spells("=", "≈")
 
 
 def _without_arguments(stream: Stream, head: Run) -> Run:
@@ -78,20 +90,32 @@ def _without_arguments(stream: Stream, head: Run) -> Run:
     return head
 
 
-def _chain_from(stream: Stream, head: Run) -> Chain:
-    chain = Chain([head], [])
-    name = lone_name(head)
+def _chain_from(stream: Stream, chain: Chain, place: int, equation: Chain | None) -> Chain:
+    """Adds the relations from this place on. After a remark or a condition, a line's `=` belongs to the `equation`."""
+    name = lone_name(chain.runs[0])
     sets_input = stream.names.role(name) is Role.INPUT
-    while chain.runs[-1].tokens and (found := _relation_at(stream, chain.end)):
+    while chain.runs[-1].tokens and (found := _relation_at(stream, place)):
+        if equation and _carries_on(stream, place) and not chain.is_elliptical:
+            is_aside = chain.is_order or not chain.relations or stream.cue(chain.start - 1) is Cue.IF
+            if is_aside and stream.line_end(equation.end - 1) > chain.start:
+                break
         relation, start = found
-        is_worded = stream[chain.end].kind is not Kind.RELATION or stream[chain.end].spells("~")
+        is_worded = stream[place].kind is not Kind.RELATION or stream[place].spells("~")
         value = _choice(stream, name, start) or run_at(stream, start, is_value=True, sets_input=sets_input)
         if is_worded and not (value and _joins_in_words(stream, chain.runs[-1], relation, value)):
             break
         chain.worded = chain.worded or is_worded
         chain.relations.append(relation)
-        chain.runs.append(value or Run(start, start))
+        chain.runs.append(_as_word(stream, name, value) if value else Run(start, start))
+        place = chain.end
     return chain
+
+
+def _as_word(stream: Stream, name: str, value: Run) -> Run:
+    """The `B` of `scenario = B` is a string, though a name is spelled so too."""
+    if lone_name(value) and value.tokens[0].rival and stream.names.is_choice(name):
+        value.tokens = list(value.tokens[0].rival)
+    return value
 
 
 def _joins_in_words(stream: Stream, left: Run, relation: str, right: Run) -> bool:
@@ -145,6 +169,8 @@ def _choice(stream: Stream, name: str, start: int) -> Run | None:
     while end < len(stream) and stream.span(end) == stream.span(start):
         is_question = stream[end].spells("?") and stream[end].spaced
         if stream.cue(end) in (Cue.COMMA, Cue.STOP, Cue.ARROW) and not is_question:
+            break
+        if stream[end].spells("=") and stream[start].spells("(") and stream.partners.get(start) == end - 1:
             break
         signs.add(stream.word(end))
         end = stream.partners.get(end, end) + 1 if stream[end].spells(*BRACKETS) else end + 1

@@ -92,7 +92,8 @@ class Claims:
     def _head(self, places: list[int], lone: list[int]) -> int | None:
         """The side that the statement is about: a name by itself, or else a readable formula with a quantity in it."""
         runs, first = self._chain.runs, places[0]
-        if lone and (lone[0] == first or isinstance(self._terms[first], Term)):
+        has_quantity = Role.QUANTITY in map(self._names.role, self._declared(runs[first]))
+        if lone and (lone[0] == first or (isinstance(self._terms[first], Term) and not has_quantity)):
             return lone[0]
         roles = {self._names.role(name) for place in places for name in self._declared(runs[place])}
         is_readable = all(isinstance(self._terms[place], Term) for place in places)
@@ -192,7 +193,7 @@ class Claims:
         if all(self._names.role(name) is not Role.QUANTITY for name in named):
             yield from [replace(self._blank, reason="it compares only inputs, constants and numbers")] if named else ()
             return
-        subject = self._subject(*runs)
+        subject = self._subject(*runs[count > 1 and self._is_subject(runs[1]) :])
         broken = next((at for at, term in enumerate(terms) if isinstance(term, Unreadable)), None)
         head, *rest = (term for term in terms if isinstance(term, Term)) if broken is None else (None,)
         if head is not None:

@@ -15,7 +15,7 @@ from checker.readers.markdown.statement import Term
 from checker.readers.markdown.stream import BRACKETS, Stream
 from checker.readers.markdown.terms import Unreadable, read_term
 from checker.readers.markdown.words import Cue
-from checker.terms.expr import TRUE, Expr, all_of, any_of, negate
+from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, negate
 
 MAX_NESTING = 32
 
@@ -68,6 +68,18 @@ class ConditionReader:
         expr = self._comparison(chain)
         return expr and Condition(expr, self._stream.source(chain.start, chain.end), self._stream.at(chain.start))
 
+    def named_case(self, place: int) -> Condition | None:
+        """As in "scenario B" or "scenario A/B", where `scenario` is a name whose values are those words."""
+        stream, end, values = self._stream, place + 1, []
+        if stream[place].kind is not Kind.NAME or not stream.names.is_choice(stream[place].value):
+            return None
+        while (word := next(iter(stream[end].rival), stream[end])).kind is Kind.STRING:
+            values.append(word.value)
+            end += 2 if stream.word(end + 1) in ("/", "or", "and", "、", "和") else 1
+        name = stream.names.vocabulary.reference(stream[place].value)
+        test = any_of(*(apply(Op.EQ, name, value) for value in values))
+        return Condition(test, stream.source(place, end), stream.at(place)) if values else None
+
     def _test(self, start: int, end: int, depth: int) -> tuple[Expr, bool]:
         """What is readable of a condition, and whether that is all of it."""
         stream = self._stream
@@ -104,6 +116,8 @@ class ConditionReader:
             return None if words.NEGATION.search(prose) else self._comparison(chain)
         if compared or not chains:
             return None
+        if case := self.named_case(chains[0].start):
+            return None if words.NEGATION.search(stream.source(start, end)) else case.expr
         try:
             parsed = parse_prefix(stream.tokens, stream.names.vocabulary, chains[0].start, end, condition=True)
         except NotationError:

@@ -14,7 +14,7 @@ from checker.readers.markdown.runs import OPERATORS
 from checker.readers.markdown.statement import Form, Link, Statement, Term
 from checker.readers.markdown.stream import Stream
 from checker.readers.markdown.terms import Unreadable
-from checker.terms.expr import Expr, Op, all_of, guard, ite, measured
+from checker.terms.expr import Expr, all_of, guard, ite, measured
 from checker.terms.location import Location
 from checker.terms.walk import postorder, references, substitute
 
@@ -74,7 +74,7 @@ class Helpers:
                 put_in, is_rough = self._term(term, place)
                 links.append(Link("≈" if is_rough and relation == "=" else relation, put_in))
         except Unreadable as error:
-            is_about_name = statement.head.expr.op in (Op.REF, Op.MEASURED) and not statement.caveat
+            is_about_name = references(statement.head.expr) == [statement.subject] and not statement.caveat
             form = Form.UNREADABLE if is_about_name else Form.SKIPPED
             return Statement(form, statement.at, statement.text, statement.subject, reason=str(error))
         premise = statement.premise

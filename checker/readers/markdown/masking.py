@@ -54,7 +54,7 @@ _NOT_FORMULAS = re.compile(
 _PROGRAMS = "export|set|env|sudo|make|cmake|git|pip3?|python3?|bash|sh|docker|curl|dd|mpirun|srun|npm|cargo|echo|gcc"
 _COMMAND = re.compile(
     rf"""\s*(?:[$>]+\s+[a-z./]|(?:{_PROGRAMS})\s+(?:-|[^\s=]+(?:=\S|\s+[a-z-]|$))|(?:\w+=\S+\s+)*\.{{1,2}}/\w
-    | (?:[A-Z_\d]+=\S+\s+)+(?:{_PROGRAMS})\b | [\w./-]+(?:\s+[\w.=/-]+)*?\s+--[a-z])""",
+    | (?:for|while)\s*\(.*; | (?:[A-Z_\d]+=\S+\s+)+(?:{_PROGRAMS})\b | [\w./-]+(?:\s+[\w.=/-]+)*?\s+--[a-z])""",
     re.VERBOSE | re.ASCII,
 )
 _LOG_LINE = re.compile(
@@ -88,7 +88,7 @@ _KEPT = 0xF0000  # spans wait as characters from here on, out of the reach of th
 
 
 def plain_forms(text: str) -> str:
-    text = _SPACED_THOUSANDS.sub("", text).translate(_PLAIN_FORMS).replace(":=", "=")
+    text = _SPACED_THOUSANDS.sub("", text).translate(_PLAIN_FORMS).replace(":=", "=").replace(" -- ", " — ")
     return text if UNSPACED_START.search(text) else text.translate(_CHINESE_PUNCTUATION)
 
 
@@ -122,7 +122,7 @@ def clean_code(text: str) -> str:
 
 
 def clean_math(text: str) -> str:
-    return _LATEX_ASIDES.sub(lambda match: " " + _line_ends(match), text)
+    return _LATEX_ASIDES.sub(lambda match: " " + _line_ends(match), re.sub(r"&&(?=\s*\\text)", "&", text))
 
 
 def readable(text: str) -> str:

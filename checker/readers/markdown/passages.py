@@ -11,6 +11,7 @@ from checker.readers.markdown.masking import CLOSE, OPEN, clean_code, clean_math
 
 _GOES_ON = re.compile(r"[-+*/×·÷−=≈(\[]\s*$")
 _CARRIES_ON = re.compile(r"\s*[=≈]|\s+(?:[-+*−]\s|[×·÷)\]]|/(?!/))")
+_FINISHES = re.compile(rf"[\s{OPEN}]*[=≈]|(?:if|when|whenever|for|provided|unless) [^,:;]*\.?$")
 _COMMENT = re.compile(r"#.*|/\*.*?\*/")
 
 
@@ -39,6 +40,16 @@ def text_passages(block: Block, lead: Passage | None) -> Iterator[Passage]:
         yield Passage(block, text, block.line, lead, continues=True)
     elif block.shape is not Shape.CODE:
         yield Passage(block, clean_prose(block.text), block.line, lead, continues=block.is_display)
+
+
+def carry_on(display: Passage, passage: Passage) -> bool:
+    """Joins to a display formula the paragraph that finishes it: "when x > 0.", or "= …"."""
+    gap = passage.line - display.line - display.text.count("\n")
+    is_open = display.block.is_display and passage.block.directives == display.block.directives and 0 < gap <= 3
+    if not is_open or passage.block.shape is Shape.FENCE or not _FINISHES.match(passage.text):
+        return False
+    display.text += "\n" * gap + passage.text
+    return True
 
 
 def _fence_lines(block: Block, lead: Passage | None) -> Iterator[Passage]:
@@ -74,7 +85,7 @@ def _joined_lines(block: Block) -> Iterator[tuple[int, str]]:
 
 
 def _belongs(parts: list[str], text: str, depth: int) -> bool:
-    if re.match(r"\s*[=≈](?![=>])", text):
+    if re.match(r"\s*[=≈](?![=>])", text) or (" if " in parts[-1] and re.match(r"\s*else [^:=]+$", text)):
         return True
     if "=" in re.sub("[<>=!]=", "", text) or not re.search("[=≈]", parts[0]) or re.match(r"\s*[-=]{3}", text):
         return False

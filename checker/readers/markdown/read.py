@@ -18,7 +18,7 @@ from checker.readers.markdown.helpers import Helpers, Placed, helper_spellings
 from checker.readers.markdown.ignoring import ignored_mentions
 from checker.readers.markdown.masking import clean_prose
 from checker.readers.markdown.names import Names
-from checker.readers.markdown.passages import Passage, text_passages
+from checker.readers.markdown.passages import Passage, carry_on, text_passages
 from checker.readers.markdown.sections import names_heading
 from checker.readers.markdown.sentences import Context, Sentences
 from checker.readers.markdown.statement import Form, Premise, Statement
@@ -60,7 +60,7 @@ class _Section:
         self._premises: dict[Block, Premise] = {}
 
     def statements(self) -> list[Statement]:
-        passages = [it for it in self._passages() if self._names.declared or may_hold_sum(it.text)]
+        passages = [it for it in list(self._passages()) if self._names.declared or may_hold_sum(it.text)]
         streams = [self._stream(passage) for passage in passages]
         spellings = [it for stream in streams for it in helper_spellings(stream)] if self._names.declared else []
         if spellings:
@@ -80,20 +80,24 @@ class _Section:
 
     def _passages(self) -> Iterator[Passage]:
         last_of: dict[Block | None, Passage] = {}
+        previous = None
         for block in self._blocks:
             lead = last_of.get(block.lead)
             is_table = block.shape is Shape.TABLE
             for passage in table_passages(block, lead, self._names) if is_table else text_passages(block, lead):
-                last_of[block] = passage
-                yield passage
+                if previous is None or is_table or not carry_on(previous, passage):
+                    previous = passage
+                    yield passage
+                last_of[block] = previous
 
     def _heading_conditions(self) -> Iterator[Condition]:
         """A heading such as "Case 2: S_in > L2" names the regime of its section."""
         for heading in self._blocks[0].headings if self._blocks and self._names.declared else ():
             stream = Stream(clean_prose(heading.text), Location(self._path, heading.line), self._names)
             chains = find_chains(stream)
-            orders = [chain for chain in chains if chain.is_order]
-            if orders and (test := ConditionReader(stream, chains).branch(orders[0].start, orders[-1].end).test):
+            reader, orders = ConditionReader(stream, chains), [chain for chain in chains if chain.is_order]
+            test = reader.branch(orders[0].start, orders[-1].end).test if orders else reader.named_case(0)
+            if test:
                 yield test
 
     def _directed(self, block: Block, premise: Premise) -> Premise:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from checker.design.declarations import Role
 from checker.notation.tokens import Kind, Token
 from checker.notation.units import parse_unit
 from checker.readers.markdown import words
@@ -132,7 +133,9 @@ class _Walk:
             return False
         if token.kind is Kind.UNIT:
             return self._sets_input and bool(token.rival) and not stream.names.has_unit(stream[self._run.start - 2])
-        return token.kind in (Kind.NAME, Kind.WORD) and (self._sets_input or not relation.spaced)
+        is_closed = stream[place - 1].kind is Kind.NUMBER or stream[place - 1].spells(")", "⌉", "⌋")
+        is_subject = is_closed and not stream.span(place) and stream.names.role(token.value) is Role.QUANTITY
+        return token.kind in (Kind.NAME, Kind.WORD) and (self._sets_input or is_subject or not relation.spaced)
 
     def _is_prose(self, place: int) -> bool:
         """A word to which nothing can be joined but by an operator."""
@@ -172,7 +175,10 @@ class _Walk:
         if not (sign.spells("-") and sign.spaced and operand.spaced):
             return False
         in_prose = not stream.span(place)
-        follows_word = stream[place - 1].kind is Kind.WORD and len(self._run.tokens) == 1 and not self._is_value
+        is_title = stream[place - 1].kind is Kind.WORD or (
+            stream[place - 1].kind is Kind.NUMBER and stream.word(place - 2) in words.NUMBERED
+        )
+        follows_word = is_title and len(self._run.tokens) == 1 and not self._is_value
         return in_prose and (is_phrase or follows_word or (bool(leaves_span) and operand.kind is not Kind.NUMBER))
 
     def _is_comment(self, place: int) -> bool:

@@ -67,8 +67,10 @@ class Sentences:
         self._claims: list[Mention] = []  # of this clause, for a condition that follows them
         self._trailing_from: int | None = None
         self._after_arrow = False
-        if back := words.IN_THAT_CASE.search(self._stream.source(place, min(place + 4, len(self._stream)))):
-            self._context.branches.append(Branch(doubt=back[0]))
+        opening = self._stream.source(place, min(place + _LONGEST_GAP, len(self._stream)))
+        is_known = any(self._conditions.named_case(at) for at in range(place, place + 2))
+        if not is_known and (case := words.UNSTATED_CASE.search(opening)):
+            self._context.branches.append(Branch(doubt=case[0].rstrip(",，:")))
 
     def _cue(self, place: int) -> int:
         cue = self._stream.cue(place)
@@ -145,7 +147,8 @@ class Sentences:
         self._mentions += [Mention(chain, self._sentence, Form.CONDITION) for chain in compared]
         self._note_point(branch, compared, start, end)
         if self._is_trailing(start, end):
-            for claim in self._claims[-1:] if branch.point else self._claims:
+            is_remote = branch.test is None and not self._directly_follows_claim(start, end)
+            for claim in [] if is_remote else self._claims[-1:] if branch.point else self._claims:
                 claim.branches.append(branch)
                 branch.subjects.add(lone_name(claim.chain.runs[0]))
             context.branches = [it for it in context.branches if not it.rivals]
@@ -168,11 +171,19 @@ class Sentences:
     def _is_trailing(self, start: int, end: int) -> bool:
         if not self._claims:
             return False
+        if start in self._chains and self._qualifies_claim(self._chains[start], end):
+            return True
         cues = {self._stream.cue(place) for place in range(self._claims[-1].chain.end, start)}
         if not cues & {Cue.COMMA, Cue.AND, Cue.THEN, Cue.ARROW} and not self._stream.word(start - 1) == "but":
             return not self._starts_line(start) or not self._claim_follows(end)
         is_row = self._stream.word(start - 1) == "&"
         return is_row or not self._claim_follows(end)
+
+    def _directly_follows_claim(self, start: int, end: int) -> bool:
+        """Not in "x = 1, which is used when …", nor in "x = 1，运行时不再调整"."""
+        stream = self._stream
+        is_unfinished = stream.cue(end) is Cue.WHEN and stream[end + 1].kind is Kind.WORD
+        return start - self._claims[-1].chain.end <= 2 and not is_unfinished
 
     def _starts_line(self, place: int) -> bool:
         return place in self._stream.line_starts
@@ -209,6 +220,8 @@ class Sentences:
     def _chain(self, chain: Chain) -> int:
         stream = self._stream
         if not chain.relations:
+            if case := self._conditions.named_case(chain.start):
+                self._hints.append(case)
             self._elliptical(chain)
         elif self._is_premise(chain):
             end = self._joined_end(chain)
@@ -257,7 +270,10 @@ class Sentences:
             return False
         is_close = all(stream[at].spells(")") or stream[at].text in ("个", "") for at in range(end, place))
         is_labelled = words.SCENARIO_LABEL.match(stream.source(self._sentence, chain.start).lstrip("*-# "))
-        return bool(is_labelled) or (cue in (Cue.THEN, Cue.ARROW) and is_close) or self._qualifies_claim(chain, end)
+        # A colon after "The bound is C" only announces its reason.
+        announces = stream.word(place) == ":" and stream.word(chain.start - 1) in words.COPULAS
+        leads_on = cue in (Cue.THEN, Cue.ARROW) and is_close and not announces
+        return bool(is_labelled) or leads_on or self._qualifies_claim(chain, end)
 
     def _qualifies_claim(self, chain: Chain, end: int) -> bool:
         """As in `x = 1 (S ≤ L2)`, or a row of a formula and its condition."""

@@ -1,9 +1,11 @@
 """`M = N = 4096`: inputs that are given values for an example."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from checker.design.declarations import Role
-from checker.notation.tokens import Kind
+from checker.notation.parser import parse
+from checker.notation.tokens import Kind, NotationError
 from checker.readers.markdown.caveats import lists_values
 from checker.readers.markdown.chains import Chain, lone_name
 from checker.readers.markdown.statement import Term
@@ -14,6 +16,8 @@ from checker.readers.markdown.terms import Unreadable, read_term
 def settings_of(stream: Stream, chain: Chain) -> dict[str, Term | None]:
     """Empty if the chain sets no input. A value is None where it is not one plain number."""
     names = stream.names
+    if shape := _shape(stream, chain):
+        return shape
     inputs = []
     for run, relation in zip(chain.runs, chain.relations, strict=False):
         if names.role(lone_name(run)) is not Role.INPUT or relation not in ("=", "≈", "is"):
@@ -24,6 +28,24 @@ def settings_of(stream: Stream, chain: Chain) -> dict[str, Term | None]:
         return {}
     value = _value(stream, chain, len(inputs))
     return {} if value is None and chain.worded else dict.fromkeys(inputs, value)
+
+
+def _shape(stream: Stream, chain: Chain) -> dict[str, Term | None]:
+    """`(M, N) = (16, 32)` or `M × N = 16 × 32`."""
+    if chain.relations != ["="]:
+        return {}
+    names, values = ([token for token in run.tokens if not token.spells(*"()[]")] for run in chain.runs)
+    is_shape = len(names) == len(values) > 1 and all(token.spells(",", "*") for token in (*names[1::2], *values[1::2]))
+    pairs = list(zip(names[::2], values[::2], strict=True)) if is_shape else []
+    if not all(
+        name.kind is Kind.NAME and stream.names.role(name.value) is Role.INPUT and value.kind is Kind.NUMBER
+        for name, value in pairs
+    ):
+        return {}
+    at, vocabulary = stream.at(chain.start), stream.names.vocabulary
+    with suppress(NotationError):
+        return {name.value: Term(value.text, at, (parse([value], vocabulary),)) for name, value in pairs}
+    return {}
 
 
 def _value(stream: Stream, chain: Chain, place: int) -> Term | None:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from checker.design.declarations import Condition
-from checker.terms.expr import Expr, measured
+from checker.terms.expr import Expr, Op, measured
 from checker.terms.location import Location
 from checker.terms.unit import Unit
-from checker.terms.walk import references
+from checker.terms.walk import postorder, references
 
 
 class Form(StrEnum):
@@ -49,7 +49,8 @@ class Term:
     @property
     def shown(self) -> Expr:
         """With the unit of its remark or column."""
-        return measured(self.expr, self.unit) if self.unit else self.expr
+        has_own = any(node.op is Op.MEASURED for node in postorder(self.expr))
+        return measured(self.expr, self.unit) if self.unit and not has_own else self.expr
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -107,6 +108,18 @@ class Statement:
     @property
     def terms(self) -> list[Term]:
         return [*filter(None, [self.head]), *(link.term for link in self.links)]
+
+    def rewritten(self, change: Callable[[Expr], Expr]) -> Statement:
+        """With this change to its values, conditions and settings. The units of remarks become part of the numbers."""
+
+        def term(it: Term) -> Term:
+            readings = (it.shown, *it.readings[1:]) if it.is_numeric else it.readings
+            return replace(it, readings=tuple(map(change, readings)), unit=None if it.is_numeric else it.unit)
+
+        conditions = tuple(replace(it, expr=change(it.expr)) for it in self.premise.conditions)
+        settings = {name: term(it) for name, it in self.premise.settings.items()}
+        links = tuple(Link(relation, term(it)) for relation, it in self.links)
+        return replace(self, links=links, premise=replace(self.premise, conditions=conditions, settings=settings))
 
     def sums(self) -> list[Statement]:
         """The links that set numbers equal to the numbers before them."""

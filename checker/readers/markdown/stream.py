@@ -64,6 +64,10 @@ class Stream:
         """Whether a line end, or the edge of a span, comes just before this token."""
         return place >= len(self) or place in self.line_starts or self.span(place) != self.span(place - 1)
 
+    def line_end(self, place: int) -> int:
+        """The place of the first token on a later line."""
+        return next((at for at in range(place + 1, len(self)) if at in self.line_starts), len(self))
+
     def cue(self, place: int) -> Cue | None:
         word = self.word(place)
         if word == "." and self.word(place - 1) in words.ABBREVIATIONS:
@@ -119,6 +123,8 @@ def _without_layout(tokens: list[Token]) -> Iterator[Token]:
         aligns = token.value == "&" and (previous.kind in (Kind.RELATION, Kind.NEWLINE) or previous.spells("\\\\"))
         if not carries_on and not aligns:
             yield token
+        elif token.value != "&":
+            yield token._replace(kind=Kind.NEWLINE)
 
 
 def _split_chinese(token: Token) -> Iterator[Token]:

@@ -131,7 +131,7 @@ class _Table:
                 continue
             elif _CONDITION.search(title) or (_HAS_ORDER.search(text) and (self._has_named_columns or is_case)):
                 conditions[column] = cell if _MARKED.match(text) else f"if {cell}"
-            elif "=" in text and self._names_only_inputs(text):
+            elif re.match(r"\w+ ?=", text) and not _CALCULATION.search(title) and self._names_only_inputs(text):
                 settings[column] = cell
         key = self._labels[0]
         if not settings and not conditions and key.names and self._names.is_choice(key.names[0]):

@@ -43,10 +43,11 @@ def read_term(stream: Stream, run: Run, *, is_last: bool = False) -> Term:
 def _token_readings(run: Run) -> list[list[Token]]:
     """The likeliest first."""
     core, whole = run.core, run.tokens
-    is_counted = len(core) <= 2 and core[0].kind is Kind.NUMBER or whole[-1].spells(")")
-    readings = [core, whole] if is_counted else [whole, core]
-    readings = readings if run.labels else [whole]
-    return [*readings, *filter(None, (other_reading(core), _scaled(core, 1000), _scaled(core, 1024)))]
+    is_counted = (len(core) <= 2 and core[0].kind is Kind.NUMBER) or whole[-1].spells(")")
+    readings = ([core, whole] if is_counted else [whole, core]) if run.labels else [whole]
+    # A name that is also one of the design's strings is no string in a calculation.
+    rivals = [token._replace(rival=()) if token.kind is Kind.NAME else token for token in core]
+    return [*readings, *filter(None, (other_reading(rivals), _scaled(core, 1000), _scaled(core, 1024)))]
 
 
 def _scaled(tokens: list[Token], base: int) -> list[Token] | None:

@@ -61,6 +61,7 @@ COPULAS = frozenset({"is", "为", "是"})
 ABBREVIATIONS = frozenset({"e.g", "i.e", "vs", "etc", "cf", "approx", "eq", "fig", "resp", "sec", "incl"})
 FILLERS = frozenset({"any", "all", "every", "only", "that", "and", "it", "is", "为", "是", "取", "仅", "任意", "所有"})
 
+NUMBERED = frozenset({"step", "stage", "phase", "case", "rule", "section", "example", "part", "步骤", "阶段"})
 OPERATOR_WORDS = frozenset(
     {"times", "plus", "minus", "over", "divided", "multiplied", "mod", "modulo", "div", "xor", "choose", "x"}
     | {"乘", "乘以", "除以", "加", "加上", "减", "减去", "模"}
@@ -84,7 +85,10 @@ NEGATION = re.compile(r"(?i)\b(?:not|no|never|fails?)\b|n't|[不非未没]")
 QUALIFIER = re.compile(
     r"(?i)(?:\b(?:max|maximum|min|minimum|average|mean|old|per-\w+)\s+|最[大小]的?|平均|[旧原]的?\s?)$"
 )
-IN_THAT_CASE = re.compile(r"(?i)\bin (?:that|this|which) (?:case|regime)\b|此时|这时|[这该此]种?情况下")
+UNSTATED_CASE = re.compile(
+    r"(?i)\bin (?:that|this|which) (?:case|regime)\b|此时|这时|[这该此]种?情况下"
+    r"|\b(?:scenario|regime) [A-Z\d] ?[,:]|场景 ?[A-Z\d] ?[下中:，]"
+)
 SCENARIO_LABEL = re.compile(
     r"(?i)(?:(?:scenario|case|regime|route|condition)\b|场景|情[况形]|条件|分支)[^:=<>≤≥]{0,30}:\W*$"
 )
