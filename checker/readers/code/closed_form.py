@@ -115,6 +115,8 @@ class Recurrence:
     def _solve(self, stand_in: Expr, before: Expr, end: Expr) -> Solution | None:
         if (assigned := self._at(end, self._turn)) is not None:
             return lambda turns: ite(apply(Op.GT, turns, 0), _put(assigned, {self._turn: turns - 1}), before)
+        if (factor := _factor(end, stand_in)) is not None and self._at(factor, self._turn) is factor:
+            return lambda turns: apply(Op.MUL, before, apply(Op.POW, factor, turns, at=end.at), at=end.at)
         increment, wraps = _increment(end, stand_in)
         if increment is None or (term := self._at(increment, self._turn)) is None:
             return None
@@ -188,6 +190,15 @@ def _put(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
 def _plus(left: Expr, right: Expr) -> Expr:
     bare = unwrapped(left)
     return right if bare.op is Op.LITERAL and bare.data == 0 else apply(Op.ADD, left, right, at=right.at)
+
+
+def _factor(end: Expr, start: Expr) -> Expr | None:
+    """What `start` is multiplied by to give `end`."""
+    product = unwrapped(end)
+    if product.op is not Op.MUL or len(product.args) != 2:
+        return None
+    left, right = product.args
+    return right if unwrapped(left) is start else left if unwrapped(right) is start else None
 
 
 def _increment(end: Expr, start: Expr) -> tuple[Expr | None, list[Expr]]:

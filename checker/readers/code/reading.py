@@ -25,7 +25,7 @@ from checker.terms.expr import (
     literal,
     negate,
 )
-from checker.terms.facts import unknowns_of
+from checker.terms.facts import sort_of, unknowns_of
 from checker.terms.location import Location
 
 MAX_PYTHON_FRAMES = 60_000  # The front ends recurse as the code nests.
@@ -151,6 +151,7 @@ class EntryReader:
         for condition, other in reversed(terms[:-1]):
             value = ite(condition, other, value)
         try:
+            sort_of(value)  # A number that is too large shows here.
             known = self._without_unknowns(value, assigned)
         except ExpressionError as error:
             return Unread(self._last_assignment(value), str(error))
@@ -184,6 +185,8 @@ class EntryReader:
                 pending += node.args[1:]
             elif node.at and node.at.path not in rule_files and not (declared and declared.defined_at == node.at):
                 places.append(node.at)
+            elif node.op is not Op.NAMED:
+                pending += node.args
         return max(places, key=lambda at: (at.path == self.place.path, at), default=self.place)
 
     def _certain_failures(self) -> tuple[Failure, ...]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from checker.readers.code.executor import Label
@@ -39,19 +40,28 @@ from checker.readers.code.values import NOTHING, REST, UNSET, Bundle, Opaque, Re
 
 
 def evaluate_call(py: Machine, node: ast.Call, awaited: bool = False) -> Value:
-    callee = py.evaluate(node.func)
+    logs = bool(py.handlers) and is_logging(dotted_name(node.func))
+    with _never_raising(py, logs):
+        callee = py.evaluate(node.func)
     written = [(None, it) for it in node.args] + [(it.arg or "**", it.value) for it in node.keywords]
-    if isinstance(callee, Native) and callee.name == "sum" and node.args and isinstance(node.args[0], ast.ListComp):
+    name = callee.name if isinstance(callee, Native) else ""
+    if name == "sum" and node.args and isinstance(node.args[0], ast.ListComp):
         # The list is of no other use, and a generator's sum can have a closed form.
         written[0] = None, ast.copy_location(ast.GeneratorExp(node.args[0].elt, node.args[0].generators), node.args[0])
+    with _never_raising(py, logs and (isinstance(callee, Opaque) or name == "print")):
+        pieces = [_piece(py, keyword, argument) for keyword, argument in written]
+    return _spread(py, pieces, Arguments(), lambda arguments: apply(py, callee, arguments, awaited))
+
+
+@contextmanager
+def _never_raising(py: Machine, applies: bool) -> Iterator[None]:
+    """Logging changes nothing, so what it cannot read raises nothing."""
     handlers = py.handlers
-    if isinstance(callee, Opaque) and is_logging(dotted_name(node.func)):
-        py.handlers = tuple(handler._replace(catches=False) for handler in handlers)
+    py.handlers = tuple(handler._replace(catches=False) for handler in handlers) if applies else handlers
     try:
-        pieces = [_piece(py, name, argument) for name, argument in written]
+        yield
     finally:
         py.handlers = handlers
-    return _spread(py, pieces, Arguments(), lambda arguments: apply(py, callee, arguments, awaited))
 
 
 def _piece(py: Machine, name: str | None, node: ast.expr) -> tuple[str | None, Value]:

@@ -10,7 +10,7 @@ from checker.design.claims import Unread
 from checker.readers.code.loops import repeat_unread
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.syntax import bound_names
+from checker.readers.code.python.syntax import bound_names, called_names, declares_outer
 from checker.readers.code.python.values import (
     Arguments,
     Bound,
@@ -28,22 +28,36 @@ def hand_over(py: Machine, values: Iterable[Value], why: Unread) -> None:
     """Objects are spoiled, and functions and generators are run any number of times, with unknown arguments."""
     values = list(values)
     reached = py.run.spoil(values, why)
-    if any(isinstance(value, Module) and value.path for value in reached):
-        reached = [value for value in reached if not isinstance(value, Function) or _rebinds(value)]
-    for value in reached:
-        is_method = isinstance(value, Function) and value.home.owner is not None and value.home.function is None
-        if isinstance(value, (Bound, Function, Stream)) and not (is_method and value not in values):
+    classes = dict.fromkeys(base for it in reached if isinstance(it, Instance) for base in it.cls.known)
+    methods = [py.run.read(cls, name) for cls in classes for name in cls.keys]
+    whole_module = any(isinstance(value, Module) and value.path for value in reached)
+    for value in (*reached, *methods):
+        if isinstance(value, Function) and (whole_module or value.home.cells is value.home.owner):
+            # What these can change through their arguments is spoiled already.
+            runs = value in values or _rebinds(py, value)
+        else:
+            runs = isinstance(value, (Bound, Function, Stream)) and value in reached
+        if runs:
             _call_back(py, value, why)
 
 
-def _rebinds(function: Function) -> bool:
-    return any(isinstance(node, (ast.Global, ast.Nonlocal)) for node in ast.walk(function.node))
+def _rebinds(py: Machine, function: Function) -> bool:
+    """Whether it, or a function that it names, assigns an outer variable."""
+    pending, seen = [function], {function}
+    for one in pending:
+        if declares_outer(one.node):
+            return True
+        called = (py.run.read(one.home.holder(name), name) for name in called_names(one.node))
+        fresh = [it for it in called if isinstance(it, Function) and it not in seen]
+        pending += fresh
+        seen.update(fresh)
+    return False
 
 
 def decorated_unread(py: Machine, decorator: Value, target: Value) -> Opaque:
     """A decorator that cannot be read gives anything. A function's effects count when the result is called."""
     why = py.why("is a decorator that cannot be read")
-    if isinstance(target, Function) and _rebinds(target):
+    if isinstance(target, Function) and declares_outer(target.node):
         hand_over(py, [target], why)
     return Opaque(why, (decorator, target))
 
@@ -104,4 +118,4 @@ def _named_by(py: Machine, code: ast.AST, frame: Frame, why: Unread) -> list[Val
                 holder = frame.module if isinstance(node, ast.Global) else frame.holder(name)
                 values.append(py.run.read(holder, name))
                 py.run.write(holder, name, Opaque(why, spoiled=True))
-    return values
+    return [value for value in values if not isinstance(value, Module) or value.path]

@@ -12,7 +12,7 @@ from checker.readers.code.python.comparisons import truth
 from checker.readers.code.python.kinds import is_instance
 from checker.readers.code.python.machine import Handler, Machine
 from checker.readers.code.python.syntax import chain, dotted_name
-from checker.readers.code.python.values import Class, Instance, Raised
+from checker.readers.code.python.values import Class, Function, Instance, Raised
 from checker.readers.code.python.variables import store
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Value
 from checker.terms.expr import TRUE, negate
@@ -128,7 +128,10 @@ def execute_with(py: Machine, items: Sequence[ast.withitem], body: Sequence[ast.
         # One that cannot be read, such as a lock or a timer, acts on what it was handed as it starts and ends.
         unread = py.unread(manager)
         py.hand_over([manager], unread.why)
-        return finally_do(py, lambda: inner(unread), lambda: py.hand_over([manager], unread.why))
+        block: Callable[[], Value | None] = partial(inner, unread)
+        if any(isinstance(it, Function) and ast.ExceptHandler in map(type, ast.walk(it.node)) for it in unread.reaches):
+            block = partial(guarded, py, block, lambda it: py.propagate(it, py.unknown_test(unread)))
+        return finally_do(py, block, lambda: py.hand_over([manager], unread.why))
 
     manager = py.evaluate(item.context_expr)
     with py.inside(py.frame, item.context_expr):

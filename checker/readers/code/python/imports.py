@@ -17,9 +17,9 @@ from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library.modules import library_module
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.syntax import parse_module
-from checker.readers.code.python.values import Deferred, Items, Module, scalar, text_of
+from checker.readers.code.python.values import Deferred, Items, Module, Native, Outside, scalar, text_of
 from checker.readers.code.python.variables import store
-from checker.readers.code.values import REST, UNSET, Opaque, Record, Value
+from checker.readers.code.values import REST, UNSET, Bundle, Opaque, Record, Value
 
 MAX_EAGER_CHARACTERS = 2_000_000  # Past this much source, a module is read when a name from it is first used.
 
@@ -32,6 +32,7 @@ class Importer:
     def __init__(self, py: Machine, sources: Sources, entry_file: str, search: Sequence[str]) -> None:
         self._py, self._sources, self._entry_file, self._search = py, sources, entry_file, search
         self._loaded = Record()
+        self._modules = Bundle()
         self._libraries: dict[str, Value] = {}
         self._characters = 0
 
@@ -47,7 +48,8 @@ class Importer:
                 name = alias.asname or alias.name.partition(".")[0]
                 load = partial(self._import, importer, alias.name, whole=alias.asname is not None)
             elif alias.name == "*":
-                py.run.each(self._module(importer, node.module or "", node.level), self._import_all)
+                dotted = node.module or ""
+                py.run.each(self._module(importer, dotted, node.level), partial(self._import_all, dotted))
                 continue
             else:
                 name, load = alias.asname or alias.name, partial(self._import_from, importer, node, alias.name)
@@ -80,25 +82,28 @@ class Importer:
 
         return py.run.each(self._module(importer, node.module or "", node.level), pick)
 
-    def _import_all(self, module: Value) -> None:
+    def _import_all(self, dotted: str, module: Value) -> None:
         py = self._py
-        if not isinstance(module, Module) or not module.path:
-            # Any name that is not bound may come from it.
+        names = self._exported(module) if isinstance(module, Module) else None
+        is_foreign = not isinstance(module, Module) and not _is_standard(dotted.partition(".")[0])
+        if is_foreign or (names is None and isinstance(module, Module)):
+            unread = Opaque(py.why("may bind any name"), (module,))
+            for name in [key for key in py.frame.module.keys if isinstance(key, str) and not key.startswith("_")]:
+                if not isinstance(py.run.read(py.frame.module, name), (Module, Outside, Native)):
+                    store(py, name, unread)
+        if not isinstance(module, Module) or names is None or py.run.read(module, REST) is not UNSET:
             py.run.write(py.frame.module, REST, py.outside())
-        if not isinstance(module, Module):
-            return None
-        names = [key for key in (*module.initial, *module.keys) if isinstance(key, str) and not key.startswith("_")]
-        if (listed := py.run.read(module, "__all__")) is not UNSET:
-            items = collect(py, listed)
-            if not isinstance(items, Items) or not items.dense or not all(map(text_of, items.parts())):
-                for name in names:
-                    store(py, name, py.unread(items))
-                return py.run.write(py.frame.module, REST, py.outside())
-            names = [text_of(item) or "" for item in items.parts()]
-        if module.path and (rest := py.run.read(module, REST)) is not UNSET:
-            py.run.write(py.frame.module, REST, rest)
-        for name in names:
-            store(py, name, py.or_else(py.cell(module, name), partial(py.run.read, py.frame.module, name)))
+        for name in names or ():
+            if isinstance(module, Module):
+                store(py, name, py.or_else(py.cell(module, name), partial(py.run.read, py.frame.module, name)))
+
+    def _exported(self, module: Module) -> list[str] | None:
+        """None if `__all__` cannot be read."""
+        if (listed := self._py.run.read(module, "__all__")) is UNSET:
+            return [key for key in (*module.initial, *module.keys) if isinstance(key, str) and not key.startswith("_")]
+        items = collect(self._py, listed)
+        names = [text_of(item) or "" for item in items.parts()]
+        return names if isinstance(items, Items) and items.dense and all(names) else None
 
     def _module(self, importer: str, dotted: str, level: int = 0) -> Value:
         if level:
@@ -120,17 +125,16 @@ class Importer:
 
     def _find(self, importer: str, dotted: str) -> str | None:
         path, top = dotted.replace(".", "/"), dotted.partition(".")[0]
-        is_standard = top in sys.stdlib_module_names or top == "numpy"
         here = posixpath.dirname(importer)
-        if is_standard and (top in ("math", "sys") or self._sources.is_file(posixpath.join(here, _INIT))):
+        if _is_standard(top) and (top in ("math", "sys") or self._sources.is_file(posixpath.join(here, _INIT))):
             return None
         found = locate(self._sources, [f"{path}/{_INIT}", f"{path}.py"], importer, self._search)
         if found and found != importer:
             stem = found.removesuffix(f"/{_INIT}").removesuffix(".py")
             near = stem in (posixpath.normpath(posixpath.join(folder, path)) for folder in (here, *self._search))
-            return stem if near or not is_standard else None
+            return stem if near or not _is_standard(top) else None
         folders = (posixpath.normpath(posixpath.join(root, path)) for root in (here, *self._search, "."))
-        return None if is_standard else next((it for it in folders if self._sources.glob(f"{it}/*.py")), None)
+        return None if _is_standard(top) else next((it for it in folders if self._sources.glob(f"{it}/*.py")), None)
 
     def _exists(self, stem: str) -> bool:
         return self._sources.is_file(f"{stem}.py") or self._sources.is_folder(stem)
@@ -138,11 +142,13 @@ class Importer:
     def _library(self, dotted: str) -> Value:
         py, top = self._py, dotted.partition(".")[0]
         if dotted not in self._libraries:
-            known = py.builtins if dotted == "builtins" else library_module(py, dotted)
-            whole = self._libraries.get(top) if top != dotted else None
+            known = py.builtins if dotted == "builtins" else library_module(py, dotted, self._modules)
+            whole = self._library(top) if top != dotted else None
             self._libraries[dotted] = known or (
                 whole if isinstance(whole, Opaque) else py.outside("is outside the project")
             )
+        if not _is_standard(top):
+            py.may_raise(Unread(py.at, f"`{top}` may not be installed"))
         return self._libraries[dotted]
 
     def _load(self, stem: str) -> Value:
@@ -169,6 +175,7 @@ class Importer:
         body = parse_module(path or stem, text)
         module = py.run.create(Module(stem, path or stem, text.split("\n")))
         py.run.write(self._loaded, stem, module)
+        self._modules.values[module] = None
         py.run.write(module, "__name__", scalar(stem.replace("/", ".")))
         for name in ("__file__", "__doc__", "__package__", "__spec__", "__path__"):
             module.initial[name] = py.outside()
@@ -179,3 +186,7 @@ class Importer:
 
     def _is_entry(self, stem: str) -> bool:
         return stem == posixpath.splitext(self._entry_file)[0]
+
+
+def _is_standard(name: str) -> bool:
+    return name in sys.stdlib_module_names or name == "numpy"

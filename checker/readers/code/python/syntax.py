@@ -139,6 +139,17 @@ def assigned_attributes(cls: ast.ClassDef) -> frozenset[str]:
     return frozenset(names)
 
 
+@lru_cache(maxsize=2**14)
+def declares_outer(function: ast.AST) -> bool:
+    return any(isinstance(node, (ast.Global, ast.Nonlocal)) for node in ast.walk(function))
+
+
+@lru_cache(maxsize=2**14)
+def called_names(function: ast.AST) -> list[str]:
+    callees = (node.func for node in ast.walk(function) if isinstance(node, ast.Call))
+    return list(dict.fromkeys(callee.id for callee in callees if isinstance(callee, ast.Name)))
+
+
 def operator_line(left: ast.expr, right: ast.expr, lines: list[str]) -> int:
     """The line of the operator between two operands."""
     last = left.end_lineno or left.lineno

@@ -249,7 +249,6 @@ class Module(Record):
     def __init__(self, name: str, path: str = "", lines: list[str] | None = None) -> None:
         super().__init__()
         self.name, self.path, self.lines = name, path, lines or []
-        self.mutable = bool(path)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.values import Class, Deferred, Module, Outside
-from checker.readers.code.values import UNSET, Choice, Record, Term, Value
+from checker.readers.code.values import REST, UNSET, Choice, Opaque, Record, Term, Value
 from checker.terms.expr import named
 
 
@@ -19,11 +19,18 @@ def find(py: Machine, name: str) -> Value:
     """`UNSET` where the name is not bound."""
     frame = py.frame
     holder = frame.holder(name)
-    value = py.cell(holder, _key(py, holder, name))
-    if isinstance(holder, Class):
-        holder = frame.module
-        value = py.or_else(value, lambda: py.cell(frame.module, name))
-    return py.or_else(value, lambda: py.cell(py.builtins, name)) if isinstance(holder, Module) else value
+    value = py.cell(holder, _key(py, holder, name)) if holder is not frame.module else UNSET
+    return py.or_else(value, lambda: _global(py, name)) if isinstance(holder, (Class, Module)) else value
+
+
+def _global(py: Machine, name: str) -> Value:
+    def unbound(rest: Value) -> Value:
+        """An import of all that a library has may bring any name, but is taken not to hide a builtin."""
+        hides = isinstance(rest, Opaque) and rest.spoiled
+        return rest if hides else py.or_else(py.cell(py.builtins, name), lambda: rest)
+
+    module = py.frame.module
+    return py.or_else(py.run.read(module, name), lambda: py.run.each(py.run.read(module, REST), unbound))
 
 
 def settled(py: Machine, value: Value) -> Value:

@@ -11,7 +11,7 @@ from checker.readers.code.python.library.standard import IDENTITY, NAMESPACE
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.records import NAMED_TUPLE
 from checker.readers.code.python.values import OBJECT, Class, Module, scalar
-from checker.readers.code.values import REST, Value
+from checker.readers.code.values import REST, Bundle, Value
 
 
 def _pure(names: str) -> Table:
@@ -36,6 +36,7 @@ _LIBRARIES: dict[str, dict[str, Value]] = {
     "abc": {"ABC": Class("ABC", [OBJECT]), "ABCMeta": pure("ABCMeta"), "abstractmethod": IDENTITY},
     "argparse": {"Namespace": NAMESPACE},
     "collections": standard.COLLECTIONS,
+    "contextlib": {"suppress": standard.SUPPRESS},
     "copy": standard.COPY,
     "dataclasses": standard.DATACLASSES,
     "enum": {
@@ -69,10 +70,13 @@ def builtins_module() -> Module:
     return module
 
 
-def library_module(py: Machine, name: str) -> Module | None:
+def library_module(py: Machine, name: str, project: Bundle) -> Module | None:
+    """`project` has the project's modules."""
     if name not in _LIBRARIES:
         return None
     module = Module(name)
     module.initial.update(_LIBRARIES[name].items())
     module.initial[REST] = py.outside("is not among the library functions that can be read")
+    if name == "sys":
+        module.initial["modules"] = standard.module_registry(py, project)
     return module

@@ -66,8 +66,7 @@ def _tanh(py: Machine, x: Expr) -> Expr:
 _BOTH = [MATH, NUMPY]
 for _name, _op in (("floor", Op.FLOOR), ("ceil", Op.CEIL), ("trunc", Op.TRUNC)):
     _define([MATH], _name, _op, INT)
-    # NumPy's releases differ on whether these keep an integer's type.
-    _define([NUMPY], _name, _op, INT | FLOAT)
+    _define([NUMPY], _name, _op, None)
 for _name, _op in (
     ("sqrt", Op.SQRT),
     ("log2", Op.LOG2),

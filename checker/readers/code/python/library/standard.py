@@ -8,6 +8,7 @@ from functools import partial
 
 from checker.readers.code.python.attributes import set_plainly, sketch
 from checker.readers.code.python.iteration import collect
+from checker.readers.code.python.kinds import is_instance
 from checker.readers.code.python.library.iterables import BUILTINS
 from checker.readers.code.python.library.registry import Table, native, pure
 from checker.readers.code.python.lookup import class_of, written_method
@@ -27,10 +28,11 @@ from checker.readers.code.python.values import (
     List,
     Native,
     Set,
+    boolean,
     scalar,
     text_of,
 )
-from checker.readers.code.values import NOTHING, REST, Choice, Marker, Opaque, Record, Term, Value
+from checker.readers.code.values import NOTHING, REST, Bundle, Choice, Marker, Opaque, Record, Term, Value
 
 DATACLASSES, COLLECTIONS, FUNCTOOLS, COPY, TYPES = Table(), Table(), Table(), Table(), Table()
 
@@ -137,6 +139,28 @@ NAMESPACE.initial["__init__"] = replace(native("__init__", _fill_namespace), bin
 NAMESPACE.initial["__eq__"] = replace(pure("__eq__"), binds=True)
 TYPES["SimpleNamespace"] = NAMESPACE
 TYPES["MappingProxyType"] = IDENTITY
+
+SUPPRESS = Class("suppress", [OBJECT])
+for _name, _method in (
+    ("__init__", lambda py, manager, *kinds: py.run.write(manager, "kinds", Items.of(kinds))),
+    ("__enter__", lambda py, manager: NOTHING),
+    (
+        "__exit__",
+        lambda py, manager, kind, error, trace: boolean(is_instance(py, error, py.run.read(manager, "kinds"))),
+    ),
+):
+    SUPPRESS.initial[_name] = replace(native(_name, _method), binds=True)
+
+
+def module_registry(py: Machine, project: Bundle) -> Instance:
+    """`sys.modules`, whose items may be any of the project's modules."""
+    cls = Class("dict", [OBJECT])
+    for name in ("__getitem__", "__setitem__", "__contains__", "get"):
+        cls.initial[name] = Native(name, lambda py, arguments: Opaque(py.why(), (project,)))
+    registry = Instance(cls)
+    registry.initial[REST] = py.outside()
+    return registry
+
 
 FUNCTOOLS.add("wraps")(lambda py, wrapped, /: IDENTITY)
 FUNCTOOLS.add("cached_property")(lambda py, function, /: Descriptor("cached_property", function))
