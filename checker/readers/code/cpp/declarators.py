@@ -18,10 +18,16 @@ class Declared:
     value: Node | None = None
     bits: Node | None = None
     is_pack: bool = False
+    cast: Node | None = None
 
     @property
     def word(self) -> str:
         return last_word(self.name) if self.name else ""
+
+    @property
+    def specifiers(self) -> Node:
+        """The node that has its type: for `operator int()` that is the name."""
+        return self.cast or self.owner
 
     @property
     def is_reference(self) -> bool:
@@ -61,7 +67,7 @@ def _declared(owner: Node, node: Node | None, *extras: Node) -> Declared:
     cast = node and _conversion(node)
     if cast:
         inner = _declared(owner, cast["declarator"])
-        return Declared(cast, node, inner.layers, inner.signature)
+        return Declared(owner, node, inner.layers, inner.signature, cast=cast)
     signature = layers.pop() if layers and layers[-1].kind.endswith("function_declarator") else None
     return Declared(owner, node, tuple(layers), signature, value, bits, is_pack)
 

@@ -12,13 +12,13 @@ from checker.readers.code.cpp.library.functions import is_standard_function
 from checker.readers.code.cpp.machine import Machine, Watch
 from checker.readers.code.cpp.names import entities, lookup, written_types
 from checker.readers.code.cpp.names.index import Unit
-from checker.readers.code.cpp.running import calls, construction, expressions, operators, statements
+from checker.readers.code.cpp.running import calls, construction, dispatch, expressions, operators, statements
 from checker.readers.code.cpp.running.scalars import convert, load, loose
 from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.snippets import syntax_key
 from checker.readers.code.cpp.source.syntax import Node, parse_expression, without_brackets
 from checker.readers.code.cpp.types import Type, arithmetic
-from checker.readers.code.cpp.values import OMITTED, Initializer, Item, Place, type_of
+from checker.readers.code.cpp.values import EMPTY, OMITTED, Initializer, Item, Place, type_of
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import Value
 
@@ -76,8 +76,9 @@ class Interpreter(Machine):
             if node.kind == "identifier" or (node.kind.endswith(("_expression", "qualified_identifier"))):
                 self.reader.given(syntax_key(node))
 
-    def note_assignment(self, target: Node, value: Value) -> None:
-        if (key := syntax_key(target)) in self.watch.targets:
+    def note_assignment(self, target: Node, value: Value, is_unread: bool) -> None:
+        key = syntax_key(target)
+        if key in self.watch.targets and (is_unread or (Node, key) in self.watch.cells.keys):
             self.run.write(self.watch.cells, (Node, key), value)
 
     # Types
@@ -90,7 +91,7 @@ class Interpreter(Machine):
         with run.trial(), self.within(self.context._replace(typing=True)):
             ends = run.follow(run.state, lambda: self.evaluate(node, is_read))
         self.unreadable_calls = calls_before
-        return ends[0].value if ends else Initializer()
+        return ends[0].value if ends else EMPTY
 
     def declared_type(self, declared: Declared) -> Type:
         return written_types.declared_type(self, declared)
@@ -112,8 +113,8 @@ class Interpreter(Machine):
     def call(self, callee: Value, arguments: Sequence[Value], site: Node) -> Value:
         return calls.call_value(self, callee, arguments, site)
 
-    def converted_object(self, place: Value, target: Type, site: Node) -> Value:
-        return calls.converted_object(self, place, target, site)
+    def conversion_of(self, place: Value, target: Type | None, site: Node) -> Value | None:
+        return dispatch.conversion_of(self, place, target, site)
 
     def is_standard_function(self, name: str) -> bool:
         return is_standard_function(name)

@@ -74,6 +74,7 @@ class Machine(ABC):
         self.memory = Memory(self.run)
         self.context = Context(unit.root)
         self.unreadable_calls = 0
+        self.unread_macros: list[Unread] = []
         self.proofs_asked = 0
         self.known: dict[Hashable, Any] = {}
 
@@ -144,8 +145,8 @@ class Machine(ABC):
         """Count each key of `given` that the body spells as matched, even where no path reads it."""
 
     @abstractmethod
-    def note_assignment(self, target: Node, value: Value) -> None:
-        """Keep for `gives` what was assigned to something unread."""
+    def note_assignment(self, target: Node, value: Value, is_unread: bool) -> None:
+        """Keep for `gives` what was last assigned to a target that is unread, or once was."""
 
     @abstractmethod
     def declared_type(self, declared: Declared) -> Type: ...
@@ -189,8 +190,7 @@ class Machine(ABC):
         """The value of an unreadable call whose callee is a key of `given`."""
 
     @abstractmethod
-    def converted_object(self, place: Value, target: Type, site: Node) -> Value:
-        """The result of the conversion operator of an object's class."""
+    def conversion_of(self, place: Value, target: Type | None, site: Node) -> Value | None: ...
 
 
 def quoted(node: Node) -> str:

@@ -36,6 +36,7 @@ class Entity:
     order: int
     templates: tuple[Node, ...] = ()
     why: Unread | None = None
+    is_constrained: bool = False
 
     @property
     def node(self) -> Node:

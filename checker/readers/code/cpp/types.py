@@ -64,6 +64,14 @@ class Map:
         return Tuple((self.key, self.value)) if self.value else self.key
 
 
+@dataclass(frozen=True)
+class Wrapper:
+    """`std::function`, which converts arguments and result to its own types."""
+
+    returns: Type
+    parameters: tuple[Type, ...]
+
+
 class Enumeration(Scope):
     """`bound` holds its members."""
 
@@ -93,7 +101,9 @@ class Class(Scope):
         return any(it.has_gaps or not all(isinstance(base, Class) for base in it.bases) for it in self.lineage)
 
 
-Type: TypeAlias = Numeric | Basic | UnknownType | PointerTo | ReferenceTo | Array | Tuple | Map | Enumeration | Class
+Type: TypeAlias = (
+    Numeric | Basic | UnknownType | PointerTo | ReferenceTo | Array | Tuple | Map | Wrapper | Enumeration | Class
+)
 Compound: TypeAlias = Array | Tuple | Class
 
 UNTYPED = UnknownType("")
@@ -124,3 +134,7 @@ def derives_from(derived: Type, base: Type) -> bool:
     if isinstance(derived, Array) and isinstance(base, Array) and None in (derived.length, base.length):
         return (derived.element, derived.template) == (base.element, base.template)
     return derived == base or (isinstance(derived, Class) and base in derived.lineage)
+
+
+def class_around(scope: Scope) -> Class | None:
+    return next((outer for outer in scope.outwards() if isinstance(outer, Class)), None)

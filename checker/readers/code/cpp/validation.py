@@ -2,93 +2,97 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from checker.design.claims import Unread
 from checker.design.declarations import Snippet
 from checker.design.errors import InvalidProject, Problem
 from checker.readers.code.cpp.declarators import last_word, name_parts, parameters_of
 from checker.readers.code.cpp.machine import Machine
 from checker.readers.code.cpp.names.lookup import resolve
-from checker.readers.code.cpp.running.calls import NAME_KINDS
+from checker.readers.code.cpp.running.calls import CASTS, NAME_KINDS
 from checker.readers.code.cpp.scopes import Scope
-from checker.readers.code.cpp.snippets import RULE_NAME
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Class
-from checker.readers.code.cpp.values import Overloads
+from checker.readers.code.cpp.values import Overloads, Standard
 from checker.readers.code.names import not_found
+
+_SKETCHES = ("obj", "_")
 
 
 def require_callee(m: Machine, site: Node, call: Snippet) -> Unread | None:
-    """Raises for what the rule file must mend. Gives a reason if the function is there, but in code that does not parse."""
-    callee = site.get("function") if site.kind == "call_expression" else None
-    if callee is None:
+    """Raises for what the rule file must mend. Gives a reason if the function is in code that does not parse."""
+    if site.kind != "call_expression":
         return None
-    _require_arguments(m, site, call)
-    owner = None
+    _require_arguments(m, site["arguments"], call)
+    callee, owner = site["function"], None
     if callee.kind == "field_expression":
-        receiver = callee["argument"]
-        if why := require_callee(m, receiver, call):
+        if why := require_callee(m, callee["argument"], call):
             return why
-        owner, callee = m.static_type(receiver), callee["field"]
-        if not isinstance(owner, Class):
+        type_ = m.static_type(callee["argument"])
+        if not isinstance(type_, Class):
             return None
-    elif callee.kind not in NAME_KINDS or callee.text == "obj" or last_word(callee).endswith("_cast"):
+        owner, callee = type_, callee["field"]
+    elif callee.kind not in NAME_KINDS or last_word(callee) in (*CASTS, *_SKETCHES):
         return None
     meaning = resolve(m, callee, owner)
     if isinstance(meaning, Overloads):
-        _require_count(meaning, site, call)
-    return _missing(m, callee, owner, call) if meaning is None else None
+        _require_count(meaning, site["arguments"].named, call)
+    is_macro = callee.text in m.unit.macros.table
+    return _missing(m, callee, owner, call) if isinstance(meaning, Standard | None) and not is_macro else None
 
 
-def _require_count(overloads: Overloads, site: Node, call: Snippet) -> None:
+def _require_count(overloads: Overloads, arguments: list[Node], call: Snippet) -> None:
     signatures = [entity.declared.signature for entity in overloads.entities]
-    arguments = site["arguments"].named
-    count = len(arguments) - (bool(arguments) and arguments[0].first.text in ("obj", "_"))
+    may_be_object = any(isinstance(scope, Class) for scope in overloads.entities[0].scope.outwards())
+    count = len(arguments) - (may_be_object and bool(arguments) and arguments[0].first.text in _SKETCHES)
     most = max(len(parameters_of(signature)) for signature in signatures)
     if count > most and not any(signature and "..." in signature.text for signature in signatures):
-        message = f"`{overloads.entities[0].word}` takes at most {most} arguments, and the call has {len(arguments)}"
+        message = f"the call has {len(arguments)} arguments, but `{overloads.entities[0].word}` takes at most {most}"
         raise InvalidProject([Problem(call.at, message)])
 
 
-def _require_arguments(m: Machine, site: Node, call: Snippet) -> None:
-    pending = list(site["arguments"].named)
-    while pending:
-        node = pending.pop()
-        if node.kind == "identifier" and node.role not in ("function", "left") and node.text != "_":
-            word = node.text
-            if (
-                not word.startswith(RULE_NAME)
-                and resolve(m, node) is None
-                and not m.is_given(node)
-                and not _is_spelled(m, word)
-            ):
-                message = f"`{word}` is declared neither in the rule file nor in `{m.reader.entry.file}`"
-                raise not_found(call.at, message, word, m.reader.model.design.names)
-        elif node.kind != "qualified_identifier":
-            pending += node.named
+def _require_arguments(m: Machine, arguments: Node, call: Snippet) -> None:
+    for name in _names_in(arguments):
+        if resolve(m, name) is None and not m.is_given(name) and not _is_spelled(m, name.text):
+            message = f"`{name.text}` is declared neither in the rule file nor in `{m.reader.entry.file}`"
+            raise not_found(call.at, message, name.text, m.reader.model.design.names)
+
+
+def _names_in(node: Node) -> Iterator[Node]:
+    for child in node.named:
+        is_label = child.role == "left" and node.kind == "assignment_expression"
+        if child.kind == "identifier" and not is_label and child.text not in _SKETCHES:
+            yield child
+        elif child.kind != "qualified_identifier":
+            yield from _names_in(child)
 
 
 def _is_spelled(m: Machine, word: str) -> bool:
-    return word in m.unit.macros.table or any(token.text == word for token in m.unit.tokens)
+    """A name that the code uses may come from a missing header."""
+    is_used = m.unit.misses_headers and any(token.text == word for token in m.unit.tokens)
+    return is_used or word in m.unit.macros.table
 
 
 def _missing(m: Machine, callee: Node, owner: Class | None, call: Snippet) -> Unread:
     word = last_word(callee)
-    declared = [name for scope in ([*owner.lineage] if owner else m.unit.namespaces) for name in _names_in(scope)]
-    is_elsewhere = any(name.split("::")[-1] == word for name in declared)
-    qualifier = resolve(m, callee["scope"]) if len(name_parts(callee)) > 1 and callee.get("scope") else None
+    qualifier = resolve(m, callee, skips_last=True) if name_parts(callee)[1:] else None
+    owner = owner or (qualifier if isinstance(qualifier, Class) else None)
+    declared = [name for scope in (owner.lineage if owner else m.unit.namespaces) for name in _declared_in(scope)]
+    elsewhere = [name for name in declared if name.split("::")[-1] == word]
     spelled = next((token for token in m.unit.tokens if token.text == word), None)
-    if spelled and not is_elsewhere and (m.unit.has_gaps or (owner and owner.is_open)):
-        return Unread(spelled.at, f"the code around `{word}` does not parse, or is in a missing header")
-    if isinstance(qualifier, Class):
-        declared = [f"{qualifier.name}::{name}" for name in qualifier.entities if isinstance(name, str)]
+    if spelled and not elsewhere and (m.unit.has_gaps or (owner and owner.is_open)):
+        return Unread(spelled.at, f"the code that defines `{word}` does not parse, or is in a missing header")
     message = f"`{m.reader.entry.file}` has no function `{callee.text}`"
-    raise not_found(
-        call.at, message, callee.text, [name for name in declared if name.endswith(f"::{word}")] or declared
-    )
+    if elsewhere:
+        raise InvalidProject([Problem(call.at, f"{message}; did you mean `{elsewhere[0]}`?")])
+    is_qualified = bool(name_parts(callee)[1:]) and not owner
+    known = declared if is_qualified else [name.split("::")[-1] for name in declared]
+    raise not_found(call.at, message, callee.text if is_qualified else word, known)
 
 
-def _names_in(scope: Scope) -> list[str]:
-    outer = [] if isinstance(scope, Class) else [it.name for it in scope.outwards() if it.name]
+def _declared_in(scope: Scope) -> list[str]:
+    outer = [it.name for it in scope.outwards() if it.name]
     return [
-        "::".join([*reversed(outer), name]) for name, found in scope.entities.items() if isinstance(name, str) and found
+        "::".join([*reversed(outer), word]) for word, found in scope.entities.items() if isinstance(word, str) and found
     ]

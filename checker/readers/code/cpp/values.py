@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from checker.readers.code.cpp.numeric import Numeric
@@ -18,6 +18,7 @@ from checker.readers.code.cpp.types import (
     PointerTo,
     Type,
     UnknownType,
+    Wrapper,
     arithmetic,
 )
 from checker.readers.code.values import Choice, Marker, Opaque, Record, Term, Value
@@ -132,7 +133,7 @@ class Pointer(Value):
         return Pointer(self.type, self.target, ite(condition, self.offset, other.offset), self.is_null)
 
     def parts(self) -> Iterable[Value]:
-        return (self.target,) if self.target else ()
+        return (replace(self.target, const=self.type.const),) if self.target else ()
 
 
 class Item(NamedTuple):
@@ -160,7 +161,20 @@ def in_brackets(values: Iterable[Value]) -> Initializer:
     return Initializer(tuple(map(Item, values)), is_braced=False)
 
 
+def is_sketch(value: Value | None) -> bool:
+    return isinstance(value, Initializer) and value.is_sketch
+
+
 OMITTED = Initializer(is_sketch=True)
+EMPTY = Initializer()
+
+
+@dataclass(frozen=True, eq=False)
+class Pack(Value):
+    values: tuple[Value, ...]
+
+    def parts(self) -> Iterable[Value]:
+        return self.values
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,11 +201,20 @@ class Closure(Value):
 
 
 @dataclass(frozen=True, eq=False)
+class Wrapped(Value):
+    type: Wrapper
+    function: Value
+
+    def parts(self) -> Iterable[Value]:
+        return (self.function,)
+
+
+@dataclass(frozen=True, eq=False)
 class Table(Value):
     """The content of a `Map`: each key with the place of its `std::pair`."""
 
     type: Type
-    rows: tuple[tuple[Value, Place], ...] = field(default=())
+    rows: tuple[tuple[Value, Place], ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -203,7 +226,7 @@ class Standard(Value):
 
 
 def type_of(value: Value) -> Type:
-    if isinstance(value, Num | Place | Lost | Pointer | Table):
+    if isinstance(value, Num | Place | Lost | Pointer | Table | Wrapped):
         return value.type
     if isinstance(value, Choice):
         types = {type_of(option) for _, option in value.options if not isinstance(option, Marker)}

@@ -11,7 +11,18 @@ from checker.design.claims import Unread
 from checker.readers.code.cpp.numeric import BOOL, DOUBLE, INT, Numeric, common_type, numeric_named
 from checker.readers.code.cpp.running.scalars import fixed_value
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import Array, Basic, Enumeration, Map, Tuple, Type, UnknownType, decayed, referred
+from checker.readers.code.cpp.types import (
+    Array,
+    Basic,
+    Enumeration,
+    Map,
+    Tuple,
+    Type,
+    UnknownType,
+    Wrapper,
+    decayed,
+    referred,
+)
 from checker.readers.code.cpp.values import Num, Standard
 from checker.readers.code.values import Opaque
 from checker.terms.expr import PI, literal
@@ -48,6 +59,18 @@ def _array(element: Any = Basic.AUTO, length: Any = None) -> Array | None:
     return Array(element, known if isinstance(known, int) else None, "array") if length is None or known else None
 
 
+def _tuple(*parts: Any) -> Tuple | None:
+    return Tuple(parts) if parts else None
+
+
+def _vector(element: Any) -> Array:
+    return Array(element, None, "vector")
+
+
+def _set(key: Any) -> Map:
+    return Map(key, None)
+
+
 _TRANSFORMS: dict[str, Callable[..., Any]] = {
     "enable_if": lambda test, type_=Basic.VOID: _chosen(test, type_, Basic.REJECTED),
     "conditional": _chosen,
@@ -60,12 +83,18 @@ _TRANSFORMS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("remove_cv", "remove_const", "type_identity"), lambda type_: type_),
 }
 _TYPES: dict[str, Callable[..., Any]] = {
-    **dict.fromkeys(("string", "string_view"), lambda: Basic.TEXT),
-    **dict.fromkeys(("pair", "tuple"), lambda *parts: Tuple(parts) if parts else None),
-    **dict.fromkeys(("vector", "initializer_list"), lambda element: Array(element, None, "vector")),
-    **dict.fromkeys(("map", "unordered_map"), lambda key, value: Map(key, value)),
-    **dict.fromkeys(("set", "unordered_set"), lambda key: Map(key, None)),
+    "string": lambda: Basic.TEXT,
+    "string_view": lambda: Basic.TEXT,
+    "pair": _tuple,
+    "tuple": _tuple,
+    "vector": _vector,
+    "initializer_list": _vector,
+    "map": Map,
+    "unordered_map": Map,
+    "set": _set,
+    "unordered_set": _set,
     "array": _array,
+    "function": lambda signature: signature if isinstance(signature, Wrapper) else None,
     **{spelling: make for name, make in _TRANSFORMS.items() for spelling in (f"{name}_t", f"{name}::type")},
 }
 _LIMITS: dict[str, Callable[[Numeric], Num]] = {

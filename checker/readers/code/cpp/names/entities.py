@@ -126,9 +126,10 @@ def _enumeration(m: Machine, entity: Entity, key: tuple[Any, ...]) -> Enumeratio
     made = m.known[key] = Enumeration(m.scope, entity.word)
     made.is_scoped = is_scoped(node)
     base = node.get("base")
-    fixed = m.named_type(base) if base else INT if made.is_scoped else None
-    if fixed and not isinstance(fixed, Numeric):
-        return UnknownType(entity.word, fixed.why if isinstance(fixed, UnknownType) else None)
+    written_type = m.named_type(base) if base else INT if made.is_scoped else None
+    if written_type and not isinstance(written_type, Numeric):
+        return UnknownType(entity.word, written_type.why if isinstance(written_type, UnknownType) else None)
+    fixed = written_type if isinstance(written_type, Numeric) else None
     members: dict[str, Num] = {}
     following = literal(0)
     with m.within(Context(made)):
@@ -142,9 +143,11 @@ def _enumeration(m: Machine, entity: Entity, key: tuple[Any, ...]) -> Enumeratio
             known = fixed_value(number)
             following = number.expr + 1 if known is None else literal(known + 1)
     made.underlying = fixed or _smallest_holding([fixed_value(number) or 0 for number in members.values()])
+    places = {member.first.text: member.at for member in node["body"].named}
     for word, number in members.items():
         known = fixed_value(number)
-        made.bound[word] = Num(apply(Op.ENUM, number.expr if known is None else literal(known), word), made)
+        value = number.expr if known is None else literal(known, places[word])
+        made.bound[word] = Num(apply(Op.ENUM, value, word, at=places[word]), made)
     return made
 
 

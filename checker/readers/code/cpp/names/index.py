@@ -23,6 +23,8 @@ from checker.readers.code.cpp.types import Class
 CLASS_KINDS = ("struct_specifier", "class_specifier", "union_specifier")
 FRIEND = "friend"  # with a name, the key of the functions that a class defines as its friends
 
+INHERITED = "inherited"  # with a base's name, the key of the `using` that inherits its constructors
+
 _SILENT = ("static_assert_declaration", "template_instantiation", "concept_definition", "access_specifier")
 _DECLARATIONS = ("declaration", "field_declaration", "function_definition", "type_definition")
 
@@ -35,6 +37,7 @@ class Unit:
         self.tokens = without_noise(preprocessed.tokens)
         self.is_c = path.endswith(".c")
         self.is_packed = preprocessed.is_packed
+        self.misses_headers = bool(preprocessed.missing)
         self.root = Namespace(None)
         self.namespaces = [self.root]
         self.outside: defaultdict[tuple[str, str], list[Entity]] = defaultdict(list)
@@ -52,9 +55,12 @@ class Unit:
             order = next(self._orders) if isinstance(scope, Namespace) else scope.horizon or 0
             node = self._parse(declaration, scope)
             own = next((token.doubt for token in declaration if token.doubt and token.doubt != doubt), None)
-            why = own and Unread(own.at, own.reason, own.name)
+            why = own.unread if own else None
             if node is None or not self.add(node, Entity(Kind.UNREAD, "", Declared(node), scope, order, why=why)):
                 self._add_unread(declaration, scope, order)
+
+    def add_local(self, node: Node, scope: Scope, why: Unread | None = None) -> bool:
+        return self.add(node, Entity(Kind.UNREAD, "", Declared(node), scope, scope.horizon or 0, why=why))
 
     def _parse(self, declaration: list[Token], scope: Scope) -> Node | None:
         tokens = unambiguous(declaration, self.words)
@@ -79,7 +85,9 @@ class Unit:
         """File what one node declares. `setting` has its scope, order, templates and doubt. False if it is unknown."""
         kind, scope = node.kind, setting.scope
         if kind == "template_declaration":
-            return self.add(node.named[-1], replace(setting, templates=(*setting.templates, node["parameters"])))
+            templates = (*setting.templates, node["parameters"])
+            is_constrained = any(token.text == "requires" for token in node.tokens)
+            return self.add(node.named[-1], replace(setting, templates=templates, is_constrained=is_constrained))
         if kind == "namespace_definition":
             self.add_all(held_by(node["body"]), self._namespace(node, scope))
         elif kind == "linkage_specification" and node["body"].kind == "declaration_list":
@@ -91,14 +99,14 @@ class Unit:
         elif kind in ("alias_declaration", "namespace_alias_definition"):
             what = Kind.ALIAS if kind == "alias_declaration" else Kind.IMPORT
             declared = declared_by(node["type"])[0] if what is Kind.ALIAS else Declared(node, node.named[-1])
-            self.add_type(declared.owner.get("type"), setting)
+            self._add_type(declared.owner.get("type"), setting)
             self._file(replace(setting, kind=what, word=node["name"].text, declared=declared))
         elif kind == "friend_declaration":
             self._add_friend(node.named[-1], setting)
         elif kind in _DECLARATIONS:
             self._add_declarators(node, setting)
         else:
-            return self.add_type(node, setting) or kind in _SILENT
+            return self._add_type(node, setting) or kind in _SILENT
         return True
 
     def _namespace(self, node: Node, scope: Scope) -> Scope:
@@ -116,6 +124,8 @@ class Unit:
         entity = replace(setting, kind=Kind.IMPORT, word=declared.word, declared=declared)
         if node.says("namespace", "enum"):
             setting.scope.usings.append(entity)
+        elif [word_of(part) for part in name_parts(node.named[-1])[-2:]] == [entity.word] * 2:
+            setting.scope.entities[INHERITED, entity.word].append(entity)
         else:
             self._file(entity)
 
@@ -125,7 +135,7 @@ class Unit:
             entity = replace(setting, kind=Kind.FUNCTION, word=declared.word, declared=declared)
             setting.scope.entities[FRIEND, declared.word].append(entity)
 
-    def add_type(self, node: Node | None, setting: Entity) -> bool:
+    def _add_type(self, node: Node | None, setting: Entity) -> bool:
         """File a class or an enum under its name, and under its own node, as it may have no name."""
         if node is None or node.kind not in (*CLASS_KINDS, "enum_specifier"):
             return False
@@ -147,7 +157,7 @@ class Unit:
     def _add_declarators(self, node: Node, setting: Entity) -> None:
         written, scope = node.get("type"), setting.scope
         if written and (written.get("body") or not node.get("declarator")):
-            self.add_type(written, setting)
+            self._add_type(written, setting)
             if isinstance(scope, Class) and not written.get("name") and not node.get("declarator"):
                 scope.has_gaps |= written.kind in CLASS_KINDS
         for declared in declared_by(node):

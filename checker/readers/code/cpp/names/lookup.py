@@ -6,14 +6,21 @@ from dataclasses import replace
 from typing import Any
 
 from checker.design.claims import Unread
-from checker.readers.code.cpp.declarators import declared_by, name_parts, template_arguments, word_of
+from checker.readers.code.cpp.declarators import (
+    Declared,
+    declared_by,
+    name_parts,
+    parameters_of,
+    template_arguments,
+    word_of,
+)
 from checker.readers.code.cpp.library.names import is_type_or_trait, standard_meaning
 from checker.readers.code.cpp.machine import Context, Machine
 from checker.readers.code.cpp.names.templates import match_arguments
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.scopes import Block, Entity, Kind, Namespace, Scope, block_of
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
-from checker.readers.code.cpp.types import Class
+from checker.readers.code.cpp.types import Class, Type, Wrapper
 from checker.readers.code.cpp.values import Overloads, Standard
 from checker.readers.code.values import Opaque, Value
 
@@ -22,9 +29,9 @@ class Lobby(Block):
     """Where the rule file's expressions stand. A name that only one namespace has needs no qualifier here."""
 
 
-def resolve(m: Machine, name: Node, inside: Scope | None = None) -> Any:
+def resolve(m: Machine, name: Node, inside: Scope | None = None, skips_last: bool = False) -> Any:
     """None if nothing declares the name. With `inside`, it is looked for among that class's members first."""
-    parts = name_parts(name)
+    parts = name_parts(name)[: -1 if skips_last else None]
     word = word_of(parts[0])
     found = member(m, inside, word) if inside else None
     if found is None and (inside is None or parts[1:]):
@@ -53,10 +60,10 @@ def _standard_member(owner: Any, part: Node) -> Standard | None:
     return replace(owner, name=f"{owner.name}::{word_of(part)}") if isinstance(owner, Standard) else None
 
 
-def visible(m: Machine, word: str) -> Any:
+def visible(m: Machine, word: str, skips_classes: bool = False) -> Any:
     late = None
     for scope in m.scope.outwards():
-        found = member(m, scope, word)
+        found = None if skips_classes and isinstance(scope, Class) else member(m, scope, word)
         if isinstance(scope, Namespace) and isinstance(found, list) and not _is_before(found, m.scope.horizon):
             late = late or found
         elif found is not None:
@@ -92,7 +99,7 @@ def member(m: Machine, scope: Scope, word: str, seen: tuple[Scope, ...] = ()) ->
         return scope.bound[word]
     found = list(scope.entities.get(word, ()))
     if isinstance(scope, Class):
-        found += m.once((scope, word), lambda: _defined_outside(m, scope, word), [])
+        found += _defined_outside(m, scope, word)
         if word == scope.name:
             return scope
         inherited = (member(m, base, word) for base in scope.bases if isinstance(base, Class))
@@ -107,8 +114,7 @@ def member(m: Machine, scope: Scope, word: str, seen: tuple[Scope, ...] = ()) ->
 
 
 def constructors(m: Machine, owner: Class) -> list[Entity]:
-    outside = m.once((owner, owner.name), lambda: _defined_outside(m, owner, owner.name), [])
-    return [*owner.entities.get(owner.name, ()), *outside]
+    return [*owner.entities.get(owner.name, ()), *_defined_outside(m, owner, owner.name)]
 
 
 def imported(m: Machine, entity: Entity) -> Any:
@@ -122,6 +128,11 @@ def imported(m: Machine, entity: Entity) -> Any:
 
 
 def _defined_outside(m: Machine, owner: Class, word: str) -> list[Entity]:
+    none: list[Entity] = []
+    return m.once((owner, word), lambda: _adopted(m, owner, word), none)
+
+
+def _adopted(m: Machine, owner: Class, word: str) -> list[Entity]:
     adopted = []
     for entity in m.unit.outside.get((owner.name, word), ()):
         if entity.kind is Kind.UNREAD or entity.declared.name is None:
@@ -176,15 +187,22 @@ def template_argument(m: Machine, node: Node) -> Any:
         is_value = isinstance(meaning, Value) and not isinstance(meaning, Opaque)
         expression = parse_expression(node.tokens) if is_value or (is_name and meaning is None) else None
         if expression is None or not (is_value or m.is_given(expression)):
-            return m.declared_type(declared_by(node)[0])
+            return _written_type(m, declared_by(node)[0])
         node = expression
     with m.within(m.context._replace(typing=False)):
         return load(m, m.evaluate(node), node)
+
+
+def _written_type(m: Machine, declared: Declared) -> Type:
+    type_ = m.declared_type(declared)
+    if declared.signature is None:
+        return type_
+    return Wrapper(type_, tuple(map(m.declared_type, parameters_of(declared.signature))))
 
 
 def undeclared(m: Machine, name: Node) -> Unread:
     """Why a name that nothing declares is unread."""
     macro = m.unit.macros.table.get(name.text)
     if macro and macro.doubt:
-        return Unread(macro.doubt.at, macro.doubt.reason, macro.doubt.name)
+        return macro.doubt.unread
     return Unread(name.at, f"`{name.text}` is not declared in any file that was found", name.text)

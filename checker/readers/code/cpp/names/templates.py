@@ -66,14 +66,13 @@ class Deduction:
         self._open = {it.word for it in self.parameters} - self.found.keys()
         self.has_clash = False
 
-    def match(self, pattern: Declared, actual: Any, yields: bool = False) -> None:
-        """An argument that `yields` settles only what no other has."""
+    def match(self, pattern: Declared, actual: Any) -> None:
         for layer in reversed(pattern.layers):
             if layer.kind.endswith("reference_declarator"):
                 continue
             if isinstance(actual, Array):
                 if (size := layer.get("size")) and actual.length is not None:
-                    self._bind(size.text, Num(literal(actual.length), UINT64), yields)
+                    self._bind(size.text, Num(literal(actual.length), UINT64))
                 actual = actual.element
             elif isinstance(actual, PointerTo):
                 actual = actual.target
@@ -82,7 +81,7 @@ class Deduction:
         written = pattern.owner.get("type")
         if written is None:
             return
-        self._bind(written.text, actual, yields)
+        self._bind(written.text, actual)
         inner = template_arguments(name_parts(written)[-1])
         if inner is not None:
             self.match_all(inner, [actual] * len(inner) if isinstance(actual, UnknownType) else _arguments(actual))
@@ -92,22 +91,25 @@ class Deduction:
             if pattern.kind == "type_descriptor":
                 self.match(declared_by(pattern)[0], actual)
             else:
-                self._bind(pattern.text, actual, yields=False)
+                self._bind(pattern.text, actual)
 
-    def _bind(self, word: str, actual: Any, yields: bool) -> None:
+    def _bind(self, word: str, actual: Any) -> None:
         if word not in self._open:
             return
         earlier = self.found.setdefault(word, actual)
         if isinstance(earlier, UnknownType):
-            self.found[word] = earlier if yields else actual
-        elif not yields and not isinstance(actual, UnknownType):
+            self.found[word] = actual
+        elif not isinstance(actual, UnknownType):
             self.has_clash |= identity(earlier) != identity(actual)
 
-    def complete(self) -> Block | None:
+    def complete(self, allows_pack: bool = False) -> Block | None:
         """The scope that binds every parameter. None if one is left open, or `enable_if` rules the template out."""
         m, scope = self._m, block_of(self._entity)
         with m.within(Context(scope)):
             for word, default, declared, is_pack in self.parameters:
+                if is_pack and allows_pack and not declared and word not in self.found:
+                    scope.bound[word] = UnknownType(word)
+                    continue
                 if is_pack or (word not in self.found and default is None):
                     return None
                 argument = self.found[word] if default is None or word in self.found else self._default(default)

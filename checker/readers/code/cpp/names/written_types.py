@@ -24,9 +24,9 @@ def declared_type(m: Machine, declared: Declared) -> Type:
     trailing = declared.signature and declared.signature.find("trailing_return_type")
     if trailing:
         return declared_type(m, declared_by(trailing.named[0])[0])
-    written = declared.owner.get("type")
+    written = declared.specifiers.get("type")
     type_ = named_type(m, written) if written else Basic.VOID
-    const = declared.owner.says("const")
+    const = declared.specifiers.says("const")
     is_text = const and written is not None and written.text == "char"
     for layer in declared.layers:
         if type_ is Basic.REJECTED:
@@ -87,7 +87,8 @@ def entity_type(m: Machine, entity: Entity) -> Type:
         with m.within(Context(block_of(entity))):
             return declared_type(m, entity.declared)
 
-    return UnknownType(entity.word, entity.why) if entity.why else m.once((Type, entity), find, UnknownType(""))
+    unknown: Type = UnknownType(entity.word, entity.why)
+    return unknown if entity.why else m.once((Type, entity), find, unknown)
 
 
 def layout(m: Machine, type_: Type) -> tuple[int, int] | None:

@@ -55,6 +55,8 @@ def as_condition(number: Num, at: Location) -> Expr:
 def as_type(m: Machine, number: Num, target: Numeric, at: Location) -> Expr:
     """The number after a conversion."""
     source, expr = arithmetic(number.type), number.expr
+    if expr.op is Op.ENUM:
+        expr = expr.args[0]
     if target == BOOL:
         return as_condition(number, at)
     if source == BOOL:
@@ -94,6 +96,8 @@ def binary(m: Machine, sign: str, left: Num, right: Num, at: Location) -> Num | 
             if type_.real
             else _shift(m, sign, left, left_type.promoted, as_type(m, right, right_type.promoted, at), at)
         )
+    if sign in ("+", "-", "*"):
+        left, right = _as_amount(left, left_type), _as_amount(right, right_type)
     a, b = as_type(m, left, type_, at), as_type(m, right, type_, at)
     if sign in COMPARISONS:
         return Num(apply(COMPARISONS[sign], a, b, at=at), BOOL)
@@ -104,7 +108,15 @@ def binary(m: Machine, sign: str, left: Num, right: Num, at: Location) -> Num | 
     if sign in _ON_BITS:
         a, b = _as_masks(a, b, type_) if sign == "&" else (a, b)
         return Num(apply(_ON_BITS[sign], a, b, at=at), type_, is_pattern=left.is_pattern and right.is_pattern)
-    return Num(fitted(m, apply(_ON_REALS[sign], a, b, at=at), type_.width, at), type_) if sign in _ON_REALS else None
+    if sign not in _ON_REALS:
+        return None
+    exact, is_meant = apply(_ON_REALS[sign], a, b, at=at), left.is_pattern or right.is_pattern
+    return Num(_same_bits(exact, type_.width, at) if is_meant else fitted(m, exact, type_.width, at), type_)
+
+
+def _as_amount(number: Num, type_: Numeric) -> Num:
+    """In a sum, `-1` is minus one, but an unsigned `~x` is still a pattern, as in `~x + 1`."""
+    return number.with_expr(number.expr) if number.is_pattern and type_.signed else number
 
 
 def _division(m: Machine, sign: str, a: Expr, b: Expr, type_: Numeric, at: Location) -> Expr:

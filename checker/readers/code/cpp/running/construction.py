@@ -7,16 +7,18 @@ from dataclasses import replace
 
 from checker.readers.code.cpp.declarators import last_word, parameters_of
 from checker.readers.code.cpp.machine import Context, Machine, unread
+from checker.readers.code.cpp.names.index import INHERITED
 from checker.readers.code.cpp.names.lookup import constructors, member
-from checker.readers.code.cpp.names.overloads import Function, choose
+from checker.readers.code.cpp.names.overloads import choose
+from checker.readers.code.cpp.names.signatures import Function
 from checker.readers.code.cpp.names.written_types import entity_type, named_type
 from checker.readers.code.cpp.running.functions import invoke
-from checker.readers.code.cpp.running.initialization import EMPTY, initialize, take_part
+from checker.readers.code.cpp.running.initialization import initialize, take_part
 from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.scopes import Entity, Kind, block_of
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import Array, Class, Compound, Type, derives_from
-from checker.readers.code.cpp.values import ZERO, Initializer, Item, Overloads, Place
+from checker.readers.code.cpp.types import Array, Class, Compound, Type, class_around, derives_from
+from checker.readers.code.cpp.values import EMPTY, ZERO, Initializer, Item, Overloads, Place
 from checker.readers.code.values import Opaque, Value
 
 
@@ -30,7 +32,7 @@ def field_named(m: Machine, type_: Type, word: str) -> tuple[Entity, Type] | Non
 def written_constructors(m: Machine, owner: Class) -> list[Entity]:
     """Those that are neither `= default` nor `= delete`, with any that the class inherits."""
     own = [it for it in constructors(m, owner) if not it.node.find("default_method_clause", "delete_method_clause")]
-    inherited = [base for base in owner.bases if isinstance(base, Class) and base.name in owner.entities]
+    inherited = [base for base in owner.bases if isinstance(base, Class) and (INHERITED, base.name) in owner.entities]
     return [*own, *(it for base in inherited for it in written_constructors(m, base))]
 
 
@@ -87,10 +89,12 @@ def _by_constructor(m: Machine, place: Place, written: list[Entity], arguments: 
     why = next((entity.why for entity in written if entity.why), None)
     function = None if why else choose(m, Overloads(tuple(written)), arguments, None, m.is_in_rule_file(site))
     if function is None or not function.main.body:
+        why = why or unread(site, "is built by a constructor that cannot be read")
         unreadable_call(m, site, [*arguments, replace(place, const=False)], why=why)
         return
     this = replace(place, const=False, temporary=False)
-    owner = next(scope for scope in function.main.scope.outwards() if isinstance(scope, Class))
+    owner = class_around(function.main.scope)
+    assert owner is not None
     building = replace(this, type=owner, whole=owner)
     invoke(m, function, arguments, site, building, lambda: _run_initializers(m, function, building, site))
     if owner is not place.type:
@@ -115,13 +119,13 @@ def initialize_members(
     """Bases, then fields, each from its entry in `written` or else by its own default."""
     owner = place.type
     assert isinstance(owner, Class)
-    for key, node in written.items():
+    for key, entry in written.items():
         if not isinstance(key, Entity | Class):
-            unreadable_call(m, node, [m.evaluate(node.named[-1])])
+            unreadable_call(m, entry, [m.evaluate(entry.named[-1])])
     for base in owner.bases:
         if isinstance(base, Class) and base is not done:
             node = written.get(base)
-            construct(m, replace(place, type=base), node and m.evaluate(node.named[-1]), node or site)
+            construct(m, replace(place, type=base), m.evaluate(node.named[-1]) if node else None, node or site)
     for field in owner.fields:
         part = place.part(field, entity_type(m, field))
         if node := written.get(field):

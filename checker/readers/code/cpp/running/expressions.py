@@ -7,19 +7,23 @@ from collections.abc import Callable
 from checker.readers.code.cpp.library.methods import subscript_standard
 from checker.readers.code.cpp.literals import number_literal, string_literal
 from checker.readers.code.cpp.machine import Machine, unread
-from checker.readers.code.cpp.names.lookup import resolve
+from checker.readers.code.cpp.names.lookup import resolve, visible
 from checker.readers.code.cpp.names.written_types import layout, named_type
 from checker.readers.code.cpp.numeric import BOOL, INT, INT64, UINT64, common_type
 from checker.readers.code.cpp.running import operators
 from checker.readers.code.cpp.running.access import address, dereference
 from checker.readers.code.cpp.running.arithmetic import is_never_negative
-from checker.readers.code.cpp.running.calls import NAME_KINDS, call_expression, call_operator, cast, owner_in
+from checker.readers.code.cpp.running.calls import NAME_KINDS, call_expression, cast, owner_in
+from checker.readers.code.cpp.running.dispatch import call_operator
 from checker.readers.code.cpp.running.initialization import temporary
 from checker.readers.code.cpp.running.lambdas import closure
 from checker.readers.code.cpp.running.names import member_value, named_value
+from checker.readers.code.cpp.running.packs import fold, pack_in, values_of
 from checker.readers.code.cpp.running.scalars import condition, convert, fixed_value, load
 from checker.readers.code.cpp.running.unreadable import unreadable_statement
+from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
+from checker.readers.code.cpp.source.tokens import ASSIGNMENTS
 from checker.readers.code.cpp.types import UNTYPED, Basic, PointerTo, Type, UnknownType, arithmetic, referred
 from checker.readers.code.cpp.values import Initializer, Item, Num, Pointer, Text, in_brackets, type_of
 from checker.readers.code.values import Opaque, Value
@@ -30,7 +34,7 @@ def evaluate(m: Machine, node: Node) -> Value:
     return _RULES.get(node.kind, _unknown_syntax)(m, node)
 
 
-def test(m: Machine, node: Node) -> Expr:
+def _test(m: Machine, node: Node) -> Expr:
     return condition(m, m.evaluate(node), node)
 
 
@@ -82,9 +86,9 @@ def _binary(m: Machine, node: Node) -> Value:
 
 
 def _logic(m: Machine, node: Node, is_and: bool) -> Value:
-    left = m.run.decide(test(m, node["left"]))
+    left = m.run.decide(_test(m, node["left"]))
     rights = [TRUE if is_and else FALSE]
-    m.run.fork(left if is_and else negate(left), lambda: rights.append(test(m, node["right"])))
+    m.run.fork(left if is_and else negate(left), lambda: rights.append(_test(m, node["right"])))
     return Num(all_of(left, rights[-1]) if is_and else any_of(left, rights[-1]), BOOL)
 
 
@@ -99,7 +103,7 @@ def _conditional(m: Machine, node: Node) -> Value:
         types[arm] = type_of(value)
         return value
 
-    chosen = m.run.branch(test(m, node["condition"]), node["condition"].at)
+    chosen = m.run.branch(_test(m, node["condition"]), node["condition"].at)
     result = m.run.fork(chosen, lambda: take(arms[0]), lambda: take(arms[1]))
     first, second = (types.get(arm) or m.static_type(arm) for arm in arms)
     return result if first == second else _in_common_type(m, result, first, second, node)
@@ -169,37 +173,51 @@ def _subscript(m: Machine, node: Node) -> Value:
 
 
 def _size(m: Machine, node: Node) -> Value:
+    if node.find("...") and (found := pack_in(m, node)):
+        return Num(literal(len(found[1].values), node.at), UINT64)
     operand = without_brackets(node.get("type") or node["value"])
-    written = operand["type"] if operand.kind == "type_descriptor" and not operand.get("declarator") else operand
-    meaning = resolve(m, written) if written.kind in (*NAME_KINDS, "type_identifier") else None
-    if isinstance(meaning, Type):
-        type_ = meaning
-    elif operand.kind != "type_descriptor":
-        type_ = m.static_type(operand)
-    else:
-        type_ = type_of(named_value(m, written, meaning)) if meaning else named_type(m, operand)
-    sizes = None if node.find("...") else layout(m, referred(type_))
-    if sizes is None:
+    type_ = UNTYPED if node.find("...") else referred(_type_measured(m, operand))
+    if isinstance(type_, UnknownType) and type_.why and type_.why.given not in ("", type_.name):
+        return m.unknown(UINT64, type_.why)
+    if (sizes := layout(m, type_)) is None:
         return m.unknown(UINT64, unread(node, "is the size of a type that is not known in full"))
     return Num(literal(sizes[node.kind == "alignof_expression"], node.at), UINT64)
 
 
+def _type_measured(m: Machine, operand: Node) -> Type:
+    """The parser cannot tell the name of a type from that of a variable."""
+    if operand.kind == "type_descriptor":
+        return named_type(m, operand)
+    meaning = resolve(m, operand) if operand.kind in NAME_KINDS else None
+    return meaning if isinstance(meaning, Type) else m.static_type(operand)
+
+
 def _list(m: Machine, node: Node) -> Value:
-    items = []
+    items: list[Item] = []
     for child in node.named:
         if child.kind != "initializer_pair":
-            items.append(Item(m.evaluate(child)))
-            continue
-        designator = child["designator"]
-        key = (
-            designator.tokens[-1].text
-            if designator.kind != "subscript_designator"
-            else fixed_value(m.template_argument(designator.named[0]))
-        )
-        if len(child.named) != 2 or not isinstance(key, str | int):
+            items += map(Item, values_of(m, [child]))
+        elif len(child.named) == 2 and (key := _designator(m, child["designator"])) is not None:
+            items.append(Item(m.evaluate(child["value"]), key))
+        else:
             return _unknown_syntax(m, node)
-        items.append(Item(m.evaluate(child["value"]), key))
     return Initializer(tuple(items))
+
+
+def _designator(m: Machine, node: Node) -> str | int | None:
+    if node.kind == "subscript_designator":
+        index = fixed_value(m.template_argument(node.named[0]))
+        return index if isinstance(index, int) else None
+    return node.tokens[-1].text if node.kind.startswith("field_") else None
+
+
+def _call(m: Machine, node: Node) -> Value:
+    """A macro of a missing header may run an assignment in its arguments any number of times."""
+    name = node["function"].text
+    if looks_like_macro(name) and any(it.text in ASSIGNMENTS for it in node.tokens) and visible(m, name) is None:
+        why = unread(node, "is a macro of a missing header, with an assignment in it")
+        return Opaque(why, tuple(unreadable_statement(m, node.tokens, why, may_declare=False)))
+    return call_expression(m, node)
 
 
 _RULES: dict[str, Callable[[Machine, Node], Value]] = {
@@ -219,7 +237,8 @@ _RULES: dict[str, Callable[[Machine, Node], Value]] = {
     "assignment_expression": _assignment,
     "update_expression": _update,
     "comma_expression": _comma,
-    "call_expression": call_expression,
+    "call_expression": _call,
+    "fold_expression": lambda m, node: fold(m, node) or _unknown_syntax(m, node),
     "field_expression": lambda m, node: member_value(m, owner_in(m, node), node["field"], node),
     "subscript_expression": _subscript,
     "cast_expression": lambda m, node: cast(m, named_type(m, node["type"]), m.evaluate(node["value"]), node),
@@ -229,6 +248,6 @@ _RULES: dict[str, Callable[[Machine, Node], Value]] = {
     "sizeof_expression": _size,
     "alignof_expression": _size,
     "initializer_list": _list,
-    "argument_list": lambda m, node: in_brackets(m.evaluate(child) for child in node.named),
+    "argument_list": lambda m, node: in_brackets(values_of(m, node.named)),
     "lambda_expression": closure,
 }

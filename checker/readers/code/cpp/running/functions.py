@@ -8,15 +8,16 @@ from dataclasses import dataclass, replace
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declared
 from checker.readers.code.cpp.machine import Context, Machine, quoted, unread
-from checker.readers.code.cpp.names.overloads import Function
+from checker.readers.code.cpp.names.index import held_by
+from checker.readers.code.cpp.names.signatures import Function
 from checker.readers.code.cpp.running.initialization import bind
 from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.scopes import Block, Scope
 from checker.readers.code.cpp.source.bodies import parse_body
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.vocabulary import vocabulary_of
-from checker.readers.code.cpp.types import Basic, Class, Type, referred
-from checker.readers.code.cpp.values import OMITTED, Lost, Overloads, Place
+from checker.readers.code.cpp.types import Basic, ReferenceTo, Type, class_around, referred
+from checker.readers.code.cpp.values import OMITTED, Lost, Overloads, Pack, Place
 from checker.readers.code.executor import Label
 from checker.readers.code.values import NOTHING, Value
 
@@ -47,33 +48,28 @@ def invoke(
     main = function.main
     entity, name = main.entity, main.entity.declared.name or main.entity.node
     if isinstance(this, Place):
-        owner = next((scope for scope in main.scope.outwards() if isinstance(scope, Class)), this.type)
-        this = replace(this, type=owner, const=main.is_const, temporary=False)
-    handed = [*arguments, *([this] if this else [])]
-    if m.context.typing and referred(main.returns) is not Basic.AUTO:
-        return Lost(unread(site, "is not run"), type=referred(main.returns))
+        this = replace(this, type=class_around(main.scope) or this.type, const=main.is_const, temporary=False)
+    handed, returns = [*arguments, *([this] if this else [])], referred(main.returns)
+    if m.context.typing and returns is not Basic.AUTO:
+        return Lost(unread(site, "is not run"), type=returns)
     if main.body is None:
-        return unreadable_call(m, site, handed, referred(main.returns))
-    body = m.once((Node, main.body), lambda: _parsed(m, entity.node, main.body), None)
-    if body is None or m.once(
-        (Label, body), lambda: any(token.text == "goto" for token in main.body.first.holds or ()), False
-    ):
-        what = "does not parse" if body is None else "uses `goto`"
-        why = Unread(name.at, f"the body of {quoted(name)} {what}", site.text)
-        return unreadable_call(m, site, [*handed, Overloads(())], referred(main.returns), why)
-    complete = [
-        *arguments[: len(main.types)],
-        *(_default(m, function, it) for it in range(len(arguments), len(main.types))),
-    ]
+        return unreadable_call(m, site, handed, returns)
+    body = m.once((Node, entity.node), lambda: _parsed(m, entity.node), None)
+    if body is None:
+        why = Unread(name.at, f"the body of {quoted(name)} does not parse, or has a `goto`", site.text)
+        return unreadable_call(m, site, [*handed, Overloads(())], returns, why)
+    defaults = [_default(m, function, place) for place in range(len(arguments), len(main.types))]
     routine = Routine(entity, name, main.scope, main.parameters, main.types, main.returns, body, this, first)
-    return run_routine(m, routine, complete, site)
+    return run_routine(m, routine, [*arguments, *defaults], site)
 
 
-def _parsed(m: Machine, function: Node, body: Node | None) -> Node | None:
-    if body is None or body.kind != "compound_statement":
+def _parsed(m: Machine, function: Node) -> Node | None:
+    body = function.get("body")
+    tokens = held_by(body) if body and body.kind == "compound_statement" else None
+    if body is None or tokens is None or any(token.text == "goto" for token in tokens):
         return None
-    words = vocabulary_of([*function.tokens, *(body.first.holds or ())], m.unit.words)
-    parsed = parse_body(body.first, words) if body.first.holds is not None else body
+    words = vocabulary_of([*function.tokens, *tokens], m.unit.words)
+    parsed = body if body.first.holds is None else parse_body(body.first, words)
     if parsed:
         m.note_matches(parsed)
     return parsed
@@ -87,25 +83,35 @@ def _default(m: Machine, function: Function, place: int) -> Value:
         return m.evaluate(found[1])
 
 
-def run_routine(m: Machine, routine: Routine, arguments: Sequence[Value], site: Node) -> Value:
+def _parameters(m: Machine, routine: Routine, arguments: Sequence[Value], site: Node) -> Block:
     scope = Block(routine.scope)
-    for parameter, type_, argument in zip(routine.parameters, routine.types, arguments, strict=False):
-        at = site if not m.is_in_rule_file(site) else parameter.name or parameter.owner
-        scope.bound[parameter.word] = bind(m, type_, argument, at, const=parameter.is_const)
-    is_watched = site is m.watch.site
+    for place, parameter in enumerate(routine.parameters):
+        at = parameter.name or parameter.owner if m.is_in_rule_file(site) else site
+        if place < len(routine.types):
+            scope.bound[parameter.word] = bind(m, routine.types[place], arguments[place], at, const=parameter.is_const)
+        else:
+            type_ = ReferenceTo(Basic.AUTO) if parameter.is_reference else Basic.AUTO
+            scope.bound[parameter.word] = Pack(tuple(bind(m, type_, it, at) for it in arguments[place:]))
+    return scope
+
+
+def run_routine(m: Machine, routine: Routine, arguments: Sequence[Value], site: Node) -> Value:
+    scope = _parameters(m, routine, arguments, site)
 
     def body(returned: Label) -> Value:
-        doubt, unassigned = routine.body.first.doubt, m.context.unassigned
+        doubt, unassigned, macros = routine.body.first.doubt, m.context.unassigned, len(m.unread_macros)
         context = Context(scope, routine.this, routine.returns, returned, doubt=doubt, unassigned=unassigned)
-        if is_watched:
+        if site is m.watch.site and m.watch.context is None:
             context = m.watch.context = context._replace(is_watched=True)
             m.reader.place = routine.name.at
         with m.within(context):
             routine.first()
             m.execute_all(routine.body.named)
-        if routine.returns not in (Basic.VOID, Basic.AUTO):
+        if routine.returns in (Basic.VOID, Basic.AUTO):
+            return NOTHING
+        if len(m.unread_macros) == macros:
             m.run.fail(routine.body.tokens[-1].at, f"reaches the end of {quoted(routine.name)} without a `return`")
-        return NOTHING
+        return Lost(m.unread_macros[-1], spoiled=True, type=referred(routine.returns))
 
     def cut_off() -> Value:
         why = unread(site, "recurses too deeply, or comes after too many steps, to be followed")

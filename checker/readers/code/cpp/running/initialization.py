@@ -28,6 +28,7 @@ from checker.readers.code.cpp.types import (
 )
 from checker.readers.code.cpp.values import (
     BLANK,
+    EMPTY,
     ZERO,
     Closure,
     Initializer,
@@ -38,6 +39,7 @@ from checker.readers.code.cpp.values import (
     Pointer,
     Table,
     Text,
+    is_sketch,
     type_of,
 )
 from checker.readers.code.values import Choice, Opaque, Term, Value
@@ -45,8 +47,6 @@ from checker.terms.expr import literal, named
 from checker.terms.location import Location
 
 MAX_ELEMENTS = 4_096
-
-EMPTY = Initializer()
 
 
 def bind(m: Machine, type_: Type, start: Value | None, site: Node, name: str = "", const: bool = False) -> Value:
@@ -56,7 +56,7 @@ def bind(m: Machine, type_: Type, start: Value | None, site: Node, name: str = "
     if isinstance(type_, ReferenceTo) and start is not None:
         target = type_
         return m.run.each(start, lambda option: _reference(m, target, option, site))
-    if const and arithmetic(type_) and start is not None and not _is_sketch(start):
+    if const and arithmetic(type_) and start is not None and not is_sketch(start):
         return with_name(m, convert(m, start, type_, site), name, site.at)
     place = m.memory.new(type_)
     initialize(m, place, start, site, name)
@@ -83,10 +83,6 @@ def with_name(m: Machine, value: Value, name: str, at: Location) -> Value:
         return option.with_expr(named(name, option.expr, at)) if isinstance(option, Term) else option
 
     return m.run.each(value, mark) if name else value
-
-
-def _is_sketch(start: Value | None) -> bool:
-    return isinstance(start, Initializer) and start.is_sketch
 
 
 def _deduced(m: Machine, type_: Type, start: Value, site: Node) -> tuple[Type, Value]:
@@ -135,7 +131,7 @@ def _reference(m: Machine, type_: ReferenceTo, start: Value, site: Node) -> Valu
     if isinstance(start, Place) and isinstance(start.type, UnknownType) and not type_.const:
         return Lost(unread(site, "names something whose type is not known"), (start,), type=target)
     fresh = bind(m, target, start, site, const=type_.const)
-    return replace(fresh, whole=None) if isinstance(fresh, Place) and _is_sketch(start) else fresh
+    return replace(fresh, whole=None) if isinstance(fresh, Place) and is_sketch(start) else fresh
 
 
 def _is_same_unknown(start: Place, type_: ReferenceTo) -> bool:
@@ -191,7 +187,7 @@ def _sketch(m: Machine, place: Place, sketch: Initializer, site: Node) -> None:
     for value, word in sketch.items:
         field = m.field_named(type_, str(word))
         if field is None:
-            own = UnknownType("obj") if _is_sketch(value) else _own_type(value)
+            own = UnknownType("obj") if is_sketch(value) else _own_type(value)
             place.storage.extras[(*place.path, word)] = own
             initialize(m, place.part(word, own), value, site)
         else:
@@ -230,8 +226,9 @@ def _sequence(m: Machine, place: Place, start: Value | None, site: Node, name: s
 def _is_copy(only: Value, type_: Array | Tuple, is_braced: bool) -> bool:
     if isinstance(only, Initializer):
         # `std::array<int, 2> a = {{1, 2}}` spells out the braces of the array inside.
-        is_wrapped = isinstance(type_, Array) and type_.template == "array"
-        return is_wrapped and (not isinstance(type_.element, Compound) or all(map(_is_whole, only.values)))  # type: ignore[union-attr]
+        if not isinstance(type_, Array) or type_.template != "array":
+            return not is_braced
+        return not is_braced or not isinstance(type_.element, Compound) or all(map(_is_whole, only.values))
     return derives_from(type_of(only), type_) or (not is_braced and isinstance(type_of(only), Tuple))
 
 

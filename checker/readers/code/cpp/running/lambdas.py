@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from checker.readers.code.cpp.declarators import declared_by, parameters_of
 from checker.readers.code.cpp.machine import Context, Machine, unread
-from checker.readers.code.cpp.names.overloads import parameter_type
+from checker.readers.code.cpp.names.signatures import parameter_types
 from checker.readers.code.cpp.running.functions import Routine, run_routine
 from checker.readers.code.cpp.running.initialization import bind
 from checker.readers.code.cpp.running.unreadable import unreadable_call
@@ -64,7 +64,7 @@ def call_closure(m: Machine, callee: Closure, arguments: Sequence[Value], site: 
         return unreadable_call(m, site, [callee, *arguments])
     trailing = signature and signature.find("trailing_return_type")
     with m.within(Context(callee.scope)):
-        types = [parameter_type(m, parameter) for parameter in parameters]
+        types = parameter_types(m, parameters)
         returns = m.declared_type(declared_by(trailing.named[0])[0]) if trailing else Basic.AUTO
         defaults = [m.evaluate(it.value) if it.value else OMITTED for it in parameters[len(arguments) :]]
     routine = Routine(node, node["captures"], callee.scope, parameters, types, returns, node["body"], callee.this)

@@ -13,7 +13,7 @@ from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import UNTYPED, Class, UnknownType
 from checker.readers.code.cpp.values import Place, type_of
-from checker.readers.code.values import Choice, Opaque, Value
+from checker.readers.code.values import UNSET, Choice, Opaque, Value
 
 
 def named_value(m: Machine, name: Node, meaning: Any) -> Value:
@@ -23,7 +23,7 @@ def named_value(m: Machine, name: Node, meaning: Any) -> Value:
     if isinstance(meaning, Place):
         return meaning.named_by(name)
     if isinstance(meaning, Value):
-        return meaning
+        return m.run.each(meaning, lambda option: load(m, option, name) if option is UNSET else option)
     if meaning is not None:
         return Opaque(unread(name, "is not a value"))
     if isinstance(this, Place) and (*this.path, name.text) in this.storage.extras:

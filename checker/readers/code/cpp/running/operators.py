@@ -8,14 +8,13 @@ from checker.readers.code.cpp.names.written_types import entity_type
 from checker.readers.code.cpp.numeric import BOOL, INT64
 from checker.readers.code.cpp.running import arithmetic as built_in
 from checker.readers.code.cpp.running.access import moved, tuple_part
-from checker.readers.code.cpp.running.calls import call_operator
+from checker.readers.code.cpp.running.dispatch import call_operator
 from checker.readers.code.cpp.running.initialization import temporary, with_name
 from checker.readers.code.cpp.running.scalars import convert, fixed_value, load
-from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import UNTYPED, Array, Class, Compound, Tuple, Type, arithmetic, decayed
-from checker.readers.code.cpp.values import Num, Place, Pointer, Standard, Text, type_of
-from checker.readers.code.values import Opaque, Term, Value
+from checker.readers.code.cpp.values import Closure, Num, Place, Pointer, Standard, Text, type_of
+from checker.readers.code.values import Opaque, Term, Value, options
 from checker.terms.expr import FALSE, Expr, Op, apply, literal, negate
 from checker.terms.location import Location
 
@@ -28,8 +27,13 @@ def binary(m: Machine, sign: str, left: Value, right: Value, site: Node, at: Loc
         return own
     if sign == ">>" and isinstance(left, Opaque) and not arithmetic(type_of(left)) and isinstance(right, Place):
         m.memory.spoil([right], unread(site, "may read a stream into its right side"))
-    right = load(m, right, site)
+    left, right = _as_scalar(m, left, site), _as_scalar(m, right, site)
     return m.run.each(left, lambda a: m.run.each(right, lambda b: _binary(m, sign, a, b, site, at)))
+
+
+def _as_scalar(m: Machine, value: Value, site: Node) -> Value:
+    converted = m.conversion_of(value, None, site) if isinstance(type_of(value), Class) else None
+    return load(m, converted or value, site)
 
 
 def _binary(m: Machine, sign: str, left: Value, right: Value, site: Node, at: Location) -> Value:
@@ -102,7 +106,7 @@ def unary(m: Machine, sign: str, operand: Value, site: Node) -> Value:
         result = built_in.unary(m, sign, option, own, site.at) if isinstance(option, Num) and own else None
         return result or _unread_result(m, [option], site, UNTYPED, may_point=False)
 
-    return call_operator(m, sign, [operand], site) or m.run.each(load(m, operand, site), on)
+    return call_operator(m, sign, [operand], site) or m.run.each(_as_scalar(m, operand, site), on)
 
 
 def assign(m: Machine, target: Value, value: Value, written: Node, at: Location) -> None:
@@ -111,25 +115,33 @@ def assign(m: Machine, target: Value, value: Value, written: Node, at: Location)
 
 
 def _assign(m: Machine, target: Value, value: Value, written: Node, at: Location) -> None:
-    type_ = type_of(target)
-    name = _name_of(written)
-    is_followed = isinstance(target, Place) and target.path not in target.storage.extras
-    if not is_followed or (isinstance(target, Place) and target.storage in m.memory.foreign):
-        stored = convert(m, value, type_, written, at) if arithmetic(type_) else load(m, value, written)
-        m.note_assignment(written, with_name(m, stored, name, at))
+    type_, name = type_of(target), _name_of(written)
     why = unread(written, "is written, but what it names is not known")
-    if not is_followed or not isinstance(target, Place):
-        m.memory.spoil([target], target.why if isinstance(target, Opaque) and target.spoiled else why)
+    if not isinstance(target, Place) or target.path in target.storage.extras:
+        is_typed = arithmetic(type_) and not isinstance(target, Place)
+        stored = convert(m, value, type_, written, at) if is_typed else load(m, value, written)
+        m.note_assignment(written, with_name(m, stored, name, at), is_unread=True)
+        # What a pointer that is stored there points to can change behind the reader's back.
+        escaped = [it for _, it in options(stored) if isinstance(it, Pointer | Closure)]
+        m.memory.spoil([target, *escaped], target.why if isinstance(target, Opaque) and target.spoiled else why)
         return
     m.memory.overwrite_aliases(target, why)
-    if isinstance(type_, Tuple) and isinstance(source := _same_shape(m, type_, value, written), Place):
-        for number in range(len(type_.parts)):
-            assign(m, tuple_part(m, target, number, written), tuple_part(m, source, number, written), written, at)
+    if isinstance(type_, Tuple):
+        m.run.each(_same_shape(m, type_, value, written), lambda source: _assign_parts(m, target, source, written, at))
     elif isinstance(type_, Compound):
         source = value if type_of(value) == type_ else temporary(m, type_, value, written)
         m.run.each(source, lambda option: _assign_object(m, target, option, written))
     else:
-        m.memory.fill(target, with_name(m, convert(m, value, type_, written, at), name, at))
+        stored = with_name(m, convert(m, value, type_, written, at), name, at)
+        m.memory.fill(target, stored)
+        m.note_assignment(written, stored, is_unread=target.storage in m.memory.foreign)
+
+
+def _assign_parts(m: Machine, target: Place, source: Value, written: Node, at: Location) -> None:
+    assert isinstance(target.type, Tuple)
+    for number in range(len(target.type.parts)):
+        part = tuple_part(m, source, number, written) if isinstance(source, Place) else source
+        assign(m, tuple_part(m, target, number, written), part, written, at)
 
 
 def _same_shape(m: Machine, type_: Tuple, value: Value, site: Node) -> Value:
@@ -141,8 +153,10 @@ def _assign_object(m: Machine, target: Place, source: Value, written: Node) -> N
     type_ = target.type
     if isinstance(source, Opaque):
         m.memory.fill(target, Opaque(source.why, source.reaches, source.spoiled))
-    elif not isinstance(source, Place) or not isinstance(type_, Class):
-        m.memory.copy(target, source) if isinstance(source, Place) else unreadable_call(m, written, [target])
+    elif not isinstance(source, Place):
+        m.memory.spoil([target], unread(written, "is given a value that cannot be read"))
+    elif not isinstance(type_, Class):
+        m.memory.copy(target, source)
     else:
         for field in (field for owner in type_.lineage for field in owner.fields):
             own = entity_type(m, field)

@@ -18,6 +18,7 @@ from checker.readers.code.cpp.types import (
     PointerTo,
     Type,
     UnknownType,
+    Wrapper,
     arithmetic,
     derives_from,
 )
@@ -34,6 +35,7 @@ from checker.readers.code.cpp.values import (
     Standard,
     Table,
     Text,
+    Wrapped,
 )
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value
 from checker.terms.domain import Number
@@ -128,7 +130,8 @@ def _convert(m: Machine, value: Value, target: Type, site: Node, at: Location) -
     if isinstance(value, Opaque):
         return m.unknown(target, value.why, value.reaches, value.spoiled)
     if isinstance(value, Place) and isinstance(value.type, Class) and not isinstance(target, UnknownType):
-        return m.converted_object(value, target, site)
+        result = m.conversion_of(value, target, site)
+        return convert(m, result, target, site, at) if result else m.unknown(target, _why_not(target, site), [value])
     if isinstance(value, Place) and isinstance(value.type, Array) and not value.type.template:
         value = Pointer(PointerTo(value.type.element, value.const), value, literal(0))
     result = _converted(m, value, target, at)
@@ -153,7 +156,9 @@ def _converted(m: Machine, value: Value, target: Type, at: Location) -> Value | 
         return Num(negate(value.is_null), BOOL) if target == BOOL else _from_pointer(value, target)
     if isinstance(value, Text) and isinstance(target, Enumeration):
         return _member_named(m, value.expr, target, at)
-    if isinstance(value, Closure | Overloads | Standard):
+    if isinstance(value, Closure | Overloads | Standard | Wrapped) and isinstance(target, Wrapper):
+        return None if isinstance(value, Closure) and value.is_mutable else Wrapped(target, value)
+    if isinstance(value, Closure | Overloads | Standard | Wrapped):
         return value if target is Basic.CALLABLE else Num(TRUE, BOOL) if target == BOOL else None
     is_same = (isinstance(value, Text) and target is Basic.TEXT) or (isinstance(value, Table) and value.type == target)
     return value if is_same else None
@@ -211,7 +216,7 @@ def _from_pointer(pointer: Pointer, target: Type) -> Pointer | None:
         return replace(pointer, type=target)
     if isinstance(target.target, Class) and derives_from(place.whole or actual, target.target):
         element = place if pointer.offset is None else _only_element(place, pointer.offset, actual)
-        return element and Pointer(target, replace(element, type=target.target), None, pointer.is_null)
+        return Pointer(target, replace(element, type=target.target), None, pointer.is_null) if element else None
     return None
 
 

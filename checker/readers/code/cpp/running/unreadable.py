@@ -18,7 +18,6 @@ from checker.readers.code.cpp.types import UNTYPED, Type
 from checker.readers.code.cpp.values import Lost, Overloads, Place
 from checker.readers.code.names import is_logging
 from checker.readers.code.values import Opaque, Value, options
-from checker.terms.expr import Expr
 
 _RETURNS = re.compile(r"RETURN|(?<![A-Z])RET(?![A-Z])|GOTO|BAIL")
 _CHECKS = re.compile(
@@ -60,18 +59,18 @@ def may_return(name: str) -> bool:
     return looks_like_macro(name) and bool(_RETURNS.search(name) or (_CHECKS.search(name) and not is_logging(name)))
 
 
-def maybe_return(m: Machine, why: Unread, when: Expr | None = None) -> None:
+def maybe_return(m: Machine, why: Unread) -> None:
     label, returns = m.context.returned, m.context.returns
     if label is not None:
         result = Lost(why, spoiled=True, type=returns)
-        m.run.fork(when or m.run.unknowns.new(why), lambda: m.run.leave(label, result))
+        m.run.fork(m.run.unknowns.new(why), lambda: m.run.leave(label, result))
 
 
 def unreadable_statement(m: Machine, tokens: Sequence[Token], why: Unread, may_declare: bool = True) -> list[Value]:
     """Spoil every variable that the tokens name, and take each jump that they spell. Gives those variables."""
     m.unreadable_calls += 1
-    words = dict.fromkeys(token.text for token in tokens if token.is_word)
-    named = [value for word in words for value in _reached_by(m, word)]
+    words = {token.text for token in tokens}
+    named = variables_named(m, tokens)
     m.memory.spoil(named, why)
     for word in _declared_in(tokens) if may_declare and isinstance(m.scope, Block) else ():
         m.scope.bound[word] = Opaque(why, tuple(named), spoiled=True)
@@ -81,6 +80,12 @@ def unreadable_statement(m: Machine, tokens: Sequence[Token], why: Unread, may_d
         if word in words and label is not None:
             m.run.fork(m.run.unknowns.new(why), lambda label=label: m.run.leave(label))  # type: ignore[misc]
     return named
+
+
+def variables_named(m: Machine, tokens: Sequence[Token]) -> list[Value]:
+    """What code of these tokens could write."""
+    words = dict.fromkeys(token.text for token in tokens if token.is_word)
+    return [value for word in words for value in _reached_by(m, word)]
 
 
 def _reached_by(m: Machine, word: str) -> list[Value]:

@@ -12,7 +12,7 @@ from checker.readers.code.cpp.names.written_types import declared_type
 from checker.readers.code.cpp.running.access import element, field_of, part_of_unread, tuple_part
 from checker.readers.code.cpp.running.initialization import bind, initialize
 from checker.readers.code.cpp.running.scalars import load
-from checker.readers.code.cpp.scopes import Entity, Kind
+from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
 from checker.readers.code.cpp.types import UNTYPED, Array, Class, PointerTo, Tuple, Type
 from checker.readers.code.cpp.values import ZERO, Lost, Place, Pointer, in_brackets, type_of
@@ -65,7 +65,7 @@ def declare(m: Machine, node: Node) -> list[tuple[Declared, Value]]:
     """Run a declaration in a block. Gives its variables."""
     written = node.get("type")
     if written and written.get("body"):
-        m.unit.add_type(written, Entity(Kind.UNREAD, "", Declared(node), m.scope, m.scope.horizon or 0))
+        m.unit.add_local(written, m.scope)
     return [(it, value) for it in declared_by(node) if (value := _declare_one(m, it)) is not None]
 
 
@@ -91,7 +91,7 @@ def _declare_one(m: Machine, declared: Declared) -> Value | None:
             return None
         start: Value | None = in_brackets(m.evaluate(argument) for argument in arguments if argument)
     else:
-        start = declared.value and m.evaluate(declared.value)
+        start = m.evaluate(declared.value) if declared.value else None
     return define(m, declared, start)
 
 

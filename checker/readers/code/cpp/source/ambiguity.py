@@ -11,6 +11,7 @@ _BEFORE_AN_EXPRESSION = frozenset({"return", "case", "else", "sizeof", "throw"})
 
 
 def unambiguous(tokens: Sequence[Token], words: Vocabulary) -> list[Token]:
+    tokens = _with_operator_names_joined(tokens)
     result = list(tokens)
     inserted: dict[int, str] = defaultdict(str)
     for position, token in enumerate(tokens):
@@ -22,8 +23,15 @@ def unambiguous(tokens: Sequence[Token], words: Vocabulary) -> list[Token]:
         elif token.text == "{" and text_at(tokens, position - 2) == "." and text_at(tokens, position - 3) in "{,":
             inserted[position] += " ="
     for place in sorted(inserted, reverse=True):
-        result[place:place] = tokens[place - 1].beside(inserted[place])
+        result[place:place] = [token._replace(is_added=True) for token in tokens[place - 1].beside(inserted[place])]
     return result
+
+
+def _with_operator_names_joined(tokens: Sequence[Token]) -> Sequence[Token]:
+    for start in reversed([place for place, token in enumerate(tokens) if token.text == "operator"]):
+        if (name := text_at(tokens, start + 1) + text_at(tokens, start + 2)) in ("()", "[]"):
+            tokens = [*tokens[: start + 1], tokens[start + 1]._replace(text=name), *tokens[start + 3 :]]
+    return tokens
 
 
 def _is_comparison(tokens: Sequence[Token], position: int, words: Vocabulary) -> bool:

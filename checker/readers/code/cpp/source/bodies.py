@@ -1,5 +1,6 @@
 """Parse a function's body. A statement that does not parse becomes one `UNREADABLE` word that holds its tokens."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from checker.readers.code.cpp.source.ambiguity import unambiguous
@@ -10,6 +11,9 @@ from checker.readers.code.cpp.source.vocabulary import Vocabulary
 
 UNREADABLE = "__unreadable"
 
+_HEAD_MACRO = re.compile(
+    r"FOR(?![A-Z])|EACH|LOOP|WHILE|REPEAT|UNLESS|WHEN|(?<![A-Z])IF(?![A-Z])"
+)  # may govern what follows
 _HEADED = ("if", "for", "while", "switch", "catch")
 
 
@@ -20,7 +24,7 @@ def parse_body(opener: Token, words: Vocabulary) -> Node | None:
 
 
 def _block(opener: Token, tokens: Sequence[Token]) -> Node | None:
-    function = parse([opener._replace(holds=None), *tokens], "void f ( )", "}")
+    function = parse([*opener.beside("{"), *tokens], "void f ( )", "}")
     return function and function.get("body")
 
 
@@ -87,7 +91,9 @@ def _statement_end(tokens: Sequence[Token], start: int) -> int:
     if looks_like_macro(text) and text_at(tokens, start + 1) == "(":
         end = closing(tokens, start + 1) + 1
         if text_at(tokens, end).isidentifier():
-            return end
+            is_head = _HEAD_MACRO.search(text) or tokens[end].at == tokens[end - 1].at
+            is_check = any(token.text in JUMPS for token in tokens[start:end])
+            return _statement_end(tokens, end) if is_head and not is_check else end
         if text_at(tokens, end) == "{":
             return closing(tokens, end) + 1
     last = ":" if text in ("case", "default") else ";"

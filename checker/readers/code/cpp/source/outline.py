@@ -37,7 +37,7 @@ def _next_declaration(tokens: Sequence[Token], start: int) -> tuple[list[Token],
     while position < len(tokens):
         token, end = tokens[position], _group_end(tokens, position)
         before = text_at(tokens, position - 1)
-        if token.text == "{" and _opens_body(seen, before):
+        if token.text == "{" and end < len(tokens) and _opens_body(seen, before):
             taken += [token._replace(holds=tokens[position + 1 : end]), token._replace(text="}")]
             if "(" in seen or not seen & CLASS_KEYS:
                 return taken, end + 1

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from checker.design.claims import Unread
 from checker.terms.location import Location
 
 _TOKEN = re.compile(
@@ -35,14 +36,15 @@ class Doubt(NamedTuple):
     arm: int = 0
 
     @property
-    def reason(self) -> str:
-        return f"this `#if` tests `{self.name}`, which a missing header may define"
+    def unread(self) -> Unread:
+        return Unread(self.at, f"this `#if` tests `{self.name}`, which a missing header may define", self.name)
 
 
 class Token(NamedTuple):
     """`hidden` names the macros that made it. A token `holds` those that are set aside for later.
 
     The parser is shown `disguise` in place of the text, where it would misread that.
+    A token that `is_added` is there for the parser alone.
     """
 
     text: str
@@ -52,6 +54,7 @@ class Token(NamedTuple):
     doubt: Doubt | None = None
     holds: Sequence[Token] | None = None
     disguise: str = ""
+    is_added: bool = False
 
     @property
     def is_word(self) -> bool:
@@ -85,7 +88,7 @@ def tokens_of(text: str, at: Location) -> list[Token]:
 
 
 def spelled(tokens: Sequence[Token]) -> str:
-    return "".join(" " * token.spaced + token.text for token in tokens).strip()
+    return "".join(" " * token.spaced + token.text for token in tokens if not token.is_added).strip()
 
 
 def text_at(tokens: Sequence[Token], position: int) -> str:

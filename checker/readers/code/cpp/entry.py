@@ -1,0 +1,101 @@
+"""Run an entry's `call` on one translation unit, and then read its `gives`."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+
+from checker.design.claims import Unread
+from checker.design.declarations import Snippet
+from checker.readers.code.cpp.interpreter import Interpreter
+from checker.readers.code.cpp.machine import Context, Watch
+from checker.readers.code.cpp.names.index import Unit
+from checker.readers.code.cpp.names.lookup import Lobby, visible
+from checker.readers.code.cpp.running.scalars import load, loose
+from checker.readers.code.cpp.snippets import RULE_NAME, call_tokens, parse_snippet, syntax_key
+from checker.readers.code.cpp.source.syntax import Node, without_brackets
+from checker.readers.code.cpp.source.tokens import tokens_of
+from checker.readers.code.cpp.types import Class
+from checker.readers.code.cpp.validation import require_callee
+from checker.readers.code.cpp.values import Place
+from checker.readers.code.executor import Label
+from checker.readers.code.names import suggestion
+from checker.readers.code.reading import EntryReader
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value, options
+
+
+class EntryRun:
+    def __init__(self, reader: EntryReader, unit: Unit, given: Sequence[Hashable]) -> None:
+        self._reader, self._unit = reader, unit
+        self._wanted = {snippet: self._wanted_node(snippet) for snippet in reader.entry.gives.values()}
+        words = frozenset(token.text for node in self._wanted.values() for token in node.tokens if token.is_word)
+        watch = Watch(words, frozenset(map(syntax_key, self._wanted.values())), reader.run.create(Record()))
+        self._m = Interpreter(reader, unit, watch, given)
+        self._lobby = Lobby(unit.root)
+        self._result: Value = NOTHING
+
+    def _wanted_node(self, snippet: Snippet) -> Node:
+        """A macro that is wanted by name is found at its definition."""
+        macro = self._unit.macros.table.get(snippet.text.strip())
+        at = macro.body[0].at if macro and macro.body else snippet.at
+        return parse_snippet(self._unit, snippet, tokens_of(snippet.text, at))
+
+    def call(self) -> None:
+        reader, m, call = self._reader, self._m, self._reader.entry.call
+        if call is None:
+            return
+        names = {token.text: reader.declared(token.text, call.at) for token in tokens_of(call.text, call.at)}
+        values = {name: value for name, value in names.items() if value is not None}
+        self._lobby.bound = {RULE_NAME + name: loose(value) for name, value in values.items()}
+        site = m.watch.site = without_brackets(parse_snippet(self._unit, call, call_tokens(call, values)))
+        with m.within(Context(self._lobby)):
+            why = require_callee(m, site, call)
+            self._result = Opaque(why) if why else m.evaluate(site)
+
+    def value_of(self, snippet: Snippet) -> Value:
+        m, watch, node = self._m, self._m.watch, self._wanted[snippet]
+        if watch.context is None and isinstance(self._result, Opaque):
+            return Opaque(self._in_the_code(self._result.why))
+        assigned = m.run.read(watch.cells, (Node, syntax_key(node)))
+        if assigned is not UNSET:
+            return assigned
+        context = self._context(node)
+
+        def read(unassigned: Label) -> Value:
+            with m.within(context._replace(unassigned=unassigned)):
+                return self._never_declared(node) or load(m, m.evaluate(node), node)
+
+        return m.run.each(m.run.gather(read), self._placed)
+
+    def _context(self, wanted: Node) -> Context:
+        """The called function's scope, as it returns. For a constructor that the compiler writes, its class's."""
+        m, watch, result = self._m, self._m.watch, self._result
+        inner = watch.context or Context(self._lobby)
+        if watch.context is None and isinstance(result, Place) and isinstance(result.type, Class):
+            inner = Context(result.type, result)
+        scope = Lobby(inner.scope)
+        scope.bound = {it.text: m.run.read(watch.cells, it.text) for it in wanted.tokens if it.text in watch.cells.keys}
+        if result is not NOTHING:
+            scope.bound["result"] = result
+        return Context(scope, inner.this)
+
+    def _never_declared(self, node: Node) -> Value | None:
+        m, word = self._m, node.text
+        if node.kind != "identifier" or word in m.unit.macros.table or m.is_given(node) or visible(m, word) is not None:
+            return None
+        if isinstance(m.context.this, Place) and (*m.context.this.path, word) in m.context.this.storage.extras:
+            return None
+        unread = [it.why for _, it in options(self._result) if isinstance(it, Opaque)]
+        words = {token.text for token in m.unit.tokens if token.is_word}
+        hint = "" if word in words else suggestion(word, words)
+        return Opaque(unread[0] if unread and word in words else Unread(node.at, f"`{word}` is never assigned{hint}"))
+
+    def _placed(self, value: Value) -> Value:
+        return Opaque(self._in_the_code(value.why)) if isinstance(value, Opaque) else value
+
+    def _in_the_code(self, why: Unread) -> Unread:
+        """What the rule file's own expression cannot read is reported at the function, and no `given` mends it."""
+        is_in_rules = why.at.path == self._reader.entry.at.path
+        reason = why.reason.replace(RULE_NAME, "")
+        at, given = (self._reader.place, "") if is_in_rules else (why.at, why.given)
+        return replace(why, at=at, reason=reason, given="" if RULE_NAME in given else given)
