@@ -1,6 +1,7 @@
 """Whole-process times of `specproof check`, in units of `python -c "import sympy"` timed in the same run."""
 
 import argparse
+import compileall
 import json
 import shutil
 import sys
@@ -100,7 +101,8 @@ def main() -> int:
             for name, links in CHAINS.items()
             for length in (SHORT, LONG)
         }
-        checked(root, "--no-cache")  # Compiles the bytecode.
+        # As pip does on installing; an editable install may never have been compiled.
+        compileall.compile_dir(CHECKOUT / "checker", quiet=1)
         for _ in range(options.rounds):
             for key, run in one_round(root, chains):
                 runs[key].append(run)
