@@ -70,7 +70,7 @@ def _rungs(mode: int) -> Iterator[None]:
         if mode > 0:
             stack.enter_context(patch.object(ladder, "ENUMERATION_LIMIT", 0))
         if mode > 1:
-            for sampler in ("sample", "sample_boundaries"):
+            for sampler in ("sample", "sample_boundaries", "sample_divisors"):
                 stack.enter_context(patch.object(sampling, sampler, lambda *_: None))
         yield
 

@@ -9,6 +9,7 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import product
 
 from checker.checks.conditions import met_at
 from checker.checks.evidence import complete
@@ -70,6 +71,11 @@ class Found:
 
 def jumps(value: Expr, crossing: Crossing, threshold: Threshold = ANY_SIZE) -> Expr:
     """The condition that the value jumps across the crossing. It has a value itself at every point."""
+    return any_of(*_jumps_by_direction(value, crossing, threshold))
+
+
+def _jumps_by_direction(value: Expr, crossing: Crossing, threshold: Threshold) -> list[Expr]:
+    """Upwards and downwards. Apart, each is a conjunction, which the prover can narrow."""
     gaps = crossing.gaps(value)
     before, after = gaps[0].before, gaps[-1].after
     measured = [all_of(*map(defined, gap)) for gap in gaps]
@@ -81,11 +87,12 @@ def jumps(value: Expr, crossing: Crossing, threshold: Threshold = ANY_SIZE) -> E
     def all_open(direction: Op) -> Expr:
         return all_of(*(any_of(negate(has), opens(gap, direction)) for gap, has in zip(gaps, measured, strict=True)))
 
-    opened = all_open(Op.NE) if is_text else any_of(all_open(Op.LT), all_open(Op.GT))
-    if not threshold.plain:
-        return all_of(defined(before), defined(after), any_of(*measured), opened)
-    one_sign = any_of(*(all_of(apply(op, before, 0), apply(op, after, 0)) for op in (Op.GT, Op.LT)))
-    return all_of(*measured, one_sign, opened)
+    if threshold.plain:
+        one_sign = any_of(*(all_of(apply(op, before, 0), apply(op, after, 0)) for op in (Op.GT, Op.LT)))
+        counts = all_of(*measured, one_sign)
+    else:
+        counts = all_of(defined(before), defined(after), any_of(*measured))
+    return [all_of(counts, all_open(direction)) for direction in ((Op.NE,) if is_text else (Op.LT, Op.GT))]
 
 
 class JumpSearch:
@@ -115,16 +122,16 @@ class JumpSearch:
         if not ways:
             return Found(PROVED)
         region = all_of(crossing.inside, self._region(crossing))
-        fault = all_of(jumps(self._value, crossing, self._threshold), also)
+        faults = [all_of(each, also) for each in _jumps_by_direction(self._value, crossing, self._threshold)]
 
         def each_way() -> Iterator[Found]:
-            for way in dict.fromkeys(ways):
+            for way, fault in product(dict.fromkeys(ways), faults):
                 outcome = prove(negate(all_of(way, fault)), region)
                 if outcome.witness is None:
                     yield Found(outcome)
                     continue
                 point = complete(self._crossings.model, outcome.witness, fault, region, crossing.along)
-                point = self._lowest(point, all_of(region, any_of(*ways), fault))
+                point = self._lowest(point, all_of(region, any_of(*ways), any_of(*faults)))
                 yield Found(outcome, jump_at(self._crossings, self._value, crossing, point))
 
         return first_jump(each_way())

@@ -1,6 +1,7 @@
 """Follow each branch through the numbers that it feeds, to the first one that it makes jump."""
 
 from collections import Counter
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
@@ -56,7 +57,7 @@ class Trail:
         self.doubts: dict[Branch | _Pass, Finding] = {}
         self._model = crossings.model
         self._crossings = crossings
-        self._lines: dict[Location | None, set[str]] = {}
+        self._lines: dict[Location | None, set[Hashable]] = {}
         self._looks: Counter[Branch] = Counter()
         self._live: dict[Expr, dict[Branch, None]] = {}
         self._entry_whens = {entry.when.at for entry in self._model.design.code if entry.when}
@@ -141,7 +142,8 @@ class Trail:
             if any(each.outcome.verdict is Verdict.UNKNOWN for each in found.values()):
                 what = f"whether `{name}` jumps where `{show(branch.test)}` flips"
                 self.doubts.setdefault(branch, undecided(name, branch.at or self._line_of(name, value), what))
-            return not inputs
+            # What is too hard here is harder still in the numbers that this one feeds.
+            return not inputs or not all(each.outcome.proved for each in found.values())
         jump = next(iter(seen.values()))
         flipping = [each for each in jump.branches if each in choosing]
         culprit = next((each for each in (branch, *flipping) if self._matters(value, jump, each)), branch)
@@ -173,7 +175,7 @@ class Trail:
 
     def _report(self, sighting: Sighting, culprit: Branch) -> None:
         self.sightings.append(sighting)
-        self._lines.setdefault(culprit.at, set()).add(show(culprit.test))
+        self._lines.setdefault(culprit.at, set()).add(self._spelling(culprit))
         fed = and_what_they_feed(self._model, sighting.name)
         # The other end of `a < x <= b` is left to the case beyond it.
         jump, test = sighting.jump, culprit.test.args[0] if culprit.test.op is Op.BRANCH else culprit.test
@@ -183,7 +185,14 @@ class Trail:
 
     def _is_reported(self, branch: Branch) -> bool:
         """Code that runs twice makes two branches of one line."""
-        return branch.at in self._lines and show(branch.test) in self._lines[branch.at]
+        return branch.at in self._lines and self._spelling(branch) in self._lines[branch.at]
+
+    def _spelling(self, branch: Branch) -> Hashable:
+        """What tells the branches on one line apart. In code, the values that reach the line do not."""
+        if branch.at is None or branch.at.path in self._model.rule_files:
+            return show(branch.test)
+        nodes = postorder(branch.test, children=lambda node: operands(node) if node.at == branch.at else ())
+        return tuple((node.op, node.data) for node in nodes if node.at == branch.at)
 
     def _line_of(self, name: str, value: Expr) -> Location:
         return value.at or self._model.design.names[name].defined_at

@@ -41,8 +41,6 @@ def _finding(crossings: Crossings, sighting: Sighting) -> Finding:
     branches = explanation.branch_sides(model, sighting.branches)
     own = origin(model, sighting.scope, name, jump.point, jump.next_point)
     declaration = [Side("quantity", declared.at)] if declared.formula else []
-    in_our_names = (each.formula for each in branches[:1] if each.at.path in model.rule_files)
-    boundary = next(in_our_names, "CONDITION")
     curves = {name: sighting.value}
     return Finding(
         Kind.JUMP,
@@ -51,12 +49,21 @@ def _finding(crossings: Crossings, sighting: Sighting) -> Finding:
         f"`{name}` jumps {explanation.change(jump.before, jump.after, declared)} along {', '.join(sighting.inputs)}",
         without_repeats(*branches, *own, *declaration, *_same_in_code(crossings, sighting)),
         cause=explanation.cause(model, jump, sighting.branches),
-        hint=f"If this is intended, declare it in a rule with `of: {name}` and `jumps_at: {boundary}`.",
+        hint=_hint(crossings, sighting, branches),
         witness=jump.point,
         witness_next=jump.next_point,
         affects=_affected(model, sighting),
         plot=plot(model, f"{name} ({unit})" if unit else name, curves, jump.point, along, jump.next_point[along]),
     )
+
+
+def _hint(crossings: Crossings, sighting: Sighting, branches: list[Side]) -> str:
+    model, name, jump = crossings.model, sighting.name, sighting.jump
+    stated = model.value(name) if model.design.names[name].formula else None
+    if stated and not jump_at(crossings, stated, jump.crossing, complete(model, jump.point, stated)).size:
+        return f"The formula of `{name}` has no jump here, so look at the code's branch first."
+    boundary = branches[0].formula if branches else "CONDITION"
+    return f"If this is intended, declare it in a rule with `of: {name}` and `jumps_at: {boundary}`."
 
 
 def _same_in_code(crossings: Crossings, sighting: Sighting) -> list[Side]:

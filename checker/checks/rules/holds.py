@@ -3,11 +3,15 @@
 from checker.checks.conditions import met_at
 from checker.checks.evidence import complete, format_value
 from checker.checks.rules.question import Answer, Failure, Question
+from checker.design.model import Model
+from checker.notation.units import base_unit
 from checker.prover.ladder import prove
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
-from checker.terms.expr import COMPARISONS, Expr, Op
+from checker.terms.expr import COMPARISONS, Expr, Op, bare
 from checker.terms.printing.text import show
+from checker.terms.unit import Unit
+from checker.terms.walk import postorder
 
 
 def check_holds(question: Question) -> Answer:
@@ -18,10 +22,16 @@ def check_holds(question: Question) -> Answer:
     point = complete(question.model, outcome.witness, condition, question.given)
     part = _false_part(condition, point)
     compared = part.args if part.op in COMPARISONS else ()
-    operands = [each for each in compared if not _is_number_as_written(each)]
-    cause = " and ".join(f"`{show(each)}` is {_amount(each, point)}" for each in operands)
-    curves = {show(each): each for each in compared}
-    return Answer(outcome, Failure(f"`{show(part)}` is false", point, cause=cause, curves=curves))
+    unit = next(filter(None, (_unit_of_name(question.model, each) for each in compared)), None)
+    curves = {show(each): bare(each, unit) if unit else each for each in compared}
+    spelling = unit.spelling if unit else ""
+    amounts = (
+        f"`{text}` is {format_value(value_at(value, point))} {spelling}".rstrip()
+        for text, value in curves.items()
+        if any(node.op in (Op.NAMED, Op.INPUT) for node in postorder(value))
+    )
+    failure = Failure(f"`{show(part)}` is false", point, cause=" and ".join(amounts), curves=curves, y_label=spelling)
+    return Answer(outcome, failure)
 
 
 def _false_part(condition: Expr, point: Point) -> Expr:
@@ -30,12 +40,10 @@ def _false_part(condition: Expr, point: Point) -> Expr:
     return condition
 
 
-def _is_number_as_written(expr: Expr) -> bool:
-    return (expr.args[0] if expr.op is Op.MEASURED else expr).op is Op.LITERAL
-
-
-def _amount(expr: Expr, point: Point) -> str:
-    """A name is shown in its own unit."""
+def _unit_of_name(model: Model, expr: Expr) -> Unit | None:
+    """Both sides of a comparison are shown in the unit of the first that has one."""
     if expr.op is Op.MEASURED:
-        return f"{format_value(value_at(expr.args[0], point))} {expr.data.spelling}"
-    return format_value(value_at(expr, point))
+        unit: Unit = expr.data
+        return unit
+    declared = model.design.names.get(expr.data) if expr.op is Op.NAMED else None
+    return base_unit(declared.dimension) if declared and declared.dimension else None

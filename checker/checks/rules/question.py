@@ -55,6 +55,7 @@ class Failure:
     hint: str = ""
     sides: tuple[Side, ...] = ()
     curves: Mapping[str, Expr] = field(default_factory=dict)
+    y_label: str = ""
 
 
 @dataclass(frozen=True)

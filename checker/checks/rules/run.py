@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from checker.checks.conditions import is_met
-from checker.checks.evidence import undecided
+from checker.checks.evidence import side, undecided
 from checker.checks.jumps.crossings import Crossings
 from checker.checks.rules.ask import NO_INPUT, ask
 from checker.checks.rules.contradiction import contradictions
@@ -21,7 +21,6 @@ from checker.prover.ladder import find
 from checker.prover.verdict import UNKNOWN, Verdict
 from checker.terms.expr import TRUE, all_of, ref
 from checker.terms.location import Location
-from checker.terms.printing.text import show
 
 
 @dataclass(frozen=True)
@@ -92,9 +91,9 @@ def _rows(model: Model, rule: Rule, results: list[_Result]) -> Iterator[Check]:
             names = [name for name in model.graph.rests_on(RuleKey(rule.name)) if name in reading.claims]
             claims = [reading.claims[name] for name in names]
             line = next((claim.at.line for claim in reversed(claims) if claim.at.path == reading.entry.file), 1)
-            assigned = all_of(reading.applies, *(claim.assigned for claim in claims))
-            condition = "" if assigned is TRUE else show(assigned)
             at = Location(reading.entry.file, line)
+            applies = all_of(reading.applies, *(claim.assigned for claim in claims))
+            condition = "" if applies is TRUE else side(model, "", at, applies).formula
             yield Check(rule.name, at, model.design.path, outcome.verdict, condition, outcome.points)
 
 

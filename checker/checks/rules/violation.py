@@ -1,7 +1,9 @@
 """`violation`: a rule fails, on the formulas or on the code. It is one finding however many sources fail it."""
 
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 
+from checker.checks.conditions import plainly_equal
 from checker.checks.evidence import plot, side, unit_of
 from checker.checks.origins import origin, without_repeats
 from checker.checks.rules.question import Failure, Question
@@ -21,12 +23,12 @@ def violation(failures: Sequence[tuple[Question, Failure]]) -> Finding:
     on_formulas = question.reading is None and not _reads_only_code(question)
     sources = " and ".join(["the formulas"] * on_formulas + files)
     points = [point for point in (failure.point, failure.next_point) if point is not None]
-    own = [*failure.sides, *_values(question, *points)]
+    suspects, others = _values(question, *points)
     # Code that fails where the formulas do not is likelier to be wrong than the rule.
-    sides = [*_rule_sides(question), *own] if on_formulas and not failure.sides else [*own, *_rule_sides(question)]
+    sides = [*failure.sides, *(() if on_formulas else suspects), *_rule_sides(question), *suspects, *others]
     for asked, other in failures[1:]:
         known = {each.at for each in sides}
-        sides += (each for each in (*other.sides, *_values(asked)) if each.at not in known)
+        sides += (each for each in chain(other.sides, *_values(asked)) if each.at not in known)
     return Finding(
         Kind.VIOLATION,
         rule.severity,
@@ -53,21 +55,29 @@ def _reads_only_code(question: Question) -> bool:
 
 def _rule_sides(question: Question) -> Iterator[Side]:
     rule = question.rule
+    yield Side("rule", rule.at)
     if rule.condition:
         yield side(question.model, "rule", rule.condition.at, rule.condition.expr)
-    yield Side("rule", rule.at)
 
 
-def _values(question: Question, *points: Point) -> Iterator[Side]:
-    """What the rule reads, and then what code gives behind that."""
-    model, reading = question.model, question.reading
+def _values(question: Question, *points: Point) -> tuple[list[Side], list[Side]]:
+    """What the rule reads, and what code gives behind that: first the values that no formula vouches for."""
+    model, scope = question.model, question.scope
     direct = [name for name in _read_by(question.rule) if name not in model.inputs]
-    given = reading.claims if reading else model.code_definitions
-    behind = _nearest_given(question, direct, given)[:MAX_INDIRECT_SIDES]
-    for name in sorted(
-        [*direct, *behind], key=lambda name: (name not in given, model.design.names[name].role is not Role.QUANTITY)
-    ):
-        yield from origin(model, question.scope, name, *points)
+    given = question.reading.claims if question.reading else model.code_definitions
+
+    def is_suspect(name: str) -> bool:
+        value, stated = scope.value(name), model.value(name)
+        return name in given and (
+            name in model.code_definitions or not (value and stated and plainly_equal(value, stated))
+        )
+
+    behind = sorted(_nearest_given(question, direct, given), key=lambda name: not is_suspect(name))
+    suspects: list[Side] = []
+    others: list[Side] = []
+    for name in (*direct, *behind[:MAX_INDIRECT_SIDES]):
+        (suspects if is_suspect(name) else others).extend(origin(model, scope, name, *points))
+    return suspects, others
 
 
 def _nearest_given(question: Question, direct: list[str], given: Collection[str]) -> list[str]:
@@ -80,7 +90,7 @@ def _plot(question: Question, failure: Failure) -> Plot | None:
     if failure.point is None or not failure.curves:
         return None
     if failure.along is None or failure.next_point is None:
-        return plot(question.model, question.rule.name, failure.curves, failure.point)
+        return plot(question.model, failure.y_label or question.rule.name, failure.curves, failure.point)
     subject = question.subject
     label = f"{subject.name} ({unit})" if (unit := unit_of(subject)) else subject.name
     return plot(question.model, label, failure.curves, failure.point, failure.along, failure.next_point[failure.along])
