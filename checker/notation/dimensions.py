@@ -10,6 +10,7 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
+from checker.notation.operands import is_numeric
 from checker.notation.units import BYTES, NUMBER, times
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import COMPARISONS, Expr, Op
@@ -111,7 +112,7 @@ def _measure(node: Expr, args: list[Measure]) -> Measure:
         return _product(node, *args)
     if op is Op.POW or op is Op.SQRT:
         meet(node, *args[1:], Measure())
-        return _power(args[0], Fraction(1, 2) if op is Op.SQRT else Evaluator({}).get(node.args[1]))
+        return _power(args[0], Fraction(1, 2) if op is Op.SQRT else _fixed(node.args[1]))
     if op in COMPARISONS:
         meet(node, *args)
     elif op in _OF_NUMBERS:
@@ -133,6 +134,10 @@ def _rounded(measure: Measure, quotient: Expr) -> Measure:
     """A size that is divided by a bare number and rounded may be a count: the divisor was a size too."""
     divides = quotient.op in (Op.DIV, Op.FLOOR_DIV, Op.SHIFT_RIGHT)
     return measure._replace(slack=1) if divides and measure.dimension == BYTES else measure
+
+
+def _fixed(exponent: Expr) -> object:
+    return Evaluator({}).get(exponent) if is_numeric(exponent) else None
 
 
 def _power(base: Measure, exponent: object) -> Measure:

@@ -152,8 +152,8 @@ class _Lexer:
         # In prose, quotes may stand around a whole statement.
         if re.search("[=≈≤≥]", inside) and not (self.tokens and self.tokens[-1].kind is Kind.RELATION):
             return None
-        written = self.original[self.ends[self.place] : self.starts[string.end() - 1]]
-        return self._take(Kind.STRING, inside.replace(EDGE, "") if "\\" in written else written, string.end())
+        written = self.original[self.starts[self.place] : self.ends[string.end() - 1]]
+        return self._take(Kind.STRING, inside.replace(EDGE, "") if "\\" in written else written[1:-1], string.end())
 
     def _unit(self, found: tuple[str, int] | None) -> Token | None:
         end = unit_end(self.text, self.place, lambda word: bool(self.vocabulary.find(word, exactly=True)))

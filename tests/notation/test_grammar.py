@@ -34,6 +34,8 @@ M < N <= K != 3                               :: True
 not M > N and (K < 0 or dt == 2)              :: True
 dt in [1, 2, 4] and B not in (1, 2)           :: True
 layout in ["nd", 'nz'] and layout == nd       :: True
+layout = \text{"nd"} \land \text{"a\_b"} = "a_b" :: True
+"（，）" == "(,)"                             :: False
 M \in [8, 16] \land N ∉ \{1, 2\}              :: True
 M ∈ (0, 11)                                   :: False
 M > 3 且 N > 99 或 K ≥ 17                     :: True

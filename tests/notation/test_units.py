@@ -53,7 +53,7 @@ def dimension_of(text, vocabulary):
         ("t_load^-1 + 2 GHz", "1/s"),
         ("log2(4 KiB)", ""),
         ("ceil(M * 4 KiB / 4096) * t_load + t_load", "s"),
-        ("sum(t_load, i, 1, N)", "s"),
+        ("sum(t_load / 2^i, i, 1, N)", "s"),
     ],
 )
 def test_dimensions_that_agree(vocabulary, text, base):
