@@ -15,7 +15,8 @@ from unittest.mock import patch
 from benchmarks.brute.formulas import Point
 from benchmarks.brute.rules import Question, random_question
 from benchmarks.table import print_table
-from checker.checks.run import check_design
+from checker.checks.rules.run import check_rules
+from checker.checks.run import load_model
 from checker.design.findings import Finding, Kind, Report
 from checker.design.sources import Sources
 from checker.prover import ladder, sampling
@@ -60,7 +61,7 @@ def _check(question: Question) -> Report:
         for name, text in question.files().items():
             Path(folder, name).write_text(text, encoding="utf-8")
         sources = Sources(Path(folder))
-        return check_design(load_design("rules.yaml", sources), sources)
+        return check_rules(load_model(load_design("rules.yaml", sources), sources))
 
 
 @contextmanager

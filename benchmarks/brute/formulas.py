@@ -7,6 +7,7 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache
 from random import Random
 from typing import Any
 
@@ -36,6 +37,7 @@ _CALLS: dict[str, Callable[..., Any]] = {
     "trunc": math.trunc,
     "round": round,
 }
+_exact: Callable[[int | str], Fraction] = cache(Fraction)
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 
@@ -84,7 +86,7 @@ class Run:
 
         op = node.op
         if not node.args:
-            return Fraction(self.point.get(op, op))
+            return _exact(self.point.get(op, op))
         if op == "if":
             test = self.held[place] if place in self.held else arg(0)
             if node.args[0].op != "rounding":

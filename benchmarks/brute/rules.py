@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
+from itertools import islice, product
 from random import Random
 
 from benchmarks.brute.formulas import Generator, Point, Run, Tree, tree
@@ -16,7 +16,7 @@ KINDS = (
     *("independent_of", "increasing_in", "decreasing_in"),
     *("continuous_in", "continuous_in", "smooth_in", "jumps_at"),
 )
-_DRAWS = 25
+_DRAWS = 15
 _TOLERANCES = ("0", "0", "1", "3", "10%", "50%", "200%")
 
 
@@ -107,6 +107,8 @@ class Question:
         for run in runs:
             run.value(self.formula)
         flipping = [place for place, test in runs[0].reached.items() if runs[1].reached.get(place, test) != test]
+        if not flipping:
+            return False
         outcomes = [{place: run.reached[place] for place in flipping} for run in runs]
         ends = [[Run(point, held).value(self.formula) for held in outcomes] for point in points]
         gaps = [(before, after) for before, after in ends if before is not None and after is not None]
@@ -125,15 +127,16 @@ def random_question(seed: int) -> Question:
     kind, wanted = random.choice(KINDS), (None, (0,), (1, 2))[seed % 3]
     question = _draw(random, kind)
     for _ in range(_DRAWS if wanted else 0):
-        shown = [question.shows(*case) for case in question.cases()]
-        if wanted and len(shown) > 4 and sum(shown) in wanted:
+        shown = list(islice((case for case in question.cases() if question.shows(*case)), 3))
+        if wanted and len(shown) in wanted and any(islice(question.cases(), 4, None)):
             break
         question = _draw(random, kind)
     return question
 
 
 def _draw(random: Random, kind: str) -> Question:
-    inputs = {name: _range(random) for name in "xyz"[: random.choice((1, 2, 2, 2, 3))]}
+    names, most = random.choice((("x", 16), ("xy", 8), ("xy", 8), ("xy", 6), ("xyz", 4)))
+    inputs = {name: _range(random, most) for name in names}
     make = Generator(random, list(inputs))
     assume, when = (make.condition(1) if random.random() < 0.2 else None for _ in range(2))
     question = Question(kind, inputs, make.number(3), assume, when, in_code=random.random() < 0.2)
@@ -152,7 +155,7 @@ def _draw(random: Random, kind: str) -> Question:
     return replace(question, within=random.choice(_TOLERANCES))
 
 
-def _range(random: Random) -> range:
+def _range(random: Random, most: int) -> range:
     step = random.choice((1, 1, 1, 2, 3))
     low = random.choice((-7, -4, -2, -1, 0, 0, 1, 1, 2, 5))
-    return range(low, low + step * random.randint(3, 9), step)
+    return range(low, low + step * random.randint(3, most), step)
