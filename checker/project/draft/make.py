@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -22,14 +23,15 @@ from checker.project.draft.survey import Guess, Shape, Survey, Wanted, name_for,
 from checker.prover.ladder import find
 from checker.readers.code.read import CPP_SUFFIXES, PYTHON_SUFFIXES
 from checker.readers.rule_file.load import load_design
-from checker.terms.expr import Op, all_of, apply, variable
+from checker.terms.expr import FALSE, Op, all_of, apply, variable
 from checker.terms.facts import Sort, sort_of
-from checker.terms.walk import written_inputs
+from checker.terms.walk import unwrapped, written_inputs
 
 MAX_GIVEN = 60
 MAX_WANTED = 40
 # The ends of a guessed range: those that suit most code, then for code that needs large numbers, and small ones.
 _ENDS = ((1, 4096), (0, 2**24), (1, 32))
+_IS_A_TEST = re.compile(r"^(?:[iI]s|[hH]as|[uU]se|[eE]nable)[_A-Z]|CHECK|ASSERT")
 
 
 class Draft(NamedTuple):
@@ -52,15 +54,22 @@ def survey(file: str, function: str, sources: Sources) -> Survey:
 
 def make_draft(file: str, found: Survey, path: str, sources: Sources) -> Draft:
     """The first draft that passes, or else the first that could be made."""
-    drafts = []
+    drafts, refusals = [], []
     for ends in _ENDS:
-        if draft := _Drafter(file, found, ends, _WithDraft(sources, path)).run():
-            if draft.report.passes():
-                return draft
-            drafts.append(draft)
+        try:
+            drafts.append(_Drafter(file, found, ends, _WithDraft(sources, path)).run())
+        except _AlwaysFails as refusal:
+            refusals.append(refusal)
+        if drafts and drafts[-1].report.passes():
+            return drafts[-1]
     if not drafts:
-        raise SpecproofError(f"`{found.name}` fails for every input that was tried; write its rule file by hand")
+        raise refusals[0]
     return drafts[0]
+
+
+class _AlwaysFails(SpecproofError):
+    def __init__(self, name: str, why: str) -> None:
+        super().__init__(f"`{name}` fails for every input that was guessed, as {why}; write its rule file by hand")
 
 
 class _WithDraft(Sources):
@@ -81,8 +90,7 @@ class _Drafter:
         self.sources = sources
         self.sheet = Sheet(file, found.call, ends)
 
-    def run(self) -> Draft | None:
-        """None if the code fails on all of the guessed inputs."""
+    def run(self) -> Draft:
         sheet = self.sheet
         for name, guess in self.found.parameters:
             sheet.arguments.append(self._add_input(guess, name.strip("_") or "value"))
@@ -93,7 +101,8 @@ class _Drafter:
             why = next((f": {source} is left out, as {why}" for source, why in sheet.left_out.items()), "")
             raise SpecproofError(f"`{self.found.name}` gives no number, Boolean or string that can be read{why}")
         if find(reading.returns).proved:
-            return None
+            last = reading.failures[-1]
+            raise _AlwaysFails(self.found.name, f"the code {last.reason} ({last.at})")
         reading = self._without_needless_inputs(reading)
         return self._with_formulas(reading)
 
@@ -118,7 +127,8 @@ class _Drafter:
                 self.sheet.given[source] = name
                 return
         wishes = [name_for(words[-1]), name_for("_".join(word.strip("_") for word in words[-2:]))]
-        self.sheet.given[source] = self._add_input(self.found.guesses.get(words[-1], Guess()), *wishes)
+        guess = self.found.guesses.get(words[-1], Guess(Shape.TRUTH if _IS_A_TEST.search(words[-1]) else Shape.WHOLE))
+        self.sheet.given[source] = self._add_input(guess, *wishes)
 
     def _read_all(self, wanted: list[Wanted]) -> Reading | None:
         """Makes an input of each thing that the code cannot know. None if no value can be read even so."""
@@ -127,7 +137,10 @@ class _Drafter:
             sheet.gives[sheet.fresh(name, f"{name}_out")] = source
         while sheet.gives:
             reading = self._read()
-            if not reading.unread:
+            pointless = self._pointless(reading)
+            for name, why_not in pointless.items():
+                sheet.left_out[sheet.gives.pop(name)] = why_not
+            if not reading.unread and not pointless:
                 return reading
             # A wanted value that is set by `given` would be compared with itself.
             known = {*sheet.given, *sheet.gives.values(), ""}
@@ -139,6 +152,18 @@ class _Drafter:
             for name, why in reading.unread.items():
                 sheet.left_out[sheet.gives.pop(name)] = f"{why.reason} ({why.at})"
         return None
+
+    def _pointless(self, reading: Reading) -> dict[str, str]:
+        """The wanted values in which there is nothing to check, and why."""
+        values = {name: claim.value for name, claim in reading.claims.items()}
+        empty = [name for name, value in values.items() if value.op is Op.GUARD and value.args[1] is FALSE]
+        echoes = [
+            name
+            for name, value in values.items()
+            if unwrapped(value).op is Op.INPUT and unwrapped(value).data.name in self.sheet.given.values()
+        ]
+        reasons = dict.fromkeys(echoes, "it only passes on a value that the code does not compute")
+        return reasons | dict.fromkeys(empty if len(empty) < len(values) else (), "it has no value")
 
     def _without_needless_inputs(self, reading: Reading) -> Reading:
         """Drops the inputs that nothing depends on, and the words for which the code always fails."""
@@ -161,12 +186,12 @@ class _Drafter:
         self.sheet = before
         return reading
 
-    def _with_formulas(self, reading: Reading) -> Draft | None:
+    def _with_formulas(self, reading: Reading) -> Draft:
         """A formula that is not proved is taken out again, and the code then defines that name."""
         assumptions = assumptions_for(reading)
         allowed = all_of(*(each.condition for each in assumptions))
         if find(allowed).proved:
-            return None
+            raise _AlwaysFails(self.found.name, "it overflows")
         blank, restate = self.sheet, Restater(allowed)
         values = {name: restate(claim.value) for name, claim in reading.claims.items()}
         conditions = [restate(each.condition) for each in assumptions]

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from checker.project.draft.sheet import Sheet
 from checker.project.draft.survey import name_for
 from checker.prover.ladder import prove
-from checker.terms.expr import Expr, Op
+from checker.terms.expr import FALSE, TRUE, Expr, Op
 from checker.terms.hazards import defined
 from checker.terms.walk import operands, postorder, unwrapped, written_inputs
 
@@ -23,7 +23,7 @@ def choose_names(
     nodes = list(postorder(*results.values(), *others, children=operands))
     variables = _variables(nodes, sheet.file, lines)
     uses = Counter(unwrapped(arg) for node in nodes if node is unwrapped(node) for arg in operands(node))
-    names = {unwrapped(value): name for name, value in reversed(results.items()) if unwrapped(value).args}
+    names = {unwrapped(value): name for name, value in reversed(results.items()) if _can_be_named(value)}
     sizes: dict[Expr, int] = {}
     wishes: dict[Expr, str] = {}
     for node in nodes:
@@ -37,11 +37,16 @@ def choose_names(
     return {value: name for value, name in names.items() if prove(defined(value), allowed).proved}
 
 
+def _can_be_named(value: Expr) -> bool:
+    """An input has its name, and all Booleans share two nodes."""
+    return unwrapped(value).op is not Op.INPUT and unwrapped(value) not in (TRUE, FALSE)
+
+
 def _variables(nodes: list[Expr], file: str, lines: range) -> dict[Expr, str]:
     """A choice between a variable's values stands for them all."""
     variables: dict[Expr, str] = {}
     for node in nodes:
-        if node.op is Op.NAMED and unwrapped(node).op is not Op.INPUT:
+        if node.op is Op.NAMED and _can_be_named(node):
             is_own = node.at is not None and node.at.path == file and node.at.line in lines
             if is_own or (len(node.data) > 2 and unwrapped(node) not in variables):
                 variables[unwrapped(node)] = node.data.rpartition(".")[2]

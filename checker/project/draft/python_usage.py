@@ -55,6 +55,7 @@ class Usage:
         self._values: defaultdict[str, list[Scalar]] = defaultdict(list)
         self._declared: dict[str, tuple[ast.expr | None, ast.expr | None]] = {}
         self._objects: set[str] = set()
+        self._keys: set[str] = set()
         self._tested: set[str] = set()
         self._counted: set[str] = set()
         nodes = [node for statement in body for node in ast.walk(statement)]
@@ -81,6 +82,9 @@ class Usage:
         if types[0] not in _SHAPES if types else is_object and not own:
             return None
         seen = [*own, *self._values[word]]
+        # The key of a table in another file: any value that is guessed would be missing from it.
+        if word in self._keys - self._counted and not seen and types[:1] != ["int"]:
+            return None
         shape = _SHAPES[types[0]] if types else self._shape(word, own, seen)
         if shape is Shape.CHOICE:
             strings = [value for value in seen if isinstance(value, str)]
@@ -122,6 +126,7 @@ class Usage:
                 self._values[word_of(subject)] += [value for it in patterns for value in self._mentioned(it.value)]
             case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key, *_]):
                 self._objects.add(word_of(table))
+                self._keys.add(word_of(key) if isinstance(key, ast.Name) else "")
                 self._values[word_of(key)] += [it for it in self._mentioned(table) if isinstance(it, str)]
             case ast.Attribute(owner, attribute) if attribute not in (*_STRING_METHODS, "bit_length"):
                 self._objects.add(word_of(owner))

@@ -55,8 +55,10 @@ class Survey:
 
 def words_of(source: str) -> list[str]:
     """`self`, `cfg` and `heads` for `self.cfg.get("heads", 8)`."""
-    without_arguments = re.sub(r"\((?![\"'])[^()]*\)|,[^()]*", "", source)
-    words = [word for word in re.findall(r"[^\W\d]\w*|(?<=\[)\d+", without_arguments) if word != "get"]
+    chain, count = re.sub(r"""(?:\.get\(|getattr\(([\w.]+), )["'](\w+)["'][^()]*\)""", r"\1.\2", source), 1
+    while count:
+        chain, count = re.subn(r"(?<=[\w>])\([^()]*\)|\(\)|<[^<>()]*>", "", chain)
+    words = re.findall(r"[^\W\d]\w*|(?<=\[)\d+", chain)
     if len(words) > 1 and words[-1].isdigit():
         return [*words[:-2], "_".join(words[-2:])]
     return words or ["value"]

@@ -1,0 +1,206 @@
+from pathlib import Path
+
+import pytest
+import yaml
+
+from checker.project.draft.survey import words_of
+
+MODELS = Path(__file__).parents[2] / "models"
+
+
+@pytest.fixture
+def draft(project):
+    """Drafts a rule file, checks that it passes with all of it proved, and returns its content."""
+
+    def draft_of(file, function, source):
+        run = project.write({file: source}).run("init", f"{file}::{function}")
+        assert run.status == 0, run.err
+        report = project.check()
+        assert [finding for finding in report["findings"] if finding["kind"] != "jump"] == []
+        assert report["summary"]["proved"] == len(report["checks"])
+        (written,) = project.root.glob("rules/*.yaml")
+        return yaml.load(written.read_text(encoding="utf-8"), yaml.BaseLoader)
+
+    return draft_of
+
+
+def test_the_starter_passes_beside_documents_that_use_its_names(project):
+    assert project.write({"specs/a.md": "pages = rows + 1"}).run("init").status == 0
+    report = project.check()
+    assert (report["findings"], report["summary"]["proved"]) == ([], 2)
+
+
+@pytest.mark.parametrize("target", [(), ("m.py::model",)])
+def test_nothing_is_overwritten(project, target):
+    run = project.write({"rules/model.yaml": "mine", "m.py": "def model(x): return x + 1"}).run("init", *target)
+    assert (run.status, (project.root / "rules/model.yaml").read_text()) == (2, "mine")
+    assert "--output" in run.err
+
+
+def test_a_file_outside_the_default_folder_comes_with_its_option(project):
+    assert "specproof check --rules design/a.yaml" in project.run("init", "--output", "design/a.yaml").out
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        ("m.py", "FILE::FUNCTION"),
+        ("mm.py::pages", "did you mean `m.py`?"),
+        ("m.py::page", "did you mean `pages`?"),
+        ("m.py::show", "gives no number"),
+        ("m.py::refuse", "fails for every input"),
+        ("broken.py::f", "broken.py:1"),
+        ("m.cpp::Absent", "no function `Absent`"),
+        ("m.txt::f", "not Python, C or C++"),
+    ],
+)
+def test_a_bad_target_is_refused_and_writes_nothing(project, target, message):
+    source = "def pages(n): return n // 4\ndef show(n): print(n)\ndef refuse(n):\n  assert n < 0\n  return n"
+    run = project.write({"m.py": source, "broken.py": "def f(:", "m.cpp": "", "m.txt": ""}).run("init", target)
+    assert run.status == 2
+    assert message in run.err
+    assert not (project.root / "rules").exists()
+
+
+def test_a_function_becomes_formulas_that_catch_a_later_slip(project, draft):
+    source = """
+        PAGE = 4096
+        def get_pages(rows, width):
+            size = rows * width
+            return (size + PAGE - 1) // PAGE
+    """
+    rules = draft("m.py", "get_pages", source)
+    assert rules["inputs"] == {"rows": "1..4096", "width": "1..4096"}
+    assert (rules["constants"], rules["quantities"]) == (
+        {"PAGE": "4096"},
+        {"size": "rows * width", "pages": "ceil(size / PAGE)"},
+    )
+    assert "1..4096                         # guessed" in (project.root / "rules/get_pages.yaml").read_text()
+    assert project.check({"m.py": source.replace(" - 1", "")}).alarms == [("mismatch", "pages")]
+
+
+def test_the_kind_of_each_input_is_guessed_from_its_use(draft):
+    source = """
+        WIDTHS = {"fp16": 2, "fp32": 4}
+        def cost(n, dtype, causal, log, share=0.5, *, mode="train"):
+            log.info("start")
+            work = n * WIDTHS[dtype] * share
+            if causal:
+                work /= 2
+            return 3 * work if mode == "train" else work
+    """
+    assert draft("m.py", "cost", source)["inputs"] == {
+        "n": "1..4096",
+        "dtype": ["fp16", "fp32"],
+        "causal": "bool",
+        "share": {"range": "0..1", "type": "real"},
+        "mode": ["train", "other"],
+    }
+
+
+def test_a_method_takes_what_it_reads_as_given(draft):
+    source = """
+        import dist
+        class Layer:
+            def __init__(self, path):
+                self.cfg = load(path)
+            @property
+            def width(self):
+                return self.cfg.heads * self.cfg["head_dim"]
+            def memory(self, tokens):
+                weights = self.width * self.width / dist.get_world_size()
+                return weights, tokens * self.width
+    """
+    (entry,) = draft("m.py", "Layer.memory", source)["code"]
+    assert entry["call"] == "Layer.memory(obj(), tokens)"
+    assert sorted(entry["given"].values()) == ["head_dim", "heads", "world_size"]
+    assert entry["gives"] == {"weights": "result[0]", "memory_1": "result[1]"}
+
+
+def test_assumptions_rule_out_what_the_code_refuses(draft):
+    source = """
+        def share(total, used, parts):
+            if total % parts:
+                raise ValueError("uneven")
+            return total / (total - used)
+    """
+    assert draft("m.py", "share", source)["assume"] == ["total % parts == 0", "total - used != 0"]
+
+
+def test_code_that_needs_large_numbers_gets_a_wider_range(draft):
+    source = "def f(n):\n  assert n * n > 10**10\n  return n + 1"
+    assert draft("m.py", "f", source)["inputs"] == {"n": "0..2^24"}
+
+
+def test_a_loop_is_summed_or_left_for_the_code_to_define(draft):
+    source = """
+        def plan(n):
+            padded = 1
+            while padded < n:
+                padded *= 2
+            return {"padded": padded, "size": 4 * padded, "pairs": sum(i for i in range(n))}
+    """
+    quantities = draft("m.py", "plan", source)["quantities"]
+    assert (quantities["padded"], quantities["size"]) == ({}, "4 * padded")
+    assert quantities["pairs"]
+
+
+def test_names_that_mean_something_in_a_formula_are_safe(draft):
+    source = "def f(B, s, pi, max, true, 行数):\n  return 2 * B / s + pi * max + true * 行数"
+    assert len(draft("m.py", "f", source)["inputs"]) == 6
+
+
+def test_cpp_is_narrowed_to_where_it_does_not_overflow(draft):
+    source = """
+        namespace tiling {
+        void Split(uint32_t m, uint32_t n, uint32_t k, uint32_t &size, uint32_t *rest) {
+            size = (m * n * k + 31) & ~31u;
+            *rest = m - n;
+        }}
+    """
+    rules = draft("m.cpp", "Split", source)
+    assert rules["code"][0]["call"] == "tiling::Split(m, n, k, _, _)"
+    assert rules["quantities"] == {"size": "align_up(m * n * k, 32)", "rest": "m - n"}
+    assert "rest >= 0" in rules["assume"]
+
+
+def test_a_cpp_method_takes_its_members_as_given(draft):
+    source = """
+        enum class Mode { kRow, kColumn = 4 };
+        class Tiler {
+            bool Plan(Mode mode);
+            int64_t Blocks() const { return (args_.m + tile_ - 1) / tile_; }
+            struct { int64_t m = 0; } args_;
+            int64_t tile_ = 0, blocks_ = 0;
+            bool twice = false;
+        };
+        bool Tiler::Plan(Mode mode) {
+            blocks_ = mode == Mode::kRow || twice ? 2 * Blocks() : Blocks();
+            return true;
+        }
+    """
+    rules = draft("m.cpp", "Tiler::Plan", source)
+    assert rules["inputs"] == {"mode": ["0", "4"], "twice": "bool", "m": "1..4096", "tile": "1..4096"}
+    assert rules["code"][0]["gives"] == {"blocks": "blocks_"}
+    assert rules["quantities"]["blocks"]
+
+
+def test_the_matmul_model(draft):
+    rules = draft("asw.py", "Model.evaluate", (MODELS / "asw.py").read_text(encoding="utf-8"))
+    assert all(rules["quantities"].values())
+    assert rules["quantities"]["n_cnt"] == "ceil(n / tile)"
+
+
+@pytest.mark.parametrize(
+    ("source", "last"),
+    [
+        ("self.cfg.get('heads', 8)", "heads"),
+        ("getattr(cfg, 'heads', 8)", "heads"),
+        ("cfg['heads']", "heads"),
+        ("x.shape[0]", "shape_0"),
+        ("Base::CeilDiv(static_cast<int>(a), f(b))", "CeilDiv"),
+        ("info_->ubSize", "ubSize"),
+    ],
+)
+def test_an_expression_is_named_by_its_last_word(source, last):
+    assert words_of(source)[-1] == last
