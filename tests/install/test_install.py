@@ -35,4 +35,4 @@ def test_a_new_environment_drafts_checks_and_reports(project, repository, tmp_pa
     project.write({"models/tiling.py": FAULTY["models/tiling.py"]})
     assert execute(specproof, "check", "--format", "html", "--output", "report.html").returncode == 1
     page = Path("report.html").read_text("utf-8")
-    assert all(part in page for part in ("models/tiling.py:4", "<math", "<svg", "color-scheme"))
+    assert all(part in page for part in ("error: mismatch", "<math", "<svg", "color-scheme"))

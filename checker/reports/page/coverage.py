@@ -73,7 +73,8 @@ def _faults(design: str, report: Report) -> dict[str, str]:
 
 
 def _state(node: Node, checks: list[Check], faults: dict[str, str]) -> str:
-    if node.name in faults:
+    # A rule may share its name with a quantity, but has rows of its own and inherits nothing.
+    if node.name in faults and (node.role != "rule" or faults[node.name] != AFFECTED):
         return faults[node.name]
     if checks:
         return _weakest(checks)
