@@ -20,13 +20,15 @@ class Writer:
         type_ = self.pick(TYPES)
         forms = [
             f"({x} {self.pick('+-*+-*&|^')} {y})",
-            f"({x} {self.pick('+-*')} {y})",
-            f"({x} {self.pick('/%')} {self.pick(['3', '16u', '-7L', f'(({y} & 7) + 1)'])})",
-            f"({x} {self.pick(['<<', '>>'])} {self.pick(['1', '5', '31', f'({y} & 3)'])})",
+            f"{x} {self.pick([*'+-*+-*&|^<>', '==', '&&', '||'])} {y}",
+            f"{x} ? {y} : {z}",
+            f"{self.pick([*'-~!', f'({type_})'])} {x}",
+            f"({x} {self.pick('/%')} {self.pick(['3', '16u', '-7L', f'((({y}) & 7) + 1)'])})",
+            f"(({x}) {self.pick(['<<', '>>'])} {self.pick(['1', '5', '31', f'(({y}) & 3)'])})",
             f"({x} {self.pick(['<', '<=', '>', '>=', '==', '!=', '&&', '||'])} {y})",
             f"{self.pick('-~!+')}({x})",
             f"({x} < {y} ? {z} : {y})",
-            self.pick([f"static_cast<{type_}>({x})", f"({type_}){x}", f"{type_}(+{x})"]).replace(
+            self.pick([f"static_cast<{type_}>({x})", f"({type_}){x}", f"{type_}(+ {x})"]).replace(
                 "unsigned(", "uint32_t("
             ),
             f"std::{self.pick(['min', 'max'])}<{type_}>({x}, {y})",

@@ -47,3 +47,7 @@ long f(long a, long b) { return (a < b && b > 2) + 2 * (LOW < a && a > (HIGH)) +
 template <class... T> auto Total(T... x) { return (x + ... + 0); } template <class T> T Most(T x) { return x; } template <class T, class... R> T Most(T x, R... rest) { T m = Most(rest...); return x > m ? x : m; }
 template <class... T> int Count(T... x) { return sizeof...(x); }
 long f(long a, long b) { return Total(a, b, 3) + 100 * Most(a, b, 7L) + 10000 * Count(a, b); }
+// traits of one's own
+template <class T> struct Wide : std::bool_constant<(sizeof(T) > 4)> {}; template <> struct Wide<char> : std::true_type {}; template <class T> using Whole = std::is_integral<T>;
+template <class T> struct Fixed : std::false_type {}; template <class T> struct Fixed<const T> : std::true_type {}; template <auto v> struct C { static constexpr auto value = v; constexpr operator decltype(v)() const { return v; } };
+long f(long a, long b) { return Wide<long>::value + 2 * Wide<int>::value + 4 * Wide<char>::value + 8 * Whole<int>::value + 16 * Fixed<int>::value + 32 * std::is_empty<int>::value + std::integral_constant<int, 64>::value + C<128>{} * a; }

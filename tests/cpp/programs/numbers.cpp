@@ -50,3 +50,5 @@ long f(long a, long b) { Mode m = a > 3 ? Mode::on : Mode::off; Plain p = static
 #define PICKED 4
 #endif
 long f(long a, long b) { long ab = 5; return TWICE(a) * 3 + JOIN(a, b) + FIRST(b, 1, 2) * PICKED; }
+// signs are compared by exclusive or
+long f(long a, long b) { return ((a - 5) ^ (b - 3)) >= 0 ? 1 : 2 + (((a ^ b) < 0)); }

@@ -161,6 +161,10 @@ def in_brackets(values: Iterable[Value]) -> Initializer:
     return Initializer(tuple(map(Item, values)), is_braced=False)
 
 
+def is_loose(value: Value) -> bool:
+    return isinstance(value, Num) and value.is_loose
+
+
 def is_sketch(value: Value | None) -> bool:
     return isinstance(value, Initializer) and value.is_sketch
 

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
+from functools import cache, reduce
 from typing import Any
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.numeric import BOOL, DOUBLE, INT, Numeric, common_type, numeric_named
 from checker.readers.code.cpp.running.scalars import fixed_value
+from checker.readers.code.cpp.scopes import Namespace
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import (
     Array,
     Basic,
+    Class,
     Enumeration,
     Map,
+    PointerTo,
     Tuple,
     Type,
     UnknownType,
@@ -25,14 +29,17 @@ from checker.readers.code.cpp.types import (
 )
 from checker.readers.code.cpp.values import Num, Standard
 from checker.readers.code.values import Opaque
+from checker.terms.domain import Number
 from checker.terms.expr import PI, literal
+
+_UNTOLD_APART = re.compile(r"\b(?:const|decltype|long long|char)\b")  # differences that the types here do not keep
 
 
 def _is_integer(type_: Any) -> bool:
     return isinstance(type_, Numeric) and not type_.real
 
 
-_TESTS: dict[str, Callable[..., bool]] = {
+_TESTS: dict[str, Callable[..., bool | None]] = {
     "is_same": lambda one, other: one == other,
     "is_integral": _is_integer,
     "is_floating_point": lambda type_: isinstance(type_, Numeric) and type_.real,
@@ -40,6 +47,8 @@ _TESTS: dict[str, Callable[..., bool]] = {
     "is_signed": lambda type_: isinstance(type_, Numeric) and type_.signed,
     "is_unsigned": lambda type_: isinstance(type_, Numeric) and not type_.signed,
     "is_enum": lambda type_: isinstance(type_, Enumeration),
+    "is_pointer": lambda type_: isinstance(type_, PointerTo) if type_ is not Basic.TEXT else None,
+    "is_empty": lambda type_: None if isinstance(type_, Class | Tuple) else False,
 }
 
 
@@ -71,6 +80,16 @@ def _set(key: Any) -> Map:
     return Map(key, None)
 
 
+@cache
+def _constant(value: Number | None, type_: Type) -> Class | None:
+    """`std::integral_constant`, from which the traits derive."""
+    if value is None or not isinstance(type_, Numeric):
+        return None
+    made = Class(Namespace(None), "integral_constant", None)
+    made.bound = {"value": Num(literal(bool(value) if type_ == BOOL else value), type_), "type": made}
+    return made
+
+
 _TRANSFORMS: dict[str, Callable[..., Any]] = {
     "enable_if": lambda test, type_=Basic.VOID: _chosen(test, type_, Basic.REJECTED),
     "conditional": _chosen,
@@ -94,6 +113,10 @@ _TYPES: dict[str, Callable[..., Any]] = {
     "set": _set,
     "unordered_set": _set,
     "array": _array,
+    "true_type": lambda: _constant(True, BOOL),
+    "false_type": lambda: _constant(False, BOOL),
+    "bool_constant": lambda value: _constant(fixed_value(value), BOOL),
+    "integral_constant": lambda type_, value: _constant(fixed_value(value), type_),
     "function": lambda signature: signature if isinstance(signature, Wrapper) else None,
     **{spelling: make for name, make in _TRANSFORMS.items() for spelling in (f"{name}_t", f"{name}::type")},
 }
@@ -106,22 +129,29 @@ _LIMITS: dict[str, Callable[[Numeric], Num]] = {
 def standard_meaning(name: Standard, written: Node) -> Any:
     """A type or a constant if the name is one, and else the name itself, which may be a function's."""
     word, arguments = name.name, name.arguments
-    test = _TESTS.get(word.removesuffix("_v").removesuffix("::value")) if word.endswith(("_v", "::value")) else None
     if word in _TYPES:
         made = _made(_TYPES[word], arguments)
         if isinstance(made, Array | Tuple | Map) and not _holds_types(made):
             made = None
-        return made or (name if not arguments else UnknownType(written.text))
-    if test and not any(isinstance(argument, UnknownType) for argument in arguments):
-        truth = _made(test, arguments)
-        return name if truth is None else Num(literal(truth), BOOL)
+        return made or (UnknownType(written.text) if arguments else name)
     if word in _LIMITS and len(arguments) == 1 and _is_integer(arguments[0]):
         return _LIMITS[word](arguments[0])
     if word == "numbers::pi":
         return Num(PI, DOUBLE)
-    if test or word in _LIMITS:
-        return Opaque(Unread(written.at, f"`{written.text}` asks about a type that is not known", written.text))
+    trait = word.removesuffix("_v").removesuffix("::value")
+    if trait in _TESTS and arguments and (truth := _truth(trait, arguments, written)) is not None:
+        return _constant(truth, BOOL) if trait == word else Num(literal(truth), BOOL)
+    if arguments and (trait in _TESTS or word in _LIMITS):
+        return Opaque(Unread(written.at, f"`{written.text}` asks what is not known of a type", written.text))
     return numeric_named(word) or name
+
+
+def _truth(trait: str, arguments: tuple[Any, ...], written: Node) -> bool | None:
+    if any(isinstance(argument, UnknownType) for argument in arguments):
+        return None
+    truth: bool | None = _made(_TESTS[trait], arguments)
+    is_fine_grained = _UNTOLD_APART.search(written.text) and not re.search("decay|remove_cv", written.text)
+    return None if truth and trait == "is_same" and is_fine_grained else truth
 
 
 def _made(make: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:

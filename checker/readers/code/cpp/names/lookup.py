@@ -24,6 +24,8 @@ from checker.readers.code.cpp.types import Class, Type, Wrapper
 from checker.readers.code.cpp.values import Overloads, Standard
 from checker.readers.code.values import Opaque, Value
 
+_CONSTANTS = ("_constant::value", "_type::value")
+
 
 class Lobby(Block):
     """Where the rule file's expressions stand. A name that only one namespace has needs no qualifier here."""
@@ -44,6 +46,9 @@ def resolve(m: Machine, name: Node, inside: Scope | None = None, skips_last: boo
             meaning = _meaning(m, member(m, meaning, word_of(part)), part)
     if meaning is None and inside is None:
         meaning = _standard(m, parts)
+    if isinstance(meaning, Standard) and meaning.name.endswith(_CONSTANTS):
+        owner = standard_meaning(replace(meaning, name=meaning.name.removesuffix("::value")), name)
+        return owner.bound["value"] if isinstance(owner, Class) else None
     return standard_meaning(meaning, name) if isinstance(meaning, Standard) else meaning
 
 

@@ -23,7 +23,7 @@ from checker.readers.code.cpp.types import (
     derives_from,
     referred,
 )
-from checker.readers.code.cpp.values import Initializer, Num, Overloads, Place, type_of
+from checker.readers.code.cpp.values import Initializer, Overloads, Place, is_loose, type_of
 from checker.readers.code.values import Value, options
 
 
@@ -41,7 +41,7 @@ def choose(
     m: Machine, overloads: Overloads, arguments: Sequence[Value], receiver: Value | None, lenient: bool = False
 ) -> Function | None:
     """`lenient` is for the rule file's own call, which may leave arguments out."""
-    functions = functions_of(m, overloads, arguments) or functions_of(m, overloads, arguments, lenient)
+    functions = functions_of(m, overloads, arguments, lenient)
     scored = [(it, fits) for it in functions if Fit.NONE not in (fits := _fits(it, arguments, receiver))]
     viable = [pair for pair in scored if _needed(pair[0]) <= len(arguments)] or (scored if lenient else [])
     viable = [pair for pair in viable if _is_in_sight(pair[0], overloads.horizon)] or viable
@@ -80,7 +80,7 @@ def _fit(argument: Value, parameter: Type) -> Fit:
     actual, wanted = type_of(argument), referred(parameter)
     if isinstance(argument, Initializer):
         return Fit.UNCERTAIN
-    if isinstance(wanted, Enumeration) and (actual is Basic.TEXT or (isinstance(argument, Num) and argument.is_loose)):
+    if isinstance(wanted, Enumeration) and (actual is Basic.TEXT or is_loose(argument)):
         return Fit.CONSTRUCTED
     plain = _type_fit(actual, wanted)
     if not isinstance(parameter, ReferenceTo) or plain is Fit.UNCERTAIN:

@@ -12,7 +12,7 @@ from checker.readers.code.cpp.names.templates import Deduction, identity, is_set
 from checker.readers.code.cpp.scopes import Block, Entity, block_of
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Array, Basic, PointerTo, Type, decayed, referred
-from checker.readers.code.cpp.values import Initializer, Overloads, is_sketch, type_of
+from checker.readers.code.cpp.values import Initializer, Overloads, is_loose, is_sketch, type_of
 from checker.readers.code.values import Value
 
 
@@ -65,7 +65,7 @@ class Function:
 
 
 def functions_of(m: Machine, overloads: Overloads, arguments: Sequence[Value], lenient: bool = False) -> list[Function]:
-    """If `lenient`, the first argument that settles a template's parameter wins, and the others convert."""
+    """If `lenient`, the rule file's names settle a template's parameters, and other arguments convert."""
     functions: dict[object, Function] = {}
     for entity in overloads.entities:
         if not _is_specialization(entity) and (signature := _signature(m, entity, overloads, arguments, lenient)):
@@ -122,11 +122,12 @@ def _signature(
         plain = m.once((Signature, entity), lambda: _resolved(m, entity, block_of(entity)), None)
         return plain if overloads.arguments is None else None
     deduction = Deduction(m, entity, overloads.arguments or ())
-    for parameter, argument in zip(parameters_of(entity.declared.signature), arguments, strict=False):
+    pairs = zip(parameters_of(entity.declared.signature), arguments, strict=False)
+    for parameter, argument in sorted(pairs, key=lambda pair: is_loose(pair[1]) != lenient):
         actual = type_of(argument) if parameter.is_reference else decayed(type_of(argument))
         if not parameter.is_pack and (not isinstance(argument, Initializer) or is_sketch(argument)):
-            deduction.match(parameter, actual)
-    scope = None if deduction.has_clash and not lenient else deduction.complete(allows_pack=True)
+            (deduction.suggest if is_loose(argument) or lenient else deduction.match)(parameter, actual)
+    scope = None if deduction.has_clash else deduction.complete(allows_pack=True)
     if scope is None:
         return None
     key = (Signature, entity, *map(identity, scope.bound.values()))

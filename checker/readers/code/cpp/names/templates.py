@@ -93,6 +93,12 @@ class Deduction:
             else:
                 self._bind(pattern.text, actual)
 
+    def suggest(self, pattern: Declared, actual: Any) -> None:
+        """For a value of the rule file, which converts to whatever the other arguments settle."""
+        has_clash = self.has_clash
+        self.match(pattern, actual)
+        self.has_clash = has_clash
+
     def _bind(self, word: str, actual: Any) -> None:
         if word not in self._open:
             return
@@ -139,6 +145,8 @@ def _arguments(actual: Any) -> Sequence[Any]:
 
 def match_arguments(m: Machine, entity: Entity, patterns: Sequence[Node], actuals: Sequence[Any]) -> Bindings | None:
     """The parameters with which a specialization's arguments are these."""
+    if any(pattern.says("const") and not pattern.get("declarator") for pattern in patterns):
+        return None
     deduction = Deduction(m, entity)
     deduction.match_all(patterns, actuals)
     scope = None if deduction.has_clash else deduction.complete()

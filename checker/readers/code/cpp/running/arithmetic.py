@@ -100,7 +100,7 @@ def binary(m: Machine, sign: str, left: Num, right: Num, at: Location) -> Num | 
         left, right = _as_amount(left, left_type), _as_amount(right, right_type)
     a, b = as_type(m, left, type_, at), as_type(m, right, type_, at)
     if sign in COMPARISONS:
-        return Num(apply(COMPARISONS[sign], a, b, at=at), BOOL)
+        return Num(_sign_test(sign, a, b, at) or apply(COMPARISONS[sign], a, b, at=at), BOOL)
     if type_.real:
         return Num(m.checked(apply(_ON_REALS[sign], a, b, at=at), at), type_) if sign in _ON_REALS else None
     if sign in ("/", "%"):
@@ -112,6 +112,15 @@ def binary(m: Machine, sign: str, left: Num, right: Num, at: Location) -> Num | 
         return None
     exact, is_meant = apply(_ON_REALS[sign], a, b, at=at), left.is_pattern or right.is_pattern
     return Num(_same_bits(exact, type_.width, at) if is_meant else fitted(m, exact, type_.width, at), type_)
+
+
+def _sign_test(sign: str, a: Expr, b: Expr, at: Location) -> Expr | None:
+    """`(x ^ y) >= 0` asks whether two numbers have the same sign, which is far easier to reason about."""
+    if a.op is not Op.BIT_XOR or sign not in (">=", "<") or constant_value(b) != 0:
+        return None
+    if all(map(is_never_negative, a.args)):
+        return literal(sign == ">=")
+    return apply(Op.EQ if sign == ">=" else Op.NE, *(apply(Op.LT, it, 0, at=at) for it in a.args), at=at)
 
 
 def _as_amount(number: Num, type_: Numeric) -> Num:

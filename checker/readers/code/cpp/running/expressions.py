@@ -156,6 +156,12 @@ def _update(m: Machine, node: Node) -> Value:
     return target if is_prefix else before
 
 
+def _cast(m: Machine, node: Node) -> Value:
+    if node["value"].kind == "assignment_expression":  # The parser groups `(T&)x = y` wrongly.
+        return _unknown_syntax(m, node)
+    return cast(m, named_type(m, node["type"]), m.evaluate(node["value"]), node)
+
+
 def _comma(m: Machine, node: Node) -> Value:
     m.evaluate(node["left"])
     return m.evaluate(node["right"])
@@ -241,7 +247,7 @@ _RULES: dict[str, Callable[[Machine, Node], Value]] = {
     "fold_expression": lambda m, node: fold(m, node) or _unknown_syntax(m, node),
     "field_expression": lambda m, node: member_value(m, owner_in(m, node), node["field"], node),
     "subscript_expression": _subscript,
-    "cast_expression": lambda m, node: cast(m, named_type(m, node["type"]), m.evaluate(node["value"]), node),
+    "cast_expression": _cast,
     "compound_literal_expression": lambda m, node: temporary(
         m, named_type(m, node["type"]), _list(m, node["value"]), node
     ),

@@ -157,6 +157,9 @@ def initialize(m: Machine, place: Place, start: Value | None, site: Node, name: 
         return
     elif isinstance(type_, ReferenceTo):
         m.memory.write(place, address(m, bind(m, type_, start, site)))
+    elif isinstance(type_, PointerTo) and isinstance(start, Initializer) and start.items[1:]:
+        array = temporary(m, Array(type_.target, None), start, site)
+        m.memory.write(place, convert(m, array, type_, site))
     elif isinstance(type_, Map) and isinstance(start, Initializer):
         m.memory.write(place, _table(m, type_, start, site))
     elif isinstance(type_, UnknownType) and isinstance(start, Initializer) and start.items:

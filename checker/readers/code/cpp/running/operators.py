@@ -11,6 +11,7 @@ from checker.readers.code.cpp.running.access import moved, tuple_part
 from checker.readers.code.cpp.running.dispatch import call_operator
 from checker.readers.code.cpp.running.initialization import temporary, with_name
 from checker.readers.code.cpp.running.scalars import convert, fixed_value, load
+from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import UNTYPED, Array, Class, Compound, Tuple, Type, arithmetic, decayed
 from checker.readers.code.cpp.values import Closure, Num, Place, Pointer, Standard, Text, type_of
@@ -25,9 +26,11 @@ def binary(m: Machine, sign: str, left: Value, right: Value, site: Node, at: Loc
     """`left` is loaded already, so that the right operand cannot have changed it."""
     if (own := call_operator(m, sign, [left, right], site)) is not None:
         return own
-    if sign == ">>" and isinstance(left, Opaque) and not arithmetic(type_of(left)) and isinstance(right, Place):
+    if sign == ">>" and not isinstance(left, Term) and not arithmetic(type_of(left)):
         m.memory.spoil([right], unread(site, "may read a stream into its right side"))
     left, right = _as_scalar(m, left, site), _as_scalar(m, right, site)
+    if isinstance(type_of(left), Class):
+        return unreadable_call(m, site, [left, right])
     return m.run.each(left, lambda a: m.run.each(right, lambda b: _binary(m, sign, a, b, site, at)))
 
 
