@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 
-from checker.derive.conditions import chained
+from checker.derive.conditions import Shortener, chained, is_light
 from checker.derive.edges import Edge, find_edges
 from checker.derive.intervals import in_numbers
+from checker.derive.physical import with_units
 from checker.derive.regimes import MAX_REGIMES, Region, Splitter
 from checker.derive.solve import Solution
 from checker.derive.steps import Step, Working
@@ -50,32 +51,37 @@ class Derivation:
 
 
 def derive(subject: Subject, solution: Solution | None = None) -> Derivation:
-    working = Working(subject)
-    closed = working.closed(subject.value)
+    design, working = subject.model.design, Working(subject)
     value = substitute(subject.value, subject.settings)
     given = all_of(subject.allowed, defined(value))
-    regions, whole = Splitter(working.simplify, given).split(closed)
+    regions, whole = Splitter(working.simplify, given).split(working.closed(subject.value))
     if not regions:
         which = "with these --set values" if subject.settings else "for any allowed input"
         raise SpecproofError(f"{subject.name} has no value {which}; `specproof check` shows why")
     written = written_inputs(value)
-    inputs = [it for it in subject.model.design.names.values() if it.name in written]
+    inputs = [it for it in design.names.values() if it.name in written]
     if len(inputs) == 1 and inputs[0].domain and inputs[0].domain.is_range:
         name, lowest = inputs[0].name, inputs[0].domain.smallest
         regions.sort(key=lambda region: (region.sample is None, (region.sample or {}).get(name, lowest)))
     edges = find_edges(subject.model, value, regions, given)
+    has_holes = find(all_of(subject.allowed, negate(given))).refuted
+    if has_holes:
+        regions = _without_holes(working, regions)
     regimes = [_regime(working, region, edge, inputs) for region, edge in zip(regions, edges, strict=True)]
+    assumptions = [it for it in design.assumptions if _touches(it, subject, written)]
+    caveats = list(_caveats(subject, regimes, whole=whole, has_holes=has_holes))
     return Derivation(
-        subject,
-        working.is_physical,
-        inputs,
-        [it for it in subject.model.design.assumptions if _touches(it, subject, written)],
-        working.constants,
-        working.steps,
-        regimes,
-        solution,
-        _caveats(subject, regimes, given, whole=whole),
+        subject, working.is_physical, inputs, assumptions, working.constants, working.steps, regimes, solution, caveats
     )
+
+
+def _without_holes(working: Working, regions: list[Region]) -> list[Region]:
+    """Each condition also says where there is a value, if that takes few words."""
+    has_value = working.closed(defined(working.subject.value))
+    if not is_light(has_value):
+        return regions
+    shorten = Shortener(working.simplify, working.subject.allowed)
+    return [replace(it, conditions=tuple(shorten(has_value, *it.conditions))) for it in regions]
 
 
 def _touches(assumption: Condition, subject: Subject, inputs: Collection[str]) -> bool:
@@ -87,6 +93,7 @@ def _regime(working: Working, region: Region, edge: Edge | None, inputs: list[Na
     subject = working.subject
     condition = all_of(*region.conditions)
     condition = (in_numbers(condition) if working.is_numeric else None) or chained(condition)
+    condition = condition if working.is_physical else with_units(condition, subject.model.design)
     sample = value = None
     if region.sample is not None:
         sample = {it.name: region.sample.get(it.name, it.domain.smallest) for it in inputs if it.domain}
@@ -94,13 +101,11 @@ def _regime(working: Working, region: Region, edge: Edge | None, inputs: list[Na
     return Regime(working.readable(condition), working.readable(region.formula), sample, value, edge)
 
 
-def _caveats(subject: Subject, regimes: list[Regime], given: Expr, *, whole: bool) -> list[str]:
-    caveats = []
+def _caveats(subject: Subject, regimes: list[Regime], *, whole: bool, has_holes: bool) -> Iterator[str]:
     if not whole:
-        caveats.append(f"There are more than {MAX_REGIMES} regimes, so some branches are left inside the formulas.")
+        yield f"There are more than {MAX_REGIMES} regimes, so some branches are left inside the formulas."
     for number, regime in enumerate(regimes, 1):
         if regime.sample is None:
-            caveats.append(f"No input was found that reaches regime {number}, nor was it proved that none does.")
-    if find(all_of(subject.allowed, negate(given))).refuted:
-        caveats.append(f"For some allowed inputs {subject.name} has no value, and no formula here applies to them.")
-    return caveats
+            yield f"No input was found that reaches regime {number}, nor was it proved that none does."
+    if has_holes:
+        yield f"For some allowed inputs {subject.name} has no value, and no formula here applies to them."

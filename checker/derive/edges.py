@@ -17,7 +17,7 @@ from checker.design.model import Model
 from checker.prover.ladder import find, surely
 from checker.terms.domain import Point, tidy
 from checker.terms.evaluate import Evaluator
-from checker.terms.expr import Expr, Op, all_of, negate
+from checker.terms.expr import Expr, all_of, negate
 from checker.terms.walk import written_inputs
 
 MAX_DOUBLINGS = 64  # how far an input with no upper end is followed
@@ -106,9 +106,11 @@ class _Search:
 
     def _across(self, *conditions: Expr) -> list[Crossing]:
         """Also from one listed number to the next, as from 8 ranks to 16."""
-        inputs = written_inputs(*conditions).items()
-        listed = [name for name, it in inputs if not it.is_range and not isinstance(it.smallest, str | bool)]
-        return [*self._crossings.across(Expr(Op.AND, conditions)), *map(self._crossings.step, listed)]
+        crossings, domains = self._crossings, written_inputs(*conditions)
+        names = [
+            it for it in crossings.model.inputs if it in domains and not isinstance(domains[it].smallest, str | bool)
+        ]
+        return [crossing for name in names for crossing in crossings.along(name) or [crossings.step(name)]]
 
     def _last_inside(self, start: Point, crossing: Crossing, direction: int) -> Point | None:
         """The lower of two neighbours, of which only one is in the regime of `start`."""

@@ -96,7 +96,7 @@ class Isolator:
 
     def _undo(self, core: Expr, op: Op, limit: Expr) -> Expr:
         """`core op limit`, solved."""
-        if core.op is Op.INPUT:
+        if core.op is Op.INPUT or core.op is Op.MEASURED:
             return self._bound(core, op, limit)
         if op in (Op.EQ, Op.NE):
             low, high = (Op.GE, Op.LE) if op is Op.EQ else (Op.LT, Op.GT)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from checker.derive.subject import Subject
 from checker.design.declarations import Name
 from checker.terms.expr import Expr, Op
+from checker.terms.facts import same
 from checker.terms.location import Location
 from checker.terms.walk import operands, postorder
 
@@ -32,15 +33,25 @@ def label_parts(subject: Subject, expr: Expr) -> dict[Expr, Label]:
         return {node: Label(node.data, node.at, names[node.data]) for node in stated}
     known = _declared_parts(subject, nodes)
     arms = _arms(nodes)
-    counts = Counter([*model.inputs, *(label.text for label in known.values())])
-    labels = {}
-    for node in nodes:
-        if node in known:
-            labels[node] = known[node]
-        elif node.op is Op.NAMED and node not in arms and not _is_alias(node, known):
-            count, counts[node.data] = counts[node.data], counts[node.data] + 1
-            labels[node] = Label(node.data + ("′" * count if count < 3 else f"′{count}"), node.at, None)
-    return labels
+    own = [it for it in nodes if it.op is Op.NAMED and not (it in known or it in arms or _is_alias(it, known))]
+    assignments = Counter(node.data for node in own)
+    taken, serials = {label.text for label in known.values()}, Counter[str]()
+    for node in own:
+        text = node.data
+        # A variable has a quantity's name only if it has its value, or the step would misstate the quantity.
+        declared = names.get(text) if text not in taken and _is_stated_alike(subject, node) else None
+        while not declared and (text in names or text in taken or assignments[text] > 1):
+            serials[node.data] += 1
+            text = f"{node.data}_{serials[node.data]}"
+        taken.add(text)
+        known[node] = Label(text, node.at, declared)
+    return {node: known[node] for node in nodes if node in known}
+
+
+def _is_stated_alike(subject: Subject, variable: Expr) -> bool:
+    declared = subject.model.design.names.get(variable.data)
+    stated = declared and declared.formula and subject.model.value(declared.name)
+    return stated is not None and same(stated, variable)
 
 
 def _declared_parts(subject: Subject, nodes: list[Expr]) -> dict[Expr, Label]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from checker.design.declarations import Design
-from checker.terms.expr import Expr, Op, measured
+from checker.notation.units import BYTES
+from checker.terms.expr import COMPARISONS, Expr, Op, literal, measured
 from checker.terms.unit import Unit
 from checker.terms.walk import operands, postorder, rewrite
 
@@ -27,11 +28,7 @@ class Physical:
         for node in postorder(expr, children=operands):
             if node.op is not Op.MEASURED and any(_converts(self._unit(arg)) for arg in operands(node)):
                 return False
-        return not any(
-            _converts(node.data) and (node.op is Op.BARE or node.args[0].op not in (Op.LITERAL, Op.INPUT))
-            for node in postorder(self(expr), children=operands)
-            if node.op in (Op.MEASURED, Op.BARE)
-        )
+        return not any(it.op is Op.BARE and _converts(it.data) for it in postorder(self(expr), children=operands))
 
     def _unit(self, node: Expr) -> Unit | None:
         if node.op is not Op.INPUT and node.op is not Op.NAMED:
@@ -53,9 +50,29 @@ class Physical:
                 pushed[node] = node.with_args((node.args[0], *(pushed[arm] for arm in node.args[1:])))
             elif _values(node):
                 pushed[node] = node.with_args((pushed[node.args[0]], *node.args[1:]))
-            else:
+            elif node.op in (Op.LITERAL, Op.INPUT) or not _needs_saying(unit):
                 pushed[node] = measured(node, unit)
+            else:
+                pushed[node] = node * measured(literal(1), unit)
         return pushed[expr]
+
+
+def with_units(condition: Expr, design: Design) -> Expr:
+    """A condition on bare numbers, with the unit said wherever an input is compared with a number."""
+
+    def finish(_: Expr, node: Expr) -> Expr:
+        inputs = [arg for arg in node.args if arg.op is Op.INPUT]
+        if node.op not in COMPARISONS or len(inputs) != 1 or all(arg.op is not Op.LITERAL for arg in node.args):
+            return node
+        unit = design.names[inputs[0].data.name].unit
+        return node.with_args(tuple(measured(it, unit) for it in node.args)) if unit and _needs_saying(unit) else node
+
+    return rewrite(condition, lambda node: node if node.op is Op.NAMED else None, finish)
+
+
+def _needs_saying(unit: Unit) -> bool:
+    """A bare number may stand beside bytes."""
+    return unit.scale != 1 or unit.dimension != BYTES
 
 
 def _values(node: Expr) -> tuple[Expr, ...]:

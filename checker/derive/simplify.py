@@ -174,7 +174,7 @@ class Simplifier:
                 return self._choice(*args)
             case Op.SUM:
                 closed = simplified(node)
-                return None if any(part.op is Op.SUM for part in postorder(closed)) else self(closed)
+                return None if any(part.op in (Op.SUM, Op.ITE) for part in postorder(closed)) else self(closed)
         if node.op in COMPARISONS:
             return self._folded(constant_value(node)) or self._comparison(node)
         return None

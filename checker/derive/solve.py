@@ -8,9 +8,11 @@ from checker.checks.conditions import is_met
 from checker.derive.conditions import Shortener, chained, conjuncts
 from checker.derive.intervals import Runs, condition_of, runs_of
 from checker.derive.isolate import CannotIsolate, Isolator
+from checker.derive.physical import with_units
 from checker.derive.settings import declared, parse_condition
 from checker.derive.steps import Working
 from checker.derive.subject import Subject
+from checker.design.declarations import Design
 from checker.design.errors import SpecproofError
 from checker.prover.ladder import prove, surely
 from checker.terms.domain import Scalar
@@ -48,7 +50,7 @@ def solve(subject: Subject, spelling: str, text: str) -> Solution:
         others = {it: each.smallest for it, each in written_inputs(condition, *own_limits).items() if it != name}
         exact = surely(apply(Op.EQ, is_met(condition), is_met(simple)), subject.allowed)
         if (exact or not others) and (runs := runs_of(substitute(all_of(*own_limits, condition), others), unknown)):
-            return _from_runs(runs, unknown, where)
+            return _from_runs(runs, unknown, where, subject.model.design)
     try:
         answer = working.simplify(Isolator(working.simplify, name, subject.allowed)(simple))
     except CannotIsolate as reason:
@@ -57,7 +59,8 @@ def solve(subject: Subject, spelling: str, text: str) -> Solution:
     answer = working.simplify(all_of(*Shortener(working.simplify, given)(answer)))
     if surely(negate(answer), given):
         answer = FALSE
-    return Solution(name, where, chained(answer), doubt=_doubt(condition, answer, given, f"`{text}` for {name}"))
+    shown = chained(answer) if working.is_physical else with_units(chained(answer), subject.model.design)
+    return Solution(name, where, shown, doubt=_doubt(condition, answer, given, f"`{text}` for {name}"))
 
 
 def _unknown(subject: Subject, spelling: str) -> Expr:
@@ -76,10 +79,10 @@ def _where(subject: Subject, text: str) -> Expr:
     return where
 
 
-def _from_runs(runs: Runs, unknown: Expr, where: Expr) -> Solution:
+def _from_runs(runs: Runs, unknown: Expr, where: Expr, design: Design) -> Solution:
     name = unknown.data.name
     doubt = "" if runs.until is None else f"It covers {name} up to {show_number(runs.until)} only."
-    return Solution(name, where, condition_of(runs, unknown), runs.spans, doubt)
+    return Solution(name, where, with_units(condition_of(runs, unknown), design), runs.spans, doubt)
 
 
 def _doubt(condition: Expr, answer: Expr, given: Expr, question: str) -> str:

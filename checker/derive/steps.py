@@ -11,8 +11,8 @@ from checker.derive.labels import label_parts
 from checker.derive.physical import Physical
 from checker.derive.simplify import Simplifier
 from checker.derive.subject import Subject
-from checker.design.declarations import Role
-from checker.terms.expr import Expr, Op, named
+from checker.design.declarations import Case, Role
+from checker.terms.expr import Expr, Op, measured, named
 from checker.terms.facts import Sort, sort_of
 from checker.terms.location import Location
 from checker.terms.printing.text import show
@@ -27,6 +27,7 @@ class Step:
     """`formula` is as written, and `substituted` over the inputs, if that differs and is short enough to read.
 
     `unit` is that of the name's bare number, unless the formula is an amount that says so itself.
+    `cases` are the formula's arms, if the rule file gives it so: then their order does not matter.
     """
 
     name: str
@@ -34,6 +35,7 @@ class Step:
     substituted: Expr | None
     at: Location | None
     unit: str
+    cases: tuple[Case, ...] = ()
 
 
 class Working:
@@ -80,13 +82,18 @@ class Working:
         return {(it.data, it.at) for it in fixed if self.subject.states(it) and it is self.subject.model.value(it.data)}
 
     def _keeps(self, node: Expr) -> bool:
-        return not self.is_numeric and (node.data, node.at) in self._constants
+        if self.is_numeric or (node.data, node.at) not in self._constants:
+            return False
+        unit = self.subject.model.design.names[node.data].unit
+        return self.is_physical or unit is None or unit.scale == 1
 
     def _work_out(self) -> None:
         names: dict[Expr, Expr] = {}
         for node, (label, at, declared) in label_parts(self.subject, self._focus).items():
             body, closed = _body(node, names), self.closed(node)
             names[node] = named(label, node, at)
+            if declared and declared.unit and declared.role is Role.CONSTANT and body.op is Op.LITERAL:
+                body = measured(body, declared.unit)
             if closed.op is not Op.MEASURED:
                 self._step_names.setdefault(closed, label)
             is_short = self.simplify.size(closed) <= MAX_SUBSTITUTED_SIZE and not _has_choice(closed)
@@ -97,7 +104,8 @@ class Working:
                 substituted = closed if is_new and not is_amount else None
                 self.constants.append(Step(label, body, substituted, at, "" if is_amount else unit_of(declared)))
             else:
-                self.steps.append(Step(label, body, closed if is_new else None, at, unit_of(declared)))
+                cases = declared.cases if declared and at == declared.defined_at else ()
+                self.steps.append(Step(label, body, closed if is_new else None, at, unit_of(declared), cases))
 
 
 def _body(node: Expr, names: dict[Expr, Expr]) -> Expr:

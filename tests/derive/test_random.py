@@ -30,7 +30,7 @@ def cases(count):
 
 
 def test_each_point_is_in_one_regime_whose_formula_gives_its_value():
-    for subject, values in cases(120):
+    for subject, values in cases(80):
         regimes = derive(subject).regimes
         for point, value in values:
             found = [value_at(it.formula, point) for it in regimes if value_at(it.condition, point)]

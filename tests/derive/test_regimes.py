@@ -64,6 +64,7 @@ def test_too_many_regimes_are_not_shown_as_all(project, derive):
 
 def test_inputs_with_no_value_are_mentioned(project, derive):
     project.write(design("10 / (n - 5)"))
+    assert derive.regimes("f") == [("n ≠ 5", "10/(n - 5)")]
     assert "For some allowed inputs f has no value" in derive("f")
 
 

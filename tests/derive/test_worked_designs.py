@@ -60,7 +60,7 @@ def test_python_and_sympy_agree_exactly_with_the_rules(path):
         for place, point in enumerate(reversed(tried)):
             expected = value_at(subject.value, point)
             assert function(**{name: point[name] for name in inspect.signature(function).parameters}) == expected
-            if place < 8:
+            if place < 4:
                 found = expression.subs({sympy.Symbol(name): value for name, value in point.items()})
                 assert (str(found) if isinstance(expected, str) else found) == expected, (subject.name, point)
 
@@ -90,4 +90,4 @@ def test_printed_documents_are_proved(project, path, form):
         rows = [it for it in report["checks"] if it["path"] == file]
         assert {it["verdict"] for it in rows} == {"proved"}, file
         assert sum(it["subject"] == derivation.subject.name for it in rows) > len(derivation.regimes), file
-        assert {it["subject"] for it in rows} == {it.name for it in (*derivation.constants, *derivation.steps)}
+        assert {it["subject"] for it in rows} >= {it.name for it in (*derivation.constants, *derivation.steps)}

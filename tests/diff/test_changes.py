@@ -48,6 +48,16 @@ def test_failing_on_one_side_is_a_change_with_one_finding(diff, before, after, m
     assert message in finding["message"]
 
 
+def test_a_number_that_became_a_word_is_a_change(diff):
+    assert diff(rules() | code("return n"), code("return 'many' if n > 3 else 'few'")).alarms == [("mismatch", "y")]
+
+
+def test_a_changed_constant_is_the_one_finding(diff):
+    before = rules(gives="tiles: result, tile: tile") | code("tile = 16", "return -(-n // tile)")
+    report = diff(before, code("tile = 32", "return -(-n // tile)"))
+    assert [(it["subject"], it["affects"]) for it in report["findings"]] == [("tile", ["tiles"])]
+
+
 def test_failing_alike_is_no_change(diff):
     report = diff(rules() | code("return 64 // n"), code("if n == 0: raise ValueError", "return 64 // n"))
     assert (report["findings"], report.verdicts("y")) == ([], {"proved"})

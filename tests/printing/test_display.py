@@ -26,6 +26,7 @@ a, b, c = (variable(name, Domain(1, 9)) for name in "abc")
         (apply(Op.FLOOR_DIV, a, b), "⌊a/b⌋"),
         (-apply(Op.FLOOR_DIV, -a, b), "⌈a/b⌉"),
         (negate(apply(Op.LE, a, b)), "a > b"),
+        (negate(negate(apply(Op.LE, a, b))), "a ≤ b"),
         (all_of(apply(Op.LE, a, b), apply(Op.LT, b, c)), "a ≤ b < c"),
         (ite(apply(Op.LT, a, b), a, literal("nz")), 'a if a < b else "nz"'),
         (measured(literal(128), parse_unit("MiB")) / a, "(128 MiB)/a"),

@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
+from checker.checks.code.failures import casualties
 from checker.checks.code.faults import Allowance, Fault
 from checker.checks.code.unread import unread_value
 from checker.checks.evidence import complete, format_value, side, undecided
 from checker.checks.mismatch import Source, mismatch
 from checker.checks.revisions.inputs import CommonInputs, converted
 from checker.checks.revisions.revision import Revision
-from checker.design.claims import Reading
+from checker.design.claims import Failure, Reading
 from checker.design.findings import Check, Finding, Kind, Report, Severity, Side
+from checker.design.lemmas import Lemmas
 from checker.design.model import Model
 from checker.prover.ladder import find, prove
 from checker.prover.verdict import UNKNOWN, Outcome, Verdict, weakest
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator, value_at
-from checker.terms.expr import Expr, Op, all_of, any_of, apply
+from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply
 from checker.terms.hazards import defined
 from checker.terms.location import Location
 from checker.terms.walk import operands, postorder
@@ -51,7 +54,8 @@ class Changes:
         self._inputs = inputs
         self._report = report
         self._faults: list[Fault] = []
-        self._failures: dict[Location, list[Finding]] = {}
+        self._failures: dict[Location, list[tuple[int, Finding]]] = {}
+        self._lemmas: dict[tuple[int, int], Lemmas] = {}
 
     def compare(self, name: str, before: Reading, now: Reading) -> None:
         if name in now.unread:
@@ -74,8 +78,8 @@ class Changes:
     def close(self) -> None:
         for fault in self._faults:
             self._report.findings.append(replace(fault.finding, affects=tuple(dict.fromkeys(fault.heirs))))
-        for findings in self._failures.values():
-            first, *others = sorted(findings, key=lambda it: self._new.graph.position[it.subject])
+        for ranked in self._failures.values():
+            first, *others = (finding for _, finding in sorted(ranked, key=itemgetter(0)))
             affects = dict.fromkeys(it.subject for it in others if it.subject != first.subject)
             self._report.findings.append(replace(first, affects=tuple(affects)))
 
@@ -100,7 +104,7 @@ class Changes:
             return self._unchecked(
                 Finding(Kind.UNCHECKED, Severity.ERROR, name, message, (Side("code", at),), hint=hint)
             )
-        values = prove(apply(Op.EQ, pair.new, pair.old), pair.both)
+        values = self._same_value(pair)
         extent = prove(apply(Op.EQ, pair.has_value, pair.had_value), pair.given)
         reported = values.witness is not None and self._blame(pair, values.witness)
         if extent.witness is not None and not reported:
@@ -108,6 +112,15 @@ class Changes:
         outcome = weakest(values, extent)
         if outcome.verdict is Verdict.UNKNOWN:
             self._unchecked(undecided(name, at, f"whether `{name}` has changed since {since}", Severity.ERROR))
+        return outcome
+
+    def _same_value(self, pair: _Pair) -> Outcome:
+        key = id(pair.before), id(pair.now)
+        if key not in self._lemmas:
+            self._lemmas[key] = Lemmas(all_of(pair.given, pair.now.returns, self._inputs.restated(pair.before.returns)))
+        outcome = prove(apply(Op.EQ, self._lemmas[key].restated(pair.new), pair.old), pair.both)
+        if outcome.proved and all(it.claims[pair.name].assigned is TRUE for it in (pair.before, pair.now)):
+            self._lemmas[key].learn(pair.new, pair.old)
         return outcome
 
     def _unchecked(self, finding: Finding) -> Outcome:
@@ -147,7 +160,9 @@ class Changes:
         name, since = pair.name, self._revision.name
         point = complete(self._new, witness, pair.new, pair.old, pair.has_value, pair.had_value, pair.given)
         fails_now = not value_at(pair.has_value, point)
-        at, reason = self._failure(pair.now if fails_now else pair.before, name, point, restate=not fails_now)
+        model, reading = (self._new, pair.now) if fails_now else (self._old, pair.before)
+        failure = self._failure(reading, name, point, restate=not fails_now)
+        at, reason = failure.at, failure.reason
         value = format_value(value_at(pair.old if fails_now else pair.new, point), self._new.design.names[name])
         if fails_now:
             message = f"`{name}` was {value} at {since}, but now has no value"
@@ -158,10 +173,13 @@ class Changes:
             sides = (ours, self._revision.side(f"code at {since}", at))
         cause = f"the code {'' if fails_now else f'at {since} '}{reason}"
         finding = Finding(Kind.MISMATCH, Severity.ERROR, name, message, sides, cause=cause, witness=point)
-        self._failures.setdefault(sides[not fails_now].at, []).append(finding)
+        rank = casualties(model, reading, failure).index(name)
+        self._failures.setdefault(sides[not fails_now].at, []).append((rank, finding))
 
-    def _failure(self, reading: Reading, name: str, point: Point, *, restate: bool) -> tuple[Location, str]:
+    def _failure(self, reading: Reading, name: str, point: Point, *, restate: bool) -> Failure:
         for failure in reading.failures:
             if value_at(self._inputs.restated(failure.condition) if restate else failure.condition, point):
-                return failure.at, failure.reason
-        return reading.claims[name].at, f"does not assign `{reading.entry.gives[name].text}` for this input"
+                return failure
+        return Failure(
+            TRUE, reading.claims[name].at, f"does not assign `{reading.entry.gives[name].text}` for this input"
+        )

@@ -28,9 +28,7 @@ def _paragraphs(derivation: Derivation) -> Iterator[str]:
     yield _prose(f"Derivation of {subject.name}, {wording.origin(subject)}. {wording.numbers_mean(derivation)}".strip())
     yield "\n".join(_prose(f"Input {it.name} takes {domain_text(it)}.") for it in derivation.inputs)
     yield from (f"Assumed in {_prose(str(it.at))}: ${written(it.expr, _LATEX)}$." for it in derivation.assumptions)
-    if rows := [row for step in (*derivation.constants, *derivation.steps) for row in _step(step)]:
-        steps = "\n".join([r"\begin{aligned}", " \\\\\n".join(rows), r"\end{aligned}"])
-        yield _if(premise(subject), steps)
+    yield from _steps(subject, [*derivation.constants, *derivation.steps])
     for number, regime in enumerate(derivation.regimes, 1):
         yield from _regime(subject, number, regime)
     if derivation.solution:
@@ -38,11 +36,21 @@ def _paragraphs(derivation: Derivation) -> Iterator[str]:
     yield from (_prose(f"Note: {it}") for it in derivation.caveats)
 
 
-def _step(step: Step) -> Iterator[str]:
-    name, formula, *substituted = wording.step_equation(step, _LATEX)
-    remark = ", ".join(filter(None, (step.unit, str(step.at or ""))))
-    yield f"{name} &= {formula}" + (rf" && \text{{({escape(remark)})}}" if remark else "")
-    yield from (f"&= {value}" for value in substituted)
+def _steps(subject: Subject, steps: list[Step]) -> Iterator[str]:
+    """Formulas come before the set values, under which some of their cases would apply to no input."""
+    written_rows, set_rows = [], []
+    for step in steps:
+        name, formula, *substituted = wording.step_equation(step, _LATEX)
+        formula = _LATEX.cases(wording.case_arms(step, _LATEX)) if step.cases else formula
+        remark = ", ".join(filter(None, (step.unit, str(step.at or ""))))
+        written_rows.append(f"{name} &= {formula}" + (rf" && \text{{({escape(remark)})}}" if remark else ""))
+        if subject.settings:
+            set_rows += [f"{name} &= {value}" for value in substituted]
+        else:
+            written_rows += [f"&= {value}" for value in substituted]
+    for condition, rows in ((subject.when, written_rows), (premise(subject), set_rows)):
+        if rows:
+            yield _if(condition, "\n".join([r"\begin{aligned}", " \\\\\n".join(rows), r"\end{aligned}"]))
 
 
 def _regime(subject: Subject, number: int, regime: Regime) -> Iterator[str]:

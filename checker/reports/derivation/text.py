@@ -43,8 +43,10 @@ def render(derivation: Derivation) -> str:
 
 def _step(step: Step) -> Iterator[Row]:
     name, *values = wording.step_equation(step)
-    if arms := TEXT.write(step.formula).arms:
-        cases = _aligned([(value.text, f"if {test.text}" if test else "otherwise") for value, test in arms])
+    if arms := wording.case_arms(step) or TEXT.write(step.formula).arms:
+        words = ["if", *["if" if step.cases else "else if"] * (len(arms) - 1)]
+        rows = zip(words, arms, strict=True)
+        cases = _aligned([(value.text, f"{word} {test.text}" if test else "otherwise") for word, (value, test) in rows])
     else:
         cases = values[:1]
     unit, indent = step.unit, " " * cell_len(name)
@@ -78,7 +80,8 @@ def _only_regime(derivation: Derivation, formula: str, sample: str) -> list[str]
     subject, (regime,) = derivation.subject, derivation.regimes
     if regime.sample == {}:
         return [f"{subject.name} = {wording.sample_value(subject, regime)}"]
-    return [f"{subject.name} = {formula}", f"sample: {sample}"]
+    condition = "" if regime.condition is TRUE else f"   if {written(regime.condition)}"
+    return [f"{subject.name} = {formula}{condition}", f"sample: {sample}"]
 
 
 def _solution(solution: Solution) -> list[str]:

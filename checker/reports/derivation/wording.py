@@ -10,15 +10,16 @@ from checker.checks.evidence import format_value, unit_of
 from checker.checks.jumps.explanation import change, percent, span
 from checker.derive.derivation import Derivation, Regime
 from checker.derive.edges import Edge
+from checker.derive.physical import with_units
 from checker.derive.solve import Solution
 from checker.derive.steps import MAX_PRINTED_SIZE, Step
 from checker.derive.subject import Subject
 from checker.notation.units import parse_unit
 from checker.reports.wording import point_text
 from checker.terms.domain import Point, Scalar
-from checker.terms.expr import Expr, Op, all_of, apply, ref
+from checker.terms.expr import Expr, Op, all_of, apply
 from checker.terms.printing.display import Display
-from checker.terms.printing.layout import Level
+from checker.terms.printing.layout import Arms, Level
 from checker.terms.printing.text import Text, show_number
 from checker.terms.values import Member
 
@@ -37,6 +38,11 @@ def equation(name: str, *values: Expr | None, notation: Display = TEXT) -> list[
 
 def step_equation(step: Step, notation: Display = TEXT) -> list[str]:
     return equation(step.name, step.formula, step.substituted, notation=notation)
+
+
+def case_arms(step: Step, notation: Display = TEXT) -> Arms:
+    ordered = sorted(step.cases, key=lambda case: case.when is None)
+    return [(notation.write(case.then), case.when and notation.write(case.when.expr)) for case in ordered]
 
 
 def origin(subject: Subject) -> str:
@@ -62,13 +68,14 @@ def point(subject: Subject, values: Point) -> str:
 
 def premise(subject: Subject, *conditions: Expr) -> Expr:
     """With the set inputs and the code's `when`, so that a statement is true wherever it is pasted."""
-    return all_of(*(_is(name, value) for name, value in subject.settings.items()), subject.when, *conditions)
+    settings = (_is(subject.model.inputs[name], value) for name, value in subject.settings.items())
+    return all_of(*(with_units(it, subject.model.design) for it in settings), subject.when, *conditions)
 
 
-def _is(name: str, value: Scalar) -> Expr:
+def _is(variable: Expr, value: Scalar) -> Expr:
     if isinstance(value, bool):
-        return ref(name) if value else apply(Op.NOT, ref(name))
-    return apply(Op.EQ, ref(name), value)
+        return variable if value else apply(Op.NOT, variable)
+    return apply(Op.EQ, variable, value)
 
 
 def sample_value(subject: Subject, regime: Regime) -> str:

@@ -8,6 +8,7 @@ Expand = Callable[[Expr], bool]
 
 _INVISIBLE = frozenset({Op.BRANCH, Op.GUARD, Op.WRAP, Op.BARE})
 _OPPOSITE = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT, Op.EQ: Op.NE, Op.NE: Op.EQ}
+_CONDITIONS = frozenset({*_OPPOSITE, Op.NOT, Op.AND, Op.OR})
 _NAMES = frozenset({Op.NAMED, Op.REF, Op.INPUT, Op.UNKNOWN})
 
 
@@ -53,6 +54,8 @@ def plainer(node: Expr, visible: Callable[[Expr], Expr]) -> Expr | None:
     match node.op:
         case Op.NOT:
             inner = visible(node.args[0])
+            if inner.op is Op.NOT and visible(inner.args[0]).op in _CONDITIONS:
+                return inner.args[0]
             return apply(_OPPOSITE[inner.op], *inner.args) if inner.op in _OPPOSITE else None
         case Op.NEG:
             inner = visible(node.args[0])

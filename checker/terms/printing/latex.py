@@ -81,11 +81,18 @@ class Latex(Typeset):
         return Piece(head + ", ".join(part.text for part in parts).join(self.brackets))
 
     def choice(self, arms: Arms) -> Piece:
+        """Nested, since a reader takes each row of `cases` to hold whatever the rows before it say."""
+        rest = arms[-1][0]
+        for arm in reversed(arms[:-1]):
+            rest = Piece(self.cases([arm, (rest, None)]))
+        return Piece(rest.text, Level.CHOICE, tuple(arms))
+
+    def cases(self, arms: Arms) -> str:
         rows = [
             rf"{value.text} & \text{{if }} {condition.text}" if condition else rf"{value.text} & \text{{otherwise}}"
             for value, condition in arms
         ]
-        return Piece(r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", Level.CHOICE, tuple(arms))
+        return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
 
     def fraction(self, top: str, bottom: str) -> str:
         return rf"\frac{{{top}}}{{{bottom}}}"
