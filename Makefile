@@ -1,16 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench bytecode
 
-demo: .venv/.base
+demo: bytecode
 	@echo "== The sound designs"
 	$(BIN)/specproof check
 	@echo
 	@echo "== The same matmul design with four faults in its model"
 	$(BIN)/specproof check examples/asw-regression; test $$? -eq 1
 
-test: lint
+test: lint bytecode
 	$(BIN)/pytest -n auto
 
 lint: .venv/.dev
@@ -21,10 +21,14 @@ lint: .venv/.dev
 
 BENCHMARKS ?= mutants rewrites questions fuzz_parsers fuzz_readers limits speed peers
 
-bench: .venv/.bench
+bench: .venv/.bench bytecode
 	@missed=""; for name in $(BENCHMARKS); do \
 		echo "== $$name"; $(BIN)/python -m benchmarks.$$name || missed="$$missed $$name"; \
 	done; test -z "$$missed" || { echo "Targets missed:$$missed"; exit 1; }
+
+# An editable install has no bytecode, and with PYTHONDONTWRITEBYTECODE set it would be compiled on every run.
+bytecode: .venv/.base
+	@$(BIN)/python -m compileall -q checker
 
 .venv/.base: pyproject.toml
 	$(PYTHON) -m venv .venv

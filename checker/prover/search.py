@@ -22,6 +22,10 @@ _QUICK_SOLVER_BUDGET = 60_000
 _MAX_SOLVED_CASES = 24
 _SAMPLING_STEPS = 30_000
 _QUICK_ENUMERATION = 4_000
+_EARLY_SHARE = 10
+_SMALL_GOAL = 30
+_MAX_NARROWED_COST = 80
+_MAX_QUICK_COST = 600
 
 
 class Search:
@@ -36,6 +40,12 @@ class Search:
     def run(self, goal: Term) -> Outcome:
         if (point := sampling.sample(goal, 8)) is not None:
             return _found(point)
+        if compiled(goal).cost > _MAX_NARROWED_COST:
+            # Rewriting a large goal is slow, so every point is tried first if there are few.
+            if sampling.enumeration_cost(goal) <= self._enumeration_limit // _EARLY_SHARE:
+                return sampling.enumerate_points(goal)
+            if self._quick and compiled(goal).cost > _MAX_QUICK_COST:
+                return UNKNOWN
         return self._narrowed(Problem(goal), self._whole_ladder)
 
     def _narrowed(self, problem: Problem, ladder: Callable[[Term], Iterator[Outcome]]) -> Outcome:
@@ -57,10 +67,17 @@ class Search:
             yield sampling.enumerate_points(goal)
         if is_linear(goal):
             yield smt.solve(goal, _QUICK_SOLVER_BUDGET if self._quick else SOLVER_BUDGET)
-        elif is_contradictory(goal):
-            yield PROVED
         else:
-            yield smt.solve(goal, _QUICK_SOLVER_BUDGET, is_nonlinear)
+            yield from self._nonlinear_rungs(goal)
+
+    def _nonlinear_rungs(self, goal: Term) -> Iterator[Outcome]:
+        """Signs are the quicker rung for a small goal, and Z3 for a large one."""
+        is_small = compiled(goal).cost <= _SMALL_GOAL
+        if is_small and is_contradictory(goal):
+            yield PROVED
+        yield smt.solve(goal, _QUICK_SOLVER_BUDGET, is_nonlinear)
+        if not is_small and (self._quick or not splitting.has_branches(goal)) and is_contradictory(goal):
+            yield PROVED
 
     def _whole_ladder(self, goal: Term) -> Iterator[Outcome]:
         yield from self._first_rungs(goal)

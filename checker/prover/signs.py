@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import takewhile
 
 from checker.prover.narrowing import as_nonnegative
 from checker.terms.normal import algebra
@@ -9,7 +10,7 @@ from checker.terms.normal.algebra import add, multiply, negative, scale, shift, 
 from checker.terms.normal.logic import conjuncts
 from checker.terms.normal.term import ONE, ZERO, Kind, Term, constant
 
-_STEPS = 60
+_STEPS = 100
 _PARTS_IN_A_STEP = 6
 _MAX_PARTS = 40
 _MAX_FACTS = 8
@@ -33,9 +34,9 @@ class Signs:
         return self._above(term, strictly=True)
 
     def _above(self, term: Term, *, strictly: bool) -> bool:
+        self._steps -= 1 + len(term.parts) // _PARTS_IN_A_STEP
         if term.range.low > 0 or (term.range.low == 0 and not strictly):
             return True
-        self._steps -= 1 + len(term.parts) // _PARTS_IN_A_STEP
         if self._steps < 0 or term.range.high < 0 or term.is_constant or len(term.parts) > _MAX_PARTS:
             return False
         powers = algebra.divisors(term)
@@ -43,12 +44,11 @@ class Signs:
             return all(base.range.low > 0 for base in powers) and self._above(
                 algebra.cleared(term, powers), strictly=strictly
             )
-        if any(
-            (rest := subtract(term, fact).range).low > 0 or (rest.low == 0 and not strictly) for fact in self._facts
-        ):
+        related = (fact for fact in self._facts if not fact.parts.keys().isdisjoint(term.parts))
+        if any((rest := subtract(term, fact).range).low > 0 or (rest.low == 0 and not strictly) for fact in related):
             return True
         deepest = sorted(term.atoms, key=lambda base: (-base.depth, base.key))
-        return any(self._without(term, base, strictly) for base in deepest[:2])
+        return any(self._steps > 0 and self._without(term, base, strictly) for base in deepest[:2])
 
     def _without(self, term: Term, base: Term, strictly: bool) -> bool:
         by_power = algebra.split_by(term, base)
@@ -63,7 +63,7 @@ class Signs:
                 self._above(add(multiply(slope, top), multiply(rest, bottom)), strictly=strictly)
                 for top, bottom in cases
             )
-            for cases in self._bounds(base, from_below=rising)
+            for cases in takewhile(lambda _: self._steps > 0, self._bounds(base, from_below=rising))
         )
 
     def _by_expansion(self, by_power: dict[int, Term], base: Term, strictly: bool) -> bool:

@@ -16,6 +16,10 @@ _MANY_VALUES = 130
 _MAX_PAIRED_FLOORS = 12
 
 
+def has_branches(goal: Term) -> bool:
+    return any(map(is_clause, conjuncts(goal))) or any(node.kind is Kind.ITE for node in compiled(goal).nodes)
+
+
 def by_branch(problem: Problem) -> list[Problem]:
     """The cases of a listed input, a branch, an "or", or a minimum or maximum. Empty if there is none."""
     nodes = compiled(problem.goal).nodes

@@ -94,6 +94,8 @@ def truth(value: Value) -> bool:
 def divide(dividend: Real, divisor: Real) -> Real:
     if not sign(divisor):
         raise NoValue("division by zero")
+    if type(dividend) is int and type(divisor) is int:
+        return settled(Fraction(dividend, divisor)) if dividend % divisor else dividend // divisor
     return settled(dividend * (divisor.reciprocal() if isinstance(divisor, Interval) else 1 / Fraction(divisor)))
 
 
@@ -169,9 +171,12 @@ def _whole_power(base: Real, exponent: int) -> Real:
 
 def _exact_root(value: int, degree: int) -> int:
     """0 if there is none."""
-    from sympy import integer_nthroot
-
-    if value > 1 and degree > value.bit_length():
+    if degree == 2:
+        root = math.isqrt(value)
+    elif value > 1 and degree > value.bit_length():
         return 0
-    root, is_exact = integer_nthroot(value, degree)
-    return int(root) if is_exact else 0
+    else:
+        from sympy import integer_nthroot
+
+        root = int(integer_nthroot(value, degree)[0])
+    return root if value == 1 or root**degree == value else 0

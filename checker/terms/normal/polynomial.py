@@ -4,16 +4,19 @@ import math
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import product
+from operator import attrgetter
 
 from checker.terms.domain import Number, tidy
-from checker.terms.interval import Interval, as_interval
+from checker.terms.interval import Interval, as_interval, between
 from checker.terms.normal.term import ONE, Facts, Kind, Term, checked, constant, intern, pinned
 
 _MAX_RESIDUES = 256
+_MAX_PLAIN_BITS = 400  # A larger product could not be added to an infinite end, which is a float.
+_KEY = attrgetter("key")
 
 
 def monomial(factors: Mapping[Term, int]) -> Term:
-    atoms = tuple(sorted(atom for atom, exponent in factors.items() if exponent))
+    atoms = tuple(sorted((atom for atom, exponent in factors.items() if exponent), key=_KEY))
     exponents = tuple(factors[atom] for atom in atoms)
     if not atoms or exponents == (1,):
         return atoms[0] if atoms else ONE
@@ -23,7 +26,7 @@ def monomial(factors: Mapping[Term, int]) -> Term:
 def polynomial(offset: Number, parts: Mapping[Term, Number]) -> Term:
     """`ONE` may stand among the monomials."""
     offset = checked(offset + parts.get(ONE, 0))
-    kept = {term: checked(parts[term]) for term in sorted(parts) if parts[term] and term is not ONE}
+    kept = {term: checked(parts[term]) for term in sorted(parts, key=_KEY) if parts[term] and term is not ONE}
     if not kept:
         return constant(offset)
     if not offset and list(kept.values()) == [1]:
@@ -72,10 +75,15 @@ def _sum_facts(offset: Number, parts: dict[Term, Number]) -> Facts:
 
 
 def _plain_range(start: Interval, parts: Mapping[Term, Number]) -> Interval:
+    low, high = start.low, start.high
     for term, coefficient in parts.items():
         if coefficient:
-            start += term.range if coefficient == 1 else term.range * coefficient
-    return start
+            span = term.range
+            if type(coefficient) is not int or coefficient.bit_length() > _MAX_PLAIN_BITS:
+                span, coefficient = span * coefficient, 1
+            low += coefficient * (span.low if coefficient > 0 else span.high)
+            high += coefficient * (span.high if coefficient > 0 else span.low)
+    return between(low, high)
 
 
 def _range_with_remainders(offset: Number, parts: dict[Term, Number]) -> Interval:
@@ -99,4 +107,6 @@ def _range_with_remainders(offset: Number, parts: dict[Term, Number]) -> Interva
 
 
 def ratio(dividend: Number, divisor: Number) -> Number:
+    if type(dividend) is int and type(divisor) is int and not dividend % divisor:
+        return dividend // divisor
     return tidy(Fraction(dividend) / divisor)

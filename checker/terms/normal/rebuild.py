@@ -157,10 +157,8 @@ def _power_sum(exponent: int, count: Term) -> Term:
 
 @cache
 def _bernoulli(order: int) -> Fraction:
-    from sympy import bernoulli
-
-    value = bernoulli(order, 0)
-    return Fraction(value.p, value.q)
+    earlier = sum(math.comb(order + 1, k) * _bernoulli(k) for k in range(order))
+    return Fraction(-earlier, order + 1) if order else Fraction(1)
 
 
 def _term_by_term(term: Term, index: Term, count: Term) -> Term:

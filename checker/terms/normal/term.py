@@ -125,16 +125,18 @@ def _variables(kind: Kind, args: tuple[Term, ...]) -> frozenset[Term]:
     return found - {args[1]} if kind is Kind.SERIES else found
 
 
-_TERMS: dict[str, Term] = {}
+_TERMS: dict[object, Term] = {}
 
 
 def intern(kind: Kind, args: tuple[Term, ...], data: Any, facts: Callable[[], Facts]) -> Term:
     """The key is a digest of the structure, so it orders terms, and names questions, alike in every run."""
-    structure = f"{kind.name} {data!r} {' '.join([arg.key for arg in args])}"
-    key = blake2b(structure.encode(), digest_size=16).hexdigest()
-    term = _TERMS.get(key)
+    # True equals 1, also in a variable's list of values.
+    structure = (kind, args, repr(data) if kind is Kind.VARIABLE else data, type(data))
+    term = _TERMS.get(structure)
     if term is None:
-        term = _TERMS[key] = Term(kind, args, data, key, facts())
+        spelled = f"{kind.name} {data!r} {' '.join([arg.key for arg in args])}"
+        key = blake2b(spelled.encode(), digest_size=16).hexdigest()
+        term = _TERMS[structure] = Term(kind, args, data, key, facts())
     return term
 
 
