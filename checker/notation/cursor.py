@@ -13,6 +13,7 @@ MAX_NESTING = 64
 Locate: TypeAlias = Callable[[int], Location]
 Row: TypeAlias = tuple[Expr | None, Expr]
 
+_STEPPED_OVER = ("\n", "\\\\", "&")
 _ARITHMETIC = ("+", "-", "*", "/")
 
 
@@ -48,6 +49,8 @@ class Cursor:
 
     def peek(self, ahead: int = 0) -> Token:
         """Past the end, an `OTHER` token with no text."""
+        if not ahead and self.consumed < self._end and self._tokens[self.consumed].value not in _STEPPED_OVER:
+            return self._tokens[self.consumed]
         place = self._next(self.consumed)
         for _ in range(ahead):
             place = self._next(place + 1)

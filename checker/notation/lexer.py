@@ -28,6 +28,7 @@ _SYMBOLS: dict[str, tuple[Kind, str]] = {
     "\n": (Kind.NEWLINE, "\n"),
 }
 _SYMBOL = re.compile("|".join(map(re.escape, sorted(_SYMBOLS, key=len, reverse=True))))
+_STARTS_NO_NAME = frozenset("+-*/=<>^×),:\n")
 _GAP = re.compile(rf"(?:[^\S\n]|{EDGE})*")
 _WORD = re.compile(rf"{LETTERS}(?:'+(?![\w']))?|\\[A-Za-z]+")
 _DOTTED = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|[0-9]+(?:\.[0-9]+){2,}", re.ASCII)
@@ -74,6 +75,8 @@ class _Lexer:
 
     def _next(self) -> list[Token]:
         text, start = self.text, self.place
+        if text[start] in _STARTS_NO_NAME and (symbol := _SYMBOL.match(text, start)):
+            return [self._take(*_SYMBOLS[symbol[0]], symbol.end())]
         if library := _LIBRARY.match(text, start):
             start = self.place = library.end()
         if limits := _SUM_LIMITS.match(text, start):
@@ -250,7 +253,7 @@ class _Lexer:
         if grouped := numerals.GROUPED.match(self.text, self.place):
             could_be_items = bool(self.lists) and self.lists[-1] and ",0" not in grouped[0]
             if not could_be_items or self._commas_are_spaced(grouped.end()):
-                numeral = grouped
+                numeral, rival = grouped, self._as_items(grouped) if could_be_items else ()
         spelling, end = numerals.plain_spelling(numeral[0]), numeral.end()
         if re.fullmatch(r"[0-9.]+", spelling) and not (self.tokens and self.tokens[-1].spells("**")):
             if power := numerals.POWER_OF_TEN.match(self.text, end):
@@ -260,6 +263,10 @@ class _Lexer:
         if percent := numerals.PERCENT.match(self.text, end):
             spelling, end = f"{spelling}%", percent.end()
         return [self._take(Kind.NUMBER, spelling, end, rival)]
+
+    def _as_items(self, grouped: re.Match[str]) -> tuple[Token, ...]:
+        parts = re.compile("[^,]+|,").finditer(self.text, *grouped.span())
+        return tuple(self._token(Kind.SIGN if it[0] == "," else Kind.NUMBER, it[0], *it.span()) for it in parts)
 
     def _commas_are_spaced(self, end: int) -> bool:
         """Whether the list's own commas have a space after them, as in `max(1,536, N)`."""

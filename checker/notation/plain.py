@@ -85,7 +85,7 @@ def make_plain(text: str) -> Plain:
         plain = plain.replace(_SPECIAL, _ordinary)
     if "\\" in plain.text or "{" in plain.text:
         for pattern, new in _LATEX_STEPS:
-            plain = plain.replace(pattern, new)
+            plain = plain.replace(re.compile(pattern), new)
     return plain
 
 
@@ -117,30 +117,27 @@ def _becomes(template: str) -> Callable[[re.Match[str]], str]:
 
 _ENVIRONMENT = r"\{[A-Za-z]+\*?\}"
 _COLUMNS = r"(?:\{[lcr|@{} ]{1,20}?\}|\{\d\})?"
-_LATEX_STEPS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], str]]] = [
-    (re.compile(pattern), new)
-    for pattern, new in (
-        # Some site generators need each backslash doubled.
-        (r"(?<!\\)\\(?=\\(?:_|(?:frac|times|cdot|text|mathrm|left|right|approx|[lr]ceil|[lr]floor)\b))", _becomes("")),
-        (r"\\\\(?:\[[\d.]+[a-z]{2}\])?", _becomes(ROW)),
-        (r"(?<=\d)(?:\{,\}|\\,|,\\!)(?=\d{3}(?!\d))", _becomes(THOUSANDS)),
-        (rf"\\begin\{{d?cases\*?\}}|\\left\s*\\(?:\{{|lbrace)\s*\\begin{_ENVIRONMENT}{_COLUMNS}", _becomes(CASES)),
-        (rf"\\end\{{d?cases\*?\}}|\\end{_ENVIRONMENT}\s*\\right\s*\.", _becomes(END_CASES)),
-        (rf"\\begin{_ENVIRONMENT}{_COLUMNS}|\\end{_ENVIRONMENT}|\\hspace\{{[^{{}}]{{0,20}}\}}", _becomes(WIDE)),
-        (r"\\(?:left|right)\s*\.|\\(?:text)?color\{#?\w{1,20}\}|\\boxed", _becomes(EDGE)),
-        (rf"\\(?:under|over)brace{_BRACED}(?:[_^]{_BRACED})?", _becomes(r"{\1}")),
-        (r"(?<! ) ?\\left(?=[(\[])", _becomes(EDGE)),
-        (r"\\[dtc]?frac ?(\d) ?(\d)", _becomes(rf"{FRACTION}{{\1}}{{\2}}")),
-        (r"\\log_(\d)", _becomes(rf"{EDGE}log_\1{EDGE}")),
-        (r"\\not *(?:=|\\in\b)", lambda match: "≠" if "=" in match[0] else "∉"),
-        (r"\\(mu|micro) ?(?:\\[,!] ?)?(?:\\(?:text|mathrm)\{ ?s\}|s\b)", _becomes(f"{EDGE}μs{EDGE}")),
-        (r"\\([A-Za-z]+|[^A-Za-z])", lambda match: COMMANDS.get(match[1], match[0])),
-        *[(rf"\\(?:{STYLES})(?: ?\{{([^{{}}]{{0,200}})\}}| ([A-Za-z]))", _styled)] * _MAX_NESTED_STYLES,
-        (rf"\\({ACCENTS})[ {{]{EDGE}?(\w+){EDGE}?\}}?", _becomes(rf"{EDGE}\1_\2{EDGE}")),
-        (rf"(?<![\w}}{FRACTION}{EDGE}^])\{{([^\W\d]\w*)\}}(?=_)", _becomes(r"\1")),
-        (rf"(?<=[\w{EDGE}])_\{{([\w ,{EDGE}{BOND}]{{1,80}})\}}", _subscript),
-        (rf"{EDGE}+_{EDGE}*|_{EDGE}+", _becomes("_")),
-        (rf"(?<=[\w{EDGE}])_\{{([\w ,{EDGE}{BOND}]{{1,80}})\}}", _subscript),
-        (rf"\\(?:{STYLES}) ?(?=\{{)", _becomes(EDGE)),
-    )
+_LATEX_STEPS: list[tuple[str, Callable[[re.Match[str]], str]]] = [
+    # Some site generators need each backslash doubled.
+    (r"(?<!\\)\\(?=\\(?:_|(?:frac|times|cdot|text|mathrm|left|right|approx|[lr]ceil|[lr]floor)\b))", _becomes("")),
+    (r"\\\\(?:\[[\d.]+[a-z]{2}\])?", _becomes(ROW)),
+    (r"(?<=\d)(?:\{,\}|\\,|,\\!)(?=\d{3}(?!\d))", _becomes(THOUSANDS)),
+    (rf"\\begin\{{d?cases\*?\}}|\\left\s*\\(?:\{{|lbrace)\s*\\begin{_ENVIRONMENT}{_COLUMNS}", _becomes(CASES)),
+    (rf"\\end\{{d?cases\*?\}}|\\end{_ENVIRONMENT}\s*\\right\s*\.", _becomes(END_CASES)),
+    (rf"\\begin{_ENVIRONMENT}{_COLUMNS}|\\end{_ENVIRONMENT}|\\hspace\{{[^{{}}]{{0,20}}\}}", _becomes(WIDE)),
+    (r"\\(?:left|right)\s*\.|\\(?:text)?color\{#?\w{1,20}\}|\\boxed", _becomes(EDGE)),
+    (rf"\\(?:under|over)brace{_BRACED}(?:[_^]{_BRACED})?", _becomes(r"{\1}")),
+    (r"(?<! ) ?\\left(?=[(\[])", _becomes(EDGE)),
+    (r"\\[dtc]?frac ?(\d) ?(\d)", _becomes(rf"{FRACTION}{{\1}}{{\2}}")),
+    (r"\\log_(\d)", _becomes(rf"{EDGE}log_\1{EDGE}")),
+    (r"\\not *(?:=|\\in\b)", lambda match: "≠" if "=" in match[0] else "∉"),
+    (r"\\(mu|micro) ?(?:\\[,!] ?)?(?:\\(?:text|mathrm)\{ ?s\}|s\b)", _becomes(f"{EDGE}μs{EDGE}")),
+    (r"\\([A-Za-z]+|[^A-Za-z])", lambda match: COMMANDS.get(match[1], match[0])),
+    *[(rf"\\(?:{STYLES})(?: ?\{{([^{{}}]{{0,200}})\}}| ([A-Za-z]))", _styled)] * _MAX_NESTED_STYLES,
+    (rf"\\({ACCENTS})[ {{]{EDGE}?(\w+){EDGE}?\}}?", _becomes(rf"{EDGE}\1_\2{EDGE}")),
+    (rf"(?<![\w}}{FRACTION}{EDGE}^])\{{([^\W\d]\w*)\}}(?=_)", _becomes(r"\1")),
+    (rf"(?<=[\w{EDGE}])_\{{([\w ,{EDGE}{BOND}]{{1,80}})\}}", _subscript),
+    (rf"{EDGE}+_{EDGE}*|_{EDGE}+", _becomes("_")),
+    (rf"(?<=[\w{EDGE}])_\{{([\w ,{EDGE}{BOND}]{{1,80}})\}}", _subscript),
+    (rf"\\(?:{STYLES}) ?(?=\{{)", _becomes(EDGE)),
 ]

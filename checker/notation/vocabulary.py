@@ -6,6 +6,7 @@ import re
 from collections import ChainMap
 from collections.abc import Iterable, Mapping
 from copy import copy
+from functools import lru_cache
 from typing import Protocol
 
 from checker.notation.latex import BOND, EDGE, GREEK
@@ -56,8 +57,9 @@ def _loose(key: str) -> str:
     return re.sub(r"_(?=\d+$)", "", key.translate(_GREEK_NAMES))
 
 
+@lru_cache(maxsize=8192)
 def _start(key: str) -> str:
-    first = ATOM.match(key)
+    first = ATOM.match(key.replace(BOND, " "))
     return _loose(first[0]).casefold() if first else ""
 
 
@@ -119,7 +121,7 @@ class Vocabulary:
     def match(self, plain: str, start: int) -> tuple[str, int] | None:
         """The longest name that starts here in a plain text, and where it ends."""
         first = ATOM.match(plain, start)
-        opening = _start(_key(first[0])) if first else ""
+        opening = _start(first[0]) if first else ""
         most = max(layer.most_atoms.get(opening, 0) for layer in self._layers)
         if not first or not (most or BOND in first[0]):
             return None

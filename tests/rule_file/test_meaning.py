@@ -85,6 +85,17 @@ def test_formulas_relate_physical_values(load):
     assert value(design, "wait", size=1, n=1) == 5
 
 
+def test_the_notations_of_documents_work(load):
+    design = load(r"""
+        inputs: {M: {range: 1..9, aka: [row count]}, N: 1..9}
+        quantities:
+          a: $\left\lceil \frac{M}{2} \right\rceil$
+          b: 2MN − row count²
+          c: align_up(1,500, 8)
+    """)
+    assert [value(design, name, M=3, N=5) for name in "abc"] == [2, 21, 1504]
+
+
 def test_and_and_or_of_numbers_are_pythons(load):
     design = load("inputs: {n: 0..8}\nquantities: {a: n or 4, b: n and 7, c: n > 1 and n < 4}")
     assert [value(design, name, n=n) for name in "abc" for n in (0, 2)] == [4, 2, 0, 7, False, True]

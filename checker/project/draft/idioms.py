@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from checker.prover.ladder import surely
 from checker.terms.expr import Expr, Op, apply, literal
 from checker.terms.facts import Sort, constant_value, sort_of
-from checker.terms.walk import rewrite, unwrapped
+from checker.terms.walk import postorder, rewrite, unwrapped
 
 
 class Restater:
@@ -29,14 +29,25 @@ class Restater:
 
 def _without_enums(node: Expr) -> Expr:
     """A member is its name beside a string, and its number beside a number."""
-    values = [unwrapped(arg) for arg in node.args]
-    if node.op in (Op.ITE, Op.NAMED) or not any(value.op is Op.ENUM for value in values):
+    if node.op in (Op.ITE, Op.NAMED) or not any(it.op is Op.ENUM for arg in node.args for it in _outcomes(arg)):
         return node
-    by_name = node.op in (Op.EQ, Op.NE) and any(
-        it.op is not Op.ENUM and sort_of(it) is not Sort.NUMBER for it in values
-    )
-    pairs = zip(node.args, values, strict=True)
-    return node.with_args(tuple(value.args[by_name] if value.op is Op.ENUM else arg for arg, value in pairs))
+    outcomes = [it for arg in node.args for it in _outcomes(arg) if it.op not in (Op.ITE, Op.NAMED, Op.ENUM)]
+    by_name = any(sort_of(outcome) is Sort.TEXT for outcome in outcomes)
+
+    def replace(part: Expr) -> Expr | None:
+        return part.args[by_name] if part.op is Op.ENUM else None if part.op in (Op.ITE, Op.NAMED) else part
+
+    return node.with_args(tuple(_without_cast(rewrite(arg, replace)) for arg in node.args))
+
+
+def _outcomes(value: Expr) -> Iterator[Expr]:
+    return postorder(value, children=lambda it: {Op.ITE: it.args[1:], Op.NAMED: it.args}.get(it.op, ()))
+
+
+def _without_cast(value: Expr) -> Expr:
+    """A number that is cast to an enum is a choice between its members, and else that number."""
+    *_, last = (it for it in _outcomes(value) if it.op not in (Op.ITE, Op.NAMED))
+    return last if last.op is Op.INPUT and surely(apply(Op.EQ, value, last)) else value
 
 
 def _candidates(node: Expr) -> Iterator[Expr]:

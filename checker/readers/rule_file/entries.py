@@ -65,11 +65,11 @@ def read_entry(model: type[Model], node: Node, problems: Problems, short_for: st
         return None
 
 
-def read_table(node: Node | None, section: str, problems: Problems) -> dict[Text, Node]:
+def read_table(node: Node | None, where: str, problems: Problems) -> dict[Text, Node]:
     if isinstance(node, Table):
         return node
     if node is not None and node != [] and not is_blank(node):
-        problems.add(node.at, _misshapen(node, f"`name: …` lines under `{section}`"))
+        problems.add(node.at, _misshapen(node, f"`name: …` lines {where}"))
     return {}
 
 

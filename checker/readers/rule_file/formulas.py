@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 
 from checker.design.declarations import Function, Name
 from checker.notation.functions import BUILT_IN
@@ -31,7 +32,14 @@ class Formulas:
     def parse(self, text: Text, vocabulary: Vocabulary | None = None) -> Expr | None:
         """None, and a problem, if it is no formula."""
         vocabulary = vocabulary or self.vocabulary
-        return self._parse(text, tokenize(text, vocabulary), vocabulary)
+        tokens = [token for token in tokenize(text, vocabulary) if token.kind is not Kind.OTHER or token.value != "$"]
+        for place, token in enumerate(tokens):
+            if any(part.spells(",") for part in token.rival):
+                with suppress(NotationError):
+                    parse([*tokens[:place], *token.rival, *tokens[place + 1 :]], vocabulary)
+                    advice = "leave the comma out, or put a space after it"
+                    self.problems.add(text.at, f"`{token.text}` may be one number or several; {advice}")
+        return self._parse(text, tokens, vocabulary)
 
     def parse_value(self, text: Text) -> Expr | None:
         """A constant's value or a range's end, in which a unit is a unit whatever names are declared."""

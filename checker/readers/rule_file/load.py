@@ -65,7 +65,7 @@ class _Loader:
         problems = Problems()
         tree = read_tree(path, self.sources.read(path), problems)
         table = known_keys(tree, RuleFile.model_fields, problems) if isinstance(tree, Table) else tree
-        sections = {str(key): node for key, node in read_table(table, "the file", problems).items()}
+        sections = {str(key): node for key, node in read_table(table, "at the top of the file", problems).items()}
         included = self._includes(sections.get("include"), (*includers, path), problems)
         return Reader(path, sections, self.sources, problems).read(included)
 

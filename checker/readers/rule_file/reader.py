@@ -73,7 +73,7 @@ class Reader:
         )
 
     def _table(self, section: str) -> dict[Text, Node]:
-        return read_table(self.sections.get(section), section, self.problems)
+        return read_table(self.sections.get(section), f"under `{section}`", self.problems)
 
     def _include(self, other: Loaded, at: Location) -> None:
         for name in other.design.names.values():
