@@ -162,6 +162,16 @@ def test_a_declared_jump_must_exist(check, formula, boundary, verdict):
     assert report.alarms == ([] if verdict == "proved" else [("violation", "r")])
 
 
+@pytest.mark.parametrize(("step", "verdict"), [("min(n, 9) - min(n, 8)", "proved"), ("n", "refuted")])
+def test_code_with_no_branch_has_a_declared_jump_if_it_equals_the_formula(check, step, verdict):
+    report = check(
+        design("1 if n < 9 else 2", "of: q, jumps_at: n < 9")
+        + "code: [{file: models/m.py, call: f(n), gives: {q: result}}]",
+        f"def f(n):\n    return 1 + {step}\n",
+    )
+    assert report.verdicts("r", "models/m.py") == {verdict}
+
+
 def test_a_jump_between_two_code_entries_can_be_declared(check):
     report = check(
         f"{INPUTS}rules:\n  r: {{of: q, jumps_at: n > 9}}\ncode:\n"

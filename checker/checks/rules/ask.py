@@ -1,6 +1,7 @@
 """Put one rule to one source, and make sure that a proof is about at least one input."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from checker.checks.conditions import is_met, plainly_equal
@@ -9,9 +10,9 @@ from checker.checks.rules.holds import check_holds
 from checker.checks.rules.question import Answer, Question, nothing_to_check
 from checker.checks.rules.two_points import check_independent, check_monotone, two_points
 from checker.design.declarations import RuleKind
-from checker.prover.ladder import find, surely
+from checker.prover.ladder import find, prove, surely
 from checker.prover.verdict import PROVED, UNKNOWN, weakest
-from checker.terms.expr import Expr, ExpressionError, all_of
+from checker.terms.expr import Expr, ExpressionError, Op, all_of, apply, guard
 from checker.terms.hazards import defined
 
 
@@ -38,7 +39,7 @@ _ALONG = {
 def ask(question: Question, proved: Question | None = None) -> Answer:
     """`proved` is the same rule on a source for which it holds. That proof serves for equal values."""
     try:
-        return _ask(question, is_known=proved is not None and _follows_from(proved, question))
+        return _ask(question, proved)
     except ExpressionError:
         return Answer(UNKNOWN)
 
@@ -53,13 +54,22 @@ def _follows_from(proved: Question, question: Question) -> bool:
     return surely(all_of(*map(defined, _parts(proved))), all_of(question.given, *map(defined, _parts(question))))
 
 
-def _ask(question: Question, *, is_known: bool) -> Answer:
+def _declared_jump(question: Question, proved: Question | None) -> Answer:
+    """Code that equals the formula has its jump, even if it makes the step with no branch."""
+    answer = check_declared_jump(question)
+    if answer.failure and proved and prove(apply(Op.EQ, question.value, proved.value), question.given).proved:
+        return check_declared_jump(replace(question, value=guard(proved.value, defined(question.value))))
+    return answer
+
+
+def _ask(question: Question, proved: Question | None) -> Answer:
     rule = question.rule
     somewhere = find(all_of(is_met(question.given), defined(question.value), defined(question.condition)))
     if somewhere.proved:
         return nothing_to_check(NO_INPUT)
     if rule.kind is RuleKind.JUMPS_AT:
-        return check_declared_jump(question)
+        return _declared_jump(question, proved)
+    is_known = proved is not None and _follows_from(proved, question)
     if rule.kind is RuleKind.HOLDS:
         answer = Answer(PROVED) if is_known else check_holds(question)
         return Answer(UNKNOWN) if answer.outcome.proved and not somewhere.refuted else answer
