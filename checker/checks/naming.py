@@ -4,6 +4,7 @@ from itertools import islice
 
 from checker.design.declarations import Role
 from checker.design.model import Model
+from checker.terms.domain import magnitude
 from checker.terms.expr import Expr, ExpressionError, Op
 from checker.terms.normal.lower import lower
 from checker.terms.normal.term import Term
@@ -75,7 +76,7 @@ def _names_by_form(model: Model, name: str) -> dict[Term, str | None]:
             form = lower(value)
         except ExpressionError:
             continue
-        if form.is_constant and other not in needed and (form in names or abs(form.constant) <= 8):
+        if form.is_constant and other not in needed and (form in names or magnitude(form.constant) <= 8):
             names[form] = names.get(form) if names.get(form) in needed else None
         elif form.args or form.is_constant:
             names.setdefault(form, other)

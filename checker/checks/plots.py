@@ -69,9 +69,9 @@ def _spread(domain: Domain, centre: Number, count: int) -> list[Number]:
     reach = max(magnitude(centre), domain.step * 32) if domain.step else magnitude(centre) or 1
     low = centre - reach if domain.low is None else max(domain.low, centre - reach)
     high = centre + reach if domain.high is None else min(domain.high, centre + reach)
-    xs = (low + (high - low) * Fraction(turn, count - 1) for turn in range(count))
+    xs: list[Number] = [low + (high - low) * Fraction(turn, count - 1) for turn in range(count)]
     if domain.step:
-        xs = (centre + int((x - centre) / domain.step) * domain.step for x in xs)
+        xs = [centre + int(Fraction(x - centre) / domain.step) * domain.step for x in xs]
     return sorted({tidy(x) for x in xs})
 
 

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from checker.prover.ladder import prove
 from checker.terms.expr import Expr, ExpressionError, all_of
-from checker.terms.facts import constant_value, same
+from checker.terms.facts import constant_value, interchangeable, same
 from checker.terms.hazards import defined
 from checker.terms.normal.lower import lower
 from checker.terms.normal.term import Term
@@ -21,7 +21,7 @@ class Lemmas:
 
     def learn(self, value: Expr, formula: Expr) -> None:
         """The two are proved equal wherever both have a value."""
-        if same(value, formula) or constant_value(value) is not None:
+        if same(value, formula) or constant_value(value) is not None or not interchangeable(value, formula):
             return
         if prove(all_of(defined(value), defined(formula)), self._region).proved:
             self._formulas[lower(value)] = self._restated[value] = formula

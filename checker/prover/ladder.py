@@ -4,7 +4,7 @@ from itertools import chain, islice
 
 from checker.prover import memory, sampling
 from checker.prover.program import compiled, lowest_point, ordered_variables
-from checker.prover.search import Search
+from checker.prover.search import Effort, Search
 from checker.prover.shrinking import shrink
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
 from checker.terms.domain import Point, tidy
@@ -22,26 +22,26 @@ TESTED_POINTS = 1000
 _TESTING_STEPS = 300_000
 
 
-def prove(claim: Expr, given: Expr = TRUE) -> Outcome:
+def prove(claim: Expr, given: Expr = TRUE, effort: Effort = Effort.FULL) -> Outcome:
     """Decide the claim over the points at which `given` is true and both have values."""
     try:
         if lower_condition(negate(claim)) is NO:
             return PROVED
-        outcome = _ask(*_question(claim, given), quick=False)
+        outcome = _ask(*_question(claim, given), effort)
     except ExpressionError:
         return UNKNOWN
     return outcome if outcome.witness is None or _replays(claim, given, outcome.witness) else UNKNOWN
 
 
-def find(condition: Expr) -> Outcome:
+def find(condition: Expr, effort: Effort = Effort.FULL) -> Outcome:
     """Look for a point at which the condition is true: `witness` is one, and `proved` says that there is none."""
-    return prove(negate(condition))
+    return prove(negate(condition), TRUE, effort)
 
 
 def surely(claim: Expr, given: Expr = TRUE) -> bool:
     """Whether the cheapest rungs prove the claim."""
     try:
-        return lower_condition(negate(claim)) is NO or _ask(*_question(claim, given), quick=True).proved
+        return lower_condition(negate(claim)) is NO or _ask(*_question(claim, given), Effort.QUICK).proved
     except ExpressionError:
         return False
 
@@ -63,19 +63,19 @@ def _question(claim: Expr, given: Expr) -> tuple[Term, Term]:
     return region, and_(region, not_(lower_condition(claim)))
 
 
-def _ask(region: Term, goal: Term, *, quick: bool) -> Outcome:
+def _ask(region: Term, goal: Term, effort: Effort) -> Outcome:
     if goal is NO:
         return PROVED
-    key = f"{goal.key}{'?' if quick else region.key[:8]}{'' if ENUMERATION_LIMIT else '!'}"
+    key = f"{goal.key}{'' if effort is Effort.QUICK else region.key[:8]}{effort.name[0]}{'' if ENUMERATION_LIMIT else '!'}"
     if key not in memory.ANSWERS:
-        memory.ANSWERS[key] = _answer(region, goal, quick=quick)
+        memory.ANSWERS[key] = _answer(region, goal, effort)
     memory.USED.add(key)
     return memory.ANSWERS[key]
 
 
-def _answer(region: Term, goal: Term, *, quick: bool) -> Outcome:
-    outcome = Search(ENUMERATION_LIMIT, quick=quick).run(goal)
-    if quick:
+def _answer(region: Term, goal: Term, effort: Effort) -> Outcome:
+    outcome = Search(ENUMERATION_LIMIT, effort).run(goal)
+    if effort is Effort.QUICK:
         return PROVED if outcome.proved else UNKNOWN
     if outcome is UNKNOWN:
         outcome = _test(region, goal)

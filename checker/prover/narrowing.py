@@ -11,7 +11,7 @@ from checker.terms.domain import Domain, Point
 from checker.terms.interval import EVERYTHING, Interval
 from checker.terms.normal import algebra
 from checker.terms.normal.choice import extreme
-from checker.terms.normal.comparison import at_most
+from checker.terms.normal.comparison import at_most, is_zero
 from checker.terms.normal.logic import Known, and_, conjuncts, not_
 from checker.terms.normal.polynomial import ratio
 from checker.terms.normal.rebuild import rebuild, replace, transform
@@ -136,6 +136,9 @@ def _implied_range(each: Term, fact: Term) -> Interval:
 
 def _eliminate(problem: Problem) -> Problem:
     """Solve one equation for a variable that stands alone in it."""
+    # The flip of a branch is an equation that comes as two bounds.
+    bounds = {bound for fact in conjuncts(problem.goal) if (bound := as_nonnegative(fact)) is not None}
+    problem = problem.assume(*(is_zero(bound) for bound in bounds if algebra.negative(bound) in bounds))
     for fact in conjuncts(problem.goal):
         if fact.kind is not Kind.IS_ZERO or not fact.total:
             continue

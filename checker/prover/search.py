@@ -4,6 +4,7 @@
 """
 
 from collections.abc import Callable, Iterator
+from enum import Enum, auto
 
 from checker.prover import sampling, smt, splitting
 from checker.prover.identities import with_identities
@@ -24,18 +25,26 @@ _SAMPLING_STEPS = 30_000
 _QUICK_ENUMERATION = 4_000
 _EARLY_SHARE = 10
 _SMALL_GOAL = 30
+_HUNT_SHARE = 8
 _MAX_NARROWED_COST = 80
 _MAX_QUICK_COST = 600
+
+
+class Effort(Enum):
+    QUICK = auto()  # the cheapest rungs
+    HUNT = auto()  # for a search that only needs witnesses: no long solver run
+    FULL = auto()
 
 
 class Search:
     """`enumeration_limit` is the most steps that trying every point may take."""
 
-    def __init__(self, enumeration_limit: int, *, quick: bool = False) -> None:
+    def __init__(self, enumeration_limit: int, effort: Effort = Effort.FULL) -> None:
         self._enumeration_limit = enumeration_limit
-        self._quick = quick
-        self._cases = MAX_CASES
-        self._solved_cases = _MAX_SOLVED_CASES
+        self._quick = effort is Effort.QUICK
+        self._full = effort is Effort.FULL
+        self._cases = MAX_CASES if self._full else MAX_CASES // _HUNT_SHARE
+        self._solved_cases = _MAX_SOLVED_CASES if self._full else _MAX_SOLVED_CASES // _HUNT_SHARE
 
     def run(self, goal: Term) -> Outcome:
         if (point := sampling.sample(goal, 8)) is not None:
@@ -90,6 +99,8 @@ class Search:
         yield _found(sampling.sample_boundaries(goal, count // 8))
         yield self._by_cases(goal)
         yield _found(sampling.sample_boundaries(goal, count))
+        if not self._full:
+            return
         yield _found(sampling.sample_divisors(goal, count))
         if shared := smt.shared_subterms(goal):
             yield smt.solve(goal, _QUICK_SOLVER_BUDGET, shared.__contains__)

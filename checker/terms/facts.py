@@ -13,6 +13,7 @@ __all__ = [
     "bounds",
     "constant_value",
     "inputs_of",
+    "interchangeable",
     "is_integer",
     "same",
     "simplified",
@@ -42,6 +43,11 @@ def sort_of(expr: Expr) -> Sort:
 
 def same(left: Expr, right: Expr) -> bool:
     return lower(left) is lower(right)
+
+
+def interchangeable(left: Expr, right: Expr) -> bool:
+    """Whether one can stand in for the other where they are equal, as an enum's member and its name cannot."""
+    return {sort_of(left), sort_of(right)} in ({Sort.TEXT}, {Sort.NUMBER}, {Sort.BOOL}, {Sort.NUMBER, Sort.BOOL})
 
 
 def inputs_of(*exprs: Expr) -> list[str]:

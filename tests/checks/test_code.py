@@ -96,3 +96,23 @@ def test_a_formula_that_needs_an_undefined_name_is_not_skipped(project):
     report = project.check({"rules/r.yaml": rules, "m.py": "def f(n):\n    return n\n"})
     assert ("unchecked", "x") in report.alarms
     assert report.verdicts("x") == {"unknown"}
+
+
+def test_one_enum_value_may_be_given_as_a_word_and_as_a_number(project):
+    rules = """
+    inputs: {n: 1..9}
+    quantities:
+      word: "'SMALL' if n < 5 else 'LARGE'"
+      number: 1 if n < 5 else 2
+    code: [{file: m.py, call: f(n), gives: {word: result, number: result}}]
+    """
+    code = """
+    from enum import IntEnum
+    class Size(IntEnum):
+        SMALL = 1
+        LARGE = 2
+    def f(n):
+        return Size.SMALL if n < 5 else Size.LARGE
+    """
+    report = project.check({"rules/r.yaml": rules, "m.py": code})
+    assert report.verdicts("word") == report.verdicts("number") == {"proved"}

@@ -77,6 +77,7 @@ def test_witnesses_keep_to_the_steps_of_an_input():
         apply(Op.EQ, ceil(ceil(M / N) / K), ceil(M / (N * K))),
         apply(Op.EQ, apply(Op.SUM, apply(Op.MIN, N, M - index("i") * N), index("i"), 0, ceil(M / N) - 1), M),
         apply(Op.EQ, K * apply(Op.LOG, M * N) / apply(Op.LOG, 2), K * (apply(Op.LOG2, M) + apply(Op.LOG2, N))),
+        apply(Op.EQ, apply(Op.EQ, M * K, apply(Op.MAX, M * K, N * K)), apply(Op.GE, M, N)),
         apply(Op.LE, apply(Op.SQRT, M * N), (M + N) / 2),
     ],
 )

@@ -5,6 +5,7 @@ from functools import cache
 
 from checker.design.claims import Reading
 from checker.prover.ladder import prove, surely
+from checker.prover.search import Effort
 from checker.terms.branches import reach
 from checker.terms.expr import Expr, Op, all_of, apply, ite, literal
 from checker.terms.walk import operands, postorder, rewrite
@@ -34,7 +35,7 @@ def drop_idle_wraps(reading: Reading, allowed: Expr) -> Reading:
             return copy
         proofs_left -= 1
         given = all_of(allowed, rewrite(evaluated_when()[node], done.get))
-        return value if (prove(fits, given).proved if proofs_left >= 0 else surely(fits, given)) else copy
+        return value if (prove(fits, given, Effort.HUNT).proved if proofs_left >= 0 else surely(fits, given)) else copy
 
     def tidied(expr: Expr) -> Expr:
         return rewrite(expr, finish=finish, done=done)

@@ -8,7 +8,7 @@ from checker.terms.interval import Interval
 from checker.terms.normal import algebra
 from checker.terms.normal.algebra import add, multiply, negative, scale, shift, subtract
 from checker.terms.normal.comparison import at_most, below, either, is_table, is_zero, on_rows, same_text
-from checker.terms.normal.logic import Known, conjuncts, not_, or_
+from checker.terms.normal.logic import Known, and_, conjuncts, not_, or_
 from checker.terms.normal.polynomial import polynomial, ratio
 from checker.terms.normal.rounding import floor_divide
 from checker.terms.normal.term import NO, ONE, ZERO, Facts, Kind, Sort, Term, atom, constant, intern
@@ -178,4 +178,17 @@ def equal(left: Term, right: Term) -> Term:
         return same_text(left, right) if len(sorts) == 1 else NO
     if sorts == {Sort.BOOL}:
         return either(left, right, not_(right))
-    return is_zero(subtract(as_number(left), as_number(right)))
+    difference = subtract(as_number(left), as_number(right))
+    return _as_ordering(difference) or is_zero(difference)
+
+
+def _as_ordering(difference: Term) -> Term | None:
+    """a equals max(a, b) where b is at most a."""
+    for part, size in difference.parts.items():
+        if part.kind in (Kind.MIN, Kind.MAX) and len(part.args) <= _MAX_COMPARED_OPERANDS:
+            rest = subtract(difference, scale(part, size))
+            gaps = [add(rest, scale(operand, size)) for operand in part.args]
+            if ZERO in gaps:
+                sign = 1 if (part.kind is Kind.MAX) == (size > 0) else -1
+                return and_(*(at_most(scale(gap, sign), ZERO) for gap in gaps))
+    return None
