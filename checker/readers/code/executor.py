@@ -22,7 +22,7 @@ from functools import partial
 from typing import NamedTuple, NoReturn, TypeVar
 
 from checker.design.claims import Failure, Unread
-from checker.prover.ladder import surely
+from checker.readers.code.effort import Effort
 from checker.readers.code.store import BORN, Cell, State, merge, split
 from checker.readers.code.unknowns import Unknowns
 from checker.readers.code.values import (
@@ -43,7 +43,7 @@ from checker.terms.facts import constant_value
 from checker.terms.hazards import own_hazard
 from checker.terms.location import Location
 
-MAX_STEPS = 300_000  # Past this, calls and loops are unread; past twice this, everything is.
+MAX_STEPS = 100_000  # Past this, calls and loops are unread; past twice this, everything is.
 FORK_STEPS = 10
 MAX_CALL_DEPTH = 2_500
 MAX_RECURSION = 256
@@ -80,6 +80,7 @@ class Executor:
         self.failures: list[Failure] = []
         self.waiting: list[Arrival] = []
         self.steps = 0
+        self._effort = Effort()
         self._calls: dict[Hashable, list[Expr]] = {}
         self._call_depth = 0
 
@@ -152,6 +153,7 @@ class Executor:
             return literal(known)
         try:
             constant = constant_value(condition)
+            self.steps += self._effort.of_normal_form(condition)
         except ExpressionError:
             return condition
         return condition if constant is None else literal(bool(constant))
@@ -160,10 +162,11 @@ class Executor:
         """Whether the claim is proved on this path. This asks the prover, so use it sparingly."""
         if (decided := self.decide(claim)) is TRUE:
             return True
-        self.steps += 20 * FORK_STEPS
         raised = (failure.condition for failure in self.failures if failure.culprit is None)
         survived = (negate(self.unknowns.certainly(condition)) for condition in raised)
-        return surely(decided, all_of(self.assumed, *survived, self.path))
+        proved, steps = self._effort.prove(decided, all_of(self.assumed, *survived, self.path))
+        self.steps += steps
+        return proved
 
     def branch(self, condition: Expr, at: Location) -> Expr:
         """Mark a test that the source makes, for the checks on jumps. A loop's own test is not marked."""
@@ -177,7 +180,7 @@ class Executor:
         condition = self.decide(condition)
         if condition is TRUE or condition is FALSE:
             return (then() if condition is TRUE else otherwise()) or NOTHING
-        self.step(FORK_STEPS)
+        self.step(FORK_STEPS + self.state.depth // 64)
         base, mark = self.state, len(self.waiting)
         yes, no = split(base, condition)
         return self._join([*self.follow(yes, then), *self.follow(no, otherwise)], base, mark)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from checker.design.claims import Unread
 from checker.readers.code.closed_form import Recurrence
 from checker.readers.code.executor import Executor, Label, PathEnded
-from checker.readers.code.store import Cell
+from checker.readers.code.store import Cell, State
 from checker.readers.code.values import UNSET, Opaque, Term, Value
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, apply, negate
 from checker.terms.facts import constant_value
@@ -116,12 +116,12 @@ class _Turns:
         run, why = self._run, self._too_long
         start = run.path
         for turn in range(MAX_FIXED_TURNS + 1):
-            self._test(ended)
+            test = self._test(ended)
             if run.path is not start:
                 if unknowns := run.unknowns.written(run.path)[len(run.unknowns.written(start)) :]:
                     why = run.unknowns.reason(unknowns[0])
                     break
-                if turn >= FEW_TURNS and turn & (turn - 1) == 0 and run.surely(FALSE):
+                if turn >= FEW_TURNS and turn & (turn - 1) == 0 and self._has_ended(test):
                     raise PathEnded
                 if turn >= MAX_TURNS:
                     break
@@ -129,6 +129,15 @@ class _Turns:
                 break
             self._turn()
         self._cut_off(why)
+
+    def _has_ended(self, test: Expr) -> bool:
+        """Whether no input gets this far. The last test alone is the smaller question, and often enough."""
+        run = self._run
+        with run.trial():
+            run.state = State()
+            if run.surely(negate(test)):
+                return True
+        return run.surely(FALSE)
 
     def _cut_off(self, why: Unread) -> None:
         def turn() -> None:

@@ -13,6 +13,8 @@ Cell: TypeAlias = tuple[Record, Hashable]
 
 BORN = Marker("born")  # the key of the cell that tells on which paths a record exists
 
+_RECALLED_FORKS = 48
+
 
 class State:
     """`condition` is what this state adds to its parent's path. A state is not written while a child of it is alive."""
@@ -34,10 +36,10 @@ class State:
         return cell[0].initial.get(cell[1], UNSET)
 
     def knows(self, condition: Expr) -> bool | None:
-        """The condition's truth, if this path has forked on that very expression."""
+        """The condition's truth, if this path has lately forked on that very expression."""
         atom, positive = _atom(condition)
         state: State | None = self
-        while state is not None:
+        while state is not None and self.depth - state.depth < _RECALLED_FORKS:
             if (truth := state._facts.get(atom)) is not None:
                 return truth == positive
             state = state.parent
