@@ -17,7 +17,7 @@ from checker.design.model import Scope
 from checker.prover.ladder import find, prove
 from checker.prover.verdict import Outcome, Verdict
 from checker.readers.markdown.statement import Link, Statement
-from checker.terms.domain import Point
+from checker.terms.domain import Point, Scalar
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply
 from checker.terms.facts import Sort, sort_of
@@ -36,16 +36,22 @@ class Case:
     scope: Scope
     examples: Examples
 
+    def settings(self) -> Point:
+        """The bare numbers of the inputs that are set to an allowed value."""
+        settings, point = self.statement.premise.settings, {}
+        for name in settings:
+            with suppress(OutOfRange):
+                point |= self.examples.point(settings, [name])
+        return point
+
+    def equals(self, name: str, value: Scalar) -> Expr:
+        return apply(Op.EQ, self.scope.value(name) or TRUE, value)
+
     def assumed_settings(self) -> dict[str, Expr]:
         """The settings that a formula may rest on, as conditions, by their text."""
-        premise, conditions = self.statement.premise, {}
-        for name in premise.assumed:
-            with suppress(OutOfRange):
-                value = self.examples.point(premise.settings, [name])[name]
-                conditions[f"{name} = {premise.settings[name].text}"] = apply(
-                    Op.EQ, self.scope.value(name) or TRUE, value
-                )
-        return conditions
+        premise = self.statement.premise
+        assumed = ((name, value) for name, value in self.settings().items() if name in premise.assumed)
+        return {f"{name} = {premise.settings[name].text}": self.equals(name, value) for name, value in assumed}
 
 
 def is_text(expr: Expr) -> bool:

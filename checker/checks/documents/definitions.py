@@ -46,6 +46,7 @@ class Definitions:
             earlier = self._defining.setdefault(statement.subject, [])
             if len(earlier) < MAX_DEFINITIONS and all(it.premise.text for it in earlier):
                 earlier.append(statement)
+        self._circular: set[str] = set()  # left free, as the documents define other names by them
         self._values: dict[str, Expr | None] = {name: variable(name, REALS) for name in self._open}
         self.scope = Scope(model, self._values) if self._open else model
         self.judge = Judge(model, self.scope)
@@ -73,8 +74,8 @@ class Definitions:
         for name in postorder(*self._defining, children=needs):  # type: ignore[type-var]
             if name in self._defining and finished.issuperset(needs(name)):
                 self._define(name)
-            else:
-                self._defining.pop(name, None)
+            elif self._defining.pop(name, None):
+                self._circular.add(name)
             finished.add(name)
 
     def _define(self, name: str) -> None:
@@ -100,7 +101,7 @@ class Definitions:
 
     def compare(self, statement: Statement) -> list[Comparison]:
         name = lone_name(statement.terms[0].expr)
-        if name not in self._open:
+        if name not in self._open or name in self._circular:
             return [Comparison(self._unless_free(self.judge(statement)))]
         others = self._defining.get(name, [])
         own = next((count for count, other in enumerate(others) if other is statement), None)

@@ -6,9 +6,11 @@ from fractions import Fraction
 from checker.checks.documents.numbers import units_in, without_units
 from checker.checks.documents.target import Target
 from checker.design.model import Model
+from checker.prover.ladder import find
+from checker.prover.verdict import Outcome, Verdict
 from checker.readers.markdown.statement import Term
 from checker.terms.domain import Point, Scalar
-from checker.terms.evaluate import value_at
+from checker.terms.evaluate import Evaluator, value_at
 from checker.terms.expr import Expr, Op, measured
 from checker.terms.walk import postorder, substitute
 
@@ -22,7 +24,8 @@ class OutOfRange(Exception):
 class Examples:
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._copies: dict[tuple[tuple[str, Scalar], ...], dict[Expr, Expr]] = {}
+        self._smallest = {name: node.data.domain.smallest for name, node in model.inputs.items()}
+        self._worked: dict[tuple[tuple[str, Scalar], ...], tuple[Evaluator, dict[Expr, Expr]]] = {}
 
     def point(self, settings: Mapping[str, Term], wanted: list[str]) -> Point:
         """The bare numbers of those of the wanted inputs that are set."""
@@ -45,11 +48,19 @@ class Examples:
     def is_range(self, name: str) -> bool:
         return bool(self._model.inputs[name].data.domain.is_range)
 
-    def fixed(self, expr: Expr, point: Point) -> Expr:
-        """The expression at the point. Statements about one example share the work."""
-        if not point:
-            return expr
+    def filled(self, point: Point) -> Point:
+        """With the smallest value of each input that it lacks."""
+        return self._smallest | point
+
+    def find(self, condition: Expr, point: Point) -> Outcome:
+        """Look for values of the other inputs at which the condition is true. Statements at one point share the work."""
         key = tuple(point.items())
-        if key not in self._copies and len(self._copies) >= MAX_REMEMBERED_POINTS:
-            del self._copies[next(iter(self._copies))]
-        return substitute(expr, point, self._copies.setdefault(key, {}))
+        if key not in self._worked:
+            if len(self._worked) >= MAX_REMEMBERED_POINTS:
+                del self._worked[next(iter(self._worked))]
+            self._worked[key] = Evaluator(self.filled(point)), {}
+        evaluator, copies = self._worked[key]
+        if evaluator.get(condition) is True:
+            return Outcome(Verdict.REFUTED, self.filled(point))
+        outcome = find(substitute(condition, point, copies))
+        return outcome if outcome.witness is None else Outcome(Verdict.REFUTED, outcome.witness | point)

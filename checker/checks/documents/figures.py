@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 
 from checker.checks.documents.claims import Case, is_text
 from checker.checks.documents.examples import OutOfRange
@@ -10,15 +11,14 @@ from checker.checks.documents.numbers import exact_value, is_decimal, units_in, 
 from checker.checks.documents.sums import numeric_readings
 from checker.design.declarations import Role
 from checker.notation.units import describe
-from checker.prover.ladder import find, prove
+from checker.prover.ladder import prove
 from checker.prover.verdict import PROVED, Outcome, Verdict
 from checker.readers.markdown.statement import Link
 from checker.terms.domain import Point
-from checker.terms.evaluate import Evaluator
-from checker.terms.expr import FALSE, Expr, Op, all_of, any_of, apply
+from checker.terms.evaluate import value_at
+from checker.terms.expr import Expr, Op, all_of, any_of, apply
 from checker.terms.facts import Sort, inputs_of, sort_of
 from checker.terms.hazards import defined
-from checker.terms.walk import written_inputs
 
 
 def judge_figure(case: Case, link: Link) -> Judgement:
@@ -71,7 +71,7 @@ class _Figure:
 
     def _everywhere(self, point: Point) -> Judgement:
         case, term = self._case, self._link.term
-        given = all_of(case.given, *(apply(Op.EQ, case.scope.value(name) or FALSE, it) for name, it in point.items()))
+        given = all_of(case.given, *(case.equals(name, value) for name, value in point.items()))
         outcome = prove(self._fits(), given)
         if outcome.witness is None and self._is_count():
             outcome = self._exactly(given, outcome)
@@ -89,11 +89,9 @@ class _Figure:
         exact = prove(apply(Op.EQ, self._case.target.plain, self._readings[0]), given)
         if exact.witness is None:
             return exact
-        point = {name: domain.smallest for name, domain in written_inputs(self._value).items()} | exact.witness
-        seen = Evaluator(point).get(self._value)
-        if isinstance(seen, (int, float)) or hasattr(seen, "denominator"):
-            return exact if prove(apply(Op.EQ, self._value, seen), given).refuted else rounded  # type: ignore[arg-type]
-        return rounded
+        seen = value_at(self._value, self._case.examples.filled(exact.witness))
+        varies = isinstance(seen, (int, Fraction)) and prove(apply(Op.EQ, self._value, seen), given).refuted
+        return exact if varies else rounded
 
     def _under_conditions(self) -> Judgement:
         general = self._everywhere({})
@@ -101,7 +99,7 @@ class _Figure:
             return general
         with suppress(OutOfRange):
             point = self._point()
-            if point and not find(self._case.examples.fixed(self._case.given, point)).proved:
+            if point and not self._case.examples.find(self._case.given, point).proved:
                 if self._left_out(point) or not any(self._case.examples.is_range(name) for name in point):
                     return self._everywhere(point)
                 return self._example()
@@ -113,7 +111,7 @@ class _Figure:
             return {}
         conditions = (*self._premise.granted, *self._premise.conditions)
         resolved = filter(None, (case.scope.resolve(condition.expr) for condition in conditions))
-        return case.examples.point(self._premise.settings, inputs_of(self._value, *resolved))
+        return case.examples.point(self._premise.settings, inputs_of(self._value, defined(self._value), *resolved))
 
     def _left_out(self, point: Point) -> list[str]:
         return [name for name in inputs_of(self._value) if name not in point]
@@ -124,16 +122,17 @@ class _Figure:
             point = self._point()
         except OutOfRange as error:
             return Judgement(Fault.UNCHECKABLE, term, reason=str(error))
-        possible = case.examples.fixed(all_of(case.given, defined(self._value)), point)
-        fit = find(all_of(possible, case.examples.fixed(self._fits(), point)))
+        possible = all_of(case.given, defined(self._value))
+        fit = case.examples.find(all_of(possible, self._fits()), point)
         if fit.witness is not None:
             outcome = Outcome(Verdict.TESTED, points=1) if self._left_out(point) else PROVED
-            return Judgement(None, term, outcome, point=point | fit.witness)
+            return Judgement(None, term, outcome, point=fit.witness)
         if not fit.proved:
             return Judgement(Fault.UNDECIDED, term)
-        some = find(possible)
+        some = case.examples.find(possible, point)
         if some.witness is None:
             reason = "the rule file allows no such inputs, or gives no value for them"
             return Judgement(Fault.UNCHECKABLE, term, reason=reason)
-        wrong = Judgement(Fault.WRONG_EXAMPLE, term, Outcome(Verdict.REFUTED, point | some.witness), self._shown())
+        needed = {name: some.witness[name] for name in inputs_of(self._value, possible) if name in some.witness}
+        wrong = Judgement(Fault.WRONG_EXAMPLE, term, Outcome(Verdict.REFUTED, needed | case.settings()), self._shown())
         return replace(wrong, target=self._value, given=case.given, point=point)

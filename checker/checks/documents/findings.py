@@ -5,23 +5,26 @@ from decimal import Context
 from fractions import Fraction
 
 from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
-from checker.checks.documents.numbers import ROUGHLY, exact_value, spread, units_in, without_units
+from checker.checks.documents.numbers import ROUGHLY, exact_value, has_open_division, units_in, without_units
 from checker.checks.documents.target import lone_name
 from checker.checks.evidence import complete, format_value, side, undecided
 from checker.checks.mismatch import Source, mismatch
+from checker.design.declarations import Name
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
-from checker.readers.markdown.statement import Statement
+from checker.readers.markdown.statement import Statement, Term
 from checker.terms.domain import Number
 from checker.terms.evaluate import value_at
 from checker.terms.expr import TRUE, Expr, Op
 from checker.terms.facts import inputs_of
 from checker.terms.location import Location
 from checker.terms.printing.text import show_number
-from checker.terms.walk import postorder
+from checker.terms.values import Value
+from checker.terms.walk import postorder, unwrapped
 
 DOCUMENT = "document"
 _SET_ASIDE = "Mend it, or set it aside with `<!-- specproof: ignore -->` on the line before its block."
+_SHOWN_HELPERS = 8
 _SHOWN_DIGITS = 12
 
 
@@ -108,7 +111,7 @@ def explained(model: Model, statement: Statement, judgement: Judgement, against:
     else:
         finding = _wrong_value(model, statement, judgement, against)
     shown = finding.locations
-    helpers = (Side("helper", at) for at in judgement.term.helpers if at not in shown)
+    helpers = (Side("helper", at) for at in judgement.term.helpers[:_SHOWN_HELPERS] if at not in shown)
     start = [] if statement.at in shown else [Side(DOCUMENT, statement.at)]
     return replace(finding, sides=(*finding.sides, *helpers, *start))
 
@@ -119,7 +122,9 @@ def _mismatch(model: Model, statement: Statement, judgement: Judgement, against:
         Source(DOCUMENT, judgement.term.at, judgement.written),
         Source(against.label, against.at, judgement.target),
     )
-    finding = mismatch(model, statement.subject, actual, expected, judgement.outcome.witness or {}, judgement.given)
+    aim = _before_final_floor(judgement.target) if has_open_division(judgement.term.expr) else None
+    witness = judgement.outcome.witness or {}
+    finding = mismatch(model, statement.subject, actual, expected, witness, judgement.given, aim=aim)
     where = " and ".join(filter(None, (statement.premise.text, judgement.assumed)))
     finding = replace(finding, message=f"{finding.message}, where {where}") if where else finding
     if not any(relation == "≈" and term.text == judgement.term.text for relation, term in statement.links):
@@ -130,29 +135,40 @@ def _mismatch(model: Model, statement: Statement, judgement: Judgement, against:
     return replace(finding, sides=tuple(sides), message=f"{finding.message}; `≈` allows {ROUGHLY * 100}%")
 
 
+def _before_final_floor(value: Expr) -> Expr | None:
+    """What a bare `/` has to equal, so that the floor which it may leave out is not named as the cause."""
+    top = unwrapped(value)
+    if top.op is Op.FLOOR_DIV:
+        return Expr(Op.DIV, top.args, at=top.at)
+    return top.args[0] if top.op is Op.FLOOR else None
+
+
 def _wrong_value(model: Model, statement: Statement, judgement: Judgement, against: Side) -> Finding:
     head, term, target = statement.terms[0], judgement.term, judgement.target
     assert term and target and judgement.written
-    name = lone_name(head.expr)
+    name, is_example = lone_name(head.expr), judgement.fault is Fault.WRONG_EXAMPLE
     point = complete(model, judgement.outcome.witness or {}, target, judgement.written)
-    value = format_value(value_at(target, point), model.design.names.get(name))
-    if name and units_in(term.expr) and term.is_numeric and spread(term.expr):
-        unit, own = units_in(term.expr)[-1], model.design.names[name].unit
-        number = value_at(target, point)
-        if isinstance(number, (int, Fraction)):
-            value = f"{_short(number * (own.scale if own else 1) / unit.scale)} {unit.spelling}"
-    is_example = judgement.fault is Fault.WRONG_EXAMPLE
     left_out = [it for it in inputs_of(target) if it not in judgement.point] if is_example else []
-    message = f"`{name or head.text}` is {value}{' in this example' * bool(judgement.point)}, not {term.text}"
     if left_out:
-        message = f"`{name or head.text}` is {term.text} for no value of {', '.join(left_out)}"
-        message += " in this example" * bool(judgement.point)
+        message = f"no value of {', '.join(left_out)} makes `{name or head.text}` {term.text}"
+    else:
+        message = f"`{name or head.text}` is {_like(term, value_at(target, point), model.design.names.get(name))}"
+    message += " in this example" * bool(judgement.point) + f", not {term.text}" * (not left_out)
     sides = (
         Side(DOCUMENT, term.at, statement.text),
         side(model, against.label, against.at, target, name=name, point=point),
     )
     kind = Kind.ARITHMETIC if is_example else Kind.MISMATCH
     return Finding(kind, Severity.ERROR, statement.subject, message, sides, witness=point)
+
+
+def _like(term: Term, value: Value | None, declared: Name | None) -> str:
+    """The true value, in the unit in which the document gives its own."""
+    units = units_in(term.shown)
+    if not units or not term.is_numeric or not isinstance(value, (int, Fraction)):
+        return format_value(value, declared)
+    scale = declared.unit.scale if declared and declared.unit else 1
+    return f"{_short(value * scale / units[-1].scale)} {units[-1].spelling}"
 
 
 def _violation(model: Model, statement: Statement, judgement: Judgement, against: Side) -> Finding:

@@ -8,6 +8,7 @@ from functools import cached_property
 from checker.checks.documents.judge import Judge
 from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
 from checker.checks.documents.target import lone_name
+from checker.checks.evidence import complete
 from checker.checks.mismatch import Source, mismatch
 from checker.design.claims import Reading
 from checker.design.findings import Finding, Kind, Report, Severity, Side
@@ -104,9 +105,8 @@ class Quotations:
         return direct or shown or roots[:1]
 
     def _differs(self, name: str, scope: Scope, point: Point) -> bool:
-        full = {it: node.data.domain.smallest for it, node in self._model.inputs.items()} | point
-        ours, theirs = scope.value(name), self._model.value(name)
-        return bool(ours and theirs) and value_at(ours, full) != value_at(theirs, full)  # type: ignore[arg-type]
+        values = [value for value in (scope.value(name), self._model.value(name)) if value]
+        return len({value_at(value, complete(self._model, point, *values)) for value in values}) > 1
 
     def _add_mismatch(self, name: str, reading: Reading) -> list[int]:
         """For a difference that the entry's `within` accepts, though an issue was about it."""

@@ -15,6 +15,7 @@ from checker.readers.markdown.words import Cue
 ORDERS = frozenset({"<", "<=", ">", ">=", "!="})
 _PLAIN = {"==": "=", "~": "≈"}
 _LONGEST_PHRASE = 3
+_LONGEST_CHOICE = 2000  # tokens
 
 
 @dataclass(eq=False)
@@ -166,11 +167,13 @@ def _choice(stream: Stream, name: str, start: int) -> Run | None:
     if not name or stream.names.role(name) is Role.INPUT:
         return None
     end, signs = start, set()
-    while end < len(stream) and stream.span(end) == stream.span(start):
+    while end < min(len(stream), start + _LONGEST_CHOICE) and stream.span(end) == stream.span(start):
         is_question = stream[end].spells("?") and stream[end].spaced
         if stream.cue(end) in (Cue.COMMA, Cue.STOP, Cue.ARROW) and not is_question:
             break
         if stream[end].spells("=") and stream[start].spells("(") and stream.partners.get(start) == end - 1:
+            break
+        if end in stream.line_starts and stream[end + 1].spells("="):
             break
         signs.add(stream.word(end))
         end = stream.partners.get(end, end) + 1 if stream[end].spells(*BRACKETS) else end + 1

@@ -18,6 +18,8 @@ from checker.terms.expr import Expr, all_of, guard, ite, measured
 from checker.terms.location import Location
 from checker.terms.walk import postorder, references, substitute
 
+MAX_HELPERS = 100
+
 
 def helper_spellings(stream: Stream) -> list[str]:
     """The unknown words that are set equal to something."""
@@ -41,9 +43,11 @@ class Placed(NamedTuple):
 
 
 class _Value(NamedTuple):
+    """`places` are the definitions that it rests on."""
+
     expr: Expr
-    places: tuple[Location, ...]
-    is_rough: bool
+    places: tuple[Location, ...] = ()
+    is_rough: bool = False
 
 
 class Helpers:
@@ -112,14 +116,16 @@ class Helpers:
     def _put_in(self, expr: Expr, place: int) -> _Value:
         values = {name: self._value(name, place) for name in self._helpers_in(expr)}
         if not values:
-            return _Value(expr, (), False)
-        places = tuple(dict.fromkeys(at for value in values.values() for at in value.places))[:8]
+            return _Value(expr)
+        places = tuple(dict.fromkeys(at for value in values.values() for at in value.places))
+        if len(places) > MAX_HELPERS:
+            raise Unreadable(f"it rests on more than the limit of {MAX_HELPERS} helpers")
         is_rough = any(value.is_rough for value in values.values())
         return _Value(substitute(expr, {name: value.expr for name, value in values.items()}), places, is_rough)
 
     def _value(self, name: str, user: int) -> _Value:
         group = self._nearest(name, user)
-        # Helpers may rest on each other a thousand deep, so they are worked out from the far end.
+        # A long chain of helpers is worked out from its far end, with no recursion.
         for needed in postorder(group, children=self._needs):  # type: ignore[type-var]
             if needed and needed not in self._values:
                 self._values[needed] = Unreadable(f"`{name}` is defined by itself")

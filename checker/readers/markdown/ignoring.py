@@ -16,7 +16,7 @@ def ignored_mentions(stream: Stream, mentions: Sequence[Mention], texts: Sequenc
     ignored: set[Mention] = set()
     claims = [mention for mention in mentions if mention.form is None]
     for text in texts if claims else ():
-        signs = re.sub(r"[\s\\]", "", readable(clean_prose(text)))
+        signs = re.sub(r"[\s\\`$]", "", readable(clean_prose(text)))
         for found in re.finditer(_ANY_GAP.join(map(re.escape, signs)), stream.text) if signs else ():
             holding = [it for it in claims if _overlaps(stream, found, it.chain.start, it.chain.end)]
             ignored.update(holding or (it for it in claims if _overlaps(stream, found, *_sentence(stream, it))))

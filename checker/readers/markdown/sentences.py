@@ -269,11 +269,13 @@ class Sentences:
         if not chain.is_order:
             return False
         is_close = all(stream[at].spells(")") or stream[at].text in ("个", "") for at in range(end, place))
-        is_labelled = words.SCENARIO_LABEL.match(stream.source(self._sentence, chain.start).lstrip("*-# "))
+        is_labelled = words.SCENARIO_LABEL.match(
+            stream.source(self._sentence, min(chain.start, self._sentence + 16)).lstrip("*-# ")
+        )
         # A colon after "The bound is C" only announces its reason.
         announces = stream.word(place) == ":" and stream.word(chain.start - 1) in words.COPULAS
         leads_on = cue in (Cue.THEN, Cue.ARROW) and is_close and not announces
-        return bool(is_labelled) or leads_on or self._qualifies_claim(chain, end)
+        return bool(is_labelled and chain.start <= self._sentence + 16) or leads_on or self._qualifies_claim(chain, end)
 
     def _qualifies_claim(self, chain: Chain, end: int) -> bool:
         """As in `x = 1 (S ≤ L2)`, or a row of a formula and its condition."""
