@@ -75,7 +75,7 @@ class Machine(ABC):
         self.context = Context(unit.root)
         self.unreadable_calls = 0
         self.unread_macros: list[Unread] = []
-        self.proofs_asked = 0
+        self.range_steps = 0
         self.known: dict[Hashable, Any] = {}
 
     @property

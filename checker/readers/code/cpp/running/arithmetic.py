@@ -13,7 +13,7 @@ from checker.terms.expr import Expr, Op, Width, all_of, apply, ite, literal, neg
 from checker.terms.facts import bounds, constant_value, is_integer, simplified
 from checker.terms.location import Location
 
-MAX_RANGE_PROOFS = 60
+MAX_RANGE_STEPS = 10_000
 
 COMPARISONS = {"<": Op.LT, "<=": Op.LE, ">": Op.GT, ">=": Op.GE, "==": Op.EQ, "!=": Op.NE}
 _ON_REALS = {"+": Op.ADD, "-": Op.SUB, "*": Op.MUL, "/": Op.DIV}
@@ -30,13 +30,20 @@ def is_never_negative(expr: Expr) -> bool:
 
 
 def fitted(m: Machine, expr: Expr, width: Width, at: Location) -> Expr:
-    if m.context.typing or is_within(expr, width):
+    if m.context.typing or is_within(expr, width) or _is_proved_within(m, expr, width):
         return expr
-    if m.proofs_asked < MAX_RANGE_PROOFS and not m.run.unknowns.within(expr) and constant_value(expr) is None:
-        m.proofs_asked += 1
-        if m.run.surely(all_of(apply(Op.GE, expr, width.low), apply(Op.LE, expr, width.high))):
-            return expr
     return wrap(expr, width, at)
+
+
+def _is_proved_within(m: Machine, expr: Expr, width: Width) -> bool:
+    """This only makes values simpler, so it has a budget of its own, and never makes one unread."""
+    run = m.run
+    if m.range_steps > MAX_RANGE_STEPS or run.unknowns.within(expr) or constant_value(expr) is not None:
+        return False
+    before = run.steps
+    proved = run.surely(all_of(apply(Op.GE, expr, width.low), apply(Op.LE, expr, width.high)))
+    m.range_steps, run.steps = m.range_steps + run.steps - before, before
+    return proved
 
 
 def _same_bits(expr: Expr, width: Width, at: Location) -> Expr:

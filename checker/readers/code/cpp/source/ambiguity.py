@@ -55,7 +55,8 @@ def _bracket_mends(tokens: Sequence[Token], start: int, words: Vocabulary) -> li
     before, after = text_at(tokens, start - 1), text_at(tokens, end + 1)
     inside = tokens[start + 1 : end]
     if before == "decltype":
-        return [(start - 1, "static_cast <"), (end + 1, ">")] if after == "(" else []
+        is_cast = after == "(" and text_at(tokens, start - 2) != "operator"
+        return [(start - 1, "static_cast <"), (end + 1, ">")] if is_cast else []
     if before.isidentifier() and before not in _BEFORE_AN_EXPRESSION:
         declares = before not in KEYWORDS and ends_a_type(text_at(tokens, start - 2)) and after in ";,"
         if declares and words.is_value(inside[0].text) and text_at(inside, 1) != "::" and not _has_two_words(inside):
