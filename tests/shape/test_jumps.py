@@ -150,6 +150,7 @@ def test_a_jump_declared_on_a_later_quantity_covers_its_branch(check):
         ("0 if n < 9 else 1", "n < 9", "proved"),
         ("'a' if n < 9 else 'b'", "n < 9", "proved"),
         ("1000 if hit < 0.5 else 1001", "hit >= 0.5", "proved"),
+        ("n >= 9", "n < 9", "proved"),
         ("n if n < 9 else 9", "n < 9", "refuted"),
         ("ceil(n / 8)", "n > 8", "refuted"),
         ("1000 if n < 9 else 1001", "n > 9", "refuted"),

@@ -93,7 +93,11 @@ def _counted_flags(node: Expr) -> list[Expr]:
     """The conditions that a node uses as numbers, as in `base + extra * spills`."""
     if node.op not in _ARITHMETIC:
         return []
-    return [arg for arg in node.args if plain(arg).op in COMPARISONS or plain(arg).op in _CONNECTIVES]
+    return [arg for arg in node.args if is_flag(arg)]
+
+
+def is_flag(value: Expr) -> bool:
+    return plain(value).op in COMPARISONS or plain(value).op in _CONNECTIVES
 
 
 def _parts_of_test(node: Expr) -> tuple[Expr, ...]:

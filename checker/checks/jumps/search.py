@@ -18,6 +18,7 @@ from checker.checks.jumps.crossings import Crossing, Crossings, Edge, Gap
 from checker.checks.tolerance import agree
 from checker.design.declarations import Tolerance
 from checker.prover.ladder import prove
+from checker.prover.search import Effort
 from checker.prover.verdict import PROVED, Outcome, weakest
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
@@ -37,12 +38,14 @@ Region = Callable[[Crossing], Expr]
 class Threshold:
     """A jump counts if it is above `within`, for a value in `unit`.
 
-    One that is `plain` has both gaps, and actual values that are non-zero and of one sign.
+    One that is `plain` has both gaps, and actual values that are non-zero and of one sign. `effort` is spent on each
+    question about it.
     """
 
     within: Tolerance | None = None
     unit: Unit | None = None
     plain: bool = False
+    effort: Effort = Effort.FULL
 
 
 ANY_SIZE = Threshold()
@@ -126,7 +129,7 @@ class JumpSearch:
 
         def each_way() -> Iterator[Found]:
             for way, fault in product(dict.fromkeys(ways), faults):
-                outcome = prove(negate(all_of(way, fault)), region)
+                outcome = prove(negate(all_of(way, fault)), region, self._threshold.effort)
                 if outcome.witness is None:
                     yield Found(outcome)
                     continue
@@ -145,7 +148,7 @@ class JumpSearch:
             below = point | {name: point[name] - step}
             if below[name] in domains[name] and met_at(shows, below):
                 bounds = (apply(Op.LE, inputs[each], below[each]) for each in steps)
-                witness = prove(negate(shows), all_of(*bounds)).witness
+                witness = prove(negate(shows), all_of(*bounds), Effort.HUNT).witness
                 return below if witness is None else complete(self._crossings.model, witness, shows)
         return point
 

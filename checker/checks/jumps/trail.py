@@ -17,13 +17,14 @@ from checker.design.declarations import RuleKind, Tolerance
 from checker.design.findings import Finding, Severity
 from checker.design.model import Scope
 from checker.prover.ladder import surely
+from checker.prover.search import Effort
 from checker.prover.verdict import Verdict
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
 from checker.terms.location import Location
 from checker.terms.printing.text import show
 from checker.terms.walk import operands, postorder, rewrite, unwrapped
 
-WORTH_A_WARNING = Threshold(Tolerance(Fraction(1, 10), relative=True, text="10%"), plain=True)
+WORTH_A_WARNING = Threshold(Tolerance(Fraction(1, 10), relative=True, text="10%"), plain=True, effort=Effort.HUNT)
 MAX_FOLLOWED = 16  # numbers that a small jump is followed through; after those, only the ones that nothing reads
 MAX_SEARCHED_NODES = 150_000  # for each kind of pass, with a number's nodes counted once for each branch
 

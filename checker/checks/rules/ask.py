@@ -24,7 +24,7 @@ class _Along(NamedTuple):
     lacking: str
 
 
-NO_INPUT = "its values exist at no allowed input that meets its `when`"
+NO_INPUT = "what it reads has no value at any input to which it applies"
 _NO_PAIR = "no two allowed points differ only in {}"
 _NO_NEIGHBOURS = "no two allowed points are one step apart in {}"
 _ALONG = {
@@ -69,7 +69,8 @@ def _ask(question: Question, proved: Question | None) -> Answer:
         return nothing_to_check(NO_INPUT)
     if rule.kind is RuleKind.JUMPS_AT:
         return _declared_jump(question, proved)
-    is_known = proved is not None and _follows_from(proved, question)
+    # Equal values may be reached by other branches, and a jump is a matter of those.
+    is_known = proved is not None and rule.kind is not RuleKind.CONTINUOUS_IN and _follows_from(proved, question)
     if rule.kind is RuleKind.HOLDS:
         answer = Answer(PROVED) if is_known else check_holds(question)
         return Answer(UNKNOWN) if answer.outcome.proved and not somewhere.refuted else answer

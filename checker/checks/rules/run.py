@@ -6,6 +6,7 @@ from functools import cache
 
 from checker.checks.conditions import is_met
 from checker.checks.evidence import side, undecided
+from checker.checks.jumps.branches import is_flag
 from checker.checks.jumps.crossings import Crossings
 from checker.checks.rules.ask import NO_INPUT, ask
 from checker.checks.rules.contradiction import contradictions
@@ -13,14 +14,16 @@ from checker.checks.rules.question import Answer, Question, subject_of
 from checker.checks.rules.violation import violation
 from checker.checks.structure.stand_ins import without_source
 from checker.design.claims import Reading
-from checker.design.declarations import Rule
+from checker.design.declarations import Rule, RuleKind
 from checker.design.findings import Check, Finding, Kind, Report, Severity, Side
 from checker.design.graph import RuleKey
-from checker.design.model import Model, Scope
+from checker.design.model import Model
 from checker.prover.ladder import find
 from checker.prover.verdict import UNKNOWN, Verdict
 from checker.terms.expr import TRUE, all_of, ref
 from checker.terms.location import Location
+
+_ABOUT_BRANCHES = (RuleKind.CONTINUOUS_IN, RuleKind.SMOOTH_IN, RuleKind.JUMPS_AT)
 
 
 @dataclass(frozen=True)
@@ -54,29 +57,35 @@ class _Checker:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._crossings = Crossings(model)
-        self._scope = cache(lambda place: model.scope_of(model.readings[place]))
+        self._scope = cache(lambda place, restated: model.scope_of(model.readings[place], restated=restated))
 
     def results(self, rule: Rule) -> list[_Result]:
         """That of the formulas comes first."""
         model = self._model
-        results = [self._result(rule, model)]
+        results = [self._result(rule)]
         proved = results[0].question if results[0].answer.outcome.proved else None
         needed = set(model.graph.rests_on(RuleKey(rule.name))) if model.readings else set()
         for place, reading in enumerate(model.readings):
             if not needed.isdisjoint(reading.entry.gives):
-                results.append(self._result(rule, self._scope(place), reading, proved))
+                results.append(self._result(rule, place, proved))
         return results
 
-    def _result(
-        self, rule: Rule, scope: Scope, reading: Reading | None = None, proved: Question | None = None
-    ) -> _Result:
+    def _result(self, rule: Rule, place: int | None = None, proved: Question | None = None) -> _Result:
+        """`place` is that of a reading, or None for the formulas."""
         model = self._model
+        reading = None if place is None else model.readings[place]
+        scope = model if place is None else self._scope(place, False)
+        # What is proved equal to a formula is easier as that formula, unless its own branches are in question.
+        easier = scope if place is None or rule.kind in _ABOUT_BRANCHES else self._scope(place, True)
         subject = subject_of(model, rule)
         of = ref(subject.name) if subject is model.design.names.get(subject.name) else rule.of
         written = (of or TRUE, rule.condition.expr if rule.condition else TRUE, rule.when.expr if rule.when else TRUE)
-        value, condition, when = map(scope.resolve, written)
+        value, condition, when = map(easier.resolve, written)
         if not (value and condition and when) or rule.name in model.design.spoiled_rules:
             return _Result(reading, None, Answer(UNKNOWN))
+        if rule.kind in _ABOUT_BRANCHES and is_flag(value):
+            # As a number, the condition is a branch of its own.
+            value += 0
         question = Question(self._crossings, rule, scope, reading, when, value, condition)
         return _Result(reading, question, ask(question, proved))
 

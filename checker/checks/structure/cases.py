@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from checker.checks.conditions import is_met, met_at
 from checker.checks.evidence import complete, format_value, side, undecided
-from checker.checks.structure.conflict import unmet
+from checker.checks.structure.unmet import Whens
 from checker.design.declarations import Case, Condition, Name
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
@@ -31,7 +31,8 @@ class _Case(NamedTuple):
     value: Expr
 
 
-def check_cases(model: Model, given: Expr) -> Iterator[Finding]:
+def check_cases(model: Model, whens: Whens) -> Iterator[Finding]:
+    given = whens.given
     for name in model.graph.order:
         declared = model.design.names[name]
         if not declared.cases or not model.design.owns(declared.at) or name in model.design.spoiled:
@@ -43,7 +44,7 @@ def check_cases(model: Model, given: Expr) -> Iterator[Finding]:
         # A case that never applies beside a gap is the same slip: its inputs are those that have no case.
         if not any(finding.kind is Kind.GAP for finding in gaps):
             for case in cases:
-                yield from unmet(model, name, case.when, f"this case of `{name}` never applies")
+                yield from whens.check(name, case.when, f"this case of `{name}` never applies")
 
 
 def _resolved(model: Model, declared: Name) -> Iterator[_Case]:

@@ -1,4 +1,4 @@
-"""`conflict`: no input meets the assumptions, or meets a `when` under them.
+"""`conflict`: no input meets the assumptions.
 
 Whatever is checked over no input passes, so the design would look proved and mean nothing.
 """
@@ -45,7 +45,7 @@ def check_assumptions(model: Model) -> tuple[bool, list[Finding]]:
         return True, []
     if not outcome.proved:
         return True, [undecided("", assumptions[0].written.at, "whether any input meets the assumptions")]
-    core = _smallest(assumptions)
+    core = smallest_clash(assumptions)
     if not any(model.design.owns(each.written.at) for each in core):
         return False, []
     message = (
@@ -56,53 +56,19 @@ def check_assumptions(model: Model) -> tuple[bool, list[Finding]]:
         Severity.ERROR,
         "",
         f"{message}: {quoted(core)}",
-        tuple(_sides(model, core[::-1])),
+        tuple(assumption_sides(model, core[::-1])),
         hint="Loosen or remove one of them, or widen a range. Until then, every check would pass for nothing.",
     )
     return False, [finding]
-
-
-def unmet_whens(model: Model) -> Iterator[Finding]:
-    design = model.design
-    for rule in design.rules:
-        if rule.when and rule.name not in design.spoiled_rules:
-            yield from unmet(model, rule.name, rule.when, f"the rule `{rule.name}` checks nothing")
-    for entry in design.code:
-        if entry.when:
-            yield from unmet(model, "", entry.when, f"nothing in `{entry.file}` is checked by this entry")
-    # One entry may match many files.
-    for when in {entry.when.at: entry.when for entry in design.documents if entry.when}.values():
-        yield from unmet(model, "", when, "the text under it is not checked")
-
-
-def unmet(model: Model, subject: str, when: Condition, consequence: str) -> Iterator[Finding]:
-    condition = model.resolve(when.expr)
-    if condition is None:
-        return
-    assumptions, possible = assumptions_in(model, model), not_false(condition)
-    outcome = find(all_of(all_possible(assumptions), possible))
-    if outcome.proved:
-        core = _smallest(assumptions, possible)
-        yield Finding(
-            Kind.CONFLICT,
-            Severity.ERROR,
-            subject,
-            f"no allowed input meets `{when.text}`, so {consequence}",
-            (side(model, "when", when.at, when.expr), *_sides(model, core)),
-            cause=f"it cannot hold with {quoted(core)}" if core else "it is false over the whole of the inputs' ranges",
-            hint="Mend the condition, or remove what stands under it.",
-        )
-    elif not outcome.refuted:
-        yield undecided(subject, when.at, f"whether any allowed input meets `{when.text}`")
 
 
 def quoted(assumptions: Sequence[Assumption]) -> str:
     return ", ".join(f"`{each.written.text}`" for each in assumptions)
 
 
-def _smallest(assumptions: list[Assumption], *also: Expr) -> list[Assumption]:
+def smallest_clash(assumptions: list[Assumption], *also: Expr) -> list[Assumption]:
     return smallest_set(assumptions, lambda some: find(all_of(all_possible(some), *also)).proved)
 
 
-def _sides(model: Model, core: Sequence[Assumption]) -> Iterator[Side]:
+def assumption_sides(model: Model, core: Sequence[Assumption]) -> Iterator[Side]:
     return (side(model, "assumption", each.written.at, each.written.expr) for each in core)
