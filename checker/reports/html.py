@@ -1,6 +1,7 @@
 """One HTML file that works offline and has no script."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -37,11 +38,14 @@ def render(report: Report, setting: Setting) -> str:
 
 
 def _panels(sides: Sequence[Side]) -> list[list[Side]]:
-    """The lines that one file gives to one side stand together, unless the file is at odds with itself."""
-    panels: dict[tuple[str, str], list[Side]] = {}
-    for side in sides:
-        panels.setdefault((side.label, side.at.path), []).append(side)
-    return list(panels.values()) if len(panels) > 1 else [[side] for side in sides]
+    """What one file says as one side stands together. Within a single file, each formula is a side of its own."""
+    one_file = len({side.at.path for side in sides}) == 1
+    panels: dict[object, list[Side]] = {}
+    for at, run in groupby(sides, key=lambda side: side.at):
+        first, *others = run
+        key = at if one_file and first.formula else (first.label, at.path)
+        panels.setdefault(key, []).extend([first, *others])
+    return list(panels.values())
 
 
 def _printable(value: object) -> object:

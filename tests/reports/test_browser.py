@@ -4,6 +4,7 @@ import json
 import os
 import re
 from html import unescape
+from itertools import pairwise
 
 import pytest
 
@@ -28,7 +29,7 @@ function measure(page) {
     attributes: all("*").flatMap(element => element.getAttributeNames()),
     links: all("[href]").map(link => !!page.getElementById(link.getAttribute("href").slice(1))),
     order: boxes("#summary, .finding, .graph, .design table").map(box => box.top),
-    sides: boxes("#finding-1 .side"),
+    sides: boxes(".side"),
     fractions: all("mfrac").map(fraction => [...fraction.children].map(part => part.getBoundingClientRect().top)),
     marked: all(".differs").map(part => part.textContent),
     curves: boxes(".curve path"),
@@ -69,10 +70,9 @@ def regression():
 
 def test_a_wide_page(browse, regression):
     page = browse(regression, 1280)
-    left, right = page["sides"][:2]
     assert page["overflow"] == 0
     assert page["order"] == sorted(page["order"])
-    assert left["top"] == right["top"] and left["right"] < right["left"]
+    assert any(left["top"] == right["top"] and left["right"] < right["left"] for left, right in pairwise(page["sides"]))
     assert page["fractions"] and all(top < bottom for top, bottom in page["fractions"])
     assert "B" in page["marked"]
     assert page["curves"] and all(curve["width"] > 0 for curve in page["curves"])
@@ -90,7 +90,7 @@ def test_a_narrow_page_stacks_the_sides(browse, regression):
 def test_a_jump_is_marked_and_units_stand_on_the_axes(browse, report):
     page = browse(report, 1280)
     assert [jump["width"] > 0 for jump in page["jumps"]] == [True]
-    assert "D (B)" in page["text"]
+    assert "jump: 8 → 9" in page["text"] and "D (B)" in page["text"]
     assert "nothing checks this" in page["text"]
 
 

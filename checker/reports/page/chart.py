@@ -57,6 +57,15 @@ class Chart(NamedTuple):
     witness: float
     jump_to: float | None
 
+    @property
+    def marked(self) -> str:
+        return " → ".join(f"{x:.12g}" for x in (self.plot.witness_x, self.plot.jump_to_x) if x is not None)
+
+    @property
+    def anchor(self) -> str:
+        """Which part of the witness's label stands over it, so that the label stays in the frame."""
+        return ("start", "middle", "end")[int(3 * (self.witness - LEFT) / (RIGHT - LEFT))]
+
 
 def chart(plot: Plot) -> Chart | None:
     """None if there is nothing that a picture could show."""
