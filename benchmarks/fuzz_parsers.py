@@ -55,14 +55,19 @@ rules:
 
 _FORMULA_PIECES = r"""
 B M dt L2 s_in S_in r_in t hit free layout nd BW_{gm} 行数 BM x i row~count 0 1 2 16 0.5 131,328 1e9 30% 0x1F 10^3 9^9 .
-KiB MB B/s us 字节 + - * / // % ** ^ << ( ) [ ] { } ⌈ ⌉ ⌊ ⌋ | , ? : = == < <= ≥ ≠ ≈ × · ÷ − ² ₂ √ ∑_{i=1}^{4} （ ） ＝ ½ _ ' "
+KiB MB B/s us 字节 + - * / // % ** ^ << ( ) [ ] { } ⌈ ⌉ ⌊ ⌋ | , ? : = == < <= ≥ ≠ ≈
+× · ÷ − ² ₂ √ ∑_{i=1}^{4} （ ） ＝ ½ _ ' "
 ceil( max( sum( log2 log align8( round( pi and or not in if else True ∈ "nd" ! \frac \sqrt \left( \right) \text{ \cdot
 \mathrm{ \alpha \sum_{ \begin{cases} \end{cases} \\ & \, \quad \lceil \_ \ \le _{ ^{ \text{otherwise} \underbrace{
 """
 _PROSE_PIECES = """
-if when where otherwise about at 当 时， 若 则 否则 其中 约 。 ； ; → $ $$ ` ``` ~~ ** | |---|---| > - # <!-- --> <br> &le; [x](y)
+if when where otherwise about at 当 时， 若 则 否则 其中 约 。 ； ; → $ $$ ` ``` ~~ **
+| |---|---| > - # <!-- --> <br> &le; [x](y)
 """
-_YAML_PIECES = """: - , { } [ ] # &a *a <<: | > ! ' " .. --- ~ unit: formula: cases: when: range: values: aka: include: docs: code:"""
+_YAML_PIECES = """
+: - , { } [ ] # &a *a <<: | > ! ' " .. --- ~
+unit: formula: cases: when: range: values: aka: include: docs: code:
+"""
 _SPACES = ["", "", " ", " ", " ", "\n", "\t", "\u00a0", "\u3000", "\u200b", "\n\n"]
 
 

@@ -175,7 +175,8 @@ class Grammar:
     def _next_factor(self, left: Expr) -> Expr | None:
         cursor = self.cursor
         token = cursor.peek()
-        if cursor.in_prose and (cursor.at_line_end or token.apart):
+        is_broken_off = cursor.in_prose if cursor.at_line_end else token.apart
+        if is_broken_off:
             return None
         if token.spells("("):
             return self._bracket_or_remark() if cursor.in_prose else self.power()

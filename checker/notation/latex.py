@@ -4,7 +4,7 @@ import unicodedata
 
 # Private characters: a word's invisible end, a space inside one name, and the commands that have no sign of their own.
 EDGE, BOND, FRACTION, CASES, END_CASES, ROW, THOUSANDS = map(chr, range(0xF8F0, 0xF8F7))
-WIDE = "  "
+WIDE = "   "
 
 _GREEK_NAMES = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho pi sigma tau upsilon phi"
 GREEK = {
@@ -26,7 +26,7 @@ _SIGNS = {
     ">": "gt",
     "≠": "ne neq",
     "=": "coloneqq triangleq equiv",
-    "≈": "approx simeq",
+    "≈": "approx approxeq simeq cong",
     "~": "sim",
     "∧": "land wedge",
     "∨": "lor vee",

@@ -5,29 +5,13 @@ from typing import Any
 
 from checker.notation import numerals
 from checker.notation.functions import arity, function_named, needs_no_brackets
-from checker.notation.latex import BOND, CASES, EDGE, END_CASES, FRACTION, ROW
+from checker.notation.latex import BOND, EDGE, FRACTION
 from checker.notation.plain import make_plain
+from checker.notation.symbols import KEYWORDS, SOFT_KEYWORDS, SYMBOL, SYMBOLS
 from checker.notation.tokens import CLOSING, OPENING, Kind, Token
 from checker.notation.units import parse_unit, stands_alone, unit_end
 from checker.notation.vocabulary import LETTERS, UNSPACED, UNSPACED_START, Vocabulary
 
-KEYWORDS = {word: word for word in ("and", "or", "not", "in", "if", "else", "True", "False")}
-_SOFT_KEYWORDS = {"true": "True", "false": "False", "pi": "pi", "π": "pi", "AND": "and", "OR": "or", "NOT": "not"}
-_SYMBOLS: dict[str, tuple[Kind, str]] = {
-    **{sign: (Kind.SIGN, sign) for sign in ("//", "**", "<<", ">>", *"+-*/%()[]{}⌈⌉⌊⌋|√∑,?:→&")},
-    **{sign: (Kind.RELATION, sign) for sign in ("==", "!=", "<=", ">=", *"=<>≈~")},
-    **{sign: (Kind.SIGN, plain) for sign, plain in (("^", "**"), ("×", "*"), ("->", "→"), ("=>", "→"))},
-    **{sign: (Kind.RELATION, plain) for sign, plain in (("≤", "<="), ("≥", ">="), ("≠", "!="), ("~=", "≈"))},
-    **dict.fromkeys(("&&", "∧", "并且", "而且", "且"), (Kind.KEYWORD, "and")),
-    **dict.fromkeys(("||", "∨", "或者", "或"), (Kind.KEYWORD, "or")),
-    **{sign: (Kind.KEYWORD, plain) for sign, plain in (("¬", "not"), ("∈", "∈"), ("∉", "∉"))},
-    FRACTION: (Kind.SIGN, "\\frac"),
-    CASES: (Kind.SIGN, "\\cases"),
-    END_CASES: (Kind.SIGN, "\\end"),
-    ROW: (Kind.SIGN, "\\\\"),
-    "\n": (Kind.NEWLINE, "\n"),
-}
-_SYMBOL = re.compile("|".join(map(re.escape, sorted(_SYMBOLS, key=len, reverse=True))))
 _STARTS_NO_NAME = frozenset("+-*/=<>^×),:\n")
 _GAP = re.compile(rf"(?:[^\S\n]|{EDGE})*")
 _WORD = re.compile(rf"{LETTERS}(?:'+(?![\w']))?|\\[A-Za-z]+")
@@ -75,8 +59,8 @@ class _Lexer:
 
     def _next(self) -> list[Token]:
         text, start = self.text, self.place
-        if text[start] in _STARTS_NO_NAME and (symbol := _SYMBOL.match(text, start)):
-            return [self._take(*_SYMBOLS[symbol[0]], symbol.end())]
+        if text[start] in _STARTS_NO_NAME and (symbol := SYMBOL.match(text, start)):
+            return [self._take(*SYMBOLS[symbol[0]], symbol.end())]
         if library := _LIBRARY.match(text, start):
             start = self.place = library.end()
         if limits := _SUM_LIMITS.match(text, start):
@@ -92,8 +76,8 @@ class _Lexer:
             return [self._take(Kind.OTHER, dotted[0], dotted.end())]
         if numeral := numerals.NUMERAL.match(text, start):
             return self._number(numeral)
-        if symbol := _SYMBOL.match(text, start):
-            return [self._take(*_SYMBOLS[symbol[0]], symbol.end())]
+        if symbol := SYMBOL.match(text, start):
+            return [self._take(*SYMBOLS[symbol[0]], symbol.end())]
         if UNSPACED_START.match(text, start):
             return [self._unspaced_run()]
         if word := _WORD.match(text, start):
@@ -108,7 +92,10 @@ class _Lexer:
         after_line_end = start == self.place and bool(self.tokens) and self.tokens[-1].kind is Kind.NEWLINE
         text = self.text[start:end].replace(EDGE, "").replace(BOND, " ")
         first, last = self.starts[start], self.ends[end - 1]
-        wide = width > 1 and not re.search(r"\\[,;: ]|，", self.original[max(0, first - 6) : first])
+        # Two spaces before a bracket or a fraction are more often a slip than a break.
+        wide = width > 1 + (kind in (Kind.SIGN, Kind.FUNCTION)) and not re.search(
+            r"\\[,;: ]|，", self.original[max(0, first - 6) : first]
+        )
         wordy = (
             kind is Kind.NAME
             and EDGE not in gap
@@ -218,7 +205,7 @@ class _Lexer:
         return self._take(Kind.NAME, name, end, rival)
 
     def _word(self, word: str, end: int) -> Token:
-        if keyword := KEYWORDS.get(word) or _SOFT_KEYWORDS.get(word):
+        if keyword := KEYWORDS.get(word) or SOFT_KEYWORDS.get(word):
             return self._take(Kind.KEYWORD, keyword, end)
         if word in self.vocabulary.words:
             return self._take(Kind.STRING, word, end)
@@ -243,7 +230,7 @@ class _Lexer:
     def _unspaced_run(self) -> Token:
         """Up to the next name or keyword."""
         text, end = self.text, self.place + 1
-        while UNSPACED_START.match(text, end) and not self.vocabulary.match(text, end) and not _SYMBOL.match(text, end):
+        while UNSPACED_START.match(text, end) and not self.vocabulary.match(text, end) and not SYMBOL.match(text, end):
             end += 1
         word = text[self.place : end]
         return self._take(Kind.STRING if word in self.vocabulary.words else Kind.WORD, word, end)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from checker.notation.cursor import Cursor, Row
@@ -10,7 +10,7 @@ from checker.notation.functions import CallError, arity, call, needs_no_brackets
 from checker.notation.numerals import MAX_DIGITS, value_of
 from checker.notation.tokens import CLOSING, OPENING, Kind, Token
 from checker.terms.evaluate import Evaluator
-from checker.terms.expr import PI, TRUE, Expr, Op, any_of, apply, guard, index, literal, measured, ref
+from checker.terms.expr import PI, Expr, Op, any_of, apply, guard, index, literal, measured, ref
 from checker.terms.values import MAX_NUMBER_BITS, NoValue, Undecidable
 from checker.terms.walk import postorder
 
@@ -41,6 +41,16 @@ def power_of(base: Expr, exponent: Expr, cursor: Cursor, sign: Token) -> Expr:
         except NoValue:
             pass
     return power
+
+
+def choice_of(rows: Sequence[Row]) -> Expr:
+    """The value of the first row that applies. With no "otherwise", there is none where no row does."""
+    tested = [(test, value) for test, value in rows if test is not None]
+    rest = [value for test, value in rows if test is None]
+    value = rest[0] if rest else tested[-1][1]
+    for test, then in reversed(tested if rest else tested[:-1]):
+        value = apply(Op.ITE, test, then, value, at=test.at)
+    return value if rest else guard(value, any_of(*(test for test, _ in tested)))
 
 
 def operand(grammar: Grammar) -> Expr:
@@ -185,14 +195,9 @@ def _cases(grammar: Grammar, opening: Token) -> Expr:
         while not rows or (cursor.accept("\\\\") and not cursor.peek().spells("\\end")):
             rows.append(_row(grammar))
         cursor.close(opening, "\\end")
-    tested = [(test, value) for test, value in rows if test is not None]
-    rest = [value for test, value in rows if test is None]
-    if len(rest) > 1:
+    if sum(test is None for test, _ in rows) > 1:
         raise cursor.error("two rows of `cases` say otherwise", opening)
-    value = rest[0] if rest else tested[-1][1]
-    for test, then in reversed(tested if rest else tested[:-1]):
-        value = apply(Op.ITE, test, then, value, at=test.at)
-    value = guard(value, TRUE if rest else any_of(*(test for test, _ in tested)))
+    value = choice_of(rows)
     cursor.rows[value] = tuple(rows)
     return value
 
@@ -204,7 +209,7 @@ def _row(grammar: Grammar) -> Row:
     _skip(cursor, ",", "&", ":", ";", "$")
     test = None
     if not _skip(cursor, *_OTHERWISE):
-        _skip(cursor, *_BEFORE_CONDITION, "$")
+        _skip(cursor, *_BEFORE_CONDITION, "&", "$")
         test = grammar.condition()
         while cursor.peek().spells(",") and not cursor.peek(1).spells("\\\\", "\\end"):
             cursor.take()

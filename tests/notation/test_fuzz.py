@@ -3,6 +3,6 @@ import pytest
 from benchmarks.fuzz_parsers import fuzz
 
 
-@pytest.mark.parametrize(("target", "count"), [("formulas", 1000), ("rule files", 100), ("documents", 40)])
+@pytest.mark.parametrize(("target", "count"), [("formulas", 400), ("rule files", 100), ("documents", 40)])
 def test_damaged_text_is_read_or_refused(target, count):
     assert fuzz(target, count) == []

@@ -103,6 +103,8 @@ M \\ &+ N                                     :: M + N
 \begin{cases} 1 & \text{if } M \le 3 \\ -2, & \text{otherwise.} \end{cases} :: -2
 \begin{cases} -1 & M > 3, N > 3 \\ 2 & M \le 3 \\ \end{cases} :: -1
 \left\{\begin{array}{ll} 1 & \text{if $M<3$} \\ 2 & \text{else} \end{array}\right. :: 2
+\begin{cases} 1 \quad M < 3 \\ 2 & \text{if} & M \ge 3 \end{cases} :: 2
+\frac{M}{N}  (K + 1)                          :: M / N * (K + 1)
 \begin{cases}1&M<3\\N&M\ge3\end{cases}        :: N
 \begin{cases}1&M<3\\cores&M\ge3\end{cases}    :: cores
 """

@@ -13,6 +13,7 @@ from checker.readers.code.cpp.names.index import Unit, held_by
 from checker.readers.code.cpp.numeric import BOOL, numeric_named
 from checker.readers.code.cpp.scopes import Entity, Kind, Scope
 from checker.readers.code.cpp.source.preprocess import Preprocessor
+from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import Token
 from checker.readers.code.cpp.types import Class
 from checker.readers.code.names import locate
@@ -48,6 +49,7 @@ class _Index:
     def __init__(self, unit: Unit) -> None:
         self.functions: list[_Function] = []
         self.fields: dict[str, list[Declared]] = {}
+        self.classes: dict[str, Entity] = {}
         self.enums: dict[str, tuple[int, ...]] = {}
         self._unit = unit
         for namespace in unit.namespaces:
@@ -66,6 +68,7 @@ class _Index:
             elif entity.kind is Kind.CLASS and body:
                 members = Class(scope, entity.word, entity, ())
                 self._unit.add_all(held_by(body), members)
+                self.classes[entity.word] = entity
                 self.fields[entity.word] = [field.declared for field in members.fields]
                 self._add(members)
 
@@ -117,7 +120,7 @@ def _survey(function: _Function, index: _Index) -> Survey:
     assigned = {access.text: access for access in used if access.is_written}
     stored = [_wanted(text) for text, access in assigned.items() if access.root not in inner]
     is_method = bool(function.owner) and not entity.node.says("static")
-    callee = f"{'::'.join(function.qualifiers)}().{entity.word}" if is_method else function.full_name
+    callee = _callee(function, index, is_method=is_method)
     fields = {
         field.word: guess for fields in index.fields.values() for field in fields if (guess := index.guess(field))
     }
@@ -131,6 +134,27 @@ def _survey(function: _Function, index: _Index) -> Survey:
         members=_members_read(function, index) if is_method else [],
         guesses=fields,
     )
+
+
+def _callee(function: _Function, index: _Index, *, is_method: bool) -> str:
+    """A template gets arguments unless those of the call settle them."""
+    entity, owner = function.entity, index.classes.get(function.owner)
+    own = [it for each in entity.templates[-1:] for it in each.named]
+    is_the_owners = (
+        bool(owner and owner.templates) and len(entity.templates) == 1 and entity.scope.name != function.owner
+    )
+    in_signature = {token.text for parameter in function.parameters for token in parameter.owner.tokens}
+    is_settled = is_the_owners or all(it.tokens[-1].text in in_signature for it in own)
+    name = entity.word + ("" if is_settled else _template_arguments(own))
+    scope = "::".join(function.qualifiers) + _template_arguments(
+        owner.templates[-1].named if owner and owner.templates else []
+    )
+    return f"{scope}().{name}" if is_method else f"{scope}::{name}".removeprefix("::")
+
+
+def _template_arguments(parameters: Sequence[Node]) -> str:
+    needed = [it for it in parameters if not it.kind.startswith(("optional", "variadic"))]
+    return f"<{', '.join('int32_t' if 'type' in it.kind else '1' for it in needed)}>" if needed else ""
 
 
 def _wanted(source: str) -> Wanted:

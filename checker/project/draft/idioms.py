@@ -54,6 +54,8 @@ def _candidates(node: Expr) -> Iterator[Expr]:
     match node.op, node.args:
         case Op.TRUNC_DIV, args:
             yield apply(Op.FLOOR_DIV, *args)
+        case Op.EQ | Op.NE, [left, right] if left.op is Op.LITERAL and right.op is not Op.LITERAL:
+            yield apply(node.op, right, left)
         case Op.TRUNC_MOD, args:
             yield apply(Op.MOD, *args)
         case Op.FLOOR_DIV, [top, bottom]:

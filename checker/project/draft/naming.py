@@ -1,7 +1,7 @@
 """Choose the parts of the code's values that become names of their own."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from checker.project.draft.sheet import Sheet
 from checker.project.draft.survey import name_for
@@ -17,7 +17,7 @@ _WORTH_SHARING = 20
 
 
 def choose_names(
-    sheet: Sheet, results: Mapping[str, Expr], others: Sequence[Expr], lines: range, allowed: Expr
+    sheet: Sheet, results: dict[str, Expr], others: Sequence[Expr], lines: range, allowed: Expr
 ) -> dict[Expr, str]:
     """The wanted values, the code's variables, and large parts that are used twice. Each has a value at every input."""
     nodes = list(postorder(*results.values(), *others, children=operands))

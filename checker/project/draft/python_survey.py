@@ -91,11 +91,7 @@ def _results(function: ast.FunctionDef, name: str, functions: dict[str, ast.Func
     returned = [node for node in own_nodes(function.body) if isinstance(node, ast.Return) and node.value]
     value = max(returned, key=lambda node: node.lineno).value if returned else None
     if isinstance(value, ast.Name):
-        assignments = (node for node in own_nodes(function.body) if isinstance(node, (ast.Assign, ast.AnnAssign)))
-        sources = [
-            node.value for node in assignments if value.id == word_of(getattr(node, "target", None) or node.targets[0])
-        ]  # type: ignore[union-attr]
-        value = sources[0] if sources else value
+        value = next(_assigned_to(value.id, function), value)
     match value:
         case None:
             return []
@@ -118,3 +114,11 @@ def _results(function: ast.FunctionDef, name: str, functions: dict[str, ast.Func
             if helper := next((it for it in others.values() if it.name == word), None):
                 return _results(helper, name, others, usage)
     return [Wanted(name, "result")]
+
+
+def _assigned_to(variable: str, function: ast.FunctionDef) -> Iterator[ast.expr]:
+    for node in own_nodes(function.body):
+        match node:
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value):
+                if name == variable:
+                    yield value

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import yaml
 
-from checker.notation.lexer import KEYWORDS
+from checker.notation.symbols import KEYWORDS
 from checker.project.draft.survey import Guess, Shape
 from checker.terms.domain import Number, Scalar
 from checker.terms.printing.text import show_number

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from checker.design.declarations import Case, Name
 from checker.notation.dimensions import DimensionError, Measure, meet
+from checker.notation.operands import choice_of
 from checker.notation.units import describe
 from checker.readers.rule_file import schema
 from checker.readers.rule_file.formulas import Formulas
 from checker.readers.rule_file.meanings import Checked, Meaning, Meanings
 from checker.readers.rule_file.sorts import Sort, common_sort
 from checker.readers.rule_file.tree import Text
-from checker.terms.expr import Expr, Op, any_of, apply, bare, guard
+from checker.terms.expr import Expr, bare
 from checker.terms.walk import postorder, references
 
 
@@ -86,6 +87,7 @@ def define(name: Name, definition: Definition, meanings: Meanings) -> tuple[Name
     """The name with its formula and dimension, and whether its units agree."""
     faults = len(meanings.findings)
     values = [meanings.check(arm.then.expr, arm.then.text, name.name) for arm in definition.arms]
+    _refuse_lost_quotes(definition, values, meanings)
     cases = []
     for arm, value in zip(definition.arms, values, strict=True):
         test = arm.when and meanings.as_condition(
@@ -99,7 +101,7 @@ def define(name: Name, definition: Definition, meanings: Meanings) -> tuple[Name
     meanings.known[name.name] = Meaning(measure, common_sort(*(value.meaning.sort for value in values)))
     defined = replace(
         name,
-        formula=_chain(cases),
+        formula=choice_of([(case.when.expr if case.when else None, case.then) for case in cases]),
         dimension=name.dimension or (None if measure.free else measure.own),
         cases=tuple(cases) if definition.has_cases else (),
         formula_at=None if definition.has_cases else cases[0].at,
@@ -137,10 +139,11 @@ def _shared_measure(name: Name, definition: Definition, values: list[Checked], m
     return shared
 
 
-def _chain(cases: list[Case]) -> Expr:
-    tested = [(case.when, case.then) for case in cases if case.when]
-    rest = [case.then for case in cases if not case.when]
-    value = rest[0] if rest else tested[-1][1]
-    for when, then in reversed(tested if rest else tested[:-1]):
-        value = apply(Op.ITE, when.expr, then, value, at=when.at)
-    return value if rest else guard(value, any_of(*(when.expr for when, _ in tested)))
+def _refuse_lost_quotes(definition: Definition, values: list[Checked], meanings: Meanings) -> None:
+    """Among strings, `then: 'B'` means one too, even if B is declared."""
+    sorts = [value.meaning.sort for value in values]
+    for arm, sort in zip(definition.arms, sorts, strict=True):
+        text = arm.then.text
+        if Sort.STRING in sorts and sort is Sort.NUMBER and text.is_quoted and text.isidentifier():
+            message = f"YAML took the quotes of `{text}`, so it is a name; quote this: \"'{text}'\""
+            meanings.formulas.problems.add(text.at, message)

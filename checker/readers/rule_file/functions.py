@@ -5,7 +5,8 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from checker.design.declarations import Function
-from checker.notation.lexer import KEYWORDS, tokenize
+from checker.notation.lexer import tokenize
+from checker.notation.symbols import KEYWORDS
 from checker.notation.tokens import Kind
 from checker.readers.rule_file.entries import read_text
 from checker.readers.rule_file.formulas import Formulas

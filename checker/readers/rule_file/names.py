@@ -1,7 +1,7 @@
 """Declare names, each under one spelling or more, before any formula is read."""
 
 from checker.design.declarations import Name, Role
-from checker.notation.lexer import KEYWORDS
+from checker.notation.symbols import KEYWORDS
 from checker.notation.vocabulary import spelling_key
 from checker.readers.rule_file import schema
 from checker.readers.rule_file.formulas import read_unit
