@@ -13,6 +13,8 @@ from typing import Any
 
 Point = Mapping[str, int]
 
+COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
+_COMPARISON_NAMES = ("lt", "le", "gt", "ge", "eq", "ne")
 _INFIX: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
@@ -21,12 +23,7 @@ _INFIX: dict[str, Callable[..., Any]] = {
     "//": lambda a, b: Fraction(a // b),
     "%": operator.mod,
     "**": operator.pow,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "!=": operator.ne,
+    **{sign: getattr(operator, name) for sign, name in zip(COMPARISONS, _COMPARISON_NAMES, strict=True)},
 }
 _CALLS: dict[str, Callable[..., Any]] = {
     "min": min,
@@ -38,7 +35,6 @@ _CALLS: dict[str, Callable[..., Any]] = {
     "round": round,
 }
 _exact: Callable[[int | str], Fraction] = cache(Fraction)
-COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 
 
 @dataclass(frozen=True, eq=False)

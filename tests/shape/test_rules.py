@@ -31,6 +31,7 @@ def test_rules_that_hold(check, rule):
         ("of: n + k, independent_of: k, within: 6", {"n": 1, "k": 1}, {"k": 8}),
         ("of: n + dt, independent_of: [k, dt]", {"n": 1, "dt": 1}, {"dt": 2}),
         ("of: 1 if mode == 'a' else 2, independent_of: mode", {"mode": "a"}, {"mode": "b"}),
+        ("of: n, independent_of: [n, k], when: n == k", {"n": 1, "k": 1}, {"n": 2, "k": 2}),
         ("of: n % 600, increasing_in: n", {"n": 599}, {"n": 600}),
         ("of: abs(n - 500), decreasing_in: n", {"n": 500}, {"n": 501}),
         ("of: n % 10, increasing_in: n, when: n == 9 or n == 12", {"n": 9}, {"n": 12}),

@@ -64,6 +64,11 @@ def test_assumptions_on_a_quantity_with_no_source_can_conflict(check):
     assert report.alarms == [("conflict", "")]
 
 
+def test_an_assumption_that_cannot_be_used_is_noted(check):
+    (note,) = check("inputs: {n: 1..9}\nquantities: {t: {unit: us}}\nassume: [t > 5 us]")["findings"]
+    assert (note["kind"], note["severity"]) == ("unchecked", "note")
+
+
 def test_a_when_that_no_input_meets_is_a_conflict_and_no_proof(check, lines):
     report = check("""
         inputs: {n: 1..100, m: 1..100}

@@ -40,14 +40,13 @@ def _finding(crossings: Crossings, sighting: Sighting) -> Finding:
     unit, along = unit_of(declared), jump.crossing.name
     branches = explanation.branch_sides(model, sighting.branches)
     own = origin(model, sighting.scope, name, jump.point, jump.next_point)
-    declaration = [Side("quantity", declared.at)] if declared.formula else []
     curves = {name: sighting.value}
     return Finding(
         Kind.JUMP,
         Severity.WARNING,
         name,
         f"`{name}` jumps {explanation.change(jump.before, jump.after, declared)} along {', '.join(sighting.inputs)}",
-        without_repeats(*branches, *own, *declaration, *_same_in_code(crossings, sighting)),
+        without_repeats(*branches, *own, Side("quantity", declared.at), *_same_in_code(crossings, sighting)),
         cause=explanation.cause(model, jump, sighting.branches),
         hint=_hint(crossings, sighting, branches),
         witness=jump.point,

@@ -9,7 +9,7 @@ from checker.checks.rules.continuity import check_continuous, check_declared_jum
 from checker.checks.rules.holds import check_holds
 from checker.checks.rules.question import Answer, Question, nothing_to_check
 from checker.checks.rules.two_points import check_independent, check_monotone, two_points
-from checker.design.declarations import RuleKind
+from checker.design.declarations import Rule, RuleKind
 from checker.prover.ladder import find, prove, surely
 from checker.prover.verdict import PROVED, UNKNOWN, weakest
 from checker.terms.expr import Expr, ExpressionError, Op, all_of, apply, guard
@@ -19,8 +19,8 @@ from checker.terms.hazards import defined
 class _Along(NamedTuple):
     """A kind of rule about one input: its check, and the points that it compares."""
 
-    check: Callable[[Question, str], Answer]
-    points: Callable[[Question, str], Expr]
+    check: Callable[..., Answer]
+    points: Callable[..., Expr]
     lacking: str
 
 
@@ -62,6 +62,12 @@ def _declared_jump(question: Question, proved: Question | None) -> Answer:
     return answer
 
 
+def _moving_together(rule: Rule) -> list[tuple[str, ...]]:
+    """Each input by itself. A value that is independent of several must also bear their moving at once."""
+    together = [rule.along] if rule.kind is RuleKind.INDEPENDENT_OF and len(rule.along) > 1 else []
+    return [*((name,) for name in rule.along), *together]
+
+
 def _ask(question: Question, proved: Question | None) -> Answer:
     rule = question.rule
     somewhere = find(all_of(is_met(question.given), defined(question.value), defined(question.condition)))
@@ -75,11 +81,11 @@ def _ask(question: Question, proved: Question | None) -> Answer:
         answer = Answer(PROVED) if is_known else check_holds(question)
         return Answer(UNKNOWN) if answer.outcome.proved and not somewhere.refuted else answer
     kind, outcomes = _ALONG[rule.kind], []
-    for name in rule.along:
-        points = find(kind.points(question, name))
+    for names in _moving_together(rule):
+        points = find(kind.points(question, *names))
         if points.proved:
             continue
-        answer = Answer(PROVED) if is_known else kind.check(question, name)
+        answer = Answer(PROVED) if is_known else kind.check(question, *names)
         if answer.failure:
             return answer
         outcomes.append(UNKNOWN if answer.outcome.proved and not points.refuted else answer.outcome)

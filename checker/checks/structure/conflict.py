@@ -42,7 +42,7 @@ def check_assumptions(model: Model) -> tuple[bool, list[Finding]]:
     assumptions = assumptions_in(model, Scope(model, stand_ins(model)))
     outcome = find(all_possible(assumptions))
     if outcome.refuted:
-        return True, []
+        return True, list(_unused(model, assumptions))
     if not outcome.proved:
         return True, [undecided("", assumptions[0].written.at, "whether any input meets the assumptions")]
     core = smallest_clash(assumptions)
@@ -60,6 +60,13 @@ def check_assumptions(model: Model) -> tuple[bool, list[Finding]]:
         hint="Loosen or remove one of them, or widen a range. Until then, every check would pass for nothing.",
     )
     return False, [finding]
+
+
+def _unused(model: Model, assumptions: list[Assumption]) -> Iterator[Finding]:
+    for written, _ in assumptions:
+        if model.design.owns(written.at) and model.resolve(written.expr) is None:
+            message = f"the assumption `{written.text}` narrows nothing, as it reads a quantity with no formula or code"
+            yield Finding(Kind.UNCHECKED, Severity.NOTE, "", message, (Side("assumption", written.at),))
 
 
 def quoted(assumptions: Sequence[Assumption]) -> str:
