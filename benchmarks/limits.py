@@ -59,6 +59,8 @@ def projects() -> Iterator[tuple[str, Files]]:
     yield "size: document", document(filler)
     yield "size: one line of a document", document("q = " + "x + " * 500_000 + "1")
 
+    yield "size: display formula", document("$$\nq = x\n" + "+ x\n" * DEEP + "$$")
+
     yield "nesting: formula", claim(nested("(", "x", ")") + " < 9")
     yield "nesting: signs", claim("x < " + "-" * DEEP + "9")
     yield "nesting: long sum", claim("x + " * DEEP + "1 < 9")
@@ -95,6 +97,12 @@ def projects() -> Iterator[tuple[str, Files]]:
     )
     yield "expansion: includes", cpp("return x;", '#include "a.cpp"\n#include "a.cpp"')
 
+    included = {f"more/{n}.yaml": f"include: [more/{n + 1}.yaml]" for n in range(2000)}
+    yield "expansion: rule files", rules("include: [more/0.yaml]") | included
+    yield "expansion: nested macros", cpp(f"return {nested('M(', 'x', ')', 5000)};", "#define M(a) (a)")
+    helpers = "".join(f"h{n + 1} = h{n} + h{n}\n" for n in range(500))
+    yield "expansion: helpers", document(f"```\nh0 = x\n{helpers}q = h500\n```")
+
     yield "turns: endless loop", python("while True:\n    x += 1\nreturn x")
     yield "turns: by an input", python("for i in range(y):\n    x = x * x % 1009 + i\nreturn x")
     yield (
@@ -104,6 +112,9 @@ def projects() -> Iterator[tuple[str, Files]]:
     yield "turns: comprehension", python("return sum(x % (i + 1) for i in range(10**9))")
     yield "turns: C++", cpp("for (long i = 0; i < 1000000000000; ++i) { x = (x * 3 + i) % 1009; }\nreturn x;")
     yield "turns: sum", claim("sum(x % i, i, 1, 10^12) < 9")
+    calls = "".join(f"def g{n}(x):\n    return g{n + 1}(x)\n" for n in range(DEEP))
+    yield "recursion: chain of calls", code("py", f"{calls}def f(x, y):\n    return g0(x)\n")
+    yield "recursion: C++", cpp("return f(x + 1, y) + f(x + 2, y);")
     yield "recursion: endless", python("return f(x + 1, y)")
     yield "recursion: branching", python("return x if x < 2 else f(x - 1, y) + f(x - 2, y)")
 
@@ -119,6 +130,8 @@ def projects() -> Iterator[tuple[str, Files]]:
         "paths: 2^40 strings",
         python("a = ''\n" + "".join(f"a += 'b' if x % {n + 2} else 'c'\n" for n in range(40)) + "return a.count('b')"),
     )
+
+    yield "paths: C++ index", cpp("long table[1000000] = {1, 2, 3};\nreturn table[x - 1];")
 
     yield "solver: Fermat", claim("x**5 + y**5 != z**5")
     yield "solver: factors", claim("x * y * z != 1000003 * 999983 + 2 or x == 1 or y == 1 or z == 1")

@@ -1,0 +1,48 @@
+"""docs/limits.md states the limits that the code has."""
+
+import pkgutil
+import re
+
+from tests.programs import CHECKOUT
+
+LIMITS = {
+    "Size of any file": "design.sources:MAX_FILE_BYTES",
+    "Nesting of a rule file": "readers.rule_file.tree:MAX_DEPTH",
+    "Values that a rule file": "readers.rule_file.tree:MAX_ALIASED_VALUES",
+    "Nesting of `include`": "readers.rule_file.load:MAX_INCLUDE_DEPTH",
+    "Nesting of a formula": "notation.cursor:MAX_NESTING",
+    "Operations that": "notation.functions:MAX_EXPANDED_NODES",
+    "Digits": "notation.numerals:MAX_DIGITS",
+    "Bits": "terms.values:MAX_NUMBER_BITS",
+    "Turns of a loop that depend": "readers.code.loops:MAX_TURNS",
+    "Turns of a loop that do not": "readers.code.loops:MAX_FIXED_TURNS",
+    "Depth of recursion": "readers.code.executor:MAX_RECURSION",
+    "Depth of calls": "readers.code.executor:MAX_CALL_DEPTH",
+    "Steps": "readers.code.executor:MAX_STEPS",
+    "Alternatives": "readers.code.executor:MAX_OPTIONS",
+    "Python: items": "readers.code.python.sequences:MAX_ITEMS",
+    "C++: elements": "readers.code.cpp.running.access:MAX_INDEX_CHOICES",
+    "C++: tokens": "readers.code.cpp.source.macros:MAX_EXPANDED_TOKENS",
+    "C++: nesting of macros": "readers.code.cpp.source.macros:MAX_MACRO_NESTING",
+    "C++: nesting of `#include`": "readers.code.cpp.source.preprocess:MAX_INCLUDE_DEPTH",
+    "Helpers": "readers.markdown.helpers:MAX_HELPERS",
+    "Lines in a display": "readers.markdown.blocks:MAX_DISPLAY_LINES",
+    "Cases": "prover.search:MAX_CASES",
+    "Z3's steps": "prover.search:SOLVER_BUDGET",
+    "Terms of a sum": "terms.evaluate:MAX_SUM_TERMS",
+    "Random points": "prover.ladder:TESTED_POINTS",
+    "Regimes": "derive.regimes:MAX_REGIMES",
+    "Names drawn": "reports.page.layers:MAX_NODES_DRAWN",
+    "Characters of findings": "reports.markdown:MAX_COMMENT_LENGTH",
+    "Characters shown": "reports.wording:MAX_LINE_SHOWN",
+}
+
+
+def test_each_stated_limit_is_the_one_in_the_code():
+    rows = re.findall(r"(?m)^\| (.+) \| ([\d,]+)( MiB)? \|$", (CHECKOUT / "docs/limits.md").read_text("utf-8"))
+    stated = {
+        next(name for start, name in LIMITS.items() if label.startswith(start)): int(number.replace(",", ""))
+        << (20 if mib else 0)
+        for label, number, mib in rows
+    }
+    assert stated == {name: pkgutil.resolve_name(f"checker.{name}") for name in LIMITS.values()}
