@@ -66,7 +66,9 @@ def _question(claim: Expr, given: Expr) -> tuple[Term, Term]:
 def _ask(region: Term, goal: Term, effort: Effort) -> Outcome:
     if goal is NO:
         return PROVED
-    key = f"{goal.key}{'' if effort is Effort.QUICK else region.key[:8]}{effort.name[0]}{'' if ENUMERATION_LIMIT else '!'}"
+    # Only the count of tested points depends on the region.
+    counted_in = "" if effort is Effort.QUICK else region.key[:8]
+    key = f"{goal.key}{counted_in}{effort.name[0]}{'' if ENUMERATION_LIMIT else '!'}"
     if key not in memory.ANSWERS:
         memory.ANSWERS[key] = _answer(region, goal, effort)
     memory.USED.add(key)
