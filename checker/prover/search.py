@@ -91,6 +91,9 @@ class Search:
     def _whole_ladder(self, goal: Term) -> Iterator[Outcome]:
         yield from self._first_rungs(goal)
         if self._quick:
+            cases = splitting.by_listed_value(Problem(goal)) if compiled(goal).cost <= _MAX_NARROWED_COST else []
+            if cases and all(self._narrowed(case, self._first_rungs).proved for case in cases):
+                yield PROVED
             return
         if (plainer := with_identities(goal)) is not goal:
             yield self._narrowed(Problem(plainer), self._case_ladder)

@@ -20,11 +20,16 @@ def has_branches(goal: Term) -> bool:
     return any(map(is_clause, conjuncts(goal))) or any(node.kind is Kind.ITE for node in compiled(goal).nodes)
 
 
+def by_listed_value(problem: Problem) -> list[Problem]:
+    """The few values of an input that makes the goal nonlinear. Empty if there is none."""
+    listed = [each for each in _nonlinear_variables(compiled(problem.goal).nodes) if not each.data.domain.is_range]
+    return _by_value(problem, listed, _FEW_VALUES)
+
+
 def by_branch(problem: Problem) -> list[Problem]:
     """The cases of a listed input, a branch, an "or", or a minimum or maximum. Empty if there is none."""
     nodes = compiled(problem.goal).nodes
-    listed = [each for each in _nonlinear_variables(nodes) if not each.data.domain.is_range]
-    if few := _by_value(problem, listed, _FEW_VALUES):
+    if few := by_listed_value(problem):
         return few
     tests = [_first_test(node.args[0]) for node in nodes if node.kind is Kind.ITE]
     tests = tests or [_first_test(part) for part in conjuncts(problem.goal) if is_clause(part)]
