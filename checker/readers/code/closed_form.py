@@ -12,7 +12,7 @@ from checker.readers.code.store import Cell
 from checker.readers.code.values import Opaque, Term, Value, choose
 from checker.terms.domain import Domain
 from checker.terms.expr import Expr, Op, all_of, apply, index, ite, literal, named, negate, wrap
-from checker.terms.facts import is_integer, same, simplified
+from checker.terms.facts import is_integer, same
 from checker.terms.walk import operands, postorder, rewrite, unwrapped
 
 Solution: TypeAlias = Callable[[Expr], Expr]  # a cell's value after a number of turns
@@ -33,6 +33,7 @@ class Recurrence:
         failures: list[Failure],
     ) -> None:
         self._run, self._why, self._test, self._ends, self._failures = run, why, test, ends, failures
+        self._simplified = run.unknowns.simplified
         self._stand_ins = {start.expr: cell for cell, start in starts.items() if isinstance(start, Term)}
         self._turn = run.unknowns.new(why, Domain(low=0))
         self._solutions: dict[Expr, Solution] = {}
@@ -60,7 +61,7 @@ class Recurrence:
         if pace is None:
             return None
         if test.op is Op.NE and same(pace, literal(-1)):
-            room, pace = simplified(-room), literal(1)
+            room, pace = self._simplified(-room), literal(1)
         if test.op is Op.NE and not (same(pace, literal(1)) and is_integer(room) and self._surely(Op.GE, room, 0)):
             return None
         if not self._surely(Op.GT, pace, 0):
@@ -86,11 +87,11 @@ class Recurrence:
         """The expression's value at the start, and by how much it falls in each turn if that is steady."""
         start = _put(expr, {self._turn: _ZERO})
         pace = start - _put(expr, {self._turn: literal(1)})
-        return simplified(start), simplified(pace) if same(expr, start - pace * self._turn) else None
+        return self._simplified(start), self._simplified(pace) if same(expr, start - pace * self._turn) else None
 
     def _turns_to_cross(self, room: Expr, pace: Expr, inclusive: bool) -> Expr:
         if is_integer(room) and same(pace, literal(1)):
-            count = simplified(room + 1) if inclusive else room
+            count = self._simplified(room + 1) if inclusive else room
         else:
             count = apply(Op.FLOOR, room / pace) + 1 if inclusive else apply(Op.CEIL, room / pace)
         return count if self._surely(Op.GE, count, 0) else apply(Op.MAX, count, 0)

@@ -137,7 +137,7 @@ class Executor:
             for key, value in held.items():
                 if value is not UNSET or key is REST:
                     self.write(record, key, unread)
-        return list(held.values())
+        return list(filter(record.exposes, held.values()))
 
     # Conditions
 
@@ -189,6 +189,8 @@ class Executor:
         """Run the action on each option of a value that may be a `Choice`."""
         if not isinstance(value, Choice):
             return action(value) or NOTHING
+        # Guards grow with their number.
+        self.step(len(value.options) ** 3 // 16)
         live = [(guard, option) for guard, option in value.options if self.decide(guard) is not FALSE]
         if not live:
             raise PathEnded

@@ -1,12 +1,12 @@
 """Names in code: which are logging, which file an import means, and what a misspelt one should be."""
 
-import difflib
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
 
 from checker.design.errors import InvalidProject, Problem
 from checker.design.sources import Sources
+from checker.readers.rule_file.problems import nearest
 from checker.terms.location import Location
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -41,5 +41,5 @@ def not_found(at: Location, message: str, name: str, known: Iterable[str]) -> In
 
 
 def suggestion(name: str, known: Iterable[str]) -> str:
-    nearest = difflib.get_close_matches(name, sorted(known), n=1)
-    return f"; did you mean `{nearest[0]}`?" if nearest else ""
+    spelling = nearest(name, sorted(known))
+    return f"; did you mean `{spelling}`?" if spelling else ""

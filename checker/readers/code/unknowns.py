@@ -3,12 +3,14 @@
 from checker.design.claims import Unread
 from checker.terms.domain import BOOLEANS, Domain
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, branch, ite, literal, negate, unknown
+from checker.terms.facts import simplified
 from checker.terms.walk import operands, postorder, rewrite
 
 
 class Unknowns:
     def __init__(self) -> None:
         self._reasons: dict[str, Unread] = {}
+        self._nodes: dict[str, Expr] = {}
         self._holds_one: dict[Expr, bool] = {}
         self._bounds: dict[Expr, tuple[Expr, Expr]] = {}
         self._fixed: dict[bool, dict[Expr, Expr]] = {False: {}, True: {}}
@@ -16,7 +18,12 @@ class Unknowns:
     def new(self, why: Unread, domain: Domain = BOOLEANS) -> Expr:
         name = f"?{len(self._reasons)}"
         self._reasons[name] = why
-        return unknown(name, domain, why.at)
+        self._nodes[name] = unknown(name, domain, why.at)
+        return self._nodes[name]
+
+    def simplified(self, expr: Expr) -> Expr:
+        """The simplified expression, in which each unknown is still the node that `new` gave."""
+        return rewrite(simplified(expr), lambda node: self._nodes[node.data.name] if node.op is Op.UNKNOWN else None)
 
     def reason(self, name: str) -> Unread:
         return self._reasons[name]

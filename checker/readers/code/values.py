@@ -103,6 +103,10 @@ class Record(Value):
         self.initial: dict[Hashable, Value] = {}
         self.keys: dict[Hashable, None] = {}
 
+    def exposes(self, value: Value) -> bool:
+        """Whether spoiling this record spoils a value that it holds."""
+        return True
+
 
 class Bundle(Value):
     """Values that an `Opaque` may refer to. More may be added later."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from checker.readers.code.python.library.methods import method_of
+from checker.readers.code.python.library.namespaces import view_of
 from checker.readers.code.python.library.registry import native
 from checker.readers.code.python.lookup import bind, class_of, lookup, written_method
 from checker.readers.code.python.machine import Machine, keep
@@ -40,7 +41,7 @@ def _missing(py: Machine, value: Value, name: str) -> Value:
     records = [*([value] if isinstance(value, Record) else []), *(cls.known if cls else [])]
     owner = cls.name if cls else getattr(value, "name", "the object")
     known = [*(key for record in records for key in record.keys), *(cls and cls.fields or ())]  # noqa: RUF021
-    py.missing("AttributeError", f"`{owner}`", name, known)
+    return py.missing("AttributeError", f"`{owner}`", name, known)
 
 
 def _find(py: Machine, value: Value, name: str) -> Value:
@@ -49,6 +50,8 @@ def _find(py: Machine, value: Value, name: str) -> Value:
             return py.part_of(value)
         case Instance() if name == "__class__" and not value.sketch:
             return value.cls
+        case Instance() | Module() if name == "__dict__":
+            return view_of(py, value)
         case Instance():
             return _of_instance(py, value, name)
         case Items(cls=Class() as cls) if name in (cls.fields or ()):
@@ -70,6 +73,8 @@ def _find(py: Machine, value: Value, name: str) -> Value:
         case Descriptor(kind="property") if name in ("setter", "fget"):
             with_setter = native("setter", lambda py, setter: Descriptor("property", value.function, setter))
             return value.function if name == "fget" else with_setter
+        case Descriptor(kind="cached_property") if name == "func":
+            return value.function
     if value is NOTHING and not name.startswith("__"):
         py.fail("AttributeError", f"reads `{name}` of None")
     return method_of(py, value, name)

@@ -68,11 +68,9 @@ def _piece(py: Machine, name: str | None, node: ast.expr) -> tuple[str | None, V
     if isinstance(node, ast.Starred):
         return "*", collect(py, py.evaluate(node.value))
     value = py.evaluate(node)
-    if name == "**":
-        return name, py.run.each(
-            value, lambda it: collect(py, View(it, "items")) if isinstance(it, Dict) else py.unread(it)
-        )
-    return name, value
+    if name == "**" and not isinstance(value, Dict):
+        value = py.call(py.builtins.initial["dict"], value)
+    return name, collect(py, View(value, "items")) if name == "**" and isinstance(value, Dict) else value
 
 
 def _spread(

@@ -15,6 +15,7 @@ from checker.readers.code.names import locate
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library.modules import library_module
+from checker.readers.code.python.library.registry import native
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.syntax import parse_module
 from checker.readers.code.python.values import Deferred, Items, Module, Native, Outside, scalar, text_of
@@ -23,6 +24,7 @@ from checker.readers.code.values import REST, UNSET, Bundle, Opaque, Record, Val
 
 MAX_EAGER_CHARACTERS = 2_000_000  # Past this much source, a module is read when a name from it is first used.
 
+_CHARACTERS_IN_A_STEP = 10
 _INIT = "__init__.py"
 
 
@@ -68,6 +70,12 @@ class Importer:
                 self._py.run.write(package, name, module)
             module = package
         return module
+
+    def _import_module(self, py: Machine, name: Value, /) -> Value:
+        dotted = text_of(name)
+        if not dotted or not all(part.isidentifier() for part in dotted.split(".")):
+            return Opaque(py.why())
+        return self._module(py.frame.module.path, dotted)
 
     def _import_from(self, importer: str, node: ast.ImportFrom, name: str) -> Value:
         py = self._py
@@ -143,6 +151,8 @@ class Importer:
         py, top = self._py, dotted.partition(".")[0]
         if dotted not in self._libraries:
             known = py.builtins if dotted == "builtins" else library_module(py, dotted, self._modules)
+            if known and dotted == "importlib":
+                known.initial["import_module"] = native("import_module", self._import_module, spread=True)
             whole = self._library(top) if top != dotted else None
             self._libraries[dotted] = known or (
                 whole if isinstance(whole, Opaque) else py.outside("is outside the project")
@@ -180,8 +190,14 @@ class Importer:
         for name in ("__file__", "__doc__", "__package__", "__spec__", "__path__"):
             module.initial[name] = py.outside()
         self._characters += len(text)
-        with py.inside(Frame(module, module)):
-            py.execute(body)
+        # Each module has the limit on steps to itself.
+        before, py.run.steps = py.run.steps, 0
+        try:
+            with py.inside(Frame(module, module)):
+                py.execute(body)
+        finally:
+            self._characters += py.run.steps * _CHARACTERS_IN_A_STEP
+            py.run.steps = before
         return module
 
     def _is_entry(self, stem: str) -> bool:

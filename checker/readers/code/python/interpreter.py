@@ -44,6 +44,7 @@ class Interpreter(Machine):
         try:
             if node in self.preset:
                 return self.preset[node]()
+            self.run.steps += not isinstance(node, (ast.Name, ast.Constant))
             return self.given(node) or expressions.evaluate(self, node)
         finally:
             self.node = outer

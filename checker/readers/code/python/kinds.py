@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from checker.readers.code.python.lookup import class_of
+from checker.readers.code.python.lookup import class_of, is_namespace
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.values import (
     OBJECT,
@@ -58,10 +58,10 @@ def _is_instance(py: Machine, value: Value, kind: Value) -> Expr:
     cls = class_of(value)
     if cls and kind in cls.known:
         return TRUE
-    if cls and (len(cls.known) < len(cls.mro) or (isinstance(value, Instance) and value.sketch)):
-        # An object of `obj(...)` has any class, but is no number, string or container.
-        if isinstance(kind, Class) or len(cls.known) < len(cls.mro):
-            return py.unknown_test()
+    # An object of `obj(...)` has any class, but is no number, string or container.
+    is_sketch = isinstance(value, Instance) and value.sketch and isinstance(kind, Class)
+    if is_sketch or is_namespace(value) or (cls and len(cls.known) < len(cls.mro)):
+        return py.unknown_test()
     if isinstance(kind, Class):
         is_structural = any(base.name == "Protocol" and base.node is None for base in kind.known)
         return py.unknown_test() if is_structural else FALSE

@@ -3,12 +3,27 @@
 from __future__ import annotations
 
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.values import Bound, Class, Descriptor, Function, Instance, Items, Native
+from checker.readers.code.python.values import (
+    NAMESPACE_VIEW,
+    OBJECT,
+    Bound,
+    Class,
+    Descriptor,
+    Function,
+    Instance,
+    Items,
+    Native,
+)
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Value
 
 
 def class_of(value: Value) -> Class | None:
     return value.cls if isinstance(value, (Instance, Items)) else None
+
+
+def is_namespace(value: Value) -> bool:
+    """Whether it is an object's `__dict__`."""
+    return class_of(value) is NAMESPACE_VIEW
 
 
 def lookup(py: Machine, cls: Class, name: str, after: Class | None = None) -> Value:
@@ -52,10 +67,12 @@ def special(py: Machine, value: Value, name: str) -> Value:
 
 
 def written_method(py: Machine, value: Value, name: str) -> Value | None:
-    """A hook such as `__setattr__`, bound, if a class of the project defines it."""
+    """A hook such as `__setattr__`, bound, unless it is only that of `object`."""
     cls = class_of(value)
     for base in cls.known if cls else ():
-        if name in base.keys and (found := py.run.read(base, name)) is not UNSET:
+        if (name in base.keys or (name in base.initial and base is not OBJECT)) and (
+            found := py.run.read(base, name)
+        ) is not UNSET:
             return Bound(found, value)
     return None
 

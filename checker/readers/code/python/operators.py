@@ -9,7 +9,7 @@ from collections.abc import Callable
 from checker.readers.code.python import mappings
 from checker.readers.code.python.comparisons import overloaded
 from checker.readers.code.python.iteration import collect
-from checker.readers.code.python.lookup import call_special, class_of, special
+from checker.readers.code.python.lookup import call_special, class_of, is_namespace, special
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.sequences import as_index, change, joined, repeated, sequence_content
 from checker.readers.code.python.strings import MAX_LENGTH, concretely, with_safe_format
@@ -191,10 +191,11 @@ def update(py: Machine, mapping: Dict, source: Value) -> None:
             mappings.forget(py, mapping, pair)
 
     def add_all(one: Value) -> None:
-        if isinstance(one, (Opaque, Instance)):
+        is_dict = isinstance(one, Dict) or is_namespace(one)
+        if isinstance(one, (Opaque, Instance)) and not is_dict:
             mappings.forget(py, mapping, one)
         else:
-            pairs = py.call(py.attribute(one, "items")) if isinstance(one, Dict) else one
+            pairs = py.call(py.attribute(one, "items")) if is_dict else one
             py.iterate(pairs, lambda pair: py.run.each(collect(py, pair), add))
 
     py.run.each(source, add_all)

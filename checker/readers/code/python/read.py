@@ -57,7 +57,6 @@ class _Session:
         py, call = self.py, self.reader.entry.call
         module = py.importer.entry_module()
         self._scope = py.run.each(module, lambda it: Frame(it, it) if isinstance(it, Module) else it)
-        py.run.steps = 0
         try:
             if call:
                 self.hold(py.run.each(self._scope, lambda it: self._call(call, it) if isinstance(it, Frame) else it))

@@ -75,7 +75,7 @@ def _absent(py: Machine, mapping: Dict, key: Value) -> Value:
         return made
     if (text := text_of(key)) is None:
         py.fail("KeyError", "raises KeyError")
-    py.missing("KeyError", "the dict", text, mapping.keys)
+    return py.missing("KeyError", "the dict", text, mapping.keys)
 
 
 def set_item(py: Machine, container: Value, index: Value, value: Value) -> None:

@@ -250,6 +250,10 @@ class Module(Record):
         super().__init__()
         self.name, self.path, self.lines = name, path, lines or []
 
+    def exposes(self, value: Value) -> bool:
+        """Code that is handed a module is not handed all that this one imports."""
+        return not isinstance(value, Module)
+
 
 @dataclass(frozen=True)
 class Field:
@@ -310,6 +314,7 @@ class Raised(Value):
 
 
 OBJECT = Class("object")
+NAMESPACE_VIEW = Class("dict", [OBJECT])
 EXCEPTIONS: dict[str, Class] = {}
 for _kind in sorted(
     (kind for kind in vars(builtins).values() if isinstance(kind, type) and issubclass(kind, BaseException)),

@@ -45,6 +45,7 @@ _LIBRARIES: dict[str, dict[str, Value]] = {
         "unique": IDENTITY,
     },
     "functools": {**standard.FUNCTOOLS, **iterables.FUNCTOOLS, **caching.FUNCTOOLS},
+    "importlib": {},
     "itertools": iterators.ITERTOOLS,
     "json": _pure("dumps"),
     "math": {

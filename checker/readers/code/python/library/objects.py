@@ -11,6 +11,7 @@ from checker.readers.code.python.comparisons import truth
 from checker.readers.code.python.escapes import give_up_on
 from checker.readers.code.python.exceptions import catching
 from checker.readers.code.python.kinds import is_instance, type_names
+from checker.readers.code.python.library.namespaces import view_of
 from checker.readers.code.python.library.registry import Table, native
 from checker.readers.code.python.lookup import class_of, special
 from checker.readers.code.python.machine import Machine, reachable
@@ -147,14 +148,14 @@ def _visible(py: Machine) -> list[Value]:
 
 @BUILTINS.add("globals")
 def _globals(py: Machine) -> Value:
-    return Opaque(py.why(), (py.frame.module,))
+    return view_of(py, py.frame.module)
 
 
 @BUILTINS.add("locals", "vars")
 def _locals(py: Machine, value: Value | None = None, /) -> Value:
     if value is None and py.frame.function:
         return Opaque(py.why(), reachable(_visible(py)))
-    return py.unread(value or py.frame.cells)
+    return py.attribute(value, "__dict__") if value else py.unread(py.frame.cells)
 
 
 @BUILTINS.add("exec", "eval", spread=False)

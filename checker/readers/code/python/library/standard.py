@@ -7,15 +7,17 @@ from dataclasses import replace
 from functools import partial
 
 from checker.readers.code.python.attributes import set_plainly, sketch
+from checker.readers.code.python.comparisons import ORDERINGS, equal, truth, unequal
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.kinds import is_instance
 from checker.readers.code.python.library.iterables import BUILTINS
 from checker.readers.code.python.library.registry import Table, native, pure
-from checker.readers.code.python.lookup import class_of, written_method
+from checker.readers.code.python.lookup import call_special, class_of, lookup, written_method
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.mappings import Key, new_dict
 from checker.readers.code.python.records import FieldOptions, field_values, fields_of, make_dataclass, make_named_tuple
 from checker.readers.code.python.values import (
+    NOT_IMPLEMENTED,
     OBJECT,
     Arguments,
     Class,
@@ -32,7 +34,8 @@ from checker.readers.code.python.values import (
     scalar,
     text_of,
 )
-from checker.readers.code.values import NOTHING, REST, Bundle, Choice, Marker, Opaque, Record, Term, Value
+from checker.readers.code.values import NOTHING, REST, UNSET, Bundle, Choice, Marker, Opaque, Record, Term, Value
+from checker.terms.expr import Op, negate
 
 DATACLASSES, COLLECTIONS, FUNCTOOLS, COPY, TYPES = Table(), Table(), Table(), Table(), Table()
 
@@ -160,6 +163,33 @@ def module_registry(py: Machine, project: Bundle) -> Instance:
     registry = Instance(cls)
     registry.initial[REST] = py.outside()
     return registry
+
+
+@FUNCTOOLS.add("total_ordering")
+def _total_ordering(py: Machine, cls: Value, /) -> Value:
+    written = [op for op, name in ORDERINGS.items() if isinstance(cls, Class) and lookup(py, cls, name) is not UNSET]
+    if not isinstance(cls, Class) or not written:
+        return py.unread(cls)
+    for op, name in ORDERINGS.items():
+        if op not in written:
+            py.run.write(cls, name, replace(native(name, partial(_derived_order, written[0], op)), binds=True))
+    return cls
+
+
+def _derived_order(root: Op, op: Op, py: Machine, left: Value, right: Value, /) -> Value:
+    def derive(answer: Value) -> Value:
+        if answer is NOT_IMPLEMENTED:
+            return answer
+        same_side = (root in (Op.LT, Op.LE)) == (op in (Op.LT, Op.LE))
+        holds = truth(py, answer) if same_side else negate(truth(py, answer))
+        takes_equal, wants_equal = (root in (Op.LE, Op.GE)) == same_side, op in (Op.LE, Op.GE)
+        if takes_equal == wants_equal:
+            return boolean(holds)
+        if wants_equal:
+            return boolean(py.one_of(holds, lambda: equal(py, left, right)))
+        return boolean(py.both(holds, lambda: unequal(py, left, right, py.at)))
+
+    return py.run.each(call_special(py, left, ORDERINGS[root], right), derive)
 
 
 FUNCTOOLS.add("wraps")(lambda py, wrapped, /: IDENTITY)
