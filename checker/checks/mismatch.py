@@ -1,5 +1,7 @@
 """`mismatch`: two sources give one name different values."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -9,7 +11,8 @@ from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
-from checker.terms.expr import TRUE, Expr
+from checker.terms.expr import TRUE, Expr, ExpressionError
+from checker.terms.facts import same
 from checker.terms.location import Location
 
 MAX_LEADING_LINES = 2  # the culprit, and the assignment or call that it is part of
@@ -37,7 +40,15 @@ def mismatch(
     aim = aim or expected.value
     point = complete(model, witness, actual.value, expected.value, aim, given)
     other = f"the other {expected.label}" if expected.label == actual.label else f"the {expected.label}"
-    why = explain(actual.value, aim, point, given, other=other, expand=lambda node: not model.declares(node))
+    why = explain(
+        actual.value,
+        aim,
+        point,
+        given,
+        other=other,
+        expand=lambda node: node.data == name or not model.declares(node),
+        sound=_sound_values(model, name, actual),
+    )
     lines = (at for at in (why.at, *why.trail) if at and _is_in_source(model, at, actual))
     leading = list(dict.fromkeys(takewhile(actual.at.__ne__, lines)))[:MAX_LEADING_LINES]
     declared = model.design.names.get(name)
@@ -58,6 +69,16 @@ def mismatch(
         witness=point,
         plot=plot(model, f"{name} ({unit})" if unit else name, curves, point),
     )
+
+
+def _sound_values(model: Model, name: str, source: Source) -> Iterator[Expr]:
+    """The other values of the same call that are their formulas at a glance."""
+    calls = (it for it in model.readings if name in it.claims and it.claims[name].at == source.at)
+    for other, claim in (item for reading in calls for item in reading.claims.items()):
+        formula = model.design.names[other].formula and model.value(other)
+        with suppress(ExpressionError):
+            if formula and same(formula, claim.value):
+                yield claim.value
 
 
 def _is_in_source(model: Model, at: Location, source: Source) -> bool:

@@ -31,6 +31,9 @@ def finding_for(project, formula, *lines):
         ("M * N", "m * n * b", "extra factor B"),
         ("B * M * N", "m * n", "missing factor B"),
         ("B * (M + N)", "b * m", "missing term N"),
+        ("ceil(M / tile)", "math.ceil(m / 176) + 1", "extra term 1"),
+        ("M * N", "1", "`1` where the rule has `M·N`"),
+        ("align_up(M * N, 32)", "(m + 31) // 32 * 32", "missing factor N"),
         ("M * N", "m * n + b", "extra term B"),
         ("M * N <= L2", "m * n < CACHE", "`<` where the rule has `<=`"),
         ("ceil(M / tile)", "m // 176", "rounds down where the rule rounds up"),
@@ -60,3 +63,37 @@ def test_a_wrong_test_is_blamed_and_not_the_arm_that_it_picks(project):
     finding = finding_for(project, "M if M * N <= L2 else 2 * M", *lines)
     assert finding["locations"][0] == {"path": "m.py", "line": 4}
     assert finding["cause"] == "`>=` where the rule needs `>`"
+
+
+def test_a_wrong_limit_is_blamed_and_not_the_test_that_reads_it(project):
+    finding = finding_for(project, "M if M <= tile else N", "limit = 177", "return m if m <= limit else n")
+    assert (finding["locations"][0]["line"], finding["cause"]) == (4, "`177` where the rule has `tile`")
+
+
+def test_a_variable_that_lacks_its_rounding_is_blamed_and_not_its_use(project):
+    finding = finding_for(project, "B * ceil(M / tile)", "rows = m / 176", "return b * rows")
+    assert (finding["locations"][0]["line"], finding["cause"]) == (4, "does not round where the rule rounds up")
+
+
+TILING = """
+def ceil_div(a, b):
+    return (a + b - 1) // b
+
+def f(m, n):
+    rows = ceil_div(m, 176)
+    columns = {columns}
+    return rows, columns
+"""
+TILING_RULES = """
+inputs: {M: 1..4096, N: 1..4096}
+quantities:
+  rows: ceil(M / 176)
+  columns: ceil(N / 176)
+code: [{file: m.py, call: "f(M, N)", gives: {rows: rows, columns: columns}}]
+"""
+
+
+@pytest.mark.parametrize("columns", ["ceil_div(n, n)", "ceil_div(m, 176)", "ceil_div(n, 128)", "rows"])
+def test_what_gives_a_right_value_elsewhere_is_not_blamed(project, columns):
+    [finding] = project.check({"rules/r.yaml": TILING_RULES, "m.py": TILING.format(columns=columns)})["findings"]
+    assert finding["locations"][0] == {"path": "m.py", "line": 6}

@@ -1,10 +1,11 @@
 """From two sides and a witness to the cause of their difference and its line."""
 
-from collections.abc import Iterator
-from itertools import takewhile
+from collections.abc import Iterable, Iterator
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from checker.checks.cause.repair import TRANSPARENT, Edit, Repair
+from checker.checks.cause.alibis import Alibis
+from checker.checks.cause.repair import MAX_PARTS, TRANSPARENT, Edit, Repair
 from checker.checks.cause.wording import Wording
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator
@@ -12,7 +13,7 @@ from checker.terms.expr import TRUE, Expr, ExpressionError, Op
 from checker.terms.facts import constant_value, same
 from checker.terms.location import Location
 from checker.terms.printing.idioms import Expand
-from checker.terms.walk import operands, rewrite, unwrapped
+from checker.terms.walk import breadth_first, operands, rewrite, unwrapped
 
 _DIVISIONS = frozenset({Op.DIV, Op.FLOOR_DIV, Op.TRUNC_DIV})
 
@@ -35,26 +36,43 @@ def explain(
     *,
     other: str = "the rule",
     expand: Expand = lambda _: False,
+    sound: Iterable[Expr] = (),
 ) -> Explanation:
-    """The two differ at the point. `other` names the expected side, and `expand` opens the names not to be quoted."""
+    """The two differ at the point. `other` names the expected side, and `expand` opens the names not to be quoted.
+
+    `sound` are values that the source of `actual` gets right.
+    """
+    alibis = Alibis(sound)
     try:
-        repair = Repair(actual, expected, point, given)
+        repair = Repair(actual, expected, point, given, alibis)
         edit = repair.find()
     except ExpressionError:
         return Explanation("", None, None, None)
     wording = Wording(other, {part.op for part in repair.parts}, expand)
     if edit is None or (edit.node.op in TRANSPARENT and unwrapped(edit.wrong) is unwrapped(actual)):
-        wrong, right, at = _where_they_part(actual, expected, Evaluator(point))
+        wrong, right, path = _where_they_part(actual, expected, Evaluator(point))
         cause, surplus = wording.difference(wrong, right)
+        # A part that the other side has too is used wrongly, and not computed wrongly.
+        at = _first_line(reversed(list(takewhile(repair.doubts, path))), alibis)
         return Explanation(cause, at, *(surplus or (wrong, right)))
     route = list(_route(edit, repair.suspects))
-    own = edit.wrong.at if edit.wrong in repair.suspects else None
-    at = own or next((node.at for node in route if node.at), None)
+    is_own_fault = repair.doubts(edit.wrong) or (_is_unfinished(edit) and not alibis.is_sound(edit.wrong))
+    at = _first_line([edit.wrong, *route] if is_own_fault else route, alibis)
     edit = _whole_constant(edit, route, repair)
     cause, surplus = wording.difference(edit.wrong, edit.right, divides=_divides(edit, route))
     twin = next((part for part in reversed(repair.parts) if _matches(part, edit)), None)
-    trail = tuple(node.at for node in route if node.op is Op.NAMED and node.at)
+    trail = tuple(node.at for node in route if node.op is Op.NAMED and node.at and not alibis.ran_right_elsewhere(node))
     return Explanation(cause, at, *(surplus or (edit.wrong, twin)), trail)
+
+
+def _first_line(nodes: Iterable[Expr], alibis: Alibis) -> Location | None:
+    return next((node.at for node in nodes if node.at and not alibis.ran_right_elsewhere(node)), None)
+
+
+def _is_unfinished(edit: Edit) -> bool:
+    """Whether a variable holds only a part of what it should, as when its rounding is left out."""
+    parts = islice(breadth_first(edit.right), MAX_PARTS)
+    return edit.wrong.op is Op.NAMED and any(part.normal is edit.wrong.normal for part in parts)
 
 
 def _whole_constant(edit: Edit, route: list[Expr], repair: Repair) -> Edit:
@@ -91,27 +109,29 @@ def _divides(edit: Edit, route: list[Expr]) -> bool:
     return inverted
 
 
-def _where_they_part(actual: Expr, expected: Expr, evaluator: Evaluator) -> tuple[Expr, Expr, Location | None]:
-    """Follow the arms that the witness takes, and go down while the two have one shape and differ in one operand."""
-    at = None
+def _where_they_part(actual: Expr, expected: Expr, evaluator: Evaluator) -> tuple[Expr, Expr, list[Expr]]:
+    """Follow the arms that the witness takes, and go down while the two have one shape and differ in one operand.
+
+    The last result is the path through `actual`.
+    """
+    path: list[Expr] = []
     while True:
-        (actual, line), (expected, _) = _taken(actual, evaluator), _taken(expected, evaluator)
-        at = line or at
+        path += _taken(actual, evaluator)
+        actual, expected = path[-1], list(_taken(expected, evaluator))[-1]
         if actual.op is not expected.op or len(actual.args) != len(expected.args) or actual.op is Op.SUM:
-            return actual, expected, at
+            return actual, expected, path
         pairs = [pair for pair in zip(operands(actual), operands(expected), strict=True) if not same(*pair)]
         if len(pairs) != 1 or actual.op is Op.MUL or actual.op is Op.ADD:
-            return actual, expected, at
+            return actual, expected, path
         actual, expected = pairs[0]
 
 
-def _taken(node: Expr, evaluator: Evaluator) -> tuple[Expr, Location | None]:
-    at = None
+def _taken(node: Expr, evaluator: Evaluator) -> Iterator[Expr]:
     while True:
-        at = node.at or at
+        yield node
         if node.op is Op.ITE:
             node = node.args[1 if evaluator.get(node.args[0]) else 2]
         elif node.op in TRANSPARENT or (node.op in (Op.MEASURED, Op.BARE) and node.data.scale == 1):
             node = node.args[0]
         else:
-            return node, at
+            return

@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from checker.checks.cause.alibis import Alibis
 from checker.prover.ladder import prove, scattered_points
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import COMPARISONS, Expr, ExpressionError, Op, apply, literal, negate
 from checker.terms.facts import constant_value, same, sort_of
 from checker.terms.normal.lower import lower
-from checker.terms.normal.term import Term
+from checker.terms.normal.term import Sort, Term
 from checker.terms.values import NoValue, Undecidable, equal
-from checker.terms.walk import breadth_first, operands, postorder, written_inputs
+from checker.terms.walk import breadth_first, operands, postorder, unwrapped, written_inputs
 
 MAX_PARTS = 400  # of each side, nearest to its result
 MAX_REPLACEMENTS = 60
@@ -55,8 +56,8 @@ class Edit(NamedTuple):
 class Repair:
     """`suspects` are the operations of `actual` that `expected` does not have, each after its operands."""
 
-    def __init__(self, actual: Expr, expected: Expr, witness: Point, given: Expr) -> None:
-        self._actual, self._expected, self._given = actual, expected, given
+    def __init__(self, actual: Expr, expected: Expr, witness: Point, given: Expr, alibis: Alibis) -> None:
+        self._actual, self._expected, self._given, self._alibis = actual, expected, given, alibis
         self.parts = list(islice(breadth_first(expected), MAX_PARTS))
         self._sound = {lower(part) for part in self.parts if _has_form(part) and _is_telling(part)}
         self._top = set(postorder(actual, children=lambda node: node.args[:1] if node.op in TRANSPARENT else ()))
@@ -79,16 +80,28 @@ class Repair:
                 return edit
         return None
 
+    def doubts(self, node: Expr) -> bool:
+        """Whether the fault may be on this node's own line."""
+        return node.op is Op.LITERAL or (node in self.suspects and not self._is_sound(node))
+
+    def _is_sound(self, node: Expr) -> bool:
+        """An enum's member is taken for its name, so where it is defined is no fault."""
+        is_shared = _has_form(node) and lower(node) in self._sound
+        return is_shared or self._alibis.is_sound(node) or unwrapped(node).op is Op.ENUM
+
     def _opened(self, node: Expr) -> tuple[Expr, ...]:
-        if node not in self._top and _has_form(node) and lower(node) in self._sound:
-            return ()
-        return operands(node)
+        return () if node not in self._top and self._is_sound(node) else operands(node)
 
     def _edits(self) -> Iterator[Edit]:
         """Small edits come first, and among those of one size, the one furthest from the result."""
+        replacements = self._replacements()
+        constants = [part for part in replacements if constant_value(part) is not None]
+        for node in self.suspects:
+            # `x <= LIMIT` with a limit that the other side lacks has a wrong limit, though `<` would mend it too.
+            if node.op is Op.NAMED and node.args[0].op is Op.LITERAL and not any(same(node, it) for it in constants):
+                yield from _with_operand(node, 0, constants)
         for node in self.suspects:
             yield from (Edit(node, mended, node, mended) for mended in _other_operations(node))
-        replacements = self._replacements()
         for node in self.suspects:
             for place, arg in enumerate(operands(node)):
                 if _has_form(arg) and not self._opened(arg):
@@ -104,7 +117,11 @@ class Repair:
         for part in self.parts:
             if _has_form(part):
                 distinct.setdefault(lower(part), part)
-        chosen = list(distinct.values())[:MAX_REPLACEMENTS]
+        # The whole of the other side mends whatever it is rounded or clamped by, and explains nothing.
+        whole = lower(self._expected) if constant_value(self._expected) is None else None
+        present = {node.normal for suspect in self.suspects for node in operands(suspect)}
+        absent_first = sorted((form for form in distinct if form is not whole), key=present.__contains__)
+        chosen = [distinct[form] for form in absent_first[:MAX_REPLACEMENTS]]
         return [*chosen, *(negate(part) for part in chosen if part.op in COMPARISONS or part.op is Op.BRANCH)]
 
     def _apply(self, edit: Edit) -> Expr:
@@ -158,11 +175,11 @@ def _is_telling(part: Expr) -> bool:
 
 
 def _other_operations(node: Expr) -> Iterator[Expr]:
+    if node.op in _DROPPABLE:
+        yield from node.args
     for op in dict.fromkeys(op for family in _FAMILIES if node.op in family for op in family):
         if op is not node.op:
             yield Expr(op, node.args)
-    if node.op in _DROPPABLE:
-        yield from node.args
     if node.op in (Op.DIV, Op.FLOOR_DIV, Op.TRUNC_DIV):
         yield apply(Op.CEIL, node.args[0] / node.args[1])
     if node.op in (Op.SUB, Op.DIV, Op.FLOOR_DIV, Op.TRUNC_DIV):
@@ -171,8 +188,9 @@ def _other_operations(node: Expr) -> Iterator[Expr]:
 
 def _with_operand(node: Expr, place: int, options: list[Expr]) -> Iterator[Edit]:
     arg = node.args[place]
+    sort = Sort.TEXT if unwrapped(arg).op is Op.ENUM else sort_of(arg)
     for option in options:
-        if sort_of(option) is sort_of(arg) and not same(option, arg):
+        if sort_of(option) is sort and not same(option, arg):
             yield Edit(node, node.with_args((*node.args[:place], option, *node.args[place + 1 :])), arg, option)
 
 

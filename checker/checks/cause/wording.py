@@ -79,7 +79,7 @@ class Wording:
             if words := self._operation(ours, theirs):
                 return Difference(words)
             varies = constant_value(wrong) is None or constant_value(right) is None
-            if varies and constant_value(wrong) != 0 and {sort_of(wrong), sort_of(right)} == {Sort.NUMBER}:
+            if varies and constant_value(wrong) not in (0, 1) and {sort_of(wrong), sort_of(right)} == {Sort.NUMBER}:
                 for difference in (self._factors(wrong, right, divides), self._terms(wrong, right)):
                     if difference.words:
                         return difference
