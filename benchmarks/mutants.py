@@ -85,7 +85,7 @@ def run_trials(count: int, seed: int, paths: Sequence[str] = tuple(FILES)) -> It
             edits, candidates = judges.prepare(candidates[:count]), candidates[count:]
             count -= len(edits)
             for edit in edits:
-                report = workbench.check(edit)
+                report = workbench.compare(edit)
                 witnesses = [point for it in report.findings for point in (it.witness, it.witness_next) if point]
                 yield Trial(edit, judges.judge(edit, witnesses), report)
 

@@ -1,11 +1,15 @@
 """Run the checker, in this process, on a copy of the worked designs with one edit."""
 
 import shutil
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.worked.edits import FILES, ROOT, Edit, original
-from checker.checks.run import check_design
+from checker.checks.code.run import check_code
+from checker.checks.documents.run import check_documents
+from checker.checks.run import check_design, load_model
+from checker.design.declarations import Design
 from checker.design.findings import Report
 from checker.design.sources import Sources
 from checker.readers.rule_file.load import load_design
@@ -19,7 +23,14 @@ class Workbench:
         self._designs = {path: load_design(path, Sources(self._root)) for path in set(FILES.values())}
 
     def check(self, edit: Edit) -> Report:
-        """Only the edited file is checked. Its design's rules stay, since they are checked on code too."""
+        """Every check that reaches the edited file, with the rules and the search for jumps."""
+        return self._run(check_design, edit)
+
+    def compare(self, edit: Edit) -> Report:
+        """Only the edited file against the formulas, which takes far less time."""
+        return self._run(_compare, edit)
+
+    def _run(self, checks: Callable[[Design, Sources], Report], edit: Edit) -> Report:
         design = self._designs[FILES[edit.path]]
         design = replace(
             design,
@@ -29,6 +40,13 @@ class Workbench:
         file = self._root / edit.path
         file.write_text(edit.text, encoding="utf-8")
         try:
-            return check_design(design, Sources(self._root))
+            return checks(design, Sources(self._root))
         finally:
             file.write_text(original(edit.path), encoding="utf-8")
+
+
+def _compare(design: Design, sources: Sources) -> Report:
+    model, report = load_model(design, sources), Report()
+    check_code(model, report)
+    check_documents(model, sources, report)
+    return report

@@ -1,9 +1,9 @@
 """The matmul design with its four reported faults."""
 
+import re
 import runpy
 
 import pytest
-import yaml
 
 from checker.project.check import check_project
 from tests.programs import CHECKOUT
@@ -75,9 +75,8 @@ def test_the_faulty_model_gives_the_reported_figures(batch, r_in, gm_us):
 
 def test_with_no_rule_the_jump_along_the_batch_count_is_still_found(copy_of):
     project = copy_of("examples/asw-regression")
-    design = yaml.load((EXAMPLE / "rules/asw.yaml").read_text(encoding="utf-8"), Loader=yaml.BaseLoader)
-    del design["rules"]
-    jumps = project.check({"rules/asw.yaml": yaml.safe_dump(design, sort_keys=False)}).of_kind("jump")
+    design = re.sub(r"(?ms)^rules:.*(?=^code:)", "", (EXAMPLE / "rules/asw.yaml").read_text(encoding="utf-8"))
+    jumps = project.check({"rules/asw.yaml": design}).of_kind("jump")
     branch = dict(zip(("path", "line"), place(*FAULTS[1][1:]), strict=True))
     (jump,) = (jump for jump in jumps if branch in jump["locations"])
     assert (jump["severity"], jump["subject"]) == ("warning", "r_in")
