@@ -75,9 +75,10 @@ def test_a_statement_with_nothing_to_compare_is_not_proved(two, second):
 
 
 def test_a_name_with_no_formula_is_compared_with_the_code(project):
+    entry = "{file: m.py, call: f(n), gives: {half: result}, when: n < 50}"
     report = project.check(
         {
-            "rules/r.yaml": "inputs: {n: 1..99}\ncode:\n- {file: m.py, call: f(n), gives: {half: result}, when: n < 50}",
+            "rules/r.yaml": f"inputs: {{n: 1..99}}\ncode: [{entry}]",
             "m.py": "def f(n):\n    return n // 2\n",
             "specs/a.md": "half = n / 2\n\nhalf = ⌈n / 2⌉\n\nIf n > 60, half = 0.",
         }

@@ -38,7 +38,8 @@ class Case:
 
     def settings(self) -> Point:
         """The bare numbers of the inputs that are set to an allowed value."""
-        settings, point = self.statement.premise.settings, {}
+        settings = self.statement.premise.settings
+        point: Point = {}
         for name in settings:
             with suppress(OutOfRange):
                 point |= self.examples.point(settings, [name])
@@ -74,7 +75,7 @@ def judge_formula(case: Case, link: Link) -> Judgement:
     outcome = _any_holds(claims, case.given)
     if outcome.witness is None:
         return _decided(outcome, link)
-    written, target = min(pairs, key=lambda pair: _distance(*pair, outcome.witness or {}))
+    written, target = min(pairs, key=lambda pair: _distance(pair, outcome.witness or {}))
     return Judgement(Fault.DIFFERS, term, outcome, written, target, case.given)
 
 
@@ -119,9 +120,9 @@ def _decided(outcome: Outcome, link: Link) -> Judgement:
     return Judgement(Fault.UNDECIDED if outcome.verdict is Verdict.UNKNOWN else None, link.term, outcome)
 
 
-def _distance(written: Expr, target: Expr, point: Point) -> float:
+def _distance(pair: tuple[Expr, Expr], point: Point) -> float:
     """How many orders of magnitude lie between the two, which shows the reading that the author meant."""
-    values = [Evaluator(point).get(expr) for expr in (written, target)]
+    values = [Evaluator(point).get(expr) for expr in pair]
     ours, theirs = (abs(Fraction(it)) if isinstance(it, (int, Fraction)) else 0 for it in values)
     if not ours or not theirs:
         return math.inf

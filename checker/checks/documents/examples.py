@@ -53,7 +53,7 @@ class Examples:
         return self._smallest | point
 
     def find(self, condition: Expr, point: Point) -> Outcome:
-        """Look for values of the other inputs at which the condition is true. Statements at one point share the work."""
+        """Look for values of the other inputs that meet the condition. Statements at one point share the work."""
         key = tuple(point.items())
         if key not in self._worked:
             if len(self._worked) >= MAX_REMEMBERED_POINTS:

@@ -12,7 +12,6 @@ from checker.checks.documents.numbers import (
     without_units,
     written_number,
 )
-from checker.terms.domain import Number
 from checker.terms.expr import Expr, Op, apply, measured
 from checker.terms.unit import Unit
 from checker.terms.walk import postorder, rewrite
@@ -28,8 +27,8 @@ class _Sum(NamedTuple):
     nearby_units: Sequence[Unit]
 
     @property
-    def values(self) -> tuple[Number, Number]:
-        return exact_value(self.left) or 0, exact_value(self.right) or 0
+    def values(self) -> tuple[Fraction, Fraction]:
+        return Fraction(exact_value(self.left) or 0), Fraction(exact_value(self.right) or 0)
 
     def has(self, *ops: Op) -> bool:
         return any(node.op in ops for node in postorder(self.left, self.right))
@@ -59,7 +58,7 @@ def _pairs_things(it: _Sum) -> bool:
     value, written = it.values
     if not value or not written or (ours and theirs and (ours[0].dimension != theirs[0].dimension or ours == theirs)):
         return True
-    ratio = Fraction(value) / written
+    ratio = value / written
     return not (Fraction(1, 2) <= ratio <= 2 or any(abs(ratio / slip - 1) < Fraction(1, 12) for slip in _UNIT_SLIPS))
 
 
@@ -101,7 +100,7 @@ def _rounds_to_tens(it: _Sum) -> bool:
         or "." in (number.spelling or "")
     ):
         return False
-    scales = [1, *(unit.scale for unit in units_in(it.right))]
+    scales = [Fraction(1), *(unit.scale for unit in units_in(it.right))]
     values = [
         Fraction(exact_value(left) or 0) / scale for left in (it.left, without_units(it.left)) for scale in scales
     ]

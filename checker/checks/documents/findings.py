@@ -80,8 +80,8 @@ def _in_units_of(calculation: Expr, figure: Expr) -> str:
 
 
 def _ratio(one: Number, other: Number) -> Number:
-    low, high = sorted((abs(one), abs(other)))
-    return Fraction(high) / low if low else high
+    low, high = sorted((abs(Fraction(one)), abs(Fraction(other))))
+    return high / low if low else high
 
 
 def _short(value: Number) -> str:

@@ -84,9 +84,9 @@ class Judge:
         head = statement.terms[0].expr
         if name := lone_name(head):
             value = value or self._scope.value(name)
-            return value and Target(value, value, self._model.design.names[name])
+            return Target(value, value, self._model.design.names[name]) if value else None
         physical, plain = self._scope.resolve(head), self._scope.resolve(over_bare_numbers(head))
-        return physical and plain and Target(physical, plain)
+        return Target(physical, plain) if physical and plain else None
 
     def _links(self, case: Case) -> Iterable[Judgement]:
         previous = None

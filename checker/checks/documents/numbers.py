@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from checker.notation.numerals import last_place
 from checker.notation.units import binary_twin
-from checker.terms.domain import Number
+from checker.terms.domain import Number, tidy
 from checker.terms.evaluate import Evaluator, value_at
 from checker.terms.expr import COMPARISONS, Expr, Op, all_of, apply, measured
 from checker.terms.interval import Interval
@@ -44,7 +44,7 @@ class Window(NamedTuple):
         return all_of(above, apply(Op.LT if self.open_high else Op.LE, value, self.high))
 
     def scaled(self, factor: Number) -> Window:
-        return self._replace(low=self.low * factor, high=self.high * factor)
+        return self._replace(low=tidy(self.low * factor), high=tidy(self.high * factor))
 
     def widened(self, share: Fraction) -> Window:
         """By a share of the larger magnitude."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 
 from checker.checks.documents.numbers import (
     Window,
@@ -64,11 +65,11 @@ class Target:
 
     def windows(self, expr: Expr, *, rough: bool, zeros_round: bool) -> Iterator[tuple[Window, Expr]]:
         """Each range of values for which these numbers are right, and what must lie in it."""
-        scale = self.unit.scale if self.unit else 1
+        scale = self.unit.scale if self.unit else Fraction(1)
         number, has_units = written_number(expr), bool(units_in(expr))
         for window in windows(expr, rough=rough, zeros_round=zeros_round):
             if has_units or not number or not self.declared:
-                yield window.scaled(1 / scale if scale != 1 else 1), self.value
+                yield window.scaled(1 / scale), self.value
             if not has_units or not (number or self._fixes_unit(expr)):
                 yield window, self.plain
             if number and (number.spelling or "").endswith("%"):

@@ -18,6 +18,7 @@ _MATH_TAGS = frozenset({"math", "latex", "tex", "katex", "mathjax"})
 _PLAIN_TAGS = frozenset(
     {"", "text", "txt", "plain", "plaintext", "none", "nohighlight", "formula", "formulas", "equation", "pseudo"}
     | {"pseudocode", "公式", "markdown", "md", "asciimath", "ascii", "unicode", "raw", "calc", "algorithm", "eq"}
+    | {"eqn", "equations", "maths", "spec", "pseudo-code", "plain-text", "文本", "伪代码"}
 )
 _NO_PROGRAM_HAS = re.compile("[×·÷⌈⌊]")
 _QUOTED_IN_PROGRAM = re.compile(r'#.*|(?:^|;)[ \t]*(?://|/?\*).*|"[^"\n]*"', re.MULTILINE)

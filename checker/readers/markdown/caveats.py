@@ -4,11 +4,12 @@ import re
 
 from checker.notation.tokens import Kind
 from checker.readers.markdown import words
-from checker.readers.markdown.chains import Chain
+from checker.readers.markdown.chains import Chain, lone_name
 from checker.readers.markdown.masking import MASK
 from checker.readers.markdown.runs import OPERATORS, Run
 from checker.readers.markdown.stream import Stream
 
+_FIELDS_WITHIN = 24  # tokens
 _RANGE = re.compile(r"(\d+(?:\.\d+)?) ?[-–] ?(\d+(?:\.\d+)?)(?: ?[^\d\s+*/×-]+)?")
 _ALTERNATIVES = re.compile(r"[\d.]+(?: ?/ ?[\d.]+){2,}(?: ?[^\d\s]+)?")
 
@@ -33,6 +34,8 @@ def caveat_of(stream: Stream, chain: Chain) -> str:
     ahead = range(chain.end, min(chain.end + 4, len(stream)))
     if next((stream.word(at) for at in ahead if stream.cue(at) is words.Cue.STOP), "") == "?":
         return "it is a question"
+    if _is_option(stream, chain):
+        return "it may be an option of a command, or a field of a log"
     if _is_tilde_range(stream, chain):
         return "it gives a range of values"
     return caveat_before(stream, chain.start) or caveat_after(stream, chain.runs[-1])
@@ -61,6 +64,30 @@ def caveat_after(stream: Stream, last: Run) -> str:
     return ""
 
 
+def _is_option(stream: Stream, chain: Chain) -> bool:
+    """`name=value` in code: in capitals, after a program's name, or beside a field that is no name."""
+    start, name, value = chain.start, lone_name(chain.runs[0]), chain.runs[-1]
+    is_pair = bool(name) and len(chain.runs) == 2 and len(value.tokens) <= 2 and not stream[start + 1].spaced
+    if not is_pair or not (stream.is_fenced or stream.span(start)):
+        return False
+    written, previous = stream[start].text, stream[start - 1]
+    follows_word = not stream.is_cut(start) and (
+        previous.spells("]") or (previous.kind is Kind.WORD and previous.text.isascii() and not stream.cue(start - 1))
+    )
+    if follows_word or (written.isupper() and written != name and name.islower() and len(name) > 2):
+        return True
+    near = range(max(0, start - _FIELDS_WITHIN), min(len(stream), chain.end + _FIELDS_WITHIN))
+    keys = (
+        at
+        for at in near
+        if stream[at + 1].spells("=") and not stream[at + 1].spaced and stream.span(at) == stream.span(start)
+    )
+    return any(
+        stream[at].kind is Kind.NAME and not stream.names.role(stream[at].value) and len(stream[at].text) > 2
+        for at in keys
+    )
+
+
 def _is_tilde_range(stream: Stream, chain: Chain) -> bool:
     low, high = chain.runs[-2:]
     return low.is_number and high.is_number and stream[low.end].spells("~") and len(low.core) <= len(high.core)
@@ -80,7 +107,7 @@ def _starts_cleanly(stream: Stream, start: int) -> bool:
     if word in words.OPERATOR_WORDS or word == "of":
         return stream[start - 2].kind is not Kind.NUMBER and (word == "of" or token.kind is Kind.NAME)
     is_symbol = previous.kind is Kind.OTHER or previous.text.startswith("\\")
-    if is_symbol and word not in words.CUES and word not in "\"'“「《#•" or word == ".":
+    if word == "." or (is_symbol and word not in words.CUES and word not in "\"'“「《#•"):
         return token.spaced and (token.kind is Kind.NAME or word in (MASK, "."))
     return not (word == ":" and stream[start - 2].kind is Kind.NUMBER and not token.spaced)
 

@@ -60,8 +60,8 @@ def find_chains(stream: Stream) -> list[Chain]:
         if stream.is_fenced and stream[place].spells("//"):
             place = stream.line_end(place)
             continue
-        if equation and _carries_on(stream, place):
-            chain = _chain_from(stream, Chain([equation.runs[0]], [], is_elliptical=True), place, equation)
+        if equation and _carries_on(stream, place, equation):
+            chain = _chain_from(stream, _carried_on(stream, chains, equation, place), place, None)
         elif head := run_at(stream, place):
             chain = _chain_from(stream, Chain([_without_arguments(stream, head)], []), head.end, equation)
         else:
@@ -75,8 +75,22 @@ def find_chains(stream: Stream) -> list[Chain]:
     return [chain for chain in chains if chain.relations or not chain.is_elliptical]
 
 
-def _carries_on(stream: Stream, place: int) -> bool:
-    return place in stream.line_starts and stream[place].spells("=", "≈")
+def _carries_on(stream: Stream, place: int, equation: Chain) -> bool:
+    """Whether a line starts with `=` here, under the equation. In prose, a line may break before any sign."""
+    if place not in stream.line_starts or not stream[place].spells("=", "≈") or not equation.runs[-1].tokens:
+        return False
+    is_displayed = stream.is_fenced or stream.span(place) == stream.span(equation.start) != 0
+    return stream.line_end(equation.end - 1) == place and (is_displayed or place - equation.end <= 2)
+
+
+def _carried_on(stream: Stream, chains: list[Chain], equation: Chain, place: int) -> Chain:
+    """The equation itself, taken off the list, if only a remark stands before this `=`. Else another row of it."""
+    between = range(equation.end, place)
+    if any(stream[at].kind is Kind.RELATION or stream.cue(at) in (Cue.IF, Cue.WHEN, Cue.STOP) for at in between):
+        return Chain([equation.runs[0]], [], is_elliptical=True)
+    while chains.pop() is not equation:
+        pass
+    return equation
 
 
 def _without_arguments(stream: Stream, head: Run) -> Run:
@@ -96,10 +110,9 @@ def _chain_from(stream: Stream, chain: Chain, place: int, equation: Chain | None
     name = lone_name(chain.runs[0])
     sets_input = stream.names.role(name) is Role.INPUT
     while chain.runs[-1].tokens and (found := _relation_at(stream, place)):
-        if equation and _carries_on(stream, place) and not chain.is_elliptical:
-            is_aside = chain.is_order or not chain.relations or stream.cue(chain.start - 1) is Cue.IF
-            if is_aside and stream.line_end(equation.end - 1) > chain.start:
-                break
+        is_aside = chain.is_order or not chain.relations or stream.cue(chain.start - 1) is Cue.IF
+        if equation and is_aside and _carries_on(stream, place, equation):
+            break
         relation, start = found
         is_worded = stream[place].kind is not Kind.RELATION or stream[place].spells("~")
         value = _choice(stream, name, start) or run_at(stream, start, is_value=True, sets_input=sets_input)
@@ -125,15 +138,17 @@ def _joins_in_words(stream: Stream, left: Run, relation: str, right: Run) -> boo
         return False
     starts_statement = stream[right.end].kind is Kind.RELATION
     if relation == "is":
-        is_value = (
-            right.is_number or [token.kind for token in right.tokens] == [Kind.STRING] or stream[right.start].rival
-        )
+        is_value = right.is_number or (len(right.tokens) == 1 and _is_choice(right.tokens[0]))
         return bool(lone_name(left) and is_value) and not starts_statement
     if not stream.names.named_in(left.tokens):
         return not starts_statement and (
             relation != "≈" or right.is_number or bool(stream.names.named_in(right.tokens))
         )
     return not (starts_statement and lone_name(right))
+
+
+def _is_choice(token: Token) -> bool:
+    return token.kind is Kind.STRING or bool(token.rival) or token.spells("True", "False")
 
 
 def _relation_at(stream: Stream, place: int) -> tuple[str, int] | None:

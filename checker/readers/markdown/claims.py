@@ -54,7 +54,7 @@ class Claims:
         terms: list[Term | Unreadable] = []
         for run in runs:
             try:
-                term = read_term(self._stream, run, is_last=run is runs[-1])
+                term = read_term(self._stream, run)
                 terms.append(term if run is runs[0] else replace(term, unit=term.unit or runs[0].unit))
             except Unreadable as error:
                 terms.append(error)
@@ -92,10 +92,12 @@ class Claims:
     def _head(self, places: list[int], lone: list[int]) -> int | None:
         """The side that the statement is about: a name by itself, or else a readable formula with a quantity in it."""
         runs, first = self._chain.runs, places[0]
+        roles = {self._names.role(name) for place in places for name in self._declared(runs[place])}
+        if roles == {Role.CONSTANT, Role.INPUT} and not any(map(self._is_numeric, places)):
+            return None
         has_quantity = Role.QUANTITY in map(self._names.role, self._declared(runs[first]))
         if lone and (lone[0] == first or (isinstance(self._terms[first], Term) and not has_quantity)):
             return lone[0]
-        roles = {self._names.role(name) for place in places for name in self._declared(runs[place])}
         is_readable = all(isinstance(self._terms[place], Term) for place in places)
         if is_readable and self._declared(runs[first]) and (Role.QUANTITY in roles or roles == {Role.CONSTANT}):
             return first

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -11,11 +10,14 @@ from checker.notation.parser import parse, parse_prefix
 from checker.notation.tokens import Kind, NotationError, Token
 from checker.readers.markdown import words
 from checker.readers.markdown.chains import Chain, lone_name
+from checker.readers.markdown.clauses import Clauses
+from checker.readers.markdown.settings import settings_of
 from checker.readers.markdown.statement import Term
 from checker.readers.markdown.stream import BRACKETS, Stream
 from checker.readers.markdown.terms import Unreadable, read_term
 from checker.readers.markdown.words import Cue
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, negate
+from checker.terms.walk import references
 
 MAX_NESTING = 32
 
@@ -43,30 +45,39 @@ class Branch:
                 conditions.append(negated(rival.test))
         return conditions, next(filter(None, doubts), "")
 
+    def gives_way_to(self, later: Branch) -> bool:
+        """In "if A, x = 1, if B, x = 2" the second condition takes the place of the first, if both test one name."""
+        if not self.subjects or self.test is None or later.test is None:
+            return bool(self.subjects)
+        return bool(set(references(self.test.expr)) & set(references(later.test.expr)))
+
 
 def negated(condition: Condition) -> Condition:
     return replace(condition, expr=negate(condition.expr), text=f"not ({condition.text})")
 
 
 class ConditionReader:
-    def __init__(self, stream: Stream, chains: list[Chain]) -> None:
-        self._stream = stream
-        self._chains = chains
-        self._starts = [chain.start for chain in chains]
-
-    def chains_in(self, start: int, end: int) -> list[Chain]:
-        return self._chains[bisect_left(self._starts, start) : bisect_left(self._starts, end)]
+    def __init__(self, stream: Stream, clauses: Clauses) -> None:
+        self._stream, self._clauses = stream, clauses
 
     def branch(self, start: int, end: int) -> Branch:
         """The tokens between these places as a condition, with any prose around its comparisons left out."""
         expr, is_whole = self._test(start, end, 0)
         text = self._stream.source(start, end) or "…"
         test = None if expr is TRUE else Condition(expr, text, self._stream.at(start))
-        return Branch(test, "" if is_whole else text)
+        return Branch(test, "" if is_whole else text, point=self._point(start, end))
 
     def comparison(self, chain: Chain) -> Condition | None:
-        expr = self._comparison(chain)
-        return expr and Condition(expr, self._stream.source(chain.start, chain.end), self._stream.at(chain.start))
+        expr, stream = self._comparison(chain), self._stream
+        return Condition(expr, stream.source(chain.start, chain.end), stream.at(chain.start)) if expr else None
+
+    def _point(self, start: int, end: int) -> dict[str, Term]:
+        stream = self._stream
+        values = [settings_of(stream, chain) for chain in self._clauses.chains_in(start, end) if chain.relations]
+        is_plain = not any(stream.cue(at) is Cue.OR or stream[at].spells("not") for at in range(start, end))
+        if not is_plain or not all(found and None not in found.values() for found in values):
+            return {}
+        return {name: term for found in values for name, term in found.items() if term}
 
     def named_case(self, place: int) -> Condition | None:
         """As in "scenario B" or "scenario A/B", where `scenario` is a name whose values are those words."""
@@ -108,7 +119,7 @@ class ConditionReader:
 
     def _atom(self, start: int, end: int) -> Expr | None:
         stream = self._stream
-        chains = self.chains_in(start, end)
+        chains = self._clauses.chains_in(start, end)
         compared = [chain for chain in chains if chain.relations]
         if len(compared) == 1:
             chain = compared[0]
@@ -123,17 +134,18 @@ class ConditionReader:
         except NotationError:
             return None
         used = stream.tokens[chains[0].start : parsed.end]
-        is_flag = stream.names.is_boolean(lone_name(chains[0])) and chains[0].start == start
+        is_flag = stream.names.is_boolean(lone_name(chains[0].runs[0])) and chains[0].start == start
         is_test = is_flag or any(token.spells("in", "∈", "∉") for token in used)
         return parsed.expr if is_test and parsed.end == end and not parsed.error else None
 
     def _comparison(self, chain: Chain) -> Expr | None:
         stream = self._stream
         try:
-            read_term(stream, chain.runs[-1], is_last=True)
+            read_term(stream, chain.runs[-1])
             tokens = list(chain.runs[0].tokens)
             for relation, run in zip(chain.relations, chain.runs[1:], strict=True):
-                sign = Token(Kind.RELATION, "=" if relation == "is" else relation, *[stream[run.start].start] * 2)
+                offset = stream[run.start].start
+                sign = Token(Kind.RELATION, "=" if relation == "is" else relation, offset, offset)
                 tokens += [sign, *(run.core if run.is_number else run.tokens)]
             return parse(tokens, stream.names.vocabulary, locate=stream.locate)
         except (NotationError, Unreadable):

@@ -14,6 +14,7 @@ from checker.readers.markdown.runs import OPERATORS
 from checker.readers.markdown.statement import Form, Link, Statement, Term
 from checker.readers.markdown.stream import Stream
 from checker.readers.markdown.terms import Unreadable
+from checker.readers.markdown.words import INTRODUCES_HELPER
 from checker.terms.expr import Expr, all_of, guard, ite, measured
 from checker.terms.location import Location
 from checker.terms.walk import postorder, references, substitute
@@ -22,16 +23,21 @@ MAX_HELPERS = 100
 
 
 def helper_spellings(stream: Stream) -> list[str]:
-    """The unknown words that are set equal to something."""
-    return [
-        token.value
-        for place, token in enumerate(stream.tokens)
-        if token.kind is Kind.WORD
-        and stream[place + 1].spells("=", "≈")
-        and (stream.is_cut(place) or not stream[place - 1].spells(*OPERATORS))
-        and (stream.is_cut(place) or stream[place - 1].kind is not Kind.NUMBER or not stream[place + 1].spaced)
-        and stream.cue(place) is None
-    ]
+    """The words that are no names and are set equal to something."""
+    return [token.text for place, token in enumerate(stream.tokens) if _is_defined(stream, place)]
+
+
+def _is_defined(stream: Stream, place: int) -> bool:
+    token, previous, sign = stream[place], stream[place - 1], stream[place + 1]
+    if not sign.spells("=", "≈") or stream.cue(place) or (place + 1) in stream.line_starts:
+        return False
+    is_operand = previous.spells(*OPERATORS) or (previous.kind is Kind.NUMBER and sign.spaced)
+    if is_operand and not stream.is_cut(place):
+        return False
+    if token.kind is Kind.PRODUCT:
+        # `BM = 128` names a block's size, though B and M are names.
+        return stream[place + 2].kind is Kind.NUMBER or bool(INTRODUCES_HELPER.search(stream.before(place)))
+    return token.kind is Kind.WORD or (token.kind is Kind.STRING and token.text.isidentifier())
 
 
 class Placed(NamedTuple):

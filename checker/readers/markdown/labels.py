@@ -11,6 +11,9 @@ from checker.readers.markdown.names import Names
 
 _WITH_ASIDE = re.compile(r"(?P<name>.+?)\s*(?:[(\[（](?P<inner>[^()\[\]]+)[)\]）]|(?:[/,，]|\bin\b)\s*(?P<after>\S+))")
 _STARTS_WITH_RELATION = re.compile(rf"[\s{OPEN}]*(?:[=≈~<>≤≥约]|about\b|\\(?:approx|sim|[lg]eq?)\b)")
+_LEADING_CONDITION = re.compile(
+    r"(?i)(?:(?:if|when)\b|若|当|如果)(?:\([^()]*\)|[^(),，:])*?(?:[,，:]|\bthen\b)(?: ?(?:then\b|则))?"
+)
 _MAX_LENGTH = 80
 
 
@@ -32,6 +35,8 @@ class Label(NamedTuple):
             cell = re.sub(rf"^([^A-Za-z]*\d)(?={CLOSE}?$)", r"\1%", cell)
         elif self.unit:
             head += f" ({self.unit})"
+        if condition := _LEADING_CONDITION.match(cell):
+            return f"{condition[0]} {head} = {cell[condition.end() :]}"
         return f"{head} {cell}" if _STARTS_WITH_RELATION.match(cell) else f"{head} = {cell}"
 
 

@@ -21,7 +21,8 @@ _CHINESE_PUNCTUATION = str.maketrans("，（）", ",()")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)(?<!\d{4})[\u00a0\u2007\u2009\u202f](?=\d{3}(?![\d-]))")
 _HIDDEN = re.compile(
     r"(?P<code>(?<!`)(`+)(?!`)[^`]{1,2000}\2)"
-    r"|<!--.*?(?:-->|\Z)|(?<!~)~~(?=[^\s~]).{1,4000}?~~|<(del|s|strike)>.{0,4000}?</\3>",
+    r"|<!--.*?(?:-->|\Z)|(?<!~)~~(?=[^\s~]).{1,4000}?~~|(?<!\S)~(?=[^\s\d~])[^~\n=]{1,80}=[^~\n]{0,200}[^\s~]~(?![\w~])"
+    r"|<(del|s|strike)>.{0,4000}?</\3>",
     re.DOTALL | re.IGNORECASE,
 )
 _SPAN = re.compile(
@@ -58,7 +59,7 @@ _COMMAND = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _LOG_LINE = re.compile(
-    r"\s*\[?(?:\d{4}[-/]\d\d[-/]\d\d[ T_-])?\d\d:\d\d:\d\d|\s*\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)[\]: ]"
+    r"\s*\[?(?:\d{4}[-/]\d\d[-/]\d\d[ T_-]|[IWEF]\d{4} )?\d\d:\d\d:\d\d|\s*\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)[\]: ]"
 )
 _TAG = re.compile(
     r"""</?[a-z][a-z\d-]*(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+)(?:\s+[a-z]+(?=[\s>]))*)*\s*/?>"""
@@ -71,6 +72,7 @@ _MARKUP = [
     for pattern, replacement in (
         (r"\\([_*|<>~#+.=-])", r"\1"),
         (r"\[\^\w+\]", ""),
+        (r"(\d ?[A-Za-z]+) per second\b", r"\1/s"),
         (r"!\[[^\]\n]*\]\([^)\n]*\)", MASK),
         (r"\]\((?:[^()\s]*[./#][^()\s]*)(?: \"[^\"\n]*\")?\)", "]\0"),
         (r"<sub>([^<>\n]*)</sub>", r"_{\1}"),
@@ -101,7 +103,7 @@ def clean_prose(text: str) -> str:
         return chr(_KEPT + len(spans) - 1) if len(spans) <= 0x1FFFF else spans[-1]
 
     text = re.sub("[\U000f0000-\U0010ffff]", MASK, plain_forms(text))
-    text = _HIDDEN.sub(lambda match: match["code"] or " " + _line_ends(match), text)
+    text = _HIDDEN.sub(lambda match: match["code"] or _hidden(match), text)
     text = _SPAN.sub(keep, text)
     for pattern, replacement in _MARKUP:
         text = pattern.sub(lambda match, new=replacement: _keeping_lines(match, new), text)  # type: ignore[misc]
@@ -132,6 +134,13 @@ def readable(text: str) -> str:
 
 def _keeping_lines(match: re.Match[str], replacement: str) -> str:
     return match.expand(replacement) + _line_ends(match)
+
+
+def _hidden(match: re.Match[str]) -> str:
+    """A value that is struck out with none in its place takes its statement with it."""
+    before, after = match.string[max(0, match.start() - 3) : match.start()], match.string[match.end() : match.end() + 3]
+    is_whole_value = before.rstrip().endswith("=") and not re.match(r"\s*[\w(⌈⌊`$*]", after)
+    return (f" {MASK}" if is_whole_value else " ") + _line_ends(match)
 
 
 def _masked(match: re.Match[str]) -> str:

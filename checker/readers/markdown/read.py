@@ -13,10 +13,11 @@ from checker.notation.tokens import NotationError
 from checker.readers.markdown.blocks import Block, Shape
 from checker.readers.markdown.chains import find_chains
 from checker.readers.markdown.claims import Claims
+from checker.readers.markdown.clauses import Clauses
 from checker.readers.markdown.conditions import Branch, ConditionReader
 from checker.readers.markdown.helpers import Helpers, Placed, helper_spellings
 from checker.readers.markdown.ignoring import ignored_mentions
-from checker.readers.markdown.masking import clean_prose
+from checker.readers.markdown.masking import MASK, clean_prose, readable
 from checker.readers.markdown.names import Names
 from checker.readers.markdown.passages import Passage, carry_on, text_passages
 from checker.readers.markdown.sections import names_heading
@@ -25,9 +26,10 @@ from checker.readers.markdown.statement import Form, Premise, Statement
 from checker.readers.markdown.stream import Stream
 from checker.readers.markdown.sums import may_hold_sum
 from checker.readers.markdown.tables import table_passages
+from checker.readers.markdown.words import INTRODUCES_HELPER
 from checker.terms.location import Location
 
-_WHERE = re.compile(r"(?:\bwhere|\bwith|\bhere|其中|式中|这里)\W*$", re.IGNORECASE)
+MAX_LINE_LENGTH = 100_000
 
 
 def read_statements(
@@ -61,6 +63,8 @@ class _Section:
 
     def statements(self) -> list[Statement]:
         passages = [it for it in list(self._passages()) if self._names.declared or may_hold_sum(it.text)]
+        for passage in passages:
+            self._cut_long_lines(passage)
         streams = [self._stream(passage) for passage in passages]
         spellings = [it for stream in streams for it in helper_spellings(stream)] if self._names.declared else []
         if spellings:
@@ -73,6 +77,21 @@ class _Section:
                 self._premises[passage.block] = self._directed(passage.block, Premise(granted=granted))
             self._read(passage, stream, count[passage.block])
         return Helpers(self._placed, self._names).statements()
+
+    def _cut_long_lines(self, passage: Passage) -> None:
+        lines = passage.text.split("\n")
+        for count, line in enumerate(lines):
+            if len(line) > MAX_LINE_LENGTH:
+                lines[count] = MASK
+                at, reason = (
+                    Location(self._path, passage.line + count),
+                    f"the line is longer than the limit of {MAX_LINE_LENGTH} characters",
+                )
+                if re.search("[=≈≤≥]", line):
+                    self._placed.append(
+                        Placed(Statement(Form.UNREADABLE, at, readable(line[:40]) + "…", reason=reason), 0)
+                    )
+        passage.text = "\n".join(lines)
 
     def _stream(self, passage: Passage) -> Stream:
         is_fenced = passage.block.shape is Shape.FENCE
@@ -95,7 +114,10 @@ class _Section:
         for heading in self._blocks[0].headings if self._blocks and self._names.declared else ():
             stream = Stream(clean_prose(heading.text), Location(self._path, heading.line), self._names)
             chains = find_chains(stream)
-            reader, orders = ConditionReader(stream, chains), [chain for chain in chains if chain.is_order]
+            reader, orders = (
+                ConditionReader(stream, Clauses(stream, chains)),
+                [chain for chain in chains if chain.is_order],
+            )
             test = reader.branch(orders[0].start, orders[-1].end).test if orders else reader.named_case(0)
             if test:
                 yield test
@@ -143,9 +165,9 @@ class _Section:
         for mention in mentions:
             if passage.block.shape is Shape.HEADING and mention.chain.is_order:
                 continue
-            looks_back = bool(_WHERE.search(stream.source(mention.sentence, mention.sentence + 1))) or bool(
-                _WHERE.search(stream.before(mention.chain.start))
-            )
+            leads = (stream.source(mention.sentence, mention.sentence + 1), stream.before(mention.chain.start))
+            lead_ins = (*leads, passage.lead.text[-20:] if passage.lead else "")
+            looks_back = any(map(INTRODUCES_HELPER.search, lead_ins))
             claims = Claims(stream, mention, self._premises[passage.block], is_report=self._is_issue)
             for statement in claims.statements():
                 if is_ignored or mention in ignored:

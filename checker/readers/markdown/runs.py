@@ -12,6 +12,7 @@ from checker.readers.markdown.stream import BRACKETS, Stream
 from checker.terms.unit import Unit
 
 OPERATORS = ("+", "-", "*", "/", "//", "%", "**", "<<", ">>")
+_RELATIONS = ("=", "==", "!=", "<", "<=", ">", ">=", "≈", "~")
 _PREFIXES = ("-", "+", "√", "∑", "\\frac")
 _VALUES = (Kind.NUMBER, Kind.UNIT, Kind.STRING, *NAMES)
 _WORD_LIKE = re.compile(r"[a-z ]{3,}|[\u3400-\u9fff]+")
@@ -99,14 +100,15 @@ class _Walk:
             is_prose = is_first and stream[place - 1].kind is not Kind.FUNCTION
             return None if is_prose else self._operand_end(place + 1) or place + 1
         is_plain = stream[place].spells("(", "[") and stream[place - 1].kind is not Kind.FUNCTION
-        is_test = is_first and any(token.kind is Kind.RELATION for token in stream.tokens[place:closer])
+        is_plain = is_plain or stream.before(place).endswith("\\boxed")
+        is_test = is_first and stream.holds(place, closer, *_RELATIONS)
         if is_plain and (is_test or self._holds_statement(place, closer)):
             return closer + 1 if self._is_value and place == self._run.start else None
         return closer + 1
 
     def _holds_statement(self, start: int, end: int) -> bool:
-        inside = self._stream.tokens[start:end]
-        return any(it.spells("=", "≈") for it in inside) and not any(it.spells("else", "∑", "\\cases") for it in inside)
+        stream = self._stream
+        return stream.holds(start, end, "=", "≈") and not stream.holds(start, end, "else", "∑", "\\cases")
 
     def _extend(self) -> bool:
         stream, place = self._stream, self._run.end
@@ -183,15 +185,24 @@ class _Walk:
 
     def _is_comment(self, place: int) -> bool:
         """`//` starts a comment before text that is no formula."""
-        stream, end = self._stream, place + 1
-        while not stream.is_cut(end) and not stream[end].spells("//") and stream[end].kind is not Kind.RELATION:
+        stream = self._stream
+        end = place + 1
+        while (operand := self._operand_end(end)) is not None:
+            is_call = stream[end].kind is Kind.WORD and stream[operand].spells("(") and not stream[operand].spaced
+            if is_call or stream[end].kind is Kind.WORD:
+                return not is_call and end == place + 1 and not (stream.span(place) and stream.is_cut(operand))
+            if stream[end].spells("(") and self._is_remark(end, operand - 1):
+                return end == place + 1
+            end = operand + (stream[operand].kind is Kind.UNIT)
+            if not stream[end].spells(*OPERATORS) or stream[end].spells("//") or stream.is_cut(end):
+                break
             end += 1
-        divisor = _Walk(stream, place + 1, True, False)
-        first = divisor._operand_end(place + 1) or end
-        if stream[place + 1].kind is Kind.WORD and not stream[first].spells("(", *OPERATORS):
-            return not stream.span(place) or first < end
-        is_worded = first < end and stream[first].spaced and stream[first].kind in (Kind.WORD, Kind.KEYWORD, Kind.NAME)
-        return is_worded and not stream.span(place) and stream.cue(first) is None and stream.is_fenced
+        if not stream.is_fenced or stream.is_cut(end):
+            return False
+        if stream[end].kind is Kind.RELATION:
+            return stream.before(place).endswith("  ")
+        is_prose = stream[end].kind in (Kind.WORD, Kind.NAME) or stream[end].spells(":", "in", "and", "or", "not")
+        return is_prose or (stream[end].spells(",") and stream[end + 1].kind in (Kind.WORD, Kind.KEYWORD))
 
     def _bracketed(self, place: int) -> bool:
         """A call, a factor or a remark."""
@@ -216,8 +227,8 @@ class _Walk:
     def _is_remark(self, place: int, closer: int) -> bool:
         stream = self._stream
         inside = stream.tokens[place + 1 : closer]
-        if any(token.kind is Kind.RELATION for token in inside):
-            return not any(token.spells("else") for token in inside)
+        if stream.holds(place, closer, *_RELATIONS):
+            return not stream.holds(place, closer, "else")
         if len(inside) <= 2 and all(token.kind in (Kind.NUMBER, Kind.UNIT) for token in inside):
             return stream[place].spaced
         prose = [at for at in range(place + 1, closer) if stream[at].kind in (Kind.WORD, Kind.OTHER)]
@@ -231,7 +242,7 @@ class _Walk:
         """Step over a remark if it names a unit, or if the formula goes on after it."""
         stream = self._stream
         closer = stream.partners.get(place)
-        if closer is None or any(token.kind is Kind.RELATION for token in stream.tokens[place:closer]):
+        if closer is None or stream.holds(place, closer, *_RELATIONS):
             return False
         if stream[place - 1].kind is Kind.WORD and not self._is_value:
             return False

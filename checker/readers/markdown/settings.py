@@ -23,8 +23,7 @@ def settings_of(stream: Stream, chain: Chain) -> dict[str, Term | None]:
         if names.role(lone_name(run)) is not Role.INPUT or relation not in ("=", "≈", "is"):
             break
         inputs.append(lone_name(run))
-    rest = chain.runs[len(inputs) :]
-    if not inputs or any(names.role(name) is Role.QUANTITY for run in rest for name in names.named_in(run.tokens)):
+    if not inputs:
         return {}
     value = _value(stream, chain, len(inputs))
     return {} if value is None and chain.worded else dict.fromkeys(inputs, value)
@@ -53,7 +52,7 @@ def _value(stream: Stream, chain: Chain, place: int) -> Term | None:
     if "≈" in chain.relations or lists_values(stream, chain.runs[-1]):
         return None
     try:
-        term = read_term(stream, run, is_last=run is chain.runs[-1])
+        term = read_term(stream, run)
     except Unreadable:
         return None
     roles = set(map(stream.names.role, stream.names.named_in(run.core)))

@@ -1,6 +1,7 @@
 """A passage as tokens, with what the prose around a formula adds: spans, line ends, brackets and cues."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from checker.notation.parser import locator
@@ -28,6 +29,10 @@ class Stream:
         self.line_starts: set[int] = set()
         self._take(_without_layout(names.tokenize(text)))
         self.partners = self._match_brackets()
+        self._places: dict[str, list[int]] = {}
+        for place, token in enumerate(self.tokens):
+            if token.kind in (Kind.SIGN, Kind.RELATION, Kind.KEYWORD):
+                self._places.setdefault(token.value, []).append(place)
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -64,6 +69,11 @@ class Stream:
         """Whether a line end, or the edge of a span, comes just before this token."""
         return place >= len(self) or place in self.line_starts or self.span(place) != self.span(place - 1)
 
+    def holds(self, start: int, end: int, *signs: str) -> bool:
+        """Whether one of the signs stands between these places."""
+        listed = (self._places.get(sign, []) for sign in signs)
+        return any(bisect_left(places, start) < bisect_left(places, end) for places in listed)
+
     def line_end(self, place: int) -> int:
         """The place of the first token on a later line."""
         return next((at for at in range(place + 1, len(self)) if at in self.line_starts), len(self))
@@ -74,6 +84,8 @@ class Stream:
             return None
         if word in (".", "!", "?") and not (self[place + 1].spaced or self.is_cut(place + 1)):
             return None if self.text[self[place + 1].start].isascii() else Cue.STOP
+        if word == "if" and self.word(place + 1) == "not" and self.word(place + 2) in (",", ":"):
+            return Cue.OTHERWISE
         return words.CUES.get(word)
 
     def _take(self, tokens: Iterator[Token]) -> None:

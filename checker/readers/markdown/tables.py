@@ -58,7 +58,9 @@ class _Table:
         self._header = [clean_prose(cell) for cell in block.rows[0].cells]
         self._titles = [readable(cell) for cell in self._header]
         self._labels = [label_of(cell, names) for cell in self._header]
-        self._rows = [self._row(row.line, [clean_prose(cell) for cell in row.cells]) for row in block.rows[1:]]
+        self._rows: list[_Row] = []
+        for line, cells in block.rows[1:]:
+            self._rows.append(self._row(line, list(map(clean_prose, cells))))
         self._has_named_columns = any(map(self._is_claim, self._labels))
         self._value_columns = [] if self._has_named_columns else self._find_value_columns()
 
@@ -112,21 +114,19 @@ class _Table:
 
     def _premise(self, row: _Row) -> tuple[Passage, set[int]]:
         """The row's settings and conditions, and the columns that hold them."""
-        settings, conditions = {}, {}
+        settings: dict[int, str] = {}
+        conditions: dict[int, str] = {}
         for column, (cell, label, title) in enumerate(zip(row.cells, self._labels, self._titles, strict=True)):
             text = readable(cell)
             is_case = _CONDITION.search(title) or _SCENARIO.search(title)
             if _OTHERWISE.match(text) and (is_case or not column):
                 conditions[column] = "otherwise"
             elif self._sets_inputs(label):
-                stated = (
-                    cell
-                    if self._names.named_in(self._names.tokenize(text)[:3]) and _HAS_ORDER.search(text)
-                    else label.stating(cell)
-                )
-                (conditions if _HAS_ORDER.search(text) else settings)[column] = (
-                    "if " * bool(_HAS_ORDER.search(text)) + stated
-                )
+                if _HAS_ORDER.search(text):
+                    is_whole = set(label.names) & set(self._names.named_in(self._names.tokenize(text)))
+                    conditions[column] = f"if {cell if is_whole else label.stating(cell)}"
+                else:
+                    settings[column] = label.stating(cell)
             elif label.names or _BLANK.fullmatch(text) or _ALWAYS.fullmatch(text):
                 continue
             elif _CONDITION.search(title) or (_HAS_ORDER.search(text) and (self._has_named_columns or is_case)):
@@ -154,6 +154,10 @@ class _Table:
         for column, cell in enumerate(cells[:3]):
             if not _VALUE.search(self._titles[column]) and (label := label_of(cell, self._names)).names:
                 return _Row(line, cells, column, label)
+        # A name that has several rows, each with a condition, may be written once.
+        above = self._rows[-1] if self._rows else None
+        if above and not cells[above.place] and any(map(_CONDITION.search, self._titles)):
+            return _Row(line, cells, above.place, above.label)
         return _Row(line, cells, 0, Label())
 
     def _find_value_columns(self) -> list[int]:

@@ -23,7 +23,7 @@ class Unreadable(Exception):
     """The message says why."""
 
 
-def read_term(stream: Stream, run: Run, *, is_last: bool = False) -> Term:
+def read_term(stream: Stream, run: Run) -> Term:
     if not run.tokens:
         raise Unreadable("no formula follows the sign")
     readings, errors = [], []
@@ -34,8 +34,7 @@ def read_term(stream: Stream, run: Run, *, is_last: bool = False) -> Term:
             errors.append(error.message)
     if not readings:
         raise Unreadable(errors[0])
-    if is_last:
-        readings = [_as_continued(stream, run, reading) for reading in readings]
+    readings = [_as_continued(stream, run, reading) for reading in readings]
     label = stream[run.end].text if stream[run.end].kind is Kind.WORD and not stream.is_cut(run.end) else ""
     return Term(stream.source(run.start, run.end), stream.at(run.start), tuple(readings), run.unit, label)
 
@@ -81,7 +80,7 @@ def _ends_cleanly(stream: Stream, run: Run) -> bool:
         takes_operand = word in words.OPERATOR_WORDS and (
             token.text.isascii() or stream[place + 1].kind is not Kind.WORD
         )
-        is_multiple = run.is_number and word in ("x", "times") and not stream[place + 1].kind is Kind.NAME
+        is_multiple = run.is_number and word in ("x", "times") and stream[place + 1].kind is not Kind.NAME
         return (
             is_multiple
             or (run.is_number and run.core[-1].kind is Kind.UNIT)

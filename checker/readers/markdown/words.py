@@ -39,7 +39,7 @@ CUES = _table(
 )
 # Chinese has no spaces, so a cue is cut out of its run, unless it is part of another word there.
 CHINESE_CUE = re.compile(
-    "(否则|反之|不然|其[他它余]情况|如果|假如|倘若|假设|只要|一旦|是否|除非|若(?!干)|对于|满足$|那么|意味着|其中|式中"
+    "(否则|反之|不然|其[他它余]情况|如果|假如|倘若|假设|只要|一旦|是否|除非|若(?!干)|对于|满足$|在$|那么|意味着|其中|式中"
     "|(?:^|(?<=[且而但仅即则有每]))当(?![前然量作做成中且])|(?<![规原准法细])则|^(?:表示|说明|的情况|的话|的场景)"
     "|(?<![同计耗用小延平超此这暂临实随及即有定按])时(?![间延钟序刻长隙段])|[并而]?且|^或者?)"
 )
@@ -80,7 +80,7 @@ SCALE_WORD = re.compile(
     r"|[百千万亿兆天周月年成折分]"
 )
 SYMBOL = re.compile(r"[A-Z][A-Za-z]?|[a-z]{1,2}[A-Z]\w*|\w*[_\d]\w*|[cdkm]m|[km]g", re.ASCII)
-DENIAL = re.compile(r"(?i)(?:\b(?:not|never|instead of|rather than)|不是|而非|并非)\W*$")
+DENIAL = re.compile(r"(?i)(?:\b(?:not|never|instead of|rather than)|不是|而非|并非)[\s*_(]*$")
 NEGATION = re.compile(r"(?i)\b(?:not|no|never|fails?)\b|n't|[不非未没]")
 QUALIFIER = re.compile(
     r"(?i)(?:\b(?:max|maximum|min|minimum|average|mean|old|per-\w+)\s+|最[大小]的?|平均|[旧原]的?\s?)$"
@@ -89,6 +89,10 @@ UNSTATED_CASE = re.compile(
     r"(?i)\bin (?:that|this|which) (?:case|regime)\b|此时|这时|[这该此]种?情况下"
     r"|\b(?:scenario|regime) [A-Z\d] ?[,:]|场景 ?[A-Z\d] ?[下中:，]"
 )
+IDLE_CONDITION = re.compile(
+    r"(?i) ?(?:(?:otherwise (?:stated|noted|specified)|(?:stated|noted) otherwise|any,)|另有|[无未]特[别殊]说明)"
+)
+INTRODUCES_HELPER = re.compile(r"(?i)(?:\bwhere|\bwith|\bhere|其中|式中|这里)\W*$")
 SCENARIO_LABEL = re.compile(
     r"(?i)(?:(?:scenario|case|regime|route|condition)\b|场景|情[况形]|条件|分支)[^:=<>≤≥]{0,30}:\W*$"
 )
