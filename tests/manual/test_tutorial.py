@@ -1,0 +1,44 @@
+import re
+import shlex
+from pathlib import Path
+
+CHECKOUT = Path(__file__).parents[2]
+BLOCK = re.compile(r"(?:Save (?:it|this) as\s`(?P<path>[^`]+)`:\n\n```\w+|```console)\n(?P<body>.*?)```", re.DOTALL)
+
+
+def shows(printed, quoted):
+    """A line of `…` stands for any lines."""
+    return re.fullmatch(".*".join(map(re.escape, re.split(r"(?m)^…\n", quoted))), printed, re.DOTALL)
+
+
+def test_the_tutorial_runs_as_written(project):
+    commands = 0
+    for block in BLOCK.finditer((CHECKOUT / "docs/tutorial.md").read_text(encoding="utf-8")):
+        if block["path"]:
+            project.write({block["path"]: block["body"]})
+            continue
+        for session in block["body"].split("$ specproof ")[1:]:
+            command, _, quoted = session.partition("\n")
+            run = project.run(*shlex.split(command))
+            assert run.status in (0, 1), run.err
+            assert shows(run.out + run.err, quoted), run.out
+            commands += 1
+    assert commands == 6
+    assert "kv_pages" in (project.root / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_readme_quotes_a_real_finding(project):
+    [quoted] = re.findall(r"```text\n(.*?)```", (CHECKOUT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
+    assert shows(project.run("check", str(CHECKOUT / "examples/asw-regression"), "--no-cache").out, f"…\n{quoted}…\n")
+
+
+def test_links_between_pages_lead_somewhere():
+    pages = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")]
+    for page in pages:
+        prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"))
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.+)$", target.read_text(encoding="utf-8"))
+                assert anchor in [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings], (page, anchor)
