@@ -41,7 +41,10 @@ class Client:
         headers = {"Accept": "application/json", "User-Agent": "specproof"}
         if self._token:
             headers["Authorization"] = f"Bearer {self._token.secret}"
-        self._http = httpx.Client(headers=headers, timeout=TIMEOUT_SECONDS)
+        try:
+            self._http = httpx.Client(headers=headers, timeout=TIMEOUT_SECONDS)
+        except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
+            raise SpecproofError(f"cannot use the proxy or SSL_CERT_FILE set in the environment: {error}") from None
 
     def close(self) -> None:
         self._http.close()

@@ -132,6 +132,13 @@ def test_a_dead_server(project, github):
     assert f"cannot reach {github.origin}" in failure(project, github.url)
 
 
+@pytest.mark.parametrize(("variable", "value"), [("ALL_PROXY", "socks://me:{}@{}"), ("SSL_CERT_FILE", "missing.pem")])
+def test_settings_of_the_environment_that_cannot_work(project, github, monkeypatch, variable, value):
+    monkeypatch.setenv(variable, value.format(SECRET, github.origin.removeprefix("http://")))
+    message = failure(project, github.url)
+    assert "set in the environment" in message and SECRET not in message
+
+
 def test_a_server_that_is_no_tracker(project, github):
     github.script = [("/", 200, {}, b"<html>Welcome</html>")] * 3
     assert "does not answer as an issue tracker" in failure(project, github.url)
