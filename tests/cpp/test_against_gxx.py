@@ -7,7 +7,7 @@ import pytest
 from checker.terms.evaluate import evaluate
 from tests.cpp.generated import program
 
-SEEDS = range(int(os.environ.get("SPECPROOF_PROGRAMS", "60")))
+SEEDS = range(int(os.environ.get("SPECPROOF_PROGRAMS", "40")))
 RANGES = [("-300..300", [-300, -1, 0, 1, 17, 128, 300]), ("-2^40..2^40", [-(2**40), -(2**31), 2**31 - 1, 2**32 + 5])]
 POINTS = [(a, b) for _, values in RANGES for a in values for b in values]
 

@@ -42,6 +42,7 @@ TILER = """
         ("int f(const Missing& s) { return s.x * s.in.y; }", "f(obj(x=a, in=obj(y=b)))", 21),
         ("int f(Missing* s) { return s->p->x + s->dims[1]; }", "f(obj(p=obj(x=a), dims={1, b}))", 10),
         ("long f(const std::vector<long>& v) { return v[0] * v.back(); }", "f({a, 2, b})", 21),
+        ("long f(const long* v) { return v[0] * v[1]; }", "f({a, b})", 21),
         ("#define UP(x, y) (((x) + (y) - 1) / (y))", "UP(a, b)", 3),
         (TILER, "Tiler().Tiles()", 2),
         (TILER, "Tiler::Tiles(obj(shape_=obj(m=a * 40, n=b)))", 9),
@@ -148,6 +149,11 @@ def test_constants_are_found_at_their_lines(read):
         ("const int k = 4, twice = 2 * k; long f() { return twice; }", {"k": "a"}, 14),
         ("long f() { int n = 1; Log(n); Get(n); return n; }", {"Get(n)": "0"}, 1),
         ("long f() { int n = 1; t.set(n); t.set(n + 1); return n; }", {"t.set": "0"}, 1),
+        (
+            "template <class T> T g(T x, T y) { return x - y; } long f() { return g(Get(), 8u); }",
+            {"Get()": "a"},
+            2**32 - 1,
+        ),
         ("long f() { int n; Get(n); n += 1; return n; }", {"n": "a"}, 7),
         ("long f() { struct { int n = 1; } s; return s.n + n; }", {"n": "a"}, 8),
         ("double f() { return rate / 2; }", {"rate": "a / 2"}, Fraction(7, 4)),
@@ -160,6 +166,25 @@ def test_given_sets_an_expression_wherever_it_is_read(read, source, given, expec
     reading = read(source, "f()", given=given)
     assert (reading.unread, reading.unused_given) == ({}, ())
     assert value_at(reading.values["x"], {"a": 7}) == expected
+
+
+@pytest.mark.parametrize("key", ["in_.n", "this->in_.n"])
+def test_a_member_is_given_with_or_without_this(value, key):
+    source = "struct C { struct { int n = 0; } in_; int G() { return in_.n + this->in_.n; } };"
+    assert value(source, "C().G()", given={key: "a"}) == 14
+
+
+def test_a_parameter_is_not_the_member_that_it_hides(value):
+    assert value("struct C { int n; int G(int n) { return this->n - n; } };", "C().G(b)", given={"this->n": "a"}) == 4
+
+
+@pytest.mark.parametrize("constructor", ["", "C();"])
+def test_a_member_that_nothing_sets_is_unknown(read, value, constructor):
+    source = (
+        f"class C {{ {constructor} int n_, out_; int G() {{ return n_; }} void H(int a) {{ if (a < 3) out_ = a; }} }};"
+    )
+    assert read(source, "C().G()").unread["x"].given == "n_"
+    assert value(source, "C().H(a)", "out_") is None
 
 
 def test_a_key_that_matches_nothing_is_reported_but_one_on_a_dead_path_is_not(read):
@@ -175,6 +200,7 @@ def test_a_key_that_matches_nothing_is_reported_but_one_on_a_dead_path_is_not(re
         ("m::Tiles(a)", "did you mean `n::Tiles`"),
         ("C().Gett()", "did you mean `Get`"),
         ("D().Get()", "no function `D`"),
+        ("T().Get()", "as in `T<N>`"),
         ("n::Tiles(a, b)", "takes at most 1"),
         ("n::Tiles(rows)", "`rows` is declared neither"),
         ("n::Tiles(a", "not a C\\+\\+ expression"),
@@ -182,4 +208,7 @@ def test_a_key_that_matches_nothing_is_reported_but_one_on_a_dead_path_is_not(re
 )
 def test_a_call_of_nothing_is_invalid(read, call, message):
     with pytest.raises(InvalidProject, match=f"r.yaml:1: .*{message}"):
-        read("namespace n { int Tiles(int x) { return x; } } struct C { int Get() { return 1; } };", call)
+        read(
+            "namespace n { int Tiles(int x) { return x; } } struct C { int Get(); }; template <int N> struct T {};",
+            call,
+        )

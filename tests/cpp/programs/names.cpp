@@ -51,3 +51,9 @@ long f(long a, long b) { return Total(a, b, 3) + 100 * Most(a, b, 7L) + 10000 * 
 template <class T> struct Wide : std::bool_constant<(sizeof(T) > 4)> {}; template <> struct Wide<char> : std::true_type {}; template <class T> using Whole = std::is_integral<T>;
 template <class T> struct Fixed : std::false_type {}; template <class T> struct Fixed<const T> : std::true_type {}; template <auto v> struct C { static constexpr auto value = v; constexpr operator decltype(v)() const { return v; } };
 long f(long a, long b) { return Wide<long>::value + 2 * Wide<int>::value + 4 * Wide<char>::value + 8 * Whole<int>::value + 16 * Fixed<int>::value + 32 * std::is_empty<int>::value + std::integral_constant<int, 64>::value + C<128>{} * a; }
+// a default in braces
+struct Options { long step = 4; }; long G(long x, const Options& o = {}, long k = {}) { return x * o.step + k; }
+long f(long a, long b) { long t[] = {1, 2}, u = 3; return G(a) + G(a, {b}) + t[1] + u; }
+// the standard names need no qualifier after using
+using namespace std;
+long f(long a, long b) { pair<long, long> p = make_pair(a, b); swap(p.first, p.second); return min(p.first, 3L) + get<1>(p) + numeric_limits<uint8_t>::max(); }

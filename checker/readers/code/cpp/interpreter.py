@@ -15,9 +15,9 @@ from checker.readers.code.cpp.names.index import Unit
 from checker.readers.code.cpp.running import calls, construction, dispatch, expressions, operators, statements
 from checker.readers.code.cpp.running.scalars import convert, load, loose
 from checker.readers.code.cpp.scopes import Entity
-from checker.readers.code.cpp.snippets import syntax_key
+from checker.readers.code.cpp.snippets import syntax_key, without_this
 from checker.readers.code.cpp.source.syntax import Node, parse_expression, without_brackets
-from checker.readers.code.cpp.types import Type, arithmetic
+from checker.readers.code.cpp.types import Type, arithmetic, class_around
 from checker.readers.code.cpp.values import EMPTY, OMITTED, Initializer, Item, Place, type_of
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import Value
@@ -27,6 +27,7 @@ class Interpreter(Machine):
     def __init__(self, reader: EntryReader, unit: Unit, watch: Watch, given: Sequence[Hashable]) -> None:
         super().__init__(reader, unit, watch)
         self._given = frozenset(given)
+        self._members = {without_this(key)[1]: key for key in given}
 
     def evaluate(self, node: Node, is_read: bool = True) -> Value:
         node = without_brackets(node)
@@ -49,14 +50,25 @@ class Interpreter(Machine):
     # `given`
 
     def is_given(self, node: Node) -> bool:
-        return bool(self._given) and syntax_key(node) in self._given
+        return self._key_for(node) is not None
+
+    def _key_for(self, node: Node) -> Hashable:
+        """The key of `given` that the expression matches. A member is the same with and without `this->`."""
+        if not self._given:
+            return None
+        if (key := syntax_key(node)) in self._given:
+            return key
+        word, plain = without_this(key)
+        same = self._members.get(plain)
+        found = lookup.visible(self, word) if same is not None and self.context.this else None
+        return same if isinstance(found, list) and class_around(found[0].scope) else None
 
     def _given_value(self, node: Node) -> Value:
         macro = self.unit.macros.table.get(node.text)
         is_constant = macro and macro.parameters is None and not macro.doubt
         body = parse_expression(self.unit.macros.expand(macro.body)) if macro and is_constant else None
         own = self._without_effects(body or node, is_read=body is not None and not self.is_given(body))
-        value = self._set_by_given(syntax_key(node), type_of(own), node)
+        value = self._set_by_given(self._key_for(node), type_of(own), node)
         return replace(own, given=value) if isinstance(own, Place) and arithmetic(own.type) else value
 
     def _set_by_given(self, key: Hashable, type_: Type, site: Node) -> Value:
@@ -66,14 +78,14 @@ class Interpreter(Machine):
 
     def given_by_name(self, call: Node, returns: Type) -> Value | None:
         callee = call.get("function")
-        return self._set_by_given(syntax_key(callee), returns, call) if callee and self.is_given(callee) else None
+        return self._set_by_given(self._key_for(callee), returns, call) if callee and self.is_given(callee) else None
 
     def note_matches(self, body: Node) -> None:
         pending = [body] if self._given else []
         while pending:
             node = pending.pop()
             pending += node.named
-            if node.kind == "identifier" or (node.kind.endswith(("_expression", "qualified_identifier"))):
+            if node.kind == "identifier" or node.kind.endswith(("_expression", "qualified_identifier")):
                 self.reader.given(syntax_key(node))
 
     def note_assignment(self, target: Node, value: Value, is_unread: bool) -> None:
@@ -116,8 +128,8 @@ class Interpreter(Machine):
     def conversion_of(self, place: Value, target: Type | None, site: Node) -> Value | None:
         return dispatch.conversion_of(self, place, target, site)
 
-    def is_standard_function(self, name: str) -> bool:
-        return is_standard_function(name)
+    def is_standard_function(self, name: str, uses_std: bool) -> bool:
+        return is_standard_function(name, uses_std)
 
     def assign(self, target: Value, value: Value, site: Node) -> None:
         operators.assign(self, target, value, site, site.at)

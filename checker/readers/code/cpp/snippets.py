@@ -47,3 +47,13 @@ def syntax_key(node: Node) -> Hashable:
         is_leaf = len(node.tokens) == 1 or not node.children
         node.key = node.first.text if is_leaf else tuple(map(syntax_key, node.children))
     return node.key
+
+
+def without_this(key: Hashable) -> tuple[str, Hashable]:
+    """The word that an expression starts with, and its key, both after any `this->`."""
+    if not isinstance(key, tuple):
+        return str(key), key
+    if key[:2] == ("this", "->"):
+        return without_this(key[2])
+    word, first = without_this(key[0])
+    return word, (first, *key[1:])

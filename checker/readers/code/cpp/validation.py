@@ -9,9 +9,11 @@ from checker.design.declarations import Snippet
 from checker.design.errors import InvalidProject, Problem
 from checker.readers.code.cpp.declarators import last_word, name_parts, parameters_of
 from checker.readers.code.cpp.machine import Machine
+from checker.readers.code.cpp.names.entities import Template
 from checker.readers.code.cpp.names.lookup import resolve
+from checker.readers.code.cpp.names.templates import template_parameters
 from checker.readers.code.cpp.running.calls import CASTS, NAME_KINDS
-from checker.readers.code.cpp.scopes import Scope
+from checker.readers.code.cpp.scopes import Entity, Scope
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Class
 from checker.readers.code.cpp.values import Overloads, Standard
@@ -36,10 +38,18 @@ def require_callee(m: Machine, site: Node, call: Snippet) -> Unread | None:
     elif callee.kind not in NAME_KINDS or last_word(callee) in (*CASTS, *_SKETCHES):
         return None
     meaning = resolve(m, callee, owner)
+    if isinstance(meaning, Template):
+        raise _needs_arguments(meaning.templates[0], call)
     if isinstance(meaning, Overloads):
         _require_count(meaning, site["arguments"].named, call)
     is_macro = callee.text in m.unit.macros.table
     return _missing(m, callee, owner, call) if isinstance(meaning, Standard | None) and not is_macro else None
+
+
+def _needs_arguments(template: Entity, call: Snippet) -> InvalidProject:
+    words = ", ".join(parameter.word for parameter in template_parameters(template))
+    message = f"`{template.word}` is a template: write its arguments, as in `{template.word}<{words}>`"
+    return InvalidProject([Problem(call.at, message)])
 
 
 def _require_count(overloads: Overloads, arguments: list[Node], call: Snippet) -> None:
@@ -77,6 +87,8 @@ def _is_spelled(m: Machine, word: str) -> bool:
 def _missing(m: Machine, callee: Node, owner: Class | None, call: Snippet) -> Unread:
     word = last_word(callee)
     qualifier = resolve(m, callee, skips_last=True) if name_parts(callee)[1:] else None
+    if isinstance(qualifier, Template):
+        raise _needs_arguments(qualifier.templates[0], call)
     owner = owner or (qualifier if isinstance(qualifier, Class) else None)
     declared = [name for scope in (owner.lineage if owner else m.unit.namespaces) for name in _declared_in(scope)]
     elsewhere = [name for name in declared if name.split("::")[-1] == word]

@@ -49,11 +49,14 @@ def call_standard(m: Machine, callee: Standard, arguments: Sequence[Value], site
     return rule(Call(m, callee.name, callee.arguments, arguments, site)) if rule and len(arguments) in counts else None
 
 
-def is_standard_function(name: str) -> bool:
-    return name in _RULES
+def is_standard_function(name: str, uses_std: bool) -> bool:
+    """Whether a name that nothing declares is the library's. C's names, `min` and `max` need no `std::`."""
+    return name in _RULES and (uses_std or name in maths.NAMES or name in _GLOBAL or name.startswith("__builtin"))
 
 
-def _calculate(call: Call) -> Value:
+def _calculate(call: Call) -> Value | None:
+    if len(call.arguments) != maths.count_of_arguments(call.name):
+        return None
     numbers = call.numbers(call.arguments)
     return (numbers and maths.calculate(call.m, call.name, numbers, call.site.at)) or call.unread(call.arguments)
 
@@ -191,6 +194,7 @@ def _as_method(call: Call) -> Value | None:
 
 _Rule = tuple[Sequence[int], Callable[[Call], Value | None] | None]
 _ANY = range(64)
+_GLOBAL = frozenset({"min", "max", "assert", "abort", "exit", "strcmp", "strlen", "isnan", "isinf"})
 _RULES: dict[str, _Rule] = {
     **dict.fromkeys(maths.NAMES, ((1, 2), _calculate)),
     **dict.fromkeys(("min", "max"), ((1, 2), _extreme)),

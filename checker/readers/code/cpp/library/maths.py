@@ -15,12 +15,12 @@ from checker.terms.expr import Expr, Op, apply, ite, literal
 from checker.terms.facts import bounds
 from checker.terms.location import Location
 
-Node = Callable[..., Expr]  # makes a node at the call's line, and records where it has no value
+Maker = Callable[..., Expr]  # makes a node at the call's line, and records where it has no value
 
 _HALF = Fraction(1, 2)
 
 
-def _round(node: Node, x: Expr) -> Expr:
+def _round(node: Maker, x: Expr) -> Expr:
     """Ties go away from zero."""
     upwards = node(Op.FLOOR, x + _HALF)
     return upwards if bounds(x).low >= 0 else ite(node(Op.GE, x, 0), upwards, node(Op.CEIL, x - _HALF))
@@ -103,9 +103,13 @@ _POWERS: dict[str, Callable[[Expr, int], Expr]] = {
 NAMES = frozenset({*_REALS, *_TO_LONG, *_BUILT_IN, *_COUNTS, *_POWERS, "abs", "labs", "llabs"})
 
 
+def count_of_arguments(name: str) -> int:
+    return _REALS[name][0] if name in _REALS else 1
+
+
 def calculate(m: Machine, name: str, numbers: Sequence[Num], at: Location) -> Num | None:
     types = [type_ for number in numbers if (type_ := arithmetic(number.type))]
-    if len(types) != len(numbers) or len(numbers) != (_REALS[name][0] if name in _REALS else 1):
+    if len(types) != len(numbers):
         return None
 
     def node(op: Op, *operands: Expr) -> Expr:

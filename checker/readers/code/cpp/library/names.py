@@ -171,4 +171,4 @@ def _holds_types(container: Array | Tuple | Map) -> bool:
 
 def is_type_or_trait(word: str) -> bool:
     head = word.split("::")[0]
-    return word in _TYPES or head.removesuffix("_v") in _TESTS or head == "numeric_limits" or bool(numeric_named(word))
+    return word in _TYPES or head.removesuffix("_v") in _TESTS or head == "numeric_limits"

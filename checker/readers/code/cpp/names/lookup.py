@@ -17,6 +17,7 @@ from checker.readers.code.cpp.declarators import (
 from checker.readers.code.cpp.library.names import is_type_or_trait, standard_meaning
 from checker.readers.code.cpp.machine import Context, Machine
 from checker.readers.code.cpp.names.templates import match_arguments
+from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.scopes import Block, Entity, Kind, Namespace, Scope, block_of
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
@@ -56,7 +57,9 @@ def _standard(m: Machine, parts: list[Node]) -> Standard | None:
     words = [word_of(part) for part in parts]
     start = words.index("std") + 1 if "std" in words[:-1] else 0
     name = "::".join(words[start:])
-    if not start and not is_type_or_trait(name) and not m.is_standard_function(name):
+    is_open = any(using.word == "std" for scope in m.scope.outwards() for using in scope.usings)
+    is_known = m.is_standard_function(name, is_open) or (is_open and is_type_or_trait(name))
+    if not (start or is_known or numeric_named(name)):
         return None
     return Standard(name, tuple(argument for part in parts[start:] for argument in arguments_of(m, part) or ()))
 

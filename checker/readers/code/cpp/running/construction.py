@@ -18,7 +18,7 @@ from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.scopes import Entity, Kind, block_of
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Array, Class, Compound, Type, class_around, derives_from
-from checker.readers.code.cpp.values import EMPTY, ZERO, Initializer, Item, Overloads, Place
+from checker.readers.code.cpp.values import BLANK, EMPTY, ZERO, Initializer, Item, Overloads, Place
 from checker.readers.code.values import Opaque, Value
 
 
@@ -56,7 +56,8 @@ def construct(m: Machine, place: Place, start: Value | None, site: Node) -> None
         it.node.find("default_method_clause") and not _parameters(it) for it in constructors(m, owner)
     )
     if not arguments and has_default:
-        if start is not None:
+        # To the rule file, `Cls()` is only a way to get an object: a member with no initializer is not known there.
+        if start is not None and not m.is_in_rule_file(site):
             _zero(m, place)
         return initialize_members(m, place, {}, site)
     if not written and isinstance(start, Initializer) and not owner.is_open:
@@ -90,7 +91,8 @@ def _by_constructor(m: Machine, place: Place, written: list[Entity], arguments: 
     function = None if why else choose(m, Overloads(tuple(written)), arguments, None, m.is_in_rule_file(site))
     if function is None or not function.main.body:
         why = why or unread(site, "is built by a constructor that cannot be read")
-        unreadable_call(m, site, [*arguments, replace(place, const=False)], why=why)
+        unreadable_call(m, site, arguments, why=why)
+        m.memory.fill(place, BLANK if m.is_in_rule_file(site) else Opaque(why, tuple(arguments)))
         return
     this = replace(place, const=False, temporary=False)
     owner = class_around(function.main.scope)

@@ -30,8 +30,10 @@ def call_functions(
     handed = [*arguments, *([this] if this else []), overloads]
     function = choose(m, overloads, arguments, this, lenient=m.is_in_rule_file(site))
     if function is None:
-        why = Unread(site.at, f"it is not certain which function {quoted(site)} calls", site.text)
-        return unreadable_call(m, site, handed, why=why)
+        reason = f"it is not certain which function {quoted(site)} calls"
+        if all(entity.templates for entity in overloads.entities):
+            reason += ", or with which template arguments"
+        return unreadable_call(m, site, handed, why=Unread(site.at, reason, site.text))
     if function.says("static") or this is None:
         return invoke(m, function, arguments, site)
     final = _overrider(m, function, this, arguments) if by_object and _is_virtual(m, function, arguments) else function
@@ -94,7 +96,7 @@ def call_operator(m: Machine, sign: str, operands: Sequence[Value], site: Node) 
     if not any(isinstance(type_, Class | Enumeration) for type_ in types):
         return None
     word = f"operator{sign}"
-    own, free = _members(m, types[0], word), None if sign in _MEMBERS_ONLY else _free_operators(m, word, operands)
+    own, free = _members(m, types[0], word), _free_operators(m, sign, operands)
     as_member, as_free = _applies(m, own, operands[1:], operands[0]), _applies(m, free, operands, None)
     if as_member is None or as_free is None or (as_member and as_free):
         why = Unread(site.at, f"it is not certain which operator {quoted(site)} calls", site.text)
@@ -104,7 +106,10 @@ def call_operator(m: Machine, sign: str, operands: Sequence[Value], site: Node) 
     return call_functions(m, free, operands, site, None) if as_free else None
 
 
-def _free_operators(m: Machine, word: str, operands: Sequence[Value]) -> Any:
+def _free_operators(m: Machine, sign: str, operands: Sequence[Value]) -> Any:
+    if sign in _MEMBERS_ONLY:
+        return None
+    word = f"operator{sign}"
     found = visible(m, word, skips_classes=True)
     return with_those_of_arguments(m, m.realize(found, None) if isinstance(found, list) else None, word, operands)
 

@@ -21,6 +21,7 @@ from checker.readers.code.cpp.running.names import member_value, named_value
 from checker.readers.code.cpp.running.packs import fold, pack_in, values_of
 from checker.readers.code.cpp.running.scalars import condition, convert, fixed_value, load
 from checker.readers.code.cpp.running.unreadable import unreadable_statement
+from checker.readers.code.cpp.source.ambiguity import PLAIN_LIST
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS
@@ -79,6 +80,7 @@ def _pointer(m: Machine, node: Node) -> Value:
 
 def _binary(m: Machine, node: Node) -> Value:
     sign = node["operator"].text
+    m.run.step()
     if sign in ("&&", "||"):
         return _logic(m, node, sign == "&&")
     left = load(m, m.evaluate(node["left"]), node["left"])
@@ -210,6 +212,11 @@ def _list(m: Machine, node: Node) -> Value:
     return Initializer(tuple(items))
 
 
+def _braced(m: Machine, node: Node) -> Value:
+    items = _list(m, node["value"])
+    return items if node.first.text == PLAIN_LIST else temporary(m, named_type(m, node["type"]), items, node)
+
+
 def _designator(m: Machine, node: Node) -> str | int | None:
     if node.kind == "subscript_designator":
         index = fixed_value(m.template_argument(node.named[0]))
@@ -248,9 +255,7 @@ _RULES: dict[str, Callable[[Machine, Node], Value]] = {
     "field_expression": lambda m, node: member_value(m, owner_in(m, node), node["field"], node),
     "subscript_expression": _subscript,
     "cast_expression": _cast,
-    "compound_literal_expression": lambda m, node: temporary(
-        m, named_type(m, node["type"]), _list(m, node["value"]), node
-    ),
+    "compound_literal_expression": _braced,
     "sizeof_expression": _size,
     "alignof_expression": _size,
     "initializer_list": _list,

@@ -19,6 +19,7 @@ from checker.readers.code.cpp.source.vocabulary import vocabulary_of
 from checker.readers.code.cpp.types import Basic, ReferenceTo, Type, class_around, referred
 from checker.readers.code.cpp.values import OMITTED, Lost, Overloads, Pack, Place
 from checker.readers.code.executor import Label
+from checker.readers.code.names import is_logging
 from checker.readers.code.values import NOTHING, Value
 
 
@@ -117,6 +118,8 @@ def run_routine(m: Machine, routine: Routine, arguments: Sequence[Value], site: 
         why = unread(site, "recurses too deeply, or comes after too many steps, to be followed")
         handed = [*arguments, *([routine.this] if routine.this else []), Overloads(())]
         handed += [value for value in routine.scope.bound.values() if isinstance(value, Value)]
+        if is_logging(routine.name.text):
+            m.memory.spoil(handed, why)  # It may be `Log2`, and no logging at all.
         return unreadable_call(m, site, handed, referred(routine.returns), why)
 
     return m.run.call(routine.key, body, cut_off)

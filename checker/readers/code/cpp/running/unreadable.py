@@ -26,7 +26,7 @@ _CHECKS = re.compile(
 _AFTER_A_DECLARED_NAME = frozenset("=;,{([")
 
 
-def callee_name(site: Node) -> str:
+def _callee_name(site: Node) -> str:
     callee = site.get("function") or site
     return "".join(token.text if token.is_word else "." for token in _outside_brackets(callee.tokens))
 
@@ -47,7 +47,7 @@ def unreadable_call(
     if (given := m.given_by_name(site, returns)) is not None:
         return given
     reason = f"{quoted(site)} cannot be read"
-    if not is_logging(callee_name(site)) or why:
+    if not is_logging(_callee_name(site)):
         m.unreadable_calls += 1
         m.memory.spoil(handed, why or Unread(site.at, f"{reason}, and may change what it is handed", site.text))
     why = why or Unread(site.at, f"{reason}: no file that was found defines what it calls", site.text)

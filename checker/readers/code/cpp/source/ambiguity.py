@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from checker.readers.code.cpp.source.tokens import Token, closing, closing_angle, outermost, split_at_commas, text_at
 from checker.readers.code.cpp.source.vocabulary import KEYWORDS, Vocabulary, ends_a_type
 
+PLAIN_LIST = "__list"  # a type for `= {}`, which the parser does not take as a parameter's default
+
 _UNARY_OR_BINARY = frozenset({"+", "-", "*", "&", "&&", "(", "++", "--"})
 _BEFORE_AN_EXPRESSION = frozenset({"return", "case", "else", "sizeof", "throw"})
 
@@ -22,6 +24,8 @@ def unambiguous(tokens: Sequence[Token], words: Vocabulary) -> list[Token]:
                 inserted[place] += f" {text}"
         elif token.text == "{" and text_at(tokens, position - 2) == "." and text_at(tokens, position - 3) in "{,":
             inserted[position] += " ="
+        elif token.text == "{" and text_at(tokens, position - 1) == "=" and _ends_an_argument(tokens, position):
+            inserted[position] += f" {PLAIN_LIST}"
     for place in sorted(inserted, reverse=True):
         result[place:place] = [token._replace(is_added=True) for token in tokens[place - 1].beside(inserted[place])]
     return result
@@ -32,6 +36,10 @@ def _with_operator_names_joined(tokens: Sequence[Token]) -> Sequence[Token]:
         if (name := text_at(tokens, start + 1) + text_at(tokens, start + 2)) in ("()", "[]"):
             tokens = [*tokens[: start + 1], tokens[start + 1]._replace(text=name), *tokens[start + 3 :]]
     return tokens
+
+
+def _ends_an_argument(tokens: Sequence[Token], start: int) -> bool:
+    return text_at(tokens, closing(tokens, start) + 1) in (",", ")")
 
 
 def _is_comparison(tokens: Sequence[Token], position: int, words: Vocabulary) -> bool:

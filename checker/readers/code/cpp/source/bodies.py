@@ -66,12 +66,13 @@ def _with_checks_spelled_out(tokens: Sequence[Token]) -> Sequence[Token]:
     end = closing(tokens, 1)
     if end < len(tokens) - 2 or not looks_like_macro(first.text):
         return tokens
-    *others, last = split_at_commas(tokens[2:end])
-    if not any(token.text in JUMPS for token in last):
+    parts = split_at_commas(tokens[2:end])
+    jumps = [part for part in parts if any(token.text in JUMPS for token in part)]
+    if len(jumps) != 1:
         return [*tokens[: end + 1], *first.beside(";")]
-    arguments = [token for argument in others for token in (*first.beside(","), *argument)][1:]
+    arguments = [token for part in parts if part is not jumps[0] for token in (*first.beside(","), *part)][1:]
     test = [*first.beside("if ("), *tokens[:2], *arguments, *first.beside(") ) {")]
-    return [*test, *last, *first.beside("; }")]
+    return [*test, *jumps[0], *first.beside("; }")]
 
 
 def _statements(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
@@ -88,6 +89,8 @@ def _statement_end(tokens: Sequence[Token], start: int) -> int:
         return closing(tokens, start) + 1
     if text in _HEADED or text in ("do", "try"):
         return _compound_end(tokens, start)
+    if looks_like_macro(text) and text_at(tokens, start + 1) == "{":
+        return closing(tokens, start + 1) + 1
     if looks_like_macro(text) and text_at(tokens, start + 1) == "(":
         end = closing(tokens, start + 1) + 1
         if text_at(tokens, end).isidentifier():

@@ -32,6 +32,8 @@ def _noise_end(tokens: Sequence[Token], position: int) -> int | None:
     text = tokens[position].text
     if text == "[" and text_at(tokens, position + 1) == "[":
         return closing(tokens, position)
+    if text == "template" and text_at(tokens, position - 1) in (".", "->") and text_at(tokens, position + 2) != "<":
+        return position
     if text[0] not in "_r":
         return None
     after = text_at(tokens, position + 1)
