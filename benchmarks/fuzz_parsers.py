@@ -1,17 +1,11 @@
 """Feed the grammar, the rule-file loader and the Markdown reader damaged text. None may crash or hang."""
 
 import random
-import signal
 import sys
-import traceback
-from argparse import ArgumentParser
-from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
-from benchmarks.table import print_table
+from benchmarks.fuzzing import Trials, main
 from checker.checks.run import check_design, check_without_rules
 from checker.design.errors import InvalidProject
 from checker.design.sources import Sources
@@ -22,7 +16,6 @@ from checker.notation.vocabulary import Vocabulary
 from checker.readers.rule_file.load import load_design
 
 ROOT = Path(__file__).parents[1]
-HANG_CPU_SECONDS = 20
 LONGEST_RUN = 3000
 
 RULES = """
@@ -71,11 +64,6 @@ unit: formula: cases: when: range: values: aka: include: docs: code:
 _SPACES = ["", "", " ", " ", " ", "\n", "\t", "\u00a0", "\u3000", "\u200b", "\n\n"]
 
 
-class Crash(NamedTuple):
-    text: str
-    error: str
-
-
 def _pieces(*lists: str) -> list[str]:
     return [piece.replace("row~", "row ") for each in lists for piece in each.split()]
 
@@ -98,9 +86,6 @@ def _sources(folder: Path, files: dict[str, str]) -> Sources:
     for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8")
     return Sources(folder)
-
-
-Trials = Iterator[tuple[str, Callable[[str], object]]]
 
 
 def formulas(rng: random.Random, folder: Path) -> Trials:
@@ -150,42 +135,5 @@ def documents(rng: random.Random, folder: Path) -> Trials:
 TARGETS = {"formulas": (formulas, 100_000), "rule files": (rule_files, 10_000), "documents": (documents, 5_000)}
 
 
-def fuzz(target: str, count: int, seed: int = 0) -> list[Crash]:
-    """The shortest text for each different way to fail."""
-    crashes: dict[str, Crash] = {}
-    earlier = signal.signal(signal.SIGVTALRM, _give_up)
-    with TemporaryDirectory() as folder:
-        for _, (text, read) in zip(range(count), TARGETS[target][0](random.Random(seed), Path(folder)), strict=False):
-            signal.setitimer(signal.ITIMER_VIRTUAL, HANG_CPU_SECONDS)
-            try:
-                read(text)
-            except Exception as error:
-                place = "".join(traceback.format_tb(error.__traceback__)[-3:])
-                if place not in crashes or len(text) < len(crashes[place].text):
-                    crashes[place] = Crash(text, f"{place}{error!r}")
-            finally:
-                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-    signal.signal(signal.SIGVTALRM, earlier)
-    return list(crashes.values())
-
-
-def _give_up(number: int, frame: object) -> None:
-    raise TimeoutError(f"still running after {HANG_CPU_SECONDS} s")
-
-
-def main() -> int:
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=TARGETS)
-    parser.add_argument("--share", type=float, default=1, help="of the usual number of texts")
-    parser.add_argument("--seed", type=int, default=0)
-    options = parser.parse_args()
-    counts = {name: int(count * options.share) for name, (_, count) in TARGETS.items() if options.only in (None, name)}
-    found = {name: fuzz(name, count, options.seed) for name, count in counts.items()}
-    for crash in (crash for crashes in found.values() for crash in crashes):
-        print(f"{crash.text[:1500]!r}\n{crash.error[:1500]}\n")
-    print_table(("Parser", "Texts", "Crashes and hangs"), ((name, counts[name], len(found[name])) for name in found))
-    return int(any(found.values()))
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(__doc__, TARGETS))

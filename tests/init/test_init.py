@@ -204,3 +204,80 @@ def test_the_matmul_model(draft):
 )
 def test_an_expression_is_named_by_its_last_word(source, last):
     assert words_of(source)[-1] == last
+
+
+KINDS_OF_METHOD = """
+    from dataclasses import dataclass
+    from enum import Enum
+    from functools import cached_property
+    from typing import NamedTuple
+    class Phase(Enum):
+        PREFILL = 1
+        DECODE = 2
+    class Cost(NamedTuple):
+        reads: int
+        writes: int
+    @dataclass
+    class Model:
+        layers: int = 2
+        def __post_init__(self):
+            self.blocks = 2 * self.layers
+        @property
+        def size(self):
+            return 3 * self.layers
+        @cached_property
+        def cached(self):
+            return 3 * self.layers
+        @classmethod
+        def of_class(cls, n, /, *rest, scale=2, **options):
+            return n * scale
+        @staticmethod
+        def cost(n, phase: Phase, limit=None):
+            tokens = n if phase == Phase.PREFILL else 1
+            return Cost(tokens if limit is None else min(tokens, limit), 2 * tokens)
+"""
+
+
+@pytest.mark.parametrize(
+    ("method", "formulas"),
+    [
+        ("__post_init__", {"blocks": "2 * layers"}),
+        ("size", {"size": "3 * layers"}),
+        ("cached", {"cached": "3 * layers"}),
+        ("of_class", {"of_class": "n * scale"}),
+        ("cost", {"tokens": "n if phase == 'PREFILL' else 1", "reads": "min(tokens, limit)", "writes": "2 * tokens"}),
+    ],
+)
+def test_each_kind_of_method(draft, method, formulas):
+    assert draft("m.py", method, KINDS_OF_METHOD)["quantities"] == formulas
+
+
+KINDS_OF_CPP_FUNCTION = """
+    struct Shape { int64_t rows; double share; };
+    template <typename T> T Blocks(T n, T block) { return (n + block - 1) / block; }
+    template <typename T, int kAlign> int64_t Padded(int64_t n) { return n * sizeof(T) / kAlign; }
+    struct Plan { static double Kept(const Shape &shape) { return shape.rows * shape.share; } };
+    template <class T> struct Buffer { int64_t Bytes(int64_t n) { return n * sizeof(T); } };
+"""
+
+
+@pytest.mark.parametrize(
+    ("function", "formula"),
+    [("Blocks", "ceil(n / block)"), ("Padded", "floor(n * 4 / 1)"), ("Kept", "rows * share"), ("Bytes", "n * 4")],
+)
+def test_each_kind_of_cpp_function(draft, function, formula):
+    assert draft("m.h", function, KINDS_OF_CPP_FUNCTION)["quantities"] == {function: formula}
+
+
+def test_tables_and_classes_of_other_files_are_looked_up(project, draft):
+    project.write({"chips.py": "RATES = {'small': 2, 'large': 8}"})
+    source = "from chips import RATES\ndef f(n, chip):\n  return {'time': [n / RATES[chip], n + 1]}"
+    rules = draft("m.py", "f", source)
+    assert rules["inputs"]["chip"] == ["small", "large"]
+    assert rules["code"][0]["gives"] == {"time_0": "result['time'][0]", "time_1": "result['time'][1]"}
+
+
+def test_a_call_whose_value_is_not_read_is_no_input(draft):
+    source = "import lib\ndef f(n):\n  sizes = [n, 2]\n  lib.record(sizes)\n  return sizes[0] * sizes[1]"
+    rules = draft("m.py", "f", source)
+    assert (list(rules["inputs"]), rules["code"][0]["given"]) == (["n"], {"lib.record(sizes)": "0"})

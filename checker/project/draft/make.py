@@ -176,10 +176,15 @@ class _Drafter:
                 possible = [value for value, it in settings.items() if not find(all_of(it, reading.returns)).proved]
                 sheet.inputs[name] = sheet.inputs[name]._replace(values=tuple(possible))
         unmatched = {snippet.text for snippet in reading.unused_given}
-        for needless in ({*sheet.inputs} - {*used}, {sheet.given[source] for source in unmatched}):
-            inputs = {name: guess for name, guess in sheet.inputs.items() if name not in needless}
-            given = {source: name for source, name in sheet.given.items() if name in inputs}
-            self.sheet = replace(sheet, inputs=inputs, given=given)
+        inputs = {name: guess for name, guess in sheet.inputs.items() if name in used}
+        matched = {source: name for source, name in sheet.given.items() if source not in unmatched}
+        # A call whose value nothing reads may still need its entry, or it would spoil what it is handed.
+        for kept, given in (
+            (inputs, {source: name for source, name in matched.items() if name in used}),
+            (inputs, {source: name if name in used else "0" for source, name in matched.items()}),
+            (sheet.inputs, matched),
+        ):
+            self.sheet = replace(sheet, inputs=kept, given=given)
             shorter = self._read()
             if not shorter.unread and not find(shorter.returns).proved:
                 return shorter

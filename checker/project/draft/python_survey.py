@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from contextlib import suppress
 
+from checker.design.errors import InvalidProject
 from checker.design.sources import Sources
 from checker.project.draft.python_usage import Usage, word_of
 from checker.project.draft.survey import Guess, Survey, Wanted, name_for, no_such_function
-from checker.readers.code.python.syntax import own_nodes, parse_module, spelling
+from checker.readers.code.names import locate
+from checker.readers.code.python.syntax import bound_names, own_nodes, parse_module, spelling
 
 
 def survey_python(path: str, name: str, sources: Sources) -> Survey:
@@ -19,7 +22,7 @@ def survey_python(path: str, name: str, sources: Sources) -> Survey:
     full_name = matches[0] if wanted not in functions and len(matches) == 1 else wanted
     if full_name not in functions:
         raise no_such_function(path, name, matches or functions)
-    function, usage = functions[full_name], Usage(body)
+    function, usage = functions[full_name], Usage(body, list(_imported(body, path, sources)))
     parameters: list[tuple[str, Guess]] = []
     arguments = ", ".join(_arguments(function, "." in full_name, usage, parameters))
     decorators = [word_of(decorator) for decorator in function.decorator_list]
@@ -35,6 +38,17 @@ def survey_python(path: str, name: str, sources: Sources) -> Survey:
         locals=[Wanted(name_for(it.id), it.id) for it in targets if isinstance(it, ast.Name)],
         guesses=usage.guesses,
     )
+
+
+def _imported(body: list[ast.stmt], path: str, sources: Sources) -> Iterator[ast.stmt]:
+    """The definitions of the classes and tables that the file takes from others in the project."""
+    for node in body:
+        if isinstance(node, ast.ImportFrom) and node.module:
+            names = {alias.name for alias in node.names if not alias.asname}
+            file = locate(sources, [f"{node.module.replace('.', '/')}.py"], path, ())
+            with suppress(InvalidProject):
+                module = parse_module(file, sources.read(file)) if file else []
+                yield from (statement for statement in module if not names.isdisjoint(bound_names([statement])))
 
 
 def _functions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, ast.FunctionDef]]:
@@ -95,15 +109,6 @@ def _results(function: ast.FunctionDef, name: str, functions: dict[str, ast.Func
     match value:
         case None:
             return []
-        case ast.Tuple(items) | ast.List(items):
-            names = [
-                word_of(it) if isinstance(it, (ast.Name, ast.Attribute)) else f"{name}_{n}"
-                for n, it in enumerate(items)
-            ]
-            return [Wanted(name_for(each), f"result[{place}]") for place, each in enumerate(names)]
-        case ast.Dict(keys):
-            texts = [key.value for key in keys if isinstance(key, ast.Constant) and isinstance(key.value, str)]
-            return [Wanted(name_for(text), f"result[{text!r}]") for text in texts]
         case ast.Call(callee, _, keywords):
             word, given = word_of(callee), [keyword.arg for keyword in keywords if keyword.arg]
             if word == "dict":
@@ -113,7 +118,22 @@ def _results(function: ast.FunctionDef, name: str, functions: dict[str, ast.Func
             others = {full: it for full, it in functions.items() if it is not function}
             if helper := next((it for it in others.values() if it.name == word), None):
                 return _results(helper, name, others, usage)
-    return [Wanted(name, "result")]
+    return list(_parts(value, name, "result"))
+
+
+def _parts(value: ast.expr, name: str, source: str) -> Iterator[Wanted]:
+    """The scalars in a tuple, list or dictionary that is written out."""
+    match value:
+        case ast.Tuple(items) | ast.List(items):
+            for place, item in enumerate(items):
+                is_named = source == "result" and isinstance(item, (ast.Name, ast.Attribute))
+                yield from _parts(item, word_of(item) if is_named else f"{name}_{place}", f"{source}[{place}]")
+        case ast.Dict(keys, items):
+            for key, item in zip(keys, items, strict=True):
+                if isinstance(key, ast.Constant) and isinstance(key.value, str):
+                    yield from _parts(item, key.value, f"{source}[{key.value!r}]")
+        case _:
+            yield Wanted(name_for(name), source)
 
 
 def _assigned_to(variable: str, function: ast.FunctionDef) -> Iterator[ast.expr]:

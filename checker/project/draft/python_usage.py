@@ -48,18 +48,17 @@ def _literals(node: ast.AST | None) -> list[Scalar]:
 class Usage:
     """`fields` holds those of each dataclass and named tuple."""
 
-    def __init__(self, body: list[ast.stmt]) -> None:
+    def __init__(self, body: list[ast.stmt], imported: list[ast.stmt]) -> None:
         self.fields: dict[str, dict[str, ast.AnnAssign]] = {}
         self._members: dict[str, list[Scalar]] = {}
         self._tables: dict[str, list[Scalar]] = {}
         self._values: defaultdict[str, list[Scalar]] = defaultdict(list)
         self._declared: dict[str, tuple[ast.expr | None, ast.expr | None]] = {}
         self._objects: set[str] = set()
-        self._keys: set[str] = set()
         self._tested: set[str] = set()
         self._counted: set[str] = set()
         nodes = [node for statement in body for node in ast.walk(statement)]
-        for node in nodes:
+        for node in (*nodes, *(node for statement in imported for node in ast.walk(statement))):
             self._note_definition(node)
         for node in nodes:
             self._note_use(node)
@@ -82,9 +81,6 @@ class Usage:
         if types[0] not in _SHAPES if types else is_object and not own:
             return None
         seen = [*own, *self._values[word]]
-        # The key of a table in another file: any value that is guessed would be missing from it.
-        if word in self._keys - self._counted and not seen and types[:1] != ["int"]:
-            return None
         shape = _SHAPES[types[0]] if types else self._shape(word, own, seen)
         if shape is Shape.CHOICE:
             strings = [value for value in seen if isinstance(value, str)]
@@ -126,7 +122,6 @@ class Usage:
                 self._values[word_of(subject)] += [value for it in patterns for value in self._mentioned(it.value)]
             case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key, *_]):
                 self._objects.add(word_of(table))
-                self._keys.add(word_of(key) if isinstance(key, ast.Name) else "")
                 self._values[word_of(key)] += [it for it in self._mentioned(table) if isinstance(it, str)]
             case ast.Attribute(owner, attribute) if attribute not in (*_STRING_METHODS, "bit_length"):
                 self._objects.add(word_of(owner))
