@@ -9,7 +9,7 @@ from checker.derive.conditions import Shortener, chained, is_light
 from checker.derive.edges import Edge, find_edges
 from checker.derive.intervals import in_numbers
 from checker.derive.physical import with_units
-from checker.derive.regimes import MAX_REGIMES, Region, Splitter
+from checker.derive.regimes import Region, Splitter
 from checker.derive.solve import Solution
 from checker.derive.steps import Step, Working
 from checker.derive.subject import Subject
@@ -103,7 +103,7 @@ def _regime(working: Working, region: Region, edge: Edge | None, inputs: list[Na
 
 def _caveats(subject: Subject, regimes: list[Regime], *, whole: bool, has_holes: bool) -> Iterator[str]:
     if not whole:
-        yield f"There are more than {MAX_REGIMES} regimes, so some branches are left inside the formulas."
+        yield "There are too many branches to list every regime, so some are left inside the formulas."
     for number, regime in enumerate(regimes, 1):
         if regime.sample is None:
             yield f"No input was found that reaches regime {number}, nor was it proved that none does."

@@ -10,6 +10,7 @@ from checker.derive.subject import Subject
 from checker.design.declarations import Name
 from checker.terms.expr import Expr, Op
 from checker.terms.facts import same
+from checker.terms.indices import FreeIndices
 from checker.terms.location import Location
 from checker.terms.walk import operands, postorder
 
@@ -27,7 +28,8 @@ class Label(NamedTuple):
 def label_parts(subject: Subject, expr: Expr) -> dict[Expr, Label]:
     """Each part after those that it holds. No two labels are alike, although code may assign one name many times."""
     model, names = subject.model, subject.model.design.names
-    nodes = list(postorder(expr, children=operands))
+    indices = FreeIndices()
+    nodes = [node for node in postorder(expr, children=operands) if not indices(node)]
     if not model.readings:
         stated = sorted((it for it in nodes if it.op is Op.NAMED), key=lambda it: model.graph.position[it.data])
         return {node: Label(node.data, node.at, names[node.data]) for node in stated}

@@ -9,14 +9,15 @@ from checker.checks.conditions import met_at
 from checker.checks.jumps.rounding import is_rounding
 from checker.derive.conditions import Shortener
 from checker.derive.simplify import Simplifier
-from checker.prover.ladder import find
+from checker.prover.ladder import find, surely
 from checker.terms.domain import Point
-from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, literal
 from checker.terms.walk import postorder, written_inputs
 
 MAX_REGIMES = 32
 MAX_REGIMES_WITH_KINKS = 8  # past this, `min`, `max` and loops read better inside the formulas
 MAX_SPLIT_SIZE = 20_000  # nodes, with shared ones counted once
+MAX_TEST_DEPTH = 10
 
 
 @dataclass(frozen=True)
@@ -40,12 +41,22 @@ class Splitter:
         if outcome.proved:
             return [], True
         start = [Region((), formula, outcome.witness)]
-        if sum(1 for _ in postorder(formula)) > MAX_SPLIT_SIZE:
+        if _is_too_tangled(formula):
             return start, self._next_choice(formula, kinks=False) is None
         regions, whole = self._refine(start, MAX_REGIMES_WITH_KINKS, kinks=True)
         if not whole:
             regions, whole = self._refine(start, MAX_REGIMES, kinks=False)
-        return [replace(it, conditions=tuple(self._shorten(*it.conditions))) for it in self._merged(regions)], whole
+        return list(map(self._polished, self._merged(regions))), whole
+
+    def _polished(self, region: Region) -> Region:
+        """With short conditions, and with each input put in that they leave only one value."""
+        conditions, formula = tuple(self._shorten(*region.conditions)), region.formula
+        for condition in conditions:
+            inputs = [node for node in postorder(condition) if node.op is Op.INPUT]
+            value = (region.sample or {}).get(inputs[0].data.name) if len(inputs) == 1 else None
+            if value is not None and surely(apply(Op.EQ, inputs[0], value), condition):
+                formula = self._simplify.replacing(formula, {inputs[0]: literal(value)})
+        return Region(conditions, formula, region.sample)
 
     def _refine(self, regions: list[Region], limit: int, *, kinks: bool) -> tuple[list[Region], bool]:
         """Split each region once in turn, so that the limit cuts them all at about the same depth."""
@@ -115,6 +126,15 @@ class Splitter:
         for place, arg in enumerate(args):
             tests = [apply(beats if at < place else ties, arg, other) for at, other in enumerate(args) if at != place]
             yield self._simplify(all_of(*tests)), {choice: arg}
+
+
+def _is_too_tangled(formula: Expr) -> bool:
+    """Whether it is very large, or its tests read the results of tests to a depth that nobody could follow."""
+    depths: dict[Expr, int] = {}
+    for node in postorder(formula):
+        tested = node.args[:1] if node.op is Op.ITE else node.args if node.op in (Op.MIN, Op.MAX) else ()
+        depths[node] = max((depths[arg] + (arg in tested) for arg in node.args), default=0)
+    return len(depths) > MAX_SPLIT_SIZE or depths[formula] > MAX_TEST_DEPTH
 
 
 def _meets(condition: Expr, point: Point) -> bool:

@@ -12,6 +12,7 @@ from checker.terms.domain import Number, Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import COMPARISONS, FALSE, TRUE, Expr, Op, all_of, any_of, apply, ite, negate
 from checker.terms.facts import Sort, bounds, constant_value, is_integer, same, simplified, sort_of
+from checker.terms.indices import FreeIndices
 from checker.terms.printing.idioms import plainer
 from checker.terms.walk import postorder, rewrite, written_inputs
 
@@ -19,6 +20,8 @@ MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE, Op.EQ: Op.EQ
 MAX_FOLDED_BITS = 4096
 MAX_IDIOM_SIZE = 120
 MAX_LABELS = 32
+_ALGEBRA = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.NEG, Op.MEASURED, Op.BARE})
+_MARKS = frozenset({Op.NAMED, Op.BRANCH, Op.GUARD})
 _AROUND_A_ROUNDING = frozenset({Op.ADD, Op.SUB, Op.ITE, *COMPARISONS})
 
 
@@ -36,6 +39,7 @@ class Simplifier:
         self._keeps = keeps
         self._amounts = amounts
         self._done: dict[Expr, Expr] = {}
+        self._indices = FreeIndices()
         self._irrational: set[Expr] = set()
 
     def __call__(self, expr: Expr) -> Expr:
@@ -65,6 +69,9 @@ class Simplifier:
 
     def _simplify(self, node: Expr, args: list[Expr]) -> Expr:
         algebra = self.algebra
+        if self._indices(node) and node.op not in _ALGEBRA:
+            # The term of a sum has no range or normal form of its own.
+            return args[0] if node.op in _MARKS else algebra.node(node.op, *args, data=node.data)
         match node.op:
             case Op.LITERAL:
                 return algebra.scalar(node.data)
@@ -121,7 +128,11 @@ class Simplifier:
 
     def _as_ceiling(self, node: Expr) -> Expr:
         """Code spells `⌈a/b⌉` and `align_up(a, b)` in many ways. The normal form says whether this is one."""
-        if node.op not in (Op.FLOOR, Op.NEG, Op.ADD, Op.SUB, Op.ITE) or self.size(node) > MAX_IDIOM_SIZE:
+        if (
+            node.op not in (Op.FLOOR, Op.NEG, Op.ADD, Op.SUB, Op.ITE)
+            or self.size(node) > MAX_IDIOM_SIZE
+            or self._indices(node)
+        ):
             return node
         nearby = postorder(node, children=lambda it: it.args if it is node or it.op in _AROUND_A_ROUNDING else ())
         for part in list(nearby):

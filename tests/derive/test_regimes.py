@@ -59,7 +59,14 @@ def test_too_many_regimes_are_not_shown_as_all(project, derive):
     formula = " + ".join(f"({2**count} if {flag} else 0)" for count, flag in enumerate(flags))
     project.write(design(formula, inputs=", ".join(f"{flag}: bool" for flag in flags)))
     assert not derive.json("f")["complete"]
-    assert "more than 32 regimes" in derive("f")
+    assert "too many branches" in derive("f")
+
+
+def test_tests_on_the_results_of_many_tests_are_left_as_steps(project, derive):
+    chain = "".join(f"\n  q{it + 1}: ceil(q{it} / 2) + n if q{it} > {it} else q{it} + 2" for it in range(30))
+    project.write(design(f"q30\n  q0: n{chain}"))
+    result = derive.json("f")
+    assert (len(result["regimes"]), len(result["steps"]), result["complete"]) == (1, 32, False)
 
 
 def test_inputs_with_no_value_are_mentioned(project, derive):
@@ -73,6 +80,17 @@ def test_a_regime_that_is_neither_reached_nor_ruled_out_says_so(project, derive)
     result = derive.json("f")
     assert result["regimes"][0]["sample"] is None
     assert not result["complete"]
+
+
+def test_a_choice_inside_a_sum_stays_there(project, derive):
+    project.write(design("sum(min(i, 3) * floor(n / i) if i > 1 else 0, i, 1, n) + (n > 9)"))
+    total = "sum(min(i, 3)·⌊n/i⌋ if i > 1 else 0, i, 1, n)"
+    assert derive.regimes("f") == [("n ≤ 9", total), ("n > 9", f"{total} + 1")]
+
+
+def test_an_input_that_a_regime_leaves_one_value_is_put_in(project, derive):
+    project.write(design("(n - 1) * (k / n if n > 1 else k)", inputs="n: 1..9, k: 1..9"))
+    assert derive.regimes("f") == [("n > 1", "(n - 1)·k/n"), ("n ≤ 1", "0")]
 
 
 def test_a_label_is_traced_to_the_condition_behind_it(derive, worked):

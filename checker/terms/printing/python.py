@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from checker.terms.domain import Domain, Scalar
 from checker.terms.expr import TRUE, Expr, Op
 from checker.terms.hazards import defined
+from checker.terms.indices import FreeIndices
 from checker.terms.printing.layout import Piece
 from checker.terms.printing.python_notation import Python, is_plain_name
 from checker.terms.walk import postorder
@@ -58,7 +59,7 @@ class _Body:
         self.lines: list[str] = []
         self._notation = notation
         self._always = set(postorder(root, children=_always_evaluated))
-        self._indices: dict[Expr, frozenset[str]] = {}
+        self._indices = FreeIndices()
         self._costly: set[Expr] = set()
         nodes = list(postorder(root, children=_used))
         uses = Counter(arg for node in nodes for arg in _used(node))
@@ -72,13 +73,6 @@ class _Body:
         self.lines.append(f"return {pieces[root].text}")
 
     def _survey(self, node: Expr) -> None:
-        indices = frozenset[str]().union(*(self._indices[arg] for arg in _used(node)))
-        if node.op is Op.INDEX:
-            indices = frozenset({node.data})
-        elif node.op is Op.SUM:
-            term, index, first, last = (self._indices[arg] for arg in node.args)
-            indices = (term - index) | first | last
-        self._indices[node] = indices
         grows = node.op in (Op.POW, Op.SHIFT_LEFT, Op.EXP, Op.SUM) and node.args[-1].op is not Op.LITERAL
         if grows or not self._costly.isdisjoint(_used(node)):
             self._costly.add(node)
@@ -87,7 +81,7 @@ class _Body:
         notation = self._notation
         identifier = notation.fresh(node.data if node.op is Op.NAMED else "part")
         remark = f"  # {repr(str(node.at))[1:-1]}" if node.op is Op.NAMED and node.at else ""
-        indices = ", ".join(map(notation.index, sorted(self._indices[node])))
+        indices = ", ".join(map(notation.index, sorted(self._indices(node))))
         if not indices and (node in self._always or (node not in self._costly and defined(node) is TRUE)):
             self.lines.append(f"{identifier} = {piece.text}{remark}")
             return Piece(identifier)
