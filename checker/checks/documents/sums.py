@@ -20,10 +20,10 @@ from checker.checks.documents.numbers import (
 from checker.readers.markdown.statement import Link, Statement, Term
 from checker.terms.expr import Expr, Op, measured
 from checker.terms.unit import Unit
-from checker.terms.walk import postorder
+from checker.terms.walk import postorder, rewrite
 
-_DECIMAL_FACTORS = frozenset(Fraction(1000) ** power for power in (-4, -3, -2, -1, 1, 2, 3, 4)) | {60, 3600}
-_BINARY_DIVISORS = frozenset({8, *(1024**power for power in range(1, 5))})
+_MAX_CONVERSIONS = 4
+_UNIT_FACTORS = frozenset({8, 60, 3600, *(Fraction(step) ** power for step in (1000, 1024) for power in range(-4, 5))})
 
 
 def judge_sum(statement: Statement) -> Judgement:
@@ -66,33 +66,44 @@ def numeric_readings(term: Term) -> list[Expr]:
 
 
 def _agree(left: Expr, right: Expr, rough: bool) -> bool:
-    return any(same_value(*pair, rough) for pair in _ways_to_compare(left, right))
+    return any(same_value(*pair, rough) for pair in _ways_to_compare(left, right)) or _converts(left, right, rough)
 
 
 def _ways_to_compare(left: Expr, right: Expr) -> Iterator[tuple[Expr, Expr]]:
-    """As physical values, and as bare numbers where the units are left out or converted in the calculation."""
+    """As physical values, and as bare numbers where one side leaves the units out or all have the same."""
     yield left, right
-    ours, theirs = units_in(left), units_in(right)
-    is_converted = bool(ours and theirs) and _converts(left)
-    if (ours or theirs) and (is_converted or not ours or not theirs or len({*ours, *theirs}) == 1):
+    ours, theirs = set(units_in(left)), set(units_in(right))
+    units = ours | theirs
+    # `128 MiB / 4 KiB` is never 32.
+    are_independent = len({unit.dimension for unit in units}) == len(units)
+    if len(units) == 1 or (units and are_independent and not (ours and theirs)):
         yield without_units(left), without_units(right)
-    if is_converted:
-        yield left, without_units(right)
-        yield with_units(left, _bits_as_count), right
     number = written_number(right)
     if number and (number.spelling or "").endswith("%") and any(node.data == 100 for node in postorder(left)):
         yield left / 100, right
 
 
+def _converts(left: Expr, right: Expr, rough: bool) -> bool:
+    """Whether the calculation itself turns one unit into the other, as `4096 B / 1024 = 4 KiB` does."""
+    steps = [node for node in postorder(left) if _is_conversion(node)][-_MAX_CONVERSIONS:]
+    if not (steps and units_in(left) and units_in(right)):
+        return False
+    for dropped in (steps, *([step] for step in steps)):
+        if same_value(_without_steps(left, dropped), right, rough):
+            bare = (left, without_units(left), with_units(left, _bits_as_count))
+            return any(same_value(it, aim, rough) for it in bare for aim in (without_units(right), right))
+    return False
+
+
+def _is_conversion(node: Expr) -> bool:
+    if node.op not in (Op.MUL, Op.DIV) or units_in(node.args[1]):
+        return False
+    return exact_value(node.args[1]) in _UNIT_FACTORS
+
+
+def _without_steps(expr: Expr, steps: list[Expr]) -> Expr:
+    return rewrite(expr, finish=lambda node, copy: copy.args[0] if node in steps else copy)
+
+
 def _bits_as_count(unit: Unit) -> Unit:
     return replace(unit, scale=unit.scale * 8) if "bit" in unit.spelling or "bps" in unit.spelling else unit
-
-
-def _converts(expr: Expr) -> bool:
-    """Whether it has a factor that turns one unit into another, as `/ 1024` and `× 1e6` do."""
-    for node in postorder(expr):
-        if node.op is Op.DIV or node.op is Op.MUL:
-            factor = None if units_in(node.args[1]) else exact_value(node.args[1])
-            if factor in _DECIMAL_FACTORS or (node.op is Op.DIV and factor in _BINARY_DIVISORS):
-                return True
-    return False

@@ -45,6 +45,10 @@ class Target:
 
     def pairs(self, expr: Expr, remark: Unit | None, scope: Scope) -> list[tuple[Expr, Expr]]:
         """A formula's value and what it should equal: between physical values, and between bare numbers."""
+        if expr.op is Op.MEASURED and not lone_name(expr):
+            # The whole formula's unit. If that is the name's own, it may also be just a reminder.
+            pairs = self.pairs(expr.args[0], expr.data, scope)
+            return pairs if expr.data.scale == (self.unit.scale if self.unit else 1) else pairs[-1:]
         physical = scope.resolve(expr)
         if physical is None:
             return []

@@ -49,7 +49,10 @@ class Row(NamedTuple):
 
 @dataclass(eq=False)
 class Block:
-    """`text` starts on `line`. `lead` is the paragraph before the block's list, table, quote or fence."""
+    """`text` starts on `line`. `lead` is the paragraph before the block's list, table, quote or fence.
+
+    `group` is the same for all the blocks of one outermost list or quote.
+    """
 
     shape: Shape
     line: int
@@ -58,7 +61,7 @@ class Block:
     headings: tuple[Heading, ...] = ()
     directives: tuple[Directive, ...] = ()
     lead: Block | None = None
-    depth: int = 0
+    group: int = 0
 
     @property
     def lines(self) -> range:
@@ -104,11 +107,13 @@ class _Walk:
         self._headings: tuple[Heading, ...] = ()
         self._waiting: list[Directive] = []
         self._active: list[tuple[Directive, int]] = []  # each with the last line that it covers
+        self._group = 0
         self._paragraph: Block | None = None
         self._leads: list[Block | None] = []
 
     def blocks(self) -> Iterator[Block]:
         for count, token in enumerate(self._tokens):
+            self._group += token.level == 0
             self._follow_nesting(token)
             if token.map is None or token.type == "inline":
                 continue
@@ -185,7 +190,7 @@ class _Walk:
         self._active = [(directive, last) for directive, last in self._active if last >= block.line]
         block.directives = tuple(directive for directive, _ in self._active)
         block.headings = self._headings
-        block.depth = len(self._leads)
+        block.group = self._group
         if block.shape is Shape.PROSE and not block.is_display:
             block.lead = self._leads[-1] if self._leads else None
             self._paragraph = block

@@ -220,9 +220,9 @@ class Claims:
         conditions: list[Condition] = []
         settings, near, doubts = dict(mention.settings), set(mention.near), [self._base.doubt]
         for branch in mention.branches:
-            ranges = sum(map(self._names.is_range, branch.point))
-            is_example = ranges > 1 or (branch.point and (self._is_report or mention.follows_arrow))
             settings |= branch.point
+            ranges = sum(map(self._names.is_range, settings))
+            is_example = bool(branch.point) and (ranges > 1 or self._is_report or mention.follows_arrow)
             if is_example and not is_formula:
                 near |= branch.point.keys()
                 continue

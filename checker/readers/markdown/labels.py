@@ -14,6 +14,8 @@ _STARTS_WITH_RELATION = re.compile(rf"[\s{OPEN}]*(?:[=≈~<>≤≥约]|about\b|\
 _LEADING_CONDITION = re.compile(
     r"(?i)(?:(?:if|when)\b|若|当|如果)(?:\([^()]*\)|[^(),，:])*?(?:[,，:]|\bthen\b)(?: ?(?:then\b|则))?"
 )
+_GLOSSED = re.compile(rf"([^=]*?(?:[\u4e00-\u9fff] ?|: |[a-z] (?={OPEN}))){OPEN}?([A-Za-z]\w*){CLOSE}?")
+_QUALIFIES = re.compile(r"(?i)[最平旧原每单占总的]|\b(?:max|min|mean|average|old|per|of|in|total)\b")
 _MAX_LENGTH = 80
 
 
@@ -53,7 +55,7 @@ def label_of(cell: str, names: Names) -> Label:
         return whole
     parts = _WITH_ASIDE.fullmatch(text)
     if parts is None:
-        return _after_gloss(text, names)
+        return _after_gloss(cell, names)
     aside = (parts["inner"] or parts["after"]).strip()
     before = _names_in(parts["name"], names)
     if unit := as_unit(aside):
@@ -66,10 +68,10 @@ def label_of(cell: str, names: Names) -> Label:
     return (before if is_gloss else Label()) if before.names else inside
 
 
-def _after_gloss(text: str, names: Names) -> Label:
-    """`分组预算 D`, or `budget: D`."""
-    glossed = re.fullmatch(r"(?:[^\x00-\x7f]+ ?|[A-Za-z ]+: )(\w+)", text, re.ASCII)
-    return _names_in(glossed[1], names) if glossed and not re.match("[最平旧原每单]", text) else Label()
+def _after_gloss(cell: str, names: Names) -> Label:
+    """`分组预算 D`, `budget: D`, or words and then a name in code."""
+    glossed = _GLOSSED.fullmatch(cell.strip())
+    return _names_in(glossed[2], names) if glossed and not _QUALIFIES.search(glossed[1]) else Label()
 
 
 def _names_in(text: str, names: Names) -> Label:

@@ -19,6 +19,7 @@ _PLAIN_FORMS = (
 )
 _CHINESE_PUNCTUATION = str.maketrans("，（）", ",()")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)(?<!\d{4})[\u00a0\u2007\u2009\u202f](?=\d{3}(?![\d-]))")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _HIDDEN = re.compile(
     r"(?P<code>(?<!`)(`+)(?!`)[^`]{1,2000}\2)"
     r"|<!--.*?(?:-->|\Z)|(?<!~)~~(?=[^\s~]).{1,4000}?~~|(?<!\S)~(?=[^\s\d~])[^~\n=]{1,80}=[^~\n]{0,200}[^\s~]~(?![\w~])"
@@ -90,7 +91,12 @@ _KEPT = 0xF0000  # spans wait as characters from here on, out of the reach of th
 
 
 def plain_forms(text: str) -> str:
-    text = _SPACED_THOUSANDS.sub("", text).translate(_PLAIN_FORMS).replace(":=", "=").replace(" -- ", " — ")
+    text = (
+        _SPACED_THOUSANDS.sub("", _COLOUR_CODE.sub("", text))
+        .translate(_PLAIN_FORMS)
+        .replace(":=", "=")
+        .replace(" -- ", " — ")
+    )
     return text if UNSPACED_START.search(text) else text.translate(_CHINESE_PUNCTUATION)
 
 

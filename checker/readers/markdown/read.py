@@ -56,7 +56,7 @@ class _Section:
         self._blocks = [block for block in blocks if names.declared or may_hold_sum(_written(block))]
         self._names = names.local({spelled: name for entry in entries for spelled, name in entry.names.items()})
         self._contexts: dict[Passage, Context] = {}
-        self._histories: dict[Passage | None, list[Branch]] = {}
+        self._histories: dict[Passage | None, list[tuple[int, Branch]]] = {}
         self._parents: dict[Passage | None, Passage | None] = {}
         self._placed: list[Placed] = []
         self._premises: dict[Block, Premise] = {}
@@ -145,9 +145,10 @@ class _Section:
     def _context(self, passage: Passage) -> Context:
         lead = self._contexts.get(passage.lead) if passage.lead else None
         earlier = self._contexts.get(passage.earlier) if passage.earlier else lead
-        context = Context(settings=earlier.settings if earlier else {})
+        context = Context(settings=earlier.settings if earlier else {}, group=passage.block.group)
         if lead and passage.continues:
             context.held, context.branches, context.history = lead.held, list(lead.branches), lead.history
+            context.group = lead.group
         else:
             context.held = (*lead.held, *lead.branches) if lead else ()
             # With no condition of its own to nest them under, a lead's items are siblings of what came before.

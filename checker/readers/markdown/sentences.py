@@ -15,18 +15,24 @@ from checker.readers.markdown.statement import Form, Term
 from checker.readers.markdown.stream import Stream
 from checker.readers.markdown.words import Cue
 
-_OPENING = 5  # tokens
+_OPENING = 8  # tokens
 _MAX_HINTS = 8
 
 
 @dataclass
 class Context:
-    """What a passage starts from, and then what it hands on. `history` has the branches that an "otherwise" follows."""
+    """What a passage starts from, and then what it hands on. `history` has earlier branches, each with its `group`."""
 
     held: tuple[Branch, ...] = ()
     branches: list[Branch] = field(default_factory=list)
     settings: dict[str, Term] = field(default_factory=dict)
-    history: list[Branch] = field(default_factory=list)
+    history: list[tuple[int, Branch]] = field(default_factory=list)
+    group: int = 0
+
+    def rivals(self) -> list[Branch]:
+        """What an "otherwise" follows: the branches of its own paragraph, list or table, if there are any."""
+        own = [branch for group, branch in self.history if group == self.group]
+        return own or [branch for _, branch in self.history]
 
 
 @dataclass(eq=False)
@@ -102,7 +108,7 @@ class Sentences:
         if self._stream.cue(marker) is Cue.UNLESS:
             branch = Branch(negated(branch.test)) if branch.test and not branch.doubt else Branch(doubt=branch.doubt)
         elif self._stream.word(marker) == "elif":
-            branch.rivals = list(self._context.history)
+            branch.rivals = self._context.rivals()
         self._open(branch, marker, end)
         self._clause = end
         return end
@@ -120,14 +126,14 @@ class Sentences:
             context.branches = [it for it in context.branches if not it.rivals]
         else:
             context.branches = [*(it for it in context.branches if not it.gives_way_to(branch)), branch]
-            if len(branch.point) > 1:
+            if len(branch.point) > 1 or self._near:
                 context.settings = context.settings | branch.point
         self._claims = []
-        context.history.append(branch)
+        context.history.append((context.group, branch))
 
     def _otherwise(self, place: int) -> None:
         stream, context = self._stream, self._context
-        rivals = list(context.history)
+        rivals = context.rivals()
         branch = Branch(doubt="" if rivals else "otherwise", rivals=rivals)
         context.branches = [it for it in context.branches if it not in rivals[-1:] and not it.rivals]
         if stream.cue(place + 1 + (stream.cue(place + 1) is Cue.COMMA)) is not Cue.IF:

@@ -19,7 +19,7 @@ def _header(words: str) -> re.Pattern[str]:
 
 
 _VALUE = _header(
-    r"\b(?:formulas?|expressions?|equations?|definition|values?|closed form)\b|公式|[算达系]式|[数取]值|^值|定义"
+    r"\b(?:formulas?|expressions?|equations?|definition|values?|closed form|results?|examples?)\b|结果|示例|公式|[算达系]式|[数取]值|^值|定义"
 )
 _CONDITION = _header(r"^(?:if|when|where)\b|\bconditions?\b|条件|判据")
 _SCENARIO = _header(r"\b(?:case|scenario|regime|range)s?\b|场景|情[形况]|范围|判定")
@@ -30,6 +30,7 @@ _NO_VALUE = _header(
     r"|^#|旧|原|最[大小]|范围|[上下]限|[序编]号|备注|说明|含义|描述|来源|占比|依赖|符号|名称"
 )
 _CALCULATION = _header(r"\b(?:formula|calculation|expression)s?\b|公式|算式|计算")
+_DESCRIPTION = _header(r"\b(?:description|meaning)\b|说明|含义|描述")
 _RESULT = _header(r"\b(?:value|result|total)s?\b|结果|数值|^值|合计")
 _HAS_ORDER = re.compile(r"[<>≤≥⩽⩾]|\\[lg]eq?\b")
 _MARKED = _header(r"^(?:if|when|else|otherwise|若|当|如果|否则)")
@@ -101,8 +102,10 @@ class _Table:
         return any(name.value in label.names and sign.spells("=", "≈") for name, sign in pairwise(tokens))
 
     def _without_name(self, row: _Row, column: int) -> str:
-        """A helper beside its formula, a calculation beside its result, or else just the cell."""
+        """A formula that describes a name, a helper, a calculation beside its result, or else just the cell."""
         cell, title = row.cells[column], self._titles[column]
+        if row.label.names and not self._value_columns and _DESCRIPTION.search(title) and self._calculates(cell):
+            return row.label.stating(cell)
         if not _CALCULATION.search(title) or "=" in cell:
             return cell
         has_result = column + 1 < len(row.cells) and _RESULT.search(self._titles[column + 1])
@@ -111,6 +114,10 @@ class _Table:
             cell = f"{cell} {'=' * (result[0] not in '≈~约')} {result} {unit}"
         name = readable(row.cells[column - 1]) if column else ""
         return f"{name} = {cell}" if name.isidentifier() and self._names.declared else cell
+
+    def _calculates(self, cell: str) -> bool:
+        text = readable(cell)
+        return bool(re.search(r"[+*/×·÷⌈⌊]", text)) and self._names.is_formula(text) and not _FIGURE.fullmatch(text)
 
     def _premise(self, row: _Row) -> tuple[Passage, set[int]]:
         """The row's settings and conditions, and the columns that hold them."""

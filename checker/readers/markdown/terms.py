@@ -3,16 +3,18 @@
 import re
 import unicodedata
 from fractions import Fraction
+from functools import partial
 
 from checker.notation.parser import other_reading, parse
 from checker.notation.tokens import CLOSING, Kind, NotationError, Token
-from checker.notation.units import NUMBER
+from checker.notation.units import NUMBER, parse_unit
 from checker.readers.markdown import words
 from checker.readers.markdown.masking import MASK
+from checker.readers.markdown.names import NAMES
 from checker.readers.markdown.runs import OPERATORS, Run
 from checker.readers.markdown.statement import Term
 from checker.readers.markdown.stream import Stream
-from checker.terms.expr import Expr, Op, apply
+from checker.terms.expr import Expr, Op, apply, measured
 from checker.terms.unit import Unit
 
 _MULTIPLES = {"k": 1, "K": 1, "M": 2, "G": 3, "B": 3, "T": 4}
@@ -29,7 +31,7 @@ def read_term(stream: Stream, run: Run) -> Term:
     readings, errors = [], []
     for tokens in _token_readings(run):
         try:
-            readings.append(parse(tokens, stream.names.vocabulary, locate=stream.locate))
+            readings += _parsed(stream, tokens)
         except NotationError as error:
             errors.append(error.message)
     if not readings:
@@ -39,14 +41,41 @@ def read_term(stream: Stream, run: Run) -> Term:
     return Term(stream.source(run.start, run.end), stream.at(run.start), tuple(readings), run.unit, label)
 
 
+def _parsed(stream: Stream, tokens: list[Token]) -> list[Expr]:
+    """A unit at the end of a formula may be that of the whole, as in `size / 2^20 MiB`."""
+    read = partial(parse, vocabulary=stream.names.vocabulary, locate=stream.locate)
+    *formula, last = tokens
+    if last.kind is not Kind.UNIT or not stream.names.named_in(formula) or formula[-1].spells(*OPERATORS):
+        return [read(tokens)]
+    value = read(formula)
+    # A name directly under a unit would look like one that is declared with it.
+    whole = measured(value * 1 if value.op is Op.REF else value, last.value)
+    if formula[-1].kind in NAMES:
+        return [whole]
+    is_factor = len(formula) > 1 and any(token.spells("*", "/") for token in formula[-4:-1])
+    return [read(tokens), whole] if is_factor or formula[-1].kind is not Kind.NUMBER else [read(tokens)]
+
+
 def _token_readings(run: Run) -> list[list[Token]]:
     """The likeliest first."""
-    core, whole = run.core, run.tokens
+    core, whole = _with_final_unit(run.core), _with_final_unit(run.tokens)
     is_counted = (len(core) <= 2 and core[0].kind is Kind.NUMBER) or whole[-1].spells(")")
     readings = ([core, whole] if is_counted else [whole, core]) if run.labels else [whole]
     # A name that is also one of the design's strings is no string in a calculation.
     rivals = [token._replace(rival=()) if token.kind is Kind.NAME else token for token in core]
     return [*readings, *filter(None, (other_reading(rivals), _scaled(core, 1000), _scaled(core, 1024)))]
+
+
+def _with_final_unit(tokens: list[Token]) -> list[Token]:
+    """The lexer takes the `B` of `2B=16` for a name. At the end of a formula it may as well be bytes."""
+    last = tokens[-1]
+    follows_number = (
+        len(tokens) > 1 and tokens[-2].kind is Kind.NUMBER and not (tokens[-3:-2] and tokens[-3].spells("**"))
+    )
+    unit = parse_unit(last.text) if last.kind is Kind.NAME and last.text == "B" and follows_number else None
+    return (
+        [*tokens[:-1], last._replace(kind=Kind.UNIT, value=unit, rival=(last._replace(rival=()),))] if unit else tokens
+    )
 
 
 def _scaled(tokens: list[Token], base: int) -> list[Token] | None:
