@@ -37,6 +37,10 @@ class Model:
         return part * scale
 def pick(mode, n=0):
     return 10 if mode == Mode.x else 20 if mode is Mode.y else 30
+def number(mode: Mode):
+    return mode.value
+def plain(mode: int):
+    return mode == Mode.y
 def attribute(o, name):
     return getattr(o, name, 7)
 """
@@ -61,6 +65,8 @@ def attribute(o, name):
         ("pick(s)", "result", 10),
         ("pick(b)", "result", 20),
         ("pick('y')", "result", 20),
+        ("number(s)", "result", 1),
+        ("plain(b)", "result", False),
         (None, "TILE * Model.LANES", 64),
     ],
 )

@@ -114,6 +114,7 @@ KEPT = {
     "an unknown context manager": "with lib.lock, open('f') as file:\n    n = 8\nreturn n",
     "an unknown base's constructor": "class A(lib.Base):\n    def __init__(self):\n        super().__init__()\n        self.n = 4\n    def get(self): return 2 * self.n\nreturn A().get()",
     "the names of the globals": "names = [n for n in globals() if not n.startswith('_')]\nreturn 8 * COUNT",
+    "an unknown default": "@dataclasses.dataclass\nclass A:\n    n: int = lib.cores()\nreturn A(8).n",
     "a huge number elsewhere": "n = 9 ** 9 ** 9\nreturn 8",
     "a try that does not catch": "try:\n    lib.work()\n    return 8\nfinally:\n    lib.close()",
 }

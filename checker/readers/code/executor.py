@@ -189,8 +189,8 @@ class Executor:
         """Run the action on each option of a value that may be a `Choice`."""
         if not isinstance(value, Choice):
             return action(value) or NOTHING
-        # Guards grow with their number.
-        self.step(len(value.options) ** 3 // 16)
+        count = len(value.options)
+        self.step(count**2 // 4 + count**3 // 256)  # Guards grow with their number.
         live = [(guard, option) for guard, option in value.options if self.decide(guard) is not FALSE]
         if not live:
             raise PathEnded

@@ -7,10 +7,12 @@ from checker.readers.code.python.library.namespaces import view_of
 from checker.readers.code.python.library.registry import native
 from checker.readers.code.python.lookup import bind, class_of, lookup, written_method
 from checker.readers.code.python.machine import Machine, keep
+from checker.readers.code.python.records import fields_of
 from checker.readers.code.python.sequences import item_at
 from checker.readers.code.python.subscripts import write_through
 from checker.readers.code.python.syntax import assigned_attributes
 from checker.readers.code.python.values import (
+    EXCEPTIONS,
     OBJECT,
     Class,
     Descriptor,
@@ -40,7 +42,7 @@ def _missing(py: Machine, value: Value, name: str) -> Value:
     cls = value if isinstance(value, Class) else class_of(value)
     records = [*([value] if isinstance(value, Record) else []), *(cls.known if cls else [])]
     owner = cls.name if cls else getattr(value, "name", "the object")
-    known = [*(key for record in records for key in record.keys), *(cls and cls.fields or ())]  # noqa: RUF021
+    known = [*(key for record in records for key in record.keys), *(fields_of(cls) if cls else ())]
     return py.missing("AttributeError", f"`{owner}`", name, known)
 
 
@@ -88,7 +90,8 @@ def _of_module(py: Machine, module: Module, name: str, found: Value) -> Value:
 
 def _unless_built_in(py: Machine, value: Value, name: str) -> Value:
     """What every object has, such as `__dict__`, is there but unread."""
-    if not name.startswith("__") and name != "mro":
+    is_exception = isinstance(value, Instance) and EXCEPTIONS["BaseException"] in value.cls.known
+    if not name.startswith("__") and name != "mro" and not is_exception:
         return UNSET
     return py.unread_scalar() if name in ("__doc__", "__file__", "__module__") else py.unread(value)
 
@@ -202,6 +205,7 @@ def set_plainly(py: Machine, target: Value, name: str, value: Value) -> None:
 
 
 def _unless_hidden(py: Machine, instance: Instance, name: str, found: Value, value: Value) -> Value:
-    """A class attribute that cannot be read may be a descriptor, which decides what is stored."""
-    declared = any(name in base.keys for base in instance.cls.known)
-    return py.unread(found, value) if declared and any(isinstance(it, Opaque) for _, it in options(found)) else value
+    """A class attribute that an unreadable call made may be a descriptor, which decides what is stored."""
+    declared = any(name in base.keys and name not in (base.fields or ()) for base in instance.cls.known)
+    made = any(isinstance(it, Opaque) and not isinstance(it, Outside) for _, it in options(found))
+    return py.unread(found, value) if declared and made else value

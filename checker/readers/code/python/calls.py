@@ -15,12 +15,13 @@ from checker.readers.code.python.frames import Frame, Role
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.lookup import bind, lookup, special
 from checker.readers.code.python.machine import Machine, keep, reachable
-from checker.readers.code.python.parameters import bind_arguments
-from checker.readers.code.python.records import make_tuple
+from checker.readers.code.python.parameters import as_annotated, bind_arguments
+from checker.readers.code.python.records import TYPED_DICT, make_tuple
 from checker.readers.code.python.sequences import each_length
 from checker.readers.code.python.syntax import dotted_name, names_of
 from checker.readers.code.python.values import (
     EXCEPTIONS,
+    OBJECT,
     Arguments,
     Bound,
     Class,
@@ -32,6 +33,7 @@ from checker.readers.code.python.values import (
     Items,
     Native,
     Outside,
+    Signature,
     Stream,
     View,
     text_of,
@@ -175,7 +177,9 @@ def _call_function(py: Machine, function: Function, arguments: Arguments, awaite
     frame = function.home.inner(py.run.create(Record()), names)
     frame.function, frame.caller = function, py.frame
     for name, value in bound.items():
-        py.run.write(frame.cells, name, value)
+        py.run.write(
+            frame.cells, name, as_annotated(py, function, name, value) if py.frame.role is Role.CALL else value
+        )
 
     def run_body(frame: Frame) -> Value:
         def body(end: Label) -> Value:
@@ -202,15 +206,19 @@ def _construct(py: Machine, cls: Class, arguments: Arguments) -> Value:
         return member_with_value(py, cls, arguments)
     if any(base.is_tuple for base in cls.known):
         return make_tuple(py, cls, arguments)
+    if TYPED_DICT in cls.known:
+        return apply(py, py.builtins.initial["dict"], arguments)
     instance = py.run.create(Instance(cls))
 
     def initialize(found: Value) -> None:
         if isinstance(found, Opaque):
             py.base_constructors.add(py.why())
-        if isinstance(found, Native) and found.name == "object.__init__" and EXCEPTIONS["BaseException"] in cls.known:
+        if found is not OBJECT.initial["__init__"]:
+            apply(py, bind(py, found, instance, cls), arguments)
+        elif EXCEPTIONS["BaseException"] in cls.known:
             py.run.write(instance, "args", Items.of(arguments.positional))
         else:
-            apply(py, bind(py, found, instance, cls), arguments)
+            bind_arguments(py, Signature(cls.name, ()), arguments)
 
     py.run.each(lookup(py, cls, "__init__"), initialize)
     return instance

@@ -80,8 +80,9 @@ def _as_base(py: Machine, node: ast.ClassDef, base: Value) -> Class | Opaque:
 
 def _linearized(bases: list[Class | Opaque]) -> list[Class | Opaque] | None:
     """Python's order of bases, or None if there is none."""
-    lines = [list(base.mro) if isinstance(base, Class) else [base, OBJECT] for base in bases] + [list(bases)]
-    order = []
+    lines: list[list[Class | Opaque]] = [base.mro if isinstance(base, Class) else [base, OBJECT] for base in bases]
+    lines.append(bases)
+    order: list[Class | Opaque] = []
     while lines := [line for line in lines if line]:
         head = next((line[0] for line in lines if not any(line[0] in other[1:] for other in lines)), None)
         if head is None:

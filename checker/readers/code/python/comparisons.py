@@ -13,6 +13,7 @@ from checker.readers.code.python.values import (
     CONTENT,
     NOT_IMPLEMENTED,
     Bound,
+    Class,
     Dict,
     Infinity,
     Instance,
@@ -171,19 +172,25 @@ def _ordered(py: Machine, op: Op, left: Value, right: Value, at: Location) -> Ex
         return apply(op, left.expr, right.expr, at=at)
     if isinstance(left, Opaque) or isinstance(right, Opaque):
         return py.unknown_test(left, right)
-    if (meant := [_as_member(py, left, right), _as_member(py, right, left)]) != [left, right]:
+    if (meant := [_like(py, left, right), _like(py, right, left)]) != [left, right]:
         return ordered(py, op, meant[0], meant[1], at)
     answer = overloaded(py, left, right, ORDERINGS[op], ORDERINGS[_MIRRORED[op]])
     return truth(py, py.or_else(answer, lambda: boolean(_ordered_by_content(py, op, left, right, at))))
 
 
-def _as_member(py: Machine, value: Value, peer: Value) -> Value:
+def as_member(py: Machine, value: Value, enum: Class) -> Value:
+    """The member that a value of the rule file spells. Where there is none, it is the value itself."""
+    members = dict.fromkeys((enum.members or {}).values())
+    return select(py, [*((equal(py, member, value), member) for member in members), (TRUE, value)])
+
+
+def _like(py: Machine, value: Value, peer: Value) -> Value:
     """A value of the rule file, as a member of the enum to which the peer belongs."""
     if not (isinstance(peer, Instance) and peer.cls.members and isinstance(value, (Number, Text)) and value.loose):
         return value
     if isinstance(value, Number) and isinstance(peer.plain, Number):
         return value
-    return select(py, [*((equal(py, it, value), it) for it in peer.cls.members.values()), (TRUE, py.unread())])
+    return py.run.each(as_member(py, value, peer.cls), lambda it: py.unread() if it is value else it)
 
 
 def _ordered_by_content(py: Machine, op: Op, left: Value, right: Value, at: Location) -> Expr:

@@ -11,7 +11,7 @@ from checker.readers.code.python.assignment import assign
 from checker.readers.code.python.comparisons import truth
 from checker.readers.code.python.kinds import is_instance
 from checker.readers.code.python.machine import Handler, Machine
-from checker.readers.code.python.syntax import chain, dotted_name
+from checker.readers.code.python.syntax import dotted_name
 from checker.readers.code.python.values import Class, Function, Instance, Raised
 from checker.readers.code.python.variables import store
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Value
@@ -23,7 +23,7 @@ def execute_raise(py: Machine, node: ast.Raise) -> None:
         return py.propagate(py.handling) if py.handling else py.throw("RuntimeError", "raises RuntimeError")
     # With nothing to catch it, the exception's arguments are of no interest.
     written = node.exc.func if isinstance(node.exc, ast.Call) and not py.handlers else node.exc
-    at, reason = py.at, f"raises {dotted_name(chain(node.exc)[0]) or 'an exception'}"
+    at, reason = py.at, f"raises {dotted_name(node.exc) or 'an exception'}"
 
     def propagate(exception: Value) -> None:
         made = py.call(exception) if isinstance(exception, Class) and py.handlers else exception

@@ -63,7 +63,7 @@ class Interpreter(Machine):
         if type(node) not in self._given_kinds or self.frame.role is Role.CALL:
             return None
         value = self._reader.given(spelling(node))
-        return value and from_rules(value)
+        return from_rules(value) if value else None
 
     def match_unreached_given(self) -> None:
         """A key that stands on a path which no input takes still matches something."""

@@ -88,7 +88,12 @@ def unknown_items(py: Machine, source: Value, consume: Consumer) -> None:
     item = py.unread(source)
     if isinstance(source, Items):
         item = replace(item, why=py.why("goes through a set, whose order is not fixed"))
-    repeat_unread(py.run, lambda: (consume(item), py.may_raise(item.why)), item.why)
+
+    def turn() -> None:
+        consume(item)
+        py.may_raise(item.why)
+
+    repeat_unread(py.run, turn, item.why)
 
 
 def _live(py: Machine, container: List, consume: Consumer) -> None:

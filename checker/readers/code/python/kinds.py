@@ -5,6 +5,9 @@ from __future__ import annotations
 from checker.readers.code.python.lookup import class_of, is_namespace
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.values import (
+    BOOL,
+    FLOAT,
+    INT,
     OBJECT,
     Class,
     Dict,
@@ -17,6 +20,7 @@ from checker.readers.code.python.values import (
     Range,
     Set,
     Text,
+    Types,
     unboxed,
 )
 from checker.readers.code.values import NOTHING, Opaque, Value
@@ -30,8 +34,8 @@ _CONTAINERS: dict[type, str] = {
     Text: "str",
     Infinity: "float",
 }
-_NUMBERS = {"int": {bool, int}, "Integral": {bool, int}, "bool": {bool}, "float": {float}}
-_NUMBERS |= dict.fromkeys(("Real", "Number"), {bool, int, float})  # noqa: RUF024
+_NUMBERS: dict[str, Types] = {"int": INT | BOOL, "Integral": INT | BOOL, "bool": BOOL, "float": FLOAT}
+_NUMBERS |= dict.fromkeys(("Real", "Number"), INT | BOOL | FLOAT)
 _TYPES = {*_CONTAINERS.values(), *_NUMBERS, "set", "frozenset", "type"}
 
 
@@ -69,6 +73,6 @@ def _is_instance(py: Machine, value: Value, kind: Value) -> Expr:
         return py.unknown_test()
     plain = unboxed(value)
     if isinstance(plain, (Number, Infinity)) and kind.name in _NUMBERS:
-        types = plain.types if isinstance(plain, Number) else {float}
+        types = plain.types if isinstance(plain, Number) else FLOAT
         return TRUE if types <= _NUMBERS[kind.name] else py.unknown_test() if types & _NUMBERS[kind.name] else FALSE
     return literal(kind.name in type_names(plain))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.values import (
     NAMESPACE_VIEW,
@@ -51,8 +53,7 @@ def bind(py: Machine, found: Value, receiver: Value | None, cls: Class) -> Value
     if isinstance(found, Instance) and (getter := written_method(py, found, "__get__")):
         return py.call(getter, receiver or NOTHING, cls)
     if isinstance(found, Opaque):
-        part = py.part_of(found)
-        return type(part)(part.why, (*part.reaches, receiver or cls), part.spoiled)
+        return replace(py.part_of(found), reaches=(*found.reaches, receiver or cls))
     return found
 
 

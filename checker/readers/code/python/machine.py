@@ -224,7 +224,7 @@ class Machine(ABC):
         return Unread(self.at, f"`{quoted}` {predicate}", text if self.frame.role is not Role.CALL else "")
 
     def outside(self, predicate: str = "is unknown") -> Outside:
-        return Outside(Unread(self.at, predicate), (Bundle(),))
+        return Outside(Unread(self.at, f"a value {predicate}"), (Bundle(),), predicate=predicate)
 
     def unread(self, *operands: Value) -> Opaque:
         """The result of an operation that changes none of its operands, and may refer to any."""
@@ -242,13 +242,13 @@ class Machine(ABC):
         return self.run.unknowns.new(self.unread(*operands).why)
 
     def blame(self, value: Opaque) -> Unread:
-        return self.why(value.why.reason) if isinstance(value, Outside) and not value.why.given else value.why
+        return self.why(value.predicate) if isinstance(value, Outside) and not value.why.given else value.why
 
     def part_of(self, whole: Opaque) -> Opaque:
         """An attribute or item of something unread. The `given` that mends it is the syntax being read."""
         self.may_raise(self.blame(whole))
         if isinstance(whole, Outside):
-            return Outside(self.why(whole.why.reason.rpartition("` ")[2]), whole.reaches)
+            return replace(whole, why=self.why(whole.predicate))
         if whole.spoiled or not isinstance(self.node, ast.expr) or self.frame.role is Role.CALL:
             return whole
         return replace(whole, why=replace(whole.why, given=spelling(self.node)))

@@ -64,7 +64,7 @@ class Keys(Items):
 def new_dict(py: Machine, pairs: Iterable[tuple[Value, Value]] = ()) -> Dict:
     made = py.run.create(Dict())
     keys: dict[Hashable, Entry] = {}
-    others = []
+    others: list[tuple[Value, Value]] = []
     for key, value in ((Key(key), value) for key, value in pairs):
         if key.fixed and not others:
             keys.setdefault(key.slot, (TRUE, key))

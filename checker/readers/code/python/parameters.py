@@ -7,10 +7,11 @@ from typing import NoReturn
 
 from checker.design.errors import InvalidProject, Problem
 from checker.readers.code.names import suggestion
+from checker.readers.code.python.comparisons import as_member
 from checker.readers.code.python.frames import Role
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.mappings import new_dict
-from checker.readers.code.python.values import Arguments, Items, Signature, scalar
+from checker.readers.code.python.values import Arguments, Class, Function, Items, Number, Signature, Text, scalar
 from checker.readers.code.values import Value
 
 
@@ -40,7 +41,7 @@ def bind_arguments(py: Machine, signature: Signature, arguments: Arguments) -> d
     if surplus and not signature.star:
         _refuse(py, f"`{signature.name}` is given {len(surplus)} positional argument(s) too many")
     nameable = (*signature.positional[signature.positional_only :], *signature.keyword_only)
-    others = {}
+    others: dict[str, Value] = {}
     for name, value in arguments.keywords.items():
         if name in nameable and name in bound:
             _refuse(py, f"`{signature.name}` is given `{name}` twice")
@@ -66,6 +67,18 @@ def _left_out(py: Machine, signature: Signature, name: str, arguments: Arguments
     if default is None and py.frame.role is not Role.CALL:
         _refuse(py, f"`{signature.name}` is not given `{name}`")
     return default or py.outside()
+
+
+def as_annotated(py: Machine, function: Function, name: str, value: Value) -> Value:
+    """A value of the rule file is a member of the enum that its parameter is annotated with, and else just itself."""
+    parameters = (it for it in ast.iter_child_nodes(function.node.args) if isinstance(it, ast.arg) and it.arg == name)
+    kind = getattr(next((it.annotation for it in parameters), None), "id", "")
+    if not isinstance(value, (Number, Text)) or not value.loose:
+        return value
+    if kind in ("int", "float", "str"):
+        return Text(value.expr) if isinstance(value, Text) else Number(value.expr, value.types)
+    cls = py.run.read(function.home.holder(kind), kind)
+    return as_member(py, value, cls) if isinstance(cls, Class) and cls.members else value
 
 
 def _refuse(py: Machine, problem: str, advice: str = "") -> NoReturn:

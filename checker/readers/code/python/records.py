@@ -31,6 +31,7 @@ from checker.terms.expr import FALSE, TRUE, Op
 
 NAMED_TUPLE = Class("NamedTuple", [OBJECT])
 NAMED_TUPLE.is_tuple = True
+TYPED_DICT = Class("TypedDict", [OBJECT])
 
 _FROM_FACTORY = Marker("from factory")
 
@@ -56,10 +57,10 @@ def _flag(py: Machine, options: dict[str, Value], name: str, default: bool) -> b
     return True if decided is TRUE else False if decided is FALSE else None
 
 
-def make_dataclass(py: Machine, cls: Value, **options: Value) -> Value:
+def make_dataclass(options: dict[str, Value], py: Machine, cls: Value, /) -> Value:
     defaults = {"init": True, "eq": True, "order": False, "frozen": False, "kw_only": False}
     flags = {name: _flag(py, options, name, default) for name, default in defaults.items()}
-    if not isinstance(cls, Class) or None in flags.values():
+    if not isinstance(cls, Class) or cls.node is None or None in flags.values():
         return py.unread(cls)
     fields = {name: it for base in reversed(cls.known[1:]) for name, it in (base.fields or {}).items()}
     keyword_only = bool(flags["kw_only"])

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.values import CONTENT, Entry, Items, List, Number, Range, constant, unboxed
+from checker.readers.code.python.values import CONTENT, Entry, Items, List, Number, Range, constant, integer_of, unboxed
 from checker.readers.code.values import NOTHING, UNSET, Value, choose
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, ite, literal
 
@@ -100,12 +100,12 @@ def sliced(py: Machine, items: Items, lower: Value, upper: Value, step: Value) -
     bounds = [None if bound is NOTHING else as_index(py, bound) for bound in (lower, upper, step)]
     if any(bound is None and given is not NOTHING for bound, given in zip(bounds, (lower, upper, step), strict=True)):
         return py.unread(lower, upper, step, items)
-    fixed = [bound and constant(bound) for bound in bounds]
+    fixed = [integer_of(Number(bound)) if bound else None for bound in bounds]
     if fixed[2] == 0:
         py.fail("ValueError", "slices with a step of 0")
     if all(bound is None or number is not None for bound, number in zip(bounds, fixed, strict=True)):
         window = slice(*fixed)
-        if items.dense or bounds[:2] == [None, None] and fixed[2] in (None, 1, -1):  # noqa: RUF021
+        if items.dense or (bounds[:2] == [None, None] and fixed[2] in (None, 1, -1)):
             return Items(items.entries[window])
         if fixed[2] not in (None, 1):
             return each_length(py, items, lambda values: Items.of(values[window]))

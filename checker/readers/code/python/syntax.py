@@ -113,7 +113,7 @@ def bound_names(roots: Iterable[ast.AST]) -> Iterator[str]:
                 yield name
 
 
-def chain(node: ast.AST) -> list[ast.AST]:
+def chain(node: ast.expr) -> list[ast.expr]:
     """`a.b(c)[d]`, then `a.b(c)`, `a.b` and `a`."""
     links = [node]
     while isinstance(node, (ast.Attribute, ast.Subscript, ast.Call)):
@@ -121,7 +121,7 @@ def chain(node: ast.AST) -> list[ast.AST]:
     return links
 
 
-def dotted_name(node: ast.AST) -> str:
+def dotted_name(node: ast.expr) -> str:
     """`a.b` for `a.b(c)[d]`."""
     links = reversed(chain(node))
     return ".".join(name for link in links if (name := getattr(link, "attr", None) or getattr(link, "id", None)))

@@ -85,8 +85,11 @@ class Infinity(Value):
         return Infinity, self.sign
 
 
+@dataclass(frozen=True, eq=False)
 class Outside(Opaque):
     """Something that the project does not define, such as a library or `_`. It is reported where it is used."""
+
+    predicate: str = ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,7 @@
 """Reading and writing variables."""
 
+from dataclasses import replace
+
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.values import Class, Deferred, Module, Outside
 from checker.readers.code.values import REST, UNSET, Choice, Opaque, Record, Term, Value
@@ -41,7 +43,7 @@ def settled(py: Machine, value: Value) -> Value:
         return settled(py, value.load())
     if isinstance(value, Outside) and not value.why.given:
         why = py.blame(value)
-        return Outside(why, value.reaches) if why.given else value
+        return replace(value, why=why) if why.given else value
     return value
 
 

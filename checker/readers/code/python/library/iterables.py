@@ -65,7 +65,7 @@ def _len(py: Machine, value: Value, /) -> Value:
         case List() | Set() | Dict() as container:
             return py.run.each(py.run.read(container, CONTENT), partial(_len, py))
         case View(mapping):
-            return _len(py, mapping)
+            return py.call(BUILTINS["len"], mapping)
         case Range() as span:
             return Number(range_length(span))
         case Text() as text:
@@ -181,7 +181,7 @@ def _on_flat(function: Value, py: Machine, source: Value, /) -> Value:
 
 
 def _mean(py: Machine, items: Value) -> Value:
-    return binary(py, ast.Div, _accumulate(ast.Add, 0, py, items), _len(py, items) or NOTHING)
+    return binary(py, ast.Div, _accumulate(ast.Add, 0, py, items), py.call(BUILTINS["len"], items))
 
 
 for _names, _function in (

@@ -131,7 +131,7 @@ def _filter(py: Machine, function: Value, source: Value, /) -> Value:
     def produce(consume: Consumer, any_order: bool) -> None:
         def passing(item: Value) -> None:
             test = truth(py, item if function is NOTHING else py.call(function, item))
-            py.run.fork(py.run.branch(test, py.at), lambda: (consume(item), None)[1])
+            py.run.fork(py.run.branch(test, py.at), lambda: py.iterate(Items.of([item]), consume))
 
         py.iterate(source, passing, any_order)
 

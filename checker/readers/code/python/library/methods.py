@@ -26,7 +26,19 @@ from checker.readers.code.python.sequences import (
 )
 from checker.readers.code.python.strings import concretely, with_safe_format
 from checker.readers.code.python.subscripts import get_item, set_item
-from checker.readers.code.python.values import CONTENT, Bound, Dict, Items, List, Number, Set, Text, View, scalar
+from checker.readers.code.python.values import (
+    CONTENT,
+    Bound,
+    Dict,
+    Items,
+    List,
+    Native,
+    Number,
+    Set,
+    Text,
+    View,
+    scalar,
+)
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value
 from checker.terms.expr import FALSE, Expr, all_of, any_of, negate
 
@@ -60,6 +72,12 @@ def method_of(py: Machine, value: Value, name: str) -> Value:
 NUMBER.add("bit_length")(bit_length)
 NUMBER.add("is_integer")(is_whole)
 NUMBER.add("item")(lambda py, number: number)
+
+
+@NUMBER.add("astype")
+def _astype(py: Machine, number: Value, kind: Value, /) -> Value:
+    converts = isinstance(kind, Native) and kind.name in ("int", "float", "int64", "float64")
+    return py.call(kind, number) if converts else py.unread_scalar(kind)
 
 
 def _string_method(name: str, py: Machine, *operands: Value) -> Value:

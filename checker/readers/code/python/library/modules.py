@@ -9,7 +9,7 @@ from checker.readers.code.python.library import caching, iterables, iterators, n
 from checker.readers.code.python.library.registry import Table, native, pure
 from checker.readers.code.python.library.standard import IDENTITY, NAMESPACE
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.records import NAMED_TUPLE
+from checker.readers.code.python.records import NAMED_TUPLE, TYPED_DICT
 from checker.readers.code.python.values import OBJECT, Class, Module, scalar
 from checker.readers.code.values import REST, Bundle, Value
 
@@ -25,7 +25,7 @@ _TYPING: dict[str, Value] = {
     "NamedTuple": NAMED_TUPLE,
     "Generic": Class("Generic", [OBJECT]),
     "Protocol": Class("Protocol", [OBJECT]),
-    "TypedDict": Class("TypedDict", [OBJECT]),
+    "TypedDict": TYPED_DICT,
     "cast": native("cast", lambda py, kind, value, /: value),
     "NewType": native("NewType", lambda py, name, kind, /: IDENTITY),
     **dict.fromkeys(("final", "override", "runtime_checkable", "no_type_check"), IDENTITY),
@@ -44,6 +44,7 @@ _LIBRARIES: dict[str, dict[str, Value]] = {
         "auto": native("auto", lambda py: AUTO),
         "unique": IDENTITY,
     },
+    "fractions": numeric.FRACTIONS,
     "functools": {**standard.FUNCTOOLS, **iterables.FUNCTOOLS, **caching.FUNCTOOLS},
     "importlib": {},
     "itertools": iterators.ITERTOOLS,

@@ -24,7 +24,8 @@ def view_of(py: Machine, owner: Instance | Module) -> Instance:
 
 
 def _owner(view: Value) -> Record:
-    assert isinstance(view, Instance) and isinstance(owner := view.initial[_OWNER], Record)
+    owner = view.initial[_OWNER] if isinstance(view, Instance) else None
+    assert isinstance(owner, Record)
     return owner
 
 

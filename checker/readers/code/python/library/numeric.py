@@ -19,7 +19,7 @@ from checker.readers.code.values import NOTHING, UNSET, Value
 from checker.terms.domain import Scalar
 from checker.terms.expr import PI, Expr, Op, apply, ite, literal
 
-BUILTINS, MATH, NUMPY, OPERATOR = Table(), Table(), Table(), Table()
+BUILTINS, MATH, NUMPY, OPERATOR, FRACTIONS = Table(), Table(), Table(), Table(), Table()
 
 MAX_COMBINATORIAL = 1_000
 
@@ -88,6 +88,8 @@ _define(_BOTH, "exp2", lambda py, x: node(py, Op.POW, 2, x), FLOAT)
 _define(_BOTH, "ldexp", lambda py, x, n: x * node(py, Op.POW, 2, n), FLOAT, 2)
 _define(_BOTH, "cbrt", lambda py, x: _sign(py, x) * node(py, Op.POW, apply(Op.ABS, x), Fraction(1, 3)), FLOAT)
 _define(_BOTH, "tan", lambda py, x: apply(Op.DIV, node(py, Op.SIN, x), node(py, Op.COS, x), at=py.at), FLOAT)
+_define(_BOTH, "sinh", lambda py, x: (node(py, Op.EXP, x) - node(py, Op.EXP, -x)) / 2, FLOAT)
+_define(_BOTH, "cosh", lambda py, x: (node(py, Op.EXP, x) + node(py, Op.EXP, -x)) / 2, FLOAT)
 _define(_BOTH, "tanh", _tanh, FLOAT)
 _define(_BOTH, "hypot", lambda py, *xs: node(py, Op.SQRT, reduce(Expr.__add__, (x * x for x in xs))), FLOAT, 2)
 _define(_BOTH, "radians", lambda py, x: x * PI / 180, FLOAT)
@@ -104,7 +106,11 @@ _define([NUMPY], "square", lambda py, x: node(py, Op.POW, x, 2), None)
 _define([NUMPY], "negative", Op.NEG, None)
 _define([NUMPY], "minimum fmin", Op.MIN, None, 2)
 _define([NUMPY], "maximum fmax", Op.MAX, None, 2)
-_define([NUMPY], "clip", lambda py, x, low, high: node(py, Op.MIN, node(py, Op.MAX, x, low), high), None, 3)
+_define([NUMPY], "float_power", Op.POW, FLOAT, 2)
+_define([NUMPY], "logical_and", Op.AND, BOOL, 2)
+_define([NUMPY], "logical_or", Op.OR, BOOL, 2)
+_define([NUMPY], "logical_not", Op.NOT, BOOL)
+_define([FRACTIONS], "Fraction", lambda py, x, *y: node(py, Op.DIV, x, *y) if y else x, INT | FLOAT, 1, 2)
 _define([NUMPY], "float64 double float32", lambda py, x: x, FLOAT)
 
 for _table in _BOTH:
@@ -186,6 +192,13 @@ def _numpy_round(py: Machine, number: Value, /, decimals: Value = NOTHING) -> Va
     )
 
 
+@NUMPY.add("clip")
+def _clip(py: Machine, a: Value, a_min: Value, a_max: Value) -> Value:
+    raised = a if a_min is NOTHING else py.call(NUMPY["maximum"], a, a_min)
+    return raised if a_max is NOTHING else py.call(NUMPY["minimum"], raised, a_max)
+
+
+@NUMPY.add("divmod")
 @BUILTINS.add("divmod")
 def _divmod(py: Machine, left: Value, right: Value, /) -> Value:
     if not isinstance(unboxed(left), Number):
@@ -225,6 +238,7 @@ def _tabulated(function: Callable[..., int], py: Machine, *operands: Value) -> V
 
 for _function in (math.gcd, math.lcm, math.comb, math.perm, math.factorial):
     MATH.add(_function.__name__)(partial(_tabulated, _function))
+NUMPY |= {name: MATH[name] for name in ("gcd", "lcm")}
 
 
 def bit_length(py: Machine, number: Value) -> Value:

@@ -45,7 +45,7 @@ NAMESPACE = Class("SimpleNamespace", [OBJECT])
 
 @DATACLASSES.add("dataclass")
 def _dataclass(py: Machine, cls: Value | None = None, /, **options: Value) -> Value:
-    return make_dataclass(py, cls, **options) if cls else native("dataclass", partial(make_dataclass, **options))
+    return make_dataclass(options, py, cls) if cls else native("dataclass", partial(make_dataclass, options))
 
 
 DATACLASSES.add("field")(lambda py, **settings: FieldOptions(settings))
