@@ -1,13 +1,12 @@
 """A project as the next commit will have it."""
 
-import os
 import posixpath
-import subprocess
 from copy import copy
 from pathlib import Path
 from typing import Any
 
 from checker.design.errors import Problem
+from checker.design.git import listed_files
 from checker.design.sources import Question, Sources
 from checker.terms.location import Location
 
@@ -19,7 +18,7 @@ class TrackedSources(Sources):
 
     def __init__(self, root: Path) -> None:
         super().__init__(root)
-        self._untracked = _untracked(root)
+        self._untracked = listed_files(root, "--others", hooks_index=True)
 
     def answer(self, question: Question) -> Any:
         method, argument = question
@@ -32,14 +31,3 @@ class TrackedSources(Sources):
         fork = copy(self)
         fork.asked = set()
         return fork
-
-
-def _untracked(root: Path) -> set[str]:
-    """Empty outside a repository."""
-    environment = {name: value for name, value in os.environ.items() if name != "GIT_DIR"}
-    # `git commit PATH` builds the commit in an index of its own, which it names from the top of the work tree.
-    if index := environment.get("GIT_INDEX_FILE"):
-        environment["GIT_INDEX_FILE"] = os.path.abspath(index)
-    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--others", "--exclude-standard"]
-    listed = subprocess.run(command, cwd=root, env=environment, capture_output=True, check=False)
-    return set(os.fsdecode(listed.stdout).split("\0")[:-1])
