@@ -16,8 +16,8 @@ POWER_OF_TEN = re.compile(
     rf"[ {EDGE}]*(?P<sign>[×*x])[ {EDGE}]*10 ?(?:\^|\*\*) ?(?:\{{ ?([-+]?[0-9]+) ?\}}|\(([-+]?[0-9]+)\)|([-+]?[0-9]+))"
     r"(?![0-9]|\.[0-9]| ?(?:\^|\*\*))"
 )
-# Before an operand, `%` is a remainder if it is spaced alike on both sides.
-PERCENT = re.compile(rf"{EDGE}*(?:%(?![A-Za-z0-9(_])| %(?! +-?[\w(⌈⌊{EDGE}]|[A-Za-z0-9(_]))")
+# Before an operand, `%` is a remainder if it is spaced alike on both sides, or a whole number follows.
+PERCENT = re.compile(rf"{EDGE}*(?:%(?![A-Za-z0-9(_]| [0-9]+(?![0-9.%]))| %(?! +-?[\w(⌈⌊{EDGE}]|[A-Za-z0-9(_]))")
 MYRIADS = {"万亿": 12, "亿": 8, "千万": 7, "百万": 6, "万": 4}
 MYRIAD = re.compile(f" ?({'|'.join(MYRIADS)})")
 

@@ -22,6 +22,9 @@ class Restater:
         if node.op is Op.WRAP:
             return node.args[0]
         node = _without_enums(node)
+        if node.op in (Op.AND, Op.OR):
+            # Not under `allowed`, which would make every part of an assumption equal to the whole.
+            return next((part for part in node.args if surely(apply(Op.EQ, part, node))), node)
         while better := next((it for it in _candidates(node) if surely(apply(Op.EQ, it, node), self._allowed)), None):
             node = better
         return node

@@ -96,6 +96,8 @@ def _describe(detail: ErrorDetails, entry: Node) -> tuple[Location, str]:
         meant = nearest(found, choices)
         advice = f"did you mean `{meant}`?" if meant else f"it is one of {listed(choices)}"
         return found.at, f"unknown {key} {quoted(found)}; {advice}"
+    if key == "range":
+        return found.at, "write a range as `1..4096`; a list of single values goes under `values`"
     return found.at, _misshapen(found, f"{_WANTED.get(detail['type'], 'one value')} for `{key}`")
 
 
