@@ -1,4 +1,4 @@
-"""One fault, one finding: tells a value that is wrong of itself from one that inherits a reported fault."""
+"""Reported faults, and how to leave them out of later comparisons."""
 
 from __future__ import annotations
 

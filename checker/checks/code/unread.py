@@ -1,7 +1,7 @@
 """`unchecked` in code: what could not be read or compared is never skipped in silence."""
 
 from checker.design.claims import Reading
-from checker.design.declarations import Snippet
+from checker.design.declarations import Name, Snippet
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
 
@@ -19,6 +19,19 @@ def unread_value(name: str, reading: Reading) -> Finding:
 def _as_key(source: str) -> str:
     is_plain = not any(sign in source for sign in ",[]{}#:'\"*&!")
     return source if is_plain else "'" + source.replace("'", "''") + "'"
+
+
+def never_assigned(name: str, reading: Reading) -> Finding:
+    wanted = reading.entry.gives[name]
+    message = f"`{name}` was not checked: the code assigns `{wanted.text}` for no allowed input"
+    sides = (Side("code", reading.claims[name].at), Side("wanted", wanted.at))
+    return Finding(Kind.UNCHECKED, Severity.ERROR, name, message, sides)
+
+
+def nowhere_defined(declared: Name, reading: Reading) -> Finding:
+    message = f"`{declared.name}` was not compared: its formula has no value for any input on which the code gives it"
+    sides = (Side("rule", declared.defined_at), Side("code", reading.claims[declared.name].at))
+    return Finding(Kind.UNCHECKED, Severity.ERROR, declared.name, message, sides)
 
 
 def unused_given(key: Snippet) -> Finding:
