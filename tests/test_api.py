@@ -106,7 +106,7 @@ def test_verify_does_not_pass_in_the_wrong_folder(project):
 
 
 def test_a_cached_check_loads_no_heavy_library(sound):
-    checker.verify()
     heavy = "{'sympy', 'networkx', 'z3', 'pydantic'}"
     program = f"import checker, sys; checker.verify(); print(sorted({heavy} & set(sys.modules)))"
-    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout == "[]\n"
+    _, cached = (subprocess.check_output([sys.executable, "-c", program], text=True) for _ in range(2))
+    assert cached == "[]\n"

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from checker.checks.conditions import is_met
-from checker.derive.simplify import MIRRORED, Simplifier
+from checker.derive.comparisons import MIRRORED
+from checker.derive.simplify import Simplifier
 from checker.prover.ladder import prove, surely
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, negate
 from checker.terms.facts import constant_value

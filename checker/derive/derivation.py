@@ -20,8 +20,11 @@ from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, all_of, negate
 from checker.terms.hazards import defined
+from checker.terms.printing.display import fits
 from checker.terms.values import Value
 from checker.terms.walk import substitute, written_inputs
+
+MAX_PRINTED_SIZE = 3000  # nodes
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,9 @@ def derive(subject: Subject, solution: Solution | None = None) -> Derivation:
     regimes = [_regime(working, region, edge, inputs) for region, edge in zip(regions, edges, strict=True)]
     assumptions = [it for it in design.assumptions if _touches(it, subject, written)]
     caveats = list(_caveats(subject, regimes, whole=whole, has_holes=has_holes))
+    formulas = [*(it.formula for it in working.steps), *(part for it in regimes for part in (it.condition, it.formula))]
+    if not all(fits(it, limit=MAX_PRINTED_SIZE) for it in formulas):
+        caveats.append("A formula is too long to print whole. The python format has all of it.")
     return Derivation(
         subject, working.is_physical, inputs, assumptions, working.constants, working.steps, regimes, solution, caveats
     )

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from checker.derive.algebra import number_in
-from checker.derive.simplify import MIRRORED, Simplifier
+from checker.derive.comparisons import MIRRORED
+from checker.derive.simplify import Simplifier
 from checker.prover.ladder import surely
 from checker.terms.expr import COMPARISONS, Expr, Op, all_of, any_of, apply, literal
 from checker.terms.facts import Sort, is_integer, sort_of

@@ -2,27 +2,25 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from checker.derive.algebra import MAX_POWER, Algebra, number_in
+from checker.derive.ceilings import as_ceilings
+from checker.derive.comparisons import plain_comparison
 from checker.prover.ladder import surely
 from checker.terms.domain import Number, Point
 from checker.terms.evaluate import value_at
-from checker.terms.expr import COMPARISONS, FALSE, TRUE, Expr, Op, all_of, any_of, apply, ite, negate
-from checker.terms.facts import Sort, bounds, constant_value, is_integer, same, simplified, sort_of
+from checker.terms.expr import COMPARISONS, FALSE, TRUE, Expr, Op, all_of, any_of, apply, negate
+from checker.terms.facts import Sort, bounds, constant_value, is_integer, simplified, sort_of
 from checker.terms.indices import FreeIndices
 from checker.terms.printing.idioms import plainer
-from checker.terms.walk import postorder, rewrite, written_inputs
+from checker.terms.walk import postorder, rewrite
 
-MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE, Op.EQ: Op.EQ, Op.NE: Op.NE}
 MAX_FOLDED_BITS = 4096
 MAX_IDIOM_SIZE = 120
-MAX_LABELS = 32
 _ALGEBRA = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.NEG, Op.MEASURED, Op.BARE})
 _MARKS = frozenset({Op.NAMED, Op.BRANCH, Op.GUARD})
-_AROUND_A_ROUNDING = frozenset({Op.ADD, Op.SUB, Op.ITE, *COMPARISONS})
 
 
 class Simplifier:
@@ -127,29 +125,9 @@ class Simplifier:
         return simple if scale == 1 else self.algebra.add([(simple, scale)])
 
     def _as_ceiling(self, node: Expr) -> Expr:
-        """Code spells `⌈a/b⌉` and `align_up(a, b)` in many ways. The normal form says whether this is one."""
-        if (
-            node.op not in (Op.FLOOR, Op.NEG, Op.ADD, Op.SUB, Op.ITE)
-            or self.size(node) > MAX_IDIOM_SIZE
-            or self._indices(node)
-        ):
+        if self.size(node) > MAX_IDIOM_SIZE or self._indices(node):
             return node
-        nearby = postorder(node, children=lambda it: it.args if it is node or it.op in _AROUND_A_ROUNDING else ())
-        for part in list(nearby):
-            for dividend, divisor in self._divisions(part):
-                ceiling = apply(Op.CEIL, dividend / divisor)
-                for guess in (ceiling, ceiling * divisor):
-                    if sort_of(node) is Sort.NUMBER and same(guess, node) and self.size(self(guess)) < self.size(node):
-                        return self(guess)
-        return node
-
-    def _divisions(self, part: Expr) -> list[tuple[Expr, Expr]]:
-        if part.op is Op.MOD:
-            return [(part.args[0], part.args[1])]
-        if part.op is not Op.FLOOR or part.args[0].op is not Op.DIV:
-            return []
-        top, bottom = part.args[0].args
-        return [(top - bottom + 1, bottom), (top + 1, bottom), (-top, bottom)]
+        return min((node, *map(self, as_ceilings(node))), key=self.size)
 
     def _reduced(self, node: Expr) -> Expr | None:
         algebra, args = self.algebra, node.args
@@ -187,7 +165,7 @@ class Simplifier:
                 closed = simplified(node)
                 return None if any(part.op in (Op.SUM, Op.ITE) for part in postorder(closed)) else self(closed)
         if node.op in COMPARISONS:
-            return self._folded(constant_value(node)) or self._comparison(node)
+            return self._folded(constant_value(node)) or plain_comparison(node, algebra, self)
         return None
 
     def _merged_rounding(self, node: Expr) -> Expr | None:
@@ -226,50 +204,3 @@ class Simplifier:
         if then.op is not Op.LITERAL:
             condition, then, otherwise = negate(condition), otherwise, then
         return self(any_of(condition, otherwise) if then is TRUE else all_of(negate(condition), otherwise))
-
-    def _comparison(self, node: Expr) -> Expr | None:
-        """`2048·B ≤ 16384` is `B ≤ 8`, and `("A" if c else "B") == "A"` is `c`."""
-        op, (left, right) = node.op, node.args
-        if left.op is Op.LITERAL:
-            op, left, right = MIRRORED[op], right, left
-        if right.op is Op.LITERAL and _is_label(left):
-            test, then, otherwise = left.args
-            return self(ite(test, apply(op, then, right), apply(op, otherwise, right)))
-        limit = number_in(right)
-        if limit is None or sort_of(left) is not Sort.NUMBER:
-            return None if written_inputs(left) or not written_inputs(right) else self(apply(MIRRORED[op], right, left))
-        algebra = self.algebra
-        offset = algebra.terms(left).get(algebra.one, 0)
-        multiple, factors = algebra.factors(algebra.add([(left, 1), (algebra.one, -offset)]))
-        rest = algebra.multiply(factors.items())
-        if not multiple or rest is None:
-            return None
-        op, limit = MIRRORED[op] if multiple < 0 else op, Fraction(limit - offset) / multiple
-        limit = _whole_limit(op, limit) if is_integer(rest) else limit
-        return self._without_quotient(op, rest, limit) or algebra.node(op, rest, algebra.scalar(limit))
-
-    def _without_quotient(self, op: Op, value: Expr, limit: Number) -> Expr | None:
-        """`⌊a/b⌋ ≥ 1` is `a ≥ b`."""
-        if op in (Op.EQ, Op.NE):
-            return None
-        below = op in (Op.LT, Op.LE)
-        if value.op is Op.FLOOR:
-            return self(apply(Op.LT if below else Op.GE, value.args[0], limit + (op in (Op.LE, Op.GT))))
-        if value.op is Op.CEIL:
-            return self(apply(Op.LE if below else Op.GT, value.args[0], limit - (op in (Op.LT, Op.GE))))
-        if value.op is Op.DIV and bounds(value.args[1]).low > 0:
-            top, bottom = value.args
-            return self(apply(op, top * limit.denominator, bottom * limit.numerator))
-        return None
-
-
-def _is_label(expr: Expr) -> bool:
-    """Whether this is a choice among a few literals."""
-    nodes = list(postorder(expr, children=lambda it: it.args[1:] if it.op is Op.ITE else ()))
-    return 1 < len(nodes) <= MAX_LABELS and all(node.op in (Op.ITE, Op.LITERAL) for node in nodes)
-
-
-def _whole_limit(op: Op, limit: Number) -> Number:
-    if op in (Op.EQ, Op.NE):
-        return limit
-    return math.floor(limit) if op in (Op.LE, Op.GT) else math.ceil(limit)

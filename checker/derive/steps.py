@@ -19,7 +19,6 @@ from checker.terms.printing.text import show
 from checker.terms.walk import operands, postorder, rewrite, written_inputs
 
 MAX_SUBSTITUTED_SIZE = 70  # nodes; a longer formula is shown with the names of its steps
-MAX_PRINTED_SIZE = 3000
 
 
 @dataclass(frozen=True)
@@ -92,6 +91,8 @@ class Working:
         for node, (label, at, declared) in label_parts(self.subject, self._focus).items():
             body, closed = _body(node, names), self.closed(node)
             names[node] = named(label, node, at)
+            if label in self.subject.set_constants and label != self.subject.name:
+                continue
             if declared and declared.unit and declared.role is Role.CONSTANT and body.op is Op.LITERAL:
                 body = measured(body, declared.unit)
             if closed.op is not Op.MEASURED:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from checker.checks.run import load_model
 from checker.derive.settings import parse_settings, spelled, unknown_name
 from checker.design.claims import Claim, Reading
-from checker.design.declarations import Design, Role
+from checker.design.declarations import Design, Name, Role
 from checker.design.errors import SpecproofError
 from checker.design.model import Model, Scope
 from checker.design.sources import Sources
@@ -44,6 +44,7 @@ class Subject:
     scope: Scope
     value: Expr
     settings: Point
+    set_constants: Mapping[str, Name]
     claims: Mapping[str, Claim]
     allowed: Expr
     source: str | None
@@ -81,7 +82,7 @@ def find_subject(question: Question, designs: Sequence[Design], sources: Sources
     givers = Counter(wanted for wanted, _ in taken if source or wanted in model.code_definitions)
     claims = {wanted: claim for wanted, claim in taken if givers[wanted] == 1}
     when = any_of(*(it.entry.applies for it in readings)) if source else TRUE
-    return Subject(name, model, scope, value, settings, claims, allowed, source, when)
+    return Subject(name, model, scope, value, settings, constants, claims, allowed, source, when)
 
 
 def _choose_design(designs: Sequence[Design], question: Question, source: str | None) -> tuple[Design, str]:

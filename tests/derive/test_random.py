@@ -4,8 +4,10 @@ import sympy
 
 from checker.derive.derivation import derive
 from checker.derive.runnable import sympy_expression
+from checker.derive.solve import solve
 from checker.derive.subject import Question, find_subject
 from checker.design.declarations import Design, Name, Role
+from checker.design.errors import SpecproofError
 from checker.terms.evaluate import value_at
 from checker.terms.expr import ref
 from checker.terms.location import Location
@@ -35,6 +37,20 @@ def test_each_point_is_in_one_regime_whose_formula_gives_its_value():
         for point, value in values:
             found = [value_at(it.formula, point) for it in regimes if value_at(it.condition, point)]
             assert found == [value], (show(subject.value.args[0]), point)
+
+
+def test_a_complete_solution_holds_exactly_where_the_condition_does():
+    solved = 0
+    for subject, values in cases(80):
+        for unknown, where in (("a", "f <= 2"), ("n", "f > a")):
+            try:
+                solution = solve(subject, unknown, where)
+            except SpecproofError:
+                continue
+            solved += not solution.doubt
+            for point, _ in [] if solution.doubt else values:
+                assert bool(value_at(solution.answer, point)) == value_at(solution.where, point), point
+    assert solved > 25
 
 
 def test_sympy_gives_the_same_values():

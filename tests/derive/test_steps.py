@@ -38,6 +38,7 @@ def test_words_booleans_fractions_and_units_can_be_set(derive):
 def test_a_constant_can_be_changed(derive):
     regimes = derive.regimes("passes", "--set", "cache=2 KiB,width=16,dt=1")
     assert regimes == [("1 ≤ rows ≤ 128", "1"), ("129 ≤ rows ≤ 4096", "3")]
+    assert "with cache = 2 KiB, t_launch = 1e-6 s\n" in derive("t_copy", "--set", "cache=2KiB,t_launch=1e-6")
 
 
 @pytest.mark.parametrize(

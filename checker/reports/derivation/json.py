@@ -11,7 +11,7 @@ from checker.derive.edges import Edge
 from checker.derive.settings import domain_text
 from checker.derive.solve import Solution
 from checker.derive.steps import Step
-from checker.reports.derivation.wording import unit, written
+from checker.reports.derivation.wording import set_constants, unit, written
 from checker.reports.json import dump, point_data, scalar_data
 from checker.terms.values import Value
 
@@ -28,6 +28,7 @@ def render(derivation: Derivation) -> str:
             "design": subject.model.design.path,
             "from": subject.source,
             "set": point_data(subject.settings),
+            "set_constants": set_constants(subject),
             "physical": derivation.is_physical,
             "inputs": [{"name": it.name, "values": domain_text(it), "unit": unit_of(it)} for it in derivation.inputs],
             "when": written(subject.when),

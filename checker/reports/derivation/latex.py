@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from checker.derive.derivation import Derivation, Regime
+from checker.derive.derivation import MAX_PRINTED_SIZE, Derivation, Regime
 from checker.derive.settings import domain_text
 from checker.derive.solve import Solution
-from checker.derive.steps import MAX_PRINTED_SIZE, Step
+from checker.derive.steps import Step
 from checker.derive.subject import Subject
 from checker.reports.derivation import wording
 from checker.reports.derivation.wording import equation, premise, written
@@ -28,6 +28,8 @@ def _paragraphs(derivation: Derivation) -> Iterator[str]:
     yield _prose(f"Derivation of {subject.name}, {wording.origin(subject)}. {wording.numbers_mean(derivation)}".strip())
     yield "\n".join(_prose(f"Input {it.name} takes {domain_text(it)}.") for it in derivation.inputs)
     yield from (f"Assumed in {_prose(str(it.at))}: ${written(it.expr, _LATEX)}$." for it in derivation.assumptions)
+    if settings := wording.settings_text(subject):
+        yield _prose(f"Set: {settings}.")
     yield from _steps(subject, [*derivation.constants, *derivation.steps])
     for number, regime in enumerate(derivation.regimes, 1):
         yield from _regime(subject, number, regime)

@@ -26,8 +26,8 @@ def _blocks(derivation: Derivation) -> Iterator[str]:
     yield prose(f"Derived {wording.origin(subject)}. {wording.numbers_mean(derivation)}".strip())
     yield "\n".join(f"- Input {code(it.name)} takes {prose(domain_text(it))}." for it in derivation.inputs)
     yield from (f"Assumed in {code(str(it.at))}: {code(written(it.expr))}." for it in derivation.assumptions)
-    if subject.settings:
-        yield f"All that follows is for {prose(wording.point(subject, subject.settings))}."
+    if settings := wording.settings_text(subject):
+        yield f"All that follows is for {prose(settings)}."
     if steps := [*derivation.constants, *derivation.steps]:
         # Saves saying "if …" in every row.
         given = premise(subject)

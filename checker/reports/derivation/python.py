@@ -13,8 +13,8 @@ from checker.terms.expr import TRUE
 def render(subject: Subject, solution: Solution | None) -> str:
     unit = wording.unit(subject)
     remarks = [f"{subject.name}{f' in {unit}' if unit else ''}, {wording.origin(subject)}. The arithmetic is exact."]
-    if subject.settings:
-        remarks.append(f"Set: {wording.point(subject, subject.settings)}.")
+    if settings := wording.settings_text(subject):
+        remarks.append(f"Set: {settings}.")
     if subject.when is not TRUE:
         remarks.append(f"It applies when {wording.written(subject.when)}.")
     if solution:

@@ -25,7 +25,7 @@ def render(derivation: Derivation) -> str:
     subject = derivation.subject
     unit = wording.unit(subject)
     heading = [f"{subject.name}{f' ({unit})' if unit else ''}, {wording.origin(subject)}"]
-    heading += [f"with {wording.point(subject, subject.settings)}"] if subject.settings else []
+    heading += [f"with {settings}"] if (settings := wording.settings_text(subject)) else []
     heading += [] if subject.when is TRUE else [f"when {written(subject.when)}"]
     sections = {
         "Inputs": _aligned([(it.name, domain_text(it)) for it in derivation.inputs]),

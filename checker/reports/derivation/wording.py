@@ -8,11 +8,11 @@ from fractions import Fraction
 
 from checker.checks.evidence import format_value, unit_of
 from checker.checks.jumps.explanation import change, percent, span
-from checker.derive.derivation import Derivation, Regime
+from checker.derive.derivation import MAX_PRINTED_SIZE, Derivation, Regime
 from checker.derive.edges import Edge
 from checker.derive.physical import with_units
 from checker.derive.solve import Solution
-from checker.derive.steps import MAX_PRINTED_SIZE, Step
+from checker.derive.steps import Step
 from checker.derive.subject import Subject
 from checker.notation.units import parse_unit
 from checker.reports.wording import point_text
@@ -22,6 +22,7 @@ from checker.terms.printing.display import Display
 from checker.terms.printing.layout import Arms, Level
 from checker.terms.printing.text import Text, show_number
 from checker.terms.values import Member
+from checker.terms.walk import postorder
 
 TEXT = Text(MAX_PRINTED_SIZE)
 
@@ -64,6 +65,23 @@ def numbers_mean(derivation: Derivation) -> str:
 
 def point(subject: Subject, values: Point) -> str:
     return point_text(values, {name: unit_of(subject.model.design.names[name]) for name in values})
+
+
+def settings_text(subject: Subject) -> str:
+    """All that `--set` gave, or nothing."""
+    constants = [f"{name} = {value}" for name, value in set_constants(subject).items()]
+    return ", ".join(filter(None, (point(subject, subject.settings), *constants)))
+
+
+def set_constants(subject: Subject) -> dict[str, str]:
+    """Each with its value as it was typed, in the constant's own unit if it came with none."""
+    texts = {}
+    for name, declared in subject.set_constants.items():
+        value = declared.formula
+        assert value is not None
+        has_unit = any(node.op is Op.MEASURED for node in postorder(value))
+        texts[name] = f"{written(value)} {'' if has_unit else unit_of(declared)}".rstrip()
+    return texts
 
 
 def premise(subject: Subject, *conditions: Expr) -> Expr:
