@@ -47,7 +47,7 @@ def test_a_loop_is_read_as_cpython_runs_it(body):
 @pytest.mark.parametrize("body", CUT_OFF.values(), ids=CUT_OFF)
 def test_a_loop_that_is_cut_off_leaves_its_values_unread(body):
     why = read(program(body), inputs=LARGE).unread["v"]
-    assert (why.at.line, "256 turns" in why.reason) == (4, True)
+    assert (why.at.line, "256 turns" in why.reason) == (3, True)
 
 
 def test_a_loop_over_a_small_domain_is_seen_to_end():

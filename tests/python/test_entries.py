@@ -65,7 +65,7 @@ def attribute(o, name):
         ("pick(s)", "result", 10),
         ("pick(b)", "result", 20),
         ("pick('y')", "result", 20),
-        ("number(s)", "result", 1),
+        ("number('x')", "result", 1),
         ("plain(b)", "result", False),
         (None, "TILE * Model.LANES", 64),
     ],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from checker.design.claims import Unread
@@ -70,16 +71,20 @@ def _forget(run: Executor, written: dict[Cell, list[Value]], why: Unread) -> Non
         run.write(*cell, Opaque(why, (run.read(*cell), *values), spoiled=True))
 
 
+class _StillRunning(Exception):
+    """Ends an attempt, with no merging of the paths that have left the loop."""
+
+
 class _Turns:
     def __init__(self, run: Executor, loop: Loop, broken: Label) -> None:
         self._run = run
         self._loop = loop
         self._broken = broken
-        self._too_long = Unread(loop.at, f"this loop has no closed form, and may take more than {MAX_TURNS} turns")
+        self._why = Unread(loop.at, f"this loop has no closed form, and may take more than {MAX_TURNS} turns")
 
     def run_all(self) -> None:
-        if not self._ends_soon() and not self._sum_up():
-            self._run.gather(self._unroll)
+        if not (self._attempt(self._unroll_briefly) or self._sum_up() or self._attempt(self._unroll)):
+            self._run.gather(self._cut_off)
 
     def _turn(self) -> None:
         def body(continued: Label) -> None:
@@ -95,40 +100,43 @@ class _Turns:
         self._run.fork(negate(test), lambda: self._run.leave(ended))
         return test
 
-    def _ends_soon(self) -> bool:
-        run, running = self._run, []
+    def _attempt(self, unroll: Callable[[Label], None]) -> bool:
+        """Keep what `unroll` does if no path is still in the loop after it."""
+        run = self._run
 
         def turns(ended: Label) -> None:
-            for _ in range(FEW_TURNS):
-                self._test(ended)
-                self._turn()
-            self._test(ended)
-            running.append(True)
+            unroll(ended)
+            raise _StillRunning
 
-        with run.trial() as trial:
+        with suppress(_StillRunning), run.trial() as trial:
             ends = run.follow(run.state, lambda: run.gather(turns))
-            trial.kept = not running
-            if trial.kept and not ends:
+            trial.kept = True
+            if not ends:
                 raise PathEnded
         return trial.kept
 
+    def _unroll_briefly(self, ended: Label) -> None:
+        for _ in range(FEW_TURNS):
+            self._test(ended)
+            self._turn()
+        self._test(ended)
+
     def _unroll(self, ended: Label) -> None:
-        run, why = self._run, self._too_long
-        start = run.path
+        run = self._run
+        start, unknown_before = run.path, len(run.unknowns.written(run.path))
         for turn in range(MAX_FIXED_TURNS + 1):
             test = self._test(ended)
             if run.path is not start:
-                if unknowns := run.unknowns.written(run.path)[len(run.unknowns.written(start)) :]:
-                    why = run.unknowns.reason(unknowns[0])
-                    break
+                if unknowns := run.unknowns.written(run.path)[unknown_before:]:
+                    self._why = run.unknowns.reason(unknowns[0])
+                    return
                 if turn >= FEW_TURNS and turn & (turn - 1) == 0 and self._has_ended(test):
                     raise PathEnded
                 if turn >= MAX_TURNS:
-                    break
+                    return
             if run.tired or turn == MAX_FIXED_TURNS:
-                break
+                return
             self._turn()
-        self._cut_off(why)
 
     def _has_ended(self, test: Expr) -> bool:
         """Whether no input gets this far. The last test alone is the smaller question, and often enough."""
@@ -139,12 +147,16 @@ class _Turns:
                 return True
         return run.surely(FALSE)
 
-    def _cut_off(self, why: Unread) -> None:
+    def _cut_off(self, ended: Label) -> None:
+        """The first turn is read as it is, for the failures in it."""
+
         def turn() -> None:
             self._turn()
             self._loop.test()
 
-        repeat_unread(self._run, turn, why)
+        self._test(ended)
+        turn()
+        repeat_unread(self._run, turn, self._why)
 
     def _sum_up(self) -> bool:
         """Take the closed form, unless unrolling would read more."""
@@ -185,7 +197,7 @@ class _Turns:
                 changes, failures = trial.changes(ends[0].state), trial.failures
             wider = {cell: self._widened(starts.get(cell) or run.read(*cell), end) for cell, end in changes.items()}
             if all(starts.get(cell) is start for cell, start in wider.items()):
-                return Recurrence(run, self._too_long, tests[-1], starts, {**starts, **changes}, failures)
+                return Recurrence(run, self._why, tests[-1], starts, {**starts, **changes}, failures)
             starts |= {cell: self._stand_in(start) for cell, start in wider.items() if starts.get(cell) is not start}
 
     def _widened(self, start: Value, end: Value) -> Value:
@@ -194,11 +206,11 @@ class _Turns:
             return start
         if isinstance(end, Term) and end.merge_key() == start.merge_key():
             return start.widened(end)
-        return Opaque(self._too_long, (end,), spoiled=True)
+        return Opaque(self._why, (end,), spoiled=True)
 
     def _stand_in(self, before: Value) -> Value:
         if isinstance(before, Term) and before.domain is not None:
-            return before.with_expr(self._run.unknowns.new(self._too_long, before.domain))
+            return before.with_expr(self._run.unknowns.new(self._why, before.domain))
         if isinstance(before, Opaque):
             return before
-        return Opaque(self._too_long, () if before is UNSET else (before,), spoiled=True)
+        return Opaque(self._why, () if before is UNSET else (before,), spoiled=True)

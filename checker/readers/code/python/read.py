@@ -126,6 +126,8 @@ class _Session:
         value = py.run.each(self._scope, lambda it: self._read_in(it, snippet) if isinstance(it, Frame) else it)
         if value is UNSET and py.nearest_spelling:
             return Opaque(Unread(self.reader.place, f"`{snippet.text}` is never assigned{py.nearest_spelling}"))
+        if not any(isinstance(it, Instance) for _, it in options(value)):
+            return value
         return py.run.each(value, lambda it: as_term(py, it) if isinstance(it, Instance) and it.cls.members else it)
 
     def _read_in(self, scope: Frame, snippet: Snippet) -> Value:
