@@ -119,16 +119,9 @@ def _is_shown(name: str, hidden_patterns: list[str]) -> bool:
 
 def _listed_by_git(root: Path) -> list[str]:
     """Empty where git is missing, or the folder is outside a repository or ignored by it."""
-    import subprocess
+    from checker.design.git import listed_files
 
-    # In a hook, git passes paths that hold only at the top of the work tree.
-    environment = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_INDEX_FILE")}
-    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
-    try:
-        listed = subprocess.run(command, cwd=root, env=environment, capture_output=True, check=True)
-    except (OSError, subprocess.CalledProcessError):
-        return []
-    return sorted(set(os.fsdecode(listed.stdout).split("\0")[:-1]))
+    return sorted(listed_files(root, "--cached", "--others"))
 
 
 def _listed_by_walking(root: Path) -> list[str]:

@@ -2,15 +2,18 @@
 
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 
 from checker.design.claims import Reading
 from checker.prover.ladder import prove, surely
 from checker.prover.search import Effort
 from checker.terms.branches import reach
 from checker.terms.expr import Expr, Op, all_of, apply, ite, literal
-from checker.terms.walk import operands, postorder, rewrite
+from checker.terms.walk import breadth_first, operands, postorder, rewrite
 
 MAX_FULL_PROOFS = 48  # Past this, only the cheap rungs are tried.
+MAX_QUESTION_SIZE = 3_000  # in operands
+MAX_WORK = 150_000  # Past this many operands in all questions, the other wraps stay.
 
 
 def drop_idle_wraps(reading: Reading, allowed: Expr) -> Reading:
@@ -21,7 +24,13 @@ def drop_idle_wraps(reading: Reading, allowed: Expr) -> Reading:
         return reading
     evaluated_when = cache(lambda: reach(nodes))
     done: dict[Expr, Expr] = {}
-    proofs_left = MAX_FULL_PROOFS
+    proofs_left, work_left = MAX_FULL_PROOFS, MAX_WORK
+
+    def affordable(question: Expr) -> bool:
+        nonlocal work_left
+        size = sum(len(part.args) for part in islice(breadth_first(question), MAX_QUESTION_SIZE * (work_left > 0)))
+        work_left -= size
+        return size < MAX_QUESTION_SIZE and work_left > 0
 
     def finish(node: Expr, copy: Expr) -> Expr:
         nonlocal proofs_left
@@ -29,9 +38,11 @@ def drop_idle_wraps(reading: Reading, allowed: Expr) -> Reading:
             return copy
         value, width = copy.args[0], node.data
         fits = all_of(apply(Op.GE, value, width.low), apply(Op.LE, value, width.high))
+        if not affordable(fits):
+            return copy
         if surely(fits, all_of(allowed, reading.applies)):
             return value
-        if node not in evaluated_when():
+        if node not in evaluated_when() or not affordable(evaluated_when()[node]):
             return copy
         proofs_left -= 1
         given = all_of(allowed, rewrite(evaluated_when()[node], done.get))
