@@ -150,3 +150,15 @@ def test_with_no_rule_file_such_a_file_does_not_stop_the_others(project):
     report = project.check({"new.md": "2 + 2 = 5"})
     assert sorted(report.alarms) == [("arithmetic", ""), ("unchecked", "")]
     assert "old.md" in report.of_kind("unchecked")[0]["message"]
+
+
+def test_an_enum_equals_its_name_and_its_number(project):
+    code = "from enum import Enum\nclass Route(Enum):\n    SHORT = 1\n    LONG = 2\n"
+    report = project.check(
+        {
+            "rules/r.yaml": "inputs: {n: 1..99}\ncode: [{file: m.py, call: f(n), gives: {route: result}}]",
+            "m.py": code + "def f(n):\n    return Route.SHORT if n < 9 else Route.LONG\n",
+            "specs/a.md": 'If n < 9, route = "SHORT"; otherwise route = 2.',
+        }
+    )
+    assert [row["verdict"] for row in report["checks"] if row["path"] == "specs/a.md"] == ["proved"] * 2

@@ -59,13 +59,19 @@ def is_text(expr: Expr) -> bool:
     return sort_of(expr) is Sort.TEXT
 
 
+def are_incomparable(one: Expr, other: Expr) -> bool:
+    """A string and a number. An enum's member equals either."""
+    sorts = {sort_of(one), sort_of(other)}
+    return Sort.TEXT in sorts and not sorts <= {Sort.TEXT, Sort.ENUM, Sort.MIXED}
+
+
 def judge_formula(case: Case, link: Link) -> Judgement:
     term = link.term
     pairs = case.target.pairs(term.expr, term.unit, case.scope)
     if not pairs:
         return Judgement(Fault.UNCLEAR, term, reason="a name in it has no value")
     first, target = pairs[0]
-    if is_text(first) != is_text(target) and Sort.MIXED not in (sort_of(first), sort_of(target)):
+    if are_incomparable(first, target):
         return Judgement(Fault.UNCHECKABLE, term, reason="it sets a number equal to a string")
     if defined(first) is not TRUE and find(all_of(case.given, defined(first), defined(target))).proved:
         return Judgement(Fault.UNCHECKABLE, term, reason=f"`{term.text}` has no value for any allowed input")

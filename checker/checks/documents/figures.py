@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from checker.checks.documents.claims import Case, is_text
+from checker.checks.documents.claims import Case, are_incomparable, is_text
 from checker.checks.documents.examples import OutOfRange
 from checker.checks.documents.judgement import Fault, Judgement
 from checker.checks.documents.numbers import exact_value, is_decimal, units_in, written_number
@@ -35,7 +35,7 @@ class _Figure:
 
     def judgement(self) -> Judgement:
         term, target, written = self._link.term, self._case.target, self._readings[0]
-        if is_text(written) != is_text(self._value) and sort_of(self._value) is not Sort.MIXED:
+        if are_incomparable(written, self._value):
             return Judgement(Fault.UNCHECKABLE, term, reason="it sets a number equal to a string")
         if not is_text(written) and exact_value(written) is None:
             return Judgement(Fault.UNCHECKABLE, term, reason=f"`{term.text}` has no value")

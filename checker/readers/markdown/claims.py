@@ -75,7 +75,7 @@ class Claims:
         places = [
             place for place, run in enumerate(runs) if run not in helpers and (place == count - 1 or not _is_word(run))
         ]
-        lone = [place for place in places if self._is_subject(runs[place])]
+        lone = [at for at in places if self._is_subject(runs[at]) and isinstance(self._terms[at], Term)]
         values = [place for place in places if place not in lone]
         if len(lone) > 1 and values and all(self._is_numeric(place) for place in values):
             for place in lone:

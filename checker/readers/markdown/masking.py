@@ -60,7 +60,8 @@ _COMMAND = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _LOG_LINE = re.compile(
-    r"\s*\[?(?:\d{4}[-/]\d\d[-/]\d\d[ T_-]|[IWEF]\d{4} )?\d\d:\d\d:\d\d|\s*\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)[\]: ]"
+    r"\s*\[?(?:\d{4}[-/]\d\d[-/]\d\d[ T_-]|[IWEF]\d{4} )?\d\d:\d\d:\d\d"
+    r"|\s*\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)[\]: ]"
 )
 _TAG = re.compile(
     r"""</?[a-z][a-z\d-]*(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+)(?:\s+[a-z]+(?=[\s>]))*)*\s*/?>"""

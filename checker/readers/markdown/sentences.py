@@ -94,13 +94,17 @@ class Sentences:
             return self._marked_condition(place)
         elif cue is Cue.OTHERWISE:
             self._otherwise(place)
-        elif cue is Cue.WHEN and not self._near and self._clause < place:
-            if self._claim_before is None or self._claim_before.start < self._clause:
-                self._open(self._conditions.branch(self._clause, place), self._clause, place)
+        elif cue is Cue.WHEN and self._is_untaken_clause(place):
+            self._open(self._conditions.branch(self._clause, place), self._clause, place)
         if cue in ENDS_CLAUSE:
             self._clause = place + 1
             self._after_arrow = self._after_arrow or cue is Cue.ARROW
         return place + 1
+
+    def _is_untaken_clause(self, end: int) -> bool:
+        """Whether the clause that ends here is neither a condition already, nor part of an example or a claim."""
+        claim = self._claim_before
+        return not self._near and self._clause < end and (claim is None or claim.start < self._clause)
 
     def _marked_condition(self, marker: int) -> int:
         end = self._clauses.condition_end(marker + 1, self._claim_before)

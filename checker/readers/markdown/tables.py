@@ -19,7 +19,8 @@ def _header(words: str) -> re.Pattern[str]:
 
 
 _VALUE = _header(
-    r"\b(?:formulas?|expressions?|equations?|definition|values?|closed form|results?|examples?)\b|结果|示例|公式|[算达系]式|[数取]值|^值|定义"
+    r"\b(?:formulas?|expressions?|equations?|definition|values?|closed form|results?|examples?)\b"
+    r"|结果|示例|公式|[算达系]式|[数取]值|^值|定义"
 )
 _CONDITION = _header(r"^(?:if|when|where)\b|\bconditions?\b|条件|判据")
 _SCENARIO = _header(r"\b(?:case|scenario|regime|range)s?\b|场景|情[形况]|范围|判定")

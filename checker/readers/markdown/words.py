@@ -87,7 +87,8 @@ QUALIFIER = re.compile(
 )
 UNSTATED_CASE = re.compile(
     r"(?i)\bin (?:that|this|which) (?:case|regime)\b|此时|这时|[这该此]种?情况下"
-    r"|\b(?:scenario|regime) [A-Z\d](?:(?:/| or | and )[A-Z\d])* ?[,:]|场景 ?[A-Z\d](?: ?[/、和或] ?[A-Z\d])* ?[下中:，]"
+    r"|\b(?:scenario|regime) [A-Z\d](?:(?:/| or | and )[A-Z\d])* ?[,:]"
+    r"|场景 ?[A-Z\d](?: ?[/、和或] ?[A-Z\d])* ?[下中:，]"
 )
 IDLE_CONDITION = re.compile(
     r"(?i) ?(?:(?:otherwise (?:stated|noted|specified)|(?:stated|noted) otherwise|any,)|另有|[无未]特[别殊]说明)"
