@@ -91,7 +91,7 @@ def _entries(text: str, file: Path) -> dict[str, Entry]:
     if not isinstance(content, dict) or content.pop("specproof", None) != "baseline":
         raise SpecproofError(f"{file} is not a baseline; name another file")
     if (version := content.pop("version", None)) != VERSION:
-        raise SpecproofError(f"{file} has version {version}, and this specproof reads version {VERSION}; upgrade it")
+        raise SpecproofError(f"{file} has version {version!r}, and this specproof reads version {VERSION}; upgrade it")
     if not all(isinstance(fields, dict) for fields in content.values()):
         raise SpecproofError(f"{file} has a damaged entry; delete the file, and make it again with --update-baseline")
     return {name: Entry(*(str(fields.get(key, "")) for key in Entry._fields)) for name, fields in content.items()}

@@ -61,7 +61,7 @@ def coverage(outline: Outline, report: Report) -> Coverage:
         own = [check for check in checks[node.name] if check.design == outline.design or check.against == node.at.path]
         rows.append(Row(node, _state(node, own, faults), _cells(own), [] if node.role == "rule" else rules[node.name]))
     used = {path: None for row in rows for path in row.cells}
-    columns = [path for path in dict.fromkeys([outline.design, *outline.sources, *used]) if path in used]
+    columns = [path for path in dict.fromkeys([*outline.sources, outline.design, *used]) if path in used]
     return Coverage(outline.design, rows, columns, [path for path in outline.sources if path not in used])
 
 
