@@ -97,3 +97,21 @@ code: [{file: m.py, call: "f(M, N)", gives: {rows: rows, columns: columns}}]
 def test_what_gives_a_right_value_elsewhere_is_not_blamed(project, columns):
     [finding] = project.check({"rules/r.yaml": TILING_RULES, "m.py": TILING.format(columns=columns)})["findings"]
     assert finding["locations"][0] == {"path": "m.py", "line": 6}
+
+
+def test_a_helper_that_is_wrong_at_every_call_is_blamed(project):
+    lines = ["def tiles(size):", "    return (size - 175) // 176", "return tiles(m) * tiles(n)"]
+    finding = finding_for(project, "ceil(M / tile) * ceil(N / tile)", *lines)
+    assert (finding["locations"][0]["line"], finding["cause"]) == (5, "`-` where the rule needs `+`")
+
+
+def test_a_wrong_part_that_equals_another_by_chance_is_blamed(project):
+    lines = ["rows = (m + 175) // 176", "columns = (m + 175) // 176", "return rows * b + columns"]
+    finding = finding_for(project, "ceil(M / tile) * B + ceil(N / tile)", *lines)
+    assert (finding["locations"][0]["line"], finding["cause"]) == (5, "`M` where the rule has `N`")
+
+
+def test_adding_one_is_not_rounding_up(project):
+    finding = finding_for(project, "ceil(M * N / tile)", "total = m * n", "return total // 176 + 1")
+    assert finding["locations"][0]["line"] == 5
+    assert finding["cause"].endswith("one too many if the division is exact")

@@ -1,11 +1,12 @@
 """From two sides and a witness to the cause of their difference and its line."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice, takewhile
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from checker.checks.cause.alibis import Alibis
-from checker.checks.cause.repair import MAX_PARTS, TRANSPARENT, Edit, Repair
+from checker.checks.cause.repair import TRANSPARENT, Edit, Repair
 from checker.checks.cause.wording import Wording
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator
@@ -13,7 +14,7 @@ from checker.terms.expr import TRUE, Expr, ExpressionError, Op
 from checker.terms.facts import constant_value, same
 from checker.terms.location import Location
 from checker.terms.printing.idioms import Expand
-from checker.terms.walk import breadth_first, operands, rewrite, unwrapped
+from checker.terms.walk import operands, postorder, rewrite, unwrapped
 
 _DIVISIONS = frozenset({Op.DIV, Op.FLOOR_DIV, Op.TRUNC_DIV})
 
@@ -44,8 +45,7 @@ def explain(
     """
     alibis = Alibis(sound)
     try:
-        repair = Repair(actual, expected, point, given, alibis)
-        edit = repair.find()
+        repair, edit = _finest_repair(partial(Repair, actual, expected, point, given, alibis))
     except ExpressionError:
         return Explanation("", None, None, None)
     wording = Wording(other, {part.op for part in repair.parts}, expand)
@@ -56,8 +56,7 @@ def explain(
         at = _first_line(reversed(list(takewhile(repair.doubts, path))), alibis)
         return Explanation(cause, at, *(surplus or (wrong, right)))
     route = list(_route(edit, repair.suspects))
-    is_own_fault = repair.doubts(edit.wrong) or (_is_unfinished(edit) and not alibis.is_sound(edit.wrong))
-    at = _first_line([edit.wrong, *route] if is_own_fault else route, alibis)
+    at = _first_line([edit.wrong, *route] if repair.doubts(edit.wrong) else route, alibis)
     edit = _whole_constant(edit, route, repair)
     cause, surplus = wording.difference(edit.wrong, edit.right, divides=_divides(edit, route))
     twin = next((part for part in reversed(repair.parts) if _matches(part, edit)), None)
@@ -69,10 +68,16 @@ def _first_line(nodes: Iterable[Expr], alibis: Alibis) -> Location | None:
     return next((node.at for node in nodes if node.at and not alibis.ran_right_elsewhere(node)), None)
 
 
-def _is_unfinished(edit: Edit) -> bool:
-    """Whether a variable holds only a part of what it should, as when its rounding is left out."""
-    parts = islice(breadth_first(edit.right), MAX_PARTS)
-    return edit.wrong.op is Op.NAMED and any(part.normal is edit.wrong.normal for part in parts)
+def _finest_repair(start: Callable[..., Repair]) -> tuple[Repair, Edit | None]:
+    """A part that has to be replaced whole, though it looked right, may hold a smaller fault."""
+    repair = start()
+    edit = repair.find()
+    if edit is None or (edit.wrong.args and not repair.doubts(edit.wrong)):
+        wary = start(wary=True)
+        finer = wary.find() if wary.suspects != repair.suspects else None
+        if finer and (edit is None or finer.node in postorder(edit.wrong, children=operands)):
+            return wary, finer
+    return repair, edit
 
 
 def _whole_constant(edit: Edit, route: list[Expr], repair: Repair) -> Edit:

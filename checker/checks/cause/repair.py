@@ -5,11 +5,12 @@ Code and its formula seldom have the same shape, so their trees cannot be compar
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from checker.checks.cause.alibis import Alibis
+from checker.checks.cause.alibis import Alibis, site
+from checker.checks.cause.wording import ROUNDS_DOWN, before_rounding, rounding_of
 from checker.prover.ladder import prove, scattered_points
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator
@@ -18,7 +19,7 @@ from checker.terms.facts import constant_value, same, sort_of
 from checker.terms.normal.lower import lower
 from checker.terms.normal.term import Sort, Term
 from checker.terms.values import NoValue, Undecidable, equal
-from checker.terms.walk import breadth_first, operands, postorder, unwrapped, written_inputs
+from checker.terms.walk import breadth_first, operands, postorder, rewrite, unwrapped, written_inputs
 
 MAX_PARTS = 400  # of each side, nearest to its result
 MAX_REPLACEMENTS = 60
@@ -54,17 +55,27 @@ class Edit(NamedTuple):
 
 
 class Repair:
-    """`suspects` are the operations of `actual` that `expected` does not have, each after its operands."""
+    """`suspects` are the operations of `actual` that `expected` does not have, each after its operands.
 
-    def __init__(self, actual: Expr, expected: Expr, witness: Point, given: Expr, alibis: Alibis) -> None:
+    A faulty part may equal some part of `expected` by chance, so a `wary` repair trusts only variables that equal
+    one of its names.
+    """
+
+    def __init__(
+        self, actual: Expr, expected: Expr, witness: Point, given: Expr, alibis: Alibis, *, wary: bool = False
+    ) -> None:
+        self._wary = wary
         self._actual, self._expected, self._given, self._alibis = actual, expected, given, alibis
         self.parts = list(islice(breadth_first(expected), MAX_PARTS))
-        self._sound = {lower(part) for part in self.parts if _has_form(part) and _is_telling(part)}
+        self._sound = {lower(part) for part in self.parts if _has_form(part) and self._is_telling(part)}
         self._top = set(postorder(actual, children=lambda node: node.args[:1] if node.op in TRANSPARENT else ()))
         near = set(islice(breadth_first(actual, children=self._opened), MAX_PARTS))
         nodes = postorder(actual, children=lambda node: self._opened(node) if node in near else ())
         self.suspects = [node for node in nodes if node in near and self._opened(node)]
-        self._above: dict[Expr, list[Expr]] = {}
+        self._runs: dict[Hashable, list[Expr]] = {}
+        for node in self.suspects:
+            self._runs.setdefault(site(node), []).append(node)
+        self._above: dict[tuple[Expr, ...], list[Expr]] = {}
         self._work = 0
         self._proofs = 0
         self._defaults = {name: domain.smallest for name, domain in written_inputs(actual, expected, given).items()}
@@ -76,7 +87,11 @@ class Repair:
         for edit in self._edits():
             if self._work > MAX_WORK:
                 break
-            if self._mends(self._apply(edit)):
+            if self._mends(self._apply(edit, (edit.node,))):
+                return edit
+            # A line in a helper or a loop that ran several times has to be mended in each of them.
+            runs = self._runs[site(edit.node)]
+            if len(runs) > 1 and edit.node is runs[0] and self._mends(self._apply(edit, tuple(runs))):
                 return edit
         return None
 
@@ -84,9 +99,13 @@ class Repair:
         """Whether the fault may be on this node's own line."""
         return node.op is Op.LITERAL or (node in self.suspects and not self._is_sound(node))
 
+    def _is_telling(self, part: Expr) -> bool:
+        """Whether a part of the same value on the other side is likely the same thing, as a stray 2 is not."""
+        return part.op is Op.NAMED or not (self._wary or constant_value(part) is not None)
+
     def _is_sound(self, node: Expr) -> bool:
         """An enum's member is taken for its name, so where it is defined is no fault."""
-        is_shared = _has_form(node) and lower(node) in self._sound
+        is_shared = _has_form(node) and lower(node) in self._sound and (node.op is Op.NAMED or not self._wary)
         return is_shared or self._alibis.is_sound(node) or unwrapped(node).op is Op.ENUM
 
     def _opened(self, node: Expr) -> tuple[Expr, ...]:
@@ -118,23 +137,24 @@ class Repair:
             if _has_form(part):
                 distinct.setdefault(lower(part), part)
         # The whole of the other side mends whatever it is rounded or clamped by, and explains nothing.
-        whole = lower(self._expected) if constant_value(self._expected) is None else None
+        whole = lower(self._expected)
         present = {node.normal for suspect in self.suspects for node in operands(suspect)}
         absent_first = sorted((form for form in distinct if form is not whole), key=present.__contains__)
         chosen = [distinct[form] for form in absent_first[:MAX_REPLACEMENTS]]
         return [*chosen, *(negate(part) for part in chosen if part.op in COMPARISONS or part.op is Op.BRANCH)]
 
-    def _apply(self, edit: Edit) -> Expr:
-        if edit.node not in self._above:
-            reached = {edit.node}
-            self._above[edit.node] = above = []
+    def _apply(self, edit: Edit, targets: tuple[Expr, ...]) -> Expr:
+        if targets not in self._above:
+            reached = set(targets)
+            self._above[targets] = above = []
             for node in self.suspects:
-                if not reached.isdisjoint(operands(node)):
+                if node in reached or not reached.isdisjoint(operands(node)):
                     reached.add(node)
                     above.append(node)
-        copies = {edit.node: edit.mended}
-        for node in self._above[edit.node]:
-            copies[node] = node.with_args(tuple(copies.get(arg, arg) for arg in node.args))
+        copies: dict[Expr, Expr] = {}
+        for node in self._above[targets]:
+            args = tuple(copies.get(arg, arg) for arg in node.args)
+            copies[node] = _with_operands_of(edit, args) if node in targets else node.with_args(args)
         self._work += len(copies) + 2
         return copies[self._actual]
 
@@ -169,9 +189,11 @@ def _has_form(node: Expr) -> bool:
     return node.normal is not None
 
 
-def _is_telling(part: Expr) -> bool:
-    """Whether a part of the same value on the other side is likely the same thing, as a stray 2 is not."""
-    return part.op is Op.NAMED or constant_value(part) is None
+def _with_operands_of(edit: Edit, args: tuple[Expr, ...]) -> Expr:
+    """The edited operation, as it is where it runs on these operands."""
+    if args == edit.node.args:
+        return edit.mended
+    return rewrite(edit.mended, dict(zip(edit.node.args, args, strict=False)).get)
 
 
 def _other_operations(node: Expr) -> Iterator[Expr]:
@@ -182,6 +204,9 @@ def _other_operations(node: Expr) -> Iterator[Expr]:
             yield Expr(op, node.args)
     if node.op in (Op.DIV, Op.FLOOR_DIV, Op.TRUNC_DIV):
         yield apply(Op.CEIL, node.args[0] / node.args[1])
+    if node.op is Op.ADD:
+        rounded = (part for part in map(unwrapped, node.args) if rounding_of(part) == ROUNDS_DOWN)
+        yield from (apply(Op.CEIL, before_rounding(part)) for part in rounded)
     if node.op in (Op.SUB, Op.DIV, Op.FLOOR_DIV, Op.TRUNC_DIV):
         yield Expr(node.op, node.args[::-1])
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import reduce
 from typing import NamedTuple
 
-from checker.terms.expr import COMPARISONS, Expr, ExpressionError, Op, literal
+from checker.terms.expr import COMPARISONS, Expr, ExpressionError, Op, apply, literal
 from checker.terms.facts import Sort, constant_value, same, simplified, sort_of
 from checker.terms.printing.idioms import Expand
 from checker.terms.printing.text import show
@@ -39,12 +39,12 @@ _SIGNS = {
     Op.BIT_OR: "|",
     Op.BIT_XOR: "^",
 }
+ROUNDS_DOWN = "rounds down"
 _ROUNDING = {
-    **dict.fromkeys((Op.FLOOR, Op.FLOOR_DIV, Op.TRUNC, Op.TRUNC_DIV, Op.ALIGN_DOWN), "rounds down"),
+    **dict.fromkeys((Op.FLOOR, Op.FLOOR_DIV, Op.TRUNC, Op.TRUNC_DIV, Op.ALIGN_DOWN), ROUNDS_DOWN),
     **dict.fromkeys((Op.CEIL, Op.ALIGN_UP), "rounds up"),
     Op.ROUND: "rounds to the nearest",
 }
-_UNROUNDED = "does not round"
 
 
 class _Link(NamedTuple):
@@ -86,8 +86,10 @@ class Wording:
         return Difference(self._contrast(wrong, right))
 
     def _operation(self, wrong: Expr, right: Expr) -> str:
-        rounds, should = _ROUNDING.get(wrong.op, _UNROUNDED), _ROUNDING.get(right.op, _UNROUNDED)
-        if rounds != should and same(_before_rounding(wrong), _before_rounding(right)):
+        rounds, should = rounding_of(wrong), rounding_of(right)
+        if wrong.op is Op.ADD and right.op is Op.CEIL and same(wrong, apply(Op.FLOOR, right.args[0]) + 1):
+            return f"rounds down and adds 1 where {self._other} rounds up: one too many if the division is exact"
+        if rounds != should and same(before_rounding(wrong), before_rounding(right)):
             return f"{rounds} where {self._other} {should}"
         if len(wrong.args) != len(right.args) or not all(map(same, operands(wrong), operands(right))):
             swapped = wrong.op is right.op and wrong.op not in COMPARISONS and wrong.args == right.args[::-1]
@@ -164,7 +166,11 @@ class Wording:
         return node
 
 
-def _before_rounding(node: Expr) -> Expr:
+def rounding_of(node: Expr) -> str:
+    return _ROUNDING.get(node.op, "does not round")
+
+
+def before_rounding(node: Expr) -> Expr:
     if node.op in (Op.FLOOR_DIV, Op.TRUNC_DIV):
         return node.args[0] / node.args[1]
     return node.args[0] if node.op in _ROUNDING else node
