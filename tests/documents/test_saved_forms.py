@@ -54,3 +54,7 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_same_result(outcome, form):
     assert outcome(FORMS[form]) == EXPECTED
+
+
+def test_a_line_past_the_limit_is_a_warning_and_the_rest_is_read(outcome):
+    assert outcome("D = K" + " + K" * 30_000 + "\nn_cnt = ⌈N/tile⌉") == "proved n_cnt, unchecked@1"

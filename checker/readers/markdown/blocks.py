@@ -41,6 +41,10 @@ class Directive(NamedTuple):
     text: str
     line: int
 
+    @property
+    def verb(self) -> str:
+        return re.split(r"\W", self.text.lower(), maxsplit=1)[0]
+
 
 class Row(NamedTuple):
     line: int

@@ -54,7 +54,8 @@ def lone_name(run: Run) -> str:
 
 def find_chains(stream: Stream) -> list[Chain]:
     """In order. A formula that stands by itself is a chain with no relation."""
-    chains, place = [], 0
+    chains: list[Chain] = []
+    place = 0
     equation: Chain | None = None
     while place < len(stream):
         if stream.is_fenced and stream[place].spells("//"):

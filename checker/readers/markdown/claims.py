@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import takewhile
 
 from checker.design.declarations import Condition, Role
 from checker.notation.parser import parse_prefix
@@ -37,10 +38,8 @@ class Claims:
 
     def statements(self) -> list[Statement]:
         form, runs = self._mention.form, self._chain.runs
-        if form is Form.CONDITION:
-            return [*[replace(self._blank, form=form)] * bool(self._declared(*runs)), *self._sums(0, len(runs))]
-        if form is Form.SETTING:
-            return [replace(self._blank, form=form), *self._sums(0, len(runs))]
+        if form is not None:
+            return [*([replace(self._blank, form=form)] if self._declared(*runs) else []), *self._sums(0, len(runs))]
         first_order = next((at for at, it in enumerate(self._chain.relations) if it in (*ORDERS, "is")), len(runs) - 1)
         return [
             *self._equations(first_order + 1),
@@ -107,7 +106,7 @@ class Claims:
         name = lone_name(self._chain.runs[place])
         later = [at for at in range(place + 1, count) if self._declared(self._chain.runs[at]) or self._is_numeric(at)]
         value = next(iter(later), place + 1)
-        helper = replace(self._blank, form=Form.HELPER, subject=name, premise=self._premise(name, [], is_formula=True))
+        helper = replace(self._blank, form=Form.HELPER, subject=name, premise=self._premise(name, [], Form.HELPER))
         term = self._terms[value]
         if isinstance(term, Unreadable) or caveat_of(self._stream, self._chain):
             return helper
@@ -141,8 +140,7 @@ class Claims:
         return next((name for name in named if self._names.role(name) is not Role.INPUT), named[0])
 
     def _claim(self, form: Form, subject: str, head: Term, links: list[Link]) -> Statement:
-        is_formula = not all(link.term.is_numeric for link in links) or form is Form.INEQUALITY
-        premise = self._premise(subject, links, is_formula=is_formula)
+        premise = self._premise(subject, links, form)
         if form is Form.EQUATION and any(subject in references(link.term.expr) for link in links[:1]):
             premise = replace(premise, doubt=premise.doubt or f"the earlier value of {subject}")
         caveat = "" if self._chain.is_elliptical else caveat_of(self._stream, self._chain)
@@ -193,45 +191,41 @@ class Claims:
             runs, terms = [self._chain.runs[0], *runs[1:]], [self._terms[0], *terms[1:]]
         named = self._declared(*runs[: count + 1])
         if all(self._names.role(name) is not Role.QUANTITY for name in named):
-            yield from [replace(self._blank, reason="it compares only inputs, constants and numbers")] if named else ()
+            if named:
+                yield replace(self._blank, reason="it compares only inputs, constants and numbers")
             return
-        subject = self._subject(*runs[count > 1 and self._is_subject(runs[1]) :])
-        broken = next((at for at, term in enumerate(terms) if isinstance(term, Unreadable)), None)
-        head, *rest = (term for term in terms if isinstance(term, Term)) if broken is None else (None,)
-        if head is not None:
-            yield self._claim(Form.INEQUALITY, subject, head, list(map(Link, relations, filter(None, rest))))
-        elif broken:
-            yield from self._unreadable(subject, runs[broken], str(terms[broken]))
+        is_between = count > 1 and self._is_subject(runs[1])
+        subject = self._subject(*runs[is_between:])
+        readable = list(takewhile(lambda term: isinstance(term, Term), terms))
+        if len(readable) == len(terms):
+            head, *rest = (term for term in terms if isinstance(term, Term))
+            yield self._claim(Form.INEQUALITY, subject, head, list(map(Link, relations, rest)))
+        elif readable:
+            yield from self._unreadable(subject, runs[len(readable)], str(terms[len(readable)]))
 
     def _sums(self, first: int, end: int) -> Iterator[Statement]:
-        numbers = (
-            {
-                place: term
-                for place in range(first, end)
-                if isinstance(term := self._terms[place], Term) and term.is_numeric
-            }
-            if end - first > 1
-            else {}
-        )
+        terms = [(place, self._terms[place]) for place in range(first, end) if end - first > 1]
+        numbers = {place: term for place, term in terms if isinstance(term, Term) and term.is_numeric}
         return find_sums(self._stream, self._chain, numbers)
 
-    def _premise(self, subject: str, links: list[Link], *, is_formula: bool) -> Premise:
+    def _premise(self, subject: str, links: list[Link], form: Form) -> Premise:
         mention = self._mention
         conditions: list[Condition] = []
         settings, near, doubts = dict(mention.settings), set(mention.near), [self._base.doubt]
+        has_figure = form is Form.EQUATION and any(link.term.is_numeric for link in links)
         for branch in mention.branches:
             settings |= branch.point
             ranges = sum(map(self._names.is_range, settings))
-            is_example = bool(branch.point) and (ranges > 1 or self._is_report or mention.follows_arrow)
-            if is_example and not is_formula:
+            if has_figure and branch.point and (ranges > 1 or self._is_report or mention.follows_arrow):
                 near |= branch.point.keys()
                 continue
             own, doubt = branch.meaning_for(subject)
             conditions += own
             doubts.append(doubt)
-        # An earlier example's value may stand in a formula, in the place of its input.
+        # An earlier sentence's value may stand in a formula for its input. A 0 or 1 would hide a missing term.
         written = set(references(*(link.term.expr for link in links)))
-        assumed = tuple(name for name in settings if is_formula and (name in near or name not in written))
+        put_in = {name for name, term in settings.items() if name not in written and term.text not in ("0", "1")}
+        assumed = tuple(name for name in settings if name in near or name in put_in)
         doubt = next(filter(None, doubts), "")
         return Premise(tuple(conditions), self._base.granted, tuple(mention.hints), settings, assumed, doubt)
 

@@ -10,6 +10,7 @@ from checker.readers.markdown import words
 from checker.readers.markdown.chains import Chain, lone_name
 from checker.readers.markdown.clauses import ENDS_CLAUSE, Clauses
 from checker.readers.markdown.conditions import Branch, ConditionReader, negated
+from checker.readers.markdown.contexts import Context
 from checker.readers.markdown.settings import settings_of
 from checker.readers.markdown.statement import Form, Term
 from checker.readers.markdown.stream import Stream
@@ -17,22 +18,6 @@ from checker.readers.markdown.words import Cue
 
 _OPENING = 8  # tokens
 _MAX_HINTS = 8
-
-
-@dataclass
-class Context:
-    """What a passage starts from, and then what it hands on. `history` has earlier branches, each with its `group`."""
-
-    held: tuple[Branch, ...] = ()
-    branches: list[Branch] = field(default_factory=list)
-    settings: dict[str, Term] = field(default_factory=dict)
-    history: list[tuple[int, Branch]] = field(default_factory=list)
-    group: int = 0
-
-    def rivals(self) -> list[Branch]:
-        """What an "otherwise" follows: the branches of its own paragraph, list or table, if there are any."""
-        own = [branch for group, branch in self.history if group == self.group]
-        return own or [branch for _, branch in self.history]
 
 
 @dataclass(eq=False)
@@ -75,7 +60,6 @@ class Sentences:
     def _start_sentence(self, place: int) -> None:
         self._sentence = self._clause = place
         self._hints: list[Condition] = []
-        self._near: set[str] = set()
         self._claims: list[Mention] = []  # since the last condition, for one that follows them
         self._after_arrow = False
         opening = self._stream.source(place, min(place + _OPENING, len(self._stream)))
@@ -86,7 +70,7 @@ class Sentences:
     def _cue(self, place: int) -> int:
         cue = self._stream.cue(place)
         if cue is Cue.STOP:
-            self._context.branches = []
+            self._context.branches, self._context.near = [], frozenset()
             self._start_sentence(place + 1)
         elif cue in (Cue.IF, Cue.UNLESS) and words.IDLE_CONDITION.match(self._stream.after(place + 1)):
             return place + 2 + (self._stream.cue(place + 2) is Cue.OTHERWISE)
@@ -104,7 +88,7 @@ class Sentences:
     def _is_untaken_clause(self, end: int) -> bool:
         """Whether the clause that ends here is neither a condition already, nor part of an example or a claim."""
         claim = self._claim_before
-        return not self._near and self._clause < end and (claim is None or claim.start < self._clause)
+        return not self._context.near and self._clause < end and (claim is None or claim.start < self._clause)
 
     def _marked_condition(self, marker: int) -> int:
         end = self._clauses.condition_end(marker + 1, self._claim_before)
@@ -130,7 +114,7 @@ class Sentences:
             context.branches = [it for it in context.branches if not it.rivals]
         else:
             context.branches = [*(it for it in context.branches if not it.gives_way_to(branch)), branch]
-            if len(branch.point) > 1 or self._near:
+            if len(branch.point) > 1 or context.near:
                 context.settings = context.settings | branch.point
         self._claims = []
         context.history.append((context.group, branch))
@@ -175,7 +159,7 @@ class Sentences:
             claim.near |= values.keys()
             self._settings_end = chain.end
         self._context.settings = _updated(self._context.settings, values)
-        self._near |= values.keys()
+        self._context.near |= values.keys()
         if None in values.values():
             self._hint(chain)
 
@@ -188,7 +172,7 @@ class Sentences:
     def _claim(self, chain: Chain) -> None:
         context, roles = self._context, self._clauses.roles(chain)
         branches, hints = [*context.held, *context.branches], self._hints[-_MAX_HINTS:]
-        mention = Mention(chain, self._sentence, None, branches, hints, context.settings, set(self._near))
+        mention = Mention(chain, self._sentence, None, branches, hints, context.settings, set(context.near))
         mention.follows_arrow = self._after_arrow
         self._mentions.append(mention)
         only_compares = Role.QUANTITY not in roles and (chain.is_order or (Role.INPUT in roles and None not in roles))

@@ -1,0 +1,53 @@
+"""What carries on from one passage to the next: conditions, settings, and what an "otherwise" follows."""
+
+from dataclasses import dataclass, field
+
+from checker.readers.markdown.conditions import Branch
+from checker.readers.markdown.passages import Passage
+from checker.readers.markdown.statement import Term
+
+History = list[tuple[int, Branch]]  # each branch with the group of its block
+
+
+@dataclass
+class Context:
+    """What a passage starts from, and then what it hands on.
+
+    `held` lasts throughout, and `branches` to the end of the sentence. `near` are the inputs that the sentence sets.
+    """
+
+    history: History
+    group: int
+    held: tuple[Branch, ...] = ()
+    branches: list[Branch] = field(default_factory=list)
+    settings: dict[str, Term] = field(default_factory=dict)
+    near: frozenset[str] = frozenset()
+
+    def rivals(self) -> list[Branch]:
+        """What an "otherwise" follows: the branches of its own paragraph, list or table, if there are any."""
+        own = [branch for group, branch in self.history if group == self.group]
+        return own or [branch for _, branch in self.history]
+
+
+class Contexts:
+    """Those of one section. Ask for each passage's in turn, once the earlier ones are read."""
+
+    def __init__(self) -> None:
+        self._contexts: dict[Passage | None, Context] = {}
+        self._history: History = []
+        self._nested: dict[Passage | None, History] = {}
+
+    def start(self, passage: Passage) -> Context:
+        lead = self._contexts.get(passage.lead)
+        if lead is None:
+            context = Context(self._history, passage.block.group)
+        elif passage.continues:
+            context = Context(lead.history, lead.group, lead.held, list(lead.branches), near=lead.near)
+        else:
+            # With no condition to nest them under, a lead's items are siblings of what came before it.
+            history = self._nested.setdefault(passage.lead, []) if lead.branches else lead.history
+            context = Context(history, passage.block.group, (*lead.held, *lead.branches), near=lead.near)
+        if earlier := self._contexts.get(passage.earlier or passage.lead):
+            context.settings = earlier.settings
+        self._contexts[passage] = context
+        return context
