@@ -52,7 +52,7 @@ def label_parts(subject: Subject, expr: Expr) -> dict[Expr, Label]:
 
 def _is_stated_alike(subject: Subject, variable: Expr) -> bool:
     declared = subject.model.design.names.get(variable.data)
-    stated = declared and declared.formula and subject.model.value(declared.name)
+    stated = subject.model.value(declared.name) if declared and declared.formula else None
     return stated is not None and same(stated, variable)
 
 

@@ -130,6 +130,8 @@ def _submodule(folder: Path, commit: str) -> _Folder:
 def _git(folder: Path, *arguments: str) -> bytes:
     # In a hook, git passes paths that hold only at the top of the work tree.
     environment = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_INDEX_FILE")}
+    # A partial clone would fetch what it lacks, and only `issues pull` may use the network.
+    environment["GIT_NO_LAZY_FETCH"] = "1"
     try:
         done = subprocess.run(["git", *arguments], cwd=folder, env=environment, capture_output=True, check=False)
     except FileNotFoundError:

@@ -70,6 +70,16 @@ def test_every_format_of_check(project, commit, form):
     assert "in the code at HEAD" in run.out
 
 
+def test_a_submodule_is_read_at_its_recorded_commit(project, git, commit):
+    project.write({"lib/helper.py": "SIZE = 4\n"})
+    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "first"]):
+        git("-C", "lib", *arguments)
+    commit({"rules/a.yaml": RULES.replace("call:", "search: [lib], call:"), "models/a.py": PROJECT["models/a.py"]})
+    project.write({"lib/helper.py": "SIZE = 8\n"})
+    git("-C", "lib", "commit", "-qam", "second")
+    assert "8 in the code, but 4" in project.report("diff", "HEAD")["findings"][0]["message"]
+
+
 def test_a_revision_answers_as_the_disk_does(project, commit):
     names = ["top.h", "p/a.md", "p/.b.md", "p/s/c.md", "p/s/t/d.md", "p/.h/e.md", "p/s/[x].md"]
     project.write(dict.fromkeys(names, "text\n"))

@@ -55,6 +55,7 @@ class Changes:
         self._report = report
         self._faults: list[Fault] = []
         self._failures: dict[Location, list[tuple[int, Finding]]] = {}
+        self._rewriters: dict[tuple[int, int], tuple[Allowance, Allowance]] = {}
         self._lemmas: dict[tuple[int, int], Lemmas] = {}
 
     def compare(self, name: str, before: Reading, now: Reading) -> None:
@@ -115,6 +116,9 @@ class Changes:
         return outcome
 
     def _same_value(self, pair: _Pair) -> Outcome:
+        for fault in self._faults:
+            if fault.at_witness.get(all_of(pair.both, apply(Op.NE, pair.new, pair.old))):
+                return Outcome(Verdict.REFUTED, fault.finding.witness)
         key = id(pair.before), id(pair.now)
         if key not in self._lemmas:
             self._lemmas[key] = Lemmas(all_of(pair.given, pair.now.returns, self._inputs.restated(pair.before.returns)))
@@ -131,13 +135,11 @@ class Changes:
         """Report the change, unless the changes that are reported already explain it."""
         aim = pair.old
         if self._faults:
-            undone = Allowance(self._new, self._faults, pair.now).mended_code(pair.new)
-            swapped = [replace(it, wrong=it.right, right=it.wrong) for it in self._faults]
-            aim = Allowance(self._new, swapped, pair.now).mended_code(pair.old)
+            undo, redo = self._allowances(pair.now)
+            undone, aim = undo.mended_code(pair.new), redo.mended_code(pair.old)
             excuses = [apply(Op.EQ, *it) for it in ((pair.new, pair.old), (undone, pair.old), (pair.new, aim))]
             own = prove(any_of(*(all_of(defined(it), it) for it in excuses)), pair.both)
-            heirs_of = self._causes(pair)
-            if own.witness is None and heirs_of:
+            if own.witness is None and (heirs_of := self._causes(pair)):
                 for fault in heirs_of:
                     fault.heirs += [] if fault.name == pair.name else [pair.name]
                 return False
@@ -148,10 +150,20 @@ class Changes:
         *ours, theirs = finding.sides
         theirs = replace(theirs, at=self._revision.place(was_at), source=self._revision.line(was_at))
         finding = replace(finding, sides=(*ours, theirs))
-        self._faults.append(Fault(pair.name, pair.now, pair.new, pair.old, finding, Evaluator(witness)))
+        self._faults.append(Fault(pair.name, pair.now, pair.new, pair.old, finding, Evaluator(finding.witness or {})))
         return True
 
+    def _allowances(self, reading: Reading) -> tuple[Allowance, Allowance]:
+        """One takes the reported changes out of new code, and the other puts them into old code."""
+        key = id(reading), len(self._faults)
+        if key not in self._rewriters:
+            swapped = [replace(it, wrong=it.right, right=it.wrong) for it in self._faults]
+            self._rewriters[key] = Allowance(self._new, self._faults, reading), Allowance(self._new, swapped, reading)
+        return self._rewriters[key]
+
     def _causes(self, pair: _Pair) -> list[Fault]:
+        if len(self._faults) == 1 and self._allowances(pair.now)[0].mended_code(pair.new) is not pair.new:
+            return self._faults
         forms = {node.normal for node in postorder(pair.new, pair.old, children=operands)} - {None}
         return [fault for fault in self._faults if fault.wrong.normal in forms or fault.right.normal in forms]
 

@@ -43,7 +43,7 @@ def step_equation(step: Step, notation: Display = TEXT) -> list[str]:
 
 def case_arms(step: Step, notation: Display = TEXT) -> Arms:
     ordered = sorted(step.cases, key=lambda case: case.when is None)
-    return [(notation.write(case.then), case.when and notation.write(case.when.expr)) for case in ordered]
+    return [(notation.write(case.then), notation.write(case.when.expr) if case.when else None) for case in ordered]
 
 
 def origin(subject: Subject) -> str:
