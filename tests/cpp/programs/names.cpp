@@ -57,3 +57,15 @@ long f(long a, long b) { long t[] = {1, 2}, u = 3; return G(a) + G(a, {b}) + t[1
 // the standard names need no qualifier after using
 using namespace std;
 long f(long a, long b) { pair<long, long> p = make_pair(a, b); swap(p.first, p.second); return min(p.first, 3L) + get<1>(p) + numeric_limits<uint8_t>::max(); }
+// statements that look like declarations
+long& Same(long& x) { return x; } template <class T> void Twice(T& x) { x *= 2; } template <int N> long& Nth(long& x) { return x; } namespace n { void Inc(long& x) { x++; } } auto Adder(long& x) { return [&x](long y) { x += y; }; }
+long f(long a, long b) { long c = a, d = b; Same(c) = 1; Twice<long>(a); Nth<1>(d) = 2; n::Inc(a); Adder(a)(b); Same(b) = a; (Same)(a) += c; return a * 1000 + b * 10 + d; }
+// decltype keeps a reference
+long& Same(long& x) { return x; }
+long f(long a, long b) { decltype(Same(a)) r = a; r += 1; decltype(r) s = a; s *= 2; decltype(b) c = b; c = 0; decltype((b)) d = b; d += 1; return a * 100 + b; }
+// a bare name skips a dependent base
+long K() { return 1; } template <class T> struct B { long K() { return 2; } long L() { return 3; } }; template <class T> struct D : B<T> { long G() { return K() * 10 + this->L(); } };
+long f(long a, long b) { return D<int>().G(); }
+// char is a type of its own
+long G(char) { return 1; } long G(int) { return 2; }
+long f(long a, long b) { return G(int8_t(1)) * 10 + G('a'); }

@@ -54,3 +54,14 @@ long f(long a, long b) { Plan p = {0}; Fill(&p, a); Node last = {1, NULL}, first
 // nested classes
 struct O { struct I { long v = 2; }; enum Kind { one = 1 }; I i; I many[2]; mutable long seen = 0; long Look() const { return ++seen; } };
 long f(long a, long b) { const O o{}; O::I i; o.Look(); return o.Look() + o.i.v + o.many[1].v + i.v + O::one; }
+// max gives a reference
+long f(long a, long b) { const long& larger = std::max(a, b); a = 100; return larger; }
+// braces prefer a list
+struct S { long v; S(long x) : v(x) {} S(std::initializer_list<long> list) : v(list.size()) {} };
+long f(long a, long b) { S x{a}, y(a); return x.v * 100 + y.v; }
+// an object is read before it is assigned
+struct S { long x, y; };
+long f(long a, long b) { S s{a, b}; s = {s.y, s.x}; long t[4] = {}; for (long i = 0; i < a * 20; i++) t[1] += b; return s.x * 100 + s.y + t[1]; }
+// a base calls its derived class
+template <class D> struct B { long Run() { return static_cast<D*>(this)->Own() + 1; } }; struct D : B<D> { long v = 5; long Own() { return v; } };
+long f(long a, long b) { D d; d.v = a; return d.Run(); }

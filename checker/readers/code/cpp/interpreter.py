@@ -67,7 +67,7 @@ class Interpreter(Machine):
         macro = self.unit.macros.table.get(node.text)
         is_constant = macro and macro.parameters is None and not macro.doubt
         body = parse_expression(self.unit.macros.expand(macro.body)) if macro and is_constant else None
-        own = self._without_effects(body or node, is_read=body is not None and not self.is_given(body))
+        own = self.without_effects(body or node, is_read=body is not None and not self.is_given(body))
         value = self._set_by_given(self._key_for(node), type_of(own), node)
         return replace(own, given=value) if isinstance(own, Place) and arithmetic(own.type) else value
 
@@ -95,10 +95,7 @@ class Interpreter(Machine):
 
     # Types
 
-    def static_type(self, node: Node) -> Type:
-        return type_of(self._without_effects(node, is_read=True))
-
-    def _without_effects(self, node: Node, is_read: bool) -> Value:
+    def without_effects(self, node: Node, is_read: bool = True) -> Value:
         run, calls_before = self.run, self.unreadable_calls
         with run.trial(), self.within(self.context._replace(typing=True)):
             ends = run.follow(run.state, lambda: self.evaluate(node, is_read))

@@ -18,7 +18,7 @@ from checker.readers.code.cpp.scopes import Block, Entity, Scope
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import Doubt
 from checker.readers.code.cpp.types import Basic, Enumeration, Type, arithmetic, referred
-from checker.readers.code.cpp.values import Item, Lost, Num, Place
+from checker.readers.code.cpp.values import Item, Lost, Num, Place, type_of
 from checker.readers.code.executor import Label
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import Record, Value
@@ -76,6 +76,7 @@ class Machine(ABC):
         self.unreadable_calls = 0
         self.unread_macros: list[Unread] = []
         self.range_steps = 0
+        self.bases_pending = 0
         self.known: dict[Hashable, Any] = {}
 
     @property
@@ -116,6 +117,9 @@ class Machine(ABC):
             return Num(self.run.unknowns.new(why, number.domain), type_)
         return Lost(why, tuple(reaches), spoiled, referred(type_))
 
+    def static_type(self, node: Node) -> Type:
+        return type_of(self.without_effects(node))
+
     def is_in_rule_file(self, node: Node) -> bool:
         return node.at.path == self.reader.entry.at.path
 
@@ -134,8 +138,8 @@ class Machine(ABC):
     def is_given(self, node: Node) -> bool: ...
 
     @abstractmethod
-    def static_type(self, node: Node) -> Type:
-        """The type of an expression, with none of its effects."""
+    def without_effects(self, node: Node, is_read: bool = True) -> Value:
+        """A value of the expression's type. Nothing is called, and nothing changes."""
 
     @abstractmethod
     def execute_all(self, nodes: Sequence[Node]) -> None: ...

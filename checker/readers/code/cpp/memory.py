@@ -11,6 +11,7 @@ from dataclasses import replace
 from typing import cast
 
 from checker.design.claims import Unread
+from checker.readers.code.cpp.numeric import Numeric
 from checker.readers.code.cpp.types import Class, PointerTo, Type, UnknownType
 from checker.readers.code.cpp.values import BLANK, Closure, Overloads, Path, Place, Pointer, Storage
 from checker.readers.code.executor import Executor
@@ -18,13 +19,18 @@ from checker.readers.code.values import UNSET, Marker, Opaque, Term, Value, opti
 
 
 class Memory:
-    """`foreign` holds the objects that unread pointers point to: any two of them may be one."""
+    """`foreign` holds the objects that unread pointers point to: any two of them may be one.
+
+    `escaped` holds the pointers that were turned into numbers or stored in something unread, so that anything unread
+    may lead to them.
+    """
 
     def __init__(self, run: Executor) -> None:
         self._run = run
         self.globals: list[Place] = []
         self.globals_spoiled: Unread | None = None
         self.foreign: dict[Storage, Place] = {}
+        self.escaped: list[Value] = []
 
     def new(self, type_: Type, temporary: bool = False) -> Place:
         whole = type_ if isinstance(type_, Class) else None
@@ -59,8 +65,10 @@ class Memory:
         for rest, value in cells[1:]:
             self._run.write(target.storage, (*target.path, *rest), value)
 
-    @staticmethod
-    def _inside(place: Place) -> list[Path]:
+    def _inside(self, place: Place) -> list[Path]:
+        if isinstance(place.type, Numeric):
+            return []
+        self._run.step(len(place.storage.keys) // 16)
         depth = len(place.path)
         paths = cast(dict[Path, object], {**place.storage.initial, **place.storage.keys})
         return [path for path in paths if len(path) > depth and path[:depth] == place.path]
@@ -98,7 +106,7 @@ class Memory:
                 pending += self.globals
             elif isinstance(value, Opaque):
                 links += [part for part in value.reaches if isinstance(part, Place) and part not in links]
-                pending += self.foreign.values()
+                pending += [*self.foreign.values(), *self.escaped]
             elif isinstance(value, Place) and places.setdefault(value.merge_key(), value) is value:
                 held = [self._run.read(value.storage, path) for path in self._inside(value)]
                 pending += [self.content(value), *held]

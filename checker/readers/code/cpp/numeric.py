@@ -14,6 +14,7 @@ class Numeric:
     signed: bool = True
     real: bool = False
     is_bit_field: bool = False
+    is_character: bool = False
 
     @property
     def width(self) -> Width:
@@ -48,7 +49,7 @@ class Numeric:
 
 
 BOOL = Numeric(1, signed=False)
-CHAR = Numeric(8)
+CHAR = Numeric(8, is_character=True)
 INT = Numeric(32)
 UINT = Numeric(32, signed=False)
 INT64 = Numeric(64)
@@ -58,6 +59,7 @@ DOUBLE = Numeric(64, real=True)
 
 _NAMED = {
     "bool": BOOL,
+    "char": CHAR,
     "float": FLOAT,
     "double": DOUBLE,
     "wchar_t": INT,

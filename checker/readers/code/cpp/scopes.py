@@ -55,6 +55,7 @@ class Scope:
         self.horizon: int | None = parent.horizon if horizon is None and parent else horizon
         self.entities: defaultdict[Hashable, list[Entity]] = defaultdict(list)
         self.bound: dict[str, Any] = {}
+        self.references: set[str] = set()
         self.usings: list[Entity] = []
 
     def outwards(self) -> Iterator[Scope]:

@@ -87,6 +87,7 @@ class Class(Scope):
         self.primary = primary
         self.arguments = arguments
         self.bases: list[Class | UnknownType] = []
+        self.dependent_bases: list[Class] = []  # Their members are not found by a bare name.
         self.fields: list[Entity] = []
         self.has_gaps = False
 

@@ -57,6 +57,14 @@ class Num(Term):
         return Num, self.type, self.is_loose
 
 
+class Picked(Num):
+    """What `std::min` or `std::max` gives for two variables: a reference that is bound to it names one of them."""
+
+    def __init__(self, number: Num, place: Value) -> None:
+        super().__init__(number.expr, number.type)
+        self.place = place
+
+
 class Text(Term):
     def with_expr(self, expr: Expr) -> Text:
         return Text(expr)
@@ -74,6 +82,7 @@ class Lost(Opaque):
     """Something unread whose type is known."""
 
     type: Type = UNTYPED
+    is_reference: bool = False
 
 
 class Storage(Record):

@@ -17,9 +17,9 @@ from checker.readers.code.cpp.running.initialization import bind, temporary
 from checker.readers.code.cpp.running.scalars import condition, convert, fixed_value, load
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import UNTYPED, Array, Basic, ReferenceTo, Tuple, Type, arithmetic, decayed
-from checker.readers.code.cpp.values import Initializer, Num, Place, Standard, Text, in_brackets, type_of
+from checker.readers.code.cpp.values import Initializer, Num, Picked, Place, Standard, Text, in_brackets, type_of
 from checker.readers.code.loops import Loop, run_loop
-from checker.readers.code.values import NOTHING, Opaque, Value, options
+from checker.readers.code.values import NOTHING, Opaque, Value, choose, options
 from checker.terms.expr import Expr, Op, apply, ite, literal, negate
 
 
@@ -79,7 +79,10 @@ def _extreme(call: Call) -> Value:
         result = apply(Op.MIN, apply(Op.MAX, exprs[0], exprs[1], at=at), exprs[2], at=at)
     else:
         result = apply(Op.MIN if call.name == "min" else Op.MAX, *exprs, at=at) if exprs[1:] else exprs[0]
-    return Num(apply(Op.NE, result, 0) if type_ == BOOL else result, numbers[0].type)
+    number = Num(apply(Op.NE, result, 0) if type_ == BOOL else result, numbers[0].type)
+    if len(call.arguments) == 2 and all(isinstance(it, Place) and it.type == type_ for it in values):
+        return Picked(number, choose(apply(Op.EQ, exprs[0], result), values[0], values[1]))
+    return number
 
 
 _REAL_LIMITS = {FLOAT: (24, 128), DOUBLE: (53, 1024)}

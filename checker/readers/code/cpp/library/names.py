@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import cache, reduce
 from typing import Any
 
@@ -32,7 +31,7 @@ from checker.readers.code.values import Opaque
 from checker.terms.domain import Number
 from checker.terms.expr import PI, literal
 
-_UNTOLD_APART = re.compile(r"\b(?:const|decltype|long long|char)\b")  # differences that the types here do not keep
+_UNTOLD_APART = re.compile(r"\b(?:const|decltype|long long)\b")  # differences that the types here do not keep
 
 
 def _is_integer(type_: Any) -> bool:
@@ -94,8 +93,8 @@ _TRANSFORMS: dict[str, Callable[..., Any]] = {
     "enable_if": lambda test, type_=Basic.VOID: _chosen(test, type_, Basic.REJECTED),
     "conditional": _chosen,
     "common_type": _common,
-    "make_unsigned": lambda type_: replace(type_, signed=False) if _is_integer(type_) else None,
-    "make_signed": lambda type_: replace(type_, signed=True) if _is_integer(type_) else None,
+    "make_unsigned": lambda type_: Numeric(type_.bits, signed=False) if _is_integer(type_) else None,
+    "make_signed": lambda type_: Numeric(type_.bits) if _is_integer(type_) else None,
     "underlying_type": lambda type_: type_.underlying if isinstance(type_, Enumeration) else None,
     "decay": decayed,
     **dict.fromkeys(("remove_reference", "remove_cvref"), referred),

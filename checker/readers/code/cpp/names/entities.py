@@ -21,6 +21,8 @@ from checker.readers.code.cpp.values import Num, Overloads
 from checker.readers.code.values import Opaque
 from checker.terms.expr import Op, apply, literal
 
+MAX_BASE_NESTING = 100
+
 Arguments = tuple[Any, ...]
 
 
@@ -110,14 +112,21 @@ def _class(m: Machine, entity: Entity, made: Class, key: tuple[Any, ...]) -> Cla
     if body is None or node.kind == "union_specifier":
         what = "is declared but not defined" if body is None else "is a union, whose fields overlap"
         return UnknownType(entity.word, Unread(node.at, f"`{entity.word or 'this type'}` {what}"))
+    if m.bases_pending > MAX_BASE_NESTING:
+        return UnknownType(entity.word, Unread(node.at, f"base classes nest more than {MAX_BASE_NESTING} deep"))
     m.known[key] = made
     m.unit.add_all(held_by(body), made, body.first.doubt)
     clause = node.find("base_class_clause")
     for written in clause.named if clause else ():
         if written.kind != "access_specifier":
+            m.bases_pending += 1
             base = m.named_type(written)
-            is_known = isinstance(base, Class) and not set(base.lineage) & set(made.lineage)
-            made.bases.append(base if is_known and isinstance(base, Class) else UnknownType(written.text))
+            m.bases_pending -= 1
+            if isinstance(base, Class) and set(base.lineage) & set(made.lineage):
+                return UnknownType(entity.word, Unread(node.at, f"`{entity.word}` has one base by two routes"))
+            made.bases.append(base if isinstance(base, Class) else UnknownType(written.text))
+            if isinstance(base, Class) and any(token.text in m.scope.bound for token in written.tokens):
+                made.dependent_bases.append(base)
     return made
 
 

@@ -72,7 +72,7 @@ def visible(m: Machine, word: str, skips_classes: bool = False) -> Any:
     late = None
     for scope in m.scope.outwards():
         found = None if skips_classes and isinstance(scope, Class) else member(m, scope, word)
-        if isinstance(scope, Namespace) and isinstance(found, list) and not _is_before(found, m.scope.horizon):
+        if found is not None and not _is_in_sight(m, scope, word, found):
             late = late or found
         elif found is not None:
             return found
@@ -82,8 +82,12 @@ def visible(m: Machine, word: str, skips_classes: bool = False) -> Any:
     return late or _class_with_no_definition(m, word)
 
 
-def _is_before(entities: list[Entity], horizon: int | None) -> bool:
-    return horizon is None or any(entity.order <= horizon for entity in entities)
+def _is_in_sight(m: Machine, scope: Scope, word: str, found: Any) -> bool:
+    if isinstance(scope, Class):
+        return all(member(m, base, word) != found for base in scope.dependent_bases)
+    horizon = m.scope.horizon
+    is_ordered = isinstance(scope, Namespace) and isinstance(found, list)
+    return not is_ordered or horizon is None or any(entity.order <= horizon for entity in found)
 
 
 def _class_with_no_definition(m: Machine, word: str) -> Class | None:

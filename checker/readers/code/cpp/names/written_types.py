@@ -14,9 +14,12 @@ from checker.readers.code.cpp.running.scalars import fixed_value
 from checker.readers.code.cpp.scopes import Entity, Kind, block_of
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Array, Basic, Class, PointerTo, ReferenceTo, Type, UnknownType, arithmetic
+from checker.readers.code.cpp.values import Lost, Place, type_of
 from checker.readers.code.values import Opaque
 
 POINTER_BYTES = 8
+
+_CIRCULAR: Type = UnknownType("a class that holds itself")
 
 
 def declared_type(m: Machine, declared: Declared) -> Type:
@@ -67,7 +70,7 @@ def named_type(m: Machine, written: Node) -> Type:
     if kind == "placeholder_type_specifier":
         return Basic.AUTO if written.text == "auto" else UnknownType(written.text)
     if kind == "decltype":
-        return m.static_type(written.named[0])
+        return _type_as_declared(m, written.named[0])
     if kind == "type_descriptor":
         return declared_type(m, declared_by(written)[0])
     if kind in (*CLASS_KINDS, "enum_specifier"):
@@ -80,15 +83,32 @@ def named_type(m: Machine, written: Node) -> Type:
     return UnknownType(written.text, meaning.why if isinstance(meaning, Opaque) else undeclared(m, written))
 
 
+def _type_as_declared(m: Machine, operand: Node) -> Type:
+    """`decltype` keeps the reference of what names a place, unless that is a plain variable or field."""
+    value = m.without_effects(operand)
+    if operand.kind == "identifier":
+        home = next((scope for scope in m.scope.outwards() if operand.text in scope.bound), None)
+        is_reference = home is not None and operand.text in home.references
+    else:
+        is_place = isinstance(value, Place) and not value.temporary and operand.kind != "field_expression"
+        is_reference = (
+            is_place or operand.kind == "subscript_expression" or (isinstance(value, Lost) and value.is_reference)
+        )
+    return ReferenceTo(type_of(value)) if is_reference else type_of(value)
+
+
 def entity_type(m: Machine, entity: Entity) -> Type:
     """The type of a variable or field, as seen from its declaration."""
 
     def find() -> Type:
         with m.within(Context(block_of(entity))):
-            return declared_type(m, entity.declared)
+            type_ = inner = declared_type(m, entity.declared)
+        while isinstance(inner, Array) and inner.template != "vector":
+            inner = inner.element
+        parts = [field for owner in inner.lineage for field in owner.fields] if isinstance(inner, Class) else []
+        return _CIRCULAR if any(entity_type(m, field) is _CIRCULAR for field in parts) else type_
 
-    unknown: Type = UnknownType(entity.word, entity.why)
-    return unknown if entity.why else m.once((Type, entity), find, unknown)
+    return UnknownType(entity.word, entity.why) if entity.why else m.once((Type, entity), find, _CIRCULAR)
 
 
 def layout(m: Machine, type_: Type) -> tuple[int, int] | None:

@@ -15,6 +15,7 @@ from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import (
     UNTYPED,
     Array,
+    Basic,
     Class,
     PointerTo,
     ReferenceTo,
@@ -121,6 +122,8 @@ def _pointed_to(m: Machine, pointer: Value, site: Node, index: Expr | None) -> V
     if isinstance(pointer, Place) and isinstance(pointer.type, UnknownType) and index is None:
         return pointer
     type_ = type_of(pointer)
+    if type_ is Basic.CALLABLE:
+        return pointer
     inner = type_.target if isinstance(type_, PointerTo) else type_.element if isinstance(type_, Array) else UNTYPED
     if not isinstance(pointer, Pointer):
         return part_of_unread(pointer, inner, site)

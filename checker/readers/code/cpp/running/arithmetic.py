@@ -14,6 +14,7 @@ from checker.terms.facts import bounds, constant_value, is_integer, simplified
 from checker.terms.location import Location
 
 MAX_RANGE_STEPS = 10_000
+WRAP_STEPS = 20  # The normal form of a wrap costs as much as so many statements.
 
 COMPARISONS = {"<": Op.LT, "<=": Op.LE, ">": Op.GT, ">=": Op.GE, "==": Op.EQ, "!=": Op.NE}
 _ON_REALS = {"+": Op.ADD, "-": Op.SUB, "*": Op.MUL, "/": Op.DIV}
@@ -32,6 +33,7 @@ def is_never_negative(expr: Expr) -> bool:
 def fitted(m: Machine, expr: Expr, width: Width, at: Location) -> Expr:
     if m.context.typing or is_within(expr, width) or _is_proved_within(m, expr, width):
         return expr
+    m.run.step(WRAP_STEPS)
     return wrap(expr, width, at)
 
 

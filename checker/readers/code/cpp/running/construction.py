@@ -12,6 +12,7 @@ from checker.readers.code.cpp.names.lookup import constructors, member
 from checker.readers.code.cpp.names.overloads import choose
 from checker.readers.code.cpp.names.signatures import Function
 from checker.readers.code.cpp.names.written_types import entity_type, named_type
+from checker.readers.code.cpp.running.destruction import has_destructor
 from checker.readers.code.cpp.running.functions import invoke
 from checker.readers.code.cpp.running.initialization import initialize, take_part
 from checker.readers.code.cpp.running.unreadable import unreadable_call
@@ -43,6 +44,13 @@ def is_aggregate(m: Machine, type_: Type) -> bool:
 
 
 def construct(m: Machine, place: Place, start: Value | None, site: Node) -> None:
+    _construct(m, place, start, site)
+    if place.temporary and not m.is_in_rule_file(site) and has_destructor(m, place):
+        why = unread(site, "makes a temporary object whose destructor is not followed")
+        m.memory.spoil([replace(place, const=True), Overloads(())], why)
+
+
+def _construct(m: Machine, place: Place, start: Value | None, site: Node) -> None:
     owner = place.type
     assert isinstance(owner, Class)
     arguments = start.values if isinstance(start, Initializer) else [start] if start else []
@@ -65,6 +73,9 @@ def construct(m: Machine, place: Place, start: Value | None, site: Node) -> None
         take_fields(m, place, items, site)
         if not items:
             return None
+    lists = [entity for entity in written if _parameters(entity)[:1] == ["initializer_list"]]
+    if lists and isinstance(start, Initializer) and start.is_braced and arguments:
+        return _by_constructor(m, place, lists, [start], site)
     return _by_constructor(m, place, written, arguments, site)
 
 

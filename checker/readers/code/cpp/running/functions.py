@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 
@@ -21,6 +22,10 @@ from checker.readers.code.cpp.values import OMITTED, Lost, Overloads, Pack, Plac
 from checker.readers.code.executor import Label
 from checker.readers.code.names import is_logging
 from checker.readers.code.values import NOTHING, Value
+
+CALL_STEPS = 5
+
+_NOT_FOLLOWED = re.compile(r" goto \w+ ;|decltype \( auto \)")
 
 
 @dataclass(frozen=True)
@@ -52,12 +57,14 @@ def invoke(
         this = replace(this, type=class_around(main.scope) or this.type, const=main.is_const, temporary=False)
     handed, returns = [*arguments, *([this] if this else [])], referred(main.returns)
     if m.context.typing and returns is not Basic.AUTO:
-        return Lost(unread(site, "is not run"), type=returns)
+        return Lost(unread(site, "is not run"), type=returns, is_reference=returns is not main.returns)
     if main.body is None:
         return unreadable_call(m, site, handed, returns)
     body = m.once((Node, entity.node), lambda: _parsed(m, entity.node), None)
     if body is None:
-        why = Unread(name.at, f"the body of {quoted(name)} does not parse, or has a `goto`", site.text)
+        why = Unread(
+            name.at, f"the body of {quoted(name)} does not parse, or has a `goto` or a `decltype(auto)`", site.text
+        )
         return unreadable_call(m, site, [*handed, Overloads(())], returns, why)
     defaults = [_default(m, function, place) for place in range(len(arguments), len(main.types))]
     routine = Routine(entity, name, main.scope, main.parameters, main.types, main.returns, body, this, first)
@@ -67,7 +74,7 @@ def invoke(
 def _parsed(m: Machine, function: Node) -> Node | None:
     body = function.get("body")
     tokens = held_by(body) if body and body.kind == "compound_statement" else None
-    if body is None or tokens is None or any(token.text == "goto" for token in tokens):
+    if body is None or tokens is None or _NOT_FOLLOWED.search(" ".join(it.text for it in (*function.tokens, *tokens))):
         return None
     words = vocabulary_of([*function.tokens, *tokens], m.unit.words)
     parsed = body if body.first.holds is None else parse_body(body.first, words)
@@ -86,6 +93,7 @@ def _default(m: Machine, function: Function, place: int) -> Value:
 
 def _parameters(m: Machine, routine: Routine, arguments: Sequence[Value], site: Node) -> Block:
     scope = Block(routine.scope)
+    scope.references = {parameter.word for parameter in routine.parameters if parameter.is_reference}
     for place, parameter in enumerate(routine.parameters):
         at = parameter.name or parameter.owner if m.is_in_rule_file(site) else site
         if place < len(routine.types):
@@ -97,6 +105,7 @@ def _parameters(m: Machine, routine: Routine, arguments: Sequence[Value], site: 
 
 
 def run_routine(m: Machine, routine: Routine, arguments: Sequence[Value], site: Node) -> Value:
+    m.run.step(CALL_STEPS)
     scope = _parameters(m, routine, arguments, site)
 
     def body(returned: Label) -> Value:

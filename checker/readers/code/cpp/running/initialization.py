@@ -47,6 +47,8 @@ from checker.terms.expr import literal, named
 from checker.terms.location import Location
 
 MAX_ELEMENTS = 4_096
+ELEMENT_STEPS = 5
+FEW_ELEMENTS = 16  # Each of so few has a cell of its own, so that a loop can add to it in closed form.
 
 
 def bind(m: Machine, type_: Type, start: Value | None, site: Node, name: str = "", const: bool = False) -> Value:
@@ -256,9 +258,9 @@ def take_items(m: Machine, place: Place, items: deque[Item], site: Node, name: s
         m.memory.write(place.part(LENGTH, UINT64), Num(literal(index, site.at), UINT64))
     elif isinstance(type_.element, Compound) and (type_.length or 0) > MAX_ELEMENTS:
         m.memory.fill(place, Opaque(unread(site, f"has more than {MAX_ELEMENTS:,} elements")))
-    elif isinstance(type_.element, Compound):
+    elif isinstance(type_.element, Compound) or (zeroes and (type_.length or 0) <= FEW_ELEMENTS):
         for rest in sorted(set(range(type_.length or 0)) - filled):
-            m.run.step()
+            m.run.step(ELEMENT_STEPS)
             initialize(m, place.part(rest, type_.element), EMPTY if zeroes else None, site)
 
 

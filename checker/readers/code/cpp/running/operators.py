@@ -124,9 +124,8 @@ def _assign(m: Machine, target: Value, value: Value, written: Node, at: Location
         is_typed = arithmetic(type_) and not isinstance(target, Place)
         stored = convert(m, value, type_, written, at) if is_typed else load(m, value, written)
         m.note_assignment(written, with_name(m, stored, name, at), is_unread=True)
-        # What a pointer that is stored there points to can change behind the reader's back.
-        escaped = [it for _, it in options(stored) if isinstance(it, Pointer | Closure)]
-        m.memory.spoil([target, *escaped], target.why if isinstance(target, Opaque) and target.spoiled else why)
+        m.memory.spoil([target], target.why if isinstance(target, Opaque) and target.spoiled else why)
+        m.memory.escaped += [it for _, it in options(stored) if isinstance(it, Pointer | Closure)]
         return
     m.memory.overwrite_aliases(target, why)
     if isinstance(type_, Tuple):

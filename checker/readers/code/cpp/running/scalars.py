@@ -153,6 +153,7 @@ def _converted(m: Machine, value: Value, target: Type, at: Location) -> Value | 
     if isinstance(value, Num):
         return _from_number(m, value, target, at)
     if isinstance(value, Pointer):
+        m.memory.escaped += [value] if arithmetic(target) and target != BOOL else []
         return Num(negate(value.is_null), BOOL) if target == BOOL else _from_pointer(value, target)
     if isinstance(value, Text) and isinstance(target, Enumeration):
         return _member_named(m, value.expr, target, at)

@@ -9,7 +9,7 @@ from functools import partial
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import declared_by
 from checker.readers.code.cpp.machine import Machine, quoted
-from checker.readers.code.cpp.names.lookup import visible
+from checker.readers.code.cpp.names.lookup import resolve, visible
 from checker.readers.code.cpp.running import repetition
 from checker.readers.code.cpp.running.destruction import has_destructor, until_destroyed
 from checker.readers.code.cpp.running.initialization import temporary
@@ -24,9 +24,9 @@ from checker.readers.code.cpp.running.unreadable import (
 from checker.readers.code.cpp.running.variables import clause_value, declare, introduce
 from checker.readers.code.cpp.source.bodies import UNREADABLE
 from checker.readers.code.cpp.source.noise import looks_like_macro
-from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.source.syntax import Node, parse_expression
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, JUMPS, Doubt, Token, text_at
-from checker.readers.code.cpp.types import Basic, Class
+from checker.readers.code.cpp.types import Basic, Class, Type
 from checker.readers.code.cpp.values import Place
 from checker.readers.code.executor import Label, PathEnded
 from checker.readers.code.names import is_logging
@@ -46,11 +46,24 @@ def _execute(m: Machine, node: Node) -> list[Value]:
     doubt = node.first.doubt
     if doubt and doubt != m.context.doubt:
         _in_doubt(m, node, doubt)
+    elif (expression := _misread_expression(m, node)) is not None:
+        m.evaluate(expression)
     elif node.kind == "declaration":
         return [value for declared, value in declare(m, node) if not declared.is_reference]
     else:
         _RULES.get(node.kind, _other)(m, node)
     return []
+
+
+def _misread_expression(m: Machine, node: Node) -> Node | None:
+    """The parser takes `f(x) = 0;`, `f<T>(x);` and `f(x)(y);` for declarations."""
+    if node.kind not in ("declaration", "function_definition") or not node.get("declarator"):
+        return None
+    written = node.get("type")
+    if written and (node["declarator"].first.text != "(" or isinstance(resolve(m, written), Type)):
+        return None
+    is_built_in = written and written.kind in ("primitive_type", "sized_type_specifier", "placeholder_type_specifier")
+    return None if is_built_in else m.once((Node, node), lambda: parse_expression(node.tokens[:-1]), None)
 
 
 def _in_doubt(m: Machine, node: Node, doubt: Doubt) -> None:
@@ -68,7 +81,7 @@ def _in_doubt(m: Machine, node: Node, doubt: Doubt) -> None:
 
 def _other(m: Machine, node: Node, why: Unread | None = None) -> None:
     """A local type, alias or `using`, or else a statement that cannot be read."""
-    if not m.unit.add_local(node, m.scope, why):
+    if node.kind in ("function_definition", "template_declaration") or not m.unit.add_local(node, m.scope, why):
         unreadable_statement(m, node.tokens, why or Unread(node.at, f"the statement {quoted(node)} cannot be read"))
 
 
@@ -77,9 +90,7 @@ def _expression(m: Machine, node: Node) -> None:
         _unparsed(m, node.first.holds or (), node)
         return
     result, name = m.evaluate(node.named[0]) if node.named else NOTHING, node.first.text
-    if isinstance(result, Place) and result.temporary and has_destructor(m, result):
-        until_destroyed(m, [result], lambda: None, node)
-    elif isinstance(result, Opaque) and looks_like_macro(name) and visible(m, name) is None:
+    if isinstance(result, Opaque) and looks_like_macro(name) and visible(m, name) is None:
         why = Unread(node.at, f"`{name}` is a macro of a missing header, and may return", name)
         m.unread_macros += [] if is_logging(name) else [why]
         if may_return(name):

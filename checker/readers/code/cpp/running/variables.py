@@ -7,15 +7,15 @@ from dataclasses import replace
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declared, declared_by, parameters_of
 from checker.readers.code.cpp.machine import Machine, unread
-from checker.readers.code.cpp.names.lookup import visible
+from checker.readers.code.cpp.names.lookup import resolve, visible
 from checker.readers.code.cpp.names.written_types import declared_type
 from checker.readers.code.cpp.running.access import element, field_of, part_of_unread, tuple_part
 from checker.readers.code.cpp.running.initialization import bind, initialize
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
-from checker.readers.code.cpp.types import UNTYPED, Array, Class, PointerTo, Tuple, Type
-from checker.readers.code.cpp.values import ZERO, Lost, Place, Pointer, in_brackets, type_of
+from checker.readers.code.cpp.types import UNTYPED, Array, Class, PointerTo, ReferenceTo, Tuple, Type
+from checker.readers.code.cpp.values import ZERO, Lost, Picked, Place, Pointer, in_brackets, type_of
 from checker.readers.code.store import BORN, State
 from checker.readers.code.values import Opaque, Term, Value
 from checker.terms.expr import literal
@@ -80,29 +80,27 @@ def clause_value(m: Machine, clause: Node) -> Value:
 def _declare_one(m: Machine, declared: Declared) -> Value | None:
     if declared.name is None or declared.owner.says("extern"):
         return None
-    if declared.signature:
-        # `T x(a, b);` parses as a function, unless it is known that `a` is no type.
-        arguments = [parse_expression(it.owner.tokens) for it in parameters_of(declared.signature)]
-        if (
-            not arguments
-            or not all(arguments)
-            or isinstance(visible(m, declared.signature["parameters"].tokens[1].text), Type)
-        ):
-            return None
-        start: Value | None = in_brackets(m.evaluate(argument) for argument in arguments if argument)
-    else:
-        start = m.evaluate(declared.value) if declared.value else None
-    return define(m, declared, start)
+    if not declared.signature:
+        return define(m, declared, m.evaluate(declared.value) if declared.value else None)
+    # `T x(a, b);` parses as a function's declaration, and is one only if those are types.
+    written = [parse_expression(parameter.owner.tokens) for parameter in parameters_of(declared.signature)]
+    arguments = [node for node in written if node and not isinstance(resolve(m, node), Type)]
+    if not arguments or len(arguments) < len(written):
+        return None
+    return define(m, declared, in_brackets(map(m.evaluate, arguments)))
 
 
 def define(m: Machine, declared: Declared, start: Value | None) -> Value:
-    name = declared.name or declared.owner
+    name, type_ = declared.name or declared.owner, declared_type(m, declared)
+    if isinstance(type_, ReferenceTo):
+        m.scope.references.add(declared.word)
+        start = start.place if isinstance(start, Picked) else start
     if name.kind == "structured_binding_declarator":
-        whole = bind(m, declared_type(m, declared), start, name, const=declared.is_const)
+        whole = bind(m, type_, start, name, const=declared.is_const)
         for place, word in enumerate(name.named):
             introduce(m, word.text, m.run.each(whole, lambda it, place=place, word=word: _unpacked(m, it, place, word)))  # type: ignore[misc]
         return whole
-    value = bind(m, declared_type(m, declared), start, name, declared.word, declared.is_const)
+    value = bind(m, type_, start, name, declared.word, declared.is_const)
     if declared.owner.says("static", "thread_local") and not _is_the_same_in_each_call(declared, value):
         why = unread(name, "is static, so it keeps its value from earlier calls")
         value = _as_unread(m, value, why)

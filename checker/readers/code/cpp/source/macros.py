@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from checker.readers.code.cpp.source.tokens import (
     ASSIGNMENTS,
@@ -17,7 +18,7 @@ from checker.readers.code.cpp.source.tokens import (
     tokens_of,
 )
 
-MAX_EXPANDED_TOKENS = 3_000_000
+MAX_EXPANDED_TOKENS = 1_000_000
 MAX_MACRO_NESTING = 200
 
 _SPECIFIERS = ("inline", "static", "extern", "constexpr")
@@ -115,11 +116,14 @@ class Macros:
         self._budget -= len(written) + 1
         if self._budget < 0:
             raise TooLarge(use, f"macros expand to more than {MAX_EXPANDED_TOKENS:,} tokens")
-        hidden = use.hidden | {use.text}
-        return [
-            Token(it.text, it.at, it.spaced, it.hidden | hidden if it.hidden else hidden, it.doubt or macro.doubt)
-            for it in written
-        ]
+        hidden = _joined(use.hidden, frozenset([use.text]))
+        return [Token(it.text, it.at, it.spaced, _joined(it.hidden, hidden), it.doubt or macro.doubt) for it in written]
+
+
+@lru_cache(maxsize=4096)
+def _joined(names: frozenset[str], others: frozenset[str]) -> frozenset[str]:
+    """Shared, as every token of an expansion has one."""
+    return names | others
 
 
 def _take_arguments(pending: list[Token], macro: Macro) -> dict[str, list[Token]] | None:
