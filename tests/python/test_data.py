@@ -6,8 +6,10 @@ from checker.design.errors import InvalidProject
 from tests.python.harness import read, value
 
 FILES = {
-    "d.json": '{"note": "a: [1, \\"2\\"]",\n\t"chips": [{"bw": 1},\n{"on": true, "name": "x",\n"bw": 1.6e12, "hit": 0.1}]}',
-    "d.yaml": "base: &base {'on': true, name: x, bw: 2}\nchips:\n  - {bw: !include other}\n  - {<<: *base, bw: 1.6e12, hit: .1}\n",
+    "d.json": '{"note": "a: [1, \\"2\\"]",\n\t"chips": [{"bw": 1},\n{"on": true, "name": "x",\n'
+    '"bw": 1.6e12, "hit": 0.1}]}',
+    "d.yaml": "base: &base {'on': true, name: x, bw: 2}\nchips:\n  - {bw: !include other}\n"
+    "  - {<<: *base, bw: 1.6e12, hit: .1}\n",
     "d.toml": "[[chips]] # [1]\nat = [1979-05-27 07:32:00, {a.b = '''\n'''}]\nchips.bw = 1\n"
     "[[chips]]\nbw = 1_600e9\nhit = 0.1\n'on' = true\nname = \"x\"\n",
 }

@@ -145,6 +145,15 @@ def test_an_object_that_is_spoiled_after_the_assignment_is_unread():
     assert "v" in read(program("d = {}\nd['k'] = a\nlib.tune(d)", "import lib"), gives="d['k']").unread
 
 
+def test_an_unknown_method_of_a_plain_object_may_change_it_but_one_of_an_unknown_attribute_may_not():
+    assert "v" in read("def f(o):\n    o.reset()\n    return o.n", "f(obj(n=a))").unread
+    assert value(read("def f(o):\n    o.timer.reset(o.name)\n    return o.n", "f(obj(n=a))")) == 3
+
+
+def test_a_lambda_in_the_call_does_not_move_the_scope():
+    assert value(read("def g(n): return n\ndef f(n, h): return h(9)", "f(a, lambda x: g(x))", "n")) == 3
+
+
 def test_given_is_matched_as_syntax_wherever_it_is_read():
     body = "n = cfg [ 'heads' ]\nreset(cfg)\nif a > 100:\n    n = cfg.dead\nreturn n + (cfg[\"heads\"]) + size(1,)"
     given = {'cfg["heads"]': "b", "size( 1 )": "a", "cfg.dead": "1", "cfg.typo": "1"}

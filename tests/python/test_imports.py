@@ -17,6 +17,7 @@ FILES = {
     "far/away/math.py": "def floor(x): return 0\n",
     "one/twice.py": "N = 1\n",
     "two/twice.py": "N = 8\n",
+    "src/helper.py": "import torch\ndef twice(n): return 2 * n\n",
     "src/broken.py": "N = (\n",
     "src/uses_broken.py": "import broken\nN = 8\n",
 }
@@ -46,6 +47,7 @@ def read_with(header, expression, **entry):
         ("import numpy as np", "np.clip(np.ceil(7.5), 0, np.prod([3, 3]))"),
         ("import uses_broken", "uses_broken.N"),
         ("try:\n    from beside import N\nexcept ImportError:\n    N = 1", "N"),
+        ("try:\n    from .helper import twice\nexcept ImportError:\n    from helper import twice", "twice(4)"),
         ("N = 8\nif __name__ == '__main__':\n    N = 1", "N"),
     ],
 )

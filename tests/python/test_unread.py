@@ -34,6 +34,8 @@ SPOILED = {
     "whether a key is there": "d = {'k': 1}; lib.fill(d); return 'k' in d",
     "a class attribute that may be hidden": "p = Plan(); lib.tune(p); return p.size",
     "a method that may be replaced": "p = Plan(); lib.patch(p); return p.twice(a)",
+    "what an object's class holds": "Plan.xs = [1]; lib.tune(Plan()); return Plan.xs[0]",
+    "a flag": "import enum\nclass F(enum.Flag):\n    A = 1\nreturn F.A == 1",
     "a class": "lib.patch(Plan); return Plan.size",
     "the receiver of a bound method": "p = Plan(); lib.later(p.twice); return p.rows",
     "a receiver with an unknown base": "class A(lib.Base): pass\nx = A(); x.n = 1; x.step(); return x.n",
@@ -62,7 +64,8 @@ SPOILED = {
     "an unknown decorator": "@lib.jit\ndef g(): return 1\nreturn g()",
     "an unknown decorator named like logging": "@lib.traced\ndef g(): return 1\nreturn g()",
     "the effects of a decorated function": "@lib.jit\ndef g(): bump()\ng(); return COUNT",
-    "the receiver of a decorated method": "class A:\n    @lib.jit\n    def go(self): pass\nx = A(); x.n = 1; x.go(); return x.n",
+    "the receiver of a decorated method": "class A:\n    @lib.jit\n    def go(self): pass\n"
+    "x = A(); x.n = 1; x.go(); return x.n",
     "an unknown class decorator": "@lib.define\nclass A:\n    n = 1\nreturn A.n",
     "an unknown metaclass": "class A(metaclass=lib.Meta):\n    n = 1\nreturn A.n",
     "__new__": "class A:\n    n = 1\n    def __new__(cls): return Plan()\nreturn A().n",
@@ -80,9 +83,11 @@ SPOILED = {
     "a call that may raise": "try:\n    lib.check(a)\n    return 1\nexcept ValueError:\n    return 2",
     "an import that may fail": "try:\n    import fast\n    n = 1\nexcept ImportError:\n    n = 2\nreturn n",
     "a swallowed exception": "n = 1\nwith contextlib.suppress(KeyError):\n    n = 2; lib.check(); n = 3\nreturn n",
-    "a manager that may swallow": "@contextlib.contextmanager\ndef quiet():\n    try: yield\n    except Exception: pass\n"
+    "a manager that may swallow": "@contextlib.contextmanager\ndef quiet():\n    try: yield\n"
+    "    except Exception: pass\n"
     "n = 1\nwith quiet():\n    lib.check(); n = 2\nreturn n",
-    "a context manager's effects": "@contextlib.contextmanager\ndef scaled():\n    bump()\n    yield\nwith scaled():\n    return COUNT",
+    "a context manager's effects": "@contextlib.contextmanager\ndef scaled():\n    bump()\n    yield\n"
+    "with scaled():\n    return COUNT",
     "a set's order": "return list({a, 10, 20})[0]",
     "syntax that is not read": "n = 1\ntry:\n    n = 2\nexcept* ValueError:\n    pass\nreturn n",
     "a coroutine's effects": "async def g(): bump()\nlib.run(g()); return COUNT",
@@ -112,7 +117,8 @@ KEPT = {
     "an unknown loop over something else": "n = 8\nfor x in lib.items():\n    m = x + n\nreturn n",
     "an arm that no input takes": "return 8 if a < 100 else lib.slow(a)",
     "an unknown context manager": "with lib.lock, open('f') as file:\n    n = 8\nreturn n",
-    "an unknown base's constructor": "class A(lib.Base):\n    def __init__(self):\n        super().__init__()\n        self.n = 4\n    def get(self): return 2 * self.n\nreturn A().get()",
+    "an unknown base's constructor": "class A(lib.Base):\n    def __init__(self):\n        super().__init__()\n"
+    "        self.n = 4\n    def get(self): return 2 * self.n\nreturn A().get()",
     "the names of the globals": "names = [n for n in globals() if not n.startswith('_')]\nreturn 8 * COUNT",
     "an unknown default": "@dataclasses.dataclass\nclass A:\n    n: int = lib.cores()\nreturn A(8).n",
     "a huge number elsewhere": "n = 9 ** 9 ** 9\nreturn 8",

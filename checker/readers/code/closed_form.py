@@ -138,7 +138,7 @@ class Recurrence:
         return apply(Op.SUM, _put(term, {self._turn: counter}), counter, 0, turns - 1, at=term.at)
 
     def _at(self, expr: Expr, turn: Expr) -> Expr | None:
-        """The expression in that turn. None if it rests on an unsolved cell, or on something that this turn cannot read."""
+        """The expression in that turn. None if it rests on an unsolved cell, or on what the turn cannot read."""
         unknowns = self._run.unknowns
         first = min((unknowns.order(node.data.name) for node in self._stand_ins), default=0)
         solved = {node.data.name for node in self._solutions}

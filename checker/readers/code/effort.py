@@ -2,12 +2,15 @@
 
 from checker.prover import sampling
 from checker.prover.ladder import surely
+from checker.readers.code.unknowns import CONNECTIVES
 from checker.terms.expr import Expr, ExpressionError, all_of, negate
 from checker.terms.normal.lower import lower, lower_condition
 from checker.terms.normal.term import NO, Term
-from checker.terms.walk import postorder
+from checker.terms.walk import operands, postorder
 
 MAX_QUESTION_SIZE = 6_000  # operands in a question's normal form
+MAX_TESTS_DECIDED = 64
+MAX_TESTS_PROVED = 2_000
 MAX_ENUMERATION = 1_000_000  # points times operations
 
 _OPERANDS_IN_A_STEP = 2
@@ -20,6 +23,18 @@ class Effort:
 
     def __init__(self) -> None:
         self._seen: set[Term] = set()
+        self._tests: dict[Expr, int] = {}
+
+    def tests_in(self, condition: Expr) -> int:
+        """How many tests the condition joins. The cost of its normal form grows much faster than that."""
+        counts = self._tests
+
+        def joined(node: Expr) -> tuple[Expr, ...]:
+            return operands(node) if node.op in CONNECTIVES and node not in counts else ()
+
+        for node in postorder(condition, children=joined):
+            counts[node] = counts.get(node) or min(sum(counts[part] for part in joined(node)) or 1, 2**31)
+        return counts[condition]
 
     def of_normal_form(self, expr: Expr) -> int:
         """The steps for those parts of it that are new."""
@@ -34,6 +49,8 @@ class Effort:
 
     def prove(self, claim: Expr, given: Expr) -> tuple[bool, int]:
         """Whether the claim is proved, and the steps that it took."""
+        if self.tests_in(claim) > MAX_TESTS_PROVED or self.tests_in(given) > MAX_TESTS_PROVED:
+            return False, _QUESTION_STEPS
         try:
             steps = _QUESTION_STEPS + self.of_normal_form(failure := all_of(given, negate(claim)))
             goal = lower_condition(failure)

@@ -22,7 +22,7 @@ from functools import partial
 from typing import NamedTuple, NoReturn, TypeVar
 
 from checker.design.claims import Failure, Unread
-from checker.readers.code.effort import Effort
+from checker.readers.code.effort import MAX_TESTS_DECIDED, Effort
 from checker.readers.code.store import BORN, Cell, State, merge, split
 from checker.readers.code.unknowns import Unknowns
 from checker.readers.code.values import (
@@ -80,7 +80,7 @@ class Executor:
         self.failures: list[Failure] = []
         self.waiting: list[Arrival] = []
         self.steps = 0
-        self._effort = Effort()
+        self.effort = Effort()
         self._calls: dict[Hashable, list[Expr]] = {}
         self._call_depth = 0
 
@@ -151,9 +151,11 @@ class Executor:
             return condition
         if (known := self.state.knows(condition)) is not None:
             return literal(known)
+        if self.effort.tests_in(condition) > MAX_TESTS_DECIDED:
+            return condition
         try:
             constant = constant_value(condition)
-            self.steps += self._effort.of_normal_form(condition)
+            self.steps += self.effort.of_normal_form(condition)
         except ExpressionError:
             return condition
         return condition if constant is None else literal(bool(constant))
@@ -164,7 +166,7 @@ class Executor:
             return True
         raised = (failure.condition for failure in self.failures if failure.culprit is None)
         survived = (negate(self.unknowns.certainly(condition)) for condition in raised)
-        proved, steps = self._effort.prove(decided, all_of(self.assumed, *survived, self.path))
+        proved, steps = self.effort.prove(decided, all_of(self.assumed, *survived, self.path))
         self.steps += steps
         return proved
 

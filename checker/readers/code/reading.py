@@ -10,6 +10,7 @@ from checker.design.claims import Claim, Failure, Reading, Unread
 from checker.design.declarations import CodeEntry, Snippet
 from checker.design.model import Model
 from checker.readers.code.executor import MAX_STEPS, Executor, PathEnded, TooMuchWork
+from checker.readers.code.unknowns import Unknowns
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value, options
 from checker.terms.expr import (
     FALSE,
@@ -28,6 +29,7 @@ from checker.terms.expr import (
 from checker.terms.facts import sort_of, unknowns_of
 from checker.terms.location import Location
 
+MAX_CANCELLED = 24
 MAX_PYTHON_FRAMES = 60_000  # The front ends recurse as the code nests.
 
 
@@ -150,6 +152,8 @@ class EntryReader:
         value = terms[-1][1]
         for condition, other in reversed(terms[:-1]):
             value = ite(condition, other, value)
+        if (tangled := self._tangled_unknown(value)) is not None:
+            return tangled
         try:
             sort_of(value)  # A number that is too large shows here.
             known = self._without_unknowns(value, assigned)
@@ -158,6 +162,11 @@ class EntryReader:
         if isinstance(known, Unread):
             return known
         return Claim(known, self._last_assignment(known), self.run.decide(self.run.unknowns.possibly(assigned)))
+
+    def _tangled_unknown(self, value: Expr) -> Unread | None:
+        """Among very many unread tests, it is not worth asking whether they cancel."""
+        names = self.run.unknowns.written(value)
+        return self.run.unknowns.reason(min(names, key=Unknowns.order)) if len(names) > MAX_CANCELLED else None
 
     def _without_unknowns(self, value: Expr, assigned: Expr) -> Expr | Unread:
         unknowns = self.run.unknowns

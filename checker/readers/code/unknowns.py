@@ -77,7 +77,7 @@ class Unknowns:
 
     def _bracket(self, condition: Expr) -> tuple[Expr, Expr]:
         def children(node: Expr) -> tuple[Expr, ...]:
-            return operands(node) if node.op in _CONNECTIVES and node not in self._bounds and self.within(node) else ()
+            return operands(node) if node.op in CONNECTIVES and node not in self._bounds and self.within(node) else ()
 
         for node in postorder(condition, children=children):
             if node not in self._bounds:
@@ -87,7 +87,7 @@ class Unknowns:
     def _bracket_node(self, node: Expr) -> tuple[Expr, Expr]:
         if not self.within(node):
             return node, node
-        if node.op not in _CONNECTIVES:
+        if node.op not in CONNECTIVES:
             return (FALSE, TRUE) if self.written(node) else (self.fixed(node), self.fixed(node))
         low, high = zip(*(self._bounds[arg] for arg in operands(node)), strict=True)
         if node.op is Op.NOT:
@@ -101,4 +101,4 @@ class Unknowns:
         return join(*low), join(*high)
 
 
-_CONNECTIVES = frozenset({Op.NOT, Op.AND, Op.OR, Op.ITE, Op.NAMED, Op.BRANCH})
+CONNECTIVES = frozenset({Op.NOT, Op.AND, Op.OR, Op.ITE, Op.NAMED, Op.BRANCH})

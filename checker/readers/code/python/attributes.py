@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from checker.readers.code.python.library.methods import method_of
 from checker.readers.code.python.library.namespaces import view_of
 from checker.readers.code.python.library.registry import native
@@ -122,7 +124,7 @@ def _of_instance(py: Machine, instance: Instance, name: str) -> Value:
         if isinstance(rest, Opaque) and _may_be_own(py, instance, name, found, rest):
             part = py.part_of(rest)
             keep(part, [found])
-            return part
+            return replace(part, receiver=instance) if isinstance(part, Outside) else part
         if isinstance(found, Descriptor) and found.kind == "cached_property":
             py.run.write(instance, name, value := py.call(found.function, instance))
             return value

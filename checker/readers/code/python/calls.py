@@ -138,7 +138,8 @@ def apply(py: Machine, callee: Value, arguments: Arguments, awaited: bool = Fals
 def unreadable_call(py: Machine, callee: Value, arguments: Arguments) -> Value:
     why, node = py.why(), py.node
     name = dotted_name(node.func) if isinstance(node, ast.Call) else ""
-    handed = [callee, *arguments.values]
+    receivers = [callee.receiver] if isinstance(callee, Outside) and callee.receiver else []
+    handed = [callee, *receivers, *arguments.values]
     if isinstance(callee, Opaque) and not isinstance(callee, Outside) and not _is_method_of_known(callee):
         # The cause lies where the callee became unread.
         result_why = callee.why if callee.spoiled or not why.given else replace(callee.why, given=why.given)

@@ -34,6 +34,7 @@ def _base(name: str, *ancestors: Class) -> Class:
 ENUM = _base("Enum")
 INT_ENUM = _base("IntEnum", ENUM)
 STR_ENUM = _base("StrEnum", ENUM)
+FLAG = _base("Flag", ENUM)
 
 
 def make_members(py: Machine, cls: Class, mixes_in: bool) -> Value:
@@ -42,7 +43,9 @@ def make_members(py: Machine, cls: Class, mixes_in: bool) -> Value:
     cls.members, cls.mutable = members, False
     cls.mixes_in = mixes_in or any(base.mixes_in or base in (INT_ENUM, STR_ENUM) for base in cls.known)
     unread = Opaque(Unread(py.at, f"the members of `{cls.name}` cannot be read"))
-    if any(name in base.keys for base in cls.known for name in ("_generate_next_value_", "_ignore_")):
+    if FLAG in cls.known or any(
+        name in base.keys for base in cls.known for name in ("_generate_next_value_", "_ignore_")
+    ):
         return unread
     last = 0
     for name in [key for key in cls.keys if isinstance(key, str) and not _is_reserved(cls, key)]:

@@ -16,9 +16,12 @@ from checker.readers.code.python.values import (
     Bound,
     Deferred,
     Descriptor,
+    Dict,
     Function,
     Instance,
+    List,
     Module,
+    Set,
     Stream,
 )
 from checker.readers.code.values import Opaque, Value
@@ -29,7 +32,8 @@ def hand_over(py: Machine, values: Iterable[Value], why: Unread) -> None:
     values = list(values)
     reached = py.run.spoil(values, why)
     classes = dict.fromkeys(base for it in reached if isinstance(it, Instance) for base in it.cls.known)
-    methods = [py.run.read(cls, name) for cls in classes for name in cls.keys]
+    methods = [py.run.read(cls, name) for cls in classes if cls.members is None for name in cls.keys]
+    py.run.spoil([shared for shared in methods if isinstance(shared, (List, Dict, Set, Instance))], why)
     whole_module = any(isinstance(value, Module) and value.path for value in reached)
     for value in (*reached, *methods):
         if isinstance(value, Function) and (whole_module or value.home.cells is value.home.owner):

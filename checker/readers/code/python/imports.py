@@ -12,13 +12,14 @@ from checker.design.claims import Unread
 from checker.design.errors import InvalidProject
 from checker.design.sources import Sources
 from checker.readers.code.names import locate
+from checker.readers.code.python.exceptions import guarded
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library.modules import library_module
 from checker.readers.code.python.library.registry import native
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.syntax import parse_module
-from checker.readers.code.python.values import Deferred, Items, Module, Native, Outside, scalar, text_of
+from checker.readers.code.python.values import Deferred, Items, Module, Native, Outside, Raised, scalar, text_of
 from checker.readers.code.python.variables import store
 from checker.readers.code.values import REST, UNSET, Bundle, Opaque, Record, Value
 
@@ -194,11 +195,19 @@ class Importer:
         before, py.run.steps = py.run.steps, 0
         try:
             with py.inside(Frame(module, module)):
-                py.execute(body)
+                if py.handlers:
+                    guarded(py, lambda: py.execute(body), partial(self._unload, stem), catches=False)
+                else:
+                    py.execute(body)
         finally:
             self._characters += py.run.steps * _CHARACTERS_IN_A_STEP
             py.run.steps = before
         return module
+
+    def _unload(self, stem: str, raised: Raised) -> None:
+        """A module that fails is read anew by the next import."""
+        self._py.run.write(self._loaded, stem, UNSET)
+        self._py.propagate(raised)
 
     def _is_entry(self, stem: str) -> bool:
         return stem == posixpath.splitext(self._entry_file)[0]

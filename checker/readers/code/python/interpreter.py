@@ -77,7 +77,7 @@ class Interpreter(Machine):
         self.visited[frame.function.node] = None
         if self.calling_back:
             return
-        if frame.caller.role is Role.CALL and frame.role is Role.CODE:
+        if frame.caller.role is Role.CALL and frame.caller.function is None and frame.role is Role.CODE:
             self.run.write(self.notes, CALLED, frame)
         elif frame.function.signature.name == self.called_name:
             # Under a decorator of the project, the function is reached through a wrapper.

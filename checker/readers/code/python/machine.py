@@ -248,7 +248,7 @@ class Machine(ABC):
         """An attribute or item of something unread. The `given` that mends it is the syntax being read."""
         self.may_raise(self.blame(whole))
         if isinstance(whole, Outside):
-            return replace(whole, why=self.why(whole.predicate))
+            return replace(whole, why=self.why(whole.predicate), receiver=None)
         if whole.spoiled or not isinstance(self.node, ast.expr) or self.frame.role is Role.CALL:
             return whole
         return replace(whole, why=replace(whole.why, given=spelling(self.node)))

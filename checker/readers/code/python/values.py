@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import builtins
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import zip_longest
@@ -34,7 +34,7 @@ NOT_IMPLEMENTED = Marker("NotImplemented")
 
 
 class Number(Term):
-    """`types` are those that it may have. A `loose` one comes from the rule file, and may stand for an enum's member."""
+    """It has one of the `types`. A `loose` one comes from the rule file, and may stand for an enum's member."""
 
     def __init__(self, expr: Expr, types: Types = INT, loose: bool = False) -> None:
         self.expr, self.types, self.loose = expr, types, loose
@@ -90,6 +90,13 @@ class Outside(Opaque):
     """Something that the project does not define, such as a library or `_`. It is reported where it is used."""
 
     predicate: str = ""
+    receiver: Value | None = None  # the object whose method it may be
+
+    def merge_key(self) -> Hashable:
+        return Outside, self.receiver
+
+    def merged(self, condition: Expr, other: Self) -> Value:
+        return replace(self, reaches=tuple(dict.fromkeys(self.reaches + other.reaches)))
 
 
 @dataclass(frozen=True, eq=False)

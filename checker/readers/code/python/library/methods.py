@@ -11,7 +11,7 @@ from checker.readers.code.python.comparisons import same_or_equal
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library.iterables import sort
 from checker.readers.code.python.library.numeric import bit_length, is_whole
-from checker.readers.code.python.library.registry import Table, pure
+from checker.readers.code.python.library.registry import Table, native, pure
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.operators import combined, in_place, update
 from checker.readers.code.python.sequences import (
@@ -56,6 +56,8 @@ _METHODS: dict[type, tuple[Table, type]] = {
 
 def method_of(py: Machine, value: Value, name: str) -> Value:
     """`UNSET` if Python's type has no such attribute."""
+    if isinstance(value, Native) and (value.name, name) == ("dict", "fromkeys"):
+        return native(name, _fromkeys)
     table, kind = _METHODS.get(type(value), (Table(), None))
     if name in table:
         return Bound(table[name], value)
@@ -203,6 +205,12 @@ def _update(py: Machine, mapping: Dict, source: Value | None = None, /, **named:
     update(py, mapping, source or Items())
     for name, value in named.items():
         mappings.put(py, mapping, scalar(name), value)
+
+
+def _fromkeys(py: Machine, keys: Value, value: Value = NOTHING, /) -> Value:
+    made = mappings.new_dict(py)
+    py.iterate(keys, lambda key: mappings.put(py, made, key, value))
+    return made
 
 
 @DICT.add("copy")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from checker.readers.code.python.enums import AUTO, ENUM, INT_ENUM, STR_ENUM
+from checker.readers.code.python.enums import AUTO, ENUM, FLAG, INT_ENUM, STR_ENUM
 from checker.readers.code.python.library import caching, iterables, iterators, numeric, objects, standard
 from checker.readers.code.python.library.registry import Table, native, pure
 from checker.readers.code.python.library.standard import IDENTITY, NAMESPACE
@@ -43,6 +43,7 @@ _LIBRARIES: dict[str, dict[str, Value]] = {
         **{cls.name: cls for cls in (ENUM, INT_ENUM, STR_ENUM)},
         "auto": native("auto", lambda py: AUTO),
         "unique": IDENTITY,
+        **dict.fromkeys(("Flag", "IntFlag"), FLAG),
     },
     "fractions": numeric.FRACTIONS,
     "functools": {**standard.FUNCTOOLS, **iterables.FUNCTOOLS, **caching.FUNCTOOLS},
