@@ -25,6 +25,7 @@ LIMITS = {
     "C++: tokens": "readers.code.cpp.source.macros:MAX_EXPANDED_TOKENS",
     "C++: nesting of macros": "readers.code.cpp.source.macros:MAX_MACRO_NESTING",
     "C++: nesting of `#include`": "readers.code.cpp.source.preprocess:MAX_INCLUDE_DEPTH",
+    "Characters in a line": "readers.markdown.read:MAX_LINE_LENGTH",
     "Helpers": "readers.markdown.helpers:MAX_HELPERS",
     "Lines in a display": "readers.markdown.blocks:MAX_DISPLAY_LINES",
     "Cases": "prover.search:MAX_CASES",
