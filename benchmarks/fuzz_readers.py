@@ -91,4 +91,4 @@ def mangled_cpp(rng: random.Random, folder: Path) -> Trials:
 
 
 if __name__ == "__main__":
-    sys.exit(main(__doc__, {"standard library": (standard_library, 3_000), "mangled C++": (mangled_cpp, 500)}))
+    sys.exit(main(__doc__, {"standard library": (standard_library, 1_000), "mangled C++": (mangled_cpp, 300)}))

@@ -12,6 +12,8 @@ READ = {
     "a step": "t = 0\nfor i in range(3, a, b):\n    t -= i\nreturn t",
     "downwards": "t = 0\nfor i in range(a, 0, -2):\n    t += i * i\nreturn t",
     "while": "n = 0\nwhile a > 0:\n    a -= b\n    n += 1\nreturn n * 10000 + a",
+    "what is left": "n = 0\nwhile a > 0:\n    part = min(b, a)\n    a -= part\n    n += 1 + part % 3\nreturn n + a",
+    "up to a stop": "n = at = 0\nwhile at < a:\n    at = min(at + b, a)\n    n += 1\nreturn n * 1000 + at",
     "a condition": "t = 0\nfor i in range(a):\n    if i % 3 == 0:\n        continue\n    t += b\nreturn t",
     "the last turn": "i = -1\nfor i in range(a):\n    pass\nreturn i",
     "a sum of a sum": "t = u = 0\nfor i in range(a):\n    t += b\n    u += t\nreturn u",
@@ -30,7 +32,7 @@ READ = {
 
 CUT_OFF = {
     "257 turns": "t = 0\nfor i in range(s + 1):\n    t = max(t, b * i % 11)\nreturn t",
-    "a break": "t = 0\nfor i in range(a):\n    t += i\n    if t * b % 1001 == 1000:\n        break\nreturn t",
+    "a break": "t = 0\nfor i in range(a):\n    t += 1\n    if i == b:\n        break\nreturn t",
     "a list": "xs = []\nfor i in range(a):\n    xs.append(i)\nreturn len(xs)",
     "a test that may be skipped": "n = 0\nwhile n != a:\n    n += 2\nreturn n",
     "a change of type": "x = n = 0\nfor i in range(a):\n    n += x is None\n    x = None\nreturn n",

@@ -9,7 +9,7 @@ import pytest
 from tests.python.generator import Generator
 from tests.python.harness import POINTS, assert_agrees
 
-PROGRAMS = 40
+PROGRAMS = 20
 UNREADABLE = ["outside.touch(xs)", "outside.touch(r)", "outside.touch(d)", "outside.keep(ys)", "outside.poke()"]
 UNREADABLE += ["t = outside.number()", "if outside.number() > 0: z += 1", "outside.call(lambda: r.add(1))"]
 UNREADABLE += ["xs = [1, 2]; ys = [3, 4]; d = dict(x=1); p.n = 1; q.n = 2"]

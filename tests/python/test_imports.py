@@ -64,6 +64,12 @@ def test_an_import_that_does_not_parse_is_invalid():
         read_with("import broken", "1")
 
 
+def test_a_broken_import_is_invalid_also_when_the_package_imports_the_file_first():
+    files = {"pkg/__init__.py": "from . import m\n", "pkg/broken.py": "N = (\n"}
+    with pytest.raises(InvalidProject, match=r"pkg/broken\.py:1"):
+        read("N = 1\nfrom . import broken\nN = 2\n", None, "N", file="pkg/m.py", files=files)
+
+
 def test_past_the_limit_a_module_is_read_when_it_is_used(monkeypatch):
     monkeypatch.setattr(imports, "MAX_EAGER_CHARACTERS", 0)
     assert value(read_with("import broken\nfrom beside import N", "N")) == 8

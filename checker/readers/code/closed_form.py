@@ -57,6 +57,8 @@ class Recurrence:
         wraps = [node for node in moving if node.op is Op.WRAP]
         test = rewrite(test, finish=lambda node, copy: copy.args[0] if node in wraps else copy)
         low, high = reversed(test.args) if test.op in (Op.GT, Op.GE) else test.args
+        if test.op in (Op.LT, Op.GT):
+            low, high = _unclamped(low, Op.MIN, high), _unclamped(high, Op.MAX, low)
         room, pace = self._line(high - low)
         if pace is None:
             return None
@@ -120,7 +122,7 @@ class Recurrence:
             return lambda turns: apply(Op.MUL, before, apply(Op.POW, factor, turns, at=end.at), at=end.at)
         increment, wraps = _increment(end, stand_in)
         if increment is None or (term := self._at(increment, self._turn)) is None:
-            return None
+            return self._solve_clamped(stand_in, before, end)
         if any(node.data.bits < wraps[-1].data.bits for node in wraps) or (wraps and not is_integer(term)):
             return None
 
@@ -129,6 +131,23 @@ class Recurrence:
             return wrap(total, wraps[-1].data, wraps[-1].at) if wraps else total
 
         return after
+
+    def _solve_clamped(self, stand_in: Expr, before: Expr, end: Expr) -> Solution | None:
+        """A steady pace up to a stop, as in `left -= min(left, tile)`."""
+        moving = _depending_on(end, {stand_in})
+        clamps = [node for node in moving if node.op in (Op.MIN, Op.MAX) and len(node.args) == 2]
+        if len(clamps) != 1 or any(node.op is Op.WRAP for node in moving):
+            return None
+        arms = [self._simplified(_put(end, {clamps[0]: operand})) for operand in clamps[0].args]
+        stop, free = sorted(arms, key=lambda arm: bool(_depending_on(arm, {stand_in})))
+        pace = self._simplified(free - stand_in)
+        if self._at(stop, self._turn) is not stop or self._at(pace, self._turn) is not pace:
+            return None
+        for op, towards in ((Op.MAX, Op.LE), (Op.MIN, Op.GE)):
+            fits = apply(towards, pace, 0), apply(towards, stop, before), apply(Op.EQ, end, apply(op, free, stop))
+            if all(map(self._run.surely, fits)):
+                return lambda turns: apply(op, before + turns * pace, stop, at=end.at)
+        return None
 
     def _sum(self, term: Expr, turns: Expr) -> Expr:
         if not _depending_on(term, {self._turn}):
@@ -191,6 +210,12 @@ def _put(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
 def _plus(left: Expr, right: Expr) -> Expr:
     bare = unwrapped(left)
     return right if bare.op is Op.LITERAL and bare.data == 0 else apply(Op.ADD, left, right, at=right.at)
+
+
+def _unclamped(side: Expr, op: Op, other_side: Expr) -> Expr:
+    """`max(x, c) > c` is `x > c`."""
+    clamp = unwrapped(side)
+    return clamp.args[0] if clamp.op is op and len(clamp.args) == 2 and same(clamp.args[1], other_side) else side
 
 
 def _factor(end: Expr, start: Expr) -> Expr | None:

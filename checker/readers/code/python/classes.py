@@ -29,6 +29,8 @@ def make_function(py: Machine, node: ast.FunctionDef | ast.AsyncFunctionDef | as
 def define(py: Machine, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> None:
     # A decorator that `given` names changes nothing.
     decorators = [(it, py.evaluate(it)) for it in node.decorator_list if py.given(it) is None]
+    for parameter in getattr(node, "type_params", ()):  # from Python 3.12
+        py.builtins.initial[parameter.name] = py.outside("is a type parameter")
     if isinstance(node, ast.ClassDef):
         bases = [py.evaluate(base) for base in node.bases]
         value = py.each_of(bases, lambda *chosen: _make_class(py, node, chosen))

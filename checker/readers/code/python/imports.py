@@ -127,7 +127,7 @@ class Importer:
         try:
             return self._load(stem)
         except InvalidProject as error:
-            if importer == self._entry_file:
+            if importer == self._entry_file or error.problems[0].at.path not in (f"{stem}.py", f"{stem}/{_INIT}"):
                 raise
             # The entry may have no need of a module this far away.
             return Opaque(Unread(*error.problems[0]), spoiled=True)

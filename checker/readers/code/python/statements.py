@@ -13,7 +13,8 @@ from checker.readers.code.python.exceptions import execute_raise, execute_try, e
 from checker.readers.code.python.expressions import condition, test
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.patterns import execute_match
-from checker.readers.code.python.syntax import own_nodes
+from checker.readers.code.python.syntax import bound_names, own_nodes
+from checker.readers.code.python.variables import store
 from checker.readers.code.values import NOTHING, UNSET, Value
 from checker.terms.expr import negate
 
@@ -60,6 +61,9 @@ def execute(py: Machine, node: ast.stmt) -> None:
                 assign(py, target, UNSET)
         case ast.Pass() | ast.Global() | ast.Nonlocal():
             pass
+        case _ if type(node).__name__ == "TypeAlias":  # from Python 3.12
+            for name in bound_names([node]):
+                store(py, name, py.outside("is a type alias"))
         case _:
             _unreadable(py, node)
 
