@@ -150,7 +150,8 @@ class Changes:
         *ours, theirs = finding.sides
         theirs = replace(theirs, at=self._revision.place(was_at), source=self._revision.line(was_at))
         finding = replace(finding, sides=(*ours, theirs))
-        self._faults.append(Fault(pair.name, pair.now, pair.new, pair.old, finding, Evaluator(finding.witness or {})))
+        point = complete(self._new, finding.witness or {}, *self._new.inputs.values())
+        self._faults.append(Fault(pair.name, pair.now, pair.new, pair.old, finding, Evaluator(point)))
         return True
 
     def _allowances(self, reading: Reading) -> tuple[Allowance, Allowance]:
