@@ -117,7 +117,7 @@ class Generator:
 
         op = random.choice(("+", "+", "-", "-", "*", "*", "/", "//", "%", "**", "min", "max", "abs", "whole", "if"))
         if op == "if":
-            return self.choice(depth)
+            return self.choice(depth, remainders=remainders)
         if op == "whole":
             return tree(random.choice(("floor", "ceil", "trunc", "round")), tree("/", operand(), operand()))
         if op == "**":
@@ -126,7 +126,7 @@ class Generator:
             return tree(op, operand())
         return tree("-" if op == "%" and not remainders else op, operand(), operand())
 
-    def choice(self, depth: int) -> Tree:
+    def choice(self, depth: int, *, remainders: bool = True) -> Tree:
         """A test that is not marked as rounding holds no remainder, so that no spelling leaves that in doubt."""
         random = self._random
         if random.random() < 0.2:
@@ -134,7 +134,7 @@ class Generator:
             test = tree("rounding", tree(random.choice(COMPARISONS), remainder, random.choice((0, 0, 1))))
         else:
             test = self.condition(depth - 1, remainders=False)
-        return tree("if", test, self.number(depth - 1), self.number(depth - 1))
+        return tree("if", test, *(self.number(depth - 1, remainders=remainders) for _ in range(2)))
 
     def condition(self, depth: int, *, remainders: bool = True) -> Tree:
         random = self._random
