@@ -56,7 +56,9 @@ def explain(
         at = _first_line(reversed(list(takewhile(repair.doubts, path))), alibis)
         return Explanation(cause, at, *(surplus or (wrong, right)))
     route = list(_route(edit, repair.suspects))
-    at = _first_line([edit.wrong, *route] if repair.doubts(edit.wrong) else route, alibis)
+    # Had a variable been computed wrongly, an edit inside it would have come first.
+    is_own_fault = repair.doubts(edit.wrong) and edit.wrong.op is not Op.NAMED
+    at = _first_line([edit.wrong, *route] if is_own_fault else route, alibis)
     edit = _whole_constant(edit, route, repair)
     cause, surplus = wording.difference(edit.wrong, edit.right, divides=_divides(edit, route))
     twin = next((part for part in reversed(repair.parts) if _matches(part, edit)), None)

@@ -6,13 +6,14 @@ Code and its formula seldom have the same shape, so their trees cannot be compar
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
 from checker.checks.cause.alibis import Alibis, site
 from checker.checks.cause.wording import ROUNDS_DOWN, before_rounding, rounding_of
 from checker.prover.ladder import prove, scattered_points
-from checker.terms.domain import Point
+from checker.terms.domain import Number, Point
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import COMPARISONS, Expr, ExpressionError, Op, apply, literal, negate
 from checker.terms.facts import constant_value, same, sort_of
@@ -118,7 +119,7 @@ class Repair:
         for node in self.suspects:
             # `x <= LIMIT` with a limit that the other side lacks has a wrong limit, though `<` would mend it too.
             if node.op is Op.NAMED and node.args[0].op is Op.LITERAL and not any(same(node, it) for it in constants):
-                yield from _with_operand(node, 0, constants)
+                yield from _with_operand(node, 0, sorted(constants, key=partial(_distance, node)))
         for node in self.suspects:
             yield from (Edit(node, mended, node, mended) for mended in _other_operations(node))
         for node in self.suspects:
@@ -217,6 +218,11 @@ def _with_operand(node: Expr, place: int, options: list[Expr]) -> Iterator[Edit]
     for option in options:
         if sort_of(option) is sort and not same(option, arg):
             yield Edit(node, node.with_args((*node.args[:place], option, *node.args[place + 1 :])), arg, option)
+
+
+def _distance(one: Expr, other: Expr) -> Number:
+    ours, theirs = constant_value(one), constant_value(other)
+    return abs(ours - theirs) if isinstance(ours, Number) and isinstance(theirs, Number) else 0
 
 
 def _neighbours(arg: Expr) -> list[Expr]:
