@@ -164,7 +164,7 @@ class Claims:
         stream = self._stream
         words = run.end - run.start + (stream[run.end].kind is Kind.WORD and not stream.is_cut(run.end))
         is_prose = all(token.kind is Kind.WORD or token.spells("-") for token in run.tokens) and bool(run.tokens)
-        if is_prose and (words > 1 or not run.tokens[0].text.isascii()) and not self._names_follow(run):
+        if is_prose and (words > 1 or not run.tokens[0].text.isascii()) and not self._calculates_in_words(run):
             yield replace(self._blank, subject=subject, reason="it explains the name in words")
         elif self._chain.worded or stream.word(run.start) == MASK or caveat_of(stream, self._chain):
             yield replace(self._blank, subject=subject, reason=reason)
@@ -172,14 +172,13 @@ class Claims:
             at = stream.at(run.start) if run.tokens else self._blank.at
             yield replace(self._blank, form=Form.UNREADABLE, at=at, subject=subject, reason=reason)
 
-    def _names_follow(self, run: Run) -> bool:
-        """Whether the rest of the clause calculates with something."""
-        stream, place = self._stream, run.end
-        while not stream.is_cut(place) and not (stream.cue(place) and stream[place].kind is not Kind.WORD):
-            if stream[place].spells(*OPERATORS) and not stream[place].spells("-"):
-                return True
-            place += 1
-        return False
+    def _calculates_in_words(self, run: Run) -> bool:
+        """Whether the rest of the clause has an operator, or relates two names."""
+        stream, end = self._stream, run.end
+        while not stream.is_cut(end) and not (stream.cue(end) and stream[end].kind is not Kind.WORD):
+            end += 1
+        named = [name for name in self._names.named_in(stream.tokens[run.end : end]) if self._names.role(name)]
+        return len(named) > 1 or stream.holds(run.end, end, *set(OPERATORS) - {"-"})
 
     def _inequality(self, first: int) -> Iterator[Statement]:
         runs, relations = self._chain.runs[first:], self._chain.relations[first:]

@@ -84,6 +84,9 @@ class _Section:
                 if is_table or not passages or not carry_on(passages[-1], passage):
                     passages.append(passage)
                 last_of[block] = passages[-1]
+                if passage.continues and lead:
+                    # A full stop in a display ends the sentence that led to it.
+                    last_of[block.lead] = passages[-1]
         return passages
 
     def _cut_long_lines(self, passage: Passage) -> None:

@@ -124,6 +124,8 @@ def _ends_cleanly(stream: Stream, run: Run) -> bool:
         return is_dash or (word == "*" and not token.spaced) or (word == "/" and stream[place + 2].spells("="))
     if token.kind is Kind.NUMBER:
         return token.apart
+    if word == "!" and not token.spaced and (stream.span(place) or stream[place + 1].spells(*OPERATORS)):
+        return False
     if word in (".", "!", ":") and not token.spaced and not stream[place + 1].spaced and not stream.is_cut(place + 1):
         return not stream[place + 1].text.isascii()
     if token.kind is not Kind.OTHER and not token.text.startswith("\\"):
