@@ -87,11 +87,16 @@ class _Search:
         def region(crossing: Crossing) -> Expr:
             return all_of(crossing.at_both(self._given), crossing.at_lower(within), crossing.at_upper(negate(within)))
 
-        decided = True
+        decided, listed = True, None
         for crossing in self._across(within):
             leaves, domain = all_of(crossing.inside, region(crossing)), crossing.along.data.domain
-            if not (domain.is_real or (domain.is_range and is_light(self._value))):
+            if not domain.is_real and not is_light(self._value):
                 decided = decided and surely(negate(jumps(self._value, crossing)), leaves)
+                continue
+            if not domain.is_range:
+                outcome = find(all_of(leaves, jumps(self._value, crossing)))
+                decided &= outcome.proved
+                listed = listed or (None if outcome.witness is None else self._edge(crossing, outcome.witness))
                 continue
             outcome = find(leaves)
             if outcome.witness is None:
@@ -102,7 +107,7 @@ class _Search:
                 return self._edge(found.jump.crossing, found.jump.point)
             decided &= found.outcome.proved
             seen = seen or self._edge(crossing, outcome.witness)
-        return seen and replace(seen, decided=decided)
+        return listed or (seen and replace(seen, decided=decided))
 
     def _across(self, *conditions: Expr) -> list[Crossing]:
         """Also from one listed number to the next, as from 8 ranks to 16."""

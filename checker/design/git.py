@@ -13,6 +13,8 @@ def git(folder: Path, *arguments: str, hooks_index: bool = False) -> bytes:
     environment = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_INDEX_FILE")}
     if hooks_index and (index := os.environ.get("GIT_INDEX_FILE")):
         environment["GIT_INDEX_FILE"] = os.path.abspath(index)
+    # A partial clone would fetch what it lacks, and only `issues pull` may use the network.
+    environment["GIT_NO_LAZY_FETCH"] = "1"
     command = ["git", "-c", "core.fsmonitor=false", *arguments]
     try:
         done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=False)

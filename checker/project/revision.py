@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import posixpath
-import subprocess
 from collections.abc import Iterator
 from copy import copy
 from fnmatch import fnmatchcase
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from checker.design.errors import Problem, SpecproofError
+from checker.design.git import git
 from checker.design.sources import MAX_FILE_BYTES, Question, Sources, decoded, too_large
 from checker.terms.location import Location
 
@@ -25,7 +25,7 @@ class _File(NamedTuple):
     object: str
 
     def content(self) -> bytes:
-        return _git(self.repository, "cat-file", "blob", self.object)
+        return git(self.repository, "cat-file", "blob", self.object)
 
 
 _Folder: TypeAlias = dict[str, "_Folder | _File"]
@@ -35,14 +35,14 @@ class RevisionSources(Sources):
     def __init__(self, root: Path, revision: str) -> None:
         super().__init__(root)
         try:
-            top, prefix = os.fsdecode(_git(root, "rev-parse", "--show-toplevel", "--show-prefix")).split("\n")[:2]
+            top, prefix = os.fsdecode(git(root, "rev-parse", "--show-toplevel", "--show-prefix")).split("\n")[:2]
         except SpecproofError as error:
             raise SpecproofError(
                 f"{root.resolve()} is not inside a git repository that can be read ({error})"
             ) from None
         try:
-            found = _git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", revision).decode().strip()
-            commit = _git(root, "rev-parse", "--verify", "--quiet", f"{found}^{{commit}}").decode().strip()
+            found = git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", revision).decode().strip()
+            commit = git(root, "rev-parse", "--verify", "--quiet", f"{found}^{{commit}}").decode().strip()
             self._top = _tree(Path(top), commit)
         except SpecproofError:
             raise SpecproofError(f"`{revision}` is not a revision of this repository; `git log` lists them") from None
@@ -101,14 +101,14 @@ class RevisionSources(Sources):
 def _text(entry: _Folder | _File | None, path: str) -> str | Problem:
     if not isinstance(entry, _File):
         return Problem(Location(path, 1), "the revision has no such file")
-    if int(_git(entry.repository, "cat-file", "-s", entry.object)) > MAX_FILE_BYTES:
+    if int(git(entry.repository, "cat-file", "-s", entry.object)) > MAX_FILE_BYTES:
         return too_large(path)
     return decoded(entry.content(), path)
 
 
 def _tree(repository: Path, commit: str) -> _Folder:
     top: _Folder = {}
-    for line in os.fsdecode(_git(repository, "ls-tree", "-r", "-z", "--full-tree", commit)).split("\0")[:-1]:
+    for line in os.fsdecode(git(repository, "ls-tree", "-r", "-z", "--full-tree", commit)).split("\0")[:-1]:
         details, path = line.split("\t", 1)
         mode, _, name = details.split()
         *folders, last = path.split("/")
@@ -125,17 +125,3 @@ def _submodule(folder: Path, commit: str) -> _Folder:
         return _tree(folder, commit) if (folder / ".git").exists() else {}
     except SpecproofError:
         return {}
-
-
-def _git(folder: Path, *arguments: str) -> bytes:
-    # In a hook, git passes paths that hold only at the top of the work tree.
-    environment = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_INDEX_FILE")}
-    # A partial clone would fetch what it lacks, and only `issues pull` may use the network.
-    environment["GIT_NO_LAZY_FETCH"] = "1"
-    try:
-        done = subprocess.run(["git", *arguments], cwd=folder, env=environment, capture_output=True, check=False)
-    except FileNotFoundError:
-        raise SpecproofError("git is not installed") from None
-    if done.returncode:
-        raise SpecproofError(os.fsdecode(done.stderr).strip().split("\n")[0].removeprefix("fatal: "))
-    return done.stdout
