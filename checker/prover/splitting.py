@@ -8,6 +8,7 @@ from checker.prover.smt_text import is_nonlinear
 from checker.terms.normal.algebra import multiply, shift, subtract
 from checker.terms.normal.comparison import at_most
 from checker.terms.normal.logic import conjuncts, is_clause, not_
+from checker.terms.normal.partial import needs
 from checker.terms.normal.rebuild import replace
 from checker.terms.normal.term import NO, YES, Kind, Term, constant
 
@@ -31,11 +32,17 @@ def by_branch(problem: Problem) -> list[Problem]:
     nodes = compiled(problem.goal).nodes
     if few := by_listed_value(problem):
         return few
-    tests = [_first_test(node.args[0]) for node in nodes if node.kind is Kind.ITE]
-    tests = tests or [_first_test(part) for part in conjuncts(problem.goal) if is_clause(part)]
-    if tests:
-        test = min(tests, key=lambda test: (test.depth, test.key))
-        return [_settled(problem, {test: value}, fact) for value, fact in ((YES, test), (NO, not_(test)))]
+    branches = [node.args[0] for node in nodes if node.kind is Kind.ITE]
+    clauses = [part for part in conjuncts(problem.goal) if is_clause(part)]
+    # A test with no value is neither true nor false, and so its two cases would leave that point out.
+    met = needs(*conjuncts(problem.goal))
+    for tests in (map(_first_test, branches), branches, map(_first_test, clauses)):
+        for test in sorted(tests, key=lambda test: (test.depth, test.key)):
+            if needs(test) <= met:
+                return [_settled(problem, {test: value}, fact) for value, fact in ((YES, test), (NO, not_(test)))]
+    if clauses:
+        excluded = not_(clauses[0])
+        return [_settled(problem, {excluded: NO}, not_(part)) for part in excluded.args]
     extremes = [node for node in nodes if node.kind is Kind.MIN or node.kind is Kind.MAX]
     if not extremes:
         return _by_neighbouring_floors(problem, nodes)

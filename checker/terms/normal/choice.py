@@ -9,6 +9,7 @@ from checker.terms.normal import algebra
 from checker.terms.normal.algebra import add, multiply, negative, scale, shift, subtract
 from checker.terms.normal.comparison import at_most, below, either, is_table, is_zero, on_rows, same_text
 from checker.terms.normal.logic import Known, and_, conjuncts, not_, or_
+from checker.terms.normal.partial import needs
 from checker.terms.normal.polynomial import polynomial, ratio
 from checker.terms.normal.rounding import floor_divide
 from checker.terms.normal.term import NO, ONE, ZERO, Facts, Kind, Sort, Term, atom, constant, intern
@@ -52,7 +53,8 @@ def _choose_number(test: Term, then: Term, otherwise: Term) -> Term:
     if test.kind is Kind.AT_MOST_ZERO:
         if test.variables == (difference := subtract(then, otherwise)).variables and difference.parts:
             less = (at_most(then, otherwise), below(then, otherwise))
-            if test in less or not_(test) in less:
+            # A minimum needs both arms, though the test may be there to keep one from dividing by zero.
+            if (test in less or not_(test) in less) and needs(then) ^ needs(otherwise) <= needs(test):
                 return extreme(Kind.MIN if test in less else Kind.MAX, then, otherwise)
         if (rounded := _as_rounding(test.args[0], then, otherwise)) is not None:
             return rounded

@@ -104,8 +104,11 @@ class Known:
         return self._facts
 
 
-def _extends(one: Term, other: Term) -> bool:
-    return one.parts.items() <= other.parts.items() or other.parts.items() <= one.parts.items()
+def _extends(asked: Term, known: Term) -> bool:
+    """A bound cannot stand in for a shorter one that has a value at more points."""
+    if known.parts.items() <= asked.parts.items():
+        return True
+    return asked.parts.items() <= known.parts.items() and all(part.total or part in asked.parts for part in known.parts)
 
 
 def _as_limit(test: Term) -> tuple[Term, Number]:

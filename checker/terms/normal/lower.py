@@ -125,7 +125,12 @@ def _lower_sum(node: Expr) -> Term:
     count = extreme(Kind.MAX, ZERO, shift(floor(subtract(as_number(last.normal), as_number(first.normal))), 1))
     if count is ZERO:
         return ZERO
-    # The name differs from those of the sums inside, and is the same for equal sums.
-    name = f"#{sum(inner.op is Op.SUM for inner in postorder(term))}"
-    turn = Expr(Op.INPUT, data=Variable(name, Domain(0, int(count.range.high) - 1 if count.range.is_bounded else None)))
+    turns = Domain(0, int(count.range.high) - 1 if count.range.is_bounded else None)
+    turn = Expr(Op.INPUT, data=Variable(_turn_name(node), turns))
     return series(as_number(lower(bind_index(term, index.data, first + turn))), lower(turn), count)
+
+
+def _turn_name(total: Expr) -> str:
+    """The same for equal sums, and never that of an enclosing sum whose index this one reads."""
+    taken = {node.data.name for node in postorder(total) if node.op is Op.INPUT}
+    return next(name for level in range(len(taken) + 1) if (name := f"#{level}") not in taken)

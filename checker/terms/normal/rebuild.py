@@ -120,7 +120,8 @@ def _geometric(term: Term, index: Term, count: Term) -> Term | None:
 
 def _by_stretches(term: Term, index: Term, count: Term) -> Term:
     """Split the sum where a branch, a minimum or a maximum changes sides as the index grows."""
-    choices = [node for node in postorder(term) if node.kind in _CHOICES and index in node.variables]
+    nodes = postorder(term, children=lambda node: node.args if index in node.variables else ())
+    choices = [node for node in nodes if node.kind in _CHOICES and index in node.variables]
     # One that reads an inner sum's index does not change sides at one place.
     if not 0 < len(choices) <= _MAX_STRETCHES or not term.total or not choices[0].variables <= term.variables:
         return _term_by_term(term, index, count)
@@ -143,6 +144,9 @@ def _by_stretches(term: Term, index: Term, count: Term) -> Term:
         turns, early, late = functions.ceiling(root), when_high, when_low
     turns = extreme(Kind.MAX, ZERO, extreme(Kind.MIN, turns, count))
     before, after = replace(term, {choice: early}), replace(term, {choice: late})
+    # Each arm is summed beyond its own stretch, where it might divide by zero.
+    if not (before.total and after.total):
+        return _term_by_term(term, index, count)
     return add(series(subtract(before, after), index, turns), series(after, index, count))
 
 

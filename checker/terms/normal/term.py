@@ -1,7 +1,8 @@
 """Interned terms. Two terms with one structure are one object, so `is` proves them equal.
 
 A term is a polynomial in "atoms": inputs, floors, branches and the like, each with its operands, range and integrality.
-A term's value is arbitrary wherever its expression is undefined.
+A term has its expression's value wherever that has one, and is arbitrary elsewhere. So a rewrite may gain values, but
+never lose one: a choice needs only the arm that it takes, and an "and" is false as soon as one of its parts is.
 """
 
 from __future__ import annotations
