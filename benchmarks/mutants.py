@@ -49,14 +49,17 @@ class Trial:
 
     @property
     def falsely_proved(self) -> bool:
-        """A value or line that differs is called proved, or nothing at all casts doubt on the mutant."""
+        """A line or value that differs is called proved. A statement that is skipped counts as not caught.
+
+        A call that no longer returns has no value to point to: it counts if all is proved and nothing is found.
+        """
         rows = [check for check in self.report.checks if check.at.path == self.edit.checked_file]
         if self.edit.language == "Markdown":
             groups = [[check for check in rows if check.at.line == self.edit.line]]
         else:
             groups = [[check for check in rows if check.subject == name] for name in self.judgement.differing]
-        if not self.report.findings:
-            groups.append(self.report.checks)
+            if not self.report.findings:
+                groups.append(rows)
         return self.differs and any({check.verdict for check in group} == {Verdict.PROVED} for group in groups)
 
     @property
