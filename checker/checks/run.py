@@ -68,9 +68,9 @@ def check_design(design: Design, sources: Sources, progress: Progress | None = N
 
 def check_without_rules(sources: Sources) -> Report:
     from checker.checks.documents.run import check_plain_arithmetic
+    from checker.readers.markdown.files import markdown_paths
 
-    paths = sorted(path for ending in (".md", ".markdown") for path in sources.ending_with(ending))
-    return finished(check_plain_arithmetic(paths, sources), sources)
+    return finished(check_plain_arithmetic(markdown_paths(sources), sources), sources)
 
 
 def _allows_nothing(model: Model, report: Report) -> bool:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from checker.checks.code.faults import Allowance, Fault
+from checker.checks.evidence import complete
 from checker.checks.mismatch import Source, mismatch
 from checker.checks.tolerance import agree
-from checker.design.claims import Reading
+from checker.design.claims import Claim, Reading
 from checker.design.declarations import Name
 from checker.design.findings import Finding
 from checker.design.model import Model
@@ -14,9 +15,10 @@ from checker.prover.ladder import prove
 from checker.prover.search import Effort
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator
-from checker.terms.expr import Expr, all_of, any_of
+from checker.terms.expr import Expr, Op, all_of, any_of
 from checker.terms.facts import same
 from checker.terms.hazards import defined
+from checker.terms.location import Location
 from checker.terms.walk import operands, postorder
 
 
@@ -72,7 +74,9 @@ class Blame:
         if witness is None:
             self.inherited(pair)
             return
-        actual = Source("code", pair.reading.claims[name].at, pair.value)
+        actual = Source(
+            "code", _assignment_at(pair.reading.claims[name], complete(self._model, witness, pair.value)), pair.value
+        )
         finding = mismatch(self._model, name, actual, pair.expected, witness, pair.given, aim=aim)
         self._faults.append(Fault(name, pair.reading, pair.value, expected, finding, Evaluator(finding.witness or {})))
         self._allowances.clear()
@@ -105,3 +109,12 @@ class Blame:
             self._allowances[key] = Allowance(self._model, [*self._faults, *self._carriers], pair.reading)
         allowance = self._allowances[key]
         return allowance.faulty_formula(pair.declared.name) or pair.expected.value, allowance.mended_code(pair.value)
+
+
+def _assignment_at(claim: Claim, point: Point) -> Location:
+    """Where branches assign the value, the line that does so at the point."""
+    node, evaluator = claim.value, Evaluator(point)
+    while node.op is Op.ITE:
+        node = node.args[1 if evaluator.get(node.args[0]) else 2]
+    is_arm = node.op is Op.NAMED and node is not claim.value
+    return node.at if is_arm and node.at and node.at.path == claim.at.path else claim.at
