@@ -150,6 +150,11 @@ def test_an_unknown_method_of_a_plain_object_may_change_it_but_one_of_an_unknown
     assert value(read("def f(o):\n    o.timer.reset(o.name)\n    return o.n", "f(obj(n=a))")) == 3
 
 
+def test_a_plain_object_in_place_of_a_member_is_unread():
+    source = "import enum\nclass E(enum.Enum):\n    A = 1\n    def me(self): return self\n"
+    assert "v" in read(source, "E.me(obj())").unread
+
+
 def test_a_lambda_in_the_call_does_not_move_the_scope():
     assert value(read("def g(n): return n\ndef f(n, h): return h(9)", "f(a, lambda x: g(x))", "n")) == 3
 

@@ -106,11 +106,12 @@ def _has_value(py: Machine, member: Instance, value: Value) -> Expr:
     return py.run.decide(equal(py, py.run.read(member, "_value_"), value))
 
 
-def as_term(py: Machine, member: Instance) -> Term:
+def as_term(py: Machine, member: Instance) -> Value:
     """A wanted member, which equals its value and its name."""
     name, value = py.run.read(member, "_name_"), py.run.read(member, "_value_")
-    assert isinstance(name, Term)
-    comparable = isinstance(value, Term) and (integer_of(value) is not None or value.domain is None)
-    if isinstance(value, Term) and not comparable:
-        return value
-    return Term(apply(Op.ENUM, value.expr, name.expr, at=name.expr.at)) if isinstance(value, Term) else name
+    if not isinstance(name, Term):
+        return member
+    if not isinstance(value, Term):
+        return name
+    is_fraction = value.domain is not None and integer_of(value) is None
+    return value if is_fraction else Term(apply(Op.ENUM, value.expr, name.expr, at=name.expr.at))
