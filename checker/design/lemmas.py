@@ -21,10 +21,11 @@ class Lemmas:
 
     def learn(self, value: Expr, formula: Expr) -> None:
         """The two are proved equal wherever both have a value."""
-        if same(value, formula) or constant_value(value) is not None or not interchangeable(value, formula):
-            return
-        if prove(all_of(defined(value), defined(formula)), self._region).proved:
-            self._formulas[lower(value)] = self._restated[value] = formula
+        with suppress(ExpressionError):
+            if same(value, formula) or constant_value(value) is not None or not interchangeable(value, formula):
+                return
+            if prove(all_of(defined(value), defined(formula)), self._region).proved:
+                self._formulas[lower(value)] = self._restated[value] = formula
 
     def restated(self, value: Expr) -> Expr:
         """The value with formulas in place of those parts. Where the rest agrees, the normal forms now do."""

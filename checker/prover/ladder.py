@@ -76,7 +76,11 @@ def _ask(region: Term, goal: Term, effort: Effort) -> Outcome:
 
 
 def _answer(region: Term, goal: Term, effort: Effort) -> Outcome:
-    outcome = Search(ENUMERATION_LIMIT, effort).run(goal)
+    try:
+        outcome = Search(ENUMERATION_LIMIT, effort).run(goal)
+    except ExpressionError:
+        # One case of a split has a number that is too large. The others can still be tested.
+        outcome = UNKNOWN
     if effort is Effort.QUICK:
         return PROVED if outcome.proved else UNKNOWN
     if outcome is UNKNOWN:

@@ -13,7 +13,9 @@ from checker.terms.normal.term import Kind, Term
 from checker.terms.values import NoValue, Undecidable
 from checker.terms.walk import postorder
 
-_MAX_SERIES_TERMS = 300
+_SERIES_TERMS = 300
+_MAX_SERIES_TERMS = 4_200
+_MAX_SERIES_STEPS = 20_000
 
 _OPERATIONS: dict[Kind, Callable[..., Any]] = {
     Kind.GROUP: lambda inner: inner,
@@ -39,7 +41,9 @@ class Program:
         )
         self.place = {node: place for place, node in enumerate(self.nodes)}
         self._steps = [self._step(node) for node in self.nodes]
-        self.cost = sum(_MAX_SERIES_TERMS if node.kind is Kind.SERIES else 1 for node in self.nodes)
+        self.cost = sum(
+            _most_terms(node) * compiled(node.args[0]).cost if node.kind is Kind.SERIES else 1 for node in self.nodes
+        )
 
     def __call__(self, point: Mapping[str, Scalar]) -> Any:
         return self.trace(point)[-1]
@@ -61,8 +65,8 @@ class Program:
         if kind is Kind.VARIABLE:
             return lambda done, point: point[data.name]
         if kind is Kind.SERIES:
-            count = self.place[node.args[2]]
-            return lambda done, point: _series(node, done[count], point)
+            count, most = self.place[node.args[2]], _most_terms(node)
+            return lambda done, point: _series(node, done[count], most, point)
         places = [self.place[arg] for arg in node.args]
         if kind is Kind.SUM:
             pairs = list(zip(places, data[1], strict=True))
@@ -116,8 +120,15 @@ def _all(tests: list[bool | None]) -> bool | None:
     return None if None in tests else True
 
 
-def _series(node: Term, count: int | None, point: Mapping[str, Scalar]) -> Any:
-    if count is None or count > _MAX_SERIES_TERMS:
+def _most_terms(series: Term) -> int:
+    """Enough to test the shortest sums that there are, but fewer if each term is a sum itself."""
+    term, _, count = series.args
+    wanted = min(max(count.range.low, 0) + _SERIES_TERMS, _MAX_SERIES_TERMS)
+    return int(min(wanted, max(2, _MAX_SERIES_STEPS // compiled(term).cost)))
+
+
+def _series(node: Term, count: int | None, most: int, point: Mapping[str, Scalar]) -> Any:
+    if count is None or count > most:
         raise Undecidable("the sum is too long")
     term, index = compiled(node.args[0]), node.args[1].data.name
     terms = [term({**point, index: turn}) for turn in range(count)]

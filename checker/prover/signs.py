@@ -92,6 +92,11 @@ class Signs:
             yield from ([(operand, ONE)] for operand in base.args)
         elif base.kind in (Kind.MIN, Kind.MAX, Kind.ITE):
             yield [(operand, ONE) for operand in base.args[base.kind is Kind.ITE :]]
+        elif base.kind is Kind.SERIES:
+            term, _, count = base.args
+            extreme = term.range.low if from_below else term.range.high
+            if not isinstance(extreme, float):
+                yield [(scale(count, extreme), ONE)]
         for fact in self._facts:
             by_power = algebra.split_by(fact, base) if base in fact.atoms else {}
             if 1 in by_power and by_power.keys() <= {0, 1}:

@@ -14,7 +14,10 @@ from checker.terms.walk import postorder
 
 _MAX_TABULATED_EXPONENT = 130
 _MAX_BITS = 64
-_MAX_DEGREE = 16
+# Z3 does not keep to its budget on higher powers.
+_MAX_DEGREE = 14
+_MAX_EXPONENT = 6
+_MAX_ORDERED = 4
 _NONLINEAR = frozenset({Kind.PRODUCT, Kind.POWER, Kind.LOG, Kind.FUNCTION, Kind.SERIES, Kind.BIT_AND})
 
 
@@ -24,6 +27,16 @@ def is_nonlinear(node: Term) -> bool:
 
 def is_linear(goal: Term) -> bool:
     return not any(map(is_nonlinear, compiled(goal).nodes))
+
+
+def _rising_function(node: Term) -> tuple[object, Term] | None:
+    """What names a strictly rising function that always has a value, and its operand."""
+    if not node.total or node.kind not in (Kind.LOG, Kind.POWER, Kind.FUNCTION):
+        return None
+    if node.kind is Kind.POWER:
+        base, exponent = node.args
+        return ((node.kind, base), exponent) if base.range.low > 1 else None
+    return ((node.kind, node.args[1:]), node.args[0]) if node.kind is Kind.LOG or node.data == "exp" else None
 
 
 def _number(value: Number, *, real: bool) -> str:
@@ -40,6 +53,8 @@ class Script:
         self._lines: list[str] = []
         self._functions: dict[str, str] = {}
         self._is_int: dict[Term, bool] = {}
+        self._degrees: dict[Term, int] = {}
+        self._rising: dict[object, list[tuple[str, str]]] = {}
 
         def children(node: Term) -> tuple[Term, ...]:
             return () if node.kind is Kind.SERIES or is_opaque(node) else node.args
@@ -60,6 +75,7 @@ class Script:
         name = self.names[node] = f"t{len(self.names)}"
         sort = "Bool" if node.sort is Sort.BOOL else "Int" if is_int else "Real"
         body = None if opaque or node.kind is Kind.VARIABLE else self._body(node)
+        self._degrees[node] = self._degree(node) if body else 1
         self._lines.append(f"(define-fun {name} () {sort} {body})" if body else f"(declare-const {name} {sort})")
         if node.kind is Kind.VARIABLE:
             self._limit_variable(node)
@@ -69,6 +85,13 @@ class Script:
             # Where a divisor is 0 the range need not hold, and that point may matter on another branch.
             if node.total:
                 self._limit(node, node.range.low, node.range.high)
+
+    def _degree(self, node: Term) -> int:
+        """Z3 multiplies out nested products before it starts to count its steps."""
+        degrees = [self._degrees.get(arg, 0) for arg in node.args]
+        if node.kind is Kind.PRODUCT:
+            return sum(degree * abs(exponent) for degree, exponent in zip(degrees, node.data, strict=True))
+        return max(degrees) if node.kind is Kind.SUM or node.kind is Kind.GROUP else 1
 
     def _constant(self, value: Number | bool | str) -> str:
         if isinstance(value, bool):
@@ -140,7 +163,7 @@ class Script:
         return f"({self._functions[label + signature]} {' '.join(self.names[arg] for arg in args)})"
 
     def _product(self, node: Term) -> str | None:
-        if sum(map(abs, node.factors.values())) > _MAX_DEGREE:
+        if self._degree(node) > _MAX_DEGREE or max(map(abs, node.data)) > _MAX_EXPONENT:
             return None
         factors = []
         for base, exponent in node.factors.items():
@@ -163,6 +186,17 @@ class Script:
             self._define_power(node)
         elif node.kind is Kind.BIT_AND:
             self._define_bits(node)
+        if (function := _rising_function(node)) is not None:
+            self._define_rising(node, *function)
+
+    def _define_rising(self, node: Term, family: object, operand: Term) -> None:
+        """A logarithm or an exponential keeps the order of its operands."""
+        here, result = self._as(operand), self._as(node)
+        earlier = self._rising.setdefault(family, [])
+        for there, other in earlier[-_MAX_ORDERED:]:
+            for relation in ("<", "="):
+                self._assert(f"(= ({relation} {here} {there}) ({relation} {result} {other}))")
+        earlier.append((here, result))
 
     def _define_power(self, node: Term) -> None:
         base, exponent = node.args

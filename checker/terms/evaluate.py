@@ -13,6 +13,7 @@ from checker.terms.interval import enclose
 from checker.terms.values import Member, NoValue, Real, Undecidable, Value, real, truth, whole
 
 MAX_SUM_TERMS = 20_000
+_MAX_NESTED_TERMS = 200_000
 
 
 def _ceil(value: Real) -> int:
@@ -84,7 +85,9 @@ _Steps = Generator[Expr, Value, Value]
 class Evaluator:
     """Evaluates at one point, each node once."""
 
-    def __init__(self, point: Mapping[str, Scalar], indices: Mapping[str, Real] | None = None) -> None:
+    def __init__(self, point: Mapping[str, Scalar], indices: Mapping[str, Real] | None = None, turns: int = 1) -> None:
+        """Inside sums, `turns` is how often they evaluate their term."""
+        self._turns = turns
         self._point = point
         self._indices = indices or {}
         self._known: dict[Expr, Value] = {}
@@ -165,11 +168,12 @@ class Evaluator:
 
     def _sum(self, node: Expr, first: Real, last: Real) -> Real:
         count = exact.floor(last - first) + 1
-        if count > MAX_SUM_TERMS:
+        if count > MAX_SUM_TERMS or count * self._turns > _MAX_NESTED_TERMS:
             raise Undecidable("the sum is too long")
         total: Real = 0
         for turn in range(count):
-            total += real(Evaluator(self._point, {**self._indices, node.args[1].data: first + turn})(node.args[0]))
+            indices = {**self._indices, node.args[1].data: first + turn}
+            total += real(Evaluator(self._point, indices, count * self._turns)(node.args[0]))
         return exact.settled(total)
 
 

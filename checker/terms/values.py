@@ -10,6 +10,7 @@ from checker.terms.domain import Number, Scalar, tidy
 from checker.terms.interval import Interval, as_interval, enclose
 
 MAX_NUMBER_BITS = 12_000
+_MAX_EXPONENT_BITS = 64
 
 Enclosure = Interval
 Real: TypeAlias = Number | Interval
@@ -165,8 +166,15 @@ def _whole_power(base: Real, exponent: int) -> Real:
     if base not in (0, 1, -1):
         bits = 8 if isinstance(base, Interval) else bit_length(base) - 1
         if bits * exponent > MAX_NUMBER_BITS:
-            raise Undecidable("the power is too large")
+            return _enclosed_power(base, exponent)
     return settled(base**exponent)
+
+
+def _enclosed_power(base: Real, exponent: int) -> Real:
+    """0.999^5000 has too many digits to be held exactly, but it is not large."""
+    if exponent.bit_length() > _MAX_EXPONENT_BITS or not (result := as_interval(base) ** exponent).is_bounded:
+        raise Undecidable("the power is too large")
+    return result
 
 
 def _exact_root(value: int, degree: int) -> int:

@@ -3,15 +3,16 @@ from random import Random
 
 import pytest
 
-from checker.prover import ladder
+from checker.prover import ladder, smt
 from checker.prover.ladder import find, prove
 from checker.prover.monotone import prove_monotone
 from checker.prover.verdict import Verdict
 from checker.terms.domain import Domain
-from checker.terms.evaluate import value_at
+from checker.terms.evaluate import Evaluator, value_at
 from checker.terms.expr import Op, all_of, apply, index, ite, literal, variable
-from checker.terms.walk import written_inputs
-from tests.expressions import Generator, every_point, integer
+from checker.terms.normal.lower import lower
+from checker.terms.walk import postorder, written_inputs
+from tests.expressions import Generator, every_point, formula, integer
 
 M, N, K = (integer(name, 1, 10**6) for name in "MNK")
 
@@ -119,3 +120,46 @@ def test_monotonicity_agrees_with_brute_force(monkeypatch, rising):
         holds = all(a is None or b is None or (a <= b if rising else a >= b) for a, b in steps)
         outcome = prove_monotone(value, x, rising)
         assert not (outcome.refuted if holds else outcome.proved), seed
+
+
+WIDE = {"n": (1, 10**6), "m": (1, 10**6), "t": (1, 4096), "u": (1, None)}
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "abs(round(n/t) - n/t) <= 0.5",
+        "round(n/t) >= n//t",
+        "sum(i//2, i, 0, m) == (m//2) * ((m + 1)//2)",
+        "sum(i % 4, i, 0, 4*m - 1) == 6*m",
+        "sum(ceil(i/t), i, 1, t*m) == t*m*(m + 1)/2",
+        "sum(t * (n//i), i, 1, m) == t * sum(n//i, i, 1, m)",
+        "sum(1/i, i, 1, m) <= m",
+        "log2(u + 1) > log2(u)",
+        "log(n*m) >= log(n)",
+    ],
+)
+def test_facts_of_rounding_sums_and_logarithms_are_proved(claim):
+    assert prove(formula(claim, **WIDE)).proved
+
+
+def test_a_power_with_too_many_digits_is_enclosed():
+    assert prove(formula("1.0001^t < 1.5", **WIDE)).witness == {"t": 4055}
+    assert prove(formula("(-0.9999)^4001 < -0.6")).proved
+    assert not prove(formula("(-0.9999)^4001 >= 0")).proved
+
+
+def test_a_sum_that_is_never_short_is_still_tested():
+    assert prove(formula("sum(1/i, i, 1, s) < 6", s=(512, 8192))).witness == {"s": 512}
+
+
+def test_sums_inside_sums_are_not_multiplied_out():
+    total = formula("sum(sum(sum(n//(i + j + k + 1), k, 0, a), j, 0, a), i, 0, a)", a=(1, 200), **WIDE)
+    assert len(list(postorder(lower(total)))) < 2000
+    assert prove(apply(Op.LT, total, 100)).refuted
+    assert Evaluator({"a": 200, "n": 1}).get(total) is None
+
+
+def test_high_powers_are_kept_from_the_solver():
+    goal = lower(formula("(n + m + t + u)^40 < (n + m)^40", **WIDE))
+    assert smt.solve(goal, 60_000).verdict is Verdict.UNKNOWN

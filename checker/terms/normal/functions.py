@@ -47,7 +47,7 @@ def power(base: Term, exponent: Term) -> Term:
         return rows
     if exponent.is_constant and exponent.constant < 0:
         return algebra.reciprocal(power(base, negative(exponent)))
-    if base.is_constant and base.constant > 0 and exponent.integer:
+    if base.is_constant and base.constant > 0 and exponent.integer and not exponent.is_constant:
         lowest = exponent.range.low
         if lowest and -1024 < lowest < 1024:
             return multiply(power(base, constant(int(lowest))), power(base, shift(exponent, -int(lowest))))
@@ -61,7 +61,7 @@ def _power_facts(base: Term, exponent: Term) -> Facts:
     counts = exponent.integer and exponent.range.low >= 0
     partial = not (counts or base.range.low > 0 or (base.range.low == 0 and exponent.range.low > 0))
     if base.range.low < 0:
-        span = NOT_NEGATIVE if exponent.is_constant else EVERYTHING
+        span = NOT_NEGATIVE if exponent.is_constant and not exponent.integer else EVERYTHING
     elif base.range.high == 0:
         span = Interval(0, 1)
     else:
@@ -150,8 +150,8 @@ def round_to_even(term: Term) -> Term:
     if term.integer:
         return term
     raised = shift(term, _HALF)
-    odd_tie = is_zero(rounding.modulo(shift(term, -_HALF), constant(2)))
-    return subtract(floor(raised), choose(odd_tie, ONE, ZERO))
+    nearest = floor(raised)
+    return subtract(nearest, choose(is_zero(subtract(raised, nearest)), rounding.modulo(nearest, constant(2)), ZERO))
 
 
 def absolute(term: Term) -> Term:

@@ -1,6 +1,7 @@
 """Conditions: "not" and "and", from which "or" is made."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from checker.terms.domain import Number
 from checker.terms.normal.algebra import subtract
@@ -15,6 +16,7 @@ def condition(kind: Kind, *args: Term) -> Term:
     return intern(kind, args, None, lambda: Facts(Sort.BOOL))
 
 
+@cache
 def not_(term: Term) -> Term:
     if term.is_constant:
         return NO if term is YES else YES
@@ -41,6 +43,7 @@ class Known:
 
     def __init__(self, facts: Iterable[Term] = ()) -> None:
         self._facts: set[Term] = set()
+        self._verdicts: dict[Term, bool | None] = {}
         self._tightest: dict[tuple[Term, bool], tuple[Number, Term]] = {}
         self._texts: dict[Term, Term] = {}
         self._zeros: dict[Term, Number] = {}
@@ -48,6 +51,7 @@ class Known:
             self.add(fact)
 
     def add(self, fact: Term) -> None:
+        self._verdicts.clear()
         holds = fact.kind is not Kind.NOT
         test = fact if holds else fact.args[0]
         if test.kind is Kind.AT_MOST_ZERO:
@@ -65,6 +69,11 @@ class Known:
         self._facts.add(fact)
 
     def decide(self, term: Term) -> bool | None:
+        if term not in self._verdicts:
+            self._verdicts[term] = self._decide(term)
+        return self._verdicts[term]
+
+    def _decide(self, term: Term) -> bool | None:
         if term in self._facts or term.is_constant:
             return term is not NO
         if term.kind is Kind.NOT:
@@ -111,6 +120,7 @@ def _extends(asked: Term, known: Term) -> bool:
     return asked.parts.items() <= known.parts.items() and all(part.total or part in asked.parts for part in known.parts)
 
 
+@cache
 def _as_limit(test: Term) -> tuple[Term, Number]:
     difference = test.args[0]
     return (polynomial(0, difference.parts) if difference.constant else difference), -difference.constant
@@ -145,7 +155,7 @@ def _strongest_first(fact: Term) -> tuple[bool, int]:
 
 def _shortened(clause: Term, known: Known) -> Term:
     excluded = clause.args[0].args
-    verdicts = [known.decide(part) for part in excluded]
+    verdicts = list(map(known.decide, excluded))
     if False in verdicts:
         return YES
     if True not in verdicts:
@@ -160,8 +170,8 @@ def _merged(clauses: list[Term]) -> list[Term]:
     sets = [set(conjuncts(not_(clause))) for clause in clauses]
     for first, one in enumerate(sets):
         for second, other in enumerate(sets[:first]):
-            differing = list(one ^ other)
-            if len(differing) == 2 and differing[0] is not_(differing[1]) and len(one) == len(other):
+            differing = list(one ^ other) if len(one) == len(other) else []
+            if len(differing) == 2 and differing[0] is not_(differing[1]):
                 rest = [clause for place, clause in enumerate(clauses) if place not in (first, second)]
                 return [*rest, not_(and_(*one & other))]
     return clauses

@@ -1,9 +1,6 @@
 """Substitution in terms, and the sums that are unrolled by it."""
 
-import math
 from collections.abc import Callable, Mapping
-from fractions import Fraction
-from functools import cache
 
 from checker.terms.domain import Number
 from checker.terms.interval import Interval
@@ -11,13 +8,15 @@ from checker.terms.normal import algebra, functions
 from checker.terms.normal.algebra import add, multiply, scale, shift, subtract, whole_power
 from checker.terms.normal.bits import bit_and
 from checker.terms.normal.choice import choose, equal, extreme, member
+from checker.terms.normal.closed_sums import geometric_sum, power_sum, quotient_sum
 from checker.terms.normal.comparison import at_most_zero, below, is_zero
 from checker.terms.normal.logic import and_, not_
-from checker.terms.normal.polynomial import monomial, polynomial, ratio
+from checker.terms.normal.polynomial import monomial, polynomial
 from checker.terms.normal.term import NO, YES, ZERO, Facts, Kind, Term, atom, constant
 from checker.terms.walk import postorder
 
 MAX_UNROLLED_TERMS = 256
+_MAX_UNROLLED_NODES = 16_000  # Sums inside sums would multiply.
 _MAX_SUMMED_POWER = 16
 _FEW_TERMS = 8
 _MAX_STRETCHES = 3
@@ -95,33 +94,16 @@ def _summed(term: Term, index: Term, count: Term) -> Term:
         is_power = all(base is index or index not in base.variables for base in part.factors)
         (closed if is_power and 0 <= part.factors.get(index, 0) <= _MAX_SUMMED_POWER else other)[part] = coefficient
     by_power = algebra.split_by(polynomial(0, closed), index)
-    pieces = [multiply(factor, _power_sum(exponent, count)) for exponent, factor in by_power.items()]
+    pieces = [multiply(factor, power_sum(exponent, count)) for exponent, factor in by_power.items()]
     rest = polynomial(0, other)
     if other and count.range.high > _FEW_TERMS:
-        return add(*pieces, _geometric(rest, index, count) or _by_stretches(rest, index, count))
+        return add(*pieces, geometric_sum(rest, index, count) or _by_stretches(rest, index, count))
     return add(*pieces, _term_by_term(rest, index, count) if other else ZERO)
-
-
-def _geometric(term: Term, index: Term, count: Term) -> Term | None:
-    """The closed form of a sum of multiples of b^i, for constant b."""
-    pieces = []
-    for part, coefficient in term.parts.items():
-        base, *others = (base for base in part.factors if index in base.variables)
-        if others or base.kind is not Kind.POWER or base.args[1] is not index or not base.args[0].is_constant:
-            return None
-        root, exponent = base.args[0], part.factors[base]
-        growth = whole_power(root, exponent).constant - 1
-        if root.constant <= 0:
-            return None
-        total = shift(whole_power(functions.power(root, count), exponent), -1)
-        pieces.append(scale(multiply(total, monomial({**part.factors, base: 0})), ratio(coefficient, growth)))
-    return add(*pieces)
 
 
 def _by_stretches(term: Term, index: Term, count: Term) -> Term:
     """Split the sum where a branch, a minimum or a maximum changes sides as the index grows."""
-    nodes = postorder(term, children=lambda node: node.args if index in node.variables else ())
-    choices = [node for node in nodes if node.kind in _CHOICES and index in node.variables]
+    choices = [node for node in _moving(term, index) if node.kind in _CHOICES]
     # One that reads an inner sum's index does not change sides at one place.
     if not 0 < len(choices) <= _MAX_STRETCHES or not term.total or not choices[0].variables <= term.variables:
         return _term_by_term(term, index, count)
@@ -150,25 +132,24 @@ def _by_stretches(term: Term, index: Term, count: Term) -> Term:
     return add(series(subtract(before, after), index, turns), series(after, index, count))
 
 
-def _power_sum(exponent: int, count: Term) -> Term:
-    """Faulhaber's formula for 0^p + … + (count - 1)^p."""
-    terms = (
-        scale(whole_power(count, exponent + 1 - k), math.comb(exponent + 1, k) * _bernoulli(k) / (exponent + 1))
-        for k in range(exponent + 1)
-    )
-    return add(*terms)
-
-
-@cache
-def _bernoulli(order: int) -> Fraction:
-    earlier = sum(math.comb(order + 1, k) * _bernoulli(k) for k in range(order))
-    return Fraction(-earlier, order + 1) if order else Fraction(1)
-
-
 def _term_by_term(term: Term, index: Term, count: Term) -> Term:
-    if count.range.high > MAX_UNROLLED_TERMS:
-        span = Interval(0, count.range.high) * term.range
-        return atom(Kind.SERIES, (term, index, count), lambda: Facts(range=span, integer=term.integer))
+    if count.range.high > MAX_UNROLLED_TERMS or count.range.high * len(_moving(term, index)) > _MAX_UNROLLED_NODES:
+        return add(*(scale(_long_sum(part, index, count), k) for part, k in algebra.entries(term)))
     turns = [constant(turn) for turn in range(int(count.range.high))]
     reached = [(turn, test) for turn in turns if (test := below(turn, count)) is not NO]
     return add(*(choose(test, replace(term, {index: turn}), ZERO) for turn, test in reached))
+
+
+def _long_sum(part: Term, index: Term, count: Term) -> Term:
+    """What does not change from turn to turn stands outside, so that it does not matter where it was written."""
+    term = monomial({base: power for base, power in part.factors.items() if index in base.variables})
+    span = Interval(0, count.range.high) * term.range
+    total = quotient_sum(term, index, count) or atom(
+        Kind.SERIES, (term, index, count), lambda: Facts(range=span, integer=term.integer)
+    )
+    return multiply(algebra.monomial_quotient(part, term), total)
+
+
+def _moving(term: Term, index: Term) -> list[Term]:
+    """The nodes that read the index."""
+    return list(postorder(term, children=lambda node: [arg for arg in node.args if index in arg.variables]))
