@@ -65,7 +65,7 @@ def _extreme(call: Call) -> Value:
     first = call.arguments[0]
     values = first.values if isinstance(first, Initializer) and len(call.arguments) == 1 else call.arguments
     types = list(dict.fromkeys(call.written[:1] or map(type_of, values)))
-    known = [number for it in types if (number := arithmetic(it))]
+    known = list(filter(None, map(arithmetic, types)))
     # `std::min` takes one type, so an argument whose type is not known has that of the others.
     type_ = (
         types[0] if len(types) == 1 else reduce(common_type, known) if len(known) > 1 else next(iter(known), UNTYPED)
