@@ -117,7 +117,8 @@ class _Turns:
 
     def _unroll_briefly(self, ended: Label) -> None:
         for _ in range(FEW_TURNS):
-            self._test(ended)
+            if self._run.unknowns.written(self._test(ended)):
+                return
             self._turn()
         self._test(ended)
 
