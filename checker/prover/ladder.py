@@ -5,6 +5,7 @@ from itertools import chain, islice
 from checker.prover import memory, sampling
 from checker.prover.program import compiled, lowest_point, ordered_variables
 from checker.prover.search import Effort, Search
+from checker.prover.series import with_closed_sums
 from checker.prover.shrinking import shrink
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
 from checker.terms.domain import Point, tidy
@@ -77,6 +78,7 @@ def _ask(region: Term, goal: Term, effort: Effort) -> Outcome:
 
 def _answer(region: Term, goal: Term, effort: Effort) -> Outcome:
     try:
+        goal = with_closed_sums(goal)
         outcome = Search(ENUMERATION_LIMIT, effort).run(goal)
     except ExpressionError:
         # One case of a split has a number that is too large. The others can still be tested.

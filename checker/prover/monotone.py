@@ -112,7 +112,7 @@ class _Directions:
             base, exponent = node.args
             growth = 1 if base.range.low >= 1 else -1 if base.range.high <= 1 else None
             sides = _times(inner[0], self._sign(exponent)), _times(inner[1], growth)
-            return _combined(*sides) if base.range.low > 0 or (base.range.low == 0 and not inner[1]) else None
+            return _combined(*sides) if base.range.low >= 0 else None
         if kind is Kind.SERIES:
             return _combined(inner[0], _times(inner[2], self._sign(node.args[0])))
         return None

@@ -3,6 +3,7 @@
 Whatever is left out only adds models, so "unsatisfiable" can be trusted, and a model is only a candidate.
 """
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 
@@ -29,14 +30,15 @@ def is_linear(goal: Term) -> bool:
     return not any(map(is_nonlinear, compiled(goal).nodes))
 
 
-def _rising_function(node: Term) -> tuple[object, Term] | None:
-    """What names a strictly rising function that always has a value, and its operand."""
-    if not node.total or node.kind not in (Kind.LOG, Kind.POWER, Kind.FUNCTION):
+def _on_exponential(node: Term) -> tuple[Term | None, Term, Term] | None:
+    """A power or a logarithm as a point on a rising exponential: its base (None for e), exponent and value."""
+    if not node.total:
         return None
-    if node.kind is Kind.POWER:
-        base, exponent = node.args
-        return ((node.kind, base), exponent) if base.range.low > 1 else None
-    return ((node.kind, node.args[1:]), node.args[0]) if node.kind is Kind.LOG or node.data == "exp" else None
+    if node.kind is Kind.POWER and node.args[0].range.low > 1:
+        return node.args[0], node.args[1], node
+    if node.kind is Kind.LOG:
+        return (node.args[1] if node.args[1:] else None), node, node.args[0]
+    return (None, node.args[0], node) if node.kind is Kind.FUNCTION and node.data == "exp" else None
 
 
 def _number(value: Number, *, real: bool) -> str:
@@ -54,7 +56,7 @@ class Script:
         self._functions: dict[str, str] = {}
         self._is_int: dict[Term, bool] = {}
         self._degrees: dict[Term, int] = {}
-        self._rising: dict[object, list[tuple[str, str]]] = {}
+        self._exponentials: dict[Term | None, list[tuple[str, str]]] = {}
 
         def children(node: Term) -> tuple[Term, ...]:
             return () if node.kind is Kind.SERIES or is_opaque(node) else node.args
@@ -186,17 +188,24 @@ class Script:
             self._define_power(node)
         elif node.kind is Kind.BIT_AND:
             self._define_bits(node)
-        if (function := _rising_function(node)) is not None:
-            self._define_rising(node, *function)
+        if (point := _on_exponential(node)) is not None:
+            self._define_exponential(*point)
 
-    def _define_rising(self, node: Term, family: object, operand: Term) -> None:
-        """A logarithm or an exponential keeps the order of its operands."""
-        here, result = self._as(operand), self._as(node)
-        earlier = self._rising.setdefault(family, [])
-        for there, other in earlier[-_MAX_ORDERED:]:
+    def _define_exponential(self, base: Term | None, exponent: Term, value: Term) -> None:
+        """It keeps the order of its exponents, and e^x lies above its tangent at 0."""
+        x, y = self._as(exponent), self._as(value)
+        steps = -math.floor(exponent.constant)
+        if base and base.is_constant and 0 < values.bit_length(base.constant) * abs(steps) < values.MAX_NUMBER_BITS:
+            # The normal form has moved whole steps out of the exponent, which hides its order among the others.
+            x = f"(+ {x} {_number(steps, real=True)})"
+            y = f"(* {y} {_number(Fraction(base.constant) ** steps, real=True)})"
+        earlier = self._exponentials.setdefault(base, [])
+        for other_x, other_y in [("0.0", "1.0"), *earlier[-_MAX_ORDERED:]]:
             for relation in ("<", "="):
-                self._assert(f"(= ({relation} {here} {there}) ({relation} {result} {other}))")
-        earlier.append((here, result))
+                self._assert(f"(= ({relation} {x} {other_x}) ({relation} {y} {other_y}))")
+        earlier.append((x, y))
+        if base is None:
+            self._assert(f"(>= {y} (+ 1.0 {x}))")
 
     def _define_power(self, node: Term) -> None:
         base, exponent = node.args

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import product
 from random import Random
 
 import pytest
@@ -6,11 +7,14 @@ import pytest
 from checker.prover import ladder, smt
 from checker.prover.ladder import find, prove
 from checker.prover.monotone import prove_monotone
+from checker.prover.series import with_closed_sums
 from checker.prover.verdict import Verdict
 from checker.terms.domain import Domain
 from checker.terms.evaluate import Evaluator, value_at
 from checker.terms.expr import Op, all_of, apply, index, ite, literal, variable
+from checker.terms.facts import simplified
 from checker.terms.normal.lower import lower
+from checker.terms.normal.write_back import write_back
 from checker.terms.walk import postorder, written_inputs
 from tests.expressions import Generator, every_point, formula, integer
 
@@ -122,7 +126,7 @@ def test_monotonicity_agrees_with_brute_force(monkeypatch, rising):
         assert not (outcome.refuted if holds else outcome.proved), seed
 
 
-WIDE = {"n": (1, 10**6), "m": (1, 10**6), "t": (1, 4096), "u": (1, None)}
+WIDE = {"n": (1, 10**6), "m": (1, 10**6), "t": (1, 4096), "u": (1, None), "h": Domain(0, 1, None)}
 
 
 @pytest.mark.parametrize(
@@ -137,10 +141,32 @@ WIDE = {"n": (1, 10**6), "m": (1, 10**6), "t": (1, 4096), "u": (1, None)}
         "sum(1/i, i, 1, m) <= m",
         "log2(u + 1) > log2(u)",
         "log(n*m) >= log(n)",
+        "2^ceil(log2(u)) >= u",
+        "1 - exp(-h) <= h",
+        "(1 - h) * sum(h^i, i, 0, t) == 1 - h^(t + 1)",
     ],
 )
 def test_facts_of_rounding_sums_and_logarithms_are_proved(claim):
     assert prove(formula(claim, **WIDE)).proved
+
+
+@pytest.mark.parametrize(
+    "term",
+    ["(i + a)//t", "(a - i)//t", "ceil((a - i)/t)", "a*((i - a) % t)", "(2*i + a)//t / a", "(a/2)^i", "t^(i + t)"],
+)
+def test_closed_forms_of_long_sums_agree_with_evaluation(term):
+    total = formula(f"sum({term}, i, 2, m)", a=(-3, 3), t=(1, 4), m=(0, 1000))
+    forms = simplified(total), write_back(with_closed_sums(lower(total)))
+    for values in product((-3, 0, 2), range(1, 5), (0, 2, 3, 14)):
+        point = dict(zip("atm", values, strict=True))
+        assert all(value_at(total, point) in (None, value_at(form, point)) for form in forms), point
+
+
+@pytest.mark.parametrize(
+    ("value", "along"), [("sum(ceil(i/t), i, 1, m)", "t"), ("n / sum(ceil(i/t), i, 1, m)", "m"), ("h^t", "t")]
+)
+def test_sums_and_powers_that_fall(value, along):
+    assert prove_monotone(formula(value, **WIDE), formula(along, **WIDE), rising=False).proved
 
 
 def test_a_power_with_too_many_digits_is_enclosed():

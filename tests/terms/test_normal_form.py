@@ -1,5 +1,4 @@
 from fractions import Fraction
-from itertools import product
 from random import Random
 
 import pytest
@@ -10,7 +9,7 @@ from checker.terms.expr import ExpressionError, Op, apply, index, ite, literal, 
 from checker.terms.facts import bounds, constant_value, is_integer, same, simplified
 from checker.terms.hazards import defined
 from checker.terms.walk import substitute
-from tests.expressions import Generator, every_point, formula, integer
+from tests.expressions import Generator, every_point, integer
 
 n, size = integer("n", 1, 2**31), integer("size", 1, 4096)
 
@@ -119,14 +118,3 @@ def test_a_deep_chain_needs_no_recursion():
     for step in range(1200):
         value = apply(Op.MAX, floor_div(value * 3 + step, 2) - value, size)
     assert evaluate(simplified(value), {"n": 5, "size": 7}) == evaluate(value, {"n": 5, "size": 7})
-
-
-@pytest.mark.parametrize(
-    "term", ["(i + a)//t", "(a - i)//t", "ceil((a - i)/t)", "a * ((i - a) % t)", "(2*i + a)//t / a", "a/t + i//3 * i"]
-)
-def test_long_sums_of_quotients_agree_with_evaluation(term):
-    total = formula(f"sum({term}, i, 2, m)", a=(-3, 3), t=(0, 4), m=(0, 1000))
-    plain = simplified(total)
-    for values in product((-3, 0, 2), range(5), (0, 2, 3, 14)):
-        point = dict(zip("atm", values, strict=True))
-        assert value_at(total, point) in (None, value_at(plain, point)), point

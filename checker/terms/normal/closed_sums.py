@@ -5,10 +5,9 @@ from fractions import Fraction
 from functools import cache
 
 from checker.terms.normal import functions
-from checker.terms.normal.algebra import add, multiply, negative, scale, shift, subtract, whole_power
+from checker.terms.normal.algebra import add, multiply, scale, shift, whole_power
 from checker.terms.normal.polynomial import monomial, ratio
-from checker.terms.normal.rounding import floor_divide
-from checker.terms.normal.term import ONE, Kind, Term
+from checker.terms.normal.term import Kind, Term
 
 
 def power_sum(exponent: int, count: Term) -> Term:
@@ -40,24 +39,3 @@ def geometric_sum(term: Term, index: Term, count: Term) -> Term | None:
         total = shift(whole_power(functions.power(root, count), exponent), -1)
         pieces.append(scale(multiply(total, monomial({**part.factors, base: 0})), ratio(coefficient, growth)))
     return add(*pieces)
-
-
-def quotient_sum(term: Term, index: Term, count: Term) -> Term | None:
-    """The sum of ⌊(a ± i)/b⌋, as of the tiles under a diagonal."""
-    if term.kind is not Kind.FLOOR:
-        return None
-    dividend, divisor = term.args
-    slope = dividend.parts.get(index, 0)
-    start = subtract(dividend, scale(index, slope))
-    if slope not in (1, -1) or index in start.variables | divisor.variables:
-        return None
-    if not (start.integer and divisor.integer and divisor.range.low >= 0):
-        return None
-
-    def up_to(end: Term) -> Term:
-        """It grows by ⌊end/b⌋ as `end` grows by 1."""
-        quotient = floor_divide(end, divisor)
-        return multiply(quotient, subtract(end, scale(multiply(divisor, shift(quotient, 1)), Fraction(1, 2))))
-
-    first = start if slope == 1 else add(start, ONE, negative(count))
-    return subtract(up_to(add(first, count)), up_to(first))

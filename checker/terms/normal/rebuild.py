@@ -8,7 +8,7 @@ from checker.terms.normal import algebra, functions
 from checker.terms.normal.algebra import add, multiply, scale, shift, subtract, whole_power
 from checker.terms.normal.bits import bit_and
 from checker.terms.normal.choice import choose, equal, extreme, member
-from checker.terms.normal.closed_sums import geometric_sum, power_sum, quotient_sum
+from checker.terms.normal.closed_sums import geometric_sum, power_sum
 from checker.terms.normal.comparison import at_most_zero, below, is_zero
 from checker.terms.normal.logic import and_, not_
 from checker.terms.normal.polynomial import monomial, polynomial
@@ -144,9 +144,7 @@ def _long_sum(part: Term, index: Term, count: Term) -> Term:
     """What does not change from turn to turn stands outside, so that it does not matter where it was written."""
     term = monomial({base: power for base, power in part.factors.items() if index in base.variables})
     span = Interval(0, count.range.high) * term.range
-    total = quotient_sum(term, index, count) or atom(
-        Kind.SERIES, (term, index, count), lambda: Facts(range=span, integer=term.integer)
-    )
+    total = atom(Kind.SERIES, (term, index, count), lambda: Facts(range=span, integer=term.integer))
     return multiply(algebra.monomial_quotient(part, term), total)
 
 
