@@ -41,7 +41,7 @@ class Program:
         )
         self.place = {node: place for place, node in enumerate(self.nodes)}
         self._steps = [self._step(node) for node in self.nodes]
-        self.cost = sum(
+        self.cost: int = sum(
             _most_terms(node) * compiled(node.args[0]).cost if node.kind is Kind.SERIES else 1 for node in self.nodes
         )
 
