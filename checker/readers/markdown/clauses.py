@@ -40,8 +40,14 @@ class Clauses:
         chain = self.chain_at.get(place)
         if chain is None or not chain.relations:
             return False
-        is_boundary = word == "at" or stream[chain.end].text.startswith("处")
+        is_boundary = (word == "at" and not self._gives_formula(chain)) or stream[chain.end].text.startswith("处")
         return chain.is_order or (is_boundary and Role.QUANTITY in self.roles(chain) and not chain.runs[-1].is_number)
+
+    def _gives_formula(self, chain: Chain) -> bool:
+        """Whether it says what a value is, as in "a row starts at offset = row × width", and sets no scene."""
+        names, value = self._stream.names, chain.runs[-1].core
+        is_formula = len(value) > 1 and Role.INPUT in map(names.role, names.named_in(value))
+        return is_formula and not self.claim_follows(chain.end)
 
     def condition_end(self, start: int, claim: Chain | None) -> int:
         """For a condition that follows a word such as "if"."""
