@@ -41,7 +41,7 @@ def load_model(design: Design, sources: Sources, progress: Progress | None = Non
 def _read(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
     from checker.readers.code.read import read_code
 
-    return drop_idle_wraps(read_code(entry, model, sources), model.allowed)
+    return drop_idle_wraps(read_code(entry, model, sources), model.not_ruled_out)
 
 
 def check_design(design: Design, sources: Sources, progress: Progress | None = None) -> Report:

@@ -11,7 +11,7 @@ from checker.design.declarations import Design
 from checker.design.graph import DependencyGraph
 from checker.design.lemmas import Lemmas
 from checker.terms.branches import mark_branches
-from checker.terms.expr import Expr, Op, all_of, ite, named, variable
+from checker.terms.expr import Expr, Op, all_of, any_of, ite, named, negate, variable
 from checker.terms.hazards import defined
 from checker.terms.walk import postorder, references, rewrite
 
@@ -83,8 +83,16 @@ class Model(Scope):
     @cached_property
     def allowed(self) -> Expr:
         """The assumptions, as one condition. One that names a quantity with no value yet is left out."""
+        return all_of(*self._assumptions())
+
+    @property
+    def not_ruled_out(self) -> Expr:
+        """What may be assumed while code is read: later code may give an assumption a value where it has none yet."""
+        return all_of(*(any_of(negate(defined(condition)), condition) for condition in self._assumptions()))
+
+    def _assumptions(self) -> list[Expr]:
         resolved = (self.resolve(assumption.expr) for assumption in self.design.assumptions)
-        return all_of(*(condition for condition in resolved if condition is not None))
+        return [condition for condition in resolved if condition is not None]
 
     @cached_property
     def rule_files(self) -> frozenset[str]:

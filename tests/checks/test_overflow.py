@@ -46,3 +46,29 @@ def test_a_guarded_subtraction_is_proved(project):
 
 def test_a_wrap_that_the_formula_asks_for_is_no_finding(project):
     assert check(project, "a * b % 2^32", "uint64_t x = a * b;").alarms == []
+
+
+def test_an_assumption_on_what_another_entry_gives_hides_no_overflow(project):
+    report = project.check(
+        {
+            "rules/r.yaml": """
+                inputs:
+                  n: 1..2^20
+                  mode: [a, b]
+                assume:
+                  - t >= 1
+                quantities:
+                  t: {}
+                  area: n * n
+                code:
+                  - {file: m.cpp, call: Tile(n), when: mode == "a", gives: {t: result}}
+                  - {file: m.cpp, call: Area(n), when: mode == "b", gives: {t: side, area: result}}
+                """,
+            "m.cpp": """
+                int Tile(int n) { return n; }
+                int Area(int side) { return side * side; }
+                """,
+        }
+    )
+    assert report.alarms == [("overflow", "area")]
+    assert report["findings"][0]["witness"]["n"] == 46341

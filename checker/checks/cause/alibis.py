@@ -5,6 +5,8 @@ from collections.abc import Hashable, Iterable
 from checker.terms.expr import Expr, Op
 from checker.terms.walk import operands, postorder
 
+_KEEP_SOME_BITS = frozenset({Op.BIT_AND, Op.MOD, Op.TRUNC_MOD, Op.WRAP})
+
 
 class Alibis:
     def __init__(self, sound_values: Iterable[Expr]) -> None:
@@ -21,7 +23,9 @@ class Alibis:
 
 
 def _deciding_parts(node: Expr) -> tuple[Expr, ...]:
-    """A test proves nothing of what it reads: the arms may agree just where it errs."""
+    """A test or a remainder proves nothing of what it reads: the error may lie just in what it drops."""
+    if node.op in _KEEP_SOME_BITS:
+        return ()
     return node.args[1:] if node.op is Op.ITE else operands(node)
 
 

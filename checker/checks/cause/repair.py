@@ -13,7 +13,7 @@ from typing import NamedTuple
 from checker.checks.cause.alibis import Alibis, site
 from checker.checks.cause.wording import ROUNDS_DOWN, before_rounding, rounding_of
 from checker.prover.ladder import prove, scattered_points
-from checker.terms.domain import Number, Point
+from checker.terms.domain import Number, Point, magnitude
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import COMPARISONS, Expr, ExpressionError, Op, apply, literal, negate
 from checker.terms.facts import constant_value, same, sort_of
@@ -222,7 +222,7 @@ def _with_operand(node: Expr, place: int, options: list[Expr]) -> Iterator[Edit]
 
 def _distance(one: Expr, other: Expr) -> Number:
     ours, theirs = constant_value(one), constant_value(other)
-    return abs(ours - theirs) if isinstance(ours, Number) and isinstance(theirs, Number) else 0
+    return magnitude(ours - theirs) if isinstance(ours, Number) and isinstance(theirs, Number) else 0
 
 
 def _neighbours(arg: Expr) -> list[Expr]:

@@ -40,7 +40,7 @@ class EntryReader:
         self.entry = entry
         self.model = model
         self.applies = model.resolve(entry.applies)
-        self.run = Executor(all_of(model.allowed, self.applies or TRUE))
+        self.run = Executor(all_of(model.not_ruled_out, self.applies or TRUE))
         self.place = Location(
             entry.file, 1
         )  # Where a value with no line of its own is reported: set it to the function.

@@ -71,7 +71,10 @@ class Unknowns:
                 return test if self.written(node) else branch(test, self.possibly(node.args[1]), node.at)
             if node.op is Op.NOT:
                 return negate(copy.args[0])
-            return ite(*copy.args, at=node.at) if node.op is Op.ITE else copy  # type: ignore[misc]
+            if node.op is Op.ITE:
+                test, chosen, other = copy.args
+                return ite(test, chosen, other, at=node.at)
+            return copy
 
         return rewrite(expr, replace, finish, self._fixed[truth])
 
