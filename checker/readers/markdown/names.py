@@ -58,6 +58,11 @@ class Names:
         """Whether its values are words or truth values."""
         return isinstance(self._sample(name), (bool, str))
 
+    def input_with_value(self, word: str) -> str:
+        """The one input that lists this word among its values, if there is just one."""
+        owners = [name for name, it in self.declared.items() if it.domain and word in (it.domain.values or ())]
+        return owners[0] if len(owners) == 1 else ""
+
     def _sample(self, name: str) -> object:
         """A value of the name's sort, where that shows at a glance."""
         declared = self.declared.get(name)

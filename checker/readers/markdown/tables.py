@@ -68,10 +68,7 @@ class _Table:
 
     def passages(self) -> Iterator[Passage]:
         # Each column of values is a case of its own, which its header and the rows of inputs set up.
-        heads = [
-            Passage(self._block, f"if {title}," if _HAS_ORDER.search(title) else title, self._block.line, self._lead)
-            for title in self._header
-        ]
+        heads = [Passage(self._block, self._case(title), self._block.line, self._lead) for title in self._header]
         yield from heads
         latest = list(heads)
         for row in sorted(self._rows, key=lambda row: not self._sets_inputs(row.label)):
@@ -87,6 +84,12 @@ class _Table:
                 passage = Passage(self._block, text, row.line, heads[column], latest[column])
                 latest[column] = passage if self._sets_inputs(row.label) else latest[column]
                 yield passage
+
+    def _case(self, title: str) -> str:
+        """A header as the condition that it stands for, if it is a comparison or one input's listed word."""
+        if choice := self._names.input_with_value(readable(title)):
+            return f'if {choice} = "{readable(title)}",'
+        return f"if {title}," if _HAS_ORDER.search(title) else title
 
     def _text(self, row: _Row, column: int) -> str:
         cell, label = row.cells[column], self._labels[column]
@@ -183,7 +186,7 @@ class _Table:
             if any(column > row.place and self._names.is_formula(readable(row.cells[column])) for row in named)
         ]
         are_cases = any(self._sets_inputs(row.label) for row in named) or any(
-            "=" in title or _HAS_ORDER.search(title) for title in self._titles
+            "=" in title or self._case(title) != title for title in self._titles
         )
         return titled or (likely if len(likely) == 1 or are_cases else [])
 
