@@ -150,7 +150,9 @@ def unreadable_call(py: Machine, callee: Value, arguments: Arguments) -> Value:
     else:
         if name.endswith("__init__"):
             py.base_constructors.add(why)
-        py.hand_over(handed, why)
+        # A call that is unreadable only because its callee was spoiled keeps the blame on what spoiled it.
+        inherits = isinstance(callee, Opaque) and callee.spoiled and not py.base_constructors & {why, result_why}
+        py.hand_over(handed, result_why if inherits else why)
         keep(callee, arguments.values)
         py.may_raise(why)
     reaches = reachable(handed)

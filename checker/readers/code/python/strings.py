@@ -55,6 +55,16 @@ def _leaf_values(node: Expr) -> list[Scalar] | None:
     return list(range(math.ceil(span.low), math.floor(span.high) + 1)) if span and span.width < MAX_CASES else None
 
 
+def by_text(
+    py: Machine, text: Value, action: Callable[[str], Value | None], unreadable: Callable[[], Value | None]
+) -> Value:
+    """Run the action for each string that the text can be."""
+    values = possible_values(text.expr) if isinstance(text, Text) else None
+    if not values or not isinstance(text, Text):
+        return unreadable() or NOTHING
+    return py.run.first([(apply(Op.EQ, text.expr, value), partial(action, str(value))) for value in values])
+
+
 def _cases(value: Value) -> list[tuple[Expr, Any]] | None:
     """A float has none, as its digits depend on rounding."""
     if value is NOTHING:

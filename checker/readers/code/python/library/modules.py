@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from checker.readers.code.python.enums import AUTO, ENUM, FLAG, INT_ENUM, STR_ENUM
-from checker.readers.code.python.library import caching, iterables, iterators, numeric, objects, standard
+from checker.readers.code.python.library import caching, evaluation, iterables, iterators, numeric, objects, standard
 from checker.readers.code.python.library.registry import Table, native, pure
 from checker.readers.code.python.library.standard import IDENTITY, NAMESPACE
 from checker.readers.code.python.machine import Machine
@@ -35,6 +35,7 @@ _TYPING: dict[str, Value] = {
 _LIBRARIES: dict[str, dict[str, Value]] = {
     "abc": {"ABC": Class("ABC", [OBJECT]), "ABCMeta": pure("ABCMeta"), "abstractmethod": IDENTITY},
     "argparse": {"Namespace": NAMESPACE},
+    "ast": evaluation.AST,
     "collections": standard.COLLECTIONS,
     "contextlib": {"suppress": standard.SUPPRESS},
     "copy": standard.COPY,
@@ -68,7 +69,7 @@ _LIBRARIES: dict[str, dict[str, Value]] = {
 
 def builtins_module() -> Module:
     module = Module("builtins")
-    for table in (numeric.BUILTINS, iterables.BUILTINS, iterators.BUILTINS, objects.BUILTINS):
+    for table in (numeric.BUILTINS, iterables.BUILTINS, iterators.BUILTINS, objects.BUILTINS, evaluation.BUILTINS):
         module.initial.update(table.items())
     return module
 

@@ -8,14 +8,14 @@ from functools import partial
 
 from checker.readers.code.python.attributes import set_attribute, set_plainly
 from checker.readers.code.python.comparisons import truth
-from checker.readers.code.python.escapes import give_up_on
 from checker.readers.code.python.exceptions import catching
 from checker.readers.code.python.kinds import is_instance, type_names
+from checker.readers.code.python.library.evaluation import visible
 from checker.readers.code.python.library.namespaces import view_of
 from checker.readers.code.python.library.registry import Table, native
 from checker.readers.code.python.lookup import class_of, special
 from checker.readers.code.python.machine import Machine, reachable
-from checker.readers.code.python.strings import as_string, concretely, possible_values
+from checker.readers.code.python.strings import as_string, by_text, concretely
 from checker.readers.code.python.subscripts import write_through
 from checker.readers.code.python.values import (
     EXCEPTIONS,
@@ -29,12 +29,10 @@ from checker.readers.code.python.values import (
     Instance,
     Native,
     Super,
-    Text,
     boolean,
     scalar,
 )
 from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Value
-from checker.terms.expr import Op, apply
 
 BUILTINS = Table({**EXCEPTIONS, "object": OBJECT, "NotImplemented": NOT_IMPLEMENTED, "__debug__": scalar(True)})
 
@@ -78,16 +76,6 @@ def _callable(py: Machine, value: Value, /) -> Value:
     return py.unread_scalar(method) if isinstance(method, Opaque) else scalar(method is not UNSET)
 
 
-def _by_name(
-    py: Machine, name: Value, action: Callable[[str], Value | None], unreadable: Callable[[], Value | None]
-) -> Value:
-    """Run the action for each string that the name can be."""
-    values = possible_values(name.expr) if isinstance(name, Text) else None
-    if not values or not isinstance(name, Text):
-        return unreadable() or NOTHING
-    return py.run.first([(apply(Op.EQ, name.expr, value), partial(action, str(value))) for value in values])
-
-
 @BUILTINS.add("getattr")
 def _getattr(py: Machine, value: Value, name: Value, default: Value = UNSET, /) -> Value:
     def read(text: str) -> Value:
@@ -95,7 +83,7 @@ def _getattr(py: Machine, value: Value, name: Value, default: Value = UNSET, /) 
             return py.attribute(value, text)
         return catching(py, EXCEPTIONS["AttributeError"], lambda: py.attribute(value, text), lambda: default)
 
-    return _by_name(py, name, read, lambda: py.unread(name, value, default))
+    return by_text(py, name, read, lambda: py.unread(name, value, default))
 
 
 @BUILTINS.add("hasattr")
@@ -114,7 +102,7 @@ def _setattr(
     /,
 ) -> Value:
     def on(one: Value, text: Value) -> Value:
-        return _by_name(
+        return by_text(
             py, text, lambda it: assign(py, one, it, value), lambda: write_through(py, py.unread(text, one), value)
         )
 
@@ -141,11 +129,6 @@ def _super(py: Machine, after: Value | None = None, receiver: Value | None = Non
     return Super(after, receiver) if isinstance(after, Class) and receiver else py.unread(receiver or NOTHING)
 
 
-def _visible(py: Machine) -> list[Value]:
-    frames = [frame for frame in py.frame.outwards() if frame.cells is not frame.module]
-    return [py.run.read(frame.cells, name) for frame in frames for name in frame.cells.keys]
-
-
 @BUILTINS.add("globals")
 def _globals(py: Machine) -> Value:
     return view_of(py, py.frame.module)
@@ -154,16 +137,8 @@ def _globals(py: Machine) -> Value:
 @BUILTINS.add("locals", "vars")
 def _locals(py: Machine, value: Value | None = None, /) -> Value:
     if value is None and py.frame.function:
-        return Opaque(py.why(), reachable(_visible(py)))
+        return Opaque(py.why(), reachable(visible(py)))
     return py.attribute(value, "__dict__") if value else py.unread(py.frame.cells)
-
-
-@BUILTINS.add("exec", "eval", spread=False)
-def _exec(py: Machine, *operands: Value) -> Value:
-    why = py.why()
-    give_up_on(py, [*operands, *_visible(py), py.frame.module, *([] if py.frame.function else [py.frame.cells])], why)
-    py.may_raise(why)
-    return Opaque(why, (py.frame.module,), spoiled=True)
 
 
 BUILTINS.add_pure("id hash dir format ascii oct bytes complex slice open input")
