@@ -131,6 +131,6 @@ def _lower_sum(node: Expr) -> Term:
 
 
 def _turn_name(total: Expr) -> str:
-    """The same for equal sums, and never that of an enclosing sum whose index this one reads."""
-    taken = {node.data.name for node in postorder(total) if node.op is Op.INPUT}
-    return next(name for level in range(len(taken) + 1) if (name := f"#{level}") not in taken)
+    """The same for equal sums. It is above each index that the sum reads, and so above all that their sums read."""
+    names = (node.data.name for node in postorder(total) if node.op is Op.INPUT)
+    return f"#{max((int(name[1:]) + 1 for name in names if name.startswith('#')), default=0)}"

@@ -114,7 +114,8 @@ def _names(term: Term) -> list[str]:
 def _input(term: Term) -> Expr:
     name, domain, step, offset, unread = term.data
     if name.startswith("#"):
-        return index("ijklmn"[int(name[1:]) % 6])
+        lap, letter = divmod(int(name[1:]), 6)
+        return index(f"{'ijklmn'[letter]}{lap or ''}")
     if domain.is_range and not domain.is_real:
         low, high = (None if end is None else end * step + offset for end in (domain.low, domain.high))
         domain = Domain(low, high, step)
