@@ -14,9 +14,12 @@ from typing import NamedTuple
 
 from benchmarks.pairs import models
 from benchmarks.pairs.ask import BUDGET_SECONDS, DIFFERENT, ELEMENT_SIZES, EQUAL, RANGES, UNDECIDED
+from benchmarks.process import PROGRAM, write_files
 from benchmarks.table import print_table
+from checker.design.git import git
 
 SPEED_TARGET = 20
+DIFF, CHECK, CROSSHAIR = "`specproof diff`", "`specproof check`", "CrossHair `diffbehavior`"
 
 
 class Pair(NamedTuple):
@@ -37,17 +40,37 @@ PAIRS = (
 )
 
 
-def ask_specproof(variant: str) -> Answer:
+def ask_diff(variant: str) -> Answer:
+    """The question that the peers get: the reference is committed, and the variant takes its place."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        _write_project(folder, "reference")
+        git(folder, "init")
+        git(folder, "add", ".")
+        git(folder, "-c", "user.name=benchmark", "-c", "user.email=benchmark@example.org", "commit", "-m", "reference")
+        _write_project(folder, variant)
+        return _ask_specproof("diff", "HEAD", name)
+
+
+def ask_check(variant: str) -> Answer:
+    """The same comparison, along with the search for jumps and undefined values that a check always makes."""
+    with TemporaryDirectory() as name:
+        _write_project(Path(name), "reference", variant)
+        return _ask_specproof("check", name, "--no-cache")
+
+
+def _write_project(folder: Path, *functions: str) -> None:
     inputs = {name: f"{low}..{high}" for name, (low, high) in RANGES.items()} | {"dt": list(ELEMENT_SIZES)}
     code = [
-        {"file": "models.py", "call": f"{model}({', '.join(inputs)})", "gives": {"gm_bytes": "result"}}
-        for model in ("reference", variant)
+        {"file": "models.py", "call": f"{function}({', '.join(inputs)})", "gives": {"gm_bytes": "result"}}
+        for function in functions
     ]
-    with TemporaryDirectory() as folder:
-        shutil.copy(models.__file__, folder)
-        Path(folder, "pair.yaml").write_text(json.dumps({"inputs": inputs, "code": code}), encoding="utf-8")
-        program = str(Path(sys.executable).with_name("specproof"))
-        output, seconds = _run(program, "check", folder, "--rules", "pair.yaml", "--no-cache", "--format", "json")
+    shutil.copy(models.__file__, folder)
+    write_files(folder, {"rules/pair.yaml": json.dumps({"inputs": inputs, "code": code})})
+
+
+def _ask_specproof(*arguments: str) -> Answer:
+    output, seconds = _run(PROGRAM, *arguments, "--format", "json")
     verdicts = {check["verdict"] for check in json.loads(output)["checks"]}
     return Answer(EQUAL if verdicts == {"proved"} else DIFFERENT if "refuted" in verdicts else UNDECIDED, seconds)
 
@@ -66,8 +89,9 @@ def ask_library(library: str, variant: str) -> Answer:
 
 
 TOOLS: dict[str, Callable[[str], Answer]] = {
-    "specproof": ask_specproof,
-    "CrossHair `diffbehavior`": ask_crosshair,
+    DIFF: ask_diff,
+    CHECK: ask_check,
+    CROSSHAIR: ask_crosshair,
     "Hypothesis": partial(ask_library, "hypothesis"),
     "Z3": partial(ask_library, "z3"),
     "`sympy.simplify`": partial(ask_library, "sympy"),
@@ -108,10 +132,10 @@ def main() -> int:
             for tool in TOOLS
         ],
     )
-    right = [answer.text for answer in answers["specproof"]] == [pair.truth for pair in PAIRS]
-    speedup = totals["CrossHair `diffbehavior`"] / totals["specproof"]
-    print(f"CrossHair takes {speedup:.1f} times as long as specproof.")
-    if not right or speedup < SPEED_TARGET:
+    right = all([it.text for it in answers[tool]] == [pair.truth for pair in PAIRS] for tool in (DIFF, CHECK))
+    for tool in (DIFF, CHECK):
+        print(f"CrossHair takes {totals[CROSSHAIR] / totals[tool]:.1f} times as long as {tool}.")
+    if not right or totals[CROSSHAIR] < SPEED_TARGET * totals[DIFF]:
         print(f"Missed: right on all three, {SPEED_TARGET} times sooner than CrossHair.")
         return 1
     return 0

@@ -10,7 +10,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-CHECK = (str(Path(sys.executable).with_name("specproof")), "check")
+PROGRAM = str(Path(sys.executable).with_name("specproof"))
+CHECK = (PROGRAM, "check")
 
 
 class Measured(NamedTuple):

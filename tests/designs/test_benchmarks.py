@@ -72,4 +72,5 @@ def test_a_slice_of_the_rewrites():
 
 @pytest.mark.parametrize("pair", peers.PAIRS, ids=lambda pair: pair.variant)
 def test_the_pairs_that_peers_are_asked_about(pair):
-    assert peers.ask_specproof(pair.variant).text == pair.truth
+    assert peers.ask_diff(pair.variant).text == pair.truth
+    assert peers.ask_check(pair.variant).text == pair.truth
