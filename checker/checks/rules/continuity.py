@@ -1,22 +1,26 @@
 """`continuous_in`, `smooth_in` and `jumps_at`: what happens between neighbouring points."""
 
+from dataclasses import replace
+
 from checker.checks.conditions import is_met
 from checker.checks.evidence import complete
 from checker.checks.jumps import explanation
-from checker.checks.jumps.crossings import Crossing
+from checker.checks.jumps.crossings import Crossing, Edge
 from checker.checks.jumps.declared import deciding, exemptions, quantities_of
 from checker.checks.jumps.search import JumpSearch, Region, Threshold, first_jump
+from checker.checks.rules.nudges import Finer, is_fine_enough
 from checker.checks.rules.question import Answer, Failure, Question, nothing_to_check
 from checker.checks.tolerance import agree
 from checker.design.declarations import RuleKind
 from checker.prover.ladder import find, prove
-from checker.prover.verdict import PROVED, Outcome, Verdict
+from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, all_of, any_of, negate
 from checker.terms.hazards import defined
 from checker.terms.printing.text import show
 
+_MAX_REFINEMENTS = 3
 _MOVED = "If the boundary has moved, put the new one under `jumps_at`. If the jump is gone, remove the rule."
 
 
@@ -44,6 +48,20 @@ def _undeclared(question: Question) -> Region:
 
 
 def check_continuous(question: Question, name: str) -> Answer:
+    """Along a real input, a proof counts only if no nudge steps over a branch's boundary."""
+    for _ in range(_MAX_REFINEMENTS):
+        answer = _search_for_jump(question, name)
+        edges = [each for each in question.crossings.along(name) if isinstance(each, Edge)]
+        if not (answer.outcome.proved and edges):
+            return answer
+        exact = is_fine_enough(question, edges)
+        if not exact.refuted:
+            return Answer(exact)
+        question = replace(question, crossings=Finer(question.crossings, edges))
+    return Answer(UNKNOWN)
+
+
+def _search_for_jump(question: Question, name: str) -> Answer:
     model, subject = question.model, question.subject
     threshold = Threshold(question.rule.within, subject.unit)
     found = JumpSearch(question.crossings, question.value, _undeclared(question), threshold).along(name)

@@ -6,9 +6,9 @@ from functools import cache
 
 from checker.checks.conditions import is_met
 from checker.checks.evidence import side, undecided
-from checker.checks.jumps.branches import is_flag
 from checker.checks.jumps.crossings import Crossings
 from checker.checks.rules.ask import NO_INPUT, ask
+from checker.checks.rules.casts import with_casts
 from checker.checks.rules.contradiction import contradictions
 from checker.checks.rules.question import Answer, Question, subject_of
 from checker.checks.rules.violation import violation
@@ -83,9 +83,8 @@ class _Checker:
         value, condition, when = map(easier.resolve, written)
         if not (value and condition and when) or rule.name in model.design.spoiled_rules:
             return _Result(reading, None, Answer(UNKNOWN))
-        if rule.kind in _ABOUT_BRANCHES and is_flag(value):
-            # As a number, the condition is a branch of its own.
-            value += 0
+        if rule.kind in _ABOUT_BRANCHES:
+            value = with_casts(value)
         question = Question(self._crossings, rule, scope, reading, when, value, condition)
         return _Result(reading, question, ask(question, proved))
 

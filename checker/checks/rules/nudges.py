@@ -1,0 +1,52 @@
+"""A nudge stands in for a limit along a real input. It can step over a narrow branch, such as `abs(x - 1) < 1e-15`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from checker.checks.conditions import is_met
+from checker.checks.jumps.crossings import Crossing, Crossings, Edge
+from checker.checks.jumps.limits import limit
+from checker.checks.rules.question import Question
+from checker.prover.ladder import prove
+from checker.prover.verdict import Outcome, weakest
+from checker.terms.domain import Domain
+from checker.terms.expr import Expr, Op, all_of, apply, variable
+from checker.terms.walk import rewrite
+
+_SHARE = variable("share of a nudge", Domain(0, 1, None))
+
+
+def is_fine_enough(question: Question, edges: list[Edge]) -> Outcome:
+    """Whether every shorter nudge gives the branches the same truth, which is then that of the limit."""
+    return weakest(*(outcome for edge in edges for outcome in _comparisons(question, edge)))
+
+
+def _comparisons(question: Question, edge: Edge) -> Iterator[Outcome]:
+    branches = question.crossings.branches.of(question.value)
+    shorter: Any = _SHARE * edge.nudge
+    region = all_of(edge.inside, apply(Op.GT, _SHARE, 0))
+    conditions = [part for branch in branches if branch.stands_alone for part in (branch.test, branch.reached)]
+    for condition in dict.fromkeys([question.given, *conditions] if branches else []):
+        nudged = limit(condition, edge.name, edge.nudge)
+        if nudged is not condition:
+            yield prove(apply(Op.EQ, is_met(nudged), is_met(limit(condition, edge.name, shorter))), region)
+    # A test that reads a sum's index has a truth only inside that sum.
+    inner = {branch.test for branch in branches if not branch.stands_alone}
+
+    def beside(nudge: Any) -> Expr:
+        return rewrite(question.value, lambda node: limit(node, edge.name, nudge) if node in inner else None)
+
+    if inner:
+        yield prove(apply(Op.EQ, beside(edge.nudge), beside(shorter)), region)
+
+
+class Finer(Crossings):
+    """The same branches, with much shorter nudges in place of these edges."""
+
+    def __init__(self, crossings: Crossings, edges: list[Edge]) -> None:
+        super().__init__(crossings.model)
+        self.branches = crossings.branches
+        self._edges: list[Crossing] = [Edge(edge.along, self.branches, edge.nudge**3) for edge in edges]
+
+    def along(self, name: str) -> list[Crossing]:
+        return self._edges if name == self._edges[0].name else super().along(name)
