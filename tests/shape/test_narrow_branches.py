@@ -29,3 +29,20 @@ rules:
 )
 def test_a_narrow_branch_is_not_stepped_over(check, formula, verdict):
     assert check(RULES.format(formula=formula)).verdicts("steady") == {verdict}
+
+
+@pytest.mark.parametrize(
+    ("formula", "boundary", "verdict"),
+    [
+        ("0 if sin(x) < 0.5 else (x - pi/6)^2", "sin(x) < 0.5", "tested"),
+        ("x if 2*x*x < 1 else x + 4", "2*x*x < 1", "proved"),
+    ],
+)
+def test_arms_that_meet_inside_a_fine_step_prove_no_jump(check, formula, boundary, verdict):
+    rules = f"""
+    inputs:
+      x: {{range: 0..1, type: real}}
+    rules:
+      step: {{of: "{formula}", jumps_at: {boundary}}}
+    """
+    assert check(rules).verdicts("step") == {verdict}

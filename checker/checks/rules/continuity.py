@@ -8,7 +8,7 @@ from checker.checks.jumps import explanation
 from checker.checks.jumps.crossings import Crossing, Edge
 from checker.checks.jumps.declared import deciding, exemptions, quantities_of
 from checker.checks.jumps.search import JumpSearch, Region, Threshold, first_jump
-from checker.checks.rules.nudges import Finer, is_fine_enough
+from checker.checks.rules.nudges import Finer, is_certain, is_fine_enough
 from checker.checks.rules.question import Answer, Failure, Question, nothing_to_check
 from checker.checks.tolerance import agree
 from checker.design.declarations import RuleKind
@@ -116,8 +116,10 @@ def check_declared_jump(question: Question) -> Answer:
     search = JumpSearch(crossings, question.value, region)
     across = crossings.across(boundary)
     found = first_jump(search.along(name) for name in dict.fromkeys(crossing.name for crossing in across))
-    if found.jump or not found.outcome.proved:
-        return Answer(PROVED if found.jump else found.outcome)
+    if found.jump:
+        return Answer(PROVED if is_certain(question.value, found.jump) else Outcome(Verdict.TESTED, points=2))
+    if not found.outcome.proved:
+        return Answer(found.outcome)
     for crossing in across:
         flips = all_of(crossing.changes(boundary), _applies(question, crossing))
         if (witness := find(flips).witness) is not None:

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from checker.checks.conditions import is_met
+from checker.checks.conditions import is_met, met_at
 from checker.checks.jumps.crossings import Crossing, Crossings, Edge
 from checker.checks.jumps.limits import limit
+from checker.checks.jumps.search import Jump
 from checker.checks.rules.question import Question
 from checker.prover.ladder import prove
 from checker.prover.verdict import Outcome, weakest
-from checker.terms.domain import Domain
-from checker.terms.expr import Expr, Op, all_of, apply, variable
-from checker.terms.walk import rewrite
+from checker.terms.domain import Domain, Point
+from checker.terms.expr import Expr, Op, all_of, apply, literal, variable
+from checker.terms.walk import rewrite, substitute
 
 _SHARE = variable("share of a nudge", Domain(0, 1, None))
 
@@ -38,6 +39,21 @@ def _comparisons(question: Question, edge: Edge) -> Iterator[Outcome]:
 
     if inner:
         yield prove(apply(Op.EQ, beside(edge.nudge), beside(shorter)), region)
+
+
+def is_certain(value: Expr, jump: Jump) -> bool:
+    """A fine step along a real input has its boundary somewhere inside, so the arms must differ all along it."""
+    along, name = jump.crossing.along, jump.crossing.name
+    if isinstance(jump.crossing, Edge) or not along.data.domain.is_real:
+        return True
+    tests = {branch.test for branch in jump.branches if branch.stands_alone}
+
+    def arm(point: Point) -> Expr:
+        held = rewrite(value, lambda node: literal(met_at(node, point)) if node in tests else None)
+        return substitute(held, {other: at for other, at in jump.point.items() if other != name})
+
+    inside = all_of(apply(Op.GE, along, jump.point[name]), apply(Op.LE, along, jump.next_point[name]))
+    return prove(is_met(apply(Op.NE, arm(jump.point), arm(jump.next_point))), inside).proved
 
 
 class Finer(Crossings):
