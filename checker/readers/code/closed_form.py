@@ -12,7 +12,7 @@ from checker.readers.code.store import Cell
 from checker.readers.code.values import Opaque, Term, Value, choose
 from checker.terms.domain import Domain
 from checker.terms.expr import Expr, Op, all_of, apply, index, ite, literal, named, negate, wrap
-from checker.terms.facts import is_integer, same
+from checker.terms.facts import bounds, is_integer, same
 from checker.terms.walk import operands, postorder, rewrite, unwrapped
 
 Solution: TypeAlias = Callable[[Expr], Expr]  # a cell's value after a number of turns
@@ -123,7 +123,7 @@ class Recurrence:
         increment, wraps = _increment(end, stand_in)
         if increment is None or (term := self._at(increment, self._turn)) is None:
             return self._solve_clamped(stand_in, before, end)
-        if any(node.data.bits < wraps[-1].data.bits for node in wraps) or (wraps and not is_integer(term)):
+        if wraps and not (is_integer(term) and _wraps_once(end, stand_in, wraps)):
             return None
 
         def after(turns: Expr) -> Expr:
@@ -248,3 +248,16 @@ def _increment(end: Expr, start: Expr) -> tuple[Expr | None, list[Expr]]:
         elif node.op is Op.ITE and len(carried) == 2 and args[0] not in moving:
             added[node] = ite(args[0], added[args[1]], added[args[2]], node.at)
     return added.get(end), [node for node in moving if node.op is Op.WRAP]
+
+
+def _wraps_once(end: Expr, start: Expr, wraps: list[Expr]) -> bool:
+    """Whether wrapping the total is the same: the cell starts within the last width, and each turn leaves it so."""
+    width, ends = wraps[-1].data, bounds(start)
+    if ends.low < width.low or ends.high > width.high or any(node.data.bits < width.bits for node in wraps):
+        return False
+
+    def arms(node: Expr) -> tuple[Expr, ...]:
+        return node.args[1:] if node.op is Op.ITE else node.args[:1] if node.op is Op.NAMED else ()
+
+    last = (node for node in postorder(end, children=arms) if not arms(node))
+    return all(node is start or (node.op is Op.WRAP and node.data == width) for node in last)

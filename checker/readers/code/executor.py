@@ -83,6 +83,7 @@ class Executor:
         self.effort = Effort()
         self._calls: dict[Hashable, list[Expr]] = {}
         self._call_depth = 0
+        self._bottomless: set[Hashable] = set()
 
     # Cells
 
@@ -266,6 +267,12 @@ class Executor:
         """`gather` for a function's body. Past a limit, `cut_off` must treat the call as unreadable."""
         paths = self._calls.setdefault(function, [])
         depth = len(paths)
+        if depth >= MAX_RECURSION:
+            self._bottomless.add(function)
+        elif depth == 0:
+            self._bottomless.discard(function)
+        if function in self._bottomless and depth < MAX_RECURSION:
+            return cut_off()  # Else a function that calls itself twice would go to the limit from every level.
         if depth >= 2 and depth & (depth - 1) == 0 and paths[0] is not self.path and self.surely(FALSE):
             raise PathEnded
         unknown_depth = depth >= 2 and self.unknowns.within(self.path) and paths[-1] is not self.path

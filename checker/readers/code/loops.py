@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from checker.design.claims import Unread
 from checker.readers.code.closed_form import Recurrence
 from checker.readers.code.executor import Executor, Label, PathEnded
 from checker.readers.code.store import Cell, State
-from checker.readers.code.values import UNSET, Opaque, Term, Value
+from checker.readers.code.values import Bundle, Marker, Opaque, Term, Value, options
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, apply, negate
 from checker.terms.facts import constant_value
 from checker.terms.location import Location
@@ -49,26 +49,39 @@ def repeat_unread(run: Executor, turn: Callable[[], object], why: Unread) -> Non
     def once() -> None:
         turn()
 
-    written: dict[Cell, list[Value]] = {}
+    written: dict[Cell, None] = {}
+    held = _Held()
     while True:
         with run.trial() as trial:
-            _forget(run, written, why)
+            _forget(run, written, held, why)
             ends = run.follow(run.state, once)
             changes = trial.changes(ends[0].state) if ends else {}
         settled = changes.keys() <= written.keys()
-        for cell, value in changes.items():
-            written.setdefault(cell, []).append(value)
-        if settled:
+        written |= dict.fromkeys(changes)
+        if not held.grows_by([*changes.values(), *(run.read(*cell) for cell in changes)]) and settled:
             break
-    _forget(run, written, why)
+    _forget(run, written, held, why)
     # One more turn takes each jump out of the loop, on an unknown condition.
     run.fork(run.unknowns.new(why), once)
-    _forget(run, written, why)
+    _forget(run, written, held, why)
 
 
-def _forget(run: Executor, written: dict[Cell, list[Value]], why: Unread) -> None:
-    for cell, values in written.items():
-        run.write(*cell, Opaque(why, (run.read(*cell), *values), spoiled=True))
+def _forget(run: Executor, written: Iterable[Cell], held: Bundle, why: Unread) -> None:
+    for cell in written:
+        run.write(*cell, Opaque(why, (run.read(*cell), held), spoiled=True))
+
+
+class _Held(Bundle):
+    """What the cells that a loop writes may refer to. A later turn can move any of it into any of them."""
+
+    _most = 0
+
+    def grows_by(self, values: Iterable[Value]) -> bool:
+        """Add what a turn leaves. Each turn makes its values afresh, so only a greater number of them is news."""
+        found = [it for value in values for _, it in options(value) if not isinstance(it, Term | Marker)]
+        self.values |= dict.fromkeys(found)
+        before, self._most = self._most, max(self._most, sum(not isinstance(it, Opaque) for it in found))
+        return self._most > before
 
 
 class _StillRunning(Exception):
@@ -183,6 +196,7 @@ class _Turns:
         run = self._run
         starts: dict[Cell, Value] = {}
         tests: list[Expr] = []
+        held = _Held()
 
         def once() -> None:
             tests.append(self._loop.test())
@@ -197,9 +211,10 @@ class _Turns:
                     return None
                 changes, failures = trial.changes(ends[0].state), trial.failures
             wider = {cell: self._widened(starts.get(cell) or run.read(*cell), end) for cell, end in changes.items()}
-            if all(starts.get(cell) is start for cell, start in wider.items()):
+            grows = held.grows_by([*changes.values(), *(run.read(*cell) for cell in changes)])
+            if not grows and all(starts.get(cell) is start for cell, start in wider.items()):
                 return Recurrence(run, self._why, tests[-1], starts, {**starts, **changes}, failures)
-            starts |= {cell: self._stand_in(start) for cell, start in wider.items() if starts.get(cell) is not start}
+            starts |= {cell: self._stand_in(it, held) for cell, it in wider.items() if starts.get(cell) is not it}
 
     def _widened(self, start: Value, end: Value) -> Value:
         """The start, unless the next turn may begin with a value of another type."""
@@ -209,9 +224,9 @@ class _Turns:
             return start.widened(end)
         return Opaque(self._why, (end,), spoiled=True)
 
-    def _stand_in(self, before: Value) -> Value:
+    def _stand_in(self, before: Value, held: Bundle) -> Value:
         if isinstance(before, Term) and before.domain is not None:
             return before.with_expr(self._run.unknowns.new(self._why, before.domain))
         if isinstance(before, Opaque):
-            return before
-        return Opaque(self._why, () if before is UNSET else (before,), spoiled=True)
+            return replace(before, reaches=(*before.reaches, held))
+        return Opaque(self._why, (held,), spoiled=True)

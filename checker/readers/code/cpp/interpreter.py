@@ -116,8 +116,8 @@ class Interpreter(Machine):
 
     # Running
 
-    def execute_all(self, nodes: Sequence[Node]) -> None:
-        statements.execute_all(self, nodes)
+    def execute_all(self, nodes: Sequence[Node], ends_block: bool = True) -> None:
+        statements.execute_all(self, nodes, ends_block)
 
     def call(self, callee: Value, arguments: Sequence[Value], site: Node) -> Value:
         return calls.call_value(self, callee, arguments, site)

@@ -142,7 +142,7 @@ class Machine(ABC):
         """A value of the expression's type. Nothing is called, and nothing changes."""
 
     @abstractmethod
-    def execute_all(self, nodes: Sequence[Node]) -> None: ...
+    def execute_all(self, nodes: Sequence[Node], ends_block: bool = True) -> None: ...
 
     @abstractmethod
     def note_matches(self, body: Node) -> None:

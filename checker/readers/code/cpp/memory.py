@@ -12,6 +12,7 @@ from typing import cast
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.numeric import Numeric
+from checker.readers.code.cpp.scopes import Entity, Kind
 from checker.readers.code.cpp.types import Class, PointerTo, Type, UnknownType
 from checker.readers.code.cpp.values import BLANK, Closure, Overloads, Path, Place, Pointer, Storage
 from checker.readers.code.executor import Executor
@@ -29,31 +30,42 @@ class Memory:
         self._run = run
         self.globals: list[Place] = []
         self.globals_spoiled: Unread | None = None
+        self.globals_unsteady: Unread | None = None
         self.foreign: dict[Storage, Place] = {}
         self.escaped: list[Value] = []
 
-    def new(self, type_: Type, temporary: bool = False) -> Place:
+    def new(self, type_: Type, temporary: bool = False, is_tended: bool = False) -> Place:
         whole = type_ if isinstance(type_, Class) else None
-        return Place(self._run.create(Storage()), (), type_, temporary=temporary, whole=whole)
+        return Place(self._run.create(Storage(is_tended)), (), type_, temporary=temporary, whole=whole)
 
     def content(self, place: Place) -> Value:
         """`BLANK` on the paths that gave it no value."""
         return self._content(place.storage, place.path)
 
     def _content(self, storage: Storage, path: Path) -> Value:
+        held = self._written(storage, path)
+        return Opaque(storage.unsteady, (held,), spoiled=True) if storage.unsteady else held
+
+    def _written(self, storage: Storage, path: Path) -> Value:
         def around() -> Value:
-            return self._content(storage, path[:-1]) if path else BLANK
+            return self._written(storage, path[:-1]) if path else BLANK
 
         value = self._run.read(storage, path)
         if all(option is not UNSET for _, option in options(value)):
             return value
         return self._run.each(value, lambda option: around() if option is UNSET else option)
 
+    def version(self, place: Place) -> list[Value]:
+        """Something that is equal until the place is written."""
+        return [self._run.read(place.storage, place.path[:depth]) for depth in range(len(place.path) + 1)]
+
     def write(self, place: Place, value: Value) -> None:
         self._run.write(place.storage, place.path, value)
 
     def fill(self, place: Place, value: Value) -> None:
         """Give the place and all of its parts one content."""
+        if place.storage.unsteady:
+            self.escaped += [it for _, it in options(value) if isinstance(it, Pointer | Closure)]
         for path in (*self._inside(place), place.path):
             self._run.write(place.storage, path, value)
 
@@ -64,6 +76,14 @@ class Memory:
         self.fill(target, cells[0][1])
         for rest, value in cells[1:]:
             self._run.write(target.storage, (*target.path, *rest), value)
+
+    def relocate(self, target: Place, source: Place, why: Unread) -> None:
+        """A copy that C++ leaves out, as the two are one object: a pointer into the source is not followed."""
+        self.copy(target, source)
+        for path in self._inside(target):
+            held = self._run.read(target.storage, path)
+            if any(_names(it, source.storage) for _, it in options(held)):
+                self._run.write(target.storage, path, Opaque(why, (held, target), spoiled=True))
 
     def _inside(self, place: Place) -> list[Path]:
         if isinstance(place.type, Numeric):
@@ -82,6 +102,18 @@ class Memory:
         for place in places:
             if not place.const:
                 self.fill(place, unread)
+                place.storage.unsteady = why if place.storage.is_shared else place.storage.unsteady
+            for path in filter(_is_mutable, self._inside(place) if place.const else ()):
+                self._run.write(place.storage, path, unread)
+
+    def unsettle(self, values: Iterable[Value], why: Unread) -> None:
+        """Make unread for good all that code which is handed the values could write, as it runs at an unknown time."""
+        places, links = self._reach(values)
+        if any(isinstance(link, Closure | Overloads) for link in links):
+            self.globals_unsteady = self.globals_unsteady or why
+        for place in places:
+            if not place.const:
+                place.storage.unsteady = place.storage.unsteady or why
 
     def reaches_a_number(self, value: Value) -> bool:
         """Whether an unread pointer could point to a variable whose content is followed."""
@@ -109,7 +141,8 @@ class Memory:
                 pending += [*self.foreign.values(), *self.escaped]
             elif isinstance(value, Place) and places.setdefault(value.merge_key(), value) is value:
                 held = [self._run.read(value.storage, path) for path in self._inside(value)]
-                pending += [self.content(value), *held]
+                pending += [self._written(value.storage, value.path), *held]
+                pending += [Overloads(())] if _leads_to_globals(value.whole or value.type) else []
         return list(places.values()), tuple(links)
 
     def overwrite_aliases(self, place: Place, why: Unread) -> None:
@@ -118,3 +151,24 @@ class Memory:
             others = [other for storage, other in self.foreign.items() if storage is not place.storage]
             for other in others:
                 self.fill(replace(other, path=()), Opaque(why, spoiled=True))
+
+
+def _names(value: Value, storage: Storage) -> bool:
+    parts = value.parts() if isinstance(value, Pointer | Closure) else ()
+    return any(isinstance(part, Place) and part.storage is storage for part in parts)
+
+
+def _is_mutable(path: Path) -> bool:
+    return any(isinstance(key, Entity) and key.node.says("mutable") for key in path)
+
+
+def _leads_to_globals(type_: Type) -> bool:
+    """Whether code that is handed such an object can run the project's methods, or change a static member."""
+    lineage = type_.lineage if isinstance(type_, Class) else []
+    members = (it for owner in lineage for found in owner.entities.values() for it in found)
+    return any(
+        (it.kind is Kind.VARIABLE and not it.declared.is_const)
+        or it.word == "operator()"
+        or (it.node.says("virtual", "override") and not it.word.startswith("~"))
+        for it in members
+    )

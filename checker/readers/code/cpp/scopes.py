@@ -56,6 +56,7 @@ class Scope:
         self.entities: defaultdict[Hashable, list[Entity]] = defaultdict(list)
         self.bound: dict[str, Any] = {}
         self.references: set[str] = set()
+        self.varying: set[str] = set()  # the locals that may differ from call to call
         self.usings: list[Entity] = []
 
     def outwards(self) -> Iterator[Scope]:

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self, TypeAlias
 
+from checker.design.claims import Unread
 from checker.readers.code.cpp.numeric import Numeric
 from checker.readers.code.cpp.scopes import Entity, Scope
 from checker.readers.code.cpp.source.syntax import Node
@@ -58,7 +59,7 @@ class Num(Term):
 
 
 class Picked(Num):
-    """What `std::min` or `std::max` gives for two variables: a reference that is bound to it names one of them."""
+    """What `std::min` or `std::max` gives: a reference that is bound to it names one of the arguments."""
 
     def __init__(self, number: Num, place: Value) -> None:
         super().__init__(number.expr, number.type)
@@ -86,10 +87,18 @@ class Lost(Opaque):
 
 
 class Storage(Record):
-    """The cells of one variable, keyed by the path to each part. `extras` has the undeclared fields that `obj` set."""
+    """The cells of one variable, keyed by the path to each part. `extras` has the undeclared fields that `obj` set.
 
-    def __init__(self) -> None:
+    It `is_tended` if its destructor is run, or runs only after the call. With `unsteady`, it may change at any time.
+    `bases` has each part that is built as the base of another class.
+    """
+
+    def __init__(self, is_tended: bool = False) -> None:
         super().__init__()
+        self.is_tended = is_tended
+        self.is_shared = False  # by the copies of a table, so that a write cannot be followed
+        self.unsteady: Unread | None = None
+        self.bases: set[tuple[Path, Type]] = set()
         self.extras: dict[Path, Type] = {}
 
 

@@ -15,9 +15,32 @@ from checker.readers.code.cpp.numeric import BOOL, DOUBLE, FLOAT, INT, Numeric, 
 from checker.readers.code.cpp.running.access import dereference, element, tuple_part
 from checker.readers.code.cpp.running.initialization import bind, temporary
 from checker.readers.code.cpp.running.scalars import condition, convert, fixed_value, load
+from checker.readers.code.cpp.running.special import acts_when_copied, copiers, is_mover, types_inside
+from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import UNTYPED, Array, Basic, ReferenceTo, Tuple, Type, arithmetic, decayed
-from checker.readers.code.cpp.values import Initializer, Num, Picked, Place, Standard, Text, in_brackets, type_of
+from checker.readers.code.cpp.types import (
+    UNTYPED,
+    Array,
+    Basic,
+    Class,
+    Map,
+    ReferenceTo,
+    Tuple,
+    Type,
+    arithmetic,
+    decayed,
+)
+from checker.readers.code.cpp.values import (
+    Initializer,
+    Num,
+    Overloads,
+    Picked,
+    Place,
+    Standard,
+    Text,
+    in_brackets,
+    type_of,
+)
 from checker.readers.code.loops import Loop, run_loop
 from checker.readers.code.values import NOTHING, Opaque, Value, choose, options
 from checker.terms.expr import Expr, Op, apply, ite, literal, negate
@@ -58,7 +81,14 @@ def _calculate(call: Call) -> Value | None:
     if len(call.arguments) != maths.count_of_arguments(call.name):
         return None
     numbers = call.numbers(call.arguments)
+    if numbers and _may_be_for_int(call, numbers[0]):
+        return Opaque(unread(call.site, "may be C's `abs`, which drops the fraction, unless it is `std::abs`"))
     return (numbers and maths.calculate(call.m, call.name, numbers, call.site.at)) or call.unread(call.arguments)
+
+
+def _may_be_for_int(call: Call, argument: Num) -> bool:
+    is_bare = call.site.first.text == "abs" and isinstance(argument.type, Numeric) and argument.type.real
+    return is_bare and not any(it.word == "std" for scope in call.m.scope.outwards() for it in scope.usings)
 
 
 def _extreme(call: Call) -> Value:
@@ -80,9 +110,15 @@ def _extreme(call: Call) -> Value:
     else:
         result = apply(Op.MIN if call.name == "min" else Op.MAX, *exprs, at=at) if exprs[1:] else exprs[0]
     number = Num(apply(Op.NE, result, 0) if type_ == BOOL else result, numbers[0].type)
-    if len(call.arguments) == 2 and all(isinstance(it, Place) and it.type == type_ for it in values):
-        return Picked(number, choose(apply(Op.EQ, exprs[0], result), values[0], values[1]))
-    return number
+    places = [
+        it if type_of(it) == type_ and not isinstance(it, Num) else own for it, own in zip(values, numbers, strict=True)
+    ]
+    if len(call.arguments) == 1 or all(isinstance(it, Num) for it in places):
+        return number
+    picked = places[-1]
+    for place, expr in reversed(list(zip(places[:-1], exprs, strict=False))):
+        picked = choose(apply(Op.EQ, expr, result), place, picked)
+    return Picked(number, picked)
 
 
 _REAL_LIMITS = {FLOAT: (24, 128), DOUBLE: (53, 1024)}
@@ -121,8 +157,27 @@ def _get(call: Call) -> Value | None:
     return m.run.each(call.arguments[0], part)
 
 
+def _move(call: Call) -> Value | None:
+    """Read as a copy, so what a move would do otherwise is unread."""
+    m, (value,) = call.m, call.arguments
+    inside = types_inside(m, type_of(value))
+    if any(is_mover(it) for owner in inside if isinstance(owner, Class) for it in copiers(m, owner)):
+        return unreadable_call(m, call.site, [value, Overloads(())])
+    if not any(isinstance(it, Map) or (isinstance(it, Array) and it.template == "vector") for it in inside):
+        return m.run.each(value, lambda it: it.named_by(call.site) if isinstance(it, Place) else it)
+    copy = temporary(m, type_of(value), value, call.site)
+    m.memory.spoil([value], unread(call.site, "may leave its argument empty"))
+    return copy
+
+
+def _as_const(value: Value) -> Value:
+    return replace(value, const=True) if isinstance(value, Place) else value
+
+
 def _swap(call: Call) -> Value:
     (one, other), m = call.arguments, call.m
+    if acts_when_copied(m, type_of(one)):
+        return unreadable_call(m, call.site, [one, other, Overloads(())])
     kept = bind(m, Basic.AUTO, one, call.site)
     m.assign(one, other, call.site["arguments"].named[0])
     m.assign(other, kept, call.site["arguments"].named[1])
@@ -203,7 +258,8 @@ _RULES: dict[str, _Rule] = {
     **dict.fromkeys(("min", "max"), ((1, 2), _extreme)),
     **{f"numeric_limits::{which}": ((0,), _limit) for which in ("min", "max", "lowest", "epsilon")},
     **dict.fromkeys(("make_pair", "make_tuple", "tie", "pair", "tuple"), (_ANY, _make_tuple)),
-    **dict.fromkeys(("move", "forward", "as_const"), ((1,), lambda call: call.arguments[0])),
+    **dict.fromkeys(("move", "forward"), ((1,), _move)),
+    "as_const": ((1,), lambda call: call.m.run.each(call.arguments[0], _as_const)),
     **dict.fromkeys(("abort", "exit", "terminate", "__builtin_trap", "__builtin_unreachable"), ((0, 1), _abort)),
     **dict.fromkeys(("size", "empty", "begin", "end", "data"), ((1,), _as_method)),
     **dict.fromkeys(("multiplies", "plus"), ((0, 2), _operator_object)),

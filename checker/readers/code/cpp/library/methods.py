@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from checker.readers.code.cpp.machine import Machine, quoted, unread
 from checker.readers.code.cpp.numeric import BOOL, INT64, UINT64
-from checker.readers.code.cpp.running.access import LENGTH, element, length_of
+from checker.readers.code.cpp.running.access import LENGTH, element, length_of, part_of_unread
 from checker.readers.code.cpp.running.initialization import initialize
 from checker.readers.code.cpp.running.scalars import condition, convert, load
 from checker.readers.code.cpp.source.syntax import Node
@@ -27,6 +28,8 @@ def call_standard_method(m: Machine, owner: Value, name: str, arguments: Sequenc
         return None
     value = load(m, owner, site)
     if isinstance(value, Table):
+        if isinstance(owner, Place) and not owner.const:
+            value = Table(value.type, tuple((key, replace(row, const=False)) for key, row in value.rows))
         return _on_table(m, value, name, arguments, site)
     if isinstance(value, Text) and name in ("c_str", "empty"):
         return value if name == "c_str" else Num(apply(Op.EQ, value.expr, "", at=site.at), BOOL)
@@ -34,7 +37,8 @@ def call_standard_method(m: Machine, owner: Value, name: str, arguments: Sequenc
         return None
     result = type_.element if isinstance(type_, Array) and name == "at" else UINT64 if name == "size" else UNTYPED
     why = value.why if isinstance(value, Opaque) and value.spoiled else unread(site, "has no known value")
-    return Lost(why, (value,), type=result)
+    m.unreadable_calls += name == "at"  # It may throw.
+    return Lost(why, (owner if name in ("at", "end", "find") else value,), type=result)
 
 
 def _on_array(
@@ -117,6 +121,8 @@ def _on_table(m: Machine, table: Table, name: str, arguments: Sequence[Value], s
 
 def subscript_standard(m: Machine, owner: Value, index: Value, site: Node) -> Value | None:
     """`table[key]` adds a row where the key is missing, so it is not followed."""
+    if type_of(owner) is Basic.TEXT:
+        return part_of_unread(owner, UNTYPED, site)
     if not isinstance(type_ := type_of(owner), Map):
         return None
     why = unread(site, "may add a row to the table")

@@ -13,6 +13,7 @@ from checker.readers.code.cpp.names.lookup import imported
 from checker.readers.code.cpp.names.templates import Deduction, identity, is_settled, match_arguments
 from checker.readers.code.cpp.numeric import INT, INT64, UINT, UINT64, Numeric
 from checker.readers.code.cpp.running.scalars import convert, fixed_value
+from checker.readers.code.cpp.running.start_up import may_be_changed, start_up
 from checker.readers.code.cpp.running.variables import global_variable
 from checker.readers.code.cpp.scopes import Block, Entity, Kind, block_of
 from checker.readers.code.cpp.source.syntax import Node
@@ -47,6 +48,8 @@ def realize(m: Machine, entities: Sequence[Entity], arguments: Arguments | None)
     if entity.kind is Kind.ENUMERATOR:
         enumeration = realize(m, entity.scope.entities[entity.node], None)
         return enumeration.bound.get(entity.word) if isinstance(enumeration, Enumeration) else enumeration
+    if may_be_changed(entity):
+        start_up(m)
     if not entity.templates:
         return _instance(m, entity, entity, block_of(entity), ())
     return Template(own) if arguments is None else _template_instance(m, own, arguments)

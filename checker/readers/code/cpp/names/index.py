@@ -38,6 +38,7 @@ class Unit:
         self.is_c = path.endswith(".c")
         self.is_packed = preprocessed.is_packed
         self.misses_headers = bool(preprocessed.missing)
+        self.early_function = _early_function(preprocessed.tokens)
         self.root = Namespace(None)
         self.namespaces = [self.root]
         self.outside: defaultdict[tuple[str, str], list[Entity]] = defaultdict(list)
@@ -189,6 +190,16 @@ class Unit:
     @staticmethod
     def _file(entity: Entity) -> None:
         entity.scope.entities[entity.word].append(entity)
+
+
+def _early_function(tokens: Sequence[Token]) -> Unread | None:
+    """The first attribute that makes a function run before `main`."""
+    for position, token in enumerate(tokens):
+        if token.text in ("constructor", "__constructor__"):
+            before = {it.text for it in tokens[max(position - 6, 0) : position]}
+            if before & {"__attribute__", "gnu"}:
+                return Unread(token.at, "this function runs before `main`, and may change any variable")
+    return None
 
 
 def held_by(body: Node) -> Sequence[Token]:

@@ -178,11 +178,17 @@ def _meaning(m: Machine, found: Any, part: Node) -> Any:
     arguments = arguments_of(m, part) if found is not None else None
     if isinstance(found, Class) and arguments is not None and found.primary:
         found = found.primary.scope.entities[found.name]
+    if isinstance(found, list) and _says_const(part) and any(_says_const(it.declared.name) for it in found):
+        return Opaque(Unread(part.at, f"`{part.text}` may choose a specialization by `const`", part.text))
     if isinstance(found, list):
         found = m.realize(found, arguments)
     if isinstance(found, Standard | Overloads) and arguments is not None:
         return replace(found, arguments=arguments)
     return found
+
+
+def _says_const(name: Node | None) -> bool:
+    return name is not None and any(token.text == "const" for token in name.tokens)
 
 
 def arguments_of(m: Machine, part: Node) -> tuple[Any, ...] | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from enum import IntEnum
 
+from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.machine import Machine
 from checker.readers.code.cpp.names.signatures import Function, functions_of, generality, specialized
 from checker.readers.code.cpp.numeric import BOOL, DOUBLE, FLOAT, Numeric
@@ -90,11 +91,18 @@ def _fit(argument: Value, parameter: Type) -> Fit:
     is_writable = is_variable and isinstance(place, Place) and not place.const
     if parameter.const:
         return plain
+    if parameter.to_temporary and isinstance(place, Place) and _is_cast_to_temporary(place):
+        return Fit.UNCERTAIN
     if parameter.to_temporary:
         return max(plain, Fit.ADDS_CONST if is_variable else Fit.EXACT)
     # A deduced `T&` takes a constant too, so a reference that is not const is only the worse fit for one.
     is_same = derives_from(actual, wanted) or wanted is Basic.AUTO
     return max(plain, Fit.EXACT if is_writable else Fit.PROMOTED) if is_same else Fit.NONE
+
+
+def _is_cast_to_temporary(place: Place) -> bool:
+    callee = place.origin and place.origin.get("function")
+    return callee is not None and last_word(callee) in ("move", "forward")
 
 
 def _type_fit(actual: Type, wanted: Type) -> Fit:

@@ -12,9 +12,9 @@ from checker.readers.code.cpp.names.lookup import constructors, member
 from checker.readers.code.cpp.names.overloads import choose
 from checker.readers.code.cpp.names.signatures import Function
 from checker.readers.code.cpp.names.written_types import entity_type, named_type
-from checker.readers.code.cpp.running.destruction import has_destructor
 from checker.readers.code.cpp.running.functions import invoke
-from checker.readers.code.cpp.running.initialization import initialize, take_part
+from checker.readers.code.cpp.running.initialization import abandon, copy_whole, initialize, take_part
+from checker.readers.code.cpp.running.special import is_greedy, is_written
 from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.scopes import Entity, Kind, block_of
 from checker.readers.code.cpp.source.syntax import Node
@@ -32,7 +32,7 @@ def field_named(m: Machine, type_: Type, word: str) -> tuple[Entity, Type] | Non
 
 def written_constructors(m: Machine, owner: Class) -> list[Entity]:
     """Those that are neither `= default` nor `= delete`, with any that the class inherits."""
-    own = [it for it in constructors(m, owner) if not it.node.find("default_method_clause", "delete_method_clause")]
+    own = [it for it in constructors(m, owner) if is_written(it)]
     inherited = [base for base in owner.bases if isinstance(base, Class) and (INHERITED, base.name) in owner.entities]
     return [*own, *(it for base in inherited for it in written_constructors(m, base))]
 
@@ -44,10 +44,10 @@ def is_aggregate(m: Machine, type_: Type) -> bool:
 
 
 def construct(m: Machine, place: Place, start: Value | None, site: Node) -> None:
+    place.storage.is_tended |= m.is_in_rule_file(site)
     _construct(m, place, start, site)
-    if place.temporary and not m.is_in_rule_file(site) and has_destructor(m, place):
-        why = unread(site, "makes a temporary object whose destructor is not followed")
-        m.memory.spoil([replace(place, const=True), Overloads(())], why)
+    if not place.storage.is_tended:
+        abandon(m, place, site)
 
 
 def _construct(m: Machine, place: Place, start: Value | None, site: Node) -> None:
@@ -58,8 +58,12 @@ def _construct(m: Machine, place: Place, start: Value | None, site: Node) -> Non
     source = arguments[0] if len(arguments) == 1 else None
     if isinstance(source, Place) and derives_from(source.type, owner):
         is_elided = source.temporary and source.type == owner
-        if is_elided or not any(_copies(entity, owner) for entity in written):
-            return m.memory.copy(place, source) if is_elided else copy_fields(m, place, source, site)
+        if is_elided:
+            return m.memory.relocate(place, source, unread(site, "makes an object that points into itself"))
+        if any(map(is_greedy, written)):
+            return copy_whole(m, place, source, site)
+        if not any(_copies(entity, owner) for entity in written):
+            return copy_fields(m, place, source, site)
     has_default = not written or any(
         it.node.find("default_method_clause") and not _parameters(it) for it in constructors(m, owner)
     )
@@ -138,6 +142,7 @@ def initialize_members(
     for base in owner.bases:
         if isinstance(base, Class) and base is not done:
             node = written.get(base)
+            place.storage.bases.add((place.path, base))
             construct(m, replace(place, type=base), m.evaluate(node.named[-1]) if node else None, node or site)
     for field in owner.fields:
         part = place.part(field, entity_type(m, field))
@@ -193,4 +198,4 @@ def copy_fields(m: Machine, target: Place, source: Place, site: Node) -> None:
         if isinstance(type_, Class):
             construct(m, target.part(field, type_), replace(source.part(field, type_), temporary=False), site)
         else:
-            m.memory.copy(target.part(field, type_), source.part(field, type_))
+            copy_whole(m, target.part(field, type_), source.part(field, type_), site)

@@ -12,10 +12,11 @@ from checker.readers.code.cpp.names.lookup import member, visible
 from checker.readers.code.cpp.names.overloads import choose
 from checker.readers.code.cpp.names.signatures import Function, functions_of
 from checker.readers.code.cpp.running.functions import invoke
+from checker.readers.code.cpp.running.special import copiers
 from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.scopes import Entity, Kind, Namespace
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import Class, Enumeration, Type, UnknownType, class_around, referred
+from checker.readers.code.cpp.types import Class, Enumeration, Type, UnknownType, class_around, derives_from, referred
 from checker.readers.code.cpp.values import Overloads, Place, type_of
 from checker.readers.code.values import Opaque, Value
 
@@ -97,6 +98,13 @@ def call_operator(m: Machine, sign: str, operands: Sequence[Value], site: Node) 
         return None
     word = f"operator{sign}"
     own, free = _members(m, types[0], word), _free_operators(m, sign, operands)
+    if (
+        sign == "="
+        and isinstance(types[0], Class)
+        and derives_from(types[1], types[0])
+        and not _assigns_itself(m, types[0])
+    ):
+        return None
     as_member, as_free = _applies(m, own, operands[1:], operands[0]), _applies(m, free, operands, None)
     if as_member is None or as_free is None or (as_member and as_free):
         why = Unread(site.at, f"it is not certain which operator {quoted(site)} calls", site.text)
@@ -104,6 +112,17 @@ def call_operator(m: Machine, sign: str, operands: Sequence[Value], site: Node) 
     if as_member:
         return m.run.each(operands[0], lambda this: call_functions(m, own, operands[1:], site, this))
     return call_functions(m, free, operands, site, None) if as_free else None
+
+
+def _assigns_itself(m: Machine, owner: Class) -> bool:
+    """If not, the `operator=` that the compiler writes fits best."""
+    return any(it.word == "operator=" for base in owner.lineage for it in copiers(m, base))
+
+
+def has_operator(m: Machine, sign: str, left: Value) -> bool:
+    """Whether the project may give the sign a meaning for this left operand."""
+    type_ = type_of(left)
+    return isinstance(type_, Class) and bool(_members(m, type_, f"operator{sign}") or _free_operators(m, sign, [left]))
 
 
 def _free_operators(m: Machine, sign: str, operands: Sequence[Value]) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from checker.readers.code.cpp.library.methods import subscript_standard
 from checker.readers.code.cpp.literals import number_literal, string_literal
@@ -14,7 +15,7 @@ from checker.readers.code.cpp.running import operators
 from checker.readers.code.cpp.running.access import address, dereference
 from checker.readers.code.cpp.running.arithmetic import is_never_negative
 from checker.readers.code.cpp.running.calls import NAME_KINDS, call_expression, cast, owner_in
-from checker.readers.code.cpp.running.dispatch import call_operator
+from checker.readers.code.cpp.running.dispatch import call_operator, has_operator
 from checker.readers.code.cpp.running.initialization import temporary
 from checker.readers.code.cpp.running.lambdas import closure
 from checker.readers.code.cpp.running.names import member_value, named_value
@@ -26,8 +27,8 @@ from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS
 from checker.readers.code.cpp.types import UNTYPED, Basic, PointerTo, Type, UnknownType, arithmetic, referred
-from checker.readers.code.cpp.values import Initializer, Item, Num, Pointer, Text, in_brackets, type_of
-from checker.readers.code.values import Opaque, Value
+from checker.readers.code.cpp.values import Initializer, Item, Lost, Num, Place, Pointer, Text, in_brackets, type_of
+from checker.readers.code.values import Opaque, Value, options
 from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of, literal, negate
 
 
@@ -60,7 +61,10 @@ def _string(m: Machine, node: Node) -> Value:
 
 
 def _this(m: Machine, node: Node) -> Value:
-    return address(m, m.context.this) if m.context.this else Opaque(unread(node, "has no object"))
+    this = m.context.this
+    if isinstance(this, Place) and (this.path, this.whole) in this.storage.bases:
+        this = replace(this, whole=None)  # The pointer may outlast the base's constructor, and the class then changes.
+    return address(m, this) if this else Opaque(unread(node, "has no object"))
 
 
 def _unary(m: Machine, node: Node) -> Value:
@@ -74,7 +78,7 @@ def _pointer(m: Machine, node: Node) -> Value:
     sign = node["operator"].text
     operand = m.evaluate(node["argument"], is_read=sign == "*")
     if sign == "&":
-        return address(m, operand)
+        return call_operator(m, sign, [operand], node) or address(m, operand)
     return call_operator(m, sign, [operand], node) or dereference(m, operand, node)
 
 
@@ -88,7 +92,10 @@ def _binary(m: Machine, node: Node) -> Value:
 
 
 def _logic(m: Machine, node: Node, is_and: bool) -> Value:
-    left = m.run.decide(_test(m, node["left"]))
+    first, sign = m.evaluate(node["left"]), node["operator"].text
+    if has_operator(m, sign, first):
+        return call_operator(m, sign, [first, m.evaluate(node["right"])], node) or _unknown_syntax(m, node)
+    left = m.run.decide(condition(m, first, node["left"]))
     rights = [TRUE if is_and else FALSE]
     m.run.fork(left if is_and else negate(left), lambda: rights.append(_test(m, node["right"])))
     return Num(all_of(left, rights[-1]) if is_and else any_of(left, rights[-1]), BOOL)
@@ -165,8 +172,8 @@ def _cast(m: Machine, node: Node) -> Value:
 
 
 def _comma(m: Machine, node: Node) -> Value:
-    m.evaluate(node["left"])
-    return m.evaluate(node["right"])
+    left, right = m.evaluate(node["left"]), m.evaluate(node["right"])
+    return call_operator(m, ",", [left, right], node) or right
 
 
 def _subscript(m: Machine, node: Node) -> Value:
@@ -202,6 +209,11 @@ def _type_measured(m: Machine, operand: Node) -> Type:
 
 def _list(m: Machine, node: Node) -> Value:
     items: list[Item] = []
+    versions: list[object] = []
+
+    def version(value: Value) -> object:
+        return [m.memory.version(it) for _, it in options(value) if isinstance(it, Place)]
+
     for child in node.named:
         if child.kind != "initializer_pair":
             items += map(Item, values_of(m, [child]))
@@ -209,6 +221,11 @@ def _list(m: Machine, node: Node) -> Value:
             items.append(Item(m.evaluate(child["value"]), key))
         else:
             return _unknown_syntax(m, node)
+        versions += [version(item.value) for item in items[len(versions) :]]
+    for place, (value, designator) in enumerate(items):
+        if version(value) != versions[place]:
+            why = unread(node, "changes a variable that it has listed already")
+            items[place] = Item(Lost(why, (value,), True, type_of(value)), designator)
     return Initializer(tuple(items))
 
 

@@ -11,7 +11,7 @@ from checker.readers.code.cpp.declarators import Declared
 from checker.readers.code.cpp.machine import Context, Machine, quoted, unread
 from checker.readers.code.cpp.names.index import held_by
 from checker.readers.code.cpp.names.signatures import Function
-from checker.readers.code.cpp.running.initialization import bind
+from checker.readers.code.cpp.running.initialization import abandon, bind
 from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.scopes import Block, Scope
 from checker.readers.code.cpp.source.bodies import parse_body
@@ -91,22 +91,31 @@ def _default(m: Machine, function: Function, place: int) -> Value:
         return m.evaluate(found[1])
 
 
-def _parameters(m: Machine, routine: Routine, arguments: Sequence[Value], site: Node) -> Block:
+def _parameters(
+    m: Machine, routine: Routine, arguments: Sequence[Value], site: Node
+) -> tuple[Block, list[tuple[Value, Node]]]:
+    """Their scope, and those that are passed by value."""
     scope = Block(routine.scope)
+    copies: list[tuple[Value, Node]] = []
+    scope.varying = {parameter.word for parameter in routine.parameters}
     scope.references = {parameter.word for parameter in routine.parameters if parameter.is_reference}
     for place, parameter in enumerate(routine.parameters):
         at = parameter.name or parameter.owner if m.is_in_rule_file(site) else site
         if place < len(routine.types):
-            scope.bound[parameter.word] = bind(m, routine.types[place], arguments[place], at, const=parameter.is_const)
+            type_ = routine.types[place]
+            value = scope.bound[parameter.word] = bind(
+                m, type_, arguments[place], at, const=parameter.is_const, is_tended=True
+            )
+            copies += [] if isinstance(type_, ReferenceTo) else [(value, at)]
         else:
             type_ = ReferenceTo(Basic.AUTO) if parameter.is_reference else Basic.AUTO
             scope.bound[parameter.word] = Pack(tuple(bind(m, type_, it, at) for it in arguments[place:]))
-    return scope
+    return scope, copies
 
 
 def run_routine(m: Machine, routine: Routine, arguments: Sequence[Value], site: Node) -> Value:
     m.run.step(CALL_STEPS)
-    scope = _parameters(m, routine, arguments, site)
+    scope, copies = _parameters(m, routine, arguments, site)
 
     def body(returned: Label) -> Value:
         doubt, unassigned, macros = routine.body.first.doubt, m.context.unassigned, len(m.unread_macros)
@@ -131,4 +140,7 @@ def run_routine(m: Machine, routine: Routine, arguments: Sequence[Value], site: 
             m.memory.spoil(handed, why)  # It may be `Log2`, and no logging at all.
         return unreadable_call(m, site, handed, referred(routine.returns), why)
 
-    return m.run.call(routine.key, body, cut_off)
+    result = m.run.call(routine.key, body, cut_off)
+    for copy, at in copies:
+        abandon(m, copy, at)  # Compilers differ in when they destroy a parameter.
+    return result

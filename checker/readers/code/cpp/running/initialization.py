@@ -6,9 +6,11 @@ from collections import deque
 from dataclasses import replace
 
 from checker.readers.code.cpp.machine import Machine, unread
-from checker.readers.code.cpp.numeric import INT64, UINT64
+from checker.readers.code.cpp.names.lookup import constructors
+from checker.readers.code.cpp.numeric import BOOL, INT64, UINT64
 from checker.readers.code.cpp.running.access import LENGTH, address, tuple_part
 from checker.readers.code.cpp.running.scalars import convert, load
+from checker.readers.code.cpp.running.special import acts_when_copied, acts_when_destroyed, classes_inside
 from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import (
@@ -35,6 +37,8 @@ from checker.readers.code.cpp.values import (
     Item,
     Lost,
     Num,
+    Overloads,
+    Picked,
     Place,
     Pointer,
     Table,
@@ -42,7 +46,7 @@ from checker.readers.code.cpp.values import (
     is_sketch,
     type_of,
 )
-from checker.readers.code.values import Choice, Opaque, Term, Value
+from checker.readers.code.values import Choice, Opaque, Term, Value, options
 from checker.terms.expr import literal, named
 from checker.terms.location import Location
 
@@ -51,16 +55,25 @@ ELEMENT_STEPS = 5
 FEW_ELEMENTS = 16  # Each of so few has a cell of its own, so that a loop can add to it in closed form.
 
 
-def bind(m: Machine, type_: Type, start: Value | None, site: Node, name: str = "", const: bool = False) -> Value:
+def bind(
+    m: Machine,
+    type_: Type,
+    start: Value | None,
+    site: Node,
+    name: str = "",
+    const: bool = False,
+    is_tended: bool = False,
+) -> Value:
     """What the variable's name stands for: its place, or for a constant number the number itself."""
     if start is not None:
         type_, start = _deduced(m, type_, start, site)
     if isinstance(type_, ReferenceTo) and start is not None:
         target = type_
+        start = start.place if isinstance(start, Picked) and start.type == target.target else start
         return m.run.each(start, lambda option: _reference(m, target, option, site))
     if const and arithmetic(type_) and start is not None and not is_sketch(start):
         return with_name(m, convert(m, start, type_, site), name, site.at)
-    place = m.memory.new(type_)
+    place = m.memory.new(type_, is_tended=is_tended)
     initialize(m, place, start, site, name)
     return replace(place, const=True) if const else place
 
@@ -105,10 +118,18 @@ def _deduced(m: Machine, type_: Type, start: Value, site: Node) -> tuple[Type, V
     actual = type_of(start)
     if isinstance(type_, ReferenceTo):
         return replace(type_, target=actual), start
+    if type_ is Basic.AUTO and any(_is_a_bit(option) for _, option in options(start)):
+        return ReferenceTo(actual), start
     actual = decayed(actual)
     if isinstance(actual, PointerTo) and isinstance(start, Place) and isinstance(start.type, Array):
         actual = replace(actual, const=start.const)
     return actual, start
+
+
+def _is_a_bit(value: Value) -> bool:
+    """An element of a `std::vector<bool>` is a proxy, which `auto` keeps."""
+    array = value.array if isinstance(value, Place) and not value.const else None
+    return array is not None and array.type == Array(BOOL, None, "vector")
 
 
 def _is_whole(value: Value) -> bool:
@@ -155,6 +176,8 @@ def initialize(m: Machine, place: Place, start: Value | None, site: Node, name: 
         m.construct(place, start, site)
     elif isinstance(type_, Array | Tuple):
         _sequence(m, place, start, site, name)
+        if isinstance(type_, Tuple) or type_.template == "vector" or not place.storage.is_tended:
+            abandon(m, place, site)
     elif start is None:
         return
     elif isinstance(type_, ReferenceTo):
@@ -214,7 +237,7 @@ def _sequence(m: Machine, place: Place, start: Value | None, site: Node, name: s
         parts = [tuple_part(m, start, number, site) for number in range(len(start.type.parts))]
         start = Initializer(tuple(map(Item, parts)))
     if isinstance(start, Place) and derives_from(start.type, type_):
-        return m.memory.copy(place, start)
+        return copy_whole(m, place, start, site)
     is_vector = isinstance(type_, Array) and type_.template == "vector"
     if is_vector and isinstance(start, Initializer) and not start.is_braced and start.items:
         return _sized_vector(m, place, start.values, site)
@@ -226,6 +249,28 @@ def _sequence(m: Machine, place: Place, start: Value | None, site: Node, name: s
     if items or not (start is None or isinstance(start, Initializer)):
         m.memory.fill(place, Opaque(unread(site, "starts as something that cannot be read"), (start or EMPTY,)))
     return None
+
+
+def copy_whole(m: Machine, target: Place, source: Place, site: Node) -> None:
+    """Copy all at once, which is not followed if a class inside has its own way to copy."""
+    if acts_when_copied(m, target.type):
+        why = unread(site, "copies objects whose class has its own way to copy")
+        m.memory.spoil([source, Overloads(())], why)
+        m.memory.fill(target, Opaque(why, (source,), spoiled=True))
+    else:
+        m.memory.copy(target, source)
+
+
+def abandon(m: Machine, place: Value, site: Node) -> None:
+    """For an object whose destructor is not run: what that could change is unread from now on."""
+    if (
+        isinstance(place, Place)
+        and not m.context.typing
+        and not m.is_in_rule_file(site)
+        and acts_when_destroyed(m, place.type)
+    ):
+        why = unread(site, "makes an object whose destructor is not followed")
+        m.memory.unsettle([replace(place, const=True), Overloads(())], why)
 
 
 def _is_copy(only: Value, type_: Array | Tuple, is_braced: bool) -> bool:
@@ -282,7 +327,8 @@ def _sized_vector(m: Machine, place: Place, arguments: list[Value], site: Node) 
     assert isinstance(place.type, Array)
     element = place.type.element
     if len(arguments) > 2 or isinstance(element, Compound) or not arithmetic(type_of(arguments[0])):
-        return m.memory.fill(place, unreadable_call(m, site, arguments))
+        code = [Overloads(())] if any(constructors(m, it) for it in classes_inside(m, element)) else []
+        return m.memory.fill(place, unreadable_call(m, site, [*arguments, *code]))
     m.memory.fill(place, convert(m, arguments[1], element, site) if arguments[1:] else ZERO)
     return m.memory.write(place.part(LENGTH, UINT64), convert(m, arguments[0], UINT64, site))
 
@@ -292,5 +338,6 @@ def _table(m: Machine, type_: Map, start: Initializer, site: Node) -> Value:
     for value in start.values:
         row = m.memory.new(type_.row)
         initialize(m, row, value, site)
+        row.storage.is_shared = True
         rows.append((load(m, row.part(0, type_.key) if type_.value else row, site), replace(row, const=True)))
     return Table(type_, tuple(rows))

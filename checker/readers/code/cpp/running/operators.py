@@ -9,7 +9,7 @@ from checker.readers.code.cpp.numeric import BOOL, INT64
 from checker.readers.code.cpp.running import arithmetic as built_in
 from checker.readers.code.cpp.running.access import moved, tuple_part
 from checker.readers.code.cpp.running.dispatch import call_operator
-from checker.readers.code.cpp.running.initialization import temporary, with_name
+from checker.readers.code.cpp.running.initialization import copy_whole, temporary, with_name
 from checker.readers.code.cpp.running.scalars import convert, fixed_value, load
 from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.source.syntax import Node
@@ -62,6 +62,7 @@ def _unread_result(m: Machine, operands: list[Value], site: Node, type_: Type, m
     if pointers and not arithmetic(own := type_of(pointers[0])) and not isinstance(own, Compound):
         type_ = own if all(isinstance(operand, Term) for operand in operands[1:]) else type_
     why = lost.why if lost else unread(site, "has operands whose types are not known")
+    pointers = pointers or [operand for operand in operands if isinstance(operand, Pointer)]
     return m.unknown(type_, why, pointers, bool(lost and lost.spoiled))
 
 
@@ -128,6 +129,8 @@ def _assign(m: Machine, target: Value, value: Value, written: Node, at: Location
         m.memory.escaped += [it for _, it in options(stored) if isinstance(it, Pointer | Closure)]
         return
     m.memory.overwrite_aliases(target, why)
+    if target.storage.is_shared:
+        target.storage.unsteady = unread(written, "writes to a table, which is read only as a constant")
     if isinstance(type_, Tuple):
         m.run.each(_same_shape(m, type_, value, written), lambda source: _assign_parts(m, target, source, written, at))
     elif isinstance(type_, Compound):
@@ -158,13 +161,13 @@ def _assign_object(m: Machine, target: Place, source: Value, written: Node) -> N
     elif not isinstance(source, Place):
         m.memory.spoil([target], unread(written, "is given a value that cannot be read"))
     elif not isinstance(type_, Class):
-        m.memory.copy(target, source)
+        copy_whole(m, target, source, written)
     else:
         for field in (field for owner in type_.lineage for field in owner.fields):
             own = entity_type(m, field)
             part, other = target.part(field, own), source.part(field, own)
             if not isinstance(own, Class):
-                m.memory.copy(part, other)
+                copy_whole(m, part, other, written)
             elif call_operator(m, "=", [part, other], written) is None:
                 _assign_object(m, part, other, written)
 

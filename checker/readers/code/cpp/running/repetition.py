@@ -13,8 +13,8 @@ from checker.readers.code.cpp.running.initialization import temporary
 from checker.readers.code.cpp.running.scalars import condition, load
 from checker.readers.code.cpp.running.variables import clause_value, define
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import UNTYPED, Array, Basic
-from checker.readers.code.cpp.values import Initializer, Num, Place, type_of
+from checker.readers.code.cpp.types import UNTYPED, Array, Basic, Class, Map
+from checker.readers.code.cpp.values import Initializer, Num, Overloads, Place, type_of
 from checker.readers.code.executor import Label
 from checker.readers.code.loops import Loop, run_loop
 from checker.readers.code.values import Opaque, Value
@@ -56,23 +56,26 @@ def for_loop(m: Machine, node: Node) -> None:
 
     with m.new_block():
         if first:
-            m.execute_all([first]) if first.kind == "declaration" else m.evaluate(first)
+            m.execute_all([first], ends_block=False) if first.kind == "declaration" else m.evaluate(first)
         run_loop(m.run, Loop(node.at, goes_on, _body(m, node), lambda: update and m.evaluate(update)))
 
 
 def range_loop(m: Machine, node: Node) -> None:
     with m.new_block():
         if first := node.get("initializer"):
-            m.execute_all(first.named)
+            m.execute_all(first.named, ends_block=False)
         whole = m.evaluate(node["right"])
         if isinstance(whole, Initializer):
             whole = temporary(m, Array(Basic.AUTO, None, "array"), whole, node["right"])
-        m.run.each(load(m, whole, node["right"]), lambda option: _over(m, node, option))
+        is_followed = type_of(whole) is not Basic.TEXT and not isinstance(type_of(whole), Map)
+        m.run.each(load(m, whole, node["right"]) if is_followed else whole, lambda option: _over(m, node, option))
 
 
 def _over(m: Machine, node: Node, whole: Value) -> None:
     site, run = node["right"], m.run
     length = length_of(m, whole, site) if isinstance(whole, Place) and isinstance(whole.type, Array) else None
+    if isinstance(type_of(whole), Class):
+        m.memory.spoil([whole, Overloads(())], unread(site, "has its own `begin` and `end`, which are not followed"))
     counter = m.memory.new(INT64)
     m.memory.write(counter, Num(literal(0), INT64))
 

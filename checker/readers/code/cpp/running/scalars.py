@@ -10,6 +10,7 @@ from checker.readers.code.cpp.numeric import BOOL, DOUBLE, INT64, Numeric
 from checker.readers.code.cpp.running.arithmetic import as_type
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import (
+    UNTYPED,
     Array,
     Basic,
     Class,
@@ -135,7 +136,19 @@ def _convert(m: Machine, value: Value, target: Type, site: Node, at: Location) -
     if isinstance(value, Place) and isinstance(value.type, Array) and not value.type.template:
         value = Pointer(PointerTo(value.type.element, value.const), value, literal(0))
     result = _converted(m, value, target, at)
-    return result or m.unknown(target, _why_not(target, site), [value])
+    return result or m.unknown(target, _why_not(target, site), [value, *_enclosing(value, target)])
+
+
+def _enclosing(value: Value, target: Type) -> list[Value]:
+    """A pointer to a first field may be cast to the struct around it."""
+    if (
+        isinstance(value, Pointer)
+        and value.target
+        and isinstance(target, PointerTo)
+        and isinstance(target.target, Class)
+    ):
+        return [replace(value.target, path=(), type=UNTYPED, const=target.const)]
+    return []
 
 
 def _why_not(target: Type, site: Node) -> Unread:

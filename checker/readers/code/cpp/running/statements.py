@@ -8,12 +8,13 @@ from functools import partial
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import declared_by
-from checker.readers.code.cpp.machine import Machine, quoted
+from checker.readers.code.cpp.machine import Machine, quoted, unread
 from checker.readers.code.cpp.names.lookup import resolve, visible
 from checker.readers.code.cpp.running import repetition
 from checker.readers.code.cpp.running.destruction import has_destructor, until_destroyed
 from checker.readers.code.cpp.running.initialization import temporary
 from checker.readers.code.cpp.running.scalars import condition
+from checker.readers.code.cpp.running.special import acts_when_copied
 from checker.readers.code.cpp.running.switch import switch
 from checker.readers.code.cpp.running.unreadable import (
     may_return,
@@ -26,22 +27,22 @@ from checker.readers.code.cpp.source.bodies import UNREADABLE
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, JUMPS, Doubt, Token, text_at
-from checker.readers.code.cpp.types import Basic, Class, Type
-from checker.readers.code.cpp.values import Place
+from checker.readers.code.cpp.types import Basic, Class, ReferenceTo, Type
+from checker.readers.code.cpp.values import Overloads, Place
 from checker.readers.code.executor import Label, PathEnded
 from checker.readers.code.names import is_logging
 from checker.readers.code.values import NOTHING, Opaque, Value
 
 
-def execute_all(m: Machine, statements: Sequence[Node]) -> None:
-    """Run the statements in the current scope, and destroy the objects that they declare."""
+def execute_all(m: Machine, statements: Sequence[Node], ends_block: bool = True) -> None:
+    """Run the statements in the current scope, and destroy the objects that they declare if it ends with them."""
     for position, node in enumerate(statements):
-        if objects := [value for value in _execute(m, node) if has_destructor(m, value)]:
+        if objects := [value for value in _execute(m, node, ends_block) if has_destructor(m, value)]:
             until_destroyed(m, objects, partial(execute_all, m, statements[position + 1 :]), node)
             return
 
 
-def _execute(m: Machine, node: Node) -> list[Value]:
+def _execute(m: Machine, node: Node, is_tended: bool) -> list[Value]:
     m.run.step()
     doubt = node.first.doubt
     if doubt and doubt != m.context.doubt:
@@ -49,7 +50,7 @@ def _execute(m: Machine, node: Node) -> list[Value]:
     elif (expression := _misread_expression(m, node)) is not None:
         m.evaluate(expression)
     elif node.kind == "declaration":
-        return [value for declared, value in declare(m, node) if not declared.is_reference]
+        return [value for declared, value in declare(m, node, is_tended) if not declared.is_reference]
     else:
         _RULES.get(node.kind, _other)(m, node)
     return []
@@ -73,10 +74,15 @@ def _in_doubt(m: Machine, node: Node, doubt: Doubt) -> None:
         _other(m, node, why)
         return
     with m.within(m.context._replace(doubt=doubt)):
-        m.run.fork(m.run.unknowns.new(why), lambda: m.execute_block(node))
+        m.run.fork(m.run.unknowns.new(why), lambda: _alone(m, node))
     for declared in declared_by(node) if node.kind == "declaration" else ():
         aliases = variables_named(m, node.tokens) if declared.layers else []
         introduce(m, declared.word, Opaque(why, tuple(aliases), spoiled=True))
+
+
+def _alone(m: Machine, node: Node) -> None:
+    with m.new_block():
+        execute_all(m, [node], ends_block=False)
 
 
 def _other(m: Machine, node: Node, why: Unread | None = None) -> None:
@@ -118,18 +124,25 @@ def _if(m: Machine, node: Node) -> None:
 def _return(m: Machine, node: Node) -> None:
     context, value = m.context, NOTHING if not node.named else m.evaluate(node.named[0])
     if node.named and value is not NOTHING and context.returns is not Basic.VOID:
-        value = temporary(m, context.returns, _movable(value, node.named[0]), node.named[0])
+        value = temporary(m, context.returns, _movable(m, value, node.named[0]), node.named[0])
     for word in m.watch.words if context.is_watched and m.watch.hiding else ():
         if isinstance(local := visible(m, word), Value) and local in m.watch.hiding:
             m.run.write(m.watch.cells, word, local)
     _leave(m, context.returned, node, value)
 
 
-def _movable(value: Value, written: Node) -> Value:
-    """A local that is returned is the result itself, and is not copied."""
-    if isinstance(value, Place) and isinstance(value.type, Class) and not value.path and written.kind == "identifier":
-        return replace(value, temporary=True)
-    return value
+def _movable(m: Machine, value: Value, written: Node) -> Value:
+    """A variable that is returned may be copied, moved or be the result itself, as the compiler chooses."""
+    is_object = isinstance(value, Place) and isinstance(value.type, Class) and written.kind == "identifier"
+    if not isinstance(value, Place) or not is_object or isinstance(m.context.returns, ReferenceTo):
+        return value
+    home = next((scope for scope in m.scope.outwards() if written.text in scope.bound), None)
+    if home is None or written.text in home.references:
+        return value
+    if acts_when_copied(m, value.type):
+        why = unread(written, "may be copied or moved by its class's own code as it is returned")
+        m.memory.spoil([value, Overloads(())], why)
+    return replace(value, temporary=True)
 
 
 def _leave(m: Machine, label: Label | None, node: Node, value: Value = NOTHING) -> None:
@@ -170,5 +183,5 @@ _RULES: dict[str, Callable[[Machine, Node], object]] = {
     "continue_statement": lambda m, node: _leave(m, m.context.continued, node),
     "throw_statement": _throw,
     "try_statement": _try,
-    "labeled_statement": lambda m, node: execute_all(m, node.named[1:]),
+    "labeled_statement": lambda m, node: execute_all(m, node.named[1:], ends_block=False),
 }

@@ -70,7 +70,7 @@ def unreadable_statement(m: Machine, tokens: Sequence[Token], why: Unread, may_d
     """Spoil every variable that the tokens name, and take each jump that they spell. Gives those variables."""
     m.unreadable_calls += 1
     words = {token.text for token in tokens}
-    named = variables_named(m, tokens)
+    named = variables_named(m, tokens) + ([Overloads(())] if "delete" in words else [])
     m.memory.spoil(named, why)
     for word in _declared_in(tokens) if may_declare and isinstance(m.scope, Block) else ():
         m.scope.bound[word] = Opaque(why, tuple(named), spoiled=True)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declared, declared_by, parameters_of
 from checker.readers.code.cpp.machine import Machine, unread
 from checker.readers.code.cpp.names.lookup import resolve, visible
@@ -12,10 +11,11 @@ from checker.readers.code.cpp.names.written_types import declared_type
 from checker.readers.code.cpp.running.access import element, field_of, part_of_unread, tuple_part
 from checker.readers.code.cpp.running.initialization import bind, initialize
 from checker.readers.code.cpp.running.scalars import load
-from checker.readers.code.cpp.scopes import Entity
+from checker.readers.code.cpp.running.start_up import may_be_changed
+from checker.readers.code.cpp.scopes import Entity, Kind, Namespace
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
 from checker.readers.code.cpp.types import UNTYPED, Array, Class, PointerTo, ReferenceTo, Tuple, Type
-from checker.readers.code.cpp.values import ZERO, Lost, Picked, Place, Pointer, in_brackets, type_of
+from checker.readers.code.cpp.values import ZERO, Lost, Place, Pointer, Storage, in_brackets, type_of
 from checker.readers.code.store import BORN, State
 from checker.readers.code.values import Opaque, Term, Value
 from checker.terms.expr import literal
@@ -35,13 +35,18 @@ def global_variable(m: Machine, entity: Entity) -> Value:
         return Opaque(unread(name, "has no value"))
     cells = {**start.cells, **ends[0].state.changes_since(start)}
     value = ends[0].value
+    changed = unread(name, "starts by changing another variable")
     for (record, key), content in cells.items():
         if (record, BORN) not in cells:
-            return Opaque(unread(name, "starts by changing another variable"))
-        if key is not BORN:
+            # The order of initializers is not followed, so the other variable may hold either value.
+            record.initial[key] = Opaque(replace(changed, given=""), (content, *record.initial.values()), spoiled=True)
+        elif key is not BORN:
             record.initial[key] = content
+    if any((record, BORN) not in cells for record, _ in cells):
+        return Opaque(changed, (value,))
     if isinstance(value, Place) and not value.const:
         m.memory.globals.append(value)
+        value.storage.unsteady = value.storage.unsteady or m.memory.globals_unsteady
         if why := m.memory.globals_spoiled:
             value.storage.initial = dict.fromkeys([(), *value.storage.initial], Opaque(why, spoiled=True))
     return value
@@ -51,8 +56,8 @@ def _first_value(m: Machine, entity: Entity, name: Node) -> Value:
     declared = entity.declared
     type_ = declared_type(m, declared)
     if declared.value:
-        return bind(m, type_, m.evaluate(declared.value), name, declared.word, declared.is_const)
-    place = m.memory.new(type_)
+        return bind(m, type_, m.evaluate(declared.value), name, declared.word, declared.is_const, is_tended=True)
+    place = m.memory.new(type_, is_tended=True)
     if declared.owner.says("extern") or (isinstance(entity.scope, Class) and not declared.owner.says("inline")):
         m.memory.fill(place, Lost(unread(name, "is defined in a file that is not included"), type=type_))
     else:
@@ -61,63 +66,106 @@ def _first_value(m: Machine, entity: Entity, name: Node) -> Value:
     return replace(place, const=declared.is_const)
 
 
-def declare(m: Machine, node: Node) -> list[tuple[Declared, Value]]:
-    """Run a declaration in a block. Gives its variables."""
+def declare(m: Machine, node: Node, is_tended: bool = False) -> list[tuple[Declared, Value]]:
+    """Run a declaration in a block. Gives its variables, which the caller destroys if they are tended."""
     written = node.get("type")
     if written and written.get("body"):
         m.unit.add_local(written, m.scope)
-    return [(it, value) for it in declared_by(node) if (value := _declare_one(m, it)) is not None]
+    return [(it, value) for it in declared_by(node) if (value := _declare_one(m, it, is_tended)) is not None]
 
 
 def clause_value(m: Machine, clause: Node) -> Value:
     """What the brackets after `if`, `while` or `switch` test. They may declare it, or run a statement first."""
     if first := clause.get("initializer"):
-        m.execute_all(first.named)
+        m.execute_all(first.named, ends_block=False)
     tested = clause["value"]
     return declare(m, tested)[0][1] if tested.kind == "declaration" else m.evaluate(tested)
 
 
-def _declare_one(m: Machine, declared: Declared) -> Value | None:
-    if declared.name is None or declared.owner.says("extern"):
+def _declare_one(m: Machine, declared: Declared, is_tended: bool) -> Value | None:
+    if declared.name is None:
         return None
+    if declared.owner.says("extern"):
+        if not declared.signature:
+            home = next(scope for scope in m.scope.outwards() if isinstance(scope, Namespace))
+            found = resolve(m, declared.name, home)
+            elsewhere = Opaque(unread(declared.name, "is defined in a file that is not included"))
+            m.scope.bound[declared.word] = found if isinstance(found, Value) else elsewhere
+        return None
+    if declared.owner.says("static", "thread_local"):
+        _declare_static(m, declared, declared.name)
+        return None
+    return _create(m, declared, is_tended)
+
+
+def _declare_static(m: Machine, declared: Declared, name: Node) -> None:
+    """Its initializer runs only in the first call, and every call shares its storage."""
+    why = unread(name, "is static, so it keeps its value from earlier calls")
+    with m.run.trial() as trial:
+        trial.kept = True
+        value = _create(m, declared, is_tended=True)
+        for record, key in trial.changes(m.run.state):
+            if isinstance(record, Storage):
+                m.run.write(record, key, Opaque(why, (m.run.read(record, key),), spoiled=True))
+    if value is None or (declared.is_const and not _varies(m, declared) and _is_constant(value)):
+        return
+    m.scope.varying.add(declared.word)
+    if isinstance(value, Place) and not declared.is_reference:
+        value.storage.unsteady = why
+    else:
+        introduce(m, declared.word, m.unknown(type_of(value), why, [value]))
+
+
+def _is_constant(value: Value) -> bool:
+    return not isinstance(value, Term) or constant_value(value.expr) is not None
+
+
+def _varies(m: Machine, declared: Declared) -> bool:
+    """Whether the initializer may give something else in another call."""
+    if declared.owner.says("constexpr"):
+        return False
+    start = declared.value or declared.signature
+    words = {token.text for token in start.tokens if token.is_word} if start else set()
+    if "this" in words or any(words & scope.varying for scope in m.scope.outwards()):
+        return True
+    found = [visible(m, word) for word in words]
+    entities = [entity for it in found if isinstance(it, list) for entity in it]
+    has_state = m.memory.globals or m.context.this
+    return any(
+        it.kind is Kind.FIELD
+        or may_be_changed(it)
+        or (it.kind is Kind.FUNCTION and has_state and not it.node.says("constexpr"))
+        for it in entities
+    )
+
+
+def _create(m: Machine, declared: Declared, is_tended: bool) -> Value | None:
     if not declared.signature:
-        return define(m, declared, m.evaluate(declared.value) if declared.value else None)
+        return define(m, declared, m.evaluate(declared.value) if declared.value else None, is_tended)
     # `T x(a, b);` parses as a function's declaration, and is one only if those are types.
     written = [parse_expression(parameter.owner.tokens) for parameter in parameters_of(declared.signature)]
     arguments = [node for node in written if node and not isinstance(resolve(m, node), Type)]
     if not arguments or len(arguments) < len(written):
         return None
-    return define(m, declared, in_brackets(map(m.evaluate, arguments)))
+    return define(m, declared, in_brackets(map(m.evaluate, arguments)), is_tended)
 
 
-def define(m: Machine, declared: Declared, start: Value | None) -> Value:
+def define(m: Machine, declared: Declared, start: Value | None, is_tended: bool = False) -> Value:
     name, type_ = declared.name or declared.owner, declared_type(m, declared)
     if isinstance(type_, ReferenceTo):
         m.scope.references.add(declared.word)
-        start = start.place if isinstance(start, Picked) else start
     if name.kind == "structured_binding_declarator":
         whole = bind(m, type_, start, name, const=declared.is_const)
         for place, word in enumerate(name.named):
+            m.scope.varying.add(word.text)
             introduce(m, word.text, m.run.each(whole, lambda it, place=place, word=word: _unpacked(m, it, place, word)))  # type: ignore[misc]
         return whole
-    value = bind(m, type_, start, name, declared.word, declared.is_const)
-    if declared.owner.says("static", "thread_local") and not _is_the_same_in_each_call(declared, value):
-        why = unread(name, "is static, so it keeps its value from earlier calls")
-        value = _as_unread(m, value, why)
-    elif isinstance(value, Place) and isinstance(value.type, PointerTo) and isinstance(value.type.target, Class):
+    value = bind(m, type_, start, name, declared.word, declared.is_const, is_tended)
+    if not declared.is_const or (start is not None and (declared.value is None or _varies(m, declared))):
+        m.scope.varying.add(declared.word)
+    if isinstance(value, Place) and isinstance(value.type, PointerTo) and isinstance(value.type.target, Class):
         _point_to_foreign_object(m, value, value.type, name)
     introduce(m, declared.word, value)
-    return value
-
-
-def _is_the_same_in_each_call(declared: Declared, value: Value) -> bool:
-    return declared.is_const and (not isinstance(value, Term) or constant_value(value.expr) is not None)
-
-
-def _as_unread(m: Machine, value: Value, why: Unread) -> Value:
-    if not isinstance(value, Place):
-        return m.unknown(type_of(value), why)
-    m.memory.fill(value, Opaque(why))
     return value
 
 
