@@ -150,6 +150,9 @@ class _Directions:
         flip, arms = self._known[test], _combined(self._known[then], self._known[otherwise])
         if flip == 0 or flip is None or arms is None:
             return arms if flip == 0 else None
+        # The search would take an outer sum's index, which is free here, for that of an inner sum.
+        if any(inner.kind is Kind.SERIES and inner.args[1] in node.variables for inner in postorder(node)):
+            return None
         for direction in (arms,) if arms else (1, -1):
             wrong_step = below(then, otherwise) if flip == direction else below(otherwise, then)
             for side in (test, not_(test)):
