@@ -10,10 +10,11 @@ from checker.design.claims import Unread
 from checker.readers.code.loops import repeat_unread
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.syntax import bound_names, called_names, declares_outer
+from checker.readers.code.python.syntax import attribute_owners, bound_names, declares_outer, outer_names
 from checker.readers.code.python.values import (
     Arguments,
     Bound,
+    Class,
     Deferred,
     Descriptor,
     Dict,
@@ -34,28 +35,63 @@ def hand_over(py: Machine, values: Iterable[Value], why: Unread) -> None:
     classes = dict.fromkeys(base for it in reached if isinstance(it, Instance) for base in it.cls.known)
     methods = [py.run.read(cls, name) for cls in classes if cls.members is None for name in cls.keys]
     py.run.spoil([shared for shared in methods if isinstance(shared, (List, Dict, Set, Instance))], why)
+    if any(_sets_own_class(it) for method in methods for it in _unwrapped(method)):
+        py.run.spoil([cls for cls in classes if cls.members is None], why)
     whole_module = any(isinstance(value, Module) and value.path for value in reached)
-    for value in (*reached, *methods):
+    for value in (it for held in (*reached, *methods) for it in _unwrapped(held)):
         if isinstance(value, Function) and (whole_module or value.home.cells is value.home.owner):
             # What these can change through their arguments is spoiled already.
-            runs = value in values or _rebinds(py, value)
+            runs = value in values or _acts_outside(py, value)
         else:
             runs = isinstance(value, (Bound, Function, Stream)) and value in reached
         if runs:
             _call_back(py, value, why)
 
 
-def _rebinds(py: Machine, function: Function) -> bool:
-    """Whether it, or a function that it names, assigns an outer variable."""
-    pending, seen = [function], {function}
-    for one in pending:
-        if declares_outer(one.node):
+def _acts_outside(py: Machine, function: Function) -> bool:
+    """Whether it, or code that it names, assigns an outer variable or a class attribute, or names a mutable object."""
+    pending: dict[Value, None] = {function: None}
+    seen: set[Value] = set()
+    while pending:
+        one, _ = pending.popitem()
+        seen.add(one)
+        found: list[Value] = []
+        if isinstance(one, (List, Dict, Set)) or (
+            isinstance(one, Instance) and one.mutable and one.cls.members is None
+        ):
             return True
-        called = (py.run.read(one.home.holder(name), name) for name in called_names(one.node))
-        fresh = [it for it in called if isinstance(it, Function) and it not in seen]
-        pending += fresh
-        seen.update(fresh)
+        if isinstance(one, Function):
+            if declares_outer(one.node) or _sets_shared_attribute(py, one):
+                return True
+            found = [_outer_value(py, one, node) for node in outer_names(one.node)]
+        elif isinstance(one, Class):
+            found = [py.run.read(base, key) for base in one.known if base.members is None for key in base.keys]
+        elif not isinstance(one, (Module, Opaque)):
+            found = _unwrapped(one) if isinstance(one, Descriptor) else list(one.parts())
+        pending |= dict.fromkeys(it for it in found if it not in seen)
     return False
+
+
+def _outer_value(py: Machine, function: Function, dotted: tuple[str, ...]) -> Value:
+    """What a name such as `config.SIZES` means in the function, through any modules."""
+    value = py.run.read(function.home.holder(dotted[0]), dotted[0])
+    for name in dotted[1:]:
+        value = py.run.read(value, name) if isinstance(value, Module) else value
+    return value
+
+
+def _sets_shared_attribute(py: Machine, function: Function) -> bool:
+    owners = (_outer_value(py, function, dotted) for dotted in attribute_owners(function.node))
+    return any(isinstance(owner, (Class, Module)) for owner in owners)
+
+
+def _sets_own_class(method: Value) -> bool:
+    owners = attribute_owners(method.node) if isinstance(method, Function) else []
+    return any({"cls", "type", "__class__"} & {*dotted} for dotted in owners)
+
+
+def _unwrapped(value: Value) -> list[Value]:
+    return [value.function, value.setter] if isinstance(value, Descriptor) else [value]
 
 
 def decorated_unread(py: Machine, decorator: Value, target: Value) -> Opaque:

@@ -145,9 +145,23 @@ def declares_outer(function: ast.AST) -> bool:
 
 
 @lru_cache(maxsize=2**14)
-def called_names(function: ast.AST) -> list[str]:
-    callees = (node.func for node in ast.walk(function) if isinstance(node, ast.Call))
-    return list(dict.fromkeys(callee.id for callee in callees if isinstance(callee, ast.Name)))
+def outer_names(function: ast.AST) -> list[tuple[str, ...]]:
+    """The dotted names in it that do not start with one of its own variables."""
+    names = dict.fromkeys(_dotted(node) for node in ast.walk(function) if isinstance(node, (ast.Name, ast.Attribute)))
+    return [name for name in names if name and name[0] not in names_of(function).local]
+
+
+@lru_cache(maxsize=2**14)
+def attribute_owners(function: ast.AST) -> list[tuple[str, ...]]:
+    """The dotted names whose attributes it assigns or deletes. A call counts as its callee."""
+    targets = (it for it in ast.walk(function) if isinstance(it, ast.Attribute) and not isinstance(it.ctx, ast.Load))
+    return [name for name in dict.fromkeys(_dotted(target.value) for target in targets) if name]
+
+
+def _dotted(node: ast.expr) -> tuple[str, ...]:
+    if isinstance(node, ast.Attribute):
+        return (*owner, node.attr) if (owner := _dotted(node.value)) else ()
+    return _dotted(node.func) if isinstance(node, ast.Call) else (node.id,) if isinstance(node, ast.Name) else ()
 
 
 def operator_line(left: ast.expr, right: ast.expr, lines: list[str]) -> int:
