@@ -14,7 +14,9 @@ from checker.readers.rule_file.load import load_design
 from checker.terms.evaluate import value_at
 
 HEADERS = "algorithm array bit cassert climits cmath cstdint cstdio cstring functional limits map numeric set string"
-INCLUDES = "".join(f"#include <{name}>\n" for name in f"{HEADERS} tuple type_traits utility vector".split())
+INCLUDES = "".join(
+    f"#include <{name}>\n" for name in f"{HEADERS} memory optional tuple type_traits utility vector".split()
+)
 
 
 @pytest.fixture

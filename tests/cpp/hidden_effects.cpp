@@ -191,3 +191,50 @@ template<class T> struct K{static const int v=1;}; template<class T> struct K<co
 long f(long a,long b){return K<int>::v*10+K<const int>::v;}
 // C's abs
 long f(long a,long b){return abs(-2.5)*2+std::abs(-2.5)*20+std::round(-2.5)+std::fmod(-a,b)+std::pow(2,-1)*4;}
+// a smart pointer
+struct G{long*p; ~G(){*p=5;}};
+long f(long a,long b){long x=1; {auto u=std::unique_ptr<G>(new G{&x}); x=2;} return x;}
+// a scope guard
+long f(long a,long b){long x=1; {std::shared_ptr<void> u(nullptr,[&](void*){x=5;}); x=2;} return x;}
+// an optional's destructor
+struct G{long*p; ~G(){*p=5;}};
+long f(long a,long b){long x=1; {std::optional<G> u; u.emplace(&x); x=2;} return x;}
+// a union's constructor
+long g=1; struct S{long v=++g;}; union U{S s; U():s(){}};
+long f(long a,long b){U u; return g;}
+// a shared virtual base
+long g=1; struct A{A(){g++;}}; struct B:virtual A{}; struct C:virtual A{}; struct D:B,C{};
+long f(long a,long b){D d; return g;}
+// a virtual base's constructor
+struct A{long n; A(long x=1):n(x){}}; struct B:virtual A{B():A(2){}}; struct D:B{D(){}};
+long f(long a,long b){D d; return d.n;}
+// an array of varying length
+long g=1; struct A{A(){g++;}};
+long f(long a,long b){A t[a+1]; return g;}
+// an optional's constructor
+long g=1; struct A{A(){g++;}};
+long f(long a,long b){std::optional<A> o(std::in_place); return g;}
+// make_unique
+long g=1; struct A{A(){g++;}};
+long f(long a,long b){auto p=std::make_unique<A>(); return g;}
+// resize
+long g=1; struct A{A(){g++;}};
+long f(long a,long b){std::vector<A> v; v.resize(2); return g;}
+// sort
+long g=1; struct A{long n; bool operator<(const A&o)const{g++;return n<o.n;}};
+long f(long a,long b){A t[2]={{2},{1}}; std::sort(t,t+2); return g;}
+// a cleanup attribute
+void c(long*p){} long g=1; void cl(long*){g=2;}
+long f(long a,long b){{long x __attribute__((cleanup(cl)))=1;} return g;}
+// a mode attribute
+typedef int v8 __attribute__((mode(QI)));
+long f(long a,long b){v8 x=a; return x;}
+// a table of functions
+long g=1; void h(){g=2;} void k(){g=3;} void (*tab[2])()={h,k};
+long f(long a,long b){tab[a%2](); return g;}
+// a local table of functions
+long g=1; void h(){g=2;}
+long f(long a,long b){void (*tab[1])()={h}; tab[0](); return g;}
+// a pointer to a function
+long g=1; void h(){g=2;} void (*k)()=h;
+long f(long a,long b){k(); return g;}

@@ -13,7 +13,7 @@ from typing import cast
 from checker.design.claims import Unread
 from checker.readers.code.cpp.numeric import Numeric
 from checker.readers.code.cpp.scopes import Entity, Kind
-from checker.readers.code.cpp.types import Class, PointerTo, Type, UnknownType
+from checker.readers.code.cpp.types import Array, Class, PointerTo, Type, UnknownType
 from checker.readers.code.cpp.values import BLANK, Closure, Overloads, Path, Place, Pointer, Storage
 from checker.readers.code.executor import Executor
 from checker.readers.code.values import UNSET, Marker, Opaque, Term, Value, options
@@ -164,6 +164,10 @@ def _is_mutable(path: Path) -> bool:
 
 def _leads_to_globals(type_: Type) -> bool:
     """Whether code that is handed such an object can run the project's methods, or change a static member."""
+    if isinstance(type_, Array) and isinstance(type_.element, Class):
+        # The standard algorithms and containers construct, assign and compare elements.
+        words = [(owner.name, str(word)) for owner in type_.element.lineage for word in owner.entities]
+        return any(word == name or word.startswith(("operator", "~")) for name, word in words)
     lineage = type_.lineage if isinstance(type_, Class) else []
     members = (it for owner in lineage for found in owner.entities.values() for it in found)
     return any(

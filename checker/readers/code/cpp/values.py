@@ -96,6 +96,7 @@ class Storage(Record):
     def __init__(self, is_tended: bool = False) -> None:
         super().__init__()
         self.is_tended = is_tended
+        self.is_owner = False  # of something that acts when it is destroyed, though its type is not known
         self.is_shared = False  # by the copies of a table, so that a write cannot be followed
         self.unsteady: Unread | None = None
         self.bases: set[tuple[Path, Type]] = set()

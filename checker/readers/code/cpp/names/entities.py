@@ -127,10 +127,17 @@ def _class(m: Machine, entity: Entity, made: Class, key: tuple[Any, ...]) -> Cla
             m.bases_pending -= 1
             if isinstance(base, Class) and set(base.lineage) & set(made.lineage):
                 return UnknownType(entity.word, Unread(node.at, f"`{entity.word}` has one base by two routes"))
+            if isinstance(base, Class) and _has_virtual_base(base):
+                return UnknownType(entity.word, Unread(node.at, f"a base of `{entity.word}` has a virtual base"))
             made.bases.append(base if isinstance(base, Class) else UnknownType(written.text))
             if isinstance(base, Class) and any(token.text in m.scope.bound for token in written.tokens):
                 made.dependent_bases.append(base)
     return made
+
+
+def _has_virtual_base(owner: Class) -> bool:
+    clause = owner.primary.node.find("base_class_clause") if owner.primary else None
+    return clause is not None and any(token.text == "virtual" for token in clause.tokens)
 
 
 def _enumeration(m: Machine, entity: Entity, key: tuple[Any, ...]) -> Enumeration | UnknownType:

@@ -10,6 +10,7 @@ from itertools import count
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declared, declared_by, name_parts, word_of
+from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.scopes import Entity, Kind, Namespace, Scope
 from checker.readers.code.cpp.source.ambiguity import unambiguous
 from checker.readers.code.cpp.source.noise import without_noise
@@ -49,6 +50,17 @@ class Unit:
     @cached_property
     def words(self) -> Vocabulary:
         return vocabulary_of(self.tokens)
+
+    @cached_property
+    def function_pointers(self) -> set[str]:
+        """The names in `void (*name)()`, which the parser may take for an expression and so declare nothing."""
+        texts = [token.text for token in self.tokens]
+        return {
+            texts[place + 3]
+            for place in range(len(texts) - 4)
+            if texts[place + 1] == "(" and texts[place + 2] == "*" and texts[place + 4] in (")", "[")
+            if texts[place] == "void" or numeric_named(texts[place])
+        }
 
     def add_all(self, tokens: Sequence[Token], scope: Scope, doubt: Doubt | None = None) -> None:
         """`doubt` is that of the scope itself."""

@@ -29,6 +29,8 @@ def declared_type(m: Machine, declared: Declared) -> Type:
         return declared_type(m, declared_by(trailing.named[0])[0])
     written = declared.specifiers.get("type")
     type_ = named_type(m, written) if written else Basic.VOID
+    if declared.owner.kind == "type_definition" and _is_resized(declared.owner):
+        return UnknownType(declared.word, Unread(declared.owner.at, "an attribute changes the size of this type"))
     const = declared.specifiers.says("const")
     is_text = const and written is not None and written.text == "char"
     for layer in declared.layers:
@@ -38,6 +40,11 @@ def declared_type(m: Machine, declared: Declared) -> Type:
         const = const if "array" in layer.kind else layer.says("const")
         is_text = False
     return _bit_field(m, type_, declared.bits) if declared.bits else type_
+
+
+def _is_resized(definition: Node) -> bool:
+    words = {token.text.strip("_") for token in definition.tokens}
+    return "attribute" in words and bool(words & {"mode", "vector_size"})
 
 
 def _layered(m: Machine, inner: Type, layer: Node, const: bool) -> Type:

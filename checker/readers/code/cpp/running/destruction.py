@@ -26,7 +26,9 @@ def _destructors(m: Machine, place: Value) -> Iterator[tuple[Place, Value | None
     if not isinstance(place, Place):
         return
     type_ = place.type
-    if isinstance(type_, Tuple | Map) or (isinstance(type_, Array) and type_.template == "vector"):
+    if place.storage.is_owner:
+        yield place, None
+    elif isinstance(type_, Tuple | Map) or (isinstance(type_, Array) and type_.template == "vector"):
         if acts_when_destroyed(m, type_):
             yield place, None
     elif isinstance(type_, Array) and acts_when_destroyed(m, type_):

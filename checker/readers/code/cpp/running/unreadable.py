@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.machine import Machine, quoted
+from checker.readers.code.cpp.names.index import held_by
 from checker.readers.code.cpp.names.lookup import visible
 from checker.readers.code.cpp.scopes import Block, Entity, Kind
 from checker.readers.code.cpp.source.noise import looks_like_macro
@@ -49,9 +50,29 @@ def unreadable_call(
     reason = f"{quoted(site)} cannot be read"
     if not is_logging(_callee_name(site)):
         m.unreadable_calls += 1
-        m.memory.spoil(handed, why or Unread(site.at, f"{reason}, and may change what it is handed", site.text))
+        callee = site.get("function")
+        made = [Overloads(())] if callee and _may_run_own_code(m, callee.tokens) else []
+        m.memory.spoil(
+            [*handed, *made], why or Unread(site.at, f"{reason}, and may change what it is handed", site.text)
+        )
     why = why or Unread(site.at, f"{reason}: no file that was found defines what it calls", site.text)
     return Lost(why, tuple(handed), type=returns)
+
+
+def _may_run_own_code(m: Machine, callee: Sequence[Token]) -> bool:
+    return any(token.text in m.unit.function_pointers for token in callee) or names_active_class(m, callee[1:])
+
+
+def names_active_class(m: Machine, tokens: Sequence[Token], prefix: str = "") -> bool:
+    """Whether they name a class that declares a constructor or a destructor, or with the prefix `~` a destructor."""
+    found = [visible(m, token.text) for token in tokens if token.is_word and token.text not in KEYWORDS]
+    classes = [it for entities in found if isinstance(entities, list) for it in entities if it.kind is Kind.CLASS]
+    return any(
+        f"{prefix} {it.word} (" in " " + " ".join(token.text for token in held_by(body))
+        or it.node.find("base_class_clause")
+        for it in classes
+        if (body := it.node.get("body"))
+    )
 
 
 def may_return(name: str) -> bool:

@@ -12,10 +12,22 @@ from checker.readers.code.cpp.running.access import element, field_of, part_of_u
 from checker.readers.code.cpp.running.initialization import bind, initialize
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.running.start_up import may_be_changed
+from checker.readers.code.cpp.running.unreadable import names_active_class
 from checker.readers.code.cpp.scopes import Entity, Kind, Namespace
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
-from checker.readers.code.cpp.types import UNTYPED, Array, Class, PointerTo, ReferenceTo, Tuple, Type
-from checker.readers.code.cpp.values import ZERO, Lost, Place, Pointer, Storage, in_brackets, type_of
+from checker.readers.code.cpp.types import UNTYPED, Array, Class, PointerTo, ReferenceTo, Tuple, Type, UnknownType
+from checker.readers.code.cpp.values import (
+    ZERO,
+    Closure,
+    Initializer,
+    Lost,
+    Overloads,
+    Place,
+    Pointer,
+    Storage,
+    in_brackets,
+    type_of,
+)
 from checker.readers.code.store import BORN, State
 from checker.readers.code.values import Opaque, Term, Value
 from checker.terms.expr import literal
@@ -165,8 +177,19 @@ def define(m: Machine, declared: Declared, start: Value | None, is_tended: bool 
         m.scope.varying.add(declared.word)
     if isinstance(value, Place) and isinstance(value.type, PointerTo) and isinstance(value.type.target, Class):
         _point_to_foreign_object(m, value, value.type, name)
+    if isinstance(value, Place) and isinstance(value.type, UnknownType) and not declared.is_reference:
+        _allow_for_hidden_objects(m, value, declared, start)
     introduce(m, declared.word, value)
     return value
+
+
+def _allow_for_hidden_objects(m: Machine, variable: Place, declared: Declared, start: Value | None) -> None:
+    """A type that is not read, such as a smart pointer or a scope guard, may build and destroy the project's own."""
+    tokens = declared.owner.tokens
+    if names_active_class(m, tokens):
+        m.memory.spoil([Overloads(())], unread(declared.name or declared.owner, "may run a constructor"))
+    is_guard = isinstance(start, Initializer) and any(isinstance(it, Closure) for it in start.values)
+    variable.storage.is_owner = is_guard or names_active_class(m, tokens, "~")
 
 
 def _point_to_foreign_object(m: Machine, variable: Place, type_: PointerTo, name: Node) -> None:

@@ -9,6 +9,7 @@ from checker.readers.code.cpp.source.vocabulary import KEYWORDS, SPECIFIERS
 
 _MARKER = re.compile(r"__[a-z][a-z0-9_]*__|__restrict|__inline|__forceinline|__cdecl|__stdcall|register|restrict")
 _WITH_ARGUMENTS = frozenset({"__attribute__", "__declspec", "__launch_bounds__", "_Pragma", "__pragma"})
+_ACTIVE = frozenset({"packed", "aligned", "mode", "vector_size", "cleanup"})
 _MEANINGFUL = frozenset({"__func__", "__asm__"})
 _MACRO_NAME = re.compile(r"_*[A-Z][A-Z0-9_]{2,}")
 
@@ -39,8 +40,8 @@ def _noise_end(tokens: Sequence[Token], position: int) -> int | None:
     after = text_at(tokens, position + 1)
     if text in _WITH_ARGUMENTS and after == "(":
         end = closing(tokens, position + 1)
-        # These change a type's size, so they stay, and leave it unread.
-        return None if {"packed", "aligned"} & {token.text for token in tokens[position:end]} else end
+        # These change a type or run code, so they stay, and leave it unread.
+        return None if _ACTIVE & {token.text.strip("_") for token in tokens[position:end]} else end
     is_marker = _MARKER.fullmatch(text) and text not in _MEANINGFUL and (after.isidentifier() or after in "*&[::")
     return position if is_marker else None
 
