@@ -41,3 +41,8 @@ def reach(postordered: list[Expr]) -> dict[Expr, Expr]:
             path = all_of(reached[node], TRUE if node.op is Op.GUARD else path_to_operand(node, place))
             reached[child] = any_of(reached[child], path) if child in reached else path
     return reached
+
+
+def unrolled_turns(expr: Expr) -> int:
+    """How many choices in it are a loop's, whose test is no branch."""
+    return sum(node.op is Op.ITE and node.args[0].op is not Op.BRANCH for node in postorder(expr, children=operands))

@@ -31,6 +31,8 @@ LIMITS = {
     "Cases": "prover.search:MAX_CASES",
     "Z3's steps": "prover.search:SOLVER_BUDGET",
     "Terms of a sum": "terms.evaluate:MAX_SUM_TERMS",
+    "Search for unasked jumps: each": "checks.jumps.trail:MAX_SEARCHED_NODES",
+    "Search for unasked jumps: one": "checks.jumps.trail:MAX_LOOP_WORK",
     "Random points": "prover.ladder:TESTED_POINTS",
     "Regimes": "derive.regimes:MAX_REGIMES",
     "Names drawn": "reports.page.layers:MAX_NODES_DRAWN",

@@ -247,6 +247,20 @@ def test_a_real_input_with_no_gap_is_continuous(check, formula):
     assert (report.alarms, report.verdicts("r")) == ([], {"proved"})
 
 
+def test_a_long_loop_is_not_searched_and_a_note_says_so(check):
+    code = """
+        def f(n, k):
+            size = 1
+            while size < n:
+                size += 9 if size * k < 500 else 7
+            return size
+        """
+    report = check(in_code("q: result"), code)
+    assert [(it["severity"], it["cause"]) for it in report["findings"]] == [
+        ("note", "it rests on too many turns of a loop")
+    ]
+
+
 def test_a_search_that_is_cut_short_says_so(check, monkeypatch):
     monkeypatch.setattr(trail, "MAX_SEARCHED_NODES", 0)
     assert check(design("1 if n < 9 else 2")).alarms == [("unchecked", "q")]

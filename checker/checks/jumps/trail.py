@@ -19,6 +19,7 @@ from checker.design.model import Scope
 from checker.prover.ladder import surely
 from checker.prover.search import Effort
 from checker.prover.verdict import Verdict
+from checker.terms.branches import unrolled_turns
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
 from checker.terms.location import Location
 from checker.terms.printing.text import show
@@ -27,6 +28,7 @@ from checker.terms.walk import operands, postorder, rewrite, unwrapped
 WORTH_A_WARNING = Threshold(Tolerance(Fraction(1, 10), relative=True, text="10%"), plain=True, effort=Effort.HUNT)
 MAX_FOLLOWED = 16  # numbers that a small jump is followed through; after those, only the ones that nothing reads
 MAX_SEARCHED_NODES = 150_000  # for each kind of pass, with a number's nodes counted once for each branch
+MAX_LOOP_WORK = 40_000  # for one number: its nodes, times the turns of its unrolled loops
 
 _RULES_ABOUT_JUMPS = (RuleKind.JUMPS_AT, RuleKind.CONTINUOUS_IN, RuleKind.SMOOTH_IN)
 
@@ -55,7 +57,7 @@ class Trail:
 
     def __init__(self, crossings: Crossings) -> None:
         self.sightings: list[Sighting] = []
-        self.doubts: dict[Branch | _Pass, Finding] = {}
+        self.doubts: dict[Branch | _Pass | str, Finding] = {}
         self._model = crossings.model
         self._crossings = crossings
         self._lines: dict[Location | None, set[Hashable]] = {}
@@ -100,6 +102,8 @@ class Trail:
 
     def _examine(self, scope: Scope, name: str, value: Expr, live: dict[Branch, None]) -> dict[Branch, None]:
         """Report the branches that make this number jump, and give those that may yet make another."""
+        if live and self._loops_too_long(name, value):
+            return {}
         due = self._due(name, value, live) if live else []
         choosing = deciding(self._crossings, value) if due else []
         settled = set()
@@ -111,6 +115,15 @@ class Trail:
             return {}
         return {branch: None for branch in live if branch not in settled} if settled else live
 
+    def _loops_too_long(self, name: str, value: Expr) -> bool:
+        """Each turn of a loop lengthens every later turn's condition, so that one search can take minutes."""
+        turns = 0 if _Pass.FIRST in self._cut_short else unrolled_turns(value)
+        if not turns or turns * _size(value) <= MAX_LOOP_WORK:
+            return False
+        doubt = undecided(name, self._line_of(name, value), f"whether `{name}` jumps", Severity.NOTE)
+        self.doubts[name] = replace(doubt, cause="it rests on too many turns of a loop", hint="Narrow the inputs.")
+        return True
+
     def _due(self, name: str, value: Expr, live: dict[Branch, None]) -> list[Branch]:
         """The branches to try on this number, within the limits that keep a long chain linear."""
         is_last = not any(isinstance(user, str) for user in self._model.graph.digraph.successors(name))
@@ -119,7 +132,7 @@ class Trail:
             kind = _Pass.FOLLOWING if self._looks[branch] else _Pass.FIRST
             if kind in self._cut_short or (self._looks[branch] >= MAX_FOLLOWED and not is_last):
                 continue
-            size = size or sum(1 for _ in postorder(value, children=operands))
+            size = size or _size(value)
             self._work[kind] += size
             if self._work[kind] <= MAX_SEARCHED_NODES:
                 due.append(branch)
@@ -202,3 +215,7 @@ class Trail:
         what, severity = kind.value
         doubt = undecided(name, self._line_of(name, value), f"{what} `{name}` or a later quantity jump", severity)
         return replace(doubt, cause="they rest on too many branches", hint="Split the design into several rule files.")
+
+
+def _size(value: Expr) -> int:
+    return sum(1 for _ in postorder(value, children=operands))

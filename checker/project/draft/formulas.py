@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from checker.project.draft.sheet import Sheet
+from checker.terms.branches import unrolled_turns
 from checker.terms.expr import Expr, Op, ref
 from checker.terms.printing.display import fits
 from checker.terms.printing.text import Text
@@ -86,8 +87,7 @@ class Writer:
 
 
 def _typed(body: Expr) -> str:
-    nodes = list(postorder(body, children=operands))
-    turns = sum(node.op is Op.ITE and node.args[0].op is not Op.BRANCH for node in nodes)
-    if turns > _MAX_TURNS or any(node.op in _ON_BITS for node in nodes) or not fits(body, limit=MAX_FORMULA_NODES):
+    is_on_bits = any(node.op in _ON_BITS for node in postorder(body, children=operands))
+    if unrolled_turns(body) > _MAX_TURNS or is_on_bits or not fits(body, limit=MAX_FORMULA_NODES):
         return ""
     return _Typed().write(body).text

@@ -23,12 +23,14 @@ from checker.project.draft.survey import Guess, Shape, Survey, Wanted, name_for,
 from checker.prover.ladder import find
 from checker.readers.code.read import CPP_SUFFIXES, PYTHON_SUFFIXES
 from checker.readers.rule_file.load import load_design
+from checker.terms.branches import unrolled_turns
 from checker.terms.expr import FALSE, Op, all_of, apply, variable
 from checker.terms.facts import Sort, sort_of
 from checker.terms.walk import unwrapped, written_inputs
 
 MAX_GIVEN = 60
 MAX_WANTED = 40
+MAX_RESTATED_TURNS = 64  # A longer loop is left for the code to define.
 # The ends of a guessed range: those that suit most code, then for code that needs large numbers, and small ones.
 _ENDS = ((1, 4096), (0, 2**24), (1, 32))
 _IS_A_TEST = re.compile(r"^(?:[iI]s|[hH]as|[uU]se|[eE]nable)[_A-Z]|CHECK|ASSERT")
@@ -193,12 +195,13 @@ class _Drafter:
 
     def _with_formulas(self, reading: Reading) -> Draft:
         """A formula that is not proved is taken out again, and the code then defines that name."""
+        short = {name: it for name, it in reading.claims.items() if unrolled_turns(it.value) <= MAX_RESTATED_TURNS}
         assumptions = assumptions_for(reading)
         allowed = all_of(*(each.condition for each in assumptions))
         if find(allowed).proved:
             raise _AlwaysFails(self.found.name, "it overflows")
         blank, restate = self.sheet, Restater(allowed)
-        values = {name: restate(claim.value) for name, claim in reading.claims.items()}
+        values = {name: restate(claim.value) for name, claim in short.items()}
         conditions = [restate(each.condition) for each in assumptions]
         blank.example = next((name for name, value in values.items() if sort_of(value) is Sort.NUMBER), "")
         names = choose_names(blank, values, conditions, self.found.lines, allowed)
