@@ -58,7 +58,7 @@ def projects() -> Iterator[tuple[str, Files]]:
     yield "size: Python", python(filler)
     yield "size: document", document(filler)
     yield "size: one line of a document", document("q = " + "x + " * 500_000 + "1")
-
+    yield "size: chain of equations", document("q = " * 3_000 + "1")
     yield "size: display formula", document("$$\nq = x\n" + "+ x\n" * DEEP + "$$")
 
     yield "nesting: formula", claim(nested("(", "x", ")") + " < 9")

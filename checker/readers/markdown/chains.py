@@ -16,6 +16,7 @@ ORDERS = frozenset({"<", "<=", ">", ">=", "!="})
 _PLAIN = {"==": "=", "~": "≈"}
 _LONGEST_PHRASE = 3
 _LONGEST_CHOICE = 2000  # tokens
+_MOST_TESTS = 64  # in one choice; each link of a long chain would otherwise scan all the others
 
 
 @dataclass(eq=False)
@@ -182,7 +183,7 @@ def _choice(stream: Stream, name: str, start: int) -> Run | None:
     """A value with comparisons in it: `a if c else b`, `c ? a : b`, or that of a Boolean."""
     if not name or stream.names.role(name) is Role.INPUT:
         return None
-    end, signs = start, set()
+    end, signs, tests = start, set(), 0
     while end < min(len(stream), start + _LONGEST_CHOICE) and stream.span(end) == stream.span(start):
         is_question = stream[end].spells("?") and stream[end].spaced
         if stream.cue(end) in (Cue.COMMA, Cue.STOP, Cue.ARROW) and not is_question:
@@ -191,6 +192,8 @@ def _choice(stream: Stream, name: str, start: int) -> Run | None:
             break
         if end in stream.line_starts and stream[end + 1].spells("="):
             break
+        if (tests := tests + (stream[end].kind is Kind.RELATION)) > _MOST_TESTS:
+            return None
         signs.add(stream.word(end))
         end = stream.partners.get(end, end) + 1 if stream[end].spells(*BRACKETS) else end + 1
     is_test = stream.names.is_boolean(name) or {"?", ":"} <= signs

@@ -77,7 +77,7 @@ class Claims:
         lone = [at for at in places if self._is_subject(runs[at]) and isinstance(self._terms[at], Term)]
         values = [place for place in places if place not in lone]
         if len(lone) > 1 and values and all(self._is_numeric(place) for place in values):
-            for place in lone:
+            for place in {lone_name(runs[at]): at for at in lone}.values():
                 yield from self._equation(place, values)
         elif len(places) > 1 and (head := self._head(places, lone)) is not None:
             yield from self._equation(head, [place for place in places if place != head])
