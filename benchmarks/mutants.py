@@ -129,7 +129,7 @@ def main() -> int:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("paths", nargs="*", default=list(FILES), metavar="FILE", help="mutate only these files")
     parser.add_argument("--count", type=int, default=COUNT)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     trials = []
     for trial in run_trials(options.count, options.seed, options.paths):
