@@ -12,7 +12,6 @@ from checker.terms.interval import Interval, as_interval, enclose
 MAX_NUMBER_BITS = 12_000
 _MAX_EXPONENT_BITS = 64
 
-Enclosure = Interval
 Real: TypeAlias = Number | Interval
 
 

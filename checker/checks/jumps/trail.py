@@ -102,9 +102,11 @@ class Trail:
 
     def _examine(self, scope: Scope, name: str, value: Expr, live: dict[Branch, None]) -> dict[Branch, None]:
         """Report the branches that make this number jump, and give those that may yet make another."""
-        if live and self._loops_too_long(name, value):
+        if not live:
+            return live
+        if self._loops_too_long(name, value):
             return {}
-        due = self._due(name, value, live) if live else []
+        due = self._due(name, value, live)
         choosing = deciding(self._crossings, value) if due else []
         settled = set()
         for branch in due:

@@ -18,6 +18,7 @@ _AFTER = (
     re.compile(rf"[\s{CLOSE}]*已?{_CHINESE}(?=[时后则且或的]|\W|$)"),
 )
 _BEFORE = re.compile(rf"{_CHINESE}了?[\s{OPEN}]*$")
+_CLAUSE_END = re.compile(_ENDS)
 _WITH = re.compile(rf"(?i)\bwith(?P<off>out|\s+no)?[\s{OPEN}]+$")
 
 
@@ -50,7 +51,7 @@ def _state(name: Token, text: str) -> tuple[int, int, bool] | None:
             return name.start, found.end(), bool(found["off"]) == bool(found["denied"])
     if found := _BEFORE.search(text, earliest, name.start):
         return found.start(), name.end, bool(found["off"]) == bool(found["denied"])
-    if (found := _WITH.search(text, earliest, name.start)) and re.compile(_ENDS).match(text, name.end):
+    if (found := _WITH.search(text, earliest, name.start)) and _CLAUSE_END.match(text, name.end):
         return name.start, name.end, not found["off"]
     return None
 
