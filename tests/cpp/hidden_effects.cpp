@@ -238,3 +238,12 @@ long f(long a,long b){void (*tab[1])()={h}; tab[0](); return g;}
 // a pointer to a function
 long g=1; void h(){g=2;} void (*k)()=h;
 long f(long a,long b){k(); return g;}
+// bytes: written past a field
+struct S{long x,y;};
+long f(long a,long b){S s{a,b}; memset(&s.x,0,sizeof s); return s.y;}
+// bytes: written past a field, by a size that varies
+struct S{long x,y;};
+long f(long a,long b){S s{a,b},t{3,4}; std::memcpy(&s.x,&t,b>1?16:8); return s.y;}
+// bytes: written past an array field
+struct S{long x[2],y;};
+long f(long a,long b){S s{{a,a},b}; memset(s.x,0,sizeof(S)); return s.y;}

@@ -30,6 +30,8 @@ def test_a_program_is_never_misread(name, read, compiled):
     "source",
     [
         "int g = 1, h = g + 1, k = 5; int f(int a, int b) { return a + g + h; }",
+        "struct S { int x, y; }; int f(int a, int b) { S s{a, 10}; memset(&s.x, 0, sizeof s.x); return s.y; }",
+        "struct S { int x[9], y; }; int f(int a, int b) { S s{{}, 10}; memset(s.x, 0, 4 * b); return s.y; }",
         "int g = 3, k = 1, h = ++k; int f(int a, int b) { return a + g; }",
         "struct D { int n; ~D(); }; int u(D d) { return d.n; } int f(int a, int b) { return u(D{a}) + b; }",
         "template <int N> int u() { static const int k = N; return k; } int f(int, int) { return u<9>() + u<1>(); }",

@@ -10,13 +10,15 @@ from checker.design.claims import Unread
 from checker.readers.code.cpp.machine import Machine, quoted
 from checker.readers.code.cpp.names.index import held_by
 from checker.readers.code.cpp.names.lookup import visible
+from checker.readers.code.cpp.names.written_types import layout
+from checker.readers.code.cpp.running.scalars import fixed_value
 from checker.readers.code.cpp.scopes import Block, Entity, Kind
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import Token, text_at
 from checker.readers.code.cpp.source.vocabulary import KEYWORDS, ends_a_type
-from checker.readers.code.cpp.types import UNTYPED, Type
-from checker.readers.code.cpp.values import Lost, Overloads, Place
+from checker.readers.code.cpp.types import UNTYPED, Array, Type
+from checker.readers.code.cpp.values import Lost, Overloads, Place, Pointer
 from checker.readers.code.names import is_logging
 from checker.readers.code.values import Opaque, Value, options
 
@@ -24,6 +26,7 @@ _RETURNS = re.compile(r"RETURN|(?<![A-Z])RET(?![A-Z])|GOTO|BAIL")
 _CHECKS = re.compile(
     r"CHECK|CHK|REQUIRE|ENSURE|VERIFY|VALIDATE|EXPECT|PROPAGATE|(?<![A-Z])(?:TRY|IF|FAIL|GE_ASSERT)(?![A-Z])"
 )
+_ON_BYTES = re.compile(r"(?:mem(?:set|cpy|move)(?:_s)?|bzero)$")
 _AFTER_A_DECLARED_NAME = frozenset("=;,{([")
 
 
@@ -52,11 +55,25 @@ def unreadable_call(
         m.unreadable_calls += 1
         callee = site.get("function")
         made = [Overloads(())] if callee and _may_run_own_code(m, callee.tokens) else []
-        m.memory.spoil(
-            [*handed, *made], why or Unread(site.at, f"{reason}, and may change what it is handed", site.text)
-        )
+        changed = why or Unread(site.at, f"{reason}, and may change what it is handed", site.text)
+        m.memory.spoil([*handed, *made, *_overrun(m, site, handed)], changed)
     why = why or Unread(site.at, f"{reason}: no file that was found defines what it calls", site.text)
     return Lost(why, tuple(handed), type=returns)
+
+
+def _overrun(m: Machine, site: Node, handed: Sequence[Value]) -> Iterator[Place]:
+    """The whole variable, where a function on raw bytes may write past the part of it that it is handed."""
+    listed = site.get("arguments")
+    if not listed or not _ON_BYTES.search(_callee_name(site)):
+        return
+    arguments = [value for value in handed if value is not m.context.this][-len(listed.named) :]
+    for _, first in options(arguments[0]) if arguments else ():
+        part = first.target if isinstance(first, Pointer) else first
+        if isinstance(part, Place) and part.path:
+            count, room = fixed_value(arguments[-1]), layout(m, part.type)
+            fits = isinstance(part.type, Array) if count is None or room is None else count <= room[0]
+            if not fits and (part is not first or isinstance(part.type, Array)):
+                yield Place(part.storage, (), UNTYPED)
 
 
 def _may_run_own_code(m: Machine, callee: Sequence[Token]) -> bool:
