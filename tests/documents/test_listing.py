@@ -47,3 +47,15 @@ def test_json_lists_the_sums_of_a_project_with_no_rule_file(project):
 
 def test_an_empty_project_says_so(project):
     assert project.run("statements").out == "No statement was found.\n"
+
+
+def test_a_row_whose_value_may_be_in_several_columns_is_listed(gemm):
+    answer = gemm("| Quantity | v1 | v2 |\n|---|---|---|\n| D | L2/K | L2/dt |\n").run("statements")
+    assert answer.out.splitlines()[:2] == [
+        "specs/doc.md:3: skipped: D",
+        "    note: no header says which column holds its value",
+    ]
+
+
+def test_a_switch_that_is_set_in_words_is_shown_with_its_value(gemm):
+    assert "    at: offload = False" in gemm("Without offload, spill = 0.").run("statements").out.splitlines()

@@ -29,6 +29,7 @@ class Passage:
     lead: Passage | None = None
     earlier: Passage | None = None
     continues: bool = False
+    skipped: str = ""  # why it is not read
 
 
 def text_passages(block: Block, lead: Passage | None) -> Iterator[Passage]:

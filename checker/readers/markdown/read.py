@@ -113,6 +113,10 @@ class _Section:
         return Premise(granted=(*granted, *(it for it in read if isinstance(it, Condition))), doubt=doubt)
 
     def _read(self, passage: Passage, stream: Stream, premise: Premise, block: int) -> None:
+        if passage.skipped:
+            statement = Statement(Form.SKIPPED, stream.at(0), readable(passage.text), reason=passage.skipped)
+            self._placed.append(Placed(statement, block))
+            return
         mentions = Sentences(stream, find_chains(stream), self._contexts.start(passage)).mentions()
         if any(directive.verb == "ignore" for directive in passage.block.directives):
             ignored = set(mentions)

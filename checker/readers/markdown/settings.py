@@ -59,4 +59,6 @@ def _value(stream: Stream, chain: Chain, place: int) -> Term | None:
     # `4k` is 4000 to some and 4096 to others.
     if roles - {Role.CONSTANT} or any(token.kind is Kind.WORD for token in run.core):
         return None
-    return replace(term, unit=term.unit or chain.runs[0].unit)
+    # A switch that is set in words has no text of its own for its value.
+    text = run.tokens[0].text if len(run.tokens) == 1 and run.tokens[0].spells("True", "False") else term.text
+    return replace(term, text=text, unit=term.unit or chain.runs[0].unit)

@@ -74,6 +74,9 @@ class _Table:
         for row in sorted(self._rows, key=lambda row: not self._sets_inputs(row.label)):
             premise, used = self._premise(row)
             yield premise
+            if self._is_left_unread(row):
+                reason = "no header says which column holds its value"
+                yield Passage(self._block, row.cells[row.place], row.line, skipped=reason)
             for column, cell in enumerate(row.cells):
                 if column in used or _BLANK.fullmatch(readable(cell)):
                     continue
@@ -84,6 +87,11 @@ class _Table:
                 passage = Passage(self._block, text, row.line, heads[column], latest[column])
                 latest[column] = passage if self._sets_inputs(row.label) else latest[column]
                 yield passage
+
+    def _is_left_unread(self, row: _Row) -> bool:
+        if self._has_named_columns or self._value_columns or not self._is_claim(row.label):
+            return False
+        return sum(self._names.is_formula(readable(cell)) for cell in row.cells[row.place + 1 :]) > 1
 
     def _case(self, title: str) -> str:
         """A header as the condition that it stands for, if it is a comparison or one input's listed word."""
