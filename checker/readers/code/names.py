@@ -9,14 +9,25 @@ from checker.design.sources import Sources
 from checker.readers.rule_file.problems import nearest
 from checker.terms.location import Location
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
-_PRINTF = re.compile(r"v?(?:f|s|sn|d|as)?w?printf")
+_WORD = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*")  # A digit belongs to its word: `Log2` is not `Log`.
+_LOGGING = re.compile(
+    r"log|logger|logging|trace|debug|p?print|print(?:ln|k)"
+    r"|a?log[vdiwef]|[dpv]log|dvlog|(?:spd|sys)log"
+    r"|v?(?:f|s|sn|d|as)?w?printf"
+)
+
+
+def words_of(name: str) -> list[str]:
+    """The words of a name, in lower case: `get`, `core` and `count` for `GetCoreCount` or `get_core.count`."""
+    return [word.lower() for word in _WORD.findall(name)]
 
 
 def is_logging(name: str) -> bool:
-    """Whether a call of this name, with any qualifiers as in `self.logger.info`, changes nothing that it is handed."""
-    words = (word.lower() for word in _WORD.findall(name))
-    return any(word.startswith(("log", "trace", "debug", "print")) or _PRINTF.fullmatch(word) for word in words)
+    """Whether a whole word of a call's name, with its qualifiers as in `self.logger.info`, says that it logs.
+
+    Ask only about a call for which the project has no body.
+    """
+    return any(_LOGGING.fullmatch(word) for word in words_of(name))
 
 
 def locate(sources: Sources, endings: Sequence[str], beside: str, search: Sequence[str]) -> str | None:
