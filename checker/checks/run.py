@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 
+from checker.checks.code.consensus import consensus
 from checker.checks.code.run import check_code
 from checker.checks.code.wraps import drop_idle_wraps
 from checker.checks.evidence import unit_of
@@ -17,6 +18,7 @@ from checker.design.model import Model
 from checker.design.sources import Sources
 from checker.prover.ladder import find
 from checker.prover.smt import SolverStuck
+from checker.readers.code.candidates import Candidates, read_variants
 
 Progress = Callable[[str], None]
 
@@ -41,7 +43,10 @@ def load_model(design: Design, sources: Sources, progress: Progress | None = Non
 def _read(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
     from checker.readers.code.read import read_code
 
-    return drop_idle_wraps(read_code(entry, model, sources), model.not_ruled_out)
+    def read(candidates: Candidates) -> Reading:
+        return drop_idle_wraps(read_code(entry, model, sources, candidates), model.not_ruled_out)
+
+    return consensus(*read_variants(read), model.not_ruled_out)
 
 
 def check_design(design: Design, sources: Sources, progress: Progress | None = None) -> Report:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from checker.design.declarations import CodeEntry, Snippet
+from checker.design.findings import Assumption
 from checker.terms.expr import TRUE, Expr, all_of, any_of, guard, negate
 from checker.terms.location import Location
 
@@ -23,11 +24,15 @@ class Claim:
 
 @dataclass(frozen=True)
 class Unread:
-    """Why a wanted value cannot be read. `given` is the source expression whose `given` entry would mend it."""
+    """Why a wanted value cannot be read. `given` is the source expression whose `given` entry would mend it.
+
+    `hint` says how to mend it where a plain `given` does not.
+    """
 
     at: Location
     reason: str
     given: str = ""
+    hint: str = ""
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,11 @@ class Failure:
 
 @dataclass(frozen=True)
 class Reading:
-    """Each name in the entry's `gives` is in `claims` or in `unread`. `failures` are in the order of execution."""
+    """Each name in the entry's `gives` is in `claims` or in `unread`. `failures` are in the order of execution.
+
+    `disputed` has the unread values that depend on an unknown, on the inputs where they do not. `assumes` is what the
+    reading took for granted, and `warnings` what it could not read although no wanted value is lost by that.
+    """
 
     entry: CodeEntry
     applies: Expr = TRUE
@@ -53,6 +62,9 @@ class Reading:
     unread: Mapping[str, Unread] = field(default_factory=dict)
     failures: tuple[Failure, ...] = ()
     unused_given: tuple[Snippet, ...] = ()
+    disputed: Mapping[str, Claim] = field(default_factory=dict)
+    assumes: tuple[Assumption, ...] = ()
+    warnings: tuple[Unread, ...] = ()
 
     @cached_property
     def returns(self) -> Expr:

@@ -94,6 +94,14 @@ class Finding:
         return list(dict.fromkeys(side.at for side in self.sides))
 
 
+@dataclass(frozen=True, order=True)
+class Assumption:
+    """Something that a verdict takes for granted, as a clause: "`log.info(…)` changes nothing"."""
+
+    at: Location
+    text: str
+
+
 @dataclass(frozen=True)
 class Check:
     """One comparison, or one rule on one source. `points` is how many were tried, for `tested`."""
@@ -105,6 +113,7 @@ class Check:
     condition: str = ""
     points: int = 0
     design: str = ""
+    assumes: tuple[Assumption, ...] = ()
 
 
 @dataclass(frozen=True)

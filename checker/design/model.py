@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
 from checker.design.claims import Reading
 from checker.design.declarations import Design
+from checker.design.findings import Assumption
 from checker.design.graph import DependencyGraph
 from checker.design.lemmas import Lemmas
 from checker.terms.branches import mark_branches
@@ -120,6 +121,15 @@ class Model(Scope):
         if fresh:
             self.forget({*fresh, *self.graph.affects(*fresh)})
             self.__dict__.pop("allowed", None)
+
+    def assumes(self, names: Iterable[str], *readings: Reading) -> tuple[Assumption, ...]:
+        """What these readings take for granted, and so does the code that defines the names or what they need."""
+        resting = [it for it in self.readings if it.assumes and not self.code_definitions.keys().isdisjoint(it.claims)]
+        if resting:
+            known = [name for name in names if name in self.design.names]
+            needed = {used for name in known for used in (name, *self.graph.rests_on(name))}
+            resting = [it for it in resting if any(n in needed and n in self.code_definitions for n in it.claims)]
+        return tuple(sorted({each for reading in (*readings, *resting) for each in reading.assumes}))
 
     def lemmas(self, reading: Reading) -> Lemmas:
         if id(reading) not in self._lemmas:

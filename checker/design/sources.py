@@ -33,10 +33,19 @@ class Sources:
 
     def read(self, path: str) -> str:
         """The file's text, without a byte-order mark and with `\\n` line ends."""
-        text: str | Problem = self.answer(("read", path))
-        if isinstance(text, Problem):
-            raise InvalidProject([text])
-        return text
+        content = self.read_bytes(path)
+        try:
+            return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
+        except UnicodeDecodeError as error:
+            line = error.object.count(b"\n", 0, error.start) + 1
+            raise InvalidProject([Problem(Location(path, line), "the file is not UTF-8; save it as UTF-8")]) from None
+
+    def read_bytes(self, path: str) -> bytes:
+        """The file's content, for a reader whose language has its own rules of decoding."""
+        content: bytes | Problem = self.answer(("read", path))
+        if isinstance(content, Problem):
+            raise InvalidProject([content])
+        return content
 
     def is_file(self, path: str) -> bool:
         return bool(self.answer(("is_file", path)))
@@ -68,7 +77,7 @@ class Sources:
             self._answers[question] = _LOOKUPS[method](self, argument)
         return self._answers[question]
 
-    def _read(self, path: str) -> str | Problem:
+    def _read(self, path: str) -> bytes | Problem:
         file, at = self.root / path, Location(path, 1)
         try:
             status = file.stat()
@@ -76,7 +85,7 @@ class Sources:
                 return Problem(at, "this is not a regular file")
             if status.st_size > MAX_FILE_BYTES:
                 return too_large(path)
-            return decoded(file.read_bytes(), path)
+            return file.read_bytes()
         except OSError as error:
             return Problem(at, f"cannot read the file: {error.strerror}")
         except ValueError:
@@ -103,14 +112,6 @@ class Sources:
 
 def too_large(path: str) -> Problem:
     return Problem(Location(path, 1), f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
-
-
-def decoded(content: bytes, path: str) -> str | Problem:
-    try:
-        return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig").read()
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        return Problem(Location(path, line), "the file is not UTF-8; save it as UTF-8")
 
 
 def _is_shown(name: str, hidden_patterns: list[str]) -> bool:

@@ -7,11 +7,12 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
-from checker.design.findings import Check, Curve, Finding, Kind, Node, Outline, Plot, Report, Severity, Side
+from checker.design.findings import Assumption, Check, Curve, Finding, Kind, Node, Outline, Plot, Report, Severity, Side
 from checker.prover.verdict import Outcome, Verdict
 from checker.terms.location import Location
 
 _PLAIN = (
+    Assumption,
     Check,
     Curve,
     Finding,

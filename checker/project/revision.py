@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from checker.design.errors import Problem, SpecproofError
 from checker.design.git import git
-from checker.design.sources import MAX_FILE_BYTES, Question, Sources, decoded, too_large
+from checker.design.sources import MAX_FILE_BYTES, Question, Sources, too_large
 from checker.terms.location import Location
 
 MAX_LINKS_FOLLOWED = 40
@@ -62,7 +62,7 @@ class RevisionSources(Sources):
         path = Path(os.path.relpath(self.root / argument, self.root)).as_posix()
         entry = self._entry(path)
         if method == "read":
-            return _text(entry, argument)
+            return _content(entry, argument)
         if method == "glob":
             return [path] if isinstance(entry, _File) else sorted(set(self._matches("", path.split("/"))))
         return isinstance(entry, _File if method == "is_file" else dict)
@@ -98,12 +98,12 @@ class RevisionSources(Sources):
             yield from self._matches(posixpath.join(path, name), rest, hidden=hidden)
 
 
-def _text(entry: _Folder | _File | None, path: str) -> str | Problem:
+def _content(entry: _Folder | _File | None, path: str) -> bytes | Problem:
     if not isinstance(entry, _File):
         return Problem(Location(path, 1), "the revision has no such file")
     if int(git(entry.repository, "cat-file", "-s", entry.object)) > MAX_FILE_BYTES:
         return too_large(path)
-    return decoded(entry.content(), path)
+    return entry.content()
 
 
 def _tree(repository: Path, commit: str) -> _Folder:

@@ -76,12 +76,13 @@ def _side(side: Side) -> dict[str, Any]:
 
 
 def _check(check: Check) -> dict[str, Any]:
+    assumes = [{**it.at._asdict(), "text": it.text} for it in check.assumes]
     return {
         "subject": check.subject,
         **check.at._asdict(),
         "against": check.against,
         "verdict": check.verdict,
-        **_present({"condition": check.condition, "points": check.points}),
+        **_present({"condition": check.condition, "points": check.points, "assumes": assumes}),
         "design": check.design,
     }
 

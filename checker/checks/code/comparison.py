@@ -53,6 +53,20 @@ class Comparison:
                 what = f"whether `{name}` agrees with the {pair.expected.label}"
                 self._report.findings.append(undecided(name, claim.at, what, Severity.ERROR))
 
+    def refute_disputed(self, name: str, reading: Reading, references: list[Source]) -> bool:
+        """Report a value that depends on an unknown, if it is wrong at an input where it does not."""
+        claim, declared = reading.disputed[name], self._model.design.names[name]
+        certain = replace(reading, claims={**reading.claims, name: claim})
+        given = all_of(self._model.allowed, reading.returns, claim.assigned)
+        for expected in references:
+            pair = Pair(declared, certain, claim.value, expected, given)
+            if (outcome := prove(pair.agree(), given, Effort.HUNT)).refuted:
+                self.add_row(name, reading, expected.at.path, outcome)
+                overflows = self._overflows.search(name, claim, given)
+                self._blame.refuted(self._short_of_overflow(pair) if overflows else pair)
+                return True
+        return False
+
     def add_row(self, name: str, reading: Reading, against: str, outcome: Outcome) -> None:
         entry, claim = reading.entry, reading.claims.get(name)
         at = claim.at if claim else reading.unread[name].at
@@ -61,7 +75,7 @@ class Comparison:
             conditions.append(side(self._model, "", at, claim.assigned).formula)
         place = at if at.path == entry.file else Location(entry.file, 1)
         row = Check(name, place, against, outcome.verdict, " and ".join(conditions), outcome.points)
-        self._report.checks.append(row)
+        self._report.checks.append(replace(row, assumes=self._model.assumes([name], reading)))
         if outcome.proved:
             self._proved.add((id(reading), name))
 

@@ -2,7 +2,7 @@
 
 from checker.checks.code.comparison import Comparison
 from checker.checks.code.failures import check_failures
-from checker.checks.code.unread import unread_value, unused_given, without_formula
+from checker.checks.code.unread import unread_part, unread_value, unused_given, without_formula
 from checker.checks.mismatch import Source
 from checker.design.claims import Reading
 from checker.design.findings import Report
@@ -14,6 +14,7 @@ def check_code(model: Model, report: Report) -> None:
     givers: dict[str, list[Reading]] = {}
     for reading in model.readings:
         report.findings += map(unused_given, reading.unused_given)
+        report.findings += map(unread_part, reading.warnings)
         check_failures(model, reading, report)
         for name in reading.entry.gives:
             givers.setdefault(name, []).append(reading)
@@ -26,6 +27,8 @@ def check_code(model: Model, report: Report) -> None:
         if stated and value is None:
             report.findings += without_formula(model, name)
         for reading in givers[name]:
+            if name in reading.disputed and comparison.refute_disputed(name, reading, references):
+                continue
             if name in reading.unread:
                 report.findings.append(unread_value(name, reading))
             else:

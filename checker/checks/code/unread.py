@@ -1,6 +1,6 @@
 """`unchecked` in code: what could not be read or compared is never skipped in silence."""
 
-from checker.design.claims import Reading
+from checker.design.claims import Reading, Unread
 from checker.design.declarations import Name, Snippet
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
@@ -8,12 +8,22 @@ from checker.design.model import Model
 
 def unread_value(name: str, reading: Reading) -> Finding:
     why = reading.unread[name]
-    hint = f"Say what it is, in this entry: `given: {{{_as_key(why.given)}: FORMULA}}`." if why.given else ""
     message = f"`{name}` cannot be read: {why.reason}"
     if why.given and why.given not in message:
         message += f" (`{why.given}` needs a `given`)"
     sides = (Side("code", why.at), Side("wanted", reading.entry.gives[name].at))
-    return Finding(Kind.UNCHECKED, Severity.ERROR, name, message, sides, hint=hint)
+    return Finding(Kind.UNCHECKED, Severity.ERROR, name, message, sides, hint=_hint(why))
+
+
+def unread_part(why: Unread) -> Finding:
+    """For what could not be read although every wanted value could, such as the test of a guard."""
+    return Finding(Kind.UNCHECKED, Severity.WARNING, "", why.reason, (Side("code", why.at),), hint=_hint(why))
+
+
+def _hint(why: Unread) -> str:
+    if why.hint or not why.given:
+        return why.hint
+    return f"Say what it is, in this entry: `given: {{{_as_key(why.given)}: FORMULA}}`."
 
 
 def _as_key(source: str) -> str:

@@ -91,18 +91,22 @@ class _Checker:
 
 def _rows(model: Model, rule: Rule, results: list[_Result]) -> Iterator[Check]:
     """Code that applies to none of the rule's inputs has no row."""
+    needed, against = model.graph.rests_on(RuleKey(rule.name)), model.design.path
     for result in results:
         reading, outcome = result.reading, result.answer.outcome
         if reading is None:
-            yield Check(rule.name, rule.at, model.design.path, outcome.verdict, points=outcome.points)
+            yield Check(
+                rule.name, rule.at, against, outcome.verdict, points=outcome.points, assumes=model.assumes(needed)
+            )
         elif not result.answer.vacuous:
-            names = [name for name in model.graph.rests_on(RuleKey(rule.name)) if name in reading.claims]
+            names = [name for name in needed if name in reading.claims]
             claims = [reading.claims[name] for name in names]
             line = next((claim.at.line for claim in reversed(claims) if claim.at.path == reading.entry.file), 1)
             at = Location(reading.entry.file, line)
             applies = all_of(reading.applies, *(claim.assigned for claim in claims))
             condition = "" if applies is TRUE else side(model, "", at, applies).formula
-            yield Check(rule.name, at, model.design.path, outcome.verdict, condition, outcome.points)
+            assumes = model.assumes(needed, reading)
+            yield Check(rule.name, at, against, outcome.verdict, condition, outcome.points, assumes=assumes)
 
 
 def _findings(model: Model, rule: Rule, results: list[_Result]) -> Iterator[Finding]:

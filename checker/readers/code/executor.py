@@ -22,6 +22,7 @@ from functools import partial
 from typing import NamedTuple, NoReturn, TypeVar
 
 from checker.design.claims import Failure, Unread
+from checker.design.findings import Assumption
 from checker.readers.code.effort import MAX_TESTS_DECIDED, Effort
 from checker.readers.code.store import BORN, Cell, State, merge, split
 from checker.readers.code.unknowns import Unknowns
@@ -78,6 +79,8 @@ class Executor:
         self.state = State()
         self.unknowns = Unknowns()
         self.failures: list[Failure] = []
+        self.assumes: dict[Assumption, None] = {}
+        self.warnings: list[Unread] = []
         self.waiting: list[Arrival] = []
         self.steps = 0
         self.effort = Effort()
@@ -301,6 +304,10 @@ class Executor:
         if hazard := own_hazard(node):
             self.fail(at, hazard.reason, hazard.condition, node)
         return node
+
+    def assume(self, at: Location, text: str) -> None:
+        """Record an allowance that the reading rests on, for the rows' `assumes`."""
+        self.assumes[Assumption(at, text)] = None
 
     # Limits and trials
 

@@ -7,7 +7,9 @@ from checker.design.declarations import CodeEntry
 from checker.design.errors import InvalidProject, Problem
 from checker.design.model import Model
 from checker.design.sources import Sources
+from checker.readers.code.candidates import Candidates
 from checker.readers.code.names import require_file
+from checker.readers.code.reading import EntryReader
 
 PYTHON_SUFFIXES = (".py", ".pyi")
 DATA_SUFFIXES = (".json", ".yaml", ".yml", ".toml")
@@ -30,16 +32,17 @@ CPP_SUFFIXES = (
 )
 
 
-def read_code(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
+def read_code(entry: CodeEntry, model: Model, sources: Sources, candidates: Candidates | None = None) -> Reading:
+    reader = EntryReader(entry, model, candidates or Candidates())
     require_file(sources, entry.file, entry.at)
     suffix = PurePosixPath(entry.file).suffix.lower()
     if suffix in CPP_SUFFIXES:
         from checker.readers.code.cpp.read import read_cpp
 
-        return read_cpp(entry, model, sources)
+        return read_cpp(reader, sources)
     if suffix in PYTHON_SUFFIXES or suffix in DATA_SUFFIXES:
         from checker.readers.code.python.read import read_data, read_python
 
-        return (read_data if suffix in DATA_SUFFIXES else read_python)(entry, model, sources)
+        return (read_data if suffix in DATA_SUFFIXES else read_python)(reader, sources)
     message = f"`{entry.file}` is not Python, C, C++, JSON, YAML or TOML by its suffix"
     raise InvalidProject([Problem(entry.at, message)])

@@ -9,6 +9,7 @@ from dataclasses import replace
 from checker.design.claims import Claim, Failure, Reading, Unread
 from checker.design.declarations import CodeEntry, Snippet
 from checker.design.model import Model
+from checker.readers.code.candidates import Candidates
 from checker.readers.code.executor import MAX_STEPS, Executor, PathEnded, TooMuchWork
 from checker.readers.code.unknowns import Unknowns
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value, options
@@ -36,8 +37,9 @@ MAX_PYTHON_FRAMES = 60_000  # The front ends recurse as the code nests.
 class EntryReader:
     """A front end makes one, runs the code on its `run`, and returns `conclude(...)`."""
 
-    def __init__(self, entry: CodeEntry, model: Model) -> None:
+    def __init__(self, entry: CodeEntry, model: Model, candidates: Candidates) -> None:
         self.entry = entry
+        self.candidates = candidates
         self.model = model
         self.applies = model.resolve(entry.applies)
         self.run = Executor(all_of(model.not_ruled_out, self.applies or TRUE))
@@ -67,6 +69,7 @@ class EntryReader:
             return None
         self._matched.add(key)
         snippet, formula = self._given[key]
+        self.run.assume(snippet.at, f"`{snippet.text}` is what `given` says")
         return self.model.resolve(formula) or Opaque(Unread(snippet.at, "this formula has no value in the rule file"))
 
     def conclude(self, call: Callable[[], object], wanted: Callable[[Snippet], Value]) -> Reading:
@@ -88,6 +91,8 @@ class EntryReader:
             unread={name: result for name, result in results.items() if isinstance(result, Unread)},
             failures=self._certain_failures(),
             unused_given=tuple(snippet for key, (snippet, _) in self._given.items() if key not in self._matched),
+            assumes=tuple(self.run.assumes),
+            warnings=tuple(dict.fromkeys(self.run.warnings)),
         )
 
     def _results(self, call: Callable[[], object], wanted: Callable[[Snippet], Value]) -> dict[str, Claim | Unread]:

@@ -7,8 +7,7 @@ from itertools import product
 from math import prod
 
 from checker.design.claims import Reading, Unread
-from checker.design.declarations import CodeEntry, Snippet
-from checker.design.model import Model
+from checker.design.declarations import Snippet
 from checker.design.sources import Sources
 from checker.readers.code.cpp.entry import EntryRun
 from checker.readers.code.cpp.names.index import Unit
@@ -26,8 +25,8 @@ MAX_CONFIGURATIONS = 16
 Settings = dict[str, int | None]
 
 
-def read_cpp(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
-    reader = EntryReader(entry, model)
+def read_cpp(reader: EntryReader, sources: Sources) -> Reading:
+    entry = reader.entry
     runs: list[tuple[Expr, EntryRun]] = []
     refusals: list[Unread] = []
 

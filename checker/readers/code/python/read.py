@@ -27,21 +27,23 @@ from checker.readers.code.values import UNSET, Opaque, Record, Value, options
 from checker.terms.location import Location
 
 
-def read_python(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
-    session = _Session(entry, model, sources)
+def read_python(reader: EntryReader, sources: Sources) -> Reading:
+    session = _Session(reader, sources)
     return session.reader.conclude(session.run_module, session.wanted)
 
 
-def read_data(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
+def read_data(reader: EntryReader, sources: Sources) -> Reading:
+    entry = reader.entry
     if entry.call:
         raise InvalidProject([Problem(entry.call.at, f"`{entry.file}` is data, so it has nothing to `call`")])
-    session = _Session(entry, model, sources)
+    session = _Session(reader, sources)
     return session.reader.conclude(lambda: session.hold(load_data(session.py, entry.file, sources)), session.wanted)
 
 
 class _Session:
-    def __init__(self, entry: CodeEntry, model: Model, sources: Sources) -> None:
-        self.reader = EntryReader(entry, model)
+    def __init__(self, reader: EntryReader, sources: Sources) -> None:
+        self.reader = reader
+        entry, model = reader.entry, reader.model
         self._trees = _parse_all(entry, model)
         self.py = Interpreter(self.reader, sources, {key: self._trees[key] for key, _ in entry.given})
         self._declared = {as_identifier(name): name for name in model.design.names}
