@@ -40,15 +40,15 @@ def add_report_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--format", choices=FORMATS, help="default: text, or what the suffix of --output says")
     add_output_argument(parser)
     parser.add_argument("--strict", action="store_true", help="fail on warnings, and on checks that were only tested")
+    parser.add_argument("--verbose", "-v", action="store_true", help="list each check's condition and what it assumes")
 
 
 def deliver(report: Report, options: Namespace, notices: Sequence[str] = ()) -> int:
     """Write the report as the options ask, and return the exit status."""
     output: Path | None = options.output
     form = options.format or _FORMAT_OF_SUFFIX.get(output.suffix.lower() if output else "", "text")
-    setting = Setting(
-        options.directory, options.strict, colour=output is None and _shows_colour(), notices=tuple(notices)
-    )
+    colour = output is None and _shows_colour()
+    setting = Setting(options.directory, options.strict, colour, tuple(notices), options.verbose)
     write_output(import_module(f"checker.reports.{form}").render(report, setting), output)
     if output:
         print(f"{closing_line(report)} Wrote {output}.", file=sys.stderr)

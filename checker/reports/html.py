@@ -13,6 +13,7 @@ from checker.reports.harmless import harmless
 from checker.reports.kinds import KINDS
 from checker.reports.page import chart, layers
 from checker.reports.page.coverage import coverage
+from checker.reports.provisos import proviso_counts, provisos
 from checker.reports.setting import Setting
 
 
@@ -33,6 +34,8 @@ def render(report: Report, setting: Setting) -> str:
         severities={severity: report.count(severity) for severity in Severity},
         findings=wording.by_severity(report),
         notices=wording.notices(report, setting),
+        provisos=provisos(report),
+        proviso_counts=proviso_counts(report),
         designs=[coverage(outline, report) for outline in report.outlines if outline.nodes],
     )
 

@@ -11,6 +11,7 @@ class Setting(NamedTuple):
     strict: bool = False
     colour: bool = False
     notices: tuple[str, ...] = ()
+    verbose: bool = False
 
     def folder_in_repository(self) -> Path:
         """The project's place in its git repository, from which GitHub reads every path."""

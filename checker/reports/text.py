@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from checker.design.findings import Finding, Report, Side
 from checker.reports.harmless import harmless
+from checker.reports.provisos import Proviso, proviso_counts, provisos
 from checker.reports.setting import Setting
 from checker.reports.wording import (
     by_severity,
@@ -27,9 +28,21 @@ def render(report: Report, setting: Setting) -> str:
 
     blocks = ["\n".join(_finding(finding, paint)) for finding in by_severity(report)]
     blocks += [f"{paint('note', 'note')}: {harmless(notice)}" for notice in notices(report, setting)]
+    if setting.verbose:
+        blocks += ["\n".join(_proviso(proviso, paint)) for proviso in provisos(report)]
     outcome = "good" if report.passes(strict=setting.strict) else "error"
-    blocks.append(f"{paint(outcome, severity_counts(report))}. {verdict_counts(report)}.")
-    return "\n\n".join(blocks) + "\n"
+    closing = f"{paint(outcome, severity_counts(report))}. {verdict_counts(report)}."
+    if counts := proviso_counts(report):
+        closing = f"{counts}{'' if setting.verbose else '; `--verbose` lists them'}.\n{closing}"
+    return "\n\n".join([*blocks, closing]) + "\n"
+
+
+def _proviso(proviso: Proviso, paint: Paint) -> Iterator[str]:
+    yield paint("strong", proviso.heading)
+    if proviso.condition:
+        yield f"  {paint('frame', 'where:')} {harmless(proviso.condition)}"
+    for each in proviso.assumes:
+        yield f"  {paint('frame', 'assumes:')} {harmless(f'{each.text} ({each.at})')}"
 
 
 def _finding(finding: Finding, paint: Paint) -> Iterator[str]:

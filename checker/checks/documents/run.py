@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from checker.checks.documents.definitions import Comparison, Definitions
 from checker.checks.documents.findings import DOCUMENT, explained, unreadable, without_design
@@ -10,7 +11,7 @@ from checker.checks.documents.issues import Quotations, as_expected, as_note
 from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
 from checker.checks.documents.sums import judge_sum
 from checker.design.errors import InvalidProject
-from checker.design.findings import Check, Finding, Kind, Report, Severity, Side
+from checker.design.findings import Assumption, Check, Finding, Kind, Report, Severity, Side
 from checker.design.model import Model
 from checker.design.sources import Sources
 from checker.prover.verdict import Verdict
@@ -71,14 +72,21 @@ def _add(document: Document, finding: Finding | None, report: Report) -> None:
         report.findings.append(as_note(finding) if document.issue else finding)
 
 
-def _add_row(document: Document, statement: Statement, judgement: Judgement, against: str, report: Report) -> None:
+def _add_row(
+    document: Document,
+    statement: Statement,
+    judgement: Judgement,
+    against: str,
+    report: Report,
+    assumes: tuple[Assumption, ...] = (),
+) -> None:
     """An issue has rows only for what is proved, since the rest may be wrong on purpose."""
     if judgement.fault in (Fault.UNCLEAR, Fault.UNCHECKABLE):
         return
     is_wrong = judgement.fault not in (None, Fault.UNDECIDED)
     verdict = Verdict.REFUTED if is_wrong else judgement.outcome.verdict
     if verdict is Verdict.PROVED or not document.issue:
-        report.checks.append(_row(statement, judgement, against, verdict))
+        report.checks.append(replace(_row(statement, judgement, against, verdict), assumes=assumes))
 
 
 def _row(statement: Statement, judgement: Judgement, against: str, verdict: Verdict) -> Check:
@@ -101,7 +109,8 @@ class _Claim:
                 _add(self._document, self._finding(comparison), self._report)
                 if not (comparison.judgement.fault in DISAGREEMENTS and self._statement.premise.doubt):
                     against = self._against(comparison).at.path
-                    _add_row(self._document, self._statement, comparison.judgement, against, self._report)
+                    assumes = self._model.assumes([self._statement.subject])
+                    _add_row(self._document, self._statement, comparison.judgement, against, self._report, assumes)
         if all(comparison.judgement.fault is Fault.UNCLEAR for comparison in comparisons):
             for calculation in self._statement.sums():
                 _check_alone(self._document, calculation, self._report)

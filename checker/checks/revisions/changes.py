@@ -74,7 +74,8 @@ class Changes:
         conditions = [it.entry.when.text for it in (now, before) if it.entry.when]
         against = self._revision.place(Location(before.entry.file, 1)).path
         row = Check(name, place, against, outcome.verdict, " and ".join(dict.fromkeys(conditions)), outcome.points)
-        self._report.checks.append(row)
+        earlier = [replace(it, at=self._revision.place(it.at)) for it in before.assumes if it not in now.assumes]
+        self._report.checks.append(replace(row, assumes=tuple(sorted({*now.assumes, *earlier}))))
 
     def close(self) -> None:
         for fault in self._faults:
