@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         description=f"W{summary[1:]}.",
         epilog="A token is read from the environment, and sent only to its own server: GITHUB_TOKEN to github.com, "
         "GITLAB_TOKEN to GITLAB_HOST (default: gitlab.com), GITEA_TOKEN to GITEA_HOST, FORGEJO_TOKEN to FORGEJO_HOST, "
-        "GH_ENTERPRISE_TOKEN to GH_HOST.",
+        "GH_ENTERPRISE_TOKEN or GITHUB_ENTERPRISE_TOKEN to GH_HOST.",
         allow_abbrev=False,
     )
     command.add_argument("url", metavar="URL", help="a repository or one issue, as in the browser's address bar")
@@ -42,4 +42,4 @@ def run(options: Namespace) -> int:
 
 
 def _notify(message: str) -> None:
-    print(f"specproof: {message}", file=sys.stderr, flush=True)
+    print(harmless(f"specproof: {message}"), file=sys.stderr, flush=True)

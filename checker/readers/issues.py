@@ -10,6 +10,13 @@ from checker.terms.location import Location
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 _STATES = {"open": True, "opened": True, "closed": False}
+# The words, without spaces or signs, in which trackers and their usual labels say that an issue was not fixed.
+_UNFIXED = {
+    "not_planned": re.compile("notplanned|w(?:on|illno)t(?:fix|do)|invalid|rejected|notabug|不予?修复|不予?处理|无效"),
+    "duplicate": re.compile("duplicated?|重复"),
+    "moved": re.compile("moved"),
+}
+_OTHER_REASONS = ("completed", "fixed", "reopened", "null", "")
 _DECORATION = r"[\W\d_]*"
 _EXPECTED = r"(?:expected(?![a-z])|期望|预期)"
 _WHAT = r"(?:\s*(?:behaviou?r|results?|output|formula|行为|结果|表现|输出))?"
@@ -21,11 +28,20 @@ _ACTUAL_LINE = re.compile(r"[*_\s]*(?:actual|observed|got|实际|现状)" + _WHA
 
 @dataclass(frozen=True)
 class Issue:
+    """A closed issue that is not fixed was rejected, or goes on in another."""
+
     number: str
     is_open: bool
+    is_fixed: bool
 
     def __str__(self) -> str:
         return f"{'open' if self.is_open else 'closed'} issue #{self.number}"
+
+
+def reason_named(words: str) -> str:
+    """`not_planned` for "Won't Fix". Empty unless the words say that an issue was closed without a fix."""
+    letters = re.sub(r"[\W_]+", "", words.lower())
+    return next((reason for reason, pattern in _UNFIXED.items() if pattern.fullmatch(letters)), "")
 
 
 def read_issue(path: str, text: str) -> Issue | None:
@@ -37,14 +53,23 @@ def read_issue(path: str, text: str) -> Issue | None:
     number, state = (_field(front, key) for key in ("issue", "state"))
     if number is None or state is None:
         return None
+
+    def invalid(field: re.Match[str], message: str) -> InvalidProject:
+        at = Location(path, text.count("\n", 0, field.start(1)) + 1)
+        return InvalidProject([Problem(at, f"an issue's {message}, not `{field[1].strip()}`")])
+
     if state[1].lower() not in _STATES:
-        at = Location(path, text.count("\n", 0, state.start(1)) + 1)
-        raise InvalidProject([Problem(at, f"an issue's `state` is `open` or `closed`, not `{state[1]}`")])
-    return Issue(number[1], _STATES[state[1].lower()])
+        raise invalid(state, "`state` is `open` or `closed`")
+    reason = _field(front, "state_?reason", value=r"[^\n#]*")
+    unfixed = reason and reason_named(reason[1])
+    if reason and not unfixed and reason[1].lower().strip("\"'~ \t") not in _OTHER_REASONS:
+        raise invalid(reason, "`state_reason` is `completed`, `not_planned`, `duplicate` or `moved`")
+    is_open = _STATES[state[1].lower()]
+    return Issue(number[1].removeprefix("#"), is_open, is_fixed=not (is_open or unfixed))
 
 
-def _field(front: re.Match[str], key: str) -> re.Match[str] | None:
-    pattern = re.compile(rf"""^["']?{key}["']?[^\S\n]*[:：][^\S\n]*["']?#?([^\s"']+)""", re.MULTILINE | re.IGNORECASE)
+def _field(front: re.Match[str], key: str, value: str = r"""#?[^\s"']+""") -> re.Match[str] | None:
+    pattern = re.compile(rf"""^["']?{key}["']?[^\S\n]*[:：][^\S\n]*["']?({value})""", re.MULTILINE | re.IGNORECASE)
     return pattern.search(front.string, *front.span(1))
 
 

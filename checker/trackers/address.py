@@ -10,7 +10,9 @@ from checker.design.errors import SpecproofError
 GITHUB = "https://github.com"
 _PATH = re.compile(
     r"(?P<repository>(?:/[^/]+?){2,}?)(?:\.git)?"
-    r"(?:(?:/-)?/(?P<part>issues|work_items|pulls?|merge_requests)(?:/(?P<number>[0-9]{1,18})(?:/.*)?)?)?/*"
+    r"(?:(?:/-)?/(?P<part>issues|work_items|pulls?|merge_requests)(?:/(?P<number>[0-9]{1,18})(?:/.*)?)?"
+    # Any other page of a GitLab project, or a page that shows a repository's files.
+    r"|/-(?:/.*)?|/(?:tree|blob|(?:src|commits)/(?:branch|tag|commit))/.+)?/*"
 )
 _EXAMPLE = "https://HOST/OWNER/REPOSITORY, with /issues/NUMBER for one issue"
 

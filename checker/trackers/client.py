@@ -46,6 +46,10 @@ class Client:
         except (ImportError, OSError, ValueError, httpx.InvalidURL) as error:
             raise SpecproofError(f"cannot use the proxy or SSL_CERT_FILE set in the environment: {error}") from None
 
+    @property
+    def has_token(self) -> bool:
+        return self._token is not None
+
     def close(self) -> None:
         self._http.close()
 
@@ -133,7 +137,9 @@ class Client:
             return f"{self._site} refuses the token in {self._token.variable} ({answer})"
         if status in (401, 403):
             return f"{self._site} wants a token ({answer}); {how_to_sign_in(self._site)}"
-        if status in (404, 410):
+        if status == 410:
+            return f"{self._site} has deleted that issue, or the repository's issues are turned off ({answer})"
+        if status == 404:
             advice = f"check that {self._token.variable} may read it" if self._token else how_to_sign_in(self._site)
             return f"{self._site} has no such repository or issue (HTTP {status}); if it is private, {advice}"
         return f"{self._site} fails to answer ({answer})"

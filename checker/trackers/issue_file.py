@@ -15,6 +15,7 @@ FORMAT = 1
 _STAMP = re.compile(
     r"""---\n(?:(?!---\n).*\n)*?url: ["']?(?P<url>\S+?)["']?\n(?:(?!---\n).*\n)*?pulled: ["']?(?P<revision>v\d+-\w+)"""
 )
+_COMMENTS = re.compile(r"^# Comment by .+, \d{4}-\d\d-\d\d$(?s:.*)", re.MULTILINE)
 _HTML_ENDS = ("-->", "</pre>", "?>", "]]>")
 
 
@@ -32,23 +33,27 @@ def read_stamp(text: str) -> Stamp | None:
 
 def revision_of(issue: Issue) -> str:
     """Not the time alone, which is in whole seconds: an issue can change twice in one."""
-    digest = hashlib.sha256(issue.model_dump_json().encode()).hexdigest()
+    digest = hashlib.sha256((issue.model_dump_json() + issue.unfixed_reason).encode()).hexdigest()
     return f"v{FORMAT}-{digest[:16]}"
 
 
-def render(issue: Issue, comments: Sequence[Comment], url: str) -> str:
+def render(issue: Issue, comments: Sequence[Comment] | None, url: str, earlier: str = "") -> str:
+    """If the comments could not be read, those of the `earlier` text stay, and the stamp says that some are missing."""
     title = " ".join("".join(sign if sign.isprintable() else " " for sign in issue.title).split())
     front = (
         "---",
         f"issue: {issue.number}",
         f"state: {'closed' if issue.state == 'closed' else 'open'}",
+        *([f"state_reason: {issue.unfixed_reason}"] if issue.unfixed_reason else []),
         f"title: {json.dumps(title, ensure_ascii=False)}",
         f"url: {url}",
-        f"pulled: {revision_of(issue)}",
+        f"pulled: {revision_of(issue)}{'_partial' if comments is None else ''}",
         "---",
     )
     parts = ["\n".join(front), _closed_off(issue.body)]
-    for comment in comments:
+    if comments is None and (kept := _COMMENTS.search(earlier)):
+        parts.append(kept[0].rstrip())
+    for comment in comments or ():
         # A top-level heading ends any "Expected" section above it.
         author = re.sub(r"[^\w.-]+", "-", comment.author).strip("-") or "a deleted user"
         parts += [f"# Comment by {author}, {comment.created_at.astimezone(UTC):%Y-%m-%d}", _closed_off(comment.body)]

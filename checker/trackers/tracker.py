@@ -18,13 +18,17 @@ _ISSUE, _ISSUES, _COMMENTS = TypeAdapter(Issue), TypeAdapter(list[Issue]), TypeA
 
 @dataclass(frozen=True)
 class Dialect:
-    """Lists are asked for oldest first where that is possible, so that a new entry shifts no page."""
+    """Lists are asked for oldest first where that is possible, so that a new entry shifts no page.
+
+    `restricted_query` picks the issues that only some readers of the repository may see.
+    """
 
     issues_query: Mapping[str, str]
     since_key: str
     comments_path: str
     comments_query: Mapping[str, str]
     page_path: str = "issues"
+    restricted_query: Mapping[str, str] | None = None
 
 
 _GITHUB = Dialect(
@@ -32,7 +36,10 @@ _GITHUB = Dialect(
 )
 _GITEA = Dialect({"state": "all", "type": "issues", "limit": "50"}, "since", "comments", {})
 _OLDEST_FIRST = {"order_by": "created_at", "sort": "asc", "per_page": "100"}
-_GITLAB = Dialect({"scope": "all", **_OLDEST_FIRST}, "updated_after", "notes", _OLDEST_FIRST, "-/issues")
+_GITLAB = Dialect(
+    {"scope": "all", **_OLDEST_FIRST}, "updated_after", "notes", _OLDEST_FIRST, "-/issues", {"confidential": "true"}
+)
+_ONE = {"per_page": "1", "limit": "1"}
 
 
 @dataclass(frozen=True)
@@ -53,11 +60,20 @@ class Tracker:
         return issue
 
     def issues(self, since: datetime | None) -> list[Issue]:
-        query = dict(self.dialect.issues_query)
-        if since:
-            query[self.dialect.since_key] = f"{since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
-        listed = {it.number: it for page in self.client.pages(self.path, query) for it in self._read(_ISSUES, page)}
+        changed = {self.dialect.since_key: f"{since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"} if since else {}
+        # A reader may have gained the right to see an issue that has not changed.
+        restricted = self.dialect.restricted_query if since and self.client.has_token else None
+        listed = {
+            issue.number: issue
+            for query in ([restricted, changed] if restricted else [changed])
+            for page in self.client.pages(self.path, {**self.dialect.issues_query, **query})
+            for issue in self._read(_ISSUES, page)
+        }
         return [listed[number] for number in sorted(listed) if listed[number].pull_request is None]
+
+    def first_issue(self) -> Issue | None:
+        """Two names of one repository give the same."""
+        return next(iter(self._read(_ISSUES, self.client.get(self.path, {**self.dialect.issues_query, **_ONE}))), None)
 
     def comments(self, issue: Issue) -> list[Comment]:
         if issue.comment_count == 0:
@@ -73,7 +89,7 @@ class Tracker:
 
     def probe(self) -> None:
         """Raise `NotServed` unless the server lists issues at this path."""
-        self._read(TypeAdapter(list[object]), self.client.get(self.path, {"per_page": "1", "limit": "1"}))
+        self._read(TypeAdapter(list[object]), self.client.get(self.path, _ONE))
 
     def _read(self, shape: TypeAdapter[T], answer: bytes) -> T:
         try:
@@ -89,8 +105,8 @@ def find_tracker(client: Client, address: Address) -> Tracker:
         repository = replace(address, segments=address.segments[:2])
         return Tracker(client, repository, _GITHUB, f"/repos/{'/'.join(repository.segments)}/issues")
     refusals = []
-    for dialect, path in _candidates(address.segments):
-        tracker = Tracker(client, address, dialect, path)
+    for dialect, segments, path in _candidates(address.segments):
+        tracker = Tracker(client, replace(address, segments=segments), dialect, path)
         try:
             tracker.probe()
         except NotServed as refusal:
@@ -101,11 +117,17 @@ def find_tracker(client: Client, address: Address) -> Tracker:
     raise min(refusals, key=lambda refusal: {401: 0, 403: 1, 404: 2}.get(refusal.status, 3))
 
 
-def _candidates(segments: tuple[str, ...]) -> Iterator[tuple[Dialect, str]]:
-    """A server may be installed below a path, and GitLab nests its groups, so a URL can be split in several ways."""
+def _candidates(segments: tuple[str, ...]) -> Iterator[tuple[Dialect, tuple[str, ...], str]]:
+    """The ways to split a URL, each with the repository's segments and the path of its issues in the API.
+
+    A server may be installed below a path, GitLab nests its groups, and a page may follow the repository's name.
+    """
     *prefix, owner, name = segments
-    yield _GITEA, "/".join(("", *prefix, "api/v1/repos", owner, name, "issues"))
+    yield _GITEA, segments, "/".join(("", *prefix, "api/v1/repos", owner, name, "issues"))
     for split in range(len(prefix) + 1):
-        yield _GITLAB, "/".join(("", *segments[:split], "api/v4/projects", "%2F".join(segments[split:]), "issues"))
-    if not prefix:
-        yield _GITHUB, f"/api/v3/repos/{owner}/{name}/issues"
+        project = "%2F".join(segments[split:])
+        yield _GITLAB, segments, "/".join(("", *segments[:split], "api/v4/projects", project, "issues"))
+    first_two = segments[:2]
+    if prefix:
+        yield _GITEA, first_two, f"/api/v1/repos/{'/'.join(first_two)}/issues"
+    yield _GITHUB, first_two, f"/api/v3/repos/{'/'.join(first_two)}/issues"

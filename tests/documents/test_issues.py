@@ -148,3 +148,17 @@ def test_a_state_is_open_or_closed(run, project):
     answer = project.write({"specs/issues/1.md": issue("done", QUOTED)}).run("check", "--no-cache")
     assert answer.status == 2
     assert "specs/issues/1.md:3" in answer.err
+
+
+@pytest.mark.parametrize("reason", ["not_planned", "Not planned", '"duplicate"  # of 12', "moved"])
+def test_an_issue_closed_without_a_fix_gives_no_error(run, reason):
+    state = f"closed\nstate_reason: {reason}"
+    assert summary(run(SOUND, issue(state, "Expected: D = L2/(B·K)"), issue(state, QUOTED))) == []
+    (finding,) = run(FAULTY, issue(state, QUOTED), "")["findings"]
+    assert (finding["kind"], len(finding["reported_in"])) == ("mismatch", 1)
+
+
+def test_a_reason_that_is_not_known_is_refused(run, project):
+    assert summary(run(FAULTY, issue("closed\nstate_reason: completed", QUOTED))) == [("error", "regression", "D")]
+    answer = project.write({"specs/issues/1.md": issue("closed\nstate_reason: later", QUOTED)}).run("check")
+    assert (answer.status, "specs/issues/1.md:4" in answer.err) == (2, True)

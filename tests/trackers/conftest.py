@@ -34,6 +34,7 @@ class FakeTracker:
     def __init__(self):
         self.issues, self.requests, self.script = {}, [], []
         self.token = None
+        self.former_apis = []
         self.clock = datetime(2024, 1, 1, tzinfo=UTC)
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
         self.server.tracker = self
@@ -44,6 +45,10 @@ class FakeTracker:
     def stop(self):
         self.server.shutdown()
         self.server.server_close()
+
+    def sign_in(self, monkeypatch, secret):
+        monkeypatch.setenv(self.token_variable, secret)
+        monkeypatch.setenv(self.host_variable, self.origin)
 
     def tick(self):
         self.clock += timedelta(minutes=1)
@@ -57,6 +62,10 @@ class FakeTracker:
         self.issues[number]["said"].append({"body": body, "author": author, "created_at": self.tick()})
         self.file(number)
 
+    def rename(self, name):
+        self.former_apis.append(self.api)
+        self.api, self.url = self.api.replace("model", name), self.url.replace("model", name)
+
     def answer(self, target, headers):
         self.requests.append((target, headers.get("Authorization")))
         for step in self.script:
@@ -65,13 +74,18 @@ class FakeTracker:
                 return step[1:]
         url = urlsplit(target)
         query = dict(parse_qsl(url.query))
+        for former in self.former_apis:
+            if url.path.startswith(former):
+                return 301, {"Location": target.replace(former, self.api)}, {"message": "Moved Permanently"}
         if not url.path.startswith(self.api):
             return 404, {}, {"message": "Not Found"}
         if self.token and headers.get("Authorization") != f"Bearer {self.token}":
             return 401, {}, {"message": f"Bad credentials {headers.get('Authorization', '')}"}
         match url.path.removeprefix(self.api).split("/")[1:]:
             case []:
-                return self.page(url.path, query, [self.as_json(issue) for issue in self.listed(query)])
+                reader = headers.get("Authorization", "").removeprefix("Bearer ")
+                seen = [issue for issue in self.listed(query) if reader in issue.get("readers", [reader])]
+                return self.page(url.path, query, list(map(self.as_json, seen)))
             case [number] if int(number) in self.issues:
                 return 200, {}, self.as_json(self.issues[int(number)])
             case [number, self.comments_path]:
@@ -105,7 +119,8 @@ class FakeGitLab(FakeTracker):
     token_variable, host_variable = "GITLAB_TOKEN", "GITLAB_HOST"
 
     def listed(self, query):
-        return [it for it in self.issues.values() if it["updated_at"] >= query.get("updated_after", "")]
+        wanted = (it for it in self.issues.values() if "readers" in it or "confidential" not in query)
+        return [it for it in wanted if it["updated_at"] >= query.get("updated_after", "")]
 
     def as_json(self, issue):
         return {
@@ -116,6 +131,9 @@ class FakeGitLab(FakeTracker):
             "state": {"open": "opened"}.get(issue["state"], issue["state"]),
             "updated_at": issue["updated_at"].replace("Z", ".000Z"),
             "user_notes_count": len(issue["said"]),
+            "labels": issue.get("labels", []),
+            "moved_to_id": issue.get("moved_to_id"),
+            "_links": {"closed_as_duplicate_of": issue.get("duplicate_of")},
         }
 
     def comments(self, issue, query):

@@ -19,6 +19,12 @@ from checker.trackers.tracker import find_tracker
         ("https://git.example/a/b/-/work_items/3/", "https://git.example/a/b", 3),
         ("https://git.example/a/issues", "https://git.example/a/issues", None),
         ("https://git.example/a/issues/issues/2", "https://git.example/a/issues", 2),
+        ("https://git.example/a/b/c/-/tree/main?ref_type=heads", "https://git.example/a/b/c", None),
+        ("https://git.example/a/b/-/blob/main/docs/issues/3", "https://git.example/a/b", None),
+        ("https://git.example/a/b/-/boards", "https://git.example/a/b", None),
+        ("https://git.example/sub/a/b/src/branch/main", "https://git.example/sub/a/b", None),
+        ("https://git.example/a/b/tree/main/specs/issues", "https://git.example/a/b", None),
+        ("https://git.example/a/tree/issues/3", "https://git.example/a/tree", 3),
         ("http://www.github.com/a/b", "https://github.com/a/b", None),
     ],
 )

@@ -10,11 +10,6 @@ from checker.trackers.tokens import token_for
 SECRET = "s3cret-value"
 
 
-def sign_in(monkeypatch, tracker, secret=SECRET):
-    monkeypatch.setenv(tracker.token_variable, secret)
-    monkeypatch.setenv(tracker.host_variable, tracker.origin)
-
-
 def failure(project, url):
     run = project.run("issues", "pull", url)
     assert (run.status, run.out, run.err.count("\n")) == (2, "", 1)
@@ -25,7 +20,7 @@ def failure(project, url):
 def test_a_token_is_sent_and_never_written(project, tracker, monkeypatch):
     tracker.token = SECRET
     tracker.file(1)
-    sign_in(monkeypatch, tracker)
+    tracker.sign_in(monkeypatch, SECRET)
     run = project.run("issues", "pull", tracker.url)
     assert run.status == 0
     written = [file.read_text() for file in project.root.rglob("*") if file.is_file()]
@@ -33,7 +28,7 @@ def test_a_token_is_sent_and_never_written(project, tracker, monkeypatch):
 
 
 def test_tokens_of_other_servers_are_not_sent(project, gitlab, github, monkeypatch):
-    sign_in(monkeypatch, github)
+    github.sign_in(monkeypatch, SECRET)
     for variable in ("GITHUB_TOKEN", "GH_TOKEN", "GITLAB_TOKEN"):
         monkeypatch.setenv(variable, SECRET)
     gitlab.token = SECRET
@@ -62,13 +57,13 @@ def test_which_token_a_server_gets(monkeypatch, origin, variable):
 @pytest.mark.parametrize("secret", [SECRET, f"{SECRET}\nX: y", f"{SECRET}密"])
 def test_a_bad_token_is_named_but_not_shown(project, tracker, monkeypatch, secret):
     tracker.token = "another"
-    sign_in(monkeypatch, tracker, secret)
+    tracker.sign_in(monkeypatch, secret)
     message = failure(project, tracker.url)
     assert tracker.token_variable in message and SECRET not in message
 
 
 def test_a_redirect_is_followed_only_on_the_same_server(project, github, gitlab, monkeypatch):
-    sign_in(monkeypatch, github)
+    github.sign_in(monkeypatch, SECRET)
     github.file(1)
     github.script = [("issues/1", 301, {"Location": f"{github.api}/1?renamed"}, b"")]
     assert project.run("issues", "pull", f"{github.url}/issues/1").status == 0
@@ -148,3 +143,15 @@ def test_an_answer_past_the_limit(project, github, monkeypatch):
     monkeypatch.setattr(client, "MAX_ANSWER_BYTES", 2**20)
     github.file(1, body="x" * 2**20)
     assert "more than 1 MiB" in failure(project, github.url)
+
+
+def test_either_enterprise_variable_is_sent_to_its_host(project, github, monkeypatch):
+    github.token, github.token_variable = SECRET, "GITHUB_ENTERPRISE_TOKEN"
+    github.sign_in(monkeypatch, SECRET)
+    assert project.run("issues", "pull", github.url).status == 0
+    assert token_for("https://github.com") is None
+
+
+def test_a_deleted_issue_is_not_called_private(project, github):
+    github.script = [("issues/1", 410, {}, {"message": "This issue was deleted"})]
+    assert "has deleted that issue" in failure(project, f"{github.url}/issues/1")

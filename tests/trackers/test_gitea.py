@@ -137,3 +137,14 @@ def test_a_private_repository_needs_its_token(project, gitea, monkeypatch):
     assert "refuses the token in GITEA_TOKEN" in project.run("issues", "pull", url).err
     monkeypatch.setenv("GITEA_TOKEN", gitea.token)
     assert "1 new" in project.run("issues", "pull", url).out
+
+
+def test_a_renamed_repository_and_a_rejected_issue(project, gitea):
+    url = gitea.repository("before")
+    label = gitea.send("POST", "/repos/ada/before/labels", name="Reviewed/Won't Fix", color="#eeeeee")
+    gitea.send("POST", "/repos/ada/before/issues", title="A proposal", labels=[label["id"]])
+    assert "1 new" in project.run("issues", "pull", f"{url}/src/branch/main").out
+    gitea.send("PATCH", "/repos/ada/before/issues/1", state="closed")
+    gitea.send("PATCH", "/repos/ada/before", name="after")
+    assert "0 new, 1 changed" in project.run("issues", "pull", f"{gitea.origin}/ada/after/releases").out
+    assert "state_reason: not_planned" in (project.root / "specs/issues/1.md").read_text()

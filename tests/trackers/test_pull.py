@@ -190,3 +190,100 @@ def test_a_comment_is_not_part_of_what_is_expected(project, github):
     report = project.check({"rules/square.yaml": "inputs: {side: 1..9}\nquantities: {area: side^2}\n"})
     assert report.alarms == []
     assert "proved" in report.verdicts("area", "specs/issues/1.md")
+
+
+@pytest.mark.parametrize(
+    ("server", "fields", "reason"),
+    [
+        ("github", {"state_reason": "completed", "labels": [{"name": "invalid input"}]}, None),
+        ("github", {"state_reason": None, "labels": None}, None),
+        ("github", {"state_reason": "not_planned"}, "not_planned"),
+        ("github", {"state_reason": "duplicate"}, "duplicate"),
+        ("github", {"labels": [{"name": "bug"}, {"name": "Reviewed/Won't Fix"}]}, "not_planned"),
+        ("github", {"labels": [{"name": "duplicate"}], "state": "open"}, None),
+        ("gitlab", {"duplicate_of": "https://git.example/api/v4/projects/1/issues/75"}, "duplicate"),
+        ("gitlab", {"moved_to_id": 12}, "moved"),
+        ("gitlab", {"labels": ["closed::wontfix"]}, "not_planned"),
+    ],
+)
+def test_only_a_fixed_issue_binds_the_rules(project, request, server, fields, reason):
+    tracker = request.getfixturevalue(server)
+    tracker.file(1, **{"state": "closed", "body": "Expected: area = 2 * side", **fields})
+    pull(project, tracker.url)
+    assert front_matter(saved(project)["1.md"]).get("state_reason") == reason
+    report = project.check({"rules/square.yaml": "inputs: {side: 1..9}\nquantities: {area: side^2}\n"})
+    assert report.alarms == ([] if reason or "state" in fields else [("mismatch", "area")])
+
+
+@pytest.mark.parametrize("first", ["", "guest"])
+def test_a_better_token_brings_older_confidential_issues(project, gitlab, monkeypatch, first):
+    gitlab.file(1, readers=["member"])
+    gitlab.file(2)
+    gitlab.sign_in(monkeypatch, first)
+    pull(project, gitlab.url)
+    gitlab.sign_in(monkeypatch, "member")
+    assert pull(project, gitlab.url) == "Issues: 1 new, 0 changed, 1 unchanged."
+
+
+def test_comments_that_need_a_token_are_left_out_until_there_is_one(project, gitlab, monkeypatch):
+    refusal = ("/notes", 401, {}, {"message": "401 Unauthorized"})
+    for number in (1, 2):
+        gitlab.file(number)
+        gitlab.comment(number, "a remark")
+    gitlab.file(3)
+    gitlab.script = [refusal]
+    run = project.run("issues", "pull", gitlab.url)
+    assert (run.status, run.err.count("comments are left out"), len(saved(project))) == (0, 1, 3)
+    gitlab.sign_in(monkeypatch, "member")
+    assert pull(project, gitlab.url) == "Issues: 0 new, 2 changed, 1 unchanged."
+
+    gitlab.sign_in(monkeypatch, "")
+    gitlab.file(1, body="news")
+    gitlab.script = [refusal]
+    assert pull(project, gitlab.url) == "Issues: 0 new, 1 changed, 2 unchanged."
+    assert saved(project)["1.md"].endswith("news\n\n# Comment by ada, 2024-01-01\n\na remark\n")
+
+
+@pytest.mark.parametrize("status", [404, 410])
+def test_an_issue_that_goes_during_a_pull_is_left_out_and_asked_for_again(project, tracker, status):
+    for number in (1, 2):
+        tracker.file(number)
+        tracker.comment(number, "a remark")
+    tracker.script = [(f"/1/{tracker.comments_path}", status, {}, {"message": "This issue was deleted"})]
+    run = project.run("issues", "pull", tracker.url)
+    assert (run.status, list(saved(project))) == (0, ["2.md"])
+    assert "issues/1 was deleted" in run.err
+    assert pull(project, tracker.url) == "Issues: 1 new, 0 changed, 1 unchanged."
+
+
+@pytest.mark.parametrize("redirects", [True, False])
+def test_a_renamed_repository_keeps_its_files(project, tracker, redirects):
+    for number in (1, 2):
+        tracker.file(number)
+    pull(project, tracker.url)
+    tracker.rename("costs")
+    tracker.file(2, state="closed")
+    if redirects:
+        tracker.file(1, body="news")
+    else:
+        tracker.former_apis.clear()
+    assert pull(project, tracker.url) == "Issues: 0 new, 2 changed, 0 unchanged."
+    assert front_matter(saved(project)["1.md"])["url"] == f"{tracker.url}/{tracker.page_path}/1"
+    assert pull(project, tracker.url) == "Issues: 0 new, 0 changed, 2 unchanged."
+
+
+def test_another_repository_of_the_server_is_no_new_name(project, github):
+    github.file(1, body="first")
+    pull(project, github.url)
+    github.script = [(github.api, 200, {}, [github.as_json(github.issues[1])])] * 2
+    github.rename("costs")
+    github.file(1, body="second")
+    assert pull(project, github.url) == "Issues: 1 new, 0 changed, 0 unchanged."
+    assert saved(project)["1.md"].endswith("first\n")
+
+
+@pytest.mark.parametrize("page", ["tree/main/docs", "releases", "issues/new"])
+def test_any_page_of_a_repository_names_it(project, github, page):
+    github.file(1)
+    pull(project, f"{github.url}/{page}")
+    assert front_matter(saved(project)["1.md"])["url"] == f"{github.url}/issues/1"

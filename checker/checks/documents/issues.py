@@ -40,7 +40,7 @@ def as_note(finding: Finding, prefix: str = "") -> Finding:
 def as_expected(finding: Finding, issue: Issue) -> Finding:
     """For a statement under "Expected" that disagrees with the rules."""
     prefix = f"{issue} expects what the rules do not give: "
-    if issue.is_open or finding.severity is not Severity.ERROR:
+    if not issue.is_fixed or finding.severity is not Severity.ERROR:
         return as_note(finding, prefix if finding.severity is Severity.ERROR else "")
     return replace(as_in_issue(finding), kind=Kind.MISMATCH, message=prefix + as_in_issue(finding).message)
 
@@ -68,7 +68,7 @@ class Quotations:
             by_code = self._by_code(statement, by_rules, reading, scope, judge)
             if by_code.fault is None:
                 places = self._findings_behind(statement.subject, reading, scope, by_code.point)
-                for place in places or ([] if issue.is_open else self._add_mismatch(statement.subject, reading)):
+                for place in places or (self._add_mismatch(statement.subject, reading) if issue.is_fixed else []):
                     self._mark(place, statement, issue)
             answers.append(by_code.fault)
         if None in answers:
@@ -123,7 +123,7 @@ class Quotations:
 
     def _mark(self, place: int, statement: Statement, issue: Issue) -> None:
         finding = self._report.findings[place]
-        if issue.is_open:
+        if not issue.is_fixed:
             finding = replace(finding, reported_in=tuple(dict.fromkeys((*finding.reported_in, statement.at))))
         else:
             issues = self._issues.setdefault(place, [])

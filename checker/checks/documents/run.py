@@ -119,7 +119,7 @@ class _Claim:
         statement, issue, report = self._statement, self._document.issue, self._report
         assert issue
         if statement.at.line in self._document.expected and not statement.caveat:
-            if finding := self._finding(comparison):
+            if (issue.is_open or issue.is_fixed) and (finding := self._finding(comparison)):
                 report.findings.append(as_expected(finding, issue))
                 if report.findings[-1].severity is Severity.ERROR:
                     against = self._against(comparison).at.path
