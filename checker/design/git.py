@@ -32,3 +32,9 @@ def listed_files(folder: Path, *kinds: str, hooks_index: bool = False) -> set[st
     except SpecproofError:
         return set()
     return set(os.fsdecode(listing).split("\0")[:-1])
+
+
+def repository_top(folder: Path) -> Path | None:
+    """The top of the work tree that holds the folder, with links resolved. It needs no git to be installed."""
+    folder = folder.resolve()
+    return next((it for it in (folder, *folder.parents) if os.path.exists(it / ".git")), None)

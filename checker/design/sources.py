@@ -4,31 +4,40 @@ from __future__ import annotations
 
 import io
 import os
-import re
-import stat
-from collections.abc import Callable
-from fnmatch import fnmatchcase
+import posixpath
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
+from copy import copy
+from itertools import islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
+from checker.design.boundary import Boundary, outside
+from checker.design.disk import Disk, FileType
 from checker.design.errors import InvalidProject, Problem
+from checker.design.git import listed_files
+from checker.design.walking import DANGLING, LEADS_OUTSIDE, Found, once_each, walk
+from checker.design.wildcards import Glob, has_wildcard
 from checker.terms.location import Location
 
 MAX_FILE_BYTES = 8 * 2**20
+_NAMES_SEEN_OUTSIDE = 20_000
 
 Question: TypeAlias = tuple[str, str]
 
 
 class Sources:
-    """Paths are relative to `root`, with forward slashes.
+    """Paths are relative to `root`, with forward slashes. Only files within the `boundary` are read.
 
     The disk is asked each question once, so a file that changes during a run has one content for all of it.
     `asked` holds the questions put to this object, each the name of a method and its argument.
     """
 
-    def __init__(self, root: Path) -> None:
-        self.root = root.absolute()
+    def __init__(self, root: Path, boundary: Boundary | None = None, disk: Disk | None = None) -> None:
+        self.root = root.resolve()
+        self.boundary = boundary or Boundary(root)
         self.asked: set[Question] = set()
+        self._disk = disk or Disk()
         self._answers: dict[Question, Any] = {}
 
     def read(self, path: str) -> str:
@@ -48,101 +57,152 @@ class Sources:
         return content
 
     def is_file(self, path: str) -> bool:
+        """True beyond the boundary too, so that such a file is refused aloud, and is not taken to be missing."""
         return bool(self.answer(("is_file", path)))
 
     def is_folder(self, path: str) -> bool:
         return bool(self.answer(("is_folder", path)))
 
     def glob(self, pattern: str) -> list[str]:
-        """The files that match, sorted. `**` crosses folders. As in a shell, a wildcard skips hidden names."""
+        """The files that match, sorted, each under one path. `Glob` has the syntax."""
         return list(self.answer(("glob", pattern)))
 
+    def skipped(self, pattern: str) -> list[Problem]:
+        """What `glob` left out although it matches, or may hold matches: dangling links, and what lies outside."""
+        return list(self.answer(("skipped", pattern)))
+
     def ending_with(self, ending: str) -> list[str]:
-        """The files that git does not ignore whose path ends with this text, sorted."""
+        """The files whose path ends with this text, sorted, each under one path.
+
+        Submodules, linked folders and what git ignores are searched. Installed packages are not.
+        """
         return list(self.answer(("ending_with", ending)))
 
-    def fork(self) -> Sources:
+    def unignored(self, suffix: str) -> list[str]:
+        """The paths with this suffix, in any case, that git does not ignore. Reading one may fail."""
+        return list(self.answer(("unignored", suffix)))
+
+    def has_read(self, file: Path) -> bool:
+        """Whether this object or a fork of it has read that file, under any of its names."""
+        read = (path for (method, path), it in self._answers.items() if method == "read" and isinstance(it, bytes))
+        paths = (self.root / path for path in read)
+        return file.exists() and any(path.exists() and path.samefile(file) for path in paths)
+
+    def fork(self) -> Self:
         """The same files, with a record of questions that starts empty."""
-        fork = Sources(self.root)
-        fork._answers = self._answers
+        fork = copy(self)
+        fork.asked = set()
         return fork
 
     def answer(self, question: Question) -> Any:
         self.asked.add(question)
-        return self._recall(question)
+        return self._recall(*question)
 
-    def _recall(self, question: Question) -> Any:
-        if question not in self._answers:
-            method, argument = question
-            self._answers[question] = _LOOKUPS[method](self, argument)
-        return self._answers[question]
+    def _recall(self, method: str, argument: str = "") -> Any:
+        if (method, argument) not in self._answers:
+            self._answers[method, argument] = _LOOKUPS[method](self, argument)
+        return self._answers[method, argument]
+
+    def _find(self, path: str) -> Found:
+        if "\0" in path:
+            return Found(path, "", None, "this is not a file name")
+        written = os.path.join(self.root, path)
+        real = self._disk.resolve(written)
+        found = Found(path, real, self._disk.type_of(real))
+        is_linked = real != os.path.normpath(written)
+        if real not in self.boundary:
+            return found._replace(obstacle=LEADS_OUTSIDE if is_linked else outside("this is"))
+        return found._replace(obstacle=DANGLING) if is_linked and found.type is None else found
 
     def _read(self, path: str) -> bytes | Problem:
-        file, at = self.root / path, Location(path, 1)
+        found, at = self._find(path), Location(path, 1)
+        if found.obstacle:
+            return Problem(at, found.obstacle)
+        if found.type not in (FileType.FILE, None):
+            return Problem(at, "this is not a regular file")
         try:
-            status = file.stat()
-            if not stat.S_ISREG(status.st_mode):
-                return Problem(at, "this is not a regular file")
-            if status.st_size > MAX_FILE_BYTES:
-                return too_large(path)
-            return file.read_bytes()
+            if self._disk.size(found.real) > MAX_FILE_BYTES:
+                return Problem(at, f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+            return self._disk.content(found.real)
         except OSError as error:
             return Problem(at, f"cannot read the file: {error.strerror}")
-        except ValueError:
-            return Problem(at, "this is not a file name")
 
-    def _glob(self, pattern: str) -> list[str]:
-        if os.path.isfile(self.root / pattern):
-            return [self._relative(self.root / pattern)]
-        if not re.search(r"[*?[]", pattern):
+    def _matching(self, pattern: str) -> list[Found]:
+        if "\0" in pattern:
             return []
-        parts = [re.sub(r"\*+", "*", part) if part != "**" else part for part in self._relative(pattern).split("/")]
-        hidden = [part for part in parts if part.startswith(".")]
-        files = self.root.glob("/".join([*parts, "*"] if parts[-1] == "**" else parts))
-        paths = {self._relative(file) for file in files if os.path.isfile(file)}
-        return sorted(path for path in paths if all(_is_shown(name, hidden) for name in path.split("/")))
+        pattern = Path(os.path.relpath(self.root / pattern, self.root)).as_posix()
+        if (named := self._find(pattern)).type is FileType.FILE or not has_wildcard(pattern):
+            return [named] if named.type is FileType.FILE or named.obstacle else []
+        glob = Glob(pattern)
+        start = self._find(glob.start)
+        if start.obstacle or start.type is not FileType.FOLDER:
+            return [start] if start.obstacle else []
+        return [
+            it
+            for it in walk(self._disk, self.boundary, start, glob.may_match_inside)
+            if (it.type is not FileType.FOLDER and glob.matches(it.path))
+            or (_may_be_folder(it) and glob.may_match_inside(it.path))
+        ]
+
+    def _walk(self, enters: Callable[[str], bool], *, skips_packages: bool = True) -> Iterable[Found]:
+        return walk(self._disk, self.boundary, self._find(""), enters, skips_packages=skips_packages)
+
+    def _index(self, _: str) -> list[tuple[str, int, Found]]:
+        """Every file, by its path spelt backwards, so that those with one ending are neighbours."""
+        files: list[Found] = []
+        for found in self._walk(lambda _: True):
+            if found.type is FileType.FILE:
+                files.append(found)
+            elif found.type is FileType.FOLDER and found.obstacle == LEADS_OUTSIDE:
+                # A header behind such a link must be refused aloud, or its `#ifndef` defaults would be believed.
+                beyond = walk(self._disk, None, found, lambda _: True, skips_packages=True)
+                files += (it._replace(obstacle=LEADS_OUTSIDE) for it in islice(beyond, _NAMES_SEEN_OUTSIDE))
+        return sorted((it.path[::-1], order, it) for order, it in enumerate(files) if it.type is FileType.FILE)
 
     def _ending_with(self, ending: str) -> list[str]:
-        listing: list[str] = self._recall(("listing", ""))
-        return [path for path in listing if path.endswith(ending) and os.path.isfile(self.root / path)]
+        index: list[tuple[str, int, Found]] = self._recall("index")
+        first, last = (bisect_left(index, (ending[::-1] + end,)) for end in ("", "\U0010ffff"))
+        whole = f"/{ending.removeprefix('/')}"
+        # A path that ends in whole names goes first. Only such a one may tell of a file beyond the boundary.
+        ranked = sorted((not f"/{it.path}".endswith(whole), order, it) for _, order, it in index[first:last])
+        return once_each(it for is_partial, _, it in ranked if not (is_partial and it.obstacle))
 
-    def _relative(self, path: str | Path) -> str:
-        return Path(os.path.relpath(self.root / path, self.root)).as_posix()
+    def _not_ignored(self, _: str) -> list[Found]:
+        listed = listed_files(self.root, "--cached", "--others")
+        folders = {path[:end] for path in listed for end, letter in enumerate(path) if letter == "/"}
+
+        def is_kept(path: str) -> bool:
+            if path in listed or path in folders:
+                return True
+            # Git lists nothing inside a link, or outside a repository.
+            parents = (path[:end] for end, letter in enumerate(path) if letter == "/")
+            is_beyond_git = not listed or any(it in listed and (self.root / it).is_symlink() for it in parents)
+            return is_beyond_git and not posixpath.basename(path).startswith(".")
+
+        return [it for it in self._walk(is_kept, skips_packages=not listed) if is_kept(it.path)]
+
+    def _unignored(self, suffix: str) -> list[str]:
+        found: list[Found] = self._recall("not_ignored")
+        return once_each(it for it in found if it.path.lower().endswith(suffix) and it.type is not FileType.FOLDER)
 
 
-def too_large(path: str) -> Problem:
-    return Problem(Location(path, 1), f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+def _may_be_folder(found: Found) -> bool:
+    return found.type is FileType.FOLDER or (found.type is None and not posixpath.splitext(found.path)[1][1:].isalpha())
 
 
-def _is_shown(name: str, hidden_patterns: list[str]) -> bool:
-    return not name.startswith(".") or any(fnmatchcase(name, pattern) for pattern in hidden_patterns)
-
-
-def _listed_by_git(root: Path) -> list[str]:
-    """Empty where git is missing, or the folder is outside a repository or ignored by it."""
-    from checker.design.git import listed_files
-
-    return sorted(listed_files(root, "--cached", "--others"))
-
-
-def _listed_by_walking(root: Path) -> list[str]:
-    """Every file but those that a repository would ignore: hidden ones, and installed packages."""
-    paths: list[str] = []
-    for folder, folders, files in os.walk(root):
-        if "pyvenv.cfg" in files and Path(folder) != root:
-            folders.clear()
-            continue
-        folders[:] = [name for name in folders if not name.startswith(".") and name != "node_modules"]
-        inside = Path(folder).relative_to(root)
-        paths += [(inside / name).as_posix() for name in files if not name.startswith(".")]
-    return sorted(paths)
+def _problems(found: Iterable[Found]) -> list[Problem]:
+    return sorted(Problem(Location(it.path, 1), it.obstacle) for it in found if it.obstacle)
 
 
 _LOOKUPS: dict[str, Callable[[Sources, str], object]] = {
     "read": Sources._read,
-    "is_file": lambda sources, path: os.path.isfile(sources.root / path),
-    "is_folder": lambda sources, path: os.path.isdir(sources.root / path),
-    "glob": Sources._glob,
+    "is_file": lambda sources, path: sources._find(path).type is FileType.FILE,
+    "is_folder": lambda sources, path: sources._find(path).type is FileType.FOLDER,
+    "glob": lambda sources, pattern: once_each(it for it in sources._recall("matching", pattern) if not it.obstacle),
+    "skipped": lambda sources, pattern: _problems(sources._recall("matching", pattern)),
     "ending_with": Sources._ending_with,
-    "listing": lambda sources, _: _listed_by_git(sources.root) or _listed_by_walking(sources.root),
+    "unignored": Sources._unignored,
+    "matching": Sources._matching,
+    "index": Sources._index,
+    "not_ignored": Sources._not_ignored,
 }

@@ -28,7 +28,7 @@ def check_project(
     if skip_untracked:
         from checker.project.tracked import TrackedSources
 
-        sources = TrackedSources(root)
+        sources = TrackedSources(sources)
     store = Cache(sources, enabled=cache)
     if not (paths := rule_paths(sources, rule_globs)):
         return _recall_or_run(store, "arithmetic", "", sources, _check_arithmetic)

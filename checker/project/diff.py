@@ -11,14 +11,14 @@ from checker.design.findings import Report
 from checker.design.model import Model
 from checker.design.sources import Sources
 from checker.project.load import load_project, rule_paths
-from checker.project.revision import RevisionSources
+from checker.project.revision import RevisionDisk
 from checker.readers.rule_file.load import load_designs
 
 
 def diff_project(root: Path, revision: str, rule_globs: Sequence[str] = ()) -> tuple[Report, list[str]]:
     """The report, and what its reader must know beside the findings."""
     sources, designs = load_project(root, rule_globs)
-    earlier = RevisionSources(root, revision)
+    earlier = Sources(root, sources.boundary, RevisionDisk(sources.root, revision))
     old = Revision(revision, earlier, [])
     try:
         old.models.extend(_models(earlier, rule_globs))

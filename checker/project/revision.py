@@ -1,25 +1,21 @@
-"""A project's files as a git revision has them. Only git's object store is read."""
+"""A project's files as a git revision has them, read from git's object store."""
 
 from __future__ import annotations
 
+import errno
 import os
-import posixpath
-from collections.abc import Iterator
-from copy import copy
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from checker.design.errors import Problem, SpecproofError
-from checker.design.git import git
-from checker.design.sources import MAX_FILE_BYTES, Question, Sources, too_large
-from checker.terms.location import Location
+from checker.design.disk import Disk, FileType
+from checker.design.errors import SpecproofError
+from checker.design.git import git, listed_files
 
 MAX_LINKS_FOLLOWED = 40
 _LINK, _SUBMODULE = "120000", "160000"
 
 
-class _File(NamedTuple):
+class _Blob(NamedTuple):
     repository: Path
     mode: str
     object: str
@@ -28,82 +24,106 @@ class _File(NamedTuple):
         return git(self.repository, "cat-file", "blob", self.object)
 
 
-_Folder: TypeAlias = dict[str, "_Folder | _File"]
+class _OnDisk(NamedTuple):
+    """A file or folder that the work tree stands in for. If there is a `refusal`, it supplies the names alone."""
+
+    refusal: str = ""
 
 
-class RevisionSources(Sources):
+_Folder: TypeAlias = dict[str, "_Folder | _Blob | _OnDisk"]
+
+
+class RevisionDisk(Disk):
+    """The disk as `git checkout` would leave it: what git ignores, or what is outside the repository, is as it is now.
+
+    `ignored_read` has the ignored files whose content was asked for.
+    """
+
     def __init__(self, root: Path, revision: str) -> None:
-        super().__init__(root)
         try:
-            top, prefix = os.fsdecode(git(root, "rev-parse", "--show-toplevel", "--show-prefix")).split("\n")[:2]
+            self._top = Path(os.fsdecode(git(root, "rev-parse", "--show-toplevel")).removesuffix("\n")).resolve()
         except SpecproofError as error:
-            raise SpecproofError(
-                f"{root.resolve()} is not inside a git repository that can be read ({error})"
-            ) from None
-        try:
-            found = git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", revision).decode().strip()
-            commit = git(root, "rev-parse", "--verify", "--quiet", f"{found}^{{commit}}").decode().strip()
-            self._top = _tree(Path(top), commit)
-        except SpecproofError:
-            raise SpecproofError(f"`{revision}` is not a revision of this repository; `git log` lists them") from None
-        self._prefix = prefix
+            raise SpecproofError(f"{root} is not inside a git repository that can be read ({error})") from None
+        self._tree = _tree(self._top, _commit(root, revision))
+        self.ignored_read: set[str] = set()
 
-    def answer(self, question: Question) -> Any:
-        if question not in self._answers:
-            self._answers[question] = self._look_up(*question)
-        return self._answers[question]
-
-    def fork(self) -> Sources:
-        return copy(self)
-
-    def _look_up(self, method: str, argument: str) -> object:
-        if method == "ending_with":
-            return sorted(path for path in self._matches("", ["**"], hidden=True) if path.endswith(argument))
-        path = Path(os.path.relpath(self.root / argument, self.root)).as_posix()
-        entry = self._entry(path)
-        if method == "read":
-            return _content(entry, argument)
-        if method == "glob":
-            return [path] if isinstance(entry, _File) else sorted(set(self._matches("", path.split("/"))))
-        return isinstance(entry, _File if method == "is_file" else dict)
-
-    def _entry(self, path: str) -> _Folder | _File | None:
-        """Links are followed for as long as they stay in the repository."""
-        parts = posixpath.normpath(self._prefix + path).split("/")
+    def resolve(self, path: str) -> str:
+        parts = Path(os.path.normpath(path)).parts
         for _ in range(MAX_LINKS_FOLLOWED):
-            entry: _Folder | _File | None = self._top
-            for depth, part in enumerate(parts):
-                entry = entry if part == "." else entry.get(part) if isinstance(entry, dict) else None
-                if isinstance(entry, _File) and entry.mode == _LINK:
-                    target = posixpath.join(*parts[:depth], os.fsdecode(entry.content()), *parts[depth + 1 :])
-                    parts = posixpath.normpath(target).split("/")
+            for depth in range(2, len(parts) + 1):
+                if (target := self._link_target(os.path.join(*parts[:depth]))) is not None:
+                    parts = Path(os.path.normpath(os.path.join(*parts[: depth - 1], target, *parts[depth:]))).parts
                     break
             else:
-                return entry
-        return None
+                break
+        return os.path.join(*parts)
 
-    def _matches(self, path: str, pattern: list[str], *, hidden: bool = False) -> Iterator[str]:
-        entry = self._entry(path or ".")
-        if not pattern or not isinstance(entry, dict):
-            yield from [path] if isinstance(entry, _File) and not pattern else []
-            return
-        first, *rest = pattern
-        shown = [name for name in entry if hidden or first.startswith(".") or not name.startswith(".")]
-        if first == "**":
-            yield from self._matches(path, rest or ["*"], hidden=hidden)
-            names, rest = [name for name in shown if isinstance(entry[name], dict)], pattern
-        else:
-            names = [first] if first == ".." else [name for name in shown if fnmatchcase(name, first)]
-        for name in names:
-            yield from self._matches(posixpath.join(path, name), rest, hidden=hidden)
+    def type_of(self, path: str) -> FileType | None:
+        node = self._node(path)
+        if isinstance(node, _OnDisk):
+            return super().type_of(path)
+        if isinstance(node, _Blob):
+            return None if node.mode == _LINK else FileType.FILE
+        return None if node is None else FileType.FOLDER
+
+    def entries(self, folder: str) -> dict[str, FileType]:
+        node = self._node(folder)
+        if not isinstance(node, dict):
+            return super().entries(folder) if isinstance(node, _OnDisk) else {}
+        on_disk = super().entries(folder) if any(isinstance(it, _OnDisk) for it in node.values()) else {}
+        types = {name: FileType.FOLDER if isinstance(it, dict) else on_disk.get(name) for name, it in node.items()}
+        for name, it in node.items():
+            if isinstance(it, _Blob):
+                types[name] = FileType.LINK if it.mode == _LINK else FileType.FILE
+        return {name: it for name, it in types.items() if it}
+
+    def size(self, file: str) -> int:
+        blob = self._blob(file)
+        return int(git(blob.repository, "cat-file", "-s", blob.object)) if blob else super().size(file)
+
+    def content(self, file: str) -> bytes:
+        if blob := self._blob(file):
+            return blob.content()
+        if Path(file).is_relative_to(self._top) and os.path.basename(file) != ".git":
+            self.ignored_read.add(file)
+        return super().content(file)
+
+    def _blob(self, file: str) -> _Blob | None:
+        """None for a file that is to be read from the disk."""
+        node = self._node(file)
+        if isinstance(node, _Blob):
+            return node
+        if isinstance(node, _OnDisk) and not node.refusal:
+            return None
+        raise OSError(errno.ENOENT, node.refusal if isinstance(node, _OnDisk) else "the revision has no such file")
+
+    def _link_target(self, path: str) -> str | None:
+        node = self._node(path)
+        if isinstance(node, _OnDisk):
+            return os.readlink(path) if os.path.islink(path) else None
+        return os.fsdecode(node.content()) if isinstance(node, _Blob) and node.mode == _LINK else None
+
+    def _node(self, path: str) -> _Folder | _Blob | _OnDisk | None:
+        parts, top = Path(path).parts, self._top.parts
+        node: _Folder | _Blob | _OnDisk | None = self._tree if parts[: len(top)] == top else _OnDisk()
+        for part in parts[len(top) :]:
+            if not isinstance(node, _OnDisk):
+                node = node.get(part) if isinstance(node, dict) else None
+        return node
 
 
-def _content(entry: _Folder | _File | None, path: str) -> bytes | Problem:
-    if not isinstance(entry, _File):
-        return Problem(Location(path, 1), "the revision has no such file")
-    if int(git(entry.repository, "cat-file", "-s", entry.object)) > MAX_FILE_BYTES:
-        return too_large(path)
-    return entry.content()
+def _commit(root: Path, revision: str) -> str:
+    try:
+        found = git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", revision).decode().strip()
+        git(root, "cat-file", "-e", commit := f"{found}^{{commit}}")
+    except SpecproofError:
+        if git(root, "rev-parse", "--is-shallow-repository").strip() == b"true":
+            raise SpecproofError(
+                f"`{revision}` is not in this shallow clone; fetch the history with `git fetch --unshallow`, "
+                "or give actions/checkout `fetch-depth: 0`"
+            ) from None
+        raise SpecproofError(f"`{revision}` is not a revision of this repository; `git log` lists them") from None
+    return commit
 
 
 def _tree(repository: Path, commit: str) -> _Folder:
@@ -111,17 +131,37 @@ def _tree(repository: Path, commit: str) -> _Folder:
     for line in os.fsdecode(git(repository, "ls-tree", "-r", "-z", "--full-tree", commit)).split("\0")[:-1]:
         details, path = line.split("\t", 1)
         mode, _, name = details.split()
-        *folders, last = path.split("/")
-        folder: Any = top
-        for part in folders:
-            folder = folder.setdefault(part, {})
-        folder[last] = _submodule(repository / path, name) if mode == _SUBMODULE else _File(repository, mode, name)
+        _add(top, path, _submodule(repository / path, name) if mode == _SUBMODULE else _Blob(repository, mode, name))
+    for path in sorted(listed_files(repository, "--others", "--ignored", "--directory")):
+        _add_ignored(top, repository, path.removesuffix("/"))
     return top
 
 
-def _submodule(folder: Path, commit: str) -> _Folder:
-    """Empty unless it is checked out and has that commit."""
+def _add(top: _Folder, path: str, node: _Folder | _Blob | _OnDisk) -> object:
+    """What stands at the path afterwards. A node that is there already stays."""
+    *folders, last = path.split("/")
+    folder: Any = top
+    for part in folders:
+        folder = folder.setdefault(part, {})
+        if not isinstance(folder, dict):
+            return None
+    return folder.setdefault(last, node)
+
+
+def _add_ignored(top: _Folder, repository: Path, path: str) -> None:
+    file = repository / path
+    if isinstance(_add(top, path, _OnDisk()), dict) and file.is_dir() and not file.is_symlink():
+        # The revision has files in a folder that is ignored today.
+        for name in sorted(os.listdir(file)):
+            _add_ignored(top, repository, f"{path}/{name}")
+
+
+def _submodule(folder: Path, commit: str) -> _Folder | _OnDisk:
+    """Empty if it is not checked out, as it is in the work tree."""
     try:
         return _tree(folder, commit) if (folder / ".git").exists() else {}
     except SpecproofError:
-        return {}
+        return _OnDisk(
+            f"its submodule lacks the commit {commit[:12]}, as a shallow clone does; "
+            "run `git fetch --unshallow` or `git fetch` in the submodule"
+        )

@@ -1,8 +1,6 @@
 """A project as the next commit will have it."""
 
 import posixpath
-from copy import copy
-from pathlib import Path
 from typing import Any
 
 from checker.design.errors import Problem
@@ -16,18 +14,20 @@ _NOT_ADDED = "git does not track this file, so the commit would lack it; `git ad
 class TrackedSources(Sources):
     """A file that git neither tracks nor ignores matches no wildcard, and is an error where it is named."""
 
-    def __init__(self, root: Path) -> None:
-        super().__init__(root)
-        self._untracked = listed_files(root, "--others", hooks_index=True)
+    def __init__(self, sources: Sources) -> None:
+        super().__init__(sources.root, sources.boundary)
+        self._answers = sources._answers
+        # Git lists a link to a folder, or a nested repository, and not the files inside.
+        self._untracked = {it.removesuffix("/") for it in listed_files(self.root, "--others", hooks_index=True)}
 
     def answer(self, question: Question) -> Any:
         method, argument = question
         found = super().answer(question)
-        if method != "ending_with" and (path := posixpath.normpath(argument)) in self._untracked:
+        if method not in ("ending_with", "unignored") and self._is_untracked(path := posixpath.normpath(argument)):
             return Problem(Location(path, 1), _NOT_ADDED) if method == "read" else found
-        return [path for path in found if path not in self._untracked] if isinstance(found, list) else found
+        if not isinstance(found, list):
+            return found
+        return [it for it in found if not self._is_untracked(it.at.path if method == "skipped" else it)]
 
-    def fork(self) -> Sources:
-        fork = copy(self)
-        fork.asked = set()
-        return fork
+    def _is_untracked(self, path: str) -> bool:
+        return any(path[:end] in self._untracked for end, letter in enumerate(f"{path}/") if letter == "/")

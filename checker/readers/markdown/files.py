@@ -43,7 +43,7 @@ def read_documents(design: Design, sources: Sources) -> list[Document]:
 
 def markdown_paths(sources: Sources) -> list[str]:
     """The Markdown files that git does not ignore."""
-    return sorted(path for ending in (".md", ".markdown") for path in sources.ending_with(ending))
+    return sorted(path for ending in (".md", ".markdown") for path in sources.unignored(ending))
 
 
 def read_without_rules(path: str, sources: Sources) -> Document:

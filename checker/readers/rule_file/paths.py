@@ -3,19 +3,27 @@
 import posixpath
 import re
 
+from checker.design.errors import Problem
 from checker.design.sources import Sources
 from checker.readers.rule_file.problems import Problems, quoted
 from checker.readers.rule_file.tree import Text
 
 
 def matching_files(pattern: Text, sources: Sources, problems: Problems) -> list[str]:
-    paths = sources.glob(str(pattern)) if pattern and "\0" not in pattern else []
+    """A match that cannot be read is a problem if nothing else matches. Otherwise `sources.skipped` has it."""
+    paths = sources.glob(str(pattern)) if pattern else []
     if not paths:
         problems.add(pattern.at, missing_file(pattern, sources, problems))
     return paths
 
 
+def not_read(skipped: Problem) -> str:
+    return f"{quoted(skipped.at.path)} is not read: {skipped.message}"
+
+
 def missing_file(path: Text, sources: Sources, problems: Problems) -> str:
+    if skipped := sources.skipped(str(path)):
+        return not_read(skipped[0])
     if "\\" in path:
         return f"there is no file {quoted(path)}; write paths with `/`"
     if not path.isprintable() or re.search(r"[*?[]", path):

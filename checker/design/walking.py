@@ -1,0 +1,97 @@
+"""List the files under a folder, following links, and say what could not be listed."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from checker.design.boundary import Boundary, outside
+from checker.design.disk import Disk, FileType
+
+# Installed packages, and what tools keep for themselves.
+_TOOL_FOLDERS = frozenset(
+    {".git", ".hg", ".svn", ".cache", ".specproof_cache", ".mypy_cache", ".ruff_cache", ".pytest_cache", ".hypothesis"}
+    | {"__pycache__", "__pypackages__", ".eggs", "site-packages", "dist-packages", "node_modules"}
+)
+_ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
+
+DANGLING = "the link leads to nothing"
+LEADS_OUTSIDE = outside("the link leads")
+
+
+class Found(NamedTuple):
+    """`path` starts at the project folder, and `real` is absolute, with links resolved.
+
+    `obstacle` says why it cannot be read. Only then may it be a folder, or of no type.
+    """
+
+    path: str
+    real: str
+    type: FileType | None = FileType.FILE
+    obstacle: str = ""
+
+
+def walk(
+    disk: Disk,
+    boundary: Boundary | None,
+    start: Found,
+    enters: Callable[[str], bool],
+    *,
+    skips_packages: bool = False,
+) -> Iterator[Found]:
+    """Breadth first, with what a link leads to after everything else. With no boundary, links are left out."""
+    folders, links, followed = deque([start]), deque[Found](), set[str]()
+    while folders or links:
+        if not folders:
+            link = links.popleft()
+            target = disk.resolve(link.real)
+            found = Found(link.path, target, disk.type_of(target))
+            if found.type is None:
+                yield found._replace(obstacle=DANGLING)
+            elif boundary is None or target not in boundary:
+                yield found._replace(obstacle=LEADS_OUTSIDE)
+            elif found.type is FileType.FILE:
+                yield found
+            elif found.type is FileType.FOLDER and enters(link.path):
+                # Each link once, and none that leads up to itself, or the walk would not end.
+                if link.real not in followed and not link.real.startswith(os.path.join(target, "")):
+                    folders.append(found)
+                followed.add(link.real)
+            continue
+        folder = folders.popleft()
+        try:
+            entries = disk.entries(folder.real)
+        except OSError as error:
+            yield folder._replace(obstacle=f"the folder cannot be listed: {error.strerror}")
+            continue
+        if skips_packages and folder.path and _is_not_source(disk, folder, entries):
+            continue
+        prefix, real_prefix = folder.path and f"{folder.path}/", os.path.join(folder.real, "")
+        for name in sorted(entries.keys() - (_TOOL_FOLDERS if skips_packages else {".git"})):
+            found = Found(prefix + name, real_prefix + name, entries[name])
+            if found.type is FileType.FILE:
+                yield found
+            elif found.type is FileType.FOLDER and enters(found.path):
+                folders.append(found)
+            elif found.type is FileType.LINK and boundary is not None:
+                links.append(found)
+
+
+def once_each(found: Iterable[Found]) -> list[str]:
+    """The sorted paths. Of several that lead to one file, the first stays."""
+    first: dict[str, str] = {}
+    for it in found:
+        first.setdefault(it.real, it.path)
+    return sorted(first.values())
+
+
+def _is_not_source(disk: Disk, folder: Found, names: Collection[str]) -> bool:
+    """Whether it is a virtual environment, or another work tree of a repository, which repeats its files."""
+    if any(marker in names for marker in _ENVIRONMENT_MARKERS):
+        return True
+    pointer = os.path.join(folder.real, ".git")
+    try:
+        is_pointer = ".git" in names and disk.type_of(pointer) is FileType.FILE
+        return is_pointer and disk.content(pointer).strip().split(b"/")[-2:-1] == [b"worktrees"]
+    except OSError:
+        return False
