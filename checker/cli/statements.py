@@ -1,6 +1,5 @@
 """`specproof statements`."""
 
-import json
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
@@ -8,6 +7,7 @@ from checker.checks.documents.listing import Entry, list_statements
 from checker.cli.options import add_output_argument, add_project_arguments, write_output
 from checker.project.load import load_project
 from checker.reports.harmless import harmless
+from checker.reports.json import dump
 
 FORMAT_VERSION = 1
 
@@ -27,7 +27,7 @@ def run(options: Namespace) -> int:
 
 def _as_json(entries: list[Entry]) -> str:
     listed = [entry._asdict() for entry in entries]
-    return json.dumps({"version": FORMAT_VERSION, "statements": listed}, ensure_ascii=False, indent=2) + "\n"
+    return dump({"version": FORMAT_VERSION, "statements": listed})
 
 
 def _as_text(entries: list[Entry]) -> str:

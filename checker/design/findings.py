@@ -39,7 +39,8 @@ class Side:
 
     `label` says what it is: "code", "rule", "document", "issue", "branch". `formula` is plain text in the user's names,
     and `mathml` the same typeset, with the differing part in class "differs". `value` is its value at the witness, with
-    its unit. `source` is the text of the line, which the run fills in if a check has not.
+    its unit. `source` is the text of the line, which the run fills in if a check has not. `revision` names the git
+    revision that the line is in, and is empty for the work tree.
     """
 
     label: str
@@ -48,6 +49,7 @@ class Side:
     mathml: str = ""
     value: str = ""
     source: str = ""
+    revision: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,42 @@
 """Workflow commands, which GitHub Actions shows as annotations on the lines."""
 
-from pathlib import Path
+from collections import Counter
 
 from checker.design.findings import Finding, Report, Severity
 from checker.reports.harmless import harmless
+from checker.reports.places import from_top, main_place
 from checker.reports.setting import Setting
-from checker.reports.wording import by_severity, details, headline, notices
+from checker.reports.wording import by_severity, count, details, headline, notices
+from checker.terms.location import Location
+
+# GitHub makes this many annotations of each level for a step, and leaves the rest in the log.
+MAX_ANNOTATIONS = 10
 
 _LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
 
 
 def render(report: Report, setting: Setting) -> str:
-    folder = setting.folder_in_repository()
-    commands = [_annotation(finding, folder) for finding in by_severity(report)]
-    commands += [f"::notice title=specproof::{_data(notice)}" for notice in notices(report, setting)]
+    said = notices(report, setting)
+    commands = [_annotation(it, main_place(it, report, setting), setting) for it in by_severity(report)]
+    commands += map(_notice, said)
+    totals = Counter(finding.severity for finding in report.findings) + Counter({Severity.NOTE: len(said)})
+    if any(total > MAX_ANNOTATIONS for total in totals.values()):
+        # It goes first, so that it is among those shown.
+        commands.insert(0, _notice(_not_shown(totals + Counter([Severity.NOTE]))))
     return "".join(f"{command}\n" for command in commands)
 
 
-def _annotation(finding: Finding, folder: Path) -> str:
-    properties = [f"file={_property((folder / at.path).as_posix())},line={at.line}" for at in finding.locations[:1]]
+def _not_shown(totals: Counter[Severity]) -> str:
+    more = [count(totals[it] - MAX_ANNOTATIONS, f"more {it}") for it in Severity if totals[it] > MAX_ANNOTATIONS]
+    return f"GitHub shows only {MAX_ANNOTATIONS} annotations of each level. This step's log has {', '.join(more)}."
+
+
+def _notice(text: str) -> str:
+    return f"::notice title=specproof::{_data(text)}"
+
+
+def _annotation(finding: Finding, at: Location | None, setting: Setting) -> str:
+    properties = [f"file={_property(from_top(at, setting))},line={at.line}"] if at else []
     properties.append(f"title={_property(f'specproof {finding.kind} {finding.subject}'.rstrip())}")
     message = "%0A".join(map(_data, [headline(finding), *details(finding)]))
     return f"::{_LEVELS[finding.severity]} {','.join(properties)}::{message}"

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from checker.design.findings import Report, Severity, Side
 from checker.reports import wording
-from checker.reports.harmless import harmless
+from checker.reports.harmless import COMMAND_BRACKET, harmless
 from checker.reports.kinds import KINDS
 from checker.reports.page import chart, layers
 from checker.reports.page.coverage import coverage
@@ -28,7 +28,7 @@ def render(report: Report, setting: Setting) -> str:
         finalize=_printable,
     )
     environment.globals.update(wording=wording, kinds=KINDS, plots=chart, layers=layers, panels=_panels)
-    return environment.get_template("report.html").render(
+    page = environment.get_template("report.html").render(
         report=report,
         passes=report.passes(strict=setting.strict),
         severities={severity: report.count(severity) for severity in Severity},
@@ -38,6 +38,7 @@ def render(report: Report, setting: Setting) -> str:
         proviso_counts=proviso_counts(report),
         designs=[coverage(outline, report) for outline in report.outlines if outline.nodes],
     )
+    return COMMAND_BRACKET.sub("&#91;", page)
 
 
 def _panels(sides: Sequence[Side]) -> list[list[Side]]:

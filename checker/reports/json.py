@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Any
 
 from checker.design.findings import Check, Finding, Report, Side
-from checker.reports.harmless import CONTROLS
+from checker.reports.harmless import COMMAND_BRACKET, CONTROLS
 from checker.reports.setting import Setting
 from checker.reports.wording import notices
 from checker.terms.domain import Point, Scalar
@@ -27,12 +27,13 @@ def render(report: Report, setting: Setting) -> str:
 
 
 def dump(document: object) -> str:
-    """Readable in any script, and harmless on a terminal."""
+    """Readable in any script, and harmless on a terminal and in a CI job's log."""
 
     def escape(control: re.Match[str]) -> str:
         return "\n" if control[0] == "\n" else f"\\u{ord(control[0]):04x}"
 
-    return CONTROLS.sub(escape, json.dumps(document, ensure_ascii=False, indent=2)) + "\n"
+    text = json.dumps(document, ensure_ascii=False, indent=2)
+    return COMMAND_BRACKET.sub(escape, CONTROLS.sub(escape, text)) + "\n"
 
 
 def point_data(point: Point) -> dict[str, int | float | str]:

@@ -1,7 +1,6 @@
 """SARIF 2.1.0, for code scanning and editors."""
 
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -9,6 +8,7 @@ from checker.design.findings import Finding, Kind, Report
 from checker.reports.fingerprint import fingerprints
 from checker.reports.json import dump
 from checker.reports.kinds import KINDS
+from checker.reports.places import from_top, in_work_tree, main_place
 from checker.reports.setting import Setting
 from checker.reports.wording import details, headline, notices
 from checker.terms.location import Location
@@ -19,13 +19,12 @@ _ESCAPES = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": 
 
 
 def render(report: Report, setting: Setting) -> str:
-    folder = setting.folder_in_repository()
     named = zip(report.findings, fingerprints(report.findings), strict=True)
     notes = [{"level": "note", "message": _message(notice)} for notice in notices(report, setting)]
     run = {
         "tool": {"driver": {"name": "specproof", "version": version("specproof"), "rules": [_rule(k) for k in Kind]}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
-        "results": [_result(finding, fingerprint, folder) for finding, fingerprint in named],
+        "results": [_result(finding, fingerprint, report, setting) for finding, fingerprint in named],
         "properties": {"summary": report.summary},
     }
     return dump({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]})
@@ -41,24 +40,26 @@ def _rule(kind: Kind) -> dict[str, Any]:
     }
 
 
-def _result(finding: Finding, fingerprint: str, folder: Path) -> dict[str, Any]:
+def _result(finding: Finding, fingerprint: str, report: Report, setting: Setting) -> dict[str, Any]:
+    at = main_place(finding, report, setting)
     return {
         "ruleId": finding.kind,
         "ruleIndex": list(Kind).index(finding.kind),
         "level": finding.severity,
         "message": _message("\n".join([headline(finding), *details(finding)])),
         # GitHub shows the first location only, so the other sides are related ones.
-        "locations": [_location(side.at, folder) for side in finding.sides[:1]],
+        "locations": [_location(at, setting)] if at else [],
         "relatedLocations": [
-            {"id": number, **_location(side.at, folder), "message": _message(side.label)}
-            for number, side in enumerate(finding.sides[1:], 1)
+            {"id": number, **_location(side.at, setting), "message": _message(side.label)}
+            for number, side in enumerate(in_work_tree(finding)[1:], 1)
         ],
-        "partialFingerprints": {"specproof/v1": fingerprint},
+        # Code scanning matches alerts by the second key alone.
+        "partialFingerprints": {"specproof/v1": fingerprint, "primaryLocationLineHash": f"{fingerprint}:1"},
     }
 
 
-def _location(at: Location, folder: Path) -> dict[str, Any]:
-    uri = quote((folder / at.path).as_posix(), errors="surrogateescape")
+def _location(at: Location, setting: Setting) -> dict[str, Any]:
+    uri = quote(from_top(at, setting), errors="surrogateescape")
     return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": max(at.line, 1)}}}
 
 

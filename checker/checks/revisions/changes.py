@@ -149,7 +149,9 @@ class Changes:
         actual, expected = Source("code", pair.now.claims[pair.name].at, pair.new), Source(label, was_at, pair.old)
         finding = mismatch(self._new, pair.name, actual, expected, witness, pair.both, aim=aim)
         *ours, theirs = finding.sides
-        theirs = replace(theirs, at=self._revision.place(was_at), source=self._revision.line(was_at))
+        theirs = replace(
+            self._revision.side(label, was_at), formula=theirs.formula, mathml=theirs.mathml, value=theirs.value
+        )
         finding = replace(finding, sides=(*ours, theirs))
         point = complete(self._new, finding.witness or {}, *self._new.inputs.values())
         self._faults.append(Fault(pair.name, pair.now, pair.new, pair.old, finding, Evaluator(point)))

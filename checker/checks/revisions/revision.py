@@ -23,4 +23,4 @@ class Revision(NamedTuple):
         return "".join(self.sources.read(at.path).split("\n")[at.line - 1 : at.line])
 
     def side(self, label: str, at: Location) -> Side:
-        return Side(label, self.place(at), source=self.line(at))
+        return Side(label, self.place(at), source=self.line(at), revision=self.name)

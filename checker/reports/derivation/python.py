@@ -6,7 +6,7 @@ from checker.derive.runnable import python_functions
 from checker.derive.solve import Solution
 from checker.derive.subject import Subject
 from checker.reports.derivation import wording
-from checker.reports.harmless import harmless
+from checker.reports.harmless import COMMAND_BRACKET, harmless
 from checker.terms.expr import TRUE
 
 
@@ -22,4 +22,6 @@ def render(subject: Subject, solution: Solution | None) -> str:
         remarks += wording.solution_remarks(solution)
     # Python reads the file's encoding from a comment on its first two lines, so those hold no user's text.
     lines = ["Derived by specproof.", "", *remarks]
-    return "".join(f"# {harmless(line)}".rstrip() + "\n" for line in lines) + "\n" + python_functions(subject, solution)
+    # Only a string can hold such a bracket, and there the escape means the same.
+    functions = COMMAND_BRACKET.sub(r"\\x5b", python_functions(subject, solution))
+    return "".join(f"# {harmless(line)}".rstrip() + "\n" for line in lines) + "\n" + functions
