@@ -19,6 +19,7 @@ from checker.design.sources import Sources
 from checker.prover.ladder import find
 from checker.prover.smt import SolverStuck
 from checker.readers.code.candidates import Candidates, read_variants
+from checker.readers.code.decoding import source_lines
 
 Progress = Callable[[str], None]
 
@@ -86,7 +87,7 @@ def _allows_nothing(model: Model, report: Report) -> bool:
 def finished(report: Report, sources: Sources, design: Design | None = None) -> Report:
     """The report with what every finding has: its design, its lines' text and its witness's units."""
     path, names = (design.path, design.names) if design else ("", {})
-    lines_of = cache(lambda file: sources.read(file).split("\n") if sources.is_file(file) else [])
+    lines_of = cache(lambda file: source_lines(sources, file) if sources.is_file(file) else [])
 
     def with_source(side: Side) -> Side:
         return side if side.source else replace(side, source="".join(lines_of(side.at.path)[side.at.line - 1 :][:1]))

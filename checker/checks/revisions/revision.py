@@ -5,6 +5,7 @@ from typing import NamedTuple
 from checker.design.findings import Side
 from checker.design.model import Model
 from checker.design.sources import Sources
+from checker.readers.code.decoding import source_lines
 from checker.terms.location import Location
 
 
@@ -20,7 +21,7 @@ class Revision(NamedTuple):
         return Location(f"{self.name}:{at.path}", at.line) if self.name else at
 
     def line(self, at: Location) -> str:
-        return "".join(self.sources.read(at.path).split("\n")[at.line - 1 : at.line])
+        return "".join(source_lines(self.sources, at.path)[at.line - 1 : at.line])
 
     def side(self, label: str, at: Location) -> Side:
         return Side(label, self.place(at), source=self.line(at), revision=self.name)

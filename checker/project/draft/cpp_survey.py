@@ -12,15 +12,15 @@ from checker.readers.code.cpp.literals import number_literal
 from checker.readers.code.cpp.names.index import Unit, held_by
 from checker.readers.code.cpp.numeric import BOOL, numeric_named
 from checker.readers.code.cpp.scopes import Entity, Kind, Scope
+from checker.readers.code.cpp.source.headers import Headers
 from checker.readers.code.cpp.source.preprocess import Preprocessor
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import Token
 from checker.readers.code.cpp.types import Class
-from checker.readers.code.names import locate
 
 
 def survey_cpp(path: str, name: str, sources: Sources) -> Survey:
-    preprocessor = Preprocessor(sources, lambda header, beside: locate(sources, [header], beside, ()), {})
+    preprocessor = Preprocessor(Headers(sources), {})
     preprocessor.run(path)
     index = _Index(Unit(preprocessor, path))
     wanted = name.replace(".", "::")

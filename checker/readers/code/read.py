@@ -14,21 +14,8 @@ from checker.readers.code.reading import EntryReader
 PYTHON_SUFFIXES = (".py", ".pyi")
 DATA_SUFFIXES = (".json", ".yaml", ".yml", ".toml")
 CPP_SUFFIXES = (
-    ".c",
-    ".cc",
-    ".cpp",
-    ".cxx",
-    ".c++",
-    ".h",
-    ".hh",
-    ".hpp",
-    ".hxx",
-    ".inc",
-    ".inl",
-    ".cu",
-    ".cuh",
-    ".cce",
-    ".asc",
+    *(".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".cce", ".asc"),
+    *(".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inc", ".inl", ".ipp", ".tpp", ".tcc"),
 )
 
 

@@ -35,6 +35,8 @@ class Interpreter(Machine):
             return self._given_value(node)
         if self.is_in_rule_file(node) and (sketch := self._sketch(node)):
             return sketch
+        if node.first.hidden:
+            self.unit.assume_defaults(node.first.hidden, self.run)
         return expressions.evaluate(self, node)
 
     def _sketch(self, node: Node) -> Initializer | None:

@@ -4,7 +4,18 @@ import re
 from fractions import Fraction
 from typing import NamedTuple
 
-from checker.readers.code.cpp.numeric import CHAR, DOUBLE, FLOAT, INT, INT64, UINT, UINT64, Numeric
+from checker.readers.code.cpp.numeric import (
+    CHAR,
+    DOUBLE,
+    FLOAT,
+    INT,
+    INT64,
+    LONG_LONG,
+    UINT,
+    UINT64,
+    ULONG_LONG,
+    Numeric,
+)
 from checker.terms.domain import Number, tidy
 
 MAX_LITERAL_LENGTH = 200
@@ -40,7 +51,7 @@ def number_literal(spelling: str) -> Literal | None:
 
 def _integer(digits: str, suffix: str) -> Literal | None:
     value = int(digits, 8) if digits.isdigit() and digits[0] == "0" else int(digits, 0)
-    for candidate in (INT, UINT, INT64, UINT64):
+    for candidate in (LONG_LONG, ULONG_LONG) if "ll" in suffix else (INT, UINT, INT64, UINT64):
         too_short = candidate.bits < 64 and suffix.strip("u")
         wrong_sign = "u" in suffix if candidate.signed else "u" not in suffix and digits[0] != "0"
         if not too_short and not wrong_sign and value <= candidate.width.high:

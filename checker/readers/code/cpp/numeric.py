@@ -5,16 +5,18 @@ from dataclasses import dataclass
 from checker.terms.domain import BOOLEANS, REALS, Domain
 from checker.terms.expr import Width
 
+_LONG_LONG = "long long"
+
 
 @dataclass(frozen=True)
 class Numeric:
-    """`bool` has one bit. `long` and `long long` are one type here."""
+    """`bool` has one bit. `keyword` tells a type from another of its width, as `long long` from `long`."""
 
     bits: int
     signed: bool = True
     real: bool = False
     is_bit_field: bool = False
-    is_character: bool = False
+    keyword: str = ""
 
     @property
     def width(self) -> Width:
@@ -28,6 +30,8 @@ class Numeric:
     def promoted(self) -> "Numeric":
         if self.real or self.bits < INT.bits:
             return self if self.real else INT
+        if self.keyword == _LONG_LONG and not self.is_bit_field:
+            return self
         return Numeric(self.bits if self.bits == INT.bits else max(self.bits, 64), self.signed)
 
     @property
@@ -49,11 +53,13 @@ class Numeric:
 
 
 BOOL = Numeric(1, signed=False)
-CHAR = Numeric(8, is_character=True)
+CHAR = Numeric(8, keyword="char")
 INT = Numeric(32)
 UINT = Numeric(32, signed=False)
 INT64 = Numeric(64)
 UINT64 = Numeric(64, signed=False)
+LONG_LONG = Numeric(64, keyword=_LONG_LONG)
+ULONG_LONG = Numeric(64, signed=False, keyword=_LONG_LONG)
 FLOAT = Numeric(32, real=True)
 DOUBLE = Numeric(64, real=True)
 
@@ -62,9 +68,8 @@ _NAMED = {
     "char": CHAR,
     "float": FLOAT,
     "double": DOUBLE,
-    "wchar_t": INT,
-    "char16_t": Numeric(16, signed=False),
-    "char32_t": UINT,
+    "wchar_t": Numeric(32, keyword="wchar_t"),
+    **{f"char{bits}_t": Numeric(bits, signed=False, keyword=f"char{bits}_t") for bits in (8, 16, 32)},
     "uint": UINT,
     "__int128_t": Numeric(128),
     "__uint128_t": Numeric(128, signed=False),
@@ -89,9 +94,15 @@ def numeric_named(spelling: str) -> Numeric | None:
         return Numeric(128, real=True)
     if not words or not set(words) <= _WORD_BITS.keys():
         return None
+    if words.count("long") == 2:
+        return ULONG_LONG if "unsigned" in words else LONG_LONG
     return Numeric(next(bits for word, bits in _WORD_BITS.items() if word in words), signed="unsigned" not in words)
 
 
 def common_type(left: Numeric, right: Numeric) -> Numeric:
     """The usual arithmetic conversions."""
-    return max(left.promoted, right.promoted, key=lambda it: (it.real, it.bits, not it.signed))
+    one, other = left.promoted, right.promoted
+    wider = max(one, other, key=lambda it: (it.real, it.bits, not it.signed))
+    if not wider.real and wider.bits == LONG_LONG.bits and _LONG_LONG in (one.keyword, other.keyword):
+        return LONG_LONG if wider.signed else ULONG_LONG
+    return wider

@@ -12,9 +12,9 @@ from checker.design.sources import Sources
 from checker.readers.code.cpp.entry import EntryRun
 from checker.readers.code.cpp.names.index import Unit
 from checker.readers.code.cpp.snippets import parse_snippet, syntax_key
+from checker.readers.code.cpp.source.headers import Headers
 from checker.readers.code.cpp.source.macros import TooLarge
 from checker.readers.code.cpp.source.preprocess import Preprocessor
-from checker.readers.code.names import locate
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import Opaque, Value
 from checker.terms.expr import TRUE, Expr, Op, all_of, apply
@@ -39,6 +39,7 @@ def read_cpp(reader: EntryReader, sources: Sources) -> Reading:
                 runs.append((condition, EntryRun(reader, unit, given)))
                 for name in preprocessed.tested:
                     reader.given(name)
+                unit.assume_defaults(preprocessed.macros_tested, reader.run)
         except TooLarge as error:
             refusals.append(Unread(error.at, error.reason))
         else:
@@ -59,7 +60,7 @@ def _configurations(reader: EntryReader, sources: Sources) -> list[tuple[Expr, P
     choices = {name: _choices(formula) for name, formula in formulas.items() if name.isidentifier()}
 
     def preprocessed(settings: Settings) -> Preprocessor:
-        result = Preprocessor(sources, lambda name, beside: locate(sources, [name], beside, entry.search), settings)
+        result = Preprocessor(Headers(sources, entry.search, reader.candidates), settings)
         result.run(entry.file)
         return result
 

@@ -14,7 +14,9 @@ from checker.readers.code.cpp.scopes import Entity, Scope
 class Basic(Enum):
     VOID = auto()
     AUTO = auto()
-    TEXT = auto()  # `std::string`, `std::string_view` and `const char *`
+    TEXT = auto()  # `const char *`, and a literal
+    STRING = auto()
+    STRING_VIEW = auto()
     CALLABLE = auto()
     REJECTED = auto()  # what `enable_if` gives when its test fails
 
@@ -77,6 +79,7 @@ class Enumeration(Scope):
 
     underlying: Numeric = INT
     is_scoped = False
+    is_fixed = False  # whether its underlying type is written or implied, and not found from its members
 
 
 class Class(Scope):
@@ -108,6 +111,59 @@ Type: TypeAlias = (
 Compound: TypeAlias = Array | Tuple | Class
 
 UNTYPED = UnknownType("")
+TEXTS = (Basic.TEXT, Basic.STRING, Basic.STRING_VIEW)
+
+
+@dataclass(frozen=True)
+class Qualified:
+    """A `const` type as a template argument or under an alias, where it is not the same as the plain one.
+
+    Unless it `is_certain`, it is only known to be `target` apart from `const`, `volatile` and references.
+    """
+
+    target: Type
+    is_certain: bool = True
+
+
+def unqualified(argument: Any) -> Any:
+    return argument.target if isinstance(argument, Qualified) else argument
+
+
+def with_const(argument: Any, const: bool = True) -> Any:
+    return Qualified(argument) if const and not isinstance(argument, Qualified | ReferenceTo) else argument
+
+
+def is_known(argument: Any) -> bool:
+    """Whether a template argument is told from every other by its parts here."""
+    if isinstance(argument, Qualified):
+        return argument.is_certain and is_known(argument.target)
+    if isinstance(argument, PointerTo | ReferenceTo):
+        return is_known(argument.target)
+    return (
+        not isinstance(argument, UnknownType)
+        and argument is not Basic.CALLABLE
+        and all(map(is_known, inner_types(argument)))
+    )
+
+
+def inner_types(type_: Any) -> tuple[Any, ...]:
+    """The arguments of the template of which the type is an instance, without the length of an array."""
+    if isinstance(type_, Array):
+        return (type_.element,)
+    if isinstance(type_, Map):
+        return (type_.key, type_.value) if type_.value else (type_.key,)
+    return type_.parts if isinstance(type_, Tuple) else type_.arguments if isinstance(type_, Class) else ()
+
+
+def is_same(one: Any, other: Any) -> bool | None:
+    """Whether two types are one. None if that is not known."""
+    if is_known(one) and is_known(other):
+        return bool(one == other)
+    cores = [referred(unqualified(it)) for it in (one, other)]
+    if all(map(is_known, cores)):
+        return None if cores[0] == cores[1] else False
+    is_open = any(isinstance(it, UnknownType) for it in cores)
+    return None if is_open or type(cores[0]) is type(cores[1]) else False
 
 
 def arithmetic(type_: Type) -> Numeric | None:

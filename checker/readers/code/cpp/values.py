@@ -67,15 +67,19 @@ class Picked(Num):
 
 
 class Text(Term):
+    def __init__(self, expr: Expr, type_: Type = Basic.TEXT) -> None:
+        super().__init__(expr)
+        self.type = type_
+
     def with_expr(self, expr: Expr) -> Text:
-        return Text(expr)
+        return Text(expr, self.type)
 
     @property
     def domain(self) -> None:
         return None
 
     def merge_key(self) -> Hashable:
-        return Text
+        return Text, self.type
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,11 +206,16 @@ class Pack(Value):
 
 @dataclass(frozen=True, eq=False)
 class Overloads(Value):
-    """The functions of one name, as seen from `horizon`. `arguments` are those written for their templates."""
+    """The functions of one name, with the `arguments` that are written for their templates.
+
+    The `unseen` ones are declared too late to be chosen, but may hold the body of one that is not.
+    It `is_partial` if the name also has functions that are not in the project.
+    """
 
     entities: tuple[Entity, ...]
     arguments: tuple[Any, ...] | None = None
-    horizon: int | None = None
+    unseen: frozenset[Entity] = frozenset()
+    is_partial: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -249,11 +258,9 @@ class Standard(Value):
 
 
 def type_of(value: Value) -> Type:
-    if isinstance(value, Num | Place | Lost | Pointer | Table | Wrapped):
+    if isinstance(value, Num | Text | Place | Lost | Pointer | Table | Wrapped):
         return value.type
     if isinstance(value, Choice):
         types = {type_of(option) for _, option in value.options if not isinstance(option, Marker)}
         return types.pop() if len(types) == 1 else UNTYPED
-    if isinstance(value, Overloads | Closure):
-        return Basic.CALLABLE
-    return Basic.TEXT if isinstance(value, Text) else UNTYPED
+    return Basic.CALLABLE if isinstance(value, Overloads | Closure) else UNTYPED

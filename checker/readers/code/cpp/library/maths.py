@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import reduce
 
 from checker.readers.code.cpp.machine import Machine
-from checker.readers.code.cpp.numeric import DOUBLE, FLOAT, INT, INT64, UINT, UINT64, Numeric, common_type
+from checker.readers.code.cpp.numeric import DOUBLE, FLOAT, INT, INT64, LONG_LONG, UINT, UINT64, Numeric, common_type
 from checker.readers.code.cpp.running.arithmetic import as_type, fitted
 from checker.readers.code.cpp.types import arithmetic
 from checker.readers.code.cpp.values import Num
@@ -119,11 +119,11 @@ def calculate(m: Machine, name: str, numbers: Sequence[Num], at: Location) -> Nu
         rule = _REALS[name][1] if name in _REALS else _TO_LONG[name]
         result = rule(node, *(as_type(m, number, DOUBLE, at) for number in numbers))
         if name in _TO_LONG:
-            return Num(fitted(m, result, INT64.width, at), INT64)
+            return Num(fitted(m, result, INT64.width, at), LONG_LONG if name.startswith("ll") else INT64)
         is_single = name.endswith("f") and name[:-1] in _REALS
         return Num(result, FLOAT if is_single else reduce(common_type, [it if it.real else DOUBLE for it in types]))
     if name.endswith("abs"):
-        type_ = INT64 if name != "abs" else INT if m.unit.is_c else types[0].promoted
+        type_ = {"labs": INT64, "llabs": LONG_LONG}.get(name, INT if m.unit.is_c else types[0].promoted)
         size = node(Op.ABS, as_type(m, numbers[0], type_, at))
         return Num(size if type_.real else fitted(m, size, type_.width, at), type_)
     return _on_bits(m, name, numbers[0], types[0], at)

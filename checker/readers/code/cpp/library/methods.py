@@ -12,7 +12,7 @@ from checker.readers.code.cpp.running.access import LENGTH, element, length_of, 
 from checker.readers.code.cpp.running.initialization import initialize
 from checker.readers.code.cpp.running.scalars import condition, convert, load
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import UNTYPED, Array, Basic, Compound, Map, PointerTo, arithmetic
+from checker.readers.code.cpp.types import TEXTS, UNTYPED, Array, Compound, Map, PointerTo, arithmetic
 from checker.readers.code.cpp.values import BLANK, Initializer, Lost, Num, Place, Pointer, Table, Text, type_of
 from checker.readers.code.values import NOTHING, Opaque, Value
 from checker.terms.expr import TRUE, Expr, Op, any_of, apply, ite, literal
@@ -24,7 +24,7 @@ def call_standard_method(m: Machine, owner: Value, name: str, arguments: Sequenc
     type_ = type_of(owner)
     if isinstance(owner, Place) and isinstance(type_, Array):
         return _on_array(m, owner, type_, name, arguments, site)
-    if not isinstance(type_, Array | Map) and type_ is not Basic.TEXT:
+    if not isinstance(type_, Array | Map) and type_ not in TEXTS:
         return None
     value = load(m, owner, site)
     if isinstance(value, Table):
@@ -121,7 +121,7 @@ def _on_table(m: Machine, table: Table, name: str, arguments: Sequence[Value], s
 
 def subscript_standard(m: Machine, owner: Value, index: Value, site: Node) -> Value | None:
     """`table[key]` adds a row where the key is missing, so it is not followed."""
-    if type_of(owner) is Basic.TEXT:
+    if type_of(owner) in TEXTS:
         return part_of_unread(owner, UNTYPED, site)
     if not isinstance(type_ := type_of(owner), Map):
         return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache, reduce
 from typing import Any
 
@@ -19,19 +20,23 @@ from checker.readers.code.cpp.types import (
     Enumeration,
     Map,
     PointerTo,
+    Qualified,
+    ReferenceTo,
     Tuple,
     Type,
     UnknownType,
     Wrapper,
     decayed,
+    is_known,
+    is_same,
     referred,
+    unqualified,
+    with_const,
 )
 from checker.readers.code.cpp.values import Num, Standard
 from checker.readers.code.values import Opaque
 from checker.terms.domain import Number
 from checker.terms.expr import PI, literal
-
-_UNTOLD_APART = re.compile(r"\b(?:const|decltype|long long)\b")  # differences that the types here do not keep
 
 
 def _is_integer(type_: Any) -> bool:
@@ -39,7 +44,11 @@ def _is_integer(type_: Any) -> bool:
 
 
 _TESTS: dict[str, Callable[..., bool | None]] = {
-    "is_same": lambda one, other: one == other,
+    "is_same": is_same,
+    "is_const": lambda type_: isinstance(type_, Qualified),
+    "is_reference": lambda type_: isinstance(type_, ReferenceTo),
+    "is_lvalue_reference": lambda type_: isinstance(type_, ReferenceTo) and not type_.to_temporary,
+    "is_rvalue_reference": lambda type_: isinstance(type_, ReferenceTo) and type_.to_temporary,
     "is_integral": _is_integer,
     "is_floating_point": lambda type_: isinstance(type_, Numeric) and type_.real,
     "is_arithmetic": lambda type_: isinstance(type_, Numeric),
@@ -56,7 +65,35 @@ def _chosen(test: Any, then: Any, otherwise: Any) -> Any:
     return None if known is None else then if known else otherwise
 
 
+def _with_sign(type_: Any, signed: bool) -> Any:
+    number = unqualified(type_)
+    if not _is_integer(number) or not is_known(type_):
+        return None
+    keyword = number.keyword if number.bits == 64 else ""
+    return with_const(Numeric(number.bits, signed, keyword=keyword), type_ != number)
+
+
+def _underlying(type_: Any) -> Numeric | None:
+    """Left to itself, g++ takes an unsigned type where no member is negative."""
+    if not isinstance(type_, Enumeration):
+        return None
+    values = [fixed_value(member) for member in type_.bound.values()]
+    is_signed = any(value is None or value < 0 for value in values)
+    return type_.underlying if type_.is_fixed or is_signed else replace(type_.underlying, signed=False)
+
+
+def _without_reference(type_: Any) -> Any:
+    if isinstance(type_, ReferenceTo):
+        return with_const(type_.target, type_.const)
+    return replace(type_, target=referred(type_.target)) if isinstance(type_, Qualified) else type_
+
+
+def _without_const(type_: Any) -> Any:
+    return type_.target if isinstance(type_, Qualified) and type_.is_certain else type_
+
+
 def _common(*types: Any) -> Any:
+    types = tuple(map(decayed, types))
     if len(set(types)) == 1:
         return types[0]
     return reduce(common_type, types) if all(isinstance(type_, Numeric) for type_ in types) else None
@@ -93,16 +130,23 @@ _TRANSFORMS: dict[str, Callable[..., Any]] = {
     "enable_if": lambda test, type_=Basic.VOID: _chosen(test, type_, Basic.REJECTED),
     "conditional": _chosen,
     "common_type": _common,
-    "make_unsigned": lambda type_: Numeric(type_.bits, signed=False) if _is_integer(type_) else None,
-    "make_signed": lambda type_: Numeric(type_.bits) if _is_integer(type_) else None,
-    "underlying_type": lambda type_: type_.underlying if isinstance(type_, Enumeration) else None,
+    "make_unsigned": lambda type_: _with_sign(type_, False),
+    "make_signed": lambda type_: _with_sign(type_, True),
+    "underlying_type": _underlying,
     "decay": decayed,
-    **dict.fromkeys(("remove_reference", "remove_cvref"), referred),
-    **dict.fromkeys(("remove_cv", "remove_const", "type_identity"), lambda type_: type_),
+    "remove_cvref": referred,
+    "remove_reference": _without_reference,
+    "type_identity": lambda type_: type_,
+    "add_const": with_const,
+    **dict.fromkeys(("remove_cv", "remove_const"), _without_const),
 }
+# The others take `const T` as they take `T`.
+_SEES_CONST = re.compile(
+    r"is_same|is_const|enable_if|conditional|make_\w*signed|remove_(?!cvref)|type_identity|add_const"
+)
 _TYPES: dict[str, Callable[..., Any]] = {
-    "string": lambda: Basic.TEXT,
-    "string_view": lambda: Basic.TEXT,
+    "string": lambda: Basic.STRING,
+    "string_view": lambda: Basic.STRING_VIEW,
     "pair": _tuple,
     "tuple": _tuple,
     "vector": _vector,
@@ -127,7 +171,10 @@ _LIMITS: dict[str, Callable[[Numeric], Num]] = {
 
 def standard_meaning(name: Standard, written: Node) -> Any:
     """A type or a constant if the name is one, and else the name itself, which may be a function's."""
-    word, arguments = name.name, name.arguments
+    word, written_arguments = name.name, name.arguments
+    if not _SEES_CONST.match(word):
+        name = replace(name, arguments=tuple(map(unqualified, written_arguments)))
+    arguments = name.arguments
     if word in _TYPES:
         made = _made(_TYPES[word], arguments)
         if isinstance(made, Array | Tuple | Map) and not _holds_types(made):
@@ -138,19 +185,20 @@ def standard_meaning(name: Standard, written: Node) -> Any:
     if word == "numbers::pi":
         return Num(PI, DOUBLE)
     trait = word.removesuffix("_v").removesuffix("::value")
-    if trait in _TESTS and arguments and (truth := _truth(trait, arguments, written)) is not None:
+    is_sure = trait == "is_same" or not any(isinstance(it, Qualified) and not it.is_certain for it in written_arguments)
+    is_sure &= not re.search(r"is_const|\b(?:const|decltype)\b", written.text) or "decay" in written.text
+    if trait in _TESTS and arguments and is_sure and (truth := _truth(trait, arguments)) is not None:
         return _constant(truth, BOOL) if trait == word else Num(literal(truth), BOOL)
     if arguments and (trait in _TESTS or word in _LIMITS):
         return Opaque(Unread(written.at, f"`{written.text}` asks what is not known of a type", written.text))
     return numeric_named(word) or name
 
 
-def _truth(trait: str, arguments: tuple[Any, ...], written: Node) -> bool | None:
-    if any(isinstance(argument, UnknownType) for argument in arguments):
+def _truth(trait: str, arguments: tuple[Any, ...]) -> bool | None:
+    if any(isinstance(unqualified(argument), UnknownType) for argument in arguments):
         return None
     truth: bool | None = _made(_TESTS[trait], arguments)
-    is_fine_grained = _UNTOLD_APART.search(written.text) and not re.search("decay|remove_cv", written.text)
-    return None if truth and trait == "is_same" and is_fine_grained else truth
+    return truth
 
 
 def _made(make: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:

@@ -35,7 +35,11 @@ def realize(m: Machine, entities: Sequence[Entity], arguments: Arguments | None)
     if why := next((entity.why for entity in entities if entity.why), None):
         return Opaque(why, (Overloads(()),) if functions else (), spoiled=True)
     if functions:
-        return Overloads(tuple(dict.fromkeys(functions)), arguments, m.scope.horizon)
+        return Overloads(
+            tuple(dict.fromkeys(functions)),
+            arguments,
+            frozenset(it for it in functions if m.scope.horizon is not None and it.order > m.scope.horizon),
+        )
     own = [entity for entity in entities if entity.kind is not Kind.IMPORT]
     if not own:
         found = imports[0]
@@ -161,6 +165,7 @@ def _enumeration(m: Machine, entity: Entity, key: tuple[Any, ...]) -> Enumeratio
             made.bound[member.first.text] = members[member.first.text] = number
             known = fixed_value(number)
             following = number.expr + 1 if known is None else literal(known + 1)
+    made.is_fixed = fixed is not None
     made.underlying = fixed or _smallest_holding([fixed_value(number) or 0 for number in members.values()])
     places = {member.first.text: member.at for member in node["body"].named}
     for word, number in members.items():

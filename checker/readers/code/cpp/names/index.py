@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
@@ -20,6 +20,7 @@ from checker.readers.code.cpp.source.syntax import Node, parse
 from checker.readers.code.cpp.source.tokens import Doubt, Token
 from checker.readers.code.cpp.source.vocabulary import Vocabulary, vocabulary_of
 from checker.readers.code.cpp.types import Class
+from checker.readers.code.executor import Executor
 
 CLASS_KINDS = ("struct_specifier", "class_specifier", "union_specifier")
 FRIEND = "friend"  # with a name, the key of the functions that a class defines as its friends
@@ -39,6 +40,7 @@ class Unit:
         self.is_c = path.endswith(".c")
         self.is_packed = preprocessed.is_packed
         self.misses_headers = bool(preprocessed.missing)
+        self._defaults = preprocessed.defaults
         self.early_function = _early_function(preprocessed.tokens)
         self.root = Namespace(None)
         self.namespaces = [self.root]
@@ -61,6 +63,11 @@ class Unit:
             if texts[place + 1] == "(" and texts[place + 2] == "*" and texts[place + 4] in (")", "[")
             if texts[place] == "void" or numeric_named(texts[place])
         }
+
+    def assume_defaults(self, macros: Set[str], run: Executor) -> None:
+        """Record each of these macros that has the value of its `#ifndef`, unless a missing header set it first."""
+        for name in sorted(macros & self._defaults.keys()):
+            run.assume(self._defaults[name], f"no missing header defines `{name}` before this default")
 
     def add_all(self, tokens: Sequence[Token], scope: Scope, doubt: Doubt | None = None) -> None:
         """`doubt` is that of the scope itself."""

@@ -10,6 +10,7 @@ from checker.readers.code.cpp.machine import Machine
 from checker.readers.code.cpp.names.signatures import Function, functions_of, generality, specialized
 from checker.readers.code.cpp.numeric import BOOL, DOUBLE, FLOAT, Numeric
 from checker.readers.code.cpp.types import (
+    TEXTS,
     Basic,
     Class,
     Compound,
@@ -45,7 +46,7 @@ def choose(
     functions = functions_of(m, overloads, arguments, lenient)
     scored = [(it, fits) for it in functions if Fit.NONE not in (fits := _fits(it, arguments, receiver))]
     viable = [pair for pair in scored if _needed(pair[0]) <= len(arguments)] or (scored if lenient else [])
-    viable = [pair for pair in viable if _is_in_sight(pair[0], overloads.horizon)] or viable
+    viable = [pair for pair in viable if _is_in_sight(pair[0], overloads)] or viable
     if len(viable) > 1 and any(Fit.UNCERTAIN in fits or _is_constrained(it) for it, fits in viable):
         return None
     best = [it for it, fits in viable if all(a <= b for _, other in viable for a, b in zip(fits, other, strict=True))]
@@ -56,8 +57,8 @@ def choose(
     return specialized(m, best[0], overloads)
 
 
-def _is_in_sight(function: Function, horizon: int | None) -> bool:
-    return horizon is None or any(signature.entity.order <= horizon for signature in function.signatures)
+def _is_in_sight(function: Function, overloads: Overloads) -> bool:
+    return any(signature.entity not in overloads.unseen for signature in function.signatures)
 
 
 def _is_constrained(function: Function) -> bool:
@@ -81,7 +82,7 @@ def _fit(argument: Value, parameter: Type) -> Fit:
     actual, wanted = type_of(argument), referred(parameter)
     if isinstance(argument, Initializer):
         return Fit.UNCERTAIN
-    if isinstance(wanted, Enumeration) and (actual is Basic.TEXT or is_loose(argument)):
+    if isinstance(wanted, Enumeration) and (actual in TEXTS or is_loose(argument)):
         return Fit.CONSTRUCTED
     plain = _type_fit(actual, wanted)
     if not isinstance(parameter, ReferenceTo) or plain is Fit.UNCERTAIN:
@@ -108,6 +109,8 @@ def _is_cast_to_temporary(place: Place) -> bool:
 def _type_fit(actual: Type, wanted: Type) -> Fit:
     if isinstance(actual, UnknownType) or isinstance(wanted, UnknownType):
         return Fit.UNCERTAIN
+    if actual != wanted and actual in TEXTS and wanted in TEXTS:
+        return Fit.NONE if wanted is Basic.TEXT else Fit.CONSTRUCTED
     if wanted is Basic.AUTO or wanted in (actual, decayed(actual)):
         return Fit.EXACT
     if isinstance(wanted, PointerTo) and isinstance(pointer := decayed(actual), PointerTo):

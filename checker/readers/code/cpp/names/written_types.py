@@ -71,6 +71,7 @@ def _bit_field(m: Machine, type_: Type, bits: Node) -> Type:
 def named_type(m: Machine, written: Node) -> Type:
     """The type that a specifier names, without any pointer or array."""
     kind = written.kind
+    m.unit.assume_defaults(written.first.hidden, m.run)
     if kind == "primitive_type" or kind == "sized_type_specifier":
         words = " ".join(token.text for token in written.tokens if token.text not in ("const", "volatile"))
         return Basic.VOID if words == "void" else numeric_named(words) or UnknownType(words)

@@ -13,7 +13,7 @@ from checker.readers.code.cpp.running.initialization import temporary
 from checker.readers.code.cpp.running.scalars import condition, load
 from checker.readers.code.cpp.running.variables import clause_value, define
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import UNTYPED, Array, Basic, Class, Map
+from checker.readers.code.cpp.types import TEXTS, UNTYPED, Array, Basic, Class, Map
 from checker.readers.code.cpp.values import Initializer, Num, Overloads, Place, type_of
 from checker.readers.code.executor import Label
 from checker.readers.code.loops import Loop, run_loop
@@ -67,7 +67,7 @@ def range_loop(m: Machine, node: Node) -> None:
         whole = m.evaluate(node["right"])
         if isinstance(whole, Initializer):
             whole = temporary(m, Array(Basic.AUTO, None, "array"), whole, node["right"])
-        is_followed = type_of(whole) is not Basic.TEXT and not isinstance(type_of(whole), Map)
+        is_followed = type_of(whole) not in TEXTS and not isinstance(type_of(whole), Map)
         m.run.each(load(m, whole, node["right"]) if is_followed else whole, lambda option: _over(m, node, option))
 
 

@@ -10,6 +10,7 @@ from checker.readers.code.cpp.numeric import BOOL, DOUBLE, INT64, Numeric
 from checker.readers.code.cpp.running.arithmetic import as_type
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import (
+    TEXTS,
     UNTYPED,
     Array,
     Basic,
@@ -174,8 +175,9 @@ def _converted(m: Machine, value: Value, target: Type, at: Location) -> Value | 
         return None if isinstance(value, Closure) and value.is_mutable else Wrapped(target, value)
     if isinstance(value, Closure | Overloads | Standard | Wrapped):
         return value if target is Basic.CALLABLE else Num(TRUE, BOOL) if target == BOOL else None
-    is_same = (isinstance(value, Text) and target is Basic.TEXT) or (isinstance(value, Table) and value.type == target)
-    return value if is_same else None
+    if isinstance(value, Text):
+        return Text(value.expr, target) if target in TEXTS else None
+    return value if isinstance(value, Table) and value.type == target else None
 
 
 def _to_unknown_type(value: Value, target: UnknownType) -> Value | None:

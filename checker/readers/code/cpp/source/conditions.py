@@ -58,7 +58,8 @@ def _value(node: Node) -> _Integer | None:
         case "number_literal" | "char_literal":
             number = number_literal(node.text)
             if number and isinstance(number.value, int):
-                return _Integer(number.value, "u" in node.text.lower() and node.kind == "number_literal")
+                has_suffix = "u" in node.text.lower() and node.kind == "number_literal"
+                return _Integer(number.value, has_suffix or number.value > INT64.width.high)
         case "true" | "false":
             return _Integer(int(node.kind == "true"))
         case "parenthesized_expression":

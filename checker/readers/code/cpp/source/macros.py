@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.source.tokens import (
     ASSIGNMENTS,
     JUMPS,
@@ -80,7 +81,8 @@ class Macros:
                 done.append(token)
             elif macro.doubt and macro.doubt != token.doubt and not macro.acts:
                 # It stays a name with no known value. A mere specifier says nothing either way.
-                done += [] if macro.is_specifier else [token]
+                is_type = numeric_named(token.text) is not None
+                done += [] if macro.is_specifier else [token._replace(doubt=macro.doubt) if is_type else token]
             elif macro.parameters is None:
                 pending += reversed(self._replacement(token, macro, {}, depth))
             elif (arguments := _take_arguments(pending, macro)) is not None:

@@ -5,21 +5,21 @@ Both sides of an `#if` that cannot be decided are kept, and their tokens carry t
 
 from __future__ import annotations
 
-import posixpath
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from checker.design.sources import Sources
+from checker.readers.code.cpp.source.compiler import BUILT_IN, is_never_defined, may_be_predefined, predefined
 from checker.readers.code.cpp.source.conditions import decide
+from checker.readers.code.cpp.source.headers import Headers, include_of, source_text
 from checker.readers.code.cpp.source.macros import Macro, Macros, TooLarge, parse_definition
-from checker.readers.code.cpp.source.standard import PREDEFINED, STANDARD_HEADERS
+from checker.readers.code.cpp.source.standard import STANDARD_HEADERS, STANDARD_MACROS, is_system_macro
 from checker.readers.code.cpp.source.tokens import Doubt, Token, closing, lines_of, text_at, tokens_of
+from checker.terms.location import Location
 
 MAX_INCLUDE_DEPTH = 100
 MAX_INCLUDES = 20_000
 
 Line = Sequence[Token]
-Finder = Callable[[str, str], str | None]
 
 
 @dataclass
@@ -33,28 +33,40 @@ class _Group:
 
 
 class Preprocessor:
-    """`settings` holds the names that `given` sets: each has a number, False for undefined, or None if it varies."""
+    """`settings` holds the names that `given` sets: each has a number, False for undefined, or None if it varies.
 
-    def __init__(self, sources: Sources, find: Finder, settings: Mapping[str, int | None]) -> None:
-        self._sources, self._find, self._settings = sources, find, settings
+    `defaults` has each macro that an `#ifndef` defines although a missing header may have done so before.
+    """
+
+    def __init__(self, headers: Headers, settings: Mapping[str, int | None]) -> None:
+        self._headers, self._settings = headers, settings
         self.macros = Macros(frozenset(settings))
         self.tokens: list[Token] = []
         self.tested: set[str] = set()
         self.missing: list[str] = []
+        self.defaults: dict[str, Location] = {}
+        self.macros_tested: set[str] = set()
         self.is_packed = False
+        self._uses_system = False
+        self._needs_options = False
+        self._reading: list[str] = []
+        self._pushed: dict[str, list[Macro | None]] = {}
         self._undefined: set[str] = set()
         self._once: set[str] = set()
         self._includes = 0
 
     def run(self, path: str) -> None:
-        self._read(lines_of(PREDEFINED, path), None, 0)
-        if path.endswith(".c"):
-            self._undefined.add("__cplusplus")
-        else:
-            self._read(lines_of("#define __cplusplus 201703L", path), None, 0)
-        self._read(lines_of(self._sources.read(path), path), None, 0)
+        self._read(lines_of(predefined(path.endswith(".c")) + STANDARD_MACROS, path), None)
+        self._read_file(path, None)
+        pairs = zip(self.tokens, self.tokens[2:], strict=False)
+        self.is_packed |= any(word.text == "_Pragma" and text.text.startswith('"pack') for word, text in pairs)
 
-    def _read(self, lines: Sequence[Line], doubt: Doubt | None, depth: int) -> None:
+    def _read_file(self, path: str, doubt: Doubt | None) -> None:
+        self._reading.append(path)
+        self._read(lines_of(source_text(self._headers.sources, path), path), doubt)
+        self._reading.pop()
+
+    def _read(self, lines: Sequence[Line], doubt: Doubt | None) -> None:
         groups = [_Group(True, True, doubt)]
         text: list[Token] = []
         for number, line in enumerate(lines):
@@ -73,8 +85,10 @@ class Preprocessor:
                 self._next_arm(group, lines, number)
             elif directive == "endif" and len(groups) > 1:
                 groups.pop()
+            elif group.active and directive == "error":
+                self._needs_options |= not group.doubt
             elif group.active and len(line) > 2:
-                self._obey(line, group.doubt, depth)
+                self._obey(line, group.doubt)
         self.tokens += self.macros.expand(text)
 
     def _next_arm(self, group: _Group, lines: Sequence[Line], number: int) -> None:
@@ -111,6 +125,7 @@ class Preprocessor:
         tokens = self._without_defined(self.macros.expand(tokens), lambda name: value_of(name, defined=True))
         plain: list[Token] = []
         for token in tokens:
+            self.macros_tested |= token.hidden
             is_name = token.is_word and token.text not in ("true", "false", "__unknown")
             plain += value_of(token, defined=False) if is_name else [token]
         verdict = decide(plain)
@@ -120,14 +135,14 @@ class Preprocessor:
 
     def _without_defined(self, tokens: list[Token], value_of: Callable[[Token], list[Token]]) -> list[Token]:
         for start in reversed(range(len(tokens) - 1)):
-            if tokens[start].text in ("defined", "__has_include"):
+            is_query = tokens[start].text == "__has_include" and tokens[start + 1].text == "("
+            if is_query or tokens[start].text == "defined":
                 end = closing(tokens, start + 1) if tokens[start + 1].text == "(" else start + 1
                 inside = tokens[start + 2 : end] or [tokens[start + 1]]
                 if tokens[start].text == "defined":
                     tokens[start : end + 1] = value_of(inside[0])
                 else:
-                    name = _header_name(inside)
-                    found = name in STANDARD_HEADERS or self._find(name, inside[0].at.path)
+                    found = self._headers.exists(include_of(inside, inside[0].at))
                     tokens[start : end + 1] = tokens[start].beside("1" if found else "__unknown")
         return tokens
 
@@ -141,11 +156,27 @@ class Preprocessor:
         macro = self.macros.table.get(name.text)
         if macro:
             return macro.doubt if macro.doubt and macro.doubt != within else defined
-        if self.missing and name.text not in self._undefined and not (defined and is_default()):
-            return Doubt(name.at, name.text)
-        return 0
+        return self._lookup_undefined(name, defined, is_default)
 
-    def _obey(self, line: Line, doubt: Doubt | None, depth: int) -> None:
+    def _lookup_undefined(self, name: Token, defined: bool, is_default: Callable[[], bool]) -> int | Doubt:
+        """For a name that none of the files read so far defines."""
+        word = name.text
+        if word in BUILT_IN and defined:
+            return True
+        if word in self._undefined or is_never_defined(word):
+            return 0
+        if word in BUILT_IN or may_be_predefined(word):
+            return Doubt(name.at, word, source="the compiler")
+        if (self._uses_system or self.missing) and is_system_macro(word):
+            return Doubt(name.at, word, source="a header of the system")
+        if not self.missing and not self._needs_options:
+            return 0
+        if defined and is_default():
+            self.defaults[word] = name.at
+            return 0
+        return Doubt(name.at, word) if self.missing else Doubt(name.at, word, source="the build that avoids `#error`")
+
+    def _obey(self, line: Line, doubt: Doubt | None) -> None:
         directive, name = line[1].text, line[2].text
         if directive == "define":
             self.macros.table[name] = self._merged(name, parse_definition(line[3:], doubt))
@@ -154,14 +185,24 @@ class Preprocessor:
         elif directive == "undef":
             self.macros.table.pop(name, None)
             self._undefined.add(name)
-        elif directive == "pragma" and name == "once" and not doubt:
-            self._once.add(line[0].at.path)
-        elif directive == "pragma" and name == "once":
-            self._once.add(f"{line[0].at.path} {doubt}")
         elif directive == "pragma":
-            self.is_packed |= name == "pack"
-        elif directive == "include":
-            self._include(self.macros.expand(line[2:]) if line[2].is_word else line[2:], line[0], doubt, depth)
+            self._pragma(line[2], text_at(line, 4).strip('"'), doubt)
+        elif directive in ("include", "include_next", "import"):
+            self._include(self.macros.expand(line[2:]) if line[2].is_word else line[2:], line[1], doubt)
+
+    def _pragma(self, word: Token, name: str, doubt: Doubt | None) -> None:
+        table = self.macros.table
+        self.is_packed |= word.text == "pack"
+        if word.text == "once":
+            self._once.add(f"{word.at.path} {doubt}" if doubt else word.at.path)
+        elif word.text == "push_macro":
+            self._pushed.setdefault(name, []).append(table.get(name))
+        elif word.text == "pop_macro" and self._pushed.get(name):
+            earlier, current = self._pushed[name].pop(), table.pop(name, None)
+            if doubt and earlier is not current:
+                table[name] = replace(earlier or Macro(()), doubt=_another_arm(doubt))
+            elif earlier:
+                table[name] = earlier
 
     def _merged(self, name: str, macro: Macro) -> Macro:
         """Of the definitions in two arms, keep the one that shows best what a use of the macro may do."""
@@ -170,25 +211,31 @@ class Preprocessor:
             return replace(earlier, doubt=_another_arm(macro.doubt))
         return macro
 
-    def _include(self, words: Line, directive: Token, doubt: Doubt | None, depth: int) -> None:
-        name = _header_name(words)
-        is_standard = name in STANDARD_HEADERS
-        path = None if is_standard and text_at(words, 0) == "<" else self._find(name, directive.at.path)
-        if path is None:
-            self.missing += [] if is_standard else [name]
-        elif path not in self._once and f"{path} {doubt}" not in self._once:
+    def _include(self, words: Line, directive: Token, doubt: Doubt | None) -> None:
+        include = include_of(words, directive.at)
+        path = self._headers.find(include, self._reading, is_next=directive.text == "include_next")
+        if path is None and include.name in STANDARD_HEADERS:
+            self._uses_system = True
+        elif path is None:
+            self.missing.append(include.name)
+        elif path not in self._once and f"{path} {doubt}" not in self._once and not self._is_guarded_and_open(path):
             self._includes += 1
-            if depth > MAX_INCLUDE_DEPTH or self._includes > MAX_INCLUDES:
+            if len(self._reading) > MAX_INCLUDE_DEPTH or self._includes > MAX_INCLUDES:
                 raise TooLarge(directive, f"includes nest more than {MAX_INCLUDE_DEPTH} deep, or never end")
-            self._read(lines_of(self._sources.read(path), path), doubt, depth + 1)
+            self._read_file(path, doubt)
+
+    def _is_guarded_and_open(self, path: str) -> bool:
+        """A file that is being read has set its guard, even if that is in doubt everywhere else."""
+        if path not in self._reading:
+            return False
+        lines = lines_of(source_text(self._headers.sources, path), path)
+        first = [token.text for token in lines[0]]
+        is_guard = text_at(lines[-1], 1) == "endif" and any(_is_default(word, lines, 0) for word in first[2:])
+        return is_guard or first == ["#", "pragma", "once"]
 
 
 def _another_arm(doubt: Doubt) -> Doubt:
     return doubt._replace(arm=doubt.arm + 1)
-
-
-def _header_name(words: Line) -> str:
-    return posixpath.normpath("".join(word.text for word in words).strip('"<>').replace("\\", "/"))
 
 
 def _balanced(tokens: Sequence[Token]) -> bool:

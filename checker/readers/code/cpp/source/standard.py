@@ -1,5 +1,7 @@
 """What the standard headers define, for LP64, and which headers those are."""
 
+import re
+
 _HEADERS = """
 algorithm any array atomic bit bitset charconv chrono compare complex concepts condition_variable deque exception
 execution filesystem format forward_list fstream functional future initializer_list iomanip ios iosfwd iostream istream
@@ -15,16 +17,36 @@ stdio stdlib string time wchar
 STANDARD_HEADERS = frozenset(
     [*_HEADERS.split(), *(spelling for name in _C_HEADERS.split() for spelling in (f"c{name}", f"{name}.h"))]
 )
+_SYSTEM_HEADER = re.compile(
+    r"(?:sys|linux|asm|bits|net|netinet|arpa|ext|experimental)/.+"
+    r"|(?:endian|byteswap|malloc|memory|alloca|sched|dirent|features|getopt|poll|semaphore|syslog|error|elf|\w+intrin)\.h"
+)
+# What those headers define beside the macros below. Which of them includes which varies between systems.
+_SYSTEM_MACRO = re.compile(
+    r"""
+      __(?:GLIBC|GLIBCXX|USE_|cpp_lib_|WORDSIZE|TIMESIZE|GNU_LIBRARY|bool_true)\w* | _(?:GLIBCXX|POSIX|XOPEN|SC)_\w+
+    | (?:__)?(?:BYTE_ORDER|(?:LITTLE|BIG|PDP)_ENDIAN) | BUFSIZ | EOF | PIPE_BUF | CLOCKS_PER_SEC | LONG_BIT | WORD_BIT
+    | (?:PATH|NAME|FILENAME|FOPEN|RAND|LINE|IOV|HOST_NAME|MB_LEN|TMP|WCHAR|WINT|U?LONG_LONG)_(?:MAX|MIN)
+    | U?INT_(?:FAST|LEAST)\d+_(?:MAX|MIN) | (?:FLT|L?DBL)_(?:DIG|RADIX|MANT_DIG|M(?:AX|IN)\w*|EPSILON) | PTHREAD_\w+
+    | INFINITY | NAN | HUGE_VAL[FL]? | M_(?:LOG2E|LOG10E|LN10|[12]_PI|2_SQRTPI|SQRT1_2) | SEEK_(?:SET|CUR|END)
+    | E(?:PERM|NOENT|INTR|IO|AGAIN|NOMEM|ACCES|FAULT|BUSY|EXIST|INVAL|NOSPC|DOM|RANGE|NOSYS|NOTSUP|OVERFLOW|TIMEDOUT)
+    | O_(?:RDONLY|WRONLY|RDWR|CREAT|DIRECT|CLOEXEC) | CLOCK_(?:MONOTONIC|REALTIME)\w* | CPU_SETSIZE | FD_SETSIZE
+    """,
+    re.VERBOSE,
+)
 
 _SUFFIXES = {8: ("", ""), 16: ("", ""), 32: ("", "U"), 64: ("L", "UL")}
 _LIMIT_NAMES = {
     8: ("INT8", "SCHAR CHAR", "UCHAR"),
     16: ("INT16", "SHRT", "USHRT"),
     32: ("INT32", "INT", "UINT"),
-    64: ("INT64", "LONG LLONG INTMAX INTPTR PTRDIFF SSIZE", "ULONG ULLONG UINTMAX UINTPTR SIZE"),
+    64: ("INT64", "LONG INTMAX INTPTR PTRDIFF SSIZE", "ULONG UINTMAX UINTPTR SIZE"),
 }
 _OTHERS = {
     "CHAR_BIT": "8",
+    "LLONG_MAX": f"{2**63 - 1}LL",
+    "LLONG_MIN": f"(-{2**63 - 1}LL - 1)",
+    "ULLONG_MAX": f"{2**64 - 1}ULL",
     "NULL": "nullptr",
     "EXIT_SUCCESS": "0",
     "EXIT_FAILURE": "1",
@@ -40,7 +62,6 @@ _OTHERS = {
     "DBL_MAX": "0x1.fffffffffffffp1023",
     "DBL_MIN": "0x1p-1022",
     "DBL_EPSILON": "0x1p-52",
-    "__LP64__": "1",
     "_Bool": "bool",
     "_Static_assert": "static_assert",
     "__typeof__": "decltype",
@@ -70,4 +91,13 @@ def _definitions() -> list[str]:
     return lines
 
 
-PREDEFINED = "".join(f"#define {line}\n" for line in _definitions())
+STANDARD_MACROS = "".join(f"#define {line}\n" for line in _definitions())
+
+
+def is_system_header(name: str) -> bool:
+    return name in STANDARD_HEADERS or bool(_SYSTEM_HEADER.fullmatch(name))
+
+
+def is_system_macro(name: str) -> bool:
+    """Whether a header of the system may define the name, with a value that is not known here."""
+    return bool(_SYSTEM_MACRO.fullmatch(name))

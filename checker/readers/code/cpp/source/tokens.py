@@ -29,15 +29,16 @@ _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
 class Doubt(NamedTuple):
-    """An `#if` that cannot be decided, because a missing header may define `name`."""
+    """An `#if` that cannot be decided, because `source` may define `name`."""
 
     at: Location
     name: str
     arm: int = 0
+    source: str = "a missing header"
 
     @property
     def unread(self) -> Unread:
-        return Unread(self.at, f"this `#if` tests `{self.name}`, which a missing header may define", self.name)
+        return Unread(self.at, f"this `#if` tests `{self.name}`, which {self.source} may define", self.name)
 
 
 class Token(NamedTuple):

@@ -1,0 +1,100 @@
+"""Which file an `#include` means.
+
+The compiler's own order comes first: beside the including file for `"name"`, then the folders of `search`.
+The build's other `-I` folders are not known, so any file of the project whose path ends with the name may be meant.
+"""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from checker.design.claims import Unread
+from checker.design.errors import InvalidProject, Problem
+from checker.design.sources import Sources
+from checker.readers.code.candidates import Candidates
+from checker.readers.code.cpp.source.standard import STANDARD_HEADERS, is_system_header
+from checker.readers.code.cpp.source.tokens import Token, text_at
+from checker.readers.code.decoding import lenient_text
+from checker.terms.location import Location
+
+MAX_LISTED = 6
+
+
+def source_text(sources: Sources, path: str) -> str:
+    text = lenient_text(sources.read_bytes(path))
+    if "#\0" in text or ";\0" in text:
+        raise InvalidProject([Problem(Location(path, 1), "the file is UTF-16; save it as UTF-8")])
+    return text
+
+
+class Include(NamedTuple):
+    name: str
+    is_angled: bool
+    at: Location
+
+
+def include_of(words: Sequence[Token], at: Location) -> Include:
+    name = "".join(word.text for word in words).strip('"<>').replace("\\", "/")
+    return Include(posixpath.normpath(name), text_at(words, 0) == "<", at)
+
+
+class Headers:
+    def __init__(self, sources: Sources, search: Sequence[str] = (), candidates: Candidates | None = None) -> None:
+        self.sources = sources
+        self._search = search
+        self._candidates = candidates or Candidates()
+
+    def exists(self, include: Include) -> bool:
+        return bool(self._options(include, ()))
+
+    def find(self, include: Include, reading: Sequence[str], is_next: bool = False) -> str | None:
+        """None for a header that is not in the project. `reading` has the files that are open, from the outermost.
+
+        `is_next` is for `#include_next`, which skips those.
+        """
+        options = self._options(include, reading, reading if is_next else ())
+        if len(options) < 2:
+            return options[0] if options else None
+        here = "/" + posixpath.dirname(reading[0])
+        options.sort(key=lambda path: (not path, posixpath.relpath(f"/{path}", here).count("/"), path))
+        return self._candidates.pick(_ambiguous(include, options), options, (include.name, *options))
+
+    def _options(self, include: Include, reading: Collection[str], skipped: Collection[str] = ()) -> list[str | None]:
+        name, sources = include.name, self.sources
+        if include.is_angled and name in STANDARD_HEADERS:
+            return [None]
+        beside = [] if include.is_angled else [posixpath.dirname(include.at.path)]
+        for folder in (*beside, *self._search):
+            path = posixpath.normpath(posixpath.join(folder, name))
+            if path not in skipped and sources.is_file(path):
+                return [path]
+        found = [path for path in sources.ending_with(name) if f"/{path}".endswith(f"/{name}")]
+        # A header that includes its own name wraps another one.
+        others = [path for path in found if path != include.at.path and path not in skipped]
+        if opened := [path for path in others if path in reading]:
+            return [opened[-1]]
+        return [*self._distinct(others), *([None] if is_system_header(name) else [])]
+
+    def _distinct(self, paths: list[str]) -> list[str]:
+        """Copies of one header are one option, unless they include what lies beside them."""
+        if len(paths) < 2:
+            return paths
+        first: dict[bytes | str, str] = {}
+        for path in paths:
+            content = self.sources.read_bytes(path)
+            is_alone = b"include" not in content.replace(b"#include <", b"") and b"once" not in content
+            first.setdefault(content if is_alone else path, path)
+        return list(first.values())
+
+
+def _ambiguous(include: Include, options: Sequence[str | None]) -> Unread:
+    names = [f"`{path}`" if path else "the system's" for path in options]
+    names[MAX_LISTED:] = [f"{len(names) - MAX_LISTED} more"] if names[MAX_LISTED + 1 :] else names[MAX_LISTED:]
+    folder = str(options[0]).removesuffix(include.name).rstrip("/") or "."
+    return Unread(
+        include.at,
+        f"the header `{include.name}` may be {', '.join(names[:-1])} or {names[-1]}",
+        hint=f"name the folder that the build uses, as in `search: [{folder}]`",
+    )
