@@ -73,17 +73,20 @@ class Opaque(Value):
 
     It may be an alias of anything in `reaches`, so a write through it, or a call on it, must spoil it.
     `spoiled` says that `why` is the call or loop that changed a known value, and stays the reason for its parts.
+    `varies` says that it is known to be computed from an input.
     """
 
     why: Unread
     reaches: tuple[Value, ...] = ()
     spoiled: bool = False
+    varies: bool = False
 
     def merge_key(self) -> Hashable:
         return Opaque
 
     def merged(self, condition: Expr, other: Self) -> Value:
-        return Opaque(self.why, tuple(dict.fromkeys(self.reaches + other.reaches)), self.spoiled)
+        reaches = tuple(dict.fromkeys(self.reaches + other.reaches))
+        return Opaque(self.why, reaches, self.spoiled, self.varies or other.varies)
 
     def parts(self) -> Iterable[Value]:
         return self.reaches
