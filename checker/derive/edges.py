@@ -104,7 +104,7 @@ class _Search:
                 continue
             found = JumpSearch(self._crossings, self._value, region).along(crossing.name)
             if found.jump:
-                return self._edge(found.jump.crossing, found.jump.point)
+                return self._edge(found.jump.crossing, found.jump.pair)
             decided &= found.outcome.proved
             seen = seen or self._edge(crossing, outcome.witness)
         return listed or (seen and replace(seen, decided=decided))
@@ -144,13 +144,15 @@ class _Search:
         return next(numbers, None) if evaluate.get(self._given) else None
 
     def _edge(self, crossing: Crossing, lower: Point) -> Edge | None:
-        point = complete(self._crossings.model, lower, self._value, self._given, *self._conditions)
+        point = complete(self._crossings.model, lower, self._value, self._given, crossing.inside, *self._conditions)
         out_of, into = (
             next((number for number, it in enumerate(self._conditions, 1) if met_at(at(it), point)), None)
             for at in (crossing.at_lower, crossing.at_upper)
         )
-        if not (out_of and into and out_of != into and met_at(crossing.at_both(self._given), point)):
+        if not (
+            out_of and into and out_of != into and met_at(all_of(crossing.inside, crossing.at_both(self._given)), point)
+        ):
             return None
         jump = jump_at(self._crossings, self._value, crossing, point)
-        here, there = ({name: it[name] for name in point if name in self._inputs} for it in (point, jump.next_point))
+        here, there = ({name: it[name] for name in it if name in self._inputs} for it in (jump.point, jump.next_point))
         return Edge(out_of, into, replace(jump, point=here, next_point=there), decided=jump.size != 0)

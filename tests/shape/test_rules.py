@@ -63,7 +63,7 @@ def test_an_absolute_tolerance_is_in_the_quantity_s_unit(check, within, verdict)
 
 @pytest.mark.parametrize(
     "rule",
-    ["of: n, independent_of: n, when: n == 3", "of: n, smooth_in: n, when: n % 2 == 0", "of: dt, continuous_in: dt"],
+    ["of: n, independent_of: n, when: n == 3", "of: n, smooth_in: n, when: n == 2", "of: dt, continuous_in: dt"],
 )
 def test_a_rule_with_no_two_points_to_compare_is_not_proved(check, rule):
     report = check(f"{INPUTS}rules:\n  r: {{{rule}}}")

@@ -33,9 +33,7 @@ class Pair:
     given: Expr
 
     def agree(self, value: Expr | None = None, expected: Expr | None = None) -> Expr:
-        return agree(
-            value or self.value, expected or self.expected.value, self.reading.entry.within, self.declared.unit
-        )
+        return agree(value or self.value, expected or self.expected.value, self.reading.entry.within, self.declared)
 
 
 class Blame:

@@ -13,7 +13,7 @@ from checker.terms.walk import operands, postorder, unwrapped
 
 _CONNECTIVES = frozenset({Op.AND, Op.OR, Op.NOT})
 _SEE_THROUGH = frozenset({Op.BRANCH, Op.NAMED})
-_ARITHMETIC = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.NEG, Op.POW, Op.FLOOR_DIV, Op.MIN, Op.MAX, Op.SHIFT_LEFT})
+_ON_TRUTHS = _CONNECTIVES | {Op.ENUM}
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +37,7 @@ class Branches:
         self._model = model
         self._scanned: set[Expr] = set()
         self._by_test: dict[Expr, Branch] = {}
+        self._flags: dict[Expr, tuple[Expr, ...]] = {}
         # Entries that share out the inputs of a quantity with no formula are the arms of a branch.
         for reading in model.readings:
             if reading.entry.when and any(name in model.code_definitions for name in reading.claims):
@@ -53,11 +54,9 @@ class Branches:
 
     def choosing(self, node: Expr, *, labels: bool = False) -> list[Branch]:
         """The branches that this very node of a scanned value obeys, if it is a number or `labels` count too."""
-        tests = (
-            node.args[:1]
-            if node.op is Op.ITE and (labels or _sort(node) in (Sort.NUMBER, None))
-            else _counted_flags(node)
-        )
+        tests = () if node.op in COMPARISONS else self._counted(node)
+        if node.op is Op.ITE and (labels or _sort(node) in (Sort.NUMBER, None)):
+            tests = (node.args[0], *tests)
         parts = postorder(*tests, children=lambda part: () if part in self._by_test else _parts_of_test(part))
         return [self._by_test[part] for part in parts if part in self._by_test and self._by_test[part].stands_alone]
 
@@ -70,8 +69,30 @@ class Branches:
                 self._add(node, node.args[1], node.at)
             elif node.op is Op.NAMED:
                 self._reach_every_case(node)
-            for flag in _counted_flags(node):
-                self._add(flag, TRUE, plain(flag).at or node.at)
+            self._flags[node] = self._flags_that_may_be(node)
+            for flag in self._counted(node):
+                if flag not in self._by_test:
+                    self._add(flag, TRUE, plain(flag).at or node.at)
+
+    def _flags_that_may_be(self, node: Expr) -> tuple[Expr, ...]:
+        """The conditions whose truth may be the node's own value."""
+        if is_flag(node):
+            return (node,)
+        if plain(node) is not node:
+            return self._flags[node.args[0]]
+        arms = node.args[1:] if node.op is Op.ITE else ()
+        flags = tuple(dict.fromkeys(flag for arm in arms for flag in self._flags[arm]))
+        return () if flags and is_number(node) else flags
+
+    def _counted(self, node: Expr) -> tuple[Expr, ...]:
+        """The conditions that a scanned node uses as numbers, as in `base + extra * spills` or `rate >> spills`."""
+        if node.op in _ON_TRUTHS or plain(node) is not node:
+            return ()
+        if node.op is Op.ITE and [arm.data for arm in node.args[1:] if arm.op is Op.LITERAL] == [1, 0]:
+            return self._flags[node.args[0]]  # C++ converts a `bool` so.
+        used = node.args[1:] if node.op is Op.ITE else node.args
+        flags = tuple(flag for arg in used for flag in self._flags[arg])
+        return () if flags and node.op is Op.ITE and not is_number(node) else flags
 
     def _add(self, test: Expr, reached: Expr, at: Location | None) -> None:
         for part in _without_rounding(test):
@@ -89,11 +110,9 @@ class Branches:
             choice = choice.args[2]
 
 
-def _counted_flags(node: Expr) -> list[Expr]:
-    """The conditions that a node uses as numbers, as in `base + extra * spills`."""
-    if node.op not in _ARITHMETIC:
-        return []
-    return [arg for arg in node.args if is_flag(arg)]
+def as_counted(value: Expr) -> Expr:
+    """A condition that a rule treats as a number, written as one."""
+    return value + 0 if _sort(value) is Sort.BOOL else value
 
 
 def is_flag(value: Expr) -> bool:

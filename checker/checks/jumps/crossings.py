@@ -1,24 +1,36 @@
 """Two neighbouring points along one input, both written in terms of the inputs of a single point."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from checker.checks.conditions import is_met, plainly_equal
+from checker.checks.evidence import complete
 from checker.checks.jumps.branches import Branch, Branches
 from checker.checks.jumps.limits import limit
+from checker.checks.jumps.neighbours import conjuncts, period
+from checker.checks.jumps.rounding import is_rounding
 from checker.design.model import Model
+from checker.prover.ladder import find, prove
+from checker.prover.pairs import primed
+from checker.prover.search import Effort
+from checker.prover.verdict import UNKNOWN, Outcome
 from checker.terms.domain import Domain, Number, Point
 from checker.terms.evaluate import evaluate
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, ite, literal, negate
 from checker.terms.facts import inputs_of
 from checker.terms.hazards import defined
-from checker.terms.walk import rewrite, substitute
+from checker.terms.walk import rewrite, substitute, written_inputs
 
 _NUDGE = Fraction(1, 10**12)
 _FINE_STEP = Fraction(1, 2**20)
+MAX_SPELLED_OUT = 32  # values of an input, each of which a leap is told at the start not to pass over
+MAX_REFINEMENTS = 24
 
 
 class Gap(NamedTuple):
@@ -50,6 +62,14 @@ class Crossing(ABC):
 
     @abstractmethod
     def next_point(self, point: Point) -> Point: ...
+
+    def prove(self, claim: Expr, region: Expr, effort: Effort = Effort.FULL) -> Outcome:
+        """Decide the claim for the pairs of neighbours in the region."""
+        return prove(claim, all_of(self.inside, region), effort)
+
+    def this_point(self, pair: Point) -> Point:
+        """The lower point of a witness."""
+        return pair
 
     def at_both(self, condition: Expr) -> Expr:
         met = is_met(condition)
@@ -123,6 +143,49 @@ class Step(Crossing):
         return point | {self.name: later}
 
 
+class Leap(Step):
+    """A point whose step ends in a hole, and the first allowed point beyond it, which is a primed copy of the input.
+
+    `inside` cannot say that nothing between the two is allowed, so it takes in some pairs that are no neighbours. That
+    is sound for a proof. A witness that passes over an allowed value is ruled out, and the question is asked again.
+    """
+
+    def __init__(self, step: Step, allowed: Expr, model: Model) -> None:
+        self._far, self._allowed, self._model = primed(step.along), allowed, model
+        along, near = step.along, step.at_upper(step.along)
+        super().__init__(along, step._branches, self._far, TRUE)
+        domain = along.data.domain
+        is_small = domain.size is not None and domain.size <= MAX_SPELLED_OUT
+        between = [literal(value) for value in domain] if is_small else [step.at_upper(near)]
+        beyond = all_of(step.inside, apply(Op.LT, near, self._far), negate(step.at_upper(allowed)))
+        self.inside = all_of(beyond, *map(self._skips_none_at, between))
+
+    def _skips_none_at(self, value: Expr) -> Expr:
+        is_between = all_of(apply(Op.LT, self.along, value), apply(Op.LT, value, self._far))
+        return negate(all_of(is_between, substitute(self._allowed, {self.name: value})))
+
+    def prove(self, claim: Expr, region: Expr, effort: Effort = Effort.FULL) -> Outcome:
+        for _ in range(MAX_REFINEMENTS):
+            outcome = super().prove(claim, region, effort)
+            if outcome.witness is None:
+                return outcome
+            pair = complete(self._model, outcome.witness, self.inside)
+            others = {name: value for name, value in pair.items() if name != self.name}
+            bounds = apply(Op.GT, self.along, pair[self.name]), apply(Op.LT, self.along, pair[self._far.data.name])
+            skipped = find(all_of(*bounds, substitute(self._allowed, others)))
+            if skipped.witness is None:
+                return replace(outcome, witness=pair) if skipped.proved else UNKNOWN
+            value = complete(self._model, skipped.witness, self.along)[self.name]
+            region = all_of(region, self._skips_none_at(literal(value)))
+        return UNKNOWN
+
+    def this_point(self, pair: Point) -> Point:
+        return {name: value for name, value in pair.items() if name != self._far.data.name}
+
+    def next_point(self, point: Point) -> Point:
+        return self.this_point(super().next_point(point))
+
+
 class Edge(Crossing):
     """A point of a real input, and the limit towards it from the side of the nudge."""
 
@@ -159,10 +222,18 @@ class Edge(Crossing):
 class Crossings:
     """The crossings along each input of a design. They remember what they rewrite, so values share the work."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: Model, branches: Branches | None = None, thinned: Expr = TRUE) -> None:
+        """`thinned` leaves out points as an assumption does."""
         self.model = model
-        self.branches = Branches(model)
+        self.branches = branches or Branches(model)
+        self._thinned = thinned
         self._along: dict[str, list[Crossing]] = {}
+        self._steps: dict[str, list[Step]] = {}
+
+    def under(self, when: Expr) -> Crossings:
+        """A `when` that tests a remainder thins the points out. Any other only picks among pairs of neighbours."""
+        thinned = all_of(*filter(is_rounding, conjuncts(when)))
+        return self if thinned is TRUE else Crossings(self.model, self.branches, thinned)
 
     def along(self, name: str) -> list[Crossing]:
         """None for an input that lists its values, as it has no jumps."""
@@ -173,7 +244,7 @@ class Crossings:
                 nudge = _NUDGE * min(1, _width(domain))
                 self._along[name] = [Edge(along, self.branches, nudge), Edge(along, self.branches, -nudge)]
             else:
-                self._along[name] = [self.step(name)] if domain.is_range else []
+                self._along[name] = [*self.steps(name)] if domain.is_range else []
         return self._along[name]
 
     def across(self, condition: Expr) -> list[Crossing]:
@@ -181,8 +252,29 @@ class Crossings:
         names = sorted(inputs_of(condition), key=self._place.__getitem__)
         return [crossing for name in names for crossing in self.along(name)]
 
+    def steps(self, name: str) -> list[Step]:
+        """From each allowed point to the next one, along an input that is not real."""
+        if name not in self._steps:
+            allowed = all_of(self.model.allowed, self._thinned)
+            self._steps[name] = (
+                self._steps_within(name, allowed) if name in written_inputs(allowed) else [self.step(name)]
+            )
+        return self._steps[name]
+
+    def _steps_within(self, name: str, allowed: Expr) -> list[Step]:
+        along, met = self.model.inputs[name], is_met(allowed)
+        if along.data.domain.is_range:
+            distance, irregular = period(along, allowed)
+            step = self._step_by(along, distance)
+        else:
+            step, irregular = self.step(name), met
+        far = primed(along)
+        beyond = all_of(apply(Op.LT, step.at_upper(along), far), substitute(met, {name: far}))
+        has_hole = all_of(met, negate(step.at_upper(irregular)), step.inside, beyond)
+        return [step] if irregular is TRUE or find(has_hole).proved else [step, Leap(step, met, self.model)]
+
     def step(self, name: str) -> Step:
-        """To the input's next value. A real input has none, and takes a fine step."""
+        """To the next value in the input's domain. A real input has none, and takes a fine step."""
         along = self.model.inputs[name]
         domain = along.data.domain
         if domain.values is not None:
@@ -191,8 +283,11 @@ class Crossings:
             for value, following in pairwise(ordered):
                 later = ite(apply(Op.EQ, along, value), literal(following), later)
             return Step(along, self.branches, later, apply(Op.LT, along, ordered[-1]))
-        later = along + (domain.step or _FINE_STEP * _width(domain))
-        return Step(along, self.branches, later, TRUE if domain.high is None else apply(Op.LE, later, domain.high))
+        return self._step_by(along, literal(domain.step or _FINE_STEP * _width(domain)))
+
+    def _step_by(self, along: Expr, distance: Expr) -> Step:
+        later, high = along + distance, along.data.domain.high
+        return Step(along, self.branches, later, TRUE if high is None else apply(Op.LE, later, high))
 
     @cached_property
     def _place(self) -> dict[str, int]:

@@ -14,9 +14,9 @@ from itertools import product
 from checker.checks.conditions import met_at
 from checker.checks.evidence import complete
 from checker.checks.jumps.branches import Branch
-from checker.checks.jumps.crossings import Crossing, Crossings, Edge, Gap
+from checker.checks.jumps.crossings import Crossing, Crossings, Edge, Gap, Leap
 from checker.checks.tolerance import agree
-from checker.design.declarations import Tolerance
+from checker.design.declarations import Name, Tolerance
 from checker.prover.ladder import prove
 from checker.prover.search import Effort
 from checker.prover.verdict import PROVED, Outcome, weakest
@@ -26,7 +26,6 @@ from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, negate
 from checker.terms.facts import Sort, sort_of
 from checker.terms.hazards import defined
 from checker.terms.interval import Interval
-from checker.terms.unit import Unit
 from checker.terms.values import Value
 
 _STEADY = Tolerance(Fraction(1, 100), relative=True, text="1%")
@@ -36,14 +35,14 @@ Region = Callable[[Crossing], Expr]
 
 @dataclass(frozen=True)
 class Threshold:
-    """A jump counts if it is above `within`, for a value in `unit`.
+    """A jump counts if it is above `within`, for a value of `subject`.
 
     One that is `plain` has both gaps, and actual values that are non-zero and of one sign. `effort` is spent on each
     question about it.
     """
 
     within: Tolerance | None = None
-    unit: Unit | None = None
+    subject: Name | None = None
     plain: bool = False
     effort: Effort = Effort.FULL
 
@@ -53,15 +52,20 @@ ANY_SIZE = Threshold()
 
 @dataclass(frozen=True)
 class Jump:
-    """`before` and `after` are the actual values. `size` is a share of the smaller magnitude, and None for strings."""
+    """`before` and `after` are the actual values. `size` is a share of the smaller magnitude, and None for strings.
+
+    The crossing's conditions are evaluated at `pair`. `gaps` has the two ends of the gap at each point.
+    """
 
     crossing: Crossing
+    pair: Point
     point: Point
     next_point: Point
     before: Value | None
     after: Value | None
     size: Fraction | float | None
     branches: tuple[Branch, ...]
+    gaps: tuple[tuple[Value | None, Value | None], ...]
 
 
 @dataclass(frozen=True)
@@ -85,7 +89,7 @@ def _jumps_by_direction(value: Expr, crossing: Crossing, threshold: Threshold) -
     is_text = sort_of(value) in (Sort.TEXT, Sort.MIXED)
 
     def opens(gap: Gap, direction: Op) -> Expr:
-        return all_of(apply(direction, *gap), negate(agree(*gap, threshold.within, threshold.unit)))
+        return all_of(apply(direction, *gap), negate(agree(*gap, threshold.within, threshold.subject)))
 
     def all_open(direction: Op) -> Expr:
         return all_of(*(any_of(negate(has), opens(gap, direction)) for gap, has in zip(gaps, measured, strict=True)))
@@ -124,17 +128,18 @@ class JumpSearch:
         ways = [way for branch in suspects for way in (crossing.ways(branch) if branch.stands_alone else (TRUE,))]
         if not ways:
             return Found(PROVED)
-        region = all_of(crossing.inside, self._region(crossing))
+        region = self._region(crossing)
         faults = [all_of(each, also) for each in _jumps_by_direction(self._value, crossing, self._threshold)]
 
         def each_way() -> Iterator[Found]:
             for way, fault in product(dict.fromkeys(ways), faults):
-                outcome = prove(negate(all_of(way, fault)), region, self._threshold.effort)
+                outcome = crossing.prove(negate(all_of(way, fault)), region, self._threshold.effort)
                 if outcome.witness is None:
                     yield Found(outcome)
                     continue
-                point = complete(self._crossings.model, outcome.witness, fault, region, crossing.along)
-                point = self._lowest(point, all_of(region, any_of(*ways), any_of(*faults)))
+                point = complete(self._crossings.model, outcome.witness, fault, region, crossing.inside, crossing.along)
+                if not isinstance(crossing, Leap):
+                    point = self._lowest(point, all_of(crossing.inside, region, any_of(*ways), any_of(*faults)))
                 yield Found(outcome, jump_at(self._crossings, self._value, crossing, point))
 
         return first_jump(each_way())
@@ -170,7 +175,8 @@ def jump_at(crossings: Crossings, value: Expr, crossing: Crossing, point: Point)
     size = min(sizes, default=None) if met_at(jumps(value, crossing), point) else Fraction(0)
     branches = crossings.branches.of(value)
     flipping = tuple(each for each in branches if not each.stands_alone or met_at(crossing.flips(each), point))
-    return Jump(crossing, point, crossing.next_point(point), ends[0][0], ends[-1][1], size, flipping)
+    here, there = crossing.this_point(point), crossing.next_point(point)
+    return Jump(crossing, point, here, there, ends[0][0], ends[-1][1], size, flipping, tuple(ends))
 
 
 def share(before: Value, after: Value) -> Fraction | float | None:

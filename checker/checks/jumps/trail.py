@@ -196,7 +196,7 @@ class Trail:
         # The other end of `a < x <= b` is left to the case beyond it.
         jump, test = sighting.jump, culprit.test.args[0] if culprit.test.op is Op.BRANCH else culprit.test
         ends = test.args if test.op is Op.AND else ()
-        boundary = next((end for end in ends if met_at(jump.crossing.changes(end), jump.point)), test)
+        boundary = next((end for end in ends if met_at(jump.crossing.changes(end), jump.pair)), test)
         self._spoken_for.append(Exemption(frozenset({culprit}), fed, boundary))
 
     def _is_reported(self, branch: Branch) -> bool:

@@ -45,9 +45,9 @@ def _finding(crossings: Crossings, sighting: Sighting) -> Finding:
         Kind.JUMP,
         Severity.WARNING,
         name,
-        f"`{name}` jumps {explanation.change(jump.before, jump.after, declared)} along {', '.join(sighting.inputs)}",
+        f"`{name}` jumps {explanation.extent(jump, declared)} along {', '.join(sighting.inputs)}",
         without_repeats(*branches, *own, Side("quantity", declared.at), *_same_in_code(crossings, sighting)),
-        cause=explanation.cause(model, jump, sighting.branches),
+        cause=explanation.cause(model, jump, sighting.branches, declared),
         hint=_hint(crossings, sighting, branches),
         witness=jump.point,
         witness_next=jump.next_point,
@@ -59,7 +59,7 @@ def _finding(crossings: Crossings, sighting: Sighting) -> Finding:
 def _hint(crossings: Crossings, sighting: Sighting, branches: list[Side]) -> str:
     model, name, jump = crossings.model, sighting.name, sighting.jump
     stated = model.value(name) if model.design.names[name].formula else None
-    if stated and not jump_at(crossings, stated, jump.crossing, complete(model, jump.point, stated)).size:
+    if stated and not jump_at(crossings, stated, jump.crossing, complete(model, jump.pair, stated)).size:
         return f"The formula of `{name}` has no jump here, so look at the code's branch first."
     boundary = branches[0].formula if branches else "CONDITION"
     return f"If this is intended, declare it in a rule with `of: {name}` and `jumps_at: {boundary}`."
@@ -72,7 +72,7 @@ def _same_in_code(crossings: Crossings, sighting: Sighting) -> list[Side]:
     found: list[Branch] = []
     for reading in model.readings:
         if value := next((reading.values[name] for name in names if name in reading.values), None):
-            jump = jump_at(crossings, value, seen.crossing, complete(model, seen.point, value))
+            jump = jump_at(crossings, value, seen.crossing, complete(model, seen.pair, value))
             found += jump.branches if jump.size else ()
     lines = {branch.at for branch in seen.branches}
     return explanation.branch_sides(model, [branch for branch in found if branch.at not in lines])

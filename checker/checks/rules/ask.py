@@ -26,7 +26,7 @@ class _Along(NamedTuple):
 
 NO_INPUT = "what it reads has no value at any input to which it applies"
 _NO_PAIR = "no two allowed points differ only in {}"
-_NO_NEIGHBOURS = "no two allowed points are one step apart in {}"
+_NO_NEIGHBOURS = "no two allowed points are neighbours in {}"
 _ALONG = {
     RuleKind.INDEPENDENT_OF: _Along(check_independent, two_points, _NO_PAIR),
     RuleKind.INCREASING_IN: _Along(check_monotone, two_points, _NO_PAIR),

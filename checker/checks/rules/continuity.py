@@ -10,13 +10,12 @@ from checker.checks.jumps.declared import deciding, exemptions, quantities_of
 from checker.checks.jumps.search import JumpSearch, Region, Threshold, first_jump
 from checker.checks.rules.nudges import Finer, is_certain, is_fine_enough
 from checker.checks.rules.question import Answer, Failure, Question, nothing_to_check
-from checker.checks.tolerance import agree
+from checker.checks.tolerance import agree, applies_to
 from checker.design.declarations import RuleKind
-from checker.prover.ladder import find, prove
-from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
+from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict, weakest
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
-from checker.terms.expr import Expr, all_of, any_of, negate
+from checker.terms.expr import TRUE, Expr, all_of, any_of, negate
 from checker.terms.hazards import defined
 from checker.terms.printing.text import show
 
@@ -27,7 +26,7 @@ _MOVED = "If the boundary has moved, put the new one under `jumps_at`. If the ju
 def neighbours(question: Question, name: str) -> Expr:
     """Where the rule applies at a point and at the next one along the input."""
     crossings = question.crossings
-    steps = [crossings.step(name)] if question.rule.kind is RuleKind.SMOOTH_IN else crossings.along(name)
+    steps = crossings.steps(name) if question.rule.kind is RuleKind.SMOOTH_IN else crossings.along(name)
     return any_of(*(_applies(question, step) for step in steps))
 
 
@@ -63,16 +62,16 @@ def check_continuous(question: Question, name: str) -> Answer:
 
 def _search_for_jump(question: Question, name: str) -> Answer:
     model, subject = question.model, question.subject
-    threshold = Threshold(question.rule.within, subject.unit)
+    threshold = Threshold(question.rule.within, subject)
     found = JumpSearch(question.crossings, question.value, _undeclared(question), threshold).along(name)
     if (jump := found.jump) is None:
         return Answer(found.outcome)
     failure = Failure(
-        f"`{subject.name}` jumps {explanation.change(jump.before, jump.after, subject)} along {name}",
+        f"`{subject.name}` jumps {explanation.extent(jump, subject)} along {name}",
         jump.point,
         jump.next_point,
         along=name,
-        cause=explanation.cause(model, jump, jump.branches) + _allowance(question),
+        cause=explanation.cause(model, jump, jump.branches, subject) + _allowance(question),
         sides=tuple(explanation.branch_sides(model, jump.branches)),
         curves={subject.name: question.value},
     )
@@ -80,14 +79,22 @@ def _search_for_jump(question: Question, name: str) -> Answer:
 
 
 def check_smooth(question: Question, name: str) -> Answer:
-    model, value, subject = question.model, question.value, question.subject
-    step = question.crossings.step(name)
-    region = all_of(step.inside, _undeclared(question)(step))
-    outcome = prove(agree(value, step.at_upper(value), question.rule.within, subject.unit), region)
+    outcomes = []
+    for step in question.crossings.steps(name):
+        if (answer := _check_step(question, step)).failure:
+            return answer
+        outcomes.append(answer.outcome)
+    return Answer(weakest(*outcomes))
+
+
+def _check_step(question: Question, step: Crossing) -> Answer:
+    model, value, subject, name = question.model, question.value, question.subject, step.name
+    region = _undeclared(question)(step)
+    outcome = step.prove(agree(value, step.at_upper(value), question.rule.within, subject), region)
     if outcome.witness is None:
         return Answer(outcome)
-    point = complete(model, outcome.witness, value, region, step.along)
-    following = step.next_point(point)
+    pair = complete(model, outcome.witness, value, region, step.inside, step.along)
+    point, following = step.this_point(pair), step.next_point(pair)
     before, after = value_at(value, point), value_at(value, following)
     failure = Failure(
         f"`{subject.name}` steps {explanation.change(before, after, subject)} along {name}",
@@ -103,7 +110,11 @@ def check_smooth(question: Question, name: str) -> Answer:
 
 def _allowance(question: Question) -> str:
     within = question.rule.within
-    return f", and the rule allows {within.text}" if within and within.amount else ""
+    return (
+        f", and the rule allows {within.text}"
+        if within and within.amount and applies_to(within, question.subject)
+        else ""
+    )
 
 
 def check_declared_jump(question: Question) -> Answer:
@@ -122,7 +133,7 @@ def check_declared_jump(question: Question) -> Answer:
         return Answer(found.outcome)
     for crossing in across:
         flips = all_of(crossing.changes(boundary), _applies(question, crossing))
-        if (witness := find(flips).witness) is not None:
+        if (witness := crossing.prove(negate(flips), TRUE).witness) is not None:
             return _absent(question, crossing, complete(question.model, witness, flips, question.value))
     if question.reading:
         return nothing_to_check(f"`{show(boundary)}` does not flip where the code applies")
@@ -131,8 +142,8 @@ def check_declared_jump(question: Question) -> Answer:
     return Answer(Outcome(Verdict.REFUTED), Failure(message, cause=cause, hint=_MOVED))
 
 
-def _absent(question: Question, crossing: Crossing, point: Point) -> Answer:
-    subject, following = question.subject, crossing.next_point(point)
+def _absent(question: Question, crossing: Crossing, pair: Point) -> Answer:
+    subject, point, following = question.subject, crossing.this_point(pair), crossing.next_point(pair)
     failure = Failure(
         f"`{subject.name}` has no jump where `{show(question.condition)}` flips",
         point,

@@ -60,8 +60,7 @@ class Finer(Crossings):
     """The same branches, with much shorter nudges in place of these edges."""
 
     def __init__(self, crossings: Crossings, edges: list[Edge]) -> None:
-        super().__init__(crossings.model)
-        self.branches = crossings.branches
+        super().__init__(crossings.model, crossings.branches)
         self._edges: list[Crossing] = [Edge(edge.along, self.branches, edge.nudge**3) for edge in edges]
 
     def along(self, name: str) -> list[Crossing]:

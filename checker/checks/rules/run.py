@@ -6,9 +6,9 @@ from functools import cache
 
 from checker.checks.conditions import is_met
 from checker.checks.evidence import side, undecided
+from checker.checks.jumps.branches import as_counted
 from checker.checks.jumps.crossings import Crossings
 from checker.checks.rules.ask import NO_INPUT, ask
-from checker.checks.rules.casts import with_casts
 from checker.checks.rules.contradiction import contradictions
 from checker.checks.rules.question import Answer, Question, subject_of
 from checker.checks.rules.violation import violation
@@ -83,9 +83,11 @@ class _Checker:
         value, condition, when = map(easier.resolve, written)
         if not (value and condition and when) or rule.name in model.design.spoiled_rules:
             return _Result(reading, None, Answer(UNKNOWN))
+        crossings = self._crossings
         if rule.kind in _ABOUT_BRANCHES:
-            value = with_casts(value)
-        question = Question(self._crossings, rule, scope, reading, when, value, condition)
+            value = as_counted(value)
+            crossings = crossings.under(all_of(reading.applies if reading else TRUE, when))
+        question = Question(crossings, rule, scope, reading, when, value, condition)
         return _Result(reading, question, ask(question, proved))
 
 

@@ -32,7 +32,7 @@ def two_points(question: Question, *names: str) -> Expr:
 
 def check_independent(question: Question, *names: str) -> Answer:
     there = substitute(question.value, _copies(question, names))
-    claim = agree(question.value, there, question.rule.within, question.subject.unit)
+    claim = agree(question.value, there, question.rule.within, question.subject)
     return _answer(question, names, prove(claim, two_points(question, *names)), "changes")
 
 

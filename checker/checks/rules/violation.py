@@ -7,6 +7,7 @@ from checker.checks.conditions import plainly_equal
 from checker.checks.evidence import plot, side, unit_of
 from checker.checks.origins import origin, without_repeats
 from checker.checks.rules.question import Failure, Question
+from checker.checks.tolerance import why_not_allowed
 from checker.design.declarations import Role, Rule
 from checker.design.findings import Finding, Kind, Plot, Side
 from checker.terms.domain import Point
@@ -36,7 +37,9 @@ def violation(failures: Sequence[tuple[Question, Failure]]) -> Finding:
         f"`{rule.name}` fails{f' on {sources}' if sources else ''}: {failure.message}",
         without_repeats(*sides),
         cause=failure.cause,
-        hint=failure.hint or (f"The rule says: {rule.says}" if rule.says else ""),
+        hint=failure.hint
+        or why_not_allowed(rule.within, question.subject)
+        or (f"The rule says: {rule.says}" if rule.says else ""),
         witness=failure.point,
         witness_next=failure.next_point,
         plot=_plot(question, failure),
