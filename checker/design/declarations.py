@@ -123,7 +123,10 @@ class Snippet:
 
 @dataclass(frozen=True)
 class CodeEntry:
-    """Each `given` formula is over bare numbers, with no `MEASURED` around its names."""
+    """Each `given` formula is over bare numbers, with no `MEASURED` around its names.
+
+    `given_types` has the C++ type that the rule file states for a key of `given`, by the key's text.
+    """
 
     file: str
     at: Location
@@ -133,6 +136,7 @@ class CodeEntry:
     search: tuple[str, ...] = ()
     when: Condition | None = None
     within: Tolerance | None = None
+    given_types: Mapping[str, Snippet] = field(default_factory=dict)
 
     @property
     def applies(self) -> Expr:

@@ -27,6 +27,9 @@ def read_code(entry: CodeEntry, model: Model, sources: Sources, candidates: Cand
         from checker.readers.code.cpp.read import read_cpp
 
         return read_cpp(reader, sources)
+    if entry.given_types:
+        message = "`type` under `given` is a C++ type, and this file is not C or C++"
+        raise InvalidProject([Problem(stated.at, message) for stated in entry.given_types.values()])
     if suffix in PYTHON_SUFFIXES or suffix in DATA_SUFFIXES:
         from checker.readers.code.python.read import read_data, read_python
 

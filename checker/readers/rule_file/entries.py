@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeVar
 from pydantic import ValidationError
 
 from checker.readers.rule_file.problems import Problems, listed, nearest, quoted
-from checker.readers.rule_file.schema import Case, Entry
+from checker.readers.rule_file.schema import Case, Entry, Given
 from checker.readers.rule_file.tree import Items, Node, Table, Text, is_blank
 from checker.terms.location import Location
 
@@ -52,6 +52,9 @@ def read_entry(model: type[Model], node: Node, problems: Problems, short_for: st
     for key, value in table.items():
         if key == "cases" and isinstance(value, Items):
             fields["cases"] = [read_entry(Case, item, problems) or Case() for item in value]
+        elif key == "given" and isinstance(value, Table):
+            read = {source: read_entry(Given, item, problems, short_for="value") for source, item in value.items()}
+            fields["given"] = {source: given for source, given in read.items() if given}
         elif not is_blank(value):
             fields[str(key)] = value
         elif key not in ("says", "aka", "ignore", "names", "given", "search"):

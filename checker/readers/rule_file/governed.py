@@ -34,7 +34,8 @@ def read_code_entry(
         if name in gives or not text:
             problems.add(spelling.at, f"`{name}` is given twice" if text else f"`{name}` needs the code's expression")
         gives[name] = Snippet(str(text), text.at)
-    given = [(key, meanings.formulas.parse(text), text) for key, text in (entry.given or {}).items()]
+    stated = {key: it for key, it in (entry.given or {}).items() if isinstance(it, schema.Given)}
+    given = [(key, meanings.formulas.parse(it.value), it.value) for key, it in stated.items()]
     return CodeEntry(
         posixpath.normpath(str(entry.file)),
         entry.file.at,
@@ -48,6 +49,7 @@ def read_code_entry(
         tuple(posixpath.normpath(str(folder)) for folder in entry.search or ()),
         None if entry.when is None else meanings.condition(entry.when, ""),
         read_tolerance(entry.within, constants, meanings),
+        {str(key): Snippet(str(it.type), it.type.at) for key, it in stated.items() if it.type},
     )
 
 

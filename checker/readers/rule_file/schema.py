@@ -80,13 +80,20 @@ class Rule(Entry):
     severity: Literal["error", "warning", "note"] | None = _key("That of a violation. The default is `error`.")
 
 
+class Given(Entry):
+    """What an expression in the code stands for."""
+
+    value: Value = Field(description="A formula over the rule file's names.")
+    type: Value | None = _key("Its C++ type, where no file that is found declares it: `int32_t`, `float`.")
+
+
 class Code(Entry):
     """Python, C++ or a data file that must agree with the rule file. It is read, never run."""
 
     file: Value = Field(description="Its path from the project folder.")
     call: Value | None = _key("An expression in the file's language. Without one, `gives` reads file-level constants.")
     gives: dict[Key, Value] = Field(description="Each name, and the code's expression for it.")
-    given: dict[Key, Value] | None = _key("Expressions in the code, and the formula that each stands for.")
+    given: dict[Key, Value | Given] | None = _key("Expressions in the code, and the formula that each stands for.")
     search: Several | None = _key("More folders in which to look for imports and includes.")
     when: Value | None = _key("The inputs to which this entry applies.")
     within: Value | None = _key("The difference that is accepted: `0.1%` or `1 B`.")
