@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench bytecode
+.PHONY: demo test lint lowest bench bytecode
 
 demo: bytecode
 	@echo "== The sound designs"
@@ -18,6 +18,18 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# A short slice of the tests that reaches every dependency, on the lowest versions that pyproject.toml allows.
+LOWEST := .venv/lowest
+LOWEST_TESTS := tests/test_api.py tests/cli/test_check.py tests/rule_file tests/prover/test_ladder.py \
+	tests/cpp/test_programs.py tests/cpp/test_entries.py tests/documents/test_scenarios.py tests/derive/test_solve.py \
+	tests/reports/test_actions.py tests/trackers/test_client.py tests/trackers/test_released.py
+
+lowest: .venv/.dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct --editable .
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --compile-bytecode hypothesis jsonschema pytest pytest-xdist
+	$(LOWEST)/bin/pytest -q -n auto $(LOWEST_TESTS)
 
 BENCHMARKS ?= mutants rewrites questions fuzz_parsers fuzz_readers limits speed peers
 

@@ -24,7 +24,7 @@ jobs:
           micromamba-binary-path: /usr/local/bin/micromamba
       - name: Let git read the checkout, which another user owns
         run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - name: Set up, and run `make test`
+      - name: Set up, and run the tests on the newest and the lowest dependencies
         run: bash .ci/run
 
   designs:
