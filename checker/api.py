@@ -7,18 +7,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from checker.design.errors import SpecproofError
 from checker.design.findings import Check, Finding, Report
 from checker.project.check import check_project
-from checker.project.load import load_project
+from checker.project.folder import find_project
+from checker.project.load import load_rules, open_project
 
 if TYPE_CHECKING:
     import networkx
     import sympy
 
 __all__ = ["Check", "Finding", "Project", "Report", "SpecproofError", "load", "verify"]
+
+_Path: TypeAlias = str | os.PathLike[str]
+_Paths: TypeAlias = _Path | Sequence[_Path]
 
 
 @dataclass(frozen=True)
@@ -27,10 +31,11 @@ class Project:
 
     root: Path
     rules: tuple[str, ...] = ()
+    allow_paths: tuple[Path, ...] = ()
 
     def check(self, *, cache: bool = True) -> Report:
         """What `specproof check` finds."""
-        return check_project(self.root, self.rules, cache=cache)
+        return check_project(self.root, self.rules, cache=cache, allow_paths=self.allow_paths)
 
     def derive(
         self,
@@ -43,9 +48,9 @@ class Project:
         from checker.derive.runnable import sympy_expression
         from checker.derive.subject import Question, find_subject
 
-        sources, designs = load_project(self.root, self.rules)
+        sources = open_project(self.root, self.allow_paths)
         question = Question(name, {it: str(value) for it, value in (values or {}).items()}, source)
-        return sympy_expression(find_subject(question, designs, sources))
+        return sympy_expression(find_subject(question, load_rules(sources, self.rules), sources))
 
     def graph(self, design: str | None = None, *, cache: bool = True) -> networkx.DiGraph[str]:
         """One rule file's names and rules, with an edge from each name to all that reads it."""
@@ -59,27 +64,30 @@ class Project:
         graph: networkx.DiGraph[str] = networkx.DiGraph(design=view.design)
         graph.add_nodes_from((key(row), attributes(row)) for row in view.rows)
         graph.add_edges_from((key(view.rows[start]), key(view.rows[end])) for start, end in view.edges())
-        declarations = next(it for it in load_project(self.root, self.rules)[1] if it.path == view.design)
+        designs = load_rules(open_project(self.root, self.allow_paths), self.rules)
+        declarations = next(it for it in designs if it.path == view.design)
         formulas, rules = sympy_constraints(declarations)
         for row in view.rows:
             graph.nodes[key(row)]["constraint"] = (rules if row.node.role == "rule" else formulas).get(row.node.name)
         return graph
 
 
-def load(directory: str | os.PathLike[str] = ".", *, rules: str | Sequence[str] = ()) -> Project:
-    """Raises `SpecproofError` if the rule files are invalid. `rules` is `--rules`."""
-    project = _project(directory, rules)
-    load_project(project.root, project.rules)
+def load(directory: _Path | None = None, *, rules: str | Sequence[str] = (), allow_paths: _Paths = ()) -> Project:
+    """Raises `SpecproofError` if the rule files are invalid. The arguments are `DIR`, `--rules` and `--allow-path`."""
+    project = _project(directory, rules, allow_paths)
+    load_rules(open_project(project.root, project.allow_paths), project.rules)
     return project
 
 
-def verify(directory: str | os.PathLike[str] = ".", *, rules: str | Sequence[str] = (), strict: bool = False) -> None:
+def verify(
+    directory: _Path | None = None, *, rules: str | Sequence[str] = (), strict: bool = False, allow_paths: _Paths = ()
+) -> None:
     """For a test suite: raises `AssertionError`, with the text report, where `specproof check` would exit with 1."""
     __tracebackhide__ = True
     from checker.reports.setting import Setting
     from checker.reports.text import render
 
-    project = _project(directory, rules)
+    project = _project(directory, rules, allow_paths)
     report = project.check()
     if not (report.checks or report.findings or report.outlines):
         raise SpecproofError(f"there is nothing to check in {project.root}; is that the project's folder?")
@@ -87,5 +95,8 @@ def verify(directory: str | os.PathLike[str] = ".", *, rules: str | Sequence[str
         raise AssertionError("\n" + render(report, Setting(project.root, strict)))
 
 
-def _project(directory: str | os.PathLike[str], rules: str | Sequence[str]) -> Project:
-    return Project(Path(directory).absolute(), (rules,) if isinstance(rules, str) else tuple(rules))
+def _project(directory: _Path | None, rules: str | Sequence[str], allow_paths: _Paths) -> Project:
+    globs = (rules,) if isinstance(rules, str) else tuple(rules)
+    allowed = (allow_paths,) if isinstance(allow_paths, str | os.PathLike) else allow_paths
+    root = find_project(globs).resolve() if directory is None else Path(directory).absolute()
+    return Project(root, globs, tuple(Path(path).expanduser().absolute() for path in allowed))

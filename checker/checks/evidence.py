@@ -3,6 +3,7 @@
 from decimal import Context
 from fractions import Fraction
 
+from checker.checks.computation import computation
 from checker.checks.naming import in_design_names, opening
 from checker.checks.plots import plot
 from checker.design.declarations import Name
@@ -45,7 +46,9 @@ def side(
         show(shown, expand=expand),
         mathml(shown, expand=expand, marked=marked and copies.get(marked, marked)),
     )
-    return Side(label, at, f"{name} = {formula}" if name else formula, typeset, value)
+    return Side(
+        label, at, f"{name} = {formula}" if name else formula, typeset, value, computation=computation(model, expr)
+    )
 
 
 def unit_of(declared: Name | None) -> str:

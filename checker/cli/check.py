@@ -1,13 +1,16 @@
 """`specproof check`."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from checker.cli.options import add_project_arguments, add_report_arguments, deliver
+from checker.cli.options import add_project_arguments, add_report_arguments, deliver, open_sources
 from checker.cli.progress import progress_bar
 from checker.design.errors import SpecproofError
 from checker.project.baseline import apply_baseline, update_baseline
-from checker.project.check import check_project
+from checker.project.check import check_sources
+from checker.project.destination import require_safe
+from checker.project.tracked import TrackedSources
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -22,17 +25,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     if options.update_baseline and not options.baseline:
         raise SpecproofError("--update-baseline needs the file to write: add --baseline FILE")
+    if options.baseline and options.output and os.path.realpath(options.baseline) == os.path.realpath(options.output):
+        raise SpecproofError(f"cannot write {options.output}: it is the baseline; name another file")
+    sources = TrackedSources(open_sources(options)) if options.skip_untracked else open_sources(options)
     with progress_bar() as progress:
-        report = check_project(
-            options.directory,
-            options.rules,
-            cache=not options.no_cache,
-            skip_untracked=options.skip_untracked,
-            progress=progress,
-        )
+        report = check_sources(sources, options.rules, cache=not options.no_cache, progress=progress)
     if not options.baseline:
-        return deliver(report, options)
+        return deliver(report, options, sources)
     if options.update_baseline:
-        update_baseline(report, options.baseline, options.directory)
-    report, notices = apply_baseline(report, options.baseline, options.directory)
-    return deliver(report, options, notices)
+        require_safe(options.baseline, sources)
+        update_baseline(report, options.baseline, sources.root)
+    report, notices = apply_baseline(report, options.baseline, sources.root)
+    return deliver(report, options, sources, notices)

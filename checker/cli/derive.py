@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from importlib import import_module
 from pathlib import Path
 
-from checker.cli.options import add_output_argument, add_project_arguments, write_output
+from checker.cli.options import add_output_argument, add_project_arguments, open_sources, write_output
 from checker.design.errors import SpecproofError
 
 _FORMAT_OF_SUFFIX = {".txt": "text", ".tex": "latex", ".md": "markdown", ".py": "python", ".json": "json"}
@@ -31,19 +31,18 @@ def run(options: Namespace) -> int:
     from checker.derive.derivation import derive
     from checker.derive.solve import solve
     from checker.derive.subject import Question, find_subject
-    from checker.project.load import load_project
+    from checker.project.load import load_rules
 
     if (options.solve is None) != (options.where is None):
         raise SpecproofError("--solve and --where go together, as in: --solve K --where 's_in <= L2'")
-    question = Question(
-        options.name, _settings(options.set), _in_project(options.source, options.directory), options.solve
-    )
-    sources, designs = load_project(options.directory, options.rules)
-    subject = find_subject(question, designs, sources)
+    settings, sources = _settings(options.set), open_sources(options)
+    question = Question(options.name, settings, _in_project(options.source, sources.root), options.solve)
+    subject = find_subject(question, load_rules(sources, options.rules), sources)
     solution = None if options.solve is None else solve(subject, options.solve, options.where)
     form = options.format or _FORMAT_OF_SUFFIX.get(options.output.suffix.lower() if options.output else "", "text")
     render = import_module(f"checker.reports.derivation.{form}").render
-    write_output(render(subject, solution) if form == "python" else render(derive(subject, solution)), options.output)
+    text = render(subject, solution) if form == "python" else render(derive(subject, solution))
+    write_output(text, options.output, sources)
     return 0
 
 

@@ -2,9 +2,9 @@
 
 from argparse import ArgumentParser, Namespace
 
-from checker.cli.options import add_output_argument, add_project_arguments, write_output
+from checker.cli.options import add_output_argument, add_project_arguments, open_sources, write_output
 from checker.cli.progress import progress_bar
-from checker.project.check import check_project
+from checker.project.check import check_sources
 from checker.reports.graph import dot, json, mermaid
 from checker.reports.graph.view import views
 
@@ -21,8 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
+    sources = open_sources(options)
     with progress_bar() as progress:
-        report = check_project(options.directory, options.rules, cache=not options.no_cache, progress=progress)
+        report = check_sources(sources, options.rules, cache=not options.no_cache, progress=progress)
     form = options.format or _FORMAT_OF_SUFFIX.get(options.output.suffix.lower() if options.output else "", "mermaid")
-    write_output(_RENDERERS[form](views(report, options.impact)), options.output)
+    write_output(_RENDERERS[form](views(report, options.impact)), options.output, sources)
     return 0

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from checker.cli.options import add_folder_argument, project_folder
 from checker.design.errors import SpecproofError
 from checker.reports.harmless import harmless
 from checker.trackers.pull import pull
@@ -24,16 +25,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         allow_abbrev=False,
     )
     command.add_argument("url", metavar="URL", help="a repository or one issue, as in the browser's address bar")
-    command.add_argument(
-        "directory", nargs="?", type=Path, default=Path(), metavar="DIR", help="the project folder (default: this one)"
-    )
+    add_folder_argument(command)
     command.add_argument("--refresh", action="store_true", help="fetch every issue again, changed or not")
 
 
 def run(options: Namespace) -> int:
-    if not options.directory.is_dir():
-        raise SpecproofError(f"{options.directory} is not a folder")
-    pulled = pull(options.url, options.directory / FOLDER, _notify, refresh=options.refresh)
+    root = project_folder(options.directory)
+    if not root.is_dir():
+        raise SpecproofError(f"{root} is not a folder")
+    pulled = pull(options.url, root / FOLDER, _notify, refresh=options.refresh)
     for label, files in (("new", pulled.new), ("changed", pulled.changed)):
         for file in files:
             print(harmless(f"{label:8}{file.as_posix()}"))

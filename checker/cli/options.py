@@ -9,6 +9,10 @@ from pathlib import Path
 
 from checker.design.atomic import write_atomically
 from checker.design.findings import Report
+from checker.design.sources import Sources
+from checker.project.destination import is_stream, require_safe
+from checker.project.folder import find_project, project_out_of_reach
+from checker.project.load import open_project
 from checker.reports.setting import Setting
 from checker.reports.wording import closing_line
 
@@ -17,10 +21,8 @@ _FORMAT_OF_SUFFIX = {".json": "json", ".sarif": "sarif", ".md": "markdown", ".ht
 
 
 def add_project_arguments(parser: ArgumentParser) -> None:
-    """Adds `directory` and `rules`. Call it after the command's own positional arguments."""
-    parser.add_argument(
-        "directory", nargs="?", type=Path, default=Path(), metavar="DIR", help="the project folder (default: this one)"
-    )
+    """Adds what `open_sources` reads. Call it after the command's own positional arguments."""
+    add_folder_argument(parser)
     parser.add_argument(
         "--rules",
         action="append",
@@ -28,6 +30,35 @@ def add_project_arguments(parser: ArgumentParser) -> None:
         metavar="GLOB",
         help="rule files, relative to DIR, in place of rules/*.yaml (repeatable)",
     )
+    add_allow_argument(parser)
+
+
+def add_folder_argument(parser: ArgumentParser) -> None:
+    """Adds `directory`, for `project_folder`."""
+    summary = "the project folder (default: the nearest with rule files in this git repository, or else this one)"
+    parser.add_argument("directory", nargs="?", type=Path, metavar="DIR", help=summary)
+
+
+def add_allow_argument(parser: ArgumentParser) -> None:
+    summary = "a folder outside the project and its git repository whose files may be read (repeatable)"
+    parser.add_argument("--allow-path", action="append", default=[], type=Path, metavar="DIR", help=summary)
+
+
+def project_folder(directory: Path | None, rule_globs: Sequence[str] = ()) -> Path:
+    """The folder that was named, or else the one that is found. The user is told if that is not the current one."""
+    if directory is not None:
+        return directory
+    found = find_project(rule_globs)
+    if found != Path():
+        print(f"specproof: the project folder is {found}, and the paths shown start there", file=sys.stderr)
+    elif not rule_globs and (above := project_out_of_reach()):
+        advice = "outside a git repository, name it as DIR"
+        print(f"specproof: this folder has no rule files, but {above} has; {advice}", file=sys.stderr)
+    return found
+
+
+def open_sources(options: Namespace) -> Sources:
+    return open_project(project_folder(options.directory, options.rules), options.allow_path)
 
 
 def add_output_argument(parser: ArgumentParser) -> None:
@@ -39,17 +70,23 @@ def add_report_arguments(parser: ArgumentParser) -> None:
     """Adds what `deliver` reads."""
     parser.add_argument("--format", choices=FORMATS, help="default: text, or what the suffix of --output says")
     add_output_argument(parser)
-    parser.add_argument("--strict", action="store_true", help="fail on warnings, and on checks that were only tested")
+    parser.add_argument(
+        "--strict",
+        action="store_true",
+        help="fail on warnings, on checks that were only tested, and if nothing was compared",
+    )
     parser.add_argument("--verbose", "-v", action="store_true", help="list each check's condition and what it assumes")
 
 
-def deliver(report: Report, options: Namespace, notices: Sequence[str] = ()) -> int:
+def deliver(
+    report: Report, options: Namespace, sources: Sources, notices: Sequence[str] = (), if_empty: str = ""
+) -> int:
     """Write the report as the options ask, and return the exit status."""
     output: Path | None = options.output
     form = options.format or _FORMAT_OF_SUFFIX.get(output.suffix.lower() if output else "", "text")
     colour = output is None and _shows_colour()
-    setting = Setting(options.directory, options.strict, colour, tuple(notices), options.verbose)
-    write_output(import_module(f"checker.reports.{form}").render(report, setting), output)
+    setting = Setting(sources.root, options.strict, colour, tuple(notices), options.verbose, if_empty)
+    write_output(import_module(f"checker.reports.{form}").render(report, setting), output, sources)
     if output:
         print(f"{closing_line(report)} Wrote {output}.", file=sys.stderr)
     elif form == "github":
@@ -57,14 +94,15 @@ def deliver(report: Report, options: Namespace, notices: Sequence[str] = ()) -> 
     return 0 if report.passes(strict=options.strict) else 1
 
 
-def write_output(text: str, output: Path | None) -> None:
+def write_output(text: str, output: Path | None, sources: Sources) -> None:
     if output is None:
         sys.stdout.write(text)
-    elif output.exists() and not output.is_file():
-        # A device or a pipe must be written into, not replaced.
-        output.write_text(text, encoding="utf-8", errors="backslashreplace")
+    elif is_stream(output):
+        with output.open("a", encoding="utf-8", errors="backslashreplace") as stream:
+            stream.write(text)
     else:
-        write_atomically(output.resolve() if output.is_symlink() else output, text)
+        require_safe(output, sources)
+        write_atomically(output, text)
 
 
 def _shows_colour() -> bool:

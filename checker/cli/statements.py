@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 
 from checker.checks.documents.listing import Entry, list_statements
-from checker.cli.options import add_output_argument, add_project_arguments, write_output
-from checker.project.load import load_project
+from checker.cli.options import add_output_argument, add_project_arguments, open_sources, write_output
+from checker.project.load import load_rules
 from checker.reports.harmless import harmless
 from checker.reports.json import dump
 
@@ -19,9 +19,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    sources, designs = load_project(options.directory, options.rules)
-    entries = list_statements(designs, sources)
-    write_output(_as_json(entries) if options.format == "json" else _as_text(entries), options.output)
+    sources = open_sources(options)
+    entries = list_statements(load_rules(sources, options.rules), sources)
+    write_output(_as_json(entries) if options.format == "json" else _as_text(entries), options.output, sources)
     return 0
 
 

@@ -40,7 +40,8 @@ class Side:
     `label` says what it is: "code", "rule", "document", "issue", "branch". `formula` is plain text in the user's names,
     and `mathml` the same typeset, with the differing part in class "differs". `value` is its value at the witness, with
     its unit. `source` is the text of the line, which the run fills in if a check has not. `revision` names the git
-    revision that the line is in, and is empty for the work tree.
+    revision that the line is in, and is empty for the work tree. `computation` is a digest of how the value is
+    computed, for baselines.
     """
 
     label: str
@@ -50,6 +51,7 @@ class Side:
     value: str = ""
     source: str = ""
     revision: str = ""
+    computation: str = ""
 
 
 @dataclass(frozen=True)
@@ -154,7 +156,7 @@ class Report:
         return sum(finding.severity is severity for finding in self.findings)
 
     def passes(self, *, strict: bool = False) -> bool:
-        doubts = self.count(Severity.WARNING) + self.summary[Verdict.TESTED]
+        doubts = self.count(Severity.WARNING) or self.summary[Verdict.TESTED] or not self.checks
         return not self.count(Severity.ERROR) and not (strict and doubts)
 
     def extend(self, other: Report) -> None:

@@ -79,7 +79,10 @@ class Sources:
         return list(self.answer(("ending_with", ending)))
 
     def unignored(self, suffix: str) -> list[str]:
-        """The paths with this suffix, in any case, that git does not ignore. Reading one may fail."""
+        """The files with this suffix, in any case, that git does not ignore.
+
+        With them come the links and folders that may hide more. Reading one of those says why it was not entered.
+        """
         return list(self.answer(("unignored", suffix)))
 
     def has_read(self, file: Path) -> bool:
@@ -118,9 +121,12 @@ class Sources:
         found, at = self._find(path), Location(path, 1)
         if found.obstacle:
             return Problem(at, found.obstacle)
-        if found.type not in (FileType.FILE, None):
-            return Problem(at, "this is not a regular file")
         try:
+            if found.type is FileType.FOLDER:
+                # If it cannot be listed either, that is the cause to name.
+                self._disk.entries(found.real)
+            if found.type not in (FileType.FILE, None):
+                return Problem(at, "this is not a regular file")
             if self._disk.size(found.real) > MAX_FILE_BYTES:
                 return Problem(at, f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
             return self._disk.content(found.real)
@@ -183,7 +189,7 @@ class Sources:
 
     def _unignored(self, suffix: str) -> list[str]:
         found: list[Found] = self._recall("not_ignored")
-        return once_each(it for it in found if it.path.lower().endswith(suffix) and it.type is not FileType.FOLDER)
+        return once_each(it for it in found if it.path.lower().endswith(suffix) or _may_be_folder(it))
 
 
 def _may_be_folder(found: Found) -> bool:

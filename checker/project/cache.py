@@ -19,7 +19,8 @@ from checker.prover import memory
 FOLDER = ".specproof_cache"
 FOLDER_VARIABLE = "SPECPROOF_CACHE_DIR"
 
-_MARKERS = {".gitignore": "*\n", "CACHEDIR.TAG": "Signature: 8a477f597d28d172789f06886806bc55\n"}
+_TAG = "CACHEDIR.TAG"
+_MARKERS = {".gitignore": "*\n", _TAG: "Signature: 8a477f597d28d172789f06886806bc55\n"}
 
 
 class Cache:
@@ -34,6 +35,8 @@ class Cache:
         elsewhere = os.environ.get(FOLDER_VARIABLE)
         # Projects that share a folder each have a part of it, or their tasks would replace each other.
         self._folder = Path(elsewhere, _digest(str(sources.root.resolve()))) if elsewhere else sources.root / FOLDER
+        places = Path(os.path.abspath(self._folder)), Path(os.path.realpath(self._folder))
+        self._is_in_project = any(it.is_relative_to(sources.boundary.top) for it in places)
 
     def recall(self, task: str, basis: str = "") -> Any:
         """The result of this task, or None if it must run again."""
@@ -65,13 +68,24 @@ class Cache:
     def _file(self, task: str) -> Path:
         return self._folder / _digest(task)
 
+    def _birthmark(self) -> str:
+        """What a copy of the folder cannot have, so that a cache which came in a clone or an archive has no answer.
+
+        The system alone sets a file's inode and the time of its last change. A folder that the user chose outside the
+        repository needs no mark, so CI can restore it.
+        """
+        if not self._is_in_project:
+            return ""
+        status = (self._folder / _TAG).lstat()
+        return f"{self._sources.root} {status.st_ino} {status.st_ctime_ns}"
+
     def _load(self, task: str, basis: str) -> Any:
         file = self._file(task)
         try:
-            if not (self.enabled and file.is_file()):
+            if not (self.enabled and file.is_file()) or file.is_symlink() or self._folder.is_symlink():
                 return None
             seal, _, body = file.read_text(encoding="ascii").partition("\n")
-            return decode(body) if seal == _seal(task, basis, body) else None
+            return decode(body) if seal == _seal(self._birthmark(), task, basis, body) else None
         except (OSError, ValueError, LookupError, TypeError):
             return None
 
@@ -82,14 +96,14 @@ class Cache:
                 return
             for name, text in _MARKERS.items():
                 marker = self._folder / name
-                if not marker.is_file() or marker.read_bytes() != text.encode():
+                if marker.is_symlink() or not marker.is_file() or marker.read_bytes() != text.encode():
                     write_atomically(marker, text)
             body = encode(value)
-            write_atomically(self._file(task), f"{_seal(task, basis, body)}\n{body}")
+            write_atomically(self._file(task), f"{_seal(self._birthmark(), task, basis, body)}\n{body}")
 
 
 def _seal(*parts: str) -> str:
-    """Differs if the text was damaged, or written for another task, or by another version of the tool or a solver."""
+    """Differs if the text was damaged or copied, or is for another task, or another version of the tool or a solver."""
     return _digest("\0".join([tool_identity(), *parts]))
 
 

@@ -9,26 +9,28 @@ from typing import TypeAlias, TypeVar
 from checker.design.findings import Finding, Report
 from checker.design.sources import Sources
 from checker.project.cache import Cache
-from checker.project.load import open_project, rule_paths
+from checker.project.load import nested_rule_files, open_project, rule_paths
 
 Item = TypeVar("Item")
 Progress: TypeAlias = Callable[[str], None] | None
 
 
 def check_project(
-    root: Path,
-    rule_globs: Sequence[str] = (),
-    *,
-    cache: bool = True,
-    skip_untracked: bool = False,
-    progress: Progress = None,
+    root: Path, rule_globs: Sequence[str] = (), *, cache: bool = True, allow_paths: Sequence[Path] = ()
+) -> Report:
+    return check_sources(open_project(root, allow_paths), rule_globs, cache=cache)
+
+
+def check_sources(
+    sources: Sources, rule_globs: Sequence[str] = (), *, cache: bool = True, progress: Progress = None
 ) -> Report:
     """Every design's findings and checks, or with no rule file, those of the arithmetic in the Markdown files."""
-    sources = open_project(root)
-    if skip_untracked:
-        from checker.project.tracked import TrackedSources
+    report = _check(sources, rule_globs, cache, progress)
+    left_out = nested_rule_files(sources, rule_globs, {outline.design for outline in report.outlines})
+    return replace(report, findings=[*report.findings, *left_out])
 
-        sources = TrackedSources(sources)
+
+def _check(sources: Sources, rule_globs: Sequence[str], cache: bool, progress: Progress) -> Report:
     store = Cache(sources, enabled=cache)
     if not (paths := rule_paths(sources, rule_globs)):
         return _recall_or_run(store, "arithmetic", "", sources, _check_arithmetic)

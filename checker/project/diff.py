@@ -1,5 +1,6 @@
 """Compare a project with itself at a git revision."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -10,25 +11,30 @@ from checker.design.errors import InvalidProject, SpecproofError
 from checker.design.findings import Report
 from checker.design.model import Model
 from checker.design.sources import Sources
-from checker.project.load import load_project, rule_paths
+from checker.project.load import load_rules, nested_rule_files, rule_paths
 from checker.project.revision import RevisionDisk
 from checker.readers.rule_file.load import load_designs
 
 
-def diff_project(root: Path, revision: str, rule_globs: Sequence[str] = ()) -> tuple[Report, list[str]]:
+def diff_project(sources: Sources, revision: str, rule_globs: Sequence[str] = ()) -> tuple[Report, list[str]]:
     """The report, and what its reader must know beside the findings."""
-    sources, designs = load_project(root, rule_globs)
-    earlier = Sources(root, sources.boundary, RevisionDisk(sources.root, revision))
-    old = Revision(revision, earlier, [])
+    designs = load_rules(sources, rule_globs)
+    disk = RevisionDisk(sources.root, revision)
+    old = Revision(revision, Sources(sources.root, sources.boundary, disk), [])
     try:
-        old.models.extend(_models(earlier, rule_globs))
+        old.models.extend(_models(old.sources, rule_globs))
     except InvalidProject as invalid:
         raise InvalidProject(it._replace(at=old.place(it.at)) for it in invalid.problems) from None
     new = Revision("", sources, [load_model(design, sources) for design in designs if design.code])
+    left_out = nested_rule_files(sources, rule_globs, {design.path for design in designs})
     if not old.models and not new.models:
-        raise SpecproofError(f"no rule file lists any `code`, here or at {revision}; `specproof init` drafts one")
-    notices = [] if old.models else [f"At {revision} no rule file lists any `code`, so nothing was compared."]
-    return compare_revisions(old, new), notices
+        advice = left_out[0].message if left_out else "`specproof init` drafts one"
+        raise SpecproofError(f"no rule file lists any `code`, here or at {revision}; {advice}")
+    report = compare_revisions(old, new)
+    report.findings += left_out
+    ignored = sorted(Path(os.path.relpath(file, sources.root)).as_posix() for file in disk.ignored_read)
+    notices = [f"Git ignores {path}, so the work tree's copy was read on both sides." for path in ignored]
+    return report, notices
 
 
 def _models(sources: Sources, rule_globs: Sequence[str]) -> list[Model]:

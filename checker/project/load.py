@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from checker.design.boundary import Boundary
 from checker.design.errors import InvalidProject, Problem, SpecproofError
+from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.sources import Sources
 from checker.terms.location import Location
 
@@ -15,31 +17,75 @@ if TYPE_CHECKING:
     from checker.design.declarations import Design
 
 DEFAULT_RULES = ("rules/*.yaml", "rules/*.yml")
+NESTED_RULES = ("rules/**/*.yaml", "rules/**/*.yml")
 SETTINGS_FILE = "pyproject.toml"
 
 
-def load_project(root: Path, rule_globs: Sequence[str] = ()) -> tuple[Sources, list[Design]]:
-    from checker.readers.rule_file.load import load_designs
-
-    sources = open_project(root)
-    return sources, load_designs(rule_paths(sources, rule_globs), sources)
-
-
-def open_project(root: Path) -> Sources:
+def open_project(root: Path, allow_paths: Sequence[Path] = ()) -> Sources:
     if root.is_file():
         raise SpecproofError(f"{root} is a file, not a project folder; to name rule files, use --rules 'GLOB'")
     if not root.is_dir():
         raise SpecproofError(f"there is no folder {root}")
-    return Sources(root)
+    for path in allow_paths:
+        if not path.expanduser().exists():
+            raise SpecproofError(f"--allow-path: there is no folder {path}")
+    return Sources(root, Boundary(root, allow_paths))
+
+
+def load_rules(sources: Sources, rule_globs: Sequence[str] = ()) -> list[Design]:
+    from checker.readers.rule_file.load import load_designs
+
+    return load_designs(rule_paths(sources, rule_globs), sources)
 
 
 def rule_paths(sources: Sources, rule_globs: Sequence[str] = ()) -> list[str]:
     """The files that these globs name, or else those in the settings, or else the default ones. Sorted."""
     for glob in rule_globs:
-        if not sources.glob(glob):
+        if not (sources.glob(glob) or sources.skipped(glob)):
             raise SpecproofError(f"--rules {_matches_nothing(sources, glob)}")
     globs = rule_globs or _configured_globs(sources) or DEFAULT_RULES
+    if skipped := [problem for glob in globs for problem in sources.skipped(glob)]:
+        raise InvalidProject(skipped)
     return sorted({path for glob in globs for path in sources.glob(glob)})
+
+
+def nested_rule_files(sources: Sources, rule_globs: Sequence[str], loaded: Collection[str]) -> list[Finding]:
+    """A note for each rule file in a folder under `rules/` that the default globs left out, and that none includes."""
+    if rule_globs or _configured_globs(sources):
+        return []
+    nested = sorted({path for glob in NESTED_RULES for path in sources.glob(glob)}.difference(loaded))
+    links = sorted({problem for glob in NESTED_RULES for problem in sources.skipped(glob)})
+    reasons = [(it, "only those directly in rules/ are by default") for it in nested if may_be_rule_file(it, sources)]
+    hint = 'To check them all, add `rules = ["rules/**/*.yaml"]` under [tool.specproof] in pyproject.toml.'
+    return [
+        Finding(
+            Kind.UNCHECKED,
+            Severity.NOTE,
+            "",
+            f"`{path}` is not read as a rule file: {reason}",
+            (Side("rule", Location(path, 1)),),
+            hint=hint,
+        )
+        for path, reason in (*reasons, *((it.at.path, it.message) for it in links))
+    ]
+
+
+def may_be_rule_file(path: str, sources: Sources) -> bool:
+    from checker.readers.rule_file.recognition import is_foreign
+
+    try:
+        return not is_foreign(sources.read(path))
+    except InvalidProject:
+        return True
+
+
+def has_settings(sources: Sources) -> bool:
+    """Whether `pyproject.toml` has a [tool.specproof] table, or a fault near one."""
+    text = _settings_text(sources)
+    try:
+        return bool(text) and _settings(text) is not None
+    except InvalidProject:
+        return True
 
 
 def _matches_nothing(sources: Sources, glob: str) -> str:
@@ -47,12 +93,15 @@ def _matches_nothing(sources: Sources, glob: str) -> str:
     return f"`{glob}` matches no file; {advice}"
 
 
-def _configured_globs(sources: Sources) -> list[str]:
+def _settings_text(sources: Sources) -> str:
     text = sources.read(SETTINGS_FILE) if sources.is_file(SETTINGS_FILE) else ""
     # Most such files have no settings of ours, and then neither their faults nor the time to parse them matter.
-    if not re.search(r"""(?m)(tool["'\s]*\.|^|[{,])["' \t]*specproof["' \t]*([].]|=(?!=))""", text):
-        return []
-    settings = _settings(text)
+    return text if re.search(r"""(?m)(tool["'\s]*\.|^|[{,])["' \t]*specproof["' \t]*([].]|=(?!=))""", text) else ""
+
+
+def _configured_globs(sources: Sources) -> list[str]:
+    text = _settings_text(sources)
+    settings = (_settings(text) if text else None) or {}
     problems = [
         Problem(_place(text, key), f"unknown key `{key}` in [tool.specproof]; did you mean `rules`?")
         for key in settings
@@ -64,13 +113,14 @@ def _configured_globs(sources: Sources) -> list[str]:
         raise InvalidProject(
             [*problems, Problem(_place(text, "rules"), "`rules` must be a list of one or more quoted globs")]
         )
-    problems += [Problem(_place(text, it), _matches_nothing(sources, it)) for it in globs if not sources.glob(it)]
+    unmatched = [it for it in globs if not (sources.glob(it) or sources.skipped(it))]
+    problems += [Problem(_place(text, it), _matches_nothing(sources, it)) for it in unmatched]
     if problems:
         raise InvalidProject(problems)
     return globs
 
 
-def _settings(text: str) -> dict[str, object]:
+def _settings(text: str) -> dict[str, object] | None:
     import tomllib
 
     try:
@@ -79,8 +129,8 @@ def _settings(text: str) -> dict[str, object]:
         line = re.search(r"line (\d+)", str(error))
         at = Location(SETTINGS_FILE, int(line[1]) if line else len(text.splitlines()))
         raise InvalidProject([Problem(at, f"the file is not valid TOML: {error}")]) from None
-    settings = tools.get("specproof", {}) if isinstance(tools, dict) else {}
-    if not isinstance(settings, dict):
+    settings = tools.get("specproof") if isinstance(tools, dict) else None
+    if settings is not None and not isinstance(settings, dict):
         raise InvalidProject([Problem(_place(text, "specproof"), "[tool.specproof] must be a table")])
     return settings
 

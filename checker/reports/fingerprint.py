@@ -1,24 +1,43 @@
-"""Name a finding so that it is known again after its lines have moved."""
+"""Name a finding so that it is known again after its lines have moved.
+
+Baselines and code scanning store these names, so the recipes must never change. They take only the user's own text and
+formulas, and none of our wording.
+"""
 
 import hashlib
 import json
 from collections import Counter
 from collections.abc import Sequence
 
-from checker.design.findings import Finding
+from checker.design.findings import Finding, Side
 
 
 def fingerprints(findings: Sequence[Finding]) -> list[str]:
-    """One for each finding, all different.
-
-    Baselines and code scanning store these, so the recipe must never change. It takes only the user's own text, and
-    none of our wording: the kind, severity, subject, and the first place's file and line of text without its spaces.
-    """
+    """One for each finding, all different, from its first place."""
     seen: Counter[str] = Counter()
     names = []
     for finding in findings:
-        place = [[side.at.path, "".join(side.source.split())] for side in finding.sides[:1]]
-        identity = json.dumps([finding.kind, finding.severity, finding.subject, place])
-        seen[identity] += 1
-        names.append(hashlib.sha256(f"{identity}{seen[identity]}".encode()).hexdigest()[:16])
+        side = finding.sides[0] if finding.sides else None
+        seen[first := fingerprint(finding, side, 1)] += 1
+        names.append(fingerprint(finding, side, seen[first]))
     return names
+
+
+def fingerprint(finding: Finding, side: Side | None, occurrence: int) -> str:
+    """From the kind, severity and subject, and the side's file and line of text without its spaces."""
+    place = [[side.at.path, without_spaces(side.source)]] if side else []
+    return _digest(f"{json.dumps([finding.kind, finding.severity, finding.subject, place])}{occurrence}")
+
+
+def computation_of(finding: Finding) -> str:
+    """Changes when a value that takes part is computed in another way, in whichever file."""
+    parts = {side.computation or without_spaces(side.formula) for side in finding.sides}
+    return _digest(json.dumps(sorted(parts - {""})))
+
+
+def without_spaces(text: str) -> str:
+    return "".join(text.split())
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]

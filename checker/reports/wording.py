@@ -41,8 +41,9 @@ def closing_line(report: Report) -> str:
 def notices(report: Report, setting: Setting) -> list[str]:
     """What the reader must know beside the findings: what fails only under `--strict`, and what was left out."""
     said = [_only_tested(check) for check in report.checks if setting.strict and check.verdict is Verdict.TESTED]
-    if not (report.checks or report.findings or setting.notices):
-        said.append(_NOTHING_COMPARED if report.outlines else _NOTHING_FOUND)
+    if not report.checks and not report.count(Severity.ERROR):
+        said.append(setting.if_empty or (_NOTHING_COMPARED if report.outlines else _NOTHING_FOUND))
+        said += ["`--strict` refuses a run that compared nothing."] * setting.strict
     return [*said, *setting.notices]
 
 

@@ -1,4 +1,3 @@
-import json
 import os
 from pathlib import Path
 
@@ -54,13 +53,6 @@ def test_the_suffix_of_the_output_picks_the_format(project, name, start):
     assert (run.status, run.out) == (1, "")
     assert run.err.startswith("1 error.")
     assert Path("new", name).read_text("utf-8").startswith(start)
-
-
-def test_output_through_a_link_keeps_the_link(project):
-    Path("link").symlink_to("target")
-    project.write(SOUND).run("check", "--format", "json", "--output", "link")
-    assert Path("link").is_symlink()
-    assert json.loads(Path("target").read_text())["findings"] == []
 
 
 def test_an_invalid_project_leaves_the_old_output(project):

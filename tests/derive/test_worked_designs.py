@@ -13,7 +13,7 @@ from checker.derive.derivation import derive
 from checker.derive.runnable import sympy_expression
 from checker.derive.subject import Question, find_subject
 from checker.design.declarations import Role
-from checker.project.load import load_project
+from checker.project.load import load_rules, open_project
 from checker.reports.derivation import latex, markdown, python
 from checker.terms.evaluate import value_at
 
@@ -23,7 +23,8 @@ DESIGNS = ["rules/asw.yaml", "rules/topk.yaml", "rules/tridiagonal.yaml"]
 
 @cache
 def derivations(path):
-    sources, designs = load_project(ROOT, [path])
+    sources = open_project(ROOT)
+    designs = load_rules(sources, [path])
     design = replace(next(it for it in designs if it.path == path), code=())
     names = [it.name for it in design.names.values() if it.role is Role.QUANTITY]
     return [derive(find_subject(Question(name), [design], sources)) for name in names]

@@ -56,10 +56,87 @@ def test_a_fault_in_the_old_rule_file_names_the_revision(project, commit):
     assert run.err.startswith("HEAD:rules/a.yaml:3:")
 
 
-def test_a_revision_with_no_rule_file_compares_nothing_and_says_so(diff):
+def test_a_revision_with_none_of_the_code_compares_nothing_and_says_so(project, diff):
     report = diff({"README.md": "Soon.\n"}, PROJECT)
     assert (report.alarms, report["checks"]) == ([], [])
     assert "nothing was compared" in report["notices"][0]
+    assert "no file `models/a.py`" in report["findings"][0]["cause"]
+    assert (project.run("diff", "HEAD").status, project.run("diff", "HEAD", "--strict").status) == (0, 1)
+
+
+@pytest.mark.parametrize("old_rules", [{}, {"rules/a.yaml": "inputs: {n: 1..9}\n"}], ids=["no file", "no code"])
+def test_a_rule_file_that_is_newer_than_the_revision_reads_both_sides(project, diff, old_rules):
+    code = {name: text for name, text in PROJECT.items() if name.startswith("models")}
+    assert diff(code | old_rules, PROJECT).verdicts("y") == {"proved"}
+    assert project.run("diff", "HEAD", "--strict").status == 0
+    (finding,) = project.write({"models/helper.py": "SIZE = 8\n"}).report("diff", "HEAD")["findings"]
+    assert "8 in the code, but 4 in the code at HEAD" in finding["message"]
+
+
+def test_a_new_rule_file_is_used_where_it_fits(diff):
+    rules = """
+        inputs: {n: 1..9}
+        code:
+          - {file: a.py, call: f(n), gives: {y: result, z: half}}
+          - {file: a.py, call: g(n), gives: {w: result}}
+          - {file: a.py, call: "h(n, 2)", gives: {v: result}}
+        """
+    old = "def f(n):\n    return n * 4\ndef h(n):\n    return n\n"
+    new = "def f(n):\n    half = n * 2\n    return half * 3\ndef g(n):\n    return n\ndef h(n, k):\n    return n * k\n"
+    report = diff({"a.py": old}, {"a.py": new, "rules/a.yaml": rules})
+    severities = {it["subject"]: it["severity"] for it in report["findings"]}
+    assert severities == {"y": "error", "z": "warning", "w": "note", "v": "note"}
+
+
+def test_a_shallow_clone_is_named_as_the_cause(project, git, commit):
+    commit(PROJECT)
+    commit({"models/helper.py": "SIZE = 8\n"})
+    git("clone", "-q", "--depth=1", project.root.as_uri(), "copy")
+    run = project.run("diff", "HEAD~1", "copy")
+    assert run.status == 2
+    assert "shallow clone" in run.err and "fetch-depth: 0" in run.err
+
+
+HEADER_USER = {
+    "rules/a.yaml": "inputs: {n: 1..9}\ncode: [{file: a.cpp, call: f(n), gives: {y: result}}]\n",
+    "a.cpp": '#include "config.h"\n#ifndef SIZE\n#define SIZE 4\n#endif\nint f(int n) { return n * SIZE; }\n',
+}
+
+
+def test_an_ignored_header_is_read_on_both_sides(project, commit):
+    commit(HEADER_USER | {".gitignore": "build/\n", "build/gen/config.h": "#define SIZE 8\n"})
+    report = project.report("diff", "HEAD")
+    assert report.verdicts("y") == {"proved"}
+    assert "Git ignores build/gen/config.h" in report["notices"][0]
+    project.write({"a.cpp": "int f(int n) { return n * 4; }\n"})
+    assert project.report("diff", "HEAD").alarms == [("mismatch", "y")]
+
+
+def test_a_header_in_a_submodule_is_found_at_the_revision(project, git, commit):
+    project.write({"lib/include/config.h": "#define SIZE 8\n"})
+    for arguments in (["init", "-q"], ["add", "."], ["commit", "-qm", "first"]):
+        git("-C", "lib", *arguments)
+    commit(HEADER_USER)
+    project.write({"lib/include/config.h": "#define SIZE 16\n"})
+    assert "16 in the code, but 8" in project.report("diff", "HEAD")["findings"][0]["message"]
+    git("-C", "lib", "commit", "-qa", "--amend", "-m", "rewritten")
+    git("-C", "lib", "reflog", "expire", "--expire=now", "--all")
+    git("-C", "lib", "gc", "-q", "--prune=now")
+    run = project.run("diff", "HEAD")
+    assert run.status == 2
+    assert "HEAD:lib/include/config.h" in run.err and "submodule lacks the commit" in run.err
+
+
+def test_a_link_of_the_revision_does_not_lead_outside(project, commit, tmp_path_factory):
+    secret = tmp_path_factory.mktemp("outside") / "config.h"
+    secret.write_text("#define SIZE 31337\n")
+    (project.root / "config.h").symlink_to(secret)
+    commit(HEADER_USER)
+    (project.root / "config.h").unlink()
+    run = project.write({"config.h": "#define SIZE 8\n"}).run("diff", "HEAD")
+    assert run.status == 2
+    assert "--allow-path" in run.err and "31337" not in run.err + run.out
+    assert "31337" in project.run("diff", "HEAD", "--allow-path", str(secret.parent)).out
 
 
 @pytest.mark.parametrize("form", ["text", "json", "sarif", "github", "markdown", "html"])

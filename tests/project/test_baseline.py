@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.programs import git
-from tests.samples import FAULTY, SOUND
+from tests.samples import FAULTY, RULES, SOUND
 
 CHECK = ("check", "--baseline", "known.json")
 UPDATE = (*CHECK, "--update-baseline")
@@ -40,6 +40,65 @@ def test_another_fault_in_the_same_name_is_new(project):
     project.write(FAULTY).run(*UPDATE)
     project.write({"models/tiling.py": FAULTY["models/tiling.py"].replace("+ 1", "+ 2")})
     assert project.run(*CHECK).status == 1
+
+
+def test_a_further_fault_in_the_same_value_is_shown(project):
+    project.write(FAULTY).run(*UPDATE)
+    project.write({"models/rounding.py": SOUND["models/rounding.py"].replace("- 1", "- 1 + 64 * (a == 777)")})
+    report = project.report(*CHECK)
+    assert ("mismatch", "tiles") in report.alarms
+    assert project.run(*UPDATE).status == project.run(*CHECK).status == 0
+
+
+def test_names_comments_and_ranges_are_no_part_of_the_computation(project):
+    project.write(FAULTY).run(*UPDATE)
+    helper = "def ceil_div(x, y):\n    padded = x + y - 1  # Round up.\n    return padded // y\n"
+    project.write({"models/rounding.py": helper, "rules/tiling.yaml": RULES.replace("4096", "8192")})
+    assert project.run(*CHECK).status == 0
+
+
+@pytest.mark.parametrize(
+    ("rules", "kind", "body"),
+    [
+        ("quantities: {y: n}", "undefined", "if n > LIMIT:\n        raise ValueError\n    return n"),
+        ("rules: {small: {holds: y < 5}}", "violation", "return n + LIMIT"),
+        ("quantities: {y: n}", "mismatch", "return min(n, LIMIT)"),
+    ],
+)
+def test_a_constant_that_a_known_fault_rests_on_is_part_of_it(project, rules, kind, body):
+    entry = "code: [{file: a.py, call: f(n), gives: {y: result}}]"
+    code = f"from limits import LIMIT\n\ndef f(n):\n    {body}\n"
+    project.write({"rules/a.yaml": f"inputs: {{n: 1..99}}\n{rules}\n{entry}\n", "a.py": code})
+    project.write({"limits.py": "LIMIT = 90\n"}).run(*UPDATE)
+    assert project.run(*CHECK).status == 0
+    report = project.write({"limits.py": "LIMIT = 9\n"}).report(*CHECK)
+    assert [found for found, _ in report.alarms] == [kind]
+
+
+def test_a_name_that_joins_the_affected_ones_is_shown(project):
+    project.write(FAULTY).run(*UPDATE)
+    project.write({"rules/tiling.yaml": RULES.replace("rules:", "  waste: padded - n\nrules:")})
+    report = project.report(*CHECK)
+    assert [it["affects"] for it in report.of_kind("mismatch")] == [["padded", "waste"]]
+    assert "has spread to `waste`" in report["notices"][0]
+    project.run(*UPDATE)
+    assert project.write(FAULTY).run(*CHECK).status == 0
+
+
+def test_the_recipe_of_an_entry_is_fixed(project):
+    project.write(FAULTY).run(*UPDATE)
+    (entry,) = (it for it in json.loads(BASELINE.read_text()).values() if isinstance(it, dict))
+    assert (entry["computed"], entry["affects"]) == ("e0b90ceaae786234", ["padded"])
+
+
+@pytest.mark.parametrize("files", [FAULTY, {"specs/a.md": wrong_sum(4), "models/a.py": ""}])
+def test_an_update_from_another_folder_is_refused(project, files):
+    project.write(files).run(*UPDATE)
+    before = BASELINE.read_bytes()
+    run = project.run(*UPDATE, "models")
+    assert run.status == 2
+    assert "would drop its entries" in run.err
+    assert BASELINE.read_bytes() == before
 
 
 def test_a_second_copy_of_a_known_fault_is_new(project):

@@ -186,6 +186,18 @@ def test_something_else_in_the_folders_place_is_left_alone(project, block):
     assert sorted(os.listdir("models")) == ["rounding.py", "tiling.py"]
 
 
+@pytest.mark.parametrize("elsewhere", ["", "kept/cache"])
+def test_a_cache_that_came_with_the_files_decides_nothing(project, checked, monkeypatch, tmp_path_factory, elsewhere):
+    monkeypatch.setenv(cache.FOLDER_VARIABLE, elsewhere)
+    project.write(FAULTY).run("check")
+    folder, archive = Path(elsewhere or FOLDER), tmp_path_factory.mktemp("archive") / "cache"
+    shutil.copytree(folder, archive)
+    folder.rename("earlier")
+    shutil.copytree(archive, folder)
+    assert project.run("check").status == project.run("check").status == 1
+    assert len(checked) == 2
+
+
 def test_a_read_only_folder_is_harmless(project, monkeypatch):
     def refuse(*_, **__):
         raise PermissionError(13, "Permission denied")

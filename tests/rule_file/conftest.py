@@ -1,14 +1,14 @@
 import pytest
 
 from checker.design.errors import InvalidProject
-from checker.project.load import load_project
+from checker.project.load import load_rules, open_project
 
 RULES = "rules/a.yaml"
 
 
 @pytest.fixture
 def load_all(project):
-    return lambda files: {design.path: design for design in load_project(project.write(files).root)[1]}
+    return lambda files: {design.path: design for design in load_rules(open_project(project.write(files).root))}
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from checker.checks.computation import computation
 from checker.checks.evidence import complete, side, undecided
 from checker.design.claims import Failure, Reading
 from checker.design.findings import Finding, Kind, Report, Severity, Side
@@ -73,7 +74,7 @@ def _finding(model: Model, reading: Reading, failure: Failure, point: Point) -> 
         Severity.ERROR,
         subject,
         f"the code {failure.reason} for an allowed input, so `{subject}` has no value",
-        (first, Side("call", reading.entry.at)),
+        (first, Side("call", reading.entry.at, computation=computation(model, failure.condition))),
         cause=cause,
         hint="Handle this input in the code, or rule it out with `assume` or the entry's `when`.",
         witness=point,

@@ -10,18 +10,24 @@ from checker.terms.location import Location
 
 
 class Revision(NamedTuple):
-    """`name` is as the user wrote it, and empty for the work tree."""
+    """`name` is as the user wrote it, and empty for the work tree.
+
+    `borrowed` has the rule files that the revision is read through but does not have, and `lender` their sources.
+    """
 
     name: str
     sources: Sources
     models: list[Model]
+    borrowed: frozenset[str] = frozenset()
+    lender: Sources | None = None
 
     def place(self, at: Location) -> Location:
         """As git spells a file of a revision, so that nobody looks for the line in the work tree."""
-        return Location(f"{self.name}:{at.path}", at.line) if self.name else at
+        return Location(f"{self.name}:{at.path}", at.line) if self.name and at.path not in self.borrowed else at
 
     def line(self, at: Location) -> str:
-        return "".join(source_lines(self.sources, at.path)[at.line - 1 : at.line])
+        sources = self.lender if self.lender and at.path in self.borrowed else self.sources
+        return "".join(source_lines(sources, at.path)[at.line - 1 : at.line])
 
     def side(self, label: str, at: Location) -> Side:
-        return Side(label, self.place(at), source=self.line(at), revision=self.name)
+        return Side(label, self.place(at), source=self.line(at), revision="" if at.path in self.borrowed else self.name)

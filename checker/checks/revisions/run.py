@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from checker.checks.outline import outline
+from checker.checks.revisions.borrowing import borrowed_model
 from checker.checks.revisions.changes import Changes
 from checker.checks.revisions.inputs import CommonInputs
 from checker.checks.revisions.revision import Revision
 from checker.checks.run import finished
 from checker.design.claims import Reading
-from checker.design.declarations import Name
+from checker.design.declarations import Name, Snippet
 from checker.design.findings import Finding, Kind, Report, Severity
 from checker.design.model import Model
 from checker.prover.ladder import find
@@ -24,9 +25,11 @@ def compare_revisions(old: Revision, new: Revision) -> Report:
         own = Report(outlines=[outline(model)])
         if before:
             unpaired.remove(before)
-            _compare_designs(old, before, new, model, own)
+            _compare_designs(old, before, new, model, own, {})
         else:
-            own.findings += [_is_new(name, it, old, new) for name, it in _wanted(model)]
+            before, misfits = borrowed_model(model.design, old.sources)
+            lent = old._replace(borrowed=model.rule_files, lender=new.sources)
+            _compare_designs(lent, before, new, model, own, misfits)
         report.extend(finished(own, new.sources, model.design))
     report.findings += [_is_gone(name, it, old) for model in unpaired for name, it in _wanted(model)]
     return report
@@ -46,19 +49,29 @@ def _paired_designs(old: list[Model], new: list[Model]) -> Iterator[tuple[Model,
         yield model, before
 
 
-def _compare_designs(old: Revision, before: Model, new: Revision, model: Model, report: Report) -> None:
+def _compare_designs(
+    old: Revision, before: Model, new: Revision, model: Model, report: Report, misfits: Mapping[Snippet, str]
+) -> None:
+    """`misfits` are the wanted names that a borrowed rule file could not find in the old code."""
     inputs = CommonInputs(before, model)
     report.findings += [_input_changed(was, now, old, new) for was, now in inputs.changed]
     changes = Changes(old, before, model, inputs, report)
     old_givers, new_givers = _givers(before), _givers(model)
     compared = set()
     for name, reading in _upstream_first(model):
-        partners = _partners(reading, new_givers[name], old_givers.get(name, []), inputs)
+        partners = old_givers.get(name, [])
+        if old.borrowed:
+            partners = [it for it in partners if it.entry.gives[name] is reading.entry.gives[name]]
+        else:
+            partners = _partners(reading, new_givers[name], partners, inputs)
         if not partners:
-            report.findings.append(_is_new(name, reading, old, new))
+            report.findings.append(_is_new(name, reading, old, new, misfits.get(reading.entry.gives[name], "")))
         for partner in partners:
             compared.add((name, id(partner)))
-            changes.compare(name, partner, reading)
+            if old.borrowed and name in partner.unread and name not in reading.unread:
+                report.findings.append(_does_not_fit(name, partner, old))
+            else:
+                changes.compare(name, partner, reading)
     changes.close()
     report.findings += [_is_gone(name, it, old) for name, it in _wanted(before) if (name, id(it)) not in compared]
 
@@ -128,9 +141,18 @@ def _likeness(now: Reading, before: Reading) -> tuple[bool, bool, int]:
     )
 
 
-def _is_new(name: str, reading: Reading, old: Revision, new: Revision) -> Finding:
+def _is_new(name: str, reading: Reading, old: Revision, new: Revision, misfit: str) -> Finding:
     message = f"`{name}` from {reading.entry.file} is new since {old.name}, so there is nothing to compare it with"
-    return Finding(Kind.UNCHECKED, Severity.NOTE, name, message, (new.side("wanted", reading.entry.gives[name].at),))
+    sides = (new.side("wanted", reading.entry.gives[name].at),)
+    return Finding(Kind.UNCHECKED, Severity.NOTE, name, message, sides, cause=misfit and f"at {old.name}, {misfit}")
+
+
+def _does_not_fit(name: str, before: Reading, old: Revision) -> Finding:
+    """Only a warning, as the rule file was not written for the old code."""
+    unread = before.unread[name]
+    message = f"`{name}` was not compared: the rule file is newer than {old.name}, and cannot read the value there"
+    sides = (old.side(f"code at {old.name}", unread.at),)
+    return Finding(Kind.UNCHECKED, Severity.WARNING, name, message, sides, cause=unread.reason)
 
 
 def _is_gone(name: str, reading: Reading, old: Revision) -> Finding:

@@ -78,7 +78,7 @@ class _WithDraft(Sources):
     """The project as it will be once the draft is saved."""
 
     def __init__(self, sources: Sources, path: str) -> None:
-        super().__init__(sources.root)
+        super().__init__(sources.root, sources.boundary)
         self.path = path
         self.text = ""
 

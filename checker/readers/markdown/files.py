@@ -9,6 +9,7 @@ from checker.design.sources import Sources
 from checker.readers.issues import Issue, expected_lines, read_issue
 from checker.readers.markdown.blocks import read_blocks
 from checker.readers.markdown.names import Names
+from checker.readers.markdown.own_report import is_own_report
 from checker.readers.markdown.read import read_statements
 from checker.readers.markdown.statement import Statement
 from checker.terms.location import Location
@@ -42,8 +43,8 @@ def read_documents(design: Design, sources: Sources) -> list[Document]:
 
 
 def markdown_paths(sources: Sources) -> list[str]:
-    """The Markdown files that git does not ignore."""
-    return sorted(path for ending in (".md", ".markdown") for path in sources.unignored(ending))
+    """The Markdown files that git does not ignore, and the links that may hide more of them."""
+    return sorted({path for suffix in (".md", ".markdown") for path in sources.unignored(suffix)})
 
 
 def read_without_rules(path: str, sources: Sources) -> Document:
@@ -52,6 +53,6 @@ def read_without_rules(path: str, sources: Sources) -> Document:
 
 
 def _read(path: str, text: str, entries: Sequence[DocumentEntry], names: Names) -> Document:
-    issue, blocks = read_issue(path, text), read_blocks(text)
+    issue, blocks = read_issue(path, text), read_blocks("" if is_own_report(text) else text)
     statements = read_statements(blocks, entries, names, is_issue=issue is not None)
     return Document(path, statements, issue, frozenset(expected_lines(blocks) if issue else ()))

@@ -9,7 +9,7 @@ from checker.design.sources import Sources
 from checker.readers.rule_file import schema
 from checker.readers.rule_file.amounts import read_tolerance
 from checker.readers.rule_file.meanings import Meanings
-from checker.readers.rule_file.paths import matching_files, missing_file
+from checker.readers.rule_file.paths import matching_files, missing_file, not_read, skipped_documents
 from checker.readers.rule_file.problems import Problems, quoted
 from checker.readers.rule_file.tree import Text
 from checker.terms.domain import Scalar
@@ -21,12 +21,14 @@ def read_code_entry(
     entry: schema.Code, constants: Mapping[str, Scalar], meanings: Meanings, sources: Sources
 ) -> CodeEntry:
     problems, vocabulary = meanings.formulas.problems, meanings.formulas.vocabulary
-    if not sources.is_file(entry.file):
+    if not sources.is_file(entry.file) or sources.skipped(str(entry.file)):
         problems.add(entry.file.at, missing_file(entry.file, sources, problems))
     if not entry.gives:
         problems.add(entry.file.at, "`gives` names nothing, so there is nothing to check")
     for folder in entry.search or ():
-        if not sources.is_folder(folder):
+        if skipped := sources.skipped(str(folder)):
+            problems.add(folder.at, not_read(skipped[0]))
+        elif not sources.is_folder(folder):
             problems.add(folder.at, f"there is no folder {quoted(folder)}; paths start at the project folder")
     gives: dict[str, Snippet] = {}
     for spelling, text in entry.gives.items():
@@ -69,6 +71,7 @@ def read_documents(entry: schema.Document, meanings: Meanings, sources: Sources)
             formulas.problems.add(text.at, "an empty text under `ignore` would skip every statement")
     pattern, _, section = (entry.path, "", "") if sources.is_file(entry.path) else entry.path.partition("#")
     paths = matching_files(entry.path.part(pattern), sources, formulas.problems)
+    meanings.findings += skipped_documents(pattern, sources) if paths else []
     if section and paths:
         paths = _with_section(paths, entry.path.part(section), sources, formulas.problems)
     ignore = tuple(map(str, entry.ignore or ()))

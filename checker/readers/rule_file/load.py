@@ -9,15 +9,21 @@ from checker.design.declarations import Design, DocumentEntry
 from checker.design.errors import InvalidProject, Problem
 from checker.design.sources import Sources
 from checker.readers.rule_file.entries import known_keys, read_list, read_table, read_text
-from checker.readers.rule_file.paths import matching_files
+from checker.readers.rule_file.paths import matching_files, not_read, skipped_documents
 from checker.readers.rule_file.problems import Problems
 from checker.readers.rule_file.reader import Loaded, Reader
+from checker.readers.rule_file.recognition import is_foreign
 from checker.readers.rule_file.schema import RuleFile
 from checker.readers.rule_file.tree import Node, Table, read_tree
 from checker.terms.location import Location
 
-DEFAULT_DOCS = "specs/**/*.md"
+DEFAULT_DOCS = ("specs/**/*.md", "specs/**/*.markdown")
 MAX_INCLUDE_DEPTH = 64
+
+_FOREIGN = (
+    "this does not look like a rule file of specproof; if it is another tool's, name your rule files with "
+    "`--rules GLOB`, or with `rules` under [tool.specproof] in pyproject.toml"
+)
 
 
 def load_design(path: str, sources: Sources) -> Design:
@@ -48,8 +54,13 @@ class _Loader:
         assert loaded is not None
         if loaded.has_docs or path in self.included:
             return loaded.design
-        documents = (DocumentEntry(document, Location(path, 1)) for document in self.sources.glob(DEFAULT_DOCS))
-        return replace(loaded.design, documents=tuple(documents))
+        found = sorted(document for pattern in DEFAULT_DOCS for document in self.sources.glob(pattern))
+        skipped = {it.message: it for pattern in DEFAULT_DOCS for it in skipped_documents(pattern, self.sources)}
+        return replace(
+            loaded.design,
+            documents=tuple(DocumentEntry(document, Location(path, 1)) for document in found),
+            findings=(*loaded.design.findings, *skipped.values()),
+        )
 
     def load(self, path: str, includers: tuple[str, ...]) -> Loaded | None:
         """None if it is invalid."""
@@ -62,8 +73,18 @@ class _Loader:
         return self.files[path]
 
     def _read(self, path: str, includers: tuple[str, ...]) -> Loaded:
+        text = self.sources.read(path)
+        try:
+            return self._parse(path, text, includers)
+        except InvalidProject as invalid:
+            if includers or not invalid.problems or not is_foreign(text):
+                raise
+            first = invalid.problems[0]
+            raise InvalidProject([first, Problem(first.at, _FOREIGN)]) from None
+
+    def _parse(self, path: str, text: str, includers: tuple[str, ...]) -> Loaded:
         problems = Problems()
-        tree = read_tree(path, self.sources.read(path), problems)
+        tree = read_tree(path, text, problems)
         table = known_keys(tree, RuleFile.model_fields, problems) if isinstance(tree, Table) else tree
         sections = {str(key): node for key, node in read_table(table, "at the top of the file", problems).items()}
         included = self._includes(sections.get("include"), (*includers, path), problems)
@@ -75,6 +96,8 @@ class _Loader:
         patterns = [text for item in read_list(node) if (text := read_text(item, problems)) is not None]
         for pattern in patterns:
             paths = matching_files(pattern, self.sources, problems)
+            for skipped in self.sources.skipped(str(pattern)) if paths else ():
+                problems.add(pattern.at, not_read(skipped))
             # A glob may well match the file that it stands in.
             for path in [path for path in paths if path != chain[-1]] or paths:
                 if path in chain:

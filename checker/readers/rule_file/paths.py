@@ -4,6 +4,7 @@ import posixpath
 import re
 
 from checker.design.errors import Problem
+from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.sources import Sources
 from checker.readers.rule_file.problems import Problems, quoted
 from checker.readers.rule_file.tree import Text
@@ -19,6 +20,14 @@ def matching_files(pattern: Text, sources: Sources, problems: Problems) -> list[
 
 def not_read(skipped: Problem) -> str:
     return f"{quoted(skipped.at.path)} is not read: {skipped.message}"
+
+
+def skipped_documents(pattern: str, sources: Sources) -> list[Finding]:
+    """A warning for each link that the pattern covers and that cannot be followed."""
+    return [
+        Finding(Kind.UNCHECKED, Severity.WARNING, "", not_read(it), (Side("document", it.at, source=" "),))
+        for it in sources.skipped(pattern)
+    ]
 
 
 def missing_file(path: Text, sources: Sources, problems: Problems) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from checker.design.declarations import CodeEntry, Condition, Design, DocumentEntry, Function, Name, Role, Rule
-from checker.design.findings import Finding
+from checker.design.findings import Finding, Kind
 from checker.design.graph import DependencyGraph, expressions_of
 from checker.design.sources import Sources
 from checker.readers.rule_file import schema
@@ -175,7 +175,8 @@ class Reader:
         for node in read_list(self.sections.get("docs")):
             entry, faults = read_entry(schema.Document, node, self.problems, "path"), len(meanings.findings)
             documents = read_documents(entry, meanings, self.sources) if entry else []
-            for it in documents if len(meanings.findings) == faults else ():
+            is_sound = all(it.kind is Kind.UNCHECKED for it in meanings.findings[faults:])
+            for it in documents if is_sound else ():
                 kept.setdefault((it.path, it.section, tuple(it.names.items()), it.when, it.ignore), it)
         return tuple(kept.values())
 
