@@ -72,7 +72,8 @@ def test_no_command_of_ours_gives_one(project, command):
 )
 def test_annotations_past_the_limit_are_counted(report, errors, notes, more):
     error = report.findings[1]
-    lines = render("github", Report([error] * errors + [replace(error, severity=Severity.NOTE)] * notes)).splitlines()
+    findings = [error] * errors + [replace(error, severity=Severity.NOTE)] * notes
+    lines = render("github", Report(findings, report.checks)).splitlines()
     assert len(lines) == errors + notes + bool(more)
     assert not more or (lines[0].startswith("::notice") and lines[0].endswith(f"log has {more}."))
 
