@@ -3,8 +3,10 @@
 Expressions here are resolved: they are over `Op.INPUT`, and hold no `Op.REF` and no `Op.UNKNOWN`.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from checker.design.declarations import CodeEntry, Snippet
@@ -54,6 +56,7 @@ class Reading:
 
     `disputed` has the unread values that depend on an unknown, on the inputs where they do not. `assumes` is what the
     reading took for granted, and `warnings` what it could not read although no wanted value is lost by that.
+    Arithmetic is exact here. Where the rounding of floats may change a decision, `ieee` is the reading with it.
     """
 
     entry: CodeEntry
@@ -65,6 +68,7 @@ class Reading:
     disputed: Mapping[str, Claim] = field(default_factory=dict)
     assumes: tuple[Assumption, ...] = ()
     warnings: tuple[Unread, ...] = ()
+    ieee: Reading | None = None
 
     @cached_property
     def returns(self) -> Expr:
@@ -75,3 +79,15 @@ class Reading:
     def values(self) -> dict[str, Expr]:
         """Each claim, with no value where the code gives it none."""
         return {name: guard(claim.value, all_of(self.returns, claim.assigned)) for name, claim in self.claims.items()}
+
+    def rewritten(self, change: Callable[[Expr], Expr]) -> Reading:
+        """The reading with the change made to each expression that came from the code."""
+        failures = tuple(
+            replace(it, condition=change(it.condition), culprit=it.culprit and change(it.culprit))
+            for it in self.failures
+        )
+        claims, disputed = (
+            {name: replace(it, assigned=change(it.assigned), value=change(it.value)) for name, it in each.items()}
+            for each in (self.claims, self.disputed)
+        )
+        return replace(self, claims=claims, disputed=disputed, failures=failures)

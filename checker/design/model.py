@@ -131,6 +131,16 @@ class Model(Scope):
             resting = [it for it in resting if any(n in needed and n in self.code_definitions for n in it.claims)]
         return tuple(sorted({each for reading in (*readings, *resting) for each in reading.assumes}))
 
+    @cached_property
+    def in_ieee(self) -> Model:
+        """The model in which the code's floats round. It is this one if that changes nothing. Read all code first."""
+        if not any(reading.ieee for reading in self.readings):
+            return self
+        model = Model(self.design)
+        for reading in self.readings:
+            model.add_reading(reading.ieee or reading)
+        return model
+
     def lemmas(self, reading: Reading) -> Lemmas:
         if id(reading) not in self._lemmas:
             self._lemmas[id(reading)] = Lemmas(all_of(self.allowed, reading.returns))

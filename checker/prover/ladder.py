@@ -9,13 +9,13 @@ from checker.prover.series import with_closed_sums
 from checker.prover.shrinking import shrink
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
 from checker.terms.domain import Point, tidy
-from checker.terms.evaluate import Evaluator
+from checker.terms.evaluate import evaluate
 from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, negate
 from checker.terms.hazards import defined
 from checker.terms.normal.logic import and_, not_
 from checker.terms.normal.lower import lower_condition
 from checker.terms.normal.term import NO, Sort, Term
-from checker.terms.values import NoValue, Undecidable, truth
+from checker.terms.values import NoValue, truth
 from checker.terms.walk import postorder
 
 ENUMERATION_LIMIT = 1_500_000
@@ -121,9 +121,6 @@ def _replays(claim: Expr, given: Expr, witness: Point) -> bool:
     leaves = [node.data for node in postorder(failure) if node.op is Op.INPUT or node.op is Op.UNKNOWN]
     point = {name: witness.get(name, domain.smallest) for name, domain in leaves}
     try:
-        return all(point[name] in domain for name, domain in leaves) and truth(Evaluator(point)(failure))
-    except Undecidable:
-        # Only algebra settles it, as for cos(pi) == -1, and the normal form was evaluated exactly.
-        return True
+        return all(point[name] in domain for name, domain in leaves) and truth(evaluate(failure, point))
     except NoValue:
         return False

@@ -7,6 +7,7 @@ from checker.prover.signs import Signs, facts_of
 from checker.prover.verdict import PROVED, Outcome, Verdict
 from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, apply
 from checker.terms.facts import inputs_of
+from checker.terms.floats import Accuracy
 from checker.terms.hazards import defined
 from checker.terms.normal import algebra
 from checker.terms.normal.choice import as_number
@@ -106,7 +107,7 @@ class _Directions:
             return self._quotient(*node.args)
         if kind is Kind.ITE:
             return self._choice(node)
-        if kind is Kind.LOG:
+        if kind is Kind.LOG or (kind is Kind.ROUNDED and node.data.accuracy is Accuracy.NEAREST):
             return inner[0]
         if kind is Kind.POWER:
             base, exponent = node.args

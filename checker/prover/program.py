@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from checker.terms import values
 from checker.terms.domain import Point, Scalar
+from checker.terms.floats import rounded
 from checker.terms.interval import enclose
 from checker.terms.normal.term import Kind, Term
 from checker.terms.values import NoValue, Undecidable
@@ -33,9 +34,13 @@ _OPERATIONS: dict[Kind, Callable[..., Any]] = {
 
 
 class Program:
-    """A point gives each variable's own value by name. A node with no value is None, and harms only its readers."""
+    """A point gives each variable's own value by name. A node with no value is None, and harms only its readers.
 
-    def __init__(self, term: Term) -> None:
+    A `strict` program has a value only where that is the same for every maths library, as a proof needs.
+    """
+
+    def __init__(self, term: Term, *, strict: bool = False) -> None:
+        self._strict = strict
         self.nodes = list(
             postorder(term, children=lambda node: node.args[2:] if node.kind is Kind.SERIES else node.args)
         )
@@ -66,7 +71,7 @@ class Program:
             return lambda done, point: point[data.name]
         if kind is Kind.SERIES:
             count, most = self.place[node.args[2]], _most_terms(node)
-            return lambda done, point: _series(node, done[count], most, point)
+            return lambda done, point: _series(node, done[count], most, point, self._strict)
         places = [self.place[arg] for arg in node.args]
         if kind is Kind.SUM:
             pairs = list(zip(places, data[1], strict=True))
@@ -79,18 +84,21 @@ class Program:
             return lambda done, point: None if done[test] is None else done[then if done[test] else otherwise]
         if kind is Kind.AND:
             return lambda done, point: _all([done[place] for place in places])
-        operation = _function(data) if kind is Kind.FUNCTION else _OPERATIONS[kind]
+        if kind is Kind.ROUNDED:
+            operation: Callable[..., Any] = partial(rounded, data, strictly=self._strict)
+        else:
+            operation = _function(data) if kind is Kind.FUNCTION else _OPERATIONS[kind]
 
-        def strict(done: list[Any], point: Mapping[str, Scalar]) -> Any:
+        def on_values(done: list[Any], point: Mapping[str, Scalar]) -> Any:
             operands = [done[place] for place in places]
             return None if None in operands else operation(*operands)
 
-        return strict
+        return on_values
 
 
 @lru_cache(maxsize=512)
-def compiled(term: Term) -> Program:
-    return Program(term)
+def compiled(term: Term, *, strict: bool = False) -> Program:
+    return Program(term, strict=strict)
 
 
 def _function(name: str) -> Callable[..., Any]:
@@ -127,10 +135,10 @@ def _most_terms(series: Term) -> int:
     return int(min(wanted, max(2, _MAX_SERIES_STEPS // compiled(term).cost)))
 
 
-def _series(node: Term, count: int | None, most: int, point: Mapping[str, Scalar]) -> Any:
+def _series(node: Term, count: int | None, most: int, point: Mapping[str, Scalar], strict: bool) -> Any:
     if count is None or count > most:
         raise Undecidable("the sum is too long")
-    term, index = compiled(node.args[0]), node.args[1].data.name
+    term, index = compiled(node.args[0], strict=strict), node.args[1].data.name
     terms = [term({**point, index: turn}) for turn in range(count)]
     return None if None in terms else values.settled(sum(terms))
 

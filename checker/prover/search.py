@@ -10,6 +10,7 @@ from checker.prover import sampling, smt, splitting
 from checker.prover.identities import with_identities
 from checker.prover.narrowing import Problem, independent_parts, narrow
 from checker.prover.program import compiled
+from checker.prover.rounding_points import has_rounding, sample_roundings
 from checker.prover.signs import is_contradictory
 from checker.prover.smt_text import is_linear, is_nonlinear
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
@@ -90,6 +91,12 @@ class Search:
 
     def _whole_ladder(self, goal: Term) -> Iterator[Outcome]:
         yield from self._first_rungs(goal)
+        if not self._quick and has_rounding(goal):
+            # No later rung knows more of a float than its error.
+            if sampling.enumeration_cost(goal) > self._enumeration_limit // _EARLY_SHARE:
+                yield _found(sample_roundings(goal))
+            if sampling.enumeration_cost(goal) <= self._enumeration_limit:
+                yield sampling.enumerate_points(goal)
         if self._quick:
             cases = splitting.by_listed_value(Problem(goal)) if compiled(goal).cost <= _MAX_NARROWED_COST else []
             if cases and all(self._narrowed(case, self._first_rungs).proved for case in cases):

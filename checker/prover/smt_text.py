@@ -10,6 +10,7 @@ from fractions import Fraction
 from checker.prover.program import compiled
 from checker.terms import values
 from checker.terms.domain import Number
+from checker.terms.floats import Accuracy
 from checker.terms.normal.term import Kind, Sort, Term
 from checker.terms.walk import postorder
 
@@ -19,7 +20,7 @@ _MAX_BITS = 64
 _MAX_DEGREE = 14
 _MAX_EXPONENT = 6
 _MAX_ORDERED = 4
-_NONLINEAR = frozenset({Kind.PRODUCT, Kind.POWER, Kind.LOG, Kind.FUNCTION, Kind.SERIES, Kind.BIT_AND})
+_NONLINEAR = frozenset({Kind.PRODUCT, Kind.POWER, Kind.LOG, Kind.FUNCTION, Kind.ROUNDED, Kind.SERIES, Kind.BIT_AND})
 
 
 def is_nonlinear(node: Term) -> bool:
@@ -188,8 +189,23 @@ class Script:
             self._define_power(node)
         elif node.kind is Kind.BIT_AND:
             self._define_bits(node)
+        elif node.kind is Kind.ROUNDED and node.data.accuracy is not Accuracy.UNKNOWN:
+            self._define_rounded(node)
         if (point := _on_exponential(node)) is not None:
             self._define_exponential(*point)
+
+    def _define_rounded(self, node: Term) -> None:
+        """A float is close to the exact result, and has its sign. A small whole number is a float."""
+        precision, exact, result = node.data, self._as(node.args[0]), self._as(node)
+        size = f"(ite (< {exact} 0.0) (- {exact}) {exact})"
+        limits = (precision.relative_error, Fraction(1, 2**120), min(precision.limit, 2**256), 2**precision.digits)
+        relative, underflow, overflow, whole = (_number(limit, real=True) for limit in limits)
+        error = f"(+ (* {relative} {size}) {underflow})"
+        self._assert(f"(=> (< {size} {overflow}) (<= (- {exact} {error}) {result} (+ {exact} {error})))")
+        for relation in ("<=", ">="):
+            self._assert(f"(=> ({relation} {exact} 0.0) ({relation} {result} 0.0))")
+        if node.args[0].integer:
+            self._assert(f"(=> (<= {size} {whole}) (= {result} {exact}))")
 
     def _define_exponential(self, base: Term | None, exponent: Term, value: Term) -> None:
         """It keeps the order of its exponents, and e^x lies above its tangent at 0."""

@@ -9,6 +9,7 @@ from fractions import Fraction
 from checker.terms import values as exact
 from checker.terms.domain import Scalar
 from checker.terms.expr import Expr, ExpressionError, Op
+from checker.terms.floats import rounded
 from checker.terms.interval import enclose
 from checker.terms.values import Member, NoValue, Real, Undecidable, Value, real, truth, whole
 
@@ -120,7 +121,7 @@ class Evaluator:
 
     def _steps(self, node: Expr) -> _Steps:
         op, args = node.op, node.args
-        if op is Op.NAMED or op is Op.BRANCH:
+        if op is Op.NAMED or op is Op.BRANCH or op is Op.TO_FLOAT:
             return (yield args[0])
         if op is Op.ITE:
             return (yield args[1] if truth((yield args[0])) else args[2])
@@ -159,6 +160,8 @@ class Evaluator:
             return exact.settled(real(operands[0]) * node.data.scale)
         if op is Op.BARE:
             return exact.divide(real(operands[0]), node.data.scale)
+        if op is Op.ROUNDED:
+            return rounded(node.data, *map(real, operands))
         if op is Op.WRAP:
             return int((whole(real(operands[0])) - node.data.low) % (1 << node.data.bits) + node.data.low)
         name = node.data if op is Op.REF else node.data.name

@@ -29,6 +29,7 @@ class Op(Enum):
     BRANCH = auto()  # (condition, reached): the test of an `if` in the source, and when it is evaluated
     GUARD = auto()  # (value, condition): no value where the condition fails, which is reported elsewhere
     ENUM = auto()  # (value, name): also equal to the string that spells its name
+    TO_FLOAT = auto()  # a conversion, while code is read. See `readers/code/floats.py`.
 
     # Units
     MEASURED = auto()  # data: Unit. A bare number in that unit, as a physical value.
@@ -61,6 +62,7 @@ class Op(Enum):
     SIN = auto()
     COS = auto()
     SUM = auto()  # (term, index, first, last), both ends included; 0 if last < first
+    ROUNDED = auto()  # data: Precision. The float for an exact result; see `floats.rounded`.
 
     # Integers as unbounded two's complement
     BIT_AND = auto()
@@ -86,6 +88,8 @@ class Op(Enum):
 
 
 COMPARISONS = frozenset({Op.LT, Op.LE, Op.GT, Op.GE, Op.EQ, Op.NE})
+# The operations that can turn a tiny error in an operand into a large one.
+DECISIONS = COMPARISONS | {Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND, Op.FLOOR_DIV}
 
 
 class Variable(NamedTuple):

@@ -69,7 +69,7 @@ def _pending(node: Expr) -> tuple[Expr, ...]:
 def _defined(node: Expr) -> Expr:
     op, args = node.op, node.args
     inner = [arg.defined or TRUE for arg in args]
-    if op is Op.BRANCH:
+    if op is Op.BRANCH or op is Op.TO_FLOAT:
         return inner[0]
     if op is Op.GUARD:
         return all_of(inner[1], _unless_certain(args[1]), inner[0])

@@ -15,6 +15,8 @@ class _Node(Protocol):
 
 Node = TypeVar("Node", bound=_Node)
 
+_WITH_ASIDES = frozenset({Op.BRANCH, Op.GUARD, Op.TO_FLOAT})
+
 
 def postorder(*roots: Node, children: Callable[[Node], Iterable[Node]] | None = None) -> Iterator[Node]:
     """Each node once, after its children, from left to right."""
@@ -35,7 +37,7 @@ def postorder(*roots: Node, children: Callable[[Node], Iterable[Node]] | None = 
 
 def operands(expr: Expr) -> tuple[Expr, ...]:
     """The arguments that make up the value, without the side conditions of a branch or guard."""
-    return expr.args[:1] if expr.op is Op.BRANCH or expr.op is Op.GUARD else expr.args
+    return expr.args[:1] if expr.op in _WITH_ASIDES else expr.args
 
 
 def breadth_first(root: Expr, children: Callable[[Expr], Iterable[Expr]] = operands) -> Iterator[Expr]:
@@ -112,6 +114,6 @@ def written_inputs(*exprs: Expr) -> dict[str, Domain]:
 
 def unwrapped(expr: Expr) -> Expr:
     """The expression under any names, branch marks and guards."""
-    while expr.op in (Op.NAMED, Op.BRANCH, Op.GUARD):
+    while expr.op in (Op.NAMED, Op.BRANCH, Op.GUARD, Op.TO_FLOAT):
         expr = expr.args[0]
     return expr

@@ -17,6 +17,8 @@ MAX_WORK = 150_000  # Past this many operands in all questions, the other wraps 
 
 
 def drop_idle_wraps(reading: Reading, allowed: Expr) -> Reading:
+    if reading.ieee:
+        reading = replace(reading, ieee=drop_idle_wraps(reading.ieee, allowed))
     claims = reading.claims.values()
     uses = (ite(all_of(reading.returns, claim.assigned), claim.value, literal(0)) for claim in claims)
     nodes = list(postorder(apply(Op.MAX, reading.returns, *uses), children=operands))
@@ -48,15 +50,4 @@ def drop_idle_wraps(reading: Reading, allowed: Expr) -> Reading:
         given = all_of(allowed, rewrite(evaluated_when()[node], done.get))
         return value if (prove(fits, given, Effort.HUNT).proved if proofs_left >= 0 else surely(fits, given)) else copy
 
-    def tidied(expr: Expr) -> Expr:
-        return rewrite(expr, finish=finish, done=done)
-
-    failures = tuple(
-        replace(failure, condition=tidied(failure.condition), culprit=failure.culprit and tidied(failure.culprit))
-        for failure in reading.failures
-    )
-    tidy_claims = {
-        name: replace(claim, assigned=tidied(claim.assigned), value=tidied(claim.value))
-        for name, claim in reading.claims.items()
-    }
-    return replace(reading, claims=tidy_claims, failures=failures)
+    return reading.rewritten(lambda expr: rewrite(expr, finish=finish, done=done))

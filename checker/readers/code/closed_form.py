@@ -8,11 +8,13 @@ from typing import TypeAlias
 
 from checker.design.claims import Failure, Unread
 from checker.readers.code.executor import Executor
+from checker.readers.code.floats import precision_of
 from checker.readers.code.store import Cell
 from checker.readers.code.values import Opaque, Term, Value, choose
 from checker.terms.domain import Domain
-from checker.terms.expr import Expr, Op, all_of, apply, index, ite, literal, named, negate, wrap
+from checker.terms.expr import DECISIONS, Expr, Op, all_of, apply, index, ite, literal, named, negate, wrap
 from checker.terms.facts import bounds, is_integer, same
+from checker.terms.floats import DOUBLE, Precision
 from checker.terms.walk import operands, postorder, rewrite, unwrapped
 
 Solution: TypeAlias = Callable[[Expr], Expr]  # a cell's value after a number of turns
@@ -37,6 +39,7 @@ class Recurrence:
         self._stand_ins = {start.expr: cell for cell, start in starts.items() if isinstance(start, Term)}
         self._turn = run.unknowns.new(why, Domain(low=0))
         self._solutions: dict[Expr, Solution] = {}
+        self._floats = [node for node in self._stand_ins if node.data.domain.is_real]
         while self._solve_more():
             pass
 
@@ -48,8 +51,32 @@ class Recurrence:
             for cell, end in self._ends.items()
         )
 
-    def count(self) -> Expr | None:
-        """The number of turns, if the test compares something that moves at a steady pace."""
+    def count(self, few: int) -> Expr | None:
+        """The number of turns, if the test compares something that moves at a steady pace.
+
+        A float that rounds in each turn is not quite steady. Only unrolling follows it into a decision, so there is no
+        count if the body decides by it, or if the test does and there are only a `few` turns.
+        """
+        count = self._count()
+        drifting = {node for node in self._floats if count and self._drifts(node, count)}
+        if count is None or not drifting:
+            return count
+        ends = [end.expr for end in self._ends.values() if isinstance(end, Term)]
+        body = Expr(Op.MAX, (*ends, *(failure.condition for failure in self._failures)))
+        if any(node.op in DECISIONS for node in _depending_on(body, drifting)):
+            return None
+        tested = _depending_on(self._test, drifting)
+        if not tested:
+            return count
+        precision = precision_of(_depending_on(body, drifting)) or DOUBLE
+        return None if self._surely(Op.LE, count, few) else self._count(precision)
+
+    def _drifts(self, stand_in: Expr, count: Expr) -> bool:
+        most = bounds(count).high
+        turn = self._run.unknowns.new(self._why, Domain(0, None if isinstance(most, float) else max(int(most), 1)))
+        return stand_in in self._solutions and not self._run.floats.is_exact(self._solutions[stand_in](turn))
+
+    def _count(self, drift: Precision | None = None) -> Expr | None:
         test = self._at(self._test, self._turn)
         if test is None or (test := unwrapped(test)).op not in (Op.LT, Op.LE, Op.GT, Op.GE, Op.NE):
             return None
@@ -68,7 +95,11 @@ class Recurrence:
             return None
         if not self._surely(Op.GT, pace, 0):
             return None
-        count = self._turns_to_cross(room, pace, inclusive=test.op in (Op.LE, Op.GE))
+        inclusive, floats = test.op in (Op.LE, Op.GE), self._run.floats
+        if drift:
+            turns = floats.accumulated(room / pace, (room, pace), drift)
+            (room,), pace = floats.held(Op.FLOOR, turns), literal(1)
+        count = self._turns_to_cross(room, pace, inclusive)
         return count if all(self._never_wraps(node, count) for node in wraps) else None
 
     def apply(self, count: Expr) -> None:
@@ -119,7 +150,11 @@ class Recurrence:
         if (assigned := self._at(end, self._turn)) is not None:
             return lambda turns: ite(apply(Op.GT, turns, 0), _put(assigned, {self._turn: turns - 1}), before)
         if (factor := _factor(end, stand_in)) is not None and self._at(factor, self._turn) is factor:
-            return lambda turns: apply(Op.MUL, before, apply(Op.POW, factor, turns, at=end.at), at=end.at)
+            return self._with_rounding(
+                lambda turns: apply(Op.MUL, before, apply(Op.POW, factor, turns, at=end.at), at=end.at),
+                stand_in,
+                (before, factor),
+            )
         increment, wraps = _increment(end, stand_in)
         if increment is None or (term := self._at(increment, self._turn)) is None:
             return self._solve_clamped(stand_in, before, end)
@@ -130,7 +165,25 @@ class Recurrence:
             total = _plus(before, self._sum(term, turns))
             return wrap(total, wraps[-1].data, wraps[-1].at) if wraps else total
 
-        return after
+        step = unwrapped(end)
+        only_adds = step.op in (Op.ADD, Op.SUB) and stand_in in map(unwrapped, step.args) and term is increment
+        is_one_precision = len({it.data for it in _depending_on(end, {stand_in}) if precision_of([it])}) == 1
+        return self._with_rounding(after, stand_in, (before, term), replayable=only_adds and is_one_precision)
+
+    def _with_rounding(
+        self, solution: Solution, stand_in: Expr, parts: tuple[Expr, ...], *, replayable: bool = False
+    ) -> Solution:
+        """Mark the solution of a float. It is `replayable` if its parts are a start and a step that each turn adds."""
+        end = self._ends[self._stand_ins[stand_in]]
+        precision = precision_of(_depending_on(end.expr, {stand_in})) if isinstance(end, Term) else None
+        if precision is None:
+            return solution
+
+        def marked(turns: Expr) -> Expr:
+            additions = (*parts, turns) if replayable else ()
+            return self._run.floats.accumulated(solution(turns), (*parts, turns), precision, *additions)
+
+        return marked
 
     def _solve_clamped(self, stand_in: Expr, before: Expr, end: Expr) -> Solution | None:
         """A steady pace up to a stop, as in `left -= min(left, tile)`."""
@@ -146,7 +199,11 @@ class Recurrence:
         for op, towards in ((Op.MAX, Op.LE), (Op.MIN, Op.GE)):
             fits = apply(towards, pace, 0), apply(towards, stop, before), apply(Op.EQ, end, apply(op, free, stop))
             if all(map(self._run.surely, fits)):
-                return lambda turns: apply(op, before + turns * pace, stop, at=end.at)
+                return self._with_rounding(
+                    lambda turns, op=op: apply(op, before + turns * pace, stop, at=end.at),  # type: ignore[misc]
+                    stand_in,
+                    (before, pace, stop),
+                )
         return None
 
     def _sum(self, term: Expr, turns: Expr) -> Expr:
@@ -238,7 +295,7 @@ def _increment(end: Expr, start: Expr) -> tuple[Expr | None, list[Expr]]:
         carried = [arg for arg in operands(node) if arg in moving]
         if any(arg not in added for arg in carried):
             return None, []
-        if node.op is Op.NAMED or node.op is Op.WRAP:
+        if node.op in (Op.NAMED, Op.WRAP, Op.TO_FLOAT):
             added[node] = added[args[0]]
         elif node.op is Op.ADD and len(carried) == 1 and len(args) == 2:
             other = args[1] if args[0] in moving else args[0]

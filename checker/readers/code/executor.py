@@ -24,6 +24,7 @@ from typing import NamedTuple, NoReturn, TypeVar
 from checker.design.claims import Failure, Unread
 from checker.design.findings import Assumption
 from checker.readers.code.effort import MAX_TESTS_DECIDED, Effort
+from checker.readers.code.floats import Floats
 from checker.readers.code.store import BORN, Cell, State, merge, split
 from checker.readers.code.unknowns import Unknowns
 from checker.readers.code.values import (
@@ -84,6 +85,7 @@ class Executor:
         self.waiting: list[Arrival] = []
         self.steps = 0
         self.effort = Effort()
+        self.floats = Floats(self.assume)
         self._calls: dict[Hashable, list[Expr]] = {}
         self._call_depth = 0
         self._bottomless: set[Hashable] = set()

@@ -177,7 +177,7 @@ class _Turns:
         run = self._run
         try:
             recurrence = self._recurrence()
-            count = recurrence.count() if recurrence else None
+            count = recurrence.count(MAX_TURNS) if recurrence else None
             if recurrence is None or count is None:
                 return False
             fixed = constant_value(count)

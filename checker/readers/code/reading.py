@@ -11,6 +11,7 @@ from checker.design.declarations import CodeEntry, Snippet
 from checker.design.model import Model
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.executor import MAX_STEPS, Executor, PathEnded, TooMuchWork
+from checker.readers.code.floats import in_both_arithmetics
 from checker.readers.code.unknowns import Unknowns
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value, options
 from checker.terms.expr import (
@@ -84,7 +85,7 @@ class EntryReader:
             results = self._results(call, wanted)
         finally:
             sys.setrecursionlimit(limit)
-        return Reading(
+        reading = Reading(
             self.entry,
             self.applies or TRUE,
             claims={name: result for name, result in results.items() if isinstance(result, Claim)},
@@ -94,6 +95,7 @@ class EntryReader:
             assumes=tuple(self.run.assumes),
             warnings=tuple(dict.fromkeys(self.run.warnings)),
         )
+        return in_both_arithmetics(reading) if self.run.floats.used else reading
 
     def _results(self, call: Callable[[], object], wanted: Callable[[Snippet], Value]) -> dict[str, Claim | Unread]:
         gives = self.entry.gives

@@ -7,12 +7,14 @@ from fractions import Fraction
 from checker.terms import values
 from checker.terms.domain import Number
 from checker.terms.expr import ExpressionError
+from checker.terms.floats import Accuracy, Precision, nearest, rounded_range
 from checker.terms.interval import EVERYTHING, NOT_NEGATIVE, Interval, enclose
 from checker.terms.normal import algebra, rounding
 from checker.terms.normal.algebra import multiply, negative, scale, shift, subtract
 from checker.terms.normal.choice import choose, extreme
 from checker.terms.normal.comparison import at_most, below, is_zero, on_rows, table_in
 from checker.terms.normal.term import ONE, ZERO, Facts, Kind, Term, atom, constant
+from checker.terms.ratios import common_measure, odd_part
 
 _MAX_LOG_STEPS = 130
 _HALF = Fraction(1, 2)
@@ -113,6 +115,34 @@ def elementary(function: str, value: Term) -> Term:
     return atom(Kind.FUNCTION, (value,), lambda: Facts(range=enclose(function, value.range) & limits), function)
 
 
+def rounded(precision: Precision, value: Term, *additions: Term) -> Term:
+    """The float for an exact result. It is an atom, unless that result is a float already."""
+    is_known = precision.accuracy is not Accuracy.UNKNOWN
+    if is_known and _is_float(value, precision):
+        return value
+    if is_known and (rows := by_table(value, lambda row: rounded(precision, row))) is not None:
+        return rows
+
+    def facts() -> Facts:
+        return Facts(range=rounded_range(value.range, precision), integer=is_known and value.integer)
+
+    return atom(Kind.ROUNDED, (value, *additions), facts, precision)
+
+
+def _is_float(value: Term, precision: Precision) -> bool:
+    if value.is_constant:
+        return nearest(value.constant, precision) == value.constant
+    unit = common_measure(value.constant, *value.parts.values())
+    if odd_part(unit.denominator) != 1:
+        return False
+    if odd_part(unit.numerator) == 1 and not value.constant and len(value.parts) == 1:
+        only = next(iter(value.parts))
+        if only.kind is Kind.ROUNDED and only.data.digits <= precision.digits:
+            return True
+    is_small = abs(value.range).high * unit.denominator <= 1 << precision.digits
+    return is_small and all(part.integer for part in value.parts)
+
+
 def floor(term: Term) -> Term:
     """The floor of a logarithm counts the powers of its base that were passed, as a halving loop does."""
     logs = [part for part in term.parts if not part.integer]
@@ -150,8 +180,8 @@ def round_to_even(term: Term) -> Term:
     if term.integer:
         return term
     raised = shift(term, _HALF)
-    nearest = floor(raised)
-    return subtract(nearest, choose(is_zero(subtract(raised, nearest)), rounding.modulo(nearest, constant(2)), ZERO))
+    half_up = floor(raised)
+    return subtract(half_up, choose(is_zero(subtract(raised, half_up)), rounding.modulo(half_up, constant(2)), ZERO))
 
 
 def absolute(term: Term) -> Term:

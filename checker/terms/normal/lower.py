@@ -59,6 +59,7 @@ _ON_ANY: dict[Op, Callable[..., Term]] = {
     Op.NAMED: lambda value: value,
     Op.GUARD: lambda value: value,
     Op.BRANCH: lambda value: value,
+    Op.TO_FLOAT: lambda value: value,
     Op.ENUM: member,
     Op.EQ: equal,
     Op.NE: lambda a, b: not_(equal(a, b)),
@@ -102,6 +103,8 @@ def _lower_node(node: Expr) -> Term:
         return choose(as_truth(args[0]), args[1], args[2])
     if op is Op.MEASURED or op is Op.BARE:
         return scale(as_number(args[0]), node.data.scale if op is Op.MEASURED else 1 / node.data.scale)
+    if op is Op.ROUNDED:
+        return functions.rounded(node.data, *map(as_number, args))
     if op is Op.WRAP:
         return bits.wrap(as_number(args[0]), node.data)
     if op is Op.INPUT or op is Op.UNKNOWN:

@@ -51,6 +51,8 @@ def rebuild(term: Term, args: tuple[Term, ...]) -> Term:
         return algebra.product(map(whole_power, args, term.factors.values()))
     if term.kind is Kind.FUNCTION:
         return functions.elementary(term.data, *args)
+    if term.kind is Kind.ROUNDED:
+        return functions.rounded(term.data, *args)
     return _BUILDERS[term.kind](*args)
 
 

@@ -39,6 +39,7 @@ class Kind(Enum):
     POWER = auto()
     LOG = auto()  # (x) or (x, base)
     FUNCTION = auto()  # data: "exp", "sin", "cos" or "pi"
+    ROUNDED = auto()  # data: Precision; args: as for `floats.rounded`
     BIT_AND = auto()
     SERIES = auto()  # (term, index, count): the index runs from 0
     ENUM = auto()  # (value, name)

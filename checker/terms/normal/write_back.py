@@ -57,6 +57,8 @@ class _Writer:
             return apply(_OPPOSITE[args[0].op], *args[0].args) if args[0].op in _OPPOSITE else apply(Op.NOT, args[0])
         if kind is Kind.FUNCTION:
             return apply(Op[term.data.upper()], *args) if args else PI
+        if kind is Kind.ROUNDED:
+            return Expr(Op.ROUNDED, tuple(args), term.data)
         if kind is Kind.SERIES:
             return apply(Op.SUM, args[0], args[1], 0, args[2] - 1)
         if kind is Kind.ITE:

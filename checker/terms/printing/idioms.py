@@ -6,7 +6,7 @@ from checker.terms.expr import Expr, Op, apply, literal
 
 Expand = Callable[[Expr], bool]
 
-_INVISIBLE = frozenset({Op.BRANCH, Op.GUARD, Op.WRAP, Op.BARE})
+_INVISIBLE = frozenset({Op.BRANCH, Op.GUARD, Op.WRAP, Op.BARE, Op.TO_FLOAT, Op.ROUNDED})
 _OPPOSITE = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT, Op.EQ: Op.NE, Op.NE: Op.EQ}
 _CONDITIONS = frozenset({*_OPPOSITE, Op.NOT, Op.AND, Op.OR})
 _NAMES = frozenset({Op.NAMED, Op.REF, Op.INPUT, Op.UNKNOWN})

@@ -10,6 +10,7 @@ from checker.readers.code.cpp.numeric import (
     FLOAT,
     INT,
     INT64,
+    LONG_DOUBLE,
     LONG_LONG,
     UINT,
     UINT64,
@@ -23,6 +24,7 @@ MAX_LITERAL_LENGTH = 200
 _INTEGER = re.compile(r"(0x[\da-f]+|0b[01]+|0[0-7]*|[1-9]\d*)(u?(?:ll?|z)?|(?:ll?|z)u)")
 _DECIMAL = re.compile(r"((?:\d+\.\d*|\.\d+|\d+(?=e))(?:e[+-]?\d{1,3})?)([fl]?)")
 _HEXADECIMAL = re.compile(r"0x([\da-f]*)\.?([\da-f]*)p([+-]?\d{1,4})([fl]?)")
+_REAL_TYPES = {"f": FLOAT, "": DOUBLE, "l": LONG_DOUBLE}
 _ESCAPES = {"n": 10, "t": 9, "r": 13, "0": 0, "\\": 92, "'": 39, '"': 34}
 
 
@@ -41,11 +43,11 @@ def number_literal(spelling: str) -> Literal | None:
     if match := _INTEGER.fullmatch(text):
         return _integer(*match.groups())
     if match := _DECIMAL.fullmatch(text):
-        return Literal(tidy(Fraction(match[1])), FLOAT if match[2] == "f" else DOUBLE)
+        return Literal(tidy(Fraction(match[1])), _REAL_TYPES[match[2]])
     if match := _HEXADECIMAL.fullmatch(text):
         whole, fraction, exponent, suffix = match.groups()
         value = int(f"0{whole}{fraction}", 16) * Fraction(2) ** (int(exponent) - 4 * len(fraction))
-        return Literal(tidy(value), FLOAT if suffix == "f" else DOUBLE)
+        return Literal(tidy(value), _REAL_TYPES[suffix])
     return None
 
 

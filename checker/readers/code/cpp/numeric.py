@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from checker.terms.domain import BOOLEANS, REALS, Domain
 from checker.terms.expr import Width
+from checker.terms.floats import Precision
 
 _LONG_LONG = "long long"
 
@@ -21,6 +22,11 @@ class Numeric:
     @property
     def width(self) -> Width:
         return Width(self.bits, self.signed)
+
+    @property
+    def precision(self) -> Precision:
+        """That of a floating-point type."""
+        return Precision({32: 24, 64: 53}.get(self.bits, 64))
 
     @property
     def size(self) -> int:
@@ -62,6 +68,7 @@ LONG_LONG = Numeric(64, keyword=_LONG_LONG)
 ULONG_LONG = Numeric(64, signed=False, keyword=_LONG_LONG)
 FLOAT = Numeric(32, real=True)
 DOUBLE = Numeric(64, real=True)
+LONG_DOUBLE = Numeric(128, real=True)
 
 _NAMED = {
     "bool": BOOL,
@@ -91,7 +98,7 @@ def numeric_named(spelling: str) -> Numeric | None:
     if spelling in _NAMED:
         return _NAMED[spelling]
     if sorted(words) == ["double", "long"]:
-        return Numeric(128, real=True)
+        return LONG_DOUBLE
     if not words or not set(words) <= _WORD_BITS.keys():
         return None
     if words.count("long") == 2:

@@ -37,7 +37,7 @@ _MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
 
 def truth(py: Machine, value: Value) -> Expr:
     if isinstance(value, Number):
-        return value.expr if value.types == BOOL else apply(Op.NE, value.expr, 0, at=py.at)
+        return value.expr if value.types == BOOL else _compared(py, Op.NE, value, Number(literal(0)), py.at)
     return py.ask([value], partial(_truth, py))
 
 
@@ -71,7 +71,7 @@ def identical(py: Machine, left: Value, right: Value) -> Expr:
             return named
         if isinstance(one, Number) and isinstance(other, Number):
             if one.types == other.types == BOOL:
-                return _equal_terms(one, other, py.at)
+                return _equal_terms(py, one, other, py.at)
             if not one.types & other.types:
                 return FALSE
         # Whether two equal numbers, strings or tuples are one object is up to the interpreter.
@@ -89,7 +89,7 @@ def equal(py: Machine, left: Value, right: Value, at: Location | None = None) ->
 def unequal(py: Machine, left: Value, right: Value, at: Location) -> Expr:
     def question(one: Value, other: Value) -> Expr:
         if isinstance(one, Term) and type(one) is type(other) and isinstance(other, Term):
-            return apply(Op.NE, one.expr, other.expr, at=at)
+            return _compared(py, Op.NE, one, other, at)
         answer = overloaded(py, one, other, "__ne__", "__ne__")
         return truth(py, py.or_else(answer, lambda: boolean(negate(equal(py, one, other, at)))))
 
@@ -103,7 +103,7 @@ def same_or_equal(py: Machine, left: Value, right: Value) -> Expr:
 
 def _equal(py: Machine, left: Value, right: Value, at: Location) -> Expr:
     if isinstance(left, Term) and isinstance(right, Term):
-        return _equal_terms(left, right, at)
+        return _equal_terms(py, left, right, at)
     if isinstance(left, Opaque) or isinstance(right, Opaque):
         return py.unknown_test(left, right)
     if (named := _spells_member(py, left, right)) is not None:
@@ -112,8 +112,15 @@ def _equal(py: Machine, left: Value, right: Value, at: Location) -> Expr:
     return truth(py, py.or_else(answer, lambda: boolean(_equal_by_content(py, unboxed(left), unboxed(right), at))))
 
 
-def _equal_terms(left: Term, right: Term, at: Location) -> Expr:
-    return apply(Op.EQ, left.expr, right.expr, at=at) if type(left) is type(right) else FALSE
+def _equal_terms(py: Machine, left: Term, right: Term, at: Location) -> Expr:
+    return _compared(py, Op.EQ, left, right, at) if type(left) is type(right) else FALSE
+
+
+def _compared(py: Machine, op: Op, left: Term, right: Term, at: Location) -> Expr:
+    floats = [isinstance(it, Number) and it.rounds for it in (left, right)]
+    if any(floats):
+        return py.run.floats.comparison(op, left.expr, right.expr, at, of_floats=all(floats))
+    return apply(op, left.expr, right.expr, at=at)
 
 
 def _spells_member(py: Machine, left: Value, right: Value) -> Expr | None:
@@ -127,7 +134,7 @@ def _spells_member(py: Machine, left: Value, right: Value) -> Expr | None:
 
 def _equal_by_content(py: Machine, left: Value, right: Value, at: Location) -> Expr:
     if isinstance(left, Term) and isinstance(right, Term):
-        return _equal_terms(left, right, at)
+        return _equal_terms(py, left, right, at)
     if isinstance(left, Infinity) and isinstance(right, Infinity):
         return literal(left.sign == right.sign)
     if left is right:
@@ -169,7 +176,7 @@ def ordered(py: Machine, op: Op, left: Value, right: Value, at: Location | None 
 
 def _ordered(py: Machine, op: Op, left: Value, right: Value, at: Location) -> Expr:
     if isinstance(left, Number) and isinstance(right, Number):
-        return apply(op, left.expr, right.expr, at=at)
+        return _compared(py, op, left, right, at)
     if isinstance(left, Opaque) or isinstance(right, Opaque):
         return py.unknown_test(left, right)
     if (meant := [_like(py, left, right), _like(py, right, left)]) != [left, right]:
@@ -196,7 +203,7 @@ def _like(py: Machine, value: Value, peer: Value) -> Value:
 def _ordered_by_content(py: Machine, op: Op, left: Value, right: Value, at: Location) -> Expr:
     left, right = unboxed(left), unboxed(right)
     if isinstance(left, Number) and isinstance(right, Number):
-        return apply(op, left.expr, right.expr, at=at)
+        return _compared(py, op, left, right, at)
     if isinstance(left, (Number, Infinity)) and isinstance(right, (Number, Infinity)):
         return py.run.decide(apply(op, *(it.sign if isinstance(it, Infinity) else 0 for it in (left, right))))
     if isinstance(left, Text) and isinstance(right, Text):

@@ -17,6 +17,7 @@ from checker.readers.code.python.values import (
     BOOL,
     CONTENT,
     FLOAT,
+    FRACTION,
     INT,
     NOT_IMPLEMENTED,
     Class,
@@ -34,6 +35,7 @@ from checker.readers.code.python.values import (
 )
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value, choose
 from checker.terms.expr import FALSE, TRUE, Expr, Op, apply, ite, literal
+from checker.terms.floats import DOUBLE, LIBRARY
 from checker.terms.location import Location
 
 # Each operator's node in expressions, and the word in the name of its method.
@@ -71,6 +73,8 @@ def amount(py: Machine, number: Number) -> Expr:
 def promoted(*numbers: Number) -> Types:
     if any(number.types == FLOAT for number in numbers):
         return FLOAT
+    if any(number.types == FRACTION for number in numbers):
+        return FRACTION
     return INT | FLOAT if any(float in number.types for number in numbers) else INT
 
 
@@ -82,15 +86,22 @@ def arithmetic(py: Machine, op: Op, left: Number, right: Number, at: Location) -
         as_index(py, left)
         as_index(py, right)
         types = INT | (left.types & right.types & BOOL if op in _LOGICAL else INT)
-    elif op is Op.DIV:
+    elif op is Op.DIV and types != FRACTION:
         types = FLOAT
     elif op is Op.POW and types == INT and py.run.decide(apply(Op.GE, right.expr, 0)) is not TRUE:
         types = INT | FLOAT
-    node = apply(op, amount(py, left), amount(py, right), at=at)
+    operands, floats = (amount(py, left), amount(py, right)), py.run.floats
+    rounds = Number(left.expr, types).rounds
+    node = apply(op, *(floats.held(op, *operands) if rounds and op is Op.FLOOR_DIV else operands), at=at)
     if op is Op.POW and any(handler.catches for handler in py.handlers) and float in right.types:
         # A negative base gives a complex number, not an exception.
         py.run.checked(node, at)
-    return Number(py.checked(node, "ValueError" if op in _SHIFTS else "ZeroDivisionError"), types)
+    py.checked(node, "ValueError" if op in _SHIFTS else "ZeroDivisionError")
+    if rounds and op is Op.MOD:
+        node = floats.remainder(node)
+    elif rounds and op is not Op.FLOOR_DIV:
+        floats.marked(node, LIBRARY if op is Op.POW else DOUBLE, whole=not (left.rounds or right.rounds))
+    return Number(node, types)
 
 
 def binary(py: Machine, kind: type[ast.operator], left: Value, right: Value, at: Location | None = None) -> Value:

@@ -28,6 +28,7 @@ Consumer: TypeAlias = Callable[[Value], object]
 BOOL: Types = frozenset({bool})
 INT: Types = frozenset({int})
 FLOAT: Types = frozenset({float})
+FRACTION: Types = frozenset({int, float, Fraction})  # it stands in for either, and does not round
 
 CONTENT = Marker("content")  # the key of the cell that holds a container's `Items`
 NOT_IMPLEMENTED = Marker("NotImplemented")
@@ -41,6 +42,10 @@ class Number(Term):
 
     def with_expr(self, expr: Expr) -> Number:
         return Number(expr, self.types, self.loose)
+
+    @property
+    def rounds(self) -> bool:
+        return float in self.types and Fraction not in self.types
 
     def widened(self, other: Self) -> Number:
         fits = other.types <= self.types and other.loose >= self.loose

@@ -1,4 +1,4 @@
-"""`<cmath>`, `<cstdlib>` and `<bit>`, on exact numbers."""
+"""`<cmath>`, `<cstdlib>` and `<bit>`."""
 
 from __future__ import annotations
 
@@ -7,12 +7,24 @@ from fractions import Fraction
 from functools import reduce
 
 from checker.readers.code.cpp.machine import Machine
-from checker.readers.code.cpp.numeric import DOUBLE, FLOAT, INT, INT64, LONG_LONG, UINT, UINT64, Numeric, common_type
+from checker.readers.code.cpp.numeric import (
+    DOUBLE,
+    FLOAT,
+    INT,
+    INT64,
+    LONG_DOUBLE,
+    LONG_LONG,
+    UINT,
+    UINT64,
+    Numeric,
+    common_type,
+)
 from checker.readers.code.cpp.running.arithmetic import as_type, fitted
 from checker.readers.code.cpp.types import arithmetic
 from checker.readers.code.cpp.values import Num
 from checker.terms.expr import Expr, Op, apply, ite, literal
 from checker.terms.facts import bounds
+from checker.terms.floats import Accuracy, Precision
 from checker.terms.location import Location
 
 Maker = Callable[..., Expr]  # makes a node at the call's line, and records where it has no value
@@ -51,17 +63,27 @@ _TWO_REALS: dict[str, Callable[..., Expr]] = {
     "hypot": lambda node, x, y: node(Op.SQRT, x * x + y * y),
     "ldexp": lambda node, x, n: node(Op.MUL, x, node(Op.POW, 2, n)),
 }
+_DECISIONS = {
+    **{op.name.lower(): op for op in (Op.FLOOR, Op.CEIL, Op.TRUNC)},
+    **dict.fromkeys(("round", "rint", "nearbyint"), Op.ROUND),
+}
+_ACCURACIES = {
+    **dict.fromkeys(("fabs", "fmin", "fmax")),
+    **dict.fromkeys(("sqrt", "ldexp"), Accuracy.NEAREST),
+    **dict.fromkeys(("log1p", "tan", "hypot"), Accuracy.UNKNOWN),  # spelled with other functions here
+}
+_SUFFIXES = {"": None, "f": FLOAT, "l": LONG_DOUBLE}
 _REALS = {
-    name + suffix: (count, rule)
+    name + suffix: (count, name, type_)
     for count, rules in ((1, _ONE_REAL), (2, _TWO_REALS))
-    for name, rule in rules.items()
-    for suffix in ("", "f", "l")
+    for name in rules
+    for suffix, type_ in _SUFFIXES.items()
 }
 _TO_LONG = {
-    f"{size}{name}{suffix}": _ONE_REAL[name]
+    f"{size}{name}{suffix}": (1, name, type_)
     for name in ("round", "rint")
     for size in ("l", "ll")
-    for suffix in ("", "f")
+    for suffix, type_ in _SUFFIXES.items()
 }
 
 
@@ -116,17 +138,29 @@ def calculate(m: Machine, name: str, numbers: Sequence[Num], at: Location) -> Nu
         return m.checked(apply(op, *operands, at=at), at)
 
     if name in _REALS or name in _TO_LONG:
-        rule = _REALS[name][1] if name in _REALS else _TO_LONG[name]
-        result = rule(node, *(as_type(m, number, DOUBLE, at) for number in numbers))
+        _, stem, declared = _REALS[name] if name in _REALS else _TO_LONG[name]
+        own = [it if it.real and not m.unit.is_c else DOUBLE for it in types[: 1 if stem == "ldexp" else None]]
+        real = declared or reduce(common_type, own)
+        result = _on_floats(m, stem, node, [as_type(m, number, real, at) for number in numbers], real.precision)
         if name in _TO_LONG:
             return Num(fitted(m, result, INT64.width, at), LONG_LONG if name.startswith("ll") else INT64)
-        is_single = name.endswith("f") and name[:-1] in _REALS
-        return Num(result, FLOAT if is_single else reduce(common_type, [it if it.real else DOUBLE for it in types]))
+        return Num(result, real)
     if name.endswith("abs"):
         type_ = {"labs": INT64, "llabs": LONG_LONG}.get(name, INT if m.unit.is_c else types[0].promoted)
         size = node(Op.ABS, as_type(m, numbers[0], type_, at))
         return Num(size if type_.real else fitted(m, size, type_.width, at), type_)
     return _on_bits(m, name, numbers[0], types[0], at)
+
+
+def _on_floats(m: Machine, name: str, node: Maker, operands: Sequence[Expr], precision: Precision) -> Expr:
+    floats = m.run.floats
+    if name in _DECISIONS:
+        return _ONE_REAL[name](node, *floats.held(_DECISIONS[name], *operands))
+    result = (_ONE_REAL | _TWO_REALS)[name](node, *operands)
+    if name == "fmod":
+        return floats.remainder(result, precision)
+    accuracy = _ACCURACIES.get(name, Accuracy.LIBRARY)
+    return floats.marked(result, precision.with_accuracy(accuracy)) if accuracy else result
 
 
 def _on_bits(m: Machine, name: str, number: Num, type_: Numeric, at: Location) -> Num | None:

@@ -57,7 +57,9 @@ def _same_bits(expr: Expr, width: Width, at: Location) -> Expr:
     return result if known is None else literal(known, at)
 
 
-def as_condition(number: Num, at: Location) -> Expr:
+def as_condition(m: Machine, number: Num, at: Location) -> Expr:
+    if (type_ := arithmetic(number.type)) and type_.real:
+        return m.run.floats.comparison(Op.NE, number.expr, literal(0), at, of_floats=False)
     return number.expr if number.type == BOOL else apply(Op.NE, number.expr, 0, at=at)
 
 
@@ -67,13 +69,17 @@ def as_type(m: Machine, number: Num, target: Numeric, at: Location) -> Expr:
     if expr.op is Op.ENUM:
         expr = expr.args[0]
     if target == BOOL:
-        return as_condition(number, at)
+        return as_condition(m, number, at)
     if source == BOOL:
         return ite(expr, literal(1), literal(0), at)
-    if target.real or (source and target.holds(source) and not number.is_loose):
+    if target.real:
+        is_widened = source and source.real and source.bits <= target.bits
+        return expr if is_widened else m.run.floats.converted(expr, target.precision, at)
+    if source and target.holds(source) and not number.is_loose:
         return expr
-    if not is_integer(expr):
-        expr = apply(Op.FLOOR if is_never_negative(expr) else Op.TRUNC, expr, at=at)
+    (held,) = m.run.floats.held(Op.TRUNC, expr) if source and source.real else (expr,)
+    if held is not expr or not is_integer(expr):
+        expr = apply(Op.FLOOR if is_never_negative(held) else Op.TRUNC, held, at=at)
     return _same_bits(expr, target.width, at) if number.is_pattern else fitted(m, expr, target.width, at)
 
 
@@ -108,10 +114,15 @@ def binary(m: Machine, sign: str, left: Num, right: Num, at: Location) -> Num | 
     if sign in ("+", "-", "*"):
         left, right = _as_amount(left, left_type), _as_amount(right, right_type)
     a, b = as_type(m, left, type_, at), as_type(m, right, type_, at)
+    if sign in COMPARISONS and type_.real:
+        of_floats = left_type.real and right_type.real
+        return Num(m.run.floats.comparison(COMPARISONS[sign], a, b, at, of_floats=of_floats), BOOL)
     if sign in COMPARISONS:
         return Num(_sign_test(sign, a, b, at) or apply(COMPARISONS[sign], a, b, at=at), BOOL)
     if type_.real:
-        return Num(m.checked(apply(_ON_REALS[sign], a, b, at=at), at), type_) if sign in _ON_REALS else None
+        if sign not in _ON_REALS:
+            return None
+        return Num(m.run.floats.marked(m.checked(apply(_ON_REALS[sign], a, b, at=at), at), type_.precision), type_)
     if sign in ("/", "%"):
         return Num(_division(m, sign, a, b, type_, at), type_)
     if sign in _ON_BITS:

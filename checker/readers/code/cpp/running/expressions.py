@@ -50,7 +50,10 @@ def _number(m: Machine, node: Node) -> Value:
     number = None if signs else number_literal(token.text)
     if number is None:
         return Opaque(unread(node, "is a literal that cannot be read"))
-    return Num(literal(number.value, node.at), number.type)
+    value = literal(number.value, node.at)
+    if number.type.real and number.type.bits != 64:  # Any other fraction is taken as a `double`.
+        value = m.run.floats.converted(value, number.type.precision, None)
+    return Num(value, number.type)
 
 
 def _string(m: Machine, node: Node) -> Value:

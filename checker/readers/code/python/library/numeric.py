@@ -14,10 +14,23 @@ from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.operators import amount, binary, promoted
 from checker.readers.code.python.sequences import as_index
 from checker.readers.code.python.strings import concretely
-from checker.readers.code.python.values import BOOL, FLOAT, INT, Infinity, Items, Number, Text, Types, scalar, unboxed
+from checker.readers.code.python.values import (
+    BOOL,
+    FLOAT,
+    FRACTION,
+    INT,
+    Infinity,
+    Items,
+    Number,
+    Text,
+    Types,
+    scalar,
+    unboxed,
+)
 from checker.readers.code.values import NOTHING, UNSET, Value
 from checker.terms.domain import Scalar
 from checker.terms.expr import PI, Expr, Op, apply, ite, literal
+from checker.terms.floats import DOUBLE, LIBRARY, SINGLE, Accuracy, Precision
 
 BUILTINS, MATH, NUMPY, OPERATOR, FRACTIONS = Table(), Table(), Table(), Table(), Table()
 
@@ -27,6 +40,37 @@ MAX_COMBINATORIAL = 1_000
 def node(py: Machine, op: Op, *operands: Expr | Scalar) -> Expr:
     kind = "ZeroDivisionError" if op is Op.DIV else "ValueError"
     return py.checked(apply(op, *operands, at=py.at), kind)
+
+
+def _to_whole(op: Op, py: Machine, x: Expr, rounds: bool) -> Expr:
+    return node(py, op, *py.run.floats.held(op, x) if rounds else [x])
+
+
+def _rounding(op: Op, types: Types | None, method: str) -> Implementation:
+    """A function that makes a whole number of a float, and so sees its rounding."""
+
+    def function(py: Machine, *operands: Value) -> Value | None:
+        rounds = any(isinstance(number := unboxed(it), Number) and number.rounds for it in operands)
+        return on_numbers(partial(_to_whole, op, rounds=rounds), types, range(1, 2), method)(py, *operands)
+
+    return function
+
+
+def _inexact(compute: Op | Callable[..., Expr], precision: Precision = LIBRARY) -> Callable[..., Expr]:
+    def function(py: Machine, *operands: Expr) -> Expr:
+        result = node(py, compute, *operands) if isinstance(compute, Op) else compute(py, *operands)
+        return py.run.floats.marked(result, precision)
+
+    return function
+
+
+def _composite(compute: Callable[..., Expr]) -> Callable[..., Expr]:
+    """A function that is spelled with others here, so that its rounding is not theirs."""
+    return _inexact(compute, DOUBLE.with_accuracy(Accuracy.UNKNOWN))
+
+
+def _converter(precision: Precision) -> Callable[..., Expr]:
+    return lambda py, x: py.run.floats.converted(x, precision, py.at)
 
 
 def on_numbers(compute: Callable[..., Expr], types: Types | None, count: range, method: str = "") -> Implementation:
@@ -65,53 +109,52 @@ def _tanh(py: Machine, x: Expr) -> Expr:
 
 _BOTH = [MATH, NUMPY]
 for _name, _op in (("floor", Op.FLOOR), ("ceil", Op.CEIL), ("trunc", Op.TRUNC)):
-    _define([MATH], _name, _op, INT)
-    _define([NUMPY], _name, _op, None)
-for _name, _op in (
-    ("sqrt", Op.SQRT),
-    ("log2", Op.LOG2),
-    ("exp", Op.EXP),
-    ("sin", Op.SIN),
-    ("cos", Op.COS),
-    ("fabs", Op.ABS),
-):
-    _define(_BOTH, _name, _op, FLOAT)
+    MATH[_name] = native(_name, _rounding(_op, INT, f"__{_name}__"), spread=True)
+    NUMPY[_name] = native(_name, _rounding(_op, None, f"__{_name}__"), spread=True)
+for _name, _op in (("rint", Op.ROUND), ("fix", Op.TRUNC)):
+    NUMPY[_name] = native(_name, _rounding(_op, FLOAT, ""), spread=True)
+for _op in (Op.LOG2, Op.EXP, Op.SIN, Op.COS):
+    _define(_BOTH, _op.name.lower(), _inexact(_op), FLOAT)
+_define(_BOTH, "sqrt", _inexact(Op.SQRT, DOUBLE), FLOAT)
+_define(_BOTH, "fabs", Op.ABS, FLOAT)
 _define([BUILTINS, OPERATOR], "abs", Op.ABS, None)
-_define([MATH], "log", Op.LOG, FLOAT, 1, 2)
-_define([MATH], "pow", Op.POW, FLOAT, 2)
+_define([MATH], "log", lambda py, *xs: _inexact(Op.LOG, DOUBLE if xs[1:] else LIBRARY)(py, *xs), FLOAT, 1, 2)
+_define([MATH], "pow", _inexact(Op.POW), FLOAT, 2)
 _define([MATH], "isqrt", lambda py, x: node(py, Op.FLOOR, node(py, Op.SQRT, x)), INT)
-_define(_BOTH, "fmod", Op.TRUNC_MOD, FLOAT, 2)
-_define(_BOTH, "log10", lambda py, x: node(py, Op.LOG, x, 10), FLOAT)
-_define(_BOTH, "log1p", lambda py, x: node(py, Op.LOG, x + 1), FLOAT)
-_define(_BOTH, "expm1", lambda py, x: node(py, Op.EXP, x) - 1, FLOAT)
-_define(_BOTH, "exp2", lambda py, x: node(py, Op.POW, 2, x), FLOAT)
-_define(_BOTH, "ldexp", lambda py, x, n: x * node(py, Op.POW, 2, n), FLOAT, 2)
-_define(_BOTH, "cbrt", lambda py, x: _sign(py, x) * node(py, Op.POW, apply(Op.ABS, x), Fraction(1, 3)), FLOAT)
-_define(_BOTH, "tan", lambda py, x: apply(Op.DIV, node(py, Op.SIN, x), node(py, Op.COS, x), at=py.at), FLOAT)
-_define(_BOTH, "sinh", lambda py, x: (node(py, Op.EXP, x) - node(py, Op.EXP, -x)) / 2, FLOAT)
-_define(_BOTH, "cosh", lambda py, x: (node(py, Op.EXP, x) + node(py, Op.EXP, -x)) / 2, FLOAT)
-_define(_BOTH, "tanh", _tanh, FLOAT)
-_define(_BOTH, "hypot", lambda py, *xs: node(py, Op.SQRT, reduce(Expr.__add__, (x * x for x in xs))), FLOAT, 2)
-_define(_BOTH, "radians", lambda py, x: x * PI / 180, FLOAT)
-_define(_BOTH, "degrees", lambda py, x: x * 180 / PI, FLOAT)
+_define(_BOTH, "fmod", lambda py, x, y: py.run.floats.remainder(node(py, Op.TRUNC_MOD, x, y)), FLOAT, 2)
+_define(_BOTH, "log10", _inexact(lambda py, x: node(py, Op.LOG, x, 10)), FLOAT)
+_define(_BOTH, "log1p", _composite(lambda py, x: node(py, Op.LOG, x + 1)), FLOAT)
+_define(_BOTH, "expm1", _composite(lambda py, x: node(py, Op.EXP, x) - 1), FLOAT)
+_define(_BOTH, "exp2", _inexact(lambda py, x: node(py, Op.POW, 2, x)), FLOAT)
+_define(_BOTH, "ldexp", _inexact(lambda py, x, n: x * node(py, Op.POW, 2, n), DOUBLE), FLOAT, 2)
 _define(
-    _BOTH, "copysign", lambda py, x, y: apply(Op.ABS, x) * ite(apply(Op.LT, y, 0), literal(-1), literal(1)), FLOAT, 2
+    _BOTH, "cbrt", _composite(lambda py, x: _sign(py, x) * node(py, Op.POW, apply(Op.ABS, x), Fraction(1, 3))), FLOAT
 )
-_define([NUMPY], "log", Op.LOG, FLOAT)
+_define(
+    _BOTH, "tan", _composite(lambda py, x: apply(Op.DIV, node(py, Op.SIN, x), node(py, Op.COS, x), at=py.at)), FLOAT
+)
+_define(_BOTH, "sinh", _composite(lambda py, x: (node(py, Op.EXP, x) - node(py, Op.EXP, -x)) / 2), FLOAT)
+_define(_BOTH, "cosh", _composite(lambda py, x: (node(py, Op.EXP, x) + node(py, Op.EXP, -x)) / 2), FLOAT)
+_define(_BOTH, "tanh", _composite(_tanh), FLOAT)
+_define(
+    _BOTH, "hypot", _composite(lambda py, *xs: node(py, Op.SQRT, reduce(Expr.__add__, (x * x for x in xs)))), FLOAT, 2
+)
+_define(_BOTH, "radians", _composite(lambda py, x: x * PI / 180), FLOAT)
+_define(_BOTH, "degrees", _composite(lambda py, x: x * 180 / PI), FLOAT)
+_define(_BOTH, "copysign", lambda py, x, y: ite(apply(Op.LT, y, 0), -apply(Op.ABS, x), apply(Op.ABS, x)), FLOAT, 2)
+_define([NUMPY], "log", _inexact(Op.LOG), FLOAT)
 _define([NUMPY], "abs absolute", Op.ABS, None)
-_define([NUMPY], "rint", Op.ROUND, FLOAT)
-_define([NUMPY], "fix", Op.TRUNC, FLOAT)
 _define([NUMPY], "sign", _sign, None)
-_define([NUMPY], "square", lambda py, x: node(py, Op.POW, x, 2), None)
 _define([NUMPY], "negative", Op.NEG, None)
 _define([NUMPY], "minimum fmin", Op.MIN, None, 2)
 _define([NUMPY], "maximum fmax", Op.MAX, None, 2)
-_define([NUMPY], "float_power", Op.POW, FLOAT, 2)
+_define([NUMPY], "float_power", _inexact(Op.POW), FLOAT, 2)
 _define([NUMPY], "logical_and", Op.AND, BOOL, 2)
 _define([NUMPY], "logical_or", Op.OR, BOOL, 2)
 _define([NUMPY], "logical_not", Op.NOT, BOOL)
-_define([FRACTIONS], "Fraction", lambda py, x, *y: node(py, Op.DIV, x, *y) if y else x, INT | FLOAT, 1, 2)
-_define([NUMPY], "float64 double float32", lambda py, x: x, FLOAT)
+_define([FRACTIONS], "Fraction", lambda py, x, *y: node(py, Op.DIV, x, *y) if y else x, FRACTION, 1, 2)
+_define([NUMPY], "float64 double", _converter(DOUBLE), FLOAT)
+_define([NUMPY], "float32", _converter(SINGLE), FLOAT)
 
 for _table in _BOTH:
     _table |= {"pi": Number(PI, FLOAT), "e": Number(apply(Op.EXP, 1), FLOAT), "inf": Infinity(1)}
@@ -143,6 +186,7 @@ for _kind, (_name, _numpy_names) in _OPERATORS.items():
     OPERATOR.add(_name)(partial(_operator, _kind))
     NUMPY.add(*_numpy_names.split())(partial(_on_scalars, _kind))
 BUILTINS["pow"] = OPERATOR["pow"]
+NUMPY.add("square")(lambda py, x: _on_scalars(ast.Pow, py, x, scalar(2, py.at)))
 
 
 @BUILTINS.add("int")
@@ -152,7 +196,7 @@ def _int(py: Machine, value: Value | None = None, /, base: Value | None = None) 
         return concretely(py, int, plain, *filter(None, [base]))
     if isinstance(plain, Number) and float not in plain.types:
         return Number(amount(py, plain))
-    return on_numbers(lambda py, x: node(py, Op.TRUNC, x), INT, range(1, 2), "__int__")(py, plain) or NOTHING
+    return _rounding(Op.TRUNC, INT, "__int__")(py, plain) or NOTHING
 
 
 @BUILTINS.add("float")
@@ -160,7 +204,7 @@ def _float(py: Machine, value: Value | None = None, /) -> Value:
     plain = unboxed(value or scalar(0, py.at))
     if isinstance(plain, (Text, Infinity)):
         return concretely(py, float, plain) if isinstance(plain, Text) else plain
-    return on_numbers(lambda py, x: x, FLOAT, range(1, 2), "__float__")(py, plain) or NOTHING
+    return on_numbers(_converter(DOUBLE), FLOAT, range(1, 2), "__float__")(py, plain) or NOTHING
 
 
 @NUMPY.add("int64", "int_", "intp")
@@ -172,10 +216,13 @@ def _int64(py: Machine, value: Value, /) -> Value | None:
 def _round(py: Machine, number: Value, ndigits: Value = NOTHING) -> Value | None:
     def to_digits(py: Machine, x: Expr, digits: Expr) -> Expr:
         scale = apply(Op.POW, 10, digits)
-        return apply(Op.DIV, node(py, Op.ROUND, x * scale), scale, at=py.at)
+        rounds = isinstance(plain := unboxed(number), Number) and plain.rounds
+        (held,) = py.run.floats.held(lambda it: apply(Op.ROUND, it * scale), x) if rounds else (x,)
+        result = apply(Op.DIV, node(py, Op.ROUND, held * scale), scale, at=py.at)
+        return py.run.floats.marked(result, whole=True) if rounds else result
 
     if ndigits is NOTHING:
-        return on_numbers(lambda py, x: node(py, Op.ROUND, x), INT, range(1, 2), "__round__")(py, number)
+        return _rounding(Op.ROUND, INT, "__round__")(py, number)
     return py.run.each(
         ndigits,
         lambda it: _round(py, number) if it is NOTHING else on_numbers(to_digits, None, range(2, 3))(py, number, it),
@@ -184,6 +231,10 @@ def _round(py: Machine, number: Value, ndigits: Value = NOTHING) -> Value | None
 
 @NUMPY.add("round", "around")
 def _numpy_round(py: Machine, number: Value, /, decimals: Value = NOTHING) -> Value | None:
+    if decimals is not NOTHING and isinstance(number, Number) and number.rounds:
+        # Unlike `round`, it scales in floats.
+        scale = binary(py, ast.Pow, scalar(10, py.at), decimals)
+        return binary(py, ast.Div, _round(py, binary(py, ast.Mult, number, scale)) or NOTHING, scale)
     rounded = _round(py, number, decimals)
     return (
         Number(rounded.expr, promoted(number))
@@ -247,4 +298,5 @@ def bit_length(py: Machine, number: Value) -> Value:
 
 
 def is_whole(py: Machine, number: Number) -> Value:
-    return Number(node(py, Op.EQ, apply(Op.FLOOR, number.expr), number.expr), BOOL)
+    floor, ceiling = (_to_whole(op, py, number.expr, number.rounds) for op in (Op.FLOOR, Op.CEIL))
+    return Number(node(py, Op.EQ, floor, ceiling), BOOL)
