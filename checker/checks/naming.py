@@ -5,15 +5,17 @@ from itertools import islice
 from checker.design.declarations import Role
 from checker.design.model import Model
 from checker.terms.domain import magnitude
-from checker.terms.expr import Expr, ExpressionError, Op
+from checker.terms.expr import Expr, ExpressionError, Op, named
 from checker.terms.normal.lower import lower
 from checker.terms.normal.term import Term
 from checker.terms.printing.idioms import Expand
 from checker.terms.printing.text import show
-from checker.terms.walk import breadth_first, postorder, rewrite
+from checker.terms.walk import breadth_first, operands, postorder, rewrite
 
 MAX_RENAMED_PARTS = 600
 MAX_OPENED_LENGTH = 200  # A longer formula reads better in the code's own variables.
+MAX_REOPENINGS = 4
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _TELLING_LITERAL = 1000  # A smaller number may equal a constant by chance.
 _WRAPPERS = frozenset({Op.NAMED, Op.GUARD, Op.WRAP, Op.BARE, Op.MEASURED, Op.BRANCH})
 
@@ -52,6 +54,65 @@ def opening(model: Model, expr: Expr, name: str) -> Expand:
         return opens_itself(node) or not model.declares(node)
 
     return opens_variables if len(show(expr, expand=opens_variables)) <= MAX_OPENED_LENGTH else opens_itself
+
+
+def told_apart(
+    model: Model, expr: Expr, expand: Expand, copies: dict[Expr, Expr], name: str = ""
+) -> tuple[Expr, Expand]:
+    """The expression and what to open in it, so that no name in it, nor `name` itself, stands for two values.
+
+    A variable that code assigns twice is opened. If that gets long, its values are numbered: `rate₁`, `rate₂`.
+    """
+    opened: set[Expr] = set()
+
+    def opens(node: Expr) -> bool:
+        return node in opened or expand(node)
+
+    clashing = first = _clashing(model, expr, expand, name)
+    for _ in range(MAX_REOPENINGS):
+        if clashing:
+            opened.update(clashing)
+            clashing = _clashing(model, expr, opens, name)
+    if not first or (not clashing and len(show(expr, expand=opens)) <= MAX_OPENED_LENGTH):
+        return expr, opens
+    numbers: dict[str, dict[object, int]] = {}
+    renamed = {}
+    for node in first:
+        seen = numbers.setdefault(node.data, {})
+        number = seen.setdefault(_value_of(node), len(seen) + 1)
+        renamed[node] = named(node.data + str(number).translate(_SUBSCRIPTS), node.args[0], node.at)
+    closed = set(renamed.values())
+
+    def replace(node: Expr) -> Expr | None:
+        return renamed.get(node) or (node if node.op is Op.NAMED and not expand(node) else None)
+
+    return rewrite(expr, replace, done=copies), lambda node: node not in closed and expand(node)
+
+
+def _clashing(model: Model, expr: Expr, expand: Expand, name: str) -> list[Expr]:
+    """The variables that are shown under a name which something else has too. The design's own name keeps it."""
+
+    def shown(node: Expr) -> tuple[Expr, ...]:
+        return () if node.op is Op.NAMED and not expand(node) else operands(node)
+
+    groups: dict[str, list[Expr]] = {name: [expr]}
+    for node in postorder(expr, children=shown):
+        if node.op is Op.INPUT or (node.op is Op.NAMED and not expand(node)):
+            groups.setdefault(node.data.name if node.op is Op.INPUT else node.data, []).append(node)
+    clashing = []
+    for label, nodes in groups.items():
+        if len(nodes) > 1 and len(set(map(_value_of, nodes))) > 1:
+            stated = model.value(label) if label != name and label in model.design.names else None
+            kept = stated and _value_of(stated)
+            clashing += [it for it in nodes if it.op is Op.NAMED and it is not expr and _value_of(it) is not kept]
+    return clashing
+
+
+def _value_of(node: Expr) -> object:
+    try:
+        return lower(node)
+    except ExpressionError:
+        return node
 
 
 def _outer_wrappers(expr: Expr) -> set[Expr]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from checker.checks.conditions import met_at
 from checker.checks.evidence import complete, format_value, side
+from checker.checks.paths import line_that_ran
 from checker.design.findings import Side
 from checker.design.model import Model, Scope
 from checker.terms.domain import Point
@@ -13,7 +14,7 @@ from checker.terms.location import Location
 
 
 def origin(model: Model, scope: Scope, name: str, *points: Point) -> list[Side]:
-    """The name's formula or last assignment, with its value at each point, and the cases that apply there."""
+    """The name's formula or the assignment that ran, with its value at each point, and the cases that apply there."""
     value = scope.value(name)
     if value is None:
         return [Side("formula", model.design.names[name].defined_at)]
@@ -21,7 +22,10 @@ def origin(model: Model, scope: Scope, name: str, *points: Point) -> list[Side]:
     value = _giver(value, points[0]) if points else value
     declared = model.design.names[name]
     is_formula = declared.formula is not None and model.declares(value)
-    first = side(model, "formula" if is_formula else "code", value.at or declared.at, value, name=name)
+    ran = (
+        line_that_ran(value.args[0], points[0], model.rule_files) if points and value.args and not is_formula else None
+    )
+    first = side(model, "formula" if is_formula else "code", ran or value.at or declared.at, value, name=name)
     values = " → ".join(format_value(value_at(scope.value(name) or value, point), declared) for point in points)
     return [replace(first, value=values), *(_cases_at(model, scope, name, points) if is_formula else ())]
 

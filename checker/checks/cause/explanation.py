@@ -8,6 +8,7 @@ from typing import NamedTuple
 from checker.checks.cause.alibis import Alibis
 from checker.checks.cause.repair import TRANSPARENT, Edit, Repair
 from checker.checks.cause.wording import Wording
+from checker.checks.paths import evaluated
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import TRUE, Expr, ExpressionError, Op
@@ -55,7 +56,8 @@ def explain(
         # A part that the other side has too is used wrongly, and not computed wrongly.
         at = _first_line(reversed(list(takewhile(repair.doubts, path))), alibis)
         return Explanation(cause, at, *(surplus or (wrong, right)))
-    route = list(_route(edit, repair.suspects))
+    ran = set(evaluated(actual, point))
+    route = list(_route(edit, [node for node in repair.suspects if node in ran or edit.node not in ran]))
     # Had a variable been computed wrongly, an edit inside it would have come first.
     is_own_fault = repair.doubts(edit.wrong) and edit.wrong.op is not Op.NAMED
     at = _first_line([edit.wrong, *route] if is_own_fault else route, alibis)

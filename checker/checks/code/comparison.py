@@ -48,7 +48,9 @@ class Comparison:
             elif inherits:
                 self._blame.inherited(pair)
             elif outcome.refuted:
-                self._blame.refuted(self._short_of_overflow(pair) if overflows else pair)
+                self._blame.refuted(
+                    self._short_of_overflow(pair) if overflows else pair, None if overflows else outcome.witness
+                )
             elif outcome.verdict is Verdict.UNKNOWN:
                 what = f"whether `{name}` agrees with the {pair.expected.label}"
                 self._report.findings.append(undecided(name, claim.at, what, Severity.ERROR))
@@ -63,7 +65,9 @@ class Comparison:
             if (outcome := prove(pair.agree(), given, Effort.HUNT)).refuted:
                 self.add_row(name, reading, expected.at.path, outcome)
                 overflows = self._overflows.search(name, claim, given)
-                self._blame.refuted(self._short_of_overflow(pair) if overflows else pair)
+                self._blame.refuted(
+                    self._short_of_overflow(pair) if overflows else pair, None if overflows else outcome.witness
+                )
                 return True
         return False
 

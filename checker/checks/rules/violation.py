@@ -1,16 +1,19 @@
 """`violation`: a rule fails, on the formulas or on the code. It is one finding however many sources fail it."""
 
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 
-from checker.checks.conditions import plainly_equal
-from checker.checks.evidence import plot, side, unit_of
+from checker.checks.cause import explain
+from checker.checks.conditions import met_at, plainly_equal
+from checker.checks.evidence import complete, plot, side, unit_of
 from checker.checks.origins import origin, without_repeats
 from checker.checks.rules.question import Failure, Question
 from checker.checks.tolerance import why_not_allowed
 from checker.design.declarations import Role, Rule
 from checker.design.findings import Finding, Kind, Plot, Side
 from checker.terms.domain import Point
+from checker.terms.expr import Op, all_of, apply
 from checker.terms.walk import postorder, references
 
 MAX_INDIRECT_SIDES = 8
@@ -29,7 +32,9 @@ def violation(failures: Sequence[tuple[Question, Failure]]) -> Finding:
     sides = [*failure.sides, *(() if on_formulas else suspects), *_rule_sides(question), *suspects, *others]
     for asked, other in failures[1:]:
         known = {each.at for each in sides}
-        sides += (each for each in chain(other.sides, *_values(asked)) if each.at not in known)
+        applies = all(met_at(asked.given, complete(asked.model, point, asked.given)) for point in points)
+        lines = _values(asked, *(points if applies else filter(None, [other.point])))
+        sides += (replace(each, value="") for each in chain(other.sides, *lines) if each.at not in known)
     return Finding(
         Kind.VIOLATION,
         rule.severity,
@@ -76,11 +81,28 @@ def _values(question: Question, *points: Point) -> tuple[list[Side], list[Side]]
         )
 
     behind = sorted(_nearest_given(question, direct, given), key=lambda name: not is_suspect(name))
-    suspects: list[Side] = []
+    suspects = _slip(question, [*direct, *behind], *points)
     others: list[Side] = []
     for name in (*direct, *behind[:MAX_INDIRECT_SIDES]):
         (suspects if is_suspect(name) else others).extend(origin(model, scope, name, *points))
     return suspects, others
+
+
+def _slip(question: Question, names: list[str], *points: Point) -> list[Side]:
+    """The line at which the code first departs from the formulas at the witness. Later lines only use its result."""
+    model, reading = question.model, question.reading
+    needed = {used for name in names for used in (name, *model.graph.rests_on(name))}
+    for name in model.graph.order if reading else ():
+        if not (reading and name in needed and name in reading.claims and model.design.names[name].formula):
+            continue
+        value, stated = reading.claims[name].value, model.value(name)
+        for point in points if stated else ():
+            differs = apply(Op.NE, reading.values[name], stated or value)
+            if met_at(differs, point := complete(model, point, differs)):
+                at = explain(value, stated or value, point, all_of(model.allowed, reading.returns)).at
+                own = origin(model, question.scope, name, *points)
+                return [Side("code", at), *own] if at and at.path not in model.rule_files else own
+    return []
 
 
 def _nearest_given(question: Question, direct: list[str], given: Collection[str]) -> list[str]:
