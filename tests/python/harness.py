@@ -6,10 +6,12 @@ import json
 import math
 import tempfile
 import textwrap
+from functools import partial
 from pathlib import Path
 
 from checker.design.model import Model
 from checker.design.sources import Sources
+from checker.readers.code.candidates import read_variants
 from checker.readers.code.read import read_code
 from checker.readers.rule_file.load import load_design
 from checker.terms.evaluate import value_at
@@ -20,17 +22,23 @@ INPUTS = {"a": "-3..6", "b": "0..4", "s": ["x", "y", "Zed"]}
 POINTS = [dict(zip("abs", point, strict=True)) for point in itertools.product(range(-3, 7), range(5), INPUTS["s"])]
 
 
-def read(source, call="f(a, b, s)", gives="result", inputs=INPUTS, files=None, file="m.py", **entry):
-    """The `Reading` of one entry. A single `gives` is named `v`."""
+def read(*arguments, **entry):
+    """The `Reading` of one entry."""
+    return variants(*arguments, **entry)[0].reading
+
+
+def variants(source, call="f(a, b, s)", gives="result", inputs=INPUTS, files=None, file="m.py", **entry):
+    """An entry's reading under each candidate. A single `gives` is named `v`."""
     entry = {"file": file, "gives": gives if isinstance(gives, dict) else {"v": gives}, **entry}
     rules = {"inputs": inputs, "code": [entry | ({"call": call} if call else {})]}
     with tempfile.TemporaryDirectory() as folder:
         for name, text in {file: source, "r.yaml": json.dumps(rules, indent=1), **(files or {})}.items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(folder, name).write_text(textwrap.dedent(text).removeprefix("\n"), encoding="utf-8")
+            content = text if isinstance(text, bytes) else textwrap.dedent(text).removeprefix("\n").encode()
+            Path(folder, name).write_bytes(content)
         sources = Sources(Path(folder))
         design = load_design("r.yaml", sources)
-        return read_code(design.code[0], Model(design), sources)
+        return read_variants(partial(read_code, design.code[0], Model(design), sources))[0]
 
 
 def value(reading, name="v", **point):

@@ -88,6 +88,13 @@ SPOILED = {
     "n = 1\nwith quiet():\n    lib.check(); n = 2\nreturn n",
     "a context manager's effects": "@contextlib.contextmanager\ndef scaled():\n    bump()\n    yield\n"
     "with scaled():\n    return COUNT",
+    "an outside manager": "n = 1\nwith lib.quiet():\n    lib.check(); n = 2\nreturn n",
+    "what an unknown base stores": "class A(lib.Base):\n    def __init__(self): self.n = 4\nreturn A().n",
+    "a method that an unknown base may replace": "class A(lib.Base):\n    def get(self): return 1\nreturn A().get()",
+    "part of a word of logging": "d = {'k': 1}; lib.pad_logits(d); return d['k']",
+    "a logarithm in place": "xs = [1]; lib.log(a, out=xs); return xs[0]",
+    "a method of the project named like logging": "class A:\n    def log(self, d): d['k'] = 2\n"
+    "x, d = A(), {'k': 1}; lib.tune(x); x.log(d); return d['k']",
     "a set's order": "return list({a, 10, 20})[0]",
     "syntax that is not read": "n = 1\ntry:\n    n = 2\nexcept* ValueError:\n    pass\nreturn n",
     "a coroutine's effects": "async def g(): bump()\nlib.run(g()); return COUNT",
@@ -116,9 +123,11 @@ KEPT = {
     "an unknown raise": "assert LIMIT > a\nif lib.bad():\n    raise ValueError\nreturn 8",
     "an unknown loop over something else": "n = 8\nfor x in lib.items():\n    m = x + n\nreturn n",
     "an arm that no input takes": "return 8 if a < 100 else lib.slow(a)",
+    "a known manager": "import torch\nwith torch.no_grad():\n    lib.work()\n    return 8",
+    "a manager around readable code": "with lib.timer():\n    return 8",
     "an unknown context manager": "with lib.lock, open('f') as file:\n    n = 8\nreturn n",
-    "an unknown base's constructor": "class A(lib.Base):\n    def __init__(self):\n        super().__init__()\n"
-    "        self.n = 4\n    def get(self): return 2 * self.n\nreturn A().get()",
+    "a known base's constructor": "from torch import nn\nclass A(nn.Module):\n    def __init__(self):\n"
+    "        super().__init__()\n        self.n = 4\n    def get(self): return 2 * self.n\nreturn A().get()",
     "the names of the globals": "names = [n for n in globals() if not n.startswith('_')]\nreturn 8 * COUNT",
     "an unknown default": "@dataclasses.dataclass\nclass A:\n    n: int = lib.cores()\nreturn A(8).n",
     "a huge number elsewhere": "n = 9 ** 9 ** 9\nreturn 8",
@@ -166,7 +175,54 @@ def test_the_locals_of_a_function_under_an_unknown_decorator_are_not_mistaken_fo
     assert value(read(source, gives="n", given={"lib.jit": "0"})) == 3
 
 
+def test_an_unknown_base_or_manager_is_mended_by_given():
+    source = """
+        import lib
+        class A(lib.Base):
+            def __init__(self, n):
+                super().__init__()
+                self.n = n
+        def f(a, b, s):
+            with lib.quiet():
+                lib.check()
+                return A(a).n
+    """
+    assert "given: {lib.Base: 0}" in read(source, given={"lib.quiet()": "0"}).unread["v"].hint
+    assert value(read(source, given={"lib.Base": "0", "lib.quiet()": "0"})) == 3
+
+
+def test_each_allowance_is_listed_with_its_line():
+    body = "print(a)\nlib.log.info(a)\nlib.work(a)\nassert lib.ready()\nreturn a"
+    reading = read(program(body, "import lib"))
+    words = {3: "only logs", 4: "only logs", 5: "what it is handed", 6: "fails an assertion"}
+    assert all(any(it.at.line == line and text in it.text for it in reading.assumes) for line, text in words.items())
+    assert not reading.warnings
+
+
+@pytest.mark.parametrize(
+    ("body", "warns"),
+    [
+        ("assert lib.fits(a)", True),
+        ("ok = lib.fits({'n': [a]}).ok\nif not ok: raise ValueError", True),
+        ("if a > lib.LIMIT: raise ValueError", True),
+        ("if a > 2 and lib.strict: raise ValueError", True),
+        ("with lib.quiet():\n    assert a > 0", True),
+        ("if lib.broken(): raise ValueError", False),
+        ("if a > 2:\n    assert lib.ready()", False),
+        ("if a > 100 and lib.strict: raise ValueError", False),
+        ("for i in range(1000 * b):\n    assert i >= 0", False),
+        ("try:\n    lib.check(a)\nexcept KeyError:\n    pass", False),
+    ],
+)
+def test_an_unread_guard_is_a_warning_if_it_reads_an_input(body, warns):
+    reading = read(program(f"{body}\nreturn a", "import lib"))
+    assert (value(reading), len(reading.warnings)) == (3, warns)
+
+
 def test_a_star_import_from_outside_may_hide_any_name():
     assert "v" in read("from lib import *\ndef f(a, b, s):\n    return rate * a").unread
     assert "v" in read("N = 1\nfrom lib import *\ndef f(a, b, s):\n    return N").unread
+    assert "by name" in read("from lib import *\ndef f(a, b, s):\n    return max(a, b)").unread["v"].hint
+    assert "v" in read("from math import ceil\nfrom lib import *\ndef f(a, b, s):\n    return ceil(a)").unread
+    assert value(read("from math import *\nfrom time import *\ndef f(a, b, s):\n    return ceil(max(a, b))")) == 3
     assert value(read("from lib import *\nN = 1\ndef f(a, b, s):\n    return N")) == 1

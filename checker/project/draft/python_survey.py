@@ -11,11 +11,11 @@ from checker.design.sources import Sources
 from checker.project.draft.python_usage import Usage, word_of
 from checker.project.draft.survey import Guess, Survey, Wanted, name_for, no_such_function
 from checker.readers.code.names import locate
-from checker.readers.code.python.syntax import bound_names, own_nodes, parse_module, spelling
+from checker.readers.code.python.syntax import bound_names, own_nodes, parse_module, read_module, spelling
 
 
 def survey_python(path: str, name: str, sources: Sources) -> Survey:
-    body = parse_module(path, sources.read(path))
+    body = parse_module(path, read_module(sources, path))
     functions = dict(_functions(body))
     wanted = name.replace("::", ".")
     matches = [full for full in functions if full.endswith(f".{wanted}")]
@@ -47,7 +47,7 @@ def _imported(body: list[ast.stmt], path: str, sources: Sources) -> Iterator[ast
             names = {alias.name for alias in node.names if not alias.asname}
             file = locate(sources, [f"{node.module.replace('.', '/')}.py"], path, ())
             with suppress(InvalidProject):
-                module = parse_module(file, sources.read(file)) if file else []
+                module = parse_module(file, read_module(sources, file)) if file else []
                 yield from (statement for statement in module if not names.isdisjoint(bound_names([statement])))
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from checker.readers.code.python.library.methods import method_of
 from checker.readers.code.python.library.namespaces import view_of
 from checker.readers.code.python.library.registry import native
-from checker.readers.code.python.lookup import bind, class_of, lookup, written_method
+from checker.readers.code.python.lookup import bind, class_of, intercepting_base, lookup, written_method
 from checker.readers.code.python.machine import Machine, keep
 from checker.readers.code.python.records import fields_of
 from checker.readers.code.python.sequences import item_at
@@ -207,7 +207,9 @@ def set_plainly(py: Machine, target: Value, name: str, value: Value) -> None:
 
 
 def _unless_hidden(py: Machine, instance: Instance, name: str, found: Value, value: Value) -> Value:
-    """A class attribute that an unreadable call made may be a descriptor, which decides what is stored."""
+    """An unknown base decides what is stored, and so does a descriptor, which an unreadable call may have made."""
+    if base := intercepting_base(py, instance.cls):
+        return replace(py.unread(value), why=base.why, spoiled=True)
     declared = any(name in base.keys and name not in (base.fields or ()) for base in instance.cls.known)
     made = any(isinstance(it, Opaque) and not isinstance(it, Outside) for _, it in options(found))
     return py.unread(found, value) if declared and made else value

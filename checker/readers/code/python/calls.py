@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 
+from checker.design.claims import Unread
 from checker.readers.code.executor import Label
 from checker.readers.code.names import is_logging
 from checker.readers.code.python.enums import member_with_value
 from checker.readers.code.python.escapes import give_up_on
 from checker.readers.code.python.frames import Frame, Role
 from checker.readers.code.python.iteration import collect
-from checker.readers.code.python.lookup import bind, lookup, special
+from checker.readers.code.python.lookup import bind, intercepting_base, lookup, special
 from checker.readers.code.python.machine import Machine, keep, reachable
 from checker.readers.code.python.parameters import as_annotated, bind_arguments
 from checker.readers.code.python.records import TYPED_DICT, make_tuple
@@ -43,27 +43,16 @@ from checker.readers.code.values import NOTHING, REST, UNSET, Bundle, Opaque, Re
 
 def evaluate_call(py: Machine, node: ast.Call, awaited: bool = False) -> Value:
     logs = bool(py.handlers) and is_logging(dotted_name(node.func))
-    with _never_raising(py, logs):
+    with py.never_raising(logs):
         callee = py.evaluate(node.func)
     written = [(None, it) for it in node.args] + [(it.arg or "**", it.value) for it in node.keywords]
     name = callee.name if isinstance(callee, Native) else ""
     if name == "sum" and node.args and isinstance(node.args[0], ast.ListComp):
         # The list is of no other use, and a generator's sum can have a closed form.
         written[0] = None, ast.copy_location(ast.GeneratorExp(node.args[0].elt, node.args[0].generators), node.args[0])
-    with _never_raising(py, logs and (isinstance(callee, Opaque) or name == "print")):
+    with py.never_raising(logs and (isinstance(callee, Opaque) or name == "print")):
         pieces = [_piece(py, keyword, argument) for keyword, argument in written]
     return _spread(py, pieces, Arguments(), lambda arguments: apply(py, callee, arguments, awaited))
-
-
-@contextmanager
-def _never_raising(py: Machine, applies: bool) -> Iterator[None]:
-    """Logging changes nothing, so what it cannot read raises nothing."""
-    handlers = py.handlers
-    py.handlers = tuple(handler._replace(catches=False) for handler in handlers) if applies else handlers
-    try:
-        yield
-    finally:
-        py.handlers = handlers
 
 
 def _piece(py: Machine, name: str | None, node: ast.expr) -> tuple[str | None, Value]:
@@ -145,18 +134,42 @@ def unreadable_call(py: Machine, callee: Value, arguments: Arguments) -> Value:
         result_why = callee.why if callee.spoiled or not why.given else replace(callee.why, given=why.given)
     else:
         result_why = why
-    if is_logging(name) and not any(isinstance(it, Function) for it in reachable([callee])):
+    if isinstance(node, ast.Call) and py.qualified(node.func) in ("os.abort", "os._exit"):
+        py.run.fail(py.at, "ends the process")
+    varies = py.varies(handed)
+    if is_logging(name) and "out" not in arguments.keywords and not _may_have_body(py, callee, name):
+        py.assume("only logs, and changes nothing")
         py.hand_over([it for it in arguments.values if isinstance(it, Stream)], why)
     else:
-        if name.endswith("__init__"):
-            py.base_constructors.add(why)
+        py.assume("changes only what it can reach from what it is handed")
+        if name.endswith("__init__") and py.frame.owner:
+            why = _base_constructor(py, py.frame.owner)
         # A call that is unreadable only because its callee was spoiled keeps the blame on what spoiled it.
         inherits = isinstance(callee, Opaque) and callee.spoiled and not py.base_constructors & {why, result_why}
         py.hand_over(handed, result_why if inherits else why)
         keep(callee, arguments.values)
         py.may_raise(why)
     reaches = reachable(handed)
-    return Opaque(result_why, reaches if any(isinstance(it, Bundle) for it in reaches) else (*reaches, Bundle()))
+    keeps = () if any(isinstance(it, Bundle) for it in reaches) else (Bundle(),)
+    return Opaque(result_why, (*reaches, *keeps), varies=varies)
+
+
+def _base_constructor(py: Machine, cls: Class) -> Unread:
+    """The reason for what the constructor of an unread base spoils. That of a plain base spares the methods."""
+    if base := intercepting_base(py, cls):
+        return base.why
+    py.base_constructors.add(why := py.why())
+    return why
+
+
+def _may_have_body(py: Machine, callee: Value, name: str) -> bool:
+    """Whether the unread callee may be the project's: decorated, on a spoiled object, or in an unread module."""
+    if isinstance(callee, Opaque) and callee.why in py.unread_modules:
+        return True
+    reached, last = reachable([callee]), name.rpartition(".")[2]
+    kept = (it for bundle in reached if isinstance(bundle, Bundle) for it in bundle.values)
+    is_kept = any(isinstance(it, Function) and it.signature.name == last for it in kept)
+    return is_kept or any(isinstance(it, Function) for it in reached)
 
 
 def _is_method_of_known(callee: Opaque) -> bool:
@@ -214,8 +227,8 @@ def _construct(py: Machine, cls: Class, arguments: Arguments) -> Value:
     instance = py.run.create(Instance(cls))
 
     def initialize(found: Value) -> None:
-        if isinstance(found, Opaque):
-            py.base_constructors.add(py.why())
+        if isinstance(found, Opaque) and (why := _base_constructor(py, cls)) not in py.base_constructors:
+            py.hand_over([instance], why)
         if found is not OBJECT.initial["__init__"]:
             apply(py, bind(py, found, instance, cls), arguments)
         elif EXCEPTIONS["BaseException"] in cls.known:

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
 from checker.design.claims import Unread
 from checker.readers.code.python.enums import make_members
 from checker.readers.code.python.escapes import decorated_unread
+from checker.readers.code.python.known_libraries import is_plain_base
 from checker.readers.code.python.lookup import lookup, written_method
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.parameters import signature_of
 from checker.readers.code.python.records import make_named_tuple
-from checker.readers.code.python.syntax import names_of
+from checker.readers.code.python.syntax import names_of, spelling
 from checker.readers.code.python.values import OBJECT, Arguments, Class, Function, Native, Outside, scalar
 from checker.readers.code.python.variables import store
 from checker.readers.code.values import Opaque, Value
@@ -27,12 +30,13 @@ def make_function(py: Machine, node: ast.FunctionDef | ast.AsyncFunctionDef | as
 
 
 def define(py: Machine, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) -> None:
-    # A decorator that `given` names changes nothing.
+    # A decorator or base that `given` names is left out.
     decorators = [(it, py.evaluate(it)) for it in node.decorator_list if py.given(it) is None]
     for parameter in getattr(node, "type_params", ()):  # from Python 3.12
         py.builtins.initial[parameter.name] = py.outside("is a type parameter")
     if isinstance(node, ast.ClassDef):
-        bases = [py.evaluate(base) for base in node.bases]
+        written_bases = [base for base in node.bases if py.given(base) is None]
+        bases = [py.run.each(py.evaluate(base), partial(_as_base, py, node, base)) for base in written_bases]
         value = py.each_of(bases, lambda *chosen: _make_class(py, node, chosen))
     else:
         value = make_function(py, node)
@@ -54,7 +58,11 @@ def _make_class(py: Machine, node: ast.ClassDef, bases: Sequence[Value]) -> Valu
     metaclass = keywords.pop("metaclass", None)
     is_enum = any(isinstance(base, Class) and base.members is not None for base in bases)
     mixin = next((base.name for base in bases if is_enum and isinstance(base, Native) and base.name in _MIXINS), "")
-    parents = [_as_base(py, node, base) for base in bases if not (isinstance(base, Native) and base.name == mixin)]
+    parents = [
+        base if isinstance(base, (Class, Opaque)) else _outside_base(py, node, plain=True)
+        for base in bases
+        if not (isinstance(base, Native) and base.name == mixin)
+    ]
     ancestors = _linearized(parents or [OBJECT])
     cls = py.run.create(Class(node.name, ancestors or [], node))
     with py.inside(py.frame.inner(cls, names_of(node))):
@@ -72,12 +80,22 @@ def _make_class(py: Machine, node: ast.ClassDef, bases: Sequence[Value]) -> Valu
     return cls
 
 
-def _as_base(py: Machine, node: ast.ClassDef, base: Value) -> Class | Opaque:
-    if isinstance(base, Class):
+def _as_base(py: Machine, node: ast.ClassDef, written: ast.expr, base: Value) -> Value:
+    if not isinstance(base, Outside):
         return base
-    if isinstance(base, Opaque) and not isinstance(base, Outside):
-        return base
-    return py.outside(f"may come from a base of {node.name} that cannot be read")
+    if is_plain_base(py.qualified(written)):
+        return _outside_base(py, node, plain=True)
+    name = spelling(written)
+    reason = f"`{name}`, a base of `{node.name}`, cannot be read, and may intercept its attributes"
+    hint = f"If it does not, leave it out, in this entry: `given: {{{name}: 0}}`."
+    return replace(_outside_base(py, node, plain=False), why=Unread(py.at, reason, hint=hint))
+
+
+def _outside_base(py: Machine, node: ast.ClassDef, plain: bool) -> Outside:
+    base = py.outside(f"may come from a base of {node.name} that cannot be read")
+    if plain:
+        py.plain_bases.add(base)
+    return base
 
 
 def _linearized(bases: list[Class | Opaque]) -> list[Class | Opaque] | None:

@@ -15,7 +15,6 @@ from checker.readers.code.python.values import (
     Arguments,
     Bound,
     Class,
-    Deferred,
     Descriptor,
     Dict,
     Function,
@@ -131,8 +130,6 @@ def give_up_on(py: Machine, values: Iterable[Value], why: Unread) -> None:
                 pending += [py.run.read(base, key) for base in value.cls.known for key in base.keys]
             elif isinstance(value, Descriptor):
                 pending += [value.function, value.setter]
-            elif isinstance(value, Deferred):
-                pending.append(value.load())
 
 
 def skip(py: Machine, node: ast.stmt) -> Opaque:

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from checker.readers.code.executor import Arrival, Label
 from checker.readers.code.python.assignment import assign
 from checker.readers.code.python.comparisons import truth
 from checker.readers.code.python.kinds import is_instance
+from checker.readers.code.python.known_libraries import lets_exceptions_through
 from checker.readers.code.python.machine import Handler, Machine
 from checker.readers.code.python.syntax import dotted_name
 from checker.readers.code.python.values import Class, Function, Instance, Raised
 from checker.readers.code.python.variables import store
-from checker.readers.code.values import NOTHING, UNSET, Opaque, Value
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value
 from checker.terms.expr import TRUE, negate
+
+_NO_SWALLOWING = "If it swallows none, name it under `given`, with any value."
 
 
 def execute_raise(py: Machine, node: ast.Raise) -> None:
@@ -125,18 +129,31 @@ def execute_with(py: Machine, items: Sequence[ast.withitem], body: Sequence[ast.
     def managed(manager: Value) -> None:
         if isinstance(manager, Instance):
             return _with_object(py, manager, inner)
+        if isinstance(manager, Term) and py.given(item.context_expr):
+            return inner(py.outside())
         # One that cannot be read, such as a lock or a timer, acts on what it was handed as it starts and ends.
         unread = py.unread(manager)
         py.hand_over([manager], unread.why)
         block: Callable[[], Value | None] = partial(inner, unread)
-        if any(isinstance(it, Function) and ast.ExceptHandler in map(type, ast.walk(it.node)) for it in unread.reaches):
-            block = partial(guarded, py, block, lambda it: py.propagate(it, py.unknown_test(unread)))
+        if _may_swallow(py, item.context_expr, unread):
+            why = replace(py.why("cannot be read, and may swallow an exception"), hint=_NO_SWALLOWING)
+            block = partial(guarded, py, block, lambda it: py.propagate(it, py.run.unknowns.new(why)))
         return finally_do(py, block, lambda: py.hand_over([manager], unread.why))
 
     manager = py.evaluate(item.context_expr)
     with py.inside(py.frame, item.context_expr):
         py.run.each(manager, managed)
     return None
+
+
+def _may_swallow(py: Machine, written: ast.expr, manager: Opaque) -> bool:
+    if functions := [it for it in manager.reaches if isinstance(it, Function)]:
+        return any(_may_catch(it.node) for it in functions)
+    return not lets_exceptions_through(py.qualified(written), dotted_name(written))
+
+
+def _may_catch(function: ast.AST) -> bool:
+    return any(isinstance(node, (ast.ExceptHandler, ast.With)) for node in ast.walk(function))
 
 
 def _with_object(py: Machine, manager: Instance, body: Callable[[Value], None]) -> None:

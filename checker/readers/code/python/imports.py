@@ -4,36 +4,49 @@ from __future__ import annotations
 
 import ast
 import posixpath
-import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import partial
 
 from checker.design.claims import Unread
 from checker.design.errors import InvalidProject
 from checker.design.sources import Sources
-from checker.readers.code.names import locate
+from checker.readers.code.executor import MAX_STEPS, PathEnded, TooMuchWork
 from checker.readers.code.python.exceptions import guarded
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library.modules import library_module
 from checker.readers.code.python.library.registry import native
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.syntax import parse_module
-from checker.readers.code.python.values import Deferred, Items, Module, Native, Outside, Raised, scalar, text_of
+from checker.readers.code.python.module_search import INIT, ModuleSearch, is_standard
+from checker.readers.code.python.syntax import parse_module, read_module
+from checker.readers.code.python.sys_path import SysPath
+from checker.readers.code.python.unread_modules import imported_by, spoil_imported
+from checker.readers.code.python.values import Items, Module, Native, Outside, Raised, scalar, text_of
 from checker.readers.code.python.variables import store
-from checker.readers.code.values import REST, UNSET, Bundle, Opaque, Record, Value
+from checker.readers.code.reading import EntryReader
+from checker.readers.code.store import Cell
+from checker.readers.code.values import REST, UNSET, Bundle, Opaque, Record, Value, options
+from checker.terms.location import Location
 
-MAX_EAGER_CHARACTERS = 2_000_000  # Past this much source, a module is read when a name from it is first used.
+MAX_CHARACTERS = 16_000_000  # Past this much source, a module is not read.
 
 _CHARACTERS_IN_A_STEP = 10
-_INIT = "__init__.py"
+_NAME_THEM = "Import by name what the file uses from that library."
 
 
 class Importer:
-    """A module is known by its stem: its path without `.py` or `/__init__.py`."""
+    """A module is known by its stem: its path without `.py` or `/__init__.py`.
 
-    def __init__(self, py: Machine, sources: Sources, entry_file: str, search: Sequence[str]) -> None:
-        self._py, self._sources, self._entry_file, self._search = py, sources, entry_file, search
+    `copied_from` has, for a variable that `from m import x` bound, the variable of `m`.
+    """
+
+    def __init__(self, py: Machine, sources: Sources, reader: EntryReader) -> None:
+        self._py, self._sources, self._entry_file = py, sources, reader.entry.file
+        self.copied_from: dict[Cell, Cell] = {}
+        self._bodies: dict[str, Sequence[ast.stmt]] = {}
+        self._sys_path = SysPath(lambda path: self._bodies.get(path, ()))
+        self._search = ModuleSearch(sources, reader.candidates, self._entry_file, reader.entry.search, self._sys_path)
         self._loaded = Record()
         self._modules = Bundle()
         self._libraries: dict[str, Value] = {}
@@ -41,22 +54,24 @@ class Importer:
 
     def entry_module(self) -> Value:
         path = self._entry_file
-        parse_module(path, self._sources.read(path))
-        return self._load(path.removesuffix(f"/{_INIT}") if path.endswith(f"/{_INIT}") else posixpath.splitext(path)[0])
+        parse_module(path, read_module(self._sources, path))
+        return self._load(path.removesuffix(f"/{INIT}") if path.endswith(f"/{INIT}") else posixpath.splitext(path)[0])
 
     def import_names(self, node: ast.Import | ast.ImportFrom) -> None:
         py, importer = self._py, self._py.frame.module.path
         for alias in node.names:
             if isinstance(node, ast.Import):
                 name = alias.asname or alias.name.partition(".")[0]
-                load = partial(self._import, importer, alias.name, whole=alias.asname is not None)
-            elif alias.name == "*":
-                dotted = node.module or ""
-                py.run.each(self._module(importer, dotted, node.level), partial(self._import_all, dotted))
+                py.imported[py.frame.module, name] = alias.name if alias.asname else name
+                store(py, name, self._import(importer, alias.name, whole=alias.asname is not None))
                 continue
+            module = self._module(importer, node.module or "", node.level)
+            if alias.name == "*":
+                py.run.each(module, partial(self._import_all, node.module or ""))
             else:
-                name, load = alias.asname or alias.name, partial(self._import_from, importer, node, alias.name)
-            store(py, name, load() if self._characters < MAX_EAGER_CHARACTERS else Deferred(load))
+                name = alias.asname or alias.name
+                py.imported[py.frame.module, name] = f"{'.' * node.level}{node.module}.{alias.name}"
+                store(py, name, py.run.each(module, partial(self._import_from, alias.name, name)))
 
     def _import(self, importer: str, dotted: str, whole: bool) -> Value:
         """`import a.b` gives `a`, and with `as` it gives `b`."""
@@ -78,33 +93,36 @@ class Importer:
             return Opaque(py.why())
         return self._module(py.frame.module.path, dotted)
 
-    def _import_from(self, importer: str, node: ast.ImportFrom, name: str) -> Value:
+    def _import_from(self, name: str, alias: str, module: Value) -> Value:
         py = self._py
-
-        def pick(module: Value) -> Value:
-            if not isinstance(module, Module):
-                return module
-            own = py.run.read(module, name)
-            if module.path and self._exists(inner := posixpath.join(module.name, name)):
-                return py.or_else(own, lambda: self._load(inner))
-            return py.or_else(py.cell(module, name), lambda: py.outside(f"is not found in {module.path}"))
-
-        return py.run.each(self._module(importer, node.module or "", node.level), pick)
+        if not isinstance(module, Module):
+            return module
+        self.copied_from[py.frame.holder(alias), alias] = module, name
+        if module.path and self._exists(inner := posixpath.join(module.name, name)):
+            return py.or_else(py.run.read(module, name), lambda: self._load(inner))
+        return py.or_else(py.cell(module, name), lambda: py.outside(f"is not found in {module.path}"))
 
     def _import_all(self, dotted: str, module: Value) -> None:
-        py = self._py
+        py, here = self._py, self._py.frame.module
         names = self._exported(module) if isinstance(module, Module) else None
-        is_foreign = not isinstance(module, Module) and not _is_standard(dotted.partition(".")[0])
-        if is_foreign or (names is None and isinstance(module, Module)):
-            unread = Opaque(py.why("may bind any name"), (module,))
-            for name in [key for key in py.frame.module.keys if isinstance(key, str) and not key.startswith("_")]:
-                if not isinstance(py.run.read(py.frame.module, name), (Module, Outside, Native)):
+        rest = py.run.read(module, REST) if isinstance(module, Module) else module
+        is_foreign = not isinstance(module, Module) and (dotted == "cmath" or not is_standard(dotted.partition(".")[0]))
+        hides_any = is_foreign or any(isinstance(it, Opaque) and it.spoiled for _, it in options(rest))
+        hides_any |= names is None and isinstance(module, Module)
+        reason = f"`from {dotted} import *` may bind any name" + ", even that of a builtin" * hides_any
+        unread = Opaque(Unread(py.at, reason, hint=_NAME_THEM), (module,), spoiled=hides_any)
+        if hides_any or names is None:
+            # A library that binds a module's name binds that module, and a standard one hides no function of `math`.
+            spared = (Module, Outside) if hides_any else (Module, Outside, Native)
+            for name in [key for key in here.keys if isinstance(key, str) and not key.startswith("_")]:
+                if not isinstance(py.run.read(here, name), spared):
                     store(py, name, unread)
-        if not isinstance(module, Module) or names is None or py.run.read(module, REST) is not UNSET:
-            py.run.write(py.frame.module, REST, py.outside())
+        if hides_any or (rest is not UNSET and py.run.read(here, REST) is UNSET):
+            py.run.write(here, REST, unread if hides_any else py.outside())
         for name in names or ():
             if isinstance(module, Module):
-                store(py, name, py.or_else(py.cell(module, name), partial(py.run.read, py.frame.module, name)))
+                self.copied_from[here, name] = module, name
+                store(py, name, py.or_else(py.cell(module, name), partial(py.run.read, here, name)))
 
     def _exported(self, module: Module) -> list[str] | None:
         """None if `__all__` cannot be read."""
@@ -116,34 +134,18 @@ class Importer:
 
     def _module(self, importer: str, dotted: str, level: int = 0) -> Value:
         if level:
-            parts = [posixpath.dirname(importer), *[".."] * (level - 1), *dotted.split(".")]
-            stem: str | None = posixpath.normpath(posixpath.join(*parts))
+            stem: str | None = _relative(importer, dotted, level)
             if stem and not self._exists(stem):
                 return self._py.outside("comes from a module that is not found")
         else:
             stem = self._find(importer, dotted)
-        if stem is None:
-            return self._library(dotted)
-        try:
-            return self._load(stem)
-        except InvalidProject as error:
-            if importer == self._entry_file or error.problems[0].at.path not in (f"{stem}.py", f"{stem}/{_INIT}"):
-                raise
-            # The entry may have no need of a module this far away.
-            return Opaque(Unread(*error.problems[0]), spoiled=True)
+        return self._library(dotted) if stem is None else self._load(stem)
 
     def _find(self, importer: str, dotted: str) -> str | None:
-        path, top = dotted.replace(".", "/"), dotted.partition(".")[0]
-        here = posixpath.dirname(importer)
-        if _is_standard(top) and (top in ("math", "sys") or self._sources.is_file(posixpath.join(here, _INIT))):
-            return None
-        found = locate(self._sources, [f"{path}/{_INIT}", f"{path}.py"], importer, self._search)
-        if found and found != importer:
-            stem = found.removesuffix(f"/{_INIT}").removesuffix(".py")
-            near = stem in (posixpath.normpath(posixpath.join(folder, path)) for folder in (here, *self._search))
-            return stem if near or not _is_standard(top) else None
-        folders = (posixpath.normpath(posixpath.join(root, path)) for root in (here, *self._search, "."))
-        return None if _is_standard(top) else next((it for it in folders if self._sources.glob(f"{it}/*.py")), None)
+        system = self._libraries.get("sys")
+        if isinstance(system, Module) and self._py.run.read(system, "path") is not system.initial["path"]:
+            self._sys_path.uncertain = True
+        return self._search.find(importer, dotted, self._py.at)
 
     def _exists(self, stem: str) -> bool:
         return self._sources.is_file(f"{stem}.py") or self._sources.is_folder(stem)
@@ -154,11 +156,13 @@ class Importer:
             known = py.builtins if dotted == "builtins" else library_module(py, dotted, self._modules)
             if known and dotted == "importlib":
                 known.initial["import_module"] = native("import_module", self._import_module, spread=True)
+            if known and dotted == "sys":
+                known.initial["path"] = self._sys_path.as_value(py)
             whole = self._library(top) if top != dotted else None
             self._libraries[dotted] = known or (
                 whole if isinstance(whole, Opaque) else py.outside("is outside the project")
             )
-        if not _is_standard(top):
+        if not is_standard(top):
             py.may_raise(Unread(py.at, f"`{top}` may not be installed"))
         return self._libraries[dotted]
 
@@ -167,24 +171,71 @@ class Importer:
 
     def _load_with_parents(self, stem: str) -> Value:
         py, (folder, name) = self._py, posixpath.split(stem)
-        in_package = folder and name != ".." and self._sources.is_file(f"{folder}/{_INIT}")
-        package = self._module(f"{folder}/{_INIT}", "", level=1) if in_package else None
+        in_package = folder and name != ".." and self._sources.is_file(f"{folder}/{INIT}")
+        package = self._load(folder) if in_package else None
         module = py.or_else(py.run.read(self._loaded, stem), lambda: self._read(stem))
         if isinstance(package, Module) and py.run.read(package, name) is UNSET:
             py.run.write(package, name, module)
         return module
 
-    def _read(self, stem: str) -> Module:
-        py = self._py
-        files = [
-            posixpath.normpath(f"{stem}/{_INIT}"),
-            f"{stem}.py",
-            *([self._entry_file] if self._is_entry(stem) else []),
-        ]
-        path = next(filter(self._sources.is_file, reversed(files) if self._is_entry(stem) else files), None)
-        text = self._sources.read(path) if path else ""
-        body = parse_module(path or stem, text)
-        module = py.run.create(Module(stem, path or stem, text.split("\n")))
+    def _read(self, stem: str) -> Value:
+        files = [posixpath.normpath(f"{stem}/{INIT}"), f"{stem}.py"]
+        path = self._entry_file if self._is_entry(stem) else next(filter(self._sources.is_file, files), None)
+        if path is None:
+            return self._execute(stem, stem, "")
+        try:
+            text = read_module(self._sources, path)
+        except InvalidProject as error:
+            text = ""
+            with suppress(InvalidProject):
+                text = self._sources.read_bytes(path).decode("latin-1")  # Only its words are needed.
+            return self._skip(stem, path, text, Unread(*error.problems[0]))
+        if path != self._entry_file and self._characters > MAX_CHARACTERS:
+            reason = f"this module is past the limit of {MAX_CHARACTERS:,} characters of imported code"
+            return self._skip(stem, path, text, Unread(Location(path, 1), reason))
+        try:
+            self._bodies[path] = parse_module(path, text)
+        except InvalidProject as error:
+            if self._py.frame.module.path == self._entry_file and self._py.frame.module.name:
+                raise
+            # The entry may have no need of a module this far away.
+            return self._skip(stem, path, text, Unread(*error.problems[0]))
+        return self._execute(stem, path, text) if path == self._entry_file else self._try(stem, path, text)
+
+    def _try(self, stem: str, path: str, text: str) -> Value:
+        """Read the module, unless that takes too much work."""
+        run = self._py.run
+        with suppress(TooMuchWork), run.trial() as trial:
+            ends = run.follow(run.state, partial(self._execute, stem, path, text))
+            trial.kept = True
+            if not ends:
+                raise PathEnded
+        if trial.kept:
+            return ends[0].value
+        reason = f"this module takes more than the limit of {MAX_STEPS:,} steps to read"
+        return self._skip(stem, path, text, Unread(Location(path, 1), reason))
+
+    def _skip(self, stem: str, path: str, text: str, why: Unread) -> Opaque:
+        """A module that cannot be read may change those that it imports, and hold anything of theirs."""
+        py, reached = self._py, Bundle()
+        unread = Opaque(why, (reached,), spoiled=True)
+        py.unread_modules.add(why)
+        py.run.write(self._loaded, stem, unread)
+        with py.inside(Frame(stand_in := Module(stem, path), stand_in), ast.Pass(lineno=1)), py.never_raising():
+            stems = (found for level, dotted in imported_by(text) for found in self._meanings(path, dotted, level))
+            loaded = [one for found in dict.fromkeys(stems) for _, one in options(self._load(found))]
+            modules = [module for module in loaded if isinstance(module, Module)]
+            spoil_imported(py, modules, text, why)
+        reached.values |= dict.fromkeys(modules)
+        return unread
+
+    def _meanings(self, importer: str, dotted: str, level: int) -> list[str]:
+        stems = [_relative(importer, dotted, level)] if level else self._search.stems(importer, dotted)
+        return [stem for stem in stems if stem and self._exists(stem)]
+
+    def _execute(self, stem: str, path: str, text: str) -> Module:
+        py, body = self._py, self._bodies.get(path, ())
+        module = py.run.create(Module(stem, path, text.split("\n")))
         py.run.write(self._loaded, stem, module)
         self._modules.values[module] = None
         py.run.write(module, "__name__", scalar(stem.replace("/", ".")))
@@ -213,5 +264,6 @@ class Importer:
         return stem == posixpath.splitext(self._entry_file)[0]
 
 
-def _is_standard(name: str) -> bool:
-    return name in sys.stdlib_module_names or name == "numpy"
+def _relative(importer: str, dotted: str, level: int) -> str:
+    parts = [posixpath.dirname(importer), *[".."] * (level - 1), *dotted.split(".")]
+    return posixpath.normpath(posixpath.join(*parts))

@@ -29,7 +29,7 @@ class Interpreter(Machine):
     def __init__(self, reader: EntryReader, sources: Sources, given: dict[Snippet, ast.expr]) -> None:
         module = Module("", reader.entry.file)
         super().__init__(reader.run, Frame(module, module), builtins_module())
-        self.importer = Importer(self, sources, reader.entry.file, reader.entry.search)
+        self.importer = Importer(self, sources, reader)
         self.notes = Record()
         self.preset: dict[ast.AST, Callable[[], Value]] = {}
         self.watched: set[str] = set()

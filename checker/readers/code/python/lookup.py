@@ -28,6 +28,11 @@ def is_namespace(value: Value) -> bool:
     return class_of(value) is NAMESPACE_VIEW
 
 
+def intercepting_base(py: Machine, cls: Class) -> Opaque | None:
+    """A base that cannot be read, and so may intercept attributes or replace methods."""
+    return next((base for base in cls.mro if isinstance(base, Opaque) and base not in py.plain_bases), None)
+
+
 def lookup(py: Machine, cls: Class, name: str, after: Class | None = None) -> Value:
     """`UNSET` where no class has it. `after` is for `super()`."""
 

@@ -7,18 +7,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple, NoReturn
 
 from checker.design.claims import Unread
 from checker.readers.code.executor import Executor, Label, PathEnded
 from checker.readers.code.names import not_found, suggestion
 from checker.readers.code.python.frames import Frame, Role
-from checker.readers.code.python.syntax import spelling
+from checker.readers.code.python.guards import UNREAD_RAISE, Guards
+from checker.readers.code.python.syntax import dotted_name, spelling
 from checker.readers.code.python.values import (
     CONTENT,
     EXCEPTIONS,
     Arguments,
     Consumer,
+    Dict,
     Function,
     Instance,
     Items,
@@ -27,6 +30,7 @@ from checker.readers.code.python.values import (
     Number,
     Outside,
     Raised,
+    Set,
     Stream,
     boolean,
 )
@@ -36,6 +40,7 @@ from checker.terms.hazards import own_hazard
 from checker.terms.location import Location
 
 MAX_QUOTED = 80
+MAX_SEARCHED = 256  # values among which an input is looked for
 
 
 class Handler(NamedTuple):
@@ -59,6 +64,10 @@ class Machine(ABC):
         self.nearest_spelling = ""
         self.base_constructors: set[Unread] = set()  # unreadable calls that leave an object's methods alone
         self.calling_back: set[Value] = set()
+        self.guards = Guards(run)
+        self.plain_bases: set[Value] = set()  # bases from outside that leave attributes and methods alone
+        self.unread_modules: set[Unread] = set()
+        self.imported: dict[tuple[Module, str], str] = {}  # the dotted name that each imported name stands for
 
     @abstractmethod
     def evaluate(self, node: ast.expr) -> Value: ...
@@ -97,6 +106,14 @@ class Machine(ABC):
 
     def call(self, callee: Value, *positional: Value) -> Value:
         return self.apply(callee, Arguments(list(positional)))
+
+    def qualified(self, node: ast.expr) -> str:
+        """`torch.nn.Module` for `nn.Module`. Empty unless the first name is an imported or a built-in one."""
+        first, dot, rest = dotted_name(node).partition(".")
+        module = self.frame.module
+        built_in = first if self.run.read(self.frame.holder(first), first) is UNSET else ""
+        origin = self.imported.get((module, first), built_in)
+        return origin and origin + dot + rest
 
     # Places
 
@@ -186,6 +203,7 @@ class Machine(ABC):
         raise PathEnded
 
     def propagate(self, raised: Raised, when: Expr = TRUE) -> None:
+        self.guards.note(raised.at, when)
         if self.handlers:
             self.run.fork(when, lambda: self.run.leave(self.handlers[-1].label, raised))
         else:
@@ -211,7 +229,17 @@ class Machine(ABC):
     def may_raise(self, why: Unread) -> None:
         """What cannot be read may raise anything, which matters if it can be caught."""
         if any(handler.catches for handler in self.handlers):
-            self.propagate(Raised(Opaque(why), self.at, "raises"), self.run.unknowns.new(why))
+            self.propagate(Raised(Opaque(why), self.at, UNREAD_RAISE), self.run.unknowns.new(why))
+
+    @contextmanager
+    def never_raising(self, applies: bool = True) -> Iterator[None]:
+        """Inside, what cannot be read raises nothing."""
+        handlers = self.handlers
+        self.handlers = tuple(handler._replace(catches=False) for handler in handlers) if applies else handlers
+        try:
+            yield
+        finally:
+            self.handlers = handlers
 
     # What cannot be read
 
@@ -223,6 +251,11 @@ class Machine(ABC):
         quoted = text if len(text) <= MAX_QUOTED else text[:MAX_QUOTED] + "…"
         return Unread(self.at, f"`{quoted}` {predicate}", text if self.frame.role is not Role.CALL else "")
 
+    def assume(self, predicate: str) -> None:
+        """Record that the reading takes this for granted about the syntax being read."""
+        why = self.why(predicate)
+        self.run.assume(why.at, why.reason)
+
     def outside(self, predicate: str = "is unknown") -> Outside:
         return Outside(Unread(self.at, f"a value {predicate}"), (Bundle(),), predicate=predicate)
 
@@ -233,13 +266,33 @@ class Machine(ABC):
         if lazy := [operand for operand in operands if isinstance(operand, (Stream, Function))]:
             self.hand_over(lazy, why)
         self.may_raise(why)
-        return Opaque(why, reachable(operands), bool(inherited and inherited.spoiled))
+        return Opaque(why, reachable(operands), bool(inherited and inherited.spoiled), self.varies(operands))
 
     def unread_scalar(self, *operands: Value) -> Opaque:
         return replace(self.unread(*operands), reaches=())
 
     def unknown_test(self, *operands: Value) -> Expr:
-        return self.run.unknowns.new(self.unread(*operands).why)
+        unread = self.unread(*operands)
+        test = self.run.unknowns.new(unread.why)
+        if unread.varies:
+            self.guards.varying.add(test)
+        return test
+
+    def varies(self, values: Iterable[Value]) -> bool:
+        """Whether an input is among the values, or in what they hold."""
+        pending = list(values)
+        for value in islice(pending, MAX_SEARCHED):
+            if isinstance(value, Opaque):
+                if value.varies:
+                    return True
+            elif isinstance(value, Term):
+                if self.guards.reads_input(value.expr):
+                    return True
+            elif isinstance(value, (List, Set, Dict, Instance)):
+                pending += [self.run.read(value, key) for key in islice((*value.initial, *value.keys), MAX_SEARCHED)]
+            elif isinstance(value, (Items, Choice)):
+                pending += value.parts()
+        return False
 
     def blame(self, value: Opaque) -> Unread:
         return self.why(value.predicate) if isinstance(value, Outside) and not value.why.given else value.why

@@ -64,6 +64,7 @@ class _Session:
                 self.hold(py.run.each(self._scope, lambda it: self._call(call, it) if isinstance(it, Frame) else it))
         finally:
             py.match_unreached_given()
+            py.guards.report()
         if call:
             self._scope = py.or_else(py.run.read(py.notes, CALLED), lambda: self._scope)
         functions = [it.function for it in (self._scope, *self._scope.parts()) if isinstance(it, Frame) and it.function]

@@ -1,18 +1,30 @@
 """What can be told from a syntax tree alone."""
 
 import ast
+import re
 import sys
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from importlib.util import decode_source
 
 from checker.design.errors import InvalidProject, Problem
+from checker.design.sources import Sources
 from checker.terms.location import Location
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 MAX_NESTING = 2_000
+
+_DECLARE = "save it as UTF-8, or declare its encoding in a coding line"
+_NEWER_SYNTAX = (
+    ((3, 12), "a `type` statement", re.compile(r"^\s*type\s+\w+\s*[=\[]")),
+    ((3, 12), "type parameters", re.compile(r"\b(?:def|class)\s+\w+\s*\[")),
+    ((3, 12), "an f-string", re.compile(r"""(?i)\b(?:r?f|fr)["'][^\n]*\{|\nf-string""")),
+    ((3, 14), "`except` without brackets", re.compile(r"^\s*except\s+[\w.]+\s*,")),
+    ((3, 14), "a template string", re.compile(r"""(?<![\w"'\\])t["'][^\n]*\{""")),
+)
 
 
 @dataclass(frozen=True)
@@ -49,15 +61,39 @@ def shallow_stack() -> Iterator[None]:
         sys.setrecursionlimit(limit)
 
 
+def read_module(sources: Sources, path: str) -> str:
+    """The file's text, decoded as CPython does: by its coding line, or else as UTF-8."""
+    try:
+        return decode_source(sources.read_bytes(path))
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        problem = Problem(Location(path, line), f"the file is not {error.encoding.upper()}; {_DECLARE}")
+    except (SyntaxError, LookupError, UnicodeError) as error:
+        problem = Problem(Location(path, 1), f"Python cannot decode this file ({error}); {_DECLARE}")
+    raise InvalidProject([problem])
+
+
 @lru_cache(maxsize=256)
 def parse_module(path: str, text: str) -> list[ast.stmt]:
     try:
         tree = parse(text)
     except SyntaxError as error:
-        problem = Problem(Location(path, error.lineno or 1), f"this is not valid Python: {error.msg}")
-        raise InvalidProject([problem]) from None
+        raise InvalidProject([Problem(Location(path, error.lineno or 1), _syntax_problem(error, text))]) from None
     assert isinstance(tree, ast.Module)
     return tree.body
+
+
+def _syntax_problem(error: SyntaxError, text: str) -> str:
+    running = f"{sys.version_info.major}.{sys.version_info.minor}"
+    line = "".join(text.split("\n")[(error.lineno or 1) - 1 :][:1])
+    for version, feature, pattern in _NEWER_SYNTAX:
+        if sys.version_info < version and pattern.search(f"{line}\n{error.msg}"):
+            needed = ".".join(map(str, version))
+            return (
+                f"this is not valid in Python {running}, which runs specproof: {error.msg}. "
+                f"If the line uses {feature} of Python {needed}, install specproof under that version or a later one"
+            )
+    return f"this is not valid Python {running}: {error.msg}"
 
 
 @lru_cache(maxsize=2**16)

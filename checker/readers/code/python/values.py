@@ -251,13 +251,6 @@ class Descriptor(Value):
     setter: Value = NOTHING
 
 
-@dataclass(frozen=True, eq=False)
-class Deferred(Value):
-    """An imported name whose module is read when the name is first used."""
-
-    load: Callable[[], Value]
-
-
 class Module(Record):
     """`path` is empty for a library."""
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.values import Class, Deferred, Module, Outside
+from checker.readers.code.python.values import EXCEPTIONS, Class, Module, Outside
 from checker.readers.code.values import REST, UNSET, Choice, Opaque, Record, Term, Value
 from checker.terms.expr import named
 
@@ -27,8 +27,8 @@ def find(py: Machine, name: str) -> Value:
 
 def _global(py: Machine, name: str) -> Value:
     def unbound(rest: Value) -> Value:
-        """An import of all that a library has may bring any name, but is taken not to hide a builtin."""
-        hides = isinstance(rest, Opaque) and rest.spoiled
+        """Unread code, or an import of all that a foreign library has, may have hidden a builtin."""
+        hides = isinstance(rest, Opaque) and rest.spoiled and name not in EXCEPTIONS
         return rest if hides else py.or_else(py.cell(py.builtins, name), lambda: rest)
 
     module = py.frame.module
@@ -36,11 +36,9 @@ def _global(py: Machine, name: str) -> Value:
 
 
 def settled(py: Machine, value: Value) -> Value:
-    """A variable's value as it is used: a late import is made, and something unknown gets this place and name."""
+    """A variable's value as it is used: something unknown gets this place and name."""
     if isinstance(value, Choice) and any(_is_pending(option) for _, option in value.options):
         return py.run.each(value, lambda option: settled(py, option))
-    if isinstance(value, Deferred):
-        return settled(py, value.load())
     if isinstance(value, Outside) and not value.why.given:
         why = py.blame(value)
         return replace(value, why=why) if why.given else value
@@ -48,7 +46,7 @@ def settled(py: Machine, value: Value) -> Value:
 
 
 def _is_pending(value: Value) -> bool:
-    return isinstance(value, Deferred) or (isinstance(value, Outside) and not value.why.given)
+    return isinstance(value, Outside) and not value.why.given
 
 
 def store(py: Machine, name: str, value: Value) -> None:

@@ -49,7 +49,7 @@ BUILTINS.add("property")(lambda py, fget, fset=NOTHING, doc=NOTHING: Descriptor(
 
 @BUILTINS.add("print", spread=False)
 def _print(py: Machine, *values: Value, **options: Value) -> None:
-    pass
+    py.assume("only logs, and changes nothing")
 
 
 @BUILTINS.add("exit", "quit", spread=False)

@@ -1,0 +1,96 @@
+"""Which of the project's files an absolute import means."""
+
+from __future__ import annotations
+
+import posixpath
+import sys
+from collections.abc import Iterable, Sequence
+
+from checker.design.claims import Unread
+from checker.design.sources import Sources
+from checker.readers.code.candidates import Candidates
+from checker.readers.code.python.sys_path import SysPath
+from checker.terms.location import Location
+
+INIT = "__init__.py"
+
+
+class ModuleSearch:
+    """Python's own rules come first. Where they do not decide, each file whose path ends alike is a candidate.
+
+    A module is known by its stem: its path without `.py` or `/__init__.py`. A root is a folder that may be on
+    `sys.path`.
+    """
+
+    def __init__(
+        self, sources: Sources, candidates: Candidates, entry_file: str, search: Sequence[str], path: SysPath
+    ) -> None:
+        self._sources, self._candidates, self._search, self._path = sources, candidates, search, path
+        self._beside = posixpath.dirname(entry_file) or "."
+        self._found: dict[str, str] = {}
+
+    def find(self, importer: str, dotted: str, at: Location) -> str | None:
+        """None for a library. As with `sys.modules`, a name keeps the module that it first meant."""
+        if dotted in self._found and f"{self._found[dotted]}.py" != importer:
+            return self._found[dotted]
+        top, stems = dotted.partition(".")[0], self.stems(importer, dotted)
+        if not stems:
+            return None
+        files = " or ".join(f"`{self._file(stem)}`" if stem else "a library" for stem in stems)
+        hint = "Name the folder that the program imports it from under `search`, in this entry."
+        roots = tuple(stem and stem.removesuffix(dotted.replace(".", "/")) for stem in stems)
+        stem = self._candidates.pick(Unread(at, f"`{dotted}` may be {files}", hint=hint), stems, key=(top, roots))
+        return stem and self._found.setdefault(dotted, stem)
+
+    def stems(self, importer: str, dotted: str) -> list[str | None]:
+        """All that the name may mean, the nearest first. None stands for a library of the same name."""
+        path, top = dotted.replace(".", "/"), dotted.partition(".")[0]
+        here = posixpath.dirname(importer) or "."
+
+        def under(roots: Iterable[str]) -> list[str | None]:
+            stems = dict.fromkeys(_joined(root, path) for root in roots)
+            return [stem for stem in stems if self._file(stem) not in ("", importer)]
+
+        if is_standard(top):
+            hides = top not in ("math", "sys") and not self._is_package(self._beside)
+            return under([self._beside, *self._search])[:1] if hides else []
+        tiers = [[root] for root in self._search] if self._path.uncertain else self._tiers()
+        found = next(filter(None, map(under, tiers)), None) or self._by_ending(path, importer)
+        if found:
+            return found
+        roots = (*(root for tier in self._tiers() for root in tier), here, ".")
+        return [stem for root in roots if self._sources.glob(f"{(stem := _joined(root, path))}/*.py")][:1]
+
+    def _tiers(self) -> list[list[str]]:
+        """The roots in Python's order. A file in a package may be run as a script, or imported from above it."""
+        above = self._beside
+        while self._is_package(above) and not above.startswith(".."):
+            above = _joined(above, "..")
+        search = [[root] for root in self._search]
+        start = [[above], *search] if above == self._beside else [*search, [above, self._beside]]
+        return [tier for folder in self._path.folders for tier in ([[folder]] if folder else start)]
+
+    def _by_ending(self, path: str, importer: str) -> list[str | None]:
+        here = posixpath.dirname(importer)
+        endings = (f"{path}/{INIT}", f"{path}.py")
+        files = [it for end in endings for it in self._sources.ending_with(end) if f"/{it}".endswith(f"/{end}")]
+        stems = {file.removesuffix(f"/{INIT}").removesuffix(".py") for file in files if file != importer}
+        roots = {stem: stem.removesuffix(path) for stem in stems}
+        nearest = sorted(stems, key=lambda stem: (posixpath.relpath(f"/{stem}", f"/{here}").count("/"), stem))
+        # A module deep in another package, such as `backends/torch.py`, is seldom what a bare name means.
+        likely = [it for it in nearest if not self._is_package(roots[it]) or importer.startswith(roots[it])]
+        return list(nearest) if self._path.uncertain else list(likely) or ([*nearest, None] if nearest else [])
+
+    def _is_package(self, folder: str) -> bool:
+        return self._sources.is_file(_joined(folder, INIT))
+
+    def _file(self, stem: str) -> str:
+        return next(filter(self._sources.is_file, (f"{stem}/{INIT}", f"{stem}.py")), "")
+
+
+def is_standard(name: str) -> bool:
+    return name in sys.stdlib_module_names or name == "numpy"
+
+
+def _joined(folder: str, path: str) -> str:
+    return posixpath.normpath(posixpath.join(folder, path))
