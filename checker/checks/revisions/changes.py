@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from operator import itemgetter
 
@@ -10,6 +11,8 @@ from checker.checks.code.faults import Allowance, Fault
 from checker.checks.code.unread import unread_value
 from checker.checks.evidence import complete, format_value, side, undecided
 from checker.checks.mismatch import Source, mismatch
+from checker.checks.paths import line_that_ran
+from checker.checks.provenance import Provenance
 from checker.checks.revisions.inputs import CommonInputs, converted
 from checker.checks.revisions.revision import Revision
 from checker.design.claims import Failure, Reading
@@ -23,7 +26,6 @@ from checker.terms.evaluate import Evaluator, value_at
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply
 from checker.terms.hazards import defined
 from checker.terms.location import Location
-from checker.terms.walk import operands, postorder
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,7 @@ class Changes:
         self._report = report
         self._faults: list[Fault] = []
         self._failures: dict[Location, list[tuple[int, Finding]]] = {}
-        self._rewriters: dict[tuple[int, int], tuple[Allowance, Allowance]] = {}
+        self._rewriters: dict[Hashable, tuple[Allowance, Allowance]] = {}
         self._lemmas: dict[tuple[int, int], Lemmas] = {}
 
     def compare(self, name: str, before: Reading, now: Reading) -> None:
@@ -135,18 +137,19 @@ class Changes:
     def _blame(self, pair: _Pair, witness: Point) -> bool:
         """Report the change, unless the changes that are reported already explain it."""
         aim = pair.old
-        if self._faults:
-            undo, redo = self._allowances(pair.now)
+        if causes := tuple(fault for fault in self._faults if fault.reaches(pair.name, pair.now)):
+            undo, redo = self._allowances(pair, causes)
             undone, aim = undo.mended_code(pair.new), redo.mended_code(pair.old)
             excuses = [apply(Op.EQ, *it) for it in ((pair.new, pair.old), (undone, pair.old), (pair.new, aim))]
             own = prove(any_of(*(all_of(defined(it), it) for it in excuses)), pair.both)
-            if own.witness is None and (heirs_of := self._causes(pair)):
-                for fault in heirs_of:
+            if own.witness is None:
+                for fault in causes:
                     fault.heirs += [] if fault.name == pair.name else [pair.name]
                 return False
-            witness, aim = (witness, pair.old) if own.witness is None else (own.witness, aim)
+            witness = own.witness
         label, was_at = f"code at {self._revision.name}", pair.before.claims[pair.name].at
-        actual, expected = Source("code", pair.now.claims[pair.name].at, pair.new), Source(label, was_at, pair.old)
+        at = line_that_ran(pair.new, witness, self._new.rule_files) or pair.now.claims[pair.name].at
+        actual, expected = Source("code", at, pair.new), Source(label, was_at, pair.old)
         finding = mismatch(self._new, pair.name, actual, expected, witness, pair.both, aim=aim)
         *ours, theirs = finding.sides
         theirs = replace(
@@ -154,22 +157,19 @@ class Changes:
         )
         finding = replace(finding, sides=(*ours, theirs))
         point = complete(self._new, finding.witness or {}, *self._new.inputs.values())
-        self._faults.append(Fault(pair.name, pair.now, pair.new, pair.old, finding, Evaluator(point)))
+        provenance = Provenance(pair.new, finding.sides[0].at, self._new.rule_files)
+        self._faults.append(Fault(pair.name, pair.now, pair.new, pair.old, finding, Evaluator(point), provenance))
         return True
 
-    def _allowances(self, reading: Reading) -> tuple[Allowance, Allowance]:
-        """One takes the reported changes out of new code, and the other puts them into old code."""
-        key = id(reading), len(self._faults)
+    def _allowances(self, pair: _Pair, causes: tuple[Fault, ...]) -> tuple[Allowance, Allowance]:
+        """One takes the changes out of new code. The other puts them into old code, unless the value repeats them."""
+        repeated = tuple(fault for fault in causes if fault.provenance.is_repeated_in(pair.new))
+        key = id(pair.now), causes, repeated
         if key not in self._rewriters:
-            swapped = [replace(it, wrong=it.right, right=it.wrong) for it in self._faults]
-            self._rewriters[key] = Allowance(self._new, self._faults, reading), Allowance(self._new, swapped, reading)
+            swapped = [replace(it, wrong=it.right, right=it.wrong) for it in causes if it not in repeated]
+            undo, redo = (Allowance(self._new, faults, (), pair.now) for faults in (causes, swapped))
+            self._rewriters[key] = undo, redo
         return self._rewriters[key]
-
-    def _causes(self, pair: _Pair) -> list[Fault]:
-        if len(self._faults) == 1 and self._allowances(pair.now)[0].mended_code(pair.new) is not pair.new:
-            return self._faults
-        forms = {node.normal for node in postorder(pair.new, pair.old, children=operands)} - {None}
-        return [fault for fault in self._faults if fault.wrong.normal in forms or fault.right.normal in forms]
 
     def _blame_failure(self, pair: _Pair, witness: Point) -> None:
         """One side has a value and the other has none. All that one line stops is one finding."""
