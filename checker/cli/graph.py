@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from checker.cli.options import add_output_argument, add_project_arguments, open_sources, write_output
+from checker.cli.options import add_output_argument, add_project_arguments, open_sources, tell_of_skipped, write_output
 from checker.cli.progress import progress_bar
 from checker.project.check import check_sources
 from checker.reports.graph import dot, json, mermaid
@@ -24,6 +24,7 @@ def run(options: Namespace) -> int:
     sources = open_sources(options)
     with progress_bar() as progress:
         report = check_sources(sources, options.rules, cache=not options.no_cache, progress=progress)
+    tell_of_skipped(sources, options.rules, {outline.design for outline in report.outlines})
     form = options.format or _FORMAT_OF_SUFFIX.get(options.output.suffix.lower() if options.output else "", "mermaid")
     write_output(_RENDERERS[form](views(report, options.impact)), options.output, sources)
     return 0

@@ -3,7 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -12,7 +12,8 @@ from checker.design.findings import Report
 from checker.design.sources import Sources
 from checker.project.destination import is_stream, require_safe
 from checker.project.folder import find_project, project_out_of_reach
-from checker.project.load import open_project
+from checker.project.load import nested_rule_files, open_project
+from checker.reports.harmless import harmless
 from checker.reports.setting import Setting
 from checker.reports.wording import closing_line
 
@@ -59,6 +60,12 @@ def project_folder(directory: Path | None, rule_globs: Sequence[str] = ()) -> Pa
 
 def open_sources(options: Namespace) -> Sources:
     return open_project(project_folder(options.directory, options.rules), options.allow_path)
+
+
+def tell_of_skipped(sources: Sources, rule_globs: Sequence[str], designs: Collection[str]) -> None:
+    """For a command that shows no findings: name the rule files that were left out, on standard error."""
+    for note in nested_rule_files(sources, rule_globs, designs):
+        print(harmless(f"specproof: {note.message}. {note.hint}"), file=sys.stderr)
 
 
 def add_output_argument(parser: ArgumentParser) -> None:

@@ -147,8 +147,21 @@ class Sources:
             it
             for it in walk(self._disk, self.boundary, start, glob.may_match_inside)
             if (it.type is not FileType.FOLDER and glob.matches(it.path))
-            or (_may_be_folder(it) and glob.may_match_inside(it.path))
+            or (it.obstacle and glob.may_match_inside(it.path) and self._may_hide(it, glob.matches))
         ]
+
+    def _may_hide(self, found: Found, is_wanted: Callable[[str], bool]) -> bool:
+        """Whether what the walk could not enter may be a folder with a wanted file in it."""
+        if found.type is None:
+            return not posixpath.splitext(found.path)[1][1:].isalpha()
+        if found.type is not FileType.FOLDER:
+            return False
+        beyond = self._names_beyond(found)
+        return len(beyond) == _NAMES_SEEN_OUTSIDE or any(it.obstacle or is_wanted(it.path) for it in beyond)
+
+    def _names_beyond(self, link: Found) -> list[Found]:
+        """The first files in a folder outside the boundary. Only their names are looked at."""
+        return list(islice(walk(self._disk, None, link, lambda _: True, skips_packages=True), _NAMES_SEEN_OUTSIDE))
 
     def _walk(self, enters: Callable[[str], bool], *, skips_packages: bool = True) -> Iterable[Found]:
         return walk(self._disk, self.boundary, self._find(""), enters, skips_packages=skips_packages)
@@ -161,8 +174,7 @@ class Sources:
                 files.append(found)
             elif found.type is FileType.FOLDER and found.obstacle == LEADS_OUTSIDE:
                 # A header behind such a link must be refused aloud, or its `#ifndef` defaults would be believed.
-                beyond = walk(self._disk, None, found, lambda _: True, skips_packages=True)
-                files += (it._replace(obstacle=LEADS_OUTSIDE) for it in islice(beyond, _NAMES_SEEN_OUTSIDE))
+                files += (it._replace(obstacle=LEADS_OUTSIDE) for it in self._names_beyond(found))
         return sorted((it.path[::-1], order, it) for order, it in enumerate(files) if it.type is FileType.FILE)
 
     def _ending_with(self, ending: str) -> list[str]:
@@ -188,12 +200,11 @@ class Sources:
         return [it for it in self._walk(is_kept, skips_packages=not listed) if is_kept(it.path)]
 
     def _unignored(self, suffix: str) -> list[str]:
+        def is_wanted(path: str) -> bool:
+            return path.lower().endswith(suffix)
+
         found: list[Found] = self._recall("not_ignored")
-        return once_each(it for it in found if it.path.lower().endswith(suffix) or _may_be_folder(it))
-
-
-def _may_be_folder(found: Found) -> bool:
-    return found.type is FileType.FOLDER or (found.type is None and not posixpath.splitext(found.path)[1][1:].isalpha())
+        return once_each(it for it in found if is_wanted(it.path) or self._may_hide(it, is_wanted))
 
 
 def _problems(found: Iterable[Found]) -> list[Problem]:

@@ -81,6 +81,17 @@ def test_a_dangling_link_among_the_documents_is_a_warning(project, files, link):
     assert (report.alarms, paths(report)) == ([("unchecked", "")], [f"specs/{link}"])
     assert "leads to nothing" in report["findings"][0]["message"]
     assert "specs/sum.md" in {row["path"] for row in report["checks"]}
+    listing = project.run("statements")
+    assert "leads to nothing" in listing.out + listing.err
+
+
+@pytest.mark.parametrize("files", [DEFAULT_DOCS, {"specs/a.md": ""}])
+def test_a_link_to_an_outside_folder_without_documents_is_no_alarm(project, tmp_path_factory, files):
+    outside = tmp_path_factory.mktemp("outside")
+    (outside / "figure.png").touch()
+    project.write(files)
+    Path("specs/figures").symlink_to(outside)
+    assert project.check()["findings"] == []
 
 
 def test_a_dangling_rule_file_is_an_error(project):
@@ -94,6 +105,8 @@ def test_a_rule_file_in_a_subfolder_is_named_unless_it_is_read(project):
     nested = {"rules/sub/r.yaml": "constants: {L2: 64}\n", "rules/sub/alerts.yaml": "groups: []\n"}
     (note,) = project.check(SOUND | nested)["findings"]
     assert note["severity"] == "note" and "rules/sub/r.yaml" in note["message"]
+    for command in (["graph"], ["statements"], ["derive", "L2"]):
+        assert "rules/sub/r.yaml" in project.run(*command).err
     assert project.report("check", "--rules", "rules/*.yaml")["findings"] == []
     assert project.check({"rules/tiling.yaml": f"include: [rules/sub/r.yaml]{RULES}"})["findings"] == []
 
