@@ -154,7 +154,7 @@ def test_constants_are_found_at_their_lines(read):
             {"Get()": "a"},
             2**32 - 1,
         ),
-        ("long f() { int n; Get(n); n += 1; return n; }", {"n": "a"}, 7),
+        ("long f() { int n; Get(n); n += 1; return n; }", {"n": "a"}, 8),
         ("long f() { struct { int n = 1; } s; return s.n + n; }", {"n": "a"}, 8),
         ("double f() { return rate / 2; }", {"rate": "a / 2"}, Fraction(7, 4)),
         ("Status g() { return OK; } int f() { return g() == OK ? 1 : 2; }", {"OK": "0"}, 1),

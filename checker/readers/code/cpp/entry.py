@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
 from checker.design.claims import Unread
@@ -11,6 +10,7 @@ from checker.readers.code.cpp.interpreter import Interpreter
 from checker.readers.code.cpp.machine import Context, Watch
 from checker.readers.code.cpp.names.index import Unit
 from checker.readers.code.cpp.names.lookup import Lobby, visible
+from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.running.scalars import load, loose
 from checker.readers.code.cpp.snippets import RULE_NAME, call_tokens, parse_snippet, syntax_key
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
@@ -25,12 +25,12 @@ from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value, o
 
 
 class EntryRun:
-    def __init__(self, reader: EntryReader, unit: Unit, given: Sequence[Hashable]) -> None:
+    def __init__(self, reader: EntryReader, unit: Unit, others: OtherFiles) -> None:
         self._reader, self._unit = reader, unit
         self._wanted = {snippet: self._wanted_node(snippet) for snippet in reader.entry.gives.values()}
         words = frozenset(token.text for node in self._wanted.values() for token in node.tokens if token.is_word)
         watch = Watch(words, frozenset(map(syntax_key, self._wanted.values())), reader.run.create(Record()))
-        self._m = Interpreter(reader, unit, watch, given)
+        self._m = Interpreter(reader, unit, watch, others)
         self._lobby = Lobby(unit.root)
         self._result: Value = NOTHING
 
@@ -43,6 +43,8 @@ class EntryRun:
     def call(self) -> None:
         reader, m, call = self._reader, self._m, self._reader.entry.call
         if call is None:
+            with m.within(Context(self._lobby)):
+                m.prepare_given(None)
             return
         names = {token.text: reader.declared(token.text, call.at) for token in tokens_of(call.text, call.at)}
         values = {name: value for name, value in names.items() if value is not None}
@@ -50,6 +52,7 @@ class EntryRun:
         site = m.watch.site = without_brackets(parse_snippet(self._unit, call, call_tokens(call, values)))
         with m.within(Context(self._lobby)):
             why = require_callee(m, site, call)
+            m.prepare_given(None if why else site)
             self._result = Opaque(why) if why else m.evaluate(site)
 
     def value_of(self, snippet: Snippet) -> Value:

@@ -3,41 +3,41 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Hashable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
 from checker.readers.code.cpp.declarators import Declared
+from checker.readers.code.cpp.given.hooks import Given
 from checker.readers.code.cpp.library.functions import is_standard_function
 from checker.readers.code.cpp.machine import Machine, Watch
 from checker.readers.code.cpp.names import entities, lookup, written_types
 from checker.readers.code.cpp.names.index import Unit
+from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.running import calls, construction, dispatch, expressions, operators, statements
-from checker.readers.code.cpp.running.scalars import convert, load, loose
+from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.scopes import Entity
-from checker.readers.code.cpp.snippets import syntax_key, without_this
-from checker.readers.code.cpp.source.syntax import Node, parse_expression, without_brackets
-from checker.readers.code.cpp.types import Type, arithmetic, class_around
-from checker.readers.code.cpp.values import EMPTY, OMITTED, Initializer, Item, Place, type_of
+from checker.readers.code.cpp.snippets import syntax_key
+from checker.readers.code.cpp.source.syntax import Node, without_brackets
+from checker.readers.code.cpp.types import Type
+from checker.readers.code.cpp.values import EMPTY, OMITTED, Initializer, Item, Place
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import Value
 
 
 class Interpreter(Machine):
-    def __init__(self, reader: EntryReader, unit: Unit, watch: Watch, given: Sequence[Hashable]) -> None:
-        super().__init__(reader, unit, watch)
-        self._given = frozenset(given)
-        self._members = {without_this(key)[1]: key for key in given}
+    def __init__(self, reader: EntryReader, unit: Unit, watch: Watch, others: OtherFiles) -> None:
+        super().__init__(reader, unit, watch, others)
+        self.given = self._given = Given(self)
 
     def evaluate(self, node: Node, is_read: bool = True) -> Value:
         node = without_brackets(node)
-        if is_read and self.is_given(node):
-            return self._given_value(node)
+        if is_read and (given := self._given.expression(node)):
+            return given
         if self.is_in_rule_file(node) and (sketch := self._sketch(node)):
             return sketch
         if node.first.hidden:
             self.unit.assume_defaults(node.first.hidden, self.run)
-        return expressions.evaluate(self, node)
+        return self._given.storage(node, expressions.evaluate(self, node), is_read)
 
     def _sketch(self, node: Node) -> Initializer | None:
         if node.kind == "identifier" and node.text == "_":
@@ -49,46 +49,11 @@ class Interpreter(Machine):
             return None
         return Initializer(tuple(Item(self.evaluate(it["right"]), it["left"].text) for it in fields), is_sketch=True)
 
-    # `given`
-
     def is_given(self, node: Node) -> bool:
-        return self._key_for(node) is not None
+        return self._given.key_for(node) is not None
 
-    def _key_for(self, node: Node) -> Hashable:
-        """The key of `given` that the expression matches. A member is the same with and without `this->`."""
-        if not self._given:
-            return None
-        if (key := syntax_key(node)) in self._given:
-            return key
-        word, plain = without_this(key)
-        same = self._members.get(plain)
-        found = lookup.visible(self, word) if same is not None and self.context.this else None
-        return same if isinstance(found, list) and class_around(found[0].scope) else None
-
-    def _given_value(self, node: Node) -> Value:
-        macro = self.unit.macros.table.get(node.text)
-        is_constant = macro and macro.parameters is None and not macro.doubt
-        body = parse_expression(self.unit.macros.expand(macro.body)) if macro and is_constant else None
-        own = self.without_effects(body or node, is_read=body is not None and not self.is_given(body))
-        value = self._set_by_given(self._key_for(node), type_of(own), node)
-        return replace(own, given=value) if isinstance(own, Place) and arithmetic(own.type) else value
-
-    def _set_by_given(self, key: Hashable, type_: Type, site: Node) -> Value:
-        formula = self.reader.given(key)
-        assert formula is not None
-        return convert(self, loose(formula), type_, site) if arithmetic(type_) else loose(formula)
-
-    def given_by_name(self, call: Node, returns: Type) -> Value | None:
-        callee = call.get("function")
-        return self._set_by_given(self._key_for(callee), returns, call) if callee and self.is_given(callee) else None
-
-    def note_matches(self, body: Node) -> None:
-        pending = [body] if self._given else []
-        while pending:
-            node = pending.pop()
-            pending += node.named
-            if node.kind == "identifier" or node.kind.endswith(("_expression", "qualified_identifier")):
-                self.reader.given(syntax_key(node))
+    def prepare_given(self, site: Node | None) -> None:
+        self._given.prepare(site)
 
     def note_assignment(self, target: Node, value: Value, is_unread: bool) -> None:
         key = syntax_key(target)
@@ -99,7 +64,7 @@ class Interpreter(Machine):
 
     def without_effects(self, node: Node, is_read: bool = True) -> Value:
         run, calls_before = self.run, self.unreadable_calls
-        with run.trial(), self.within(self.context._replace(typing=True)):
+        with run.trial(), self.memory.recording(is_apart=True), self.within(self.context._replace(typing=True)):
             ends = run.follow(run.state, lambda: self.evaluate(node, is_read))
         self.unreadable_calls = calls_before
         return ends[0].value if ends else EMPTY

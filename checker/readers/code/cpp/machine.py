@@ -7,13 +7,14 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declared
 from checker.readers.code.cpp.memory import Memory
 from checker.readers.code.cpp.names.index import Unit
 from checker.readers.code.cpp.numeric import Numeric
+from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.scopes import Block, Entity, Scope
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import Doubt
@@ -63,10 +64,31 @@ class Watch:
     hiding: set[Value] = field(default_factory=set)
 
 
+class GivenHooks(Protocol):
+    """What the running code tells `given`, and asks of it. `given/hooks.py` answers."""
+
+    def constructing(self, place: Place, site: Node) -> None: ...
+
+    def entered(self, function: Hashable, body: Node) -> None: ...
+
+    def declared(self, name: Hashable, word: str, value: Value, is_initialized: bool) -> Value: ...
+
+    def assigned(self, assignment: Node, target: Value, value: Value | None, since: int) -> None: ...
+
+    def call_by_name(self, call: Node, returns: Type) -> Value | None:
+        """The value of an unreadable call whose callee is a key."""
+
+    def note_matches(self, body: Node) -> None:
+        """Count each key that the body spells as matched, even where no path reads it."""
+
+
 class Machine(ABC):
     """The parts call each other in circles, as the grammar does. The abstract methods close those circles."""
 
-    def __init__(self, reader: EntryReader, unit: Unit, watch: Watch) -> None:
+    given: GivenHooks
+
+    def __init__(self, reader: EntryReader, unit: Unit, watch: Watch, others: OtherFiles) -> None:
+        self.others = others
         self.reader = reader
         self.run = reader.run
         self.unit = unit
@@ -127,6 +149,10 @@ class Machine(ABC):
         if not self.context.typing:
             self.run.fail(at, reason, when)
 
+    def assume(self, at: Location, text: str) -> None:
+        if not self.context.typing:
+            self.run.assume(at, text)
+
     def checked(self, node: Expr, at: Location) -> Expr:
         return node if self.context.typing else self.run.checked(node, at)
 
@@ -143,10 +169,6 @@ class Machine(ABC):
 
     @abstractmethod
     def execute_all(self, nodes: Sequence[Node], ends_block: bool = True) -> None: ...
-
-    @abstractmethod
-    def note_matches(self, body: Node) -> None:
-        """Count each key of `given` that the body spells as matched, even where no path reads it."""
 
     @abstractmethod
     def note_assignment(self, target: Node, value: Value, is_unread: bool) -> None:
@@ -188,10 +210,6 @@ class Machine(ABC):
 
     @abstractmethod
     def field_named(self, type_: Type, word: str) -> tuple[Entity, Type] | None: ...
-
-    @abstractmethod
-    def given_by_name(self, call: Node, returns: Type) -> Value | None:
-        """The value of an unreadable call whose callee is a key of `given`."""
 
     @abstractmethod
     def conversion_of(self, place: Value, target: Type | None, site: Node) -> Value | None: ...

@@ -6,24 +6,43 @@ nearest part around it, so one cell makes a whole array zero, or a whole object 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from typing import cast
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.numeric import Numeric
 from checker.readers.code.cpp.scopes import Entity, Kind
 from checker.readers.code.cpp.types import Array, Class, PointerTo, Type, UnknownType
-from checker.readers.code.cpp.values import BLANK, Closure, Overloads, Path, Place, Pointer, Storage
+from checker.readers.code.cpp.values import BLANK, Closure, GivenCell, Overloads, Path, Place, Pointer, Storage
 from checker.readers.code.executor import Executor
 from checker.readers.code.values import UNSET, Marker, Opaque, Term, Value, options
+from checker.terms.location import Location
+
+Cell = tuple[Storage, Path]
+# What unread code leaves in a given place, from what was there before. None leaves it unread.
+Leaves = Callable[[GivenCell, Value], Value | None]
+
+
+@dataclass
+class Accesses:
+    """The cells that an operand touches. `spoiled` are those that unread code in it may write.
+
+    `passed` is the place that the operand itself names, which a parameter may copy at any time.
+    """
+
+    read: set[Cell] = field(default_factory=set)
+    written: set[Cell] = field(default_factory=set)
+    spoiled: set[Cell] = field(default_factory=set)
+    passed: set[Cell] = field(default_factory=set)
 
 
 class Memory:
     """`foreign` holds the objects that unread pointers point to: any two of them may be one.
 
     `escaped` holds the pointers that were turned into numbers or stored in something unread, so that anything unread
-    may lead to them.
+    may lead to them. `retained` holds what was handed to functions in the project's other files, which may keep it.
     """
 
     def __init__(self, run: Executor) -> None:
@@ -33,6 +52,9 @@ class Memory:
         self.globals_unsteady: Unread | None = None
         self.foreign: dict[Storage, Place] = {}
         self.escaped: list[Value] = []
+        self.retained: dict[Hashable, Value] = {}
+        self.given_reads = 0
+        self._accesses: Accesses | None = None
 
     def new(self, type_: Type, temporary: bool = False, is_tended: bool = False) -> Place:
         whole = type_ if isinstance(type_, Class) else None
@@ -44,6 +66,8 @@ class Memory:
 
     def _content(self, storage: Storage, path: Path) -> Value:
         held = self._written(storage, path)
+        if self._accesses and held is not BLANK and not isinstance(held, Opaque):
+            self._accesses.read.add((storage, path))
         return Opaque(storage.unsteady, (held,), spoiled=True) if storage.unsteady else held
 
     def _written(self, storage: Storage, path: Path) -> Value:
@@ -60,16 +84,25 @@ class Memory:
         return [self._run.read(place.storage, place.path[:depth]) for depth in range(len(place.path) + 1)]
 
     def write(self, place: Place, value: Value) -> None:
+        if self._accesses:
+            self._accesses.written.add((place.storage, place.path))
         self._run.write(place.storage, place.path, value)
 
     def fill(self, place: Place, value: Value) -> None:
         """Give the place and all of its parts one content."""
+        if self._accesses:
+            self._accesses.written.add((place.storage, place.path))
+        self._fill(place, value)
+
+    def _fill(self, place: Place, value: Value) -> None:
         if place.storage.unsteady:
             self.escaped += [it for _, it in options(value) if isinstance(it, Pointer | Closure)]
         for path in (*self._inside(place), place.path):
             self._run.write(place.storage, path, value)
 
     def copy(self, target: Place, source: Place) -> None:
+        for cell in self.given_in(source):
+            self.note_read(cell)
         paths = (source.path, *self._inside(source))
         cells = [(path[len(source.path) :], self._content(source.storage, path)) for path in paths]
         self._run.step(len(cells))
@@ -93,18 +126,25 @@ class Memory:
         paths = cast(dict[Path, object], {**place.storage.initial, **place.storage.keys})
         return [path for path in paths if len(path) > depth and path[:depth] == place.path]
 
-    def spoil(self, values: Iterable[Value], why: Unread) -> None:
-        """Make unread all that code which is handed the values could write."""
+    def spoil(self, values: Iterable[Value], why: Unread, leaves: Leaves | None = None) -> None:
+        """Make unread all that code which is handed the values could write, but what it `leaves` in given places."""
         places, links = self._reach(values)
+        cells = [cell for place in places if not place.const for cell in self.given_in(place)] if leaves else []
+        before = {cell: self._written(cell.place.storage, cell.place.path) for cell in cells}
         if any(isinstance(link, Closure | Overloads) for link in links):
             self.globals_spoiled = self.globals_spoiled or why
         unread = Opaque(why, links, spoiled=True)
         for place in places:
             if not place.const:
-                self.fill(place, unread)
+                self._fill(place, unread)
+                if self._accesses:
+                    self._accesses.spoiled.add((place.storage, place.path))
                 place.storage.unsteady = why if place.storage.is_shared else place.storage.unsteady
             for path in filter(_is_mutable, self._inside(place) if place.const else ()):
                 self._run.write(place.storage, path, unread)
+        for cell, held in before.items():
+            if leaves and (left := leaves(cell, held)):
+                self._run.write(cell.place.storage, cell.place.path, left)
 
     def unsettle(self, values: Iterable[Value], why: Unread) -> None:
         """Make unread for good all that code which is handed the values could write, as it runs at an unknown time."""
@@ -142,6 +182,8 @@ class Memory:
             elif isinstance(value, Place) and places.setdefault(value.merge_key(), value) is value:
                 held = [self._run.read(value.storage, path) for path in self._inside(value)]
                 pending += [self._written(value.storage, value.path), *held]
+                pending += self.stand_ins_in(value)
+                pending += [value.storage.stands_for] if value.storage.stands_for else []
                 pending += [Overloads(())] if _leads_to_globals(value.whole or value.type) else []
         return list(places.values()), tuple(links)
 
@@ -150,7 +192,83 @@ class Memory:
         if place.storage in self.foreign:
             others = [other for storage, other in self.foreign.items() if storage is not place.storage]
             for other in others:
+                apart = [cell.place for path, cell in other.storage.given.items() if path[-1:] != place.path[-1:]]
+                kept = [(part, self._written(part.storage, part.path)) for part in apart]
                 self.fill(replace(other, path=()), Opaque(why, spoiled=True))
+                for part, held in kept:
+                    self.write(part, held)
+
+    @contextmanager
+    def recording(self, is_apart: bool = False) -> Iterator[Accesses]:
+        """Note every cell that is touched inside the block. If it `is_apart`, the blocks around it are not told."""
+        outer, own = self._accesses, Accesses()
+        self._accesses = own
+        try:
+            yield own
+        finally:
+            self._accesses = outer
+            if outer and not is_apart:
+                outer.read |= own.read
+                outer.written |= own.written
+                outer.spoiled |= own.spoiled
+
+    # Places that `given` sets
+
+    def given_in(self, place: Place) -> list[GivenCell]:
+        """Those in the place itself, and not behind a pointer in it."""
+        storage = place.storage
+        cells = [cell for path, cell in storage.given.items() if _is_in(path, place)]
+        fields = (
+            it for path, it in storage.stand_ins.items() if _is_in(path[:-1], place) and isinstance(path[-1], str)
+        )
+        return [*cells, *(cell for part in fields for cell in self.given_in(part))]
+
+    def stand_ins_in(self, place: Place) -> list[Place]:
+        return [
+            replace(part, const=place.const and isinstance(path[-1], str))
+            for path, part in place.storage.stand_ins.items()
+            if _is_in(path[:-1], place)
+        ]
+
+    def note_read(self, cell: GivenCell) -> None:
+        self.given_reads += 1
+        cell.last_read = self.given_reads
+        cell.note_use()
+
+    def read_given(self, place: Place, at: Location, is_typing: bool) -> Value:
+        """The content of a given place. Until it is first assigned, that is the given value."""
+        cell = place.storage.given[place.path]
+        if not is_typing:
+            self.note_read(cell)
+        return self._run.each(self.content(place), lambda it: cell.with_width(cell.value if it is BLANK else it, at))
+
+    def copy_stand_ins(self, target: Place, source: Place) -> None:
+        """A copy of a pointer leads to the same stand-in, and a copy of a field is a new one."""
+        for path, part in list(source.storage.stand_ins.items()):
+            own = (*target.path, *path[len(source.path) :])
+            if _is_in(path[:-1], source) and own not in target.storage.stand_ins:
+                target.storage.borrowed.add(own)
+                target.storage.stand_ins[own] = part if isinstance(path[-1], int) else self._twin(part)
+
+    def _twin(self, part: Place) -> Place:
+        twin = self.new(part.type, is_tended=True)
+        twin.storage.is_stand_in, twin.storage.stands_for = True, part.storage.stands_for
+        self.copy(twin, part)
+        self.copy_stand_ins(twin, part)
+        for path, cell in part.storage.given.items():
+            twin.storage.given[path] = replace(cell, place=replace(cell.place, storage=twin.storage), is_building=False)
+        return twin
+
+    def drop_stand_ins(self, place: Place, has_moved: bool = False) -> None:
+        """After a write to the place, forget the stand-ins that it had from another, or all if it `has_moved`."""
+        storage = place.storage
+        for path in [path for path in storage.stand_ins if _is_in(path[:-1], place)]:
+            if has_moved or path in storage.borrowed:
+                del storage.stand_ins[path]
+
+
+def _is_in(path: Path, place: Place) -> bool:
+    return path[: len(place.path)] == place.path
 
 
 def _names(value: Value, storage: Storage) -> bool:

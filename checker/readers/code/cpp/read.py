@@ -11,6 +11,7 @@ from checker.design.declarations import Snippet
 from checker.design.sources import Sources
 from checker.readers.code.cpp.entry import EntryRun
 from checker.readers.code.cpp.names.index import Unit
+from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.snippets import parse_snippet, syntax_key
 from checker.readers.code.cpp.source.headers import Headers
 from checker.readers.code.cpp.source.macros import TooLarge
@@ -34,9 +35,9 @@ def read_cpp(reader: EntryReader, sources: Sources) -> Reading:
         try:
             configurations = _configurations(reader, sources)
             units = [Unit(preprocessed, entry.file) for _, preprocessed in configurations]
-            given = reader.index_given(lambda snippet: syntax_key(parse_snippet(units[0], snippet)))
+            reader.index_given(lambda snippet: syntax_key(parse_snippet(units[0], snippet)))
             for (condition, preprocessed), unit in zip(configurations, units, strict=True):
-                runs.append((condition, EntryRun(reader, unit, given)))
+                runs.append((condition, EntryRun(reader, unit, OtherFiles(sources, unit.tokens))))
                 for name in preprocessed.tested:
                     reader.given(name)
                 unit.assume_defaults(preprocessed.macros_tested, reader.run)

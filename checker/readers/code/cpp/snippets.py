@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 
 from checker.design.declarations import Snippet
 from checker.design.errors import InvalidProject, Problem
@@ -47,6 +47,13 @@ def syntax_key(node: Node) -> Hashable:
         is_leaf = len(node.tokens) == 1 or not node.children
         node.key = node.first.text if is_leaf else tuple(map(syntax_key, node.children))
     return node.key
+
+
+def nodes_in(root: Node) -> Iterator[Node]:
+    pending = [root]
+    while pending:
+        yield (node := pending.pop())
+        pending += node.named
 
 
 def without_this(key: Hashable) -> tuple[str, Hashable]:

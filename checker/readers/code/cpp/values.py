@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -25,6 +25,7 @@ from checker.readers.code.cpp.types import (
 from checker.readers.code.values import Choice, Marker, Opaque, Record, Term, Value
 from checker.terms.domain import Domain
 from checker.terms.expr import FALSE, Expr, ite
+from checker.terms.location import Location
 
 Path: TypeAlias = tuple[Hashable, ...]
 
@@ -59,10 +60,10 @@ class Num(Term):
 
 
 class Picked(Num):
-    """What `std::min` or `std::max` gives: a reference that is bound to it names one of the arguments."""
+    """A number that is also a place, as the result of `std::min` is. A reference to it names the place."""
 
     def __init__(self, number: Num, place: Value) -> None:
-        super().__init__(number.expr, number.type)
+        super().__init__(number.expr, number.type, number.is_loose)
         self.place = place
 
 
@@ -95,6 +96,10 @@ class Storage(Record):
 
     It `is_tended` if its destructor is run, or runs only after the call. With `unsteady`, it may change at any time.
     `bases` has each part that is built as the base of another class.
+
+    `given` has the parts that `given` sets. Where a key of `given` leads on through an unread field or pointer,
+    `stand_ins` has the storage that was made for what lies there, by the path and that step. Those that are `borrowed`
+    came with a copy of the pointer. A stand-in on the way to a key's end `stands_for` the unread value.
     """
 
     def __init__(self, is_tended: bool = False) -> None:
@@ -105,6 +110,12 @@ class Storage(Record):
         self.unsteady: Unread | None = None
         self.bases: set[tuple[Path, Type]] = set()
         self.extras: dict[Path, Type] = {}
+        self.given: dict[Path, GivenCell] = {}
+        self.stand_ins: dict[Path, Place] = {}
+        self.borrowed: set[Path] = set()
+        self.is_stand_in = False
+        self.stands_for: Value | None = None
+        self.is_parameter = False  # that is passed by value
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +123,7 @@ class Place(Value):
     """A variable or a part of one, named as `type` by the expression `origin`.
 
     `whole` is the class of the complete object, where that is known, and `array` the array of which it is an element.
-    Reading the place yields `given`, if that is set.
+    If it is an operand that another one writes, a copy of it is unread for the reason `unsequenced`.
     """
 
     storage: Storage
@@ -123,7 +134,7 @@ class Place(Value):
     whole: Class | None = None
     origin: Node | None = None
     array: Place | None = None
-    given: Value | None = None
+    unsequenced: Unread | None = None
 
     def part(self, key: Hashable, type_: Type, const: bool = False) -> Place:
         whole = type_ if isinstance(type_, Class) else None
@@ -135,7 +146,24 @@ class Place(Value):
         return Place(self.storage, self.path, self.type, self.const, self.temporary, self.whole, origin, self.array)
 
     def merge_key(self) -> Hashable:
-        return self.storage, self.path, self.type, self.const, self.whole, self.given
+        return self.storage, self.path, self.type, self.const, self.whole, self.unsequenced
+
+
+@dataclass(eq=False)
+class GivenCell:
+    """A place that `given` sets to `value`. `words` are those of its key.
+
+    `last_read` is the count of all reads of such places at its own last one.
+    While it `is_building`, a constructor runs whose writes come before the value on entry.
+    """
+
+    place: Place
+    value: Value
+    words: frozenset[str]
+    note_use: Callable[[], None]
+    with_width: Callable[[Value, Location], Value]
+    last_read: int = 0
+    is_building: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from typing import Any
 from checker.readers.code.cpp.library import maths
 from checker.readers.code.cpp.library.methods import call_standard_method
 from checker.readers.code.cpp.machine import Machine, quoted, unread
+from checker.readers.code.cpp.names.lookup import visible
 from checker.readers.code.cpp.numeric import BOOL, DOUBLE, FLOAT, INT, Numeric, common_type
 from checker.readers.code.cpp.running.access import dereference, element, tuple_part
 from checker.readers.code.cpp.running.initialization import bind, temporary
@@ -82,13 +83,20 @@ def _calculate(call: Call) -> Value | None:
         return None
     numbers = call.numbers(call.arguments)
     if numbers and _may_be_for_int(call, numbers[0]):
-        return Opaque(unread(call.site, "may be C's `abs`, which drops the fraction, unless it is `std::abs`"))
+        return Opaque(unread(call.site, "may be C's `abs`, which takes an `int`, unless it is `std::abs`"))
     return (numbers and maths.calculate(call.m, call.name, numbers, call.site.at)) or call.unread(call.arguments)
 
 
 def _may_be_for_int(call: Call, argument: Num) -> bool:
-    is_bare = call.site.first.text == "abs" and isinstance(argument.type, Numeric) and argument.type.real
-    return is_bare and not any(it.word == "std" for scope in call.m.scope.outwards() for it in scope.usings)
+    """Whether a bare `abs` has an argument that an `int` cannot hold. Which one it is depends on the headers."""
+    m, type_, expr = call.m, argument.type, argument.expr
+    if call.site["function"].text not in ("abs", "::abs") or not isinstance(type_, Numeric):
+        return False
+    if any(it.word == "std" for scope in m.scope.outwards() for it in scope.usings) or visible(m, "abs") is not None:
+        return False
+    if type_.real or m.unit.is_c or INT.holds(type_):
+        return type_.real
+    return not m.run.surely(apply(Op.LE, apply(Op.ABS, expr), INT.width.high))
 
 
 def _extreme(call: Call) -> Value:
@@ -252,7 +260,9 @@ def _as_method(call: Call) -> Value | None:
 
 _Rule = tuple[Sequence[int], Callable[[Call], Value | None] | None]
 _ANY = range(64)
-_GLOBAL = frozenset({"min", "max", "assert", "abort", "exit", "strcmp", "strlen", "isnan", "isinf"})
+_GLOBAL = frozenset(
+    {"min", "max", "assert", "abort", "exit", "_Exit", "_exit", "quick_exit", "strcmp", "strlen", "isnan", "isinf"}
+)
 _RULES: dict[str, _Rule] = {
     **dict.fromkeys(maths.NAMES, ((1, 2), _calculate)),
     **dict.fromkeys(("min", "max"), ((1, 2), _extreme)),
@@ -260,7 +270,10 @@ _RULES: dict[str, _Rule] = {
     **dict.fromkeys(("make_pair", "make_tuple", "tie", "pair", "tuple"), (_ANY, _make_tuple)),
     **dict.fromkeys(("move", "forward"), ((1,), _move)),
     "as_const": ((1,), lambda call: call.m.run.each(call.arguments[0], _as_const)),
-    **dict.fromkeys(("abort", "exit", "terminate", "__builtin_trap", "__builtin_unreachable"), ((0, 1), _abort)),
+    **dict.fromkeys(
+        ("abort", "exit", "_Exit", "_exit", "quick_exit", "terminate", "__builtin_trap", "__builtin_unreachable"),
+        ((0, 1), _abort),
+    ),
     **dict.fromkeys(("size", "empty", "begin", "end", "data"), ((1,), _as_method)),
     **dict.fromkeys(("multiplies", "plus"), ((0, 2), _operator_object)),
     **dict.fromkeys(("to_string", "strlen", "isnan", "isinf"), ((1,), lambda call: call.unread(()))),

@@ -27,7 +27,7 @@ from checker.readers.code.cpp.types import (
 from checker.readers.code.cpp.values import Lost, Num, Place, Pointer, type_of
 from checker.readers.code.values import Marker, Opaque, Value
 from checker.terms.expr import TRUE, Expr, Op, any_of, apply, literal
-from checker.terms.facts import bounds
+from checker.terms.facts import bounds, constant_value
 
 MAX_INDEX_CHOICES = 512
 
@@ -69,6 +69,8 @@ def undeclared_field(m: Machine, owner: Value, word: str, site: Node) -> Value:
             return tuple_part(m, owner, int(word == "second"), site)
         if type_ := owner.storage.extras.get((*owner.path, word)):
             return owner.part(word, type_).named_by(site)
+        if part := owner.storage.stand_ins.get((*owner.path, word)):
+            return replace(part, const=owner.const, origin=site)
         if isinstance(owner.type, UnknownType):
             content = m.memory.content(owner)
             return part_of_unread(content if isinstance(content, Opaque) else owner.part(word, UNTYPED), UNTYPED, site)
@@ -113,7 +115,19 @@ def _too_many(site: Node) -> Unread:
 
 
 def dereference(m: Machine, pointer: Value, site: Node, index: Expr | None = None) -> Value:
-    return m.run.each(load(m, pointer, site), lambda option: _pointed_to(m, option, site, index))
+    def target(option: Value) -> Value:
+        found = _pointed_to(m, option, site, index)
+        return (_stand_in(pointer, index, site) or found) if isinstance(found, Opaque) else found
+
+    return m.run.each(load(m, pointer, site), target)
+
+
+def _stand_in(pointer: Value, index: Expr | None, site: Node) -> Place | None:
+    """The storage that `given` has put behind an unread pointer."""
+    if not isinstance(pointer, Place) or not pointer.storage.stand_ins:
+        return None
+    found = pointer.storage.stand_ins.get((*pointer.path, 0 if index is None else constant_value(index)))
+    return found and replace(found, const=isinstance(pointer.type, PointerTo) and pointer.type.const, origin=site)
 
 
 def _pointed_to(m: Machine, pointer: Value, site: Node, index: Expr | None) -> Value:
@@ -161,4 +175,4 @@ def _address(m: Machine, value: Value) -> Value:
     type_ = PointerTo(value.type, value.const)
     if value.array is not None and isinstance(index := value.path[-1], int):
         return Pointer(type_, value.array, literal(index))
-    return Pointer(type_, replace(value, given=None))
+    return Pointer(type_, replace(value, unsequenced=None))

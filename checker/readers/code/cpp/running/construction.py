@@ -45,6 +45,7 @@ def is_aggregate(m: Machine, type_: Type) -> bool:
 
 def construct(m: Machine, place: Place, start: Value | None, site: Node) -> None:
     place.storage.is_tended |= m.is_in_rule_file(site)
+    m.given.constructing(place, site)
     _construct(m, place, start, site)
     if not place.storage.is_tended:
         abandon(m, place, site)
@@ -150,6 +151,9 @@ def initialize_members(
             initialize(m, part, m.evaluate(node.named[-1]), node, field.word)
         else:
             _by_default(m, place, part, field, None)
+        for cell in m.memory.given_in(part):
+            if cell.is_building and not cell.last_read:
+                m.memory.write(cell.place, cell.value)
 
 
 def _by_default(m: Machine, this: Place, part: Place, field: Entity, otherwise: Value | None) -> None:

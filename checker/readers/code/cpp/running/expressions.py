@@ -19,7 +19,7 @@ from checker.readers.code.cpp.running.dispatch import call_operator, has_operato
 from checker.readers.code.cpp.running.initialization import temporary
 from checker.readers.code.cpp.running.lambdas import closure
 from checker.readers.code.cpp.running.names import member_value, named_value
-from checker.readers.code.cpp.running.packs import fold, pack_in, values_of
+from checker.readers.code.cpp.running.packs import fold, pack_in, values_in_order, values_of
 from checker.readers.code.cpp.running.scalars import condition, convert, fixed_value, load
 from checker.readers.code.cpp.running.unreadable import unreadable_statement
 from checker.readers.code.cpp.source.ambiguity import PLAIN_LIST
@@ -90,8 +90,11 @@ def _binary(m: Machine, node: Node) -> Value:
     m.run.step()
     if sign in ("&&", "||"):
         return _logic(m, node, sign == "&&")
-    left = load(m, m.evaluate(node["left"]), node["left"])
-    return operators.binary(m, sign, left, m.evaluate(node["right"]), node, node["operator"].at)
+    if sign in ("<<", ">>") and not m.unit.is_c:
+        left, right = load(m, m.evaluate(node["left"]), node["left"]), m.evaluate(node["right"])
+    else:
+        left, right = values_of(m, [node["left"], node["right"]], by_value=True)
+    return operators.binary(m, sign, load(m, left, node["left"]), right, node, node["operator"].at)
 
 
 def _logic(m: Machine, node: Node, is_and: bool) -> Value:
@@ -141,6 +144,7 @@ def _in_common_type(m: Machine, result: Value, first: Type, second: Type, node: 
 
 def _assignment(m: Machine, node: Node) -> Value:
     sign, written, at = node["operator"].text, node["left"], node["operator"].at
+    reads = m.memory.given_reads
     value = m.evaluate(node["right"])
     if arithmetic(type_of(value)):
         value = load(m, value, node["right"])
@@ -150,11 +154,12 @@ def _assignment(m: Machine, node: Node) -> Value:
     if sign != "=":
         value = operators.binary(m, sign[:-1], _current(m, written, target), value, node, at)
     operators.assign(m, target, value, written, at)
+    m.given.assigned(node, target, value if sign == "=" else None, reads)
     return target
 
 
 def _current(m: Machine, written: Node, target: Value) -> Value:
-    return load(m, m.evaluate(written) if m.is_given(written) else target, written)
+    return load(m, m.evaluate(written) if m.is_given(written) and not isinstance(target, Place) else target, written)
 
 
 def _update(m: Machine, node: Node) -> Value:
@@ -165,6 +170,7 @@ def _update(m: Machine, node: Node) -> Value:
         return own
     before = _current(m, written, target)
     operators.assign(m, target, operators.binary(m, sign[0], before, one, node, node.at), written, node.at)
+    m.given.assigned(node, target, None, m.memory.given_reads)
     return target if is_prefix else before
 
 
@@ -219,7 +225,7 @@ def _list(m: Machine, node: Node) -> Value:
 
     for child in node.named:
         if child.kind != "initializer_pair":
-            items += map(Item, values_of(m, [child]))
+            items += map(Item, values_in_order(m, child))
         elif len(child.named) == 2 and (key := _designator(m, child["designator"])) is not None:
             items.append(Item(m.evaluate(child["value"]), key))
         else:

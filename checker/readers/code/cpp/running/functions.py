@@ -11,16 +11,17 @@ from checker.readers.code.cpp.declarators import Declared
 from checker.readers.code.cpp.machine import Context, Machine, quoted, unread
 from checker.readers.code.cpp.names.index import held_by
 from checker.readers.code.cpp.names.signatures import Function
+from checker.readers.code.cpp.running.access import address
 from checker.readers.code.cpp.running.initialization import abandon, bind
+from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.running.unreadable import unreadable_call
-from checker.readers.code.cpp.scopes import Block, Scope
+from checker.readers.code.cpp.scopes import Block, Entity, Scope
 from checker.readers.code.cpp.source.bodies import parse_body
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.vocabulary import vocabulary_of
-from checker.readers.code.cpp.types import Basic, ReferenceTo, Type, class_around, referred
-from checker.readers.code.cpp.values import OMITTED, Lost, Overloads, Pack, Place
+from checker.readers.code.cpp.types import Basic, ReferenceTo, Type, arithmetic, class_around, referred
+from checker.readers.code.cpp.values import OMITTED, Lost, Overloads, Pack, Picked, Place, type_of
 from checker.readers.code.executor import Label
-from checker.readers.code.names import is_logging
 from checker.readers.code.values import NOTHING, Value
 
 CALL_STEPS = 5
@@ -59,8 +60,9 @@ def invoke(
     if m.context.typing and returns is not Basic.AUTO:
         return Lost(unread(site, "is not run"), type=returns, is_reference=returns is not main.returns)
     if main.body is None:
-        return unreadable_call(m, site, handed, returns)
-    body = m.once((Node, entity.node), lambda: _parsed(m, entity.node), None)
+        passed = [_as_passed(m, argument, type_, site) for argument, type_ in zip(arguments, main.types, strict=False)]
+        return unreadable_call(m, site, [*passed, *handed[len(passed) :]], returns, word=entity.word)
+    body = body_of(m, entity)
     if body is None:
         why = Unread(
             name.at, f"the body of {quoted(name)} does not parse, or has a `goto` or a `decltype(auto)`", site.text
@@ -71,6 +73,22 @@ def invoke(
     return run_routine(m, routine, [*arguments, *defaults], site)
 
 
+def _as_passed(m: Machine, argument: Value, type_: Type, site: Node) -> Value:
+    """What a function with no body gets of a number: a copy, or by a reference that is not const its address."""
+    if not arithmetic(referred(type_)):
+        return argument
+    if isinstance(type_, ReferenceTo) and not type_.const:
+        return address(m, argument.place if isinstance(argument, Picked) else argument)
+    if isinstance(type_, ReferenceTo) or not arithmetic(type_of(argument)):
+        return argument
+    number = load(m, argument, site)
+    return number.with_expr(number.expr) if isinstance(number, Picked) else number
+
+
+def body_of(m: Machine, function: Entity) -> Node | None:
+    return m.once((Node, function.node), lambda: _parsed(m, function.node), None)
+
+
 def _parsed(m: Machine, function: Node) -> Node | None:
     body = function.get("body")
     tokens = held_by(body) if body and body.kind == "compound_statement" else None
@@ -79,7 +97,7 @@ def _parsed(m: Machine, function: Node) -> Node | None:
     words = vocabulary_of([*function.tokens, *tokens], m.unit.words)
     parsed = body if body.first.holds is None else parse_body(body.first, words)
     if parsed:
-        m.note_matches(parsed)
+        m.given.note_matches(parsed)
     return parsed
 
 
@@ -106,7 +124,10 @@ def _parameters(
             value = scope.bound[parameter.word] = bind(
                 m, type_, arguments[place], at, const=parameter.is_const, is_tended=True
             )
-            copies += [] if isinstance(type_, ReferenceTo) else [(value, at)]
+            if not isinstance(type_, ReferenceTo):
+                copies.append((value, at))
+                if isinstance(value, Place):
+                    value.storage.is_parameter = True
         else:
             type_ = ReferenceTo(Basic.AUTO) if parameter.is_reference else Basic.AUTO
             scope.bound[parameter.word] = Pack(tuple(bind(m, type_, it, at) for it in arguments[place:]))
@@ -124,6 +145,7 @@ def run_routine(m: Machine, routine: Routine, arguments: Sequence[Value], site: 
             context = m.watch.context = context._replace(is_watched=True)
             m.reader.place = routine.name.at
         with m.within(context):
+            m.given.entered(routine.key, routine.body)
             routine.first()
             m.execute_all(routine.body.named)
         if routine.returns in (Basic.VOID, Basic.AUTO):
@@ -136,8 +158,7 @@ def run_routine(m: Machine, routine: Routine, arguments: Sequence[Value], site: 
         why = unread(site, "recurses too deeply, or comes after too many steps, to be followed")
         handed = [*arguments, *([routine.this] if routine.this else []), Overloads(())]
         handed += [value for value in routine.scope.bound.values() if isinstance(value, Value)]
-        if is_logging(routine.name.text):
-            m.memory.spoil(handed, why)  # It may be `Log2`, and no logging at all.
+        m.memory.spoil(handed, why)  # This is the project's own code, so no `given` says what it leaves.
         return unreadable_call(m, site, handed, referred(routine.returns), why)
 
     result = m.run.call(routine.key, body, cut_off)

@@ -69,13 +69,21 @@ def bind(
         type_, start = _deduced(m, type_, start, site)
     if isinstance(type_, ReferenceTo) and start is not None:
         target = type_
-        start = start.place if isinstance(start, Picked) and start.type == target.target else start
+        start = _place_for(target, start, site) if isinstance(start, Picked) else start
         return m.run.each(start, lambda option: _reference(m, target, option, site))
     if const and arithmetic(type_) and start is not None and not is_sketch(start):
         return with_name(m, convert(m, start, type_, site), name, site.at)
     place = m.memory.new(type_, is_tended=is_tended)
     initialize(m, place, start, site, name)
     return replace(place, const=True) if const else place
+
+
+def _place_for(reference: ReferenceTo, number: Picked, site: Node) -> Value:
+    may_write = not (reference.const or reference.to_temporary)
+    if number.type == reference.target:
+        return number.place if may_write or not isinstance(number.place, Opaque) else number
+    why = unread(site, "binds a reference to a given value whose type is not stated")
+    return Lost(replace(why, given=""), (number.place,), True, reference.target) if may_write else number
 
 
 def temporary(m: Machine, type_: Type, start: Value | None, site: Node) -> Value:
@@ -143,12 +151,8 @@ def _reference(m: Machine, type_: ReferenceTo, start: Value, site: Node) -> Valu
         if not start.is_braced or derives_from(type_of(only), target):
             return m.run.each(only, lambda option: _reference(m, type_, option, site))
     if isinstance(start, Place) and (derives_from(start.type, target) or _is_same_unknown(start, type_)):
-        if start.given is not None and not (type_.const or start.const):
-            m.memory.write(start, start.given)
-        elif start.given is not None:
-            return start.given
         own = target if isinstance(start.type, Class) and isinstance(target, Class) else start.type
-        return replace(start, type=own, const=start.const or type_.const, temporary=False, given=None)
+        return replace(start, type=own, const=start.const or type_.const, temporary=False, unsequenced=None)
     if isinstance(start, Opaque):
         return Lost(start.why, start.reaches, start.spoiled, target)
     if isinstance(start, Place) and isinstance(start.type, UnknownType) and not type_.const:
@@ -166,6 +170,10 @@ def _is_same_unknown(start: Place, type_: ReferenceTo) -> bool:
 def initialize(m: Machine, place: Place, start: Value | None, site: Node, name: str = "") -> None:
     """With no `start` it is default-initialized, which leaves a number with no value."""
     type_ = place.type
+    if isinstance(start, Place) and start.unsequenced:
+        start = Lost(start.unsequenced, (replace(start, unsequenced=None),), True, start.type)
+    elif isinstance(start, Place):
+        m.memory.copy_stand_ins(place, start)
     if isinstance(start, Choice) and isinstance(type_, Compound):
         m.run.each(start, lambda option: initialize(m, place, option, site, name))
     elif isinstance(start, Opaque) and isinstance(type_, Compound):

@@ -12,9 +12,9 @@ from checker.readers.code.cpp.running.dispatch import call_operator
 from checker.readers.code.cpp.running.initialization import copy_whole, temporary, with_name
 from checker.readers.code.cpp.running.scalars import convert, fixed_value, load
 from checker.readers.code.cpp.running.unreadable import unreadable_call
-from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.types import UNTYPED, Array, Class, Compound, Tuple, Type, arithmetic, decayed
-from checker.readers.code.cpp.values import Closure, Num, Place, Pointer, Standard, Text, type_of
+from checker.readers.code.cpp.values import BLANK, Closure, GivenCell, Num, Place, Pointer, Standard, Text, type_of
 from checker.readers.code.values import Opaque, Term, Value, options
 from checker.terms.expr import FALSE, Expr, Op, apply, literal, negate
 from checker.terms.location import Location
@@ -121,14 +121,22 @@ def assign(m: Machine, target: Value, value: Value, written: Node, at: Location)
 def _assign(m: Machine, target: Value, value: Value, written: Node, at: Location) -> None:
     type_, name = type_of(target), _name_of(written)
     why = unread(written, "is written, but what it names is not known")
-    if not isinstance(target, Place) or target.path in target.storage.extras:
+    cell = target.storage.given.get(target.path) if isinstance(target, Place) else None
+    if not isinstance(target, Place) or (
+        not cell and (target.path in target.storage.extras or target.storage.stands_for)
+    ):
         is_typed = arithmetic(type_) and not isinstance(target, Place)
         stored = convert(m, value, type_, written, at) if is_typed else load(m, value, written)
         m.note_assignment(written, with_name(m, stored, name, at), is_unread=True)
-        m.memory.spoil([target], target.why if isinstance(target, Opaque) and target.spoiled else why)
+        why = target.why if isinstance(target, Opaque) and target.spoiled else why
+        m.memory.spoil([target], why, lambda given, held: None if _may_write(m, target, written, given) else held)
         m.memory.escaped += [it for _, it in options(stored) if isinstance(it, Pointer | Closure)]
         return
     m.memory.overwrite_aliases(target, why)
+    m.memory.drop_stand_ins(target)
+    before = {given: m.memory.content(given.place) for given in m.memory.given_in(target)}
+    if cell and not arithmetic(type_):
+        type_ = type_of(cell.with_width(cell.value, at))
     if target.storage.is_shared:
         target.storage.unsteady = unread(written, "writes to a table, which is read only as a constant")
     if isinstance(type_, Tuple):
@@ -139,7 +147,25 @@ def _assign(m: Machine, target: Value, value: Value, written: Node, at: Location
     else:
         stored = with_name(m, convert(m, value, type_, written, at), name, at)
         m.memory.fill(target, stored)
-        m.note_assignment(written, stored, is_unread=target.storage in m.memory.foreign)
+        m.note_assignment(written, stored, is_unread=target.storage in m.memory.foreign and not cell)
+    if not cell:
+        m.memory.spoil([it for given in before if (it := given.place).storage is not target.storage], why)
+    for given, held in before.items():
+        _replace_first_assignment(m, given, held)
+
+
+def _replace_first_assignment(m: Machine, cell: GivenCell, before: Value) -> None:
+    """Given storage that had no value on entry takes the given one in place of its first."""
+    is_early, stored = cell.is_building and not cell.last_read, m.memory.content(cell.place)
+    m.memory.write(cell.place, m.run.each(before, lambda it: cell.value if is_early or it is BLANK else stored))
+
+
+def _may_write(m: Machine, target: Value, written: Node, cell: GivenCell) -> bool:
+    """Whether a write to something unread, from which given storage can be reached, may be a write to that storage."""
+    if isinstance(target, Place) and cell in m.memory.given_in(target):
+        return True
+    field = without_brackets(written).get("field")
+    return field is None or last_word(field) in cell.words
 
 
 def _assign_parts(m: Machine, target: Place, source: Value, written: Node, at: Location) -> None:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import partial, reduce
 
 from checker.readers.code.cpp.machine import Machine, unread
 from checker.readers.code.cpp.names.lookup import visible
+from checker.readers.code.cpp.running.order import Operand, in_any_order
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.values import Pack
 from checker.readers.code.values import Opaque, Value
@@ -14,12 +15,19 @@ from checker.readers.code.values import Opaque, Value
 _FOLDED = ("+", "*", "-", "/", "&", "|", "^")
 
 
-def values_of(m: Machine, nodes: Sequence[Node]) -> list[Value]:
-    values: list[Value] = []
+def values_of(m: Machine, nodes: Sequence[Node], by_value: bool = False) -> list[Value]:
+    """The values of arguments or operands, which the compiler may evaluate in any order."""
+    operands: list[Operand] = []
     for node in nodes:
-        expanded = _expanded(m, node["pattern"]) if node.kind == "parameter_pack_expansion" else None
-        values += [m.evaluate(node)] if expanded is None else expanded
-    return values
+        expanded = _expansions(m, node["pattern"]) if node.kind == "parameter_pack_expansion" else None
+        operands += [Operand(node, partial(m.evaluate, node))] if expanded is None else expanded
+    return in_any_order(m, operands, by_value)
+
+
+def values_in_order(m: Machine, node: Node) -> list[Value]:
+    """The values of one item of a list in braces."""
+    expanded = _expanded(m, node["pattern"]) if node.kind == "parameter_pack_expansion" else None
+    return [m.evaluate(node)] if expanded is None else expanded
 
 
 def pack_in(m: Machine, pattern: Node) -> tuple[str, Pack] | None:
@@ -29,15 +37,18 @@ def pack_in(m: Machine, pattern: Node) -> tuple[str, Pack] | None:
 
 
 def _expanded(m: Machine, pattern: Node) -> list[Value] | None:
-    found = pack_in(m, pattern)
-    if found is None:
-        return None
-    values = []
-    for value in found[1].values:
+    operands = _expansions(m, pattern)
+    return None if operands is None else [operand.evaluate() for operand in operands]
+
+
+def _expansions(m: Machine, pattern: Node) -> list[Operand] | None:
+    def expand(word: str, value: Value) -> Value:
         with m.new_block():
-            m.scope.bound[found[0]] = value
-            values.append(m.evaluate(pattern))
-    return values
+            m.scope.bound[word] = value
+            return m.evaluate(pattern)
+
+    found = pack_in(m, pattern)
+    return found and [Operand(pattern, partial(expand, found[0], value)) for value in found[1].values]
 
 
 def fold(m: Machine, node: Node) -> Value | None:
@@ -46,10 +57,11 @@ def fold(m: Machine, node: Node) -> Value | None:
     if sign is None or not any(pack_in(m, side) for side in sides):
         return None
     is_from_right = node["left"].text != "..." and pack_in(m, sides[0]) is not None
-    parts = [_expanded(m, side) for side in sides]
-    values = [
-        it for side, part in zip(sides, parts, strict=True) for it in (part if part is not None else [m.evaluate(side)])
-    ]
+    operands: list[Operand] = []
+    for side in sides:
+        expanded = _expansions(m, side)
+        operands += [Operand(side, partial(m.evaluate, side))] if expanded is None else expanded
+    values = in_any_order(m, operands, by_value=True)
     if not values:
         return Opaque(unread(node, "folds an empty pack"))
     if is_from_right:

@@ -78,11 +78,19 @@ def _load(m: Machine, value: Value, site: Node) -> Value:
         return _unassigned(m, Opaque(unread(site, "has no value here")))
     if not isinstance(value, Place) or isinstance(value.type, Compound):
         return value
-    if value.given is not None:
-        return value.given
+    if value.unsequenced:
+        return m.unknown(value.type, value.unsequenced, [replace(value, unsequenced=None)], spoiled=True)
     if isinstance(value.type, UnknownType) and any(path[:-1] == value.path for path in value.storage.extras):
         return value
-    return m.run.each(m.memory.content(value), lambda content: _typed(m, content, value, value.origin or site))
+    origin, is_given = value.origin or site, value.path in value.storage.given
+    held = m.memory.read_given(value, origin.at, m.context.typing) if is_given else m.memory.content(value)
+    return m.run.each(held, lambda content: _with_stand_ins(m, _typed(m, content, value, origin), value))
+
+
+def _with_stand_ins(m: Machine, loaded: Value, place: Place) -> Value:
+    """An unread pointer still leads to the storage that `given` has put behind it."""
+    behind = m.memory.stand_ins_in(place) if isinstance(loaded, Opaque) else []
+    return replace(loaded, reaches=(*loaded.reaches, *behind)) if isinstance(loaded, Opaque) and behind else loaded
 
 
 def _typed(m: Machine, content: Value, place: Place, origin: Node) -> Value:

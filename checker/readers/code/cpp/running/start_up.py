@@ -16,6 +16,17 @@ def may_be_changed(entity: Entity) -> bool:
     return entity.kind is Kind.VARIABLE and not (entity.declared.is_const and not entity.declared.layers)
 
 
+def has_variables(m: Machine) -> bool:
+    """Whether the file has any variable outside its functions that code could change."""
+
+    def declares_one() -> bool:
+        declared = (it for scope in m.unit.namespaces for found in scope.entities.values() for it in found)
+        outside = (it for found in m.unit.outside.values() for it in found)
+        return any(may_be_changed(it) or (it.kind is Kind.CLASS and _says_inline(it)) for it in (*declared, *outside))
+
+    return bool(m.memory.globals) or m.once(has_variables, declares_one, True)
+
+
 def start_up(m: Machine) -> None:
     """Run every initializer that is not a constant's, once, before anything that they could change is read."""
 

@@ -13,11 +13,11 @@ from checker.readers.code.cpp.names.lookup import resolve, visible
 from checker.readers.code.cpp.running import repetition
 from checker.readers.code.cpp.running.destruction import has_destructor, until_destroyed
 from checker.readers.code.cpp.running.initialization import temporary
+from checker.readers.code.cpp.running.macro_names import ends_the_call, is_guard, may_return
 from checker.readers.code.cpp.running.scalars import condition
 from checker.readers.code.cpp.running.special import acts_when_copied
 from checker.readers.code.cpp.running.switch import switch
 from checker.readers.code.cpp.running.unreadable import (
-    may_return,
     maybe_return,
     unreadable_statement,
     variables_named,
@@ -77,7 +77,7 @@ def _in_doubt(m: Machine, node: Node, doubt: Doubt) -> None:
         m.run.fork(m.run.unknowns.new(why), lambda: _alone(m, node))
     for declared in declared_by(node) if node.kind == "declaration" else ():
         aliases = variables_named(m, node.tokens) if declared.layers else []
-        introduce(m, declared.word, Opaque(why, tuple(aliases), spoiled=True))
+        introduce(m, declared.name or declared.owner, Opaque(why, tuple(aliases), spoiled=True))
 
 
 def _alone(m: Machine, node: Node) -> None:
@@ -100,12 +100,18 @@ def _expression(m: Machine, node: Node) -> None:
         why = Unread(node.at, f"`{name}` is a macro of a missing header, and may return", name)
         m.unread_macros += [] if is_logging(name) else [why]
         if may_return(name):
+            m.assume(node.at, f"`{name}` does not end the call with a failure")
             maybe_return(m, why)
 
 
 def _unparsed(m: Machine, tokens: Sequence[Token], node: Node) -> None:
     acts = any(token.text in ASSIGNMENTS or token.text in JUMPS or token.text == "{" for token in tokens)
-    if acts or not is_logging(tokens[0].text) or text_at(tokens, 1) != "(" or may_return(tokens[0].text):
+    is_macro_call = not acts and text_at(tokens, 1) == "(" and not may_return(tokens[0].text)
+    if is_macro_call and ends_the_call(tokens) and not is_guard(tokens):
+        m.fail(node.at, f"ends in `{tokens[0].text}`")
+    elif is_macro_call and is_logging(tokens[0].text):
+        m.assume(node.at, f"`{tokens[0].text}` only logs")
+    else:
         doubt = next((token.doubt for token in tokens if token.doubt and token.doubt != m.context.doubt), None)
         unreadable_statement(m, tokens, doubt.unread if doubt else Unread(node.at, "this statement does not parse"))
 
@@ -159,14 +165,14 @@ def _throw(m: Machine, node: Node) -> None:
 def _try(m: Machine, node: Node) -> None:
     """Read as its body where nothing in it can throw."""
     run, calls = m.run, m.unreadable_calls
-    with run.trial() as trial:
+    with run.trial() as trial, m.memory.recording() as accesses:
         ends = run.follow(run.state, lambda: m.execute_block(node["body"]))
         trial.kept = calls == m.unreadable_calls and all(failure.culprit for failure in trial.failures)
         if trial.kept and not ends:
             raise PathEnded
     if not trial.kept:
         why = Unread(node.at, "what this `try` catches cannot be followed")
-        unreadable_statement(m, node.tokens, why, may_declare=False)
+        unreadable_statement(m, node.tokens, why, may_declare=False, written=accesses.written)
 
 
 _RULES: dict[str, Callable[[Machine, Node], object]] = {

@@ -3,29 +3,32 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from checker.design.claims import Unread
+from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.machine import Machine, quoted
+from checker.readers.code.cpp.memory import Cell
 from checker.readers.code.cpp.names.index import held_by
 from checker.readers.code.cpp.names.lookup import visible
 from checker.readers.code.cpp.names.written_types import layout
-from checker.readers.code.cpp.running.scalars import fixed_value
+from checker.readers.code.cpp.running.macro_names import ends_the_call, is_guard, may_return
+from checker.readers.code.cpp.running.scalars import load
+from checker.readers.code.cpp.running.start_up import has_variables
 from checker.readers.code.cpp.scopes import Block, Entity, Kind
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.source.tokens import Token, text_at
+from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, Token, text_at
 from checker.readers.code.cpp.source.vocabulary import KEYWORDS, ends_a_type
 from checker.readers.code.cpp.types import UNTYPED, Array, Type
-from checker.readers.code.cpp.values import Lost, Overloads, Place, Pointer
+from checker.readers.code.cpp.values import Closure, GivenCell, Lost, Num, Overloads, Picked, Place, Pointer
 from checker.readers.code.names import is_logging
-from checker.readers.code.values import Opaque, Value, options
+from checker.readers.code.values import Marker, Opaque, Term, Value, options
+from checker.terms.expr import Expr, Op, apply
+from checker.terms.walk import unwrapped, written_inputs
 
-_RETURNS = re.compile(r"RETURN|(?<![A-Z])RET(?![A-Z])|GOTO|BAIL")
-_CHECKS = re.compile(
-    r"CHECK|CHK|REQUIRE|ENSURE|VERIFY|VALIDATE|EXPECT|PROPAGATE|(?<![A-Z])(?:TRY|IF|FAIL|GE_ASSERT)(?![A-Z])"
-)
 _ON_BYTES = re.compile(r"(?:mem(?:set|cpy|move)(?:_s)?|bzero)$")
 _AFTER_A_DECLARED_NAME = frozenset("=;,{([")
 
@@ -45,20 +48,84 @@ def _outside_brackets(tokens: Sequence[Token]) -> Iterator[Token]:
 
 
 def unreadable_call(
-    m: Machine, site: Node, handed: Sequence[Value], returns: Type = UNTYPED, why: Unread | None = None
+    m: Machine, site: Node, handed: Sequence[Value], returns: Type = UNTYPED, why: Unread | None = None, word: str = ""
 ) -> Value:
-    """`why` is for a function that exists but cannot be followed."""
-    if (given := m.given_by_name(site, returns)) is not None:
+    """`why` is for a function that exists but cannot be followed. `word` is the name that declares it, if one does."""
+    if (given := m.given.call_by_name(site, returns)) is not None:
         return given
-    reason = f"{quoted(site)} cannot be read"
-    if not is_logging(_callee_name(site)):
-        m.unreadable_calls += 1
-        callee = site.get("function")
-        made = [Overloads(())] if callee and _may_run_own_code(m, callee.tokens) else []
+    callee, reason = site.get("function"), f"{quoted(site)} cannot be read"
+    word = word or (last_word(callee.get("field") or callee) if callee else "")
+    is_macro = callee is not None and callee.text == word and looks_like_macro(word) and visible(m, word) is None
+    varies = any(_varies(m, value) for value in handed)
+    if is_macro and is_guard(site.tokens):
+        _guard(m, site, varies)
+    elif is_macro and ends_the_call(site.tokens):
+        m.fail(site.at, f"ends in {quoted(site)}")
+    elif callee and not why and is_logging(_callee_name(site)) and (is_macro or not m.others.defining(word)):
+        m.assume(site.at, f"`{callee.text}` only logs")
+    else:
         changed = why or Unread(site.at, f"{reason}, and may change what it is handed", site.text)
-        m.memory.spoil([*handed, *made, *_overrun(m, site, handed)], changed)
+        _run_unread(m, site, handed, changed, "" if is_macro else word)
     why = why or Unread(site.at, f"{reason}: no file that was found defines what it calls", site.text)
-    return Lost(why, tuple(handed), type=returns)
+    return Lost(why, tuple(handed), varies=varies, type=returns)
+
+
+def _varies(m: Machine, value: Value) -> bool:
+    """Whether an argument is known to be computed from an input."""
+    held = m.memory.content(value) if isinstance(value, Place) else value
+    return any(
+        bool(written_inputs(it.expr)) if isinstance(it, Term) else isinstance(it, Opaque) and it.varies
+        for _, it in options(held)
+    )
+
+
+def _guard(m: Machine, site: Node, varies: bool) -> None:
+    m.unreadable_calls += 1
+    name = site.first.text
+    m.assume(site.at, f"{quoted(site)} does not end the call")
+    if varies and not m.context.typing:
+        reason = f"{quoted(site)} may end the call, and is a macro of a missing header whose test cannot be read"
+        m.run.warnings.append(Unread(site.at, reason, name))
+
+
+def _run_unread(m: Machine, site: Node, handed: Sequence[Value], why: Unread, word: str) -> None:
+    m.unreadable_calls += 1
+    callee = site.get("function")
+    handed = [it.place if isinstance(it, Picked) and _is_given(it.place) else it for it in handed]
+    reached = [*handed, *_overrun(m, site, handed)]
+    reached += [Overloads(())] if callee and _may_run_own_code(m, callee.tokens) else []
+    if word and (m.memory.retained or has_variables(m) or _hands_storage(handed)) and (body := m.others.defining(word)):
+        # The project's own code may change its variables, and use what an earlier call handed to it.
+        reason = f"{quoted(site)} has its body in {body}, which is not read, and may change what it can reach"
+        why = Unread(site.at, reason, site.text)
+        m.memory.retained |= {it.merge_key(): it for it in handed if isinstance(it, Pointer | Closure)}
+        reached += [Overloads(()), *m.memory.retained.values()]
+    elif callee:
+        m.assume(site.at, f"`{callee.text}` changes only what it is handed")
+    outputs = [cell for it in handed if isinstance(it, Pointer) and it.target for cell in m.memory.given_in(it.target)]
+    for argument in handed:
+        if isinstance(argument, Place) and _is_given(argument):
+            m.memory.note_read(argument.storage.given[argument.path])
+    m.memory.spoil(reached, why, lambda cell, held: cell.value if cell in outputs else _left_in(cell, held))
+
+
+def _hands_storage(handed: Sequence[Value]) -> bool:
+    return any(isinstance(it, Pointer | Closure) for it in handed)
+
+
+def _is_given(place: Value) -> bool:
+    return isinstance(place, Place) and place.path in place.storage.given
+
+
+def _left_in(cell: GivenCell, held: Value) -> Value | None:
+    """Unread code leaves the given value. But it may as well leave alone a value that the project's code computed."""
+
+    def is_plain(value: Value) -> bool:
+        if isinstance(value, Term) and isinstance(cell.value, Term):
+            return value.expr is cell.value.expr or unwrapped(value.expr).op is Op.LITERAL
+        return isinstance(value, Marker)
+
+    return cell.value if all(is_plain(option) for _, option in options(held)) else None
 
 
 def _overrun(m: Machine, site: Node, handed: Sequence[Value]) -> Iterator[Place]:
@@ -69,11 +136,20 @@ def _overrun(m: Machine, site: Node, handed: Sequence[Value]) -> Iterator[Place]
     arguments = [value for value in handed if value is not m.context.this][-len(listed.named) :]
     for _, first in options(arguments[0]) if arguments else ():
         part = first.target if isinstance(first, Pointer) else first
-        if isinstance(part, Place) and part.path:
-            count, room = fixed_value(arguments[-1]), layout(m, part.type)
-            fits = isinstance(part.type, Array) if count is None or room is None else count <= room[0]
-            if not fits and (part is not first or isinstance(part.type, Array)):
+        if isinstance(part, Place) and part.path and (part is not first or isinstance(part.type, Array)):
+            offset = first.offset if isinstance(first, Pointer) else None
+            if not _stays_inside(m, part.type, offset, load(m, arguments[-1], site)):
                 yield Place(part.storage, (), UNTYPED)
+
+
+def _stays_inside(m: Machine, type_: Type, offset: Expr | None, count: Value) -> bool:
+    if isinstance(type_, Array) and type_.template == "vector":
+        return True  # Its elements are not in the variable.
+    room, element = layout(m, type_), layout(m, type_.element if isinstance(type_, Array) else type_)
+    if not isinstance(count, Num) or room is None or element is None:
+        return False
+    end = count.expr if offset is None else count.expr + offset * element[0]
+    return m.run.surely(apply(Op.LE, end, room[0]))
 
 
 def _may_run_own_code(m: Machine, callee: Sequence[Token]) -> bool:
@@ -92,11 +168,6 @@ def names_active_class(m: Machine, tokens: Sequence[Token], prefix: str = "") ->
     )
 
 
-def may_return(name: str) -> bool:
-    """Whether a macro of a missing header is named like one that leaves the function."""
-    return looks_like_macro(name) and bool(_RETURNS.search(name) or (_CHECKS.search(name) and not is_logging(name)))
-
-
 def maybe_return(m: Machine, why: Unread) -> None:
     label, returns = m.context.returned, m.context.returns
     if label is not None:
@@ -104,14 +175,26 @@ def maybe_return(m: Machine, why: Unread) -> None:
         m.run.fork(m.run.unknowns.new(why), lambda: m.run.leave(label, result))
 
 
-def unreadable_statement(m: Machine, tokens: Sequence[Token], why: Unread, may_declare: bool = True) -> list[Value]:
-    """Spoil every variable that the tokens name, and take each jump that they spell. Gives those variables."""
+def unreadable_statement(
+    m: Machine, tokens: Sequence[Token], why: Unread, may_declare: bool = True, written: Collection[Cell] = ()
+) -> list[Value]:
+    """Spoil every variable that the tokens name, and take each jump that they spell. Gives those variables.
+
+    Given storage keeps its value, unless the tokens assign it or it is among the cells that are known to be `written`.
+    """
     m.unreadable_calls += 1
     words = {token.text for token in tokens}
     named = variables_named(m, tokens) + ([Overloads(())] if "delete" in words else [])
-    m.memory.spoil(named, why)
+    assigned = {before.text for before, after in pairwise(tokens) if after.text in ASSIGNMENTS}
+    assigned |= {after.text for before, after in pairwise(tokens) if before.text in ("++", "--")}
+
+    def leaves(cell: GivenCell, held: Value) -> Value | None:
+        is_written = cell.words & assigned or (cell.place.storage, cell.place.path) in written
+        return None if is_written else _left_in(cell, held)
+
+    m.memory.spoil(named, why, leaves)
     for word in _declared_in(tokens) if may_declare and isinstance(m.scope, Block) else ():
-        m.scope.bound[word] = Opaque(why, tuple(named), spoiled=True)
+        m.scope.bound[word] = m.given.declared((why, word), word, Opaque(why, tuple(named), spoiled=True), True)
     if "return" in words or "co_return" in words or any(map(may_return, words)):
         maybe_return(m, why)
     for word, label in (("break", m.context.broken), ("continue", m.context.continued)):

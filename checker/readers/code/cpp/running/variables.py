@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from checker.readers.code.cpp.declarators import Declared, declared_by, parameters_of
+from checker.readers.code.cpp.declarators import Declared, declared_by, last_word, parameters_of
 from checker.readers.code.cpp.machine import Machine, unread
 from checker.readers.code.cpp.names.lookup import resolve, visible
 from checker.readers.code.cpp.names.written_types import declared_type
 from checker.readers.code.cpp.running.access import element, field_of, part_of_unread, tuple_part
 from checker.readers.code.cpp.running.initialization import bind, initialize
+from checker.readers.code.cpp.running.packs import values_of
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.running.start_up import may_be_changed
 from checker.readers.code.cpp.running.unreadable import names_active_class
@@ -40,7 +41,8 @@ def global_variable(m: Machine, entity: Entity) -> Value:
     name = declared.name or declared.owner
     current, start = run.state, State()
     try:
-        ends = run.follow(start, lambda: _first_value(m, entity, name))
+        with m.memory.recording(is_apart=True):
+            ends = run.follow(start, lambda: _first_value(m, entity, name))
     finally:
         run.state = current
     if not ends:
@@ -59,9 +61,13 @@ def global_variable(m: Machine, entity: Entity) -> Value:
     if isinstance(value, Place) and not value.const:
         m.memory.globals.append(value)
         value.storage.unsteady = value.storage.unsteady or m.memory.globals_unsteady
-        if why := m.memory.globals_spoiled:
+        if why := m.memory.globals_spoiled or m.others.early_write(declared.word, _is_exported(entity)):
             value.storage.initial = dict.fromkeys([(), *value.storage.initial], Opaque(why, spoiled=True))
     return value
+
+
+def _is_exported(entity: Entity) -> bool:
+    return isinstance(entity.scope, Class) or not entity.node.says("static")
 
 
 def _first_value(m: Machine, entity: Entity, name: Node) -> Value:
@@ -122,10 +128,20 @@ def _declare_static(m: Machine, declared: Declared, name: Node) -> None:
     if value is None or (declared.is_const and not _varies(m, declared) and _is_constant(value)):
         return
     m.scope.varying.add(declared.word)
-    if isinstance(value, Place) and not declared.is_reference:
+    if isinstance(value, Place) and value.path in value.storage.given:
+        m.scope.bound[declared.word] = m.once((Storage, name), lambda: _kept_between_calls(value), value)
+    elif isinstance(value, Place) and not declared.is_reference:
         value.storage.unsteady = why
     else:
-        introduce(m, declared.word, m.unknown(type_of(value), why, [value]))
+        introduce(m, name, m.unknown(type_of(value), why, [value]))
+
+
+def _kept_between_calls(variable: Place) -> Place:
+    """Storage that has the variable's given value on entry, on every path."""
+    cell, kept = variable.storage.given[variable.path], replace(variable, storage=Storage(is_tended=True))
+    kept.storage.given[kept.path] = replace(cell, place=kept)
+    kept.storage.initial[kept.path] = cell.value
+    return kept
 
 
 def _is_constant(value: Value) -> bool:
@@ -159,7 +175,7 @@ def _create(m: Machine, declared: Declared, is_tended: bool) -> Value | None:
     arguments = [node for node in written if node and not isinstance(resolve(m, node), Type)]
     if not arguments or len(arguments) < len(written):
         return None
-    return define(m, declared, in_brackets(map(m.evaluate, arguments)), is_tended)
+    return define(m, declared, in_brackets(values_of(m, arguments)), is_tended)
 
 
 def define(m: Machine, declared: Declared, start: Value | None, is_tended: bool = False) -> Value:
@@ -170,7 +186,7 @@ def define(m: Machine, declared: Declared, start: Value | None, is_tended: bool 
         whole = bind(m, type_, start, name, const=declared.is_const)
         for place, word in enumerate(name.named):
             m.scope.varying.add(word.text)
-            introduce(m, word.text, m.run.each(whole, lambda it, place=place, word=word: _unpacked(m, it, place, word)))  # type: ignore[misc]
+            introduce(m, word, m.run.each(whole, lambda it, place=place, word=word: _unpacked(m, it, place, word)))  # type: ignore[misc]
         return whole
     value = bind(m, type_, start, name, declared.word, declared.is_const, is_tended)
     if not declared.is_const or (start is not None and (declared.value is None or _varies(m, declared))):
@@ -179,8 +195,7 @@ def define(m: Machine, declared: Declared, start: Value | None, is_tended: bool 
         _point_to_foreign_object(m, value, value.type, name)
     if isinstance(value, Place) and isinstance(value.type, UnknownType) and not declared.is_reference:
         _allow_for_hidden_objects(m, value, declared, start)
-    introduce(m, declared.word, value)
-    return value
+    return introduce(m, name, value, is_initialized=start is not None)
 
 
 def _allow_for_hidden_objects(m: Machine, variable: Place, declared: Declared, start: Value | None) -> None:
@@ -213,12 +228,14 @@ def _unpacked(m: Machine, whole: Value, place: int, name: Node) -> Value:
     return part_of_unread(whole, UNTYPED, name)
 
 
-def introduce(m: Machine, word: str, value: Value) -> None:
+def introduce(m: Machine, name: Node, value: Value, is_initialized: bool = True) -> Value:
     """Bind a local's name, and show it to `gives` unless it hides another for the length of an inner block."""
-    watch = m.watch
+    watch, word = m.watch, last_word(name)
+    value = m.given.declared(name, word, value, is_initialized)
     if m.context.is_watched and word in watch.words and watch.context:
         if m.scope is not watch.context.scope and visible(m, word) is not None:
             watch.hiding.add(value)
         else:
             m.run.write(watch.cells, word, value)
     m.scope.bound[word] = value
+    return value

@@ -1,0 +1,169 @@
+"""Apply `given` while the code runs.
+
+A key that names storage is left to `storage.py`. Any other, such as a call or a macro, is matched as syntax wherever
+it is read.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import replace
+
+from checker.readers.code.cpp.given.called import called_function
+from checker.readers.code.cpp.given.keys import Key, keys_of, route_of
+from checker.readers.code.cpp.given.storage import GivenStorage, StorageKey
+from checker.readers.code.cpp.machine import Machine, unread
+from checker.readers.code.cpp.names.lookup import visible
+from checker.readers.code.cpp.running.calls import NAME_KINDS
+from checker.readers.code.cpp.snippets import nodes_in, syntax_key, without_this
+from checker.readers.code.cpp.source.syntax import Node, parse_expression, without_brackets
+from checker.readers.code.cpp.types import UNTYPED, Type, arithmetic, class_around
+from checker.readers.code.cpp.values import GivenCell, Lost, Num, Picked, Place, Storage, type_of
+from checker.readers.code.values import Opaque, Term, Value, options
+from checker.terms.expr import Op
+from checker.terms.walk import unwrapped
+
+_NO_STORAGE = "is written, and its key in `given` does not name one fixed place"
+
+
+class Given:
+    def __init__(self, m: Machine) -> None:
+        self._m = m
+        self._keys = {key.syntax: key for key in keys_of(m)}
+        self._members = {without_this(syntax)[1]: key for syntax, key in self._keys.items()}
+        routes = {key: route_of(key.node) for key in self._keys.values()}
+        self._stored = {
+            key: StorageKey(key, route)
+            for key, route in routes.items()
+            if route and route.word not in m.unit.macros.table
+        }
+        self._storage = GivenStorage(m, self._stored.values())
+        self._overwritten: dict[Key, Place] = {}
+
+    def prepare(self, site: Node | None) -> None:
+        """Call it before the entry's `call` runs."""
+        if self._stored:
+            self._storage.find_homes(called_function(self._m, site))
+
+    def key_for(self, node: Node) -> Key | None:
+        """The key that is spelled as the expression is. A member is the same with and without `this->`."""
+        if not self._keys:
+            return None
+        if key := self._keys.get(syntax_key(node)):
+            return key
+        word, plain = without_this(syntax_key(node))
+        same = self._members.get(plain)
+        found = visible(self._m, word) if same and self._m.context.this else None
+        return same if isinstance(found, list) and class_around(found[0].scope) else None
+
+    def _syntax_key_for(self, node: Node) -> Key | None:
+        key = self.key_for(node)
+        return key if key and (key not in self._stored or self._stored[key].is_syntax) else None
+
+    def note_matches(self, body: Node) -> None:
+        for node in nodes_in(body) if self._keys else ():
+            if node.kind == "identifier" or node.kind.endswith(("_expression", "qualified_identifier")):
+                self._m.reader.given(syntax_key(node))
+
+    def constructing(self, place: Place, site: Node) -> None:
+        self._storage.constructing(place, site)
+
+    def entered(self, function: Hashable, body: Node) -> None:
+        self._storage.entered(function, body)
+
+    def declared(self, name: Hashable, word: str, value: Value, is_initialized: bool) -> Value:
+        return self._storage.declared(name, word, value, is_initialized)
+
+    # Reading
+
+    def expression(self, node: Node) -> Value | None:
+        """The value of an expression that a key matches as syntax."""
+        m, key = self._m, self._syntax_key_for(node)
+        if key is None:
+            return None
+        macro = m.unit.macros.table.get(node.text)
+        is_constant = macro and macro.parameters is None and not macro.doubt
+        body = parse_expression(m.unit.macros.expand(macro.body)) if macro and is_constant else None
+        own = m.without_effects(body or node, is_read=body is not None and not self.key_for(body))
+        value = _value(key, type_of(own), node)
+        if macro or node.kind in ("sizeof_expression", "alignof_expression"):
+            return value
+        # Such a key has no storage of its own, so after a write through it, it is unread.
+        flag = self._flag(key)
+        if lost := next((it for _, it in options(m.memory.content(flag)) if isinstance(it, Opaque)), None):
+            return Lost(lost.why, spoiled=True, type=type_of(value))
+        if isinstance(value, Num) and node.kind != "call_expression":
+            return Picked(value, Lost(unread(node, "is bound to a reference"), (flag, own), True, value.type))
+        return value
+
+    def _flag(self, key: Key) -> Place:
+        if key not in self._overwritten:
+            self._overwritten[key] = Place(Storage(), (), UNTYPED)
+        return self._overwritten[key]
+
+    def call_by_name(self, call: Node, returns: Type) -> Value | None:
+        callee = call.get("function")
+        key = callee and self.key_for(callee)
+        return _value(key, returns, call) if key else None
+
+    def storage(self, node: Node, value: Value, is_read: bool) -> Value:
+        """What an expression stands for once the keys that name storage are applied."""
+        if not self._stored:
+            return value
+        if node.kind in NAME_KINDS:
+            value = self._storage.named(node, value)
+        elif node.kind == "field_expression" and node["argument"].kind == "this" and isinstance(value, Opaque):
+            value = self._storage.named(node["field"], value)
+        if (
+            not is_read
+            or not isinstance(value, Place)
+            or arithmetic(value.type)
+            or value.path not in value.storage.given
+        ):
+            return value
+        # The place has no known type, so the expression takes that of the given value.
+        content = self._m.memory.read_given(value, node.at, self._m.context.typing)
+        if isinstance(content, Num):
+            return Picked(content, replace(value, type=content.type))
+        return content if isinstance(content, Term) else value
+
+    # Writing
+
+    def assigned(self, assignment: Node, target: Value, value: Value | None, since: int) -> None:
+        """Call it after a write. `value` is the right side of a plain `=`, and `since` the reads before it."""
+        m, written = self._m, assignment.get("left") or assignment["argument"]
+        if key := self._syntax_key_for(written):
+            m.memory.fill(self._flag(key), Opaque(replace(unread(written, _NO_STORAGE), given=""), spoiled=True))
+        source = _without_casts(assignment["right"]) if value else None
+
+        def settle(place: Value) -> None:
+            if not isinstance(place, Place):
+                return
+            m.memory.drop_stand_ins(place, has_moved=source is None or source.kind == "binary_expression")
+            for cell in m.memory.given_in(place):
+                if source and cell.last_read <= since and self._is_left_by_unread_code(cell, value, source):
+                    m.memory.write(cell.place, cell.value)
+
+        if self._stored:
+            m.run.each(target, settle)
+
+    def _is_left_by_unread_code(self, cell: GivenCell, value: Value | None, source: Node) -> bool:
+        """Once the given value has been read, a write that only has an unread part is a later write like any other."""
+        m = self._m
+        held = [option for _, option in options(m.memory.content(cell.place))]
+        if not any(isinstance(it, Opaque) or (isinstance(it, Term) and m.run.unknowns.within(it.expr)) for it in held):
+            return False
+        is_unread = isinstance(value, Opaque | Place) or (
+            isinstance(value, Term) and unwrapped(value.expr).op is Op.UNKNOWN
+        )
+        return not cell.last_read or (is_unread and source.kind in ("call_expression", "field_expression"))
+
+
+def _value(key: Key, type_: Type, site: Node) -> Value:
+    key.note_use()
+    return key.with_width(key.value_in(type_, site.at), site.at)
+
+
+def _without_casts(node: Node) -> Node:
+    node = without_brackets(node)
+    return _without_casts(node["value"]) if node.kind == "cast_expression" else node

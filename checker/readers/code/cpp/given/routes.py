@@ -1,0 +1,62 @@
+"""Follow a key of `given` from its first name to the storage that it names.
+
+Where the way leads through something unread, such as a pointer with no known value or a field of a type from a missing
+header, a stand-in is made for what lies behind it. Any code that takes the same step from the same storage finds that
+stand-in, however it spells the names.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from checker.readers.code.cpp.declarators import last_word
+from checker.readers.code.cpp.machine import Context, Machine
+from checker.readers.code.cpp.running.access import dereference
+from checker.readers.code.cpp.running.names import as_object, member_value
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.types import Array, PointerTo, UnknownType
+from checker.readers.code.cpp.values import Place, Storage, type_of
+from checker.readers.code.values import Opaque, Value, options
+from checker.terms.expr import literal
+
+
+def stand_in(value: Value, is_last: bool) -> Place:
+    """New storage in place of a value that has none. It exists on every path, as a variable at file level does."""
+    storage = Storage(is_tended=True)
+    storage.is_stand_in = True
+    storage.stands_for = None if is_last else value
+    return Place(storage, (), type_of(value))
+
+
+def follow(m: Machine, root: Place, steps: Sequence[Node | int], site: Node) -> list[Place] | None:
+    """The places that the steps may lead to. None if one of them is an operator of a class, or no storage at all."""
+    places = [root]
+    for count, step in enumerate(steps, 1):
+        found = [_step(m, place, step, site, count == len(steps)) for place in places]
+        if None in found:
+            return None
+        places = [place for some in found for place in some or ()]
+    return places
+
+
+def _step(m: Machine, owner: Place, step: Node | int, site: Node, is_last: bool) -> list[Place] | None:
+    if isinstance(step, int) and not isinstance(owner.type, PointerTo | Array | UnknownType):
+        return None
+
+    def take() -> Value:
+        if isinstance(step, int):
+            return dereference(m, owner, site, literal(step) if step else None)
+        return member_value(m, owner, step, site)
+
+    with m.run.trial(), m.within(Context(m.scope)):
+        ends = m.run.follow(m.run.state, take)
+    found = [option for end in ends for _, option in options(end.value)]
+    if not all(isinstance(option, Place | Opaque) for option in found):
+        return None
+    places = [option for option in found if isinstance(option, Place)]
+    holder = owner if isinstance(step, int) else as_object(m, owner, site)
+    if isinstance(holder, Place) and (lost := next((it for it in found if isinstance(it, Opaque)), None)):
+        path = (*holder.path, step if isinstance(step, int) else last_word(step))
+        places.append(holder.storage.stand_ins.setdefault(path, stand_in(lost, is_last)))
+    return [replace(place, origin=None) for place in places]

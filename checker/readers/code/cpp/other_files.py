@@ -1,0 +1,147 @@
+"""What the project's other source files may do: which functions they define, and what they change before `main`.
+
+These files are only cut into declarations, with no macro expanded. They are searched by name, so a function of the same
+name in another class counts too.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from checker.design.claims import Unread
+from checker.design.errors import InvalidProject
+from checker.design.sources import Sources
+from checker.readers.code.cpp.numeric import numeric_named
+from checker.readers.code.cpp.source.noise import looks_like_macro
+from checker.readers.code.cpp.source.outline import declarations_in
+from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, Token, lines_of, text_at
+from checker.readers.code.cpp.source.vocabulary import CLASS_KEYS
+
+SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".cce", ".asc")
+
+_DECLARES_ONLY = frozenset({"using", "typedef", "constexpr", "static_assert", "enum", "extern"})
+
+
+class Outline(NamedTuple):
+    """A declaration at file level. `head` is its text without the bodies, and `tokens` all of it."""
+
+    head: list[str]
+    tokens: list[Token]
+    has_body: bool
+
+    @property
+    def name(self) -> str:
+        """That of the class or function that it defines. For a member that is defined outside, that of the member."""
+        if not self.has_body:
+            return ""
+        if "(" in self.head:
+            return self.head[self.head.index("(") - 1]
+        keys = [place for place, text in enumerate(self.head[:-1]) if text in CLASS_KEYS]
+        return self.head[keys[-1] + 1] if keys else ""
+
+
+class OtherFiles:
+    def __init__(self, sources: Sources, own: Sequence[Token]) -> None:
+        """`own` are the tokens of the translation unit that is read."""
+        self._sources, self._own = sources, own
+        self._outlines: dict[str, list[Outline]] = {}
+        self._defining: dict[str, str | None] = {}
+
+    def defining(self, word: str) -> str | None:
+        """A file that has a body for a function of this name."""
+        if word not in self._defining:
+            # The pattern only spares the work of cutting up the files that merely call it.
+            pattern = re.compile(rf"\b{re.escape(word)}\s*\([^;]*?\)[^;]*?\{{")
+            paths = (path for path, text in self._texts.items() if word in text and pattern.search(text))
+            found = (path for path in paths if any(it.name == word and "(" in it.head for it in self._outline(path)))
+            self._defining[word] = next(found, None)
+        return self._defining[word]
+
+    def early_write(self, word: str, is_exported: bool) -> Unread | None:
+        """Why a variable at file level may not have its first value when `main` starts, for code that is not run."""
+        files = [path for path, text in self._texts.items() if word in text] if is_exported else []
+        for outlines, is_own in [(self._own_outline, True), *((self._outline(path), False) for path in files)]:
+            for early in outlines:
+                if _runs_early(early, is_own) and any(_may_write(it, word) for it in _reached(early, outlines)):
+                    return Unread(early.tokens[0].at, f"this may run before `main`, and change `{word}`", word)
+        return None
+
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        included = {token.at.path for token in self._own}
+        texts = {}
+        for path in sorted(
+            {path for suffix in SOURCE_SUFFIXES for path in self._sources.ending_with(suffix)} - included
+        ):
+            try:
+                texts[path] = self._sources.read_bytes(path).decode(errors="replace")
+            except InvalidProject:  # It is too large, or outside the project.
+                continue
+        return texts
+
+    @cached_property
+    def _own_outline(self) -> list[Outline]:
+        return list(_outlines(self._own))
+
+    def _outline(self, path: str) -> list[Outline]:
+        if path not in self._outlines:
+            lines = lines_of(self._texts[path].replace("\r\n", "\n"), path)
+            self._outlines[path] = list(_outlines([token for line in lines if line[0].text != "#" for token in line]))
+        return self._outlines[path]
+
+
+def _outlines(tokens: Sequence[Token]) -> Iterator[Outline]:
+    for declaration in declarations_in(tokens):
+        head = [token.text for token in declaration]
+        held = [inner for token in declaration for inner in token.holds or ()]
+        if "(" not in head and ("namespace" in head or head[0] == "extern") and held:
+            yield from _outlines(held)
+        else:
+            yield Outline(head, [*declaration, *held], any(token.holds is not None for token in declaration))
+
+
+def _runs_early(outline: Outline, is_own: bool) -> bool:
+    """In the file that is read, all is run but macros of missing headers and the static members of templates."""
+    head = outline.head
+    if outline.has_body:
+        return not is_own and ("constructor" in head or (head[-1] == ";" and head[-2] != "}"))
+    if looks_like_macro(head[0]) and head[1:2] == ["("]:
+        return True
+    if _DECLARES_ONLY.intersection(head) or (is_own and head[0] != "template"):
+        return False
+    is_prototype = "(" in head and "=" not in head and _lists_types(head[head.index("(") + 1 :])
+    return not is_prototype
+
+
+def _lists_types(texts: list[str]) -> bool:
+    return texts[0] in (")", "void", "const") or numeric_named(texts[0]) is not None
+
+
+def _reached(start: Outline, outlines: Sequence[Outline]) -> list[Outline]:
+    """The declaration, the functions and classes that it names, and theirs."""
+    by_name: dict[str, list[Outline]] = {}
+    for outline in outlines:
+        by_name.setdefault(outline.name, []).append(outline)
+    reached = [start]
+    for outline in reached:
+        reached += [found for token in outline.tokens for found in by_name.pop(token.text, ())]
+    return reached
+
+
+def _may_write(outline: Outline, word: str) -> bool:
+    """Whether the variable is assigned, or handed to something, other than in its own declaration."""
+    tokens, calls = outline.tokens, []
+    for place, token in enumerate(tokens):
+        before, after = text_at(tokens, place - 1), text_at(tokens, place + 1)
+        if token.text == "(":
+            calls.append(before.isidentifier() and before not in ("if", "while", "switch", "return", "sizeof"))
+        elif token.text == ")" and calls:
+            calls.pop()
+        elif token.text == word and (calls or place >= len(outline.head) or "=" in outline.head[:place]):
+            is_handed = any(calls[-1:]) and before in ("(", ",") and after in (")", ",")
+            if is_handed or before in ("&", "++", "--", ">>") or after in (*ASSIGNMENTS, ".", "["):
+                return True
+    return False
