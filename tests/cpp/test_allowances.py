@@ -6,7 +6,7 @@ from checker.terms.evaluate import value_at
 
 
 def function(body, before=""):
-    return f"{before}\nint f(int a, int b) {{ int x = a;\n{body}\n}}"
+    return f"{before};\nint f(int a, int b) {{ int x = a;\n{body}\n}}"
 
 
 @pytest.mark.parametrize(

@@ -140,7 +140,7 @@ PRODUCT = """
 def test_an_unknown_width_is_reported_only_where_it_changes_the_verdict(project, top, rows, kinds):
     source = "long f(const Desc& d) { return d.rows * d.Pitch(); }"
     report = project.check({"rules/r.yaml": PRODUCT % (top, rows), "m.cpp": source})
-    assert [finding.kind for finding in report.findings] == kinds
+    assert [kind for kind, _ in report.alarms] == kinds
 
 
 def test_a_stated_type_is_the_type_of_the_expression(value):

@@ -120,7 +120,7 @@ class GivenStorage:
         m, context = self._m, self._m.context
         for key in self.keys:
             word, is_bare = key.route.word, key.route.root.kind == "identifier"
-            found = visible(m, word) if is_bare else None
+            found: Any = visible(m, word) if is_bare else None
             is_parameter = isinstance(found, Value) and (word in m.scope.bound or isinstance(found, Term))
             if context.is_watched and key.home is Home.MEMBER:
                 if part := self._member(key, context.this):

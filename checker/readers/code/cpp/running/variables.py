@@ -210,7 +210,7 @@ def _allow_for_hidden_objects(m: Machine, variable: Place, declared: Declared, s
 def _point_to_foreign_object(m: Machine, variable: Place, type_: PointerTo, name: Node) -> None:
     """What an unread pointer to a known class points to can still be written, and then read back."""
     pointer = load(m, variable, name)
-    if isinstance(pointer, Opaque) and not m.memory.reaches_a_number(pointer):
+    if isinstance(pointer, Opaque) and not variable.storage.stand_ins and not m.memory.reaches_a_number(pointer):
         target = replace(m.memory.new(type_.target), whole=None)
         m.memory.foreign[target.storage] = target
         m.memory.write(variable, Pointer(type_, target, is_null=m.run.unknowns.new(pointer.why)))
