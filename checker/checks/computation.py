@@ -8,6 +8,7 @@ from fractions import Fraction
 
 from checker.design.model import Model
 from checker.terms.expr import Expr, Op, Variable
+from checker.terms.floats import Precision
 from checker.terms.unit import Unit
 from checker.terms.walk import operands, postorder
 
@@ -34,6 +35,8 @@ def computation(model: Model, value: Expr) -> str:
 def _plain(data: object) -> str:
     if isinstance(data, Variable):
         return data.name
+    if isinstance(data, Precision):
+        return str(data.digits)
     number = data.scale if isinstance(data, Unit) else data
     # Python refuses to write a very long integer in decimal.
     return f"{number.numerator:x}/{number.denominator:x}" if isinstance(number, int | Fraction) else str(data)

@@ -16,7 +16,7 @@ from checker.design.boundary import Boundary, outside
 from checker.design.disk import Disk, FileType
 from checker.design.errors import InvalidProject, Problem
 from checker.design.git import listed_files
-from checker.design.walking import DANGLING, LEADS_OUTSIDE, Found, once_each, walk
+from checker.design.walking import DANGLING, LEADS_OUTSIDE, Found, once_each, walk, with_parents
 from checker.design.wildcards import Glob, has_wildcard
 from checker.terms.location import Location
 
@@ -187,13 +187,13 @@ class Sources:
 
     def _not_ignored(self, _: str) -> list[Found]:
         listed = listed_files(self.root, "--cached", "--others")
-        folders = {path[:end] for path in listed for end, letter in enumerate(path) if letter == "/"}
+        folders = {it for folder in {path.rpartition("/")[0] for path in listed} for it in with_parents(folder)}
 
         def is_kept(path: str) -> bool:
             if path in listed or path in folders:
                 return True
             # Git lists nothing inside a link, or outside a repository.
-            parents = (path[:end] for end, letter in enumerate(path) if letter == "/")
+            parents = with_parents(posixpath.dirname(path))
             is_beyond_git = not listed or any(it in listed and (self.root / it).is_symlink() for it in parents)
             return is_beyond_git and not posixpath.basename(path).startswith(".")
 
@@ -204,7 +204,7 @@ class Sources:
             return path.lower().endswith(suffix)
 
         found: list[Found] = self._recall("not_ignored")
-        return once_each(it for it in found if is_wanted(it.path) or self._may_hide(it, is_wanted))
+        return once_each(it for it in found if is_wanted(it.path) or (it.obstacle and self._may_hide(it, is_wanted)))
 
 
 def _problems(found: Iterable[Found]) -> list[Problem]:

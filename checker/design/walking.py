@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import accumulate
 from typing import NamedTuple
 
 from checker.design.boundary import Boundary, outside
@@ -83,6 +84,11 @@ def once_each(found: Iterable[Found]) -> list[str]:
     for it in found:
         first.setdefault(it.real, it.path)
     return sorted(first.values())
+
+
+def with_parents(path: str) -> Iterator[str]:
+    """`a`, `a/b` and `a/b/c` for `a/b/c`."""
+    return accumulate(path.split("/"), "{}/{}".format)
 
 
 def _is_not_source(disk: Disk, folder: Found, names: Collection[str]) -> bool:

@@ -1,6 +1,5 @@
 """Match paths against a glob, one folder at a time, so that a search enters only the folders that can match."""
 
-import posixpath
 import re
 from fnmatch import fnmatchcase
 
@@ -21,23 +20,27 @@ class Glob:
         parts = pattern.split("/")
         fixed = next((count for count, part in enumerate(parts) if has_wildcard(part)), len(parts) - 1)
         self.start = "/".join(parts[:fixed])
-        self._fixed = fixed
         self._parts = parts[fixed:] + ["*"] * (parts[-1] == "**")
+        # For each folder, how many parts of the pattern its path can have used up.
+        self._positions = {self.start: self._past_stars({0})}
 
     def matches(self, path: str) -> bool:
-        stem, suffix = posixpath.splitext(path)
-        return any(len(self._parts) in self._positions(it) for it in {path, stem + suffix.lower()})
+        folder, _, name = path.rpartition("/")
+        stem, dot, suffix = name.rpartition(".")
+        last = len(self._parts) - 1
+        fits = _fits(name, self._parts[last]) or (bool(dot) and _fits(f"{stem}.{suffix.lower()}", self._parts[last]))
+        return fits and last in self._positions_of(folder)
 
     def may_match_inside(self, folder: str) -> bool:
-        return any(position < len(self._parts) for position in self._positions(folder))
+        return any(position < len(self._parts) for position in self._positions_of(folder))
 
-    def _positions(self, path: str) -> set[int]:
-        """How many parts of the pattern the path can have used up."""
-        positions = self._past_stars({0})
-        for name in path.split("/")[self._fixed :]:
-            fitting = [it for it in positions if it < len(self._parts) and _fits(name, self._parts[it])]
-            positions = self._past_stars({it + (self._parts[it] != "**") for it in fitting})
-        return positions
+    def _positions_of(self, folder: str) -> set[int]:
+        if folder not in self._positions:
+            parent, _, name = folder.rpartition("/")
+            open_ = (it for it in self._positions_of(parent) if it < len(self._parts))
+            after = {it + (self._parts[it] != "**") for it in open_ if _fits(name, self._parts[it])}
+            self._positions[folder] = self._past_stars(after)
+        return self._positions[folder]
 
     def _past_stars(self, positions: set[int]) -> set[int]:
         for position, part in enumerate(self._parts):

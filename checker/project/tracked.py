@@ -6,6 +6,7 @@ from typing import Any
 from checker.design.errors import Problem
 from checker.design.git import listed_files
 from checker.design.sources import Question, Sources
+from checker.design.walking import with_parents
 from checker.terms.location import Location
 
 _NOT_ADDED = "git does not track this file, so the commit would lack it; `git add` it"
@@ -30,4 +31,4 @@ class TrackedSources(Sources):
         return [it for it in found if not self._is_untracked(it.at.path if method == "skipped" else it)]
 
     def _is_untracked(self, path: str) -> bool:
-        return any(path[:end] in self._untracked for end, letter in enumerate(f"{path}/") if letter == "/")
+        return not self._untracked.isdisjoint(with_parents(path))

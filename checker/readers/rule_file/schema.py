@@ -114,7 +114,7 @@ class RuleFile(Entry):
     model_config = ConfigDict(title="specproof rule file")
 
     include: Several | None = _key("Rule files whose names, functions and assumptions hold here too.")
-    docs: list[Value | Document] | Value | None = _key("The documents to check. The default is specs/**/*.md.")
+    docs: list[Value | Document] | Value | None = _key("The documents to check. The default is Markdown in specs/.")
     inputs: dict[str, Value | list[Value] | Input] | None = _key("Each a range, a list of values, or `bool`.")
     constants: dict[str, Value | Constant] | None = _key("Each a number, perhaps with a unit.")
     functions: dict[str, Value] | None = _key("`name(x, y): formula`, for formulas and documents.")
