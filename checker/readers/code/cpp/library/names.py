@@ -186,7 +186,6 @@ def standard_meaning(name: Standard, written: Node) -> Any:
         return Num(PI, DOUBLE)
     trait = word.removesuffix("_v").removesuffix("::value")
     is_sure = trait == "is_same" or not any(isinstance(it, Qualified) and not it.is_certain for it in written_arguments)
-    is_sure &= not re.search(r"is_const|\b(?:const|decltype)\b", written.text) or "decay" in written.text
     if trait in _TESTS and arguments and is_sure and (truth := _truth(trait, arguments)) is not None:
         return _constant(truth, BOOL) if trait == word else Num(literal(truth), BOOL)
     if arguments and (trait in _TESTS or word in _LIMITS):

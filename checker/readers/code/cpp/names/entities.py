@@ -9,15 +9,16 @@ from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import name_parts, template_arguments
 from checker.readers.code.cpp.machine import Context, Machine
 from checker.readers.code.cpp.names.index import held_by, is_scoped
-from checker.readers.code.cpp.names.lookup import imported
-from checker.readers.code.cpp.names.templates import Deduction, identity, is_settled, match_arguments
+from checker.readers.code.cpp.names.lookup import imported, with_qualifiers
+from checker.readers.code.cpp.names.ordering import is_instance, pattern_of_arguments
+from checker.readers.code.cpp.names.templates import Deduction, Instance, identity, is_settled, match_arguments
 from checker.readers.code.cpp.numeric import INT, INT64, UINT, UINT64, Numeric
 from checker.readers.code.cpp.running.scalars import convert, fixed_value
 from checker.readers.code.cpp.running.start_up import may_be_changed, start_up
 from checker.readers.code.cpp.running.variables import global_variable
 from checker.readers.code.cpp.scopes import Block, Entity, Kind, block_of
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import Class, Enumeration, UnknownType
+from checker.readers.code.cpp.types import Class, Enumeration, UnknownType, class_around
 from checker.readers.code.cpp.values import Num, Overloads
 from checker.readers.code.values import Opaque
 from checker.terms.expr import Op, apply, literal
@@ -35,11 +36,7 @@ def realize(m: Machine, entities: Sequence[Entity], arguments: Arguments | None)
     if why := next((entity.why for entity in entities if entity.why), None):
         return Opaque(why, (Overloads(()),) if functions else (), spoiled=True)
     if functions:
-        return Overloads(
-            tuple(dict.fromkeys(functions)),
-            arguments,
-            frozenset(it for it in functions if m.scope.horizon is not None and it.order > m.scope.horizon),
-        )
+        return _overloads(m, entities, tuple(dict.fromkeys(functions)), arguments)
     own = [entity for entity in entities if entity.kind is not Kind.IMPORT]
     if not own:
         found = imports[0]
@@ -57,6 +54,21 @@ def realize(m: Machine, entities: Sequence[Entity], arguments: Arguments | None)
     if not entity.templates:
         return _instance(m, entity, entity, block_of(entity), ())
     return Template(own) if arguments is None else _template_instance(m, own, arguments)
+
+
+def _overloads(
+    m: Machine, entities: Sequence[Entity], functions: tuple[Entity, ...], arguments: Arguments | None
+) -> Overloads:
+    """A `using` brings in only the functions that are declared before it."""
+    horizon, seen, is_partial = m.scope.horizon, set(), False
+    for entity in entities:
+        if horizon is not None and entity.order > horizon and not class_around(entity.scope):
+            continue
+        found = imported(m, entity) if entity.kind is Kind.IMPORT else Overloads((entity,))
+        if isinstance(found, Overloads):
+            seen |= set(found.entities) - found.unseen
+        is_partial |= not isinstance(found, Overloads) or found.is_partial
+    return Overloads(functions, arguments, frozenset(functions) - seen, is_partial)
 
 
 class Template:
@@ -91,20 +103,29 @@ def _template_instance(m: Machine, entities: Sequence[Entity], written: Argument
     specials = [(entity, patterns) for entity in entities if (patterns := _patterns(entity)) is not None]
     if specials and not all(map(is_settled, arguments)):
         return unsettled
-    matches = [(entity, match_arguments(m, entity, patterns, arguments)) for entity, patterns in specials]
-    fitting = [(entity, bound) for entity, bound in matches if bound is not None]
-    fitting = [match for match in fitting if not match[1]] or fitting
-    if len(fitting) > 1:
+    declaring = next(it for it in primaries if Deduction(m, it, written).complete()) if specials else primary
+    matches = {entity: match_arguments(m, entity, patterns, arguments, declaring) for entity, patterns in specials}
+    fitting = [entity for entity, match in matches.items() if match.fits]
+    full = [entity for entity in fitting if not matches[entity].bound]
+    if not full and any(match.fits is None for match in matches.values()):
         return unsettled
-    entity, bound = fitting[0] if fitting else (primary, Deduction(m, primary, arguments).found)
-    return _instance(m, entity, primary, block_of(entity, bound), arguments)
+    if not fitting:
+        return _instance(m, primary, primary, Instance(primary, Deduction(m, primary, arguments).found), arguments)
+    entity = min(full, key=_preference) if full else _most_specialized(fitting)
+    return _instance(m, entity, primary, Instance(entity, matches[entity].bound), arguments) if entity else unsettled
+
+
+def _most_specialized(entities: Sequence[Entity]) -> Entity | None:
+    patterns = {entity: pattern_of_arguments(entity, _patterns(entity) or ()) for entity in entities}
+    best = [entity for entity, own in patterns.items() if all(is_instance(own, other) for other in patterns.values())]
+    return best[0] if len(best) == 1 else None
 
 
 def _instance(m: Machine, entity: Entity, primary: Entity, scope: Block, arguments: Arguments) -> Any:
     key = (entity, *map(identity, arguments))
     makers: dict[Kind, Callable[[], Any]] = {
         Kind.VARIABLE: lambda: global_variable(m, entity),
-        Kind.ALIAS: lambda: m.declared_type(entity.declared),
+        Kind.ALIAS: lambda: with_qualifiers(m, entity.declared),
         Kind.ENUM: lambda: _enumeration(m, entity, key),
         Kind.CLASS: lambda: _class(m, entity, Class(scope, entity.word, primary, arguments), key),
     }

@@ -44,6 +44,8 @@ class Unit:
         self.early_function = _early_function(preprocessed.tokens)
         self.root = Namespace(None)
         self.namespaces = [self.root]
+        self.opened: dict[Scope, int] = {}  # the order of each namespace's first declaration
+        self.class_templates: set[str] = set()
         self.outside: defaultdict[tuple[str, str], list[Entity]] = defaultdict(list)
         self.has_gaps = sum((token.text in "({") - (token.text in ")}") for token in self.tokens) != 0
         self._orders = count()
@@ -109,7 +111,7 @@ class Unit:
             is_constrained = any(token.text == "requires" for token in node.tokens)
             return self.add(node.named[-1], replace(setting, templates=templates, is_constrained=is_constrained))
         if kind == "namespace_definition":
-            self.add_all(held_by(node["body"]), self._namespace(node, scope))
+            self.add_all(held_by(node["body"]), self._namespace(node, scope, setting.order))
         elif kind == "linkage_specification" and node["body"].kind == "declaration_list":
             self.add_all(held_by(node["body"]), scope)
         elif kind == "linkage_specification":
@@ -129,13 +131,14 @@ class Unit:
             return self._add_type(node, setting) or kind in _SILENT
         return True
 
-    def _namespace(self, node: Node, scope: Scope) -> Scope:
+    def _namespace(self, node: Node, scope: Scope, order: int) -> Scope:
         """The members of an unnamed or inline namespace are filed as those of the one around it."""
         name = node.get("name")
         for word in [part.text for part in name_parts(name)] if name else []:
             if word not in scope.bound:
                 scope.bound[word] = scope if node.first.text == "inline" else Namespace(scope, word)
                 self.namespaces.append(scope.bound[word])
+                self.opened.setdefault(scope.bound[word], -1 if scope is scope.bound[word] else order)
             scope = scope.bound[word]
         return scope
 
@@ -160,6 +163,7 @@ class Unit:
         if node is None or node.kind not in (*CLASS_KINDS, "enum_specifier"):
             return False
         body, declared = node.get("body"), Declared(node, node.get("name"))
+        self.class_templates |= {declared.word} if setting.templates else set()
         if body is None:
             if setting.templates:
                 self._add_named(replace(setting, kind=Kind.CLASS, word=declared.word, declared=declared))

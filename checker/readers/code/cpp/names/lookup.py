@@ -16,13 +16,24 @@ from checker.readers.code.cpp.declarators import (
 )
 from checker.readers.code.cpp.library.names import is_type_or_trait, standard_meaning
 from checker.readers.code.cpp.machine import Context, Machine
-from checker.readers.code.cpp.names.templates import match_arguments
+from checker.readers.code.cpp.names.arguments import is_computed
+from checker.readers.code.cpp.names.templates import Instance, match_arguments
 from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.scopes import Block, Entity, Kind, Namespace, Scope, block_of
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
-from checker.readers.code.cpp.types import Class, Type, Wrapper
-from checker.readers.code.cpp.values import Overloads, Standard
+from checker.readers.code.cpp.types import (
+    Basic,
+    Class,
+    Qualified,
+    ReferenceTo,
+    Type,
+    Wrapper,
+    class_around,
+    unqualified,
+    with_const,
+)
+from checker.readers.code.cpp.values import Overloads, Place, Standard
 from checker.readers.code.values import Opaque, Value
 
 _CONSTANTS = ("_constant::value", "_type::value")
@@ -34,13 +45,23 @@ class Lobby(Block):
 
 def resolve(m: Machine, name: Node, inside: Scope | None = None, skips_last: bool = False) -> Any:
     """None if nothing declares the name. With `inside`, it is looked for among that class's members first."""
+    return unqualified(resolve_qualified(m, name, inside, skips_last))
+
+
+def resolve_qualified(m: Machine, name: Node, inside: Scope | None = None, skips_last: bool = False) -> Any:
+    """As `resolve`, but a type keeps its `const`."""
     parts = name_parts(name)[: -1 if skips_last else None]
     word = word_of(parts[0])
     found = member(m, inside, word) if inside else None
     if found is None and (inside is None or parts[1:]):
         found = member(m, m.unit.root, word) if name.first.text == "::" else visible(m, word)
+    if found is not None and (macro := m.unit.macros.table.get(word)) and macro.doubt and macro.body:
+        return Opaque(macro.doubt.unread, (Overloads(()),), spoiled=True)
     meaning = _meaning(m, found, parts[0])
+    if isinstance(meaning, Overloads) and _has_library_rivals(m, meaning, word):
+        meaning = replace(meaning, is_partial=True)
     for part in parts[1:]:
+        meaning = unqualified(meaning)
         if not isinstance(meaning, Scope):
             meaning = meaning if isinstance(meaning, Opaque) else _standard_member(meaning, part)
         else:
@@ -57,11 +78,25 @@ def _standard(m: Machine, parts: list[Node]) -> Standard | None:
     words = [word_of(part) for part in parts]
     start = words.index("std") + 1 if "std" in words[:-1] else 0
     name = "::".join(words[start:])
-    is_open = any(using.word == "std" for scope in m.scope.outwards() for using in scope.usings)
+    is_open = _uses_std(m)
     is_known = m.is_standard_function(name, is_open) or (is_open and is_type_or_trait(name))
     if not (start or is_known or numeric_named(name)):
         return None
     return Standard(name, tuple(argument for part in parts[start:] for argument in arguments_of(m, part) or ()))
+
+
+def _uses_std(m: Machine) -> bool:
+    return any(using.word == "std" for scope in m.scope.outwards() for using in scope.usings)
+
+
+def _has_library_rivals(m: Machine, overloads: Overloads, word: str) -> bool:
+    """Whether the standard library's functions of this name are found along with the project's."""
+    if m.unit.is_c or not m.is_standard_function(word, True):
+        return False
+    nearer = [scope for scope in m.scope.outwards() if scope is not m.unit.root]
+    if any(it.scope in nearer or class_around(it.scope) for it in overloads.entities):
+        return False
+    return _uses_std(m) or (word not in ("min", "max") and m.is_standard_function(word, False))
 
 
 def _standard_member(owner: Any, part: Node) -> Standard | None:
@@ -69,25 +104,58 @@ def _standard_member(owner: Any, part: Node) -> Standard | None:
 
 
 def visible(m: Machine, word: str, skips_classes: bool = False) -> Any:
-    late = None
-    for scope in m.scope.outwards():
-        found = None if skips_classes and isinstance(scope, Class) else member(m, scope, word)
-        if found is not None and not _is_in_sight(m, scope, word, found):
-            late = late or found
-        elif found is not None:
-            return found
-    if late is None and any(isinstance(scope, Lobby) for scope in m.scope.outwards()):
+    """What an unqualified name finds. Only where nothing is in sight may that be a later declaration."""
+    found = _in_sight(m, word, skips_classes, is_strict=True)
+    if found is None:
+        found = _in_sight(m, word, skips_classes, is_strict=False)
+    if found is None and any(isinstance(scope, Lobby) for scope in m.scope.outwards()):
         homes = [it for it in dict.fromkeys(m.unit.namespaces) if word in it.bound or it.entities.get(word)]
-        late = member(m, homes[0], word) if len(homes) == 1 else None
-    return late or _class_with_no_definition(m, word)
+        found = member(m, homes[0], word) if len(homes) == 1 else None
+    return _class_with_no_definition(m, word) if found is None else found
 
 
-def _is_in_sight(m: Machine, scope: Scope, word: str, found: Any) -> bool:
-    if isinstance(scope, Class):
-        return all(member(m, base, word) != found for base in scope.dependent_bases)
-    horizon = m.scope.horizon
-    is_ordered = isinstance(scope, Namespace) and isinstance(found, list)
-    return not is_ordered or horizon is None or any(entity.order <= horizon for entity in found)
+def _in_sight(m: Machine, word: str, skips_classes: bool, is_strict: bool) -> Any:
+    """The names of a `using namespace` appear in the nearest scope around both it and that namespace."""
+    horizon = m.scope.horizon if is_strict else None
+    nominated: dict[Scope, Unread | None] = {}
+    for scope in m.scope.outwards():
+        if isinstance(scope, Class):
+            found = None if skips_classes else member(m, scope, word)
+            if found is not None and not (
+                is_strict and any(member(m, it, word) == found for it in scope.dependent_bases)
+            ):
+                return found
+            continue
+        _nominate(m, scope, horizon, nominated)
+        homes: dict[Scope, Unread | None] = {scope: None}
+        for used in [it for it in nominated if not isinstance(it, Namespace) or scope in it.outwards()]:
+            homes.setdefault(used, nominated.pop(used))
+        if (found := _declared_in(m, homes, word, horizon)) is not None:
+            return found
+    return None
+
+
+def _nominate(m: Machine, scope: Scope, horizon: int | None, nominated: dict[Scope, Unread | None]) -> None:
+    """Add what the scope's `using namespace`s name, and theirs in turn, each with its doubt."""
+    for using in scope.usings:
+        used = imported(m, using) if horizon is None or using.order <= horizon else None
+        if isinstance(used, Scope) and used not in nominated:
+            nominated[used] = using.why or nominated.get(scope)
+            _nominate(m, used, horizon, nominated)
+
+
+def _declared_in(m: Machine, homes: dict[Scope, Unread | None], word: str, horizon: int | None) -> Any:
+    found: list[Entity] = []
+    for home, why in homes.items():
+        limit = horizon if isinstance(home, Namespace) else None
+        if word in home.bound:
+            bound = home.bound[word]
+            if limit is None or m.unit.opened.get(bound, limit) <= limit:
+                return found or bound
+        entities = home.entities.get(word, ())
+        if limit is None or any(entity.order <= limit for entity in entities):
+            found += [replace(entity, why=why) if why else entity for entity in entities]
+    return found or None
 
 
 def _class_with_no_definition(m: Machine, word: str) -> Class | None:
@@ -105,8 +173,8 @@ def _class_with_no_definition(m: Machine, word: str) -> Class | None:
     return owner
 
 
-def member(m: Machine, scope: Scope, word: str, seen: tuple[Scope, ...] = ()) -> Any:
-    """What the scope itself binds to the word, or else a list of its declarations, or None."""
+def member(m: Machine, scope: Scope, word: str) -> Any:
+    """What a name after `scope::` finds: what the scope binds to it, or else a list of its declarations, or None."""
     if word in scope.bound:
         return scope.bound[word]
     found = list(scope.entities.get(word, ()))
@@ -115,13 +183,26 @@ def member(m: Machine, scope: Scope, word: str, seen: tuple[Scope, ...] = ()) ->
         if word == scope.name:
             return scope
         inherited = (member(m, base, word) for base in scope.bases if isinstance(base, Class))
+        found = [it for it in found if it.kind is Kind.VARIABLE and _is_for_one_instance(it)] or found
         return found or next((it for it in inherited if it is not None), None)
+    return found or _through_usings(m, scope, word, {scope})
+
+
+def _is_for_one_instance(entity: Entity) -> bool:
+    """Whether a member is defined as in `template <> const int Box<char>::size = 1`."""
+    return isinstance(entity.scope, Instance) and not entity.scope.bound
+
+
+def _through_usings(m: Machine, scope: Scope, word: str, seen: set[Scope]) -> Any:
+    found: list[Entity] = []
     for using in scope.usings:
         used = imported(m, using)
-        if isinstance(used, Scope) and used not in seen and (more := member(m, used, word, (*seen, scope))):
+        if isinstance(used, Scope) and used not in seen:
+            seen.add(used)
+            more = _declared_in(m, {used: None}, word, None) or _through_usings(m, used, word, seen) or []
             if not isinstance(more, list):
                 return found or more
-            found += [replace(it, why=using.why) if using.why else it for it in more if it not in found]
+            found += [replace(it, why=using.why) if using.why else it for it in more]
     return found or None
 
 
@@ -153,13 +234,16 @@ def _adopted(m: Machine, owner: Class, word: str) -> list[Entity]:
         qualifier = name_parts(entity.declared.name)[-2]
         if owner.primary and not _may_name(m, entity, owner.primary):
             continue
-        scope, templates = Block(owner, horizon=entity.order), entity.templates
+        scope, templates, why = Block(owner, horizon=entity.order), entity.templates, entity.why
         if (patterns := template_arguments(qualifier)) is not None and templates:
-            bound = match_arguments(m, replace(entity, templates=templates[:1]), patterns, owner.arguments)
-            if bound is None:
+            own = replace(entity, templates=templates[:1])
+            fits, bound = match_arguments(m, own, patterns, owner.arguments, owner.primary)
+            if fits is False:
                 continue
-            scope.bound, templates = bound, templates[1:]
-        adopted.append(replace(entity, scope=scope, templates=templates))
+            scope, templates = Instance(replace(entity, scope=owner), bound), templates[1:]
+            if fits is None and not bound:
+                why = Unread(qualifier.at, f"it is not known whether `{qualifier.text}` is this class")
+        adopted.append(replace(entity, scope=scope, templates=templates, why=why))
     return adopted
 
 
@@ -178,17 +262,11 @@ def _meaning(m: Machine, found: Any, part: Node) -> Any:
     arguments = arguments_of(m, part) if found is not None else None
     if isinstance(found, Class) and arguments is not None and found.primary:
         found = found.primary.scope.entities[found.name]
-    if isinstance(found, list) and _says_const(part) and any(_says_const(it.declared.name) for it in found):
-        return Opaque(Unread(part.at, f"`{part.text}` may choose a specialization by `const`", part.text))
     if isinstance(found, list):
         found = m.realize(found, arguments)
     if isinstance(found, Standard | Overloads) and arguments is not None:
         return replace(found, arguments=arguments)
     return found
-
-
-def _says_const(name: Node | None) -> bool:
-    return name is not None and any(token.text == "const" for token in name.tokens)
 
 
 def arguments_of(m: Machine, part: Node) -> tuple[Any, ...] | None:
@@ -201,7 +279,9 @@ def template_argument(m: Machine, node: Node) -> Any:
     if node.kind == "type_descriptor":
         written = node["type"]
         is_name = written.kind in ("type_identifier", "qualified_identifier", "template_type")
-        meaning = resolve(m, written) if is_name else None
+        meaning = resolve_qualified(m, written) if is_name else None
+        if isinstance(meaning, Type | Qualified) and len(node.children) == 1:
+            return meaning
         is_value = isinstance(meaning, Value) and not isinstance(meaning, Opaque)
         expression = parse_expression(node.tokens) if is_value or (is_name and meaning is None) else None
         if expression is None or not (is_value or m.is_given(expression)):
@@ -211,11 +291,32 @@ def template_argument(m: Machine, node: Node) -> Any:
         return load(m, m.evaluate(node), node)
 
 
-def _written_type(m: Machine, declared: Declared) -> Type:
-    type_ = m.declared_type(declared)
+def _written_type(m: Machine, declared: Declared) -> Type | Qualified:
     if declared.signature is None:
+        return with_qualifiers(m, declared)
+    return Wrapper(m.declared_type(declared), tuple(map(m.declared_type, parameters_of(declared.signature))))
+
+
+def with_qualifiers(m: Machine, declared: Declared) -> Type | Qualified:
+    """The type of a template argument or an alias, with its outermost `const`."""
+    type_, written = m.declared_type(declared), declared.owner.get("type")
+    if written is None or type_ is Basic.REJECTED:
         return type_
-    return Wrapper(type_, tuple(map(m.declared_type, parameters_of(declared.signature))))
+    is_name = written.kind in ("type_identifier", "qualified_identifier", "template_type", "dependent_type")
+    named = resolve_qualified(m, written) if is_name and not declared.layers else None
+    is_vague = written.kind == "decltype" and not _is_plainly_declared(m, written.named[0], type_)
+    if is_vague or declared.owner.says("volatile") or (isinstance(named, Qualified) and not named.is_certain):
+        return Qualified(type_, is_certain=False)
+    result: Type | Qualified = with_const(type_, declared.is_const or isinstance(named, Qualified))
+    return result
+
+
+def _is_plainly_declared(m: Machine, operand: Node, type_: Type) -> bool:
+    """Whether `decltype` of the operand is surely neither `const` nor a reference."""
+    if isinstance(type_, ReferenceTo):
+        return False
+    found = visible(m, operand.text) if operand.kind == "identifier" else None
+    return (isinstance(found, Place) and not found.const) or is_computed(operand)
 
 
 def undeclared(m: Machine, name: Node) -> Unread:

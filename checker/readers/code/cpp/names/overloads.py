@@ -3,127 +3,114 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from enum import IntEnum
+from dataclasses import replace
+from typing import NamedTuple
 
 from checker.readers.code.cpp.declarators import last_word
+from checker.readers.code.cpp.library import maths
 from checker.readers.code.cpp.machine import Machine
-from checker.readers.code.cpp.names.signatures import Function, functions_of, generality, specialized
-from checker.readers.code.cpp.numeric import BOOL, DOUBLE, FLOAT, Numeric
-from checker.readers.code.cpp.types import (
-    TEXTS,
-    Basic,
-    Class,
-    Compound,
-    Enumeration,
-    Map,
-    PointerTo,
-    ReferenceTo,
-    Type,
-    UnknownType,
-    Wrapper,
-    decayed,
-    derives_from,
-    referred,
-)
-from checker.readers.code.cpp.values import Initializer, Overloads, Place, is_loose, type_of
-from checker.readers.code.values import Value, options
+from checker.readers.code.cpp.names.arguments import Argument, described
+from checker.readers.code.cpp.names.conversions import EXACT, Conversion, Rank, compare, conversion
+from checker.readers.code.cpp.names.ordering import is_more_specialized, is_template
+from checker.readers.code.cpp.names.signatures import Function, candidates_of, specialized
+from checker.readers.code.cpp.names.templates import is_forwarding
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.types import TEXTS, Basic, ReferenceTo, class_around, derives_from, is_same, referred
+from checker.readers.code.cpp.values import Overloads, Place, Text
+from checker.readers.code.values import Value
 
 
-class Fit(IntEnum):
-    EXACT = 0
-    ADDS_CONST = 1
-    PROMOTED = 2
-    CONVERTED = 3
-    CONSTRUCTED = 4
-    UNCERTAIN = 5
-    NONE = 6
+class _Viable(NamedTuple):
+    """`conversions` starts with that of the object."""
+
+    function: Function
+    conversions: list[Conversion]
 
 
 def choose(
-    m: Machine, overloads: Overloads, arguments: Sequence[Value], receiver: Value | None, lenient: bool = False
+    m: Machine, overloads: Overloads, values: Sequence[Value], receiver: Value | None, site: Node
 ) -> Function | None:
-    """`lenient` is for the rule file's own call, which may leave arguments out."""
-    functions = functions_of(m, overloads, arguments, lenient)
-    scored = [(it, fits) for it in functions if Fit.NONE not in (fits := _fits(it, arguments, receiver))]
-    viable = [pair for pair in scored if _needed(pair[0]) <= len(arguments)] or (scored if lenient else [])
-    viable = [pair for pair in viable if _is_in_sight(pair[0], overloads)] or viable
-    if len(viable) > 1 and any(Fit.UNCERTAIN in fits or _is_constrained(it) for it, fits in viable):
+    """The rule file's own call may leave arguments out, and its strings are of any kind."""
+    lenient, arguments = m.is_in_rule_file(site), described(m, values, _written_arguments(site, overloads))
+    functions, has_undeduced = candidates_of(m, overloads, arguments, lenient)
+    fitting = [found for it in functions if (found := _viable(m, it, arguments, receiver, lenient))]
+    viable = [it for it in fitting if it.function.needed <= len(arguments)] or (fitting if lenient else [])
+    viable = [it for it in viable if _is_in_sight(it.function, overloads)] or viable
+    viable = [it for it in viable if not any(way.misbinds for way in it.conversions)] or viable
+    best = next((it for it in viable if all(it is other or _is_better(it, other) for other in viable)), None)
+    if best is None or sum(bool(signature.body) for signature in best.function.signatures) > 1:
         return None
-    best = [it for it, fits in viable if all(a <= b for _, other in viable for a, b in zip(fits, other, strict=True))]
-    narrowest = min((generality(it.main.entity) for it in best), default=None)
-    best = [it for it in best if generality(it.main.entity) == narrowest]
-    if len(best) != 1 or sum(bool(signature.body) for signature in best[0].signatures) > 1:
+    has_rivals = has_undeduced or (overloads.is_partial and _library_may_fit(best.function, arguments))
+    if has_rivals and not lenient and not _is_unbeatable(best):
         return None
-    return specialized(m, best[0], overloads)
+    return specialized(m, best.function, overloads)
+
+
+def _written_arguments(site: Node, overloads: Overloads) -> Sequence[Node]:
+    """None are written for an operator, or for a constructor that some other call runs."""
+    callee = site["function"] if site.kind == "call_expression" else None
+    is_named = callee and any(last_word(callee.get("field") or callee) == it.word for it in overloads.entities)
+    return site["arguments"].named if is_named else ()
 
 
 def _is_in_sight(function: Function, overloads: Overloads) -> bool:
     return any(signature.entity not in overloads.unseen for signature in function.signatures)
 
 
-def _is_constrained(function: Function) -> bool:
-    return function.main.entity.is_constrained
-
-
-def _needed(function: Function) -> int:
-    return sum(function.default(place) is None for place in range(len(function.main.types)))
-
-
-def _fits(function: Function, arguments: Sequence[Value], receiver: Value | None) -> list[Fit]:
+def _viable(
+    m: Machine, function: Function, arguments: Sequence[Argument], receiver: Value | None, lenient: bool
+) -> _Viable | None:
     main = function.main
-    extra = Fit.EXACT if main.has_pack else Fit.CONSTRUCTED if main.has_ellipsis else Fit.NONE
-    is_const = isinstance(receiver, Place) and receiver.const
-    own = Fit.EXACT if main.is_const == is_const else Fit.PROMOTED if is_const else Fit.ADDS_CONST
-    fits = [_fit(argument, type_) for argument, type_ in zip(arguments, main.types, strict=False)]
-    return [own, *fits, *[extra] * (len(arguments) - len(fits))]
+    conversions = [_of_object(function, receiver)]
+    for argument, type_, parameter in zip(arguments, main.types, main.parameters, strict=False):
+        is_text = lenient and isinstance(argument.value, Text) and referred(type_) in TEXTS
+        found = EXACT if is_text else conversion(m, argument, type_, is_forwarding(main.entity, parameter))
+        if found is None:
+            return None
+        conversions.append(found)
+    rest = arguments[len(main.types) :]
+    if main.has_pack:
+        pack = main.parameters[-1]
+        type_ = ReferenceTo(Basic.AUTO, pack.is_const, "&&" in pack.owner.text) if pack.is_reference else Basic.AUTO
+        conversions += [conversion(m, argument, type_) or EXACT for argument in rest]
+    elif main.has_ellipsis:
+        conversions += [Conversion(Rank.ELLIPSIS)] * len(rest)
+    return _Viable(function, conversions) if len(conversions) > len(arguments) else None
 
 
-def _fit(argument: Value, parameter: Type) -> Fit:
-    actual, wanted = type_of(argument), referred(parameter)
-    if isinstance(argument, Initializer):
-        return Fit.UNCERTAIN
-    if isinstance(wanted, Enumeration) and (actual in TEXTS or is_loose(argument)):
-        return Fit.CONSTRUCTED
-    plain = _type_fit(actual, wanted)
-    if not isinstance(parameter, ReferenceTo) or plain is Fit.UNCERTAIN:
-        return plain
-    place = options(argument)[0][1]
-    is_variable = isinstance(place, Place) and not place.temporary
-    is_writable = is_variable and isinstance(place, Place) and not place.const
-    if parameter.const:
-        return plain
-    if parameter.to_temporary and isinstance(place, Place) and _is_cast_to_temporary(place):
-        return Fit.UNCERTAIN
-    if parameter.to_temporary:
-        return max(plain, Fit.ADDS_CONST if is_variable else Fit.EXACT)
-    # A deduced `T&` takes a constant too, so a reference that is not const is only the worse fit for one.
-    is_same = derives_from(actual, wanted) or wanted is Basic.AUTO
-    return max(plain, Fit.EXACT if is_writable else Fit.PROMOTED) if is_same else Fit.NONE
+def _of_object(function: Function, receiver: Value | None) -> Conversion:
+    if not isinstance(receiver, Place) or function.says("static"):
+        return EXACT
+    is_const = function.main.is_const
+    return replace(EXACT, parameter=ReferenceTo(receiver.type, is_const), misbinds=receiver.const and not is_const)
 
 
-def _is_cast_to_temporary(place: Place) -> bool:
-    callee = place.origin and place.origin.get("function")
-    return callee is not None and last_word(callee) in ("move", "forward")
+def _is_better(one: _Viable, other: _Viable) -> bool:
+    signs = [compare(*pair) for pair in zip(one.conversions, other.conversions, strict=True)]
+    if not one.function.is_sure or any(sign is None or sign > 0 for sign in signs):
+        return False
+    if any(signs):
+        return True
+    first, second = one.function.main, other.function.main
+    if is_template(first.entity) != is_template(second.entity):
+        return not is_template(first.entity)
+    if is_template(first.entity) and is_more_specialized(first.entity, second.entity, len(signs) - 1):
+        return True
+    # A method hides the one of its base that `using` brings in.
+    own, base = class_around(first.scope), class_around(second.scope)
+    is_overridden = own is not None and base is not None and own is not base and derives_from(own, base)
+    return is_overridden and first.types == second.types and not is_template(first.entity)
 
 
-def _type_fit(actual: Type, wanted: Type) -> Fit:
-    if isinstance(actual, UnknownType) or isinstance(wanted, UnknownType):
-        return Fit.UNCERTAIN
-    if actual != wanted and actual in TEXTS and wanted in TEXTS:
-        return Fit.NONE if wanted is Basic.TEXT else Fit.CONSTRUCTED
-    if wanted is Basic.AUTO or wanted in (actual, decayed(actual)):
-        return Fit.EXACT
-    if isinstance(wanted, PointerTo) and isinstance(pointer := decayed(actual), PointerTo):
-        if pointer.target == wanted.target:
-            return Fit.ADDS_CONST if wanted.const else Fit.PROMOTED
-        is_vague = any(isinstance(it, UnknownType | Basic) for it in (pointer.target, wanted.target))
-        return Fit.CONVERTED if is_vague or derives_from(pointer.target, wanted.target) else Fit.NONE
-    if isinstance(wanted, Compound | Map | Wrapper) or isinstance(actual, Class):
-        return Fit.CONVERTED if derives_from(actual, wanted) else Fit.CONSTRUCTED
-    if isinstance(actual, Enumeration) and isinstance(wanted, Numeric):
-        promoted = wanted in (actual.underlying, actual.underlying.promoted)
-        return Fit.NONE if actual.is_scoped else Fit.PROMOTED if promoted else Fit.CONVERTED
-    if isinstance(actual, Numeric) and isinstance(wanted, Numeric):
-        return Fit.PROMOTED if wanted == actual.promoted or (actual, wanted) == (FLOAT, DOUBLE) else Fit.CONVERTED
-    may_be_null = isinstance(wanted, PointerTo) and isinstance(actual, Numeric)
-    return Fit.CONVERTED if wanted == BOOL or may_be_null else Fit.NONE
+def _is_unbeatable(best: _Viable) -> bool:
+    is_exact = all(way.rank is Rank.EXACT and way.is_certain and not way.penalty for way in best.conversions)
+    return is_exact and not is_template(best.function.main.entity)
+
+
+def _library_may_fit(function: Function, arguments: Sequence[Argument]) -> bool:
+    word = function.main.entity.word
+    if word in maths.NAMES:
+        return len(arguments) == maths.count_of_arguments(word)
+    if word in ("min", "max") and len(arguments) == 2:
+        return is_same(arguments[0].type, arguments[1].type) is not False
+    return True

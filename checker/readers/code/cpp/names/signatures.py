@@ -3,28 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declared, name_parts, parameters_of, template_arguments
 from checker.readers.code.cpp.machine import Context, Machine
-from checker.readers.code.cpp.names.templates import Deduction, identity, is_settled, match_arguments
+from checker.readers.code.cpp.names.arguments import Argument, described
+from checker.readers.code.cpp.names.ordering import is_template, pattern_of_function
+from checker.readers.code.cpp.names.templates import (
+    Deduction,
+    Instance,
+    identity,
+    is_dependent,
+    is_settled,
+    match_arguments,
+)
 from checker.readers.code.cpp.scopes import Block, Entity, block_of
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import Array, Basic, PointerTo, Type, decayed, referred
-from checker.readers.code.cpp.values import Initializer, Overloads, is_loose, is_sketch, type_of
+from checker.readers.code.cpp.types import Array, Basic, PointerTo, Type, UnknownType, is_same, referred
+from checker.readers.code.cpp.values import Overloads, is_loose
 from checker.readers.code.values import Value
 
 
 @dataclass
 class Signature:
-    """One declaration, with its template's parameters bound in `scope`. `types` leaves out a last parameter pack."""
+    """One declaration, with its template's parameters bound in `scope`. `types` leaves out a last parameter pack.
+
+    Unless it `is_sure`, a constraint or a type that is not read may rule it out.
+    """
 
     entity: Entity
     scope: Block
     parameters: list[Declared]
     types: list[Type]
     returns: Type
+    is_sure: bool = True
 
     @property
     def is_const(self) -> bool:
@@ -55,6 +68,15 @@ class Function:
     def main(self) -> Signature:
         return next((signature for signature in self.signatures if signature.body), self.signatures[0])
 
+    @property
+    def is_sure(self) -> bool:
+        return all(signature.is_sure for signature in self.signatures)
+
+    @property
+    def needed(self) -> int:
+        """How many arguments have no default."""
+        return sum(self.default(place) is None for place in range(len(self.main.types)))
+
     def says(self, *keywords: str) -> bool:
         holders = [node for it in self.signatures for node in (it.entity.node, it.entity.declared.signature)]
         return any(node and node.says(*keywords) for node in holders)
@@ -64,36 +86,40 @@ class Function:
         return next(((it, value) for it in signatures if (value := it.parameters[place].value)), None)
 
 
-def functions_of(m: Machine, overloads: Overloads, arguments: Sequence[Value], lenient: bool = False) -> list[Function]:
-    """If `lenient`, the rule file's names settle a template's parameters, and other arguments convert."""
+def functions_of(m: Machine, overloads: Overloads, values: Sequence[Value]) -> list[Function]:
+    return candidates_of(m, overloads, described(m, values))[0]
+
+
+def candidates_of(
+    m: Machine, overloads: Overloads, arguments: Sequence[Argument], lenient: bool = False
+) -> tuple[list[Function], bool]:
+    """The functions, and whether a compiler may deduce one more.
+
+    If `lenient`, the rule file's names settle a template's parameters, and other arguments convert.
+    """
     functions: dict[object, Function] = {}
+    has_undeduced = False
     for entity in overloads.entities:
-        if not _is_specialization(entity) and (signature := _signature(m, entity, overloads, arguments, lenient)):
-            key = (*signature.types, signature.is_const, generality(entity), _home(signature))
+        if _is_specialization(entity):
+            continue
+        signature, is_sure = _signature(m, entity, overloads, arguments, lenient)
+        if signature:
+            pattern = is_template(entity) and pattern_of_function(entity, len(signature.parameters))
+            key = (*signature.types, signature.is_const, signature.has_pack, pattern, _home(signature))
             functions.setdefault(key, Function()).signatures.append(signature)
-    return list(functions.values())
+        has_undeduced |= not (signature or is_sure) and _may_take(entity, len(arguments))
+    return list(functions.values()), has_undeduced
+
+
+def _may_take(entity: Entity, count: int) -> bool:
+    parameters = parameters_of(entity.declared.signature)
+    needed = sum(not (it.value or it.is_pack) for it in parameters)
+    return needed <= count and (count <= len(parameters) or any(it.is_pack for it in parameters))
 
 
 def _home(signature: Signature) -> object:
     """Functions of different namespaces are different ones."""
     return next(scope for scope in signature.entity.scope.outwards() if not isinstance(scope, Block))
-
-
-def generality(entity: Entity) -> tuple[int, ...]:
-    """Lower for the more specialized of two functions that fit the arguments equally."""
-    if not entity.templates:
-        return (0,)
-    own = {token.text for token in entity.templates[-1].tokens}
-    parameters = parameters_of(entity.declared.signature)
-    generic = [it for it in parameters if it.owner.get("type") and it.owner["type"].text in own]
-    layers = sum(not layer.kind.endswith("reference_declarator") for it in generic for layer in it.layers)
-    return (
-        1,
-        any(it.is_pack for it in parameters),
-        len(generic),
-        len({it.owner["type"].text for it in generic}),
-        -layers,
-    )
 
 
 def _is_specialization(entity: Entity) -> bool:
@@ -104,35 +130,42 @@ def specialized(m: Machine, function: Function, overloads: Overloads) -> Functio
     """The function itself, unless it has a specialization for these template arguments. None if that is not known."""
     main = function.main
     actuals = tuple(main.scope.bound.values())
-    found = []
+    found, is_sure = [], True
     for entity in filter(_is_specialization, overloads.entities) if main.entity.templates else ():
         if not all(map(is_settled, actuals)):
             return None
+        if all(entity.order < it.entity.order for it in function.signatures):
+            continue  # It specializes an earlier template.
         signature = _resolved(m, entity, block_of(entity))
         patterns = template_arguments(name_parts(entity.declared.name or entity.node)[-1]) or []
-        if signature.types == main.types and match_arguments(m, entity, patterns, actuals) is not None:
-            found.append(signature)
-    return Function(found, named=function) if found else function
+        pairs = zip([signature.returns, *signature.types], [main.returns, *main.types], strict=False)
+        sames = [one == other or is_same(one, other) for one, other in pairs]
+        sames += [len(signature.types) == len(main.types), match_arguments(m, entity, patterns, actuals).fits]
+        found += [signature] if all(sames) else []
+        is_sure &= False in sames or None not in sames
+    return Function(found, named=function) if found else function if is_sure else None
 
 
 def _signature(
-    m: Machine, entity: Entity, overloads: Overloads, arguments: Sequence[Value], lenient: bool
-) -> Signature | None:
+    m: Machine, entity: Entity, overloads: Overloads, arguments: Sequence[Argument], lenient: bool
+) -> tuple[Signature | None, bool]:
+    """With whether a compiler would surely agree that there is one, or none."""
     if not entity.templates:
         plain = m.once((Signature, entity), lambda: _resolved(m, entity, block_of(entity)), None)
-        return plain if overloads.arguments is None else None
+        return plain if overloads.arguments is None else None, True
     deduction = Deduction(m, entity, overloads.arguments or ())
     pairs = zip(parameters_of(entity.declared.signature), arguments, strict=False)
-    for parameter, argument in sorted(pairs, key=lambda pair: is_loose(pair[1]) != lenient):
-        actual = type_of(argument) if parameter.is_reference else decayed(type_of(argument))
-        if not parameter.is_pack and (not isinstance(argument, Initializer) or is_sketch(argument)):
-            (deduction.suggest if is_loose(argument) or lenient else deduction.match)(parameter, actual)
-    scope = None if deduction.has_clash else deduction.complete(allows_pack=True)
+    for parameter, argument in sorted(pairs, key=lambda pair: is_loose(pair[1].value) != lenient):
+        if not parameter.is_pack:
+            deduction.match_argument(parameter, argument, is_suggestion=is_loose(argument.value) or lenient)
+    scope = deduction.complete(allows_pack=True)
     if scope is None:
-        return None
+        return None, deduction.is_sure
     key = (Signature, entity, *map(identity, scope.bound.values()))
     signature = m.once(key, lambda: _resolved(m, entity, scope), None)
-    return None if signature is None or Basic.REJECTED in (signature.returns, *signature.types) else signature
+    if signature is None or Basic.REJECTED in (signature.returns, *signature.types):
+        return None, True
+    return replace(signature, is_sure=signature.is_sure and deduction.is_sure), True
 
 
 def _resolved(m: Machine, entity: Entity, scope: Block) -> Signature:
@@ -143,7 +176,21 @@ def _resolved(m: Machine, entity: Entity, scope: Block) -> Signature:
     for parameter, type_ in zip(parameters, types, strict=False):
         names.bound[parameter.word] = m.unknown(referred(type_), unevaluated)
     with m.within(Context(names)):
-        return Signature(entity, scope, parameters, types, m.declared_type(entity.declared))
+        returns = m.declared_type(entity.declared)
+    return Signature(entity, scope, parameters, types, returns, _is_surely_valid(entity, scope, returns))
+
+
+def _is_surely_valid(entity: Entity, scope: Block, returns: Type) -> bool:
+    """A template drops out if its head is invalid for the arguments, as `decltype(x.size())` is for a number."""
+    body = entity.node.get("body")
+    head = entity.node.tokens[: -len(body.tokens)] if body else entity.node.tokens
+    words = {token.text for token in head}
+    if "requires" in words or not isinstance(scope, Instance):
+        return "requires" not in words
+    written = entity.declared.signature and entity.declared.signature.find("trailing_return_type")
+    written = written or entity.node.get("type")
+    is_unread = isinstance(returns, UnknownType) and returns not in scope.bound.values()
+    return "decltype" not in words and not (is_unread and written and is_dependent(entity, written))
 
 
 def parameter_types(m: Machine, parameters: Sequence[Declared]) -> list[Type]:

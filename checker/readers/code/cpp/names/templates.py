@@ -3,20 +3,51 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from checker.readers.code.cpp.declarators import Declared, declared_by, name_parts, template_arguments
+from checker.readers.code.cpp.declarators import Declared, declared_by, name_parts, template_arguments, word_of
 from checker.readers.code.cpp.machine import Context, Machine, unread
-from checker.readers.code.cpp.numeric import UINT64
+from checker.readers.code.cpp.names.arguments import Argument, as_deduced
+from checker.readers.code.cpp.numeric import CHAR, UINT64, Numeric
 from checker.readers.code.cpp.running.scalars import convert, fixed_value
-from checker.readers.code.cpp.scopes import Block, Entity, block_of
+from checker.readers.code.cpp.scopes import Block, Entity
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import Array, Basic, Class, PointerTo, Tuple, UnknownType
-from checker.readers.code.cpp.values import Num
-from checker.readers.code.values import Value
+from checker.readers.code.cpp.types import (
+    Array,
+    Basic,
+    Class,
+    Map,
+    PointerTo,
+    Qualified,
+    ReferenceTo,
+    Tuple,
+    UnknownType,
+    inner_types,
+    is_known,
+    is_same,
+    unqualified,
+    with_const,
+)
+from checker.readers.code.cpp.values import Initializer, Num, is_sketch
+from checker.readers.code.values import Opaque, Value
 from checker.terms.expr import literal
 
 Bindings = dict[str, Any]
+
+_CONTAINERS = {
+    **dict.fromkeys(("array", "vector", "initializer_list"), Array),
+    **dict.fromkeys(("pair", "tuple"), Tuple),
+    **dict.fromkeys(("map", "unordered_map", "set", "unordered_set"), Map),
+}
+
+
+class Instance(Block):
+    """The scope that binds a template's parameters."""
+
+    def __init__(self, entity: Entity, bound: Bindings | None = None) -> None:
+        super().__init__(entity.scope, horizon=entity.order)
+        self.bound.update(bound or {})
 
 
 class Parameter(NamedTuple):
@@ -42,117 +73,216 @@ def _parameter(node: Node, unnamed: str) -> Parameter:
     return Parameter(names[0].text if names else unnamed, default, None, "variadic" in node.kind)
 
 
+def is_forwarding(entity: Entity, parameter: Declared) -> bool:
+    """Whether a function's parameter is `T&&` for one of its own template parameters."""
+    written = parameter.owner.get("type")
+    if written is None or parameter.is_const or [layer.first.text for layer in parameter.layers] != ["&&"]:
+        return False
+    return any(it.word == written.text for it in template_parameters(entity))
+
+
+def is_dependent(entity: Entity, node: Node) -> bool:
+    words = {it.word for it in template_parameters(entity)}
+    return any(token.text in words for token in node.tokens)
+
+
 def identity(argument: Any) -> Hashable:
     """Equal for equal template arguments."""
     if isinstance(argument, Num):
         fixed = fixed_value(argument)
-        return argument.expr if fixed is None else fixed
+        return argument.expr if fixed is None else fixed, argument.type
     result: Hashable = argument
     return result
 
 
 def is_settled(argument: Any) -> bool:
     """Whether a specialization can be chosen by this argument."""
-    return fixed_value(argument) is not None if isinstance(argument, Value) else not isinstance(argument, UnknownType)
+    return fixed_value(argument) is not None if isinstance(argument, Value) else is_known(argument)
+
+
+def is_same_argument(one: Any, other: Any) -> bool | None:
+    if identity(one) == identity(other):
+        return True
+    if isinstance(one, Value) or isinstance(other, Value):
+        return fixed_value(one) == fixed_value(other) if None not in map(fixed_value, (one, other)) else None
+    return is_same(one, other)
 
 
 class Deduction:
-    """Finds the parameters of one template. It `has_clash` if two arguments disagree on one."""
+    """Finds the parameters of one template.
+
+    It `has_clash` if the types cannot fit. Unless it `is_sure`, a compiler may succeed where it fails, or the reverse.
+    """
 
     def __init__(self, m: Machine, entity: Entity, written: Sequence[Any] = ()) -> None:
         self._m, self._entity = m, entity
         self.parameters = template_parameters(entity)
         self.found: Bindings = {it.word: argument for it, argument in zip(self.parameters, written, strict=False)}
         self._open = {it.word for it in self.parameters} - self.found.keys()
-        self.has_clash = False
+        self._mentioned: set[str] = set()
+        self.has_clash = len(written) > len(self.parameters) and not any(it.is_pack for it in self.parameters)
+        self.is_sure = not entity.is_constrained
 
-    def match(self, pattern: Declared, actual: Any) -> None:
-        for layer in reversed(pattern.layers):
-            if layer.kind.endswith("reference_declarator"):
-                continue
-            if isinstance(actual, Array):
-                if (size := layer.get("size")) and actual.length is not None:
-                    self._bind(size.text, Num(literal(actual.length), UINT64))
-                actual = actual.element
-            elif isinstance(actual, PointerTo):
-                actual = actual.target
-            elif not isinstance(actual, UnknownType):
-                return
-        written = pattern.owner.get("type")
-        if written is None:
+    def match_argument(self, parameter: Declared, argument: Argument, is_suggestion: bool = False) -> None:
+        """A value of the rule file is a suggestion: it converts to whatever the other arguments settle."""
+        has_clash = self.has_clash
+        self._mentioned |= {token.text for token in parameter.owner.tokens}
+        if isinstance(argument.value, Initializer) and not is_sketch(argument.value):
             return
-        self._bind(written.text, actual)
-        inner = template_arguments(name_parts(written)[-1])
-        if inner is not None:
-            self.match_all(inner, [actual] * len(inner) if isinstance(actual, UnknownType) else _arguments(actual))
+        if parameter.is_reference:
+            actual = as_deduced(argument, is_forwarding(self._entity, parameter))
+            referred = replace(parameter, layers=parameter.layers[:-1])
+            self._match(referred, unqualified(actual) if parameter.is_const else actual)
+        else:
+            self._match(parameter, argument.copied_type)
+        self.has_clash = has_clash if is_suggestion else self.has_clash
 
     def match_all(self, patterns: Sequence[Node], actuals: Sequence[Any]) -> None:
         for pattern, actual in zip(patterns, actuals, strict=False):
+            self._mentioned |= {token.text for token in pattern.tokens}
             if pattern.kind == "type_descriptor":
-                self.match(declared_by(pattern)[0], actual)
+                self._match(declared_by(pattern)[0], actual)
             else:
                 self._bind(pattern.text, actual)
 
-    def suggest(self, pattern: Declared, actual: Any) -> None:
-        """For a value of the rule file, which converts to whatever the other arguments settle."""
-        has_clash = self.has_clash
-        self.match(pattern, actual)
-        self.has_clash = has_clash
+    def _match(self, pattern: Declared, actual: Any) -> None:
+        written = pattern.owner.get("type")
+        if written is None or not any(token.text in self._open for token in pattern.owner.tokens):
+            return
+        if pattern.signature or any("function" in layer.kind for layer in pattern.layers):
+            self.has_clash |= isinstance(unqualified(actual), Numeric | Class)
+            return
+        for layer in reversed(pattern.layers):
+            actual = self._under(layer, actual)
+            if actual is None:
+                self.has_clash = True
+                return
+        if pattern.owner.says("const") and isinstance(actual, Qualified) and actual.is_certain:
+            actual = actual.target
+        self._bind(written.text, actual)
+        last = name_parts(written)[-1]
+        if (inner := template_arguments(last)) is not None:
+            self._match_instance(word_of(last), inner, unqualified(actual))
+
+    def _under(self, layer: Node, actual: Any) -> Any:
+        """What a pointer, reference or array of this type holds. None if the type is no such thing."""
+        core = PointerTo(CHAR, const=True) if unqualified(actual) is Basic.TEXT else unqualified(actual)
+        if isinstance(core, UnknownType):
+            return core
+        if "reference" in layer.kind:
+            return with_const(core.target, core.const) if isinstance(core, ReferenceTo) else None
+        if isinstance(core, PointerTo):
+            return with_const(core.target, core.const)
+        if not isinstance(core, Array) or core.template:
+            self.is_sure &= core is not Basic.CALLABLE
+            return None
+        if (size := layer.get("size")) and core.length is not None:
+            self._bind(size.text, Num(literal(core.length), UINT64))
+        return replace(actual, target=core.element) if isinstance(actual, Qualified) else core.element
+
+    def _match_instance(self, word: str, patterns: Sequence[Node], actual: Any) -> None:
+        """For a pattern such as `Box<T>`, which a class that derives from a `Box` also fits."""
+        if isinstance(actual, UnknownType):
+            return self.match_all(patterns, [actual] * len(patterns))
+        lineage = actual.lineage if isinstance(actual, Class) else []
+        instance = next((it for it in reversed(lineage) if it.name == word and it.primary), None)
+        is_container = isinstance(actual, _CONTAINERS.get(word, ()))
+        if isinstance(actual, Array):
+            is_container = actual.template == word.replace("initializer_list", "vector")
+        if instance or is_container:
+            return self.match_all(patterns, _arguments(instance or actual))
+        if word in _CONTAINERS or word in self._m.unit.class_templates:
+            self.has_clash = True
+            self.is_sure &= not any(it.is_open for it in lineage)
+        elif lineage or isinstance(actual, Array | Tuple):
+            self.is_sure = False  # An alias may pass its arguments on in any way.
+            self.match_all(patterns, _arguments(actual))
+        return None
 
     def _bind(self, word: str, actual: Any) -> None:
         if word not in self._open:
             return
         earlier = self.found.setdefault(word, actual)
-        if isinstance(earlier, UnknownType):
+        same = is_same_argument(earlier, actual)
+        self.has_clash |= same is False
+        self.is_sure &= same is not None
+        if isinstance(unqualified(earlier), UnknownType):
             self.found[word] = actual
-        elif not isinstance(actual, UnknownType):
-            self.has_clash |= identity(earlier) != identity(actual)
 
     def complete(self, allows_pack: bool = False) -> Block | None:
         """The scope that binds every parameter. None if one is left open, or `enable_if` rules the template out."""
-        m, scope = self._m, block_of(self._entity)
-        with m.within(Context(scope)):
-            for word, default, declared, is_pack in self.parameters:
-                if is_pack and allows_pack and not declared and word not in self.found:
-                    scope.bound[word] = UnknownType(word)
-                    continue
-                if is_pack or (word not in self.found and default is None):
+        scope = Instance(self._entity)
+        with self._m.within(Context(scope)):
+            for parameter in self.parameters:
+                argument = None if self.has_clash else self._argument(parameter, allows_pack)
+                if argument is None:
                     return None
-                argument = self.found[word] if default is None or word in self.found else self._default(default)
-                type_ = m.declared_type(declared) if declared else argument
-                if type_ is Basic.REJECTED:
-                    return None
-                if declared and isinstance(argument, UnknownType):
-                    argument = m.unknown(type_, argument.why or unread(declared.name or declared.owner, "is not known"))
-                elif declared and type_ is not Basic.AUTO and isinstance(argument, Value):
-                    argument = convert(m, argument, type_, declared.owner)
-                elif bool(declared) != isinstance(argument, Value):
-                    return None
-                scope.bound[word] = argument
-        return scope
+                scope.bound[parameter.word] = argument
+        return None if self.has_clash else scope
+
+    def _argument(self, parameter: Parameter, allows_pack: bool) -> Any:
+        m, (word, default, declared, is_pack) = self._m, parameter
+        if is_pack and allows_pack and not declared and word not in self.found:
+            return UnknownType(word)
+        if is_pack or (word not in self.found and default is None):
+            self.is_sure &= not is_pack and word not in self._mentioned
+            return None
+        argument = self.found[word] if default is None or word in self.found else self._default(default)
+        type_ = m.declared_type(declared) if declared else argument
+        if type_ is Basic.REJECTED:
+            return None
+        if declared is None:
+            return None if isinstance(argument, Value) else argument
+        self._note_substitution(declared.owner.get("type"), type_)
+        if isinstance(argument, UnknownType):
+            return m.unknown(type_, argument.why or unread(declared.name or declared.owner, "is not known"))
+        if isinstance(argument, Value):
+            return argument if type_ is Basic.AUTO else convert(m, argument, type_, declared.owner)
+        # A concept, as in `template <std::integral T>`, is parsed as the type of a value.
+        self.is_sure &= not isinstance(type_, UnknownType)
+        return argument if isinstance(type_, UnknownType) else None
 
     def _default(self, node: Node) -> Any:
-        return self._m.named_type(node) if node.role == "default_type" else self._m.template_argument(node)
+        found = self._m.named_type(node) if node.role == "default_type" else self._m.template_argument(node)
+        self._note_substitution(node, found)
+        return found
+
+    def _note_substitution(self, node: Node | None, result: Any) -> None:
+        """What cannot be read may also be invalid for these arguments, which rules the template out."""
+        if node and is_dependent(self._entity, node):
+            self.is_sure &= not isinstance(result, UnknownType | Opaque) and "decltype" not in node.text
 
 
 def _arguments(actual: Any) -> Sequence[Any]:
-    if isinstance(actual, Array):
-        return [actual.element, *([] if actual.length is None else [Num(literal(actual.length), UINT64)])]
-    if isinstance(actual, Tuple):
-        return actual.parts
-    return actual.arguments if isinstance(actual, Class) else ()
+    length = actual.length if isinstance(actual, Array) else None
+    return [*inner_types(actual), *([] if length is None else [Num(literal(length), UINT64)])]
 
 
-def match_arguments(m: Machine, entity: Entity, patterns: Sequence[Node], actuals: Sequence[Any]) -> Bindings | None:
-    """The parameters with which a specialization's arguments are these."""
-    if any(pattern.says("const") and not pattern.get("declarator") for pattern in patterns):
-        return None
+class Match(NamedTuple):
+    """`fits` is None where that is not known."""
+
+    fits: bool | None
+    bound: Bindings
+
+
+def match_arguments(
+    m: Machine, entity: Entity, patterns: Sequence[Node], actuals: Sequence[Any], primary: Entity | None = None
+) -> Match:
+    """Whether a specialization's arguments are these, and for which parameters. `primary` has their defaults."""
     deduction = Deduction(m, entity)
     deduction.match_all(patterns, actuals)
-    scope = None if deduction.has_clash else deduction.complete()
+    scope = deduction.complete()
     if scope is None:
-        return None
+        return Match(False if deduction.is_sure else None, {})
     with m.within(Context(scope)):
-        pairs = zip(patterns, actuals, strict=False)
-        fits = all(identity(m.template_argument(pattern)) == identity(actual) for pattern, actual in pairs)
-    return scope.bound if fits else None
+        written = [m.template_argument(pattern) for pattern in patterns]
+    if any(it is Basic.REJECTED for it in written):
+        return Match(False, {})
+    if primary and len(written) < len(actuals):
+        whole = Deduction(m, primary, written).complete()
+        if whole is None:
+            return Match(None, {})
+        written = list(whole.bound.values())
+    sames = [is_same_argument(*pair) for pair in zip(written, actuals, strict=False)]
+    is_sure = deduction.is_sure and None not in sames and not any("decltype" in it.text for it in patterns)
+    return Match(False if False in sames else is_sure or None, scope.bound)

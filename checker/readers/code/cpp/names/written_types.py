@@ -8,13 +8,24 @@ from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declared, declared_by
 from checker.readers.code.cpp.machine import Context, Machine, quoted
 from checker.readers.code.cpp.names.index import CLASS_KINDS
-from checker.readers.code.cpp.names.lookup import resolve, undeclared
-from checker.readers.code.cpp.numeric import BOOL, Numeric, numeric_named
+from checker.readers.code.cpp.names.lookup import resolve, resolve_qualified, undeclared
+from checker.readers.code.cpp.numeric import BOOL, CHAR, Numeric, numeric_named
 from checker.readers.code.cpp.running.scalars import fixed_value
 from checker.readers.code.cpp.scopes import Entity, Kind, block_of
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import Array, Basic, Class, PointerTo, ReferenceTo, Type, UnknownType, arithmetic
-from checker.readers.code.cpp.values import Lost, Place, type_of
+from checker.readers.code.cpp.types import (
+    Array,
+    Basic,
+    Class,
+    PointerTo,
+    Qualified,
+    ReferenceTo,
+    Type,
+    UnknownType,
+    arithmetic,
+    unqualified,
+)
+from checker.readers.code.cpp.values import Lost, Num, Place, type_of
 from checker.readers.code.values import Opaque
 
 POINTER_BYTES = 8
@@ -28,11 +39,12 @@ def declared_type(m: Machine, declared: Declared) -> Type:
     if trailing:
         return declared_type(m, declared_by(trailing.named[0])[0])
     written = declared.specifiers.get("type")
-    type_ = named_type(m, written) if written else Basic.VOID
+    named = _named(m, written) if written else Basic.VOID
+    type_: Type = unqualified(named)
     if declared.owner.kind == "type_definition" and _is_resized(declared.owner):
         return UnknownType(declared.word, Unread(declared.owner.at, "an attribute changes the size of this type"))
-    const = declared.specifiers.says("const")
-    is_text = const and written is not None and written.text == "char"
+    const = declared.specifiers.says("const") or (isinstance(named, Qualified) and named.is_certain)
+    is_text = const and type_ == CHAR
     for layer in declared.layers:
         if type_ is Basic.REJECTED:
             break
@@ -53,7 +65,10 @@ def _layered(m: Machine, inner: Type, layer: Node, const: bool) -> Type:
     if "pointer" in layer.kind:
         return PointerTo(inner, const)
     if "reference" in layer.kind:
-        return inner if isinstance(inner, ReferenceTo) else ReferenceTo(inner, const, layer.first.text == "&&")
+        to_temporary = layer.first.text == "&&"
+        if isinstance(inner, ReferenceTo):
+            return replace(inner, to_temporary=inner.to_temporary and to_temporary)
+        return ReferenceTo(inner, const, to_temporary)
     size = layer.get("size")
     length = fixed_value(m.template_argument(size)) if size else None
     if size and not isinstance(length, int):
@@ -70,6 +85,11 @@ def _bit_field(m: Machine, type_: Type, bits: Node) -> Type:
 
 def named_type(m: Machine, written: Node) -> Type:
     """The type that a specifier names, without any pointer or array."""
+    type_: Type = unqualified(_named(m, written))
+    return type_
+
+
+def _named(m: Machine, written: Node) -> Type | Qualified:
     kind = written.kind
     m.unit.assume_defaults(written.first.hidden, m.run)
     if kind == "primitive_type" or kind == "sized_type_specifier":
@@ -85,8 +105,8 @@ def named_type(m: Machine, written: Node) -> Type:
         defined = next((scope.entities[written] for scope in m.scope.outwards() if written in scope.entities), None)
         meaning = m.realize(defined, None) if defined else resolve(m, written.get("name") or written)
     else:
-        meaning = resolve(m, written)
-    if isinstance(meaning, Type):
+        meaning = resolve_qualified(m, written)
+    if isinstance(meaning, Type | Qualified):
         return meaning
     return UnknownType(written.text, meaning.why if isinstance(meaning, Opaque) else undeclared(m, written))
 
@@ -102,7 +122,8 @@ def _type_as_declared(m: Machine, operand: Node) -> Type:
         is_reference = (
             is_place or operand.kind == "subscript_expression" or (isinstance(value, Lost) and value.is_reference)
         )
-    return ReferenceTo(type_of(value)) if is_reference else type_of(value)
+    is_const = value.const if isinstance(value, Place) else isinstance(value, Num)
+    return ReferenceTo(type_of(value), is_const) if is_reference else type_of(value)
 
 
 def entity_type(m: Machine, entity: Entity) -> Type:

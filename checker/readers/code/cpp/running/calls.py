@@ -9,10 +9,11 @@ from checker.readers.code.cpp.declarators import last_word, name_parts, template
 from checker.readers.code.cpp.library.functions import call_standard
 from checker.readers.code.cpp.library.methods import call_standard_method
 from checker.readers.code.cpp.machine import Machine, unread
+from checker.readers.code.cpp.names.associated import with_those_of_arguments
 from checker.readers.code.cpp.names.lookup import member, resolve, undeclared
 from checker.readers.code.cpp.names.written_types import named_type
 from checker.readers.code.cpp.running.access import dereference
-from checker.readers.code.cpp.running.dispatch import call_functions, call_operator, class_of, with_those_of_arguments
+from checker.readers.code.cpp.running.dispatch import call_functions, call_operator, class_of
 from checker.readers.code.cpp.running.initialization import bind, temporary
 from checker.readers.code.cpp.running.lambdas import call_closure
 from checker.readers.code.cpp.running.names import as_object, member_value, named_value

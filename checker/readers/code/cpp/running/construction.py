@@ -104,7 +104,7 @@ def _zero(m: Machine, place: Place) -> None:
 
 def _by_constructor(m: Machine, place: Place, written: list[Entity], arguments: list[Value], site: Node) -> None:
     why = next((entity.why for entity in written if entity.why), None)
-    function = None if why else choose(m, Overloads(tuple(written)), arguments, None, m.is_in_rule_file(site))
+    function = None if why else choose(m, Overloads(tuple(written)), arguments, None, site)
     if function is None or not function.main.body:
         why = why or unread(site, "is built by a constructor that cannot be read")
         unreadable_call(m, site, arguments, why=why)

@@ -7,6 +7,7 @@ from typing import Any
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.machine import Machine, quoted, unread
+from checker.readers.code.cpp.names.associated import with_those_of_arguments
 from checker.readers.code.cpp.names.index import FRIEND
 from checker.readers.code.cpp.names.lookup import member, visible
 from checker.readers.code.cpp.names.overloads import choose
@@ -14,7 +15,7 @@ from checker.readers.code.cpp.names.signatures import Function, functions_of
 from checker.readers.code.cpp.running.functions import invoke
 from checker.readers.code.cpp.running.special import copiers
 from checker.readers.code.cpp.running.unreadable import unreadable_call
-from checker.readers.code.cpp.scopes import Entity, Kind, Namespace
+from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Class, Enumeration, Type, UnknownType, class_around, derives_from, referred
 from checker.readers.code.cpp.values import Overloads, Place, type_of
@@ -29,7 +30,7 @@ def call_functions(
     """`by_object` is false for a qualified name, which is never virtual."""
     this = this if any(map(class_of, overloads.entities)) else None
     handed = [*arguments, *([this] if this else []), overloads]
-    function = choose(m, overloads, arguments, this, lenient=m.is_in_rule_file(site))
+    function = choose(m, overloads, arguments, this, site)
     if function is None:
         reason = f"it is not certain which function {quoted(site)} calls"
         if all(entity.templates for entity in overloads.entities):
@@ -75,20 +76,6 @@ def _overrider(m: Machine, function: Function, this: Value, arguments: Sequence[
         if word in owner.entities and (final := _same_in(m, owner, function, arguments)):
             return Function(final.signatures, named=function)
     return None
-
-
-def with_those_of_arguments(m: Machine, found: Any, word: str, arguments: Sequence[Value]) -> Any:
-    """Add the functions that argument-dependent lookup finds."""
-    entities: list[Entity] = list(found.entities) if isinstance(found, Overloads) else []
-    more: list[Entity] = []
-    for type_ in map(type_of, arguments):
-        for owner in type_.lineage if isinstance(type_, Class) else [type_] if isinstance(type_, Enumeration) else []:
-            home = next(scope for scope in owner.outwards() if isinstance(scope, Namespace))
-            more += [*owner.entities.get((FRIEND, word), ()), *home.entities.get(word, ())]
-    more = [entity for entity in more if entity.kind in (Kind.FUNCTION, Kind.UNREAD)]
-    if not more or any(map(class_of, entities)):
-        return found
-    return m.realize(list(dict.fromkeys([*entities, *more])), None)
 
 
 def call_operator(m: Machine, sign: str, operands: Sequence[Value], site: Node) -> Value | None:
