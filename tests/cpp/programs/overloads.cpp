@@ -25,7 +25,7 @@ long f(long a, long b) { return G(a) + 10 * H(a) + 100 * K(a) + 1000 * G(W(1)); 
 // forwarding references
 template <class T> int Kind(T&&) { return std::is_same_v<T, long> + 2 * std::is_same_v<T, long&> + 4 * std::is_same_v<T, const long&>; } template <class T> long Copy(T&& x) { T y = x; y += 1; return x; }
 template <class T> int Plain(T&&) { return std::is_integral_v<T> + 2 * std::is_integral_v<std::remove_reference_t<T>> + 4 * std::is_same_v<std::decay_t<T>, long>; }
-long f(long a, long b) { const long& r = b; return Kind(a) + 10 * Kind(a + 1) + 100 * Kind(r) + 1000 * Plain(a) + 10000 * Copy(b) + 1000000 * Copy(b + 0); }
+long f(long a, long b) { const long& r = b; return Kind(a) + 10 * Kind(a + 1) + 100 * Kind(r) + 1000 * Plain(a) + 10000 * Copy(b) + 1000000 * Copy(a + 0); }
 // a forwarding reference beats a reference to const
 struct S { long v; }; int G(const S&) { return 1; } template <class T> int G(T&&) { return 2; } int H(S&) { return 1; } int H(S&&) { return 2; } template <class T> int Pass(T&& x) { return H(std::forward<T>(x)) + 10 * H(x); }
 long f(long a, long b) { S s{1}; const S c{1}; return G(s) + 10 * G(c) + 100 * G(S{1}) + 1000 * Pass(s) + 100000 * Pass(S{1}); }

@@ -79,7 +79,7 @@ def is_more_specialized(one: Entity, other: Entity, count: int) -> bool:
         return True
     own, others = parameters_of(one.declared.signature), parameters_of(other.declared.signature)
     pairs = [
-        (_binding(a), _binding(b))
+        (binding(a), binding(b))
         for a, b in zip(own[:count], others, strict=False)
         if a.is_reference and b.is_reference
     ]
@@ -90,6 +90,6 @@ def is_more_specialized(one: Entity, other: Entity, count: int) -> bool:
     )
 
 
-def _binding(parameter: Declared) -> tuple[bool, bool]:
+def binding(parameter: Declared) -> tuple[bool, bool]:
     """`T&` is more specialized than `T&&`, and `const T&` than `T&`."""
     return parameter.layers[-1].first.text == "&", parameter.is_const

@@ -12,7 +12,7 @@ from checker.readers.code.cpp.machine import Machine
 from checker.readers.code.cpp.names.arguments import Argument, described
 from checker.readers.code.cpp.names.conversions import EXACT, Conversion, Rank, compare, conversion
 from checker.readers.code.cpp.names.ordering import is_more_specialized, is_template
-from checker.readers.code.cpp.names.signatures import Function, candidates_of, specialized
+from checker.readers.code.cpp.names.signatures import Function, candidates_of, may_take, specialized
 from checker.readers.code.cpp.names.templates import is_forwarding
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import TEXTS, Basic, ReferenceTo, class_around, derives_from, is_same, referred
@@ -34,6 +34,8 @@ def choose(
     lenient, arguments = m.is_in_rule_file(site), described(m, values, _written_arguments(site, overloads))
     functions, has_undeduced = candidates_of(m, overloads, arguments, lenient)
     fitting = [found for it in functions if (found := _viable(m, it, arguments, receiver, lenient))]
+    dropped = [it for it in functions if all(it is not other.function for other in fitting)]
+    has_undeduced |= any(not it.is_sure and may_take(it.main.entity, len(arguments)) for it in dropped)
     viable = [it for it in fitting if it.function.needed <= len(arguments)] or (fitting if lenient else [])
     viable = [it for it in viable if _is_in_sight(it.function, overloads)] or viable
     viable = [it for it in viable if not any(way.misbinds for way in it.conversions)] or viable

@@ -9,7 +9,7 @@ from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declared, name_parts, parameters_of, template_arguments
 from checker.readers.code.cpp.machine import Context, Machine
 from checker.readers.code.cpp.names.arguments import Argument, described
-from checker.readers.code.cpp.names.ordering import is_template, pattern_of_function
+from checker.readers.code.cpp.names.ordering import binding, is_template, pattern_of_function
 from checker.readers.code.cpp.names.templates import (
     Deduction,
     Instance,
@@ -105,13 +105,14 @@ def candidates_of(
         signature, is_sure = _signature(m, entity, overloads, arguments, lenient)
         if signature:
             pattern = is_template(entity) and pattern_of_function(entity, len(signature.parameters))
-            key = (*signature.types, signature.is_const, signature.has_pack, pattern, _home(signature))
+            bindings = pattern and tuple(binding(it) for it in signature.parameters if it.is_reference)
+            key = (*signature.types, signature.is_const, signature.has_pack, pattern, bindings, _home(signature))
             functions.setdefault(key, Function()).signatures.append(signature)
-        has_undeduced |= not (signature or is_sure) and _may_take(entity, len(arguments))
+        has_undeduced |= not (signature or is_sure) and may_take(entity, len(arguments))
     return list(functions.values()), has_undeduced
 
 
-def _may_take(entity: Entity, count: int) -> bool:
+def may_take(entity: Entity, count: int) -> bool:
     parameters = parameters_of(entity.declared.signature)
     needed = sum(not (it.value or it.is_pack) for it in parameters)
     return needed <= count and (count <= len(parameters) or any(it.is_pack for it in parameters))

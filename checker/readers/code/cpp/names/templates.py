@@ -270,6 +270,9 @@ def match_arguments(
 ) -> Match:
     """Whether a specialization's arguments are these, and for which parameters. `primary` has their defaults."""
     deduction = Deduction(m, entity)
+    pairs = zip(patterns, actuals, strict=False)
+    if any(it.says("const") and not it.get("declarator") and isinstance(actual, ReferenceTo) for it, actual in pairs):
+        return Match(False, {})
     deduction.match_all(patterns, actuals)
     scope = deduction.complete()
     if scope is None:
