@@ -79,9 +79,7 @@ def is_more_specialized(one: Entity, other: Entity, count: int) -> bool:
         return True
     own, others = parameters_of(one.declared.signature), parameters_of(other.declared.signature)
     pairs = [
-        (binding(a), binding(b))
-        for a, b in zip(own[:count], others, strict=False)
-        if a.is_reference and b.is_reference
+        (binding(a), binding(b)) for a, b in zip(own[:count], others, strict=False) if a.is_reference and b.is_reference
     ]
     if any(a != b for a, b in pairs):
         return all(a >= b for a, b in pairs)

@@ -105,7 +105,7 @@ def candidates_of(
         signature, is_sure = _signature(m, entity, overloads, arguments, lenient)
         if signature:
             pattern = is_template(entity) and pattern_of_function(entity, len(signature.parameters))
-            bindings = pattern and tuple(binding(it) for it in signature.parameters if it.is_reference)
+            bindings = tuple(binding(it) for it in signature.parameters if pattern and it.is_reference)
             key = (*signature.types, signature.is_const, signature.has_pack, pattern, bindings, _home(signature))
             functions.setdefault(key, Function()).signatures.append(signature)
         has_undeduced |= not (signature or is_sure) and may_take(entity, len(arguments))
