@@ -4,7 +4,7 @@ from decimal import Context
 from fractions import Fraction
 
 from checker.checks.computation import computation
-from checker.checks.naming import in_design_names, opening
+from checker.checks.naming import in_design_names, opening, told_apart
 from checker.checks.plots import plot
 from checker.design.declarations import Name
 from checker.design.findings import Finding, Kind, Severity, Side
@@ -41,10 +41,12 @@ def side(
     value = "" if point is None else format_value(value_at(expr, point), model.design.names.get(name))
     copies: dict[Expr, Expr] = {}
     shown = in_design_names(model, expr, name, copies)
-    expand = opening(model, shown, name)
+    renamed: dict[Expr, Expr] = {}
+    shown, expand = told_apart(model, shown, opening(model, shown, name), renamed, name)
+    marked = marked and copies.get(marked, marked)
     formula, typeset = (
         show(shown, expand=expand),
-        mathml(shown, expand=expand, marked=marked and copies.get(marked, marked)),
+        mathml(shown, expand=expand, marked=marked and renamed.get(marked, marked)),
     )
     return Side(
         label, at, f"{name} = {formula}" if name else formula, typeset, value, computation=computation(model, expr)

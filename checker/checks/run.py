@@ -8,6 +8,7 @@ from functools import cache
 from checker.checks.code.consensus import consensus
 from checker.checks.code.run import check_code
 from checker.checks.code.wraps import drop_idle_wraps
+from checker.checks.doubts import with_doubts
 from checker.checks.evidence import unit_of
 from checker.checks.outline import outline
 from checker.design.claims import Reading
@@ -69,7 +70,7 @@ def check_design(design: Design, sources: Sources, progress: Progress | None = N
                 from checker.checks.documents.run import check_documents
 
                 check_documents(model, sources, report)
-    return finished(report, sources, design)
+    return finished(with_doubts(model, report), sources, design)
 
 
 def check_without_rules(sources: Sources) -> Report:

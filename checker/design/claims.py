@@ -11,17 +11,21 @@ from functools import cached_property
 
 from checker.design.declarations import CodeEntry, Snippet
 from checker.design.findings import Assumption
-from checker.terms.expr import TRUE, Expr, all_of, any_of, guard, negate
+from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of, guard, negate
 from checker.terms.location import Location
 
 
 @dataclass(frozen=True)
 class Claim:
-    """A wanted name's bare number, last assigned at `at`, on the inputs for which `assigned` is true."""
+    """A wanted name's bare number, last assigned at `at`, on the inputs for which `assigned` is true.
+
+    It is a fault that the value is unassigned where `missing` is true. It is none for a local, or if the call declines.
+    """
 
     value: Expr
     at: Location
     assigned: Expr = TRUE
+    missing: Expr = FALSE
 
 
 @dataclass(frozen=True)
@@ -87,7 +91,10 @@ class Reading:
             for it in self.failures
         )
         claims, disputed = (
-            {name: replace(it, assigned=change(it.assigned), value=change(it.value)) for name, it in each.items()}
+            {
+                name: replace(it, assigned=change(it.assigned), value=change(it.value), missing=change(it.missing))
+                for name, it in each.items()
+            }
             for each in (self.claims, self.disputed)
         )
         return replace(self, claims=claims, disputed=disputed, failures=failures)

@@ -5,16 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from checker.design.claims import Reading
 from checker.design.declarations import Design
 from checker.design.findings import Assumption
 from checker.design.graph import DependencyGraph
 from checker.design.lemmas import Lemmas
+from checker.prover.verdict import Outcome
 from checker.terms.branches import mark_branches
 from checker.terms.expr import Expr, Op, all_of, any_of, ite, named, negate, variable
 from checker.terms.hazards import defined
 from checker.terms.walk import postorder, references, rewrite
+
+
+class Doubt(NamedTuple):
+    """An undecided search for a fault in some names or rules. With no `reading`, it is about their formulas."""
+
+    outcome: Outcome
+    subjects: frozenset[str]
+    reading: Reading | None
 
 
 class Scope:
@@ -79,6 +89,7 @@ class Model(Scope):
         self.inputs = {name: variable(name, it.domain) for name, it in design.names.items() if it.domain is not None}
         self.readings: list[Reading] = []
         self.code_definitions: dict[str, Expr] = {}
+        self.doubts: list[Doubt] = []
         self._lemmas: dict[int, Lemmas] = {}
 
     @cached_property

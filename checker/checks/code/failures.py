@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from checker.checks.computation import computation
+from checker.checks.doubts import note_doubt
 from checker.checks.evidence import complete, side, undecided
 from checker.design.claims import Failure, Reading
 from checker.design.findings import Finding, Kind, Report, Severity, Side
@@ -27,6 +28,7 @@ def check_failures(model: Model, reading: Reading, report: Report) -> None:
             continue
         fails = all_of(region, condition)
         outcome = find(fails)
+        note_doubt(model, outcome, reading.entry.gives, reading)
         if outcome.verdict is Verdict.UNKNOWN:
             report.findings.append(undecided("", failure.at, f"whether the code {failure.reason} here"))
         if outcome.witness is None:

@@ -2,6 +2,7 @@
 
 from checker.checks.code.comparison import Comparison
 from checker.checks.code.failures import check_failures
+from checker.checks.code.unassigned import check_unassigned
 from checker.checks.code.unread import unread_part, unread_value, unused_given, without_formula
 from checker.checks.mismatch import Source
 from checker.design.claims import Reading
@@ -16,6 +17,7 @@ def check_code(model: Model, report: Report) -> None:
         report.findings += map(unused_given, reading.unused_given)
         report.findings += map(unread_part, reading.warnings)
         check_failures(model, reading, report)
+        report.findings += check_unassigned(model, reading)
         for name in reading.entry.gives:
             givers.setdefault(name, []).append(reading)
     comparison = Comparison(model, report)

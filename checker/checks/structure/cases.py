@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from checker.checks.conditions import is_met, met_at
+from checker.checks.doubts import note_doubt
 from checker.checks.evidence import complete, format_value, side, undecided
 from checker.checks.structure.unmet import Whens
 from checker.design.declarations import Case, Condition, Name
@@ -56,6 +57,7 @@ def _resolved(model: Model, declared: Name) -> Iterator[_Case]:
 def _gap(model: Model, declared: Name, cases: list[_Case], given: Expr) -> Iterator[Finding]:
     name, covered = declared.name, any_of(*(case.test for case in cases))
     outcome = prove(covered, given)
+    note_doubt(model, outcome, [name])
     if outcome.verdict is Verdict.UNKNOWN:
         yield undecided(name, declared.at, f"whether some case of `{name}` applies to every input")
     if outcome.witness is not None:
@@ -94,6 +96,7 @@ def _overlap(model: Model, declared: Name, cases: list[_Case], given: Expr) -> I
     for one, other in combinations(cases, 2):
         disagree = all_of(is_met(one.test), is_met(other.test), apply(Op.NE, one.value, other.value))
         outcome = prove(negate(disagree), given)
+        note_doubt(model, outcome, [name])
         if outcome.witness is not None:
             yield _overlap_finding(model, declared, (other, one), complete(model, outcome.witness, disagree))
             return

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from checker.checks.conditions import is_met
+from checker.checks.doubts import note_doubt
 from checker.checks.evidence import complete, format_value, side, undecided
 from checker.checks.origins import without_repeats
 from checker.design.declarations import Name, Rule
@@ -92,6 +93,7 @@ def _first_fault(model: Model, owner: _Owner, given: Expr) -> Finding | None:
             continue
         for hazard in hazards(value):
             outcome = prove(negate(hazard.condition), all_of(given, is_met(when)))
+            note_doubt(model, outcome, [owner.subject])
             if outcome.witness is not None:
                 point = complete(model, outcome.witness, hazard.condition, when)
                 return _finding(model, owner, part, hazard, point)

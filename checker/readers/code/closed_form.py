@@ -51,6 +51,11 @@ class Recurrence:
             for cell, end in self._ends.items()
         )
 
+    @property
+    def may_hide_failure(self) -> bool:
+        """Whether a turn can fail on a test that has no closed form."""
+        return any(self._at(failure.condition, self._turn) is None for failure in self._failures)
+
     def count(self, few: int) -> Expr | None:
         """The number of turns, if the test compares something that moves at a steady pace.
 
@@ -236,10 +241,12 @@ class Recurrence:
         return choose(self._run.decide(apply(Op.GT, count, 0)), end.with_expr(last), self._run.read(*cell))
 
     def _ever(self, condition: Expr, count: Expr) -> Expr:
-        """Where a failure happens in some turn, as far as that is known."""
+        """Where a failure happens in some turn. If its test has no closed form, that is an unknown."""
         run = self._run
         during = self._at(condition, self._turn)
-        if during is None or run.surely(negate(all_of(apply(Op.LT, self._turn, count), during))):
+        if during is None:
+            return literal(False) if run.surely(negate(condition)) else all_of(apply(Op.GT, count, 0), condition)
+        if run.surely(negate(all_of(apply(Op.LT, self._turn, count), during))):
             return literal(False)
         if not _depending_on(during, {self._turn}):
             return all_of(apply(Op.GT, count, 0), during)

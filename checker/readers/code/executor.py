@@ -170,11 +170,15 @@ class Executor:
         """Whether the claim is proved on this path. This asks the prover, so use it sparingly."""
         if (decided := self.decide(claim)) is TRUE:
             return True
-        raised = (failure.condition for failure in self.failures if failure.culprit is None)
-        survived = (negate(self.unknowns.certainly(condition)) for condition in raised)
-        proved, steps = self.effort.prove(decided, all_of(self.assumed, *survived, self.path))
+        proved, steps = self.effort.prove(decided, all_of(self.survived, self.path))
         self.steps += steps
         return proved
+
+    @property
+    def survived(self) -> Expr:
+        """The inputs of interest for which nothing has certainly raised so far."""
+        raised = (failure.condition for failure in self.failures if failure.culprit is None)
+        return all_of(self.assumed, *(negate(self.unknowns.certainly(condition)) for condition in raised))
 
     def branch(self, condition: Expr, at: Location) -> Expr:
         """Mark a test that the source makes, for the checks on jumps. A loop's own test is not marked."""

@@ -17,6 +17,7 @@ from checker.terms.location import Location
 
 MAX_TURNS = 256
 MAX_FIXED_TURNS = 4_096  # for a loop whose turns do not depend on the inputs
+PROBED_TURNS = 32  # Of a loop that is not read whole, these are read for the failures in them.
 FEW_TURNS = 8  # A loop that ends within these is not worth a closed form.
 
 
@@ -94,6 +95,7 @@ class _Turns:
         self._loop = loop
         self._broken = broken
         self._why = Unread(loop.at, f"this loop has no closed form, and may take more than {MAX_TURNS} turns")
+        run.unknowns.feed(self._why)
 
     def run_all(self) -> None:
         if not (self._attempt(self._unroll_briefly) or self._sum_up() or self._attempt(self._unroll)):
@@ -162,15 +164,33 @@ class _Turns:
         return run.surely(FALSE)
 
     def _cut_off(self, ended: Label) -> None:
-        """The first turn is read as it is, for the failures in it."""
+        """What the loop writes is unread."""
 
         def turn() -> None:
             self._turn()
             self._loop.test()
 
+        self._probe()
         self._test(ended)
         turn()
         repeat_unread(self._run, turn, self._why)
+
+    def _probe(self) -> None:
+        """Keep the failures of the first turns, which are certain, and undo all else that those do."""
+        run = self._run
+
+        def turns(ended: Label) -> None:
+            for _ in range(PROBED_TURNS):
+                if run.tired or run.unknowns.written(self._test(ended)):
+                    break
+                self._turn()
+            raise _StillRunning
+
+        with run.trial() as trial:
+            with suppress(_StillRunning):
+                run.follow(run.state, lambda: run.gather(turns))
+            failures = trial.failures
+        run.failures += failures
 
     def _sum_up(self) -> bool:
         """Take the closed form, unless unrolling would read more."""
@@ -185,6 +205,8 @@ class _Turns:
                 return False
             if not recurrence.solved and run.surely(apply(Op.LE, count, MAX_TURNS)):
                 return False
+            if recurrence.may_hide_failure:
+                self._probe()
             recurrence.apply(count)
         except ExpressionError:
             return False

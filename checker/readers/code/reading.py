@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import re
 import sys
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 
 from checker.design.claims import Claim, Failure, Reading, Unread
 from checker.design.declarations import CodeEntry, Snippet
 from checker.design.model import Model
+from checker.prover.ladder import prove
+from checker.prover.search import Effort
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.executor import MAX_STEPS, Executor, PathEnded, TooMuchWork
 from checker.readers.code.floats import in_both_arithmetics
+from checker.readers.code.guards import certain_failures, note_unread_guards
+from checker.readers.code.results import Results
 from checker.readers.code.unknowns import Unknowns
-from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value, options
+from checker.readers.code.values import NOTHING, UNBOUND, UNSET, Opaque, Record, Term, Value, options
 from checker.terms.expr import (
     FALSE,
     TRUE,
@@ -49,6 +54,7 @@ class EntryReader:
         )  # Where a value with no line of its own is reported: set it to the function.
         self._given: dict[Hashable, tuple[Snippet, Expr]] = {}
         self._matched: set[Hashable] = set()
+        self._call = self.run.create(Record())
 
     def declared(self, name: str, at: Location) -> Expr | Opaque | None:
         """The value of a name in the arguments of `call`, or None if the rule file does not declare it."""
@@ -73,11 +79,16 @@ class EntryReader:
         self.run.assume(snippet.at, f"`{snippet.text}` is what `given` says")
         return self.model.resolve(formula) or Opaque(Unread(snippet.at, "this formula has no value in the rule file"))
 
+    def note_result(self, result: Value) -> None:
+        """Say what the call returns, on those paths for which that was not said yet."""
+        noted = self.run.read(self._call, "result")
+        self.run.write(self._call, "result", self.run.each(noted, lambda it: result if it is UNSET else it))
+
     def conclude(self, call: Callable[[], object], wanted: Callable[[Snippet], Value]) -> Reading:
         """Run `call()`, then `wanted(snippet)` for each of `gives`.
 
-        `wanted` gives a `Term`, an `Opaque`, `UNSET` where it was not assigned, `NOTHING` where it has no value, or a
-        `Choice` of those.
+        `wanted` gives a `Term`, an `Opaque`, `UNSET` where a member was not assigned, `UNBOUND` where a local was not,
+        `NOTHING` where it has no value, or a `Choice` of those.
         """
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(max(limit, MAX_PYTHON_FRAMES))
@@ -90,7 +101,7 @@ class EntryReader:
             self.applies or TRUE,
             claims={name: result for name, result in results.items() if isinstance(result, Claim)},
             unread={name: result for name, result in results.items() if isinstance(result, Unread)},
-            failures=self._certain_failures(),
+            failures=tuple(certain_failures(self.run)),
             unused_given=tuple(snippet for key, (snippet, _) in self._given.items() if key not in self._matched),
             assumes=tuple(self.run.assumes),
             warnings=tuple(dict.fromkeys(self.run.warnings)),
@@ -104,7 +115,9 @@ class EntryReader:
         try:
             call()
             self.run.steps = 0
-            return {name: self._result(name, snippet, wanted) for name, snippet in gives.items()}
+            results = {name: self._result(name, snippet, wanted) for name, snippet in gives.items()}
+            note_unread_guards(self.run)
+            return results
         except PathEnded:
             return dict.fromkeys(gives, self._never_returns())
         except (TooMuchWork, RecursionError):
@@ -118,7 +131,7 @@ class EntryReader:
         return dict.fromkeys(self.entry.gives, why)
 
     def _never_returns(self) -> Claim | Unread:
-        failures = self._certain_failures()
+        failures = list(certain_failures(self.run))
         if failures and self.run.surely(any_of(*(failure.condition for failure in failures))):
             return Claim(guard(literal(0), FALSE), failures[0].at)
         return Unread(self.place, "the call never returns")
@@ -132,21 +145,42 @@ class EntryReader:
         if not ends:
             return Claim(guard(literal(0), FALSE), self.place)
         terms: list[tuple[Expr, Expr]] = []
-        unassigned = []
+        unassigned: dict[Value, Expr] = {}
         for condition, value in options(ends[0].value):
             if isinstance(value, Term):
                 terms.append((condition, value.expr))
-            elif value is UNSET:
-                unassigned.append(condition)
+            elif value is UNSET or value is UNBOUND:
+                unassigned[value] = condition
             elif value is NOTHING and not run.unknowns.within(condition):
                 run.failures.append(Failure(condition, self.place, f"gives no value for `{snippet.text}`"))
             elif condition is TRUE or not run.surely(negate(condition)):
                 return self._why_unread(value, condition, snippet)
-        assigned = negate(any_of(*unassigned))
+        assigned = negate(any_of(*unassigned.values()))
         if not terms:
             never = Unread(self.place, f"`{snippet.text}` is never assigned")
             return never if unassigned else Claim(guard(literal(0), FALSE), self.place)
-        return self._claim(terms, assigned)
+        claim = self._claim(terms, assigned)
+        if isinstance(claim, Unread) or UNSET not in unassigned:
+            return claim
+        missing = self._missing(snippet, unassigned[UNSET], assigned)
+        return missing if isinstance(missing, Unread) else replace(claim, missing=missing)
+
+    def _missing(self, snippet: Snippet, unassigned: Expr, assigned: Expr) -> Expr | Unread:
+        """The inputs that leave a member unassigned, although the call does not decline."""
+        run, unknowns = self.run, self.run.unknowns
+        if (result := run.read(self._call, "result")) is UNSET:
+            return FALSE  # Nothing was called.
+        results = Results(run, result, assigned)
+        if (unread := results.unread_everywhere()) and not run.surely(negate(unknowns.certainly(unassigned))):
+            reason = f"cannot tell whether the call declines where it leaves `{snippet.text}` unassigned"
+            run.warnings.append(replace(unread.why, reason=f"{reason}: {unread.why.reason}"))
+        is_in_result = re.search(r"\bresult\b", snippet.text) is not None
+        missing = all_of(unassigned, negate(results.declining(is_read=is_in_result)))
+        certain = unknowns.certainly(missing)
+        if unknowns.written(missing) and not prove(certain, all_of(run.survived, missing), Effort.HUNT).proved:
+            why = unknowns.reason(unknowns.written(missing)[0])
+            return replace(why, reason=f"whether the code assigns it depends on an unknown: {why.reason}")
+        return certain
 
     def _why_unread(self, value: Value, condition: Expr, snippet: Snippet) -> Unread:
         if isinstance(value, Opaque):
@@ -204,13 +238,3 @@ class EntryReader:
             elif node.op is not Op.NAMED:
                 pending += node.args
         return max(places, key=lambda at: (at.path == self.place.path, at), default=self.place)
-
-    def _certain_failures(self) -> tuple[Failure, ...]:
-        return tuple(self._certain(self.run.failures))
-
-    def _certain(self, failures: Iterable[Failure]) -> Iterable[Failure]:
-        unknowns = self.run.unknowns
-        for failure in failures:
-            if (condition := unknowns.certainly(failure.condition)) is not FALSE:
-                culprit = failure.culprit and (None if unknowns.within(failure.culprit) else failure.culprit)
-                yield replace(failure, condition=condition, culprit=culprit)

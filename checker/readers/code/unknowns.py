@@ -11,15 +11,32 @@ class Unknowns:
     def __init__(self) -> None:
         self._reasons: dict[str, Unread] = {}
         self._nodes: dict[str, Expr] = {}
+        self._fed: set[Unread] = set()
+        self._varying: set[str] = set()
         self._holds_one: dict[Expr, bool] = {}
         self._bounds: dict[Expr, tuple[Expr, Expr]] = {}
         self._fixed: dict[bool, dict[Expr, Expr]] = {False: {}, True: {}}
 
-    def new(self, why: Unread, domain: Domain = BOOLEANS) -> Expr:
+    def new(self, why: Unread, domain: Domain = BOOLEANS, *, varies: bool = False) -> Expr:
+        """It `varies` if it is computed from an input."""
         name = f"?{len(self._reasons)}"
         self._reasons[name] = why
+        if varies or why in self._fed:
+            self._varying.add(name)
         self._nodes[name] = unknown(name, domain, why.at)
         return self._nodes[name]
+
+    def feed(self, why: Unread) -> None:
+        """Note that what cannot be read for this reason was handed an input, so that its results may vary with it."""
+        self._fed.add(why)
+
+    def is_fed(self, why: Unread) -> bool:
+        return why in self._fed
+
+    def reads_input(self, expr: Expr) -> bool:
+        """Whether the value is computed from an input, also by way of what cannot be read."""
+        nodes = postorder(expr, children=operands)
+        return any(it.op is Op.INPUT or (it.op is Op.UNKNOWN and it.data.name in self._varying) for it in nodes)
 
     def simplified(self, expr: Expr) -> Expr:
         """The simplified expression, in which each unknown is still the node that `new` gave."""

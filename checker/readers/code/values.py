@@ -38,6 +38,7 @@ class Marker(Value):
 
 
 UNSET = Marker("unset")  # what a cell holds before it is written
+UNBOUND = Marker("unbound")  # a wanted local that was not assigned, which unlike a member is no fault
 NOTHING = Marker("nothing")  # Python's None, and the value of a statement or a void call
 
 

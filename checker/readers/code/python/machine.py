@@ -12,9 +12,9 @@ from typing import NamedTuple, NoReturn
 
 from checker.design.claims import Unread
 from checker.readers.code.executor import Executor, Label, PathEnded
+from checker.readers.code.guards import UNREAD_RAISE
 from checker.readers.code.names import not_found, suggestion
 from checker.readers.code.python.frames import Frame, Role
-from checker.readers.code.python.guards import UNREAD_RAISE, Guards
 from checker.readers.code.python.syntax import dotted_name, spelling
 from checker.readers.code.python.values import (
     CONTENT,
@@ -34,7 +34,19 @@ from checker.readers.code.python.values import (
     Stream,
     boolean,
 )
-from checker.readers.code.values import REST, UNSET, Bundle, Choice, Marker, Opaque, Record, Term, Value, options
+from checker.readers.code.values import (
+    REST,
+    UNBOUND,
+    UNSET,
+    Bundle,
+    Choice,
+    Marker,
+    Opaque,
+    Record,
+    Term,
+    Value,
+    options,
+)
 from checker.terms.expr import FALSE, TRUE, Expr
 from checker.terms.hazards import own_hazard
 from checker.terms.location import Location
@@ -64,7 +76,6 @@ class Machine(ABC):
         self.nearest_spelling = ""
         self.base_constructors: set[Unread] = set()  # unreadable calls that leave an object's methods alone
         self.calling_back: set[Value] = set()
-        self.guards = Guards(run)
         self.plain_bases: set[Value] = set()  # bases from outside that leave attributes and methods alone
         self.unread_modules: set[Unread] = set()
         self.imported: dict[tuple[Module, str], str] = {}  # the dotted name that each imported name stands for
@@ -203,7 +214,6 @@ class Machine(ABC):
         raise PathEnded
 
     def propagate(self, raised: Raised, when: Expr = TRUE) -> None:
-        self.guards.note(raised.at, when)
         if self.handlers:
             self.run.fork(when, lambda: self.run.leave(self.handlers[-1].label, raised))
         else:
@@ -223,7 +233,7 @@ class Machine(ABC):
             raise not_found(self.at, f"{owner} has no `{name}`", name, spellings)
         if not self.handlers and self.frame.role is Role.GIVES and self.unassigned:
             self.nearest_spelling = suggestion(name, spellings)
-            self.run.leave(self.unassigned, UNSET)
+            self.run.leave(self.unassigned, UNSET if kind in ("AttributeError", "KeyError") else UNBOUND)
         self.fail(kind, f"raises {kind}, as {owner} has no `{name}`")
 
     def may_raise(self, why: Unread) -> None:
@@ -273,10 +283,7 @@ class Machine(ABC):
 
     def unknown_test(self, *operands: Value) -> Expr:
         unread = self.unread(*operands)
-        test = self.run.unknowns.new(unread.why)
-        if unread.varies:
-            self.guards.varying.add(test)
-        return test
+        return self.run.unknowns.new(unread.why, varies=unread.varies)
 
     def varies(self, values: Iterable[Value]) -> bool:
         """Whether an input is among the values, or in what they hold."""
@@ -286,7 +293,7 @@ class Machine(ABC):
                 if value.varies:
                     return True
             elif isinstance(value, Term):
-                if self.guards.reads_input(value.expr):
+                if self.run.unknowns.reads_input(value.expr):
                     return True
             elif isinstance(value, (List, Set, Dict, Instance)):
                 pending += [self.run.read(value, key) for key in islice((*value.initial, *value.keys), MAX_SEARCHED)]

@@ -23,7 +23,7 @@ from checker.readers.code.python.syntax import Names, chain, dotted_name, spelli
 from checker.readers.code.python.values import OBJECT, Class, Descriptor, Instance, Module
 from checker.readers.code.python.variables import find
 from checker.readers.code.reading import EntryReader
-from checker.readers.code.values import UNSET, Opaque, Record, Value, options
+from checker.readers.code.values import UNBOUND, UNSET, Opaque, Record, Value, options
 from checker.terms.location import Location
 
 
@@ -54,6 +54,7 @@ class _Session:
 
     def hold(self, result: Value) -> None:
         self._result = result
+        self.reader.note_result(result)
 
     def run_module(self) -> None:
         py, call = self.py, self.reader.entry.call
@@ -64,7 +65,6 @@ class _Session:
                 self.hold(py.run.each(self._scope, lambda it: self._call(call, it) if isinstance(it, Frame) else it))
         finally:
             py.match_unreached_given()
-            py.guards.report()
         if call:
             self._scope = py.or_else(py.run.read(py.notes, CALLED), lambda: self._scope)
         functions = [it.function for it in (self._scope, *self._scope.parts()) if isinstance(it, Frame) and it.function]
@@ -127,7 +127,7 @@ class _Session:
         py = self.py
         py.nearest_spelling = ""
         value = py.run.each(self._scope, lambda it: self._read_in(it, snippet) if isinstance(it, Frame) else it)
-        if value is UNSET and py.nearest_spelling:
+        if value in (UNSET, UNBOUND) and py.nearest_spelling:
             return Opaque(Unread(self.reader.place, f"`{snippet.text}` is never assigned{py.nearest_spelling}"))
         if not any(isinstance(it, Instance) for _, it in options(value)):
             return value

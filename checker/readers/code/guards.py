@@ -1,0 +1,60 @@
+"""Failures whose test cannot be read. A reading takes for granted that they do not happen, and says so."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from checker.design.claims import Failure
+from checker.readers.code.executor import Executor
+from checker.terms.expr import FALSE, Expr, Op, all_of, negate
+from checker.terms.location import Location
+from checker.terms.walk import operands, postorder
+
+UNREAD_RAISE = "raises"  # the reason of an exception that unread code may raise, which is no guard
+
+
+def certain_failures(run: Executor) -> Iterator[Failure]:
+    """Each failure, on the inputs for which it happens whatever the unknowns are."""
+    unknowns = run.unknowns
+    for failure in run.failures:
+        if (condition := unknowns.certainly(failure.condition)) is not FALSE:
+            culprit = failure.culprit and (None if unknowns.within(failure.culprit) else failure.culprit)
+            yield replace(failure, condition=condition, culprit=culprit)
+
+
+def note_unread_guards(run: Executor) -> None:
+    """List each under `assumes`. One whose test reads an input may rule out allowed inputs, so it is a warning too."""
+    unknowns = run.unknowns
+    warned: set[Location] = set()
+    listed: set[Location] = set()
+    for failure in run.failures:
+        if failure.at in warned or failure.reason == UNREAD_RAISE or not unknowns.written(failure.condition):
+            continue
+        test = _own_test(run, failure)
+        reads_input = unknowns.reads_input(test)
+        if failure.at in listed and not reads_input:
+            continue
+        if run.surely(negate(failure.condition)):
+            continue
+        why = unknowns.reason(unknowns.written(test)[-1])
+        if failure.at not in listed:
+            run.assume(failure.at, f"no unread test leads to where the code {failure.reason}")
+            listed.add(failure.at)
+        if reads_input:
+            reason = f"cannot tell whether the code {failure.reason} for an allowed input: {why.reason}"
+            run.warnings.append(replace(why, at=failure.at, reason=reason))
+            warned.add(failure.at)
+
+
+def _own_test(run: Executor, failure: Failure) -> Expr:
+    """Of the tests on the path: the last one, the last that cannot be read, and any on the failing line."""
+
+    def parts(node: Expr) -> tuple[Expr, ...]:
+        return node.args if node.op is Op.AND and node.at is None else ()
+
+    tests = [node for node in postorder(failure.condition, children=parts) if not parts(node)]
+    unread = next(test for test in reversed(tests) if run.unknowns.written(test))
+    return all_of(
+        *(test for test in tests if any(node.at == failure.at for node in postorder(test, children=operands))),
+        tests[-1],
+        unread,
+    )
