@@ -2,21 +2,16 @@
 
 import json
 import shutil
-import subprocess
 import textwrap
 
 import pytest
 
+from benchmarks import cpp_programs
 from checker.design.model import Model
 from checker.design.sources import Sources
 from checker.readers.code.read import read_code
 from checker.readers.rule_file.load import load_design
 from checker.terms.evaluate import value_at
-
-HEADERS = "algorithm array bit cassert climits cmath cstdint cstdio cstring functional limits map numeric set string"
-INCLUDES = "".join(
-    f"#include <{name}>\n" for name in f"{HEADERS} memory optional tuple type_traits utility vector".split()
-)
 
 
 @pytest.fixture
@@ -38,28 +33,11 @@ def read(tmp_path):
 
 
 @pytest.fixture(scope="session")
-def run_with_gxx(tmp_path_factory):
+def run_with_gxx():
     """What each program's `f(a, b)` gives at each point, from one compilation."""
     if not shutil.which("g++"):
         pytest.skip("g++ is not installed")
-
-    def run(programs, points):
-        folder = tmp_path_factory.mktemp("gxx")
-        spaces = "".join(f"namespace p{number} {{\n{text}\n}}\n" for number, text in enumerate(programs))
-        table = ", ".join(f"{{{a}L, {b}L}}" for a, b in points)
-        calls = "".join(
-            f'for (auto& it : points) std::printf("%s ", std::to_string(p{number}::f(it[0], it[1])).c_str()); puts("");'
-            for number in range(len(programs))
-        )
-        (folder / "all.cpp").write_text(f"{INCLUDES}{spaces}long points[][2] = {{{table}}};\nint main() {{{calls}}}\n")
-        built = subprocess.run(
-            ["g++", "-std=c++20", "-w", "-fwrapv", "all.cpp", "-o", "all"], cwd=folder, capture_output=True, text=True
-        )
-        assert built.returncode == 0, built.stderr
-        printed = subprocess.run([folder / "all"], capture_output=True, text=True, check=True).stdout
-        return [[int(word) for word in line.split()] for line in printed.splitlines()]
-
-    return run
+    return cpp_programs.run_with_gxx
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import os
 
 import pytest
 
+from benchmarks.cpp_programs import AGREES, DISAGREES, judge
 from checker.terms.evaluate import evaluate
 from tests.cpp.generated import program
 
@@ -24,3 +25,10 @@ def test_a_generated_program_gives_what_gxx_gives(seed, read, compiled):
     assert reading.unread == {}
     expected = {(a, b): result for (a, b), result in zip(POINTS, compiled[seed], strict=True) if {a, b} <= {*values}}
     assert {(a, b): evaluate(reading.values["x"], {"a": a, "b": b}) for a, b in expected} == expected
+
+
+@pytest.mark.usefixtures("run_with_gxx")
+def test_generated_methods_with_given_and_unread_calls_give_what_gxx_gives():
+    outcomes = dict(zip(SEEDS, judge(SEEDS), strict=True))
+    assert [seed for seed, outcome in outcomes.items() if outcome == DISAGREES] == []
+    assert list(outcomes.values()).count(AGREES) > len(SEEDS) / 2
