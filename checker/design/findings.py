@@ -19,6 +19,7 @@ class Kind(StrEnum):
     OVERLAP = "overlap"
     UNDEFINED = "undefined"
     OVERFLOW = "overflow"
+    ROUNDING = "rounding"
     UNIT = "unit"
     ARITHMETIC = "arithmetic"
     CYCLE = "cycle"

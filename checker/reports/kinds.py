@@ -47,6 +47,11 @@ KINDS = {
         "C++ arithmetic wraps or narrows, and so changes a wanted value.",
         "Widen an operand before the operation, or narrow the inputs.",
     ),
+    Kind.ROUNDING: About(
+        "Float rounding",
+        "The rounding of a float changes a floor, a cast or a comparison, so a value breaks its formula or a rule.",
+        "Decide in integers, or accept the difference with `within`.",
+    ),
     Kind.UNIT: About(
         "Units disagree",
         "Two different dimensions meet, or a decimal prefix is written for a binary one.",

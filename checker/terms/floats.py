@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from decimal import Context
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
@@ -123,3 +124,12 @@ def _added_up(digits: int, start: Real, step: Real, count: Real) -> Number | Non
 def _running_totals(digits: int, start: Number, step: Number) -> list[Number]:
     """The list grows as later totals are asked for."""
     return [start]
+
+
+def decimal_digits(value: Number, precision: Precision) -> str:
+    """A float in the fewest digits that tell it from its neighbours, as Python prints one. A whole one is in full."""
+    if value.denominator == 1:
+        return str(value)
+    spellings = (Context(prec=digits).divide(value.numerator, value.denominator) for digits in range(1, 40))
+    plain = Precision(precision.digits)
+    return str(next((it for it in spellings if nearest(Fraction(it), plain) == value), float(value)))

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from checker.checks.code.blame import Blame, Pair
+from checker.checks.code.in_floats import InFloats
 from checker.checks.code.overflow import Overflows
 from checker.checks.code.unread import never_assigned, nowhere_defined
 from checker.checks.evidence import side, undecided
@@ -26,6 +27,7 @@ class Comparison:
         self._report = report
         self._overflows = Overflows(model)
         self._blame = Blame(model)
+        self._in_floats = InFloats(model)
         self._proved: set[tuple[int, str]] = set()
 
     def compare(self, name: str, reading: Reading, references: list[Source]) -> None:
@@ -40,17 +42,18 @@ class Comparison:
         # A formula that has the wrap-around in it asks for it.
         intended = declared.formula is not None and any(outcome.proved for _, outcome, _ in decided)
         overflows = not intended and self._overflows.search(name, claim, given)
-        for pair, outcome, inherits in decided:
+        for pair, exact, inherits in decided:
+            outcome, unrounded = self._in_floats.revised(pair, exact)
             self.add_row(name, reading, pair.expected.at.path, outcome)
+            if exact.proved and reading.entry.within is None and claim.assigned is TRUE:
+                self._model.lemmas(reading).learn(claim.value, pair.expected.value)
             if outcome.proved:
-                if reading.entry.within is None and claim.assigned is TRUE:
-                    self._model.lemmas(reading).learn(claim.value, pair.expected.value)
-            elif inherits:
+                continue
+            if inherits and not exact.proved:
                 self._blame.inherited(pair)
-            elif outcome.refuted:
-                self._blame.refuted(
-                    self._short_of_overflow(pair) if overflows else pair, None if overflows else outcome.witness
-                )
+            elif outcome.refuted and unrounded:
+                witness = outcome.witness if unrounded is pair and not overflows else None
+                self._blame.refuted(self._short_of_overflow(unrounded) if overflows else unrounded, witness)
             elif outcome.verdict is Verdict.UNKNOWN:
                 what = f"whether `{name}` agrees with the {pair.expected.label}"
                 self._report.findings.append(undecided(name, claim.at, what, Severity.ERROR))
@@ -84,7 +87,11 @@ class Comparison:
             self._proved.add((id(reading), name))
 
     def close(self) -> None:
-        self._report.findings += [*self._overflows.found.values(), *self._blame.findings(self._proved)]
+        self._report.findings += [
+            *self._overflows.found.values(),
+            *self._in_floats.findings,
+            *self._blame.findings(self._proved),
+        ]
 
     def _overlap(self, pair: Pair) -> bool:
         """Whether both sides have a value at some input. Two entries need not, but code and its formula must."""

@@ -22,7 +22,7 @@ from checker.terms.expr import Op, all_of, apply, negate
 from checker.terms.walk import references
 
 ISSUE = "issue"
-_OF_CODE = (Kind.MISMATCH, Kind.REGRESSION, Kind.OVERFLOW)
+_OF_CODE = (Kind.MISMATCH, Kind.REGRESSION, Kind.OVERFLOW, Kind.ROUNDING)
 
 
 def as_in_issue(finding: Finding) -> Finding:
@@ -138,7 +138,7 @@ class Quotations:
 
 def _is_about(finding: Finding, reading: Reading) -> bool:
     places = {side.at for side in finding.sides if side.label == "code"}
-    if finding.kind is Kind.OVERFLOW:
+    if finding.kind in (Kind.OVERFLOW, Kind.ROUNDING):
         return any(at.path == reading.entry.file for at in finding.locations)
     return reading.claims[finding.subject].at in places and not any(
         it.label in ("document", ISSUE) for it in finding.sides[:1]

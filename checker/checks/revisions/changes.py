@@ -15,6 +15,7 @@ from checker.checks.paths import line_that_ran
 from checker.checks.provenance import Provenance
 from checker.checks.revisions.inputs import CommonInputs, converted
 from checker.checks.revisions.revision import Revision
+from checker.checks.rounding import explained, find_slip
 from checker.design.claims import Failure, Reading
 from checker.design.findings import Check, Finding, Kind, Report, Severity, Side
 from checker.design.lemmas import Lemmas
@@ -30,7 +31,10 @@ from checker.terms.location import Location
 
 @dataclass(frozen=True)
 class _Pair:
-    """One name's value then and now, both over the new inputs, with the conditions under which each has one."""
+    """One name's value then and now, both over the new inputs, with the conditions under which each has one.
+
+    Where floats may round, the values are those in floats, and `exact` has the others.
+    """
 
     name: str
     before: Reading
@@ -40,6 +44,7 @@ class _Pair:
     had_value: Expr
     has_value: Expr
     given: Expr
+    exact: _Pair | None = None
 
     @property
     def both(self) -> Expr:
@@ -70,7 +75,10 @@ class Changes:
                 replace(unread, message=f"at {self._revision.name}, {unread.message}", sides=sides)
             )
         else:
-            outcome = self._decide(self._pair(name, before, now))
+            pair = self._pair(name, before, now)
+            if before.ieee or now.ieee:
+                pair = replace(self._pair(name, before.ieee or before, now.ieee or now), exact=pair)
+            outcome = self._decide(pair)
         at = now.claims[name].at if name in now.claims else now.unread[name].at
         place = at if at.path == now.entry.file else Location(now.entry.file, 1)
         conditions = [it.entry.when.text for it in (now, before) if it.entry.when]
@@ -110,7 +118,10 @@ class Changes:
             )
         values = self._same_value(pair)
         extent = prove(apply(Op.EQ, pair.has_value, pair.had_value), pair.given)
-        reported = values.witness is not None and self._blame(pair, values.witness)
+        if pair.exact and values.verdict is Verdict.UNKNOWN and self._same_value(pair.exact).proved:
+            values = Outcome(Verdict.TESTED)
+        blame = self._blame_in_floats if pair.exact else self._blame
+        reported = values.witness is not None and blame(pair, values.witness)
         if extent.witness is not None and not reported:
             self._blame_failure(pair, extent.witness)
         outcome = weakest(values, extent)
@@ -133,6 +144,44 @@ class Changes:
     def _unchecked(self, finding: Finding) -> Outcome:
         self._report.findings.append(finding)
         return UNKNOWN
+
+    def _blame_in_floats(self, pair: _Pair, witness: Point) -> bool:
+        """A change of formula is the plainer cause. Failing that, it is the rounding of one side."""
+        exact = pair.exact or pair
+        unrounded = all_of(pair.both, apply(Op.EQ, pair.new, exact.new), apply(Op.EQ, pair.old, exact.old))
+        exact = replace(exact, given=unrounded)
+        if (plain := prove(apply(Op.EQ, exact.new, exact.old), exact.both).witness) is not None:
+            return self._blame(exact, plain)
+        name, model, since = pair.name, self._new, self._revision.name
+        point = complete(model, witness, pair.new, pair.old, pair.both)
+        now_at, was_at = pair.now.claims[name].at, pair.before.claims[name].at
+        is_new, was = find_slip(pair.new, point), find_slip(pair.old, point)
+        slip = is_new or was
+        lines, cause, hint = explained(model, slip, point, now_at) if slip else ([], "", "")
+        for fault in self._faults:
+            if cause and fault.finding.cause.endswith(cause):
+                fault.heirs += [] if fault.name == name else [name]
+                return False
+        got, had = (format_value(value_at(it, point), model.design.names[name]) for it in (pair.new, pair.old))
+        ours, theirs = (side(model, "code", now_at, it, name=name) for it in (exact.new, exact.old))
+        earlier = self._revision.side(f"code at {since}", was_at)
+        finding = Finding(
+            Kind.MISMATCH,
+            Severity.ERROR,
+            name,
+            f"`{name}` is {got} in the code, but {had} in the code at {since}",
+            (
+                *(lines if is_new else ()),
+                replace(ours, value=got),
+                replace(earlier, formula=theirs.formula, mathml=theirs.mathml, value=had),
+            ),
+            cause=cause if is_new or not cause else f"at {since}, {cause}",
+            hint=hint if is_new else "",
+            witness=point,
+        )
+        everywhere = complete(model, point, *model.inputs.values())
+        self._faults.append(Fault(name, pair.now, pair.new, pair.old, finding, Evaluator(everywhere)))
+        return True
 
     def _blame(self, pair: _Pair, witness: Point) -> bool:
         """Report the change, unless the changes that are reported already explain it."""

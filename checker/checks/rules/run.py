@@ -1,7 +1,7 @@
 """Check each rule on the formulas, and again on each code entry that gives a name that it depends on."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 from checker.checks.conditions import is_met
@@ -10,6 +10,7 @@ from checker.checks.jumps.branches import as_counted
 from checker.checks.jumps.crossings import Crossings
 from checker.checks.rules.ask import NO_INPUT, ask
 from checker.checks.rules.contradiction import contradictions
+from checker.checks.rules.in_floats import broken_by_rounding, rounded_values
 from checker.checks.rules.question import Answer, Question, subject_of
 from checker.checks.rules.violation import violation
 from checker.checks.structure.stand_ins import without_source
@@ -19,7 +20,7 @@ from checker.design.findings import Check, Finding, Kind, Report, Severity, Side
 from checker.design.graph import RuleKey
 from checker.design.model import Model
 from checker.prover.ladder import find
-from checker.prover.verdict import UNKNOWN, Verdict
+from checker.prover.verdict import UNKNOWN, Outcome, Verdict
 from checker.terms.expr import TRUE, all_of, ref
 from checker.terms.location import Location
 
@@ -28,16 +29,22 @@ _ABOUT_BRANCHES = (RuleKind.CONTINUOUS_IN, RuleKind.SMOOTH_IN, RuleKind.JUMPS_AT
 
 @dataclass(frozen=True)
 class _Result:
-    """`question` is None if a name in the rule has no value in this source."""
+    """`question` is None if a name in the rule has no value in this source. `rounding` is what explains a failure."""
 
     reading: Reading | None
     question: Question | None
     answer: Answer
+    rounding: Finding | None = None
 
 
 def check_rules(model: Model) -> Report:
     checker = _Checker(model)
     results = {rule.name: checker.results(rule) for rule in model.design.rules}
+    in_floats = _Checker(model.in_ieee)
+    for rule in model.design.rules:
+        if rounded_values(model, rule):
+            both = zip(results[rule.name], in_floats.results(rule), strict=True)
+            results[rule.name] = [_with_rounding(model, rule, *pair) for pair in both]
     unproved = [
         rule
         for rule in model.design.rules
@@ -51,6 +58,16 @@ def check_rules(model: Model) -> Report:
         if rule.name not in in_conflict:
             report.findings += _findings(model, rule, results[rule.name])
     return report
+
+
+def _with_rounding(model: Model, rule: Rule, exact: _Result, in_floats: _Result) -> _Result:
+    """What the code does in floats decides. The exact result tells whether rounding is to blame."""
+    failure = in_floats.answer.failure
+    if failure and not exact.answer.failure:
+        return replace(in_floats, rounding=broken_by_rounding(model, rule, in_floats.reading, failure))
+    if exact.answer.outcome.proved and in_floats.answer.outcome.verdict is Verdict.UNKNOWN:
+        return replace(exact, answer=Answer(Outcome(Verdict.TESTED)))
+    return in_floats
 
 
 class _Checker:
@@ -112,7 +129,8 @@ def _rows(model: Model, rule: Rule, results: list[_Result]) -> Iterator[Check]:
 
 
 def _findings(model: Model, rule: Rule, results: list[_Result]) -> Iterator[Finding]:
-    asked = [(result.question, result.answer) for result in results if result.question]
+    yield from (result.rounding for result in results if result.rounding)
+    asked = [(result.question, result.answer) for result in results if result.question and not result.rounding]
     if failures := [(question, answer.failure) for question, answer in asked if answer.failure]:
         yield violation(failures)
     elif any(answer.outcome.verdict is Verdict.UNKNOWN and not answer.vacuous for _, answer in asked):

@@ -14,6 +14,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from checker.design.claims import Reading
+from checker.readers.code.infinities import Infinities
 from checker.terms.domain import BOOLEANS
 from checker.terms.error_bounds import ErrorBounds
 from checker.terms.expr import DECISIONS, Expr, ExpressionError, Op, apply, ite, literal, negate, variable
@@ -49,6 +50,7 @@ class Floats:
         self._bounds = ErrorBounds()
         self._explicit: dict[Expr, Expr] = {}
         self._sources: dict[Expr, _Sources] = {}
+        self.infinities = Infinities()
         self.used = False
 
     def marked(self, node: Expr, precision: Precision = DOUBLE, *, whole: bool = False) -> Expr:

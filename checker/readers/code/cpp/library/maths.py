@@ -156,6 +156,8 @@ def _on_floats(m: Machine, name: str, node: Maker, operands: Sequence[Expr], pre
     floats = m.run.floats
     if name in _DECISIONS:
         return _ONE_REAL[name](node, *floats.held(_DECISIONS[name], *operands))
+    if name == "fmin":
+        operands = floats.infinities.in_minimum(operands)
     result = (_ONE_REAL | _TWO_REALS)[name](node, *operands)
     if name == "fmod":
         return floats.remainder(result, precision)

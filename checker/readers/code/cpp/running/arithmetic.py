@@ -80,6 +80,8 @@ def as_type(m: Machine, number: Num, target: Numeric, at: Location) -> Expr:
     (held,) = m.run.floats.held(Op.TRUNC, expr) if source and source.real else (expr,)
     if held is not expr or not is_integer(expr):
         expr = apply(Op.FLOOR if is_never_negative(held) else Op.TRUNC, held, at=at)
+    if source and source.real:
+        m.run.floats.infinities.note_integer(expr)
     return _same_bits(expr, target.width, at) if number.is_pattern else fitted(m, expr, target.width, at)
 
 
@@ -116,13 +118,17 @@ def binary(m: Machine, sign: str, left: Num, right: Num, at: Location) -> Num | 
     a, b = as_type(m, left, type_, at), as_type(m, right, type_, at)
     if sign in COMPARISONS and type_.real:
         of_floats = left_type.real and right_type.real
-        return Num(m.run.floats.comparison(COMPARISONS[sign], a, b, at, of_floats=of_floats), BOOL)
+        test = m.run.floats.comparison(COMPARISONS[sign], a, b, at, of_floats=of_floats)
+        return Num(m.run.floats.infinities.in_comparison(COMPARISONS[sign], a, b, test), BOOL)
     if sign in COMPARISONS:
         return Num(_sign_test(sign, a, b, at) or apply(COMPARISONS[sign], a, b, at=at), BOOL)
     if type_.real:
         if sign not in _ON_REALS:
             return None
-        return Num(m.run.floats.marked(m.checked(apply(_ON_REALS[sign], a, b, at=at), at), type_.precision), type_)
+        result = m.run.floats.marked(m.checked(apply(_ON_REALS[sign], a, b, at=at), at), type_.precision)
+        if sign == "/":
+            m.run.floats.infinities.note_quotient(result)
+        return Num(result, type_)
     if sign in ("/", "%"):
         return Num(_division(m, sign, a, b, type_, at), type_)
     if sign in _ON_BITS:

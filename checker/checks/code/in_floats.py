@@ -1,0 +1,75 @@
+"""Decide a comparison again with the code's floats rounded, where that may change it."""
+
+from dataclasses import replace
+
+from checker.checks.code.blame import Pair
+from checker.checks.code.idle_rounding import are_alike, may_differ
+from checker.checks.evidence import complete
+from checker.checks.rounding import are_close, rounding
+from checker.design.findings import Finding, Severity, Side
+from checker.design.model import Model
+from checker.prover.ladder import prove
+from checker.prover.search import Effort
+from checker.prover.verdict import Outcome, Verdict
+from checker.terms.domain import Point
+from checker.terms.evaluate import value_at
+from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply
+
+
+class InFloats:
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.findings: list[Finding] = []
+
+    def revised(self, pair: Pair, exact: Outcome) -> tuple[Outcome, Pair | None]:
+        """The verdict, and the pair at the inputs where a difference is not down to rounding, if it has any."""
+        if self._model.in_ieee is self._model:
+            return exact, pair
+        name, twin = pair.declared.name, self._twin(pair)
+        is_changed = may_differ(name, pair.reading, twin.reading) or not are_alike(
+            twin.expected.value, pair.expected.value
+        )
+        outcome = prove(twin.agree(), twin.given) if is_changed else exact
+        claim = twin.reading.claims[name]
+        if outcome.proved and pair.reading.entry.within is None and claim.assigned is TRUE:
+            self._model.in_ieee.lemmas(twin.reading).learn(claim.value, twin.expected.value)
+        if not is_changed:
+            return exact, pair
+        if outcome.witness is None:
+            return Outcome(Verdict.TESTED) if exact.proved and outcome.verdict is Verdict.UNKNOWN else outcome, None
+        unchanged = (apply(Op.EQ, *it) for it in ((pair.value, twin.value), (pair.expected.value, twin.expected.value)))
+        rest = replace(pair, given=all_of(pair.given, twin.given, *unchanged))
+        has_rest = exact.refuted and prove(rest.agree(), rest.given).refuted
+        given = all_of(twin.given, pair.agree()) if has_rest else twin.given
+        if (witness := prove(twin.agree(), given, Effort.HUNT).witness if has_rest else outcome.witness) is not None:
+            self.findings.append(self._finding(pair, twin, given, witness))
+        return outcome, rest if has_rest else None
+
+    def _twin(self, pair: Pair) -> Pair:
+        name, model, floats = pair.declared.name, self._model, self._model.in_ieee
+        reading = pair.reading.ieee or pair.reading
+        # The other side is earlier code, or a formula, which may read what code defines.
+        earlier = (it.ieee or it for it in model.readings if it.values.get(name) is pair.expected.value)
+        expected = next((it.values[name] for it in earlier), None) or floats.value(name) or pair.expected.value
+        claim = reading.claims[name]
+        return replace(
+            pair,
+            reading=reading,
+            value=floats.lemmas(reading).restated(claim.value),
+            expected=pair.expected._replace(value=expected),
+            given=all_of(floats.allowed, reading.returns, claim.assigned),
+        )
+
+    def _finding(self, pair: Pair, twin: Pair, given: Expr, witness: Point) -> Finding:
+        name, expected = pair.declared.name, twin.expected.value
+        tolerable = any_of(twin.agree(), are_close(twin.value, expected))
+        point = complete(self._model, witness, twin.value, expected, given)
+        large = prove(tolerable, given, Effort.HUNT).witness if value_at(tolerable, point) else point
+        point = complete(self._model, large or point, twin.value, expected, given)
+        at, values = twin.reading.claims[name].at, (twin.reading.claims[name].value, pair.reading.claims[name].value)
+        other = Side(pair.expected.label, pair.expected.at)
+        if value_at(apply(Op.EQ, *values), point):
+            at, values, other = pair.expected.at, (expected, pair.expected.value), Side("code", at)
+        return rounding(
+            self._model, name, at, values, point, other, Severity.WARNING if large is None else Severity.ERROR
+        )
