@@ -12,6 +12,19 @@ from checker.terms.hazards import defined
 
 def consensus(variants: Sequence[Variant], unexplored: Unread | None, allowed: Expr) -> Reading:
     """A value on which the variants differ is unread. On the inputs where they agree, it can still be refuted."""
+    exact = _merged(variants, unexplored, allowed)
+    if len(variants) == 1 or not any(it.reading.ieee for it in variants):
+        return exact
+    ieee = _merged([it._replace(reading=it.reading.ieee or it.reading) for it in variants], unexplored, allowed)
+    unread = {**ieee.unread, **exact.unread}
+    exact, ieee = (
+        replace(it, claims={name: claim for name, claim in it.claims.items() if name not in unread}, unread=unread)
+        for it in (exact, ieee)
+    )
+    return replace(exact, ieee=ieee)
+
+
+def _merged(variants: Sequence[Variant], unexplored: Unread | None, allowed: Expr) -> Reading:
     first, *others = (variant.reading for variant in variants)
     if not others:
         return first
