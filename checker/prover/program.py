@@ -77,8 +77,7 @@ class Program:
             pairs = list(zip(places, data[1], strict=True))
             return lambda done, point: _sum(data[0], pairs, done)
         if kind is Kind.PRODUCT:
-            pairs = list(zip(places, data, strict=True))
-            return lambda done, point: _product(pairs, done)
+            return self._product_step(node)
         if kind is Kind.ITE:
             test, then, otherwise = places
             return lambda done, point: None if done[test] is None else done[then if done[test] else otherwise]
@@ -94,6 +93,21 @@ class Program:
             return None if None in operands else operation(*operands)
 
         return on_values
+
+    def _product_step(self, node: Term) -> Callable[[list[Any], Mapping[str, Scalar]], Any]:
+        """A quotient of two logarithms is taken as one, since that can be exact, as log(243)/log(3) is."""
+        logs = {power: base for base, power in node.factors.items() if base.kind is Kind.LOG and not base.args[1:]}
+        quotient = [logs[1], logs[-1]] if {1, -1} <= logs.keys() else []
+        pairs = [(self.place[base], power) for base, power in node.factors.items() if base not in quotient]
+        if not quotient:
+            return lambda done, point: _product(pairs, done)
+        places = [self.place[log.args[0]] for log in quotient]
+
+        def step(done: list[Any], point: Mapping[str, Scalar]) -> Any:
+            rest, operands = _product(pairs, done), [done[place] for place in places]
+            return None if rest is None or None in operands else values.settled(rest * values.logarithm(*operands))
+
+        return step
 
 
 @lru_cache(maxsize=512)

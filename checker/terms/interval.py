@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from checker.terms.domain import Number, tidy
@@ -104,6 +105,7 @@ def as_interval(value: Interval | Number) -> Interval:
     return value if isinstance(value, Interval) else between(value, value)
 
 
+@lru_cache(maxsize=4096)
 def enclose(function: str, argument: Interval | None = None) -> Interval:
     """The range of "log", "exp", "sin" or "cos" over an interval, or an enclosure of "pi"."""
     from mpmath import iv

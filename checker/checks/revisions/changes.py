@@ -180,7 +180,8 @@ class Changes:
             witness=point,
         )
         everywhere = complete(model, point, *model.inputs.values())
-        self._faults.append(Fault(name, pair.now, pair.new, pair.old, finding, Evaluator(everywhere)))
+        provenance = Provenance(pair.new, finding.sides[0].at, model.rule_files)
+        self._faults.append(Fault(name, pair.now, pair.new, pair.old, finding, Evaluator(everywhere), provenance))
         return True
 
     def _blame(self, pair: _Pair, witness: Point) -> bool:

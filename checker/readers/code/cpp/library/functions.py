@@ -112,6 +112,8 @@ def _extreme(call: Call) -> Value:
     if not numbers:
         return call.unread(values)
     exprs, at = [number.expr for number in numbers], call.site.at
+    if call.name == "min" and isinstance(type_, Numeric) and type_.real:
+        exprs = call.m.run.floats.infinities.in_minimum(exprs)
     if call.name == "clamp":
         call.m.fail(at, "clamps to a range whose ends are the wrong way round", apply(Op.GT, exprs[1], exprs[2]))
         result = apply(Op.MIN, apply(Op.MAX, exprs[0], exprs[1], at=at), exprs[2], at=at)
