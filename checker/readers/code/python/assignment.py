@@ -5,12 +5,10 @@ from __future__ import annotations
 import ast
 from collections.abc import Sequence
 
-from checker.readers.code.python.attributes import set_attribute
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.operators import in_place
 from checker.readers.code.python.sequences import item_at, length, sliced
-from checker.readers.code.python.subscripts import get_item, set_item
 from checker.readers.code.python.syntax import spelling
 from checker.readers.code.python.values import Items, scalar
 from checker.readers.code.python.variables import delete, store, with_name
@@ -43,11 +41,7 @@ def _place(py: Machine, target: ast.Attribute | ast.Subscript) -> tuple[Value, V
 
 def _assign_part(py: Machine, target: ast.Attribute | ast.Subscript, whole: Value, index: Value, value: Value) -> None:
     value = with_name(py, target.attr if isinstance(target, ast.Attribute) else spelling(target), value)
-    py.assigned(target, whole, value)
-    if isinstance(target, ast.Attribute):
-        set_attribute(py, whole, py.frame.mangled(target.attr), value)
-    else:
-        set_item(py, whole, index, value)
+    py.write_part(target, whole, index, value)
 
 
 def _unpack(py: Machine, targets: Sequence[ast.expr], content: Value) -> None:
@@ -81,10 +75,5 @@ def augment(py: Machine, node: ast.AugAssign) -> None:
         return assign(py, target, in_place(py, type(node.op), old, py.evaluate(node.value)))
     whole, index = _place(py, target)
     with py.inside(py.frame, target):
-        if (given := py.given(target)) is not None:
-            old = given
-        elif isinstance(target, ast.Attribute):
-            old = py.attribute(whole, py.frame.mangled(target.attr))
-        else:
-            old = get_item(py, whole, index)
+        old = py.read_part(target, whole, index)
     return _assign_part(py, target, whole, index, in_place(py, type(node.op), old, py.evaluate(node.value)))

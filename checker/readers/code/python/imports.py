@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -51,8 +51,15 @@ class Importer:
         self._modules = Bundle()
         self._libraries: dict[str, Value] = {}
         self._characters = 0
+        self._starting: Callable[[Module], object] = lambda module: None
 
-    def entry_module(self) -> Value:
+    @property
+    def modules(self) -> list[Module]:
+        return [module for module in self._modules.values if isinstance(module, Module)]
+
+    def entry_module(self, starting: Callable[[Module], object]) -> Value:
+        """`starting` is called before the module's first statement."""
+        self._starting = starting
         path = self._entry_file
         parse_module(path, read_module(self._sources, path))
         return self._load(path.removesuffix(f"/{INIT}") if path.endswith(f"/{INIT}") else posixpath.splitext(path)[0])
@@ -246,6 +253,8 @@ class Importer:
         before, py.run.steps = py.run.steps, 0
         try:
             with py.inside(Frame(module, module)):
+                if path == self._entry_file:
+                    self._starting(module)
                 if py.handlers:
                     guarded(py, lambda: py.execute(body), partial(self._unload, stem), catches=False)
                 else:

@@ -3,41 +3,55 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 
 from checker.design.claims import Unread
 from checker.design.declarations import Snippet
 from checker.design.sources import Sources
 from checker.readers.code.python import attributes, calls, escapes, expressions, iteration, statements
+from checker.readers.code.python.accesses import Accesses, read_plainly, write_plainly
 from checker.readers.code.python.frames import Frame, Role
+from checker.readers.code.python.given_keys import Plan, storage_key
 from checker.readers.code.python.imports import Importer
 from checker.readers.code.python.library.modules import builtins_module
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.snippets import from_rules
+from checker.readers.code.python.storage import Storage
 from checker.readers.code.python.syntax import chain, spelling
-from checker.readers.code.python.values import Arguments, Consumer, Module
+from checker.readers.code.python.values import Arguments, Consumer, Instance, Module
 from checker.readers.code.reading import EntryReader
-from checker.readers.code.values import REST, UNSET, Marker, Opaque, Record, Value, options
+from checker.readers.code.values import NOTHING, UNSET, Marker, Record, Value, options
 
 CALLED = Marker("called")  # the key of the cell that holds the frame of the function that the entry calls
-READABLE = Marker("readable")  # a target that was last assigned on an object that can be read
 
 
 class Interpreter(Machine):
-    """`preset` has the values of some nodes of the entry's own text. `watched` are the spellings that `gives` holds."""
+    """`preset` has the values of some nodes of the entry's own text.
 
-    def __init__(self, reader: EntryReader, sources: Sources, given: dict[Snippet, ast.expr]) -> None:
+    `entry` is the site at which the called function is expected to start, and `entered_at` is where it did.
+    """
+
+    def __init__(self, reader: EntryReader, sources: Sources, trees: dict[Snippet, ast.expr], plan: Plan) -> None:
         module = Module("", reader.entry.file)
         super().__init__(reader.run, Frame(module, module), builtins_module())
         self.importer = Importer(self, sources, reader)
         self.notes = Record()
         self.preset: dict[ast.AST, Callable[[], Value]] = {}
-        self.watched: set[str] = set()
         self.called_name = ""
-        self.visited: dict[ast.AST, None] = {}
+        self.entry: Hashable = None
+        self.entered_at: Hashable = None
+        self._visited: dict[ast.AST, None] = {}
         self._reader = reader
-        self._given_kinds = {type(tree) for tree in given.values()}
-        reader.index_given(lambda key: spelling(given[key]))
+        given = [trees[key] for key, _ in reader.entry.given]
+        self._given = set(reader.index_given(lambda key: spelling(trees[key])))
+        self._given_kinds = {type(tree) for tree in given}
+        self._receivers: dict[str, Instance] = {}
+        keys = filter(None, map(storage_key, given))
+        self.storage = Storage(self, keys, plan, self._value_of, self.importer.copied_from)
+        wanted = (node for it in reader.entry.gives.values() for node in ast.walk(trees[it]))
+        names_parts = any(isinstance(node, (ast.Attribute, ast.Subscript)) for node in wanted)
+        self._accesses = Accesses(self, self.storage) if self.storage.keys or names_parts else None
 
     def evaluate(self, node: ast.expr) -> Value:
         outer, self.node = self.node, node
@@ -45,7 +59,13 @@ class Interpreter(Machine):
             if node in self.preset:
                 return self.preset[node]()
             self.run.steps += not isinstance(node, (ast.Name, ast.Constant))
-            return self.given(node) or expressions.evaluate(self, node)
+            if given := self._given_expression(node):
+                return given
+            if self._accesses is None:
+                return expressions.evaluate(self, node)
+            if isinstance(node, (ast.Name, ast.Attribute, ast.Subscript)):
+                return self._accesses.evaluate(node)
+            return self._accesses.computed(node, expressions.evaluate(self, node))
         finally:
             self.node = outer
 
@@ -60,52 +80,83 @@ class Interpreter(Machine):
             self.node = outer
 
     def given(self, node: ast.AST) -> Value | None:
-        if type(node) not in self._given_kinds or self.frame.role is Role.CALL:
+        if type(node) not in self._given_kinds or self.frame.role is Role.CALL or spelling(node) not in self._given:
             return None
-        value = self._reader.given(spelling(node))
-        return from_rules(value) if value else None
+        return self._value_of(spelling(node))
+
+    def _value_of(self, key: str) -> Value:
+        value = self._reader.given(key)
+        assert value is not None
+        return from_rules(value)
+
+    def _given_expression(self, node: ast.expr) -> Value | None:
+        """A key that names no fixed storage is matched as syntax, until the code assigns to it."""
+        if type(node) not in self._given_kinds or (text := spelling(node)) in self.storage.keys:
+            return None
+        if text in self._receivers and self._instance_in(self.frame, node) not in (None, self._receivers[text]):
+            return None
+        if text not in self._given or self.frame.role is Role.CALL:
+            return None
+        return self.run.each(
+            self.run.read(self.notes, text),
+            lambda it: self._value_of(text) if it is UNSET else expressions.evaluate(self, node),
+        )
+
+    def _instance_in(self, frame: Frame, node: ast.expr) -> Instance | None:
+        """The object whose method the expression calls, such as `self`."""
+        name = getattr(chain(node)[-1], "id", "")
+        return found if isinstance(found := self.run.read(frame.holder(name), name), Instance) else None
 
     def match_unreached_given(self) -> None:
         """A key that stands on a path which no input takes still matches something."""
-        for function in self.visited if self._given_kinds else ():
+        for function in self._visited if self._given else ():
             for node in ast.walk(function):
-                if not isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)):
-                    self.given(node)
+                if not isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)) and type(node) in self._given_kinds:
+                    key = self.storage.keys.get(spelling(node))
+                    if not (key and key.rivals):
+                        self.given(node)
 
     def entered(self, frame: Frame) -> None:
         assert frame.function and frame.caller
-        self.visited[frame.function.node] = None
-        if self.calling_back:
-            return
-        if frame.caller.role is Role.CALL and frame.caller.function is None and frame.role is Role.CODE:
+        self._visited[frame.function.node] = None
+        if not self.calling_back and self._is_called(frame):
             self.run.write(self.notes, CALLED, frame)
-        elif frame.function.signature.name == self.called_name:
-            # Under a decorator of the project, the function is reached through a wrapper.
-            outer = [it for _, it in options(self.run.read(self.notes, CALLED)) if isinstance(it, Frame)]
-            if outer and all(it.function and it.function.signature.name != self.called_name for it in outer):
-                self.run.write(self.notes, CALLED, frame)
+            self.entered_at = self.site
+            if self.site == self.entry:
+                return self.start(frame)
+        return self.storage.enter(frame)
 
-    def assigned(self, target: ast.expr, container: Value, value: Value) -> None:
-        if not self.watched or (text := spelling(target)) not in self.watched:
-            return
-        unreadable = any(self._is_unreadable(one) for _, one in options(container))
-        root = getattr(chain(target)[-1], "id", "")
-        frame: Frame | None = self.frame
-        while frame is not None:
-            # A helper's assignment counts for each caller that has the same object under the same name.
-            if frame is self.frame or self._is_same(frame, root):
-                self.run.write(frame.cells, ("target", text), value if unreadable else READABLE)
-            frame = frame.caller
+    def _is_called(self, frame: Frame) -> bool:
+        assert frame.function and frame.caller
+        if frame.caller.role is Role.CALL and frame.caller.function is None and frame.role is Role.CODE:
+            return True
+        if frame.function.signature.name != self.called_name:
+            return False
+        # Under a decorator of the project, the function is reached through a wrapper.
+        outer = [it for _, it in options(self.run.read(self.notes, CALLED)) if isinstance(it, Frame)]
+        return bool(outer) and all(it.function and it.function.signature.name != self.called_name for it in outer)
 
-    def _is_unreadable(self, value: Value) -> bool:
-        rest = self.run.read(value, REST) if isinstance(value, Record) else UNSET
-        return isinstance(value, Opaque) or any(isinstance(it, Opaque) and it.spoiled for _, it in options(rest))
+    def start(self, frame: Frame) -> None:
+        """The called function starts. For an entry that calls none, its module does."""
+        self.storage.enter_called(frame, self.importer.modules)
+        for node in ast.walk(frame.function.node) if frame.function and ast.Call in self._given_kinds else ():
+            is_key = isinstance(node, ast.Call) and spelling(node) in self._given
+            if isinstance(node, ast.Call) and is_key and (receiver := self._instance_in(frame, node)):
+                self._receivers[spelling(node)] = receiver
 
-    def _is_same(self, frame: Frame, name: str) -> bool:
-        ours, theirs = (self.run.read(each.holder(name), name) for each in (self.frame, frame))
-        if isinstance(ours, Opaque) and isinstance(theirs, Opaque):
-            return ours.reaches == theirs.reaches
-        return ours is theirs
+    def read_part(self, target: ast.Attribute | ast.Subscript, owner: Value, index: Value) -> Value:
+        read = self._accesses.read if self._accesses else partial(read_plainly, self)
+        return self._given_expression(target) or read(target, owner, index)
+
+    def write_part(self, target: ast.Attribute | ast.Subscript, owner: Value, index: Value, value: Value) -> None:
+        if type(target) in self._given_kinds and (text := spelling(target)) in self._given - self.storage.keys.keys():
+            self.run.write(self.notes, text, NOTHING)
+        write = self._accesses.write if self._accesses else partial(write_plainly, self)
+        write(target, owner, index, value)
+
+    def write_variable(self, holder: Record, name: str, value: Value) -> None:
+        write = self._accesses.store if self._accesses else self.run.write
+        write(holder, name, value)
 
     def apply(self, callee: Value, arguments: Arguments) -> Value:
         return calls.apply(self, callee, arguments)

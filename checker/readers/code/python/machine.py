@@ -112,8 +112,14 @@ class Machine(ABC):
         """A function starts."""
 
     @abstractmethod
-    def assigned(self, target: ast.expr, container: Value, value: Value) -> None:
-        """An attribute or item is about to be assigned."""
+    def read_part(self, target: ast.Attribute | ast.Subscript, owner: Value, index: Value) -> Value:
+        """The value of an attribute or item whose operands have been evaluated."""
+
+    @abstractmethod
+    def write_part(self, target: ast.Attribute | ast.Subscript, owner: Value, index: Value, value: Value) -> None: ...
+
+    @abstractmethod
+    def write_variable(self, holder: Record, name: str, value: Value) -> None: ...
 
     def call(self, callee: Value, *positional: Value) -> Value:
         return self.apply(callee, Arguments(list(positional)))
@@ -131,6 +137,11 @@ class Machine(ABC):
     @property
     def at(self) -> Location:
         return self.line(getattr(self.node, "lineno", 1))
+
+    @property
+    def site(self) -> Hashable:
+        """Tells the syntax being read from any other, alike in each reading of an entry."""
+        return self.at, getattr(self.node, "col_offset", 0), getattr(self.node, "end_col_offset", 0)
 
     def line(self, number: int) -> Location:
         return self.frame.snippet_at or Location(self.frame.module.path, number)

@@ -16,41 +16,60 @@ from checker.readers.code.python.attributes import sketch
 from checker.readers.code.python.data import load_data
 from checker.readers.code.python.enums import as_term
 from checker.readers.code.python.frames import Frame, Role
-from checker.readers.code.python.interpreter import CALLED, READABLE, Interpreter
+from checker.readers.code.python.given_keys import Plan
+from checker.readers.code.python.interpreter import CALLED, Interpreter
 from checker.readers.code.python.library.registry import native
 from checker.readers.code.python.snippets import as_identifier, free_names, from_rules, parse_snippet
-from checker.readers.code.python.syntax import Names, chain, dotted_name, spelling
+from checker.readers.code.python.syntax import Names, chain, dotted_name
 from checker.readers.code.python.values import OBJECT, Class, Descriptor, Instance, Module
 from checker.readers.code.python.variables import find
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import UNBOUND, UNSET, Opaque, Record, Value, options
 from checker.terms.location import Location
 
+_MODULE = "module"  # the entry of a `call` that runs no function of the project
+MAX_READINGS = 4  # and one more for each key of `given`
+
 
 def read_python(reader: EntryReader, sources: Sources) -> Reading:
-    session = _Session(reader, sources)
-    return session.reader.conclude(session.run_module, session.wanted)
+    plan = Plan()
+    for _ in range(MAX_READINGS + len(reader.entry.given)):
+        session = _Session(reader, sources, plan)
+        reading = reader.conclude(session.run_module, session.wanted)
+        if plan == (plan := session.next_plan()):
+            return reading
+        reader = EntryReader(reader.entry, reader.model, reader.candidates)
+    why = Unread(reader.entry.at, "what the keys of `given` name depends on their own values")
+    return Reading(reader.entry, reading.applies, unread=dict.fromkeys(reader.entry.gives, why))
 
 
 def read_data(reader: EntryReader, sources: Sources) -> Reading:
     entry = reader.entry
     if entry.call:
         raise InvalidProject([Problem(entry.call.at, f"`{entry.file}` is data, so it has nothing to `call`")])
-    session = _Session(reader, sources)
+    session = _Session(reader, sources, Plan())
     return session.reader.conclude(lambda: session.hold(load_data(session.py, entry.file, sources)), session.wanted)
 
 
 class _Session:
-    def __init__(self, reader: EntryReader, sources: Sources) -> None:
-        self.reader = reader
+    def __init__(self, reader: EntryReader, sources: Sources, plan: Plan) -> None:
+        self.reader, self._plan = reader, plan
         entry, model = reader.entry, reader.model
         self._trees = _parse_all(entry, model)
-        self.py = Interpreter(self.reader, sources, {key: self._trees[key] for key, _ in entry.given})
+        self.py = Interpreter(self.reader, sources, self._trees, plan)
         self._declared = {as_identifier(name): name for name in model.design.names}
         self._scope: Value = self.py.frame
         self._result: Value = UNSET
-        targets = (node for it in entry.gives.values() for node in ast.walk(self._trees[it]))
-        self.py.watched = {spelling(node) for node in targets if isinstance(node, (ast.Attribute, ast.Subscript))}
+        self._has_ended = False
+
+    def next_plan(self) -> Plan:
+        py = self.py
+        if not py.storage.keys:
+            return self._plan
+        # A call that fails on its way shows nothing about where the called function starts.
+        is_elsewhere = py.entered_at != py.entry and (self._has_ended or py.called_name)
+        entry = (py.entered_at or _MODULE) if is_elsewhere and py.entry != _MODULE else self._plan.entry
+        return py.storage.next_plan(entry)
 
     def hold(self, result: Value) -> None:
         self._result = result
@@ -58,11 +77,13 @@ class _Session:
 
     def run_module(self) -> None:
         py, call = self.py, self.reader.entry.call
-        module = py.importer.entry_module()
+        py.entry = self._plan.entry if call else _MODULE
+        module = py.importer.entry_module(lambda it: py.start(Frame(it, it)) if py.entry == _MODULE else None)
         self._scope = py.run.each(module, lambda it: Frame(it, it) if isinstance(it, Module) else it)
         try:
             if call:
                 self.hold(py.run.each(self._scope, lambda it: self._call(call, it) if isinstance(it, Frame) else it))
+            self._has_ended = True
         finally:
             py.match_unreached_given()
         if call:
@@ -74,7 +95,8 @@ class _Session:
     def _call(self, call: Snippet, file: Frame) -> Value:
         py, tree = self.py, self._trees[call]
         frame = Frame(file.module, file.module, role=Role.CALL, snippet_at=call.at)
-        with py.inside(frame):
+        with py.inside(frame, tree):
+            py.entry = py.entry or py.site
             for node, leads in free_names(tree):
                 self._preset_name(node, leads, call.at)
             for inner in ast.walk(tree):
@@ -92,6 +114,7 @@ class _Session:
         for operand in operands:
             py.preset[operand] = partial(lambda value: value, py.evaluate(operand))
         py.run.write(py.notes, CALLED, UNSET)
+        py.entered_at = None
         py.called_name = dotted_name(tree.func).rpartition(".")[2]
         result = py.evaluate(tree)
         py.called_name = ""
@@ -141,26 +164,10 @@ class _Session:
 
         def read(unassigned: Label) -> Value:
             py.unassigned = unassigned
-            for node in ast.walk(tree):
-                if isinstance(node, (ast.Attribute, ast.Subscript)):
-                    py.preset[node] = partial(self._last_assigned, scope, node, unassigned)
             with py.inside(frame):
                 return py.evaluate(tree)
 
         return py.run.gather(read)
-
-    def _last_assigned(self, scope: Frame, node: ast.expr, unassigned: Label) -> Value:
-        """The value of what is spelled like an assignment's target."""
-        py = self.py
-        noted = py.run.read(scope.cells, ("target", spelling(node)))
-        on_unreadable = any(it is not UNSET and it is not READABLE for _, it in options(noted))
-
-        def pick(value: Value) -> Value:
-            if value is UNSET and on_unreadable:
-                py.run.leave(unassigned, UNSET)
-            return py.given(node) or expressions.evaluate(py, node) if value is UNSET or value is READABLE else value
-
-        return py.run.each(noted, pick) if on_unreadable else pick(READABLE)
 
 
 def _parse_all(entry: CodeEntry, model: Model) -> dict[Snippet, ast.expr]:

@@ -51,7 +51,7 @@ def _is_pending(value: Value) -> bool:
 
 def store(py: Machine, name: str, value: Value) -> None:
     holder = py.frame.holder(name)
-    py.run.write(holder, _key(py, holder, name), value)
+    py.write_variable(holder, _key(py, holder, name), value)
 
 
 def delete(py: Machine, name: str) -> None:

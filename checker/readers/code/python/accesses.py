@@ -1,0 +1,110 @@
+"""Sends each read and write of a variable, attribute or item through `Storage`, where the entry has need of that."""
+
+from __future__ import annotations
+
+import ast
+from functools import partial
+
+from checker.readers.code.python.attributes import set_attribute
+from checker.readers.code.python.frames import Role
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.places import Place, Step, item_step
+from checker.readers.code.python.storage import Storage
+from checker.readers.code.python.subscripts import get_item, set_item
+from checker.readers.code.python.values import Class
+from checker.readers.code.python.variables import load
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value
+
+Part = ast.Attribute | ast.Subscript
+
+
+def read_plainly(py: Machine, node: Part, owner: Value, index: Value) -> Value:
+    if isinstance(node, ast.Attribute):
+        return py.attribute(owner, py.frame.mangled(node.attr))
+    return get_item(py, owner, index)
+
+
+def write_plainly(py: Machine, node: Part, owner: Value, index: Value, value: Value) -> None:
+    if isinstance(node, ast.Attribute):
+        set_attribute(py, owner, py.frame.mangled(node.attr), value)
+    else:
+        set_item(py, owner, index, value)
+
+
+class Accesses:
+    def __init__(self, py: Machine, storage: Storage) -> None:
+        self._py, self._storage, self._places = py, storage, storage.places
+
+    def evaluate(self, node: ast.Name | Part) -> Value:
+        py, key = self._py, self._storage.spelled(node)
+        if isinstance(node, ast.Name):
+            holder = py.frame.holder(node.id)
+            if isinstance(holder, Class) and py.run.read(holder, node.id) is UNSET:
+                holder = py.frame.module
+            return self._storage.read(node, Place(holder, (Step(node.id),)), partial(load, py, node.id))
+        if key and (given := self._storage.without_owner(key)):
+            return given
+        with py.never_raising(key is not None):
+            owner = py.evaluate(node.value)
+        return self.read(node, owner, py.evaluate(node.slice) if isinstance(node, ast.Subscript) else NOTHING)
+
+    def read(self, node: Part, owner: Value, index: Value) -> Value:
+        py = self._py
+
+        def read_one(whole: Value, key: Value) -> Value:
+            step = self._step(node, key)
+            read = partial(self._places.choosing_rows, whole, step, partial(read_plainly, py, node, whole, key))
+            if step is None:
+                return read()
+            place = self._places.of(whole, step)
+            if py.frame.role is Role.GIVES and isinstance(whole, Opaque) and self._places.read(place) is not UNSET:
+                read = partial(self._last_assigned, place)
+            return self._storage.read(node, place, read)
+
+        return py.each_of([owner, index], read_one)
+
+    def _last_assigned(self, place: Place) -> Value:
+        """`gives` may name what the code assigned in an unread object."""
+        py, unassigned = self._py, self._py.unassigned
+        assert unassigned
+        return py.or_else(self._places.read(place), lambda: py.run.leave(unassigned, UNSET))
+
+    def write(self, node: Part, owner: Value, index: Value, value: Value) -> None:
+        py = self._py
+
+        def write_one(whole: Value, key: Value) -> None:
+            plainly = partial(write_plainly, py, node, whole, key)
+            if (step := self._step(node, key)) is None:
+                return plainly(value)
+            place = self._places.of_target(whole, step)
+
+            def write(stored: Value) -> None:
+                if isinstance(whole, Opaque):
+                    return self._places.assign_in(whole, step, stored, partial(plainly, stored))
+                plainly(stored)
+                return None if place.is_real else self._places.write(place, stored)
+
+            return self._storage.write(place, value, write)
+
+        py.each_of([owner, index], write_one)
+
+    def store(self, holder: Record, name: str, value: Value) -> None:
+        """Each module that imports a library's name gets the same object."""
+        py = self._py
+        is_import = isinstance(py.node, (ast.Import, ast.ImportFrom))
+        library, *attributes = py.imported.get((py.frame.module, name), "").split(".")
+        if is_import and library:
+            place = Place(self._places.root(library).record, tuple(map(Step, attributes)))
+            value = self._places.identified(value, lambda: place)
+        self._storage.write(Place(holder, (Step(name),)), value, partial(py.run.write, holder, name))
+
+    def computed(self, node: ast.expr, value: Value) -> Value:
+        """An unread result is an object of its own, but each call of a library's `get_args()` fetches the same."""
+        if isinstance(value, Opaque) and isinstance(node, ast.Call) and not (node.args or node.keywords):
+            getter = self._py.qualified(node.func)
+            if getter.rpartition(".")[2].startswith("get_") and isinstance(node.func, ast.Name):
+                return self._places.identified(value, partial(self._places.root, (getter, "()")))
+        return self._places.identified(value)
+
+    def _step(self, node: Part, index: Value) -> Step | None:
+        return Step(self._py.frame.mangled(node.attr)) if isinstance(node, ast.Attribute) else item_step(index)

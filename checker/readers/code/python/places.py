@@ -1,0 +1,212 @@
+"""Which storage a variable, attribute or item is, also inside an object that cannot be read.
+
+After `cfg = lib.load()` and `c = cfg`, `c.heads` and `cfg.heads` are one place, and `cfg.draft.heads` is another. So
+that this can be told, each unread value gets an identity: a `Notes` record, and the steps that lead from it to the
+value. The record also holds what readable code assigns there, until unread code gets hold of the object.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import NamedTuple
+
+from checker.readers.code.python import mappings
+from checker.readers.code.python.lookup import written_method
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.sequences import with_item
+from checker.readers.code.python.values import (
+    CONTENT,
+    Arguments,
+    Class,
+    Descriptor,
+    Dict,
+    Instance,
+    Items,
+    List,
+    Module,
+    Native,
+    constant,
+    scalar,
+    unboxed,
+)
+from checker.readers.code.values import REST, UNSET, Choice, Opaque, Record, Term, Value, options
+from checker.terms.domain import Scalar
+from checker.terms.expr import literal
+
+# A data frame's methods that choose or order its rows, and leave the values in each column as they are.
+_KEEPS_COLUMNS = ("copy", "drop_duplicates", "dropna", "head", "query", "reset_index", "sort_index", "sort_values")
+
+
+class Step(NamedTuple):
+    """`.key`, or `[key]`. A variable is an attribute of its scope."""
+
+    key: Scalar
+    is_item: bool = False
+
+
+class Notes(Record):
+    """What readable code has assigned in an unread object. Each key is a tuple of steps."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.mutable = False  # It has nothing to spoil until something is noted.
+
+
+class Place(NamedTuple):
+    """One step leads to a cell of a readable record. Any number may lead into `Notes`."""
+
+    record: Record
+    steps: tuple[Step, ...]
+
+    @property
+    def is_real(self) -> bool:
+        return not isinstance(self.record, Notes)
+
+
+def item_step(index: Value) -> Step | None:
+    """None unless the index is the same for all inputs."""
+    key = constant(plain.expr) if isinstance(plain := unboxed(index), Term) else None
+    return None if key is None else Step(key, is_item=True)
+
+
+class Places:
+    def __init__(self, py: Machine) -> None:
+        self._py = py
+        self._identities: dict[Value, Place] = {}
+        self._roots: dict[Hashable, Notes] = {}
+        self._readable: set[Record] = set()
+
+    def of(self, owner: Value, step: Step) -> Place:
+        if holder := self._holder(owner, step):
+            return Place(holder, (step,))
+        record, steps = self._identities.get(owner) or self.root(owner)
+        if not isinstance(owner, Opaque):
+            self._readable.add(record)
+        return Place(record, (*steps, step))
+
+    def of_target(self, owner: Value, step: Step) -> Place:
+        """An assignment to an object's attribute hides that of its class."""
+        place = self.of(owner, step)
+        return Place(owner, place.steps) if place.is_real and isinstance(owner, Record) else place
+
+    def is_unread(self, place: Place) -> bool:
+        """Whether it lies in an object that cannot be read, and not behind a property or in a tuple."""
+        return place.record not in self._readable
+
+    def root(self, name: Hashable) -> Place:
+        return Place(self._roots.get(name) or self._roots.setdefault(name, Notes()), ())
+
+    def _holder(self, owner: Value, step: Step) -> Record | None:
+        """The record that has a plain cell for this step."""
+        run = self._py.run
+        if step.is_item:
+            content = run.read(owner, CONTENT) if isinstance(owner, (Dict, List)) else None
+            if isinstance(owner, Dict):
+                return owner if all(getattr(it, "fixed", True) for _, it in options(content or UNSET)) else None
+            count = len(content.entries) if isinstance(content, Items) and content.dense else 0
+            fits = isinstance(step.key, int) and -count <= step.key < count
+            return owner if isinstance(owner, List) and fits else None
+        if not isinstance(owner, (Instance, Class)):
+            return owner if isinstance(owner, Module) else None
+        bases = (owner if isinstance(owner, Class) else owner.cls).known
+        base = next((it for it in bases if run.read(it, step.key) is not UNSET), None)
+        found = run.read(base, step.key) if base else UNSET
+        if isinstance(found, Descriptor) or written_method(self._py, found, "__get__"):
+            return None
+        is_own = step.key in owner.keys or any(run.read(owner, key) is not UNSET for key in (step.key, REST))
+        return owner if is_own else base or owner
+
+    def read(self, place: Place) -> Value:
+        """`UNSET` where nothing is stored, or noted."""
+        run, record, key = self._py.run, place.record, place.steps[-1].key
+        if not isinstance(record, List):
+            return run.read(record, key if place.is_real else place.steps)
+        content = run.read(record, CONTENT)
+        is_there = isinstance(content, Items) and isinstance(key, int) and len(content.entries) > max(key, -key - 1)
+        return content.parts()[key] if isinstance(content, Items) and isinstance(key, int) and is_there else UNSET
+
+    def write(self, place: Place, value: Value) -> None:
+        py, record, key = self._py, place.record, place.steps[-1].key
+        if isinstance(record, Dict):
+            mappings.put(py, record, scalar(key), value)
+        elif isinstance(record, List):
+            if isinstance(content := py.run.read(record, CONTENT), Items) and isinstance(key, int):
+                py.run.write(record, CONTENT, with_item(py, content, literal(key), value))
+        else:
+            record.mutable |= not place.is_real
+            py.run.write(record, key if place.is_real else place.steps, value)
+
+    # Identities
+
+    def identified(self, value: Value, identity: Callable[[], Place] | None = None) -> Value:
+        """The value, of which each unread option has an identity: its own, or else this one, or else a new one."""
+        if isinstance(value, Choice) and any(isinstance(it, Opaque) for it in value.parts()):
+            return Choice(tuple((guard, self.identified(option, identity)) for guard, option in value.options))
+        if not isinstance(value, Opaque) or value in self._identities:
+            return value
+        place = identity() if identity else Place(self._py.run.create(Notes()), ())
+        others = tuple(it for it in value.reaches if it is not place.record)
+        copy = replace(value, reaches=others if self._is_other_column(place) else (*others, place.record))
+        self._identities[copy] = place
+        return copy
+
+    def found_at(self, place: Place, value: Value) -> Value:
+        """The value that was read from the place, with the identity of what is stored there."""
+
+        def identity() -> Place:
+            stored = self.read(place)
+            known = [self._identities.get(it) for _, it in options(stored) if isinstance(it, Opaque)]
+            if len(known) == 1 and known[0]:
+                return known[0]
+            if stored is UNSET and not place.is_real:
+                return place
+            return self.root((place, self._py.run.read(place.record, REST) if stored is UNSET else stored))
+
+        return self.identified(value, identity)
+
+    def _is_other_column(self, place: Place) -> bool:
+        """Code that is handed `df["a"]` cannot change `df["b"]`."""
+        noted = [key[0] for key in place.record.keys if isinstance(key, tuple) and key[0].is_item]
+        return bool(noted and place.steps) and place.steps[0].is_item and place.steps[0] not in noted
+
+    # What is assigned in unread objects
+
+    def assign_in(self, owner: Opaque, step: Step, value: Value, assign: Callable[[], object]) -> None:
+        """Make an assignment into an unread object. It spoils the object, but leaves its other keys as they are."""
+        place, run = self.of(owner, step), self._py.run
+        kept = self._noted(owner, lambda it: it != step and it.is_item == step.is_item and isinstance(it.key, str))
+        assign()
+        for steps, old in kept.items():
+            run.write(place.record, (*place.steps[:-1], *steps), old)
+        self.write(place, value if place.record in owner.reaches else self._py.unread(owner))
+
+    def choosing_rows(self, table: Value, step: Step | None, read: Callable[[], Value]) -> Value:
+        """Read a part of a table. What `table.dropna()` or `table[mask]` gives has the same columns."""
+        if not isinstance(table, Opaque) or not (step is None or (step.key in _KEEPS_COLUMNS and not step.is_item)):
+            return read()
+
+        def choose(make: Callable[[], Value]) -> Value:
+            columns = self._noted(table, lambda it: it.is_item and isinstance(it.key, str))
+            rows = self.identified(make())
+            for holder in filter(None, map(self._identities.get, (table, rows))):
+                for steps, old in columns.items():
+                    self.write(Place(holder.record, (*holder.steps, *steps)), old)
+            return rows
+
+        if not self._noted(table, lambda it: it.is_item):
+            return read()
+        if step is None:
+            return choose(read)
+        method = read()
+
+        def call(py: Machine, arguments: Arguments) -> Value:
+            return choose(lambda: py.apply(method, arguments))
+
+        return Native(str(step.key), call, holds=(method,))
+
+    def _noted(self, owner: Value, wanted: Callable[[Step], bool]) -> dict[tuple[Step, ...], Value]:
+        """The notes inside the owner, by the steps from it, whose first step is wanted."""
+        record, start = self._identities.get(owner) or self.root(owner)
+        inside = (key for key in record.keys if isinstance(key, tuple) and key[: len(start)] == start != key)
+        return {key[len(start) :]: self._py.run.read(record, key) for key in inside if wanted(key[len(start)])}
