@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 from checker.design.claims import Unread
@@ -80,14 +80,14 @@ class Opaque(Value):
     why: Unread
     reaches: tuple[Value, ...] = ()
     spoiled: bool = False
-    varies: bool = False
+    varies: bool = field(default=False, kw_only=True)
 
     def merge_key(self) -> Hashable:
         return Opaque
 
     def merged(self, condition: Expr, other: Self) -> Value:
         reaches = tuple(dict.fromkeys(self.reaches + other.reaches))
-        return Opaque(self.why, reaches, self.spoiled, self.varies or other.varies)
+        return Opaque(self.why, reaches, self.spoiled, varies=self.varies or other.varies)
 
     def parts(self) -> Iterable[Value]:
         return self.reaches

@@ -287,7 +287,7 @@ class Machine(ABC):
         if lazy := [operand for operand in operands if isinstance(operand, (Stream, Function))]:
             self.hand_over(lazy, why)
         self.may_raise(why)
-        return Opaque(why, reachable(operands), bool(inherited and inherited.spoiled), self.varies(operands))
+        return Opaque(why, reachable(operands), bool(inherited and inherited.spoiled), varies=self.varies(operands))
 
     def unread_scalar(self, *operands: Value) -> Opaque:
         return replace(self.unread(*operands), reaches=())

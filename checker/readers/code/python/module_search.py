@@ -59,7 +59,8 @@ class ModuleSearch:
         if found:
             return found
         roots = (*(root for tier in self._tiers() for root in tier), here, ".")
-        return [stem for root in roots if self._sources.glob(f"{(stem := _joined(root, path))}/*.py")][:1]
+        folders = (_joined(root, path) for root in roots)
+        return next(([folder] for folder in folders if self._sources.glob(f"{folder}/*.py")), [])
 
     def _tiers(self) -> list[list[str]]:
         """The roots in Python's order. A file in a package may be run as a script, or imported from above it."""

@@ -30,19 +30,18 @@ class SysPath:
     def as_value(self, py: Machine) -> Instance:
         """The list that the code sees."""
         cls = Class("list", [OBJECT])
-        for name, action in (
-            ("append", partial(self._add, False)),
-            ("insert", partial(self._add, True)),
-            ("extend", lambda py, arguments: NOTHING),
-            ("__iadd__", lambda py, arguments: made),
-            # The test only keeps a folder from being added twice.
-            ("__contains__", lambda py, arguments: scalar(False)),
-            *((name, self._upset) for name in ("__setitem__", "__delitem__", "remove", "pop")),
-        ):
-            cls.initial[name] = Native(name, action)
-        for name in ("__getitem__", "__len__", "__iter__"):
-            cls.initial[name] = Native(name, lambda py, arguments: py.unread_scalar())
         made = Instance(cls)
+        methods: dict[str, Callable[[Machine, Arguments], Value]] = {
+            "append": partial(self._add, False),
+            "insert": partial(self._add, True),
+            "extend": lambda py, arguments: NOTHING,
+            "__iadd__": lambda py, arguments: made,
+            # The test only keeps a folder from being added twice.
+            "__contains__": lambda py, arguments: scalar(False),
+            **dict.fromkeys(("__setitem__", "__delitem__", "remove", "pop"), self._upset),
+            **dict.fromkeys(("__getitem__", "__len__", "__iter__"), lambda py, arguments: py.unread_scalar()),
+        }
+        cls.initial.update((name, Native(name, action)) for name, action in methods.items())
         made.mutable = False
         made.initial[REST] = py.outside()
         return made
