@@ -245,9 +245,11 @@ class _Lexer:
         if re.fullmatch(r"[0-9.]+", spelling) and not (self.tokens and self.tokens[-1].spells("**")):
             if power := numerals.POWER_OF_TEN.match(self.text, end):
                 return self._scientific(spelling, power)
-            if myriad := numerals.MYRIAD.match(self.text, end):
-                spelling, end = f"{spelling}e{numerals.MYRIADS[myriad[1]]}", myriad.end()
-        if percent := numerals.PERCENT.match(self.text, end):
+            scale = numerals.SCALE.match(self.text, end)
+            if scale and not self.vocabulary.match(self.text, scale.start(1)):
+                spelling, end = f"{spelling}e{numerals.SCALES[scale[1]]}", scale.end()
+        in_words = None if self.vocabulary.find("percent") else numerals.PERCENT_WORD.match(self.text, end)
+        if percent := numerals.PERCENT.match(self.text, end) or in_words:
             spelling, end = f"{spelling}%", percent.end()
         return [self._take(Kind.NUMBER, spelling, end, rival)]
 

@@ -18,8 +18,23 @@ POWER_OF_TEN = re.compile(
 )
 # Before an operand, `%` is a remainder if it is spaced alike on both sides, or a whole number follows.
 PERCENT = re.compile(rf"{EDGE}*(?:%(?![A-Za-z0-9(_]| [0-9]+(?![0-9.%]))| %(?! +-?[\w(⌈⌊{EDGE}]|[A-Za-z0-9(_]))")
-MYRIADS = {"万亿": 12, "亿": 8, "千万": 7, "百万": 6, "万": 4}
-MYRIAD = re.compile(f" ?({'|'.join(MYRIADS)})")
+PERCENT_WORD = re.compile(r" per ?cent\b")
+SCALES = {
+    "万亿": 12,
+    "千亿": 11,
+    "百亿": 10,
+    "十亿": 9,
+    "亿": 8,
+    "千万": 7,
+    "百万": 6,
+    "十万": 5,
+    "万": 4,
+    "千": 3,
+    "百": 2,
+}
+SCALES |= {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
+# 千 also starts the names of units, and 百 those of percentages.
+SCALE = re.compile(f" ?({'|'.join(SCALES)})(?!(?<=[a-z])[A-Za-z0-9_]|(?<=[千百])[字赫兆瓦克米分])")
 
 
 def plain_spelling(written: str) -> str:

@@ -80,26 +80,30 @@ def judge_formula(case: Case, link: Link) -> Judgement:
     claims = [_near(*pair) if is_rough else apply(Op.EQ, *pair) for pair in (*pairs, *floored)]
     outcome = _any_holds(claims, case.given)
     if outcome.witness is None:
-        return _decided(outcome, link)
+        return decided(outcome, link)
     written, target = min(pairs, key=lambda pair: _distance(pair, outcome.witness or {}))
     return Judgement(Fault.DIFFERS, term, outcome, written, target, case.given)
 
 
-def judge_inequality(case: Case) -> Judgement:
+def inequality_readings(case: Case) -> list[Expr]:
+    """Between physical values, and between bare numbers."""
     statement, scope = case.statement, case.scope
     terms = [term.shown if term.is_numeric else term.expr for term in statement.terms]
     steps = zip(statement.links, pairwise(terms), strict=True)
     physical = with_bare_limits(all_of(*(apply(_ORDERS[link.relation], *pair) for link, pair in steps)))
     ways = dict.fromkeys([physical, physical if units_in(physical) else over_bare_numbers(physical)])
-    claims = map(scope.resolve, ways)
-    readable = list(filter(None, claims))
+    return list(filter(None, map(scope.resolve, ways)))
+
+
+def judge_inequality(case: Case) -> Judgement:
+    statement, readable = case.statement, inequality_readings(case)
     if not readable:
         return Judgement(Fault.UNCLEAR, reason="a name in it has no value")
     if defined(readable[0]) is not TRUE and find(all_of(case.given, defined(readable[0]))).proved:
         return Judgement(Fault.UNCHECKABLE, reason="it has no value for any allowed input")
     outcome = _any_holds(readable, case.given)
     if outcome.witness is None:
-        return _decided(outcome, statement.links[0])
+        return decided(outcome, statement.links[0])
     return Judgement(Fault.FAILS, statement.links[0].term, outcome, readable[0], case.target.value, case.given)
 
 
@@ -122,7 +126,7 @@ def _any_holds(claims: Sequence[Expr], given: Expr) -> Outcome:
     return together if together.refuted else outcomes[0]
 
 
-def _decided(outcome: Outcome, link: Link) -> Judgement:
+def decided(outcome: Outcome, link: Link) -> Judgement:
     return Judgement(Fault.UNDECIDED if outcome.verdict is Verdict.UNKNOWN else None, link.term, outcome)
 
 

@@ -61,7 +61,8 @@ class Definitions:
         return (
             is_general
             and relation == "="
-            and not (statement.caveat or premise.doubt or premise.hints or premise.assumed)
+            and not (statement.caveat or statement.unclear or premise.is_converse or premise.perhaps)
+            and not (premise.doubt or premise.hints or premise.assumed)
         )
 
     def _define_all(self) -> None:

@@ -12,6 +12,7 @@ from checker.checks.documents.numbers import (
     without_units,
     written_number,
 )
+from checker.readers.markdown.divisions import floored
 from checker.terms.expr import Expr, Op, apply, measured
 from checker.terms.unit import Unit
 from checker.terms.walk import postorder, rewrite
@@ -90,6 +91,19 @@ def _rests_on_rounded_figures(it: _Sum) -> bool:
     return not written_number(it.right) and value.denominator > 1 and abs(value - written) < abs(value) / 100
 
 
+def _divides_integers(it: _Sum) -> bool:
+    """`20 × (100/64 + 1) = 40`."""
+    return it.has(Op.DIV) and exact_value(floored(it.left)) == exact_value(floored(it.right))
+
+
+def _compares(it: _Sum) -> bool:
+    """`3 × 16 = 48 >> 4`, and `4 << 3 × 16 = 48`."""
+    shifts = (Op.SHIFT_LEFT, Op.SHIFT_RIGHT)
+    left = it.left.args[1] if it.left.op in shifts and it.left.args[1].args else it.left
+    right = it.right.args[0] if it.right.op in shifts else it.right
+    return (left, right) != (it.left, it.right) and same_value(left, right, it.rough)
+
+
 def _rounds_to_tens(it: _Sum) -> bool:
     number = written_number(it.right)
     if (
@@ -113,5 +127,7 @@ _MEANINGS: dict[str, Callable[[_Sum], bool]] = {
     "it may be about integers that wrap around": _wraps,
     "its functions may follow another convention": _has_other_convention,
     "it may be calculated from rounded figures": _rests_on_rounded_figures,
+    "its divisions may drop the remainder": _divides_integers,
+    "its `>>` or `<<` may compare, and not shift": _compares,
     "its result may be rounded to tens": _rounds_to_tens,
 }

@@ -44,6 +44,10 @@ class _Figure:
             return Judgement(Fault.UNCLEAR if term.label else Fault.DIMENSION, term, reason=reason)
         if self._is_constant:
             return self._everywhere({})
+        if self._premise.is_general:
+            with suppress(OutOfRange):
+                if self._left_out(point := self._point()):
+                    return self._everywhere(point)
         if self._premise.conditions:
             return self._under_conditions()
         if self._premise.granted and not self._premise.settings:
@@ -60,7 +64,7 @@ class _Figure:
         tests = {
             (window, value): window.holds(value)
             for reading in self._readings
-            for window, value in self._case.target.windows(reading, rough=rough, zeros_round=not self._is_constant)
+            for window, value in self._case.target.windows(reading, rough=rough, is_constant=self._is_constant)
         }
         return any_of(*tests.values())
 

@@ -32,6 +32,15 @@ def unreadable(statement: Statement) -> Finding:
     return _unchecked(statement, statement.at, f"cannot read `{statement.text}`: {statement.reason}")
 
 
+def not_understood(statement: Statement, words: str, *, holds: bool) -> Finding:
+    """A note if the statement is right without the words, and else a warning."""
+    outcome = "holds" if holds else "does not hold"
+    message = f"`{statement.text}` was not checked: “{words}” may change its meaning, and without that it {outcome}"
+    hint = "Put what the words mean into the formula, or move them to a sentence of their own."
+    finding = _unchecked(statement, statement.at, message, hint)
+    return replace(finding, severity=Severity.NOTE) if holds else finding
+
+
 def _unchecked(statement: Statement, at: Location, message: str, hint: str = _SET_ASIDE) -> Finding:
     sides = (Side(DOCUMENT, place) for place in dict.fromkeys((at, statement.at)))
     return Finding(Kind.UNCHECKED, Severity.WARNING, statement.subject, message, tuple(sides), hint=hint)
@@ -181,5 +190,7 @@ def _violation(model: Model, statement: Statement, judgement: Judgement, against
     )
     where = f", where {statement.premise.text}" if statement.premise.text else ""
     message = f"`{statement.text}` does not hold for every input{where}"
+    if statement.premise.is_converse:
+        message = f"`{statement.text}` is said to hold only under its condition, but also holds{where[1:]}"
     sides = (Side(DOCUMENT, statement.at, statement.text), *values)
     return Finding(Kind.VIOLATION, Severity.ERROR, statement.subject, message, sides, witness=point)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from checker.checks.documents.claims import Case, judge_formula, judge_inequality
+from checker.checks.documents.converse import judge_converse
 from checker.checks.documents.examples import Examples
 from checker.checks.documents.figures import judge_figure
 from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
@@ -41,6 +42,8 @@ class Judge:
     def __call__(self, statement: Statement, value: Expr | None = None) -> Judgement:
         """The gravest fault of any link. `value` stands in for that of the statement's name."""
         judgement = self._as_written(statement, value)
+        if judgement.fault in DISAGREEMENTS and statement.premise.perhaps:
+            judgement = self._narrowed(statement, value, judgement)
         if judgement.fault in (*DISAGREEMENTS, Fault.UNCHECKABLE, Fault.WRONG_SUM):
             premise = statement.premise
             terms = (*statement.terms, *premise.settings.values())
@@ -48,6 +51,18 @@ class Judge:
                 if not self._as_written(statement.rewritten(partial(in_binary_units, units=units)), value).fault:
                     return replace(judgement, fault=Fault.BINARY_UNIT, reason=binary_advice(units))
         return judgement
+
+    def _narrowed(self, statement: Statement, value: Expr | None, wide: Judgement) -> Judgement:
+        """A statement is wrong only if it is wrong under the narrowest reading of its conditions."""
+        premise = statement.premise
+        narrow = replace(premise, conditions=(*premise.conditions, *premise.perhaps))
+        judgement = self._as_written(replace(statement, premise=narrow), value)
+        if judgement.fault in DISAGREEMENTS:
+            return judgement
+        if judgement.fault and not premise.conditions:
+            return wide
+        meant = " and ".join(condition.text for condition in premise.perhaps)
+        return Judgement(Fault.UNCHECKABLE, wide.term, reason=f"it is wrong unless its condition is “{meant}”")
 
     def region(self, conditions: Iterable[Condition]) -> Expr | None:
         """None if a name in them has no value."""
@@ -62,6 +77,8 @@ class Judge:
             case = self._case(statement, value)
             if isinstance(case, Judgement):
                 return case
+            if statement.premise.is_converse:
+                return judge_converse(case, self._allowed)
             if statement.form is Form.INEQUALITY:
                 return self._with_hints(case, None)
             return min(self._links(case), key=lambda judgement: judgement.rank)

@@ -49,7 +49,9 @@ def _entry(design: Design, document: Document, statement: Statement) -> Entry:
     unclear = judge_sum(statement).reason if statement.form is Form.SUM else ""
     notes = (
         statement.reason or unclear,
-        statement.caveat and f"counts only if it is right, as {statement.caveat}",
+        statement.caveat and not statement.unclear and f"counts only if it is right, as {statement.caveat}",
+        *(f"is not proved, as “{it}” may change its meaning" for it in _unclear(statement, uses_settings)),
+        "must be false under this condition" * premise.is_converse,
         premise.doubt and f"the condition “{premise.doubt}” cannot be read",
         "expected" * (statement.at.line in document.expected),
     )
@@ -64,6 +66,11 @@ def _entry(design: Design, document: Document, statement: Statement) -> Entry:
         "; ".join(filter(None, notes)),
         design.path,
     )
+
+
+def _unclear(statement: Statement, uses_settings: bool) -> list[str]:
+    settings = statement.premise.settings.values() if uses_settings else ()
+    return list(dict.fromkeys(filter(None, (statement.unclear, *(term.unclear for term in settings)))))
 
 
 def _kind(design: Design, statement: Statement) -> str:

@@ -19,6 +19,7 @@ from checker.terms.unit import Unit
 from checker.terms.walk import postorder, references, rewrite
 
 ROUGHLY = Fraction(5, 100)
+FROM_OPERANDS = Fraction(2, 100)  # how far the rounding of its operands may move a result
 _MAX_UNITS = 3
 _ROUNDINGS = frozenset({Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND, Op.FLOOR_DIV, Op.ALIGN_UP, Op.ALIGN_DOWN})
 
@@ -43,6 +44,11 @@ class Window(NamedTuple):
         above = apply(Op.GT if self.open_low else Op.GE, value, self.low)
         return all_of(above, apply(Op.LT if self.open_high else Op.LE, value, self.high))
 
+    def within(self, limits: Window) -> Window:
+        """The part that lies inside the limits, which include their ends."""
+        low, high = max(self.low, limits.low), min(self.high, limits.high)
+        return Window(low, high, self.open_low and low == self.low, self.open_high and high == self.high)
+
     def scaled(self, factor: Number) -> Window:
         return self._replace(low=tidy(self.low * factor), high=tidy(self.high * factor))
 
@@ -52,7 +58,7 @@ class Window(NamedTuple):
         return Window(min(ends), max(ends))
 
 
-def windows(expr: Expr, *, rough: bool = False, zeros_round: bool = True) -> list[Window]:
+def windows(expr: Expr, *, rough: bool = False, is_constant: bool = False) -> list[Window]:
     """The physical values for which this is a right thing to write. Empty if it has no value."""
     exact = spread(expr)
     if exact is None:
@@ -68,7 +74,9 @@ def windows(expr: Expr, *, rough: bool = False, zeros_round: bool = True) -> lis
     below, above = (step if value <= 0 else step / 2), (step if value >= 0 else step / 2)
     found = [Window(value - below, value + above, value <= 0, value >= 0)]
     # `76,000` is rounded to thousands, but the zeros of `4000` and `180` are taken as exact.
-    if zeros_round and (zeros := re.fullmatch(r"\d+[1-9](00+)", spelling)):
+    if is_constant:
+        found = [found[0].within(Window(value, value).widened(ROUGHLY))]
+    elif zeros := re.fullmatch(r"\d+[1-9](00+)", spelling):
         half = Fraction(10 ** len(zeros[1]), 2) * scale
         found.append(Window(value - half, value + half))
     return [*found, Window(value, value).widened(ROUGHLY)] if rough else found
@@ -98,7 +106,7 @@ def exact_value(expr: Expr) -> Number | None:
 
 
 def spread(expr: Expr) -> Window | None:
-    """The value, allowing for the rounding of each decimal in it."""
+    """The value, allowing for the rounding of each decimal in it, as far as that may move a result."""
 
     def loosened(node: Expr) -> Expr | None:
         if node.op is Op.POW:
@@ -108,12 +116,17 @@ def spread(expr: Expr) -> Window | None:
         half = Fraction(last_place(node.spelling or "1"), 2)
         return Expr(Op.LITERAL, data=Interval(node.data - half, node.data + half))
 
-    for value in (Evaluator({}).get(rewrite(expr, loosened)), value_at(expr, {})):
-        if isinstance(value, Interval) and value.is_bounded:
-            return Window(Fraction(value.low), Fraction(value.high))
-        if isinstance(value, (int, Fraction)):
-            return Window(value, value)
-    return None
+    exact, loose = _as_window(value_at(expr, {})), _as_window(Evaluator({}).get(rewrite(expr, loosened)))
+    if exact is None or loose is None:
+        return exact
+    slack = max(abs(exact.low), abs(exact.high)) * FROM_OPERANDS
+    return loose.within(Window(exact.low - slack, exact.high + slack))
+
+
+def _as_window(value: object) -> Window | None:
+    if isinstance(value, Interval) and value.is_bounded:
+        return Window(Fraction(value.low), Fraction(value.high))
+    return Window(value, value) if isinstance(value, (int, Fraction)) else None
 
 
 def is_decimal(node: Expr) -> bool:

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from checker.checks.documents.definitions import Comparison, Definitions
-from checker.checks.documents.findings import DOCUMENT, explained, unreadable, without_design
+from checker.checks.documents.findings import DOCUMENT, explained, not_understood, unreadable, without_design
 from checker.checks.documents.issues import Quotations, as_expected, as_note
 from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
 from checker.checks.documents.sums import judge_sum
+from checker.design.declarations import Role
 from checker.design.errors import InvalidProject
 from checker.design.findings import Assumption, Check, Finding, Kind, Report, Severity, Side
 from checker.design.model import Model
@@ -62,7 +63,7 @@ def _check_alone(document: Document, statement: Statement, report: Report) -> No
         _add(document, unreadable(statement), report)
     elif statement.form is Form.SUM:
         judgement = judge_sum(statement)
-        if not (judgement.fault and statement.caveat):
+        if not (statement.caveat if judgement.fault else statement.unclear):
             _add(document, without_design(statement, judgement), report)
             _add_row(document, statement, judgement, ARITHMETIC, report)
 
@@ -105,7 +106,13 @@ class _Claim:
         for comparison in _up_to_first_fault(comparisons):
             if comparison.judgement.fault in DISAGREEMENTS and self._document.issue:
                 self._quoted(comparison, quotations)
-            elif not (comparison.judgement.fault and self._statement.caveat):
+            elif comparison.judgement.fault and self._statement.caveat:
+                continue
+            elif words := self._unclear(comparison.judgement):
+                holds = comparison.judgement.fault is None
+                _add(self._document, not_understood(self._statement, words, holds=holds), self._report)
+                break
+            else:
                 _add(self._document, self._finding(comparison), self._report)
                 if not (comparison.judgement.fault in DISAGREEMENTS and self._statement.premise.doubt):
                     against = self._against(comparison).at.path
@@ -115,10 +122,21 @@ class _Claim:
             for calculation in self._statement.sums():
                 _check_alone(self._document, calculation, self._report)
 
+    def _unclear(self, judgement: Judgement) -> str:
+        """The words that are not understood, in the statement or in a setting on which its verdict rests."""
+        statement, premise = self._statement, self._statement.premise
+        if judgement.fault not in (None, *DISAGREEMENTS):
+            return ""
+        is_example = any(link.term.is_numeric for link in statement.links) and statement.form is Form.EQUATION
+        is_constant = self._model.design.names[statement.subject].role is Role.CONSTANT
+        used = premise.settings if is_example and not is_constant else premise.assumed if judgement.assumed else ()
+        relevant = [name for name in used if name in self._model.graph.rests_on(statement.subject)]
+        return next(filter(None, (statement.unclear, *(premise.settings[name].unclear for name in relevant))), "")
+
     def _quoted(self, comparison: Comparison, quotations: Quotations) -> None:
         statement, issue, report = self._statement, self._document.issue, self._report
         assert issue
-        if statement.at.line in self._document.expected and not statement.caveat:
+        if statement.at.line in self._document.expected and not (statement.caveat or statement.unclear):
             if (issue.is_open or issue.is_fixed) and (finding := self._finding(comparison)):
                 report.findings.append(as_expected(finding, issue))
                 if report.findings[-1].severity is Severity.ERROR:

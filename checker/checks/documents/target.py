@@ -67,11 +67,11 @@ class Target:
         unit = self.unit
         return unit is not None and unit.scale != 1 and any(it.dimension == unit.dimension for it in units_in(expr))
 
-    def windows(self, expr: Expr, *, rough: bool, zeros_round: bool) -> Iterator[tuple[Window, Expr]]:
+    def windows(self, expr: Expr, *, rough: bool, is_constant: bool) -> Iterator[tuple[Window, Expr]]:
         """Each range of values for which these numbers are right, and what must lie in it."""
         scale = self.unit.scale if self.unit else Fraction(1)
         number, has_units = written_number(expr), bool(units_in(expr))
-        for window in windows(expr, rough=rough, zeros_round=zeros_round):
+        for window in windows(expr, rough=rough, is_constant=is_constant):
             if has_units or not number or not self.declared:
                 yield window.scaled(1 / scale), self.value
             if not has_units or not (number or self._fixes_unit(expr)):
@@ -80,7 +80,7 @@ class Target:
                 yield window.scaled(100), self.plain
         # With no dimension declared, `timeout = 500 ms` may be what a bare 500 means.
         if has_units and self.declared and self.declared.dimension in (None, NUMBER):
-            yield from ((it, self.plain) for it in windows(without_units(expr), rough=rough, zeros_round=zeros_round))
+            yield from ((it, self.plain) for it in windows(without_units(expr), rough=rough, is_constant=is_constant))
 
     def clashes_with(self, expr: Expr) -> Unit | None:
         """The unit of a lone number, if the name has another dimension."""

@@ -10,14 +10,15 @@ from checker.readers.markdown.runs import OPERATORS, Run
 from checker.readers.markdown.stream import Stream
 
 _FIELDS_WITHIN = 24  # tokens
-_RANGE = re.compile(r"(\d+(?:\.\d+)?) ?[-–] ?(\d+(?:\.\d+)?)(?: ?[^\d\s+*/×-]+)?")
+_BEFORE_CLAUSE = (words.Cue.STOP, words.Cue.COMMA, words.Cue.THEN, words.Cue.WHEN, words.Cue.ARROW)
+_THEREFORE = ("so", "thus", "hence", "therefore", "因此", "所以", "故")
 _ALTERNATIVES = re.compile(r"[\d.]+(?: ?/ ?[\d.]+){2,}(?: ?[^\d\s]+)?")
 
 
 def lists_values(stream: Stream, run: Run) -> bool:
     """A range or a list where one value should be: `10-20`, `1 or 2`, `8/16/64`, `1, 3, 12`."""
     text = stream.source(run.start, run.end)
-    ends = _RANGE.fullmatch(text)
+    ends = words.RANGE.fullmatch(text)
     if (ends and float(ends[1]) < float(ends[2])) or _ALTERNATIVES.fullmatch(text):
         return True
     joint, following = stream.word(run.end), stream[run.end + 1]
@@ -31,6 +32,8 @@ def lists_values(stream: Stream, run: Run) -> bool:
 def caveat_of(stream: Stream, chain: Chain) -> str:
     if "!=" in chain.relations:
         return "`≠` may only deny a formula"
+    if chain.worded and chain.is_order and not _states_bound(stream, chain):
+        return "a comparison in words may only describe a case"
     ahead = range(chain.end, min(chain.end + 4, len(stream)))
     if next((stream.word(at) for at in ahead if stream.cue(at) is words.Cue.STOP), "") == "?":
         return "it is a question"
@@ -41,25 +44,45 @@ def caveat_of(stream: Stream, chain: Chain) -> str:
     return caveat_before(stream, chain.start) or caveat_after(stream, chain.runs[-1])
 
 
+def _states_bound(stream: Stream, chain: Chain) -> bool:
+    """A clause that starts "x is at most …" or "x is between …"."""
+    before = chain.start - 1 - (stream.word(chain.start - 1) == "the")
+    opens_clause = before < 0 or stream.cue(before) in _BEFORE_CLAUSE or stream.word(before) in _THEREFORE
+    return opens_clause and chain.relations[0] in ("<=", ">=") and not stream.word(chain.end).startswith("的")
+
+
+def doubtful_value(stream: Stream, chain: Chain) -> str:
+    """The text of a chain that is only a part of what is meant: of a list of values, or of a longer expression."""
+    if lists_values(stream, chain.runs[-1]) and not chain.extent:
+        return stream.source(chain.runs[-1].start, min(len(stream), chain.end + 2 * chain.runs[-1].is_number))
+    is_whole = (
+        chain.is_elliptical
+        or chain.is_premise
+        or stream.word(chain.start - 1) == MASK
+        or _starts_cleanly(stream, chain.start)
+    )
+    return "" if is_whole else stream.source(max(0, chain.start - 2), chain.start)
+
+
 def caveat_before(stream: Stream, start: int) -> str:
     before = stream.before(start)
     if words.DENIAL.search(before):
         return "the text denies it"
     if stream[start].kind is Kind.NAME and not stream.is_cut(start):
-        if words.QUALIFIER.search(before):
+        if words.QUALIFIER.search(before) or words.MULTIPLIER.search(before):
             return "the word before it may make it another quantity"
         if words.TYPE_WORD.match(stream.word(start - 1)):
             return "it is a line of code"
     return "" if _starts_cleanly(stream, start) else "it may be the end of a longer expression"
 
 
-def caveat_after(stream: Stream, last: Run) -> str:
+def caveat_after(stream: Stream, last: Run, *, in_sum: bool = False) -> str:
     if lists_values(stream, last):
         return "it gives a range or a list of values"
     following = stream[last.end]
     labels = [*last.labels, *([following] if following.kind is Kind.WORD and not stream.is_cut(last.end) else [])]
     for label in labels if last.is_number else ():
-        if words.SCALE_WORD.match(label.text) or words.COMPARATIVE.match(label.text):
+        if words.COMPARATIVE.match(label.text) or (in_sum and words.SCALE_WORD.match(label.text)):
             return f"`{label.text}` may change what the number means"
     return ""
 
@@ -113,4 +136,10 @@ def _starts_cleanly(stream: Stream, start: int) -> bool:
 
 
 def _follows_setting(stream: Stream, start: int) -> bool:
-    return stream.word(start - 1) == "/" and stream[start].kind is Kind.NAME and stream[start - 3].spells("=")
+    """After the `/` between two settings, or between two spans."""
+    is_next = (
+        stream[start - 3].spells("=")
+        or stream[start - 4].spells("=")
+        or stream.span(start - 2) not in (0, stream.span(start))
+    )
+    return stream.word(start - 1) == "/" and stream[start].kind is Kind.NAME and is_next

@@ -8,13 +8,14 @@ from checker.design.declarations import Role
 from checker.notation.parser import parse_prefix
 from checker.notation.tokens import Kind, NotationError, Token
 from checker.readers.markdown import words
+from checker.readers.markdown.bounds import read_bounds
 from checker.readers.markdown.runs import Run, run_at
 from checker.readers.markdown.stream import BRACKETS, Stream
 from checker.readers.markdown.words import Cue
 
 ORDERS = frozenset({"<", "<=", ">", ">=", "!="})
 _PLAIN = {"==": "=", "~": "≈"}
-_LONGEST_PHRASE = 3
+_LONGEST_PHRASE = 5
 _LONGEST_CHOICE = 2000  # tokens
 _MOST_TESTS = 64  # in one choice; each link of a long chain would otherwise scan all the others
 
@@ -24,21 +25,27 @@ class Chain:
     """One relation fewer than runs. A run has no tokens where nothing readable follows a relation.
 
     A chain that is `worded`, as in "x is about 5", may be only prose. One that `is_elliptical` borrows its first run
-    from an earlier statement.
+    from an earlier statement. `extent` is set if it takes in words such as "or more", and it `is_premise` if they make
+    it a condition. One that `is_open_ended` may or may not include its bounds.
     """
 
     runs: list[Run]
     relations: list[str]
     worded: bool = False
     is_elliptical: bool = False
+    extent: tuple[int, int] | None = None
+    is_premise: bool = False
+    is_open_ended: bool = False
 
     @property
     def start(self) -> int:
+        if self.extent:
+            return self.extent[0]
         return self.runs[1].start - 1 if self.is_elliptical and self.relations else self.runs[0].start
 
     @property
     def end(self) -> int:
-        return self.runs[-1].end
+        return self.extent[1] if self.extent else self.runs[-1].end
 
     @property
     def tokens(self) -> list[Token]:
@@ -69,6 +76,7 @@ def find_chains(stream: Stream) -> list[Chain]:
         else:
             place += 1
             continue
+        read_bounds(stream, chain)
         if chain.relations or any(token.kind is not Kind.WORD for token in chain.tokens):
             chains.append(chain)
         if chain.relations and not chain.is_order and stream.cue(chain.start - 1) is not Cue.IF:
@@ -92,6 +100,7 @@ def _carried_on(stream: Stream, chains: list[Chain], equation: Chain, place: int
         return Chain([equation.runs[0]], [], is_elliptical=True)
     while chains.pop() is not equation:
         pass
+    equation.extent = None
     return equation
 
 
@@ -161,7 +170,7 @@ def _relation_at(stream: Stream, place: int) -> tuple[str, int] | None:
         if stream[place + 1].spells("~", "≈") and relation in ("=", "≈"):
             return "≈", place + 2
         hedge = _phrase_at(stream, place + 1)
-        if hedge and hedge[0] == "≈" and relation in ("=", "≈"):
+        if hedge and hedge[0] != "=" and relation in ("=", "≈"):
             return hedge
         # `===`, `<>` and `>>=` are rules and operators.
         return None if stream[place + 1].kind is Kind.RELATION else (relation, place + 1)

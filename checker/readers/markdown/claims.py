@@ -10,12 +10,16 @@ from itertools import takewhile
 from checker.design.declarations import Condition, Role
 from checker.notation.parser import parse_prefix
 from checker.notation.tokens import Kind
-from checker.readers.markdown.caveats import caveat_of
+from checker.readers.markdown import words
+from checker.readers.markdown.caveats import caveat_of, doubtful_value
 from checker.readers.markdown.chains import ORDERS, lone_name
-from checker.readers.markdown.conditions import negated
+from checker.readers.markdown.conditions import Branch, negated
+from checker.readers.markdown.divisions import REMARK, with_integer_division
 from checker.readers.markdown.masking import MASK
+from checker.readers.markdown.qualifiers import unclear_words
 from checker.readers.markdown.runs import OPERATORS, Run
 from checker.readers.markdown.sentences import Mention
+from checker.readers.markdown.stance import Stance
 from checker.readers.markdown.statement import Form, Link, Premise, Statement, Term
 from checker.readers.markdown.stream import Stream
 from checker.readers.markdown.sums import find_sums
@@ -27,7 +31,8 @@ from checker.terms.walk import references
 class Claims:
     """`base` has what the text takes for granted. In a `report`, values that were seen are examples."""
 
-    def __init__(self, stream: Stream, mention: Mention, base: Premise, *, is_report: bool) -> None:
+    def __init__(self, stream: Stream, mention: Mention, base: Premise, stance: Stance, *, is_report: bool) -> None:
+        self._stance = stance
         self._stream, self._mention, self._base, self._is_report = stream, mention, base, is_report
         self._chain = chain = mention.chain
         self._names = stream.names
@@ -41,11 +46,34 @@ class Claims:
         if form is not None:
             return [*([replace(self._blank, form=form)] if self._declared(*runs) else []), *self._sums(0, len(runs))]
         first_order = next((at for at, it in enumerate(self._chain.relations) if it in (*ORDERS, "is")), len(runs) - 1)
-        return [
+        made = [
             *self._equations(first_order + 1),
             *self._inequality(first_order),
             *self._sums(first_order + 1, len(runs)),
         ]
+        if REMARK.match(self._stream.after(self._chain.end)):
+            made = list(map(with_integer_division, made))
+        return list(map(self._unless_aim, made)) if self._stance.aim else made
+
+    def _unless_aim(self, statement: Statement) -> Statement:
+        if statement.form not in (Form.EQUATION, Form.INEQUALITY, Form.UNREADABLE):
+            return statement
+        return replace(self._blank, subject=statement.subject, reason=f"it states an aim (“{self._stance.aim}”)")
+
+    @cached_property
+    def _unclear(self) -> str:
+        return doubtful_value(self._stream, self._chain) or unclear_words(self._stream, self._chain)
+
+    @cached_property
+    def _caveat(self) -> str:
+        if self._chain.is_elliptical:
+            return ""
+        # A report is expected to quote what is wrong or past.
+        if not self._is_report and words.REJECTION.match(self._stream.after(self._chain.end)):
+            return "the text denies it"
+        if not self._is_report and self._stance.past:
+            return "it may be about the past"
+        return caveat_of(self._stream, self._chain)
 
     @cached_property
     def _terms(self) -> list[Term | Unreadable]:
@@ -108,7 +136,7 @@ class Claims:
         value = next(iter(later), place + 1)
         helper = replace(self._blank, form=Form.HELPER, subject=name, premise=self._premise(name, [], Form.HELPER))
         term = self._terms[value]
-        if isinstance(term, Unreadable) or caveat_of(self._stream, self._chain):
+        if isinstance(term, Unreadable) or self._caveat or self._unclear:
             return helper
         return replace(helper, links=(self._link(place, value, term),))
 
@@ -143,10 +171,8 @@ class Claims:
         premise = self._premise(subject, links, form)
         if form is Form.EQUATION and any(subject in references(link.term.expr) for link in links[:1]):
             premise = replace(premise, doubt=premise.doubt or f"the earlier value of {subject}")
-        caveat = "" if self._chain.is_elliptical else caveat_of(self._stream, self._chain)
-        return replace(
-            self._blank, form=form, subject=subject, head=head, links=tuple(links), premise=premise, caveat=caveat
-        )
+        claim = replace(self._blank, form=form, subject=subject, head=head, links=tuple(links), premise=premise)
+        return replace(claim, caveat=self._caveat, unclear=self._unclear)
 
     def _cases(self, subject: str, head: Term, link: Link, run: Run) -> Iterator[Statement]:
         """Each row is a statement under its own condition."""
@@ -162,11 +188,11 @@ class Claims:
 
     def _unreadable(self, subject: str, run: Run, reason: str) -> Iterator[Statement]:
         stream = self._stream
-        words = run.end - run.start + (stream[run.end].kind is Kind.WORD and not stream.is_cut(run.end))
+        count = run.end - run.start + (stream[run.end].kind is Kind.WORD and not stream.is_cut(run.end))
         is_prose = all(token.kind is Kind.WORD or token.spells("-") for token in run.tokens) and bool(run.tokens)
-        if is_prose and (words > 1 or not run.tokens[0].text.isascii()) and not self._calculates_in_words(run):
+        if is_prose and (count > 1 or not run.tokens[0].text.isascii()) and not self._calculates_in_words(run):
             yield replace(self._blank, subject=subject, reason="it explains the name in words")
-        elif self._chain.worded or stream.word(run.start) == MASK or caveat_of(stream, self._chain):
+        elif self._chain.worded or stream.word(run.start) == MASK or self._caveat:
             yield replace(self._blank, subject=subject, reason=reason)
         else:
             at = stream.at(run.start) if run.tokens else self._blank.at
@@ -209,7 +235,7 @@ class Claims:
 
     def _premise(self, subject: str, links: list[Link], form: Form) -> Premise:
         mention = self._mention
-        conditions: list[Condition] = []
+        parts: list[Branch] = []
         settings, near, doubts = dict(mention.settings), set(mention.near), [self._base.doubt]
         has_figure = form is Form.EQUATION and any(link.term.is_numeric for link in links)
         for branch in mention.branches:
@@ -218,15 +244,24 @@ class Claims:
             if has_figure and branch.point and (ranges > 1 or self._is_report or mention.follows_arrow):
                 near |= branch.point.keys()
                 continue
-            own, doubt = branch.meaning_for(subject)
-            conditions += own
-            doubts.append(doubt)
+            parts += branch.parts_for(subject)
+        conditions = tuple(part.test for part in parts if part.test)
+        perhaps = tuple(part.narrow for part in parts if part.narrow)
+        doubts += (part.doubt for part in parts)
+        if not (conditions or near or self._base.granted or self._is_report or (has_figure and settings)):
+            doubts.append(self._stance.special_case)
+        # An earlier sentence's value gives way to a condition on the same input, and to "always".
+        tested = references(*(part.test.expr for part in parts if part.test and not part.point))
+        for name in settings.keys() - near - {name for part in parts for name in part.point}:
+            if name in tested or self._stance.is_general:
+                del settings[name]
         # An earlier sentence's value may stand in a formula for its input. A 0 or 1 would hide a missing term.
         written = set(references(*(link.term.expr for link in links)))
         put_in = {name for name, term in settings.items() if name not in written and term.text not in ("0", "1")}
         assumed = tuple(name for name in settings if name in near or name in put_in)
         doubt = next(filter(None, doubts), "")
-        return Premise(tuple(conditions), self._base.granted, tuple(mention.hints), settings, assumed, doubt)
+        hints, is_general = tuple(mention.hints), self._stance.is_general
+        return Premise(conditions, self._base.granted, hints, settings, assumed, doubt, perhaps, is_general)
 
 
 def _is_word(run: Run) -> bool:

@@ -95,7 +95,7 @@ class Clauses:
 
     def is_premise(self, chain: Chain, sentence: int, claim: Chain | None) -> bool:
         """Whether a comparison with no "if" is a condition all the same."""
-        if self._leads_on(chain) or self.qualifies(chain, claim):
+        if chain.is_premise or self._leads_on(chain) or self.qualifies(chain, claim):
             return True
         is_early = chain.is_order and chain.start <= sentence + _FAR
         return is_early and bool(words.SCENARIO_LABEL.match(self._stream.source(sentence, chain.start).lstrip("*-# ")))
@@ -164,4 +164,6 @@ class Clauses:
         cues = [stream.cue(at) for at in range(claim.end, setting.start)]
         if Cue.AND in cues or (Cue.FOR not in cues[-_NEAR:] and stream.word(setting.start - 1) != "其中"):
             return False
-        return Cue.COMMA not in cues or not self.claim_follows(setting.end, Role.QUANTITY)
+        opens_line = any(at in stream.line_starts for at in range(claim.end, setting.start + 1))
+        is_apart = Cue.COMMA in cues or opens_line or stream.cue(setting.end) in (Cue.THEN, Cue.WHEN)
+        return not (is_apart and self.claim_follows(setting.end, Role.QUANTITY))

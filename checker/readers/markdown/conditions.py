@@ -9,8 +9,10 @@ from checker.design.declarations import Condition
 from checker.notation.parser import parse, parse_prefix
 from checker.notation.tokens import Kind, NotationError, Token
 from checker.readers.markdown import words
+from checker.readers.markdown.caveats import doubtful_value
 from checker.readers.markdown.chains import Chain, lone_name
 from checker.readers.markdown.clauses import Clauses
+from checker.readers.markdown.qualifiers import unclear_after, unclear_before
 from checker.readers.markdown.settings import settings_of
 from checker.readers.markdown.statement import Term
 from checker.readers.markdown.stream import BRACKETS, Stream
@@ -20,6 +22,7 @@ from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, negate
 from checker.terms.walk import references
 
 MAX_NESTING = 32
+_STRICT = {"<=": "<", ">=": ">"}
 
 
 @dataclass(eq=False)
@@ -28,6 +31,8 @@ class Branch:
 
     `doubt` is the part of its condition that is no formula. `rivals` are the branches that an "otherwise" may follow.
     `point` is set if the condition only gives inputs their values. `subjects` are the names stated under it so far.
+    Where the text can be read in two ways, `test` is the wider reading and `narrow` the other. `marker` is the word
+    that opens it, and `extent` its place in `stream`.
     """
 
     test: Condition | None = None
@@ -35,15 +40,21 @@ class Branch:
     rivals: Sequence[Branch] = ()
     point: dict[str, Term] = field(default_factory=dict)
     subjects: set[str] = field(default_factory=set)
+    narrow: Condition | None = None
+    marker: str = ""
+    extent: tuple[int, int] = (0, 0)
+    stream: Stream | None = None
+    is_displayed: bool = False
 
-    def meaning_for(self, subject: str) -> tuple[list[Condition], str]:
-        """The conditions and the doubt. "Otherwise" is about the branches that state the same name, or the last."""
-        conditions, doubts = list(filter(None, [self.test])), [self.doubt]
-        for rival in [it for it in self.rivals if subject in it.subjects] or self.rivals[-1:]:
-            doubts.append(rival.doubt and f"not {rival.doubt}")
-            if rival.test and not rival.doubt:
-                conditions.append(negated(rival.test))
-        return conditions, next(filter(None, doubts), "")
+    def parts_for(self, subject: str) -> list[Branch]:
+        """All that must hold. "Otherwise" is about the branches that state the same name, or the last."""
+        rivals = [it for it in self.rivals if subject in it.subjects] or self.rivals[-1:]
+        return [self, *(rival.opposite() for rival in rivals if rival.test or rival.doubt)]
+
+    def opposite(self) -> Branch:
+        if self.doubt or not self.test:
+            return Branch(doubt=f"not {self.doubt}")
+        return Branch(negated(self.narrow or self.test), narrow=self.narrow and negated(self.test))
 
     def gives_way_to(self, later: Branch) -> bool:
         """In "if A, x = 1, if B, x = 2" the second condition takes the place of the first, if both test one name."""
@@ -59,13 +70,21 @@ def negated(condition: Condition) -> Condition:
 class ConditionReader:
     def __init__(self, stream: Stream, clauses: Clauses) -> None:
         self._stream, self._clauses = stream, clauses
+        self._leaves_ends_out = False
 
     def branch(self, start: int, end: int) -> Branch:
         """The tokens between these places as a condition, with any prose around its comparisons left out."""
         expr, is_whole = self._test(start, end, 0)
         text = self._stream.source(start, end) or "…"
         test = None if expr is TRUE else Condition(expr, text, self._stream.at(start))
-        return Branch(test, "" if is_whole else text, point=self._point(start, end))
+        branch = Branch(test, "" if is_whole else text, point=self._point(start, end), stream=self._stream)
+        if test and any(chain.is_open_ended for chain in self._clauses.chains_in(start, end)):
+            self._leaves_ends_out = True
+            other = self._test(start, end, 0)[0]
+            self._leaves_ends_out = False
+            branch.test = replace(test, expr=any_of(expr, other))
+            branch.narrow = replace(test, expr=all_of(expr, other), text=f"{text}, with its ends left out")
+        return branch
 
     def comparison(self, chain: Chain) -> Condition | None:
         expr, stream = self._comparison(chain), self._stream
@@ -111,6 +130,9 @@ class ConditionReader:
     def _split(self, start: int, end: int, cues: tuple[Cue, ...]) -> list[tuple[int, int]]:
         stream, parts, first, place = self._stream, [], start, start
         while place < end:
+            if (chain := self._clauses.chain_at.get(place)) and chain.extent:
+                place = chain.end
+                continue
             if stream.cue(place) in cues:
                 parts.append((first, place))
                 first = place + 1
@@ -124,7 +146,10 @@ class ConditionReader:
         if len(compared) == 1:
             chain = compared[0]
             prose = stream.source(start, chain.start) + " " + stream.source(chain.end, end)
-            return None if words.NEGATION.search(prose) else self._comparison(chain)
+            is_unclear = (chain.start > start and unclear_before(stream, chain.start)) or (
+                chain.end < end and unclear_after(stream, chain)
+            )
+            return None if is_unclear or words.NEGATION.search(prose) else self._comparison(chain)
         if compared or not chains:
             return None
         if case := self.named_case(chains[0].start):
@@ -140,11 +165,15 @@ class ConditionReader:
 
     def _comparison(self, chain: Chain) -> Expr | None:
         stream = self._stream
+        if doubtful_value(stream, chain) and not stream[chain.end].spells(",", "and", "or"):
+            return None
         try:
             read_term(stream, chain.runs[-1])
-            tokens = list(chain.runs[0].tokens)
+            tokens = list(chain.runs[0].core if chain.runs[0].is_number else chain.runs[0].tokens)
             for relation, run in zip(chain.relations, chain.runs[1:], strict=True):
                 offset = stream[run.start].start
+                if self._leaves_ends_out and chain.is_open_ended:
+                    relation = _STRICT.get(relation, relation)
                 sign = Token(Kind.RELATION, "=" if relation == "is" else relation, offset, offset)
                 tokens += [sign, *(run.core if run.is_number else run.tokens)]
             return parse(tokens, stream.names.vocabulary, locate=stream.locate)

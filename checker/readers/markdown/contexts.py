@@ -22,6 +22,7 @@ class Context:
     branches: list[Branch] = field(default_factory=list)
     settings: dict[str, Term] = field(default_factory=dict)
     near: frozenset[str] = frozenset()
+    displays_condition: bool = False
 
     def rivals(self) -> list[Branch]:
         """What an "otherwise" follows: the branches of its own paragraph, list or table, if there are any."""
@@ -49,5 +50,6 @@ class Contexts:
             context = Context(history, passage.block.group, (*lead.held, *lead.branches), near=lead.near)
         if earlier := self._contexts.get(passage.earlier or passage.lead):
             context.settings = earlier.settings
+        context.displays_condition = passage.displays_condition
         self._contexts[passage] = context
         return context

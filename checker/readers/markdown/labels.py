@@ -62,6 +62,8 @@ def label_of(cell: str, names: Names) -> Label:
         return (before if before.names else label_of(parts["name"], names))._replace(unit=unit)
     if not parts["inner"]:
         return Label()
+    if before.names and re.search("[<>≤≥=]", aside):
+        return before
     inside = _names_in(aside, names)
     # `t_gm (A100)` or `size (thousands)` may be another thing than the name; a gloss is several words, or Chinese.
     is_gloss = inside.names == before.names or re.fullmatch(r"[A-Za-z]+(?: [A-Za-z]+)+|[^\x00-\x7f]{3,}", aside)

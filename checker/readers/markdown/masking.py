@@ -19,6 +19,7 @@ _PLAIN_FORMS = (
 )
 _CHINESE_PUNCTUATION = str.maketrans("，（）", ",()")
 _SPACED_THOUSANDS = re.compile(r"(?<=\d)(?<!\d{4})[\u00a0\u2007\u2009\u202f](?=\d{3}(?![\d-]))")
+_COLON_AFTER_NUMBER = re.compile(r"(?<=\d)：(?![\d=＝\s])")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _HIDDEN = re.compile(
     r"(?P<code>(?<!`)(`+)(?!`)[^`]{1,2000}\2)"
@@ -93,7 +94,7 @@ _KEPT = 0xF0000  # spans wait as characters from here on, out of the reach of th
 
 def plain_forms(text: str) -> str:
     text = (
-        _SPACED_THOUSANDS.sub("", _COLOUR_CODE.sub("", text))
+        _SPACED_THOUSANDS.sub("", _COLOUR_CODE.sub("", _COLON_AFTER_NUMBER.sub(": ", text)))
         .translate(_PLAIN_FORMS)
         .replace(":=", "=")
         .replace(" -- ", " — ")

@@ -51,6 +51,14 @@ class Names:
     def has_unit(self, token: Token) -> bool:
         return token.kind is Kind.NAME and token.value in self.declared and self.declared[token.value].unit is not None
 
+    def is_amount(self, name: str) -> bool:
+        """Whether it is declared with a unit, or is a constant that is written with one."""
+        declared = self.declared.get(name)
+        if declared is None or declared.unit is not None:
+            return declared is not None
+        parts = postorder(declared.formula) if declared.formula and declared.role is Role.CONSTANT else ()
+        return any(node.op is Op.MEASURED for node in parts)
+
     def is_boolean(self, name: str) -> bool:
         return isinstance(self._sample(name), bool)
 

@@ -30,6 +30,7 @@ class Passage:
     earlier: Passage | None = None
     continues: bool = False
     skipped: str = ""  # why it is not read
+    displays_condition: bool = False  # whether it ends in a condition that was a block of its own
 
 
 def text_passages(block: Block, lead: Passage | None) -> Iterator[Passage]:

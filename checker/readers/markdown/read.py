@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from itertools import groupby
 
 from checker.design.declarations import Condition, DocumentEntry
@@ -11,6 +12,9 @@ from checker.readers.markdown.blocks import Block, Directive, Shape
 from checker.readers.markdown.chains import find_chains
 from checker.readers.markdown.claims import Claims
 from checker.readers.markdown.contexts import Contexts
+from checker.readers.markdown.directions import in_each_direction
+from checker.readers.markdown.displays import with_displayed_conditions
+from checker.readers.markdown.divisions import declares_integer_division, with_integer_division
 from checker.readers.markdown.granted import directive_condition, heading_conditions
 from checker.readers.markdown.helpers import Helpers, Placed, helper_spellings
 from checker.readers.markdown.ignoring import ignored_mentions
@@ -19,6 +23,7 @@ from checker.readers.markdown.names import Names
 from checker.readers.markdown.passages import Passage, carry_on, text_passages
 from checker.readers.markdown.sections import names_heading
 from checker.readers.markdown.sentences import Mention, Sentences
+from checker.readers.markdown.stance import AIM_HEADING, stance_of
 from checker.readers.markdown.statement import Form, Premise, Statement
 from checker.readers.markdown.stream import Stream
 from checker.readers.markdown.sums import may_hold_sum
@@ -42,6 +47,8 @@ def read_statements(
         ]
         if covering:
             statements += _Section(list(group), covering, names, is_issue).statements()
+    if statements and declares_integer_division(blocks):
+        statements = list(map(with_integer_division, statements))
     return sorted(statements, key=lambda statement: statement.at.line)
 
 
@@ -87,7 +94,7 @@ class _Section:
                 if passage.continues and lead:
                     # A full stop in a display ends the sentence that led to it.
                     last_of[block.lead] = passages[-1]
-        return passages
+        return with_displayed_conditions(passages) if self._names.declared else passages
 
     def _cut_long_lines(self, passage: Passage) -> None:
         lines = passage.text.split("\n")
@@ -125,11 +132,20 @@ class _Section:
         for mention in mentions:
             if passage.block.shape is Shape.HEADING and mention.chain.is_order:
                 continue
-            statements = Claims(stream, mention, premise, is_report=self._is_issue).statements()
+            statements = self._statements(passage, stream, mention, premise)
             if mention in ignored:
                 statements = [_set_aside(it) for it in statements if it.form is not Form.HELPER]
             looks_back = _follows_where(passage, stream, mention)
             self._placed += [Placed(statement, block, looks_back) for statement in statements]
+
+    def _statements(self, passage: Passage, stream: Stream, mention: Mention, premise: Premise) -> list[Statement]:
+        lead_in = re.split(r"[.;。；](?!\d)", readable(passage.lead.text[-200:]))[-1] if passage.lead else ""
+        stance = stance_of(stream, mention.chain, mention.sentence, "" if mention.sentence else lead_in)
+        for heading in passage.block.headings[-1:] if mention.chain.is_order else ():
+            if AIM_HEADING.fullmatch(heading.text):
+                stance = stance._replace(aim=heading.text)
+        claims = partial(Claims, stream, base=premise, stance=stance, is_report=self._is_issue)
+        return in_each_direction(stream, mention, lambda it: claims(it).statements())
 
 
 def _set_aside(statement: Statement) -> Statement:

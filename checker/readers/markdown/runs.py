@@ -163,6 +163,10 @@ class _Walk:
         sign, operand = stream[place], stream[place + 1]
         if self._sets_input and sign.spells("/") and operand.kind is Kind.NAME and stream[end].spells("="):
             return True
+        if sign.spells("/") and self._separates_settings(place, end):
+            return True
+        if sign.spells("<<", ">>") and self._compares(place):
+            return True
         leaves_span = stream.span(place - 1) and stream.is_cut(place)
         if leaves_span and self._is_value and (operand.kind is Kind.WORD or stream[end].spells("=")):
             return True
@@ -182,6 +186,25 @@ class _Walk:
         )
         follows_word = is_title and len(self._run.tokens) == 1 and not self._is_value
         return in_prose and (is_phrase or follows_word or (bool(leaves_span) and operand.kind is not Kind.NUMBER))
+
+    def _separates_settings(self, place: int, end: int) -> bool:
+        """As in `first=1s / cap=1 minute`, where a name and its own `=` follow a plain value."""
+        stream, start = self._stream, self._run.start
+        operand, is_named = stream[place + 1], stream[start - 2].kind in (Kind.WORD, Kind.NAME)
+        if not (self._is_value and is_named and self._run.is_number and stream[end].spells("=")):
+            return False
+        if operand.kind is Kind.NAME and stream.names.role(operand.value):
+            return stream[place].spaced and not stream[end].spaced
+        return operand.kind in (Kind.WORD, Kind.NAME) and (stream[place].spaced or not stream[end].spaced)
+
+    def _compares(self, place: int) -> bool:
+        """Whether `>>` means "much greater": nobody shifts by an amount with a unit, a fraction, or hundreds of bits."""
+        stream = self._stream
+        operand = stream[place + 1]
+        if operand.kind is not Kind.NUMBER:
+            return operand.kind is Kind.NAME and stream.names.is_amount(operand.value)
+        is_shift = re.fullmatch(r"[0-5]?\d|6[0-4]", operand.value) and stream[place + 2].kind is not Kind.UNIT
+        return not is_shift and stream[place - 1].text != "1"
 
     def _is_comment(self, place: int) -> bool:
         """`//` starts a comment before text that is no formula."""

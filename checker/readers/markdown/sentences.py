@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from checker.design.declarations import Condition, Role
 from checker.notation.tokens import Kind
 from checker.readers.markdown import words
+from checker.readers.markdown.caveats import lists_values
 from checker.readers.markdown.chains import Chain, lone_name
 from checker.readers.markdown.clauses import ENDS_CLAUSE, Clauses
-from checker.readers.markdown.conditions import Branch, ConditionReader, negated
+from checker.readers.markdown.conditions import Branch, ConditionReader
 from checker.readers.markdown.contexts import Context
 from checker.readers.markdown.settings import settings_of
 from checker.readers.markdown.statement import Form, Term
@@ -51,6 +52,8 @@ class Sentences:
         while place < len(self._stream):
             chain = self._clauses.chain_at.get(place)
             place = self._chain(chain) if chain else self._cue(place)
+        if self._context.displays_condition and self._context.branches:
+            self._context.branches[-1].is_displayed = True
         return self._mentions
 
     @property
@@ -94,9 +97,10 @@ class Sentences:
         end = self._clauses.condition_end(marker + 1, self._claim_before)
         branch = self._conditions.branch(marker + 1, end)
         if self._stream.cue(marker) is Cue.UNLESS:
-            branch = Branch(negated(branch.test)) if branch.test and not branch.doubt else Branch(doubt=branch.doubt)
+            branch = branch.opposite()
         elif self._stream.word(marker) == "elif":
             branch.rivals = self._context.rivals()
+        branch.marker, branch.extent = self._stream.word(marker), (marker, end)
         self._open(branch, marker, end)
         self._clause = end
         return end
@@ -140,6 +144,8 @@ class Sentences:
         if not chain.relations:
             self._hints += filter(None, [self._conditions.named_case(chain.start)])
             self._elliptical(chain)
+        elif stream.word(chain.end) in ("iff", "only if") and self._clauses.roles(chain) == {Role.INPUT}:
+            return self._before_marker(chain)
         elif self._clauses.is_premise(chain, self._sentence, self._claim_before):
             start, end = chain.start - stream[chain.start - 1].spells("not"), self._clauses.joined_end(chain)
             self._open(self._conditions.branch(start, end), start, end)
@@ -147,9 +153,19 @@ class Sentences:
             return end
         elif values := settings_of(stream, chain):
             self._set(chain, values)
-        elif chain.relations[0] != "is" and not (chain.worded and chain.is_order):
+        elif chain.relations[0] != "is":
             self._claim(chain)
         return chain.end
+
+    def _before_marker(self, chain: Chain) -> int:
+        """In "N > 64 iff x = 2" the condition comes first. With "only if" it implies what follows."""
+        branch = self._conditions.branch(chain.start, chain.end)
+        if self._stream.word(chain.end) == "iff":
+            branch.marker, branch.extent = "iff", (chain.start, chain.end + 1)
+        self._claims = []
+        self._open(branch, chain.start, chain.end)
+        self._clause = chain.end + 1
+        return self._clause
 
     def _set(self, chain: Chain, values: dict[str, Term | None]) -> None:
         self._mentions.append(Mention(chain, self._sentence, Form.SETTING))
@@ -160,7 +176,11 @@ class Sentences:
             self._settings_end = chain.end
         self._context.settings = _updated(self._context.settings, values)
         self._context.near |= values.keys()
-        if None in values.values():
+        if lists_values(self._stream, chain.runs[-1]):
+            end = min(len(self._stream), chain.end + 2 * chain.runs[-1].is_number)
+            several = Branch(doubt=self._stream.source(chain.start, end))
+            (self._claims[-1] if self._settings_end == chain.end else self._context).branches.append(several)
+        elif None in values.values():
             self._hint(chain)
 
     def _hint(self, chain: Chain) -> None:
@@ -172,13 +192,16 @@ class Sentences:
     def _claim(self, chain: Chain) -> None:
         context, roles = self._context, self._clauses.roles(chain)
         branches, hints = [*context.held, *context.branches], self._hints[-_MAX_HINTS:]
+        if not branches and context.history and (latest := context.history[-1][1]).is_displayed:
+            # Nothing marks where the text under a displayed condition ends.
+            branches = [Branch(narrow=latest.test)]
         mention = Mention(chain, self._sentence, None, branches, hints, context.settings, set(context.near))
         mention.follows_arrow = self._after_arrow
         self._mentions.append(mention)
         only_compares = Role.QUANTITY not in roles and (chain.is_order or (Role.INPUT in roles and None not in roles))
         if only_compares or self._stream.cue(chain.end) is Cue.ARROW:
             self._hint(chain)
-        if roles and not only_compares:
+        if roles and not only_compares and not (chain.worded and chain.is_order and Role.QUANTITY not in roles):
             self._claims.append(mention)
             self._last = mention
         for branch in branches:

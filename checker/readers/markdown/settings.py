@@ -8,6 +8,7 @@ from checker.notation.parser import parse
 from checker.notation.tokens import Kind, NotationError
 from checker.readers.markdown.caveats import lists_values
 from checker.readers.markdown.chains import Chain, lone_name
+from checker.readers.markdown.qualifiers import unclear_around_setting
 from checker.readers.markdown.statement import Term
 from checker.readers.markdown.stream import Stream
 from checker.readers.markdown.terms import Unreadable, read_term
@@ -15,9 +16,13 @@ from checker.readers.markdown.terms import Unreadable, read_term
 
 def settings_of(stream: Stream, chain: Chain) -> dict[str, Term | None]:
     """Empty if the chain sets no input. A value is None where it is not one plain number."""
+    values = _shape(stream, chain) or _values(stream, chain)
+    unclear = unclear_around_setting(stream, chain) if values else ""
+    return {name: term and replace(term, unclear=unclear) for name, term in values.items()}
+
+
+def _values(stream: Stream, chain: Chain) -> dict[str, Term | None]:
     names = stream.names
-    if shape := _shape(stream, chain):
-        return shape
     inputs = []
     for run, relation in zip(chain.runs, chain.relations, strict=False):
         if names.role(lone_name(run)) is not Role.INPUT or relation not in ("=", "≈", "is"):

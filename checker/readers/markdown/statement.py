@@ -32,7 +32,7 @@ class Term:
     """One side of a relation. It is right if one of its `readings` is, and the first is the likeliest.
 
     `unit` is one that a remark or a column's header gives it. `label` is a word after it, such as "rows". `helpers` are
-    the definitions that were put in.
+    the definitions that were put in. `unclear` are the words around a setting that may give it another meaning.
     """
 
     text: str
@@ -41,6 +41,7 @@ class Term:
     unit: Unit | None = None
     label: str = ""
     helpers: tuple[Location, ...] = ()
+    unclear: str = ""
 
     @property
     def expr(self) -> Expr:
@@ -70,7 +71,9 @@ class Premise:
 
     `conditions` come from its sentence, and `granted` from the rule file, a directive or a heading. `hints` are
     comparisons in its sentence that may be meant as conditions. `settings` give inputs their values in an example.
-    A formula may rest on those in `assumed`. `doubt` is a condition that is no formula.
+    A formula may rest on those in `assumed`. `doubt` is a condition that is no formula. Those in `perhaps` narrow the
+    conditions under one reading of the text and not under another. A figure that `is_general` is no mere example. A
+    statement that `is_converse` must be false under its conditions.
     """
 
     conditions: tuple[Condition, ...] = ()
@@ -79,6 +82,9 @@ class Premise:
     settings: Mapping[str, Term] = field(default_factory=dict)
     assumed: tuple[str, ...] = ()
     doubt: str = ""
+    perhaps: tuple[Condition, ...] = ()
+    is_general: bool = False
+    is_converse: bool = False
 
     @property
     def text(self) -> str:
@@ -91,7 +97,8 @@ class Statement:
     """`head`, related to each link in turn. `subject` is the declared name, or the helper, that it is about.
 
     `reason` says why it is unreadable or skipped. A statement with a `caveat` may not be meant as a claim: it counts if
-    it is right, and is no finding if not. `nearby_units` are those that the text around a sum mentions.
+    it is right, and is no finding if not. One with `unclear` words is never proved. `nearby_units` are those that the text
+    around a sum mentions.
     """
 
     form: Form
@@ -103,6 +110,7 @@ class Statement:
     premise: Premise = field(default_factory=Premise)
     reason: str = ""
     caveat: str = ""
+    unclear: str = ""
     nearby_units: tuple[Unit, ...] = ()
 
     @property

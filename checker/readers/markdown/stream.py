@@ -9,6 +9,7 @@ from checker.notation.tokens import Kind, Token
 from checker.readers.markdown import words
 from checker.readers.markdown.masking import CLOSE, OPEN, readable
 from checker.readers.markdown.names import Names
+from checker.readers.markdown.phrases import with_phrases_joined
 from checker.readers.markdown.switches import with_switches_spelled
 from checker.readers.markdown.words import Cue
 from checker.terms.location import Location
@@ -28,7 +29,8 @@ class Stream:
         self.tokens: list[Token] = []
         self.spans: list[int] = []
         self.line_starts: set[int] = set()
-        self._take(_without_layout(with_switches_spelled(names.tokenize(text), text, names)))
+        tokens = with_switches_spelled(list(with_phrases_joined(names.tokenize(text), text)), text, names)
+        self._take(_without_layout(tokens))
         self.partners = self._match_brackets()
         self._places: dict[str, list[int]] = {}
         for place, token in enumerate(self.tokens):

@@ -8,6 +8,7 @@ from checker.notation.tokens import Kind, Token
 from checker.readers.markdown import words
 from checker.readers.markdown.caveats import caveat_after, caveat_before, lists_values
 from checker.readers.markdown.chains import Chain
+from checker.readers.markdown.qualifiers import unclear_after, unclear_before
 from checker.readers.markdown.runs import Run
 from checker.readers.markdown.statement import Form, Link, Statement, Term
 from checker.readers.markdown.stream import Stream
@@ -42,6 +43,7 @@ def find_sums(stream: Stream, chain: Chain, numbers: Mapping[int, Term]) -> Iter
         start, end = chain.runs[places[0] - 1].start, chain.runs[places[-1]].end
         around = (*stream.tokens[max(0, start - _UNITS_WITHIN) : start], *stream.tokens[end : end + _UNITS_WITHIN])
         head = numbers[places[0] - 1]
+        unclear = unclear_before(stream, start) or (unclear_after(stream, chain) if end == chain.end else "")
         yield Statement(
             Form.SUM,
             head.at,
@@ -49,6 +51,7 @@ def find_sums(stream: Stream, chain: Chain, numbers: Mapping[int, Term]) -> Iter
             head=head,
             links=tuple(Link(chain.relations[place - 1], numbers[place]) for place in places),
             caveat=reason,
+            unclear=unclear,
             nearby_units=tuple(dict.fromkeys(token.value for token in around if token.kind is Kind.UNIT)),
         )
 
@@ -88,4 +91,6 @@ def _caveat(stream: Stream, chain: Chain, place: int) -> str:
         return f"`{label.text}` may be a unit or a factor"
     if words.ROUNDED_SOMEHOW.match(stream.after(right.end)):
         return "it is rounded in words"
-    return (caveat_before(stream, left.start) if place == 1 else "") or caveat_after(stream, right)
+    if words.REJECTION.match(stream.after(right.end)) or words.ADJUSTMENT.match(stream.after(right.end)):
+        return "the words after it deny or adjust it"
+    return (caveat_before(stream, left.start) if place == 1 else "") or caveat_after(stream, right, in_sum=True)

@@ -27,8 +27,8 @@ _SCENARIO = _header(r"\b(?:case|scenario|regime|range)s?\b|场景|情[形况]|�
 _UNIT = _header(r"^(?:units?|单位)$")
 _NO_VALUE = _header(
     r"\b(?:old|previous|before|was|wrong|min|max|minimum|maximum|range|limit|step|since|line|page|id|no|remarks?"
-    r"|notes?|comments?|descriptions?|meaning|source|share|depends|uses|inputs|aka|alias|symbol|name)\b"
-    r"|^#|旧|原|最[大小]|范围|[上下]限|[序编]号|备注|说明|含义|描述|来源|占比|依赖|符号|名称"
+    r"|goal|target|notes?|comments?|descriptions?|meaning|source|share|depends|uses|inputs|aka|alias|symbol|name)\b"
+    r"|^#|目标|旧|原|最[大小]|范围|[上下]限|[序编]号|备注|说明|含义|描述|来源|占比|依赖|符号|名称"
 )
 _CALCULATION = _header(r"\b(?:formula|calculation|expression)s?\b|公式|算式|计算")
 _DESCRIPTION = _header(r"\b(?:description|meaning)\b|说明|含义|描述")
@@ -38,11 +38,17 @@ _MARKED = _header(r"^(?:if|when|else|otherwise|若|当|如果|否则)")
 _OTHERWISE = _header(r"^(?:otherwise|else|others?|default|否则|其[他它余](?:情况)?)$")
 _ALWAYS = _header(r"always|any|all|all inputs|任意|总是")
 _BLANK = _header(r"\W*|n/?a|none|tbd|same|ditto|无|同上|待定")
+_ASIDE = re.compile(r"[(（]([^()（）]*[<>≤≥=][^()（）]*)[)）]\W*$")
+_STATED = re.compile(r"([^=≈<>≤≥]+?) ?[=≈]")
 _FIGURE = re.compile(r"[≈~约]? ?-?\d[\d,.]*(?:e[-+]?\d+)? ?[A-Za-zµμ%/]*")
 
 
 def table_passages(block: Block, lead: Passage | None, names: Names) -> Iterator[Passage]:
     return _Table(block, lead, names).passages()
+
+
+def _as_condition(label: str) -> str:
+    return f"if {re.sub(r'[,;:.，。]+(?![0-9])', ' ', label)}," if readable(label) else label
 
 
 class _Row(NamedTuple):
@@ -68,7 +74,8 @@ class _Table:
 
     def passages(self) -> Iterator[Passage]:
         # Each column of values is a case of its own, which its header and the rows of inputs set up.
-        heads = [Passage(self._block, self._case(title), self._block.line, self._lead) for title in self._header]
+        cases = [self._column_case(column) for column in range(len(self._header))]
+        heads = [Passage(self._block, case, self._block.line, self._lead) for case in cases]
         yield from heads
         latest = list(heads)
         for row in sorted(self._rows, key=lambda row: not self._sets_inputs(row.label)):
@@ -81,8 +88,11 @@ class _Table:
                 if column in used or _BLANK.fullmatch(readable(cell)):
                     continue
                 text = self._text(row, column)
-                if used or column not in self._value_columns:
-                    yield Passage(self._block, text, row.line, premise)
+                is_case = cases[column] != self._header[column] or "=" in self._titles[column]
+                if used or (column not in self._value_columns and not is_case):
+                    own = [Passage(self._block, cases[column], self._block.line, premise)] if is_case else []
+                    yield from own
+                    yield Passage(self._block, text, row.line, own[0] if own else premise)
                     continue
                 passage = Passage(self._block, text, row.line, heads[column], latest[column])
                 latest[column] = passage if self._sets_inputs(row.label) else latest[column]
@@ -92,6 +102,33 @@ class _Table:
         if self._has_named_columns or self._value_columns or not self._is_claim(row.label):
             return False
         return sum(self._names.is_formula(readable(cell)) for cell in row.cells[row.place + 1 :]) > 1
+
+    def _column_case(self, column: int) -> str:
+        """Also a header in prose, if a row states one name in several columns."""
+        header, title = self._header[column], self._titles[column]
+        if self._labels[column].names:
+            aside = _ASIDE.search(title)
+            return self._case(aside[1]) if aside else header
+        if _OTHERWISE.match(title) and any(self._case(it) != it for it in self._header[:column]):
+            return "otherwise,"
+        is_plain = self._case(header) == header and "=" not in title and not _VALUE.search(title)
+        if is_plain and any(self._is_repeated(row.cells[column], row.cells) for row in self._rows):
+            return _as_condition(header)
+        return self._case(header)
+
+    def _is_repeated(self, cell: str, among: list[str]) -> bool:
+        """Whether the cell states a declared name that another of the cells states too."""
+        own, *others = ((found := _STATED.match(readable(it))) and found[1] for it in (cell, *among))
+        return bool(own) and others.count(own) > 1 and self._is_claim(label_of(own or "", self._names))
+
+    def _is_case_label(self, row: _Row) -> bool:
+        """Whether the first cell is prose that tells the row from others which state the same names."""
+        if self._labels[0].names or row.label.names or len(self._rows) < 2:
+            return False
+        if not re.search(r"[^\W\d]", row.cells[0]) or "=" in row.cells[0]:
+            return False
+        columns = ([it.cells[column] for it in self._rows] for column in range(1, len(row.cells)))
+        return self._has_named_columns or any(map(self._is_repeated, row.cells[1:], columns))
 
     def _case(self, title: str) -> str:
         """A header as the condition that it stands for, if it is a comparison or one input's listed word."""
@@ -155,6 +192,9 @@ class _Table:
         key = self._labels[0]
         if not settings and not conditions and key.names and self._names.is_choice(key.names[0]):
             conditions[0] = f"if {key.stating(row.cells[0])}"
+        elif not settings and not conditions and self._is_case_label(row):
+            case = self._case(row.cells[0])
+            conditions[0] = (case if case != row.cells[0] else _as_condition(case)).rstrip(",")
         text = "".join(f"{part}, " for part in (*settings.values(), *conditions.values()))
         return Passage(self._block, text, row.line, self._lead), {*settings, *conditions}
 

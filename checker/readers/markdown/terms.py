@@ -18,7 +18,7 @@ from checker.terms.expr import Expr, Op, apply, measured
 from checker.terms.unit import Unit
 
 _MULTIPLES = {"k": 1, "K": 1, "M": 2, "G": 3, "B": 3, "T": 4}
-_PUNCTUATION = frozenset(",;.:!?、。→—#\"'`$「」『』《》|&") | {"\\\\", "\\end", "//"}
+_PUNCTUATION = frozenset(",;.:!?、。→—#\"'`$「」『』《》|&≫≪") | {"\\\\", "\\end", "//"}
 
 
 class Unreadable(Exception):
@@ -63,7 +63,19 @@ def _token_readings(run: Run) -> list[list[Token]]:
     readings = ([core, whole] if is_counted else [whole, core]) if run.labels else [whole]
     # A name that is also one of the design's strings is no string in a calculation.
     rivals = [token._replace(rival=()) if token.kind is Kind.NAME else token for token in core]
-    return [*readings, *filter(None, (other_reading(rivals), _scaled(core, 1000), _scaled(core, 1024)))]
+    others = (other_reading(rivals), _scaled(core, 1000), _scaled(core, 1024), _with_fractions(core))
+    return [*readings, *filter(None, others)]
+
+
+def _with_fractions(tokens: list[Token]) -> list[Token] | None:
+    """With `1/8 MB/s` as an eighth of the unit, if there is such a fraction."""
+    grouped = list(tokens)
+    for place in reversed(range(len(tokens) - 3)):
+        above, sign, below, unit = tokens[place : place + 4]
+        is_fraction = above.kind is below.kind is Kind.NUMBER and sign.spells("/") and unit.kind is Kind.UNIT
+        if is_fraction and not (place and tokens[place - 1].spells("/", "**")):
+            grouped[place : place + 3] = [sign._replace(value="("), above, sign, below, sign._replace(value=")")]
+    return grouped if len(grouped) > len(tokens) else None
 
 
 def _with_final_unit(tokens: list[Token]) -> list[Token]:
@@ -119,6 +131,8 @@ def _ends_cleanly(stream: Stream, run: Run) -> bool:
         return True
     if token.spells(*CLOSING):
         return place in stream.partners or not (stream.span(place) or stream.is_fenced)
+    if token.spells("<<", ">>") or word in ("\\gg", "\\ll"):
+        return stream[place + 1].kind in (Kind.NUMBER, *NAMES)
     if token.spells(*OPERATORS) and word != "//":
         is_dash = word == "-" and token.spaced and not stream.span(place) and not stream.is_cut(place + 1)
         return is_dash or (word == "*" and not token.spaced) or (word == "/" and stream[place + 2].spells("="))

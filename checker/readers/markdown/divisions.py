@@ -1,0 +1,51 @@
+"""Text that says its divisions drop the remainder, for a whole page or for one formula."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from checker.readers.markdown.blocks import Block, Shape
+from checker.readers.markdown.statement import Link, Statement, Term
+from checker.terms.expr import Expr, Op, apply
+from checker.terms.walk import postorder, rewrite
+
+_WHOLE = r"(?:integer|floor|truncating) division|整数除法|整除"
+_DECLARED = re.compile(
+    r"(?:\b(?:all|every|each) divisions?\b|(?:^|\. )divisions?\b|`/`)(?:(?!\bnot?\b|\bnever\b)[^.;=]){0,50}?"
+    r"\b(?:integer(?: division|s?\b(?! \w))|rounds? down|rounded down|truncat|floor|(?:drop|discard)s? the remainder)"
+    r"|\b(?:use|uses|using) integer (?:division|arithmetic) throughout"
+    r"|(?:除法|`/`) ?[均都一律全部]*(?:[为是指按]|表示|采用)?(?:整数除法|整除|向下取整|舍去余数|丢弃余数)",
+    re.IGNORECASE,
+)
+REMARK = re.compile(rf"(?i)[\s,，(（]*(?:(?:with|using|in|by) |按|使用)?(?:{_WHOLE})(?![\w\s]*[\d=])")
+_ROUNDINGS = (Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND)
+
+
+def declares_integer_division(blocks: Sequence[Block]) -> bool:
+    return any(block.shape is Shape.PROSE and _DECLARED.search(block.text) for block in blocks)
+
+
+def with_integer_division(statement: Statement) -> Statement:
+    """A calculation on numbers alone may still show its remainder, as `7/2 = 3.5` does."""
+
+    def changed(term: Term) -> Term:
+        readings = (*map(floored, term.readings), *(term.readings if term.is_numeric else ()))
+        return replace(term, readings=tuple(dict.fromkeys(readings)))
+
+    links = tuple(Link(relation, changed(term)) for relation, term in statement.links)
+    return replace(statement, head=statement.head and changed(statement.head), links=links)
+
+
+def floored(expr: Expr) -> Expr:
+    """With each `/` rounded down, unless it has a rounding of its own, or divides decimals, times or rates."""
+
+    def is_fractional(node: Expr) -> bool:
+        if node.op is Op.MEASURED:
+            return bool(node.data.dimension.seconds)
+        return node.op is Op.LITERAL and bool(re.search("[.%]", node.spelling or ""))
+
+    def finish(node: Expr, copy: Expr) -> Expr:
+        is_whole = node.op is Op.DIV and not any(map(is_fractional, postorder(node)))
+        return apply(Op.FLOOR_DIV, *copy.args, at=node.at) if is_whole else copy
+
+    return rewrite(expr, lambda node: node if node.op in _ROUNDINGS else None, finish=finish)

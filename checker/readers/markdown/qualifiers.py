@@ -1,0 +1,145 @@
+"""The words next to a chain that may change what it says, and that no other module reads.
+
+Each function gives those words as written, or "" if there are none. After a value, every word must be on the lists of
+`harmless`, up to the first that starts a new part of the sentence:
+
+    n_cnt = 24 full tiles are needed     ""
+    n_cnt = 24 tiles short               "short"
+    D = L2 / tile size                   "size"
+
+Before a name stand nouns and verbs of any kind, which only introduce it. There the closed classes of words are
+looked at: prepositions, multipliers, extremes and denials.
+"""
+
+import re
+
+from checker.notation.tokens import Kind
+from checker.readers.markdown import harmless, words
+from checker.readers.markdown.chains import Chain, lone_name
+from checker.readers.markdown.runs import OPERATORS
+from checker.readers.markdown.stream import Stream
+from checker.readers.markdown.words import Cue
+
+_QUOTED = 4  # tokens
+_FRAGMENT = 3  # words; what is longer after "and" or a comma is a clause of its own
+_PROSE = (Kind.WORD, Kind.KEYWORD, Kind.PRODUCT, Kind.STRING, Kind.FUNCTION, Kind.UNIT)
+
+
+def unclear_words(stream: Stream, chain: Chain) -> str:
+    return unclear_before(stream, chain.start) or unclear_after(stream, chain)
+
+
+def unclear_before(stream: Stream, start: int) -> str:
+    before = stream.before(start)
+    is_name = stream[start].kind is Kind.NAME and start not in stream.line_starts
+    found = (
+        words.DENIAL.search(before) or words.MULTIPLIER.search(before) or (is_name and words.QUALIFIER.search(before))
+    )
+    return found[0].strip() if found else ""
+
+
+def unclear_around_setting(stream: Stream, chain: Chain) -> str:
+    """Also "near N = 4096" and "except at N = 4096"."""
+    if chain.runs[-1].tokens and chain.runs[-1].tokens[0].spells("True", "False"):
+        return ""
+    found = words.AWAY_FROM.search(stream.before(chain.start))
+    return found[0].strip() if found else unclear_words(stream, chain)
+
+
+def unclear_after(stream: Stream, chain: Chain) -> str:
+    after, last = stream.after(chain.end), chain.runs[-1]
+    if found := words.REJECTION.match(after) or words.ADJUSTMENT.match(after):
+        return found[0].strip(" ,，(（")
+    if not last.tokens or last.tokens[-1].kind is Kind.STRING or last.tokens[-1].spells("True", "False"):
+        return ""
+    place = _first_unclear(stream, chain)
+    return "" if place is None else stream.source(place, max(place + 1, _clause_end(stream, place, _QUOTED)))
+
+
+def _first_unclear(stream: Stream, chain: Chain) -> int | None:
+    place, last = chain.end, chain.runs[-1]
+    if stream[place].kind is Kind.WORD and not stream.is_cut(place) and _may_change_value(stream, chain):
+        return place
+    is_labelled = bool(last.labels) or last.tokens[-1].kind is Kind.UNIT
+    while not _is_over(stream, place):
+        token, word = stream[place], stream[place].text.lower()
+        if token.spells(",", "and") and not _is_fragment(stream, place + 1):
+            return None
+        if token.spells("or"):
+            return place if _is_fragment(stream, place + 1) else None
+        if word in harmless.PREPOSITIONS or (word == "over" and stream[place + 1].kind is Kind.NUMBER):
+            return None if _is_plain_phrase(stream, place, is_labelled) else place
+        if token.spells(",", "and", "-"):
+            place += not token.spells(",") and stream.word(place + 1) in harmless.DETERMINERS
+        elif (
+            token.kind is Kind.NAME
+            or harmless.is_counted(token.text)
+            or harmless.is_description(word, stream[place + 1].text)
+        ):
+            is_labelled = True
+        elif stream.cue(place) not in (None, Cue.BOUND) or harmless.starts_new_part(token.text):
+            return None
+        elif not (is_labelled and token.kind is Kind.UNIT):
+            return place
+        place += 1
+    return None
+
+
+def _may_change_value(stream: Stream, chain: Chain) -> bool:
+    """A noun may be the rest of a name (`S / page size`), or a unit that we do not know (`L2 = 128 pages`)."""
+    last, word = chain.runs[-1], stream[chain.end].text
+    if not harmless.is_counted(word) or not word.isascii() or stream[chain.end].apart:
+        return False
+    if last.tokens[-1].wordy:
+        return word.islower() and not word.endswith("s") and not harmless.starts_new_part(word)
+    is_bare = last.is_number and last.core[-1].kind is Kind.NUMBER
+    return is_bare and stream.names.is_amount(lone_name(chain.runs[0])) and stream.cue(chain.end) is None
+
+
+def _is_over(stream: Stream, place: int) -> bool:
+    """Whether no word stands here that could belong to what came before."""
+    token = stream[place]
+    if token.spells(",", "-"):
+        return token.spells("-") and token.spaced
+    if token.kind not in (*_PROSE, Kind.NAME) or token.apart or stream[place + 1].kind is Kind.RELATION:
+        return True
+    if stream.cue(place) is Cue.BOUND and stream[place + 2].spells("="):
+        return True
+    if place in stream.line_starts:
+        return stream.is_fenced or not token.text[:1].islower()
+    return bool(stream.span(place)) and stream.span(place) != stream.span(place - 1)
+
+
+def _clause_end(stream: Stream, start: int, most: int) -> int:
+    ends = (at for at in range(start + 1, start + most) if stream[at].kind not in _PROSE or stream.cue(at) is Cue.STOP)
+    return next(ends, start + most)
+
+
+def _is_fragment(stream: Stream, start: int) -> bool:
+    """A few English words with no verb that close the clause, as in ", give or take" and "and a half"."""
+    end = _clause_end(stream, start, _FRAGMENT + 1)
+    texts = [stream[at].text for at in range(start, end)]
+    if stream[end].kind is Kind.RELATION or stream[end].spells(*OPERATORS):
+        return False
+    if stream[start].kind not in _PROSE or len(texts) > _FRAGMENT or not all(map(str.isascii, texts)):
+        return False
+    has_verb = any(harmless.starts_new_part(text) and text not in harmless.DETERMINERS for text in texts[1:])
+    return not has_verb and (end >= len(stream) or stream.cue(end) is Cue.STOP or stream[start - 1].spells("and", "or"))
+
+
+def _is_plain_phrase(stream: Stream, place: int, is_labelled: bool) -> bool:
+    """As in "for each batch" or "in total", and not "on average", "in the worst case" or "50% of L2"."""
+    following = stream[place + 1]
+    if stream.word(place) == "of" and not is_labelled:
+        return False
+    if words.EXTREME.match(stream.after(place + 1)):
+        return False
+    if (
+        following.kind not in _PROSE
+        or following.kind is Kind.UNIT
+        or stream.word(place) in ("per", "of", "for", "with")
+    ):
+        return True
+    word = re.sub("'s$", "", following.text)
+    is_phrase = stream[place + 2].kind in (*_PROSE, Kind.NAME) or stream[place + 2].spells("-")
+    return is_phrase or word in harmless.DETERMINERS or harmless.is_object(word) or harmless.starts_new_part(word)
