@@ -10,6 +10,7 @@ from checker.readers.markdown.runs import OPERATORS, Run
 from checker.readers.markdown.stream import Stream
 
 _FIELDS_WITHIN = 24  # tokens
+_QUESTION_WITHIN = 12
 _BEFORE_CLAUSE = (words.Cue.STOP, words.Cue.COMMA, words.Cue.THEN, words.Cue.WHEN, words.Cue.ARROW)
 _THEREFORE = ("so", "thus", "hence", "therefore", "因此", "所以", "故")
 _ALTERNATIVES = re.compile(r"[\d.]+(?: ?/ ?[\d.]+){2,}(?: ?[^\d\s]+)?")
@@ -34,8 +35,9 @@ def caveat_of(stream: Stream, chain: Chain) -> str:
         return "`≠` may only deny a formula"
     if chain.worded and chain.is_order and not _states_bound(stream, chain):
         return "a comparison in words may only describe a case"
-    ahead = range(chain.end, min(chain.end + 4, len(stream)))
-    if next((stream.word(at) for at in ahead if stream.cue(at) is words.Cue.STOP), "") == "?":
+    ahead = range(chain.end, min(chain.end + _QUESTION_WITHIN, len(stream)))
+    ends = (at for at in ahead if stream.cue(at) in _BEFORE_CLAUSE or at in stream.line_starts)
+    if stream.word(next(ends, -1)) == "?":
         return "it is a question"
     if _is_option(stream, chain):
         return "it may be an option of a command, or a field of a log"

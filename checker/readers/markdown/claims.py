@@ -71,8 +71,10 @@ class Claims:
         # A report is expected to quote what is wrong or past.
         if not self._is_report and words.REJECTION.match(self._stream.after(self._chain.end)):
             return "the text denies it"
-        if not self._is_report and self._stance.past:
-            return "it may be about the past"
+        if not self._is_report and self._stance.is_unreal:
+            return "it may be about the past, or about another design"
+        if self._mention.is_aside:
+            return "it may only say which case is meant"
         return caveat_of(self._stream, self._chain)
 
     @cached_property
@@ -248,19 +250,24 @@ class Claims:
         conditions = tuple(part.test for part in parts if part.test)
         perhaps = tuple(part.narrow for part in parts if part.narrow)
         doubts += (part.doubt for part in parts)
-        if not (conditions or near or self._base.granted or self._is_report or (has_figure and settings)):
+        if not (
+            conditions or near or mention.hints or self._base.granted or self._is_report or (has_figure and settings)
+        ):
             doubts.append(self._stance.special_case)
         # An earlier sentence's value gives way to a condition on the same input, and to "always".
         tested = references(*(part.test.expr for part in parts if part.test and not part.point))
         for name in settings.keys() - near - {name for part in parts for name in part.point}:
             if name in tested or self._stance.is_general:
                 del settings[name]
+            elif self._stance.change:
+                settings[name] = replace(settings[name], unclear=self._stance.change)
         # An earlier sentence's value may stand in a formula for its input. A 0 or 1 would hide a missing term.
         written = set(references(*(link.term.expr for link in links)))
         put_in = {name for name, term in settings.items() if name not in written and term.text not in ("0", "1")}
         assumed = tuple(name for name in settings if name in near or name in put_in)
         doubt = next(filter(None, doubts), "")
-        hints, is_general = tuple(mention.hints), self._stance.is_general
+        is_general = self._stance.is_general
+        hints = (*self._base.hints, *(() if is_general else mention.hints))
         return Premise(conditions, self._base.granted, hints, settings, assumed, doubt, perhaps, is_general)
 
 

@@ -64,11 +64,26 @@ class Clauses:
                 cue = Cue.AND
             if cue is Cue.AND and claim and self._is_next_arm(self.chain_at.get(place + 1), claim):
                 break
+            if cue is Cue.AND and is_complete and not claim and self._is_consequence(place):
+                break
             if cue in ENDS_CLAUSE or stream.partners.get(place, place) < start:
                 break
             is_complete = is_complete and cue not in _JOINS
             place += 1
         return place
+
+    def _is_consequence(self, joint: int) -> bool:
+        """The `x = 1` of "if C everything fits and x = 1", after which the sentence states nothing."""
+        chain = self.chain_at.get(joint + 1)
+        if chain is None or chain.relations != ["="] or self._stream[joint - 1].kind is not Kind.WORD:
+            return False
+        return Role.QUANTITY in self.roles(chain) and self._stream.cue(chain.end) is Cue.STOP
+
+    def is_aside(self, chain: Chain) -> bool:
+        """As in "small shapes (S ≤ L2) have x = 1", where the comparison may say which case is meant."""
+        stream = self._stream
+        is_bracketed = stream[chain.start - 1].spells("(") and stream[self.joined_end(chain)].spells(")")
+        return chain.is_order and is_bracketed and self.claim_follows(self.joined_end(chain))
 
     def _is_next_arm(self, chain: Chain | None, claim: Chain) -> bool:
         """The second `x` of "x = 1 for C and x = 2 for D"."""

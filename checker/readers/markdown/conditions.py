@@ -32,7 +32,7 @@ class Branch:
     `doubt` is the part of its condition that is no formula. `rivals` are the branches that an "otherwise" may follow.
     `point` is set if the condition only gives inputs their values. `subjects` are the names stated under it so far.
     Where the text can be read in two ways, `test` is the wider reading and `narrow` the other. `marker` is the word
-    that opens it, and `extent` its place in `stream`.
+    that opens it, and `extent` its place in `stream`. One that `lingers` may hold beyond its sentence.
     """
 
     test: Condition | None = None
@@ -44,7 +44,7 @@ class Branch:
     marker: str = ""
     extent: tuple[int, int] = (0, 0)
     stream: Stream | None = None
-    is_displayed: bool = False
+    lingers: bool = False
 
     def parts_for(self, subject: str) -> list[Branch]:
         """All that must hold. "Otherwise" is about the branches that state the same name, or the last."""
@@ -165,7 +165,7 @@ class ConditionReader:
 
     def _comparison(self, chain: Chain) -> Expr | None:
         stream = self._stream
-        if doubtful_value(stream, chain) and not stream[chain.end].spells(",", "and", "or"):
+        if doubtful_value(stream, chain) and not (chain.is_order and stream[chain.end].spells(",", "and", "or")):
             return None
         try:
             read_term(stream, chain.runs[-1])

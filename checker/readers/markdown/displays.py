@@ -7,9 +7,12 @@ from checker.readers.markdown.masking import CLOSE, readable
 from checker.readers.markdown.passages import Passage
 
 _OPENER = re.compile(
-    r"(?:\b(?:if|when|whenever|provided(?: that)?|suppose(?: that)?|assum(?:e|ing)(?: that)?|as long as|under the conditions?)"
-    r"(?: (?:\w+ of )?(?:the following|these|this)(?: conditions?)?(?: holds?| (?:is|are) (?:true|met|satisfied))?| we have)?"
-    r"|(?:当|若|如果|假设)(?:[^，。；=当]{0,8}满足[^，。；=]{0,10})?|满足[以如]?下[^，。；=]{0,8}|(?:前提|条件)[是为])\s*:?\s*$",
+    r"(?:\b(?:if|when|whenever|provided(?: that)?|suppose(?: that)?|assum(?:e|ing)(?: that)?|as long as"
+    r"|under the conditions?)"
+    r"(?: (?:\w+ of )?(?:the following|these|this)(?: conditions?)?(?: holds?| (?:is|are) (?:true|met|satisfied))?"
+    r"| we have)?"
+    r"|(?:当|若|如果|假设)(?:[^，。；=当]{0,8}满足[^，。；=]{0,10})?|满足[以如]?下[^，。；=]{0,8}|(?:前提"
+    r"|条件)[是为])\s*:?\s*$",
     re.IGNORECASE,
 )
 _ANY_OF = re.compile(r"(?i)\b(?:any|either|one) of\b|任[一意何]|之一")

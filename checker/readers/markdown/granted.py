@@ -12,6 +12,7 @@ from checker.readers.markdown.conditions import ConditionReader
 from checker.readers.markdown.masking import clean_prose
 from checker.readers.markdown.names import Names
 from checker.readers.markdown.sections import Heading
+from checker.readers.markdown.settings import settings_of
 from checker.readers.markdown.statement import Form, Statement
 from checker.readers.markdown.stream import Stream
 from checker.terms.location import Location
@@ -26,6 +27,15 @@ def heading_conditions(path: str, headings: Iterable[Heading], names: Names) -> 
         reader = ConditionReader(stream, Clauses(stream, chains))
         if test := reader.branch(orders[0].start, orders[-1].end).test if orders else reader.named_case(0):
             yield test
+
+
+def heading_settings(path: str, headings: Iterable[Heading], names: Names) -> Iterator[Condition]:
+    """The formulas under a heading such as "FP16 (dt = 2)" may rest on that value."""
+    for heading in headings:
+        stream = Stream(clean_prose(heading.text), Location(path, heading.line), names)
+        chains = find_chains(stream)
+        reader = ConditionReader(stream, Clauses(stream, chains))
+        yield from filter(None, (reader.comparison(chain) for chain in chains if settings_of(stream, chain)))
 
 
 def directive_condition(path: str, directive: Directive, names: Names) -> Condition | Statement:

@@ -12,12 +12,21 @@ _LESS = r"(?:less|fewer|smaller|lower|shorter|below|under)\b"
 _PHRASES = {
     "iff": r"\b(?:(?:if|when),? and only (?:if|when)|(?:exactly|precisely) (?:if|when))\b|当且仅当|[⇔⟺]|<=>"
     r"|\\iff\b|\\(?:Left|Longleft)rightarrow\b",
+    "whether or not": r"\b(?:whether or not|(?:regardless|independent(?:ly)?|irrespective) of whether|no matter whether"
+    r"|not (?:only|just) (?:if|when|for))\b|(?:无论|不论|不管)是否",
+    "unless": r"\b(?:except|other than|but not) (?:if|when|where|for|at)\b"
+    r"|除了?(?=[^，。；=≈]{1,30}[<>≤≥][^，。；]{1,30}(?:时|[之以]?外))"
+    r"(?<![排去扣整删消相乘]除)(?![以法非])",
+    "given": r"\b(?:in (?:the )?case(?: of| that| where)?|(?:under the|on) (?:condition"
+    r"|assumption)(?: that)?)\b(?= *\S+ ?[<>≤≥\\])"
+    r"|前提[是为]|仅限于?|适用于",
     "only if": r"\bonly (?:if|when)\b|仅当|只有[当在]|[仅只]在(?=[^，。；]*时)|只有(?=[^。；]*才)",
     "or more": rf"\bor {_MORE}|\band {_MORE}{_ENDS}|\b(?:on|up)wards?\b|[及或和](?:其?以上|更[大多高长])"
     rf"|(?<=\d)\+{_ENDS}",
     "or less": rf"\bor {_LESS}|\band {_LESS}{_ENDS}|[及或和](?:其?以[下内]|更[小少低短])|[以之]内",
     "or so": r"\bor (?:so|thereabouts)\b|\b(?:give or take|more or less)\b(?!\s+\w)|左右(?![两矩操侧边])",
-    "at most": r"\bat (?:the )?most\b|\b(?:no|not|never) (?:more|greater|larger) than\b|\b(?:never exceeds|cannot exceed)\b",
+    "at most": r"\bat (?:the )?most\b|\b(?:no|not|never) (?:more|greater|larger) than\b|\b(?:never exceeds"
+    r"|cannot exceed)\b",
     "at least": r"\bat (?:the )?least\b|\b(?:no|not|never) (?:less|fewer|smaller) than\b",
     "up to": r"(?<!ed )\bup to\b",
     "以上": "以上",

@@ -50,6 +50,8 @@ def unclear_after(stream: Stream, chain: Chain) -> str:
     after, last = stream.after(chain.end), chain.runs[-1]
     if found := words.REJECTION.match(after) or words.ADJUSTMENT.match(after):
         return found[0].strip(" ,，(（")
+    if words.ROUNDED.match(after) and not last.is_number:
+        return ""
     if not last.tokens or last.tokens[-1].kind is Kind.STRING or last.tokens[-1].spells("True", "False"):
         return ""
     place = _first_unclear(stream, chain)
@@ -130,7 +132,7 @@ def _is_fragment(stream: Stream, start: int) -> bool:
 def _is_plain_phrase(stream: Stream, place: int, is_labelled: bool) -> bool:
     """As in "for each batch" or "in total", and not "on average", "in the worst case" or "50% of L2"."""
     following = stream[place + 1]
-    if stream.word(place) == "of" and not is_labelled:
+    if stream.word(place) == "of" and not is_labelled and following.text not in ("them", "these", "those", "which"):
         return False
     if words.EXTREME.match(stream.after(place + 1)):
         return False

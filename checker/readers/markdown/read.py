@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
@@ -15,7 +16,7 @@ from checker.readers.markdown.contexts import Contexts
 from checker.readers.markdown.directions import in_each_direction
 from checker.readers.markdown.displays import with_displayed_conditions
 from checker.readers.markdown.divisions import declares_integer_division, with_integer_division
-from checker.readers.markdown.granted import directive_condition, heading_conditions
+from checker.readers.markdown.granted import directive_condition, heading_conditions, heading_settings
 from checker.readers.markdown.helpers import Helpers, Placed, helper_spellings
 from checker.readers.markdown.ignoring import ignored_mentions
 from checker.readers.markdown.masking import MASK, readable
@@ -75,9 +76,11 @@ class _Section:
         granted = [entry.when for entry in self._entries if entry.when]
         if has_names:
             granted += heading_conditions(self._path, self._blocks[0].headings, self._names)
+        hints = tuple(heading_settings(self._path, self._blocks[0].headings, self._names)) if has_names else ()
         count = {block: place for place, block in enumerate(self._blocks)}
         for passage, stream in zip(passages, streams, strict=True):
-            self._read(passage, stream, self._premise(passage.block, granted), count[passage.block])
+            premise = replace(self._premise(passage.block, granted), hints=hints)
+            self._read(passage, stream, premise, count[passage.block])
         unreadable = [it for it in self._directives.values() if isinstance(it, Statement) and has_names]
         return [*unreadable, *Helpers(self._placed, self._names).statements()]
 

@@ -198,7 +198,7 @@ class _Walk:
         return operand.kind in (Kind.WORD, Kind.NAME) and (stream[place].spaced or not stream[end].spaced)
 
     def _compares(self, place: int) -> bool:
-        """Whether `>>` means "much greater": nobody shifts by an amount with a unit, a fraction, or hundreds of bits."""
+        """Whether `>>` means "much greater": nobody shifts by a size, a fraction or hundreds of bits."""
         stream = self._stream
         operand = stream[place + 1]
         if operand.kind is not Kind.NUMBER:

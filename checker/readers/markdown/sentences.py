@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from checker.design.declarations import Condition, Role
 from checker.notation.tokens import Kind
@@ -33,6 +33,7 @@ class Mention:
     settings: dict[str, Term] = field(default_factory=dict)
     near: set[str] = field(default_factory=set)
     follows_arrow: bool = False
+    is_aside: bool = False
 
 
 class Sentences:
@@ -53,7 +54,7 @@ class Sentences:
             chain = self._clauses.chain_at.get(place)
             place = self._chain(chain) if chain else self._cue(place)
         if self._context.displays_condition and self._context.branches:
-            self._context.branches[-1].is_displayed = True
+            self._context.branches[-1].lingers = True
         return self._mentions
 
     @property
@@ -73,7 +74,9 @@ class Sentences:
     def _cue(self, place: int) -> int:
         cue = self._stream.cue(place)
         if cue is Cue.STOP:
-            self._context.branches, self._context.near = [], frozenset()
+            goes_on = self._stream.word(place + 1) in ("then", "那么", "则")
+            self._context.branches = [it for it in self._context.branches if goes_on and it.marker in words.ASSUMES]
+            self._context.near = frozenset()
             self._start_sentence(place + 1)
         elif cue in (Cue.IF, Cue.UNLESS) and words.IDLE_CONDITION.match(self._stream.after(place + 1)):
             return place + 2 + (self._stream.cue(place + 2) is Cue.OTHERWISE)
@@ -83,6 +86,10 @@ class Sentences:
             self._otherwise(place)
         elif cue is Cue.WHEN and self._is_untaken_clause(place):
             self._open(self._conditions.branch(self._clause, place), self._clause, place)
+        if self._stream.word(place) in ("but", "yet", "但", "但是"):
+            self._hints = []
+        if cue is Cue.COMMA and words.CONCEDES.match(self._stream.source(self._clause, self._clause + 2)):
+            self._hints, self._context.near = [], frozenset()
         if cue in ENDS_CLAUSE:
             self._clause = place + 1
             self._after_arrow = self._after_arrow or cue is Cue.ARROW
@@ -96,11 +103,18 @@ class Sentences:
     def _marked_condition(self, marker: int) -> int:
         end = self._clauses.condition_end(marker + 1, self._claim_before)
         branch = self._conditions.branch(marker + 1, end)
-        if self._stream.cue(marker) is Cue.UNLESS:
+        word = self._stream.word(marker)
+        if self._stream.cue(marker) is Cue.UNLESS or word == "until":
             branch = branch.opposite()
-        elif self._stream.word(marker) == "elif":
+        elif word == "elif":
             branch.rivals = self._context.rivals()
-        branch.marker, branch.extent = self._stream.word(marker), (marker, end)
+        elif word == "whether or not":
+            branch = Branch()
+        elif word in ("whether", "是否") and not branch.doubt:
+            branch = Branch(narrow=branch.test)
+        branch.marker, branch.extent = word, (marker, end)
+        is_alone = not self._claims and self._stream.cue(end) is Cue.STOP
+        branch.lingers = word in words.ASSUMES and is_alone and bool(branch.test) and not branch.point
         self._open(branch, marker, end)
         self._clause = end
         return end
@@ -168,6 +182,9 @@ class Sentences:
         return self._clause
 
     def _set(self, chain: Chain, values: dict[str, Term | None]) -> None:
+        if earlier := self._earlier_value(chain, values):
+            both = self._stream.source(earlier.start, chain.end)
+            values = {name: term and replace(term, unclear=both) for name, term in values.items()}
         self._mentions.append(Mention(chain, self._sentence, Form.SETTING))
         if self._claims and self._clauses.sets_up(chain, self._claims[-1].chain, self._settings_end):
             claim = self._claims[-1]
@@ -183,6 +200,14 @@ class Sentences:
         elif None in values.values():
             self._hint(chain)
 
+    def _earlier_value(self, chain: Chain, values: dict[str, Term | None]) -> Chain | None:
+        """The first setting of "N = 16 and N = 32", if this is the second."""
+        last, joint = self._mentions[-1] if self._mentions else None, chain.start - 1
+        if last is None or last.form is not Form.SETTING or last.chain.end != joint or self._settings_end == joint:
+            return None
+        is_joined = self._stream.cue(joint) in (Cue.AND, Cue.OR, Cue.COMMA) or self._stream.word(joint) in words.UP_TO
+        return last.chain if is_joined and lone_name(last.chain.runs[0]) in values else None
+
     def _hint(self, chain: Chain) -> None:
         if condition := self._conditions.comparison(chain):
             self._hints.append(condition)
@@ -192,14 +217,14 @@ class Sentences:
     def _claim(self, chain: Chain) -> None:
         context, roles = self._context, self._clauses.roles(chain)
         branches, hints = [*context.held, *context.branches], self._hints[-_MAX_HINTS:]
-        if not branches and context.history and (latest := context.history[-1][1]).is_displayed:
-            # Nothing marks where the text under a displayed condition ends.
+        if not branches and context.history and (latest := context.history[-1][1]).lingers:
+            # Nothing marks where the text under a displayed condition, or under an assumption, ends.
             branches = [Branch(narrow=latest.test)]
         mention = Mention(chain, self._sentence, None, branches, hints, context.settings, set(context.near))
-        mention.follows_arrow = self._after_arrow
+        mention.follows_arrow, mention.is_aside = self._after_arrow, self._clauses.is_aside(chain)
         self._mentions.append(mention)
         only_compares = Role.QUANTITY not in roles and (chain.is_order or (Role.INPUT in roles and None not in roles))
-        if only_compares or self._stream.cue(chain.end) is Cue.ARROW:
+        if only_compares or mention.is_aside or self._stream.cue(chain.end) is Cue.ARROW:
             self._hint(chain)
         if roles and not only_compares and not (chain.worded and chain.is_order and Role.QUANTITY not in roles):
             self._claims.append(mention)

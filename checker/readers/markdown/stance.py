@@ -14,28 +14,44 @@ def _pattern(text: str) -> re.Pattern[str]:
 _GOAL = r"(?:aim|goal|target|objective|ideal|wish)s?"
 _AIM = (
     rf"\b(?:ideally|hopefully|preferably|in an ideal world|(?:aim|hope|strive|tune|shoot)(?:s|ing)? (?:for|at|to)"
-    rf"|we (?:want|wish|hope|target|would like|try)|we'd like|{_GOAL}(?: (?:of|for|in|here)\b[^,.;:]*?)? ?(?:is|are|was|:))(?!\w)"
+    rf"|we (?:want|wish|hope|target|would like|try)|we'd like|{_GOAL}(?: (?:of|for|in|here)\b[^,.;:]*?)? ?(?:is|are"
+    r"|was|:))(?!\w)"
     r"|目标(?:[是为:]|就是|在于)|理想(?:情况|状态|条件)?[下时是:]|希望|力求|力争|争取|尽量|尽可能|最好"
 )
-_LINKS = r"(?:[\s,，:(（]|\b(?:that|to|have|get|be|keep|make|reach|we|would|should|want)\b|[能是有让使到达做保持满足应该为得])*"
+_LINKS = (
+    r"(?:[\s,，:(（]|\b(?:that|to|have|get|be|keep|make|reach|we|would|should|want)\b"
+    r"|[能是有让使到达做保持满足应该为得])*"
+)
 _AIM_SOMEWHERE = _pattern(_AIM)
 _AIM_JUST_BEFORE = _pattern(rf"(?:{_AIM}|\b{_GOAL}|目标值?){_LINKS}$")
 _AIM_AFTER = _pattern(
-    rf"[\s,，(（]*(?:ideally\b(?! \w)|(?:is|as|remains|would be) (?:the |our |an? |only |just )*(?:\w+ )?{_GOAL}\b(?! \w)"
+    r"[\s,，(（]*(?:ideally\b(?! \w)|(?:is|as|remains|would be) (?:the |our |an? |only "
+    rf"|just )*(?:\w+ )?{_GOAL}\b(?! \w)"
     rf"|{_GOAL}\)|(?:只?是|作?为)[^，。；]{{0,6}}目标(?![\u4e00-\u9fff])|(?:目标|理想)[值情况下]*[)）])"
 )
 AIM_HEADING = _pattern(rf"[\d. ]*(?:(?:\w+[ -])?{_GOAL}|.{{0,4}}目标)")
 _PAST = _pattern(
-    r"(?:\b(?:previously|formerly|originally|used to|no longer|(?:old|earlier|previous) (?:version|design|code|chip|release"
-    r"|formula|default)s?|wrongly|mistakenly|incorrectly)\b|(?<![在这算用入行])(?:以前|此前|早先)|原先|原来|曾经|旧版|老版|早期版本"
+    r"(?:\b(?:previously|formerly|originally|used to|no longer|(?:old|earlier|previous) (?:version|design|code|chip"
+    r"|release"
+    r"|formula|default)s?|wrongly|mistakenly|incorrectly)\b|(?<![在这算用入行])(?:以前|此前|早先)|原先|原来|曾经|旧版"
+    r"|老版|早期版本"
     r"|误[写用以])(?:(?!\b(?:now|but|today|so)\b|现在|目前|如今|改|但)[^=≈])*$"
+)
+_IMAGINED = _pattern(
+    r"\bwould\b(?! (?:be )?expect)|\b(?:rais|lower|increas|reduc|chang|doubl|grow|shrink)ing [^,=]{0,30}\bto = "
+    r"|(?:若|如果|假如)[^，=]{0,10}(?:改|换|调|增大|减小)[为成到]"
+)
+_CHANGE = _pattern(
+    r"\b(?:doubl|halv|tripl|quadrupl|increas|decreas|reduc|rais|lower|shrink|grow)(?:ed?|es|s|ing)?\b(?! ?=)(?= )"
+    r"|翻[倍番]|加倍|减半|增[大加]|减[小少]|[扩放]大|缩小"
 )
 _CASES = (
     r"(?:case|path|regime|mode|route|branch|scenario|limit|input|shape|size|batche?|problem|matrice|sequence|message)s?"
 )
 _NOT_SPECIAL = r"(?!(?:\w+ )?(?:every|each|all|any|both|either|general|one|single|same|given|test|use|edge)\b)"
 _SPECIAL_CASE = _pattern(
-    rf"\b(?:for|in|on|under|with) (?:the |an? )?{_NOT_SPECIAL}(?!the |an? )(?:[\w-]+ ){{1,2}}{_CASES}(?=\s*(?:[,:.;(]|only\b|$))"
+    rf"\b(?:for|in|on|under|with) (?:the |an? )?{_NOT_SPECIAL}(?!the |an? )(?:[\w-]+ ){{1,2}}{_CASES}(?=\s*(?:[,:.;(]"
+    r"|only\b|$))"
     rf"|^\W*{_NOT_SPECIAL}(?:[\w-]+ ){{1,2}}(?:case|path|regime|mode|route)(?=\W*:)"
     r"|\b(?:except|apart from|ignoring|neglecting|usually|typically|often|sometimes|in most cases)\b[^,.;]{0,30}"
     r"|(?:^|(?<=[，,]))(?![^，,]*(?:所有|任何|任意|各种|两种|一般|默认))[^，,=]{1,12}(?:情况|场景|模式|路径|分支)[下中]"
@@ -49,17 +65,23 @@ _PURPOSE = _pattern(
 _EITHER_BEFORE = _pattern(r"\w+ ?[<>≤≥=][^,，;]*?(?<![,，]) ?(?:(?<!, )\bor|或者?)\s*$")
 _EITHER_AFTER = _pattern(r" ?(?:or\b|或者?)[^,，;.。]{1,40}[<>≤≥=]=? ?\w*")
 _ALWAYS = _pattern(
-    r"\b(?:always|in general|regardless|whatever|no matter|in (?:all|every) cases?|for (?:all|any|every) (?:inputs?|shapes?"
+    r"\b(?:always|in general|regardless|whatever|no matter|whether or not|in (?:all|every) cases?|for (?:all|any"
+    r"|every) (?:inputs?"
+    r"|shapes?"
     r"|sizes?|values?|(?-i:[A-Za-z]\b(?<!a)|[A-Z]\w*)))\b|恒[有为成]|始终|总是|总有|无论|不论|对于?(?:任意|所有|任何)"
 )
 
 
 class Stance(NamedTuple):
-    """Each text holds the words that show it. Under a `special_case` the statement need not hold for every input."""
+    """Each text holds the words that show it. Under a `special_case` the statement need not hold for every input.
+
+    A `change` may alter the values that earlier sentences set. What `is_unreal` is past, or only imagined.
+    """
 
     aim: str = ""
-    past: str = ""
     special_case: str = ""
+    change: str = ""
+    is_unreal: bool = False
     is_general: bool = False
 
 
@@ -76,7 +98,8 @@ def stance_of(stream: Stream, chain: Chain, sentence: int, lead_in: str) -> Stan
     special = special or _EITHER_BEFORE.search(own) or _EITHER_AFTER.match(stream.after(chain.end))
     clause = re.split(r"[=≈≤≥<>]", own)[-1]
     is_general = bool(_ALWAYS.search(clause) or _ALWAYS.match(after.strip(" ,，(（")))
-    return Stance(_said(aim), _said(_PAST.search(before)), _said(special), is_general)
+    is_unreal = bool(_PAST.search(before) or _IMAGINED.search(f"{own} = {after}"))
+    return Stance(_said(aim), _said(special), _said(_CHANGE.search(own)), is_unreal, is_general)
 
 
 def _said(found: re.Match[str] | None) -> str:

@@ -97,8 +97,8 @@ class Statement:
     """`head`, related to each link in turn. `subject` is the declared name, or the helper, that it is about.
 
     `reason` says why it is unreadable or skipped. A statement with a `caveat` may not be meant as a claim: it counts if
-    it is right, and is no finding if not. One with `unclear` words is never proved. `nearby_units` are those that the text
-    around a sum mentions.
+    it is right, and is no finding if not. One with `unclear` words is never proved. `nearby_units` are those that the
+    text around a sum mentions.
     """
 
     form: Form
