@@ -6,11 +6,13 @@ from dataclasses import replace
 from functools import cache
 
 from checker.checks.code.consensus import consensus
+from checker.checks.code.idle_rounding import drop_idle_rounding
 from checker.checks.code.run import check_code
 from checker.checks.code.wraps import drop_idle_wraps
 from checker.checks.doubts import with_doubts
 from checker.checks.evidence import unit_of
 from checker.checks.outline import outline
+from checker.checks.rounding import merged_by_line
 from checker.design.claims import Reading
 from checker.design.declarations import CodeEntry, Design
 from checker.design.errors import InvalidProject, Problem, SpecproofError
@@ -46,7 +48,8 @@ def _read(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
     from checker.readers.code.read import read_code
 
     def read(candidates: Candidates) -> Reading:
-        return drop_idle_wraps(read_code(entry, model, sources, candidates), model.not_ruled_out)
+        reading = drop_idle_wraps(read_code(entry, model, sources, candidates), model.not_ruled_out)
+        return drop_idle_rounding(reading, model.not_ruled_out)
 
     return consensus(*read_variants(read), model.not_ruled_out)
 
@@ -65,6 +68,7 @@ def check_design(design: Design, sources: Sources, progress: Progress | None = N
         if not _allows_nothing(model, report):
             check_code(model, report)
             report.extend(check_rules(model))
+            report.findings = merged_by_line(report.findings)
             report.extend(check_unasked_jumps(model))
             if design.documents:
                 from checker.checks.documents.run import check_documents

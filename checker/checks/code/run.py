@@ -16,7 +16,7 @@ def check_code(model: Model, report: Report) -> None:
     for reading in model.readings:
         report.findings += map(unused_given, reading.unused_given)
         report.findings += map(unread_part, reading.warnings)
-        check_failures(model, reading, report)
+        check_failures(model, reading.ieee or reading, report)
         report.findings += check_unassigned(model, reading)
         for name in reading.entry.gives:
             givers.setdefault(name, []).append(reading)
