@@ -43,6 +43,8 @@ def run(options: Namespace) -> int:
     found = survey(file, function, sources)
     output = _new_file(options.output, found.name.strip("_"), sources)
     draft = make_draft(file, found, _relative(output, sources), sources)
+    for remark in draft.remarks:
+        print(harmless(f"note: {remark}"))
     print(closing_line(draft.report))
     _save(output, draft.text, "Look over the ranges that are marked as guessed", sources)
     if not draft.report.passes():

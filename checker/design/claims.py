@@ -5,7 +5,7 @@ Expressions here are resolved: they are over `Op.INPUT`, and hold no `Op.REF` an
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -55,6 +55,19 @@ class Failure:
 
 
 @dataclass(frozen=True)
+class Use:
+    """One evaluation of a `given` key, on `path`, in the helper that the expression `caller` calls, if in any.
+
+    `operands` are equal for two uses in which the key names the same thing.
+    """
+
+    key: str
+    path: Expr
+    caller: str
+    operands: Hashable
+
+
+@dataclass(frozen=True)
 class Reading:
     """Each name in the entry's `gives` is in `claims` or in `unread`. `failures` are in the order of execution.
 
@@ -72,6 +85,7 @@ class Reading:
     disputed: Mapping[str, Claim] = field(default_factory=dict)
     assumes: tuple[Assumption, ...] = ()
     warnings: tuple[Unread, ...] = ()
+    uses: tuple[Use, ...] = ()
     ieee: Reading | None = None
 
     @cached_property

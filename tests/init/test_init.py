@@ -199,6 +199,8 @@ def test_the_matmul_model(draft):
         ("cfg['heads']", "heads"),
         ("x.shape[0]", "shape_0"),
         ("Base::CeilDiv(static_cast<int>(a), f(b))", "CeilDiv"),
+        ("cfg.solver.lower()", "solver"),
+        ("shape == nullptr", "shape"),
         ("info_->ubSize", "ubSize"),
     ],
 )
@@ -245,7 +247,14 @@ KINDS_OF_METHOD = """
         ("size", {"size": "3 * layers"}),
         ("cached", {"cached": "3 * layers"}),
         ("of_class", {"of_class": "n * scale"}),
-        ("cost", {"tokens": "n if phase == 'PREFILL' else 1", "reads": "min(tokens, limit)", "writes": "2 * tokens"}),
+        (
+            "cost",
+            {
+                "tokens": "n if phase == 'PREFILL' else 1",
+                "reads": "tokens if no_limit else min(tokens, limit)",
+                "writes": "2 * tokens",
+            },
+        ),
     ],
 )
 def test_each_kind_of_method(draft, method, formulas):
@@ -275,9 +284,3 @@ def test_tables_and_classes_of_other_files_are_looked_up(project, draft):
     rules = draft("m.py", "f", source)
     assert rules["inputs"]["chip"] == ["small", "large"]
     assert rules["code"][0]["gives"] == {"time_0": "result['time'][0]", "time_1": "result['time'][1]"}
-
-
-def test_a_call_whose_value_is_not_read_is_no_input(draft):
-    source = "import lib\ndef f(n):\n  sizes = [n, 2]\n  lib.record(sizes)\n  return sizes[0] * sizes[1]"
-    rules = draft("m.py", "f", source)
-    assert (list(rules["inputs"]), rules["code"][0]["given"]) == (["n"], {"lib.record(sizes)": "0"})

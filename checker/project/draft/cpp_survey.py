@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from checker.design.sources import Sources
-from checker.project.draft.cpp_usage import Access, accesses
+from checker.project.draft.cpp_usage import Access, accesses, null_tests, placeholders
 from checker.project.draft.survey import Guess, Shape, Survey, Wanted, name_for, no_such_function, words_of
 from checker.readers.code.cpp.declarators import Declared, parameters_of
 from checker.readers.code.cpp.literals import number_literal
@@ -124,6 +124,9 @@ def _survey(function: _Function, index: _Index) -> Survey:
     fields = {
         field.word: guess for fields in index.fields.values() for field in fields if (guess := index.guess(field))
     }
+    tests = [
+        test for it in function.parameters if it.layers and it.word for test in null_tests(function.tokens, it.word)
+    ]
     return Survey(
         entity.word,
         range(entity.node.at.line, (function.tokens or [entity.node.first])[-1].at.line + 1),
@@ -131,7 +134,8 @@ def _survey(function: _Function, index: _Index) -> Survey:
         parameters,
         results=[*_results(function, index, has_others=bool(stored)), *stored],
         locals=[_wanted(text) for text, access in assigned.items() if access.root in inner],
-        members=_members_read(function, index) if is_method else [],
+        members=[*tests, *(_members_read(function, index) if is_method else [])],
+        outputs=dict.fromkeys(placeholders(function.tokens), Guess()),
         guesses=fields,
     )
 

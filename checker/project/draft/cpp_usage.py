@@ -1,5 +1,6 @@
 """The variables and members that a C++ function's body mentions."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -47,3 +48,20 @@ def accesses(tokens: Sequence[Token]) -> list[Access]:
 
 def _before(tokens: Sequence[Token], place: int) -> str:
     return tokens[place - 1].text if place > 0 else ""
+
+
+def null_tests(tokens: Sequence[Token], pointer: str) -> list[str]:
+    text = " ".join(["", *(token.text for token in tokens), ""])
+    null, name = "(?:nullptr|NULL)", re.escape(pointer)
+    pattern = rf"(?<!\. )(?<!-> )(?<= )(?:{name} [=!]= {null}|{null} [=!]= {name}|! {name}) (?![-.\[])"
+    return [test.strip().replace("! ", "!") for test in re.findall(pattern, text)]
+
+
+def placeholders(tokens: Sequence[Token]) -> list[str]:
+    """The variables that are declared with a plain number and never assigned, so that a call may be meant to."""
+    text = " ".join(token.text for token in tokens)
+    declared = re.findall(
+        r"(?:^|[;{}] )(?:(?!const|return)[\w:]+ )+(\w+) (?:= (?:- )?\d\S*|\{ (?:\d\S* )?\}) (?=;)", text
+    )
+    assigned = {it.text for it in accesses(tokens) if it.is_written and not it.is_declared}
+    return [name for name in declared if name not in assigned]

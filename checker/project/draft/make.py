@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -16,10 +16,11 @@ from checker.design.findings import Report, Severity
 from checker.design.sources import Sources
 from checker.project.draft.formulas import Writer
 from checker.project.draft.idioms import Restater
+from checker.project.draft.keys import Keys, inputs_of
 from checker.project.draft.naming import choose_names
-from checker.project.draft.narrowing import assumptions_for
+from checker.project.draft.narrowing import assumptions_for, thresholds
 from checker.project.draft.sheet import Sheet
-from checker.project.draft.survey import Guess, Shape, Survey, Wanted, name_for, words_of
+from checker.project.draft.survey import Shape, Survey, Wanted, is_call
 from checker.prover.ladder import find
 from checker.readers.code.read import CPP_SUFFIXES, PYTHON_SUFFIXES
 from checker.readers.rule_file.load import load_design
@@ -33,12 +34,15 @@ MAX_WANTED = 40
 MAX_RESTATED_TURNS = 64  # A longer loop is left for the code to define.
 # The ends of a guessed range: those that suit most code, then for code that needs large numbers, and small ones.
 _ENDS = ((1, 4096), (0, 2**24), (1, 32))
-_IS_A_TEST = re.compile(r"^(?:[iI]s|[hH]as|[uU]se|[eE]nable)[_A-Z]|CHECK|ASSERT")
+_WIDEST = (0, 2**48)
 
 
 class Draft(NamedTuple):
+    """`remarks` say what the draft does not cover."""
+
     text: str
     report: Report
+    remarks: list[str]
 
 
 def survey(file: str, function: str, sources: Sources) -> Survey:
@@ -91,14 +95,17 @@ class _Drafter:
         self.found = found
         self.sources = sources
         self.sheet = Sheet(file, found.call, ends)
+        self.keys = Keys(found)
 
     def run(self) -> Draft:
         sheet = self.sheet
         for name, guess in self.found.parameters:
-            sheet.arguments.append(self._add_input(guess, name.strip("_") or "value"))
+            sheet.arguments.append(sheet.add_input(guess, name.strip("_") or "value"))
         for source in self.found.members:
-            self._add_given(source)
+            self.keys.add(sheet, source)
         reading = self._read_all(self.found.results) or self._read_all(self.found.locals)
+        if reading and self._widen():
+            reading = self._read_all([])
         if reading is None:
             why = next((f": {source} is left out, as {why}" for source, why in sheet.left_out.items()), "")
             raise SpecproofError(f"`{self.found.name}` gives no number, Boolean or string that can be read{why}")
@@ -115,45 +122,61 @@ class _Drafter:
     def _read(self) -> Reading:
         return load_model(self._design(), self.sources).readings[0]
 
-    def _add_input(self, guess: Guess, *wishes: str) -> str:
-        name = self.sheet.fresh(*wishes)
-        self.sheet.inputs[name] = guess
-        return name
-
-    def _add_given(self, source: str) -> None:
-        """`chip.cores` is taken to be the same as `self.chip.cores`."""
-        words = words_of(source)
-        for other, name in self.sheet.given.items():
-            shorter, longer = sorted((other, source), key=len)
-            if longer.endswith((f".{shorter}", f"->{shorter}")) and len(words_of(shorter)) > 1:
-                self.sheet.given[source] = name
-                return
-        wishes = [name_for(words[-1]), name_for("_".join(word.strip("_") for word in words[-2:]))]
-        guess = self.found.guesses.get(words[-1], Guess(Shape.TRUTH if _IS_A_TEST.search(words[-1]) else Shape.WHOLE))
-        self.sheet.given[source] = self._add_input(guess, *wishes)
-
     def _read_all(self, wanted: list[Wanted]) -> Reading | None:
         """Makes an input of each thing that the code cannot know. None if no value can be read even so."""
-        sheet = self.sheet
+        sheet, keys = self.sheet, self.keys
         for name, source in wanted[:MAX_WANTED]:
             sheet.gives[sheet.fresh(name, f"{name}_out")] = source
+        sheet.left_out |= {source: f"a draft has at most {MAX_WANTED} values" for _, source in wanted[MAX_WANTED:]}
         while sheet.gives:
             reading = self._read()
-            pointless = self._pointless(reading)
-            for name, why_not in pointless.items():
-                sheet.left_out[sheet.gives.pop(name)] = why_not
-            if not reading.unread and not pointless:
-                return reading
             # A wanted value that is set by `given` would be compared with itself.
-            known = {*sheet.given, *sheet.gives.values(), ""}
+            known = {*sheet.given, *sheet.gives.values(), *keys.refused, ""}
             needed = [why.given for why in reading.unread.values() if why.given not in known]
             if needed and len(sheet.given) < MAX_GIVEN:
-                for source in dict.fromkeys(needed):
-                    self._add_given(source)
-                continue
-            for name, why in reading.unread.items():
-                sheet.left_out[sheet.gives.pop(name)] = f"{why.reason} ({why.at})"
+                for source in needed:
+                    keys.add(sheet, source)
+            elif key := keys.merging(sheet, reading):
+                self._split(key, reading)
+            elif reading.unread:
+                why = {
+                    name: f"{keys.refused.get(it.given, it.reason)} ({it.at})" for name, it in reading.unread.items()
+                }
+                self._leave_out(why)
+            elif pointless := self._pointless(reading):
+                self._leave_out(pointless)
+            else:
+                return reading
         return None
+
+    def _leave_out(self, reasons: dict[str, str]) -> None:
+        self.sheet.left_out |= {self.sheet.gives.pop(name): why for name, why in reasons.items()}
+
+    def _split(self, key: str, reading: Reading) -> None:
+        """A helper that is given no longer runs, so a value that it set on the side would be wrong."""
+        merged = self.sheet.given[key]
+        if added := self.keys.split(self.sheet, reading, key):
+            lost = [
+                name
+                for name, claim in self._read().claims.items()
+                if name in reading.claims
+                and merged in written_inputs(reading.claims[name].value)
+                and written_inputs(claim.value).keys().isdisjoint([merged, *added])
+            ]
+            self._leave_out(dict.fromkeys(lost, f"it depends on several values of `{key}`"))
+
+    def _widen(self) -> bool:
+        """Lets the ranges take in the thresholds that the code tests for. Whether any has grown."""
+        sheet = self.sheet
+        ends, sheet.ends = sheet.ends, _WIDEST
+        found = thresholds(self._read(), ends[1])
+        sheet.ends = ends
+        for name, threshold in found:
+            guess = sheet.inputs[name]
+            if guess.shape is not Shape.CHOICE:
+                values = (*guess.values, threshold)
+                sheet.inputs[name] = guess._replace(values=values) if threshold else guess._replace(needs_zero=True)
+        return bool(found)
 
     def _pointless(self, reading: Reading) -> dict[str, str]:
         """The wanted values in which there is nothing to check, and why."""
@@ -178,19 +201,17 @@ class _Drafter:
                 possible = [value for value, it in settings.items() if not find(all_of(it, reading.returns)).proved]
                 sheet.inputs[name] = sheet.inputs[name]._replace(values=tuple(possible))
         unmatched = {snippet.text for snippet in reading.unused_given}
-        inputs = {name: guess for name, guess in sheet.inputs.items() if name in used}
         matched = {source: name for source, name in sheet.given.items() if source not in unmatched}
         # A call whose value nothing reads may still need its entry, or it would spoil what it is handed.
-        for kept, given in (
-            (inputs, {source: name for source, name in matched.items() if name in used}),
-            (inputs, {source: name if name in used else "0" for source, name in matched.items()}),
-            (sheet.inputs, matched),
-        ):
+        needless = {source for source, name in matched.items() if name not in used}
+        for dropped in (needless, {source for source in needless if not is_call(source)}, set()):
+            given = {source: name for source, name in matched.items() if source not in dropped}
+            kept = {name: guess for name, guess in sheet.inputs.items() if name in used or name in given.values()}
             self.sheet = replace(sheet, inputs=kept, given=given)
             shorter = self._read()
-            if not shorter.unread and not find(shorter.returns).proved:
+            if not (shorter.unread or find(shorter.returns).proved or self.keys.merging(self.sheet, shorter)):
                 return shorter
-        self.sheet = before
+        self.sheet = replace(before, given=matched)
         return reading
 
     def _with_formulas(self, reading: Reading) -> Draft:
@@ -216,5 +237,15 @@ class _Drafter:
             faulty = {finding.subject for finding in report.findings if finding.severity is Severity.ERROR}
             faulty |= {check.subject for check in report.checks if check.verdict != "proved"}
             if faulty.isdisjoint(values):
-                return Draft(self.sources.text, report)
+                return Draft(self.sources.text, report, list(self._remarks(reading)))
             values = {name: value for name, value in values.items() if name not in faulty}
+
+    def _remarks(self, reading: Reading) -> Iterator[str]:
+        sheet, used = self.sheet, inputs_of(reading)
+        yield from (f"`{source}` is left out: {why}" for source, why in sheet.left_out.items())
+        yield from (f"`{test}` is assumed, {why}" for test, why in sheet.assumptions.items())
+        for source, name in sheet.given.items():
+            if name not in used:
+                yield f"`{source}` is taken to have no effect on the values"
+            elif is_call(source):
+                yield f"`{source}` is not looked into: its value is the input `{name}`"

@@ -1,12 +1,16 @@
-"""The assumptions under which the code neither fails nor overflows."""
+"""Where a draft's inputs must reach, and the assumptions under which the code neither fails nor overflows."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
 from checker.design.claims import Reading
 from checker.prover.ladder import prove
 from checker.terms.branches import reach
-from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
-from checker.terms.walk import operands, postorder, unwrapped
+from checker.terms.domain import Number
+from checker.terms.evaluate import value_at
+from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate, variable
+from checker.terms.facts import Sort, constant_value, sort_of
+from checker.terms.walk import operands, postorder, unwrapped, written_inputs
 
 MAX_ASSUMPTIONS = 24
 
@@ -14,6 +18,28 @@ MAX_ASSUMPTIONS = 24
 class Assumption(NamedTuple):
     condition: Expr
     why: str
+
+
+def thresholds(reading: Reading, high: int) -> list[tuple[str, Number]]:
+    """Each constant that a branch tests for and that inputs from 1 to `high` do not pass, with those inputs."""
+    nodes = postorder(*(claim.value for claim in reading.claims.values()), children=operands)
+    tests = postorder(*(node for node in nodes if node.op is Op.BRANCH), children=operands)
+    found: list[tuple[str, Number]] = []
+    for test in (node for node in tests if node.op in (Op.LT, Op.LE, Op.GT, Op.GE, Op.EQ, Op.NE)):
+        for side, other in (test.args, test.args[::-1]):
+            limit, inputs = constant_value(other), written_inputs(side)
+            numbers = [name for name, domain in inputs.items() if sort_of(variable(name, domain)) is Sort.NUMBER]
+            if limit == 0 and _is_an_input(side):
+                found += [(name, 0) for name in numbers]
+            elif isinstance(limit, int | Fraction) and limit >= high and len(numbers) == len(inputs):
+                reached = value_at(side, dict.fromkeys(numbers, high))
+                if isinstance(reached, int | Fraction) and reached <= limit:
+                    found += [(name, limit) for name in numbers]
+    return found
+
+
+def _is_an_input(value: Expr) -> bool:
+    return all(node.op in (Op.INPUT, Op.NAMED, Op.WRAP) for node in postorder(value, children=operands))
 
 
 def assumptions_for(reading: Reading) -> list[Assumption]:

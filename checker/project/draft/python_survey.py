@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
 from checker.design.errors import InvalidProject
 from checker.design.sources import Sources
 from checker.project.draft.python_usage import Usage, word_of
-from checker.project.draft.survey import Guess, Survey, Wanted, name_for, no_such_function
+from checker.project.draft.survey import Guess, Shape, Survey, Wanted, name_for, no_such_function
 from checker.readers.code.names import locate
 from checker.readers.code.python.syntax import bound_names, own_nodes, parse_module, read_module, spelling
+
+_CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
 
 
 def survey_python(path: str, name: str, sources: Sources) -> Survey:
@@ -37,6 +40,12 @@ def survey_python(path: str, name: str, sources: Sources) -> Survey:
         results=[*_results(function, name_for(function.name), functions, usage), *stored],
         locals=[Wanted(name_for(it.id), it.id) for it in targets if isinstance(it, ast.Name)],
         guesses=usage.guesses,
+        outputs={
+            it.id: None
+            for it in targets
+            if isinstance(it, ast.Name) and isinstance(next(_assigned_to(it.id, function), None), _CONTAINERS)
+        },
+        tests=usage.tests,
     )
 
 
@@ -76,8 +85,10 @@ def _arguments(
         keyword = f"{parameter.arg}=" if has_skipped or parameter in signature.kwonlyargs else ""
         fields = usage.fields.get(word_of(parameter.annotation))
         if guess := usage.scalar(parameter.arg, parameter.annotation, default):
-            parameters.append((parameter.arg, guess))
-            yield keyword + "{}"
+            said = [spelling(it) for it in (parameter.annotation, default) if it] + usage.tests[parameter.arg]
+            may_be_none = any(re.search(r"\b(?:None|Optional)\b", it) for it in said)
+            parameters += [(f"no_{parameter.arg}", Guess(Shape.TRUTH))] * may_be_none + [(parameter.arg, guess)]
+            yield keyword + ("None if {} else {}" if may_be_none else "{}")
         elif fields:
             scalars = {
                 name: guess for name, it in fields.items() if (guess := usage.scalar(name, it.annotation, it.value))

@@ -6,11 +6,11 @@ import ast
 from collections import defaultdict
 from fractions import Fraction
 
-from checker.project.draft.survey import Guess, Shape
+from checker.project.draft.survey import STRING_METHODS, Guess, Shape
+from checker.readers.code.python.syntax import spelling
 from checker.terms.domain import Scalar, tidy
 
 _SHAPES = {"int": Shape.WHOLE, "float": Shape.REAL, "bool": Shape.TRUTH, "str": Shape.CHOICE}
-_STRING_METHODS = ("lower", "upper", "strip", "startswith", "endswith")
 _CONTAINER_CALLS = ("len", "sum", "zip", "enumerate", "getattr", "hasattr", "sorted", "prod")
 # Stands for every string that the code does not mention.
 _ANOTHER = "other"
@@ -25,7 +25,7 @@ def word_of(node: ast.AST | None) -> str:
             return word
         case ast.Call(ast.Attribute(_, "get"), [ast.Constant(str() as word), *_]):
             return word
-        case ast.Call(ast.Attribute(owner, method)) if method in _STRING_METHODS:
+        case ast.Call(ast.Attribute(owner, method)) if method in STRING_METHODS:
             return word_of(owner)
         case ast.Call(callee):
             return word_of(callee)
@@ -46,10 +46,11 @@ def _literals(node: ast.AST | None) -> list[Scalar]:
 
 
 class Usage:
-    """`fields` holds those of each dataclass and named tuple."""
+    """`fields` holds those of each dataclass and named tuple. `tests` has those for None or a type, by subject."""
 
     def __init__(self, body: list[ast.stmt], imported: list[ast.stmt]) -> None:
         self.fields: dict[str, dict[str, ast.AnnAssign]] = {}
+        self.tests: defaultdict[str, list[str]] = defaultdict(list)
         self._members: dict[str, list[Scalar]] = {}
         self._tables: dict[str, list[Scalar]] = {}
         self._values: defaultdict[str, list[Scalar]] = defaultdict(list)
@@ -117,13 +118,15 @@ class Usage:
                 for one, other in ((left, rights[0]), (rights[0], left)):
                     self._counted.add(word_of(one))
                     self._values[word_of(one)] += self._mentioned(other)
+            case ast.Compare(subject, _, [ast.Constant(None)]) | ast.Call(ast.Name("isinstance"), [subject, _]):
+                self.tests[spelling(subject)].append(spelling(node))
             case ast.Match(subject, cases):
                 patterns = (it for case in cases for it in ast.walk(case.pattern) if isinstance(it, ast.MatchValue))
                 self._values[word_of(subject)] += [value for it in patterns for value in self._mentioned(it.value)]
             case ast.Subscript(table, key) | ast.Call(ast.Attribute(table, "get"), [key, *_]):
                 self._objects.add(word_of(table))
                 self._values[word_of(key)] += [it for it in self._mentioned(table) if isinstance(it, str)]
-            case ast.Attribute(owner, attribute) if attribute not in (*_STRING_METHODS, "bit_length"):
+            case ast.Attribute(owner, attribute) if attribute not in (*STRING_METHODS, "bit_length"):
                 self._objects.add(word_of(owner))
             case (
                 ast.For(_, items) | ast.comprehension(_, items) | ast.Starred(items) | ast.Assign([ast.Tuple()], items)

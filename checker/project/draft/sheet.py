@@ -41,6 +41,11 @@ class Sheet:
         numbered = (f"{wishes[-1]}_{count}" for count in range(2, len(used) + 3))
         return next(name for name in (*wishes, *numbered) if name not in used)
 
+    def add_input(self, guess: Guess, *wishes: str) -> str:
+        name = self.fresh(*wishes)
+        self.inputs[name] = guess
+        return name
+
     def text(self, title: str) -> str:
         inputs = [
             _row(name, self._domain(it), "" if it.shape is Shape.TRUTH else "guessed")
@@ -68,7 +73,7 @@ class Sheet:
         if guess.shape is Shape.CHOICE:
             return f"[{', '.join(map(_item, guess.values))}]"
         numbers = [value for value in guess.values if isinstance(value, (int, Fraction))]
-        low, high = self.ends
+        low, high = 0 if guess.needs_zero else self.ends[0], self.ends[1]
         if guess.shape is Shape.REAL and numbers and all(0 <= number <= 1 for number in numbers) and any(numbers):
             return "{range: 0..1, type: real}"
         high = max([high, *(1 << int(number).bit_length() + 1 for number in numbers if number >= high)])

@@ -21,11 +21,15 @@ class Shape(Enum):
 
 
 class Guess(NamedTuple):
-    """`values` are those of a choice, or numbers that a range should take in. `most` is the limit of its type."""
+    """`values` are those of a choice, or numbers that a range should take in. `most` is the limit of its type.
+
+    `needs_zero` says that some branch is taken only at 0.
+    """
 
     shape: Shape = Shape.WHOLE
     values: tuple[Scalar, ...] = ()
     most: int | None = None
+    needs_zero: bool = False
 
 
 class Wanted(NamedTuple):
@@ -39,8 +43,10 @@ class Wanted(NamedTuple):
 class Survey:
     """`call` is a template with a `{}` for each of `parameters`. `lines` are the function's own.
 
-    `members` are read from an object that the call makes. `guesses` go by the last word of an expression.
+    `members` are read from an object or a pointer that the call makes. `guesses` go by the last word of an expression.
     The `locals` are wanted only if none of the `results` can be read.
+    `outputs` are variables that a call may fill, with None for a container. `tests` has, for an expression, the tests
+    of it that a number in its place would settle, such as `cfg.limit is None`.
     """
 
     name: str
@@ -51,11 +57,24 @@ class Survey:
     locals: list[Wanted]
     members: list[str] = field(default_factory=list)
     guesses: Mapping[str, Guess] = field(default_factory=dict)
+    outputs: Mapping[str, Guess | None] = field(default_factory=dict)
+    tests: Mapping[str, list[str]] = field(default_factory=dict)
+
+
+STRING_METHODS = ("lower", "upper", "strip", "startswith", "endswith")
+_LOOK_UP = re.compile(r"""(?:\.get\(|getattr\(([\w.]+), )["'](\w+)["'][^()]*\)""")
+_NO_CALL = re.compile(rf"\b(?:len|sizeof|isinstance|hasattr|{'|'.join(STRING_METHODS)})\(")
+
+
+def is_call(source: str) -> bool:
+    """Whether it may give another value each time, unlike `len(cfg.get("layers"))`."""
+    return bool(re.search(r"[\w>)\]]\s*\(", _NO_CALL.sub("[", _LOOK_UP.sub(r"\1.\2", source))))
 
 
 def words_of(source: str) -> list[str]:
     """`self`, `cfg` and `heads` for `self.cfg.get("heads", 8)`."""
-    chain, count = re.sub(r"""(?:\.get\(|getattr\(([\w.]+), )["'](\w+)["'][^()]*\)""", r"\1.\2", source), 1
+    chain = re.sub(r"\.(?:lower|upper|strip)\(\)|\b(?:nullptr|NULL|None|is|not)\b", "", source)
+    chain, count = _LOOK_UP.sub(r"\1.\2", re.sub(r"^isinstance\(([^,]*),.*", r"\1", chain)), 1
     while count:
         chain, count = re.subn(r"(?<=[\w>])\([^()]*\)|\(\)|<[^<>()]*>", "", chain)
     words = re.findall(r"[^\W\d]\w*|(?<=\[)\d+", chain)

@@ -83,11 +83,11 @@ class Executor:
         self.assumes: dict[Assumption, None] = {}
         self.warnings: list[Unread] = []
         self.waiting: list[Arrival] = []
+        self.sites: list[Callable[[], str]] = []
         self.steps = 0
         self.effort = Effort()
         self.floats = Floats(self.assume)
         self._calls: dict[Hashable, list[Expr]] = {}
-        self._call_depth = 0
         self._bottomless: set[Hashable] = set()
 
     # Cells
@@ -272,8 +272,17 @@ class Executor:
 
     # Calls
 
-    def call(self, function: Hashable, body: Callable[[Label], Value | None], cut_off: Callable[[], Value]) -> Value:
-        """`gather` for a function's body. Past a limit, `cut_off` must treat the call as unreadable."""
+    def call(
+        self,
+        function: Hashable,
+        body: Callable[[Label], Value | None],
+        cut_off: Callable[[], Value],
+        site: Callable[[], str],
+    ) -> Value:
+        """`gather` for a function's body. Past a limit, `cut_off` must treat the call as unreadable.
+
+        `site` gives the text of the call, which is empty unless it is an expression of the code.
+        """
         paths = self._calls.setdefault(function, [])
         depth = len(paths)
         if depth >= MAX_RECURSION:
@@ -285,15 +294,15 @@ class Executor:
         if depth >= 2 and depth & (depth - 1) == 0 and paths[0] is not self.path and self.surely(FALSE):
             raise PathEnded
         unknown_depth = depth >= 2 and self.unknowns.within(self.path) and paths[-1] is not self.path
-        if depth >= MAX_RECURSION or self._call_depth >= MAX_CALL_DEPTH or self.tired or unknown_depth:
+        if depth >= MAX_RECURSION or len(self.sites) >= MAX_CALL_DEPTH or self.tired or unknown_depth:
             return cut_off()
         paths.append(self.path)
-        self._call_depth += 1
+        self.sites.append(site)
         try:
             return self.gather(body)
         finally:
             paths.pop()
-            self._call_depth -= 1
+            self.sites.pop()
 
     # Failures
 

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 
-from checker.design.claims import Claim, Failure, Reading, Unread
+from checker.design.claims import Claim, Failure, Reading, Unread, Use
 from checker.design.declarations import CodeEntry, Snippet
 from checker.design.model import Model
 from checker.prover.ladder import prove
@@ -55,6 +55,7 @@ class EntryReader:
         self._given: dict[Hashable, tuple[Snippet, Expr]] = {}
         self._matched: set[Hashable] = set()
         self._call = self.run.create(Record())
+        self._uses: list[Use] = []
 
     def declared(self, name: str, at: Location) -> Expr | Opaque | None:
         """The value of a name in the arguments of `call`, or None if the rule file does not declare it."""
@@ -84,6 +85,11 @@ class EntryReader:
         noted = self.run.read(self._call, "result")
         self.run.write(self._call, "result", self.run.each(noted, lambda it: result if it is UNSET else it))
 
+    def record_use(self, key: Hashable, operands: Hashable) -> None:
+        """The code evaluates the key here. A draft learns from this whether one key stands for several unknowns."""
+        caller = self.run.sites[-1]() if self.run.sites else ""
+        self._uses.append(Use(self._given[key][0].text, self.run.path, caller, operands))
+
     def conclude(self, call: Callable[[], object], wanted: Callable[[Snippet], Value]) -> Reading:
         """Run `call()`, then `wanted(snippet)` for each of `gives`.
 
@@ -104,6 +110,7 @@ class EntryReader:
             failures=tuple(certain_failures(self.run)),
             unused_given=tuple(snippet for key, (snippet, _) in self._given.items() if key not in self._matched),
             assumes=tuple(self.run.assumes),
+            uses=tuple(self._uses),
             warnings=tuple(dict.fromkeys(self.run.warnings)),
         )
         return in_both_arithmetics(reading) if self.run.floats.used else reading

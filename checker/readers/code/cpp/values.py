@@ -155,6 +155,7 @@ class GivenCell:
     """A place that `given` sets to `value`. `words` are those of its key.
 
     `last_read` is the count of all reads of such places at its own last one.
+    `fills` counts the times that the given value stood in for an assignment, or for what an unread call left there.
     While it `is_building`, a constructor runs whose writes come before the value on entry.
     """
 
@@ -164,6 +165,7 @@ class GivenCell:
     note_use: Callable[[], None]
     with_width: Callable[[Value, Location], Value]
     last_read: int = 0
+    fills: int = 0
     is_building: bool = False
 
 

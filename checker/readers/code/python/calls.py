@@ -18,7 +18,7 @@ from checker.readers.code.python.machine import Machine, keep, reachable
 from checker.readers.code.python.parameters import as_annotated, bind_arguments
 from checker.readers.code.python.records import TYPED_DICT, make_tuple
 from checker.readers.code.python.sequences import each_length
-from checker.readers.code.python.syntax import dotted_name, names_of
+from checker.readers.code.python.syntax import dotted_name, names_of, spelling
 from checker.readers.code.python.values import (
     EXCEPTIONS,
     OBJECT,
@@ -197,6 +197,8 @@ def _call_function(py: Machine, function: Function, arguments: Arguments, awaite
             frame.cells, name, as_annotated(py, function, name, value) if py.frame.role is Role.CALL else value
         )
 
+    site = py.node if py.frame.role is Role.CODE and isinstance(py.node, ast.Call | ast.Attribute) else None
+
     def run_body(frame: Frame) -> Value:
         def body(end: Label) -> Value:
             frame.exit = end
@@ -207,7 +209,7 @@ def _call_function(py: Machine, function: Function, arguments: Arguments, awaite
                 py.execute(node.body)
                 return NOTHING
 
-        return py.run.call(node, body, cut_off)
+        return py.run.call(node, body, cut_off, lambda: spelling(site) if site else "")
 
     def produce(consume: Consumer, any_order: bool) -> None:
         outcome = run_body(replace(frame, consumer=consume, loops=[]))

@@ -16,12 +16,14 @@ from checker.readers.code.python.given_keys import Plan, storage_key
 from checker.readers.code.python.imports import Importer
 from checker.readers.code.python.library.modules import builtins_module
 from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.places import Place, Step
 from checker.readers.code.python.snippets import from_rules
 from checker.readers.code.python.storage import Storage
 from checker.readers.code.python.syntax import chain, spelling
 from checker.readers.code.python.values import Arguments, Consumer, Instance, Module
 from checker.readers.code.reading import EntryReader
-from checker.readers.code.values import NOTHING, UNSET, Marker, Record, Value, options
+from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Record, Term, Value, options
+from checker.terms.walk import unwrapped
 
 CALLED = Marker("called")  # the key of the cell that holds the frame of the function that the entry calls
 
@@ -59,6 +61,8 @@ class Interpreter(Machine):
             if node in self.preset:
                 return self.preset[node]()
             self.run.steps += not isinstance(node, (ast.Name, ast.Constant))
+            if type(node) in self._given_kinds:
+                self._record_use(node)
             if given := self._given_expression(node):
                 return given
             if self._accesses is None:
@@ -101,6 +105,24 @@ class Interpreter(Machine):
             self.run.read(self.notes, text),
             lambda it: self._value_of(text) if it is UNSET else expressions.evaluate(self, node),
         )
+
+    def _record_use(self, node: ast.expr) -> None:
+        text = spelling(node)
+        if text in self._given and not (
+            isinstance(node, ast.Name) or self.storage.peeking or self.frame.role is Role.CALL
+        ):
+            names = [it.id for it in ast.walk(node) if isinstance(it, ast.Name)]
+            self._reader.record_use(text, tuple(map(self._identity, names)))
+
+    def _identity(self, name: str) -> Hashable:
+        """Equal for two names that hold the same thing."""
+        holder, places = self.frame.holder(name), self.storage.places
+        value = self.run.read(holder, name)
+        if isinstance(value, Opaque) and self._accesses:
+            return places.of(places.found_at(Place(holder, (Step(name),)), value), Step(""))
+        if isinstance(value, Opaque):
+            return value.reaches, value.why.given or name
+        return unwrapped(value.expr) if isinstance(value, Term) else value
 
     def _instance_in(self, frame: Frame, node: ast.expr) -> Instance | None:
         """The object whose method the expression calls, such as `self`."""

@@ -57,7 +57,7 @@ class Storage:
         # For each place: whether this path has bound it, and what readable code last wrote there.
         self._marks, self._written = Record(), Record()
         self._called: Frame | None = None
-        self._peeking = False
+        self.peeking = False
 
     def next_plan(self, entry: Hashable) -> Plan:
         if entry != self._plan.entry:
@@ -83,7 +83,7 @@ class Storage:
     def enter(self, frame: Frame) -> None:
         """Any other function starts. A call of itself has arguments of its own."""
         assert frame.function
-        for key in self.keys.values() if not self._peeking else ():
+        for key in self.keys.values() if not self.peeking else ():
             if key.root in frame.names.local and self._is_home(key, frame):
                 is_argument = self._py.run.read(frame.cells, key.root) is not UNSET
                 if not (is_argument and (key.text not in self._plan.homes or _is_recursive(frame))):
@@ -142,12 +142,12 @@ class Storage:
         py = self._py
         assert isinstance(key.tree, (ast.Attribute, ast.Subscript))
         owner, before = key.tree.value, (py.handlers, dict(py.run.assumes))
-        self._peeking, py.handlers = True, ()
+        self.peeking, py.handlers = True, ()
         try:
             with py.run.trial(), py.inside(frame):
                 ends = py.run.follow(py.run.state, lambda: py.evaluate(owner))
         finally:
-            self._peeking, (py.handlers, py.run.assumes) = False, before
+            self.peeking, (py.handlers, py.run.assumes) = False, before
         return ends[0].value if ends else None
 
     def _with_copies(self, place: Place) -> list[Place]:
@@ -178,7 +178,7 @@ class Storage:
     # Reading
 
     def spelled(self, node: ast.expr) -> StorageKey | None:
-        return None if self._peeking or self._py.frame.role is Role.CALL else self.keys.get(spelling(node))
+        return None if self.peeking or self._py.frame.role is Role.CALL else self.keys.get(spelling(node))
 
     def without_owner(self, key: StorageKey) -> Value | None:
         """The value of a key that is read as it is spelled, although what leads up to it does not exist."""
@@ -200,7 +200,7 @@ class Storage:
             self._bind_late(key)
         if place in self._bound:
             return self._read_bound(place, read)
-        if not self._peeking:
+        if not self.peeking:
             self._read_unbound.add(place)
             if text := self._plan.early.get(self._name(place)):
                 return self._value_of(text)
@@ -228,7 +228,7 @@ class Storage:
     def _read_bound(self, place: Place, read: Callable[[], Value]) -> Value:
         run, (key, use) = self._py.run, self._bound[place]
         key.is_found = True
-        use.is_read |= not self._peeking
+        use.is_read |= not self.peeking
         given = self._value_of(key.text)
         if not place.is_real:
             is_unread = self.places.is_unread(place)
@@ -251,7 +251,7 @@ class Storage:
 
     def write(self, place: Place, value: Value, write: Callable[[Value], object]) -> None:
         """`write` makes the assignment, with the value that is to be stored."""
-        if self._peeking:
+        if self.peeking:
             write(value)
             return
         py, step = self._py, place.steps[-1]

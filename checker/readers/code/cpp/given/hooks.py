@@ -15,10 +15,11 @@ from checker.readers.code.cpp.given.storage import GivenStorage, StorageKey
 from checker.readers.code.cpp.machine import Machine, unread
 from checker.readers.code.cpp.names.lookup import visible
 from checker.readers.code.cpp.running.calls import NAME_KINDS
+from checker.readers.code.cpp.scopes import Kind
 from checker.readers.code.cpp.snippets import nodes_in, syntax_key, without_this
 from checker.readers.code.cpp.source.syntax import Node, parse_expression, without_brackets
 from checker.readers.code.cpp.types import UNTYPED, Type, arithmetic, class_around
-from checker.readers.code.cpp.values import GivenCell, Lost, Num, Picked, Place, Storage, type_of
+from checker.readers.code.cpp.values import GivenCell, Lost, Num, Picked, Place, Pointer, Storage, type_of
 from checker.readers.code.values import Opaque, Term, Value, options
 from checker.terms.expr import Op
 from checker.terms.walk import unwrapped
@@ -81,6 +82,7 @@ class Given:
         m, key = self._m, self._syntax_key_for(node)
         if key is None:
             return None
+        self._record(key, tuple(self._identity(visible(m, it.text)) for it in node.tokens if it.is_word))
         macro = m.unit.macros.table.get(node.text)
         is_constant = macro and macro.parameters is None and not macro.doubt
         body = parse_expression(m.unit.macros.expand(macro.body)) if macro and is_constant else None
@@ -95,6 +97,20 @@ class Given:
         if isinstance(value, Num) and node.kind != "call_expression":
             return Picked(value, Lost(unread(node, "is bound to a reference"), (flag, own), True, value.type))
         return value
+
+    def _record(self, key: Key | None, operands: Hashable) -> None:
+        if key and not self._m.context.typing:
+            self._m.reader.record_use(key.syntax, operands)
+
+    def _identity(self, meaning: object) -> Hashable:
+        """Equal for two names that hold the same thing."""
+        if isinstance(meaning, list):
+            return self._identity(self._m.context.this) if meaning[0].kind is Kind.FIELD else None
+        held = self._m.memory.content(meaning) if isinstance(meaning, Place) else meaning
+        if isinstance(held, Term):
+            return unwrapped(held.expr)
+        place = held.target if isinstance(held, Pointer) else meaning
+        return (place.storage, place.path) if isinstance(place, Place) else place
 
     def _flag(self, key: Key) -> Place:
         if key not in self._overwritten:
@@ -114,6 +130,9 @@ class Given:
             value = self._storage.named(node, value)
         elif node.kind == "field_expression" and node["argument"].kind == "this" and isinstance(value, Opaque):
             value = self._storage.named(node["field"], value)
+        if is_read and isinstance(value, Place) and (key := self.key_for(node)) in self._stored:
+            cell = value.storage.given.get(value.path)
+            self._record(key, (value.storage, value.path, cell and cell.fills))
         if (
             not is_read
             or not isinstance(value, Place)
@@ -142,6 +161,7 @@ class Given:
             m.memory.drop_stand_ins(place, has_moved=source is None or source.kind == "binary_expression")
             for cell in m.memory.given_in(place):
                 if source and cell.last_read <= since and self._is_left_by_unread_code(cell, value, source):
+                    cell.fills += not m.context.typing
                     m.memory.write(cell.place, cell.value)
 
         if self._stored:

@@ -161,7 +161,7 @@ def run_routine(m: Machine, routine: Routine, arguments: Sequence[Value], site: 
         m.memory.spoil(handed, why)  # This is the project's own code, so no `given` says what it leaves.
         return unreadable_call(m, site, handed, referred(routine.returns), why)
 
-    result = m.run.call(routine.key, body, cut_off)
+    result = m.run.call(routine.key, body, cut_off, lambda: "" if m.is_in_rule_file(site) else site.text)
     for copy, at in copies:
         abandon(m, copy, at)  # Compilers differ in when they destroy a parameter.
     return result

@@ -1,0 +1,115 @@
+"""Choose the keys of `given`, so that each of the code's unknowns is an input of its own.
+
+A key is matched as syntax, so one key may stand for several unknowns:
+
+    int Bytes(int level) { return sdk::Query(level); }
+    int Total() { return Bytes(0) + Bytes(1); }
+
+`sdk::Query(level)` would make the two sizes one. The keys move outwards, to `Bytes(0)` and `Bytes(1)`, or to the
+variables that receive the values. A key that cannot be split, as in a loop, is refused.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from checker.design.claims import Reading, Use
+from checker.project.draft.sheet import Sheet
+from checker.project.draft.survey import Guess, Shape, Survey, is_call, name_for, words_of
+from checker.prover.ladder import find
+from checker.terms.expr import Expr, Op, all_of
+from checker.terms.walk import operands, postorder, written_inputs
+
+_NAMED_AS_A_TEST = re.compile(r"^(?:[iI]s|[hH]as|[uU]se|[eE]nable)[_A-Z]|CHECK|ASSERT")
+_TEST = re.compile(r"^(?:!|not |isinstance\()|^[^()]*(?:[=!]=| is )|(?:[=!]=| is )[^()]*$")
+_SAYS_PRESENT = re.compile(r"!=| is not ")
+_NULL = re.compile(r"\b(?:nullptr|NULL|None)\b|^!")
+_ARGUMENT = re.compile(r"(?<=[(,])\s*(&?)\s*([^\W\d][\w.]*(?:->\w+)*)\s*(?=[,)])")
+
+
+class Keys:
+    """`refused` says why each key that would merge or pin an unknown is not used."""
+
+    def __init__(self, found: Survey) -> None:
+        self.refused: dict[str, str] = {}
+        self._found = found
+        self._outputs: dict[str, list[str]] = {}  # the variables that each call may fill
+
+    def add(self, sheet: Sheet, key: str, like: Guess | None = None) -> None:
+        """A call that is given changes nothing, so each variable that it may fill becomes an input too."""
+        if key in sheet.given or key in self.refused:
+            return
+        found, words = self._found, words_of(key)
+        handed = _ARGUMENT.findall(key) if is_call(key) else []
+        outputs = self._outputs[key] = [name for address, name in handed if address or name in found.outputs]
+        for name in outputs:
+            shared = any(name in self._outputs.get(other, ()) for other in sheet.given)
+            if shared or found.outputs.get(name, Guess()) is None:
+                self.refused[key] = f"no `given` key can name what `{key}` leaves in `{name}`"
+                return
+        guess = found.guesses.get(words[-1], Guess(Shape.TRUTH if _NAMED_AS_A_TEST.search(words[-1]) else Shape.WHOLE))
+        wishes = [name_for(words[-1]), name_for("_".join(word.strip("_") for word in words[-2:]))]
+        if _TEST.search(key):
+            prefix = "is" if not _NULL.search(key) else "has" if _SAYS_PRESENT.search(key) else "no"
+            like, wishes = Guess(Shape.TRUTH), [f"{prefix}_{wish}" for wish in wishes]
+        sheet.given[key] = sheet.add_input(like or guess, *wishes)
+        for name in outputs:
+            self.add(sheet, name, found.outputs.get(name))
+        for test in found.tests.get(key, ()):
+            self.add(sheet, test)
+
+    def merging(self, sheet: Sheet, reading: Reading) -> str | None:
+        """A key that stands for several unknowns, on which some value depends."""
+        used = inputs_of(reading)
+        for key, name in sheet.given.items():
+            matters = name in used or any(sheet.given.get(it) in used for it in self._outputs[key])
+            # A key for storage sets only one of the places that are spelled so, and leaves the others unread.
+            matters |= bool(reading.unread) and not is_call(key)
+            if matters and _are_several(key, [use for use in reading.uses if use.key == key]):
+                return key
+        return None
+
+    def split(self, sheet: Sheet, reading: Reading, key: str) -> list[str]:
+        """Adds keys that may tell apart what this one stands for, and returns their inputs. With none, refuses it."""
+        variables = list(dict.fromkeys(_receivers(reading, key, sheet.given[key])))
+        uses = [use for use in reading.uses if use.key == key]
+        callers = [use.caller for use in uses if use.caller]
+        before = set(sheet.inputs)
+        for others in (callers, [] if is_call(key) and len(variables) < len(uses) else variables):
+            for other in others:
+                self.add(sheet, other, sheet.inputs[sheet.given[key]] if other in variables else None)
+            if added := [name for name in sheet.inputs if name not in before]:
+                return added
+        self.refused[key] = f"`{key}` has several values, and no `given` key can tell them apart"
+        for each in (key, *self._outputs[key]):
+            sheet.given.pop(each, None)
+            self.refused.setdefault(each, self.refused[key])
+        return []
+
+
+def inputs_of(reading: Reading) -> set[str]:
+    return set(written_inputs(reading.returns, *_parts(reading)))
+
+
+def _parts(reading: Reading) -> list[Expr]:
+    return [part for claim in reading.claims.values() for part in (claim.value, claim.assigned)]
+
+
+def _are_several(key: str, uses: Sequence[Use]) -> bool:
+    """Two calls may differ even with equal arguments. Two reads differ if they read different things."""
+    return any(
+        (is_call(key) or one.operands != other.operands) and not find(all_of(one.path, other.path)).proved
+        for one, other in combinations(uses if is_call(key) else dict.fromkeys(uses), 2)
+    )
+
+
+def _receivers(reading: Reading, key: str, name: str) -> Iterator[str]:
+    """The variables that are assigned just the value of this key, which is the input `name`."""
+    for node in postorder(reading.returns, *_parts(reading), children=operands):
+        value = node.args[0] if node.op is Op.NAMED else None
+        while value is not None and (value.op is Op.WRAP or (value.op is Op.NAMED and value.data == key)):
+            value = value.args[0]
+        if value is not None and value.op is Op.INPUT and value.data.name == name:
+            yield node.data

@@ -1,0 +1,98 @@
+"""A draft pins nothing and merges nothing: it passes on its own code, and a slip in that code is found."""
+
+import re
+
+import pytest
+import yaml
+
+CPP = '#include <cstdint>\n#include "sdk.h"\nstruct Shape { int64_t rows; };\n'
+UP = "int64_t Up(int64_t a, int64_t b) { return sdk::Align(a, b); }\n"
+# `[sound|slip]` marks the edit.
+SLIPS = {
+    "one wrapper": UP + "int64_t f(int64_t m, int64_t n) { auto a = Up(m, 128), b = Up(n, 256); return a * [b|a]; }",
+    "two wrappers": UP
+    + "int64_t Pad(int64_t x) { return Up(x, 8); }\n"
+    + "int64_t f(int64_t m, int64_t n) { auto a = Pad(m), b = Pad(n); return a * [b|a]; }",
+    "equal calls": "int64_t f() { int64_t a = sdk::Next(); int64_t b = sdk::Next(); return a + 2 * [b|a]; }",
+    "two objects": "int64_t Rows(const Shape &s) { return s.rows; }\n"
+    "int64_t f(const Shape &p, const Shape &q) { auto a = Rows(p), b = Rows(q); return a + 2 * [b|a]; }",
+    "two pointers": "int64_t Rows(const sdk::S *s) { return s->rows; }\n"
+    "int64_t f(const sdk::S *p, const sdk::S *q) { auto a = Rows(p), b = Rows(q); return a + 2 * [b|a]; }",
+    "two items": "int64_t At(const sdk::S &s, int i) { return s.dims[i]; }\n"
+    "int64_t f(const sdk::S &s) { auto a = At(s, 0), b = At(s, 1); return a + 2 * [b|a]; }",
+    "an output by address": "int64_t f(int64_t k) { int64_t n = 0; sdk::Get(&n); return n * [k|2]; }",
+    "an output and a status": "int64_t f(int64_t k) {"
+    " int64_t n = 0; if (sdk::Get(1, n) != 0) return 0; return n * [k|2]; }",
+    "a null pointer": "int64_t f(const Shape *s) { if (s == nullptr) return [0|1]; return 2 * s->rows; }",
+    "past a null pointer": "int64_t f(const Shape *s) { if (!s) return 0; return [2|3] * s->rows; }",
+    "a pointer from a call": "int64_t f(sdk::C *c) {"
+    " auto *s = c->At(0); if (nullptr == s) return 0; return [2|3] * s->Dim(); }",
+    "a high threshold": "uint64_t f(uint32_t m, uint32_t n) { return uint64_t{m} * n > (1u << 30) ? [1|2] : m; }",
+    "a lowered string": "def f(cfg, n):\n  return [12|8] * n if cfg.solver.lower() == 'adam' else 4 * n",
+    "a None argument": "def f(n, kv=None):\n  return [2|3] * n if kv is None else n * kv",
+    "a None attribute": "def f(cfg, n):\n  return [2|3] * n if cfg.kv is None else n * cfg.kv",
+    "a test for a type": "def f(cfg, n):\n  return [2|3] * n if isinstance(cfg.k, list) else n * cfg.k",
+    "a test for zero": "def f(n, k):\n  return n // k if k else [n|1]",
+    "two draws": "def f(rng):\n  a = rng.draw()\n  b = rng.draw()\n  return a + 2 * [b|a]",
+    "two configurations": "def rows(s): return s.rows\ndef f(p, q):\n  a, b = rows(p), rows(q)\n  return a + 2 * [b|a]",
+    "names that end alike": "def f(job, cfg):\n  a, b = job.cfg.rows, cfg.rows\n  return a + 2 * [b|a]",
+}
+
+
+def drafted(project, source):
+    file, text = ("m.py", f"import sdk\n{source}") if "def f" in source else ("m.cpp", CPP + source)
+    sound, slip = (re.sub(r"\[(\w+)\|(\w+)\]", side, text) for side in (r"\1", r"\2"))
+    run = project.write({file: sound}).run("init", f"{file}::f")
+    assert run.status == 0, run.err
+    rules = yaml.load((project.root / "rules/f.yaml").read_text("utf-8"), yaml.BaseLoader)
+    assert set(rules["code"][0].get("given", {}).values()) <= set(rules["inputs"])
+    return run.out, rules, {file: slip}
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_a_later_slip_is_found(project, name):
+    _, rules, slip = drafted(project, SLIPS[name])
+    assert "nullptr" not in rules["inputs"]
+    assert ("mismatch", "f") in project.check(slip).alarms
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "lost = sdk.draw() - sdk.draw()",
+        "lost = sum(sdk.size(i) for i in range(3))",
+        "lost = 0\n  for i in range(n):\n    lost += sdk.draw()",
+        "lost = 0\n  for i in range(n):\n    lost += sdk.sizes[i]",
+        "lost = 0\n  for i in range(3):\n    size = sdk.draw()\n    lost += size",
+        "sizes = [1, 2]\n  sdk.fill(sizes)\n  lost = sizes[0] * n",
+    ],
+)
+def test_what_no_key_can_tell_apart_is_left_out_by_name(project, body):
+    said, rules, _ = drafted(project, f"def f(n):\n  {body}\n  return {{'lost': lost + 1, 'kept': 2 * n}}")
+    assert list(rules["code"][0]["gives"]) == ["kept"]
+    assert "`result['lost']` is left out" in said
+
+
+def test_what_a_given_helper_sets_on_the_side_is_left_out(project):
+    source = """
+    int64_t Take(int level, int64_t &used) { auto size = sdk::Query(level); used += size; return size; }
+    void f(int64_t &sum, int64_t &used) { used = 0; sum = Take(0, used) * 2; sum += Take(1, used); }
+    """
+    said, rules, _ = drafted(project, source)
+    assert (list(rules["code"][0]["gives"]), "`used` is left out" in said) == (["sum"], True)
+
+
+def test_one_unknown_stays_one_input(project):
+    source = """
+def width(cfg): return cfg.heads * cfg.get("dim")
+def f(cfg, fast):
+  size = width(cfg) + width(cfg) * cfg.heads
+  return size * sdk.ranks() if fast else size + sdk.ranks()
+"""
+    assert sorted(drafted(project, source)[1]["inputs"]) == ["dim", "fast", "heads", "ranks"]
+
+
+def test_the_terminal_says_what_is_taken_for_granted(project):
+    said, _, _ = drafted(project, "def f(n, k):\n  assert n >= k\n  return n * sdk.ranks() - k")
+    assert "`n >= k` is assumed" in said
+    assert "`sdk.ranks()` is not looked into: its value is the input `ranks`" in said
