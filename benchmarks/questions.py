@@ -33,6 +33,7 @@ class Result(NamedTuple):
     kind: str
     verdict: str
     fault: str
+    features: tuple[str, ...] = ()
 
 
 def judge(seed: int) -> Result:
@@ -40,20 +41,22 @@ def judge(seed: int) -> Result:
     with _rungs(seed % 4):
         report = _check(question)
     verdicts = {check.verdict for check in report.checks if check.subject == "rule"}
-    if not any(question.cases()):
+    if not any(question.cases()) and not question.is_real:
         return Result(question.kind, VACUOUS, "proved over no input" if Verdict.PROVED in verdicts else "")
     verdict = next((each for each in Verdict if each in verdicts), VACUOUS)
     violation = next((finding for finding in report.findings if finding.kind is Kind.VIOLATION), None)
     fault = ""
-    if (Verdict.REFUTED if question.is_true() else Verdict.PROVED) in verdicts:
+    # A grid may miss the fault of a real input, so there the witness alone speaks.
+    excluded = Verdict.PROVED if not question.is_true() else None if question.is_real else Verdict.REFUTED
+    if excluded in verdicts:
         fault = f"brute force finds the rule {'true' if question.is_true() else 'false'}"
     elif (Verdict.REFUTED in verdicts) != bool(violation):
         fault = "the verdict and the findings differ"
-    elif not verdicts:
+    elif not verdicts and any(question.cases()):
         fault = "the rule is not checked"
     elif violation and question.kind != "jumps_at":
         fault = _witness_fault(question, violation)
-    return Result(question.kind, verdict, fault)
+    return Result(question.kind, verdict, fault, tuple(question.features))
 
 
 def _check(question: Question) -> Report:
@@ -82,10 +85,12 @@ def _witness_fault(question: Question, violation: Finding) -> str:
         return {name: witness.get(name, values[0]) for name, values in question.inputs.items()}
 
     point, other = filled(violation.witness), filled(violation.witness_next or violation.witness)
-    if not question.shows(point, other):
+    if not question.replays(point, other):
         return f"the witness {point}, {other} shows no fault"
     for name, values in question.inputs.items():
-        if question.shows(*({**each, name: each[name] - values.step} for each in (point, other))):
+        if not question.is_real and question.shows(
+            *({**each, name: each[name] - values.step} for each in (point, other))
+        ):
             return f"the witness {point}, {other} can be lowered in {name}"
     return ""
 
@@ -95,7 +100,7 @@ def main(count: int = QUESTIONS, first_seed: int = 0) -> int:
     faults = 0
     for seed in range(first_seed, first_seed + count):
         result = judge(seed)
-        tally[result.kind, result.verdict] += 1
+        tally.update((row, result.verdict) for row in (result.kind, *(f"with {it}" for it in result.features)))
         if result.fault:
             faults += 1
             print(

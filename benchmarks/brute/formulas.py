@@ -11,7 +11,7 @@ from functools import cache
 from random import Random
 from typing import Any
 
-Point = Mapping[str, int]
+Point = Mapping[str, int | Fraction]
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _COMPARISON_NAMES = ("lt", "le", "gt", "ge", "eq", "ne")
@@ -34,12 +34,15 @@ _CALLS: dict[str, Callable[..., Any]] = {
     "trunc": math.trunc,
     "round": round,
 }
-_exact: Callable[[int | str], Fraction] = cache(Fraction)
+_exact: Callable[[int | Fraction | str], Fraction] = cache(Fraction)
 
 
 @dataclass(frozen=True, eq=False)
 class Tree:
-    """A leaf's `op` is an input's name or a number. An `if` has (test, then, otherwise); a `rounding` wraps a test."""
+    """A leaf's `op` is an input's name or a number. An `if` has (test, then, otherwise); a `rounding` wraps a test.
+
+    A `counted` test is used as a number. `cases` has (test, value) for each case, and then the value otherwise.
+    """
 
     op: str
     args: tuple[Tree, ...] = ()
@@ -48,7 +51,9 @@ class Tree:
         op, args = self.op, self.args
         if op == "if":
             return f"({args[1]} if {args[0]} else {args[2]})"
-        if op == "rounding":
+        if op == "cases":
+            return str(Tree("if", (*args[:2], Tree(op, args[2:]))) if args[1:] else args[0])
+        if op in ("rounding", "counted"):
             return str(args[0])
         if op in _CALLS:
             return f"{op}({', '.join(map(str, args))})"
@@ -88,6 +93,15 @@ class Run:
             if node.args[0].op != "rounding":
                 self.reached[place] = test
             return arg(1 if test else 2)
+        if op == "counted":
+            self.reached[place] = self.held[place] if place in self.held else arg(0)
+            return Fraction(self.reached[place])
+        if op == "cases":
+            # Cases have no order, so all are reached.
+            numbers = range(0, len(node.args) - 1, 2)
+            for number in numbers:
+                self.reached[*place, number, -1] = self.held.get((*place, number, -1), arg(number))
+            return arg(next((number + 1 for number in numbers if self.reached[*place, number, -1]), len(node.args) - 1))
         if op == "rounding":
             return arg(0)
         if op in ("and", "or"):
@@ -135,6 +149,44 @@ class Generator:
         else:
             test = self.condition(depth - 1, remainders=False)
         return tree("if", test, *(self.number(depth - 1, remainders=remainders) for _ in range(2)))
+
+    def counted(self) -> Tree:
+        """A comparison that some operator takes as a number."""
+        random = self._random
+        flag = tree("counted", tree(random.choice(COMPARISONS), Tree(random.choice(self._inputs)), self.leaf()))
+        op = random.choice(("+", "*", "max", "min", "abs", "%", "//", "floor"))
+        return tree(op, flag) if op in ("abs", "floor") else tree(op, flag, self.leaf())
+
+    def cases(self) -> Tree:
+        """Two or three stretches of one number."""
+        random = self._random
+        number = tree(random.choice("+-*"), Tree(random.choice(self._inputs)), self.leaf())
+        low, high = sorted(random.sample(range(-3, 12), 2))
+        tests = [tree("<", number, low), tree("and", tree(">=", number, low), tree("<=", number, high))]
+        parts = (part for test in tests[: random.choice((1, 2, 2))] for part in (test, self.number(2)))
+        return tree("cases", *parts, self.number(2))
+
+    def divisibility(self) -> Tree:
+        random = self._random
+        modulus = random.choice((2, 3, 4, 5, Tree(self._inputs[-1])))
+        dividend = random.choice((Tree("x"), Tree("x"), tree("+", Tree("x"), self.leaf()), tree("*", 2, Tree("x"))))
+        return tree("rounding", tree("==", tree("%", dividend, modulus), random.choice((0, 0, 0, 1))))
+
+    def thinning(self) -> Tree:
+        """An assumption that leaves holes among the values of `x`."""
+        random, x = self._random, Tree("x")
+        low = random.randint(-3, 9)
+        return random.choice(
+            (
+                self.divisibility(),
+                self.divisibility(),
+                tree("and", self.divisibility(), self.divisibility()),
+                tree("or", self.divisibility(), self.condition(0)),
+                tree("!=", x, self.leaf()),
+                tree("or", tree("<", x, low), tree(">", x, low + random.randint(0, 5))),
+                tree("==", tree("%", random.choice((12, 24, 60)), x), 0),
+            )
+        )
 
     def condition(self, depth: int, *, remainders: bool = True) -> Tree:
         random = self._random
