@@ -9,10 +9,11 @@ from dataclasses import replace
 
 from checker.checks.evidence import undecided
 from checker.design.claims import Reading
-from checker.design.findings import Check, Kind, Report
+from checker.design.findings import Check, Finding, Kind, Report, Side
 from checker.design.graph import RuleKey
 from checker.design.model import Doubt, Model
 from checker.prover.verdict import Outcome, Verdict, weakest
+from checker.terms.walk import references
 
 
 def note_doubt(model: Model, outcome: Outcome, subjects: Iterable[str], reading: Reading | None = None) -> None:
@@ -28,7 +29,32 @@ def with_doubts(model: Model, report: Report) -> Report:
         is_lost = check.verdict is Verdict.UNKNOWN and before.verdict is Verdict.PROVED
         if is_lost and not any(finding.kind is Kind.UNCHECKED for finding in findings):
             findings.append(undecided(check.subject, check.at, f"whether `{check.subject}` always has a value"))
-    return replace(report, checks=checks, findings=findings)
+    return _without_doubtful_witnesses(model, replace(report, checks=checks, findings=findings))
+
+
+def _without_doubtful_witnesses(model: Model, report: Report) -> Report:
+    """An assumption that reads an unread value narrows nothing here, but it may rule out any witness."""
+    unread = {name for reading in model.readings for name in reading.unread}
+    for assumption in model.design.assumptions if unread else ():
+        needed = {used for name in references(assumption.expr) for used in (name, *model.graph.rests_on(name))}
+        if model.resolve(assumption.expr) is None and not needed.isdisjoint(unread):
+            break
+    else:
+        return report
+
+    def doubted(finding: Finding) -> Finding:
+        message = f"unless the assumption `{assumption.text}`, which cannot be read, rules it out: {finding.message}"
+        sides = (*finding.sides, Side("assumption", assumption.at))
+        return Finding(Kind.UNCHECKED, finding.severity, finding.subject, message, sides, cause=finding.cause)
+
+    shown = {name for it in report.findings if it.witness for name in (it.subject, *it.affects)}
+    checks = [
+        replace(check, verdict=Verdict.UNKNOWN)
+        if check.verdict is Verdict.REFUTED and check.subject in shown
+        else check
+        for check in report.checks
+    ]
+    return replace(report, checks=checks, findings=[doubted(it) if it.witness else it for it in report.findings])
 
 
 def _weakened(model: Model, check: Check) -> Check:

@@ -64,7 +64,7 @@ def test_a_finding_names_only_lines_that_ran(project, file, value, claim):
     report = project.check({"rules/r.yaml": rules, file: EARLY[file].format(value)})
     (finding,) = (it for it in report["findings"] if it["severity"] == "error")
     lines = {it["line"] for it in finding["locations"] if it["path"] == file}
-    assert lines and lines <= {2, 3}
+    assert 3 in lines and lines <= {2, 3}
 
 
 def test_a_violation_names_the_slip_before_the_line_that_uses_it(project):
@@ -89,3 +89,22 @@ def test_an_amount_allows_only_its_own_dimension(project, unit, verdict):
     report = project.check({"rules/r.yaml": rules, "m.py": "def f(n):\n    return 4 * n + 1\n"})
     assert report.verdicts("q") == {verdict}
     assert all("does not apply to `q`" in finding["hint"] for finding in report["findings"])
+
+
+def formulas(report):
+    return [side["formula"] for finding in report["findings"] for side in finding["sides"] if side.get("formula")]
+
+
+def test_two_values_of_a_variable_are_opened(project):
+    rules = "inputs: {n: 1..4096}\ncode: [{file: m.py, call: f(n), gives: {rate: rate, cost: result}}]"
+    code = "def f(n):\n    rate = n + 1\n    if n > 100:\n        rate = 9 * n\n    return rate * 2\n"
+    shown = formulas(project.check({"rules/r.yaml": rules + "\nrules: {low: {holds: cost < 999}}", "m.py": code}))
+    assert "rate = 9·n if n > 100 else n + 1" in shown
+    assert not any("rate if n > 100 else rate" in formula for formula in shown)
+
+
+def test_long_values_are_numbered_instead(project):
+    long = " + ".join(f"n // {divisor}" for divisor in range(2, 30))
+    code = f"def f(n):\n    rate = {long}\n    if n > 100:\n        rate = 2 * ({long})\n    return rate + 1\n"
+    rules = "inputs: {n: 1..4096}\nquantities: {q: n}\ncode: [{file: m.py, call: f(n), gives: {q: result}}]"
+    assert "q = (rate₁ if n > 100 else rate₂) + 1" in formulas(project.check({"rules/r.yaml": rules, "m.py": code}))

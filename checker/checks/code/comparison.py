@@ -41,7 +41,7 @@ class Comparison:
         decided = [(pair, *self._decide(pair)) for pair in pairs]
         # A formula that has the wrap-around in it asks for it.
         intended = declared.formula is not None and any(outcome.proved for _, outcome, _ in decided)
-        overflows = not intended and self._overflows.search(name, claim, given)
+        overflows = not intended and self._overflows.search(name, claim, given, reading)
         for pair, exact, inherits in decided:
             outcome, unrounded = self._in_floats.revised(pair, exact)
             self.add_row(name, reading, pair.expected.at.path, outcome)
@@ -67,7 +67,7 @@ class Comparison:
             pair = Pair(declared, certain, claim.value, expected, given)
             if (outcome := prove(pair.agree(), given, Effort.HUNT)).refuted:
                 self.add_row(name, reading, expected.at.path, outcome)
-                overflows = self._overflows.search(name, claim, given)
+                overflows = self._overflows.search(name, claim, given, reading)
                 self._blame.refuted(
                     self._short_of_overflow(pair) if overflows else pair, None if overflows else outcome.witness
                 )

@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
+from checker.checks.doubts import note_doubt
 from checker.checks.evidence import complete, format_value, plot, side
-from checker.design.claims import Claim
+from checker.checks.paths import line_that_ran
+from checker.design.claims import Claim, Reading
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
 from checker.prover.ladder import prove
+from checker.prover.verdict import PROVED
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import Expr, Op, Width, apply
@@ -28,12 +31,13 @@ class Overflows:
         """The value if every integer type were wide enough."""
         return rewrite(value, finish=lambda node, copy: copy.args[0] if node.op is Op.WRAP else copy, done=self._exact)
 
-    def search(self, name: str, claim: Claim, given: Expr) -> bool:
+    def search(self, name: str, claim: Claim, given: Expr, reading: Reading) -> bool:
         """Whether some wrap-around changes the value."""
         value, exact = claim.value, self.exact(claim.value)
         for _ in range(MAX_SITES_IN_A_VALUE):
-            witness = None if value is exact else prove(apply(Op.EQ, value, exact), given).witness
-            if witness is None:
+            outcome = PROVED if value is exact else prove(apply(Op.EQ, value, exact), given)
+            note_doubt(self._model, outcome, [name], reading)
+            if (witness := outcome.witness) is None:
                 break
             point = complete(self._model, witness, value, given)
             origin = self._origin(value, Evaluator(point))
@@ -64,7 +68,8 @@ class Overflows:
         model, evaluator, exact = self._model, Evaluator(point), self.exact(claim.value)
         declared = model.design.names[name]
         got, meant = (format_value(evaluator.get(value), declared) for value in (claim.value, exact))
-        sides = [side(model, "code", claim.at, claim.value, name=name, point=point)]
+        at = line_that_ran(claim.value, point, model.rule_files) or claim.at
+        sides = [side(model, "code", at, claim.value, name=name, point=point)]
         cause = "an integer in this sum goes out of range"
         if origin.op is Op.WRAP:
             before, after = (format_value(evaluator.get(value)) for value in (origin.args[0], origin))

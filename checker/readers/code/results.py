@@ -1,4 +1,4 @@
-"""Whether a call declines: on this path it returns a constant that no path that does the work returns.
+"""What the called function returns. A path declines if it returns a constant that no path that does the work returns.
 
 if (rows > kMaxRows) return false;   // declines, so nobody reads `tiles_` after it
 tiles_ = CeilDiv(rows, 16);
@@ -15,6 +15,7 @@ from checker.readers.code.values import NOTHING, Opaque, Term, Value, either, op
 from checker.terms.domain import Scalar
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, literal, negate
 from checker.terms.facts import Sort, constant_value, sort_of
+from checker.terms.location import Location
 from checker.terms.walk import postorder
 
 
@@ -63,6 +64,13 @@ class Results:
     def _happens(self, condition: Expr) -> bool:
         """Whether it is seen to, on a path that assigns the value."""
         return find(all_of(self._run.survived, self._assigned, condition), Effort.HUNT).refuted
+
+
+def passed_on(run: Executor, value: Value, at: Location) -> Value:
+    """An input that one path returns untouched has no line. This gives it that of the `return`, for findings."""
+    if isinstance(value, Term) and value.expr.op is Op.INPUT and run.path is not TRUE:
+        return value.with_expr(Expr(Op.GUARD, (value.expr, TRUE), at=at))
+    return value
 
 
 def _over_arms(value: Expr, test: Callable[[Expr], Expr]) -> Expr:

@@ -54,6 +54,7 @@ class EntryRun:
             why = require_callee(m, site, call)
             m.prepare_given(None if why else site)
             self._result = Opaque(why) if why else m.evaluate(site)
+            reader.note_result(load(m, self._result, site))
 
     def value_of(self, snippet: Snippet) -> Value:
         m, watch, node = self._m, self._m.watch, self._wanted[snippet]

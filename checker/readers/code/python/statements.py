@@ -11,10 +11,12 @@ from checker.readers.code.python.classes import define
 from checker.readers.code.python.escapes import skip
 from checker.readers.code.python.exceptions import execute_raise, execute_try, execute_with
 from checker.readers.code.python.expressions import condition, test
+from checker.readers.code.python.frames import Role
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.patterns import execute_match
 from checker.readers.code.python.syntax import bound_names, own_nodes
 from checker.readers.code.python.variables import store
+from checker.readers.code.results import passed_on
 from checker.readers.code.values import NOTHING, UNSET, Value
 from checker.terms.expr import negate
 
@@ -30,7 +32,10 @@ def execute(py: Machine, node: ast.stmt) -> None:
         case ast.If():
             py.run.fork(test(py, node.test), lambda: py.execute(node.body), lambda: py.execute(node.orelse))
         case ast.Return() if py.frame.exit:
-            py.run.leave(py.frame.exit, py.evaluate(node.value) if node.value else NOTHING)
+            value, caller = py.evaluate(node.value) if node.value else NOTHING, py.frame.caller
+            py.run.leave(
+                py.frame.exit, passed_on(py.run, value, py.at) if caller and caller.role is Role.CALL else value
+            )
         case ast.AugAssign():
             augment(py, node)
         case ast.AnnAssign():

@@ -11,7 +11,7 @@ from checker.readers.code.cpp.running.access import moved, tuple_part
 from checker.readers.code.cpp.running.dispatch import call_operator
 from checker.readers.code.cpp.running.initialization import copy_whole, temporary, with_name
 from checker.readers.code.cpp.running.scalars import convert, fixed_value, load
-from checker.readers.code.cpp.running.unreadable import unreadable_call
+from checker.readers.code.cpp.running.unreadable import holds_input, unreadable_call
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.types import UNTYPED, Array, Class, Compound, Tuple, Type, arithmetic, decayed
 from checker.readers.code.cpp.values import BLANK, Closure, GivenCell, Num, Place, Pointer, Standard, Text, type_of
@@ -63,6 +63,8 @@ def _unread_result(m: Machine, operands: list[Value], site: Node, type_: Type, m
         type_ = own if all(isinstance(operand, Term) for operand in operands[1:]) else type_
     why = lost.why if lost else unread(site, "has operands whose types are not known")
     pointers = pointers or [operand for operand in operands if isinstance(operand, Pointer)]
+    if any(holds_input(m, operand) for operand in operands):
+        m.run.unknowns.feed(why)
     return m.unknown(type_, why, pointers, bool(lost and lost.spoiled))
 
 

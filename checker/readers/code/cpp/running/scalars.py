@@ -39,7 +39,7 @@ from checker.readers.code.cpp.values import (
     Text,
     Wrapped,
 )
-from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value
+from checker.readers.code.values import NOTHING, UNBOUND, UNSET, Opaque, Term, Value
 from checker.terms.domain import Number
 from checker.terms.expr import FALSE, TRUE, Expr, Op, Width, apply, ite, literal, negate
 from checker.terms.facts import Sort, bounds, constant_value, is_integer, sort_of
@@ -75,7 +75,7 @@ def _load(m: Machine, value: Value, site: Node) -> Value:
     if isinstance(value, Lost) and arithmetic(value.type):
         return m.unknown(value.type, value.why)
     if value is UNSET:
-        return _unassigned(m, Opaque(unread(site, "has no value here")))
+        return _unassigned(m, Opaque(unread(site, "has no value here")), is_local=True)
     if not isinstance(value, Place) or isinstance(value.type, Compound):
         return value
     if value.unsequenced:
@@ -95,7 +95,8 @@ def _with_stand_ins(m: Machine, loaded: Value, place: Place) -> Value:
 
 def _typed(m: Machine, content: Value, place: Place, origin: Node) -> Value:
     if content is BLANK:
-        return _unassigned(m, m.unknown(place.type, unread(origin, "has no known value")))
+        is_local = not place.path and origin.text in m.watch.cells.keys
+        return _unassigned(m, m.unknown(place.type, unread(origin, "has no known value")), is_local=is_local)
     if content is ZERO:
         return zero(m, place.type, origin)
     if isinstance(content, Opaque):
@@ -105,9 +106,9 @@ def _typed(m: Machine, content: Value, place: Place, origin: Node) -> Value:
     return content
 
 
-def _unassigned(m: Machine, otherwise: Value) -> Value:
+def _unassigned(m: Machine, otherwise: Value, *, is_local: bool) -> Value:
     if m.context.unassigned and not m.context.typing:
-        m.run.leave(m.context.unassigned, UNSET)
+        m.run.leave(m.context.unassigned, UNBOUND if is_local else UNSET)
     return otherwise
 
 

@@ -14,7 +14,7 @@ from checker.readers.code.cpp.running import repetition
 from checker.readers.code.cpp.running.destruction import has_destructor, until_destroyed
 from checker.readers.code.cpp.running.initialization import temporary
 from checker.readers.code.cpp.running.macro_names import ends_the_call, is_guard, may_return
-from checker.readers.code.cpp.running.scalars import condition
+from checker.readers.code.cpp.running.scalars import condition, load
 from checker.readers.code.cpp.running.special import acts_when_copied
 from checker.readers.code.cpp.running.switch import switch
 from checker.readers.code.cpp.running.unreadable import (
@@ -31,7 +31,9 @@ from checker.readers.code.cpp.types import Basic, Class, ReferenceTo, Type
 from checker.readers.code.cpp.values import Overloads, Place
 from checker.readers.code.executor import Label, PathEnded
 from checker.readers.code.names import is_logging
-from checker.readers.code.values import NOTHING, Opaque, Value
+from checker.readers.code.results import passed_on
+from checker.readers.code.values import NOTHING, Opaque, Term, Value
+from checker.terms.expr import literal
 
 
 def execute_all(m: Machine, statements: Sequence[Node], ends_block: bool = True) -> None:
@@ -134,7 +136,17 @@ def _return(m: Machine, node: Node) -> None:
     for word in m.watch.words if context.is_watched and m.watch.hiding else ():
         if isinstance(local := visible(m, word), Value) and local in m.watch.hiding:
             m.run.write(m.watch.cells, word, local)
-    _leave(m, context.returned, node, value)
+    if context.is_watched and node.named and _is_undeclared_name(m, node.named[0], value):
+        m.reader.note_result(Term(literal(node.named[0].text)))
+    _leave(m, context.returned, node, passed_on(m.run, value, node.at) if context.is_watched else value)
+
+
+def _is_undeclared_name(m: Machine, written: Node, value: Value) -> bool:
+    """A status from a missing header, such as `sdk::FAILED`, is told from the others by its name."""
+    if written.kind == "qualified_identifier":
+        loaded = load(m, value, written)
+        return isinstance(loaded, Opaque) or (isinstance(loaded, Term) and m.run.unknowns.within(loaded.expr))
+    return written.kind == "identifier" and visible(m, written.text) is None
 
 
 def _movable(m: Machine, value: Value, written: Node) -> Value:

@@ -27,7 +27,7 @@ from checker.readers.code.cpp.values import Closure, GivenCell, Lost, Num, Overl
 from checker.readers.code.names import is_logging
 from checker.readers.code.values import Marker, Opaque, Term, Value, options
 from checker.terms.expr import Expr, Op, apply
-from checker.terms.walk import unwrapped, written_inputs
+from checker.terms.walk import unwrapped
 
 _ON_BYTES = re.compile(r"(?:mem(?:set|cpy|move)(?:_s)?|bzero)$")
 _AFTER_A_DECLARED_NAME = frozenset("=;,{([")
@@ -56,7 +56,7 @@ def unreadable_call(
     callee, reason = site.get("function"), f"{quoted(site)} cannot be read"
     word = word or (last_word(callee.get("field") or callee) if callee else "")
     is_macro = callee is not None and callee.text == word and looks_like_macro(word) and visible(m, word) is None
-    varies = any(_varies(m, value) for value in handed)
+    varies = any(holds_input(m, value) for value in handed)
     if is_macro and is_guard(site.tokens):
         _guard(m, site, varies)
     elif is_macro and ends_the_call(site.tokens):
@@ -67,14 +67,17 @@ def unreadable_call(
         changed = why or Unread(site.at, f"{reason}, and may change what it is handed", site.text)
         _run_unread(m, site, handed, changed, "" if is_macro else word)
     why = why or Unread(site.at, f"{reason}: no file that was found defines what it calls", site.text)
-    return Lost(why, tuple(handed), varies=varies, type=returns)
+    if varies:
+        m.run.unknowns.feed(why)
+    return Lost(why, tuple(handed), type=returns)
 
 
-def _varies(m: Machine, value: Value) -> bool:
+def holds_input(m: Machine, value: Value) -> bool:
     """Whether an argument is known to be computed from an input."""
     held = m.memory.content(value) if isinstance(value, Place) else value
+    unknowns = m.run.unknowns
     return any(
-        bool(written_inputs(it.expr)) if isinstance(it, Term) else isinstance(it, Opaque) and it.varies
+        unknowns.reads_input(it.expr) if isinstance(it, Term) else isinstance(it, Opaque) and unknowns.is_fed(it.why)
         for _, it in options(held)
     )
 
