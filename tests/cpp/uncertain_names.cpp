@@ -46,3 +46,26 @@ long f(long a, long b) { return S<Box<int>>::v; }
 // an alias swaps its arguments
 template <int M, int N> struct P {}; template <int M, int N> using Q = P<N, M>; template <int M, int N> int G(Q<M, N>) { return M; } int G(...) { return 0; }
 long f(long a, long b) { return G(P<1, 2>{}); }
+// attributes move fields
+struct [[gnu::packed]] S{char c; int i;}; struct [[gnu::aligned(64)]] R{char c;};
+long f(long a,long b){ return a ? sizeof(S) : sizeof(R); }
+// a typedef moves a field
+typedef int A __attribute__((aligned(16))); struct S{ char c; A x; };
+long f(long a,long b){ return sizeof(S); }
+// an empty field has no size
+struct E{}; struct S{ [[no_unique_address]] E e; int i;};
+long f(long a,long b){ return sizeof(S); }
+// NULL is a number too
+int G(long){return 1;} int G(long*){return 2;}
+long f(long a,long b){ return G(NULL); }
+// a pointer chooses an overload
+long G(int){return 1;} long G(long){return 2;} long A(long(*g)(int),long x){return g(x);}
+long f(long a,long b){ long(*p)(int)=G; return a?p(a):A(G,b); }
+// a pointer deduces a template
+template<class T> long G(T x){return x;} 
+long f(long a,long b){ long(*p)(char)=G; return p(a*100); }
+// a reference qualifier chooses
+struct S{ int g()&{return 1;} int g()const&&{return 2;} };
+long f(long a,long b){ return S().g(); }
+// a pair is no tuple
+long f(long a,long b){ return std::is_same_v<std::pair<int,int>,std::tuple<int,int>> + 2*std::is_same_v<std::vector<int>,std::initializer_list<int>>; }

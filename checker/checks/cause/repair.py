@@ -5,6 +5,7 @@ Code and its formula seldom have the same shape, so their trees cannot be compar
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import partial
 from itertools import islice
@@ -91,7 +92,7 @@ class Repair:
             if self._mends(self._apply(edit, (edit.node,))):
                 return edit
             # A line in a helper or a loop that ran several times has to be mended in each of them.
-            runs = self._runs[site(edit.node)]
+            runs = self._runs.get(site(edit.node), [])
             if len(runs) > 1 and edit.node is runs[0] and self._mends(self._apply(edit, tuple(runs))):
                 return edit
         return None
@@ -126,6 +127,11 @@ class Repair:
             for place, arg in enumerate(operands(node)):
                 if _has_form(arg) and not self._opened(arg):
                     yield from _with_operand(node, place, [*replacements, *_neighbours(arg)])
+        # A number that is passed to a helper has to be mended wherever the helper uses it.
+        uses = Counter(arg for node in self.suspects for arg in operands(node) if arg.op is Op.LITERAL)
+        for number in [arg for arg, count in uses.items() if count > 1 and _has_form(arg)]:
+            others = [it for it in constants if sort_of(it) is sort_of(number) and not same(it, number)]
+            yield from (Edit(number, other, number, other) for other in others)
         for node in self.suspects:
             for place, arg in enumerate(operands(node)):
                 if _has_form(arg):
@@ -152,7 +158,7 @@ class Repair:
                 if node in reached or not reached.isdisjoint(operands(node)):
                     reached.add(node)
                     above.append(node)
-        copies: dict[Expr, Expr] = {}
+        copies: dict[Expr, Expr] = {} if edit.node.args else {edit.node: edit.mended}
         for node in self._above[targets]:
             args = tuple(copies.get(arg, arg) for arg in node.args)
             copies[node] = _with_operands_of(edit, args) if node in targets else node.with_args(args)

@@ -71,3 +71,45 @@ long f(long a, long b) { return G(a) + 10 * G(1) + 100 * H(1, 2) + 1000 * H(a, b
 // tags choose
 int G(long, std::true_type) { return 1; } int G(long, std::false_type) { return 2; } template <int N> struct Rank : Rank<N - 1> {}; template <> struct Rank<0> {}; int H(Rank<0>) { return 1; } int H(Rank<2>) { return 2; }
 long f(long a, long b) { return G(a, std::is_integral<long>{}) + 10 * G(a, std::false_type{}) + 100 * H(Rank<3>{}) + 1000 * H(Rank<1>{}); }
+// a lambda does not see a later local
+constexpr long k = 1;
+long f(long a,long b){ auto g=[]{return k;}; long k=5; return g()*10+k; }
+// a local alias does not see a later local
+constexpr int N = 1;
+long f(long a,long b){ using A = char[N]; constexpr int N = 5; return sizeof(A)*10+N; }
+// a local enum does not see a later local
+constexpr int N = 1;
+long f(long a,long b){ enum { E = N }; constexpr int N = 5; return E*10+N; }
+// brackets turn off the lookup by arguments
+namespace n{ struct S{}; int G(S){return 1;} } template<class T> int G(T){return 2;}
+long f(long a,long b){ return (G)(n::S{})*10+G(n::S{}); }
+// a template name is looked up by arguments
+namespace n{ struct S{}; template<int N> int G(S){return 1;} } template<int N,class T> int G(T){return 2;}
+long f(long a,long b){ return G<1>(n::S{}); }
+// an implicit conversion skips explicit constructors
+struct S{ explicit S(long):v(1){} S(double):v(2){} int v; }; int G(S s){return s.v;}
+long f(long a,long b){ S s = a; S t(a); return s.v*100+t.v*10+G(a); }
+// braces skip a list that they do not fit
+struct S{ S(std::initializer_list<int>):v(1){} S(const char*, int):v(2){} S(long,long):v(3){} int v; };
+long f(long a,long b){ S s{"x",1}; S t(a,b); return s.v*10+t.v; }
+// auto keeps const
+struct S{ int g(){return 1;} int g()const{return 2;} };
+long f(long a,long b){ const S c; auto x=c; auto& y=c; auto&& z=c; const auto* p=&x; auto* q=&c; auto r=&c; return x.g()+10*y.g()+100*z.g()+1000*p->g()+10000*q->g()+100000*r->g(); }
+// an alias keeps const
+struct S{ int g(){return 1;} int g()const{return 2;} }; using C=const S; template<class T> int K(){ T x{}; return x.g(); } const S Mk(){return {};}
+long f(long a,long b){ C c{}; return c.g()+10*K<const S>(); }
+// a result type stands outside the class
+using T=long; struct S{ using T=char; T g(long); long h(long); }; S::T S::g(long x){return x;} T S::h(long x){return x;}
+long f(long a,long b){ return S().h(a*100); }
+// a base depends on an outer template
+constexpr int k=1; template<class U> struct B{ static constexpr int k=2; }; template<class U> struct O{ using A=B<U>; struct D:A{ long g(){return k;} }; struct E:B<U>{ long g(){return k;} }; };
+long f(long a,long b){ return O<int>::D().g()*10+O<int>::E().g(); }
+// a project has its own int32_t
+namespace n{ using int32_t = long; typedef char uint8_t; long g(long x){ int32_t y=x<<33; uint8_t z=200; return y+z; } }
+long f(long a,long b){ return n::g(a); }
+// a method of one instance
+template<class T> struct B{ long g(){return 1;} }; template<> long B<char>::g(){return 2;}
+long f(long a,long b){ return B<char>().g(); }
+// arrays and pointers specialize apart
+template<class T> struct S{ static constexpr int v=1; }; template<class T,size_t N> struct S<T[N]>{ static constexpr int v=N; }; template<class T> struct S<T*>{ static constexpr int v=9; };
+long f(long a,long b){ return S<int[3]>::v+10*S<int*>::v+100*S<const char*>::v; }

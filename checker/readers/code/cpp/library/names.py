@@ -43,8 +43,14 @@ def _is_integer(type_: Any) -> bool:
     return isinstance(type_, Numeric) and not type_.real
 
 
+def _is_same(one: Any, other: Any) -> bool | None:
+    """One type here stands for both `pair` and `tuple`, and so on."""
+    is_shared = isinstance(one, Tuple | Map) or (isinstance(one, Array) and one.template == "vector")
+    return None if is_shared and one == other else is_same(one, other)
+
+
 _TESTS: dict[str, Callable[..., bool | None]] = {
-    "is_same": is_same,
+    "is_same": _is_same,
     "is_const": lambda type_: isinstance(type_, Qualified),
     "is_reference": lambda type_: isinstance(type_, ReferenceTo),
     "is_lvalue_reference": lambda type_: isinstance(type_, ReferenceTo) and not type_.to_temporary,

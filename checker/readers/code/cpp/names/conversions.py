@@ -140,6 +140,8 @@ def _as_pointer(type_: Type) -> Type:
 def _from_pointer(argument: Argument, wanted: Type) -> Conversion | None:
     actual, wanted = _as_pointer(argument.copied_type), _as_pointer(wanted)
     assert isinstance(actual, PointerTo)
+    if isinstance(wanted, Numeric) and argument.node and "NULL" in argument.node.first.hidden:
+        return _UNKNOWN  # For g++ it is also a `long`.
     if wanted == BOOL:
         return _MAYBE_STANDARD if _may_be_given(argument) or actual.target is Basic.VOID else _TO_BOOL
     if actual.target is Basic.VOID and (isinstance(wanted, PointerTo) or wanted is Basic.CALLABLE):

@@ -155,9 +155,17 @@ def _class(m: Machine, entity: Entity, made: Class, key: tuple[Any, ...]) -> Cla
             if isinstance(base, Class) and _has_virtual_base(base):
                 return UnknownType(entity.word, Unread(node.at, f"a base of `{entity.word}` has a virtual base"))
             made.bases.append(base if isinstance(base, Class) else UnknownType(written.text))
-            if isinstance(base, Class) and any(token.text in m.scope.bound for token in written.tokens):
+            if isinstance(base, Class) and _is_dependent(m, written):
                 made.dependent_bases.append(base)
     return made
+
+
+def _is_dependent(m: Machine, base: Node) -> bool:
+    """Whether a base is spelled with a template's parameter, or with a member of a template."""
+    scopes = list(m.scope.outwards())
+    depth = max((place + 1 for place, it in enumerate(scopes) if isinstance(it, Instance) and it.bound), default=0)
+    words = [token.text for token in base.tokens]
+    return any(word in scope.bound or scope.entities.get(word) for scope in scopes[:depth] for word in words)
 
 
 def _has_virtual_base(owner: Class) -> bool:

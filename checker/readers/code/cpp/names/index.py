@@ -11,9 +11,9 @@ from itertools import count
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declared, declared_by, name_parts, word_of
 from checker.readers.code.cpp.numeric import numeric_named
-from checker.readers.code.cpp.scopes import Entity, Kind, Namespace, Scope
+from checker.readers.code.cpp.scopes import Block, Entity, Kind, Namespace, Scope
 from checker.readers.code.cpp.source.ambiguity import unambiguous
-from checker.readers.code.cpp.source.noise import without_noise
+from checker.readers.code.cpp.source.noise import changes_layout, without_noise
 from checker.readers.code.cpp.source.outline import declarations_in, names_declared
 from checker.readers.code.cpp.source.preprocess import Preprocessor
 from checker.readers.code.cpp.source.syntax import Node, parse
@@ -31,6 +31,15 @@ _SILENT = ("static_assert_declaration", "template_instantiation", "concept_defin
 _DECLARATIONS = ("declaration", "field_declaration", "function_definition", "type_definition")
 
 
+class Point(Block):
+    """A place in a block, for code that is read later, as a lambda's is. It sees only the `words` declared so far."""
+
+    def __init__(self, block: Scope) -> None:
+        super().__init__(block)
+        self.entities, self.usings = block.entities, block.usings
+        self.words = {*block.bound, *block.entities}
+
+
 class Unit:
     """`outside` has the members that are defined outside their class, by its name and theirs."""
 
@@ -38,18 +47,22 @@ class Unit:
         self.macros = preprocessed.macros
         self.tokens = without_noise(preprocessed.tokens)
         self.is_c = path.endswith(".c")
-        self.is_packed = preprocessed.is_packed
+        self._preprocessed = preprocessed
         self.misses_headers = bool(preprocessed.missing)
-        self._defaults = preprocessed.defaults
         self.early_function = _early_function(preprocessed.tokens)
         self.root = Namespace(None)
         self.namespaces = [self.root]
         self.opened: dict[Scope, int] = {}  # the order of each namespace's first declaration
         self.class_templates: set[str] = set()
+        self.aliases: set[str] = set()
         self.outside: defaultdict[tuple[str, str], list[Entity]] = defaultdict(list)
         self.has_gaps = sum((token.text in "({") - (token.text in ")}") for token in self.tokens) != 0
         self._orders = count()
         self.add_all(self.tokens, self.root)
+
+    @cached_property
+    def is_packed(self) -> bool:
+        return self._preprocessed.is_packed or changes_layout(self._preprocessed.tokens)
 
     @cached_property
     def words(self) -> Vocabulary:
@@ -68,8 +81,9 @@ class Unit:
 
     def assume_defaults(self, macros: Set[str], run: Executor) -> None:
         """Record each of these macros that has the value of its `#ifndef`, unless a missing header set it first."""
-        for name in sorted(macros & self._defaults.keys()):
-            run.assume(self._defaults[name], f"no missing header defines `{name}` before this default")
+        defaults = self._preprocessed.defaults
+        for name in sorted(macros & defaults.keys()):
+            run.assume(defaults[name], f"no missing header defines `{name}` before this default")
 
     def add_all(self, tokens: Sequence[Token], scope: Scope, doubt: Doubt | None = None) -> None:
         """`doubt` is that of the scope itself."""
@@ -82,7 +96,10 @@ class Unit:
                 self._add_unread(declaration, scope, order)
 
     def add_local(self, node: Node, scope: Scope, why: Unread | None = None) -> bool:
-        return self.add(node, Entity(Kind.UNREAD, "", Declared(node), scope, scope.horizon or 0, why=why))
+        point = Point(scope)
+        is_known = self.add(node, Entity(Kind.UNREAD, "", Declared(node), point, scope.horizon or 0, why=why))
+        point.words |= scope.entities.keys()
+        return is_known
 
     def _parse(self, declaration: list[Token], scope: Scope) -> Node | None:
         tokens = unambiguous(declaration, self.words)
@@ -210,8 +227,9 @@ class Unit:
                 return
         self.outside[qualifiers[-1], entity.word].append(entity)
 
-    @staticmethod
-    def _file(entity: Entity) -> None:
+    def _file(self, entity: Entity) -> None:
+        if entity.kind is Kind.ALIAS and not entity.why:
+            self.aliases.add(entity.word)
         entity.scope.entities[entity.word].append(entity)
 
 

@@ -17,7 +17,8 @@ from checker.readers.code.cpp.declarators import (
 from checker.readers.code.cpp.library.names import is_type_or_trait, standard_meaning
 from checker.readers.code.cpp.machine import Context, Machine
 from checker.readers.code.cpp.names.arguments import is_computed
-from checker.readers.code.cpp.names.templates import Instance, match_arguments
+from checker.readers.code.cpp.names.index import Point
+from checker.readers.code.cpp.names.templates import Instance, is_for_one_instance, match_arguments
 from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.scopes import Block, Entity, Kind, Namespace, Scope, block_of
@@ -118,7 +119,11 @@ def _in_sight(m: Machine, word: str, skips_classes: bool, is_strict: bool) -> An
     """The names of a `using namespace` appear in the nearest scope around both it and that namespace."""
     horizon = m.scope.horizon if is_strict else None
     nominated: dict[Scope, Unread | None] = {}
+    too_late = None
     for scope in m.scope.outwards():
+        if isinstance(scope, Point):
+            too_late = scope.parent if is_strict and word not in scope.words else None
+            continue
         if isinstance(scope, Class):
             found = None if skips_classes else member(m, scope, word)
             if found is not None and not (
@@ -127,7 +132,7 @@ def _in_sight(m: Machine, word: str, skips_classes: bool, is_strict: bool) -> An
                 return found
             continue
         _nominate(m, scope, horizon, nominated)
-        homes: dict[Scope, Unread | None] = {scope: None}
+        homes: dict[Scope, Unread | None] = {} if scope is too_late else {scope: None}
         for used in [it for it in nominated if not isinstance(it, Namespace) or scope in it.outwards()]:
             homes.setdefault(used, nominated.pop(used))
         if (found := _declared_in(m, homes, word, horizon)) is not None:
@@ -183,14 +188,9 @@ def member(m: Machine, scope: Scope, word: str) -> Any:
         if word == scope.name:
             return scope
         inherited = (member(m, base, word) for base in scope.bases if isinstance(base, Class))
-        found = [it for it in found if it.kind is Kind.VARIABLE and _is_for_one_instance(it)] or found
+        found = [it for it in found if it.kind is Kind.VARIABLE and is_for_one_instance(it)] or found
         return found or next((it for it in inherited if it is not None), None)
     return found or _through_usings(m, scope, word, {scope})
-
-
-def _is_for_one_instance(entity: Entity) -> bool:
-    """Whether a member is defined as in `template <> const int Box<char>::size = 1`."""
-    return isinstance(entity.scope, Instance) and not entity.scope.bound
 
 
 def _through_usings(m: Machine, scope: Scope, word: str, seen: set[Scope]) -> Any:

@@ -12,10 +12,20 @@ from checker.readers.code.cpp.machine import Machine
 from checker.readers.code.cpp.names.arguments import Argument, described
 from checker.readers.code.cpp.names.conversions import EXACT, Conversion, Rank, compare, conversion
 from checker.readers.code.cpp.names.ordering import is_more_specialized, is_template
-from checker.readers.code.cpp.names.signatures import Function, candidates_of, may_take, specialized
+from checker.readers.code.cpp.names.signatures import Function, candidates_of, functions_of, may_take, specialized
 from checker.readers.code.cpp.names.templates import is_forwarding
+from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import TEXTS, Basic, ReferenceTo, class_around, derives_from, is_same, referred
+from checker.readers.code.cpp.types import (
+    TEXTS,
+    Array,
+    Basic,
+    ReferenceTo,
+    class_around,
+    derives_from,
+    is_same,
+    referred,
+)
 from checker.readers.code.cpp.values import Overloads, Place, Text
 from checker.readers.code.values import Value
 
@@ -28,11 +38,20 @@ class _Viable(NamedTuple):
 
 
 def choose(
-    m: Machine, overloads: Overloads, values: Sequence[Value], receiver: Value | None, site: Node
+    m: Machine,
+    overloads: Overloads,
+    values: Sequence[Value],
+    receiver: Value | None,
+    site: Node,
+    is_implicit: bool = False,
 ) -> Function | None:
-    """The rule file's own call may leave arguments out, and its strings are of any kind."""
+    """The rule file's own call may leave arguments out, and its strings are of any kind.
+
+    A conversion that `is_implicit` takes no `explicit` constructor.
+    """
     lenient, arguments = m.is_in_rule_file(site), described(m, values, _written_arguments(site, overloads))
     functions, has_undeduced = candidates_of(m, overloads, arguments, lenient)
+    functions = [it for it in functions if lenient or not (is_implicit and it.says("explicit"))]
     fitting = [found for it in functions if (found := _viable(m, it, arguments, receiver, lenient))]
     dropped = [it for it in functions if all(it is not other.function for other in fitting)]
     has_undeduced |= any(not it.is_sure and may_take(it.main.entity, len(arguments)) for it in dropped)
@@ -46,6 +65,13 @@ def choose(
     if has_rivals and not lenient and not _is_unbeatable(best):
         return None
     return specialized(m, best.function, overloads)
+
+
+def takes_list(m: Machine, constructor: Entity, values: Sequence[Value]) -> bool:
+    """Whether braces around these values may call a constructor that takes an `initializer_list`."""
+    lists = [referred(it.main.types[0]) for it in functions_of(m, Overloads((constructor,)), [])]
+    elements = [it.element for it in lists if isinstance(it, Array)]
+    return all(conversion(m, argument, element) for element in elements for argument in described(m, values))
 
 
 def _written_arguments(site: Node, overloads: Overloads) -> Sequence[Node]:
@@ -83,6 +109,8 @@ def _viable(
 def _of_object(function: Function, receiver: Value | None) -> Conversion:
     if not isinstance(receiver, Place) or function.says("static"):
         return EXACT
+    if function.says("&", "&&"):
+        return replace(EXACT, is_certain=False, knows_binding=False)
     is_const = function.main.is_const
     return replace(EXACT, parameter=ReferenceTo(receiver.type, is_const), misbinds=receiver.const and not is_const)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declared, name_parts, parameters_of, template_arguments
@@ -15,10 +16,11 @@ from checker.readers.code.cpp.names.templates import (
     Instance,
     identity,
     is_dependent,
+    is_for_one_instance,
     is_settled,
     match_arguments,
 )
-from checker.readers.code.cpp.scopes import Block, Entity, block_of
+from checker.readers.code.cpp.scopes import Block, Entity, Namespace, Scope, block_of
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Array, Basic, PointerTo, Type, UnknownType, is_same, referred
 from checker.readers.code.cpp.values import Overloads, is_loose
@@ -109,7 +111,17 @@ def candidates_of(
             key = (*signature.types, signature.is_const, signature.has_pack, pattern, bindings, _home(signature))
             functions.setdefault(key, Function()).signatures.append(signature)
         has_undeduced |= not (signature or is_sure) and may_take(entity, len(arguments))
+    for function in functions.values():
+        if any(is_for_one_instance(it.entity) for it in function.signatures):
+            function.signatures = [it for it in function.signatures if not it.body or is_for_one_instance(it.entity)]
     return list(functions.values()), has_undeduced
+
+
+def is_one_function(m: Machine, overloads: Overloads) -> bool:
+    """If not, the type of the pointer that holds it chooses the function, and that type is not kept."""
+    functions = functions_of(m, overloads, [])
+    declared = [entity for entity in overloads.entities if not _is_specialization(entity)]
+    return len(functions) == 1 and len(functions[0].signatures) == len(declared)
 
 
 def may_take(entity: Entity, count: int) -> bool:
@@ -173,12 +185,28 @@ def _resolved(m: Machine, entity: Entity, scope: Block) -> Signature:
     parameters = parameters_of(entity.declared.signature)
     with m.within(Context(scope)):
         types = parameter_types(m, parameters)
-    names, unevaluated = Block(scope), Unread(entity.node.at, f"the type of `{entity.word}` cannot be read")
+    names, unevaluated = (
+        Block(_where_result_is_written(entity, scope)),
+        Unread(entity.node.at, f"the type of `{entity.word}` cannot be read"),
+    )
     for parameter, type_ in zip(parameters, types, strict=False):
         names.bound[parameter.word] = m.unknown(referred(type_), unevaluated)
     with m.within(Context(names)):
         returns = m.declared_type(entity.declared)
     return Signature(entity, scope, parameters, types, returns, _is_surely_valid(entity, scope, returns))
+
+
+def _where_result_is_written(entity: Entity, scope: Block) -> Scope:
+    """In `T Cls::Get()`, the name `T` stands outside the class."""
+    name, signature = entity.declared.name, entity.declared.signature
+    is_trailing = entity.declared.cast or (signature and signature.find("trailing_return_type"))
+    if is_trailing or name is None or len(name_parts(name)) < 2:
+        return scope
+    scopes = list(scope.outwards())
+    outside = Block(next(it for it in scopes if isinstance(it, Namespace)), horizon=scope.horizon)
+    for block in reversed(list(takewhile(lambda it: isinstance(it, Block), scopes))):
+        outside.bound |= block.bound
+    return outside
 
 
 def _is_surely_valid(entity: Entity, scope: Block, returns: Type) -> bool:

@@ -81,6 +81,11 @@ def is_forwarding(entity: Entity, parameter: Declared) -> bool:
     return any(it.word == written.text for it in template_parameters(entity))
 
 
+def is_for_one_instance(entity: Entity) -> bool:
+    """Whether a member is defined as in `template <> const int Box<char>::size = 1`."""
+    return isinstance(entity.scope, Instance) and not entity.scope.bound
+
+
 def is_dependent(entity: Entity, node: Node) -> bool:
     words = {it.word for it in template_parameters(entity)}
     return any(token.text in words for token in node.tokens)
@@ -134,7 +139,7 @@ class Deduction:
             referred = replace(parameter, layers=parameter.layers[:-1])
             self._match(referred, unqualified(actual) if parameter.is_const else actual)
         else:
-            self._match(parameter, argument.copied_type)
+            self._match(parameter, argument.copied_type, decays=True)
         self.has_clash = has_clash if is_suggestion else self.has_clash
 
     def match_all(self, patterns: Sequence[Node], actuals: Sequence[Any]) -> None:
@@ -145,7 +150,8 @@ class Deduction:
             else:
                 self._bind(pattern.text, actual)
 
-    def _match(self, pattern: Declared, actual: Any) -> None:
+    def _match(self, pattern: Declared, actual: Any, decays: bool = False) -> None:
+        """Where the pattern `decays`, `T[]` is `T*`."""
         written = pattern.owner.get("type")
         if written is None or not any(token.text in self._open for token in pattern.owner.tokens):
             return
@@ -153,7 +159,7 @@ class Deduction:
             self.has_clash |= isinstance(unqualified(actual), Numeric | Class)
             return
         for layer in reversed(pattern.layers):
-            actual = self._under(layer, actual)
+            actual = self._under(layer, actual, decays and layer is pattern.layers[-1])
             if actual is None:
                 self.has_clash = True
                 return
@@ -164,17 +170,17 @@ class Deduction:
         if (inner := template_arguments(last)) is not None:
             self._match_instance(word_of(last), inner, unqualified(actual))
 
-    def _under(self, layer: Node, actual: Any) -> Any:
+    def _under(self, layer: Node, actual: Any, decays: bool) -> Any:
         """What a pointer, reference or array of this type holds. None if the type is no such thing."""
         core = PointerTo(CHAR, const=True) if unqualified(actual) is Basic.TEXT else unqualified(actual)
         if isinstance(core, UnknownType):
             return core
         if "reference" in layer.kind:
             return with_const(core.target, core.const) if isinstance(core, ReferenceTo) else None
-        if isinstance(core, PointerTo):
+        if isinstance(core, PointerTo) and (decays or "pointer" in layer.kind):
             return with_const(core.target, core.const)
-        if not isinstance(core, Array) or core.template:
-            self.is_sure &= core is not Basic.CALLABLE
+        if not isinstance(core, Array) or core.template or "pointer" in layer.kind:
+            self.is_sure &= unqualified(actual) not in (Basic.CALLABLE, Basic.TEXT)
             return None
         if (size := layer.get("size")) and core.length is not None:
             self._bind(size.text, Num(literal(core.length), UINT64))

@@ -92,6 +92,8 @@ def named_type(m: Machine, written: Node) -> Type:
 def _named(m: Machine, written: Node) -> Type | Qualified:
     kind = written.kind
     m.unit.assume_defaults(written.first.hidden, m.run)
+    if kind == "primitive_type" and written.text in m.unit.aliases and isinstance(own := resolve(m, written), Numeric):
+        return own  # The project has its own `uint32_t`.
     if kind == "primitive_type" or kind == "sized_type_specifier":
         words = " ".join(token.text for token in written.tokens if token.text not in ("const", "volatile"))
         return Basic.VOID if words == "void" else numeric_named(words) or UnknownType(words)

@@ -11,6 +11,7 @@ from checker.readers.code.cpp.library.methods import call_standard_method
 from checker.readers.code.cpp.machine import Machine, unread
 from checker.readers.code.cpp.names.associated import with_those_of_arguments
 from checker.readers.code.cpp.names.lookup import member, resolve, undeclared
+from checker.readers.code.cpp.names.signatures import is_one_function
 from checker.readers.code.cpp.names.written_types import named_type
 from checker.readers.code.cpp.running.access import dereference
 from checker.readers.code.cpp.running.dispatch import call_functions, call_operator, class_of
@@ -57,8 +58,9 @@ def _call_name(m: Machine, name: Node, arguments: Sequence[Value], site: Node) -
     meaning = resolve(m, name)
     if isinstance(meaning, Type):
         return temporary(m, meaning, in_brackets(arguments), site)
-    if name.kind == "identifier" and (meaning is None or isinstance(meaning, Overloads | Standard)):
-        meaning = with_those_of_arguments(m, meaning, name.text, arguments)
+    is_plain = name.kind == "identifier" or (name.kind == "template_function" and isinstance(meaning, Overloads))
+    if is_plain and name is site["function"] and isinstance(meaning, Overloads | Standard | None):
+        meaning = with_those_of_arguments(m, meaning, word_of(name), arguments)
     if meaning is None:
         return _call_undeclared(m, name, arguments, site)
     if not isinstance(meaning, Overloads):
@@ -120,7 +122,7 @@ def call_value(m: Machine, callee: Value, arguments: Sequence[Value], site: Node
 
 
 def _call_value(m: Machine, callee: Value, arguments: Sequence[Value], site: Node) -> Value:
-    if isinstance(callee, Overloads):
+    if isinstance(callee, Overloads) and is_one_function(m, callee):
         return call_functions(m, callee, arguments, site, None)
     if isinstance(callee, Closure):
         return call_closure(m, callee, arguments, site)

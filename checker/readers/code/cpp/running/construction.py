@@ -9,7 +9,7 @@ from checker.readers.code.cpp.declarators import last_word, parameters_of
 from checker.readers.code.cpp.machine import Context, Machine, unread
 from checker.readers.code.cpp.names.index import INHERITED
 from checker.readers.code.cpp.names.lookup import constructors, member
-from checker.readers.code.cpp.names.overloads import choose
+from checker.readers.code.cpp.names.overloads import choose, takes_list
 from checker.readers.code.cpp.names.signatures import Function
 from checker.readers.code.cpp.names.written_types import entity_type, named_type
 from checker.readers.code.cpp.running.functions import invoke
@@ -79,9 +79,11 @@ def _construct(m: Machine, place: Place, start: Value | None, site: Node) -> Non
         if not items:
             return None
     lists = [entity for entity in written if _parameters(entity)[:1] == ["initializer_list"]]
-    if lists and isinstance(start, Initializer) and start.is_braced and arguments:
+    is_braced = isinstance(start, Initializer) and start.is_braced and bool(arguments)
+    if start and is_braced and (lists := [entity for entity in lists if takes_list(m, entity, arguments)]):
         return _by_constructor(m, place, lists, [start], site)
-    return _by_constructor(m, place, written, arguments, site)
+    is_cast = site.kind == "cast_expression" or site.first.text == "static_cast"
+    return _by_constructor(m, place, written, arguments, site, not (is_cast or isinstance(start, Initializer | None)))
 
 
 def _parameters(entity: Entity) -> list[str]:
@@ -102,9 +104,11 @@ def _zero(m: Machine, place: Place) -> None:
             initialize(m, part, EMPTY, field.declared.name or field.node, field.word)
 
 
-def _by_constructor(m: Machine, place: Place, written: list[Entity], arguments: list[Value], site: Node) -> None:
+def _by_constructor(
+    m: Machine, place: Place, written: list[Entity], arguments: list[Value], site: Node, is_implicit: bool = False
+) -> None:
     why = next((entity.why for entity in written if entity.why), None)
-    function = None if why else choose(m, Overloads(tuple(written)), arguments, None, site)
+    function = None if why else choose(m, Overloads(tuple(written)), arguments, None, site, is_implicit)
     if function is None or not function.main.body:
         why = why or unread(site, "is built by a constructor that cannot be read")
         unreadable_call(m, site, arguments, why=why)

@@ -131,6 +131,8 @@ def _deduced(m: Machine, type_: Type, start: Value, site: Node) -> tuple[Type, V
     actual = decayed(actual)
     if isinstance(actual, PointerTo) and isinstance(start, Place) and isinstance(start.type, Array):
         actual = replace(actual, const=start.const)
+    if isinstance(actual, PointerTo) and isinstance(type_, PointerTo) and type_.const:
+        actual = replace(actual, const=True)
     return actual, start
 
 

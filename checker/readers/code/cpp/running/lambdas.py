@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from checker.readers.code.cpp.declarators import declared_by, parameters_of
 from checker.readers.code.cpp.machine import Context, Machine, unread
+from checker.readers.code.cpp.names.index import Point
 from checker.readers.code.cpp.names.signatures import parameter_types
 from checker.readers.code.cpp.running.functions import Routine, run_routine
 from checker.readers.code.cpp.running.initialization import bind
@@ -22,7 +23,7 @@ def closure(m: Machine, node: Node) -> Value:
     is_mutable = bool(signature and signature.says("mutable"))
     default = captures.find("lambda_default_capture")
     written = {it.first.text: it for it in captures.named}
-    scope, this = Block(m.scope), m.context.this
+    scope, this = Block(Point(m.scope)), m.context.this
     for word in dict.fromkeys(token.text for token in node.tokens if token.is_word):
         local = _local(m, word)
         if local is not None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from checker.readers.code.cpp.declarators import Declared, declared_by, last_word, parameters_of
 from checker.readers.code.cpp.machine import Machine, unread
-from checker.readers.code.cpp.names.lookup import resolve, visible
+from checker.readers.code.cpp.names.lookup import resolve, visible, with_qualifiers
 from checker.readers.code.cpp.names.written_types import declared_type
 from checker.readers.code.cpp.running.access import element, field_of, part_of_unread, tuple_part
 from checker.readers.code.cpp.running.initialization import bind, initialize
@@ -16,7 +16,17 @@ from checker.readers.code.cpp.running.start_up import may_be_changed
 from checker.readers.code.cpp.running.unreadable import names_active_class
 from checker.readers.code.cpp.scopes import Entity, Kind, Namespace
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
-from checker.readers.code.cpp.types import UNTYPED, Array, Class, PointerTo, ReferenceTo, Tuple, Type, UnknownType
+from checker.readers.code.cpp.types import (
+    UNTYPED,
+    Array,
+    Class,
+    PointerTo,
+    Qualified,
+    ReferenceTo,
+    Tuple,
+    Type,
+    UnknownType,
+)
 from checker.readers.code.cpp.values import (
     ZERO,
     Closure,
@@ -188,7 +198,8 @@ def define(m: Machine, declared: Declared, start: Value | None, is_tended: bool 
             m.scope.varying.add(word.text)
             introduce(m, word, m.run.each(whole, lambda it, place=place, word=word: _unpacked(m, it, place, word)))  # type: ignore[misc]
         return whole
-    value = bind(m, type_, start, name, declared.word, declared.is_const, is_tended)
+    is_const = declared.is_const or (isinstance(type_, Class) and with_qualifiers(m, declared) == Qualified(type_))
+    value = bind(m, type_, start, name, declared.word, is_const, is_tended)
     if not declared.is_const or (start is not None and (declared.value is None or _varies(m, declared))):
         m.scope.varying.add(declared.word)
     if isinstance(value, Place) and isinstance(value.type, PointerTo) and isinstance(value.type.target, Class):

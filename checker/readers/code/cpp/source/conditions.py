@@ -70,8 +70,9 @@ def _value(node: Node) -> _Integer | None:
         case "binary_expression":
             return _binary(node["operator"].text, _value(node["left"]), _value(node["right"]))
         case "conditional_expression":
-            test = _value(node["condition"])
-            return test and _value(node["consequence" if test.value else "alternative"])
+            test, arms = _value(node["condition"]), [_value(node[arm]) for arm in ("alternative", "consequence")]
+            taken = test and arms[bool(test.value)]
+            return taken and _fitted(taken.value, any(arm and arm.unsigned for arm in arms))
     return None
 
 

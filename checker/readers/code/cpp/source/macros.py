@@ -71,13 +71,19 @@ class Macros:
         self.kept = kept
         self._budget = MAX_EXPANDED_TOKENS
 
-    def expand(self, tokens: Sequence[Token], depth: int = 0) -> list[Token]:
+    def expand(self, tokens: Sequence[Token], depth: int = 0, is_test: bool = False) -> list[Token]:
+        """In the test of an `#if`, the operand of `defined` stays as it is."""
         done: list[Token] = []
         pending = list(reversed(tokens))
         while pending:
             token = pending.pop()
             macro = self.table.get(token.text)
-            if macro is None or token.text in token.hidden or token.text in self.kept:
+            if (
+                macro is None
+                or token.text in token.hidden
+                or token.text in self.kept
+                or (is_test and [it.text for it in done[-2:] if it.text != "("][-1:] == ["defined"])
+            ):
                 done.append(token)
             elif macro.doubt and macro.doubt != token.doubt and not macro.acts:
                 # It stays a name with no known value. A mere specifier says nothing either way.

@@ -10,12 +10,25 @@ from checker.readers.code.cpp.source.vocabulary import KEYWORDS, SPECIFIERS
 _MARKER = re.compile(r"__[a-z][a-z0-9_]*__|__restrict|__inline|__forceinline|__cdecl|__stdcall|register|restrict")
 _WITH_ARGUMENTS = frozenset({"__attribute__", "__declspec", "__launch_bounds__", "_Pragma", "__pragma"})
 _ACTIVE = frozenset({"packed", "aligned", "mode", "vector_size", "cleanup"})
+_LAYOUT = frozenset({"packed", "aligned", "__packed__", "__aligned__"})
+_AFTER_MARKER = frozenset({"*", "&", "[", "::", ":"})
 _MEANINGFUL = frozenset({"__func__", "__asm__"})
 _MACRO_NAME = re.compile(r"_*[A-Z][A-Z0-9_]{2,}")
 
 
 def looks_like_macro(word: str) -> bool:
     return bool(_MACRO_NAME.fullmatch(word))
+
+
+def changes_layout(tokens: Sequence[Token]) -> bool:
+    """Whether an attribute that is dropped, or one on a `typedef`, may move the fields of a struct."""
+    in_typedef = False
+    for position, token in enumerate(tokens):
+        in_typedef = token.text == "typedef" or (in_typedef and token.text not in ";{")
+        is_standard_syntax = text_at(tokens, position - 2) == "gnu" if token.text in _LAYOUT else False
+        if token.text == "no_unique_address" or is_standard_syntax or (in_typedef and token.text in _LAYOUT):
+            return True
+    return False
 
 
 def without_noise(tokens: Sequence[Token]) -> list[Token]:
@@ -42,7 +55,7 @@ def _noise_end(tokens: Sequence[Token], position: int) -> int | None:
         end = closing(tokens, position + 1)
         # These change a type or run code, so they stay, and leave it unread.
         return None if _ACTIVE & {token.text.strip("_") for token in tokens[position:end]} else end
-    is_marker = _MARKER.fullmatch(text) and text not in _MEANINGFUL and (after.isidentifier() or after in "*&[::")
+    is_marker = _MARKER.fullmatch(text) and text not in _MEANINGFUL and (after.isidentifier() or after in _AFTER_MARKER)
     return position if is_marker else None
 
 

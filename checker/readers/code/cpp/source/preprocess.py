@@ -122,7 +122,8 @@ class Preprocessor:
             return tokens_of(f"({int(found)})", name.at)
 
         tokens = self._without_defined(tokens, lambda name: value_of(name, defined=True))
-        tokens = self._without_defined(self.macros.expand(tokens), lambda name: value_of(name, defined=True))
+        tokens = self.macros.expand(tokens, is_test=True)
+        tokens = self._without_defined(tokens, lambda name: value_of(name, defined=True))
         plain: list[Token] = []
         for token in tokens:
             self.macros_tested |= token.hidden

@@ -12,7 +12,7 @@ from checker.terms.location import Location
 
 _TOKEN = re.compile(
     r"""
-    (?P<gap>(?:[^\S\n]+|//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)|\\[ \t]*\n)*)
+    (?P<gap>(?:[^\S\n]+|//(?:\\[ \t]*\n|[^\n])*|/\*.*?(?:\*/|\Z)|\\[ \t]*\n)*)
     (?P<text>
         (?:u8|[uUL])?R"(?P<fence>[^\s()\\]{0,16})\(.*?\)(?P=fence)"
       | (?:u8|[uUL])?(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])+')
