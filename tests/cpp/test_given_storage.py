@@ -143,6 +143,14 @@ def test_an_unknown_width_is_reported_only_where_it_changes_the_verdict(project,
     assert [kind for kind, _ in report.alarms] == kinds
 
 
+def test_the_value_whose_width_matters_is_named(project):
+    source = "long f(const Desc& d) { long n = d.Count(); return d.Pad() + n - n - d.Pad() + d.rows * d.Pitch(); }"
+    rules = PRODUCT % (65536, "rows, d.Count(): pitch, d.Pad(): 4")
+    (finding,) = project.check({"rules/r.yaml": rules, "m.cpp": source})["findings"]
+    assert "`d.Pitch()`" in finding["message"]
+    assert "type: int32_t" in finding["hint"]
+
+
 def test_a_stated_type_is_the_type_of_the_expression(value):
     assert (
         value("long f() { return Get() - 8; }", "f()", given={"Get()": {"value": "a", "type": "uint32_t"}}) == 2**32 - 1

@@ -37,6 +37,8 @@ class Outline(NamedTuple):
         """That of the class or function that it defines. For a member that is defined outside, that of the member."""
         if not self.has_body:
             return ""
+        if "operator" in self.head:
+            return "operator"
         if "(" in self.head:
             return self.head[self.head.index("(") - 1]
         keys = [place for place, text in enumerate(self.head[:-1]) if text in CLASS_KEYS]
@@ -52,17 +54,18 @@ class OtherFiles:
 
     def defining(self, word: str) -> str | None:
         """A file that has a body for a function of this name."""
+        word = "operator" if re.match(r"operator\b", word) else word.removeprefix("~")
         if word not in self._defining:
             # The pattern only spares the work of cutting up the files that merely call it.
-            pattern = re.compile(rf"\b{re.escape(word)}\s*\([^;]*?\)[^;]*?\{{")
-            paths = (path for path, text in self._texts.items() if word in text and pattern.search(text))
+            pattern = re.compile(re.escape(word).encode() + rb"\b[^;{]*+\{")
+            paths = (path for path, text in self._texts.items() if pattern.search(text))
             found = (path for path in paths if any(it.name == word and "(" in it.head for it in self._outline(path)))
             self._defining[word] = next(found, None)
         return self._defining[word]
 
     def early_write(self, word: str, is_exported: bool) -> Unread | None:
         """Why a variable at file level may not have its first value when `main` starts, for code that is not run."""
-        files = [path for path, text in self._texts.items() if word in text] if is_exported else []
+        files = [path for path, text in self._texts.items() if word.encode() in text] if is_exported else []
         for outlines, is_own in [(self._own_outline, True), *((self._outline(path), False) for path in files)]:
             for early in outlines:
                 if _runs_early(early, is_own) and any(_may_write(it, word) for it in _reached(early, outlines)):
@@ -70,14 +73,14 @@ class OtherFiles:
         return None
 
     @cached_property
-    def _texts(self) -> dict[str, str]:
+    def _texts(self) -> dict[str, bytes]:
         included = {token.at.path for token in self._own}
         texts = {}
         for path in sorted(
             {path for suffix in SOURCE_SUFFIXES for path in self._sources.ending_with(suffix)} - included
         ):
             try:
-                texts[path] = self._sources.read_bytes(path).decode(errors="replace")
+                texts[path] = self._sources.read_bytes(path)
             except InvalidProject:  # It is too large, or outside the project.
                 continue
         return texts
@@ -88,7 +91,7 @@ class OtherFiles:
 
     def _outline(self, path: str) -> list[Outline]:
         if path not in self._outlines:
-            lines = lines_of(self._texts[path].replace("\r\n", "\n"), path)
+            lines = lines_of(self._texts[path].decode(errors="replace").replace("\r\n", "\n"), path)
             self._outlines[path] = list(_outlines([token for line in lines if line[0].text != "#" for token in line]))
         return self._outlines[path]
 

@@ -12,8 +12,10 @@ from dataclasses import replace
 from checker.readers.code.cpp.given.called import called_function
 from checker.readers.code.cpp.given.keys import Key, keys_of, route_of
 from checker.readers.code.cpp.given.storage import GivenStorage, StorageKey
+from checker.readers.code.cpp.given.widths import used_as_values
 from checker.readers.code.cpp.machine import Machine, unread
 from checker.readers.code.cpp.names.lookup import visible
+from checker.readers.code.cpp.running.arithmetic import is_never_negative
 from checker.readers.code.cpp.running.calls import NAME_KINDS
 from checker.readers.code.cpp.scopes import Kind
 from checker.readers.code.cpp.snippets import nodes_in, syntax_key, without_this
@@ -39,6 +41,7 @@ class Given:
             if route and route.word not in m.unit.macros.table
         }
         self._storage = GivenStorage(m, self._stored.values())
+        self._used_as_values: set[Node] = set()
         self._overwritten: dict[Key, Place] = {}
 
     def prepare(self, site: Node | None) -> None:
@@ -63,6 +66,7 @@ class Given:
 
     def note_matches(self, body: Node) -> None:
         for node in nodes_in(body) if self._keys else ():
+            self._used_as_values.update(used_as_values(node))
             if node.kind == "identifier" or node.kind.endswith(("_expression", "qualified_identifier")):
                 self._m.reader.given(syntax_key(node))
 
@@ -87,7 +91,7 @@ class Given:
         is_constant = macro and macro.parameters is None and not macro.doubt
         body = parse_expression(m.unit.macros.expand(macro.body)) if macro and is_constant else None
         own = m.without_effects(body or node, is_read=body is not None and not self.key_for(body))
-        value = _value(key, type_of(own), node)
+        value = self._value(key, type_of(own), node)
         if macro or node.kind in ("sizeof_expression", "alignof_expression"):
             return value
         # Such a key has no storage of its own, so after a write through it, it is unread.
@@ -112,6 +116,14 @@ class Given:
         place = held.target if isinstance(held, Pointer) else meaning
         return (place.storage, place.path) if isinstance(place, Place) else place
 
+    def _value(self, key: Key, type_: Type, site: Node) -> Value:
+        key.note_use()
+        value = key.value_in(type_, site.at)
+        return key.with_width(value, site.at) if self._needs_width(site, value) else value
+
+    def _needs_width(self, site: Node, value: Value) -> bool:
+        return site not in self._used_as_values or not isinstance(value, Num) or not is_never_negative(value.expr)
+
     def _flag(self, key: Key) -> Place:
         if key not in self._overwritten:
             self._overwritten[key] = Place(Storage(), (), UNTYPED)
@@ -120,7 +132,7 @@ class Given:
     def call_by_name(self, call: Node, returns: Type) -> Value | None:
         callee = call.get("function")
         key = callee and self.key_for(callee)
-        return _value(key, returns, call) if key else None
+        return self._value(key, returns, call) if key else None
 
     def storage(self, node: Node, value: Value, is_read: bool) -> Value:
         """What an expression stands for once the keys that name storage are applied."""
@@ -141,7 +153,12 @@ class Given:
         ):
             return value
         # The place has no known type, so the expression takes that of the given value.
-        content = self._m.memory.read_given(value, node.at, self._m.context.typing)
+        memory, cell = self._m.memory, value.storage.given[value.path]
+        content = memory.content(value)
+        if content is not cell.value or self._needs_width(node, content):
+            content = memory.read_given(value, node.at, self._m.context.typing)
+        else:
+            memory.note_read(cell)
         if isinstance(content, Num):
             return Picked(content, replace(value, type=content.type))
         return content if isinstance(content, Term) else value
@@ -177,11 +194,6 @@ class Given:
             isinstance(value, Term) and unwrapped(value.expr).op is Op.UNKNOWN
         )
         return not cell.last_read or (is_unread and source.kind in ("call_expression", "field_expression"))
-
-
-def _value(key: Key, type_: Type, site: Node) -> Value:
-    key.note_use()
-    return key.with_width(key.value_in(type_, site.at), site.at)
 
 
 def _without_casts(node: Node) -> Node:

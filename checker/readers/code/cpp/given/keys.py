@@ -10,6 +10,7 @@ from checker.design.claims import Unread
 from checker.design.declarations import Snippet
 from checker.design.errors import InvalidProject, Problem
 from checker.readers.code.cpp.declarators import last_word
+from checker.readers.code.cpp.given.widths import Widths
 from checker.readers.code.cpp.literals import number_literal
 from checker.readers.code.cpp.machine import Machine
 from checker.readers.code.cpp.numeric import INT, INT64, Numeric, numeric_named
@@ -67,6 +68,7 @@ class Key:
     """One line of `given`. `stated` is the type that the rule file gives it."""
 
     m: Machine
+    widths: Widths
     snippet: Snippet
     node: Node
     formula: Expr | Opaque
@@ -86,16 +88,10 @@ class Key:
             return convert(m, loose(self.formula), target, self.node, at) if target else loose(self.formula)
 
     def with_width(self, value: Value, at: Location) -> Value:
-        """A loose integer, in the width that this reading tries for all given values of unknown type."""
+        """A loose integer, in the width that this reading tries for it."""
         if not isinstance(value, Num) or not value.is_loose or value.type != INT64 or not self._fits_32_bits():
             return value
-        why = Unread(
-            at,
-            f"the answer depends on whether `{self.snippet.text}`, or another given value of unknown type, "
-            "has 32 or 64 bits",
-            hint=f'State it in this entry: `given: {{"{self.snippet.text}": {{value: FORMULA, type: int32_t}}}}`.',
-        )
-        return Num(value.expr, self.m.reader.candidates.pick(why, (INT64, INT), key=Key), is_loose=True)
+        return Num(value.expr, self.widths.of(self.snippet.text, at), is_loose=True)
 
     def _fits_32_bits(self) -> bool:
         m, formula, width = self.m, self.formula, INT.width
@@ -109,10 +105,11 @@ class Key:
 
 
 def keys_of(m: Machine) -> list[Key]:
-    entry = m.reader.entry
+    entry, widths = m.reader.entry, Widths(m.reader.candidates)
     return [
         Key(
             m,
+            widths,
             snippet,
             without_brackets(parse_snippet(m.unit, snippet)),
             m.reader.model.resolve(formula) or Opaque(Unread(snippet.at, "this formula has no value in the rule file")),

@@ -12,7 +12,7 @@ _CHECKS = re.compile(
     r"CHECK|CHK|REQUIRE|ENSURE|VERIFY|VALIDATE|EXPECT|PROPAGATE|(?<![A-Z])(?:TRY|IF|FAIL|GE_ASSERT)(?![A-Z])"
 )
 _ENDINGS = frozenset({"throw", "fatal"})
-_CONDITIONS = frozenset({"if", "on", "unless", "check"})
+_CONDITIONS = frozenset({"if", "on", "unless", "check", "or"})
 _FATAL_LEVELS = frozenset({"FATAL", "QFATAL"})
 
 
