@@ -34,6 +34,16 @@ def test_a_guard_is_assumed_to_pass_and_reported_if_it_reads_an_input(read, macr
     assert ([it.at.line for it in reading.assumes], len(reading.warnings)) == ([3], warnings)
 
 
+def test_a_throw_in_a_statement_that_cannot_be_read_is_a_guard(read):
+    reading = read(function("WHEN(b > 8) { throw 1; } return x;"))
+    assert (reading.unread, [it.at.line for it in reading.warnings]) == ({}, [3])
+
+
+def test_a_macro_that_assigns_or_throws_neither_ends_the_path_nor_keeps_its_argument(read):
+    reading = read(function("ASSIGN_OR_THROW(x, Get()); return x;"), gives={"x": "x", "y": "b"})
+    assert (list(reading.unread), reading.failures) == (["x"], ())
+
+
 def test_logging_and_outside_calls_are_listed_with_their_lines(read):
     reading = read(function('LOG_INFO("%d", x);\nsdk::Touch(b);\nreturn x + sizeof(Other(x) ? 1 : 1) * 0;'))
     assert [(it.at.line, it.text) for it in reading.assumes] == [
@@ -54,6 +64,8 @@ def test_a_call_is_no_logging_for_part_of_a_word_or_with_a_body_in_the_project(r
         ("Init(); return g;", "void Init() { g = 2; }", False),
         ("chip.Init(); return g;", "namespace n { void Chip::Init() const noexcept { g = 2; } }", False),
         ("Keep(&x); x = 1; Init(); return x;", "void Keep(int* q) { p = q; } void Init() { *p = 2; }", False),
+        ("struct C { C(); } c; return g;", "C::C() { g = 2; }", False),
+        ("{ struct C { ~C(); } c; } return g;", "C::~C() { g = 2; }", False),
         ("Init(); return x;", "void Init() { g = 2; }", True),
         ("Init(); return g;", "void Other() { if (Init()) { g = 2; } }", True),
         ("return g;", "void Init() { g = 2; }", True),

@@ -57,6 +57,7 @@ def test_a_member(value, body, others, key, expected):
         ("rows_ *= Factor(); return rows_;", "rows_"),
         ("long t = rows_ * Factor(); rows_ = t; return rows_;", "rows_"),
         ("rows_ = Pad(rows_); data.set_rows(rows_); return rows_;", "rows_"),
+        ("rows_ = Pad(rows_); Register(this); return rows_;", "rows_"),
         ("while (More()) ++rows_; return rows_;", "rows_"),
         ("FOR_EACH(i, 3) { rows_ += 1; } return rows_;", "rows_"),
         ("try { H(); Other(); } catch (...) {} return rows_;", "rows_"),

@@ -111,7 +111,7 @@ def _by_constructor(
     function = None if why else choose(m, Overloads(tuple(written)), arguments, None, site, is_implicit)
     if function is None or not function.main.body:
         why = why or unread(site, "is built by a constructor that cannot be read")
-        unreadable_call(m, site, arguments, why=why)
+        unreadable_call(m, site, arguments, why=why, word=written[0].word if written else "")
         m.memory.fill(place, BLANK if m.is_in_rule_file(site) else Opaque(why, tuple(arguments)))
         return
     this = replace(place, const=False, temporary=False)

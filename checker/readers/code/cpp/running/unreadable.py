@@ -24,12 +24,13 @@ from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, Token, text_at
 from checker.readers.code.cpp.source.vocabulary import KEYWORDS, ends_a_type
 from checker.readers.code.cpp.types import UNTYPED, Array, Type
 from checker.readers.code.cpp.values import Closure, GivenCell, Lost, Num, Overloads, Picked, Place, Pointer
-from checker.readers.code.names import is_logging
+from checker.readers.code.names import is_logging, words_of
 from checker.readers.code.values import Marker, Opaque, Term, Value, options
 from checker.terms.expr import Expr, Op, apply
 from checker.terms.walk import unwrapped
 
 _ON_BYTES = re.compile(r"(?:mem(?:set|cpy|move)(?:_s)?|bzero)$")
+_MAY_END = frozenset({"throw", "abort", "exit", "assert", "FATAL"})
 _AFTER_A_DECLARED_NAME = frozenset("=;,{([")
 
 
@@ -59,6 +60,8 @@ def unreadable_call(
     varies = any(holds_input(m, value) for value in handed)
     if is_macro and is_guard(site.tokens):
         _guard(m, site, varies)
+        if "assign" in words_of(word):
+            _run_unread(m, site, handed, Unread(site.at, f"{reason}, and may assign to its arguments", word), "")
     elif is_macro and ends_the_call(site.tokens):
         m.fail(site.at, f"ends in {quoted(site)}")
     elif callee and not why and is_logging(_callee_name(site)) and (is_macro or not m.others.defining(word)):
@@ -103,9 +106,10 @@ def _run_unread(m: Machine, site: Node, handed: Sequence[Value], why: Unread, wo
         why = Unread(site.at, reason, site.text)
         m.memory.retained |= {it.merge_key(): it for it in handed if isinstance(it, Pointer | Closure)}
         reached += [Overloads(()), *m.memory.retained.values()]
-    elif callee:
-        m.assume(site.at, f"`{callee.text}` changes only what it is handed")
-    outputs = [cell for it in handed if isinstance(it, Pointer) and it.target for cell in m.memory.given_in(it.target)]
+    elif not any(isinstance(it, Overloads) for it in reached):
+        m.assume(site.at, f"{quoted(callee or site)} changes only what it is handed")
+    targets = [it.target for it in handed if isinstance(it, Pointer) and it.target]
+    outputs = [target.storage.given.get(target.path) for target in targets]
     for argument in handed:
         if isinstance(argument, Place) and _is_given(argument):
             m.memory.note_read(argument.storage.given[argument.path])
@@ -195,6 +199,10 @@ def unreadable_statement(
         is_written = cell.words & assigned or (cell.place.storage, cell.place.path) in written
         return None if is_written else _left_in(cell, held)
 
+    if words & _MAY_END:
+        m.assume(why.at, "this statement, which cannot be read, does not end the call")
+        if "try" not in words and not m.context.typing and any(holds_input(m, value) for value in named):
+            m.run.warnings.append(replace(why, reason=f"{why.reason}, and it may end the call"))
     m.memory.spoil(named, why, leaves)
     for word in _declared_in(tokens) if may_declare and isinstance(m.scope, Block) else ():
         m.scope.bound[word] = m.given.declared((why, word), word, Opaque(why, tuple(named), spoiled=True), True)
