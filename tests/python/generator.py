@@ -67,12 +67,14 @@ COMPOUND = [
 
 
 class Generator:
-    def __init__(self, seed, extra_statements=()):
+    def __init__(self, seed, extra_statements=(), extra_numbers=()):
         self._random = random.Random(seed)
         self._simple = [*SIMPLE, *extra_statements]
+        self._extra_numbers = extra_numbers
 
-    def program(self):
-        return f"{HEADER}def f(a, b, s):\n" + textwrap.indent(START + self._block(2, 5) + "\n" + END, "    ")
+    def program(self, start=""):
+        body = f"{START}{start}{self._block(2, 5)}\n{END}"
+        return f"{HEADER}def f(a, b, s):\n" + textwrap.indent(body, "    ")
 
     def _block(self, depth, most=2, loop=False):
         lines = [self._statement(depth) for _ in range(self._random.randint(1, most))]
@@ -85,15 +87,19 @@ class Generator:
         is_compound = depth > 0 and self._random.random() < 0.55
         return self._fill(self._random.choice(COMPOUND if is_compound else self._simple), depth)
 
+    def _number(self, size):
+        choose = self._random.choice
+        if self._extra_numbers and choose((0, 0, 1)):
+            return choose(self._extra_numbers)
+        return choose(NUMBERS if size > 0 and choose((0, 1, 1)) else ("{v}", "{v}", "{k}"))
+
     def _fill(self, template, depth, size=2):
         choose = self._random.choice
         makers = {
             "k": lambda: str(self._random.randint(1, 4)),
             "v": lambda: choose("abxyz"),
             "t": lambda: choose("xyz"),
-            "n": lambda: self._fill(
-                choose(NUMBERS if size > 0 and choose((0, 1, 1)) else ("{v}", "{v}", "{k}")), 0, size - 1
-            ),
+            "n": lambda: self._fill(self._number(size), 0, size - 1),
             "c": lambda: self._fill(choose(CONDITIONS if size > 0 else CONDITIONS[:9]), 0, size - 1),
             "block": lambda: textwrap.indent(self._block(depth - 1), "    "),
             "loop": lambda: textwrap.indent(self._block(depth - 1, loop=True), "    "),

@@ -51,9 +51,9 @@ def program(body, header=""):
     return f"{textwrap.dedent(header)}\ndef f(a, b, s):\n{textwrap.indent(textwrap.dedent(body), '    ')}\n"
 
 
-def run_in_cpython(code, point):
+def run_in_cpython(code, point, **names):
     """None where the call has no value."""
-    namespace = {"__name__": __name__}
+    namespace = {"__name__": __name__, **names}
     try:
         exec(code, namespace)
         return namespace["f"](**point)

@@ -22,6 +22,44 @@ def test_scalar_functions(expression, expected):
     assert value(read(program(f"return {expression}", "import numpy as np"))) == expected
 
 
+# What NumPy 2 gives at a = 3 and b = 2. None is an exception, `inf` or `nan`.
+OWN_TYPES = [
+    ("(np.maximum(a, 1) > 1) + (np.sqrt(a) > 1)", 1),
+    ("(np.int64(a) > 1) + (b > 1) + 1", 2),
+    ("1 + (np.int64(a) > 1) + (np.int64(a) > 2)", 3),
+    ("sum(np.int64(a) > k for k in (1, 2)) + np.sum([np.int64(a) > 1, True])", 4),
+    ("int(np.int64(a) > 1) + (np.int64(a).item() > 1) + (int(np.int64(a)) > 1)", 3),
+    ("(b < 1 or np.int64(a) > 1) * 5", 5),
+    ("~(np.int64(a) > 1) * 1", 0),
+    ("(np.int64(a) > 1) - (np.int64(a) > 2)", None),
+    ("(np.int64(a) > 1) is True", False),
+    ("isinstance(np.int64(a), int) + 2 * isinstance(np.sqrt(a), float)", 2),
+    ("np.int64(a) * 2**62", -(2**62)),
+    ("np.prod([a, 2**31, 2**31])", -(2**62)),
+    ("np.ceil(a / 1).astype(int) << 62", -(2**62)),
+    ("-abs(np.int64(a)) * 2**62", 2**62),
+    ("int(np.int64(a)) * 2**62", 3 * 2**62),
+    ("np.power(b, 64)", 0),
+    ("np.int64(a) ** -b", None),
+    ("len(range(np.maximum(a, 2.0)))", None),
+    ("len(range(np.max([a, 2.0])))", None),
+]
+
+
+@pytest.mark.parametrize(("expression", "expected"), OWN_TYPES)
+def test_scalars_have_their_own_types(expression, expected):
+    assert value(read(program(f"return {expression}", "import numpy as np"))) == expected
+
+
+def test_no_handler_sees_a_division_by_zero():
+    body = "try:\n    return np.int64(a) / b\nexcept ZeroDivisionError:\n    return 0"
+    assert value(read(program(body, "import numpy as np")), b=0) is None
+
+
+def test_a_sum_of_booleans_that_may_be_numpys_is_unread():
+    assert "v" in read(program("n = max(a, np.int64(b))\nreturn (n > 1) + (n > 2)", "import numpy as np")).unread
+
+
 @pytest.mark.parametrize("expression", ["np.sum([[a], [b]])", "np.add([a], [b])[1]", "np.array([a])[0]", "np.int8(a)"])
 def test_arrays_and_narrow_types_are_unread(expression):
     assert "v" in read(program(f"return {expression}", "import numpy as np")).unread

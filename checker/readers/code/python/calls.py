@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import operator
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -19,6 +20,7 @@ from checker.readers.code.python.parameters import as_annotated, bind_arguments
 from checker.readers.code.python.records import TYPED_DICT, make_tuple
 from checker.readers.code.python.sequences import each_length
 from checker.readers.code.python.syntax import dotted_name, names_of, spelling
+from checker.readers.code.python.type_errors import refuse_types
 from checker.readers.code.python.values import (
     EXCEPTIONS,
     OBJECT,
@@ -117,6 +119,8 @@ def apply(py: Machine, callee: Value, arguments: Arguments, awaited: bool = Fals
                 return apply(py, one.function, arguments)
         if one is NOTHING:
             py.fail("TypeError", "calls None")
+        if not getattr(one, "loose", False):
+            refuse_types(py, operator.call, one)
         if (method := special(py, one, "__call__")) is not UNSET:
             return apply(py, method, arguments)
         return unreadable_call(py, one, arguments)

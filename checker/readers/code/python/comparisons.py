@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import operator
 from functools import partial
 
 from checker.readers.code.python.lookup import call_special, class_of
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.sequences import length, packed, range_length, select, sequence_content
 from checker.readers.code.python.strings import concretely
+from checker.readers.code.python.type_errors import refuse_types
 from checker.readers.code.python.values import (
     BOOL,
     CONTENT,
@@ -70,6 +72,8 @@ def identical(py: Machine, left: Value, right: Value) -> Expr:
         if (named := _spells_member(py, one, other)) is not None:
             return named
         if isinstance(one, Number) and isinstance(other, Number):
+            if one.may_be_numpy or other.may_be_numpy:
+                return FALSE if one.makers.isdisjoint(other.makers) else py.unknown_test(one, other)
             if one.types == other.types == BOOL:
                 return _equal_terms(py, one, other, py.at)
             if not one.types & other.types:
@@ -212,6 +216,7 @@ def _ordered_by_content(py: Machine, op: Op, left: Value, right: Value, at: Loca
         py.fail("TypeError", "compares with None")
     if type(left) is type(right) and (ours := sequence_content(py, left)) and (theirs := sequence_content(py, right)):
         return py.ask([ours, theirs], lambda one, other: _lexicographic(py, op, one, other, 0))
+    refuse_types(py, getattr(operator, ORDERINGS[op]), left, right)
     return py.unknown_test()
 
 

@@ -14,12 +14,13 @@ from checker.readers.code.python.comparisons import equal, identical, ordered, t
 from checker.readers.code.python.frames import Role
 from checker.readers.code.python.iteration import collect, contains
 from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.numpy_scalars import makers_of
 from checker.readers.code.python.operators import binary, combined, unary, update
 from checker.readers.code.python.sequences import joined
 from checker.readers.code.python.strings import formatted_string, formatted_value, lifted
 from checker.readers.code.python.subscripts import Slice, get_item
 from checker.readers.code.python.syntax import names_of, operator_line
-from checker.readers.code.python.values import BOOL, Consumer, Items, Number, Stream, boolean
+from checker.readers.code.python.values import BOOL, PYTHON, Consumer, Items, Maker, Number, Stream, boolean
 from checker.readers.code.python.variables import load
 from checker.readers.code.values import NOTHING, Opaque, Record, Value
 from checker.terms.expr import FALSE, TRUE, Expr, Op, negate
@@ -113,7 +114,7 @@ def _either_value(py: Machine, is_and: bool, operands: Sequence[ast.expr]) -> Va
     def decide(value: Value) -> Value:
         holds, settled = truth(py, value), value
         if isinstance(value, Number) and value.types == BOOL:
-            settled = boolean(FALSE if is_and else TRUE)
+            settled = value.with_expr(FALSE if is_and else TRUE)
         later = partial(_either_value, py, is_and, operands[1:])
         marked = holds if settled is not value else py.run.branch(holds, py.at)
         return py.run.fork(marked, *((later, lambda: settled) if is_and else (lambda: settled, later)))
@@ -126,13 +127,18 @@ def _between(py: Machine, left: ast.expr, right: ast.expr) -> Location:
 
 
 def _comparison(py: Machine, node: ast.Compare) -> Value:
+    makers: set[Maker] = set()
+
     def links(left: Value, before: ast.expr, place: int) -> Expr:
         written = node.comparators[place]
         right = py.evaluate(written)
+        if not isinstance(node.ops[place], (ast.Is, ast.IsNot, ast.In, ast.NotIn)):
+            makers.update(min(maker, Maker.NUMPY) for maker in makers_of(left, right))
         holds = _compared(py, node.ops[place], left, right, _between(py, before, written))
         return holds if place + 1 == len(node.ops) else py.both(holds, lambda: links(right, written, place + 1))
 
-    return boolean(links(py.evaluate(node.left), node.left, 0))
+    holds = links(py.evaluate(node.left), node.left, 0)
+    return Number(holds, BOOL, makers=frozenset(makers) or PYTHON)
 
 
 def _compared(py: Machine, op: ast.cmpop, left: Value, right: Value, at: Location) -> Expr:

@@ -15,6 +15,7 @@ from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.mappings import Key
 from checker.readers.code.python.sequences import append, range_length
 from checker.readers.code.python.strings import concretely
+from checker.readers.code.python.type_errors import refuse_number, require_hashable
 from checker.readers.code.python.values import (
     CONTENT,
     Class,
@@ -70,6 +71,7 @@ def _iterate(py: Machine, value: Value, consume: Consumer, any_order: bool) -> N
         case _ if value is NOTHING:
             py.fail("TypeError", "iterates over None")
         case _:
+            refuse_number(py, iter, value)
             _unreadable(py, value, consume)
     return None
 
@@ -227,6 +229,8 @@ def contains(py: Machine, container: Value, item: Value) -> Expr:
             case Items() as items:
                 return among(py, item, items)
             case List() | Set() as holder:
+                if isinstance(holder, Set) and not isinstance(item, Set):
+                    require_hashable(py, item)
                 return contains(py, py.run.read(holder, CONTENT), item)
             case (Dict() as mapping) | View(mapping, "keys"):
                 return mappings.has(py, mapping, item)

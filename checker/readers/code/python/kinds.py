@@ -15,6 +15,7 @@ from checker.readers.code.python.values import (
     Instance,
     Items,
     List,
+    Maker,
     Native,
     Number,
     Range,
@@ -24,7 +25,7 @@ from checker.readers.code.python.values import (
     unboxed,
 )
 from checker.readers.code.values import NOTHING, Opaque, Value
-from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of, literal
+from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of, literal, negate
 
 _CONTAINERS: dict[type, str] = {
     Items: "tuple",
@@ -42,10 +43,17 @@ _TYPES = {*_CONTAINERS.values(), *_NUMBERS, "set", "frozenset", "type"}
 def type_names(value: Value) -> list[str]:
     """The built-in types that the value may have."""
     if isinstance(value, Number):
-        return sorted(kind.__name__ for kind in value.types)
+        return [] if value.may_be_numpy else sorted(kind.__name__ for kind in value.types)
     if isinstance(value, Set):
         return ["set" if value.mutable else "frozenset"]
     return ["type"] if isinstance(value, Class) else [name for kind, name in _CONTAINERS.items() if type(value) is kind]
+
+
+def _is_like_python(number: Number, kind: str) -> bool:
+    """NumPy's integers are `Integral` but no `int`, its `float64` is a `float`, and its Booleans are no numbers."""
+    if kind == "float":
+        return Maker.FLOAT32 not in number.makers
+    return kind not in ("int", "bool") and number.types != BOOL
 
 
 def is_instance(py: Machine, value: Value, kinds: Value) -> Expr:
@@ -74,5 +82,15 @@ def _is_instance(py: Machine, value: Value, kind: Value) -> Expr:
     plain = unboxed(value)
     if isinstance(plain, (Number, Infinity)) and kind.name in _NUMBERS:
         types = plain.types if isinstance(plain, Number) else FLOAT
+        if isinstance(plain, Number) and plain.may_be_numpy and not _is_like_python(plain, kind.name):
+            return py.unknown_test() if len(plain.makers) > 1 else FALSE
+        if (
+            isinstance(plain, Number)
+            and types == INT | FLOAT
+            and plain.floating
+            and not plain.loose
+            and kind.name in ("int", "Integral", "float")
+        ):
+            return plain.floating if kind.name == "float" else negate(plain.floating)
         return TRUE if types <= _NUMBERS[kind.name] else py.unknown_test() if types & _NUMBERS[kind.name] else FALSE
     return literal(kind.name in type_names(plain))

@@ -32,6 +32,7 @@ from checker.readers.code.python.values import (
     Raised,
     Set,
     Stream,
+    UnreadText,
     boolean,
 )
 from checker.readers.code.values import (
@@ -320,6 +321,8 @@ class Machine(ABC):
         self.may_raise(self.blame(whole))
         if isinstance(whole, Outside):
             return replace(whole, why=self.why(whole.predicate), receiver=None)
+        if isinstance(whole, UnreadText):
+            whole = Opaque(whole.why, varies=whole.varies)
         if whole.spoiled or not isinstance(self.node, ast.expr) or self.frame.role is Role.CALL:
             return whole
         return replace(whole, why=replace(whole.why, given=spelling(self.node)))

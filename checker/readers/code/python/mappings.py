@@ -11,6 +11,7 @@ from typing import Self
 from checker.readers.code.python.comparisons import among, same_or_equal
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.sequences import joined, kept, select
+from checker.readers.code.python.type_errors import require_hashable
 from checker.readers.code.python.values import CONTENT, Class, Dict, Entry, Function, Items, Native, Set, constant
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value, either, options
 from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of, negate
@@ -81,6 +82,7 @@ def get(py: Machine, mapping: Dict, wanted: Value) -> Value:
     """`UNSET` where the key is absent."""
 
     def read(content: Value, value: Value) -> Value:
+        require_hashable(py, value)
         key = Key(value)
         if not isinstance(content, Keys):
             return py.or_else(py.run.read(mapping, key.slot), lambda: py.unread(content, *_values(py, mapping)))
@@ -131,6 +133,7 @@ def put(py: Machine, mapping: Dict, wanted: Value, new: Value) -> None:
                 run.write(mapping, CONTENT, Keys((*content.entries, (run.decide(absent), key))))
 
     def write(content: Value, value: Value) -> None:
+        require_hashable(py, value)
         key = Key(value)
         if not isinstance(content, Keys) and key.fixed:
             run.write(mapping, key.slot, new)
@@ -164,7 +167,8 @@ def union(py: Machine, members: Items, more: Items) -> Value:
     slots = {_slot(value) if present is TRUE else None for present, value in members.entries}
     entries = list(members.entries)
     for present, value in more.entries:
-        slot = _slot(value)
+        if (slot := _slot(value)) is None:
+            py.run.fork(present, partial(py.run.each, value, partial(require_hashable, py)))
         fixed = slot is not None and None not in slots
         absent = negate(among(py, value, Items(tuple(entries)))) if not fixed else FALSE if slot in slots else TRUE
         if absent is not FALSE:

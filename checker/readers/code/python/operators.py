@@ -6,13 +6,14 @@ import ast
 import operator
 from collections.abc import Callable
 
-from checker.readers.code.python import mappings
+from checker.readers.code.python import mappings, numpy_scalars
 from checker.readers.code.python.comparisons import overloaded
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.lookup import call_special, class_of, is_namespace, special
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.sequences import as_index, change, joined, repeated, sequence_content
-from checker.readers.code.python.strings import MAX_LENGTH, concretely, with_safe_format
+from checker.readers.code.python.strings import MAX_LENGTH, as_text, concretely, with_safe_format
+from checker.readers.code.python.type_errors import refuse_types
 from checker.readers.code.python.values import (
     BOOL,
     CONTENT,
@@ -26,15 +27,17 @@ from checker.readers.code.python.values import (
     Instance,
     Items,
     List,
+    Maker,
     Native,
     Number,
     Set,
     Text,
     Types,
+    UnreadText,
     unboxed,
 )
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value, choose
-from checker.terms.expr import FALSE, TRUE, Expr, Op, apply, ite, literal
+from checker.terms.expr import FALSE, TRUE, Expr, Op, any_of, apply, ite, literal, negate
 from checker.terms.floats import DOUBLE, LIBRARY
 from checker.terms.location import Location
 
@@ -78,13 +81,25 @@ def promoted(*numbers: Number) -> Types:
     return INT | FLOAT if any(float in number.types for number in numbers) else INT
 
 
+def any_float(*numbers: Number) -> Expr | None:
+    """The condition under which one of the numbers is a float, if that is known."""
+    conditions = [condition for number in numbers if (condition := number.is_float)]
+    return any_of(*conditions) if len(conditions) == len(numbers) else None
+
+
 def arithmetic(py: Machine, op: Op, left: Number, right: Number, at: Location) -> Value:
+    if left.may_be_numpy or right.may_be_numpy:
+        return numpy_scalars.arithmetic(py, op, left, right, at, lambda: _on_python_numbers(py, op, left, right, at))
+    return _on_python_numbers(py, op, left, right, at)
+
+
+def _on_python_numbers(py: Machine, op: Op, left: Number, right: Number, at: Location) -> Value:
     types = promoted(left, right)
     if op in _LOGICAL and left.types == right.types == BOOL:
         return Number(apply(_LOGICAL[op], left.expr, right.expr, at=at), BOOL)
     if op in _LOGICAL or op in _SHIFTS:
-        as_index(py, left)
-        as_index(py, right)
+        if None in (as_index(py, left), as_index(py, right)):
+            return py.unread_scalar(left, right)
         types = INT | (left.types & right.types & BOOL if op in _LOGICAL else INT)
     elif op is Op.DIV and types != FRACTION:
         types = FLOAT
@@ -101,7 +116,10 @@ def arithmetic(py: Machine, op: Op, left: Number, right: Number, at: Location) -
         node = floats.remainder(node)
     elif rounds and op is not Op.FLOOR_DIV:
         floats.marked(node, LIBRARY if op is Op.POW else DOUBLE, whole=not (left.rounds or right.rounds))
-    return Number(node, types)
+    floating = any_float(left, right) if types == INT | FLOAT else None
+    if floating and op is Op.POW:
+        floating = any_of(floating, apply(Op.LT, right.expr, 0))
+    return Number(node, types, floating=floating)
 
 
 def binary(py: Machine, kind: type[ast.operator], left: Value, right: Value, at: Location | None = None) -> Value:
@@ -111,6 +129,10 @@ def binary(py: Machine, kind: type[ast.operator], left: Value, right: Value, at:
     def compute(one: Value, other: Value) -> Value:
         if op and isinstance(one, Number) and isinstance(other, Number):
             return arithmetic(py, op, one, other, place)
+        if op is not Op.MOD and NOTHING not in (one, other):
+            refuse_types(py, getattr(operator, f"__{word}__"), one, other)
+        if op is Op.ADD and all(isinstance(it, (Text, UnreadText)) for it in (one, other)):
+            return as_text(concretely(py, operator.add, one, other))
         if isinstance(one, Opaque) or isinstance(other, Opaque):
             may_hold = op in (Op.ADD, Op.MUL, Op.BIT_OR)
             return py.unread(one, other) if may_hold else py.unread_scalar(one, other)
@@ -134,7 +156,9 @@ def _built_in(py: Machine, op: Op | None, left: Value, right: Value, at: Locatio
     if op is Op.BIT_OR and all(isinstance(it, (Class, Native)) or it is NOTHING for it in (left, right)):
         return Items.of([left, right])  # a union of types
     if isinstance(left, Text) and op is Op.MOD:
-        return concretely(py, with_safe_format(operator.mod), left, right)
+        return as_text(concretely(py, with_safe_format(operator.mod), left, right))
+    if op is Op.MOD:
+        refuse_types(py, operator.mod, left, right)
     if NOTHING in (left, right):
         py.fail("TypeError", "does arithmetic on None")
     if isinstance(left, Text) or isinstance(right, Text):
@@ -247,16 +271,27 @@ def unary(py: Machine, kind: type[ast.unaryop], operand: Value) -> Value:
         if class_of(value) and (answer := call_special(py, value, f"__{word}__")) is not UNSET:
             return answer
         match unboxed(value), word:
-            case Number() as number, "neg":
-                return Number(apply(Op.NEG, amount(py, number), at=py.at), promoted(number), number.loose)
-            case Number() as number, "pos":
-                return Number(amount(py, number), promoted(number))
+            case Number() as number, _ if number.may_be_numpy and bool in number.types:
+                is_not = word == "invert" and number.types == BOOL and Maker.PYTHON not in number.makers
+                return number.with_expr(negate(number.expr)) if is_not else py.unread_scalar(number)
             case Number() as number, _:
-                as_index(py, number)
-                return Number(apply(Op.SUB, apply(Op.NEG, amount(py, number), at=py.at), 1, at=py.at))
+                return numpy_scalars.as_scalar(py, _on_number(py, word, number), number.makers, py.at)
             case Infinity() as endless, "neg" | "pos":
                 return endless if word == "pos" else Infinity(-endless.sign)
         py.throw("TypeError", "does arithmetic on None", TRUE if value is NOTHING else FALSE)
+        refuse_types(py, getattr(operator, word), value)
         return py.unread_scalar(value)
 
     return py.run.each(operand, compute)
+
+
+def _on_number(py: Machine, word: str, number: Number) -> Value:
+    if word == "invert" and as_index(py, number) is None:
+        return py.unread_scalar(number)
+    operand = amount(py, number)
+    if word == "pos":
+        return Number(operand, promoted(number), floating=number.floating)
+    negated = apply(Op.NEG, operand, at=py.at)
+    if word == "neg":
+        return Number(negated, promoted(number), number.loose, floating=number.floating)
+    return Number(apply(Op.SUB, negated, 1, at=py.at))

@@ -76,7 +76,7 @@ def as_annotated(py: Machine, function: Function, name: str, value: Value) -> Va
     if not isinstance(value, (Number, Text)) or not value.loose:
         return value
     if kind in ("int", "float", "str"):
-        return Text(value.expr) if isinstance(value, Text) else Number(value.expr, value.types)
+        return Text(value.expr) if isinstance(value, Text) else Number(value.expr, value.types, floating=value.floating)
     cls = py.run.read(function.home.holder(kind), kind)
     return as_member(py, value, cls) if isinstance(cls, Class) and cls.members else value
 

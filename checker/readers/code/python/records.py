@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from checker.readers.code.python.comparisons import ORDERINGS, equal, ordered, truth
-from checker.readers.code.python.library.registry import native
+from checker.readers.code.python.library.registry import native, pure
 from checker.readers.code.python.lookup import written_method
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.mappings import new_dict
@@ -73,6 +73,8 @@ def make_dataclass(options: dict[str, Value], py: Machine, cls: Value, /) -> Val
     methods = {"__init__": Native("__init__", partial(_initialize, cls), binds=True)} if flags["init"] else {}
     for op, name in {**({Op.EQ: "__eq__"} if flags["eq"] else {}), **(ORDERINGS if flags["order"] else {})}.items():
         methods[name] = replace(native(name, partial(_compare, cls, op)), binds=True)
+    if _flag(py, options, "unsafe_hash", False) is not False:
+        methods["__hash__"] = replace(pure("__hash__"), binds=True)
     for name, method in methods.items():
         if name not in cls.keys:
             py.run.write(cls, name, method)

@@ -2,11 +2,25 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Sequence
 from functools import partial
 
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.values import CONTENT, Entry, Items, List, Number, Range, constant, integer_of, unboxed
+from checker.readers.code.python.type_errors import refuse_types
+from checker.readers.code.python.values import (
+    CONTENT,
+    Entry,
+    Infinity,
+    Items,
+    List,
+    Number,
+    Range,
+    Text,
+    constant,
+    integer_of,
+    unboxed,
+)
 from checker.readers.code.values import NOTHING, UNSET, Value, choose
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, ite, literal
 
@@ -53,13 +67,15 @@ def select(py: Machine, cases: Sequence[Entry]) -> Value:
 
 
 def as_index(py: Machine, value: Value) -> Expr | None:
-    """A whole number. None if the value is no number."""
-    if not isinstance(value := unboxed(value), Number):
+    """A whole number. None if the value is no number, or if it is not known to be no float."""
+    if isinstance(value := unboxed(value), (Text, Infinity)):
+        refuse_types(py, operator.index, value)
+    if not isinstance(value, Number):
         return None
     if float in value.types:
-        fractional = TRUE if len(value.types) == 1 else apply(Op.NE, apply(Op.FLOOR, value.expr), value.expr)
-        py.throw("TypeError", "uses a float where an integer is needed", fractional)
-    return value.expr
+        fractional = apply(Op.NE, apply(Op.FLOOR, value.expr), value.expr)
+        py.throw("TypeError", "uses a float where an integer is needed", value.is_float or fractional)
+    return value.expr if value.is_float is not None or not value.rounds else None
 
 
 def from_start(py: Machine, index: Expr, size: Expr) -> Expr:

@@ -13,7 +13,7 @@ from checker.design.errors import InvalidProject, Problem
 from checker.readers.code.python.syntax import FUNCTIONS, names_of, parse
 from checker.readers.code.python.values import BOOL, FLOAT, INT, Number, Text
 from checker.readers.code.values import Opaque, Value
-from checker.terms.expr import Expr, ExpressionError
+from checker.terms.expr import Expr, ExpressionError, Op, apply
 from checker.terms.facts import Sort, is_integer, sort_of
 from checker.terms.walk import written_inputs
 
@@ -74,4 +74,5 @@ def from_rules(value: Expr | Opaque) -> Value:
     except ExpressionError:
         pass
     is_real = any(domain.is_real for domain in written_inputs(value).values())
-    return Number(value, FLOAT if is_real else INT | FLOAT, loose=True)
+    floating = apply(Op.NE, apply(Op.FLOOR, value), value)
+    return Number(value, FLOAT if is_real else INT | FLOAT, loose=True, floating=floating)

@@ -13,8 +13,20 @@ from typing import Any
 
 from checker.readers.code.python.lookup import written_method
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.values import BOOL, INT, Infinity, Items, Number, Text, constant, scalar
-from checker.readers.code.values import NOTHING, Value
+from checker.readers.code.python.type_errors import refuse_types
+from checker.readers.code.python.values import (
+    BOOL,
+    INT,
+    Infinity,
+    Items,
+    Number,
+    Text,
+    UnreadText,
+    constant,
+    scalar,
+    text_of,
+)
+from checker.readers.code.values import NOTHING, Opaque, Value, options
 from checker.terms.domain import Scalar
 from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, apply
 from checker.terms.facts import bounds, is_integer
@@ -96,18 +108,33 @@ def concretely(py: Machine, function: Callable[..., object], *operands: Value) -
             result = function(*arguments)
         except (ValueError, IndexError) as error:
             py.fail("IndexError" if isinstance(error, IndexError) else "ValueError", f"raises {type(error).__name__}")
-        except (TypeError, KeyError, OverflowError):
+        except (TypeError, KeyError, OverflowError) as error:
+            # A value of the rule file may stand for an enum's member.
+            if not isinstance(error, OverflowError) and not any(map(_is_loose_text, operands)):
+                py.fail(type(error).__name__, f"raises {type(error).__name__} ({error})")
             return py.unread_scalar()
         return lifted(py, result, py.at)
 
     def spread(*chosen: Value) -> Value:
         cases = _combinations(list(chosen))
         if cases is None:
+            refuse_types(py, function, *chosen, any_text=False)
             return py.unread_scalar(*chosen)
         return py.run.first([(condition, partial(compute, arguments)) for condition, arguments in cases])
 
     few_choices = math.prod(len(getattr(operand, "options", "1")) for operand in operands) <= MAX_CASES
     return py.each_of(operands, spread) if few_choices else py.unread_scalar(*operands)
+
+
+def _is_loose_text(value: Value) -> bool:
+    return any(isinstance(it, Text) and it.loose for _, it in options(value))
+
+
+def as_text(value: Value) -> Value:
+    """The result of an operation that gives a string, even where it is unread."""
+    if isinstance(value, Opaque):
+        return UnreadText(value.why, spoiled=value.spoiled, varies=value.varies)
+    return value
 
 
 def lifted(py: Machine, value: object, at: Location, loose: bool = False) -> Value:
@@ -135,14 +162,14 @@ def as_string(py: Machine, value: Value, conversion: Callable[[object], str] = s
         method = next(filter(None, (written_method(py, one, hook) for hook in hooks)), None)
         if method:
             return py.call(method)
-        return one if isinstance(one, Text) and conversion is str else concretely(py, conversion, one)
+        return one if isinstance(one, Text) and conversion is str else as_text(concretely(py, conversion, one))
 
     return py.run.each(value, convert)
 
 
 def formatted_string(py: Machine, node: ast.JoinedStr) -> Value:
     parts = [py.evaluate(part) for part in node.values]
-    return concretely(py, lambda *texts: "".join(texts), *parts)
+    return as_text(concretely(py, lambda *texts: "".join(texts), *parts))
 
 
 def formatted_value(py: Machine, node: ast.FormattedValue) -> Value:
@@ -153,4 +180,6 @@ def formatted_value(py: Machine, node: ast.FormattedValue) -> Value:
         if node.format_spec is None:
             return py.unread_scalar() if written_method(py, value, "__format__") else as_string(py, value)
         spec = py.evaluate(node.format_spec)
+        if isinstance(value, Number) and value.rounds and (text_of(spec) or " ")[-1] in "bcdoxX" and value.is_float:
+            py.throw("ValueError", "formats a float as an integer", value.is_float)
         return concretely(py, with_safe_format(lambda spec, it: format(it, spec)), spec, value)

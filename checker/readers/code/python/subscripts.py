@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from dataclasses import dataclass
 
 from checker.readers.code.python import mappings
@@ -21,7 +22,20 @@ from checker.readers.code.python.sequences import (
     with_item,
 )
 from checker.readers.code.python.strings import concretely
-from checker.readers.code.python.values import Class, Dict, Items, List, Native, Range, Text, scalar, text_of, unboxed
+from checker.readers.code.python.type_errors import refuse_number, refuse_types
+from checker.readers.code.python.values import (
+    Class,
+    Dict,
+    Items,
+    List,
+    Native,
+    Range,
+    Set,
+    Text,
+    scalar,
+    text_of,
+    unboxed,
+)
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Value
 from checker.terms.expr import negate
 
@@ -57,6 +71,9 @@ def _get(py: Machine, container: Value, index: Value) -> Value:
     if container is NOTHING:
         py.fail("TypeError", "takes an item of None")
     if (content := sequence_content(py, container)) is None:
+        refuse_number(py, operator.itemgetter(0), container)
+        if isinstance(container, Set):
+            refuse_types(py, operator.itemgetter(0), container)
         return py.unread(container)
     if isinstance(index, Slice):
         part = py.with_content(content, lambda items: _slice(py, items, index))

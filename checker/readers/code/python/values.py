@@ -6,6 +6,7 @@ import ast
 import builtins
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
+from enum import IntEnum
 from fractions import Fraction
 from functools import cached_property
 from itertools import zip_longest
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 
 from checker.readers.code.values import NOTHING, Marker, Opaque, Record, Term, Value, choose, either
 from checker.terms.domain import INTEGERS, REALS, Domain, Scalar
-from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, ite, literal
+from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, ite, literal
 from checker.terms.facts import constant_value
 from checker.terms.location import Location
 
@@ -34,22 +35,63 @@ CONTENT = Marker("content")  # the key of the cell that holds a container's `Ite
 NOT_IMPLEMENTED = Marker("NotImplemented")
 
 
-class Number(Term):
-    """It has one of the `types`. A `loose` one comes from the rule file, and may stand for an enum's member."""
+class Maker(IntEnum):
+    """Whose type a number has. The greatest among the operands decides that of a result."""
 
-    def __init__(self, expr: Expr, types: Types = INT, loose: bool = False) -> None:
-        self.expr, self.types, self.loose = expr, types, loose
+    PYTHON = 0
+    NUMPY = 1
+    FLOAT32 = 2
+
+
+Makers: TypeAlias = frozenset[Maker]
+PYTHON: Makers = frozenset({Maker.PYTHON})
+
+
+def made_by(*operands: Makers) -> Makers:
+    least = max(map(min, operands), default=Maker.PYTHON)
+    return frozenset({least, *(maker for makers in operands for maker in makers if maker > least)})
+
+
+class Number(Term):
+    """It has one of the `types`, of one of the `makers`.
+
+    A `loose` one comes from the rule file, and may stand for an enum's member. For one that may be an integer or a
+    float, `floating` is the condition under which it is a float, if that is known.
+    """
+
+    def __init__(
+        self,
+        expr: Expr,
+        types: Types = INT,
+        loose: bool = False,
+        *,
+        floating: Expr | None = None,
+        makers: Makers = PYTHON,
+    ) -> None:
+        self.expr, self.types, self.loose, self.floating, self.makers = expr, types, loose, floating, makers
 
     def with_expr(self, expr: Expr) -> Number:
-        return Number(expr, self.types, self.loose)
+        is_renamed = expr.op is Op.NAMED and expr.args[0] is self.expr
+        return Number(expr, self.types, self.loose, floating=self.floating if is_renamed else None, makers=self.makers)
 
     @property
     def rounds(self) -> bool:
         return float in self.types and Fraction not in self.types
 
+    @property
+    def is_float(self) -> Expr | None:
+        return FALSE if float not in self.types else TRUE if self.types == FLOAT else self.floating
+
+    @property
+    def may_be_numpy(self) -> bool:
+        return self.makers != PYTHON
+
     def widened(self, other: Self) -> Number:
-        fits = other.types <= self.types and other.loose >= self.loose
-        return self if fits else Number(self.expr, self.types | other.types, self.loose and other.loose)
+        if other.types <= self.types and other.loose >= self.loose and other.makers <= self.makers:
+            return self
+        return Number(
+            self.expr, self.types | other.types, self.loose and other.loose, makers=self.makers | other.makers
+        )
 
     @property
     def domain(self) -> Domain | None:
@@ -64,7 +106,13 @@ class Number(Term):
             expr = either(condition, self.expr, other.expr)
         else:
             expr = ite(condition, self.expr, other.expr, condition.at)
-        return Number(expr, types, self.loose and other.loose)
+        return self.or_other(condition, other, expr, self.loose and other.loose)
+
+    def or_other(self, condition: Expr, other: Number, expr: Expr, loose: bool = False) -> Number:
+        """The value of `expr`, which is this number where the condition holds, and else the other."""
+        ours, theirs = self.is_float, other.is_float
+        floating = either(condition, ours, theirs) if ours and theirs else None
+        return Number(expr, self.types | other.types, loose, floating=floating, makers=self.makers | other.makers)
 
 
 class Text(Term):
@@ -102,6 +150,10 @@ class Outside(Opaque):
 
     def merged(self, condition: Expr, other: Self) -> Value:
         return replace(self, reaches=tuple(dict.fromkeys(self.reaches + other.reaches)))
+
+
+class UnreadText(Opaque):
+    """A string whose text is not known."""
 
 
 @dataclass(frozen=True, eq=False)

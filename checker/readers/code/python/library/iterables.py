@@ -11,7 +11,7 @@ from checker.readers.code.python.iteration import collect, fold, search
 from checker.readers.code.python.library.registry import Table, native
 from checker.readers.code.python.lookup import call_special
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.operators import binary, update
+from checker.readers.code.python.operators import amount, binary, update
 from checker.readers.code.python.sequences import (
     as_index,
     each_length,
@@ -20,8 +20,11 @@ from checker.readers.code.python.sequences import (
     sequence_content,
 )
 from checker.readers.code.python.strings import concretely
+from checker.readers.code.python.type_errors import refuse_number
 from checker.readers.code.python.values import (
     CONTENT,
+    FLOAT,
+    FRACTION,
     Class,
     Dict,
     Items,
@@ -37,6 +40,7 @@ from checker.readers.code.python.values import (
 )
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Value, choose
 from checker.terms.expr import FALSE, TRUE, Expr, Op, apply, literal, negate
+from checker.terms.floats import DOUBLE, Accuracy
 
 BUILTINS, MATH, NUMPY, FUNCTOOLS = Table(), Table(), Table(), Table()
 
@@ -75,6 +79,7 @@ def _len(py: Machine, value: Value, /) -> Value:
         case Opaque() as whole:
             return py.unread_scalar(py.part_of(whole))
     py.throw("TypeError", "takes the length of None", TRUE if value is NOTHING else FALSE)
+    refuse_number(py, len, value)
     return py.unread_scalar()
 
 
@@ -122,8 +127,26 @@ def _accumulate(
 
 
 BUILTINS.add("sum", spread=False)(partial(_accumulate, ast.Add, 0))
-MATH.add("fsum", spread=False)(partial(_accumulate, ast.Add, 0))
 MATH.add("prod", spread=False)(partial(_accumulate, ast.Mult, 1))
+
+
+@MATH.add("fsum", spread=False)
+def _fsum(py: Machine, source: Value, /) -> Value:
+    """It adds exactly, and rounds once."""
+
+    def add(total: Value, item: Value) -> Value:
+        if isinstance(total, Number) and isinstance(item, Number):
+            return Number(apply(Op.ADD, total.expr, amount(py, item), at=py.at), FRACTION)
+        return py.unread_scalar(total, item)
+
+    def rounded(total: Value) -> Value:
+        precision = DOUBLE.with_accuracy(Accuracy.UNKNOWN)
+        if not isinstance(total, Number):
+            return total
+        return Number(py.run.floats.marked(apply(Op.TO_FLOAT, total.expr, at=py.at), precision), FLOAT)
+
+    start = Number(literal(0), FRACTION)
+    return py.run.each(fold(py, source, start, lambda *pair: py.each_of(pair, add), any_order=True), rounded)
 
 
 @FUNCTOOLS.add("reduce", spread=False)
@@ -144,7 +167,8 @@ def _extreme(
     def by_value(best: Value, item: Value) -> Value:
         if isinstance(best, Number) and isinstance(item, Number):
             made.add(expr := apply(op, *(best.expr.args if best.expr in made else [best.expr]), item.expr, at=py.at))
-            return Number(expr, best.types | item.types)
+            # At a tie the earlier one stays, with its type.
+            return item.or_other(apply(beats, item.expr, best.expr), best, expr)
         if isinstance(best, Opaque) or isinstance(item, Opaque):
             return py.unread(best, item)
         return item if best is UNSET else choose(py.run.decide(ordered(py, beats, item, best)), item, best)

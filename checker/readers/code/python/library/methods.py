@@ -10,9 +10,10 @@ from checker.readers.code.python import mappings
 from checker.readers.code.python.comparisons import same_or_equal
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library.iterables import sort
-from checker.readers.code.python.library.numeric import bit_length, is_whole
+from checker.readers.code.python.library.numeric import NUMPY, bit_length, is_whole
 from checker.readers.code.python.library.registry import Table, native, pure
 from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.numpy_scalars import giving_scalars
 from checker.readers.code.python.operators import combined, in_place, update
 from checker.readers.code.python.sequences import (
     append,
@@ -73,13 +74,15 @@ def method_of(py: Machine, value: Value, name: str) -> Value:
 
 NUMBER.add("bit_length")(bit_length)
 NUMBER.add("is_integer")(is_whole)
-NUMBER.add("item")(lambda py, number: number)
+NUMBER.add("item")(lambda py, number: Number(number.expr, number.types, floating=number.floating))
 
 
 @NUMBER.add("astype")
 def _astype(py: Machine, number: Value, kind: Value, /) -> Value:
     converts = isinstance(kind, Native) and kind.name in ("int", "float", "int64", "float64")
-    return py.call(kind, number) if converts else py.unread_scalar(kind)
+    if not (converts and isinstance(kind, Native)):
+        return py.unread_scalar(kind)
+    return py.call(giving_scalars(NUMPY["float64" if "float" in kind.name else "int64"]), number)
 
 
 def _string_method(name: str, py: Machine, *operands: Value) -> Value:

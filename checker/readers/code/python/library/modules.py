@@ -9,6 +9,7 @@ from checker.readers.code.python.library import caching, evaluation, iterables, 
 from checker.readers.code.python.library.registry import Table, native, pure
 from checker.readers.code.python.library.standard import IDENTITY, NAMESPACE
 from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.numpy_scalars import giving_scalars
 from checker.readers.code.python.records import NAMED_TUPLE, TYPED_DICT
 from checker.readers.code.python.values import OBJECT, Class, Module, scalar
 from checker.readers.code.values import REST, Bundle, Value
@@ -57,7 +58,7 @@ _LIBRARIES: dict[str, dict[str, Value]] = {
         **iterables.MATH,
     },
     "numbers": _pure("Number Real Integral"),
-    "numpy": {**_pure("array"), **numeric.NUMPY, **iterables.NUMPY},
+    "numpy": {**_pure("array"), **{name: giving_scalars(it) for name, it in (numeric.NUMPY | iterables.NUMPY).items()}},
     "operator": numeric.OPERATOR,
     "pprint": _pure("pformat"),
     "sys": {"maxsize": scalar(2**63 - 1), "exit": objects.BUILTINS["exit"]},

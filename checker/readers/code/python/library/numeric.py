@@ -11,9 +11,11 @@ from functools import partial, reduce
 from checker.readers.code.python.library.registry import Implementation, Table, native
 from checker.readers.code.python.lookup import call_special
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.operators import amount, binary, promoted
+from checker.readers.code.python.numpy_scalars import as_scalar, makers_of
+from checker.readers.code.python.operators import amount, any_float, binary, promoted
 from checker.readers.code.python.sequences import as_index
 from checker.readers.code.python.strings import concretely
+from checker.readers.code.python.type_errors import refuse_types
 from checker.readers.code.python.values import (
     BOOL,
     FLOAT,
@@ -24,6 +26,7 @@ from checker.readers.code.python.values import (
     Number,
     Text,
     Types,
+    UnreadText,
     scalar,
     unboxed,
 )
@@ -79,9 +82,16 @@ def on_numbers(compute: Callable[..., Expr], types: Types | None, count: range, 
     def function(py: Machine, *operands: Value) -> Value:
         numbers = [number for operand in operands if isinstance(number := unboxed(operand), Number)]
         if len(numbers) == len(operands) and len(numbers) in count:
-            return Number(compute(py, *(amount(py, number) for number in numbers)), types or promoted(*numbers))
+            result = compute(py, *(amount(py, number) for number in numbers))
+            if types:
+                return Number(result, types)
+            like = Number(result, promoted(*numbers), floating=any_float(*numbers))
+            return as_scalar(py, like, makers_of(*numbers), py.at)
         if NOTHING in operands:
             py.fail("TypeError", "does arithmetic on None")
+        for operand in operands if types != FRACTION else ():
+            if isinstance(operand, (Text, UnreadText)):
+                refuse_types(py, math.fabs, operand)
         answer = call_special(py, operands[0], method) if method and len(operands) == 1 else UNSET
         return py.unread_scalar(*operands) if answer is UNSET else answer
 
@@ -96,6 +106,11 @@ def _define(
         implementation = on_numbers(function, types, range(min(counts or [1]), max(counts or [1]) + 1), f"__{name}__")
         for table in tables:
             table[name] = native(name, implementation, spread=True)
+
+
+def _to_float(precision: Precision, py: Machine, value: Value, /) -> Value | None:
+    convert = on_numbers(_converter(precision), FLOAT, range(1, 2))
+    return convert(py, value) if isinstance(value, Number) else py.unread_scalar(value)
 
 
 def _sign(py: Machine, x: Expr) -> Expr:
@@ -153,8 +168,8 @@ _define([NUMPY], "logical_and", Op.AND, BOOL, 2)
 _define([NUMPY], "logical_or", Op.OR, BOOL, 2)
 _define([NUMPY], "logical_not", Op.NOT, BOOL)
 _define([FRACTIONS], "Fraction", lambda py, x, *y: node(py, Op.DIV, x, *y) if y else x, FRACTION, 1, 2)
-_define([NUMPY], "float64 double", _converter(DOUBLE), FLOAT)
-_define([NUMPY], "float32", _converter(SINGLE), FLOAT)
+NUMPY.add("float64", "double")(partial(_to_float, DOUBLE))
+NUMPY.add("float32")(partial(_to_float, SINGLE))
 
 for _table in _BOTH:
     _table |= {"pi": Number(PI, FLOAT), "e": Number(apply(Op.EXP, 1), FLOAT), "inf": Infinity(1)}
@@ -192,7 +207,7 @@ NUMPY.add("square")(lambda py, x: _on_scalars(ast.Pow, py, x, scalar(2, py.at)))
 @BUILTINS.add("int")
 def _int(py: Machine, value: Value | None = None, /, base: Value | None = None) -> Value:
     plain = unboxed(value or scalar(0, py.at))
-    if isinstance(plain, Text):
+    if isinstance(plain, (Text, UnreadText)):
         return concretely(py, int, plain, *filter(None, [base]))
     if isinstance(plain, Number) and float not in plain.types:
         return Number(amount(py, plain))
@@ -204,6 +219,8 @@ def _float(py: Machine, value: Value | None = None, /) -> Value:
     plain = unboxed(value or scalar(0, py.at))
     if isinstance(plain, (Text, Infinity)):
         return concretely(py, float, plain) if isinstance(plain, Text) else plain
+    if isinstance(plain, UnreadText):
+        return py.unread_scalar(plain)
     return on_numbers(_converter(DOUBLE), FLOAT, range(1, 2), "__float__")(py, plain) or NOTHING
 
 
@@ -284,6 +301,8 @@ def _tabulated(function: Callable[..., int], py: Machine, *operands: Value) -> V
         grows = function not in (math.gcd, math.lcm)
         return NotImplemented if grows and max(numbers, default=0) > MAX_COMBINATORIAL else function(*numbers)
 
+    for operand in operands:
+        as_index(py, operand)
     return concretely(py, compute, *operands)
 
 

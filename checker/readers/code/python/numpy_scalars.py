@@ -1,0 +1,122 @@
+"""How NumPy's scalars differ from Python's numbers: `int64` wraps, `bool_` adds as `or`, and nothing raises."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.sequences import sequence_content
+from checker.readers.code.python.values import (
+    BOOL,
+    FLOAT,
+    INT,
+    PYTHON,
+    Arguments,
+    Items,
+    Maker,
+    Makers,
+    Native,
+    Number,
+    made_by,
+)
+from checker.readers.code.values import Opaque, Value, options
+from checker.terms.expr import Op, Width, apply, ite, wrap
+from checker.terms.floats import SINGLE, Accuracy
+from checker.terms.location import Location
+
+_INT64 = Width(64, signed=True)
+_NUMPY: Makers = frozenset({Maker.NUMPY})
+_ON_BOOLEANS = {Op.ADD: Op.OR, Op.MUL: Op.AND, Op.BIT_OR: Op.OR, Op.BIT_AND: Op.AND, Op.BIT_XOR: Op.NE}
+_TAKE_BOOLEANS = ("logical_and", "logical_or", "logical_not", "sum", "prod", "mean", "int64", "int_", "float64")
+
+
+def makers_of(*values: Value) -> Makers:
+    """Those of a result that is computed from the values."""
+    numbers = [[it for _, it in options(value) if isinstance(it, Number)] for value in values]
+    return made_by(*(frozenset().union(*(it.makers for it in some)) for some in numbers if some))
+
+
+def arithmetic(py: Machine, op: Op, left: Number, right: Number, at: Location, plain: Callable[[], Value]) -> Value:
+    """An operation with a NumPy scalar on one side. `plain` gives what Python's numbers would."""
+    makers = made_by(left.makers, right.makers)
+    if bool in left.types and bool in right.types:
+        if Maker.PYTHON in makers or left.types != BOOL or right.types != BOOL:
+            return Opaque(py.why("may be on NumPy's Booleans, which add as `or`"))
+        if op in _ON_BOOLEANS:
+            return Number(apply(_ON_BOOLEANS[op], left.expr, right.expr, at=at), BOOL, makers=makers)
+        if op is Op.SUB:
+            py.fail("TypeError", "subtracts one of NumPy's Booleans from another")
+        if op is not Op.DIV:
+            return Opaque(py.why("gives one of NumPy's narrow integers"))
+    if op is Op.POW and float not in left.types | right.types and Maker.PYTHON not in makers:
+        py.throw("ValueError", "raises a NumPy integer to a negative power", apply(Op.LT, right.expr, 0))
+    with _uncaught(py):
+        result = plain()
+    if op is Op.POW and float not in left.types | right.types and Maker.PYTHON not in makers:
+        result = Number(result.expr) if isinstance(result, Number) else result
+    return as_scalar(py, result, makers, at)
+
+
+def as_scalar(py: Machine, value: Value, makers: Makers, at: Location) -> Value:
+    """An exact result, as the scalar that NumPy makes of it."""
+    if isinstance(value, Items):
+        return Items.of(as_scalar(py, item, makers, at) for item in value.parts())
+    if not isinstance(value, Number) or makers == PYTHON:
+        return value
+    expr = value.expr
+    if value.types == INT:
+        expr = wrap(expr, _INT64, at)
+    elif value.types == INT | FLOAT and value.is_float is not None:
+        expr = ite(value.is_float, expr, wrap(expr, _INT64, at))
+    if float in value.types and Maker.FLOAT32 in makers:
+        # Whether `float32` stays so beside a Python number depends on NumPy's version.
+        expr = py.run.floats.marked(apply(Op.TO_FLOAT, expr, at=at), SINGLE.with_accuracy(Accuracy.UNKNOWN))
+    return Number(expr, value.types, floating=value.floating, makers=makers)
+
+
+def giving_scalars(function: Value) -> Value:
+    """One of NumPy's functions, from its counterpart on Python's numbers."""
+    if not isinstance(function, Native):
+        return function
+
+    def action(py: Machine, arguments: Arguments) -> Value:
+        operands = _numbers(py, arguments.values[function.name == "where" :])
+        if function.name not in _TAKE_BOOLEANS and operands and all(bool in it.types for it in operands):
+            return py.unread_scalar(*arguments.values)
+        has_numbers = not any(isinstance(one, Opaque) for it in arguments.values for _, one in options(it))
+        with _uncaught(py, has_numbers):
+            result = function.action(py, arguments)
+        return py.run.each(result, lambda it: typed(py, it, operands))
+
+    def typed(py: Machine, result: Value, operands: list[Number]) -> Value:
+        if not isinstance(result, Number):
+            return as_scalar(py, result, made_by(_NUMPY, makers_of(*operands)), py.at)
+        if function.name in ("float32", "float64", "double"):
+            maker = Maker.FLOAT32 if function.name == "float32" else Maker.NUMPY
+            return Number(result.expr, FLOAT, makers=frozenset({maker}))
+        if len(result.types) > 1:
+            # The operands share one type, whichever of them is chosen.
+            has_float = any(it.types == FLOAT for it in operands)
+            result = Number(result.expr, FLOAT if has_float else INT | FLOAT if float in result.types else INT)
+        return as_scalar(py, result, made_by(_NUMPY, makers_of(*operands)), py.at)
+
+    return replace(function, action=action)
+
+
+def _numbers(py: Machine, values: list[Value]) -> list[Number]:
+    """The numbers among the values, and in those that are lists or tuples."""
+    contents = (sequence_content(py, one) or one for value in values for _, one in options(value))
+    flat = (item for it in contents for item in (it.parts() if isinstance(it, Items) else [it]))
+    return [one for item in flat for _, one in options(item) if isinstance(one, Number)]
+
+
+@contextmanager
+def _uncaught(py: Machine, applies: bool = True) -> Iterator[None]:
+    """Where Python raises, NumPy warns and goes on with `inf`, `nan` or 0. That is no value, and no handler sees it."""
+    handlers, py.handlers = py.handlers, () if applies else py.handlers
+    try:
+        yield
+    finally:
+        py.handlers = handlers
