@@ -114,6 +114,7 @@ def test_a_key_in_a_method(key, call, expected):
         ("b", "while b != 1:\n    b = 3 * b + 1 if b % 2 else b // 2\nreturn b"),
         ("cfg.hidden", "cfg = lib.load()\nreturn cfg.hidden + hidden_of(cfg.draft)"),
         ("cfg.hidden", "cfg = lib.load()\nn = cfg.hidden\ncfg = cfg.vision\nreturn n + cfg.hidden"),
+        ("cfg.hidden", "cfg = lib.load()\nreturn hidden_of(cfg.draft)"),
         ("cfg.hidden", "cfg, other = lib.both()\nreturn other.hidden"),
         ("cfg.hidden", "cfg = lib.load()\ncfg.hidden = lib.pad(cfg.hidden)\nreturn cfg.hidden"),
         ("n", "def g():\n    n = lib.rows()\n    return n\nn = lib.columns()\nreturn n * g()"),

@@ -122,6 +122,7 @@ class Storage:
             self._early[self._name(place)] = key.text
         stored = self.places.read(place)
         if not place.is_real:
+            key.is_found |= self.places.is_unread(place)
             if is_new and stored is not UNSET:
                 self.places.write(place, UNSET)
             return
@@ -129,6 +130,7 @@ class Storage:
         mark = run.read(self._marks, place)
         is_open = not isinstance(place.record, Module) and run.read(place.record, REST) is not UNSET
         if stored is UNSET and is_open:
+            key.is_found = True
             self._has_value.add(place)
         if stored is not UNSET and mark is not _BOUND:
             key.is_found = True
