@@ -23,6 +23,7 @@ SLIPS = {
     "an output by address": "int64_t f(int64_t k) { int64_t n = 0; sdk::Get(&n); return n * [k|2]; }",
     "an output and a status": "int64_t f(int64_t k) {"
     " int64_t n = 0; if (sdk::Get(1, n) != 0) return 0; return n * [k|2]; }",
+    "items of a member": "struct T { int64_t dims_[2] = {0, 0}; int64_t f() { return dims_[0] + 2 * dims_[[1|0]]; } };",
     "a null pointer": "int64_t f(const Shape *s) { if (s == nullptr) return [0|1]; return 2 * s->rows; }",
     "past a null pointer": "int64_t f(const Shape *s) { if (!s) return 0; return [2|3] * s->rows; }",
     "a pointer from a call": "int64_t f(sdk::C *c) {"

@@ -12,7 +12,7 @@ _STATEMENT_STARTS = ("", ";", "{", "}", ")", "else")
 
 
 class Access(NamedTuple):
-    """`text` is a whole chain such as `args_.shape->m`, and `root` its first word other than `this`."""
+    """`text` is a whole chain such as `args_.shape->dims[0]`, and `root` its first word other than `this`."""
 
     text: str
     root: str
@@ -29,8 +29,8 @@ def accesses(tokens: Sequence[Token]) -> list[Access]:
         if not token.is_word or token.text in KEYWORDS or before in (".", "->", "::"):
             continue
         end = start + 1
-        while text_at(tokens, end) in (".", "->") and text_at(tokens, end + 1).isidentifier():
-            end += 2
+        while step := _step(tokens, end):
+            end += step
         words, after = [each.text for each in tokens[start:end]], text_at(tokens, end)
         is_through_pointer = before == "*" and _before(tokens, start - 1) in _STATEMENT_STARTS
         follows_type = before == ">" or (before.isidentifier() and before not in KEYWORDS)
@@ -44,6 +44,15 @@ def accesses(tokens: Sequence[Token]) -> list[Access]:
             Access(text, root, after in _ASSIGNMENTS, is_declared, after == "(", len(words) > 1 or after == "[")
         )
     return found
+
+
+def _step(tokens: Sequence[Token], place: int) -> int:
+    """How many tokens a field or a fixed index takes here, or 0."""
+    sign, word, end = (text_at(tokens, place + offset) for offset in range(3))
+    is_declared = _before(tokens, place - 1).isidentifier() and _before(tokens, place - 1) not in ("return", "else")
+    if sign == "[" and word.isdecimal() and end == "]" and not is_declared:
+        return 3
+    return 2 if sign in (".", "->") and word.isidentifier() else 0
 
 
 def _before(tokens: Sequence[Token], place: int) -> str:
