@@ -20,6 +20,10 @@ SLIPS = {
     "int64_t f(const sdk::S *p, const sdk::S *q) { auto a = Rows(p), b = Rows(q); return a + 2 * [b|a]; }",
     "two items": "int64_t At(const sdk::S &s, int i) { return s.dims[i]; }\n"
     "int64_t f(const sdk::S &s) { auto a = At(s, 0), b = At(s, 1); return a + 2 * [b|a]; }",
+    "a variable that is used again": "int64_t f() {"
+    " int64_t n; sdk::Get(0, n); auto a = n; n = sdk::Other(); return a + 2 * [n|a]; }",
+    "an output that is filled twice": "int64_t f() {"
+    " int64_t n; sdk::Get(0, n); auto a = n; sdk::Get(1, n); auto b = n; return a + 2 * [b|a]; }",
     "an output by address": "int64_t f(int64_t k) { int64_t n = 0; sdk::Get(&n); return n * [k|2]; }",
     "an output and a status": "int64_t f(int64_t k) {"
     " int64_t n = 0; if (sdk::Get(1, n) != 0) return 0; return n * [k|2]; }",
@@ -97,3 +101,14 @@ def test_the_terminal_says_what_is_taken_for_granted(project):
     said, _, _ = drafted(project, "def f(n, k):\n  assert n >= k\n  return n * sdk.ranks() - k")
     assert "`n >= k` is assumed" in said
     assert "`sdk.ranks()` is not looked into: its value is the input `ranks`" in said
+
+
+@pytest.mark.parametrize(
+    ("source", "remark"),
+    [
+        ("def f(n, sizes=(1, 2), *, k=3):\n  return n * sizes[1] * k", "`sizes` is covered only at its default"),
+        ("template <int N> int64_t f(int64_t n) { return n * N; }", "the template is covered only as `f<1>`"),
+    ],
+)
+def test_the_terminal_names_an_argument_that_cannot_be_an_input(project, source, remark):
+    assert remark in drafted(project, source)[0]

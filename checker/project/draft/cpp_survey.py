@@ -137,6 +137,7 @@ def _survey(function: _Function, index: _Index) -> Survey:
         members=[*tests, *(_members_read(function, index) if is_method else [])],
         outputs=dict.fromkeys(placeholders(function.tokens), Guess()),
         guesses=fields,
+        remarks=[f"the template is covered only as `{callee}`"] if "<" in callee else [],
     )
 
 

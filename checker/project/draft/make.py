@@ -243,6 +243,7 @@ class _Drafter:
     def _remarks(self, reading: Reading) -> Iterator[str]:
         sheet, used = self.sheet, inputs_of(reading)
         yield from (f"`{source}` is left out: {why}" for source, why in sheet.left_out.items())
+        yield from self.found.remarks
         yield from (f"`{test}` is assumed, {why}" for test, why in sheet.assumptions.items())
         for source, name in sheet.given.items():
             if name not in used:

@@ -27,7 +27,8 @@ def survey_python(path: str, name: str, sources: Sources) -> Survey:
         raise no_such_function(path, name, matches or functions)
     function, usage = functions[full_name], Usage(body, list(_imported(body, path, sources)))
     parameters: list[tuple[str, Guess]] = []
-    arguments = ", ".join(_arguments(function, "." in full_name, usage, parameters))
+    skipped: list[str] = []
+    arguments = ", ".join(_arguments(function, "." in full_name, usage, parameters, skipped))
     decorators = [word_of(decorator) for decorator in function.decorator_list]
     accessor = ".fget" if "property" in decorators else ".func" if "cached_property" in decorators else ""
     targets = _targets(function)
@@ -46,6 +47,7 @@ def survey_python(path: str, name: str, sources: Sources) -> Survey:
             if isinstance(it, ast.Name) and isinstance(next(_assigned_to(it.id, function), None), _CONTAINERS)
         },
         tests=usage.tests,
+        remarks=[f"`{name}` is covered only at its default" for name in skipped],
     )
 
 
@@ -69,9 +71,9 @@ def _functions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, as
 
 
 def _arguments(
-    function: ast.FunctionDef, is_method: bool, usage: Usage, parameters: list[tuple[str, Guess]]
+    function: ast.FunctionDef, is_method: bool, usage: Usage, parameters: list[tuple[str, Guess]], skipped: list[str]
 ) -> Iterator[str]:
-    """Adds to `parameters` for each `{}`. What is no scalar keeps its default, or is unknown."""
+    """Adds to `parameters` for each `{}`. What is no scalar is unknown, or keeps its default and is `skipped`."""
     signature, decorators = function.args, [word_of(decorator) for decorator in function.decorator_list]
     positional = [*signature.posonlyargs, *signature.args]
     defaults = [*[None] * (len(positional) - len(signature.defaults)), *signature.defaults, *signature.kw_defaults]
@@ -80,9 +82,8 @@ def _arguments(
         declared = declared[1:]
         if "classmethod" not in decorators:
             yield "obj()"
-    has_skipped = False
     for parameter, default in declared:
-        keyword = f"{parameter.arg}=" if has_skipped or parameter in signature.kwonlyargs else ""
+        keyword = f"{parameter.arg}=" if skipped or parameter in signature.kwonlyargs else ""
         fields = usage.fields.get(word_of(parameter.annotation))
         if guess := usage.scalar(parameter.arg, parameter.annotation, default):
             said = [spelling(it) for it in (parameter.annotation, default) if it] + usage.tests[parameter.arg]
@@ -98,7 +99,7 @@ def _arguments(
         elif default is None or parameter in signature.posonlyargs:
             yield keyword + "_"
         else:
-            has_skipped = True
+            skipped.append(parameter.arg)
 
 
 def _targets(function: ast.FunctionDef) -> list[ast.expr]:

@@ -46,7 +46,7 @@ class Survey:
     `members` are read from an object or a pointer that the call makes. `guesses` go by the last word of an expression.
     The `locals` are wanted only if none of the `results` can be read.
     `outputs` are variables that a call may fill, with None for a container. `tests` has, for an expression, the tests
-    of it that a number in its place would settle, such as `cfg.limit is None`.
+    of it that a number in its place would settle, such as `cfg.limit is None`. `remarks` say what the call fixes.
     """
 
     name: str
@@ -59,6 +59,7 @@ class Survey:
     guesses: Mapping[str, Guess] = field(default_factory=dict)
     outputs: Mapping[str, Guess | None] = field(default_factory=dict)
     tests: Mapping[str, list[str]] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
 
 
 STRING_METHODS = ("lower", "upper", "strip", "startswith", "endswith")

@@ -158,6 +158,7 @@ def _assign(m: Machine, target: Value, value: Value, written: Node, at: Location
 
 def _replace_first_assignment(m: Machine, cell: GivenCell, before: Value) -> None:
     """Given storage that had no value on entry takes the given one in place of its first."""
+    cell.fills += before is BLANK and not m.context.typing
     is_early, stored = cell.is_building and not cell.last_read, m.memory.content(cell.place)
     m.memory.write(cell.place, m.run.each(before, lambda it: cell.value if is_early or it is BLANK else stored))
 

@@ -113,6 +113,9 @@ def _run_unread(m: Machine, site: Node, handed: Sequence[Value], why: Unread, wo
     for argument in handed:
         if isinstance(argument, Place) and _is_given(argument):
             m.memory.note_read(argument.storage.given[argument.path])
+    variables = [it for it in handed if isinstance(it, Place) and not it.const and not it.path and _is_given(it)]
+    for cell in () if m.context.typing else filter(None, (*outputs, *(it.storage.given[()] for it in variables))):
+        cell.fills += 1
     m.memory.spoil(reached, why, lambda cell, held: cell.value if cell in outputs else _left_in(cell, held))
 
 
