@@ -6,22 +6,19 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from checker.checks.evidence import format_value, plot, side
+from checker.checks.integer_spelling import integer_spelling
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
 from checker.terms.domain import Point, magnitude
 from checker.terms.evaluate import value_at
-from checker.terms.expr import COMPARISONS, DECISIONS, Expr, ExpressionError, Op, any_of, apply, literal
-from checker.terms.facts import Sort, is_integer, same, simplified, sort_of
-from checker.terms.floats import Precision, decimal_digits
-from checker.terms.interval import Interval
+from checker.terms.expr import COMPARISONS, DECISIONS, Expr, Op, any_of, apply
+from checker.terms.facts import Sort, sort_of
+from checker.terms.floats import decimal_digits
 from checker.terms.location import Location
-from checker.terms.printing.text import show
-from checker.terms.values import Member, Value
+from checker.terms.values import Value
 from checker.terms.walk import operands, postorder, rewrite
 
 NEGLIGIBLE = Fraction(1, 10**6)
-_MAX_SPELLING_LENGTH = 100
-_SIGNS = {Op.LT: "<", Op.LE: "<=", Op.GT: ">", Op.GE: ">=", Op.EQ: "==", Op.NE: "!="}
 _PYTHON_SUFFIXES = (".py", ".pyi")
 
 
@@ -65,8 +62,7 @@ def find_slip(value: Expr, point: Point) -> Slip | None:
     for place, decision in reversed(list(enumerate(trail[:-1]))):
         rounded = [it for it in trail[place:] if it.op is Op.ROUNDED]
         if decision.op in DECISIONS and rounded and exact[decision] is not decision:
-            operand = next((it for it in trail[place + 1 :] if it in decision.args), decision.args[0])
-            return Slip(decision, operand, next((it for it in reversed(rounded) if it.at), rounded[0]), exact)
+            return Slip(decision, rounded[0], next((it for it in reversed(rounded) if it.at), rounded[0]), exact)
     return None
 
 
@@ -76,22 +72,18 @@ def _has_operation(value: Expr) -> bool:
 
 def explained(model: Model, slip: Slip, point: Point, fallback: Location) -> tuple[list[Side], str, str]:
     """The lines, the cause and the integer spelling."""
-    operand, precision = slip.exact[slip.operand], slip.operation.data
+    precision = slip.operation.data
     at = slip.operation.at or slip.decision.at or fallback
     sides = [side(model, "operation", at, slip.exact[slip.operation if slip.operation.at else slip.operand])]
     if slip.decision.at and slip.decision.at != at:
         sides.append(side(model, "decision", slip.decision.at, slip.exact[slip.decision]))
-    shown = side(model, "", at, operand).formula
-    got, meant = (value_at(it, point) for it in (slip.operand, operand))
-    if got is None or meant is None:
-        cause = f"`{shown}` is rounded in a `{precision}`"
-    else:
-        cause = f"`{shown}` is {_as_printed(got, precision)} in a `{precision}`, but exactly {format_value(meant)}"
-    return sides, cause, _integer_spelling(slip.exact[slip.decision], at.path.endswith(_PYTHON_SUFFIXES))
-
-
-def _as_printed(value: Value, precision: Precision) -> str:
-    return format_value(value) if isinstance(value, (Interval, Member, str)) else decimal_digits(value, precision)
+    shown = side(model, "", at, slip.exact[slip.operand]).formula
+    got, meant = (value_at(it, point) for it in (slip.operand, slip.exact[slip.operand]))
+    cause = f"`{shown}` is rounded in a `{precision}`, which changes the result"
+    if isinstance(got, (int, Fraction)) and isinstance(meant, (int, Fraction)):
+        digits = format_value(meant).split(" ≈")[0]
+        cause = f"`{shown}` is {decimal_digits(got, precision, unlike=digits)} in a `{precision}`, not {digits}"
+    return sides, cause, integer_spelling(slip.exact[slip.decision], at.path.endswith(_PYTHON_SUFFIXES))
 
 
 def rounding(
@@ -136,59 +128,3 @@ def merged_by_line(findings: Sequence[Finding]) -> list[Finding]:
             affects = dict.fromkeys((*kept.affects, other.subject, *other.affects))
             merged[key] = replace(kept, affects=tuple(it for it in affects if it != kept.subject))
     return list(merged.values())
-
-
-def _integer_spelling(decision: Expr, in_python: bool) -> str:
-    """A sentence, or nothing if the decision is not one on fractions."""
-    op, operand = decision.op, decision.args[0] / decision.args[1] if decision.args[1:] else decision.args[0]
-    if any(node.op in (Op.LOG, Op.LOG2) for node in postorder(operand, children=operands)):
-        return "Count in integers: compare with the powers of the base, or use the bit length for base 2."
-    try:
-        if op in COMPARISONS:
-            sides = [_as_fraction(arg) for arg in decision.args]
-            if sides[0] is None or sides[1] is None:
-                return ""
-            (a, b), (c, d) = sides[0], sides[1]
-            text = f"{show(simplified(a * d))} {_SIGNS[op]} {show(simplified(c * b))}"
-        elif (fraction := _as_fraction(operand)) is None:
-            return ""
-        else:
-            top, bottom = fraction
-            if op is Op.ROUND:
-                top, bottom = top * 2 + bottom, bottom * 2
-            top, bottom = simplified(top + bottom - 1 if op is Op.CEIL else top), simplified(bottom)
-            text = f"{_bracketed(top, '+-')} {'//' if in_python else '/'} {_bracketed(bottom, '+-*')}"
-    except ExpressionError:
-        return ""
-    return f"Write it in integers: `{text}`." if len(text) <= _MAX_SPELLING_LENGTH else ""
-
-
-def _bracketed(value: Expr, signs: str) -> str:
-    text = show(value)
-    return f"({text})" if any(sign in text for sign in signs) else text
-
-
-def _as_fraction(value: Expr) -> tuple[Expr, Expr] | None:
-    """A numerator and a denominator in integers."""
-    one, found = literal(1), dict[Expr, tuple[Expr, Expr]]()
-
-    def parts(node: Expr) -> tuple[Expr, ...]:
-        return operands(node) if node.op in (Op.NAMED, Op.GUARD, Op.ADD, Op.SUB, Op.MUL, Op.DIV) else ()
-
-    for node in postorder(value, children=parts):
-        inner = [found[arg] for arg in parts(node)]
-        if len(inner) == 1:
-            found[node] = inner[0]
-        elif inner:
-            (a, b), (c, d) = inner
-            if node.op in (Op.MUL, Op.DIV):
-                found[node] = (a * c, b * d) if node.op is Op.MUL else (a * d, b * c)
-            else:
-                found[node] = (apply(node.op, a, c), b) if same(b, d) else (apply(node.op, a * d, c * b), b * d)
-        elif node.op is Op.LITERAL:
-            found[node] = literal(node.data.numerator), literal(node.data.denominator)
-        elif is_integer(node):
-            found[node] = node, one
-        else:
-            return None
-    return found[value]

@@ -11,7 +11,7 @@ from checker.prover.program import compiled, lowest_point, ordered_variables
 from checker.terms.domain import Domain, Point
 from checker.terms.interval import Interval
 from checker.terms.normal.rebuild import rebuild
-from checker.terms.normal.term import Kind, Term
+from checker.terms.normal.term import Kind, Source, Term
 from checker.terms.walk import postorder
 
 _STEPS = 12_000
@@ -21,7 +21,7 @@ _TESTS = (Kind.AT_MOST_ZERO, Kind.IS_ZERO)
 
 
 def has_rounding(goal: Term) -> bool:
-    return any(node.kind is Kind.ROUNDED for node in postorder(goal))
+    return any(node.kind is Kind.ROUNDED for node in compiled(goal).nodes)
 
 
 def sample_roundings(goal: Term) -> Point | None:
@@ -29,12 +29,23 @@ def sample_roundings(goal: Term) -> Point | None:
     return next((point for point in _points(goal, max(40, min(400, _STEPS // test.cost))) if test(point)), None)
 
 
+def sample_small_values(goal: Term) -> Point | None:
+    """Rounding shows at scattered points, so a large witness could not be shrunk to a small one later."""
+    test, lowest, counted = compiled(goal), lowest_point(goal), _counted(goal)
+    for step in range(min(_FIRST_VALUES, _STEPS // (test.cost * max(len(counted), 1)))):
+        for each in counted:
+            if (value := _start(each.domain) + step) in each.domain and test(point := {**lowest, each.name: value}):
+                return point
+    return None
+
+
+def _counted(goal: Term) -> list[Source]:
+    return [it.data for it in ordered_variables(goal) if it.data.domain.is_range and not it.data.domain.is_real]
+
+
 def _points(goal: Term, count: int) -> Iterator[Point]:
-    """Small values come first, then each order of magnitude in turn, so that a witness is about the smallest."""
-    lowest = lowest_point(goal)
-    counted = [it.data for it in ordered_variables(goal) if it.data.domain.is_range and not it.data.domain.is_real]
-    for step in range(min(count, _FIRST_VALUES)):
-        yield from ({**lowest, it.name: value} for it in counted if (value := _start(it.domain) + step) in it.domain)
+    """Each order of magnitude is tried in turn, so that a witness is about the smallest."""
+    lowest, counted = lowest_point(goal), _counted(goal)
     aims = [
         (decision, it.data)
         for decision in _decisions(goal)

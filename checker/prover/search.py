@@ -10,7 +10,7 @@ from checker.prover import sampling, smt, splitting
 from checker.prover.identities import with_identities
 from checker.prover.narrowing import Problem, independent_parts, narrow
 from checker.prover.program import compiled
-from checker.prover.rounding_points import has_rounding, sample_roundings
+from checker.prover.rounding_points import has_rounding, sample_roundings, sample_small_values
 from checker.prover.signs import is_contradictory
 from checker.prover.smt_text import is_linear, is_nonlinear
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
@@ -48,6 +48,8 @@ class Search:
         self._solved_cases = _MAX_SOLVED_CASES if self._full else _MAX_SOLVED_CASES // _HUNT_SHARE
 
     def run(self, goal: Term) -> Outcome:
+        if not self._quick and has_rounding(goal) and (point := sample_small_values(goal)) is not None:
+            return _found(point)
         if (point := sampling.sample(goal, 8)) is not None:
             return _found(point)
         if compiled(goal).cost > _MAX_NARROWED_COST:

@@ -126,10 +126,10 @@ def _running_totals(digits: int, start: Number, step: Number) -> list[Number]:
     return [start]
 
 
-def decimal_digits(value: Number, precision: Precision) -> str:
-    """A float in the fewest digits that tell it from its neighbours, as Python prints one. A whole one is in full."""
+def decimal_digits(value: Number, precision: Precision, unlike: str) -> str:
+    """A float in the fewest digits that tell it from its neighbours, and from another number's spelling."""
     if value.denominator == 1:
         return str(value)
     spellings = (Context(prec=digits).divide(value.numerator, value.denominator) for digits in range(1, 40))
-    plain = Precision(precision.digits)
-    return str(next((it for it in spellings if nearest(Fraction(it), plain) == value), float(value)))
+    telling = (it for it in spellings if nearest(Fraction(it), Precision(precision.digits)) == value)
+    return next((str(it) for it in telling if str(it.normalize()) != unlike), str(float(value)))

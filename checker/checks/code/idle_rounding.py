@@ -16,7 +16,7 @@ from checker.terms.interval import Interval
 from checker.terms.normal.choice import as_number
 from checker.terms.normal.lower import lower
 from checker.terms.normal.term import Term
-from checker.terms.walk import postorder, rewrite, unwrapped
+from checker.terms.walk import operands, postorder, rewrite, unwrapped
 
 MAX_PROOFS = 24  # Past this, only error bounds are tried.
 _TRIED_BITS = (16, 24, 32, 40, 48, 53)
@@ -42,6 +42,11 @@ def are_alike(one: Expr, other: Expr) -> bool:
     with suppress(ExpressionError):
         return one is other or same(one, other)
     return False
+
+
+def _reads_reals(decision: Expr) -> bool:
+    """A loop's closed form can bring in a real input that the reader did not see at the decision."""
+    return any(node.op is Op.INPUT and node.data.domain.is_real for node in postorder(decision, children=operands))
 
 
 class _Decisions:
@@ -70,7 +75,7 @@ class _Decisions:
         if not safety.everywhere:
             safety = self._in_region.safety(copy)
         doubtful = safety.boundary if safety.off_boundary else TRUE
-        is_idle = safety.everywhere or self._is_proved(apply(Op.EQ, copy, safety.exact), doubtful)
+        is_idle = safety.everywhere or _reads_reals(copy) or self._is_proved(apply(Op.EQ, copy, safety.exact), doubtful)
         return safety.exact if is_idle else copy
 
     def _rounds(self, decision: Expr) -> bool:

@@ -13,7 +13,7 @@ from checker.prover.search import Effort
 from checker.prover.verdict import Outcome, Verdict
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
-from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply
+from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, negate
 
 
 class InFloats:
@@ -38,12 +38,15 @@ class InFloats:
         if outcome.witness is None:
             return Outcome(Verdict.TESTED) if exact.proved and outcome.verdict is Verdict.UNKNOWN else outcome, None
         unchanged = (apply(Op.EQ, *it) for it in ((pair.value, twin.value), (pair.expected.value, twin.expected.value)))
-        rest = replace(pair, given=all_of(pair.given, twin.given, *unchanged))
-        has_rest = exact.refuted and prove(rest.agree(), rest.given).refuted
+        # A fault of the formula itself is best shown where rounding adds nothing to it.
+        plain = replace(pair, given=all_of(pair.given, twin.given, *unchanged))
+        mixed = replace(twin, reading=pair.reading, given=all_of(twin.given, negate(pair.agree())))
+        rest = next((it for it in (plain, mixed) if exact.refuted and prove(it.agree(), it.given).refuted), None)
+        has_rest = rest is not None
         given = all_of(twin.given, pair.agree()) if has_rest else twin.given
         if (witness := prove(twin.agree(), given, Effort.HUNT).witness if has_rest else outcome.witness) is not None:
             self.findings.append(self._finding(pair, twin, given, witness))
-        return outcome, rest if has_rest else None
+        return outcome, rest
 
     def _twin(self, pair: Pair) -> Pair:
         name, model, floats = pair.declared.name, self._model, self._model.in_ieee

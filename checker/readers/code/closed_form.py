@@ -8,11 +8,25 @@ from typing import TypeAlias
 
 from checker.design.claims import Failure, Unread
 from checker.readers.code.executor import Executor
-from checker.readers.code.floats import precision_of
+from checker.readers.code.floats import ROUNDS, as_real, precision_of
 from checker.readers.code.store import Cell
 from checker.readers.code.values import Opaque, Term, Value, choose
 from checker.terms.domain import Domain
-from checker.terms.expr import DECISIONS, Expr, Op, all_of, apply, index, ite, literal, named, negate, wrap
+from checker.terms.expr import (
+    COMPARISONS,
+    DECISIONS,
+    Expr,
+    Op,
+    all_of,
+    any_of,
+    apply,
+    index,
+    ite,
+    literal,
+    named,
+    negate,
+    wrap,
+)
 from checker.terms.facts import bounds, is_integer, same
 from checker.terms.floats import DOUBLE, Precision
 from checker.terms.walk import operands, postorder, rewrite, unwrapped
@@ -70,18 +84,39 @@ class Recurrence:
         body = Expr(Op.MAX, (*ends, *(failure.condition for failure in self._failures)))
         if any(node.op in DECISIONS for node in _depending_on(body, drifting)):
             return None
-        tested = _depending_on(self._test, drifting)
-        if not tested:
+        if not _depending_on(self._test, drifting):
             return count
         precision = precision_of(_depending_on(body, drifting)) or DOUBLE
-        return None if self._surely(Op.LE, count, few) else self._count(precision)
+        return None if self._surely(Op.LE, count, few) else self._count_in_floats(count, drifting, precision)
+
+    def _count_in_floats(self, count: Expr, drifting: set[Expr], precision: Precision) -> Expr | None:
+        """The loop may end a turn early or late. Further off than that, its count is not known."""
+        floats, test = self._run.floats, unwrapped(self._test)
+        of_floats = all(_depending_on(it, drifting) or floats.is_computed(it) for it in test.args)
+
+        def sides(turn: Expr) -> list[Expr]:
+            return [self._at(side, turn) or side for side in test.args]
+
+        if not test.at or test.op not in COMPARISONS:
+            return None
+        if floats.takes_as_real(*sides(literal(1)), test.at, of_floats=of_floats):
+            self._test = test.with_args(tuple(map(as_real, test.args)))
+            return self._count()
+
+        def goes_on(turn: Expr) -> Expr:
+            return any_of(apply(Op.LT, turn, 0), apply(test.op, *floats.held(test.op, *sides(turn)), at=test.at))
+
+        result = apply(Op.FLOOR, *floats.held(Op.FLOOR, floats.accumulated(count, [count], precision)))
+        for turns in (count - 1, count + 1, count):
+            result = ite(all_of(goes_on(turns - 1), negate(goes_on(turns))), turns, result)
+        return ite(ROUNDS, result, count)
 
     def _drifts(self, stand_in: Expr, count: Expr) -> bool:
         most = bounds(count).high
         turn = self._run.unknowns.new(self._why, Domain(0, None if isinstance(most, float) else max(int(most), 1)))
         return stand_in in self._solutions and not self._run.floats.is_exact(self._solutions[stand_in](turn))
 
-    def _count(self, drift: Precision | None = None) -> Expr | None:
+    def _count(self) -> Expr | None:
         test = self._at(self._test, self._turn)
         if test is None or (test := unwrapped(test)).op not in (Op.LT, Op.LE, Op.GT, Op.GE, Op.NE):
             return None
@@ -100,11 +135,7 @@ class Recurrence:
             return None
         if not self._surely(Op.GT, pace, 0):
             return None
-        inclusive, floats = test.op in (Op.LE, Op.GE), self._run.floats
-        if drift:
-            turns = floats.accumulated(room / pace, (room, pace), drift)
-            (room,), pace = floats.held(Op.FLOOR, turns), literal(1)
-        count = self._turns_to_cross(room, pace, inclusive)
+        count = self._turns_to_cross(room, pace, inclusive=test.op in (Op.LE, Op.GE))
         return count if all(self._never_wraps(node, count) for node in wraps) else None
 
     def apply(self, count: Expr) -> None:

@@ -97,10 +97,19 @@ class Floats:
 
     def comparison(self, op: Op, left: Expr, right: Expr, at: Location, *, of_floats: bool) -> Expr:
         """A comparison with a float on one side, or on both."""
-        if of_floats and self._sources_of(left).inputs and self._sources_of(right).inputs:
+        is_real = self.takes_as_real(left, right, at, of_floats=of_floats)
+        return apply(op, *(left, right) if is_real else self.held(op, left, right), at=at)
+
+    def takes_as_real(self, left: Expr, right: Expr, at: Location, *, of_floats: bool) -> bool:
+        """Whether a comparison is taken as one of real numbers, which is then listed as an assumption."""
+        is_real = of_floats and self._sources_of(left).inputs and self._sources_of(right).inputs
+        if is_real:
             self._assume(at, "two floats that depend on inputs compare as real numbers do")
-            return apply(op, left, right, at=at)
-        return apply(op, *self.held(op, left, right), at=at)
+        return is_real
+
+    def is_computed(self, value: Expr) -> bool:
+        """Whether the value is the result of float operations."""
+        return self._sources_of(value).marks
 
     def remainder(self, node: Expr, precision: Precision = DOUBLE) -> Expr:
         """`%` or `fmod`. How often the divisor goes in is a decision, and what is left stays a float."""
@@ -190,6 +199,11 @@ def _is_whole(value: Expr) -> bool:
         # It reads the index of a sum.
         nodes = postorder(value, children=lambda it: () if it.op in DECISIONS else operands(it))
         return not any(it.op is Op.DIV or (not it.args and it.op is not Op.INDEX and not _is_whole(it)) for it in nodes)
+
+
+def as_real(operand: Expr) -> Expr:
+    """The operand as it was before `Floats.held`."""
+    return operand.args[2] if operand.op is Op.ITE and operand.args[0] is ROUNDS else operand
 
 
 def precision_of(nodes: Collection[Expr]) -> Precision | None:
