@@ -41,6 +41,7 @@ class Estimate:
     rounded_once: int | None = None
     clearance: Callable[[int], Number] | None = None
     weighted: Number = HUGE
+    bias: int = 0  # the sign of a rounded literal's error
 
     @property
     def is_exact(self) -> bool:
@@ -55,8 +56,7 @@ class Estimate:
     def least(self) -> Number:
         """The least size of a value that is not 0."""
         low = abs(self.span).low
-        is_fraction = self.clearance is None and self.ratio.bottom < HUGE
-        return max(0 if isinstance(low, float) else low, self.ratio.scale / self.ratio.bottom if is_fraction else 0)
+        return max(0 if isinstance(low, float) else low, self.distance_to_multiples(1))
 
     @property
     def is_exact_fraction(self) -> bool:
@@ -78,7 +78,7 @@ def weighted_error(value: Estimate) -> Number:
 
 
 def unbounded(value: Estimate) -> Estimate:
-    return replace(value, absolute=HUGE, relative=HUGE, slips=_EITHER_WAY, rounded_once=None, weighted=HUGE)
+    return replace(value, absolute=HUGE, relative=HUGE, slips=_EITHER_WAY, rounded_once=None, weighted=HUGE, bias=0)
 
 
 def tightened(value: Estimate) -> Estimate:
@@ -121,9 +121,15 @@ def after_rounding(value: Estimate, precision: Precision) -> Estimate:
     once = precision.digits if is_nearest and value.is_exact else None
     if once and not value.span.width and not isinstance(number := value.span.low, float):
         error = nearest(number, precision) - number
-        slips = frozenset([1 if error > 0 else -1] if error else [])
-        return Estimate(
-            value.exact, value.span, value.ratio, magnitude(error), abs(error / Fraction(number)), slips, once
+        bias = (error > 0) - (error < 0)
+        relative = abs(error / Fraction(number))
+        return replace(
+            value,
+            absolute=magnitude(error),
+            relative=relative,
+            slips=frozenset({bias} - {0}),
+            rounded_once=once,
+            bias=bias,
         )
     if value.rounded_once and value.rounded_once <= precision.digits:
         return value
@@ -132,10 +138,10 @@ def after_rounding(value: Estimate, precision: Precision) -> Estimate:
         slips = frozenset()  # The error so far is under half a unit in the last place, so rounding takes it out.
     reach = value.size + value.absolute
     absolute = HUGE if reach >= HUGE else value.absolute + precision.spacing(reach) / (2 if is_nearest else 1)
-    relative = value.relative + unit + value.relative * unit
+    relative = value.relative + unit + value.relative * unit if value.least else HUGE  # It may underflow.
     weighted = weighted_error(value) * (1 + unit) + unit * value.ratio.scale * value.ratio.top
     return tightened(
-        replace(value, absolute=absolute, relative=relative, slips=slips, rounded_once=once, weighted=weighted)
+        replace(value, absolute=absolute, relative=relative, slips=slips, rounded_once=once, weighted=weighted, bias=0)
     )
 
 
@@ -149,7 +155,7 @@ def after_operation(op: Op, result: Estimate, parts: list[Estimate]) -> Estimate
             return replace(_negative(first), exact=result.exact)
         case Op.ABS:
             slips = _EITHER_WAY if first.slips else first.slips
-            return replace(first, exact=result.exact, span=abs(first.span), slips=slips)
+            return replace(first, exact=result.exact, span=abs(first.span), slips=slips, bias=0)
         case Op.MIN | Op.MAX | Op.ITE:
             return _choice(result, parts)
         case Op.ADD | Op.SUB:
@@ -175,7 +181,7 @@ def after_operation(op: Op, result: Estimate, parts: list[Estimate]) -> Estimate
 
 
 def _negative(value: Estimate) -> Estimate:
-    return replace(value, span=-value.span, slips=frozenset(-sign for sign in value.slips))
+    return replace(value, span=-value.span, slips=frozenset(-sign for sign in value.slips), bias=-value.bias)
 
 
 def _choice(result: Estimate, arms: list[Estimate]) -> Estimate:
@@ -229,11 +235,8 @@ def _inverse(value: Estimate) -> Estimate:
         result = replace(result, ratio=ANY, clearance=lambda _: 0)
     if value.is_exact or value.relative >= 1:
         return result if value.is_exact else unbounded(result)
-    # Where 1/x is dyadic, x need not be. Only a constant's error has the same sign everywhere.
-    slips = _EITHER_WAY if value.span.width or not value.slips else _negative(value).slips
-    return tightened(
-        replace(result, absolute=HUGE, relative=value.relative / Fraction(1 - value.relative), slips=slips)
-    )
+    result = replace(result, slips=_EITHER_WAY, bias=-value.bias)  # Where 1/x is dyadic, x need not be.
+    return tightened(replace(result, absolute=HUGE, relative=value.relative / Fraction(1 - value.relative)))
 
 
 def _product(result: Estimate, one: Estimate, other: Estimate) -> Estimate:
@@ -242,7 +245,8 @@ def _product(result: Estimate, one: Estimate, other: Estimate) -> Estimate:
     if not rough.is_exact:
         # The product is dyadic only where the rough factor is, if the other is the inverse of a dyadic number.
         keeps_boundaries = plain.is_exact_fraction and plain.ratio.inverse().is_dyadic
-        is_biased = plain.is_exact and not rough.span.width and slips
+        is_biased = plain.is_exact and rough.bias
+        slips = frozenset([rough.bias]) if is_biased else slips
         if not (keeps_boundaries or is_biased) or (slips and plain.span.low < 0):
             slips = _EITHER_WAY
     cross = scaled(one.absolute, other.absolute)

@@ -3,7 +3,7 @@
 A front end marks each float operation with its `Precision`, which changes nothing about its value. For a decision, such
 as a floor or a comparison, it asks `Floats.held` for the operands. Where rounding cannot matter they come back as they
 are. Otherwise `n * 1.1` becomes `ROUNDED(n * ROUNDED(1.1)) if ROUNDS else n * 1.1`, so whatever the executor concludes
-holds both ways. `in_both_arithmetics` then gives one reading for each value of `ROUNDS`, with no marks left.
+holds both ways. `Floats.concluded` then gives one reading for each value of `ROUNDS`, with no marks left.
 """
 
 from __future__ import annotations
@@ -51,11 +51,11 @@ class Floats:
         self._explicit: dict[Expr, Expr] = {}
         self._sources: dict[Expr, _Sources] = {}
         self.infinities = Infinities()
-        self.used = False
+        self._is_used = False
 
     def marked(self, node: Expr, precision: Precision = DOUBLE, *, whole: bool = False) -> Expr:
         """Mark a node that was just made as an operation whose result is rounded."""
-        self.used = True
+        self._is_used = True
         node.data = Mark(precision, whole)
         return node
 
@@ -92,7 +92,7 @@ class Floats:
         with suppress(ExpressionError):
             if safety.everywhere or same(node, safety.exact):
                 return values
-        self.used = True
+        self._is_used = True
         return tuple(it if it is value else ite(ROUNDS, it, value) for it, value in zip(floats, values, strict=True))
 
     def comparison(self, op: Op, left: Expr, right: Expr, at: Location, *, of_floats: bool) -> Expr:
@@ -123,6 +123,10 @@ class Floats:
     def is_exact(self, value: Expr) -> bool:
         """Whether the float is its real value, or is taken to be."""
         return self._sources_of(value).reals or self._bounds.estimate(self._as_float(value)).is_exact
+
+    def concluded(self, reading: Reading) -> Reading:
+        """The reading as the checks take it."""
+        return _in_both_arithmetics(self.infinities.excused(reading)) if self._is_used else reading
 
     def _sources_of(self, expr: Expr) -> _Sources:
         known = self._sources
@@ -211,7 +215,7 @@ def precision_of(nodes: Collection[Expr]) -> Precision | None:
     return min((node.data.precision for node in nodes if isinstance(node.data, Mark)), default=None)
 
 
-def in_both_arithmetics(reading: Reading) -> Reading:
+def _in_both_arithmetics(reading: Reading) -> Reading:
     """The reading in exact arithmetic. Its `ieee` is the reading in floats, if a decision may differ there."""
     unmarked: dict[Expr, Expr] = {}
     switches: list[Expr] = []

@@ -14,7 +14,6 @@ from checker.prover.ladder import prove
 from checker.prover.search import Effort
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.executor import MAX_STEPS, Executor, PathEnded, TooMuchWork
-from checker.readers.code.floats import in_both_arithmetics
 from checker.readers.code.guards import certain_failures, note_unread_guards
 from checker.readers.code.results import Results
 from checker.readers.code.unknowns import Unknowns
@@ -113,7 +112,7 @@ class EntryReader:
             uses=tuple(self._uses),
             warnings=tuple(dict.fromkeys(self.run.warnings)),
         )
-        return in_both_arithmetics(reading) if self.run.floats.used else reading
+        return self.run.floats.concluded(reading)
 
     def _results(self, call: Callable[[], object], wanted: Callable[[Snippet], Value]) -> dict[str, Claim | Unread]:
         gives = self.entry.gives
