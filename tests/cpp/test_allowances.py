@@ -66,6 +66,8 @@ def test_a_call_is_no_logging_for_part_of_a_word_or_with_a_body_in_the_project(r
         ("Keep(&x); x = 1; Init(); return x;", "void Keep(int* q) { p = q; } void Init() { *p = 2; }", False),
         ("struct C { C(); } c; return g;", "C::C() { g = 2; }", False),
         ("{ struct C { ~C(); } c; } return g;", "C::~C() { g = 2; }", False),
+        ("chip.Init(); return g;", "void Init() { g = 2; }", True),
+        ("Init(); return g;", "static void Init() { g = 2; } namespace { void Init(int) {} }", True),
         ("Init(); return x;", "void Init() { g = 2; }", True),
         ("Init(); return g;", "void Other() { if (Init()) { g = 2; } }", True),
         ("return g;", "void Init() { g = 2; }", True),

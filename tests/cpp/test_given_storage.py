@@ -43,6 +43,7 @@ def member(body, others=""):
         ("H(info_); return info_->rows;", "void H(Info* i) { i->rows = Pad(i->rows); }", "info_->rows", 16),
         ("out->rows = 1; info_->cols = 2; Use(info_); return info_->rows;", "", "info_->rows", 7),
         ("return info_->dims[1] * 2;", "", "info_->dims[1]", 14),
+        ("return rows_;", "long G(long rows_, int) { return 0; }", "rows_", 7),
         ("cores_ = Pad(cores_); return this->cores_;", "", "cores_", 16),
     ],
 )
@@ -95,6 +96,18 @@ def test_a_write_that_cannot_be_followed_is_not_lost(read, body, key):
         ),
         ("long g() { static long k = Get(); return ++k; } long f() { g(); return g(); }", "k", 9),
         ("long g(Shape& s) { return s.m; } long f() { Shape x, y; long t = g(x); return t + g(y); }", "s.m", 8),
+        ("long g() { long n = Get(); return n; } long f() { long t = Pad(1); return t + g(); }", "n", 23),
+        ("long g(long k) { return k; } long f() { return g(1); }", "k", 7),
+        ("long f() { long n = 0; auto pad = [&] { n = Pad(n); }; pad(); return n; }", "n", 16),
+        ("long f() { long n = 0, t = 0; for (int i = 0; i < 3; ++i) t += n++; return t; }", "n", 24),
+        ("long f() { long n = 0, k = 1; std::swap(n, k); return n + 2 * k; }", "n", 15),
+        ("long f() { auto [n, k] = Get(); return n + 1; }", "n", 8),
+        ("long f() { long n, k; std::tie(n, k) = Get(); return n + 1; }", "n", 8),
+        ("long f(std::vector<long>& v) { v[0] += 1; return v[0]; }", "v[0]", 8),
+        ("long f(std::shared_ptr<Info> p) { p->rows += 1; return p->rows; }", "p->rows", 8),
+        ("struct C { static long k; }; long f() { C::k += 1; return C::k; }", "C::k", 8),
+        ("extern long k; void g() { k *= 2; } long f() { g(); return k; }", "k", 14),
+        ("long f() { cfg.rows = Pad(cfg.rows); return cfg.rows; }", "cfg.rows", 16),
         ("long f(long n) { return n > 5 ? n + f(1) : n; }", "n", 8),
         (
             "long f(Info info) { Info old = info; info.rows = Pad(info.rows); return old.rows + info.rows; }",
@@ -115,6 +128,11 @@ def test_a_variable(value, source, key, expected):
 def test_a_helper_s_field_of_the_same_spelling_is_not_given(read):
     source = "long g(const Info& info) { return info.rows; } long f(Info& info, Info& b) { return info.rows + g(b); }"
     assert "x" in read(source, "f()", given={"info.rows": "a"}).unread
+
+
+def test_a_key_that_two_helpers_could_mean_is_reported(read):
+    source = "long g() { long k = 1; return k; }\nlong h() { long k = 2; return k; } long f() { return g() + h(); }"
+    assert [warning.at.line for warning in read(source, "f()", given={"k": "a"}).warnings] == [2]
 
 
 PRODUCT = """

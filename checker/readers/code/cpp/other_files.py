@@ -31,6 +31,13 @@ class Outline(NamedTuple):
     head: list[str]
     tokens: list[Token]
     has_body: bool
+    is_internal: bool
+
+    def defines(self, word: str, is_method: bool) -> bool:
+        """Whether it is the body of a function of that name which another file can call."""
+        is_qualified = "(" in self.head and "::" in self.head[: self.head.index("(")][-3:]
+        is_callable = "(" in self.head and not self.is_internal and (is_qualified or not is_method)
+        return is_callable and self.name == word
 
     @property
     def name(self) -> str:
@@ -50,18 +57,19 @@ class OtherFiles:
         """`own` are the tokens of the translation unit that is read."""
         self._sources, self._own = sources, own
         self._outlines: dict[str, list[Outline]] = {}
-        self._defining: dict[str, str | None] = {}
+        self._defining: dict[tuple[str, bool], str | None] = {}
 
-    def defining(self, word: str) -> str | None:
+    def defining(self, word: str, is_method: bool) -> str | None:
         """A file that has a body for a function of this name."""
         word = "operator" if re.match(r"operator\b", word) else word.removeprefix("~")
-        if word not in self._defining:
+        if (word, is_method) not in self._defining:
             # The pattern only spares the work of cutting up the files that merely call it.
-            pattern = re.compile(re.escape(word).encode() + rb"\b[^;{]*+\{")
+            prefix = rb"::\s*~?" if is_method else b""
+            pattern = re.compile(prefix + re.escape(word).encode() + rb"\b[^;{]*+\{")
             paths = (path for path, text in self._texts.items() if pattern.search(text))
-            found = (path for path in paths if any(it.name == word and "(" in it.head for it in self._outline(path)))
-            self._defining[word] = next(found, None)
-        return self._defining[word]
+            found = (path for path in paths if any(it.defines(word, is_method) for it in self._outline(path)))
+            self._defining[word, is_method] = next(found, None)
+        return self._defining[word, is_method]
 
     def early_write(self, word: str, is_exported: bool) -> Unread | None:
         """Why a variable at file level may not have its first value when `main` starts, for code that is not run."""
@@ -96,14 +104,15 @@ class OtherFiles:
         return self._outlines[path]
 
 
-def _outlines(tokens: Sequence[Token]) -> Iterator[Outline]:
+def _outlines(tokens: Sequence[Token], is_internal: bool = False) -> Iterator[Outline]:
     for declaration in declarations_in(tokens):
         head = [token.text for token in declaration]
         held = [inner for token in declaration for inner in token.holds or ()]
         if "(" not in head and ("namespace" in head or head[0] == "extern") and held:
-            yield from _outlines(held)
+            yield from _outlines(held, is_internal or head[:2] == ["namespace", "{"])
         else:
-            yield Outline(head, [*declaration, *held], any(token.holds is not None for token in declaration))
+            has_body = any(token.holds is not None for token in declaration)
+            yield Outline(head, [*declaration, *held], has_body, is_internal or "static" in head[:3])
 
 
 def _runs_early(outline: Outline, is_own: bool) -> bool:

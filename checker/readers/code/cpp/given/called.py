@@ -13,6 +13,8 @@ from checker.readers.code.cpp.running.functions import body_of
 from checker.readers.code.cpp.scopes import Entity, Scope, block_of
 from checker.readers.code.cpp.snippets import nodes_in
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
+from checker.readers.code.cpp.source.tokens import text_at
+from checker.readers.code.cpp.source.vocabulary import ends_a_type
 from checker.readers.code.cpp.types import Class
 from checker.readers.code.cpp.values import Overloads
 
@@ -39,10 +41,24 @@ def called_function(m: Machine, site: Node | None) -> CalledFunction:
     for entity in defined:
         called.outer.update(parameter.word for parameter in parameters_of(entity.declared.signature))
         if body := body_of(m, entity):
-            called.outer.update(word for statement in body.named for word in _declared(statement))
+            called.outer |= outer_locals(body)
             called.inner.update(word for node in nodes_in(body) for word in _declared(node))
             called.spelled.update(node.text for node in nodes_in(body) if node.kind == "identifier")
     return called
+
+
+def outer_locals(body: Node) -> set[str]:
+    return {word for statement in body.named for word in _declared(statement)}
+
+
+def is_declared_as_variable(m: Machine, word: str) -> bool:
+    """Whether some local, member or variable at file level, and not only a parameter, may have this name."""
+    tokens = m.unit.tokens
+    return any(
+        token.text == word and ends_a_type(text_at(tokens, place - 1)) and text_at(tokens, place + 1) in ("=", ";", "{")
+        for place, token in enumerate(tokens)
+        if text_at(tokens, place - 1) not in ("*", "&", "&&", ">")
+    )
 
 
 def _declarations(m: Machine, site: Node) -> tuple[list[Entity], Node | None]:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import replace
 
+from checker.design.claims import Unread
 from checker.readers.code.cpp.given.called import called_function
 from checker.readers.code.cpp.given.keys import Key, keys_of, route_of
 from checker.readers.code.cpp.given.storage import GivenStorage, StorageKey
@@ -76,7 +77,7 @@ class Given:
     def entered(self, function: Hashable, body: Node) -> None:
         self._storage.entered(function, body)
 
-    def declared(self, name: Hashable, word: str, value: Value, is_initialized: bool) -> Value:
+    def declared(self, name: Node | Unread, word: str, value: Value, is_initialized: bool) -> Value:
         return self._storage.declared(name, word, value, is_initialized)
 
     # Reading

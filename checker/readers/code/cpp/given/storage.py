@@ -18,8 +18,9 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any
 
+from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import last_word
-from checker.readers.code.cpp.given.called import CalledFunction
+from checker.readers.code.cpp.given.called import CalledFunction, is_declared_as_variable, outer_locals
 from checker.readers.code.cpp.given.keys import Key, Route
 from checker.readers.code.cpp.given.routes import follow, stand_in
 from checker.readers.code.cpp.machine import Context, Machine
@@ -65,10 +66,6 @@ class StorageKey:
     owner: Hashable = None
     shared: Hashable = None
     is_syntax: bool = False
-
-    def claims(self, owner: Hashable) -> bool:
-        self.owner = owner if self.owner is None else self.owner
-        return self.owner == owner
 
 
 class GivenStorage:
@@ -122,6 +119,8 @@ class GivenStorage:
             word, is_bare = key.route.word, key.route.root.kind == "identifier"
             found: Any = visible(m, word) if is_bare else None
             is_parameter = isinstance(found, Value) and (word in m.scope.bound or isinstance(found, Term))
+            if context.is_watched and key.home is Home.OUTER and not is_parameter and word not in outer_locals(body):
+                key.home = Home.MEMBER if self._member(key, context.this) else Home.HELPER  # It was another overload's.
             if context.is_watched and key.home is Home.MEMBER:
                 if part := self._member(key, context.this):
                     self._apply(key, part, Moment.ENTRY)
@@ -129,21 +128,42 @@ class GivenStorage:
                 if is_parameter:
                     m.scope.bound[word] = self._apply(key, found, Moment.ENTRY)
             elif key.home is Home.HELPER and any(token.text == word for token in body.tokens):
-                if is_parameter and key.claims((function, word)):
+                if is_parameter and self._may_be_meant(word, found) and self._claims(key, (function, word), body.at):
                     moment = Moment.SHARED if word in m.scope.references or key.route.steps else Moment.ENTRY
                     m.scope.bound[word] = self._apply(key, found, moment)
-                elif not is_parameter and (part := self._member(key, context.this)) and key.claims(Home.MEMBER):
+                elif (
+                    not is_parameter
+                    and (part := self._member(key, context.this))
+                    and self._claims(key, Home.MEMBER, body.at)
+                ):
                     self._apply(key, part, Moment.SHARED)
 
-    def declared(self, name: Hashable, word: str, value: Value, is_initialized: bool) -> Value:
-        """What a new local stands for. `name` tells its declaration from all others."""
+    def _may_be_meant(self, word: str, parameter: Value) -> bool:
+        """A helper's parameter that is passed a known number gives way to any other variable of its name."""
+        m = self._m
+        held = m.memory.content(parameter) if isinstance(parameter, Place) else parameter
+        is_known = isinstance(held, Term) and not m.run.unknowns.within(held.expr)
+        return not is_known or not m.once((Home, word), lambda: is_declared_as_variable(m, word), False)
+
+    def _claims(self, key: StorageKey, owner: Hashable, at: Location) -> bool:
+        """Whether the key names this variable. The first one that may be meant takes it, and a second is reported."""
+        key.owner = owner if key.owner is None else key.owner
+        if key.owner != owner and not self._m.context.typing:
+            reason = f"`given` sets the first `{key.route.word}` that is met, and this is another one"
+            hint = "Give the call or the member from which the value comes."
+            self._m.run.warnings.append(Unread(at, reason, hint=hint))
+        return key.owner == owner
+
+    def declared(self, name: Node | Unread, word: str, value: Value, is_initialized: bool) -> Value:
+        """What a new local stands for. `name` is its declaration, or why that cannot be read."""
         m, called = self._m, self._m.watch.context
         for key in self._by_word.get(word, ()):
             is_inside = called is not None and called.scope in m.scope.outwards()
             if key.home is Home.OUTER:
                 is_meant = called is not None and m.scope is called.scope
             else:
-                is_meant = (key.home is Home.HELPER or (key.home is Home.INNER and is_inside)) and key.claims(name)
+                may_be_meant = key.home is Home.HELPER or (key.home is Home.INNER and is_inside)
+                is_meant = may_be_meant and self._claims(key, name, name.at)
             if is_meant and key.route.root.kind == "identifier":
                 is_alias = word in m.scope.references or 0 in key.route.steps
                 moment = Moment.SHARED if is_alias else Moment.ENTRY if is_initialized else Moment.UNASSIGNED
@@ -162,7 +182,8 @@ class GivenStorage:
         for key in keys:
             is_spelled = syntax_key(name) == syntax_key(key.route.root)
             is_free = key.home in (Home.HELPER, Home.FILE)
-            if key.owner == identity or (is_spelled and is_free and (name.named or key.claims(identity))):
+            if key.owner == identity or (is_spelled and is_free and (name.named or key.owner is None)):
+                key.owner = key.owner or identity
                 self._apply_at_file_level(key, meaning, name)
         found = self._at_file_level.get(identity, value)
         for key in keys if isinstance(found, Term) and found is not value else ():

@@ -64,7 +64,7 @@ def unreadable_call(
             _run_unread(m, site, handed, Unread(site.at, f"{reason}, and may assign to its arguments", word), "")
     elif is_macro and ends_the_call(site.tokens):
         m.fail(site.at, f"ends in {quoted(site)}")
-    elif callee and not why and is_logging(_callee_name(site)) and (is_macro or not m.others.defining(word)):
+    elif callee and not why and is_logging(_callee_name(site)) and (is_macro or not _body_elsewhere(m, site, word)):
         m.assume(site.at, f"`{callee.text}` only logs")
     else:
         changed = why or Unread(site.at, f"{reason}, and may change what it is handed", site.text)
@@ -100,7 +100,11 @@ def _run_unread(m: Machine, site: Node, handed: Sequence[Value], why: Unread, wo
     handed = [it.place if isinstance(it, Picked) and _is_given(it.place) else it for it in handed]
     reached = [*handed, *_overrun(m, site, handed)]
     reached += [Overloads(())] if callee and _may_run_own_code(m, callee.tokens) else []
-    if word and (m.memory.retained or has_variables(m) or _hands_storage(handed)) and (body := m.others.defining(word)):
+    if (
+        word
+        and (m.memory.retained or has_variables(m) or _hands_storage(handed))
+        and (body := _body_elsewhere(m, site, word))
+    ):
         # The project's own code may change its variables, and use what an earlier call handed to it.
         reason = f"{quoted(site)} has its body in {body}, which is not read, and may change what it can reach"
         why = Unread(site.at, reason, site.text)
@@ -117,6 +121,11 @@ def _run_unread(m: Machine, site: Node, handed: Sequence[Value], why: Unread, wo
     for cell in () if m.context.typing else filter(None, (*outputs, *(it.storage.given[()] for it in variables))):
         cell.fills += 1
     m.memory.spoil(reached, why, lambda cell, held: cell.value if cell in outputs else _left_in(cell, held))
+
+
+def _body_elsewhere(m: Machine, site: Node, word: str) -> str | None:
+    callee = site.get("function")
+    return m.others.defining(word, is_method=callee is not None and callee.kind == "field_expression")
 
 
 def _hands_storage(handed: Sequence[Value]) -> bool:
@@ -208,7 +217,7 @@ def unreadable_statement(
             m.run.warnings.append(replace(why, reason=f"{why.reason}, and it may end the call"))
     m.memory.spoil(named, why, leaves)
     for word in _declared_in(tokens) if may_declare and isinstance(m.scope, Block) else ():
-        m.scope.bound[word] = m.given.declared((why, word), word, Opaque(why, tuple(named), spoiled=True), True)
+        m.scope.bound[word] = m.given.declared(why, word, Opaque(why, tuple(named), spoiled=True), True)
     if "return" in words or "co_return" in words or any(map(may_return, words)):
         maybe_return(m, why)
     for word, label in (("break", m.context.broken), ("continue", m.context.continued)):
