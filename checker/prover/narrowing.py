@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass
 from itertools import permutations
 
-from checker.prover.program import compiled, lowest_point, ordered_variables
+from checker.prover.program import compiled, compiled_for_proof, lowest_point, ordered_variables
 from checker.terms.domain import Domain, Point
 from checker.terms.interval import EVERYTHING, Interval
 from checker.terms.normal import algebra
@@ -108,7 +108,7 @@ def _allowed(each: Term, facts: list[Term]) -> Domain | None:
         for fact in facts:
             span &= _implied_range(each, fact)
     if domain.values is not None or (domain.size or math.inf) <= _MAX_FILTERED_VALUES:
-        own = [compiled(fact) for fact in facts if len(fact.variables) == 1]
+        own = [compiled_for_proof(fact) for fact in facts if len(fact.variables) == 1]
         fitting = (value for value in domain if isinstance(value, str) or value in span)
         kept = tuple(value for value in fitting if all(test({each.data.name: value}) is not False for test in own))
         if not kept or domain.values is not None:

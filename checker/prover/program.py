@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any
 
 from checker.terms import values
 from checker.terms.domain import Point, Scalar
-from checker.terms.floats import rounded
+from checker.terms.floats import Accuracy, rounded
 from checker.terms.interval import enclose
 from checker.terms.normal.term import Kind, Term
 from checker.terms.values import NoValue, Undecidable
@@ -49,6 +49,12 @@ class Program:
         self.cost: int = sum(
             _most_terms(node) * compiled(node.args[0]).cost if node.kind is Kind.SERIES else 1 for node in self.nodes
         )
+
+    @cached_property
+    def is_replay(self) -> bool:
+        """Whether it picks one of several floats that the code may get."""
+        nodes = postorder(self.nodes[-1])
+        return any(node.kind is Kind.ROUNDED and node.data.accuracy is not Accuracy.NEAREST for node in nodes)
 
     def __call__(self, point: Mapping[str, Scalar]) -> Any:
         return self.trace(point)[-1]
@@ -113,6 +119,12 @@ class Program:
 @lru_cache(maxsize=512)
 def compiled(term: Term, *, strict: bool = False) -> Program:
     return Program(term, strict=strict)
+
+
+def compiled_for_proof(term: Term) -> Program:
+    """The program whose "false" holds for every maths library. For most terms that is the plain one."""
+    plain = compiled(term)
+    return compiled(term, strict=True) if plain.is_replay else plain
 
 
 def _function(name: str) -> Callable[..., Any]:

@@ -7,13 +7,11 @@ from itertools import islice, product
 from random import Random
 from typing import Any
 
-from checker.prover.program import compiled, lowest_point, ordered_variables
+from checker.prover.program import compiled, compiled_for_proof, lowest_point, ordered_variables
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
 from checker.terms.domain import Domain, Number, Point, Scalar, tidy
-from checker.terms.floats import Accuracy
 from checker.terms.interval import Interval
 from checker.terms.normal.term import Kind, Term
-from checker.terms.walk import postorder
 
 _UNBOUNDED_REACH = 2**48
 _REAL_HALVINGS = 24
@@ -134,14 +132,13 @@ def enumeration_cost(goal: Term) -> float:
 def enumerate_points(goal: Term) -> Outcome:
     variables = ordered_variables(goal)
     names, test = [each.data.name for each in variables], compiled(goal)
-    inexact = (node for node in postorder(goal) if node.kind is Kind.ROUNDED)
-    certain = compiled(goal, strict=True) if any(it.data.accuracy is not Accuracy.NEAREST for it in inexact) else None
+    certain = compiled_for_proof(goal)
     outcome = PROVED
     for values in product(*(each.data.domain for each in variables)):
         point = dict(zip(names, values, strict=True))
         result = test(point)
         if result:
             return Outcome(Verdict.REFUTED, point)
-        if result is None or (certain and outcome.proved and certain(point) is None):
+        if result is None or (certain is not test and outcome.proved and certain(point) is None):
             outcome = UNKNOWN
     return outcome

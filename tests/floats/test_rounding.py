@@ -147,6 +147,21 @@ def test_a_comparison_of_two_computed_floats_is_listed_as_assumed(project):
     assert [it["line"] for it in row["assumes"]] == [2]
 
 
+@pytest.mark.parametrize(("code", "lines"), [("math.ceil(math.log2(n))", [2]), ("math.log2(n)", [])])
+def test_the_maths_library_is_listed_as_assumed_where_it_decides(project, code, lines):
+    (row,) = project.check(files("n: 1..99", code.replace("math.", ""), f"def f(n): return {code}"))["checks"]
+    assert (row["verdict"], [it["line"] for it in row.get("assumes", [])]) == ("proved", lines)
+
+
+@pytest.mark.parametrize(
+    ("head", "call", "verdict"),
+    [("", "sqrt", "proved"), ("", "std::sqrt", "refuted"), ("#include <math.h>\n", "sqrt", "refuted")],
+)
+def test_a_bare_name_is_the_function_on_doubles_without_math_h(project, head, call, verdict):
+    code = f"{head}int f(int n) {{ return {call}((float)n) * 1048576; }}"
+    assert project.check(files("n: 1..999", "floor(sqrt(n) * 2^20)", code)).verdicts("y") == {verdict}
+
+
 @pytest.mark.parametrize(
     ("inputs", "body", "kinds"),
     [

@@ -99,7 +99,8 @@ class Recurrence:
 
         if not test.at or test.op not in COMPARISONS:
             return None
-        if floats.takes_as_real(*sides(literal(1)), test.at, of_floats=of_floats):
+        left, right = sides(literal(1))
+        if floats.takes_as_real(left, right, test.at, of_floats=of_floats):
             self._test = test.with_args(tuple(map(as_real, test.args)))
             return self._count()
 

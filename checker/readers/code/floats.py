@@ -178,6 +178,8 @@ class Floats:
         if node.op is not Op.SUM and not node.data.whole:
             width = Precision(max(precision.digits, DOUBLE.digits))
             args = tuple(arg if self._is_float(arg, width) else _rounded(arg, width) for arg in args)
+        if at and (precision.accuracy is Accuracy.LIBRARY or node.op is Op.LOG):
+            self._assume(at, "the maths library is less than one unit in the last place off")
         if node.op is Op.LOG and args[1:] and precision.accuracy is Accuracy.NEAREST:
             # Python's `log(x, base)` divides two natural logarithms.
             library = precision.with_accuracy(Accuracy.LIBRARY)
@@ -229,7 +231,7 @@ def _in_both_arithmetics(reading: Reading) -> Reading:
 
     def folded(node: Expr, copy: Expr) -> Expr:
         if copy is not node and node.op is Op.ITE:
-            return ite(*copy.args, at=node.at)  # type: ignore[misc]
+            return ite(copy.args[0], copy.args[1], copy.args[2], node.at)
         return negate(copy.args[0]) if copy is not node and node.op is Op.NOT else copy
 
     def setting(rounds: bool) -> Reading:

@@ -78,7 +78,7 @@ class Infinities:
         if node in self._quotients or all(it is FALSE for it in inner):
             return self._quotients.get(node, FALSE)
         if node.op is Op.ITE:
-            return all_of(defined(node.args[0]), ite(node.args[0], *inner[1:]))
+            return all_of(defined(node.args[0]), ite(node.args[0], inner[1], inner[2]))
         if len(inner) != 2:
             return inner[0] if len(inner) == 1 else FALSE
 

@@ -84,15 +84,27 @@ def _calculate(call: Call) -> Value | None:
     numbers = call.numbers(call.arguments)
     if numbers and _may_be_for_int(call, numbers[0]):
         return Opaque(unread(call.site, "may be C's `abs`, which takes an `int`, unless it is `std::abs`"))
-    return (numbers and maths.calculate(call.m, call.name, numbers, call.site.at)) or call.unread(call.arguments)
+    result = numbers and maths.calculate(call.m, call.name, numbers, call.site.at, overloaded=_sees_overloads(call))
+    return result or call.unread(call.arguments)
+
+
+def _sees_overloads(call: Call) -> bool:
+    """Whether a function of `<cmath>` has its versions for `float`, or is C's, which takes a `double`."""
+    return not call.m.unit.is_c and (call.m.unit.has_global_overloads or not _is_bare(call))
+
+
+def _is_bare(call: Call) -> bool:
+    """Whether the name is written without `std::`, and no `using` supplies that."""
+    m, name = call.m, call.name
+    if call.site["function"].text not in (name, f"::{name}") or visible(m, name) is not None:
+        return False
+    return not any(it.word == "std" for scope in m.scope.outwards() for it in scope.usings)
 
 
 def _may_be_for_int(call: Call, argument: Num) -> bool:
     """Whether a bare `abs` has an argument that an `int` cannot hold. Which one it is depends on the headers."""
     m, type_, expr = call.m, argument.type, argument.expr
-    if call.site["function"].text not in ("abs", "::abs") or not isinstance(type_, Numeric):
-        return False
-    if any(it.word == "std" for scope in m.scope.outwards() for it in scope.usings) or visible(m, "abs") is not None:
+    if call.name != "abs" or not isinstance(type_, Numeric) or not _is_bare(call):
         return False
     if type_.real or m.unit.is_c or INT.holds(type_):
         return type_.real

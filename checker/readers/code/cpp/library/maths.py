@@ -129,7 +129,7 @@ def count_of_arguments(name: str) -> int:
     return _REALS[name][0] if name in _REALS else 1
 
 
-def calculate(m: Machine, name: str, numbers: Sequence[Num], at: Location) -> Num | None:
+def calculate(m: Machine, name: str, numbers: Sequence[Num], at: Location, *, overloaded: bool) -> Num | None:
     types = [type_ for number in numbers if (type_ := arithmetic(number.type))]
     if len(types) != len(numbers):
         return None
@@ -139,7 +139,7 @@ def calculate(m: Machine, name: str, numbers: Sequence[Num], at: Location) -> Nu
 
     if name in _REALS or name in _TO_LONG:
         _, stem, declared = _REALS[name] if name in _REALS else _TO_LONG[name]
-        own = [it if it.real and not m.unit.is_c else DOUBLE for it in types[: 1 if stem == "ldexp" else None]]
+        own = [it if it.real and overloaded else DOUBLE for it in types[: 1 if stem == "ldexp" else None]]
         real = declared or reduce(common_type, own)
         result = _on_floats(m, stem, node, [as_type(m, number, real, at) for number in numbers], real.precision)
         if name in _TO_LONG:

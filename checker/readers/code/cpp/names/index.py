@@ -49,6 +49,10 @@ class Unit:
         self.is_c = path.endswith(".c")
         self._preprocessed = preprocessed
         self.misses_headers = bool(preprocessed.missing)
+        # Only `<math.h>` puts the overloads for `float` outside `std`. GPU compilers include it unasked.
+        self.has_global_overloads = (
+            preprocessed.has_math_h or self.misses_headers or path.endswith((".cu", ".cuh", ".hip"))
+        )
         self.early_function = _early_function(preprocessed.tokens)
         self.root = Namespace(None)
         self.namespaces = [self.root]

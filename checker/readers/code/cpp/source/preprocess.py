@@ -47,6 +47,7 @@ class Preprocessor:
         self.defaults: dict[str, Location] = {}
         self.macros_tested: set[str] = set()
         self.is_packed = False
+        self.has_math_h = False
         self._uses_system = False
         self._needs_options = False
         self._reading: list[str] = []
@@ -217,6 +218,7 @@ class Preprocessor:
         path = self._headers.find(include, self._reading, is_next=directive.text == "include_next")
         if path is None and include.name in STANDARD_HEADERS:
             self._uses_system = True
+            self.has_math_h |= include.name == "math.h"
         elif path is None:
             self.missing.append(include.name)
         elif path not in self._once and f"{path} {doubt}" not in self._once and not self._is_guarded_and_open(path):
