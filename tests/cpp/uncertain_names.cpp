@@ -69,3 +69,9 @@ struct S{ int g()&{return 1;} int g()const&&{return 2;} };
 long f(long a,long b){ return S().g(); }
 // a pair is no tuple
 long f(long a,long b){ return std::is_same_v<std::pair<int,int>,std::tuple<int,int>> + 2*std::is_same_v<std::vector<int>,std::initializer_list<int>>; }
+// a plain reference takes no temporary
+long Value() { return 1; } template <class T> int G(T&) { return 1; } int G(...) { return 2; } enum E { e };
+long f(long a, long b) { return a ? G(Value()) : G(e); }
+// a plain reference takes a literal
+template <class T> int G(T&) { return 1; } int G(bool) { return 2; } template <class T> int H(const T&) { return std::is_pointer_v<T>; }
+long f(long a, long b) { return a ? G("s") : H("s") + H(nullptr); }

@@ -113,3 +113,6 @@ long f(long a,long b){ return B<char>().g(); }
 // arrays and pointers specialize apart
 template<class T> struct S{ static constexpr int v=1; }; template<class T,size_t N> struct S<T[N]>{ static constexpr int v=N; }; template<class T> struct S<T*>{ static constexpr int v=9; };
 long f(long a,long b){ return S<int[3]>::v+10*S<int*>::v+100*S<const char*>::v; }
+// a result and a pack keep const
+struct S { int G() { return 1; } int G() const { return 2; } }; const S Make() { return {}; } int H(long&) { return 1; } int H(const long&) { return 2; } template <class... T> int Pass(const T&... x) { return H(x...); }
+long f(long a, long b) { return Make().G() * 10 + Pass(a); }

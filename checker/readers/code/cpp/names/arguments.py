@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from checker.readers.code.cpp.declarators import last_word, name_parts, template_arguments
+from checker.readers.code.cpp.declarators import Declared, last_word, name_parts, template_arguments
 from checker.readers.code.cpp.machine import Machine
+from checker.readers.code.cpp.names.index import Instance
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
-from checker.readers.code.cpp.types import Array, Basic, PointerTo, Qualified, ReferenceTo, Type, decayed
+from checker.readers.code.cpp.types import Array, Basic, Enumeration, PointerTo, Qualified, ReferenceTo, Type, decayed
 from checker.readers.code.cpp.values import Num, Place, is_loose, type_of
 from checker.readers.code.values import Opaque, Value, options
 
@@ -45,7 +46,7 @@ def described(m: Machine, values: Sequence[Value], nodes: Sequence[Node] = ()) -
 def is_computed(node: Node) -> bool:
     """Whether an expression whose value is a number surely names no variable."""
     callee = node.get("function") if node.kind == "call_expression" else None
-    if callee and (callee.kind == "primitive_type" or last_word(callee) == "static_cast"):
+    if callee and (callee.kind in ("primitive_type", "sized_type_specifier") or last_word(callee) == "static_cast"):
         return "&" not in callee.text
     return node.kind.endswith(_COMPUTED) or (node.kind == "cast_expression" and "&" not in node["type"].text)
 
@@ -62,10 +63,20 @@ def _argument(m: Machine, value: Value, node: Node | None) -> Argument:
         )
     if places or any(isinstance(option, Opaque) for option in choices):
         return Argument(value, None, None, node)
-    # A constant variable is held as its number, so only its spelling tells it from a computed one.
-    if isinstance(value, Num) and not is_loose(value) and not (node and is_computed(node)):
-        return Argument(value, None, None, node)
-    return Argument(value, False, False, node)
+    if isinstance(value, Num) and not is_loose(value):
+        is_variable = _names_constant(m, value, node) if node else None
+        return Argument(value, is_variable, is_variable, node)
+    is_literal = type_of(value) is Basic.TEXT
+    return Argument(value, None, None, node) if is_literal else Argument(value, False, False, node)
+
+
+def _names_constant(m: Machine, number: Num, node: Node) -> bool | None:
+    """A constant variable is held as its number, so only its spelling tells it from a computed one."""
+    if node.kind not in ("identifier", "qualified_identifier"):
+        return False if is_computed(node) else None
+    if any(isinstance(scope, Instance) and node.text in scope.bound for scope in m.scope.outwards()):
+        return False
+    return None if isinstance(number.type, Enumeration) or m.is_given(node) else True
 
 
 def _is_lvalue(m: Machine, place: Place, node: Node | None) -> bool | None:
@@ -84,13 +95,16 @@ def _is_lvalue(m: Machine, place: Place, node: Node | None) -> bool | None:
     return None if cast and "&&" in cast.text else not place.temporary
 
 
-def as_deduced(argument: Argument, is_forwarded: bool) -> Type | Qualified:
-    """What `T` is for a parameter `T&`, or for `T&&` if it `is_forwarded`."""
-    type_, is_const = argument.type, argument.is_const
-    if isinstance(argument.value, Num) and not is_forwarded and not is_loose(argument.value):
-        return Qualified(type_)
-    is_literal = type_ is Basic.TEXT and not isinstance(argument.value, Place)
-    if is_const is None or is_literal or (is_forwarded and argument.is_lvalue is None):
+def as_deduced(argument: Argument, parameter: Declared, is_forwarded: bool) -> Type | Qualified:
+    """What `T` is for a parameter `T`, `T&` or `const T&`, or for `T&&` if it `is_forwarded`."""
+    type_, is_const = argument.type if parameter.is_reference else argument.copied_type, argument.is_const
+    # A literal is an array, and `nullptr` has a type of its own.
+    is_literal = type_ == PointerTo(Basic.VOID) or (type_ is Basic.TEXT and parameter.is_reference)
+    if is_literal and not isinstance(argument.value, Place):
+        return Qualified(type_, is_certain=False)
+    if parameter.is_const or not parameter.is_reference:
+        return type_
+    if is_const is None or (is_forwarded and argument.is_lvalue is None):
         return Qualified(type_, is_certain=False)
     if is_forwarded and argument.is_lvalue:
         return ReferenceTo(type_, is_const)

@@ -7,8 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from checker.readers.code.cpp.machine import Machine
-from checker.readers.code.cpp.names.index import FRIEND
-from checker.readers.code.cpp.names.templates import Instance
+from checker.readers.code.cpp.names.index import FRIEND, Instance
 from checker.readers.code.cpp.scopes import Entity, Kind, Namespace
 from checker.readers.code.cpp.types import (
     Class,

@@ -66,8 +66,8 @@ _MAYBE_STANDARD = Conversion(Rank.CONVERSION, is_certain=False)
 _MAYBE_USER_DEFINED = Conversion(Rank.USER_DEFINED, is_certain=False)
 
 
-def conversion(m: Machine, argument: Argument, parameter: Type, is_forwarded: bool = False) -> Conversion | None:
-    """None if there is none. A parameter that `is_forwarded` is a deduced `T&&`, which binds to anything."""
+def conversion(m: Machine, argument: Argument, parameter: Type, is_deduced: bool = False) -> Conversion | None:
+    """None if there is none. A `T&` or `T&&` that `is_deduced` takes on the `const` of its argument."""
     wanted = referred(parameter)
     found = _standard(argument, wanted) or _user_defined(m, argument, wanted)
     if found is None:
@@ -76,10 +76,15 @@ def conversion(m: Machine, argument: Argument, parameter: Type, is_forwarded: bo
     if not isinstance(parameter, ReferenceTo):
         return found
     is_known = None not in (argument.is_lvalue, argument.is_const)
-    if is_forwarded or wanted is Basic.AUTO:
+    if is_deduced or wanted is Basic.AUTO:
         is_const = parameter.const or bool(argument.is_const)
         actual = ReferenceTo(argument.type, is_const, parameter.to_temporary and not argument.is_lvalue)
-        return replace(found, parameter=actual, knows_binding=is_known)
+        takes_any = is_const or parameter.to_temporary
+        is_certain, misbinds = (
+            found.is_certain and (takes_any or is_known),
+            argument.is_lvalue is False and not takes_any,
+        )
+        return replace(found, is_certain=is_certain, parameter=actual, knows_binding=is_known, misbinds=misbinds)
     binds = _binds(argument, parameter)
     return replace(found, is_certain=found.is_certain and binds is not None, misbinds=binds is False)
 

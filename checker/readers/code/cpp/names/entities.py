@@ -8,10 +8,10 @@ from typing import Any
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import name_parts, template_arguments
 from checker.readers.code.cpp.machine import Context, Machine
-from checker.readers.code.cpp.names.index import held_by, is_scoped
+from checker.readers.code.cpp.names.index import Instance, held_by, is_scoped
 from checker.readers.code.cpp.names.lookup import imported, with_qualifiers
 from checker.readers.code.cpp.names.ordering import is_instance, pattern_of_arguments
-from checker.readers.code.cpp.names.templates import Deduction, Instance, identity, is_settled, match_arguments
+from checker.readers.code.cpp.names.templates import Deduction, identity, is_settled, match_arguments
 from checker.readers.code.cpp.numeric import INT, INT64, UINT, UINT64, Numeric
 from checker.readers.code.cpp.running.scalars import convert, fixed_value
 from checker.readers.code.cpp.running.start_up import may_be_changed, start_up

@@ -7,6 +7,7 @@ from collections.abc import Sequence, Set
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
+from typing import Any
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declared, declared_by, name_parts, word_of
@@ -29,6 +30,14 @@ INHERITED = "inherited"  # with a base's name, the key of the `using` that inher
 
 _SILENT = ("static_assert_declaration", "template_instantiation", "concept_definition", "access_specifier")
 _DECLARATIONS = ("declaration", "field_declaration", "function_definition", "type_definition")
+
+
+class Instance(Block):
+    """The scope that binds a template's parameters."""
+
+    def __init__(self, entity: Entity, bound: dict[str, Any] | None = None) -> None:
+        super().__init__(entity.scope, horizon=entity.order)
+        self.bound.update(bound or {})
 
 
 class Point(Block):

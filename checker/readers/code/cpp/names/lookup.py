@@ -17,8 +17,8 @@ from checker.readers.code.cpp.declarators import (
 from checker.readers.code.cpp.library.names import is_type_or_trait, standard_meaning
 from checker.readers.code.cpp.machine import Context, Machine
 from checker.readers.code.cpp.names.arguments import is_computed
-from checker.readers.code.cpp.names.index import Point
-from checker.readers.code.cpp.names.templates import Instance, is_for_one_instance, match_arguments
+from checker.readers.code.cpp.names.index import Instance, Point
+from checker.readers.code.cpp.names.templates import is_for_one_instance, match_arguments
 from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.scopes import Block, Entity, Kind, Namespace, Scope, block_of

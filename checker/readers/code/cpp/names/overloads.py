@@ -13,7 +13,7 @@ from checker.readers.code.cpp.names.arguments import Argument, described
 from checker.readers.code.cpp.names.conversions import EXACT, Conversion, Rank, compare, conversion
 from checker.readers.code.cpp.names.ordering import is_more_specialized, is_template
 from checker.readers.code.cpp.names.signatures import Function, candidates_of, functions_of, may_take, specialized
-from checker.readers.code.cpp.names.templates import is_forwarding
+from checker.readers.code.cpp.names.templates import is_bare_reference
 from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import (
@@ -92,7 +92,7 @@ def _viable(
     conversions = [_of_object(function, receiver)]
     for argument, type_, parameter in zip(arguments, main.types, main.parameters, strict=False):
         is_text = lenient and isinstance(argument.value, Text) and referred(type_) in TEXTS
-        found = EXACT if is_text else conversion(m, argument, type_, is_forwarding(main.entity, parameter))
+        found = EXACT if is_text else conversion(m, argument, type_, is_bare_reference(main.entity, parameter))
         if found is None:
             return None
         conversions.append(found)

@@ -10,10 +10,10 @@ from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declared, name_parts, parameters_of, template_arguments
 from checker.readers.code.cpp.machine import Context, Machine
 from checker.readers.code.cpp.names.arguments import Argument, described
+from checker.readers.code.cpp.names.index import Instance
 from checker.readers.code.cpp.names.ordering import binding, is_template, pattern_of_function
 from checker.readers.code.cpp.names.templates import (
     Deduction,
-    Instance,
     identity,
     is_dependent,
     is_for_one_instance,

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from checker.readers.code.cpp.declarators import Declared, declared_by, name_parts, template_arguments, word_of
 from checker.readers.code.cpp.machine import Context, Machine, unread
 from checker.readers.code.cpp.names.arguments import Argument, as_deduced
+from checker.readers.code.cpp.names.index import Instance
 from checker.readers.code.cpp.numeric import CHAR, UINT64, Numeric
 from checker.readers.code.cpp.running.scalars import convert, fixed_value
 from checker.readers.code.cpp.scopes import Block, Entity
@@ -42,14 +43,6 @@ _CONTAINERS = {
 }
 
 
-class Instance(Block):
-    """The scope that binds a template's parameters."""
-
-    def __init__(self, entity: Entity, bound: Bindings | None = None) -> None:
-        super().__init__(entity.scope, horizon=entity.order)
-        self.bound.update(bound or {})
-
-
 class Parameter(NamedTuple):
     """`declared` is set for one that takes a value."""
 
@@ -73,12 +66,16 @@ def _parameter(node: Node, unnamed: str) -> Parameter:
     return Parameter(names[0].text if names else unnamed, default, None, "variadic" in node.kind)
 
 
-def is_forwarding(entity: Entity, parameter: Declared) -> bool:
-    """Whether a function's parameter is `T&&` for one of its own template parameters."""
+def is_bare_reference(entity: Entity, parameter: Declared) -> bool:
+    """Whether a function's parameter is `T&` or `T&&` for one of its own template parameters."""
     written = parameter.owner.get("type")
-    if written is None or parameter.is_const or [layer.first.text for layer in parameter.layers] != ["&&"]:
+    if written is None or parameter.is_const or len(parameter.layers) != 1 or not parameter.is_reference:
         return False
     return any(it.word == written.text for it in template_parameters(entity))
+
+
+def is_forwarding(entity: Entity, parameter: Declared) -> bool:
+    return is_bare_reference(entity, parameter) and parameter.layers[0].first.text == "&&"
 
 
 def is_for_one_instance(entity: Entity) -> bool:
@@ -134,12 +131,11 @@ class Deduction:
         self._mentioned |= {token.text for token in parameter.owner.tokens}
         if isinstance(argument.value, Initializer) and not is_sketch(argument.value):
             return
+        actual = as_deduced(argument, parameter, is_forwarding(self._entity, parameter))
         if parameter.is_reference:
-            actual = as_deduced(argument, is_forwarding(self._entity, parameter))
-            referred = replace(parameter, layers=parameter.layers[:-1])
-            self._match(referred, unqualified(actual) if parameter.is_const else actual)
+            self._match(replace(parameter, layers=parameter.layers[:-1]), actual)
         else:
-            self._match(parameter, argument.copied_type, decays=True)
+            self._match(parameter, actual, decays=True)
         self.has_clash = has_clash if is_suggestion else self.has_clash
 
     def match_all(self, patterns: Sequence[Node], actuals: Sequence[Any]) -> None:
@@ -180,7 +176,7 @@ class Deduction:
         if isinstance(core, PointerTo) and (decays or "pointer" in layer.kind):
             return with_const(core.target, core.const)
         if not isinstance(core, Array) or core.template or "pointer" in layer.kind:
-            self.is_sure &= unqualified(actual) not in (Basic.CALLABLE, Basic.TEXT)
+            self.is_sure &= is_known(actual)
             return None
         if (size := layer.get("size")) and core.length is not None:
             self._bind(size.text, Num(literal(core.length), UINT64))

@@ -19,7 +19,7 @@ from checker.readers.code.cpp.scopes import Block, Entity, Scope
 from checker.readers.code.cpp.source.bodies import parse_body
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.vocabulary import vocabulary_of
-from checker.readers.code.cpp.types import Basic, ReferenceTo, Type, arithmetic, class_around, referred
+from checker.readers.code.cpp.types import Basic, Class, ReferenceTo, Type, arithmetic, class_around, referred
 from checker.readers.code.cpp.values import OMITTED, Lost, Overloads, Pack, Picked, Place, type_of
 from checker.readers.code.executor import Label
 from checker.readers.code.values import NOTHING, Value
@@ -70,7 +70,10 @@ def invoke(
         return unreadable_call(m, site, [*handed, Overloads(())], returns, why)
     defaults = [_default(m, function, place) for place in range(len(arguments), len(main.types))]
     routine = Routine(entity, name, main.scope, main.parameters, main.types, main.returns, body, this, first)
-    return run_routine(m, routine, [*arguments, *defaults], site)
+    result = run_routine(m, routine, [*arguments, *defaults], site)
+    if isinstance(main.returns, Class) and entity.node.says("const"):
+        return m.run.each(result, lambda it: replace(it, const=True) if isinstance(it, Place) else it)
+    return result
 
 
 def _as_passed(m: Machine, argument: Value, type_: Type, site: Node) -> Value:
@@ -129,7 +132,7 @@ def _parameters(
                 if isinstance(value, Place):
                     value.storage.is_parameter = True
         else:
-            type_ = ReferenceTo(Basic.AUTO) if parameter.is_reference else Basic.AUTO
+            type_ = ReferenceTo(Basic.AUTO, parameter.is_const) if parameter.is_reference else Basic.AUTO
             scope.bound[parameter.word] = Pack(tuple(bind(m, type_, it, at) for it in arguments[place:]))
     return scope, copies
 
