@@ -25,8 +25,9 @@ from checker.design.declarations import Condition
 from checker.design.model import Model, Scope
 from checker.prover.ladder import find
 from checker.prover.verdict import Verdict
-from checker.readers.markdown.statement import Form, Link, Statement
-from checker.terms.expr import TRUE, Expr, ExpressionError, all_of
+from checker.readers.markdown.conditions import negated
+from checker.readers.markdown.statement import Form, Link, Premise, Statement
+from checker.terms.expr import TRUE, Expr, ExpressionError, all_of, negate
 from checker.terms.hazards import defined
 from checker.terms.walk import references
 
@@ -42,6 +43,13 @@ class Judge:
     def __call__(self, statement: Statement, value: Expr | None = None) -> Judgement:
         """The gravest fault of any link. `value` stands in for that of the statement's name."""
         judgement = self._as_written(statement, value)
+        if judgement.fault in DISAGREEMENTS and (taken := self._taken_earlier(statement.premise)):
+            conditions = (*statement.premise.conditions, *taken)
+            statement = replace(statement, premise=replace(statement.premise, conditions=conditions))
+            judgement = self._as_written(statement, value)
+            judgement = replace(
+                judgement, assumed=" and ".join(filter(None, [judgement.assumed, *(it.text for it in taken)]))
+            )
         if judgement.fault in DISAGREEMENTS and statement.premise.perhaps:
             judgement = self._narrowed(statement, value, judgement)
         if judgement.fault in (*DISAGREEMENTS, Fault.UNCHECKABLE, Fault.WRONG_SUM):
@@ -52,6 +60,17 @@ class Judge:
                     return replace(judgement, fault=Fault.BINARY_UNIT, reason=binary_advice(units))
         return judgement
 
+    def _taken_earlier(self, premise: Premise) -> list[Condition]:
+        """In rows such as "n ≤ 8" and then "n ≤ 64", the second is meant without the first, which lies inside it."""
+        own, taken = self.region(premise.conditions), []
+        for condition in () if premise.is_converse else premise.earlier:
+            inner = self.region([condition])
+            if inner is None or own is None or not find(all_of(self._allowed, inner, negate(own))).proved:
+                continue
+            if find(all_of(self._allowed, own, negate(inner))).witness is not None:
+                taken.append(negated(condition))
+        return taken
+
     def _narrowed(self, statement: Statement, value: Expr | None, wide: Judgement) -> Judgement:
         """A statement is wrong only if it is wrong under the narrowest reading of its conditions."""
         premise = statement.premise
@@ -59,7 +78,7 @@ class Judge:
         judgement = self._as_written(replace(statement, premise=narrow), value)
         if judgement.fault in DISAGREEMENTS:
             return judgement
-        if judgement.fault and not premise.conditions:
+        if judgement.fault and not (premise.conditions or premise.granted):
             return wide
         meant = " and ".join(condition.text for condition in premise.perhaps)
         return Judgement(Fault.UNCHECKABLE, wide.term, reason=f"it is wrong unless its condition is “{meant}”")

@@ -3,7 +3,7 @@
 import re
 
 from checker.notation.tokens import Kind
-from checker.readers.markdown import words
+from checker.readers.markdown import modifiers, words
 from checker.readers.markdown.chains import Chain, lone_name
 from checker.readers.markdown.masking import MASK
 from checker.readers.markdown.runs import OPERATORS, Run
@@ -68,10 +68,10 @@ def doubtful_value(stream: Stream, chain: Chain) -> str:
 
 def caveat_before(stream: Stream, start: int) -> str:
     before = stream.before(start)
-    if words.DENIAL.search(before):
+    if modifiers.DENIAL.search(before):
         return "the text denies it"
     if stream[start].kind is Kind.NAME and not stream.is_cut(start):
-        if words.QUALIFIER.search(before) or words.MULTIPLIER.search(before):
+        if words.QUALIFIER.search(before) or modifiers.MULTIPLIER.search(before):
             return "the word before it may make it another quantity"
         if words.TYPE_WORD.match(stream.word(start - 1)):
             return "it is a line of code"

@@ -177,14 +177,21 @@ def _relation_at(stream: Stream, place: int) -> tuple[str, int] | None:
     if stream.word(place) in words.COPULAS:
         if stream[place + 1].spells("~", "≈"):
             return "≈", place + 2
-        return _phrase_at(stream, place + 1) or ("is", place + 1)
+        return _after_verb(stream, place + 1) or ("is", place + 1)
+    if stream.word(place) in words.LASTING:
+        return _after_verb(stream, place + 1)
     return _phrase_at(stream, place)
+
+
+def _after_verb(stream: Stream, place: int) -> tuple[str, int] | None:
+    relation = words.RELATIONS_AFTER_VERB.get(stream.word(place))
+    return (relation, place + 1) if relation else _phrase_at(stream, place)
 
 
 def _phrase_at(stream: Stream, place: int) -> tuple[str, int] | None:
     for end in range(place + _LONGEST_PHRASE, place, -1):
         if relation := words.RELATIONS.get(" ".join(stream.word(at) for at in range(place, end))):
-            return relation, end
+            return relation, end + (stream.word(end) == "the" and stream[end + 1].kind is Kind.NAME)
     return None
 
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import takewhile
+from operator import is_not
 
 from checker.design.declarations import Condition, Role
 from checker.notation.parser import parse_prefix
 from checker.notation.tokens import Kind
-from checker.readers.markdown import words
+from checker.readers.markdown import modifiers
 from checker.readers.markdown.caveats import caveat_of, doubtful_value
 from checker.readers.markdown.chains import ORDERS, lone_name
 from checker.readers.markdown.conditions import Branch, negated
@@ -62,14 +63,16 @@ class Claims:
 
     @cached_property
     def _unclear(self) -> str:
-        return doubtful_value(self._stream, self._chain) or unclear_words(self._stream, self._chain)
+        return (
+            doubtful_value(self._stream, self._chain) or unclear_words(self._stream, self._chain) or self._stance.denial
+        )
 
     @cached_property
     def _caveat(self) -> str:
         if self._chain.is_elliptical:
             return ""
         # A report is expected to quote what is wrong or past.
-        if not self._is_report and words.REJECTION.match(self._stream.after(self._chain.end)):
+        if not self._is_report and modifiers.REJECTION.match(self._stream.after(self._chain.end)):
             return "the text denies it"
         if not self._is_report and self._stance.is_unreal:
             return "it may be about the past, or about another design"
@@ -185,7 +188,8 @@ class Claims:
             term = replace(link.term, text=show(value), at=at, readings=(value,))
             row = self._claim(Form.EQUATION, subject, head, [link._replace(term=term)])
             own = [tests[test]] if test is not None else map(negated, tests.values())
-            premise = replace(row.premise, conditions=(*row.premise.conditions, *own))
+            earlier = tuple(tests[it] for it in takewhile(partial(is_not, test), tests))
+            premise = replace(row.premise, conditions=(*row.premise.conditions, *own), earlier=earlier)
             yield replace(row, at=at, text=f"{head.text} {link.relation} {term.text}", premise=premise)
 
     def _unreadable(self, subject: str, run: Run, reason: str) -> Iterator[Statement]:
@@ -248,7 +252,7 @@ class Claims:
                 continue
             parts += branch.parts_for(subject)
         conditions = tuple(part.test for part in parts if part.test)
-        perhaps = tuple(part.narrow for part in parts if part.narrow)
+        perhaps = (*self._base.perhaps, *(part.narrow for part in parts if part.narrow))
         doubts += (part.doubt for part in parts)
         if not (
             conditions or near or mention.hints or self._base.granted or self._is_report or (has_figure and settings)
@@ -268,7 +272,8 @@ class Claims:
         doubt = next(filter(None, doubts), "")
         is_general = self._stance.is_general
         hints = (*self._base.hints, *(() if is_general else mention.hints))
-        return Premise(conditions, self._base.granted, hints, settings, assumed, doubt, perhaps, is_general)
+        earlier = tuple(it.test for it in mention.earlier if it.test and not it.doubt) if conditions else ()
+        return Premise(conditions, self._base.granted, hints, settings, assumed, doubt, perhaps, earlier, is_general)
 
 
 def _is_word(run: Run) -> bool:

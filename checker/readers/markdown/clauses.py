@@ -112,6 +112,8 @@ class Clauses:
         """Whether a comparison with no "if" is a condition all the same."""
         if chain.is_premise or self._leads_on(chain) or self.qualifies(chain, claim):
             return True
+        if self.is_aside(chain) and Role.QUANTITY not in self.roles(chain):
+            return True
         is_early = chain.is_order and chain.start <= sentence + _FAR
         return is_early and bool(words.SCENARIO_LABEL.match(self._stream.source(sentence, chain.start).lstrip("*-# ")))
 
@@ -122,6 +124,8 @@ class Clauses:
         while place < end + _NEAR and stream.cue(place) is None and place not in self.chain_at:
             place += 1
         cue = stream.cue(place)
+        if chain.is_order and stream.word(end) in ("后", "之后", "以后"):
+            return True
         if cue is Cue.WHEN or (cue is Cue.COMMA and stream.word(place + 1) in ("then", "则", "那么")):
             return True
         is_close = all(stream[at].spells(")") for at in range(end, place))

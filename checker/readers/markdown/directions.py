@@ -37,10 +37,12 @@ def in_each_direction(stream: Stream, mention: Mention, read: Callable[[Mention]
 
 
 def _limits(stream: Stream, mention: Mention, branch: Branch) -> bool:
-    if branch.marker != "only if" or branch.stream is not stream:
+    """Whether the claim is said to hold nowhere but under this branch."""
+    if branch.marker == "iff" or branch.stream is not stream:
         return branch.marker == "iff"
     (start, end), chain = branch.extent, mention.chain
-    return bool(_JOINS.fullmatch(stream.source(chain.end, start) + stream.source(end, chain.start)))
+    between = stream.source(chain.end, start) + stream.source(end, chain.start)
+    return (branch.marker == "only if" or "才" in between) and bool(_JOINS.fullmatch(between))
 
 
 def _not_claimed(statement: Statement) -> Statement:

@@ -92,8 +92,9 @@ class Helpers:
         granted, unread_too = self._conditions(premise.granted, place)
         hints = self._conditions(premise.hints, place)[0]
         doubt = premise.doubt or unread or unread_too
-        perhaps = self._conditions(premise.perhaps, place)[0]
-        premise = replace(premise, conditions=conditions, granted=granted, hints=hints, doubt=doubt, perhaps=perhaps)
+        perhaps, earlier = (self._conditions(it, place)[0] for it in (premise.perhaps, premise.earlier))
+        premise = replace(premise, perhaps=perhaps, earlier=earlier)
+        premise = replace(premise, conditions=conditions, granted=granted, hints=hints, doubt=doubt)
         return replace(statement, head=head, links=tuple(links), premise=premise)
 
     def _conditions(self, conditions: Iterable[Condition], place: int) -> tuple[tuple[Condition, ...], str]:

@@ -7,6 +7,7 @@ from checker.design.declarations import Role
 from checker.notation.tokens import Kind
 from checker.notation.units import parse_unit
 from checker.readers.markdown.masking import CLOSE, OPEN, readable
+from checker.readers.markdown.modifiers import ADJUSTMENT
 from checker.readers.markdown.names import Names
 
 _WITH_ASIDE = re.compile(r"(?P<name>.+?)\s*(?:[(\[（](?P<inner>[^()\[\]]+)[)\]）]|(?:[/,，]|\bin\b)\s*(?P<after>\S+))")
@@ -25,6 +26,7 @@ class Label(NamedTuple):
     names: tuple[str, ...] = ()
     unit: str = ""
     alike: bool = False
+    remark: str = ""  # one that may change every value under it, such as "worst case"
 
     def stating(self, cell: str) -> str:
         """The cell as a statement about the name."""
@@ -37,6 +39,8 @@ class Label(NamedTuple):
             cell = re.sub(rf"^([^A-Za-z]*\d)(?={CLOSE}?$)", r"\1%", cell)
         elif self.unit:
             head += f" ({self.unit})"
+        if self.remark:
+            cell += f" ({self.remark})"
         if condition := _LEADING_CONDITION.match(cell):
             return f"{condition[0]} {head} = {cell[condition.end() :]}"
         return f"{head} {cell}" if _STARTS_WITH_RELATION.match(cell) else f"{head} = {cell}"
@@ -64,6 +68,8 @@ def label_of(cell: str, names: Names) -> Label:
         return Label()
     if before.names and re.search("[<>≤≥=]", aside):
         return before
+    if before.names and (ADJUSTMENT.match(f"{aside})") or aside.lower() in ("at most", "at least")):
+        return before._replace(remark=aside)
     inside = _names_in(aside, names)
     # `t_gm (A100)` or `size (thousands)` may be another thing than the name; a gloss is several words, or Chinese.
     is_gloss = inside.names == before.names or re.fullmatch(r"[A-Za-z]+(?: [A-Za-z]+)+|[^\x00-\x7f]{3,}", aside)

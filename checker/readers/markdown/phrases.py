@@ -7,20 +7,24 @@ from checker.notation.tokens import Kind, Token
 from checker.readers.markdown.masking import CLOSE
 
 _ENDS = rf"(?=\s+(?:inputs|values|sizes)\b|[\s{CLOSE}]*(?:$|[,.;:)，。；：）时]))"
+_TEST = r"(?= *\S+ ?(?:[<>≤≥]|\\[lg]e))"  # a comparison follows at once
 _MORE = r"(?:more(?!\s+\w+ly\b)|greater|larger|bigger|higher|longer|above|over|beyond|up(?:wards?)?)\b"
 _LESS = r"(?:less|fewer|smaller|lower|shorter|below|under)\b"
 _PHRASES = {
-    "iff": r"\b(?:(?:if|when),? and only (?:if|when)|(?:exactly|precisely) (?:if|when))\b|当且仅当|[⇔⟺]|<=>"
-    r"|\\iff\b|\\(?:Left|Longleft)rightarrow\b",
+    "iff": r"\b(?:if|when)(?:,? and only (?:if|when)\b| \(and only (?:if|when)\))"
+    r"|\b(?:exactly|precisely|just) (?:if|when)\b|当且仅当|[⇔⟺]|<=>|\\iff\b|\\(?:Left|Longleft)rightarrow\b"
+    rf"|(?<![,，])(?<!which )(?:\bis equivalent to|等价于|的充(?:分必)?要条件[是为]){_TEST}",
+    "and conversely": r"\band (?:only then|(?:not|never) otherwise|vice versa|conversely(?=\.))"
+    r"|反之亦然|反之也成立|反过来也成立",
     "whether or not": r"\b(?:whether or not|(?:regardless|independent(?:ly)?|irrespective) of whether|no matter whether"
     r"|not (?:only|just) (?:if|when|for))\b|(?:无论|不论|不管)是否",
     "unless": r"\b(?:except|other than|but not) (?:if|when|where|for|at)\b"
     r"|除了?(?=[^，。；=≈]{1,30}[<>≤≥][^，。；]{1,30}(?:时|[之以]?外))"
     r"(?<![排去扣整删消相乘]除)(?![以法非])",
     "given": r"\b(?:in (?:the )?case(?: of| that| where)?|(?:under the|on) (?:condition"
-    r"|assumption)(?: that)?)\b(?= *\S+ ?[<>≤≥\\])"
+    rf"|assumption)(?: that)?)\b{_TEST}"
     r"|前提[是为]|仅限于?|适用于",
-    "only if": r"\bonly (?:if|when)\b|仅当|只有[当在]|[仅只]在(?=[^，。；]*时)|只有(?=[^。；]*才)",
+    "only if": rf"\bonly (?:if\b|when\b|for\b{_TEST})|仅当|只有[当在]|[仅只]在(?=[^，。；]*时)|只有(?=[^。；]*才)",
     "or more": rf"\bor {_MORE}|\band {_MORE}{_ENDS}|\b(?:on|up)wards?\b|[及或和](?:其?以上|更[大多高长])"
     rf"|(?<=\d)\+{_ENDS}",
     "or less": rf"\bor {_LESS}|\band {_LESS}{_ENDS}|[及或和](?:其?以[下内]|更[小少低短])|[以之]内",

@@ -14,7 +14,7 @@ looked at: prepositions, multipliers, extremes and denials.
 import re
 
 from checker.notation.tokens import Kind
-from checker.readers.markdown import harmless, words
+from checker.readers.markdown import harmless, modifiers, words
 from checker.readers.markdown.chains import Chain, lone_name
 from checker.readers.markdown.runs import OPERATORS
 from checker.readers.markdown.stream import Stream
@@ -22,6 +22,7 @@ from checker.readers.markdown.words import Cue
 
 _QUOTED = 4  # tokens
 _FRAGMENT = 3  # words; what is longer after "and" or a comma is a clause of its own
+_ATTRIBUTES = ("size", "count", "length", "width", "height", "depth", "rate", "index")
 _PROSE = (Kind.WORD, Kind.KEYWORD, Kind.PRODUCT, Kind.STRING, Kind.FUNCTION, Kind.UNIT)
 
 
@@ -33,7 +34,9 @@ def unclear_before(stream: Stream, start: int) -> str:
     before = stream.before(start)
     is_name = stream[start].kind is Kind.NAME and start not in stream.line_starts
     found = (
-        words.DENIAL.search(before) or words.MULTIPLIER.search(before) or (is_name and words.QUALIFIER.search(before))
+        modifiers.DENIAL.search(before)
+        or modifiers.MULTIPLIER.search(before)
+        or (is_name and words.QUALIFIER.search(before))
     )
     return found[0].strip() if found else ""
 
@@ -42,13 +45,13 @@ def unclear_around_setting(stream: Stream, chain: Chain) -> str:
     """Also "near N = 4096" and "except at N = 4096"."""
     if chain.runs[-1].tokens and chain.runs[-1].tokens[0].spells("True", "False"):
         return ""
-    found = words.AWAY_FROM.search(stream.before(chain.start))
-    return found[0].strip() if found else unclear_words(stream, chain)
+    found = modifiers.AWAY_FROM.search(stream.before(chain.start)) or modifiers.EXTENSION.match(stream.after(chain.end))
+    return found[0].strip(" ,，(（") if found else unclear_words(stream, chain)
 
 
 def unclear_after(stream: Stream, chain: Chain) -> str:
     after, last = stream.after(chain.end), chain.runs[-1]
-    if found := words.REJECTION.match(after) or words.ADJUSTMENT.match(after):
+    if found := modifiers.REJECTION.match(after) or modifiers.ADJUSTMENT.match(after):
         return found[0].strip(" ,，(（")
     if words.ROUNDED.match(after) and not last.is_number:
         return ""
@@ -71,7 +74,12 @@ def _first_unclear(stream: Stream, chain: Chain) -> int | None:
             return place if _is_fragment(stream, place + 1) else None
         if word in harmless.PREPOSITIONS or (word == "over" and stream[place + 1].kind is Kind.NUMBER):
             return None if _is_plain_phrase(stream, place, is_labelled) else place
-        if token.spells(",", "and", "-"):
+        if word in ("above", "below", "times") and not _closes(stream, place + 1):
+            return place
+        if _is_compound(stream, place):
+            while _is_compound(stream, place):
+                place += 2
+        elif token.spells(",", "and", "-"):
             place += not token.spells(",") and stream.word(place + 1) in harmless.DETERMINERS
         elif (
             token.kind is Kind.NAME
@@ -87,11 +95,27 @@ def _first_unclear(stream: Stream, chain: Chain) -> int | None:
     return None
 
 
+def _closes(stream: Stream, place: int) -> bool:
+    """Whether nothing follows that "above" or "times" could take as its object."""
+    word = stream[place].text.lower()
+    if word in harmless.DETERMINERS or word == "as" or stream[place].kind in (Kind.NAME, Kind.NUMBER):
+        return False
+    return stream[place].kind not in _PROSE or word in harmless.PREPOSITIONS or harmless.starts_new_part(word)
+
+
+def _is_compound(stream: Stream, place: int) -> bool:
+    """The start of an adjective such as "back-to-back", which describes what is counted."""
+    is_joined = stream[place + 1].spells("-") and not stream[place + 1].spaced and not stream[place + 2].spaced
+    return is_joined and stream[place].kind in _PROSE and stream.word(place) not in ("half", "worst", "best", "average")
+
+
 def _may_change_value(stream: Stream, chain: Chain) -> bool:
     """A noun may be the rest of a name (`S / page size`), or a unit that we do not know (`L2 = 128 pages`)."""
     last, word = chain.runs[-1], stream[chain.end].text
     if not harmless.is_counted(word) or not word.isascii() or stream[chain.end].apart:
         return False
+    if last.tokens[-1].kind is Kind.NAME and word in _ATTRIBUTES:
+        return True
     if last.tokens[-1].wordy:
         return word.islower() and not word.endswith("s") and not harmless.starts_new_part(word)
     is_bare = last.is_number and last.core[-1].kind is Kind.NUMBER
@@ -134,7 +158,7 @@ def _is_plain_phrase(stream: Stream, place: int, is_labelled: bool) -> bool:
     following = stream[place + 1]
     if stream.word(place) == "of" and not is_labelled and following.text not in ("them", "these", "those", "which"):
         return False
-    if words.EXTREME.match(stream.after(place + 1)):
+    if modifiers.EXTREME.match(stream.after(place + 1)):
         return False
     if (
         following.kind not in _PROSE

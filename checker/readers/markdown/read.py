@@ -16,7 +16,7 @@ from checker.readers.markdown.contexts import Contexts
 from checker.readers.markdown.directions import in_each_direction
 from checker.readers.markdown.displays import with_displayed_conditions
 from checker.readers.markdown.divisions import declares_integer_division, with_integer_division
-from checker.readers.markdown.granted import directive_condition, heading_conditions, heading_settings
+from checker.readers.markdown.granted import directive_condition, heading_premise
 from checker.readers.markdown.helpers import Helpers, Placed, helper_spellings
 from checker.readers.markdown.ignoring import ignored_mentions
 from checker.readers.markdown.masking import MASK, readable
@@ -24,7 +24,7 @@ from checker.readers.markdown.names import Names
 from checker.readers.markdown.passages import Passage, carry_on, text_passages
 from checker.readers.markdown.sections import names_heading
 from checker.readers.markdown.sentences import Mention, Sentences
-from checker.readers.markdown.stance import AIM_HEADING, stance_of
+from checker.readers.markdown.stance import AIM_HEADING, Stance, stance_of
 from checker.readers.markdown.statement import Form, Premise, Statement
 from checker.readers.markdown.stream import Stream
 from checker.readers.markdown.sums import may_hold_sum
@@ -73,14 +73,11 @@ class _Section:
         if has_names and (spellings := [it for stream in streams for it in helper_spellings(stream)]):
             self._names = self._names.local(helpers=spellings)
             streams = list(map(self._stream, passages))
-        granted = [entry.when for entry in self._entries if entry.when]
-        if has_names:
-            granted += heading_conditions(self._path, self._blocks[0].headings, self._names)
-        hints = tuple(heading_settings(self._path, self._blocks[0].headings, self._names)) if has_names else ()
+        base = heading_premise(self._path, self._blocks[0].headings, self._names) if has_names else Premise()
+        base = replace(base, granted=(*(entry.when for entry in self._entries if entry.when), *base.granted))
         count = {block: place for place, block in enumerate(self._blocks)}
         for passage, stream in zip(passages, streams, strict=True):
-            premise = replace(self._premise(passage.block, granted), hints=hints)
-            self._read(passage, stream, premise, count[passage.block])
+            self._read(passage, stream, self._premise(passage.block, base), count[passage.block])
         unreadable = [it for it in self._directives.values() if isinstance(it, Statement) and has_names]
         return [*unreadable, *Helpers(self._placed, self._names).statements()]
 
@@ -112,15 +109,15 @@ class _Section:
         is_fenced = passage.block.shape is Shape.FENCE
         return Stream(passage.text, Location(self._path, passage.line), self._names, is_fenced=is_fenced)
 
-    def _premise(self, block: Block, granted: list[Condition]) -> Premise:
+    def _premise(self, block: Block, base: Premise) -> Premise:
         """With the conditions of the block's comments."""
         directives = [directive for directive in block.directives if directive.verb != "ignore"]
         for directive in directives:
             if directive not in self._directives:
                 self._directives[directive] = directive_condition(self._path, directive, self._names)
         read = [self._directives[directive] for directive in directives]
-        doubt = next((it.text for it in read if isinstance(it, Statement)), "")
-        return Premise(granted=(*granted, *(it for it in read if isinstance(it, Condition))), doubt=doubt)
+        doubt = next((it.text for it in read if isinstance(it, Statement)), base.doubt)
+        return replace(base, granted=(*base.granted, *(it for it in read if isinstance(it, Condition))), doubt=doubt)
 
     def _read(self, passage: Passage, stream: Stream, premise: Premise, block: int) -> None:
         if passage.skipped:
@@ -142,6 +139,8 @@ class _Section:
             self._placed += [Placed(statement, block, looks_back) for statement in statements]
 
     def _statements(self, passage: Passage, stream: Stream, mention: Mention, premise: Premise) -> list[Statement]:
+        if mention.form is not None or not stream.names.named_in(mention.chain.tokens):
+            return Claims(stream, mention, premise, Stance(), is_report=self._is_issue).statements()
         lead_in = re.split(r"[.;。；](?!\d)", readable(passage.lead.text[-200:]))[-1] if passage.lead else ""
         stance = stance_of(stream, mention.chain, mention.sentence, "" if mention.sentence else lead_in)
         for heading in passage.block.headings[-1:] if mention.chain.is_order else ():

@@ -19,11 +19,15 @@ from checker.readers.markdown.words import Cue
 
 _OPENING = 8  # tokens
 _MAX_HINTS = 8
+_MAX_EARLIER = 16
 
 
 @dataclass(eq=False)
 class Mention:
-    """A chain in its sentence. `form` is None for a claim. `near` are the inputs that the sentence itself sets."""
+    """A chain in its sentence. `form` is None for a claim. `near` are the inputs that the sentence itself sets.
+
+    `earlier` are the conditions under which its paragraph, list or table has already stated the same name.
+    """
 
     chain: Chain
     sentence: int
@@ -34,6 +38,7 @@ class Mention:
     near: set[str] = field(default_factory=set)
     follows_arrow: bool = False
     is_aside: bool = False
+    earlier: list[Branch] = field(default_factory=list)
 
 
 class Sentences:
@@ -82,6 +87,8 @@ class Sentences:
             return place + 2 + (self._stream.cue(place + 2) is Cue.OTHERWISE)
         elif cue in (Cue.IF, Cue.UNLESS) or (cue is Cue.FOR and self._clauses.opens_condition(place)):
             return self._marked_condition(place)
+        elif self._stream.word(place) == "and conversely" and self._last and self._last.branches:
+            self._last.branches[-1].marker = "iff"
         elif cue is Cue.OTHERWISE:
             self._otherwise(place)
         elif cue is Cue.WHEN and self._is_untaken_clause(place):
@@ -122,6 +129,8 @@ class Sentences:
     def _open(self, branch: Branch, start: int, end: int) -> None:
         """Put the condition between these places on the claims just before it, or else on those to come."""
         context, clauses, before = self._context, self._clauses, self._claim_before
+        if not branch.marker:
+            branch.extent = start, end
         compared = (chain for chain in clauses.chains_in(start, end) if chain.relations)
         self._mentions += [Mention(chain, self._sentence, Form.CONDITION) for chain in compared]
         if before and clauses.is_trailing(start, end, before):
@@ -222,6 +231,9 @@ class Sentences:
             branches = [Branch(narrow=latest.test)]
         mention = Mention(chain, self._sentence, None, branches, hints, context.settings, set(context.near))
         mention.follows_arrow, mention.is_aside = self._after_arrow, self._clauses.is_aside(chain)
+        name, recent = lone_name(chain.runs[0]), context.history[-_MAX_EARLIER:]
+        own = (it for group, it in recent if group == context.group and it not in branches)
+        mention.earlier = [it for it in own if name in it.subjects]
         self._mentions.append(mention)
         only_compares = Role.QUANTITY not in roles and (chain.is_order or (Role.INPUT in roles and None not in roles))
         if only_compares or mention.is_aside or self._stream.cue(chain.end) is Cue.ARROW:

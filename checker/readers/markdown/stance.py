@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from checker.readers.markdown.chains import Chain
+from checker.readers.markdown.modifiers import DENIED_SENTENCE
 from checker.readers.markdown.stream import Stream
 
 
@@ -81,6 +82,7 @@ class Stance(NamedTuple):
     aim: str = ""
     special_case: str = ""
     change: str = ""
+    denial: str = ""
     is_unreal: bool = False
     is_general: bool = False
 
@@ -98,8 +100,9 @@ def stance_of(stream: Stream, chain: Chain, sentence: int, lead_in: str) -> Stan
     special = special or _EITHER_BEFORE.search(own) or _EITHER_AFTER.match(stream.after(chain.end))
     clause = re.split(r"[=≈≤≥<>]", own)[-1]
     is_general = bool(_ALWAYS.search(clause) or _ALWAYS.match(after.strip(" ,，(（")))
+    change, denial = _said(_CHANGE.search(own)), _said(DENIED_SENTENCE.search(own))
     is_unreal = bool(_PAST.search(before) or _IMAGINED.search(f"{own} = {after}"))
-    return Stance(_said(aim), _said(special), _said(_CHANGE.search(own)), is_unreal, is_general)
+    return Stance(_said(aim), _said(special), change, denial, is_unreal, is_general)
 
 
 def _said(found: re.Match[str] | None) -> str:

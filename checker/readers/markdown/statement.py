@@ -72,7 +72,8 @@ class Premise:
     `conditions` come from its sentence, and `granted` from the rule file, a directive or a heading. `hints` are
     comparisons in its sentence that may be meant as conditions. `settings` give inputs their values in an example.
     A formula may rest on those in `assumed`. `doubt` is a condition that is no formula. Those in `perhaps` narrow the
-    conditions under one reading of the text and not under another. A figure that `is_general` is no mere example. A
+    conditions under one reading of the text and not under another. A figure that `is_general` is no mere example.
+    `earlier` are the conditions of the rows above it, where the first that applies may be meant to win. A
     statement that `is_converse` must be false under its conditions.
     """
 
@@ -83,6 +84,7 @@ class Premise:
     assumed: tuple[str, ...] = ()
     doubt: str = ""
     perhaps: tuple[Condition, ...] = ()
+    earlier: tuple[Condition, ...] = ()
     is_general: bool = False
     is_converse: bool = False
 

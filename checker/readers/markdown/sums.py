@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from checker.notation.tokens import Kind, Token
-from checker.readers.markdown import words
+from checker.readers.markdown import modifiers, words
 from checker.readers.markdown.caveats import caveat_after, caveat_before, lists_values
 from checker.readers.markdown.chains import Chain
 from checker.readers.markdown.qualifiers import unclear_after, unclear_before
@@ -91,6 +91,6 @@ def _caveat(stream: Stream, chain: Chain, place: int) -> str:
         return f"`{label.text}` may be a unit or a factor"
     if words.ROUNDED_SOMEHOW.match(stream.after(right.end)):
         return "it is rounded in words"
-    if words.REJECTION.match(stream.after(right.end)) or words.ADJUSTMENT.match(stream.after(right.end)):
+    if modifiers.REJECTION.match(stream.after(right.end)) or modifiers.ADJUSTMENT.match(stream.after(right.end)):
         return "the words after it deny or adjust it"
     return (caveat_before(stream, left.start) if place == 1 else "") or caveat_after(stream, right, in_sum=True)

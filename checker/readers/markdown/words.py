@@ -39,15 +39,13 @@ CUES = _table(
         Cue.OR: "or 或 或者",
     }
 )
-CUES |= {"only if": Cue.IF, "whether or not": Cue.IF} | dict.fromkeys(
-    ("or more", "or less", "or so", "at most", "at least", "up to"), Cue.BOUND
-)
+CUES |= {"only if": Cue.IF, "whether or not": Cue.IF, "and conversely": Cue.COMMA}
+CUES |= dict.fromkeys(("or more", "or less", "or so", "at most", "at least", "up to"), Cue.BOUND)
 # Chinese has no spaces, so a cue is cut out of its run, unless it is part of another word there.
 CHINESE_CUE = re.compile(
-    "(否则|反之|不然|其[他它余]情况|如果|假如|倘若|假设|只要|一旦|是否|除非|若(?!干)|对于|满足$|在$|那么|意味着|其中"
-    "|式中"
-    "|(?:^|(?<=[且而但仅即则有每]))当(?![前然量作做成中且])|(?<![规原准法细])则|^(?:表示|说明|的情况|的话|的场景"
-    "|的条件|的前提|条件下|情况下|前提下)"
+    "(否则|反之|不然|其[他它余]情况|如果|假如|倘若|假设|只要|一旦|是否|除非|若(?!干)|对于|满足$|在$|那么|意味着"
+    "|其中|式中|(?:^|(?<=[且而但仅即则有每]))当(?![前然量作做成中且])|(?<![规原准法细])则"
+    "|^(?:表示|说明|的情况|的话|的场景|的条件|的前提|条件下|情况下|前提下)"
     "|(?<![同计耗用小延平超此这暂临实随及即有定按])时(?![间延钟序刻长隙段])|[并而]?且|^或者?)"
 )
 
@@ -57,15 +55,16 @@ RELATIONS = {
         "≈": "about,approximately,roughly,approx,around,约,约为,约等于,大约,大约为,大约是,约是,约有,近似为",
         "=": "equals,equal to,等于",
         "!=": "不等于",
-        ">": "exceeds,greater than,larger than,more than,above,大于,超过,高于,多于",
-        "<": "less than,smaller than,below,fewer than,小于,低于,少于",
+        ">": "exceeds,greater than,larger than,longer than,bigger than,higher than,more than,above,大于,超过,高于,多于",
+        "<": "less than,smaller than,below,fewer than,shorter than,lower than,小于,低于,少于",
         ">=": "at least,大于等于,不小于,不低于,不少于,至少,至少为,至少是,至少有,最少,最少为,greater than or equal to",
-        "<=": "at most,up to,does not exceed,less than or equal to,小于等于,不大于,不超过,不会超过,不高于,不多于,至多"
-        ",至多为,"
-        "最多,最多为,最多是,最多有",
+        "<=": "at most,up to,does not exceed,less than or equal to,小于等于,不大于,不超过,不会超过,不高于,不多于,"
+        "至多,至多为,最多,最多为,最多是,最多有",
     }.items()
     for phrase in phrases.split(",")
 }
+RELATIONS_AFTER_VERB = {"over": ">", "beyond": ">", "under": "<"}
+LASTING = frozenset({"stays", "remains", "grows", "goes", "gets"})
 COPULAS = frozenset({"is", "为", "是"})
 ABBREVIATIONS = frozenset({"e.g", "i.e", "vs", "etc", "cf", "approx", "eq", "fig", "resp", "sec", "incl"})
 FILLERS = frozenset({"any", "all", "every", "only", "that", "and", "it", "is", "为", "是", "取", "仅", "任意", "所有"})
@@ -95,45 +94,6 @@ SCALE_WORD = re.compile(
     r"|[百千万亿兆天周月年成折分]"
 )
 SYMBOL = re.compile(r"[A-Z][A-Za-z]?|[a-z]{1,2}[A-Z]\w*|\w*[_\d]\w*|[cdkm]m|[km]g", re.ASCII)
-DENIAL = re.compile(
-    r"(?i)(?:(?:\b(?:not|never|instead of|rather than|no longer)|n't)(?: (?:always|have|get|give|use|mean|imply|follow"
-    r"|true|the case|hold|assume|that))*|\b(?:false|wrong|a mistake) (?:that|to \w+)|不是|而非|并非|不能(?:认为|写成"
-    r"|用|取)?"
-    r"|不再[是有]?|不一定有?|未必有?|不满足|不应该?[是取为]?|不要[用取]?)[\s*_(]*$"
-)
-REJECTION = re.compile(
-    r"(?i)[\s,，(（]*(?:(?:which )?(?:is|was|would be) (?:\w+ly )?(?:wrong|false|incorrect|untrue|a (?:bug|mistake)"
-    r"|obsolete"
-    r"|outdated|impossible|too \w+|(?:not|never|no longer) (?:true|right|correct|valid|the case|met|satisfied))\b"
-    r"|(?:does not|doesn't|cannot|never|no longer|need not|may not) (?:always )?(?:holds?|appl(?:y|ies)|happens?)\b"
-    r"|fails\b"
-    r"|[并就则]?不(?:再|一定|总是)?(?:成立|正确|满足|适用)|是?(?:错误?的|不对的?|有误)(?![\u4e00-\u9fff]))"
-)
-# What changes a value from beyond a comma or a bracket, or after a verb.
-ADJUSTMENT = re.compile(
-    r"(?i)[\s,，(（]*(?:(?:plus|minus|less|give or take|divided by|multiplied by|halved|doubled|capped|clamped"
-    r"|in thousands"
-    r"|in [mb]illions|(?:worst|best)[ -]case|on average|(?:is )?(?:only |just )?(?:an? |the )?(?:upper|lower) (?:bound"
-    r"|limit))\b"
-    r"|(?:and |but |with a )?(?:at (?:least|most)|(?:no|not|never) (?:\w+ than|above|below)|(?:min|max)imum of) (?=\d)"
-    r"|[且但并]*(?:不[超小大少低][过于]|至少|至多|最[少多小大])[为取是]? ?(?=\d)"
-    r"|(?:再|另|还要|然后|外)(?:加|减|乘|除)|(?:加上|减去|乘以|除以)|(?:最坏|最好)情况|(?:平均|上限|下限|上界"
-    r"|下界)值?[)）])"
-)
-EXTREME = re.compile(
-    r"(?i)\s*(?:the |its |a )?(?:worst|best|average|peak|most|least|maximum|minimum|excess|addition|top)\b"
-)
-MULTIPLIER = re.compile(
-    r"(?i)(?:\b(?:twice|thrice|half|(?:double|triple) the|(?:half|third|quarter|square|root|inverse|fraction"
-    r"|log|logarithm|reciprocal) of)(?: the)?\s+|(?:[两二三四几\d] ?倍|一半|分之.)的?\s?)$"
-)
-# The prepositions before a setting that point to other values than its own.
-AWAY_FROM = re.compile(
-    r"(?i)(?:\b(?:above|below|beyond|past|over|under|until|till|before|after|near|around|about|towards?|than|outside"
-    r"|except|besides|excluding|without|apart from|away from|close to|down to|between|(?:multiples?|powers?"
-    r"|divisors?) of|(?:except|but not|not) (?:at|for|when|with))"
-    r"\s+|(?:除了?|直到|接近|超过|超出|不到|达到|不足)\s*)$"
-)
 NEGATION = re.compile(r"(?i)\b(?:not|no|never|fails?)\b|n't|[不非未没]")
 QUALIFIER = re.compile(
     r"(?i)(?:\b(?:max|maximum|min|minimum|average|mean|old|per-\w+)\s+|最[大小]的?|平均|[旧原]的?\s?)$"

@@ -1,0 +1,64 @@
+"""Words that are known to deny or change a statement, from where the lists of harmless words do not reach.
+
+That is before a name, beyond a comma or a verb, and inside brackets.
+"""
+
+import re
+
+
+def _before(english: str, chinese: str) -> re.Pattern[str]:
+    """For `search` in the text before a chain."""
+    return re.compile(rf"(?:(?:{english})(?:\s+the)?\b|{chinese})[\s*_(]*$", re.IGNORECASE)
+
+
+def _after(english: str, chinese: str) -> re.Pattern[str]:
+    """For `match` in the text after a chain."""
+    return re.compile(rf"[\s,，(（]*(?:(?:{english})\b|{chinese})", re.IGNORECASE)
+
+
+DENIAL = _before(
+    r"(?:\b(?:not|never|instead of|rather than|no longer)|n't)"
+    r"(?: (?:always|have|get|give|see|reach|use|mean|imply|follow|true|the case|hold|assume|that))*"
+    r"|\b(?:false|wrong|a mistake) (?:that|to \w+)",
+    "不是|而非|并非|不满足|(?:不[能再会要]|不一定|未必|不可能|不应该?)(?:认为|写成|出现|[用取是有为])?",
+)
+DENIED_SENTENCE = re.compile(r"(?i)\b(?:not (?:true|the case)|false) that\b|^\W*(?:并非|并不是)")
+MULTIPLIER = _before(
+    r"\b(?:twice|thrice|half|(?:double|triple) the|(?:change|difference|increase|decrease|error) in"
+    r"|(?:half|third|quarter|square|root|inverse|fraction|log|logarithm|reciprocal) of)",
+    r"(?:[两二三四几\d] ?倍|一半|分之.)的?|(?:多出|增加|减少|节省)的",
+)
+# The prepositions before a setting that point to other values than its own.
+AWAY_FROM = _before(
+    r"\b(?:above|below|beyond|past|over|under|until|till|once|as soon as|before|after|near|around|about|towards?|than"
+    r"|outside|except|besides|excluding|without|(?:apart|away) from|(?:close|down) to|between|not (?:at|for|when|with)"
+    r"|(?:multiple|power|divisor)s? of)",
+    "除了?|直到|接近|超过|超出|不到|达到|不足",
+)
+REJECTION = _after(
+    r"(?:which )?(?:is|was|would be) (?:\w+ly )?(?:wrong|false|incorrect|untrue|a bug|a mistake|obsolete|outdated"
+    r"|impossible|too \w+|(?:not|never|no longer) (?:true|right|correct|valid|the case|met|satisfied))"
+    r"|(?:does not|doesn't|cannot|never|no longer|need not|may not) (?:always )?(?:holds?|apply|applies|happens?)"
+    r"|fails",
+    r"[并就则]?不(?:再|一定|总是)?(?:成立|正确|满足|适用)|是?(?:错误?的|不对的?|有误)(?![\u4e00-\u9fff])",
+)
+ADJUSTMENT = _after(
+    r"plus|minus|less(?! than)|times (?:two|three|four|the|as|that|an?|\d+)|give or take|(?:divided|multiplied) by"
+    r"|halved|doubled|capped|clamped|in thousands|in [mb]illions|(?:worst|best)[ -]case|on average|with [\d.]+% \w+"
+    r"|(?:is )?(?:only |just )?(?:an? |the )?(?:upper|lower) (?:bound|limit)"
+    r"|(?:and |but |with a )?(?:at (?:least|most)|(?:no|not|never) (?:\w+ than|above|below)|(?:min|max)imum of) \d+",
+    r"[且但并]*(?:不[超小大少低][过于]|至少|至多|最[少多小大])[为取是]? ?\d+|(?:再|另|还要|然后|外)[加减乘除]"
+    r"|加上|减去|[乘除]以|最[坏好]情况|单位:? ?[百千万亿]+个?(?=[)）])|(?:平均|[上下][限界])值?(?=[)）])",
+)
+# What makes a setting the start of a range: "N = 64 and anything larger", "when N = 64 is exceeded".
+EXTENSION = _after(
+    r"(?:\w+ )?(?:and|or) (?:(?:for|at|all|any|every|anything|everything|its) )*"
+    r"(?:(?:larg|small|great|high|low|long|short|bigg)er|more|less|above|below|beyond|others?|similar|multiples|so on)"
+    r"|(?:is|has been|gets) (?:exceeded|reached|passed|crossed|doubled|halved)|etc",
+    "[及或]其|等等",
+)
+# What a preposition after a value may not take.
+EXTREME = re.compile(
+    r"(?i)\s*(?:the |its |a )?(?:worst|best|average|peak|most|least|maximum|minimum|excess|addition|top|power|nearest"
+    r"|hundred|thousand|million)\b"
+)
