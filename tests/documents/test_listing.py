@@ -59,3 +59,18 @@ def test_a_row_whose_value_may_be_in_several_columns_is_listed(gemm):
 
 def test_a_switch_that_is_set_in_words_is_shown_with_its_value(gemm):
     assert "    at: offload = False" in gemm("Without offload, spill = 0.").run("statements").out.splitlines()
+
+
+def test_words_that_are_not_understood_are_named(gemm):
+    project = gemm("At N = 4096, n_cnt = 24 short.\n\nIdeally, t_gm ≤ 5 us.")
+    listing = project.run("statements").out.splitlines()
+    assert "    note: is not proved, as “short” may change its meaning" in listing
+    assert "    note: it states an aim (“Ideally”)" in listing
+    assert "“short” may change its meaning, and without that it holds" in " ".join(project.run("check").out.split())
+
+
+def test_the_other_direction_of_iff_has_a_witness_outside_the_condition(gemm):
+    report = json.loads(gemm("level = 3 if and only if M > 2048.").run("check", "--format", "json").out)
+    [finding] = [it for it in report["findings"] if it["kind"] == "violation"]
+    assert "also holds where not (M > 2048)" in finding["message"]
+    assert 1024 < finding["witness"]["M"] <= 2048

@@ -12,7 +12,7 @@ from checker.checks.documents.numbers import (
     without_units,
     written_number,
 )
-from checker.readers.markdown.divisions import floored
+from checker.readers.markdown.divisions import rounded
 from checker.terms.expr import Expr, Op, apply, measured
 from checker.terms.unit import Unit
 from checker.terms.walk import postorder, rewrite
@@ -93,7 +93,7 @@ def _rests_on_rounded_figures(it: _Sum) -> bool:
 
 def _divides_integers(it: _Sum) -> bool:
     """`20 × (100/64 + 1) = 40`."""
-    return it.has(Op.DIV) and exact_value(floored(it.left)) == exact_value(floored(it.right))
+    return it.has(Op.DIV) and exact_value(rounded(it.left)) == exact_value(rounded(it.right))
 
 
 def _compares(it: _Sum) -> bool:

@@ -64,6 +64,8 @@ class Clauses:
                 cue = Cue.AND
             if cue is Cue.AND and claim and self._is_next_arm(self.chain_at.get(place + 1), claim):
                 break
+            if stream.word(place) == ":" and words.ANNOUNCES_TEST.fullmatch(stream.source(start, place)):
+                cue = None
             if cue is Cue.AND and is_complete and not claim and self._is_consequence(place):
                 break
             if cue in ENDS_CLAUSE or stream.partners.get(place, place) < start:
@@ -178,11 +180,13 @@ class Clauses:
             return all(stream.cue(at) in (Cue.COMMA, Cue.AND) for at in range(earlier_end, setting.start))
         if setting.start - claim.end > _FAR:
             return False
-        if stream.word(setting.start - 1) == "(":
+        opens_line = any(at in stream.line_starts for at in range(claim.end, setting.start + 1))
+        if stream.word(setting.start - 1) == "(" and not (
+            opens_line and self.claim_follows(setting.end, Role.QUANTITY)
+        ):
             return setting.start - claim.end <= _NEAR
         cues = [stream.cue(at) for at in range(claim.end, setting.start)]
         if Cue.AND in cues or (Cue.FOR not in cues[-_NEAR:] and stream.word(setting.start - 1) != "其中"):
             return False
-        opens_line = any(at in stream.line_starts for at in range(claim.end, setting.start + 1))
         is_apart = Cue.COMMA in cues or opens_line or stream.cue(setting.end) in (Cue.THEN, Cue.WHEN)
         return not (is_apart and self.claim_follows(setting.end, Role.QUANTITY))

@@ -23,6 +23,7 @@ class Context:
     settings: dict[str, Term] = field(default_factory=dict)
     near: frozenset[str] = frozenset()
     displays_condition: bool = False
+    outer: History = field(default_factory=list)  # that of its lead, if it is nested under a condition
 
     def rivals(self) -> list[Branch]:
         """What an "otherwise" follows: the branches of its own paragraph, list or table, if there are any."""
@@ -48,6 +49,7 @@ class Contexts:
             # With no condition to nest them under, a lead's items are siblings of what came before it.
             history = self._nested.setdefault(passage.lead, []) if lead.branches else lead.history
             context = Context(history, passage.block.group, (*lead.held, *lead.branches), near=lead.near)
+            context.outer = lead.history if lead.branches else lead.outer
         if earlier := self._contexts.get(passage.earlier or passage.lead):
             context.settings = earlier.settings
         context.displays_condition = passage.displays_condition

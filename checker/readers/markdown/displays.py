@@ -6,15 +6,17 @@ from checker.readers.markdown.blocks import Shape
 from checker.readers.markdown.masking import CLOSE, readable
 from checker.readers.markdown.passages import Passage
 
-_OPENER = re.compile(
-    r"(?:\b(?:if|when|whenever|provided(?: that)?|suppose(?: that)?|assum(?:e|ing)(?: that)?|as long as"
-    r"|under the conditions?)"
+_ENGLISH = (
+    r"\b(?:if|when|whenever|as long as|under the conditions?|(?:provided|suppose|assume|assuming)(?: that)?)"
     r"(?: (?:\w+ of )?(?:the following|these|this)(?: conditions?)?(?: holds?| (?:is|are) (?:true|met|satisfied))?"
-    r"| we have)?"
-    r"|(?:当|若|如果|假设)(?:[^，。；=当]{0,8}满足[^，。；=]{0,10})?|满足[以如]?下[^，。；=]{0,8}|(?:前提"
-    r"|条件)[是为])\s*:?\s*$",
-    re.IGNORECASE,
+    r"| we have| [\w ,]{1,60}?(?:satisf(?:y|ies)|that is,?|i\.e\.,?))?|^\W*conditions?"
 )
+_CHINESE = (
+    r"(?:当|若|如果|假设)(?:[^，。；=当]{0,8}满足[^，。；=]{0,10}|[^。；=当]{1,16}即)?"
+    r"|满足[以如]?下[^，。；=]{0,8}|(?:前提|条件)[是为]|^\W*(?:适用|前提)?条件"
+)
+_OPENER = re.compile(rf"(?:{_ENGLISH}|{_CHINESE})\s*:?\s*$", re.IGNORECASE)
+_ONLY_CONDITIONS = re.compile(r"(?i)if|when|[当若如]")  # after "suppose" an equation may define a name
 _ANY_OF = re.compile(r"(?i)\b(?:any|either|one) of\b|任[一意何]|之一")
 _COMPARES = re.compile(r"[<>≤≥≠⩽⩾]|==|\\(?:[lg]eq?|neq?|[lg]t|leqslant|geqslant)\b")
 _SETS = re.compile(r"(?<![<>=!])=(?!=)")
@@ -44,10 +46,15 @@ def with_displayed_conditions(passages: list[Passage]) -> list[Passage]:
     return kept
 
 
+def _opener_in(passage: Passage) -> re.Match[str] | None:
+    return _OPENER.search(passage.text, max(0, len(passage.text) - 100))
+
+
 def _conditions_after(passages: list[Passage], start: int) -> list[Passage]:
     """Those of the one display, fence or list that follows an opener, if each of them is a comparison."""
     opener = passages[start - 1]
-    if opener.block.shape is not Shape.PROSE or not _OPENER.search(opener.text[-80:]):
+    found = _opener_in(opener)
+    if opener.block.shape is not Shape.PROSE or not found:
         return []
     parts: list[Passage] = []
     for place in range(start, len(passages)):
@@ -57,21 +64,18 @@ def _conditions_after(passages: list[Passage], start: int) -> list[Passage]:
         parts.append(passages[place])
         if block.is_display:
             break
-    are_tests = all(
-        _COMPARES.search(it.text) and not _SETS.search(re.sub(r"(?:%|mod)[^=]*= ?0", "", it.text)) for it in parts
-    )
+    may_set = bool(_ONLY_CONDITIONS.match(found[0]))
+    are_tests = all(may_set if _SETS.search(it.text) else _COMPARES.search(it.text) for it in parts)
     return parts if are_tests else []
 
 
 def _join(opener: Passage, parts: list[Passage]) -> None:
     """Each part stays on its own line."""
-    found = _OPENER.search(opener.text, max(0, len(opener.text) - 80))
+    found = _opener_in(opener)
     assert found
     joint = " or" if _ANY_OF.search(found[0]) else " and"
-    is_marked = re.search(r"(?i)(?:only\s|仅|只有)$", opener.text[: found.start()])
-    text = opener.text[: found.start()] + (
-        "当" if is_marked and not is_marked[0].isascii() else " if"[bool(is_marked) :]
-    )
+    text = opener.text[: found.start()]
+    text += "当" if text.endswith(("仅", "只有")) else "if" if text[-1:].isspace() else " if"
     for part in parts:
         text += "\n" * max(1, part.line - opener.line - text.count("\n"))
         text += _PUNCTUATION.sub("", part.text, count=1) + (" ," if part is parts[-1] else joint)

@@ -7,7 +7,7 @@ from checker.notation.tokens import Kind, Token
 from checker.readers.markdown.masking import CLOSE
 
 _ENDS = rf"(?=\s+(?:inputs|values|sizes)\b|[\s{CLOSE}]*(?:$|[,.;:)，。；：）时]))"
-_TEST = r"(?= *\S+ ?(?:[<>≤≥]|\\[lg]e))"  # a comparison follows at once
+_TEST = r"(?= *\S{1,60} ?(?:[<>≤≥]|\\[lg]e))"  # a comparison follows at once
 _MORE = r"(?:more(?!\s+\w+ly\b)|greater|larger|bigger|higher|longer|above|over|beyond|up(?:wards?)?)\b"
 _LESS = r"(?:less|fewer|smaller|lower|shorter|below|under)\b"
 _PHRASES = {
@@ -24,7 +24,8 @@ _PHRASES = {
     "given": r"\b(?:in (?:the )?case(?: of| that| where)?|(?:under the|on) (?:condition"
     rf"|assumption)(?: that)?)\b{_TEST}"
     r"|前提[是为]|仅限于?|适用于",
-    "only if": rf"\bonly (?:if\b|when\b|for\b{_TEST})|仅当|只有[当在]|[仅只]在(?=[^，。；]*时)|只有(?=[^。；]*才)",
+    "only if": rf"\bonly (?:if\b|when\b|for\b{_TEST})|仅当|只有[当在]|[仅只]在(?=[^，。；]{0, 80}时)"
+    r"|只有(?=[^。；]{0, 80}才)",
     "or more": rf"\bor {_MORE}|\band {_MORE}{_ENDS}|\b(?:on|up)wards?\b|[及或和](?:其?以上|更[大多高长])"
     rf"|(?<=\d)\+{_ENDS}",
     "or less": rf"\bor {_LESS}|\band {_LESS}{_ENDS}|[及或和](?:其?以[下内]|更[小少低短])|[以之]内",

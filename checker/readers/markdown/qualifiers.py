@@ -129,6 +129,8 @@ def _is_over(stream: Stream, place: int) -> bool:
         return token.spells("-") and token.spaced
     if token.kind not in (*_PROSE, Kind.NAME) or token.apart or stream[place + 1].kind is Kind.RELATION:
         return True
+    if token.text in ("\\gg", "\\ll"):
+        return True
     if stream.cue(place) is Cue.BOUND and stream[place + 2].spells("="):
         return True
     if place in stream.line_starts:

@@ -15,7 +15,7 @@ from checker.readers.markdown.claims import Claims
 from checker.readers.markdown.contexts import Contexts
 from checker.readers.markdown.directions import in_each_direction
 from checker.readers.markdown.displays import with_displayed_conditions
-from checker.readers.markdown.divisions import declares_integer_division, with_integer_division
+from checker.readers.markdown.divisions import declared_rounding, with_integer_division
 from checker.readers.markdown.granted import directive_condition, heading_premise
 from checker.readers.markdown.helpers import Helpers, Placed, helper_spellings
 from checker.readers.markdown.ignoring import ignored_mentions
@@ -24,7 +24,7 @@ from checker.readers.markdown.names import Names
 from checker.readers.markdown.passages import Passage, carry_on, text_passages
 from checker.readers.markdown.sections import names_heading
 from checker.readers.markdown.sentences import Mention, Sentences
-from checker.readers.markdown.stance import AIM_HEADING, Stance, stance_of
+from checker.readers.markdown.stance import AIM_HEADING, Stance, label_before, stance_of
 from checker.readers.markdown.statement import Form, Premise, Statement
 from checker.readers.markdown.stream import Stream
 from checker.readers.markdown.sums import may_hold_sum
@@ -48,8 +48,8 @@ def read_statements(
         ]
         if covering:
             statements += _Section(list(group), covering, names, is_issue).statements()
-    if statements and declares_integer_division(blocks):
-        statements = list(map(with_integer_division, statements))
+    if statements and (rounding := declared_rounding(blocks)):
+        statements = [with_integer_division(statement, rounding) for statement in statements]
     return sorted(statements, key=lambda statement: statement.at.line)
 
 
@@ -62,6 +62,7 @@ class _Section:
         self._names = names.local({spelled: name for entry in entries for spelled, name in entry.names.items()})
         self._contexts = Contexts()
         self._placed: list[Placed] = []
+        self._labels: dict[tuple[int, str], dict[str, list[int]]] = {}  # the places of a list's claims on one name
         self._directives: dict[Directive, Condition | Statement] = {}
 
     def statements(self) -> list[Statement]:
@@ -78,6 +79,7 @@ class _Section:
         count = {block: place for place, block in enumerate(self._blocks)}
         for passage, stream in zip(passages, streams, strict=True):
             self._read(passage, stream, self._premise(passage.block, base), count[passage.block])
+        self._doubt_labelled_cases()
         unreadable = [it for it in self._directives.values() if isinstance(it, Statement) and has_names]
         return [*unreadable, *Helpers(self._placed, self._names).statements()]
 
@@ -136,7 +138,21 @@ class _Section:
             if mention in ignored:
                 statements = [_set_aside(it) for it in statements if it.form is not Form.HELPER]
             looks_back = _follows_where(passage, stream, mention)
-            self._placed += [Placed(statement, block, looks_back) for statement in statements]
+            label = label_before(stream, mention.chain, mention.sentence)
+            for statement in statements:
+                if label and statement.form is Form.EQUATION and not statement.premise.conditions:
+                    labels = self._labels.setdefault((passage.block.group, statement.subject), {})
+                    labels.setdefault(label, []).append(len(self._placed))
+                self._placed.append(Placed(statement, block, looks_back))
+
+    def _doubt_labelled_cases(self) -> None:
+        """Labels are conditions in prose where they tell apart several statements of one name, as in a list."""
+        rivals = (labels for labels in self._labels.values() if len(labels) > 1)
+        for label, place in ((label, at) for labels in rivals for label, places in labels.items() for at in places):
+            statement = self._placed[place].statement
+            if not (statement.premise.settings or statement.premise.doubt):
+                doubted = replace(statement, premise=replace(statement.premise, doubt=label))
+                self._placed[place] = self._placed[place]._replace(statement=doubted)
 
     def _statements(self, passage: Passage, stream: Stream, mention: Mention, premise: Premise) -> list[Statement]:
         if mention.form is not None or not stream.names.named_in(mention.chain.tokens):

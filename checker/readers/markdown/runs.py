@@ -189,13 +189,13 @@ class _Walk:
 
     def _separates_settings(self, place: int, end: int) -> bool:
         """As in `first=1s / cap=1 minute`, where a name and its own `=` follow a plain value."""
-        stream, start = self._stream, self._run.start
-        operand, is_named = stream[place + 1], stream[start - 2].kind in (Kind.WORD, Kind.NAME)
-        if not (self._is_value and is_named and self._run.is_number and stream[end].spells("=")):
+        stream = self._stream
+        operand, is_spaced = stream[place + 1], stream[place].spaced
+        if not (self._run.is_number and stream[end].spells("=")) or operand.kind not in (Kind.WORD, Kind.NAME):
             return False
-        if operand.kind is Kind.NAME and stream.names.role(operand.value):
-            return stream[place].spaced and not stream[end].spaced
-        return operand.kind in (Kind.WORD, Kind.NAME) and (stream[place].spaced or not stream[end].spaced)
+        if stream.names.role(operand.value):
+            return self._is_value and is_spaced and not stream[end].spaced
+        return (is_spaced or not stream[end].spaced) and (self._is_value or operand.kind is Kind.WORD)
 
     def _compares(self, place: int) -> bool:
         """Whether `>>` means "much greater": nobody shifts by a size, a fraction or hundreds of bits."""

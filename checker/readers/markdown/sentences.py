@@ -51,11 +51,13 @@ class Sentences:
         self._mentions: list[Mention] = []
         self._last: Mention | None = None
         self._settings_end = 0  # of those that follow their claim
-        self._start_sentence(0)
+        self._start_sentence(0, [it for it in context.branches if it.lingers])
 
     def mentions(self) -> list[Mention]:
         place = 0
         while place < len(self._stream):
+            if place > self._sentence and self._starts_afresh(place):
+                self._end_sentence(place)
             chain = self._clauses.chain_at.get(place)
             place = self._chain(chain) if chain else self._cue(place)
         if self._context.displays_condition and self._context.branches:
@@ -66,7 +68,21 @@ class Sentences:
     def _claim_before(self) -> Chain | None:
         return self._claims[-1].chain if self._claims else None
 
-    def _start_sentence(self, place: int) -> None:
+    def _starts_afresh(self, place: int) -> bool:
+        """Whether a line opens a sentence, though the line before it has no full stop."""
+        stream = self._stream
+        is_opener = place in stream.line_starts and stream[place].text in words.SENTENCE_OPENERS
+        return is_opener and stream.cue(place - 1) is None and not stream.is_fenced
+
+    def _end_sentence(self, following: int) -> None:
+        context, ended = self._context, self._context.branches
+        goes_on = self._stream.word(following) in ("then", "那么", "则")
+        context.branches = [it for it in ended if goes_on and it.marker in words.ASSUMES]
+        context.near = frozenset()
+        self._start_sentence(following, ended)
+
+    def _start_sentence(self, place: int, ended: list[Branch]) -> None:
+        """Words such as "in that case" take up the conditions that have just `ended`."""
         self._sentence = self._clause = place
         self._hints: list[Condition] = []
         self._claims: list[Mention] = []  # since the last condition, for one that follows them
@@ -74,15 +90,14 @@ class Sentences:
         opening = self._stream.source(place, min(place + _OPENING, len(self._stream)))
         is_known = any(self._conditions.named_case(at) for at in range(place, place + 2))
         if not is_known and (case := words.UNSTATED_CASE.search(opening)):
-            self._context.branches.append(Branch(doubt=case[0].rstrip(",，:")))
+            is_resumed = words.THAT_CASE.match(opening) and any(it.test and not it.point for it in ended)
+            resumed = [it for it in ended if it not in self._context.branches]
+            self._context.branches += resumed if is_resumed else [Branch(doubt=case[0].rstrip(",，:"))]
 
     def _cue(self, place: int) -> int:
         cue = self._stream.cue(place)
         if cue is Cue.STOP:
-            goes_on = self._stream.word(place + 1) in ("then", "那么", "则")
-            self._context.branches = [it for it in self._context.branches if goes_on and it.marker in words.ASSUMES]
-            self._context.near = frozenset()
-            self._start_sentence(place + 1)
+            self._end_sentence(place + 1)
         elif cue in (Cue.IF, Cue.UNLESS) and words.IDLE_CONDITION.match(self._stream.after(place + 1)):
             return place + 2 + (self._stream.cue(place + 2) is Cue.OTHERWISE)
         elif cue in (Cue.IF, Cue.UNLESS) or (cue is Cue.FOR and self._clauses.opens_condition(place)):
@@ -231,7 +246,7 @@ class Sentences:
             branches = [Branch(narrow=latest.test)]
         mention = Mention(chain, self._sentence, None, branches, hints, context.settings, set(context.near))
         mention.follows_arrow, mention.is_aside = self._after_arrow, self._clauses.is_aside(chain)
-        name, recent = lone_name(chain.runs[0]), context.history[-_MAX_EARLIER:]
+        name, recent = lone_name(chain.runs[0]), [*context.outer[-_MAX_EARLIER:], *context.history[-_MAX_EARLIER:]]
         own = (it for group, it in recent if group == context.group and it not in branches)
         mention.earlier = [it for it in own if name in it.subjects]
         self._mentions.append(mention)

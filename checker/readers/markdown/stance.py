@@ -14,16 +14,18 @@ def _pattern(text: str) -> re.Pattern[str]:
 
 _GOAL = r"(?:aim|goal|target|objective|ideal|wish)s?"
 _AIM = (
-    rf"\b(?:ideally|hopefully|preferably|in an ideal world|(?:aim|hope|strive|tune|shoot)(?:s|ing)? (?:for|at|to)"
-    rf"|we (?:want|wish|hope|target|would like|try)|we'd like|{_GOAL}(?: (?:of|for|in|here)\b[^,.;:]*?)? ?(?:is|are"
-    r"|was|:))(?!\w)"
-    r"|目标(?:[是为:]|就是|在于)|理想(?:情况|状态|条件)?[下时是:]|希望|力求|力争|争取|尽量|尽可能|最好"
+    r"\b(?:ideally|hopefully|preferably|in (?:an|the) ideal (?:world|case)|for best \w+|try to"
+    r"|(?:aim|hope|strive|tune|shoot)(?:s|ing)? (?:for|at|to)|we (?:want|wish|hope|target|would like|try)|we'd like"
+    r"|is (?:desirable|recommended|advisable|preferable)"
+    rf"|{_GOAL}(?: (?:of|for|in|here)\b[^,.;:]*?)? ?(?:is|are|was|:))(?!\w)"
+    r"|目标(?:[是为:]|就是|在于)|理想的?(?:情况|状态|条件)?[下时是:]|希望|力求|力争|争取|尽量|尽可能|最好|期望[达做]到"
 )
+_ADVICE = "建议|推荐"  # an equation after one of these is often the design's own value
 _LINKS = (
     r"(?:[\s,，:(（]|\b(?:that|to|have|get|be|keep|make|reach|we|would|should|want)\b"
     r"|[能是有让使到达做保持满足应该为得])*"
 )
-_AIM_SOMEWHERE = _pattern(_AIM)
+_AIM_SOMEWHERE = _pattern(f"{_AIM}|{_ADVICE}")
 _AIM_JUST_BEFORE = _pattern(rf"(?:{_AIM}|\b{_GOAL}|目标值?){_LINKS}$")
 _AIM_AFTER = _pattern(
     r"[\s,，(（]*(?:ideally\b(?! \w)|(?:is|as|remains|would be) (?:the |our |an? |only "
@@ -34,23 +36,25 @@ AIM_HEADING = _pattern(rf"[\d. ]*(?:(?:\w+[ -])?{_GOAL}|.{{0,4}}目标)")
 _PAST = _pattern(
     r"(?:\b(?:previously|formerly|originally|used to|no longer|(?:old|earlier|previous) (?:version|design|code|chip"
     r"|release"
-    r"|formula|default)s?|wrongly|mistakenly|incorrectly)\b|(?<![在这算用入行])(?:以前|此前|早先)|原先|原来|曾经|旧版"
+    r"|formula|default)s?|wrongly|mistakenly|incorrectly)\b|(?<![在这算用入行])(?:以前|此前|早先)|原先"
+    r"|原来(?!的(?!公式|实现|版本|设计))|曾经|旧版"
     r"|老版|早期版本"
     r"|误[写用以])(?:(?!\b(?:now|but|today|so)\b|现在|目前|如今|改|但)[^=≈])*$"
 )
 _IMAGINED = _pattern(
-    r"\bwould\b(?! (?:be )?expect)|\b(?:rais|lower|increas|reduc|chang|doubl|grow|shrink)ing [^,=]{0,30}\bto = "
+    r"(?<!one )(?<!you )\bwould\b(?! (?:be )?expect)|\b(?:rais|lower|increas|reduc|chang|doubl|grow"
+    r"|shrink)ing [^,=]{0,30}\bto = "
     r"|(?:若|如果|假如)[^，=]{0,10}(?:改|换|调|增大|减小)[为成到]"
 )
 _CHANGE = _pattern(
     r"\b(?:doubl|halv|tripl|quadrupl|increas|decreas|reduc|rais|lower|shrink|grow)(?:ed?|es|s|ing)?\b(?! ?=)(?= )"
     r"|翻[倍番]|加倍|减半|增[大加]|减[小少]|[扩放]大|缩小"
 )
-_CASES = (
-    r"(?:case|path|regime|mode|route|branch|scenario|limit|input|shape|size|batche?|problem|matrice|sequence|message)s?"
-)
+_CASES = r"(?:case|path|regime|mode|route|branch|scenario|limit)s?"
+_SIZED = r"(?:(?:small|large?|long|short|big|narrow|wide?)(?:e?r)?|tiny|huge|aligned|square|typical|most|some|such)"
 _NOT_SPECIAL = r"(?!(?:\w+ )?(?:every|each|all|any|both|either|general|one|single|same|given|test|use|edge)\b)"
 _SPECIAL_CASE = _pattern(
+    rf"\b(?:for|on|with|at) (?:the |an? )?(?:very |sufficiently )?{_SIZED} [\w -]{{1,30}}(?=[,:.;(]|$)|"
     rf"\b(?:for|in|on|under|with) (?:the |an? )?{_NOT_SPECIAL}(?!the |an? )(?:[\w-]+ ){{1,2}}{_CASES}(?=\s*(?:[,:.;(]"
     r"|only\b|$))"
     rf"|^\W*{_NOT_SPECIAL}(?:[\w-]+ ){{1,2}}(?:case|path|regime|mode|route)(?=\W*:)"
@@ -71,6 +75,7 @@ _ALWAYS = _pattern(
     r"|shapes?"
     r"|sizes?|values?|(?-i:[A-Za-z]\b(?<!a)|[A-Z]\w*)))\b|恒[有为成]|始终|总是|总有|无论|不论|对于?(?:任意|所有|任何)"
 )
+_LABEL = _pattern(r"([^\W\d][\w -]{0,30}):")
 
 
 class Stance(NamedTuple):
@@ -107,3 +112,9 @@ def stance_of(stream: Stream, chain: Chain, sentence: int, lead_in: str) -> Stan
 
 def _said(found: re.Match[str] | None) -> str:
     return found[0].strip(" ,，:(（)）") if found else ""
+
+
+def label_before(stream: Stream, chain: Chain, sentence: int) -> str:
+    """The "Resident" of "Resident: x = 1"."""
+    found = _LABEL.fullmatch(stream.source(sentence, chain.start)) if chain.start - sentence < 10 else None
+    return found[1] if found else ""

@@ -1,6 +1,7 @@
 """A table, written out as the sentences that it stands for: "if CONDITION,", "NAME = CELL"."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
@@ -8,10 +9,12 @@ from typing import NamedTuple
 from checker.design.declarations import Role
 from checker.notation.tokens import Kind
 from checker.readers.markdown.blocks import Block
+from checker.readers.markdown.cases import prose_case, stated_case, stated_name
 from checker.readers.markdown.labels import Label, as_unit, label_of
 from checker.readers.markdown.masking import clean_prose, readable
 from checker.readers.markdown.names import Names
 from checker.readers.markdown.passages import Passage
+from checker.readers.markdown.stance import AIM_HEADING
 
 
 def _header(words: str) -> re.Pattern[str]:
@@ -38,8 +41,7 @@ _MARKED = _header(r"^(?:if|when|else|otherwise|若|当|如果|否则)")
 _OTHERWISE = _header(r"^(?:otherwise|else|others?|default|否则|其[他它余](?:情况)?)$")
 _ALWAYS = _header(r"always|any|all|all inputs|任意|总是")
 _BLANK = _header(r"\W*|n/?a|none|tbd|same|ditto|无|同上|待定")
-_ASIDE = re.compile(r"[(（]([^()（）]*[<>≤≥=][^()（）]*)[)）]\W*$")
-_STATED = re.compile(r"([^=≈<>≤≥]+?) ?[=≈]")
+_LABEL_COLUMNS = 3
 _FIGURE = re.compile(r"[≈~约]? ?-?\d[\d,.]*(?:e[-+]?\d+)? ?[A-Za-zµμ%/]*")
 
 
@@ -47,17 +49,18 @@ def table_passages(block: Block, lead: Passage | None, names: Names) -> Iterator
     return _Table(block, lead, names).passages()
 
 
-def _as_condition(label: str) -> str:
-    return f"if {re.sub(r'[,;:.，。]+(?![0-9])', ' ', label)}," if readable(label) else label
-
-
 class _Row(NamedTuple):
-    """`label` is the name in the cell at `place`, if the row is about one."""
+    """`label` is the name in the cell at `place`, if the row is about one. `stated` has that of each `name = …`."""
 
     line: int
     cells: list[str]
     place: int
     label: Label
+    stated: tuple[str, ...]
+
+
+def _holds_conditions(row: _Row) -> bool:
+    return bool(_CONDITION.fullmatch(readable(row.cells[0]))) and any(map(_HAS_ORDER.search, row.cells))
 
 
 class _Table:
@@ -69,12 +72,18 @@ class _Table:
         self._rows: list[_Row] = []
         for line, cells in block.rows[1:]:
             self._rows.append(self._row(line, list(map(clean_prose, cells))))
+        self._condition_rows = [row for row in self._rows if _holds_conditions(row)]
+        self._rows = [row for row in self._rows if not _holds_conditions(row)]
+        self._times_stated = Counter(subject for row in self._rows for subject in self._subjects(row))
+        self._cases: list[str] = []
+        for column in range(len(self._header)):
+            self._cases.append(self._column_case(column))
         self._has_named_columns = any(map(self._is_claim, self._labels))
         self._value_columns = [] if self._has_named_columns else self._find_value_columns()
 
     def passages(self) -> Iterator[Passage]:
         # Each column of values is a case of its own, which its header and the rows of inputs set up.
-        cases = [self._column_case(column) for column in range(len(self._header))]
+        cases = [f"{case}," if case else header for case, header in zip(self._cases, self._header, strict=True)]
         heads = [Passage(self._block, case, self._block.line, self._lead) for case in cases]
         yield from heads
         latest = list(heads)
@@ -88,7 +97,8 @@ class _Table:
                 if column in used or _BLANK.fullmatch(readable(cell)):
                     continue
                 text = self._text(row, column)
-                is_case = cases[column] != self._header[column] or "=" in self._titles[column]
+                text = f"goal: {text}" if AIM_HEADING.fullmatch(self._titles[column]) else text
+                is_case = bool(self._cases[column])
                 if used or (column not in self._value_columns and not is_case):
                     own = [Passage(self._block, cases[column], self._block.line, premise)] if is_case else []
                     yield from own
@@ -104,37 +114,33 @@ class _Table:
         return sum(self._names.is_formula(readable(cell)) for cell in row.cells[row.place + 1 :]) > 1
 
     def _column_case(self, column: int) -> str:
-        """Also a header in prose, if a row states one name in several columns."""
+        """From its header, or from a row of conditions. A header in prose counts if a row repeats one name."""
         header, title = self._header[column], self._titles[column]
-        if self._labels[column].names:
-            aside = _ASIDE.search(title)
-            return self._case(aside[1]) if aside else header
-        if _OTHERWISE.match(title) and any(self._case(it) != it for it in self._header[:column]):
-            return "otherwise,"
-        is_plain = self._case(header) == header and "=" not in title and not _VALUE.search(title)
-        if is_plain and any(self._is_repeated(row.cells[column], row.cells) for row in self._rows):
-            return _as_condition(header)
-        return self._case(header)
+        cells = [header, *(row.cells[column] for row in self._condition_rows if column)]
+        if cases := [case for cell in cells if (case := stated_case(cell, self._names))]:
+            return ", ".join(cases)
+        if any(_OTHERWISE.match(readable(cell)) for cell in cells) and any(self._cases[:column]):
+            return "otherwise"
+        is_compared = any(row.stated[column] and row.stated.count(row.stated[column]) > 1 for row in self._rows)
+        return prose_case(header) if is_compared and not _VALUE.search(title) else ""
 
-    def _is_repeated(self, cell: str, among: list[str]) -> bool:
-        """Whether the cell states a declared name that another of the cells states too."""
-        own, *others = ((found := _STATED.match(readable(it))) and found[1] for it in (cell, *among))
-        return bool(own) and others.count(own) > 1 and self._is_claim(label_of(own or "", self._names))
+    def _row_case(self, row: _Row) -> dict[int, str]:
+        """By its column, the label that tells the row from others which state the same names."""
+        has_rivals = self._has_named_columns and not row.label.names and len(self._rows) > 1
+        if not has_rivals and all(self._times_stated[it] < 2 for it in self._subjects(row)):
+            return {}
+        for column, cell in enumerate(row.cells[:_LABEL_COLUMNS]):
+            if self._labels[column].names or column in self._value_columns or row.stated[column]:
+                break
+            is_name = row.label.names and column == row.place
+            if not is_name and (case := stated_case(cell, self._names) or prose_case(cell)):
+                return {column: case}
+        return {}
 
-    def _is_case_label(self, row: _Row) -> bool:
-        """Whether the first cell is prose that tells the row from others which state the same names."""
-        if self._labels[0].names or row.label.names or len(self._rows) < 2:
-            return False
-        if not re.search(r"[^\W\d]", row.cells[0]) or "=" in row.cells[0]:
-            return False
-        columns = ([it.cells[column] for it in self._rows] for column in range(1, len(row.cells)))
-        return self._has_named_columns or any(map(self._is_repeated, row.cells[1:], columns))
-
-    def _case(self, title: str) -> str:
-        """A header as the condition that it stands for, if it is a comparison or one input's listed word."""
-        if choice := self._names.input_with_value(readable(title)):
-            return f'if {choice} = "{readable(title)}",'
-        return f"if {title}," if _HAS_ORDER.search(title) else title
+    def _subjects(self, row: _Row) -> list[tuple[int, str]]:
+        """Each name that the row states, with its column."""
+        own = [(row.place, row.label.names[0])] if self._is_claim(row.label) else []
+        return [*own, *((column, name) for column, name in enumerate(row.stated) if name)]
 
     def _text(self, row: _Row, column: int) -> str:
         cell, label = row.cells[column], self._labels[column]
@@ -186,17 +192,21 @@ class _Table:
             elif label.names or _BLANK.fullmatch(text) or _ALWAYS.fullmatch(text):
                 continue
             elif _CONDITION.search(title) or (_HAS_ORDER.search(text) and (self._has_named_columns or is_case)):
-                conditions[column] = cell if _MARKED.match(text) else f"if {cell}"
+                conditions[column] = cell if _MARKED.match(text) else self._titled_case(cell)
             elif re.match(r"\w+ ?=", text) and not _CALCULATION.search(title) and self._names_only_inputs(text):
                 settings[column] = cell
         key = self._labels[0]
         if not settings and not conditions and key.names and self._names.is_choice(key.names[0]):
             conditions[0] = f"if {key.stating(row.cells[0])}"
-        elif not settings and not conditions and self._is_case_label(row):
-            case = self._case(row.cells[0])
-            conditions[0] = (case if case != row.cells[0] else _as_condition(case)).rstrip(",")
+        elif not settings and not conditions:
+            conditions = self._row_case(row)
         text = "".join(f"{part}, " for part in (*settings.values(), *conditions.values()))
         return Passage(self._block, text, row.line, self._lead), {*settings, *conditions}
+
+    def _titled_case(self, cell: str) -> str:
+        """A title such as "Fits:" is no part of the condition, though prose that "and" joins to it is."""
+        has_title = re.match(r"[^=<>≤≥]*[:;]", cell) and _HAS_ORDER.search(cell)
+        return (has_title and stated_case(cell, self._names)) or f"if {cell}"
 
     def _names_only_inputs(self, text: str) -> bool:
         named = [token.value for token in self._names.tokenize(text) if token.kind is Kind.NAME]
@@ -210,14 +220,15 @@ class _Table:
 
     def _row(self, line: int, cells: list[str]) -> _Row:
         """A name often follows a number or a description."""
+        stated = tuple(stated_name(cell, self._names) for cell in cells)
         for column, cell in enumerate(cells[:3]):
             if not _VALUE.search(self._titles[column]) and (label := label_of(cell, self._names)).names:
-                return _Row(line, cells, column, label)
+                return _Row(line, cells, column, label, stated)
         # A name that has several rows, each with a condition, may be written once.
         above = self._rows[-1] if self._rows else None
         if above and not cells[above.place] and any(map(_CONDITION.search, self._titles)):
-            return _Row(line, cells, above.place, above.label)
-        return _Row(line, cells, 0, Label())
+            return _Row(line, cells, above.place, above.label, stated)
+        return _Row(line, cells, 0, Label(), stated)
 
     def _find_value_columns(self) -> list[int]:
         """The columns that give the values of the names in the rows. Among several that might, none is guessed."""
@@ -233,9 +244,7 @@ class _Table:
             for column in possible
             if any(column > row.place and self._names.is_formula(readable(row.cells[column])) for row in named)
         ]
-        are_cases = any(self._sets_inputs(row.label) for row in named) or any(
-            "=" in title or self._case(title) != title for title in self._titles
-        )
+        are_cases = any(self._sets_inputs(row.label) for row in named) or any(self._cases)
         return titled or (likely if len(likely) == 1 or are_cases else [])
 
     def _column_unit(self, column: int) -> str:

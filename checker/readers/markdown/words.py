@@ -103,6 +103,9 @@ UNSTATED_CASE = re.compile(
     r"|\b(?:scenario|regime) [A-Z\d](?:(?:/| or | and )[A-Z\d])* ?[,:]"
     r"|场景 ?[A-Z\d](?: ?[/、和或] ?[A-Z\d])* ?[下中:，]"
 )
+THAT_CASE = re.compile(r"(?i)in th(?:at|is) (?:case|regime)\b|此时|这时|[这该此]种?情况下")
+SENTENCE_OPENERS = frozenset({"In", "The", "For", "We", "This", "Also", "With", "At", "When", "If", "It"})
+ANNOUNCES_TEST = re.compile(r"(?i)|.{0,6}满足(?:[以如]?下\w{0,3})?|the following(?: conditions?)? holds?")
 ASSUMES = frozenset({"assume", "assuming", "suppose", "假设"})
 CONCEDES = re.compile(r"(?i)\W*(?:although|though|even though|虽然|尽管)")
 IDLE_CONDITION = re.compile(
