@@ -119,7 +119,7 @@ def spread(expr: Expr) -> Window | None:
     exact, loose = _as_window(value_at(expr, {})), _as_window(Evaluator({}).get(rewrite(expr, loosened)))
     if exact is None or loose is None:
         return exact
-    slack = max(abs(exact.low), abs(exact.high)) * FROM_OPERANDS
+    slack = max(-exact.low, exact.high) * FROM_OPERANDS
     return loose.within(Window(exact.low - slack, exact.high + slack))
 
 

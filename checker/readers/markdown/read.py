@@ -138,7 +138,7 @@ class _Section:
             if mention in ignored:
                 statements = [_set_aside(it) for it in statements if it.form is not Form.HELPER]
             looks_back = _follows_where(passage, stream, mention)
-            label = label_before(stream, mention.chain, mention.sentence)
+            label = "" if self._is_issue else label_before(stream, mention.chain, mention.sentence)
             for statement in statements:
                 if label and statement.form is Form.EQUATION and not statement.premise.conditions:
                     labels = self._labels.setdefault((passage.block.group, statement.subject), {})
