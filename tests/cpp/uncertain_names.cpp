@@ -75,3 +75,6 @@ long f(long a, long b) { return a ? G(Value()) : G(e); }
 // a plain reference takes a literal
 template <class T> int G(T&) { return 1; } int G(bool) { return 2; } template <class T> int H(const T&) { return std::is_pointer_v<T>; }
 long f(long a, long b) { return a ? G("s") : H("s") + H(nullptr); }
+// an explicit conversion is passed over
+struct S{ explicit operator bool()const{return true;} operator int()const{return 0;} };
+long f(long a,long b){ S s; bool x=s; return x; }

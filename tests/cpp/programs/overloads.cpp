@@ -116,3 +116,12 @@ long f(long a,long b){ return S<int[3]>::v+10*S<int*>::v+100*S<const char*>::v; 
 // a result and a pack keep const
 struct S { int G() { return 1; } int G() const { return 2; } }; const S Make() { return {}; } int H(long&) { return 1; } int H(const long&) { return 2; } template <class... T> int Pass(const T&... x) { return H(x...); }
 long f(long a, long b) { return Make().G() * 10 + Pass(a); }
+// two classes share their last names
+namespace v1{ namespace d{ struct T{ static const int k; }; } } namespace v2{ namespace d{ struct T{ static const int k; }; } } const int v1::d::T::k=1; const int v2::d::T::k=2;
+long f(long a,long b){ return v2::d::T::k*10+v1::d::T::k; }
+// c_str gives a pointer
+int G(const char*){return 1;} int G(const std::string&){return 2;}
+long f(long a,long b){ std::string s="x"; return G(s.c_str()); }
+// a choice between a string and a literal is a string
+int G(const char*){return 1;} int G(const std::string&){return 2;}
+long f(long a,long b){ std::string s="x"; return G(false?s:"y"); }

@@ -32,7 +32,7 @@ def call_standard_method(m: Machine, owner: Value, name: str, arguments: Sequenc
             value = Table(value.type, tuple((key, replace(row, const=False)) for key, row in value.rows))
         return _on_table(m, value, name, arguments, site)
     if isinstance(value, Text) and name in ("c_str", "empty"):
-        return value if name == "c_str" else Num(apply(Op.EQ, value.expr, "", at=site.at), BOOL)
+        return Text(value.expr) if name == "c_str" else Num(apply(Op.EQ, value.expr, "", at=site.at), BOOL)
     if name not in _ONLY_LOOK:
         return None
     result = type_.element if isinstance(type_, Array) and name == "at" else UINT64 if name == "size" else UNTYPED

@@ -252,7 +252,10 @@ def _may_name(m: Machine, definition: Entity, primary: Entity) -> bool:
     assert definition.declared.name is not None
     *outer, last = name_parts(definition.declared.name)[:-1]
     if outer:
-        return primary.scope.name in ("", word_of(outer[-1]))
+        around = list(primary.scope.outwards())
+        others = {it.name for it in m.unit.namespaces} - {it.name for it in around}
+        is_inside = definition.scope in around and not any(word_of(part) in others for part in outer)
+        return is_inside and primary.scope.name in ("", word_of(outer[-1]))
     with m.within(Context(block_of(definition))):
         found = visible(m, word_of(last))
     return isinstance(found, list) and primary in found

@@ -148,4 +148,6 @@ def conversion_of(m: Machine, place: Value, target: Type | None, site: Node) -> 
     fitting = [function for function in functions if function.main.returns == target] or functions
     if len(fitting) != 1 or isinstance(referred(fitting[0].main.returns), Class | UnknownType):
         return None
+    if fitting[0].says("explicit") and functions[1:]:
+        return None  # An implicit conversion would take another one.
     return invoke(m, fitting[0], [], site, place)

@@ -26,7 +26,7 @@ from checker.readers.code.cpp.source.ambiguity import PLAIN_LIST
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS
-from checker.readers.code.cpp.types import UNTYPED, Basic, PointerTo, Type, UnknownType, arithmetic, referred
+from checker.readers.code.cpp.types import TEXTS, UNTYPED, Basic, PointerTo, Type, UnknownType, arithmetic, referred
 from checker.readers.code.cpp.values import Initializer, Item, Lost, Num, Place, Pointer, Text, in_brackets, type_of
 from checker.readers.code.values import Opaque, Value, options
 from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of, literal, negate
@@ -128,6 +128,8 @@ def _in_common_type(m: Machine, result: Value, first: Type, second: Type, node: 
     one, other = arithmetic(first), arithmetic(second)
     if one and other:
         return convert(m, result, common_type(one, other), node)
+    if first in TEXTS and second in TEXTS:
+        return convert(m, result, max(first, second, key=TEXTS.index), node)
     if not (one or other) or not (isinstance(first, UnknownType) or isinstance(second, UnknownType)):
         return result
 

@@ -54,14 +54,14 @@ class Headers:
 
         `is_next` is for `#include_next`, which skips those.
         """
-        options = self._options(include, reading, reading if is_next else ())
+        options = self._options(include, reading if is_next else ())
         if len(options) < 2:
             return options[0] if options else None
         here = "/" + posixpath.dirname(reading[0])
         options.sort(key=lambda path: (not path, posixpath.relpath(f"/{path}", here).count("/"), path))
         return self._candidates.pick(_ambiguous(include, options), options, (include.name, *options))
 
-    def _options(self, include: Include, reading: Collection[str], skipped: Collection[str] = ()) -> list[str | None]:
+    def _options(self, include: Include, skipped: Collection[str]) -> list[str | None]:
         name, sources = include.name, self.sources
         if include.is_angled and name in STANDARD_HEADERS:
             return [None]
@@ -73,8 +73,6 @@ class Headers:
         found = [path for path in sources.ending_with(name) if f"/{path}".endswith(f"/{name}")]
         # A header that includes its own name wraps another one.
         others = [path for path in found if path != include.at.path and path not in skipped]
-        if opened := [path for path in others if path in reading]:
-            return [opened[-1]]
         return [*self._distinct(others), *([None] if is_system_header(name) else [])]
 
     def _distinct(self, paths: list[str]) -> list[str]:
