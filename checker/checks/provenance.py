@@ -9,6 +9,7 @@ Both have one normal form, so only the lines tell them apart:
 
 from collections.abc import Collection
 
+from checker.design.model import Model
 from checker.terms.expr import Expr, Op
 from checker.terms.facts import constant_value
 from checker.terms.location import Location
@@ -16,6 +17,12 @@ from checker.terms.normal.lower import lower
 from checker.terms.walk import operands, postorder, unwrapped
 
 _ARITHMETIC = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.FLOOR, Op.CEIL, Op.FLOOR_DIV})
+
+
+def fed_by(model: Model, name: str) -> tuple[str, ...]:
+    """What a fault in the code of a name reaches through the formulas. A name that code gives is judged by that."""
+    anew = {given for other in model.readings for given in other.claims}
+    return tuple(fed for fed in model.graph.affects(name) if fed not in anew)
 
 
 class Provenance:

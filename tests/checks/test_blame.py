@@ -108,3 +108,17 @@ def test_long_values_are_numbered_instead(project):
     code = f"def f(n):\n    rate = {long}\n    if n > 100:\n        rate = 2 * ({long})\n    return rate + 1\n"
     rules = "inputs: {n: 1..4096}\nquantities: {q: n}\ncode: [{file: m.py, call: f(n), gives: {q: result}}]"
     assert "q = (rate₁ if n > 100 else rate₂) + 1" in formulas(project.check({"rules/r.yaml": rules, "m.py": code}))
+
+
+@pytest.mark.parametrize(
+    ("kind", "body"), [("overflow", "return (unsigned char)n;"), ("undefined", "return n * (n - 9) / (n - 9);")]
+)
+def test_other_faults_leave_out_what_other_code_gives(project, kind, body):
+    rules = """
+    inputs: {n: 1..4096}
+    quantities: {rows: n, size: 2 * rows, cost: 3 * rows}
+    code: [{file: m.cpp, call: f(n), gives: {rows: result}}, {file: m.cpp, call: g(n), gives: {size: result}}]
+    """
+    code = f"int f(int n) {{ {body} }}\nint g(int n) {{ return 2 * n; }}\n"
+    (finding,) = project.check({"rules/r.yaml": rules, "m.cpp": code})["findings"]
+    assert (finding["kind"], finding["affects"]) == (kind, ["cost"])

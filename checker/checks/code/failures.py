@@ -5,6 +5,7 @@ from dataclasses import replace
 from checker.checks.computation import computation
 from checker.checks.doubts import note_doubt
 from checker.checks.evidence import complete, side, undecided
+from checker.checks.provenance import fed_by
 from checker.design.claims import Failure, Reading
 from checker.design.findings import Finding, Kind, Report, Severity, Side
 from checker.design.model import Model
@@ -80,7 +81,7 @@ def _finding(model: Model, reading: Reading, failure: Failure, point: Point) -> 
         cause=cause,
         hint="Handle this input in the code, or rule it out with `assume` or the entry's `when`.",
         witness=point,
-        affects=tuple(dict.fromkeys([*others, *model.graph.affects(subject)])),
+        affects=tuple(dict.fromkeys([*others, *fed_by(model, subject)])),
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from checker.checks.doubts import note_doubt
 from checker.checks.evidence import complete, format_value, plot, side
 from checker.checks.paths import line_that_ran
+from checker.checks.provenance import fed_by
 from checker.design.claims import Claim, Reading
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
@@ -87,7 +88,7 @@ class Overflows:
             cause=cause,
             hint="Do the arithmetic in a type that holds the result, or rule this input out with `assume`.",
             witness=point,
-            affects=tuple(model.graph.affects(name)),
+            affects=fed_by(model, name),
             plot=plot(model, name, {"code": claim.value, "without overflow": exact}, point),
         )
 

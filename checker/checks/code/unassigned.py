@@ -6,6 +6,7 @@ from checker.checks.conditions import met_at
 from checker.checks.doubts import note_doubt
 from checker.checks.evidence import complete, side
 from checker.checks.paths import evaluated
+from checker.checks.provenance import fed_by
 from checker.design.claims import Reading
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
@@ -30,7 +31,7 @@ def check_unassigned(model: Model, reading: Reading) -> list[Finding]:
             continue
         for place, earlier in enumerate(findings):
             if met_at(skips, complete(model, earlier.witness or {}, skips)):
-                affects = dict.fromkeys([*earlier.affects, name, *model.graph.affects(name)])
+                affects = dict.fromkeys([*earlier.affects, name, *fed_by(model, name)])
                 findings[place] = replace(earlier, affects=tuple(affects))
                 break
         else:
@@ -51,5 +52,5 @@ def _finding(model: Model, reading: Reading, name: str, point: Point) -> Finding
         cause=f"it is assigned only where `{side(model, '', claim.at, claim.assigned).formula}`",
         hint="Assign it on this path too, return a value that says that the call declined, or give the entry a `when`.",
         witness=point,
-        affects=tuple(model.graph.affects(name)),
+        affects=fed_by(model, name),
     )
