@@ -59,6 +59,7 @@ def test_a_member(value, body, others, key, expected):
         ("long t = rows_ * Factor(); rows_ = t; return rows_;", "rows_"),
         ("rows_ = Pad(rows_); data.set_rows(rows_); return rows_;", "rows_"),
         ("rows_ = Pad(rows_); Register(this); return rows_;", "rows_"),
+        ("cores_ = Pad(cores_); Register(this); return cores_;", "cores_"),
         ("while (More()) ++rows_; return rows_;", "rows_"),
         ("FOR_EACH(i, 3) { rows_ += 1; } return rows_;", "rows_"),
         ("try { H(); Other(); } catch (...) {} return rows_;", "rows_"),
@@ -108,6 +109,7 @@ def test_a_write_that_cannot_be_followed_is_not_lost(read, body, key):
         ("struct C { static long k; }; long f() { C::k += 1; return C::k; }", "C::k", 8),
         ("extern long k; void g() { k *= 2; } long f() { g(); return k; }", "k", 14),
         ("long f() { cfg.rows = Pad(cfg.rows); return cfg.rows; }", "cfg.rows", 16),
+        ("long f() { long n = 0; std::cin >> n; return n + 1; }", "n", 8),
         ("long f(long n) { return n > 5 ? n + f(1) : n; }", "n", 8),
         (
             "long f(Info info) { Info old = info; info.rows = Pad(info.rows); return old.rows + info.rows; }",

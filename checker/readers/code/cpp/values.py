@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self, TypeAlias
 
 from checker.design.claims import Unread
@@ -87,7 +87,6 @@ class Text(Term):
 class Lost(Opaque):
     """Something unread whose type is known."""
 
-    varies: bool = field(default=False, kw_only=True)
     type: Type = UNTYPED
     is_reference: bool = False
 

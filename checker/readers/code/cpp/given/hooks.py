@@ -146,6 +146,8 @@ class Given:
         if is_read and isinstance(value, Place) and (key := self.key_for(node)) in self._stored:
             cell = value.storage.given.get(value.path)
             self._record(key, (value.storage, value.path, cell and cell.fills))
+        if not is_read and isinstance(value, Place) and value.storage.is_stand_in:
+            self._file_under_this(node.get("field") or node, node, value)
         if (
             not is_read
             or not isinstance(value, Place)
@@ -165,6 +167,13 @@ class Given:
         return content if isinstance(content, Term) else value
 
     # Writing
+
+    def _file_under_this(self, name: Node, written: Node, stand_in: Place) -> None:
+        """A name that no file declares, and that a method assigns, may be a member that a missing base changes."""
+        this = self._m.context.this
+        is_bare = written.kind == "identifier" or (written is not name and written["argument"].kind == "this")
+        if is_bare and isinstance(this, Place) and visible(self._m, name.text) is None:
+            this.storage.stand_ins.setdefault((*this.path, name.text), stand_in)
 
     def assigned(self, assignment: Node, target: Value, value: Value | None, since: int) -> None:
         """Call it after a write. `value` is the right side of a plain `=`, and `since` the reads before it."""

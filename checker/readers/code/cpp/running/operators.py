@@ -27,7 +27,8 @@ def binary(m: Machine, sign: str, left: Value, right: Value, site: Node, at: Loc
     if (own := call_operator(m, sign, [left, right], site)) is not None:
         return own
     if sign == ">>" and not isinstance(left, Term) and not arithmetic(type_of(left)):
-        m.memory.spoil([right], unread(site, "may read a stream into its right side"))
+        why = unread(site, "may read a stream into its right side")
+        m.memory.spoil([right], why, lambda cell, _: cell.value)
     left, right = _as_scalar(m, left, site), _as_scalar(m, right, site)
     if isinstance(type_of(left), Class):
         return unreadable_call(m, site, [left, right])
