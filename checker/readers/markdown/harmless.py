@@ -77,6 +77,10 @@ _OBJECTS = _words(
     """
 )
 _OF_A_KIND = re.compile(r"(?!add|hundred|exceed|sav|miss|remain)[a-z]{2,}(?:ed|ing|al|ic|ive|ble|ary|[ae]nt|ous)")
+_CALCULATES = re.compile(
+    "add|align|cap|clamp|cub|decreas|discount|divid|doubl|exceed|halv|increas|invert|multipl|negat|pad|quadrupl|rais"
+    "|reduc|round|scal|squar|subtract|tripl|truncat"
+)
 _PLURAL = re.compile(r"[a-z-]{2,}[^sui\W]s")
 # These end as plurals do, but they scale a number, measure it in a unit that we do not know, or compare it.
 _NO_COUNT = re.compile(
@@ -85,7 +89,9 @@ _NO_COUNT = re.compile(
     r"|sometime|multiple|fail|bound|approximate|\w+estimate|\w+state|\w+count)s"
 )
 _PROPER = re.compile(r"[A-Z][A-Za-z]{2,}|AI|IO|UB|GM|[A-Za-z]+\d\w*")
-_SCALES = re.compile(r"(?i)thousand|\w+illion|[kmgt]i?(?:b|bs|bit|flops?|ops?)|[kmgt]il")
+_SCALES = re.compile(
+    r"(?i)more|less|fewer|extra|half|dozen|thousand|\w+illion|[kmgt]i?(?:b|bs|bit|flops?|ops?)|[kmgt]il"
+)
 
 _MEASURE = "个块行列次条核层轮片份段组路张台位项步级页拍趟遍批种颗根卡帧维点波包跳名人倍"
 _CHINESE_NOUNS = (
@@ -102,6 +108,8 @@ _CHINESE_NEW_PART = (
     "|发[送生]|接收|加载|载入|写入|分[成为别给到布]|拆|切|排|补|填|映射|调[用度整]|运行|工作|并行|复用|共享|负责"
     "|承担|消耗|花费|耗|开销|延迟|时延|总计|合计|整|起始|首先|然后|接着|再(?![加减乘除])|先|还(?![多少要差])|却|若"
     "|如果|当|比较|校验|检查|判断|验证|保存|保留|维护|更新|传|换算|转换|称为|记为"
+    "|留|远|[高低大小优快慢]于|超出|达到|受|接近|决|提升|降低|减少|增[加长]|变|充分|合适|较|比|很|太|更|主要"
+    "|一[般起次]|通常"
 )
 _CHINESE_COUNTED = re.compile(f"[{_MEASURE}](?:{_CHINESE_NOUNS}|[{_MEASURE}])?|{_CHINESE_NOUNS}")
 _CHINESE = re.compile(f"[{_MEASURE}]|{_CHINESE_NOUNS}|{_CHINESE_NEW_PART}")
@@ -126,6 +134,11 @@ def is_counted(word: str) -> bool:
 def is_description(word: str, following: str = "") -> bool:
     """Also a participle or an adjective of a kind before what is counted, as in "4 sorted lists"."""
     return word.lower() in _DESCRIPTIONS or (bool(_OF_A_KIND.fullmatch(word)) and is_counted(following))
+
+
+def is_state(word: str) -> bool:
+    """A participle after a unit or what is counted, as in "80 GB installed", unless it names a calculation."""
+    return word.endswith("ed") and not _CALCULATES.match(word)
 
 
 def starts_new_part(word: str) -> bool:

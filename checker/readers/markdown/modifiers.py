@@ -32,14 +32,14 @@ MULTIPLIER = _before(
 AWAY_FROM = _before(
     r"\b(?:above|below|beyond|past|over|under|until|till|once|as soon as|before|after|near|around|about|towards?|than"
     r"|outside|except|besides|excluding|without|(?:apart|away) from|(?:close|down) to|between|not (?:at|for|when|with)"
-    r"|(?:multiple|power|divisor)s? of)",
+    r"|(?:multiple|power|divisor|minimum|maximum)s? of)",
     "除了?|直到|接近|超过|超出|不到|达到|不足",
 )
 REJECTION = _after(
     r"(?:which )?(?:is|was|would be) (?:\w+ly )?(?:wrong|false|incorrect|untrue|a bug|a mistake|obsolete|outdated"
     r"|impossible|too \w+|(?:not|never|no longer) (?:true|right|correct|valid|the case|met|satisfied))"
     r"|(?:does not|doesn't|cannot|never|no longer|need not|may not) (?:always )?(?:holds?|apply|applies|happens?)"
-    r"|fails",
+    r"|fails|(?:cannot|can never|never|does not) (?:occurs?|arises?)|is (?:never|not) (?:reached|seen|enough)",
     r"[并就则]?不(?:再|一定|总是)?(?:成立|正确|满足|适用)|是?(?:错误?的|不对的?|有误)(?![\u4e00-\u9fff])",
 )
 ADJUSTMENT = _after(
@@ -54,8 +54,14 @@ ADJUSTMENT = _after(
 EXTENSION = _after(
     r"(?:\w+ )?(?:and|or) (?:(?:for|at|all|any|every|anything|everything|its) )*"
     r"(?:(?:larg|small|great|high|low|long|short|bigg)er|more|less|above|below|beyond|others?|similar|multiples|so on)"
+    r"|(?:and|or) from (?:there|then) on|(?:\w+ )?(?:as|is) (?:an?|the) (?:minimum|maximum|smallest|largest|floor|cap)"
     r"|(?:is|has been|gets) (?:exceeded|reached|passed|crossed|doubled|halved)|etc",
     "[及或]其|等等",
+)
+# What changes a figure from anywhere in the rest of its clause, or from a bracket after it.
+LATE_CHANGE = re.compile(
+    r"(?i)\b(?:or (?:more|less|fewer)(?! \w)|not (?:counting|including)|excluding|twice over)\b"
+    r"|[(（](?:[×x*] ?10+|(?:thousand|[mb]illion)s|[百千万亿]+.?)[)）]|不(?:[含计]|包[含括])"
 )
 # What a preposition after a value may not take.
 EXTREME = re.compile(

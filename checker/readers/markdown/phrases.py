@@ -12,9 +12,11 @@ _MORE = r"(?:more(?!\s+\w+ly\b)|greater|larger|bigger|higher|longer|above|over|b
 _LESS = r"(?:less|fewer|smaller|lower|shorter|below|under)\b"
 _PHRASES = {
     "iff": r"\b(?:if|when)(?:,? and only (?:if|when)\b| \(and only (?:if|when)\))"
-    r"|\b(?:exactly|precisely|just) (?:if|when)\b|当且仅当|[⇔⟺]|<=>|\\iff\b|\\(?:Left|Longleft)rightarrow\b"
-    rf"|(?<![,，])(?<!which )(?:\bis equivalent to|等价于|的充(?:分必)?要条件[是为]){_TEST}",
-    "and conversely": r"\band (?:only then|(?:not|never) otherwise|vice versa|conversely(?=\.))"
+    r"|\b(?:exactly|precisely|just) (?:if|when)\b|当且仅当|[⇔⟺↔]|<=>|\\iff\b|\\(?:Left|Longleft)rightarrow\b"
+    rf"|(?<![,，])(?<!which )(?:\bis equivalent to|等价于|的充(?:分必)?要条件[是为]){_TEST}"
+    r"|\bis necessary and sufficient for\b",
+    "and conversely": r"\band (?:only then|(?:not|never) (?:otherwise|before)|in no other case|vice versa"
+    r"|conversely(?=\.))"
     r"|反之亦然|反之也成立|反过来也成立",
     "whether or not": r"\b(?:whether or not|(?:regardless|independent(?:ly)?|irrespective) of whether|no matter whether"
     r"|not (?:only|just) (?:if|when|for))\b|(?:无论|不论|不管)是否",
@@ -27,9 +29,9 @@ _PHRASES = {
     "only if": rf"\bonly (?:if\b|when\b|for\b{_TEST})|仅当|只有[当在]"
     r"|[仅只]在(?=[^，。；]{0, 80}时)"
     r"|只有(?=[^。；]{0, 80}才)",
-    "or more": rf"\bor {_MORE}|\band {_MORE}{_ENDS}|\b(?:on|up)wards?\b|[及或和](?:其?以上|更[大多高长])"
+    "or more": rf"\bor {_MORE}|\band {_MORE}{_ENDS}|\b(?:on|up)wards?\b|(?:或者|[及或和])(?:其?以上|更[大多高长])"
     rf"|(?<=\d)\+{_ENDS}",
-    "or less": rf"\bor {_LESS}|\band {_LESS}{_ENDS}|[及或和](?:其?以[下内]|更[小少低短])|[以之]内",
+    "or less": rf"\bor {_LESS}|\band {_LESS}{_ENDS}|(?:或者|[及或和])(?:其?以[下内]|更[小少低短])|[以之]内",
     "or so": r"\bor (?:so|thereabouts)\b|\b(?:give or take|more or less)\b(?!\s+\w)|左右(?![两矩操侧边])",
     "at most": r"\bat (?:the )?most\b|\b(?:no|not|never) (?:more|greater|larger) than\b|\b(?:never exceeds"
     r"|cannot exceed)\b",

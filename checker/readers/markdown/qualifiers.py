@@ -23,6 +23,7 @@ from checker.readers.markdown.words import Cue
 _QUOTED = 4  # tokens
 _FRAGMENT = 3  # words; what is longer after "and" or a comma is a clause of its own
 _ATTRIBUTES = ("size", "count", "length", "width", "height", "depth", "rate", "index")
+_CLAUSE_END = re.compile(r"[,.;，。；=≈<>≤≥\n]")
 _PROSE = (Kind.WORD, Kind.KEYWORD, Kind.PRODUCT, Kind.STRING, Kind.FUNCTION, Kind.UNIT)
 
 
@@ -57,6 +58,8 @@ def unclear_after(stream: Stream, chain: Chain) -> str:
         return ""
     if not last.tokens or last.tokens[-1].kind is Kind.STRING or last.tokens[-1].spells("True", "False"):
         return ""
+    if last.is_number and (found := modifiers.LATE_CHANGE.search(_CLAUSE_END.split(after)[0])):
+        return found[0]
     place = _first_unclear(stream, chain)
     return "" if place is None else stream.source(place, max(place + 1, _clause_end(stream, place, _QUOTED)))
 
@@ -89,7 +92,7 @@ def _first_unclear(stream: Stream, chain: Chain) -> int | None:
             is_labelled = True
         elif stream.cue(place) not in (None, Cue.BOUND) or harmless.starts_new_part(token.text):
             return None
-        elif not (is_labelled and token.kind is Kind.UNIT):
+        elif not (is_labelled and (token.kind is Kind.UNIT or harmless.is_state(word))):
             return place
         place += 1
     return None
@@ -147,7 +150,7 @@ def _is_fragment(stream: Stream, start: int) -> bool:
     """A few English words with no verb that close the clause, as in ", give or take" and "and a half"."""
     end = _clause_end(stream, start, _FRAGMENT + 1)
     texts = [stream[at].text for at in range(start, end)]
-    if stream[end].kind is Kind.RELATION or stream[end].spells(*OPERATORS):
+    if Kind.RELATION in (stream[end].kind, stream[end + 1].kind) or stream[end].spells(*OPERATORS):
         return False
     if stream[start].kind not in _PROSE or len(texts) > _FRAGMENT or not all(map(str.isascii, texts)):
         return False
