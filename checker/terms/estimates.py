@@ -112,7 +112,7 @@ def scaled(error: Number, factor: Number) -> Number:
 
 
 def after_rounding(value: Estimate, precision: Precision) -> Estimate:
-    if value.is_float(precision.digits) and value.size < precision.limit:
+    if (value.is_float(precision.digits) and value.size < precision.limit) or (value.is_exact and not value.size):
         return value
     tiny = Fraction(2**8, precision.limit)
     if precision.accuracy is Accuracy.UNKNOWN or value.size >= precision.limit or 0 < value.least < tiny:
