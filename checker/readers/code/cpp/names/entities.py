@@ -107,8 +107,10 @@ def _template_instance(m: Machine, entities: Sequence[Entity], written: Argument
     matches = {entity: match_arguments(m, entity, patterns, arguments, declaring) for entity, patterns in specials}
     fitting = [entity for entity, match in matches.items() if match.fits]
     full = [entity for entity in fitting if not matches[entity].bound]
-    if not full and any(match.fits is None for match in matches.values()):
-        return unsettled
+    if not full and (undecided := [entity for entity, match in matches.items() if match.fits is None]):
+        name = undecided[0].declared.name or undecided[0].node
+        hint = "if it names a type from a missing header, add that header's folder to `search`"
+        return Opaque(Unread(name.at, f"it is not known whether the specialization `{name.text}` applies", hint=hint))
     if not fitting:
         return _instance(m, primary, primary, Instance(primary, Deduction(m, primary, arguments).found), arguments)
     entity = min(full, key=_preference) if full else _most_specialized(fitting)
