@@ -122,7 +122,7 @@ def after_rounding(value: Estimate, precision: Precision) -> Estimate:
     if once and not value.span.width and not isinstance(number := value.span.low, float):
         error = nearest(number, precision) - number
         bias = (error > 0) - (error < 0)
-        relative: Number = abs(error / Fraction(number))
+        relative: Number = abs(error / Fraction(number)) if error else 0
         return replace(
             value,
             absolute=magnitude(error),

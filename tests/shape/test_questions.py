@@ -10,3 +10,10 @@ def test_generated_questions_agree_with_brute_force():
     decided = [result for result in results.values() if result.verdict in ("proved", "refuted")]
     assert len(decided) >= 76
     assert {feature for result in decided for feature in result.features} == {"reals", "units", "cases", "thinned"}
+
+
+def test_a_float_quotient_that_is_always_zero_is_read(check):
+    rules = "inputs: {x: 0..10}\nassume: [x > 0]\nquantities: {q: 0}\n"
+    rules += "code: [{file: models/m.py, call: f(x), gives: {q: result}}]"
+    code = "from math import ceil\ndef f(x):\n    return ceil((x * 1 - x * 1) / (x * 1 / 25))\n"
+    assert check(rules, code).verdicts("q") == {"proved"}
