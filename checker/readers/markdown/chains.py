@@ -16,6 +16,7 @@ from checker.readers.markdown.words import Cue
 ORDERS = frozenset({"<", "<=", ">", ">=", "!="})
 _PLAIN = {"==": "=", "~": "≈"}
 _LONGEST_PHRASE = 5
+_FIRST_WORDS = frozenset(start for phrase in words.RELATIONS for start in (phrase, phrase.split()[0]))
 _LONGEST_CHOICE = 2000  # tokens
 _MOST_TESTS = 64  # in one choice; each link of a long chain would otherwise scan all the others
 
@@ -189,6 +190,8 @@ def _after_verb(stream: Stream, place: int) -> tuple[str, int] | None:
 
 
 def _phrase_at(stream: Stream, place: int) -> tuple[str, int] | None:
+    if stream.word(place) not in _FIRST_WORDS:
+        return None
     for end in range(place + _LONGEST_PHRASE, place, -1):
         if relation := words.RELATIONS.get(" ".join(stream.word(at) for at in range(place, end))):
             return relation, end + (stream.word(end) == "the" and stream[end + 1].kind is Kind.NAME)
