@@ -39,6 +39,7 @@ OWN_TYPES = [
     ("np.ceil(a / 1).astype(int) << 62", -(2**62)),
     ("-abs(np.int64(a)) * 2**62", 2**62),
     ("int(np.int64(a)) * 2**62", 3 * 2**62),
+    ("sum(np.int64(a) for i in range(999 * b))", 5994),
     ("np.power(b, 64)", 0),
     ("np.int64(a) ** -b", None),
     ("len(range(np.maximum(a, 2.0)))", None),

@@ -75,7 +75,8 @@ class Accesses:
         def write_one(whole: Value, key: Value) -> None:
             plainly = partial(write_plainly, py, node, whole, key)
             if (step := self._step(node, key)) is None:
-                return plainly(value)
+                plainly(value)
+                return self._storage.write_anywhere(whole) if isinstance(whole, Opaque) else None
             place = self._places.of_target(whole, step)
 
             def write(stored: Value) -> None:

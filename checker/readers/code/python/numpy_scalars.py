@@ -12,6 +12,7 @@ from checker.readers.code.python.values import (
     BOOL,
     FLOAT,
     INT,
+    INT64,
     PYTHON,
     Arguments,
     Items,
@@ -22,11 +23,10 @@ from checker.readers.code.python.values import (
     made_by,
 )
 from checker.readers.code.values import Opaque, Value, options
-from checker.terms.expr import Op, Width, apply, ite, wrap
+from checker.terms.expr import Op, apply, ite, wrap
 from checker.terms.floats import SINGLE, Accuracy
 from checker.terms.location import Location
 
-_INT64 = Width(64, signed=True)
 _NUMPY: Makers = frozenset({Maker.NUMPY})
 _ON_BOOLEANS = {Op.ADD: Op.OR, Op.MUL: Op.AND, Op.BIT_OR: Op.OR, Op.BIT_AND: Op.AND, Op.BIT_XOR: Op.NE}
 _TAKE_BOOLEANS = ("logical_and", "logical_or", "logical_not", "sum", "prod", "mean", "int64", "int_", "float64")
@@ -50,12 +50,13 @@ def arithmetic(py: Machine, op: Op, left: Number, right: Number, at: Location, p
             py.fail("TypeError", "subtracts one of NumPy's Booleans from another")
         if op is not Op.DIV:
             return Opaque(py.why("gives one of NumPy's narrow integers"))
-    if op is Op.POW and float not in left.types | right.types and Maker.PYTHON not in makers:
+    is_whole_power = op is Op.POW and float not in left.types | right.types and Maker.PYTHON not in makers
+    if is_whole_power:
         py.throw("ValueError", "raises a NumPy integer to a negative power", apply(Op.LT, right.expr, 0))
     with _uncaught(py):
         result = plain()
-    if op is Op.POW and float not in left.types | right.types and Maker.PYTHON not in makers:
-        result = Number(result.expr) if isinstance(result, Number) else result
+    if is_whole_power and isinstance(result, Number):
+        result = Number(result.expr)
     return as_scalar(py, result, makers, at)
 
 
@@ -67,9 +68,9 @@ def as_scalar(py: Machine, value: Value, makers: Makers, at: Location) -> Value:
         return value
     expr = value.expr
     if value.types == INT:
-        expr = wrap(expr, _INT64, at)
+        expr = wrap(expr, INT64, at)
     elif value.types == INT | FLOAT and value.is_float is not None:
-        expr = ite(value.is_float, expr, wrap(expr, _INT64, at))
+        expr = ite(value.is_float, expr, wrap(expr, INT64, at))
     if float in value.types and Maker.FLOAT32 in makers:
         # Whether `float32` stays so beside a Python number depends on NumPy's version.
         expr = py.run.floats.marked(apply(Op.TO_FLOAT, expr, at=at), SINGLE.with_accuracy(Accuracy.UNKNOWN))

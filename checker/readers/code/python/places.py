@@ -30,6 +30,7 @@ from checker.readers.code.python.values import (
     scalar,
     unboxed,
 )
+from checker.readers.code.store import BORN, Cell, State
 from checker.readers.code.values import REST, UNSET, Choice, Opaque, Record, Term, Value, options
 from checker.terms.domain import Scalar
 from checker.terms.expr import literal
@@ -94,8 +95,20 @@ class Places:
         """Whether it lies in an object that cannot be read, and not behind a property or in a tuple."""
         return place.record not in self._readable
 
-    def root(self, name: Hashable) -> Place:
-        return Place(self._roots.get(name) or self._roots.setdefault(name, Notes()), ())
+    def root(self, name: Hashable, owner: Record | None = None) -> Place:
+        """Notes that belong to an owner are as old as it is, so that a loop does not track those of its own turns."""
+        if name not in self._roots:
+            self._roots[name] = notes = Notes()
+            state: State | None = self._py.run.state
+            while owner and state:
+                if (owner, BORN) in state.cells:
+                    state.cells[notes, BORN] = BORN
+                state = state.parent
+        return Place(self._roots[name], ())
+
+    def beside(self, place: Place, topic: str) -> Cell:
+        """A cell in which to keep something about the place."""
+        return self.root((topic, place.record), place.record).record, place.steps
 
     def _holder(self, owner: Value, step: Step) -> Record | None:
         """The record that has a plain cell for this step."""
@@ -161,7 +174,8 @@ class Places:
                 return known[0]
             if stored is UNSET and not place.is_real:
                 return place
-            return self.root((place, self._py.run.read(place.record, REST) if stored is UNSET else stored))
+            held = self._py.run.read(place.record, REST) if stored is UNSET else stored
+            return self.root((place, held), place.record)
 
         return self.identified(value, identity)
 

@@ -22,12 +22,13 @@ from checker.readers.code.python.given_keys import Plan, StorageKey, Use, scope_
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.places import Place, Places, Step
 from checker.readers.code.python.syntax import spelling
-from checker.readers.code.python.values import Module, Number, scalar
+from checker.readers.code.python.values import Items, Module, Number, scalar
 from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, REST, UNSET, Opaque, Record, Value, choose, options
 from checker.terms.expr import Op, apply
 
 _UNBOUND, _BOUND = scalar(0), scalar(1)
+_WRITTEN = "what readable code last wrote"
 _OTHER_STORAGE = "`given` sets other storage that is spelled so. Give the expression that this one is assigned from."
 
 
@@ -54,8 +55,6 @@ class Storage:
         self._sites: Counter[Hashable] = Counter()
         self._has_value: set[Place] = set()  # bound in an object whose other cells are unknown, and not absent
         self._first_assignments: set[tuple[Place, Hashable]] = set()
-        # For each place: whether this path has bound it, and what readable code last wrote there.
-        self._marks, self._written = Record(), Record()
         self._called: Frame | None = None
         self.peeking = False
 
@@ -101,10 +100,12 @@ class Storage:
         """Bind the key to what it names at this point."""
         py = self._py
 
+        last = key.steps[-1] if key.steps[-1].is_item else Step(use.frame.mangled(str(key.steps[-1].key)))
+
         def bind(owner: Value) -> None:
-            place = (
-                Place(use.frame.holder(key.root), key.steps) if owner is UNSET else self.places.of(owner, key.steps[-1])
-            )
+            if isinstance(owner, Items) and len(key.steps) == 2 and not only_unread:
+                owner = self._with_item(key, use, owner)
+            place = Place(use.frame.holder(key.root), key.steps) if owner is UNSET else self.places.of(owner, last)
             stored = self.places.read(place)
             if not only_unread or isinstance(owner, Opaque) or isinstance(stored, Opaque):
                 use.is_bound = True
@@ -114,6 +115,17 @@ class Storage:
         owner = UNSET if len(key.steps) == 1 else self._owner(key, use.frame)
         for guard, option in options(owner) if owner is not None else ():
             py.run.fork(guard, lambda: bind(option))  # noqa: B023
+
+    def _with_item(self, key: StorageKey, use: Use, items: Items) -> Items:
+        """A tuple has no cells, so the variable gets another one."""
+        step, fields = key.steps[-1], list(items.cls.fields or () if items.cls else ())
+        index = step.key if step.is_item else fields.index(str(step.key)) if step.key in fields else None
+        if not (items.dense and isinstance(index, int) and -len(items.entries) <= index < len(items.entries)):
+            return items
+        values = items.parts()
+        values[index] = self._value_of(key.text)
+        self._py.run.write(use.frame.holder(key.root), key.root, changed := Items.of(values, items.cls))
+        return changed
 
     def _bind_place(self, place: Place, key: StorageKey, use: Use, early: bool) -> None:
         run, is_new = self._py.run, place not in self._bound
@@ -126,8 +138,9 @@ class Storage:
             if is_new and stored is not UNSET:
                 self.places.write(place, UNSET)
             return
-        self._marks.initial[place] = _UNBOUND
-        mark = run.read(self._marks, place)
+        marks, steps = self.places.beside(place, "is bound on this path")
+        marks.initial[steps] = _UNBOUND
+        mark = run.read(marks, steps)
         is_open = not isinstance(place.record, Module) and run.read(place.record, REST) is not UNSET
         if stored is UNSET and is_open:
             key.is_found = True
@@ -137,7 +150,7 @@ class Storage:
             is_first = apply(Op.EQ, mark.expr, 0) if isinstance(mark, Number) else self._py.unknown_test(mark)
             self.places.write(place, choose(run.decide(is_first), self._value_of(key.text), stored))
         if mark is not _BOUND:
-            run.write(self._marks, place, _BOUND)
+            run.write(marks, steps, _BOUND)
 
     def _owner(self, key: StorageKey, frame: Frame) -> Value | None:
         """The value of the key without its last step, read without any effect. None if it has none yet."""
@@ -242,7 +255,10 @@ class Storage:
                 return given
             if isinstance(stored, Opaque) and stored.spoiled:
                 # Unread code left it there, unless readable code wrote it, as in a loop that was cut off.
-                return run.each(run.read(self._written, place), lambda it: stored if isinstance(it, Opaque) else given)
+                return run.each(
+                    run.read(*self.places.beside(place, _WRITTEN)),
+                    lambda it: stored if isinstance(it, Opaque) else given,
+                )
             return stored
 
         stored = self.places.read(place)
@@ -270,6 +286,13 @@ class Storage:
             if step in key.steps[:-1]:
                 self._follow(key, place, is_first)
 
+    def write_anywhere(self, owner: Opaque) -> None:
+        """The code assigns an item of an unread object, and it is not known which."""
+        record, steps = self.places.of(owner, Step(0))
+        for place in self._bound:
+            if place.record is record and place.steps[:-1] == steps[:-1]:
+                self.places.write(place, Opaque(self._py.why("may assign an item that `given` sets")))
+
     def _is_first(self, place: Place) -> bool:
         """Whether this assignment is the first to the place, or was so in an earlier turn of a loop."""
         site = place, self._py.site
@@ -286,7 +309,7 @@ class Storage:
             given = self._value_of(key.text)
             return self._py.run.each(value, lambda it: given if isinstance(it, Opaque) else it)
         use.is_written = True
-        self._py.run.write(self._written, place, value)
+        self._py.run.write(*self.places.beside(place, _WRITTEN), value)
         return value
 
     def _follow(self, key: StorageKey, place: Place, is_first: bool) -> None:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Self, TypeAlias
 
 from checker.readers.code.values import NOTHING, Marker, Opaque, Record, Term, Value, choose, either
 from checker.terms.domain import INTEGERS, REALS, Domain, Scalar
-from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, ite, literal
+from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, Width, ite, literal
 from checker.terms.facts import constant_value
 from checker.terms.location import Location
 
@@ -30,6 +30,7 @@ BOOL: Types = frozenset({bool})
 INT: Types = frozenset({int})
 FLOAT: Types = frozenset({float})
 FRACTION: Types = frozenset({int, float, Fraction})  # it stands in for either, and does not round
+INT64 = Width(64, signed=True)
 
 CONTENT = Marker("content")  # the key of the cell that holds a container's `Items`
 NOT_IMPLEMENTED = Marker("NotImplemented")
@@ -95,6 +96,8 @@ class Number(Term):
 
     @property
     def domain(self) -> Domain | None:
+        if self.types == INT and self.may_be_numpy:
+            return Domain(INT64.low, INT64.high)
         return None if self.types == BOOL else REALS if float in self.types else INTEGERS
 
     def merge_key(self) -> Hashable:

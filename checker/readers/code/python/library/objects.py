@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -31,6 +32,7 @@ from checker.readers.code.python.values import (
     Super,
     boolean,
     scalar,
+    text_of,
 )
 from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Value
 
@@ -101,7 +103,9 @@ def _setattr(
     value: Value = UNSET,
     /,
 ) -> Value:
-    def on(one: Value, text: Value) -> Value:
+    def on(one: Value, text: Value) -> Value | None:
+        if isinstance(one, Opaque) and (attribute := text_of(text)):
+            return py.write_part(ast.Attribute(ast.Name("_"), attribute), one, NOTHING, value)
         return by_text(
             py, text, lambda it: assign(py, one, it, value), lambda: write_through(py, py.unread(text, one), value)
         )
