@@ -107,6 +107,12 @@ def test_the_finding_points_at_the_operation_and_spells_the_mend(project):
     assert "`within: 1`" in finding["hint"]
 
 
+def test_a_loops_bound_keeps_its_line(project):
+    code = "def f(n):\n turns = math.ceil(n * 1.1)\n k = 0\n for _ in range(turns): k += 1\n return k"
+    (finding,) = project.check(files("n: 1..1000", "ceil(n*1.1)", code))["findings"]
+    assert (finding["kind"], finding["locations"][0]["line"]) == ("rounding", 3)
+
+
 def test_within_allows_for_rounding(project):
     assert project.check(files("n: 1..10^9", "ceil(n*1.1)", HEADROOM, within="1")).verdicts("y") == {"proved"}
 

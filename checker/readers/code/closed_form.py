@@ -29,7 +29,7 @@ from checker.terms.expr import (
 )
 from checker.terms.facts import bounds, is_integer, same
 from checker.terms.floats import DOUBLE, Precision
-from checker.terms.walk import operands, postorder, rewrite, unwrapped
+from checker.terms.walk import operands, postorder, rewrite, unwrapped, written_inputs
 
 Solution: TypeAlias = Callable[[Expr], Expr]  # a cell's value after a number of turns
 
@@ -49,7 +49,6 @@ class Recurrence:
         failures: list[Failure],
     ) -> None:
         self._run, self._why, self._test, self._ends, self._failures = run, why, test, ends, failures
-        self._simplified = run.unknowns.simplified
         self._stand_ins = {start.expr: cell for cell, start in starts.items() if isinstance(start, Term)}
         self._turn = run.unknowns.new(why, Domain(low=0))
         self._solutions: dict[Expr, Solution] = {}
@@ -149,6 +148,11 @@ class Recurrence:
             end = self._ends[cell]
             why = end.why if isinstance(end, Opaque) else self._why
             run.write(*cell, value or Opaque(why, (run.read(*cell), end), spoiled=True))
+
+    def _simplified(self, expr: Expr) -> Expr:
+        """A decision on a float stays as it is written, as its normal form has lost the operation and its line."""
+        simple = self._run.unknowns.simplified(expr)
+        return expr if ROUNDS.data.name in written_inputs(simple) else simple
 
     def _surely(self, op: Op, left: Expr, right: int) -> bool:
         return self._run.surely(apply(op, left, right))
