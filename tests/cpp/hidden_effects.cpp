@@ -247,3 +247,9 @@ long f(long a,long b){S s{a,b},t{3,4}; std::memcpy(&s.x,&t,b>1?16:8); return s.y
 // bytes: written past an array field
 struct S{long x[2],y;};
 long f(long a,long b){S s{{a,a},b}; memset(s.x,0,sizeof(S)); return s.y;}
+// a tuple of references, assigned part by part
+long f(long a,long b){std::tie(a,b)=std::tie(b,a); return a*10+b;}
+// a tuple of references in braces
+long f(long a,long b){std::tie(a,b)={b,a}; return a*10+b;}
+// printing to a buffer
+long f(long a,long b){char s[8]={}; snprintf(s,8,"%ld",b); return s[0];}

@@ -137,3 +137,23 @@ def test_what_depends_on_the_order_of_evaluation_is_unread(read, body):
 )
 def test_what_is_the_same_in_every_order_is_read(value, body, expected):
     assert value(function(f"Arena r; {body}", ARENA)) == expected
+
+
+@pytest.mark.parametrize("call", ["GetDebugLevel(&x)", "rtGetTraceSize(x)", "debug_cfg.Query(x)", "GET_LOG_SIZE(x)"])
+def test_a_query_about_logs_is_no_logging(read, call):
+    assert "x" in read(function(f"{call}; return x;")).unread
+
+
+@pytest.mark.parametrize("call", ["LogReadSize(x)", "GetLogger()->Info(x)", "LOG_IF(INFO, a > 3) << x"])
+def test_logging_may_have_the_words_of_a_query_or_a_check(read, call):
+    assert read(function(f"{call}; return x;")).unread == {}
+
+
+@pytest.mark.parametrize("use", ['OP_LOGE_IF(a > 9, -1, "big")', "CHECK_AND_LOG(a < 9)", "WHEN(a > 9, return -1)"])
+def test_a_macro_may_return_although_it_logs_or_its_return_parses_as_a_value(read, use):
+    assert "x" in read(function(f"{use}; return 1;")).unread
+
+
+@pytest.mark.parametrize("use", ["WHEN(i == b, continue)", "WHEN(i == b, break)", "SKIP_UNLESS(a > 3)"])
+def test_a_macro_may_leave_a_turn_of_a_loop(read, use):
+    assert "x" in read(function(f"for (int i = 0; i < 4; i++) {{ {use}; x++; }} return x;")).unread

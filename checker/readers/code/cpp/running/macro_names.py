@@ -1,7 +1,8 @@
-"""What a macro of a missing header does, as far as the words of its name say."""
+"""What a macro or function of a missing header does, as far as the words of its name say."""
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise, takewhile
 
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.tokens import Token, text_at
@@ -11,15 +12,35 @@ _RETURNS = re.compile(r"RETURN|(?<![A-Z])RET(?![A-Z])|GOTO|BAIL")
 _CHECKS = re.compile(
     r"CHECK|CHK|REQUIRE|ENSURE|VERIFY|VALIDATE|EXPECT|PROPAGATE|(?<![A-Z])(?:TRY|IF|FAIL|GE_ASSERT)(?![A-Z])"
 )
+_LOGS_UNDER_A_TEST = re.compile(r"LOG_IF(?:$|_EVERY|_FIRST)")
+_ANSWERS = re.compile(r"get|query|read|fetch|load|parse|find|fill|calc|calculate|compute|estimate|alloc|allocate")
 _ENDINGS = frozenset({"throw", "fatal"})
 _CONDITIONS = frozenset({"if", "on", "unless", "check", "or"})
 _FATAL_LEVELS = frozenset({"FATAL", "QFATAL"})
 
 
+def only_logs(name: str, word: str) -> bool:
+    """Whether a call logs, unlike `GetTraceSize` and `debug.Query`. `word` is the last part of its whole `name`."""
+    return is_logging(name) and not any(
+        map(_ANSWERS.fullmatch, takewhile(lambda it: not is_logging(it), words_of(word)))
+    )
+
+
 def may_return(name: str) -> bool:
-    """Whether it may leave the function with a value, as `RETURN_IF_ERROR` and `CHECK_SHAPE` do."""
-    is_check = _CHECKS.search(name) and not is_logging(name) and not _ENDINGS.intersection(words_of(name))
+    """Whether it may leave the function with a value, as `RETURN_IF_ERROR`, `CHECK_SHAPE` and `OP_LOGE_IF` do."""
+    is_check = (
+        _CHECKS.search(name) and not _LOGS_UNDER_A_TEST.search(name) and not _ENDINGS.intersection(words_of(name))
+    )
     return looks_like_macro(name) and bool(_RETURNS.search(name) or is_check)
+
+
+def jumps_of(use: Sequence[Token]) -> set[str]:
+    """The jumps that it may take, by its name or by an argument such as `continue` or `return -1`."""
+    name = use[0].text
+    starts = {token.text for before, token in pairwise(use) if before.text in ("(", ",")}
+    named = set() if is_logging(name) and not may_return(name) else set(words_of(name))
+    named |= {"continue"} if "skip" in named else set()
+    return (starts | named) & {"return", "break", "continue"} | ({"return"} if may_return(name) else set())
 
 
 def ends_the_call(use: Sequence[Token]) -> bool:

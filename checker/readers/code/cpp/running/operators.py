@@ -180,8 +180,11 @@ def _assign_parts(m: Machine, target: Place, source: Value, written: Node, at: L
 
 
 def _same_shape(m: Machine, type_: Tuple, value: Value, site: Node) -> Value:
-    """A copy of the value, so that `std::tie(a, b) = {b, a}` swaps."""
-    return temporary(m, Tuple(tuple(map(decayed, type_.parts))), value, site)
+    """The value as a tuple. References in it stay references, so `std::tie(a, b) = std::tie(b, a)` does not swap."""
+    own = type_of(value)
+    if isinstance(own, Tuple) and len(own.parts) == len(type_.parts):
+        return value
+    return temporary(m, type_, value, site)
 
 
 def _assign_object(m: Machine, target: Place, source: Value, written: Node) -> None:

@@ -13,12 +13,12 @@ from checker.readers.code.cpp.names.lookup import resolve, visible
 from checker.readers.code.cpp.running import repetition
 from checker.readers.code.cpp.running.destruction import has_destructor, until_destroyed
 from checker.readers.code.cpp.running.initialization import temporary
-from checker.readers.code.cpp.running.macro_names import ends_the_call, is_guard, may_return
+from checker.readers.code.cpp.running.macro_names import ends_the_call, is_guard, jumps_of, may_return
 from checker.readers.code.cpp.running.scalars import condition, load
 from checker.readers.code.cpp.running.special import acts_when_copied
 from checker.readers.code.cpp.running.switch import switch
 from checker.readers.code.cpp.running.unreadable import (
-    maybe_return,
+    maybe_jump,
     unreadable_statement,
     variables_named,
 )
@@ -101,9 +101,10 @@ def _expression(m: Machine, node: Node) -> None:
     if isinstance(result, Opaque) and looks_like_macro(name) and visible(m, name) is None:
         why = Unread(node.at, f"`{name}` is a macro of a missing header, and may return", name)
         m.unread_macros += [] if is_logging(name) else [why]
-        if may_return(name):
+        jumps = jumps_of(node.tokens)
+        if "return" in jumps:
             m.assume(node.at, f"`{name}` does not end the call with a failure")
-            maybe_return(m, why)
+        maybe_jump(m, jumps, why)
 
 
 def _unparsed(m: Machine, tokens: Sequence[Token], node: Node) -> None:

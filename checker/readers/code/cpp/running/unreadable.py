@@ -14,7 +14,7 @@ from checker.readers.code.cpp.memory import Cell
 from checker.readers.code.cpp.names.index import held_by
 from checker.readers.code.cpp.names.lookup import visible
 from checker.readers.code.cpp.names.written_types import layout
-from checker.readers.code.cpp.running.macro_names import ends_the_call, is_guard, may_return
+from checker.readers.code.cpp.running.macro_names import ends_the_call, is_guard, may_return, only_logs
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.running.start_up import has_variables
 from checker.readers.code.cpp.scopes import Block, Entity, Kind
@@ -24,12 +24,13 @@ from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, Token, text_at
 from checker.readers.code.cpp.source.vocabulary import KEYWORDS, ends_a_type
 from checker.readers.code.cpp.types import UNTYPED, Array, Type
 from checker.readers.code.cpp.values import Closure, GivenCell, Lost, Num, Overloads, Picked, Place, Pointer
-from checker.readers.code.names import is_logging, words_of
+from checker.readers.code.names import words_of
 from checker.readers.code.values import Marker, Opaque, Term, Value, options
 from checker.terms.expr import Expr, Op, apply
 from checker.terms.walk import unwrapped
 
 _ON_BYTES = re.compile(r"(?:mem(?:set|cpy|move)(?:_s)?|bzero)$")
+_PRINTS_TO_A_BUFFER = re.compile(r"v?(?:s|sn|as)w?printf(?:_s)?")
 _MAY_END = frozenset({"throw", "abort", "exit", "assert", "FATAL"})
 _AFTER_A_DECLARED_NAME = frozenset("=;,{([")
 
@@ -64,8 +65,12 @@ def unreadable_call(
             _run_unread(m, site, handed, Unread(site.at, f"{reason}, and may assign to its arguments", word), "")
     elif is_macro and ends_the_call(site.tokens):
         m.fail(site.at, f"ends in {quoted(site)}")
-    elif callee and not why and is_logging(_callee_name(site)) and (is_macro or not _body_elsewhere(m, site, word)):
+    elif (
+        callee and not why and only_logs(_callee_name(site), word) and (is_macro or not _body_elsewhere(m, site, word))
+    ):
         m.assume(site.at, f"`{callee.text}` only logs")
+        if _PRINTS_TO_A_BUFFER.fullmatch(word):
+            m.memory.spoil(handed[:1], Unread(site.at, f"{reason}, and writes to its first argument", site.text))
     else:
         changed = why or Unread(site.at, f"{reason}, and may change what it is handed", site.text)
         _run_unread(m, site, handed, changed, "" if is_macro else word)
@@ -194,6 +199,14 @@ def maybe_return(m: Machine, why: Unread) -> None:
         m.run.fork(m.run.unknowns.new(why), lambda: m.run.leave(label, result))
 
 
+def maybe_jump(m: Machine, jumps: Collection[str], why: Unread) -> None:
+    if "return" in jumps:
+        maybe_return(m, why)
+    for word, label in (("break", m.context.broken), ("continue", m.context.continued)):
+        if word in jumps and label is not None:
+            m.run.fork(m.run.unknowns.new(why), lambda label=label: m.run.leave(label))  # type: ignore[misc]
+
+
 def unreadable_statement(
     m: Machine, tokens: Sequence[Token], why: Unread, may_declare: bool = True, written: Collection[Cell] = ()
 ) -> list[Value]:
@@ -218,11 +231,7 @@ def unreadable_statement(
     m.memory.spoil(named, why, leaves)
     for word in _declared_in(tokens) if may_declare and isinstance(m.scope, Block) else ():
         m.scope.bound[word] = m.given.declared(why, word, Opaque(why, tuple(named), spoiled=True), True)
-    if "return" in words or "co_return" in words or any(map(may_return, words)):
-        maybe_return(m, why)
-    for word, label in (("break", m.context.broken), ("continue", m.context.continued)):
-        if word in words and label is not None:
-            m.run.fork(m.run.unknowns.new(why), lambda label=label: m.run.leave(label))  # type: ignore[misc]
+    maybe_jump(m, words | {"return"} if "co_return" in words or any(map(may_return, words)) else words, why)
     return named
 
 
