@@ -124,6 +124,8 @@ def test_a_key_in_a_method(key, call, expected):
         ("cfg.hidden", "cfg = lib.load()\nn = cfg.hidden\ncfg = cfg.vision\nreturn n + cfg.hidden"),
         ("cfg.hidden", "cfg = lib.load()\nreturn hidden_of(cfg.draft)"),
         ("c['x']", "c = lib.load()\nc[s] = 9\nreturn c['x']"),
+        ("x.n", "x = get_args()\ny = get_args()\nreturn x.n + y.n"),
+        ("x.n", "x = get_args()\nn = x.n\nx = get_args()\nreturn n + x.n"),
         ("cfg.hidden", "cfg, other = lib.both()\nreturn other.hidden"),
         ("cfg.hidden", "cfg = lib.load()\ncfg.hidden = lib.pad(cfg.hidden)\nreturn cfg.hidden"),
         ("n", "def g():\n    n = lib.rows()\n    return n\nn = lib.columns()\nreturn n * g()"),

@@ -34,6 +34,7 @@ def write_plainly(py: Machine, node: Part, owner: Value, index: Value, value: Va
 class Accesses:
     def __init__(self, py: Machine, storage: Storage) -> None:
         self._py, self._storage, self._places = py, storage, storage.places
+        self._fetches: dict[tuple[Record, str], ast.AST] = {}
 
     def evaluate(self, node: ast.Name | Part) -> Value:
         py, key = self._py, self._storage.spelled(node)
@@ -99,12 +100,14 @@ class Accesses:
             value = self._places.identified(value, lambda: place)
         self._storage.write(Place(holder, (Step(name),)), value, partial(py.run.write, holder, name))
 
-    def computed(self, node: ast.expr, value: Value) -> Value:
-        """An unread result is an object of its own, but each call of a library's `get_args()` fetches the same."""
-        if isinstance(value, Opaque) and isinstance(node, ast.Call) and not (node.args or node.keywords):
-            getter = self._py.qualified(node.func)
-            if getter.rpartition(".")[2].startswith("get_") and isinstance(node.func, ast.Name):
-                return self._places.identified(value, partial(self._places.root, (getter, "()")))
+    def computed(self, statement: ast.AST, value: Value) -> Value:
+        """An unread result is a new object, but each function's first `args = get_args()` fetches the same one."""
+        match statement:
+            case ast.Assign([ast.Name(name)], ast.Call(ast.Name() as callee, [], [])) if isinstance(value, Opaque):
+                getter, scope = self._py.qualified(callee), self._py.frame.cells
+                is_first = self._fetches.setdefault((scope, name), statement) is statement
+                if is_first and getter.rpartition(".")[2].startswith("get_"):
+                    return self._places.identified(value, partial(self._places.root, (getter, name)))
         return self._places.identified(value)
 
     def _step(self, node: Part, index: Value) -> Step | None:

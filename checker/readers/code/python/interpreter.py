@@ -69,7 +69,7 @@ class Interpreter(Machine):
                 return expressions.evaluate(self, node)
             if isinstance(node, (ast.Name, ast.Attribute, ast.Subscript)):
                 return self._accesses.evaluate(node)
-            return self._accesses.computed(node, expressions.evaluate(self, node))
+            return self._accesses.computed(outer, expressions.evaluate(self, node))
         finally:
             self.node = outer
 
