@@ -253,3 +253,9 @@ long f(long a,long b){std::tie(a,b)=std::tie(b,a); return a*10+b;}
 long f(long a,long b){std::tie(a,b)={b,a}; return a*10+b;}
 // printing to a buffer
 long f(long a,long b){char s[8]={}; snprintf(s,8,"%ld",b); return s[0];}
+// a function that a block declares hides the other overloads
+long n=0; long g(int){n=1; return 1;} long g(double){n=2; return 2;}
+long f(long a,long b){long g(double); return g((int)a);}
+// a function that a block declares changes a variable
+long n=0; void g(int){n=1;} void g(double){n=2;}
+long f(long a,long b){n=0; extern void g(double); g((int)a); return n;}

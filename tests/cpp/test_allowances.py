@@ -157,3 +157,7 @@ def test_a_macro_may_return_although_it_logs_or_its_return_parses_as_a_value(rea
 @pytest.mark.parametrize("use", ["WHEN(i == b, continue)", "WHEN(i == b, break)", "SKIP_UNLESS(a > 3)"])
 def test_a_macro_may_leave_a_turn_of_a_loop(read, use):
     assert "x" in read(function(f"for (int i = 0; i < 4; i++) {{ {use}; x++; }} return x;")).unread
+
+
+def test_a_logging_macro_may_skip_what_is_streamed_to_it(read):
+    assert "x" in read(function("VLOG(3) << x++; return x;")).unread

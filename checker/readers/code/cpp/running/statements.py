@@ -97,7 +97,12 @@ def _expression(m: Machine, node: Node) -> None:
     if node.first.text == UNREADABLE:
         _unparsed(m, node.first.holds or (), node)
         return
-    result, name = m.evaluate(node.named[0]) if node.named else NOTHING, node.first.text
+    name = node.first.text
+    if is_logging(name) and looks_like_macro(name) and visible(m, name) is None and _assigns(node.tokens):
+        why = Unread(node.at, f"`{name}` is a macro of a missing header, and may skip the assignment after it", name)
+        unreadable_statement(m, node.tokens, why, may_declare=False)
+        return
+    result = m.evaluate(node.named[0]) if node.named else NOTHING
     if isinstance(result, Opaque) and looks_like_macro(name) and visible(m, name) is None:
         why = Unread(node.at, f"`{name}` is a macro of a missing header, and may return", name)
         m.unread_macros += [] if is_logging(name) else [why]
@@ -105,6 +110,11 @@ def _expression(m: Machine, node: Node) -> None:
         if "return" in jumps:
             m.assume(node.at, f"`{name}` does not end the call with a failure")
         maybe_jump(m, jumps, why)
+
+
+def _assigns(tokens: Sequence[Token]) -> bool:
+    """Whether something like `VLOG(3) << n++` assigns in what it streams."""
+    return text_at(tokens, 1) == "(" and any(token.text in ASSIGNMENTS for token in tokens)
 
 
 def _unparsed(m: Machine, tokens: Sequence[Token], node: Node) -> None:

@@ -119,6 +119,8 @@ def _declare_one(m: Machine, declared: Declared, is_tended: bool) -> Value | Non
             found = resolve(m, declared.name, home)
             elsewhere = Opaque(unread(declared.name, "is defined in a file that is not included"))
             m.scope.bound[declared.word] = found if isinstance(found, Value) else elsewhere
+        else:
+            _declare_function(m, declared)
         return None
     if declared.owner.says("static", "thread_local"):
         _declare_static(m, declared, declared.name)
@@ -184,8 +186,16 @@ def _create(m: Machine, declared: Declared, is_tended: bool) -> Value | None:
     written = [parse_expression(parameter.owner.tokens) for parameter in parameters_of(declared.signature)]
     arguments = [node for node in written if node and not isinstance(resolve(m, node), Type)]
     if not arguments or len(arguments) < len(written):
+        _declare_function(m, declared)
         return None
     return define(m, declared, in_brackets(values_of(m, arguments)), is_tended)
+
+
+def _declare_function(m: Machine, declared: Declared) -> None:
+    """A function that a block declares hides the overloads outside it, so calls of that name are unread."""
+    if visible(m, declared.word) is not None:
+        why = unread(declared.name or declared.owner, "is declared in a block, which hides its other overloads")
+        m.scope.bound[declared.word] = Opaque(why, (Overloads(()),), spoiled=True)
 
 
 def define(m: Machine, declared: Declared, start: Value | None, is_tended: bool = False) -> Value:
