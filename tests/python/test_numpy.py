@@ -42,6 +42,7 @@ OWN_TYPES = [
     ("sum(np.int64(a) for i in range(999 * b))", 5994),
     ("np.power(b, 64)", 0),
     ("np.int64(a) ** -b", None),
+    ("np.power(a, -b)", None),
     ("len(range(np.maximum(a, 2.0)))", None),
     ("len(range(np.max([a, 2.0])))", None),
 ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from checker.readers.code.python.class_rules import require_slot
 from checker.readers.code.python.library.methods import method_of
 from checker.readers.code.python.library.namespaces import view_of
 from checker.readers.code.python.library.registry import native
@@ -171,7 +172,7 @@ def set_attribute(py: Machine, target: Value, name: str, value: Value) -> None:
             py.call(hook, scalar(name), *([] if value is UNSET else [value]))
         elif one is NOTHING or isinstance(one, Items):
             py.fail("AttributeError", f"assigns `{name}` of something that cannot change")
-        elif isinstance(one, Instance) and not one.mutable and name in (one.cls.fields or ()):
+        elif isinstance(one, Instance) and not one.mutable and (one.cls.frozen or name in fields_of(one.cls)):
             py.fail("AttributeError", f"assigns `{name}` of a frozen dataclass")
         else:
             set_plainly(py, one, name, value)
@@ -184,6 +185,7 @@ def set_plainly(py: Machine, target: Value, name: str, value: Value) -> None:
 
     def assign(instance: Instance, found: Value) -> None:
         if not _is_data_descriptor(py, found):
+            require_slot(py, instance, name)
             py.run.write(instance, name, _unless_hidden(py, instance, name, found, value))
         elif value is UNSET:
             write_through(py, instance, value)

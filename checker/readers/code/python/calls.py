@@ -10,6 +10,7 @@ from dataclasses import replace
 from checker.design.claims import Unread
 from checker.readers.code.executor import Label
 from checker.readers.code.names import is_logging
+from checker.readers.code.python.class_rules import refuse_abstract
 from checker.readers.code.python.enums import member_with_value
 from checker.readers.code.python.escapes import give_up_on
 from checker.readers.code.python.frames import Frame, Role
@@ -230,13 +231,18 @@ def _construct(py: Machine, cls: Class, arguments: Arguments) -> Value:
         return make_tuple(py, cls, arguments)
     if TYPED_DICT in cls.known:
         return apply(py, py.builtins.initial["dict"], arguments)
+    refuse_abstract(py, cls)
     instance = py.run.create(Instance(cls))
+
+    def refuse_result(result: Value) -> None:
+        if result is not NOTHING and not isinstance(result, Opaque):
+            py.fail("TypeError", f"makes a `{cls.name}`, whose `__init__` returns a value")
 
     def initialize(found: Value) -> None:
         if isinstance(found, Opaque) and (why := _base_constructor(py, cls)) not in py.base_constructors:
             py.hand_over([instance], why)
         if found is not OBJECT.initial["__init__"]:
-            apply(py, bind(py, found, instance, cls), arguments)
+            py.run.each(apply(py, bind(py, found, instance, cls), arguments), refuse_result)
         elif EXCEPTIONS["BaseException"] in cls.known:
             py.run.write(instance, "args", Items.of(arguments.positional))
         else:

@@ -65,6 +65,7 @@ def _make_class(py: Machine, node: ast.ClassDef, bases: Sequence[Value]) -> Valu
     ]
     ancestors = _linearized(parents or [OBJECT])
     cls = py.run.create(Class(node.name, ancestors or [], node))
+    cls.has_abc_meta = isinstance(metaclass, Native) and metaclass.name == "ABCMeta"
     with py.inside(py.frame.inner(cls, names_of(node))):
         py.execute(node.body)
     plain_metaclass = metaclass is None or (isinstance(metaclass, Native) and metaclass.name in ("type", "ABCMeta"))

@@ -217,6 +217,9 @@ def _ordered_by_content(py: Machine, op: Op, left: Value, right: Value, at: Loca
     if type(left) is type(right) and (ours := sequence_content(py, left)) and (theirs := sequence_content(py, right)):
         return py.ask([ours, theirs], lambda one, other: _lexicographic(py, op, one, other, 0))
     refuse_types(py, getattr(operator, ORDERINGS[op]), left, right)
+    stands_in = any(getattr(it, "sketch", False) or getattr(it, "loose", False) for it in (left, right))
+    if not stands_in and (unordered := next((it for it in (left, right) if isinstance(it, Instance)), None)):
+        py.fail("TypeError", f"compares a `{unordered.cls.name}`, which has no order")
     return py.unknown_test()
 
 

@@ -12,9 +12,21 @@ from checker.readers.code.python.comparisons import among, same_or_equal
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.sequences import joined, kept, select
 from checker.readers.code.python.type_errors import require_hashable
-from checker.readers.code.python.values import CONTENT, Class, Dict, Entry, Function, Items, Native, Set, constant
+from checker.readers.code.python.values import (
+    CONTENT,
+    Class,
+    Dict,
+    Entry,
+    Function,
+    Items,
+    Native,
+    Number,
+    Set,
+    constant,
+)
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value, either, options
-from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of, negate
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, negate
+from checker.terms.walk import unwrapped
 
 
 class Key(Value):
@@ -31,6 +43,8 @@ class Key(Value):
 
 
 def _slot(value: Value) -> Hashable | None:
+    if isinstance(value, Number) and value.rounds and unwrapped(value.expr).op is not Op.LITERAL:
+        return None  # Which key a computed float is depends on its rounding.
     if isinstance(value, Term):
         return constant(value.expr)
     if isinstance(value, Items) and value.dense:

@@ -165,6 +165,7 @@ def _built_in(py: Machine, op: Op | None, left: Value, right: Value, at: Locatio
         return _on_strings(py, op, left, right)
     if op is Op.BIT_OR and isinstance(left, Dict) and isinstance(right, Dict):
         made = mappings.new_dict(py)
+        made.factory = right.factory if left.factory is NOTHING else left.factory
         update(py, made, left)
         update(py, made, right)
         return made

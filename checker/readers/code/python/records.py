@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 from checker.readers.code.python.comparisons import ORDERINGS, equal, ordered, truth
 from checker.readers.code.python.library.registry import native, pure
@@ -18,10 +19,13 @@ from checker.readers.code.python.values import (
     OBJECT,
     Arguments,
     Class,
+    Dict,
     Field,
     Instance,
     Items,
+    List,
     Native,
+    Set,
     Signature,
     boolean,
     scalar,
@@ -70,6 +74,9 @@ def make_dataclass(options: dict[str, Value], py: Machine, cls: Value, /) -> Val
         elif kind != "ClassVar":
             fields[name] = _field(py, cls, Field(name, keyword_only=keyword_only, stored=kind != "InitVar"))
     cls.fields, cls.frozen = fields, bool(flags["frozen"])
+    _refuse_defaults(py, [it for it in fields.values() if it.stored], has_init=bool(flags["init"]))
+    if _flag(py, options, "slots", False):
+        py.run.write(cls, "__slots__", Items.of(map(scalar, fields)))
     methods = {"__init__": Native("__init__", partial(_initialize, cls), binds=True)} if flags["init"] else {}
     for op, name in {**({Op.EQ: "__eq__"} if flags["eq"] else {}), **(ORDERINGS if flags["order"] else {})}.items():
         methods[name] = replace(native(name, partial(_compare, cls, op)), binds=True)
@@ -79,6 +86,15 @@ def make_dataclass(options: dict[str, Value], py: Machine, cls: Value, /) -> Val
         if name not in cls.keys:
             py.run.write(cls, name, method)
     return cls
+
+
+def _refuse_defaults(py: Machine, fields: list[Field], has_init: bool) -> None:
+    for field in fields:
+        if isinstance(field.default, (List, Dict, Set)) and field.default.mutable:
+            py.fail("ValueError", f"gives the field `{field.name}` a mutable default")
+    for before, field in pairwise(it for it in fields if has_init and it.init and not it.keyword_only):
+        if (before.default or before.factory) and not (field.default or field.factory):
+            py.fail("TypeError", f"puts the field `{field.name}`, which has no default, after one that has")
 
 
 def _field(py: Machine, cls: Class, field: Field) -> Field:

@@ -16,6 +16,7 @@ from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.type_errors import refuse_types
 from checker.readers.code.python.values import (
     BOOL,
+    FLOAT,
     INT,
     Infinity,
     Items,
@@ -28,8 +29,9 @@ from checker.readers.code.python.values import (
 )
 from checker.readers.code.values import NOTHING, Opaque, Value, options
 from checker.terms.domain import Scalar
-from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, apply
+from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, apply, literal
 from checker.terms.facts import bounds, is_integer
+from checker.terms.floats import DOUBLE
 from checker.terms.location import Location
 from checker.terms.walk import postorder, unwrapped
 
@@ -141,6 +143,9 @@ def lifted(py: Machine, value: object, at: Location, loose: bool = False) -> Val
     """One of Python's own values, as the reader holds it. A float is the decimal that spells it."""
     if value is None:
         return NOTHING
+    if isinstance(value, float) and value.is_integer() and (spelled := Fraction(repr(value))) != value:
+        # Whole as it is, `1e23` is no double.
+        return Number(py.run.floats.converted(literal(spelled, at), DOUBLE, at), FLOAT, loose)
     if isinstance(value, float) and not math.isnan(value):
         return Infinity(1 if value > 0 else -1) if math.isinf(value) else scalar(Fraction(repr(value)), at, loose)
     if isinstance(value, int) or (isinstance(value, str) and len(value) <= MAX_LENGTH):

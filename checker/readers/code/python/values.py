@@ -344,6 +344,7 @@ class Class(Record):
         self.frozen = False
         self.is_tuple = False
         self.mixes_in = False
+        self.has_abc_meta = False
         self.members: dict[str, Instance] | None = None
 
 

@@ -9,6 +9,7 @@ from checker.readers.code.python.library.registry import Table, native
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.purity import outer_values
 from checker.readers.code.python.sequences import append
+from checker.readers.code.python.type_errors import require_hashable
 from checker.readers.code.python.values import CONTENT, Arguments, Items, Native, Number, integer_of, scalar
 from checker.readers.code.values import NOTHING, Value
 from checker.terms.expr import FALSE, TRUE, all_of
@@ -32,6 +33,8 @@ def _cached(size: int | None, py: Machine, function: Value, /) -> Value:
     settings: list[object] = []
 
     def action(py: Machine, arguments: Arguments) -> Value:
+        for argument in arguments.values:
+            py.run.each(argument, partial(require_hashable, py))
         if (outer := outer_values(py, function, arguments.values)) not in settings:
             settings.append(outer)
         if settings == [outer] and outer is not None:

@@ -104,6 +104,8 @@ def _reversed(py: Machine, source: Value, /) -> Value:
     if isinstance(source, Range):
         last = source.start + (range_length(source) - 1) * source.step
         return _iter(py, Range(last, source.start - source.step, -source.step)) or NOTHING
+    if isinstance(source, Stream):
+        py.fail("TypeError", "reverses an iterator")
     if isinstance(source, Instance):
         return py.call(py.attribute(source, "__reversed__"))
     return _rearranged(py, [source], lambda only: Items(only[0].entries[::-1]))

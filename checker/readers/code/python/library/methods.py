@@ -57,11 +57,13 @@ _METHODS: dict[type, tuple[Table, type]] = {
 
 def method_of(py: Machine, value: Value, name: str) -> Value:
     """`UNSET` if Python's type has no such attribute."""
-    if isinstance(value, Native) and (value.name, name) == ("dict", "fromkeys"):
+    if isinstance(value, Native) and value.name in ("dict", "OrderedDict") and name == "fromkeys":
         return native(name, _fromkeys)
     table, kind = _METHODS.get(type(value), (Table(), None))
     if name in table:
         return Bound(table[name], value)
+    if kind is dict and name in ("move_to_end", "default_factory"):  # it may be one of `collections`
+        return py.unread(value)
     # A number may be NumPy's, and a value of the rule file may stand for an enum's member.
     if kind in (str, tuple, list, dict, set) and not hasattr(kind, name) and not getattr(value, "loose", False):
         return UNSET

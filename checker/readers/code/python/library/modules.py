@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from checker.readers.code.python.class_rules import ABC, mark_abstract
 from checker.readers.code.python.enums import AUTO, ENUM, FLAG, INT_ENUM, STR_ENUM
 from checker.readers.code.python.library import caching, evaluation, iterables, iterators, numeric, objects, standard
 from checker.readers.code.python.library.registry import Table, native, pure
@@ -34,7 +35,7 @@ _TYPING: dict[str, Value] = {
 }
 
 _LIBRARIES: dict[str, dict[str, Value]] = {
-    "abc": {"ABC": Class("ABC", [OBJECT]), "ABCMeta": pure("ABCMeta"), "abstractmethod": IDENTITY},
+    "abc": {"ABC": ABC, "ABCMeta": pure("ABCMeta"), "abstractmethod": native("abstractmethod", mark_abstract)},
     "argparse": {"Namespace": NAMESPACE},
     "ast": evaluation.AST,
     "collections": standard.COLLECTIONS,

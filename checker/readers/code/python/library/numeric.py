@@ -8,6 +8,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import partial, reduce
 
+from checker.readers.code.python.comparisons import truth
 from checker.readers.code.python.library.registry import Implementation, Table, native
 from checker.readers.code.python.lookup import call_special
 from checker.readers.code.python.machine import Machine
@@ -23,14 +24,16 @@ from checker.readers.code.python.values import (
     INT,
     Infinity,
     Items,
+    Maker,
     Number,
     Text,
     Types,
     UnreadText,
+    made_by,
     scalar,
     unboxed,
 )
-from checker.readers.code.values import NOTHING, UNSET, Value
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Value
 from checker.terms.domain import Scalar
 from checker.terms.expr import PI, Expr, Op, apply, ite, literal
 from checker.terms.floats import DOUBLE, LIBRARY, SINGLE, Accuracy, Precision
@@ -38,6 +41,7 @@ from checker.terms.floats import DOUBLE, LIBRARY, SINGLE, Accuracy, Precision
 BUILTINS, MATH, NUMPY, OPERATOR, FRACTIONS = Table(), Table(), Table(), Table(), Table()
 
 MAX_COMBINATORIAL = 1_000
+MAX_EXPONENT = Fraction("709.782712893384")  # the logarithm of the largest double
 
 
 def node(py: Machine, op: Op, *operands: Expr | Scalar) -> Expr:
@@ -117,6 +121,35 @@ def _sign(py: Machine, x: Expr) -> Expr:
     return ite(apply(Op.GT, x, 0), literal(1), ite(apply(Op.LT, x, 0), literal(-1), literal(0)), py.at)
 
 
+def _signed(compute: Callable[..., Expr], types: Types | None, count: int) -> Implementation:
+    """A function that goes by the sign of its last operand, and so sees its rounding."""
+
+    def function(py: Machine, *operands: Value) -> Value | None:
+        rounds = any(isinstance(it, Number) and it.rounds for it in operands[-1:])
+
+        def on_held(py: Machine, *xs: Expr) -> Expr:
+            return compute(py, *xs[:-1], *py.run.floats.held(Op.LT, xs[-1], literal(0))[:1] if rounds else xs[-1:])
+
+        return on_numbers(on_held, types, range(count, count + 1))(py, *operands)
+
+    return function
+
+
+def _copysign(py: Machine, x: Expr, y: Expr) -> Expr:
+    return ite(apply(Op.LT, y, 0), -apply(Op.ABS, x), apply(Op.ABS, x))
+
+
+def _logical(op: Op, count: int, py: Machine, /, *operands: Value) -> Value:
+    if len(operands) != count or not all(isinstance(it, Number) for it in operands):
+        return py.unread_scalar(*operands)
+    return Number(apply(op, *(truth(py, it) for it in operands), at=py.at), BOOL)
+
+
+def _exp(py: Machine, x: Expr) -> Expr:
+    py.throw("OverflowError", "takes an exponential that is too large for a float", apply(Op.GT, x, MAX_EXPONENT))
+    return node(py, Op.EXP, x)
+
+
 def _tanh(py: Machine, x: Expr) -> Expr:
     doubled = node(py, Op.EXP, x * 2)
     return apply(Op.DIV, doubled - 1, doubled + 1, at=py.at)
@@ -130,6 +163,7 @@ for _name, _op in (("rint", Op.ROUND), ("fix", Op.TRUNC)):
     NUMPY[_name] = native(_name, _rounding(_op, FLOAT, ""), spread=True)
 for _op in (Op.LOG2, Op.EXP, Op.SIN, Op.COS):
     _define(_BOTH, _op.name.lower(), _inexact(_op), FLOAT)
+_define([MATH], "exp", _inexact(_exp), FLOAT)
 _define(_BOTH, "sqrt", _inexact(Op.SQRT, DOUBLE), FLOAT)
 _define(_BOTH, "fabs", Op.ABS, FLOAT)
 _define([BUILTINS, OPERATOR], "abs", Op.ABS, None)
@@ -156,18 +190,17 @@ _define(
 )
 _define(_BOTH, "radians", _composite(lambda py, x: x * PI / 180), FLOAT)
 _define(_BOTH, "degrees", _composite(lambda py, x: x * 180 / PI), FLOAT)
-_define(_BOTH, "copysign", lambda py, x, y: ite(apply(Op.LT, y, 0), -apply(Op.ABS, x), apply(Op.ABS, x)), FLOAT, 2)
+for _table in _BOTH:
+    _table.add("copysign")(_signed(_copysign, FLOAT, 2))
 _define([NUMPY], "log", _inexact(Op.LOG), FLOAT)
 _define([NUMPY], "abs absolute", Op.ABS, None)
-_define([NUMPY], "sign", _sign, None)
+NUMPY.add("sign")(_signed(_sign, None, 1))
 _define([NUMPY], "negative", Op.NEG, None)
 _define([NUMPY], "minimum fmin", Op.MIN, None, 2)
 _define([NUMPY], "maximum fmax", Op.MAX, None, 2)
 _define([NUMPY], "float_power", _inexact(Op.POW), FLOAT, 2)
-_define([NUMPY], "logical_and", Op.AND, BOOL, 2)
-_define([NUMPY], "logical_or", Op.OR, BOOL, 2)
-_define([NUMPY], "logical_not", Op.NOT, BOOL)
-_define([FRACTIONS], "Fraction", lambda py, x, *y: node(py, Op.DIV, x, *y) if y else x, FRACTION, 1, 2)
+for _op, _count in ((Op.AND, 2), (Op.OR, 2), (Op.NOT, 1)):
+    NUMPY.add(f"logical_{_op.name.lower()}")(partial(_logical, _op, _count))
 NUMPY.add("float64", "double")(partial(_to_float, DOUBLE))
 NUMPY.add("float32")(partial(_to_float, SINGLE))
 
@@ -194,6 +227,10 @@ def _operator(kind: type[ast.operator], py: Machine, left: Value, right: Value) 
 
 def _on_scalars(kind: type[ast.operator], py: Machine, left: Value, right: Value) -> Value:
     are_numbers = all(isinstance(it, Number) and it.types != BOOL for it in (left, right))
+    if kind is ast.Pow and isinstance(left, Number):
+        left = Number(
+            left.expr, left.types, floating=left.floating, makers=made_by(left.makers, frozenset({Maker.NUMPY}))
+        )
     return binary(py, kind, left, right) if are_numbers else py.unread(left, right)
 
 
@@ -202,6 +239,13 @@ for _kind, (_name, _numpy_names) in _OPERATORS.items():
     NUMPY.add(*_numpy_names.split())(partial(_on_scalars, _kind))
 BUILTINS["pow"] = OPERATOR["pow"]
 NUMPY.add("square")(lambda py, x: _on_scalars(ast.Pow, py, x, scalar(2, py.at)))
+
+
+@FRACTIONS.add("Fraction")
+def _fraction(py: Machine, *operands: Value) -> Value | None:
+    if any(isinstance(it, Number) and it.rounds and not py.run.floats.is_exact(it.expr) for it in operands):
+        return Opaque(py.why("keeps the rounding error of a float, which cannot be read"))
+    return on_numbers(lambda py, x, *y: node(py, Op.DIV, x, *y) if y else x, FRACTION, range(1, 3))(py, *operands)
 
 
 @BUILTINS.add("int")
@@ -290,8 +334,12 @@ def _isclose(
     py: Machine, a: Value, b: Value, *, rel_tol: Value | None = None, abs_tol: Value | None = None
 ) -> Value | None:
     def close(py: Machine, a: Expr, b: Expr, relative: Expr, absolute: Expr) -> Expr:
-        larger = apply(Op.MAX, apply(Op.ABS, a), apply(Op.ABS, b))
-        return node(py, Op.LE, apply(Op.ABS, a - b), apply(Op.MAX, relative * larger, absolute))
+        floats, larger = py.run.floats, apply(Op.MAX, apply(Op.ABS, a), apply(Op.ABS, b))
+        gap = apply(Op.ABS, floats.marked(apply(Op.SUB, a, b, at=py.at)))
+        allowed = apply(Op.MAX, floats.marked(apply(Op.MUL, relative, larger, at=py.at)), absolute)
+        if floats.takes_as_real(a, b, py.at, of_floats=True):
+            return node(py, Op.LE, gap, allowed)
+        return node(py, Op.LE, *floats.held(Op.LE, gap, allowed))
 
     return on_numbers(close, BOOL, range(4, 5))(py, a, b, rel_tol or scalar(Fraction(1, 10**9)), abs_tol or scalar(0))
 

@@ -10,7 +10,7 @@ from checker.readers.code.python.attributes import set_plainly, sketch
 from checker.readers.code.python.comparisons import ORDERINGS, equal, truth, unequal
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.kinds import is_instance
-from checker.readers.code.python.library.iterables import BUILTINS
+from checker.readers.code.python.library.iterables import BUILTINS, make_dict
 from checker.readers.code.python.library.registry import Table, native, pure
 from checker.readers.code.python.lookup import call_special, class_of, lookup, written_method
 from checker.readers.code.python.machine import Machine
@@ -130,7 +130,7 @@ def _defaultdict(py: Machine, factory: Value = NOTHING, /, *sources: Value, **na
     return made
 
 
-COLLECTIONS["OrderedDict"] = BUILTINS["dict"]
+COLLECTIONS["OrderedDict"] = native("OrderedDict", make_dict)
 
 
 def _fill_namespace(py: Machine, namespace: Value, /, **attributes: Value) -> None:
