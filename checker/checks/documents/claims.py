@@ -80,6 +80,11 @@ def judge_formula(case: Case, link: Link) -> Judgement:
     claims = [_near(*pair) if is_rough else apply(Op.EQ, *pair) for pair in (*pairs, *floored)]
     outcome = _any_holds(claims, case.given)
     if outcome.witness is None:
+        if term.unit and case.target.needs_conversion(term.expr, term.unit):
+            in_unit = [claims[len(pairs) - 1], *(claims[-1:] if floored else ())]
+            if _any_holds(in_unit, case.given).refuted:
+                reason = "it is right only in the rule file's unit, and the text names another"
+                return Judgement(Fault.UNCHECKABLE, term, reason=reason)
         return decided(outcome, link)
     written, target = min(pairs, key=lambda pair: _distance(pair, outcome.witness or {}))
     return Judgement(Fault.DIFFERS, term, outcome, written, target, case.given)

@@ -1,5 +1,6 @@
 """A name set equal to numbers only: a constant's value, a value under a condition, or a worked example."""
 
+import re
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -22,11 +23,24 @@ from checker.terms.hazards import defined
 
 
 def judge_figure(case: Case, link: Link) -> Judgement:
-    return _Figure(case, link).judgement()
+    judgement = _Figure(case, link, in_percent=True).judgement()
+    if judgement.fault or "%" not in link.term.text or not _may_be_fraction(case):
+        return judgement
+    if _Figure(case, link, in_percent=False).judgement().fault:
+        reason = f"it is right only if `{case.statement.subject}` counts percent, but that is never above 1"
+        return Judgement(Fault.UNCHECKABLE, link.term, reason=reason)
+    return judgement
+
+
+def _may_be_fraction(case: Case) -> bool:
+    if sort_of(case.target.plain) is not Sort.NUMBER or re.search("(?i)pct|percent", case.statement.subject):
+        return False
+    return not prove(apply(Op.LE, case.target.plain, 1), case.given).refuted
 
 
 class _Figure:
-    def __init__(self, case: Case, link: Link) -> None:
+    def __init__(self, case: Case, link: Link, *, in_percent: bool) -> None:
+        self._in_percent = in_percent
         self._case, self._link, self._premise = case, link, case.statement.premise
         self._readings = numeric_readings(link.term)
         self._value = case.target.value
@@ -64,7 +78,9 @@ class _Figure:
         tests = {
             (window, value): window.holds(value)
             for reading in self._readings
-            for window, value in self._case.target.windows(reading, rough=rough, is_constant=self._is_constant)
+            for window, value in self._case.target.windows(
+                reading, rough=rough, is_constant=self._is_constant, in_percent=self._in_percent
+            )
         }
         return any_of(*tests.values())
 

@@ -28,6 +28,10 @@ def lone_name(expr: Expr) -> str:
     return node.data if node.op is Op.REF else ""
 
 
+def _is_scaled(expr: Expr) -> bool:
+    return any(node.op is Op.MEASURED and node.data.scale != 1 for node in postorder(expr))
+
+
 @dataclass(frozen=True)
 class Target:
     """`value` is a name's bare number, or the physical value of a formula, whose `plain` is over bare numbers."""
@@ -53,8 +57,7 @@ class Target:
         if physical is None:
             return []
         found = [(self.in_unit(physical), self.value)]
-        is_scaled = any(node.op is Op.MEASURED and node.data.scale != 1 for node in postorder(expr))
-        needs_other = is_scaled or found[0][0] is not physical or self.plain is not self.value
+        needs_other = _is_scaled(expr) or found[0][0] is not physical or self.plain is not self.value
         plain = scope.resolve(over_bare_numbers(expr)) or physical if needs_other or remark else physical
         if needs_other and not self._fixes_unit(expr):
             found.append((plain, self.plain))
@@ -62,13 +65,22 @@ class Target:
             found.append((self.in_unit(measured(plain, remark)), self.value))
         return found
 
+    def needs_conversion(self, expr: Expr, remark: Unit) -> bool:
+        """Whether a formula over base units is said to give another unit than the name's, as KiB for bytes."""
+        unit = self.unit
+        is_other = unit is not None and unit.dimension == remark.dimension and unit.scale == 1 != remark.scale
+        return is_other and not _is_scaled(expr)
+
     def _fixes_unit(self, expr: Expr) -> bool:
         """`5 s` is never 5 in some other unit of time."""
         unit = self.unit
         return unit is not None and unit.scale != 1 and any(it.dimension == unit.dimension for it in units_in(expr))
 
-    def windows(self, expr: Expr, *, rough: bool, is_constant: bool) -> Iterator[tuple[Window, Expr]]:
-        """Each range of values for which these numbers are right, and what must lie in it."""
+    def windows(self, expr: Expr, *, rough: bool, is_constant: bool, in_percent: bool) -> Iterator[tuple[Window, Expr]]:
+        """Each range of values for which these numbers are right, and what must lie in it.
+
+        A name that may be `in_percent` can hold `85%` as 85.
+        """
         scale = self.unit.scale if self.unit else Fraction(1)
         number, has_units = written_number(expr), bool(units_in(expr))
         for window in windows(expr, rough=rough, is_constant=is_constant):
@@ -76,11 +88,19 @@ class Target:
                 yield window.scaled(1 / scale), self.value
             if not has_units or not (number or self._fixes_unit(expr)):
                 yield window, self.plain
-            if number and (number.spelling or "").endswith("%"):
+            if in_percent and number and (number.spelling or "").endswith("%"):
                 yield window.scaled(100), self.plain
         # With no dimension declared, `timeout = 500 ms` may be what a bare 500 means.
-        if has_units and self.declared and self.declared.dimension in (None, NUMBER):
+        if has_units and self.declared and self.declared.dimension in (None, NUMBER) and not self._multiplies(expr):
             yield from ((it, self.plain) for it in windows(without_units(expr), rough=rough, is_constant=is_constant))
+
+    def _multiplies(self, expr: Expr) -> bool:
+        """The `k` of `32k` is part of the number, unless the name counts thousands, as `context_k` does."""
+        name = self.declared.name.lower() if self.declared else ""
+        return any(
+            it.dimension == NUMBER and it.spelling in ("k", "K", "M") and not name.endswith(f"_{it.spelling.lower()}")
+            for it in units_in(expr)
+        )
 
     def clashes_with(self, expr: Expr) -> Unit | None:
         """The unit of a lone number, if the name has another dimension."""

@@ -2,7 +2,7 @@
 
 import re
 
-from checker.notation.tokens import Kind
+from checker.notation.tokens import Kind, Token
 from checker.readers.markdown import modifiers, words
 from checker.readers.markdown.chains import Chain, lone_name
 from checker.readers.markdown.masking import MASK
@@ -13,6 +13,7 @@ _FIELDS_WITHIN = 24  # tokens
 _QUESTION_WITHIN = 12
 _BEFORE_CLAUSE = (words.Cue.STOP, words.Cue.COMMA, words.Cue.THEN, words.Cue.WHEN, words.Cue.ARROW)
 _THEREFORE = ("so", "thus", "hence", "therefore", "因此", "所以", "故")
+_LABELS_VALUE = re.compile(r"(?:\bor|\band|或) ?[\d.]+ ?[(（]$")
 _ALTERNATIVES = re.compile(r"[\d.]+(?: ?/ ?[\d.]+){2,}(?: ?[^\d\s]+)?")
 
 
@@ -23,6 +24,8 @@ def lists_values(stream: Stream, run: Run) -> bool:
     if (ends and float(ends[1]) < float(ends[2])) or _ALTERNATIVES.fullmatch(text):
         return True
     joint, following = stream.word(run.end), stream[run.end + 1]
+    if _is_word_value(stream[run.end - 1]) and _is_word_value(following) and joint in ("and", "和", "与", "、"):
+        return stream[run.end + 2].kind is not Kind.RELATION
     if not run.is_number or following.kind is not Kind.NUMBER:
         return False
     if joint in (",", "、", "and", "和"):
@@ -30,11 +33,17 @@ def lists_values(stream: Stream, run: Run) -> bool:
     return joint in words.RANGE_WORDS
 
 
+def _is_word_value(token: Token) -> bool:
+    return token.kind is Kind.STRING or (token.kind is Kind.WORD and any(it.kind is Kind.STRING for it in token.rival))
+
+
 def caveat_of(stream: Stream, chain: Chain) -> str:
     if "!=" in chain.relations:
         return "`≠` may only deny a formula"
     if chain.worded and chain.is_order and not _states_bound(stream, chain):
         return "a comparison in words may only describe a case"
+    if chain.is_order and _LABELS_VALUE.search(stream.before(chain.start)):
+        return "it may only say which case is meant"
     ahead = range(chain.end, min(chain.end + _QUESTION_WITHIN, len(stream)))
     ends = (at for at in ahead if stream.cue(at) in _BEFORE_CLAUSE or at in stream.line_starts)
     if stream.word(next(ends, -1)) == "?":
@@ -129,6 +138,12 @@ def _starts_cleanly(stream: Stream, start: int) -> bool:
         )
     if previous.kind is Kind.NUMBER:
         return token.kind is Kind.NAME or token.apart
+    if (
+        word in words.OPERATOR_WORDS
+        and stream[start - 2].kind is Kind.NAME
+        and stream.names.role(stream[start - 2].value)
+    ):
+        return False
     if word in words.OPERATOR_WORDS or word == "of":
         return stream[start - 2].kind is not Kind.NUMBER and (word == "of" or token.kind is Kind.NAME)
     is_symbol = previous.kind is Kind.OTHER or previous.text.startswith("\\")

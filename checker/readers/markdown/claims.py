@@ -63,9 +63,9 @@ class Claims:
 
     @cached_property
     def _unclear(self) -> str:
-        return (
-            doubtful_value(self._stream, self._chain) or unclear_words(self._stream, self._chain) or self._stance.denial
-        )
+        stream, chain, stance = self._stream, self._chain, self._stance
+        contrast = stance.contrast if self._mention.branches else ""
+        return doubtful_value(stream, chain) or unclear_words(stream, chain) or stance.denial or contrast
 
     @cached_property
     def _caveat(self) -> str:

@@ -8,7 +8,7 @@ import re
 
 def _before(english: str, chinese: str) -> re.Pattern[str]:
     """For `search` in the text before a chain."""
-    return re.compile(rf"(?:(?:{english})(?:\s+the)?\b|{chinese})[\s*_(]*$", re.IGNORECASE)
+    return re.compile(rf"(?:(?:{english})(?:\s+the)?(?!\w)|{chinese})[\s*_(]*$", re.IGNORECASE)
 
 
 def _after(english: str, chinese: str) -> re.Pattern[str]:
@@ -19,14 +19,22 @@ def _after(english: str, chinese: str) -> re.Pattern[str]:
 DENIAL = _before(
     r"(?:\b(?:not|never|instead of|rather than|no longer)|n't)"
     r"(?: (?:always|have|get|give|see|reach|use|mean|imply|follow|true|the case|hold|assume|that))*"
+    r"|(?:not|n't|\bno) (?:guarantee[ds]?|ensures?|promises?)(?: that)?"
     r"|\b(?:false|wrong|a mistake) (?:that|to \w+)",
-    "不是|而非|并非|不满足|(?:不[能再会要]|不一定|未必|不可能|不应该?)(?:认为|写成|出现|[用取是有为])?",
+    "不是|而非|并非|不满足|(?:不[能再会要]|不一定|未必|不可能|不应该?)(?:认为|写成|出现|[用取是有为])?"
+    "|(?:不能?|无法)(?:保证|确保)",
 )
 DENIED_SENTENCE = re.compile(r"(?i)\b(?:not (?:true|the case)|false) that\b|^\W*(?:并非|并不是)")
+DENIED_LIST = re.compile(
+    r"(?i)(?:(?:never|not|n't|no longer) (?:holds?|true)|(?:is|are) (?:wrong|false)|不成立|是错误?的)[:：]\s*$"
+)
 MULTIPLIER = _before(
     r"\b(?:twice|thrice|half|(?:double|triple) the|(?:change|difference|increase|decrease|error) in"
-    r"|(?:half|third|quarter|square|root|inverse|fraction|log|logarithm|reciprocal) of)",
-    r"(?:[两二三四几\d] ?倍|一半|分之.)的?|(?:多出|增加|减少|节省)的",
+    r"|extra|additional|surplus|excess|spare|remaining|leftover|unused|wasted|missing"
+    r"|(?:half|third|quarter|square|root|inverse|fraction|log|logarithm|reciprocal) of"
+    r"|(?:sum|product|ratio|difference) (?:of|between) (?:the )?\S+ (?:and|to)|log(?:2|10)|sqrt)"
+    r"|\\(?:Delta|partial|sum|prod|log|ln)(?:[_^](?:\w|\{[^{}]*\}))*",
+    r"(?:[两二三四几\d] ?倍|一半|分之.)的?|(?:多出|增加|减少|节省)的|(?:额外|剩余|多余|剩下|浪费)的?",
 )
 # The prepositions before a setting that point to other values than its own.
 AWAY_FROM = _before(
@@ -37,7 +45,7 @@ AWAY_FROM = _before(
 )
 REJECTION = _after(
     r"(?:which )?(?:is|was|would be) (?:\w+ly )?(?:wrong|false|incorrect|untrue|a bug|a mistake|obsolete|outdated"
-    r"|impossible|too \w+|(?:not|never|no longer) (?:true|right|correct|valid|the case|met|satisfied))"
+    r"|impossible|violated|too \w+|(?:not|never|no longer) (?:true|right|correct|valid|the case|met|satisfied))"
     r"|(?:does not|doesn't|cannot|never|no longer|need not|may not) (?:always )?(?:holds?|apply|applies|happens?)"
     r"|fails|(?:cannot|can never|never|does not) (?:occurs?|arises?)|is (?:never|not) (?:reached|seen|enough)",
     r"[并就则]?不(?:再|一定|总是)?(?:成立|正确|满足|适用)|是?(?:错误?的|不对的?|有误)(?![\u4e00-\u9fff])",
@@ -46,9 +54,11 @@ ADJUSTMENT = _after(
     r"plus|minus|less(?! than)|times (?:two|three|four|the|as|that|an?|\d+)|give or take|(?:divided|multiplied) by"
     r"|halved|doubled|capped|clamped|in thousands|in [mb]illions|(?:worst|best)[ -]case|on average|with [\d.]+% \w+"
     r"|(?:is )?(?:only |just )?(?:an? |the )?(?:upper|lower) (?:bound|limit)"
-    r"|(?:and |but |with a )?(?:at (?:least|most)|(?:no|not|never) (?:\w+ than|above|below)|(?:min|max)imum of) \d+",
+    r"|(?:and |but |with a )?(?:at (?:least|most)|(?:no|not|never) (?:\w+ than|above|below)|(?:min|max)imum of) \d+"
+    r"|(?:and|but) [<>≤≥]=? ?\w+|or \d+ (?:if|when|for|with|without)",
     r"[且但并]*(?:不[超小大少低][过于]|至少|至多|最[少多小大])[为取是]? ?\d+|(?:再|另|还要|然后|外)[加减乘除]"
-    r"|加上|减去|[乘除]以|最[坏好]情况|单位:? ?[百千万亿]+个?(?=[)）])|(?:平均|[上下][限界])值?(?=[)）])",
+    r"|[且但] ?[<>≤≥]=? ?\w+|加上|减去|[乘除]以"
+    r"|最[坏好]情况|单位:? ?[百千万亿]+个?(?=[)）])|(?:平均|[上下][限界])值?(?=[)）])",
 )
 # What makes a setting the start of a range: "N = 64 and anything larger", "when N = 64 is exceeded".
 EXTENSION = _after(
@@ -61,7 +71,11 @@ EXTENSION = _after(
 # What changes a figure from anywhere in the rest of its clause, or from a bracket after it.
 LATE_CHANGE = re.compile(
     r"(?i)\b(?:or (?:more|less|fewer)(?! \w)|not (?:counting|including)|excluding|twice over)\b"
-    r"|[(（](?:[×x*] ?10+|(?:thousand|[mb]illion)s|[百千万亿]+.?)[)）]|不(?:[含计]|包[含括])"
+    r"|[(（](?:[×x*] ?\d+|(?:thousand|[mb]illion)s|[百千万亿]+.?)[)）]|不(?:[含计]|包[含括])"
+)
+# A multiple that closes the sentence, after other words and a comma.
+LATE_MULTIPLE = re.compile(
+    r"(?i)[^.;。；=≈<>≤≥]*?[,，] ?((?:twice|\w+ times)(?: over)?|doubled|halved|再?翻倍)(?:[.;。；]|$)"
 )
 # What a preposition after a value may not take.
 EXTREME = re.compile(

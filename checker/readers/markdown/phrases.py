@@ -27,8 +27,8 @@ _PHRASES = {
     rf"|assumption)(?: that)?)\b{_TEST}"
     r"|前提[是为]|仅限于?|适用于",
     "only if": rf"\bonly (?:if\b|when\b|for\b{_TEST})|仅当|只有[当在]"
-    r"|[仅只]在(?=[^，。；]{0, 80}时)"
-    r"|只有(?=[^。；]{0, 80}才)",
+    r"|[仅只]在(?=[^，。；]{0,80}时)"
+    r"|只有(?=[^。；]{0,80}才)",
     "or more": rf"\bor {_MORE}|\band {_MORE}{_ENDS}|\b(?:on|up)wards?\b|(?:或者|[及或和])(?:其?以上|更[大多高长])"
     rf"|(?<=\d)\+{_ENDS}",
     "or less": rf"\bor {_LESS}|\band {_LESS}{_ENDS}|(?:或者|[及或和])(?:其?以[下内]|更[小少低短])|[以之]内",

@@ -11,9 +11,12 @@ Before a name stand nouns and verbs of any kind, which only introduce it. There 
 looked at: prepositions, multipliers, extremes and denials.
 """
 
+import math
 import re
+from fractions import Fraction
 
 from checker.notation.tokens import Kind
+from checker.notation.units import parse_unit
 from checker.readers.markdown import harmless, modifiers, words
 from checker.readers.markdown.chains import Chain, lone_name
 from checker.readers.markdown.runs import OPERATORS
@@ -24,6 +27,11 @@ _QUOTED = 4  # tokens
 _FRAGMENT = 3  # words; what is longer after "and" or a comma is a clause of its own
 _ATTRIBUTES = ("size", "count", "length", "width", "height", "depth", "rate", "index")
 _CLAUSE_END = re.compile(r"[,.;，。；=≈<>≤≥\n]")
+_FIGURE = r"\d[\d,]*(?:\.\d+)?"
+_RESTATED = re.compile(
+    rf"(?:\s*[(（]|[\s,，(（]*(?:i\.e\.,?|that is,?|即|也就是) ?)({_FIGURE}) ?([\w/]+)(?:[).,;）。，；]|$)"
+)
+_RESTATED_WITHIN = 0.1  # enough for rounding, and for GB written for GiB
 _PROSE = (Kind.WORD, Kind.KEYWORD, Kind.PRODUCT, Kind.STRING, Kind.FUNCTION, Kind.UNIT)
 
 
@@ -60,8 +68,31 @@ def unclear_after(stream: Stream, chain: Chain) -> str:
         return ""
     if last.is_number and (found := modifiers.LATE_CHANGE.search(_CLAUSE_END.split(after)[0])):
         return found[0]
+    if found := modifiers.LATE_MULTIPLE.match(after):
+        return found[1]
+    if last.tokens[-1].wordy and len(last.tokens) > 2 and stream.word(chain.end) == "per":
+        return stream.source(chain.end - 1, min(len(stream), chain.end + 2))
+    if restated := _wrongly_restated(stream, chain):
+        return restated
     place = _first_unclear(stream, chain)
     return "" if place is None else stream.source(place, max(place + 1, _clause_end(stream, place, _QUOTED)))
+
+
+def _wrongly_restated(stream: Stream, chain: Chain) -> str:
+    """The second figure of "128 MiB (65536 KiB)", if it is another amount than the first."""
+    last = chain.runs[-1]
+    if not last.is_number or last.core[-1].kind is not Kind.UNIT:
+        return ""
+    own, found = last.core[-1].value, _RESTATED.match(stream.after(last.end))
+    unit = parse_unit(found[2]) if found else None
+    if not found or not unit or unit.dimension != own.dimension or not re.fullmatch(_FIGURE, last.core[0].text):
+        return ""
+    first, second = (Fraction(it.replace(",", "")) for it in (last.core[0].text, found[1]))
+    return (
+        ""
+        if math.isclose(first * own.scale, second * unit.scale, rel_tol=_RESTATED_WITHIN)
+        else f"{found[1]} {found[2]}"
+    )
 
 
 def _first_unclear(stream: Stream, chain: Chain) -> int | None:
@@ -118,6 +149,8 @@ def _may_change_value(stream: Stream, chain: Chain) -> bool:
     if not harmless.is_counted(word) or not word.isascii() or stream[chain.end].apart:
         return False
     if last.tokens[-1].kind is Kind.NAME and word in _ATTRIBUTES:
+        return True
+    if word == "elements" and stream.names.is_amount(lone_name(chain.runs[0])):
         return True
     if last.tokens[-1].wordy:
         return word.islower() and not word.endswith("s") and not harmless.starts_new_part(word)

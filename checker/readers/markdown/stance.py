@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from checker.readers.markdown.chains import Chain
-from checker.readers.markdown.modifiers import DENIED_SENTENCE
+from checker.readers.markdown.modifiers import DENIED_LIST, DENIED_SENTENCE
 from checker.readers.markdown.stream import Stream
 
 
@@ -48,7 +48,11 @@ _IMAGINED = _pattern(
 )
 _CHANGE = _pattern(
     r"\b(?:doubl|halv|tripl|quadrupl|increas|decreas|reduc|rais|lower|shrink|grow)(?:ed?|es|s|ing)?\b(?! ?=)(?= )"
-    r"|翻[倍番]|加倍|减半|增[大加]|减[小少]|[扩放]大|缩小"
+    r"|翻[倍番]|加倍|减半|增[大加]|减[小少]|[扩放]大|缩小|^(?:at|for|with) \d[\d,]*(?<!,)(?=,(?!\d))"
+)
+_CONTRAST = _pattern(
+    r"\b(?:for|at|with) (?:(?:larg|small|bigg|high|low|long|short)er|other) \w+"
+    r"|\b(?:above|below|beyond|past|outside) (?:that|this|it)\b|超[过出]之?后|[，,而]更[大小]的"
 )
 _CASES = r"(?:case|path|regime|mode|route|branch|scenario|limit)s?"
 _SIZED = r"(?:(?:small|large?|long|short|big|narrow|wide?)(?:e?r)?|tiny|huge|aligned|square|typical|most|some|such)"
@@ -82,6 +86,7 @@ class Stance(NamedTuple):
     """Each text holds the words that show it. Under a `special_case` the statement need not hold for every input.
 
     A `change` may alter the values that earlier sentences set. What `is_unreal` is past, or only imagined.
+    A `contrast` turns away from the condition that the sentence began with.
     """
 
     aim: str = ""
@@ -90,6 +95,7 @@ class Stance(NamedTuple):
     denial: str = ""
     is_unreal: bool = False
     is_general: bool = False
+    contrast: str = ""
 
 
 def stance_of(stream: Stream, chain: Chain, sentence: int, lead_in: str) -> Stance:
@@ -105,9 +111,10 @@ def stance_of(stream: Stream, chain: Chain, sentence: int, lead_in: str) -> Stan
     special = special or _EITHER_BEFORE.search(own) or _EITHER_AFTER.match(stream.after(chain.end))
     clause = re.split(r"[=≈≤≥<>]", own)[-1]
     is_general = bool(_ALWAYS.search(clause) or _ALWAYS.match(after.strip(" ,，(（")))
-    change, denial = _said(_CHANGE.search(own)), _said(DENIED_SENTENCE.search(own))
+    change, denial = _said(_CHANGE.search(own)), _said(DENIED_SENTENCE.search(own) or DENIED_LIST.search(lead_in))
+    contrast = _said(_CONTRAST.search(clause)) if clause != own else ""
     is_unreal = bool(_PAST.search(before) or _IMAGINED.search(f"{own} = {after}"))
-    return Stance(_said(aim), _said(special), change, denial, is_unreal, is_general)
+    return Stance(_said(aim), _said(special), change, denial, is_unreal, is_general, contrast)
 
 
 def _said(found: re.Match[str] | None) -> str:

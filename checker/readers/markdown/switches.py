@@ -18,6 +18,7 @@ _AFTER = (
     re.compile(rf"[\s{CLOSE}]*已?{_CHINESE}(?=[时后则且或的]|\W|$)"),
 )
 _BEFORE = re.compile(rf"{_CHINESE}了?[\s{OPEN}]*$")
+_EITHER_WAY = re.compile(r"(?i)\s*(?:or|and|或者?|和)\s*(?:(?:on|off|not|enabled|disabled)\b|(?:开启|关闭)[时，,])")
 _CLAUSE_END = re.compile(_ENDS)
 _WITH = re.compile(rf"(?i)\bwith(?P<off>out|\s+no)?[\s{OPEN}]+$")
 
@@ -48,6 +49,8 @@ def _state(name: Token, text: str) -> tuple[int, int, bool] | None:
     earliest = max(0, name.start - _REACH)
     for pattern in _AFTER:
         if found := pattern.match(text, name.end):
+            if _EITHER_WAY.match(text, found.end()):
+                return None
             return name.start, found.end(), bool(found["off"]) == bool(found["denied"])
     if found := _BEFORE.search(text, earliest, name.start):
         return found.start(), name.end, bool(found["off"]) == bool(found["denied"])

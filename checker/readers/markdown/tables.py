@@ -12,9 +12,11 @@ from checker.readers.markdown.blocks import Block
 from checker.readers.markdown.cases import prose_case, stated_case, stated_name
 from checker.readers.markdown.labels import Label, as_unit, label_of
 from checker.readers.markdown.masking import clean_prose, readable
+from checker.readers.markdown.modifiers import LATE_CHANGE
 from checker.readers.markdown.names import Names
 from checker.readers.markdown.passages import Passage
 from checker.readers.markdown.stance import AIM_HEADING
+from checker.readers.markdown.words import ROUNDED_UP
 
 
 def _header(words: str) -> re.Pattern[str]:
@@ -41,6 +43,7 @@ _MARKED = _header(r"^(?:if|when|else|otherwise|若|当|如果|否则)")
 _OTHERWISE = _header(r"^(?:otherwise|else|others?|default|否则|其[他它余](?:情况)?)$")
 _ALWAYS = _header(r"always|any|all|all inputs|任意|总是")
 _BLANK = _header(r"\W*|n/?a|none|tbd|same|ditto|无|同上|待定")
+_ROUNDED_UP = _header(f"{ROUNDED_UP}|取整(?:方式)? 向上")
 _LABEL_COLUMNS = 3
 _FIGURE = re.compile(r"[≈~约]? ?-?\d[\d,.]*(?:e[-+]?\d+)? ?[A-Za-zµμ%/]*")
 
@@ -146,10 +149,18 @@ class _Table:
         cell, label = row.cells[column], self._labels[column]
         if not self._is_claim(label) and column > row.place and column in self._value_columns and row.label.names:
             label = row.label._replace(unit=row.label.unit or self._column_unit(column) or self._row_unit(row))
+            if scale := LATE_CHANGE.search(self._titles[column]):
+                label = label._replace(remark=scale[0].strip("()（）"))
         elif not self._is_claim(label):
             return self._without_name(row, column)
         states_itself = re.match(r"[^=]*[A-Za-z\u4e00-\u9fff][^=]*=", cell) and self._starts_statement(cell, label)
-        return cell if states_itself else label.stating(cell)
+        text = cell if states_itself else label.stating(cell)
+        return f"rounded up: {text}" if "/" in cell and self._rounds_up(row) else text
+
+    def _rounds_up(self, row: _Row) -> bool:
+        """Whether a cell says only that, or "up" under "Rounding"."""
+        cells = zip(self._titles, map(readable, row.cells), strict=True)
+        return any(_ROUNDED_UP.fullmatch(cell) or _ROUNDED_UP.fullmatch(f"{title} {cell}") for title, cell in cells)
 
     def _starts_statement(self, cell: str, label: Label) -> bool:
         """Whether the cell says `NAME = …` of the label's own name."""

@@ -19,6 +19,10 @@ from checker.terms.unit import Unit
 
 _MULTIPLES = {"k": 1, "K": 1, "M": 2, "G": 3, "B": 3, "T": 4}
 _PUNCTUATION = frozenset(",;.:!?、。→—#\"'`$「」『』《》|&≫≪") | {"\\\\", "\\end", "//"}
+_UP_BEFORE = re.compile(rf"(?i)(?:{words.ROUNDED_UP})[后得]?[,，:：]\s*[^=,，;；。]{{1,30}}=\s*$")
+_UP_AFTER = re.compile(rf"(?i)\s*[(（](?:{words.ROUNDED_UP})[)）]")
+_UNIT_BEFORE = re.compile(r"(?:\bIn |以 ?)([\w/]+?)(?: ?为单位)?[,，]\s*[^=,，;；。]{1,30}=\s*$")
+_UNIT_AFTER = re.compile(r"[\s,，]*(?:(?:measured |expressed )?in |单位[为是:：]? ?)([\w/]+)\s*(?:[.,;。，；]|$)")
 
 
 class Unreadable(Exception):
@@ -38,7 +42,14 @@ def read_term(stream: Stream, run: Run) -> Term:
         raise Unreadable(errors[0])
     readings = [_as_continued(stream, run, reading) for reading in readings]
     label = stream[run.end].text if stream[run.end].kind is Kind.WORD and not stream.is_cut(run.end) else ""
-    return Term(stream.source(run.start, run.end), stream.at(run.start), tuple(readings), run.unit, label)
+    unit = run.unit or _unit_in_words(stream, run)
+    return Term(stream.source(run.start, run.end), stream.at(run.start), tuple(readings), unit, label)
+
+
+def _unit_in_words(stream: Stream, run: Run) -> Unit | None:
+    """As in "x = …, in KiB" and "In bits, x = …"."""
+    found = _UNIT_AFTER.match(stream.after(run.end)) or _UNIT_BEFORE.search(stream.before(run.start))
+    return parse_unit(found[1]) if found and run.tokens[-1].kind is not Kind.UNIT else None
 
 
 def _parsed(stream: Stream, tokens: list[Token]) -> list[Expr]:
@@ -108,6 +119,10 @@ def _as_continued(stream: Stream, run: Run, value: Expr) -> Expr:
         return apply(
             Op.CEIL if (rounded["way"] or rounded["向"]).lower() in ("up", "上") else Op.FLOOR, value, at=value.at
         )
+    # Beside `(n + d - 1) / d`, these words only say what the formula does.
+    is_quotient = value.op is Op.DIV and value.args[0].op not in (Op.ADD, Op.SUB) and stream.names.named_in(run.core)
+    if is_quotient and (_UP_AFTER.match(after) or _UP_BEFORE.search(stream.before(run.start))):
+        value = apply(Op.CEIL, value, at=value.at)
     if (not run.is_number and words.ROUNDED_SOMEHOW.match(after)) or not _ends_cleanly(stream, run):
         rest = " ".join(after.replace(MASK, "…").partition("\n")[0].split()[:4])
         raise Unreadable(f"it goes on with `{rest}`")

@@ -79,6 +79,7 @@ ROUNDED = re.compile(
     r"(?i)[\s,，(（]*(?:round(?:ed|ing) (?P<way>up|down)\b(?!\s+to(?! (?:a|an|the \w+) (?:whole|integer)))"
     r"|再?向?(?P<向>[上下])取整(?![到至为]))"
 )
+ROUNDED_UP = r"round(?:ed|ing|s)? up|ceil(?:ing)?|向?上取整"
 ROUNDED_SOMEHOW = re.compile(
     r"(?i)[\s,，(（]*(?:(?:rounded|aligned|padded) (?:up|down|to)\b|再?(?:向[上下]|按.{1,12})(?:取整|对齐)|四舍五入)"
 )
