@@ -21,8 +21,8 @@ lint: .venv/.dev
 
 # A short slice of the tests that reaches every dependency, on the lowest versions that pyproject.toml allows.
 LOWEST := .venv/lowest
-LOWEST_TESTS := tests/test_api.py tests/cli/test_check.py tests/rule_file tests/prover/test_ladder.py \
-	tests/cpp/test_programs.py tests/cpp/test_entries.py tests/documents/test_scenarios.py tests/derive/test_solve.py \
+LOWEST_TESTS := tests/test_api.py tests/cli/test_check.py tests/readers/rule_file tests/prover/test_portfolio.py \
+	tests/readers/code/cpp/test_programs.py tests/readers/code/cpp/test_entries.py tests/checks/documents/test_scenarios.py tests/derive/test_solve.py \
 	tests/reports/test_actions.py tests/trackers/test_client.py tests/trackers/test_released.py
 
 lowest: .venv/.dev

@@ -18,7 +18,7 @@ from checker.readers.code.candidates import read_variants
 from checker.readers.code.read import read_code
 from checker.readers.rule_file.load import load_design
 from checker.terms.evaluate import value_at
-from tests.cpp.generated import Entry, entry
+from tests.readers.code.cpp.generated import Entry, entry
 
 PROGRAMS = 1_000
 BATCH = 100

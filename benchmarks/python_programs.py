@@ -7,7 +7,7 @@ import sys
 from collections import Counter
 
 from benchmarks.table import print_table
-from tests.python.with_unknowns import AGREES, DISAGREES, UNREAD, judge, program
+from tests.readers.code.python.with_unknowns import AGREES, DISAGREES, UNREAD, judge, program
 
 PROGRAMS = 1_000
 

@@ -19,7 +19,7 @@ from checker.checks.rules.run import check_rules
 from checker.checks.run import load_model
 from checker.design.findings import Finding, Kind, Report
 from checker.design.sources import Sources
-from checker.prover import ladder, sampling
+from checker.prover import portfolio, sampling
 from checker.prover.verdict import Verdict
 from checker.readers.rule_file.load import load_design
 
@@ -38,7 +38,7 @@ class Result(NamedTuple):
 
 def judge(seed: int) -> Result:
     question = random_question(seed)
-    with _rungs(seed % 4):
+    with _tactics(seed % 4):
         report = _check(question)
     verdicts = {check.verdict for check in report.checks if check.subject == "rule"}
     if not any(question.cases()) and not question.is_real:
@@ -68,11 +68,11 @@ def _check(question: Question) -> Report:
 
 
 @contextmanager
-def _rungs(mode: int) -> Iterator[None]:
-    """Mode 0 has the whole ladder. Trying points would settle most questions this small, so the others do without."""
+def _tactics(mode: int) -> Iterator[None]:
+    """Mode 0 has every tactic. Trying points would settle most questions this small, so the others do without."""
     with ExitStack() as stack:
         if mode > 0:
-            stack.enter_context(patch.object(ladder, "ENUMERATION_LIMIT", 0))
+            stack.enter_context(patch.object(portfolio, "ENUMERATION_LIMIT", 0))
         if mode > 1:
             for sampler in ("sample", "sample_boundaries", "sample_divisors"):
                 stack.enter_context(patch.object(sampling, sampler, lambda *_: None))

@@ -46,10 +46,10 @@ class Project:
     ) -> sympy.Basic:
         """The name's bare number, over a plain `Symbol` for each input. `values` is `--set`; `source`, `--from`."""
         from checker.derive.runnable import sympy_expression
-        from checker.derive.subject import Question, find_subject
+        from checker.derive.subject import Request, find_subject
 
         sources = open_project(self.root, self.allow_paths)
-        question = Question(name, {it: str(value) for it, value in (values or {}).items()}, source)
+        question = Request(name, {it: str(value) for it, value in (values or {}).items()}, source)
         return sympy_expression(find_subject(question, load_rules(sources, self.rules), sources))
 
     def graph(self, design: str | None = None, *, cache: bool = True) -> networkx.DiGraph[str]:

@@ -171,7 +171,7 @@ class Question:
         if self.kind in ("independent_of", "increasing_in", "decreasing_in"):
             return [{**point, "x": x} for x in self._tried("x") if x > point["x"]]
         if self.is_real:
-            return [{**point, "x": point["x"] + nudge} for nudge in (-_BESIDE, _BESIDE)]
+            return [{**point, "x": point["x"] + epsilon} for epsilon in (-_BESIDE, _BESIDE)]
         along = self.inputs if self.kind == "jumps_at" else ["x"]
         return [other for name in along for other in self._neighbour(point, name)]
 

@@ -1,10 +1,10 @@
 """Conditions that the checks on a design's shape share."""
 
+from checker.terms.definedness import defined
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, ExpressionError, all_of, negate
 from checker.terms.facts import same
-from checker.terms.hazards import defined
 from checker.terms.values import truth
 
 

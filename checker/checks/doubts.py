@@ -11,7 +11,7 @@ from checker.checks.evidence import undecided
 from checker.design.claims import Reading
 from checker.design.findings import Check, Finding, Kind, Report, Side
 from checker.design.graph import RuleKey
-from checker.design.model import Doubt, Model
+from checker.design.model import Model, UndecidedSearch
 from checker.prover.verdict import Outcome, Verdict, weakest
 from checker.terms.walk import references
 
@@ -19,7 +19,7 @@ from checker.terms.walk import references
 def note_doubt(model: Model, outcome: Outcome, subjects: Iterable[str], reading: Reading | None = None) -> None:
     """Remember an undecided search for a fault in those names or rules: in their formulas, or in that code."""
     if not (outcome.proved or outcome.refuted):
-        model.doubts.append(Doubt(outcome, frozenset(subjects), reading))
+        model.doubts.append(UndecidedSearch(outcome, frozenset(subjects), reading))
 
 
 def with_doubts(model: Model, report: Report) -> Report:
@@ -64,7 +64,7 @@ def _weakened(model: Model, check: Check) -> Check:
     keys = [subject] * (subject in design.names) + [RuleKey(it.name) for it in design.rules if it.name == subject]
     needed = {subject, *(name for key in keys for name in model.graph.rests_on(key))}
 
-    def touches(doubt: Doubt) -> bool:
+    def touches(doubt: UndecidedSearch) -> bool:
         shared = needed & doubt.subjects
         if doubt.reading is None or not shared.isdisjoint(model.code_definitions):
             return bool(shared)

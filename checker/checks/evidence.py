@@ -17,7 +17,7 @@ from checker.terms.interval import Interval
 from checker.terms.location import Location
 from checker.terms.printing.mathml import mathml
 from checker.terms.printing.text import show, show_number
-from checker.terms.values import Member, Value
+from checker.terms.values import Evaluated, Member
 from checker.terms.walk import written_inputs
 
 __all__ = ["complete", "format_value", "plot", "side", "undecided", "unit_of"]
@@ -62,7 +62,7 @@ def unit_of(declared: Name | None) -> str:
     return base_unit(declared.dimension).spelling if declared.dimension else ""
 
 
-def format_value(value: Value | None, declared: Name | None = None) -> str:
+def format_value(value: Evaluated | None, declared: Name | None = None) -> str:
     if value is None:
         return "no value"
     if isinstance(value, Member):

@@ -6,14 +6,14 @@ from checker.checks.conditions import met_at
 from checker.checks.evidence import complete, format_value, side
 from checker.checks.paths import line_that_ran
 from checker.design.findings import Side
-from checker.design.model import Model, Scope
+from checker.design.model import Model, Valuation
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import TRUE, Expr, Op
 from checker.terms.location import Location
 
 
-def origin(model: Model, scope: Scope, name: str, *points: Point) -> list[Side]:
+def origin(model: Model, scope: Valuation, name: str, *points: Point) -> list[Side]:
     """The name's formula or the assignment that ran, with its value at each point, and the cases that apply there."""
     value = scope.value(name)
     if value is None:
@@ -37,7 +37,7 @@ def _giver(value: Expr, point: Point) -> Expr:
     return value
 
 
-def _cases_at(model: Model, scope: Scope, name: str, points: tuple[Point, ...]) -> list[Side]:
+def _cases_at(model: Model, scope: Valuation, name: str, points: tuple[Point, ...]) -> list[Side]:
     cases = model.design.names[name].cases
     tests = [scope.resolve(case.when.expr) if case.when else TRUE for case in cases]
     taken = (

@@ -2,7 +2,7 @@
 
 from checker.checks.evidence import unit_of
 from checker.design.declarations import Rule
-from checker.design.findings import Node, Outline
+from checker.design.findings import GraphNode, Outline
 from checker.design.graph import RuleKey
 from checker.design.model import Model
 from checker.terms.printing.text import show
@@ -12,10 +12,14 @@ def outline(model: Model) -> Outline:
     design, graph = model.design, model.graph
     names = (design.names[name] for name in graph.order)
     nodes = [
-        Node(it.name, it.role, it.at, tuple(graph.needs(it.name)), show(it.formula) if it.formula else "", unit_of(it))
+        GraphNode(
+            it.name, it.role, it.at, tuple(graph.needs(it.name)), show(it.formula) if it.formula else "", unit_of(it)
+        )
         for it in names
     ]
-    nodes += [Node(it.name, "rule", it.at, tuple(graph.needs(RuleKey(it.name))), _statement(it)) for it in design.rules]
+    nodes += [
+        GraphNode(it.name, "rule", it.at, tuple(graph.needs(RuleKey(it.name))), _statement(it)) for it in design.rules
+    ]
     paths = [*(entry.file for entry in design.code), *(entry.path for entry in design.documents)]
     return Outline(design.path, tuple(nodes), tuple(dict.fromkeys(paths)))
 

@@ -9,7 +9,7 @@ from checker.terms.domain import Domain, Number, Point, Scalar, magnitude, tidy
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import Expr
 from checker.terms.interval import Interval
-from checker.terms.values import Member, Value
+from checker.terms.values import Evaluated, Member
 from checker.terms.walk import postorder
 
 PLOTTED_POINTS = 49
@@ -81,7 +81,7 @@ def _row(model: Model, curves: Mapping[str, Expr], point: Point) -> _Row:
     return tuple(_height(evaluator.get(curve)) if allowed else None for curve in curves.values())
 
 
-def _height(value: Value | None) -> float | None:
+def _height(value: Evaluated | None) -> float | None:
     if isinstance(value, Member):
         value = value.value
     if value is None or isinstance(value, str):

@@ -15,7 +15,7 @@ from checker.terms.expr import COMPARISONS, DECISIONS, Expr, Op, any_of, apply
 from checker.terms.facts import Sort, sort_of
 from checker.terms.floats import decimal_digits
 from checker.terms.location import Location
-from checker.terms.values import Value
+from checker.terms.values import Evaluated
 from checker.terms.walk import operands, postorder, rewrite
 
 NEGLIGIBLE = Fraction(1, 10**6)
@@ -110,7 +110,7 @@ def rounding(
     )
 
 
-def _tolerance(got: Value | None, meant: Value | None, severity: Severity) -> str:
+def _tolerance(got: Evaluated | None, meant: Evaluated | None, severity: Severity) -> str:
     if isinstance(got, bool) or not isinstance(got, (int, Fraction)) or not isinstance(meant, (int, Fraction)):
         return ""
     amount = "0.0001%" if severity is Severity.WARNING else format_value(magnitude(got - meant)).split(" ≈")[0]

@@ -19,7 +19,7 @@ from checker.design.errors import InvalidProject, Problem, SpecproofError
 from checker.design.findings import Finding, Kind, Report, Side
 from checker.design.model import Model
 from checker.design.sources import Sources
-from checker.prover.ladder import find
+from checker.prover.portfolio import is_unsat
 from checker.prover.smt import SolverStuck
 from checker.readers.code.candidates import Candidates, read_variants
 from checker.readers.code.decoding import source_lines
@@ -79,14 +79,14 @@ def check_design(design: Design, sources: Sources, progress: Progress | None = N
 
 def check_without_rules(sources: Sources) -> Report:
     from checker.checks.documents.run import check_plain_arithmetic
-    from checker.readers.markdown.files import markdown_paths
+    from checker.readers.prose.files import markdown_paths
 
     return finished(check_plain_arithmetic(markdown_paths(sources), sources), sources)
 
 
 def _allows_nothing(model: Model, report: Report) -> bool:
     """Under assumptions that conflict, everything would be proved."""
-    return any(finding.kind is Kind.CONFLICT for finding in report.findings) and find(model.allowed).proved
+    return any(finding.kind is Kind.CONFLICT for finding in report.findings) and is_unsat(model.allowed)
 
 
 def finished(report: Report, sources: Sources, design: Design | None = None) -> Report:

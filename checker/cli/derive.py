@@ -30,13 +30,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     from checker.derive.derivation import derive
     from checker.derive.solve import solve
-    from checker.derive.subject import Question, find_subject
+    from checker.derive.subject import Request, find_subject
     from checker.project.load import load_rules
 
     if (options.solve is None) != (options.where is None):
         raise SpecproofError("--solve and --where go together, as in: --solve K --where 's_in <= L2'")
     settings, sources = _settings(options.set), open_sources(options)
-    question = Question(options.name, settings, _in_project(options.source, sources.root), options.solve)
+    question = Request(options.name, settings, _in_project(options.source, sources.root), options.solve)
     designs = load_rules(sources, options.rules)
     tell_of_skipped(sources, options.rules, {design.path for design in designs})
     subject = find_subject(question, designs, sources)

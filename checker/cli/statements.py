@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 
-from checker.checks.documents.listing import Entry, list_statements
+from checker.checks.documents.listing import ListedStatement, list_statements
 from checker.cli.options import add_output_argument, add_project_arguments, open_sources, tell_of_skipped, write_output
 from checker.design.findings import Kind
 from checker.project.load import load_rules
@@ -31,12 +31,12 @@ def run(options: Namespace) -> int:
     return 0
 
 
-def _as_json(entries: list[Entry]) -> str:
+def _as_json(entries: list[ListedStatement]) -> str:
     listed = [entry._asdict() for entry in entries]
     return dump({"version": FORMAT_VERSION, "statements": listed})
 
 
-def _as_text(entries: list[Entry]) -> str:
+def _as_text(entries: list[ListedStatement]) -> str:
     lines = []
     for entry in entries:
         lines.append(f"{entry.path}:{entry.line}: {entry.kind}: {entry.text}")

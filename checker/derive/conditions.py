@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from checker.checks.conditions import is_met
 from checker.derive.comparisons import MIRRORED
 from checker.derive.simplify import Simplifier
-from checker.prover.ladder import prove, surely
+from checker.prover.portfolio import prove, surely
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, negate
 from checker.terms.facts import constant_value
 from checker.terms.walk import operands, postorder, written_inputs
@@ -18,7 +18,7 @@ _NO_WORK = frozenset({Op.NAMED, Op.GUARD, Op.BRANCH, Op.MEASURED, Op.BARE})
 
 
 def is_light(*exprs: Expr) -> bool:
-    """Whether the prover's whole ladder is worth its time, on a question that only polishes the output."""
+    """Whether the prover's whole portfolio is worth its time, on a question that only polishes the output."""
     operations = [node for node in postorder(*exprs, children=operands) if node.args and node.op not in _NO_WORK]
     return len(operations) <= MAX_LIGHT_SIZE or len(written_inputs(*exprs)) == 1
 

@@ -15,13 +15,13 @@ from checker.derive.steps import Step, Working
 from checker.derive.subject import Subject
 from checker.design.declarations import Condition, Name
 from checker.design.errors import SpecproofError
-from checker.prover.ladder import find
+from checker.prover.portfolio import find
+from checker.terms.definedness import defined
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, all_of, negate
-from checker.terms.hazards import defined
 from checker.terms.printing.display import fits
-from checker.terms.values import Value
+from checker.terms.values import Evaluated
 from checker.terms.walk import substitute, written_inputs
 
 MAX_PRINTED_SIZE = 3000  # nodes
@@ -34,7 +34,7 @@ class Regime:
     condition: Expr
     formula: Expr
     sample: Point | None
-    value: Value | None
+    value: Evaluated | None
     edge: Edge | None
 
 

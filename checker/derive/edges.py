@@ -14,7 +14,7 @@ from checker.derive.conditions import is_light
 from checker.derive.intervals import last_alike
 from checker.derive.regimes import Region
 from checker.design.model import Model
-from checker.prover.ladder import find, surely
+from checker.prover.portfolio import find, surely
 from checker.terms.domain import Point, tidy
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import Expr, all_of, negate

@@ -5,7 +5,7 @@ from __future__ import annotations
 from checker.derive.algebra import number_in
 from checker.derive.comparisons import MIRRORED
 from checker.derive.simplify import Simplifier
-from checker.prover.ladder import surely
+from checker.prover.portfolio import surely
 from checker.terms.expr import COMPARISONS, Expr, Op, all_of, any_of, apply, literal
 from checker.terms.facts import Sort, is_integer, sort_of
 from checker.terms.printing.text import show

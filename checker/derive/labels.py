@@ -17,7 +17,7 @@ from checker.terms.walk import operands, postorder
 _WRAPPERS = (Op.NAMED, Op.GUARD, Op.WRAP)
 
 
-class Label(NamedTuple):
+class StepLabel(NamedTuple):
     """`declared` is None for a variable that only the code has."""
 
     text: str
@@ -25,14 +25,14 @@ class Label(NamedTuple):
     declared: Name | None
 
 
-def label_parts(subject: Subject, expr: Expr) -> dict[Expr, Label]:
+def label_parts(subject: Subject, expr: Expr) -> dict[Expr, StepLabel]:
     """Each part after those that it holds. No two labels are alike, although code may assign one name many times."""
     model, names = subject.model, subject.model.design.names
     indices = FreeIndices()
     nodes = [node for node in postorder(expr, children=operands) if not indices(node)]
     if not model.readings:
         stated = sorted((it for it in nodes if it.op is Op.NAMED), key=lambda it: model.graph.position[it.data])
-        return {node: Label(node.data, node.at, names[node.data]) for node in stated}
+        return {node: StepLabel(node.data, node.at, names[node.data]) for node in stated}
     known = _declared_parts(subject, nodes)
     arms = _arms(nodes)
     own = [it for it in nodes if it.op is Op.NAMED and not (it in known or it in arms or _is_alias(it, known))]
@@ -46,7 +46,7 @@ def label_parts(subject: Subject, expr: Expr) -> dict[Expr, Label]:
             serials[node.data] += 1
             text = f"{node.data}_{serials[node.data]}"
         taken.add(text)
-        known[node] = Label(text, node.at, declared)
+        known[node] = StepLabel(text, node.at, declared)
     return {node: known[node] for node in nodes if node in known}
 
 
@@ -56,19 +56,19 @@ def _is_stated_alike(subject: Subject, variable: Expr) -> bool:
     return stated is not None and same(stated, variable)
 
 
-def _declared_parts(subject: Subject, nodes: list[Expr]) -> dict[Expr, Label]:
+def _declared_parts(subject: Subject, nodes: list[Expr]) -> dict[Expr, StepLabel]:
     """A variable that the code gives as a quantity goes by the quantity's name, wherever the code uses it."""
     names, present = subject.model.design.names, set(nodes)
-    given: dict[Expr, Label] = {}
+    given: dict[Expr, StepLabel] = {}
     for name, claim in subject.claims.items():
         *wrappers, core = _unwrapping(claim.value)
         part = next((it for it in reversed(wrappers) if it.op is Op.NAMED), core)
         is_own = part.args and core.op is not Op.INPUT and not any(map(subject.states, wrappers))
         if is_own and part in present:
-            given.setdefault(part, Label(name, part.at if part.op is Op.NAMED else claim.at, names[name]))
+            given.setdefault(part, StepLabel(name, part.at if part.op is Op.NAMED else claim.at, names[name]))
     taken = {label.text for label in given.values()}
     stated = {node.data: node for node in nodes if subject.states(node) and node.data not in taken}
-    return given | {node: Label(name, node.at, names[name]) for name, node in stated.items()}
+    return given | {node: StepLabel(name, node.at, names[name]) for name, node in stated.items()}
 
 
 def _arms(nodes: list[Expr]) -> set[Expr]:
@@ -79,7 +79,7 @@ def _arms(nodes: list[Expr]) -> set[Expr]:
     return {it for it in arms if uses[it] == 1 and assignments[it.data] > 1 and [*_unwrapping(it)][-1].op is not Op.ITE}
 
 
-def _is_alias(node: Expr, known: dict[Expr, Label]) -> bool:
+def _is_alias(node: Expr, known: dict[Expr, StepLabel]) -> bool:
     inner = node.args[0]
     while inner.op in (Op.GUARD, Op.WRAP):
         inner = inner.args[0]

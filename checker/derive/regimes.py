@@ -9,7 +9,7 @@ from checker.checks.conditions import met_at
 from checker.checks.jumps.rounding import is_rounding
 from checker.derive.conditions import Shortener
 from checker.derive.simplify import Simplifier
-from checker.prover.ladder import find, surely
+from checker.prover.portfolio import find, surely
 from checker.terms.domain import Point
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, literal
 from checker.terms.walk import postorder, written_inputs

@@ -8,9 +8,9 @@ from checker.derive.simplify import Simplifier
 from checker.derive.solve import Solution
 from checker.derive.subject import Subject
 from checker.design.declarations import Design, RuleKind
-from checker.prover.ladder import surely
+from checker.prover.portfolio import surely
+from checker.terms.definedness import defined
 from checker.terms.expr import TRUE, Expr, Op, any_of, negate
-from checker.terms.hazards import defined
 from checker.terms.printing.python import python
 from checker.terms.walk import operands, postorder, rewrite, substitute
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from checker.derive.algebra import MAX_POWER, Algebra, number_in
 from checker.derive.ceilings import as_ceilings
 from checker.derive.comparisons import plain_comparison
-from checker.prover.ladder import surely
+from checker.prover.portfolio import surely
 from checker.terms.domain import Number, Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import COMPARISONS, FALSE, TRUE, Expr, Op, all_of, any_of, apply, negate

@@ -14,11 +14,11 @@ from checker.derive.steps import Working
 from checker.derive.subject import Subject
 from checker.design.declarations import Design
 from checker.design.errors import SpecproofError
-from checker.prover.ladder import prove, surely
+from checker.prover.portfolio import prove, surely
+from checker.terms.definedness import defined
 from checker.terms.domain import Scalar
 from checker.terms.expr import FALSE, Expr, Op, all_of, apply, negate
 from checker.terms.facts import Sort, inputs_of, sort_of
-from checker.terms.hazards import defined
 from checker.terms.printing.text import show_number
 from checker.terms.walk import substitute, written_inputs
 

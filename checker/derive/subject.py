@@ -12,17 +12,17 @@ from checker.derive.settings import parse_settings, spelled, unknown_name
 from checker.design.claims import Claim, Reading
 from checker.design.declarations import Design, Name, Role
 from checker.design.errors import SpecproofError
-from checker.design.model import Model, Scope
+from checker.design.model import Model, Valuation
 from checker.design.sources import Sources
-from checker.prover.ladder import find
+from checker.prover.portfolio import is_unsat
+from checker.terms.definedness import defined
 from checker.terms.domain import Point
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, ite, named
-from checker.terms.hazards import defined
 from checker.terms.walk import references, substitute
 
 
 @dataclass(frozen=True)
-class Question:
+class Request:
     """`settings` maps an input or a constant to its value as the user wrote it."""
 
     name: str
@@ -41,7 +41,7 @@ class Subject:
 
     name: str
     model: Model
-    scope: Scope
+    scope: Valuation
     value: Expr
     settings: Point
     set_constants: Mapping[str, Name]
@@ -61,7 +61,7 @@ class Subject:
         return self.scope.resolve(expr) or expr
 
 
-def find_subject(question: Question, designs: Sequence[Design], sources: Sources) -> Subject:
+def find_subject(question: Request, designs: Sequence[Design], sources: Sources) -> Subject:
     source = question.source and posixpath.normpath(question.source.replace("\\", "/"))
     design, name = _choose_design(designs, question, source)
     settings, constants = parse_settings(question.settings, design)
@@ -75,7 +75,7 @@ def find_subject(question: Question, designs: Sequence[Design], sources: Sources
     value = _value_of(name, model, scope)
     applies = any_of(*(it.applies for it in readings)) if source else TRUE
     allowed = substitute(all_of(model.allowed, applies), settings)
-    if allowed is not TRUE and find(allowed).proved:
+    if allowed is not TRUE and is_unsat(allowed):
         limits = f"`assume` in {design.path}" + (f" and the `when` of {source}" if applies is not TRUE else "")
         raise SpecproofError(f"no input {'with these --set values ' if settings else ''}meets {limits}")
     taken = [it for reading in readings or model.readings for it in reading.claims.items()]
@@ -85,7 +85,7 @@ def find_subject(question: Question, designs: Sequence[Design], sources: Sources
     return Subject(name, model, scope, value, settings, constants, claims, allowed, source, when)
 
 
-def _choose_design(designs: Sequence[Design], question: Question, source: str | None) -> tuple[Design, str]:
+def _choose_design(designs: Sequence[Design], question: Request, source: str | None) -> tuple[Design, str]:
     """The one design that has the name, and the name's declared spelling."""
     if not designs:
         raise SpecproofError("the project has no rule file; `specproof init` drafts one")
@@ -109,7 +109,7 @@ def _choose_design(designs: Sequence[Design], question: Question, source: str | 
     return found[0][0], found[0][1].name
 
 
-def _scope_of_code(model: Model, name: str, readings: Sequence[Reading]) -> Scope:
+def _scope_of_code(model: Model, name: str, readings: Sequence[Reading]) -> Valuation:
     """Where a file has several entries, each fills in the inputs for which the earlier ones give no value."""
     given = {it for reading in readings for it in reading.entry.gives}
     if given.isdisjoint([name, *model.graph.rests_on(name)]):
@@ -122,10 +122,10 @@ def _scope_of_code(model: Model, name: str, readings: Sequence[Reading]) -> Scop
         for wanted, value in reading.values.items():
             later, earlier = named(wanted, value, reading.claims[wanted].at), values.get(wanted)
             values[wanted] = later if earlier is None else ite(defined(earlier), earlier, later)
-    return Scope(model, {**values, **{it: None for reading in readings for it in reading.unread}})
+    return Valuation(model, {**values, **{it: None for reading in readings for it in reading.unread}})
 
 
-def _value_of(name: str, model: Model, scope: Scope) -> Expr:
+def _value_of(name: str, model: Model, scope: Valuation) -> Expr:
     if (value := scope.value(name)) is not None:
         return value
     culprit = next(it for it in [*model.graph.rests_on(name), name] if scope.value(it) is None)
@@ -136,7 +136,7 @@ def _value_of(name: str, model: Model, scope: Scope) -> Expr:
 def _why_no_value(model: Model, name: str) -> str:
     if name in model.graph.cyclic:
         return "is part of a cycle; `specproof check` shows it"
-    if name in model.design.spoiled:
+    if name in model.design.ill_typed:
         return "has units that disagree; `specproof check` shows where"
     if unread := next((it.unread[name] for it in model.readings if name in it.unread), None):
         mend = f"; add `{unread.given}` under `given`" if unread.given else ""

@@ -66,7 +66,7 @@ class Name:
 
 
 @dataclass(frozen=True)
-class Function:
+class DeclaredFunction:
     """The body refers to each parameter by an `Op.REF`."""
 
     name: str
@@ -159,20 +159,20 @@ class DocumentEntry:
 class Design:
     """`names`, `functions` and `assumptions` take in those of included files; the rest is this file's own.
 
-    `names` also holds what only a `gives` declares. `findings` are the file's own `unit` findings, and `spoiled` the
+    `names` also holds what only a `gives` declares. `findings` are the file's own `unit` findings, and `ill_typed` the
     names and rules, included or not, that such a fault leaves with no meaning.
     """
 
     path: str
     names: Mapping[str, Name] = field(default_factory=dict)
-    functions: Mapping[str, Function] = field(default_factory=dict)
+    functions: Mapping[str, DeclaredFunction] = field(default_factory=dict)
     assumptions: tuple[Condition, ...] = ()
     rules: tuple[Rule, ...] = ()
     code: tuple[CodeEntry, ...] = ()
     documents: tuple[DocumentEntry, ...] = ()
     findings: tuple[Finding, ...] = ()
-    spoiled: frozenset[str] = frozenset()
-    spoiled_rules: frozenset[str] = frozenset()
+    ill_typed: frozenset[str] = frozenset()
+    ill_typed_rules: frozenset[str] = frozenset()
 
     def owns(self, at: Location) -> bool:
         """Whether something was declared here, and not in an included file, which is checked as its own."""

@@ -122,7 +122,7 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Node:
+class GraphNode:
     """A name or rule in one design's dependency graph. `role` is "input", "constant", "quantity" or "rule"."""
 
     name: str
@@ -138,7 +138,7 @@ class Outline:
     """One design's graph as plain data, in dependency order, and the code and documents that it governs."""
 
     design: str
-    nodes: tuple[Node, ...]
+    nodes: tuple[GraphNode, ...]
     sources: tuple[str, ...]
 
 

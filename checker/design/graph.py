@@ -63,7 +63,7 @@ class DependencyGraph:
         return {name: count for count, name in enumerate(self.order)}
 
     @cached_property
-    def knots(self) -> list[set[str]]:
+    def components(self) -> list[set[str]]:
         """Each largest set of names that depend on each other."""
         components = nx.strongly_connected_components(self.digraph)
         groups = [{node for node in component if isinstance(node, str)} for component in components]
@@ -71,7 +71,7 @@ class DependencyGraph:
 
     @cached_property
     def cyclic(self) -> frozenset[str]:
-        return frozenset().union(*self.knots)
+        return frozenset().union(*self.components)
 
     def _ordered(self, nodes: set[str | RuleKey]) -> list[str]:
         return sorted((node for node in nodes if isinstance(node, str)), key=self.position.__getitem__)

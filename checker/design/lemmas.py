@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from checker.prover.ladder import prove
+from checker.prover.portfolio import prove
+from checker.terms.definedness import defined
 from checker.terms.expr import Expr, ExpressionError, all_of
 from checker.terms.facts import constant_value, interchangeable, same
-from checker.terms.hazards import defined
 from checker.terms.normal.lower import lower
 from checker.terms.normal.term import Term
 from checker.terms.walk import rewrite

@@ -14,12 +14,12 @@ from checker.design.graph import DependencyGraph
 from checker.design.lemmas import Lemmas
 from checker.prover.verdict import Outcome
 from checker.terms.branches import mark_branches
+from checker.terms.definedness import defined
 from checker.terms.expr import Expr, Op, all_of, any_of, ite, named, negate, variable
-from checker.terms.hazards import defined
 from checker.terms.walk import postorder, references, rewrite
 
 
-class Doubt(NamedTuple):
+class UndecidedSearch(NamedTuple):
     """An undecided search for a fault in some names or rules. With no `reading`, it is about their formulas."""
 
     outcome: Outcome
@@ -27,7 +27,7 @@ class Doubt(NamedTuple):
     reading: Reading | None
 
 
-class Scope:
+class Valuation:
     """Gives each name one value: its formula, unless `overrides` has the name.
 
     An override of None, such as a value that code did not yield, leaves the name and all it feeds with no value.
@@ -66,7 +66,7 @@ class Scope:
         declared = model.design.names[name]
         if declared.domain is not None:
             return model.inputs[name]
-        if name in model.graph.cyclic or name in model.design.spoiled:
+        if name in model.graph.cyclic or name in model.design.ill_typed:
             return None
         if declared.formula is None:
             return model.code_definitions.get(name)
@@ -79,7 +79,7 @@ class Scope:
         self._values = {name: value for name, value in self._values.items() if name not in changed}
 
 
-class Model(Scope):
+class Model(Valuation):
     """The design as its formulas have it. A quantity with no formula is what the first code that gives it says."""
 
     def __init__(self, design: Design) -> None:
@@ -89,7 +89,7 @@ class Model(Scope):
         self.inputs = {name: variable(name, it.domain) for name, it in design.names.items() if it.domain is not None}
         self.readings: list[Reading] = []
         self.code_definitions: dict[str, Expr] = {}
-        self.doubts: list[Doubt] = []
+        self.doubts: list[UndecidedSearch] = []
         self._lemmas: dict[int, Lemmas] = {}
 
     @cached_property
@@ -157,7 +157,7 @@ class Model(Scope):
             self._lemmas[id(reading)] = Lemmas(all_of(self.allowed, reading.returns))
         return self._lemmas[id(reading)]
 
-    def scope_of(self, reading: Reading, *, restated: bool = False) -> Scope:
+    def scope_of(self, reading: Reading, *, restated: bool = False) -> Valuation:
         """The design with this code's values in place of the formulas.
 
         `restated` values are the same for every allowed input and easier to prove things of, but they may have the
@@ -169,7 +169,7 @@ class Model(Scope):
             }
             reading = replace(reading, claims=claims)
         values = {name: named(name, value, reading.claims[name].at) for name, value in reading.values.items()}
-        return Scope(self, {**dict.fromkeys(reading.unread), **values})
+        return Valuation(self, {**dict.fromkeys(reading.unread), **values})
 
 
 def _first_defined(earlier: Expr, later: Expr) -> Expr:

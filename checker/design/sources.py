@@ -16,14 +16,14 @@ from checker.design.boundary import Boundary, outside
 from checker.design.disk import Disk, FileType
 from checker.design.errors import InvalidProject, Problem
 from checker.design.git import listed_files
-from checker.design.walking import DANGLING, LEADS_OUTSIDE, Found, once_each, walk, with_parents
+from checker.design.walking import DANGLING, LEADS_OUTSIDE, FoundFile, once_each, walk, with_parents
 from checker.design.wildcards import Glob, has_wildcard
 from checker.terms.location import Location
 
 MAX_FILE_BYTES = 8 * 2**20
 _NAMES_SEEN_OUTSIDE = 20_000
 
-Question: TypeAlias = tuple[str, str]
+FileQuery: TypeAlias = tuple[str, str]
 
 
 class Sources:
@@ -36,9 +36,9 @@ class Sources:
     def __init__(self, root: Path, boundary: Boundary | None = None, disk: Disk | None = None) -> None:
         self.root = root.resolve()
         self.boundary = boundary or Boundary(root)
-        self.asked: set[Question] = set()
+        self.asked: set[FileQuery] = set()
         self._disk = disk or Disk()
-        self._answers: dict[Question, Any] = {}
+        self._answers: dict[FileQuery, Any] = {}
 
     def read(self, path: str) -> str:
         """The file's text, without a byte-order mark and with `\\n` line ends."""
@@ -97,7 +97,7 @@ class Sources:
         fork.asked = set()
         return fork
 
-    def answer(self, question: Question) -> Any:
+    def answer(self, question: FileQuery) -> Any:
         self.asked.add(question)
         return self._recall(*question)
 
@@ -106,12 +106,12 @@ class Sources:
             self._answers[method, argument] = _LOOKUPS[method](self, argument)
         return self._answers[method, argument]
 
-    def _find(self, path: str) -> Found:
+    def _find(self, path: str) -> FoundFile:
         if "\0" in path:
-            return Found(path, "", None, "this is not a file name")
+            return FoundFile(path, "", None, "this is not a file name")
         written = os.path.join(self.root, path)
         real = self._disk.resolve(written)
-        found = Found(path, real, self._disk.type_of(real))
+        found = FoundFile(path, real, self._disk.type_of(real))
         is_linked = real != os.path.normpath(written)
         if real not in self.boundary:
             return found._replace(obstacle=LEADS_OUTSIDE if is_linked else outside("this is"))
@@ -133,7 +133,7 @@ class Sources:
         except OSError as error:
             return Problem(at, f"cannot read the file: {error.strerror}")
 
-    def _matching(self, pattern: str) -> list[Found]:
+    def _matching(self, pattern: str) -> list[FoundFile]:
         if "\0" in pattern:
             return []
         pattern = Path(os.path.relpath(self.root / pattern, self.root)).as_posix()
@@ -150,7 +150,7 @@ class Sources:
             or (it.obstacle and glob.may_match_inside(it.path) and self._may_hide(it, glob.matches))
         ]
 
-    def _may_hide(self, found: Found, is_wanted: Callable[[str], bool]) -> bool:
+    def _may_hide(self, found: FoundFile, is_wanted: Callable[[str], bool]) -> bool:
         """Whether what the walk could not enter may be a folder with a wanted file in it."""
         if found.type is None:
             return not posixpath.splitext(found.path)[1][1:].isalpha()
@@ -159,16 +159,16 @@ class Sources:
         beyond = self._names_beyond(found)
         return len(beyond) == _NAMES_SEEN_OUTSIDE or any(it.obstacle or is_wanted(it.path) for it in beyond)
 
-    def _names_beyond(self, link: Found) -> list[Found]:
+    def _names_beyond(self, link: FoundFile) -> list[FoundFile]:
         """The first files in a folder outside the boundary. Only their names are looked at."""
         return list(islice(walk(self._disk, None, link, lambda _: True, skips_packages=True), _NAMES_SEEN_OUTSIDE))
 
-    def _walk(self, enters: Callable[[str], bool], *, skips_packages: bool = True) -> Iterable[Found]:
+    def _walk(self, enters: Callable[[str], bool], *, skips_packages: bool = True) -> Iterable[FoundFile]:
         return walk(self._disk, self.boundary, self._find(""), enters, skips_packages=skips_packages)
 
-    def _index(self, _: str) -> list[tuple[str, int, Found]]:
+    def _index(self, _: str) -> list[tuple[str, int, FoundFile]]:
         """Every file, by its path spelt backwards, so that those with one ending are neighbours."""
-        files: list[Found] = []
+        files: list[FoundFile] = []
         for found in self._walk(lambda _: True):
             if found.type is FileType.FILE:
                 files.append(found)
@@ -178,14 +178,14 @@ class Sources:
         return sorted((it.path[::-1], order, it) for order, it in enumerate(files) if it.type is FileType.FILE)
 
     def _ending_with(self, ending: str) -> list[str]:
-        index: list[tuple[str, int, Found]] = self._recall("index")
+        index: list[tuple[str, int, FoundFile]] = self._recall("index")
         first, last = (bisect_left(index, (ending[::-1] + end,)) for end in ("", "\U0010ffff"))
         whole = f"/{ending.removeprefix('/')}"
         # A path that ends in whole names goes first. Only such a one may tell of a file beyond the boundary.
         ranked = sorted((not f"/{it.path}".endswith(whole), order, it) for _, order, it in index[first:last])
         return once_each(it for is_partial, _, it in ranked if not (is_partial and it.obstacle))
 
-    def _not_ignored(self, _: str) -> list[Found]:
+    def _not_ignored(self, _: str) -> list[FoundFile]:
         listed = listed_files(self.root, "--cached", "--others")
         folders = {it for folder in {path.rpartition("/")[0] for path in listed} for it in with_parents(folder)}
 
@@ -203,11 +203,11 @@ class Sources:
         def is_wanted(path: str) -> bool:
             return path.lower().endswith(suffix)
 
-        found: list[Found] = self._recall("not_ignored")
+        found: list[FoundFile] = self._recall("not_ignored")
         return once_each(it for it in found if is_wanted(it.path) or (it.obstacle and self._may_hide(it, is_wanted)))
 
 
-def _problems(found: Iterable[Found]) -> list[Problem]:
+def _problems(found: Iterable[FoundFile]) -> list[Problem]:
     return sorted(Problem(Location(it.path, 1), it.obstacle) for it in found if it.obstacle)
 
 

@@ -20,7 +20,7 @@ DANGLING = "the link leads to nothing"
 LEADS_OUTSIDE = outside("the link leads")
 
 
-class Found(NamedTuple):
+class FoundFile(NamedTuple):
     """`path` starts at the project folder, and `real` is absolute, with links resolved.
 
     `obstacle` says why it cannot be read. Only then may it be a folder, or of no type.
@@ -35,18 +35,18 @@ class Found(NamedTuple):
 def walk(
     disk: Disk,
     boundary: Boundary | None,
-    start: Found,
+    start: FoundFile,
     enters: Callable[[str], bool],
     *,
     skips_packages: bool = False,
-) -> Iterator[Found]:
+) -> Iterator[FoundFile]:
     """Breadth first, with what a link leads to after everything else. With no boundary, links are left out."""
-    folders, links, followed = deque([start]), deque[Found](), set[str]()
+    folders, links, followed = deque([start]), deque[FoundFile](), set[str]()
     while folders or links:
         if not folders:
             link = links.popleft()
             target = disk.resolve(link.real)
-            found = Found(link.path, target, disk.type_of(target))
+            found = FoundFile(link.path, target, disk.type_of(target))
             if found.type is None:
                 yield found._replace(obstacle=DANGLING)
             elif boundary is None or target not in boundary:
@@ -69,7 +69,7 @@ def walk(
             continue
         prefix, real_prefix = folder.path and f"{folder.path}/", os.path.join(folder.real, "")
         for name in sorted(entries.keys() - (_TOOL_FOLDERS if skips_packages else {".git"})):
-            found = Found(prefix + name, real_prefix + name, entries[name])
+            found = FoundFile(prefix + name, real_prefix + name, entries[name])
             if found.type is FileType.FILE:
                 yield found
             elif found.type is FileType.FOLDER and enters(found.path):
@@ -78,7 +78,7 @@ def walk(
                 links.append(found)
 
 
-def once_each(found: Iterable[Found]) -> list[str]:
+def once_each(found: Iterable[FoundFile]) -> list[str]:
     """The sorted paths. Of several that lead to one file, the first stays."""
     first: dict[str, str] = {}
     for it in found:
@@ -91,7 +91,7 @@ def with_parents(path: str) -> Iterator[str]:
     return accumulate(path.split("/"), "{}/{}".format)
 
 
-def _is_not_source(disk: Disk, folder: Found, names: Collection[str]) -> bool:
+def _is_not_source(disk: Disk, folder: FoundFile, names: Collection[str]) -> bool:
     """Whether it is a virtual environment, or another work tree of a repository, which repeats its files."""
     if any(marker in names for marker in _ENVIRONMENT_MARKERS):
         return True

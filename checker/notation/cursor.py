@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
 
-from checker.notation.tokens import CLOSING, Kind, NotationError, Token
+from checker.notation.tokens import CLOSING, NotationError, Token, TokenKind
 from checker.terms.expr import Expr
 from checker.terms.location import Location
 
 MAX_NESTING = 64
 
 Locate: TypeAlias = Callable[[int], Location]
-Row: TypeAlias = tuple[Expr | None, Expr]
+CasesRow: TypeAlias = tuple[Expr | None, Expr]
 
 _STEPPED_OVER = ("\n", "\\\\", "&")
 _ARITHMETIC = ("+", "-", "*", "/")
@@ -30,9 +30,9 @@ class Cursor:
         self._brackets = 0
         self._operand_ends = [start]
         last = tokens[end - 1].end if end > start else 0
-        self._nothing = Token(Kind.OTHER, "", last, last)
+        self._nothing = Token(TokenKind.OTHER, "", last, last)
         self.consumed = start
-        self.rows: dict[Expr, tuple[Row, ...]] = {}
+        self.rows: dict[Expr, tuple[CasesRow, ...]] = {}
 
     @property
     def in_prose(self) -> bool:
@@ -45,7 +45,7 @@ class Cursor:
 
     @property
     def at_line_end(self) -> bool:
-        return self.consumed < self._end and self._tokens[self.consumed].kind is Kind.NEWLINE
+        return self.consumed < self._end and self._tokens[self.consumed].kind is TokenKind.NEWLINE
 
     def peek(self, ahead: int = 0) -> Token:
         """Past the end, an `OTHER` token with no text."""
@@ -94,8 +94,8 @@ class Cursor:
         token = self.peek()
         if token is self._nothing:
             return self.error(f"the formula ends where {wanted} should follow", self.previous)
-        if token.kind is Kind.WORD and not self.in_prose:
-            return self.unknown(token, "name or unit" if self.previous.kind is Kind.NUMBER else "name")
+        if token.kind is TokenKind.WORD and not self.in_prose:
+            return self.unknown(token, "name or unit" if self.previous.kind is TokenKind.NUMBER else "name")
         return self.error(
             f"found `{token.text if token.text.isprintable() else token.value}` where {wanted} should be", token
         )
@@ -123,10 +123,10 @@ class Cursor:
     def _next(self, place: int) -> int:
         """Also steps over the `\\\\ &` that breaks a long formula at an operator."""
         tokens = self._tokens
-        while place < self._end and tokens[place].kind is Kind.NEWLINE:
+        while place < self._end and tokens[place].kind is TokenKind.NEWLINE:
             place += 1
         after = place
-        while after < self._end and (tokens[after].kind is Kind.NEWLINE or tokens[after].spells("\\\\", "&")):
+        while after < self._end and (tokens[after].kind is TokenKind.NEWLINE or tokens[after].spells("\\\\", "&")):
             after += 1
         if place < after < self._end and not (self._brackets and self._in_cases(place)):
             broken = tokens[after].spells(*_ARITHMETIC) or (

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from checker.notation.vocabulary import Definition, Vocabulary
+from checker.notation.vocabulary import FunctionDefinition, Vocabulary
 from checker.terms.expr import Expr, Op, apply, index
 from checker.terms.location import Location
 from checker.terms.walk import postorder, rewrite, substitute
@@ -75,7 +75,7 @@ def call(name: str, args: Sequence[Expr], vocabulary: Vocabulary, at: Location |
     return apply(BUILT_IN[name][0], *args, at=at)
 
 
-def _expand(name: str, function: Definition, args: Sequence[Expr]) -> Expr:
+def _expand(name: str, function: FunctionDefinition, args: Sequence[Expr]) -> Expr:
     nodes = list(postorder(function.body, *args))
     if len(nodes) > MAX_EXPANDED_NODES:
         raise CallError(f"`{name}` expands to more than the limit of {MAX_EXPANDED_NODES} operations")

@@ -4,7 +4,7 @@ from itertools import islice
 
 from checker.notation.cursor import Cursor
 from checker.notation.operands import is_numeric, operand, power_of
-from checker.notation.tokens import Kind, NotationError, Token
+from checker.notation.tokens import NotationError, Token, TokenKind
 from checker.notation.vocabulary import UNSPACED_START, Vocabulary
 from checker.terms.expr import COMPARISONS, Expr, Op, apply, measured
 
@@ -142,7 +142,7 @@ class Grammar:
         value = self.power()
         while True:
             token = cursor.peek()
-            if token.kind is Kind.UNIT and not cursor.at_line_end and (not cursor.in_prose or is_numeric(value)):
+            if token.kind is TokenKind.UNIT and not cursor.at_line_end and (not cursor.in_prose or is_numeric(value)):
                 value = measured(value, cursor.take().value)
             cursor.note_operand()
             factor = self._next_factor(value)
@@ -154,7 +154,7 @@ class Grammar:
         """In `BD^2` only D is squared."""
         cursor = self.cursor
         token = cursor.peek()
-        if token.kind is Kind.PRODUCT and token.text not in self.indices:
+        if token.kind is TokenKind.PRODUCT and token.text not in self.indices:
             cursor.take()
             factors = [self.vocabulary.reference(name, cursor.at(token)) for name in token.value]
         else:
@@ -184,25 +184,25 @@ class Grammar:
 
     def _starts_factor(self, token: Token, left: Expr) -> bool:
         cursor = self.cursor
-        if token.kind is Kind.WORD:
+        if token.kind is TokenKind.WORD:
             if token.text in self.indices:
                 return True
             attached = not token.spaced and not UNSPACED_START.match(token.text)
             return attached or (self.keep_unknown and not cursor.in_prose)
-        if token.kind in (Kind.NAME, Kind.PRODUCT):
+        if token.kind in (TokenKind.NAME, TokenKind.PRODUCT):
             return not cursor.in_prose or not self._starts_prose(token, left)
-        if token.kind is Kind.NUMBER:
-            return cursor.peek(1).spells("**") and cursor.previous.kind is not Kind.NUMBER and not cursor.in_prose
+        if token.kind is TokenKind.NUMBER:
+            return cursor.peek(1).spells("**") and cursor.previous.kind is not TokenKind.NUMBER and not cursor.in_prose
         if token.spells("["):
-            return cursor.previous.kind is not Kind.NAME and not token.spaced
-        return token.kind is Kind.FUNCTION or token.spells("⌈", "⌊", "√", "∑", "\\frac", "\\cases", "pi", "{")
+            return cursor.previous.kind is not TokenKind.NAME and not token.spaced
+        return token.kind is TokenKind.FUNCTION or token.spells("⌈", "⌊", "√", "∑", "\\frac", "\\cases", "pi", "{")
 
     def _starts_prose(self, token: Token, left: Expr) -> bool:
         """As in `32 cores`, or at the second setting in `M=16 N=32`."""
         following = self.cursor.peek(1)
         if token.wordy and (token.spaced or UNSPACED_START.match(token.text)):
             return not following.spells(*_BINARY, "**")
-        is_setting = following.spells("=") and self.cursor.peek(2).kind in (Kind.NUMBER, Kind.STRING)
+        is_setting = following.spells("=") and self.cursor.peek(2).kind in (TokenKind.NUMBER, TokenKind.STRING)
         return token.spaced and is_setting and (is_numeric(left) or not following.spaced)
 
     def _bracket_or_remark(self) -> Expr | None:
@@ -213,7 +213,9 @@ class Grammar:
         try:
             factor = self.power()
         except NotationError:
-            is_label = first.kind in (Kind.WORD, Kind.UNIT, Kind.RELATION) and not cursor.peek(1).spells("+", "-", "*")
+            is_label = first.kind in (TokenKind.WORD, TokenKind.UNIT, TokenKind.RELATION) and not cursor.peek(1).spells(
+                "+", "-", "*"
+            )
             if not (opening.spaced or is_label):
                 raise
             cursor.consumed = before
@@ -221,11 +223,11 @@ class Grammar:
         finally:
             self.keep_unknown = keep_unknown
         goes_on = cursor.peek().spells(*_BINARY) and not cursor.at_line_end
-        if factor.op in COMPARISONS or factor.op is Op.AND or first.kind is Kind.UNIT:
+        if factor.op in COMPARISONS or factor.op is Op.AND or first.kind is TokenKind.UNIT:
             is_factor = goes_on
         elif is_numeric(factor):
             is_factor = goes_on or (
-                not opening.spaced and previous.kind is not Kind.UNIT and factor.op is not Op.MEASURED
+                not opening.spaced and previous.kind is not TokenKind.UNIT and factor.op is not Op.MEASURED
             )
         else:
             is_factor = goes_on or not opening.spaced or cursor.consumed - before > len("(x)")

@@ -8,7 +8,7 @@ from checker.notation.functions import arity, function_named, needs_no_brackets
 from checker.notation.latex import BOND, EDGE, FRACTION
 from checker.notation.plain import make_plain
 from checker.notation.symbols import KEYWORDS, SOFT_KEYWORDS, SYMBOL, SYMBOLS
-from checker.notation.tokens import CLOSING, OPENING, Kind, Token
+from checker.notation.tokens import CLOSING, OPENING, Token, TokenKind
 from checker.notation.units import parse_unit, stands_alone, unit_end
 from checker.notation.vocabulary import LETTERS, UNSPACED, UNSPACED_START, Vocabulary
 
@@ -64,7 +64,7 @@ class _Lexer:
         if library := _LIBRARY.match(text, start):
             start = self.place = library.end()
         if limits := _SUM_LIMITS.match(text, start):
-            return [self._take(Kind.SIGN, "∑", limits.end())]
+            return [self._take(TokenKind.SIGN, "∑", limits.end())]
         found = self.vocabulary.match(text, start)
         if found and _GOES_ON.match(text, found[1]):
             found = None
@@ -73,7 +73,7 @@ class _Lexer:
         if found:
             return [self._name(*found)]
         if dotted := _DOTTED.match(text, start):
-            return [self._take(Kind.OTHER, dotted[0], dotted.end())]
+            return [self._take(TokenKind.OTHER, dotted[0], dotted.end())]
         if numeral := numerals.NUMERAL.match(text, start):
             return self._number(numeral)
         if symbol := SYMBOL.match(text, start):
@@ -83,27 +83,27 @@ class _Lexer:
         if word := _WORD.match(text, start):
             return [self._word(word[0].replace(BOND, " "), word.end())]
         if text[start] == "!" and re.match(r"[A-Za-z(]", text[start + 1 : start + 2]) and not self._after_operand():
-            return [self._take(Kind.KEYWORD, "not", start + 1)]
-        return [self._take(Kind.OTHER, text[start], start + 1)]
+            return [self._take(TokenKind.KEYWORD, "not", start + 1)]
+        return [self._take(TokenKind.OTHER, text[start], start + 1)]
 
-    def _token(self, kind: Kind, value: Any, start: int, end: int) -> Token:
+    def _token(self, kind: TokenKind, value: Any, start: int, end: int) -> Token:
         gap = self.gap if start == self.place else " " * (self.text[start - 1] == " ")
         width = len(gap) - gap.count(EDGE)
-        after_line_end = start == self.place and bool(self.tokens) and self.tokens[-1].kind is Kind.NEWLINE
+        after_line_end = start == self.place and bool(self.tokens) and self.tokens[-1].kind is TokenKind.NEWLINE
         text = self.text[start:end].replace(EDGE, "").replace(BOND, " ")
         first, last = self.starts[start], self.ends[end - 1]
         # Two spaces before a bracket or a fraction are more often a slip than a break.
-        wide = width > 1 + (kind in (Kind.SIGN, Kind.FUNCTION)) and not re.search(
+        wide = width > 1 + (kind in (TokenKind.SIGN, TokenKind.FUNCTION)) and not re.search(
             r"\\[,;: ]|，", self.original[max(0, first - 6) : first]
         )
         wordy = (
-            kind is Kind.NAME
+            kind is TokenKind.NAME
             and EDGE not in gap
             and bool(re.fullmatch(rf"[A-Za-z][a-z]{{2,}}|.*[ {UNSPACED}].*", text))
         )
         return Token(kind, value, first, last, bool(width) or after_line_end, (), text, wide, wordy)
 
-    def _take(self, kind: Kind, value: Any, end: int, rival: tuple[Token, ...] = ()) -> Token:
+    def _take(self, kind: TokenKind, value: Any, end: int, rival: tuple[Token, ...] = ()) -> Token:
         token = self._token(kind, value, self.place, end)
         self.place = end
         return token._replace(rival=rival) if rival else token
@@ -115,7 +115,7 @@ class _Lexer:
     def _track_brackets(self, token: Token) -> None:
         if token.spells(*OPENING):
             before = self.tokens[-1] if self.tokens else token
-            if before.kind is Kind.FUNCTION:
+            if before.kind is TokenKind.FUNCTION:
                 self.lists.append(arity(before.value, self.vocabulary)[1] > 1)
             else:
                 self.lists.append(before.spells("in", "∈", "∉") or token.value == "[")
@@ -123,13 +123,14 @@ class _Lexer:
             self.lists.pop()
 
     def _after_operand(self) -> bool:
-        kinds = (Kind.NUMBER, Kind.UNIT, Kind.NAME, Kind.PRODUCT)
+        kinds = (TokenKind.NUMBER, TokenKind.UNIT, TokenKind.NAME, TokenKind.PRODUCT)
         return bool(self.tokens) and (self.tokens[-1].kind in kinds or self.tokens[-1].spells(*CLOSING))
 
     def _after_number(self) -> bool:
         """True after `2`, `2^20` and `2^{20}`, but not after `x^2`."""
         shape = "".join(
-            "0" if it.kind is Kind.NUMBER else it.value if it.kind is Kind.SIGN else "x" for it in self.tokens[-6:]
+            "0" if it.kind is TokenKind.NUMBER else it.value if it.kind is TokenKind.SIGN else "x"
+            for it in self.tokens[-6:]
         )
         power = re.search(r"(.)\*\*[{(]?-?0[})]?$", shape)
         return power[1] == "0" if power else shape.endswith("0")
@@ -140,10 +141,12 @@ class _Lexer:
             return None
         inside = string[0][1:-1]
         # In prose, quotes may stand around a whole statement.
-        if re.search("[=≈≤≥]", inside) and not (self.tokens and self.tokens[-1].kind is Kind.RELATION):
+        if re.search("[=≈≤≥]", inside) and not (self.tokens and self.tokens[-1].kind is TokenKind.RELATION):
             return None
         written = self.original[self.starts[self.place] : self.ends[string.end() - 1]]
-        return self._take(Kind.STRING, inside.replace(EDGE, "") if "\\" in written else written[1:-1], string.end())
+        return self._take(
+            TokenKind.STRING, inside.replace(EDGE, "") if "\\" in written else written[1:-1], string.end()
+        )
 
     def _unit(self, found: tuple[str, int] | None) -> Token | None:
         end = unit_end(self.text, self.place, lambda word: bool(self.vocabulary.find(word, exactly=True)))
@@ -156,27 +159,27 @@ class _Lexer:
         rival = self._as_names(found, end)
         if not self._after_number():
             is_unit = not rival and (self._after_operand() or stands_alone(re.split("[/*]", spelling)[0]))
-        elif rival and rival[0].kind is not Kind.WORD:
+        elif rival and rival[0].kind is not TokenKind.WORD:
             following = self.vocabulary.match(self.text, self._past_gap(end))
             factor_follows = following and following[1] - self._past_gap(end) == 1
             is_unit = not (spelling in ("h", "min") or factor_follows or _NOT_AFTER_UNIT.match(self.text, end))
         else:
             is_unit = True
-        return self._take(Kind.UNIT, unit, end, rival) if is_unit else None
+        return self._take(TokenKind.UNIT, unit, end, rival) if is_unit else None
 
     def _as_names(self, found: tuple[str, int] | None, end: int) -> tuple[Token, ...]:
         """What could be a unit, read as declared names."""
         word = self.text[self.place : end]
         if found and found[1] == end:
-            return (self._token(Kind.NAME, found[0], self.place, end),)
+            return (self._token(TokenKind.NAME, found[0], self.place, end),)
         if factors := self._factors(word):
-            return (self._token(Kind.PRODUCT, factors, self.place, end),)
+            return (self._token(TokenKind.PRODUCT, factors, self.place, end),)
         if found and self.text[found[1]] == "/" and (below := self.vocabulary.find(self.text[found[1] + 1 : end])):
             name, cut = found
             parts = (
-                (Kind.NAME, name, self.place, cut),
-                (Kind.SIGN, "/", cut, cut + 1),
-                (Kind.NAME, below, cut + 1, end),
+                (TokenKind.NAME, name, self.place, cut),
+                (TokenKind.SIGN, "/", cut, cut + 1),
+                (TokenKind.NAME, below, cut + 1, end),
             )
             return tuple(self._token(*part) for part in parts)
         return ()
@@ -195,29 +198,29 @@ class _Lexer:
             is_call = not found or spelling == name
         else:
             is_call = not found and needs_no_brackets(name) and bool(_OPERAND.match(self.text, end))
-        return self._take(Kind.FUNCTION, name, end) if is_call else None
+        return self._take(TokenKind.FUNCTION, name, end) if is_call else None
 
     def _name(self, name: str, end: int) -> Token:
         written = self.text[self.place : end]
         if written in KEYWORDS:
-            return self._take(Kind.KEYWORD, written, end)
-        rival = (self._token(Kind.STRING, written, self.place, end),) if written in self.vocabulary.words else ()
-        return self._take(Kind.NAME, name, end, rival)
+            return self._take(TokenKind.KEYWORD, written, end)
+        rival = (self._token(TokenKind.STRING, written, self.place, end),) if written in self.vocabulary.words else ()
+        return self._take(TokenKind.NAME, name, end, rival)
 
     def _word(self, word: str, end: int) -> Token:
         if keyword := KEYWORDS.get(word) or SOFT_KEYWORDS.get(word):
-            return self._take(Kind.KEYWORD, keyword, end)
+            return self._take(TokenKind.KEYWORD, keyword, end)
         if word in self.vocabulary.words:
-            return self._take(Kind.STRING, word, end)
+            return self._take(TokenKind.STRING, word, end)
         if self._after_operand():
             spaced = bool(self.gap) and self.text[end : end + 1] == " " and _OPERAND.match(self.text, end)
             if word == "mod" and spaced:
-                return self._take(Kind.SIGN, "%", end)
+                return self._take(TokenKind.SIGN, "%", end)
             if (word == "x" and spaced) or (re.fullmatch(r"(?:x[0-9]+)+", word) and self._after_number()):
-                return self._take(Kind.SIGN, "*", self.place + 1)
+                return self._take(TokenKind.SIGN, "*", self.place + 1)
         if factors := self._factors(word):
-            return self._take(Kind.PRODUCT, factors, end)
-        return self._take(Kind.WORD, word, end)
+            return self._take(TokenKind.PRODUCT, factors, end)
+        return self._take(TokenKind.WORD, word, end)
 
     def _factors(self, word: str) -> tuple[str, ...]:
         if self.gap and not word.isupper() and _SHORT_WORDS.fullmatch(word) and not self._after_sign():
@@ -233,7 +236,7 @@ class _Lexer:
         while UNSPACED_START.match(text, end) and not self.vocabulary.match(text, end) and not SYMBOL.match(text, end):
             end += 1
         word = text[self.place : end]
-        return self._take(Kind.STRING if word in self.vocabulary.words else Kind.WORD, word, end)
+        return self._take(TokenKind.STRING if word in self.vocabulary.words else TokenKind.WORD, word, end)
 
     def _number(self, numeral: re.Match[str]) -> list[Token]:
         rival: tuple[Token, ...] = ()
@@ -251,11 +254,13 @@ class _Lexer:
         in_words = None if self.vocabulary.find("percent") else numerals.PERCENT_WORD.match(self.text, end)
         if percent := numerals.PERCENT.match(self.text, end) or in_words:
             spelling, end = f"{spelling}%", percent.end()
-        return [self._take(Kind.NUMBER, spelling, end, rival)]
+        return [self._take(TokenKind.NUMBER, spelling, end, rival)]
 
     def _as_items(self, grouped: re.Match[str]) -> tuple[Token, ...]:
         parts = re.compile("[^,]+|,").finditer(self.text, *grouped.span())
-        return tuple(self._token(Kind.SIGN if it[0] == "," else Kind.NUMBER, it[0], *it.span()) for it in parts)
+        return tuple(
+            self._token(TokenKind.SIGN if it[0] == "," else TokenKind.NUMBER, it[0], *it.span()) for it in parts
+        )
 
     def _commas_are_spaced(self, end: int) -> bool:
         """Whether the list's own commas have a space after them, as in `max(1,536, N)`."""
@@ -265,13 +270,13 @@ class _Lexer:
     def _scientific(self, digits: str, power: re.Match[str]) -> list[Token]:
         """`8.1 × 10^11` is one number. After a division sign, `2 × 10^6` may as well be a divisor and a factor."""
         exponent = str(power[2] or power[3] or power[4]).lstrip("+")
-        whole = self._token(Kind.NUMBER, f"{digits}e{exponent}", self.place, power.end())
+        whole = self._token(TokenKind.NUMBER, f"{digits}e{exponent}", self.place, power.end())
         if not (self.tokens and self.tokens[-1].spells("/", "//", "%")):
             self.place = power.end()
             return [whole]
-        sign = self._token(Kind.SIGN, "*", *power.span("sign"))
-        scale = self._token(Kind.NUMBER, f"1e{exponent}", power.end("sign"), power.end())
+        sign = self._token(TokenKind.SIGN, "*", *power.span("sign"))
+        scale = self._token(TokenKind.NUMBER, f"1e{exponent}", power.end("sign"), power.end())
         if "." in digits and power["sign"] != "*":
-            divisor = self._token(Kind.NUMBER, digits, self.place, power.start())
-            return [self._take(Kind.NUMBER, whole.value, power.end(), (divisor, sign, scale))]
-        return [self._take(Kind.NUMBER, digits, power.start())]
+            divisor = self._token(TokenKind.NUMBER, digits, self.place, power.start())
+            return [self._take(TokenKind.NUMBER, whole.value, power.end(), (divisor, sign, scale))]
+        return [self._take(TokenKind.NUMBER, digits, power.start())]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from checker.notation.cursor import Cursor, Row
+from checker.notation.cursor import CasesRow, Cursor
 from checker.notation.functions import CallError, arity, call, needs_no_brackets
 from checker.notation.numerals import MAX_DIGITS, value_of
-from checker.notation.tokens import CLOSING, OPENING, Kind, Token
+from checker.notation.tokens import CLOSING, OPENING, Token, TokenKind
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import PI, Expr, Op, any_of, apply, guard, index, literal, measured, ref
 from checker.terms.values import MAX_NUMBER_BITS, NoValue, Undecidable
@@ -43,7 +43,7 @@ def power_of(base: Expr, exponent: Expr, cursor: Cursor, sign: Token) -> Expr:
     return power
 
 
-def choice_of(rows: Sequence[Row]) -> Expr:
+def choice_of(rows: Sequence[CasesRow]) -> Expr:
     """The value of the first row that applies. With no "otherwise", there is none where no row does."""
     tested = [(test, value) for test, value in rows if test is not None]
     rest = [value for test, value in rows if test is None]
@@ -56,9 +56,9 @@ def choice_of(rows: Sequence[Row]) -> Expr:
 def operand(grammar: Grammar) -> Expr:
     cursor = grammar.cursor
     token = cursor.peek()
-    if token.text in grammar.indices and token.kind is not Kind.STRING:
+    if token.text in grammar.indices and token.kind is not TokenKind.STRING:
         return index(cursor.take().text)
-    read = _BY_SIGN.get(token.value) if token.kind in (Kind.SIGN, Kind.KEYWORD) else _BY_KIND.get(token.kind)
+    read = _BY_SIGN.get(token.value) if token.kind in (TokenKind.SIGN, TokenKind.KEYWORD) else _BY_KIND.get(token.kind)
     if read is None:
         raise cursor.unexpected("a value")
     return read(grammar, cursor.take())
@@ -119,7 +119,7 @@ def _call(grammar: Grammar, name: Token) -> Expr:
 
 def _after_first_comma(cursor: Cursor, depth: int = 0) -> Token | None:
     """What follows the first comma that is this deep in the brackets ahead."""
-    tokens = (token for token in cursor.remaining() if token.kind is not Kind.NEWLINE)
+    tokens = (token for token in cursor.remaining() if token.kind is not TokenKind.NEWLINE)
     level = 0
     for token in tokens:
         level += token.spells(*OPENING) - token.spells(*CLOSING)
@@ -136,7 +136,7 @@ def _is_whole_list(cursor: Cursor) -> bool:
 
 
 def _is_index(token: Token | None) -> bool:
-    return token is not None and token.kind not in (Kind.STRING, Kind.KEYWORD) and token.text.isidentifier()
+    return token is not None and token.kind not in (TokenKind.STRING, TokenKind.KEYWORD) and token.text.isidentifier()
 
 
 def _sum_arguments(grammar: Grammar, name: Token) -> list[Expr]:
@@ -190,7 +190,7 @@ def _root(grammar: Grammar, sign: Token) -> Expr:
 
 def _cases(grammar: Grammar, opening: Token) -> Expr:
     cursor = grammar.cursor
-    rows: list[Row] = []
+    rows: list[CasesRow] = []
     with cursor.nested(bracket=True):
         while not rows or (cursor.accept("\\\\") and not cursor.peek().spells("\\end")):
             rows.append(_row(grammar))
@@ -202,7 +202,7 @@ def _cases(grammar: Grammar, opening: Token) -> Expr:
     return value
 
 
-def _row(grammar: Grammar) -> Row:
+def _row(grammar: Grammar) -> CasesRow:
     cursor = grammar.cursor
     _skip(cursor, "&")
     value = grammar.arithmetic()
@@ -226,13 +226,13 @@ def _skip(cursor: Cursor, *texts: str) -> bool:
 
 
 _Reader = Callable[["Grammar", Token], Expr]
-_BY_KIND: dict[Kind, _Reader] = {
-    Kind.NUMBER: _number,
-    Kind.NAME: lambda grammar, token: grammar.vocabulary.reference(token.value, grammar.cursor.at(token)),
-    Kind.STRING: lambda grammar, token: literal(token.value, grammar.cursor.at(token)),
-    Kind.UNIT: lambda grammar, token: measured(literal(1, grammar.cursor.at(token)), token.value),
-    Kind.WORD: _word,
-    Kind.FUNCTION: _call,
+_BY_KIND: dict[TokenKind, _Reader] = {
+    TokenKind.NUMBER: _number,
+    TokenKind.NAME: lambda grammar, token: grammar.vocabulary.reference(token.value, grammar.cursor.at(token)),
+    TokenKind.STRING: lambda grammar, token: literal(token.value, grammar.cursor.at(token)),
+    TokenKind.UNIT: lambda grammar, token: measured(literal(1, grammar.cursor.at(token)), token.value),
+    TokenKind.WORD: _word,
+    TokenKind.FUNCTION: _call,
 }
 _BY_SIGN: dict[str, _Reader] = {
     **dict.fromkeys(_CLOSER, _bracketed),

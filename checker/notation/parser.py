@@ -15,7 +15,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from checker.notation.cursor import Cursor, Locate, Row
+from checker.notation.cursor import CasesRow, Cursor, Locate
 from checker.notation.grammar import Grammar
 from checker.notation.lexer import tokenize
 from checker.notation.tokens import NotationError, Token
@@ -36,7 +36,7 @@ class Parsed(NamedTuple):
     expr: Expr
     end: int
     error: NotationError | None = None
-    rows: tuple[Row, ...] = ()
+    rows: tuple[CasesRow, ...] = ()
 
 
 def parse(

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import Any, NamedTuple
 
 
-class Kind(Enum):
+class TokenKind(Enum):
     """Each comment says what the token's `value` holds."""
 
     NUMBER = auto()  # its plain spelling: "131328", "16.80", "8.1e11", "30%"
@@ -31,7 +31,7 @@ class Token(NamedTuple):
     `wordy` that it is written as prose would be.
     """
 
-    kind: Kind
+    kind: TokenKind
     value: Any
     start: int
     end: int
@@ -46,7 +46,7 @@ class Token(NamedTuple):
         return self.kind in _GRAMMATICAL and self.value in values
 
 
-_GRAMMATICAL = (Kind.SIGN, Kind.RELATION, Kind.KEYWORD)
+_GRAMMATICAL = (TokenKind.SIGN, TokenKind.RELATION, TokenKind.KEYWORD)
 OPENING = ("(", "[", "{", "⌈", "⌊")
 CLOSING = (")", "]", "}", "⌉", "⌋")
 

@@ -27,14 +27,14 @@ _GREEK_NAMES = str.maketrans({letter: name for name, letter in GREEK.items()})
 _MAX_PRODUCT_LETTERS = 24
 
 
-class Declared(Protocol):
+class DeclaredName(Protocol):
     @property
     def unit(self) -> Unit | None: ...
     @property
     def aka(self) -> tuple[str, ...]: ...
 
 
-class Definition(Protocol):
+class FunctionDefinition(Protocol):
     @property
     def parameters(self) -> tuple[str, ...]: ...
     @property
@@ -90,8 +90,8 @@ class Vocabulary:
 
     def __init__(
         self,
-        names: Mapping[str, Declared] | None = None,
-        functions: Mapping[str, Definition] | None = None,
+        names: Mapping[str, DeclaredName] | None = None,
+        functions: Mapping[str, FunctionDefinition] | None = None,
         words: Iterable[str] = (),
     ) -> None:
         names = names or {}

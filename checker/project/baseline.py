@@ -7,7 +7,7 @@ from pathlib import Path
 
 from checker.design.errors import SpecproofError
 from checker.design.findings import Finding, Report, Severity, Side
-from checker.project.baseline_file import Entry, entries_to_update, read_entries, write_entries
+from checker.project.baseline_file import BaselineEntry, entries_to_update, read_entries, write_entries
 from checker.reports.fingerprint import computation_of, fingerprint, fingerprints
 from checker.reports.wording import count, excerpt
 
@@ -54,13 +54,13 @@ def update_baseline(report: Report, file: Path, root: Path) -> None:
     write_entries(file, entries)
 
 
-def _entry(finding: Finding) -> Entry:
+def _entry(finding: Finding) -> BaselineEntry:
     path, source = (finding.sides[0].at.path, excerpt(finding.sides[0].source)) if finding.sides else ("", "")
     affects = tuple(sorted(finding.affects))
-    return Entry(finding.design, path, finding.subject, finding.kind, source, computation_of(finding), affects)
+    return BaselineEntry(finding.design, path, finding.subject, finding.kind, source, computation_of(finding), affects)
 
 
-def _match(findings: Sequence[Finding], known: dict[str, Entry]) -> dict[int, str]:
+def _match(findings: Sequence[Finding], known: dict[str, BaselineEntry]) -> dict[int, str]:
     """The name of the entry for each finding that has one, by the finding's place in the list. Each is used once.
 
     An entry's line may have become a later side of its finding, and a twin on a line with the same text may be gone.
@@ -93,7 +93,7 @@ def _match(findings: Sequence[Finding], known: dict[str, Entry]) -> dict[int, st
     return matched
 
 
-def _change(entry: Entry, finding: Finding) -> str:
+def _change(entry: BaselineEntry, finding: Finding) -> str:
     """Why the entry does not cover the finding, or nothing if it does."""
     if not entry.computed:
         return ""
@@ -103,16 +103,16 @@ def _change(entry: Entry, finding: Finding) -> str:
     return joined and f"has spread to {joined}"
 
 
-def _describe(entry: Entry) -> str:
+def _describe(entry: BaselineEntry) -> str:
     return f"{entry.path}: the {f'{entry.kind} {entry.subject}'.rstrip()} in the baseline"
 
 
-def _was_checked(entry: Entry, report: Report, root: Path) -> bool:
+def _was_checked(entry: BaselineEntry, report: Report, root: Path) -> bool:
     """False if the entry's rule file is still there, but `--rules` left it out."""
     return any(outline.design == entry.design for outline in report.outlines) or not (root / entry.design).is_file()
 
 
-def _other_project(entries: Iterable[Entry], file: Path, root: Path) -> Path | None:
+def _other_project(entries: Iterable[BaselineEntry], file: Path, root: Path) -> Path | None:
     """A folder above the baseline that has more of the files which its entries name than the project has."""
     paths = {path for entry in entries for path in (entry.design, entry.path) if path}
     file, root = file.resolve(), root.resolve()

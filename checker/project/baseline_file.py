@@ -12,7 +12,7 @@ VERSION = 1
 _MARK = '"specproof": "baseline"'
 
 
-class Entry(NamedTuple):
+class BaselineEntry(NamedTuple):
     """An accepted finding. The file keeps it under its fingerprint, in the order of these fields.
 
     `computed` and `affects` are the state in which it was accepted. An entry with no `computed` accepts any state.
@@ -27,17 +27,17 @@ class Entry(NamedTuple):
     affects: tuple[str, ...] = ()
 
 
-def read_entries(file: Path) -> dict[str, Entry]:
+def read_entries(file: Path) -> dict[str, BaselineEntry]:
     return _entries(_text(file), file)
 
 
-def entries_to_update(file: Path) -> dict[str, Entry]:
+def entries_to_update(file: Path) -> dict[str, BaselineEntry]:
     """There are none in a file that is missing or empty. Both sides of a merge conflict count."""
     text = _text(file) if file.exists() else ""
     return _entries(re.sub(r"(?m)^([<=>|])\1{6}.*$", "", text), file) if text.strip() else {}
 
 
-def write_entries(file: Path, entries: dict[str, Entry]) -> None:
+def write_entries(file: Path, entries: dict[str, BaselineEntry]) -> None:
     # One sorted line for each entry, and the version last, so that every entry ends in a comma and merges alone.
     lines = [
         f'  "{name}": {json.dumps(_fields(entry), ensure_ascii=False)},\n'
@@ -46,8 +46,8 @@ def write_entries(file: Path, entries: dict[str, Entry]) -> None:
     write_atomically(file, f'{{\n  {_MARK},\n{"".join(lines)}  "version": {VERSION}\n}}\n')
 
 
-def _fields(entry: Entry) -> dict[str, object]:
-    return {key: value for key, value in entry._asdict().items() if value or key not in Entry._field_defaults}
+def _fields(entry: BaselineEntry) -> dict[str, object]:
+    return {key: value for key, value in entry._asdict().items() if value or key not in BaselineEntry._field_defaults}
 
 
 def _text(file: Path) -> str:
@@ -59,7 +59,7 @@ def _text(file: Path) -> str:
         raise SpecproofError(f"{file} is not UTF-8; save it as UTF-8") from None
 
 
-def _entries(text: str, file: Path) -> dict[str, Entry]:
+def _entries(text: str, file: Path) -> dict[str, BaselineEntry]:
     try:
         content = json.loads(text)
     except json.JSONDecodeError as error:
@@ -75,6 +75,6 @@ def _entries(text: str, file: Path) -> dict[str, Entry]:
     return {name: _entry(fields) for name, fields in content.items()}
 
 
-def _entry(fields: dict[str, Any]) -> Entry:
-    design, path, subject, kind, source, computed = (str(fields.get(key, "")) for key in Entry._fields[:-1])
-    return Entry(design, path, subject, kind, source, computed, tuple(map(str, fields.get("affects", ()))))
+def _entry(fields: dict[str, Any]) -> BaselineEntry:
+    design, path, subject, kind, source, computed = (str(fields.get(key, "")) for key in BaselineEntry._fields[:-1])
+    return BaselineEntry(design, path, subject, kind, source, computed, tuple(map(str, fields.get("affects", ()))))

@@ -12,7 +12,7 @@ from typing import Any
 
 from checker.design.atomic import write_atomically
 from checker.design.errors import SpecproofError
-from checker.design.sources import Question, Sources
+from checker.design.sources import FileQuery, Sources
 from checker.project.codec import decode, encode
 from checker.prover import memory
 
@@ -62,7 +62,7 @@ class Cache:
         if self.enabled and not used.keys() <= earlier.keys():
             self._save(task, "", used | older)
 
-    def _state(self, question: Question) -> str:
+    def _state(self, question: FileQuery) -> str:
         return _digest(repr(self._sources.answer(question)))
 
     def _file(self, task: str) -> Path:

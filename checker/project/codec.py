@@ -7,7 +7,19 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
-from checker.design.findings import Assumption, Check, Curve, Finding, Kind, Node, Outline, Plot, Report, Severity, Side
+from checker.design.findings import (
+    Assumption,
+    Check,
+    Curve,
+    Finding,
+    GraphNode,
+    Kind,
+    Outline,
+    Plot,
+    Report,
+    Severity,
+    Side,
+)
 from checker.prover.verdict import Outcome, Verdict
 from checker.terms.location import Location
 
@@ -19,7 +31,7 @@ _PLAIN = (
     Fraction,
     Kind,
     Location,
-    Node,
+    GraphNode,
     Outcome,
     Outline,
     Plot,

@@ -5,7 +5,7 @@ from typing import Any
 
 from checker.design.errors import Problem
 from checker.design.git import listed_files
-from checker.design.sources import Question, Sources
+from checker.design.sources import FileQuery, Sources
 from checker.design.walking import with_parents
 from checker.terms.location import Location
 
@@ -21,7 +21,7 @@ class TrackedSources(Sources):
         # Git lists a link to a folder, or a nested repository, and not the files inside.
         self._untracked = {it.removesuffix("/") for it in listed_files(self.root, "--others", hooks_index=True)}
 
-    def answer(self, question: Question) -> Any:
+    def answer(self, question: FileQuery) -> Any:
         method, argument = question
         found = super().answer(question)
         if method not in ("ending_with", "unignored") and self._is_untracked(path := posixpath.normpath(argument)):

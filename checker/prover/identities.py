@@ -1,4 +1,4 @@
-"""SymPy's rung: identities of logarithms, powers and long rational functions, which the normal form leaves alone.
+"""SymPy's tactic: identities of logarithms, powers and long rational functions, which the normal form leaves alone.
 
 Each floor, minimum and branch stays an opaque symbol, because SymPy gets those wrong.
 """
@@ -9,18 +9,18 @@ from typing import Any
 from checker.prover.program import compiled
 from checker.terms.domain import Number
 from checker.terms.normal.rebuild import replace
-from checker.terms.normal.term import YES, Kind, Term
+from checker.terms.normal.term import YES, Term, TermKind
 from checker.terms.walk import postorder
 
 MAX_EXPANDED_PARTS = 4_000
 MAX_EQUATIONS = 8
 _MAX_COEFFICIENT = 2**64  # SymPy factors the numbers under a logarithm or a root.
-_SPECIAL = frozenset({Kind.GROUP, Kind.LOG, Kind.POWER, Kind.FUNCTION})
+_SPECIAL = frozenset({TermKind.GROUP, TermKind.LOG, TermKind.POWER, TermKind.FUNCTION})
 
 
 def with_identities(goal: Term) -> Term:
     """The goal, with the equations that always hold marked as true."""
-    equations = [node for node in compiled(goal).nodes if node.kind is Kind.IS_ZERO and _is_special(node.args[0])]
+    equations = [node for node in compiled(goal).nodes if node.kind is TermKind.IS_ZERO and _is_special(node.args[0])]
     true = {equation: YES for equation in equations[-MAX_EQUATIONS:] if _is_identity(equation.args[0])}
     return replace(goal, true) if true else goal
 
@@ -30,7 +30,7 @@ def _is_special(term: Term) -> bool:
 
 
 def _opened(node: Term) -> tuple[Term, ...]:
-    return node.args if node.kind in _SPECIAL or node.kind in (Kind.SUM, Kind.PRODUCT) else ()
+    return node.args if node.kind in _SPECIAL or node.kind in (TermKind.SUM, TermKind.PRODUCT) else ()
 
 
 def _is_identity(term: Term) -> bool:
@@ -52,12 +52,12 @@ def _expanded_size(nodes: list[Term]) -> float:
     for node in nodes:
         inner = [sizes[arg] for arg in _opened(node)]
         numbers = [node.constant, *node.parts.values()]
-        if node.kind is Kind.PRODUCT:
+        if node.kind is TermKind.PRODUCT:
             size = math.prod(each ** min(abs(power), 16) for each, power in zip(inner, node.data, strict=True))
-        elif node.kind is Kind.POWER:
+        elif node.kind is TermKind.POWER:
             shift = node.args[1].constant
             size = sum(inner) ** (math.ceil(max(shift, -shift, 1)) if -16 < shift < 16 else 16)
-        elif node.kind is Kind.SUM:
+        elif node.kind is TermKind.SUM:
             divisors = {base for part in node.parts for base, power in part.factors.items() if power < 0}
             size = (sum(inner) + 1) * math.prod(sizes[base] for base in divisors)
         else:
@@ -75,20 +75,20 @@ def _as_sympy(node: Term, args: list[Any]) -> Any:
         return sympy.Rational(value.numerator, value.denominator)
 
     match node.kind:
-        case Kind.CONSTANT:
+        case TermKind.CONSTANT:
             return rational(node.constant)
-        case Kind.SUM:
+        case TermKind.SUM:
             parts = (rational(k) * arg for k, arg in zip(node.parts.values(), args, strict=True))
             return sympy.Add(rational(node.constant), *parts)
-        case Kind.PRODUCT:
+        case TermKind.PRODUCT:
             return sympy.Mul(*map(sympy.Pow, args, node.data))
-        case Kind.GROUP:
+        case TermKind.GROUP:
             return args[0]
-        case Kind.POWER:
+        case TermKind.POWER:
             return sympy.Pow(*args)
-        case Kind.LOG:
+        case TermKind.LOG:
             return sympy.log(args[0]) / (sympy.log(args[1]) if args[1:] else 1)
-        case Kind.FUNCTION:
+        case TermKind.FUNCTION:
             return getattr(sympy, node.data)(*args) if args else sympy.pi
     sign = "positive" if node.range.low > 0 else "nonnegative" if node.range.low == 0 else "real"
     return sympy.Symbol(node.key, integer=node.integer or None, **{sign: True})

@@ -1,21 +1,21 @@
 """Whether a value never falls, or never rises, as one input grows."""
 
-from checker.prover import ladder
+from checker.prover import portfolio
 from checker.prover.pairs import primed
 from checker.prover.search import Effort, Search
 from checker.prover.signs import Signs, facts_of
 from checker.prover.verdict import PROVED, Outcome, Verdict
+from checker.terms.definedness import defined
 from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, apply
 from checker.terms.facts import inputs_of
 from checker.terms.floats import Accuracy
-from checker.terms.hazards import defined
 from checker.terms.normal import algebra
 from checker.terms.normal.choice import as_number
 from checker.terms.normal.comparison import below
 from checker.terms.normal.logic import and_, conjuncts, not_
 from checker.terms.normal.lower import lower, lower_condition
 from checker.terms.normal.polynomial import monomial, polynomial
-from checker.terms.normal.term import NO, Kind, Term
+from checker.terms.normal.term import NO, Term, TermKind
 from checker.terms.walk import postorder, substitute
 
 # 1 never falls, -1 never rises, 0 does neither, and None is not known. A condition rises from false to true.
@@ -36,7 +36,7 @@ def prove_monotone(value: Expr, along: Expr, rising: bool, given: Expr = TRUE) -
     def compare_with(later: Expr, placed: Expr) -> Outcome:
         there = substitute(apply(Op.AND, given, value), {name: later})
         claim = apply(Op.LE if rising else Op.GE, value, there.args[1])
-        return ladder.prove(claim, all_of(placed, given, there.args[0]))
+        return portfolio.prove(claim, all_of(placed, given, there.args[0]))
 
     other = primed(along)
     if domain.is_range and not domain.is_real:
@@ -93,28 +93,30 @@ class _Directions:
         kind, inner = node.kind, [self._known[arg] for arg in node.args]
         if not node.total:
             return None
-        if kind is Kind.VARIABLE:
+        if kind is TermKind.VARIABLE:
             return 1
-        if kind in (Kind.GROUP, Kind.MIN, Kind.MAX, Kind.AND) or (kind is Kind.FUNCTION and node.data == "exp"):
+        if kind in (TermKind.GROUP, TermKind.MIN, TermKind.MAX, TermKind.AND) or (
+            kind is TermKind.FUNCTION and node.data == "exp"
+        ):
             return _combined(*inner)
-        if kind is Kind.NOT or kind is Kind.AT_MOST_ZERO:
+        if kind is TermKind.NOT or kind is TermKind.AT_MOST_ZERO:
             return _times(inner[0], -1)
-        if kind is Kind.SUM:
+        if kind is TermKind.SUM:
             return self._sum(node)
-        if kind is Kind.PRODUCT:
+        if kind is TermKind.PRODUCT:
             return self._product(node)
-        if kind is Kind.FLOOR:
+        if kind is TermKind.FLOOR:
             return self._quotient(*node.args)
-        if kind is Kind.ITE:
+        if kind is TermKind.ITE:
             return self._choice(node)
-        if kind is Kind.LOG or (kind is Kind.ROUNDED and node.data.accuracy is Accuracy.NEAREST):
+        if kind is TermKind.LOG or (kind is TermKind.ROUNDED and node.data.accuracy is Accuracy.NEAREST):
             return inner[0]
-        if kind is Kind.POWER:
+        if kind is TermKind.POWER:
             base, exponent = node.args
             growth = 1 if base.range.low >= 1 else -1 if base.range.high <= 1 else None
             sides = _times(inner[0], self._sign(exponent)), _times(inner[1], growth)
             return _combined(*sides) if base.range.low >= 0 else None
-        if kind is Kind.SERIES:
+        if kind is TermKind.SERIES:
             return _combined(inner[0], _times(inner[2], self._sign(node.args[0])))
         return None
 
@@ -152,12 +154,12 @@ class _Directions:
         if flip == 0 or flip is None or arms is None:
             return arms if flip == 0 else None
         # The search would take an outer sum's index, which is free here, for that of an inner sum.
-        if any(inner.kind is Kind.SERIES and inner.args[1] in node.variables for inner in postorder(node)):
+        if any(inner.kind is TermKind.SERIES and inner.args[1] in node.variables for inner in postorder(node)):
             return None
         for direction in (arms,) if arms else (1, -1):
             wrong_step = below(then, otherwise) if flip == direction else below(otherwise, then)
             for side in (test, not_(test)):
                 goal = and_(self._context, side, wrong_step)
-                if goal is NO or Search(ladder.ENUMERATION_LIMIT, Effort.QUICK).run(goal).proved:
+                if goal is NO or Search(portfolio.ENUMERATION_LIMIT, Effort.QUICK).run(goal).proved:
                     return direction
         return None

@@ -15,7 +15,7 @@ from checker.terms.normal.comparison import at_most, is_zero
 from checker.terms.normal.logic import Known, and_, conjuncts, not_
 from checker.terms.normal.polynomial import ratio
 from checker.terms.normal.rebuild import rebuild, replace, transform
-from checker.terms.normal.term import NO, Kind, Sort, Term, constant, variable
+from checker.terms.normal.term import NO, Sort, Term, TermKind, constant, variable
 
 _MAX_ROUNDS = 6
 _MAX_FILTERED_VALUES = 64
@@ -23,18 +23,18 @@ _MAX_ORDERED_OPERANDS = 5
 
 
 @dataclass(frozen=True)
-class Problem:
+class Goal:
     """Is there a point at which `goal` is true? `solved` tells how to get back the variables that were replaced."""
 
     goal: Term
     solved: tuple[tuple[str, Term], ...] = ()
 
-    def substitute(self, values: dict[Term, Term], *also: Term) -> Problem:
+    def substitute(self, values: dict[Term, Term], *also: Term) -> Goal:
         replaced = tuple((old.data.name, new) for old, new in sorted(values.items()))
-        return Problem(and_(replace(self.goal, values), *also), self.solved + replaced)
+        return Goal(and_(replace(self.goal, values), *also), self.solved + replaced)
 
-    def assume(self, *facts: Term) -> Problem:
-        return Problem(and_(self.goal, *facts), self.solved)
+    def assume(self, *facts: Term) -> Goal:
+        return Goal(and_(self.goal, *facts), self.solved)
 
     def restore(self, point: Point) -> Point:
         for name, term in reversed(self.solved):
@@ -43,10 +43,10 @@ class Problem:
         return point
 
 
-def narrow(problem: Problem) -> Problem:
+def narrow(problem: Goal) -> Goal:
     for _ in range(_MAX_ROUNDS):
         before = problem.goal
-        problem = _eliminate(_shrink_domains(Problem(_in_context(before), problem.solved)))
+        problem = _eliminate(_shrink_domains(Goal(_in_context(before), problem.solved)))
         if problem.goal is before or problem.goal.is_constant:
             break
     return problem
@@ -54,9 +54,9 @@ def narrow(problem: Problem) -> Problem:
 
 def as_nonnegative(fact: Term) -> Term | None:
     """A number that is at least 0 where this comparison holds."""
-    if fact.kind is Kind.AT_MOST_ZERO:
+    if fact.kind is TermKind.AT_MOST_ZERO:
         return algebra.negative(fact.args[0])
-    if fact.kind is Kind.NOT and fact.args[0].kind is Kind.AT_MOST_ZERO:
+    if fact.kind is TermKind.NOT and fact.args[0].kind is TermKind.AT_MOST_ZERO:
         positive = fact.args[0].args[0]
         return algebra.shift(positive, -1) if positive.integer else positive
     return None
@@ -72,30 +72,30 @@ def _in_context(goal: Term) -> Term:
     def settled(node: Term) -> Term | None:
         if node.sort is Sort.BOOL and (verdict := known.decide(node)) is not None:
             return constant(verdict)
-        if node.kind in (Kind.MIN, Kind.MAX) and len(node.args) <= _MAX_ORDERED_OPERANDS:
+        if node.kind in (TermKind.MIN, TermKind.MAX) and len(node.args) <= _MAX_ORDERED_OPERANDS:
             for low, high in permutations(node.args, 2):
                 if known.decide(at_most(low, high)) or known.decide(at_most(high, low)) is False:
-                    loser = high if node.kind is Kind.MIN else low
+                    loser = high if node.kind is TermKind.MIN else low
                     return extreme(node.kind, *(arg for arg in node.args if arg is not loser))
         return None
 
     done: dict[Term, Term] = {}
 
     def inside(part: Term) -> Term:
-        test = part.args[0] if part.kind is Kind.NOT else part
+        test = part.args[0] if part.kind is TermKind.NOT else part
         simpler = rebuild(test, tuple(transform(arg, settled, done) for arg in test.args))
         return simpler if test is part else not_(simpler)
 
     return and_(*map(inside, parts))
 
 
-def _shrink_domains(problem: Problem) -> Problem:
+def _shrink_domains(problem: Goal) -> Goal:
     narrower: dict[Term, Term] = {}
     for each in ordered_variables(problem.goal):
         facts = [part for part in conjuncts(problem.goal) if each in part.variables]
         domain = _allowed(each, facts)
         if domain is None:
-            return Problem(NO)
+            return Goal(NO)
         if domain != each.data.domain:
             narrower[each] = variable(each.data._replace(domain=domain))
     return problem.substitute(narrower) if narrower else problem
@@ -134,16 +134,16 @@ def _implied_range(each: Term, fact: Term) -> Interval:
     return Interval(root.low, math.inf) if slope.range.low > 0 else Interval(-math.inf, root.high)
 
 
-def _eliminate(problem: Problem) -> Problem:
+def _eliminate(problem: Goal) -> Goal:
     """Solve one equation for a variable that stands alone in it."""
     # The flip of a branch is an equation that comes as two bounds.
     bounds = {bound for fact in conjuncts(problem.goal) if (bound := as_nonnegative(fact)) is not None}
     problem = problem.assume(*(is_zero(bound) for bound in bounds if algebra.negative(bound) in bounds))
     for fact in conjuncts(problem.goal):
-        if fact.kind is not Kind.IS_ZERO or not fact.total:
+        if fact.kind is not TermKind.IS_ZERO or not fact.total:
             continue
         for each, coefficient in fact.args[0].parts.items():
-            if each.kind is not Kind.VARIABLE or not each.data.domain.is_range:
+            if each.kind is not TermKind.VARIABLE or not each.data.domain.is_range:
                 continue
             value = algebra.subtract(each, algebra.scale(fact.args[0], ratio(1, coefficient)))
             if each not in value.variables and value.depth < 4 and (value.integer or not each.integer):

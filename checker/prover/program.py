@@ -10,7 +10,7 @@ from checker.terms import values
 from checker.terms.domain import Point, Scalar
 from checker.terms.floats import Accuracy, rounded
 from checker.terms.interval import enclose
-from checker.terms.normal.term import Kind, Term
+from checker.terms.normal.term import Term, TermKind
 from checker.terms.values import NoValue, Undecidable
 from checker.terms.walk import postorder
 
@@ -18,18 +18,18 @@ _SERIES_TERMS = 300
 _MAX_SERIES_TERMS = 4_200
 _MAX_SERIES_STEPS = 20_000
 
-_OPERATIONS: dict[Kind, Callable[..., Any]] = {
-    Kind.GROUP: lambda inner: inner,
-    Kind.FLOOR: values.floor_divide,
-    Kind.MIN: values.minimum,
-    Kind.MAX: values.maximum,
-    Kind.POWER: values.power,
-    Kind.LOG: values.logarithm,
-    Kind.BIT_AND: lambda a, b: values.whole(a) & values.whole(b),
-    Kind.AT_MOST_ZERO: values.at_most_zero,
-    Kind.IS_ZERO: lambda value: values.sign(value) == 0,
-    Kind.SAME_TEXT: lambda a, b: a == b,
-    Kind.NOT: lambda test: not test,
+_OPERATIONS: dict[TermKind, Callable[..., Any]] = {
+    TermKind.GROUP: lambda inner: inner,
+    TermKind.FLOOR: values.floor_divide,
+    TermKind.MIN: values.minimum,
+    TermKind.MAX: values.maximum,
+    TermKind.POWER: values.power,
+    TermKind.LOG: values.logarithm,
+    TermKind.BIT_AND: lambda a, b: values.whole(a) & values.whole(b),
+    TermKind.AT_MOST_ZERO: values.at_most_zero,
+    TermKind.IS_ZERO: lambda value: values.sign(value) == 0,
+    TermKind.SAME_TEXT: lambda a, b: a == b,
+    TermKind.NOT: lambda test: not test,
 }
 
 
@@ -42,19 +42,20 @@ class Program:
     def __init__(self, term: Term, *, strict: bool = False) -> None:
         self._strict = strict
         self.nodes = list(
-            postorder(term, children=lambda node: node.args[2:] if node.kind is Kind.SERIES else node.args)
+            postorder(term, children=lambda node: node.args[2:] if node.kind is TermKind.SERIES else node.args)
         )
         self.place = {node: place for place, node in enumerate(self.nodes)}
         self._steps = [self._step(node) for node in self.nodes]
         self.cost: int = sum(
-            _most_terms(node) * compiled(node.args[0]).cost if node.kind is Kind.SERIES else 1 for node in self.nodes
+            _most_terms(node) * compiled(node.args[0]).cost if node.kind is TermKind.SERIES else 1
+            for node in self.nodes
         )
 
     @cached_property
     def is_replay(self) -> bool:
         """Whether it picks one of several floats that the code may get."""
         nodes = postorder(self.nodes[-1])
-        return any(node.kind is Kind.ROUNDED and node.data.accuracy is not Accuracy.NEAREST for node in nodes)
+        return any(node.kind is TermKind.ROUNDED and node.data.accuracy is not Accuracy.NEAREST for node in nodes)
 
     def __call__(self, point: Mapping[str, Scalar]) -> Any:
         return self.trace(point)[-1]
@@ -71,28 +72,28 @@ class Program:
 
     def _step(self, node: Term) -> Callable[[list[Any], Mapping[str, Scalar]], Any]:
         kind, data = node.kind, node.data
-        if kind is Kind.CONSTANT:
+        if kind is TermKind.CONSTANT:
             return lambda done, point: data
-        if kind is Kind.VARIABLE:
+        if kind is TermKind.VARIABLE:
             return lambda done, point: point[data.name]
-        if kind is Kind.SERIES:
+        if kind is TermKind.SERIES:
             count, most = self.place[node.args[2]], _most_terms(node)
             return lambda done, point: _series(node, done[count], most, point, self._strict)
         places = [self.place[arg] for arg in node.args]
-        if kind is Kind.SUM:
+        if kind is TermKind.SUM:
             pairs = list(zip(places, data[1], strict=True))
             return lambda done, point: _sum(data[0], pairs, done)
-        if kind is Kind.PRODUCT:
+        if kind is TermKind.PRODUCT:
             return self._product_step(node)
-        if kind is Kind.ITE:
+        if kind is TermKind.ITE:
             test, then, otherwise = places
             return lambda done, point: None if done[test] is None else done[then if done[test] else otherwise]
-        if kind is Kind.AND:
+        if kind is TermKind.AND:
             return lambda done, point: _all([done[place] for place in places])
-        if kind is Kind.ROUNDED:
+        if kind is TermKind.ROUNDED:
             operation: Callable[..., Any] = partial(rounded, data, strictly=self._strict)
         else:
-            operation = _function(data) if kind is Kind.FUNCTION else _OPERATIONS[kind]
+            operation = _function(data) if kind is TermKind.FUNCTION else _OPERATIONS[kind]
 
         def on_values(done: list[Any], point: Mapping[str, Scalar]) -> Any:
             operands = [done[place] for place in places]
@@ -102,7 +103,7 @@ class Program:
 
     def _product_step(self, node: Term) -> Callable[[list[Any], Mapping[str, Scalar]], Any]:
         """A quotient of two logarithms is taken as one, since that can be exact, as log(243)/log(3) is."""
-        logs = {power: base for base, power in node.factors.items() if base.kind is Kind.LOG and not base.args[1:]}
+        logs = {power: base for base, power in node.factors.items() if base.kind is TermKind.LOG and not base.args[1:]}
         quotient = [logs[1], logs[-1]] if {1, -1} <= logs.keys() else []
         pairs = [(self.place[base], power) for base, power in node.factors.items() if base not in quotient]
         if not quotient:

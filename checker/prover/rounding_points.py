@@ -11,17 +11,17 @@ from checker.prover.program import compiled, lowest_point, ordered_variables
 from checker.terms.domain import Domain, Point
 from checker.terms.interval import Interval
 from checker.terms.normal.rebuild import rebuild
-from checker.terms.normal.term import Kind, Source, Term
+from checker.terms.normal.term import Stepping, Term, TermKind
 from checker.terms.walk import postorder
 
 _STEPS = 12_000
 _FIRST_VALUES = 256
 _UNBOUNDED_REACH = 2**70
-_TESTS = (Kind.AT_MOST_ZERO, Kind.IS_ZERO)
+_TESTS = (TermKind.AT_MOST_ZERO, TermKind.IS_ZERO)
 
 
 def has_rounding(goal: Term) -> bool:
-    return any(node.kind is Kind.ROUNDED for node in compiled(goal).nodes)
+    return any(node.kind is TermKind.ROUNDED for node in compiled(goal).nodes)
 
 
 def sample_roundings(goal: Term) -> Point | None:
@@ -39,7 +39,7 @@ def sample_small_values(goal: Term) -> Point | None:
     return None
 
 
-def _counted(goal: Term) -> list[Source]:
+def _counted(goal: Term) -> list[Stepping]:
     return [it.data for it in ordered_variables(goal) if it.data.domain.is_range and not it.data.domain.is_real]
 
 
@@ -76,11 +76,11 @@ def _decisions(goal: Term) -> list["_Decision"]:
     found = []
     for node in compiled(goal).nodes:
         args = tuple(exact.get(arg, arg) for arg in node.args)
-        if args != node.args and (node.kind is Kind.FLOOR or node.kind in _TESTS):
+        if args != node.args and (node.kind is TermKind.FLOOR or node.kind in _TESTS):
             found.append(_Decision(node, args))
-        elif node.kind is Kind.ROUNDED:
+        elif node.kind is TermKind.ROUNDED:
             exact[node] = args[0]
-        elif args != node.args and node.kind is not Kind.SERIES:
+        elif args != node.args and node.kind is not TermKind.SERIES:
             exact[node] = rebuild(node, args)
     return found
 
@@ -89,15 +89,15 @@ class _Decision:
     def __init__(self, node: Term, exact_operands: tuple[Term, ...]) -> None:
         self.node = node
         self._exact = [compiled(operand) for operand in exact_operands]
-        self._digits = min(it.data.digits for it in postorder(node) if it.kind is Kind.ROUNDED)
+        self._digits = min(it.data.digits for it in postorder(node) if it.kind is TermKind.ROUNDED)
 
     def near_boundaries(self, point: dict[str, Any], name: str, domain: Domain) -> Iterator[int]:
         """Values of one input, upwards from the point's."""
-        start, decided = point[name], compiled(self.node if self.node.kind is Kind.FLOOR else self.node.args[0])
+        start, decided = point[name], compiled(self.node if self.node.kind is TermKind.FLOOR else self.node.args[0])
 
         def outcome(value: int) -> object:
             result = decided({**point, name: value})
-            return result if self.node.kind is Kind.FLOOR or result is None else _middle(result) > 0
+            return result if self.node.kind is TermKind.FLOOR or result is None else _middle(result) > 0
 
         yield from self._on_line(lambda value: self._operand({**point, name: value}), start)
         end = start + _UNBOUNDED_REACH if domain.high is None else int(domain.high)
@@ -113,7 +113,7 @@ class _Decision:
     def _on_line(self, operand: Callable[[int], Fraction | None], start: int) -> Iterator[int]:
         """An operand that rises by p/q with each step is a whole number at every q-th."""
         here, there = operand(start), operand(start + 1)
-        if self.node.kind is not Kind.FLOOR or here is None or there is None:
+        if self.node.kind is not TermKind.FLOOR or here is None or there is None:
             return
         slope = _as_written(there - here, self._digits)
         period = slope.denominator

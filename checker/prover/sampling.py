@@ -11,7 +11,7 @@ from checker.prover.program import compiled, compiled_for_proof, lowest_point, o
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
 from checker.terms.domain import Domain, Number, Point, Scalar, tidy
 from checker.terms.interval import Interval
-from checker.terms.normal.term import Kind, Term
+from checker.terms.normal.term import Term, TermKind
 
 _UNBOUNDED_REACH = 2**48
 _REAL_HALVINGS = 24
@@ -97,7 +97,7 @@ def sample_divisors(goal: Term, count: int) -> Point | None:
 
 
 def _compared(goal: Term) -> list[Term]:
-    compared = [node.args[0] for node in compiled(goal).nodes if node.kind in (Kind.AT_MOST_ZERO, Kind.IS_ZERO)]
+    compared = [node.args[0] for node in compiled(goal).nodes if node.kind in (TermKind.AT_MOST_ZERO, TermKind.IS_ZERO)]
     return [term for term in compared if any(each.data.domain.is_range for each in term.variables)]
 
 

@@ -1,4 +1,4 @@
-"""The ladder's rungs, from the cheapest up: is there a point at which a goal is true?
+"""The portfolio's tactics, from the cheapest up: is there a point at which a goal is true?
 
 `proved` means that there is none, and `refuted` carries one. Every budget counts steps.
 """
@@ -8,7 +8,7 @@ from enum import Enum, auto
 
 from checker.prover import sampling, smt, splitting
 from checker.prover.identities import with_identities
-from checker.prover.narrowing import Problem, independent_parts, narrow
+from checker.prover.narrowing import Goal, independent_parts, narrow
 from checker.prover.program import compiled
 from checker.prover.rounding_points import has_rounding, sample_roundings, sample_small_values
 from checker.prover.signs import is_contradictory
@@ -32,7 +32,7 @@ _MAX_QUICK_COST = 600
 
 
 class Effort(Enum):
-    QUICK = auto()  # the cheapest rungs
+    QUICK = auto()  # the cheapest tactics
     HUNT = auto()  # for a search that only needs witnesses: no long solver run
     FULL = auto()
 
@@ -58,32 +58,32 @@ class Search:
                 return sampling.enumerate_points(goal)
             if self._quick and compiled(goal).cost > _MAX_QUICK_COST:
                 return UNKNOWN
-        return self._narrowed(Problem(goal), self._whole_ladder)
+        return self._narrowed(Goal(goal), self._whole_portfolio)
 
-    def _narrowed(self, problem: Problem, ladder: Callable[[Term], Iterator[Outcome]]) -> Outcome:
+    def _narrowed(self, problem: Goal, portfolio: Callable[[Term], Iterator[Outcome]]) -> Outcome:
         problem = narrow(problem)
         if problem.goal is NO:
             return PROVED
         point: Point | None = {}
         parts = [] if problem.goal is YES else independent_parts(problem.goal)
         for part in sorted(parts, key=lambda part: (compiled(part).cost, part.key)):
-            outcome = next((each for each in ladder(part) if each is not UNKNOWN), UNKNOWN)
+            outcome = next((each for each in portfolio(part) if each is not UNKNOWN), UNKNOWN)
             if outcome.proved:
                 return PROVED
             point = None if point is None or outcome.witness is None else point | outcome.witness
         return UNKNOWN if point is None else _found(problem.restore(point))
 
-    def _first_rungs(self, goal: Term) -> Iterator[Outcome]:
+    def _first_tactics(self, goal: Term) -> Iterator[Outcome]:
         yield _found(sampling.sample(goal, 24))
         if sampling.enumeration_cost(goal) <= min(_QUICK_ENUMERATION, self._enumeration_limit):
             yield sampling.enumerate_points(goal)
         if is_linear(goal):
             yield smt.solve(goal, _QUICK_SOLVER_BUDGET if self._quick else SOLVER_BUDGET)
         else:
-            yield from self._nonlinear_rungs(goal)
+            yield from self._nonlinear_tactics(goal)
 
-    def _nonlinear_rungs(self, goal: Term) -> Iterator[Outcome]:
-        """Signs are the quicker rung for a small goal, and Z3 for a large one."""
+    def _nonlinear_tactics(self, goal: Term) -> Iterator[Outcome]:
+        """Signs are the quicker tactic for a small goal, and Z3 for a large one."""
         is_small = compiled(goal).cost <= _SMALL_GOAL
         if is_small and is_contradictory(goal):
             yield PROVED
@@ -91,21 +91,21 @@ class Search:
         if not is_small and (self._quick or not splitting.has_branches(goal)) and is_contradictory(goal):
             yield PROVED
 
-    def _whole_ladder(self, goal: Term) -> Iterator[Outcome]:
-        yield from self._first_rungs(goal)
+    def _whole_portfolio(self, goal: Term) -> Iterator[Outcome]:
+        yield from self._first_tactics(goal)
         if not self._quick and has_rounding(goal):
-            # No later rung knows more of a float than its error.
+            # No later tactic knows more of a float than its error.
             if sampling.enumeration_cost(goal) > self._enumeration_limit // _EARLY_SHARE:
                 yield _found(sample_roundings(goal))
             if sampling.enumeration_cost(goal) <= self._enumeration_limit:
                 yield sampling.enumerate_points(goal)
         if self._quick:
-            cases = splitting.by_listed_value(Problem(goal)) if compiled(goal).cost <= _MAX_NARROWED_COST else []
-            if cases and all(self._narrowed(case, self._first_rungs).proved for case in cases):
+            cases = splitting.by_listed_value(Goal(goal)) if compiled(goal).cost <= _MAX_NARROWED_COST else []
+            if cases and all(self._narrowed(case, self._first_tactics).proved for case in cases):
                 yield PROVED
             return
         if (plainer := with_identities(goal)) is not goal:
-            yield self._narrowed(Problem(plainer), self._case_ladder)
+            yield self._narrowed(Goal(plainer), self._case_portfolio)
         count = max(20, min(400, _SAMPLING_STEPS // compiled(goal).cost))
         yield _found(sampling.sample(goal, count))
         yield _found(sampling.sample_boundaries(goal, count // 8))
@@ -120,14 +120,14 @@ class Search:
         if sampling.enumeration_cost(goal) <= self._enumeration_limit:
             yield sampling.enumerate_points(goal)
 
-    def _case_ladder(self, goal: Term) -> Iterator[Outcome]:
-        yield from self._first_rungs(goal)
+    def _case_portfolio(self, goal: Term) -> Iterator[Outcome]:
+        yield from self._first_tactics(goal)
         yield self._by_cases(goal)
 
     def _by_cases(self, goal: Term) -> Outcome:
         if self._cases <= 0 or is_linear(goal):
             return UNKNOWN
-        cases = splitting.by_branch(Problem(goal))
+        cases = splitting.by_branch(Goal(goal))
         if not cases:
             outcome = _found(sampling.sample_boundaries(goal, 12))
             if outcome is UNKNOWN and self._solved_cases > 0:
@@ -135,11 +135,11 @@ class Search:
                 outcome = smt.solve(goal, _QUICK_SOLVER_BUDGET)
             if outcome is not UNKNOWN:
                 return outcome
-            cases = splitting.by_divisor(Problem(goal))
+            cases = splitting.by_divisor(Goal(goal))
         result = PROVED if cases else UNKNOWN
         for case in cases:
             self._cases -= 0 if case.goal is NO else 1 + compiled(case.goal).cost // _NODES_IN_A_CASE
-            outcome = self._narrowed(case, self._case_ladder) if self._cases >= 0 else UNKNOWN
+            outcome = self._narrowed(case, self._case_portfolio) if self._cases >= 0 else UNKNOWN
             if outcome.refuted:
                 return outcome
             if not outcome.proved:

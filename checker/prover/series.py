@@ -9,18 +9,18 @@ from checker.terms.normal.comparison import is_zero
 from checker.terms.normal.functions import divide, power
 from checker.terms.normal.rebuild import replace
 from checker.terms.normal.rounding import floor_divide
-from checker.terms.normal.term import ONE, Kind, Term
+from checker.terms.normal.term import ONE, Term, TermKind
 
 
 def with_closed_sums(goal: Term) -> Term:
-    sums = (node for node in compiled(goal).nodes if node.kind is Kind.SERIES and node.total)
+    sums = (node for node in compiled(goal).nodes if node.kind is TermKind.SERIES and node.total)
     closed = {node: form for node in sums if (form := _of_quotients(*node.args) or _of_powers(*node.args))}
     return replace(goal, closed) if closed else goal
 
 
 def _of_powers(term: Term, index: Term, count: Term) -> Term | None:
     """The sum of b^(a + i), as of the chances that each of a run of guesses is right."""
-    if term.kind is not Kind.POWER:
+    if term.kind is not TermKind.POWER:
         return None
     base, exponent = term.args
     start = subtract(exponent, index)
@@ -32,7 +32,7 @@ def _of_powers(term: Term, index: Term, count: Term) -> Term | None:
 
 def _of_quotients(term: Term, index: Term, count: Term) -> Term | None:
     """The sum of ⌊(a ± i)/b⌋, as of the tiles under a diagonal."""
-    if term.kind is not Kind.FLOOR:
+    if term.kind is not TermKind.FLOOR:
         return None
     dividend, divisor = term.args
     slope = dividend.parts.get(index, 0)

@@ -8,7 +8,7 @@ from checker.prover.narrowing import as_nonnegative
 from checker.terms.normal import algebra
 from checker.terms.normal.algebra import add, multiply, negative, scale, shift, subtract
 from checker.terms.normal.logic import conjuncts
-from checker.terms.normal.term import ONE, ZERO, Kind, Term, constant
+from checker.terms.normal.term import ONE, ZERO, Term, TermKind, constant
 
 _STEPS = 100
 _PARTS_IN_A_STEP = 6
@@ -83,16 +83,16 @@ class Signs:
 
     def _bounds(self, base: Term, *, from_below: bool) -> Iterator[list[_Bound]]:
         """Each list is one way to bound the atom: at every point, one of its members is a bound."""
-        if base.kind is Kind.GROUP:
+        if base.kind is TermKind.GROUP:
             yield [(base.args[0], ONE)]
-        elif base.kind is Kind.FLOOR and base.args[1].range.low > 0:
+        elif base.kind is TermKind.FLOOR and base.args[1].range.low > 0:
             top, bottom = base.args
             yield [(shift(subtract(top, bottom), top.integer and bottom.integer) if from_below else top, bottom)]
-        elif base.kind is (Kind.MAX if from_below else Kind.MIN):
+        elif base.kind is (TermKind.MAX if from_below else TermKind.MIN):
             yield from ([(operand, ONE)] for operand in base.args)
-        elif base.kind in (Kind.MIN, Kind.MAX, Kind.ITE):
-            yield [(operand, ONE) for operand in base.args[base.kind is Kind.ITE :]]
-        elif base.kind is Kind.SERIES:
+        elif base.kind in (TermKind.MIN, TermKind.MAX, TermKind.ITE):
+            yield [(operand, ONE) for operand in base.args[base.kind is TermKind.ITE :]]
+        elif base.kind is TermKind.SERIES:
             term, _, count = base.args
             extreme = term.range.low if from_below else term.range.high
             if not isinstance(extreme, float):
@@ -116,11 +116,11 @@ def facts_of(condition: Term, besides: Term | None = None) -> list[Term]:
 def is_contradictory(goal: Term) -> bool:
     """Whether one of the goal's comparisons must fail where the others hold."""
     for part in sorted(conjuncts(goal), key=lambda part: (-part.depth, part.key))[:3]:
-        test = part.args[0] if part.kind is Kind.NOT else part
-        if test.kind not in (Kind.AT_MOST_ZERO, Kind.IS_ZERO) or not test.total:
+        test = part.args[0] if part.kind is TermKind.NOT else part
+        if test.kind not in (TermKind.AT_MOST_ZERO, TermKind.IS_ZERO) or not test.total:
             continue
         signs, value = Signs(facts_of(goal, besides=part)), test.args[0]
-        if test.kind is Kind.AT_MOST_ZERO:
+        if test.kind is TermKind.AT_MOST_ZERO:
             fails = signs.positive(value) if test is part else signs.nonnegative(negative(value))
         elif test is part:
             fails = signs.positive(value) or signs.positive(negative(value))

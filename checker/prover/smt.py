@@ -10,7 +10,7 @@ from checker.prover.program import compiled, ordered_variables
 from checker.prover.smt_text import Script, is_nonlinear
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
 from checker.terms.domain import Point, Scalar, tidy
-from checker.terms.normal.term import Kind, Sort, Term
+from checker.terms.normal.term import Sort, Term, TermKind
 
 WATCHDOG_SECONDS = 60
 
@@ -46,7 +46,7 @@ def shared_subterms(goal: Term) -> set[Term]:
     for node in compiled(goal).nodes:
         if is_nonlinear(node) or not hard.isdisjoint(node.args):
             hard.add(node)
-    atoms = (node for node in hard if node.sort is Sort.NUMBER and node.kind not in (Kind.SUM, Kind.PRODUCT))
+    atoms = (node for node in hard if node.sort is Sort.NUMBER and node.kind not in (TermKind.SUM, TermKind.PRODUCT))
     return {node for node in atoms if uses[node] > 1}
 
 

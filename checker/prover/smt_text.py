@@ -11,7 +11,7 @@ from checker.prover.program import compiled
 from checker.terms import values
 from checker.terms.domain import Number
 from checker.terms.floats import Accuracy
-from checker.terms.normal.term import Kind, Sort, Term
+from checker.terms.normal.term import Sort, Term, TermKind
 from checker.terms.walk import postorder
 
 _MAX_TABULATED_EXPONENT = 130
@@ -20,11 +20,21 @@ _MAX_BITS = 64
 _MAX_DEGREE = 14
 _MAX_EXPONENT = 6
 _MAX_ORDERED = 4
-_NONLINEAR = frozenset({Kind.PRODUCT, Kind.POWER, Kind.LOG, Kind.FUNCTION, Kind.ROUNDED, Kind.SERIES, Kind.BIT_AND})
+_NONLINEAR = frozenset(
+    {
+        TermKind.PRODUCT,
+        TermKind.POWER,
+        TermKind.LOG,
+        TermKind.FUNCTION,
+        TermKind.ROUNDED,
+        TermKind.SERIES,
+        TermKind.BIT_AND,
+    }
+)
 
 
 def is_nonlinear(node: Term) -> bool:
-    return node.kind in _NONLINEAR or (node.kind is Kind.FLOOR and not node.args[1].is_constant)
+    return node.kind in _NONLINEAR or (node.kind is TermKind.FLOOR and not node.args[1].is_constant)
 
 
 def is_linear(goal: Term) -> bool:
@@ -35,11 +45,11 @@ def _on_exponential(node: Term) -> tuple[Term | None, Term, Term] | None:
     """A power or a logarithm as a point on a rising exponential: its base (None for e), exponent and value."""
     if not node.total:
         return None
-    if node.kind is Kind.POWER and node.args[0].range.low > 1:
+    if node.kind is TermKind.POWER and node.args[0].range.low > 1:
         return node.args[0], node.args[1], node
-    if node.kind is Kind.LOG:
+    if node.kind is TermKind.LOG:
         return (node.args[1] if node.args[1:] else None), node, node.args[0]
-    return (None, node.args[0], node) if node.kind is Kind.FUNCTION and node.data == "exp" else None
+    return (None, node.args[0], node) if node.kind is TermKind.FUNCTION and node.data == "exp" else None
 
 
 def _number(value: Number, *, real: bool) -> str:
@@ -60,7 +70,7 @@ class Script:
         self._exponentials: dict[Term | None, list[tuple[str, str]]] = {}
 
         def children(node: Term) -> tuple[Term, ...]:
-            return () if node.kind is Kind.SERIES or is_opaque(node) else node.args
+            return () if node.kind is TermKind.SERIES or is_opaque(node) else node.args
 
         for node in postorder(*sorted(goal.variables), goal, children=children):
             self._add(node, opaque=bool(node.args) and not children(node))
@@ -68,7 +78,7 @@ class Script:
 
     def _add(self, node: Term, *, opaque: bool) -> None:
         is_int = node.integer or node.sort is Sort.TEXT
-        if node.kind is Kind.SUM:
+        if node.kind is TermKind.SUM:
             is_int = all(self._is_int[arg] for arg in node.args) if not opaque else is_int
             is_int = is_int and all(k.denominator == 1 for k in (node.constant, *node.parts.values()))
         self._is_int[node] = is_int
@@ -77,10 +87,10 @@ class Script:
             return
         name = self.names[node] = f"t{len(self.names)}"
         sort = "Bool" if node.sort is Sort.BOOL else "Int" if is_int else "Real"
-        body = None if opaque or node.kind is Kind.VARIABLE else self._body(node)
+        body = None if opaque or node.kind is TermKind.VARIABLE else self._body(node)
         self._degrees[node] = self._degree(node) if body else 1
         self._lines.append(f"(define-fun {name} () {sort} {body})" if body else f"(declare-const {name} {sort})")
-        if node.kind is Kind.VARIABLE:
+        if node.kind is TermKind.VARIABLE:
             self._limit_variable(node)
         elif is_nonlinear(node) or opaque:
             if not opaque:
@@ -92,9 +102,9 @@ class Script:
     def _degree(self, node: Term) -> int:
         """Z3 multiplies out nested products before it starts to count its steps."""
         degrees = [self._degrees.get(arg, 0) for arg in node.args]
-        if node.kind is Kind.PRODUCT:
+        if node.kind is TermKind.PRODUCT:
             return sum(degree * abs(exponent) for degree, exponent in zip(degrees, node.data, strict=True))
-        return max(degrees) if node.kind is Kind.SUM or node.kind is Kind.GROUP else 1
+        return max(degrees) if node.kind is TermKind.SUM or node.kind is TermKind.GROUP else 1
 
     def _constant(self, value: Number | bool | str) -> str:
         if isinstance(value, bool):
@@ -132,28 +142,28 @@ class Script:
     def _body(self, node: Term) -> str | None:
         kind, args = node.kind, node.args
         names = [self.names[arg] for arg in args]
-        if kind is Kind.SUM:
+        if kind is TermKind.SUM:
             terms = (f"(* {self._literal(k, node)} {self._as(part, node)})" for part, k in node.parts.items())
             return f"(+ {self._literal(node.constant, node)} {' '.join(terms)})"
-        if kind is Kind.PRODUCT:
+        if kind is TermKind.PRODUCT:
             return self._product(node)
-        if kind is Kind.GROUP:
+        if kind is TermKind.GROUP:
             return self._as(args[0], node)
-        if kind is Kind.FLOOR and args[1].is_constant:
+        if kind is TermKind.FLOOR and args[1].is_constant:
             if self._is_int[args[0]] and args[1].integer and args[1].constant > 0:
                 return f"(div {names[0]} {names[1]})"
             return f"(to_int (/ {self._as(args[0])} {self._as(args[1])}))"
-        if kind is Kind.MIN or kind is Kind.MAX:
-            body, relation = self._as(args[0], node), "<=" if kind is Kind.MIN else ">="
+        if kind is TermKind.MIN or kind is TermKind.MAX:
+            body, relation = self._as(args[0], node), "<=" if kind is TermKind.MIN else ">="
             for arg in args[1:]:
                 body = f"(let ((a {body}) (b {self._as(arg, node)})) (ite ({relation} a b) a b))"
             return body
-        if kind is Kind.ITE:
+        if kind is TermKind.ITE:
             return f"(ite {names[0]} {self._as(args[1], node)} {self._as(args[2], node)})"
-        if kind is Kind.AT_MOST_ZERO or kind is Kind.IS_ZERO:
-            return f"({'<=' if kind is Kind.AT_MOST_ZERO else '='} {names[0]} {self._literal(0, args[0])})"
-        if kind in (Kind.SAME_TEXT, Kind.NOT, Kind.AND):
-            return f"({'=' if kind is Kind.SAME_TEXT else kind.name.lower()} {' '.join(names)})"
+        if kind is TermKind.AT_MOST_ZERO or kind is TermKind.IS_ZERO:
+            return f"({'<=' if kind is TermKind.AT_MOST_ZERO else '='} {names[0]} {self._literal(0, args[0])})"
+        if kind in (TermKind.SAME_TEXT, TermKind.NOT, TermKind.AND):
+            return f"({'=' if kind is TermKind.SAME_TEXT else kind.name.lower()} {' '.join(names)})"
         return self._call(f"{kind.name}{node.data}", node, *args) if args else None
 
     def _call(self, label: str, result: Term | None, *args: Term) -> str:
@@ -179,17 +189,17 @@ class Script:
         return f"(* {self._literal(1, node)} {' '.join(factors)})"
 
     def _define(self, node: Term) -> None:
-        if node.kind is Kind.FLOOR:
+        if node.kind is TermKind.FLOOR:
             like = node if all(self._is_int[arg] for arg in node.args) else None
             top, bottom, quotient = (self._as(each, like) for each in (*node.args, node))
             rest, zero = f"(- {top} (* {bottom} {quotient}))", "0" if like else "0.0"
             self._assert(f"(=> (> {bottom} {zero}) (and (<= {zero} {rest}) (< {rest} {bottom})))")
             self._assert(f"(=> (< {bottom} {zero}) (and (>= {zero} {rest}) (> {rest} {bottom})))")
-        elif node.kind is Kind.POWER:
+        elif node.kind is TermKind.POWER:
             self._define_power(node)
-        elif node.kind is Kind.BIT_AND:
+        elif node.kind is TermKind.BIT_AND:
             self._define_bits(node)
-        elif node.kind is Kind.ROUNDED and node.data.accuracy is not Accuracy.UNKNOWN:
+        elif node.kind is TermKind.ROUNDED and node.data.accuracy is not Accuracy.UNKNOWN:
             self._define_rounded(node)
         if (point := _on_exponential(node)) is not None:
             self._define_exponential(*point)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from checker.design.errors import InvalidProject, Problem
-from checker.readers.markdown.blocks import Block, Shape
+from checker.readers.prose.blocks import Block, BlockKind
 from checker.terms.location import Location
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|\Z)", re.DOTALL)
@@ -82,7 +82,7 @@ def expected_lines(blocks: Sequence[Block]) -> set[int]:
             lines.update(block.lines)
             continue
         opener = None
-        if block.shape is Shape.PROSE:
+        if block.shape is BlockKind.PROSE:
             for line, text in enumerate(block.text.split("\n"), block.line):
                 if _EXPECTED_LINE.match(text):
                     opener = block

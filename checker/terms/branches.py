@@ -1,7 +1,7 @@
 """Marks the tests in a formula as the code readers mark those in code, for the checks on jumps."""
 
+from checker.terms.definedness import path_to_operand
 from checker.terms.expr import COMPARISONS, TRUE, Expr, Op, all_of, any_of, branch, ite, literal
-from checker.terms.hazards import path_to_operand
 from checker.terms.walk import operands, postorder, rewrite
 
 _CONDITIONS = COMPARISONS | {Op.AND, Op.OR, Op.NOT}
@@ -43,6 +43,6 @@ def reach(postordered: list[Expr]) -> dict[Expr, Expr]:
     return reached
 
 
-def unrolled_turns(expr: Expr) -> int:
+def unrolled_iterations(expr: Expr) -> int:
     """How many choices in it are a loop's, whose test is no branch."""
     return sum(node.op is Op.ITE and node.args[0].op is not Op.BRANCH for node in postorder(expr, children=operands))

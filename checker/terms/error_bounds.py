@@ -30,7 +30,7 @@ from checker.terms.expr import COMPARISONS, DECISIONS, Expr, ExpressionError, Op
 from checker.terms.interval import Interval
 from checker.terms.normal.choice import as_number
 from checker.terms.normal.lower import lower
-from checker.terms.normal.term import Kind, Term
+from checker.terms.normal.term import Term, TermKind
 from checker.terms.ratios import HUGE, Ratio, common_measure, odd_part
 from checker.terms.walk import operands, postorder
 
@@ -127,7 +127,7 @@ class ErrorBounds:
     def _leaf(self, plain: Estimate, term: Term) -> Estimate:
         if term.is_constant:
             return replace(plain, ratio=Ratio.of(term.constant))
-        if term.kind is Kind.VARIABLE and term.data.domain.values:
+        if term.kind is TermKind.VARIABLE and term.data.domain.values:
             return replace(plain, ratio=reduce(Ratio.__or__, map(Ratio.of, term.data.domain.values)))
         if not all(part.integer for part in term.parts):
             return plain
@@ -154,16 +154,22 @@ def _odd_bound(atom: Term) -> int:
     """The most that is left of an integer without its factors of two."""
 
     def arms(node: Term) -> tuple[Term, ...]:
-        return node.args[1:] if node.kind is Kind.ITE else node.args if node.kind in (Kind.MIN, Kind.MAX) else ()
+        return (
+            node.args[1:]
+            if node.kind is TermKind.ITE
+            else node.args
+            if node.kind in (TermKind.MIN, TermKind.MAX)
+            else ()
+        )
 
     def bound(node: Term) -> int:
         if not node.integer:
             return HUGE
         if node.is_constant:
             return odd_part(int(node.constant))
-        if node.kind is Kind.VARIABLE and node.data.domain.values:
+        if node.kind is TermKind.VARIABLE and node.data.domain.values:
             return max(map(odd_part, node.data.domain.values))
-        if node.kind is Kind.POWER and node.args[0].is_constant and odd_part(int(node.args[0].constant)) == 1:
+        if node.kind is TermKind.POWER and node.args[0].is_constant and odd_part(int(node.args[0].constant)) == 1:
             return 1
         return int(min(abs(node.range).high, HUGE))
 

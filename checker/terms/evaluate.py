@@ -11,7 +11,7 @@ from checker.terms.domain import Scalar
 from checker.terms.expr import Expr, ExpressionError, Op
 from checker.terms.floats import rounded
 from checker.terms.interval import enclose
-from checker.terms.values import Member, NoValue, Real, Undecidable, Value, real, truth, whole
+from checker.terms.values import Evaluated, Member, NoValue, Real, Undecidable, real, truth, whole
 
 MAX_SUM_TERMS = 20_000
 _MAX_NESTED_TERMS = 200_000
@@ -80,7 +80,7 @@ _TESTS: dict[Op, Callable[..., bool]] = {
 }
 
 # Yields each operand that it needs, and is sent that operand's value.
-_Steps = Generator[Expr, Value, Value]
+_Steps = Generator[Expr, Evaluated, Evaluated]
 
 
 class Evaluator:
@@ -91,14 +91,14 @@ class Evaluator:
         self._turns = turns
         self._point = point
         self._indices = indices or {}
-        self._known: dict[Expr, Value] = {}
+        self._known: dict[Expr, Evaluated] = {}
 
-    def __call__(self, expr: Expr) -> Value:
+    def __call__(self, expr: Expr) -> Evaluated:
         known = self._known
         if expr in known:
             return known[expr]
         stack = [(expr, self._steps(expr))]
-        answer: Value | None = None
+        answer: Evaluated | None = None
         while stack:
             node, steps = stack[-1]
             try:
@@ -112,7 +112,7 @@ class Evaluator:
                 stack.append((needed, self._steps(needed)))
         return known[expr]
 
-    def get(self, expr: Expr) -> Value | None:
+    def get(self, expr: Expr) -> Evaluated | None:
         """The value, or None if there is none."""
         try:
             return self(expr)
@@ -141,7 +141,7 @@ class Evaluator:
             operands.append((yield arg))
         return self._apply(node, operands)
 
-    def _apply(self, node: Expr, operands: list[Value]) -> Value:
+    def _apply(self, node: Expr, operands: list[Evaluated]) -> Evaluated:
         op = node.op
         if op in _ARITHMETIC:
             return exact.settled(_ARITHMETIC[op](*map(real, operands)))
@@ -180,13 +180,13 @@ class Evaluator:
         return exact.settled(total)
 
 
-def evaluate(expr: Expr, point: Mapping[str, Scalar]) -> Value:
+def evaluate(expr: Expr, point: Mapping[str, Scalar]) -> Evaluated:
     try:
         return Evaluator(point)(expr)
     except Undecidable:
         # Algebra settles some of what enclosures cannot, such as cos(pi), and sums of a million terms.
+        from checker.terms.definedness import defined
         from checker.terms.facts import constant_value
-        from checker.terms.hazards import defined
         from checker.terms.walk import substitute
 
         fixed = substitute(expr, point)
@@ -199,7 +199,7 @@ def evaluate(expr: Expr, point: Mapping[str, Scalar]) -> Value:
         return value
 
 
-def value_at(expr: Expr, point: Mapping[str, Scalar]) -> Value | None:
+def value_at(expr: Expr, point: Mapping[str, Scalar]) -> Evaluated | None:
     try:
         return evaluate(expr, point)
     except NoValue:

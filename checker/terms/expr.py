@@ -135,7 +135,7 @@ class Expr:
         self.data = data
         self.at = at
         self.spelling = spelling
-        # Filled on demand, by `lower.py` and `hazards.py`.
+        # Filled on demand, by `lower.py` and `definedness.py`.
         self.normal: Any = None
         self.defined: Expr | None = None
 

@@ -5,7 +5,7 @@ from checker.terms.expr import Expr
 from checker.terms.interval import Interval
 from checker.terms.normal.choice import as_number
 from checker.terms.normal.lower import lower
-from checker.terms.normal.term import Kind, Sort
+from checker.terms.normal.term import Sort, TermKind
 from checker.terms.normal.write_back import write_back
 
 __all__ = [
@@ -25,7 +25,7 @@ __all__ = [
 def constant_value(expr: Expr) -> Scalar | None:
     """For an enum's member, its value."""
     term = lower(expr)
-    term = term.args[0] if term.kind is Kind.ENUM else term
+    term = term.args[0] if term.kind is TermKind.ENUM else term
     return term.data if term.is_constant else None
 
 

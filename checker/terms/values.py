@@ -22,7 +22,7 @@ class Member(NamedTuple):
     name: str
 
 
-Value: TypeAlias = Scalar | Interval | Member
+Evaluated: TypeAlias = Scalar | Interval | Member
 
 
 class NoValue(Exception):
@@ -33,7 +33,7 @@ class Undecidable(NoValue):
     """There may be a value, but it is too large, or enclosures cannot settle it."""
 
 
-def real(value: Value) -> Real:
+def real(value: Evaluated) -> Real:
     if isinstance(value, Member):
         value = value.value
     if isinstance(value, str):
@@ -74,7 +74,7 @@ def at_most_zero(value: Real) -> bool:
     return value.high <= 0 or sign(value) < 0 if isinstance(value, Interval) else value <= 0
 
 
-def equal(left: Value, right: Value) -> bool:
+def equal(left: Evaluated, right: Evaluated) -> bool:
     for one, other in ((left, right), (right, left)):
         if isinstance(one, Member):
             if isinstance(other, Member):
@@ -85,7 +85,7 @@ def equal(left: Value, right: Value) -> bool:
     return sign(real(left) - real(right)) == 0
 
 
-def truth(value: Value) -> bool:
+def truth(value: Evaluated) -> bool:
     if isinstance(value, Member):
         value = value.value
     return bool(sign(value)) if isinstance(value, Interval) else bool(value)

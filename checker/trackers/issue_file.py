@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-from checker.trackers.records import Comment, Issue
+from checker.trackers.records import Comment, IssueRecord
 
 FORMAT = 1
 _STAMP = re.compile(
@@ -31,13 +31,13 @@ def read_stamp(text: str) -> Stamp | None:
     return Stamp(stamp["url"], stamp["revision"]) if stamp else None
 
 
-def revision_of(issue: Issue) -> str:
+def revision_of(issue: IssueRecord) -> str:
     """Not the time alone, which is in whole seconds: an issue can change twice in one."""
     digest = hashlib.sha256((issue.model_dump_json() + issue.unfixed_reason).encode()).hexdigest()
     return f"v{FORMAT}-{digest[:16]}"
 
 
-def render(issue: Issue, comments: Sequence[Comment] | None, url: str, earlier: str = "") -> str:
+def render(issue: IssueRecord, comments: Sequence[Comment] | None, url: str, earlier: str = "") -> str:
     """If the comments could not be read, those of the `earlier` text stay, and the stamp says that some are missing."""
     title = " ".join("".join(sign if sign.isprintable() else " " for sign in issue.title).split())
     front = (

@@ -11,7 +11,7 @@ from checker.trackers.address import parse_address
 from checker.trackers.client import Client, NotServed
 from checker.trackers.folder import Folder
 from checker.trackers.issue_file import render, revision_of
-from checker.trackers.records import Comment, Issue
+from checker.trackers.records import Comment, IssueRecord
 from checker.trackers.tokens import how_to_sign_in
 from checker.trackers.tracker import Tracker, find_tracker
 
@@ -63,7 +63,7 @@ def pull(url: str, into: Path, notify: Callable[[str], None], *, refresh: bool =
     return pulled
 
 
-def _is_other_name(name: str, revisions: set[str], tracker: Tracker, issues: Sequence[Issue]) -> bool:
+def _is_other_name(name: str, revisions: set[str], tracker: Tracker, issues: Sequence[IssueRecord]) -> bool:
     """Whether the repository at that URL, whose files have these revisions, is the tracker's before or after a move."""
     try:
         theirs = find_tracker(tracker.client, parse_address(name)).first_issue()
@@ -80,7 +80,7 @@ class _Comments:
         self._tracker, self._notify = tracker, notify
         self._is_refused = False
 
-    def of(self, issue: Issue) -> list[Comment] | None:
+    def of(self, issue: IssueRecord) -> list[Comment] | None:
         """None if they may not be read."""
         if self._is_refused and issue.comment_count != 0:
             return None

@@ -11,7 +11,7 @@ Text = Annotated[str, BeforeValidator(lambda text: "" if text is None else text)
 Label = Annotated[str, BeforeValidator(lambda label: label.get("name", "") if isinstance(label, dict) else label)]
 
 
-class Issue(BaseModel):
+class IssueRecord(BaseModel):
     """The fields that are not excluded make the digest in a pulled file, so adding one rewrites every such file."""
 
     number: int = Field(validation_alias=AliasChoices("iid", "number"), strict=True, gt=0, lt=10**18)

@@ -20,18 +20,18 @@ _OWNERS = (
 
 
 @dataclass(frozen=True)
-class Token:
+class AccessToken:
     variable: str
     secret: str = field(repr=False)
 
 
-def token_for(origin: str) -> Token | None:
+def token_for(origin: str) -> AccessToken | None:
     for variable, host_variable, default in _OWNERS:
         secret = os.environ.get(variable, "").strip()
         if secret and origin_named(os.environ.get(host_variable) or default) == origin:
             if not re.fullmatch(r"[!-~]+", secret):
                 raise SpecproofError(f"{variable} holds a space or a character that no token has")
-            return Token(variable, secret)
+            return AccessToken(variable, secret)
     return None
 
 

@@ -10,10 +10,10 @@ from pydantic import TypeAdapter, ValidationError
 from checker.design.errors import SpecproofError
 from checker.trackers.address import GITHUB, Address
 from checker.trackers.client import Client, NotServed
-from checker.trackers.records import Comment, Issue
+from checker.trackers.records import Comment, IssueRecord
 
 T = TypeVar("T")
-_ISSUE, _ISSUES, _COMMENTS = TypeAdapter(Issue), TypeAdapter(list[Issue]), TypeAdapter(list[Comment])
+_ISSUE, _ISSUES, _COMMENTS = TypeAdapter(IssueRecord), TypeAdapter(list[IssueRecord]), TypeAdapter(list[Comment])
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Tracker:
     dialect: Dialect
     path: str
 
-    def issue(self, number: int) -> Issue:
+    def issue(self, number: int) -> IssueRecord:
         issue = self._read(_ISSUE, self.client.get(f"{self.path}/{number}"))
         if issue.pull_request is not None:
             raise SpecproofError(f"{self.page_of(number)} is a pull request, and only issues are pulled")
@@ -59,7 +59,7 @@ class Tracker:
             raise SpecproofError(f"{self.page_of(number)} has moved; pull it from its new address")
         return issue
 
-    def issues(self, since: datetime | None) -> list[Issue]:
+    def issues(self, since: datetime | None) -> list[IssueRecord]:
         changed = {self.dialect.since_key: f"{since.astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"} if since else {}
         # A reader may have gained the right to see an issue that has not changed.
         restricted = self.dialect.restricted_query if since and self.client.has_token else None
@@ -71,11 +71,11 @@ class Tracker:
         }
         return [listed[number] for number in sorted(listed) if listed[number].pull_request is None]
 
-    def first_issue(self) -> Issue | None:
+    def first_issue(self) -> IssueRecord | None:
         """Two names of one repository give the same."""
         return next(iter(self._read(_ISSUES, self.client.get(self.path, {**self.dialect.issues_query, **_ONE}))), None)
 
-    def comments(self, issue: Issue) -> list[Comment]:
+    def comments(self, issue: IssueRecord) -> list[Comment]:
         if issue.comment_count == 0:
             return []
         pages = self.client.pages(

@@ -5,7 +5,7 @@ import sympy
 from checker.derive.derivation import derive
 from checker.derive.runnable import sympy_expression
 from checker.derive.solve import solve
-from checker.derive.subject import Question, find_subject
+from checker.derive.subject import Request, find_subject
 from checker.design.declarations import Design, Name, Role
 from checker.design.errors import SpecproofError
 from checker.terms.evaluate import value_at
@@ -13,7 +13,7 @@ from checker.terms.expr import ref
 from checker.terms.location import Location
 from checker.terms.printing.text import show
 from checker.terms.walk import rewrite, substitute
-from tests.printing.expressions import DOMAINS, Generator
+from tests.terms.printing.expressions import DOMAINS, Generator
 
 AT = Location("rules/a.yaml", 1)
 
@@ -25,7 +25,7 @@ def cases(count):
     for _ in range(count):
         expr = rewrite(generate.number(depth=3), finish=lambda _, copy: copy.args[0] if copy.data == "step" else copy)
         formula = Name("f", Role.QUANTITY, AT, formula=substitute(expr, {name: ref(name) for name in DOMAINS}))
-        subject = find_subject(Question("f"), [Design(AT.path, {**inputs, "f": formula})], None)
+        subject = find_subject(Request("f"), [Design(AT.path, {**inputs, "f": formula})], None)
         values = [(point, value) for point in generate.points(12) if (value := value_at(expr, point)) is not None]
         if values:
             yield subject, values

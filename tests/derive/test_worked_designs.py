@@ -11,7 +11,7 @@ import sympy
 
 from checker.derive.derivation import derive
 from checker.derive.runnable import sympy_expression
-from checker.derive.subject import Question, find_subject
+from checker.derive.subject import Request, find_subject
 from checker.design.declarations import Role
 from checker.project.load import load_rules, open_project
 from checker.reports.derivation import latex, markdown, python
@@ -27,7 +27,7 @@ def derivations(path):
     designs = load_rules(sources, [path])
     design = replace(next(it for it in designs if it.path == path), code=())
     names = [it.name for it in design.names.values() if it.role is Role.QUANTITY]
-    return [derive(find_subject(Question(name), [design], sources)) for name in names]
+    return [derive(find_subject(Request(name), [design], sources)) for name in names]
 
 
 def points(derivation, count):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from checker.notation.lexer import tokenize
 from checker.notation.numerals import last_place
 from checker.notation.parser import locator, other_reading, parse, parse_prefix, parse_text
-from checker.notation.tokens import Kind, NotationError
+from checker.notation.tokens import NotationError, TokenKind
 from checker.terms.evaluate import value_at
 from checker.terms.location import Location
 from checker.terms.walk import postorder, references
@@ -230,7 +230,7 @@ def test_a_unit_that_spells_names_has_a_second_reading(vocabulary, text, first, 
 
 def test_names_are_found_inside_chinese_prose_but_not_inside_longer_words(vocabulary):
     tokens = tokenize("当行数大于GM带宽时，cfg.cores 和 cores_used 与 2cores", vocabulary)
-    assert [token.value for token in tokens if token.kind is Kind.NAME] == ["M", "bw_gm", "cores"]
+    assert [token.value for token in tokens if token.kind is TokenKind.NAME] == ["M", "bw_gm", "cores"]
 
 
 def test_local_spellings_win_and_leave_the_rest_alone(vocabulary):

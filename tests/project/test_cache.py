@@ -135,10 +135,12 @@ def test_arithmetic_without_rules_is_cached_by_the_files_that_match(project):
 
 
 def test_the_prover_is_asked_only_what_an_edit_changed(project, monkeypatch):
-    from checker.prover import ladder
+    from checker.prover import portfolio
 
-    asked, answer = [], ladder._answer
-    monkeypatch.setattr(ladder, "_answer", lambda *question, **how: asked.append(question) or answer(*question, **how))
+    asked, answer = [], portfolio._answer
+    monkeypatch.setattr(
+        portfolio, "_answer", lambda *question, **how: asked.append(question) or answer(*question, **how)
+    )
 
     def questions_after(edit):
         asked.clear()

@@ -1,6 +1,6 @@
 import pytest
 
-from checker.prover.ladder import prove
+from checker.prover.portfolio import prove
 from checker.terms.evaluate import Evaluator
 from checker.terms.facts import simplified
 from tests.expressions import formula

@@ -5,9 +5,9 @@ from random import Random
 
 import pytest
 
-from checker.prover import ladder, sampling
-from checker.prover.ladder import prove
-from checker.prover.narrowing import Problem
+from checker.prover import portfolio, sampling
+from checker.prover.narrowing import Goal
+from checker.prover.portfolio import prove
 from checker.prover.program import compiled
 from checker.prover.search import Effort
 from checker.prover.splitting import by_branch
@@ -15,7 +15,7 @@ from checker.terms.evaluate import Evaluator
 from checker.terms.facts import Sort, same
 from checker.terms.interval import as_interval
 from checker.terms.normal.lower import lower
-from checker.terms.normal.term import Kind
+from checker.terms.normal.term import TermKind
 from checker.terms.values import real
 from checker.terms.walk import postorder
 from tests.expressions import WideGenerator, every_point, formula
@@ -69,7 +69,7 @@ def test_the_normal_form_has_a_value_wherever_its_expression_has(batch):
         random = Random(seed)
         expr = WideGenerator(random).number(3)
         term = lower(expr)
-        is_exact = all(node.kind not in (Kind.LOG, Kind.POWER, Kind.FUNCTION) for node in postorder(term))
+        is_exact = all(node.kind not in (TermKind.LOG, TermKind.POWER, TermKind.FUNCTION) for node in postorder(term))
         for point in some_points(random, expr):
             value, lowered = Evaluator(point).get(expr), term_at(term, point)
             if value is not None and (is_exact or lowered is not None):
@@ -81,14 +81,14 @@ def test_the_cases_of_a_split_cover_every_point():
     goals += [WideGenerator(Random(seed)).condition(2) for seed in range(150)]
     for seed, condition in enumerate(goals):
         goal = lower(condition)
-        cases = by_branch(Problem(goal))
+        cases = by_branch(Goal(goal))
         for point in some_points(Random(seed), condition) if cases else ():
             if term_at(goal, point) is True:
                 assert any(term_at(case.goal, point) for case in cases), (seed, point)
 
 
-def test_no_rung_proves_what_a_point_refutes(monkeypatch):
-    monkeypatch.setattr(ladder, "ENUMERATION_LIMIT", 0)
+def test_no_tactic_proves_what_a_point_refutes(monkeypatch):
+    monkeypatch.setattr(portfolio, "ENUMERATION_LIMIT", 0)
     monkeypatch.setattr(sampling, "sample", lambda goal, count: None)
     proved = 0
     for seed in range(80):

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from checker.design.findings import Check, Curve, Finding, Kind, Node, Outline, Plot, Report, Severity, Side
+from checker.design.findings import Check, Curve, Finding, GraphNode, Kind, Outline, Plot, Report, Severity, Side
 from checker.prover.verdict import Verdict
 from checker.terms.location import Location
 
@@ -52,9 +52,9 @@ def report():
         Check("D", Location("specs/a.md", 3), DESIGN, Verdict.PROVED, design=DESIGN),
         Check("wave", CODE, DESIGN, Verdict.TESTED, points=1000, design=DESIGN),
     ]
-    nodes = [Node(name, "input", FORMULA) for name in "BK"]
+    nodes = [GraphNode(name, "input", FORMULA) for name in "BK"]
     nodes += [
-        Node(name, "quantity", FORMULA, needs)
+        GraphNode(name, "quantity", FORMULA, needs)
         for name, needs in [("D", ("K",)), ("r_in", ("D", "B")), ("wave", ("B",)), ("spare", ("K",))]
     ]
     return Report([jump, mismatch], checks, [Outline(DESIGN, tuple(nodes), ("models/a.py", "specs/a.md"))])
@@ -81,7 +81,7 @@ def report_of():
             plot=Plot(text, text, (1, 2), (Curve(text, (1, 2)),), 1),
             design=text,
         )
-        nodes = (Node(text, "quantity", at, (), text, text), Node(text, "rule", at, (text,)))
+        nodes = (GraphNode(text, "quantity", at, (), text, text), GraphNode(text, "rule", at, (text,)))
         check = Check(text, at, text, Verdict.REFUTED, text, design=text)
         return Report([finding], [check], [Outline(text, nodes, (at.path, text))])
 

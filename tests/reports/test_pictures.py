@@ -2,9 +2,9 @@ from itertools import pairwise
 
 import pytest
 
-from checker.design.findings import Curve, Node, Plot
+from checker.design.findings import Curve, GraphNode, Plot
 from checker.reports.page import chart, layers
-from checker.reports.page.coverage import Row, coverage
+from checker.reports.page.coverage import CoverageRow, coverage
 from checker.terms.location import Location
 
 
@@ -51,7 +51,7 @@ def test_each_name_has_the_state_of_its_checks(report):
 
 
 def row(name, needs, state="proved"):
-    return Row(Node(name, "quantity", Location("a.yaml", 1), tuple(needs)), state, {}, [])
+    return CoverageRow(GraphNode(name, "quantity", Location("a.yaml", 1), tuple(needs)), state, {}, [])
 
 
 def test_boxes_stand_below_what_they_read_and_never_overlap():

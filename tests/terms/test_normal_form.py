@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
+from checker.terms.definedness import defined
 from checker.terms.domain import Domain
 from checker.terms.evaluate import evaluate, value_at
 from checker.terms.expr import ExpressionError, Op, apply, index, ite, literal, variable
 from checker.terms.facts import bounds, constant_value, is_integer, same, simplified
-from checker.terms.hazards import defined
 from checker.terms.walk import substitute
 from tests.expressions import Generator, every_point, integer
 

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from checker.checks.cause.alibis import Alibis
+from checker.checks.cause.passing_slice import PassingSlice
 from checker.checks.cause.repair import TRANSPARENT, Edit, Repair
 from checker.checks.cause.wording import Wording
 from checker.checks.paths import evaluated
@@ -44,9 +44,9 @@ def explain(
 
     `sound` are values that the source of `actual` gets right.
     """
-    alibis = Alibis(sound)
+    passing_slice = PassingSlice(sound)
     try:
-        repair, edit = _finest_repair(partial(Repair, actual, expected, point, given, alibis))
+        repair, edit = _finest_repair(partial(Repair, actual, expected, point, given, passing_slice))
     except ExpressionError:
         return Explanation("", None, None, None)
     wording = Wording(other, {part.op for part in repair.parts}, expand)
@@ -54,22 +54,24 @@ def explain(
         wrong, right, path = _where_they_part(actual, expected, Evaluator(point))
         cause, surplus = wording.difference(wrong, right)
         # A part that the other side has too is used wrongly, and not computed wrongly.
-        at = _first_line(reversed(list(takewhile(repair.doubts, path))), alibis)
+        at = _first_line(reversed(list(takewhile(repair.doubts, path))), passing_slice)
         return Explanation(cause, at, *(surplus or (wrong, right)))
     ran = set(evaluated(actual, point))
     route = list(_route(edit, [node for node in repair.suspects if node in ran or edit.node not in ran]))
     # Had a variable been computed wrongly, an edit inside it would have come first.
     is_own_fault = repair.doubts(edit.wrong) and edit.wrong.op is not Op.NAMED
-    at = _first_line([edit.wrong, *route] if is_own_fault else route, alibis)
+    at = _first_line([edit.wrong, *route] if is_own_fault else route, passing_slice)
     edit = _whole_constant(edit, route, repair)
     cause, surplus = wording.difference(edit.wrong, edit.right, divides=_divides(edit, route))
     twin = next((part for part in reversed(repair.parts) if _matches(part, edit)), None)
-    trail = tuple(node.at for node in route if node.op is Op.NAMED and node.at and not alibis.ran_right_elsewhere(node))
+    trail = tuple(
+        node.at for node in route if node.op is Op.NAMED and node.at and not passing_slice.ran_right_elsewhere(node)
+    )
     return Explanation(cause, at, *(surplus or (edit.wrong, twin)), trail)
 
 
-def _first_line(nodes: Iterable[Expr], alibis: Alibis) -> Location | None:
-    return next((node.at for node in nodes if node.at and not alibis.ran_right_elsewhere(node)), None)
+def _first_line(nodes: Iterable[Expr], passing_slice: PassingSlice) -> Location | None:
+    return next((node.at for node in nodes if node.at and not passing_slice.ran_right_elsewhere(node)), None)
 
 
 def _finest_repair(start: Callable[..., Repair]) -> tuple[Repair, Edit | None]:

@@ -11,9 +11,9 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from checker.checks.cause.alibis import Alibis, site
+from checker.checks.cause.passing_slice import PassingSlice, site
 from checker.checks.cause.wording import ROUNDS_DOWN, before_rounding, rounding_of
-from checker.prover.ladder import prove, scattered_points
+from checker.prover.portfolio import prove, scattered_points
 from checker.terms.domain import Number, Point, magnitude
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import COMPARISONS, Expr, ExpressionError, Op, apply, literal, negate
@@ -64,10 +64,17 @@ class Repair:
     """
 
     def __init__(
-        self, actual: Expr, expected: Expr, witness: Point, given: Expr, alibis: Alibis, *, wary: bool = False
+        self,
+        actual: Expr,
+        expected: Expr,
+        witness: Point,
+        given: Expr,
+        passing_slice: PassingSlice,
+        *,
+        wary: bool = False,
     ) -> None:
         self._wary = wary
-        self._actual, self._expected, self._given, self._alibis = actual, expected, given, alibis
+        self._actual, self._expected, self._given, self._passing_slice = actual, expected, given, passing_slice
         self.parts = list(islice(breadth_first(expected), MAX_PARTS))
         self._sound = {lower(part) for part in self.parts if _has_form(part) and self._is_telling(part)}
         self._top = set(postorder(actual, children=lambda node: node.args[:1] if node.op in TRANSPARENT else ()))
@@ -108,7 +115,7 @@ class Repair:
     def _is_sound(self, node: Expr) -> bool:
         """An enum's member is taken for its name, so where it is defined is no fault."""
         is_shared = _has_form(node) and lower(node) in self._sound and (node.op is Op.NAMED or not self._wary)
-        return is_shared or self._alibis.is_sound(node) or unwrapped(node).op is Op.ENUM
+        return is_shared or self._passing_slice.is_sound(node) or unwrapped(node).op is Op.ENUM
 
     def _opened(self, node: Expr) -> tuple[Expr, ...]:
         return () if node not in self._top and self._is_sound(node) else operands(node)
@@ -136,7 +143,7 @@ class Repair:
             for place, arg in enumerate(operands(node)):
                 if _has_form(arg):
                     options = replacements if self._opened(arg) else []
-                    yield from _with_operand(node, place, [*options, *_nudged(node, arg)])
+                    yield from _with_operand(node, place, [*options, *_shifted(node, arg)])
 
     def _replacements(self) -> list[Expr]:
         distinct: dict[Term, Expr] = {}
@@ -238,6 +245,6 @@ def _neighbours(arg: Expr) -> list[Expr]:
     return [literal(value) for value in dict.fromkeys(near)]
 
 
-def _nudged(node: Expr, arg: Expr) -> list[Expr]:
+def _shifted(node: Expr, arg: Expr) -> list[Expr]:
     is_number = sort_of(arg) is sort_of(literal(0))
     return [arg - 1, arg + 1] if is_number and arg.op is not Op.LITERAL and node.op not in TRANSPARENT else []

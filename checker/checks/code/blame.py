@@ -13,13 +13,13 @@ from checker.design.claims import Reading
 from checker.design.declarations import Name
 from checker.design.findings import Finding
 from checker.design.model import Model
-from checker.prover.ladder import prove
+from checker.prover.portfolio import prove
 from checker.prover.search import Effort
+from checker.terms.definedness import defined
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import Expr, all_of, any_of
 from checker.terms.facts import same
-from checker.terms.hazards import defined
 
 
 @dataclass(frozen=True)

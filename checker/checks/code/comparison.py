@@ -11,11 +11,11 @@ from checker.checks.mismatch import Source
 from checker.design.claims import Reading
 from checker.design.findings import Check, Kind, Report, Severity
 from checker.design.model import Model
-from checker.prover.ladder import find, prove
+from checker.prover.portfolio import is_unsat, prove
 from checker.prover.search import Effort
 from checker.prover.verdict import UNKNOWN, Outcome, Verdict
+from checker.terms.definedness import defined
 from checker.terms.expr import TRUE, ExpressionError, Op, all_of, apply
-from checker.terms.hazards import defined
 from checker.terms.location import Location
 
 
@@ -33,7 +33,7 @@ class Comparison:
     def compare(self, name: str, reading: Reading, references: list[Source]) -> None:
         claim, declared = reading.claims[name], self._model.design.names[name]
         given = all_of(self._model.allowed, reading.returns, claim.assigned)
-        if find(given).proved:
+        if is_unsat(given):
             self._never_given(name, reading, references)
             return
         value = self._model.lemmas(reading).restated(claim.value)
@@ -95,7 +95,7 @@ class Comparison:
 
     def _overlap(self, pair: Pair) -> bool:
         """Whether both sides have a value at some input. Two entries need not, but code and its formula must."""
-        if not find(all_of(pair.given, defined(pair.value), defined(pair.expected.value))).proved:
+        if not is_unsat(all_of(pair.given, defined(pair.value), defined(pair.expected.value))):
             return True
         if pair.declared.formula is not None:
             self.add_row(pair.declared.name, pair.reading, pair.expected.at.path, UNKNOWN)
@@ -121,5 +121,5 @@ class Comparison:
         """No comparison passes for nothing. A `when` that no input meets, or a call that fails, has its finding."""
         for expected in references:
             self.add_row(name, reading, expected.at.path, UNKNOWN)
-        if not find(all_of(self._model.allowed, reading.returns)).proved:
+        if not is_unsat(all_of(self._model.allowed, reading.returns)):
             self._report.findings.append(never_assigned(name, reading))

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from checker.design.claims import Claim, Failure, Reading, Unread
-from checker.prover.ladder import prove
+from checker.prover.portfolio import prove
 from checker.readers.code.candidates import Variant
+from checker.terms.definedness import defined
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
-from checker.terms.hazards import defined
 
 
 def consensus(variants: Sequence[Variant], unexplored: Unread | None, allowed: Expr) -> Reading:

@@ -9,11 +9,11 @@ from checker.checks.provenance import fed_by
 from checker.design.claims import Failure, Reading
 from checker.design.findings import Finding, Kind, Report, Severity, Side
 from checker.design.model import Model
-from checker.prover.ladder import find
+from checker.prover.portfolio import find
 from checker.prover.verdict import Verdict
+from checker.terms.definedness import defined
 from checker.terms.domain import Point
 from checker.terms.expr import FALSE, Expr, Op, all_of, any_of, negate
-from checker.terms.hazards import defined
 from checker.terms.location import Location
 from checker.terms.walk import operands, postorder
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from checker.checks.provenance import Provenance
 from checker.design.claims import Reading
 from checker.design.findings import Finding
-from checker.design.model import Model, Scope
+from checker.design.model import Model, Valuation
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import Expr
 from checker.terms.facts import Sort, constant_value, interchangeable, sort_of
@@ -45,7 +45,7 @@ class Allowance:
         excusing = [fault for fault in own_last if fault not in repeated and _fits_formulas(fault)]
         self._wrong = {fault.name: model.marker(fault.name, fault.wrong) for fault in excusing}
         self._model = model
-        self._scope = Scope(model, self._wrong)
+        self._scope = Valuation(model, self._wrong)
         mendable = [fault for fault in own_last if interchangeable(fault.wrong, fault.right)]
         # Equal constants are seldom the same thing, so those are known only by their node.
         self._by_node = {fault.wrong: fault.right for fault in mendable}

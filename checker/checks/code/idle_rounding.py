@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from checker.design.claims import Reading
-from checker.prover.ladder import prove, surely
+from checker.prover.portfolio import prove, surely
 from checker.prover.search import Effort
 from checker.terms.domain import Domain
 from checker.terms.error_bounds import ErrorBounds, Safety

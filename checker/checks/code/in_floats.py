@@ -8,7 +8,7 @@ from checker.checks.evidence import complete
 from checker.checks.rounding import are_close, rounding
 from checker.design.findings import Finding, Severity, Side
 from checker.design.model import Model
-from checker.prover.ladder import prove
+from checker.prover.portfolio import prove
 from checker.prover.search import Effort
 from checker.prover.verdict import Outcome, Verdict
 from checker.terms.domain import Point

@@ -9,7 +9,7 @@ from checker.checks.provenance import fed_by
 from checker.design.claims import Claim, Reading
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
-from checker.prover.ladder import prove
+from checker.prover.portfolio import prove
 from checker.prover.verdict import PROVED
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator

@@ -10,7 +10,7 @@ from checker.checks.provenance import fed_by
 from checker.design.claims import Reading
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
-from checker.prover.ladder import find
+from checker.prover.portfolio import find, is_unsat
 from checker.terms.domain import Point
 from checker.terms.expr import FALSE, Op, all_of
 
@@ -22,7 +22,7 @@ def check_unassigned(model: Model, reading: Reading) -> list[Finding]:
     for name in sorted(reading.claims, key=model.graph.position.__getitem__):
         claim = reading.claims[name]
         # What no input assigns has a finding of its own.
-        if claim.missing is FALSE or find(all_of(region, claim.assigned)).proved:
+        if claim.missing is FALSE or is_unsat(all_of(region, claim.assigned)):
             continue
         skips = all_of(region, claim.missing)
         outcome = find(skips)

@@ -5,13 +5,13 @@ from functools import cache
 from itertools import islice
 
 from checker.design.claims import Reading
-from checker.prover.ladder import prove, surely
+from checker.prover.portfolio import prove, surely
 from checker.prover.search import Effort
 from checker.terms.branches import reach
 from checker.terms.expr import Expr, Op, all_of, apply, ite, literal
 from checker.terms.walk import breadth_first, operands, postorder, rewrite
 
-MAX_FULL_PROOFS = 48  # Past this, only the cheap rungs are tried.
+MAX_FULL_PROOFS = 48  # Past this, only the cheap tactics are tried.
 MAX_QUESTION_SIZE = 3_000  # in operands
 MAX_WORK = 150_000  # Past this many operands in all questions, the other wraps stay.
 

@@ -10,30 +10,30 @@ from fractions import Fraction
 from itertools import pairwise
 
 from checker.checks.documents.examples import Examples, OutOfRange
-from checker.checks.documents.judgement import Fault, Judgement
+from checker.checks.documents.judgement import FaultKind, Judgement
 from checker.checks.documents.numbers import ROUGHLY, has_open_division, over_bare_numbers, units_in, with_bare_limits
 from checker.checks.documents.target import Target
-from checker.design.model import Scope
-from checker.prover.ladder import find, prove
+from checker.design.model import Valuation
+from checker.prover.portfolio import is_unsat, prove
 from checker.prover.verdict import Outcome, Verdict
-from checker.readers.markdown.statement import Link, Statement
+from checker.readers.prose.statement import Link, Statement
+from checker.terms.definedness import defined
 from checker.terms.domain import Point, Scalar
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply
 from checker.terms.facts import Sort, sort_of
-from checker.terms.hazards import defined
 
 _ORDERS = {"<": Op.LT, "<=": Op.LE, ">": Op.GT, ">=": Op.GE, "!=": Op.NE}
 
 
 @dataclass(frozen=True)
-class Case:
+class Obligation:
     """A statement, with what its head stands for wherever `given` holds."""
 
     statement: Statement
     target: Target
     given: Expr
-    scope: Scope
+    scope: Valuation
     examples: Examples
 
     def settings(self) -> Point:
@@ -65,16 +65,16 @@ def are_incomparable(one: Expr, other: Expr) -> bool:
     return Sort.TEXT in sorts and not sorts <= {Sort.TEXT, Sort.ENUM, Sort.MIXED}
 
 
-def judge_formula(case: Case, link: Link) -> Judgement:
+def judge_formula(case: Obligation, link: Link) -> Judgement:
     term = link.term
     pairs = case.target.pairs(term.expr, term.unit, case.scope)
     if not pairs:
-        return Judgement(Fault.UNCLEAR, term, reason="a name in it has no value")
+        return Judgement(FaultKind.UNCLEAR, term, reason="a name in it has no value")
     first, target = pairs[0]
     if are_incomparable(first, target):
-        return Judgement(Fault.UNCHECKABLE, term, reason="it sets a number equal to a string")
-    if defined(first) is not TRUE and find(all_of(case.given, defined(first), defined(target))).proved:
-        return Judgement(Fault.UNCHECKABLE, term, reason=f"`{term.text}` has no value for any allowed input")
+        return Judgement(FaultKind.UNCHECKABLE, term, reason="it sets a number equal to a string")
+    if defined(first) is not TRUE and is_unsat(all_of(case.given, defined(first), defined(target))):
+        return Judgement(FaultKind.UNCHECKABLE, term, reason=f"`{term.text}` has no value for any allowed input")
     floored = [(apply(Op.FLOOR, written), aim) for written, aim in pairs if has_open_division(term.expr)]
     is_rough = link.relation == "≈" and not is_text(target)
     claims = [_near(*pair) if is_rough else apply(Op.EQ, *pair) for pair in (*pairs, *floored)]
@@ -84,13 +84,13 @@ def judge_formula(case: Case, link: Link) -> Judgement:
             in_unit = [claims[len(pairs) - 1], *(claims[-1:] if floored else ())]
             if _any_holds(in_unit, case.given).refuted:
                 reason = "it is right only in the rule file's unit, and the text names another"
-                return Judgement(Fault.UNCHECKABLE, term, reason=reason)
+                return Judgement(FaultKind.UNCHECKABLE, term, reason=reason)
         return decided(outcome, link)
     written, target = min(pairs, key=lambda pair: _distance(pair, outcome.witness or {}))
-    return Judgement(Fault.DIFFERS, term, outcome, written, target, case.given)
+    return Judgement(FaultKind.DIFFERS, term, outcome, written, target, case.given)
 
 
-def inequality_readings(case: Case) -> list[Expr]:
+def inequality_readings(case: Obligation) -> list[Expr]:
     """Between physical values, and between bare numbers."""
     statement, scope = case.statement, case.scope
     terms = [term.shown if term.is_numeric else term.expr for term in statement.terms]
@@ -100,16 +100,16 @@ def inequality_readings(case: Case) -> list[Expr]:
     return list(filter(None, map(scope.resolve, ways)))
 
 
-def judge_inequality(case: Case) -> Judgement:
+def judge_inequality(case: Obligation) -> Judgement:
     statement, readable = case.statement, inequality_readings(case)
     if not readable:
-        return Judgement(Fault.UNCLEAR, reason="a name in it has no value")
-    if defined(readable[0]) is not TRUE and find(all_of(case.given, defined(readable[0]))).proved:
-        return Judgement(Fault.UNCHECKABLE, reason="it has no value for any allowed input")
+        return Judgement(FaultKind.UNCLEAR, reason="a name in it has no value")
+    if defined(readable[0]) is not TRUE and is_unsat(all_of(case.given, defined(readable[0]))):
+        return Judgement(FaultKind.UNCHECKABLE, reason="it has no value for any allowed input")
     outcome = _any_holds(readable, case.given)
     if outcome.witness is None:
         return decided(outcome, statement.links[0])
-    return Judgement(Fault.FAILS, statement.links[0].term, outcome, readable[0], case.target.value, case.given)
+    return Judgement(FaultKind.FAILS, statement.links[0].term, outcome, readable[0], case.target.value, case.given)
 
 
 def _near(written: Expr, target: Expr) -> Expr:
@@ -132,7 +132,7 @@ def _any_holds(claims: Sequence[Expr], given: Expr) -> Outcome:
 
 
 def decided(outcome: Outcome, link: Link) -> Judgement:
-    return Judgement(Fault.UNDECIDED if outcome.verdict is Verdict.UNKNOWN else None, link.term, outcome)
+    return Judgement(FaultKind.UNDECIDED if outcome.verdict is Verdict.UNKNOWN else None, link.term, outcome)
 
 
 def _distance(pair: tuple[Expr, Expr], point: Point) -> float:

@@ -1,13 +1,13 @@
 """The other direction of "if and only if": where its condition fails, a statement must fail too."""
 
-from checker.checks.documents.claims import Case, are_incomparable, decided, inequality_readings
-from checker.checks.documents.judgement import Fault, Judgement
-from checker.prover.ladder import find, prove
-from checker.readers.markdown.statement import Form
+from checker.checks.documents.claims import Obligation, are_incomparable, decided, inequality_readings
+from checker.checks.documents.judgement import FaultKind, Judgement
+from checker.prover.portfolio import is_unsat, prove
+from checker.readers.prose.statement import Form
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
 
 
-def judge_converse(case: Case, allowed: Expr) -> Judgement:
+def judge_converse(case: Obligation, allowed: Expr) -> Judgement:
     """The case's `given` holds where the written condition does not."""
     link = case.statement.links[0]
     if case.statement.form is Form.INEQUALITY:
@@ -16,11 +16,11 @@ def judge_converse(case: Case, allowed: Expr) -> Judgement:
         pairs = case.target.pairs(link.term.expr, link.term.unit, case.scope)
         readings = [apply(Op.EQ, *pair) for pair in pairs if not are_incomparable(*pair)]
     if not readings:
-        return Judgement(Fault.UNCLEAR, link.term, reason="a name in it has no value")
+        return Judgement(FaultKind.UNCLEAR, link.term, reason="a name in it has no value")
     holds = any_of(*readings)
-    if find(all_of(allowed, holds)).proved:
-        return Judgement(Fault.UNCHECKABLE, link.term, reason="it holds exactly for no allowed input")
+    if is_unsat(all_of(allowed, holds)):
+        return Judgement(FaultKind.UNCHECKABLE, link.term, reason="it holds exactly for no allowed input")
     outcome = prove(negate(holds), all_of(case.given, *case.assumed_settings().values()))
     if outcome.witness is None:
         return decided(outcome, link)
-    return Judgement(Fault.FAILS, link.term, outcome, negate(holds), case.target.value, case.given)
+    return Judgement(FaultKind.FAILS, link.term, outcome, negate(holds), case.target.value, case.given)

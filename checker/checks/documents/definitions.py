@@ -7,23 +7,23 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from checker.checks.documents.judge import Judge
-from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
+from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
 from checker.checks.documents.numbers import over_bare_numbers, units_in
 from checker.checks.documents.sums import numeric_readings
 from checker.checks.documents.target import Target, lone_name
-from checker.design.model import Model, Scope
-from checker.prover.ladder import find
-from checker.readers.markdown.statement import Form, Statement
+from checker.design.model import Model, Valuation
+from checker.prover.portfolio import is_unsat
+from checker.readers.prose.statement import Form, Statement
+from checker.terms.definedness import defined
 from checker.terms.domain import REALS
 from checker.terms.expr import TRUE, Expr, all_of, guard, ite, named, variable
 from checker.terms.facts import inputs_of
-from checker.terms.hazards import defined
 from checker.terms.walk import postorder, references
 
 MAX_DEFINITIONS = 32  # of one name, each under its own condition
 
 
-class Comparison(NamedTuple):
+class JudgedStatement(NamedTuple):
     """`earlier` is the statement that was compared with, if it was not the rule file or code."""
 
     judgement: Judgement
@@ -48,7 +48,7 @@ class Definitions:
                 earlier.append(statement)
         self._circular: set[str] = set()  # left free, as the documents define other names by them
         self._values: dict[str, Expr | None] = {name: variable(name, REALS) for name in self._open}
-        self.scope = Scope(model, self._values) if self._open else model
+        self.scope = Valuation(model, self._values) if self._open else model
         self.judge = Judge(model, self.scope)
         self._define_all()
 
@@ -100,10 +100,10 @@ class Definitions:
         value = Target(value, value, declared).in_unit(value) if is_physical else value
         return guard(named(statement.subject, value, statement.at), region)
 
-    def compare(self, statement: Statement) -> list[Comparison]:
+    def compare(self, statement: Statement) -> list[JudgedStatement]:
         name = lone_name(statement.terms[0].expr)
         if name not in self._open or name in self._circular:
-            return [Comparison(self._unless_free(self.judge(statement)))]
+            return [JudgedStatement(self._unless_free(self.judge(statement)))]
         others = self._defining.get(name, [])
         own = next((count for count, other in enumerate(others) if other is statement), None)
         found = [self._against(statement, other) for other in others[:own]]
@@ -113,35 +113,37 @@ class Definitions:
                 replace(statement, links=statement.links[1:] or statement.links), self._value_of(statement)
             )
             if len(statement.links) > 1 or alone.fault:
-                found.append(Comparison(alone, statement))
+                found.append(JudgedStatement(alone, statement))
         return [it for it in found if it]
 
-    def _against(self, statement: Statement, earlier: Statement) -> Comparison | None:
+    def _against(self, statement: Statement, earlier: Statement) -> JudgedStatement | None:
         """None if their conditions never hold together."""
         value = self._value_of(earlier)
         region = self.judge.region((*statement.premise.granted, *statement.premise.conditions))
         if value is None or (
-            defined(value) is not TRUE and find(all_of(self._model.allowed, region or TRUE, defined(value))).proved
+            defined(value) is not TRUE and is_unsat(all_of(self._model.allowed, region or TRUE, defined(value)))
         ):
             return None
         judgement = self.judge(statement, value)
-        if judgement.fault is Fault.UNCHECKABLE and earlier.premise.text and statement.premise.settings:
+        if judgement.fault is FaultKind.UNCHECKABLE and earlier.premise.text and statement.premise.settings:
             return None
         # The allowances go both ways: either may be the one that leaves out a final floor, or uses bare numbers.
         if judgement.fault in DISAGREEMENTS and self._may_define(statement) and (later := self._value_of(statement)):
             turned = self.judge(replace(earlier, links=earlier.links[:1]), later)
             judgement = judgement if turned.fault or judgement.term != statement.links[0].term else turned
-        return Comparison(self._unless_free(judgement), earlier)
+        return JudgedStatement(self._unless_free(judgement), earlier)
 
     def _unless_free(self, judgement: Judgement) -> Judgement:
         """Two sides that rest on different undefined names may or may not agree."""
         if judgement.fault not in DISAGREEMENTS or not self._open:
             return judgement
         ours, theirs = (self._open.intersection(inputs_of(it or TRUE)) for it in (judgement.written, judgement.target))
-        free = ours if judgement.fault is Fault.FAILS else ours ^ theirs
+        free = ours if judgement.fault is FaultKind.FAILS else ours ^ theirs
         if not free:
             return judgement
-        return Judgement(Fault.UNCHECKABLE, judgement.term, reason=f"it rests on `{min(free)}`, which nothing defines")
+        return Judgement(
+            FaultKind.UNCHECKABLE, judgement.term, reason=f"it rests on `{min(free)}`, which nothing defines"
+        )
 
 
 def _names_used(statement: Statement) -> list[str]:

@@ -6,9 +6,9 @@ from fractions import Fraction
 from checker.checks.documents.numbers import units_in, without_units
 from checker.checks.documents.target import Target
 from checker.design.model import Model
-from checker.prover.ladder import find
+from checker.prover.portfolio import find
 from checker.prover.verdict import Outcome, Verdict
-from checker.readers.markdown.statement import Term
+from checker.readers.prose.statement import Operand
 from checker.terms.domain import Point, Scalar
 from checker.terms.evaluate import Evaluator, value_at
 from checker.terms.expr import Expr, Op, measured
@@ -27,11 +27,11 @@ class Examples:
         self._smallest = {name: node.data.domain.smallest for name, node in model.inputs.items()}
         self._worked: dict[tuple[tuple[str, Scalar], ...], tuple[Evaluator, dict[Expr, Expr]]] = {}
 
-    def point(self, settings: Mapping[str, Term], wanted: list[str]) -> Point:
+    def point(self, settings: Mapping[str, Operand], wanted: list[str]) -> Point:
         """The bare numbers of those of the wanted inputs that are set."""
         return {name: self._value(name, settings[name]) for name in wanted if name in settings}
 
-    def _value(self, name: str, term: Term) -> Scalar:
+    def _value(self, name: str, term: Operand) -> Scalar:
         model = self._model
         declared, domain = model.design.names[name], model.inputs[name].data.domain
         for reading in term.readings:

@@ -5,41 +5,41 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from checker.checks.documents.claims import Case, are_incomparable, is_text
+from checker.checks.documents.claims import Obligation, are_incomparable, is_text
 from checker.checks.documents.examples import OutOfRange
-from checker.checks.documents.judgement import Fault, Judgement
+from checker.checks.documents.judgement import FaultKind, Judgement
 from checker.checks.documents.numbers import exact_value, is_decimal, units_in, written_number
 from checker.checks.documents.sums import numeric_readings
 from checker.design.declarations import Role
 from checker.notation.units import describe
-from checker.prover.ladder import prove
+from checker.prover.portfolio import prove
 from checker.prover.verdict import PROVED, Outcome, Verdict
-from checker.readers.markdown.statement import Link
+from checker.readers.prose.statement import Link
+from checker.terms.definedness import defined
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, Op, all_of, any_of, apply
 from checker.terms.facts import Sort, inputs_of, sort_of
-from checker.terms.hazards import defined
 
 
-def judge_figure(case: Case, link: Link) -> Judgement:
+def judge_figure(case: Obligation, link: Link) -> Judgement:
     judgement = _Figure(case, link, in_percent=True).judgement()
     if judgement.fault or "%" not in link.term.text or not _may_be_fraction(case):
         return judgement
     if _Figure(case, link, in_percent=False).judgement().fault:
         reason = f"it is right only if `{case.statement.subject}` counts percent, but that is never above 1"
-        return Judgement(Fault.UNCHECKABLE, link.term, reason=reason)
+        return Judgement(FaultKind.UNCHECKABLE, link.term, reason=reason)
     return judgement
 
 
-def _may_be_fraction(case: Case) -> bool:
+def _may_be_fraction(case: Obligation) -> bool:
     if sort_of(case.target.plain) is not Sort.NUMBER or re.search("(?i)pct|percent", case.statement.subject):
         return False
     return not prove(apply(Op.LE, case.target.plain, 1), case.given).refuted
 
 
 class _Figure:
-    def __init__(self, case: Case, link: Link, *, in_percent: bool) -> None:
+    def __init__(self, case: Obligation, link: Link, *, in_percent: bool) -> None:
         self._in_percent = in_percent
         self._case, self._link, self._premise = case, link, case.statement.premise
         self._readings = numeric_readings(link.term)
@@ -50,12 +50,12 @@ class _Figure:
     def judgement(self) -> Judgement:
         term, target, written = self._link.term, self._case.target, self._readings[0]
         if are_incomparable(written, self._value):
-            return Judgement(Fault.UNCHECKABLE, term, reason="it sets a number equal to a string")
+            return Judgement(FaultKind.UNCHECKABLE, term, reason="it sets a number equal to a string")
         if not is_text(written) and exact_value(written) is None:
-            return Judgement(Fault.UNCHECKABLE, term, reason=f"`{term.text}` has no value")
+            return Judgement(FaultKind.UNCHECKABLE, term, reason=f"`{term.text}` has no value")
         if (unit := target.clashes_with(written)) and target.declared and target.declared.dimension:
             reason = f"is {describe(target.declared.dimension)}, but `{term.text}` is {describe(unit.dimension)}"
-            return Judgement(Fault.UNCLEAR if term.label else Fault.DIMENSION, term, reason=reason)
+            return Judgement(FaultKind.UNCLEAR if term.label else FaultKind.DIMENSION, term, reason=reason)
         if self._is_constant:
             return self._everywhere({})
         if self._premise.is_general:
@@ -67,7 +67,7 @@ class _Figure:
         if self._premise.granted and not self._premise.settings:
             general = self._everywhere({})
             example = general if general.fault is None else self._example()
-            return general if example.fault is Fault.WRONG_EXAMPLE else example
+            return general if example.fault is FaultKind.WRONG_EXAMPLE else example
         return self._example()
 
     def _fits(self) -> Expr:
@@ -96,8 +96,8 @@ class _Figure:
         if outcome.witness is None and self._is_count():
             outcome = self._exactly(given, outcome)
         if outcome.witness is None:
-            return Judgement(Fault.UNDECIDED if outcome.verdict is Verdict.UNKNOWN else None, term, outcome)
-        return Judgement(Fault.DIFFERS, term, outcome, self._shown(), self._value, given)
+            return Judgement(FaultKind.UNDECIDED if outcome.verdict is Verdict.UNKNOWN else None, term, outcome)
+        return Judgement(FaultKind.DIFFERS, term, outcome, self._shown(), self._value, given)
 
     def _is_count(self) -> bool:
         number = written_number(self._readings[0])
@@ -115,7 +115,7 @@ class _Figure:
 
     def _under_conditions(self) -> Judgement:
         general = self._everywhere({})
-        if general.fault is not Fault.DIFFERS:
+        if general.fault is not FaultKind.DIFFERS:
             return general
         with suppress(OutOfRange):
             point = self._point()
@@ -141,18 +141,20 @@ class _Figure:
         try:
             point = self._point()
         except OutOfRange as error:
-            return Judgement(Fault.UNCHECKABLE, term, reason=str(error))
+            return Judgement(FaultKind.UNCHECKABLE, term, reason=str(error))
         possible = all_of(case.given, defined(self._value))
         fit = case.examples.find(all_of(possible, self._fits()), point)
         if fit.witness is not None:
             outcome = Outcome(Verdict.TESTED, points=1) if self._left_out(point) else PROVED
             return Judgement(None, term, outcome, point=fit.witness)
         if not fit.proved:
-            return Judgement(Fault.UNDECIDED, term)
+            return Judgement(FaultKind.UNDECIDED, term)
         some = case.examples.find(possible, point)
         if some.witness is None:
             reason = "the rule file allows no such inputs, or gives no value for them"
-            return Judgement(Fault.UNCHECKABLE, term, reason=reason)
+            return Judgement(FaultKind.UNCHECKABLE, term, reason=reason)
         needed = {name: some.witness[name] for name in inputs_of(self._value, possible) if name in some.witness}
-        wrong = Judgement(Fault.WRONG_EXAMPLE, term, Outcome(Verdict.REFUTED, needed | case.settings()), self._shown())
+        wrong = Judgement(
+            FaultKind.WRONG_EXAMPLE, term, Outcome(Verdict.REFUTED, needed | case.settings()), self._shown()
+        )
         return replace(wrong, target=self._value, given=case.given, point=point)

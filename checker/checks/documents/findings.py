@@ -4,7 +4,7 @@ from dataclasses import replace
 from decimal import Context
 from fractions import Fraction
 
-from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
+from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
 from checker.checks.documents.numbers import ROUGHLY, exact_value, has_open_division, units_in, without_units
 from checker.checks.documents.target import lone_name
 from checker.checks.evidence import complete, format_value, side, undecided
@@ -12,14 +12,14 @@ from checker.checks.mismatch import Source, mismatch
 from checker.design.declarations import Name
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
-from checker.readers.markdown.statement import Statement, Term
+from checker.readers.prose.statement import Operand, Statement
 from checker.terms.domain import Number
 from checker.terms.evaluate import value_at
 from checker.terms.expr import TRUE, Expr, Op
 from checker.terms.facts import inputs_of
 from checker.terms.location import Location
 from checker.terms.printing.text import show_number
-from checker.terms.values import Value
+from checker.terms.values import Evaluated
 from checker.terms.walk import postorder, unwrapped
 
 DOCUMENT = "document"
@@ -50,18 +50,18 @@ def without_design(statement: Statement, judgement: Judgement) -> Finding | None
     """The faults that need no formula to be explained."""
     at = judgement.term.at if judgement.term else statement.at
     match judgement.fault:
-        case Fault.WRONG_SUM:
+        case FaultKind.WRONG_SUM:
             return _wrong_sum(statement, judgement, at)
-        case Fault.BINARY_UNIT:
+        case FaultKind.BINARY_UNIT:
             message = f"{judgement.reason} in `{statement.text}`"
             hint = "`MB` is 10^6 bytes and `MiB` is 2^20; the figure is right for the binary unit."
             return Finding(Kind.UNIT, Severity.WARNING, statement.subject, message, (Side(DOCUMENT, at),), hint=hint)
-        case Fault.DIMENSION:
+        case FaultKind.DIMENSION:
             message = f"`{statement.subject}` {judgement.reason}"
             return Finding(Kind.UNIT, Severity.ERROR, statement.subject, message, (Side(DOCUMENT, at),))
-        case Fault.UNCHECKABLE:
+        case FaultKind.UNCHECKABLE:
             return _unchecked(statement, at, f"`{statement.text}` was not checked: {judgement.reason}")
-        case Fault.UNDECIDED:
+        case FaultKind.UNDECIDED:
             return undecided(statement.subject, at, f"whether `{statement.text}` holds")
     return None
 
@@ -113,9 +113,9 @@ def explained(model: Model, statement: Statement, judgement: Judgement, against:
         )
         hint = "Write the condition as a formula, or give it in `<!-- specproof: when CONDITION -->` before the block."
         return _unchecked(statement, judgement.term.at, message, hint)
-    if judgement.fault is Fault.FAILS:
+    if judgement.fault is FaultKind.FAILS:
         finding = _violation(model, statement, judgement, against)
-    elif judgement.fault is Fault.DIFFERS and lone_name(statement.terms[0].expr):
+    elif judgement.fault is FaultKind.DIFFERS and lone_name(statement.terms[0].expr):
         finding = _mismatch(model, statement, judgement, against)
     else:
         finding = _wrong_value(model, statement, judgement, against)
@@ -155,7 +155,7 @@ def _before_final_floor(value: Expr) -> Expr | None:
 def _wrong_value(model: Model, statement: Statement, judgement: Judgement, against: Side) -> Finding:
     head, term, target = statement.terms[0], judgement.term, judgement.target
     assert term and target and judgement.written
-    name, is_example = lone_name(head.expr), judgement.fault is Fault.WRONG_EXAMPLE
+    name, is_example = lone_name(head.expr), judgement.fault is FaultKind.WRONG_EXAMPLE
     point = complete(model, judgement.outcome.witness or {}, target, judgement.written)
     left_out = [it for it in inputs_of(target) if it not in judgement.point] if is_example else []
     if left_out:
@@ -171,7 +171,7 @@ def _wrong_value(model: Model, statement: Statement, judgement: Judgement, again
     return Finding(kind, Severity.ERROR, statement.subject, message, sides, witness=point)
 
 
-def _like(term: Term, value: Value | None, declared: Name | None) -> str:
+def _like(term: Operand, value: Evaluated | None, declared: Name | None) -> str:
     """The true value, in the unit in which the document gives its own."""
     units = units_in(term.shown)
     if not units or not term.is_numeric or not isinstance(value, (int, Fraction)):

@@ -6,16 +6,16 @@ from dataclasses import replace
 from functools import cached_property
 
 from checker.checks.documents.judge import Judge
-from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
+from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
 from checker.checks.documents.target import lone_name
 from checker.checks.evidence import complete
 from checker.checks.mismatch import Source, mismatch
 from checker.design.claims import Reading
 from checker.design.findings import Finding, Kind, Report, Severity, Side
-from checker.design.model import Model, Scope
-from checker.prover.ladder import find, prove
+from checker.design.model import Model, Valuation
+from checker.prover.portfolio import find, prove
 from checker.readers.issues import Issue
-from checker.readers.markdown.statement import Statement
+from checker.readers.prose.statement import Statement
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Op, all_of, apply, negate
@@ -54,7 +54,7 @@ class Quotations:
         self._plain_messages: dict[int, str] = {}
 
     @cached_property
-    def _codes(self) -> list[tuple[Reading, Scope, Judge]]:
+    def _codes(self) -> list[tuple[Reading, Valuation, Judge]]:
         scopes = ((reading, self._model.scope_of(reading)) for reading in self._model.readings)
         return [(reading, scope, Judge(self._model, scope, reading.returns)) for reading, scope in scopes]
 
@@ -62,7 +62,9 @@ class Quotations:
         """Whether some code does what the statement says. None if no code could be compared with it."""
         answers = []
         for reading, scope, judge in self._codes:
-            names = references(statement.terms[0].expr) if by_rules.fault is not Fault.FAILS else [statement.subject]
+            names = (
+                references(statement.terms[0].expr) if by_rules.fault is not FaultKind.FAILS else [statement.subject]
+            )
             if all(scope.value(name) in (None, self._model.value(name)) for name in names):
                 continue
             by_code = self._by_code(statement, by_rules, reading, scope, judge)
@@ -73,13 +75,15 @@ class Quotations:
             answers.append(by_code.fault)
         if None in answers:
             return True
-        return False if any(fault in DISAGREEMENTS for fault in answers) and Fault.UNDECIDED not in answers else None
+        return (
+            False if any(fault in DISAGREEMENTS for fault in answers) and FaultKind.UNDECIDED not in answers else None
+        )
 
     def _by_code(
-        self, statement: Statement, by_rules: Judgement, reading: Reading, scope: Scope, judge: Judge
+        self, statement: Statement, by_rules: Judgement, reading: Reading, scope: Valuation, judge: Judge
     ) -> Judgement:
         judgement = judge(statement)
-        if judgement.fault is Fault.FAILS and judgement.written and by_rules.written:
+        if judgement.fault is FaultKind.FAILS and judgement.written and by_rules.written:
             # "x < y" reports that it happens, if the rules never allow it.
             if prove(negate(by_rules.written), by_rules.given).proved:
                 seen = find(all_of(judgement.given, judgement.written)).witness
@@ -90,7 +94,7 @@ class Quotations:
             return judgement if mixed.fault else mixed
         return judgement
 
-    def _findings_behind(self, name: str, reading: Reading, scope: Scope, point: Point) -> list[int]:
+    def _findings_behind(self, name: str, reading: Reading, scope: Valuation, point: Point) -> list[int]:
         """The code's finding on the name, or else those whose fault the name inherits."""
         findings = self._report.findings
         own = {
@@ -104,7 +108,7 @@ class Quotations:
         shown = [place for place in roots if point and self._differs(own[place], scope, point)]
         return direct or shown or roots[:1]
 
-    def _differs(self, name: str, scope: Scope, point: Point) -> bool:
+    def _differs(self, name: str, scope: Valuation, point: Point) -> bool:
         values = [value for value in (scope.value(name), self._model.value(name)) if value]
         return len({value_at(value, complete(self._model, point, *values)) for value in values}) > 1
 

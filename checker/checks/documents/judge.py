@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from checker.checks.documents.claims import Case, judge_formula, judge_inequality
+from checker.checks.documents.claims import Obligation, judge_formula, judge_inequality
 from checker.checks.documents.converse import judge_converse
 from checker.checks.documents.examples import Examples
 from checker.checks.documents.figures import judge_figure
-from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
+from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
 from checker.checks.documents.numbers import (
     binary_advice,
     decimal_units,
@@ -22,20 +22,20 @@ from checker.checks.documents.numbers import (
 from checker.checks.documents.sums import judge_step
 from checker.checks.documents.target import Target, lone_name
 from checker.design.declarations import Condition
-from checker.design.model import Model, Scope
-from checker.prover.ladder import find
+from checker.design.model import Model, Valuation
+from checker.prover.portfolio import find, is_unsat
 from checker.prover.verdict import Verdict
-from checker.readers.markdown.conditions import negated
-from checker.readers.markdown.statement import Form, Link, Premise, Statement
+from checker.readers.prose.conditions import negated
+from checker.readers.prose.statement import Form, Link, Premise, Statement
+from checker.terms.definedness import defined
 from checker.terms.expr import TRUE, Expr, ExpressionError, all_of, negate
-from checker.terms.hazards import defined
 from checker.terms.walk import references
 
 
 class Judge:
     """`within` narrows the allowed inputs, as to those for which some code applies."""
 
-    def __init__(self, model: Model, scope: Scope, within: Expr = TRUE) -> None:
+    def __init__(self, model: Model, scope: Valuation, within: Expr = TRUE) -> None:
         self._model, self._scope = model, scope
         self._allowed = all_of(model.allowed, within)
         self._examples = Examples(model)
@@ -52,12 +52,12 @@ class Judge:
             )
         if judgement.fault in DISAGREEMENTS and statement.premise.perhaps:
             judgement = self._narrowed(statement, value, judgement)
-        if judgement.fault in (*DISAGREEMENTS, Fault.UNCHECKABLE, Fault.WRONG_SUM):
+        if judgement.fault in (*DISAGREEMENTS, FaultKind.UNCHECKABLE, FaultKind.WRONG_SUM):
             premise = statement.premise
             terms = (*statement.terms, *premise.settings.values())
             for units in decimal_units(*(it.shown for it in terms), *(it.expr for it in premise.conditions)):
                 if not self._as_written(statement.rewritten(partial(in_binary_units, units=units)), value).fault:
-                    return replace(judgement, fault=Fault.BINARY_UNIT, reason=binary_advice(units))
+                    return replace(judgement, fault=FaultKind.BINARY_UNIT, reason=binary_advice(units))
         return judgement
 
     def _taken_earlier(self, premise: Premise) -> list[Condition]:
@@ -65,7 +65,7 @@ class Judge:
         own, taken = self.region(premise.conditions), []
         for condition in () if premise.is_converse else premise.earlier:
             inner = self.region([condition])
-            if inner is None or own is None or not find(all_of(self._allowed, inner, negate(own))).proved:
+            if inner is None or own is None or not is_unsat(all_of(self._allowed, inner, negate(own))):
                 continue
             if find(all_of(self._allowed, own, negate(inner))).witness is not None:
                 taken.append(negated(condition))
@@ -81,7 +81,7 @@ class Judge:
         if judgement.fault and not (premise.conditions or premise.granted):
             return wide
         meant = " and ".join(condition.text for condition in premise.perhaps)
-        return Judgement(Fault.UNCHECKABLE, wide.term, reason=f"it is wrong unless its condition is “{meant}”")
+        return Judgement(FaultKind.UNCHECKABLE, wide.term, reason=f"it is wrong unless its condition is “{meant}”")
 
     def region(self, conditions: Iterable[Condition]) -> Expr | None:
         """None if a name in them has no value."""
@@ -102,19 +102,19 @@ class Judge:
                 return self._with_hints(case, None)
             return min(self._links(case), key=lambda judgement: judgement.rank)
         except ExpressionError as error:
-            return Judgement(Fault.UNCHECKABLE, reason=str(error))
+            return Judgement(FaultKind.UNCHECKABLE, reason=str(error))
 
-    def _case(self, statement: Statement, value: Expr | None) -> Case | Judgement:
+    def _case(self, statement: Statement, value: Expr | None) -> Obligation | Judgement:
         premise, target = statement.premise, self._target(statement, value)
         region = self.region((*premise.granted, *premise.conditions))
         if target is None or region is None:
-            return Judgement(Fault.UNCLEAR, reason="a name in it has no value")
+            return Judgement(FaultKind.UNCLEAR, reason="a name in it has no value")
         given = all_of(self._allowed, region)
-        if region is not TRUE and find(given).proved:
-            return Judgement(Fault.UNCHECKABLE, reason=f"no allowed input meets its condition, {premise.text}")
-        if defined(target.value) is not TRUE and find(all_of(given, defined(target.value))).proved:
-            return Judgement(Fault.UNCHECKABLE, reason=f"`{statement.subject}` has no value where it applies")
-        return Case(statement, target, given, self._scope, self._examples)
+        if region is not TRUE and is_unsat(given):
+            return Judgement(FaultKind.UNCHECKABLE, reason=f"no allowed input meets its condition, {premise.text}")
+        if defined(target.value) is not TRUE and is_unsat(all_of(given, defined(target.value))):
+            return Judgement(FaultKind.UNCHECKABLE, reason=f"`{statement.subject}` has no value where it applies")
+        return Obligation(statement, target, given, self._scope, self._examples)
 
     def _target(self, statement: Statement, value: Expr | None) -> Target | None:
         head = statement.terms[0].expr
@@ -124,7 +124,7 @@ class Judge:
         physical, plain = self._scope.resolve(head), self._scope.resolve(over_bare_numbers(head))
         return Target(physical, plain) if physical and plain else None
 
-    def _links(self, case: Case) -> Iterable[Judgement]:
+    def _links(self, case: Obligation) -> Iterable[Judgement]:
         previous = None
         for link in case.statement.links:
             judgement = self._link(case, link)
@@ -133,15 +133,19 @@ class Judge:
             yield judgement
             previous = link.term
 
-    def _after_sum(self, case: Case, link: Link, judgement: Judgement, step: Judgement) -> Judgement:
+    def _after_sum(self, case: Obligation, link: Link, judgement: Judgement, step: Judgement) -> Judgement:
         """A figure may be rounded from the calculation before it, and must follow from it."""
         if judgement.fault in DISAGREEMENTS and not step.fault and written_number(link.term.expr):
             roughly = self._link(case, link._replace(relation="≈"))
             return judgement if roughly.fault else roughly
         is_open = judgement.fault is None and judgement.outcome.verdict is Verdict.TESTED
-        return step if step.fault is Fault.WRONG_SUM and (is_open or judgement.fault is Fault.UNCLEAR) else judgement
+        return (
+            step
+            if step.fault is FaultKind.WRONG_SUM and (is_open or judgement.fault is FaultKind.UNCLEAR)
+            else judgement
+        )
 
-    def _link(self, case: Case, link: Link) -> Judgement:
+    def _link(self, case: Obligation, link: Link) -> Judgement:
         """The best verdict if some reading is right, and else the fault of the likeliest one."""
         judgements = []
         for reading in link.term.readings:
@@ -151,13 +155,13 @@ class Judge:
                 return judgement
             judgements.append(judgement)
         right = (it for it in judgements if not it.fault)
-        comparable = (it for it in judgements if it.fault is not Fault.UNCHECKABLE)
+        comparable = (it for it in judgements if it.fault is not FaultKind.UNCHECKABLE)
         return next(right, None) or next(comparable, judgements[0])
 
-    def _with_hints(self, case: Case, link: Link | None) -> Judgement:
+    def _with_hints(self, case: Obligation, link: Link | None) -> Judgement:
         """For every input if it can be, and else for those that the rest of the sentence may be about."""
 
-        def judged(it: Case) -> Judgement:
+        def judged(it: Obligation) -> Judgement:
             return judge_formula(it, link) if link else judge_inequality(it)
 
         judgement = judged(case)
@@ -167,6 +171,6 @@ class Judge:
         hints = {hint.text: resolved for hint in premise.hints if (resolved := self.region([hint]))}
         hints |= case.assumed_settings()
         narrower = all_of(case.given, *hints.values())
-        if not hints or find(narrower).proved:
+        if not hints or is_unsat(narrower):
             return judgement
         return replace(judged(replace(case, given=narrower)), assumed=" and ".join(hints))

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome
-from checker.readers.markdown.statement import Term
+from checker.readers.prose.statement import Operand
 from checker.terms.domain import Point
 from checker.terms.expr import TRUE, Expr
 
 
-class Fault(Enum):
+class FaultKind(Enum):
     """The gravest first."""
 
     DIFFERS = auto()
@@ -25,7 +25,7 @@ class Fault(Enum):
     UNCLEAR = auto()  # not worth a finding
 
 
-DISAGREEMENTS = (Fault.DIFFERS, Fault.WRONG_EXAMPLE, Fault.FAILS)
+DISAGREEMENTS = (FaultKind.DIFFERS, FaultKind.WRONG_EXAMPLE, FaultKind.FAILS)
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ class Judgement:
     sum, `other` is the side before it.
     """
 
-    fault: Fault | None = None
-    term: Term | None = None
+    fault: FaultKind | None = None
+    term: Operand | None = None
     outcome: Outcome = UNKNOWN
     written: Expr | None = None
     target: Expr | None = None
@@ -45,12 +45,12 @@ class Judgement:
     point: Point = field(default_factory=dict)
     assumed: str = ""
     reason: str = ""
-    other: Term | None = None
+    other: Operand | None = None
 
     @property
     def rank(self) -> tuple[int, bool]:
         """Lower is worse."""
-        return self.fault.value if self.fault else len(Fault) + 1, self.outcome.proved
+        return self.fault.value if self.fault else len(FaultKind) + 1, self.outcome.proved
 
 
 RIGHT = Judgement(outcome=PROVED)

@@ -8,12 +8,12 @@ from checker.checks.documents.target import lone_name
 from checker.design.declarations import Design, Role
 from checker.design.errors import InvalidProject
 from checker.design.sources import Sources
-from checker.readers.markdown.files import Document, markdown_paths, read_documents, read_without_rules
-from checker.readers.markdown.statement import Form, Statement
+from checker.readers.prose.files import Document, markdown_paths, read_documents, read_without_rules
+from checker.readers.prose.statement import Form, Statement
 from checker.terms.printing.text import show
 
 
-class Entry(NamedTuple):
+class ListedStatement(NamedTuple):
     """`text` is as written, and `reading` as understood. `design` is the rule file that lists the document."""
 
     path: str
@@ -28,7 +28,7 @@ class Entry(NamedTuple):
     design: str
 
 
-def list_statements(designs: Sequence[Design], sources: Sources) -> list[Entry]:
+def list_statements(designs: Sequence[Design], sources: Sources) -> list[ListedStatement]:
     documents = [(design, document) for design in designs for document in read_documents(design, sources)]
     entries = [_entry(design, document, it) for design, document in documents for it in document.statements]
     for path in () if designs else markdown_paths(sources):
@@ -36,11 +36,13 @@ def list_statements(designs: Sequence[Design], sources: Sources) -> list[Entry]:
             document = read_without_rules(path, sources)
             entries += [_entry(Design(""), document, statement) for statement in document.statements]
         except InvalidProject as invalid:
-            entries += [Entry(*at, Form.UNREADABLE, "", path, "", "", "", why, "") for at, why in invalid.problems]
+            entries += [
+                ListedStatement(*at, Form.UNREADABLE, "", path, "", "", "", why, "") for at, why in invalid.problems
+            ]
     return entries
 
 
-def _entry(design: Design, document: Document, statement: Statement) -> Entry:
+def _entry(design: Design, document: Document, statement: Statement) -> ListedStatement:
     premise, kind = statement.premise, _kind(design, statement)
     head = show(statement.head.expr) if statement.head else statement.subject
     links = [f"{relation} {show(term.shown if term.is_numeric else term.expr)}" for relation, term in statement.links]
@@ -55,7 +57,7 @@ def _entry(design: Design, document: Document, statement: Statement) -> Entry:
         premise.doubt and f"the condition “{premise.doubt}” cannot be read",
         "expected" * (statement.at.line in document.expected),
     )
-    return Entry(
+    return ListedStatement(
         *statement.at,
         kind,
         statement.subject,

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from checker.checks.documents.definitions import Comparison, Definitions
+from checker.checks.documents.definitions import Definitions, JudgedStatement
 from checker.checks.documents.findings import DOCUMENT, explained, not_understood, unreadable, without_design
 from checker.checks.documents.issues import Quotations, as_expected, as_note
-from checker.checks.documents.judgement import DISAGREEMENTS, Fault, Judgement
+from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
 from checker.checks.documents.sums import judge_sum
 from checker.design.declarations import Role
 from checker.design.errors import InvalidProject
@@ -16,8 +16,8 @@ from checker.design.findings import Assumption, Check, Finding, Kind, Report, Se
 from checker.design.model import Model
 from checker.design.sources import Sources
 from checker.prover.verdict import Verdict
-from checker.readers.markdown.files import Document, read_documents, read_without_rules
-from checker.readers.markdown.statement import Form, Statement
+from checker.readers.prose.files import Document, read_documents, read_without_rules
+from checker.readers.prose.statement import Form, Statement
 
 ARITHMETIC = "arithmetic"  # what a sum is checked against
 
@@ -82,9 +82,9 @@ def _add_row(
     assumes: tuple[Assumption, ...] = (),
 ) -> None:
     """An issue has rows only for what is proved, since the rest may be wrong on purpose."""
-    if judgement.fault in (Fault.UNCLEAR, Fault.UNCHECKABLE):
+    if judgement.fault in (FaultKind.UNCLEAR, FaultKind.UNCHECKABLE):
         return
-    is_wrong = judgement.fault not in (None, Fault.UNDECIDED)
+    is_wrong = judgement.fault not in (None, FaultKind.UNDECIDED)
     verdict = Verdict.REFUTED if is_wrong else judgement.outcome.verdict
     if verdict is Verdict.PROVED or not document.issue:
         report.checks.append(replace(_row(statement, judgement, against, verdict), assumes=assumes))
@@ -118,7 +118,7 @@ class _Claim:
                     against = self._against(comparison).at.path
                     assumes = self._model.assumes([self._statement.subject])
                     _add_row(self._document, self._statement, comparison.judgement, against, self._report, assumes)
-        if all(comparison.judgement.fault is Fault.UNCLEAR for comparison in comparisons):
+        if all(comparison.judgement.fault is FaultKind.UNCLEAR for comparison in comparisons):
             for calculation in self._statement.sums():
                 _check_alone(self._document, calculation, self._report)
 
@@ -133,7 +133,7 @@ class _Claim:
         relevant = [name for name in used if name in self._model.graph.rests_on(statement.subject)]
         return next(filter(None, (statement.unclear, *(premise.settings[name].unclear for name in relevant))), "")
 
-    def _quoted(self, comparison: Comparison, quotations: Quotations) -> None:
+    def _quoted(self, comparison: JudgedStatement, quotations: Quotations) -> None:
         statement, issue, report = self._statement, self._document.issue, self._report
         assert issue
         if statement.at.line in self._document.expected and not (statement.caveat or statement.unclear):
@@ -148,13 +148,13 @@ class _Claim:
             prefix = f"{issue} looks fixed, as neither the rules nor the code do this: "
             report.findings.append(as_note(finding, "" if statement.premise.doubt else prefix))
         for calculation in statement.sums():
-            if judge_sum(calculation).fault is Fault.WRONG_SUM:
+            if judge_sum(calculation).fault is FaultKind.WRONG_SUM:
                 _check_alone(self._document, calculation, report)
 
-    def _finding(self, comparison: Comparison) -> Finding | None:
+    def _finding(self, comparison: JudgedStatement) -> Finding | None:
         return explained(self._model, self._statement, comparison.judgement, self._against(comparison))
 
-    def _against(self, comparison: Comparison) -> Side:
+    def _against(self, comparison: JudgedStatement) -> Side:
         if comparison.earlier:
             return Side(DOCUMENT, comparison.earlier.at)
         subject = self._statement.subject
@@ -163,8 +163,8 @@ class _Claim:
         return Side("code", next(givers)) if by_code else Side("rule", self._model.design.names[subject].defined_at)
 
 
-def _up_to_first_fault(comparisons: Iterable[Comparison]) -> Iterable[Comparison]:
+def _up_to_first_fault(comparisons: Iterable[JudgedStatement]) -> Iterable[JudgedStatement]:
     for comparison in comparisons:
         yield comparison
-        if comparison.judgement.fault not in (None, Fault.UNCLEAR):
+        if comparison.judgement.fault not in (None, FaultKind.UNCLEAR):
             return

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from checker.checks.documents.excuses import other_meaning
-from checker.checks.documents.judgement import RIGHT, Fault, Judgement
+from checker.checks.documents.alternative_readings import other_meaning
+from checker.checks.documents.judgement import RIGHT, FaultKind, Judgement
 from checker.checks.documents.numbers import (
     binary_advice,
     decimal_units,
@@ -17,7 +17,7 @@ from checker.checks.documents.numbers import (
     without_units,
     written_number,
 )
-from checker.readers.markdown.statement import Link, Statement, Term
+from checker.readers.prose.statement import Link, Operand, Statement
 from checker.terms.expr import Expr, Op, measured
 from checker.terms.unit import Unit
 from checker.terms.walk import postorder, rewrite
@@ -34,29 +34,29 @@ def judge_sum(statement: Statement) -> Judgement:
         # A later figure may be rounded from the exact value, and not from the rounded one before it.
         if step.fault and count and not judge_step(terms[0], link).fault:
             continue
-        if step.fault is Fault.WRONG_SUM:
+        if step.fault is FaultKind.WRONG_SUM:
             return step
         verdict = verdict if verdict.fault else step
     return verdict
 
 
-def judge_step(left: Term, link: Link, nearby_units: Sequence[Unit] = ()) -> Judgement:
+def judge_step(left: Operand, link: Link, nearby_units: Sequence[Unit] = ()) -> Judgement:
     right, rough = link.term, link.relation == "≈"
     pairs = [(one, other) for one in numeric_readings(left) for other in numeric_readings(right)]
     if not pairs or any(exact_value(expr) is None for expr in pairs[0]):
-        return Judgement(Fault.UNCLEAR, right, reason="a side has no value")
+        return Judgement(FaultKind.UNCLEAR, right, reason="a side has no value")
     if any(_agree(*pair, rough) for pair in pairs):
         return RIGHT
     first, second = pairs[0]
     for units in decimal_units(first, second):
         if _agree(in_binary_units(first, units), in_binary_units(second, units), rough):
-            return Judgement(Fault.BINARY_UNIT, right, reason=binary_advice(units))
+            return Judgement(FaultKind.BINARY_UNIT, right, reason=binary_advice(units))
     if excuse := other_meaning(first, second, rough, nearby_units):
-        return Judgement(Fault.UNCLEAR, right, reason=excuse)
-    return Judgement(Fault.WRONG_SUM, right, written=second, target=first, other=left)
+        return Judgement(FaultKind.UNCLEAR, right, reason=excuse)
+    return Judgement(FaultKind.WRONG_SUM, right, written=second, target=first, other=left)
 
 
-def numeric_readings(term: Term) -> list[Expr]:
+def numeric_readings(term: Operand) -> list[Expr]:
     """Those that name nothing, each in the unit of its remark or column if it has none of its own."""
     readings = [it for it in term.readings if not any(node.op is Op.REF for node in postorder(it))]
     if term.unit is None:

@@ -15,7 +15,7 @@ from checker.checks.documents.numbers import (
     written_number,
 )
 from checker.design.declarations import Name
-from checker.design.model import Scope
+from checker.design.model import Valuation
 from checker.notation.units import BYTES, FLOPS, NUMBER, SECONDS, times
 from checker.terms.expr import Expr, Op, bare, measured
 from checker.terms.unit import Unit
@@ -47,7 +47,7 @@ class Target:
     def in_unit(self, physical: Expr) -> Expr:
         return bare(physical, self.unit) if self.unit and self.unit.scale != 1 else physical
 
-    def pairs(self, expr: Expr, remark: Unit | None, scope: Scope) -> list[tuple[Expr, Expr]]:
+    def pairs(self, expr: Expr, remark: Unit | None, scope: Valuation) -> list[tuple[Expr, Expr]]:
         """A formula's value and what it should equal: between physical values, and between bare numbers."""
         if expr.op is Op.MEASURED and not lone_name(expr):
             # The whole formula's unit. If that is the name's own, it may also be just a reminder.

@@ -16,18 +16,18 @@ from checker.checks.jumps.limits import limit
 from checker.checks.jumps.neighbours import conjuncts, period
 from checker.checks.jumps.rounding import is_rounding
 from checker.design.model import Model
-from checker.prover.ladder import find, prove
 from checker.prover.pairs import primed
+from checker.prover.portfolio import find, is_unsat, prove
 from checker.prover.search import Effort
 from checker.prover.verdict import UNKNOWN, Outcome
+from checker.terms.definedness import defined
 from checker.terms.domain import Domain, Number, Point
 from checker.terms.evaluate import evaluate
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, ite, literal, negate
 from checker.terms.facts import inputs_of
-from checker.terms.hazards import defined
 from checker.terms.walk import rewrite, substitute, written_inputs
 
-_NUDGE = Fraction(1, 10**12)
+_EPSILON = Fraction(1, 10**12)
 _FINE_STEP = Fraction(1, 2**20)
 MAX_SPELLED_OUT = 32  # values of an input, each of which a leap is told at the start not to pass over
 MAX_REFINEMENTS = 24
@@ -96,7 +96,7 @@ class Crossing(ABC):
         return all_of(known, lower, negate(upper)), all_of(known, negate(lower), upper)
 
 
-class Step(Crossing):
+class Neighbours(Crossing):
     """A point, and the one with `later` in place of the input."""
 
     def __init__(self, along: Expr, branches: Branches, later: Expr, inside: Expr) -> None:
@@ -143,14 +143,14 @@ class Step(Crossing):
         return point | {self.name: later}
 
 
-class Leap(Step):
+class Leap(Neighbours):
     """A point whose step ends in a hole, and the first allowed point beyond it, which is a primed copy of the input.
 
     `inside` cannot say that nothing between the two is allowed, so it takes in some pairs that are no neighbours. That
     is sound for a proof. A witness that passes over an allowed value is ruled out, and the question is asked again.
     """
 
-    def __init__(self, step: Step, allowed: Expr, model: Model) -> None:
+    def __init__(self, step: Neighbours, allowed: Expr, model: Model) -> None:
         self._far, self._allowed, self._model = primed(step.along), allowed, model
         along, near = step.along, step.at_upper(step.along)
         super().__init__(along, step._branches, self._far, TRUE)
@@ -186,37 +186,37 @@ class Leap(Step):
         return self.this_point(super().next_point(point))
 
 
-class Edge(Crossing):
-    """A point of a real input, and the limit towards it from the side of the nudge."""
+class OneSidedLimit(Crossing):
+    """A point of a real input, and the limit towards it from the side of the epsilon."""
 
-    def __init__(self, along: Expr, branches: Branches, nudge: Number) -> None:
+    def __init__(self, along: Expr, branches: Branches, epsilon: Number) -> None:
         domain = along.data.domain
-        end = domain.high if nudge > 0 else domain.low
-        super().__init__(along, branches, TRUE if end is None else apply(Op.LT if nudge > 0 else Op.GT, along, end))
-        self.nudge = nudge
+        end = domain.high if epsilon > 0 else domain.low
+        super().__init__(along, branches, TRUE if end is None else apply(Op.LT if epsilon > 0 else Op.GT, along, end))
+        self.epsilon = epsilon
         self._limits: dict[Expr, Expr] = {}
         self._beside: dict[Expr, Expr] = {}
 
     def at_lower(self, condition: Expr) -> Expr:
-        return condition if self.nudge > 0 else self._limit(condition)
+        return condition if self.epsilon > 0 else self._limit(condition)
 
     def at_upper(self, condition: Expr) -> Expr:
-        return self._limit(condition) if self.nudge > 0 else condition
+        return self._limit(condition) if self.epsilon > 0 else condition
 
     def _limit(self, condition: Expr) -> Expr:
         if condition not in self._limits:
-            self._limits[condition] = limit(condition, self.name, self.nudge)
+            self._limits[condition] = limit(condition, self.name, self.epsilon)
         return self._limits[condition]
 
     def gaps(self, value: Expr) -> tuple[Gap, ...]:
         self._branches.scan(value)
         beside = rewrite(value, lambda node: self._limit(node) if self._branches.at(node) else None, done=self._beside)
-        return (Gap(value, beside) if self.nudge > 0 else Gap(beside, value),)
+        return (Gap(value, beside) if self.epsilon > 0 else Gap(beside, value),)
 
     def next_point(self, point: Point) -> Point:
         here = point[self.name]
         assert not isinstance(here, str)
-        return point | {self.name: here + max(self.nudge, 0)}
+        return point | {self.name: here + max(self.epsilon, 0)}
 
 
 class Crossings:
@@ -228,7 +228,7 @@ class Crossings:
         self.branches = branches or Branches(model)
         self._thinned = thinned
         self._along: dict[str, list[Crossing]] = {}
-        self._steps: dict[str, list[Step]] = {}
+        self._steps: dict[str, list[Neighbours]] = {}
 
     def under(self, when: Expr) -> Crossings:
         """A `when` that tests a remainder thins the points out. Any other only picks among pairs of neighbours."""
@@ -241,8 +241,11 @@ class Crossings:
             along = self.model.inputs[name]
             domain = along.data.domain
             if domain.is_real:
-                nudge = _NUDGE * min(1, _width(domain))
-                self._along[name] = [Edge(along, self.branches, nudge), Edge(along, self.branches, -nudge)]
+                epsilon = _EPSILON * min(1, _width(domain))
+                self._along[name] = [
+                    OneSidedLimit(along, self.branches, epsilon),
+                    OneSidedLimit(along, self.branches, -epsilon),
+                ]
             else:
                 self._along[name] = [*self.steps(name)] if domain.is_range else []
         return self._along[name]
@@ -252,7 +255,7 @@ class Crossings:
         names = sorted(inputs_of(condition), key=self._place.__getitem__)
         return [crossing for name in names for crossing in self.along(name)]
 
-    def steps(self, name: str) -> list[Step]:
+    def steps(self, name: str) -> list[Neighbours]:
         """From each allowed point to the next one, along an input that is not real."""
         if name not in self._steps:
             allowed = all_of(self.model.allowed, self._thinned)
@@ -261,7 +264,7 @@ class Crossings:
             )
         return self._steps[name]
 
-    def _steps_within(self, name: str, allowed: Expr) -> list[Step]:
+    def _steps_within(self, name: str, allowed: Expr) -> list[Neighbours]:
         along, met = self.model.inputs[name], is_met(allowed)
         if along.data.domain.is_range:
             distance, irregular = period(along, allowed)
@@ -271,9 +274,9 @@ class Crossings:
         far = primed(along)
         beyond = all_of(apply(Op.LT, step.at_upper(along), far), substitute(met, {name: far}))
         has_hole = all_of(met, negate(step.at_upper(irregular)), step.inside, beyond)
-        return [step] if irregular is TRUE or find(has_hole).proved else [step, Leap(step, met, self.model)]
+        return [step] if irregular is TRUE or is_unsat(has_hole) else [step, Leap(step, met, self.model)]
 
-    def step(self, name: str) -> Step:
+    def step(self, name: str) -> Neighbours:
         """To the next value in the input's domain. A real input has none, and takes a fine step."""
         along = self.model.inputs[name]
         domain = along.data.domain
@@ -282,12 +285,12 @@ class Crossings:
             later = along
             for value, following in pairwise(ordered):
                 later = ite(apply(Op.EQ, along, value), literal(following), later)
-            return Step(along, self.branches, later, apply(Op.LT, along, ordered[-1]))
+            return Neighbours(along, self.branches, later, apply(Op.LT, along, ordered[-1]))
         return self._step_by(along, literal(domain.step or _FINE_STEP * _width(domain)))
 
-    def _step_by(self, along: Expr, distance: Expr) -> Step:
+    def _step_by(self, along: Expr, distance: Expr) -> Neighbours:
         later, high = along + distance, along.data.domain.high
-        return Step(along, self.branches, later, TRUE if high is None else apply(Op.LE, later, high))
+        return Neighbours(along, self.branches, later, TRUE if high is None else apply(Op.LE, later, high))
 
     @cached_property
     def _place(self) -> dict[str, int]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from checker.checks.jumps.branches import Branch, is_number
 from checker.checks.jumps.crossings import Crossing, Crossings
 from checker.design.declarations import Role, Rule, RuleKind
-from checker.design.model import Model, Scope
+from checker.design.model import Model, Valuation
 from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of
 from checker.terms.walk import operands, postorder, references
 
@@ -33,7 +33,7 @@ class Exemption:
         return all_of(flips, crossing.at_both(self.when), applies)
 
 
-def exemptions(crossings: Crossings, scope: Scope, *kinds: RuleKind) -> Iterator[Exemption]:
+def exemptions(crossings: Crossings, scope: Valuation, *kinds: RuleKind) -> Iterator[Exemption]:
     """What the design's rules of those kinds speak for, with the scope's values."""
     model = crossings.model
 

@@ -6,19 +6,19 @@ from fractions import Fraction
 
 from checker.checks.evidence import format_value, side
 from checker.checks.jumps.branches import Branch
-from checker.checks.jumps.crossings import Edge
+from checker.checks.jumps.crossings import OneSidedLimit
 from checker.checks.jumps.search import Jump, as_fraction, share
 from checker.design.declarations import Name
 from checker.design.findings import Side
 from checker.design.model import Model
 from checker.terms.domain import Point
 from checker.terms.printing.text import show_number
-from checker.terms.values import Value
+from checker.terms.values import Evaluated
 
 MAX_BRANCHES_SHOWN = 6
 
 
-def change(before: Value | None, after: Value | None, declared: Name) -> str:
+def change(before: Evaluated | None, after: Evaluated | None, declared: Name) -> str:
     """As in "from 1 to 2 (2×)"."""
     start, end = format_value(before, declared), format_value(after, declared)
     first, second = as_fraction(before), as_fraction(after)
@@ -33,7 +33,7 @@ def extent(jump: Jump, declared: Name) -> str:
     return change(*(_hidden_gap(jump) or (jump.before, jump.after)), declared)
 
 
-def _hidden_gap(jump: Jump) -> tuple[Value, Value] | None:
+def _hidden_gap(jump: Jump) -> tuple[Evaluated, Evaluated] | None:
     if jump.before is None or jump.after is None or share(jump.before, jump.after) != 0:
         return None
     return next(((start, end) for start, end in reversed(jump.gaps) if start is not None and end is not None), None)
@@ -51,7 +51,7 @@ def _short(number: Fraction) -> str:
     return show_number(round(number, max(digits, 0)))
 
 
-def by(before: Value | None, after: Value | None) -> str:
+def by(before: Evaluated | None, after: Evaluated | None) -> str:
     """As in " by 25%", and empty if no share describes it."""
     size = None if before is None or after is None else share(before, after)
     return f" by {percent(size)}" if isinstance(size, Fraction) else ""
@@ -67,7 +67,7 @@ def cause(model: Model, jump: Jump, branches: Sequence[Branch], declared: Name) 
     """`branches` has the likeliest culprit first."""
     boundary = next((f"`{each.formula}`" for each in branch_sides(model, branches)), "a branch")
     size = f", which makes a gap of {percent(jump.size)}" if isinstance(jump.size, Fraction) else ""
-    beyond = jump.point if isinstance(jump.crossing, Edge) else jump.next_point
+    beyond = jump.point if isinstance(jump.crossing, OneSidedLimit) else jump.next_point
     offset = f" (the slope makes up for it: both points have {format_value(jump.before, declared)})"
     flips = f"{boundary} flips {span(model, jump.crossing.name, jump.point, beyond)}"
     return flips + size + (offset if _hidden_gap(jump) else "")

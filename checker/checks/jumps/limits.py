@@ -10,10 +10,10 @@ from checker.terms.walk import postorder, rewrite, written_inputs
 _ON_TRUTHS = frozenset({Op.BRANCH, Op.NOT, Op.AND, Op.OR})
 
 
-def limit(condition: Expr, name: str, nudge: Number) -> Expr:
-    """The condition as the input comes to each point from the side of the nudge.
+def limit(condition: Expr, name: str, epsilon: Number) -> Expr:
+    """The condition as the input comes to each point from the side of the epsilon.
 
-    The nudge is only used to tell which way a comparison goes where its sides are equal, so no boundary is misplaced.
+    The epsilon is only used to tell which way a comparison goes where its sides are equal, so no boundary is misplaced.
     """
     tested = rewrite(condition, finish=_with_comparisons)
     try:
@@ -27,7 +27,7 @@ def limit(condition: Expr, name: str, nudge: Number) -> Expr:
         here[node] = node.with_args(tuple(here[arg] for arg in node.args))
         beside[node] = node.with_args(tuple(beside[arg] for arg in node.args))
         if node.op is Op.INPUT and node.data.name == name:
-            beside[node] = node + nudge
+            beside[node] = node + epsilon
         elif all(beside[arg] is here[arg] for arg in node.args):
             beside[node] = here[node]
         elif node.op in COMPARISONS:

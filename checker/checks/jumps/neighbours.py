@@ -10,7 +10,7 @@ from math import lcm, prod
 
 from checker.checks.conditions import is_met, plainly_equal
 from checker.checks.jumps.rounding import plain
-from checker.prover.ladder import surely
+from checker.prover.portfolio import surely
 from checker.terms.domain import Domain
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, ExpressionError, Op, all_of, apply, ite, literal, variable

@@ -8,7 +8,7 @@ from checker.terms.normal.comparison import at_most
 from checker.terms.normal.logic import not_
 from checker.terms.normal.lower import lower, lower_condition
 from checker.terms.normal.polynomial import ratio
-from checker.terms.normal.term import Kind, Term
+from checker.terms.normal.term import Term, TermKind
 
 _SEE_THROUGH = frozenset({Op.NAMED, Op.BRANCH, Op.GUARD, Op.WRAP, Op.MEASURED, Op.BARE})
 _REMAINDERS = frozenset({Op.MOD, Op.TRUNC_MOD})
@@ -46,11 +46,11 @@ def _is_remainder(expr: Expr) -> bool:
 
 def _comes_to_it(test: Term) -> bool:
     """As `n - n // t * t > 0` and `n // t * t < n` do."""
-    test = test.args[0] if test.kind is Kind.NOT else test
-    if test.kind is not Kind.AT_MOST_ZERO and test.kind is not Kind.IS_ZERO:
+    test = test.args[0] if test.kind is TermKind.NOT else test
+    if test.kind is not TermKind.AT_MOST_ZERO and test.kind is not TermKind.IS_ZERO:
         return False
     compared = test.args[0]
-    for quotient in (atom for atom in compared.atoms if atom.kind is Kind.FLOOR):
+    for quotient in (atom for atom in compared.atoms if atom.kind is TermKind.FLOOR):
         dividend, divisor = quotient.args
         remainder = subtract(dividend, multiply(divisor, quotient))
         for part, size in list(remainder.parts.items())[:1]:

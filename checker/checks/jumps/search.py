@@ -14,19 +14,19 @@ from itertools import product
 from checker.checks.conditions import met_at
 from checker.checks.evidence import complete
 from checker.checks.jumps.branches import Branch
-from checker.checks.jumps.crossings import Crossing, Crossings, Edge, Gap, Leap
+from checker.checks.jumps.crossings import Crossing, Crossings, Gap, Leap, OneSidedLimit
 from checker.checks.tolerance import agree
 from checker.design.declarations import Name, Tolerance
-from checker.prover.ladder import prove
+from checker.prover.portfolio import prove
 from checker.prover.search import Effort
 from checker.prover.verdict import PROVED, Outcome, weakest
+from checker.terms.definedness import defined
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, negate
 from checker.terms.facts import Sort, sort_of
-from checker.terms.hazards import defined
 from checker.terms.interval import Interval
-from checker.terms.values import Value
+from checker.terms.values import Evaluated
 
 _STEADY = Tolerance(Fraction(1, 100), relative=True, text="1%")
 
@@ -61,15 +61,15 @@ class Jump:
     pair: Point
     point: Point
     next_point: Point
-    before: Value | None
-    after: Value | None
+    before: Evaluated | None
+    after: Evaluated | None
     size: Fraction | float | None
     branches: tuple[Branch, ...]
-    gaps: tuple[tuple[Value | None, Value | None], ...]
+    gaps: tuple[tuple[Evaluated | None, Evaluated | None], ...]
 
 
 @dataclass(frozen=True)
-class Found:
+class JumpOutcome:
     """`proved` says that there is no jump, and `refuted` comes with one."""
 
     outcome: Outcome
@@ -111,12 +111,12 @@ class JumpSearch:
         self._region = region
         self._threshold = threshold
 
-    def along(self, name: str, branches: Iterable[Branch] | None = None) -> Found:
+    def along(self, name: str, branches: Iterable[Branch] | None = None) -> JumpOutcome:
         """A jump along the input at which one of the branches flips: by default, any of the value's."""
         suspects = self._crossings.branches.of(self._value) if branches is None else list(branches)
         crossings = self._crossings.along(name)
         found = first_jump(self._across(crossing, suspects) for crossing in crossings)
-        if found.jump or found.outcome.proved or not isinstance(crossings[0], Edge):
+        if found.jump or found.outcome.proved or not isinstance(crossings[0], OneSidedLimit):
             return found
         # A boundary such as x² = 2 is at no exact point. The two sides of a fine step stand in for it.
         step = self._crossings.step(name)
@@ -124,23 +124,23 @@ class JumpSearch:
         near = self._across(step, suspects, all_of(*map(defined, sizes), agree(sizes[0], sizes[1], _STEADY)))
         return near if near.jump else found
 
-    def _across(self, crossing: Crossing, suspects: list[Branch], also: Expr = TRUE) -> Found:
+    def _across(self, crossing: Crossing, suspects: list[Branch], also: Expr = TRUE) -> JumpOutcome:
         ways = [way for branch in suspects for way in (crossing.ways(branch) if branch.stands_alone else (TRUE,))]
         if not ways:
-            return Found(PROVED)
+            return JumpOutcome(PROVED)
         region = self._region(crossing)
         faults = [all_of(each, also) for each in _jumps_by_direction(self._value, crossing, self._threshold)]
 
-        def each_way() -> Iterator[Found]:
+        def each_way() -> Iterator[JumpOutcome]:
             for way, fault in product(dict.fromkeys(ways), faults):
                 outcome = crossing.prove(negate(all_of(way, fault)), region, self._threshold.effort)
                 if outcome.witness is None:
-                    yield Found(outcome)
+                    yield JumpOutcome(outcome)
                     continue
                 point = complete(self._crossings.model, outcome.witness, fault, region, crossing.inside, crossing.along)
                 if not isinstance(crossing, Leap):
                     point = self._lowest(point, all_of(crossing.inside, region, any_of(*ways), any_of(*faults)))
-                yield Found(outcome, jump_at(self._crossings, self._value, crossing, point))
+                yield JumpOutcome(outcome, jump_at(self._crossings, self._value, crossing, point))
 
         return first_jump(each_way())
 
@@ -158,13 +158,13 @@ class JumpSearch:
         return point
 
 
-def first_jump(attempts: Iterable[Found]) -> Found:
+def first_jump(attempts: Iterable[JumpOutcome]) -> JumpOutcome:
     outcomes = []
     for found in attempts:
         if found.jump:
             return found
         outcomes.append(found.outcome)
-    return Found(weakest(*outcomes))
+    return JumpOutcome(weakest(*outcomes))
 
 
 def jump_at(crossings: Crossings, value: Expr, crossing: Crossing, point: Point) -> Jump:
@@ -179,7 +179,7 @@ def jump_at(crossings: Crossings, value: Expr, crossing: Crossing, point: Point)
     return Jump(crossing, point, here, there, ends[0][0], ends[-1][1], size, flipping, tuple(ends))
 
 
-def share(before: Value, after: Value) -> Fraction | float | None:
+def share(before: Evaluated, after: Evaluated) -> Fraction | float | None:
     """The difference over the smaller magnitude: infinite if only one is 0, and None if they are not numbers."""
     first, second = as_fraction(before), as_fraction(after)
     if first is None or second is None:
@@ -189,7 +189,7 @@ def share(before: Value, after: Value) -> Fraction | float | None:
     return abs(second - first) / min(abs(first), abs(second))
 
 
-def as_fraction(value: Value | None) -> Fraction | None:
+def as_fraction(value: Evaluated | None) -> Fraction | None:
     """A number, or one end of its enclosure."""
     number = value.low if isinstance(value, Interval) else value
     return Fraction(number) if isinstance(number, (int, Fraction)) else None

@@ -15,11 +15,11 @@ from checker.checks.jumps.rounding import is_kink
 from checker.checks.jumps.search import Jump, JumpSearch, Region, Threshold, jumps
 from checker.design.declarations import RuleKind, Tolerance
 from checker.design.findings import Finding, Severity
-from checker.design.model import Scope
-from checker.prover.ladder import surely
+from checker.design.model import Valuation
+from checker.prover.portfolio import surely
 from checker.prover.search import Effort
 from checker.prover.verdict import Verdict
-from checker.terms.branches import unrolled_turns
+from checker.terms.branches import unrolled_iterations
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
 from checker.terms.location import Location
 from checker.terms.printing.text import show
@@ -28,7 +28,7 @@ from checker.terms.walk import operands, postorder, rewrite, unwrapped
 WORTH_A_WARNING = Threshold(Tolerance(Fraction(1, 10), relative=True, text="10%"), plain=True, effort=Effort.HUNT)
 MAX_FOLLOWED = 16  # numbers that a small jump is followed through; after those, only the ones that nothing reads
 MAX_SEARCHED_NODES = 150_000  # for each kind of pass, with a number's nodes counted once for each branch
-MAX_LOOP_WORK = 40_000  # for one number: its nodes, times the turns of its unrolled loops
+MAX_LOOP_WORK = 40_000  # for one number: its nodes, times the iterations of its unrolled loops
 
 _RULES_ABOUT_JUMPS = (RuleKind.JUMPS_AT, RuleKind.CONTINUOUS_IN, RuleKind.SMOOTH_IN)
 
@@ -45,7 +45,7 @@ class Sighting:
     """The first number that a branch makes jump, and the inputs along which it does. The culprit leads `branches`."""
 
     name: str
-    scope: Scope
+    scope: Valuation
     value: Expr
     jump: Jump
     branches: list[Branch]
@@ -69,7 +69,7 @@ class Trail:
         self._exemptions: list[Exemption] = []
         self._spoken_for: list[Exemption] = []
 
-    def through(self, scope: Scope, names: list[str]) -> None:
+    def through(self, scope: Valuation, names: list[str]) -> None:
         values = {name: value for name in names if (value := scope.value(name)) and is_number(value)}
         numbers: dict[Expr, list[str]] = {}
         for name, value in values.items():
@@ -100,7 +100,7 @@ class Trail:
             return False
         return at is None or self._model.design.owns(at) or at.path not in self._model.rule_files
 
-    def _examine(self, scope: Scope, name: str, value: Expr, live: dict[Branch, None]) -> dict[Branch, None]:
+    def _examine(self, scope: Valuation, name: str, value: Expr, live: dict[Branch, None]) -> dict[Branch, None]:
         """Report the branches that make this number jump, and give those that may yet make another."""
         if not live:
             return live
@@ -118,12 +118,12 @@ class Trail:
         return {branch: None for branch in live if branch not in settled} if settled else live
 
     def _loops_too_long(self, name: str, value: Expr) -> bool:
-        """Each turn of a loop lengthens every later turn's condition, so that one search can take minutes."""
-        turns = 0 if _Pass.FIRST in self._cut_short else unrolled_turns(value)
-        if not turns or turns * _size(value) <= MAX_LOOP_WORK:
+        """Each iteration of a loop lengthens every later iteration's condition, so that one search can take minutes."""
+        iterations = 0 if _Pass.FIRST in self._cut_short else unrolled_iterations(value)
+        if not iterations or iterations * _size(value) <= MAX_LOOP_WORK:
             return False
         doubt = undecided(name, self._line_of(name, value), f"whether `{name}` jumps", Severity.NOTE)
-        self.doubts[name] = replace(doubt, cause="it rests on too many turns of a loop", hint="Narrow the inputs.")
+        self.doubts[name] = replace(doubt, cause="it rests on too many iterations of a loop", hint="Narrow the inputs.")
         return True
 
     def _due(self, name: str, value: Expr, live: dict[Branch, None]) -> list[Branch]:
@@ -143,7 +143,7 @@ class Trail:
                 self.doubts[kind] = self._gave_up(name, value, kind)
         return due
 
-    def _settles(self, scope: Scope, name: str, value: Expr, branch: Branch, choosing: list[Branch]) -> bool:
+    def _settles(self, scope: Valuation, name: str, value: Expr, branch: Branch, choosing: list[Branch]) -> bool:
         """Whether the branch is done with: it is reported here, or makes no jump of any size."""
 
         def region(crossing: Crossing) -> Expr:

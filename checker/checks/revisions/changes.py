@@ -20,12 +20,12 @@ from checker.design.claims import Failure, Reading
 from checker.design.findings import Check, Finding, Kind, Report, Severity, Side
 from checker.design.lemmas import Lemmas
 from checker.design.model import Model
-from checker.prover.ladder import find, prove
+from checker.prover.portfolio import is_unsat, prove
 from checker.prover.verdict import UNKNOWN, Outcome, Verdict, weakest
+from checker.terms.definedness import defined
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator, value_at
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply
-from checker.terms.hazards import defined
 from checker.terms.location import Location
 
 
@@ -104,7 +104,7 @@ class Changes:
 
     def _decide(self, pair: _Pair) -> Outcome:
         name, at, since = pair.name, pair.now.claims[pair.name].at, self._revision.name
-        if find(all_of(pair.given, any_of(pair.had_value, pair.has_value))).proved:
+        if is_unsat(all_of(pair.given, any_of(pair.had_value, pair.has_value))):
             message = f"`{name}` was not compared: no input that both revisions allow gives it a value"
             return self._unchecked(Finding(Kind.UNCHECKED, Severity.ERROR, name, message, (Side("code", at),)))
         gone, added = self._inputs.unmatched(pair.old, pair.new)

@@ -14,7 +14,7 @@ from checker.design.claims import Reading
 from checker.design.declarations import Name, Snippet
 from checker.design.findings import Finding, Kind, Report, Severity
 from checker.design.model import Model
-from checker.prover.ladder import find
+from checker.prover.portfolio import is_unsat
 from checker.terms.expr import TRUE, Expr, Op, all_of
 from checker.terms.walk import operands, postorder
 
@@ -113,7 +113,7 @@ def _partners(
 
     def meet(now: Reading, before: Reading) -> bool:
         both = all_of(now.applies, inputs.restated(before.applies))
-        return both is TRUE or not find(both).proved
+        return both is TRUE or not is_unsat(both)
 
     meeting = [it for it in candidates if meet(reading, it)]
     free = [
@@ -129,7 +129,7 @@ def _partners(
 
 
 def _overlap(one: Reading, other: Reading) -> bool:
-    return not find(all_of(one.applies, other.applies)).proved
+    return not is_unsat(all_of(one.applies, other.applies))
 
 
 def _likeness(now: Reading, before: Reading) -> tuple[bool, bool, int]:

@@ -10,10 +10,10 @@ from checker.checks.rules.holds import check_holds
 from checker.checks.rules.question import Answer, Question, nothing_to_check
 from checker.checks.rules.two_points import check_independent, check_monotone, two_points
 from checker.design.declarations import Rule, RuleKind
-from checker.prover.ladder import find, prove, surely
+from checker.prover.portfolio import find, prove, surely
 from checker.prover.verdict import PROVED, UNKNOWN, weakest
+from checker.terms.definedness import defined
 from checker.terms.expr import Expr, ExpressionError, Op, all_of, apply, guard
-from checker.terms.hazards import defined
 
 
 class _Along(NamedTuple):

@@ -5,18 +5,18 @@ from dataclasses import replace
 from checker.checks.conditions import is_met
 from checker.checks.evidence import complete
 from checker.checks.jumps import explanation
-from checker.checks.jumps.crossings import Crossing, Edge
+from checker.checks.jumps.crossings import Crossing, OneSidedLimit
 from checker.checks.jumps.declared import deciding, exemptions, quantities_of
 from checker.checks.jumps.search import JumpSearch, Region, Threshold, first_jump
-from checker.checks.rules.nudges import Finer, is_certain, is_fine_enough
-from checker.checks.rules.question import Answer, Failure, Question, nothing_to_check
+from checker.checks.rules.epsilon import Finer, is_certain, is_fine_enough
+from checker.checks.rules.question import Answer, Counterexample, Question, nothing_to_check
 from checker.checks.tolerance import agree, applies_to
 from checker.design.declarations import RuleKind
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict, weakest
+from checker.terms.definedness import defined
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import TRUE, Expr, all_of, any_of, negate
-from checker.terms.hazards import defined
 from checker.terms.printing.text import show
 
 _MAX_REFINEMENTS = 3
@@ -47,10 +47,10 @@ def _undeclared(question: Question) -> Region:
 
 
 def check_continuous(question: Question, name: str) -> Answer:
-    """Along a real input, a proof counts only if no nudge steps over a branch's boundary."""
+    """Along a real input, a proof counts only if no epsilon steps over a branch's boundary."""
     for _ in range(_MAX_REFINEMENTS):
         answer = _search_for_jump(question, name)
-        edges = [each for each in question.crossings.along(name) if isinstance(each, Edge)]
+        edges = [each for each in question.crossings.along(name) if isinstance(each, OneSidedLimit)]
         if not (answer.outcome.proved and edges):
             return answer
         exact = is_fine_enough(question, edges)
@@ -66,7 +66,7 @@ def _search_for_jump(question: Question, name: str) -> Answer:
     found = JumpSearch(question.crossings, question.value, _undeclared(question), threshold).along(name)
     if (jump := found.jump) is None:
         return Answer(found.outcome)
-    failure = Failure(
+    failure = Counterexample(
         f"`{subject.name}` jumps {explanation.extent(jump, subject)} along {name}",
         jump.point,
         jump.next_point,
@@ -96,7 +96,7 @@ def _check_step(question: Question, step: Crossing) -> Answer:
     pair = complete(model, outcome.witness, value, region, step.inside, step.along)
     point, following = step.this_point(pair), step.next_point(pair)
     before, after = value_at(value, point), value_at(value, following)
-    failure = Failure(
+    failure = Counterexample(
         f"`{subject.name}` steps {explanation.change(before, after, subject)} along {name}",
         point,
         following,
@@ -139,12 +139,12 @@ def check_declared_jump(question: Question) -> Answer:
         return nothing_to_check(f"`{show(boundary)}` does not flip where the code applies")
     message = f"`{question.subject.name}` has no jump at `{show(boundary)}`"
     cause = "the condition never flips between neighbouring values of an input that is declared by `range`"
-    return Answer(Outcome(Verdict.REFUTED), Failure(message, cause=cause, hint=_MOVED))
+    return Answer(Outcome(Verdict.REFUTED), Counterexample(message, cause=cause, hint=_MOVED))
 
 
 def _absent(question: Question, crossing: Crossing, pair: Point) -> Answer:
     subject, point, following = question.subject, crossing.this_point(pair), crossing.next_point(pair)
-    failure = Failure(
+    failure = Counterexample(
         f"`{subject.name}` has no jump where `{show(question.condition)}` flips",
         point,
         following,

@@ -14,8 +14,8 @@ from checker.checks.structure.smallest import smallest_set
 from checker.checks.structure.stand_ins import stand_ins
 from checker.design.declarations import Condition, Rule, RuleKind
 from checker.design.findings import Finding, Kind, Severity, Side
-from checker.design.model import Model, Scope
-from checker.prover.ladder import find
+from checker.design.model import Model, Valuation
+from checker.prover.portfolio import find, is_unsat
 from checker.terms.domain import Point
 from checker.terms.expr import COMPARISONS, TRUE, Expr, all_of, any_of, literal, negate
 from checker.terms.walk import postorder, substitute, written_inputs
@@ -39,7 +39,7 @@ def contradictions(model: Model, failed: Sequence[Rule]) -> Iterator[tuple[list[
     A rule that fails by itself, on values that it has, is a violation, and takes no part.
     """
     free = stand_ins(model)
-    scope = Scope(model, free)
+    scope = Valuation(model, free)
     assumed = [_Member(None, *each) for each in assumptions_in(model, scope)]
     rules = [member for rule in failed if (member := _member(scope, rule))]
     is_open = {member: not free.keys().isdisjoint(written_inputs(member.kept)) for member in rules}
@@ -59,7 +59,7 @@ def contradictions(model: Model, failed: Sequence[Rule]) -> Iterator[tuple[list[
         rules = [member for member in rules if member not in core]
 
 
-def _member(scope: Scope, rule: Rule) -> _Member | None:
+def _member(scope: Valuation, rule: Rule) -> _Member | None:
     if rule.kind is not RuleKind.HOLDS or rule.condition is None:
         return None
     claim = scope.resolve(any_of(negate(rule.when.expr if rule.when else TRUE), rule.condition.expr))
@@ -71,7 +71,7 @@ def _kept(members: Sequence[_Member]) -> Expr:
 
 
 def _clash(members: Sequence[_Member], point: Point | None = None) -> bool:
-    return find(substitute(_kept(members), point or {})).proved
+    return is_unsat(substitute(_kept(members), point or {}))
 
 
 def _hopeless_input(model: Model, members: list[_Member], free: dict[str, Expr]) -> Point | None:

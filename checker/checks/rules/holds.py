@@ -2,10 +2,10 @@
 
 from checker.checks.conditions import met_at
 from checker.checks.evidence import complete, format_value
-from checker.checks.rules.question import Answer, Failure, Question
+from checker.checks.rules.question import Answer, Counterexample, Question
 from checker.design.model import Model
 from checker.notation.units import base_unit
-from checker.prover.ladder import prove
+from checker.prover.portfolio import prove
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import COMPARISONS, Expr, Op, bare
@@ -30,7 +30,9 @@ def check_holds(question: Question) -> Answer:
         for text, value in curves.items()
         if any(node.op in (Op.NAMED, Op.INPUT) for node in postorder(value))
     )
-    failure = Failure(f"`{show(part)}` is false", point, cause=" and ".join(amounts), curves=curves, y_label=spelling)
+    failure = Counterexample(
+        f"`{show(part)}` is false", point, cause=" and ".join(amounts), curves=curves, y_label=spelling
+    )
     return Answer(outcome, failure)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from checker.checks.code.idle_rounding import may_differ
 from checker.checks.evidence import complete
 from checker.checks.rounding import are_close, rounding
-from checker.checks.rules.question import Failure
+from checker.checks.rules.question import Counterexample
 from checker.design.claims import Reading
 from checker.design.declarations import Rule
 from checker.design.findings import Finding, Severity, Side
@@ -27,7 +27,7 @@ def rounded_values(model: Model, rule: Rule) -> list[tuple[str, Reading, Reading
     ]
 
 
-def broken_by_rounding(model: Model, rule: Rule, source: Reading | None, failure: Failure) -> Finding | None:
+def broken_by_rounding(model: Model, rule: Rule, source: Reading | None, failure: Counterexample) -> Finding | None:
     """For a rule that holds in exact arithmetic and fails in floats. None if no one value shows why."""
     own_first = sorted(rounded_values(model, rule), key=lambda it: it[2] is not source)
     for name, reading, ieee in own_first:

@@ -8,7 +8,7 @@ from checker.checks.jumps.crossings import Crossings
 from checker.design.claims import Reading
 from checker.design.declarations import Name, Role, Rule
 from checker.design.findings import Side
-from checker.design.model import Model, Scope
+from checker.design.model import Model, Valuation
 from checker.prover.verdict import UNKNOWN, Outcome
 from checker.terms.domain import Point
 from checker.terms.expr import TRUE, Expr, Op, all_of
@@ -23,7 +23,7 @@ class Question:
 
     crossings: Crossings
     rule: Rule
-    scope: Scope
+    scope: Valuation
     reading: Reading | None
     when: Expr
     value: Expr
@@ -44,7 +44,7 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Failure:
+class Counterexample:
     """`message` says what happens in place of what the rule asks. `sides` come before the rule's own line."""
 
     message: str
@@ -63,7 +63,7 @@ class Answer:
     """`vacuous` says why there was nothing to check, if so."""
 
     outcome: Outcome
-    failure: Failure | None = None
+    failure: Counterexample | None = None
     vacuous: str = ""
 
 

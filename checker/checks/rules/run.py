@@ -19,7 +19,7 @@ from checker.design.declarations import Rule, RuleKind
 from checker.design.findings import Check, Finding, Kind, Report, Severity, Side
 from checker.design.graph import RuleKey
 from checker.design.model import Model
-from checker.prover.ladder import find
+from checker.prover.portfolio import is_unsat
 from checker.prover.verdict import UNKNOWN, Outcome, Verdict
 from checker.terms.expr import TRUE, all_of, ref
 from checker.terms.location import Location
@@ -48,7 +48,7 @@ def check_rules(model: Model) -> Report:
     unproved = [
         rule
         for rule in model.design.rules
-        if rule.name not in model.design.spoiled_rules and not results[rule.name][0].answer.outcome.proved
+        if rule.name not in model.design.ill_typed_rules and not results[rule.name][0].answer.outcome.proved
     ]
     conflicts = list(contradictions(model, unproved)) if unproved else []
     in_conflict = {rule.name for rules, _ in conflicts for rule in rules}
@@ -98,7 +98,7 @@ class _Checker:
         of = ref(subject.name) if subject is model.design.names.get(subject.name) else rule.of
         written = (of or TRUE, rule.condition.expr if rule.condition else TRUE, rule.when.expr if rule.when else TRUE)
         value, condition, when = map(easier.resolve, written)
-        if not (value and condition and when) or rule.name in model.design.spoiled_rules:
+        if not (value and condition and when) or rule.name in model.design.ill_typed_rules:
             return _Result(reading, None, Answer(UNKNOWN))
         crossings = self._crossings
         if rule.kind in _ABOUT_BRANCHES:
@@ -146,7 +146,7 @@ def _why_unchecked(model: Model, rule: Rule, results: list[_Result]) -> str:
         return ""
     question, why = results[0].question, results[0].answer.vacuous
     if question:
-        return "" if why == NO_INPUT and find(is_met(question.given)).proved else why
+        return "" if why == NO_INPUT and is_unsat(is_met(question.given)) else why
     missing = set(without_source(model))
     names = [f"`{name}`" for name in model.graph.rests_on(RuleKey(rule.name)) if name in missing]
     return f"no formula or code gives {', '.join(names)}" if names else ""

@@ -3,17 +3,17 @@
 from checker.checks.conditions import is_met
 from checker.checks.evidence import complete
 from checker.checks.jumps.explanation import change, span
-from checker.checks.rules.question import Answer, Failure, Question
+from checker.checks.rules.question import Answer, Counterexample, Question
 from checker.checks.tolerance import agree
 from checker.design.declarations import RuleKind
-from checker.prover.ladder import prove
 from checker.prover.monotone import prove_monotone
 from checker.prover.pairs import primed, split_witness
+from checker.prover.portfolio import prove
 from checker.prover.verdict import Outcome
+from checker.terms.definedness import defined
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, Op, all_of, any_of, apply
 from checker.terms.facts import Sort, sort_of
-from checker.terms.hazards import defined
 from checker.terms.walk import substitute
 
 
@@ -52,4 +52,4 @@ def _answer(question: Question, names: tuple[str, ...], outcome: Outcome, verb: 
     differing = [name for name in names if points[0][name] != points[1][name]]
     spans = ", ".join(span(model, name, *points) for name in differing)
     message = f"`{subject.name}` {verb} {change(before, after, subject)} {spans}"
-    return Answer(outcome, Failure(message, *points, along=differing[0], curves={subject.name: value}))
+    return Answer(outcome, Counterexample(message, *points, along=differing[0], curves={subject.name: value}))

@@ -8,7 +8,7 @@ from checker.checks.cause import explain
 from checker.checks.conditions import met_at, plainly_equal
 from checker.checks.evidence import complete, plot, side, unit_of
 from checker.checks.origins import origin, without_repeats
-from checker.checks.rules.question import Failure, Question
+from checker.checks.rules.question import Counterexample, Question
 from checker.checks.tolerance import why_not_allowed
 from checker.design.declarations import Role, Rule
 from checker.design.findings import Finding, Kind, Plot, Side
@@ -19,7 +19,7 @@ from checker.terms.walk import postorder, references
 MAX_INDIRECT_SIDES = 8
 
 
-def violation(failures: Sequence[tuple[Question, Failure]]) -> Finding:
+def violation(failures: Sequence[tuple[Question, Counterexample]]) -> Finding:
     """The first failure gives the witness. The others add their lines."""
     question, failure = failures[0]
     rule = question.rule
@@ -111,7 +111,7 @@ def _nearest_given(question: Question, direct: list[str], given: Collection[str]
     return [name for name in reached if name in given and name not in direct]
 
 
-def _plot(question: Question, failure: Failure) -> Plot | None:
+def _plot(question: Question, failure: Counterexample) -> Plot | None:
     if failure.point is None or not failure.curves:
         return None
     if failure.along is None or failure.next_point is None:

@@ -14,7 +14,7 @@ from checker.checks.structure.unmet import Whens
 from checker.design.declarations import Case, Condition, Name
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
-from checker.prover.ladder import prove
+from checker.prover.portfolio import prove
 from checker.prover.verdict import Verdict
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
@@ -36,7 +36,7 @@ def check_cases(model: Model, whens: Whens) -> Iterator[Finding]:
     given = whens.given
     for name in model.graph.order:
         declared = model.design.names[name]
-        if not declared.cases or not model.design.owns(declared.at) or name in model.design.spoiled:
+        if not declared.cases or not model.design.owns(declared.at) or name in model.design.ill_typed:
             continue
         cases = list(_resolved(model, declared))
         gaps = list(_gap(model, declared, cases, given)) if len(cases) == len(declared.cases) else []

@@ -12,12 +12,12 @@ from checker.checks.structure.smallest import smallest_set
 from checker.checks.structure.stand_ins import stand_ins
 from checker.design.declarations import Condition
 from checker.design.findings import Finding, Kind, Severity, Side
-from checker.design.model import Model, Scope
-from checker.prover.ladder import find
+from checker.design.model import Model, Valuation
+from checker.prover.portfolio import find, is_unsat
 from checker.terms.expr import Expr, all_of, negate
 
 
-class Assumption(NamedTuple):
+class Constraint(NamedTuple):
     """`possible` is where it is not false. Where it has no value, the fault is another."""
 
     written: Condition
@@ -28,18 +28,18 @@ def not_false(condition: Expr) -> Expr:
     return negate(is_met(negate(condition)))
 
 
-def assumptions_in(model: Model, scope: Scope) -> list[Assumption]:
+def assumptions_in(model: Model, scope: Valuation) -> list[Constraint]:
     resolved = ((each, scope.resolve(each.expr)) for each in model.design.assumptions)
-    return [Assumption(written, not_false(condition)) for written, condition in resolved if condition]
+    return [Constraint(written, not_false(condition)) for written, condition in resolved if condition]
 
 
-def all_possible(assumptions: Sequence[Assumption]) -> Expr:
+def all_possible(assumptions: Sequence[Constraint]) -> Expr:
     return all_of(*(each.possible for each in assumptions))
 
 
 def check_assumptions(model: Model) -> tuple[bool, list[Finding]]:
     """Whether any input may be allowed, and the findings."""
-    assumptions = assumptions_in(model, Scope(model, stand_ins(model)))
+    assumptions = assumptions_in(model, Valuation(model, stand_ins(model)))
     outcome = find(all_possible(assumptions))
     if outcome.refuted:
         return True, list(_unused(model, assumptions))
@@ -62,20 +62,20 @@ def check_assumptions(model: Model) -> tuple[bool, list[Finding]]:
     return False, [finding]
 
 
-def _unused(model: Model, assumptions: list[Assumption]) -> Iterator[Finding]:
+def _unused(model: Model, assumptions: list[Constraint]) -> Iterator[Finding]:
     for written, _ in assumptions:
         if model.design.owns(written.at) and model.resolve(written.expr) is None:
             message = f"the assumption `{written.text}` narrows nothing, as it reads a quantity with no formula or code"
             yield Finding(Kind.UNCHECKED, Severity.NOTE, "", message, (Side("assumption", written.at),))
 
 
-def quoted(assumptions: Sequence[Assumption]) -> str:
+def quoted(assumptions: Sequence[Constraint]) -> str:
     return ", ".join(f"`{each.written.text}`" for each in assumptions)
 
 
-def smallest_clash(assumptions: list[Assumption], *also: Expr) -> list[Assumption]:
-    return smallest_set(assumptions, lambda some: find(all_of(all_possible(some), *also)).proved)
+def smallest_clash(assumptions: list[Constraint], *also: Expr) -> list[Constraint]:
+    return smallest_set(assumptions, lambda some: is_unsat(all_of(all_possible(some), *also)))
 
 
-def assumption_sides(model: Model, core: Sequence[Assumption]) -> Iterator[Side]:
+def assumption_sides(model: Model, core: Sequence[Constraint]) -> Iterator[Side]:
     return (side(model, "assumption", each.written.at, each.written.expr) for each in core)

@@ -15,12 +15,12 @@ def cycles(model: Model) -> Iterator[Finding]:
     """One finding for each set of formulas that depend on each other, however many loops run through it."""
     names = model.design.names
     place = {name: count for count, name in enumerate(names)}
-    for knot in model.graph.knots:
-        members = sorted(knot, key=place.__getitem__)
+    for component in model.graph.components:
+        members = sorted(component, key=place.__getitem__)
         first = next((name for name in members if model.design.owns(names[name].at)), None)
         if first is None:
             continue
-        path = _shortest_loop(model, first, knot)
+        path = _shortest_loop(model, first, component)
         shown = path if len(path) <= MAX_NAMES_IN_PATH else [*path[: MAX_NAMES_IN_PATH - 2], "…", *path[-2:]]
         yield Finding(
             Kind.CYCLE,
@@ -33,9 +33,9 @@ def cycles(model: Model) -> Iterator[Finding]:
         )
 
 
-def _shortest_loop(model: Model, name: str, knot: set[str]) -> list[str]:
+def _shortest_loop(model: Model, name: str, component: set[str]) -> list[str]:
     """From the name back to itself, each name reading the next."""
-    read = [needed for needed in model.graph.needs(name) if needed in knot]
+    read = [needed for needed in model.graph.needs(name) if needed in component]
     distance = nx.single_source_shortest_path_length(model.graph.digraph, name)
     loop = nx.shortest_path(model.graph.digraph, name, min(read, key=distance.__getitem__))
     return [name, *(node for node in reversed(loop) if isinstance(node, str))]

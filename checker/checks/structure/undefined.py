@@ -13,12 +13,12 @@ from checker.checks.origins import without_repeats
 from checker.design.declarations import Name, Rule
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
-from checker.prover.ladder import prove
+from checker.prover.portfolio import prove
 from checker.prover.verdict import Verdict
+from checker.terms.definedness import Undefinedness, undefinedness_in
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import TRUE, Expr, Op, all_of, negate
-from checker.terms.hazards import Hazard, hazards
 from checker.terms.location import Location
 from checker.terms.printing.text import show
 from checker.terms.walk import postorder
@@ -60,7 +60,7 @@ def _owners(model: Model) -> Iterator[_Owner]:
     for each in design.assumptions:
         yield _Owner("", "assumption", f"the assumption `{each.text}`", each.at, [_Part(each.expr, each.at)])
     for rule in design.rules:
-        if rule.name not in design.spoiled_rules:
+        if rule.name not in design.ill_typed_rules:
             yield _Owner(rule.name, "rule", f"the rule `{rule.name}`", rule.at, _parts_of_rule(rule))
     whens = [*(entry.when for entry in design.code), *(entry.when for entry in design.documents)]
     for when in {when.at: when for when in whens if when}.values():
@@ -91,7 +91,7 @@ def _first_fault(model: Model, owner: _Owner, given: Expr) -> Finding | None:
         # A name by itself has its own finding.
         if value is None or when is None or part.expr.op is Op.REF:
             continue
-        for hazard in hazards(value):
+        for hazard in undefinedness_in(value):
             outcome = prove(negate(hazard.condition), all_of(given, is_met(when)))
             note_doubt(model, outcome, [owner.subject])
             if outcome.witness is not None:
@@ -102,7 +102,7 @@ def _first_fault(model: Model, owner: _Owner, given: Expr) -> Finding | None:
     return doubt
 
 
-def _finding(model: Model, owner: _Owner, part: _Part, hazard: Hazard, point: Point) -> Finding:
+def _finding(model: Model, owner: _Owner, part: _Part, hazard: Undefinedness, point: Point) -> Finding:
     node = hazard.node
     places = [at for at in (node.at, part.at, owner.at) if at]
     is_quantity = owner.label == "formula"

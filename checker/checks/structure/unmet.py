@@ -15,7 +15,7 @@ from checker.checks.structure.conflict import (
 from checker.design.declarations import Condition
 from checker.design.findings import Finding, Kind, Severity
 from checker.design.model import Model
-from checker.prover.ladder import find
+from checker.prover.portfolio import find
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import all_of
 
@@ -36,7 +36,7 @@ class Whens:
     def check_entries(self) -> Iterator[Finding]:
         design = self._model.design
         for rule in design.rules:
-            if rule.when and rule.name not in design.spoiled_rules:
+            if rule.when and rule.name not in design.ill_typed_rules:
                 yield from self.check(rule.name, rule.when, f"the rule `{rule.name}` checks nothing")
         for entry in design.code:
             if entry.when:

@@ -5,24 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from checker.design.sources import Sources
-from checker.project.draft.cpp_usage import Access, accesses, null_tests, placeholders
-from checker.project.draft.survey import Guess, Shape, Survey, Wanted, name_for, no_such_function, words_of
-from checker.readers.code.cpp.declarators import Declared, parameters_of
+from checker.project.draft.cpp_usage import MemberUse, accesses, null_tests, placeholders
+from checker.project.draft.survey import Guess, InputShape, Survey, Wanted, name_for, no_such_function, words_of
+from checker.readers.code.cpp.declarators import Declarator, parameters_of
 from checker.readers.code.cpp.literals import number_literal
-from checker.readers.code.cpp.names.index import Unit, held_by
+from checker.readers.code.cpp.names.index import TranslationUnit, held_by
 from checker.readers.code.cpp.numeric import BOOL, numeric_named
-from checker.readers.code.cpp.scopes import Entity, Kind, Scope
+from checker.readers.code.cpp.scopes import DeclarationKind, Entity, Scope
 from checker.readers.code.cpp.source.headers import Headers
 from checker.readers.code.cpp.source.preprocess import Preprocessor
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.source.tokens import Token
+from checker.readers.code.cpp.source.tokens import SourceToken
 from checker.readers.code.cpp.types import Class
 
 
 def survey_cpp(path: str, name: str, sources: Sources) -> Survey:
     preprocessor = Preprocessor(Headers(sources), {})
     preprocessor.run(path)
-    index = _Index(Unit(preprocessor, path))
+    index = _Index(TranslationUnit(preprocessor, path))
     wanted = name.replace(".", "::")
     own = [it for it in index.functions if it.entity.node.at.path == path]
     matches = [it for it in (*own, *index.functions) if f"::{it.full_name}".endswith(f"::{wanted}")]
@@ -39,16 +39,16 @@ class _Function:
         self.owner = owner
         self.qualifiers = [word for word in (*qualifiers, owner) if word]
         self.full_name = "::".join([*self.qualifiers, entity.word])
-        self.tokens: Sequence[Token] = held_by(entity.node["body"])
+        self.tokens: Sequence[SourceToken] = held_by(entity.node["body"])
         self.parameters = parameters_of(entity.declared.signature)
 
 
 class _Index:
     """The functions that have a body, each class's fields, and each enum's values."""
 
-    def __init__(self, unit: Unit) -> None:
+    def __init__(self, unit: TranslationUnit) -> None:
         self.functions: list[_Function] = []
-        self.fields: dict[str, list[Declared]] = {}
+        self.fields: dict[str, list[Declarator]] = {}
         self.classes: dict[str, Entity] = {}
         self.enums: dict[str, tuple[int, ...]] = {}
         self._unit = unit
@@ -63,40 +63,40 @@ class _Index:
             if _is_defined(entity):
                 owner = scope.name if isinstance(scope, Class) else ""
                 self.functions.append(_Function(entity, _path(scope.parent if owner else scope), owner))
-            elif entity.kind is Kind.ENUM and body:
+            elif entity.kind is DeclarationKind.ENUM and body:
                 self.enums[entity.word] = tuple(dict.fromkeys(_enum_values([member.tokens for member in body.named])))
-            elif entity.kind is Kind.CLASS and body:
+            elif entity.kind is DeclarationKind.CLASS and body:
                 members = Class(scope, entity.word, entity, ())
                 self._unit.add_all(held_by(body), members)
                 self.classes[entity.word] = entity
                 self.fields[entity.word] = [field.declared for field in members.fields]
                 self._add(members)
 
-    def guess(self, declared: Declared) -> Guess | None:
+    def guess(self, declared: Declarator) -> Guess | None:
         """None for a class."""
         written = _type_of(declared)
         if numeric := numeric_named(written):
-            shape = Shape.TRUTH if numeric == BOOL else Shape.REAL if numeric.real else Shape.WHOLE
+            shape = InputShape.TRUTH if numeric == BOOL else InputShape.REAL if numeric.real else InputShape.WHOLE
             return Guess(shape, most=numeric.width.high)
         if written in self.enums:
-            return Guess(Shape.CHOICE, self.enums[written])
+            return Guess(InputShape.CHOICE, self.enums[written])
         return None if written in self.fields else Guess()
 
 
 def _is_defined(entity: Entity) -> bool:
-    return entity.kind is Kind.FUNCTION and entity.node.get("body") is not None
+    return entity.kind is DeclarationKind.FUNCTION and entity.node.get("body") is not None
 
 
 def _path(scope: Scope | None) -> list[str]:
     return [each.name for each in scope.outwards()][::-1] if scope else []
 
 
-def _type_of(declared: Declared) -> str:
+def _type_of(declared: Declarator) -> str:
     written = declared.owner.get("type")
     return written.text.rpartition("::")[2] if written else ""
 
 
-def _enum_values(members: list[Sequence[Token]]) -> Iterator[int]:
+def _enum_values(members: list[Sequence[SourceToken]]) -> Iterator[int]:
     """Exact if each is a plain number or follows one."""
     value = -1
     for tokens in members:
@@ -179,7 +179,7 @@ def _members_read(function: _Function, index: _Index) -> list[str]:
     siblings = {it.entity.word: it for it in index.functions if it.owner == function.owner}
     fields = {field.word for field in index.fields.get(function.owner, []) if not field.is_const}
     reached: list[_Function] = [function]
-    used: list[Access] = []
+    used: list[MemberUse] = []
     for method in reached:
         own = accesses(method.tokens)
         hidden = {it.root for it in own if it.is_declared} | {it.word for it in method.parameters}

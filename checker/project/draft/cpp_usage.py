@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from checker.readers.code.cpp.source.tokens import Token, text_at
+from checker.readers.code.cpp.source.tokens import SourceToken, text_at
 from checker.readers.code.cpp.source.vocabulary import KEYWORDS
 
 _ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "|=", "&=", "++", "--"})
 _STATEMENT_STARTS = ("", ";", "{", "}", ")", "else")
 
 
-class Access(NamedTuple):
+class MemberUse(NamedTuple):
     """`text` is a whole chain such as `args_.shape->dims[0]`, and `root` its first word other than `this`."""
 
     text: str
@@ -22,7 +22,7 @@ class Access(NamedTuple):
     is_object: bool
 
 
-def accesses(tokens: Sequence[Token]) -> list[Access]:
+def accesses(tokens: Sequence[SourceToken]) -> list[MemberUse]:
     found = []
     for start, token in enumerate(tokens):
         before = _before(tokens, start)
@@ -41,12 +41,12 @@ def accesses(tokens: Sequence[Token]) -> list[Access]:
         is_declared &= len(words) == 1 and (before != ">" or after == "=")
         text = "*" * is_through_pointer + "".join(words)
         found.append(
-            Access(text, root, after in _ASSIGNMENTS, is_declared, after == "(", len(words) > 1 or after == "[")
+            MemberUse(text, root, after in _ASSIGNMENTS, is_declared, after == "(", len(words) > 1 or after == "[")
         )
     return found
 
 
-def _step(tokens: Sequence[Token], place: int) -> int:
+def _step(tokens: Sequence[SourceToken], place: int) -> int:
     """How many tokens a field or a fixed index takes here, or 0."""
     sign, word, end = (text_at(tokens, place + offset) for offset in range(3))
     is_declared = _before(tokens, place - 1).isidentifier() and _before(tokens, place - 1) not in ("return", "else")
@@ -55,18 +55,18 @@ def _step(tokens: Sequence[Token], place: int) -> int:
     return 2 if sign in (".", "->") and word.isidentifier() else 0
 
 
-def _before(tokens: Sequence[Token], place: int) -> str:
+def _before(tokens: Sequence[SourceToken], place: int) -> str:
     return tokens[place - 1].text if place > 0 else ""
 
 
-def null_tests(tokens: Sequence[Token], pointer: str) -> list[str]:
+def null_tests(tokens: Sequence[SourceToken], pointer: str) -> list[str]:
     text = " ".join(["", *(token.text for token in tokens), ""])
     null, name = "(?:nullptr|NULL)", re.escape(pointer)
     pattern = rf"(?<!\. )(?<!-> )(?<= )(?:{name} [=!]= {null}|{null} [=!]= {name}|! {name}) (?![-.\[])"
     return [test.strip().replace("! ", "!") for test in re.findall(pattern, text)]
 
 
-def placeholders(tokens: Sequence[Token]) -> list[str]:
+def placeholders(tokens: Sequence[SourceToken]) -> list[str]:
     """The variables that are declared with a plain number and never assigned, so that a call may be meant to."""
     text = " ".join(token.text for token in tokens)
     declared = re.findall(

@@ -6,23 +6,23 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from checker.project.draft.sheet import Sheet
-from checker.terms.branches import unrolled_turns
+from checker.terms.branches import unrolled_iterations
 from checker.terms.expr import Expr, Op, ref
 from checker.terms.printing.display import fits
-from checker.terms.printing.text import Text
+from checker.terms.printing.text import TextNotation
 from checker.terms.walk import operands, postorder, references, rewrite, unwrapped, written_inputs
 
 MAX_FORMULA_NODES = 120
 # An unrolled loop is no formula that anyone would write, and each of its turns would count as a branch.
-_MAX_TURNS = 4
+_MAX_ITERATIONS = 4
 _ON_BITS = (Op.BIT_AND, Op.BIT_OR, Op.BIT_XOR)
 
 
-class _Typed(Text):
+class _Typed(TextNotation):
     """As a rule file is typed."""
 
     signs: ClassVar[Mapping[Op, str]] = {
-        **Text.signs,
+        **TextNotation.signs,
         Op.MUL: " * ",
         Op.DIV: " / ",
         Op.LE: " <= ",
@@ -88,6 +88,6 @@ class Writer:
 
 def _typed(body: Expr) -> str:
     is_on_bits = any(node.op in _ON_BITS for node in postorder(body, children=operands))
-    if unrolled_turns(body) > _MAX_TURNS or is_on_bits or not fits(body, limit=MAX_FORMULA_NODES):
+    if unrolled_iterations(body) > _MAX_ITERATIONS or is_on_bits or not fits(body, limit=MAX_FORMULA_NODES):
         return ""
     return _Typed().write(body).text

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from checker.prover.ladder import surely
+from checker.prover.portfolio import surely
 from checker.terms.expr import Expr, Op, apply, literal
 from checker.terms.facts import Sort, constant_value, sort_of
 from checker.terms.walk import postorder, rewrite, unwrapped

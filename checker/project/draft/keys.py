@@ -17,8 +17,8 @@ from itertools import combinations
 
 from checker.design.claims import Reading, Use
 from checker.project.draft.sheet import Sheet
-from checker.project.draft.survey import Guess, Shape, Survey, is_call, name_for, words_of
-from checker.prover.ladder import find
+from checker.project.draft.survey import Guess, InputShape, Survey, is_call, name_for, words_of
+from checker.prover.portfolio import is_unsat
 from checker.terms.expr import Expr, Op, all_of
 from checker.terms.walk import operands, postorder, written_inputs
 
@@ -29,7 +29,7 @@ _NULL = re.compile(r"\b(?:nullptr|NULL|None)\b|^!")
 _ARGUMENT = re.compile(r"(?<=[(,])\s*(&?)\s*([^\W\d][\w.]*(?:->\w+)*)\s*(?=[,)])")
 
 
-class Keys:
+class DraftKeys:
     """`refused` says why each key that would merge or pin an unknown is not used."""
 
     def __init__(self, found: Survey) -> None:
@@ -49,11 +49,13 @@ class Keys:
             if shared or found.outputs.get(name, Guess()) is None:
                 self.refused[key] = f"no `given` key can name what `{key}` leaves in `{name}`"
                 return
-        guess = found.guesses.get(words[-1], Guess(Shape.TRUTH if _NAMED_AS_A_TEST.search(words[-1]) else Shape.WHOLE))
+        guess = found.guesses.get(
+            words[-1], Guess(InputShape.TRUTH if _NAMED_AS_A_TEST.search(words[-1]) else InputShape.WHOLE)
+        )
         wishes = [name_for(words[-1]), name_for("_".join(word.strip("_") for word in words[-2:]))]
         if _TEST.search(key):
             prefix = "is" if not _NULL.search(key) else "has" if _SAYS_PRESENT.search(key) else "no"
-            like, wishes = Guess(Shape.TRUTH), [f"{prefix}_{wish}" for wish in wishes]
+            like, wishes = Guess(InputShape.TRUTH), [f"{prefix}_{wish}" for wish in wishes]
         sheet.given[key] = sheet.add_input(like or guess, *wishes)
         for name in outputs:
             self.add(sheet, name, found.outputs.get(name))
@@ -100,7 +102,7 @@ def _parts(reading: Reading) -> list[Expr]:
 def _are_several(key: str, uses: Sequence[Use]) -> bool:
     """Two calls may differ even with equal arguments. Two reads differ if they read different things."""
     return any(
-        (is_call(key) or one.operands != other.operands) and not find(all_of(one.path, other.path)).proved
+        (is_call(key) or one.operands != other.operands) and not is_unsat(all_of(one.path, other.path))
         for one, other in combinations(uses if is_call(key) else dict.fromkeys(uses), 2)
     )
 

@@ -16,22 +16,22 @@ from checker.design.findings import Report, Severity
 from checker.design.sources import Sources
 from checker.project.draft.formulas import Writer
 from checker.project.draft.idioms import Restater
-from checker.project.draft.keys import Keys, inputs_of
+from checker.project.draft.keys import DraftKeys, inputs_of
 from checker.project.draft.naming import choose_names
 from checker.project.draft.narrowing import assumptions_for, thresholds
 from checker.project.draft.sheet import Sheet
-from checker.project.draft.survey import Shape, Survey, Wanted, is_call
-from checker.prover.ladder import find
+from checker.project.draft.survey import InputShape, Survey, Wanted, is_call
+from checker.prover.portfolio import is_unsat
 from checker.readers.code.read import CPP_SUFFIXES, PYTHON_SUFFIXES
 from checker.readers.rule_file.load import load_design
-from checker.terms.branches import unrolled_turns
+from checker.terms.branches import unrolled_iterations
 from checker.terms.expr import FALSE, Op, all_of, apply, variable
 from checker.terms.facts import Sort, sort_of
 from checker.terms.walk import unwrapped, written_inputs
 
 MAX_GIVEN = 60
 MAX_WANTED = 40
-MAX_RESTATED_TURNS = 64  # A longer loop is left for the code to define.
+MAX_RESTATED_ITERATIONS = 64  # A longer loop is left for the code to define.
 # The ends of a guessed range: those that suit most code, then for code that needs large numbers, and small ones.
 _ENDS = ((1, 4096), (0, 2**24), (1, 32))
 _WIDEST = (0, 2**48)
@@ -95,7 +95,7 @@ class _Drafter:
         self.found = found
         self.sources = sources
         self.sheet = Sheet(file, found.call, ends)
-        self.keys = Keys(found)
+        self.keys = DraftKeys(found)
 
     def run(self) -> Draft:
         sheet = self.sheet
@@ -109,7 +109,7 @@ class _Drafter:
         if reading is None:
             why = next((f": {source} is left out, as {why}" for source, why in sheet.left_out.items()), "")
             raise SpecproofError(f"`{self.found.name}` gives no number, Boolean or string that can be read{why}")
-        if find(reading.returns).proved:
+        if is_unsat(reading.returns):
             last = reading.failures[-1]
             raise _AlwaysFails(self.found.name, f"the code {last.reason} ({last.at})")
         reading = self._without_needless_inputs(reading)
@@ -173,7 +173,7 @@ class _Drafter:
         sheet.ends = ends
         for name, threshold in found:
             guess = sheet.inputs[name]
-            if guess.shape is not Shape.CHOICE:
+            if guess.shape is not InputShape.CHOICE:
                 values = (*guess.values, threshold)
                 sheet.inputs[name] = guess._replace(values=values) if threshold else guess._replace(needs_zero=True)
         return bool(found)
@@ -196,30 +196,32 @@ class _Drafter:
         parts = [part for claim in reading.claims.values() for part in (claim.value, claim.assigned)]
         used = written_inputs(reading.returns, *parts)
         for name, domain in used.items():
-            if sheet.inputs[name].shape is Shape.CHOICE:
+            if sheet.inputs[name].shape is InputShape.CHOICE:
                 settings = {value: apply(Op.EQ, variable(name, domain), value) for value in domain}
-                possible = [value for value, it in settings.items() if not find(all_of(it, reading.returns)).proved]
+                possible = [value for value, it in settings.items() if not is_unsat(all_of(it, reading.returns))]
                 sheet.inputs[name] = sheet.inputs[name]._replace(values=tuple(possible))
         unmatched = {snippet.text for snippet in reading.unused_given}
         matched = {source: name for source, name in sheet.given.items() if source not in unmatched}
-        # A call whose value nothing reads may still need its entry, or it would spoil what it is handed.
+        # A call whose value nothing reads may still need its entry, or it would havoc what it is handed.
         needless = {source for source, name in matched.items() if name not in used}
         for dropped in (needless, {source for source in needless if not is_call(source)}, set()):
             given = {source: name for source, name in matched.items() if source not in dropped}
             kept = {name: guess for name, guess in sheet.inputs.items() if name in used or name in given.values()}
             self.sheet = replace(sheet, inputs=kept, given=given)
             shorter = self._read()
-            if not (shorter.unread or find(shorter.returns).proved or self.keys.merging(self.sheet, shorter)):
+            if not (shorter.unread or is_unsat(shorter.returns) or self.keys.merging(self.sheet, shorter)):
                 return shorter
         self.sheet = replace(before, given=matched)
         return reading
 
     def _with_formulas(self, reading: Reading) -> Draft:
         """A formula that is not proved is taken out again, and the code then defines that name."""
-        short = {name: it for name, it in reading.claims.items() if unrolled_turns(it.value) <= MAX_RESTATED_TURNS}
+        short = {
+            name: it for name, it in reading.claims.items() if unrolled_iterations(it.value) <= MAX_RESTATED_ITERATIONS
+        }
         assumptions = assumptions_for(reading)
         allowed = all_of(*(each.condition for each in assumptions))
-        if find(allowed).proved:
+        if is_unsat(allowed):
             raise _AlwaysFails(self.found.name, "it overflows")
         blank, restate = self.sheet, Restater(allowed)
         values = {name: restate(claim.value) for name, claim in short.items()}

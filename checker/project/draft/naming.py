@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from checker.project.draft.sheet import Sheet
 from checker.project.draft.survey import name_for
-from checker.prover.ladder import prove
+from checker.prover.portfolio import prove
+from checker.terms.definedness import defined
 from checker.terms.expr import FALSE, TRUE, Expr, Op
-from checker.terms.hazards import defined
 from checker.terms.walk import operands, postorder, unwrapped, written_inputs
 
 MAX_NAMES = 80

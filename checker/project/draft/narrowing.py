@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from checker.design.claims import Reading
-from checker.prover.ladder import prove
+from checker.prover.portfolio import prove
 from checker.terms.branches import reach
 from checker.terms.domain import Number
 from checker.terms.evaluate import value_at
@@ -15,7 +15,7 @@ from checker.terms.walk import operands, postorder, unwrapped, written_inputs
 MAX_ASSUMPTIONS = 24
 
 
-class Assumption(NamedTuple):
+class Precondition(NamedTuple):
     condition: Expr
     why: str
 
@@ -42,9 +42,9 @@ def _is_an_input(value: Expr) -> bool:
     return all(node.op in (Op.INPUT, Op.NAMED, Op.WRAP) for node in postorder(value, children=operands))
 
 
-def assumptions_for(reading: Reading) -> list[Assumption]:
+def assumptions_for(reading: Reading) -> list[Precondition]:
     """Each rules out something that those before it allow."""
-    kept: list[Assumption] = []
+    kept: list[Precondition] = []
     for candidate in (*_against_failures(reading), *_against_overflow(reading)):
         allowed = all_of(*(each.condition for each in kept))
         if len(kept) < MAX_ASSUMPTIONS and not prove(candidate.condition, allowed).proved:
@@ -52,20 +52,20 @@ def assumptions_for(reading: Reading) -> list[Assumption]:
     return kept
 
 
-def _against_failures(reading: Reading) -> list[Assumption]:
+def _against_failures(reading: Reading) -> list[Precondition]:
     return [
-        Assumption(_opposite(failure.condition), f"or the code {failure.reason} (line {failure.at.line})")
+        Precondition(_opposite(failure.condition), f"or the code {failure.reason} (line {failure.at.line})")
         for failure in reading.failures
     ]
 
 
-def _against_overflow(reading: Reading) -> list[Assumption]:
+def _against_overflow(reading: Reading) -> list[Precondition]:
     values = (claim.value for claim in reading.claims.values())
     nodes = list(postorder(apply(Op.MAX, *values, reading.returns), children=operands))
     wraps = [node for node in nodes if node.op is Op.WRAP]
     reached = reach(nodes) if wraps else {}
     return [
-        Assumption(
+        Precondition(
             any_of(_opposite(reached[wrap]), fits), f"or {wrap.data} overflows (line {wrap.at and wrap.at.line})"
         )
         for wrap in wraps

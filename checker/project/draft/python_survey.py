@@ -10,7 +10,7 @@ from contextlib import suppress
 from checker.design.errors import InvalidProject
 from checker.design.sources import Sources
 from checker.project.draft.python_usage import Usage, word_of
-from checker.project.draft.survey import Guess, Shape, Survey, Wanted, name_for, no_such_function
+from checker.project.draft.survey import Guess, InputShape, Survey, Wanted, name_for, no_such_function
 from checker.readers.code.names import locate
 from checker.readers.code.python.syntax import bound_names, own_nodes, parse_module, read_module, spelling
 
@@ -88,7 +88,7 @@ def _arguments(
         if guess := usage.scalar(parameter.arg, parameter.annotation, default):
             said = [spelling(it) for it in (parameter.annotation, default) if it] + usage.tests[parameter.arg]
             may_be_none = any(re.search(r"\b(?:None|Optional)\b", it) for it in said)
-            parameters += [(f"no_{parameter.arg}", Guess(Shape.TRUTH))] * may_be_none + [(parameter.arg, guess)]
+            parameters += [(f"no_{parameter.arg}", Guess(InputShape.TRUTH))] * may_be_none + [(parameter.arg, guess)]
             yield keyword + ("None if {} else {}" if may_be_none else "{}")
         elif fields:
             scalars = {

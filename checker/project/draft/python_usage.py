@@ -6,11 +6,11 @@ import ast
 from collections import defaultdict
 from fractions import Fraction
 
-from checker.project.draft.survey import STRING_METHODS, Guess, Shape
+from checker.project.draft.survey import STRING_METHODS, Guess, InputShape
 from checker.readers.code.python.syntax import spelling
 from checker.terms.domain import Scalar, tidy
 
-_SHAPES = {"int": Shape.WHOLE, "float": Shape.REAL, "bool": Shape.TRUTH, "str": Shape.CHOICE}
+_SHAPES = {"int": InputShape.WHOLE, "float": InputShape.REAL, "bool": InputShape.TRUTH, "str": InputShape.CHOICE}
 _CONTAINER_CALLS = ("len", "sum", "zip", "enumerate", "getattr", "hasattr", "sorted", "prod")
 # Stands for every string that the code does not mention.
 _ANOTHER = "other"
@@ -74,26 +74,26 @@ class Usage:
         types = [word_of(node) for node in ast.walk(annotation)] if annotation else []
         types = [name for name in types if name not in ("", "Optional", "Union", "typing", "Any")]
         if "Literal" in types and isinstance(annotation, ast.Subscript):
-            return Guess(Shape.CHOICE, tuple(_literals(annotation.slice)))
+            return Guess(InputShape.CHOICE, tuple(_literals(annotation.slice)))
         if types and types[0] in self._members:
-            return None if word in self._objects else Guess(Shape.CHOICE, tuple(self._members[types[0]]))
+            return None if word in self._objects else Guess(InputShape.CHOICE, tuple(self._members[types[0]]))
         own = _literals(default) if isinstance(default, ast.Constant) else []
         is_object = word in self._objects or not isinstance(default, (ast.Constant, ast.UnaryOp, ast.BinOp, type(None)))
         if types[0] not in _SHAPES if types else is_object and not own:
             return None
         seen = [*own, *self._values[word]]
         shape = _SHAPES[types[0]] if types else self._shape(word, own, seen)
-        if shape is Shape.CHOICE:
+        if shape is InputShape.CHOICE:
             strings = [value for value in seen if isinstance(value, str)]
             return Guess(shape, tuple(dict.fromkeys([*strings, _ANOTHER])))
         return Guess(shape, tuple(value for value in seen if not isinstance(value, (str, bool))))
 
-    def _shape(self, word: str, own: list[Scalar], seen: list[Scalar]) -> Shape:
+    def _shape(self, word: str, own: list[Scalar], seen: list[Scalar]) -> InputShape:
         if any(isinstance(value, str) for value in own or seen):
-            return Shape.CHOICE
+            return InputShape.CHOICE
         if any(isinstance(value, bool) for value in own) or (word in self._tested - self._counted and not own):
-            return Shape.TRUTH
-        return Shape.REAL if any(isinstance(value, Fraction) for value in seen) else Shape.WHOLE
+            return InputShape.TRUTH
+        return InputShape.REAL if any(isinstance(value, Fraction) for value in seen) else InputShape.WHOLE
 
     def _note_definition(self, node: ast.AST) -> None:
         match node:

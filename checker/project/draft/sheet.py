@@ -10,7 +10,7 @@ from fractions import Fraction
 import yaml
 
 from checker.notation.symbols import KEYWORDS
-from checker.project.draft.survey import Guess, Shape
+from checker.project.draft.survey import Guess, InputShape
 from checker.terms.domain import Number, Scalar
 from checker.terms.printing.text import show_number
 
@@ -48,7 +48,7 @@ class Sheet:
 
     def text(self, title: str) -> str:
         inputs = [
-            _row(name, self._domain(it), "" if it.shape is Shape.TRUTH else "guessed")
+            _row(name, self._domain(it), "" if it.shape is InputShape.TRUTH else "guessed")
             for name, it in self.inputs.items()
         ]
         quantities = [_row(name, _scalar(formula)) for name, formula in self.formulas.items()]
@@ -68,21 +68,21 @@ class Sheet:
         return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
     def _domain(self, guess: Guess) -> str:
-        if guess.shape is Shape.TRUTH:
+        if guess.shape is InputShape.TRUTH:
             return "bool"
-        if guess.shape is Shape.CHOICE:
+        if guess.shape is InputShape.CHOICE:
             return f"[{', '.join(map(_item, guess.values))}]"
         numbers = [value for value in guess.values if isinstance(value, (int, Fraction))]
         low, high = 0 if guess.needs_zero else self.ends[0], self.ends[1]
-        if guess.shape is Shape.REAL and numbers and all(0 <= number <= 1 for number in numbers) and any(numbers):
+        if guess.shape is InputShape.REAL and numbers and all(0 <= number <= 1 for number in numbers) and any(numbers):
             return "{range: 0..1, type: real}"
         high = max([high, *(1 << int(number).bit_length() + 1 for number in numbers if number >= high)])
         high = min(high, guess.most or high)
         ends = f"{_end(min([low, *(0 for number in numbers if 0 < number < 1)]))}..{_end(high)}"
-        return f"{{range: {ends}, type: real}}" if guess.shape is Shape.REAL else ends
+        return f"{{range: {ends}, type: real}}" if guess.shape is InputShape.REAL else ends
 
     def _example_rule(self) -> list[str]:
-        counts = [name for name, guess in self.inputs.items() if guess.shape in (Shape.WHOLE, Shape.REAL)]
+        counts = [name for name, guess in self.inputs.items() if guess.shape in (InputShape.WHOLE, InputShape.REAL)]
         if not counts or not self.example:
             return []
         return [

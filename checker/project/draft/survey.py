@@ -13,7 +13,7 @@ from checker.readers.code.names import suggestion
 from checker.terms.domain import Scalar
 
 
-class Shape(Enum):
+class InputShape(Enum):
     WHOLE = auto()
     REAL = auto()
     TRUTH = auto()
@@ -26,7 +26,7 @@ class Guess(NamedTuple):
     `needs_zero` says that some branch is taken only at 0.
     """
 
-    shape: Shape = Shape.WHOLE
+    shape: InputShape = InputShape.WHOLE
     values: tuple[Scalar, ...] = ()
     most: int | None = None
     needs_zero: bool = False

@@ -1,4 +1,4 @@
-"""Solve what one turn of a loop does, for any number of turns."""
+"""Solve what one iteration of a loop does, for any number of iterations."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from checker.design.claims import Failure, Unread
 from checker.readers.code.executor import Executor
 from checker.readers.code.floats import ROUNDS, as_real, precision_of
 from checker.readers.code.store import Cell
-from checker.readers.code.values import Opaque, Term, Value, choose
+from checker.readers.code.values import Opaque, Primitive, Value, choose
 from checker.terms.domain import Domain
 from checker.terms.expr import (
     COMPARISONS,
@@ -31,13 +31,13 @@ from checker.terms.facts import bounds, is_integer, same
 from checker.terms.floats import DOUBLE, Precision
 from checker.terms.walk import operands, postorder, rewrite, unwrapped, written_inputs
 
-Solution: TypeAlias = Callable[[Expr], Expr]  # a cell's value after a number of turns
+ClosedForm: TypeAlias = Callable[[Expr], Expr]  # a cell's value after a number of iterations
 
 _ZERO = literal(0)
 
 
 class Recurrence:
-    """`starts` has a stand-in for each cell that a turn writes; `ends`, `test` and `failures` are in terms of them."""
+    """`starts` has a symbol for each cell that an iteration writes; `ends`, `test` and `failures` use those."""
 
     def __init__(
         self,
@@ -49,9 +49,9 @@ class Recurrence:
         failures: list[Failure],
     ) -> None:
         self._run, self._why, self._test, self._ends, self._failures = run, why, test, ends, failures
-        self._stand_ins = {start.expr: cell for cell, start in starts.items() if isinstance(start, Term)}
-        self._turn = run.unknowns.new(why, Domain(low=0))
-        self._solutions: dict[Expr, Solution] = {}
+        self._stand_ins = {start.expr: cell for cell, start in starts.items() if isinstance(start, Primitive)}
+        self._iteration = run.unknowns.new(why, Domain(low=0))
+        self._solutions: dict[Expr, ClosedForm] = {}
         self._floats = [node for node in self._stand_ins if node.data.domain.is_real]
         while self._solve_more():
             pass
@@ -60,26 +60,27 @@ class Recurrence:
     def solved(self) -> bool:
         """Whether nothing that unrolling could read is left unread."""
         return all(
-            self._after(cell, self._turn) is not None or (isinstance(end, Opaque) and end.why is not self._why)
+            self._after(cell, self._iteration) is not None or (isinstance(end, Opaque) and end.why is not self._why)
             for cell, end in self._ends.items()
         )
 
     @property
     def may_hide_failure(self) -> bool:
-        """Whether a turn can fail on a test that has no closed form."""
-        return any(self._at(failure.condition, self._turn) is None for failure in self._failures)
+        """Whether an iteration can fail on a test that has no closed form."""
+        return any(self._at(failure.condition, self._iteration) is None for failure in self._failures)
 
     def count(self, few: int) -> Expr | None:
-        """The number of turns, if the test compares something that moves at a steady pace.
+        """The number of iterations, if the test compares something that moves at a steady pace.
 
-        A float that rounds in each turn is not quite steady. Only unrolling follows it into a decision, so there is no
-        count if the body decides by it, or if the test does and there are only a `few` turns.
+        A float that rounds in each iteration is not quite steady. Only unrolling follows it into a decision, so
+        there is no
+        count if the body decides by it, or if the test does and there are only a `few` iterations.
         """
         count = self._count()
         drifting = {node for node in self._floats if count and self._drifts(node, count)}
         if count is None or not drifting:
             return count
-        ends = [end.expr for end in self._ends.values() if isinstance(end, Term)]
+        ends = [end.expr for end in self._ends.values() if isinstance(end, Primitive)]
         body = Expr(Op.MAX, (*ends, *(failure.condition for failure in self._failures)))
         if any(node.op in DECISIONS for node in _depending_on(body, drifting)):
             return None
@@ -89,12 +90,12 @@ class Recurrence:
         return None if self._surely(Op.LE, count, few) else self._count_in_floats(count, drifting, precision)
 
     def _count_in_floats(self, count: Expr, drifting: set[Expr], precision: Precision) -> Expr | None:
-        """The loop may end a turn early or late. Further off than that, its count is not known."""
+        """The loop may end an iteration early or late. Further off than that, its count is not known."""
         floats, test = self._run.floats, unwrapped(self._test)
         of_floats = all(_depending_on(it, drifting) or floats.is_computed(it) for it in test.args)
 
-        def sides(turn: Expr) -> list[Expr]:
-            return [self._at(side, turn) or side for side in test.args]
+        def sides(iteration: Expr) -> list[Expr]:
+            return [self._at(side, iteration) or side for side in test.args]
 
         if not test.at or test.op not in COMPARISONS:
             return None
@@ -103,24 +104,26 @@ class Recurrence:
             self._test = test.with_args(tuple(map(as_real, test.args)))
             return self._count()
 
-        def goes_on(turn: Expr) -> Expr:
-            return any_of(apply(Op.LT, turn, 0), apply(test.op, *floats.held(test.op, *sides(turn)), at=test.at))
+        def goes_on(iteration: Expr) -> Expr:
+            return any_of(
+                apply(Op.LT, iteration, 0), apply(test.op, *floats.held(test.op, *sides(iteration)), at=test.at)
+            )
 
         result = apply(Op.FLOOR, *floats.held(Op.FLOOR, floats.accumulated(count, [count], precision)))
-        for turns in (count - 1, count + 1, count):
-            result = ite(all_of(goes_on(turns - 1), negate(goes_on(turns))), turns, result)
+        for iterations in (count - 1, count + 1, count):
+            result = ite(all_of(goes_on(iterations - 1), negate(goes_on(iterations))), iterations, result)
         return ite(ROUNDS, result, count)
 
     def _drifts(self, stand_in: Expr, count: Expr) -> bool:
         most = bounds(count).high
-        turn = self._run.unknowns.new(self._why, Domain(0, None if isinstance(most, float) else max(int(most), 1)))
-        return stand_in in self._solutions and not self._run.floats.is_exact(self._solutions[stand_in](turn))
+        iteration = self._run.unknowns.new(self._why, Domain(0, None if isinstance(most, float) else max(int(most), 1)))
+        return stand_in in self._solutions and not self._run.floats.is_exact(self._solutions[stand_in](iteration))
 
     def _count(self) -> Expr | None:
-        test = self._at(self._test, self._turn)
+        test = self._at(self._test, self._iteration)
         if test is None or (test := unwrapped(test)).op not in (Op.LT, Op.LE, Op.GT, Op.GE, Op.NE):
             return None
-        moving = _depending_on(test, {self._turn})
+        moving = _depending_on(test, {self._iteration})
         wraps = [node for node in moving if node.op is Op.WRAP]
         test = rewrite(test, finish=lambda node, copy: copy.args[0] if node in wraps else copy)
         low, high = reversed(test.args) if test.op in (Op.GT, Op.GE) else test.args
@@ -135,11 +138,11 @@ class Recurrence:
             return None
         if not self._surely(Op.GT, pace, 0):
             return None
-        count = self._turns_to_cross(room, pace, inclusive=test.op in (Op.LE, Op.GE))
+        count = self._iterations_to_cross(room, pace, inclusive=test.op in (Op.LE, Op.GE))
         return count if all(self._never_wraps(node, count) for node in wraps) else None
 
     def apply(self, count: Expr) -> None:
-        """Leave the cells as that many turns do."""
+        """Leave the cells as that many iterations do."""
         run = self._run
         failures = [replace(failure, condition=self._ever(failure.condition, count)) for failure in self._failures]
         values = {cell: self._after(cell, count) for cell in self._ends}
@@ -147,7 +150,7 @@ class Recurrence:
         for cell, value in values.items():
             end = self._ends[cell]
             why = end.why if isinstance(end, Opaque) else self._why
-            run.write(*cell, value or Opaque(why, (run.read(*cell), end), spoiled=True))
+            run.write(*cell, value or Opaque(why, (run.read(*cell), end), havocked=True))
 
     def _simplified(self, expr: Expr) -> Expr:
         """A decision on a float stays as it is written, as its normal form has lost the operation and its line."""
@@ -158,12 +161,12 @@ class Recurrence:
         return self._run.surely(apply(op, left, right))
 
     def _line(self, expr: Expr) -> tuple[Expr, Expr | None]:
-        """The expression's value at the start, and by how much it falls in each turn if that is steady."""
-        start = _put(expr, {self._turn: _ZERO})
-        pace = start - _put(expr, {self._turn: literal(1)})
-        return self._simplified(start), self._simplified(pace) if same(expr, start - pace * self._turn) else None
+        """The expression's value at the start, and by how much it falls in each iteration if that is steady."""
+        start = _put(expr, {self._iteration: _ZERO})
+        pace = start - _put(expr, {self._iteration: literal(1)})
+        return self._simplified(start), self._simplified(pace) if same(expr, start - pace * self._iteration) else None
 
-    def _turns_to_cross(self, room: Expr, pace: Expr, inclusive: bool) -> Expr:
+    def _iterations_to_cross(self, room: Expr, pace: Expr, inclusive: bool) -> Expr:
         if is_integer(room) and same(pace, literal(1)):
             count = self._simplified(room + 1) if inclusive else room
         else:
@@ -171,9 +174,9 @@ class Recurrence:
         return count if self._surely(Op.GE, count, 0) else apply(Op.MAX, count, 0)
 
     def _never_wraps(self, node: Expr, count: Expr) -> bool:
-        moving = _depending_on(node, {self._turn})
+        moving = _depending_on(node, {self._iteration})
         exact = rewrite(node, finish=lambda old, copy: copy.args[0] if old.op is Op.WRAP and old in moving else copy)
-        ends = [_put(exact, {self._turn: turn}) for turn in (_ZERO, count)]
+        ends = [_put(exact, {self._iteration: iteration}) for iteration in (_ZERO, count)]
         return self._line(exact)[1] is not None and all(
             self._surely(Op.GE, end, node.data.low) and self._surely(Op.LE, end, node.data.high) for end in ends
         )
@@ -182,28 +185,30 @@ class Recurrence:
         known = len(self._solutions)
         for stand_in, cell in self._stand_ins.items():
             before, end = self._run.read(*cell), self._ends[cell]
-            solvable = stand_in not in self._solutions and isinstance(before, Term) and isinstance(end, Term)
+            solvable = stand_in not in self._solutions and isinstance(before, Primitive) and isinstance(end, Primitive)
             if solvable and (solution := self._solve(stand_in, before.expr, end.expr)):  # type: ignore[attr-defined]
                 self._solutions[stand_in] = solution
         return len(self._solutions) > known
 
-    def _solve(self, stand_in: Expr, before: Expr, end: Expr) -> Solution | None:
-        if (assigned := self._at(end, self._turn)) is not None:
-            return lambda turns: ite(apply(Op.GT, turns, 0), _put(assigned, {self._turn: turns - 1}), before)
-        if (factor := _factor(end, stand_in)) is not None and self._at(factor, self._turn) is factor:
+    def _solve(self, stand_in: Expr, before: Expr, end: Expr) -> ClosedForm | None:
+        if (assigned := self._at(end, self._iteration)) is not None:
+            return lambda iterations: ite(
+                apply(Op.GT, iterations, 0), _put(assigned, {self._iteration: iterations - 1}), before
+            )
+        if (factor := _factor(end, stand_in)) is not None and self._at(factor, self._iteration) is factor:
             return self._with_rounding(
-                lambda turns: apply(Op.MUL, before, apply(Op.POW, factor, turns, at=end.at), at=end.at),
+                lambda iterations: apply(Op.MUL, before, apply(Op.POW, factor, iterations, at=end.at), at=end.at),
                 stand_in,
                 (before, factor),
             )
         increment, wraps = _increment(end, stand_in)
-        if increment is None or (term := self._at(increment, self._turn)) is None:
+        if increment is None or (term := self._at(increment, self._iteration)) is None:
             return self._solve_clamped(stand_in, before, end)
         if wraps and not (is_integer(term) and _wraps_once(end, stand_in, wraps)):
             return None
 
-        def after(turns: Expr) -> Expr:
-            total = _plus(before, self._sum(term, turns))
+        def after(iterations: Expr) -> Expr:
+            total = _plus(before, self._sum(term, iterations))
             return wrap(total, wraps[-1].data, wraps[-1].at) if wraps else total
 
         step = unwrapped(end)
@@ -212,21 +217,21 @@ class Recurrence:
         return self._with_rounding(after, stand_in, (before, term), replayable=only_adds and is_one_precision)
 
     def _with_rounding(
-        self, solution: Solution, stand_in: Expr, parts: tuple[Expr, ...], *, replayable: bool = False
-    ) -> Solution:
-        """Mark the solution of a float. It is `replayable` if its parts are a start and a step that each turn adds."""
+        self, solution: ClosedForm, stand_in: Expr, parts: tuple[Expr, ...], *, replayable: bool = False
+    ) -> ClosedForm:
+        """Mark the solution of a float. It is `replayable` if its parts are a start and a constant step."""
         end = self._ends[self._stand_ins[stand_in]]
-        precision = precision_of(_depending_on(end.expr, {stand_in})) if isinstance(end, Term) else None
+        precision = precision_of(_depending_on(end.expr, {stand_in})) if isinstance(end, Primitive) else None
         if precision is None:
             return solution
 
-        def marked(turns: Expr) -> Expr:
-            additions = (*parts, turns) if replayable else ()
-            return self._run.floats.accumulated(solution(turns), (*parts, turns), precision, *additions)
+        def marked(iterations: Expr) -> Expr:
+            additions = (*parts, iterations) if replayable else ()
+            return self._run.floats.accumulated(solution(iterations), (*parts, iterations), precision, *additions)
 
         return marked
 
-    def _solve_clamped(self, stand_in: Expr, before: Expr, end: Expr) -> Solution | None:
+    def _solve_clamped(self, stand_in: Expr, before: Expr, end: Expr) -> ClosedForm | None:
         """A steady pace up to a stop, as in `left -= min(left, tile)`."""
         moving = _depending_on(end, {stand_in})
         clamps = [node for node in moving if node.op in (Op.MIN, Op.MAX) and len(node.args) == 2]
@@ -235,38 +240,40 @@ class Recurrence:
         arms = [self._simplified(_put(end, {clamps[0]: operand})) for operand in clamps[0].args]
         stop, free = sorted(arms, key=lambda arm: bool(_depending_on(arm, {stand_in})))
         pace = self._simplified(free - stand_in)
-        if self._at(stop, self._turn) is not stop or self._at(pace, self._turn) is not pace:
+        if self._at(stop, self._iteration) is not stop or self._at(pace, self._iteration) is not pace:
             return None
         for op, towards in ((Op.MAX, Op.LE), (Op.MIN, Op.GE)):
             fits = apply(towards, pace, 0), apply(towards, stop, before), apply(Op.EQ, end, apply(op, free, stop))
             if all(map(self._run.surely, fits)):
                 return self._with_rounding(
-                    lambda turns, op=op: apply(op, before + turns * pace, stop, at=end.at),  # type: ignore[misc]
+                    lambda iterations, op=op: apply(op, before + iterations * pace, stop, at=end.at),  # type: ignore[misc]
                     stand_in,
                     (before, pace, stop),
                 )
         return None
 
-    def _sum(self, term: Expr, turns: Expr) -> Expr:
-        if not _depending_on(term, {self._turn}):
-            return turns if term.op is Op.LITERAL and term.data == 1 else apply(Op.MUL, turns, term, at=term.at)
-        used = {node.data for node in postorder(term, turns) if node.op is Op.INDEX}
-        counter = index(next(name for n in range(len(used) + 1) if (name := f"turn{n or ''}") not in used))
-        return apply(Op.SUM, _put(term, {self._turn: counter}), counter, 0, turns - 1, at=term.at)
+    def _sum(self, term: Expr, iterations: Expr) -> Expr:
+        if not _depending_on(term, {self._iteration}):
+            return (
+                iterations if term.op is Op.LITERAL and term.data == 1 else apply(Op.MUL, iterations, term, at=term.at)
+            )
+        used = {node.data for node in postorder(term, iterations) if node.op is Op.INDEX}
+        counter = index(next(name for n in range(len(used) + 1) if (name := f"iteration{n or ''}") not in used))
+        return apply(Op.SUM, _put(term, {self._iteration: counter}), counter, 0, iterations - 1, at=term.at)
 
-    def _at(self, expr: Expr, turn: Expr) -> Expr | None:
-        """The expression in that turn. None if it rests on an unsolved cell, or on what the turn cannot read."""
+    def _at(self, expr: Expr, iteration: Expr) -> Expr | None:
+        """The expression in that iteration. None if it rests on an unsolved cell, or on something unread."""
         unknowns = self._run.unknowns
         first = min((unknowns.order(node.data.name) for node in self._stand_ins), default=0)
         solved = {node.data.name for node in self._solutions}
         if any(name not in solved and unknowns.order(name) >= first for name in unknowns.written(expr)):
             return None
         needed = [node for node in postorder(expr, children=operands) if node in self._solutions]
-        return _put(expr, {node: self._solutions[node](turn) for node in needed})
+        return _put(expr, {node: self._solutions[node](iteration) for node in needed})
 
     def _after(self, cell: Cell, count: Expr) -> Value | None:
         end = self._ends[cell]
-        if not isinstance(end, Term):
+        if not isinstance(end, Primitive):
             return None
         stand_in = next((node for node in self._solutions if self._stand_ins[node] == cell), None)
         if stand_in is not None:
@@ -277,14 +284,14 @@ class Recurrence:
         return choose(self._run.decide(apply(Op.GT, count, 0)), end.with_expr(last), self._run.read(*cell))
 
     def _ever(self, condition: Expr, count: Expr) -> Expr:
-        """Where a failure happens in some turn. If its test has no closed form, that is an unknown."""
+        """Where a failure happens in some iteration. If its test has no closed form, that is an unknown."""
         run = self._run
-        during = self._at(condition, self._turn)
+        during = self._at(condition, self._iteration)
         if during is None:
             return literal(False) if run.surely(negate(condition)) else all_of(apply(Op.GT, count, 0), condition)
-        if run.surely(negate(all_of(apply(Op.LT, self._turn, count), during))):
+        if run.surely(negate(all_of(apply(Op.LT, self._iteration, count), during))):
             return literal(False)
-        if not _depending_on(during, {self._turn}):
+        if not _depending_on(during, {self._iteration}):
             return all_of(apply(Op.GT, count, 0), during)
         return apply(Op.GT, self._sum(ite(during, literal(1), _ZERO), count), 0)
 
@@ -299,7 +306,7 @@ def _depending_on(expr: Expr, leaves: set[Expr]) -> dict[Expr, None]:
 
 
 def _put(expr: Expr, values: Mapping[Expr, Expr]) -> Expr:
-    """Put values in for stand-ins. What then varies from turn to turn is no longer one variable or one branch."""
+    """Put values in for stand-ins. What then varies between iterations is no longer one variable or one branch."""
 
     def finish(node: Expr, copy: Expr) -> Expr:
         return copy.args[0] if copy is not node and node.op in (Op.NAMED, Op.BRANCH) else copy
@@ -351,7 +358,7 @@ def _increment(end: Expr, start: Expr) -> tuple[Expr | None, list[Expr]]:
 
 
 def _wraps_once(end: Expr, start: Expr, wraps: list[Expr]) -> bool:
-    """Whether wrapping the total is the same: the cell starts within the last width, and each turn leaves it so."""
+    """Whether wrapping the total is the same: the cell starts within the last width, and stays within it."""
     width, ends = wraps[-1].data, bounds(start)
     if ends.low < width.low or ends.high > width.high or any(node.data.bits < width.bits for node in wraps):
         return False

@@ -1,7 +1,7 @@
 """Questions to the prover whose cost is bounded, and counted in steps."""
 
 from checker.prover import sampling
-from checker.prover.ladder import surely
+from checker.prover.portfolio import surely
 from checker.readers.code.unknowns import CONNECTIVES
 from checker.terms.expr import Expr, ExpressionError, all_of, negate
 from checker.terms.normal.lower import lower, lower_condition
@@ -18,7 +18,7 @@ _ENUMERATED_IN_A_STEP = 100
 _QUESTION_STEPS = 200
 
 
-class Effort:
+class ProofBudget:
     """Counts what this reading has built, and not what is cached, so that a limit falls alike in every run."""
 
     def __init__(self) -> None:

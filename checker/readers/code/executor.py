@@ -10,7 +10,7 @@ A front end walks its syntax tree as a plain interpreter would, and leaves paths
 - `fail` records a raise; `checked(node)` records a division by zero and the like.
 - A path that leaves or fails ends by `PathEnded`, which the enclosing `fork` or `gather` catches. A front end never
   catches it, and restores its own state, such as the current scope, with `finally`.
-- What cannot be read is an `Opaque`. A test of one is `unknowns.new(why)`. An unreadable call must `spoil` what it is
+- What cannot be read is an `Opaque`. A test of one is `unknowns.new(why)`. An unreadable call must `havoc` what it is
   handed. `reading.py` turns the final state into a `Reading`.
 """
 
@@ -23,7 +23,7 @@ from typing import NamedTuple, NoReturn, TypeVar
 
 from checker.design.claims import Failure, Unread
 from checker.design.findings import Assumption
-from checker.readers.code.effort import MAX_TESTS_DECIDED, Effort
+from checker.readers.code.effort import MAX_TESTS_DECIDED, ProofBudget
 from checker.readers.code.floats import Floats
 from checker.readers.code.store import BORN, Cell, State, merge, split
 from checker.readers.code.unknowns import Unknowns
@@ -35,14 +35,14 @@ from checker.readers.code.values import (
     Choice,
     Marker,
     Opaque,
+    Primitive,
     Record,
-    Term,
     Value,
     choose,
 )
+from checker.terms.definedness import own_undefinedness
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, all_of, branch, literal, negate
 from checker.terms.facts import constant_value
-from checker.terms.hazards import own_hazard
 from checker.terms.location import Location
 
 MAX_STEPS = 100_000  # Past this, calls and loops are unread; past twice this, everything is.
@@ -85,7 +85,7 @@ class Executor:
         self.waiting: list[Arrival] = []
         self.sites: list[Callable[[], str]] = []
         self.steps = 0
-        self.effort = Effort()
+        self.effort = ProofBudget()
         self.floats = Floats(self.assume)
         self._calls: dict[Hashable, list[Expr]] = {}
         self._bottomless: set[Hashable] = set()
@@ -97,36 +97,36 @@ class Executor:
         return record
 
     def read(self, record: Record, key: Hashable) -> Value:
-        """`UNSET` on the paths that never wrote the cell: there, see whether the record's `REST` is spoiled."""
+        """`UNSET` on the paths that never wrote the cell: there, see whether the record's `REST` is havocked."""
         return self.state.read((record, key))
 
     def write(self, record: Record, key: Hashable, value: Value) -> None:
         record.keys[key] = None
         self.state.cells[record, key] = value
 
-    def spoil(self, values: Iterable[Value], why: Unread) -> list[Value]:
+    def havoc(self, values: Iterable[Value], why: Unread) -> list[Value]:
         """Make unread every cell that can be reached from the values. Returns all that was reached."""
         # Each cell may now refer to anything else that was reached.
         reached = Bundle()
-        unread = Opaque(why, (reached,), spoiled=True)
+        unread = Opaque(why, (reached,), havocked=True)
         plain = []
         for value in values:
             if isinstance(value, Choice):
                 for guard, option in value.options:
                     if isinstance(option, Record):
-                        self.fork(guard, partial(self._spoil, [option], unread, reached))
+                        self.fork(guard, partial(self._havoc, [option], unread, reached))
                     else:
                         plain.append(option)
             else:
                 plain.append(value)
-        self._spoil(plain, unread, reached)
+        self._havoc(plain, unread, reached)
         return list(reached.values)
 
-    def _spoil(self, pending: list[Value], unread: Opaque, reached: Bundle) -> None:
+    def _havoc(self, pending: list[Value], unread: Opaque, reached: Bundle) -> None:
         seen: set[Value] = {reached}
         while pending:
             value = pending.pop()
-            if value in seen or isinstance(value, (Term, Marker)):
+            if value in seen or isinstance(value, (Primitive, Marker)):
                 continue
             seen.add(value)
             self.steps += 1
@@ -134,9 +134,9 @@ class Executor:
             if not isinstance(value, (Opaque, Choice, Bundle)):
                 reached.values[value] = None
             if isinstance(value, Record):
-                pending += self._spoil_cells(value, unread)
+                pending += self._havoc_cells(value, unread)
 
-    def _spoil_cells(self, record: Record, unread: Opaque) -> list[Value]:
+    def _havoc_cells(self, record: Record, unread: Opaque) -> list[Value]:
         held = {key: self.read(record, key) for key in (*record.initial, *record.keys, REST)}
         self.steps += len(held) // 8
         if record.mutable:
@@ -294,7 +294,7 @@ class Executor:
         if depth >= 2 and depth & (depth - 1) == 0 and paths[0] is not self.path and self.surely(FALSE):
             raise PathEnded
         unknown_depth = depth >= 2 and self.unknowns.within(self.path) and paths[-1] is not self.path
-        if depth >= MAX_RECURSION or len(self.sites) >= MAX_CALL_DEPTH or self.tired or unknown_depth:
+        if depth >= MAX_RECURSION or len(self.sites) >= MAX_CALL_DEPTH or self.budget_exhausted or unknown_depth:
             return cut_off()
         paths.append(self.path)
         self.sites.append(site)
@@ -316,7 +316,7 @@ class Executor:
 
     def checked(self, node: Expr, at: Location) -> Expr:
         """The node, after recording where its own operation has no value."""
-        if hazard := own_hazard(node):
+        if hazard := own_undefinedness(node):
             self.fail(at, hazard.reason, hazard.condition, node)
         return node
 
@@ -333,7 +333,7 @@ class Executor:
             raise TooMuchWork
 
     @property
-    def tired(self) -> bool:
+    def budget_exhausted(self) -> bool:
         return self.steps > MAX_STEPS
 
     @contextmanager

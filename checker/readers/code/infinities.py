@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from checker.design.claims import Reading
+from checker.terms.definedness import defined, own_undefinedness
 from checker.terms.expr import FALSE, Expr, Op, all_of, any_of, apply, ite, literal, negate
 from checker.terms.facts import bounds, is_integer
-from checker.terms.hazards import defined, own_hazard
 from checker.terms.walk import operands, postorder
 
 _KEEP_INFINITY = frozenset({Op.NAMED, Op.TO_FLOAT, Op.FLOOR, Op.CEIL, Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.MAX, Op.ITE})
@@ -24,7 +24,7 @@ class Infinities:
     def note_quotient(self, node: Expr) -> None:
         dividend, divisor = node.args
         # A divisor that can be negative can also be -0.0.
-        if own_hazard(node) and (bounds(divisor).low >= 0 or is_integer(divisor)):
+        if own_undefinedness(node) and (bounds(divisor).low >= 0 or is_integer(divisor)):
             self._quotients[node] = all_of(defined(dividend), apply(Op.EQ, divisor, 0), apply(Op.GT, dividend, 0))
 
     def note_integer(self, node: Expr) -> None:

@@ -10,14 +10,14 @@ from dataclasses import replace
 from checker.design.claims import Claim, Failure, Reading, Unread, Use
 from checker.design.declarations import CodeEntry, Snippet
 from checker.design.model import Model
-from checker.prover.ladder import prove
+from checker.prover.portfolio import prove
 from checker.prover.search import Effort
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.executor import MAX_STEPS, Executor, PathEnded, TooMuchWork
 from checker.readers.code.guards import certain_failures, note_unread_guards
 from checker.readers.code.results import Results
 from checker.readers.code.unknowns import Unknowns
-from checker.readers.code.values import NOTHING, UNBOUND, UNSET, Opaque, Record, Term, Value, options
+from checker.readers.code.values import NOTHING, UNBOUND, UNSET, Opaque, Primitive, Record, Value, options
 from checker.terms.expr import (
     FALSE,
     TRUE,
@@ -92,7 +92,8 @@ class EntryReader:
     def conclude(self, call: Callable[[], object], wanted: Callable[[Snippet], Value]) -> Reading:
         """Run `call()`, then `wanted(snippet)` for each of `gives`.
 
-        `wanted` gives a `Term`, an `Opaque`, `UNSET` where a member was not assigned, `UNBOUND` where a local was not,
+        `wanted` gives a `Primitive`, an `Opaque`, `UNSET` where a member was not assigned, `UNBOUND` where a local
+        was not,
         `NOTHING` where it has no value, or a `Choice` of those.
         """
         limit = sys.getrecursionlimit()
@@ -153,7 +154,7 @@ class EntryReader:
         terms: list[tuple[Expr, Expr]] = []
         unassigned: dict[Value, Expr] = {}
         for condition, value in options(ends[0].value):
-            if isinstance(value, Term):
+            if isinstance(value, Primitive):
                 terms.append((condition, value.expr))
             elif value is UNSET or value is UNBOUND:
                 unassigned[value] = condition

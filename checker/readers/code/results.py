@@ -8,10 +8,10 @@ return true;
 from collections.abc import Callable
 from functools import cache
 
-from checker.prover.ladder import find
+from checker.prover.portfolio import find
 from checker.prover.search import Effort
 from checker.readers.code.executor import Executor
-from checker.readers.code.values import NOTHING, Opaque, Term, Value, either, options
+from checker.readers.code.values import NOTHING, Opaque, Primitive, Value, either, options
 from checker.terms.domain import Scalar
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, literal, negate
 from checker.terms.facts import Sort, constant_value, sort_of
@@ -33,7 +33,7 @@ class Results:
         """
         found = []
         for guard, value in self._options:
-            if isinstance(value, Term):
+            if isinstance(value, Primitive):
                 found.append(all_of(guard, _over_arms(value.expr, self._declines)))
             elif isinstance(value, Opaque) or ((value is NOTHING or not is_read) and not self._happens(guard)):
                 found.append(guard)
@@ -58,7 +58,7 @@ class Results:
             is_comparable = sort_of(arm) is sort and not self._run.unknowns.written(arm)
             return apply(Op.EQ, arm, constant) if is_comparable else FALSE
 
-        terms = ((guard, value.expr) for guard, value in self._options if isinstance(value, Term))
+        terms = ((guard, value.expr) for guard, value in self._options if isinstance(value, Primitive))
         return not self._happens(any_of(*(all_of(guard, _over_arms(expr, equals)) for guard, expr in terms)))
 
     def _happens(self, condition: Expr) -> bool:
@@ -68,7 +68,7 @@ class Results:
 
 def passed_on(run: Executor, value: Value, at: Location) -> Value:
     """An input that one path returns untouched has no line. This gives it that of the `return`, for findings."""
-    if isinstance(value, Term) and value.expr.op is Op.INPUT and run.path is not TRUE:
+    if isinstance(value, Primitive) and value.expr.op is Op.INPUT and run.path is not TRUE:
         return value.with_expr(Expr(Op.GUARD, (value.expr, TRUE), at=at))
     return value
 

@@ -1,4 +1,4 @@
-"""What a variable can hold. A front end adds its own kinds by subclassing `Value`, `Term` and `Record`."""
+"""What a variable can hold. A front end adds its own kinds by subclassing `Value`, `Primitive` and `Record`."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ class Value:
         return self
 
     def parts(self) -> Iterable[Value]:
-        """The values that code which is handed this one can reach, and so spoil."""
+        """The values that code which is handed this one can reach, and so havoc."""
         return ()
 
 
@@ -42,17 +42,17 @@ UNBOUND = Marker("unbound")  # a wanted local that was not assigned, which unlik
 NOTHING = Marker("nothing")  # Python's None, and the value of a statement or a void call
 
 
-class Term(Value):
+class Primitive(Value):
     """A number, Boolean or string. Subclasses add its type, and override `with_expr` and `merge_key`."""
 
     def __init__(self, expr: Expr) -> None:
         self.expr = expr
 
-    def with_expr(self, expr: Expr) -> Term:
+    def with_expr(self, expr: Expr) -> Primitive:
         """Another value of the same type."""
-        return Term(expr)
+        return Primitive(expr)
 
-    def widened(self, other: Self) -> Term:
+    def widened(self, other: Self) -> Primitive:
         """This value, with a type that holds the other's too, for a variable that a loop assigns."""
         return self
 
@@ -62,7 +62,7 @@ class Term(Value):
         return REALS
 
     def merge_key(self) -> Hashable:
-        return Term
+        return Primitive
 
     def merged(self, condition: Expr, other: Self) -> Value:
         return self if self.expr is other.expr else self.with_expr(ite(condition, self.expr, other.expr, condition.at))
@@ -72,14 +72,14 @@ class Term(Value):
 class Opaque(Value):
     """A value that could not be read. Whatever is computed from it is the same `Opaque`.
 
-    It may be an alias of anything in `reaches`, so a write through it, or a call on it, must spoil it.
-    `spoiled` says that `why` is the call or loop that changed a known value, and stays the reason for its parts.
+    It may be an alias of anything in `reaches`, so a write through it, or a call on it, must havoc it.
+    `havocked` says that `why` is the call or loop that changed a known value, and stays the reason for its parts.
     `varies` says that it is known to be computed from an input.
     """
 
     why: Unread
     reaches: tuple[Value, ...] = ()
-    spoiled: bool = False
+    havocked: bool = False
     varies: bool = field(default=False, kw_only=True)
 
     def merge_key(self) -> Hashable:
@@ -87,7 +87,7 @@ class Opaque(Value):
 
     def merged(self, condition: Expr, other: Self) -> Value:
         reaches = tuple(dict.fromkeys(self.reaches + other.reaches))
-        return Opaque(self.why, reaches, self.spoiled, varies=self.varies or other.varies)
+        return Opaque(self.why, reaches, self.havocked, varies=self.varies or other.varies)
 
     def parts(self) -> Iterable[Value]:
         return self.reaches
@@ -97,7 +97,7 @@ class Record(Value):
     """Something with identity and cells: an object, an array, a call's variables. Make one by `Executor.create`.
 
     `initial` holds what a cell has on every path that has not written it; it may be filled late, as for a global that
-    is read on demand. `keys` has every key that some path wrote. Spoiling a record that is not `mutable` only spoils
+    is read on demand. `keys` has every key that some path wrote. Havocking a record that is not `mutable` only havocs
     what its cells refer to.
     """
 
@@ -108,7 +108,7 @@ class Record(Value):
         self.keys: dict[Hashable, None] = {}
 
     def exposes(self, value: Value) -> bool:
-        """Whether spoiling this record spoils a value that it holds."""
+        """Whether havocking this record havocs a value that it holds."""
         return True
 
 
@@ -122,7 +122,7 @@ class Bundle(Value):
         return self.values
 
 
-REST = Marker("rest")  # the key of a record's cell that is `Opaque` once its unwritten cells are spoiled too
+REST = Marker("rest")  # the key of a record's cell that is `Opaque` once its unwritten cells are havocked too
 
 
 @dataclass(frozen=True, eq=False)

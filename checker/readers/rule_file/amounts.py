@@ -7,7 +7,7 @@ from checker.design.declarations import Role, Tolerance
 from checker.notation.units import base_unit
 from checker.readers.rule_file.meanings import Meanings
 from checker.readers.rule_file.problems import quoted
-from checker.readers.rule_file.tree import Text
+from checker.readers.rule_file.tree import YamlScalar
 from checker.terms.domain import Number, Scalar
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import Expr
@@ -16,7 +16,7 @@ from checker.terms.values import MAX_NUMBER_BITS, NoValue, Undecidable
 from checker.terms.walk import references
 
 
-def fixed_value(expr: Expr, text: Text, constants: Mapping[str, Scalar], meanings: Meanings) -> Scalar | None:
+def fixed_value(expr: Expr, text: YamlScalar, constants: Mapping[str, Scalar], meanings: Meanings) -> Scalar | None:
     """None if it has no exact value. It is a problem if it reads what is no constant, or is too large."""
     formulas = meanings.formulas
     for name in references(expr):
@@ -33,7 +33,7 @@ def fixed_value(expr: Expr, text: Text, constants: Mapping[str, Scalar], meaning
 
 
 def read_amount(
-    text: Text, constants: Mapping[str, Scalar], meanings: Meanings
+    text: YamlScalar, constants: Mapping[str, Scalar], meanings: Meanings
 ) -> tuple[Number, Dimension | None] | None:
     """The physical value and its dimension. None, and a problem, if it is no exact number."""
     problems = meanings.formulas.problems
@@ -47,7 +47,7 @@ def read_amount(
     return None
 
 
-def read_tolerance(text: Text | None, constants: Mapping[str, Scalar], meanings: Meanings) -> Tolerance | None:
+def read_tolerance(text: YamlScalar | None, constants: Mapping[str, Scalar], meanings: Meanings) -> Tolerance | None:
     amount = None if text is None else read_amount(text, constants, meanings)
     if text is None or amount is None:
         return None

@@ -13,14 +13,14 @@ from checker.notation.units import describe
 from checker.readers.rule_file import schema
 from checker.readers.rule_file.formulas import Formulas
 from checker.readers.rule_file.meanings import Checked, Meaning, Meanings
-from checker.readers.rule_file.sorts import Sort, common_sort
-from checker.readers.rule_file.tree import Text
+from checker.readers.rule_file.sorts import FormulaSort, common_sort
+from checker.readers.rule_file.tree import YamlScalar
 from checker.terms.expr import Expr, bare
 from checker.terms.walk import postorder, references
 
 
 class Written(NamedTuple):
-    text: Text
+    text: YamlScalar
     expr: Expr
 
 
@@ -34,7 +34,7 @@ class Arm(NamedTuple):
 class Definition(NamedTuple):
     arms: list[Arm]
     has_cases: bool = False
-    unit: Text | None = None
+    unit: YamlScalar | None = None
 
     @property
     def needs(self) -> list[str]:
@@ -59,12 +59,12 @@ def parse_quantity(name: Name, entry: schema.Quantity, formulas: Formulas) -> De
     return Definition(arms, has_cases=True, unit=entry.unit) if arms else None
 
 
-def _written(text: Text | None, formulas: Formulas) -> Written | None:
+def _written(text: YamlScalar | None, formulas: Formulas) -> Written | None:
     expr = None if text is None else formulas.parse(text)
     return None if text is None or expr is None else Written(text, expr)
 
 
-def _parse_case(name: Name, case: schema.Case, formulas: Formulas) -> Arm | None:
+def _parse_case(name: Name, case: schema.CaseSpec, formulas: Formulas) -> Arm | None:
     when, then, otherwise = (_written(text, formulas) for text in (case.when, case.then, case.otherwise))
     present = [text for text in (case.when, case.then, case.otherwise) if text is not None]
     if len(present) != (2 if case.otherwise is None else 1):
@@ -109,11 +109,11 @@ def define(name: Name, definition: Definition, meanings: Meanings) -> tuple[Name
     return defined, len(meanings.findings) == faults
 
 
-def _in_own_unit(name: Name, value: Checked, text: Text, definition: Definition, meanings: Meanings) -> Expr:
+def _in_own_unit(name: Name, value: Checked, text: YamlScalar, definition: Definition, meanings: Meanings) -> Expr:
     measure = value.meaning.measure
     if name.unit is None or definition.unit is None:
         return value.expr
-    if value.meaning.sort is Sort.STRING:
+    if value.meaning.sort is FormulaSort.STRING:
         meanings.formulas.problems.add(definition.unit.at, f"`{name.name}` is a string, so it has no unit")
     if measure.own is None:
         return value.expr
@@ -144,6 +144,6 @@ def _refuse_lost_quotes(definition: Definition, values: list[Checked], meanings:
     sorts = [value.meaning.sort for value in values]
     for arm, sort in zip(definition.arms, sorts, strict=True):
         text = arm.then.text
-        if Sort.STRING in sorts and sort is Sort.NUMBER and text.is_quoted and text.isidentifier():
+        if FormulaSort.STRING in sorts and sort is FormulaSort.NUMBER and text.is_quoted and text.isidentifier():
             message = f"YAML took the quotes of `{text}`, so it is a name; quote this: \"'{text}'\""
             meanings.formulas.problems.add(text.at, message)

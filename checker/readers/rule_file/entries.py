@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, TypeVar
 from pydantic import ValidationError
 
 from checker.readers.rule_file.problems import Problems, listed, nearest, quoted
-from checker.readers.rule_file.schema import Case, Entry, Given
-from checker.readers.rule_file.tree import Items, Node, Table, Text, is_blank
+from checker.readers.rule_file.schema import CaseSpec, GivenSpec, Spec
+from checker.readers.rule_file.tree import YamlList, YamlMapping, YamlNode, YamlScalar, is_blank
 from checker.terms.location import Location
 
 if TYPE_CHECKING:
     from pydantic_core import ErrorDetails
 
-Model = TypeVar("Model", bound=Entry)
+Model = TypeVar("Model", bound=Spec)
 
 _WANTED = {"list_type": "a list", "dict_type": "`key: value` lines", "model_type": "`key: value` lines"}
 _OTHER_WORDS = {"else": "otherwise", "default": "otherwise", "if": "when", "expr": "formula", "alias": "aka"}
@@ -24,9 +24,9 @@ _OTHER_WORDS |= {"aliases": "aka", "description": "says", "tolerance": "within",
 _OTHER_WORDS |= {"assumptions": "assume", "function": "call", "path": "file", "file": "path", "value": "formula"}
 
 
-def known_keys(table: Table, keys: Collection[str], problems: Problems) -> Table:
+def known_keys(table: YamlMapping, keys: Collection[str], problems: Problems) -> YamlMapping:
     """Reports the other keys. A misspelt one is read as the one that was meant, so that it is the only problem."""
-    kept = Table()
+    kept = YamlMapping()
     kept.at = table.at
     for key, value in table.items():
         if key in keys:
@@ -42,18 +42,18 @@ def known_keys(table: Table, keys: Collection[str], problems: Problems) -> Table
     return kept
 
 
-def read_entry(model: type[Model], node: Node, problems: Problems, short_for: str = "") -> Model | None:
+def read_entry(model: type[Model], node: YamlNode, problems: Problems, short_for: str = "") -> Model | None:
     """`short_for` is the key that a value stands for if it is written with none."""
-    if not isinstance(node, Table) and not short_for:
+    if not isinstance(node, YamlMapping) and not short_for:
         problems.add(node.at, _misshapen(node, f"keys such as {listed(list(model.model_fields)[:3])}"))
         return None
-    table = known_keys(node, model.model_fields, problems) if isinstance(node, Table) else {short_for: node}
+    table = known_keys(node, model.model_fields, problems) if isinstance(node, YamlMapping) else {short_for: node}
     fields: dict[str, object] = {}
     for key, value in table.items():
-        if key == "cases" and isinstance(value, Items):
-            fields["cases"] = [read_entry(Case, item, problems) or Case() for item in value]
-        elif key == "given" and isinstance(value, Table):
-            read = {source: read_entry(Given, item, problems, short_for="value") for source, item in value.items()}
+        if key == "cases" and isinstance(value, YamlList):
+            fields["cases"] = [read_entry(CaseSpec, item, problems) or CaseSpec() for item in value]
+        elif key == "given" and isinstance(value, YamlMapping):
+            read = {source: read_entry(GivenSpec, item, problems, short_for="value") for source, item in value.items()}
             fields["given"] = {source: given for source, given in read.items() if given}
         elif not is_blank(value):
             fields[str(key)] = value
@@ -68,33 +68,33 @@ def read_entry(model: type[Model], node: Node, problems: Problems, short_for: st
         return None
 
 
-def read_table(node: Node | None, where: str, problems: Problems) -> dict[Text, Node]:
-    if isinstance(node, Table):
+def read_table(node: YamlNode | None, where: str, problems: Problems) -> dict[YamlScalar, YamlNode]:
+    if isinstance(node, YamlMapping):
         return node
     if node is not None and node != [] and not is_blank(node):
         problems.add(node.at, _misshapen(node, f"`name: …` lines {where}"))
     return {}
 
 
-def read_list(node: Node | None) -> list[Node]:
+def read_list(node: YamlNode | None) -> list[YamlNode]:
     """One item needs no list around it."""
     if node is None or is_blank(node) or node == {}:
         return []
-    return list(node) if isinstance(node, Items) else [node]
+    return list(node) if isinstance(node, YamlList) else [node]
 
 
-def read_text(node: Node, problems: Problems) -> Text | None:
-    if isinstance(node, Text) and not is_blank(node):
+def read_text(node: YamlNode, problems: Problems) -> YamlScalar | None:
+    if isinstance(node, YamlScalar) and not is_blank(node):
         return node
     problems.add(node.at, _misshapen(node, "one value"))
     return None
 
 
-def _describe(detail: ErrorDetails, entry: Node) -> tuple[Location, str]:
+def _describe(detail: ErrorDetails, entry: YamlNode) -> tuple[Location, str]:
     key, found = detail["loc"][0], detail["input"]
     if detail["type"] == "missing":
         return entry.at, f"`{key}` is missing here"
-    if detail["type"] == "literal_error" and isinstance(found, Text):
+    if detail["type"] == "literal_error" and isinstance(found, YamlScalar):
         choices = re.findall(r"'(\w+)'", detail["msg"])
         meant = nearest(found, choices)
         advice = f"did you mean `{meant}`?" if meant else f"it is one of {listed(choices)}"
@@ -104,12 +104,12 @@ def _describe(detail: ErrorDetails, entry: Node) -> tuple[Location, str]:
     return found.at, _misshapen(found, f"{_WANTED.get(detail['type'], 'one value')} for `{key}`")
 
 
-def _misshapen(node: Node, wanted: str) -> str:
-    if isinstance(node, Text):
+def _misshapen(node: YamlNode, wanted: str) -> str:
+    if isinstance(node, YamlScalar):
         advice = _colon_advice(node)
         return f"expected {wanted}, but found {quoted(node) if node else 'nothing'}{advice and '; '}{advice}"
     advice = "; if this is one formula or text, quote this" if wanted.startswith("one value") else ""
-    return f"expected {wanted}, but YAML read {'a list' if isinstance(node, Items) else 'a table'}{advice}"
+    return f"expected {wanted}, but YAML read {'a list' if isinstance(node, YamlList) else 'a table'}{advice}"
 
 
 def _colon_advice(text: str) -> str:

@@ -6,15 +6,15 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
-from checker.design.declarations import Function, Name
+from checker.design.declarations import DeclaredFunction, Name
 from checker.notation.functions import BUILT_IN
 from checker.notation.lexer import tokenize
 from checker.notation.parser import locator, parse
-from checker.notation.tokens import Kind, NotationError, Token
+from checker.notation.tokens import NotationError, Token, TokenKind
 from checker.notation.units import SPELLINGS, parse_unit
 from checker.notation.vocabulary import Vocabulary
 from checker.readers.rule_file.problems import Problems, quoted
-from checker.readers.rule_file.tree import Text
+from checker.readers.rule_file.tree import YamlScalar
 from checker.terms.expr import Expr, measured
 from checker.terms.unit import Unit
 
@@ -24,15 +24,19 @@ _FRACTION_WITH_UNIT = re.compile(r"(\d+/\d+) (\D.*)")
 
 
 class Formulas:
-    def __init__(self, names: Mapping[str, Name], functions: Mapping[str, Function], problems: Problems) -> None:
+    def __init__(
+        self, names: Mapping[str, Name], functions: Mapping[str, DeclaredFunction], problems: Problems
+    ) -> None:
         self.names = names
         self.problems = problems
         self.vocabulary = Vocabulary(names, functions)
 
-    def parse(self, text: Text, vocabulary: Vocabulary | None = None) -> Expr | None:
+    def parse(self, text: YamlScalar, vocabulary: Vocabulary | None = None) -> Expr | None:
         """None, and a problem, if it is no formula."""
         vocabulary = vocabulary or self.vocabulary
-        tokens = [token for token in tokenize(text, vocabulary) if token.kind is not Kind.OTHER or token.value != "$"]
+        tokens = [
+            token for token in tokenize(text, vocabulary) if token.kind is not TokenKind.OTHER or token.value != "$"
+        ]
         for place, token in enumerate(tokens):
             if any(part.spells(",") for part in token.rival):
                 with suppress(NotationError):
@@ -41,7 +45,7 @@ class Formulas:
                     self.problems.add(text.at, f"`{token.text}` may be one number or several; {advice}")
         return self._parse(text, tokens, vocabulary)
 
-    def parse_value(self, text: Text) -> Expr | None:
+    def parse_value(self, text: YamlScalar) -> Expr | None:
         """A constant's value or a range's end, in which a unit is a unit whatever names are declared."""
         if (fraction := _FRACTION_WITH_UNIT.fullmatch(text)) and (unit := parse_unit(fraction[2])):
             amount = self.parse(text.part(fraction[1]))
@@ -52,7 +56,7 @@ class Formulas:
         except NotationError:
             return self.parse(text)
 
-    def find(self, spelling: Text, what: str = "name") -> Name | None:
+    def find(self, spelling: YamlScalar, what: str = "name") -> Name | None:
         name = self.vocabulary.find(spelling)
         if name is None:
             advice = self.problems.advice(spelling, self.names)
@@ -61,7 +65,7 @@ class Formulas:
             self.problems.add_unknown(spelling.at, f"unknown {what} {quoted(spelling)}{advice}")
         return self.names[name] if name else None
 
-    def _parse(self, text: Text, tokens: list[Token], vocabulary: Vocabulary) -> Expr | None:
+    def _parse(self, text: YamlScalar, tokens: list[Token], vocabulary: Vocabulary) -> Expr | None:
         try:
             return parse(tokens, vocabulary, locate=locator(text, text.at))
         except NotationError as error:
@@ -73,22 +77,24 @@ class Formulas:
             self._other_unknown_words(text, [token for token in tokens if token.start >= error.end], error.unknown)
         return None
 
-    def _other_unknown_words(self, text: Text, tokens: list[Token], reported: str) -> None:
+    def _other_unknown_words(self, text: YamlScalar, tokens: list[Token], reported: str) -> None:
         # The index of a sum is a word too.
         if "sum" not in text and "∑" not in text and not text.is_quoted:
-            words = dict.fromkeys(token.text for token in tokens if token.kind is Kind.WORD and token.text != reported)
+            words = dict.fromkeys(
+                token.text for token in tokens if token.kind is TokenKind.WORD and token.text != reported
+            )
             for word in words:
                 self.problems.add_unknown(
                     text.place_of(word), f"unknown name `{word}`{self.problems.advice(word, self.names)}"
                 )
 
-    def _advice(self, text: Text, error: NotationError, tokens: list[Token]) -> str:
+    def _advice(self, text: YamlScalar, error: NotationError, tokens: list[Token]) -> str:
         word = error.unknown
         if "function" in error.message.partition("`")[0]:
             return self.problems.advice(word, [*BUILT_IN, *self.vocabulary.functions], "declare it under `functions`")
         spellings = [spelling for name in self.names.values() for spelling in (name.name, *name.aka)]
         before = [token for token in tokens if token.end <= error.start]
-        if before and before[-1].kind is Kind.NUMBER:
+        if before and before[-1].kind is TokenKind.NUMBER:
             return self.problems.advice(word, [*spellings, *_UNITS])
         near = self.problems.advice(word, spellings)
         if not before and re.fullmatch(r"[\w -]+" if text.is_quoted else r"\w+", text):
@@ -99,7 +105,7 @@ class Formulas:
         return near or "; declare it under `inputs`, `constants` or `quantities`"
 
 
-def read_unit(text: Text | None, problems: Problems) -> Unit | None:
+def read_unit(text: YamlScalar | None, problems: Problems) -> Unit | None:
     unit = parse_unit(str(text)) if text else None
     if text and unit is None:
         advice = problems.advice(text, _UNITS, "units are made of bit, B, s, Hz and FLOP, and a count needs none")

@@ -4,22 +4,24 @@ import re
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
-from checker.design.declarations import Function
+from checker.design.declarations import DeclaredFunction
 from checker.notation.lexer import tokenize
 from checker.notation.symbols import KEYWORDS
-from checker.notation.tokens import Kind
+from checker.notation.tokens import TokenKind
 from checker.readers.rule_file.entries import read_text
 from checker.readers.rule_file.formulas import Formulas
 from checker.readers.rule_file.problems import quoted
-from checker.readers.rule_file.tree import Node, Text
+from checker.readers.rule_file.tree import YamlNode, YamlScalar
 from checker.terms.expr import literal
 
 _HEAD = re.compile(r"\s*(\w+)\s*[(（](.*)[)）]\s*")
 
 
-def read_functions(section: dict[Text, Node], functions: dict[str, Function], formulas: Formulas) -> None:
+def read_functions(
+    section: dict[YamlScalar, YamlNode], functions: dict[str, DeclaredFunction], formulas: Formulas
+) -> None:
     """Adds to `functions`, which the formulas' vocabulary reads."""
-    bodies: dict[str, Text] = {}
+    bodies: dict[str, YamlScalar] = {}
     for head, node in section.items():
         function = _declare(head, functions, formulas)
         if function:
@@ -28,7 +30,9 @@ def read_functions(section: dict[Text, Node], functions: dict[str, Function], fo
                 bodies[function.name] = body
     calls = {
         name: [
-            it.value for it in tokenize(body, formulas.vocabulary) if it.kind is Kind.FUNCTION and it.value in bodies
+            it.value
+            for it in tokenize(body, formulas.vocabulary)
+            if it.kind is TokenKind.FUNCTION and it.value in bodies
         ]
         for name, body in bodies.items()
     }
@@ -45,7 +49,7 @@ def read_functions(section: dict[Text, Node], functions: dict[str, Function], fo
         functions[name] = replace(function, body=expr or function.body)
 
 
-def _declare(head: Text, functions: dict[str, Function], formulas: Formulas) -> Function | None:
+def _declare(head: YamlScalar, functions: dict[str, DeclaredFunction], formulas: Formulas) -> DeclaredFunction | None:
     match = _HEAD.fullmatch(head)
     parameters = [part.strip() for part in re.split("[,，]", match[2])] if match and match[2].strip() else []
     if not match or not all(word.isidentifier() and word not in KEYWORDS for word in (match[1], *parameters)):
@@ -56,6 +60,6 @@ def _declare(head: Text, functions: dict[str, Function], formulas: Formulas) -> 
         problem = f"duplicate name `{match[1]}`; the first is at {earlier.at}"
     else:
         # With the function's name before it, no parameter can be taken for a declared name of the same spelling.
-        return Function(match[1], tuple(f"{match[1]}.{word}" for word in parameters), literal(0), head.at)
+        return DeclaredFunction(match[1], tuple(f"{match[1]}.{word}" for word in parameters), literal(0), head.at)
     formulas.problems.add(head.at, problem)
     return None

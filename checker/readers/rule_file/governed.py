@@ -11,7 +11,7 @@ from checker.readers.rule_file.amounts import read_tolerance
 from checker.readers.rule_file.meanings import Meanings
 from checker.readers.rule_file.paths import matching_files, missing_file, not_read, skipped_documents
 from checker.readers.rule_file.problems import Problems, quoted
-from checker.readers.rule_file.tree import Text
+from checker.readers.rule_file.tree import YamlScalar
 from checker.terms.domain import Scalar
 from checker.terms.expr import Expr, Op
 from checker.terms.walk import rewrite
@@ -36,7 +36,7 @@ def read_code_entry(
         if name in gives or not text:
             problems.add(spelling.at, f"`{name}` is given twice" if text else f"`{name}` needs the code's expression")
         gives[name] = Snippet(str(text), text.at)
-    stated = {key: it for key, it in (entry.given or {}).items() if isinstance(it, schema.Given)}
+    stated = {key: it for key, it in (entry.given or {}).items() if isinstance(it, schema.GivenSpec)}
     given = [(key, meanings.formulas.parse(it.value), it.value) for key, it in stated.items()]
     return CodeEntry(
         posixpath.normpath(str(entry.file)),
@@ -59,7 +59,7 @@ def _over_bare_numbers(expr: Expr) -> Expr:
     return rewrite(expr, lambda node: node.args[0] if node.op is Op.MEASURED and node.args[0].op is Op.REF else None)
 
 
-def read_documents(entry: schema.Document, meanings: Meanings, sources: Sources) -> list[DocumentEntry]:
+def read_documents(entry: schema.DocumentSpec, meanings: Meanings, sources: Sources) -> list[DocumentEntry]:
     formulas = meanings.formulas
     found = {str(spelling): formulas.find(name) for spelling, name in (entry.names or {}).items()}
     names = {spelling: name.name for spelling, name in found.items() if name}
@@ -78,8 +78,8 @@ def read_documents(entry: schema.Document, meanings: Meanings, sources: Sources)
     return [DocumentEntry(path, entry.path.at, section or None, names, when, ignore) for path in paths]
 
 
-def _with_section(paths: list[str], section: Text, sources: Sources, problems: Problems) -> list[str]:
-    from checker.readers.markdown.sections import block_tokens, has_section, headings_of
+def _with_section(paths: list[str], section: YamlScalar, sources: Sources, problems: Problems) -> list[str]:
+    from checker.readers.prose.sections import block_tokens, has_section, headings_of
 
     try:
         texts = {path: sources.read(path) for path in paths}

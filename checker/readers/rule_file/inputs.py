@@ -18,8 +18,8 @@ from checker.readers.rule_file.amounts import read_amount
 from checker.readers.rule_file.entries import read_entry
 from checker.readers.rule_file.meanings import Meaning, Meanings
 from checker.readers.rule_file.problems import Problems, quoted
-from checker.readers.rule_file.sorts import Sort, sort_of_value
-from checker.readers.rule_file.tree import Items, Node, Text
+from checker.readers.rule_file.sorts import FormulaSort, sort_of_value
+from checker.readers.rule_file.tree import YamlList, YamlNode, YamlScalar
 from checker.terms.domain import BOOLEANS, Domain, Number, Scalar, tidy
 from checker.terms.location import Location
 
@@ -36,10 +36,10 @@ class _Invalid(Exception):
         self.message = message
 
 
-def input_entry(node: Node, problems: Problems) -> schema.Input | None:
+def input_entry(node: YamlNode, problems: Problems) -> schema.Input | None:
     is_type = node in ("bool", "int", "integer", "real", "float")
     return read_entry(
-        schema.Input, node, problems, "values" if isinstance(node, Items) else "type" if is_type else "range"
+        schema.Input, node, problems, "values" if isinstance(node, YamlList) else "type" if is_type else "range"
     )
 
 
@@ -75,11 +75,11 @@ class _DomainReader:
             raise _Invalid(self.name.at, f"it has no `range` or `values`; {_FORMS}")
         else:
             domain = self._range(entry)
-        if self.name.unit and sort_of_value(domain.smallest) is not Sort.NUMBER:
+        if self.name.unit and sort_of_value(domain.smallest) is not FormulaSort.NUMBER:
             raise _Invalid(self.name.at, "only numbers have a unit")
         return domain
 
-    def _values(self, texts: list[Text]) -> Domain:
+    def _values(self, texts: list[YamlScalar]) -> Domain:
         values = [self._value(text) for text in texts]
         if not values:
             raise _Invalid(self.name.at, "the list of values is empty")
@@ -89,7 +89,7 @@ class _DomainReader:
                 raise _Invalid(text.at, f"{quoted(texts[0])} and {quoted(text)} are of different kinds; {advice}")
         return Domain(values=tuple(dict.fromkeys(values)))
 
-    def _value(self, text: Text) -> Scalar:
+    def _value(self, text: YamlScalar) -> Scalar:
         if text.is_quoted:
             return text[1:-1] if re.fullmatch(r"""(["']).*\1""", text) else str(text)
         if text.lower() in _BOOLEANS:
@@ -122,13 +122,13 @@ class _DomainReader:
             raise _Invalid(text.at, f"the ends of {quoted(text)} are not whole; add `type: real`, a `step` or a `unit`")
         return Domain(low, high, None if is_real else 1)
 
-    def _stepped(self, low: Number | None, high: Number | None, text: Text) -> Domain:
+    def _stepped(self, low: Number | None, high: Number | None, text: YamlScalar) -> Domain:
         step = self._number(text)
         if step <= 0 or low is None:
             raise _Invalid(text.at, "`step` must be above 0, and counts from the range's lower end")
         return Domain(low, None if high is None else tidy(high - (high - low) % step), step)
 
-    def _number(self, text: Text) -> Number:
+    def _number(self, text: YamlScalar) -> Number:
         """In the input's own unit."""
         amount = read_amount(text, self.constants, self.meanings)
         if amount is None:

@@ -14,7 +14,7 @@ from checker.readers.rule_file.problems import Problems
 from checker.readers.rule_file.reader import Loaded, Reader
 from checker.readers.rule_file.recognition import is_foreign
 from checker.readers.rule_file.schema import RuleFile
-from checker.readers.rule_file.tree import Node, Table, read_tree
+from checker.readers.rule_file.tree import YamlMapping, YamlNode, read_tree
 from checker.terms.location import Location
 
 DEFAULT_DOCS = ("specs/**/*.md", "specs/**/*.markdown")
@@ -85,12 +85,14 @@ class _Loader:
     def _parse(self, path: str, text: str, includers: tuple[str, ...]) -> Loaded:
         problems = Problems()
         tree = read_tree(path, text, problems)
-        table = known_keys(tree, RuleFile.model_fields, problems) if isinstance(tree, Table) else tree
+        table = known_keys(tree, RuleFile.model_fields, problems) if isinstance(tree, YamlMapping) else tree
         sections = {str(key): node for key, node in read_table(table, "at the top of the file", problems).items()}
         included = self._includes(sections.get("include"), (*includers, path), problems)
         return Reader(path, sections, self.sources, problems).read(included)
 
-    def _includes(self, node: Node | None, chain: tuple[str, ...], problems: Problems) -> list[tuple[Location, Loaded]]:
+    def _includes(
+        self, node: YamlNode | None, chain: tuple[str, ...], problems: Problems
+    ) -> list[tuple[Location, Loaded]]:
         included: list[tuple[Location, Loaded | None]] = []
         before = len(problems.found)
         patterns = [text for item in read_list(node) if (text := read_text(item, problems)) is not None]

@@ -12,8 +12,8 @@ from checker.notation.dimensions import FREE, DimensionError, Measure, infer
 from checker.notation.units import BYTES, NUMBER, describe, times
 from checker.readers.rule_file.formulas import Formulas
 from checker.readers.rule_file.problems import quoted
-from checker.readers.rule_file.sorts import Sort, StringError, with_sort
-from checker.readers.rule_file.tree import Text
+from checker.readers.rule_file.sorts import FormulaSort, StringError, with_sort
+from checker.readers.rule_file.tree import YamlScalar
 from checker.terms.expr import COMPARISONS, Expr, Op, apply
 from checker.terms.location import Location
 from checker.terms.printing.text import show
@@ -25,7 +25,7 @@ _VERBS |= dict.fromkeys((Op.MIN, Op.MAX, Op.ITE), "chooses between")
 
 class Meaning(NamedTuple):
     measure: Measure = FREE
-    sort: Sort | None = None
+    sort: FormulaSort | None = None
 
 
 class Checked(NamedTuple):
@@ -41,7 +41,7 @@ class Meanings:
     known: dict[str, Meaning]
     findings: list[Finding] = field(default_factory=list)
 
-    def check(self, expr: Expr, text: Text, subject: str) -> Checked:
+    def check(self, expr: Expr, text: YamlScalar, subject: str) -> Checked:
         expr, sort = self.with_sort(expr, text)
         try:
             return Checked(expr, Meaning(infer(expr, lambda name: self.known.get(name, Meaning()).measure), sort))
@@ -51,27 +51,27 @@ class Meanings:
             self.fault(subject, message, {text.at: text, error.node.at or text.at: text}, error.left, error.right)
         return Checked(expr, Meaning())
 
-    def with_sort(self, expr: Expr, text: Text) -> tuple[Expr, Sort | None]:
+    def with_sort(self, expr: Expr, text: YamlScalar) -> tuple[Expr, FormulaSort | None]:
         try:
             return with_sort(expr, lambda name: self.known.get(name, Meaning()).sort)
         except StringError:
             self.formulas.problems.add(text.at, f"{quoted(text)} uses a string as a number or a condition")
             return expr, None
 
-    def read(self, text: Text, subject: str) -> Checked | None:
+    def read(self, text: YamlScalar, subject: str) -> Checked | None:
         expr = self.formulas.parse(text)
         return self.check(expr, text, subject) if expr else None
 
-    def condition(self, text: Text, subject: str) -> Condition | None:
+    def condition(self, text: YamlScalar, subject: str) -> Condition | None:
         checked = self.read(text, subject)
         return checked and self.as_condition(checked, text)
 
-    def as_condition(self, checked: Checked, text: Text) -> Condition:
+    def as_condition(self, checked: Checked, text: YamlScalar) -> Condition:
         """As in Python, a number is true unless it is 0."""
         sort = checked.meaning.sort
-        if sort is Sort.STRING:
+        if sort is FormulaSort.STRING:
             self.formulas.problems.add(text.at, f"{quoted(text)} is a string, not a condition")
-        expr = apply(Op.NE, checked.expr, 0, at=text.at) if sort is Sort.NUMBER else checked.expr
+        expr = apply(Op.NE, checked.expr, 0, at=text.at) if sort is FormulaSort.NUMBER else checked.expr
         return Condition(expr, " ".join(text.split()), text.at)
 
     def fault(self, subject: str, message: str, places: Mapping[Location, str], *clashing: Dimension) -> None:

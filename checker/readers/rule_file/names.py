@@ -6,11 +6,11 @@ from checker.notation.vocabulary import spelling_key
 from checker.readers.rule_file import schema
 from checker.readers.rule_file.formulas import read_unit
 from checker.readers.rule_file.problems import Problems, quoted
-from checker.readers.rule_file.tree import Text
+from checker.readers.rule_file.tree import YamlScalar
 from checker.terms.location import Location
 
 
-class Names:
+class NameTable:
     def __init__(self, problems: Problems) -> None:
         self.declared: dict[str, Name] = {}
         self._problems = problems
@@ -23,7 +23,7 @@ class Names:
             for spelling in name.aka:
                 self._claim(name, spelling, at)
 
-    def declare(self, key: Text, role: Role, entry: schema.Named | None) -> bool:
+    def declare(self, key: YamlScalar, role: Role, entry: schema.Named | None) -> bool:
         """A name whose entry is faulty is still declared, so that its uses are no further problems."""
         unit = read_unit(entry.unit, self._problems) if entry else None
         others = [spelling for spelling in (entry and entry.aka) or () if self._is_spelling(spelling)]
@@ -40,11 +40,11 @@ class Names:
             return True
         return False
 
-    def declare_given(self, key: Text) -> None:
+    def declare_given(self, key: YamlScalar) -> None:
         if spelling_key(key) not in self._spelled:
             self.declare(key, Role.QUANTITY, None)
 
-    def _is_spelling(self, spelling: Text) -> bool:
+    def _is_spelling(self, spelling: YamlScalar) -> bool:
         if "，" in spelling:
             self._problems.add(spelling.at, f"the comma in {quoted(spelling)} is full-width; write `,`")
         elif spelling in KEYWORDS or not any(map(str.isalpha, spelling)):

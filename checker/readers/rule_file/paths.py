@@ -7,10 +7,10 @@ from checker.design.errors import Problem
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.sources import Sources
 from checker.readers.rule_file.problems import Problems, quoted
-from checker.readers.rule_file.tree import Text
+from checker.readers.rule_file.tree import YamlScalar
 
 
-def matching_files(pattern: Text, sources: Sources, problems: Problems) -> list[str]:
+def matching_files(pattern: YamlScalar, sources: Sources, problems: Problems) -> list[str]:
     """A match that cannot be read is a problem if nothing else matches. Otherwise `sources.skipped` has it."""
     paths = sources.glob(str(pattern)) if pattern else []
     if not paths:
@@ -30,7 +30,7 @@ def skipped_documents(pattern: str, sources: Sources) -> list[Finding]:
     ]
 
 
-def missing_file(path: Text, sources: Sources, problems: Problems) -> str:
+def missing_file(path: YamlScalar, sources: Sources, problems: Problems) -> str:
     if skipped := sources.skipped(str(path)):
         return not_read(skipped[0])
     if "\\" in path:

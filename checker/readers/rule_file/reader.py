@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from checker.design.declarations import CodeEntry, Condition, Design, DocumentEntry, Function, Name, Role, Rule
+from checker.design.declarations import CodeEntry, Condition, DeclaredFunction, Design, DocumentEntry, Name, Role, Rule
 from checker.design.findings import Finding, Kind
 from checker.design.graph import DependencyGraph, expressions_of
 from checker.design.sources import Sources
@@ -18,10 +18,10 @@ from checker.readers.rule_file.functions import read_functions
 from checker.readers.rule_file.governed import read_code_entry, read_documents
 from checker.readers.rule_file.inputs import define_input, input_entry
 from checker.readers.rule_file.meanings import Meaning, Meanings
-from checker.readers.rule_file.names import Names
+from checker.readers.rule_file.names import NameTable
 from checker.readers.rule_file.problems import Problems
 from checker.readers.rule_file.rules import read_rule
-from checker.readers.rule_file.tree import Node, Text, is_blank
+from checker.readers.rule_file.tree import YamlNode, YamlScalar, is_blank
 from checker.terms.domain import Scalar
 from checker.terms.location import Location
 from checker.terms.walk import references
@@ -38,17 +38,17 @@ class Loaded:
 
 
 class Reader:
-    def __init__(self, path: str, sections: dict[str, Node], sources: Sources, problems: Problems) -> None:
+    def __init__(self, path: str, sections: dict[str, YamlNode], sources: Sources, problems: Problems) -> None:
         self.path = path
         self.sections = sections
         self.sources = sources
         self.problems = problems
-        self.names = Names(problems)
-        self.functions: dict[str, Function] = {}
+        self.names = NameTable(problems)
+        self.functions: dict[str, DeclaredFunction] = {}
         self.assumptions: list[Condition] = []
         self.known: dict[str, Meaning] = {}
         self.constants: dict[str, Scalar] = {}
-        self.spoiled: set[str] = set()
+        self.ill_typed: set[str] = set()
 
     def read(self, included: Sequence[tuple[Location, Loaded]]) -> Loaded:
         for at, other in included:
@@ -62,17 +62,17 @@ class Reader:
         read_functions(self._table("functions"), self.functions, meanings.formulas)
         self._define(entries, meanings)
         self._assume(meanings)
-        rules, spoiled_rules = self._rules(meanings)
+        rules, ill_typed_rules = self._rules(meanings)
         governed = self._code([entry for entry in code if entry], meanings), self._documents(meanings)
         self.problems.raise_any()
         design = Design(self.path, self.names.declared, self.functions, tuple(self.assumptions), rules, *governed)
-        design = replace(design, spoiled=frozenset(self.spoiled), spoiled_rules=spoiled_rules)
+        design = replace(design, ill_typed=frozenset(self.ill_typed), ill_typed_rules=ill_typed_rules)
         design = replace(design, findings=_with_affects(meanings.findings, design))
         return Loaded(
             design, self.known, self.constants, "docs" in self.sections and not is_blank(self.sections["docs"])
         )
 
-    def _table(self, section: str) -> dict[Text, Node]:
+    def _table(self, section: str) -> dict[YamlScalar, YamlNode]:
         return read_table(self.sections.get(section), f"under `{section}`", self.problems)
 
     def _include(self, other: Loaded, at: Location) -> None:
@@ -85,7 +85,7 @@ class Reader:
         self.assumptions = list(dict.fromkeys([*self.assumptions, *other.design.assumptions]))
         self.known |= other.meanings
         self.constants |= other.constants
-        self.spoiled |= other.design.spoiled
+        self.ill_typed |= other.design.ill_typed
 
     def _declare(self) -> dict[str, schema.Named]:
         """In the file's order, so that of two duplicates the second is reported."""
@@ -98,7 +98,7 @@ class Reader:
                     entries[str(key)] = entry
         return entries
 
-    def _entry(self, role: Role, key: Text, node: Node) -> schema.Named | None:
+    def _entry(self, role: Role, key: YamlScalar, node: YamlNode) -> schema.Named | None:
         if is_blank(node):
             if role is not Role.QUANTITY:
                 self.problems.add(key.at, f"{role} `{key}` has no value")
@@ -133,7 +133,7 @@ class Reader:
     def _keep(self, name: Name, is_sound: bool) -> Name:
         self.names.declared[name.name] = name
         if not is_sound:
-            self.spoiled.add(name.name)
+            self.ill_typed.add(name.name)
         return name
 
     def _assume(self, meanings: Meanings) -> None:
@@ -144,22 +144,22 @@ class Reader:
                 self.assumptions.append(condition)
             elif condition:
                 # What the assumption was meant to rule out would be reported as further faults.
-                self.spoiled.update(references(condition.expr))
-        inputs = {name for name in self.spoiled if self.names.declared[name].role is Role.INPUT}
+                self.ill_typed.update(references(condition.expr))
+        inputs = {name for name in self.ill_typed if self.names.declared[name].role is Role.INPUT}
         for name in self.names.declared.values() if inputs else ():
             if name.formula and not inputs.isdisjoint(references(name.formula)):
-                self.spoiled.add(name.name)
+                self.ill_typed.add(name.name)
 
     def _rules(self, meanings: Meanings) -> tuple[tuple[Rule, ...], frozenset[str]]:
-        rules, spoiled = [], set()
+        rules, ill_typed = [], set()
         for key, node in self._table("rules").items():
-            entry, faults = read_entry(schema.Rule, node, self.problems), len(meanings.findings)
+            entry, faults = read_entry(schema.RuleSpec, node, self.problems), len(meanings.findings)
             if rule := entry and read_rule(key, entry, self.constants, meanings):
                 rules.append(rule)
-                if len(meanings.findings) > faults or not self.spoiled.isdisjoint(references(*expressions_of(rule))):
-                    spoiled.add(rule.name)
+                if len(meanings.findings) > faults or not self.ill_typed.isdisjoint(references(*expressions_of(rule))):
+                    ill_typed.add(rule.name)
                 del meanings.findings[faults + 1 :]
-        return tuple(rules), frozenset(spoiled)
+        return tuple(rules), frozenset(ill_typed)
 
     def _code(self, entries: list[schema.Code], meanings: Meanings) -> tuple[CodeEntry, ...]:
         """An entry with a unit fault is left out, as is such a document."""
@@ -173,7 +173,7 @@ class Reader:
     def _documents(self, meanings: Meanings) -> tuple[DocumentEntry, ...]:
         kept: dict[object, DocumentEntry] = {}
         for node in read_list(self.sections.get("docs")):
-            entry, faults = read_entry(schema.Document, node, self.problems, "path"), len(meanings.findings)
+            entry, faults = read_entry(schema.DocumentSpec, node, self.problems, "path"), len(meanings.findings)
             documents = read_documents(entry, meanings, self.sources) if entry else []
             is_sound = all(it.kind is Kind.UNCHECKED for it in meanings.findings[faults:])
             for it in documents if is_sound else ():
@@ -184,6 +184,6 @@ class Reader:
 def _with_affects(findings: list[Finding], design: Design) -> tuple[Finding, ...]:
     graph = DependencyGraph(design) if findings else None
     return tuple(
-        replace(it, affects=tuple(graph.affects(it.subject))) if graph and it.subject in design.spoiled else it
+        replace(it, affects=tuple(graph.affects(it.subject))) if graph and it.subject in design.ill_typed else it
         for it in sorted(findings, key=lambda finding: finding.sides[0].at)
     )

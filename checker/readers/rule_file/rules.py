@@ -11,14 +11,16 @@ from checker.readers.rule_file import schema
 from checker.readers.rule_file.amounts import read_tolerance
 from checker.readers.rule_file.meanings import Meanings
 from checker.readers.rule_file.problems import listed, quoted
-from checker.readers.rule_file.sorts import Sort
-from checker.readers.rule_file.tree import Text
+from checker.readers.rule_file.sorts import FormulaSort
+from checker.readers.rule_file.tree import YamlScalar
 from checker.terms.domain import Scalar
 
 _TOLERANT = (RuleKind.INDEPENDENT_OF, RuleKind.CONTINUOUS_IN, RuleKind.SMOOTH_IN)
 
 
-def read_rule(name: Text, entry: schema.Rule, constants: Mapping[str, Scalar], meanings: Meanings) -> Rule | None:
+def read_rule(
+    name: YamlScalar, entry: schema.RuleSpec, constants: Mapping[str, Scalar], meanings: Meanings
+) -> Rule | None:
     kinds = [kind for kind in RuleKind if getattr(entry, kind) is not None]
     if fault := _wrong_keys(entry, kinds):
         meanings.formulas.problems.add(name.at, f"rule `{name}` {fault}")
@@ -37,7 +39,7 @@ def read_rule(name: Text, entry: schema.Rule, constants: Mapping[str, Scalar], m
         rule = replace(rule, along=tuple(dict.fromkeys(filter(None, (_input(it, kind, meanings) for it in inputs)))))
     if of is None or entry.of is None:
         return rule
-    if of.meaning.sort is Sort.STRING and (within or kind not in (RuleKind.INDEPENDENT_OF, RuleKind.JUMPS_AT)):
+    if of.meaning.sort is FormulaSort.STRING and (within or kind not in (RuleKind.INDEPENDENT_OF, RuleKind.JUMPS_AT)):
         meanings.formulas.problems.add(entry.of.at, f"{quoted(entry.of)} is a string, which has no size to compare")
     rule = replace(rule, of=of.expr, of_text=" ".join(entry.of.split()), of_dimension=of.meaning.measure.own)
     if entry.within is not None:
@@ -45,7 +47,7 @@ def read_rule(name: Text, entry: schema.Rule, constants: Mapping[str, Scalar], m
     return rule
 
 
-def _wrong_keys(entry: schema.Rule, kinds: list[RuleKind]) -> str:
+def _wrong_keys(entry: schema.RuleSpec, kinds: list[RuleKind]) -> str:
     if not kinds:
         return f"states nothing; give it one of {listed(RuleKind)}"
     if len(kinds) > 1:
@@ -58,7 +60,7 @@ def _wrong_keys(entry: schema.Rule, kinds: list[RuleKind]) -> str:
     return f"names no input under `{kind}`" if getattr(entry, kind) == [] else ""
 
 
-def _input(spelling: Text, kind: RuleKind, meanings: Meanings) -> str | None:
+def _input(spelling: YamlScalar, kind: RuleKind, meanings: Meanings) -> str | None:
     name = meanings.formulas.find(spelling, "input")
     if name is None:
         return None
@@ -74,7 +76,7 @@ def _input(spelling: Text, kind: RuleKind, meanings: Meanings) -> str | None:
     return None
 
 
-def _check_tolerance(rule: Rule, measure: Measure, text: Text, meanings: Meanings) -> None:
+def _check_tolerance(rule: Rule, measure: Measure, text: YamlScalar, meanings: Meanings) -> None:
     unit = rule.within and rule.within.unit
     if unit and not measure.free and unit.dimension not in measure.readings():
         message = f"`{rule.of_text}` is {describe(measure.dimension)}, but `within` is {describe(unit.dimension)}"

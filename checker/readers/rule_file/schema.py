@@ -6,10 +6,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, InstanceOf, WithJsonSchema
 from pydantic.json_schema import GenerateJsonSchema
 
-from checker.readers.rule_file.tree import Text
+from checker.readers.rule_file.tree import YamlScalar
 
-Key = Annotated[InstanceOf[Text], WithJsonSchema({"type": "string"})]
-Value = Annotated[InstanceOf[Text], WithJsonSchema({"type": ["string", "number", "boolean"]})]
+Key = Annotated[InstanceOf[YamlScalar], WithJsonSchema({"type": "string"})]
+Value = Annotated[InstanceOf[YamlScalar], WithJsonSchema({"type": ["string", "number", "boolean"]})]
 Several = Annotated[
     list[Value],
     BeforeValidator(
@@ -22,11 +22,11 @@ def _key(description: str) -> Any:
     return Field(default=None, description=description)
 
 
-class Entry(BaseModel):
+class Spec(BaseModel):
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
 
-class Named(Entry):
+class Named(Spec):
     unit: Value | None = _key("The name's dimension, and what its bare number means: `B`, `us`, `GB/s`.")
     aka: Several | None = _key("Other spellings, which may hold spaces.")
 
@@ -48,7 +48,7 @@ class Constant(Named):
     value: Value = Field(description="A number, perhaps with a unit: `128 MiB`.")
 
 
-class Case(Entry):
+class CaseSpec(Spec):
     """Either `when` with `then`, or `otherwise`."""
 
     when: Value | None = _key("The condition under which this case applies.")
@@ -60,10 +60,10 @@ class Quantity(Named):
     """A name that is computed. With no formula, the first code entry that gives it defines it."""
 
     formula: Value | None = _key("An expression over the other names.")
-    cases: list[Case] | None = _key("Unordered cases. Gaps, and overlaps that disagree, are findings.")
+    cases: list[CaseSpec] | None = _key("Unordered cases. Gaps, and overlaps that disagree, are findings.")
 
 
-class Rule(Entry):
+class RuleSpec(Spec):
     """Either `holds`, or `of` with one property."""
 
     says: Value | None = _key("The rule in words, for reports.")
@@ -80,26 +80,26 @@ class Rule(Entry):
     severity: Literal["error", "warning", "note"] | None = _key("That of a violation. The default is `error`.")
 
 
-class Given(Entry):
+class GivenSpec(Spec):
     """What an expression in the code stands for."""
 
     value: Value = Field(description="A formula over the rule file's names.")
     type: Value | None = _key("Its C++ type, where no file that is found declares it: `int32_t`, `float`.")
 
 
-class Code(Entry):
+class Code(Spec):
     """Python, C++ or a data file that must agree with the rule file. It is read, never run."""
 
     file: Value = Field(description="Its path from the project folder.")
     call: Value | None = _key("An expression in the file's language. Without one, `gives` reads file-level constants.")
     gives: dict[Key, Value] = Field(description="Each name, and the code's expression for it.")
-    given: dict[Key, Value | Given] | None = _key("Expressions in the code, and the formula that each stands for.")
+    given: dict[Key, Value | GivenSpec] | None = _key("Expressions in the code, and the formula that each stands for.")
     search: Several | None = _key("More folders in which to look for imports and includes.")
     when: Value | None = _key("The inputs to which this entry applies.")
     within: Value | None = _key("The difference that is accepted: `0.1%` or `1 B`.")
 
 
-class Document(Entry):
+class DocumentSpec(Spec):
     """Markdown whose statements are checked."""
 
     path: Value = Field(description="A path or glob, perhaps with `#heading` for one section.")
@@ -108,19 +108,19 @@ class Document(Entry):
     ignore: Several | None = _key("Statements that hold one of these texts are skipped.")
 
 
-class RuleFile(Entry):
+class RuleFile(Spec):
     """One model: its names, its rules, and the code and documents that must agree with them."""
 
     model_config = ConfigDict(title="specproof rule file")
 
     include: Several | None = _key("Rule files whose names, functions and assumptions hold here too.")
-    docs: list[Value | Document] | Value | None = _key("The documents to check. The default is Markdown in specs/.")
+    docs: list[Value | DocumentSpec] | Value | None = _key("The documents to check. The default is Markdown in specs/.")
     inputs: dict[str, Value | list[Value] | Input] | None = _key("Each a range, a list of values, or `bool`.")
     constants: dict[str, Value | Constant] | None = _key("Each a number, perhaps with a unit.")
     functions: dict[str, Value] | None = _key("`name(x, y): formula`, for formulas and documents.")
     assume: Several | None = _key("Conditions that narrow the inputs for every check.")
     quantities: dict[str, Value | Quantity | None] | None = _key("Each a formula over the other names.")
-    rules: dict[str, Rule] | None = _key("Properties that the formulas and the code must have.")
+    rules: dict[str, RuleSpec] | None = _key("Properties that the formulas and the code must have.")
     code: list[Code] | None = _key("The code to check.")
 
 

@@ -8,7 +8,7 @@ from checker.terms.expr import COMPARISONS, Expr, Op, apply
 from checker.terms.walk import rewrite
 
 
-class Sort(Enum):
+class FormulaSort(Enum):
     NUMBER = auto()
     BOOLEAN = auto()
     STRING = auto()
@@ -18,25 +18,31 @@ class StringError(Exception):
     """A string stands where a number or a condition is needed."""
 
 
-def sort_of_value(value: Scalar) -> Sort:
-    return Sort.STRING if isinstance(value, str) else Sort.BOOLEAN if isinstance(value, bool) else Sort.NUMBER
+def sort_of_value(value: Scalar) -> FormulaSort:
+    return (
+        FormulaSort.STRING
+        if isinstance(value, str)
+        else FormulaSort.BOOLEAN
+        if isinstance(value, bool)
+        else FormulaSort.NUMBER
+    )
 
 
-def common_sort(*sorts: Sort | None) -> Sort | None:
+def common_sort(*sorts: FormulaSort | None) -> FormulaSort | None:
     return sorts[0] if len(set(sorts)) == 1 else None
 
 
-def with_sort(expr: Expr, sort_of_name: Callable[[str], Sort | None]) -> tuple[Expr, Sort | None]:
+def with_sort(expr: Expr, sort_of_name: Callable[[str], FormulaSort | None]) -> tuple[Expr, FormulaSort | None]:
     """The sort is None if it is not known. `and` and `or` of numbers become choices, as they are in Python."""
-    sorts: dict[Expr, Sort | None] = {}
+    sorts: dict[Expr, FormulaSort | None] = {}
 
     def finish(_: Expr, node: Expr) -> Expr:
         args = [sorts[arg] for arg in node.args]
-        if Sort.STRING in (args[:1] if node.op is Op.ITE else args) and node.op not in (Op.EQ, Op.NE, Op.GUARD):
+        if FormulaSort.STRING in (args[:1] if node.op is Op.ITE else args) and node.op not in (Op.EQ, Op.NE, Op.GUARD):
             raise StringError
-        if node.op in (Op.AND, Op.OR) and Sort.NUMBER in (args if node.op is Op.OR else args[-1:]):
+        if node.op in (Op.AND, Op.OR) and FormulaSort.NUMBER in (args if node.op is Op.OR else args[-1:]):
             node = _as_choice(node)
-            sorts[node] = Sort.NUMBER
+            sorts[node] = FormulaSort.NUMBER
         else:
             sorts[node] = sort_of_name(node.data) if node.op is Op.REF else _sort(node, args)
         return node
@@ -45,14 +51,14 @@ def with_sort(expr: Expr, sort_of_name: Callable[[str], Sort | None]) -> tuple[E
     return result, sorts[result]
 
 
-def _sort(node: Expr, args: list[Sort | None]) -> Sort | None:
+def _sort(node: Expr, args: list[FormulaSort | None]) -> FormulaSort | None:
     if node.op is Op.LITERAL:
         return sort_of_value(node.data)
     if node.op is Op.ITE:
         return common_sort(*args[1:])
     if node.op is Op.GUARD:
         return args[0]
-    return Sort.BOOLEAN if node.op in COMPARISONS or node.op in (Op.AND, Op.OR, Op.NOT) else Sort.NUMBER
+    return FormulaSort.BOOLEAN if node.op in COMPARISONS or node.op in (Op.AND, Op.OR, Op.NOT) else FormulaSort.NUMBER
 
 
 def _as_choice(node: Expr) -> Expr:

@@ -19,16 +19,16 @@ MAX_ALIASED_VALUES = 100_000
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
-class Text(str):
+class YamlScalar(str):
     """A scalar. `lines` are the lines of the file that it spans, from `at` on."""
 
     at: Location
     is_quoted: bool = False
     lines: tuple[str, ...] = ()
 
-    def part(self, text: str) -> Text:
+    def part(self, text: str) -> YamlScalar:
         """Other text at the same place."""
-        part = Text(text)
+        part = YamlScalar(text)
         part.__dict__.update(self.__dict__)
         return part
 
@@ -37,22 +37,22 @@ class Text(str):
         return Location(self.at.path, self.at.line + next(ahead, 0))
 
 
-class Items(list["Node"]):
+class YamlList(list["YamlNode"]):
     at: Location
 
 
-class Table(dict[Text, "Node"]):
+class YamlMapping(dict[YamlScalar, "YamlNode"]):
     at: Location
 
 
-Node: TypeAlias = Text | Items | Table
+YamlNode: TypeAlias = YamlScalar | YamlList | YamlMapping
 
 
-def is_blank(node: Node) -> bool:
-    return isinstance(node, Text) and not node.is_quoted and node in ("", "~", "null")
+def is_blank(node: YamlNode) -> bool:
+    return isinstance(node, YamlScalar) and not node.is_quoted and node in ("", "~", "null")
 
 
-def read_tree(path: str, source: str, problems: Problems) -> Node:
+def read_tree(path: str, source: str, problems: Problems) -> YamlNode:
     if not source.strip():
         raise InvalidProject([Problem(Location(path, 1), "the rule file is empty; restore it, or delete it")])
     refuse_odd_characters(path, source)
@@ -70,18 +70,18 @@ class _Builder:
         self.lines = source.split("\n")
         self.problems = problems
         self.events: Iterator[Any] = iter(yaml.parse(source, _LOADER))
-        self.anchors: dict[str, tuple[Node, int]] = {}
+        self.anchors: dict[str, tuple[YamlNode, int]] = {}
         self.values = 0
         self.aliased = 0
 
-    def document(self) -> Node:
+    def document(self) -> YamlNode:
         roots = [self._node(next(self.events), 0) for it in self.events if isinstance(it, yaml.DocumentStartEvent)]
         roots = [root for root in roots if not is_blank(root)]
         for extra in roots[1:]:
             self.problems.add(extra.at, "a second YAML document starts here; remove the `---`, or split the file")
         return roots[0] if roots else self._text("", Location(self.path, 1))
 
-    def _node(self, event: Any, depth: int) -> Node:
+    def _node(self, event: Any, depth: int) -> YamlNode:
         at = Location(self.path, event.start_mark.line + 1)
         if depth > MAX_DEPTH:
             raise InvalidProject([Problem(at, f"the YAML is nested deeper than the limit of {MAX_DEPTH}")])
@@ -97,7 +97,7 @@ class _Builder:
             self.anchors[event.anchor] = (node, self.values - before)
         return node
 
-    def _alias(self, anchor: str, at: Location) -> Node:
+    def _alias(self, anchor: str, at: Location) -> YamlNode:
         if anchor not in self.anchors:
             message = (
                 f"YAML reads `*{anchor}` as an alias, but no `&{anchor}` ends before it; if it is text, quote this"
@@ -110,12 +110,12 @@ class _Builder:
             raise InvalidProject([Problem(at, f"aliases expand to more than the limit of {MAX_ALIASED_VALUES} values")])
         return node
 
-    def _text(self, value: str, at: Location) -> Text:
-        text = Text(value)
+    def _text(self, value: str, at: Location) -> YamlScalar:
+        text = YamlScalar(value)
         text.at = at
         return text
 
-    def _scalar(self, event: Any, at: Location) -> Text:
+    def _scalar(self, event: Any, at: Location) -> YamlScalar:
         first = at.line + (event.style in ("|", ">"))
         value = event.value if event.style in ("'", '"') else event.value.strip()
         text = self._text(value, Location(self.path, first))
@@ -123,24 +123,24 @@ class _Builder:
         text.lines = tuple(self.lines[first - 1 : event.end_mark.line + 1])
         return text
 
-    def _collection(self, start: Any, at: Location, depth: int) -> Node:
+    def _collection(self, start: Any, at: Location, depth: int) -> YamlNode:
         children = []
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
             children.append(self._node(event, depth + 1))
-        node: Items | Table
+        node: YamlList | YamlMapping
         if isinstance(start, yaml.SequenceStartEvent):
-            node = Items(self._rejoined_items(children) if start.flow_style else children)
+            node = YamlList(self._rejoined_items(children) if start.flow_style else children)
         else:
             pairs = list(zip(children[::2], children[1::2], strict=True))
             node = self._table(self._rejoined_pairs(pairs) if start.flow_style else pairs)
         node.at = at
         return node
 
-    def _table(self, pairs: list[tuple[Node, Node]]) -> Table:
-        table = Table()
+    def _table(self, pairs: list[tuple[YamlNode, YamlNode]]) -> YamlMapping:
+        table = YamlMapping()
         first_seen: dict[str, Location] = {}
         for key, value in pairs:
-            if not isinstance(key, Text):
+            if not isinstance(key, YamlScalar):
                 self.problems.add(key.at, "YAML reads this key as a list or a table; quote this")
             elif key in first_seen:
                 self.problems.add(key.at, f"duplicate key `{key}`; the first is on line {first_seen[key].line}")
@@ -152,29 +152,29 @@ class _Builder:
                 table[key] = value
         return table
 
-    def _merge(self, table: Table, merged: Node) -> None:
-        for other in merged if isinstance(merged, Items) else [merged]:
-            if isinstance(other, Table):
+    def _merge(self, table: YamlMapping, merged: YamlNode) -> None:
+        for other in merged if isinstance(merged, YamlList) else [merged]:
+            if isinstance(other, YamlMapping):
                 table.update({key: value for key, value in other.items() if key not in table})
             else:
                 self.problems.add(other.at, "`<<` merges tables only")
 
-    def _rejoined_items(self, items: list[Node]) -> list[Node]:
-        kept: list[Node] = []
+    def _rejoined_items(self, items: list[YamlNode]) -> list[YamlNode]:
+        kept: list[YamlNode] = []
         for item in items:
-            if kept and isinstance(kept[-1], Text) and isinstance(item, Text) and _is_open(kept[-1]):
+            if kept and isinstance(kept[-1], YamlScalar) and isinstance(item, YamlScalar) and _is_open(kept[-1]):
                 kept[-1] = self._rejoin(kept[-1], item)
             else:
                 kept.append(item)
         return kept
 
-    def _rejoined_pairs(self, pairs: list[tuple[Node, Node]]) -> list[tuple[Node, Node]]:
-        kept: list[tuple[Node, Node]] = []
+    def _rejoined_pairs(self, pairs: list[tuple[YamlNode, YamlNode]]) -> list[tuple[YamlNode, YamlNode]]:
+        kept: list[tuple[YamlNode, YamlNode]] = []
         for key, value in pairs:
             earlier_key, earlier = kept[-1] if kept else (None, None)
-            if not isinstance(key, Text) or not isinstance(earlier, Text) or earlier.is_quoted:
+            if not isinstance(key, YamlScalar) or not isinstance(earlier, YamlScalar) or earlier.is_quoted:
                 kept.append((key, value))
-            elif earlier == "" and isinstance(earlier_key, Text) and _is_open(earlier_key):
+            elif earlier == "" and isinstance(earlier_key, YamlScalar) and _is_open(earlier_key):
                 kept[-1] = (self._rejoin(earlier_key, key), value)
             elif value == "" and earlier_key is not None and earlier and (_is_open(earlier) or not key.isidentifier()):
                 kept[-1] = (earlier_key, self._rejoin(earlier, key))
@@ -182,7 +182,7 @@ class _Builder:
                 kept.append((key, value))
         return kept
 
-    def _rejoin(self, start: Text, rest: Text) -> Text:
+    def _rejoin(self, start: YamlScalar, rest: YamlScalar) -> YamlScalar:
         """Reports the split, and undoes it so that nothing else is reported for it."""
         whole = start.part(f"{start},{'' if re.match('[0-9]{3}', rest) else ' '}{rest}")
         if not _is_open(whole):
@@ -190,5 +190,5 @@ class _Builder:
         return whole
 
 
-def _is_open(text: Text) -> bool:
+def _is_open(text: YamlScalar) -> bool:
     return not text.is_quoted and text.count("(") > text.count(")")

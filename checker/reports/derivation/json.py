@@ -13,7 +13,7 @@ from checker.derive.solve import Solution
 from checker.derive.steps import Step
 from checker.reports.derivation.wording import set_constants, unit, written
 from checker.reports.json import dump, point_data, scalar_data
-from checker.terms.values import Value
+from checker.terms.values import Evaluated
 
 VERSION = 1
 
@@ -90,7 +90,7 @@ def _solution(solution: Solution) -> dict[str, Any]:
     }
 
 
-def _value(value: Value | None) -> object:
+def _value(value: Evaluated | None) -> object:
     if value is None:
         return None
     return scalar_data(value) if isinstance(value, int | Fraction | str) else format_value(value)

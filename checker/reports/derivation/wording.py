@@ -20,11 +20,11 @@ from checker.terms.domain import Point, Scalar
 from checker.terms.expr import Expr, Op, all_of, apply
 from checker.terms.printing.display import Display
 from checker.terms.printing.layout import Arms, Level
-from checker.terms.printing.text import Text, show_number
+from checker.terms.printing.text import TextNotation, show_number
 from checker.terms.values import Member
 from checker.terms.walk import postorder
 
-TEXT = Text(MAX_PRINTED_SIZE)
+TEXT = TextNotation(MAX_PRINTED_SIZE)
 
 
 def written(expr: Expr, notation: Display = TEXT) -> str:

@@ -1,13 +1,13 @@
 """Graphviz's DOT."""
 
-from checker.reports.graph.view import COLOURS, View, label
+from checker.reports.graph.view import COLOURS, GraphView, label
 from checker.reports.harmless import harmless
 
 _SHAPES = {"input": "ellipse", "constant": "note", "quantity": "box", "rule": "hexagon"}
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
-def render(views: list[View]) -> str:
+def render(views: list[GraphView]) -> str:
     lines = ["digraph specproof {", "  rankdir=LR;", '  node [style=filled, fontname="sans-serif", fontsize=10];']
     for number, view in enumerate(views):
         lines += [f"  subgraph cluster_{number} {{", f"    label={_quoted([harmless(view.design)])};"]

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from checker.reports.graph.view import View
+from checker.reports.graph.view import GraphView
 from checker.reports.json import dump
-from checker.reports.page.coverage import Row
+from checker.reports.page.coverage import CoverageRow
 
 VERSION = 1
 
 
-def render(views: list[View]) -> str:
+def render(views: list[GraphView]) -> str:
     nodes, edges = [], []
     for view in views:
         ids = [f"{view.design}:{key(row)}" for row in view.rows]
@@ -18,12 +18,12 @@ def render(views: list[View]) -> str:
     return dump({"version": VERSION, "nodes": nodes, "edges": edges})
 
 
-def key(row: Row) -> str:
+def key(row: CoverageRow) -> str:
     """A rule may have the name of a quantity."""
     return f"rule:{row.node.name}" if row.node.role == "rule" else row.node.name
 
 
-def attributes(row: Row) -> dict[str, Any]:
+def attributes(row: CoverageRow) -> dict[str, Any]:
     node = row.node
     checks = [check for cell in row.cells.values() for check in cell.checks]
     return {

@@ -2,13 +2,13 @@
 
 import re
 
-from checker.reports.graph.view import COLOURS, View, label
+from checker.reports.graph.view import COLOURS, GraphView, label
 from checker.reports.harmless import harmless
 
 _SHAPES = {"input": "([{}])", "constant": "({})", "quantity": "[{}]", "rule": "{{{{{}}}}}"}
 
 
-def render(views: list[View]) -> str:
+def render(views: list[GraphView]) -> str:
     lines = ["flowchart LR"]
     for number, view in enumerate(views):
         lines.append(f"  subgraph d{number}[{_quoted([harmless(view.design)])}]")

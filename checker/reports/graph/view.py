@@ -8,7 +8,7 @@ from typing import NamedTuple
 from checker.design.errors import SpecproofError
 from checker.design.findings import Report
 from checker.reports.harmless import harmless
-from checker.reports.page.coverage import Row, coverage
+from checker.reports.page.coverage import CoverageRow, coverage
 
 # Fill and outline, for each verdict and for each reason why there is none.
 COLOURS = {
@@ -22,11 +22,11 @@ COLOURS = {
 }
 
 
-class View(NamedTuple):
+class GraphView(NamedTuple):
     """`rows` are in dependency order."""
 
     design: str
-    rows: list[Row]
+    rows: list[CoverageRow]
 
     def edges(self) -> Iterator[tuple[int, int]]:
         """From the place of each name to that of each row that reads it."""
@@ -35,21 +35,21 @@ class View(NamedTuple):
             yield from ((places[name], place) for name in row.node.needs if name in places)
 
 
-def views(report: Report, impact: str | None = None) -> list[View]:
+def views(report: Report, impact: str | None = None) -> list[GraphView]:
     """With `impact`, only that name and what it reaches."""
     if not report.outlines:
         raise SpecproofError("the project has no rule file; `specproof init` drafts one")
-    whole = [View(it.design, _in_use(it.design, coverage(it, report).rows)) for it in report.outlines]
+    whole = [GraphView(it.design, _in_use(it.design, coverage(it, report).rows)) for it in report.outlines]
     if impact is None:
         return [view for view in whole if view.rows]
-    if reached := [View(view.design, rows) for view in whole if (rows := _reached(view.rows, impact))]:
+    if reached := [GraphView(view.design, rows) for view in whole if (rows := _reached(view.rows, impact))]:
         return reached
     from checker.derive.settings import unknown_name
 
     raise SpecproofError(f"--impact: {unknown_name(impact, (row.node.name for view in whole for row in view.rows))}")
 
 
-def only_view(report: Report, design: str | None) -> View:
+def only_view(report: Report, design: str | None) -> GraphView:
     """The named rule file's, or else that of the only one that no other includes."""
     every = views(report)
     included = {node.at.path for it in report.outlines for node in it.nodes if node.at.path != it.design}
@@ -59,7 +59,7 @@ def only_view(report: Report, design: str | None) -> View:
     return chosen[0]
 
 
-def label(row: Row) -> list[str]:
+def label(row: CoverageRow) -> list[str]:
     """The lines of a node's box."""
     node = row.node
     lines = [node.name + (f" ({node.unit})" if node.unit else ""), str(node.at)]
@@ -69,13 +69,13 @@ def label(row: Row) -> list[str]:
     return list(map(harmless, lines))
 
 
-def _in_use(design: str, rows: list[Row]) -> list[Row]:
+def _in_use(design: str, rows: list[CoverageRow]) -> list[CoverageRow]:
     """Without the names of an included file that this design does nothing with."""
     needed = {name for row in rows for name in row.node.needs}
     return [row for row in rows if row.node.at.path == design or row.cells or row.node.name in needed]
 
 
-def _reached(rows: list[Row], start: str) -> list[Row]:
+def _reached(rows: list[CoverageRow], start: str) -> list[CoverageRow]:
     readers: dict[str, list[int]] = {}
     for place, row in enumerate(rows):
         for name in row.node.needs:

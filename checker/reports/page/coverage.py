@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from checker.design.findings import Check, Kind, Node, Outline, Report, Severity
+from checker.design.findings import Check, GraphNode, Kind, Outline, Report, Severity
 from checker.prover.verdict import Outcome, weakest
 
 UNCHECKED = "unchecked"
@@ -11,37 +11,37 @@ AFFECTED = "affected"
 GIVEN = "given"
 
 
-class Cell(NamedTuple):
+class CoverageCell(NamedTuple):
     verdict: str
     checks: list[Check]
 
 
-class Row(NamedTuple):
+class CoverageRow(NamedTuple):
     """`state` is a verdict, or says why there is none. `cells` is keyed by the file under check."""
 
-    node: Node
+    node: GraphNode
     state: str
-    cells: dict[str, Cell]
+    cells: dict[str, CoverageCell]
     rules: list[str]
 
 
 class Coverage(NamedTuple):
     design: str
-    rows: list[Row]
+    rows: list[CoverageRow]
     columns: list[str]
     silent_sources: list[str]
 
     @property
-    def unchecked(self) -> list[Row]:
+    def unchecked(self) -> list[CoverageRow]:
         return [row for row in self.rows if row.node.role == "quantity" and not row.cells and not row.rules]
 
     @property
-    def table(self) -> list[Row]:
+    def table(self) -> list[CoverageRow]:
         """Quantities, then constants, then rules. An included constant that nothing here checks is left out."""
         shown = [row for row in self.rows if row.cells or row.node.role != "constant" or self._owns(row)]
         return [row for role in ("quantity", "constant", "rule") for row in shown if row.node.role == role]
 
-    def _owns(self, row: Row) -> bool:
+    def _owns(self, row: CoverageRow) -> bool:
         return row.node.at.path == self.design
 
 
@@ -59,7 +59,9 @@ def coverage(outline: Outline, report: Report) -> Coverage:
     rows = []
     for node in outline.nodes:
         own = [check for check in checks[node.name] if check.design == outline.design or check.against == node.at.path]
-        rows.append(Row(node, _state(node, own, faults), _cells(own), [] if node.role == "rule" else rules[node.name]))
+        rows.append(
+            CoverageRow(node, _state(node, own, faults), _cells(own), [] if node.role == "rule" else rules[node.name])
+        )
     used = {path: None for row in rows for path in row.cells}
     columns = [path for path in dict.fromkeys([*outline.sources, outline.design, *used]) if path in used]
     return Coverage(outline.design, rows, columns, [path for path in outline.sources if path not in used])
@@ -72,7 +74,7 @@ def _faults(design: str, report: Report) -> dict[str, str]:
     return inherited | unread | {it.subject: "refuted" for it in errors if it.kind is not Kind.UNCHECKED}
 
 
-def _state(node: Node, checks: list[Check], faults: dict[str, str]) -> str:
+def _state(node: GraphNode, checks: list[Check], faults: dict[str, str]) -> str:
     # A rule may share its name with a quantity, but has rows of its own and inherits nothing.
     if node.name in faults and (node.role != "rule" or faults[node.name] != AFFECTED):
         return faults[node.name]
@@ -81,11 +83,11 @@ def _state(node: Node, checks: list[Check], faults: dict[str, str]) -> str:
     return GIVEN if node.role in ("input", "constant") else UNCHECKED
 
 
-def _cells(checks: list[Check]) -> dict[str, Cell]:
+def _cells(checks: list[Check]) -> dict[str, CoverageCell]:
     by_file: defaultdict[str, list[Check]] = defaultdict(list)
     for check in checks:
         by_file[check.at.path].append(check)
-    return {path: Cell(_weakest(group), group) for path, group in by_file.items()}
+    return {path: CoverageCell(_weakest(group), group) for path, group in by_file.items()}
 
 
 def _weakest(checks: list[Check]) -> str:

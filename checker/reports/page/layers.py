@@ -6,7 +6,7 @@ from statistics import fmean
 from unicodedata import east_asian_width
 
 from checker.prover.verdict import Verdict
-from checker.reports.page.coverage import AFFECTED, GIVEN, UNCHECKED, Row
+from checker.reports.page.coverage import AFFECTED, GIVEN, UNCHECKED, CoverageRow
 
 MAX_NODES_DRAWN = 250
 MAX_LABEL = 32
@@ -19,7 +19,7 @@ _LAYER_HEIGHT, _GAP, _LETTER, _PADDING = 58, 14, 7.3, 18
 class Box:
     """`x` is the middle."""
 
-    row: Row
+    row: CoverageRow
     needs: list["Box"] = field(default_factory=list)
     users: list["Box"] = field(default_factory=list)
     layer: int = 0
@@ -68,7 +68,7 @@ class Drawing:
         return int(max(box.x + box.width / 2 for box in self.boxes)) + 4 - self.left
 
 
-def draw(rows: list[Row]) -> Drawing | None:
+def draw(rows: list[CoverageRow]) -> Drawing | None:
     """`rows` are in dependency order. Inputs and constants that nothing reads or checks are not drawn."""
     needed = {name for row in rows for name in row.node.needs}
     relevant = [row for row in rows if row.state != GIVEN or row.node.name in needed]
@@ -82,14 +82,14 @@ def draw(rows: list[Row]) -> Drawing | None:
     return Drawing([box for layer in layers for box in layer], len(relevant) - len(boxes))
 
 
-def _most_telling(rows: list[Row]) -> list[Row]:
+def _most_telling(rows: list[CoverageRow]) -> list[CoverageRow]:
     """Of too many, the faults and doubts come first."""
     rank = {"refuted": 0, "unknown": 1, "tested": 2, UNCHECKED: 3}
     kept = sorted(range(len(rows)), key=lambda number: rank.get(rows[number].state, 4))[:MAX_NODES_DRAWN]
     return [rows[number] for number in sorted(kept)]
 
 
-def _connect(rows: list[Row]) -> list[Box]:
+def _connect(rows: list[CoverageRow]) -> list[Box]:
     boxes = [Box(row) for row in rows]
     named = {box.row.node.name: box for box in boxes if box.row.node.role != "rule"}
     for box in boxes:

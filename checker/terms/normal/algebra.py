@@ -7,7 +7,7 @@ from functools import cache, reduce
 from checker.terms.domain import Number
 from checker.terms.expr import ExpressionError
 from checker.terms.normal.polynomial import monomial, polynomial, ratio
-from checker.terms.normal.term import ONE, ZERO, Facts, Kind, Term, atom, constant
+from checker.terms.normal.term import ONE, ZERO, Facts, Term, TermKind, atom, constant
 
 MAX_PARTS = 96
 MAX_DEGREE = 4096
@@ -105,13 +105,13 @@ def reciprocal(term: Term) -> Term:
 
 
 def group(term: Term) -> Term:
-    if term.kind is not Kind.SUM:
+    if term.kind is not TermKind.SUM:
         return term
-    return atom(Kind.GROUP, (term,), lambda: Facts(range=term.range, integer=term.integer))
+    return atom(TermKind.GROUP, (term,), lambda: Facts(range=term.range, integer=term.integer))
 
 
 def ungrouped(term: Term) -> Term:
-    return term.args[0] if term.kind is Kind.GROUP else term
+    return term.args[0] if term.kind is TermKind.GROUP else term
 
 
 def divisors(term: Term) -> dict[Term, int]:
@@ -201,7 +201,7 @@ def monomial_quotient(dividend: Term, divisor: Term) -> Term:
 def _cancel_groups(term: Term) -> Term:
     """Cancel a sum against the same sum as a divisor."""
     for base in divisors(term):
-        if base.kind is Kind.GROUP and (above := split_by(term, base).get(-1)):
+        if base.kind is TermKind.GROUP and (above := split_by(term, base).get(-1)):
             quotient = _exact_quotient(above, base.args[0])
             if quotient is not None:
                 others = {part: k for part, k in term.parts.items() if part.factors.get(base) != -1}

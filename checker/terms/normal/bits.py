@@ -7,7 +7,7 @@ from checker.terms.interval import EVERYTHING, Interval
 from checker.terms.normal.algebra import add, entries, scale, shift, subtract
 from checker.terms.normal.functions import by_table
 from checker.terms.normal.rounding import floor_divide, modulo
-from checker.terms.normal.term import ZERO, Facts, Kind, Term, atom, constant
+from checker.terms.normal.term import ZERO, Facts, Term, TermKind, atom, constant
 
 
 def bit_and(left: Term, right: Term) -> Term:
@@ -26,7 +26,7 @@ def bit_and(left: Term, right: Term) -> Term:
         ceilings = [term.range.high for term in (left, right) if term.range.low >= 0]
         return Facts(range=Interval(0, min(ceilings)) if ceilings else EVERYTHING, integer=True)
 
-    return atom(Kind.BIT_AND, tuple(sorted((left, right))), facts)
+    return atom(TermKind.BIT_AND, tuple(sorted((left, right))), facts)
 
 
 def bit_or(left: Term, right: Term) -> Term:

@@ -12,7 +12,7 @@ from checker.terms.normal.logic import Known, and_, conjuncts, not_, or_
 from checker.terms.normal.partial import needs
 from checker.terms.normal.polynomial import polynomial, ratio
 from checker.terms.normal.rounding import floor_divide
-from checker.terms.normal.term import NO, ONE, ZERO, Facts, Kind, Sort, Term, atom, constant, intern
+from checker.terms.normal.term import NO, ONE, ZERO, Facts, Sort, Term, TermKind, atom, constant, intern
 
 _MAX_COMPARED_OPERANDS = 8
 
@@ -21,7 +21,7 @@ _MAX_COMPARED_OPERANDS = 8
 def choose(test: Term, then: Term, otherwise: Term) -> Term:
     if test.is_constant or then is otherwise:
         return then if test is not NO else otherwise
-    if test.kind is Kind.NOT:
+    if test.kind is TermKind.NOT:
         test, then, otherwise = test.args[0], otherwise, then
     then, otherwise = _taken(then, test), _taken(otherwise, not_(test))
     sorts = {then.sort, otherwise.sort}
@@ -34,7 +34,7 @@ def choose(test: Term, then: Term, otherwise: Term) -> Term:
     if sorts <= {Sort.NUMBER, Sort.BOOL}:
         return _choose_number(test, as_number(then), as_number(otherwise))
     return intern(
-        Kind.ITE,
+        TermKind.ITE,
         (test, then, otherwise),
         None,
         lambda: Facts(Sort.TEXT if len(sorts) == 1 and Sort.TEXT in sorts else Sort.MIXED),
@@ -43,25 +43,25 @@ def choose(test: Term, then: Term, otherwise: Term) -> Term:
 
 def _taken(arm: Term, fact: Term) -> Term:
     """The arm without inner choices that the outer one settles."""
-    known = Known(conjuncts(fact)) if arm.kind is Kind.ITE else None
-    while known and arm.kind is Kind.ITE and (verdict := known.decide(arm.args[0])) is not None:
+    known = Known(conjuncts(fact)) if arm.kind is TermKind.ITE else None
+    while known and arm.kind is TermKind.ITE and (verdict := known.decide(arm.args[0])) is not None:
         arm = arm.args[1 if verdict else 2]
     return arm
 
 
 def _choose_number(test: Term, then: Term, otherwise: Term) -> Term:
-    if test.kind is Kind.AT_MOST_ZERO:
+    if test.kind is TermKind.AT_MOST_ZERO:
         if test.variables == (difference := subtract(then, otherwise)).variables and difference.parts:
             less = (at_most(then, otherwise), below(then, otherwise))
             # A minimum needs both arms, though the test may be there to keep one from dividing by zero.
             if (test in less or not_(test) in less) and needs(then) ^ needs(otherwise) <= needs(test):
-                return extreme(Kind.MIN if test in less else Kind.MAX, then, otherwise)
+                return extreme(TermKind.MIN if test in less else TermKind.MAX, then, otherwise)
         if (rounded := _as_rounding(test.args[0], then, otherwise)) is not None:
             return rounded
 
     def make(one: Term, other: Term) -> Term:
         return atom(
-            Kind.ITE,
+            TermKind.ITE,
             (test, one, other),
             lambda: Facts(range=one.range | other.range, integer=one.integer and other.integer),
         )
@@ -74,7 +74,7 @@ def _choose_number(test: Term, then: Term, otherwise: Term) -> Term:
 def _as_rounding(tested: Term, then: Term, otherwise: Term) -> Term | None:
     """A branch on whether a remainder is 0, whose arms differ as rounding makes them, without the branch."""
     for quotient in tested.atoms:
-        if quotient.kind is not Kind.FLOOR:
+        if quotient.kind is not TermKind.FLOOR:
             continue
         dividend, divisor = quotient.args
         if not (dividend.integer and divisor.integer and divisor.range.low >= 0):
@@ -95,13 +95,13 @@ def _as_rounding(tested: Term, then: Term, otherwise: Term) -> Term | None:
     return None
 
 
-def extreme(kind: Kind, *terms: Term) -> Term:
+def extreme(kind: TermKind, *terms: Term) -> Term:
     """The minimum or maximum, without the operands that cannot win."""
     operands = sorted({operand for term in terms for operand in _spread(kind, term)})
     for operand in list(operands):
         if any(_beats(kind, other, operand, len(operands)) for other in operands if other is not operand):
             operands.remove(operand)
-    pick = min if kind is Kind.MIN else max
+    pick = min if kind is TermKind.MIN else max
 
     def make(*args: Term) -> Term:
         span = Interval(pick(arg.range.low for arg in args), pick(arg.range.high for arg in args))
@@ -110,7 +110,7 @@ def extreme(kind: Kind, *terms: Term) -> Term:
     return operands[0] if len(operands) == 1 else _factored(operands, make)
 
 
-def _spread(kind: Kind, term: Term) -> list[Term]:
+def _spread(kind: TermKind, term: Term) -> list[Term]:
     """The operands of a nested minimum or maximum, with what was factored out of it put back."""
     nested = [part for part, k in term.parts.items() if part.kind is kind and k > 0]
     if len(nested) != 1 or len(nested[0].args) >= _MAX_COMPARED_OPERANDS or len(term.parts) > 2:
@@ -120,8 +120,8 @@ def _spread(kind: Kind, term: Term) -> list[Term]:
     return [add(rest, scale(operand, size)) for operand in nested[0].args]
 
 
-def _beats(kind: Kind, one: Term, other: Term, rivals: int) -> bool:
-    low, high = (one, other) if kind is Kind.MIN else (other, one)
+def _beats(kind: TermKind, one: Term, other: Term, rivals: int) -> bool:
+    low, high = (one, other) if kind is TermKind.MIN else (other, one)
     if low.range.high <= high.range.low:
         return True
     related = rivals <= _MAX_COMPARED_OPERANDS and low.variables & high.variables
@@ -141,7 +141,7 @@ def _factored(operands: list[Term], make: Callable[..., Term]) -> Term:
 
 
 def member(value: Term, name: Term) -> Term:
-    return intern(Kind.ENUM, (value, name), None, lambda: Facts(Sort.ENUM))
+    return intern(TermKind.ENUM, (value, name), None, lambda: Facts(Sort.ENUM))
 
 
 def as_number(term: Term) -> Term:
@@ -168,7 +168,7 @@ def equal(left: Term, right: Term) -> Term:
     if left is right:
         return constant(True)
     for one, other in ((left, right), (right, left)):
-        if one.kind is Kind.ITE and one.sort is not Sort.NUMBER:
+        if one.kind is TermKind.ITE and one.sort is not Sort.NUMBER:
             return on_rows(one, lambda row, other=other: equal(row, other), either)  # type: ignore[misc]
     for one, other in ((left, right), (right, left)):
         if one.sort is Sort.ENUM:
@@ -187,10 +187,10 @@ def equal(left: Term, right: Term) -> Term:
 def _as_ordering(difference: Term) -> Term | None:
     """a equals max(a, b) where b is at most a."""
     for part, size in difference.parts.items():
-        if part.kind in (Kind.MIN, Kind.MAX) and len(part.args) <= _MAX_COMPARED_OPERANDS:
+        if part.kind in (TermKind.MIN, TermKind.MAX) and len(part.args) <= _MAX_COMPARED_OPERANDS:
             rest = subtract(difference, scale(part, size))
             gaps = [add(rest, scale(operand, size)) for operand in part.args]
             if ZERO in gaps:
-                sign = 1 if (part.kind is Kind.MAX) == (size > 0) else -1
+                sign = 1 if (part.kind is TermKind.MAX) == (size > 0) else -1
                 return and_(*(at_most(scale(gap, sign), ZERO) for gap in gaps))
     return None

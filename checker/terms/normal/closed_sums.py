@@ -7,7 +7,7 @@ from functools import cache
 from checker.terms.normal import functions
 from checker.terms.normal.algebra import add, multiply, scale, shift, whole_power
 from checker.terms.normal.polynomial import monomial, ratio
-from checker.terms.normal.term import Kind, Term
+from checker.terms.normal.term import Term, TermKind
 
 
 def power_sum(exponent: int, count: Term) -> Term:
@@ -30,7 +30,7 @@ def geometric_sum(term: Term, index: Term, count: Term) -> Term | None:
     pieces = []
     for part, coefficient in term.parts.items():
         base, *others = (base for base in part.factors if index in base.variables)
-        if others or base.kind is not Kind.POWER or base.args[1] is not index or not base.args[0].is_constant:
+        if others or base.kind is not TermKind.POWER or base.args[1] is not index or not base.args[0].is_constant:
             return None
         root, exponent = base.args[0], part.factors[base]
         growth = whole_power(root, exponent).constant - 1

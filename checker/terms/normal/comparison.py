@@ -8,7 +8,7 @@ from checker.terms.normal import algebra
 from checker.terms.normal.algebra import negative, scale, shift, subtract
 from checker.terms.normal.logic import and_, condition, not_, or_
 from checker.terms.normal.polynomial import polynomial, ratio
-from checker.terms.normal.term import NO, YES, Kind, Term, constant
+from checker.terms.normal.term import NO, YES, Term, TermKind, constant
 from checker.terms.walk import postorder
 
 _MAX_TABLE_DEPTH = 300
@@ -39,9 +39,9 @@ def at_most_zero(term: Term) -> Term:
         if next(iter(term.parts.values())) < 0:
             return not_(at_most_zero(shift(negative(term), 1)))
         only = next(iter(term.parts))
-        if len(term.parts) == 1 and only.kind is Kind.FLOOR and only.args[1].range.low >= 0:
+        if len(term.parts) == 1 and only.kind is TermKind.FLOOR and only.args[1].range.low >= 0:
             return below(only.args[0], scale(only.args[1], 1 - term.constant))
-    return condition(Kind.AT_MOST_ZERO, term)
+    return condition(TermKind.AT_MOST_ZERO, term)
 
 
 @cache
@@ -55,11 +55,11 @@ def is_zero(term: Term) -> Term:
         return NO
     if (table := table_in(term)) is not None:
         return on_rows(table, lambda row: constant(term.parts[table] * row.constant + term.constant == 0), either)
-    if term.kind is Kind.PRODUCT:
+    if term.kind is TermKind.PRODUCT:
         return or_(*(is_zero(algebra.ungrouped(base)) for base in term.factors))
     if term.range.low == 0 or term.range.high == 0:
         return at_most_zero(term if term.range.low == 0 else negative(term))
-    return condition(Kind.IS_ZERO, term)
+    return condition(TermKind.IS_ZERO, term)
 
 
 def same_text(left: Term, right: Term) -> Term:
@@ -69,7 +69,7 @@ def same_text(left: Term, right: Term) -> Term:
         return constant(first is second)
     if second.is_constant and second.data not in first.data.domain:
         return NO
-    return condition(Kind.SAME_TEXT, first, second)
+    return condition(TermKind.SAME_TEXT, first, second)
 
 
 def either(test: Term, then: Term, otherwise: Term) -> Term:
@@ -87,7 +87,7 @@ def _plain(term: Term, *, keep_sign: bool) -> Term:
     if powers:
         flips = sum(power for base, power in powers.items() if base.range.low < 0)
         return scale(algebra.cleared(term, powers), (-1) ** flips)
-    if term.kind is Kind.GROUP:
+    if term.kind is TermKind.GROUP:
         return term.args[0]
     positive = {base: power for base, power in algebra.shared_factors(term).items() if base.range.low > 0}
     if positive:
@@ -103,18 +103,18 @@ def _is_one_signed(term: Term) -> bool:
 def table_in(term: Term) -> Term | None:
     """The term's only part, if that is a choice among constants."""
     only = next(iter(term.parts), term)
-    return only if len(term.parts) == 1 and only.kind is Kind.ITE and is_table(only) else None
+    return only if len(term.parts) == 1 and only.kind is TermKind.ITE and is_table(only) else None
 
 
 @cache
 def is_table(term: Term) -> bool:
     return term.depth < _MAX_TABLE_DEPTH and all(
-        row.is_constant or row.kind is Kind.ITE for row in postorder(term, children=_arms)
+        row.is_constant or row.kind is TermKind.ITE for row in postorder(term, children=_arms)
     )
 
 
 def _arms(term: Term) -> tuple[Term, ...]:
-    return term.args[1:] if term.kind is Kind.ITE else ()
+    return term.args[1:] if term.kind is TermKind.ITE else ()
 
 
 def on_rows(choice: Term, change: Callable[[Term], Term], choose: Callable[[Term, Term, Term], Term]) -> Term:

@@ -13,14 +13,14 @@ from checker.terms.normal import algebra, rounding
 from checker.terms.normal.algebra import multiply, negative, scale, shift, subtract
 from checker.terms.normal.choice import choose, extreme
 from checker.terms.normal.comparison import at_most, below, is_zero, on_rows, table_in
-from checker.terms.normal.term import ONE, ZERO, Facts, Kind, Term, atom, constant
+from checker.terms.normal.term import ONE, ZERO, Facts, Term, TermKind, atom, constant
 from checker.terms.ratios import common_measure, odd_part
 
 _MAX_LOG_STEPS = 130
 _HALF = Fraction(1, 2)
 _COSINE_BY_SIXTHS: dict[int, Number] = {0: 1, 2: _HALF, 3: 0, 4: -_HALF, 6: -1, 8: -_HALF, 9: 0, 10: _HALF}
 
-PI = atom(Kind.FUNCTION, (), lambda: Facts(range=Interval(Fraction(314159, 10**5), Fraction(314160, 10**5))), "pi")
+PI = atom(TermKind.FUNCTION, (), lambda: Facts(range=Interval(Fraction(314159, 10**5), Fraction(314160, 10**5))), "pi")
 
 
 def by_table(term: Term, function: Callable[[Term], Term]) -> Term | None:
@@ -56,7 +56,7 @@ def power(base: Term, exponent: Term) -> Term:
         bits = values.bit_length(base.constant) - 1
         if bits > 1 and base.constant == 2**bits:
             return power(constant(2), scale(exponent, bits))
-    return atom(Kind.POWER, (base, exponent), lambda: _power_facts(base, exponent))
+    return atom(TermKind.POWER, (base, exponent), lambda: _power_facts(base, exponent))
 
 
 def _power_facts(base: Term, exponent: Term) -> Facts:
@@ -81,7 +81,7 @@ def logarithm(value: Term, base: Term | None = None) -> Term:
         exact = values.logarithm(value.constant, base.constant if base else None)
         if not isinstance(exact, Interval):
             return constant(exact)
-    if value.kind is Kind.POWER and value.args[0] is base:
+    if value.kind is TermKind.POWER and value.args[0] is base:
         return value.args[1]
     if (rows := by_table(value, lambda row: logarithm(row, base))) is not None:
         return rows
@@ -91,12 +91,12 @@ def logarithm(value: Term, base: Term | None = None) -> Term:
         span = span * enclose("log", base.range).reciprocal() if base else span
         return Facts(range=span, partial=value.range.low <= 0)
 
-    return atom(Kind.LOG, (value, base) if base else (value,), facts)
+    return atom(TermKind.LOG, (value, base) if base else (value,), facts)
 
 
 def divide(dividend: Term, divisor: Term) -> Term:
     """Code spells log2(x) as log(x)/log(2)."""
-    if all(term.kind is Kind.LOG and len(term.args) == 1 for term in (dividend, divisor)):
+    if all(term.kind is TermKind.LOG and len(term.args) == 1 for term in (dividend, divisor)):
         base = divisor.args[0]
         if base.is_constant and base.constant > 1:
             return logarithm(dividend.args[0], base)
@@ -112,7 +112,7 @@ def elementary(function: str, value: Term) -> Term:
         if sixths in _COSINE_BY_SIXTHS:
             return constant(_COSINE_BY_SIXTHS[int(sixths)])
     limits = NOT_NEGATIVE if function == "exp" else Interval(-1, 1)
-    return atom(Kind.FUNCTION, (value,), lambda: Facts(range=enclose(function, value.range) & limits), function)
+    return atom(TermKind.FUNCTION, (value,), lambda: Facts(range=enclose(function, value.range) & limits), function)
 
 
 def rounded(precision: Precision, value: Term, *additions: Term) -> Term:
@@ -126,7 +126,7 @@ def rounded(precision: Precision, value: Term, *additions: Term) -> Term:
     def facts() -> Facts:
         return Facts(range=rounded_range(value.range, precision), integer=is_known and value.integer)
 
-    return atom(Kind.ROUNDED, (value, *additions), facts, precision)
+    return atom(TermKind.ROUNDED, (value, *additions), facts, precision)
 
 
 def _is_float(value: Term, precision: Precision) -> bool:
@@ -137,7 +137,7 @@ def _is_float(value: Term, precision: Precision) -> bool:
         return False
     if odd_part(unit.numerator) == 1 and not value.constant and len(value.parts) == 1:
         only = next(iter(value.parts))
-        if only.kind is Kind.ROUNDED and only.data.digits <= precision.digits:
+        if only.kind is TermKind.ROUNDED and only.data.digits <= precision.digits:
             return True
     is_small = abs(value.range).high * unit.denominator <= 1 << precision.digits
     return is_small and all(part.integer for part in value.parts)
@@ -146,7 +146,7 @@ def _is_float(value: Term, precision: Precision) -> bool:
 def floor(term: Term) -> Term:
     """The floor of a logarithm counts the powers of its base that were passed, as a halving loop does."""
     logs = [part for part in term.parts if not part.integer]
-    if len(logs) == 1 and logs[0].kind is Kind.LOG and len(logs[0].args) == 2 and term.parts[logs[0]] in (1, -1):
+    if len(logs) == 1 and logs[0].kind is TermKind.LOG and len(logs[0].args) == 2 and term.parts[logs[0]] in (1, -1):
         sign = int(term.parts[logs[0]])
         rest = subtract(term, scale(logs[0], sign))
         if rest.integer and logs[0].range.width < _MAX_LOG_STEPS:
@@ -187,4 +187,4 @@ def round_to_even(term: Term) -> Term:
 def absolute(term: Term) -> Term:
     if term.range.low >= 0 or term.range.high <= 0:
         return term if term.range.low >= 0 else negative(term)
-    return extreme(Kind.MAX, term, negative(term))
+    return extreme(TermKind.MAX, term, negative(term))

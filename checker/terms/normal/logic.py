@@ -6,13 +6,13 @@ from functools import cache
 from checker.terms.domain import Number
 from checker.terms.normal.algebra import subtract
 from checker.terms.normal.polynomial import polynomial
-from checker.terms.normal.term import NO, YES, Facts, Kind, Sort, Term, intern
+from checker.terms.normal.term import NO, YES, Facts, Sort, Term, TermKind, intern
 
 _MAX_MERGED_CLAUSES = 32
 _MAX_COMPARED_BOUNDS = 8
 
 
-def condition(kind: Kind, *args: Term) -> Term:
+def condition(kind: TermKind, *args: Term) -> Term:
     return intern(kind, args, None, lambda: Facts(Sort.BOOL))
 
 
@@ -20,7 +20,7 @@ def condition(kind: Kind, *args: Term) -> Term:
 def not_(term: Term) -> Term:
     if term.is_constant:
         return NO if term is YES else YES
-    return term.args[0] if term.kind is Kind.NOT else condition(Kind.NOT, term)
+    return term.args[0] if term.kind is TermKind.NOT else condition(TermKind.NOT, term)
 
 
 def or_(*terms: Term) -> Term:
@@ -30,12 +30,12 @@ def or_(*terms: Term) -> Term:
 def conjuncts(term: Term) -> tuple[Term, ...]:
     if term is YES:
         return ()
-    return term.args if term.kind is Kind.AND else (term,)
+    return term.args if term.kind is TermKind.AND else (term,)
 
 
 def is_clause(term: Term) -> bool:
     """Whether it is an "or"."""
-    return term.kind is Kind.NOT and term.args[0].kind is Kind.AND
+    return term.kind is TermKind.NOT and term.args[0].kind is TermKind.AND
 
 
 class Known:
@@ -52,18 +52,18 @@ class Known:
 
     def add(self, fact: Term) -> None:
         self._verdicts.clear()
-        holds = fact.kind is not Kind.NOT
+        holds = fact.kind is not TermKind.NOT
         test = fact if holds else fact.args[0]
-        if test.kind is Kind.AT_MOST_ZERO:
+        if test.kind is TermKind.AT_MOST_ZERO:
             varying, limit = _as_limit(test)
             earlier = self._tightest.get((varying, holds))
             if earlier and (earlier[0] <= limit if holds else earlier[0] >= limit):
                 return
             self._facts.discard(earlier[1] if earlier else fact)
             self._tightest[varying, holds] = (limit, fact)
-        elif holds and test.kind is Kind.SAME_TEXT and test.args[1].is_constant:
+        elif holds and test.kind is TermKind.SAME_TEXT and test.args[1].is_constant:
             self._texts[test.args[0]] = test.args[1]
-        elif holds and test.kind is Kind.IS_ZERO:
+        elif holds and test.kind is TermKind.IS_ZERO:
             varying, limit = _as_limit(test)
             self._zeros[varying] = limit
         self._facts.add(fact)
@@ -76,18 +76,18 @@ class Known:
     def _decide(self, term: Term) -> bool | None:
         if term in self._facts or term.is_constant:
             return term is not NO
-        if term.kind is Kind.NOT:
+        if term.kind is TermKind.NOT:
             inner = self.decide(term.args[0])
             return None if inner is None else not inner
         if not_(term) in self._facts:
             return False
-        if term.kind is Kind.SAME_TEXT and term.args[1].is_constant and term.args[0] in self._texts:
+        if term.kind is TermKind.SAME_TEXT and term.args[1].is_constant and term.args[0] in self._texts:
             return self._texts[term.args[0]] is term.args[1]
-        return self._by_limits(term) if term.kind in (Kind.AT_MOST_ZERO, Kind.IS_ZERO) else None
+        return self._by_limits(term) if term.kind in (TermKind.AT_MOST_ZERO, TermKind.IS_ZERO) else None
 
     def _by_limits(self, test: Term) -> bool | None:
         varying, limit = _as_limit(test)
-        is_bound = test.kind is Kind.AT_MOST_ZERO
+        is_bound = test.kind is TermKind.AT_MOST_ZERO
         if varying in self._zeros:
             return self._zeros[varying] <= limit if is_bound else self._zeros[varying] == limit
         at_most, above = self._tightest.get((varying, True)), self._tightest.get((varying, False))
@@ -142,15 +142,15 @@ def and_(*terms: Term) -> Term:
     if shortened != clauses:
         return and_(*known.facts, *shortened)
     parts = sorted([*known.facts, *clauses])
-    return parts[0] if len(parts) == 1 else condition(Kind.AND, *parts)
+    return parts[0] if len(parts) == 1 else condition(TermKind.AND, *parts)
 
 
 def _strongest_first(fact: Term) -> tuple[bool, int]:
     """Equalities settle bounds. An upper bound on a longer sum, or a lower bound on a shorter one, settles others."""
-    holds = fact.kind is not Kind.NOT
+    holds = fact.kind is not TermKind.NOT
     test = fact if holds else fact.args[0]
-    length = len(test.args[0].parts) if test.kind is Kind.AT_MOST_ZERO else 0
-    return fact.kind is not Kind.IS_ZERO, -length if holds else length
+    length = len(test.args[0].parts) if test.kind is TermKind.AT_MOST_ZERO else 0
+    return fact.kind is not TermKind.IS_ZERO, -length if holds else length
 
 
 def _shortened(clause: Term, known: Known) -> Term:

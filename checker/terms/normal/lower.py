@@ -12,7 +12,7 @@ from checker.terms.normal.comparison import at_most, below
 from checker.terms.normal.functions import ceiling, divide, floor, power, truncate
 from checker.terms.normal.logic import and_, not_, or_
 from checker.terms.normal.rebuild import series
-from checker.terms.normal.term import ZERO, Kind, Source, Term, constant, variable
+from checker.terms.normal.term import ZERO, Stepping, Term, TermKind, constant, variable
 from checker.terms.walk import bind_index, operands, postorder
 
 _TWO = constant(2)
@@ -35,8 +35,8 @@ _ON_NUMBERS: dict[Op, Callable[..., Term]] = {
     Op.ROUND: functions.round_to_even,
     Op.ALIGN_UP: lambda x, a: multiply(a, ceiling(divide(x, a))),
     Op.ALIGN_DOWN: lambda x, a: multiply(a, floor(divide(x, a))),
-    Op.MIN: lambda *terms: extreme(Kind.MIN, *terms),
-    Op.MAX: lambda *terms: extreme(Kind.MAX, *terms),
+    Op.MIN: lambda *terms: extreme(TermKind.MIN, *terms),
+    Op.MAX: lambda *terms: extreme(TermKind.MAX, *terms),
     Op.ABS: functions.absolute,
     Op.SQRT: lambda x: power(x, constant(Fraction(1, 2))),
     Op.LOG: functions.logarithm,
@@ -116,16 +116,16 @@ def _lower_variable(declared: Variable, *, unread: bool) -> Term:
     """A stepped input is a multiple of a plain integer, so that what divides it is known."""
     name, domain = declared
     if domain.values is not None or domain.step is None:
-        return variable(Source(name, domain, unread=unread))
+        return variable(Stepping(name, domain, unread=unread))
     step = domain.step
     offset = (domain.low or 0) % step
     low, high = (None if end is None else (end - offset) // step for end in (domain.low, domain.high))
-    return shift(scale(variable(Source(name, Domain(low, high), step, offset, unread)), step), offset)
+    return shift(scale(variable(Stepping(name, Domain(low, high), step, offset, unread)), step), offset)
 
 
 def _lower_sum(node: Expr) -> Term:
     term, index, first, last = node.args
-    count = extreme(Kind.MAX, ZERO, shift(floor(subtract(as_number(last.normal), as_number(first.normal))), 1))
+    count = extreme(TermKind.MAX, ZERO, shift(floor(subtract(as_number(last.normal), as_number(first.normal))), 1))
     if count is ZERO:
         return ZERO
     turns = Domain(0, int(count.range.high) - 1 if count.range.is_bounded else None)

@@ -1,13 +1,13 @@
 """What a term needs in order to have a value, so that no rewrite or case split loses a point at which it has one."""
 
 from checker.terms.normal.algebra import ungrouped
-from checker.terms.normal.term import Kind, Term
+from checker.terms.normal.term import Term, TermKind
 from checker.terms.walk import postorder
 
 # A term, and whether it must also differ from 0.
 Need = tuple[Term, bool]
 
-_NEEDS_ITSELF = frozenset({Kind.ITE, Kind.AND, Kind.SERIES, Kind.POWER, Kind.LOG})
+_NEEDS_ITSELF = frozenset({TermKind.ITE, TermKind.AND, TermKind.SERIES, TermKind.POWER, TermKind.LOG})
 
 
 def needs(*terms: Term) -> set[Need]:
@@ -18,12 +18,14 @@ def needs(*terms: Term) -> set[Need]:
             continue
         if node.kind in _NEEDS_ITSELF:
             found.add((node, False))
-        divisors = node.args[1:] if node.kind is Kind.FLOOR else [b for b, power in node.factors.items() if power < 0]
+        divisors = (
+            node.args[1:] if node.kind is TermKind.FLOOR else [b for b, power in node.factors.items() if power < 0]
+        )
         found.update((ungrouped(divisor), True) for divisor in divisors if 0 in divisor.range)
     return found
 
 
 def _always_evaluated(node: Term) -> tuple[Term, ...]:
-    if node.total or node.kind is Kind.AND or node.kind is Kind.SERIES:
+    if node.total or node.kind is TermKind.AND or node.kind is TermKind.SERIES:
         return ()
-    return node.args[:1] if node.kind is Kind.ITE else node.args
+    return node.args[:1] if node.kind is TermKind.ITE else node.args

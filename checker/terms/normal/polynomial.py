@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from checker.terms.domain import Number, tidy
 from checker.terms.interval import Interval, as_interval, between
-from checker.terms.normal.term import ONE, Facts, Kind, Term, checked, constant, intern, pinned
+from checker.terms.normal.term import ONE, Facts, Term, TermKind, checked, constant, intern, pinned
 
 _MAX_RESIDUES = 256
 _MAX_PLAIN_BITS = 400  # A larger product could not be added to an infinite end, which is a float.
@@ -20,7 +20,7 @@ def monomial(factors: Mapping[Term, int]) -> Term:
     exponents = tuple(factors[atom] for atom in atoms)
     if not atoms or exponents == (1,):
         return atoms[0] if atoms else ONE
-    return intern(Kind.PRODUCT, atoms, exponents, lambda: _product_facts(atoms, exponents))
+    return intern(TermKind.PRODUCT, atoms, exponents, lambda: _product_facts(atoms, exponents))
 
 
 def polynomial(offset: Number, parts: Mapping[Term, Number]) -> Term:
@@ -31,7 +31,7 @@ def polynomial(offset: Number, parts: Mapping[Term, Number]) -> Term:
         return constant(offset)
     if not offset and list(kept.values()) == [1]:
         return next(iter(kept))
-    return pinned(intern(Kind.SUM, tuple(kept), (offset, tuple(kept.values())), lambda: _sum_facts(offset, kept)))
+    return pinned(intern(TermKind.SUM, tuple(kept), (offset, tuple(kept.values())), lambda: _sum_facts(offset, kept)))
 
 
 def nonzero_range(term: Term) -> Interval:
@@ -89,7 +89,7 @@ def _plain_range(start: Interval, parts: Mapping[Term, Number]) -> Interval:
 def _range_with_remainders(offset: Number, parts: dict[Term, Number]) -> Interval:
     """Plain ranges miss that a - b·⌊a/b⌋ is small. Write b·⌊a/b⌋ as a less that remainder, where a then cancels."""
     left, span = dict(parts), as_interval(offset)
-    floors = {atom for term in parts for atom in term.factors if atom.kind is Kind.FLOOR}
+    floors = {atom for term in parts for atom in term.factors if atom.kind is TermKind.FLOOR}
     for floor in sorted(floors, key=lambda atom: (-atom.depth, atom.key))[:8]:
         dividend, divisor = floor.args
         if divisor.range.low < 0 or not any(left.get(term) for term in dividend.parts):

@@ -12,7 +12,7 @@ from checker.terms.normal.closed_sums import geometric_sum, power_sum
 from checker.terms.normal.comparison import at_most_zero, below, is_zero
 from checker.terms.normal.logic import and_, not_
 from checker.terms.normal.polynomial import monomial, polynomial
-from checker.terms.normal.term import NO, YES, ZERO, Facts, Kind, Term, atom, constant
+from checker.terms.normal.term import NO, YES, ZERO, Facts, Term, TermKind, atom, constant
 from checker.terms.walk import postorder
 
 MAX_UNROLLED_TERMS = 256
@@ -20,24 +20,24 @@ _MAX_UNROLLED_NODES = 16_000  # Sums inside sums would multiply.
 _MAX_SUMMED_POWER = 16
 _FEW_TERMS = 8
 _MAX_STRETCHES = 3
-_CHOICES = frozenset({Kind.AT_MOST_ZERO, Kind.MIN, Kind.MAX})
+_CHOICES = frozenset({TermKind.AT_MOST_ZERO, TermKind.MIN, TermKind.MAX})
 
-_BUILDERS: dict[Kind, Callable[..., Term]] = {
-    Kind.GROUP: lambda inner: inner,
-    Kind.FLOOR: lambda dividend, divisor: functions.floor(functions.divide(dividend, divisor)),
-    Kind.MIN: lambda *operands: extreme(Kind.MIN, *operands),
-    Kind.MAX: lambda *operands: extreme(Kind.MAX, *operands),
-    Kind.ITE: choose,
-    Kind.POWER: functions.power,
-    Kind.LOG: functions.logarithm,
-    Kind.BIT_AND: bit_and,
-    Kind.SERIES: lambda term, index, count: series(term, index, count),
-    Kind.ENUM: member,
-    Kind.AT_MOST_ZERO: at_most_zero,
-    Kind.IS_ZERO: is_zero,
-    Kind.SAME_TEXT: equal,
-    Kind.NOT: not_,
-    Kind.AND: and_,
+_BUILDERS: dict[TermKind, Callable[..., Term]] = {
+    TermKind.GROUP: lambda inner: inner,
+    TermKind.FLOOR: lambda dividend, divisor: functions.floor(functions.divide(dividend, divisor)),
+    TermKind.MIN: lambda *operands: extreme(TermKind.MIN, *operands),
+    TermKind.MAX: lambda *operands: extreme(TermKind.MAX, *operands),
+    TermKind.ITE: choose,
+    TermKind.POWER: functions.power,
+    TermKind.LOG: functions.logarithm,
+    TermKind.BIT_AND: bit_and,
+    TermKind.SERIES: lambda term, index, count: series(term, index, count),
+    TermKind.ENUM: member,
+    TermKind.AT_MOST_ZERO: at_most_zero,
+    TermKind.IS_ZERO: is_zero,
+    TermKind.SAME_TEXT: equal,
+    TermKind.NOT: not_,
+    TermKind.AND: and_,
 }
 
 
@@ -45,13 +45,13 @@ def rebuild(term: Term, args: tuple[Term, ...]) -> Term:
     """The term's operation on other operands."""
     if args == term.args:
         return term
-    if term.kind is Kind.SUM:
+    if term.kind is TermKind.SUM:
         return add(constant(term.constant), *map(scale, args, term.parts.values()))
-    if term.kind is Kind.PRODUCT:
+    if term.kind is TermKind.PRODUCT:
         return algebra.product(map(whole_power, args, term.factors.values()))
-    if term.kind is Kind.FUNCTION:
+    if term.kind is TermKind.FUNCTION:
         return functions.elementary(term.data, *args)
-    if term.kind is Kind.ROUNDED:
+    if term.kind is TermKind.ROUNDED:
         return functions.rounded(term.data, *args)
     return _BUILDERS[term.kind](*args)
 
@@ -110,11 +110,11 @@ def _by_stretches(term: Term, index: Term, count: Term) -> Term:
     if not 0 < len(choices) <= _MAX_STRETCHES or not term.total or not choices[0].variables <= term.variables:
         return _term_by_term(term, index, count)
     choice = choices[0]
-    if choice.kind is Kind.AT_MOST_ZERO:
+    if choice.kind is TermKind.AT_MOST_ZERO:
         gap, when_low, when_high = choice.args[0], YES, NO
     else:
         gap, (when_low, when_high) = subtract(*choice.args[:2]), choice.args[:2]
-        if choice.kind is Kind.MAX:
+        if choice.kind is TermKind.MAX:
             when_low, when_high = when_high, when_low
         when_low, when_high = (extreme(choice.kind, arm, *choice.args[2:]) for arm in (when_low, when_high))
     by_power = algebra.split_by(gap, index)
@@ -126,7 +126,7 @@ def _by_stretches(term: Term, index: Term, count: Term) -> Term:
         turns, early, late = shift(functions.floor(root), 1), when_low, when_high
     else:
         turns, early, late = functions.ceiling(root), when_high, when_low
-    turns = extreme(Kind.MAX, ZERO, extreme(Kind.MIN, turns, count))
+    turns = extreme(TermKind.MAX, ZERO, extreme(TermKind.MIN, turns, count))
     before, after = replace(term, {choice: early}), replace(term, {choice: late})
     # Each arm is summed beyond its own stretch, where it might divide by zero.
     if not (before.total and after.total):
@@ -146,7 +146,7 @@ def _long_sum(part: Term, index: Term, count: Term) -> Term:
     """What does not change from turn to turn stands outside, so that it does not matter where it was written."""
     term = monomial({base: power for base, power in part.factors.items() if index in base.variables})
     span = Interval(0, count.range.high) * term.range
-    total = atom(Kind.SERIES, (term, index, count), lambda: Facts(range=span, integer=term.integer))
+    total = atom(TermKind.SERIES, (term, index, count), lambda: Facts(range=span, integer=term.integer))
     return multiply(algebra.monomial_quotient(part, term), total)
 
 

@@ -7,7 +7,7 @@ from checker.terms.domain import magnitude
 from checker.terms.normal import algebra
 from checker.terms.normal.algebra import add, multiply, negative, reciprocal, scale, shift, subtract
 from checker.terms.normal.polynomial import fixed_residue, nonzero_range, polynomial, ratio
-from checker.terms.normal.term import ONE, ZERO, Facts, Kind, Term, atom, constant
+from checker.terms.normal.term import ONE, ZERO, Facts, Term, TermKind, atom, constant
 
 # Nested floors are merged only while the divisor stays this small, so that a long chain stays linear.
 _MAX_MERGED_DIVISOR = 2**192
@@ -84,7 +84,7 @@ def _whole_multiples(dividend: Term, divisor: Term) -> tuple[Term, Term]:
 
 def _merged(dividend: Term, divisor: Term) -> Term | None:
     """⌊(⌊x⌋ + c)/d⌋ is ⌊(x + c)/d⌋ for a positive integer d."""
-    floors = [base for base in dividend.atoms if base.kind is Kind.FLOOR]
+    floors = [base for base in dividend.atoms if base.kind is TermKind.FLOOR]
     if len(floors) != 1 or any(floors[0] in part.factors for part in dividend.parts if part is not floors[0]):
         return None
     inner, sign = floors[0], dividend.parts.get(floors[0])
@@ -113,4 +113,4 @@ def _floor_atom(dividend: Term, divisor: Term) -> Term:
             span &= abs(dividend.range) | -abs(dividend.range)
         return Facts(range=span.floored(), integer=True, partial=0 in divisor.range)
 
-    return atom(Kind.FLOOR, (dividend, divisor), facts)
+    return atom(TermKind.FLOOR, (dividend, divisor), facts)

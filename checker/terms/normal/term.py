@@ -26,7 +26,7 @@ class Sort(Enum):
     MIXED = auto()
 
 
-class Kind(Enum):
+class TermKind(Enum):
     CONSTANT = auto()  # data: the Scalar
     VARIABLE = auto()  # data: Source
     SUM = auto()  # args: monomials; data: (constant, their coefficients)
@@ -52,7 +52,7 @@ class Kind(Enum):
     __hash__ = object.__hash__
 
 
-class Source(NamedTuple):
+class Stepping(NamedTuple):
     """A variable counts steps: the input's value is `scale * variable + offset`."""
 
     name: str
@@ -79,7 +79,7 @@ class Term:
         "variables",
     )  # fmt: skip
 
-    def __init__(self, kind: Kind, args: tuple[Term, ...], data: Any, key: str, facts: Facts) -> None:
+    def __init__(self, kind: TermKind, args: tuple[Term, ...], data: Any, key: str, facts: Facts) -> None:
         self.kind = kind
         self.args = args
         self.data = data
@@ -89,21 +89,21 @@ class Term:
         self.range = facts.range.whole() if facts.integer else facts.range
         self.total: bool = not facts.partial and all(arg.total for arg in args)
         self.depth: int = 1 + max((arg.depth for arg in args), default=0)
-        self.variables: frozenset[Term] = frozenset([self]) if kind is Kind.VARIABLE else _variables(kind, args)
+        self.variables: frozenset[Term] = frozenset([self]) if kind is TermKind.VARIABLE else _variables(kind, args)
         self.constant: Number = 0
         self.parts: dict[Term, Number] = {}
         self.factors: dict[Term, int] = {}
-        if kind is Kind.SUM:
+        if kind is TermKind.SUM:
             self.constant, self.parts = data[0], dict(zip(args, data[1], strict=True))
-        elif kind is Kind.CONSTANT:
+        elif kind is TermKind.CONSTANT:
             self.constant = data if facts.sort is Sort.NUMBER else 0
         else:
             self.parts = {self: 1}
-            self.factors = dict(zip(args, data, strict=True)) if kind is Kind.PRODUCT else {self: 1}
+            self.factors = dict(zip(args, data, strict=True)) if kind is TermKind.PRODUCT else {self: 1}
 
     @property
     def is_constant(self) -> bool:
-        return self.kind is Kind.CONSTANT
+        return self.kind is TermKind.CONSTANT
 
     @property
     def atoms(self) -> list[Term]:
@@ -114,26 +114,26 @@ class Term:
 
     def __repr__(self) -> str:
         if not self.args:
-            return str(self.data.name if self.kind is Kind.VARIABLE else self.data)
+            return str(self.data.name if self.kind is TermKind.VARIABLE else self.data)
         inside = ", ".join(map(repr, self.args)) if self.depth < 12 else "…"
         return f"{self.kind.name}{'' if self.data is None else self.data}({inside})"
 
 
-def _variables(kind: Kind, args: tuple[Term, ...]) -> frozenset[Term]:
+def _variables(kind: TermKind, args: tuple[Term, ...]) -> frozenset[Term]:
     found: frozenset[Term] = frozenset()
     for arg in args:
         if not arg.variables <= found:
             found = found | arg.variables if found else arg.variables
-    return found - {args[1]} if kind is Kind.SERIES else found
+    return found - {args[1]} if kind is TermKind.SERIES else found
 
 
 _TERMS: dict[object, Term] = {}
 
 
-def intern(kind: Kind, args: tuple[Term, ...], data: Any, facts: Callable[[], Facts]) -> Term:
+def intern(kind: TermKind, args: tuple[Term, ...], data: Any, facts: Callable[[], Facts]) -> Term:
     """The key is a digest of the structure, so it orders terms, and names questions, alike in every run."""
     # True equals 1, also in a variable's list of values.
-    structure = (kind, args, repr(data) if kind is Kind.VARIABLE else data, type(data))
+    structure = (kind, args, repr(data) if kind is TermKind.VARIABLE else data, type(data))
     term = _TERMS.get(structure)
     if term is None:
         spelled = f"{kind.name} {data!r} {' '.join([arg.key for arg in args])}"
@@ -152,17 +152,19 @@ def checked(value: Number) -> Number:
 
 def constant(value: Scalar) -> Term:
     if isinstance(value, (bool, str)):
-        return intern(Kind.CONSTANT, (), value, lambda: Facts(Sort.BOOL if isinstance(value, bool) else Sort.TEXT))
+        return intern(TermKind.CONSTANT, (), value, lambda: Facts(Sort.BOOL if isinstance(value, bool) else Sort.TEXT))
     number = checked(value)
-    return intern(Kind.CONSTANT, (), number, lambda: Facts(range=as_interval(number), integer=isinstance(number, int)))
+    return intern(
+        TermKind.CONSTANT, (), number, lambda: Facts(range=as_interval(number), integer=isinstance(number, int))
+    )
 
 
-def variable(source: Source) -> Term:
+def variable(source: Stepping) -> Term:
     """A range's domain is the integers in it, or the reals."""
     domain = source.domain
     if domain.size == 1 or (domain.low is not None and domain.low == domain.high):
         return constant(domain.smallest)
-    return intern(Kind.VARIABLE, (), source, lambda: _variable_facts(domain))
+    return intern(TermKind.VARIABLE, (), source, lambda: _variable_facts(domain))
 
 
 def _variable_facts(domain: Domain) -> Facts:
@@ -176,7 +178,7 @@ def _variable_facts(domain: Domain) -> Facts:
     return Facts(range=between(min(numbers), max(numbers)), integer=all(value.denominator == 1 for value in numbers))
 
 
-def atom(kind: Kind, args: tuple[Term, ...], facts: Callable[[], Facts], data: Any = None) -> Term:
+def atom(kind: TermKind, args: tuple[Term, ...], facts: Callable[[], Facts], data: Any = None) -> Term:
     """An opaque term, or the one number that its range leaves."""
     return pinned(intern(kind, args, data, facts))
 

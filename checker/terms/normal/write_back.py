@@ -7,17 +7,17 @@ from checker.terms.expr import PI, Expr, Op, Variable, apply, index, ite, litera
 from checker.terms.normal import algebra
 from checker.terms.normal.logic import is_clause, not_
 from checker.terms.normal.polynomial import polynomial, ratio
-from checker.terms.normal.term import ONE, Kind, Term
+from checker.terms.normal.term import ONE, Term, TermKind
 from checker.terms.walk import postorder
 
 _DIRECT = {
-    Kind.MIN: Op.MIN,
-    Kind.MAX: Op.MAX,
-    Kind.POWER: Op.POW,
-    Kind.LOG: Op.LOG,
-    Kind.BIT_AND: Op.BIT_AND,
-    Kind.ENUM: Op.ENUM,
-    Kind.SAME_TEXT: Op.EQ,
+    TermKind.MIN: Op.MIN,
+    TermKind.MAX: Op.MAX,
+    TermKind.POWER: Op.POW,
+    TermKind.LOG: Op.LOG,
+    TermKind.BIT_AND: Op.BIT_AND,
+    TermKind.ENUM: Op.ENUM,
+    TermKind.SAME_TEXT: Op.EQ,
 }
 _OPPOSITE = {Op.LE: Op.GT, Op.GE: Op.LT, Op.EQ: Op.NE}
 
@@ -38,35 +38,37 @@ class _Writer:
 
     def _node(self, term: Term) -> Expr:
         kind, args = term.kind, [self._done[arg] for arg in term.args]
-        if kind is Kind.CONSTANT:
+        if kind is TermKind.CONSTANT:
             return literal(term.data)
-        if kind is Kind.VARIABLE:
+        if kind is TermKind.VARIABLE:
             steps = _input(term) - term.data.offset if term.data.offset else _input(term)
             return steps / term.data.scale if term.data.scale != 1 else steps
-        if kind is Kind.SUM or kind is Kind.PRODUCT:
+        if kind is TermKind.SUM or kind is TermKind.PRODUCT:
             return self._sum(algebra.entries(term))
-        if kind is Kind.FLOOR:
+        if kind is TermKind.FLOOR:
             return apply(Op.FLOOR, args[0] if term.args[1] is ONE else args[0] / args[1])
-        if kind is Kind.AT_MOST_ZERO or kind is Kind.IS_ZERO:
-            return self._comparison(Op.LE if kind is Kind.AT_MOST_ZERO else Op.EQ, term.args[0])
-        if kind is Kind.AND:
+        if kind is TermKind.AT_MOST_ZERO or kind is TermKind.IS_ZERO:
+            return self._comparison(Op.LE if kind is TermKind.AT_MOST_ZERO else Op.EQ, term.args[0])
+        if kind is TermKind.AND:
             return apply(Op.AND, *map(self.write, _guards_first(term)))
-        if kind is Kind.NOT:
+        if kind is TermKind.NOT:
             if is_clause(term):
                 return apply(Op.OR, *(self.write(not_(part)) for part in _guards_first(term.args[0])))
             return apply(_OPPOSITE[args[0].op], *args[0].args) if args[0].op in _OPPOSITE else apply(Op.NOT, args[0])
-        if kind is Kind.FUNCTION:
+        if kind is TermKind.FUNCTION:
             return apply(Op[term.data.upper()], *args) if args else PI
-        if kind is Kind.ROUNDED:
+        if kind is TermKind.ROUNDED:
             return Expr(Op.ROUNDED, tuple(args), term.data)
-        if kind is Kind.SERIES:
+        if kind is TermKind.SERIES:
             return apply(Op.SUM, args[0], args[1], 0, args[2] - 1)
-        if kind is Kind.ITE:
+        if kind is TermKind.ITE:
             return ite(*args[:3])  # type: ignore[arg-type]
-        return args[0] if kind is Kind.GROUP else apply(_DIRECT[kind], *args)
+        return args[0] if kind is TermKind.GROUP else apply(_DIRECT[kind], *args)
 
     def _comparison(self, op: Op, difference: Term) -> Expr:
-        steps = [base.data.scale for part in difference.parts for base in part.factors if base.kind is Kind.VARIABLE]
+        steps = [
+            base.data.scale for part in difference.parts for base in part.factors if base.kind is TermKind.VARIABLE
+        ]
         difference = algebra.scale(difference, max(steps, default=1))
         left = polynomial(0, {part: k for part, k in difference.parts.items() if k > 0})
         right = algebra.subtract(left, difference)
@@ -88,7 +90,7 @@ class _Writer:
         above: list[Expr] = []
         below: list[Expr] = []
         for base, exponent in sorted(part.factors.items(), key=lambda factor: _names(factor[0])):
-            if base.kind is Kind.VARIABLE and not base.data.offset:
+            if base.kind is TermKind.VARIABLE and not base.data.offset:
                 written = _input(base)
                 coefficient = ratio(
                     coefficient,

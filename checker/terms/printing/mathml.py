@@ -10,7 +10,7 @@ from checker.terms.printing.display import Typeset
 from checker.terms.printing.idioms import Expand
 from checker.terms.printing.layout import Arms, Level, Piece
 from checker.terms.printing.numbers import spell
-from checker.terms.printing.text import Text
+from checker.terms.printing.text import TextNotation
 
 
 def _sign(text: str) -> str:
@@ -25,7 +25,10 @@ class MathML(Typeset):
     ellipsis = "<mi>…</mi>"
     brackets = (_sign("("), _sign(")"))
     signs: ClassVar[Mapping[Op, str]] = {
-        **{op: _words(sign) if sign.strip().isalpha() else _sign(sign.strip()) for op, sign in Text.signs.items()},
+        **{
+            op: _words(sign) if sign.strip().isalpha() else _sign(sign.strip())
+            for op, sign in TextNotation.signs.items()
+        },
         Op.PI: "<mi>π</mi>",
         Op.SUB: _sign("\N{MINUS SIGN}"),
         Op.NEG: _sign("\N{MINUS SIGN}"),
@@ -33,7 +36,7 @@ class MathML(Typeset):
         Op.EQ: _sign("="),
     }
     fences: ClassVar[Mapping[Op, tuple[str, str]]] = {
-        **{op: (_sign(left), _sign(right)) for op, (left, right) in Text.fences.items()},
+        **{op: (_sign(left), _sign(right)) for op, (left, right) in TextNotation.fences.items()},
         Op.ABS: (_sign("|"), _sign("|")),
         Op.SQRT: ("<msqrt>", "</msqrt>"),
     }

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from checker.terms.definedness import defined
 from checker.terms.domain import Domain, Scalar
 from checker.terms.expr import TRUE, Expr, Op
-from checker.terms.hazards import defined
 from checker.terms.indices import FreeIndices
 from checker.terms.printing.layout import Piece
 from checker.terms.printing.python_notation import Python, is_plain_name

@@ -12,7 +12,7 @@ from checker.terms.printing.layout import Level, Piece
 from checker.terms.printing.numbers import spell
 
 
-class Text(Display):
+class TextNotation(Display):
     ellipsis = "…"
     signs: ClassVar[Mapping[Op, str]] = {
         Op.PI: "pi",
@@ -56,9 +56,9 @@ class Text(Display):
 
 def show(expr: Expr, *, expand: Expand | None = None) -> str:
     """A named part is shown as its name, unless `expand` says to open it."""
-    return Text().write(expr, expand).text
+    return TextNotation().write(expr, expand).text
 
 
 def show_number(value: Scalar) -> str:
     """Exactly: as a decimal if there is a short one, else as a fraction."""
-    return Text().scalar(value).text
+    return TextNotation().scalar(value).text

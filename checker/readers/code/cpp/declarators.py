@@ -8,7 +8,7 @@ from checker.readers.code.cpp.source.syntax import Node
 
 
 @dataclass(frozen=True, eq=False)
-class Declared:
+class Declarator:
     """One declarator of `owner`. `layers` are its pointers, references and arrays, in the order in which they apply."""
 
     owner: Node
@@ -40,7 +40,7 @@ class Declared:
         return self.owner.says("constexpr") or (pointers[-1] if pointers else self.owner).says("const")
 
 
-def declared_by(owner: Node) -> list[Declared]:
+def declared_by(owner: Node) -> list[Declarator]:
     """What a declaration, parameter or written type declares. One with no declarator gives one with no name."""
     groups: list[list[Node]] = []
     for child in owner.children:
@@ -48,10 +48,10 @@ def declared_by(owner: Node) -> list[Declared]:
             groups.append([child])
         elif groups and (child.role in ("default_value", "value") or child.kind == "bitfield_clause"):
             groups[-1].append(child)
-    return [_declared(owner, *group) for group in groups] or [Declared(owner, value=owner.get("default_value"))]
+    return [_declared(owner, *group) for group in groups] or [Declarator(owner, value=owner.get("default_value"))]
 
 
-def _declared(owner: Node, node: Node | None, *extras: Node) -> Declared:
+def _declared(owner: Node, node: Node | None, *extras: Node) -> Declarator:
     value = next((extra for extra in extras if extra.role), None)
     bits = next((extra.named[0] for extra in extras if not extra.role), None)
     layers: list[Node] = []
@@ -67,9 +67,9 @@ def _declared(owner: Node, node: Node | None, *extras: Node) -> Declared:
     cast = node and _conversion(node)
     if cast:
         inner = _declared(owner, cast["declarator"])
-        return Declared(owner, node, inner.layers, inner.signature, cast=cast)
+        return Declarator(owner, node, inner.layers, inner.signature, cast=cast)
     signature = layers.pop() if layers and layers[-1].kind.endswith("function_declarator") else None
-    return Declared(owner, node, tuple(layers), signature, value, bits, is_pack)
+    return Declarator(owner, node, tuple(layers), signature, value, bits, is_pack)
 
 
 def _inner(node: Node) -> Node | None:
@@ -110,7 +110,7 @@ def template_arguments(part: Node) -> list[Node] | None:
     return part["arguments"].named if part.kind.startswith("template_") else None
 
 
-def parameters_of(signature: Node | None) -> list[Declared]:
+def parameters_of(signature: Node | None) -> list[Declarator]:
     listed = signature and signature.get("parameters")
     parameters = [declared_by(node)[0] for node in listed.named] if listed else []
     return [] if [it.owner.text for it in parameters] == ["void"] else parameters

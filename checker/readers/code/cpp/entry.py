@@ -7,9 +7,9 @@ from dataclasses import replace
 from checker.design.claims import Unread
 from checker.design.declarations import Snippet
 from checker.readers.code.cpp.interpreter import Interpreter
-from checker.readers.code.cpp.machine import Context, Watch
-from checker.readers.code.cpp.names.index import Unit
-from checker.readers.code.cpp.names.lookup import Lobby, visible
+from checker.readers.code.cpp.machine import Activation, Watch
+from checker.readers.code.cpp.names.index import TranslationUnit
+from checker.readers.code.cpp.names.lookup import EntryScope, visible
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.running.scalars import load, loose
 from checker.readers.code.cpp.snippets import RULE_NAME, call_tokens, parse_snippet, syntax_key
@@ -25,13 +25,13 @@ from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value, o
 
 
 class EntryRun:
-    def __init__(self, reader: EntryReader, unit: Unit, others: OtherFiles) -> None:
+    def __init__(self, reader: EntryReader, unit: TranslationUnit, others: OtherFiles) -> None:
         self._reader, self._unit = reader, unit
         self._wanted = {snippet: self._wanted_node(snippet) for snippet in reader.entry.gives.values()}
         words = frozenset(token.text for node in self._wanted.values() for token in node.tokens if token.is_word)
         watch = Watch(words, frozenset(map(syntax_key, self._wanted.values())), reader.run.create(Record()))
         self._m = Interpreter(reader, unit, watch, others)
-        self._lobby = Lobby(unit.root)
+        self._entry_scope = EntryScope(unit.root)
         self._result: Value = NOTHING
 
     def _wanted_node(self, snippet: Snippet) -> Node:
@@ -43,14 +43,14 @@ class EntryRun:
     def call(self) -> None:
         reader, m, call = self._reader, self._m, self._reader.entry.call
         if call is None:
-            with m.within(Context(self._lobby)):
+            with m.within(Activation(self._entry_scope)):
                 m.prepare_given(None)
             return
         names = {token.text: reader.declared(token.text, call.at) for token in tokens_of(call.text, call.at)}
         values = {name: value for name, value in names.items() if value is not None}
-        self._lobby.bound = {RULE_NAME + name: loose(value) for name, value in values.items()}
+        self._entry_scope.bound = {RULE_NAME + name: loose(value) for name, value in values.items()}
         site = m.watch.site = without_brackets(parse_snippet(self._unit, call, call_tokens(call, values)))
-        with m.within(Context(self._lobby)):
+        with m.within(Activation(self._entry_scope)):
             why = require_callee(m, site, call)
             m.prepare_given(None if why else site)
             self._result = Opaque(why) if why else m.evaluate(site)
@@ -71,17 +71,17 @@ class EntryRun:
 
         return m.run.each(m.run.gather(read), self._placed)
 
-    def _context(self, wanted: Node) -> Context:
+    def _context(self, wanted: Node) -> Activation:
         """The called function's scope, as it returns. For a constructor that the compiler writes, its class's."""
         m, watch, result = self._m, self._m.watch, self._result
-        inner = watch.context or Context(self._lobby)
+        inner = watch.context or Activation(self._entry_scope)
         if watch.context is None and isinstance(result, Place) and isinstance(result.type, Class):
-            inner = Context(result.type, result)
-        scope = Lobby(inner.scope)
+            inner = Activation(result.type, result)
+        scope = EntryScope(inner.scope)
         scope.bound = {it.text: m.run.read(watch.cells, it.text) for it in wanted.tokens if it.text in watch.cells.keys}
         if result is not NOTHING:
             scope.bound["result"] = result
-        return Context(scope, inner.this)
+        return Activation(scope, inner.this)
 
     def _never_declared(self, node: Node) -> Value | None:
         m, word = self._m, node.text

@@ -6,12 +6,12 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
-from checker.readers.code.cpp.declarators import Declared
-from checker.readers.code.cpp.given.hooks import Given
+from checker.readers.code.cpp.declarators import Declarator
+from checker.readers.code.cpp.given.hooks import GivenHooks
 from checker.readers.code.cpp.library.functions import is_standard_function
 from checker.readers.code.cpp.machine import Machine, Watch
 from checker.readers.code.cpp.names import entities, lookup, written_types
-from checker.readers.code.cpp.names.index import Unit
+from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.running import calls, construction, dispatch, expressions, operators, statements
 from checker.readers.code.cpp.running.scalars import load
@@ -25,9 +25,9 @@ from checker.readers.code.values import Value
 
 
 class Interpreter(Machine):
-    def __init__(self, reader: EntryReader, unit: Unit, watch: Watch, others: OtherFiles) -> None:
+    def __init__(self, reader: EntryReader, unit: TranslationUnit, watch: Watch, others: OtherFiles) -> None:
         super().__init__(reader, unit, watch, others)
-        self.given = self._given = Given(self)
+        self.given = self._given = GivenHooks(self)
 
     def evaluate(self, node: Node, is_read: bool = True) -> Value:
         node = without_brackets(node)
@@ -69,7 +69,7 @@ class Interpreter(Machine):
         self.unreadable_calls = calls_before
         return ends[0].value if ends else EMPTY
 
-    def declared_type(self, declared: Declared) -> Type:
+    def declared_type(self, declared: Declarator) -> Type:
         return written_types.declared_type(self, declared)
 
     def named_type(self, written: Node) -> Type:

@@ -10,14 +10,14 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from checker.design.claims import Unread
-from checker.readers.code.cpp.declarators import Declared
+from checker.readers.code.cpp.declarators import Declarator
 from checker.readers.code.cpp.memory import Memory
-from checker.readers.code.cpp.names.index import Unit
+from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.numeric import Numeric
 from checker.readers.code.cpp.other_files import OtherFiles
-from checker.readers.code.cpp.scopes import Block, Entity, Scope
+from checker.readers.code.cpp.scopes import BlockScope, Entity, Scope
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.source.tokens import Doubt
+from checker.readers.code.cpp.source.tokens import UndecidedIf
 from checker.readers.code.cpp.types import Basic, Enumeration, Type, arithmetic, referred
 from checker.readers.code.cpp.values import Item, Lost, Num, Place, type_of
 from checker.readers.code.executor import Label
@@ -31,7 +31,7 @@ MAX_QUOTED = 80
 T = TypeVar("T")
 
 
-class Context(NamedTuple):
+class Activation(NamedTuple):
     """Where the code that is running stands.
 
     While `typing`, only the type of an expression is wanted. Reading a variable with no value leaves to `unassigned`.
@@ -43,7 +43,7 @@ class Context(NamedTuple):
     returned: Label | None = None
     broken: Label | None = None
     continued: Label | None = None
-    doubt: Doubt | None = None
+    doubt: UndecidedIf | None = None
     is_watched: bool = False
     typing: bool = False
     unassigned: Label | None = None
@@ -60,7 +60,7 @@ class Watch:
     targets: frozenset[Hashable]
     cells: Record
     site: Node | None = None
-    context: Context | None = None
+    context: Activation | None = None
     hiding: set[Value] = field(default_factory=set)
 
 
@@ -87,14 +87,14 @@ class Machine(ABC):
 
     given: GivenHooks
 
-    def __init__(self, reader: EntryReader, unit: Unit, watch: Watch, others: OtherFiles) -> None:
+    def __init__(self, reader: EntryReader, unit: TranslationUnit, watch: Watch, others: OtherFiles) -> None:
         self.others = others
         self.reader = reader
         self.run = reader.run
         self.unit = unit
         self.watch = watch
         self.memory = Memory(self.run)
-        self.context = Context(unit.root)
+        self.context = Activation(unit.root)
         self.unreadable_calls = 0
         self.unread_macros: list[Unread] = []
         self.range_steps = 0
@@ -106,7 +106,7 @@ class Machine(ABC):
         return self.context.scope
 
     @contextmanager
-    def within(self, context: Context) -> Iterator[None]:
+    def within(self, context: Activation) -> Iterator[None]:
         outer, self.context = self.context, context
         try:
             yield
@@ -114,7 +114,7 @@ class Machine(ABC):
             self.context = outer
 
     def new_block(self) -> AbstractContextManager[None]:
-        return self.within(self.context._replace(scope=Block(self.scope)))
+        return self.within(self.context._replace(scope=BlockScope(self.scope)))
 
     def execute_block(self, *statements: Node) -> None:
         with self.new_block():
@@ -132,12 +132,12 @@ class Machine(ABC):
         result: T = self.known[key]
         return result
 
-    def unknown(self, type_: Type, why: Unread, reaches: Sequence[Value] = (), spoiled: bool = False) -> Value:
+    def unknown(self, type_: Type, why: Unread, reaches: Sequence[Value] = (), havocked: bool = False) -> Value:
         """Any value of that type."""
         number = arithmetic(type_)
         if number and isinstance(type_, Numeric | Enumeration):
             return Num(self.run.unknowns.new(why, number.domain), type_)
-        return Lost(why, tuple(reaches), spoiled, referred(type_))
+        return Lost(why, tuple(reaches), havocked, referred(type_))
 
     def static_type(self, node: Node) -> Type:
         return type_of(self.without_effects(node))
@@ -175,7 +175,7 @@ class Machine(ABC):
         """Keep for `gives` what was last assigned to a target that is unread, or once was."""
 
     @abstractmethod
-    def declared_type(self, declared: Declared) -> Type: ...
+    def declared_type(self, declared: Declarator) -> Type: ...
 
     @abstractmethod
     def named_type(self, written: Node) -> Type: ...

@@ -13,11 +13,11 @@ from typing import cast
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.numeric import Numeric
-from checker.readers.code.cpp.scopes import Entity, Kind
+from checker.readers.code.cpp.scopes import DeclarationKind, Entity
 from checker.readers.code.cpp.types import Array, Class, PointerTo, Type, UnknownType
 from checker.readers.code.cpp.values import BLANK, Closure, GivenCell, Overloads, Path, Place, Pointer, Storage
 from checker.readers.code.executor import Executor
-from checker.readers.code.values import UNSET, Marker, Opaque, Term, Value, options
+from checker.readers.code.values import UNSET, Marker, Opaque, Primitive, Value, options
 from checker.terms.location import Location
 
 Cell = tuple[Storage, Path]
@@ -26,15 +26,15 @@ Leaves = Callable[[GivenCell, Value], Value | None]
 
 
 @dataclass
-class Accesses:
-    """The cells that an operand touches. `spoiled` are those that unread code in it may write.
+class Footprint:
+    """The cells that an operand touches. `havocked` are those that unread code in it may write.
 
     `passed` is the place that the operand itself names, which a parameter may copy at any time.
     """
 
     read: set[Cell] = field(default_factory=set)
     written: set[Cell] = field(default_factory=set)
-    spoiled: set[Cell] = field(default_factory=set)
+    havocked: set[Cell] = field(default_factory=set)
     passed: set[Cell] = field(default_factory=set)
 
 
@@ -48,17 +48,17 @@ class Memory:
     def __init__(self, run: Executor) -> None:
         self._run = run
         self.globals: list[Place] = []
-        self.globals_spoiled: Unread | None = None
+        self.globals_havocked: Unread | None = None
         self.globals_unsteady: Unread | None = None
         self.foreign: dict[Storage, Place] = {}
         self.escaped: list[Value] = []
         self.retained: dict[Hashable, Value] = {}
         self.given_reads = 0
-        self._accesses: Accesses | None = None
+        self._accesses: Footprint | None = None
 
-    def new(self, type_: Type, temporary: bool = False, is_tended: bool = False) -> Place:
+    def new(self, type_: Type, temporary: bool = False, destructor_handled: bool = False) -> Place:
         whole = type_ if isinstance(type_, Class) else None
-        return Place(self._run.create(Storage(is_tended)), (), type_, temporary=temporary, whole=whole)
+        return Place(self._run.create(Storage(destructor_handled)), (), type_, temporary=temporary, whole=whole)
 
     def content(self, place: Place) -> Value:
         """`BLANK` on the paths that gave it no value."""
@@ -68,7 +68,7 @@ class Memory:
         held = self._written(storage, path)
         if self._accesses and held is not BLANK and not isinstance(held, Opaque):
             self._accesses.read.add((storage, path))
-        return Opaque(storage.unsteady, (held,), spoiled=True) if storage.unsteady else held
+        return Opaque(storage.unsteady, (held,), havocked=True) if storage.unsteady else held
 
     def _written(self, storage: Storage, path: Path) -> Value:
         def around() -> Value:
@@ -116,7 +116,7 @@ class Memory:
         for path in self._inside(target):
             held = self._run.read(target.storage, path)
             if any(_names(it, source.storage) for _, it in options(held)):
-                self._run.write(target.storage, path, Opaque(why, (held, target), spoiled=True))
+                self._run.write(target.storage, path, Opaque(why, (held, target), havocked=True))
 
     def _inside(self, place: Place) -> list[Path]:
         if isinstance(place.type, Numeric):
@@ -126,19 +126,19 @@ class Memory:
         paths = cast(dict[Path, object], {**place.storage.initial, **place.storage.keys})
         return [path for path in paths if len(path) > depth and path[:depth] == place.path]
 
-    def spoil(self, values: Iterable[Value], why: Unread, leaves: Leaves | None = None) -> None:
+    def havoc(self, values: Iterable[Value], why: Unread, leaves: Leaves | None = None) -> None:
         """Make unread all that code which is handed the values could write, but what it `leaves` in given places."""
         places, links = self._reach(values)
         cells = [cell for place in places if not place.const for cell in self.given_in(place)] if leaves else []
         before = {cell: self._written(cell.place.storage, cell.place.path) for cell in cells}
         if any(isinstance(link, Closure | Overloads) for link in links):
-            self.globals_spoiled = self.globals_spoiled or why
-        unread = Opaque(why, links, spoiled=True)
+            self.globals_havocked = self.globals_havocked or why
+        unread = Opaque(why, links, havocked=True)
         for place in places:
             if not place.const:
                 self._fill(place, unread)
                 if self._accesses:
-                    self._accesses.spoiled.add((place.storage, place.path))
+                    self._accesses.havocked.add((place.storage, place.path))
                 place.storage.unsteady = why if place.storage.is_shared else place.storage.unsteady
             for path in filter(_is_mutable, self._inside(place) if place.const else ()):
                 self._run.write(place.storage, path, unread)
@@ -167,7 +167,7 @@ class Memory:
         pending, seen = list(values), set()
         while pending:
             value = pending.pop()
-            if value in seen or isinstance(value, Term | Marker):
+            if value in seen or isinstance(value, Primitive | Marker):
                 continue
             seen.add(value)
             self._run.step()
@@ -194,14 +194,14 @@ class Memory:
             for other in others:
                 apart = [cell.place for path, cell in other.storage.given.items() if path[-1:] != place.path[-1:]]
                 kept = [(part, self._written(part.storage, part.path)) for part in apart]
-                self.fill(replace(other, path=()), Opaque(why, spoiled=True))
+                self.fill(replace(other, path=()), Opaque(why, havocked=True))
                 for part, held in kept:
                     self.write(part, held)
 
     @contextmanager
-    def recording(self, is_apart: bool = False) -> Iterator[Accesses]:
+    def recording(self, is_apart: bool = False) -> Iterator[Footprint]:
         """Note every cell that is touched inside the block. If it `is_apart`, the blocks around it are not told."""
-        outer, own = self._accesses, Accesses()
+        outer, own = self._accesses, Footprint()
         self._accesses = own
         try:
             yield own
@@ -210,7 +210,7 @@ class Memory:
             if outer and not is_apart:
                 outer.read |= own.read
                 outer.written |= own.written
-                outer.spoiled |= own.spoiled
+                outer.havocked |= own.havocked
 
     # Places that `given` sets
 
@@ -251,7 +251,7 @@ class Memory:
                 target.storage.stand_ins[own] = part if isinstance(path[-1], int) else self._twin(part)
 
     def _twin(self, part: Place) -> Place:
-        twin = self.new(part.type, is_tended=True)
+        twin = self.new(part.type, destructor_handled=True)
         twin.storage.is_stand_in, twin.storage.stands_for = True, part.storage.stands_for
         self.copy(twin, part)
         self.copy_stand_ins(twin, part)
@@ -289,7 +289,7 @@ def _leads_to_globals(type_: Type) -> bool:
     lineage = type_.lineage if isinstance(type_, Class) else []
     members = (it for owner in lineage for found in owner.entities.values() for it in found)
     return any(
-        (it.kind is Kind.VARIABLE and not it.declared.is_const)
+        (it.kind is DeclarationKind.VARIABLE and not it.declared.is_const)
         or it.word == "operator()"
         or (it.node.says("virtual", "override") and not it.word.startswith("~"))
         for it in members

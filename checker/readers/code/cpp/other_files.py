@@ -17,7 +17,7 @@ from checker.design.sources import Sources
 from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.outline import declarations_in
-from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, Token, lines_of, text_at
+from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, SourceToken, lines_of, text_at
 from checker.readers.code.cpp.source.vocabulary import CLASS_KEYS
 
 SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".cce", ".asc")
@@ -25,11 +25,11 @@ SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".cce", "
 _DECLARES_ONLY = frozenset({"using", "typedef", "constexpr", "static_assert", "enum", "extern"})
 
 
-class Outline(NamedTuple):
+class FileDeclaration(NamedTuple):
     """A declaration at file level. `head` is its text without the bodies, and `tokens` all of it."""
 
     head: list[str]
-    tokens: list[Token]
+    tokens: list[SourceToken]
     has_body: bool
     is_internal: bool
 
@@ -53,10 +53,10 @@ class Outline(NamedTuple):
 
 
 class OtherFiles:
-    def __init__(self, sources: Sources, own: Sequence[Token]) -> None:
+    def __init__(self, sources: Sources, own: Sequence[SourceToken]) -> None:
         """`own` are the tokens of the translation unit that is read."""
         self._sources, self._own = sources, own
-        self._outlines: dict[str, list[Outline]] = {}
+        self._outlines: dict[str, list[FileDeclaration]] = {}
         self._defining: dict[tuple[str, bool], str | None] = {}
 
     def defining(self, word: str, is_method: bool) -> str | None:
@@ -94,17 +94,17 @@ class OtherFiles:
         return texts
 
     @cached_property
-    def _own_outline(self) -> list[Outline]:
+    def _own_outline(self) -> list[FileDeclaration]:
         return list(_outlines(self._own))
 
-    def _outline(self, path: str) -> list[Outline]:
+    def _outline(self, path: str) -> list[FileDeclaration]:
         if path not in self._outlines:
             lines = lines_of(self._texts[path].decode(errors="replace").replace("\r\n", "\n"), path)
             self._outlines[path] = list(_outlines([token for line in lines if line[0].text != "#" for token in line]))
         return self._outlines[path]
 
 
-def _outlines(tokens: Sequence[Token], is_internal: bool = False) -> Iterator[Outline]:
+def _outlines(tokens: Sequence[SourceToken], is_internal: bool = False) -> Iterator[FileDeclaration]:
     for declaration in declarations_in(tokens):
         head = [token.text for token in declaration]
         held = [inner for token in declaration for inner in token.holds or ()]
@@ -112,10 +112,10 @@ def _outlines(tokens: Sequence[Token], is_internal: bool = False) -> Iterator[Ou
             yield from _outlines(held, is_internal or head[:2] == ["namespace", "{"])
         else:
             has_body = any(token.holds is not None for token in declaration)
-            yield Outline(head, [*declaration, *held], has_body, is_internal or "static" in head[:3])
+            yield FileDeclaration(head, [*declaration, *held], has_body, is_internal or "static" in head[:3])
 
 
-def _runs_early(outline: Outline, is_own: bool) -> bool:
+def _runs_early(outline: FileDeclaration, is_own: bool) -> bool:
     """In the file that is read, all is run but macros of missing headers and the static members of templates."""
     head = outline.head
     if outline.has_body:
@@ -132,9 +132,9 @@ def _lists_types(texts: list[str]) -> bool:
     return texts[0] in (")", "void", "const") or numeric_named(texts[0]) is not None
 
 
-def _reached(start: Outline, outlines: Sequence[Outline]) -> list[Outline]:
+def _reached(start: FileDeclaration, outlines: Sequence[FileDeclaration]) -> list[FileDeclaration]:
     """The declaration, the functions and classes that it names, and theirs."""
-    by_name: dict[str, list[Outline]] = {}
+    by_name: dict[str, list[FileDeclaration]] = {}
     for outline in outlines:
         by_name.setdefault(outline.name, []).append(outline)
     reached = [start]
@@ -143,7 +143,7 @@ def _reached(start: Outline, outlines: Sequence[Outline]) -> list[Outline]:
     return reached
 
 
-def _may_write(outline: Outline, word: str) -> bool:
+def _may_write(outline: FileDeclaration, word: str) -> bool:
     """Whether the variable is assigned, or handed to something, other than in its own declaration."""
     tokens, calls = outline.tokens, []
     for place, token in enumerate(tokens):

@@ -10,7 +10,7 @@ from checker.design.claims import Reading, Unread
 from checker.design.declarations import Snippet
 from checker.design.sources import Sources
 from checker.readers.code.cpp.entry import EntryRun
-from checker.readers.code.cpp.names.index import Unit
+from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.snippets import parse_snippet, syntax_key
 from checker.readers.code.cpp.source.headers import Headers
@@ -34,7 +34,7 @@ def read_cpp(reader: EntryReader, sources: Sources) -> Reading:
     def call() -> None:
         try:
             configurations = _configurations(reader, sources)
-            units = [Unit(preprocessed, entry.file) for _, preprocessed in configurations]
+            units = [TranslationUnit(preprocessed, entry.file) for _, preprocessed in configurations]
             reader.index_given(lambda snippet: syntax_key(parse_snippet(units[0], snippet)))
             for (condition, preprocessed), unit in zip(configurations, units, strict=True):
                 runs.append((condition, EntryRun(reader, unit, OtherFiles(sources, unit.tokens))))

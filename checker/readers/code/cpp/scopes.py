@@ -9,11 +9,11 @@ from enum import Enum, auto
 from typing import Any
 
 from checker.design.claims import Unread
-from checker.readers.code.cpp.declarators import Declared
+from checker.readers.code.cpp.declarators import Declarator
 from checker.readers.code.cpp.source.syntax import Node
 
 
-class Kind(Enum):
+class DeclarationKind(Enum):
     VARIABLE = auto()
     FIELD = auto()
     FUNCTION = auto()
@@ -29,9 +29,9 @@ class Kind(Enum):
 class Entity:
     """One declaration of a name. `order` is its place in the file, and `templates` are its lists of parameters."""
 
-    kind: Kind
+    kind: DeclarationKind
     word: str
-    declared: Declared
+    declared: Declarator
     scope: Scope
     order: int
     templates: tuple[Node, ...] = ()
@@ -70,12 +70,12 @@ class Namespace(Scope):
     pass
 
 
-class Block(Scope):
+class BlockScope(Scope):
     """The locals of a block, or the arguments of a function or a template."""
 
 
-def block_of(entity: Entity, bound: dict[str, Any] | None = None) -> Block:
+def block_of(entity: Entity, bound: dict[str, Any] | None = None) -> BlockScope:
     """The scope in which a declaration is read."""
-    block = Block(entity.scope, horizon=entity.order)
+    block = BlockScope(entity.scope, horizon=entity.order)
     block.bound.update(bound or {})
     return block

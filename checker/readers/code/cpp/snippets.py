@@ -6,27 +6,27 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 
 from checker.design.declarations import Snippet
 from checker.design.errors import InvalidProject, Problem
-from checker.readers.code.cpp.names.index import Unit
+from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.source.ambiguity import unambiguous
 from checker.readers.code.cpp.source.noise import without_noise
 from checker.readers.code.cpp.source.syntax import Node, parse_expression, without_brackets
-from checker.readers.code.cpp.source.tokens import Token, text_at, tokens_of
-from checker.readers.code.cpp.source.vocabulary import Vocabulary
+from checker.readers.code.cpp.source.tokens import SourceToken, text_at, tokens_of
+from checker.readers.code.cpp.source.vocabulary import WordRoles
 
 RULE_NAME = "__rule_"  # starts a name of the rule file in `call`, so that no macro, keyword or variable takes it
 
 
-def parse_snippet(unit: Unit, snippet: Snippet, tokens: Sequence[Token] | None = None) -> Node:
+def parse_snippet(unit: TranslationUnit, snippet: Snippet, tokens: Sequence[SourceToken] | None = None) -> Node:
     written = tokens_of(snippet.text, snippet.at) if tokens is None else tokens
     expanded = without_noise(unit.macros.expand(written))
     values = {token.text for token in expanded if token.text.startswith(RULE_NAME)}
-    node = parse_expression(unambiguous(expanded, Vocabulary(values=values, outer=unit.words)))
+    node = parse_expression(unambiguous(expanded, WordRoles(values=values, outer=unit.words)))
     if node is None:
         raise InvalidProject([Problem(snippet.at, f"`{snippet.text}` is not a C++ expression")])
     return node
 
 
-def call_tokens(call: Snippet, declared: Collection[str]) -> list[Token]:
+def call_tokens(call: Snippet, declared: Collection[str]) -> list[SourceToken]:
     """The tokens of `call`, with the rule file's names marked in its arguments."""
     tokens = tokens_of(call.text, call.at)
     start = next((place for place, token in enumerate(tokens) if token.text in ("(", "<", "{")), len(tokens))

@@ -22,7 +22,7 @@ from checker.readers.code.cpp.types import (
     Wrapper,
     arithmetic,
 )
-from checker.readers.code.values import Choice, Marker, Opaque, Record, Term, Value
+from checker.readers.code.values import Choice, Marker, Opaque, Primitive, Record, Value
 from checker.terms.domain import Domain
 from checker.terms.expr import FALSE, Expr, ite
 from checker.terms.location import Location
@@ -33,7 +33,7 @@ BLANK = Marker("blank")  # storage that was never given a value
 ZERO = Marker("zero")  # storage that starts as zero, whatever its type
 
 
-class Num(Term):
+class Num(Primitive):
     """With an `UnknownType`, the value is exact but no arithmetic on it is.
 
     It `is_loose` while it comes straight from the rule file, and `is_pattern` if it is meant as bits, as `~x` is.
@@ -67,7 +67,7 @@ class Picked(Num):
         self.place = place
 
 
-class Text(Term):
+class Text(Primitive):
     def __init__(self, expr: Expr, type_: Type = Basic.TEXT) -> None:
         super().__init__(expr)
         self.type = type_
@@ -94,7 +94,8 @@ class Lost(Opaque):
 class Storage(Record):
     """The cells of one variable, keyed by the path to each part. `extras` has the undeclared fields that `obj` set.
 
-    It `is_tended` if its destructor is run, or runs only after the call. With `unsteady`, it may change at any time.
+    `destructor_handled` says that its destructor is run, or runs only after the call.
+    With `unsteady`, it may change at any time.
     `bases` has each part that is built as the base of another class.
 
     `given` has the parts that `given` sets. Where a key of `given` leads on through an unread field or pointer,
@@ -102,9 +103,9 @@ class Storage(Record):
     came with a copy of the pointer. A stand-in on the way to a key's end `stands_for` the unread value.
     """
 
-    def __init__(self, is_tended: bool = False) -> None:
+    def __init__(self, destructor_handled: bool = False) -> None:
         super().__init__()
-        self.is_tended = is_tended
+        self.destructor_handled = destructor_handled
         self.is_owner = False  # of something that acts when it is destroyed, though its type is not known
         self.is_shared = False  # by the copies of a table, so that a write cannot be followed
         self.unsteady: Unread | None = None
@@ -272,7 +273,7 @@ class Wrapped(Value):
 
 
 @dataclass(frozen=True, eq=False)
-class Table(Value):
+class MapContent(Value):
     """The content of a `Map`: each key with the place of its `std::pair`."""
 
     type: Type
@@ -288,7 +289,7 @@ class Standard(Value):
 
 
 def type_of(value: Value) -> Type:
-    if isinstance(value, Num | Text | Place | Lost | Pointer | Table | Wrapped):
+    if isinstance(value, Num | Text | Place | Lost | Pointer | MapContent | Wrapped):
         return value.type
     if isinstance(value, Choice):
         types = {type_of(option) for _, option in value.options if not isinstance(option, Marker)}

@@ -1,4 +1,4 @@
-"""Sends each read and write of a variable, attribute or item through `Storage`, where the entry has need of that."""
+"""Sends each read and write of a variable, attribute or item through `GivenStorage`, where the entry needs it."""
 
 from __future__ import annotations
 
@@ -6,10 +6,10 @@ import ast
 from functools import partial
 
 from checker.readers.code.python.attributes import set_attribute
-from checker.readers.code.python.frames import Role
+from checker.readers.code.python.frames import TextOrigin
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.places import Place, Step, item_step
-from checker.readers.code.python.storage import Storage
+from checker.readers.code.python.places import Access, AccessPath, item_step
+from checker.readers.code.python.storage import GivenStorage
 from checker.readers.code.python.subscripts import get_item, set_item
 from checker.readers.code.python.values import Class
 from checker.readers.code.python.variables import load
@@ -32,7 +32,7 @@ def write_plainly(py: Machine, node: Part, owner: Value, index: Value, value: Va
 
 
 class Accesses:
-    def __init__(self, py: Machine, storage: Storage) -> None:
+    def __init__(self, py: Machine, storage: GivenStorage) -> None:
         self._py, self._storage, self._places = py, storage, storage.places
         self._fetches: dict[tuple[Record, str], ast.AST] = {}
 
@@ -42,7 +42,7 @@ class Accesses:
             holder = py.frame.holder(node.id)
             if isinstance(holder, Class) and py.run.read(holder, node.id) is UNSET:
                 holder = py.frame.module
-            return self._storage.read(node, Place(holder, (Step(node.id),)), partial(load, py, node.id))
+            return self._storage.read(node, AccessPath(holder, (Access(node.id),)), partial(load, py, node.id))
         if key and (given := self._storage.without_owner(key)):
             return given
         with py.never_raising(key is not None):
@@ -58,13 +58,17 @@ class Accesses:
             if step is None:
                 return read()
             place = self._places.of(whole, step)
-            if py.frame.role is Role.GIVES and isinstance(whole, Opaque) and self._places.read(place) is not UNSET:
+            if (
+                py.frame.role is TextOrigin.GIVES
+                and isinstance(whole, Opaque)
+                and self._places.read(place) is not UNSET
+            ):
                 read = partial(self._last_assigned, place)
             return self._storage.read(node, place, read)
 
         return py.each_of([owner, index], read_one)
 
-    def _last_assigned(self, place: Place) -> Value:
+    def _last_assigned(self, place: AccessPath) -> Value:
         """`gives` may name what the code assigned in an unread object."""
         py, unassigned = self._py, self._py.unassigned
         assert unassigned
@@ -96,9 +100,9 @@ class Accesses:
         is_import = isinstance(py.node, (ast.Import, ast.ImportFrom))
         library, *attributes = py.imported.get((py.frame.module, name), "").split(".")
         if is_import and library:
-            place = Place(self._places.root(library).record, tuple(map(Step, attributes)))
+            place = AccessPath(self._places.root(library).record, tuple(map(Access, attributes)))
             value = self._places.identified(value, lambda: place)
-        self._storage.write(Place(holder, (Step(name),)), value, partial(py.run.write, holder, name))
+        self._storage.write(AccessPath(holder, (Access(name),)), value, partial(py.run.write, holder, name))
 
     def computed(self, statement: ast.AST, value: Value) -> Value:
         """An unread result is a new object, but each function's first `args = get_args()` fetches the same one."""
@@ -110,5 +114,5 @@ class Accesses:
                     return self._places.identified(value, partial(self._places.root, (getter, name)))
         return self._places.identified(value)
 
-    def _step(self, node: Part, index: Value) -> Step | None:
-        return Step(self._py.frame.mangled(node.attr)) if isinstance(node, ast.Attribute) else item_step(index)
+    def _step(self, node: Part, index: Value) -> Access | None:
+        return Access(self._py.frame.mangled(node.attr)) if isinstance(node, ast.Attribute) else item_step(index)

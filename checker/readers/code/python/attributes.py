@@ -145,7 +145,7 @@ def _of_instance(py: Machine, instance: Instance, name: str) -> Value:
 def _may_be_own(py: Machine, instance: Instance, name: str, found: Value, rest: Opaque) -> bool:
     """Whether an object with unknown attributes may have one that hides what its class has."""
     is_method = isinstance(found, (Function, Native, Descriptor))
-    if rest.spoiled:
+    if rest.havocked:
         return not (is_method and rest.why in py.base_constructors)
     if found is UNSET or isinstance(found, Opaque):
         return True
@@ -211,7 +211,7 @@ def set_plainly(py: Machine, target: Value, name: str, value: Value) -> None:
 def _unless_hidden(py: Machine, instance: Instance, name: str, found: Value, value: Value) -> Value:
     """An unknown base decides what is stored, and so does a descriptor, which an unreadable call may have made."""
     if base := intercepting_base(py, instance.cls):
-        return replace(py.unread(value), why=base.why, spoiled=True)
+        return replace(py.unread(value), why=base.why, havocked=True)
     declared = any(name in base.keys and name not in (base.fields or ()) for base in instance.cls.known)
     made = any(isinstance(it, Opaque) and not isinstance(it, Outside) for _, it in options(found))
     return py.unread(found, value) if declared and made else value

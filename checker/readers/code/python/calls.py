@@ -13,7 +13,7 @@ from checker.readers.code.names import is_logging
 from checker.readers.code.python.class_rules import refuse_abstract
 from checker.readers.code.python.enums import member_with_value
 from checker.readers.code.python.escapes import give_up_on
-from checker.readers.code.python.frames import Frame, Role
+from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.lookup import bind, intercepting_base, lookup, special
 from checker.readers.code.python.machine import Machine, keep, reachable
@@ -31,14 +31,14 @@ from checker.readers.code.python.values import (
     Consumer,
     Descriptor,
     Dict,
+    DictView,
     Function,
     Instance,
     Items,
     Native,
     Outside,
+    PyIterator,
     Signature,
-    Stream,
-    View,
     text_of,
 )
 from checker.readers.code.values import NOTHING, REST, UNSET, Bundle, Opaque, Record, Value
@@ -64,7 +64,7 @@ def _piece(py: Machine, name: str | None, node: ast.expr) -> tuple[str | None, V
     value = py.evaluate(node)
     if name == "**" and not isinstance(value, Dict):
         value = py.call(py.builtins.initial["dict"], value)
-    return name, collect(py, View(value, "items")) if name == "**" and isinstance(value, Dict) else value
+    return name, collect(py, DictView(value, "items")) if name == "**" and isinstance(value, Dict) else value
 
 
 def _spread(
@@ -136,7 +136,7 @@ def unreadable_call(py: Machine, callee: Value, arguments: Arguments) -> Value:
     handed = [callee, *receivers, *arguments.values]
     if isinstance(callee, Opaque) and not isinstance(callee, Outside) and not _is_method_of_known(callee):
         # The cause lies where the callee became unread.
-        result_why = callee.why if callee.spoiled or not why.given else replace(callee.why, given=why.given)
+        result_why = callee.why if callee.havocked or not why.given else replace(callee.why, given=why.given)
     else:
         result_why = why
     if isinstance(node, ast.Call) and py.qualified(node.func) in ("os.abort", "os._exit"):
@@ -144,14 +144,14 @@ def unreadable_call(py: Machine, callee: Value, arguments: Arguments) -> Value:
     varies = py.varies(handed)
     if is_logging(name) and "out" not in arguments.keywords and not _may_have_body(py, callee, name):
         py.assume("only logs, and changes nothing")
-        py.hand_over([it for it in arguments.values if isinstance(it, Stream)], why)
+        py.escape([it for it in arguments.values if isinstance(it, PyIterator)], why)
     else:
         py.assume("changes only what it can reach from what it is handed")
         if name.endswith("__init__") and py.frame.owner:
             why = _base_constructor(py, py.frame.owner)
-        # A call that is unreadable only because its callee was spoiled keeps the blame on what spoiled it.
-        inherits = isinstance(callee, Opaque) and callee.spoiled and not py.base_constructors & {why, result_why}
-        py.hand_over(handed, result_why if inherits else why)
+        # A call that is unreadable only because its callee was havocked keeps the blame on what havocked it.
+        inherits = isinstance(callee, Opaque) and callee.havocked and not py.base_constructors & {why, result_why}
+        py.escape(handed, result_why if inherits else why)
         keep(callee, arguments.values)
         py.may_raise(why)
     reaches = reachable(handed)
@@ -160,7 +160,7 @@ def unreadable_call(py: Machine, callee: Value, arguments: Arguments) -> Value:
 
 
 def _base_constructor(py: Machine, cls: Class) -> Unread:
-    """The reason for what the constructor of an unread base spoils. That of a plain base spares the methods."""
+    """The reason for what the constructor of an unread base havocs. That of a plain base spares the methods."""
     if base := intercepting_base(py, cls):
         return base.why
     py.base_constructors.add(why := py.why())
@@ -168,7 +168,7 @@ def _base_constructor(py: Machine, cls: Class) -> Unread:
 
 
 def _may_have_body(py: Machine, callee: Value, name: str) -> bool:
-    """Whether the unread callee may be the project's: decorated, on a spoiled object, or in an unread module."""
+    """Whether the unread callee may be the project's: decorated, on a havocked object, or in an unread module."""
     if isinstance(callee, Opaque) and callee.why in py.unread_modules:
         return True
     reached, last = reachable([callee]), name.rpartition(".")[2]
@@ -178,7 +178,7 @@ def _may_have_body(py: Machine, callee: Value, name: str) -> bool:
 
 
 def _is_method_of_known(callee: Opaque) -> bool:
-    return not callee.spoiled and any(isinstance(it, (Instance, Class)) for it in callee.reaches)
+    return not callee.havocked and any(isinstance(it, (Instance, Class)) for it in callee.reaches)
 
 
 def _call_function(py: Machine, function: Function, arguments: Arguments, awaited: bool) -> Value:
@@ -188,21 +188,21 @@ def _call_function(py: Machine, function: Function, arguments: Arguments, awaite
         why = py.why(predicate)
         give_up_on(py, [function, *arguments.values], why)
         py.may_raise(why)
-        return Opaque(why, (function, *reachable(arguments.values)), spoiled=True)
+        return Opaque(why, (function, *reachable(arguments.values)), havocked=True)
 
     if py.run.read(function, REST) is not UNSET:
         return cut_off("is of a function that was changed")
-    if isinstance(node, ast.AsyncFunctionDef) and (names.yields or not (awaited or py.frame.role is Role.CALL)):
+    if isinstance(node, ast.AsyncFunctionDef) and (names.yields or not (awaited or py.frame.role is TextOrigin.CALL)):
         return cut_off("makes a coroutine, which may run at any time")
     bound = bind_arguments(py, function.signature, arguments)
     frame = function.home.inner(py.run.create(Record()), names)
     frame.function, frame.caller = function, py.frame
     for name, value in bound.items():
         py.run.write(
-            frame.cells, name, as_annotated(py, function, name, value) if py.frame.role is Role.CALL else value
+            frame.cells, name, as_annotated(py, function, name, value) if py.frame.role is TextOrigin.CALL else value
         )
 
-    site = py.node if py.frame.role is Role.CODE and isinstance(py.node, ast.Call | ast.Attribute) else None
+    site = py.node if py.frame.role is TextOrigin.CODE and isinstance(py.node, ast.Call | ast.Attribute) else None
 
     def run_body(frame: Frame) -> Value:
         def body(end: Label) -> Value:
@@ -218,10 +218,10 @@ def _call_function(py: Machine, function: Function, arguments: Arguments, awaite
 
     def produce(consume: Consumer, any_order: bool) -> None:
         outcome = run_body(replace(frame, consumer=consume, loops=[]))
-        if isinstance(outcome, Opaque) and outcome.spoiled:
+        if isinstance(outcome, Opaque) and outcome.havocked:
             py.iterate(outcome, consume)
 
-    return py.run.create(Stream(produce, bound.values())) if names.yields else run_body(frame)
+    return py.run.create(PyIterator(produce, bound.values())) if names.yields else run_body(frame)
 
 
 def _construct(py: Machine, cls: Class, arguments: Arguments) -> Value:
@@ -240,7 +240,7 @@ def _construct(py: Machine, cls: Class, arguments: Arguments) -> Value:
 
     def initialize(found: Value) -> None:
         if isinstance(found, Opaque) and (why := _base_constructor(py, cls)) not in py.base_constructors:
-            py.hand_over([instance], why)
+            py.escape([instance], why)
         if found is not OBJECT.initial["__init__"]:
             py.run.each(apply(py, bind(py, found, instance, cls), arguments), refuse_result)
         elif EXCEPTIONS["BaseException"] in cls.known:

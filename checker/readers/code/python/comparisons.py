@@ -17,19 +17,19 @@ from checker.readers.code.python.values import (
     Bound,
     Class,
     Dict,
+    DictView,
     Infinity,
     Instance,
     Items,
     List,
-    Number,
+    PyNumber,
     Range,
     Set,
     Text,
-    View,
     boolean,
     unboxed,
 )
-from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, literal, negate
 from checker.terms.location import Location
 
@@ -38,14 +38,14 @@ _MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
 
 
 def truth(py: Machine, value: Value) -> Expr:
-    if isinstance(value, Number):
-        return value.expr if value.types == BOOL else _compared(py, Op.NE, value, Number(literal(0)), py.at)
+    if isinstance(value, PyNumber):
+        return value.expr if value.types == BOOL else _compared(py, Op.NE, value, PyNumber(literal(0)), py.at)
     return py.ask([value], partial(_truth, py))
 
 
 def _truth(py: Machine, value: Value) -> Expr:
     match value:
-        case Number():
+        case PyNumber():
             return truth(py, value)
         case Text():
             return apply(Op.NE, value.expr, "", at=py.at)
@@ -53,7 +53,7 @@ def _truth(py: Machine, value: Value) -> Expr:
             return py.unknown_test(value)
         case List() | Set() | Dict():
             return truth(py, py.run.read(value, CONTENT))
-        case View():
+        case DictView():
             return truth(py, value.mapping)
         case Range():
             return apply(Op.GT, range_length(value), 0)
@@ -71,7 +71,7 @@ def identical(py: Machine, left: Value, right: Value) -> Expr:
             return py.unknown_test(one, other)
         if (named := _spells_member(py, one, other)) is not None:
             return named
-        if isinstance(one, Number) and isinstance(other, Number):
+        if isinstance(one, PyNumber) and isinstance(other, PyNumber):
             if one.may_be_numpy or other.may_be_numpy:
                 return FALSE if one.makers.isdisjoint(other.makers) else py.unknown_test(one, other)
             if one.types == other.types == BOOL:
@@ -79,7 +79,7 @@ def identical(py: Machine, left: Value, right: Value) -> Expr:
             if not one.types & other.types:
                 return FALSE
         # Whether two equal numbers, strings or tuples are one object is up to the interpreter.
-        if type(one) is type(other) and isinstance(one, (Term, Items, Infinity, Range, Bound)):
+        if type(one) is type(other) and isinstance(one, (Primitive, Items, Infinity, Range, Bound)):
             return py.both(equal(py, one, other), py.unknown_test)
         return literal(one is other)
 
@@ -92,7 +92,7 @@ def equal(py: Machine, left: Value, right: Value, at: Location | None = None) ->
 
 def unequal(py: Machine, left: Value, right: Value, at: Location) -> Expr:
     def question(one: Value, other: Value) -> Expr:
-        if isinstance(one, Term) and type(one) is type(other) and isinstance(other, Term):
+        if isinstance(one, Primitive) and type(one) is type(other) and isinstance(other, Primitive):
             return _compared(py, Op.NE, one, other, at)
         answer = overloaded(py, one, other, "__ne__", "__ne__")
         return truth(py, py.or_else(answer, lambda: boolean(negate(equal(py, one, other, at)))))
@@ -106,7 +106,7 @@ def same_or_equal(py: Machine, left: Value, right: Value) -> Expr:
 
 
 def _equal(py: Machine, left: Value, right: Value, at: Location) -> Expr:
-    if isinstance(left, Term) and isinstance(right, Term):
+    if isinstance(left, Primitive) and isinstance(right, Primitive):
         return _equal_terms(py, left, right, at)
     if isinstance(left, Opaque) or isinstance(right, Opaque):
         return py.unknown_test(left, right)
@@ -116,12 +116,12 @@ def _equal(py: Machine, left: Value, right: Value, at: Location) -> Expr:
     return truth(py, py.or_else(answer, lambda: boolean(_equal_by_content(py, unboxed(left), unboxed(right), at))))
 
 
-def _equal_terms(py: Machine, left: Term, right: Term, at: Location) -> Expr:
+def _equal_terms(py: Machine, left: Primitive, right: Primitive, at: Location) -> Expr:
     return _compared(py, Op.EQ, left, right, at) if type(left) is type(right) else FALSE
 
 
-def _compared(py: Machine, op: Op, left: Term, right: Term, at: Location) -> Expr:
-    floats = [isinstance(it, Number) and it.rounds for it in (left, right)]
+def _compared(py: Machine, op: Op, left: Primitive, right: Primitive, at: Location) -> Expr:
+    floats = [isinstance(it, PyNumber) and it.rounds for it in (left, right)]
     if any(floats):
         return py.run.floats.comparison(op, left.expr, right.expr, at, of_floats=all(floats))
     return apply(op, left.expr, right.expr, at=at)
@@ -131,13 +131,13 @@ def _spells_member(py: Machine, left: Value, right: Value) -> Expr | None:
     """Whether a value of the rule file is an enum's member. None unless one is compared with the other."""
     for member, term in ((left, right), (right, left)):
         is_member = isinstance(member, Instance) and member.cls.members is not None
-        if is_member and isinstance(term, (Number, Text)) and term.loose:
+        if is_member and isinstance(term, (PyNumber, Text)) and term.loose:
             return any_of(*(equal(py, py.attribute(member, part), term) for part in ("_name_", "_value_")))
     return None
 
 
 def _equal_by_content(py: Machine, left: Value, right: Value, at: Location) -> Expr:
-    if isinstance(left, Term) and isinstance(right, Term):
+    if isinstance(left, Primitive) and isinstance(right, Primitive):
         return _equal_terms(py, left, right, at)
     if isinstance(left, Infinity) and isinstance(right, Infinity):
         return literal(left.sign == right.sign)
@@ -145,7 +145,7 @@ def _equal_by_content(py: Machine, left: Value, right: Value, at: Location) -> E
         return TRUE
     if type(left) is type(right) and (ours := sequence_content(py, left)) and (theirs := sequence_content(py, right)):
         return py.ask([ours, theirs], partial(_equal_items, py))
-    compound = (Dict, Set, View, Range, Bound)
+    compound = (Dict, Set, DictView, Range, Bound)
     sketched = any(isinstance(it, Instance) and it.sketch for it in (left, right)) and NOTHING not in (left, right)
     return py.unknown_test() if sketched or (isinstance(left, compound) and isinstance(right, compound)) else FALSE
 
@@ -179,7 +179,7 @@ def ordered(py: Machine, op: Op, left: Value, right: Value, at: Location | None 
 
 
 def _ordered(py: Machine, op: Op, left: Value, right: Value, at: Location) -> Expr:
-    if isinstance(left, Number) and isinstance(right, Number):
+    if isinstance(left, PyNumber) and isinstance(right, PyNumber):
         return _compared(py, op, left, right, at)
     if isinstance(left, Opaque) or isinstance(right, Opaque):
         return py.unknown_test(left, right)
@@ -197,18 +197,18 @@ def as_member(py: Machine, value: Value, enum: Class) -> Value:
 
 def _like(py: Machine, value: Value, peer: Value) -> Value:
     """A value of the rule file, as a member of the enum to which the peer belongs."""
-    if not (isinstance(peer, Instance) and peer.cls.members and isinstance(value, (Number, Text)) and value.loose):
+    if not (isinstance(peer, Instance) and peer.cls.members and isinstance(value, (PyNumber, Text)) and value.loose):
         return value
-    if isinstance(value, Number) and isinstance(peer.plain, Number):
+    if isinstance(value, PyNumber) and isinstance(peer.plain, PyNumber):
         return value
     return py.run.each(as_member(py, value, peer.cls), lambda it: py.unread() if it is value else it)
 
 
 def _ordered_by_content(py: Machine, op: Op, left: Value, right: Value, at: Location) -> Expr:
     left, right = unboxed(left), unboxed(right)
-    if isinstance(left, Number) and isinstance(right, Number):
+    if isinstance(left, PyNumber) and isinstance(right, PyNumber):
         return _compared(py, op, left, right, at)
-    if isinstance(left, (Number, Infinity)) and isinstance(right, (Number, Infinity)):
+    if isinstance(left, (PyNumber, Infinity)) and isinstance(right, (PyNumber, Infinity)):
         return py.run.decide(apply(op, *(it.sign if isinstance(it, Infinity) else 0 for it in (left, right))))
     if isinstance(left, Text) and isinstance(right, Text):
         return truth(py, concretely(py, getattr(str, ORDERINGS[op]), left, right))

@@ -19,7 +19,7 @@ from checker.readers.code.python.values import (
     integer_of,
     scalar,
 )
-from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Term, Value
+from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Primitive, Value
 from checker.terms.expr import FALSE, TRUE, Expr, Op, any_of, apply
 
 AUTO = Marker("auto")
@@ -70,7 +70,7 @@ def _is_reserved(cls: Class, name: str) -> bool:
 
 def _member(py: Machine, cls: Class, name: str, value: Value) -> Instance:
     member = py.run.create(Instance(cls))
-    member.plain = value if cls.mixes_in and isinstance(value, Term) else None
+    member.plain = value if cls.mixes_in and isinstance(value, Primitive) else None
     for key, part in (("name", scalar(name, py.at)), ("value", value)):
         py.run.write(member, key, part)
         py.run.write(member, f"_{key}_", part)
@@ -109,9 +109,9 @@ def _has_value(py: Machine, member: Instance, value: Value) -> Expr:
 def as_term(py: Machine, member: Instance) -> Value:
     """A wanted member, which equals its value and its name."""
     name, value = py.run.read(member, "_name_"), py.run.read(member, "_value_")
-    if not isinstance(name, Term):
+    if not isinstance(name, Primitive):
         return member
-    if not isinstance(value, Term):
+    if not isinstance(value, Primitive):
         return name
     is_fraction = value.domain is not None and integer_of(value) is None
-    return value if is_fraction else Term(apply(Op.ENUM, value.expr, name.expr, at=name.expr.at))
+    return value if is_fraction else Primitive(apply(Op.ENUM, value.expr, name.expr, at=name.expr.at))

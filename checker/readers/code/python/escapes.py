@@ -21,28 +21,28 @@ from checker.readers.code.python.values import (
     Instance,
     List,
     Module,
+    PyIterator,
     Set,
-    Stream,
 )
 from checker.readers.code.values import Opaque, Value
 
 
-def hand_over(py: Machine, values: Iterable[Value], why: Unread) -> None:
-    """Objects are spoiled, and functions and generators are run any number of times, with unknown arguments."""
+def escape(py: Machine, values: Iterable[Value], why: Unread) -> None:
+    """Objects are havocked, and functions and generators are run any number of times, with unknown arguments."""
     values = list(values)
-    reached = py.run.spoil(values, why)
+    reached = py.run.havoc(values, why)
     classes = dict.fromkeys(base for it in reached if isinstance(it, Instance) for base in it.cls.known)
     methods = [py.run.read(cls, name) for cls in classes if cls.members is None for name in cls.keys]
-    py.run.spoil([shared for shared in methods if isinstance(shared, (List, Dict, Set, Instance))], why)
+    py.run.havoc([shared for shared in methods if isinstance(shared, (List, Dict, Set, Instance))], why)
     if any(_sets_own_class(it) for method in methods for it in _unwrapped(method)):
-        py.run.spoil([cls for cls in classes if cls.members is None], why)
+        py.run.havoc([cls for cls in classes if cls.members is None], why)
     whole_module = any(isinstance(value, Module) and value.path for value in reached)
     for value in (it for held in (*reached, *methods) for it in _unwrapped(held)):
         if isinstance(value, Function) and (whole_module or value.home.cells is value.home.owner):
-            # What these can change through their arguments is spoiled already.
+            # What these can change through their arguments is havocked already.
             runs = value in values or _acts_outside(py, value)
         else:
-            runs = isinstance(value, (Bound, Function, Stream)) and value in reached
+            runs = isinstance(value, (Bound, Function, PyIterator)) and value in reached
         if runs:
             _call_back(py, value, why)
 
@@ -97,16 +97,16 @@ def decorated_unread(py: Machine, decorator: Value, target: Value) -> Opaque:
     """A decorator that cannot be read gives anything. A function's effects count when the result is called."""
     why = py.why("is a decorator that cannot be read")
     if isinstance(target, Function) and declares_outer(target.node):
-        hand_over(py, [target], why)
+        escape(py, [target], why)
     return Opaque(why, (decorator, target))
 
 
 def _call_back(py: Machine, callback: Value, why: Unread) -> None:
     def once() -> None:
-        if isinstance(callback, Stream):
-            callback.produce(py.here(lambda item: hand_over(py, [item], why)), True)
+        if isinstance(callback, PyIterator):
+            callback.produce(py.here(lambda item: escape(py, [item], why)), True)
         else:
-            hand_over(py, [py.apply(callback, Arguments(rest=Opaque(why, spoiled=True)))], why)
+            escape(py, [py.apply(callback, Arguments(rest=Opaque(why, havocked=True)))], why)
 
     if callback not in py.calling_back:
         py.calling_back.add(callback)
@@ -117,10 +117,10 @@ def _call_back(py: Machine, callback: Value, why: Unread) -> None:
 
 
 def give_up_on(py: Machine, values: Iterable[Value], why: Unread) -> None:
-    """Without reading the functions among the values, spoil all that they name, and all that those name."""
+    """Without reading the functions among the values, havoc all that they name, and all that those name."""
     pending, seen = list(values), set[Value]()
     while pending:
-        reached = [value for value in py.run.spoil(pending, why) if value not in seen]
+        reached = [value for value in py.run.havoc(pending, why) if value not in seen]
         seen.update(reached)
         pending = []
         for value in reached:
@@ -133,10 +133,10 @@ def give_up_on(py: Machine, values: Iterable[Value], why: Unread) -> None:
 
 
 def skip(py: Machine, node: ast.stmt) -> Opaque:
-    """For a statement that cannot be read: spoil what it names and assigns."""
+    """For a statement that cannot be read: havoc what it names and assigns."""
     why = py.why()
     give_up_on(py, _named_by(py, node, py.frame, why), why)
-    unread = Opaque(why, spoiled=True)
+    unread = Opaque(why, havocked=True)
     for name in bound_names([node]):
         py.run.write(py.frame.holder(name), name, unread)
     py.may_raise(why)
@@ -154,5 +154,5 @@ def _named_by(py: Machine, code: ast.AST, frame: Frame, why: Unread) -> list[Val
             for name in node.names:
                 holder = frame.module if isinstance(node, ast.Global) else frame.holder(name)
                 values.append(py.run.read(holder, name))
-                py.run.write(holder, name, Opaque(why, spoiled=True))
+                py.run.write(holder, name, Opaque(why, havocked=True))
     return [value for value in values if not isinstance(value, Module) or value.path]

@@ -16,7 +16,7 @@ from checker.readers.code.python.machine import Handler, Machine
 from checker.readers.code.python.syntax import dotted_name
 from checker.readers.code.python.values import Class, Function, Instance, Raised
 from checker.readers.code.python.variables import store
-from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value
 from checker.terms.expr import TRUE, negate
 
 _NO_SWALLOWING = "If it swallows none, name it under `given`, with any value."
@@ -129,16 +129,16 @@ def execute_with(py: Machine, items: Sequence[ast.withitem], body: Sequence[ast.
     def managed(manager: Value) -> None:
         if isinstance(manager, Instance):
             return _with_object(py, manager, inner)
-        if isinstance(manager, Term) and py.given(item.context_expr):
+        if isinstance(manager, Primitive) and py.given(item.context_expr):
             return inner(py.outside())
         # One that cannot be read, such as a lock or a timer, acts on what it was handed as it starts and ends.
         unread = py.unread(manager)
-        py.hand_over([manager], unread.why)
+        py.escape([manager], unread.why)
         block: Callable[[], Value | None] = partial(inner, unread)
         if _may_swallow(py, item.context_expr, unread):
             why = replace(py.why("cannot be read, and may swallow an exception"), hint=_NO_SWALLOWING)
             block = partial(guarded, py, block, lambda it: py.propagate(it, py.run.unknowns.new(why)))
-        return finally_do(py, block, lambda: py.hand_over([manager], unread.why))
+        return finally_do(py, block, lambda: py.escape([manager], unread.why))
 
     manager = py.evaluate(item.context_expr)
     with py.inside(py.frame, item.context_expr):

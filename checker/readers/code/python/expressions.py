@@ -11,7 +11,7 @@ from checker.readers.code.python.assignment import assign
 from checker.readers.code.python.calls import evaluate_call
 from checker.readers.code.python.classes import make_function
 from checker.readers.code.python.comparisons import equal, identical, ordered, truth, unequal
-from checker.readers.code.python.frames import Role
+from checker.readers.code.python.frames import TextOrigin
 from checker.readers.code.python.iteration import collect, contains
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.numpy_scalars import makers_of
@@ -20,7 +20,7 @@ from checker.readers.code.python.sequences import joined
 from checker.readers.code.python.strings import formatted_string, formatted_value, lifted
 from checker.readers.code.python.subscripts import Slice, get_item
 from checker.readers.code.python.syntax import names_of, operator_line
-from checker.readers.code.python.values import BOOL, PYTHON, Consumer, Items, Maker, Number, Stream, boolean
+from checker.readers.code.python.values import BOOL, PYTHON, Consumer, Items, Maker, PyIterator, PyNumber, boolean
 from checker.readers.code.python.variables import load
 from checker.readers.code.values import NOTHING, Opaque, Record, Value
 from checker.terms.expr import FALSE, TRUE, Expr, Op, negate
@@ -36,7 +36,7 @@ def evaluate(py: Machine, node: ast.expr) -> Value:
         case ast.Name():
             return load(py, node.id)
         case ast.Constant():
-            return lifted(py, node.value, py.at, loose=py.frame.role is Role.CALL)
+            return lifted(py, node.value, py.at, loose=py.frame.role is TextOrigin.CALL)
         case ast.BinOp():
             left, right = py.evaluate(node.left), py.evaluate(node.right)
             return binary(py, type(node.op), left, right, _between(py, node.left, node.right))
@@ -84,7 +84,7 @@ def evaluate(py: Machine, node: ast.expr) -> Value:
             with py.inside(py.frame, call):
                 return evaluate_call(py, call, awaited=True)
     operands = [py.evaluate(child) for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
-    py.hand_over(operands, py.why())
+    py.escape(operands, py.why())
     return py.unread(*operands)
 
 
@@ -113,7 +113,7 @@ def _either_value(py: Machine, is_and: bool, operands: Sequence[ast.expr]) -> Va
 
     def decide(value: Value) -> Value:
         holds, settled = truth(py, value), value
-        if isinstance(value, Number) and value.types == BOOL:
+        if isinstance(value, PyNumber) and value.types == BOOL:
             settled = value.with_expr(FALSE if is_and else TRUE)
         later = partial(_either_value, py, is_and, operands[1:])
         marked = holds if settled is not value else py.run.branch(holds, py.at)
@@ -138,7 +138,7 @@ def _comparison(py: Machine, node: ast.Compare) -> Value:
         return holds if place + 1 == len(node.ops) else py.both(holds, lambda: links(right, written, place + 1))
 
     holds = links(py.evaluate(node.left), node.left, 0)
-    return Number(holds, BOOL, makers=frozenset(makers) or PYTHON)
+    return PyNumber(holds, BOOL, makers=frozenset(makers) or PYTHON)
 
 
 def _compared(py: Machine, op: ast.cmpop, left: Value, right: Value, at: Location) -> Expr:
@@ -190,7 +190,7 @@ def _comprehension(py: Machine, node: Comprehension) -> Value:
         with py.inside(frame, node):
             _clauses(py, node.generators, source, emit, any_order)
 
-    stream = py.run.create(Stream(produce, [source]))
+    stream = py.run.create(PyIterator(produce, [source]))
     if isinstance(node, ast.GeneratorExp):
         return stream
     if isinstance(node, ast.DictComp):
@@ -220,7 +220,7 @@ def _clauses(
 
 
 def _yield(py: Machine, node: ast.Yield | ast.YieldFrom, consume: Consumer) -> Value:
-    """Nothing can `send` to a generator without spoiling it, so a `yield` gives None."""
+    """Nothing can `send` to a generator without havocking it, so a `yield` gives None."""
     value = py.evaluate(node.value) if node.value else NOTHING
     if isinstance(node, ast.Yield):
         consume(value)

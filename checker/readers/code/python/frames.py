@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from checker.readers.code.executor import Label
-from checker.readers.code.python.syntax import Names
+from checker.readers.code.python.syntax import Bindings
 from checker.readers.code.python.values import Class, Consumer, Function, Module
 from checker.readers.code.values import Record, Value
 from checker.terms.location import Location
 
 
-class Role(Enum):
+class TextOrigin(Enum):
     """Whose text is being read: the file's, or that of the entry's `call` or `gives`."""
 
     CODE = auto()
@@ -31,10 +31,10 @@ class Frame(Value):
 
     module: Module
     cells: Record
-    names: Names = field(default_factory=Names)
+    names: Bindings = field(default_factory=Bindings)
     parent: Frame | None = None
     owner: Class | None = None
-    role: Role = Role.CODE
+    role: TextOrigin = TextOrigin.CODE
     snippet_at: Location | None = None
     function: Function | None = None
     caller: Frame | None = None
@@ -42,7 +42,7 @@ class Frame(Value):
     consumer: Consumer | None = None
     loops: list[tuple[Label, Label]] = field(default_factory=list)
 
-    def inner(self, cells: Record, names: Names) -> Frame:
+    def inner(self, cells: Record, names: Bindings) -> Frame:
         """A scope in this one. A class body's names are not seen from inside."""
         parent = self.parent if isinstance(self.cells, Class) else self
         owner = cells if isinstance(cells, Class) else self.owner

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from checker.readers.code.python.frames import Frame
-from checker.readers.code.python.places import Step
+from checker.readers.code.python.places import Access
 from checker.readers.code.python.syntax import chain, own_nodes, spelling
 
 
@@ -27,7 +27,7 @@ class Plan:
 
 
 @dataclass(eq=False)
-class Use:
+class KeyUse:
     """A key in one run of its function. It has `moved` once the code has read it and then rebound its owner."""
 
     frame: Frame
@@ -45,8 +45,8 @@ class StorageKey:
     """
 
     tree: ast.expr
-    steps: tuple[Step, ...]
-    uses: dict[Hashable, Use] = field(default_factory=dict)
+    steps: tuple[Access, ...]
+    uses: dict[Hashable, KeyUse] = field(default_factory=dict)
     is_found: bool = False
     has_root: bool = False
     rivals: dict[Hashable, tuple[bool, bool]] = field(default_factory=dict)
@@ -70,11 +70,11 @@ def storage_key(tree: ast.expr) -> StorageKey | None:
     for link in reversed(chain(tree)):
         match link:
             case ast.Name(name) | ast.Attribute(_, name):
-                steps.append(Step(name))
+                steps.append(Access(name))
             case ast.Subscript(_, ast.Constant(int(key) | str(key))):
-                steps.append(Step(key, is_item=True))
+                steps.append(Access(key, is_item=True))
             case ast.Subscript(_, ast.UnaryOp(ast.USub(), ast.Constant(int(place)))):
-                steps.append(Step(-place, is_item=True))
+                steps.append(Access(-place, is_item=True))
             case _:
                 return None
     return StorageKey(tree, tuple(steps))

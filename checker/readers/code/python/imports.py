@@ -21,7 +21,7 @@ from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.module_search import INIT, ModuleSearch, is_standard
 from checker.readers.code.python.syntax import parse_module, read_module
 from checker.readers.code.python.sys_path import SysPath
-from checker.readers.code.python.unread_modules import imported_by, spoil_imported
+from checker.readers.code.python.unread_modules import havoc_imported, imported_by
 from checker.readers.code.python.values import Items, Module, Native, Outside, Raised, scalar, text_of
 from checker.readers.code.python.variables import store
 from checker.readers.code.reading import EntryReader
@@ -114,10 +114,10 @@ class Importer:
         names = self._exported(module) if isinstance(module, Module) else None
         rest = py.run.read(module, REST) if isinstance(module, Module) else module
         is_foreign = not isinstance(module, Module) and (dotted == "cmath" or not is_standard(dotted.partition(".")[0]))
-        hides_any = is_foreign or any(isinstance(it, Opaque) and it.spoiled for _, it in options(rest))
+        hides_any = is_foreign or any(isinstance(it, Opaque) and it.havocked for _, it in options(rest))
         hides_any |= names is None and isinstance(module, Module)
         reason = f"`from {dotted} import *` may bind any name" + ", even that of a builtin" * hides_any
-        unread = Opaque(Unread(py.at, reason, hint=_NAME_THEM), (module,), spoiled=hides_any)
+        unread = Opaque(Unread(py.at, reason, hint=_NAME_THEM), (module,), havocked=hides_any)
         if hides_any or names is None:
             # A library that binds a module's name binds that module, and a standard one hides no function of `math`.
             spared = (Module, Outside) if hides_any else (Module, Outside, Native)
@@ -225,14 +225,14 @@ class Importer:
     def _skip(self, stem: str, path: str, text: str, why: Unread) -> Opaque:
         """A module that cannot be read may change those that it imports, and hold anything of theirs."""
         py, reached = self._py, Bundle()
-        unread = Opaque(why, (reached,), spoiled=True)
+        unread = Opaque(why, (reached,), havocked=True)
         py.unread_modules.add(why)
         py.run.write(self._loaded, stem, unread)
         with py.inside(Frame(stand_in := Module(stem, path), stand_in), ast.Pass(lineno=1)), py.never_raising():
             stems = (found for level, dotted in imported_by(text) for found in self._meanings(path, dotted, level))
             loaded = [one for found in dict.fromkeys(stems) for _, one in options(self._load(found))]
             modules = [module for module in loaded if isinstance(module, Module)]
-            spoil_imported(py, modules, text, why)
+            havoc_imported(py, modules, text, why)
         reached.values |= dict.fromkeys(modules)
         return unread
 

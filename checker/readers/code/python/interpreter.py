@@ -11,18 +11,18 @@ from checker.design.declarations import Snippet
 from checker.design.sources import Sources
 from checker.readers.code.python import attributes, calls, escapes, expressions, iteration, statements
 from checker.readers.code.python.accesses import Accesses, read_plainly, write_plainly
-from checker.readers.code.python.frames import Frame, Role
+from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.given_keys import Plan, storage_key
 from checker.readers.code.python.imports import Importer
 from checker.readers.code.python.library.modules import builtins_module
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.places import Place, Step
+from checker.readers.code.python.places import Access, AccessPath
 from checker.readers.code.python.snippets import from_rules
-from checker.readers.code.python.storage import Storage
+from checker.readers.code.python.storage import GivenStorage
 from checker.readers.code.python.syntax import chain, spelling
 from checker.readers.code.python.values import Arguments, Consumer, Instance, Module
 from checker.readers.code.reading import EntryReader
-from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Record, Term, Value, options
+from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Primitive, Record, Value, options
 from checker.terms.walk import unwrapped
 
 CALLED = Marker("called")  # the key of the cell that holds the frame of the function that the entry calls
@@ -50,7 +50,7 @@ class Interpreter(Machine):
         self._given_kinds = {type(tree) for tree in given}
         self._receivers: dict[str, Instance] = {}
         keys = filter(None, map(storage_key, given))
-        self.storage = Storage(self, keys, plan, self._value_of, self.importer.copied_from)
+        self.storage = GivenStorage(self, keys, plan, self._value_of, self.importer.copied_from)
         wanted = (node for it in reader.entry.gives.values() for node in ast.walk(trees[it]))
         names_parts = any(isinstance(node, (ast.Attribute, ast.Subscript)) for node in wanted)
         self._accesses = Accesses(self, self.storage) if self.storage.keys or names_parts else None
@@ -84,7 +84,11 @@ class Interpreter(Machine):
             self.node = outer
 
     def given(self, node: ast.AST) -> Value | None:
-        if type(node) not in self._given_kinds or self.frame.role is Role.CALL or spelling(node) not in self._given:
+        if (
+            type(node) not in self._given_kinds
+            or self.frame.role is TextOrigin.CALL
+            or spelling(node) not in self._given
+        ):
             return None
         return self._value_of(spelling(node))
 
@@ -99,7 +103,7 @@ class Interpreter(Machine):
             return None
         if text in self._receivers and self._instance_in(self.frame, node) not in (None, self._receivers[text]):
             return None
-        if text not in self._given or self.frame.role is Role.CALL:
+        if text not in self._given or self.frame.role is TextOrigin.CALL:
             return None
         return self.run.each(
             self.run.read(self.notes, text),
@@ -109,7 +113,7 @@ class Interpreter(Machine):
     def _record_use(self, node: ast.expr) -> None:
         text = spelling(node)
         if text in self._given and not (
-            isinstance(node, ast.Name) or self.storage.peeking or self.frame.role is Role.CALL
+            isinstance(node, ast.Name) or self.storage.peeking or self.frame.role is TextOrigin.CALL
         ):
             names = [it.id for it in ast.walk(node) if isinstance(it, ast.Name)]
             self._reader.record_use(text, tuple(map(self._identity, names)))
@@ -119,10 +123,10 @@ class Interpreter(Machine):
         holder, places = self.frame.holder(name), self.storage.places
         value = self.run.read(holder, name)
         if isinstance(value, Opaque) and self._accesses:
-            return places.of(places.found_at(Place(holder, (Step(name),)), value), Step(""))
+            return places.of(places.found_at(AccessPath(holder, (Access(name),)), value), Access(""))
         if isinstance(value, Opaque):
             return value.reaches, value.why.given or name
-        return unwrapped(value.expr) if isinstance(value, Term) else value
+        return unwrapped(value.expr) if isinstance(value, Primitive) else value
 
     def _instance_in(self, frame: Frame, node: ast.expr) -> Instance | None:
         """The object whose method the expression calls, such as `self`."""
@@ -150,7 +154,7 @@ class Interpreter(Machine):
 
     def _is_called(self, frame: Frame) -> bool:
         assert frame.function and frame.caller
-        if frame.caller.role is Role.CALL and frame.caller.function is None and frame.role is Role.CODE:
+        if frame.caller.role is TextOrigin.CALL and frame.caller.function is None and frame.role is TextOrigin.CODE:
             return True
         if frame.function.signature.name != self.called_name:
             return False
@@ -189,8 +193,8 @@ class Interpreter(Machine):
     def iterate(self, value: Value, consume: Consumer, any_order: bool = False) -> None:
         iteration.iterate(self, value, consume, any_order)
 
-    def hand_over(self, values: Iterable[Value], why: Unread) -> None:
-        escapes.hand_over(self, values, why)
+    def escape(self, values: Iterable[Value], why: Unread) -> None:
+        escapes.escape(self, values, why)
 
     def import_names(self, node: ast.Import | ast.ImportFrom) -> None:
         self.importer.import_names(node)

@@ -7,12 +7,12 @@ from dataclasses import replace
 from functools import partial
 
 from checker.readers.code.executor import Label
-from checker.readers.code.loops import MAX_TURNS, Loop, repeat_unread, run_loop
+from checker.readers.code.loops import MAX_ITERATIONS, Loop, repeat_unread, run_loop
 from checker.readers.code.python import mappings
 from checker.readers.code.python.comparisons import among, same_or_equal, truth
 from checker.readers.code.python.lookup import call_special, written_method
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.mappings import Key
+from checker.readers.code.python.mappings import DictKey
 from checker.readers.code.python.sequences import append, range_length
 from checker.readers.code.python.strings import concretely
 from checker.readers.code.python.type_errors import refuse_number, require_hashable
@@ -21,14 +21,14 @@ from checker.readers.code.python.values import (
     Class,
     Consumer,
     Dict,
+    DictView,
     Items,
     List,
-    Number,
+    PyIterator,
+    PyNumber,
     Range,
     Set,
-    Stream,
     Text,
-    View,
     boolean,
     constant,
     unboxed,
@@ -57,12 +57,12 @@ def _iterate(py: Machine, value: Value, consume: Consumer, any_order: bool) -> N
         case Set() as container:
             iterate(py, py.run.read(container, CONTENT), watching(py, [container], consume), any_order)
         case Dict() as mapping:
-            _view(py, View(mapping, "keys"), consume)
-        case View() as view:
+            _view(py, DictView(mapping, "keys"), consume)
+        case DictView() as view:
             _view(py, view, consume)
         case Range() as span:
             _count(py, span, consume)
-        case Stream() as stream:
+        case PyIterator() as stream:
             _drain(py, stream, consume, any_order)
         case Text() as text:
             iterate(py, concretely(py, tuple, text), consume)
@@ -81,21 +81,21 @@ def _feed(consume: Consumer, item: Value) -> None:
 
 
 def _unreadable(py: Machine, value: Value, consume: Consumer) -> None:
-    py.hand_over([value], py.why())
+    py.escape([value], py.why())
     unknown_items(py, value, consume)
 
 
 def unknown_items(py: Machine, source: Value, consume: Consumer) -> None:
-    """Any number of turns, each with an item that cannot be read."""
+    """Any number of iterations, each with an item that cannot be read."""
     item = py.unread(source)
     if isinstance(source, Items):
         item = replace(item, why=py.why("goes through a set, whose order is not fixed"))
 
-    def turn() -> None:
+    def iteration() -> None:
         consume(item)
         py.may_raise(item.why)
 
-    repeat_unread(py.run, turn, item.why)
+    repeat_unread(py.run, iteration, item.why)
 
 
 def _live(py: Machine, container: List, consume: Consumer) -> None:
@@ -114,18 +114,18 @@ def _live(py: Machine, container: List, consume: Consumer) -> None:
 
 def watching(py: Machine, sources: list[Value], consume: Consumer) -> Consumer:
     """For going through a copy of the sources' items: once the consumer changes a source, the rest is unread."""
-    containers = [it.mapping if isinstance(it, View) else it for it in sources]
+    containers = [it.mapping if isinstance(it, DictView) else it for it in sources]
 
     def snapshot() -> list[Value]:
         records = [it for it in containers if isinstance(it, Record)]
-        viewed = [it.mapping for it in sources if isinstance(it, View)]
+        viewed = [it.mapping for it in sources if isinstance(it, DictView)]
         cells = [(record, key) for record in records for key in (record.keys if record in viewed else [CONTENT])]
         return [py.run.read(*cell) for cell in cells]
 
     before = snapshot()
 
     def guarded(item: Value) -> None:
-        # The copy may hold items that are gone, so even this turn is not sure to happen.
+        # The copy may hold items that are gone, so even this iteration is not sure to happen.
         if snapshot() == before:
             consume(item)
         if snapshot() != before:
@@ -134,9 +134,9 @@ def watching(py: Machine, sources: list[Value], consume: Consumer) -> Consumer:
     return guarded
 
 
-def _view(py: Machine, view: View, consume: Consumer) -> None:
+def _view(py: Machine, view: DictView, consume: Consumer) -> None:
     def entry(key: Value) -> None:
-        if not isinstance(key, Key):
+        if not isinstance(key, DictKey):
             consume(py.unread(key, view.mapping))
         elif view.shows == "keys":
             consume(key.value)
@@ -149,37 +149,37 @@ def _view(py: Machine, view: View, consume: Consumer) -> None:
 
 def _count(py: Machine, span: Range, consume: Consumer) -> None:
     run, at = py.run, py.at
-    start, step, turns = constant(span.start), constant(span.step), constant(range_length(span))
-    if isinstance(turns, int) and turns <= MAX_TURNS:
-        for turn in range(turns):
+    start, step, iterations = constant(span.start), constant(span.step), constant(range_length(span))
+    if isinstance(iterations, int) and iterations <= MAX_ITERATIONS:
+        for iteration in range(iterations):
             run.step()
             fixed = isinstance(start, int) and isinstance(step, int)
-            consume(Number(literal(start + turn * step) if fixed else span.start + span.step * turn))  # type: ignore[operator]
+            consume(PyNumber(literal(start + iteration * step) if fixed else span.start + span.step * iteration))  # type: ignore[operator]
         return
-    counter = py.holding(Number(span.start))
+    counter = py.holding(PyNumber(span.start))
     rising = run.decide(apply(Op.GT, span.step, 0))
     if rising is not FALSE and run.surely(rising):
         rising = literal(True)
 
     def test() -> Expr:
         now = run.read(counter, CONTENT)
-        if not isinstance(now, Number):
+        if not isinstance(now, PyNumber):
             return py.unknown_test(now)
         return ite(rising, apply(Op.LT, now.expr, span.stop, at=at), apply(Op.GT, now.expr, span.stop, at=at))
 
     def advance() -> None:
-        if isinstance(now := run.read(counter, CONTENT), Number):
+        if isinstance(now := run.read(counter, CONTENT), PyNumber):
             fixed = constant(following := now.expr + span.step)
-            run.write(counter, CONTENT, Number(following if fixed is None else literal(fixed)))
+            run.write(counter, CONTENT, PyNumber(following if fixed is None else literal(fixed)))
 
     run_loop(run, Loop(at, test, lambda *_: consume(run.read(counter, CONTENT)), advance))
 
 
-def _drain(py: Machine, stream: Stream, consume: Consumer, any_order: bool) -> None:
+def _drain(py: Machine, stream: PyIterator, consume: Consumer, any_order: bool) -> None:
     def resume(state: Value) -> None:
         if state is not UNSET:
             return iterate(py, state, consume)
-        py.run.write(stream, CONTENT, Opaque(py.why("leaves an iterator partly used"), (stream,), spoiled=True))
+        py.run.write(stream, CONTENT, Opaque(py.why("leaves an iterator partly used"), (stream,), havocked=True))
         stream.produce(py.here(consume), any_order)
         return py.run.write(stream, CONTENT, Items())
 
@@ -232,11 +232,11 @@ def contains(py: Machine, container: Value, item: Value) -> Expr:
                 if isinstance(holder, Set) and not isinstance(item, Set):
                     require_hashable(py, item)
                 return contains(py, py.run.read(holder, CONTENT), item)
-            case (Dict() as mapping) | View(mapping, "keys"):
+            case (Dict() as mapping) | DictView(mapping, "keys"):
                 return mappings.has(py, mapping, item)
             case Text() as text:
                 return truth(py, concretely(py, lambda whole, part: part in whole, text, item))
-            case Range() as span if isinstance(item, Number):
+            case Range() as span if isinstance(item, PyNumber):
                 steps = (item.expr - span.start) / span.step
                 whole_steps = apply(Op.EQ, apply(Op.FLOOR, steps), steps)
                 return all_of(whole_steps, apply(Op.GE, steps, 0), negate(apply(Op.GE, steps, range_length(span))))

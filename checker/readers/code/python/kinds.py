@@ -17,7 +17,7 @@ from checker.readers.code.python.values import (
     List,
     Maker,
     Native,
-    Number,
+    PyNumber,
     Range,
     Set,
     Text,
@@ -42,14 +42,14 @@ _TYPES = {*_CONTAINERS.values(), *_NUMBERS, "set", "frozenset", "type"}
 
 def type_names(value: Value) -> list[str]:
     """The built-in types that the value may have."""
-    if isinstance(value, Number):
+    if isinstance(value, PyNumber):
         return [] if value.may_be_numpy else sorted(kind.__name__ for kind in value.types)
     if isinstance(value, Set):
         return ["set" if value.mutable else "frozenset"]
     return ["type"] if isinstance(value, Class) else [name for kind, name in _CONTAINERS.items() if type(value) is kind]
 
 
-def _is_like_python(number: Number, kind: str) -> bool:
+def _is_like_python(number: PyNumber, kind: str) -> bool:
     """NumPy's integers are `Integral` but no `int`, its `float64` is a `float`, and its Booleans are no numbers."""
     if kind == "float":
         return Maker.FLOAT32 not in number.makers
@@ -80,12 +80,12 @@ def _is_instance(py: Machine, value: Value, kind: Value) -> Expr:
     if kind.name not in _TYPES:
         return py.unknown_test()
     plain = unboxed(value)
-    if isinstance(plain, (Number, Infinity)) and kind.name in _NUMBERS:
-        types = plain.types if isinstance(plain, Number) else FLOAT
-        if isinstance(plain, Number) and plain.may_be_numpy and not _is_like_python(plain, kind.name):
+    if isinstance(plain, (PyNumber, Infinity)) and kind.name in _NUMBERS:
+        types = plain.types if isinstance(plain, PyNumber) else FLOAT
+        if isinstance(plain, PyNumber) and plain.may_be_numpy and not _is_like_python(plain, kind.name):
             return py.unknown_test() if len(plain.makers) > 1 else FALSE
         if (
-            isinstance(plain, Number)
+            isinstance(plain, PyNumber)
             and types == INT | FLOAT
             and plain.floating
             and not plain.loose

@@ -14,7 +14,7 @@ from checker.design.claims import Unread
 from checker.readers.code.executor import Executor, Label, PathEnded
 from checker.readers.code.guards import UNREAD_RAISE
 from checker.readers.code.names import not_found, suggestion
-from checker.readers.code.python.frames import Frame, Role
+from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.syntax import dotted_name, spelling
 from checker.readers.code.python.values import (
     CONTENT,
@@ -27,11 +27,11 @@ from checker.readers.code.python.values import (
     Items,
     List,
     Module,
-    Number,
     Outside,
+    PyIterator,
+    PyNumber,
     Raised,
     Set,
-    Stream,
     UnreadText,
     boolean,
 )
@@ -43,13 +43,13 @@ from checker.readers.code.values import (
     Choice,
     Marker,
     Opaque,
+    Primitive,
     Record,
-    Term,
     Value,
     options,
 )
+from checker.terms.definedness import own_undefinedness
 from checker.terms.expr import FALSE, TRUE, Expr
-from checker.terms.hazards import own_hazard
 from checker.terms.location import Location
 
 MAX_QUOTED = 80
@@ -98,7 +98,7 @@ class Machine(ABC):
         """`any_order` says that the consumer's outcome does not depend on the order of the items."""
 
     @abstractmethod
-    def hand_over(self, values: Iterable[Value], why: Unread) -> None:
+    def escape(self, values: Iterable[Value], why: Unread) -> None:
         """Unreadable code gets these values: it may change them, and call them."""
 
     @abstractmethod
@@ -173,7 +173,7 @@ class Machine(ABC):
     # Cells and choices
 
     def cell(self, record: Record, key: Hashable) -> Value:
-        """Unread if it was never written but the record is spoiled, and else `UNSET`."""
+        """Unread if it was never written but the record is havocked, and else `UNSET`."""
         return self.or_else(self.run.read(record, key), lambda: self.run.read(record, REST))
 
     def holding(self, value: Value) -> Record:
@@ -233,7 +233,7 @@ class Machine(ABC):
 
     def checked(self, node: Expr, kind: str) -> Expr:
         """The node, after raising where its own operation has no value."""
-        if hazard := own_hazard(node):
+        if hazard := own_undefinedness(node):
             raised = Raised(Instance(EXCEPTIONS[kind]), node.at or self.at, hazard.reason, node)
             self.propagate(raised, hazard.condition)
         return node
@@ -241,9 +241,9 @@ class Machine(ABC):
     def missing(self, kind: str, owner: str, name: str, known: Iterable[Hashable] = ()) -> NoReturn:
         """There is no such variable, attribute or key. `owner` completes "… has no `name`"."""
         spellings = [each for each in known if isinstance(each, str) and each != name]
-        if not self.handlers and self.frame.role is Role.CALL and self.run.path is TRUE and kind != "KeyError":
+        if not self.handlers and self.frame.role is TextOrigin.CALL and self.run.path is TRUE and kind != "KeyError":
             raise not_found(self.at, f"{owner} has no `{name}`", name, spellings)
-        if not self.handlers and self.frame.role is Role.GIVES and self.unassigned:
+        if not self.handlers and self.frame.role is TextOrigin.GIVES and self.unassigned:
             self.nearest_spelling = suggestion(name, spellings)
             self.run.leave(self.unassigned, UNSET if kind in ("AttributeError", "KeyError") else UNBOUND)
         self.fail(kind, f"raises {kind}, as {owner} has no `{name}`")
@@ -271,7 +271,7 @@ class Machine(ABC):
             return Unread(self.at, f"this statement {predicate}")
         text = spelling(self.node)
         quoted = text if len(text) <= MAX_QUOTED else text[:MAX_QUOTED] + "…"
-        return Unread(self.at, f"`{quoted}` {predicate}", text if self.frame.role is not Role.CALL else "")
+        return Unread(self.at, f"`{quoted}` {predicate}", text if self.frame.role is not TextOrigin.CALL else "")
 
     def assume(self, predicate: str) -> None:
         """Record that the reading takes this for granted about the syntax being read."""
@@ -285,10 +285,10 @@ class Machine(ABC):
         """The result of an operation that changes none of its operands, and may refer to any."""
         inherited = next((one for it in operands for _, one in options(it) if isinstance(one, Opaque)), None)
         why = self.blame(inherited) if inherited else self.why()
-        if lazy := [operand for operand in operands if isinstance(operand, (Stream, Function))]:
-            self.hand_over(lazy, why)
+        if lazy := [operand for operand in operands if isinstance(operand, (PyIterator, Function))]:
+            self.escape(lazy, why)
         self.may_raise(why)
-        return Opaque(why, reachable(operands), bool(inherited and inherited.spoiled), varies=self.varies(operands))
+        return Opaque(why, reachable(operands), bool(inherited and inherited.havocked), varies=self.varies(operands))
 
     def unread_scalar(self, *operands: Value) -> Opaque:
         return replace(self.unread(*operands), reaches=())
@@ -304,7 +304,7 @@ class Machine(ABC):
             if isinstance(value, Opaque):
                 if value.varies:
                     return True
-            elif isinstance(value, Term):
+            elif isinstance(value, Primitive):
                 if self.run.unknowns.reads_input(value.expr):
                     return True
             elif isinstance(value, (List, Set, Dict, Instance)):
@@ -323,7 +323,7 @@ class Machine(ABC):
             return replace(whole, why=self.why(whole.predicate), receiver=None)
         if isinstance(whole, UnreadText):
             whole = Opaque(whole.why, varies=whole.varies)
-        if whole.spoiled or not isinstance(self.node, ast.expr) or self.frame.role is Role.CALL:
+        if whole.havocked or not isinstance(self.node, ast.expr) or self.frame.role is TextOrigin.CALL:
             return whole
         return replace(whole, why=replace(whole.why, given=spelling(self.node)))
 
@@ -334,7 +334,7 @@ def reachable(values: Iterable[Value]) -> tuple[Value, ...]:
     for value in values:
         for _, option in options(value):
             found |= dict.fromkeys(option.reaches if isinstance(option, Opaque) else (option,))
-    return tuple(value for value in found if not isinstance(value, (Term, Marker)))
+    return tuple(value for value in found if not isinstance(value, (Primitive, Marker)))
 
 
 def keep(holder: Value, values: Iterable[Value]) -> None:
@@ -346,5 +346,5 @@ def keep(holder: Value, values: Iterable[Value]) -> None:
 
 
 def _condition(value: Value) -> Expr:
-    assert isinstance(value, Number)
+    assert isinstance(value, PyNumber)
     return value.expr

@@ -16,20 +16,20 @@ from checker.readers.code.python.values import (
     CONTENT,
     Class,
     Dict,
-    Entry,
     Function,
+    GuardedItem,
     Items,
     Native,
-    Number,
+    PyNumber,
     Set,
     constant,
 )
-from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value, either, options
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value, either, options
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, negate
 from checker.terms.walk import unwrapped
 
 
-class Key(Value):
+class DictKey(Value):
     """`slot` is the key of the cell that holds its value. Keys that are not `fixed` have to be compared."""
 
     def __init__(self, value: Value) -> None:
@@ -43,9 +43,9 @@ class Key(Value):
 
 
 def _slot(value: Value) -> Hashable | None:
-    if isinstance(value, Number) and value.rounds and unwrapped(value.expr).op is not Op.LITERAL:
+    if isinstance(value, PyNumber) and value.rounds and unwrapped(value.expr).op is not Op.LITERAL:
         return None  # Which key a computed float is depends on its rounding.
-    if isinstance(value, Term):
+    if isinstance(value, Primitive):
         return constant(value.expr)
     if isinstance(value, Items) and value.dense:
         slots = tuple(map(_slot, value.parts()))
@@ -54,39 +54,39 @@ def _slot(value: Value) -> Hashable | None:
 
 
 @dataclass(frozen=True, eq=False)
-class Keys(Items):
-    """A dict's content: a `Key` in each entry. A key's cell is set just where the key is present."""
+class DictKeys(Items):
+    """A dict's content: a `DictKey` in each entry. A key's cell is set just where the key is present."""
 
     @cached_property
-    def keys(self) -> list[tuple[Expr, Key]]:
-        return [(present, key) for present, key in self.entries if isinstance(key, Key)]
+    def keys(self) -> list[tuple[Expr, DictKey]]:
+        return [(present, key) for present, key in self.entries if isinstance(key, DictKey)]
 
     @cached_property
     def fixed(self) -> bool:
         return all(key.fixed for _, key in self.keys)
 
     def merged(self, condition: Expr, other: Self) -> Value:
-        entries: list[Entry] = []
+        entries: list[GuardedItem] = []
         for ours, theirs in zip_longest(self.keys, other.keys):
             if ours and theirs and ours[1].value is theirs[1].value and ours[1].slot == theirs[1].slot:
                 entries.append((either(condition, ours[0], theirs[0]), ours[1]))
             else:
                 entries += [(all_of(condition, ours[0]), ours[1])] if ours else []
                 entries += [(all_of(negate(condition), theirs[0]), theirs[1])] if theirs else []
-        return Keys(tuple(entries))
+        return DictKeys(tuple(entries))
 
 
 def new_dict(py: Machine, pairs: Iterable[tuple[Value, Value]] = ()) -> Dict:
     made = py.run.create(Dict())
-    keys: dict[Hashable, Entry] = {}
+    keys: dict[Hashable, GuardedItem] = {}
     others: list[tuple[Value, Value]] = []
-    for key, value in ((Key(key), value) for key, value in pairs):
+    for key, value in ((DictKey(key), value) for key, value in pairs):
         if key.fixed and not others:
             keys.setdefault(key.slot, (TRUE, key))
             py.run.write(made, key.slot, value)
         else:
             others.append((key.value, value))
-    py.run.write(made, CONTENT, Keys(tuple(keys.values())))
+    py.run.write(made, CONTENT, DictKeys(tuple(keys.values())))
     for other, value in others:
         put(py, made, other, value)
     return made
@@ -97,8 +97,8 @@ def get(py: Machine, mapping: Dict, wanted: Value) -> Value:
 
     def read(content: Value, value: Value) -> Value:
         require_hashable(py, value)
-        key = Key(value)
-        if not isinstance(content, Keys):
+        key = DictKey(value)
+        if not isinstance(content, DictKeys):
             return py.or_else(py.run.read(mapping, key.slot), lambda: py.unread(content, *_values(py, mapping)))
         if key.fixed and content.fixed:
             return py.run.read(mapping, key.slot)
@@ -112,7 +112,7 @@ def get(py: Machine, mapping: Dict, wanted: Value) -> Value:
 
 def has(py: Machine, mapping: Dict, wanted: Value) -> Expr:
     def question(content: Value, key: Value) -> Expr:
-        if not isinstance(content, Keys) or isinstance(key, Opaque):
+        if not isinstance(content, DictKeys) or isinstance(key, Opaque):
             return py.unknown_test(content, key)
         return py.ask([get(py, mapping, key)], lambda found: FALSE if found is UNSET else TRUE)
 
@@ -124,7 +124,7 @@ def _values(py: Machine, mapping: Dict) -> list[Value]:
     return [py.run.read(mapping, slot) for slot in mapping.keys if slot is not CONTENT]
 
 
-def _hits(py: Machine, content: Keys, wanted: Value) -> list[tuple[Expr, Key]]:
+def _hits(py: Machine, content: DictKeys, wanted: Value) -> list[tuple[Expr, DictKey]]:
     py.run.step(len(content.entries) // 4)
     tests = ((all_of(present, same_or_equal(py, key.value, wanted)), key) for present, key in content.keys)
     return [(hit, key) for test, key in tests if (hit := py.run.decide(test)) is not FALSE]
@@ -134,24 +134,24 @@ def put(py: Machine, mapping: Dict, wanted: Value, new: Value) -> None:
     """Putting `UNSET` removes the key."""
     run = py.run
 
-    def replace(content: Keys, old: Key) -> None:
+    def replace(content: DictKeys, old: DictKey) -> None:
         run.write(mapping, old.slot, new)
         if new is UNSET:
-            run.write(mapping, CONTENT, Keys(tuple(entry for entry in content.keys if entry[1].slot != old.slot)))
+            run.write(mapping, CONTENT, DictKeys(tuple(entry for entry in content.keys if entry[1].slot != old.slot)))
 
-    def add(content: Keys, key: Key, absent: Expr = TRUE) -> None:
+    def add(content: DictKeys, key: DictKey, absent: Expr = TRUE) -> None:
         if new is not UNSET:
             run.step(len(content.entries) // 64)
             run.write(mapping, key.slot, new)
             if run.decide(absent) is not FALSE:
-                run.write(mapping, CONTENT, Keys((*content.entries, (run.decide(absent), key))))
+                run.write(mapping, CONTENT, DictKeys((*content.entries, (run.decide(absent), key))))
 
     def write(content: Value, value: Value) -> None:
         require_hashable(py, value)
-        key = Key(value)
-        if not isinstance(content, Keys) and key.fixed:
+        key = DictKey(value)
+        if not isinstance(content, DictKeys) and key.fixed:
             run.write(mapping, key.slot, new)
-        elif not isinstance(content, Keys) or isinstance(value, Opaque):
+        elif not isinstance(content, DictKeys) or isinstance(value, Opaque):
             forget(py, mapping, content, value, new)
         elif not (key.fixed and content.fixed):
             cases = [(hit, partial(replace, content, old)) for hit, old in _hits(py, content, value)]

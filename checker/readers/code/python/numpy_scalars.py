@@ -19,7 +19,7 @@ from checker.readers.code.python.values import (
     Maker,
     Makers,
     Native,
-    Number,
+    PyNumber,
     made_by,
 )
 from checker.readers.code.values import Opaque, Value, options
@@ -34,18 +34,18 @@ _TAKE_BOOLEANS = ("logical_and", "logical_or", "logical_not", "sum", "prod", "me
 
 def makers_of(*values: Value) -> Makers:
     """Those of a result that is computed from the values."""
-    numbers = [[it for _, it in options(value) if isinstance(it, Number)] for value in values]
+    numbers = [[it for _, it in options(value) if isinstance(it, PyNumber)] for value in values]
     return made_by(*(frozenset().union(*(it.makers for it in some)) for some in numbers if some))
 
 
-def arithmetic(py: Machine, op: Op, left: Number, right: Number, at: Location, plain: Callable[[], Value]) -> Value:
+def arithmetic(py: Machine, op: Op, left: PyNumber, right: PyNumber, at: Location, plain: Callable[[], Value]) -> Value:
     """An operation with a NumPy scalar on one side. `plain` gives what Python's numbers would."""
     makers = made_by(left.makers, right.makers)
     if bool in left.types and bool in right.types:
         if Maker.PYTHON in makers or left.types != BOOL or right.types != BOOL:
             return Opaque(py.why("may be on NumPy's Booleans, which add as `or`"))
         if op in _ON_BOOLEANS:
-            return Number(apply(_ON_BOOLEANS[op], left.expr, right.expr, at=at), BOOL, makers=makers)
+            return PyNumber(apply(_ON_BOOLEANS[op], left.expr, right.expr, at=at), BOOL, makers=makers)
         if op is Op.SUB:
             py.fail("TypeError", "subtracts one of NumPy's Booleans from another")
         if op is not Op.DIV:
@@ -55,8 +55,8 @@ def arithmetic(py: Machine, op: Op, left: Number, right: Number, at: Location, p
         py.throw("ValueError", "raises a NumPy integer to a negative power", apply(Op.LT, right.expr, 0))
     with _uncaught(py):
         result = plain()
-    if is_whole_power and isinstance(result, Number):
-        result = Number(result.expr)
+    if is_whole_power and isinstance(result, PyNumber):
+        result = PyNumber(result.expr)
     return as_scalar(py, result, makers, at)
 
 
@@ -64,7 +64,7 @@ def as_scalar(py: Machine, value: Value, makers: Makers, at: Location) -> Value:
     """An exact result, as the scalar that NumPy makes of it."""
     if isinstance(value, Items):
         return Items.of(as_scalar(py, item, makers, at) for item in value.parts())
-    if not isinstance(value, Number) or makers == PYTHON:
+    if not isinstance(value, PyNumber) or makers == PYTHON:
         return value
     expr = value.expr
     if value.types == INT:
@@ -74,7 +74,7 @@ def as_scalar(py: Machine, value: Value, makers: Makers, at: Location) -> Value:
     if float in value.types and Maker.FLOAT32 in makers:
         # Whether `float32` stays so beside a Python number depends on NumPy's version.
         expr = py.run.floats.marked(apply(Op.TO_FLOAT, expr, at=at), SINGLE.with_accuracy(Accuracy.UNKNOWN))
-    return Number(expr, value.types, floating=value.floating, makers=makers)
+    return PyNumber(expr, value.types, floating=value.floating, makers=makers)
 
 
 def giving_scalars(function: Value) -> Value:
@@ -91,26 +91,26 @@ def giving_scalars(function: Value) -> Value:
             result = function.action(py, arguments)
         return py.run.each(result, lambda it: typed(py, it, operands))
 
-    def typed(py: Machine, result: Value, operands: list[Number]) -> Value:
-        if not isinstance(result, Number):
+    def typed(py: Machine, result: Value, operands: list[PyNumber]) -> Value:
+        if not isinstance(result, PyNumber):
             return as_scalar(py, result, made_by(_NUMPY, makers_of(*operands)), py.at)
         if function.name in ("float32", "float64", "double"):
             maker = Maker.FLOAT32 if function.name == "float32" else Maker.NUMPY
-            return Number(result.expr, FLOAT, makers=frozenset({maker}))
+            return PyNumber(result.expr, FLOAT, makers=frozenset({maker}))
         if len(result.types) > 1:
             # The operands share one type, whichever of them is chosen.
             has_float = any(it.types == FLOAT for it in operands)
-            result = Number(result.expr, FLOAT if has_float else INT | FLOAT if float in result.types else INT)
+            result = PyNumber(result.expr, FLOAT if has_float else INT | FLOAT if float in result.types else INT)
         return as_scalar(py, result, made_by(_NUMPY, makers_of(*operands)), py.at)
 
     return replace(function, action=action)
 
 
-def _numbers(py: Machine, values: list[Value]) -> list[Number]:
+def _numbers(py: Machine, values: list[Value]) -> list[PyNumber]:
     """The numbers among the values, and in those that are lists or tuples."""
     contents = (sequence_content(py, one) or one for value in values for _, one in options(value))
     flat = (item for it in contents for item in (it.parts() if isinstance(it, Items) else [it]))
-    return [one for item in flat for _, one in options(item) if isinstance(one, Number)]
+    return [one for item in flat for _, one in options(item) if isinstance(one, PyNumber)]
 
 
 @contextmanager

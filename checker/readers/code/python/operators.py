@@ -29,14 +29,14 @@ from checker.readers.code.python.values import (
     List,
     Maker,
     Native,
-    Number,
+    PyNumber,
     Set,
     Text,
     Types,
     UnreadText,
     unboxed,
 )
-from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value, choose
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value, choose
 from checker.terms.expr import FALSE, TRUE, Expr, Op, any_of, apply, ite, literal, negate
 from checker.terms.floats import DOUBLE, LIBRARY
 from checker.terms.location import Location
@@ -66,14 +66,14 @@ _ON_SETS: dict[Op | None, Callable[[Machine, Items, Items], Value]] = {
 }
 
 
-def amount(py: Machine, number: Number) -> Expr:
+def amount(py: Machine, number: PyNumber) -> Expr:
     """The number as an operand. A condition that is counted is a branch."""
     if number.types != BOOL:
         return number.expr
     return ite(py.run.branch(number.expr, py.at), literal(1, py.at), literal(0, py.at), py.at)
 
 
-def promoted(*numbers: Number) -> Types:
+def promoted(*numbers: PyNumber) -> Types:
     if any(number.types == FLOAT for number in numbers):
         return FLOAT
     if any(number.types == FRACTION for number in numbers):
@@ -81,22 +81,22 @@ def promoted(*numbers: Number) -> Types:
     return INT | FLOAT if any(float in number.types for number in numbers) else INT
 
 
-def any_float(*numbers: Number) -> Expr | None:
+def any_float(*numbers: PyNumber) -> Expr | None:
     """The condition under which one of the numbers is a float, if that is known."""
     conditions = [condition for number in numbers if (condition := number.is_float)]
     return any_of(*conditions) if len(conditions) == len(numbers) else None
 
 
-def arithmetic(py: Machine, op: Op, left: Number, right: Number, at: Location) -> Value:
+def arithmetic(py: Machine, op: Op, left: PyNumber, right: PyNumber, at: Location) -> Value:
     if left.may_be_numpy or right.may_be_numpy:
         return numpy_scalars.arithmetic(py, op, left, right, at, lambda: _on_python_numbers(py, op, left, right, at))
     return _on_python_numbers(py, op, left, right, at)
 
 
-def _on_python_numbers(py: Machine, op: Op, left: Number, right: Number, at: Location) -> Value:
+def _on_python_numbers(py: Machine, op: Op, left: PyNumber, right: PyNumber, at: Location) -> Value:
     types = promoted(left, right)
     if op in _LOGICAL and left.types == right.types == BOOL:
-        return Number(apply(_LOGICAL[op], left.expr, right.expr, at=at), BOOL)
+        return PyNumber(apply(_LOGICAL[op], left.expr, right.expr, at=at), BOOL)
     if op in _LOGICAL or op in _SHIFTS:
         if None in (as_index(py, left), as_index(py, right)):
             return py.unread_scalar(left, right)
@@ -106,7 +106,7 @@ def _on_python_numbers(py: Machine, op: Op, left: Number, right: Number, at: Loc
     elif op is Op.POW and types == INT and py.run.decide(apply(Op.GE, right.expr, 0)) is not TRUE:
         types = INT | FLOAT
     operands, floats = (amount(py, left), amount(py, right)), py.run.floats
-    rounds = Number(left.expr, types).rounds
+    rounds = PyNumber(left.expr, types).rounds
     node = apply(op, *(floats.held(op, *operands) if rounds and op is Op.FLOOR_DIV else operands), at=at)
     if op is Op.POW and any(handler.catches for handler in py.handlers) and float in right.types:
         # A negative base gives a complex number, not an exception.
@@ -119,7 +119,7 @@ def _on_python_numbers(py: Machine, op: Op, left: Number, right: Number, at: Loc
     floating = any_float(left, right) if types == INT | FLOAT else None
     if floating and op is Op.POW:
         floating = any_of(floating, apply(Op.LT, right.expr, 0))
-    return Number(node, types, floating=floating)
+    return PyNumber(node, types, floating=floating)
 
 
 def binary(py: Machine, kind: type[ast.operator], left: Value, right: Value, at: Location | None = None) -> Value:
@@ -127,7 +127,7 @@ def binary(py: Machine, kind: type[ast.operator], left: Value, right: Value, at:
     place = at or py.at
 
     def compute(one: Value, other: Value) -> Value:
-        if op and isinstance(one, Number) and isinstance(other, Number):
+        if op and isinstance(one, PyNumber) and isinstance(other, PyNumber):
             return arithmetic(py, op, one, other, place)
         if op is not Op.MOD and NOTHING not in (one, other):
             refuse_types(py, getattr(operator, f"__{word}__"), one, other)
@@ -149,9 +149,9 @@ def _copied(py: Machine, value: Value) -> Value:
 
 
 def _built_in(py: Machine, op: Op | None, left: Value, right: Value, at: Location) -> Value:
-    if op and isinstance(left, Number) and isinstance(right, Number):
+    if op and isinstance(left, PyNumber) and isinstance(right, PyNumber):
         return arithmetic(py, op, left, right, at)
-    if isinstance(left, (Number, Infinity)) and isinstance(right, (Number, Infinity)):
+    if isinstance(left, (PyNumber, Infinity)) and isinstance(right, (PyNumber, Infinity)):
         return _with_infinity(py, op, left, right)
     if op is Op.BIT_OR and all(isinstance(it, (Class, Native)) or it is NOTHING for it in (left, right)):
         return Items.of([left, right])  # a union of types
@@ -171,17 +171,17 @@ def _built_in(py: Machine, op: Op | None, left: Value, right: Value, at: Locatio
         return made
     if isinstance(left, Set) and isinstance(right, Set) and op in _ON_SETS:
         return mappings.new_set(py, combined(py, _ON_SETS[op], py.run.read(left, CONTENT), py.run.read(right, CONTENT)))
-    return _on_sequences(py, op, *((right, left) if op is Op.MUL and isinstance(left, Number) else (left, right)))
+    return _on_sequences(py, op, *((right, left) if op is Op.MUL and isinstance(left, PyNumber) else (left, right)))
 
 
-def _with_infinity(py: Machine, op: Op | None, left: Number | Infinity, right: Number | Infinity) -> Value:
-    if isinstance(left, Number) and isinstance(right, Infinity):
+def _with_infinity(py: Machine, op: Op | None, left: PyNumber | Infinity, right: PyNumber | Infinity) -> Value:
+    if isinstance(left, PyNumber) and isinstance(right, Infinity):
         if op is Op.DIV:
-            return Number(literal(0, py.at), FLOAT)
+            return PyNumber(literal(0, py.at), FLOAT)
         if op in (Op.ADD, Op.SUB):
             return right if op is Op.ADD else Infinity(-right.sign)
     endless, other = (left, right) if isinstance(left, Infinity) else (right, left)
-    if isinstance(endless, Infinity) and isinstance(other, Number):
+    if isinstance(endless, Infinity) and isinstance(other, PyNumber):
         if op in (Op.ADD, Op.SUB):
             return endless
         if op in (Op.MUL, Op.DIV):
@@ -253,7 +253,7 @@ def in_place(py: Machine, kind: type[ast.operator], target: Value, operand: Valu
                 one, CONTENT, py.run.read(result, CONTENT) if isinstance(result, (List, Set)) else py.unread(result)
             )
         elif isinstance(one, Opaque) and op in (Op.ADD, Op.SUB, Op.MUL, Op.BIT_OR, Op.BIT_AND, Op.BIT_XOR):
-            py.hand_over([one], py.blame(one))
+            py.escape([one], py.blame(one))
             return binary(py, kind, one, operand)
         elif (method := special(py, one, f"__i{word}__")) is not UNSET:
             answer = py.call(method, operand)
@@ -262,7 +262,7 @@ def in_place(py: Machine, kind: type[ast.operator], target: Value, operand: Valu
             return binary(py, kind, one, operand)
         return one
 
-    return binary(py, kind, target, operand) if isinstance(target, Term) else py.run.each(target, compute)
+    return binary(py, kind, target, operand) if isinstance(target, Primitive) else py.run.each(target, compute)
 
 
 def unary(py: Machine, kind: type[ast.unaryop], operand: Value) -> Value:
@@ -272,10 +272,10 @@ def unary(py: Machine, kind: type[ast.unaryop], operand: Value) -> Value:
         if class_of(value) and (answer := call_special(py, value, f"__{word}__")) is not UNSET:
             return answer
         match unboxed(value), word:
-            case Number() as number, _ if number.may_be_numpy and bool in number.types:
+            case PyNumber() as number, _ if number.may_be_numpy and bool in number.types:
                 is_not = word == "invert" and number.types == BOOL and Maker.PYTHON not in number.makers
                 return number.with_expr(negate(number.expr)) if is_not else py.unread_scalar(number)
-            case Number() as number, _:
+            case PyNumber() as number, _:
                 return numpy_scalars.as_scalar(py, _on_number(py, word, number), number.makers, py.at)
             case Infinity() as endless, "neg" | "pos":
                 return endless if word == "pos" else Infinity(-endless.sign)
@@ -286,13 +286,13 @@ def unary(py: Machine, kind: type[ast.unaryop], operand: Value) -> Value:
     return py.run.each(operand, compute)
 
 
-def _on_number(py: Machine, word: str, number: Number) -> Value:
+def _on_number(py: Machine, word: str, number: PyNumber) -> Value:
     if word == "invert" and as_index(py, number) is None:
         return py.unread_scalar(number)
     operand = amount(py, number)
     if word == "pos":
-        return Number(operand, promoted(number), floating=number.floating)
+        return PyNumber(operand, promoted(number), floating=number.floating)
     negated = apply(Op.NEG, operand, at=py.at)
     if word == "neg":
-        return Number(negated, promoted(number), number.loose, floating=number.floating)
-    return Number(apply(Op.SUB, negated, 1, at=py.at))
+        return PyNumber(negated, promoted(number), number.loose, floating=number.floating)
+    return PyNumber(apply(Op.SUB, negated, 1, at=py.at))

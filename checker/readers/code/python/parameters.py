@@ -8,10 +8,10 @@ from typing import NoReturn
 from checker.design.errors import InvalidProject, Problem
 from checker.readers.code.names import suggestion
 from checker.readers.code.python.comparisons import as_member
-from checker.readers.code.python.frames import Role
+from checker.readers.code.python.frames import TextOrigin
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.mappings import new_dict
-from checker.readers.code.python.values import Arguments, Class, Function, Items, Number, Signature, Text, scalar
+from checker.readers.code.python.values import Arguments, Class, Function, Items, PyNumber, Signature, Text, scalar
 from checker.readers.code.values import Value
 
 
@@ -64,7 +64,7 @@ def _left_out(py: Machine, signature: Signature, name: str, arguments: Arguments
     default = signature.defaults.get(name)
     if arguments.rest:
         return py.unread(arguments.rest, *([default] if default else []))
-    if default is None and py.frame.role is not Role.CALL:
+    if default is None and py.frame.role is not TextOrigin.CALL:
         _refuse(py, f"`{signature.name}` is not given `{name}`")
     return default or py.outside()
 
@@ -73,15 +73,17 @@ def as_annotated(py: Machine, function: Function, name: str, value: Value) -> Va
     """A value of the rule file is a member of the enum that its parameter is annotated with, and else just itself."""
     parameters = (it for it in ast.iter_child_nodes(function.node.args) if isinstance(it, ast.arg) and it.arg == name)
     kind = getattr(next((it.annotation for it in parameters), None), "id", "")
-    if not isinstance(value, (Number, Text)) or not value.loose:
+    if not isinstance(value, (PyNumber, Text)) or not value.loose:
         return value
     if kind in ("int", "float", "str"):
-        return Text(value.expr) if isinstance(value, Text) else Number(value.expr, value.types, floating=value.floating)
+        return (
+            Text(value.expr) if isinstance(value, Text) else PyNumber(value.expr, value.types, floating=value.floating)
+        )
     cls = py.run.read(function.home.holder(kind), kind)
     return as_member(py, value, cls) if isinstance(cls, Class) and cls.members else value
 
 
 def _refuse(py: Machine, problem: str, advice: str = "") -> NoReturn:
-    if py.frame.role is not Role.CODE:
+    if py.frame.role is not TextOrigin.CODE:
         raise InvalidProject([Problem(py.at, problem + advice)])
     py.fail("TypeError", f"raises TypeError, as {problem}")

@@ -31,7 +31,7 @@ from checker.readers.code.python.values import (
     unboxed,
 )
 from checker.readers.code.store import BORN, Cell, State
-from checker.readers.code.values import REST, UNSET, Choice, Opaque, Record, Term, Value, options
+from checker.readers.code.values import REST, UNSET, Choice, Opaque, Primitive, Record, Value, options
 from checker.terms.domain import Scalar
 from checker.terms.expr import literal
 
@@ -39,7 +39,7 @@ from checker.terms.expr import literal
 _KEEPS_COLUMNS = ("copy", "drop_duplicates", "dropna", "head", "query", "reset_index", "sort_index", "sort_values")
 
 
-class Step(NamedTuple):
+class Access(NamedTuple):
     """`.key`, or `[key]`. A variable is an attribute of its scope."""
 
     key: Scalar
@@ -51,51 +51,51 @@ class Notes(Record):
 
     def __init__(self) -> None:
         super().__init__()
-        self.mutable = False  # It has nothing to spoil until something is noted.
+        self.mutable = False  # It has nothing to havoc until something is noted.
 
 
-class Place(NamedTuple):
+class AccessPath(NamedTuple):
     """One step leads to a cell of a readable record. Any number may lead into `Notes`."""
 
     record: Record
-    steps: tuple[Step, ...]
+    steps: tuple[Access, ...]
 
     @property
     def is_real(self) -> bool:
         return not isinstance(self.record, Notes)
 
 
-def item_step(index: Value) -> Step | None:
+def item_step(index: Value) -> Access | None:
     """None unless the index is the same for all inputs."""
-    key = constant(plain.expr) if isinstance(plain := unboxed(index), Term) else None
-    return None if key is None else Step(key, is_item=True)
+    key = constant(plain.expr) if isinstance(plain := unboxed(index), Primitive) else None
+    return None if key is None else Access(key, is_item=True)
 
 
 class Places:
     def __init__(self, py: Machine) -> None:
         self._py = py
-        self._identities: dict[Value, Place] = {}
+        self._identities: dict[Value, AccessPath] = {}
         self._roots: dict[Hashable, Notes] = {}
         self._readable: set[Record] = set()
 
-    def of(self, owner: Value, step: Step) -> Place:
+    def of(self, owner: Value, step: Access) -> AccessPath:
         if holder := self._holder(owner, step):
-            return Place(holder, (step,))
+            return AccessPath(holder, (step,))
         record, steps = self._identities.get(owner) or self.root(owner)
         if not isinstance(owner, Opaque):
             self._readable.add(record)
-        return Place(record, (*steps, step))
+        return AccessPath(record, (*steps, step))
 
-    def of_target(self, owner: Value, step: Step) -> Place:
+    def of_target(self, owner: Value, step: Access) -> AccessPath:
         """An assignment to an object's attribute hides that of its class."""
         place = self.of(owner, step)
-        return Place(owner, place.steps) if place.is_real and isinstance(owner, Record) else place
+        return AccessPath(owner, place.steps) if place.is_real and isinstance(owner, Record) else place
 
-    def is_unread(self, place: Place) -> bool:
+    def is_unread(self, place: AccessPath) -> bool:
         """Whether it lies in an object that cannot be read, and not behind a property or in a tuple."""
         return place.record not in self._readable
 
-    def root(self, name: Hashable, owner: Record | None = None) -> Place:
+    def root(self, name: Hashable, owner: Record | None = None) -> AccessPath:
         """Notes that belong to an owner are as old as it is, so that a loop does not track those of its own turns."""
         if name not in self._roots:
             self._roots[name] = notes = Notes()
@@ -104,13 +104,13 @@ class Places:
                 if (owner, BORN) in state.cells:
                     state.cells[notes, BORN] = BORN
                 state = state.parent
-        return Place(self._roots[name], ())
+        return AccessPath(self._roots[name], ())
 
-    def beside(self, place: Place, topic: str) -> Cell:
+    def beside(self, place: AccessPath, topic: str) -> Cell:
         """A cell in which to keep something about the place."""
         return self.root((topic, place.record), place.record).record, place.steps
 
-    def _holder(self, owner: Value, step: Step) -> Record | None:
+    def _holder(self, owner: Value, step: Access) -> Record | None:
         """The record that has a plain cell for this step."""
         run = self._py.run
         if step.is_item:
@@ -130,7 +130,7 @@ class Places:
         is_own = step.key in owner.keys or any(run.read(owner, key) is not UNSET for key in (step.key, REST))
         return owner if is_own else base or owner
 
-    def read(self, place: Place) -> Value:
+    def read(self, place: AccessPath) -> Value:
         """`UNSET` where nothing is stored, or noted."""
         run, record, key = self._py.run, place.record, place.steps[-1].key
         if not isinstance(record, List):
@@ -139,7 +139,7 @@ class Places:
         is_there = isinstance(content, Items) and isinstance(key, int) and len(content.entries) > max(key, -key - 1)
         return content.parts()[key] if isinstance(content, Items) and isinstance(key, int) and is_there else UNSET
 
-    def write(self, place: Place, value: Value) -> None:
+    def write(self, place: AccessPath, value: Value) -> None:
         py, record, key = self._py, place.record, place.steps[-1].key
         if isinstance(record, Dict):
             mappings.put(py, record, scalar(key), value)
@@ -152,22 +152,22 @@ class Places:
 
     # Identities
 
-    def identified(self, value: Value, identity: Callable[[], Place] | None = None) -> Value:
+    def identified(self, value: Value, identity: Callable[[], AccessPath] | None = None) -> Value:
         """The value, of which each unread option has an identity: its own, or else this one, or else a new one."""
         if isinstance(value, Choice) and any(isinstance(it, Opaque) for it in value.parts()):
             return Choice(tuple((guard, self.identified(option, identity)) for guard, option in value.options))
         if not isinstance(value, Opaque) or value in self._identities:
             return value
-        place = identity() if identity else Place(self._py.run.create(Notes()), ())
+        place = identity() if identity else AccessPath(self._py.run.create(Notes()), ())
         others = tuple(it for it in value.reaches if it is not place.record)
         copy = replace(value, reaches=others if self._is_other_column(place) else (*others, place.record))
         self._identities[copy] = place
         return copy
 
-    def found_at(self, place: Place, value: Value) -> Value:
+    def found_at(self, place: AccessPath, value: Value) -> Value:
         """The value that was read from the place, with the identity of what is stored there."""
 
-        def identity() -> Place:
+        def identity() -> AccessPath:
             stored = self.read(place)
             known = [self._identities.get(it) for _, it in options(stored) if isinstance(it, Opaque)]
             if len(known) == 1 and known[0]:
@@ -179,15 +179,15 @@ class Places:
 
         return self.identified(value, identity)
 
-    def _is_other_column(self, place: Place) -> bool:
+    def _is_other_column(self, place: AccessPath) -> bool:
         """Code that is handed `df["a"]` cannot change `df["b"]`."""
         noted = [key[0] for key in place.record.keys if isinstance(key, tuple) and key[0].is_item]
         return bool(noted and place.steps) and place.steps[0].is_item and place.steps[0] not in noted
 
     # What is assigned in unread objects
 
-    def assign_in(self, owner: Opaque, step: Step, value: Value, assign: Callable[[], object]) -> None:
-        """Make an assignment into an unread object. It spoils the object, but leaves its other keys as they are."""
+    def assign_in(self, owner: Opaque, step: Access, value: Value, assign: Callable[[], object]) -> None:
+        """Make an assignment into an unread object. It havocs the object, but leaves its other keys as they are."""
         place, run = self.of(owner, step), self._py.run
         kept = self._noted(owner, lambda it: it != step and it.is_item == step.is_item and isinstance(it.key, str))
         assign()
@@ -195,7 +195,7 @@ class Places:
             run.write(place.record, (*place.steps[:-1], *steps), old)
         self.write(place, value if place.record in owner.reaches else self._py.unread(owner))
 
-    def choosing_rows(self, table: Value, step: Step | None, read: Callable[[], Value]) -> Value:
+    def choosing_rows(self, table: Value, step: Access | None, read: Callable[[], Value]) -> Value:
         """Read a part of a table. What `table.dropna()` or `table[mask]` gives has the same columns."""
         if not isinstance(table, Opaque) or not (step is None or (step.key in _KEEPS_COLUMNS and not step.is_item)):
             return read()
@@ -205,7 +205,7 @@ class Places:
             rows = self.identified(make())
             for holder in filter(None, map(self._identities.get, (table, rows))):
                 for steps, old in columns.items():
-                    self.write(Place(holder.record, (*holder.steps, *steps)), old)
+                    self.write(AccessPath(holder.record, (*holder.steps, *steps)), old)
             return rows
 
         if not self._noted(table, lambda it: it.is_item):
@@ -219,7 +219,7 @@ class Places:
 
         return Native(str(step.key), call, holds=(method,))
 
-    def _noted(self, owner: Value, wanted: Callable[[Step], bool]) -> dict[tuple[Step, ...], Value]:
+    def _noted(self, owner: Value, wanted: Callable[[Access], bool]) -> dict[tuple[Access, ...], Value]:
         """The notes inside the owner, by the steps from it, whose first step is wanted."""
         record, start = self._identities.get(owner) or self.root(owner)
         inside = (key for key in record.keys if isinstance(key, tuple) and key[: len(start)] == start != key)

@@ -9,7 +9,7 @@ from functools import lru_cache
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.syntax import names_of
 from checker.readers.code.python.values import Function, Module, Native
-from checker.readers.code.values import NOTHING, UNSET, Term, Value
+from checker.readers.code.values import NOTHING, UNSET, Primitive, Value
 
 _SCALAR_SYNTAX = (
     *(ast.Return, ast.If, ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Assert, ast.While, ast.For, ast.Pass),
@@ -23,7 +23,7 @@ _SCALAR_BUILTINS = ("abs", "min", "max", "int", "float", "bool", "round", "divmo
 def outer_values(py: Machine, function: Value, arguments: Iterable[Value]) -> dict[tuple[Function, str], Value] | None:
     """All that the outcome depends on, beside the arguments. None unless the function only computes on scalars."""
     outer: dict[tuple[Function, str], Value] = {}
-    scalars = all(isinstance(it, Term) or it is NOTHING for it in arguments)
+    scalars = all(isinstance(it, Primitive) or it is NOTHING for it in arguments)
     return outer if scalars and _gather(py, function, outer) else None
 
 
@@ -36,10 +36,12 @@ def _gather(py: Machine, function: Value, outer: dict[tuple[Function, str], Valu
         if (function, name) in outer:
             continue
         outer[function, name] = value = py.run.read(function.home.holder(name), name)
-        is_constant = isinstance(value, Term) or (isinstance(value, Module) and value.name == "math" and not value.keys)
+        is_constant = isinstance(value, Primitive) or (
+            isinstance(value, Module) and value.name == "math" and not value.keys
+        )
         if not (is_constant or (value is UNSET and name in _SCALAR_BUILTINS) or _gather(py, value, outer)):
             return False
-    return all(isinstance(it, Term) or it is NOTHING for it in function.parts())
+    return all(isinstance(it, Primitive) or it is NOTHING for it in function.parts())
 
 
 @lru_cache(maxsize=1_024)

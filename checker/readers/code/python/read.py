@@ -15,12 +15,12 @@ from checker.readers.code.python import expressions
 from checker.readers.code.python.attributes import sketch
 from checker.readers.code.python.data import load_data
 from checker.readers.code.python.enums import as_term
-from checker.readers.code.python.frames import Frame, Role
+from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.given_keys import Plan
 from checker.readers.code.python.interpreter import CALLED, Interpreter
 from checker.readers.code.python.library.registry import native
 from checker.readers.code.python.snippets import as_identifier, free_names, from_rules, parse_snippet
-from checker.readers.code.python.syntax import Names, chain, dotted_name
+from checker.readers.code.python.syntax import Bindings, chain, dotted_name
 from checker.readers.code.python.values import OBJECT, Class, Descriptor, Instance, Module
 from checker.readers.code.python.variables import find
 from checker.readers.code.reading import EntryReader
@@ -94,7 +94,7 @@ class _Session:
 
     def _call(self, call: Snippet, file: Frame) -> Value:
         py, tree = self.py, self._trees[call]
-        frame = Frame(file.module, file.module, role=Role.CALL, snippet_at=call.at)
+        frame = Frame(file.module, file.module, role=TextOrigin.CALL, snippet_at=call.at)
         with py.inside(frame, tree):
             py.entry = py.entry or py.site
             for node, leads in free_names(tree):
@@ -158,8 +158,8 @@ class _Session:
 
     def _read_in(self, scope: Frame, snippet: Snippet) -> Value:
         py, tree = self.py, self._trees[snippet]
-        names = Names(frozenset({"result"} if self._result is not UNSET else ()))
-        frame = Frame(scope.module, py.run.create(Record()), names, scope, scope.owner, Role.GIVES, snippet.at)
+        names = Bindings(frozenset({"result"} if self._result is not UNSET else ()))
+        frame = Frame(scope.module, py.run.create(Record()), names, scope, scope.owner, TextOrigin.GIVES, snippet.at)
         py.run.write(frame.cells, "result", self._result)
 
         def read(unassigned: Label) -> Value:

@@ -10,11 +10,11 @@ from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.type_errors import refuse_types
 from checker.readers.code.python.values import (
     CONTENT,
-    Entry,
+    GuardedItem,
     Infinity,
     Items,
     List,
-    Number,
+    PyNumber,
     Range,
     Text,
     constant,
@@ -56,7 +56,7 @@ def range_length(span: Range) -> Expr:
     return apply(Op.MAX, 0, distance if constant(span.step) == 1 else apply(Op.CEIL, distance / span.step))
 
 
-def select(py: Machine, cases: Sequence[Entry]) -> Value:
+def select(py: Machine, cases: Sequence[GuardedItem]) -> Value:
     """The value of the first case that holds. The last takes what is left."""
     py.run.step(len(cases) // 4)
     chosen: Value | None = None
@@ -70,7 +70,7 @@ def as_index(py: Machine, value: Value) -> Expr | None:
     """A whole number. None if the value is no number, or if it is not known to be no float."""
     if isinstance(value := unboxed(value), (Text, Infinity)):
         refuse_types(py, operator.index, value)
-    if not isinstance(value, Number):
+    if not isinstance(value, PyNumber):
         return None
     if float in value.types:
         fractional = apply(Op.NE, apply(Op.FLOOR, value.expr), value.expr)
@@ -116,7 +116,7 @@ def sliced(py: Machine, items: Items, lower: Value, upper: Value, step: Value) -
     bounds = [None if bound is NOTHING else as_index(py, bound) for bound in (lower, upper, step)]
     if any(bound is None and given is not NOTHING for bound, given in zip(bounds, (lower, upper, step), strict=True)):
         return py.unread(lower, upper, step, items)
-    fixed = [integer_of(Number(bound)) if bound else None for bound in bounds]
+    fixed = [integer_of(PyNumber(bound)) if bound else None for bound in bounds]
     if fixed[2] == 0:
         py.fail("ValueError", "slices with a step of 0")
     if all(bound is None or number is not None for bound, number in zip(bounds, fixed, strict=True)):
@@ -173,7 +173,7 @@ def repeated(py: Machine, items: Items, times: Expr) -> Value:
     most = next((n for n in (4, 16, 64, 256) if py.run.surely(apply(Op.LE, times, n))), None)
     if most is None or most * len(items.entries) > MAX_ITEMS:
         return py.unread(items)
-    copies = [apply(Op.GT, times, turn) for turn in range(most) for _ in items.entries]
+    copies = [apply(Op.GT, times, iteration) for iteration in range(most) for _ in items.entries]
     return kept(py, Items(items.entries * most), copies)
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from checker.design.declarations import Snippet
 from checker.design.errors import InvalidProject, Problem
 from checker.readers.code.python.syntax import FUNCTIONS, names_of, parse
-from checker.readers.code.python.values import BOOL, FLOAT, INT, Number, Text
+from checker.readers.code.python.values import BOOL, FLOAT, INT, PyNumber, Text
 from checker.readers.code.values import Opaque, Value
 from checker.terms.expr import Expr, ExpressionError, Op, apply
 from checker.terms.facts import Sort, is_integer, sort_of
@@ -68,11 +68,11 @@ def from_rules(value: Expr | Opaque) -> Value:
         if sort_of(value) is Sort.TEXT:
             return Text(value, loose=True)
         if sort_of(value) is Sort.BOOL:
-            return Number(value, BOOL)
+            return PyNumber(value, BOOL)
         if is_integer(value):
-            return Number(value, INT, loose=True)
+            return PyNumber(value, INT, loose=True)
     except ExpressionError:
         pass
     is_real = any(domain.is_real for domain in written_inputs(value).values())
     floating = apply(Op.NE, apply(Op.FLOOR, value), value)
-    return Number(value, FLOAT if is_real else INT | FLOAT, loose=True, floating=floating)
+    return PyNumber(value, FLOAT if is_real else INT | FLOAT, loose=True, floating=floating)

@@ -11,7 +11,7 @@ from checker.readers.code.python.classes import define
 from checker.readers.code.python.escapes import skip
 from checker.readers.code.python.exceptions import execute_raise, execute_try, execute_with
 from checker.readers.code.python.expressions import condition, test
-from checker.readers.code.python.frames import Role
+from checker.readers.code.python.frames import TextOrigin
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.patterns import execute_match
 from checker.readers.code.python.syntax import bound_names, own_nodes
@@ -34,7 +34,7 @@ def execute(py: Machine, node: ast.stmt) -> None:
         case ast.Return() if py.frame.exit:
             value, caller = py.evaluate(node.value) if node.value else NOTHING, py.frame.caller
             py.run.leave(
-                py.frame.exit, passed_on(py.run, value, py.at) if caller and caller.role is Role.CALL else value
+                py.frame.exit, passed_on(py.run, value, py.at) if caller and caller.role is TextOrigin.CALL else value
             )
         case ast.AugAssign():
             augment(py, node)
@@ -84,7 +84,7 @@ def _unreadable(py: Machine, node: ast.stmt) -> None:
             py.run.fork(py.run.unknowns.new(unread.why), lambda: py.run.leave(label, unread))  # noqa: B023
 
 
-def _turn(py: Machine, body: list[ast.stmt], broken: Label, continued: Label) -> None:
+def _iteration(py: Machine, body: list[ast.stmt], broken: Label, continued: Label) -> None:
     loops = py.frame.loops
     loops.append((broken, continued))
     try:
@@ -97,12 +97,12 @@ def _for(py: Machine, node: ast.For) -> None:
     source = py.evaluate(node.iter)
 
     def whole(broken: Label) -> None:
-        def turn(item: Value) -> None:
+        def iteration(item: Value) -> None:
             assign(py, node.target, item)
-            py.run.gather(lambda continued: _turn(py, node.body, broken, continued))
+            py.run.gather(lambda continued: _iteration(py, node.body, broken, continued))
 
         with py.inside(py.frame, node.iter):
-            py.iterate(source, turn)
+            py.iterate(source, iteration)
         py.execute(node.orelse)
 
     py.run.gather(whole)
@@ -112,7 +112,7 @@ def _while(py: Machine, node: ast.While) -> None:
     loop = Loop(
         py.at,
         test=lambda: condition(py, node.test),
-        body=lambda broken, continued: _turn(py, node.body, broken, continued),
+        body=lambda broken, continued: _iteration(py, node.body, broken, continued),
         finish=lambda: py.execute(node.orelse),
     )
     run_loop(py.run, loop)

@@ -17,12 +17,12 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 
-from checker.readers.code.python.frames import Frame, Role
-from checker.readers.code.python.given_keys import Plan, StorageKey, Use, scope_of, spellings_in
+from checker.readers.code.python.frames import Frame, TextOrigin
+from checker.readers.code.python.given_keys import KeyUse, Plan, StorageKey, scope_of, spellings_in
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.places import Place, Places, Step
+from checker.readers.code.python.places import Access, AccessPath, Places
 from checker.readers.code.python.syntax import spelling
-from checker.readers.code.python.values import Items, Module, Number, scalar
+from checker.readers.code.python.values import Items, Module, PyNumber, scalar
 from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, REST, UNSET, Opaque, Record, Value, choose, options
 from checker.terms.expr import Op, apply
@@ -32,7 +32,7 @@ _WRITTEN = "what readable code last wrote"
 _OTHER_STORAGE = "`given` sets other storage that is spelled so. Give the expression that this one is assigned from."
 
 
-class Storage:
+class GivenStorage:
     """`value_of(text)` is a key's value, and counts the key as used."""
 
     def __init__(
@@ -48,13 +48,13 @@ class Storage:
         self._py, self._plan, self._value_of, self._copied_from = py, plan, value_of, copied_from
         self._last_steps = {key.steps[-1] for key in self.keys.values()}
         self._steps = {step for key in self.keys.values() for step in key.steps}
-        self._bound: dict[Place, tuple[StorageKey, Use]] = {}
+        self._bound: dict[AccessPath, tuple[StorageKey, KeyUse]] = {}
         self._early = dict(plan.early)
-        self._read_unbound: set[Place] = set()
+        self._read_unbound: set[AccessPath] = set()
         self._names: dict[Record, Hashable] = {}
         self._sites: Counter[Hashable] = Counter()
-        self._has_value: set[Place] = set()  # bound in an object whose other cells are unknown, and not absent
-        self._first_assignments: set[tuple[Place, Hashable]] = set()
+        self._has_value: set[AccessPath] = set()  # bound in an object whose other cells are unknown, and not absent
+        self._first_assignments: set[tuple[AccessPath, Hashable]] = set()
         self._called: Frame | None = None
         self.peeking = False
 
@@ -93,19 +93,19 @@ class Storage:
         return home == scope_of(frame, key.root) and not (isinstance(home, str) and self._called is None)
 
     @staticmethod
-    def _open(key: StorageKey, frame: Frame) -> Use:
-        return key.uses.setdefault(frame.holder(key.root), Use(frame))
+    def _open(key: StorageKey, frame: Frame) -> KeyUse:
+        return key.uses.setdefault(frame.holder(key.root), KeyUse(frame))
 
-    def _bind(self, key: StorageKey, use: Use, early: bool = False, only_unread: bool = False) -> None:
+    def _bind(self, key: StorageKey, use: KeyUse, early: bool = False, only_unread: bool = False) -> None:
         """Bind the key to what it names at this point."""
         py = self._py
 
-        last = key.steps[-1] if key.steps[-1].is_item else Step(use.frame.mangled(str(key.steps[-1].key)))
+        last = key.steps[-1] if key.steps[-1].is_item else Access(use.frame.mangled(str(key.steps[-1].key)))
 
         def bind(owner: Value) -> None:
             if isinstance(owner, Items) and len(key.steps) == 2 and not only_unread:
                 owner = self._with_item(key, use, owner)
-            place = Place(use.frame.holder(key.root), key.steps) if owner is UNSET else self.places.of(owner, last)
+            place = AccessPath(use.frame.holder(key.root), key.steps) if owner is UNSET else self.places.of(owner, last)
             stored = self.places.read(place)
             if not only_unread or isinstance(owner, Opaque) or isinstance(stored, Opaque):
                 use.is_bound = True
@@ -116,7 +116,7 @@ class Storage:
         for guard, option in options(owner) if owner is not None else ():
             py.run.fork(guard, lambda: bind(option))  # noqa: B023
 
-    def _with_item(self, key: StorageKey, use: Use, items: Items) -> Items:
+    def _with_item(self, key: StorageKey, use: KeyUse, items: Items) -> Items:
         """A tuple has no cells, so the variable gets another one."""
         step, fields = key.steps[-1], list(items.cls.fields or () if items.cls else ())
         index = step.key if step.is_item else fields.index(str(step.key)) if step.key in fields else None
@@ -127,7 +127,7 @@ class Storage:
         self._py.run.write(use.frame.holder(key.root), key.root, changed := Items.of(values, items.cls))
         return changed
 
-    def _bind_place(self, place: Place, key: StorageKey, use: Use, early: bool) -> None:
+    def _bind_place(self, place: AccessPath, key: StorageKey, use: KeyUse, early: bool) -> None:
         run, is_new = self._py.run, place not in self._bound
         self._bound[place] = key, use
         if early and place in self._read_unbound:
@@ -147,7 +147,7 @@ class Storage:
             self._has_value.add(place)
         if stored is not UNSET and mark is not _BOUND:
             key.is_found = True
-            is_first = apply(Op.EQ, mark.expr, 0) if isinstance(mark, Number) else self._py.unknown_test(mark)
+            is_first = apply(Op.EQ, mark.expr, 0) if isinstance(mark, PyNumber) else self._py.unknown_test(mark)
             self.places.write(place, choose(run.decide(is_first), self._value_of(key.text), stored))
         if mark is not _BOUND:
             run.write(marks, steps, _BOUND)
@@ -165,7 +165,7 @@ class Storage:
             self.peeking, (py.handlers, py.run.assumes) = False, before
         return ends[0].value if ends else None
 
-    def _with_copies(self, place: Place) -> list[Place]:
+    def _with_copies(self, place: AccessPath) -> list[AccessPath]:
         """`from hw import TILE` names the same setting as `hw.TILE`, and as that import in another module."""
 
         def origin(cell: Cell) -> Cell:
@@ -179,9 +179,9 @@ class Storage:
             return [place]
         first = origin((place.record, place.steps[0].key))
         cells = [first, *(cell for cell in self._copied_from if origin(cell) == first)]
-        return [Place(record, (Step(str(name)),)) for record, name in cells]
+        return [AccessPath(record, (Access(str(name)),)) for record, name in cells]
 
-    def _name(self, place: Place) -> Hashable:
+    def _name(self, place: AccessPath) -> Hashable:
         """A name that the place also has in the next reading: where its record was first seen."""
         if place.record not in self._names:
             site = self._py.site
@@ -193,7 +193,7 @@ class Storage:
     # Reading
 
     def spelled(self, node: ast.expr) -> StorageKey | None:
-        return None if self.peeking or self._py.frame.role is Role.CALL else self.keys.get(spelling(node))
+        return None if self.peeking or self._py.frame.role is TextOrigin.CALL else self.keys.get(spelling(node))
 
     def without_owner(self, key: StorageKey) -> Value | None:
         """The value of a key that is read as it is spelled, although what leads up to it does not exist."""
@@ -206,7 +206,7 @@ class Storage:
         key.is_found = True
         return self._value_of(key.text)
 
-    def read(self, node: ast.expr, place: Place, read: Callable[[], Value]) -> Value:
+    def read(self, node: ast.expr, place: AccessPath, read: Callable[[], Value]) -> Value:
         py = self._py
         if place.steps[-1] not in self._last_steps and place not in self._bound:
             return self.places.found_at(place, read())
@@ -232,7 +232,7 @@ class Storage:
         return value
 
     def _bind_late(self, key: StorageKey) -> None:
-        """The key's owner may have come about in a way that no assignment shows, or been spoiled since."""
+        """The key's owner may have come about in a way that no assignment shows, or been havocked since."""
         frame = self._py.frame
         use = key.uses.get(frame.holder(key.root))
         if use is None and key.text in self._plan.homes and self._is_home(key, frame) and not _is_recursive(frame):
@@ -240,7 +240,7 @@ class Storage:
         if use and not (use.has_moved or use.is_written):
             self._bind(key, use, only_unread=use.is_bound)
 
-    def _read_bound(self, place: Place, read: Callable[[], Value]) -> Value:
+    def _read_bound(self, place: AccessPath, read: Callable[[], Value]) -> Value:
         run, (key, use) = self._py.run, self._bound[place]
         key.is_found = True
         use.is_read |= not self.peeking
@@ -253,7 +253,7 @@ class Storage:
             if stored is UNSET:
                 self.places.write(place, given)
                 return given
-            if isinstance(stored, Opaque) and stored.spoiled:
+            if isinstance(stored, Opaque) and stored.havocked:
                 # Unread code left it there, unless readable code wrote it, as in a loop that was cut off.
                 return run.each(
                     run.read(*self.places.beside(place, _WRITTEN)),
@@ -267,7 +267,7 @@ class Storage:
 
     # Writing
 
-    def write(self, place: Place, value: Value, write: Callable[[Value], object]) -> None:
+    def write(self, place: AccessPath, value: Value, write: Callable[[Value], object]) -> None:
         """`write` makes the assignment, with the value that is to be stored."""
         if self.peeking:
             write(value)
@@ -288,19 +288,19 @@ class Storage:
 
     def write_anywhere(self, owner: Opaque) -> None:
         """The code assigns an item of an unread object, and it is not known which."""
-        record, steps = self.places.of(owner, Step(0))
+        record, steps = self.places.of(owner, Access(0))
         for place in self._bound:
             if place.record is record and place.steps[:-1] == steps[:-1]:
                 self.places.write(place, Opaque(self._py.why("may assign an item that `given` sets")))
 
-    def _is_first(self, place: Place) -> bool:
+    def _is_first(self, place: AccessPath) -> bool:
         """Whether this assignment is the first to the place, or was so in an earlier turn of a loop."""
         site = place, self._py.site
         if place.is_real and all(it is UNSET or it is NOTHING for _, it in options(self.places.read(place))):
             self._first_assignments.add(site)
         return site in self._first_assignments
 
-    def _replaced(self, place: Place, value: Value, is_first: bool) -> Value:
+    def _replaced(self, place: AccessPath, value: Value, is_first: bool) -> Value:
         key, use = self._bound[place]
         if is_first and value is not UNSET and place not in self._has_value:
             return self._value_of(key.text)
@@ -312,7 +312,7 @@ class Storage:
         self._py.run.write(*self.places.beside(place, _WRITTEN), value)
         return value
 
-    def _follow(self, key: StorageKey, place: Place, is_first: bool) -> None:
+    def _follow(self, key: StorageKey, place: AccessPath, is_first: bool) -> None:
         """A step before the key's last was assigned, so the key may name another place."""
         frame = self._py.frame
         if key.text in self._plan.homes and self._is_home(key, frame) and not _is_recursive(frame):

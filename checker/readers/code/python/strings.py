@@ -20,7 +20,7 @@ from checker.readers.code.python.values import (
     INT,
     Infinity,
     Items,
-    Number,
+    PyNumber,
     Text,
     UnreadText,
     constant,
@@ -85,9 +85,9 @@ def _cases(value: Value) -> list[tuple[Expr, Any]] | None:
         return [(TRUE, None)]
     if isinstance(value, Items) and value.dense and value.cls is None:
         return _combinations(value.parts())
-    if not (isinstance(value, Text) or (isinstance(value, Number) and value.types in (INT, BOOL))):
+    if not (isinstance(value, Text) or (isinstance(value, PyNumber) and value.types in (INT, BOOL))):
         return None
-    convert = next(iter(value.types)) if isinstance(value, Number) else str
+    convert = next(iter(value.types)) if isinstance(value, PyNumber) else str
     values = possible_values(value.expr)
     return values and [(apply(Op.EQ, value.expr, it) if len(values) > 1 else TRUE, convert(it)) for it in values]  # type: ignore[return-value]
 
@@ -135,7 +135,7 @@ def _is_loose_text(value: Value) -> bool:
 def as_text(value: Value) -> Value:
     """The result of an operation that gives a string, even where it is unread."""
     if isinstance(value, Opaque):
-        return UnreadText(value.why, spoiled=value.spoiled, varies=value.varies)
+        return UnreadText(value.why, havocked=value.havocked, varies=value.varies)
     return value
 
 
@@ -145,7 +145,7 @@ def lifted(py: Machine, value: object, at: Location, loose: bool = False) -> Val
         return NOTHING
     if isinstance(value, float) and value.is_integer() and (spelled := Fraction(repr(value))) != value:
         # Whole as it is, `1e23` is no double.
-        return Number(py.run.floats.converted(literal(spelled, at), DOUBLE, at), FLOAT, loose)
+        return PyNumber(py.run.floats.converted(literal(spelled, at), DOUBLE, at), FLOAT, loose)
     if isinstance(value, float) and not math.isnan(value):
         return Infinity(1 if value > 0 else -1) if math.isinf(value) else scalar(Fraction(repr(value)), at, loose)
     if isinstance(value, int) or (isinstance(value, str) and len(value) <= MAX_LENGTH):
@@ -185,6 +185,6 @@ def formatted_value(py: Machine, node: ast.FormattedValue) -> Value:
         if node.format_spec is None:
             return py.unread_scalar() if written_method(py, value, "__format__") else as_string(py, value)
         spec = py.evaluate(node.format_spec)
-        if isinstance(value, Number) and value.rounds and (text_of(spec) or " ")[-1] in "bcdoxX" and value.is_float:
+        if isinstance(value, PyNumber) and value.rounds and (text_of(spec) or " ")[-1] in "bcdoxX" and value.is_float:
             py.throw("ValueError", "formats a float as an integer", value.is_float)
         return concretely(py, with_safe_format(lambda spec, it: format(it, spec)), spec, value)

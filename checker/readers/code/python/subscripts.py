@@ -129,6 +129,6 @@ def _edited(py: Machine, items: Items, index: Value, value: Value) -> Value:
 def write_through(py: Machine, container: Value, value: Value) -> None:
     """An assignment into something unread, which may be an alias, and which keeps the value."""
     why = py.blame(container) if isinstance(container, Opaque) else py.why()
-    py.hand_over([container], why)
+    py.escape([container], why)
     keep(container, [value])
     py.may_raise(why)

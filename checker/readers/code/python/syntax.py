@@ -28,7 +28,7 @@ _NEWER_SYNTAX = (
 
 
 @dataclass(frozen=True)
-class Names:
+class Bindings:
     """How a function, class body or comprehension binds names. `shared` are declared `global` or `nonlocal`."""
 
     local: frozenset[str] = frozenset()
@@ -103,16 +103,16 @@ def spelling(node: ast.AST) -> str:
 
 
 @lru_cache(maxsize=2**14)
-def names_of(scope: ast.AST) -> Names:
+def names_of(scope: ast.AST) -> Bindings:
     if isinstance(scope, (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)):
-        return Names(frozenset(bound_names(clause.target for clause in scope.generators)))
+        return Bindings(frozenset(bound_names(clause.target for clause in scope.generators)))
     assert isinstance(scope, (*FUNCTIONS, ast.ClassDef))
     body = scope.body if isinstance(scope.body, list) else [scope.body]
     nodes = list(own_nodes(body))
     declarations = [node for node in nodes if isinstance(node, (ast.Global, ast.Nonlocal))]
     shared = frozenset(name for node in declarations for name in node.names)
     parameters = [] if isinstance(scope, ast.ClassDef) else ast.iter_child_nodes(scope.args)
-    return Names(
+    return Bindings(
         frozenset([*bound_names(body), *(node.arg for node in parameters if isinstance(node, ast.arg))]) - shared,
         frozenset(name for node in declarations if isinstance(node, ast.Global) for name in node.names),
         shared,

@@ -15,7 +15,7 @@ from checker.readers.code.python.values import (
     Instance,
     Items,
     List,
-    Number,
+    PyNumber,
     Range,
     Set,
     Text,
@@ -30,7 +30,7 @@ _EMPTY: dict[type, Callable[[], object]] = {List: list, Dict: dict, Range: lambd
 
 def _sample(value: Value, any_text: bool) -> object:
     match value:
-        case Number() if len(value.types) == 1 and not value.may_be_numpy:
+        case PyNumber() if len(value.types) == 1 and not value.may_be_numpy:
             return next(iter(value.types))(1)
         case Text() if not value.loose and (text := constant(value.expr)) is not None:
             return text
@@ -59,7 +59,7 @@ def refuse_types(py: Machine, function: Callable[..., object], *operands: Value,
 
 def refuse_number(py: Machine, function: Callable[..., object], value: Value) -> None:
     """The same for what needs a container. A number of the rule file may be a stand-in for one that does not matter."""
-    if isinstance(value, Number) and not value.loose:
+    if isinstance(value, PyNumber) and not value.loose:
         refuse_types(py, function, value)
 
 

@@ -27,8 +27,8 @@ def imported_by(text: str) -> Iterator[tuple[int, str]]:
         yield from ((level, f"{package}.{name}".lstrip(".")) for name in names)
 
 
-def spoil_imported(py: Machine, modules: Iterable[Module], text: str, why: Unread) -> None:
-    """Spoil the modules' mutable objects, the variables that the text assigns, and what functions that it names do."""
+def havoc_imported(py: Machine, modules: Iterable[Module], text: str, why: Unread) -> None:
+    """Havoc the modules' mutable objects, the variables that the text assigns, and what functions that it names do."""
     words = set(re.findall(r"\w+", text))
     assigned = {name for pair in _ASSIGNED.findall(text) for name in pair}
     pending: list[Module | Class] = list(modules)
@@ -43,5 +43,5 @@ def spoil_imported(py: Machine, modules: Iterable[Module], text: str, why: Unrea
                 objects.append(value)
         for name in sorted(assigned | (words if _REFLECTS.search(text) else set())):
             if name in holder.keys or (name in assigned and isinstance(holder, Module)):
-                py.run.write(holder, name, Opaque(why, (py.run.read(holder, name),), spoiled=True))
+                py.run.write(holder, name, Opaque(why, (py.run.read(holder, name),), havocked=True))
     give_up_on(py, objects, why)

@@ -12,7 +12,7 @@ from functools import cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Self, TypeAlias
 
-from checker.readers.code.values import NOTHING, Marker, Opaque, Record, Term, Value, choose, either
+from checker.readers.code.values import NOTHING, Marker, Opaque, Primitive, Record, Value, choose, either
 from checker.terms.domain import INTEGERS, REALS, Domain, Scalar
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, Width, ite, literal
 from checker.terms.facts import constant_value
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from checker.readers.code.python.machine import Machine
 
 Types: TypeAlias = frozenset[type]
-Entry: TypeAlias = tuple[Expr, Value]
+GuardedItem: TypeAlias = tuple[Expr, Value]
 Consumer: TypeAlias = Callable[[Value], object]
 
 BOOL: Types = frozenset({bool})
@@ -53,7 +53,7 @@ def made_by(*operands: Makers) -> Makers:
     return frozenset({least, *(maker for makers in operands for maker in makers if maker > least)})
 
 
-class Number(Term):
+class PyNumber(Primitive):
     """It has one of the `types`, of one of the `makers`.
 
     A `loose` one comes from the rule file, and may stand for an enum's member. For one that may be an integer or a
@@ -71,9 +71,11 @@ class Number(Term):
     ) -> None:
         self.expr, self.types, self.loose, self.floating, self.makers = expr, types, loose, floating, makers
 
-    def with_expr(self, expr: Expr) -> Number:
+    def with_expr(self, expr: Expr) -> PyNumber:
         is_renamed = expr.op is Op.NAMED and expr.args[0] is self.expr
-        return Number(expr, self.types, self.loose, floating=self.floating if is_renamed else None, makers=self.makers)
+        return PyNumber(
+            expr, self.types, self.loose, floating=self.floating if is_renamed else None, makers=self.makers
+        )
 
     @property
     def rounds(self) -> bool:
@@ -87,10 +89,10 @@ class Number(Term):
     def may_be_numpy(self) -> bool:
         return self.makers != PYTHON
 
-    def widened(self, other: Self) -> Number:
+    def widened(self, other: Self) -> PyNumber:
         if other.types <= self.types and other.loose >= self.loose and other.makers <= self.makers:
             return self
-        return Number(
+        return PyNumber(
             self.expr, self.types | other.types, self.loose and other.loose, makers=self.makers | other.makers
         )
 
@@ -101,7 +103,7 @@ class Number(Term):
         return None if self.types == BOOL else REALS if float in self.types else INTEGERS
 
     def merge_key(self) -> Hashable:
-        return Number
+        return PyNumber
 
     def merged(self, condition: Expr, other: Self) -> Value:
         types = self.types | other.types
@@ -111,14 +113,14 @@ class Number(Term):
             expr = ite(condition, self.expr, other.expr, condition.at)
         return self.or_other(condition, other, expr, self.loose and other.loose)
 
-    def or_other(self, condition: Expr, other: Number, expr: Expr, loose: bool = False) -> Number:
+    def or_other(self, condition: Expr, other: PyNumber, expr: Expr, loose: bool = False) -> PyNumber:
         """The value of `expr`, which is this number where the condition holds, and else the other."""
         ours, theirs = self.is_float, other.is_float
         floating = either(condition, ours, theirs) if ours and theirs else None
-        return Number(expr, self.types | other.types, loose, floating=floating, makers=self.makers | other.makers)
+        return PyNumber(expr, self.types | other.types, loose, floating=floating, makers=self.makers | other.makers)
 
 
-class Text(Term):
+class Text(Primitive):
     def __init__(self, expr: Expr, loose: bool = False) -> None:
         self.expr, self.loose = expr, loose
 
@@ -166,7 +168,7 @@ class Items(Value):
     `cls` is a named tuple's class. What a set holds is not `ordered`.
     """
 
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[GuardedItem, ...] = ()
     cls: Class | None = None
     ordered: bool = True
 
@@ -209,7 +211,7 @@ class Dict(Record):
 
 
 @dataclass(frozen=True, eq=False)
-class View(Value):
+class DictView(Value):
     """`shows` is "keys", "values" or "items"."""
 
     mapping: Dict
@@ -226,7 +228,7 @@ class Range(Value):
     step: Expr
 
 
-class Stream(Record):
+class PyIterator(Record):
     """An iterator. `produce(consume, any_order)` hands each item to the consumer as it is made."""
 
     def __init__(self, produce: Callable[[Consumer, bool], object], sources: Iterable[Value] = ()) -> None:
@@ -355,7 +357,7 @@ class Instance(Record):
         super().__init__()
         self.cls, self.sketch = cls, sketch
         self.mutable = not any(base.frozen for base in cls.known)
-        self.plain: Term | None = None
+        self.plain: Primitive | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -388,15 +390,15 @@ for _kind in sorted(
     EXCEPTIONS.setdefault(_kind.__name__, Class(_kind.__name__, _ancestors))
 
 
-def boolean(condition: Expr) -> Number:
-    return Number(condition, BOOL)
+def boolean(condition: Expr) -> PyNumber:
+    return PyNumber(condition, BOOL)
 
 
-def scalar(value: Scalar, at: Location | None = None, loose: bool = False) -> Number | Text:
+def scalar(value: Scalar, at: Location | None = None, loose: bool = False) -> PyNumber | Text:
     """A `Fraction` is a float."""
     if isinstance(value, str):
         return Text(literal(value, at), loose)
-    return Number(literal(value, at), FLOAT if isinstance(value, Fraction) else frozenset({type(value)}), loose)
+    return PyNumber(literal(value, at), FLOAT if isinstance(value, Fraction) else frozenset({type(value)}), loose)
 
 
 def unboxed(value: Value) -> Value:
@@ -418,4 +420,4 @@ def text_of(value: Value) -> str | None:
 
 def integer_of(value: Value) -> int | None:
     plain = unboxed(value)
-    return int(number) if isinstance(plain, Number) and isinstance(number := constant(plain.expr), int) else None
+    return int(number) if isinstance(plain, PyNumber) and isinstance(number := constant(plain.expr), int) else None

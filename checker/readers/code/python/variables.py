@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.values import EXCEPTIONS, Class, Module, Outside
-from checker.readers.code.values import REST, UNSET, Choice, Opaque, Record, Term, Value
+from checker.readers.code.values import REST, UNSET, Choice, Opaque, Primitive, Record, Value
 from checker.terms.expr import named
 
 
@@ -28,7 +28,7 @@ def find(py: Machine, name: str) -> Value:
 def _global(py: Machine, name: str) -> Value:
     def unbound(rest: Value) -> Value:
         """Unread code, or an import of all that a foreign library has, may have hidden a builtin."""
-        hides = isinstance(rest, Opaque) and rest.spoiled and name not in EXCEPTIONS
+        hides = isinstance(rest, Opaque) and rest.havocked and name not in EXCEPTIONS
         return rest if hides else py.or_else(py.cell(py.builtins, name), lambda: rest)
 
     module = py.frame.module
@@ -63,7 +63,7 @@ def with_name(py: Machine, name: str, value: Value) -> Value:
     """The value, marked as assigned here."""
     if isinstance(value, Choice):
         return Choice(tuple((guard, with_name(py, name, option)) for guard, option in value.options))
-    return value.with_expr(named(name, value.expr, py.at)) if isinstance(value, Term) else value
+    return value.with_expr(named(name, value.expr, py.at)) if isinstance(value, Primitive) else value
 
 
 def _key(py: Machine, holder: Record, name: str) -> str:

@@ -11,26 +11,26 @@ from dataclasses import replace
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.given.called import called_function
-from checker.readers.code.cpp.given.keys import Key, keys_of, route_of
+from checker.readers.code.cpp.given.keys import GivenKey, keys_of, route_of
 from checker.readers.code.cpp.given.storage import GivenStorage, StorageKey
 from checker.readers.code.cpp.given.widths import used_as_values
 from checker.readers.code.cpp.machine import Machine, unread
 from checker.readers.code.cpp.names.lookup import visible
 from checker.readers.code.cpp.running.arithmetic import is_never_negative
 from checker.readers.code.cpp.running.calls import NAME_KINDS
-from checker.readers.code.cpp.scopes import Kind
+from checker.readers.code.cpp.scopes import DeclarationKind
 from checker.readers.code.cpp.snippets import nodes_in, syntax_key, without_this
 from checker.readers.code.cpp.source.syntax import Node, parse_expression, without_brackets
 from checker.readers.code.cpp.types import UNTYPED, Type, arithmetic, class_around
 from checker.readers.code.cpp.values import GivenCell, Lost, Num, Picked, Place, Pointer, Storage, type_of
-from checker.readers.code.values import Opaque, Term, Value, options
+from checker.readers.code.values import Opaque, Primitive, Value, options
 from checker.terms.expr import Op
 from checker.terms.walk import unwrapped
 
 _NO_STORAGE = "is written, and its key in `given` does not name one fixed place"
 
 
-class Given:
+class GivenHooks:
     def __init__(self, m: Machine) -> None:
         self._m = m
         self._keys = {key.syntax: key for key in keys_of(m)}
@@ -43,14 +43,14 @@ class Given:
         }
         self._storage = GivenStorage(m, self._stored.values())
         self._used_as_values: set[Node] = set()
-        self._overwritten: dict[Key, Place] = {}
+        self._overwritten: dict[GivenKey, Place] = {}
 
     def prepare(self, site: Node | None) -> None:
         """Call it before the entry's `call` runs."""
         if self._stored:
             self._storage.find_homes(called_function(self._m, site))
 
-    def key_for(self, node: Node) -> Key | None:
+    def key_for(self, node: Node) -> GivenKey | None:
         """The key that is spelled as the expression is. A member is the same with and without `this->`."""
         if not self._keys:
             return None
@@ -61,7 +61,7 @@ class Given:
         found = visible(self._m, word) if same and self._m.context.this else None
         return same if isinstance(found, list) and class_around(found[0].scope) else None
 
-    def _syntax_key_for(self, node: Node) -> Key | None:
+    def _syntax_key_for(self, node: Node) -> GivenKey | None:
         key = self.key_for(node)
         return key if key and (key not in self._stored or self._stored[key].is_syntax) else None
 
@@ -98,26 +98,26 @@ class Given:
         # Such a key has no storage of its own, so after a write through it, it is unread.
         flag = self._flag(key)
         if lost := next((it for _, it in options(m.memory.content(flag)) if isinstance(it, Opaque)), None):
-            return Lost(lost.why, spoiled=True, type=type_of(value))
+            return Lost(lost.why, havocked=True, type=type_of(value))
         if isinstance(value, Num) and node.kind != "call_expression":
             return Picked(value, Lost(unread(node, "is bound to a reference"), (flag, own), True, value.type))
         return value
 
-    def _record(self, key: Key | None, operands: Hashable) -> None:
+    def _record(self, key: GivenKey | None, operands: Hashable) -> None:
         if key and not self._m.context.typing:
             self._m.reader.record_use(key.syntax, operands)
 
     def _identity(self, meaning: object) -> Hashable:
         """Equal for two names that hold the same thing."""
         if isinstance(meaning, list):
-            return self._identity(self._m.context.this) if meaning[0].kind is Kind.FIELD else None
+            return self._identity(self._m.context.this) if meaning[0].kind is DeclarationKind.FIELD else None
         held = self._m.memory.content(meaning) if isinstance(meaning, Place) else meaning
-        if isinstance(held, Term):
+        if isinstance(held, Primitive):
             return unwrapped(held.expr)
         place = held.target if isinstance(held, Pointer) else meaning
         return (place.storage, place.path) if isinstance(place, Place) else place
 
-    def _value(self, key: Key, type_: Type, site: Node) -> Value:
+    def _value(self, key: GivenKey, type_: Type, site: Node) -> Value:
         key.note_use()
         value = key.value_in(type_, site.at)
         return key.with_width(value, site.at) if self._needs_width(site, value) else value
@@ -125,7 +125,7 @@ class Given:
     def _needs_width(self, site: Node, value: Value) -> bool:
         return site not in self._used_as_values or not isinstance(value, Num) or not is_never_negative(value.expr)
 
-    def _flag(self, key: Key) -> Place:
+    def _flag(self, key: GivenKey) -> Place:
         if key not in self._overwritten:
             self._overwritten[key] = Place(Storage(), (), UNTYPED)
         return self._overwritten[key]
@@ -164,7 +164,7 @@ class Given:
             memory.note_read(cell)
         if isinstance(content, Num):
             return Picked(content, replace(value, type=content.type))
-        return content if isinstance(content, Term) else value
+        return content if isinstance(content, Primitive) else value
 
     # Writing
 
@@ -179,7 +179,7 @@ class Given:
         """Call it after a write. `value` is the right side of a plain `=`, and `since` the reads before it."""
         m, written = self._m, assignment.get("left") or assignment["argument"]
         if key := self._syntax_key_for(written):
-            m.memory.fill(self._flag(key), Opaque(replace(unread(written, _NO_STORAGE), given=""), spoiled=True))
+            m.memory.fill(self._flag(key), Opaque(replace(unread(written, _NO_STORAGE), given=""), havocked=True))
         source = _without_casts(assignment["right"]) if value else None
 
         def settle(place: Value) -> None:
@@ -198,10 +198,12 @@ class Given:
         """Once the given value has been read, a write that only has an unread part is a later write like any other."""
         m = self._m
         held = [option for _, option in options(m.memory.content(cell.place))]
-        if not any(isinstance(it, Opaque) or (isinstance(it, Term) and m.run.unknowns.within(it.expr)) for it in held):
+        if not any(
+            isinstance(it, Opaque) or (isinstance(it, Primitive) and m.run.unknowns.within(it.expr)) for it in held
+        ):
             return False
         is_unread = isinstance(value, Opaque | Place) or (
-            isinstance(value, Term) and unwrapped(value.expr).op is Op.UNKNOWN
+            isinstance(value, Primitive) and unwrapped(value.expr).op is Op.UNKNOWN
         )
         return not cell.last_read or (is_unread and source.kind in ("call_expression", "field_expression"))
 

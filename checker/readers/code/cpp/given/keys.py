@@ -64,7 +64,7 @@ def _literal_index(indices: Node) -> int | None:
 
 
 @dataclass(eq=False)
-class Key:
+class GivenKey:
     """One line of `given`. `stated` is the type that the rule file gives it."""
 
     m: Machine
@@ -101,13 +101,13 @@ class Key:
             fits = all_of(apply(Op.GE, formula, width.low), apply(Op.LE, formula, width.high))
             return m.run.effort.prove(fits, m.run.assumed)[0]
 
-        return is_within(formula, width) or m.once((Key, self), is_proved, False)
+        return is_within(formula, width) or m.once((GivenKey, self), is_proved, False)
 
 
-def keys_of(m: Machine) -> list[Key]:
+def keys_of(m: Machine) -> list[GivenKey]:
     entry, widths = m.reader.entry, Widths(m.reader.candidates)
     return [
-        Key(
+        GivenKey(
             m,
             widths,
             snippet,

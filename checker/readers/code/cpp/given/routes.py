@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from checker.readers.code.cpp.declarators import last_word
-from checker.readers.code.cpp.machine import Context, Machine
+from checker.readers.code.cpp.machine import Activation, Machine
 from checker.readers.code.cpp.running.access import dereference
 from checker.readers.code.cpp.running.names import as_object, member_value
 from checker.readers.code.cpp.source.syntax import Node
@@ -23,7 +23,7 @@ from checker.terms.expr import literal
 
 def stand_in(value: Value, is_last: bool) -> Place:
     """New storage in place of a value that has none. It exists on every path, as a variable at file level does."""
-    storage = Storage(is_tended=True)
+    storage = Storage(destructor_handled=True)
     storage.is_stand_in = True
     storage.stands_for = None if is_last else value
     return Place(storage, (), type_of(value))
@@ -49,7 +49,7 @@ def _step(m: Machine, owner: Place, step: Node | int, site: Node, is_last: bool)
             return dereference(m, owner, site, literal(step) if step else None)
         return member_value(m, owner, step, site)
 
-    with m.run.trial(), m.within(Context(m.scope)):
+    with m.run.trial(), m.within(Activation(m.scope)):
         ends = m.run.follow(m.run.state, take)
     found = [option for end in ends for _, option in options(end.value)]
     if not all(isinstance(option, Place | Opaque) for option in found):

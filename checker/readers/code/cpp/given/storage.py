@@ -21,17 +21,17 @@ from typing import Any
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.given.called import CalledFunction, is_declared_as_variable, outer_locals
-from checker.readers.code.cpp.given.keys import Key, Route
+from checker.readers.code.cpp.given.keys import GivenKey, Route
 from checker.readers.code.cpp.given.routes import follow, stand_in
-from checker.readers.code.cpp.machine import Context, Machine
+from checker.readers.code.cpp.machine import Activation, Machine
 from checker.readers.code.cpp.names.lookup import member, resolve, visible
 from checker.readers.code.cpp.running.access import field_of
-from checker.readers.code.cpp.scopes import Entity, Kind
+from checker.readers.code.cpp.scopes import DeclarationKind, Entity
 from checker.readers.code.cpp.snippets import syntax_key
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Class
 from checker.readers.code.cpp.values import BLANK, GivenCell, Overloads, Place, Standard, type_of
-from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Term, Value
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Record, Value
 from checker.terms.location import Location
 
 
@@ -60,7 +60,7 @@ class StorageKey:
     It `is_syntax` once its route has turned out to pass an operator of a class, or a constant.
     """
 
-    key: Key
+    key: GivenKey
     route: Route
     home: Home = Home.HELPER
     owner: Hashable = None
@@ -91,12 +91,12 @@ class GivenStorage:
             if is_bare and route.word in called.outer:
                 key.home = Home.OUTER
                 continue
-            with m.within(Context(called.scope)):
+            with m.within(Activation(called.scope)):
                 meaning = visible(m, route.word) if route.is_member else resolve(m, route.root)
             meaning = meaning[0] if isinstance(meaning, list) else meaning
             if isinstance(meaning, Entity):
                 key.home = Home.MEMBER
-            elif isinstance(meaning, Term | Place | Opaque) and not route.is_member:
+            elif isinstance(meaning, Primitive | Place | Opaque) and not route.is_member:
                 key.home, key.owner = Home.FILE, _identity(meaning, route.root)
                 self._apply_at_file_level(key, meaning)
             elif is_bare and route.word in called.inner:
@@ -118,7 +118,7 @@ class GivenStorage:
         for key in self.keys:
             word, is_bare = key.route.word, key.route.root.kind == "identifier"
             found: Any = visible(m, word) if is_bare else None
-            is_parameter = isinstance(found, Value) and (word in m.scope.bound or isinstance(found, Term))
+            is_parameter = isinstance(found, Value) and (word in m.scope.bound or isinstance(found, Primitive))
             if context.is_watched and key.home is Home.OUTER and not is_parameter and word not in outer_locals(body):
                 key.home = Home.MEMBER if self._member(key, context.this) else Home.HELPER  # It was another overload's.
             if context.is_watched and key.home is Home.MEMBER:
@@ -142,7 +142,7 @@ class GivenStorage:
         """A helper's parameter that is passed a known number gives way to any other variable of its name."""
         m = self._m
         held = m.memory.content(parameter) if isinstance(parameter, Place) else parameter
-        is_known = isinstance(held, Term) and not m.run.unknowns.within(held.expr)
+        is_known = isinstance(held, Primitive) and not m.run.unknowns.within(held.expr)
         return not is_known or not m.once((Home, word), lambda: is_declared_as_variable(m, word), False)
 
     def _claims(self, key: StorageKey, owner: Hashable, at: Location) -> bool:
@@ -186,7 +186,7 @@ class GivenStorage:
                 key.owner = key.owner or identity
                 self._apply_at_file_level(key, meaning, name)
         found = self._at_file_level.get(identity, value)
-        for key in keys if isinstance(found, Term) and found is not value else ():
+        for key in keys if isinstance(found, Primitive) and found is not value else ():
             key.key.note_use()
         return found.named_by(name) if isinstance(found, Place) else found
 
@@ -203,7 +203,7 @@ class GivenStorage:
     def _member(self, key: StorageKey, this: Value | None) -> Value | None:
         owner = type_of(this) if this else None
         found = member(self._m, owner, key.route.word) if isinstance(owner, Class) else None
-        if this is None or not isinstance(found, list) or found[0].kind is not Kind.FIELD:
+        if this is None or not isinstance(found, list) or found[0].kind is not DeclarationKind.FIELD:
             return None
         return field_of(self._m, this, found[0], key.route.root)
 
@@ -213,7 +213,7 @@ class GivenStorage:
 
     def _apply_to_option(self, key: StorageKey, moment: Moment, root: Value) -> Value:
         m, steps = self._m, key.route.steps
-        if isinstance(root, Term) and not steps:
+        if isinstance(root, Primitive) and not steps:
             if moment is not Moment.START_UP:
                 key.key.note_use()
             at = root.expr.at or m.reader.place
@@ -237,7 +237,7 @@ class GivenStorage:
         key.shared = key.shared or (place.storage, place.path)
         return bool(key.shared == (place.storage, place.path))
 
-    def _set(self, key: Key, place: Place, moment: Moment) -> None:
+    def _set(self, key: GivenKey, place: Place, moment: Moment) -> None:
         m, storage = self._m, place.storage
         cell = storage.given.get(place.path)
         is_new = cell is None

@@ -188,7 +188,7 @@ def _move(call: Call) -> Value | None:
     if not any(isinstance(it, Map) or (isinstance(it, Array) and it.template == "vector") for it in inside):
         return m.run.each(value, lambda it: it.named_by(call.site) if isinstance(it, Place) else it)
     copy = temporary(m, type_of(value), value, call.site)
-    m.memory.spoil([value], unread(call.site, "may leave its argument empty"))
+    m.memory.havoc([value], unread(call.site, "may leave its argument empty"))
     return copy
 
 

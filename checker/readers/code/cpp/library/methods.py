@@ -13,7 +13,7 @@ from checker.readers.code.cpp.running.initialization import initialize
 from checker.readers.code.cpp.running.scalars import condition, convert, load
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import TEXTS, UNTYPED, Array, Compound, Map, PointerTo, arithmetic
-from checker.readers.code.cpp.values import BLANK, Initializer, Lost, Num, Place, Pointer, Table, Text, type_of
+from checker.readers.code.cpp.values import BLANK, Initializer, Lost, MapContent, Num, Place, Pointer, Text, type_of
 from checker.readers.code.values import NOTHING, Opaque, Value
 from checker.terms.expr import TRUE, Expr, Op, any_of, apply, ite, literal
 
@@ -27,16 +27,16 @@ def call_standard_method(m: Machine, owner: Value, name: str, arguments: Sequenc
     if not isinstance(type_, Array | Map) and type_ not in TEXTS:
         return None
     value = load(m, owner, site)
-    if isinstance(value, Table):
+    if isinstance(value, MapContent):
         if isinstance(owner, Place) and not owner.const:
-            value = Table(value.type, tuple((key, replace(row, const=False)) for key, row in value.rows))
+            value = MapContent(value.type, tuple((key, replace(row, const=False)) for key, row in value.rows))
         return _on_table(m, value, name, arguments, site)
     if isinstance(value, Text) and name in ("c_str", "empty"):
         return Text(value.expr) if name == "c_str" else Num(apply(Op.EQ, value.expr, "", at=site.at), BOOL)
     if name not in _ONLY_LOOK:
         return None
     result = type_.element if isinstance(type_, Array) and name == "at" else UINT64 if name == "size" else UNTYPED
-    why = value.why if isinstance(value, Opaque) and value.spoiled else unread(site, "has no known value")
+    why = value.why if isinstance(value, Opaque) and value.havocked else unread(site, "has no known value")
     m.unreadable_calls += name == "at"  # It may throw.
     return Lost(why, (owner if name in ("at", "end", "find") else value,), type=result)
 
@@ -91,13 +91,13 @@ def _push(m: Machine, vector: Place, length: Expr, value: Value, site: Node) -> 
             m.memory.fill(slot, BLANK)
             initialize(m, slot, value, site)
         elif isinstance(slot, Opaque):
-            m.memory.spoil([vector], slot.why)
+            m.memory.havoc([vector], slot.why)
 
     _resize(m, vector, length + 1)
     return m.run.each(element(m, vector, length, site), put)
 
 
-def _on_table(m: Machine, table: Table, name: str, arguments: Sequence[Value], site: Node) -> Value | None:
+def _on_table(m: Machine, table: MapContent, name: str, arguments: Sequence[Value], site: Node) -> Value | None:
     """An iterator is a pointer to a row, and the end is null."""
     type_ = table.type
     assert isinstance(type_, Map)
@@ -126,5 +126,5 @@ def subscript_standard(m: Machine, owner: Value, index: Value, site: Node) -> Va
     if not isinstance(type_ := type_of(owner), Map):
         return None
     why = unread(site, "may add a row to the table")
-    m.memory.spoil([owner], why)
+    m.memory.havoc([owner], why)
     return Lost(why, (owner,), type=type_.value or UNTYPED)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from checker.readers.code.cpp.declarators import Declared, last_word, name_parts, template_arguments
+from checker.readers.code.cpp.declarators import Declarator, last_word, name_parts, template_arguments
 from checker.readers.code.cpp.machine import Machine
-from checker.readers.code.cpp.names.index import Instance
+from checker.readers.code.cpp.names.index import TemplateInstance
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.types import Array, Basic, Enumeration, PointerTo, Qualified, ReferenceTo, Type, decayed
 from checker.readers.code.cpp.values import Num, Place, is_loose, type_of
@@ -74,7 +74,7 @@ def _names_constant(m: Machine, number: Num, node: Node) -> bool | None:
     """A constant variable is held as its number, so only its spelling tells it from a computed one."""
     if node.kind not in ("identifier", "qualified_identifier"):
         return False if is_computed(node) else None
-    if any(isinstance(scope, Instance) and node.text in scope.bound for scope in m.scope.outwards()):
+    if any(isinstance(scope, TemplateInstance) and node.text in scope.bound for scope in m.scope.outwards()):
         return False
     return None if isinstance(number.type, Enumeration) or m.is_given(node) else True
 
@@ -95,7 +95,7 @@ def _is_lvalue(m: Machine, place: Place, node: Node | None) -> bool | None:
     return None if cast and "&&" in cast.text else not place.temporary
 
 
-def as_deduced(argument: Argument, parameter: Declared, is_forwarded: bool) -> Type | Qualified:
+def as_deduced(argument: Argument, parameter: Declarator, is_forwarded: bool) -> Type | Qualified:
     """What `T` is for a parameter `T`, `T&` or `const T&`, or for `T&&` if it `is_forwarded`."""
     type_, is_const = argument.type if parameter.is_reference else argument.copied_type, argument.is_const
     # A literal is an array, and `nullptr` has a type of its own.

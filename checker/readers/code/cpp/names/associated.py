@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from checker.readers.code.cpp.machine import Machine
-from checker.readers.code.cpp.names.index import FRIEND, Instance
-from checker.readers.code.cpp.scopes import Entity, Kind, Namespace
+from checker.readers.code.cpp.names.index import FRIEND, TemplateInstance
+from checker.readers.code.cpp.scopes import DeclarationKind, Entity, Namespace
 from checker.readers.code.cpp.types import (
     Class,
     Enumeration,
@@ -29,7 +29,11 @@ def with_those_of_arguments(m: Machine, found: Any, word: str, arguments: Sequen
     for owner in _associated([type_of(argument) for argument in arguments]):
         home = next(scope for scope in owner.outwards() if isinstance(scope, Namespace))
         more += [*owner.entities.get((FRIEND, word), ()), *home.entities.get(word, ())]
-    more = [entity for entity in more if entity.kind in (Kind.FUNCTION, Kind.UNREAD, Kind.IMPORT)]
+    more = [
+        entity
+        for entity in more
+        if entity.kind in (DeclarationKind.FUNCTION, DeclarationKind.UNREAD, DeclarationKind.IMPORT)
+    ]
     if not more or any(class_around(entity.scope) for entity in ordinary.entities):
         return found
     added = m.realize(list(dict.fromkeys(more)), None)
@@ -56,4 +60,4 @@ def _associated(types: list[Any]) -> list[Class | Enumeration]:
 
 
 def _is_in_template(m: Machine) -> bool:
-    return any(isinstance(scope, Instance) for scope in m.scope.outwards())
+    return any(isinstance(scope, TemplateInstance) for scope in m.scope.outwards())

@@ -7,8 +7,8 @@ from typing import Any
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import name_parts, template_arguments
-from checker.readers.code.cpp.machine import Context, Machine
-from checker.readers.code.cpp.names.index import Instance, held_by, is_scoped
+from checker.readers.code.cpp.machine import Activation, Machine
+from checker.readers.code.cpp.names.index import TemplateInstance, held_by, is_scoped
 from checker.readers.code.cpp.names.lookup import imported, with_qualifiers
 from checker.readers.code.cpp.names.ordering import is_instance, pattern_of_arguments
 from checker.readers.code.cpp.names.templates import Deduction, identity, is_settled, match_arguments
@@ -16,7 +16,7 @@ from checker.readers.code.cpp.numeric import INT, INT64, UINT, UINT64, Numeric
 from checker.readers.code.cpp.running.scalars import convert, fixed_value
 from checker.readers.code.cpp.running.start_up import may_be_changed, start_up
 from checker.readers.code.cpp.running.variables import global_variable
-from checker.readers.code.cpp.scopes import Block, Entity, Kind, block_of
+from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity, block_of
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Class, Enumeration, UnknownType, class_around
 from checker.readers.code.cpp.values import Num, Overloads
@@ -30,23 +30,26 @@ Arguments = tuple[Any, ...]
 
 def realize(m: Machine, entities: Sequence[Entity], arguments: Arguments | None) -> Any:
     """A field stands for its own `Entity`, as it needs an object."""
-    imports = [imported(m, entity) for entity in entities if entity.kind is Kind.IMPORT]
-    functions = [entity for entity in entities if entity.kind is Kind.FUNCTION]
+    imports = [imported(m, entity) for entity in entities if entity.kind is DeclarationKind.IMPORT]
+    functions = [entity for entity in entities if entity.kind is DeclarationKind.FUNCTION]
     functions += [entity for found in imports if isinstance(found, Overloads) for entity in found.entities]
     if why := next((entity.why for entity in entities if entity.why), None):
-        return Opaque(why, (Overloads(()),) if functions else (), spoiled=True)
+        return Opaque(why, (Overloads(()),) if functions else (), havocked=True)
     if functions:
         return _overloads(m, entities, tuple(dict.fromkeys(functions)), arguments)
-    own = [entity for entity in entities if entity.kind is not Kind.IMPORT]
+    own = [entity for entity in entities if entity.kind is not DeclarationKind.IMPORT]
     if not own:
         found = imports[0]
         return realize(m, found.templates, arguments) if isinstance(found, Template) else found
     entity = min(own, key=_preference)
-    if entity.kind is Kind.FIELD:
+    if entity.kind is DeclarationKind.FIELD:
         return entity
-    if len({it.scope for it in own if not isinstance(it.scope, Class | Block)}) > 1 and entity.kind is Kind.VARIABLE:
+    if (
+        len({it.scope for it in own if not isinstance(it.scope, Class | BlockScope)}) > 1
+        and entity.kind is DeclarationKind.VARIABLE
+    ):
         return Opaque(Unread(entity.node.at, f"more than one `{entity.word}` is in sight", entity.word))
-    if entity.kind is Kind.ENUMERATOR:
+    if entity.kind is DeclarationKind.ENUMERATOR:
         enumeration = realize(m, entity.scope.entities[entity.node], None)
         return enumeration.bound.get(entity.word) if isinstance(enumeration, Enumeration) else enumeration
     if may_be_changed(entity):
@@ -64,7 +67,7 @@ def _overloads(
     for entity in entities:
         if horizon is not None and entity.order > horizon and not class_around(entity.scope):
             continue
-        found = imported(m, entity) if entity.kind is Kind.IMPORT else Overloads((entity,))
+        found = imported(m, entity) if entity.kind is DeclarationKind.IMPORT else Overloads((entity,))
         if isinstance(found, Overloads):
             seen |= set(found.entities) - found.unseen
         is_partial |= not isinstance(found, Overloads) or found.is_partial
@@ -80,13 +83,13 @@ class Template:
 
 def _preference(entity: Entity) -> tuple[bool, bool, bool]:
     """A variable hides a class, and a definition is better than a declaration."""
-    is_defined = entity.declared.value or entity.node.get("body") or entity.kind is Kind.ALIAS
-    is_value = entity.kind in (Kind.VARIABLE, Kind.FIELD, Kind.ENUMERATOR)
-    return not is_value, not is_defined, entity.kind is Kind.ALIAS or entity.node.says("extern")
+    is_defined = entity.declared.value or entity.node.get("body") or entity.kind is DeclarationKind.ALIAS
+    is_value = entity.kind in (DeclarationKind.VARIABLE, DeclarationKind.FIELD, DeclarationKind.ENUMERATOR)
+    return not is_value, not is_defined, entity.kind is DeclarationKind.ALIAS or entity.node.says("extern")
 
 
 def _patterns(entity: Entity) -> list[Node] | None:
-    name = entity.declared.name if entity.kind is not Kind.ALIAS else None
+    name = entity.declared.name if entity.kind is not DeclarationKind.ALIAS else None
     return template_arguments(name_parts(name)[-1]) if name else None
 
 
@@ -112,9 +115,15 @@ def _template_instance(m: Machine, entities: Sequence[Entity], written: Argument
         hint = "if it names a type from a missing header, add that header's folder to `search`"
         return Opaque(Unread(name.at, f"it is not known whether the specialization `{name.text}` applies", hint=hint))
     if not fitting:
-        return _instance(m, primary, primary, Instance(primary, Deduction(m, primary, arguments).found), arguments)
+        return _instance(
+            m, primary, primary, TemplateInstance(primary, Deduction(m, primary, arguments).found), arguments
+        )
     entity = min(full, key=_preference) if full else _most_specialized(fitting)
-    return _instance(m, entity, primary, Instance(entity, matches[entity].bound), arguments) if entity else unsettled
+    return (
+        _instance(m, entity, primary, TemplateInstance(entity, matches[entity].bound), arguments)
+        if entity
+        else unsettled
+    )
 
 
 def _most_specialized(entities: Sequence[Entity]) -> Entity | None:
@@ -123,16 +132,16 @@ def _most_specialized(entities: Sequence[Entity]) -> Entity | None:
     return best[0] if len(best) == 1 else None
 
 
-def _instance(m: Machine, entity: Entity, primary: Entity, scope: Block, arguments: Arguments) -> Any:
+def _instance(m: Machine, entity: Entity, primary: Entity, scope: BlockScope, arguments: Arguments) -> Any:
     key = (entity, *map(identity, arguments))
-    makers: dict[Kind, Callable[[], Any]] = {
-        Kind.VARIABLE: lambda: global_variable(m, entity),
-        Kind.ALIAS: lambda: with_qualifiers(m, entity.declared),
-        Kind.ENUM: lambda: _enumeration(m, entity, key),
-        Kind.CLASS: lambda: _class(m, entity, Class(scope, entity.word, primary, arguments), key),
+    makers: dict[DeclarationKind, Callable[[], Any]] = {
+        DeclarationKind.VARIABLE: lambda: global_variable(m, entity),
+        DeclarationKind.ALIAS: lambda: with_qualifiers(m, entity.declared),
+        DeclarationKind.ENUM: lambda: _enumeration(m, entity, key),
+        DeclarationKind.CLASS: lambda: _class(m, entity, Class(scope, entity.word, primary, arguments), key),
     }
     circular = Opaque(Unread(entity.node.at, f"`{entity.word}` is defined by itself", entity.word))
-    with m.within(Context(scope)):
+    with m.within(Activation(scope)):
         m.run.step()
         return m.once(key, makers[entity.kind], circular)
 
@@ -165,7 +174,9 @@ def _class(m: Machine, entity: Entity, made: Class, key: tuple[Any, ...]) -> Cla
 def _is_dependent(m: Machine, base: Node) -> bool:
     """Whether a base is spelled with a template's parameter, or with a member of a template."""
     scopes = list(m.scope.outwards())
-    depth = max((place + 1 for place, it in enumerate(scopes) if isinstance(it, Instance) and it.bound), default=0)
+    depth = max(
+        (place + 1 for place, it in enumerate(scopes) if isinstance(it, TemplateInstance) and it.bound), default=0
+    )
     words = [token.text for token in base.tokens]
     return any(word in scope.bound or scope.entities.get(word) for scope in scopes[:depth] for word in words)
 
@@ -186,7 +197,7 @@ def _enumeration(m: Machine, entity: Entity, key: tuple[Any, ...]) -> Enumeratio
     fixed = written_type if isinstance(written_type, Numeric) else None
     members: dict[str, Num] = {}
     following = literal(0)
-    with m.within(Context(made)):
+    with m.within(Activation(made)):
         for member in node["body"].named:
             written = member.get("value")
             value = m.template_argument(written) if written else Num(following, fixed or INT64)

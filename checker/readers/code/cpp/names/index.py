@@ -10,16 +10,16 @@ from itertools import count
 from typing import Any
 
 from checker.design.claims import Unread
-from checker.readers.code.cpp.declarators import Declared, declared_by, name_parts, word_of
+from checker.readers.code.cpp.declarators import Declarator, declared_by, name_parts, word_of
 from checker.readers.code.cpp.numeric import numeric_named
-from checker.readers.code.cpp.scopes import Block, Entity, Kind, Namespace, Scope
+from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity, Namespace, Scope
 from checker.readers.code.cpp.source.ambiguity import unambiguous
 from checker.readers.code.cpp.source.noise import changes_layout, without_noise
 from checker.readers.code.cpp.source.outline import declarations_in, names_declared
 from checker.readers.code.cpp.source.preprocess import Preprocessor
 from checker.readers.code.cpp.source.syntax import Node, parse
-from checker.readers.code.cpp.source.tokens import Doubt, Token
-from checker.readers.code.cpp.source.vocabulary import Vocabulary, vocabulary_of
+from checker.readers.code.cpp.source.tokens import SourceToken, UndecidedIf
+from checker.readers.code.cpp.source.vocabulary import WordRoles, vocabulary_of
 from checker.readers.code.cpp.types import Class
 from checker.readers.code.executor import Executor
 
@@ -32,7 +32,7 @@ _SILENT = ("static_assert_declaration", "template_instantiation", "concept_defin
 _DECLARATIONS = ("declaration", "field_declaration", "function_definition", "type_definition")
 
 
-class Instance(Block):
+class TemplateInstance(BlockScope):
     """The scope that binds a template's parameters."""
 
     def __init__(self, entity: Entity, bound: dict[str, Any] | None = None) -> None:
@@ -40,7 +40,7 @@ class Instance(Block):
         self.bound.update(bound or {})
 
 
-class Point(Block):
+class DeclarationPoint(BlockScope):
     """A place in a block, for code that is read later, as a lambda's is. It sees only the `words` declared so far."""
 
     def __init__(self, block: Scope) -> None:
@@ -49,7 +49,7 @@ class Point(Block):
         self.words = {*block.bound, *block.entities}
 
 
-class Unit:
+class TranslationUnit:
     """`outside` has the members that are defined outside their class, by its name and theirs."""
 
     def __init__(self, preprocessed: Preprocessor, path: str) -> None:
@@ -78,7 +78,7 @@ class Unit:
         return self._preprocessed.is_packed or changes_layout(self._preprocessed.tokens)
 
     @cached_property
-    def words(self) -> Vocabulary:
+    def words(self) -> WordRoles:
         return vocabulary_of(self.tokens)
 
     @cached_property
@@ -98,23 +98,27 @@ class Unit:
         for name in sorted(macros & defaults.keys()):
             run.assume(defaults[name], f"no missing header defines `{name}` before this default")
 
-    def add_all(self, tokens: Sequence[Token], scope: Scope, doubt: Doubt | None = None) -> None:
+    def add_all(self, tokens: Sequence[SourceToken], scope: Scope, doubt: UndecidedIf | None = None) -> None:
         """`doubt` is that of the scope itself."""
         for declaration in declarations_in(tokens):
             order = next(self._orders) if isinstance(scope, Namespace) else scope.horizon or 0
             node = self._parse(declaration, scope)
             own = next((token.doubt for token in declaration if token.doubt and token.doubt != doubt), None)
             why = own.unread if own else None
-            if node is None or not self.add(node, Entity(Kind.UNREAD, "", Declared(node), scope, order, why=why)):
+            if node is None or not self.add(
+                node, Entity(DeclarationKind.UNREAD, "", Declarator(node), scope, order, why=why)
+            ):
                 self._add_unread(declaration, scope, order)
 
     def add_local(self, node: Node, scope: Scope, why: Unread | None = None) -> bool:
-        point = Point(scope)
-        is_known = self.add(node, Entity(Kind.UNREAD, "", Declared(node), point, scope.horizon or 0, why=why))
+        point = DeclarationPoint(scope)
+        is_known = self.add(
+            node, Entity(DeclarationKind.UNREAD, "", Declarator(node), point, scope.horizon or 0, why=why)
+        )
         point.words |= scope.entities.keys()
         return is_known
 
-    def _parse(self, declaration: list[Token], scope: Scope) -> Node | None:
+    def _parse(self, declaration: list[SourceToken], scope: Scope) -> Node | None:
         tokens = unambiguous(declaration, self.words)
         if not isinstance(scope, Class):
             return parse(tokens)
@@ -122,7 +126,7 @@ class Unit:
         members = holder["body"].named if holder and holder.get("body") else []
         return members[0] if len(members) == 1 else None
 
-    def _add_unread(self, declaration: list[Token], scope: Scope, order: int) -> None:
+    def _add_unread(self, declaration: list[SourceToken], scope: Scope, order: int) -> None:
         first, self.has_gaps = declaration[0], True
         stand_in = parse(first.beside("int x ;"))
         assert stand_in is not None
@@ -130,7 +134,7 @@ class Unit:
             scope.has_gaps = True
         for owner, word in names_declared(declaration):
             why = Unread(first.at, f"the declaration of `{word}` does not parse", word)
-            entity = Entity(Kind.UNREAD, word, Declared(stand_in), scope, order, why=why)
+            entity = Entity(DeclarationKind.UNREAD, word, Declarator(stand_in), scope, order, why=why)
             (self.outside[owner, word] if owner else scope.entities[word]).append(entity)
 
     def add(self, node: Node, setting: Entity) -> bool:
@@ -149,8 +153,10 @@ class Unit:
         elif kind == "using_declaration":
             self._add_using(node, setting)
         elif kind in ("alias_declaration", "namespace_alias_definition"):
-            what = Kind.ALIAS if kind == "alias_declaration" else Kind.IMPORT
-            declared = declared_by(node["type"])[0] if what is Kind.ALIAS else Declared(node, node.named[-1])
+            what = DeclarationKind.ALIAS if kind == "alias_declaration" else DeclarationKind.IMPORT
+            declared = (
+                declared_by(node["type"])[0] if what is DeclarationKind.ALIAS else Declarator(node, node.named[-1])
+            )
             self._add_type(declared.owner.get("type"), setting)
             self._file(replace(setting, kind=what, word=node["name"].text, declared=declared))
         elif kind == "friend_declaration":
@@ -173,8 +179,8 @@ class Unit:
         return scope
 
     def _add_using(self, node: Node, setting: Entity) -> None:
-        declared = Declared(node, node.named[-1])
-        entity = replace(setting, kind=Kind.IMPORT, word=declared.word, declared=declared)
+        declared = Declarator(node, node.named[-1])
+        entity = replace(setting, kind=DeclarationKind.IMPORT, word=declared.word, declared=declared)
         if node.says("namespace", "enum"):
             setting.scope.usings.append(entity)
         elif [word_of(part) for part in name_parts(node.named[-1])[-2:]] == [entity.word] * 2:
@@ -185,27 +191,27 @@ class Unit:
     def _add_friend(self, node: Node, setting: Entity) -> None:
         if node.kind == "function_definition":
             declared = declared_by(node)[0]
-            entity = replace(setting, kind=Kind.FUNCTION, word=declared.word, declared=declared)
+            entity = replace(setting, kind=DeclarationKind.FUNCTION, word=declared.word, declared=declared)
             setting.scope.entities[FRIEND, declared.word].append(entity)
 
     def _add_type(self, node: Node | None, setting: Entity) -> bool:
         """File a class or an enum under its name, and under its own node, as it may have no name."""
         if node is None or node.kind not in (*CLASS_KINDS, "enum_specifier"):
             return False
-        body, declared = node.get("body"), Declared(node, node.get("name"))
+        body, declared = node.get("body"), Declarator(node, node.get("name"))
         self.class_templates |= {declared.word} if setting.templates else set()
         if body is None:
             if setting.templates:
-                self._add_named(replace(setting, kind=Kind.CLASS, word=declared.word, declared=declared))
+                self._add_named(replace(setting, kind=DeclarationKind.CLASS, word=declared.word, declared=declared))
             return True
-        kind = Kind.CLASS if node.kind in CLASS_KINDS else Kind.ENUM
+        kind = DeclarationKind.CLASS if node.kind in CLASS_KINDS else DeclarationKind.ENUM
         entity = replace(setting, kind=kind, word=declared.word, declared=declared)
         setting.scope.entities[node].append(entity)
         if declared.name:
             self._add_named(entity)
-        if kind is Kind.ENUM and not is_scoped(node):
+        if kind is DeclarationKind.ENUM and not is_scoped(node):
             for member in body.named:
-                self._file(replace(entity, kind=Kind.ENUMERATOR, word=member.first.text))
+                self._file(replace(entity, kind=DeclarationKind.ENUMERATOR, word=member.first.text))
         return True
 
     def _add_declarators(self, node: Node, setting: Entity) -> None:
@@ -218,13 +224,17 @@ class Unit:
             if declared.name is None:
                 continue
             if node.kind == "type_definition":
-                kind = Kind.ALIAS
+                kind = DeclarationKind.ALIAS
             elif declared.signature:
-                kind = Kind.FUNCTION
+                kind = DeclarationKind.FUNCTION
             else:
-                kind = Kind.FIELD if isinstance(scope, Class) and not node.says("static") else Kind.VARIABLE
+                kind = (
+                    DeclarationKind.FIELD
+                    if isinstance(scope, Class) and not node.says("static")
+                    else DeclarationKind.VARIABLE
+                )
             entity = replace(setting, kind=kind, word=declared.word, declared=declared)
-            if kind is Kind.FIELD and isinstance(scope, Class):
+            if kind is DeclarationKind.FIELD and isinstance(scope, Class):
                 scope.fields.append(entity)
             self._add_named(entity)
 
@@ -241,12 +251,12 @@ class Unit:
         self.outside[qualifiers[-1], entity.word].append(entity)
 
     def _file(self, entity: Entity) -> None:
-        if entity.kind is Kind.ALIAS and not entity.why:
+        if entity.kind is DeclarationKind.ALIAS and not entity.why:
             self.aliases.add(entity.word)
         entity.scope.entities[entity.word].append(entity)
 
 
-def _early_function(tokens: Sequence[Token]) -> Unread | None:
+def _early_function(tokens: Sequence[SourceToken]) -> Unread | None:
     """The first attribute that makes a function run before `main`."""
     for position, token in enumerate(tokens):
         if token.text in ("constructor", "__constructor__"):
@@ -256,7 +266,7 @@ def _early_function(tokens: Sequence[Token]) -> Unread | None:
     return None
 
 
-def held_by(body: Node) -> Sequence[Token]:
+def held_by(body: Node) -> Sequence[SourceToken]:
     """The tokens between a body's braces."""
     return body.tokens[1:-1] if body.first.holds is None else body.first.holds
 

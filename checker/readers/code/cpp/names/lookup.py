@@ -7,7 +7,7 @@ from typing import Any
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import (
-    Declared,
+    Declarator,
     declared_by,
     name_parts,
     parameters_of,
@@ -15,13 +15,13 @@ from checker.readers.code.cpp.declarators import (
     word_of,
 )
 from checker.readers.code.cpp.library.names import is_type_or_trait, standard_meaning
-from checker.readers.code.cpp.machine import Context, Machine
+from checker.readers.code.cpp.machine import Activation, Machine
 from checker.readers.code.cpp.names.arguments import is_computed
-from checker.readers.code.cpp.names.index import Instance, Point
+from checker.readers.code.cpp.names.index import DeclarationPoint, TemplateInstance
 from checker.readers.code.cpp.names.templates import is_for_one_instance, match_arguments
 from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.running.scalars import load
-from checker.readers.code.cpp.scopes import Block, Entity, Kind, Namespace, Scope, block_of
+from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity, Namespace, Scope, block_of
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
 from checker.readers.code.cpp.types import (
     Basic,
@@ -40,7 +40,7 @@ from checker.readers.code.values import Opaque, Value
 _CONSTANTS = ("_constant::value", "_type::value")
 
 
-class Lobby(Block):
+class EntryScope(BlockScope):
     """Where the rule file's expressions stand. A name that only one namespace has needs no qualifier here."""
 
 
@@ -57,7 +57,7 @@ def resolve_qualified(m: Machine, name: Node, inside: Scope | None = None, skips
     if found is None and (inside is None or parts[1:]):
         found = member(m, m.unit.root, word) if name.first.text == "::" else visible(m, word)
     if found is not None and (macro := m.unit.macros.table.get(word)) and macro.doubt and macro.body:
-        return Opaque(macro.doubt.unread, (Overloads(()),), spoiled=True)
+        return Opaque(macro.doubt.unread, (Overloads(()),), havocked=True)
     meaning = _meaning(m, found, parts[0])
     if isinstance(meaning, Overloads) and _has_library_rivals(m, meaning, word):
         meaning = replace(meaning, is_partial=True)
@@ -109,7 +109,7 @@ def visible(m: Machine, word: str, skips_classes: bool = False) -> Any:
     found = _in_sight(m, word, skips_classes, is_strict=True)
     if found is None:
         found = _in_sight(m, word, skips_classes, is_strict=False)
-    if found is None and any(isinstance(scope, Lobby) for scope in m.scope.outwards()):
+    if found is None and any(isinstance(scope, EntryScope) for scope in m.scope.outwards()):
         homes = [it for it in dict.fromkeys(m.unit.namespaces) if word in it.bound or it.entities.get(word)]
         found = member(m, homes[0], word) if len(homes) == 1 else None
     return _class_with_no_definition(m, word) if found is None else found
@@ -121,7 +121,7 @@ def _in_sight(m: Machine, word: str, skips_classes: bool, is_strict: bool) -> An
     nominated: dict[Scope, Unread | None] = {}
     too_late = None
     for scope in m.scope.outwards():
-        if isinstance(scope, Point):
+        if isinstance(scope, DeclarationPoint):
             too_late = scope.parent if is_strict and word not in scope.words else None
             continue
         if isinstance(scope, Class):
@@ -168,7 +168,7 @@ def _class_with_no_definition(m: Machine, word: str) -> Class | None:
     methods = [it for (owner, _), found in m.unit.outside.items() if owner == word for it in found]
     if (
         not methods
-        or methods[0].kind is Kind.UNREAD
+        or methods[0].kind is DeclarationKind.UNREAD
         or len(name_parts(methods[0].declared.name or methods[0].node)) < 2
     ):
         return None
@@ -188,7 +188,7 @@ def member(m: Machine, scope: Scope, word: str) -> Any:
         if word == scope.name:
             return scope
         inherited = (member(m, base, word) for base in scope.bases if isinstance(base, Class))
-        found = [it for it in found if it.kind is Kind.VARIABLE and is_for_one_instance(it)] or found
+        found = [it for it in found if it.kind is DeclarationKind.VARIABLE and is_for_one_instance(it)] or found
         return found or next((it for it in inherited if it is not None), None)
     return found or _through_usings(m, scope, word, {scope})
 
@@ -214,7 +214,7 @@ def imported(m: Machine, entity: Entity) -> Any:
     """What a `using` names."""
 
     def find() -> Any:
-        with m.within(Context(block_of(entity))):
+        with m.within(Activation(block_of(entity))):
             return resolve(m, entity.declared.name or entity.node)
 
     return m.once(entity, find, None)
@@ -228,19 +228,19 @@ def _defined_outside(m: Machine, owner: Class, word: str) -> list[Entity]:
 def _adopted(m: Machine, owner: Class, word: str) -> list[Entity]:
     adopted = []
     for entity in m.unit.outside.get((owner.name, word), ()):
-        if entity.kind is Kind.UNREAD or entity.declared.name is None:
+        if entity.kind is DeclarationKind.UNREAD or entity.declared.name is None:
             adopted.append(entity)
             continue
         qualifier = name_parts(entity.declared.name)[-2]
         if owner.primary and not _may_name(m, entity, owner.primary):
             continue
-        scope, templates, why = Block(owner, horizon=entity.order), entity.templates, entity.why
+        scope, templates, why = BlockScope(owner, horizon=entity.order), entity.templates, entity.why
         if (patterns := template_arguments(qualifier)) is not None and templates:
             own = replace(entity, templates=templates[:1])
             fits, bound = match_arguments(m, own, patterns, owner.arguments, owner.primary)
             if fits is False:
                 continue
-            scope, templates = Instance(replace(entity, scope=owner), bound), templates[1:]
+            scope, templates = TemplateInstance(replace(entity, scope=owner), bound), templates[1:]
             if fits is None and not bound:
                 why = Unread(qualifier.at, f"it is not known whether `{qualifier.text}` is this class")
         adopted.append(replace(entity, scope=scope, templates=templates, why=why))
@@ -256,7 +256,7 @@ def _may_name(m: Machine, definition: Entity, primary: Entity) -> bool:
         others = {it.name for it in m.unit.namespaces} - {it.name for it in around}
         is_inside = definition.scope in around and not any(word_of(part) in others for part in outer)
         return is_inside and primary.scope.name in ("", word_of(outer[-1]))
-    with m.within(Context(block_of(definition))):
+    with m.within(Activation(block_of(definition))):
         found = visible(m, word_of(last))
     return isinstance(found, list) and primary in found
 
@@ -294,13 +294,13 @@ def template_argument(m: Machine, node: Node) -> Any:
         return load(m, m.evaluate(node), node)
 
 
-def _written_type(m: Machine, declared: Declared) -> Type | Qualified:
+def _written_type(m: Machine, declared: Declarator) -> Type | Qualified:
     if declared.signature is None:
         return with_qualifiers(m, declared)
     return Wrapper(m.declared_type(declared), tuple(map(m.declared_type, parameters_of(declared.signature))))
 
 
-def with_qualifiers(m: Machine, declared: Declared) -> Type | Qualified:
+def with_qualifiers(m: Machine, declared: Declarator) -> Type | Qualified:
     """The type of a template argument or an alias, with its outermost `const`."""
     type_, written = m.declared_type(declared), declared.owner.get("type")
     if written is None or type_ is Basic.REJECTED:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from checker.readers.code.cpp.declarators import Declared, parameters_of
+from checker.readers.code.cpp.declarators import Declarator, parameters_of
 from checker.readers.code.cpp.names.templates import template_parameters
 from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node
@@ -21,7 +21,7 @@ def is_template(entity: Entity) -> bool:
     return bool(entity.templates) or any(map(_is_auto, parameters_of(entity.declared.signature)))
 
 
-def _is_auto(parameter: Declared) -> bool:
+def _is_auto(parameter: Declarator) -> bool:
     written = parameter.owner.get("type")
     return written is not None and written.kind == "placeholder_type_specifier"
 
@@ -42,7 +42,7 @@ def pattern_of_function(entity: Entity, count: int) -> Pattern:
     return tuple(_pattern(entity, parameter, place) for place, parameter in enumerate(parameters[:count]))
 
 
-def _pattern(entity: Entity, parameter: Declared, place: int) -> str:
+def _pattern(entity: Entity, parameter: Declarator, place: int) -> str:
     layers = [layer for layer in parameter.layers if "reference" not in layer.kind]
     written = parameter.owner.get("type")
     words = [token.text for token in written.tokens] if written else []
@@ -88,6 +88,6 @@ def is_more_specialized(one: Entity, other: Entity, count: int) -> bool:
     )
 
 
-def binding(parameter: Declared) -> tuple[bool, bool]:
+def binding(parameter: Declarator) -> tuple[bool, bool]:
     """`T&` is more specialized than `T&&`, and `const T&` than `T&`."""
     return parameter.layers[-1].first.text == "&", parameter.is_const

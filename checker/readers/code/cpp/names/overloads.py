@@ -12,7 +12,13 @@ from checker.readers.code.cpp.machine import Machine
 from checker.readers.code.cpp.names.arguments import Argument, described
 from checker.readers.code.cpp.names.conversions import EXACT, Conversion, Rank, compare, conversion
 from checker.readers.code.cpp.names.ordering import is_more_specialized, is_template
-from checker.readers.code.cpp.names.signatures import Function, candidates_of, functions_of, may_take, specialized
+from checker.readers.code.cpp.names.signatures import (
+    FunctionDeclarations,
+    candidates_of,
+    functions_of,
+    may_take,
+    specialized,
+)
 from checker.readers.code.cpp.names.templates import is_bare_reference
 from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node
@@ -33,7 +39,7 @@ from checker.readers.code.values import Value
 class _Viable(NamedTuple):
     """`conversions` starts with that of the object."""
 
-    function: Function
+    function: FunctionDeclarations
     conversions: list[Conversion]
 
 
@@ -44,7 +50,7 @@ def choose(
     receiver: Value | None,
     site: Node,
     is_implicit: bool = False,
-) -> Function | None:
+) -> FunctionDeclarations | None:
     """The rule file's own call may leave arguments out, and its strings are of any kind.
 
     A conversion that `is_implicit` takes no `explicit` constructor.
@@ -81,12 +87,12 @@ def _written_arguments(site: Node, overloads: Overloads) -> Sequence[Node]:
     return site["arguments"].named if is_named else ()
 
 
-def _is_in_sight(function: Function, overloads: Overloads) -> bool:
+def _is_in_sight(function: FunctionDeclarations, overloads: Overloads) -> bool:
     return any(signature.entity not in overloads.unseen for signature in function.signatures)
 
 
 def _viable(
-    m: Machine, function: Function, arguments: Sequence[Argument], receiver: Value | None, lenient: bool
+    m: Machine, function: FunctionDeclarations, arguments: Sequence[Argument], receiver: Value | None, lenient: bool
 ) -> _Viable | None:
     main = function.main
     conversions = [_of_object(function, receiver)]
@@ -106,7 +112,7 @@ def _viable(
     return _Viable(function, conversions) if len(conversions) > len(arguments) else None
 
 
-def _of_object(function: Function, receiver: Value | None) -> Conversion:
+def _of_object(function: FunctionDeclarations, receiver: Value | None) -> Conversion:
     if not isinstance(receiver, Place) or function.says("static"):
         return EXACT
     if function.says("&", "&&"):
@@ -137,7 +143,7 @@ def _is_unbeatable(best: _Viable) -> bool:
     return is_exact and not is_template(best.function.main.entity)
 
 
-def _library_may_fit(function: Function, arguments: Sequence[Argument]) -> bool:
+def _library_may_fit(function: FunctionDeclarations, arguments: Sequence[Argument]) -> bool:
     word = function.main.entity.word
     if word in maths.NAMES:
         return len(arguments) == maths.count_of_arguments(word)

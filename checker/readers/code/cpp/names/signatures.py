@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from checker.design.claims import Unread
-from checker.readers.code.cpp.declarators import Declared, name_parts, parameters_of, template_arguments
-from checker.readers.code.cpp.machine import Context, Machine
+from checker.readers.code.cpp.declarators import Declarator, name_parts, parameters_of, template_arguments
+from checker.readers.code.cpp.machine import Activation, Machine
 from checker.readers.code.cpp.names.arguments import Argument, described
-from checker.readers.code.cpp.names.index import Instance
+from checker.readers.code.cpp.names.index import TemplateInstance
 from checker.readers.code.cpp.names.ordering import binding, is_template, pattern_of_function
 from checker.readers.code.cpp.names.templates import (
     Deduction,
@@ -20,7 +20,7 @@ from checker.readers.code.cpp.names.templates import (
     is_settled,
     match_arguments,
 )
-from checker.readers.code.cpp.scopes import Block, Entity, Namespace, Scope, block_of
+from checker.readers.code.cpp.scopes import BlockScope, Entity, Namespace, Scope, block_of
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Array, Basic, PointerTo, Type, UnknownType, is_same, referred
 from checker.readers.code.cpp.values import Overloads, is_loose
@@ -28,15 +28,15 @@ from checker.readers.code.values import Value
 
 
 @dataclass
-class Signature:
+class Overload:
     """One declaration, with its template's parameters bound in `scope`. `types` leaves out a last parameter pack.
 
     Unless it `is_sure`, a constraint or a type that is not read may rule it out.
     """
 
     entity: Entity
-    scope: Block
-    parameters: list[Declared]
+    scope: BlockScope
+    parameters: list[Declarator]
     types: list[Type]
     returns: Type
     is_sure: bool = True
@@ -60,14 +60,14 @@ class Signature:
 
 
 @dataclass
-class Function:
+class FunctionDeclarations:
     """The declarations of one function. Its defaults stand on any of them, or on those of the one that was `named`."""
 
-    signatures: list[Signature] = field(default_factory=list)
-    named: Function | None = None
+    signatures: list[Overload] = field(default_factory=list)
+    named: FunctionDeclarations | None = None
 
     @property
-    def main(self) -> Signature:
+    def main(self) -> Overload:
         return next((signature for signature in self.signatures if signature.body), self.signatures[0])
 
     @property
@@ -83,23 +83,23 @@ class Function:
         holders = [node for it in self.signatures for node in (it.entity.node, it.entity.declared.signature)]
         return any(node and node.says(*keywords) for node in holders)
 
-    def default(self, place: int) -> tuple[Signature, Node] | None:
+    def default(self, place: int) -> tuple[Overload, Node] | None:
         signatures = (self.named or self).signatures
         return next(((it, value) for it in signatures if (value := it.parameters[place].value)), None)
 
 
-def functions_of(m: Machine, overloads: Overloads, values: Sequence[Value]) -> list[Function]:
+def functions_of(m: Machine, overloads: Overloads, values: Sequence[Value]) -> list[FunctionDeclarations]:
     return candidates_of(m, overloads, described(m, values))[0]
 
 
 def candidates_of(
     m: Machine, overloads: Overloads, arguments: Sequence[Argument], lenient: bool = False
-) -> tuple[list[Function], bool]:
+) -> tuple[list[FunctionDeclarations], bool]:
     """The functions, and whether a compiler may deduce one more.
 
     If `lenient`, the rule file's names settle a template's parameters, and other arguments convert.
     """
-    functions: dict[object, Function] = {}
+    functions: dict[object, FunctionDeclarations] = {}
     has_undeduced = False
     for entity in overloads.entities:
         if _is_specialization(entity):
@@ -109,7 +109,7 @@ def candidates_of(
             pattern = is_template(entity) and pattern_of_function(entity, len(signature.parameters))
             bindings = tuple(binding(it) for it in signature.parameters if pattern and it.is_reference)
             key = (*signature.types, signature.is_const, signature.has_pack, pattern, bindings, _home(signature))
-            functions.setdefault(key, Function()).signatures.append(signature)
+            functions.setdefault(key, FunctionDeclarations()).signatures.append(signature)
         has_undeduced |= not (signature or is_sure) and may_take(entity, len(arguments))
     for function in functions.values():
         if any(is_for_one_instance(it.entity) for it in function.signatures):
@@ -130,16 +130,16 @@ def may_take(entity: Entity, count: int) -> bool:
     return needed <= count and (count <= len(parameters) or any(it.is_pack for it in parameters))
 
 
-def _home(signature: Signature) -> object:
+def _home(signature: Overload) -> object:
     """Functions of different namespaces are different ones."""
-    return next(scope for scope in signature.entity.scope.outwards() if not isinstance(scope, Block))
+    return next(scope for scope in signature.entity.scope.outwards() if not isinstance(scope, BlockScope))
 
 
 def _is_specialization(entity: Entity) -> bool:
     return bool(entity.templates) and not entity.templates[-1].named
 
 
-def specialized(m: Machine, function: Function, overloads: Overloads) -> Function | None:
+def specialized(m: Machine, function: FunctionDeclarations, overloads: Overloads) -> FunctionDeclarations | None:
     """The function itself, unless it has a specialization for these template arguments. None if that is not known."""
     main = function.main
     actuals = tuple(main.scope.bound.values())
@@ -156,15 +156,15 @@ def specialized(m: Machine, function: Function, overloads: Overloads) -> Functio
         sames += [len(signature.types) == len(main.types), match_arguments(m, entity, patterns, actuals).fits]
         found += [signature] if all(sames) else []
         is_sure &= False in sames or None not in sames
-    return Function(found, named=function) if found else function if is_sure else None
+    return FunctionDeclarations(found, named=function) if found else function if is_sure else None
 
 
 def _signature(
     m: Machine, entity: Entity, overloads: Overloads, arguments: Sequence[Argument], lenient: bool
-) -> tuple[Signature | None, bool]:
+) -> tuple[Overload | None, bool]:
     """With whether a compiler would surely agree that there is one, or none."""
     if not entity.templates:
-        plain = m.once((Signature, entity), lambda: _resolved(m, entity, block_of(entity)), None)
+        plain = m.once((Overload, entity), lambda: _resolved(m, entity, block_of(entity)), None)
         return plain if overloads.arguments is None else None, True
     deduction = Deduction(m, entity, overloads.arguments or ())
     pairs = zip(parameters_of(entity.declared.signature), arguments, strict=False)
@@ -174,47 +174,47 @@ def _signature(
     scope = deduction.complete(allows_pack=True)
     if scope is None:
         return None, deduction.is_sure
-    key = (Signature, entity, *map(identity, scope.bound.values()))
+    key = (Overload, entity, *map(identity, scope.bound.values()))
     signature = m.once(key, lambda: _resolved(m, entity, scope), None)
     if signature is None or Basic.REJECTED in (signature.returns, *signature.types):
         return None, True
     return replace(signature, is_sure=signature.is_sure and deduction.is_sure), True
 
 
-def _resolved(m: Machine, entity: Entity, scope: Block) -> Signature:
+def _resolved(m: Machine, entity: Entity, scope: BlockScope) -> Overload:
     parameters = parameters_of(entity.declared.signature)
-    with m.within(Context(scope)):
+    with m.within(Activation(scope)):
         types = parameter_types(m, parameters)
     names, unevaluated = (
-        Block(_where_result_is_written(entity, scope)),
+        BlockScope(_where_result_is_written(entity, scope)),
         Unread(entity.node.at, f"the type of `{entity.word}` cannot be read"),
     )
     for parameter, type_ in zip(parameters, types, strict=False):
         names.bound[parameter.word] = m.unknown(referred(type_), unevaluated)
-    with m.within(Context(names)):
+    with m.within(Activation(names)):
         returns = m.declared_type(entity.declared)
-    return Signature(entity, scope, parameters, types, returns, _is_surely_valid(entity, scope, returns))
+    return Overload(entity, scope, parameters, types, returns, _is_surely_valid(entity, scope, returns))
 
 
-def _where_result_is_written(entity: Entity, scope: Block) -> Scope:
+def _where_result_is_written(entity: Entity, scope: BlockScope) -> Scope:
     """In `T Cls::Get()`, the name `T` stands outside the class."""
     name, signature = entity.declared.name, entity.declared.signature
     is_trailing = entity.declared.cast or (signature and signature.find("trailing_return_type"))
     if is_trailing or name is None or len(name_parts(name)) < 2:
         return scope
     scopes = list(scope.outwards())
-    outside = Block(next(it for it in scopes if isinstance(it, Namespace)), horizon=scope.horizon)
-    for block in reversed(list(takewhile(lambda it: isinstance(it, Block), scopes))):
+    outside = BlockScope(next(it for it in scopes if isinstance(it, Namespace)), horizon=scope.horizon)
+    for block in reversed(list(takewhile(lambda it: isinstance(it, BlockScope), scopes))):
         outside.bound |= block.bound
     return outside
 
 
-def _is_surely_valid(entity: Entity, scope: Block, returns: Type) -> bool:
+def _is_surely_valid(entity: Entity, scope: BlockScope, returns: Type) -> bool:
     """A template drops out if its head is invalid for the arguments, as `decltype(x.size())` is for a number."""
     body = entity.node.get("body")
     head = entity.node.tokens[: -len(body.tokens)] if body else entity.node.tokens
     words = {token.text for token in head}
-    if "requires" in words or not isinstance(scope, Instance):
+    if "requires" in words or not isinstance(scope, TemplateInstance):
         return "requires" not in words
     written = entity.declared.signature and entity.declared.signature.find("trailing_return_type")
     written = written or entity.node.get("type")
@@ -222,12 +222,12 @@ def _is_surely_valid(entity: Entity, scope: Block, returns: Type) -> bool:
     return "decltype" not in words and not (is_unread and written and is_dependent(entity, written))
 
 
-def parameter_types(m: Machine, parameters: Sequence[Declared]) -> list[Type]:
+def parameter_types(m: Machine, parameters: Sequence[Declarator]) -> list[Type]:
     fixed = parameters[:-1] if parameters and parameters[-1].is_pack else parameters
     return [_parameter_type(m, parameter) for parameter in fixed]
 
 
-def _parameter_type(m: Machine, parameter: Declared) -> Type:
+def _parameter_type(m: Machine, parameter: Declarator) -> Type:
     type_ = Basic.CALLABLE if parameter.signature else m.declared_type(parameter)
     if isinstance(type_, Array) and not type_.template:
         return PointerTo(type_.element, parameter.owner.says("const"))

@@ -6,13 +6,13 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from checker.readers.code.cpp.declarators import Declared, declared_by, name_parts, template_arguments, word_of
-from checker.readers.code.cpp.machine import Context, Machine, unread
+from checker.readers.code.cpp.declarators import Declarator, declared_by, name_parts, template_arguments, word_of
+from checker.readers.code.cpp.machine import Activation, Machine, unread
 from checker.readers.code.cpp.names.arguments import Argument, as_deduced
-from checker.readers.code.cpp.names.index import Instance
+from checker.readers.code.cpp.names.index import TemplateInstance
 from checker.readers.code.cpp.numeric import CHAR, UINT64, Numeric
 from checker.readers.code.cpp.running.scalars import convert, fixed_value
-from checker.readers.code.cpp.scopes import Block, Entity
+from checker.readers.code.cpp.scopes import BlockScope, Entity
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import (
     Array,
@@ -48,7 +48,7 @@ class Parameter(NamedTuple):
 
     word: str
     default: Node | None
-    declared: Declared | None
+    declared: Declarator | None
     is_pack: bool
 
 
@@ -66,7 +66,7 @@ def _parameter(node: Node, unnamed: str) -> Parameter:
     return Parameter(names[0].text if names else unnamed, default, None, "variadic" in node.kind)
 
 
-def is_bare_reference(entity: Entity, parameter: Declared) -> bool:
+def is_bare_reference(entity: Entity, parameter: Declarator) -> bool:
     """Whether a function's parameter is `T&` or `T&&` for one of its own template parameters."""
     written = parameter.owner.get("type")
     if written is None or parameter.is_const or len(parameter.layers) != 1 or not parameter.is_reference:
@@ -74,13 +74,13 @@ def is_bare_reference(entity: Entity, parameter: Declared) -> bool:
     return any(it.word == written.text for it in template_parameters(entity))
 
 
-def is_forwarding(entity: Entity, parameter: Declared) -> bool:
+def is_forwarding(entity: Entity, parameter: Declarator) -> bool:
     return is_bare_reference(entity, parameter) and parameter.layers[0].first.text == "&&"
 
 
 def is_for_one_instance(entity: Entity) -> bool:
     """Whether a member is defined as in `template <> const int Box<char>::size = 1`."""
-    return isinstance(entity.scope, Instance) and not entity.scope.bound
+    return isinstance(entity.scope, TemplateInstance) and not entity.scope.bound
 
 
 def is_dependent(entity: Entity, node: Node) -> bool:
@@ -125,7 +125,7 @@ class Deduction:
         self.has_clash = len(written) > len(self.parameters) and not any(it.is_pack for it in self.parameters)
         self.is_sure = not entity.is_constrained
 
-    def match_argument(self, parameter: Declared, argument: Argument, is_suggestion: bool = False) -> None:
+    def match_argument(self, parameter: Declarator, argument: Argument, is_suggestion: bool = False) -> None:
         """A value of the rule file is a suggestion: it converts to whatever the other arguments settle."""
         has_clash = self.has_clash
         self._mentioned |= {token.text for token in parameter.owner.tokens}
@@ -146,7 +146,7 @@ class Deduction:
             else:
                 self._bind(pattern.text, actual)
 
-    def _match(self, pattern: Declared, actual: Any, decays: bool = False) -> None:
+    def _match(self, pattern: Declarator, actual: Any, decays: bool = False) -> None:
         """Where the pattern `decays`, `T[]` is `T*`."""
         written = pattern.owner.get("type")
         if written is None or not any(token.text in self._open for token in pattern.owner.tokens):
@@ -211,10 +211,10 @@ class Deduction:
         if isinstance(unqualified(earlier), UnknownType):
             self.found[word] = actual
 
-    def complete(self, allows_pack: bool = False) -> Block | None:
+    def complete(self, allows_pack: bool = False) -> BlockScope | None:
         """The scope that binds every parameter. None if one is left open, or `enable_if` rules the template out."""
-        scope = Instance(self._entity)
-        with self._m.within(Context(scope)):
+        scope = TemplateInstance(self._entity)
+        with self._m.within(Activation(scope)):
             for parameter in self.parameters:
                 argument = None if self.has_clash else self._argument(parameter, allows_pack)
                 if argument is None:
@@ -279,7 +279,7 @@ def match_arguments(
     scope = deduction.complete()
     if scope is None:
         return Match(False if deduction.is_sure else None, {})
-    with m.within(Context(scope)):
+    with m.within(Activation(scope)):
         written = [m.template_argument(pattern) for pattern in patterns]
     if any(it is Basic.REJECTED for it in written):
         return Match(False, {})

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 
 from checker.design.claims import Unread
-from checker.readers.code.cpp.declarators import Declared, declared_by
-from checker.readers.code.cpp.machine import Context, Machine, quoted
+from checker.readers.code.cpp.declarators import Declarator, declared_by
+from checker.readers.code.cpp.machine import Activation, Machine, quoted
 from checker.readers.code.cpp.names.index import CLASS_KINDS
 from checker.readers.code.cpp.names.lookup import resolve, resolve_qualified, undeclared
 from checker.readers.code.cpp.numeric import BOOL, CHAR, Numeric, numeric_named
 from checker.readers.code.cpp.running.scalars import fixed_value
-from checker.readers.code.cpp.scopes import Entity, Kind, block_of
+from checker.readers.code.cpp.scopes import DeclarationKind, Entity, block_of
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import (
     Array,
@@ -33,7 +33,7 @@ POINTER_BYTES = 8
 _CIRCULAR: Type = UnknownType("a class that holds itself")
 
 
-def declared_type(m: Machine, declared: Declared) -> Type:
+def declared_type(m: Machine, declared: Declarator) -> Type:
     """For a function, the type that it returns."""
     trailing = declared.signature and declared.signature.find("trailing_return_type")
     if trailing:
@@ -132,7 +132,7 @@ def entity_type(m: Machine, entity: Entity) -> Type:
     """The type of a variable or field, as seen from its declaration."""
 
     def find() -> Type:
-        with m.within(Context(block_of(entity))):
+        with m.within(Activation(block_of(entity))):
             type_ = inner = declared_type(m, entity.declared)
         while isinstance(inner, Array) and inner.template != "vector":
             inner = inner.element
@@ -155,7 +155,9 @@ def layout(m: Machine, type_: Type) -> tuple[int, int] | None:
 
 
 def _class_layout(m: Machine, owner: Class) -> tuple[int, int] | None:
-    members = [entity for found in owner.entities.values() for entity in found if entity.kind is not Kind.CLASS]
+    members = [
+        entity for found in owner.entities.values() for entity in found if entity.kind is not DeclarationKind.CLASS
+    ]
     marked = [token for entity in members for token in entity.node.tokens]
     marked += owner.primary.node.tokens if owner.primary else ()
     if owner.is_open or owner.bases or {"virtual", "alignas", "__attribute__"} & {token.text for token in marked}:

@@ -35,8 +35,8 @@ LENGTH = Marker("length")  # the key of a vector's length
 
 
 def part_of_unread(whole: Value, type_: Type, site: Node) -> Lost:
-    """A part of something that cannot be read. If a call spoiled that, the call stays the reason."""
-    if isinstance(whole, Opaque) and whole.spoiled:
+    """A part of something that cannot be read. If a call havocked that, the call stays the reason."""
+    if isinstance(whole, Opaque) and whole.havocked:
         return Lost(whole.why, whole.reaches, True, referred(type_))
     reaches = whole.reaches if isinstance(whole, Opaque) else (whole,)
     return Lost(unread(site, "has no known value"), reaches, False, referred(type_))
@@ -165,7 +165,7 @@ def address(m: Machine, value: Value) -> Value:
 
 def _address(m: Machine, value: Value) -> Value:
     if isinstance(value, Opaque):
-        return Lost(value.why, value.reaches, value.spoiled, PointerTo(type_of(value)))
+        return Lost(value.why, value.reaches, value.havocked, PointerTo(type_of(value)))
     if isinstance(value, Num):
         box = m.memory.new(value.type)
         m.memory.write(box, value)

@@ -129,7 +129,7 @@ def _call_value(m: Machine, callee: Value, arguments: Sequence[Value], site: Nod
     if isinstance(callee, Wrapped) and len(arguments) == len(callee.type.parameters):
         passed = [bind(m, type_, it, site) for type_, it in zip(callee.type.parameters, arguments, strict=True)]
         return temporary(m, callee.type.returns, call_value(m, callee.function, passed, site), site)
-    if isinstance(callee, Opaque) and callee.spoiled:
+    if isinstance(callee, Opaque) and callee.havocked:
         this = [m.context.this] if m.context.this and _names_a_member(m, site) else []
         return unreadable_call(m, site, [callee, *arguments, *this], why=callee.why)
     known = call_standard(m, callee, arguments, site) if isinstance(callee, Standard) else None

@@ -6,17 +6,17 @@ from collections import deque
 from dataclasses import replace
 
 from checker.readers.code.cpp.declarators import last_word, parameters_of
-from checker.readers.code.cpp.machine import Context, Machine, unread
+from checker.readers.code.cpp.machine import Activation, Machine, unread
 from checker.readers.code.cpp.names.index import INHERITED
 from checker.readers.code.cpp.names.lookup import constructors, member
 from checker.readers.code.cpp.names.overloads import choose, takes_list
-from checker.readers.code.cpp.names.signatures import Function
+from checker.readers.code.cpp.names.signatures import FunctionDeclarations
 from checker.readers.code.cpp.names.written_types import entity_type, named_type
 from checker.readers.code.cpp.running.functions import invoke
 from checker.readers.code.cpp.running.initialization import abandon, copy_whole, initialize, take_part
 from checker.readers.code.cpp.running.special import is_greedy, is_written
 from checker.readers.code.cpp.running.unreadable import unreadable_call
-from checker.readers.code.cpp.scopes import Entity, Kind, block_of
+from checker.readers.code.cpp.scopes import DeclarationKind, Entity, block_of
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Array, Class, Compound, Type, class_around, derives_from
 from checker.readers.code.cpp.values import BLANK, EMPTY, ZERO, Initializer, Item, Overloads, Place
@@ -25,7 +25,7 @@ from checker.readers.code.values import Opaque, Value
 
 def field_named(m: Machine, type_: Type, word: str) -> tuple[Entity, Type] | None:
     found = member(m, type_, word) if isinstance(type_, Class) else None
-    if isinstance(found, list) and found[0].kind is Kind.FIELD:
+    if isinstance(found, list) and found[0].kind is DeclarationKind.FIELD:
         return found[0], entity_type(m, found[0])
     return None
 
@@ -44,10 +44,10 @@ def is_aggregate(m: Machine, type_: Type) -> bool:
 
 
 def construct(m: Machine, place: Place, start: Value | None, site: Node) -> None:
-    place.storage.is_tended |= m.is_in_rule_file(site)
+    place.storage.destructor_handled |= m.is_in_rule_file(site)
     m.given.constructing(place, site)
     _construct(m, place, start, site)
-    if not place.storage.is_tended:
+    if not place.storage.destructor_handled:
         abandon(m, place, site)
 
 
@@ -91,7 +91,7 @@ def _parameters(entity: Entity) -> list[str]:
 
 
 def _copies(constructor: Entity, owner: Class) -> bool:
-    return constructor.kind is Kind.UNREAD or _parameters(constructor)[:1] == [owner.name]
+    return constructor.kind is DeclarationKind.UNREAD or _parameters(constructor)[:1] == [owner.name]
 
 
 def _zero(m: Machine, place: Place) -> None:
@@ -123,7 +123,7 @@ def _by_constructor(
         initialize_members(m, place, {}, site, done=owner)
 
 
-def _run_initializers(m: Machine, function: Function, this: Place, site: Node) -> None:
+def _run_initializers(m: Machine, function: FunctionDeclarations, this: Place, site: Node) -> None:
     listed = function.main.entity.node.find("field_initializer_list")
     written: dict[object, Node] = {}
     for node in listed.named if listed else ():
@@ -163,8 +163,8 @@ def initialize_members(
 def _by_default(m: Machine, this: Place, part: Place, field: Entity, otherwise: Value | None) -> None:
     name, written = field.declared.name or field.node, field.declared.value
     if field.why:
-        return m.memory.fill(part, Opaque(field.why, spoiled=True))
-    with m.within(Context(block_of(field), this=replace(this, const=False, temporary=False))):
+        return m.memory.fill(part, Opaque(field.why, havocked=True))
+    with m.within(Activation(block_of(field), this=replace(this, const=False, temporary=False))):
         return initialize(m, part, m.evaluate(written) if written else otherwise, name, field.word)
 
 

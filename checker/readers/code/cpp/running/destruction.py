@@ -18,7 +18,7 @@ from checker.readers.code.values import Value
 
 
 def has_destructor(m: Machine, value: Value) -> bool:
-    return isinstance(value, Place) and value.storage.is_tended and any(_destructors(m, value))
+    return isinstance(value, Place) and value.storage.destructor_handled and any(_destructors(m, value))
 
 
 def _destructors(m: Machine, place: Value) -> Iterator[tuple[Place, Value | None]]:

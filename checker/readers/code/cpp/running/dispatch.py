@@ -11,7 +11,7 @@ from checker.readers.code.cpp.names.associated import with_those_of_arguments
 from checker.readers.code.cpp.names.index import FRIEND
 from checker.readers.code.cpp.names.lookup import member, visible
 from checker.readers.code.cpp.names.overloads import choose
-from checker.readers.code.cpp.names.signatures import Function, functions_of
+from checker.readers.code.cpp.names.signatures import FunctionDeclarations, functions_of
 from checker.readers.code.cpp.running.functions import invoke
 from checker.readers.code.cpp.running.special import copiers
 from checker.readers.code.cpp.running.unreadable import unreadable_call
@@ -55,26 +55,30 @@ def _members(m: Machine, owner: Type, word: str) -> Any:
     return m.realize(found, None) if isinstance(found, list) else None
 
 
-def _same_in(m: Machine, owner: Class, function: Function, arguments: Sequence[Value]) -> Function | None:
+def _same_in(
+    m: Machine, owner: Class, function: FunctionDeclarations, arguments: Sequence[Value]
+) -> FunctionDeclarations | None:
     main = function.main
     overloads = _members(m, owner, main.entity.word)
     candidates = functions_of(m, overloads, arguments) if isinstance(overloads, Overloads) else []
     return next((it for it in candidates if (it.main.types, it.main.is_const) == (main.types, main.is_const)), None)
 
 
-def _is_virtual(m: Machine, function: Function, arguments: Sequence[Value]) -> bool:
+def _is_virtual(m: Machine, function: FunctionDeclarations, arguments: Sequence[Value]) -> bool:
     owner = class_of(function.main.entity)
     same = (_same_in(m, base, function, arguments) for base in (owner.lineage if owner else ()))
     return not function.says("final") and any(it and it.says("virtual", "override") for it in same)
 
 
-def _overrider(m: Machine, function: Function, this: Value, arguments: Sequence[Value]) -> Function | None:
+def _overrider(
+    m: Machine, function: FunctionDeclarations, this: Value, arguments: Sequence[Value]
+) -> FunctionDeclarations | None:
     whole, word = this.whole if isinstance(this, Place) else None, function.main.entity.word
     for owner in reversed(whole.lineage) if whole else ():
         if isinstance(_members(m, owner, word), Opaque):
             return None
         if word in owner.entities and (final := _same_in(m, owner, function, arguments)):
-            return Function(final.signatures, named=function)
+            return FunctionDeclarations(final.signatures, named=function)
     return None
 
 

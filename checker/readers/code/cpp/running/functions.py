@@ -7,15 +7,15 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 
 from checker.design.claims import Unread
-from checker.readers.code.cpp.declarators import Declared
-from checker.readers.code.cpp.machine import Context, Machine, quoted, unread
+from checker.readers.code.cpp.declarators import Declarator
+from checker.readers.code.cpp.machine import Activation, Machine, quoted, unread
 from checker.readers.code.cpp.names.index import held_by
-from checker.readers.code.cpp.names.signatures import Function
+from checker.readers.code.cpp.names.signatures import FunctionDeclarations
 from checker.readers.code.cpp.running.access import address
 from checker.readers.code.cpp.running.initialization import abandon, bind
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.running.unreadable import unreadable_call
-from checker.readers.code.cpp.scopes import Block, Entity, Scope
+from checker.readers.code.cpp.scopes import BlockScope, Entity, Scope
 from checker.readers.code.cpp.source.bodies import parse_body
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.vocabulary import vocabulary_of
@@ -36,7 +36,7 @@ class Routine:
     key: Hashable
     name: Node
     scope: Scope
-    parameters: Sequence[Declared]
+    parameters: Sequence[Declarator]
     types: Sequence[Type]
     returns: Type
     body: Node
@@ -46,7 +46,7 @@ class Routine:
 
 def invoke(
     m: Machine,
-    function: Function,
+    function: FunctionDeclarations,
     arguments: Sequence[Value],
     site: Node,
     this: Value | None = None,
@@ -104,19 +104,19 @@ def _parsed(m: Machine, function: Node) -> Node | None:
     return parsed
 
 
-def _default(m: Machine, function: Function, place: int) -> Value:
+def _default(m: Machine, function: FunctionDeclarations, place: int) -> Value:
     found = function.default(place)
     if found is None:
         return OMITTED
-    with m.within(Context(found[0].scope)):
+    with m.within(Activation(found[0].scope)):
         return m.evaluate(found[1])
 
 
 def _parameters(
     m: Machine, routine: Routine, arguments: Sequence[Value], site: Node
-) -> tuple[Block, list[tuple[Value, Node]]]:
+) -> tuple[BlockScope, list[tuple[Value, Node]]]:
     """Their scope, and those that are passed by value."""
-    scope = Block(routine.scope)
+    scope = BlockScope(routine.scope)
     copies: list[tuple[Value, Node]] = []
     scope.varying = {parameter.word for parameter in routine.parameters}
     scope.references = {parameter.word for parameter in routine.parameters if parameter.is_reference}
@@ -125,7 +125,7 @@ def _parameters(
         if place < len(routine.types):
             type_ = routine.types[place]
             value = scope.bound[parameter.word] = bind(
-                m, type_, arguments[place], at, const=parameter.is_const, is_tended=True
+                m, type_, arguments[place], at, const=parameter.is_const, destructor_handled=True
             )
             if not isinstance(type_, ReferenceTo):
                 copies.append((value, at))
@@ -143,7 +143,7 @@ def run_routine(m: Machine, routine: Routine, arguments: Sequence[Value], site: 
 
     def body(returned: Label) -> Value:
         doubt, unassigned, macros = routine.body.first.doubt, m.context.unassigned, len(m.unread_macros)
-        context = Context(scope, routine.this, routine.returns, returned, doubt=doubt, unassigned=unassigned)
+        context = Activation(scope, routine.this, routine.returns, returned, doubt=doubt, unassigned=unassigned)
         if site is m.watch.site and m.watch.context is None:
             context = m.watch.context = context._replace(is_watched=True)
             m.reader.place = routine.name.at
@@ -155,13 +155,13 @@ def run_routine(m: Machine, routine: Routine, arguments: Sequence[Value], site: 
             return NOTHING
         if len(m.unread_macros) == macros:
             m.run.fail(routine.body.tokens[-1].at, f"reaches the end of {quoted(routine.name)} without a `return`")
-        return Lost(m.unread_macros[-1], spoiled=True, type=referred(routine.returns))
+        return Lost(m.unread_macros[-1], havocked=True, type=referred(routine.returns))
 
     def cut_off() -> Value:
         why = unread(site, "recurses too deeply, or comes after too many steps, to be followed")
         handed = [*arguments, *([routine.this] if routine.this else []), Overloads(())]
         handed += [value for value in routine.scope.bound.values() if isinstance(value, Value)]
-        m.memory.spoil(handed, why)  # This is the project's own code, so no `given` says what it leaves.
+        m.memory.havoc(handed, why)  # This is the project's own code, so no `given` says what it leaves.
         return unreadable_call(m, site, handed, referred(routine.returns), why)
 
     result = m.run.call(routine.key, body, cut_off, lambda: "" if m.is_in_rule_file(site) else site.text)

@@ -36,17 +36,17 @@ from checker.readers.code.cpp.values import (
     Initializer,
     Item,
     Lost,
+    MapContent,
     Num,
     Overloads,
     Picked,
     Place,
     Pointer,
-    Table,
     Text,
     is_sketch,
     type_of,
 )
-from checker.readers.code.values import Choice, Opaque, Term, Value, options
+from checker.readers.code.values import Choice, Opaque, Primitive, Value, options
 from checker.terms.expr import literal, named
 from checker.terms.location import Location
 
@@ -62,7 +62,7 @@ def bind(
     site: Node,
     name: str = "",
     const: bool = False,
-    is_tended: bool = False,
+    destructor_handled: bool = False,
 ) -> Value:
     """What the variable's name stands for: its place, or for a constant number the number itself."""
     if start is not None:
@@ -73,7 +73,7 @@ def bind(
         return m.run.each(start, lambda option: _reference(m, target, option, site))
     if const and arithmetic(type_) and start is not None and not is_sketch(start):
         return with_name(m, convert(m, start, type_, site), name, site.at)
-    place = m.memory.new(type_, is_tended=is_tended)
+    place = m.memory.new(type_, destructor_handled=destructor_handled)
     initialize(m, place, start, site, name)
     return replace(place, const=True) if const else place
 
@@ -103,7 +103,7 @@ def with_name(m: Machine, value: Value, name: str, at: Location) -> Value:
     def mark(option: Value) -> Value:
         if isinstance(option, Num):
             return Num(named(name, option.expr, at), option.type, is_pattern=option.is_pattern)
-        return option.with_expr(named(name, option.expr, at)) if isinstance(option, Term) else option
+        return option.with_expr(named(name, option.expr, at)) if isinstance(option, Primitive) else option
 
     return m.run.each(value, mark) if name else value
 
@@ -156,7 +156,7 @@ def _reference(m: Machine, type_: ReferenceTo, start: Value, site: Node) -> Valu
         own = target if isinstance(start.type, Class) and isinstance(target, Class) else start.type
         return replace(start, type=own, const=start.const or type_.const, temporary=False, unsequenced=None)
     if isinstance(start, Opaque):
-        return Lost(start.why, start.reaches, start.spoiled, target)
+        return Lost(start.why, start.reaches, start.havocked, target)
     if isinstance(start, Place) and isinstance(start.type, UnknownType) and not type_.const:
         return Lost(unread(site, "names something whose type is not known"), (start,), type=target)
     fresh = bind(m, target, start, site, const=type_.const)
@@ -179,14 +179,14 @@ def initialize(m: Machine, place: Place, start: Value | None, site: Node, name: 
     if isinstance(start, Choice) and isinstance(type_, Compound):
         m.run.each(start, lambda option: initialize(m, place, option, site, name))
     elif isinstance(start, Opaque) and isinstance(type_, Compound):
-        m.memory.fill(place, Opaque(start.why, start.reaches, start.spoiled))
+        m.memory.fill(place, Opaque(start.why, start.reaches, start.havocked))
     elif isinstance(start, Initializer) and start.is_sketch:
         _sketch(m, place, start, site)
     elif isinstance(type_, Class):
         m.construct(place, start, site)
     elif isinstance(type_, Array | Tuple):
         _sequence(m, place, start, site, name)
-        if isinstance(type_, Tuple) or type_.template == "vector" or not place.storage.is_tended:
+        if isinstance(type_, Tuple) or type_.template == "vector" or not place.storage.destructor_handled:
             abandon(m, place, site)
     elif start is None:
         return
@@ -265,8 +265,8 @@ def copy_whole(m: Machine, target: Place, source: Place, site: Node) -> None:
     """Copy all at once, which is not followed if a class inside has its own way to copy."""
     if acts_when_copied(m, target.type):
         why = unread(site, "copies objects whose class has its own way to copy")
-        m.memory.spoil([source, Overloads(())], why)
-        m.memory.fill(target, Opaque(why, (source,), spoiled=True))
+        m.memory.havoc([source, Overloads(())], why)
+        m.memory.fill(target, Opaque(why, (source,), havocked=True))
     else:
         m.memory.copy(target, source)
 
@@ -350,4 +350,4 @@ def _table(m: Machine, type_: Map, start: Initializer, site: Node) -> Value:
         initialize(m, row, value, site)
         row.storage.is_shared = True
         rows.append((load(m, row.part(0, type_.key) if type_.value else row, site), replace(row, const=True)))
-    return Table(type_, tuple(rows))
+    return MapContent(type_, tuple(rows))

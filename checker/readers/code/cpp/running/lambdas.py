@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from checker.readers.code.cpp.declarators import declared_by, parameters_of
-from checker.readers.code.cpp.machine import Context, Machine, unread
-from checker.readers.code.cpp.names.index import Point
+from checker.readers.code.cpp.machine import Activation, Machine, unread
+from checker.readers.code.cpp.names.index import DeclarationPoint
 from checker.readers.code.cpp.names.signatures import parameter_types
 from checker.readers.code.cpp.running.functions import Routine, run_routine
 from checker.readers.code.cpp.running.initialization import bind
 from checker.readers.code.cpp.running.unreadable import unreadable_call
-from checker.readers.code.cpp.scopes import Block
+from checker.readers.code.cpp.scopes import BlockScope
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Array, Basic, ReferenceTo
 from checker.readers.code.cpp.values import OMITTED, Closure, type_of
@@ -23,7 +23,7 @@ def closure(m: Machine, node: Node) -> Value:
     is_mutable = bool(signature and signature.says("mutable"))
     default = captures.find("lambda_default_capture")
     written = {it.first.text: it for it in captures.named}
-    scope, this = Block(Point(m.scope)), m.context.this
+    scope, this = BlockScope(DeclarationPoint(m.scope)), m.context.this
     for word in dict.fromkeys(token.text for token in node.tokens if token.is_word):
         local = _local(m, word)
         if local is not None:
@@ -44,7 +44,7 @@ def closure(m: Machine, node: Node) -> Value:
 
 
 def _local(m: Machine, word: str) -> Value | None:
-    blocks = (scope for scope in m.scope.outwards() if isinstance(scope, Block))
+    blocks = (scope for scope in m.scope.outwards() if isinstance(scope, BlockScope))
     found = next((block.bound[word] for block in blocks if word in block.bound), None)
     return found if isinstance(found, Value) else None
 
@@ -64,7 +64,7 @@ def call_closure(m: Machine, callee: Closure, arguments: Sequence[Value], site: 
     if len(arguments) > len(parameters) or any(parameter.is_pack for parameter in parameters):
         return unreadable_call(m, site, [callee, *arguments])
     trailing = signature and signature.find("trailing_return_type")
-    with m.within(Context(callee.scope)):
+    with m.within(Activation(callee.scope)):
         types = parameter_types(m, parameters)
         returns = m.declared_type(declared_by(trailing.named[0])[0]) if trailing else Basic.AUTO
         defaults = [m.evaluate(it.value) if it.value else OMITTED for it in parameters[len(arguments) :]]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
 from checker.readers.code.cpp.source.noise import looks_like_macro
-from checker.readers.code.cpp.source.tokens import Token, text_at
+from checker.readers.code.cpp.source.tokens import SourceToken, text_at
 from checker.readers.code.names import is_logging, words_of
 
 _RETURNS = re.compile(r"RETURN|(?<![A-Z])RET(?![A-Z])|GOTO|BAIL")
@@ -34,7 +34,7 @@ def may_return(name: str) -> bool:
     return looks_like_macro(name) and bool(_RETURNS.search(name) or is_check)
 
 
-def jumps_of(use: Sequence[Token]) -> set[str]:
+def jumps_of(use: Sequence[SourceToken]) -> set[str]:
     """The jumps that it may take, by its name or by an argument such as `continue` or `return -1`."""
     name = use[0].text
     starts = {token.text for before, token in pairwise(use) if before.text in ("(", ",")}
@@ -43,13 +43,13 @@ def jumps_of(use: Sequence[Token]) -> set[str]:
     return (starts | named) & {"return", "break", "continue"} | ({"return"} if may_return(name) else set())
 
 
-def ends_the_call(use: Sequence[Token]) -> bool:
+def ends_the_call(use: Sequence[SourceToken]) -> bool:
     """Whether it is like `LOG(FATAL)` or `SDK_THROW(...)`. One that `is_guard` does so only under its condition."""
     *others, last = words_of(use[0].text) or [""]
     return (last in _ENDINGS and others[-1:] not in (["no"], ["non"])) or _logs_fatally(use)
 
 
-def is_guard(use: Sequence[Token]) -> bool:
+def is_guard(use: Sequence[SourceToken]) -> bool:
     """Whether it ends the call if some test fails, as `THROW_IF`, `LOG_IF(FATAL, ...)` and `SDK_ASSERT` do."""
     name, words = use[0].text, set(words_of(use[0].text))
     if "assert" in words and "static" not in words:
@@ -57,5 +57,5 @@ def is_guard(use: Sequence[Token]) -> bool:
     return bool(words & _CONDITIONS and (words & _ENDINGS or _logs_fatally(use))) and not may_return(name)
 
 
-def _logs_fatally(use: Sequence[Token]) -> bool:
+def _logs_fatally(use: Sequence[SourceToken]) -> bool:
     return is_logging(use[0].text) and text_at(use, 2) in _FATAL_LEVELS

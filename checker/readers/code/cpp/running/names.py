@@ -29,7 +29,7 @@ def named_value(m: Machine, name: Node, meaning: Any) -> Value:
     if isinstance(this, Place) and (*this.path, name.text) in this.storage.extras:
         return undeclared_field(m, this, name.text, name)
     is_doubtful = name.text in m.unit.macros.table
-    return Opaque(undeclared(m, name), spoiled=is_doubtful)
+    return Opaque(undeclared(m, name), havocked=is_doubtful)
 
 
 def as_object(m: Machine, owner: Value, site: Node) -> Value:

@@ -15,7 +15,7 @@ from checker.readers.code.cpp.running.unreadable import holds_input, unreadable_
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.types import UNTYPED, Array, Class, Compound, Tuple, Type, arithmetic, decayed
 from checker.readers.code.cpp.values import BLANK, Closure, GivenCell, Num, Place, Pointer, Standard, Text, type_of
-from checker.readers.code.values import Opaque, Term, Value, options
+from checker.readers.code.values import Opaque, Primitive, Value, options
 from checker.terms.expr import FALSE, Expr, Op, apply, literal, negate
 from checker.terms.location import Location
 
@@ -26,9 +26,9 @@ def binary(m: Machine, sign: str, left: Value, right: Value, site: Node, at: Loc
     """`left` is loaded already, so that the right operand cannot have changed it."""
     if (own := call_operator(m, sign, [left, right], site)) is not None:
         return own
-    if sign == ">>" and not isinstance(left, Term) and not arithmetic(type_of(left)):
+    if sign == ">>" and not isinstance(left, Primitive) and not arithmetic(type_of(left)):
         why = unread(site, "may read a stream into its right side")
-        m.memory.spoil([right], why, lambda cell, _: cell.value)
+        m.memory.havoc([right], why, lambda cell, _: cell.value)
     left, right = _as_scalar(m, left, site), _as_scalar(m, right, site)
     if isinstance(type_of(left), Class):
         return unreadable_call(m, site, [left, right])
@@ -45,7 +45,7 @@ def _binary(m: Machine, sign: str, left: Value, right: Value, site: Node, at: Lo
     result: Value | None = None
     if isinstance(left, Num) and isinstance(right, Num):
         result = built_in.binary(m, sign, left, right, at)
-    if result is None and isinstance(left, Term) and isinstance(right, Term) and sign in ("==", "!="):
+    if result is None and isinstance(left, Primitive) and isinstance(right, Primitive) and sign in ("==", "!="):
         is_plain = all(isinstance(it, Text) or built_in.is_never_negative(it.expr) for it in (left, right))
         result = Num(apply(built_in.COMPARISONS[sign], left.expr, right.expr, at=at), BOOL) if is_plain else None
     elif isinstance(left, Pointer) or isinstance(right, Pointer):
@@ -59,14 +59,14 @@ def _binary(m: Machine, sign: str, left: Value, right: Value, site: Node, at: Lo
 
 def _unread_result(m: Machine, operands: list[Value], site: Node, type_: Type, may_point: bool) -> Value:
     lost = next((operand for operand in operands if isinstance(operand, Opaque)), None)
-    pointers = [operand for operand in operands if not isinstance(operand, Term)] if may_point else []
+    pointers = [operand for operand in operands if not isinstance(operand, Primitive)] if may_point else []
     if pointers and not arithmetic(own := type_of(pointers[0])) and not isinstance(own, Compound):
-        type_ = own if all(isinstance(operand, Term) for operand in operands[1:]) else type_
+        type_ = own if all(isinstance(operand, Primitive) for operand in operands[1:]) else type_
     why = lost.why if lost else unread(site, "has operands whose types are not known")
     pointers = pointers or [operand for operand in operands if isinstance(operand, Pointer)]
     if any(holds_input(m, operand) for operand in operands):
         m.run.unknowns.feed(why)
-    return m.unknown(type_, why, pointers, bool(lost and lost.spoiled))
+    return m.unknown(type_, why, pointers, bool(lost and lost.havocked))
 
 
 def _as_pointer(m: Machine, value: Value, site: Node) -> Value:
@@ -131,8 +131,8 @@ def _assign(m: Machine, target: Value, value: Value, written: Node, at: Location
         is_typed = arithmetic(type_) and not isinstance(target, Place)
         stored = convert(m, value, type_, written, at) if is_typed else load(m, value, written)
         m.note_assignment(written, with_name(m, stored, name, at), is_unread=True)
-        why = target.why if isinstance(target, Opaque) and target.spoiled else why
-        m.memory.spoil([target], why, lambda given, held: None if _may_write(m, target, written, given) else held)
+        why = target.why if isinstance(target, Opaque) and target.havocked else why
+        m.memory.havoc([target], why, lambda given, held: None if _may_write(m, target, written, given) else held)
         m.memory.escaped += [it for _, it in options(stored) if isinstance(it, Pointer | Closure)]
         return
     m.memory.overwrite_aliases(target, why)
@@ -152,7 +152,7 @@ def _assign(m: Machine, target: Value, value: Value, written: Node, at: Location
         m.memory.fill(target, stored)
         m.note_assignment(written, stored, is_unread=target.storage in m.memory.foreign and not cell)
     if not cell:
-        m.memory.spoil([it for given in before if (it := given.place).storage is not target.storage], why)
+        m.memory.havoc([it for given in before if (it := given.place).storage is not target.storage], why)
     for given, held in before.items():
         _replace_first_assignment(m, given, held)
 
@@ -190,9 +190,9 @@ def _same_shape(m: Machine, type_: Tuple, value: Value, site: Node) -> Value:
 def _assign_object(m: Machine, target: Place, source: Value, written: Node) -> None:
     type_ = target.type
     if isinstance(source, Opaque):
-        m.memory.fill(target, Opaque(source.why, source.reaches, source.spoiled))
+        m.memory.fill(target, Opaque(source.why, source.reaches, source.havocked))
     elif not isinstance(source, Place):
-        m.memory.spoil([target], unread(written, "is given a value that cannot be read"))
+        m.memory.havoc([target], unread(written, "is given a value that cannot be read"))
     elif not isinstance(type_, Class):
         copy_whole(m, target, source, written)
     else:

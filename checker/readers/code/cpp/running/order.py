@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.machine import Machine, quoted
-from checker.readers.code.cpp.memory import Accesses, Cell
+from checker.readers.code.cpp.memory import Cell, Footprint
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS
@@ -29,20 +29,20 @@ MAX_PERMUTED = 3  # More operands than this are only rotated, each way round, so
 _MAY_ACT = frozenset({"(", "{", "[", *ASSIGNMENTS})
 
 
-class Operand(NamedTuple):
+class OrderedOperand(NamedTuple):
     node: Node
     evaluate: Callable[[], Value]
 
 
-def in_any_order(m: Machine, operands: Sequence[Operand], by_value: bool) -> list[Value]:
+def in_any_order(m: Machine, operands: Sequence[OrderedOperand], by_value: bool) -> list[Value]:
     """With `by_value`, no operand that is a number is bound to a reference."""
     actions = [partial(_loaded, m, operand) if by_value else operand.evaluate for operand in operands]
     if len(operands) < 2 or m.context.typing or not _may_clash(m, operands):
         return [action() for action in actions]
-    site = (Operand, operands[0].node)
+    site = (OrderedOperand, operands[0].node)
     if site not in m.known:
         values: list[Value] = []
-        touched: list[Accesses] = []
+        touched: list[Footprint] = []
         with m.run.trial() as trial:
             ends = m.run.follow(m.run.state, partial(_record, m, actions, values, touched))
             clashing = [own for own, one in enumerate(touched) if any(_clash(one, other) for other in touched)]
@@ -55,12 +55,12 @@ def in_any_order(m: Machine, operands: Sequence[Operand], by_value: bool) -> lis
     return _in_every_order(m, operands, actions, m.known[site])
 
 
-def _loaded(m: Machine, operand: Operand) -> Value:
+def _loaded(m: Machine, operand: OrderedOperand) -> Value:
     value = operand.evaluate()
     return load(m, value, operand.node) if arithmetic(type_of(value)) else value
 
 
-def _may_clash(m: Machine, operands: Sequence[Operand]) -> bool:
+def _may_clash(m: Machine, operands: Sequence[OrderedOperand]) -> bool:
     def judge() -> bool:
         nodes = [operand.node for operand in operands if any(token.is_word for token in operand.node.tokens)]
         return len(nodes) > 1 and any(token.text in _MAY_ACT for node in nodes for token in node.tokens)
@@ -68,7 +68,7 @@ def _may_clash(m: Machine, operands: Sequence[Operand]) -> bool:
     return m.once((_may_clash, operands[0].node, len(operands)), judge, True)
 
 
-def _record(m: Machine, actions: Sequence[Callable[[], Value]], values: list[Value], touched: list[Accesses]) -> None:
+def _record(m: Machine, actions: Sequence[Callable[[], Value]], values: list[Value], touched: list[Footprint]) -> None:
     for action in actions:
         with m.memory.recording() as accesses:
             touched.append(accesses)
@@ -80,14 +80,14 @@ def _cells_named(value: Value) -> set[Cell]:
     return {(it.storage, it.path) for _, it in options(value) if isinstance(it, Place)}
 
 
-def _clash(one: Accesses, other: Accesses) -> bool:
+def _clash(one: Footprint, other: Footprint) -> bool:
     return one is not other and (_disturbs(one, other) or _disturbs(other, one))
 
 
-def _disturbs(writer: Accesses, other: Accesses) -> bool:
-    """What unread code spoils is unread in any order, unless the other operand has seen it or set it."""
+def _disturbs(writer: Footprint, other: Footprint) -> bool:
+    """What unread code havocs is unread in any order, unless the other operand has seen it or set it."""
     seen = other.read | other.written
-    return _overlap(writer.written, seen | other.passed) or _overlap(writer.spoiled, seen)
+    return _overlap(writer.written, seen | other.passed) or _overlap(writer.havocked, seen)
 
 
 def _overlap(some: Collection[Cell], others: Collection[Cell]) -> bool:
@@ -101,7 +101,7 @@ def _overlap(some: Collection[Cell], others: Collection[Cell]) -> bool:
 
 
 def _in_every_order(
-    m: Machine, operands: Sequence[Operand], actions: Sequence[Callable[[], Value]], clashing: list[int]
+    m: Machine, operands: Sequence[OrderedOperand], actions: Sequence[Callable[[], Value]], clashing: list[int]
 ) -> list[Value]:
     clashing = [position for position in clashing if position < len(operands)] or [0]
     first, last = operands[clashing[0]].node, operands[clashing[-1]].node
@@ -111,7 +111,7 @@ def _in_every_order(
 
     def run(order: Sequence[int]) -> None:
         values: list[Value] = []
-        touched: list[Accesses] = []
+        touched: list[Footprint] = []
         _record(m, [actions[position] for position in order], values, touched)
         for position, value, own in zip(order, values, touched, strict=True):
             is_changed = any(other is not own and _overlap(other.written, own.passed) for other in touched)

@@ -7,7 +7,7 @@ from functools import partial, reduce
 
 from checker.readers.code.cpp.machine import Machine, unread
 from checker.readers.code.cpp.names.lookup import visible
-from checker.readers.code.cpp.running.order import Operand, in_any_order
+from checker.readers.code.cpp.running.order import OrderedOperand, in_any_order
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.values import Pack
 from checker.readers.code.values import Opaque, Value
@@ -17,10 +17,10 @@ _FOLDED = ("+", "*", "-", "/", "&", "|", "^")
 
 def values_of(m: Machine, nodes: Sequence[Node], by_value: bool = False) -> list[Value]:
     """The values of arguments or operands, which the compiler may evaluate in any order."""
-    operands: list[Operand] = []
+    operands: list[OrderedOperand] = []
     for node in nodes:
         expanded = _expansions(m, node["pattern"]) if node.kind == "parameter_pack_expansion" else None
-        operands += [Operand(node, partial(m.evaluate, node))] if expanded is None else expanded
+        operands += [OrderedOperand(node, partial(m.evaluate, node))] if expanded is None else expanded
     return in_any_order(m, operands, by_value)
 
 
@@ -41,14 +41,14 @@ def _expanded(m: Machine, pattern: Node) -> list[Value] | None:
     return None if operands is None else [operand.evaluate() for operand in operands]
 
 
-def _expansions(m: Machine, pattern: Node) -> list[Operand] | None:
+def _expansions(m: Machine, pattern: Node) -> list[OrderedOperand] | None:
     def expand(word: str, value: Value) -> Value:
         with m.new_block():
             m.scope.bound[word] = value
             return m.evaluate(pattern)
 
     found = pack_in(m, pattern)
-    return found and [Operand(pattern, partial(expand, found[0], value)) for value in found[1].values]
+    return found and [OrderedOperand(pattern, partial(expand, found[0], value)) for value in found[1].values]
 
 
 def fold(m: Machine, node: Node) -> Value | None:
@@ -57,10 +57,10 @@ def fold(m: Machine, node: Node) -> Value | None:
     if sign is None or not any(pack_in(m, side) for side in sides):
         return None
     is_from_right = node["left"].text != "..." and pack_in(m, sides[0]) is not None
-    operands: list[Operand] = []
+    operands: list[OrderedOperand] = []
     for side in sides:
         expanded = _expansions(m, side)
-        operands += [Operand(side, partial(m.evaluate, side))] if expanded is None else expanded
+        operands += [OrderedOperand(side, partial(m.evaluate, side))] if expanded is None else expanded
     values = in_any_order(m, operands, by_value=True)
     if not values:
         return Opaque(unread(node, "folds an empty pack"))

@@ -75,7 +75,7 @@ def _over(m: Machine, node: Node, whole: Value) -> None:
     site, run = node["right"], m.run
     length = length_of(m, whole, site) if isinstance(whole, Place) and isinstance(whole.type, Array) else None
     if isinstance(type_of(whole), Class):
-        m.memory.spoil([whole, Overloads(())], unread(site, "has its own `begin` and `end`, which are not followed"))
+        m.memory.havoc([whole, Overloads(())], unread(site, "has its own `begin` and `end`, which are not followed"))
     counter = m.memory.new(INT64)
     m.memory.write(counter, Num(literal(0), INT64))
 

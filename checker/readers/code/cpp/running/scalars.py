@@ -30,16 +30,16 @@ from checker.readers.code.cpp.values import (
     Closure,
     Initializer,
     Lost,
+    MapContent,
     Num,
     Overloads,
     Place,
     Pointer,
     Standard,
-    Table,
     Text,
     Wrapped,
 )
-from checker.readers.code.values import NOTHING, UNBOUND, UNSET, Opaque, Term, Value
+from checker.readers.code.values import NOTHING, UNBOUND, UNSET, Opaque, Primitive, Value
 from checker.terms.domain import Number
 from checker.terms.expr import FALSE, TRUE, Expr, Op, Width, apply, ite, literal, negate
 from checker.terms.facts import Sort, bounds, constant_value, is_integer, sort_of
@@ -68,7 +68,7 @@ def fixed_value(value: object) -> Number | None:
 
 def load(m: Machine, value: Value, site: Node) -> Value:
     """The value of an operand. An object or an array stays a `Place`."""
-    return value if isinstance(value, Term) else m.run.each(value, lambda option: _load(m, option, site))
+    return value if isinstance(value, Primitive) else m.run.each(value, lambda option: _load(m, option, site))
 
 
 def _load(m: Machine, value: Value, site: Node) -> Value:
@@ -79,7 +79,7 @@ def _load(m: Machine, value: Value, site: Node) -> Value:
     if not isinstance(value, Place) or isinstance(value.type, Compound):
         return value
     if value.unsequenced:
-        return m.unknown(value.type, value.unsequenced, [replace(value, unsequenced=None)], spoiled=True)
+        return m.unknown(value.type, value.unsequenced, [replace(value, unsequenced=None)], havocked=True)
     if isinstance(value.type, UnknownType) and any(path[:-1] == value.path for path in value.storage.extras):
         return value
     origin, is_given = value.origin or site, value.path in value.storage.given
@@ -100,9 +100,9 @@ def _typed(m: Machine, content: Value, place: Place, origin: Node) -> Value:
     if content is ZERO:
         return zero(m, place.type, origin)
     if isinstance(content, Opaque):
-        is_part = not content.spoiled and not isinstance(content, Lost)
+        is_part = not content.havocked and not isinstance(content, Lost)
         why = replace(content.why, given=origin.text) if is_part and content.why.given else content.why
-        return m.unknown(place.type, why, content.reaches, content.spoiled)
+        return m.unknown(place.type, why, content.reaches, content.havocked)
     return content
 
 
@@ -139,7 +139,7 @@ def _convert(m: Machine, value: Value, target: Type, site: Node, at: Location) -
     if isinstance(value, Initializer) and not value.is_sketch and len(value.items) < 2:
         return convert(m, value.values[0], target, site, at) if value.items else zero(m, target, site)
     if isinstance(value, Opaque):
-        return m.unknown(target, value.why, value.reaches, value.spoiled)
+        return m.unknown(target, value.why, value.reaches, value.havocked)
     if isinstance(value, Place) and isinstance(value.type, Class) and not isinstance(target, UnknownType):
         result = m.conversion_of(value, target, site)
         return convert(m, result, target, site, at) if result else m.unknown(target, _why_not(target, site), [value])
@@ -186,7 +186,7 @@ def _converted(m: Machine, value: Value, target: Type, at: Location) -> Value | 
         return value if target is Basic.CALLABLE else Num(TRUE, BOOL) if target == BOOL else None
     if isinstance(value, Text):
         return Text(value.expr, target) if target in TEXTS else None
-    return value if isinstance(value, Table) and value.type == target else None
+    return value if isinstance(value, MapContent) and value.type == target else None
 
 
 def _to_unknown_type(value: Value, target: UnknownType) -> Value | None:

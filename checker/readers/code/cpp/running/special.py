@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from checker.readers.code.cpp.declarators import Declared, last_word, parameters_of
+from checker.readers.code.cpp.declarators import Declarator, last_word, parameters_of
 from checker.readers.code.cpp.machine import Machine
 from checker.readers.code.cpp.names.index import held_by
 from checker.readers.code.cpp.names.lookup import constructors, member
 from checker.readers.code.cpp.names.written_types import entity_type
-from checker.readers.code.cpp.scopes import Entity, Kind
+from checker.readers.code.cpp.scopes import DeclarationKind, Entity
 from checker.readers.code.cpp.types import Array, Class, Map, Tuple, Type
 
 
@@ -57,7 +57,9 @@ def copiers(m: Machine, owner: Class) -> list[Entity]:
         *owner.entities.get("operator=", ()),
         *m.unit.outside.get((owner.name, "operator="), ()),
     ]
-    return [it for it in declared if is_written(it) and (it.kind is Kind.UNREAD or _takes_its_own(it, owner))]
+    return [
+        it for it in declared if is_written(it) and (it.kind is DeclarationKind.UNREAD or _takes_its_own(it, owner))
+    ]
 
 
 def _takes_its_own(entity: Entity, owner: Class) -> bool:
@@ -78,7 +80,7 @@ def is_mover(entity: Entity) -> bool:
     return first is not None and any(token.text == "&&" for token in first.owner.tokens)
 
 
-def _first_parameter(entity: Entity) -> Declared | None:
+def _first_parameter(entity: Entity) -> Declarator | None:
     return next(iter(parameters_of(entity.declared.signature)), None)
 
 

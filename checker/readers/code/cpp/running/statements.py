@@ -26,13 +26,13 @@ from checker.readers.code.cpp.running.variables import clause_value, declare, in
 from checker.readers.code.cpp.source.bodies import UNREADABLE
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
-from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, JUMPS, Doubt, Token, text_at
+from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, JUMPS, SourceToken, UndecidedIf, text_at
 from checker.readers.code.cpp.types import Basic, Class, ReferenceTo, Type
 from checker.readers.code.cpp.values import Overloads, Place
 from checker.readers.code.executor import Label, PathEnded
 from checker.readers.code.names import is_logging
 from checker.readers.code.results import passed_on
-from checker.readers.code.values import NOTHING, Opaque, Term, Value
+from checker.readers.code.values import NOTHING, Opaque, Primitive, Value
 from checker.terms.expr import literal
 
 
@@ -44,7 +44,7 @@ def execute_all(m: Machine, statements: Sequence[Node], ends_block: bool = True)
             return
 
 
-def _execute(m: Machine, node: Node, is_tended: bool) -> list[Value]:
+def _execute(m: Machine, node: Node, destructor_handled: bool) -> list[Value]:
     m.run.step()
     doubt = node.first.doubt
     if doubt and doubt != m.context.doubt:
@@ -52,7 +52,7 @@ def _execute(m: Machine, node: Node, is_tended: bool) -> list[Value]:
     elif (expression := _misread_expression(m, node)) is not None:
         m.evaluate(expression)
     elif node.kind == "declaration":
-        return [value for declared, value in declare(m, node, is_tended) if not declared.is_reference]
+        return [value for declared, value in declare(m, node, destructor_handled) if not declared.is_reference]
     else:
         _RULES.get(node.kind, _other)(m, node)
     return []
@@ -69,7 +69,7 @@ def _misread_expression(m: Machine, node: Node) -> Node | None:
     return None if is_built_in else m.once((Node, node), lambda: parse_expression(node.tokens[:-1]), None)
 
 
-def _in_doubt(m: Machine, node: Node, doubt: Doubt) -> None:
+def _in_doubt(m: Machine, node: Node, doubt: UndecidedIf) -> None:
     """A statement under an `#if` that cannot be decided may run or not, and what it declares is unread."""
     why = doubt.unread
     if node.kind not in _RULES and node.kind != "declaration":
@@ -79,7 +79,7 @@ def _in_doubt(m: Machine, node: Node, doubt: Doubt) -> None:
         m.run.fork(m.run.unknowns.new(why), lambda: _alone(m, node))
     for declared in declared_by(node) if node.kind == "declaration" else ():
         aliases = variables_named(m, node.tokens) if declared.layers else []
-        introduce(m, declared.name or declared.owner, Opaque(why, tuple(aliases), spoiled=True))
+        introduce(m, declared.name or declared.owner, Opaque(why, tuple(aliases), havocked=True))
 
 
 def _alone(m: Machine, node: Node) -> None:
@@ -112,12 +112,12 @@ def _expression(m: Machine, node: Node) -> None:
         maybe_jump(m, jumps, why)
 
 
-def _assigns(tokens: Sequence[Token]) -> bool:
+def _assigns(tokens: Sequence[SourceToken]) -> bool:
     """Whether something like `VLOG(3) << n++` assigns in what it streams."""
     return text_at(tokens, 1) == "(" and any(token.text in ASSIGNMENTS for token in tokens)
 
 
-def _unparsed(m: Machine, tokens: Sequence[Token], node: Node) -> None:
+def _unparsed(m: Machine, tokens: Sequence[SourceToken], node: Node) -> None:
     acts = any(token.text in ASSIGNMENTS or token.text in JUMPS or token.text == "{" for token in tokens)
     is_macro_call = not acts and text_at(tokens, 1) == "(" and not may_return(tokens[0].text)
     if is_macro_call and ends_the_call(tokens) and not is_guard(tokens):
@@ -148,7 +148,7 @@ def _return(m: Machine, node: Node) -> None:
         if isinstance(local := visible(m, word), Value) and local in m.watch.hiding:
             m.run.write(m.watch.cells, word, local)
     if context.is_watched and node.named and _is_undeclared_name(m, node.named[0], value):
-        m.reader.note_result(Term(literal(node.named[0].text)))
+        m.reader.note_result(Primitive(literal(node.named[0].text)))
     _leave(m, context.returned, node, passed_on(m.run, value, node.at) if context.is_watched else value)
 
 
@@ -156,7 +156,7 @@ def _is_undeclared_name(m: Machine, written: Node, value: Value) -> bool:
     """A status from a missing header, such as `sdk::FAILED`, is told from the others by its name."""
     if written.kind == "qualified_identifier":
         loaded = load(m, value, written)
-        return isinstance(loaded, Opaque) or (isinstance(loaded, Term) and m.run.unknowns.within(loaded.expr))
+        return isinstance(loaded, Opaque) or (isinstance(loaded, Primitive) and m.run.unknowns.within(loaded.expr))
     return written.kind == "identifier" and visible(m, written.text) is None
 
 
@@ -170,7 +170,7 @@ def _movable(m: Machine, value: Value, written: Node) -> Value:
         return value
     if acts_when_copied(m, value.type):
         why = unread(written, "may be copied or moved by its class's own code as it is returned")
-        m.memory.spoil([value, Overloads(())], why)
+        m.memory.havoc([value, Overloads(())], why)
     return replace(value, temporary=True)
 
 

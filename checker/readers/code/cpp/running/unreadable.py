@@ -1,4 +1,4 @@
-"""Calls and statements that cannot be read: they spoil what they could reach, and may jump."""
+"""Calls and statements that cannot be read: they havoc what they could reach, and may jump."""
 
 from __future__ import annotations
 
@@ -17,15 +17,15 @@ from checker.readers.code.cpp.names.written_types import layout
 from checker.readers.code.cpp.running.macro_names import ends_the_call, is_guard, may_return, only_logs
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.running.start_up import has_variables
-from checker.readers.code.cpp.scopes import Block, Entity, Kind
+from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, Token, text_at
+from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, SourceToken, text_at
 from checker.readers.code.cpp.source.vocabulary import KEYWORDS, ends_a_type
 from checker.readers.code.cpp.types import UNTYPED, Array, Type
 from checker.readers.code.cpp.values import Closure, GivenCell, Lost, Num, Overloads, Picked, Place, Pointer
 from checker.readers.code.names import words_of
-from checker.readers.code.values import Marker, Opaque, Term, Value, options
+from checker.readers.code.values import Marker, Opaque, Primitive, Value, options
 from checker.terms.expr import Expr, Op, apply
 from checker.terms.walk import unwrapped
 
@@ -40,7 +40,7 @@ def _callee_name(site: Node) -> str:
     return "".join(token.text if token.is_word else "." for token in _outside_brackets(callee.tokens))
 
 
-def _outside_brackets(tokens: Sequence[Token]) -> Iterator[Token]:
+def _outside_brackets(tokens: Sequence[SourceToken]) -> Iterator[SourceToken]:
     depth = 0
     for token in tokens:
         depth -= token.text in (")", "]", ">")
@@ -70,7 +70,7 @@ def unreadable_call(
     ):
         m.assume(site.at, f"`{callee.text}` only logs")
         if _PRINTS_TO_A_BUFFER.fullmatch(word):
-            m.memory.spoil(handed[:1], Unread(site.at, f"{reason}, and writes to its first argument", site.text))
+            m.memory.havoc(handed[:1], Unread(site.at, f"{reason}, and writes to its first argument", site.text))
     else:
         changed = why or Unread(site.at, f"{reason}, and may change what it is handed", site.text)
         _run_unread(m, site, handed, changed, "" if is_macro else word)
@@ -85,7 +85,9 @@ def holds_input(m: Machine, value: Value) -> bool:
     held = m.memory.content(value) if isinstance(value, Place) else value
     unknowns = m.run.unknowns
     return any(
-        unknowns.reads_input(it.expr) if isinstance(it, Term) else isinstance(it, Opaque) and unknowns.is_fed(it.why)
+        unknowns.reads_input(it.expr)
+        if isinstance(it, Primitive)
+        else isinstance(it, Opaque) and unknowns.is_fed(it.why)
         for _, it in options(held)
     )
 
@@ -125,7 +127,7 @@ def _run_unread(m: Machine, site: Node, handed: Sequence[Value], why: Unread, wo
     variables = [it for it in handed if isinstance(it, Place) and not it.const and not it.path and _is_given(it)]
     for cell in () if m.context.typing else filter(None, (*outputs, *(it.storage.given[()] for it in variables))):
         cell.fills += 1
-    m.memory.spoil(reached, why, lambda cell, held: cell.value if cell in outputs else _left_in(cell, held))
+    m.memory.havoc(reached, why, lambda cell, held: cell.value if cell in outputs else _left_in(cell, held))
 
 
 def _body_elsewhere(m: Machine, site: Node, word: str) -> str | None:
@@ -145,7 +147,7 @@ def _left_in(cell: GivenCell, held: Value) -> Value | None:
     """Unread code leaves the given value. But it may as well leave alone a value that the project's code computed."""
 
     def is_plain(value: Value) -> bool:
-        if isinstance(value, Term) and isinstance(cell.value, Term):
+        if isinstance(value, Primitive) and isinstance(cell.value, Primitive):
             return value.expr is cell.value.expr or unwrapped(value.expr).op is Op.LITERAL
         return isinstance(value, Marker)
 
@@ -176,14 +178,16 @@ def _stays_inside(m: Machine, type_: Type, offset: Expr | None, count: Value) ->
     return m.run.surely(apply(Op.LE, end, room[0]))
 
 
-def _may_run_own_code(m: Machine, callee: Sequence[Token]) -> bool:
+def _may_run_own_code(m: Machine, callee: Sequence[SourceToken]) -> bool:
     return any(token.text in m.unit.function_pointers for token in callee) or names_active_class(m, callee[1:])
 
 
-def names_active_class(m: Machine, tokens: Sequence[Token], prefix: str = "") -> bool:
+def names_active_class(m: Machine, tokens: Sequence[SourceToken], prefix: str = "") -> bool:
     """Whether they name a class that declares a constructor or a destructor, or with the prefix `~` a destructor."""
     found = [visible(m, token.text) for token in tokens if token.is_word and token.text not in KEYWORDS]
-    classes = [it for entities in found if isinstance(entities, list) for it in entities if it.kind is Kind.CLASS]
+    classes = [
+        it for entities in found if isinstance(entities, list) for it in entities if it.kind is DeclarationKind.CLASS
+    ]
     return any(
         f"{prefix} {it.word} (" in " " + " ".join(token.text for token in held_by(body))
         or it.node.find("base_class_clause")
@@ -195,7 +199,7 @@ def names_active_class(m: Machine, tokens: Sequence[Token], prefix: str = "") ->
 def maybe_return(m: Machine, why: Unread) -> None:
     label, returns = m.context.returned, m.context.returns
     if label is not None:
-        result = Lost(why, spoiled=True, type=returns)
+        result = Lost(why, havocked=True, type=returns)
         m.run.fork(m.run.unknowns.new(why), lambda: m.run.leave(label, result))
 
 
@@ -208,9 +212,9 @@ def maybe_jump(m: Machine, jumps: Collection[str], why: Unread) -> None:
 
 
 def unreadable_statement(
-    m: Machine, tokens: Sequence[Token], why: Unread, may_declare: bool = True, written: Collection[Cell] = ()
+    m: Machine, tokens: Sequence[SourceToken], why: Unread, may_declare: bool = True, written: Collection[Cell] = ()
 ) -> list[Value]:
-    """Spoil every variable that the tokens name, and take each jump that they spell. Gives those variables.
+    """Havoc every variable that the tokens name, and take each jump that they spell. Gives those variables.
 
     Given storage keeps its value, unless the tokens assign it or it is among the cells that are known to be `written`.
     """
@@ -228,14 +232,14 @@ def unreadable_statement(
         m.assume(why.at, "this statement, which cannot be read, does not end the call")
         if "try" not in words and not m.context.typing and any(holds_input(m, value) for value in named):
             m.run.warnings.append(replace(why, reason=f"{why.reason}, and it may end the call"))
-    m.memory.spoil(named, why, leaves)
-    for word in _declared_in(tokens) if may_declare and isinstance(m.scope, Block) else ():
-        m.scope.bound[word] = m.given.declared(why, word, Opaque(why, tuple(named), spoiled=True), True)
+    m.memory.havoc(named, why, leaves)
+    for word in _declared_in(tokens) if may_declare and isinstance(m.scope, BlockScope) else ():
+        m.scope.bound[word] = m.given.declared(why, word, Opaque(why, tuple(named), havocked=True), True)
     maybe_jump(m, words | {"return"} if "co_return" in words or any(map(may_return, words)) else words, why)
     return named
 
 
-def variables_named(m: Machine, tokens: Sequence[Token]) -> list[Value]:
+def variables_named(m: Machine, tokens: Sequence[SourceToken]) -> list[Value]:
     """What code of these tokens could write."""
     words = dict.fromkeys(token.text for token in tokens if token.is_word)
     return [value for word in words for value in _reached_by(m, word)]
@@ -249,9 +253,12 @@ def _reached_by(m: Machine, word: str) -> list[Value]:
     if not isinstance(found, list):
         return this if word == "this" else []
     entities: list[Entity] = found
-    if all(entity.kind is Kind.FIELD for entity in entities):
+    if all(entity.kind is DeclarationKind.FIELD for entity in entities):
         return [_field(owner, entities[0]) for value in this for _, owner in options(value)]
-    acts = any(entity.kind in (Kind.FUNCTION, Kind.UNREAD, Kind.CLASS, Kind.IMPORT) for entity in entities)
+    acts = any(
+        entity.kind in (DeclarationKind.FUNCTION, DeclarationKind.UNREAD, DeclarationKind.CLASS, DeclarationKind.IMPORT)
+        for entity in entities
+    )
     meaning = m.realize(entities, None)
     return [Overloads(()), *this] if acts else [meaning] if isinstance(meaning, Value) else []
 
@@ -260,7 +267,7 @@ def _field(owner: Value, field: Entity) -> Value:
     return replace(owner.part(field, UNTYPED), const=False) if isinstance(owner, Place) else owner
 
 
-def _declared_in(tokens: Sequence[Token]) -> Iterator[str]:
+def _declared_in(tokens: Sequence[SourceToken]) -> Iterator[str]:
     """The names that a statement may declare for those after it."""
     depth = 0
     is_declaration = False

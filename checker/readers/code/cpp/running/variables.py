@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from checker.readers.code.cpp.declarators import Declared, declared_by, last_word, parameters_of
+from checker.readers.code.cpp.declarators import Declarator, declared_by, last_word, parameters_of
 from checker.readers.code.cpp.machine import Machine, unread
 from checker.readers.code.cpp.names.lookup import resolve, visible, with_qualifiers
 from checker.readers.code.cpp.names.written_types import declared_type
@@ -14,7 +14,7 @@ from checker.readers.code.cpp.running.packs import values_of
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.running.start_up import may_be_changed
 from checker.readers.code.cpp.running.unreadable import names_active_class
-from checker.readers.code.cpp.scopes import Entity, Kind, Namespace
+from checker.readers.code.cpp.scopes import DeclarationKind, Entity, Namespace
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
 from checker.readers.code.cpp.types import (
     UNTYPED,
@@ -40,7 +40,7 @@ from checker.readers.code.cpp.values import (
     type_of,
 )
 from checker.readers.code.store import BORN, State
-from checker.readers.code.values import Opaque, Term, Value
+from checker.readers.code.values import Opaque, Primitive, Value
 from checker.terms.expr import literal
 from checker.terms.facts import constant_value
 
@@ -63,7 +63,7 @@ def global_variable(m: Machine, entity: Entity) -> Value:
     for (record, key), content in cells.items():
         if (record, BORN) not in cells:
             # The order of initializers is not followed, so the other variable may hold either value.
-            record.initial[key] = Opaque(replace(changed, given=""), (content, *record.initial.values()), spoiled=True)
+            record.initial[key] = Opaque(replace(changed, given=""), (content, *record.initial.values()), havocked=True)
         elif key is not BORN:
             record.initial[key] = content
     if any((record, BORN) not in cells for record, _ in cells):
@@ -71,8 +71,8 @@ def global_variable(m: Machine, entity: Entity) -> Value:
     if isinstance(value, Place) and not value.const:
         m.memory.globals.append(value)
         value.storage.unsteady = value.storage.unsteady or m.memory.globals_unsteady
-        if why := m.memory.globals_spoiled or m.others.early_write(declared.word, _is_exported(entity)):
-            value.storage.initial = dict.fromkeys([(), *value.storage.initial], Opaque(why, spoiled=True))
+        if why := m.memory.globals_havocked or m.others.early_write(declared.word, _is_exported(entity)):
+            value.storage.initial = dict.fromkeys([(), *value.storage.initial], Opaque(why, havocked=True))
     return value
 
 
@@ -84,8 +84,10 @@ def _first_value(m: Machine, entity: Entity, name: Node) -> Value:
     declared = entity.declared
     type_ = declared_type(m, declared)
     if declared.value:
-        return bind(m, type_, m.evaluate(declared.value), name, declared.word, declared.is_const, is_tended=True)
-    place = m.memory.new(type_, is_tended=True)
+        return bind(
+            m, type_, m.evaluate(declared.value), name, declared.word, declared.is_const, destructor_handled=True
+        )
+    place = m.memory.new(type_, destructor_handled=True)
     if declared.owner.says("extern") or (isinstance(entity.scope, Class) and not declared.owner.says("inline")):
         m.memory.fill(place, Lost(unread(name, "is defined in a file that is not included"), type=type_))
     else:
@@ -94,12 +96,12 @@ def _first_value(m: Machine, entity: Entity, name: Node) -> Value:
     return replace(place, const=declared.is_const)
 
 
-def declare(m: Machine, node: Node, is_tended: bool = False) -> list[tuple[Declared, Value]]:
+def declare(m: Machine, node: Node, destructor_handled: bool = False) -> list[tuple[Declarator, Value]]:
     """Run a declaration in a block. Gives its variables, which the caller destroys if they are tended."""
     written = node.get("type")
     if written and written.get("body"):
         m.unit.add_local(written, m.scope)
-    return [(it, value) for it in declared_by(node) if (value := _declare_one(m, it, is_tended)) is not None]
+    return [(it, value) for it in declared_by(node) if (value := _declare_one(m, it, destructor_handled)) is not None]
 
 
 def clause_value(m: Machine, clause: Node) -> Value:
@@ -110,7 +112,7 @@ def clause_value(m: Machine, clause: Node) -> Value:
     return declare(m, tested)[0][1] if tested.kind == "declaration" else m.evaluate(tested)
 
 
-def _declare_one(m: Machine, declared: Declared, is_tended: bool) -> Value | None:
+def _declare_one(m: Machine, declared: Declarator, destructor_handled: bool) -> Value | None:
     if declared.name is None:
         return None
     if declared.owner.says("extern"):
@@ -125,18 +127,18 @@ def _declare_one(m: Machine, declared: Declared, is_tended: bool) -> Value | Non
     if declared.owner.says("static", "thread_local"):
         _declare_static(m, declared, declared.name)
         return None
-    return _create(m, declared, is_tended)
+    return _create(m, declared, destructor_handled)
 
 
-def _declare_static(m: Machine, declared: Declared, name: Node) -> None:
+def _declare_static(m: Machine, declared: Declarator, name: Node) -> None:
     """Its initializer runs only in the first call, and every call shares its storage."""
     why = unread(name, "is static, so it keeps its value from earlier calls")
     with m.run.trial() as trial:
         trial.kept = True
-        value = _create(m, declared, is_tended=True)
+        value = _create(m, declared, destructor_handled=True)
         for record, key in trial.changes(m.run.state):
             if isinstance(record, Storage):
-                m.run.write(record, key, Opaque(why, (m.run.read(record, key),), spoiled=True))
+                m.run.write(record, key, Opaque(why, (m.run.read(record, key),), havocked=True))
     if value is None or (declared.is_const and not _varies(m, declared) and _is_constant(value)):
         return
     m.scope.varying.add(declared.word)
@@ -150,17 +152,17 @@ def _declare_static(m: Machine, declared: Declared, name: Node) -> None:
 
 def _kept_between_calls(variable: Place) -> Place:
     """Storage that has the variable's given value on entry, on every path."""
-    cell, kept = variable.storage.given[variable.path], replace(variable, storage=Storage(is_tended=True))
+    cell, kept = variable.storage.given[variable.path], replace(variable, storage=Storage(destructor_handled=True))
     kept.storage.given[kept.path] = replace(cell, place=kept)
     kept.storage.initial[kept.path] = cell.value
     return kept
 
 
 def _is_constant(value: Value) -> bool:
-    return not isinstance(value, Term) or constant_value(value.expr) is not None
+    return not isinstance(value, Primitive) or constant_value(value.expr) is not None
 
 
-def _varies(m: Machine, declared: Declared) -> bool:
+def _varies(m: Machine, declared: Declarator) -> bool:
     """Whether the initializer may give something else in another call."""
     if declared.owner.says("constexpr"):
         return False
@@ -172,33 +174,33 @@ def _varies(m: Machine, declared: Declared) -> bool:
     entities = [entity for it in found if isinstance(it, list) for entity in it]
     has_state = m.memory.globals or m.context.this
     return any(
-        it.kind is Kind.FIELD
+        it.kind is DeclarationKind.FIELD
         or may_be_changed(it)
-        or (it.kind is Kind.FUNCTION and has_state and not it.node.says("constexpr"))
+        or (it.kind is DeclarationKind.FUNCTION and has_state and not it.node.says("constexpr"))
         for it in entities
     )
 
 
-def _create(m: Machine, declared: Declared, is_tended: bool) -> Value | None:
+def _create(m: Machine, declared: Declarator, destructor_handled: bool) -> Value | None:
     if not declared.signature:
-        return define(m, declared, m.evaluate(declared.value) if declared.value else None, is_tended)
+        return define(m, declared, m.evaluate(declared.value) if declared.value else None, destructor_handled)
     # `T x(a, b);` parses as a function's declaration, and is one only if those are types.
     written = [parse_expression(parameter.owner.tokens) for parameter in parameters_of(declared.signature)]
     arguments = [node for node in written if node and not isinstance(resolve(m, node), Type)]
     if not arguments or len(arguments) < len(written):
         _declare_function(m, declared)
         return None
-    return define(m, declared, in_brackets(values_of(m, arguments)), is_tended)
+    return define(m, declared, in_brackets(values_of(m, arguments)), destructor_handled)
 
 
-def _declare_function(m: Machine, declared: Declared) -> None:
+def _declare_function(m: Machine, declared: Declarator) -> None:
     """A function that a block declares hides the overloads outside it, so calls of that name are unread."""
     if visible(m, declared.word) is not None:
         why = unread(declared.name or declared.owner, "is declared in a block, which hides its other overloads")
-        m.scope.bound[declared.word] = Opaque(why, (Overloads(()),), spoiled=True)
+        m.scope.bound[declared.word] = Opaque(why, (Overloads(()),), havocked=True)
 
 
-def define(m: Machine, declared: Declared, start: Value | None, is_tended: bool = False) -> Value:
+def define(m: Machine, declared: Declarator, start: Value | None, destructor_handled: bool = False) -> Value:
     name, type_ = declared.name or declared.owner, declared_type(m, declared)
     if isinstance(type_, ReferenceTo):
         m.scope.references.add(declared.word)
@@ -209,7 +211,7 @@ def define(m: Machine, declared: Declared, start: Value | None, is_tended: bool 
             introduce(m, word, m.run.each(whole, lambda it, place=place, word=word: _unpacked(m, it, place, word)))  # type: ignore[misc]
         return whole
     is_const = declared.is_const or (isinstance(type_, Class) and with_qualifiers(m, declared) == Qualified(type_))
-    value = bind(m, type_, start, name, declared.word, is_const, is_tended)
+    value = bind(m, type_, start, name, declared.word, is_const, destructor_handled)
     if not declared.is_const or (start is not None and (declared.value is None or _varies(m, declared))):
         m.scope.varying.add(declared.word)
     if isinstance(value, Place) and isinstance(value.type, PointerTo) and isinstance(value.type.target, Class):
@@ -219,11 +221,11 @@ def define(m: Machine, declared: Declared, start: Value | None, is_tended: bool 
     return introduce(m, name, value, is_initialized=start is not None)
 
 
-def _allow_for_hidden_objects(m: Machine, variable: Place, declared: Declared, start: Value | None) -> None:
+def _allow_for_hidden_objects(m: Machine, variable: Place, declared: Declarator, start: Value | None) -> None:
     """A type that is not read, such as a smart pointer or a scope guard, may build and destroy the project's own."""
     tokens = declared.owner.tokens
     if names_active_class(m, tokens):
-        m.memory.spoil([Overloads(())], unread(declared.name or declared.owner, "may run a constructor"))
+        m.memory.havoc([Overloads(())], unread(declared.name or declared.owner, "may run a constructor"))
     is_guard = isinstance(start, Initializer) and any(isinstance(it, Closure) for it in start.values)
     variable.storage.is_owner = is_guard or names_active_class(m, tokens, "~")
 

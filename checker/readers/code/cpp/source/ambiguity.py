@@ -3,8 +3,15 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from checker.readers.code.cpp.source.tokens import Token, closing, closing_angle, outermost, split_at_commas, text_at
-from checker.readers.code.cpp.source.vocabulary import KEYWORDS, Vocabulary, ends_a_type
+from checker.readers.code.cpp.source.tokens import (
+    SourceToken,
+    closing,
+    closing_angle,
+    outermost,
+    split_at_commas,
+    text_at,
+)
+from checker.readers.code.cpp.source.vocabulary import KEYWORDS, WordRoles, ends_a_type
 
 PLAIN_LIST = "__list"  # a type for `= {}`, which the parser does not take as a parameter's default
 
@@ -12,7 +19,7 @@ _UNARY_OR_BINARY = frozenset({"+", "-", "*", "&", "&&", "(", "++", "--"})
 _BEFORE_AN_EXPRESSION = frozenset({"return", "case", "else", "sizeof", "throw"})
 
 
-def unambiguous(tokens: Sequence[Token], words: Vocabulary) -> list[Token]:
+def unambiguous(tokens: Sequence[SourceToken], words: WordRoles) -> list[SourceToken]:
     tokens = _with_operator_names_joined(tokens)
     result = list(tokens)
     inserted: dict[int, str] = defaultdict(str)
@@ -31,18 +38,18 @@ def unambiguous(tokens: Sequence[Token], words: Vocabulary) -> list[Token]:
     return result
 
 
-def _with_operator_names_joined(tokens: Sequence[Token]) -> Sequence[Token]:
+def _with_operator_names_joined(tokens: Sequence[SourceToken]) -> Sequence[SourceToken]:
     for start in reversed([place for place, token in enumerate(tokens) if token.text == "operator"]):
         if (name := text_at(tokens, start + 1) + text_at(tokens, start + 2)) in ("()", "[]"):
             tokens = [*tokens[: start + 1], tokens[start + 1]._replace(text=name), *tokens[start + 3 :]]
     return tokens
 
 
-def _ends_an_argument(tokens: Sequence[Token], start: int) -> bool:
+def _ends_an_argument(tokens: Sequence[SourceToken], start: int) -> bool:
     return text_at(tokens, closing(tokens, start) + 1) in (",", ")")
 
 
-def _is_comparison(tokens: Sequence[Token], position: int, words: Vocabulary) -> bool:
+def _is_comparison(tokens: Sequence[SourceToken], position: int, words: WordRoles) -> bool:
     before = text_at(tokens, position - 1)
     if not before.isidentifier() or before in KEYWORDS or text_at(tokens, position - 3) == "std":
         return False
@@ -56,7 +63,7 @@ def _is_comparison(tokens: Sequence[Token], position: int, words: Vocabulary) ->
     return is_logic and before.isupper()
 
 
-def _bracket_mends(tokens: Sequence[Token], start: int, words: Vocabulary) -> list[tuple[int, str]]:
+def _bracket_mends(tokens: Sequence[SourceToken], start: int, words: WordRoles) -> list[tuple[int, str]]:
     end = closing(tokens, start)
     if end == len(tokens):
         return []
@@ -78,11 +85,11 @@ def _bracket_mends(tokens: Sequence[Token], start: int, words: Vocabulary) -> li
     return [(start + 1, "("), (end, ")")] if is_one_value else []
 
 
-def _has_two_words(tokens: Sequence[Token]) -> bool:
+def _has_two_words(tokens: Sequence[SourceToken]) -> bool:
     return len(tokens) > 1 and tokens[0].is_word and tokens[1].is_word
 
 
-def _is_type(tokens: Sequence[Token], words: Vocabulary) -> bool:
+def _is_type(tokens: Sequence[SourceToken], words: WordRoles) -> bool:
     if tokens[-1].text in ("*", "&", "const") or tokens[0].text in ("const", "typename", "struct", "enum"):
         return True
     position = 0

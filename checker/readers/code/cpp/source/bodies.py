@@ -6,8 +6,16 @@ from collections.abc import Iterator, Sequence
 from checker.readers.code.cpp.source.ambiguity import unambiguous
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node, parse
-from checker.readers.code.cpp.source.tokens import JUMPS, Doubt, Token, closing, outermost, split_at_commas, text_at
-from checker.readers.code.cpp.source.vocabulary import Vocabulary
+from checker.readers.code.cpp.source.tokens import (
+    JUMPS,
+    SourceToken,
+    UndecidedIf,
+    closing,
+    outermost,
+    split_at_commas,
+    text_at,
+)
+from checker.readers.code.cpp.source.vocabulary import WordRoles
 
 UNREADABLE = "__unreadable"
 
@@ -17,28 +25,28 @@ _HEAD_MACRO = re.compile(
 _HEADED = ("if", "for", "while", "switch", "catch")
 
 
-def parse_body(opener: Token, words: Vocabulary) -> Node | None:
+def parse_body(opener: SourceToken, words: WordRoles) -> Node | None:
     tokens = unambiguous(opener.holds or (), words)
     is_certain = all(token.doubt == opener.doubt for token in tokens)
     return (is_certain and _block(opener, tokens)) or _block(opener, _mended(tokens, opener.doubt))
 
 
-def _block(opener: Token, tokens: Sequence[Token]) -> Node | None:
+def _block(opener: SourceToken, tokens: Sequence[SourceToken]) -> Node | None:
     function = parse([*opener.beside("{"), *tokens], "void f ( )", "}")
     return function and function.get("body")
 
 
-def _mended(tokens: Sequence[Token], doubt: Doubt | None) -> list[Token]:
+def _mended(tokens: Sequence[SourceToken], doubt: UndecidedIf | None) -> list[SourceToken]:
     return [token for statement in _statements(tokens) for token in _mended_statement(statement, doubt)]
 
 
-def _mended_statement(tokens: Sequence[Token], doubt: Doubt | None) -> list[Token]:
+def _mended_statement(tokens: Sequence[SourceToken], doubt: UndecidedIf | None) -> list[SourceToken]:
     first = tokens[0]
     if first.text in ("case", "default"):
         # A label in doubt has no meaning alone. With a stray sign the whole `switch` fails to parse.
         return list(tokens) if first.doubt == doubt else first.beside("@")
     own_doubt = first.doubt if all(token.doubt for token in tokens) else doubt
-    mended: list[Token] = []
+    mended: list[SourceToken] = []
     is_certain = True
     rewritten = _with_checks_spelled_out(tokens)
     is_compound = first.text in (*_HEADED, "do", "try", "{")
@@ -58,7 +66,7 @@ def _mended_statement(tokens: Sequence[Token], doubt: Doubt | None) -> list[Toke
     ]
 
 
-def _with_checks_spelled_out(tokens: Sequence[Token]) -> Sequence[Token]:
+def _with_checks_spelled_out(tokens: Sequence[SourceToken]) -> Sequence[SourceToken]:
     """`CHECK(a, return x);`, from a missing header, as `if (CHECK(a)) { return x; }`: it may return, or may not."""
     first = tokens[0]
     if not first.is_word or text_at(tokens, 1) != "(" or first.text in _HEADED:
@@ -75,7 +83,7 @@ def _with_checks_spelled_out(tokens: Sequence[Token]) -> Sequence[Token]:
     return [*test, *jumps[0], *first.beside("; }")]
 
 
-def _statements(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+def _statements(tokens: Sequence[SourceToken]) -> Iterator[Sequence[SourceToken]]:
     start = 0
     while start < len(tokens):
         end = _statement_end(tokens, start)
@@ -83,7 +91,7 @@ def _statements(tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
         start = end
 
 
-def _statement_end(tokens: Sequence[Token], start: int) -> int:
+def _statement_end(tokens: Sequence[SourceToken], start: int) -> int:
     text = text_at(tokens, start)
     if text == "{":
         return closing(tokens, start) + 1
@@ -103,7 +111,7 @@ def _statement_end(tokens: Sequence[Token], start: int) -> int:
     return next((end + 1 for _, end in outermost(tokens, start) if text_at(tokens, end) == last), len(tokens))
 
 
-def _compound_end(tokens: Sequence[Token], start: int) -> int:
+def _compound_end(tokens: Sequence[SourceToken], start: int) -> int:
     keyword = tokens[start].text
     position = start + 1 + (text_at(tokens, start + 1) == "constexpr")
     if keyword in _HEADED and text_at(tokens, position) == "(":

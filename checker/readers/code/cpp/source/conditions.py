@@ -7,7 +7,7 @@ from typing import NamedTuple
 from checker.readers.code.cpp.literals import number_literal
 from checker.readers.code.cpp.numeric import INT64, UINT64
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
-from checker.readers.code.cpp.source.tokens import Token
+from checker.readers.code.cpp.source.tokens import SourceToken
 
 
 class _Integer(NamedTuple):
@@ -41,7 +41,7 @@ _COMPARISONS: dict[str, _Operation] = {
 }
 
 
-def decide(tokens: Sequence[Token]) -> bool | None:
+def decide(tokens: Sequence[SourceToken]) -> bool | None:
     """Any name that is left in the tokens is not known."""
     node = parse_expression(tokens)
     found = node and _value(node)

@@ -15,7 +15,7 @@ from checker.design.errors import InvalidProject, Problem
 from checker.design.sources import Sources
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.cpp.source.standard import STANDARD_HEADERS, is_system_header
-from checker.readers.code.cpp.source.tokens import Token, text_at
+from checker.readers.code.cpp.source.tokens import SourceToken, text_at
 from checker.readers.code.decoding import lenient_text
 from checker.terms.location import Location
 
@@ -35,7 +35,7 @@ class Include(NamedTuple):
     at: Location
 
 
-def include_of(words: Sequence[Token], at: Location) -> Include:
+def include_of(words: Sequence[SourceToken], at: Location) -> Include:
     name = "".join(word.text for word in words).strip('"<>').replace("\\", "/")
     return Include(posixpath.normpath(name), text_at(words, 0) == "<", at)
 

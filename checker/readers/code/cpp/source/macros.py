@@ -11,8 +11,8 @@ from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.source.tokens import (
     ASSIGNMENTS,
     JUMPS,
-    Doubt,
-    Token,
+    SourceToken,
+    UndecidedIf,
     closing,
     spelled,
     text_at,
@@ -28,7 +28,7 @@ _SPECIFIERS = ("inline", "static", "extern", "constexpr")
 class TooLarge(Exception):
     """Preprocessing has passed a limit at this token."""
 
-    def __init__(self, token: Token, reason: str) -> None:
+    def __init__(self, token: SourceToken, reason: str) -> None:
         self.at, self.reason = token.at, reason
 
 
@@ -36,10 +36,10 @@ class TooLarge(Exception):
 class Macro:
     """`parameters` is None for a macro with no brackets. The last parameter of a `variadic` one takes the rest."""
 
-    body: Sequence[Token]
+    body: Sequence[SourceToken]
     parameters: tuple[str, ...] | None = None
     variadic: bool = False
-    doubt: Doubt | None = None
+    doubt: UndecidedIf | None = None
 
     @property
     def acts(self) -> bool:
@@ -51,7 +51,7 @@ class Macro:
         return self.parameters is None and bool(words) and (words[0] in _SPECIFIERS or words[0].startswith("__"))
 
 
-def parse_definition(line: Sequence[Token], doubt: Doubt | None) -> Macro:
+def parse_definition(line: Sequence[SourceToken], doubt: UndecidedIf | None) -> Macro:
     """The macro that the tokens after `#define NAME` spell."""
     if text_at(line, 0) != "(" or line[0].spaced:
         return Macro(line, doubt=doubt)
@@ -71,9 +71,9 @@ class Macros:
         self.kept = kept
         self._budget = MAX_EXPANDED_TOKENS
 
-    def expand(self, tokens: Sequence[Token], depth: int = 0, is_test: bool = False) -> list[Token]:
+    def expand(self, tokens: Sequence[SourceToken], depth: int = 0, is_test: bool = False) -> list[SourceToken]:
         """In the test of an `#if`, the operand of `defined` stays as it is."""
-        done: list[Token] = []
+        done: list[SourceToken] = []
         pending = list(reversed(tokens))
         while pending:
             token = pending.pop()
@@ -97,18 +97,20 @@ class Macros:
                 done.append(token)
         return done
 
-    def _replacement(self, use: Token, macro: Macro, arguments: dict[str, list[Token]], depth: int) -> list[Token]:
+    def _replacement(
+        self, use: SourceToken, macro: Macro, arguments: dict[str, list[SourceToken]], depth: int
+    ) -> list[SourceToken]:
         if depth > MAX_MACRO_NESTING:
             raise TooLarge(use, f"macros nest more than {MAX_MACRO_NESTING} deep")
         body = _without_optional(macro, arguments)
-        written: list[Token] = []
+        written: list[SourceToken] = []
         left_is_empty = False
         for position, token in enumerate(body):
             before, after = text_at(body, position - 1), text_at(body, position + 1)
             if token.text == "##" or (token.text == "#" and after in arguments):
                 continue
             if token.text not in arguments:
-                part = [Token(token.text, use.at, token.spaced, doubt=use.doubt)]
+                part = [SourceToken(token.text, use.at, token.spaced, doubt=use.doubt)]
             elif before == "#":
                 part = [use._replace(text=json.dumps(spelled(arguments[token.text]), ensure_ascii=False))]
             elif "##" in (before, after):
@@ -125,7 +127,10 @@ class Macros:
         if self._budget < 0:
             raise TooLarge(use, f"macros expand to more than {MAX_EXPANDED_TOKENS:,} tokens")
         hidden = _joined(use.hidden, frozenset([use.text]))
-        return [Token(it.text, it.at, it.spaced, _joined(it.hidden, hidden), it.doubt or macro.doubt) for it in written]
+        return [
+            SourceToken(it.text, it.at, it.spaced, _joined(it.hidden, hidden), it.doubt or macro.doubt)
+            for it in written
+        ]
 
 
 @lru_cache(maxsize=4096)
@@ -134,12 +139,12 @@ def _joined(names: frozenset[str], others: frozenset[str]) -> frozenset[str]:
     return names | others
 
 
-def _take_arguments(pending: list[Token], macro: Macro) -> dict[str, list[Token]] | None:
+def _take_arguments(pending: list[SourceToken], macro: Macro) -> dict[str, list[SourceToken]] | None:
     """Takes a use's arguments off the reversed tokens, if they are there and fit."""
     if not pending or pending[-1].text != "(":
         return None
     names = macro.parameters or ()
-    arguments: list[list[Token]] = [[]]
+    arguments: list[list[SourceToken]] = [[]]
     depth = 0
     for position in range(len(pending) - 2, -1, -1):
         token = pending[position]
@@ -158,7 +163,7 @@ def _take_arguments(pending: list[Token], macro: Macro) -> dict[str, list[Token]
     return dict(zip(names, arguments, strict=False))
 
 
-def _without_optional(macro: Macro, arguments: dict[str, list[Token]]) -> Sequence[Token]:
+def _without_optional(macro: Macro, arguments: dict[str, list[SourceToken]]) -> Sequence[SourceToken]:
     """The body, with each `__VA_OPT__(…)` kept or dropped."""
     body = macro.body
     for start in reversed(range(len(body) if macro.variadic else 0)):
@@ -169,7 +174,7 @@ def _without_optional(macro: Macro, arguments: dict[str, list[Token]]) -> Sequen
     return body
 
 
-def _paste(written: list[Token], right: list[Token]) -> None:
+def _paste(written: list[SourceToken], right: list[SourceToken]) -> None:
     if written and written[-1].text == ",":
         # GNU's `, ##__VA_ARGS__` drops the comma before an empty list.
         written[-1:] = [written[-1], *right] if right else []

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from checker.readers.code.cpp.numeric import numeric_named
-from checker.readers.code.cpp.source.tokens import Token, closing, closing_angle, text_at
+from checker.readers.code.cpp.source.tokens import SourceToken, closing, closing_angle, text_at
 from checker.readers.code.cpp.source.vocabulary import KEYWORDS, SPECIFIERS
 
 _MARKER = re.compile(r"__[a-z][a-z0-9_]*__|__restrict|__inline|__forceinline|__cdecl|__stdcall|register|restrict")
@@ -20,7 +20,7 @@ def looks_like_macro(word: str) -> bool:
     return bool(_MACRO_NAME.fullmatch(word))
 
 
-def changes_layout(tokens: Sequence[Token]) -> bool:
+def changes_layout(tokens: Sequence[SourceToken]) -> bool:
     """Whether an attribute that is dropped, or one on a `typedef`, may move the fields of a struct."""
     in_typedef = False
     for position, token in enumerate(tokens):
@@ -31,8 +31,8 @@ def changes_layout(tokens: Sequence[Token]) -> bool:
     return False
 
 
-def without_noise(tokens: Sequence[Token]) -> list[Token]:
-    kept: list[Token] = []
+def without_noise(tokens: Sequence[SourceToken]) -> list[SourceToken]:
+    kept: list[SourceToken] = []
     position = 0
     while position < len(tokens):
         end = _noise_end(tokens, position)
@@ -42,7 +42,7 @@ def without_noise(tokens: Sequence[Token]) -> list[Token]:
     return [token for position, token in enumerate(kept) if not _is_specifier_macro(kept, position)]
 
 
-def _noise_end(tokens: Sequence[Token], position: int) -> int | None:
+def _noise_end(tokens: Sequence[SourceToken], position: int) -> int | None:
     text = tokens[position].text
     if text == "[" and text_at(tokens, position + 1) == "[":
         return closing(tokens, position)
@@ -59,7 +59,7 @@ def _noise_end(tokens: Sequence[Token], position: int) -> int | None:
     return position if is_marker else None
 
 
-def _is_specifier_macro(tokens: Sequence[Token], position: int) -> bool:
+def _is_specifier_macro(tokens: Sequence[SourceToken], position: int) -> bool:
     """Whether a word in capitals is one too many for a declaration, as `API` is in `API Size f()`."""
     after = text_at(tokens, position + 1)
     if not (after.isidentifier() or after == "~") or not looks_like_macro(tokens[position].text):

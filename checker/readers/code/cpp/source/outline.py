@@ -1,4 +1,4 @@
-"""Cut a file or a class into its declarations, so that one that does not parse spoils no other.
+"""Cut a file or a class into its declarations, so that one that does not parse havocs no other.
 
 The body of a function, class or namespace is set aside: its `{` holds it, until it is needed.
 """
@@ -6,7 +6,7 @@ The body of a function, class or namespace is set aside: its `{` holds it, until
 from collections.abc import Iterator, Sequence
 
 from checker.readers.code.cpp.source.noise import looks_like_macro
-from checker.readers.code.cpp.source.tokens import Token, closing, closing_angle, split_at_commas, text_at
+from checker.readers.code.cpp.source.tokens import SourceToken, closing, closing_angle, split_at_commas, text_at
 from checker.readers.code.cpp.source.vocabulary import CLASS_KEYS
 
 _ACCESS = ("public", "private", "protected")
@@ -14,7 +14,7 @@ _NOT_A_FUNCTION = ("decltype", "alignas", "__attribute__")
 _AFTER_A_NAME = ("(", "=", "{", ";", "[", ",", ":", "")
 
 
-def declarations_in(tokens: Sequence[Token]) -> Iterator[list[Token]]:
+def declarations_in(tokens: Sequence[SourceToken]) -> Iterator[list[SourceToken]]:
     start = 0
     while start < len(tokens):
         text = tokens[start].text
@@ -27,11 +27,11 @@ def declarations_in(tokens: Sequence[Token]) -> Iterator[list[Token]]:
             yield declaration
 
 
-def _next_declaration(tokens: Sequence[Token], start: int) -> tuple[list[Token], int]:
+def _next_declaration(tokens: Sequence[SourceToken], start: int) -> tuple[list[SourceToken], int]:
     end = _macro_line_end(tokens, start)
     if end is not None:
         return list(tokens[start:end]), end
-    taken: list[Token] = []
+    taken: list[SourceToken] = []
     seen: set[str] = set()
     position = start
     while position < len(tokens):
@@ -52,7 +52,7 @@ def _next_declaration(tokens: Sequence[Token], start: int) -> tuple[list[Token],
     return taken, position
 
 
-def _group_end(tokens: Sequence[Token], position: int) -> int:
+def _group_end(tokens: Sequence[SourceToken], position: int) -> int:
     text, before = tokens[position].text, text_at(tokens, position - 1)
     if text in ("(", "[", "{"):
         return closing(tokens, position)
@@ -70,7 +70,7 @@ def _opens_body(seen: set[str], before: str) -> bool:
     return "enum" not in seen and bool(seen & CLASS_KEYS or "namespace" in seen or before.startswith('"'))
 
 
-def _macro_line_end(tokens: Sequence[Token], start: int) -> int | None:
+def _macro_line_end(tokens: Sequence[SourceToken], start: int) -> int | None:
     """The end of a missing header's macro that stands alone with no semicolon, as `REGISTER(Op)` does."""
     if not looks_like_macro(tokens[start].text):
         return None
@@ -81,7 +81,7 @@ def _macro_line_end(tokens: Sequence[Token], start: int) -> int | None:
     return end if after in ("namespace", "using", "typedef", "enum", *CLASS_KEYS, *_ACCESS) else None
 
 
-def names_declared(tokens: Sequence[Token]) -> list[tuple[str, str]]:
+def names_declared(tokens: Sequence[SourceToken]) -> list[tuple[str, str]]:
     """A generous guess at what a declaration that does not parse declares: each name, after its class if it has one."""
     names = []
     position, is_initializer = 0, False

@@ -13,13 +13,13 @@ from checker.readers.code.cpp.source.conditions import decide
 from checker.readers.code.cpp.source.headers import Headers, include_of, source_text
 from checker.readers.code.cpp.source.macros import Macro, Macros, TooLarge, parse_definition
 from checker.readers.code.cpp.source.standard import STANDARD_HEADERS, STANDARD_MACROS, is_system_macro
-from checker.readers.code.cpp.source.tokens import Doubt, Token, closing, lines_of, text_at, tokens_of
+from checker.readers.code.cpp.source.tokens import SourceToken, UndecidedIf, closing, lines_of, text_at, tokens_of
 from checker.terms.location import Location
 
 MAX_INCLUDE_DEPTH = 100
 MAX_INCLUDES = 20_000
 
-Line = Sequence[Token]
+Line = Sequence[SourceToken]
 
 
 @dataclass
@@ -28,7 +28,7 @@ class _Group:
 
     active: bool
     settled: bool
-    doubt: Doubt | None
+    doubt: UndecidedIf | None
     start: int = 0
 
 
@@ -41,7 +41,7 @@ class Preprocessor:
     def __init__(self, headers: Headers, settings: Mapping[str, int | None]) -> None:
         self._headers, self._settings = headers, settings
         self.macros = Macros(frozenset(settings))
-        self.tokens: list[Token] = []
+        self.tokens: list[SourceToken] = []
         self.tested: set[str] = set()
         self.missing: list[str] = []
         self.defaults: dict[str, Location] = {}
@@ -62,14 +62,14 @@ class Preprocessor:
         pairs = zip(self.tokens, self.tokens[2:], strict=False)
         self.is_packed |= any(word.text == "_Pragma" and text.text.startswith('"pack') for word, text in pairs)
 
-    def _read_file(self, path: str, doubt: Doubt | None) -> None:
+    def _read_file(self, path: str, doubt: UndecidedIf | None) -> None:
         self._reading.append(path)
         self._read(lines_of(source_text(self._headers.sources, path), path), doubt)
         self._reading.pop()
 
-    def _read(self, lines: Sequence[Line], doubt: Doubt | None) -> None:
+    def _read(self, lines: Sequence[Line], doubt: UndecidedIf | None) -> None:
         groups = [_Group(True, True, doubt)]
-        text: list[Token] = []
+        text: list[SourceToken] = []
         for number, line in enumerate(lines):
             group = groups[-1]
             if line[0].text != "#":
@@ -101,23 +101,23 @@ class Preprocessor:
             return
         was_doubtful = group.active
         verdict = True if lines[number][1].text == "else" else self._test(lines, number, group.doubt)
-        if isinstance(verdict, Doubt):
+        if isinstance(verdict, UndecidedIf):
             group.doubt = verdict
         elif was_doubtful and group.doubt:
             group.doubt = _another_arm(group.doubt)
         group.active, group.settled, group.start = verdict is not False, verdict is True, len(self.tokens)
 
-    def _test(self, lines: Sequence[Line], number: int, within: Doubt | None) -> bool | Doubt:
+    def _test(self, lines: Sequence[Line], number: int, within: UndecidedIf | None) -> bool | UndecidedIf:
         line = lines[number]
         directive, tokens = line[1], list(line[2:])
         if directive.text.endswith("def"):
             tokens = directive.beside("! defined" if directive.text.endswith("ndef") else "defined") + tokens[:1]
         tokens = [token._replace(doubt=within) for token in tokens]
-        doubts: list[Doubt] = []
+        doubts: list[UndecidedIf] = []
 
-        def value_of(name: Token, *, defined: bool) -> list[Token]:
+        def value_of(name: SourceToken, *, defined: bool) -> list[SourceToken]:
             found = self._lookup(name, within, defined, lambda: _is_default(name.text, lines, number))
-            if isinstance(found, Doubt):
+            if isinstance(found, UndecidedIf):
                 doubts.append(found)
                 return [name._replace(text="__unknown")]
             return tokens_of(f"({int(found)})", name.at)
@@ -125,17 +125,19 @@ class Preprocessor:
         tokens = self._without_defined(tokens, lambda name: value_of(name, defined=True))
         tokens = self.macros.expand(tokens, is_test=True)
         tokens = self._without_defined(tokens, lambda name: value_of(name, defined=True))
-        plain: list[Token] = []
+        plain: list[SourceToken] = []
         for token in tokens:
             self.macros_tested |= token.hidden
             is_name = token.is_word and token.text not in ("true", "false", "__unknown")
             plain += value_of(token, defined=False) if is_name else [token]
         verdict = decide(plain)
         if verdict is None:
-            return doubts[0] if doubts else Doubt(directive.at, text_at(line, 2))
+            return doubts[0] if doubts else UndecidedIf(directive.at, text_at(line, 2))
         return verdict
 
-    def _without_defined(self, tokens: list[Token], value_of: Callable[[Token], list[Token]]) -> list[Token]:
+    def _without_defined(
+        self, tokens: list[SourceToken], value_of: Callable[[SourceToken], list[SourceToken]]
+    ) -> list[SourceToken]:
         for start in reversed(range(len(tokens) - 1)):
             is_query = tokens[start].text == "__has_include" and tokens[start + 1].text == "("
             if is_query or tokens[start].text == "defined":
@@ -148,19 +150,21 @@ class Preprocessor:
                     tokens[start : end + 1] = tokens[start].beside("1" if found else "__unknown")
         return tokens
 
-    def _lookup(self, name: Token, within: Doubt | None, defined: bool, is_default: Callable[[], bool]) -> int | Doubt:
+    def _lookup(
+        self, name: SourceToken, within: UndecidedIf | None, defined: bool, is_default: Callable[[], bool]
+    ) -> int | UndecidedIf:
         if name.text in self._settings:
             self.tested.add(name.text)
             setting = self._settings[name.text]
             if setting is None:
-                return Doubt(name.at, name.text)
+                return UndecidedIf(name.at, name.text)
             return setting is not False if defined else setting
         macro = self.macros.table.get(name.text)
         if macro:
             return macro.doubt if macro.doubt and macro.doubt != within else defined
         return self._lookup_undefined(name, defined, is_default)
 
-    def _lookup_undefined(self, name: Token, defined: bool, is_default: Callable[[], bool]) -> int | Doubt:
+    def _lookup_undefined(self, name: SourceToken, defined: bool, is_default: Callable[[], bool]) -> int | UndecidedIf:
         """For a name that none of the files read so far defines."""
         word = name.text
         if word in BUILT_IN and defined:
@@ -168,17 +172,21 @@ class Preprocessor:
         if word in self._undefined or is_never_defined(word):
             return 0
         if word in BUILT_IN or may_be_predefined(word):
-            return Doubt(name.at, word, source="the compiler")
+            return UndecidedIf(name.at, word, source="the compiler")
         if (self._uses_system or self.missing) and is_system_macro(word):
-            return Doubt(name.at, word, source="a header of the system")
+            return UndecidedIf(name.at, word, source="a header of the system")
         if not self.missing and not self._needs_options:
             return 0
         if defined and is_default():
             self.defaults[word] = name.at
             return 0
-        return Doubt(name.at, word) if self.missing else Doubt(name.at, word, source="the build that avoids `#error`")
+        return (
+            UndecidedIf(name.at, word)
+            if self.missing
+            else UndecidedIf(name.at, word, source="the build that avoids `#error`")
+        )
 
-    def _obey(self, line: Line, doubt: Doubt | None) -> None:
+    def _obey(self, line: Line, doubt: UndecidedIf | None) -> None:
         directive, name = line[1].text, line[2].text
         if directive == "define":
             self.macros.table[name] = self._merged(name, parse_definition(line[3:], doubt))
@@ -192,7 +200,7 @@ class Preprocessor:
         elif directive in ("include", "include_next", "import"):
             self._include(self.macros.expand(line[2:]) if line[2].is_word else line[2:], line[1], doubt)
 
-    def _pragma(self, word: Token, name: str, doubt: Doubt | None) -> None:
+    def _pragma(self, word: SourceToken, name: str, doubt: UndecidedIf | None) -> None:
         table = self.macros.table
         self.is_packed |= word.text == "pack"
         if word.text == "once":
@@ -213,7 +221,7 @@ class Preprocessor:
             return replace(earlier, doubt=_another_arm(macro.doubt))
         return macro
 
-    def _include(self, words: Line, directive: Token, doubt: Doubt | None) -> None:
+    def _include(self, words: Line, directive: SourceToken, doubt: UndecidedIf | None) -> None:
         include = include_of(words, directive.at)
         path = self._headers.find(include, self._reading, is_next=directive.text == "include_next")
         if path is None and include.name in STANDARD_HEADERS:
@@ -237,11 +245,11 @@ class Preprocessor:
         return is_guard or first == ["#", "pragma", "once"]
 
 
-def _another_arm(doubt: Doubt) -> Doubt:
+def _another_arm(doubt: UndecidedIf) -> UndecidedIf:
     return doubt._replace(arm=doubt.arm + 1)
 
 
-def _balanced(tokens: Sequence[Token]) -> bool:
+def _balanced(tokens: Sequence[SourceToken]) -> bool:
     return not sum((token.text in ("(", "{")) - (token.text in (")", "}")) for token in tokens)
 
 

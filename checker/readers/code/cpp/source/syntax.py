@@ -10,14 +10,16 @@ from itertools import accumulate
 import tree_sitter
 import tree_sitter_cpp
 
-from checker.readers.code.cpp.source.tokens import Token, spelled
+from checker.readers.code.cpp.source.tokens import SourceToken, spelled
 from checker.terms.location import Location
 
 
 class Node:
     """`node["left"]` is a field that the grammar requires, and `node.get("left")` one that it does not."""
 
-    def __init__(self, raw: tree_sitter.Node, tokens: Sequence[Token], starts: Sequence[int], role: str = "") -> None:
+    def __init__(
+        self, raw: tree_sitter.Node, tokens: Sequence[SourceToken], starts: Sequence[int], role: str = ""
+    ) -> None:
         self._raw, self._tokens, self._starts = raw, tokens, starts
         self._first = bisect_right(starts, raw.start_byte) - 1
         self.kind = raw.type
@@ -42,7 +44,7 @@ class Node:
         return {child.role: child for child in reversed(self.children) if child.role}
 
     @cached_property
-    def tokens(self) -> Sequence[Token]:
+    def tokens(self) -> Sequence[SourceToken]:
         return self._tokens[self._first : bisect_right(self._starts, self._raw.end_byte - 1)]
 
     @cached_property
@@ -50,7 +52,7 @@ class Node:
         return spelled(self.tokens)
 
     @cached_property
-    def first(self) -> Token:
+    def first(self) -> SourceToken:
         return self._tokens[self._first]
 
     @cached_property
@@ -81,7 +83,7 @@ def _parser() -> tree_sitter.Parser:
     return tree_sitter.Parser(tree_sitter.Language(tree_sitter_cpp.language()))
 
 
-def _shown(token: Token) -> bytes:
+def _shown(token: SourceToken) -> bytes:
     """Literals are read from their tokens, so the parser sees the plainest of each kind."""
     text = token.disguise or token.text
     if text[0].isdigit() or (text[0] == "." and text[1:2].isdigit()):
@@ -91,7 +93,7 @@ def _shown(token: Token) -> bytes:
     return f"{text} ".encode()
 
 
-def parse(tokens: Sequence[Token], before: str = "", after: str = "") -> Node | None:
+def parse(tokens: Sequence[SourceToken], before: str = "", after: str = "") -> Node | None:
     """The one construct that the tokens make between those texts, if they parse."""
     if not tokens:
         return None
@@ -102,7 +104,7 @@ def parse(tokens: Sequence[Token], before: str = "", after: str = "") -> Node | 
     return None if root.is_broken or not root.named else root.named[0]
 
 
-def parse_expression(tokens: Sequence[Token]) -> Node | None:
+def parse_expression(tokens: Sequence[SourceToken]) -> Node | None:
     body = parse(tokens, "void f ( ) { return", "; }")
     statements = body["body"].named if body else []
     return statements[0].named[0] if len(statements) == 1 and statements[0].named else None

@@ -28,7 +28,7 @@ JUMPS = frozenset({"return", "break", "continue", "goto", "throw"})
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
-class Doubt(NamedTuple):
+class UndecidedIf(NamedTuple):
     """An `#if` that cannot be decided, because `source` may define `name`."""
 
     at: Location
@@ -41,7 +41,7 @@ class Doubt(NamedTuple):
         return Unread(self.at, f"this `#if` tests `{self.name}`, which {self.source} may define", self.name)
 
 
-class Token(NamedTuple):
+class SourceToken(NamedTuple):
     """`hidden` names the macros that made it. A token `holds` those that are set aside for later.
 
     The parser is shown `disguise` in place of the text, where it would misread that.
@@ -52,8 +52,8 @@ class Token(NamedTuple):
     at: Location
     spaced: bool = True
     hidden: frozenset[str] = frozenset()
-    doubt: Doubt | None = None
-    holds: Sequence[Token] | None = None
+    doubt: UndecidedIf | None = None
+    holds: Sequence[SourceToken] | None = None
     disguise: str = ""
     is_added: bool = False
 
@@ -61,15 +61,15 @@ class Token(NamedTuple):
     def is_word(self) -> bool:
         return self.text.isidentifier()
 
-    def beside(self, text: str) -> list[Token]:
+    def beside(self, text: str) -> list[SourceToken]:
         """New tokens at this one's place, from text that has a space between them."""
-        return [Token(part, self.at, doubt=self.doubt) for part in text.split()]
+        return [SourceToken(part, self.at, doubt=self.doubt) for part in text.split()]
 
 
 @lru_cache(maxsize=512)
-def lines_of(text: str, path: str, first_line: int = 1) -> tuple[tuple[Token, ...], ...]:
+def lines_of(text: str, path: str, first_line: int = 1) -> tuple[tuple[SourceToken, ...], ...]:
     """The logical lines that hold any token, without comments."""
-    lines: list[list[Token]] = [[]]
+    lines: list[list[SourceToken]] = [[]]
     at = Location(path, first_line)
     for gap, word, _ in _TOKEN.findall(text):
         if "\n" in gap:
@@ -77,26 +77,26 @@ def lines_of(text: str, path: str, first_line: int = 1) -> tuple[tuple[Token, ..
         if word == "\n":
             lines.append([])
         elif word:
-            lines[-1].append(Token(word, at, bool(gap)))
+            lines[-1].append(SourceToken(word, at, bool(gap)))
         if "\n" in word:
             at = Location(path, at.line + word.count("\n"))
     return tuple(tuple(line) for line in lines if line)
 
 
-def tokens_of(text: str, at: Location) -> list[Token]:
+def tokens_of(text: str, at: Location) -> list[SourceToken]:
     """The tokens of a short text, all at one place."""
     return [token._replace(at=at) for line in lines_of(text, "") for token in line]
 
 
-def spelled(tokens: Sequence[Token]) -> str:
+def spelled(tokens: Sequence[SourceToken]) -> str:
     return "".join(" " * token.spaced + token.text for token in tokens if not token.is_added).strip()
 
 
-def text_at(tokens: Sequence[Token], position: int) -> str:
+def text_at(tokens: Sequence[SourceToken], position: int) -> str:
     return tokens[position].text if 0 <= position < len(tokens) else ""
 
 
-def closing(tokens: Sequence[Token], start: int) -> int:
+def closing(tokens: Sequence[SourceToken], start: int) -> int:
     """Where the bracket at `start` closes, or the end if it never does."""
     opener = tokens[start].text
     closer, depth = _CLOSERS[opener], 0
@@ -111,7 +111,7 @@ def closing(tokens: Sequence[Token], start: int) -> int:
     return len(tokens)
 
 
-def outermost(tokens: Sequence[Token], start: int = 0) -> Iterator[tuple[int, int]]:
+def outermost(tokens: Sequence[SourceToken], start: int = 0) -> Iterator[tuple[int, int]]:
     """The first and last position of each token or bracketed group."""
     while start < len(tokens):
         end = closing(tokens, start) if tokens[start].text in _CLOSERS else start
@@ -119,7 +119,7 @@ def outermost(tokens: Sequence[Token], start: int = 0) -> Iterator[tuple[int, in
         start = end + 1
 
 
-def closing_angle(tokens: Sequence[Token], start: int) -> int | None:
+def closing_angle(tokens: Sequence[SourceToken], start: int) -> int | None:
     """Where the `<` at `start` closes, if it can open a list of template arguments."""
     depth = 0
     for position, _ in outermost(tokens, start):
@@ -132,8 +132,8 @@ def closing_angle(tokens: Sequence[Token], start: int) -> int | None:
     return None
 
 
-def split_at_commas(tokens: Sequence[Token]) -> list[list[Token]]:
-    parts: list[list[Token]] = [[]]
+def split_at_commas(tokens: Sequence[SourceToken]) -> list[list[SourceToken]]:
+    parts: list[list[SourceToken]] = [[]]
     for start, end in outermost(tokens):
         if tokens[start].text == ",":
             parts.append([])

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from checker.readers.code.cpp.numeric import numeric_named
-from checker.readers.code.cpp.source.tokens import Token, closing_angle, outermost, text_at
+from checker.readers.code.cpp.source.tokens import SourceToken, closing_angle, outermost, text_at
 
 CLASS_KEYS = frozenset({"struct", "class", "union"})
 SPECIFIERS = frozenset({"static", "inline", "constexpr", "consteval", "extern", "virtual", "explicit", "friend"})
@@ -21,11 +21,11 @@ _AFTER_A_VARIABLE = frozenset("=;,)[{:>")
 
 
 @dataclass
-class Vocabulary:
+class WordRoles:
     types: set[str] = field(default_factory=set)
     templates: set[str] = field(default_factory=set)
     values: set[str] = field(default_factory=set)
-    outer: "Vocabulary | None" = None
+    outer: "WordRoles | None" = None
 
     def is_type(self, word: str) -> bool:
         if word in self.types or word in self.values:
@@ -40,8 +40,8 @@ class Vocabulary:
         return word in self.values or bool(self.outer and self.outer.is_value(word))
 
 
-def vocabulary_of(tokens: Sequence[Token], outer: Vocabulary | None = None) -> Vocabulary:
-    found = Vocabulary(outer=outer)
+def vocabulary_of(tokens: Sequence[SourceToken], outer: WordRoles | None = None) -> WordRoles:
+    found = WordRoles(outer=outer)
     texts = ["", *(token.text for token in tokens), ""]
     for position, (before, word, after) in enumerate(zip(texts, texts[1:], texts[2:], strict=False)):
         if not word.isidentifier():
@@ -64,7 +64,7 @@ def ends_a_type(text: str) -> bool:
     return text in ("*", "&", "&&", ">") or (text.isidentifier() and text not in KEYWORDS)
 
 
-def _template_name(tokens: Sequence[Token], angle: int) -> list[str]:
+def _template_name(tokens: Sequence[SourceToken], angle: int) -> list[str]:
     start = closing_angle(tokens, angle)
     for position in range(start + 1, len(tokens)) if start else ():
         if tokens[position].text in ("(", "=", "{", ";", ":", "final"):
@@ -72,7 +72,7 @@ def _template_name(tokens: Sequence[Token], angle: int) -> list[str]:
     return []
 
 
-def _typedef_names(tokens: Sequence[Token], start: int) -> list[str]:
+def _typedef_names(tokens: Sequence[SourceToken], start: int) -> list[str]:
     names = []
     for position, _ in outermost(tokens, start):
         if tokens[position].text in ",;":

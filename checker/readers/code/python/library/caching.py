@@ -5,23 +5,23 @@ from __future__ import annotations
 from functools import partial
 
 from checker.readers.code.python.comparisons import same_or_equal
-from checker.readers.code.python.library.registry import Table, native
+from checker.readers.code.python.library.registry import Library, native
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.purity import outer_values
 from checker.readers.code.python.sequences import append
 from checker.readers.code.python.type_errors import require_hashable
-from checker.readers.code.python.values import CONTENT, Arguments, Items, Native, Number, integer_of, scalar
+from checker.readers.code.python.values import CONTENT, Arguments, Items, Native, PyNumber, integer_of, scalar
 from checker.readers.code.values import NOTHING, Value
 from checker.terms.expr import FALSE, TRUE, all_of
 
-FUNCTOOLS = Table()
+FUNCTOOLS = Library()
 
 DEFAULT_SIZE = 128
 
 
 @FUNCTOOLS.add("lru_cache")
 def _lru_cache(py: Machine, maxsize: Value | None = None, typed: Value = NOTHING) -> Value:
-    if maxsize is not None and maxsize is not NOTHING and not isinstance(maxsize, Number):
+    if maxsize is not None and maxsize is not NOTHING and not isinstance(maxsize, PyNumber):
         return _cached(DEFAULT_SIZE, py, maxsize)
     size = DEFAULT_SIZE if maxsize is None else None if maxsize is NOTHING else integer_of(maxsize) or 0
     return native("lru_cache", partial(_cached, size if typed is NOTHING else 0))

@@ -7,14 +7,14 @@ from collections.abc import Callable
 from functools import partial
 
 from checker.readers.code.python.escapes import give_up_on
-from checker.readers.code.python.library.registry import Table
+from checker.readers.code.python.library.registry import Library
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.strings import MAX_LENGTH, by_text
 from checker.readers.code.python.syntax import parse
 from checker.readers.code.values import Opaque, Value
 
-BUILTINS = Table()
-AST = Table()
+BUILTINS = Library()
+AST = Library()
 
 _CLOSED_SYNTAX = (
     *(ast.Constant, ast.Tuple, ast.List, ast.Set, ast.Dict, ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp),
@@ -31,7 +31,7 @@ def _exec(py: Machine, *operands: Value) -> Value:
     why = py.why()
     give_up_on(py, [*operands, *visible(py), py.frame.module, *([] if py.frame.function else [py.frame.cells])], why)
     py.may_raise(why)
-    return Opaque(why, (py.frame.module,), spoiled=True)
+    return Opaque(why, (py.frame.module,), havocked=True)
 
 
 BUILTINS.add("exec", spread=False)(_exec)

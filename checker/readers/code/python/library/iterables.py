@@ -8,7 +8,7 @@ from functools import partial
 from checker.readers.code.python import mappings
 from checker.readers.code.python.comparisons import ordered, truth
 from checker.readers.code.python.iteration import collect, fold, search
-from checker.readers.code.python.library.registry import Table, native
+from checker.readers.code.python.library.registry import Library, native
 from checker.readers.code.python.lookup import call_special
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.operators import amount, binary, update
@@ -27,13 +27,13 @@ from checker.readers.code.python.values import (
     FRACTION,
     Class,
     Dict,
+    DictView,
     Items,
     List,
-    Number,
+    PyNumber,
     Range,
     Set,
     Text,
-    View,
     boolean,
     scalar,
     unboxed,
@@ -42,7 +42,7 @@ from checker.readers.code.values import NOTHING, UNSET, Opaque, Value, choose
 from checker.terms.expr import FALSE, TRUE, Expr, Op, apply, literal, negate
 from checker.terms.floats import DOUBLE, Accuracy
 
-BUILTINS, MATH, NUMPY, FUNCTOOLS = Table(), Table(), Table(), Table()
+BUILTINS, MATH, NUMPY, FUNCTOOLS = Library(), Library(), Library(), Library()
 
 MAX_SORTED = 12  # items whose order depends on the inputs
 
@@ -65,13 +65,13 @@ def _len(py: Machine, value: Value, /) -> Value:
         return answer
     match unboxed(value):
         case Items() as items:
-            return Number(length(items))
+            return PyNumber(length(items))
         case List() | Set() | Dict() as container:
             return py.run.each(py.run.read(container, CONTENT), partial(_len, py))
-        case View(mapping):
+        case DictView(mapping):
             return py.call(BUILTINS["len"], mapping)
         case Range() as span:
-            return Number(range_length(span))
+            return PyNumber(range_length(span))
         case Text() as text:
             return concretely(py, len, text)
         case Class(members=dict(members)):
@@ -120,7 +120,7 @@ def _accumulate(
     first = scalar(neutral, py.at)
 
     def step(total: Value, item: Value) -> Value:
-        skips_neutral = total is first and isinstance(item, Number) and bool not in item.types
+        skips_neutral = total is first and isinstance(item, PyNumber) and bool not in item.types
         return item if skips_neutral else binary(py, kind, total, item)
 
     return fold(py, source, start or first, step, any_order=start is None)
@@ -135,17 +135,17 @@ def _fsum(py: Machine, source: Value, /) -> Value:
     """It adds exactly, and rounds once."""
 
     def add(total: Value, item: Value) -> Value:
-        if isinstance(total, Number) and isinstance(item, Number):
-            return Number(apply(Op.ADD, total.expr, amount(py, item), at=py.at), FRACTION)
+        if isinstance(total, PyNumber) and isinstance(item, PyNumber):
+            return PyNumber(apply(Op.ADD, total.expr, amount(py, item), at=py.at), FRACTION)
         return py.unread_scalar(total, item)
 
     def rounded(total: Value) -> Value:
         precision = DOUBLE.with_accuracy(Accuracy.UNKNOWN)
-        if not isinstance(total, Number):
+        if not isinstance(total, PyNumber):
             return total
-        return Number(py.run.floats.marked(apply(Op.TO_FLOAT, total.expr, at=py.at), precision), FLOAT)
+        return PyNumber(py.run.floats.marked(apply(Op.TO_FLOAT, total.expr, at=py.at), precision), FLOAT)
 
-    start = Number(literal(0), FRACTION)
+    start = PyNumber(literal(0), FRACTION)
     return py.run.each(fold(py, source, start, lambda *pair: py.each_of(pair, add), any_order=True), rounded)
 
 
@@ -165,7 +165,7 @@ def _extreme(
     beats = Op.LT if op is Op.MIN else Op.GT
 
     def by_value(best: Value, item: Value) -> Value:
-        if isinstance(best, Number) and isinstance(item, Number):
+        if isinstance(best, PyNumber) and isinstance(item, PyNumber):
             made.add(expr := apply(op, *(best.expr.args if best.expr in made else [best.expr]), item.expr, at=py.at))
             # At a tie the earlier one stays, with its type.
             return item.or_other(apply(beats, item.expr, best.expr), best, expr)
@@ -199,8 +199,8 @@ BUILTINS.add("max", spread=False)(partial(_extreme, Op.MAX))
 
 def _on_flat(function: Value, py: Machine, source: Value, /) -> Value:
     """A NumPy reduction of one number, or of a list of numbers."""
-    content = Items.of([source]) if isinstance(source, Number) else sequence_content(py, source)
-    flat = isinstance(content, Items) and all(isinstance(item, Number) for item in content.parts())
+    content = Items.of([source]) if isinstance(source, PyNumber) else sequence_content(py, source)
+    flat = isinstance(content, Items) and all(isinstance(item, PyNumber) for item in content.parts())
     return py.call(function, content) if content and flat else py.unread_scalar(content or source)
 
 
@@ -220,7 +220,7 @@ for _names, _function in (
 
 @NUMPY.add("where")
 def _where(py: Machine, test: Value, then: Value, otherwise: Value, /) -> Value:
-    if not all(isinstance(it, Number) for it in (test, then, otherwise)):
+    if not all(isinstance(it, PyNumber) for it in (test, then, otherwise)):
         return py.unread_scalar(test, then, otherwise)
     return choose(py.run.branch(truth(py, test), py.at), then, otherwise)
 

@@ -10,7 +10,7 @@ from itertools import product
 from checker.readers.code.executor import Label
 from checker.readers.code.python.comparisons import truth
 from checker.readers.code.python.iteration import collect, fold, watching
-from checker.readers.code.python.library.registry import Table
+from checker.readers.code.python.library.registry import Library
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.operators import binary
 from checker.readers.code.python.sequences import MAX_ITEMS, length, packed, range_length
@@ -20,24 +20,24 @@ from checker.readers.code.python.values import (
     Consumer,
     Instance,
     Items,
+    PyIterator,
     Range,
-    Stream,
     integer_of,
     scalar,
 )
 from checker.readers.code.values import NOTHING, UNSET, Value
 from checker.terms.expr import Op, all_of, any_of, apply
 
-BUILTINS, ITERTOOLS = Table(), Table()
+BUILTINS, ITERTOOLS = Library(), Library()
 
 
-def _stream(py: Machine, produce: Callable[[Consumer, bool], object], *sources: Value) -> Stream:
-    return py.run.create(Stream(produce, sources))
+def _stream(py: Machine, produce: Callable[[Consumer, bool], object], *sources: Value) -> PyIterator:
+    return py.run.create(PyIterator(produce, sources))
 
 
 @BUILTINS.add("iter", spread=False)
 def _iter(py: Machine, source: Value, /) -> Value:
-    if isinstance(source, Stream):
+    if isinstance(source, PyIterator):
         return source
     return _stream(py, lambda consume, any_order: py.iterate(source, consume, any_order), source)
 
@@ -69,13 +69,13 @@ def _enumerate(py: Machine, iterable: Value, start: Value | None = None) -> Valu
     return _stream(py, produce, iterable)
 
 
-def _rearranged(py: Machine, sources: Sequence[Value], arrange: Callable[[list[Items]], Value]) -> Stream:
+def _rearranged(py: Machine, sources: Sequence[Value], arrange: Callable[[list[Items]], Value]) -> PyIterator:
     """An iterator over what is made of all the sources' items."""
 
     def readable(*contents: Value) -> Value:
         known = [content for content in contents if isinstance(content, Items)]
         # How much of an iterator this uses up depends on the other sources.
-        iterators = [source for source in sources if isinstance(source, Stream) and len(sources) > 1]
+        iterators = [source for source in sources if isinstance(source, PyIterator) and len(sources) > 1]
         for iterator in iterators:
             py.run.write(iterator, CONTENT, py.unread())
         shared = len(set(iterators)) < len(iterators)
@@ -104,7 +104,7 @@ def _reversed(py: Machine, source: Value, /) -> Value:
     if isinstance(source, Range):
         last = source.start + (range_length(source) - 1) * source.step
         return _iter(py, Range(last, source.start - source.step, -source.step)) or NOTHING
-    if isinstance(source, Stream):
+    if isinstance(source, PyIterator):
         py.fail("TypeError", "reverses an iterator")
     if isinstance(source, Instance):
         return py.call(py.attribute(source, "__reversed__"))

@@ -11,7 +11,7 @@ from checker.readers.code.python.comparisons import same_or_equal
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library.iterables import sort
 from checker.readers.code.python.library.numeric import NUMPY, bit_length, is_whole
-from checker.readers.code.python.library.registry import Table, native, pure
+from checker.readers.code.python.library.registry import Library, native, pure
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.numpy_scalars import giving_scalars
 from checker.readers.code.python.operators import combined, in_place, update
@@ -31,22 +31,22 @@ from checker.readers.code.python.values import (
     CONTENT,
     Bound,
     Dict,
+    DictView,
     Items,
     List,
     Native,
-    Number,
+    PyNumber,
     Set,
     Text,
-    View,
     scalar,
 )
-from checker.readers.code.values import NOTHING, UNSET, Opaque, Term, Value
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value
 from checker.terms.expr import FALSE, Expr, all_of, any_of, negate
 
-NUMBER, STRING, TUPLE, LIST, DICT, SET = Table(), Table(), Table(), Table(), Table(), Table()
+NUMBER, STRING, TUPLE, LIST, DICT, SET = Library(), Library(), Library(), Library(), Library(), Library()
 
-_METHODS: dict[type, tuple[Table, type]] = {
-    Number: (NUMBER, int),
+_METHODS: dict[type, tuple[Library, type]] = {
+    PyNumber: (NUMBER, int),
     Text: (STRING, str),
     Items: (TUPLE, tuple),
     List: (LIST, list),
@@ -59,7 +59,7 @@ def method_of(py: Machine, value: Value, name: str) -> Value:
     """`UNSET` if Python's type has no such attribute."""
     if isinstance(value, Native) and value.name in ("dict", "OrderedDict") and name == "fromkeys":
         return native(name, _fromkeys)
-    table, kind = _METHODS.get(type(value), (Table(), None))
+    table, kind = _METHODS.get(type(value), (Library(), None))
     if name in table:
         return Bound(table[name], value)
     if kind is dict and name in ("move_to_end", "default_factory"):  # it may be one of `collections`
@@ -69,14 +69,14 @@ def method_of(py: Machine, value: Value, name: str) -> Value:
         return UNSET
     return (
         pure(name)
-        if isinstance(value, Term) and hasattr(kind, name) and callable(getattr(kind, name))
+        if isinstance(value, Primitive) and hasattr(kind, name) and callable(getattr(kind, name))
         else py.unread(value)
     )
 
 
 NUMBER.add("bit_length")(bit_length)
 NUMBER.add("is_integer")(is_whole)
-NUMBER.add("item")(lambda py, number: Number(number.expr, number.types, floating=number.floating))
+NUMBER.add("item")(lambda py, number: PyNumber(number.expr, number.types, floating=number.floating))
 
 
 @NUMBER.add("astype")
@@ -131,7 +131,7 @@ def _on_items(py: Machine, sequence: Value, action: Callable[[Items], Value]) ->
 @LIST.add("index")
 def _index(py: Machine, sequence: Value, wanted: Value, /) -> Value:
     def find(items: Items) -> Value:
-        return select(py, list(zip(_first_match(py, items, wanted), map(Number, positions(items)), strict=False)))
+        return select(py, list(zip(_first_match(py, items, wanted), map(PyNumber, positions(items)), strict=False)))
 
     return _on_items(py, sequence, find)
 
@@ -140,7 +140,7 @@ def _index(py: Machine, sequence: Value, wanted: Value, /) -> Value:
 @LIST.add("count")
 def _count(py: Machine, sequence: Value, wanted: Value, /) -> Value:
     def count(items: Items) -> Value:
-        return Number(positions(kept(py, items, [same_or_equal(py, it, wanted) for it in items.parts()]))[-1])
+        return PyNumber(positions(kept(py, items, [same_or_equal(py, it, wanted) for it in items.parts()]))[-1])
 
     return _on_items(py, sequence, count)
 
@@ -183,7 +183,7 @@ def _sort(py: Machine, target: List, /, *, key: Value = NOTHING, reverse: Value 
 
 
 for _name in ("keys", "values", "items"):
-    DICT.add(_name)(partial(lambda shows, py, mapping: View(mapping, shows), _name))
+    DICT.add(_name)(partial(lambda shows, py, mapping: DictView(mapping, shows), _name))
 
 
 @DICT.add("get", spread=False)
@@ -229,7 +229,7 @@ def _copy(py: Machine, mapping: Dict, /) -> Value:
 @DICT.add("clear")
 def _clear(py: Machine, mapping: Dict, /) -> None:
     for slot in list(mapping.keys):
-        py.run.write(mapping, slot, mappings.Keys() if slot is CONTENT else UNSET)
+        py.run.write(mapping, slot, mappings.DictKeys() if slot is CONTENT else UNSET)
 
 
 SetOperation = Callable[[Machine, Items, Items], Value]

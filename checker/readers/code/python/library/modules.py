@@ -7,7 +7,7 @@ import math
 from checker.readers.code.python.class_rules import ABC, mark_abstract
 from checker.readers.code.python.enums import AUTO, ENUM, FLAG, INT_ENUM, STR_ENUM
 from checker.readers.code.python.library import caching, evaluation, iterables, iterators, numeric, objects, standard
-from checker.readers.code.python.library.registry import Table, native, pure
+from checker.readers.code.python.library.registry import Library, native, pure
 from checker.readers.code.python.library.standard import IDENTITY, NAMESPACE
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.numpy_scalars import giving_scalars
@@ -16,8 +16,8 @@ from checker.readers.code.python.values import OBJECT, Class, Module, scalar
 from checker.readers.code.values import REST, Bundle, Value
 
 
-def _pure(names: str) -> Table:
-    table = Table()
+def _pure(names: str) -> Library:
+    table = Library()
     table.add_pure(names)
     return table
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import partial, reduce
 
 from checker.readers.code.python.comparisons import truth
-from checker.readers.code.python.library.registry import Implementation, Table, native
+from checker.readers.code.python.library.registry import Implementation, Library, native
 from checker.readers.code.python.lookup import call_special
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.numpy_scalars import as_scalar, makers_of
@@ -25,7 +25,7 @@ from checker.readers.code.python.values import (
     Infinity,
     Items,
     Maker,
-    Number,
+    PyNumber,
     Text,
     Types,
     UnreadText,
@@ -38,7 +38,7 @@ from checker.terms.domain import Scalar
 from checker.terms.expr import PI, Expr, Op, apply, ite, literal
 from checker.terms.floats import DOUBLE, LIBRARY, SINGLE, Accuracy, Precision
 
-BUILTINS, MATH, NUMPY, OPERATOR, FRACTIONS = Table(), Table(), Table(), Table(), Table()
+BUILTINS, MATH, NUMPY, OPERATOR, FRACTIONS = Library(), Library(), Library(), Library(), Library()
 
 MAX_COMBINATORIAL = 1_000
 MAX_EXPONENT = Fraction("709.782712893384")  # the logarithm of the largest double
@@ -57,7 +57,7 @@ def _rounding(op: Op, types: Types | None, method: str) -> Implementation:
     """A function that makes a whole number of a float, and so sees its rounding."""
 
     def function(py: Machine, *operands: Value) -> Value | None:
-        rounds = any(isinstance(number := unboxed(it), Number) and number.rounds for it in operands)
+        rounds = any(isinstance(number := unboxed(it), PyNumber) and number.rounds for it in operands)
         return on_numbers(partial(_to_whole, op, rounds=rounds), types, range(1, 2), method)(py, *operands)
 
     return function
@@ -84,12 +84,12 @@ def on_numbers(compute: Callable[..., Expr], types: Types | None, count: range, 
     """A function of that many numbers. Without `types`, the result has those of its operands."""
 
     def function(py: Machine, *operands: Value) -> Value:
-        numbers = [number for operand in operands if isinstance(number := unboxed(operand), Number)]
+        numbers = [number for operand in operands if isinstance(number := unboxed(operand), PyNumber)]
         if len(numbers) == len(operands) and len(numbers) in count:
             result = compute(py, *(amount(py, number) for number in numbers))
             if types:
-                return Number(result, types)
-            like = Number(result, promoted(*numbers), floating=any_float(*numbers))
+                return PyNumber(result, types)
+            like = PyNumber(result, promoted(*numbers), floating=any_float(*numbers))
             return as_scalar(py, like, makers_of(*numbers), py.at)
         if NOTHING in operands:
             py.fail("TypeError", "does arithmetic on None")
@@ -103,7 +103,7 @@ def on_numbers(compute: Callable[..., Expr], types: Types | None, count: range, 
 
 
 def _define(
-    tables: list[Table], names: str, compute: Op | Callable[..., Expr], types: Types | None, *counts: int
+    tables: list[Library], names: str, compute: Op | Callable[..., Expr], types: Types | None, *counts: int
 ) -> None:
     function = partial(lambda op, py, *xs: node(py, op, *xs), compute) if isinstance(compute, Op) else compute
     for name in names.split():
@@ -114,7 +114,7 @@ def _define(
 
 def _to_float(precision: Precision, py: Machine, value: Value, /) -> Value | None:
     convert = on_numbers(_converter(precision), FLOAT, range(1, 2))
-    return convert(py, value) if isinstance(value, Number) else py.unread_scalar(value)
+    return convert(py, value) if isinstance(value, PyNumber) else py.unread_scalar(value)
 
 
 def _sign(py: Machine, x: Expr) -> Expr:
@@ -125,7 +125,7 @@ def _signed(compute: Callable[..., Expr], types: Types | None, count: int) -> Im
     """A function that goes by the sign of its last operand, and so sees its rounding."""
 
     def function(py: Machine, *operands: Value) -> Value | None:
-        rounds = any(isinstance(it, Number) and it.rounds for it in operands[-1:])
+        rounds = any(isinstance(it, PyNumber) and it.rounds for it in operands[-1:])
 
         def on_held(py: Machine, *xs: Expr) -> Expr:
             return compute(py, *xs[:-1], *py.run.floats.held(Op.LT, xs[-1], literal(0))[:1] if rounds else xs[-1:])
@@ -140,9 +140,9 @@ def _copysign(py: Machine, x: Expr, y: Expr) -> Expr:
 
 
 def _logical(op: Op, count: int, py: Machine, /, *operands: Value) -> Value:
-    if len(operands) != count or not all(isinstance(it, Number) for it in operands):
+    if len(operands) != count or not all(isinstance(it, PyNumber) for it in operands):
         return py.unread_scalar(*operands)
-    return Number(apply(op, *(truth(py, it) for it in operands), at=py.at), BOOL)
+    return PyNumber(apply(op, *(truth(py, it) for it in operands), at=py.at), BOOL)
 
 
 def _exp(py: Machine, x: Expr) -> Expr:
@@ -205,8 +205,8 @@ NUMPY.add("float64", "double")(partial(_to_float, DOUBLE))
 NUMPY.add("float32")(partial(_to_float, SINGLE))
 
 for _table in _BOTH:
-    _table |= {"pi": Number(PI, FLOAT), "e": Number(apply(Op.EXP, 1), FLOAT), "inf": Infinity(1)}
-MATH["tau"] = Number(PI * 2, FLOAT)
+    _table |= {"pi": PyNumber(PI, FLOAT), "e": PyNumber(apply(Op.EXP, 1), FLOAT), "inf": Infinity(1)}
+MATH["tau"] = PyNumber(PI * 2, FLOAT)
 
 _OPERATORS: dict[type[ast.operator], tuple[str, str]] = {
     ast.Add: ("add", "add"),
@@ -226,9 +226,9 @@ def _operator(kind: type[ast.operator], py: Machine, left: Value, right: Value) 
 
 
 def _on_scalars(kind: type[ast.operator], py: Machine, left: Value, right: Value) -> Value:
-    are_numbers = all(isinstance(it, Number) and it.types != BOOL for it in (left, right))
-    if kind is ast.Pow and isinstance(left, Number):
-        left = Number(
+    are_numbers = all(isinstance(it, PyNumber) and it.types != BOOL for it in (left, right))
+    if kind is ast.Pow and isinstance(left, PyNumber):
+        left = PyNumber(
             left.expr, left.types, floating=left.floating, makers=made_by(left.makers, frozenset({Maker.NUMPY}))
         )
     return binary(py, kind, left, right) if are_numbers else py.unread(left, right)
@@ -243,7 +243,7 @@ NUMPY.add("square")(lambda py, x: _on_scalars(ast.Pow, py, x, scalar(2, py.at)))
 
 @FRACTIONS.add("Fraction")
 def _fraction(py: Machine, *operands: Value) -> Value | None:
-    if any(isinstance(it, Number) and it.rounds and not py.run.floats.is_exact(it.expr) for it in operands):
+    if any(isinstance(it, PyNumber) and it.rounds and not py.run.floats.is_exact(it.expr) for it in operands):
         return Opaque(py.why("keeps the rounding error of a float, which cannot be read"))
     return on_numbers(lambda py, x, *y: node(py, Op.DIV, x, *y) if y else x, FRACTION, range(1, 3))(py, *operands)
 
@@ -253,8 +253,8 @@ def _int(py: Machine, value: Value | None = None, /, base: Value | None = None) 
     plain = unboxed(value or scalar(0, py.at))
     if isinstance(plain, (Text, UnreadText)):
         return concretely(py, int, plain, *filter(None, [base]))
-    if isinstance(plain, Number) and float not in plain.types:
-        return Number(amount(py, plain))
+    if isinstance(plain, PyNumber) and float not in plain.types:
+        return PyNumber(amount(py, plain))
     return _rounding(Op.TRUNC, INT, "__int__")(py, plain) or NOTHING
 
 
@@ -270,14 +270,14 @@ def _float(py: Machine, value: Value | None = None, /) -> Value:
 
 @NUMPY.add("int64", "int_", "intp")
 def _int64(py: Machine, value: Value, /) -> Value | None:
-    return _int(py, value) if isinstance(value, Number) else py.unread(value)
+    return _int(py, value) if isinstance(value, PyNumber) else py.unread(value)
 
 
 @BUILTINS.add("round")
 def _round(py: Machine, number: Value, ndigits: Value = NOTHING) -> Value | None:
     def to_digits(py: Machine, x: Expr, digits: Expr) -> Expr:
         scale = apply(Op.POW, 10, digits)
-        rounds = isinstance(plain := unboxed(number), Number) and plain.rounds
+        rounds = isinstance(plain := unboxed(number), PyNumber) and plain.rounds
         (held,) = py.run.floats.held(lambda it: apply(Op.ROUND, it * scale), x) if rounds else (x,)
         result = apply(Op.DIV, node(py, Op.ROUND, held * scale), scale, at=py.at)
         return py.run.floats.marked(result, whole=True) if rounds else result
@@ -292,14 +292,14 @@ def _round(py: Machine, number: Value, ndigits: Value = NOTHING) -> Value | None
 
 @NUMPY.add("round", "around")
 def _numpy_round(py: Machine, number: Value, /, decimals: Value = NOTHING) -> Value | None:
-    if decimals is not NOTHING and isinstance(number, Number) and number.rounds:
+    if decimals is not NOTHING and isinstance(number, PyNumber) and number.rounds:
         # Unlike `round`, it scales in floats.
         scale = binary(py, ast.Pow, scalar(10, py.at), decimals)
         return binary(py, ast.Div, _round(py, binary(py, ast.Mult, number, scale)) or NOTHING, scale)
     rounded = _round(py, number, decimals)
     return (
-        Number(rounded.expr, promoted(number))
-        if isinstance(rounded, Number) and isinstance(number, Number)
+        PyNumber(rounded.expr, promoted(number))
+        if isinstance(rounded, PyNumber) and isinstance(number, PyNumber)
         else rounded
     )
 
@@ -313,13 +313,13 @@ def _clip(py: Machine, a: Value, a_min: Value, a_max: Value) -> Value:
 @NUMPY.add("divmod")
 @BUILTINS.add("divmod")
 def _divmod(py: Machine, left: Value, right: Value, /) -> Value:
-    if not isinstance(unboxed(left), Number):
+    if not isinstance(unboxed(left), PyNumber):
         return py.unread(left, right)
     return Items.of([binary(py, ast.FloorDiv, left, right), binary(py, ast.Mod, left, right)])
 
 
 def _classify(name: str, py: Machine, value: Value, /) -> Value:
-    if not isinstance(value, (Number, Infinity)):
+    if not isinstance(value, (PyNumber, Infinity)):
         return py.unread_scalar(value)
     return scalar(name == ("isinf" if isinstance(value, Infinity) else "isfinite"))
 
@@ -361,9 +361,9 @@ NUMPY |= {name: MATH[name] for name in ("gcd", "lcm")}
 
 def bit_length(py: Machine, number: Value) -> Value:
     whole = as_index(py, number)
-    return Number(node(py, Op.CEIL, node(py, Op.LOG2, apply(Op.ABS, whole) + 1))) if whole else py.unread(number)
+    return PyNumber(node(py, Op.CEIL, node(py, Op.LOG2, apply(Op.ABS, whole) + 1))) if whole else py.unread(number)
 
 
-def is_whole(py: Machine, number: Number) -> Value:
+def is_whole(py: Machine, number: PyNumber) -> Value:
     floor, ceiling = (_to_whole(op, py, number.expr, number.rounds) for op in (Op.FLOOR, Op.CEIL))
-    return Number(node(py, Op.EQ, floor, ceiling), BOOL)
+    return PyNumber(node(py, Op.EQ, floor, ceiling), BOOL)

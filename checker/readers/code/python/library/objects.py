@@ -13,7 +13,7 @@ from checker.readers.code.python.exceptions import catching
 from checker.readers.code.python.kinds import is_instance, type_names
 from checker.readers.code.python.library.evaluation import visible
 from checker.readers.code.python.library.namespaces import view_of
-from checker.readers.code.python.library.registry import Table, native
+from checker.readers.code.python.library.registry import Library, native
 from checker.readers.code.python.lookup import class_of, special
 from checker.readers.code.python.machine import Machine, reachable
 from checker.readers.code.python.strings import as_string, by_text, concretely
@@ -36,7 +36,7 @@ from checker.readers.code.python.values import (
 )
 from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Value
 
-BUILTINS = Table({**EXCEPTIONS, "object": OBJECT, "NotImplemented": NOT_IMPLEMENTED, "__debug__": scalar(True)})
+BUILTINS = Library({**EXCEPTIONS, "object": OBJECT, "NotImplemented": NOT_IMPLEMENTED, "__debug__": scalar(True)})
 
 BUILTINS.add("bool", spread=False)(lambda py, value=NOTHING, /: boolean(truth(py, value)))
 BUILTINS.add("str")(lambda py, value=None, /: as_string(py, value) if value else scalar(""))

@@ -45,7 +45,7 @@ def pure(name: str) -> Native:
     return Native(name, lambda py, arguments: py.unread(*arguments.values))
 
 
-class Table(dict[str, Value]):
+class Library(dict[str, Value]):
     """A module's names, or a type's methods."""
 
     def add(self, *names: str, spread: bool = True) -> Callable[[Implementation], Implementation]:

@@ -11,10 +11,10 @@ from checker.readers.code.python.comparisons import ORDERINGS, equal, truth, une
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.kinds import is_instance
 from checker.readers.code.python.library.iterables import BUILTINS, make_dict
-from checker.readers.code.python.library.registry import Table, native, pure
+from checker.readers.code.python.library.registry import Library, native, pure
 from checker.readers.code.python.lookup import call_special, class_of, lookup, written_method
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.mappings import Key, new_dict
+from checker.readers.code.python.mappings import DictKey, new_dict
 from checker.readers.code.python.records import FieldOptions, field_values, fields_of, make_dataclass, make_named_tuple
 from checker.readers.code.python.values import (
     NOT_IMPLEMENTED,
@@ -34,10 +34,10 @@ from checker.readers.code.python.values import (
     scalar,
     text_of,
 )
-from checker.readers.code.values import NOTHING, REST, UNSET, Bundle, Choice, Marker, Opaque, Record, Term, Value
+from checker.readers.code.values import NOTHING, REST, UNSET, Bundle, Choice, Marker, Opaque, Primitive, Record, Value
 from checker.terms.expr import Op, negate
 
-DATACLASSES, COLLECTIONS, FUNCTOOLS, COPY, TYPES = Table(), Table(), Table(), Table(), Table()
+DATACLASSES, COLLECTIONS, FUNCTOOLS, COPY, TYPES = Library(), Library(), Library(), Library(), Library()
 
 IDENTITY = native("identity", lambda py, value, /: value)
 NAMESPACE = Class("SimpleNamespace", [OBJECT])
@@ -82,7 +82,11 @@ def _copy(py: Machine, value: Value, done: dict[Value, Value] | None, as_dicts: 
         if as_dicts and isinstance(one, Instance) and fields_of(one.cls):
             return new_dict(py, [(scalar(name), inner(it)) for name, it in field_values(py, one, one.cls).items()])
         if not isinstance(one, (List, Dict, Set, Instance)) or (isinstance(one, Instance) and one.cls.members):
-            return one if isinstance(one, (Term, Marker, Key, Function, Class, Native, Instance)) else py.unread(one)
+            return (
+                one
+                if isinstance(one, (Primitive, Marker, DictKey, Function, Class, Native, Instance))
+                else py.unread(one)
+            )
         if any(written_method(py, one, hook) for hook in _COPY_HOOKS):
             return py.call(Opaque(py.why()), one)
         if done and one in done:

@@ -1,0 +1,133 @@
+"""Other things that a sum which looks wrong may mean. Such a sum is neither proved nor reported."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from checker.checks.documents.numbers import (
+    exact_value,
+    in_binary_units,
+    same_value,
+    units_in,
+    without_units,
+    written_number,
+)
+from checker.readers.prose.divisions import rounded
+from checker.terms.expr import Expr, Op, apply, measured
+from checker.terms.unit import Unit
+from checker.terms.walk import postorder, rewrite
+
+_WORD_SIZES = (8, 16, 32, 64)
+_UNIT_SLIPS = [Fraction(step) ** power for step in (8, 10, 1024) for power in range(-6, 7)]
+
+
+class _Sum(NamedTuple):
+    left: Expr
+    right: Expr
+    rough: bool
+    nearby_units: Sequence[Unit]
+
+    @property
+    def values(self) -> tuple[Fraction, Fraction]:
+        return Fraction(exact_value(self.left) or 0), Fraction(exact_value(self.right) or 0)
+
+    def has(self, *ops: Op) -> bool:
+        return any(node.op in ops for node in postorder(self.left, self.right))
+
+
+def other_meaning(left: Expr, right: Expr, rough: bool, nearby_units: Sequence[Unit]) -> str:
+    found = _Sum(left, right, rough, nearby_units)
+    return next((meaning for meaning, applies in _MEANINGS.items() if applies(found)), "")
+
+
+def _implies_unit(it: _Sum) -> bool:
+    """`256 × 16 = 4 TB`, where the text speaks of 16 GB."""
+    theirs = units_in(it.right)
+    alike = [unit for unit in it.nearby_units if theirs and unit.dimension == theirs[-1].dimension]
+    implied = [] if units_in(it.left) else [measured(it.left, unit) for unit in alike]
+    pairs = [
+        pair for left in implied for pair in ((left, it.right), (in_binary_units(left), in_binary_units(it.right)))
+    ]
+    return any(same_value(*pair, it.rough) for pair in pairs)
+
+
+def _pairs_things(it: _Sum) -> bool:
+    """`910B = 192 KB` gives a chip's memory. A wrong conversion is nearly right, or off by a unit's factor."""
+    if not (written_number(it.left) and written_number(it.right)):
+        return False
+    ours, theirs = units_in(it.left), units_in(it.right)
+    value, written = it.values
+    if not value or not written or (ours and theirs and (ours[0].dimension != theirs[0].dimension or ours == theirs)):
+        return True
+    ratio = value / written
+    return not (Fraction(1, 2) <= ratio <= 2 or any(abs(ratio / slip - 1) < Fraction(1, 12) for slip in _UNIT_SLIPS))
+
+
+def _wraps(it: _Sum) -> bool:
+    value, written = it.values
+    is_at_an_end = abs(written) < 2 or (written < 0) != (value < 0)
+    return is_at_an_end and any(abs(value - written) == 2**bits for bits in _WORD_SIZES)
+
+
+def _has_other_convention(it: _Sum) -> bool:
+    """The base of `log`, degrees, ties in `round`, and the remainder of a negative number."""
+    if it.has(Op.SIN, Op.COS) or (it.has(Op.MOD, Op.FLOOR_DIV) and it.has(Op.NEG)):
+        return True
+
+    def variant(base: int) -> Expr:
+        def changed(node: Expr, copy: Expr) -> Expr:
+            if node.op is Op.ROUND:
+                return apply(Op.FLOOR, copy.args[0] + Fraction(1, 2))
+            return apply(Op.LOG, *copy.args, base) if node.op is Op.LOG and len(node.args) == 1 else copy
+
+        return rewrite(it.left, finish=changed)
+
+    return it.has(Op.LOG, Op.ROUND) and any(same_value(variant(base), it.right, it.rough) for base in (2, 10))
+
+
+def _rests_on_rounded_figures(it: _Sum) -> bool:
+    """`1000/3 × 2 = 333 × 2`."""
+    value, written = it.values
+    return not written_number(it.right) and value.denominator > 1 and abs(value - written) < abs(value) / 100
+
+
+def _divides_integers(it: _Sum) -> bool:
+    """`20 × (100/64 + 1) = 40`."""
+    return it.has(Op.DIV) and exact_value(rounded(it.left)) == exact_value(rounded(it.right))
+
+
+def _compares(it: _Sum) -> bool:
+    """`3 × 16 = 48 >> 4`, and `4 << 3 × 16 = 48`."""
+    shifts = (Op.SHIFT_LEFT, Op.SHIFT_RIGHT)
+    left = it.left.args[1] if it.left.op in shifts and it.left.args[1].args else it.left
+    right = it.right.args[0] if it.right.op in shifts else it.right
+    return (left, right) != (it.left, it.right) and same_value(left, right, it.rough)
+
+
+def _rounds_to_tens(it: _Sum) -> bool:
+    number = written_number(it.right)
+    if (
+        number is None
+        or number.data < 100
+        or number.data % 10
+        or number.data % 100 == 0
+        or "." in (number.spelling or "")
+    ):
+        return False
+    scales = [Fraction(1), *(unit.scale for unit in units_in(it.right))]
+    values = [
+        Fraction(exact_value(left) or 0) / scale for left in (it.left, without_units(it.left)) for scale in scales
+    ]
+    return any(value.denominator > 1 and abs(value - number.data) <= 5 for value in values)
+
+
+_MEANINGS: dict[str, Callable[[_Sum], bool]] = {
+    "its left side may be in a unit that the text mentions": _implies_unit,
+    "it may pair two things, and not convert a unit": _pairs_things,
+    "it may be about integers that wrap around": _wraps,
+    "its functions may follow another convention": _has_other_convention,
+    "it may be calculated from rounded figures": _rests_on_rounded_figures,
+    "its divisions may drop the remainder": _divides_integers,
+    "its `>>` or `<<` may compare, and not shift": _compares,
+    "its result may be rounded to tens": _rounds_to_tens,
+}

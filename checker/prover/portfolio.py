@@ -1,0 +1,131 @@
+"""The questions that checks ask."""
+
+from itertools import chain, islice
+
+from checker.prover import memory, sampling
+from checker.prover.program import compiled, lowest_point, ordered_variables
+from checker.prover.search import Effort, Search
+from checker.prover.series import with_closed_sums
+from checker.prover.shrinking import shrink
+from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
+from checker.terms.definedness import defined
+from checker.terms.domain import Point, tidy
+from checker.terms.evaluate import evaluate
+from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, negate
+from checker.terms.normal.logic import and_, not_
+from checker.terms.normal.lower import lower_condition
+from checker.terms.normal.term import NO, Sort, Term
+from checker.terms.values import NoValue, truth
+from checker.terms.walk import postorder
+
+ENUMERATION_LIMIT = 1_500_000
+TESTED_POINTS = 1000
+_TESTING_STEPS = 300_000
+
+
+def prove(claim: Expr, given: Expr = TRUE, effort: Effort = Effort.FULL) -> Outcome:
+    """Decide the claim over the points at which `given` is true and both have values."""
+    try:
+        if lower_condition(negate(claim)) is NO:
+            return PROVED
+        outcome = _ask(*_question(claim, given), effort)
+    except ExpressionError:
+        return UNKNOWN
+    return outcome if outcome.witness is None or _replays(claim, given, outcome.witness) else UNKNOWN
+
+
+def find(condition: Expr, effort: Effort = Effort.FULL) -> Outcome:
+    """Look for a point at which the condition is true: `witness` is one, and `proved` says that there is none."""
+    return prove(negate(condition), TRUE, effort)
+
+
+def is_unsat(condition: Expr, effort: Effort = Effort.FULL) -> bool:
+    """Whether it is proved that no point makes the condition true."""
+    return find(condition, effort).proved
+
+
+def surely(claim: Expr, given: Expr = TRUE) -> bool:
+    """Whether the cheapest tactics prove the claim."""
+    try:
+        return lower_condition(negate(claim)) is NO or _ask(*_question(claim, given), Effort.QUICK).proved
+    except ExpressionError:
+        return False
+
+
+def scattered_points(condition: Expr, given: Expr, count: int) -> list[Point]:
+    """Seeded points at which `given` is true, with some on each side of the condition if sampling finds them."""
+    region, goal = _question(negate(condition), given)
+    inside, meets, others = compiled(region), compiled(goal), lowest_point(region)
+    sides: dict[bool, list[Point]] = {False: [], True: []}
+    for point in islice(sampling.points(goal, seed=5), 10 * count):
+        if inside(others | point):
+            sides[bool(meets(point))].append(_as_inputs(region, others) | _as_inputs(goal, point))
+    return [*sides[True][: count // 2], *sides[False][: count // 2]]
+
+
+def _question(claim: Expr, given: Expr) -> tuple[Term, Term]:
+    """Where the claim is to hold, and where it fails."""
+    region = and_(*map(lower_condition, (defined(given), given, defined(claim))))
+    return region, and_(region, not_(lower_condition(claim)))
+
+
+def _ask(region: Term, goal: Term, effort: Effort) -> Outcome:
+    if goal is NO:
+        return PROVED
+    # Only the count of tested points depends on the region.
+    counted_in = "" if effort is Effort.QUICK else region.key[:8]
+    key = f"{goal.key}{counted_in}{effort.name[0]}{'' if ENUMERATION_LIMIT else '!'}"
+    if key not in memory.ANSWERS:
+        memory.ANSWERS[key] = _answer(region, goal, effort)
+    memory.USED.add(key)
+    return memory.ANSWERS[key]
+
+
+def _answer(region: Term, goal: Term, effort: Effort) -> Outcome:
+    try:
+        goal = with_closed_sums(goal)
+        outcome = Search(ENUMERATION_LIMIT, effort).run(goal)
+    except ExpressionError:
+        # One case of a split has a number that is too large. The others can still be tested.
+        outcome = UNKNOWN
+    if effort is Effort.QUICK:
+        return PROVED if outcome.proved else UNKNOWN
+    if outcome is UNKNOWN:
+        outcome = _test(region, goal)
+    if outcome.witness is None:
+        return outcome
+    point = {name: outcome.witness.get(name, lowest) for name, lowest in lowest_point(goal).items()}
+    return Outcome(Verdict.REFUTED, _as_inputs(goal, shrink(goal, point))) if compiled(goal)(point) else UNKNOWN
+
+
+def _test(region: Term, goal: Term) -> Outcome:
+    """Count the distinct points in the region at which the claim was seen to hold."""
+    inside, fails = compiled(region), compiled(goal)
+    count = max(50, min(TESTED_POINTS, _TESTING_STEPS // fails.cost))
+    seen, others = set(), lowest_point(region)
+    for point in chain(islice(sampling.points(goal, seed=3), count), sampling.boundary_points(goal, count // 50)):
+        result = fails(point)
+        if result:
+            return Outcome(Verdict.REFUTED, point)
+        if result is False and inside(others | point):
+            seen.add(tuple(point.values()))
+    return Outcome(Verdict.TESTED, points=len(seen)) if seen else UNKNOWN
+
+
+def _as_inputs(goal: Term, point: Point) -> Point:
+    inputs = dict(point)
+    for each in ordered_variables(goal):
+        if each.sort is Sort.NUMBER:
+            inputs[each.data.name] = tidy(each.data.scale * point[each.data.name] + each.data.offset)
+    return inputs
+
+
+def _replays(claim: Expr, given: Expr, witness: Point) -> bool:
+    """Evaluate the expressions as written, so that no witness rests on the normal form alone."""
+    failure = all_of(negate(negate(given)), negate(claim))
+    leaves = [node.data for node in postorder(failure) if node.op is Op.INPUT or node.op is Op.UNKNOWN]
+    point = {name: witness.get(name, domain.smallest) for name, domain in leaves}
+    try:
+        return all(point[name] in domain for name, domain in leaves) and truth(evaluate(failure, point))
+    except NoValue:
+        return False

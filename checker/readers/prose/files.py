@@ -1,0 +1,58 @@
+"""Read the documents that a design lists."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from checker.design.declarations import Design, DocumentEntry
+from checker.design.errors import InvalidProject, Problem
+from checker.design.sources import Sources
+from checker.readers.issues import Issue, expected_lines, read_issue
+from checker.readers.prose.blocks import read_blocks
+from checker.readers.prose.names import DocumentNames
+from checker.readers.prose.own_report import is_own_report
+from checker.readers.prose.read import read_statements
+from checker.readers.prose.statement import Statement
+from checker.terms.location import Location
+
+
+@dataclass(frozen=True)
+class Document:
+    """`expected` holds the lines of an issue that stand under "Expected"."""
+
+    path: str
+    statements: Sequence[Statement]
+    issue: Issue | None = None
+    expected: frozenset[int] = frozenset()
+
+
+def read_documents(design: Design, sources: Sources) -> list[Document]:
+    """In the order of their first entries. Text that several entries cover is read once, under them all."""
+    entries: dict[str, list[DocumentEntry]] = {}
+    for entry in design.documents:
+        entries.setdefault(entry.path, []).append(entry)
+    names, documents = DocumentNames(design), []
+    problems: list[Problem] = []
+    for path, listing in entries.items():
+        try:
+            documents.append(_read(path, sources.read(path), listing, names))
+        except InvalidProject as invalid:
+            problems += invalid.problems
+    if problems:
+        raise InvalidProject(problems)
+    return documents
+
+
+def markdown_paths(sources: Sources) -> list[str]:
+    """The Markdown files that git does not ignore, and the links that may hide more of them."""
+    return sorted({path for suffix in (".md", ".markdown") for path in sources.unignored(suffix)})
+
+
+def read_without_rules(path: str, sources: Sources) -> Document:
+    """Only its sums."""
+    return _read(path, sources.read(path), [DocumentEntry(path, Location(path, 1))], DocumentNames(Design("")))
+
+
+def _read(path: str, text: str, entries: Sequence[DocumentEntry], names: DocumentNames) -> Document:
+    issue, blocks = read_issue(path, text), read_blocks("" if is_own_report(text) else text)
+    statements = read_statements(blocks, entries, names, is_issue=issue is not None)
+    return Document(path, statements, issue, frozenset(expected_lines(blocks) if issue else ()))

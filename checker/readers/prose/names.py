@@ -1,0 +1,93 @@
+"""What is a name in one stretch of a document."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from copy import copy
+
+from checker.design.declarations import Design, Role
+from checker.notation.lexer import tokenize
+from checker.notation.parser import parse
+from checker.notation.tokens import NotationError, Token, TokenKind
+from checker.notation.vocabulary import Vocabulary
+from checker.terms.expr import COMPARISONS, Op
+from checker.terms.walk import postorder, unwrapped
+
+NAMES = (TokenKind.NAME, TokenKind.PRODUCT)
+_CONDITIONS = COMPARISONS | {Op.AND, Op.OR, Op.NOT}
+
+
+class DocumentNames:
+    def __init__(self, design: Design) -> None:
+        self.declared = design.names
+        formulas = (name.formula for name in design.names.values() if name.formula is not None)
+        values = [node.data for node in postorder(*formulas) if node.op is Op.LITERAL]
+        values += [value for name in design.names.values() if name.domain for value in name.domain.values or ()]
+        self.vocabulary = Vocabulary(design.names, design.functions, (it for it in values if isinstance(it, str)))
+
+    def local(self, spellings: Mapping[str, str] | None = None, helpers: Iterable[str] = ()) -> DocumentNames:
+        nearby = copy(self)
+        nearby.vocabulary = self.vocabulary.local(spellings, helpers)
+        return nearby
+
+    def tokenize(self, text: str) -> list[Token]:
+        return tokenize(text, self.vocabulary)
+
+    def role(self, name: str) -> Role | None:
+        """None for a helper."""
+        return self.declared[name].role if name in self.declared else None
+
+    def named_in(self, tokens: Iterable[Token]) -> list[str]:
+        """The declared names and helpers among the tokens."""
+        groups = (
+            token.value if token.kind is TokenKind.PRODUCT else [token.value] for token in tokens if token.kind in NAMES
+        )
+        return [name for group in groups for name in group]
+
+    def is_range(self, name: str) -> bool:
+        domain = self.declared[name].domain
+        return domain is not None and domain.is_range
+
+    def has_unit(self, token: Token) -> bool:
+        return (
+            token.kind is TokenKind.NAME
+            and token.value in self.declared
+            and self.declared[token.value].unit is not None
+        )
+
+    def is_amount(self, name: str) -> bool:
+        """Whether it is declared with a unit, or is a constant that is written with one."""
+        declared = self.declared.get(name)
+        if declared is None or declared.unit is not None:
+            return declared is not None
+        parts = postorder(declared.formula) if declared.formula and declared.role is Role.CONSTANT else ()
+        return any(node.op is Op.MEASURED for node in parts)
+
+    def is_boolean(self, name: str) -> bool:
+        return isinstance(self._sample(name), bool)
+
+    def is_choice(self, name: str) -> bool:
+        """Whether its values are words or truth values."""
+        return isinstance(self._sample(name), (bool, str))
+
+    def input_with_value(self, word: str) -> str:
+        """The one input that lists this word among its values, if there is just one."""
+        owners = [name for name, it in self.declared.items() if it.domain and word in (it.domain.values or ())]
+        return owners[0] if len(owners) == 1 else ""
+
+    def _sample(self, name: str) -> object:
+        """A value of the name's sort, where that shows at a glance."""
+        declared = self.declared.get(name)
+        if declared is None or declared.formula is None:
+            return declared and declared.domain and declared.domain.smallest
+        value = unwrapped(declared.formula)
+        while value.op is Op.ITE:
+            value = value.args[1]
+        return value.op in _CONDITIONS or (value.data if value.op is Op.LITERAL else None)
+
+    def is_formula(self, text: str) -> bool:
+        try:
+            parse(self.tokenize(text.lstrip("=≈~约 ")), self.vocabulary)
+        except NotationError:
+            return False
+        return True

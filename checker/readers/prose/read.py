@@ -1,0 +1,180 @@
+"""Read the statements of one Markdown file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+
+from checker.design.declarations import Condition, DocumentEntry
+from checker.readers.prose.blocks import Block, BlockKind, Directive
+from checker.readers.prose.chains import find_chains
+from checker.readers.prose.claims import Claims
+from checker.readers.prose.contexts import Contexts
+from checker.readers.prose.directions import in_each_direction
+from checker.readers.prose.displays import with_displayed_conditions
+from checker.readers.prose.divisions import declared_rounding, with_integer_division
+from checker.readers.prose.granted import directive_condition, heading_premise
+from checker.readers.prose.helpers import Helpers, Placed, helper_spellings
+from checker.readers.prose.ignoring import ignored_mentions
+from checker.readers.prose.masking import MASK, readable
+from checker.readers.prose.names import DocumentNames
+from checker.readers.prose.passages import Passage, carry_on, text_passages
+from checker.readers.prose.sections import names_heading
+from checker.readers.prose.sentences import Mention, Sentences
+from checker.readers.prose.stance import AIM_HEADING, Stance, label_before, stance_of
+from checker.readers.prose.statement import Form, Premise, Statement
+from checker.readers.prose.stream import TokenStream
+from checker.readers.prose.sums import may_hold_sum
+from checker.readers.prose.tables import table_passages
+from checker.readers.prose.words import INTRODUCES_HELPER
+from checker.terms.location import Location
+
+MAX_LINE_LENGTH = 100_000
+
+
+def read_statements(
+    blocks: Sequence[Block], entries: Sequence[DocumentEntry], names: DocumentNames, *, is_issue: bool
+) -> list[Statement]:
+    """`entries` are all those that list the file."""
+    statements = []
+    for headings, group in groupby(blocks, key=lambda block: block.headings):
+        covering = [
+            entry
+            for entry in entries
+            if entry.section is None or any(names_heading(entry.section, heading.text) for heading in headings)
+        ]
+        if covering:
+            statements += _Section(list(group), covering, names, is_issue).statements()
+    if statements and (rounding := declared_rounding(blocks)):
+        statements = [with_integer_division(statement, rounding) for statement in statements]
+    return sorted(statements, key=lambda statement: statement.at.line)
+
+
+class _Section:
+    """The blocks under one heading, up to the next. Helpers, and what "otherwise" follows, hold within it."""
+
+    def __init__(self, blocks: list[Block], entries: list[DocumentEntry], names: DocumentNames, is_issue: bool) -> None:
+        self._path, self._entries, self._is_issue = entries[0].path, entries, is_issue
+        self._blocks = [block for block in blocks if names.declared or may_hold_sum(_written(block))]
+        self._names = names.local({spelled: name for entry in entries for spelled, name in entry.names.items()})
+        self._contexts = Contexts()
+        self._placed: list[Placed] = []
+        self._labels: dict[tuple[int, str], dict[str, list[int]]] = {}  # the places of a list's claims on one name
+        self._directives: dict[Directive, Condition | Statement] = {}
+
+    def statements(self) -> list[Statement]:
+        has_names = bool(self._names.declared)
+        passages = [passage for passage in self._passages() if has_names or may_hold_sum(passage.text)]
+        for passage in passages:
+            self._cut_long_lines(passage)
+        streams = list(map(self._stream, passages))
+        if has_names and (spellings := [it for stream in streams for it in helper_spellings(stream)]):
+            self._names = self._names.local(helpers=spellings)
+            streams = list(map(self._stream, passages))
+        base = heading_premise(self._path, self._blocks[0].headings, self._names) if has_names else Premise()
+        base = replace(base, granted=(*(entry.when for entry in self._entries if entry.when), *base.granted))
+        count = {block: place for place, block in enumerate(self._blocks)}
+        for passage, stream in zip(passages, streams, strict=True):
+            self._read(passage, stream, self._premise(passage.block, base), count[passage.block])
+        self._doubt_labelled_cases()
+        unreadable = [it for it in self._directives.values() if isinstance(it, Statement) and has_names]
+        return [*unreadable, *Helpers(self._placed, self._names).statements()]
+
+    def _passages(self) -> list[Passage]:
+        passages: list[Passage] = []
+        last_of: dict[Block | None, Passage] = {}
+        for block in self._blocks:
+            lead = last_of.get(block.lead)
+            is_table = block.shape is BlockKind.TABLE
+            for passage in table_passages(block, lead, self._names) if is_table else text_passages(block, lead):
+                if is_table or not passages or not carry_on(passages[-1], passage):
+                    passages.append(passage)
+                last_of[block] = passages[-1]
+                if passage.continues and lead:
+                    # A full stop in a display ends the sentence that led to it.
+                    last_of[block.lead] = passages[-1]
+        return with_displayed_conditions(passages) if self._names.declared else passages
+
+    def _cut_long_lines(self, passage: Passage) -> None:
+        lines = passage.text.split("\n")
+        for count, line in enumerate(lines, passage.line):
+            if len(line) > MAX_LINE_LENGTH and re.search("[=≈≤≥]", line):
+                at, start = Location(self._path, count), f"{readable(line[:40])}…"
+                reason = f"the line is longer than the limit of {MAX_LINE_LENGTH} characters"
+                self._placed.append(Placed(Statement(Form.UNREADABLE, at, start, reason=reason), 0))
+        passage.text = "\n".join(MASK if len(line) > MAX_LINE_LENGTH else line for line in lines)
+
+    def _stream(self, passage: Passage) -> TokenStream:
+        is_fenced = passage.block.shape is BlockKind.FENCE
+        return TokenStream(passage.text, Location(self._path, passage.line), self._names, is_fenced=is_fenced)
+
+    def _premise(self, block: Block, base: Premise) -> Premise:
+        """With the conditions of the block's comments."""
+        directives = [directive for directive in block.directives if directive.verb != "ignore"]
+        for directive in directives:
+            if directive not in self._directives:
+                self._directives[directive] = directive_condition(self._path, directive, self._names)
+        read = [self._directives[directive] for directive in directives]
+        doubt = next((it.text for it in read if isinstance(it, Statement)), base.doubt)
+        return replace(base, granted=(*base.granted, *(it for it in read if isinstance(it, Condition))), doubt=doubt)
+
+    def _read(self, passage: Passage, stream: TokenStream, premise: Premise, block: int) -> None:
+        if passage.skipped:
+            statement = Statement(Form.SKIPPED, stream.at(0), readable(passage.text), reason=passage.skipped)
+            self._placed.append(Placed(statement, block))
+            return
+        mentions = Sentences(stream, find_chains(stream), self._contexts.start(passage)).mentions()
+        if any(directive.verb == "ignore" for directive in passage.block.directives):
+            ignored = set(mentions)
+        else:
+            ignored = ignored_mentions(stream, mentions, [text for entry in self._entries for text in entry.ignore])
+        for mention in mentions:
+            if passage.block.shape is BlockKind.HEADING and mention.chain.is_order:
+                continue
+            statements = self._statements(passage, stream, mention, premise)
+            if mention in ignored:
+                statements = [_set_aside(it) for it in statements if it.form is not Form.HELPER]
+            looks_back = _follows_where(passage, stream, mention)
+            label = "" if self._is_issue else label_before(stream, mention.chain, mention.sentence)
+            for statement in statements:
+                if label and statement.form is Form.EQUATION and not statement.premise.conditions:
+                    labels = self._labels.setdefault((passage.block.group, statement.subject), {})
+                    labels.setdefault(label, []).append(len(self._placed))
+                self._placed.append(Placed(statement, block, looks_back))
+
+    def _doubt_labelled_cases(self) -> None:
+        """Labels are conditions in prose where they tell apart several statements of one name, as in a list."""
+        rivals = (labels for labels in self._labels.values() if len(labels) > 1)
+        for label, place in ((label, at) for labels in rivals for label, places in labels.items() for at in places):
+            statement = self._placed[place].statement
+            if not (statement.premise.settings or statement.premise.doubt):
+                doubted = replace(statement, premise=replace(statement.premise, doubt=label))
+                self._placed[place] = self._placed[place]._replace(statement=doubted)
+
+    def _statements(self, passage: Passage, stream: TokenStream, mention: Mention, premise: Premise) -> list[Statement]:
+        if mention.form is not None or not stream.names.named_in(mention.chain.tokens):
+            return Claims(stream, mention, premise, Stance(), is_report=self._is_issue).statements()
+        lead_in = re.split(r"[.;。；](?!\d)", readable(passage.lead.text[-200:]))[-1] if passage.lead else ""
+        stance = stance_of(stream, mention.chain, mention.sentence, "" if mention.sentence else lead_in)
+        for heading in passage.block.headings[-1:] if mention.chain.is_order else ():
+            if AIM_HEADING.fullmatch(heading.text):
+                stance = stance._replace(aim=heading.text)
+        claims = partial(Claims, stream, base=premise, stance=stance, is_report=self._is_issue)
+        return in_each_direction(stream, mention, lambda it: claims(it).statements())
+
+
+def _set_aside(statement: Statement) -> Statement:
+    return Statement(Form.SKIPPED, statement.at, statement.text, statement.subject, reason="ignored")
+
+
+def _follows_where(passage: Passage, stream: TokenStream, mention: Mention) -> bool:
+    first_word = stream.source(mention.sentence, mention.sentence + 1)
+    lead_ins = (first_word, stream.before(mention.chain.start), passage.lead.text[-20:] if passage.lead else "")
+    return any(map(INTRODUCES_HELPER.search, lead_ins))
+
+
+def _written(block: Block) -> str:
+    return block.text or "\n".join(" = ".join(row.cells) for row in block.rows)
