@@ -6,11 +6,11 @@ import io
 import os
 import posixpath
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from copy import copy
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, TypeVar, TypeVarTuple
 
 from checker.design.boundary import Boundary, outside
 from checker.design.disk import Disk, FileType
@@ -24,6 +24,8 @@ MAX_FILE_BYTES = 8 * 2**20
 _NAMES_SEEN_OUTSIDE = 20_000
 
 FileQuery: TypeAlias = tuple[str, str]
+_Result = TypeVar("_Result")
+_Arguments = TypeVarTuple("_Arguments")
 
 
 class Sources:
@@ -39,6 +41,26 @@ class Sources:
         self.asked: set[FileQuery] = set()
         self._disk = disk or Disk()
         self._answers: dict[FileQuery, Any] = {}
+        self._computed: dict[Hashable, tuple[Any, set[FileQuery]]] = {}
+
+    def once(self, compute: Callable[[Sources, *_Arguments], _Result], *arguments: *_Arguments) -> _Result:
+        """`compute(self, *arguments)`, worked out once in a run: `sources.once(parse_document, path)`.
+
+        Every caller is recorded as having read what `compute` read. The function and its arguments are the key, so
+        pass a module-level function and hashable arguments. The result is shared: do not change it. An exception is
+        not remembered.
+        """
+        key = (compute, *arguments)
+        if key not in self._computed:
+            fork = self.fork()
+            try:
+                self._computed[key] = compute(fork, *arguments), fork.asked
+            finally:
+                self.asked |= fork.asked
+        result: _Result
+        result, asked = self._computed[key]
+        self.asked |= asked
+        return result
 
     def read(self, path: str) -> str:
         """The file's text, without a byte-order mark and with `\\n` line ends."""
