@@ -5,7 +5,7 @@ from pathlib import Path
 
 from checker.design.errors import SpecproofError
 from checker.design.sources import Sources
-from checker.readers.prose.own_report import is_own_report
+from checker.readers.prose.formats.own_report import is_own_report
 
 
 def is_stream(file: Path) -> bool:

@@ -26,7 +26,7 @@ LIMITS = {
     "C++: nesting of macros": "readers.code.cpp.source.macros:MAX_MACRO_NESTING",
     "C++: nesting of `#include`": "readers.code.cpp.source.preprocess:MAX_INCLUDE_DEPTH",
     "Characters in a line": "readers.prose.read:MAX_LINE_LENGTH",
-    "Helpers": "readers.prose.helpers:MAX_HELPERS",
+    "Helpers": "readers.prose.statements.helpers:MAX_HELPERS",
     "Lines in a display": "readers.prose.blocks:MAX_DISPLAY_LINES",
     "Cases": "prover.search:MAX_CASES",
     "Z3's steps": "prover.search:SOLVER_BUDGET",

@@ -12,7 +12,7 @@ from checker.checks.documents.numbers import (
     without_units,
     written_number,
 )
-from checker.readers.prose.divisions import rounded
+from checker.readers.prose.statements.divisions import rounded
 from checker.terms.expr import Expr, Op, apply, measured
 from checker.terms.unit import Unit
 from checker.terms.walk import postorder, rewrite

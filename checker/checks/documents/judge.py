@@ -25,7 +25,7 @@ from checker.design.declarations import Condition
 from checker.design.model import Model, Valuation
 from checker.prover.portfolio import find, is_unsat
 from checker.prover.verdict import Verdict
-from checker.readers.prose.conditions import negated
+from checker.readers.prose.premises.conditions import negated
 from checker.readers.prose.statement import Form, Link, Premise, Statement
 from checker.terms.definedness import defined
 from checker.terms.expr import TRUE, Expr, ExpressionError, all_of, negate

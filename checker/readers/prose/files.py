@@ -8,9 +8,9 @@ from checker.design.errors import InvalidProject, Problem
 from checker.design.sources import Sources
 from checker.readers.issues import Issue, expected_lines, read_issue
 from checker.readers.prose.blocks import read_blocks
-from checker.readers.prose.names import DocumentNames
-from checker.readers.prose.own_report import is_own_report
+from checker.readers.prose.formats.own_report import is_own_report
 from checker.readers.prose.read import read_statements
+from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.statement import Statement
 from checker.terms.location import Location
 

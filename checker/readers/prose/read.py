@@ -10,26 +10,26 @@ from itertools import groupby
 
 from checker.design.declarations import Condition, DocumentEntry
 from checker.readers.prose.blocks import Block, BlockKind, Directive
-from checker.readers.prose.chains import find_chains
-from checker.readers.prose.claims import Claims
-from checker.readers.prose.contexts import Contexts
-from checker.readers.prose.directions import in_each_direction
-from checker.readers.prose.displays import with_displayed_conditions
-from checker.readers.prose.divisions import declared_rounding, with_integer_division
-from checker.readers.prose.granted import directive_condition, heading_premise
-from checker.readers.prose.helpers import Helpers, Placed, helper_spellings
-from checker.readers.prose.ignoring import ignored_mentions
-from checker.readers.prose.masking import MASK, readable
-from checker.readers.prose.names import DocumentNames
-from checker.readers.prose.passages import Passage, carry_on, text_passages
+from checker.readers.prose.formulas.chains import find_chains
+from checker.readers.prose.layout.displays import with_displayed_conditions
+from checker.readers.prose.layout.passages import Passage, carry_on, text_passages
+from checker.readers.prose.layout.tables import table_passages
+from checker.readers.prose.lexicon.words import INTRODUCES_HELPER
+from checker.readers.prose.premises.contexts import Contexts
+from checker.readers.prose.premises.granted import directive_condition, heading_premise
+from checker.readers.prose.premises.sentences import Mention, Sentences
+from checker.readers.prose.scanning.masking import MASK, readable
+from checker.readers.prose.scanning.names import DocumentNames
+from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.sections import names_heading
-from checker.readers.prose.sentences import Mention, Sentences
-from checker.readers.prose.stance import AIM_HEADING, Stance, label_before, stance_of
 from checker.readers.prose.statement import Form, Premise, Statement
-from checker.readers.prose.stream import TokenStream
-from checker.readers.prose.sums import may_hold_sum
-from checker.readers.prose.tables import table_passages
-from checker.readers.prose.words import INTRODUCES_HELPER
+from checker.readers.prose.statements.claims import Claims
+from checker.readers.prose.statements.directions import in_each_direction
+from checker.readers.prose.statements.divisions import declared_rounding, with_integer_division
+from checker.readers.prose.statements.helpers import Helpers, Placed, helper_spellings
+from checker.readers.prose.statements.ignoring import ignored_mentions
+from checker.readers.prose.statements.sums import may_hold_sum
+from checker.readers.prose.wording.stance import AIM_HEADING, Stance, label_before, stance_of
 from checker.terms.location import Location
 
 MAX_LINE_LENGTH = 100_000

@@ -1,0 +1,1 @@
+"""Find the formulas and relations among the tokens of a passage, and parse them."""

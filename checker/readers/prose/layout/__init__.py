@@ -1,0 +1,1 @@
+"""Cut blocks into passages, the runs of text that are read as one. Tables are rewritten as sentences."""

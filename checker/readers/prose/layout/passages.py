@@ -1,0 +1,94 @@
+"""Blocks, cut into the runs of text that are read as one: a paragraph, a line of a fence, a cell."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from checker.readers.prose.blocks import Block, BlockKind
+from checker.readers.prose.scanning.masking import CLOSE, OPEN, clean_code, clean_math, clean_prose, plain_forms
+
+_GOES_ON = re.compile(r"[-+*/×·÷−=≈(\[]\s*$")
+_CARRIES_ON = re.compile(r"\s*[=≈]|\s+(?:[-+*−]\s|[×·÷)\]]|/(?!/))")
+_FINISHES = re.compile(rf"[\s{OPEN}]*[=≈]|(?:if|when|whenever|for|provided|unless) [^,:;]*\.?$")
+_COMMENT = re.compile(r"#.*|/\*.*?\*/")
+
+
+@dataclass(eq=False)
+class Passage:
+    """Cleaned `text` that starts on `line`.
+
+    It takes the open conditions of `lead`, and the settings of `earlier`, or else of `lead`. If it `continues` the
+    lead's sentence, a full stop ends those conditions; otherwise they hold throughout.
+    """
+
+    block: Block
+    text: str
+    line: int
+    lead: Passage | None = None
+    earlier: Passage | None = None
+    continues: bool = False
+    skipped: str = ""  # why it is not read
+    displays_condition: bool = False  # whether it ends in a condition that was a block of its own
+
+
+def text_passages(block: Block, lead: Passage | None) -> Iterator[Passage]:
+    """The passages of any block but a table."""
+    if block.shape is BlockKind.FENCE:
+        yield from _fence_lines(block, lead)
+    elif block.shape is BlockKind.MATH:
+        text = OPEN + clean_math(plain_forms(block.text).replace("$", " ")) + CLOSE
+        yield Passage(block, text, block.line, lead, continues=True)
+    elif block.shape is not BlockKind.CODE:
+        yield Passage(block, clean_prose(block.text), block.line, lead, continues=block.is_display)
+
+
+def carry_on(display: Passage, passage: Passage) -> bool:
+    """Joins to a display formula the paragraph that finishes it: "when x > 0.", or "= …"."""
+    gap = passage.line - display.line - display.text.count("\n")
+    is_open = display.block.is_display and passage.block.directives == display.block.directives and 0 < gap <= 3
+    if not is_open or passage.block.shape is BlockKind.FENCE or not _FINISHES.match(passage.text):
+        return False
+    display.text += "\n" * gap + passage.text
+    return True
+
+
+def _fence_lines(block: Block, lead: Passage | None) -> Iterator[Passage]:
+    """A line takes the conditions of the lines that it is indented under."""
+    above: list[tuple[int, Passage]] = []
+    previous = None
+    for line, text in _joined_lines(block):
+        indent = len(text) - len(text.lstrip())
+        while above and above[-1][0] >= indent:
+            above.pop()
+        parent = above[-1][1] if above else lead
+        if previous and parent is lead and re.search("[:,，时则]$", previous.text.rstrip()):
+            parent = previous
+        previous = Passage(block, text, line, parent, previous)
+        above.append((indent, previous))
+        yield previous
+
+
+def _joined_lines(block: Block) -> Iterator[tuple[int, str]]:
+    """Each line, with those that carry its formula on."""
+    first, parts, depth = 0, list[str](), 0
+    for line, written in enumerate(plain_forms(block.text).expandtabs(4).split("\n"), block.line):
+        text = clean_code(_COMMENT.sub("", written)).rstrip()
+        if parts and not (text and _belongs(parts, text, depth)):
+            yield first, "\n".join(parts)
+            parts, depth = [], 0
+        if text:
+            first = first if parts else line
+            parts.append(text)
+            depth += text.count("(") - text.count(")")
+    if parts:
+        yield first, "\n".join(parts)
+
+
+def _belongs(parts: list[str], text: str, depth: int) -> bool:
+    if re.match(r"\s*[=≈](?![=>])", text) or (" if " in parts[-1] and re.match(r"\s*else [^:=]+$", text)):
+        return True
+    if "=" in re.sub("[<>=!]=", "", text) or not re.search("[=≈]", parts[0]) or re.match(r"\s*[-=]{3}", text):
+        return False
+    return bool(depth > 0 or _GOES_ON.search(parts[-1]) or _CARRIES_ON.match(text))

@@ -1,0 +1,1 @@
+"""Build statements from the formulas of a passage and their premises."""

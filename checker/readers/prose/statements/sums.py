@@ -1,0 +1,96 @@
+"""The stretches of a chain that are numbers only."""
+
+import re
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+
+from checker.notation.tokens import Token, TokenKind
+from checker.readers.prose.formulas.chains import Chain
+from checker.readers.prose.formulas.runs import Run
+from checker.readers.prose.lexicon import modifiers, words
+from checker.readers.prose.scanning.stream import TokenStream
+from checker.readers.prose.statement import Form, Link, Operand, Statement
+from checker.readers.prose.wording.caveats import caveat_after, caveat_before, lists_values
+from checker.readers.prose.wording.qualifiers import unclear_after, unclear_before
+
+_UNITS_WITHIN = 400  # tokens
+_SHAPE = re.compile(r"\d+(?:[x×]\d+)+")
+_BITS = re.compile(r"(?<![\d.,])(?<![eE][-+])(?<![eE])0\d|\d \^ \d")
+_RELATION = re.compile(
+    r"(?:[=＝≈≃≅≒≡~～∼约]|等于|about|approx|roughly|around|equal|\\sim|&asymp;)(?=[^\d\"=]{0,40}\d)", re.IGNORECASE
+)
+_ENDS_IN_NUMBER = re.compile(r"\d[^\d=]{0,60}\Z")
+
+
+def may_hold_sum(text: str) -> bool:
+    """A quick test that spares most of a repository from being read."""
+    return any(_ENDS_IN_NUMBER.search(text, max(0, it.start() - 60), it.start()) for it in _RELATION.finditer(text))
+
+
+def find_sums(stream: TokenStream, chain: Chain, numbers: Mapping[int, Operand]) -> Iterator[Statement]:
+    """`numbers` has the numeric sides by their places. A link with a caveat is a sum apart from those with none."""
+
+    def caveat(place: int) -> str | None:
+        is_joined = place - 1 in numbers and chain.relations[place - 1] in ("=", "≈")
+        if not is_joined or not _calculates(chain.runs[place - 1], chain.runs[place]):
+            return None
+        return _caveat(stream, chain, place)
+
+    for reason, group in groupby(numbers, key=caveat):
+        if reason is None:
+            continue
+        places = list(group)
+        start, end = chain.runs[places[0] - 1].start, chain.runs[places[-1]].end
+        around = (*stream.tokens[max(0, start - _UNITS_WITHIN) : start], *stream.tokens[end : end + _UNITS_WITHIN])
+        head = numbers[places[0] - 1]
+        unclear = unclear_before(stream, start) or (unclear_after(stream, chain) if end == chain.end else "")
+        yield Statement(
+            Form.SUM,
+            head.at,
+            stream.source(start, end),
+            head=head,
+            links=tuple(Link(chain.relations[place - 1], numbers[place]) for place in places),
+            caveat=reason,
+            unclear=unclear,
+            nearby_units=tuple(dict.fromkeys(token.value for token in around if token.kind is TokenKind.UNIT)),
+        )
+
+
+def _calculates(left: Run, right: Run) -> bool:
+    """Two lone numbers are a sum only if one has a unit: `0 = 0` and `200 = 404` are none."""
+    sides = [[token for token in run.core if not token.spells(*"+-()[]{}")] for run in (left, right)]
+    if any(token.kind is TokenKind.STRING or token.spells("True", "False") for side in sides for token in side):
+        return False
+    if not all(any(token.kind is TokenKind.NUMBER for token in side) for side in sides):
+        return False
+    return any(sum(map(_is_step, side)) > 1 for side in sides) or all(map(_is_amount, sides))
+
+
+def _is_step(token: Token) -> bool:
+    return token.kind in (TokenKind.NUMBER, TokenKind.FUNCTION) or token.spells("√", "⌈", "⌊", "pi")
+
+
+def _is_amount(tokens: list[Token]) -> bool:
+    return tokens[-1].kind is TokenKind.UNIT or bool(re.search(r"\de", str(tokens[0].value)))
+
+
+def _caveat(stream: TokenStream, chain: Chain, place: int) -> str:
+    left, right = chain.runs[place - 1 : place + 1]
+    texts = [stream.source(run.start, run.end) for run in (left, right)]
+    if any(run.labels and not run.is_number for run in (left, right)):
+        return "its numbers have labels, which may be units"
+    if any(token.kind is TokenKind.WORD for token in left.core):
+        return "a figure such as `8k` may be rounded"
+    if any(_BITS.search(text) for text in texts):
+        return "it may be about bits"
+    is_range = stream[left.end].spells("~") and (not stream[left.end].spaced or left.is_number)
+    if _SHAPE.fullmatch(texts[1]) or lists_values(stream, left) or is_range:
+        return "its numbers may be a shape or a range"
+    label = stream[right.end]
+    if label.kind is TokenKind.WORD and not stream.is_cut(right.end) and words.SYMBOL.fullmatch(label.text):
+        return f"`{label.text}` may be a unit or a factor"
+    if words.ROUNDED_SOMEHOW.match(stream.after(right.end)):
+        return "it is rounded in words"
+    if modifiers.REJECTION.match(stream.after(right.end)) or modifiers.ADJUSTMENT.match(stream.after(right.end)):
+        return "the words after it deny or adjust it"
+    return (caveat_before(stream, left.start) if place == 1 else "") or caveat_after(stream, right, in_sum=True)
