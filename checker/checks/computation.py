@@ -12,8 +12,6 @@ from checker.terms.floats import Precision
 from checker.terms.unit import Unit
 from checker.terms.walk import operands, postorder
 
-_TRANSPARENT = frozenset({Op.NAMED, Op.BRANCH, Op.GUARD, Op.REF})
-
 
 def computation(model: Model, value: Expr) -> str:
     """A digest of the operations, numbers and inputs. Lines, variables' names and inputs' ranges do not count."""
@@ -25,7 +23,7 @@ def computation(model: Model, value: Expr) -> str:
     digests: dict[Expr, str] = {}
     for node in postorder(value, children=parts):
         below = [digests[part] for part in parts(node)]
-        if node.op in _TRANSPARENT and below:
+        if (node.op.is_wrapper or node.op is Op.REF) and below:
             digests[node] = below[0]
         else:
             digests[node] = hashlib.sha256(ascii([node.op.name, _plain(node.data), below]).encode()).hexdigest()[:16]

@@ -1,6 +1,6 @@
 """Spell a decision on floats in integers, as the mend for a `rounding`."""
 
-from checker.terms.expr import COMPARISONS, Expr, ExpressionError, Op, apply, literal
+from checker.terms.expr import Expr, ExpressionError, Op, apply, literal
 from checker.terms.facts import is_integer, same, simplified
 from checker.terms.normal.lower import lower
 from checker.terms.printing.text import show
@@ -29,9 +29,9 @@ def _spelled(decision: Expr, division: str) -> str:
         return ""
     coefficients = [k for part in map(lower, fraction) for k in (part.constant, *part.parts.values())]
     top, bottom = (part / common_measure(*coefficients) for part in fraction)
-    if op in COMPARISONS and same(top, bottom):
+    if op.is_comparison and same(top, bottom):
         return ""
-    if op in COMPARISONS:
+    if op.is_comparison:
         return f"{_written(top)} {_SIGNS[op]} {_written(bottom)}"
     dividend = _written(top + bottom - 1 if op is Op.CEIL else top, bracketed_for="+-")
     return dividend if _written(bottom) == "1" else f"{dividend} {division} {_written(bottom, bracketed_for='+-*')}"

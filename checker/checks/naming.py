@@ -17,7 +17,6 @@ MAX_OPENED_LENGTH = 200  # A longer formula reads better in the code's own varia
 MAX_REOPENINGS = 4
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _TELLING_LITERAL = 1000  # A smaller number may equal a constant by chance.
-_WRAPPERS = frozenset({Op.NAMED, Op.GUARD, Op.WRAP, Op.BARE, Op.MEASURED, Op.BRANCH})
 
 
 def in_design_names(model: Model, expr: Expr, name: str, copies: dict[Expr, Expr]) -> Expr:
@@ -116,13 +115,17 @@ def _value_of(node: Expr) -> object:
 
 
 def _outer_wrappers(expr: Expr) -> set[Expr]:
-    return set(postorder(expr, children=lambda node: node.args[:1] if node.op in _WRAPPERS else ()))
+    return set(postorder(expr, children=lambda node: node.args[:1] if _is_wrapper(node) else ()))
+
+
+def _is_wrapper(node: Expr) -> bool:
+    return node.op.is_transparent or node.op.is_unit_conversion
 
 
 def _inside(model: Model, node: Expr, name: str) -> tuple[Expr, ...]:
     if node.op is Op.NAMED and node.data != name and model.declares(node):
         return ()
-    return node.args[:1] if node.op in _WRAPPERS else node.args
+    return node.args[:1] if _is_wrapper(node) else node.args
 
 
 def _names_by_form(model: Model, name: str) -> dict[Term, str | None]:

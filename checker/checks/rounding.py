@@ -11,7 +11,7 @@ from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
 from checker.terms.domain import Point, magnitude
 from checker.terms.evaluate import value_at
-from checker.terms.expr import COMPARISONS, DECISIONS, Expr, Op, any_of, apply
+from checker.terms.expr import Expr, Op, any_of, apply
 from checker.terms.facts import Sort, sort_of
 from checker.terms.floats import decimal_digits
 from checker.terms.location import Location
@@ -56,12 +56,12 @@ def find_slip(value: Expr, point: Point) -> Slip | None:
         changed = [arg for arg in used if value_at(arg, point) != value_at(exact[arg], point)]
         if not changed:
             break
-        trail.append(max(changed, key=_has_operation) if node.op in COMPARISONS else changed[0])
+        trail.append(max(changed, key=_has_operation) if node.op.is_comparison else changed[0])
     # In a sum, the operands of the term have no one value.
     trail += reversed(list(postorder(node.args[0], children=operands))) if node.op is Op.SUM else ()
     for place, decision in reversed(list(enumerate(trail[:-1]))):
         rounded = [it for it in trail[place:] if it.op is Op.ROUNDED]
-        if decision.op in DECISIONS and rounded and exact[decision] is not decision:
+        if decision.op.is_decision and rounded and exact[decision] is not decision:
             return Slip(decision, rounded[0], next((it for it in reversed(rounded) if it.at), rounded[0]), exact)
     return None
 

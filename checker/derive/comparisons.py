@@ -12,7 +12,6 @@ from checker.terms.expr import Expr, Op, apply, ite
 from checker.terms.facts import Sort, bounds, inputs_of, is_integer, sort_of
 from checker.terms.walk import postorder
 
-MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE, Op.EQ: Op.EQ, Op.NE: Op.NE}
 MAX_LABELS = 32
 
 
@@ -20,7 +19,7 @@ def plain_comparison(node: Expr, algebra: Algebra, simplify: Callable[[Expr], Ex
     """Takes a comparison of simplified sides that is not constant. What varies goes on the left."""
     op, (left, right) = node.op, node.args
     if not inputs_of(left):
-        op, left, right = MIRRORED[op], right, left
+        op, left, right = op.mirrored, right, left
     if right.op is Op.LITERAL and _is_label(left):
         test, then, otherwise = left.args
         return simplify(ite(test, apply(op, then, right), apply(op, otherwise, right)))
@@ -32,8 +31,8 @@ def plain_comparison(node: Expr, algebra: Algebra, simplify: Callable[[Expr], Ex
     rest = algebra.multiply(factors.items())
     if not multiple or rest is None:
         return node
-    op, limit = MIRRORED[op] if multiple < 0 else op, Fraction(limit - offset) / multiple
-    if op in (Op.EQ, Op.NE):
+    op, limit = op.mirrored if multiple < 0 else op, Fraction(limit - offset) / multiple
+    if op.is_equality:
         return algebra.node(op, rest, algebra.scalar(limit))
     if is_integer(rest):
         limit = math.floor(limit) if op in (Op.LE, Op.GT) else math.ceil(limit)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from checker.checks.conditions import is_met
-from checker.derive.comparisons import MIRRORED
 from checker.derive.simplify import Simplifier
 from checker.prover.portfolio import prove, surely
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, negate
@@ -14,12 +13,15 @@ from checker.terms.walk import operands, postorder, written_inputs
 
 MAX_SHORTENED_PARTS = 12
 MAX_LIGHT_SIZE = 40  # distinct operations
-_NO_WORK = frozenset({Op.NAMED, Op.GUARD, Op.BRANCH, Op.MEASURED, Op.BARE})
 
 
 def is_light(*exprs: Expr) -> bool:
     """Whether the prover's whole portfolio is worth its time, on a question that only polishes the output."""
-    operations = [node for node in postorder(*exprs, children=operands) if node.args and node.op not in _NO_WORK]
+    operations = [
+        node
+        for node in postorder(*exprs, children=operands)
+        if node.args and not (node.op.is_wrapper or node.op.is_unit_conversion)
+    ]
     return len(operations) <= MAX_LIGHT_SIZE or len(written_inputs(*exprs)) == 1
 
 
@@ -34,7 +36,7 @@ def chained(condition: Expr) -> Expr:
     for lower in [it for it in parts if it.op in (Op.GT, Op.GE)]:
         value, end = lower.args
         if upper := next((it for it in parts if it.op in (Op.LT, Op.LE) and it.args[0] is value), None):
-            parts[parts.index(lower)] = all_of(apply(MIRRORED[lower.op], end, value), upper)
+            parts[parts.index(lower)] = all_of(apply(lower.op.mirrored, end, value), upper)
             parts.remove(upper)
     return all_of(*parts)
 

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from checker.derive.algebra import number_in
-from checker.derive.comparisons import MIRRORED
 from checker.derive.simplify import Simplifier
 from checker.prover.portfolio import surely
-from checker.terms.expr import COMPARISONS, Expr, Op, all_of, any_of, apply, literal
+from checker.terms.expr import Expr, Op, all_of, any_of, apply, literal
 from checker.terms.facts import Sort, is_integer, sort_of
 from checker.terms.printing.text import show
 from checker.terms.walk import postorder
@@ -34,11 +33,11 @@ class Isolator:
         condition = self._simplify(condition)
         if not self._has(condition) or condition.op is Op.INPUT:
             return condition
-        if condition.op in (Op.AND, Op.OR, Op.NOT):
+        if condition.op.is_connective:
             return apply(condition.op, *map(self, condition.args))
         if condition.op is Op.ITE:
             return self._either(*condition.args)
-        if condition.op not in COMPARISONS:
+        if not condition.op.is_comparison:
             raise CannotIsolate(f"{show(condition)} is not a comparison")
         left, right = condition.args
         if sort_of(left) is not Sort.NUMBER:
@@ -46,7 +45,7 @@ class Isolator:
         if (linear := self._linear(self._simplify(left - right))) is None:
             return self._by_cases(condition)
         core, slope, offset = linear
-        op = condition.op if self._sign(slope) > 0 else MIRRORED[condition.op]
+        op = condition.op if self._sign(slope) > 0 else condition.op.mirrored
         return self._undo(core, op, self._quotient(-offset, slope))
 
     def _has(self, expr: Expr) -> bool:
@@ -85,7 +84,7 @@ class Isolator:
         return any_of(all_of(self(test), self(then)), all_of(self(apply(Op.NOT, test)), self(otherwise)))
 
     def _by_cases(self, condition: Expr) -> Expr:
-        choices = [it for it in postorder(condition) if it.op in (Op.ITE, Op.MIN, Op.MAX) and self._has(it)]
+        choices = [it for it in postorder(condition) if (it.op.is_extremum or it.op is Op.ITE) and self._has(it)]
         if not choices:
             raise CannotIsolate(f"{self._name} stands in several places of {show(condition)}; set the other inputs")
         choice = choices[-1]
@@ -99,7 +98,7 @@ class Isolator:
         """`core op limit`, solved."""
         if core.op is Op.INPUT or core.op is Op.MEASURED:
             return self._bound(core, op, limit)
-        if op in (Op.EQ, Op.NE):
+        if op.is_equality:
             low, high = (Op.GE, Op.LE) if op is Op.EQ else (Op.LT, Op.GT)
             return (all_of if op is Op.EQ else any_of)(self._undo(core, low, limit), self._undo(core, high, limit))
         below = op in (Op.LT, Op.LE)
@@ -121,7 +120,7 @@ class Isolator:
             case Op.ABS, [inner]:
                 return self._undo(apply(Op.MAX, inner, -inner), op, limit)
             case Op.DIV, [top, bottom]:
-                return self(apply(op if self._sign(bottom) > 0 else MIRRORED[op], top, limit * bottom))
+                return self(apply(op if self._sign(bottom) > 0 else op.mirrored, top, limit * bottom))
         return self._undo_rising(core, op, limit) or self._by_cases(self._simplify(apply(op, core, limit)))
 
     def _undo_rising(self, core: Expr, op: Op, limit: Expr) -> Expr | None:
@@ -141,7 +140,7 @@ class Isolator:
         return None
 
     def _bound(self, unknown: Expr, op: Op, limit: Expr) -> Expr:
-        if is_integer(unknown) and op not in (Op.EQ, Op.NE):
+        if is_integer(unknown) and not op.is_equality:
             whole = apply(Op.FLOOR if op in (Op.LE, Op.GT) else Op.CEIL, limit)
             limit = whole + {Op.LT: -1, Op.GT: 1}.get(op, 0)
             op = Op.LE if op in (Op.LT, Op.LE) else Op.GE

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from checker.design.declarations import Design
 from checker.notation.units import BYTES
-from checker.terms.expr import COMPARISONS, Expr, Op, literal, measured
+from checker.terms.expr import Expr, Op, literal, measured
 from checker.terms.unit import Unit
 from checker.terms.walk import operands, postorder, rewrite
 
@@ -62,7 +62,7 @@ def with_units(condition: Expr, design: Design) -> Expr:
 
     def finish(_: Expr, node: Expr) -> Expr:
         inputs = [arg for arg in node.args if arg.op is Op.INPUT]
-        if node.op not in COMPARISONS or len(inputs) != 1 or all(arg.op is not Op.LITERAL for arg in node.args):
+        if not node.op.is_comparison or len(inputs) != 1 or all(arg.op is not Op.LITERAL for arg in node.args):
             return node
         unit = design.names[inputs[0].data.name].unit
         return node.with_args(tuple(measured(it, unit) for it in node.args)) if unit and _needs_saying(unit) else node

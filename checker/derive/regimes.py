@@ -97,7 +97,7 @@ class Splitter:
     def _splits(self, node: Expr, *, kinks: bool) -> bool:
         if node.op is Op.ITE:
             return not is_rounding(node.args[0]) and (kinks or node.args[0] in self._simplify.branches)
-        return kinks and node.op in (Op.MIN, Op.MAX)
+        return kinks and node.op.is_extremum
 
     def _parts(self, region: Region, choice: Expr) -> list[Region]:
         parts = []
@@ -132,7 +132,7 @@ def _is_too_tangled(formula: Expr) -> bool:
     """Whether it is very large, or its tests read the results of tests to a depth that nobody could follow."""
     depths: dict[Expr, int] = {}
     for node in postorder(formula):
-        tested = node.args[:1] if node.op is Op.ITE else node.args if node.op in (Op.MIN, Op.MAX) else ()
+        tested = node.args[:1] if node.op is Op.ITE else node.args if node.op.is_extremum else ()
         depths[node] = max((depths[arg] + (arg in tested) for arg in node.args), default=0)
     return len(depths) > MAX_SPLIT_SIZE or depths[formula] > MAX_TEST_DEPTH
 

@@ -11,16 +11,15 @@ from checker.derive.comparisons import plain_comparison
 from checker.prover.portfolio import surely
 from checker.terms.domain import Number, Point
 from checker.terms.evaluate import value_at
-from checker.terms.expr import COMPARISONS, FALSE, TRUE, Expr, Op, all_of, any_of, apply, negate
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, negate
 from checker.terms.facts import Sort, bounds, constant_value, is_integer, simplified, sort_of
 from checker.terms.indices import FreeIndices
 from checker.terms.printing.idioms import plainer
-from checker.terms.walk import postorder, rewrite
+from checker.terms.walk import operands, postorder, rewrite
 
 MAX_FOLDED_BITS = 4096
 MAX_IDIOM_SIZE = 120
 _ALGEBRA = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.NEG, Op.MEASURED, Op.BARE})
-_MARKS = frozenset({Op.NAMED, Op.BRANCH, Op.GUARD})
 
 
 class Simplifier:
@@ -63,13 +62,13 @@ class Simplifier:
     def _operands(self, node: Expr) -> tuple[Expr, ...]:
         if node in self._done:
             return ()
-        return node.args[:1] if node.op in (Op.BRANCH, Op.GUARD) else node.args
+        return operands(node)
 
     def _simplify(self, node: Expr, args: list[Expr]) -> Expr:
         algebra = self.algebra
         if self._indices(node) and node.op not in _ALGEBRA:
             # The term of a sum has no range or normal form of its own.
-            return args[0] if node.op in _MARKS else algebra.node(node.op, *args, data=node.data)
+            return args[0] if node.op.is_wrapper else algebra.node(node.op, *args, data=node.data)
         match node.op:
             case Op.LITERAL:
                 return algebra.scalar(node.data)
@@ -93,7 +92,7 @@ class Simplifier:
                 return self(apply(Op.MOD, args[0] - node.data.low, 1 << node.data.bits) + node.data.low)
             case Op.TRUNC_DIV | Op.TRUNC_MOD if all(surely(apply(Op.GE, arg, 0), self._allowed) for arg in args):
                 return self(apply(Op.FLOOR_DIV if node.op is Op.TRUNC_DIV else Op.MOD, *args))
-            case Op.NOT | Op.AND | Op.OR:
+            case op if op.is_connective:
                 args = [self._truth(arg) for arg in args]
             case Op.ITE:
                 args[0] = self._truth(args[0])
@@ -120,7 +119,7 @@ class Simplifier:
         return self.algebra.scalar(value) if isinstance(value, int | Fraction | str) else None
 
     def _scaled(self, simple: Expr, scale: Number) -> Expr:
-        if simple.op in (Op.MIN, Op.MAX) and scale != 1:
+        if simple.op.is_extremum and scale != 1:
             return self.algebra.node(simple.op, *(self.algebra.add([(arg, scale)]) for arg in simple.args))
         return simple if scale == 1 else self.algebra.add([(simple, scale)])
 
@@ -140,7 +139,7 @@ class Simplifier:
                 return algebra.multiply([(args[0], 1), (args[1], 1 if node.op is Op.MUL else -1)])
             case Op.POW if isinstance(power := number_in(args[1]), int) and abs(power) <= MAX_POWER:
                 return algebra.multiply([(args[0], power)])
-            case Op.FLOOR | Op.CEIL | Op.TRUNC | Op.ROUND if is_integer(args[0]):
+            case op if op.is_rounding and is_integer(args[0]):
                 return args[0]
             case Op.FLOOR | Op.CEIL if merged := self._merged_rounding(node):
                 return merged
@@ -164,7 +163,7 @@ class Simplifier:
             case Op.SUM:
                 closed = simplified(node)
                 return None if any(part.op in (Op.SUM, Op.ITE) for part in postorder(closed)) else self(closed)
-        if node.op in COMPARISONS:
+        if node.op.is_comparison:
             return self._folded(constant_value(node)) or plain_comparison(node, algebra, self)
         return None
 
@@ -193,7 +192,7 @@ class Simplifier:
             return otherwise if condition is FALSE else then
         if then is TRUE or then is FALSE or otherwise is TRUE or otherwise is FALSE:
             return self._connective(condition, then, otherwise)
-        if condition.op in (Op.LT, Op.LE, Op.GT, Op.GE) and set(condition.args) == {then, otherwise}:
+        if condition.op.is_ordering and set(condition.args) == {then, otherwise}:
             picks_smaller = (condition.op in (Op.LT, Op.LE)) == (condition.args[0] is then)
             return self(apply(Op.MIN if picks_smaller else Op.MAX, *condition.args))
         return None

@@ -113,7 +113,7 @@ def _body(node: Expr, names: dict[Expr, Expr]) -> Expr:
     """The formula of a step, down to the names of the earlier ones."""
     bodies: dict[Expr, Expr] = {}
     for part in postorder(node, children=lambda it: () if it in names else operands(it)):
-        if part in names or part.op in (Op.NAMED, Op.BRANCH, Op.GUARD):
+        if part in names or part.op.is_wrapper:
             bodies[part] = names.get(part) or bodies[part.args[0]]
         else:
             bodies[part] = part.with_args(tuple(bodies[arg] for arg in part.args))

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from checker.notation.operands import is_numeric
 from checker.notation.units import BYTES, NUMBER, times
 from checker.terms.evaluate import Evaluator
-from checker.terms.expr import COMPARISONS, Expr, Op
+from checker.terms.expr import Expr, Op
 from checker.terms.unit import Dimension
 from checker.terms.walk import postorder
 
@@ -89,7 +89,6 @@ def meet(node: Expr, *measures: Measure) -> Measure:
 
 
 _ALIKE = frozenset({Op.ADD, Op.SUB, Op.MIN, Op.MAX, Op.MOD, Op.ALIGN_UP, Op.ALIGN_DOWN})
-_ROUNDINGS = frozenset({Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND})
 _AS_FIRST = frozenset({Op.NEG, Op.ABS, Op.SUM, Op.GUARD, Op.NAMED, Op.SHIFT_LEFT})
 _OF_NUMBERS = frozenset({Op.EXP, Op.SIN, Op.COS})
 
@@ -104,7 +103,7 @@ def _measure(node: Expr, args: list[Measure]) -> Measure:
         return Measure(times(args[0].dimension, node.data.dimension))
     if op in _ALIKE:
         return meet(node, *args)
-    if op in _ROUNDINGS:
+    if op.is_rounding:
         return _rounded(args[0], node.args[0])
     if op is Op.ITE:
         return meet(node, *args[1:])
@@ -113,7 +112,7 @@ def _measure(node: Expr, args: list[Measure]) -> Measure:
     if op is Op.POW or op is Op.SQRT:
         meet(node, *args[1:], Measure())
         return _power(args[0], Fraction(1, 2) if op is Op.SQRT else _fixed(node.args[1]))
-    if op in COMPARISONS:
+    if op.is_comparison:
         meet(node, *args)
     elif op in _OF_NUMBERS:
         meet(node, args[0], Measure())

@@ -6,7 +6,7 @@ from checker.notation.cursor import Cursor
 from checker.notation.operands import is_numeric, operand, power_of
 from checker.notation.tokens import NotationError, Token, TokenKind
 from checker.notation.vocabulary import UNSPACED_START, Vocabulary
-from checker.terms.expr import COMPARISONS, Expr, Op, apply, measured
+from checker.terms.expr import Expr, Op, apply, measured
 
 _RELATIONS = {"=": Op.EQ, "==": Op.EQ, "!=": Op.NE, "<": Op.LT, "<=": Op.LE, ">": Op.GT, ">=": Op.GE}
 _BINARY = {
@@ -223,7 +223,7 @@ class Grammar:
         finally:
             self.keep_unknown = keep_unknown
         goes_on = cursor.peek().spells(*_BINARY) and not cursor.at_line_end
-        if factor.op in COMPARISONS or factor.op is Op.AND or first.kind is TokenKind.UNIT:
+        if factor.op.is_comparison or factor.op is Op.AND or first.kind is TokenKind.UNIT:
             is_factor = goes_on
         elif is_numeric(factor):
             is_factor = goes_on or (

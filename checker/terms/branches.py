@@ -1,10 +1,9 @@
 """Marks the tests in a formula as the code readers mark those in code, for the checks on jumps."""
 
 from checker.terms.definedness import path_to_operand
-from checker.terms.expr import COMPARISONS, TRUE, Expr, Op, all_of, any_of, branch, ite, literal
+from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, branch, ite, literal
 from checker.terms.walk import operands, postorder, rewrite
 
-_CONDITIONS = COMPARISONS | {Op.AND, Op.OR, Op.NOT}
 _ARITHMETIC = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.NEG, Op.POW, Op.MIN, Op.MAX})
 
 
@@ -22,7 +21,7 @@ def mark_branches(formula: Expr) -> Expr:
         if node.op is Op.ITE:
             return copy.with_args((marked(copy.args[0]), *copy.args[1:]))
         if _counts_a_condition(node):
-            counted = (ite(marked(a), literal(1), literal(0), a.at) if a.op in _CONDITIONS else a for a in copy.args)
+            counted = (ite(marked(a), literal(1), literal(0), a.at) if a.op.is_condition else a for a in copy.args)
             return copy.with_args(tuple(counted))
         return copy
 
@@ -30,7 +29,7 @@ def mark_branches(formula: Expr) -> Expr:
 
 
 def _counts_a_condition(node: Expr) -> bool:
-    return node.op in _ARITHMETIC and any(arg.op in _CONDITIONS for arg in node.args)
+    return node.op in _ARITHMETIC and any(arg.op.is_condition for arg in node.args)
 
 
 def reach(postordered: list[Expr]) -> dict[Expr, Expr]:

@@ -7,8 +7,6 @@ from checker.terms.normal.lower import lower_condition
 from checker.terms.normal.term import NO
 from checker.terms.walk import operands, postorder
 
-_DIVISIONS = frozenset({Op.DIV, Op.FLOOR_DIV, Op.MOD, Op.TRUNC_DIV, Op.TRUNC_MOD, Op.ALIGN_UP, Op.ALIGN_DOWN})
-
 
 class Undefinedness(NamedTuple):
     """`reason` completes "the formula …"."""
@@ -26,7 +24,7 @@ def own_undefinedness(node: Expr) -> Undefinedness | None:
 
 def _hazard(node: Expr) -> Undefinedness | None:
     op, args = node.op, node.args
-    if op in _DIVISIONS:
+    if op.is_division or op.is_alignment:
         return Undefinedness(apply(Op.EQ, args[1], 0), node, "divides by zero")
     if op is Op.SQRT:
         return Undefinedness(apply(Op.LT, args[0], 0), node, "takes the square root of a negative number")

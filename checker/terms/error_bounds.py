@@ -26,7 +26,7 @@ from checker.terms.estimates import (
     unbounded,
     weighted_error,
 )
-from checker.terms.expr import COMPARISONS, DECISIONS, Expr, ExpressionError, Op, apply
+from checker.terms.expr import Expr, ExpressionError, Op, apply
 from checker.terms.interval import Interval
 from checker.terms.normal.choice import as_number
 from checker.terms.normal.lower import lower
@@ -77,7 +77,7 @@ class ErrorBounds:
     def safety(self, decision: Expr) -> Safety:
         parts = [self.estimate(arg) for arg in decision.args]
         exact = decision.with_args(tuple(part.exact for part in parts))
-        if decision.op in COMPARISONS:
+        if decision.op.is_comparison:
             return Safety(exact, apply(Op.EQ, *exact.args), *_comparison_safety(*parts))
         value = self.estimate(decision.args[0] / decision.args[1]) if decision.args[1:] else parts[0]
         steps = 2 if decision.op is Op.ROUND else 1
@@ -143,7 +143,7 @@ class ErrorBounds:
 
 def _amounts(node: Expr) -> tuple[Expr, ...]:
     """The operands whose errors pass into the result."""
-    if node.op in DECISIONS or node.op in (Op.AND, Op.OR, Op.NOT):
+    if node.op.is_decision or node.op.is_connective:
         return ()
     if node.op is Op.SUM or node.op is Op.ROUNDED:
         return node.args[:1]

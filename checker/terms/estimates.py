@@ -149,7 +149,7 @@ def after_operation(op: Op, result: Estimate, parts: list[Estimate]) -> Estimate
     """The estimate of an exact operation on floats, from a `result` that has only its value and range."""
     first, last = parts[0], parts[-1]
     match op:
-        case Op.NAMED | Op.GUARD | Op.BRANCH | Op.TO_FLOAT:
+        case op if op.is_wrapper:
             return replace(first, exact=result.exact)
         case Op.NEG:
             return replace(_negative(first), exact=result.exact)

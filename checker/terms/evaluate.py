@@ -121,7 +121,7 @@ class Evaluator:
 
     def _steps(self, node: Expr) -> _Steps:
         op, args = node.op, node.args
-        if op is Op.NAMED or op is Op.BRANCH or op is Op.TO_FLOAT:
+        if op.is_wrapper and op is not Op.GUARD:
             return (yield args[0])
         if op is Op.ITE:
             return (yield args[1] if truth((yield args[0])) else args[2])

@@ -5,9 +5,11 @@ unless it is 0, and `AND`, `OR` and `ITE` evaluate only what they need. Expressi
 thousands deep, so they compare by identity and are walked with `walk.py`, never by recursion.
 """
 
+# ruff: noqa: PIE796  (operations with equal traits are not aliases: see `Op.__new__`)
+
 from __future__ import annotations
 
-from enum import Enum, auto
+from enum import Enum, Flag, auto
 from typing import Any, NamedTuple
 
 from checker.terms.domain import Domain, Number, Scalar, tidy
@@ -15,81 +17,142 @@ from checker.terms.location import Location
 from checker.terms.unit import Unit
 
 
+class Trait(Flag):
+    """The families that an operation can belong to. Code asks for them through the attributes of `Op`."""
+
+    NONE = 0
+    WRAPPER = auto()
+    INTEGER_CONVERSION = auto()
+    UNIT_CONVERSION = auto()
+    QUOTIENT = auto()
+    REMAINDER = auto()
+    ROUNDING = auto()
+    ALIGNMENT = auto()
+    EXTREMUM = auto()
+    BITWISE = auto()
+    SHIFT = auto()
+    ORDERING = auto()
+    EQUALITY = auto()
+    CONNECTIVE = auto()
+    DECISION = auto()
+
+
 class Op(Enum):
+    """The operation of a node. Each member declares its traits, which `op.is_comparison` and the like then answer."""
+
     # Leaves
-    LITERAL = auto()  # data: the Scalar
-    PI = auto()
-    INPUT = auto()  # data: Variable
-    UNKNOWN = auto()  # data: Variable. A value that could not be read; equal names are one value.
-    INDEX = auto()  # data: its name. Bound by the nearest SUM over that name.
-    REF = auto()  # data: a declared name. Stands for its bare number until a Model resolves it.
+    LITERAL = Trait.NONE  # data: the Scalar
+    PI = Trait.NONE
+    INPUT = Trait.NONE  # data: Variable
+    UNKNOWN = Trait.NONE  # data: Variable. A value that could not be read; equal names are one value.
+    INDEX = Trait.NONE  # data: its name. Bound by the nearest SUM over that name.
+    REF = Trait.NONE  # data: a declared name. Stands for its bare number until a Model resolves it.
 
     # Wrappers, which have the value of their first argument
-    NAMED = auto()  # data: the quantity or variable that was assigned this value, at `at`
-    BRANCH = auto()  # (condition, reached): the test of an `if` in the source, and when it is evaluated
-    GUARD = auto()  # (value, condition): no value where the condition fails, which is reported elsewhere
-    ENUM = auto()  # (value, name): also equal to the string that spells its name
-    TO_FLOAT = auto()  # a conversion, while code is read. See `readers/code/floats.py`.
+    NAMED = Trait.WRAPPER  # data: the quantity or variable that was assigned this value, at `at`
+    BRANCH = Trait.WRAPPER  # (condition, reached): the test of an `if` in the source, and when it is evaluated
+    GUARD = Trait.WRAPPER  # (value, condition): no value where the condition fails, which is reported elsewhere
+    TO_FLOAT = Trait.WRAPPER  # a conversion, while code is read. See `readers/code/floats.py`.
 
-    # Units
-    MEASURED = auto()  # data: Unit. A bare number in that unit, as a physical value.
-    BARE = auto()  # data: Unit. A physical value, as a bare number in that unit.
+    # Enums and units
+    ENUM = Trait.NONE  # (value, name): also equal to the string that spells its name
+    MEASURED = Trait.UNIT_CONVERSION  # data: Unit. A bare number in that unit, as a physical value.
+    BARE = Trait.UNIT_CONVERSION  # data: Unit. A physical value, as a bare number in that unit.
 
     # Arithmetic
-    ADD = auto()
-    SUB = auto()
-    MUL = auto()
-    DIV = auto()
-    NEG = auto()
-    POW = auto()
-    FLOOR_DIV = auto()
-    MOD = auto()
-    TRUNC_DIV = auto()  # C's `/` on integers
-    TRUNC_MOD = auto()  # C's `%`
-    FLOOR = auto()
-    CEIL = auto()
-    TRUNC = auto()
-    ROUND = auto()  # ties go to the even neighbour
-    ALIGN_UP = auto()
-    ALIGN_DOWN = auto()
-    MIN = auto()  # any number of arguments
-    MAX = auto()
-    ABS = auto()
-    SQRT = auto()
-    LOG = auto()  # (x) is natural; (x, base)
-    LOG2 = auto()
-    EXP = auto()
-    SIN = auto()
-    COS = auto()
-    SUM = auto()  # (term, index, first, last), both ends included; 0 if last < first
-    ROUNDED = auto()  # data: Precision. The float for an exact result; see `floats.rounded`.
+    ADD = Trait.NONE
+    SUB = Trait.NONE
+    MUL = Trait.NONE
+    DIV = Trait.QUOTIENT
+    NEG = Trait.NONE
+    POW = Trait.NONE
+    FLOOR_DIV = Trait.QUOTIENT | Trait.DECISION
+    MOD = Trait.REMAINDER
+    TRUNC_DIV = Trait.QUOTIENT  # C's `/` on integers
+    TRUNC_MOD = Trait.REMAINDER  # C's `%`
+    FLOOR = Trait.ROUNDING | Trait.DECISION
+    CEIL = Trait.ROUNDING | Trait.DECISION
+    TRUNC = Trait.ROUNDING | Trait.DECISION
+    ROUND = Trait.ROUNDING | Trait.DECISION  # ties go to the even neighbour
+    ALIGN_UP = Trait.ALIGNMENT
+    ALIGN_DOWN = Trait.ALIGNMENT
+    MIN = Trait.EXTREMUM  # any number of arguments
+    MAX = Trait.EXTREMUM
+    ABS = Trait.NONE
+    SQRT = Trait.NONE
+    LOG = Trait.NONE  # (x) is natural; (x, base)
+    LOG2 = Trait.NONE
+    EXP = Trait.NONE
+    SIN = Trait.NONE
+    COS = Trait.NONE
+    SUM = Trait.NONE  # (term, index, first, last), both ends included; 0 if last < first
+    ROUNDED = Trait.NONE  # data: Precision. The float for an exact result; see `floats.rounded`.
 
     # Integers as unbounded two's complement
-    BIT_AND = auto()
-    BIT_OR = auto()
-    BIT_XOR = auto()
-    SHIFT_LEFT = auto()
-    SHIFT_RIGHT = auto()
-    WRAP = auto()  # data: Width. The integer of that type with the same low bits.
+    BIT_AND = Trait.BITWISE
+    BIT_OR = Trait.BITWISE
+    BIT_XOR = Trait.BITWISE
+    SHIFT_LEFT = Trait.SHIFT
+    SHIFT_RIGHT = Trait.SHIFT
+    WRAP = Trait.INTEGER_CONVERSION  # data: Width. The integer of that type with the same low bits.
 
     # Conditions
-    LT = auto()
-    LE = auto()
-    GT = auto()
-    GE = auto()
-    EQ = auto()
-    NE = auto()
-    NOT = auto()
-    AND = auto()  # any number of arguments; the result is a Boolean
-    OR = auto()
-    ITE = auto()  # (condition, then, otherwise)
+    LT = Trait.ORDERING | Trait.DECISION
+    LE = Trait.ORDERING | Trait.DECISION
+    GT = Trait.ORDERING | Trait.DECISION
+    GE = Trait.ORDERING | Trait.DECISION
+    EQ = Trait.EQUALITY | Trait.DECISION
+    NE = Trait.EQUALITY | Trait.DECISION
+    NOT = Trait.CONNECTIVE
+    AND = Trait.CONNECTIVE  # any number of arguments; the result is a Boolean
+    OR = Trait.CONNECTIVE
+    ITE = Trait.NONE  # (condition, then, otherwise)
+
+    def __new__(cls, _traits: Trait) -> Op:
+        # Members with equal traits must not become aliases, so each gets a value of its own.
+        member = object.__new__(cls)
+        member._value_ = len(cls.__members__) + 1
+        return member
+
+    def __init__(self, traits: Trait) -> None:
+        # These are plain attributes, because every walk over an expression reads them.
+        self.is_wrapper = Trait.WRAPPER in traits
+        # A wrapper or a conversion to an integer type: a node that stands for no operator in the source.
+        self.is_transparent = self.is_wrapper or Trait.INTEGER_CONVERSION in traits
+        self.is_unit_conversion = Trait.UNIT_CONVERSION in traits
+        self.is_quotient = Trait.QUOTIENT in traits
+        self.is_remainder = Trait.REMAINDER in traits
+        self.is_division = self.is_quotient or self.is_remainder
+        self.is_rounding = Trait.ROUNDING in traits  # of one number, to a whole number
+        self.is_alignment = Trait.ALIGNMENT in traits
+        self.is_extremum = Trait.EXTREMUM in traits
+        self.is_bitwise = Trait.BITWISE in traits
+        self.is_shift = Trait.SHIFT in traits
+        self.is_ordering = Trait.ORDERING in traits
+        self.is_equality = Trait.EQUALITY in traits
+        self.is_comparison = self.is_ordering or self.is_equality
+        self.is_connective = Trait.CONNECTIVE in traits
+        self.is_condition = self.is_comparison or self.is_connective
+        # It can turn a float's tiny error in an operand into a large one.
+        self.is_decision = Trait.DECISION in traits
+
+    @property
+    def mirrored(self) -> Op:
+        """The comparison that says the same with its operands swapped: `>` for `<`."""
+        return _MIRRORED[self]
+
+    @property
+    def negated(self) -> Op:
+        """The comparison that says the opposite: `>=` for `<`."""
+        return _NEGATED[self]
 
     __hash__ = object.__hash__  # Enum's own hash is written in Python, and ops key every table.
 
 
-COMPARISONS = frozenset({Op.LT, Op.LE, Op.GT, Op.GE, Op.EQ, Op.NE})
-# The operations that can turn a tiny error in an operand into a large one.
-DECISIONS = COMPARISONS | {Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND, Op.FLOOR_DIV}
+_MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE, Op.EQ: Op.EQ, Op.NE: Op.NE}
+_NEGATED = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT, Op.EQ: Op.NE, Op.NE: Op.EQ}
+COMPARISONS = frozenset(op for op in Op if op.is_comparison)
+DECISIONS = frozenset(op for op in Op if op.is_decision)
 
 
 class Variable(NamedTuple):

@@ -15,8 +15,6 @@ class _Node(Protocol):
 
 Node = TypeVar("Node", bound=_Node)
 
-_WITH_ASIDES = frozenset({Op.BRANCH, Op.GUARD, Op.TO_FLOAT})
-
 
 def postorder(*roots: Node, children: Callable[[Node], Iterable[Node]] | None = None) -> Iterator[Node]:
     """Each node once, after its children, from left to right."""
@@ -37,7 +35,7 @@ def postorder(*roots: Node, children: Callable[[Node], Iterable[Node]] | None = 
 
 def operands(expr: Expr) -> tuple[Expr, ...]:
     """The arguments that make up the value, without the side conditions of a branch or guard."""
-    return expr.args[:1] if expr.op in _WITH_ASIDES else expr.args
+    return expr.args[:1] if expr.op.is_wrapper else expr.args
 
 
 def breadth_first(root: Expr, children: Callable[[Expr], Iterable[Expr]] = operands) -> Iterator[Expr]:
@@ -114,6 +112,6 @@ def written_inputs(*exprs: Expr) -> dict[str, Domain]:
 
 def unwrapped(expr: Expr) -> Expr:
     """The expression under any names, branch marks and guards."""
-    while expr.op in (Op.NAMED, Op.BRANCH, Op.GUARD, Op.TO_FLOAT):
+    while expr.op.is_wrapper:
         expr = expr.args[0]
     return expr

@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from checker.checks.cause.passing_slice import PassingSlice
-from checker.checks.cause.repair import TRANSPARENT, Edit, Repair
+from checker.checks.cause.repair import Edit, Repair
 from checker.checks.cause.wording import Wording
 from checker.checks.paths import evaluated
 from checker.terms.domain import Point
@@ -16,8 +16,6 @@ from checker.terms.facts import constant_value, same
 from checker.terms.location import Location
 from checker.terms.printing.idioms import Expand
 from checker.terms.walk import operands, postorder, rewrite, unwrapped
-
-_DIVISIONS = frozenset({Op.DIV, Op.FLOOR_DIV, Op.TRUNC_DIV})
 
 
 class Explanation(NamedTuple):
@@ -50,7 +48,7 @@ def explain(
     except ExpressionError:
         return Explanation("", None, None, None)
     wording = Wording(other, {part.op for part in repair.parts}, expand)
-    if edit is None or (edit.node.op in TRANSPARENT and unwrapped(edit.wrong) is unwrapped(actual)):
+    if edit is None or (edit.node.op.is_transparent and unwrapped(edit.wrong) is unwrapped(actual)):
         wrong, right, path = _where_they_part(actual, expected, Evaluator(point))
         cause, surplus = wording.difference(wrong, right)
         # A part that the other side has too is used wrongly, and not computed wrongly.
@@ -112,9 +110,9 @@ def _route(edit: Edit, suspects: list[Expr]) -> Iterator[Expr]:
 def _divides(edit: Edit, route: list[Expr]) -> bool:
     part, inverted = edit.wrong, False
     for node in route[route.index(part) + 1 if part in route else 0 :]:
-        if node.op in _DIVISIONS:
+        if node.op.is_quotient:
             inverted ^= node.args[1] is part
-        elif node.op not in TRANSPARENT and node.op not in (Op.MUL, Op.MEASURED, Op.BARE):
+        elif not node.op.is_transparent and not (node.op.is_unit_conversion or node.op is Op.MUL):
             break
         part = node
     return inverted
@@ -142,7 +140,7 @@ def _taken(node: Expr, evaluator: Evaluator) -> Iterator[Expr]:
         yield node
         if node.op is Op.ITE:
             node = node.args[1 if evaluator.get(node.args[0]) else 2]
-        elif node.op in TRANSPARENT or (node.op in (Op.MEASURED, Op.BARE) and node.data.scale == 1):
+        elif node.op.is_transparent or (node.op.is_unit_conversion and node.data.scale == 1):
             node = node.args[0]
         else:
             return

@@ -16,7 +16,7 @@ from checker.checks.cause.wording import ROUNDS_DOWN, before_rounding, rounding_
 from checker.prover.portfolio import prove, scattered_points
 from checker.terms.domain import Number, Point, magnitude
 from checker.terms.evaluate import Evaluator
-from checker.terms.expr import COMPARISONS, Expr, ExpressionError, Op, apply, literal, negate
+from checker.terms.expr import Expr, ExpressionError, Op, apply, literal, negate
 from checker.terms.facts import constant_value, same, sort_of
 from checker.terms.normal.lower import lower
 from checker.terms.normal.term import Sort, Term
@@ -29,7 +29,6 @@ MAX_WORK = 150_000  # nodes rebuilt, in all
 MAX_PROOFS = 3
 TRIAL_POINTS = 12
 
-TRANSPARENT = frozenset({Op.NAMED, Op.BRANCH, Op.GUARD, Op.WRAP})
 _FAMILIES = (
     (Op.LE, Op.LT, Op.GE, Op.GT, Op.EQ, Op.NE),
     (Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.FLOOR_DIV, Op.MOD),
@@ -77,7 +76,7 @@ class Repair:
         self._actual, self._expected, self._given, self._passing_slice = actual, expected, given, passing_slice
         self.parts = list(islice(breadth_first(expected), MAX_PARTS))
         self._sound = {lower(part) for part in self.parts if _has_form(part) and self._is_telling(part)}
-        self._top = set(postorder(actual, children=lambda node: node.args[:1] if node.op in TRANSPARENT else ()))
+        self._top = set(postorder(actual, children=lambda node: node.args[:1] if node.op.is_transparent else ()))
         near = set(islice(breadth_first(actual, children=self._opened), MAX_PARTS))
         nodes = postorder(actual, children=lambda node: self._opened(node) if node in near else ())
         self.suspects = [node for node in nodes if node in near and self._opened(node)]
@@ -155,7 +154,7 @@ class Repair:
         present = {node.normal for suspect in self.suspects for node in operands(suspect)}
         absent_first = sorted((form for form in distinct if form is not whole), key=present.__contains__)
         chosen = [distinct[form] for form in absent_first[:MAX_REPLACEMENTS]]
-        return [*chosen, *(negate(part) for part in chosen if part.op in COMPARISONS or part.op is Op.BRANCH)]
+        return [*chosen, *(negate(part) for part in chosen if part.op.is_comparison or part.op is Op.BRANCH)]
 
     def _apply(self, edit: Edit, targets: tuple[Expr, ...]) -> Expr:
         if targets not in self._above:
@@ -216,12 +215,12 @@ def _other_operations(node: Expr) -> Iterator[Expr]:
     for op in dict.fromkeys(op for family in _FAMILIES if node.op in family for op in family):
         if op is not node.op:
             yield Expr(op, node.args)
-    if node.op in (Op.DIV, Op.FLOOR_DIV, Op.TRUNC_DIV):
+    if node.op.is_quotient:
         yield apply(Op.CEIL, node.args[0] / node.args[1])
     if node.op is Op.ADD:
         rounded = (part for part in map(unwrapped, node.args) if rounding_of(part) == ROUNDS_DOWN)
         yield from (apply(Op.CEIL, before_rounding(part)) for part in rounded)
-    if node.op in (Op.SUB, Op.DIV, Op.FLOOR_DIV, Op.TRUNC_DIV):
+    if node.op.is_quotient or node.op is Op.SUB:
         yield Expr(node.op, node.args[::-1])
 
 
@@ -247,4 +246,4 @@ def _neighbours(arg: Expr) -> list[Expr]:
 
 def _shifted(node: Expr, arg: Expr) -> list[Expr]:
     is_number = sort_of(arg) is sort_of(literal(0))
-    return [arg - 1, arg + 1] if is_number and arg.op is not Op.LITERAL and node.op not in TRANSPARENT else []
+    return [arg - 1, arg + 1] if is_number and arg.op is not Op.LITERAL and not node.op.is_transparent else []

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import reduce
 from typing import NamedTuple
 
-from checker.terms.expr import COMPARISONS, Expr, ExpressionError, Op, apply, literal
+from checker.terms.expr import Expr, ExpressionError, Op, apply, literal
 from checker.terms.facts import Sort, constant_value, same, simplified, sort_of
 from checker.terms.printing.idioms import Expand
 from checker.terms.printing.text import show
@@ -92,7 +92,7 @@ class Wording:
         if rounds != should and same(before_rounding(wrong), before_rounding(right)):
             return f"{rounds} where {self._other} {should}"
         if len(wrong.args) != len(right.args) or not all(map(same, operands(wrong), operands(right))):
-            swapped = wrong.op is right.op and wrong.op not in COMPARISONS and wrong.args == right.args[::-1]
+            swapped = wrong.op is right.op and not wrong.op.is_comparison and wrong.args == right.args[::-1]
             return f"the operands of `{_SIGNS[wrong.op]}` are swapped" if swapped and wrong.op in _SIGNS else ""
         if wrong.op is right.op or wrong.op not in _SIGNS or right.op not in _SIGNS:
             return ""
@@ -158,9 +158,9 @@ class Wording:
 
     def _bare(self, node: Expr, opens: Expand | None = None) -> Expr:
         while (
-            node.op in (Op.BRANCH, Op.GUARD, Op.WRAP)
+            (node.op.is_transparent and node.op is not Op.NAMED)
             or (node.op is Op.NAMED and (opens or self._expand)(node))
-            or (node.op in (Op.MEASURED, Op.BARE) and node.data.scale == 1)
+            or (node.op.is_unit_conversion and node.data.scale == 1)
         ):
             node = node.args[0]
         return node

@@ -13,11 +13,9 @@ from checker.prover.portfolio import find
 from checker.prover.verdict import Verdict
 from checker.terms.definedness import defined
 from checker.terms.domain import Point
-from checker.terms.expr import FALSE, Expr, Op, all_of, any_of, negate
+from checker.terms.expr import FALSE, Expr, all_of, any_of, negate
 from checker.terms.location import Location
 from checker.terms.walk import operands, postorder
-
-_DIVISIONS = frozenset({Op.DIV, Op.FLOOR_DIV, Op.MOD, Op.TRUNC_DIV, Op.TRUNC_MOD})
 
 
 def check_failures(model: Model, reading: Reading, report: Report) -> None:
@@ -69,7 +67,7 @@ def _finding(model: Model, reading: Reading, failure: Failure, point: Point) -> 
     subject, *others = casualties(model, reading, failure)
     culprit = failure.culprit
     first, cause = Side("code", failure.at), ""
-    if culprit is not None and culprit.op in _DIVISIONS:
+    if culprit is not None and culprit.op.is_division:
         first = side(model, "code", failure.at, culprit)
         cause = f"the divisor `{side(model, 'code', failure.at, culprit.args[1]).formula}` is 0"
     return Finding(

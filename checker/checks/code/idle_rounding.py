@@ -9,7 +9,7 @@ from checker.prover.portfolio import prove, surely
 from checker.prover.search import Effort
 from checker.terms.domain import Domain
 from checker.terms.error_bounds import ErrorBounds, Safety
-from checker.terms.expr import COMPARISONS, DECISIONS, TRUE, Expr, ExpressionError, Op, all_of, apply, variable
+from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, apply, variable
 from checker.terms.facts import same
 from checker.terms.indices import FreeIndices
 from checker.terms.interval import Interval
@@ -65,11 +65,11 @@ class _Decisions:
         return rewrite(expr, finish=self._finish, done=self._done)
 
     def _finish(self, node: Expr, copy: Expr) -> Expr:
-        if node.op is Op.ITE and (test := unwrapped(copy.args[0])).op in COMPARISONS and self._rounds(test):
+        if node.op is Op.ITE and (test := unwrapped(copy.args[0])).op.is_comparison and self._rounds(test):
             safety = self._in_region.safety(test)
             if self._is_continuous(safety, *copy.args[1:]):
                 return copy.with_args((rewrite(copy.args[0], {test: safety.exact}.get), *copy.args[1:]))
-        if node.op not in DECISIONS or not self._rounds(copy):
+        if not node.op.is_decision or not self._rounds(copy):
             return copy
         safety = self._by_range.safety(copy)
         if not safety.everywhere:

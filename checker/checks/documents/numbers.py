@@ -13,7 +13,7 @@ from checker.notation.numerals import last_place
 from checker.notation.units import binary_twin
 from checker.terms.domain import Number, tidy
 from checker.terms.evaluate import Evaluator, value_at
-from checker.terms.expr import COMPARISONS, Expr, Op, all_of, apply, measured
+from checker.terms.expr import Expr, Op, all_of, apply, measured
 from checker.terms.interval import Interval
 from checker.terms.unit import Unit
 from checker.terms.walk import postorder, references, rewrite
@@ -21,7 +21,6 @@ from checker.terms.walk import postorder, references, rewrite
 ROUGHLY = Fraction(5, 100)
 FROM_OPERANDS = Fraction(2, 100)  # how far the rounding of its operands may move a result
 _MAX_UNITS = 3
-_ROUNDINGS = frozenset({Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND, Op.FLOOR_DIV, Op.ALIGN_UP, Op.ALIGN_DOWN})
 
 
 class Window(NamedTuple):
@@ -135,7 +134,11 @@ def is_decimal(node: Expr) -> bool:
 
 def has_open_division(expr: Expr) -> bool:
     """Whether it has a `/` with no rounding written around it."""
-    parts = postorder(expr, children=lambda node: () if node.op in _ROUNDINGS else node.args)
+
+    def unrounded(node: Expr) -> tuple[Expr, ...]:
+        return () if node.op.is_rounding or node.op.is_alignment or node.op is Op.FLOOR_DIV else node.args
+
+    parts = postorder(expr, children=unrounded)
     return any(node.op is Op.DIV for node in parts)
 
 
@@ -187,7 +190,7 @@ def with_bare_limits(condition: Expr) -> Expr:
     """In `t > 5`, the bare number is in the unit of the name."""
 
     def changed(node: Expr, copy: Expr) -> Expr:
-        is_bare = node.op in COMPARISONS and not units_in(copy) and not all(map(references, copy.args))
+        is_bare = node.op.is_comparison and not units_in(copy) and not all(map(references, copy.args))
         return over_bare_numbers(copy) if is_bare else copy
 
     return rewrite(condition, finish=changed)

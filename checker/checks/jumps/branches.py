@@ -6,14 +6,12 @@ from functools import cached_property
 
 from checker.checks.jumps.rounding import is_rounding, plain
 from checker.design.model import Model
-from checker.terms.expr import COMPARISONS, TRUE, Expr, ExpressionError, Op, all_of
+from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of
 from checker.terms.facts import Sort, sort_of
 from checker.terms.location import Location
 from checker.terms.walk import operands, postorder, unwrapped
 
-_CONNECTIVES = frozenset({Op.AND, Op.OR, Op.NOT})
 _SEE_THROUGH = frozenset({Op.BRANCH, Op.NAMED})
-_ON_TRUTHS = _CONNECTIVES | {Op.ENUM}
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +52,7 @@ class Branches:
 
     def choosing(self, node: Expr, *, labels: bool = False) -> list[Branch]:
         """The branches that this very node of a scanned value obeys, if it is a number or `labels` count too."""
-        tests = () if node.op in COMPARISONS else self._counted(node)
+        tests = () if node.op.is_comparison else self._counted(node)
         if node.op is Op.ITE and (labels or _sort(node) in (Sort.NUMBER, None)):
             tests = (node.args[0], *tests)
         parts = postorder(*tests, children=lambda part: () if part in self._by_test else _parts_of_test(part))
@@ -86,7 +84,7 @@ class Branches:
 
     def _counted(self, node: Expr) -> tuple[Expr, ...]:
         """The conditions that a scanned node uses as numbers, as in `base + extra * spills` or `rate >> spills`."""
-        if node.op in _ON_TRUTHS or plain(node) is not node:
+        if node.op.is_connective or node.op is Op.ENUM or plain(node) is not node:
             return ()
         if node.op is Op.ITE and [arm.data for arm in node.args[1:] if arm.op is Op.LITERAL] == [1, 0]:
             return self._flags[node.args[0]]  # C++ converts a `bool` so.
@@ -116,7 +114,7 @@ def as_counted(value: Expr) -> Expr:
 
 
 def is_flag(value: Expr) -> bool:
-    return plain(value).op in COMPARISONS or plain(value).op in _CONNECTIVES
+    return plain(value).op.is_condition
 
 
 def _parts_of_test(node: Expr) -> tuple[Expr, ...]:
@@ -139,7 +137,7 @@ def _without_rounding(test: Expr) -> Iterator[Expr]:
     """The test, or its other parts if it is joined with one that rounds."""
 
     def joined(node: Expr) -> tuple[Expr, ...]:
-        return plain(node).args if plain(node).op in _CONNECTIVES else ()
+        return plain(node).args if plain(node).op.is_connective else ()
 
     parts = [node for node in postorder(test, children=joined) if not joined(node)]
     kept = [part for part in parts if not is_rounding(part)]

@@ -3,11 +3,9 @@
 from checker.checks.jumps.branches import is_flag
 from checker.checks.jumps.rounding import plain
 from checker.terms.domain import Number
-from checker.terms.expr import COMPARISONS, Expr, ExpressionError, Op, apply, ite
+from checker.terms.expr import Expr, ExpressionError, Op, apply, ite
 from checker.terms.facts import simplified
 from checker.terms.walk import postorder, rewrite, written_inputs
-
-_ON_TRUTHS = frozenset({Op.BRANCH, Op.NOT, Op.AND, Op.OR})
 
 
 def limit(condition: Expr, name: str, epsilon: Number) -> Expr:
@@ -30,7 +28,7 @@ def limit(condition: Expr, name: str, epsilon: Number) -> Expr:
             beside[node] = node + epsilon
         elif all(beside[arg] is here[arg] for arg in node.args):
             beside[node] = here[node]
-        elif node.op in COMPARISONS:
+        elif node.op.is_comparison:
             here[node] = beside[node] = ite(apply(Op.EQ, *here[node].args), beside[node], here[node])
         elif node.op is Op.FLOOR:
             is_whole = apply(Op.EQ, here[node], here[node].args[0])
@@ -40,7 +38,7 @@ def limit(condition: Expr, name: str, epsilon: Number) -> Expr:
 
 def _with_comparisons(node: Expr, copy: Expr) -> Expr:
     """A limit is taken at each comparison, so a real number that is tested gets its `!= 0`."""
-    return copy.with_args(tuple(map(_tested, copy.args))) if node.op in _ON_TRUTHS else copy
+    return copy.with_args(tuple(map(_tested, copy.args))) if node.op.is_connective or node.op is Op.BRANCH else copy
 
 
 def _tested(value: Expr) -> Expr:

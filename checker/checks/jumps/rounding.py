@@ -1,6 +1,6 @@
 """Tests that round, and choices that only bend. Neither makes a jump."""
 
-from checker.terms.expr import COMPARISONS, Expr, ExpressionError, Op
+from checker.terms.expr import Expr, ExpressionError, Op
 from checker.terms.facts import constant_value
 from checker.terms.normal.algebra import multiply, scale, subtract
 from checker.terms.normal.choice import as_number
@@ -10,13 +10,10 @@ from checker.terms.normal.lower import lower, lower_condition
 from checker.terms.normal.polynomial import ratio
 from checker.terms.normal.term import Term, TermKind
 
-_SEE_THROUGH = frozenset({Op.NAMED, Op.BRANCH, Op.GUARD, Op.WRAP, Op.MEASURED, Op.BARE})
-_REMAINDERS = frozenset({Op.MOD, Op.TRUNC_MOD})
-
 
 def plain(expr: Expr) -> Expr:
     """The expression under its names, units and conversions."""
-    while expr.op in _SEE_THROUGH:
+    while expr.op.is_transparent or expr.op.is_unit_conversion:
         expr = expr.args[0]
     return expr
 
@@ -30,7 +27,7 @@ def is_rounding(test: Expr) -> bool:
 
 
 def _is_written_so(test: Expr) -> bool:
-    if test.op not in COMPARISONS:
+    if not test.op.is_comparison:
         return _is_remainder(test)
     return any(_is_remainder(one) and constant_value(other) is not None for one, other in (test.args, test.args[::-1]))
 
@@ -41,7 +38,7 @@ def _is_remainder(expr: Expr) -> bool:
         return any(
             isinstance(mask, int) and mask > 0 and not mask & mask + 1 for mask in map(constant_value, expr.args)
         )
-    return expr.op in _REMAINDERS
+    return expr.op.is_remainder
 
 
 def _comes_to_it(test: Term) -> bool:

@@ -17,7 +17,7 @@ from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model, Valuation
 from checker.prover.portfolio import find, is_unsat
 from checker.terms.domain import Point
-from checker.terms.expr import COMPARISONS, TRUE, Expr, all_of, any_of, literal, negate
+from checker.terms.expr import TRUE, Expr, all_of, any_of, literal, negate
 from checker.terms.walk import postorder, substitute, written_inputs
 
 MAX_GUESSES = 48
@@ -103,7 +103,7 @@ def _guesses(kept: Expr, node: Expr, free: dict[str, Expr]) -> list[Expr]:
         return list(map(literal, domain.values))
     roots = []
     for test in postorder(kept):
-        if test.op in COMPARISONS and free.keys() & written_inputs(test) == {name}:
+        if test.op.is_comparison and free.keys() & written_inputs(test) == {name}:
             at_zero, at_one = (substitute(test.args[0] - test.args[1], {name: value}) for value in (0, 1))
             roots.append(at_zero / (at_zero - at_one))
     return [*roots, *(root + hair for root in roots for hair in (_HAIR, -_HAIR))] or [literal(0)]

@@ -8,7 +8,7 @@ from checker.notation.units import base_unit
 from checker.prover.portfolio import prove
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
-from checker.terms.expr import COMPARISONS, Expr, Op, bare
+from checker.terms.expr import Expr, Op, bare
 from checker.terms.printing.text import show
 from checker.terms.unit import Unit
 from checker.terms.walk import postorder
@@ -21,7 +21,7 @@ def check_holds(question: Question) -> Answer:
         return Answer(outcome)
     point = complete(question.model, outcome.witness, condition, question.given)
     part = _false_part(condition, point)
-    compared = part.args if part.op in COMPARISONS else ()
+    compared = part.args if part.op.is_comparison else ()
     unit = next(filter(None, (_unit_of_name(question.model, each) for each in compared)), None)
     curves = {show(each): bare(each, unit) if unit else each for each in compared}
     spelling = unit.spelling if unit else ""

@@ -15,7 +15,6 @@ from checker.terms.walk import operands, postorder, references, rewrite, unwrapp
 MAX_FORMULA_NODES = 120
 # An unrolled loop is no formula that anyone would write, and each of its turns would count as a branch.
 _MAX_ITERATIONS = 4
-_ON_BITS = (Op.BIT_AND, Op.BIT_OR, Op.BIT_XOR)
 
 
 class _Typed(TextNotation):
@@ -87,7 +86,7 @@ class Writer:
 
 
 def _typed(body: Expr) -> str:
-    is_on_bits = any(node.op in _ON_BITS for node in postorder(body, children=operands))
+    is_on_bits = any(node.op.is_bitwise for node in postorder(body, children=operands))
     if unrolled_iterations(body) > _MAX_ITERATIONS or is_on_bits or not fits(body, limit=MAX_FORMULA_NODES):
         return ""
     return _Typed().write(body).text

@@ -25,7 +25,7 @@ def thresholds(reading: Reading, high: int) -> list[tuple[str, Number]]:
     nodes = postorder(*(claim.value for claim in reading.claims.values()), children=operands)
     tests = postorder(*(node for node in nodes if node.op is Op.BRANCH), children=operands)
     found: list[tuple[str, Number]] = []
-    for test in (node for node in tests if node.op in (Op.LT, Op.LE, Op.GT, Op.GE, Op.EQ, Op.NE)):
+    for test in (node for node in tests if node.op.is_comparison):
         for side, other in (test.args, test.args[::-1]):
             limit, inputs = constant_value(other), written_inputs(side)
             numbers = [name for name, domain in inputs.items() if sort_of(variable(name, domain)) is Sort.NUMBER]

@@ -13,8 +13,6 @@ from checker.readers.code.store import Cell
 from checker.readers.code.values import Opaque, Primitive, Value, choose
 from checker.terms.domain import Domain
 from checker.terms.expr import (
-    COMPARISONS,
-    DECISIONS,
     Expr,
     Op,
     all_of,
@@ -82,7 +80,7 @@ class Recurrence:
             return count
         ends = [end.expr for end in self._ends.values() if isinstance(end, Primitive)]
         body = Expr(Op.MAX, (*ends, *(failure.condition for failure in self._failures)))
-        if any(node.op in DECISIONS for node in _depending_on(body, drifting)):
+        if any(node.op.is_decision for node in _depending_on(body, drifting)):
             return None
         if not _depending_on(self._test, drifting):
             return count
@@ -97,7 +95,7 @@ class Recurrence:
         def sides(iteration: Expr) -> list[Expr]:
             return [self._at(side, iteration) or side for side in test.args]
 
-        if not test.at or test.op not in COMPARISONS:
+        if not test.at or not test.op.is_comparison:
             return None
         left, right = sides(literal(1))
         if floats.takes_as_real(left, right, test.at, of_floats=of_floats):
@@ -234,7 +232,7 @@ class Recurrence:
     def _solve_clamped(self, stand_in: Expr, before: Expr, end: Expr) -> ClosedForm | None:
         """A steady pace up to a stop, as in `left -= min(left, tile)`."""
         moving = _depending_on(end, {stand_in})
-        clamps = [node for node in moving if node.op in (Op.MIN, Op.MAX) and len(node.args) == 2]
+        clamps = [node for node in moving if node.op.is_extremum and len(node.args) == 2]
         if len(clamps) != 1 or any(node.op is Op.WRAP for node in moving):
             return None
         arms = [self._simplified(_put(end, {clamps[0]: operand})) for operand in clamps[0].args]

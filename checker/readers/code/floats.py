@@ -17,7 +17,7 @@ from checker.design.claims import Reading
 from checker.readers.code.infinities import Infinities
 from checker.terms.domain import BOOLEANS
 from checker.terms.error_bounds import ErrorBounds
-from checker.terms.expr import DECISIONS, Expr, ExpressionError, Op, apply, ite, literal, negate, variable
+from checker.terms.expr import Expr, ExpressionError, Op, apply, ite, literal, negate, variable
 from checker.terms.facts import bounds, is_integer, same
 from checker.terms.floats import DOUBLE, Accuracy, Precision
 from checker.terms.location import Location
@@ -137,7 +137,7 @@ class Floats:
                 known[node] = _Sources(
                     is_input or any(it.inputs for it in inner),
                     (is_input and node.data.domain.is_real) or any(it.reals for it in inner),
-                    isinstance(node.data, Mark) or (node.op not in DECISIONS and any(it.marks for it in inner)),
+                    isinstance(node.data, Mark) or (not node.op.is_decision and any(it.marks for it in inner)),
                 )
         return known[expr]
 
@@ -203,7 +203,7 @@ def _is_whole(value: Expr) -> bool:
         return is_integer(value)
     except ExpressionError:
         # It reads the index of a sum.
-        nodes = postorder(value, children=lambda it: () if it.op in DECISIONS else operands(it))
+        nodes = postorder(value, children=lambda it: () if it.op.is_decision else operands(it))
         return not any(it.op is Op.DIV or (not it.args and it.op is not Op.INDEX and not _is_whole(it)) for it in nodes)
 
 

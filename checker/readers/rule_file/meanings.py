@@ -14,12 +14,12 @@ from checker.readers.rule_file.formulas import Formulas
 from checker.readers.rule_file.problems import quoted
 from checker.readers.rule_file.sorts import FormulaSort, StringError, with_sort
 from checker.readers.rule_file.tree import YamlScalar
-from checker.terms.expr import COMPARISONS, Expr, Op, apply
+from checker.terms.expr import Expr, Op, apply
 from checker.terms.location import Location
 from checker.terms.printing.text import show
 from checker.terms.unit import Dimension
 
-_VERBS = {Op.ADD: "adds", Op.SUB: "subtracts", **dict.fromkeys(COMPARISONS, "compares")}
+_VERBS = {Op.ADD: "adds", Op.SUB: "subtracts", **{op: "compares" for op in Op if op.is_comparison}}
 _VERBS |= dict.fromkeys((Op.MIN, Op.MAX, Op.ITE), "chooses between")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 
 from checker.terms.domain import Scalar
-from checker.terms.expr import COMPARISONS, Expr, Op, apply
+from checker.terms.expr import Expr, Op, apply
 from checker.terms.walk import rewrite
 
 
@@ -58,7 +58,7 @@ def _sort(node: Expr, args: list[FormulaSort | None]) -> FormulaSort | None:
         return common_sort(*args[1:])
     if node.op is Op.GUARD:
         return args[0]
-    return FormulaSort.BOOLEAN if node.op in COMPARISONS or node.op in (Op.AND, Op.OR, Op.NOT) else FormulaSort.NUMBER
+    return FormulaSort.BOOLEAN if node.op.is_condition else FormulaSort.NUMBER
 
 
 def _as_choice(node: Expr) -> Expr:

@@ -19,7 +19,6 @@ _DIRECT = {
     TermKind.ENUM: Op.ENUM,
     TermKind.SAME_TEXT: Op.EQ,
 }
-_OPPOSITE = {Op.LE: Op.GT, Op.GE: Op.LT, Op.EQ: Op.NE}
 
 
 def write_back(term: Term) -> Expr:
@@ -54,7 +53,8 @@ class _Writer:
         if kind is TermKind.NOT:
             if is_clause(term):
                 return apply(Op.OR, *(self.write(not_(part)) for part in _guards_first(term.args[0])))
-            return apply(_OPPOSITE[args[0].op], *args[0].args) if args[0].op in _OPPOSITE else apply(Op.NOT, args[0])
+            inner = args[0]
+            return apply(inner.op.negated, *inner.args) if inner.op in (Op.LE, Op.GE, Op.EQ) else apply(Op.NOT, inner)
         if kind is TermKind.FUNCTION:
             return apply(Op[term.data.upper()], *args) if args else PI
         if kind is TermKind.ROUNDED:

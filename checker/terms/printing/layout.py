@@ -6,7 +6,7 @@ from enum import IntEnum, auto
 from typing import ClassVar, NamedTuple
 
 from checker.terms.domain import Number, Scalar
-from checker.terms.expr import COMPARISONS, Expr, Op
+from checker.terms.expr import Expr, Op
 
 
 class Level(IntEnum):
@@ -43,8 +43,8 @@ _BITS = (Level.BITS, Level.PRODUCT, Level.PRODUCT)
 _INFIX: dict[Op, tuple[Level, Level, Level]] = {
     Op.OR: (Level.OR, Level.NOT, Level.NOT),
     Op.AND: (Level.AND, Level.AND, Level.AND),
-    **dict.fromkeys(COMPARISONS, (Level.COMPARISON, Level.SUM, Level.SUM)),
-    **dict.fromkeys((Op.BIT_AND, Op.BIT_OR, Op.BIT_XOR, Op.SHIFT_LEFT, Op.SHIFT_RIGHT), _BITS),
+    **{op: (Level.COMPARISON, Level.SUM, Level.SUM) for op in Op if op.is_comparison},
+    **{op: _BITS for op in Op if op.is_bitwise or op.is_shift},
     Op.ADD: (Level.SUM, Level.SUM, Level.SUM),
     Op.SUB: (Level.SUM, Level.SUM, Level.AMOUNT),
     Op.MUL: (Level.PRODUCT, Level.PRODUCT, Level.PRODUCT),

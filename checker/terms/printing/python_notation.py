@@ -8,14 +8,11 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from checker.terms.domain import Number
-from checker.terms.expr import COMPARISONS, Expr, Op
+from checker.terms.expr import Expr, Op
 from checker.terms.printing.layout import Notation, Piece
 from checker.terms.printing.numbers import spell
 from checker.terms.printing.python_helpers import HELPERS, HOMES
 from checker.terms.walk import unwrapped
-
-_CONDITIONS = COMPARISONS | {Op.NOT, Op.AND, Op.OR}
-_ON_BITS = frozenset({Op.BIT_AND, Op.BIT_OR, Op.BIT_XOR, Op.SHIFT_LEFT, Op.SHIFT_RIGHT})
 
 
 def is_plain_name(name: str) -> bool:
@@ -106,20 +103,20 @@ class Python(Notation):
                 return self.call("wrap", [parts[0], self.scalar(node.data.low), self.scalar(node.data.bits)])
             case Op.POW if not _is_count(node.args[1]):
                 return self.call("power", parts)
-            case Op.AND | Op.OR if any(unwrapped(arg).op not in _CONDITIONS for arg in node.args):
+            case Op.AND | Op.OR if any(not unwrapped(arg).op.is_condition for arg in node.args):
                 return self.call("bool", [super().piece(node, parts)])
         return super().piece(node, parts)
 
     def operation(self, op: Op, parts: Sequence[Piece]) -> Piece:
         if op is Op.DIV:
             return self.call("Fraction", parts)
-        if op in _ON_BITS:
+        if op.is_bitwise or op.is_shift:
             return super().operation(op, [it if it.text.isdigit() else self.call("int", [it]) for it in parts])
         if op is Op.SUM:
             term, index, first, last = parts
             values = self.call("through", [first, last])
             return self.call("sum", [Piece(f"{term.text} for {index.text} in {values.text}")])
-        if op in (Op.MIN, Op.MAX) and len(parts) == 1:
+        if op.is_extremum and len(parts) == 1:
             return parts[0]
         return super().operation(op, parts)
 

@@ -34,7 +34,6 @@ from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, lit
 from checker.terms.location import Location
 
 ORDERINGS = {Op.LT: "__lt__", Op.LE: "__le__", Op.GT: "__gt__", Op.GE: "__ge__"}
-_MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
 
 
 def truth(py: Machine, value: Value) -> Expr:
@@ -185,7 +184,7 @@ def _ordered(py: Machine, op: Op, left: Value, right: Value, at: Location) -> Ex
         return py.unknown_test(left, right)
     if (meant := [_like(py, left, right), _like(py, right, left)]) != [left, right]:
         return ordered(py, op, meant[0], meant[1], at)
-    answer = overloaded(py, left, right, ORDERINGS[op], ORDERINGS[_MIRRORED[op]])
+    answer = overloaded(py, left, right, ORDERINGS[op], ORDERINGS[op.mirrored])
     return truth(py, py.or_else(answer, lambda: boolean(_ordered_by_content(py, op, left, right, at))))
 
 

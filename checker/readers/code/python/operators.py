@@ -57,7 +57,6 @@ BINARY: dict[type[ast.operator], tuple[Op | None, str]] = {
     ast.BitXor: (Op.BIT_XOR, "xor"),
     ast.MatMult: (None, "matmul"),
 }
-_SHIFTS = (Op.SHIFT_LEFT, Op.SHIFT_RIGHT)
 _LOGICAL = {Op.BIT_AND: Op.AND, Op.BIT_OR: Op.OR, Op.BIT_XOR: Op.NE}
 _ON_SETS: dict[Op | None, Callable[[Machine, Items, Items], Value]] = {
     Op.BIT_OR: mappings.union,
@@ -97,7 +96,7 @@ def _on_python_numbers(py: Machine, op: Op, left: PyNumber, right: PyNumber, at:
     types = promoted(left, right)
     if op in _LOGICAL and left.types == right.types == BOOL:
         return PyNumber(apply(_LOGICAL[op], left.expr, right.expr, at=at), BOOL)
-    if op in _LOGICAL or op in _SHIFTS:
+    if op in _LOGICAL or op.is_shift:
         if None in (as_index(py, left), as_index(py, right)):
             return py.unread_scalar(left, right)
         types = INT | (left.types & right.types & BOOL if op in _LOGICAL else INT)
@@ -111,7 +110,7 @@ def _on_python_numbers(py: Machine, op: Op, left: PyNumber, right: PyNumber, at:
     if op is Op.POW and any(handler.catches for handler in py.handlers) and float in right.types:
         # A negative base gives a complex number, not an exception.
         py.run.checked(node, at)
-    py.checked(node, "ValueError" if op in _SHIFTS else "ZeroDivisionError")
+    py.checked(node, "ValueError" if op.is_shift else "ZeroDivisionError")
     if rounds and op is Op.MOD:
         node = floats.remainder(node)
     elif rounds and op is not Op.FLOOR_DIV:
