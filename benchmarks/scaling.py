@@ -1,0 +1,48 @@
+"""Projects that differ in one size, to show that a file is parsed once and that a search for a module stays cheap."""
+
+import subprocess
+from pathlib import Path
+
+from benchmarks.process import write_files
+
+CPP_FUNCTIONS = 625  # of eight lines each
+OUTSIDE_IMPORTS = 30
+
+_FUNCTION = """\
+int64_t Tiles{n}(int64_t rows, int64_t tile) {{
+  int64_t padded = rows + {n};
+  if (padded < tile) {{
+    return 1;
+  }}
+  return (padded + tile - 1) / tile;
+}}
+
+"""
+
+
+def cpp_entries(folder: Path, entries: int) -> Path:
+    """A project for `check`, with so many entries on one C++ file of 5,000 lines. Each entry has one proof."""
+    chosen = range(0, CPP_FUNCTIONS, CPP_FUNCTIONS // entries)[:entries]
+    rules = [
+        "inputs: {rows: 1..65536, tile: 1..512}\nquantities:\n",
+        *(f"  tiles{n}: ceil((rows + {n}) / tile)\n" for n in chosen),
+        "code:\n",
+        *(f"  - {{file: tiling.cpp, call: 'Tiles{n}(rows, tile)', gives: {{tiles{n}: result}}}}\n" for n in chosen),
+    ]
+    code = "#include <cstdint>\n" + "".join(_FUNCTION.format(n=n) for n in range(CPP_FUNCTIONS))
+    return write_files(folder, {"rules/tiling.yaml": "".join(rules), "tiling.cpp": code})
+
+
+def outside_imports(folder: Path, files: int) -> Path:
+    """A repository for `diff HEAD`, of so many files. Its model imports 30 libraries, and was respelled since."""
+    model = "".join(f"import library{n}\n" for n in range(OUTSIDE_IMPORTS)) + "def tiles(rows, tile):\n    return {}\n"
+    rules = (
+        "inputs: {rows: 1..65536, tile: 1..512}\nquantities: {tiles: ceil(rows / tile)}\n"
+        "code:\n  - {file: model.py, call: 'tiles(rows, tile)', gives: {tiles: result}}\n"
+    )
+    write_files(folder, {f"src/part{n // 400}/unit{n // 20}/module{n}.py": "" for n in range(files)})
+    write_files(folder, {"rules/tiling.yaml": rules, "model.py": model.format("(rows + tile - 1) // tile")})
+    settings = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com", "-c", "commit.gpgsign=false")
+    for command in (("init", "-q"), ("add", "."), ("commit", "-q", "-m", "Add the model")):
+        subprocess.run(["git", *settings, *command], cwd=folder, check=True)
+    return write_files(folder, {"model.py": model.format("-(-rows // tile)")})
