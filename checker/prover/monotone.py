@@ -5,6 +5,7 @@ from checker.prover.pairs import primed
 from checker.prover.search import Effort, Search
 from checker.prover.signs import Signs, facts_of
 from checker.prover.verdict import PROVED, Outcome, Verdict
+from checker.terms.budgets import budget
 from checker.terms.definedness import defined
 from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, apply
 from checker.terms.facts import inputs_of
@@ -160,6 +161,6 @@ class _Directions:
             wrong_step = below(then, otherwise) if flip == direction else below(otherwise, then)
             for side in (test, not_(test)):
                 goal = and_(self._context, side, wrong_step)
-                if goal is NO or Search(portfolio.ENUMERATION_LIMIT, Effort.QUICK).run(goal).proved:
+                if goal is NO or Search(budget(portfolio.ENUMERATION_LIMIT), Effort.QUICK).run(goal).proved:
                     return direction
         return None

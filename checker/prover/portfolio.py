@@ -8,6 +8,7 @@ from checker.prover.search import Effort, Search
 from checker.prover.series import with_closed_sums
 from checker.prover.shrinking import shrink
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
+from checker.terms.budgets import budget
 from checker.terms.definedness import defined
 from checker.terms.domain import Point, tidy
 from checker.terms.evaluate import evaluate
@@ -74,7 +75,7 @@ def _ask(region: Term, goal: Term, effort: Effort) -> Outcome:
         return PROVED
     # Only the count of tested points depends on the region.
     counted_in = "" if effort is Effort.QUICK else region.key[:8]
-    key = f"{goal.key}{counted_in}{effort.name[0]}{'' if ENUMERATION_LIMIT else '!'}"
+    key = f"{goal.key}{counted_in}{effort.name[0]}{budget(ENUMERATION_LIMIT)}"
     if key not in memory.ANSWERS:
         memory.ANSWERS[key] = _answer(region, goal, effort)
     memory.USED.add(key)
@@ -84,7 +85,7 @@ def _ask(region: Term, goal: Term, effort: Effort) -> Outcome:
 def _answer(region: Term, goal: Term, effort: Effort) -> Outcome:
     try:
         goal = with_closed_sums(goal)
-        outcome = Search(ENUMERATION_LIMIT, effort).run(goal)
+        outcome = Search(budget(ENUMERATION_LIMIT), effort).run(goal)
     except ExpressionError:
         # One case of a split has a number that is too large. The others can still be tested.
         outcome = UNKNOWN

@@ -10,6 +10,7 @@ from checker.terms import values
 from checker.terms.domain import Point, Scalar
 from checker.terms.floats import Accuracy, rounded
 from checker.terms.interval import enclose
+from checker.terms.memo import after_each_run
 from checker.terms.normal.term import Term, TermKind
 from checker.terms.values import NoValue, Undecidable
 from checker.terms.walk import postorder
@@ -176,3 +177,6 @@ def ordered_variables(term: Term) -> list[Term]:
 
 def lowest_point(term: Term) -> Point:
     return {each.data.name: each.data.domain.smallest for each in ordered_variables(term)}
+
+
+after_each_run(compiled.cache_clear)

@@ -14,6 +14,7 @@ from checker.prover.rounding_points import has_rounding, sample_roundings, sampl
 from checker.prover.signs import is_contradictory
 from checker.prover.smt_text import is_linear, is_nonlinear
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
+from checker.terms.budgets import budget
 from checker.terms.domain import Point
 from checker.terms.normal.term import NO, YES, Term
 
@@ -78,7 +79,7 @@ class Search:
         if sampling.enumeration_cost(goal) <= min(_QUICK_ENUMERATION, self._enumeration_limit):
             yield sampling.enumerate_points(goal)
         if is_linear(goal):
-            yield smt.solve(goal, _QUICK_SOLVER_BUDGET if self._quick else SOLVER_BUDGET)
+            yield smt.solve(goal, _QUICK_SOLVER_BUDGET if self._quick else budget(SOLVER_BUDGET))
         else:
             yield from self._nonlinear_tactics(goal)
 
@@ -116,7 +117,7 @@ class Search:
         yield _found(sampling.sample_divisors(goal, count))
         if shared := smt.shared_subterms(goal):
             yield smt.solve(goal, _QUICK_SOLVER_BUDGET, shared.__contains__)
-        yield smt.solve(goal, SOLVER_BUDGET)
+        yield smt.solve(goal, budget(SOLVER_BUDGET))
         if sampling.enumeration_cost(goal) <= self._enumeration_limit:
             yield sampling.enumerate_points(goal)
 

@@ -40,6 +40,7 @@ from checker.readers.code.values import (
     Value,
     choose,
 )
+from checker.terms.budgets import budget
 from checker.terms.definedness import own_undefinedness
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, all_of, branch, literal, negate
 from checker.terms.facts import constant_value
@@ -329,12 +330,12 @@ class Executor:
     def step(self, count: int = 1) -> None:
         """Count work. Call it for each statement."""
         self.steps += count
-        if self.steps > 2 * MAX_STEPS:
+        if self.steps > 2 * budget(MAX_STEPS):
             raise TooMuchWork
 
     @property
     def budget_exhausted(self) -> bool:
-        return self.steps > MAX_STEPS
+        return self.steps > budget(MAX_STEPS)
 
     @contextmanager
     def trial(self) -> Iterator[Trial]:

@@ -11,6 +11,7 @@ from checker.readers.code.closed_form import Recurrence
 from checker.readers.code.executor import Executor, Label, PathEnded
 from checker.readers.code.store import Cell, State
 from checker.readers.code.values import Bundle, Marker, Opaque, Primitive, Value, options
+from checker.terms.budgets import budget
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, apply, negate
 from checker.terms.facts import constant_value
 from checker.terms.location import Location
@@ -94,7 +95,9 @@ class _Iterations:
         self._run = run
         self._loop = loop
         self._broken = broken
-        self._why = Unread(loop.at, f"this loop has no closed form, and may take more than {MAX_ITERATIONS} iterations")
+        self._why = Unread(
+            loop.at, f"this loop has no closed form, and may take more than {budget(MAX_ITERATIONS)} iterations"
+        )
         run.unknowns.feed(self._why)
 
     def run_all(self) -> None:
@@ -140,7 +143,7 @@ class _Iterations:
     def _unroll(self, ended: Label) -> None:
         run = self._run
         start, unknown_before = run.path, len(run.unknowns.written(run.path))
-        for iteration in range(MAX_FIXED_ITERATIONS + 1):
+        for iteration in range(budget(MAX_FIXED_ITERATIONS) + 1):
             test = self._test(ended)
             if run.path is not start:
                 if unknowns := run.unknowns.written(run.path)[unknown_before:]:
@@ -148,9 +151,9 @@ class _Iterations:
                     return
                 if iteration >= FEW_ITERATIONS and iteration & (iteration - 1) == 0 and self._has_ended(test):
                     raise PathEnded
-                if iteration >= MAX_ITERATIONS:
+                if iteration >= budget(MAX_ITERATIONS):
                     return
-            if run.budget_exhausted or iteration == MAX_FIXED_ITERATIONS:
+            if run.budget_exhausted or iteration == budget(MAX_FIXED_ITERATIONS):
                 return
             self._iteration()
 
@@ -197,13 +200,15 @@ class _Iterations:
         run = self._run
         try:
             recurrence = self._recurrence()
-            count = recurrence.count(MAX_ITERATIONS) if recurrence else None
+            count = recurrence.count(budget(MAX_ITERATIONS)) if recurrence else None
             if recurrence is None or count is None:
                 return False
             fixed = constant_value(count)
-            if isinstance(fixed, int) and fixed <= (MAX_ITERATIONS if recurrence.solved else MAX_FIXED_ITERATIONS):
+            if isinstance(fixed, int) and fixed <= (
+                budget(MAX_ITERATIONS) if recurrence.solved else budget(MAX_FIXED_ITERATIONS)
+            ):
                 return False
-            if not recurrence.solved and run.surely(apply(Op.LE, count, MAX_ITERATIONS)):
+            if not recurrence.solved and run.surely(apply(Op.LE, count, budget(MAX_ITERATIONS))):
                 return False
             if recurrence.may_hide_failure:
                 self._probe()

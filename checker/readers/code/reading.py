@@ -18,6 +18,7 @@ from checker.readers.code.guards import certain_failures, note_unread_guards
 from checker.readers.code.results import Results
 from checker.readers.code.unknowns import Unknowns
 from checker.readers.code.values import NOTHING, UNBOUND, UNSET, Opaque, Primitive, Record, Value, options
+from checker.terms.budgets import budget
 from checker.terms.expr import (
     FALSE,
     TRUE,
@@ -128,7 +129,7 @@ class EntryReader:
         except PathEnded:
             return dict.fromkeys(gives, self._never_returns())
         except (TooMuchWork, RecursionError):
-            reason = f"the code nests too deeply, or takes more than the limit of {MAX_STEPS:,} steps to read"
+            reason = f"the code nests too deeply, or takes more than the limit of {budget(MAX_STEPS):,} steps to read"
             return self._nothing_read(Unread(self.place, reason))
         except ExpressionError as error:
             return self._nothing_read(Unread(self.place, str(error)))

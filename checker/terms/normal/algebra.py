@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable
-from functools import cache, reduce
+from functools import reduce
 
 from checker.terms.domain import Number
 from checker.terms.expr import ExpressionError
+from checker.terms.memo import per_run
 from checker.terms.normal.polynomial import monomial, polynomial, ratio
 from checker.terms.normal.term import ONE, ZERO, Facts, Term, TermKind, atom, constant
 
@@ -25,7 +26,7 @@ def add(*terms: Term) -> Term:
     return group(total) if len(total.parts) > MAX_PARTS else total
 
 
-@cache
+@per_run
 def scale(term: Term, factor: Number) -> Term:
     if factor == 1:
         return term
@@ -40,12 +41,12 @@ def negative(term: Term) -> Term:
     return scale(term, -1)
 
 
-@cache
+@per_run
 def subtract(left: Term, right: Term) -> Term:
     return ZERO if left is right else add(left, negative(right))
 
 
-@cache
+@per_run
 def multiply(left: Term, right: Term) -> Term:
     return _cancel_groups(_expand(left, right))
 
@@ -64,7 +65,7 @@ def _expand(left: Term, right: Term) -> Term:
     return polynomial(0, parts)
 
 
-@cache
+@per_run
 def _monomial_product(left: Term, right: Term) -> Term:
     factors = dict(left.factors)
     for base, exponent in right.factors.items():
@@ -89,7 +90,7 @@ def whole_power(base: Term, exponent: int) -> Term:
     return product([half, half, base] if exponent % 2 else [half, half])
 
 
-@cache
+@per_run
 def reciprocal(term: Term) -> Term:
     if term.is_constant:
         return constant(ratio(1, term.constant)) if term.constant else ZERO
@@ -136,7 +137,7 @@ def cleared(term: Term, powers: dict[Term, int]) -> Term:
     return add(*pieces)
 
 
-@cache
+@per_run
 def as_fraction(term: Term) -> tuple[Term, Term]:
     """A numerator and a denominator that divide by nothing."""
     powers = divisors(term)

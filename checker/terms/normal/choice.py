@@ -1,10 +1,10 @@
 """Branches, and the minima, maxima and roundings that many branches are."""
 
 from collections.abc import Callable
-from functools import cache
 
 from checker.terms.expr import ExpressionError
 from checker.terms.interval import Interval
+from checker.terms.memo import per_run
 from checker.terms.normal import algebra
 from checker.terms.normal.algebra import add, multiply, negative, scale, shift, subtract
 from checker.terms.normal.comparison import at_most, below, either, is_table, is_zero, on_rows, same_text
@@ -17,7 +17,7 @@ from checker.terms.normal.term import NO, ONE, ZERO, Facts, Sort, Term, TermKind
 _MAX_COMPARED_OPERANDS = 8
 
 
-@cache
+@per_run
 def choose(test: Term, then: Term, otherwise: Term) -> Term:
     if test.is_constant or then is otherwise:
         return then if test is not NO else otherwise

@@ -2,8 +2,8 @@
 
 import math
 from fractions import Fraction
-from functools import cache
 
+from checker.terms.memo import per_run
 from checker.terms.normal import functions
 from checker.terms.normal.algebra import add, multiply, scale, shift, whole_power
 from checker.terms.normal.polynomial import monomial, ratio
@@ -19,7 +19,7 @@ def power_sum(exponent: int, count: Term) -> Term:
     return add(*terms)
 
 
-@cache
+@per_run
 def _bernoulli(order: int) -> Fraction:
     earlier = sum(math.comb(order + 1, k) * _bernoulli(k) for k in range(order))
     return Fraction(-earlier, order + 1) if order else Fraction(1)

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
 
+from checker.terms.memo import per_run
 from checker.terms.normal import algebra
 from checker.terms.normal.algebra import negative, scale, shift, subtract
 from checker.terms.normal.logic import and_, condition, not_, or_
@@ -22,7 +22,7 @@ def below(left: Term, right: Term) -> Term:
     return not_(at_most(right, left))
 
 
-@cache
+@per_run
 def at_most_zero(term: Term) -> Term:
     if term.is_constant:
         return constant(term.constant <= 0)
@@ -44,7 +44,7 @@ def at_most_zero(term: Term) -> Term:
     return condition(TermKind.AT_MOST_ZERO, term)
 
 
-@cache
+@per_run
 def is_zero(term: Term) -> Term:
     if term.is_constant or 0 not in term.range:
         return constant(term.is_constant and term.constant == 0)
@@ -106,7 +106,7 @@ def table_in(term: Term) -> Term | None:
     return only if len(term.parts) == 1 and only.kind is TermKind.ITE and is_table(only) else None
 
 
-@cache
+@per_run
 def is_table(term: Term) -> bool:
     return term.depth < _MAX_TABLE_DEPTH and all(
         row.is_constant or row.kind is TermKind.ITE for row in postorder(term, children=_arms)

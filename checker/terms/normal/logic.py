@@ -1,9 +1,9 @@
 """Conditions: "not" and "and", from which "or" is made."""
 
 from collections.abc import Iterable
-from functools import cache
 
 from checker.terms.domain import Number
+from checker.terms.memo import per_run
 from checker.terms.normal.algebra import subtract
 from checker.terms.normal.polynomial import polynomial
 from checker.terms.normal.term import NO, YES, Facts, Sort, Term, TermKind, intern
@@ -16,7 +16,7 @@ def condition(kind: TermKind, *args: Term) -> Term:
     return intern(kind, args, None, lambda: Facts(Sort.BOOL))
 
 
-@cache
+@per_run
 def not_(term: Term) -> Term:
     if term.is_constant:
         return NO if term is YES else YES
@@ -120,7 +120,7 @@ def _extends(asked: Term, known: Term) -> bool:
     return asked.parts.items() <= known.parts.items() and all(part.total or part in asked.parts for part in known.parts)
 
 
-@cache
+@per_run
 def _as_limit(test: Term) -> tuple[Term, Number]:
     difference = test.args[0]
     return (polynomial(0, difference.parts) if difference.constant else difference), -difference.constant

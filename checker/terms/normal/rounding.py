@@ -1,9 +1,9 @@
 """All rounding as one atom, ⌊a/b⌋, in a form on which the spellings of ceiling division agree."""
 
 import math
-from functools import cache
 
 from checker.terms.domain import magnitude
+from checker.terms.memo import per_run
 from checker.terms.normal import algebra
 from checker.terms.normal.algebra import add, multiply, negative, reciprocal, scale, shift, subtract
 from checker.terms.normal.polynomial import fixed_residue, nonzero_range, polynomial, ratio
@@ -14,7 +14,7 @@ _MAX_MERGED_DIVISOR = 2**192
 _MAX_MERGED_PARTS = 8
 
 
-@cache
+@per_run
 def floor(term: Term) -> Term:
     if term.integer:
         return term

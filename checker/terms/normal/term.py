@@ -11,10 +11,12 @@ from collections.abc import Callable
 from enum import Enum, auto
 from hashlib import blake2b
 from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 from checker.terms.domain import Domain, Number, Scalar, tidy
 from checker.terms.expr import ExpressionError
 from checker.terms.interval import EVERYTHING, Interval, as_interval, between
+from checker.terms.memo import after_each_run
 from checker.terms.values import MAX_NUMBER_BITS, bit_length
 
 
@@ -75,8 +77,8 @@ class Term:
     """A number is `constant` plus its `parts`, each a monomial with its coefficient. A monomial has `factors`."""
 
     __slots__ = (
-        "args", "constant", "data", "depth", "factors", "integer", "key", "kind", "parts", "range", "sort", "total",
-        "variables",
+        "__weakref__", "args", "constant", "data", "depth", "factors", "integer", "key", "kind", "parts", "range",
+        "sort", "total", "variables",
     )  # fmt: skip
 
     def __init__(self, kind: TermKind, args: tuple[Term, ...], data: Any, key: str, facts: Facts) -> None:
@@ -128,6 +130,16 @@ def _variables(kind: TermKind, args: tuple[Term, ...]) -> frozenset[Term]:
 
 
 _TERMS: dict[object, Term] = {}
+# A term that outlives its run, as `ZERO` does, must still be the only one with its structure.
+_SURVIVORS: WeakValueDictionary[str, Term] = WeakValueDictionary()
+
+
+def _release_terms() -> None:
+    _SURVIVORS.update({term.key: term for term in _TERMS.values()})
+    _TERMS.clear()
+
+
+after_each_run(_release_terms)
 
 
 def intern(kind: TermKind, args: tuple[Term, ...], data: Any, facts: Callable[[], Facts]) -> Term:
@@ -138,7 +150,7 @@ def intern(kind: TermKind, args: tuple[Term, ...], data: Any, facts: Callable[[]
     if term is None:
         spelled = f"{kind.name} {data!r} {' '.join([arg.key for arg in args])}"
         key = blake2b(spelled.encode(), digest_size=16).hexdigest()
-        term = _TERMS[structure] = Term(kind, args, data, key, facts())
+        term = _TERMS[structure] = _SURVIVORS.get(key) or Term(kind, args, data, key, facts())
     return term
 
 

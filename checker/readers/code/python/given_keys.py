@@ -5,11 +5,11 @@ from __future__ import annotations
 import ast
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.places import Access
 from checker.readers.code.python.syntax import chain, own_nodes, spelling
+from checker.terms.memo import per_run
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def scope_of(frame: Frame, name: str) -> Hashable:
     return frame.module.path, owner.function.node.lineno if owner.function else 0, owner.names
 
 
-@lru_cache(maxsize=1_024)
+@per_run
 def spellings_in(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> frozenset[str]:
     kinds = (ast.Name, ast.Attribute, ast.Subscript)
     body = function.body if isinstance(function.body, list) else [function.body]

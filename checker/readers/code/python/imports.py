@@ -27,6 +27,7 @@ from checker.readers.code.python.variables import store
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.store import Cell
 from checker.readers.code.values import REST, UNSET, Bundle, Opaque, Record, Value, options
+from checker.terms.budgets import budget
 from checker.terms.location import Location
 
 MAX_CHARACTERS = 16_000_000  # Past this much source, a module is not read.
@@ -219,7 +220,7 @@ class Importer:
                 raise PathEnded
         if trial.kept:
             return ends[0].value
-        reason = f"this module takes more than the limit of {MAX_STEPS:,} steps to read"
+        reason = f"this module takes more than the limit of {budget(MAX_STEPS):,} steps to read"
         return self._skip(stem, path, text, Unread(Location(path, 1), reason))
 
     def _skip(self, stem: str, path: str, text: str, why: Unread) -> Opaque:

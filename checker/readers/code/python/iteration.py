@@ -34,6 +34,7 @@ from checker.readers.code.python.values import (
     unboxed,
 )
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value
+from checker.terms.budgets import budget
 from checker.terms.expr import FALSE, Expr, Op, all_of, apply, ite, literal, negate
 
 
@@ -150,7 +151,7 @@ def _view(py: Machine, view: DictView, consume: Consumer) -> None:
 def _count(py: Machine, span: Range, consume: Consumer) -> None:
     run, at = py.run, py.at
     start, step, iterations = constant(span.start), constant(span.step), constant(range_length(span))
-    if isinstance(iterations, int) and iterations <= MAX_ITERATIONS:
+    if isinstance(iterations, int) and iterations <= budget(MAX_ITERATIONS):
         for iteration in range(iterations):
             run.step()
             fixed = isinstance(start, int) and isinstance(step, int)

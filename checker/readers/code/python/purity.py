@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable
-from functools import lru_cache
 
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.syntax import names_of
 from checker.readers.code.python.values import Function, Module, Native
 from checker.readers.code.values import NOTHING, UNSET, Primitive, Value
+from checker.terms.memo import per_run
 
 _SCALAR_SYNTAX = (
     *(ast.Return, ast.If, ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Expr, ast.Assert, ast.While, ast.For, ast.Pass),
@@ -44,7 +44,7 @@ def _gather(py: Machine, function: Value, outer: dict[tuple[Function, str], Valu
     return all(isinstance(it, Primitive) or it is NOTHING for it in function.parts())
 
 
-@lru_cache(maxsize=1_024)
+@per_run
 def _outer_names(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> list[str] | None:
     """None if the body may build or change an object."""
     body = function.body if isinstance(function.body, list) else [function.body]

@@ -7,12 +7,12 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 from importlib.util import decode_source
 
 from checker.design.errors import InvalidProject, Problem
 from checker.design.sources import Sources
 from checker.terms.location import Location
+from checker.terms.memo import per_run
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 MAX_NESTING = 2_000
@@ -73,7 +73,7 @@ def read_module(sources: Sources, path: str) -> str:
     raise InvalidProject([problem])
 
 
-@lru_cache(maxsize=256)
+@per_run
 def parse_module(path: str, text: str) -> list[ast.stmt]:
     try:
         tree = parse(text)
@@ -96,13 +96,13 @@ def _syntax_problem(error: SyntaxError, text: str) -> str:
     return f"this is not valid Python {running}: {error.msg}"
 
 
-@lru_cache(maxsize=2**16)
+@per_run
 def spelling(node: ast.AST) -> str:
     """The same for expressions that differ only in spaces, quotes and brackets."""
     return ast.unparse(node)
 
 
-@lru_cache(maxsize=2**14)
+@per_run
 def names_of(scope: ast.AST) -> Bindings:
     if isinstance(scope, (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)):
         return Bindings(frozenset(bound_names(clause.target for clause in scope.generators)))
@@ -163,7 +163,7 @@ def dotted_name(node: ast.expr) -> str:
     return ".".join(name for link in links if (name := getattr(link, "attr", None) or getattr(link, "id", None)))
 
 
-@lru_cache(maxsize=1_024)
+@per_run
 def assigned_attributes(cls: ast.ClassDef) -> frozenset[str]:
     """The attributes that the class's methods assign, on any object."""
     names = set()
@@ -175,19 +175,19 @@ def assigned_attributes(cls: ast.ClassDef) -> frozenset[str]:
     return frozenset(names)
 
 
-@lru_cache(maxsize=2**14)
+@per_run
 def declares_outer(function: ast.AST) -> bool:
     return any(isinstance(node, (ast.Global, ast.Nonlocal)) for node in ast.walk(function))
 
 
-@lru_cache(maxsize=2**14)
+@per_run
 def outer_names(function: ast.AST) -> list[tuple[str, ...]]:
     """The dotted names in it that do not start with one of its own variables."""
     names = dict.fromkeys(_dotted(node) for node in ast.walk(function) if isinstance(node, (ast.Name, ast.Attribute)))
     return [name for name in names if name and name[0] not in names_of(function).local]
 
 
-@lru_cache(maxsize=2**14)
+@per_run
 def attribute_owners(function: ast.AST) -> list[tuple[str, ...]]:
     """The dotted names whose attributes it assigns or deletes. A call counts as its callee."""
     targets = (it for it in ast.walk(function) if isinstance(it, ast.Attribute) and not isinstance(it.ctx, ast.Load))

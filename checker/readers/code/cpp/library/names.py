@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, reduce
+from functools import reduce
 from typing import Any
 
 from checker.design.claims import Unread
@@ -37,6 +37,7 @@ from checker.readers.code.cpp.values import Num, Standard
 from checker.readers.code.values import Opaque
 from checker.terms.domain import Number
 from checker.terms.expr import PI, literal
+from checker.terms.memo import per_run
 
 
 def _is_integer(type_: Any) -> bool:
@@ -122,7 +123,7 @@ def _set(key: Any) -> Map:
     return Map(key, None)
 
 
-@cache
+@per_run
 def _constant(value: Number | None, type_: Type) -> Class | None:
     """`std::integral_constant`, from which the traits derive."""
     if value is None or not isinstance(type_, Numeric):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.source.tokens import (
@@ -18,6 +17,7 @@ from checker.readers.code.cpp.source.tokens import (
     text_at,
     tokens_of,
 )
+from checker.terms.memo import per_run
 
 MAX_EXPANDED_TOKENS = 1_000_000
 MAX_MACRO_NESTING = 200
@@ -133,7 +133,7 @@ class Macros:
         ]
 
 
-@lru_cache(maxsize=4096)
+@per_run
 def _joined(names: frozenset[str], others: frozenset[str]) -> frozenset[str]:
     """Shared, as every token of an expansion has one."""
     return names | others

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from checker.design.claims import Unread
 from checker.terms.location import Location
+from checker.terms.memo import per_run
 
 _TOKEN = re.compile(
     r"""
@@ -66,7 +66,7 @@ class SourceToken(NamedTuple):
         return [SourceToken(part, self.at, doubt=self.doubt) for part in text.split()]
 
 
-@lru_cache(maxsize=512)
+@per_run
 def lines_of(text: str, path: str, first_line: int = 1) -> tuple[tuple[SourceToken, ...], ...]:
     """The logical lines that hold any token, without comments."""
     lines: list[list[SourceToken]] = [[]]
