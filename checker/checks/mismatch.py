@@ -6,9 +6,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from checker.checks.cause import explain
-from checker.checks.evidence import complete, format_value, plot, side, unit_of
+from checker.checks.evidence import plot, side
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
+from checker.design.witness import complete, format_value, unit_of
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import TRUE, Expr, ExpressionError

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from checker.checks.conditions import met_at
-from checker.checks.evidence import complete, format_value, side
+from checker.checks.evidence import side
 from checker.checks.paths import line_that_ran
 from checker.design.findings import Side
 from checker.design.model import Model, Valuation
+from checker.design.witness import complete, format_value
+from checker.terms.conditions import met_at
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import TRUE, Expr, Op

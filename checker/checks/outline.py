@@ -1,10 +1,10 @@
 """A design's dependency graph as plain data, for the reports."""
 
-from checker.checks.evidence import unit_of
 from checker.design.declarations import Rule
 from checker.design.findings import GraphNode, Outline
 from checker.design.graph import RuleKey
 from checker.design.model import Model
+from checker.design.witness import unit_of
 from checker.terms.printing.text import show
 
 

@@ -5,10 +5,11 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from checker.checks.evidence import format_value, plot, side
+from checker.checks.evidence import plot, side
 from checker.checks.integer_spelling import integer_spelling
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
+from checker.design.witness import format_value
 from checker.terms.domain import Point, magnitude
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, Op, any_of, apply

@@ -10,7 +10,6 @@ from checker.checks.code.idle_rounding import drop_idle_rounding
 from checker.checks.code.run import check_code
 from checker.checks.code.wraps import drop_idle_wraps
 from checker.checks.doubts import with_doubts
-from checker.checks.evidence import unit_of
 from checker.checks.outline import outline
 from checker.checks.rounding import merged_by_line
 from checker.design.claims import Reading
@@ -19,6 +18,7 @@ from checker.design.errors import InvalidProject, Problem, SpecproofError
 from checker.design.findings import Finding, Kind, Report, Side
 from checker.design.model import Model
 from checker.design.sources import Sources
+from checker.design.witness import unit_of
 from checker.prover.portfolio import is_unsat
 from checker.prover.smt import SolverStuck
 from checker.readers.code.candidates import Candidates, read_variants

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from checker.checks.conditions import is_met
 from checker.derive.simplify import Simplifier
 from checker.prover.portfolio import prove, surely
+from checker.terms.conditions import is_met
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, negate
 from checker.terms.facts import constant_value
 from checker.terms.walk import operands, postorder, written_inputs

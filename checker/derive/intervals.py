@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
-from checker.checks.conditions import is_met
 from checker.prover.portfolio import find
+from checker.terms.conditions import is_met
 from checker.terms.domain import Domain, Number, Scalar, tidy
 from checker.terms.evaluate import value_at
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, negate

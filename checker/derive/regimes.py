@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from checker.checks.conditions import met_at
-from checker.checks.jumps.rounding import is_rounding
 from checker.derive.conditions import Shortener
 from checker.derive.simplify import Simplifier
+from checker.discontinuities.rounding import is_rounding
 from checker.prover.portfolio import find, surely
+from checker.terms.conditions import met_at
 from checker.terms.domain import Point
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, literal
 from checker.terms.walk import postorder, written_inputs

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from checker.checks.conditions import is_met
 from checker.derive.conditions import Shortener, chained, conjuncts
 from checker.derive.intervals import Runs, condition_of, runs_of
 from checker.derive.isolate import CannotIsolate, Isolator
@@ -15,6 +14,7 @@ from checker.derive.subject import Subject
 from checker.design.declarations import Design
 from checker.design.errors import SpecproofError
 from checker.prover.portfolio import prove, surely
+from checker.terms.conditions import is_met
 from checker.terms.definedness import defined
 from checker.terms.domain import Scalar
 from checker.terms.expr import FALSE, Expr, Op, all_of, apply, negate

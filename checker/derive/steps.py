@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from checker.checks.evidence import unit_of
 from checker.derive.labels import label_parts
 from checker.derive.physical import Physical
 from checker.derive.simplify import Simplifier
 from checker.derive.subject import Subject
 from checker.design.declarations import Case, Role
+from checker.design.witness import unit_of
 from checker.terms.expr import Expr, Op, measured, named
 from checker.terms.facts import Sort, sort_of
 from checker.terms.location import Location

@@ -4,15 +4,15 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
 from checker.checks.code.faults import Allowance, Fault
-from checker.checks.evidence import complete
 from checker.checks.mismatch import Source, mismatch
 from checker.checks.paths import line_that_ran
 from checker.checks.provenance import Provenance
-from checker.checks.tolerance import agree, why_not_allowed
 from checker.design.claims import Reading
 from checker.design.declarations import Name
 from checker.design.findings import Finding
 from checker.design.model import Model
+from checker.design.tolerance import agree, why_not_allowed
+from checker.design.witness import complete
 from checker.prover.portfolio import prove
 from checker.prover.search import Effort
 from checker.terms.definedness import defined

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from checker.checks.computation import computation
 from checker.checks.doubts import note_doubt
-from checker.checks.evidence import complete, side, undecided
+from checker.checks.evidence import side, undecided
 from checker.checks.provenance import fed_by
 from checker.design.claims import Failure, Reading
 from checker.design.findings import Finding, Kind, Report, Severity, Side
 from checker.design.model import Model
+from checker.design.witness import complete
 from checker.prover.portfolio import find
 from checker.prover.verdict import Verdict
 from checker.terms.definedness import defined

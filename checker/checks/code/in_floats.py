@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from checker.checks.code.blame import Pair
 from checker.checks.code.idle_rounding import are_alike, may_differ
-from checker.checks.evidence import complete
 from checker.checks.rounding import are_close, rounding
 from checker.design.findings import Finding, Severity, Side
 from checker.design.model import Model
+from checker.design.witness import complete
 from checker.prover.portfolio import prove
 from checker.prover.search import Effort
 from checker.prover.verdict import Outcome, Verdict

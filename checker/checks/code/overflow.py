@@ -3,12 +3,13 @@
 from dataclasses import replace
 
 from checker.checks.doubts import note_doubt
-from checker.checks.evidence import complete, format_value, plot, side
+from checker.checks.evidence import plot, side
 from checker.checks.paths import line_that_ran
 from checker.checks.provenance import fed_by
 from checker.design.claims import Claim, Reading
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
+from checker.design.witness import complete, format_value
 from checker.prover.portfolio import prove
 from checker.prover.verdict import PROVED
 from checker.terms.domain import Point

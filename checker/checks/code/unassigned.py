@@ -2,15 +2,16 @@
 
 from dataclasses import replace
 
-from checker.checks.conditions import met_at
 from checker.checks.doubts import note_doubt
-from checker.checks.evidence import complete, side
+from checker.checks.evidence import side
 from checker.checks.paths import evaluated
 from checker.checks.provenance import fed_by
 from checker.design.claims import Reading
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
+from checker.design.witness import complete
 from checker.prover.portfolio import find, is_unsat
+from checker.terms.conditions import met_at
 from checker.terms.domain import Point
 from checker.terms.expr import FALSE, Op, all_of
 

@@ -7,11 +7,12 @@ from fractions import Fraction
 from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
 from checker.checks.documents.numbers import ROUGHLY, exact_value, has_open_division, units_in, without_units
 from checker.checks.documents.target import lone_name
-from checker.checks.evidence import complete, format_value, side, undecided
+from checker.checks.evidence import side, undecided
 from checker.checks.mismatch import Source, mismatch
 from checker.design.declarations import Name
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
+from checker.design.witness import complete, format_value
 from checker.readers.prose.statement import Operand, Statement
 from checker.terms.domain import Number
 from checker.terms.evaluate import value_at

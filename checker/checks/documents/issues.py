@@ -8,11 +8,11 @@ from functools import cached_property
 from checker.checks.documents.judge import Judge
 from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
 from checker.checks.documents.target import lone_name
-from checker.checks.evidence import complete
 from checker.checks.mismatch import Source, mismatch
 from checker.design.claims import Reading
 from checker.design.findings import Finding, Kind, Report, Severity, Side
 from checker.design.model import Model, Valuation
+from checker.design.witness import complete
 from checker.prover.portfolio import find, prove
 from checker.readers.issues import Issue
 from checker.readers.prose.statement import Statement

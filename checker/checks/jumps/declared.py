@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
-from checker.checks.jumps.branches import Branch, is_number
-from checker.checks.jumps.crossings import Crossing, Crossings
 from checker.design.declarations import Role, Rule, RuleKind
 from checker.design.model import Model, Valuation
+from checker.discontinuities.branches import Branch, is_number
+from checker.discontinuities.crossings import Crossing, Crossings
 from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of
 from checker.terms.walk import operands, postorder, references
 

@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from fractions import Fraction
 
-from checker.checks.conditions import met_at
 from checker.checks.evidence import undecided
-from checker.checks.jumps.branches import Branch, is_number
-from checker.checks.jumps.crossings import Crossing, Crossings
 from checker.checks.jumps.declared import Exemption, and_what_they_feed, deciding, exemptions
-from checker.checks.jumps.rounding import is_kink
-from checker.checks.jumps.search import Jump, JumpSearch, Region, Threshold, jumps
 from checker.design.declarations import RuleKind, Tolerance
 from checker.design.findings import Finding, Severity
 from checker.design.model import Valuation
+from checker.discontinuities.branches import Branch, is_number
+from checker.discontinuities.crossings import Crossing, Crossings
+from checker.discontinuities.rounding import is_kink
+from checker.discontinuities.search import Jump, JumpSearch, Region, Threshold, jumps
 from checker.prover.portfolio import surely
 from checker.prover.search import Effort
 from checker.prover.verdict import Verdict
 from checker.terms.branches import unrolled_iterations
+from checker.terms.conditions import met_at
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
 from checker.terms.location import Location
 from checker.terms.printing.text import show

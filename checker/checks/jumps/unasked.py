@@ -3,18 +3,19 @@
 One more byte or row that doubles a cost is often a wrong branch, and otherwise a fact that the design should state.
 """
 
-from checker.checks.conditions import plainly_equal
-from checker.checks.evidence import complete, plot, unit_of
+from checker.checks.evidence import plot
 from checker.checks.jumps import explanation
-from checker.checks.jumps.branches import Branch, is_number
-from checker.checks.jumps.crossings import Crossings
 from checker.checks.jumps.declared import and_what_they_feed
-from checker.checks.jumps.search import jump_at
 from checker.checks.jumps.trail import Sighting, Trail
 from checker.checks.origins import origin, without_repeats
 from checker.design.declarations import Role
 from checker.design.findings import Finding, Kind, Report, Severity, Side
 from checker.design.model import Model
+from checker.design.witness import complete, unit_of
+from checker.discontinuities.branches import Branch, is_number
+from checker.discontinuities.crossings import Crossings
+from checker.discontinuities.search import jump_at
+from checker.terms.conditions import plainly_equal
 from checker.terms.expr import Expr
 from checker.terms.walk import operands, postorder
 

@@ -9,7 +9,7 @@ from operator import itemgetter
 from checker.checks.code.failures import casualties
 from checker.checks.code.faults import Allowance, Fault
 from checker.checks.code.unread import unread_value
-from checker.checks.evidence import complete, format_value, side, undecided
+from checker.checks.evidence import side, undecided
 from checker.checks.mismatch import Source, mismatch
 from checker.checks.paths import line_that_ran
 from checker.checks.provenance import Provenance
@@ -20,6 +20,7 @@ from checker.design.claims import Failure, Reading
 from checker.design.findings import Check, Finding, Kind, Report, Severity, Side
 from checker.design.lemmas import Lemmas
 from checker.design.model import Model
+from checker.design.witness import complete, format_value
 from checker.prover.portfolio import is_unsat, prove
 from checker.prover.verdict import UNKNOWN, Outcome, Verdict, weakest
 from checker.terms.definedness import defined

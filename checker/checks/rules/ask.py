@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from checker.checks.conditions import is_met, plainly_equal
 from checker.checks.rules.continuity import check_continuous, check_declared_jump, check_smooth, neighbours
 from checker.checks.rules.holds import check_holds
 from checker.checks.rules.question import Answer, Question, nothing_to_check
@@ -12,6 +11,7 @@ from checker.checks.rules.two_points import check_independent, check_monotone, t
 from checker.design.declarations import Rule, RuleKind
 from checker.prover.portfolio import find, prove, surely
 from checker.prover.verdict import PROVED, UNKNOWN, weakest
+from checker.terms.conditions import is_met, plainly_equal
 from checker.terms.definedness import defined
 from checker.terms.expr import Expr, ExpressionError, Op, all_of, apply, guard
 

@@ -1,25 +1,22 @@
 """`continuous_in`, `smooth_in` and `jumps_at`: what happens between neighbouring points."""
 
-from dataclasses import replace
-
-from checker.checks.conditions import is_met
-from checker.checks.evidence import complete
 from checker.checks.jumps import explanation
-from checker.checks.jumps.crossings import Crossing, OneSidedLimit
 from checker.checks.jumps.declared import deciding, exemptions, quantities_of
-from checker.checks.jumps.search import JumpSearch, Region, Threshold, first_jump
-from checker.checks.rules.epsilon import Finer, is_certain, is_fine_enough
 from checker.checks.rules.question import Answer, Counterexample, Question, nothing_to_check
-from checker.checks.tolerance import agree, applies_to
 from checker.design.declarations import RuleKind
-from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict, weakest
+from checker.design.tolerance import agree, applies_to
+from checker.design.witness import complete
+from checker.discontinuities.crossings import Crossing
+from checker.discontinuities.search import JumpSearch, Region, Threshold, first_jump, is_certain
+from checker.discontinuities.wording import by, change, span
+from checker.prover.verdict import PROVED, Outcome, Verdict, weakest
+from checker.terms.conditions import is_met
 from checker.terms.definedness import defined
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import TRUE, Expr, all_of, any_of, negate
 from checker.terms.printing.text import show
 
-_MAX_REFINEMENTS = 3
 _MOVED = "If the boundary has moved, put the new one under `jumps_at`. If the jump is gone, remove the rule."
 
 
@@ -47,23 +44,11 @@ def _undeclared(question: Question) -> Region:
 
 
 def check_continuous(question: Question, name: str) -> Answer:
-    """Along a real input, a proof counts only if no epsilon steps over a branch's boundary."""
-    for _ in range(_MAX_REFINEMENTS):
-        answer = _search_for_jump(question, name)
-        edges = [each for each in question.crossings.along(name) if isinstance(each, OneSidedLimit)]
-        if not (answer.outcome.proved and edges):
-            return answer
-        exact = is_fine_enough(question, edges)
-        if not exact.refuted:
-            return Answer(exact)
-        question = replace(question, crossings=Finer(question.crossings, edges))
-    return Answer(UNKNOWN)
-
-
-def _search_for_jump(question: Question, name: str) -> Answer:
     model, subject = question.model, question.subject
     threshold = Threshold(question.rule.within, subject)
-    found = JumpSearch(question.crossings, question.value, _undeclared(question), threshold).along(name)
+    found = JumpSearch(question.crossings, question.value, _undeclared(question), threshold).prove_continuous(
+        name, question.given
+    )
     if (jump := found.jump) is None:
         return Answer(found.outcome)
     failure = Counterexample(
@@ -97,12 +82,11 @@ def _check_step(question: Question, step: Crossing) -> Answer:
     point, following = step.this_point(pair), step.next_point(pair)
     before, after = value_at(value, point), value_at(value, following)
     failure = Counterexample(
-        f"`{subject.name}` steps {explanation.change(before, after, subject)} along {name}",
+        f"`{subject.name}` steps {change(before, after, subject)} along {name}",
         point,
         following,
         along=name,
-        cause=f"it changes{explanation.by(before, after)} {explanation.span(model, name, point, following)}"
-        + _allowance(question),
+        cause=f"it changes{by(before, after)} {span(model, name, point, following)}" + _allowance(question),
         curves={subject.name: value},
     )
     return Answer(outcome, failure)

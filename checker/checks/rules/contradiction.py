@@ -6,8 +6,7 @@ from functools import partial
 from itertools import islice, product
 from typing import NamedTuple
 
-from checker.checks.conditions import is_met
-from checker.checks.evidence import complete, side
+from checker.checks.evidence import side
 from checker.checks.origins import without_repeats
 from checker.checks.structure.conflict import assumptions_in, not_false
 from checker.checks.structure.smallest import smallest_set
@@ -15,7 +14,9 @@ from checker.checks.structure.stand_ins import stand_ins
 from checker.design.declarations import Condition, Rule, RuleKind
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model, Valuation
+from checker.design.witness import complete
 from checker.prover.portfolio import find, is_unsat
+from checker.terms.conditions import is_met
 from checker.terms.domain import Point
 from checker.terms.expr import TRUE, Expr, all_of, any_of, literal, negate
 from checker.terms.walk import postorder, substitute, written_inputs

@@ -1,11 +1,11 @@
 """`holds`: a condition is true for every allowed input."""
 
-from checker.checks.conditions import met_at
-from checker.checks.evidence import complete, format_value
 from checker.checks.rules.question import Answer, Counterexample, Question
 from checker.design.model import Model
+from checker.design.witness import complete, format_value
 from checker.notation.units import base_unit
 from checker.prover.portfolio import prove
+from checker.terms.conditions import met_at
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, Op, bare

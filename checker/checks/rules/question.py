@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from checker.checks.jumps.crossings import Crossings
 from checker.design.claims import Reading
 from checker.design.declarations import Name, Role, Rule
 from checker.design.findings import Side
 from checker.design.model import Model, Valuation
+from checker.discontinuities.crossings import Crossings
 from checker.prover.verdict import UNKNOWN, Outcome
 from checker.terms.domain import Point
 from checker.terms.expr import TRUE, Expr, Op, all_of

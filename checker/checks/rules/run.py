@@ -4,10 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 
-from checker.checks.conditions import is_met
 from checker.checks.evidence import side, undecided
-from checker.checks.jumps.branches import as_counted
-from checker.checks.jumps.crossings import Crossings
 from checker.checks.rules.ask import NO_INPUT, ask
 from checker.checks.rules.contradiction import contradictions
 from checker.checks.rules.in_floats import broken_by_rounding, rounded_values
@@ -19,8 +16,11 @@ from checker.design.declarations import Rule, RuleKind
 from checker.design.findings import Check, Finding, Kind, Report, Severity, Side
 from checker.design.graph import RuleKey
 from checker.design.model import Model
+from checker.discontinuities.branches import as_counted
+from checker.discontinuities.crossings import Crossings
 from checker.prover.portfolio import is_unsat
 from checker.prover.verdict import UNKNOWN, Outcome, Verdict
+from checker.terms.conditions import is_met
 from checker.terms.expr import TRUE, all_of, ref
 from checker.terms.location import Location
 

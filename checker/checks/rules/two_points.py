@@ -1,15 +1,15 @@
 """`independent_of`, `increasing_in` and `decreasing_in`: any two points that differ in one input."""
 
-from checker.checks.conditions import is_met
-from checker.checks.evidence import complete
-from checker.checks.jumps.explanation import change, span
 from checker.checks.rules.question import Answer, Counterexample, Question
-from checker.checks.tolerance import agree
 from checker.design.declarations import RuleKind
+from checker.design.tolerance import agree
+from checker.design.witness import complete
+from checker.discontinuities.wording import change, span
 from checker.prover.monotone import prove_monotone
 from checker.prover.pairs import primed, split_witness
 from checker.prover.portfolio import prove
 from checker.prover.verdict import Outcome
+from checker.terms.conditions import is_met
 from checker.terms.definedness import defined
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, Op, all_of, any_of, apply

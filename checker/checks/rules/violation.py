@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import chain
 
 from checker.checks.cause import explain
-from checker.checks.conditions import met_at, plainly_equal
-from checker.checks.evidence import complete, plot, side, unit_of
+from checker.checks.evidence import plot, side
 from checker.checks.origins import origin, without_repeats
 from checker.checks.rules.question import Counterexample, Question
-from checker.checks.tolerance import why_not_allowed
 from checker.design.declarations import Role, Rule
 from checker.design.findings import Finding, Kind, Plot, Side
+from checker.design.tolerance import why_not_allowed
+from checker.design.witness import complete, unit_of
+from checker.terms.conditions import met_at, plainly_equal
 from checker.terms.domain import Point
 from checker.terms.expr import Op, all_of, apply
 from checker.terms.walk import postorder, references

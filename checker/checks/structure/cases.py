@@ -7,15 +7,16 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from checker.checks.conditions import is_met, met_at
 from checker.checks.doubts import note_doubt
-from checker.checks.evidence import complete, format_value, side, undecided
+from checker.checks.evidence import side, undecided
 from checker.checks.structure.unmet import Whens
 from checker.design.declarations import Case, Condition, Name
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
+from checker.design.witness import complete, format_value
 from checker.prover.portfolio import prove
 from checker.prover.verdict import Verdict
+from checker.terms.conditions import is_met, met_at
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate

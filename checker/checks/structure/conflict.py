@@ -6,7 +6,6 @@ Whatever is checked over no input passes, so the design would look proved and me
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from checker.checks.conditions import is_met
 from checker.checks.evidence import side, undecided
 from checker.checks.structure.smallest import smallest_set
 from checker.checks.structure.stand_ins import stand_ins
@@ -14,6 +13,7 @@ from checker.design.declarations import Condition
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model, Valuation
 from checker.prover.portfolio import find, is_unsat
+from checker.terms.conditions import is_met
 from checker.terms.expr import Expr, all_of, negate
 
 

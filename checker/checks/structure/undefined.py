@@ -6,15 +6,16 @@ A factor that cancels on paper still divides by zero in the code that is written
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checker.checks.conditions import is_met
 from checker.checks.doubts import note_doubt
-from checker.checks.evidence import complete, format_value, side, undecided
+from checker.checks.evidence import side, undecided
 from checker.checks.origins import without_repeats
 from checker.design.declarations import Name, Rule
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
+from checker.design.witness import complete, format_value
 from checker.prover.portfolio import prove
 from checker.prover.verdict import Verdict
+from checker.terms.conditions import is_met
 from checker.terms.definedness import Undefinedness, undefinedness_in
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at

@@ -5,12 +5,12 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-from checker.checks.evidence import format_value, unit_of
 from checker.derive.derivation import Derivation, Regime
 from checker.derive.edges import Edge
 from checker.derive.settings import domain_text
 from checker.derive.solve import Solution
 from checker.derive.steps import Step
+from checker.design.witness import format_value, unit_of
 from checker.reports.derivation.wording import set_constants, unit, written
 from checker.reports.json import dump, point_data, scalar_data
 from checker.terms.values import Evaluated

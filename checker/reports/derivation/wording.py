@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
-from checker.checks.evidence import format_value, unit_of
-from checker.checks.jumps.explanation import change, percent, span
 from checker.derive.derivation import MAX_PRINTED_SIZE, Derivation, Regime
 from checker.derive.edges import Edge
 from checker.derive.physical import with_units
 from checker.derive.solve import Solution
 from checker.derive.steps import Step
 from checker.derive.subject import Subject
+from checker.design.witness import format_value, unit_of
+from checker.discontinuities.wording import change, percent, span
 from checker.notation.units import parse_unit
 from checker.reports.wording import point_text
 from checker.terms.domain import Point, Scalar

@@ -1,7 +1,7 @@
 """The truth of a condition just beside a point, along a real input."""
 
-from checker.checks.jumps.branches import is_flag
-from checker.checks.jumps.rounding import plain
+from checker.discontinuities.branches import is_flag
+from checker.discontinuities.rounding import plain
 from checker.terms.domain import Number
 from checker.terms.expr import Expr, ExpressionError, Op, apply, ite
 from checker.terms.facts import simplified

@@ -9,17 +9,17 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from checker.checks.conditions import is_met, plainly_equal
-from checker.checks.evidence import complete
-from checker.checks.jumps.branches import Branch, Branches
-from checker.checks.jumps.limits import limit
-from checker.checks.jumps.neighbours import conjuncts, period
-from checker.checks.jumps.rounding import is_rounding
 from checker.design.model import Model
+from checker.design.witness import complete
+from checker.discontinuities.branches import Branch, Branches
+from checker.discontinuities.limits import limit
+from checker.discontinuities.neighbours import conjuncts, period
+from checker.discontinuities.rounding import is_rounding
 from checker.prover.pairs import primed
 from checker.prover.portfolio import find, is_unsat, prove
 from checker.prover.search import Effort
 from checker.prover.verdict import UNKNOWN, Outcome
+from checker.terms.conditions import is_met, plainly_equal
 from checker.terms.definedness import defined
 from checker.terms.domain import Domain, Number, Point
 from checker.terms.evaluate import evaluate
@@ -196,6 +196,10 @@ class OneSidedLimit(Crossing):
         self.epsilon = epsilon
         self._limits: dict[Expr, Expr] = {}
         self._beside: dict[Expr, Expr] = {}
+
+    def closer(self) -> OneSidedLimit:
+        """The limit from the same side, with a much smaller epsilon."""
+        return OneSidedLimit(self.along, self._branches, self.epsilon**3)
 
     def at_lower(self, condition: Expr) -> Expr:
         return condition if self.epsilon > 0 else self._limit(condition)

@@ -11,23 +11,26 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 
-from checker.checks.conditions import met_at
-from checker.checks.evidence import complete
-from checker.checks.jumps.branches import Branch
-from checker.checks.jumps.crossings import Crossing, Crossings, Gap, Leap, OneSidedLimit
-from checker.checks.tolerance import agree
 from checker.design.declarations import Name, Tolerance
+from checker.design.tolerance import agree
+from checker.design.witness import complete
+from checker.discontinuities.branches import Branch
+from checker.discontinuities.crossings import Crossing, Crossings, Gap, Leap, OneSidedLimit
+from checker.discontinuities.epsilon import is_small_enough
 from checker.prover.portfolio import prove
 from checker.prover.search import Effort
-from checker.prover.verdict import PROVED, Outcome, weakest
+from checker.prover.verdict import PROVED, UNKNOWN, Outcome, weakest
+from checker.terms.conditions import is_met, met_at
 from checker.terms.definedness import defined
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
-from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, negate
+from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, literal, negate
 from checker.terms.facts import Sort, sort_of
 from checker.terms.interval import Interval
 from checker.terms.values import Evaluated
+from checker.terms.walk import rewrite, substitute
 
+MAX_EPSILONS = 3  # tried in a proof of continuity, each the cube of the one before
 _STEADY = Tolerance(Fraction(1, 100), relative=True, text="1%")
 
 Region = Callable[[Crossing], Expr]
@@ -114,7 +117,25 @@ class JumpSearch:
     def along(self, name: str, branches: Iterable[Branch] | None = None) -> JumpOutcome:
         """A jump along the input at which one of the branches flips: by default, any of the value's."""
         suspects = self._crossings.branches.of(self._value) if branches is None else list(branches)
-        crossings = self._crossings.along(name)
+        return self._search(name, self._crossings.along(name), suspects)
+
+    def prove_continuous(self, name: str, given: Expr) -> JumpOutcome:
+        """Like `along`, but a proof along a real input counts only once its epsilon is shown to miss no branch.
+
+        `given` is the condition on single points from which the region was made.
+        """
+        branches, crossings = self._crossings.branches.of(self._value), self._crossings.along(name)
+        for _ in range(MAX_EPSILONS):
+            found = self._search(name, crossings, branches)
+            sides = [each for each in crossings if isinstance(each, OneSidedLimit)]
+            if not (found.outcome.proved and sides):
+                return found
+            if not (exact := is_small_enough(sides, self._value, branches, given)).refuted:
+                return JumpOutcome(exact)
+            crossings = [side.closer() for side in sides]
+        return JumpOutcome(UNKNOWN)
+
+    def _search(self, name: str, crossings: list[Crossing], suspects: list[Branch]) -> JumpOutcome:
         found = first_jump(self._across(crossing, suspects) for crossing in crossings)
         if found.jump or found.outcome.proved or not isinstance(crossings[0], OneSidedLimit):
             return found
@@ -177,6 +198,23 @@ def jump_at(crossings: Crossings, value: Expr, crossing: Crossing, point: Point)
     flipping = tuple(each for each in branches if not each.stands_alone or met_at(crossing.flips(each), point))
     here, there = crossing.this_point(point), crossing.next_point(point)
     return Jump(crossing, point, here, there, ends[0][0], ends[-1][1], size, flipping, tuple(ends))
+
+
+def is_certain(value: Expr, jump: Jump) -> bool:
+    """Whether the jump is proved. One found across a fine step of a real input has its boundary somewhere inside the
+    step, so the two arms must differ all along it.
+    """
+    along, name = jump.crossing.along, jump.crossing.name
+    if isinstance(jump.crossing, OneSidedLimit) or not along.data.domain.is_real:
+        return True
+    tests = {branch.test for branch in jump.branches if branch.stands_alone}
+
+    def arm(point: Point) -> Expr:
+        held = rewrite(value, lambda node: literal(met_at(node, point)) if node in tests else None)
+        return substitute(held, {other: at for other, at in jump.point.items() if other != name})
+
+    inside = all_of(apply(Op.GE, along, jump.point[name]), apply(Op.LE, along, jump.next_point[name]))
+    return prove(is_met(apply(Op.NE, arm(jump.point), arm(jump.next_point))), inside).proved
 
 
 def share(before: Evaluated, after: Evaluated) -> Fraction | float | None:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from checker.checks.jumps.rounding import is_rounding, plain
 from checker.design.model import Model
+from checker.discontinuities.rounding import is_rounding, plain
 from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of
 from checker.terms.facts import Sort, sort_of
 from checker.terms.location import Location

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from itertools import product
 from math import lcm, prod
 
-from checker.checks.conditions import is_met, plainly_equal
-from checker.checks.jumps.rounding import plain
+from checker.discontinuities.rounding import plain
 from checker.prover.portfolio import surely
+from checker.terms.conditions import is_met, plainly_equal
 from checker.terms.domain import Domain
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, ExpressionError, Op, all_of, apply, ite, literal, variable
