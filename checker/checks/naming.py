@@ -8,8 +8,8 @@ from checker.terms.domain import magnitude
 from checker.terms.expr import Expr, ExpressionError, Op, named
 from checker.terms.normal.lower import lower
 from checker.terms.normal.term import Term
-from checker.terms.printing.idioms import Expand
 from checker.terms.printing.text import show
+from checker.terms.printing.view import Expand
 from checker.terms.walk import breadth_first, operands, postorder, rewrite
 
 MAX_RENAMED_PARTS = 600

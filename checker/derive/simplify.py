@@ -6,15 +6,14 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 
 from checker.derive.algebra import MAX_POWER, Algebra, number_in
-from checker.derive.ceilings import as_ceilings
 from checker.derive.comparisons import plain_comparison
 from checker.prover.portfolio import surely
 from checker.terms.domain import Number, Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, negate
-from checker.terms.facts import Sort, bounds, constant_value, is_integer, simplified, sort_of
+from checker.terms.facts import Sort, bounds, constant_value, is_integer, same, simplified, sort_of
+from checker.terms.idioms import ceilings, floored_divisions, plainer, recognised
 from checker.terms.indices import FreeIndices
-from checker.terms.printing.idioms import plainer
 from checker.terms.walk import operands, postorder, rewrite
 
 MAX_FOLDED_BITS = 4096
@@ -91,7 +90,7 @@ class Simplifier:
                 # One that can happen is written out, as it would otherwise be invisible.
                 return self(apply(Op.MOD, args[0] - node.data.low, 1 << node.data.bits) + node.data.low)
             case Op.TRUNC_DIV | Op.TRUNC_MOD if all(surely(apply(Op.GE, arg, 0), self._allowed) for arg in args):
-                return self(apply(Op.FLOOR_DIV if node.op is Op.TRUNC_DIV else Op.MOD, *args))
+                return self(next(floored_divisions(apply(node.op, *args))))
             case op if op.is_connective:
                 args = [self._truth(arg) for arg in args]
             case Op.ITE:
@@ -103,7 +102,7 @@ class Simplifier:
             if folded := self._folded(value_at(made, {})):
                 return folded
             self._irrational.add(made)
-        if plain := plainer(made, lambda it: it):
+        if plain := plainer(made):
             return self(plain)
         return self._as_ceiling(self._reduced(made) or made)
 
@@ -126,7 +125,7 @@ class Simplifier:
     def _as_ceiling(self, node: Expr) -> Expr:
         if self.size(node) > MAX_IDIOM_SIZE or self._indices(node):
             return node
-        return min((node, *map(self, as_ceilings(node))), key=self.size)
+        return min((node, *map(self, recognised(node, [ceilings], same))), key=self.size)
 
     def _reduced(self, node: Expr) -> Expr | None:
         algebra, args = self.algebra, node.args

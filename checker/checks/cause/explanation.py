@@ -14,7 +14,7 @@ from checker.terms.evaluate import Evaluator
 from checker.terms.expr import TRUE, Expr, ExpressionError, Op
 from checker.terms.facts import constant_value, same
 from checker.terms.location import Location
-from checker.terms.printing.idioms import Expand
+from checker.terms.printing.view import Expand
 from checker.terms.walk import operands, postorder, rewrite, unwrapped
 
 

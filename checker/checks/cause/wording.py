@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from checker.terms.expr import Expr, ExpressionError, Op, apply, literal
 from checker.terms.facts import Sort, constant_value, same, simplified, sort_of
-from checker.terms.printing.idioms import Expand
 from checker.terms.printing.text import show
+from checker.terms.printing.view import Expand
 from checker.terms.walk import operands
 
 MAX_QUOTED_LENGTH = 90

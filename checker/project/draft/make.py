@@ -15,10 +15,10 @@ from checker.design.errors import SpecproofError
 from checker.design.findings import Report, Severity
 from checker.design.sources import Sources
 from checker.project.draft.formulas import Writer
-from checker.project.draft.idioms import Restater
 from checker.project.draft.keys import DraftKeys, inputs_of
 from checker.project.draft.naming import choose_names
 from checker.project.draft.narrowing import assumptions_for, thresholds
+from checker.project.draft.restate import Restater
 from checker.project.draft.sheet import Sheet
 from checker.project.draft.survey import InputShape, Survey, Wanted, is_call
 from checker.prover.portfolio import is_unsat

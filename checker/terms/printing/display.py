@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
 from checker.terms.expr import Expr, Op
-from checker.terms.printing.idioms import Expand, View
 from checker.terms.printing.layout import Level, Notation, Piece
+from checker.terms.printing.view import Expand, View
 from checker.terms.walk import postorder
 
 MAX_SHOWN_NODES = 400

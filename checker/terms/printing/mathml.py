@@ -7,10 +7,10 @@ from typing import ClassVar
 from checker.terms.domain import Number
 from checker.terms.expr import Expr, Op
 from checker.terms.printing.display import Typeset
-from checker.terms.printing.idioms import Expand
 from checker.terms.printing.layout import Arms, Level, Piece
 from checker.terms.printing.numbers import spell
 from checker.terms.printing.text import TextNotation
+from checker.terms.printing.view import Expand
 
 
 def _sign(text: str) -> str:

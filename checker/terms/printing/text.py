@@ -7,9 +7,9 @@ from typing import ClassVar
 from checker.terms.domain import Number, Scalar
 from checker.terms.expr import Expr, Op
 from checker.terms.printing.display import Display
-from checker.terms.printing.idioms import Expand
 from checker.terms.printing.layout import Level, Piece
 from checker.terms.printing.numbers import spell
+from checker.terms.printing.view import Expand
 
 
 class TextNotation(Display):

@@ -1,0 +1,60 @@
+"""Rewrites what code computes for a drafted rule file: without casts and guards, and with its idioms spelled out.
+
+For example, `(n + 15) / 16 * 16` in C++ becomes `align_up(n, 16)`. The idioms are those of `terms/idioms.py`.
+"""
+
+from collections.abc import Iterator
+
+from checker.prover.portfolio import surely
+from checker.terms.expr import Expr, Op, apply
+from checker.terms.facts import Sort, sort_of
+from checker.terms.idioms import RULES, recognised
+from checker.terms.walk import postorder, rewrite
+
+
+class Restater:
+    """Restates expressions for the inputs where `allowed` holds, which must rule out overflow. Sharing is kept."""
+
+    def __init__(self, allowed: Expr) -> None:
+        self._allowed = allowed
+        self._done: dict[Expr, Expr] = {}
+
+    def __call__(self, expr: Expr) -> Expr:
+        return rewrite(expr, lambda node: self(node.args[0]) if node.op is Op.GUARD else None, self._finish, self._done)
+
+    def _finish(self, original: Expr, node: Expr) -> Expr:
+        if node.op is Op.WRAP:
+            return node.args[0]
+        node = _without_enums(node)
+        if node.op in (Op.AND, Op.OR):
+            # Not under `allowed`, which would make every part of an assumption equal to the whole.
+            return next((part for part in node.args if surely(apply(Op.EQ, part, node))), node)
+        while better := next(recognised(node, RULES, self._is_equal), None):
+            node = better
+        return node
+
+    def _is_equal(self, guess: Expr, node: Expr) -> bool:
+        return surely(apply(Op.EQ, guess, node), self._allowed)
+
+
+def _without_enums(node: Expr) -> Expr:
+    """Writes an enum's member as its name where the other operand is a string, and otherwise as its number."""
+    if node.op in (Op.ITE, Op.NAMED) or not any(it.op is Op.ENUM for arg in node.args for it in _outcomes(arg)):
+        return node
+    outcomes = [it for arg in node.args for it in _outcomes(arg) if it.op not in (Op.ITE, Op.NAMED, Op.ENUM)]
+    by_name = any(sort_of(outcome) is Sort.TEXT for outcome in outcomes)
+
+    def replace(part: Expr) -> Expr | None:
+        return part.args[by_name] if part.op is Op.ENUM else None if part.op in (Op.ITE, Op.NAMED) else part
+
+    return node.with_args(tuple(_without_cast(rewrite(arg, replace)) for arg in node.args))
+
+
+def _outcomes(value: Expr) -> Iterator[Expr]:
+    return postorder(value, children=lambda it: {Op.ITE: it.args[1:], Op.NAMED: it.args}.get(it.op, ()))
+
+
+def _without_cast(value: Expr) -> Expr:
+    """The input that was cast to an enum, in place of the choice between members that the cast was read as."""
+    *_, last = (it for it in _outcomes(value) if it.op not in (Op.ITE, Op.NAMED))
+    return last if last.op is Op.INPUT and surely(apply(Op.EQ, value, last)) else value
