@@ -10,11 +10,10 @@ from checker.notation.lexer import tokenize
 from checker.notation.parser import parse
 from checker.notation.tokens import NotationError, Token, TokenKind
 from checker.notation.vocabulary import Vocabulary
-from checker.terms.expr import COMPARISONS, Op
+from checker.terms.expr import Op
 from checker.terms.walk import postorder, unwrapped
 
 NAMES = (TokenKind.NAME, TokenKind.PRODUCT)
-_CONDITIONS = COMPARISONS | {Op.AND, Op.OR, Op.NOT}
 
 
 class DocumentNames:
@@ -83,7 +82,7 @@ class DocumentNames:
         value = unwrapped(declared.formula)
         while value.op is Op.ITE:
             value = value.args[1]
-        return value.op in _CONDITIONS or (value.data if value.op is Op.LITERAL else None)
+        return value.op.is_condition or (value.data if value.op is Op.LITERAL else None)
 
     def is_formula(self, text: str) -> bool:
         try:

@@ -19,7 +19,6 @@ _DECLARED = re.compile(
     re.IGNORECASE,
 )
 REMARK = re.compile(rf"(?i)[\s,，(（]*(?:(?:with|using|in|by) |按|使用)?(?:{_WHOLE})(?![\w\s]*[\d=])")
-_ROUNDINGS = (Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND)
 
 
 def declared_rounding(blocks: Sequence[Block]) -> Op | None:
@@ -54,4 +53,4 @@ def rounded(expr: Expr, rounding: Op = Op.FLOOR) -> Expr:
         is_whole = node.op is Op.DIV and not any(map(is_fractional, postorder(node)))
         return apply(rounding, copy, at=node.at) if is_whole else copy
 
-    return rewrite(expr, lambda node: node if node.op in _ROUNDINGS else None, finish=finish)
+    return rewrite(expr, lambda node: node if node.op.is_rounding else None, finish=finish)
