@@ -33,7 +33,7 @@ def test_the_readme_quotes_a_real_finding(project):
 
 
 def test_links_between_pages_lead_somewhere():
-    pages = [CHECKOUT / "README.md", *CHECKOUT.glob("docs/*.md")]
+    pages = [CHECKOUT / "README.md", CHECKOUT / "CHANGELOG.md", *CHECKOUT.glob("docs/*.md")]
     for page in pages:
         prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"))
         for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
