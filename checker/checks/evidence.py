@@ -8,12 +8,13 @@ from checker.design.model import Model
 from checker.design.witness import format_value
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
-from checker.terms.expr import Expr
-from checker.terms.location import Location
+from checker.terms.expr import Expr, Op
+from checker.terms.location import Location, Span
 from checker.terms.printing.mathml import mathml
 from checker.terms.printing.text import show
+from checker.terms.walk import postorder
 
-__all__ = ["plot", "side", "undecided"]
+__all__ = ["narrowed", "plot", "side", "undecided"]
 
 
 def side(
@@ -26,9 +27,11 @@ def side(
     point: Point | None = None,
     marked: Expr | None = None,
 ) -> Side:
-    """`expr` is a condition or value; with `name`, it is that name's bare number."""
+    """`expr` is a condition or value; with `name`, it is that name's bare number. `marked` is its part at fault."""
     if expr is None:
         return Side(label, at)
+    if not isinstance(at, Span) and not name:
+        at = narrowed(at, expr, expr)
     value = "" if point is None else format_value(value_at(expr, point), model.design.names.get(name))
     copies: dict[Expr, Expr] = {}
     shown = in_design_names(model, expr, name, copies)
@@ -42,6 +45,22 @@ def side(
     return Side(
         label, at, f"{name} = {formula}" if name else formula, typeset, value, computation=computation(model, expr)
     )
+
+
+def narrowed(at: Location, whole: Expr, part: Expr | None) -> Location:
+    """The span on the line `at` of a part of `whole`, or of the innermost operation there that uses the part.
+
+    If the line has neither, it is `at` itself.
+    """
+    if part is None:
+        return at
+    users = {part}
+    for node in postorder(whole):
+        if node is part or not users.isdisjoint(node.args):
+            users.add(node)
+            if node.at == at and isinstance(node.at, Span) and node.op is not Op.NAMED:
+                return node.at
+    return at
 
 
 def undecided(subject: str, at: Location, what: str, severity: Severity = Severity.WARNING) -> Finding:

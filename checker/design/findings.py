@@ -38,11 +38,11 @@ class Severity(StrEnum):
 class Side:
     """One place that takes part in a finding.
 
-    `label` says what it is: "code", "rule", "document", "issue", "branch". `formula` is plain text in the user's names,
-    and `mathml` the same typeset, with the differing part in class "differs". `value` is its value at the witness, with
-    its unit. `source` is the text of the line, which the run fills in if a check has not. `revision` names the git
-    revision that the line is in, and is empty for the work tree. `computation` is a digest of how the value is
-    computed, for baselines.
+    `label` says what it is: "code", "rule", "document", "issue", "branch". `at` is a `Span` if the part at fault is
+    known. `formula` is plain text in the user's names, and `mathml` the same typeset, with the differing part in class
+    "differs". `value` is its value at the witness, with its unit. `source` is the text of the line, which the run fills
+    in if a check has not. `revision` names the git revision that the line is in, and is empty for the work tree.
+    `computation` is a digest of how the value is computed, for baselines.
     """
 
     label: str

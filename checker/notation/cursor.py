@@ -1,16 +1,16 @@
 """The parser's place among the tokens."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeAlias
 
+from checker.notation.locator import Locator
 from checker.notation.tokens import CLOSING, NotationError, Token, TokenKind
 from checker.terms.expr import Expr
 from checker.terms.location import Location
 
 MAX_NESTING = 64
 
-Locate: TypeAlias = Callable[[int], Location]
 CasesRow: TypeAlias = tuple[Expr | None, Expr]
 
 _STEPPED_OVER = ("\n", "\\\\", "&")
@@ -20,7 +20,7 @@ _ARITHMETIC = ("+", "-", "*", "/")
 class Cursor:
     """Steps over line ends. With `whole`, all the tokens are one formula; without, prose may follow it."""
 
-    def __init__(self, tokens: Sequence[Token], start: int, end: int, locate: Locate | None, *, whole: bool) -> None:
+    def __init__(self, tokens: Sequence[Token], start: int, end: int, locate: Locator | None, *, whole: bool) -> None:
         self._tokens = tokens
         self._start = start
         self._end = end
@@ -81,8 +81,13 @@ class Cursor:
         if token is not self._nothing:
             raise self.unexpected("an operator")
 
-    def at(self, token: Token) -> Location | None:
-        return self._locate(token.start) if self._locate else None
+    def at(self, token: Token, first: Token | None = None) -> Location | None:
+        """On the token's line, the span of what has been read since `first`, or else since the token itself."""
+        return self._locate and self.since(first or token, self._locate.line(token.start))
+
+    def since(self, first: Token, on: Location | None) -> Location | None:
+        """On the line `on`, the span of what has been read from `first` on."""
+        return self._locate.span(first.start, self.previous.end, on) if self._locate and on else on
 
     def error(self, message: str, token: Token) -> NotationError:
         return NotationError(message, token.start, token.end)

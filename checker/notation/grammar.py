@@ -32,7 +32,7 @@ class Grammar:
         self.indices: list[str] = []
 
     def expression(self) -> Expr:
-        return self._choice(self.condition(), conditions=True)
+        return self._choice(self.cursor.peek(), self.condition(), conditions=True)
 
     def value(self) -> Expr:
         """With no comparison outside brackets, other than the test of a choice."""
@@ -44,12 +44,12 @@ class Grammar:
             except NotationError:
                 pass
             self.cursor.consumed = start
-        return self._choice(self.arithmetic(), conditions=False)
+        return self._choice(self.cursor.peek(), self.arithmetic(), conditions=False)
 
-    def _choice(self, value: Expr, *, conditions: bool) -> Expr:
+    def _choice(self, first: Token, value: Expr, *, conditions: bool) -> Expr:
         """A loop, because `else` chains are long."""
         cursor = self.cursor
-        arms: list[tuple[Expr, Expr, Token]] = []
+        arms: list[tuple[Expr, Expr, Token, Token]] = []
         while (token := cursor.peek()).spells("if", "?"):
             before = cursor.consumed
             cursor.take()
@@ -63,36 +63,44 @@ class Grammar:
                     raise
                 cursor.consumed = before
                 break
-            arms.append((middle, value, token) if token.value == "if" else (value, middle, token))
+            arms.append((middle, value, token, first) if token.value == "if" else (value, middle, token, first))
+            first = cursor.peek()
             value = self.condition() if conditions or token.value == "?" else self.arithmetic()
-        for test, then, token in reversed(arms):
-            value = apply(Op.ITE, test, then, value, at=cursor.at(token))
+        for test, then, token, start in reversed(arms):
+            value = apply(Op.ITE, test, then, value, at=cursor.at(token, start))
         return value
 
     def condition(self) -> Expr:
+        first = self.cursor.peek()
         alternatives = [[self._negation()]]
         while token := self.cursor.accept("and", "or"):
             if token.value == "or":
                 alternatives.append([])
             alternatives[-1].append(self._negation())
-        return _joined(Op.OR, [_joined(Op.AND, parts) for parts in alternatives])
+        whole = _joined(Op.OR, [_joined(Op.AND, parts) for parts in alternatives])
+        if whole is not alternatives[0][0]:
+            whole.at = self.cursor.since(first, whole.at)
+        return whole
 
     def _negation(self) -> Expr:
         cursor = self.cursor
         if token := cursor.accept("not"):
             with cursor.nested():
                 return apply(Op.NOT, self._negation(), at=cursor.at(token))
+        first = start = cursor.peek()
         left = self.arithmetic()
         links = []
         while token := cursor.accept(*_RELATIONS):
-            right = self.arithmetic()
-            links.append(apply(_RELATIONS[token.value], left, right, at=cursor.at(token)))
-            left = right
-        if membership := self._membership(left):
+            following, right = cursor.peek(), self.arithmetic()
+            links.append(apply(_RELATIONS[token.value], left, right, at=cursor.at(token, start)))
+            start, left = following, right
+        if membership := self._membership(left, start):
             links.append(membership)
-        return _joined(Op.AND, links) if links else left
+        if len(links) > 1:
+            return apply(Op.AND, *links, at=cursor.since(first, links[0].at))
+        return links[0] if links else left
 
-    def _membership(self, member: Expr) -> Expr | None:
+    def _membership(self, member: Expr, first: Token) -> Expr | None:
         """`in` takes a list. So does `∈` with braces; with other brackets and two ends, it takes an interval."""
         cursor = self.cursor
         negated = cursor.peek().spells("not")
@@ -100,14 +108,15 @@ class Grammar:
             return None
         cursor.accept("not")
         sign, opening = cursor.take(), cursor.take()
-        at = cursor.at(sign)
         items = self.items()
-        if sign.value != "in" and opening.value != "{" and len(items) == 2:
+        is_interval = sign.value != "in" and opening.value != "{" and len(items) == 2
+        closing = cursor.close(opening, *(("]", ")") if is_interval else (_BRACKET_PAIRS[opening.value],)))
+        at = cursor.at(sign, first)
+        if is_interval:
             above = apply(Op.LE if opening.value == "[" else Op.LT, items[0], member, at=at)
-            below = apply(Op.LE if cursor.close(opening, "]", ")").value == "]" else Op.LT, member, items[1], at=at)
+            below = apply(Op.LE if closing.value == "]" else Op.LT, member, items[1], at=at)
             test = _joined(Op.AND, [above, below])
         else:
-            cursor.close(opening, _BRACKET_PAIRS[opening.value])
             test = _joined(Op.OR, [apply(Op.EQ, member, item, at=at) for item in items])
         cursor.note_operand()
         return apply(Op.NOT, test, at=at) if negated or sign.value == "∉" else test
@@ -122,11 +131,11 @@ class Grammar:
 
     def arithmetic(self, least: int = 1) -> Expr:
         cursor = self.cursor
-        left = self.product()
+        first, left = cursor.peek(), self.product()
         while (token := cursor.peek()).spells(*_BINARY) and _BINARY[token.value][0] >= least:
             level, op = _BINARY[cursor.take().value]
             right = self.product() if level == _PRODUCT_LEVEL else self.arithmetic(level + 1)
-            left = apply(op, left, right, at=cursor.at(token))
+            left = apply(op, left, right, at=cursor.at(token, first))
         return left
 
     def term(self) -> Expr:
@@ -139,16 +148,17 @@ class Grammar:
             with cursor.nested():
                 value = self.product()
             return apply(Op.NEG, value, at=cursor.at(token)) if token.value == "-" else value
-        value = self.power()
+        first, value = cursor.peek(), self.power()
         while True:
             token = cursor.peek()
             if token.kind is TokenKind.UNIT and not cursor.at_line_end and (not cursor.in_prose or is_numeric(value)):
                 value = measured(value, cursor.take().value)
+                value.at = cursor.since(first, value.at)
             cursor.note_operand()
             factor = self._next_factor(value)
             if factor is None:
                 return value
-            value = apply(Op.MUL, value, factor, at=value.at)
+            value = apply(Op.MUL, value, factor, at=cursor.since(first, value.at))
 
     def power(self) -> Expr:
         """In `BD^2` only D is squared."""
@@ -162,6 +172,7 @@ class Grammar:
         if sign := cursor.accept("**"):
             with cursor.nested():
                 factors[-1] = power_of(factors[-1], self._exponent(), cursor, sign)
+            factors[-1].at = cursor.at(sign, token)
         value = factors[0]
         for factor in factors[1:]:
             value = apply(Op.MUL, value, factor, at=value.at)
@@ -170,7 +181,7 @@ class Grammar:
     def _exponent(self) -> Expr:
         token = self.cursor.accept("-", "+")
         value = self.power()
-        return apply(Op.NEG, value, at=value.at) if token and token.value == "-" else value
+        return apply(Op.NEG, value, at=self.cursor.since(token, value.at)) if token and token.value == "-" else value
 
     def _next_factor(self, left: Expr) -> Expr | None:
         cursor = self.cursor

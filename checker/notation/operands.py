@@ -181,10 +181,10 @@ def _fraction(grammar: Grammar, sign: Token) -> Expr:
 
 
 def _root(grammar: Grammar, sign: Token) -> Expr:
-    at = grammar.cursor.at(sign)
     with grammar.cursor.nested():
         degree = operand(grammar) if grammar.cursor.peek().spells("[") else None
         value = operand(grammar)
+    at = grammar.cursor.at(sign)
     return apply(Op.POW, value, apply(Op.DIV, 1, degree, at=at), at=at) if degree else apply(Op.SQRT, value, at=at)
 
 

@@ -3,7 +3,7 @@
     vocabulary = Vocabulary(design.names, design.functions, words=string_values)   # notation.vocabulary
     nearby = vocabulary.local({"bytes": "gm_bytes"}, helpers=["k_eff"])            # cheap; a helper is a REF to itself
     tokens = tokenize(text, nearby)                                                # notation.lexer; never fails
-    expr = parse(tokens[3:9], nearby, locate=locator(text, Location(path, line)))
+    expr = parse(tokens[3:9], nearby, locate=Locator(text, Location(path, line)))
 
 ASCII, Unicode and LaTeX are read alike and may be mixed; `$`, backticks and `#` are `OTHER` tokens. Trees are as
 written: a name is a `REF`, inside `MEASURED` if it has a unit; a number is a `LITERAL` with its `spelling`
@@ -11,13 +11,13 @@ written: a name is a `REF`, inside `MEASURED` if it has a unit; a number is a `L
 are expanded. `=` compares, as `==` does; `≈` and `~` belong to no formula. Line ends count as spaces.
 """
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from checker.notation.cursor import CasesRow, Cursor, Locate
+from checker.notation.cursor import CasesRow, Cursor
 from checker.notation.grammar import Grammar
 from checker.notation.lexer import tokenize
+from checker.notation.locator import Locator
 from checker.notation.tokens import NotationError, Token
 from checker.notation.vocabulary import Vocabulary
 from checker.terms.expr import Expr
@@ -40,7 +40,7 @@ class Parsed(NamedTuple):
 
 
 def parse(
-    tokens: Sequence[Token], vocabulary: Vocabulary, *, keep_unknown: bool = False, locate: Locate | None = None
+    tokens: Sequence[Token], vocabulary: Vocabulary, *, keep_unknown: bool = False, locate: Locator | None = None
 ) -> Expr:
     """All the tokens as one value or condition, or `NotationError`. `keep_unknown` makes a `REF` of an unknown word."""
     cursor = Cursor(tokens, 0, len(tokens), locate, whole=True)
@@ -51,7 +51,7 @@ def parse(
 
 def parse_text(text: str, vocabulary: Vocabulary, at: Location | None = None) -> Expr:
     """A text that starts at `at` and is one value or condition."""
-    return parse(tokenize(text, vocabulary), vocabulary, locate=locator(text, at) if at else None)
+    return parse(tokenize(text, vocabulary), vocabulary, locate=Locator(text, at) if at else None)
 
 
 def parse_prefix(
@@ -62,7 +62,7 @@ def parse_prefix(
     *,
     condition: bool = False,
     keep_unknown: bool = False,
-    locate: Locate | None = None,
+    locate: Locator | None = None,
 ) -> Parsed:
     """The longest formula at the start of `tokens[start:end]`, or `NotationError` if there is none.
 
@@ -92,11 +92,3 @@ def other_reading(tokens: Sequence[Token]) -> list[Token] | None:
     if not any(token.rival for token in tokens):
         return None
     return [part for token in tokens for part in token.rival or (token,)]
-
-
-def locator(text: str, first: Location) -> Locate:
-    """Gives the line of each offset in a text that starts at `first`."""
-    if "\n" not in text:
-        return lambda offset: first
-    breaks = [offset for offset, character in enumerate(text) if character == "\n"]
-    return lambda offset: Location(first.path, first.line + bisect_left(breaks, offset))

@@ -21,7 +21,7 @@ from checker.design.findings import (
     Side,
 )
 from checker.prover.verdict import Outcome, Verdict
-from checker.terms.location import Location
+from checker.terms.location import Location, Span
 
 _PLAIN = (
     Assumption,
@@ -38,6 +38,7 @@ _PLAIN = (
     Report,
     Severity,
     Side,
+    Span,
     Verdict,
 )
 _BUILDERS: dict[str, Callable[..., object]] = {
@@ -64,6 +65,8 @@ def _tagged(value: Any) -> object:
         parts = [value.value]
     elif isinstance(value, Fraction):
         parts = [value.numerator, value.denominator]
+    elif isinstance(value, Span):
+        parts = [value.path, value.line, value.start, value.end]
     elif isinstance(value, dict):
         parts = [part for item in value.items() for part in item]
     elif is_dataclass(value):

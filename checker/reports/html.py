@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from checker.design.findings import Report, Severity, Side
 from checker.reports import wording
+from checker.reports.excerpts import marked_excerpt
 from checker.reports.harmless import COMMAND_BRACKET, harmless
 from checker.reports.kinds import KINDS
 from checker.reports.page import chart, layers
@@ -27,7 +28,9 @@ def render(report: Report, setting: Setting) -> str:
         keep_trailing_newline=True,
         finalize=_printable,
     )
-    environment.globals.update(wording=wording, kinds=KINDS, plots=chart, layers=layers, panels=_panels)
+    environment.globals.update(
+        wording=wording, kinds=KINDS, plots=chart, layers=layers, panels=_panels, quote=marked_excerpt
+    )
     page = environment.get_template("report.html").render(
         report=report,
         passes=report.passes(strict=setting.strict),

@@ -10,6 +10,7 @@ from checker.reports.harmless import COMMAND_BRACKET, CONTROLS
 from checker.reports.setting import Setting
 from checker.reports.wording import notices
 from checker.terms.domain import Point, Scalar
+from checker.terms.location import Location, Span
 
 VERSION = 1
 
@@ -62,7 +63,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "subject": finding.subject,
         "message": finding.message,
         "cause": finding.cause,
-        "locations": [at._asdict() for at in dict.fromkeys([*finding.locations, *finding.reported_in])],
+        "locations": [_place(at) for at in dict.fromkeys([*finding.locations, *finding.reported_in])],
         "witness": point_data(finding.witness or {}),
         "affects": finding.affects,
         **_present(optional),
@@ -71,9 +72,15 @@ def _finding(finding: Finding) -> dict[str, Any]:
     }
 
 
+def _place(at: Location) -> dict[str, Any]:
+    """Columns count characters from 1, and `end_column` is the first one after the span."""
+    columns = {"column": at.start + 1, "end_column": at.end + 1} if isinstance(at, Span) else {}
+    return {**at._asdict(), **columns}
+
+
 def _side(side: Side) -> dict[str, Any]:
     optional = {"formula": side.formula, "value": side.value, "source": side.source}
-    return {"label": side.label, **side.at._asdict(), **_present(optional)}
+    return {"label": side.label, **_place(side.at), **_present(optional)}
 
 
 def _check(check: Check) -> dict[str, Any]:

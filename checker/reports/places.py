@@ -11,10 +11,10 @@ def in_work_tree(finding: Finding) -> list[Side]:
     return [side for side in finding.sides if not side.revision]
 
 
-def main_place(finding: Finding, report: Report, setting: Setting) -> Location | None:
+def main_side(finding: Finding, report: Report, setting: Setting) -> Side | None:
     """A finding that is only in an earlier revision goes to the top of its file or, if that is gone, of another."""
     if sides := in_work_tree(finding):
-        return sides[0].at
+        return sides[0]
     former = [side.at.path.removeprefix(f"{side.revision}:") for side in finding.sides]
     paths = [
         *former,
@@ -22,7 +22,7 @@ def main_place(finding: Finding, report: Report, setting: Setting) -> Location |
         *(outline.design for outline in report.outlines),
         *(it.at.path for it in report.checks),
     ]
-    return next((Location(path, 1) for path in paths if former and (setting.root / path).is_file()), None)
+    return next((Side("", Location(path, 1)) for path in paths if former and (setting.root / path).is_file()), None)
 
 
 def from_top(at: Location, setting: Setting) -> str:

@@ -4,14 +4,14 @@ from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
-from checker.design.findings import Finding, Kind, Report
+from checker.design.findings import Finding, Kind, Report, Side
 from checker.reports.fingerprint import fingerprints
 from checker.reports.json import dump
 from checker.reports.kinds import KINDS
-from checker.reports.places import from_top, in_work_tree, main_place
+from checker.reports.places import from_top, in_work_tree, main_side
 from checker.reports.setting import Setting
 from checker.reports.wording import details, headline, notices
-from checker.terms.location import Location
+from checker.terms.location import Span
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 # Bare brackets would make a link of users' text, and bare braces a placeholder.
@@ -24,6 +24,7 @@ def render(report: Report, setting: Setting) -> str:
     run = {
         "tool": {"driver": {"name": "specproof", "version": version("specproof"), "rules": [_rule(k) for k in Kind]}},
         "invocations": [{"executionSuccessful": True, "toolExecutionNotifications": notes}],
+        "columnKind": "utf16CodeUnits",
         "results": [_result(finding, fingerprint, report, setting) for finding, fingerprint in named],
         "properties": {"summary": report.summary},
     }
@@ -41,16 +42,16 @@ def _rule(kind: Kind) -> dict[str, Any]:
 
 
 def _result(finding: Finding, fingerprint: str, report: Report, setting: Setting) -> dict[str, Any]:
-    at = main_place(finding, report, setting)
+    main = main_side(finding, report, setting)
     return {
         "ruleId": finding.kind,
         "ruleIndex": list(Kind).index(finding.kind),
         "level": finding.severity,
         "message": _message("\n".join([headline(finding), *details(finding)])),
         # GitHub shows the first location only, so the other sides are related ones.
-        "locations": [_location(at, setting)] if at else [],
+        "locations": [_location(main, setting)] if main else [],
         "relatedLocations": [
-            {"id": number, **_location(side.at, setting), "message": _message(side.label)}
+            {"id": number, **_location(side, setting), "message": _message(side.label)}
             for number, side in enumerate(in_work_tree(finding)[1:], 1)
         ],
         # Code scanning matches alerts by the second key alone.
@@ -58,9 +59,18 @@ def _result(finding: Finding, fingerprint: str, report: Report, setting: Setting
     }
 
 
-def _location(at: Location, setting: Setting) -> dict[str, Any]:
-    uri = quote(from_top(at, setting), errors="surrogateescape")
-    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": {"startLine": max(at.line, 1)}}}
+def _location(side: Side, setting: Setting) -> dict[str, Any]:
+    uri = quote(from_top(side.at, setting), errors="surrogateescape")
+    return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": _region(side)}}
+
+
+def _region(side: Side) -> dict[str, int]:
+    """Columns count UTF-16 code units, as editors do, so an emoji takes two."""
+    region = {"startLine": max(side.at.line, 1)}
+    if isinstance(side.at, Span):
+        for name, offset in (("startColumn", side.at.start), ("endColumn", side.at.end)):
+            region[name] = 1 + offset + sum(character > "\uffff" for character in side.source[:offset])
+    return region
 
 
 def _message(text: str) -> dict[str, str]:

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from typing import TypeAlias
 
 from checker.design.findings import Finding, Report, Side
+from checker.reports.excerpts import marked_excerpt
 from checker.reports.harmless import harmless
 from checker.reports.provisos import Proviso, proviso_counts, provisos
 from checker.reports.setting import Setting
 from checker.reports.wording import (
     by_severity,
-    excerpt,
     headline,
     notices,
     remarks,
@@ -51,7 +51,7 @@ def _finding(finding: Finding, paint: Paint) -> Iterator[str]:
     previous = None
     for side in finding.sides:
         if side.at != previous:
-            yield from _place(side, margin, paint)
+            yield from _place(side, margin, paint, finding.severity)
         previous = side.at
         for label, text in ((side.label, side.formula), ("value", side.value)):
             if text:
@@ -60,8 +60,11 @@ def _finding(finding: Finding, paint: Paint) -> Iterator[str]:
         yield f"{margin} {paint('frame', '=')} {paint('strong', f'{label}:')} {harmless(text)}"
 
 
-def _place(side: Side, margin: str, paint: Paint) -> Iterator[str]:
+def _place(side: Side, margin: str, paint: Paint, style: str) -> Iterator[str]:
     label = "" if side.formula or not side.label else f" ({side.label})"
     yield f"{margin}{paint('frame', '-->')} {harmless(f'{side.at}{label}')}"
     if side.source.strip():
-        yield f"{paint('frame', f'{side.at.line:>{len(margin)}} |')} {harmless(excerpt(side.source))}"
+        quoted = marked_excerpt(side)
+        yield f"{paint('frame', f'{side.at.line:>{len(margin)}} |')} {harmless(quoted.text)}"
+        if carets := quoted.carets:
+            yield f"{margin} {paint('frame', '|')} {paint(style, carets)}"

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from checker.notation.lexer import tokenize
+from checker.notation.locator import Locator
 from checker.notation.numerals import last_place
-from checker.notation.parser import locator, other_reading, parse, parse_prefix, parse_text
+from checker.notation.parser import other_reading, parse, parse_prefix, parse_text
 from checker.notation.tokens import NotationError, TokenKind
 from checker.terms.evaluate import value_at
 from checker.terms.location import Location
@@ -246,7 +247,7 @@ def test_case_is_not_guessed_between_two_names(vocabulary):
 
 def test_each_operation_knows_its_line(vocabulary):
     text = "\\frac{M}{N}\n\\cdot K"
-    expr = parse(tokenize(text, vocabulary), vocabulary, locate=locator(text, Location("a.md", 7)))
+    expr = parse(tokenize(text, vocabulary), vocabulary, locate=Locator(text, Location("a.md", 7)))
     assert [node.at.line for node in postorder(expr)] == [7, 7, 7, 8, 8]
 
 

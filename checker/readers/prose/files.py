@@ -54,5 +54,5 @@ def read_without_rules(path: str, sources: Sources) -> Document:
 
 def _read(path: str, text: str, entries: Sequence[DocumentEntry], names: DocumentNames) -> Document:
     issue, blocks = read_issue(path, text), read_blocks("" if is_own_report(text) else text)
-    statements = read_statements(blocks, entries, names, is_issue=issue is not None)
+    statements = read_statements(text.split("\n"), blocks, entries, names, is_issue=issue is not None)
     return Document(path, statements, issue, frozenset(expected_lines(blocks) if issue else ()))

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
 from checker.design.declarations import Condition, DocumentEntry
+from checker.notation.locator import Origins
 from checker.readers.prose.blocks import Block, BlockKind, Directive
 from checker.readers.prose.formulas.chains import find_chains
 from checker.readers.prose.layout.displays import with_displayed_conditions
@@ -18,6 +20,7 @@ from checker.readers.prose.lexicon.words import INTRODUCES_HELPER
 from checker.readers.prose.premises.contexts import Contexts
 from checker.readers.prose.premises.granted import directive_condition, heading_premise
 from checker.readers.prose.premises.sentences import Mention, Sentences
+from checker.readers.prose.scanning.columns import origins_in_cells, origins_in_line
 from checker.readers.prose.scanning.masking import MASK, readable
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.scanning.stream import TokenStream
@@ -36,9 +39,14 @@ MAX_LINE_LENGTH = 100_000
 
 
 def read_statements(
-    blocks: Sequence[Block], entries: Sequence[DocumentEntry], names: DocumentNames, *, is_issue: bool
+    lines: Sequence[str],
+    blocks: Sequence[Block],
+    entries: Sequence[DocumentEntry],
+    names: DocumentNames,
+    *,
+    is_issue: bool,
 ) -> list[Statement]:
-    """`entries` are all those that list the file."""
+    """`blocks` were read from the file's `lines`. `entries` are all those that list the file."""
     statements = []
     for headings, group in groupby(blocks, key=lambda block: block.headings):
         covering = [
@@ -47,7 +55,7 @@ def read_statements(
             if entry.section is None or any(names_heading(entry.section, heading.text) for heading in headings)
         ]
         if covering:
-            statements += _Section(list(group), covering, names, is_issue).statements()
+            statements += _Section(lines, list(group), covering, names, is_issue).statements()
     if statements and (rounding := declared_rounding(blocks)):
         statements = [with_integer_division(statement, rounding) for statement in statements]
     return sorted(statements, key=lambda statement: statement.at.line)
@@ -56,10 +64,18 @@ def read_statements(
 class _Section:
     """The blocks under one heading, up to the next. Helpers, and what "otherwise" follows, hold within it."""
 
-    def __init__(self, blocks: list[Block], entries: list[DocumentEntry], names: DocumentNames, is_issue: bool) -> None:
+    def __init__(
+        self,
+        lines: Sequence[str],
+        blocks: list[Block],
+        entries: list[DocumentEntry],
+        names: DocumentNames,
+        is_issue: bool,
+    ) -> None:
         self._path, self._entries, self._is_issue = entries[0].path, entries, is_issue
         self._blocks = [block for block in blocks if names.declared or may_hold_sum(_written(block))]
         self._names = names.local({spelled: name for entry in entries for spelled, name in entry.names.items()})
+        self._lines = lines
         self._contexts = Contexts()
         self._placed: list[Placed] = []
         self._labels: dict[tuple[int, str], dict[str, list[int]]] = {}  # the places of a list's claims on one name
@@ -109,7 +125,15 @@ class _Section:
 
     def _stream(self, passage: Passage) -> TokenStream:
         is_fenced = passage.block.shape is BlockKind.FENCE
-        return TokenStream(passage.text, Location(self._path, passage.line), self._names, is_fenced=is_fenced)
+        at, trace = Location(self._path, passage.line), partial(self._origins, passage)
+        return TokenStream(passage.text, at, self._names, is_fenced=is_fenced, trace=trace)
+
+    def _origins(self, passage: Passage, line: int, cleaned: str) -> Origins:
+        written = self._lines[line - 1] if line <= len(self._lines) else ""
+        if rows := passage.block.rows:
+            row = rows[min(bisect_left(rows, line, key=lambda it: it.line), len(rows) - 1)]
+            return origins_in_cells(cleaned, written, row.cells, passage.cells)
+        return origins_in_line(cleaned, written)
 
     def _premise(self, block: Block, base: Premise) -> Premise:
         """With the conditions of the block's comments."""

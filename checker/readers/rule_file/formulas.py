@@ -9,7 +9,7 @@ from contextlib import suppress
 from checker.design.declarations import DeclaredFunction, Name
 from checker.notation.functions import BUILT_IN
 from checker.notation.lexer import tokenize
-from checker.notation.parser import locator, parse
+from checker.notation.parser import parse
 from checker.notation.tokens import NotationError, Token, TokenKind
 from checker.notation.units import SPELLINGS, parse_unit
 from checker.notation.vocabulary import Vocabulary
@@ -52,7 +52,7 @@ class Formulas:
             return amount and measured(amount, unit)
         nameless = Vocabulary(functions=self.vocabulary.functions)
         try:
-            return parse(tokenize(text, nameless), nameless, locate=locator(text, text.at))
+            return parse(tokenize(text, nameless), nameless, locate=text.locator)
         except NotationError:
             return self.parse(text)
 
@@ -67,7 +67,7 @@ class Formulas:
 
     def _parse(self, text: YamlScalar, tokens: list[Token], vocabulary: Vocabulary) -> Expr | None:
         try:
-            return parse(tokens, vocabulary, locate=locator(text, text.at))
+            return parse(tokens, vocabulary, locate=text.locator)
         except NotationError as error:
             if not error.unknown:
                 self.problems.add(text.at, f"cannot read {quoted(text)}: {error.message}")

@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import yaml
 
 from checker.design.errors import InvalidProject, Problem
+from checker.notation.locator import Locator, Origins
 from checker.readers.rule_file.problems import Problems, quoted
 from checker.readers.rule_file.syntax_errors import explain, refuse_odd_characters
 from checker.terms.location import Location
@@ -20,17 +21,43 @@ _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
 class YamlScalar(str):
-    """A scalar. `lines` are the lines of the file that it spans, from `at` on."""
+    """A scalar. `lines` are the lines of the file that it spans, from `at` on, and it starts at `column`."""
 
     at: Location
     is_quoted: bool = False
     lines: tuple[str, ...] = ()
+    column: int | None = None
 
     def part(self, text: str) -> YamlScalar:
         """Other text at the same place."""
         part = YamlScalar(text)
         part.__dict__.update(self.__dict__)
+        if not self.startswith(text) or self.count(text) > 1:
+            part.column = None
         return part
+
+    @property
+    def locator(self) -> Locator:
+        return Locator(self, self.at, self._origins)
+
+    def _origins(self, line: int, text: str) -> Origins:
+        """Follows the text along the file's line, past quotes and escapes, for as long as the two agree."""
+        row = line - self.at.line
+        if self.column is None or row >= len(self.lines):
+            return ()
+        written, column = self.lines[row], 0 if row else self.column
+        origins: list[tuple[int, int] | None] = []
+        for character in text:
+            if character.isspace():
+                origins.append(None)
+                continue
+            while column < len(written) and written[column] != character and written[column] in " \t'\"\\":
+                column += 1
+            if written[column : column + 1] != character:
+                break
+            origins.append((column, column + 1))
+            column += 1
+        return origins
 
     def place_of(self, word: str) -> Location:
         ahead = (count for count, line in enumerate(self.lines) if word in line)
@@ -121,6 +148,7 @@ class _Builder:
         text = self._text(value, Location(self.path, first))
         text.is_quoted = event.style in ("'", '"')
         text.lines = tuple(self.lines[first - 1 : event.end_mark.line + 1])
+        text.column = event.start_mark.column if first == at.line else 0
         return text
 
     def _collection(self, start: Any, at: Location, depth: int) -> YamlNode:

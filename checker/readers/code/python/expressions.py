@@ -39,7 +39,7 @@ def evaluate(py: Machine, node: ast.expr) -> Value:
             return lifted(py, node.value, py.at, loose=py.frame.role is TextOrigin.CALL)
         case ast.BinOp():
             left, right = py.evaluate(node.left), py.evaluate(node.right)
-            return binary(py, type(node.op), left, right, _between(py, node.left, node.right))
+            return binary(py, type(node.op), left, right, _between(py, node.left, node.right, node))
         case ast.Attribute():
             return py.attribute(py.evaluate(node.value), py.frame.mangled(node.attr))
         case ast.Call():
@@ -90,7 +90,7 @@ def evaluate(py: Machine, node: ast.expr) -> Value:
 
 def test(py: Machine, node: ast.expr) -> Expr:
     """The test of an `if`, marked as a branch."""
-    return py.run.branch(condition(py, node), py.line(node.lineno))
+    return py.run.branch(condition(py, node), py.span(node))
 
 
 def condition(py: Machine, node: ast.expr) -> Expr:
@@ -122,8 +122,9 @@ def _either_value(py: Machine, is_and: bool, operands: Sequence[ast.expr]) -> Va
     return py.run.each(first, decide)
 
 
-def _between(py: Machine, left: ast.expr, right: ast.expr) -> Location:
-    return py.line(operator_line(left, right, py.frame.module.lines))
+def _between(py: Machine, left: ast.expr, right: ast.expr, whole: ast.expr) -> Location:
+    """The span of the whole operation, on the line of the operator between two of its operands."""
+    return py.span(whole, operator_line(left, right, py.frame.module.lines))
 
 
 def _comparison(py: Machine, node: ast.Compare) -> Value:
@@ -134,7 +135,7 @@ def _comparison(py: Machine, node: ast.Compare) -> Value:
         right = py.evaluate(written)
         if not isinstance(node.ops[place], (ast.Is, ast.IsNot, ast.In, ast.NotIn)):
             makers.update(min(maker, Maker.NUMPY) for maker in makers_of(left, right))
-        holds = _compared(py, node.ops[place], left, right, _between(py, before, written))
+        holds = _compared(py, node.ops[place], left, right, _between(py, before, written, node))
         return holds if place + 1 == len(node.ops) else py.both(holds, lambda: links(right, written, place + 1))
 
     holds = links(py.evaluate(node.left), node.left, 0)

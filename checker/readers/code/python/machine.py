@@ -15,6 +15,7 @@ from checker.readers.code.executor import Executor, Label, PathEnded
 from checker.readers.code.guards import UNREAD_RAISE
 from checker.readers.code.names import not_found, suggestion
 from checker.readers.code.python.frames import Frame, TextOrigin
+from checker.readers.code.python.spans import span_of
 from checker.readers.code.python.syntax import dotted_name, spelling
 from checker.readers.code.python.values import (
     CONTENT,
@@ -137,15 +138,17 @@ class Machine(ABC):
 
     @property
     def at(self) -> Location:
-        return self.line(getattr(self.node, "lineno", 1))
+        return self.span(self.node)
 
     @property
     def site(self) -> Hashable:
         """Tells the syntax being read from any other, alike in each reading of an entry."""
         return self.at, getattr(self.node, "col_offset", 0), getattr(self.node, "end_col_offset", 0)
 
-    def line(self, number: int) -> Location:
-        return self.frame.snippet_at or Location(self.frame.module.path, number)
+    def span(self, node: ast.AST | None, line: int = 0) -> Location:
+        """The part of the node that is on `line`, or else on its first line."""
+        module = self.frame.module
+        return self.frame.snippet_at or span_of(module.path, module.lines, node, line)
 
     @contextmanager
     def inside(self, frame: Frame, node: ast.AST | None = None) -> Iterator[None]:

@@ -43,7 +43,7 @@ def read_term(stream: TokenStream, run: Run) -> Operand:
     readings = [_as_continued(stream, run, reading) for reading in readings]
     label = stream[run.end].text if stream[run.end].kind is TokenKind.WORD and not stream.is_cut(run.end) else ""
     unit = run.unit or _unit_in_words(stream, run)
-    return Operand(stream.source(run.start, run.end), stream.at(run.start), tuple(readings), unit, label)
+    return Operand(stream.source(run.start, run.end), stream.extent(run.start, run.end), tuple(readings), unit, label)
 
 
 def _unit_in_words(stream: TokenStream, run: Run) -> Unit | None:

@@ -31,6 +31,7 @@ class Passage:
     continues: bool = False
     skipped: str = ""  # why it is not read
     displays_condition: bool = False  # whether it ends in a condition that was a block of its own
+    cells: tuple[int, ...] = ()  # in a table, the columns of its row that the text was made from
 
 
 def text_passages(block: Block, lead: Passage | None) -> Iterator[Passage]:

@@ -87,7 +87,10 @@ class _Table:
     def passages(self) -> Iterator[Passage]:
         # Each column of values is a case of its own, which its header and the rows of inputs set up.
         cases = [f"{case}," if case else header for case, header in zip(self._cases, self._header, strict=True)]
-        heads = [Passage(self._block, case, self._block.line, self._lead) for case in cases]
+        heads = [
+            Passage(self._block, case, self._block.line, self._lead, cells=(column,))
+            for column, case in enumerate(cases)
+        ]
         yield from heads
         latest = list(heads)
         for row in sorted(self._rows, key=lambda row: not self._sets_inputs(row.label)):
@@ -102,12 +105,17 @@ class _Table:
                 text = self._text(row, column)
                 text = f"goal: {text}" if AIM_HEADING.fullmatch(self._titles[column]) else text
                 is_case = bool(self._cases[column])
+                read = (column, column + 1) if self._has_result(row, column) else (column,)
                 if used or (column not in self._value_columns and not is_case):
-                    own = [Passage(self._block, cases[column], self._block.line, premise)] if is_case else []
+                    own = (
+                        [Passage(self._block, cases[column], self._block.line, premise, cells=(column,))]
+                        if is_case
+                        else []
+                    )
                     yield from own
-                    yield Passage(self._block, text, row.line, own[0] if own else premise)
+                    yield Passage(self._block, text, row.line, own[0] if own else premise, cells=read)
                     continue
-                passage = Passage(self._block, text, row.line, heads[column], latest[column])
+                passage = Passage(self._block, text, row.line, heads[column], latest[column], cells=read)
                 latest[column] = passage if self._sets_inputs(row.label) else latest[column]
                 yield passage
 
@@ -174,12 +182,16 @@ class _Table:
             return row.label.stating(cell)
         if not _CALCULATION.search(title) or "=" in cell:
             return cell
-        has_result = column + 1 < len(row.cells) and _RESULT.search(self._titles[column + 1])
-        if has_result and _FIGURE.fullmatch(result := readable(row.cells[column + 1])):
+        if self._has_result(row, column) and _FIGURE.fullmatch(result := readable(row.cells[column + 1])):
             unit = self._column_unit(column + 1) * result[-1].isdigit()
             cell = f"{cell} {'=' * (result[0] not in '≈~约')} {result} {unit}"
         name = readable(row.cells[column - 1]) if column else ""
         return f"{name} = {cell}" if name.isidentifier() and self._names.declared else cell
+
+    def _has_result(self, row: _Row, column: int) -> bool:
+        """Whether the column holds calculations, and the next one their results."""
+        is_calculation = _CALCULATION.search(self._titles[column]) and column + 1 < len(row.cells)
+        return bool(is_calculation and _RESULT.search(self._titles[column + 1]))
 
     def _calculates(self, cell: str) -> bool:
         text = readable(cell)
@@ -212,7 +224,10 @@ class _Table:
         elif not settings and not conditions:
             conditions = self._row_case(row)
         text = "".join(f"{part}, " for part in (*settings.values(), *conditions.values()))
-        return Passage(self._block, text, row.line, self._lead), {*settings, *conditions}
+        return Passage(self._block, text, row.line, self._lead, cells=(*settings, *conditions)), {
+            *settings,
+            *conditions,
+        }
 
     def _titled_case(self, cell: str) -> str:
         """A title such as "Fits:" is no part of the condition, though prose that "and" joins to it is."""

@@ -18,7 +18,7 @@ _PLAIN_FORMS = (
     | dict.fromkeys(map(ord, "≡≜≔"), ord("="))
 )
 _CHINESE_PUNCTUATION = str.maketrans("，（）", ",()")
-_SPACED_THOUSANDS = re.compile(r"(?<=\d)(?<!\d{4})[\u00a0\u2007\u2009\u202f](?=\d{3}(?![\d-]))")
+SPACED_THOUSANDS = re.compile(r"(?<=\d)(?<!\d{4})[\u00a0\u2007\u2009\u202f](?=\d{3}(?![\d-]))")
 _COLON_AFTER_NUMBER = re.compile(r"(?<=\d)：(?![\d=＝\s])")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _HIDDEN = re.compile(
@@ -87,14 +87,14 @@ _MARKUP = [
 ]
 _LINK = re.compile(r"\[([^\[\]]*)\]\0")
 _EMPHASIS = re.compile(rf"{_BEFORE_EMPHASIS}(\*{{1,3}}|_{{1,2}})(?=[^\s*_])(.{{0,400}}?[^\s*\\])\1(?![A-Za-z\d(*_])")
-_LATEX_ASIDES = re.compile(r"\\(?:[bx]?cancel|sout|tag\*?|label)\{(?:[^{}]|\{[^{}]*\})*\}|(?<!\\)~")
+LATEX_ASIDES = re.compile(r"\\(?:[bx]?cancel|sout|tag\*?|label)\{(?:[^{}]|\{[^{}]*\})*\}|(?<!\\)~")
 _UNIT_AFTER_SPAN = re.compile(rf"(?<=\d){CLOSE}( ?[A-Za-zμµ]+(?:/[A-Za-z]+)?| ?字节| ?[毫微纳]?秒)")
 _KEPT = 0xF0000  # spans wait as characters from here on, out of the reach of the rules for prose
 
 
 def plain_forms(text: str) -> str:
     text = (
-        _SPACED_THOUSANDS.sub("", _COLOUR_CODE.sub("", _COLON_AFTER_NUMBER.sub(": ", text)))
+        SPACED_THOUSANDS.sub("", _COLOUR_CODE.sub("", _COLON_AFTER_NUMBER.sub(": ", text)))
         .translate(_PLAIN_FORMS)
         .replace(":=", "=")
         .replace(" -- ", " — ")
@@ -132,7 +132,7 @@ def clean_code(text: str) -> str:
 
 
 def clean_math(text: str) -> str:
-    return _LATEX_ASIDES.sub(lambda match: " " + _line_ends(match), re.sub(r"&&(?=\s*\\text)", "&", text))
+    return LATEX_ASIDES.sub(lambda match: " " + _line_ends(match), re.sub(r"&&(?=\s*\\text)", "&", text))
 
 
 def readable(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from checker.notation.parser import locator
+from checker.notation.locator import Locator, Trace
 from checker.notation.tokens import Token, TokenKind
 from checker.readers.prose.lexicon import words
 from checker.readers.prose.lexicon.words import Cue
@@ -21,11 +21,13 @@ _END = Token(TokenKind.NEWLINE, "", 0, 0, spaced=True)
 class TokenStream:
     """`spans` numbers the inline code or maths that each token is in, with 0 for prose."""
 
-    def __init__(self, text: str, at: Location, names: DocumentNames, *, is_fenced: bool = False) -> None:
+    def __init__(
+        self, text: str, at: Location, names: DocumentNames, *, is_fenced: bool = False, trace: Trace | None = None
+    ) -> None:
         self.is_fenced = is_fenced
         self.text = text
         self.names = names
-        self.locate = locator(text, at)
+        self.locate = Locator(text, at, trace)
         self.tokens: list[Token] = []
         self.spans: list[int] = []
         self.line_starts: set[int] = set()
@@ -45,7 +47,11 @@ class TokenStream:
         return self.tokens[place] if 0 <= place < len(self.tokens) else _END
 
     def at(self, place: int) -> Location:
-        return self.locate(self[place].start)
+        return self.locate.line(self[place].start)
+
+    def extent(self, start: int, end: int) -> Location:
+        """The span of these tokens in the document, as far as they are on the first one's line."""
+        return self.locate.span(self[start].start, self[end - 1].end)
 
     def source(self, start: int, end: int) -> str:
         return readable(self.text[self[start].start : self[end - 1].end]) if start < end else ""

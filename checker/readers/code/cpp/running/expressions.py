@@ -94,7 +94,7 @@ def _binary(m: Machine, node: Node) -> Value:
         left, right = load(m, m.evaluate(node["left"]), node["left"]), m.evaluate(node["right"])
     else:
         left, right = values_of(m, [node["left"], node["right"]], by_value=True)
-    return operators.binary(m, sign, load(m, left, node["left"]), right, node, node["operator"].at)
+    return operators.binary(m, sign, load(m, left, node["left"]), right, node, node.around(node["operator"]))
 
 
 def _logic(m: Machine, node: Node, is_and: bool) -> Value:
@@ -145,7 +145,7 @@ def _in_common_type(m: Machine, result: Value, first: Type, second: Type, node: 
 
 
 def _assignment(m: Machine, node: Node) -> Value:
-    sign, written, at = node["operator"].text, node["left"], node["operator"].at
+    sign, written, at = node["operator"].text, node["left"], node.around(node["operator"])
     reads = m.memory.given_reads
     value = m.evaluate(node["right"])
     if arithmetic(type_of(value)):

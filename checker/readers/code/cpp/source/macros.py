@@ -17,6 +17,7 @@ from checker.readers.code.cpp.source.tokens import (
     text_at,
     tokens_of,
 )
+from checker.terms.location import covering
 from checker.terms.memo import per_run
 
 MAX_EXPANDED_TOKENS = 1_000_000
@@ -91,8 +92,10 @@ class Macros:
                 done += [] if macro.is_specifier else [token._replace(doubt=macro.doubt) if is_type else token]
             elif macro.parameters is None:
                 pending += reversed(self._replacement(token, macro, {}, depth))
-            elif (arguments := _take_arguments(pending, macro)) is not None:
-                pending += reversed(self._replacement(token, macro, arguments, depth))
+            elif (taken := _take_arguments(pending, macro)) is not None:
+                arguments, closer = taken
+                use = token._replace(at=covering(token.at, closer.at))
+                pending += reversed(self._replacement(use, macro, arguments, depth))
             else:
                 done.append(token)
         return done
@@ -139,8 +142,10 @@ def _joined(names: frozenset[str], others: frozenset[str]) -> frozenset[str]:
     return names | others
 
 
-def _take_arguments(pending: list[SourceToken], macro: Macro) -> dict[str, list[SourceToken]] | None:
-    """Takes a use's arguments off the reversed tokens, if they are there and fit."""
+def _take_arguments(
+    pending: list[SourceToken], macro: Macro
+) -> tuple[dict[str, list[SourceToken]], SourceToken] | None:
+    """Takes a use's arguments and closing bracket off the reversed tokens, if they are there and fit."""
     if not pending or pending[-1].text != "(":
         return None
     names = macro.parameters or ()
@@ -160,7 +165,7 @@ def _take_arguments(pending: list[SourceToken], macro: Macro) -> dict[str, list[
     if depth >= 0 or (len(arguments) != len(names) and (names or arguments != [[]])):
         return None
     del pending[position:]
-    return dict(zip(names, arguments, strict=False))
+    return dict(zip(names, arguments, strict=False)), token
 
 
 def _without_optional(macro: Macro, arguments: dict[str, list[SourceToken]]) -> Sequence[SourceToken]:

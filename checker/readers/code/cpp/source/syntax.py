@@ -1,4 +1,4 @@
-"""Syntax trees from tree-sitter, whose nodes know their tokens and so their lines."""
+"""Syntax trees from tree-sitter, whose nodes know their tokens and so their spans."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import tree_sitter
 import tree_sitter_cpp
 
 from checker.readers.code.cpp.source.tokens import SourceToken, spelled
-from checker.terms.location import Location
+from checker.terms.location import Location, covering
 
 
 class Node:
@@ -57,7 +57,18 @@ class Node:
 
     @cached_property
     def at(self) -> Location:
-        return self.first.at
+        """The span of the node on its first line."""
+        return self.around(self)
+
+    def around(self, part: Node) -> Location:
+        """The span of the node on the line where a part of it starts, such as its operator."""
+        at, tokens = part.first.at, self._tokens
+        first, last = self._first, bisect_right(self._starts, self._raw.end_byte - 1) - 1
+        if tokens[first].at != at:
+            first = next(place for place in range(first, part._first + 1) if tokens[place].at == at)
+        if tokens[last].at != at:
+            last = next((place - 1 for place in range(part._first, last + 1) if tokens[place].at != at), last)
+        return covering(at, tokens[first].at, tokens[last].at)
 
     @property
     def is_broken(self) -> bool:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from checker.design.claims import Unread
-from checker.terms.location import Location
+from checker.terms.location import Location, Span
 from checker.terms.memo import per_run
 
 _TOKEN = re.compile(
@@ -70,16 +70,18 @@ class SourceToken(NamedTuple):
 def lines_of(text: str, path: str, first_line: int = 1) -> tuple[tuple[SourceToken, ...], ...]:
     """The logical lines that hold any token, without comments."""
     lines: list[list[SourceToken]] = [[]]
-    at = Location(path, first_line)
+    line, column = first_line, 0
     for gap, word, _ in _TOKEN.findall(text):
+        column += len(gap)
         if "\n" in gap:
-            at = Location(path, at.line + gap.count("\n"))
+            line, column = line + gap.count("\n"), len(gap.rpartition("\n")[2])
         if word == "\n":
             lines.append([])
         elif word:
-            lines[-1].append(SourceToken(word, at, bool(gap)))
+            lines[-1].append(SourceToken(word, Span(path, line, column, column + len(word)), bool(gap)))
+        column += len(word)
         if "\n" in word:
-            at = Location(path, at.line + word.count("\n"))
+            line, column = line + word.count("\n"), len(word.rpartition("\n")[2])
     return tuple(tuple(line) for line in lines if line)
 
 
