@@ -1,4 +1,7 @@
-"""Run every check on one design, causes before their effects."""
+"""Check one design: read its code, then check its structure, code, rules, jumps and documents, in that order.
+
+A fault that an earlier check finds often causes others, and the order lets the later checks leave those out.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -7,16 +10,17 @@ from functools import cache
 
 from checker.checks.code.consensus import consensus
 from checker.checks.code.idle_rounding import drop_idle_rounding
-from checker.checks.code.run import check_code
 from checker.checks.code.wraps import drop_idle_wraps
+from checker.checks.documents.reuse import check_edited_documents
 from checker.checks.doubts import with_doubts
 from checker.checks.outline import outline
+from checker.checks.parts import Parts, files_read
 from checker.checks.rounding import merged_by_line
 from checker.design.claims import Reading
 from checker.design.declarations import CodeEntry, Design
 from checker.design.errors import InvalidProject, Problem, SpecproofError
 from checker.design.findings import Finding, Kind, Report, Side
-from checker.design.model import Model
+from checker.design.model import Model, UndecidedSearch
 from checker.design.sources import Sources
 from checker.design.witness import unit_of
 from checker.prover.portfolio import is_unsat
@@ -54,27 +58,55 @@ def _read(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
     return consensus(*read_variants(read), model.not_ruled_out)
 
 
-def check_design(design: Design, sources: Sources, progress: Progress | None = None) -> Report:
+def check_design(
+    design: Design, sources: Sources, progress: Progress | None = None, parts: Parts | None = None
+) -> Report:
+    """Every finding and check of the design. What `parts` has a result for is not checked again."""
+    parts = parts or Parts()
+    model = load_model(design, sources, progress)
+    code = files_read(sources)
+    if progress:
+        progress(design.path)
+    with _solver_watched():
+        report = _recall_or_check_model(model, parts, code)
+        if design.documents and not _allows_nothing(model, report):
+            check_edited_documents(model, sources, report, parts, code)
+    return finished(with_doubts(model, report), sources, design)
+
+
+def _recall_or_check_model(model: Model, parts: Parts, code: str) -> Report:
+    """The undecided searches are stored with the report, as they weaken the documents' verdicts too."""
+    if known := parts.recall(code):
+        result, doubts = known
+        model.doubts = [
+            UndecidedSearch(outcome, frozenset(subjects), None if place is None else model.readings[place])
+            for outcome, subjects, place in doubts
+        ]
+    else:
+        result = _check_model(model)
+        places = {id(reading.entry): place for place, reading in enumerate(model.readings)}
+        doubts = [(it.outcome, sorted(it.subjects), it.reading and places[id(it.reading.entry)]) for it in model.doubts]
+        parts.keep((result, doubts), code)
+    report = Report()
+    report.extend(result)
+    return report
+
+
+def _check_model(model: Model) -> Report:
+    """All but the documents."""
+    from checker.checks.code.run import check_code
     from checker.checks.jumps.unasked import check_unasked_jumps
     from checker.checks.rules.run import check_rules
     from checker.checks.structure.run import check_structure
 
-    model = load_model(design, sources, progress)
-    report = Report(list(design.findings), outlines=[outline(model)])
-    if progress:
-        progress(design.path)
-    with _solver_watched():
-        report.extend(check_structure(model))
-        if not _allows_nothing(model, report):
-            check_code(model, report)
-            report.extend(check_rules(model))
-            report.findings = merged_by_line(report.findings)
-            report.extend(check_unasked_jumps(model))
-            if design.documents:
-                from checker.checks.documents.run import check_documents
-
-                check_documents(model, sources, report)
-    return finished(with_doubts(model, report), sources, design)
+    report = Report(list(model.design.findings), outlines=[outline(model)])
+    report.extend(check_structure(model))
+    if not _allows_nothing(model, report):
+        check_code(model, report)
+        report.extend(check_rules(model))
+        report.findings = merged_by_line(report.findings)
+        report.extend(check_unasked_jumps(model))
+    return report
 
 
 def check_without_rules(sources: Sources) -> Report:

@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from checker.cli.options import add_project_arguments, add_report_arguments, deliver, open_sources
+from checker.cli.options import add_jobs_argument, add_project_arguments, add_report_arguments, deliver, open_sources
 from checker.cli.progress import progress_bar
 from checker.design.errors import SpecproofError
 from checker.project.baseline import apply_baseline, update_baseline
@@ -17,6 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_project_arguments(parser)
     add_report_arguments(parser)
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
+    add_jobs_argument(parser)
     parser.add_argument("--skip-untracked", action="store_true", help="leave out files that were never added to git")
     parser.add_argument("--baseline", type=Path, metavar="FILE", help="leave out the findings that this file lists")
     parser.add_argument("--update-baseline", action="store_true", help="write this run's findings to the baseline")
@@ -29,7 +30,7 @@ def run(options: Namespace) -> int:
         raise SpecproofError(f"cannot write {options.output}: it is the baseline; name another file")
     sources = TrackedSources(open_sources(options)) if options.skip_untracked else open_sources(options)
     with progress_bar() as progress:
-        report = check_sources(sources, options.rules, cache=not options.no_cache, progress=progress)
+        report = check_sources(sources, options.rules, cache=not options.no_cache, jobs=options.jobs, progress=progress)
     if not options.baseline:
         return deliver(report, options, sources)
     if options.update_baseline:

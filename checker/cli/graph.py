@@ -2,7 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 
-from checker.cli.options import add_output_argument, add_project_arguments, open_sources, tell_of_skipped, write_output
+from checker.cli.options import (
+    add_jobs_argument,
+    add_output_argument,
+    add_project_arguments,
+    open_sources,
+    tell_of_skipped,
+    write_output,
+)
 from checker.cli.progress import progress_bar
 from checker.project.check import check_sources
 from checker.reports.graph import dot, json, mermaid
@@ -18,12 +25,13 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--format", choices=_RENDERERS, help="default: mermaid, or what the suffix of --output says")
     add_output_argument(parser)
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
+    add_jobs_argument(parser)
 
 
 def run(options: Namespace) -> int:
     sources = open_sources(options)
     with progress_bar() as progress:
-        report = check_sources(sources, options.rules, cache=not options.no_cache, progress=progress)
+        report = check_sources(sources, options.rules, cache=not options.no_cache, jobs=options.jobs, progress=progress)
     tell_of_skipped(sources, options.rules, {outline.design for outline in report.outlines})
     form = options.format or _FORMAT_OF_SUFFIX.get(options.output.suffix.lower() if options.output else "", "mermaid")
     write_output(_RENDERERS[form](views(report, options.impact)), options.output, sources)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Collection, Sequence
 from importlib import import_module
 from pathlib import Path
@@ -13,6 +13,7 @@ from checker.design.sources import Sources
 from checker.project.destination import is_stream, require_safe
 from checker.project.folder import find_project, project_out_of_reach
 from checker.project.load import nested_rule_files, open_project
+from checker.project.pool import available_cores
 from checker.reports.harmless import harmless
 from checker.reports.setting import Setting
 from checker.reports.wording import closing_line
@@ -43,6 +44,17 @@ def add_folder_argument(parser: ArgumentParser) -> None:
 def add_allow_argument(parser: ArgumentParser) -> None:
     summary = "a folder outside the project and its git repository whose files may be read (repeatable)"
     parser.add_argument("--allow-path", action="append", default=[], type=Path, metavar="DIR", help=summary)
+
+
+def add_jobs_argument(parser: ArgumentParser) -> None:
+    summary = "use at most N processes (default: one for each core); the output is the same for any N"
+    parser.add_argument("--jobs", "-j", type=_job_count, default=available_cores(), metavar="N", help=summary)
+
+
+def _job_count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"expected a whole number of 1 or more, not {text!r}")
+    return int(text)
 
 
 def project_folder(directory: Path | None, rule_globs: Sequence[str] = ()) -> Path:

@@ -1,4 +1,9 @@
-"""Results kept between runs, by content. A cache that is damaged, foreign or read-only just has no answer."""
+"""Keep results between runs, in `.specproof_cache`.
+
+There are three levels. A design's report is reused while every file that it read is unchanged. Otherwise the results
+of its unchanged parts are reused, and the parts that are checked again reuse the prover's answers. Files are compared
+by content, never by time. A cache that is damaged, copied from elsewhere or read-only is treated as empty.
+"""
 
 import hashlib
 import os
@@ -10,6 +15,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from checker.checks.parts import Parts
 from checker.design.atomic import write_atomically
 from checker.design.errors import SpecproofError
 from checker.design.sources import FileQuery, Sources
@@ -32,6 +38,7 @@ class Cache:
     def __init__(self, sources: Sources, *, enabled: bool = True) -> None:
         self._sources = sources
         self.enabled = enabled
+        self._states: dict[FileQuery, str] = {}
         elsewhere = os.environ.get(FOLDER_VARIABLE)
         # Projects that share a folder each have a part of it, or their tasks would replace each other.
         self._folder = Path(elsewhere, _digest(str(sources.root.resolve()))) if elsewhere else sources.root / FOLDER
@@ -49,6 +56,24 @@ class Cache:
             self._save(task, basis, (states, result))
 
     @contextmanager
+    def parts(self, task: str, basis: str) -> Iterator[Parts]:
+        """The results of the task's parts from the last run. Those of this run replace them."""
+        task = f"parts of {task}"
+        earlier = self._load(task, basis) or {}
+        parts = Parts(earlier)
+        yield parts
+        if self.enabled and parts.current.keys() != earlier.keys():
+            self._save(task, basis, parts.current)
+
+    def prepare(self) -> None:
+        """Make the folder and its markers. Do this before workers start: a marker written again voids all entries."""
+        with suppress(SpecproofError, OSError):
+            for name, text in _MARKERS.items() if self.enabled and not self._folder.is_symlink() else ():
+                marker = self._folder / name
+                if marker.is_symlink() or not marker.is_file() or marker.read_bytes() != text.encode():
+                    write_atomically(marker, text)
+
+    @contextmanager
     def prover_answers(self, task: str) -> Iterator[None]:
         """Lend the prover what it answered last time, so that it works only on the questions that an edit changed."""
         task = f"answers for {task}"
@@ -63,13 +88,15 @@ class Cache:
             self._save(task, "", used | older)
 
     def _state(self, question: FileQuery) -> str:
-        return _digest(repr(self._sources.answer(question)))
+        if question not in self._states:
+            self._states[question] = _digest(repr(self._sources.answer(question)))
+        return self._states[question]
 
     def _file(self, task: str) -> Path:
         return self._folder / _digest(task)
 
-    def _birthmark(self) -> str:
-        """What a copy of the folder cannot have, so that a cache which came in a clone or an archive has no answer.
+    def _folder_identity(self) -> str:
+        """Identifies this very folder, so that a cache which came in a clone or an archive is ignored.
 
         The system alone sets a file's inode and the time of its last change. A folder that the user chose outside the
         repository needs no mark, so CI can restore it.
@@ -85,7 +112,7 @@ class Cache:
             if not (self.enabled and file.is_file()) or file.is_symlink() or self._folder.is_symlink():
                 return None
             seal, _, body = file.read_text(encoding="ascii").partition("\n")
-            return decode(body) if seal == _seal(self._birthmark(), task, basis, body) else None
+            return decode(body) if seal == _seal(self._folder_identity(), task, basis, body) else None
         except (OSError, ValueError, LookupError, TypeError):
             return None
 
@@ -94,12 +121,9 @@ class Cache:
         with suppress(SpecproofError, OSError, ValueError):
             if self._folder.is_symlink():
                 return
-            for name, text in _MARKERS.items():
-                marker = self._folder / name
-                if marker.is_symlink() or not marker.is_file() or marker.read_bytes() != text.encode():
-                    write_atomically(marker, text)
+            self.prepare()
             body = encode(value)
-            write_atomically(self._file(task), f"{_seal(self._birthmark(), task, basis, body)}\n{body}")
+            write_atomically(self._file(task), f"{_seal(self._folder_identity(), task, basis, body)}\n{body}")
 
 
 def _seal(*parts: str) -> str:

@@ -1,18 +1,29 @@
-"""Check a whole project."""
+"""Check a whole project: load its rule files, check each design that the cache has no result for, and merge them.
 
+Designs are independent of each other, so several processes can check them at once.
+"""
+
+from __future__ import annotations
+
+import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from checker.design.findings import Finding, Report
-from checker.design.sources import Sources
+from checker.design.sources import FileQuery, Sources
 from checker.project.cache import Cache
 from checker.project.load import nested_rule_files, open_project, rule_paths
+from checker.project.pool import map_in_order
+
+if TYPE_CHECKING:
+    from checker.design.declarations import Design
 
 Item = TypeVar("Item")
 Progress: TypeAlias = Callable[[str], None] | None
+
+_ARITHMETIC = "arithmetic"  # the cache's name for a project with no rule file
 
 
 def check_project(
@@ -22,60 +33,82 @@ def check_project(
 
 
 def check_sources(
-    sources: Sources, rule_globs: Sequence[str] = (), *, cache: bool = True, progress: Progress = None
+    sources: Sources, rule_globs: Sequence[str] = (), *, cache: bool = True, jobs: int = 1, progress: Progress = None
 ) -> Report:
-    """Every design's findings and checks, or with no rule file, those of the arithmetic in the Markdown files."""
-    report = _check(sources, rule_globs, cache, progress)
+    """Every design's findings and checks, or with no rule file, those of the arithmetic in the Markdown files.
+
+    With more than one of `jobs` this process may fork, so only a caller that owns the process should ask for that.
+    """
+    report = _check(sources, rule_globs, cache, jobs, progress)
     left_out = nested_rule_files(sources, rule_globs, {outline.design for outline in report.outlines})
     return replace(report, findings=[*report.findings, *left_out])
 
 
-def _check(sources: Sources, rule_globs: Sequence[str], cache: bool, progress: Progress) -> Report:
+def _check(sources: Sources, rule_globs: Sequence[str], cache: bool, jobs: int, progress: Progress) -> Report:
     store = Cache(sources, enabled=cache)
     if not (paths := rule_paths(sources, rule_globs)):
-        return _recall_or_run(store, "arithmetic", "", sources, _check_arithmetic)
+        return store.recall(_ARITHMETIC) or _check_arithmetic(store, sources)
     task = f"designs of {list(rule_globs)}"
     # While nothing that loading looked at has changed, the designs' digests are known without loading them.
     digests = store.recall(task, basis=repr(paths)) or {}
-    reports = [store.recall(_task_of(path), basis=digest) for path, digest in digests.items()]
-    return merge(reports if reports and all(reports) else _load_and_check(store, task, paths, sources, progress))
+    reports = {path: store.recall(_task_of(path), basis=digest) for path, digest in digests.items()}
+    if reports and all(reports.values()):
+        return merge(list(reports.values()))
 
-
-def _load_and_check(store: Cache, task: str, paths: list[str], sources: Sources, progress: Progress) -> list[Report]:
     # Imported only on a miss, since these take many times as long to load as a cached run takes.
-    from checker.checks.run import check_design
     from checker.project.digest import design_digest
     from checker.readers.rule_file.load import load_designs
 
     loading = sources.fork()
     designs = load_designs(paths, loading)
-    digests = {design.path: design_digest(design) if store.enabled else "" for design in designs}
-    store.keep(task, digests, loading, basis=repr(paths))
-    return [
-        _recall_or_run(
-            store, _task_of(it.path), digests[it.path], sources, partial(check_design, it, progress=progress)
-        )
-        for it in designs
-    ]
+    if not digests:
+        digests = {design.path: design_digest(design) if store.enabled else "" for design in designs}
+        store.keep(task, digests, loading, basis=repr(paths))
+        reports = {path: store.recall(_task_of(path), basis=digest) for path, digest in digests.items()}
+    stale = [design for design in designs if reports[design.path] is None]
+    reports |= _check_designs(stale, digests, store, sources, jobs, progress)
+    return merge(list(reports.values()))
+
+
+def _check_designs(
+    designs: list[Design], digests: dict[str, str], store: Cache, sources: Sources, jobs: int, progress: Progress
+) -> dict[str, Report]:
+    from checker.checks.run import check_design
+
+    store.prepare()
+    parent = os.getpid()
+
+    def check(design: Design) -> tuple[Report, set[FileQuery]]:
+        task, basis, watched = _task_of(design.path), digests[design.path], sources.fork()
+        with store.prover_answers(task), store.parts(task, basis) as parts:
+            report = check_design(design, watched, progress if os.getpid() == parent else None, parts)
+        store.keep(task, report, watched, basis)
+        return report, watched.asked
+
+    on_wait = (lambda design: progress(design.path)) if progress else None
+    results = map_in_order(check, designs, jobs=jobs, cost=_cost, on_wait=on_wait)
+    # This process must know what the workers read, to refuse to write a report over it.
+    for question in sorted({it for _, asked in results for it in asked if it[0] == "read"}):
+        sources.answer(question)
+    return {design.path: report for design, (report, _) in zip(designs, results, strict=True)}
+
+
+def _cost(design: Design) -> float:
+    """A rough time to check the design, in milliseconds."""
+    return 2 * len(design.names) + 15 * len(design.rules) + 20 * len(design.code) + 2 * len(design.documents)
 
 
 def _task_of(path: str) -> str:
     return f"design {path}"
 
 
-def _check_arithmetic(sources: Sources) -> Report:
+def _check_arithmetic(store: Cache, sources: Sources) -> Report:
     from checker.checks.run import check_without_rules
 
-    return check_without_rules(sources)
-
-
-def _recall_or_run(store: Cache, task: str, basis: str, sources: Sources, work: Callable[[Sources], Report]) -> Report:
-    report: Report | None = store.recall(task, basis)
-    if report is None:
-        watched = sources.fork()
-        with store.prover_answers(task):
-            report = work(watched)
-        store.keep(task, report, watched, basis)
+    watched = sources.fork()
+    with store.prover_answers(_ARITHMETIC):
+        report = check_without_rules(watched)
+    store.keep(_ARITHMETIC, report, watched)
     return report
 
 

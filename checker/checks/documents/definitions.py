@@ -9,6 +9,7 @@ from typing import NamedTuple
 from checker.checks.documents.judge import Judge
 from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
 from checker.checks.documents.numbers import over_bare_numbers, units_in
+from checker.checks.documents.reuse import open_names
 from checker.checks.documents.sums import numeric_readings
 from checker.checks.documents.target import Target, lone_name
 from checker.design.model import Model, Valuation
@@ -35,12 +36,7 @@ class Definitions:
 
     def __init__(self, model: Model, statements: Iterable[Statement]) -> None:
         self._model = model
-        names = model.design.names
-        self._open = {
-            name
-            for name, declared in names.items()
-            if declared.formula is None and declared.domain is None and model.value(name) is None
-        }
+        self._open = open_names(model)
         self._defining: dict[str, list[Statement]] = {}
         for statement in filter(self._may_define, statements):
             earlier = self._defining.setdefault(statement.subject, [])

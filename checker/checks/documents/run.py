@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from checker.checks.documents.definitions import Definitions, JudgedStatement
 from checker.checks.documents.findings import DOCUMENT, explained, not_understood, unreadable, without_design
 from checker.checks.documents.issues import Quotations, as_expected, as_note
 from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
+from checker.checks.documents.reuse import open_names
 from checker.checks.documents.sums import judge_sum
 from checker.design.declarations import Role
 from checker.design.errors import InvalidProject
@@ -22,17 +23,37 @@ from checker.readers.prose.statement import Form, Statement
 ARITHMETIC = "arithmetic"  # what a sum is checked against
 
 
-def check_documents(model: Model, sources: Sources, report: Report) -> None:
-    """Adds to a report that holds the code's findings, some of which an issue may turn into regressions."""
-    documents = read_documents(model.design, sources)
-    plain = (statement for document in documents if not document.issue for statement in document.statements)
+def check_documents(
+    model: Model, sources: Sources, report: Report, known: Mapping[str, Report] | None = None
+) -> dict[str, Report]:
+    """Adds to a report that holds the code's findings, some of which an issue may turn into regressions.
+
+    `known` has the results of the documents that need no check. Returns the results of the others, but for the issues
+    that were looked for in the code.
+    """
+    known = known or {}
+    # A document that needs no check may still define a name for another.
+    skipped = () if open_names(model) else known
+    listed = replace(model.design, documents=tuple(it for it in model.design.documents if it.path not in skipped))
+    documents = {document.path: document for document in read_documents(listed, sources)}
+    plain = (statement for document in documents.values() if not document.issue for statement in document.statements)
     definitions, quotations = Definitions(model, plain), Quotations(model, report)
-    for document in documents:
+    results = {}
+    for path in dict.fromkeys(entry.path for entry in model.design.documents):
+        if path in known:
+            report.extend(known[path])
+            continue
+        findings, checks, document, is_quoted = len(report.findings), len(report.checks), documents[path], False
         for statement in document.statements:
             if statement.form in (Form.EQUATION, Form.INEQUALITY):
-                _Claim(model, document, statement, report).check(definitions, quotations)
+                claim = _Claim(model, document, statement, report)
+                claim.check(definitions, quotations)
+                is_quoted |= claim.is_quoted
             else:
                 _check_alone(document, statement, report)
+        if not is_quoted:
+            results[path] = Report(report.findings[findings:], report.checks[checks:])
+    return results
 
 
 def check_plain_arithmetic(paths: Sequence[str], sources: Sources) -> Report:
@@ -100,6 +121,7 @@ class _Claim:
 
     def __init__(self, model: Model, document: Document, statement: Statement, report: Report) -> None:
         self._model, self._document, self._statement, self._report = model, document, statement, report
+        self.is_quoted = False  # whether it was looked for in the code
 
     def check(self, definitions: Definitions, quotations: Quotations) -> None:
         comparisons = definitions.compare(self._statement)
@@ -143,6 +165,7 @@ class _Claim:
                     against = self._against(comparison).at.path
                     report.checks.append(_row(statement, comparison.judgement, against, Verdict.REFUTED))
             return
+        self.is_quoted = True
         is_in_code = quotations.look_for(statement, comparison.judgement, issue)
         if is_in_code is False and issue.is_open and not statement.caveat and (finding := self._finding(comparison)):
             prefix = f"{issue} looks fixed, as neither the rules nor the code do this: "

@@ -1,0 +1,42 @@
+"""The results of a design's parts, kept so that an edit rechecks only the parts that it reaches.
+
+The parts are the rules with their code, and each document. A result is found by a digest of all that it rests on
+besides the rule files, so an edited document simply has none.
+"""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+from checker.design.sources import Sources
+
+
+class Parts:
+    """`earlier` holds an earlier run's results for the same design. `current` collects those to store for the next."""
+
+    def __init__(self, earlier: Mapping[str, Any] | None = None) -> None:
+        self._earlier = earlier or {}
+        self.current: dict[str, Any] = {}
+
+    def recall(self, *basis: object) -> Any:
+        """The result that rests on this basis, or None."""
+        key = _digest(basis)
+        if key in self._earlier:
+            self.current[key] = self._earlier[key]
+        return self._earlier.get(key)
+
+    def keep(self, result: object, *basis: object) -> None:
+        self.current[_digest(basis)] = result
+
+
+def files_read(sources: Sources) -> str:
+    """A digest of all that was asked of these sources so far, and of the answers."""
+    return _digest([(question, sources.answer(question)) for question in sorted(sources.asked)])
+
+
+def text_digest(sources: Sources, path: str) -> str:
+    return _digest(sources.answer(("read", path)))
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:32]
