@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from checker.checks.code.blame import Blame, Pair
+from checker.checks.code.against_formulas import AgainstFormulas, Obligation
 from checker.checks.code.in_floats import InFloats
 from checker.checks.code.overflow import Overflows
 from checker.checks.code.unread import never_assigned, nowhere_defined
@@ -26,7 +26,7 @@ class Comparison:
         self._model = model
         self._report = report
         self._overflows = Overflows(model)
-        self._blame = Blame(model)
+        self._comparer = AgainstFormulas(model)
         self._in_floats = InFloats(model)
         self._proved: set[tuple[int, str]] = set()
 
@@ -37,25 +37,28 @@ class Comparison:
             self._never_given(name, reading, references)
             return
         value = self._model.lemmas(reading).restated(claim.value)
-        pairs = filter(self._overlap, (Pair(declared, reading, value, expected, given) for expected in references))
-        decided = [(pair, *self._decide(pair)) for pair in pairs]
+        goals = filter(
+            self._overlap, (Obligation(declared, reading, value, expected, given) for expected in references)
+        )
+        decided = [(goal, *self._decide(goal)) for goal in goals]
         # A formula that has the wrap-around in it asks for it.
         intended = declared.formula is not None and any(outcome.proved for _, outcome, _ in decided)
         overflows = not intended and self._overflows.search(name, claim, given, reading)
-        for pair, exact, inherits in decided:
-            outcome, unrounded = self._in_floats.revised(pair, exact)
-            self.add_row(name, reading, pair.expected.at.path, outcome)
+        for goal, exact, inherits in decided:
+            outcome, unrounded = self._in_floats.revised(goal, exact)
+            self.add_row(name, reading, goal.expected.at.path, outcome)
             if exact.proved and reading.entry.within is None and claim.assigned is TRUE:
-                self._model.lemmas(reading).learn(claim.value, pair.expected.value)
+                self._model.lemmas(reading).learn(claim.value, goal.expected.value)
             if outcome.proved:
                 continue
             if inherits and not exact.proved:
-                self._blame.inherited(pair)
+                self._comparer.inherit(goal.pair)
+                self._comparer.pass_on(goal.pair)
             elif outcome.refuted and unrounded:
-                witness = outcome.witness if unrounded is pair and not overflows else None
-                self._blame.refuted(self._short_of_overflow(unrounded) if overflows else unrounded, witness)
+                witness = outcome.witness if unrounded is goal and not overflows else None
+                self._comparer.refuted((self._short_of_overflow(unrounded) if overflows else unrounded).pair, witness)
             elif outcome.verdict is Verdict.UNKNOWN:
-                what = f"whether `{name}` agrees with the {pair.expected.label}"
+                what = f"whether `{name}` agrees with the {goal.expected.label}"
                 self._report.findings.append(undecided(name, claim.at, what, Severity.ERROR))
 
     def refute_disputed(self, name: str, reading: Reading, references: list[Source]) -> bool:
@@ -64,13 +67,12 @@ class Comparison:
         certain = replace(reading, claims={**reading.claims, name: claim})
         given = all_of(self._model.allowed, reading.returns, claim.assigned)
         for expected in references:
-            pair = Pair(declared, certain, claim.value, expected, given)
-            if (outcome := prove(pair.agree(), given, Effort.HUNT)).refuted:
+            goal = Obligation(declared, certain, claim.value, expected, given)
+            if (outcome := prove(goal.agree(), given, Effort.HUNT)).refuted:
                 self.add_row(name, reading, expected.at.path, outcome)
                 overflows = self._overflows.search(name, claim, given, reading)
-                self._blame.refuted(
-                    self._short_of_overflow(pair) if overflows else pair, None if overflows else outcome.witness
-                )
+                rest = self._short_of_overflow(goal) if overflows else goal
+                self._comparer.refuted(rest.pair, None if overflows else outcome.witness)
                 return True
         return False
 
@@ -90,32 +92,30 @@ class Comparison:
         self._report.findings += [
             *self._overflows.found.values(),
             *self._in_floats.findings,
-            *self._blame.findings(self._proved),
+            *self._comparer.findings(self._proved),
         ]
 
-    def _overlap(self, pair: Pair) -> bool:
+    def _overlap(self, goal: Obligation) -> bool:
         """Whether both sides have a value at some input. Two entries need not, but code and its formula must."""
-        if not is_unsat(all_of(pair.given, defined(pair.value), defined(pair.expected.value))):
+        if not is_unsat(all_of(goal.given, defined(goal.value), defined(goal.expected.value))):
             return True
-        if pair.declared.formula is not None:
-            self.add_row(pair.declared.name, pair.reading, pair.expected.at.path, UNKNOWN)
+        if goal.declared.formula is not None:
+            self.add_row(goal.declared.name, goal.reading, goal.expected.at.path, UNKNOWN)
             if not any(finding.kind in (Kind.UNDEFINED, Kind.GAP) for finding in self._report.findings):
-                self._report.findings.append(nowhere_defined(pair.declared, pair.reading))
+                self._report.findings.append(nowhere_defined(goal.declared, goal.reading))
         return False
 
-    def _decide(self, pair: Pair) -> tuple[Outcome, bool]:
+    def _decide(self, goal: Obligation) -> tuple[Outcome, bool]:
         """The outcome, and whether any difference is only inherited."""
         try:
-            inherits, witness = self._blame.only_inherits(pair), self._blame.known_witness(pair)
-            if witness is not None:
-                return Outcome(Verdict.REFUTED, witness), inherits
-            return prove(pair.agree(), pair.given, Effort.HUNT if inherits else Effort.FULL), inherits
+            inherits = self._comparer.only_inherits(goal.pair)
+            return self._comparer.compare(*goal.pair, Effort.HUNT if inherits else Effort.FULL), inherits
         except ExpressionError:
             return UNKNOWN, False
 
-    def _short_of_overflow(self, pair: Pair) -> Pair:
-        exact = self._overflows.exact(pair.value)
-        return replace(pair, value=exact, given=all_of(pair.given, apply(Op.EQ, pair.value, exact)))
+    def _short_of_overflow(self, goal: Obligation) -> Obligation:
+        exact = self._overflows.exact(goal.value)
+        return replace(goal, value=exact, given=all_of(goal.given, apply(Op.EQ, goal.value, exact)))
 
     def _never_given(self, name: str, reading: Reading, references: list[Source]) -> None:
         """No comparison passes for nothing. A `when` that no input meets, or a call that fails, has its finding."""

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from checker.checks.compare.provenance import fed_by
 from checker.checks.doubts import note_doubt
 from checker.checks.evidence import plot, side
 from checker.checks.paths import line_that_ran
-from checker.checks.provenance import fed_by
 from checker.design.claims import Claim, Reading
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model

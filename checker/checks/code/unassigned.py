@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from checker.checks.compare.provenance import fed_by
 from checker.checks.doubts import note_doubt
 from checker.checks.evidence import side
 from checker.checks.paths import evaluated
-from checker.checks.provenance import fed_by
 from checker.design.claims import Reading
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from operator import itemgetter
 
+from checker.checks.code.against_formulas import output_of
 from checker.checks.code.failures import casualties
-from checker.checks.code.faults import Allowance, Fault
 from checker.checks.code.unread import unread_value
+from checker.checks.compare.pair import Expected, Pair
 from checker.checks.evidence import side, undecided
-from checker.checks.mismatch import Source, mismatch
-from checker.checks.paths import line_that_ran
-from checker.checks.provenance import Provenance
+from checker.checks.revisions.against_revision import AgainstRevision
 from checker.checks.revisions.inputs import CommonInputs, converted
 from checker.checks.revisions.revision import Revision
 from checker.checks.rounding import explained, find_slip
@@ -25,13 +23,13 @@ from checker.prover.portfolio import is_unsat, prove
 from checker.prover.verdict import UNKNOWN, Outcome, Verdict, weakest
 from checker.terms.definedness import defined
 from checker.terms.domain import Point
-from checker.terms.evaluate import Evaluator, value_at
+from checker.terms.evaluate import value_at
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply
 from checker.terms.location import Location
 
 
 @dataclass(frozen=True)
-class _Pair:
+class _Versions:
     """One name's value then and now, both over the new inputs, with the conditions under which each has one.
 
     Where floats may round, the values are those in floats, and `exact` has the others.
@@ -45,7 +43,7 @@ class _Pair:
     had_value: Expr
     has_value: Expr
     given: Expr
-    exact: _Pair | None = None
+    exact: _Versions | None = None
 
     @property
     def both(self) -> Expr:
@@ -61,9 +59,8 @@ class Changes:
         self._new = new
         self._inputs = inputs
         self._report = report
-        self._faults: list[Fault] = []
+        self._comparer = AgainstRevision(new, revision)
         self._failures: dict[Location, list[tuple[int, Finding]]] = {}
-        self._rewriters: dict[Hashable, tuple[Allowance, Allowance]] = {}
         self._lemmas: dict[tuple[int, int], Lemmas] = {}
 
     def compare(self, name: str, before: Reading, now: Reading) -> None:
@@ -76,10 +73,10 @@ class Changes:
                 replace(unread, message=f"at {self._revision.name}, {unread.message}", sides=sides)
             )
         else:
-            pair = self._pair(name, before, now)
+            value = self._versions(name, before, now)
             if before.ieee or now.ieee:
-                pair = replace(self._pair(name, before.ieee or before, now.ieee or now), exact=pair)
-            outcome = self._decide(pair)
+                value = replace(self._versions(name, before.ieee or before, now.ieee or now), exact=value)
+            outcome = self._decide(value)
         at = now.claims[name].at if name in now.claims else now.unread[name].at
         place = at if at.path == now.entry.file else Location(now.entry.file, 1)
         conditions = [it.entry.when.text for it in (now, before) if it.entry.when]
@@ -89,26 +86,25 @@ class Changes:
         self._report.checks.append(replace(row, assumes=tuple(sorted({*now.assumes, *earlier}))))
 
     def close(self) -> None:
-        for fault in self._faults:
-            self._report.findings.append(replace(fault.finding, affects=tuple(dict.fromkeys(fault.heirs))))
+        self._report.findings += self._comparer.findings()
         for ranked in self._failures.values():
             first, *others = (finding for _, finding in sorted(ranked, key=itemgetter(0)))
             affects = dict.fromkeys(it.subject for it in others if it.subject != first.subject)
             self._report.findings.append(replace(first, affects=tuple(affects)))
 
-    def _pair(self, name: str, before: Reading, now: Reading) -> _Pair:
+    def _versions(self, name: str, before: Reading, now: Reading) -> _Versions:
         restated = self._inputs.restated
         old = converted(restated(before.claims[name].value), self._old.design.names[name], self._new.design.names[name])
         given = all_of(self._inputs.allowed, now.applies, restated(before.applies))
         had_value, has_value = restated(defined(before.values[name])), defined(now.values[name])
-        return _Pair(name, before, now, old, now.claims[name].value, had_value, has_value, given)
+        return _Versions(name, before, now, old, now.claims[name].value, had_value, has_value, given)
 
-    def _decide(self, pair: _Pair) -> Outcome:
-        name, at, since = pair.name, pair.now.claims[pair.name].at, self._revision.name
-        if is_unsat(all_of(pair.given, any_of(pair.had_value, pair.has_value))):
+    def _decide(self, value: _Versions) -> Outcome:
+        name, at, since = value.name, value.now.claims[value.name].at, self._revision.name
+        if is_unsat(all_of(value.given, any_of(value.had_value, value.has_value))):
             message = f"`{name}` was not compared: no input that both revisions allow gives it a value"
             return self._unchecked(Finding(Kind.UNCHECKED, Severity.ERROR, name, message, (Side("code", at),)))
-        gone, added = self._inputs.unmatched(pair.old, pair.new)
+        gone, added = self._inputs.unmatched(value.old, value.new)
         if gone and added:
             message = (
                 f"`{name}` was not compared: it rested on {', '.join(gone)} at {since}, and now on {', '.join(added)}"
@@ -117,53 +113,53 @@ class Changes:
             return self._unchecked(
                 Finding(Kind.UNCHECKED, Severity.ERROR, name, message, (Side("code", at),), hint=hint)
             )
-        values = self._same_value(pair)
-        extent = prove(apply(Op.EQ, pair.has_value, pair.had_value), pair.given)
-        if pair.exact and values.verdict is Verdict.UNKNOWN and self._same_value(pair.exact).proved:
+        values = self._same_value(value)
+        extent = prove(apply(Op.EQ, value.has_value, value.had_value), value.given)
+        if value.exact and values.verdict is Verdict.UNKNOWN and self._same_value(value.exact).proved:
             values = Outcome(Verdict.TESTED)
-        blame = self._blame_in_floats if pair.exact else self._blame
-        reported = values.witness is not None and blame(pair, values.witness)
+        blame = self._blame_in_floats if value.exact else self._blame
+        reported = values.witness is not None and blame(value, values.witness)
         if extent.witness is not None and not reported:
-            self._blame_failure(pair, extent.witness)
+            self._blame_failure(value, extent.witness)
         outcome = weakest(values, extent)
         if outcome.verdict is Verdict.UNKNOWN:
             self._unchecked(undecided(name, at, f"whether `{name}` has changed since {since}", Severity.ERROR))
         return outcome
 
-    def _same_value(self, pair: _Pair) -> Outcome:
-        for fault in self._faults:
-            if fault.at_witness.get(all_of(pair.both, apply(Op.NE, pair.new, pair.old))):
-                return Outcome(Verdict.REFUTED, fault.finding.witness)
-        key = id(pair.before), id(pair.now)
+    def _same_value(self, value: _Versions) -> Outcome:
+        key = id(value.before), id(value.now)
         if key not in self._lemmas:
-            self._lemmas[key] = Lemmas(all_of(pair.given, pair.now.returns, self._inputs.restated(pair.before.returns)))
-        outcome = prove(apply(Op.EQ, self._lemmas[key].restated(pair.new), pair.old), pair.both)
-        if outcome.proved and all(it.claims[pair.name].assigned is TRUE for it in (pair.before, pair.now)):
-            self._lemmas[key].learn(pair.new, pair.old)
+            self._lemmas[key] = Lemmas(
+                all_of(value.given, value.now.returns, self._inputs.restated(value.before.returns))
+            )
+        actual, expected, region = self._pair(value)
+        outcome = self._comparer.compare(actual._replace(value=self._lemmas[key].restated(value.new)), expected, region)
+        if outcome.proved and all(it.claims[value.name].assigned is TRUE for it in (value.before, value.now)):
+            self._lemmas[key].learn(value.new, value.old)
         return outcome
 
     def _unchecked(self, finding: Finding) -> Outcome:
         self._report.findings.append(finding)
         return UNKNOWN
 
-    def _blame_in_floats(self, pair: _Pair, witness: Point) -> bool:
+    def _blame_in_floats(self, value: _Versions, witness: Point) -> bool:
         """A change of formula is the plainer cause. Failing that, it is the rounding of one side."""
-        exact = pair.exact or pair
-        unrounded = all_of(pair.both, apply(Op.EQ, pair.new, exact.new), apply(Op.EQ, pair.old, exact.old))
+        exact = value.exact or value
+        unrounded = all_of(value.both, apply(Op.EQ, value.new, exact.new), apply(Op.EQ, value.old, exact.old))
         exact = replace(exact, given=unrounded)
         if (plain := prove(apply(Op.EQ, exact.new, exact.old), exact.both).witness) is not None:
             return self._blame(exact, plain)
-        name, model, since = pair.name, self._new, self._revision.name
-        point = complete(model, witness, pair.new, pair.old, pair.both)
-        now_at, was_at = pair.now.claims[name].at, pair.before.claims[name].at
-        is_new, was = find_slip(pair.new, point), find_slip(pair.old, point)
+        name, model, since = value.name, self._new, self._revision.name
+        point = complete(model, witness, value.new, value.old, value.both)
+        now_at, was_at = value.now.claims[name].at, value.before.claims[name].at
+        is_new, was = find_slip(value.new, point), find_slip(value.old, point)
         slip = is_new or was
         lines, cause, hint = explained(model, slip, point, now_at) if slip else ([], "", "")
-        for fault in self._faults:
+        for fault in self._comparer.faults:
             if cause and fault.finding.cause.endswith(cause):
-                fault.heirs += [] if fault.name == name else [name]
+                fault.add_heir(name)
                 return False
-        got, had = (format_value(value_at(it, point), model.design.names[name]) for it in (pair.new, pair.old))
+        got, had = (format_value(value_at(it, point), model.design.names[name]) for it in (value.new, value.old))
         ours, theirs = (side(model, "code", now_at, it, name=name) for it in (exact.new, exact.old))
         earlier = self._revision.side(f"code at {since}", was_at)
         finding = Finding(
@@ -180,63 +176,31 @@ class Changes:
             hint=hint if is_new else "",
             witness=point,
         )
-        everywhere = complete(model, point, *model.inputs.values())
-        provenance = Provenance(pair.new, finding.sides[0].at, model.rule_files)
-        self._faults.append(Fault(name, pair.now, pair.new, pair.old, finding, Evaluator(everywhere), provenance))
+        self._comparer.record(self._pair(value), finding)
         return True
 
-    def _blame(self, pair: _Pair, witness: Point) -> bool:
-        """Report the change, unless the changes that are reported already explain it."""
-        aim = pair.old
-        if causes := tuple(fault for fault in self._faults if fault.reaches(pair.name, pair.now)):
-            undo, redo = self._allowances(pair, causes)
-            undone, aim = undo.mended_code(pair.new), redo.mended_code(pair.old)
-            excuses = [apply(Op.EQ, *it) for it in ((pair.new, pair.old), (undone, pair.old), (pair.new, aim))]
-            own = prove(any_of(*(all_of(defined(it), it) for it in excuses)), pair.both)
-            if own.witness is None:
-                for fault in causes:
-                    fault.heirs += [] if fault.name == pair.name else [pair.name]
-                return False
-            witness = own.witness
-        label, was_at = f"code at {self._revision.name}", pair.before.claims[pair.name].at
-        at = line_that_ran(pair.new, witness, self._new.rule_files) or pair.now.claims[pair.name].at
-        actual, expected = Source("code", at, pair.new), Source(label, was_at, pair.old)
-        finding = mismatch(self._new, pair.name, actual, expected, witness, pair.both, aim=aim)
-        *ours, theirs = finding.sides
-        theirs = replace(
-            self._revision.side(label, was_at), formula=theirs.formula, mathml=theirs.mathml, value=theirs.value
-        )
-        finding = replace(finding, sides=(*ours, theirs))
-        point = complete(self._new, finding.witness or {}, *self._new.inputs.values())
-        provenance = Provenance(pair.new, finding.sides[0].at, self._new.rule_files)
-        self._faults.append(Fault(pair.name, pair.now, pair.new, pair.old, finding, Evaluator(point), provenance))
-        return True
+    def _blame(self, value: _Versions, witness: Point) -> bool:
+        return self._comparer.blame(self._pair(value), witness)
 
-    def _allowances(self, pair: _Pair, causes: tuple[Fault, ...]) -> tuple[Allowance, Allowance]:
-        """One takes the changes out of new code. The other puts them into old code, unless the value repeats them."""
-        repeated = tuple(fault for fault in causes if fault.provenance.is_repeated_in(pair.new))
-        key = id(pair.now), causes, repeated
-        if key not in self._rewriters:
-            swapped = [replace(it, wrong=it.right, right=it.wrong) for it in causes if it not in repeated]
-            undo, redo = (Allowance(self._new, faults, (), pair.now) for faults in (causes, swapped))
-            self._rewriters[key] = undo, redo
-        return self._rewriters[key]
+    def _pair(self, value: _Versions) -> Pair:
+        was = Expected(f"code at {self._revision.name}", value.before.claims[value.name].at, value.old)
+        return Pair(output_of(value.now, value.name), was, value.both)
 
-    def _blame_failure(self, pair: _Pair, witness: Point) -> None:
+    def _blame_failure(self, value: _Versions, witness: Point) -> None:
         """One side has a value and the other has none. All that one line stops is one finding."""
-        name, since = pair.name, self._revision.name
-        point = complete(self._new, witness, pair.new, pair.old, pair.has_value, pair.had_value, pair.given)
-        fails_now = not value_at(pair.has_value, point)
-        model, reading = (self._new, pair.now) if fails_now else (self._old, pair.before)
+        name, since = value.name, self._revision.name
+        point = complete(self._new, witness, value.new, value.old, value.has_value, value.had_value, value.given)
+        fails_now = not value_at(value.has_value, point)
+        model, reading = (self._new, value.now) if fails_now else (self._old, value.before)
         failure = self._failure(reading, name, point, restate=not fails_now)
         at, reason = failure.at, failure.reason
-        value = format_value(value_at(pair.old if fails_now else pair.new, point), self._new.design.names[name])
+        shown = format_value(value_at(value.old if fails_now else value.new, point), self._new.design.names[name])
         if fails_now:
-            message = f"`{name}` was {value} at {since}, but now has no value"
-            sides = (Side("code", at), self._revision.side(f"code at {since}", pair.before.claims[name].at))
+            message = f"`{name}` was {shown} at {since}, but now has no value"
+            sides = (Side("code", at), self._revision.side(f"code at {since}", value.before.claims[name].at))
         else:
-            message = f"`{name}` had no value at {since}, but now is {value}"
-            ours = side(self._new, "code", pair.now.claims[name].at, pair.new, name=name, point=point)
+            message = f"`{name}` had no value at {since}, but now is {shown}"
+            ours = side(self._new, "code", value.now.claims[name].at, value.new, name=name, point=point)
             sides = (ours, self._revision.side(f"code at {since}", at))
         cause = f"the code {'' if fails_now else f'at {since} '}{reason}"
         finding = Finding(Kind.MISMATCH, Severity.ERROR, name, message, sides, cause=cause, witness=point)

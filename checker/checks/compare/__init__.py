@@ -1,0 +1,1 @@
+"""The comparison engine that `check` and `diff` share. Start at `engine.py`."""
