@@ -1,4 +1,4 @@
-"""An issue's front matter, and the parts of it that say what is expected."""
+"""Recognise an issue file by its front matter, read its state, and find the lines that say what is expected."""
 
 import re
 from collections.abc import Sequence
@@ -28,7 +28,7 @@ _ACTUAL_LINE = re.compile(r"[*_\s]*(?:actual|observed|got|实际|现状)" + _WHA
 
 @dataclass(frozen=True)
 class Issue:
-    """A closed issue that is not fixed was rejected, or goes on in another."""
+    """An issue's number and state. A closed issue that is not fixed was rejected, or continues in another."""
 
     number: str
     is_open: bool
@@ -45,7 +45,7 @@ def reason_named(words: str) -> str:
 
 
 def read_issue(path: str, text: str) -> Issue | None:
-    """None for a document that is no issue."""
+    """The issue that the front matter describes. None for an ordinary document."""
     front = _FRONT_MATTER.match(text)
     if front is None:
         return None

@@ -27,7 +27,7 @@ LIMITS = {
     "C++: nesting of `#include`": "readers.code.cpp.source.preprocess:MAX_INCLUDE_DEPTH",
     "Characters in a line": "readers.prose.read:MAX_LINE_LENGTH",
     "Helpers": "readers.prose.statements.helpers:MAX_HELPERS",
-    "Lines in a display": "readers.prose.blocks:MAX_DISPLAY_LINES",
+    "Lines in a display": "readers.prose.formats.markdown:MAX_DISPLAY_LINES",
     "Cases": "prover.search:MAX_CASES",
     "Z3's steps": "prover.search:SOLVER_BUDGET",
     "Terms of a sum": "terms.evaluate:MAX_SUM_TERMS",

@@ -1,4 +1,7 @@
-"""Other things that a sum which looks wrong may mean. Such a sum is neither proved nor reported."""
+"""Look for another reading under which a sum that seems wrong is right. Such a sum is neither proved nor reported.
+
+For example, `20 × (100/64 + 1) = 40` is right if `/` is integer division.
+"""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -41,7 +44,7 @@ def other_meaning(left: Expr, right: Expr, rough: bool, nearby_units: Sequence[U
 
 
 def _implies_unit(it: _Sum) -> bool:
-    """`256 × 16 = 4 TB`, where the text speaks of 16 GB."""
+    """Whether a unit is left out, as in `256 × 16 = 4 TB` where the text speaks of 16 GB."""
     theirs = units_in(it.right)
     alike = [unit for unit in it.nearby_units if theirs and unit.dimension == theirs[-1].dimension]
     implied = [] if units_in(it.left) else [measured(it.left, unit) for unit in alike]
@@ -52,7 +55,10 @@ def _implies_unit(it: _Sum) -> bool:
 
 
 def _pairs_things(it: _Sum) -> bool:
-    """`910B = 192 KB` gives a chip's memory. A wrong conversion is nearly right, or off by a unit's factor."""
+    """Whether `=` only pairs two things, as `910B = 192 KB` gives a chip's memory.
+
+    A wrong conversion is nearly right, or off by a unit's factor.
+    """
     if not (written_number(it.left) and written_number(it.right)):
         return False
     ours, theirs = units_in(it.left), units_in(it.right)
@@ -70,7 +76,7 @@ def _wraps(it: _Sum) -> bool:
 
 
 def _has_other_convention(it: _Sum) -> bool:
-    """The base of `log`, degrees, ties in `round`, and the remainder of a negative number."""
+    """Whether it may assume another base of `log`, degrees, other ties in `round`, or another negative remainder."""
     if it.has(Op.SIN, Op.COS) or (it.has(Op.MOD, Op.FLOOR_DIV) and it.has(Op.NEG)):
         return True
 
@@ -86,18 +92,18 @@ def _has_other_convention(it: _Sum) -> bool:
 
 
 def _rests_on_rounded_figures(it: _Sum) -> bool:
-    """`1000/3 × 2 = 333 × 2`."""
+    """Whether it goes on with a rounded value, as in `1000/3 × 2 = 333 × 2`."""
     value, written = it.values
     return not written_number(it.right) and value.denominator > 1 and abs(value - written) < abs(value) / 100
 
 
 def _divides_integers(it: _Sum) -> bool:
-    """`20 × (100/64 + 1) = 40`."""
+    """Whether it is right with integer division, as `20 × (100/64 + 1) = 40` is."""
     return it.has(Op.DIV) and exact_value(rounded(it.left)) == exact_value(rounded(it.right))
 
 
 def _compares(it: _Sum) -> bool:
-    """`3 × 16 = 48 >> 4`, and `4 << 3 × 16 = 48`."""
+    """Whether `>>` or `<<` means "much greater" or "much less", as in `3 × 16 = 48 >> 4`."""
     shifts = (Op.SHIFT_LEFT, Op.SHIFT_RIGHT)
     left = it.left.args[1] if it.left.op in shifts and it.left.args[1].args else it.left
     right = it.right.args[0] if it.right.op in shifts else it.right

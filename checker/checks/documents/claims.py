@@ -1,4 +1,4 @@
-"""Formulas and inequalities, which must hold for every input that meets their conditions."""
+"""Prove or refute a document's formula or inequality, for every input that meets its conditions."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _ORDERS = {"<": Op.LT, "<=": Op.LE, ">": Op.GT, ">=": Op.GE, "!=": Op.NE}
 
 @dataclass(frozen=True)
 class Obligation:
-    """A statement, with what its head stands for wherever `given` holds."""
+    """What has to be proved: a statement, the value of its head, and the condition `given` under which it must hold."""
 
     statement: Statement
     target: Target
@@ -60,7 +60,7 @@ def is_text(expr: Expr) -> bool:
 
 
 def are_incomparable(one: Expr, other: Expr) -> bool:
-    """A string and a number. An enum's member equals either."""
+    """Whether one is a string and the other a number. An enum's member can equal either."""
     sorts = {sort_of(one), sort_of(other)}
     return Sort.TEXT in sorts and not sorts <= {Sort.TEXT, Sort.ENUM, Sort.MIXED}
 
@@ -91,7 +91,7 @@ def judge_formula(case: Obligation, link: Link) -> Judgement:
 
 
 def inequality_readings(case: Obligation) -> list[Expr]:
-    """Between physical values, and between bare numbers."""
+    """The inequality between physical values, and between bare numbers."""
     statement, scope = case.statement, case.scope
     terms = [term.shown if term.is_numeric else term.expr for term in statement.terms]
     steps = zip(statement.links, pairwise(terms), strict=True)

@@ -1,4 +1,4 @@
-"""The other direction of "if and only if": where its condition fails, a statement must fail too."""
+"""Check the other direction of "if and only if": where the condition is false, the statement must be false too."""
 
 from checker.checks.documents.claims import Obligation, are_incomparable, decided, inequality_readings
 from checker.checks.documents.judgement import FaultKind, Judgement
@@ -8,7 +8,7 @@ from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
 
 
 def judge_converse(case: Obligation, allowed: Expr) -> Judgement:
-    """The case's `given` holds where the written condition does not."""
+    """Judge a converse. The case's `given` is the negation of the written condition."""
     link = case.statement.links[0]
     if case.statement.form is Form.INEQUALITY:
         readings = inequality_readings(case)[:1]

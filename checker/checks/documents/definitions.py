@@ -1,4 +1,7 @@
-"""Quantities that neither a formula nor code defines. The first document that does is compared with the others."""
+"""Check documents against each other on quantities that no formula or code defines.
+
+The first statement that defines such a quantity is the reference, and later ones are compared with it.
+"""
 
 from __future__ import annotations
 
@@ -25,14 +28,14 @@ MAX_DEFINITIONS = 32  # of one name, each under its own condition
 
 
 class JudgedStatement(NamedTuple):
-    """`earlier` is the statement that was compared with, if it was not the rule file or code."""
+    """A statement's judgement. `earlier` is the statement that it was compared with, if not a formula or code."""
 
     judgement: Judgement
     earlier: Statement | None = None
 
 
 class Definitions:
-    """`scope` gives a name what the documents say of it. One of which they say nothing may have any value."""
+    """The documents' own definitions. In `scope` a name has the value that they give it, or else any value."""
 
     def __init__(self, model: Model, statements: Iterable[Statement]) -> None:
         self._model = model
@@ -113,7 +116,7 @@ class Definitions:
         return [it for it in found if it]
 
     def _against(self, statement: Statement, earlier: Statement) -> JudgedStatement | None:
-        """None if their conditions never hold together."""
+        """Compare a statement with an earlier one. None if their conditions never hold together."""
         value = self._value_of(earlier)
         region = self.judge.region((*statement.premise.granted, *statement.premise.conditions))
         if value is None or (

@@ -1,4 +1,4 @@
-"""The inputs that a worked example sets."""
+"""Turn the settings of a worked example, such as "with M = 4096", into a point among the design's inputs."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -18,7 +18,7 @@ MAX_REMEMBERED_POINTS = 16
 
 
 class OutOfRange(Exception):
-    """The message names the setting."""
+    """A setting is outside its input's range. The message names it."""
 
 
 class Examples:
@@ -28,7 +28,7 @@ class Examples:
         self._worked: dict[tuple[tuple[str, Scalar], ...], tuple[Evaluator, dict[Expr, Expr]]] = {}
 
     def point(self, settings: Mapping[str, Operand], wanted: list[str]) -> Point:
-        """The bare numbers of those of the wanted inputs that are set."""
+        """The values of the wanted inputs that the example sets, as bare numbers."""
         return {name: self._value(name, settings[name]) for name in wanted if name in settings}
 
     def _value(self, name: str, term: Operand) -> Scalar:
@@ -49,7 +49,7 @@ class Examples:
         return bool(self._model.inputs[name].data.domain.is_range)
 
     def filled(self, point: Point) -> Point:
-        """With the smallest value of each input that it lacks."""
+        """The point, with the smallest value of each input that it lacks."""
         return self._smallest | point
 
     def find(self, condition: Expr, point: Point) -> Outcome:

@@ -1,4 +1,7 @@
-"""A name set equal to numbers only: a constant's value, a value under a condition, or a worked example."""
+"""Check a figure: a name set equal to plain numbers, such as `t_gm ≈ 10.5 us`.
+
+It may be a constant's value, a value under a condition, or the result of a worked example.
+"""
 
 import re
 from contextlib import suppress
@@ -105,7 +108,7 @@ class _Figure:
         return is_plain and self._link.relation == "=" and sort_of(self._value) is Sort.NUMBER
 
     def _exactly(self, given: Expr, rounded: Outcome) -> Outcome:
-        """`x = 1` may round one value of x. It does not describe an x that runs from 1 to 1.9."""
+        """Check the figure without rounding. `x = 1` may round one value, but not an x that runs from 1 to 1.9."""
         exact = prove(apply(Op.EQ, self._case.target.plain, self._readings[0]), given)
         if exact.witness is None:
             return exact

@@ -1,4 +1,4 @@
-"""A statement's fault, put into words."""
+"""Turn the judgement of a wrong or unreadable statement into a finding, with its message and evidence."""
 
 from dataclasses import replace
 from decimal import Context
@@ -34,7 +34,7 @@ def unreadable(statement: Statement) -> Finding:
 
 
 def not_understood(statement: Statement, words: str, *, holds: bool) -> Finding:
-    """A note if the statement is right without the words, and else a warning."""
+    """The finding for words that may change a statement: a note if it is right without them, else a warning."""
     outcome = "holds" if holds else "does not hold"
     message = f"`{statement.text}` was not checked: “{words}” may change its meaning, and without that it {outcome}"
     hint = "Put what the words mean into the formula, or move them to a sentence of their own."
@@ -48,7 +48,7 @@ def _unchecked(statement: Statement, at: Location, message: str, hint: str = _SE
 
 
 def without_design(statement: Statement, judgement: Judgement) -> Finding | None:
-    """The faults that need no formula to be explained."""
+    """The finding for a fault that can be explained without the design's formulas."""
     at = judgement.term.at if judgement.term else statement.at
     match judgement.fault:
         case FaultKind.WRONG_SUM:
@@ -101,7 +101,7 @@ def _short(value: Number) -> str:
 
 
 def explained(model: Model, statement: Statement, judgement: Judgement, against: Side) -> Finding | None:
-    """`against` has the label and place of what the statement was compared with."""
+    """The finding for a judgement. `against` has the label and place of what the statement was compared with."""
     if judgement.fault not in DISAGREEMENTS:
         finding = without_design(statement, judgement)
         is_compared = finding and finding.kind is Kind.UNIT

@@ -1,4 +1,8 @@
-"""Issues quote wrong formulas on purpose. What matters is whether the code still does what they quote."""
+"""Check whether the code still has a fault that an issue quotes.
+
+Issues quote wrong formulas on purpose, so such a formula is compared with the code. If the code matches it and the
+issue is closed as fixed, that is a regression.
+"""
 
 from __future__ import annotations
 
@@ -38,7 +42,7 @@ def as_note(finding: Finding, prefix: str = "") -> Finding:
 
 
 def as_expected(finding: Finding, issue: Issue) -> Finding:
-    """For a statement under "Expected" that disagrees with the rules."""
+    """The finding for a statement under "Expected" that disagrees with the rules."""
     prefix = f"{issue} expects what the rules do not give: "
     if not issue.is_fixed or finding.severity is not Severity.ERROR:
         return as_note(finding, prefix if finding.severity is Severity.ERROR else "")
@@ -46,7 +50,7 @@ def as_expected(finding: Finding, issue: Issue) -> Finding:
 
 
 class Quotations:
-    """Looks in the code for statements that disagree with the rules, and marks the code's findings in the report."""
+    """Looks in the code for the wrong formulas that issues quote, and links the code's findings to those issues."""
 
     def __init__(self, model: Model, report: Report) -> None:
         self._model, self._report = model, report
@@ -113,7 +117,7 @@ class Quotations:
         return len({value_at(value, complete(self._model, point, *values)) for value in values}) > 1
 
     def _add_mismatch(self, name: str, reading: Reading) -> list[int]:
-        """For a difference that the entry's `within` accepts, though an issue was about it."""
+        """Report a difference that the entry's `within` tolerates, because an issue was filed about it."""
         model, expected = self._model, self._model.value(name)
         if name not in reading.claims or expected is None:
             return []

@@ -1,4 +1,4 @@
-"""Decide one statement about a declared name, in one scope: that of the formulas, or that of some code."""
+"""Decide whether one statement about a declared name is right, against the formulas or against some code."""
 
 from __future__ import annotations
 
@@ -33,7 +33,10 @@ from checker.terms.walk import references
 
 
 class Judge:
-    """`within` narrows the allowed inputs, as to those for which some code applies."""
+    """Judges statements in one scope.
+
+    `within` narrows the allowed inputs, for example to those that some code covers.
+    """
 
     def __init__(self, model: Model, scope: Valuation, within: Expr = TRUE) -> None:
         self._model, self._scope = model, scope
@@ -41,7 +44,7 @@ class Judge:
         self._examples = Examples(model)
 
     def __call__(self, statement: Statement, value: Expr | None = None) -> Judgement:
-        """The gravest fault of any link. `value` stands in for that of the statement's name."""
+        """The gravest fault of any link. `value`, if given, replaces the value of the statement's name."""
         judgement = self._as_written(statement, value)
         if judgement.fault in DISAGREEMENTS and (taken := self._taken_earlier(statement.premise)):
             conditions = (*statement.premise.conditions, *taken)
@@ -61,7 +64,7 @@ class Judge:
         return judgement
 
     def _taken_earlier(self, premise: Premise) -> list[Condition]:
-        """In rows such as "n ≤ 8" and then "n ≤ 64", the second is meant without the first, which lies inside it."""
+        """The earlier rows that win over this one. After a row "n ≤ 8", the row "n ≤ 64" means 8 < n ≤ 64."""
         own, taken = self.region(premise.conditions), []
         for condition in () if premise.is_converse else premise.earlier:
             inner = self.region([condition])
@@ -84,7 +87,7 @@ class Judge:
         return Judgement(FaultKind.UNCHECKABLE, wide.term, reason=f"it is wrong unless its condition is “{meant}”")
 
     def region(self, conditions: Iterable[Condition]) -> Expr | None:
-        """None if a name in them has no value."""
+        """The inputs that meet the conditions. None if a name in them has no value."""
         resolved = [
             self._scope.resolve(it.expr if it.at.path in self._model.rule_files else with_bare_limits(it.expr))
             for it in conditions
@@ -159,7 +162,7 @@ class Judge:
         return next(right, None) or next(comparable, judgements[0])
 
     def _with_hints(self, case: Obligation, link: Link | None) -> Judgement:
-        """For every input if it can be, and else for those that the rest of the sentence may be about."""
+        """Prove the link for every input, or else for those that the rest of the sentence may be about."""
 
         def judged(it: Obligation) -> Judgement:
             return judge_formula(it, link) if link else judge_inequality(it)

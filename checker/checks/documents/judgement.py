@@ -1,4 +1,4 @@
-"""What became of one statement."""
+"""The result of checking one statement: its verdict and, if it is wrong, the kind of fault and the evidence."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from checker.terms.expr import TRUE, Expr
 
 
 class FaultKind(Enum):
-    """The gravest first."""
+    """The ways in which a statement can be wrong, the gravest first."""
 
     DIFFERS = auto()
     WRONG_EXAMPLE = auto()
@@ -49,7 +49,7 @@ class Judgement:
 
     @property
     def rank(self) -> tuple[int, bool]:
-        """Lower is worse."""
+        """A sort key. Lower is worse."""
         return self.fault.value if self.fault else len(FaultKind) + 1, self.outcome.proved
 
 

@@ -1,4 +1,4 @@
-"""Each statement that was found, and what it was taken for."""
+"""List each statement in the documents and how it was read, for `specproof statements`."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

@@ -1,4 +1,7 @@
-"""Which true values a written number, or a calculation on written numbers, may stand for."""
+"""Work out which true values a written number may stand for, allowing for its rounding and its unit.
+
+`16.8 MB` is a right way to write any size from about 16.75 MB to 16.85 MB. Such an interval is a `Window`.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +27,7 @@ _MAX_UNITS = 3
 
 
 class Window(NamedTuple):
-    """An interval, with its ends unless they are open."""
+    """An interval of true values. It includes each end that is not open."""
 
     low: Number
     high: Number
@@ -52,13 +55,13 @@ class Window(NamedTuple):
         return self._replace(low=tidy(self.low * factor), high=tidy(self.high * factor))
 
     def widened(self, share: Fraction) -> Window:
-        """By a share of the larger magnitude."""
+        """The window, widened by a share of the larger magnitude of its ends."""
         ends = [end * factor for end in (self.low, self.high) for factor in (1 - share, 1 / (1 - share))]
         return Window(min(ends), max(ends))
 
 
 def windows(expr: Expr, *, rough: bool = False, is_constant: bool = False) -> list[Window]:
-    """The physical values for which this is a right thing to write. Empty if it has no value."""
+    """The physical values that the expression may stand for. Empty if it has no value."""
     exact = spread(expr)
     if exact is None:
         return []
@@ -82,7 +85,7 @@ def windows(expr: Expr, *, rough: bool = False, is_constant: bool = False) -> li
 
 
 def same_value(left: Expr, right: Expr, rough: bool = False) -> bool:
-    """For two sides that are numbers only. One that is a lone number may be rounded from the other."""
+    """Whether two numeric sides agree. A lone number may be rounded from the other side."""
     if written_number(left) and not written_number(right):
         left, right = right, left
     values = filter(None, [spread(left)]) if written_number(right) else windows(left)
@@ -97,7 +100,7 @@ def written_number(expr: Expr) -> Expr | None:
 
 
 def exact_value(expr: Expr) -> Number | None:
-    """For an irrational value, a number very near it."""
+    """The expression's value, or a very close approximation if that is irrational."""
     value = value_at(expr, {})
     if isinstance(value, Interval):
         return Fraction(value.low) if value.is_bounded else None
@@ -152,7 +155,7 @@ def units_in(expr: Expr) -> list[Unit]:
 
 
 def with_units(expr: Expr, change: Callable[[Unit], Unit | None]) -> Expr:
-    """With each written unit changed, or dropped for None."""
+    """The expression with each written unit changed, or dropped where `change` gives None."""
 
     def changed(node: Expr, copy: Expr) -> Expr:
         if not _is_amount(node) or (unit := change(node.data)) is node.data:
@@ -167,7 +170,7 @@ def without_units(expr: Expr) -> Expr:
 
 
 def in_binary_units(expr: Expr, units: Collection[Unit] | None = None) -> Expr:
-    """With `MiB` for `MB`, for these units or for all."""
+    """The expression with `MiB` for `MB` and so on, for these units or for all."""
     return with_units(expr, lambda unit: (binary_twin(unit) if units is None or unit in units else None) or unit)
 
 
@@ -187,7 +190,7 @@ def over_bare_numbers(expr: Expr) -> Expr:
 
 
 def with_bare_limits(condition: Expr) -> Expr:
-    """In `t > 5`, the bare number is in the unit of the name."""
+    """Read a bare number in a comparison, as in `t > 5`, in the unit of the name."""
 
     def changed(node: Expr, copy: Expr) -> Expr:
         is_bare = node.op.is_comparison and not units_in(copy) and not all(map(references, copy.args))

@@ -1,4 +1,4 @@
-"""`arithmetic`: a calculation on numbers alone, such as `(4096 + 4096) × 1024 × 2 B = 16.8 MB`."""
+"""Check a calculation on numbers alone, such as `(4096 + 4096) × 1024 × 2 B = 16.8 MB`."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -27,7 +27,7 @@ _UNIT_FACTORS = frozenset({8, 60, 3600, *(Fraction(step) ** power for step in (1
 
 
 def judge_sum(statement: Statement) -> Judgement:
-    """The first link that is wrong, if any."""
+    """Judge each link in order, and stop at the first that is wrong."""
     terms, verdict = statement.terms, RIGHT
     for count, link in enumerate(statement.links):
         step = judge_step(terms[count], link, statement.nearby_units)
@@ -57,7 +57,7 @@ def judge_step(left: Operand, link: Link, nearby_units: Sequence[Unit] = ()) -> 
 
 
 def numeric_readings(term: Operand) -> list[Expr]:
-    """Those that name nothing, each in the unit of its remark or column if it has none of its own."""
+    """The readings that hold no name, each in the unit of its remark or column if it has none of its own."""
     readings = [it for it in term.readings if not any(node.op is Op.REF for node in postorder(it))]
     if term.unit is None:
         return readings
@@ -70,7 +70,7 @@ def _agree(left: Expr, right: Expr, rough: bool) -> bool:
 
 
 def _ways_to_compare(left: Expr, right: Expr) -> Iterator[tuple[Expr, Expr]]:
-    """As physical values, and as bare numbers where one side leaves the units out or all have the same."""
+    """The two sides as physical values, and as bare numbers where one has no units or all units are the same."""
     yield left, right
     ours, theirs = set(units_in(left)), set(units_in(right))
     units = ours | theirs

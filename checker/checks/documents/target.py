@@ -1,4 +1,7 @@
-"""What a statement's head stands for, and the ways in which another side may be compared with it."""
+"""The value of a statement's left side, and the units in which the other sides may be compared with it.
+
+If `t` is declared in microseconds, `t = 5`, `t = 5 us` and `t = 0.005 ms` all say the same.
+"""
 
 from __future__ import annotations
 
@@ -34,7 +37,10 @@ def _is_scaled(expr: Expr) -> bool:
 
 @dataclass(frozen=True)
 class Target:
-    """`value` is a name's bare number, or the physical value of a formula, whose `plain` is over bare numbers."""
+    """The value of a statement's head.
+
+    For a name, `value` is its bare number. For a formula it is the physical value, and `plain` is over bare numbers.
+    """
 
     value: Expr
     plain: Expr
@@ -72,7 +78,7 @@ class Target:
         return is_other and not _is_scaled(expr)
 
     def _fixes_unit(self, expr: Expr) -> bool:
-        """`5 s` is never 5 in some other unit of time."""
+        """Whether the written unit must be taken as it is: `5 s` is never 5 in some other unit of time."""
         unit = self.unit
         return unit is not None and unit.scale != 1 and any(it.dimension == unit.dimension for it in units_in(expr))
 

@@ -7,8 +7,7 @@ from checker.design.declarations import Design, DocumentEntry
 from checker.design.errors import InvalidProject, Problem
 from checker.design.sources import Sources
 from checker.readers.issues import Issue, expected_lines, read_issue
-from checker.readers.prose.blocks import read_blocks
-from checker.readers.prose.formats.own_report import is_own_report
+from checker.readers.prose.formats.read import blocks_of
 from checker.readers.prose.read import read_statements
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.statement import Statement
@@ -34,7 +33,7 @@ def read_documents(design: Design, sources: Sources) -> list[Document]:
     problems: list[Problem] = []
     for path, listing in entries.items():
         try:
-            documents.append(_read(path, sources.read(path), listing, names))
+            documents.append(_read(path, sources, listing, names))
         except InvalidProject as invalid:
             problems += invalid.problems
     if problems:
@@ -49,10 +48,10 @@ def markdown_paths(sources: Sources) -> list[str]:
 
 def read_without_rules(path: str, sources: Sources) -> Document:
     """Only its sums."""
-    return _read(path, sources.read(path), [DocumentEntry(path, Location(path, 1))], DocumentNames(Design("")))
+    return _read(path, sources, [DocumentEntry(path, Location(path, 1))], DocumentNames(Design("")))
 
 
-def _read(path: str, text: str, entries: Sequence[DocumentEntry], names: DocumentNames) -> Document:
-    issue, blocks = read_issue(path, text), read_blocks("" if is_own_report(text) else text)
-    statements = read_statements(text.split("\n"), blocks, entries, names, is_issue=issue is not None)
+def _read(path: str, sources: Sources, entries: Sequence[DocumentEntry], names: DocumentNames) -> Document:
+    issue, blocks = read_issue(path, sources.read(path)), blocks_of(sources, path)
+    statements = read_statements(blocks, entries, names, is_issue=issue is not None)
     return Document(path, statements, issue, frozenset(expected_lines(blocks) if issue else ()))

@@ -1,9 +1,9 @@
-"""Read the statements of one Markdown file."""
+"""Read the statements in one document's blocks, section by section."""
 
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -39,14 +39,9 @@ MAX_LINE_LENGTH = 100_000
 
 
 def read_statements(
-    lines: Sequence[str],
-    blocks: Sequence[Block],
-    entries: Sequence[DocumentEntry],
-    names: DocumentNames,
-    *,
-    is_issue: bool,
+    blocks: Sequence[Block], entries: Sequence[DocumentEntry], names: DocumentNames, *, is_issue: bool
 ) -> list[Statement]:
-    """`blocks` were read from the file's `lines`. `entries` are all those that list the file."""
+    """The statements in the sections that the `docs` entries cover. `entries` are all those that list the file."""
     statements = []
     for headings, group in groupby(blocks, key=lambda block: block.headings):
         covering = [
@@ -55,7 +50,7 @@ def read_statements(
             if entry.section is None or any(names_heading(entry.section, heading.text) for heading in headings)
         ]
         if covering:
-            statements += _Section(lines, list(group), covering, names, is_issue).statements()
+            statements += _Section(list(group), covering, names, is_issue).statements()
     if statements and (rounding := declared_rounding(blocks)):
         statements = [with_integer_division(statement, rounding) for statement in statements]
     return sorted(statements, key=lambda statement: statement.at.line)
@@ -64,18 +59,10 @@ def read_statements(
 class _Section:
     """The blocks under one heading, up to the next. Helpers, and what "otherwise" follows, hold within it."""
 
-    def __init__(
-        self,
-        lines: Sequence[str],
-        blocks: list[Block],
-        entries: list[DocumentEntry],
-        names: DocumentNames,
-        is_issue: bool,
-    ) -> None:
+    def __init__(self, blocks: list[Block], entries: list[DocumentEntry], names: DocumentNames, is_issue: bool) -> None:
         self._path, self._entries, self._is_issue = entries[0].path, entries, is_issue
         self._blocks = [block for block in blocks if names.declared or may_hold_sum(_written(block))]
         self._names = names.local({spelled: name for entry in entries for spelled, name in entry.names.items()})
-        self._lines = lines
         self._contexts = Contexts()
         self._placed: list[Placed] = []
         self._labels: dict[tuple[int, str], dict[str, list[int]]] = {}  # the places of a list's claims on one name
@@ -90,7 +77,7 @@ class _Section:
         if has_names and (spellings := [it for stream in streams for it in helper_spellings(stream)]):
             self._names = self._names.local(helpers=spellings)
             streams = list(map(self._stream, passages))
-        base = heading_premise(self._path, self._blocks[0].headings, self._names) if has_names else Premise()
+        base = heading_premise(self._path, self._blocks[0], self._names) if has_names else Premise()
         base = replace(base, granted=(*(entry.when for entry in self._entries if entry.when), *base.granted))
         count = {block: place for place, block in enumerate(self._blocks)}
         for passage, stream in zip(passages, streams, strict=True):
@@ -129,11 +116,12 @@ class _Section:
         return TokenStream(passage.text, at, self._names, is_fenced=is_fenced, trace=trace)
 
     def _origins(self, passage: Passage, line: int, cleaned: str) -> Origins:
-        written = self._lines[line - 1] if line <= len(self._lines) else ""
+        """Trace one line of a passage to the file. A passage may have taken in the blocks that follow its own."""
         if rows := passage.block.rows:
             row = rows[min(bisect_left(rows, line, key=lambda it: it.line), len(rows) - 1)]
-            return origins_in_cells(cleaned, written, row.cells, passage.cells)
-        return origins_in_line(cleaned, written)
+            return origins_in_cells(cleaned, row, passage.cells, passage.block.markup)
+        block = self._blocks[bisect_right(self._blocks, line, key=lambda it: it.line) - 1]
+        return origins_in_line(cleaned, block, line)
 
     def _premise(self, block: Block, base: Premise) -> Premise:
         """With the conditions of the block's comments."""
@@ -154,7 +142,8 @@ class _Section:
         if any(directive.verb == "ignore" for directive in passage.block.directives):
             ignored = set(mentions)
         else:
-            ignored = ignored_mentions(stream, mentions, [text for entry in self._entries for text in entry.ignore])
+            texts = [text for entry in self._entries for text in entry.ignore]
+            ignored = ignored_mentions(stream, mentions, texts, passage.block.markup)
         for mention in mentions:
             if passage.block.shape is BlockKind.HEADING and mention.chain.is_order:
                 continue

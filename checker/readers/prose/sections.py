@@ -1,33 +1,14 @@
-"""A document's headings, and the lines that stand under them."""
+"""Match the section that a `docs` entry names, as in `design.md#tiling`, against a document's headings."""
 
 import re
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from markdown_it import MarkdownIt
-from markdown_it.token import Token
-from mdit_py_plugins.front_matter import front_matter_plugin
-
-_MARKDOWN = MarkdownIt("commonmark").enable("table").disable("inline").use(front_matter_plugin)
+from checker.readers.prose.blocks import Block, BlockKind
 
 
-class Heading(NamedTuple):
-    text: str
-    level: int
-    line: int
-
-
-def block_tokens(text: str) -> list[Token]:
-    """Blocks only: inline markup is left as written, because `a*b*c` is a product here."""
-    return _MARKDOWN.parse(text)
-
-
-def headings_of(tokens: list[Token]) -> list[Heading]:
-    return [
-        Heading(tokens[count + 1].content, int(token.tag[1]), token.map[0] + 1)
-        for count, token in enumerate(tokens)
-        if token.type == "heading_open" and token.map
-    ]
+def heading_texts(blocks: Iterable[Block]) -> list[str]:
+    return [block.text for block in blocks if block.shape is BlockKind.HEADING]
 
 
 def slug(heading: str) -> str:
@@ -37,9 +18,5 @@ def slug(heading: str) -> str:
 
 
 def names_heading(wanted: str, heading: str) -> bool:
+    """Whether `wanted` is the heading's text or its anchor."""
     return wanted.strip() == heading or slug(wanted) == slug(heading) != ""
-
-
-def has_section(text: str, heading: str) -> bool:
-    """Whether some heading has this text or slug."""
-    return any(names_heading(heading, found.text) for found in headings_of(block_tokens(text)))

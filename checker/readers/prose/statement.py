@@ -1,4 +1,4 @@
-"""What a document says. Expressions are unresolved, as in a rule file."""
+"""The reader's output: the statements that a document makes. Their expressions are unresolved, as in a rule file."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ from checker.terms.walk import postorder, references
 
 
 class Form(StrEnum):
+    """What a statement was taken for."""
+
     EQUATION = "equation"
     INEQUALITY = "inequality"
     SUM = "sum"
@@ -49,7 +51,7 @@ class Operand:
 
     @property
     def shown(self) -> Expr:
-        """With the unit of its remark or column."""
+        """The likeliest reading, in the unit of its remark or column if it has none of its own."""
         has_own = any(node.op is Op.MEASURED for node in postorder(self.expr))
         return measured(self.expr, self.unit) if self.unit and not has_own else self.expr
 
@@ -59,7 +61,7 @@ class Operand:
 
 
 class Link(NamedTuple):
-    """`relation` is `=`, `≈`, or an order."""
+    """A relation and its right side. `relation` is `=`, `≈`, or an inequality sign."""
 
     relation: str
     term: Operand
@@ -120,7 +122,10 @@ class Statement:
         return [*filter(None, [self.head]), *(link.term for link in self.links)]
 
     def rewritten(self, change: Callable[[Expr], Expr]) -> Statement:
-        """With this change to its values, conditions and settings. The units of remarks become part of the numbers."""
+        """A copy with `change` applied to its values, conditions and settings.
+
+        The units of remarks become part of the numbers.
+        """
 
         def term(it: Operand) -> Operand:
             readings = (it.shown, *it.readings[1:]) if it.is_numeric else it.readings
@@ -132,7 +137,7 @@ class Statement:
         return replace(self, links=links, premise=replace(self.premise, conditions=conditions, settings=settings))
 
     def sums(self) -> list[Statement]:
-        """The links that set numbers equal to the numbers before them."""
+        """A sum for each link between two numeric sides, such as the `2 × 3 = 6` of `x = 2 × 3 = 6`."""
         return [
             Statement(Form.SUM, term.at, self.text, self.subject, term, (link,), caveat=self.caveat)
             for (_, term), link in pairwise(self.links)

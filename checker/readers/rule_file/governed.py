@@ -79,16 +79,17 @@ def read_documents(entry: schema.DocumentSpec, meanings: Meanings, sources: Sour
 
 
 def _with_section(paths: list[str], section: YamlScalar, sources: Sources, problems: Problems) -> list[str]:
-    from checker.readers.prose.sections import block_tokens, has_section, headings_of
+    from checker.readers.prose.formats.read import blocks_of
+    from checker.readers.prose.sections import heading_texts, names_heading
 
     try:
-        texts = {path: sources.read(path) for path in paths}
+        texts = {path: heading_texts(blocks_of(sources, path)) for path in paths}
     except InvalidProject as invalid:
         problems.found += invalid.problems
         return []
-    kept = [path for path, text in texts.items() if has_section(text, section)]
+    kept = [path for path in texts if any(names_heading(section, text) for text in texts[path])]
     if not kept:
-        headings = [heading.text for text in texts.values() for heading in headings_of(block_tokens(text))]
+        headings = [text for found in texts.values() for text in found]
         where = paths[0] if len(paths) == 1 else "any of these files"
         problems.add(
             section.at, f"there is no section {quoted(section)} in {where}{problems.advice(section, headings)}"

@@ -1,4 +1,4 @@
-"""Know a Markdown report that an earlier run left among the documents. It quotes faults, and claims nothing."""
+"""Recognise a Markdown report that specproof wrote. It quotes faults, so it must not be read as a document."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Words that turn an `=` into a bound or a range.
+"""Read the words that turn an `=` into a bound or a range.
 
 N = 4096 or more          N >= 4096
 up to N = 4096            N <= 4096
@@ -39,7 +39,7 @@ _CLAUSE_ENDS = (Cue.COMMA, Cue.STOP, Cue.THEN)
 
 
 def read_bounds(stream: TokenStream, chain: Chain) -> None:
-    """Changes the chain to what the words around it make of it."""
+    """Rewrite the chain in place if the words around it make it a bound or a range."""
     if not chain.relations:
         if not chain.is_elliptical and stream.names.named_in(chain.tokens):
             _range_in_words(stream, chain)
@@ -85,7 +85,7 @@ def _ends_clause(stream: TokenStream, place: int) -> bool:
 
 
 def _bound_before(stream: TokenStream, chain: Chain) -> None:
-    """Not in "the table above N = 4096", where the word belongs to what comes before it."""
+    """Read "up to N = 4096", but not "the table above N = 4096", where the word belongs to what precedes it."""
     place = chain.start - 1
     relation = _BEFORE.get(stream.word(place))
     if stream.word(place) in ("at", "from") and stream.word(place - 1) == "starting":
@@ -112,7 +112,7 @@ def _range_of_values(stream: TokenStream, chain: Chain) -> bool:
 
 
 def _ascends(low: Run, high: Run) -> bool:
-    """A unit or a scale that only the second end has may be meant for both."""
+    """Whether the ends of a range rise. A unit or scale on the second end alone may be meant for both."""
     ends = [run.core[0].value for run in (low, high)]
     is_plain = all(re.fullmatch(r"[\d.]+", end) for end in ends) and len(low.core) == len(high.core)
     return is_plain and (len(low.core) > 1 or float(ends[0]) < float(ends[1]))

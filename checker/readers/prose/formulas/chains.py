@@ -1,4 +1,4 @@
-"""Formulas joined by relations, as in `a = b = c`, found in a stream of tokens."""
+"""Find the chains in a stream of tokens. A chain is formulas joined by relations, as in `a = b = c` or `1 < N ≤ 64`."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _MOST_TESTS = 64  # in one choice; each link of a long chain would otherwise sca
 
 @dataclass(eq=False)
 class Chain:
-    """One relation fewer than runs. A run has no tokens where nothing readable follows a relation.
+    """Runs of tokens, with a relation between each two. A run is empty where nothing readable follows a relation.
 
     A chain that is `worded`, as in "x is about 5", may be only prose. One that `is_elliptical` borrows its first run
     from an earlier statement. `extent` is set if it takes in words such as "or more", and it `is_premise` if they make
@@ -62,7 +62,7 @@ def lone_name(run: Run) -> str:
 
 
 def find_chains(stream: TokenStream) -> list[Chain]:
-    """In order. A formula that stands by itself is a chain with no relation."""
+    """The chains in order of appearance. A formula that stands by itself is a chain with no relation."""
     chains: list[Chain] = []
     place = 0
     equation: Chain | None = None
@@ -95,7 +95,11 @@ def _carries_on(stream: TokenStream, place: int, equation: Chain) -> bool:
 
 
 def _carried_on(stream: TokenStream, chains: list[Chain], equation: Chain, place: int) -> Chain:
-    """The equation itself, taken off the list, if only a remark stands before this `=`. Else another row of it."""
+    """The chain that a line's leading `=` continues.
+
+    If only a remark stands before the `=`, that is the equation itself, which is taken off the list. Otherwise it is a
+    new row of the equation.
+    """
     between = range(equation.end, place)
     if any(stream[at].kind is TokenKind.RELATION or stream.cue(at) in (Cue.IF, Cue.WHEN, Cue.STOP) for at in between):
         return Chain([equation.runs[0]], [], is_elliptical=True)
@@ -106,7 +110,7 @@ def _carried_on(stream: TokenStream, chains: list[Chain], equation: Chain, place
 
 
 def _without_arguments(stream: TokenStream, head: Run) -> Run:
-    """`t(M, N) = …` is about `t`."""
+    """Reduce the head of `t(M, N) = …` to `t`."""
     first, *rest = head.tokens
     arguments, commas = rest[1:-1:2], rest[2:-1:2]
     if first.kind is not TokenKind.NAME or len(rest) < 3 or not (rest[0].spells("(") and rest[-1].spells(")")):
@@ -138,14 +142,14 @@ def _chain_from(stream: TokenStream, chain: Chain, place: int, equation: Chain |
 
 
 def _as_word(stream: TokenStream, name: str, value: Run) -> Run:
-    """The `B` of `scenario = B` is a string, though a name is spelled so too."""
+    """Read the `B` of `scenario = B` as a string, even if a name is spelled the same."""
     if lone_name(value) and value.tokens[0].rival and stream.names.is_choice(name):
         value.tokens = list(value.tokens[0].rival)
     return value
 
 
 def _joins_in_words(stream: TokenStream, left: Run, relation: str, right: Run) -> bool:
-    """Not in "the budget is D = …", where the words only lead up to a statement."""
+    """Whether words relate the two runs. In "the budget is D = …" they only lead up to a statement."""
     if TokenKind.WORD in (left.tokens[0].kind, right.tokens[0].kind):
         return False
     starts_statement = stream[right.end].kind is TokenKind.RELATION
@@ -199,7 +203,7 @@ def _phrase_at(stream: TokenStream, place: int) -> tuple[str, int] | None:
 
 
 def _choice(stream: TokenStream, name: str, start: int) -> Run | None:
-    """A value with comparisons in it: `a if c else b`, `c ? a : b`, or that of a Boolean."""
+    """Read a value that holds comparisons: `a if c else b`, `c ? a : b`, or the value of a Boolean."""
     if not name or stream.names.role(name) is Role.INPUT:
         return None
     end, signs, tests = start, set(), 0

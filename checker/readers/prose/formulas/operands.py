@@ -1,4 +1,4 @@
-"""One side of a relation, read with what stands around it."""
+"""Parse one side of a relation into an `Operand`, with each reading that the text allows and any unit named nearby."""
 
 import re
 import unicodedata
@@ -26,7 +26,7 @@ _UNIT_AFTER = re.compile(r"[\s,，]*(?:(?:measured |expressed )?in |单位[为�
 
 
 class Unreadable(Exception):
-    """The message says why."""
+    """The text is no formula. The message says why."""
 
 
 def read_term(stream: TokenStream, run: Run) -> Operand:
@@ -47,13 +47,13 @@ def read_term(stream: TokenStream, run: Run) -> Operand:
 
 
 def _unit_in_words(stream: TokenStream, run: Run) -> Unit | None:
-    """As in "x = …, in KiB" and "In bits, x = …"."""
+    """The unit that the sentence names, as in "x = …, in KiB" and "In bits, x = …"."""
     found = _UNIT_AFTER.match(stream.after(run.end)) or _UNIT_BEFORE.search(stream.before(run.start))
     return parse_unit(found[1]) if found and run.tokens[-1].kind is not TokenKind.UNIT else None
 
 
 def _parsed(stream: TokenStream, tokens: list[Token]) -> list[Expr]:
-    """A unit at the end of a formula may be that of the whole, as in `size / 2^20 MiB`."""
+    """Parse the tokens. A unit at the end may apply to the whole formula, as in `size / 2^20 MiB`."""
     read = partial(parse, vocabulary=stream.names.vocabulary, locate=stream.locate)
     *formula, last = tokens
     if last.kind is not TokenKind.UNIT or not stream.names.named_in(formula) or formula[-1].spells(*OPERATORS):
@@ -68,7 +68,7 @@ def _parsed(stream: TokenStream, tokens: list[Token]) -> list[Expr]:
 
 
 def _token_readings(run: Run) -> list[list[Token]]:
-    """The likeliest first."""
+    """The ways to read a run's tokens, the likeliest first."""
     core, whole = _with_final_unit(run.core), _with_final_unit(run.tokens)
     is_counted = (len(core) <= 2 and core[0].kind is TokenKind.NUMBER) or whole[-1].spells(")")
     readings = ([core, whole] if is_counted else [whole, core]) if run.labels else [whole]
@@ -79,7 +79,7 @@ def _token_readings(run: Run) -> list[list[Token]]:
 
 
 def _with_fractions(tokens: list[Token]) -> list[Token] | None:
-    """With `1/8 MB/s` as an eighth of the unit, if there is such a fraction."""
+    """Read `1/8 MB/s` as an eighth of the unit. None if there is no such fraction."""
     grouped = list(tokens)
     for place in reversed(range(len(tokens) - 3)):
         above, sign, below, unit = tokens[place : place + 4]
@@ -104,7 +104,7 @@ def _with_final_unit(tokens: list[Token]) -> list[Token]:
 
 
 def _scaled(tokens: list[Token], base: int) -> list[Token] | None:
-    """With `3.5M` and `8k` as multiples, if there are any."""
+    """Read `3.5M` and `8k` as multiples. None if there are no such numbers."""
     scaled = list(tokens)
     for place, token in enumerate(tokens[1:], 1):
         is_suffix = token.kind in (TokenKind.WORD, TokenKind.UNIT) and token.text in _MULTIPLES and not token.spaced
@@ -115,7 +115,7 @@ def _scaled(tokens: list[Token], base: int) -> list[Token] | None:
 
 
 def _as_continued(stream: TokenStream, run: Run, value: Expr) -> Expr:
-    """The value with any rounding that is put in words, or `Unreadable` if it goes on in some other way."""
+    """Apply a rounding that the next words state. Raises `Unreadable` if they continue the formula in another way."""
     after = stream.after(run.end)
     if not run.is_number and (rounded := words.ROUNDED.match(after)):
         return apply(

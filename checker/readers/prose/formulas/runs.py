@@ -1,4 +1,7 @@
-"""Where a formula starts and ends in running text. What it means is left to the grammar."""
+"""Find where a formula starts and ends in running text. The tokens between are a run, which the grammar parses later.
+
+In "so D = L2 / (K × dt) (in rows) for large K", the run after `=` is `L2 / (K × dt)`. The second bracket is a remark.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -41,7 +44,10 @@ class Run:
 
 
 def run_at(stream: TokenStream, start: int, *, is_value: bool = False, sets_input: bool = False) -> Run | None:
-    """`is_value` says that a relation comes before it, and `sets_input` that an input comes before that."""
+    """The run that starts here, if any.
+
+    `is_value` says that a relation precedes it, and `sets_input` that an input precedes that relation.
+    """
     return _Walk(stream, start, is_value, sets_input).run()
 
 
@@ -147,7 +153,7 @@ class _Walk:
         )
 
     def _is_prose(self, place: int) -> bool:
-        """A word to which nothing can be joined but by an operator."""
+        """Whether this is an ordinary word, which only an operator can join to a formula."""
         token, following = self._stream[place], self._stream[place + 1]
         return (
             token.kind is TokenKind.WORD
@@ -169,7 +175,7 @@ class _Walk:
         return self._take(end, as_label=self._run.is_number and ends_here and (is_rate or is_suffix))
 
     def _is_punctuation(self, place: int, end: int) -> bool:
-        """A dash, a comment's `//`, the `/` between two settings, or the `×` of "3× faster"."""
+        """Whether an operator is really a dash, a comment's `//`, a `/` between settings, or the `×` of "3× faster"."""
         stream = self._stream
         sign, operand = stream[place], stream[place + 1]
         if self._sets_input and sign.spells("/") and operand.kind is TokenKind.NAME and stream[end].spells("="):
@@ -247,7 +253,7 @@ class _Walk:
         return is_prose or (stream[end].spells(",") and stream[end + 1].kind in (TokenKind.WORD, TokenKind.KEYWORD))
 
     def _bracketed(self, place: int) -> bool:
-        """A call, a factor or a remark."""
+        """Take a bracket as a call, a factor or a remark."""
         stream = self._stream
         closer, previous = stream.partners.get(place), stream[place - 1]
         is_apart = stream[place].spaced or stream.text[stream[place].start] == "（"
@@ -302,7 +308,7 @@ class _Walk:
         return True
 
     def _adjacent(self, place: int) -> bool:
-        """Two operands with no sign between them."""
+        """Handle two operands with no sign between them."""
         stream = self._stream
         token, previous = stream[place], stream[place - 1]
         end = None if token.spells("-", "+") else self._operand_end(place)

@@ -1,4 +1,4 @@
-"""The header of a column, or the label of a row, as the condition that it stands for."""
+"""Read a column's header or a row's label, such as "M ≤ 64" or "nz", as the condition that it stands for."""
 
 import re
 
@@ -18,7 +18,7 @@ _MAX_LENGTH = 400
 
 
 def stated_case(cell: str, names: DocumentNames) -> str:
-    """For an input's listed word, a comparison or a setting, with any title around it left out. Else ""."""
+    """The condition in a cell that holds an input's value, a comparison or a setting, less any title. Else empty."""
     text = readable(cell)
     if choice := names.input_with_value(text):
         return f'if {choice} = "{text}"'
@@ -38,7 +38,7 @@ def stated_case(cell: str, names: DocumentNames) -> str:
 
 
 def prose_case(cell: str) -> str:
-    """Its own punctuation would end the condition."""
+    """A cell's words as a condition. Their punctuation is dropped, as it would end the condition."""
     return f"if {re.sub(r'[,;:.，。]+(?![0-9])', ' ', cell)}" if re.search(r"[^\W\d]", cell) else ""
 
 

@@ -1,4 +1,11 @@
-"""A condition that stands in a display, a fence or a list of its own, after "if" or "当满足："."""
+"""Join a condition that is set apart, in a display formula, fence or list, to the "if" or "当满足：" before it.
+
+If the following hold:
+- M > 64                    is read as    if M > 64 and N > 64, then x = 2
+- N > 64
+
+then x = 2
+"""
 
 import re
 
@@ -51,7 +58,7 @@ def _opener_in(passage: Passage) -> re.Match[str] | None:
 
 
 def _conditions_after(passages: list[Passage], start: int) -> list[Passage]:
-    """Those of the one display, fence or list that follows an opener, if each of them is a comparison."""
+    """The passages of the display, fence or list that follows an opener, if each of them is a comparison."""
     opener = passages[start - 1]
     found = _opener_in(opener)
     if opener.block.shape is not BlockKind.PROSE or not found:
@@ -74,7 +81,7 @@ def _conditions_after(passages: list[Passage], start: int) -> list[Passage]:
 
 
 def _join(opener: Passage, parts: list[Passage]) -> None:
-    """Each part stays on its own line."""
+    """Append the conditions to the opener's text. Each stays on its own line, so locations stay exact."""
     found = _opener_in(opener)
     assert found
     joint = " or" if _ANY_OF.search(found[0]) else " and"

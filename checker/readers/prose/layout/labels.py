@@ -1,4 +1,4 @@
-"""The cells of a table that name something: `t_gm (us)`, `M = N`, `M × N × K`."""
+"""Read a table's header or row label as the names and unit that it gives: `t_gm (us)`, `M = N`, `M × N × K`."""
 
 import re
 from typing import NamedTuple
@@ -21,7 +21,7 @@ _MAX_LENGTH = 80
 
 
 class CellLabel(NamedTuple):
-    """Several `names` are inputs, which are `alike` if one value sets them all."""
+    """The names that a cell gives. Only inputs can be several, and they are `alike` if one value sets them all."""
 
     names: tuple[str, ...] = ()
     unit: str = ""
@@ -77,7 +77,7 @@ def label_of(cell: str, names: DocumentNames) -> CellLabel:
 
 
 def _after_gloss(cell: str, names: DocumentNames) -> CellLabel:
-    """`分组预算 D`, `budget: D`, or words and then a name in code."""
+    """The name that follows a description, as in `分组预算 D`, `budget: D`, or words and then inline code."""
     glossed = _GLOSSED.fullmatch(cell.strip())
     return _names_in(glossed[2], names) if glossed and not _QUALIFIES.search(glossed[1]) else CellLabel()
 

@@ -1,4 +1,4 @@
-"""Blocks, cut into the runs of text that are read as one: a paragraph, a line of a fence, a cell."""
+"""Cut blocks into passages. A passage is text that is read as one unit: a paragraph, a line of a fence, or a cell."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def text_passages(block: Block, lead: Passage | None) -> Iterator[Passage]:
         text = OPEN + clean_math(plain_forms(block.text).replace("$", " ")) + CLOSE
         yield Passage(block, text, block.line, lead, continues=True)
     elif block.shape is not BlockKind.CODE:
-        yield Passage(block, clean_prose(block.text), block.line, lead, continues=block.is_display)
+        yield Passage(block, clean_prose(block.text, block.markup), block.line, lead, continues=block.is_display)
 
 
 def carry_on(display: Passage, passage: Passage) -> bool:

@@ -1,4 +1,8 @@
-"""A table, written out as the sentences that it stands for: "if CONDITION,", "NAME = CELL"."""
+"""Rewrite a table as the sentences that it stands for, so that the rest of the reader needs no rules for tables.
+
+| Condition | r_in |
+| S ≤ L2    | 1    |    becomes    "if S ≤ L2," and "r_in = 1"
+"""
 
 import re
 from collections import Counter
@@ -69,12 +73,12 @@ def _holds_conditions(row: _Row) -> bool:
 class _Table:
     def __init__(self, block: Block, lead: Passage | None, names: DocumentNames) -> None:
         self._block, self._lead, self._names = block, lead, names
-        self._header = [clean_prose(cell) for cell in block.rows[0].cells]
+        self._header = [clean_prose(cell, block.markup) for cell in block.rows[0].cells]
         self._titles = [readable(cell) for cell in self._header]
         self._labels = [label_of(cell, names) for cell in self._header]
         self._rows: list[_Row] = []
-        for line, cells in block.rows[1:]:
-            self._rows.append(self._row(line, list(map(clean_prose, cells))))
+        for line, cells, _ in block.rows[1:]:
+            self._rows.append(self._row(line, [clean_prose(cell, block.markup) for cell in cells]))
         self._condition_rows = [row for row in self._rows if _holds_conditions(row)]
         self._rows = [row for row in self._rows if not _holds_conditions(row)]
         self._times_stated = Counter(subject for row in self._rows for subject in self._subjects(row))
@@ -224,10 +228,8 @@ class _Table:
         elif not settings and not conditions:
             conditions = self._row_case(row)
         text = "".join(f"{part}, " for part in (*settings.values(), *conditions.values()))
-        return Passage(self._block, text, row.line, self._lead, cells=(*settings, *conditions)), {
-            *settings,
-            *conditions,
-        }
+        used = (*settings, *conditions)
+        return Passage(self._block, text, row.line, self._lead, cells=used), set(used)
 
     def _titled_case(self, cell: str) -> str:
         """A title such as "Fits:" is no part of the condition, though prose that "and" joins to it is."""

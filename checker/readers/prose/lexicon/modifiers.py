@@ -1,6 +1,7 @@
-"""Words that are known to deny or change a statement, from where the lists of harmless words do not reach.
+"""Words that deny or change a statement, such as "not", "half of" or "at most".
 
-That is before a name, beyond a comma or a verb, and inside brackets.
+They are looked for where the list in `harmless` does not apply: before a name, beyond a comma or a verb, and inside
+brackets.
 """
 
 import re

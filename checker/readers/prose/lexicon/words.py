@@ -1,10 +1,12 @@
-"""The words, English and Chinese, that give a sentence's formulas their parts."""
+"""The English and Chinese words that structure a sentence, such as "if", "otherwise", "where", "当" and "其中"."""
 
 import re
 from enum import Enum, auto
 
 
 class Cue(Enum):
+    """The part that a word or sign plays in a sentence."""
+
     IF = auto()  # what follows is a condition, whether or not it is a formula
     UNLESS = auto()
     FOR = auto()  # a comparison that follows at once is a condition

@@ -1,4 +1,4 @@
-"""Questions about the layout of a sentence: where a condition ends, and what it or a setting belongs to."""
+"""Find the clauses of a sentence: where a condition ends, and which claim a condition or setting belongs to."""
 
 from bisect import bisect_left
 
@@ -16,7 +16,7 @@ _FAR = 16
 
 
 class Clauses:
-    """In each question, `claim` is the last one that the sentence made since its last condition, if any."""
+    """Answers questions about one passage. `claim` is always the last claim since the sentence's last condition."""
 
     def __init__(self, stream: TokenStream, chains: list[Chain]) -> None:
         self._stream = stream
@@ -44,13 +44,13 @@ class Clauses:
         return chain.is_order or (is_boundary and Role.QUANTITY in self.roles(chain) and not chain.runs[-1].is_number)
 
     def _gives_formula(self, chain: Chain) -> bool:
-        """Whether it says what a value is, as in "a row starts at offset = row × width", and sets no scene."""
+        """Whether the chain defines a value, as in "a row starts at offset = row × width", and is no condition."""
         names, value = self._stream.names, chain.runs[-1].core
         is_formula = len(value) > 1 and Role.INPUT in map(names.role, names.named_in(value))
         return is_formula and not self.claim_follows(chain.end)
 
     def condition_end(self, start: int, claim: Chain | None) -> int:
-        """For a condition that follows a word such as "if"."""
+        """Where the condition that follows a word such as "if" ends."""
         stream, place, is_complete = self._stream, start, False
         while place < len(stream):
             cue, chain = stream.cue(place), self.chain_at.get(place)
@@ -75,7 +75,7 @@ class Clauses:
         return place
 
     def _is_consequence(self, joint: int) -> bool:
-        """The `x = 1` of "if C everything fits and x = 1", after which the sentence states nothing."""
+        """Whether an "and" starts the conclusion, as in "if C everything fits and x = 1", with no statement after."""
         chain = self.chain_at.get(joint + 1)
         if chain is None or chain.relations != ["="] or self._stream[joint - 1].kind is not TokenKind.WORD:
             return False
@@ -88,11 +88,11 @@ class Clauses:
         return chain.is_order and is_bracketed and self.claim_follows(self.joined_end(chain))
 
     def _is_next_arm(self, chain: Chain | None, claim: Chain) -> bool:
-        """The second `x` of "x = 1 for C and x = 2 for D"."""
+        """Whether the chain starts another case, as the second `x` of "x = 1 for C and x = 2 for D" does."""
         return chain is not None and chain.relations == ["="] and lone_name(chain.runs[0]) == lone_name(claim.runs[0])
 
     def _condition_goes_on(self, place: int, claim: Chain | None) -> bool:
-        """After a comma: "…, and S ≤ L2, then", or another input's value."""
+        """Whether a condition continues after a comma, with "and S ≤ L2, then" or another input's value."""
         is_joined = self._stream.cue(place) in _JOINS
         chain = self.chain_at.get(place + is_joined)
         if chain is None or not chain.relations:
@@ -120,7 +120,7 @@ class Clauses:
         return is_early and bool(words.SCENARIO_LABEL.match(self._stream.source(sentence, chain.start).lstrip("*-# ")))
 
     def _leads_on(self, chain: Chain) -> bool:
-        """As in "C 时", "C, then …", "C: …" and "C → …"."""
+        """Whether the words after a chain lead to a conclusion, as in "C 时", "C, then …", "C: …" and "C → …"."""
         stream = self._stream
         place = end = self.joined_end(chain)
         while place < end + _NEAR and stream.cue(place) is None and place not in self.chain_at:
@@ -136,7 +136,7 @@ class Clauses:
         return chain.is_order and cue in (Cue.THEN, Cue.ARROW) and is_close and not announces
 
     def qualifies(self, chain: Chain | None, claim: Chain | None) -> bool:
-        """As in `x = 1 (S ≤ L2)`, or a displayed row of a formula and its condition."""
+        """Whether the chain is the claim's condition, as in `x = 1 (S ≤ L2)` or later in the same displayed row."""
         stream = self._stream
         if chain is None or claim is None or claim.is_order or not chain.is_order or chain.start - claim.end > _NEAR:
             return False
@@ -156,7 +156,7 @@ class Clauses:
         return not ((is_apart or start in stream.line_starts) and self.claim_follows(end))
 
     def is_attached(self, start: int, end: int, claim: Chain) -> bool:
-        """Not in "x = 1, which is used when …", nor in "x = 1，运行时不再调整"."""
+        """Whether a condition limits the claim. Not in "x = 1, which is used when …" or "…，运行时不再调整"."""
         is_unfinished = self._stream.cue(end) is Cue.WHEN and self._stream[end + 1].kind is TokenKind.WORD
         return start - claim.end <= 2 and not is_unfinished
 
@@ -172,7 +172,10 @@ class Clauses:
         return stream.word(len(stream) - 1) == ":"
 
     def sets_up(self, setting: Chain, claim: Chain, earlier_end: int) -> bool:
-        """Whether a setting belongs to the claim before it, as in "x = 3 at B = 16". So did one that ended earlier."""
+        """Whether a setting belongs to the claim before it, as in "x = 3 at B = 16".
+
+        `earlier_end` is the end of the last setting that did.
+        """
         stream = self._stream
         if stream.cue(setting.end) is Cue.ARROW:
             return False

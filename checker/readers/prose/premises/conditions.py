@@ -1,4 +1,4 @@
-"""The conditions that prose puts on a statement."""
+"""Parse the condition of an "if", "when" or "otherwise" into an expression, and keep any part that is only words."""
 
 from __future__ import annotations
 

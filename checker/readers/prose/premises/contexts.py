@@ -1,4 +1,4 @@
-"""What carries on from one passage to the next: conditions, settings, and what an "otherwise" follows."""
+"""Carry conditions, settings and the branches before an "otherwise" from one passage to the next."""
 
 from dataclasses import dataclass, field
 
@@ -32,7 +32,7 @@ class PassageContext:
 
 
 class Contexts:
-    """Those of one section. Ask for each passage's in turn, once the earlier ones are read."""
+    """The contexts of one section's passages. Call `start` for each in order, once the earlier ones are read."""
 
     def __init__(self) -> None:
         self._contexts: dict[Passage | None, PassageContext] = {}

@@ -1,12 +1,11 @@
-"""What text takes for granted because of its headings, or of a comment before its block."""
+"""Read the conditions that a block gets from its headings, or from a `specproof: when` comment before it."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from checker.design.declarations import Condition
 from checker.notation.parser import parse_text
 from checker.notation.tokens import NotationError
-from checker.readers.prose.blocks import Directive
+from checker.readers.prose.blocks import Block, Directive
 from checker.readers.prose.formulas.chains import find_chains
 from checker.readers.prose.lexicon.modifiers import DENIAL, REJECTION
 from checker.readers.prose.lexicon.words import Cue
@@ -16,16 +15,18 @@ from checker.readers.prose.premises.settings import settings_of
 from checker.readers.prose.scanning.masking import clean_prose
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.scanning.stream import TokenStream
-from checker.readers.prose.sections import Heading
 from checker.readers.prose.statement import Form, Premise, Statement
 from checker.terms.location import Location
 
 
-def heading_premise(path: str, headings: Iterable[Heading], names: DocumentNames) -> Premise:
-    """A heading such as "Case 2: S_in > L2" names the regime of its section. Formulas may rest on "FP16 (dt = 2)"."""
+def heading_premise(path: str, block: Block, names: DocumentNames) -> Premise:
+    """What the block's headings take for granted.
+
+    "Case 2: S_in > L2" is a condition on the whole section. "FP16 (dt = 2)" is a hint that formulas may rest on.
+    """
     branches, hints = list[Conditional](), list[Condition]()
-    for heading in headings:
-        stream = TokenStream(clean_prose(heading.text), Location(path, heading.line), names)
+    for heading in block.headings:
+        stream = TokenStream(clean_prose(heading.text, block.markup), Location(path, heading.line), names)
         chains = find_chains(stream)
         reader = ConditionReader(stream, Clauses(stream, chains))
         hints += filter(None, (reader.comparison(chain) for chain in chains if settings_of(stream, chain)))

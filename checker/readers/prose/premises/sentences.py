@@ -1,4 +1,8 @@
-"""Which chains of a passage are claims, and under which conditions and settings."""
+"""Walk a passage sentence by sentence, and decide whether each chain is a claim, a condition or a setting.
+
+In "With B = 4, if S ≤ L2 then x = 1", `B = 4` is a setting, `S ≤ L2` is a condition, and `x = 1` is a claim under both.
+Each becomes a `Mention`.
+"""
 
 from __future__ import annotations
 
@@ -260,7 +264,7 @@ class Sentences:
             branch.subjects.add(lone_name(chain.runs[0]))
 
     def _elliptical(self, chain: Chain) -> None:
-        """A value for the name that was stated last: "…, otherwise 2", "B = 16 → 3"."""
+        """Read a lone value as one for the name that was stated last: "…, otherwise 2", "B = 16 → 3"."""
         stream, last = self._stream, self._last
         if last is None or last.chain.is_order or not lone_name(last.chain.runs[0]):
             return

@@ -1,4 +1,4 @@
-"""`M = N = 4096`: inputs that are given values for an example."""
+"""Read settings: the values that a worked example gives to inputs, as in `M = N = 4096`."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -15,7 +15,7 @@ from checker.readers.prose.wording.qualifiers import unclear_around_setting
 
 
 def settings_of(stream: TokenStream, chain: Chain) -> dict[str, Operand | None]:
-    """Empty if the chain sets no input. A value is None where it is not one plain number."""
+    """The inputs that the chain sets, if any. A value is None where it is not one plain number."""
     values = _shape(stream, chain) or _values(stream, chain)
     unclear = unclear_around_setting(stream, chain) if values else ""
     return {name: term and replace(term, unclear=unclear) for name, term in values.items()}

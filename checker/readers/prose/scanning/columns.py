@@ -1,7 +1,7 @@
 """Find where each character of a cleaned passage stands in its line of the document.
 
 Cleaning strips markup, undoes full-width forms and, for a table, adds the names from the header. To get back, the
-document's line loses what a reader does not see, and the two texts are aligned word by word:
+block's own text loses what a reader does not see, and the two texts are aligned word by word:
 
     line:     | tile | ~~32~~ **６４** |
     passage:  tile = 64                       `64` is the `６４`, and `tile =` is not from this cell
@@ -11,26 +11,20 @@ Numbers and words are aligned whole, so a number has its exact columns or none.
 
 from __future__ import annotations
 
-import html
 import re
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from checker.notation.locator import Origins
+from checker.readers.prose.blocks import Block, Markup, Row
 from checker.readers.prose.scanning.masking import CLOSE, LATEX_ASIDES, OPEN, SPACED_THOUSANDS, plain_forms
+from checker.readers.prose.source_map import SourceMap
 
 MAX_ALIGNED_WORDS = 2000  # aligning texts that differ takes quadratic time
 
 _WORD = re.compile(rf"\d+(?:[.,]\d+)*|[A-Za-z](?:_?[A-Za-z\d])*|[^\s`${OPEN}{CLOSE}]")
-_UNSEEN = re.compile(
-    r"<!--.*?(?:-->|$)|/\*.*?\*/|(?<!~)~~(?=[^\s~]).{1,4000}?~~|<(del|s|strike)>.{0,4000}?</\1>|\[\^\w+\]"
-    r"""|!\[[^\]]*\]\([^)]*\)|(?<=\])\([^()\s]*[./#][^()\s]*(?: "[^"]*")?\)|\\(?=[_*|<>~#+.=-])"""
-    r"""|</?[a-z][a-z\d-]*(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'))+\s*/?>|\x1b\[[\d;]*m""",
-    re.IGNORECASE,
-)
-_RESPELLED = re.compile(r"</?su[bp]>| per second\b|&#?\w{1,12};")
-_SPELLINGS = {"<sub>": "_{", "<sup>": "^{", "</sub>": "}", "</sup>": "}", " per second": "/s"}
+_UNSEEN = re.compile(r"/\*.*?\*/|\x1b\[[\d;]*m")  # comments in fences, and colour codes
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 _PUNCTUATION = str.maketrans("，（）", ",()")
 
@@ -54,33 +48,28 @@ class _Traced(NamedTuple):
         return _Traced("".join(text) + self.text[done:], [*origins, *self.origins[done:]]) if done else self
 
 
-def origins_in_line(cleaned: str, line: str) -> Origins:
-    return _aligned(cleaned, _visible(line, 0, len(line)))
+def origins_in_line(cleaned: str, block: Block, line: int) -> Origins:
+    """For the part of a passage that was made from this line of the block."""
+    offset, written = block.written_lines.get(line, (0, ""))
+    return _aligned(cleaned, _visible(written, block.source, offset, block.markup))
 
 
-def origins_in_cells(cleaned: str, line: str, cells: Sequence[str], used: Sequence[int]) -> Origins:
+def origins_in_cells(cleaned: str, row: Row, used: Sequence[int], markup: Markup) -> Origins:
     """For a passage that was put together from the `used` ones of a table row's cells, in that order."""
-    extents, start = [], 0
-    for cell in cells:
-        # The row has a backslash before each `|` that belongs to a cell.
-        escaped = cell.replace("|", "\\|")
-        found = [(place, len(it)) for it in (cell, escaped) if (place := line.find(it, start)) >= 0]
-        start, length = min(found, default=(start, 0))
-        extents.append((start, start + length))
-        start += length
-    parts = [_visible(line, *extents[column]) for column in used]
+    parts = [_visible(row.cells[column], row.sources[column], 0, markup) for column in used]
     # The passage has `NAME = CELL`. With the sign, a cell's `1` is not taken for that of the name `T_{1}`.
     text = "".join(f" = {part.text}" for part in parts)
     return _aligned(cleaned, _Traced(text, [origin for part in parts for origin in (None, None, None, *part.origins)]))
 
 
-def _visible(line: str, start: int, end: int) -> _Traced:
-    """A part of the line without what is hidden, and spelled as cleaning spells it."""
-    traced = _Traced(line[start:end], list(zip(range(start, end), range(start + 1, end + 1), strict=True)))
+def _visible(written: str, source: SourceMap, offset: int, markup: Markup) -> _Traced:
+    """Text from this offset of a block or cell, without what is hidden, and spelled as cleaning spells it."""
+    columns = (source.position(offset + count).column for count in range(len(written)))
+    traced = _Traced(written, [(column, column + 1) for column in columns])
     traced = traced.replaced(SPACED_THOUSANDS, lambda _: "").replaced(_NOT_ASCII, plain_forms)
-    for hidden in (_UNSEEN, LATEX_ASIDES):
-        traced = traced.replaced(hidden, lambda it: it if it == "~" else "" if it == "\\" else " ")
-    return traced.replaced(_RESPELLED, lambda it: _SPELLINGS.get(it) or plain_forms(html.unescape(it)))
+    for pattern, new in markup.rewrites:
+        traced = traced.replaced(pattern, new)
+    return traced.replaced(_UNSEEN, lambda _: " ").replaced(LATEX_ASIDES, lambda it: it if it == "~" else " ")
 
 
 def _aligned(cleaned: str, visible: _Traced) -> Origins:

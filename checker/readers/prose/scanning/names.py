@@ -1,4 +1,4 @@
-"""What is a name in one stretch of a document."""
+"""The names that one section of a document may use: those of the design, their aliases, and the section's helpers."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class DocumentNames:
         return tokenize(text, self.vocabulary)
 
     def role(self, name: str) -> Role | None:
-        """None for a helper."""
+        """The role of a declared name. None for a helper."""
         return self.declared[name].role if name in self.declared else None
 
     def named_in(self, tokens: Iterable[Token]) -> list[str]:
@@ -75,7 +75,7 @@ class DocumentNames:
         return owners[0] if len(owners) == 1 else ""
 
     def _sample(self, name: str) -> object:
-        """A value of the name's sort, where that shows at a glance."""
+        """A value of the name's type, where its declaration shows that without evaluation."""
         declared = self.declared.get(name)
         if declared is None or declared.formula is None:
             return declared and declared.domain and declared.domain.smallest

@@ -1,4 +1,7 @@
-"""A passage as tokens, with what the prose around a formula adds: spans, line ends, brackets and cues."""
+"""The tokens of one passage, with what the prose adds to them: inline spans, line ends, bracket pairs and cue words.
+
+Later steps refer to a token by its index in the stream, which they call its place.
+"""
 
 import re
 from bisect import bisect_left
@@ -19,7 +22,7 @@ _END = Token(TokenKind.NEWLINE, "", 0, 0, spaced=True)
 
 
 class TokenStream:
-    """`spans` numbers the inline code or maths that each token is in, with 0 for prose."""
+    """The tokens of a passage. `spans` numbers the inline code or maths that each token is in, with 0 for prose."""
 
     def __init__(
         self, text: str, at: Location, names: DocumentNames, *, is_fenced: bool = False, trace: Trace | None = None

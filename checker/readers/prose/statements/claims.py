@@ -1,4 +1,4 @@
-"""The statements that one chain makes."""
+"""Build the statements of one chain, with their operands, premise and caveats."""
 
 from __future__ import annotations
 
@@ -30,7 +30,10 @@ from checker.terms.walk import references
 
 
 class Claims:
-    """`base` has what the text takes for granted. In a `report`, values that were seen are examples."""
+    """The statements of one mention. `base` is the premise from its headings and directives.
+
+    With `is_report`, as in an issue, values that were observed are taken as examples.
+    """
 
     def __init__(
         self, stream: TokenStream, mention: Mention, base: Premise, stance: Stance, *, is_report: bool

@@ -1,4 +1,4 @@
-"""The statements of a claim under "if and only if" or "only if".
+"""Split a claim under "if and only if" or "only if" into a statement for each direction.
 
 `x = 2 iff C` makes two: `x = 2` where C holds, and its converse, that `x = 2` is false where C does not.
 """

@@ -1,4 +1,4 @@
-"""Text that says its divisions drop the remainder, for a whole page or for one formula."""
+"""Round the divisions where the text says so, as in "all divisions round down" or "(integer division)"."""
 
 import re
 from collections.abc import Sequence
@@ -31,7 +31,7 @@ def declared_rounding(blocks: Sequence[Block]) -> Op | None:
 
 
 def with_integer_division(statement: Statement, rounding: Op = Op.FLOOR) -> Statement:
-    """A calculation on numbers alone may still show its remainder, as `7/2 = 3.5` does."""
+    """Round the statement's divisions. Plain numbers keep the exact reading too, since `7/2 = 3.5` is still right."""
 
     def changed(term: Operand) -> Operand:
         readings = (*(rounded(it, rounding) for it in term.readings), *(term.readings if term.is_numeric else ()))
@@ -42,7 +42,7 @@ def with_integer_division(statement: Statement, rounding: Op = Op.FLOOR) -> Stat
 
 
 def rounded(expr: Expr, rounding: Op = Op.FLOOR) -> Expr:
-    """With each `/` rounded, unless it has a rounding of its own, or divides decimals, times or rates."""
+    """Round each `/`, unless it is already rounded, or divides decimals, times or rates."""
 
     def is_fractional(node: Expr) -> bool:
         if node.op is Op.MEASURED:

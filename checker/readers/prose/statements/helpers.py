@@ -1,4 +1,8 @@
-"""Names that a document defines for itself: "where S = …", "其中 S = …"."""
+"""Substitute helpers into the statements that use them.
+
+A helper is a name that the document defines and the rule file does not. "x = 2 × S, where S = M + N" is checked as `x =
+2 × (M + N)`.
+"""
 
 from __future__ import annotations
 
@@ -23,7 +27,7 @@ MAX_HELPERS = 100
 
 
 def helper_spellings(stream: TokenStream) -> list[str]:
-    """The words that are no names and are set equal to something."""
+    """The undeclared words that are set equal to something, and so may be helpers."""
     return [token.text for place, token in enumerate(stream.tokens) if _is_defined(stream, place)]
 
 
@@ -41,7 +45,7 @@ def _is_defined(stream: TokenStream, place: int) -> bool:
 
 
 class Placed(NamedTuple):
-    """`block` counts the blocks of a section. A statement that `looks_back` follows "where"."""
+    """A statement, with the index of its block in the section. One that `looks_back` follows "where"."""
 
     statement: Statement
     block: int
@@ -49,7 +53,7 @@ class Placed(NamedTuple):
 
 
 class _Value(NamedTuple):
-    """`places` are the definitions that it rests on."""
+    """A helper's value. `places` are the definitions that it rests on."""
 
     expr: Expr
     places: tuple[Location, ...] = ()
@@ -68,7 +72,7 @@ class Helpers:
                 self._defined_at.setdefault(statement.subject, []).append(place)
 
     def statements(self) -> list[Statement]:
-        """Less the helpers that nothing uses."""
+        """The section's statements with the helpers substituted, less the helpers that nothing uses."""
         finished = [self._finished(place) for place in range(len(self._placed))]
         used = {place for group in self._values for place in group}
         return [it for place, it in enumerate(finished) if it.form is not Form.HELPER or place in used]
@@ -157,7 +161,7 @@ class Helpers:
         ]
 
     def _nearest(self, name: str, user: int) -> tuple[int, ...]:
-        """One definition, or several in a row that each have a condition."""
+        """The definition nearest to the statement, or several in a row that each have a condition."""
         places = self._defined_at.get(name, [])
         after = bisect_right(places, user)
         before = after - 1 - (after > 0 and places[after - 1] == user)

@@ -1,8 +1,9 @@
-"""The statements that a `docs` entry's `ignore` sets aside."""
+"""Find the claims that the `ignore` list of a `docs` entry tells the checker to skip."""
 
 import re
 from collections.abc import Sequence
 
+from checker.readers.prose.blocks import Markup
 from checker.readers.prose.lexicon.words import Cue
 from checker.readers.prose.premises.sentences import Mention
 from checker.readers.prose.scanning.masking import CLOSE, OPEN, clean_prose, readable
@@ -11,12 +12,14 @@ from checker.readers.prose.scanning.stream import TokenStream
 _ANY_GAP = rf"[\s{OPEN}{CLOSE}\\]*"
 
 
-def ignored_mentions(stream: TokenStream, mentions: Sequence[Mention], texts: Sequence[str]) -> set[Mention]:
-    """Those that hold one of the texts, however it is spaced. Text that no claim holds covers its whole sentence."""
+def ignored_mentions(
+    stream: TokenStream, mentions: Sequence[Mention], texts: Sequence[str], markup: Markup
+) -> set[Mention]:
+    """The claims that hold one of the texts, however it is spaced. Text outside any claim covers its whole sentence."""
     ignored: set[Mention] = set()
     claims = [mention for mention in mentions if mention.form is None]
     for text in texts if claims else ():
-        signs = re.sub(r"[\s\\`$]", "", readable(clean_prose(text)))
+        signs = re.sub(r"[\s\\`$]", "", readable(clean_prose(text, markup)))
         for found in re.finditer(_ANY_GAP.join(map(re.escape, signs)), stream.text) if signs else ():
             holding = [it for it in claims if _overlaps(stream, found, it.chain.start, it.chain.end)]
             ignored.update(holding or (it for it in claims if _overlaps(stream, found, *_sentence(stream, it))))

@@ -1,4 +1,4 @@
-"""The stretches of a chain that are numbers only."""
+"""Find the sums in a chain: neighbouring sides that hold only numbers, as in `4096 × 2 B = 8 KiB`."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -28,7 +28,7 @@ def may_hold_sum(text: str) -> bool:
 
 
 def find_sums(stream: TokenStream, chain: Chain, numbers: Mapping[int, Operand]) -> Iterator[Statement]:
-    """`numbers` has the numeric sides by their places. A link with a caveat is a sum apart from those with none."""
+    """The chain's sums. `numbers` has its numeric sides by index. A link with a caveat becomes a sum of its own."""
 
     def caveat(place: int) -> str | None:
         is_joined = place - 1 in numbers and chain.relations[place - 1] in ("=", "≈")

@@ -1,4 +1,7 @@
-"""Signs that something with the shape of a claim may not be meant as one."""
+"""Spot text that looks like a claim but may not be one, such as a question, a list of values or a program's option.
+
+A statement with such a caveat is reported as proved if it is right, and is not reported if it is wrong.
+"""
 
 import re
 
@@ -18,7 +21,7 @@ _ALTERNATIVES = re.compile(r"[\d.]+(?: ?/ ?[\d.]+){2,}(?: ?[^\d\s]+)?")
 
 
 def lists_values(stream: TokenStream, run: Run) -> bool:
-    """A range or a list where one value should be: `10-20`, `1 or 2`, `8/16/64`, `1, 3, 12`."""
+    """Whether a range or list stands where one value should: `10-20`, `1 or 2`, `8/16/64`, `1, 3, 12`."""
     text = stream.source(run.start, run.end)
     ends = words.RANGE.fullmatch(text)
     if (ends and float(ends[1]) < float(ends[2])) or _ALTERNATIVES.fullmatch(text):
@@ -58,14 +61,14 @@ def caveat_of(stream: TokenStream, chain: Chain) -> str:
 
 
 def _states_bound(stream: TokenStream, chain: Chain) -> bool:
-    """A clause that starts "x is at most …" or "x is between …"."""
+    """Whether the clause starts "x is at most …" or "x is between …"."""
     before = chain.start - 1 - (stream.word(chain.start - 1) == "the")
     opens_clause = before < 0 or stream.cue(before) in _BEFORE_CLAUSE or stream.word(before) in _THEREFORE
     return opens_clause and chain.relations[0] in ("<=", ">=") and not stream.word(chain.end).startswith("的")
 
 
 def doubtful_value(stream: TokenStream, chain: Chain) -> str:
-    """The text of a chain that is only a part of what is meant: of a list of values, or of a longer expression."""
+    """The chain's text if it is only part of a list of values or of a longer expression. Else empty."""
     if lists_values(stream, chain.runs[-1]) and not chain.extent:
         return stream.source(chain.runs[-1].start, min(len(stream), chain.end + 2 * chain.runs[-1].is_number))
     is_whole = (
@@ -101,7 +104,7 @@ def caveat_after(stream: TokenStream, last: Run, *, in_sum: bool = False) -> str
 
 
 def _is_option(stream: TokenStream, chain: Chain) -> bool:
-    """`name=value` in code: in capitals, after a program's name, or beside a field that is no name."""
+    """Whether `name=value` in code is an option: in capitals, after a program's name, or beside an undeclared field."""
     start, name, value = chain.start, lone_name(chain.runs[0]), chain.runs[-1]
     is_pair = bool(name) and len(chain.runs) == 2 and len(value.tokens) <= 2 and not stream[start + 1].spaced
     if not is_pair or not (stream.is_fenced or stream.span(start)):
@@ -156,7 +159,7 @@ def _starts_cleanly(stream: TokenStream, start: int) -> bool:
 
 
 def _follows_setting(stream: TokenStream, start: int) -> bool:
-    """After the `/` between two settings, or between two spans."""
+    """Whether this place follows the `/` between two settings, or between two spans."""
     is_next = (
         stream[start - 3].spells("=")
         or stream[start - 4].spells("=")

@@ -1,4 +1,4 @@
-"""What the rest of a sentence makes of a statement: an aim, a thing of the past, a special case, or a general law."""
+"""Tell whether a sentence presents its statement as a goal, a past state, a special case or a general law."""
 
 import re
 from typing import NamedTuple
@@ -83,10 +83,11 @@ _LABEL = _pattern(r"([^\W\d][\w -]{0,30}):")
 
 
 class Stance(NamedTuple):
-    """Each text holds the words that show it. Under a `special_case` the statement need not hold for every input.
+    """How a sentence presents a statement. Each string holds the words that show it, or is empty.
 
-    A `change` may alter the values that earlier sentences set. What `is_unreal` is past, or only imagined.
-    A `contrast` turns away from the condition that the sentence began with.
+    Under a `special_case` the statement need not hold for every input. A `change` may alter the values that earlier
+    sentences set. What `is_unreal` is past, or only imagined. A `contrast` leaves the condition that the sentence began
+    with.
     """
 
     aim: str = ""
@@ -122,6 +123,6 @@ def _said(found: re.Match[str] | None) -> str:
 
 
 def label_before(stream: TokenStream, chain: Chain, sentence: int) -> str:
-    """The "Resident" of "Resident: x = 1"."""
+    """The label that opens the sentence, such as the "Resident" of "Resident: x = 1"."""
     found = _LABEL.fullmatch(stream.source(sentence, chain.start)) if chain.start - sentence < 10 else None
     return found[1] if found else ""
