@@ -8,16 +8,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 
-from checker.checks.code.consensus import consensus
-from checker.checks.code.idle_rounding import drop_idle_rounding
-from checker.checks.code.wraps import drop_idle_wraps
 from checker.checks.documents.reuse import check_edited_documents
 from checker.checks.doubts import with_doubts
 from checker.checks.outline import outline
 from checker.checks.parts import Parts, files_read
 from checker.checks.rounding import merged_by_line
-from checker.design.claims import Reading
-from checker.design.declarations import CodeEntry, Design
+from checker.design.declarations import Design
 from checker.design.errors import InvalidProject, Problem, SpecproofError
 from checker.design.findings import Finding, Kind, Report, Side
 from checker.design.model import Model, UndecidedSearch
@@ -25,8 +21,8 @@ from checker.design.sources import Sources
 from checker.design.witness import unit_of
 from checker.prover.portfolio import is_unsat
 from checker.prover.smt import SolverStuck
-from checker.readers.code.candidates import Candidates, read_variants
 from checker.readers.code.decoding import source_lines
+from checker.readers.code.read import read_entry
 
 Progress = Callable[[str], None]
 
@@ -40,22 +36,12 @@ def load_model(design: Design, sources: Sources, progress: Progress | None = Non
             if progress:
                 progress(entry.file)
             try:
-                model.add_reading(_read(entry, model, sources))
+                model.add_reading(read_entry(entry, model, sources))
             except InvalidProject as invalid:
                 problems += invalid.problems
     if problems:
         raise InvalidProject(problems)
     return model
-
-
-def _read(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
-    from checker.readers.code.read import read_code
-
-    def read(candidates: Candidates) -> Reading:
-        reading = drop_idle_wraps(read_code(entry, model, sources, candidates), model.not_ruled_out)
-        return drop_idle_rounding(reading, model.not_ruled_out)
-
-    return consensus(*read_variants(read), model.not_ruled_out)
 
 
 def check_design(

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from checker.checks.code.against_formulas import Obligation
-from checker.checks.code.idle_rounding import are_alike, may_differ
 from checker.checks.rounding import are_close, rounding
 from checker.design.findings import Finding, Severity, Side
 from checker.design.model import Model
@@ -11,6 +10,7 @@ from checker.design.witness import complete
 from checker.prover.portfolio import prove
 from checker.prover.search import Effort
 from checker.prover.verdict import Outcome, Verdict
+from checker.readers.code.idle_rounding import are_alike, may_differ
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, negate

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from checker.checks.code.idle_rounding import may_differ
 from checker.checks.rounding import are_close, rounding
 from checker.checks.rules.question import Counterexample
 from checker.design.claims import Reading
@@ -11,6 +10,7 @@ from checker.design.findings import Finding, Severity, Side
 from checker.design.graph import RuleKey
 from checker.design.model import Model
 from checker.design.witness import complete
+from checker.readers.code.idle_rounding import may_differ
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Op, apply
 

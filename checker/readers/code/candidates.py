@@ -2,7 +2,7 @@
 
 Which of two headers the build picks, or how wide a field is, cannot be an unknown inside one formula, because it
 changes the program itself. A front end calls `pick` at such a place, and the entry is read again for each other
-option. `checks/code/consensus.py` then keeps what all the readings agree on.
+option. `consensus.py` then keeps what all the readings agree on.
 """
 
 from collections.abc import Callable, Hashable, Sequence

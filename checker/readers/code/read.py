@@ -7,9 +7,11 @@ from checker.design.declarations import CodeEntry
 from checker.design.errors import InvalidProject, Problem
 from checker.design.model import Model
 from checker.design.sources import Sources
-from checker.readers.code.candidates import Candidates
+from checker.readers.code.candidates import Candidates, read_variants
+from checker.readers.code.consensus import consensus
+from checker.readers.code.idle_rounding import drop_idle_rounding
 from checker.readers.code.names import require_file
-from checker.readers.code.reading import EntryReader
+from checker.readers.code.wraps import drop_idle_wraps
 
 PYTHON_SUFFIXES = (".py", ".pyi")
 DATA_SUFFIXES = (".json", ".yaml", ".yml", ".toml")
@@ -19,7 +21,19 @@ CPP_SUFFIXES = (
 )
 
 
+def read_entry(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
+    """What the entry's code computes, whichever way each unknown header or width turns out."""
+
+    def read(candidates: Candidates) -> Reading:
+        reading = drop_idle_wraps(read_code(entry, model, sources, candidates), model.not_ruled_out)
+        return drop_idle_rounding(reading, model.not_ruled_out)
+
+    return consensus(*read_variants(read), model.not_ruled_out)
+
+
 def read_code(entry: CodeEntry, model: Model, sources: Sources, candidates: Candidates | None = None) -> Reading:
+    from checker.readers.code.reading import EntryReader
+
     reader = EntryReader(entry, model, candidates or Candidates())
     require_file(sources, entry.file, entry.at)
     suffix = PurePosixPath(entry.file).suffix.lower()
