@@ -1,4 +1,7 @@
-"""Sums and products that collect like parts but keep the author's order and brackets."""
+"""Builds sums and products for display. Like parts are collected, but the author's order and brackets are kept.
+
+For example, `2·(a + b) + (a + b)` becomes `3·(a + b)`, where the normal form would multiply it out.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Comparisons as a person states them: `2048·B ≤ 16384` is `B ≤ 8`, and `("A" if c else "B") == "A"` is `c`."""
+"""Simplifies a comparison for display: `2048·B ≤ 16384` is `B ≤ 8`, and `("A" if c else "B") == "A"` is `c`."""
 
 from __future__ import annotations
 

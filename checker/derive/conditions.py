@@ -1,4 +1,4 @@
-"""Say a condition in few words. Every shortening is proved to keep its meaning on the allowed inputs."""
+"""Shortens conditions for display. Each shortening is proved to keep the meaning on the allowed inputs."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ MAX_LIGHT_SIZE = 40  # distinct operations
 
 
 def is_light(*exprs: Expr) -> bool:
-    """Whether the prover's whole portfolio is worth its time, on a question that only polishes the output."""
+    """Whether the expressions are small enough to use the full prover on, when the aim is only tidier output."""
     operations = [
         node
         for node in postorder(*exprs, children=operands)
@@ -42,7 +42,7 @@ def chained(condition: Expr) -> Expr:
 
 
 class Shortener:
-    """Takes and gives simplified conditions."""
+    """Drops the redundant parts of conditions. They must already be simplified, and so are the results."""
 
     def __init__(self, simplify: Simplifier, given: Expr) -> None:
         self._simplify = simplify
@@ -64,7 +64,7 @@ class Shortener:
         return shorter if shorter == conjuncts(*conditions) else self(*shorter, known=known)
 
     def implies(self, known: Sequence[Expr], claim: Expr) -> bool:
-        """A part with no value is false, so that dropping one never widens a condition."""
+        """Whether the claim follows. A part with no value is false, so dropping one never widens a condition."""
         if is_light(claim, *known):
             return prove(is_met(claim), all_of(self._given, *known)).proved
         if constant_value(all_of(*known, negate(is_met(claim)))) is False:

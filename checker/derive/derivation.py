@@ -1,4 +1,4 @@
-"""One name's whole derivation, as data for every format."""
+"""Assembles one name's derivation (its steps, regimes, edges and solution) as data that every report format prints."""
 
 from __future__ import annotations
 
@@ -82,7 +82,7 @@ def derive(subject: Subject, solution: Solution | None = None) -> Derivation:
 
 
 def _without_holes(working: Working, regions: list[Region]) -> list[Region]:
-    """Each condition also says where there is a value, if that takes few words."""
+    """Adds to each regime's condition that the value is defined, if that can be said briefly."""
     has_value = working.closed(defined(working.subject.value))
     if not is_light(has_value):
         return regions

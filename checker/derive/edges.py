@@ -1,4 +1,4 @@
-"""What the value does where one regime ends and another begins."""
+"""Finds the edges between regimes, which are pairs of neighbouring points, and whether the value jumps across them."""
 
 from __future__ import annotations
 
@@ -79,7 +79,7 @@ class _Search:
             yield from filter(None, (self._edge(crossing, point) for point in points if point))
 
     def way_out(self, number: int, seen: Edge | None) -> Edge | None:
-        """An exit with a jump is preferred to the one that was `seen`."""
+        """An edge at which the regime ends. One with a jump is preferred to the one that was `seen`."""
         if seen and seen.decided:
             return seen
         within = self._conditions[number - 1]

@@ -1,4 +1,4 @@
-"""The values of one input for which a condition on it alone holds."""
+"""Turns a condition on one input into ranges of that input: `ceil(n / 16) == 2` holds for `n` from 17 to 32."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class _Undecided(Exception):
 
 
 def last_alike(differs: Callable[[int], bool], alike: int, other: int) -> int:
-    """Bisect to a place that does not differ, next to one that does."""
+    """Bisect to a place at which `differs` is false, next to one at which it is true."""
     while abs(other - alike) > 1:
         middle = (alike + other) // 2
         alike, other = (alike, middle) if differs(middle) else (middle, other)

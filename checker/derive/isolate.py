@@ -1,4 +1,7 @@
-"""Turn a condition into bounds on one input, by undoing the operations around it one at a time."""
+"""Solves a condition for one input by undoing the operations around it, one at a time.
+
+For example, `ceil(x / a) <= b` becomes `x / a <= b` and then `x <= a·b`, for a positive `a` and a whole number `b`.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +17,7 @@ MAX_MOVES = 150
 
 
 class CannotIsolate(Exception):
-    """The message says why, as a clause."""
+    """The input cannot be isolated. The message is a clause that says why."""
 
 
 class Isolator:
@@ -95,7 +98,7 @@ class Isolator:
         return self._either(first, *(self._simplify.replacing(condition, {choice: arm}) for arm in rest))
 
     def _undo(self, core: Expr, op: Op, limit: Expr) -> Expr:
-        """`core op limit`, solved."""
+        """Solves `core op limit` for the unknown, by undoing the outermost operation of `core`."""
         if core.op is Op.INPUT or core.op is Op.MEASURED:
             return self._bound(core, op, limit)
         if op.is_equality:

@@ -1,4 +1,4 @@
-"""Which parts of a value are worth a step of their own, and what each is called."""
+"""Chooses which parts of a value get a step of their own in a derivation, and the name of each step."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class StepLabel(NamedTuple):
 
 
 def label_parts(subject: Subject, expr: Expr) -> dict[Expr, StepLabel]:
-    """Each part after those that it holds. No two labels are alike, although code may assign one name many times."""
+    """A label for each such part, inner parts first. Labels are unique, even where code assigns one name often."""
     model, names = subject.model, subject.model.design.names
     indices = FreeIndices()
     nodes = [node for node in postorder(expr, children=operands) if not indices(node)]

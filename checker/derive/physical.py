@@ -1,4 +1,7 @@
-"""Formulas between physical values, in which no conversion of units is left to hide."""
+"""Rewrites a formula on bare numbers as one on physical values, with each unit shown beside its number.
+
+A formula's unit conversions then cancel, so a reader sees `size / (128 MiB)` and no factor of 2^20.
+"""
 
 from __future__ import annotations
 
@@ -71,7 +74,7 @@ def with_units(condition: Expr, design: Design) -> Expr:
 
 
 def _needs_saying(unit: Unit) -> bool:
-    """A bare number may stand beside bytes."""
+    """Whether the unit must be shown. Bytes need not be, since a bare number may count them."""
     return unit.scale != 1 or unit.dimension != BYTES
 
 

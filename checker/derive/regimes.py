@@ -1,4 +1,7 @@
-"""Split a closed form at its conditions, into the regimes that allowed inputs reach."""
+"""Splits a closed form at its conditions into regimes, and keeps those that allowed inputs reach.
+
+For example, `2·n if n < 8 else n + 8` has the regimes `n < 8` with `2·n`, and `n ≥ 8` with `n + 8`.
+"""
 
 from __future__ import annotations
 
@@ -49,7 +52,7 @@ class Splitter:
         return list(map(self._polished, self._merged(regions))), whole
 
     def _polished(self, region: Region) -> Region:
-        """With short conditions, and with each input put in that they leave only one value."""
+        """The region with shortened conditions. An input that they fix to one value is replaced by that value."""
         conditions, formula = tuple(self._shorten(*region.conditions)), region.formula
         for condition in conditions:
             inputs = [node for node in postorder(condition) if node.op is Op.INPUT]

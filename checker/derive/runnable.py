@@ -1,4 +1,4 @@
-"""A derived value in the forms that programs use: a Python module, and SymPy."""
+"""Exports a derived value for programs to use, as a Python module or as SymPy expressions."""
 
 from __future__ import annotations
 

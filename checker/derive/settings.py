@@ -1,4 +1,4 @@
-"""What the user types beside the name: `--set` values and conditions, in the design's own words."""
+"""Parses the `--set` values and the conditions that a user gives to `derive`, using the design's names and units."""
 
 from __future__ import annotations
 

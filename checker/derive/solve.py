@@ -1,4 +1,4 @@
-"""The values of one input for which a condition holds."""
+"""Solves a condition for one input, as bounds in the other inputs or as ranges of numbers."""
 
 from __future__ import annotations
 

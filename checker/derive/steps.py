@@ -1,4 +1,4 @@
-"""The substitutions that lead from the inputs to a closed form."""
+"""Builds the steps of a derivation: each named part's formula, and that formula with the earlier steps substituted."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What is to be derived: one name's value in one design, from its formulas or from one file's code."""
+"""Resolves a request to its subject: one name's value in one design, from its formulas or from one file's code."""
 
 from __future__ import annotations
 

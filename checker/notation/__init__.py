@@ -1,1 +1,4 @@
-"""One formula grammar for rule files and documents, and units."""
+"""Parses formulas and units, with one grammar for rule files and documents.
+
+Text passes through `plain.py` (which undoes LaTeX), `lexer.py` and `grammar.py`. Start at `parser.py`.
+"""

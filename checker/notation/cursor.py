@@ -1,4 +1,4 @@
-"""The parser's place among the tokens."""
+"""The base of the parser: it keeps the position in the tokens, looks ahead, and backs up after an error."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -1,6 +1,6 @@
-"""Infer an expression's dimension, and find where two different ones meet.
+"""Infers an expression's dimension, and raises `DimensionError` where two differ, as when bytes are added to seconds.
 
-measure = infer(expr, lambda name: Measure.of(design.names[name].dimension))     # or DimensionError
+measure = infer(expr, lambda name: Measure.of(design.names[name].dimension))
 """
 
 from __future__ import annotations

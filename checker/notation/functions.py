@@ -1,4 +1,4 @@
-"""The built-in functions, and the expansion of a rule file's own."""
+"""The functions that a formula may call: the built-in ones, and a rule file's own, which are expanded at the call."""
 
 import re
 from collections.abc import Sequence
@@ -36,7 +36,7 @@ _BASED_LOG = re.compile(r"log_?([1-9][0-9]{0,3})")
 
 
 class CallError(Exception):
-    """The function cannot be called so."""
+    """The arguments do not fit the function."""
 
 
 def function_named(word: str, vocabulary: Vocabulary) -> str | None:
@@ -50,7 +50,7 @@ def function_named(word: str, vocabulary: Vocabulary) -> str | None:
 
 
 def needs_no_brackets(name: str) -> bool:
-    """As in `log N`."""
+    """Whether the function may be written without brackets, as in `log N`."""
     return name in ("log", "sqrt", "exp", "sin", "cos") or bool(_BASED_LOG.fullmatch(name))
 
 

@@ -1,4 +1,4 @@
-"""Operators and their precedence, which is Python's. A product with no sign binds tighter than `*` and `/`."""
+"""Parses operators, with Python's precedence. An implicit product such as `2n` binds tighter than `*` and `/`."""
 
 from itertools import islice
 
@@ -35,7 +35,7 @@ class Grammar:
         return self._choice(self.cursor.peek(), self.condition(), conditions=True)
 
     def value(self) -> Expr:
-        """With no comparison outside brackets, other than the test of a choice."""
+        """Parses a value. It has no comparison outside brackets, other than the test of a choice."""
         start = self.cursor.consumed
         if any(token.spells("?") for token in islice(self.cursor.remaining(), _MAX_TEST_TOKENS)):
             try:
@@ -47,7 +47,7 @@ class Grammar:
         return self._choice(self.cursor.peek(), self.arithmetic(), conditions=False)
 
     def _choice(self, first: Token, value: Expr, *, conditions: bool) -> Expr:
-        """A loop, because `else` chains are long."""
+        """Parses `a if c else b`. It loops instead of recursing, because `else` chains can be long."""
         cursor = self.cursor
         arms: list[tuple[Expr, Expr, Token, Token]] = []
         while (token := cursor.peek()).spells("if", "?"):
@@ -161,7 +161,7 @@ class Grammar:
             value = apply(Op.MUL, value, factor, at=cursor.since(first, value.at))
 
     def power(self) -> Expr:
-        """In `BD^2` only D is squared."""
+        """Parses a power. In `BD^2`, only D is squared."""
         cursor = self.cursor
         token = cursor.peek()
         if token.kind is TokenKind.PRODUCT and token.text not in self.indices:
@@ -209,7 +209,7 @@ class Grammar:
         return token.kind is TokenKind.FUNCTION or token.spells("⌈", "⌊", "√", "∑", "\\frac", "\\cases", "pi", "{")
 
     def _starts_prose(self, token: Token, left: Expr) -> bool:
-        """As in `32 cores`, or at the second setting in `M=16 N=32`."""
+        """Whether the formula ends here, as before `cores` in `32 cores`, or before `N` in `M=16 N=32`."""
         following = self.cursor.peek(1)
         if token.wordy and (token.spaced or UNSPACED_START.match(token.text)):
             return not following.spells(*_BINARY, "**")

@@ -1,4 +1,4 @@
-"""What LaTeX's commands stand for, in the plain text that the lexer reads."""
+"""Tables that map LaTeX's commands to the plain text that the lexer reads."""
 
 import unicodedata
 

@@ -1,4 +1,4 @@
-"""Cut any text into tokens. The vocabulary decides what is a name."""
+"""Cuts a formula or prose into tokens. It never fails. The vocabulary decides which words are names."""
 
 import re
 from typing import Any

@@ -1,4 +1,4 @@
-"""Numbers as people write them: `131,328`, `30%`, `8.1 × 10^11`, `0x100`."""
+"""Reads numbers as people write them: `131,328`, `30%`, `8.1 × 10^11`, `0x100`."""
 
 import re
 from fractions import Fraction
@@ -38,7 +38,7 @@ SCALE = re.compile(f" ?({'|'.join(SCALES)})(?!(?<=[a-z])[A-Za-z0-9_]|(?<=[千百
 
 
 def plain_spelling(written: str) -> str:
-    """Without separators, and with a small `e`."""
+    """The numeral without separators, and with a small `e`."""
     return re.sub(f"[,_{THOUSANDS}]", "", written).lower()
 
 

@@ -1,4 +1,4 @@
-"""What stands between operators: numbers, names, brackets, calls, and LaTeX's fractions, roots, sums and cases."""
+"""Parses operands: numbers, names, brackets, calls, and LaTeX's fractions, roots, sums and cases."""
 
 from __future__ import annotations
 
@@ -131,7 +131,7 @@ def _after_first_comma(cursor: Cursor, depth: int = 0) -> Token | None:
 
 
 def _is_whole_list(cursor: Cursor) -> bool:
-    """As in `max([a, b])`."""
+    """Whether a call's only argument is a list, as in `max([a, b])`."""
     return cursor.peek().spells("[", "(", "{") and _after_first_comma(cursor, depth=1) is not None
 
 

@@ -1,4 +1,7 @@
-"""Undo LaTeX, full width, subscripts and superscripts, and remember where each character came from."""
+"""Turns LaTeX, full-width characters, subscripts and superscripts into plain text for the lexer.
+
+Each character remembers where it came from, so that a message can point into the original.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The signs and keywords of formulas, in each of their spellings."""
+"""Tables of the signs and keywords of formulas, in each of their spellings."""
 
 import re
 

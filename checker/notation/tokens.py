@@ -1,4 +1,4 @@
-"""The pieces that a text is cut into, and the error that points at one."""
+"""The tokens that the lexer makes, and the error that the parser raises at one."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""How units are spelled, and how a dimension is put into words."""
+"""Parses units such as `MiB` and `GB/s`, and describes a dimension in words for messages."""
 
 import re
 from collections.abc import Callable

@@ -1,6 +1,7 @@
-"""SymPy's tactic: identities of logarithms, powers and long rational functions, which the normal form leaves alone.
+"""A tactic that asks SymPy for identities of logarithms, powers and long rational functions.
 
-Each floor, minimum and branch stays an opaque symbol, because SymPy gets those wrong.
+The normal form does not expand these. Each floor, minimum and choice is passed as an opaque symbol, because SymPy
+simplifies those wrongly.
 """
 
 import math

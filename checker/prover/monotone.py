@@ -1,4 +1,8 @@
-"""Whether a value never falls, or never rises, as one input grows."""
+"""Proves that a value never falls, or never rises, as one input grows.
+
+Rules of composition come first: `ceil(n / b) + n` rises with `n` because both summands do, if `b` is positive. Where
+they do not settle it, the prover compares the value at `n` with that at the next `n`, and then at any larger `n'`.
+"""
 
 from checker.prover import portfolio
 from checker.prover.pairs import primed
@@ -24,7 +28,7 @@ Direction = int | None
 
 
 def prove_monotone(value: Expr, along: Expr, rising: bool, given: Expr = TRUE) -> Outcome:
-    """A witness holds the input and its primed copy. `given` must hold at both points."""
+    """Decide it for pairs of points that both meet `given`. A witness has the input and its primed copy."""
     name, domain = along.data
     wanted = 1 if rising else -1
     try:
@@ -66,7 +70,7 @@ def _times(direction: Direction, sign: Direction) -> Direction:
 
 
 class _Directions:
-    """Each direction holds over the input's whole range, under the conditions that do not mention it."""
+    """Works out which way each term moves over the input's whole range, given the conditions on other inputs."""
 
     def __init__(self, name: str, given: Term) -> None:
         self._name = name
@@ -149,7 +153,7 @@ class _Directions:
         return _combined(by_dividend, _times(_times(self._known[divisor], -1), self._sign(dividend)))
 
     def _choice(self, node: Term) -> Direction:
-        """Both arms move one way, and the step between them goes that way too."""
+        """A choice has a direction if both arms have it, and the step from one arm to the other goes that way too."""
         test, then, otherwise = node.args
         flip, arms = self._known[test], _combined(self._known[then], self._known[otherwise])
         if flip == 0 or flip is None or arms is None:

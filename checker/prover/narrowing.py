@@ -1,4 +1,8 @@
-"""Use what a goal's conditions say about its variables to make the goal simpler."""
+"""Simplifies a goal by using its own conditions, before any search.
+
+In `n <= 8 and m == 2·n and min(n, 16) > k`, the range of `n` shrinks to end at 8, `m` is replaced by `2·n`, and the
+minimum becomes `n`.
+"""
 
 from __future__ import annotations
 
@@ -24,7 +28,7 @@ _MAX_ORDERED_OPERANDS = 5
 
 @dataclass(frozen=True)
 class Goal:
-    """Is there a point at which `goal` is true? `solved` tells how to get back the variables that were replaced."""
+    """A condition to satisfy. `solved` has the variables that were eliminated, so that a witness can be completed."""
 
     goal: Term
     solved: tuple[tuple[str, Term], ...] = ()
@@ -44,6 +48,7 @@ class Goal:
 
 
 def narrow(problem: Goal) -> Goal:
+    """Decide inner tests, shrink ranges and eliminate variables, for a few rounds or until nothing changes."""
     for _ in range(_MAX_ROUNDS):
         before = problem.goal
         problem = _eliminate(_shrink_domains(Goal(_in_context(before), problem.solved)))

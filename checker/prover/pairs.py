@@ -1,4 +1,4 @@
-"""Questions about two points, which differ in an input and its primed copy."""
+"""Helpers for claims about two points that differ in one input. The second point has a primed copy, `n'` for `n`."""
 
 from checker.terms.domain import Point
 from checker.terms.expr import Expr, variable

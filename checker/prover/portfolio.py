@@ -1,4 +1,12 @@
-"""The questions that checks ask."""
+"""The prover's entry points: prove a claim, or find a point at which a condition holds.
+
+    n = variable("n", Domain(1, 100))
+    prove(apply(Op.GE, n * n, n)).proved    # True
+    prove(apply(Op.LT, n, 10)).witness      # {"n": 10}
+
+A claim is normalised, and `search.py` runs its tactics on it. A witness is shrunk, and then replayed on the expressions
+as written. A claim that no tactic decides is tested at sample points. Answers are remembered.
+"""
 
 from itertools import chain, islice
 
@@ -65,7 +73,7 @@ def scattered_points(condition: Expr, given: Expr, count: int) -> list[Point]:
 
 
 def _question(claim: Expr, given: Expr) -> tuple[Term, Term]:
-    """Where the claim is to hold, and where it fails."""
+    """The region in which the claim must hold, and the goal: the part of that region in which it fails."""
     region = and_(*map(lower_condition, (defined(given), given, defined(claim))))
     return region, and_(region, not_(lower_condition(claim)))
 

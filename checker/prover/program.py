@@ -1,4 +1,4 @@
-"""Terms compiled to a list of steps, for evaluating at many points."""
+"""Compiles a term to a flat list of steps, so that it can be evaluated quickly at many points."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ class Program:
 
     @cached_property
     def is_replay(self) -> bool:
-        """Whether it picks one of several floats that the code may get."""
+        """Whether the program picks one of several floats that the code may get, depending on its maths library."""
         nodes = postorder(self.nodes[-1])
         return any(node.kind is TermKind.ROUNDED and node.data.accuracy is not Accuracy.NEAREST for node in nodes)
 
@@ -167,7 +167,7 @@ def _series(node: Term, count: int | None, most: int, point: Mapping[str, Scalar
     if count is None or count > most:
         raise Undecidable("the sum is too long")
     term, index = compiled(node.args[0], strict=strict), node.args[1].data.name
-    terms = [term({**point, index: turn}) for turn in range(count)]
+    terms = [term({**point, index: iteration}) for iteration in range(count)]
     return None if None in terms else values.settled(sum(terms))
 
 

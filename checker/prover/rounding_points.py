@@ -1,4 +1,8 @@
-"""Aim at the points where rounding can change a decision: those at which its operand is on a boundary."""
+"""A tactic that samples the points at which a float's rounding can change a floor or a comparison.
+
+Those are the points where the exact operand lies on a boundary, and random points seldom hit them. For `ceil(n * 1.1)`
+they are the multiples of 10, and at `n = 50` floats give 56 where the exact result is 55.
+"""
 
 import math
 from collections.abc import Callable, Iterator
@@ -30,7 +34,7 @@ def sample_roundings(goal: Term) -> Point | None:
 
 
 def sample_small_values(goal: Term) -> Point | None:
-    """Rounding shows at scattered points, so a large witness could not be shrunk to a small one later."""
+    """Try each input's first values in order. Rounding faults are scattered, so shrinking would miss these."""
     test, lowest, counted = compiled(goal), lowest_point(goal), _counted(goal)
     for step in range(min(_FIRST_VALUES, _STEPS // (test.cost * max(len(counted), 1)))):
         for each in counted:
@@ -53,8 +57,8 @@ def _points(goal: Term, count: int) -> Iterator[Point]:
         if it.data in counted
     ]
     random, fresh = Random(7), sampling.points(goal, seed=8)
-    for turn in range(count if aims else 0):
-        (decision, along), size = aims[turn % len(aims)], turn // len(aims)
+    for attempt in range(count if aims else 0):
+        (decision, along), size = aims[attempt % len(aims)], attempt // len(aims)
         point: dict[str, Any] = next(fresh)
         if (value := _start(along.domain) + (1 << size)) in along.domain and 1 << size < _UNBOUNDED_REACH:
             point[along.name] = value
@@ -111,7 +115,7 @@ class _Decision:
         return _middle(top) / math.prod(map(_middle, bottom))
 
     def _on_line(self, operand: Callable[[int], Fraction | None], start: int) -> Iterator[int]:
-        """An operand that rises by p/q with each step is a whole number at every q-th."""
+        """Values at which a linear operand is a whole number. If it rises by p/q a step, that is every q-th."""
         here, there = operand(start), operand(start + 1)
         if self.node.kind is not TermKind.FLOOR or here is None or there is None:
             return

@@ -1,4 +1,7 @@
-"""Seeded exact sampling, which bisects to the boundaries of branches, where faults hide."""
+"""Tactics that evaluate a goal exactly at chosen points: seeded random ones, those beside a boundary, or all of them.
+
+Faults often show only where a comparison changes its outcome, so `boundary_points` bisects to such places.
+"""
 
 import math
 from collections.abc import Iterator
@@ -63,8 +66,8 @@ def boundary_points(goal: Term, count: int) -> Iterator[Point]:
     compared = _compared(goal)
     random, fresh = Random(1), points(goal, seed=2)
     point = next(fresh)
-    for turn in range(count if compared else 0):
-        term = compared[turn % len(compared)]
+    for attempt in range(count if compared else 0):
+        term = compared[attempt % len(compared)]
         along = random.choice([each for each in ordered_variables(term) if each.data.domain.is_range])
         found = [{**point, along.data.name: value} for value in _crossing(term, point, along, random)]
         yield from found
@@ -72,7 +75,7 @@ def boundary_points(goal: Term, count: int) -> Iterator[Point]:
 
 
 def sample_divisors(goal: Term, count: int) -> Point | None:
-    """A product equals its limit only where its factors divide that, which chance would seldom hit."""
+    """Try the divisors of a limit as inputs. A product can equal the limit only there, which chance seldom hits."""
     products = [t for t in _compared(goal) if 1 < abs(t.constant.numerator) < _MAX_FACTORED and len(t.variables) > 1]
     if not products:
         return None
@@ -82,8 +85,8 @@ def sample_divisors(goal: Term, count: int) -> Point | None:
     # A strict limit on integers is stored one further along.
     limits = [(term, term.constant.numerator + shift) for term in products[-_MAX_PRODUCTS:] for shift in (0, -1, 1)]
     factored = [(term, [int(each) for each in divisors(limit)]) for term, limit in limits]
-    for turn in range(count):
-        term, factors = factored[turn % len(factored)]
+    for attempt in range(count):
+        term, factors = factored[attempt % len(factored)]
         point = next(fresh)
         for each in ordered_variables(term):
             fitting = [factor for factor in factors if factor in each.data.domain]

@@ -1,6 +1,7 @@
-"""The portfolio's tactics, from the cheapest up: is there a point at which a goal is true?
+"""Runs the portfolio of tactics on a goal, cheapest first, until one finds a point that satisfies it or rules all out.
 
-`proved` means that there is none, and `refuted` carries one. Every budget counts steps.
+The outcome `proved` means that there is no such point, and `refuted` carries one. Every budget counts steps and never
+time, so the answer is the same on every machine.
 """
 
 from collections.abc import Callable, Iterator
@@ -39,7 +40,7 @@ class Effort(Enum):
 
 
 class Search:
-    """`enumeration_limit` is the most steps that trying every point may take."""
+    """One search and its budgets. `enumeration_limit` is the most steps that trying every point may take."""
 
     def __init__(self, enumeration_limit: int, effort: Effort = Effort.FULL) -> None:
         self._enumeration_limit = enumeration_limit
@@ -84,7 +85,7 @@ class Search:
             yield from self._nonlinear_tactics(goal)
 
     def _nonlinear_tactics(self, goal: Term) -> Iterator[Outcome]:
-        """Signs are the quicker tactic for a small goal, and Z3 for a large one."""
+        """Reasoning by signs and Z3. The first is quicker for a small goal, and the second for a large one."""
         is_small = compiled(goal).cost <= _SMALL_GOAL
         if is_small and is_contradictory(goal):
             yield PROVED

@@ -1,4 +1,7 @@
-"""Closed forms for the sums that the normal form keeps whole, because their direction and range are plainer so."""
+"""Replaces sums of powers and of floored quotients in a goal with their closed forms.
+
+The normal form keeps these sums as atoms, because their range and direction are easier to see that way.
+"""
 
 from fractions import Fraction
 
@@ -19,7 +22,7 @@ def with_closed_sums(goal: Term) -> Term:
 
 
 def _of_powers(term: Term, index: Term, count: Term) -> Term | None:
-    """The sum of b^(a + i), as of the chances that each of a run of guesses is right."""
+    """The closed form of a geometric sum of b^(a + i), or None for any other sum."""
     if term.kind is not TermKind.POWER:
         return None
     base, exponent = term.args
@@ -31,7 +34,7 @@ def _of_powers(term: Term, index: Term, count: Term) -> Term | None:
 
 
 def _of_quotients(term: Term, index: Term, count: Term) -> Term | None:
-    """The sum of ⌊(a ± i)/b⌋, as of the tiles under a diagonal."""
+    """The closed form of a sum of ⌊(a ± i)/b⌋, such as a count of the tiles under a diagonal, or None."""
     if term.kind is not TermKind.FLOOR:
         return None
     dividend, divisor = term.args
@@ -43,7 +46,7 @@ def _of_quotients(term: Term, index: Term, count: Term) -> Term | None:
         return None
 
     def up_to(end: Term) -> Term:
-        """It grows by ⌊end/b⌋ as `end` grows by 1."""
+        """The sum of ⌊i/b⌋ for i from 0 to `end` - 1."""
         quotient = floor_divide(end, divisor)
         return multiply(quotient, subtract(end, scale(multiply(divisor, shift(quotient, 1)), Fraction(1, 2))))
 

@@ -1,4 +1,4 @@
-"""Make a witness small: in the end, no integer input can be lowered by one step and still show the fault."""
+"""Shrinks a witness until no integer input can be lowered by one step and still show the fault."""
 
 from fractions import Fraction
 from itertools import combinations
@@ -70,7 +70,7 @@ class _Shrinker:
                 self._try({name: self._point[name] - (1 << bit) for name in names})
 
     def _repeat(self, before: dict[str, Any], names: list[str]) -> None:
-        """Go on in the last round's direction, in growing strides, as along a narrow band."""
+        """Keep moving in the last round's direction, in growing strides, to follow a narrow band of witnesses."""
         stride = {name: before[name] - self._point[name] for name in names}
         while all(stride[name] <= self._room(name) for name in names) and self._try(
             {name: self._point[name] - stride[name] for name in names}

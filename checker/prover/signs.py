@@ -1,4 +1,8 @@
-"""Prove inequalities by putting bounds in place of floors, minima, maxima and variables, the deepest first."""
+"""A tactic that proves an inequality by replacing floors, minima, maxima and variables with bounds, outermost first.
+
+To show `n - b·⌊n/b⌋ >= 0` for positive `b`, it sees that the left side falls as the floor grows. So it puts the upper
+bound `n/b` in place of the floor, which leaves `0 >= 0`.
+"""
 
 import math
 from collections.abc import Iterator
@@ -20,7 +24,7 @@ _Bound = tuple[Term, Term]
 
 
 class Signs:
-    """`facts` are numbers known to be at least 0. Each instance has one budget of steps."""
+    """Proves the signs of terms, given `facts` that are known to be at least 0. An instance has one budget of steps."""
 
     def __init__(self, facts: list[Term], steps: int = _STEPS) -> None:
         self._facts = facts
@@ -67,7 +71,7 @@ class Signs:
         )
 
     def _by_expansion(self, by_power: dict[int, Term], base: Term, strictly: bool) -> bool:
-        """Around the atom's lowest value, no coefficient is negative."""
+        """Whether the polynomial, expanded around the atom's lowest value, has no negative coefficient."""
         low = base.range.low
         if isinstance(low, float) or max(by_power) > 8:
             return False

@@ -1,4 +1,4 @@
-"""Ask Z3, with a budget of steps and never of time, so that an answer does not depend on the machine's load."""
+"""A tactic that asks Z3. Its budget counts steps and never time, so an answer does not depend on the machine's load."""
 
 import time
 from collections import Counter

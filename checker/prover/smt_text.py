@@ -1,6 +1,7 @@
-"""A goal in SMT-LIB. Every name is generated, so none of a user's text reaches the solver.
+"""Translates a goal to SMT-LIB for Z3. Every name is generated, so none of a user's text reaches the solver.
 
-Whatever is left out only adds models, so "unsatisfiable" can be trusted, and a model is only a candidate.
+What cannot be translated exactly is over-approximated. So "unsatisfiable" is a proof, while a model is only a
+candidate that must be evaluated.
 """
 
 import math
@@ -100,7 +101,7 @@ class Script:
                 self._limit(node, node.range.low, node.range.high)
 
     def _degree(self, node: Term) -> int:
-        """Z3 multiplies out nested products before it starts to count its steps."""
+        """The polynomial degree. It matters because Z3 multiplies out nested products before it counts any steps."""
         degrees = [self._degrees.get(arg, 0) for arg in node.args]
         if node.kind is TermKind.PRODUCT:
             return sum(degree * abs(exponent) for degree, exponent in zip(degrees, node.data, strict=True))
@@ -205,7 +206,7 @@ class Script:
             self._define_exponential(*point)
 
     def _define_rounded(self, node: Term) -> None:
-        """A float is close to the exact result, and has its sign. A small whole number is a float."""
+        """Assert that a float is close to its exact result, has its sign, and equals it if it is a small integer."""
         precision, exact, result = node.data, self._as(node.args[0]), self._as(node)
         size = f"(ite (< {exact} 0.0) (- {exact}) {exact})"
         limits = (precision.relative_error, Fraction(1, 2**120), min(precision.limit, 2**256), 2**precision.digits)
@@ -218,7 +219,7 @@ class Script:
             self._assert(f"(=> (<= {size} {whole}) (= {result} {exact}))")
 
     def _define_exponential(self, base: Term | None, exponent: Term, value: Term) -> None:
-        """It keeps the order of its exponents, and e^x lies above its tangent at 0."""
+        """Assert that the exponential is increasing, and that e^x lies above its tangent at 0."""
         x, y = self._as(exponent), self._as(value)
         steps = -math.floor(exponent.constant)
         if base and base.is_constant and 0 < values.bit_length(base.constant) * abs(steps) < values.MAX_NUMBER_BITS:

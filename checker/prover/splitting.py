@@ -1,4 +1,7 @@
-"""Case splits: each case is simpler, and together they cover every point."""
+"""A tactic that splits a goal into simpler cases which together cover every point.
+
+A goal that holds `min(a, b)`, for example, splits into the case in which `a` is the minimum and that in which `b` is.
+"""
 
 from itertools import permutations
 
@@ -55,7 +58,7 @@ def by_branch(problem: Goal) -> list[Goal]:
 
 
 def _by_neighbouring_floors(problem: Goal, nodes: list[Term]) -> list[Goal]:
-    """A quotient rounded up and the same one rounded down are equal, or one apart."""
+    """Split on whether a quotient's floor and its ceiling are equal or one apart."""
     floors = [node for node in nodes if node.kind is TermKind.FLOOR and is_nonlinear(node)]
     for upper, lower in permutations(floors[:_MAX_PAIRED_FLOORS], 2):
         divisor, gap = upper.args[1], subtract(upper.args[0], lower.args[0])

@@ -1,4 +1,4 @@
-"""The prover's answers."""
+"""The prover's four verdicts, and the outcome that carries one with its evidence."""
 
 from dataclasses import dataclass
 from enum import StrEnum

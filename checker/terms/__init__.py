@@ -1,1 +1,1 @@
-"""Expressions as written, their SymPy normal form, ranges, exact evaluation and printing."""
+"""Expressions as their authors wrote them, their normal form, ranges, exact evaluation and printing."""

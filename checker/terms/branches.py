@@ -1,4 +1,7 @@
-"""Marks the tests in a formula as the code readers mark those in code, for the checks on jumps."""
+"""Marks the tests in a rule file's formula with `Op.BRANCH`, as the code readers mark the tests in code.
+
+The search for jumps looks only at marked tests, so this lets it treat formulas and code alike.
+"""
 
 from checker.terms.definedness import path_to_operand
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, branch, ite, literal
@@ -43,5 +46,5 @@ def reach(postordered: list[Expr]) -> dict[Expr, Expr]:
 
 
 def unrolled_iterations(expr: Expr) -> int:
-    """How many choices in it are a loop's, whose test is no branch."""
+    """How many choices come from unrolling a loop. Their tests, unlike that of an `if`, are not marked."""
     return sum(node.op is Op.ITE and node.args[0].op is not Op.BRANCH for node in postorder(expr, children=operands))

@@ -1,4 +1,8 @@
-"""Where an expression has no value. The normal form forgets that, as SymPy does when it cancels x/x."""
+"""Builds definedness conditions, which say where an expression has a value.
+
+For `a / b if c else 0`, the condition is that `c` is false or `b != 0`. The normal form cancels `x / x` to 1 and so
+loses such conditions. The prover therefore takes them from here, from the expression as written.
+"""
 
 from typing import NamedTuple
 
@@ -9,7 +13,7 @@ from checker.terms.walk import operands, postorder
 
 
 class Undefinedness(NamedTuple):
-    """`reason` completes "the formula …"."""
+    """One way to have no value: `node` fails where `condition` holds. `reason` completes "the formula …"."""
 
     condition: Expr
     node: Expr
@@ -18,11 +22,11 @@ class Undefinedness(NamedTuple):
 
 def own_undefinedness(node: Expr) -> Undefinedness | None:
     """When this operation fails on operands that have values. None if their ranges rule that out."""
-    hazard = _hazard(node)
-    return None if hazard is None or _is_never(hazard.condition) else hazard
+    failure = _failure_of(node)
+    return None if failure is None or _is_never(failure.condition) else failure
 
 
-def _hazard(node: Expr) -> Undefinedness | None:
+def _failure_of(node: Expr) -> Undefinedness | None:
     op, args = node.op, node.args
     if op.is_division or op.is_alignment:
         return Undefinedness(apply(Op.EQ, args[1], 0), node, "divides by zero")
@@ -31,7 +35,7 @@ def _hazard(node: Expr) -> Undefinedness | None:
     if op is Op.LOG or op is Op.LOG2:
         failing = any_of(*(apply(Op.LE, arg, 0) for arg in args), *(apply(Op.EQ, base, 1) for base in args[1:]))
         return Undefinedness(failing, node, "takes a logarithm outside its domain")
-    if op is Op.SHIFT_LEFT or op is Op.SHIFT_RIGHT:
+    if op.is_shift:
         return Undefinedness(apply(Op.LT, args[1], 0), node, "shifts by a negative count")
     if op is Op.POW:
         base, exponent = args
@@ -67,7 +71,7 @@ def _pending(node: Expr) -> tuple[Expr, ...]:
 def _defined(node: Expr) -> Expr:
     op, args = node.op, node.args
     inner = [arg.defined or TRUE for arg in args]
-    if op is Op.BRANCH or op is Op.TO_FLOAT:
+    if op.is_wrapper and op is not Op.GUARD:
         return inner[0]
     if op is Op.GUARD:
         return all_of(inner[1], _unless_certain(args[1]), inner[0])
@@ -80,8 +84,8 @@ def _defined(node: Expr) -> Expr:
         return result
     if op is Op.SUM:
         return all_of(*inner[2:], negate(_for_some_index(node, negate(inner[0]))))
-    hazard = own_undefinedness(node)
-    return all_of(*inner, negate(hazard.condition) if hazard else TRUE)
+    failure = own_undefinedness(node)
+    return all_of(*inner, negate(failure.condition) if failure else TRUE)
 
 
 def _unless_certain(condition: Expr) -> Expr:
@@ -97,7 +101,10 @@ def _for_some_index(total: Expr, condition: Expr) -> Expr:
 
 
 def undefinedness_in(expr: Expr) -> list[Undefinedness]:
-    """Each way in which the expression itself fails, with the path to it. What it names is not looked into."""
+    """Each way in which the expression can fail, under the condition that the failing node is reached.
+
+    Named parts are skipped, since their failures are reported under their own names.
+    """
 
     def children(node: Expr) -> tuple[Expr, ...]:
         return () if node.op is Op.NAMED and node is not expr else operands(node)
@@ -106,18 +113,18 @@ def undefinedness_in(expr: Expr) -> list[Undefinedness]:
     for node in postorder(expr, children=children):
         here: dict[Expr, Undefinedness] = {}
         for place, child in enumerate(children(node)):
-            for culprit, hazard in found[child].items():
-                condition = _on_path(node, place, hazard.condition)
+            for culprit, failure in found[child].items():
+                condition = _on_path(node, place, failure.condition)
                 earlier = here[culprit].condition if culprit in here else FALSE
-                here[culprit] = hazard._replace(condition=any_of(earlier, condition))
+                here[culprit] = failure._replace(condition=any_of(earlier, condition))
         if own := own_undefinedness(node):
             here[node] = own._replace(condition=all_of(*map(defined, node.args), own.condition))
         found[node] = here
-    return [hazard for hazard in found[expr].values() if not _is_never(hazard.condition)]
+    return [failure for failure in found[expr].values() if not _is_never(failure.condition)]
 
 
 def _on_path(node: Expr, place: int, condition: Expr) -> Expr:
-    """The condition, and that the node evaluates its operand at this place."""
+    """The condition, joined with the condition that the node evaluates its operand at this place."""
     if node.op is Op.SUM and place == 0:
         return _for_some_index(node, condition)
     path = path_to_operand(node, place)
@@ -125,7 +132,7 @@ def _on_path(node: Expr, place: int, condition: Expr) -> Expr:
 
 
 def path_to_operand(node: Expr, place: int) -> Expr:
-    """When a node that is evaluated evaluates this operand."""
+    """The condition under which the node, once reached, evaluates its operand at this place."""
     if node.op is Op.ITE and place:
         return negate(negate(node.args[0])) if place == 1 else negate(node.args[0])
     if node.op is Op.AND and place:

@@ -18,7 +18,7 @@ def tidy(value: Number) -> Number:
 
 
 def magnitude(value: Number) -> Number:
-    """`abs`, with a type that a checker can follow."""
+    """`abs`, with a result type that mypy can follow."""
     return -value if value < 0 else value
 
 

@@ -38,7 +38,7 @@ _HARMLESS_SLIP = {Op.FLOOR: {1}, Op.FLOOR_DIV: {1}, Op.CEIL: {-1}}
 
 
 class Safety(NamedTuple):
-    """Where a decision is sure to be the `exact` one. `boundary` is the condition for being on one."""
+    """Conditions under which a decision in floats equals the `exact` one. `boundary` holds on its boundaries."""
 
     exact: Expr
     boundary: Expr
@@ -67,7 +67,7 @@ class ErrorBounds:
         self._estimates: dict[Expr, Estimate] = {}
 
     def rounds(self, expr: Expr) -> bool:
-        """Whether the value is a rounded one. The result of a decision is not: it is exactly what it is."""
+        """Whether the value can carry a rounding error. The result of a decision, such as a floor, carries none."""
         known = self._rounds
         for node in postorder(expr, children=lambda it: () if it in known else _amounts(it)):
             if node not in known:
@@ -151,7 +151,7 @@ def _amounts(node: Expr) -> tuple[Expr, ...]:
 
 
 def _odd_bound(atom: Term) -> int:
-    """The most that is left of an integer without its factors of two."""
+    """An upper bound on the integer's odd part, which is what is left without its factors of two."""
 
     def arms(node: Term) -> tuple[Term, ...]:
         return (

@@ -1,4 +1,9 @@
-"""A float beside its exact value, and how each operation passes an error on."""
+"""Error analysis: bounds how far a float can be from its exact value, one operation at a time.
+
+`after_operation` passes the operands' errors on to the result, and `after_rounding` adds the error of rounding it. For
+integers `a` and `b` below 2^53, `a / b` has exact operands and one rounding, so its relative error is at most 2^-53.
+`error_bounds.py` uses these bounds to tell whether a floor or a comparison can come out differently in floats.
+"""
 
 from __future__ import annotations
 
@@ -54,7 +59,7 @@ class Estimate:
 
     @property
     def least(self) -> Number:
-        """The least size of a value that is not 0."""
+        """A lower bound on the absolute value, wherever the value is not 0."""
         low = abs(self.span).low
         return max(0 if isinstance(low, float) else low, self.distance_to_multiples(1))
 
@@ -82,7 +87,7 @@ def unbounded(value: Estimate) -> Estimate:
 
 
 def tightened(value: Estimate) -> Estimate:
-    """Each error bounds the other."""
+    """The estimate with its absolute error bounded by its relative one, and the other way round."""
     absolute, relative, low = value.absolute, value.relative, abs(value.span).low
     if value.clearance is None and value.ratio.top < HUGE:
         reach = value.ratio.scale * value.ratio.top
@@ -100,14 +105,14 @@ def tightened(value: Estimate) -> Estimate:
 
 
 def _coarse(error: Number) -> Number:
-    """Keeps a long chain from making the bound's own digits grow. An error of 1 or more proves nothing."""
+    """The bound, rounded up so that its digits do not grow along a long chain. An error of 1 or more proves nothing."""
     if error >= 1:
         return HUGE
     return error if error.denominator <= _FINEST_ERROR else Fraction(math.ceil(error * _FINEST_ERROR), _FINEST_ERROR)
 
 
 def scaled(error: Number, factor: Number) -> Number:
-    """No bound stays no bound, however small the factor."""
+    """The bound times a factor. `HUGE`, which means unbounded, stays `HUGE` however small the factor is."""
     return 0 if not error else HUGE if max(error, factor) >= HUGE else error * factor
 
 
@@ -229,7 +234,7 @@ def _sum(result: Estimate, one: Estimate, other: Estimate) -> Estimate:
 
 
 def _inverse(value: Estimate) -> Estimate:
-    """Only as a factor: it has no `exact` expression of its own."""
+    """The estimate of a reciprocal, for use as a factor only: it has no `exact` expression of its own."""
     result = Estimate(value.exact, value.span.reciprocal(), value.ratio.inverse())
     if value.clearance:
         result = replace(result, ratio=ANY, clearance=lambda _: 0)

@@ -1,4 +1,8 @@
-"""The exact value of an expression as written. It owes nothing to the normal form, so it can replay witnesses."""
+"""Computes the exact value of an expression at a point.
+
+It works on the expression as written and shares no rewriting with the normal form. That makes it an independent check
+of each counterexample that the prover finds.
+"""
 
 from __future__ import annotations
 
@@ -86,9 +90,11 @@ _Steps = Generator[Expr, Evaluated, Evaluated]
 class Evaluator:
     """Evaluates at one point, each node once."""
 
-    def __init__(self, point: Mapping[str, Scalar], indices: Mapping[str, Real] | None = None, turns: int = 1) -> None:
-        """Inside sums, `turns` is how often they evaluate their term."""
-        self._turns = turns
+    def __init__(
+        self, point: Mapping[str, Scalar], indices: Mapping[str, Real] | None = None, iterations: int = 1
+    ) -> None:
+        """Inside sums, `iterations` is how many times the enclosing sums evaluate their term."""
+        self._iterations = iterations
         self._point = point
         self._indices = indices or {}
         self._known: dict[Expr, Evaluated] = {}
@@ -171,12 +177,12 @@ class Evaluator:
 
     def _sum(self, node: Expr, first: Real, last: Real) -> Real:
         count = exact.floor(last - first) + 1
-        if count > MAX_SUM_TERMS or count * self._turns > _MAX_NESTED_TERMS:
+        if count > MAX_SUM_TERMS or count * self._iterations > _MAX_NESTED_TERMS:
             raise Undecidable("the sum is too long")
         total: Real = 0
-        for turn in range(count):
-            indices = {**self._indices, node.args[1].data: first + turn}
-            total += real(Evaluator(self._point, indices, count * self._turns)(node.args[0]))
+        for offset in range(count):
+            indices = {**self._indices, node.args[1].data: first + offset}
+            total += real(Evaluator(self._point, indices, count * self._iterations)(node.args[0]))
         return exact.settled(total)
 
 

@@ -151,8 +151,6 @@ class Op(Enum):
 
 _MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE, Op.EQ: Op.EQ, Op.NE: Op.NE}
 _NEGATED = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT, Op.EQ: Op.NE, Op.NE: Op.EQ}
-COMPARISONS = frozenset(op for op in Op if op.is_comparison)
-DECISIONS = frozenset(op for op in Op if op.is_decision)
 
 
 class Variable(NamedTuple):

@@ -1,4 +1,8 @@
-"""What the normal form shows at a glance, wherever the expression is defined."""
+"""Cheap questions about an expression that its normal form answers: its range, its sort, whether two are the same.
+
+The answers hold wherever the expression has a value. No search is made, so `same` can miss an equality, and `bounds`
+can be wider than the true range.
+"""
 
 from checker.terms.domain import Scalar
 from checker.terms.expr import Expr
@@ -23,13 +27,14 @@ __all__ = [
 
 
 def constant_value(expr: Expr) -> Scalar | None:
-    """For an enum's member, its value."""
+    """The value, if the normal form is a constant. An enum's member gives its number."""
     term = lower(expr)
     term = term.args[0] if term.kind is TermKind.ENUM else term
     return term.data if term.is_constant else None
 
 
 def bounds(expr: Expr) -> Interval:
+    """An interval that holds every value of the expression."""
     return as_number(lower(expr)).range
 
 
@@ -42,15 +47,17 @@ def sort_of(expr: Expr) -> Sort:
 
 
 def same(left: Expr, right: Expr) -> bool:
+    """Whether the two have one normal form, which proves them equal wherever both have values."""
     return lower(left) is lower(right)
 
 
 def interchangeable(left: Expr, right: Expr) -> bool:
-    """Whether one can stand in for the other where they are equal, as an enum's member and its name cannot."""
+    """Whether one can replace the other where they are equal. An enum's member and its name cannot."""
     return {sort_of(left), sort_of(right)} in ({Sort.TEXT}, {Sort.NUMBER}, {Sort.BOOL}, {Sort.NUMBER, Sort.BOOL})
 
 
 def inputs_of(*exprs: Expr) -> list[str]:
+    """The names of the inputs that are left in the normal forms, sorted."""
     return _names(exprs, unread=False)
 
 
@@ -59,6 +66,7 @@ def unknowns_of(*exprs: Expr) -> list[str]:
 
 
 def simplified(expr: Expr) -> Expr:
+    """The normal form, written back as an expression."""
     return write_back(lower(expr))
 
 

@@ -1,4 +1,4 @@
-"""IEEE 754 binary floats, on exact numbers."""
+"""Models IEEE 754 binary floats with exact fractions: rounding to a precision, and the error that it can make."""
 
 from __future__ import annotations
 
@@ -101,8 +101,8 @@ def rounded(precision: Precision, value: Real, *additions: Real, strictly: bool 
     if max(-span.low, span.high) >= precision.limit or (strictly and precision.accuracy is Accuracy.UNKNOWN):
         raise Undecidable("the float is not known")
     if precision.accuracy is Accuracy.UNKNOWN:
-        doubt = Fraction(1, 2 ** (precision.digits - _DOUBTFUL_DIGITS))
-        return span * Interval(1 - doubt, 1 + doubt)
+        margin = Fraction(1, 2 ** (precision.digits - _DOUBTFUL_DIGITS))
+        return span * Interval(1 - margin, 1 + margin)
     if not isinstance(value, Interval) and not (strictly and precision.accuracy is Accuracy.LIBRARY):
         return nearest(value, precision)
     ends = rounded_range(span, precision if strictly else Precision(precision.digits))
@@ -122,7 +122,7 @@ def _added_up(digits: int, start: Real, step: Real, count: Real) -> Number | Non
 
 @lru_cache(maxsize=32)
 def _running_totals(digits: int, start: Number, step: Number) -> list[Number]:
-    """The list grows as later totals are asked for."""
+    """The totals of a loop that adds in floats. The list is cached, and grows as later totals are needed."""
     return [start]
 
 

@@ -1,4 +1,4 @@
-"""Which parts of an expression have a value only inside a sum."""
+"""Finds the free indices of an expression: `i` is free in `i * n`, but not in the sum of `i * n` over `i`."""
 
 from checker.terms.expr import Expr, Op
 from checker.terms.walk import postorder

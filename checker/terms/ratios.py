@@ -1,4 +1,8 @@
-"""Bounds on the numerator and denominator of a value, which say how close it can come to another without meeting it."""
+"""Bounds the numerator and denominator of a rational value, for the analysis of float errors.
+
+The bounds say how close the value can come to another without being equal. For example, `a / b` with `b <= 64` is
+either a whole number or at least 1/64 away from one, so a smaller error cannot carry it across one.
+"""
 
 from __future__ import annotations
 
@@ -63,7 +67,7 @@ class Ratio:
         return _capped(scale, top, self.bottom * other.bottom, top, self.odd_bottom * other.odd_bottom)
 
     def __or__(self, other: Ratio) -> Ratio:
-        """For a value that is one or the other."""
+        """Bounds that hold for a value that is either of the two."""
         scale, ours, theirs = _common(self.scale, other.scale)
         top = max(ours * self.top, theirs * other.top)
         odd_top = max(odd_part(ours) * self.odd_top, odd_part(theirs) * other.odd_top)

@@ -1,4 +1,4 @@
-"""Units as values. Their spellings are read in `notation`."""
+"""A unit, as a dimension and a scale. `notation/units.py` reads how units are spelled."""
 
 from dataclasses import dataclass
 from fractions import Fraction

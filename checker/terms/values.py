@@ -1,4 +1,4 @@
-"""Exact values, and the operations on them that every evaluator shares."""
+"""Arithmetic on exact values, shared by the evaluators. An irrational value is an interval that encloses it."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def real(value: Evaluated) -> Real:
 
 
 def settled(value: Real) -> Real:
-    """A number in its plainest type."""
+    """The number in its simplest type."""
     if isinstance(value, Interval):
         return value.low if value.low == value.high and not isinstance(value.low, float) else value
     if bit_length(value) > 8 * MAX_NUMBER_BITS:
@@ -170,14 +170,14 @@ def _whole_power(base: Real, exponent: int) -> Real:
 
 
 def _enclosed_power(base: Real, exponent: int) -> Real:
-    """0.999^5000 has too many digits to be held exactly, but it is not large."""
+    """An enclosure of a power such as 0.999^5000, which is small but has too many digits to be exact."""
     if exponent.bit_length() > _MAX_EXPONENT_BITS or not (result := as_interval(base) ** exponent).is_bounded:
         raise Undecidable("the power is too large")
     return result
 
 
 def _exact_root(value: int, degree: int) -> int:
-    """0 if there is none."""
+    """The exact root, or 0 if there is none."""
     if degree == 2:
         root = math.isqrt(value)
     elif value > 1 and degree > value.bit_length():

@@ -1,4 +1,4 @@
-"""The repository or issue that a URL names."""
+"""Parses the URL of a repository or an issue."""
 
 import re
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""Requests to one server and to no other, so that its token can go nowhere else."""
+"""An HTTP client that sends requests to one server only, so that its access token cannot reach another."""
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
@@ -22,7 +22,7 @@ _BROKEN_OFF = (httpx.ReadError, httpx.WriteError, httpx.RemoteProtocolError)
 
 
 class NotServed(SpecproofError):
-    """The server is there, but does not give us this. `status` is that of its answer."""
+    """The server answered, but not with what was asked for. `status` is the HTTP status of its answer."""
 
     def __init__(self, message: str, status: int) -> None:
         super().__init__(message)

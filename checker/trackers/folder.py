@@ -1,4 +1,4 @@
-"""The folder that issues are pulled into: which file holds which issue, and how far each repository was read."""
+"""Manages the folder of pulled issues: which file holds which issue, and how far each repository was read."""
 
 import os
 import re
@@ -58,7 +58,7 @@ class Folder:
         return len(self._files)
 
     def stamp(self, number: int) -> Stamp | None:
-        """None for an issue that is not here."""
+        """The stamp of the issue's file, or None if the issue has not been pulled."""
         return self._files[number][1] if number in self._files else None
 
     def text(self, number: int) -> str:

@@ -1,4 +1,4 @@
-"""The text of a pulled issue."""
+"""Writes a pulled issue as Markdown, and reads back the stamp that says which issue a file holds."""
 
 import hashlib
 import json
@@ -32,7 +32,7 @@ def read_stamp(text: str) -> Stamp | None:
 
 
 def revision_of(issue: IssueRecord) -> str:
-    """Not the time alone, which is in whole seconds: an issue can change twice in one."""
+    """Identifies the issue's state. Its time is not enough, since an issue can change twice in one second."""
     digest = hashlib.sha256((issue.model_dump_json() + issue.unfixed_reason).encode()).hexdigest()
     return f"v{FORMAT}-{digest[:16]}"
 

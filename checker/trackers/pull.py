@@ -1,4 +1,4 @@
-"""Bring a folder up to date with a tracker."""
+"""Brings a folder of pulled issues up to date with its tracker."""
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -27,7 +27,7 @@ class Pulled:
 
 
 def pull(url: str, into: Path, notify: Callable[[str], None], *, refresh: bool = False) -> Pulled:
-    """Each issue is written as soon as it is whole, so a pull that fails keeps what it got, and the next goes on."""
+    """Pull the issues. Each is written as soon as it is whole, so a failed pull keeps what it got for the next one."""
     address = parse_address(url)
     pulled = Pulled()
     with closing(Client(address.origin, notify)) as client:
@@ -81,7 +81,7 @@ class _Comments:
         self._is_refused = False
 
     def of(self, issue: IssueRecord) -> list[Comment] | None:
-        """None if they may not be read."""
+        """The issue's comments, or None if this reader may not see them."""
         if self._is_refused and issue.comment_count != 0:
             return None
         try:

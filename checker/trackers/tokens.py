@@ -1,4 +1,4 @@
-"""Which token in the environment belongs to which server."""
+"""Finds the access token for a server in the environment's variables."""
 
 import os
 import re

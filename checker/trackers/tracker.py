@@ -1,4 +1,7 @@
-"""The REST APIs of GitHub, Gitea (and so Forgejo) and GitLab, and which of them a server speaks."""
+"""Reads issues through the REST APIs of GitHub, Gitea (and so Forgejo) and GitLab.
+
+`find_tracker` detects which of them a server has.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -72,7 +75,7 @@ class Tracker:
         return [listed[number] for number in sorted(listed) if listed[number].pull_request is None]
 
     def first_issue(self) -> IssueRecord | None:
-        """Two names of one repository give the same."""
+        """Identifies the repository by its first issue, which stays the same when the repository is renamed."""
         return next(iter(self._read(_ISSUES, self.client.get(self.path, {**self.dialect.issues_query, **_ONE}))), None)
 
     def comments(self, issue: IssueRecord) -> list[Comment]:

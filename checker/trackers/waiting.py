@@ -1,4 +1,4 @@
-"""How long a server asks its clients to wait."""
+"""Reads from a response how long the server's rate limit asks clients to wait."""
 
 import time
 from contextlib import suppress

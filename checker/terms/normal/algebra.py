@@ -1,4 +1,4 @@
-"""Arithmetic on terms, as sparse polynomials in their atoms."""
+"""Adds, multiplies, divides and factors terms, as sparse polynomials in their atoms."""
 
 import math
 from collections.abc import Iterable
@@ -126,7 +126,7 @@ def divisors(term: Term) -> dict[Term, int]:
 
 
 def cleared(term: Term, powers: dict[Term, int]) -> Term:
-    """The term times these powers of its divisors."""
+    """The term multiplied by these powers of its divisors, so that it no longer divides by them."""
     if not powers:
         return term
     pieces = []

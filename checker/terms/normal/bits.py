@@ -1,4 +1,4 @@
-"""Masks and fixed widths as arithmetic."""
+"""Normalises bitwise operations and integer wraparound to arithmetic: `n & 15` becomes `n - 16·⌊n/16⌋`."""
 
 import re
 

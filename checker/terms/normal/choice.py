@@ -1,4 +1,8 @@
-"""Branches, and the minima, maxima and roundings that many branches are."""
+"""Normalises choices (`a if c else b`), minima and maxima, and equality between terms of any sort.
+
+A choice that only spells something simpler becomes that: `a if a < b else b` is `min(a, b)`, and
+`n // b if n % b == 0 else n // b + 1` is a ceiling.
+"""
 
 from collections.abc import Callable
 
@@ -19,6 +23,7 @@ _MAX_COMPARED_OPERANDS = 8
 
 @per_run
 def choose(test: Term, then: Term, otherwise: Term) -> Term:
+    """The term for `then if test else otherwise`."""
     if test.is_constant or then is otherwise:
         return then if test is not NO else otherwise
     if test.kind is TermKind.NOT:
@@ -42,7 +47,7 @@ def choose(test: Term, then: Term, otherwise: Term) -> Term:
 
 
 def _taken(arm: Term, fact: Term) -> Term:
-    """The arm without inner choices that the outer one settles."""
+    """An arm of a choice, with the inner choices that the outer test decides replaced by their outcomes."""
     known = Known(conjuncts(fact)) if arm.kind is TermKind.ITE else None
     while known and arm.kind is TermKind.ITE and (verdict := known.decide(arm.args[0])) is not None:
         arm = arm.args[1 if verdict else 2]
@@ -72,7 +77,7 @@ def _choose_number(test: Term, then: Term, otherwise: Term) -> Term:
 
 
 def _as_rounding(tested: Term, then: Term, otherwise: Term) -> Term | None:
-    """A branch on whether a remainder is 0, whose arms differ as rounding makes them, without the branch."""
+    """A choice on whether a remainder is 0, rewritten as a rounding if that is all that its arms differ by."""
     for quotient in tested.atoms:
         if quotient.kind is not TermKind.FLOOR:
             continue
@@ -185,7 +190,7 @@ def equal(left: Term, right: Term) -> Term:
 
 
 def _as_ordering(difference: Term) -> Term | None:
-    """a equals max(a, b) where b is at most a."""
+    """Rewrites an equation with a minimum or maximum as an inequality: `a == max(a, b)` is `b <= a`."""
     for part, size in difference.parts.items():
         if part.kind in (TermKind.MIN, TermKind.MAX) and len(part.args) <= _MAX_COMPARED_OPERANDS:
             rest = subtract(difference, scale(part, size))

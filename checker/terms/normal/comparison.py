@@ -1,4 +1,8 @@
-"""Comparisons, each as a sum against zero with no divisor, no common factor and a fixed sign."""
+"""Normalises comparisons to `sum <= 0` or `sum == 0`, or the negation of one.
+
+The sum has no divisor and no common factor, and its sign is fixed. So for an integer `n`, `2·n < 8` and `n <= 3` are
+the same term. A "table" here is a choice among constants; a comparison with one is decided row by row.
+"""
 
 import math
 from collections.abc import Callable
@@ -63,7 +67,7 @@ def is_zero(term: Term) -> Term:
 
 
 def same_text(left: Term, right: Term) -> Term:
-    """Both are constants or variables."""
+    """The condition that two strings are equal. Each is a constant or a variable."""
     first, second = sorted((left, right), key=lambda term: (term.is_constant, term.key))
     if first is second or first.is_constant:
         return constant(first is second)

@@ -1,4 +1,4 @@
-"""Powers, logarithms and the other functions, and the roundings that have cases."""
+"""Normalises powers, logarithms, trigonometric functions, absolute values and the various ways to round."""
 
 import math
 from collections.abc import Callable
@@ -95,7 +95,7 @@ def logarithm(value: Term, base: Term | None = None) -> Term:
 
 
 def divide(dividend: Term, divisor: Term) -> Term:
-    """Code spells log2(x) as log(x)/log(2)."""
+    """The quotient. It recognises `log(x) / log(2)`, which is how code spells `log2(x)`."""
     if all(term.kind is TermKind.LOG and len(term.args) == 1 for term in (dividend, divisor)):
         base = divisor.args[0]
         if base.is_constant and base.constant > 1:
@@ -144,7 +144,7 @@ def _is_float(value: Term, precision: Precision) -> bool:
 
 
 def floor(term: Term) -> Term:
-    """The floor of a logarithm counts the powers of its base that were passed, as a halving loop does."""
+    """The floor. That of a logarithm becomes a count of the powers of its base, to match what a halving loop gives."""
     logs = [part for part in term.parts if not part.integer]
     if len(logs) == 1 and logs[0].kind is TermKind.LOG and len(logs[0].args) == 2 and term.parts[logs[0]] in (1, -1):
         sign = int(term.parts[logs[0]])
@@ -169,7 +169,7 @@ def ceiling(term: Term) -> Term:
 
 
 def truncate(term: Term, dividend: Term | None = None, divisor: Term = ONE) -> Term:
-    """Where the term is a quotient by a positive divisor, its dividend's sign is the plainer test."""
+    """Rounds towards 0. For a quotient with a positive divisor, it tests the sign of the dividend, which is simpler."""
     signed = dividend if dividend is not None and divisor.range.low >= 0 else term
     if signed.range.low >= 0 or signed.range.high <= 0:
         return floor(term) if signed.range.low >= 0 else ceiling(term)

@@ -1,4 +1,7 @@
-"""Conditions: "not" and "and", from which "or" is made."""
+"""Normalises Boolean conditions. Only "not" and "and" are kept: `a or b` is `not (not a and not b)`.
+
+A conjunction drops the parts that follow from the others, so `n <= 3 and n <= 5` is `n <= 3`.
+"""
 
 from collections.abc import Iterable
 
@@ -39,7 +42,7 @@ def is_clause(term: Term) -> bool:
 
 
 class Known:
-    """Conditions that hold, and what follows from them at a glance: of two bounds on one sum, the tighter."""
+    """A set of conditions that hold. It decides those that follow directly, such as a looser bound on the same sum."""
 
     def __init__(self, facts: Iterable[Term] = ()) -> None:
         self._facts: set[Term] = set()
@@ -114,7 +117,7 @@ class Known:
 
 
 def _extends(asked: Term, known: Term) -> bool:
-    """A bound cannot stand in for a shorter one that has a value at more points."""
+    """Whether one sum is the other plus more parts. A longer known sum must have a value wherever the asked one has."""
     if known.parts.items() <= asked.parts.items():
         return True
     return asked.parts.items() <= known.parts.items() and all(part.total or part in asked.parts for part in known.parts)

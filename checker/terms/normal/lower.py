@@ -1,4 +1,4 @@
-"""From an expression as written to its normal form."""
+"""Converts an expression as written to its normal form. The result is cached on each node."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -56,10 +56,7 @@ _ON_NUMBERS: dict[Op, Callable[..., Term]] = {
 }
 
 _ON_ANY: dict[Op, Callable[..., Term]] = {
-    Op.NAMED: lambda value: value,
-    Op.GUARD: lambda value: value,
-    Op.BRANCH: lambda value: value,
-    Op.TO_FLOAT: lambda value: value,
+    **{op: lambda value: value for op in Op if op.is_wrapper},
     Op.ENUM: member,
     Op.EQ: equal,
     Op.NE: lambda a, b: not_(equal(a, b)),
@@ -79,6 +76,7 @@ def lower(expr: Expr) -> Term:
 
 
 def lower_condition(expr: Expr) -> Term:
+    """The normal form of the expression's truth: a number is true unless it is 0."""
     return as_truth(lower(expr))
 
 
@@ -101,7 +99,7 @@ def _lower_node(node: Expr) -> Term:
         return _ON_ANY[op](*args)
     if op is Op.ITE:
         return choose(as_truth(args[0]), args[1], args[2])
-    if op is Op.MEASURED or op is Op.BARE:
+    if op.is_unit_conversion:
         return scale(as_number(args[0]), node.data.scale if op is Op.MEASURED else 1 / node.data.scale)
     if op is Op.ROUNDED:
         return functions.rounded(node.data, *map(as_number, args))
@@ -128,12 +126,12 @@ def _lower_sum(node: Expr) -> Term:
     count = extreme(TermKind.MAX, ZERO, shift(floor(subtract(as_number(last.normal), as_number(first.normal))), 1))
     if count is ZERO:
         return ZERO
-    turns = Domain(0, int(count.range.high) - 1 if count.range.is_bounded else None)
-    turn = Expr(Op.INPUT, data=Variable(_turn_name(node), turns))
-    return series(as_number(lower(bind_index(term, index.data, first + turn))), lower(turn), count)
+    offsets = Domain(0, int(count.range.high) - 1 if count.range.is_bounded else None)
+    offset = Expr(Op.INPUT, data=Variable(_index_name(node), offsets))
+    return series(as_number(lower(bind_index(term, index.data, first + offset))), lower(offset), count)
 
 
-def _turn_name(total: Expr) -> str:
-    """The same for equal sums. It is above each index that the sum reads, and so above all that their sums read."""
+def _index_name(total: Expr) -> str:
+    """A name for a sum's index that is the same for equal sums, and differs from every index that the sum reads."""
     names = (node.data.name for node in postorder(total) if node.op is Op.INPUT)
     return f"#{max((int(name[1:]) + 1 for name in names if name.startswith('#')), default=0)}"

@@ -1,4 +1,7 @@
-"""What a term needs in order to have a value, so that no rewrite or case split loses a point at which it has one."""
+"""Lists what a term needs in order to have a value, such as a divisor that is not 0.
+
+Rewrites and case splits compare these needs, so that they never lose a point at which the original has a value.
+"""
 
 from checker.terms.normal.algebra import ungrouped
 from checker.terms.normal.term import Term, TermKind

@@ -1,4 +1,4 @@
-"""Sums and products of atoms as terms, with their ranges."""
+"""Builds the terms for sums and products of atoms, and works out their ranges."""
 
 import math
 from collections.abc import Mapping
@@ -16,6 +16,7 @@ _KEY = attrgetter("key")
 
 
 def monomial(factors: Mapping[Term, int]) -> Term:
+    """The product of these powers of atoms."""
     atoms = tuple(sorted((atom for atom, exponent in factors.items() if exponent), key=_KEY))
     exponents = tuple(factors[atom] for atom in atoms)
     if not atoms or exponents == (1,):
@@ -24,7 +25,7 @@ def monomial(factors: Mapping[Term, int]) -> Term:
 
 
 def polynomial(offset: Number, parts: Mapping[Term, Number]) -> Term:
-    """`ONE` may stand among the monomials."""
+    """A constant plus multiples of monomials. `ONE` may be one of the monomials."""
     offset = checked(offset + parts.get(ONE, 0))
     kept = {term: checked(parts[term]) for term in sorted(parts, key=_KEY) if parts[term] and term is not ONE}
     if not kept:
@@ -35,7 +36,7 @@ def polynomial(offset: Number, parts: Mapping[Term, Number]) -> Term:
 
 
 def nonzero_range(term: Term) -> Interval:
-    """The term's range where it is a divisor."""
+    """The term's range as a divisor: an integer's range loses an end that is 0."""
     low, high = term.range.low, term.range.high
     return Interval(1 if low == 0 else low, -1 if high == 0 else high) if term.integer and low < high else term.range
 

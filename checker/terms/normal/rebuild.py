@@ -1,4 +1,7 @@
-"""Substitution in terms, and the sums that are unrolled by it."""
+"""Substitutes into terms and normalises the result. It also builds sums over an index, which need substitution.
+
+A sum gets a closed form where there is one, is unrolled if it is short, and otherwise stays as one atom.
+"""
 
 from collections.abc import Callable, Mapping
 
@@ -123,27 +126,27 @@ def _by_stretches(term: Term, index: Term, count: Term) -> Term:
         return _term_by_term(term, index, count)
     root = functions.divide(algebra.negative(start), slope)
     if slope.range.low > 0:
-        turns, early, late = shift(functions.floor(root), 1), when_low, when_high
+        switch, early, late = shift(functions.floor(root), 1), when_low, when_high
     else:
-        turns, early, late = functions.ceiling(root), when_high, when_low
-    turns = extreme(TermKind.MAX, ZERO, extreme(TermKind.MIN, turns, count))
+        switch, early, late = functions.ceiling(root), when_high, when_low
+    switch = extreme(TermKind.MAX, ZERO, extreme(TermKind.MIN, switch, count))
     before, after = replace(term, {choice: early}), replace(term, {choice: late})
     # Each arm is summed beyond its own stretch, where it might divide by zero.
     if not (before.total and after.total):
         return _term_by_term(term, index, count)
-    return add(series(subtract(before, after), index, turns), series(after, index, count))
+    return add(series(subtract(before, after), index, switch), series(after, index, count))
 
 
 def _term_by_term(term: Term, index: Term, count: Term) -> Term:
     if count.range.high > MAX_UNROLLED_TERMS or count.range.high * len(_moving(term, index)) > _MAX_UNROLLED_NODES:
         return add(*(scale(_long_sum(part, index, count), k) for part, k in algebra.entries(term)))
-    turns = [constant(turn) for turn in range(int(count.range.high))]
-    reached = [(turn, test) for turn in turns if (test := below(turn, count)) is not NO]
-    return add(*(choose(test, replace(term, {index: turn}), ZERO) for turn, test in reached))
+    places = [constant(place) for place in range(int(count.range.high))]
+    reached = [(place, test) for place in places if (test := below(place, count)) is not NO]
+    return add(*(choose(test, replace(term, {index: place}), ZERO) for place, test in reached))
 
 
 def _long_sum(part: Term, index: Term, count: Term) -> Term:
-    """What does not change from turn to turn stands outside, so that it does not matter where it was written."""
+    """The sum as one atom. Factors that do not read the index go outside, wherever they were written."""
     term = monomial({base: power for base, power in part.factors.items() if index in base.variables})
     span = Interval(0, count.range.high) * term.range
     total = atom(TermKind.SERIES, (term, index, count), lambda: Facts(range=span, integer=term.integer))

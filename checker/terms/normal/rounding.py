@@ -1,4 +1,8 @@
-"""All rounding as one atom, ⌊a/b⌋, in a form on which the spellings of ceiling division agree."""
+"""Normalises floors, ceilings and remainders to one kind of atom, `⌊a/b⌋`.
+
+Whole multiples of the divisor are taken out, and the dividend's sign is fixed. For positive integers,
+`(n + b - 1) // b`, `-(-n // b)` and `(n - 1) // b + 1` therefore all become `⌊(n - 1)/b⌋ + 1`.
+"""
 
 import math
 
@@ -40,7 +44,7 @@ def modulo(dividend: Term, divisor: Term) -> Term:
 
 
 def _integer_quotient(dividend: Term, divisor: Term) -> Term:
-    """Both have whole coefficients and integer parts."""
+    """The floor of a quotient in which both sides have whole coefficients and integer parts."""
     if divisor.range.high <= 0:
         dividend, divisor = negative(dividend), negative(divisor)
     whole, rest = _whole_multiples(dividend, divisor)

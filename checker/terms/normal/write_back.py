@@ -1,4 +1,4 @@
-"""From a normal form to an expression that a person can read."""
+"""Converts a normal form back to an expression that a person can read."""
 
 from functools import reduce
 
@@ -107,7 +107,7 @@ class _Writer:
 
 
 def _guards_first(conjunction: Term) -> list[Term]:
-    """A condition that can have no value comes after those that may protect it."""
+    """Orders conditions so that one that may have no value comes after those that guard it."""
     return sorted(conjunction.args, key=lambda part: 0 if part.total else part.depth)
 
 

@@ -1,4 +1,4 @@
-"""LaTeX maths, within what MathJax and KaTeX also accept."""
+"""Prints an expression as LaTeX, using only what MathJax and KaTeX also accept."""
 
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
@@ -81,7 +81,7 @@ class Latex(Typeset):
         return Piece(head + ", ".join(part.text for part in parts).join(self.brackets))
 
     def choice(self, arms: Arms) -> Piece:
-        """Nested, since a reader takes each row of `cases` to hold whatever the rows before it say."""
+        """Prints nested `cases`, because a reader takes each row to hold whatever the rows before it say."""
         rest = arms[-1][0]
         for arm in reversed(arms[:-1]):
             rest = Piece(self.cases([arm, (rest, None)]))

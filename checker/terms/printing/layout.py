@@ -1,4 +1,4 @@
-"""Precedence and brackets, shared by every notation. A notation only says how each construct is spelled."""
+"""Decides precedence and brackets for every output notation. A subclass only says how each construct is spelled."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence

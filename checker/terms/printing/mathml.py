@@ -1,4 +1,4 @@
-"""MathML, which browsers typeset with no script. Users' text is escaped."""
+"""Prints an expression as MathML, which browsers typeset with no script. Users' text is escaped."""
 
 from collections.abc import Mapping, Sequence
 from html import escape

@@ -1,4 +1,4 @@
-"""Exact numbers, spelled as a person would."""
+"""Chooses how to spell an exact number: as a decimal, with an exponent, or as a fraction."""
 
 from decimal import Context, Decimal
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""What a printed Python module may need besides its formula. In a helper's source, `$name` is another tool."""
+"""The source of the helper functions that a printed Python module may need. `$name` refers to another helper."""
 
 HOMES = {
     **dict.fromkeys(("floor", "ceil", "trunc", "pi"), "math"),

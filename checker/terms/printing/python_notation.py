@@ -1,4 +1,4 @@
-"""One node as Python source, in exact arithmetic."""
+"""Prints a single node as Python source that computes exactly. `python.py` assembles the module."""
 
 import keyword
 import re

@@ -1,4 +1,4 @@
-"""Plain text: `⌈N/tile⌉`, `(M + N)·K·dt`, `128 MiB`."""
+"""Prints an expression as plain text, such as `⌈N/tile⌉`, `(M + N)·K·dt` or `128 MiB`."""
 
 import json
 from collections.abc import Mapping
