@@ -10,7 +10,7 @@ from checker.design.errors import SpecproofError
 from checker.project.baseline import apply_baseline, update_baseline
 from checker.project.check import check_sources
 from checker.project.destination import require_safe
-from checker.project.tracked import TrackedSources
+from checker.project.tracked import TrackedFiles
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,7 +28,9 @@ def run(options: Namespace) -> int:
         raise SpecproofError("--update-baseline needs the file to write: add --baseline FILE")
     if options.baseline and options.output and os.path.realpath(options.baseline) == os.path.realpath(options.output):
         raise SpecproofError(f"cannot write {options.output}: it is the baseline; name another file")
-    sources = TrackedSources(open_sources(options)) if options.skip_untracked else open_sources(options)
+    sources = open_sources(options)
+    if options.skip_untracked:
+        sources = sources.on(TrackedFiles(sources.root))
     with progress_bar() as progress:
         report = check_sources(sources, options.rules, cache=not options.no_cache, jobs=options.jobs, progress=progress)
     if not options.baseline:

@@ -1,24 +1,18 @@
-"""The few operations on a file system that reading a project needs. A git revision stands in for it in `diff`."""
+"""The file system of the disk: a project's files as they are now."""
 
 import os
 import stat
-from enum import Enum, auto
 from pathlib import Path
 
-
-class FileType(Enum):
-    FILE = auto()
-    FOLDER = auto()
-    LINK = auto()
-    OTHER = auto()
+from checker.design.file_system import FileType
 
 
 class Disk:
-    """Paths are absolute. Every method but `resolve` takes a path that `resolve` gave."""
-
     def resolve(self, path: str) -> str:
-        """The path with its links followed."""
         return os.path.realpath(path)
+
+    def refusal(self, path: str) -> str:
+        return ""
 
     def type_of(self, path: str) -> FileType | None:
         try:

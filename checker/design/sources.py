@@ -1,29 +1,34 @@
-"""The one door to a project's files, so that the cache knows all that a run looked at."""
+"""The context of one run: its file system, what it has computed from the files, and its budgets.
+
+Every read of a user's file goes through this object, which records it. The result cache relies on that record to know
+when a result is out of date.
+
+    with Sources(root) as sources:
+        task = sources.fork()
+        task.once(parse_document, "specs/gemm.md")  # parsed here, and shared with every other fork
+        task.asked  # {("read", "specs/gemm.md")}
+"""
 
 from __future__ import annotations
 
 import io
-import os
-import posixpath
-from bisect import bisect_left
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
+from contextlib import ExitStack
 from copy import copy
-from itertools import islice
 from pathlib import Path
-from typing import Any, Self, TypeAlias, TypeVar, TypeVarTuple
+from typing import Any, Self, TypeVar, TypeVarTuple
 
-from checker.design.boundary import Boundary, outside
-from checker.design.disk import Disk, FileType
+from checker.design.boundary import Boundary
+from checker.design.disk import Disk
 from checker.design.errors import InvalidProject, Problem
-from checker.design.git import listed_files
-from checker.design.walking import DANGLING, LEADS_OUTSIDE, FoundFile, once_each, walk, with_parents
-from checker.design.wildcards import Glob, has_wildcard
+from checker.design.file_queries import MAX_FILE_BYTES as MAX_FILE_BYTES
+from checker.design.file_queries import FileQueries
+from checker.design.file_queries import FileQuery as FileQuery
+from checker.design.file_system import FileSystem
+from checker.terms.budgets import scaled_budgets
 from checker.terms.location import Location
+from checker.terms.memo import memo_scope
 
-MAX_FILE_BYTES = 8 * 2**20
-_NAMES_SEEN_OUTSIDE = 20_000
-
-FileQuery: TypeAlias = tuple[str, str]
 _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
 
@@ -31,17 +36,34 @@ _Arguments = TypeVarTuple("_Arguments")
 class Sources:
     """Paths are relative to `root`, with forward slashes. Only files within the `boundary` are read.
 
-    The disk is asked each question once, so a file that changes during a run has one content for all of it.
-    `asked` holds the questions put to this object, each the name of a method and its argument.
+    `asked` holds the queries put to this object. Inside a `with` block, `effort` multiplies the budgets. Leaving the
+    block empties the memo tables of the normal form, the prover and the parsers.
     """
 
-    def __init__(self, root: Path, boundary: Boundary | None = None, disk: Disk | None = None) -> None:
+    def __init__(
+        self, root: Path, boundary: Boundary | None = None, files: FileSystem | None = None, *, effort: int = 1
+    ) -> None:
         self.root = root.resolve()
         self.boundary = boundary or Boundary(root)
+        self.files = files or Disk()
+        self.effort = effort
         self.asked: set[FileQuery] = set()
-        self._disk = disk or Disk()
-        self._answers: dict[FileQuery, Any] = {}
+        self._queries = FileQueries(self.root, self.boundary, self.files)
         self._computed: dict[Hashable, tuple[Any, set[FileQuery]]] = {}
+        self._scopes: list[ExitStack] = []
+
+    def __enter__(self) -> Self:
+        self._scopes.append(scope := ExitStack())
+        scope.enter_context(memo_scope())
+        scope.enter_context(scaled_budgets(self.effort))
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._scopes.pop().close()
+
+    def on(self, files: FileSystem) -> Sources:
+        """A context for the same project on another file system, such as a git revision."""
+        return Sources(self.root, self.boundary, files, effort=self.effort)
 
     def once(self, compute: Callable[[Sources, *_Arguments], _Result], *arguments: *_Arguments) -> _Result:
         """`compute(self, *arguments)`, worked out once in a run: `sources.once(parse_document, path)`.
@@ -109,139 +131,15 @@ class Sources:
 
     def has_read(self, file: Path) -> bool:
         """Whether this object or a fork of it has read that file, under any of its names."""
-        read = (path for (method, path), it in self._answers.items() if method == "read" and isinstance(it, bytes))
-        paths = (self.root / path for path in read)
+        paths = (self.root / path for path in self._queries.paths_read())
         return file.exists() and any(path.exists() and path.samefile(file) for path in paths)
 
     def fork(self) -> Self:
-        """The same files, with a record of questions that starts empty."""
+        """A view of the same run, whose record of queries starts empty."""
         fork = copy(self)
         fork.asked = set()
         return fork
 
-    def answer(self, question: FileQuery) -> Any:
-        self.asked.add(question)
-        return self._recall(*question)
-
-    def _recall(self, method: str, argument: str = "") -> Any:
-        if (method, argument) not in self._answers:
-            self._answers[method, argument] = _LOOKUPS[method](self, argument)
-        return self._answers[method, argument]
-
-    def _find(self, path: str) -> FoundFile:
-        if "\0" in path:
-            return FoundFile(path, "", None, "this is not a file name")
-        written = os.path.join(self.root, path)
-        real = self._disk.resolve(written)
-        found = FoundFile(path, real, self._disk.type_of(real))
-        is_linked = real != os.path.normpath(written)
-        if real not in self.boundary:
-            return found._replace(obstacle=LEADS_OUTSIDE if is_linked else outside("this is"))
-        return found._replace(obstacle=DANGLING) if is_linked and found.type is None else found
-
-    def _read(self, path: str) -> bytes | Problem:
-        found, at = self._find(path), Location(path, 1)
-        if found.obstacle:
-            return Problem(at, found.obstacle)
-        try:
-            if found.type is FileType.FOLDER:
-                # If it cannot be listed either, that is the cause to name.
-                self._disk.entries(found.real)
-            if found.type not in (FileType.FILE, None):
-                return Problem(at, "this is not a regular file")
-            if self._disk.size(found.real) > MAX_FILE_BYTES:
-                return Problem(at, f"the file is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
-            return self._disk.content(found.real)
-        except OSError as error:
-            return Problem(at, f"cannot read the file: {error.strerror}")
-
-    def _matching(self, pattern: str) -> list[FoundFile]:
-        if "\0" in pattern:
-            return []
-        pattern = Path(os.path.relpath(self.root / pattern, self.root)).as_posix()
-        if (named := self._find(pattern)).type is FileType.FILE or not has_wildcard(pattern):
-            return [named] if named.type is FileType.FILE or named.obstacle else []
-        glob = Glob(pattern)
-        start = self._find(glob.start)
-        if start.obstacle or start.type is not FileType.FOLDER:
-            return [start] if start.obstacle else []
-        return [
-            it
-            for it in walk(self._disk, self.boundary, start, glob.may_match_inside)
-            if (it.type is not FileType.FOLDER and glob.matches(it.path))
-            or (it.obstacle and glob.may_match_inside(it.path) and self._may_hide(it, glob.matches))
-        ]
-
-    def _may_hide(self, found: FoundFile, is_wanted: Callable[[str], bool]) -> bool:
-        """Whether what the walk could not enter may be a folder with a wanted file in it."""
-        if found.type is None:
-            return not posixpath.splitext(found.path)[1][1:].isalpha()
-        if found.type is not FileType.FOLDER:
-            return False
-        beyond = self._names_beyond(found)
-        return len(beyond) == _NAMES_SEEN_OUTSIDE or any(it.obstacle or is_wanted(it.path) for it in beyond)
-
-    def _names_beyond(self, link: FoundFile) -> list[FoundFile]:
-        """The first files in a folder outside the boundary. Only their names are looked at."""
-        return list(islice(walk(self._disk, None, link, lambda _: True, skips_packages=True), _NAMES_SEEN_OUTSIDE))
-
-    def _walk(self, enters: Callable[[str], bool], *, skips_packages: bool = True) -> Iterable[FoundFile]:
-        return walk(self._disk, self.boundary, self._find(""), enters, skips_packages=skips_packages)
-
-    def _index(self, _: str) -> list[tuple[str, int, FoundFile]]:
-        """Every file, by its path spelt backwards, so that those with one ending are neighbours."""
-        files: list[FoundFile] = []
-        for found in self._walk(lambda _: True):
-            if found.type is FileType.FILE:
-                files.append(found)
-            elif found.type is FileType.FOLDER and found.obstacle == LEADS_OUTSIDE:
-                # A header behind such a link must be refused aloud, or its `#ifndef` defaults would be believed.
-                files += (it._replace(obstacle=LEADS_OUTSIDE) for it in self._names_beyond(found))
-        return sorted((it.path[::-1], order, it) for order, it in enumerate(files) if it.type is FileType.FILE)
-
-    def _ending_with(self, ending: str) -> list[str]:
-        index: list[tuple[str, int, FoundFile]] = self._recall("index")
-        first, last = (bisect_left(index, (ending[::-1] + end,)) for end in ("", "\U0010ffff"))
-        whole = f"/{ending.removeprefix('/')}"
-        # A path that ends in whole names goes first. Only such a one may tell of a file beyond the boundary.
-        ranked = sorted((not f"/{it.path}".endswith(whole), order, it) for _, order, it in index[first:last])
-        return once_each(it for is_partial, _, it in ranked if not (is_partial and it.obstacle))
-
-    def _not_ignored(self, _: str) -> list[FoundFile]:
-        listed = listed_files(self.root, "--cached", "--others")
-        folders = {it for folder in {path.rpartition("/")[0] for path in listed} for it in with_parents(folder)}
-
-        def is_kept(path: str) -> bool:
-            if path in listed or path in folders:
-                return True
-            # Git lists nothing inside a link, or outside a repository.
-            parents = with_parents(posixpath.dirname(path))
-            is_beyond_git = not listed or any(it in listed and (self.root / it).is_symlink() for it in parents)
-            return is_beyond_git and not posixpath.basename(path).startswith(".")
-
-        return [it for it in self._walk(is_kept, skips_packages=not listed) if is_kept(it.path)]
-
-    def _unignored(self, suffix: str) -> list[str]:
-        def is_wanted(path: str) -> bool:
-            return path.lower().endswith(suffix)
-
-        found: list[FoundFile] = self._recall("not_ignored")
-        return once_each(it for it in found if is_wanted(it.path) or (it.obstacle and self._may_hide(it, is_wanted)))
-
-
-def _problems(found: Iterable[FoundFile]) -> list[Problem]:
-    return sorted(Problem(Location(it.path, 1), it.obstacle) for it in found if it.obstacle)
-
-
-_LOOKUPS: dict[str, Callable[[Sources, str], object]] = {
-    "read": Sources._read,
-    "is_file": lambda sources, path: sources._find(path).type is FileType.FILE,
-    "is_folder": lambda sources, path: sources._find(path).type is FileType.FOLDER,
-    "glob": lambda sources, pattern: once_each(it for it in sources._recall("matching", pattern) if not it.obstacle),
-    "skipped": lambda sources, pattern: _problems(sources._recall("matching", pattern)),
-    "ending_with": Sources._ending_with,
-    "unignored": Sources._unignored,
-    "matching": Sources._matching,
-    "index": Sources._index,
-    "not_ignored": Sources._not_ignored,
-}
+    def answer(self, query: FileQuery) -> Any:
+        self.asked.add(query)
+        return self._queries.answer(*query)

@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from checker.design.boundary import Boundary, outside
-from checker.design.disk import Disk, FileType
+from checker.design.file_system import FileSystem, FileType
 
 # Installed packages, and what tools keep for themselves.
 _TOOL_FOLDERS = frozenset(
@@ -33,7 +33,7 @@ class FoundFile(NamedTuple):
 
 
 def walk(
-    disk: Disk,
+    files: FileSystem,
     boundary: Boundary | None,
     start: FoundFile,
     enters: Callable[[str], bool],
@@ -45,8 +45,8 @@ def walk(
     while folders or links:
         if not folders:
             link = links.popleft()
-            target = disk.resolve(link.real)
-            found = FoundFile(link.path, target, disk.type_of(target))
+            target = files.resolve(link.real)
+            found = FoundFile(link.path, target, files.type_of(target))
             if found.type is None:
                 yield found._replace(obstacle=DANGLING)
             elif boundary is None or target not in boundary:
@@ -61,11 +61,11 @@ def walk(
             continue
         folder = folders.popleft()
         try:
-            entries = disk.entries(folder.real)
+            entries = files.entries(folder.real)
         except OSError as error:
             yield folder._replace(obstacle=f"the folder cannot be listed: {error.strerror}")
             continue
-        if skips_packages and folder.path and _is_not_source(disk, folder, entries):
+        if skips_packages and folder.path and _is_not_source(files, folder, entries):
             continue
         prefix, real_prefix = folder.path and f"{folder.path}/", os.path.join(folder.real, "")
         for name in sorted(entries.keys() - (_TOOL_FOLDERS if skips_packages else {".git"})):
@@ -91,13 +91,13 @@ def with_parents(path: str) -> Iterator[str]:
     return accumulate(path.split("/"), "{}/{}".format)
 
 
-def _is_not_source(disk: Disk, folder: FoundFile, names: Collection[str]) -> bool:
+def _is_not_source(files: FileSystem, folder: FoundFile, names: Collection[str]) -> bool:
     """Whether it is a virtual environment, or another work tree of a repository, which repeats its files."""
     if any(marker in names for marker in _ENVIRONMENT_MARKERS):
         return True
     pointer = os.path.join(folder.real, ".git")
     try:
-        is_pointer = ".git" in names and disk.type_of(pointer) is FileType.FILE
-        return is_pointer and disk.content(pointer).strip().split(b"/")[-2:-1] == [b"worktrees"]
+        is_pointer = ".git" in names and files.type_of(pointer) is FileType.FILE
+        return is_pointer and files.content(pointer).strip().split(b"/")[-2:-1] == [b"worktrees"]
     except OSError:
         return False

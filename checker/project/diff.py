@@ -12,15 +12,15 @@ from checker.design.findings import Report
 from checker.design.model import Model
 from checker.design.sources import Sources
 from checker.project.load import load_rules, nested_rule_files, rule_paths
-from checker.project.revision import RevisionDisk
+from checker.project.revision import RevisionFiles
 from checker.readers.rule_file.load import load_designs
 
 
 def diff_project(sources: Sources, revision: str, rule_globs: Sequence[str] = ()) -> tuple[Report, list[str]]:
     """The report, and what its reader must know beside the findings."""
     designs = load_rules(sources, rule_globs)
-    disk = RevisionDisk(sources.root, revision)
-    old = Revision(revision, Sources(sources.root, sources.boundary, disk), [])
+    files = RevisionFiles(sources.root, revision)
+    old = Revision(revision, sources.on(files), [])
     try:
         old.models.extend(_models(old.sources, rule_globs))
     except InvalidProject as invalid:
@@ -32,7 +32,7 @@ def diff_project(sources: Sources, revision: str, rule_globs: Sequence[str] = ()
         raise SpecproofError(f"no rule file lists any `code`, here or at {revision}; {advice}")
     report = compare_revisions(old, new)
     report.findings += left_out
-    ignored = sorted(Path(os.path.relpath(file, sources.root)).as_posix() for file in disk.ignored_read)
+    ignored = sorted(Path(os.path.relpath(file, sources.root)).as_posix() for file in files.ignored_read)
     notices = [f"Git ignores {path}, so the work tree's copy was read on both sides." for path in ignored]
     return report, notices
 

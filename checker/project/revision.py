@@ -1,4 +1,4 @@
-"""A project's files as a git revision has them, read from git's object store."""
+"""The file system of a git revision, which `diff` reads from git's object store without checking it out."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
-from checker.design.disk import Disk, FileType
+from checker.design.disk import Disk
 from checker.design.errors import SpecproofError
+from checker.design.file_system import FileType
 from checker.design.git import git, listed_files
 
 MAX_LINKS_FOLLOWED = 40
@@ -33,7 +34,7 @@ class _OnDisk(NamedTuple):
 _Folder: TypeAlias = dict[str, "_Folder | _Blob | _OnDisk"]
 
 
-class RevisionDisk(Disk):
+class RevisionFiles(Disk):
     """The disk as `git checkout` would leave it: what git ignores, or what is outside the repository, is as it is now.
 
     `ignored_read` has the ignored files whose content was asked for.

@@ -10,20 +10,17 @@ from checker.design.claims import Reading, Unread
 from checker.design.declarations import Snippet
 from checker.design.sources import Sources
 from checker.readers.code.cpp.entry import EntryRun
-from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.snippets import parse_snippet, syntax_key
-from checker.readers.code.cpp.source.headers import Headers
 from checker.readers.code.cpp.source.macros import TooLarge
 from checker.readers.code.cpp.source.preprocess import Preprocessor
+from checker.readers.code.cpp.units import Settings, preprocess, translation_unit
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import Opaque, Value
 from checker.terms.expr import TRUE, Expr, Op, all_of, apply
 from checker.terms.facts import Sort, bounds, constant_value, is_integer, sort_of
 
 MAX_CONFIGURATIONS = 16
-
-Settings = dict[str, int | None]
 
 
 def read_cpp(reader: EntryReader, sources: Sources) -> Reading:
@@ -34,10 +31,10 @@ def read_cpp(reader: EntryReader, sources: Sources) -> Reading:
     def call() -> None:
         try:
             configurations = _configurations(reader, sources)
-            units = [TranslationUnit(preprocessed, entry.file) for _, preprocessed in configurations]
+            units = [translation_unit(sources, preprocessed, entry.file) for _, preprocessed in configurations]
             reader.index_given(lambda snippet: syntax_key(parse_snippet(units[0], snippet)))
             for (condition, preprocessed), unit in zip(configurations, units, strict=True):
-                runs.append((condition, EntryRun(reader, unit, OtherFiles(sources, unit.tokens))))
+                runs.append((condition, EntryRun(reader, unit, OtherFiles(sources, unit.original))))
                 for name in preprocessed.tested:
                     reader.given(name)
                 unit.assume_defaults(preprocessed.macros_tested, reader.run)
@@ -61,11 +58,9 @@ def _configurations(reader: EntryReader, sources: Sources) -> list[tuple[Expr, P
     choices = {name: _choices(formula) for name, formula in formulas.items() if name.isidentifier()}
 
     def preprocessed(settings: Settings) -> Preprocessor:
-        result = Preprocessor(Headers(sources, entry.search, reader.candidates), settings)
-        result.run(entry.file)
-        return result
+        return preprocess(sources, entry.file, entry.search, settings, reader.candidates)
 
-    fixed: Settings = {name: values[0] if len(values) == 1 else None for name, values in choices.items()}
+    fixed = {name: values[0] if len(values) == 1 else None for name, values in choices.items()}
     first = preprocessed(fixed)
     varying = {name: it for name, it in formulas.items() if it and name in first.tested and len(choices[name]) > 1}
     if not varying or prod(len(choices[name]) for name in varying) > MAX_CONFIGURATIONS:

@@ -62,7 +62,7 @@ class Importer:
         """`starting` is called before the module's first statement."""
         self._starting = starting
         path = self._entry_file
-        parse_module(path, read_module(self._sources, path))
+        parse_module(path, self._sources.once(read_module, path))
         return self._load(path.removesuffix(f"/{INIT}") if path.endswith(f"/{INIT}") else posixpath.splitext(path)[0])
 
     def import_names(self, node: ast.Import | ast.ImportFrom) -> None:
@@ -192,7 +192,7 @@ class Importer:
         if path is None:
             return self._execute(stem, stem, "")
         try:
-            text = read_module(self._sources, path)
+            text = self._sources.once(read_module, path)
         except InvalidProject as error:
             text = ""
             with suppress(InvalidProject):

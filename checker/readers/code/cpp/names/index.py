@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence, Set
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declarator, declared_by, name_parts, word_of
@@ -49,10 +49,21 @@ class DeclarationPoint(BlockScope):
         self.words = {*block.bound, *block.entities}
 
 
+class _ParsedBody(NamedTuple):
+    """`tokens` is kept so that no other list can take its `id`."""
+
+    tokens: Sequence[SourceToken]
+    declarations: list[tuple[list[SourceToken], Node | None]]
+
+
 class TranslationUnit:
-    """`outside` has the members that are defined outside their class, by its name and theirs."""
+    """`outside` has the members that are defined outside their class, by its name and theirs.
+
+    Running code adds to the index, as when it opens a class. So each entry works on a `copy` of the `original`.
+    """
 
     def __init__(self, preprocessed: Preprocessor, path: str) -> None:
+        self.original = self
         self.macros = preprocessed.macros
         self.tokens = without_noise(preprocessed.tokens)
         self.is_c = path.endswith(".c")
@@ -70,11 +81,39 @@ class TranslationUnit:
         self.aliases: set[str] = set()
         self.outside: defaultdict[tuple[str, str], list[Entity]] = defaultdict(list)
         self.has_gaps = sum((token.text in "({") - (token.text in ")}") for token in self.tokens) != 0
-        self._orders = count()
+        self._next_order = 0
+        self._parses: dict[tuple[int, int, bool], _ParsedBody] = {}
+        self._times_opened: Counter[int] = Counter()
         self.add_all(self.tokens, self.root)
+
+    def copy(self) -> TranslationUnit:
+        """A unit with scopes and entities of its own, over the same tokens and syntax trees."""
+        unit = copy(self)
+        scopes: dict[Scope, Namespace] = {}
+        for old in dict.fromkeys(self.namespaces):
+            scopes[old] = Namespace(old.parent and scopes[old.parent], old.name)
+        entities: dict[Entity, Entity] = {}
+
+        def moved(it: Entity) -> Entity:
+            if it not in entities:
+                entities[it] = replace(it, scope=scopes[it.scope])
+            return entities[it]
+
+        for old, new in scopes.items():
+            new.bound = {word: scopes[inner] for word, inner in old.bound.items()}
+            new.entities.update((key, list(map(moved, found))) for key, found in old.entities.items())
+            new.usings = list(map(moved, old.usings))
+        unit.root, unit.namespaces = scopes[self.root], [scopes[it] for it in self.namespaces]
+        unit.opened = {scopes[it]: order for it, order in self.opened.items()}
+        unit.outside = defaultdict(list, {key: list(map(moved, found)) for key, found in self.outside.items()})
+        unit.class_templates, unit.aliases = set(self.class_templates), set(self.aliases)
+        unit.macros, unit._times_opened = copy(self.macros), self._times_opened.copy()
+        return unit
 
     @cached_property
     def is_packed(self) -> bool:
+        if self.original is not self:
+            return self.original.is_packed
         return self._preprocessed.is_packed or changes_layout(self._preprocessed.tokens)
 
     @cached_property
@@ -84,6 +123,8 @@ class TranslationUnit:
     @cached_property
     def function_pointers(self) -> set[str]:
         """The names in `void (*name)()`, which the parser may take for an expression and so declare nothing."""
+        if self.original is not self:
+            return self.original.function_pointers
         texts = [token.text for token in self.tokens]
         return {
             texts[place + 3]
@@ -100,9 +141,9 @@ class TranslationUnit:
 
     def add_all(self, tokens: Sequence[SourceToken], scope: Scope, doubt: UndecidedIf | None = None) -> None:
         """`doubt` is that of the scope itself."""
-        for declaration in declarations_in(tokens):
-            order = next(self._orders) if isinstance(scope, Namespace) else scope.horizon or 0
-            node = self._parse(declaration, scope)
+        for declaration, node in self._declarations(tokens, scope):
+            order = self._next_order if isinstance(scope, Namespace) else scope.horizon or 0
+            self._next_order += isinstance(scope, Namespace)
             own = next((token.doubt for token in declaration if token.doubt and token.doubt != doubt), None)
             why = own.unread if own else None
             if node is None or not self.add(
@@ -117,6 +158,14 @@ class TranslationUnit:
         )
         point.words |= scope.entities.keys()
         return is_known
+
+    def _declarations(self, tokens: Sequence[SourceToken], scope: Scope) -> list[tuple[list[SourceToken], Node | None]]:
+        """Copies share their parses. Each instance of a template has its own, as nodes tell its members apart."""
+        self._times_opened[id(tokens)] += 1
+        key = id(tokens), self._times_opened[id(tokens)], isinstance(scope, Class)
+        if key not in self._parses:
+            self._parses[key] = _ParsedBody(tokens, [(it, self._parse(it, scope)) for it in declarations_in(tokens)])
+        return self._parses[key].declarations
 
     def _parse(self, declaration: list[SourceToken], scope: Scope) -> Node | None:
         tokens = unambiguous(declaration, self.words)

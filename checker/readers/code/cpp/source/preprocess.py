@@ -36,6 +36,7 @@ class Preprocessor:
     """`settings` holds the names that `given` sets: each has a number, False for undefined, or None if it varies.
 
     `defaults` has each macro that an `#ifndef` defines although a missing header may have done so before.
+    `names_used` has every name that a directive tests or defines. A setting for any other name changes nothing.
     """
 
     def __init__(self, headers: Headers, settings: Mapping[str, int | None]) -> None:
@@ -43,6 +44,7 @@ class Preprocessor:
         self.macros = Macros(frozenset(settings))
         self.tokens: list[SourceToken] = []
         self.tested: set[str] = set()
+        self.names_used: set[str] = set()
         self.missing: list[str] = []
         self.defaults: dict[str, Location] = {}
         self.macros_tested: set[str] = set()
@@ -153,6 +155,7 @@ class Preprocessor:
     def _lookup(
         self, name: SourceToken, within: UndecidedIf | None, defined: bool, is_default: Callable[[], bool]
     ) -> int | UndecidedIf:
+        self.names_used.add(name.text)
         if name.text in self._settings:
             self.tested.add(name.text)
             setting = self._settings[name.text]
@@ -188,6 +191,8 @@ class Preprocessor:
 
     def _obey(self, line: Line, doubt: UndecidedIf | None) -> None:
         directive, name = line[1].text, line[2].text
+        if directive in ("define", "undef"):
+            self.names_used.add(name)
         if directive == "define":
             self.macros.table[name] = self._merged(name, parse_definition(line[3:], doubt))
         elif directive == "undef" and doubt:
@@ -208,6 +213,7 @@ class Preprocessor:
         elif word.text == "push_macro":
             self._pushed.setdefault(name, []).append(table.get(name))
         elif word.text == "pop_macro" and self._pushed.get(name):
+            self.names_used.add(name)
             earlier, current = self._pushed[name].pop(), table.pop(name, None)
             if doubt and earlier is not current:
                 table[name] = replace(earlier or Macro(()), doubt=_another_arm(doubt))

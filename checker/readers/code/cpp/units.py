@@ -1,0 +1,83 @@
+"""Preprocess and index a C++ file once in a run, and give each entry its own copy of the index.
+
+What the preprocessor makes of a file depends on the macros that an entry's `given` sets, and on which header is picked
+where several have one name. Entries share the work whenever they agree on those that the file really uses: a `given`
+for the field `rows` does not stop the sharing unless an `#if` tests `rows` or a `#define` defines it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from checker.design.errors import InvalidProject
+from checker.design.sources import Sources
+from checker.readers.code.candidates import Candidates
+from checker.readers.code.cpp.names.index import TranslationUnit
+from checker.readers.code.cpp.source.headers import Headers
+from checker.readers.code.cpp.source.macros import TooLarge
+from checker.readers.code.cpp.source.preprocess import Preprocessor
+
+Settings: TypeAlias = Mapping[str, int | None]
+
+
+class _Build(NamedTuple):
+    """All that preprocessing depends on, beside the files. A setting is spelled out, since `False` differs from 0."""
+
+    path: str
+    search: tuple[str, ...]
+    settings: frozenset[tuple[str, int | None, str]] = frozenset()
+    picks: frozenset[tuple[Hashable, int]] = frozenset()
+
+
+class _Outcome(NamedTuple):
+    """After an error, `preprocessor` and `candidates` tell what was met on the way to it."""
+
+    preprocessor: Preprocessor
+    candidates: Candidates
+    error: TooLarge | InvalidProject | None = None
+
+
+def preprocess(
+    sources: Sources,
+    path: str,
+    search: Sequence[str] = (),
+    settings: Settings | None = None,
+    candidates: Candidates | None = None,
+) -> Preprocessor:
+    """The result is shared, and must not be changed. Each choice between headers is put to `candidates`."""
+    settings, candidates = settings or {}, candidates or Candidates()
+    # Start with no setting and no pick, and add those that the file turns out to use, until it uses no others.
+    build = _Build(path, tuple(search))
+    while True:
+        outcome = sources.once(_run_preprocessor, build)
+        used = {(name, it, repr(it)) for name, it in settings.items() if name in outcome.preprocessor.names_used}
+        picks = {(key, it) for key, it in candidates.preset.items() if it and key in outcome.candidates.open}
+        if used <= build.settings and picks <= build.picks:
+            break
+        build = build._replace(settings=build.settings | used, picks=build.picks | picks)
+    for key, (why, count) in outcome.candidates.open.items():
+        candidates.pick(why, range(count), key)
+    if outcome.error:
+        raise outcome.error.with_traceback(None)
+    return outcome.preprocessor
+
+
+def translation_unit(sources: Sources, preprocessed: Preprocessor, path: str) -> TranslationUnit:
+    """An index of the declarations that the caller may add to."""
+    return sources.once(_index, preprocessed, path).copy()
+
+
+def _run_preprocessor(sources: Sources, build: _Build) -> _Outcome:
+    candidates = Candidates(dict(build.picks))
+    settings = {name: value for name, value, _ in build.settings}
+    preprocessor = Preprocessor(Headers(sources, build.search, candidates), settings)
+    try:
+        preprocessor.run(build.path)
+    except (TooLarge, InvalidProject) as error:
+        return _Outcome(preprocessor, candidates, error)
+    return _Outcome(preprocessor, candidates)
+
+
+def _index(_: Sources, preprocessed: Preprocessor, path: str) -> TranslationUnit:
+    return TranslationUnit(preprocessed, path)
