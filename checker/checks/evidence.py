@@ -1,4 +1,4 @@
-"""The parts of a finding that every check builds alike: its sides, values and witness."""
+"""Build the parts that findings of every kind share: a side with its formula, value and span."""
 
 from checker.checks.computation import computation
 from checker.checks.naming import in_design_names, opening, told_apart
@@ -27,7 +27,10 @@ def side(
     point: Point | None = None,
     marked: Expr | None = None,
 ) -> Side:
-    """`expr` is a condition or value; with `name`, it is that name's bare number. `marked` is its part at fault."""
+    """One side of a finding, which shows `expr` and its value at `point`.
+
+    `expr` is a condition or a value. With `name`, it is that name's bare number. `marked` is its part at fault.
+    """
     if expr is None:
         return Side(label, at)
     if not isinstance(at, Span) and not name:
@@ -48,22 +51,25 @@ def side(
 
 
 def narrowed(at: Location, whole: Expr, part: Expr | None) -> Location:
-    """The span on the line `at` of a part of `whole`, or of the innermost operation there that uses the part.
+    """The span on the line `at` of a part of `whole`, or of the innermost operation there that uses it by name.
 
     If the line has neither, it is `at` itself.
     """
     if part is None:
         return at
-    users = {part}
+    # For each node that holds the part, whether it may stand for it. One that spells it out on another line may not.
+    holders: dict[Expr, bool] = {}
     for node in postorder(whole):
-        if node is part or not users.isdisjoint(node.args):
-            users.add(node)
-            if node.at == at and isinstance(node.at, Span) and node.op is not Op.NAMED:
+        below = [holders[arg] for arg in node.args if arg in holders]
+        if node is part or below:
+            is_placed = node.at == at and isinstance(node.at, Span) and node.op is not Op.NAMED
+            if node.at and is_placed and (node is part or any(below)):
                 return node.at
+            holders[node] = any(below) or node.op is Op.NAMED or (node is part and not isinstance(node.at, Span))
     return at
 
 
 def undecided(subject: str, at: Location, what: str, severity: Severity = Severity.WARNING) -> Finding:
-    """`what` completes "could not decide …"."""
+    """A finding that the prover gave up. `what` completes "could not decide …"."""
     hint = "Narrower ranges for the inputs, or a `when`, may bring it within reach."
     return Finding(Kind.UNCHECKED, severity, subject, f"could not decide {what}", (Side("", at),), hint=hint)

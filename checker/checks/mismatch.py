@@ -1,4 +1,4 @@
-"""`mismatch`: two sources give one name different values."""
+"""Build a `mismatch` finding: two sources give one name different values at a witness."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -38,7 +38,10 @@ def mismatch(
     *,
     aim: Expr | None = None,
 ) -> Finding:
-    """`actual` is the likelier culprit. `aim` is what it should be, allowing for faults that are reported already."""
+    """The finding, with its cause and the lines that lead to it.
+
+    `actual` is the likelier culprit. `aim` is what it should be, allowing for faults that are reported already.
+    """
     aim = aim or expected.value
     point = complete(model, witness, actual.value, expected.value, aim, given)
     other = f"the other {expected.label}" if expected.label == actual.label else f"the {expected.label}"
@@ -93,7 +96,7 @@ def _expected_part(expected: Source, part: Expr | None, formula: Expr | None) ->
 
 
 def _sound_values(model: Model, name: str, source: Source) -> Iterator[Expr]:
-    """The other values of the same call that are their formulas at a glance."""
+    """The other values of the same call that have the same normal form as their formulas, and so are right."""
     calls = (it for it in model.readings if name in it.claims and it.claims[name].at == source.at)
     for other, claim in (item for reading in calls for item in reading.claims.items()):
         formula = model.design.names[other].formula and model.value(other)
@@ -103,5 +106,5 @@ def _sound_values(model: Model, name: str, source: Source) -> Iterator[Expr]:
 
 
 def _is_in_source(model: Model, at: Location, source: Source) -> bool:
-    """A formula that was handed to code, or that a document names, is not that source's line."""
+    """Whether the line is the source's own, and not that of a rule file's formula which the source only uses."""
     return at.path == source.at.path or at.path not in model.rule_files

@@ -1,1 +1,1 @@
-"""One module for each output format."""
+"""Write reports, with one module for each output format."""

@@ -13,7 +13,7 @@ from checker.design.findings import Finding, Side
 
 
 def fingerprints(findings: Sequence[Finding]) -> list[str]:
-    """One for each finding, all different, from its first place."""
+    """A different fingerprint for each finding, made from its first side."""
     seen: Counter[str] = Counter()
     names = []
     for finding in findings:
@@ -24,13 +24,13 @@ def fingerprints(findings: Sequence[Finding]) -> list[str]:
 
 
 def fingerprint(finding: Finding, side: Side | None, occurrence: int) -> str:
-    """From the kind, severity and subject, and the side's file and line of text without its spaces."""
+    """A digest of the kind, severity and subject, and of the side's file and line of text without its spaces."""
     place = [[side.at.path, without_spaces(side.source)]] if side else []
     return _digest(f"{json.dumps([finding.kind, finding.severity, finding.subject, place])}{occurrence}")
 
 
 def computation_of(finding: Finding) -> str:
-    """Changes when a value that takes part is computed in another way, in whichever file."""
+    """A digest that changes when a value in the finding is computed in another way, in whichever file."""
     parts = {side.computation or without_spaces(side.formula) for side in finding.sides}
     return _digest(json.dumps(sorted(parts - {""})))
 

@@ -1,4 +1,4 @@
-"""Workflow commands, which GitHub Actions shows as annotations on the lines."""
+"""Write findings as workflow commands, which GitHub Actions shows as annotations on the lines."""
 
 from collections import Counter
 

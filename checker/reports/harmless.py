@@ -1,4 +1,4 @@
-"""Keep users' text from steering a terminal or a CI job, or from reordering the text around it."""
+"""Escape users' text, so that it cannot send commands to a terminal or a CI job, or reorder the text around it."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""One HTML file that works offline and has no script."""
+"""Write the report as one HTML file that works offline and has no script."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -45,7 +45,7 @@ def render(report: Report, setting: Setting) -> str:
 
 
 def _panels(sides: Sequence[Side]) -> list[list[Side]]:
-    """What one file says as one side stands together. Within a single file, each formula is a side of its own."""
+    """Groups the sides into panels, by file and label. If all are in one file, each formula gets its own panel."""
     one_file = len({side.at.path for side in sides}) == 1
     panels: dict[object, list[Side]] = {}
     for at, run in groupby(sides, key=lambda side: side.at):

@@ -1,4 +1,4 @@
-"""The JSON report. Fields may be added within a version, but never removed or changed."""
+"""Write the report as JSON. Fields may be added within a version, but never removed or changed."""
 
 import json
 import re
@@ -28,7 +28,7 @@ def render(report: Report, setting: Setting) -> str:
 
 
 def dump(document: object) -> str:
-    """Readable in any script, and harmless on a terminal and in a CI job's log."""
+    """JSON text that keeps Chinese readable, and escapes what a terminal or a CI job would take as a command."""
 
     def escape(control: re.Match[str]) -> str:
         return "\n" if control[0] == "\n" else f"\\u{ord(control[0]):04x}"

@@ -1,4 +1,4 @@
-"""Markdown to paste as an issue or a comment. Users' text makes no markup, link or mention."""
+"""Write the report as Markdown for an issue or a comment. Users' text is escaped, so it makes no link or mention."""
 
 import re
 from collections.abc import Iterator

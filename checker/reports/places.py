@@ -1,4 +1,4 @@
-"""Where GitHub shows a finding. It knows only the work tree, and reads paths from the top of the repository."""
+"""Choose where GitHub shows a finding. It knows only the work tree, and reads paths from the repository's top."""
 
 import posixpath
 
@@ -12,7 +12,10 @@ def in_work_tree(finding: Finding) -> list[Side]:
 
 
 def main_side(finding: Finding, report: Report, setting: Setting) -> Side | None:
-    """A finding that is only in an earlier revision goes to the top of its file or, if that is gone, of another."""
+    """The finding's first side in the work tree.
+
+    A finding that is only in an earlier revision goes to the top of its file or, if that is gone, of another.
+    """
     if sides := in_work_tree(finding):
         return sides[0]
     former = [side.at.path.removeprefix(f"{side.revision}:") for side in finding.sides]

@@ -1,4 +1,4 @@
-"""The checks whose verdict holds only under a condition, or rests on something that is taken for granted."""
+"""List the checks whose verdict holds only under a condition or an assumption."""
 
 from typing import NamedTuple
 

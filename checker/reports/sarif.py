@@ -1,4 +1,4 @@
-"""SARIF 2.1.0, for code scanning and editors."""
+"""Write the report as SARIF 2.1.0, for code scanning and editors."""
 
 from importlib.metadata import version
 from typing import Any

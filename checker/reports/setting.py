@@ -1,4 +1,4 @@
-"""What a report depends on, beside the findings."""
+"""The options and facts of a run that a report needs beside its findings."""
 
 from pathlib import Path
 from typing import NamedTuple

@@ -1,4 +1,11 @@
-"""Findings as a compiler prints its errors."""
+"""Write the report for a terminal, as a compiler prints its errors.
+
+Each side of a finding quotes its line, with carets under the part that differs:
+
+     --> models/tiling.py:4
+    4 | tiles = n // tile
+      |         ^^^^^^^^^
+"""
 
 from collections.abc import Callable, Iterator
 from typing import TypeAlias

@@ -1,4 +1,4 @@
-"""Numbers that must be known as the file is read: constants, the ends of ranges, and tolerances."""
+"""Evaluate the numbers that must be known while the file is read: constants, ends of ranges and tolerances."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -17,7 +17,7 @@ from checker.terms.walk import references
 
 
 def fixed_value(expr: Expr, text: YamlScalar, constants: Mapping[str, Scalar], meanings: Meanings) -> Scalar | None:
-    """None if it has no exact value. It is a problem if it reads what is no constant, or is too large."""
+    """The exact value of a constant formula, or None. Reports one that is not constant or is too large."""
     formulas = meanings.formulas
     for name in references(expr):
         if formulas.names[name].role is not Role.CONSTANT:
@@ -35,7 +35,7 @@ def fixed_value(expr: Expr, text: YamlScalar, constants: Mapping[str, Scalar], m
 def read_amount(
     text: YamlScalar, constants: Mapping[str, Scalar], meanings: Meanings
 ) -> tuple[Number, Dimension | None] | None:
-    """The physical value and its dimension. None, and a problem, if it is no exact number."""
+    """The physical value of a text and its dimension. If it is no exact number, reports that and returns None."""
     problems = meanings.formulas.problems
     before = len(problems.found)
     expr = meanings.formulas.parse_value(text)

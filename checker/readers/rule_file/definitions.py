@@ -1,4 +1,4 @@
-"""Constants and quantities: their formulas, as bare numbers in their own units."""
+"""Read the formulas of constants and quantities, and convert each to a bare number in the name's own unit."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Written(NamedTuple):
 
 
 class Arm(NamedTuple):
-    """A case, or with no `when` an `otherwise` or a whole formula."""
+    """One case of a definition. It has no `when` if it is an `otherwise` or the whole formula."""
 
     then: Written
     when: Written | None = None
@@ -75,7 +75,7 @@ def _parse_case(name: Name, case: schema.CaseSpec, formulas: Formulas) -> Arm | 
 
 
 def in_order(definitions: Mapping[str, Definition]) -> list[str]:
-    """Each name after those that it reads, as far as cycles allow."""
+    """Sorts the names so that each follows those that it reads, as far as cycles allow."""
 
     def needs(name: str) -> list[str]:
         return [needed for needed in definitions[name].needs if needed in definitions]
@@ -84,7 +84,7 @@ def in_order(definitions: Mapping[str, Definition]) -> list[str]:
 
 
 def define(name: Name, definition: Definition, meanings: Meanings) -> tuple[Name, bool]:
-    """The name with its formula and dimension, and whether its units agree."""
+    """Returns the name with its formula and dimension, and whether its units agree."""
     faults = len(meanings.findings)
     values = [meanings.check(arm.then.expr, arm.then.text, name.name) for arm in definition.arms]
     _refuse_lost_quotes(definition, values, meanings)
@@ -140,7 +140,7 @@ def _shared_measure(name: Name, definition: Definition, values: list[Checked], m
 
 
 def _refuse_lost_quotes(definition: Definition, values: list[Checked], meanings: Meanings) -> None:
-    """Among strings, `then: 'B'` means one too, even if B is declared."""
+    """Reports `then: 'B'` among string cases: YAML drops the quotes, so it would be read as the name B."""
     sorts = [value.meaning.sort for value in values]
     for arm, sort in zip(definition.arms, sorts, strict=True):
         text = arm.then.text

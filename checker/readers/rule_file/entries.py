@@ -1,4 +1,4 @@
-"""Fit YAML to the schema one entry at a time, so that a fault in one hides nothing in the others."""
+"""Validate YAML against the schema one entry at a time, so that a fault in one does not hide those in others."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _OTHER_WORDS |= {"assumptions": "assume", "function": "call", "path": "file", "f
 
 
 def known_keys(table: YamlMapping, keys: Collection[str], problems: Problems) -> YamlMapping:
-    """Reports the other keys. A misspelt one is read as the one that was meant, so that it is the only problem."""
+    """Keeps the known keys and reports the others. A misspelt key is read as the one that was meant."""
     kept = YamlMapping()
     kept.at = table.at
     for key, value in table.items():
@@ -43,7 +43,7 @@ def known_keys(table: YamlMapping, keys: Collection[str], problems: Problems) ->
 
 
 def read_entry(model: type[Model], node: YamlNode, problems: Problems, short_for: str = "") -> Model | None:
-    """`short_for` is the key that a value stands for if it is written with none."""
+    """Validates one entry. A plain value in place of a table is taken as the value of the key `short_for`."""
     if not isinstance(node, YamlMapping) and not short_for:
         problems.add(node.at, _misshapen(node, f"keys such as {listed(list(model.model_fields)[:3])}"))
         return None
@@ -77,7 +77,7 @@ def read_table(node: YamlNode | None, where: str, problems: Problems) -> dict[Ya
 
 
 def read_list(node: YamlNode | None) -> list[YamlNode]:
-    """One item needs no list around it."""
+    """Validates each item of a list. A single item may be written without the list."""
     if node is None or is_blank(node) or node == {}:
         return []
     return list(node) if isinstance(node, YamlList) else [node]

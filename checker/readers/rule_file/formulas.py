@@ -1,4 +1,4 @@
-"""Parse the formulas of one rule file, and word what is wrong with them."""
+"""Parse the formulas of one rule file, and report their errors with advice."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ class Formulas:
         self.vocabulary = Vocabulary(names, functions)
 
     def parse(self, text: YamlScalar, vocabulary: Vocabulary | None = None) -> Expr | None:
-        """None, and a problem, if it is no formula."""
+        """Parses the text. If it is no formula, reports that and returns None."""
         vocabulary = vocabulary or self.vocabulary
         tokens = [
             token for token in tokenize(text, vocabulary) if token.kind is not TokenKind.OTHER or token.value != "$"
@@ -46,7 +46,7 @@ class Formulas:
         return self._parse(text, tokens, vocabulary)
 
     def parse_value(self, text: YamlScalar) -> Expr | None:
-        """A constant's value or a range's end, in which a unit is a unit whatever names are declared."""
+        """Parses a constant's value or a range's end. There, a unit is a unit even if a name has its spelling."""
         if (fraction := _FRACTION_WITH_UNIT.fullmatch(text)) and (unit := parse_unit(fraction[2])):
             amount = self.parse(text.part(fraction[1]))
             return amount and measured(amount, unit)

@@ -1,4 +1,4 @@
-"""The `functions` of a rule file, in any order."""
+"""Read the `functions` section of a rule file. A function may call one that is declared after it."""
 
 import re
 from dataclasses import replace
@@ -20,7 +20,7 @@ _HEAD = re.compile(r"\s*(\w+)\s*[(（](.*)[)）]\s*")
 def read_functions(
     section: dict[YamlScalar, YamlNode], functions: dict[str, DeclaredFunction], formulas: Formulas
 ) -> None:
-    """Adds to `functions`, which the formulas' vocabulary reads."""
+    """Adds the file's functions to `functions`, where the formulas' vocabulary finds them."""
     bodies: dict[str, YamlScalar] = {}
     for head, node in section.items():
         function = _declare(head, functions, formulas)

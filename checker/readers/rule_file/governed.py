@@ -1,4 +1,4 @@
-"""The `code` and `docs` of a rule file: what it governs."""
+"""Read the `code` and `docs` sections of a rule file, which list the files that must agree with it."""
 
 import posixpath
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""The values that each input may take."""
+"""Read the `inputs` section of a rule file: the range or the list of values that each input may take."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ _FORMS = "write a range such as `1..4096`, a list such as `[1, 2, 4]`, or `bool`
 
 
 class _Invalid(Exception):
-    """With no message, it has been reported."""
+    """The input's values cannot be read. Without a message, the problem has been reported already."""
 
     def __init__(self, at: Location, message: str = "") -> None:
         self.at = at
@@ -129,7 +129,7 @@ class _DomainReader:
         return Domain(low, None if high is None else tidy(high - (high - low) % step), step)
 
     def _number(self, text: YamlScalar) -> Number:
-        """In the input's own unit."""
+        """The text as a bare number in the input's own unit."""
         amount = read_amount(text, self.constants, self.meanings)
         if amount is None:
             raise _Invalid(text.at)

@@ -27,7 +27,7 @@ _FOREIGN = (
 
 
 def load_design(path: str, sources: Sources) -> Design:
-    """As if no other file included it."""
+    """Loads one rule file as a design of its own."""
     return load_designs([path], sources)[0]
 
 
@@ -63,7 +63,7 @@ class _Loader:
         )
 
     def load(self, path: str, includers: tuple[str, ...]) -> Loaded | None:
-        """None if it is invalid."""
+        """Loads a rule file, or returns None if it is invalid."""
         if path not in self.files:
             try:
                 self.files[path] = self._read(path, includers)

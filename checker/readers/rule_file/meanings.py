@@ -1,4 +1,4 @@
-"""Check that each formula means something: that its dimensions agree, and that it does no arithmetic on a string."""
+"""Type-check formulas: their dimensions must agree, and they must do no arithmetic on a string."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Checked(NamedTuple):
 
 @dataclass
 class Meanings:
-    """`known` lacks the names that have no meaning yet: those on a cycle, and those that only code defines."""
+    """The type checker of one file. `known` lacks the names on a cycle, and those that only code defines."""
 
     formulas: Formulas
     known: dict[str, Meaning]

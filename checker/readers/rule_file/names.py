@@ -1,4 +1,4 @@
-"""Declare names, each under one spelling or more, before any formula is read."""
+"""Declare the names of a rule file and their other spellings, before any formula is read."""
 
 from checker.design.declarations import Name, Role
 from checker.notation.symbols import KEYWORDS
@@ -17,14 +17,14 @@ class NameTable:
         self._spelled: dict[str, Name] = {}
 
     def include(self, name: Name, at: Location) -> None:
-        """A name may come by several ways from one file."""
+        """Adds the names of an included file. It is no duplicate if one file is included along several paths."""
         if self.declared.get(name.name) is not name and self._claim(name, name.name, at):
             self.declared[name.name] = name
             for spelling in name.aka:
                 self._claim(name, spelling, at)
 
     def declare(self, key: YamlScalar, role: Role, entry: schema.Named | None) -> bool:
-        """A name whose entry is faulty is still declared, so that its uses are no further problems."""
+        """Declares a name even if its entry is faulty, so that its uses are not reported as unknown too."""
         unit = read_unit(entry.unit, self._problems) if entry else None
         others = [spelling for spelling in (entry and entry.aka) or () if self._is_spelling(spelling)]
         name = Name(str(key), role, key.at, unit, unit.dimension if unit else None, tuple(map(str, others)))

@@ -1,4 +1,4 @@
-"""The files that a rule file names, and what to say when there are none."""
+"""Find the files that a rule file's paths and patterns name, and report those that match nothing."""
 
 import posixpath
 import re
@@ -11,7 +11,7 @@ from checker.readers.rule_file.tree import YamlScalar
 
 
 def matching_files(pattern: YamlScalar, sources: Sources, problems: Problems) -> list[str]:
-    """A match that cannot be read is a problem if nothing else matches. Otherwise `sources.skipped` has it."""
+    """The readable matches. An unreadable one goes to `sources.skipped`, and is a problem if it is the only one."""
     paths = sources.glob(str(pattern)) if pattern else []
     if not paths:
         problems.add(pattern.at, missing_file(pattern, sources, problems))

@@ -1,4 +1,4 @@
-"""Gather all that is wrong with a rule file, and find the spelling that was meant."""
+"""Collect all the errors of a rule file, and suggest the spelling that was probably meant."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -20,7 +20,7 @@ class Problems:
         self.found.append(Problem(at, message))
 
     def add_unknown(self, at: Location, message: str) -> None:
-        """While an included file cannot be read, an unknown name may be one of its own."""
+        """Reports an unknown name, unless an included file that might declare it could not be read."""
         if not self.lacks_names:
             self.add(at, message)
 

@@ -29,7 +29,7 @@ from checker.terms.walk import references
 
 @dataclass(frozen=True)
 class Loaded:
-    """A design, and what a file that includes it needs to know besides."""
+    """A design, with what else a file that includes it needs to know."""
 
     design: Design
     meanings: dict[str, Meaning]
@@ -88,7 +88,7 @@ class Reader:
         self.ill_typed |= other.design.ill_typed
 
     def _declare(self) -> dict[str, schema.Named]:
-        """In the file's order, so that of two duplicates the second is reported."""
+        """Declares the names in the file's order, so that of two duplicates the second is reported."""
         roles = {"inputs": Role.INPUT, "constants": Role.CONSTANT, "quantities": Role.QUANTITY}
         entries = {}
         for section in filter(roles.__contains__, self.sections):
@@ -110,7 +110,7 @@ class Reader:
         return read_entry(schema.Quantity, node, self.problems, "formula")
 
     def _define(self, entries: dict[str, schema.Named], meanings: Meanings) -> None:
-        """Constants first, because ranges may name them."""
+        """Reads the definitions. Constants come first, because ranges may name them."""
         names, formulas = self.names.declared, meanings.formulas
         parsed = {name: parse_constant(it, formulas) for name, it in entries.items() if isinstance(it, schema.Constant)}
         constants = {name: definition for name, definition in parsed.items() if definition}
@@ -162,7 +162,7 @@ class Reader:
         return tuple(rules), frozenset(ill_typed)
 
     def _code(self, entries: list[schema.Code], meanings: Meanings) -> tuple[CodeEntry, ...]:
-        """An entry with a unit fault is left out, as is such a document."""
+        """Reads the `code` entries. An entry with a unit fault is left out, as is such a document."""
         sound = []
         for entry in entries:
             faults = len(meanings.findings)

@@ -1,4 +1,4 @@
-"""Tell a rule file from another tool's YAML, without the time that loading a parser takes."""
+"""Tell a rule file from another tool's YAML by its top-level keys, without loading a YAML parser."""
 
 import re
 from difflib import get_close_matches

@@ -1,4 +1,4 @@
-"""The `rules` of a rule file."""
+"""Read the `rules` section of a rule file: conditions that must hold, and properties of quantities."""
 
 from collections.abc import Mapping
 from dataclasses import replace

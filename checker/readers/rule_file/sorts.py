@@ -1,4 +1,4 @@
-"""Tell numbers, Booleans and strings apart."""
+"""Infer whether a formula is a number, a Boolean or a string, which is called its sort."""
 
 from collections.abc import Callable
 from enum import Enum, auto
@@ -33,7 +33,7 @@ def common_sort(*sorts: FormulaSort | None) -> FormulaSort | None:
 
 
 def with_sort(expr: Expr, sort_of_name: Callable[[str], FormulaSort | None]) -> tuple[Expr, FormulaSort | None]:
-    """The sort is None if it is not known. `and` and `or` of numbers become choices, as they are in Python."""
+    """The formula and its sort, or None for an unknown sort. `and` and `or` of numbers become choices, as in Python."""
     sorts: dict[Expr, FormulaSort | None] = {}
 
     def finish(_: Expr, node: Expr) -> Expr:

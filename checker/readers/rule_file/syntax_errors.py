@@ -1,4 +1,4 @@
-"""Say why a file is not YAML, in terms of what its author typed."""
+"""Explain a YAML syntax error by what the author typed, in place of the parser's own message."""
 
 import re
 import unicodedata

@@ -1,4 +1,7 @@
-"""YAML as raw text with its lines. Nothing is converted, so `on`, `1e3` and `010` stay as written."""
+"""Parse YAML into a tree of texts, lists and tables that know their places in the file.
+
+No value is converted, so `on`, `1e3` and `010` stay as they are written.
+"""
 
 from __future__ import annotations
 
@@ -29,7 +32,7 @@ class YamlScalar(str):
     column: int | None = None
 
     def part(self, text: str) -> YamlScalar:
-        """Other text at the same place."""
+        """Another text that is reported at this one's place."""
         part = YamlScalar(text)
         part.__dict__.update(self.__dict__)
         if not self.startswith(text) or self.count(text) > 1:
@@ -211,7 +214,7 @@ class _Builder:
         return kept
 
     def _rejoin(self, start: YamlScalar, rest: YamlScalar) -> YamlScalar:
-        """Reports the split, and undoes it so that nothing else is reported for it."""
+        """Reports a formula that YAML split at a comma, and joins it again so that no other error follows."""
         whole = start.part(f"{start},{'' if re.match('[0-9]{3}', rest) else ' '}{rest}")
         if not _is_open(whole):
             self.problems.add(start.at, f'YAML split {quoted(whole)} at a comma; quote this: "{whole}"')

@@ -1,1 +1,1 @@
-"""A derivation in each of its formats."""
+"""Write the result of `specproof derive`, with one module for each format."""

@@ -1,4 +1,4 @@
-"""A derivation as JSON. Fields may be added within a version, but never removed or changed."""
+"""Write a derivation as JSON. Fields may be added within a version, but never removed or changed."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A derivation in LaTeX with amsmath. It uses only `$` and `$$`, so it can also be pasted into Markdown and checked."""
+"""Write a derivation in LaTeX with amsmath. It uses only `$` and `$$`, so it can also be checked in Markdown."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def _paragraphs(derivation: Derivation) -> Iterator[str]:
 
 
 def _steps(subject: Subject, steps: list[Step]) -> Iterator[str]:
-    """Formulas come before the set values, under which some of their cases would apply to no input."""
+    """The formulas, and then the set values. In the other order, `check` would find cases that never apply."""
     written_rows, set_rows = [], []
     for step in steps:
         name, formula, *substituted = wording.step_equation(step, _LATEX)

@@ -1,4 +1,4 @@
-"""A derivation for a design document. Each formula in it is a statement that `specproof check` reads and proves."""
+"""Write a derivation as Markdown, in which each formula is a statement that `specproof check` can prove."""
 
 from __future__ import annotations
 

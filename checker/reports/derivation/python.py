@@ -1,4 +1,4 @@
-"""A derived value as a Python module."""
+"""Write a derived value as a Python module that computes it."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A derivation for a terminal or a plain-text review."""
+"""Write a derivation as plain text, for a terminal or a review."""
 
 from __future__ import annotations
 
@@ -95,7 +95,7 @@ def _solution(solution: Solution) -> list[str]:
 
 
 def _aligned(rows: Sequence[Row], limit: int = MAX_ALIGNED_WIDTH) -> list[str]:
-    """A cell that is wider than the limit pushes only its own row out."""
+    """Pads the rows into columns. A cell that is wider than the limit shifts only its own row."""
     widths = [max((it for it in map(cell_len, column) if it <= limit), default=0) for column in zip(*rows, strict=True)]
     padded = ([cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)] for row in rows)
     return ["   ".join(cells).rstrip() for cells in padded]

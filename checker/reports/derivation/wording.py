@@ -56,7 +56,7 @@ def unit(subject: Subject) -> str:
 
 
 def numbers_mean(derivation: Derivation) -> str:
-    """Said only where it matters."""
+    """A sentence on what the formulas' bare numbers mean, or nothing where that is plain."""
     units = (parse_unit(step.unit) for step in derivation.steps if step.unit)
     if derivation.is_physical or all(it is None or it.scale == 1 for it in units):
         return ""
@@ -68,13 +68,13 @@ def point(subject: Subject, values: Point) -> str:
 
 
 def settings_text(subject: Subject) -> str:
-    """All that `--set` gave, or nothing."""
+    """The values that `--set` gave, as one text. It is empty if there are none."""
     constants = [f"{name} = {value}" for name, value in set_constants(subject).items()]
     return ", ".join(filter(None, (point(subject, subject.settings), *constants)))
 
 
 def set_constants(subject: Subject) -> dict[str, str]:
-    """Each with its value as it was typed, in the constant's own unit if it came with none."""
+    """The constants that were set, each as it was typed, and in its own unit if it came with none."""
     texts = {}
     for name, declared in subject.set_constants.items():
         value = declared.formula
@@ -85,7 +85,7 @@ def set_constants(subject: Subject) -> dict[str, str]:
 
 
 def premise(subject: Subject, *conditions: Expr) -> Expr:
-    """With the set inputs and the code's `when`, so that a statement is true wherever it is pasted."""
+    """The conditions under which a statement holds wherever it is pasted: the set inputs and the code's `when`."""
     settings = (_is(subject.model.inputs[name], value) for name, value in subject.settings.items())
     return all_of(*(with_units(it, subject.model.design) for it in settings), subject.when, *conditions)
 
@@ -101,7 +101,7 @@ def sample_value(subject: Subject, regime: Regime) -> str:
 
 
 def edge_text(subject: Subject, edge: Edge | None) -> str:
-    """As in "regime 1 to 2: a jump of 100%, from 1 to 2 (2×) between B = 8 and 9"."""
+    """Describes a regime's edge, as in "regime 1 to 2: a jump of 100%, from 1 to 2 (2×) between B = 8 and 9"."""
     if edge is None:
         return ""
     jump, declared = edge.jump, subject.model.design.names[subject.name]
@@ -114,7 +114,7 @@ def edge_text(subject: Subject, edge: Edge | None) -> str:
 
 
 def _rounded(values: str) -> str:
-    """Beside its decimal, a fraction of many digits tells a reader nothing more."""
+    """Leaves out a fraction of many digits where its decimal stands beside it."""
     return re.sub(r"-?\d{3,}/\d+ (?=≈)", "", values)
 
 

@@ -1,1 +1,1 @@
-"""The dependency graph in each of its formats."""
+"""Write the result of `specproof graph`, with one module for each format."""

@@ -1,4 +1,4 @@
-"""Graphviz's DOT."""
+"""Write the dependency graph in Graphviz's DOT language."""
 
 from checker.reports.graph.view import COLOURS, GraphView, label
 from checker.reports.harmless import harmless

@@ -1,4 +1,4 @@
-"""The graph as JSON. Fields may be added within a version, but never removed or changed."""
+"""Write the dependency graph as JSON. Fields may be added within a version, but never removed or changed."""
 
 from typing import Any
 
@@ -19,7 +19,7 @@ def render(views: list[GraphView]) -> str:
 
 
 def key(row: CoverageRow) -> str:
-    """A rule may have the name of a quantity."""
+    """A node's unique id. The name alone will not do, since a rule may have the name of a quantity."""
     return f"rule:{row.node.name}" if row.node.role == "rule" else row.node.name
 
 

@@ -1,4 +1,4 @@
-"""A Mermaid flowchart."""
+"""Write the dependency graph as a Mermaid flowchart."""
 
 import re
 

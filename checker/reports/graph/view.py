@@ -1,4 +1,4 @@
-"""What a graph shows: each design's names and rules, with what checks them and the verdicts."""
+"""Select what a graph shows: each design's names and rules, with their checks and verdicts."""
 
 from __future__ import annotations
 
@@ -23,20 +23,20 @@ COLOURS = {
 
 
 class GraphView(NamedTuple):
-    """`rows` are in dependency order."""
+    """The graph of one design. `rows` are in dependency order."""
 
     design: str
     rows: list[CoverageRow]
 
     def edges(self) -> Iterator[tuple[int, int]]:
-        """From the place of each name to that of each row that reads it."""
+        """Pairs of row numbers, from each name to each row that reads it."""
         places = {row.node.name: place for place, row in enumerate(self.rows) if row.node.role != "rule"}
         for place, row in enumerate(self.rows):
             yield from ((places[name], place) for name in row.node.needs if name in places)
 
 
 def views(report: Report, impact: str | None = None) -> list[GraphView]:
-    """With `impact`, only that name and what it reaches."""
+    """A view of each design. With `impact`, it holds only that name and what depends on it."""
     if not report.outlines:
         raise SpecproofError("the project has no rule file; `specproof init` drafts one")
     whole = [GraphView(it.design, _in_use(it.design, coverage(it, report).rows)) for it in report.outlines]
@@ -50,7 +50,7 @@ def views(report: Report, impact: str | None = None) -> list[GraphView]:
 
 
 def only_view(report: Report, design: str | None) -> GraphView:
-    """The named rule file's, or else that of the only one that no other includes."""
+    """The view of the named rule file, or else of the only one that no other includes."""
     every = views(report)
     included = {node.at.path for it in report.outlines for node in it.nodes if node.at.path != it.design}
     chosen = [view for view in every if (view.design == design if design else view.design not in included)]
@@ -70,7 +70,7 @@ def label(row: CoverageRow) -> list[str]:
 
 
 def _in_use(design: str, rows: list[CoverageRow]) -> list[CoverageRow]:
-    """Without the names of an included file that this design does nothing with."""
+    """Leaves out the names of an included file that this design does not use."""
     needed = {name for row in rows for name in row.node.needs}
     return [row for row in rows if row.node.at.path == design or row.cells or row.node.name in needed]
 

@@ -1,4 +1,4 @@
-"""The geometry of a finding's plot."""
+"""Compute the axes and curves of a finding's plot, in pixels."""
 
 import math
 from collections.abc import Sequence
@@ -68,7 +68,7 @@ class Chart(NamedTuple):
 
 
 def chart(plot: Plot) -> Chart | None:
-    """None if there is nothing that a picture could show."""
+    """Lays the plot out, or returns None if it has nothing to show."""
     marked = [plot.witness_x] if plot.jump_to_x is None else [plot.witness_x, plot.jump_to_x]
     heights = [y for curve in plot.curves for y in curve.y if y is not None and _drawable(y)]
     if not heights or not all(map(_drawable, [*plot.x, *marked])):
@@ -108,7 +108,7 @@ def _round_step(rough: float) -> float:
 
 
 def _labels(values: Sequence[float]) -> list[str]:
-    """As few digits as tell the ticks apart."""
+    """The ticks' labels, with as few digits as tell them apart."""
     for digits in range(4, 16):
         labels = [_short(value, digits) for value in values]
         if len(set(labels)) == len(labels):

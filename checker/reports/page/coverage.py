@@ -1,4 +1,4 @@
-"""What checks each name of a design, and with what result."""
+"""Build the coverage table: which files are checked against each name of a design, and with what verdict."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -37,7 +37,7 @@ class Coverage(NamedTuple):
 
     @property
     def table(self) -> list[CoverageRow]:
-        """Quantities, then constants, then rules. An included constant that nothing here checks is left out."""
+        """The rows: quantities, constants, then rules. An included constant that nothing here checks is left out."""
         shown = [row for row in self.rows if row.cells or row.node.role != "constant" or self._owns(row)]
         return [row for role in ("quantity", "constant", "rule") for row in shown if row.node.role == role]
 

@@ -17,7 +17,7 @@ _LAYER_HEIGHT, _GAP, _LETTER, _PADDING = 58, 14, 7.3, 18
 
 @dataclass(eq=False)
 class Box:
-    """`x` is the middle."""
+    """One node of the picture. `x` is its middle."""
 
     row: CoverageRow
     needs: list["Box"] = field(default_factory=list)
@@ -39,7 +39,7 @@ class Box:
         return 4 + self.layer * _LAYER_HEIGHT
 
     def edges(self, *, spreading: bool) -> str:
-        """The SVG path of the curves that arrive here and bring a fault with them, or of the others."""
+        """The SVG path of the arriving edges: either those that carry a fault, or the others."""
         curves = []
         for source in self.needs:
             if spreading != ({source.row.state, self.row.state} <= {Verdict.REFUTED, AFFECTED}):
@@ -69,7 +69,7 @@ class Drawing:
 
 
 def draw(rows: list[CoverageRow]) -> Drawing | None:
-    """`rows` are in dependency order. Inputs and constants that nothing reads or checks are not drawn."""
+    """Lays out `rows`, which are in dependency order. Inputs and constants that nothing uses are not drawn."""
     needed = {name for row in rows for name in row.node.needs}
     relevant = [row for row in rows if row.state != GIVEN or row.node.name in needed]
     boxes = _connect(_most_telling(relevant))
@@ -83,7 +83,7 @@ def draw(rows: list[CoverageRow]) -> Drawing | None:
 
 
 def _most_telling(rows: list[CoverageRow]) -> list[CoverageRow]:
-    """Of too many, the faults and doubts come first."""
+    """Chooses the rows to draw if there are too many. Refuted and undecided ones come first."""
     rank = {"refuted": 0, "unknown": 1, "tested": 2, UNCHECKED: 3}
     kept = sorted(range(len(rows)), key=lambda number: rank.get(rows[number].state, 4))[:MAX_NODES_DRAWN]
     return [rows[number] for number in sorted(kept)]
