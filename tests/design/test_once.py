@@ -2,6 +2,7 @@ import pytest
 
 from checker.design.errors import InvalidProject
 from checker.design.sources import Sources
+from checker.terms.budgets import budget
 
 
 def words(sources, path):
@@ -21,3 +22,9 @@ def test_a_failed_parse_is_recorded_as_a_read(tmp_path):
     with pytest.raises(InvalidProject):
         sources.once(words, "missing.txt")
     assert sources.asked == {("read", "missing.txt")}
+
+
+def test_the_effort_multiplies_the_budgets_for_the_length_of_a_run(tmp_path):
+    with Sources(tmp_path, effort=3):
+        assert budget(100) == 300
+    assert budget(100) == 100

@@ -96,7 +96,7 @@ class TranslationUnit:
 
         def moved(it: Entity) -> Entity:
             if it not in entities:
-                entities[it] = replace(it, scope=scopes[it.scope])
+                entities[it] = Entity(**vars(it) | {"scope": scopes[it.scope]})
             return entities[it]
 
         for old, new in scopes.items():
