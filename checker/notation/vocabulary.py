@@ -46,6 +46,12 @@ def spelling_key(spelling: str) -> str:
     return _key(make_plain(spelling).text)
 
 
+def lookup_forms(spelling: str) -> set[str]:
+    """A lookup that this spelling can answer leaves one of these in a watched vocabulary's record."""
+    key = spelling_key(spelling)
+    return {_start(key), _loose(key).casefold()}
+
+
 def _key(plain: str) -> str:
     if plain.isascii() and plain.isidentifier():
         return plain
@@ -100,6 +106,13 @@ class Vocabulary:
         self._units = ChainMap({name: declared.unit for name, declared in names.items()})
         others = ((spelling, name) for name, declared in names.items() for spelling in declared.aka)
         self._layers: tuple[_Spellings, ...] = (_Spellings([*((name, name) for name in names), *others]),)
+        self.looked_up: set[str] | None = None
+
+    def watched(self, looked_up: set[str]) -> Vocabulary:
+        """A copy that adds each word it is asked for to the set, in its loosest form. So do its local ones."""
+        watched = copy(self)
+        watched.looked_up = looked_up
+        return watched
 
     def local(self, names: Mapping[str, str] | None = None, helpers: Iterable[str] = ()) -> Vocabulary:
         """With more spellings, which win over the others. A helper is a name of its own, with no unit."""
@@ -122,6 +135,8 @@ class Vocabulary:
         """The longest name that starts here in a plain text, and where it ends."""
         first = ATOM.match(plain, start)
         opening = _start(first[0]) if first else ""
+        if self.looked_up is not None:
+            self.looked_up.add(opening)
         most = max(layer.most_atoms.get(opening, 0) for layer in self._layers)
         if not first or not (most or BOND in first[0]):
             return None
@@ -148,6 +163,8 @@ class Vocabulary:
         return splits[0][0] if stem and len(splits[0]) == 1 else ()
 
     def _find(self, key: str, exactly: bool = False) -> str | None:
+        if self.looked_up is not None:
+            self.looked_up.add(_loose(key).casefold())
         for layer in self._layers:
             if key in layer.exact:
                 return layer.exact[key]

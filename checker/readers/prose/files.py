@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from checker.design.declarations import Design, DocumentEntry
 from checker.design.errors import InvalidProject, Problem
@@ -10,6 +11,7 @@ from checker.readers.issues import Issue, expected_lines, read_issue
 from checker.readers.prose.formats.read import blocks_of
 from checker.readers.prose.read import read_statements
 from checker.readers.prose.scanning.names import DocumentNames
+from checker.readers.prose.sharing import SharedReadings
 from checker.readers.prose.statement import Statement
 from checker.terms.location import Location
 
@@ -53,5 +55,12 @@ def read_without_rules(path: str, sources: Sources) -> Document:
 
 def _read(path: str, sources: Sources, entries: Sequence[DocumentEntry], names: DocumentNames) -> Document:
     issue, blocks = read_issue(path, sources.read(path)), blocks_of(sources, path)
-    statements = read_statements(blocks, entries, names, is_issue=issue is not None)
+    read = partial(read_statements, blocks, entries, is_issue=issue is not None)
+    is_whole = not any(entry.section or entry.names or entry.when or entry.ignore for entry in entries)
+    statements = sources.once(_shared_readings, path).statements(names, read) if is_whole else read(names)
     return Document(path, statements, issue, frozenset(expected_lines(blocks) if issue else ()))
+
+
+def _shared_readings(sources: Sources, path: str) -> SharedReadings:
+    """Through `Sources.once`, this gives each document one store for the run."""
+    return SharedReadings()

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from copy import copy
+from functools import cached_property
 
 from checker.design.declarations import Design, Role
+from checker.notation.functions import function_named
 from checker.notation.lexer import tokenize
 from checker.notation.parser import parse
 from checker.notation.tokens import NotationError, Token, TokenKind
-from checker.notation.vocabulary import Vocabulary
+from checker.notation.vocabulary import Vocabulary, lookup_forms
 from checker.terms.expr import Op
 from checker.terms.walk import postorder, unwrapped
 
@@ -28,6 +30,37 @@ class DocumentNames:
         nearby = copy(self)
         nearby.vocabulary = self.vocabulary.local(spellings, helpers)
         return nearby
+
+    def watched(self, looked_up: set[str]) -> DocumentNames:
+        """The same names, which add each word that is looked up to the set."""
+        watched = copy(self)
+        watched.vocabulary = self.vocabulary.watched(looked_up)
+        return watched
+
+    def meanings_of(self, looked_up: Set[str]) -> object:
+        """Equal for two designs only if a text that looked up these words is read alike under both."""
+        return bool(self.declared), [it for forms, it in self._meanings if not forms or not forms.isdisjoint(looked_up)]
+
+    @cached_property
+    def _meanings(self) -> list[tuple[set[str], object]]:
+        """All that this object can tell a reader, each under the lookups that lead to it. With none, any text does."""
+        spellings = [(it, name) for name, declared in self.declared.items() for it in (name, *declared.aka)]
+        meanings: list[tuple[set[str], object]] = [
+            (lookup_forms(it), (it, self._traits(name))) for it, name in spellings
+        ]
+        for word in sorted(self.vocabulary.words):
+            owner = self.input_with_value(word)
+            meanings.append((lookup_forms(word), (word, None, owner and self._traits(owner))))
+        for name, function in self.vocabulary.functions.items():
+            # A symbol can stand for a built-in function, and a name in another script can start inside a word.
+            is_looked_up = name.isascii() and name != "sum" and not function_named(name, Vocabulary())
+            meanings.append((lookup_forms(name) if is_looked_up else set(), function))
+        return meanings
+
+    def _traits(self, name: str) -> object:
+        declared = self.declared[name]
+        is_range = self.is_range(name)
+        return name, declared.role, declared.unit, is_range, self.is_amount(name), type(self._sample(name))
 
     def tokenize(self, text: str) -> list[Token]:
         return tokenize(text, self.vocabulary)
@@ -71,6 +104,8 @@ class DocumentNames:
 
     def input_with_value(self, word: str) -> str:
         """The one input that lists this word among its values, if there is just one."""
+        if self.vocabulary.looked_up is not None:
+            self.vocabulary.looked_up |= lookup_forms(word)
         owners = [name for name, it in self.declared.items() if it.domain and word in (it.domain.values or ())]
         return owners[0] if len(owners) == 1 else ""
 
