@@ -1,4 +1,12 @@
-"""Solve what one iteration of a loop does, for any number of iterations."""
+"""Replace a loop by a closed form: given what one iteration does, work out the state after any number of them.
+
+    while left > 0:
+        left -= tile        runs max(0, ceil(left / tile)) times, if tile > 0,
+        cost += 3           and so adds 3 times that count to cost
+
+`loops.py` runs the body once, with a symbol standing in for each cell that it writes. `Recurrence` solves the resulting
+equations. A cell with no closed form becomes unread.
+"""
 
 from __future__ import annotations
 
@@ -35,7 +43,11 @@ _ZERO = literal(0)
 
 
 class Recurrence:
-    """`starts` has a symbol for each cell that an iteration writes; `ends`, `test` and `failures` use those."""
+    """The equations of one iteration.
+
+    `starts` has a symbol for each cell that the iteration writes. `ends`, `test` and `failures` are written in those
+    symbols.
+    """
 
     def __init__(
         self,
@@ -56,7 +68,7 @@ class Recurrence:
 
     @property
     def solved(self) -> bool:
-        """Whether nothing that unrolling could read is left unread."""
+        """Whether the closed form covers everything that unrolling could read."""
         return all(
             self._after(cell, self._iteration) is not None or (isinstance(end, Opaque) and end.why is not self._why)
             for cell, end in self._ends.items()
@@ -140,7 +152,7 @@ class Recurrence:
         return count if all(self._never_wraps(node, count) for node in wraps) else None
 
     def apply(self, count: Expr) -> None:
-        """Leave the cells as that many iterations do."""
+        """Set each cell to its value after that many iterations."""
         run = self._run
         failures = [replace(failure, condition=self._ever(failure.condition, count)) for failure in self._failures]
         values = {cell: self._after(cell, count) for cell in self._ends}
@@ -230,7 +242,7 @@ class Recurrence:
         return marked
 
     def _solve_clamped(self, stand_in: Expr, before: Expr, end: Expr) -> ClosedForm | None:
-        """A steady pace up to a stop, as in `left -= min(left, tile)`."""
+        """Solve a cell that moves by a constant step until it reaches a limit, as in `left -= min(left, tile)`."""
         moving = _depending_on(end, {stand_in})
         clamps = [node for node in moving if node.op.is_extremum and len(node.args) == 2]
         if len(clamps) != 1 or any(node.op is Op.WRAP for node in moving):
@@ -282,7 +294,7 @@ class Recurrence:
         return choose(self._run.decide(apply(Op.GT, count, 0)), end.with_expr(last), self._run.read(*cell))
 
     def _ever(self, condition: Expr, count: Expr) -> Expr:
-        """Where a failure happens in some iteration. If its test has no closed form, that is an unknown."""
+        """The condition that a failure happens in some iteration. It is an unknown if the test has no closed form."""
         run = self._run
         during = self._at(condition, self._iteration)
         if during is None:
@@ -318,7 +330,7 @@ def _plus(left: Expr, right: Expr) -> Expr:
 
 
 def _unclamped(side: Expr, op: Op, other_side: Expr) -> Expr:
-    """`max(x, c) > c` is `x > c`."""
+    """Simplify `max(x, c) > c` to `x > c`."""
     clamp = unwrapped(side)
     return clamp.args[0] if clamp.op is op and len(clamp.args) == 2 and same(clamp.args[1], other_side) else side
 

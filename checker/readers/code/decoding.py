@@ -1,4 +1,4 @@
-"""The text of source files that need not be UTF-8."""
+"""Decode source files that may not be valid UTF-8."""
 
 import io
 
@@ -6,7 +6,7 @@ from checker.design.sources import Sources
 
 
 def lenient_text(content: bytes) -> str:
-    """A C++ compiler passes on a byte that is not UTF-8 as it is. Here it becomes the escape that spells it."""
+    """Decode C++ source. A compiler passes on a byte that is not UTF-8, so it becomes the escape that spells it."""
     return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig", errors="backslashreplace").read()
 
 

@@ -1,4 +1,4 @@
-"""Questions to the prover whose cost is bounded, and counted in steps."""
+"""Limit the proof work that reading code may do. It is counted in steps, so results never depend on a clock."""
 
 from checker.prover import sampling
 from checker.prover.portfolio import surely

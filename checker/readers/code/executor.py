@@ -317,8 +317,8 @@ class Executor:
 
     def checked(self, node: Expr, at: Location) -> Expr:
         """The node, after recording where its own operation has no value."""
-        if hazard := own_undefinedness(node):
-            self.fail(at, hazard.reason, hazard.condition, node)
+        if undefined := own_undefinedness(node):
+            self.fail(at, undefined.reason, undefined.condition, node)
         return node
 
     def assume(self, at: Location, text: str) -> None:

@@ -1,4 +1,4 @@
-"""Floats while code is read: real numbers, until one reaches a decision.
+"""Track floating-point rounding while code is read. Floats count as real numbers until one reaches a decision.
 
 A front end marks each float operation with its `Precision`, which changes nothing about its value. For a decision, such
 as a floor or a comparison, it asks `Floats.held` for the operands. Where rounding cannot matter they come back as they

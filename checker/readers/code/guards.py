@@ -1,4 +1,7 @@
-"""Failures whose test cannot be read. A reading takes for granted that they do not happen, and says so."""
+"""Handle checks whose test cannot be read, such as `if not lib.ok(x): raise`.
+
+A reading assumes that such a check passes, and lists that assumption.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -22,7 +25,7 @@ def certain_failures(run: Executor) -> Iterator[Failure]:
 
 
 def note_unread_guards(run: Executor) -> None:
-    """List each under `assumes`. One whose test reads an input may rule out allowed inputs, so it is a warning too."""
+    """List each such check under `assumes`. One that reads an input may reject allowed inputs, so it also warns."""
     unknowns = run.unknowns
     warned: set[Location] = set()
     listed: set[Location] = set()
@@ -46,7 +49,7 @@ def note_unread_guards(run: Executor) -> None:
 
 
 def _own_test(run: Executor, failure: Failure) -> Expr:
-    """Of the tests on the path: the last one, the last that cannot be read, and any on the failing line."""
+    """The tests that guard a failure: the last on its path, the last unread one, and any on the failing line."""
 
     def parts(node: Expr) -> tuple[Expr, ...]:
         return node.args if node.op is Op.AND and node.at is None else ()

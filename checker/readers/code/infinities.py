@@ -1,4 +1,4 @@
-"""In C++ a float that is divided by zero is infinite, which does no harm if `min` or a comparison then drops it."""
+"""Follow the infinity from a float division by zero in C++. It is no failure if `min` or a comparison drops it."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -28,7 +28,7 @@ class Infinities:
             self._quotients[node] = all_of(defined(dividend), apply(Op.EQ, divisor, 0), apply(Op.GT, dividend, 0))
 
     def note_integer(self, node: Expr) -> None:
-        """No integer is infinite."""
+        """Record that the node is an integer, and so is never infinite."""
         self._integers.add(node)
 
     def in_minimum(self, values: Sequence[Expr]) -> list[Expr]:

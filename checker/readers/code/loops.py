@@ -1,4 +1,8 @@
-"""Loops: unrolled where the inputs bound them, summed in closed form, or else cut off."""
+"""Execute loops symbolically, for every language.
+
+A loop is unrolled if the inputs' ranges bound its length, or replaced by a closed form (`closed_form.py`). If neither
+works it is cut off, and all that it writes becomes unread.
+"""
 
 from __future__ import annotations
 
@@ -79,7 +83,10 @@ class _Held(Bundle):
     _most = 0
 
     def grows_by(self, values: Iterable[Value]) -> bool:
-        """Add what an iteration leaves. Each one makes its values afresh, so only a greater number of them is news."""
+        """Add the values that an iteration leaves, and say whether there are more of them than before.
+
+        Only their number is compared, because each iteration makes its values afresh.
+        """
         found = [it for value in values for _, it in options(value) if not isinstance(it, Primitive | Marker)]
         self.values |= dict.fromkeys(found)
         before, self._most = self._most, max(self._most, sum(not isinstance(it, Opaque) for it in found))
@@ -167,7 +174,7 @@ class _Iterations:
         return run.surely(FALSE)
 
     def _cut_off(self, ended: Label) -> None:
-        """What the loop writes is unread."""
+        """Give up on the loop, and make all that it writes unread."""
 
         def iteration() -> None:
             self._iteration()

@@ -1,4 +1,4 @@
-"""Names in code: which are logging, which file an import means, and what a misspelt one should be."""
+"""Helpers on names that all front ends share: spot logging calls, find an imported file, and suggest a spelling."""
 
 import posixpath
 import re

@@ -1,8 +1,10 @@
-"""What the called function returns. A path declines if it returns a constant that no path that does the work returns.
+"""Tell the paths on which a function declines its input from those on which it does its work.
 
-if (rows > kMaxRows) return false;   // declines, so nobody reads `tiles_` after it
-tiles_ = CeilDiv(rows, 16);
-return true;
+A path declines if it returns a constant that no working path returns. A member that it leaves unassigned is no fault:
+
+    if (rows > kMaxRows) return false;   // declines, so nobody reads `tiles_` after it
+    tiles_ = CeilDiv(rows, 16);
+    return true;
 """
 
 from collections.abc import Callable
@@ -62,7 +64,7 @@ class Results:
         return not self._happens(any_of(*(all_of(guard, _over_arms(expr, equals)) for guard, expr in terms)))
 
     def _happens(self, condition: Expr) -> bool:
-        """Whether it is seen to, on a path that assigns the value."""
+        """Whether the condition is seen to hold on a path that assigns the value."""
         return find(all_of(self._run.survived, self._assigned, condition), Effort.HUNT).refuted
 
 

@@ -1,4 +1,4 @@
-"""The cells of one path, kept as changes to those of the path that it forked from."""
+"""The executor's memory. Each path stores only the cells that it changed since it forked, so merging paths is cheap."""
 
 from __future__ import annotations
 

@@ -1,4 +1,7 @@
-"""Stand-ins for what cannot be read, and their removal from the expressions that leave the executor."""
+"""Make symbols for values that cannot be read, and remove them from the expressions that leave the executor.
+
+If `u` stands for an unread test, `x > 0 or u` certainly holds where `x > 0`, and possibly holds everywhere.
+"""
 
 from checker.design.claims import Unread
 from checker.terms.domain import BOOLEANS, Domain
@@ -18,7 +21,7 @@ class Unknowns:
         self._fixed: dict[bool, dict[Expr, Expr]] = {False: {}, True: {}}
 
     def new(self, why: Unread, domain: Domain = BOOLEANS, *, varies: bool = False) -> Expr:
-        """It `varies` if it is computed from an input."""
+        """A fresh symbol. It `varies` if it is computed from an input."""
         name = f"?{len(self._reasons)}"
         self._reasons[name] = why
         if varies or why in self._fed:

@@ -1,4 +1,4 @@
-"""What a variable can hold. A front end adds its own kinds by subclassing `Value`, `Primitive` and `Record`."""
+"""The kinds of value that the executor knows. A front end adds its own as subclasses."""
 
 from __future__ import annotations
 
@@ -23,12 +23,12 @@ class Value:
         return self
 
     def parts(self) -> Iterable[Value]:
-        """The values that code which is handed this one can reach, and so havoc."""
+        """The values that code can reach, and so may change, if it is handed this one."""
         return ()
 
 
 class Marker(Value):
-    """A value that is only itself."""
+    """A sentinel, which is equal only to itself."""
 
     def __init__(self, name: str) -> None:
         self.name = name

@@ -1,4 +1,4 @@
-"""Sends each read and write of a variable, attribute or item through `GivenStorage`, where the entry needs it."""
+"""Route reads and writes of variables, attributes and items through `GivenStorage`, so that `given` can apply."""
 
 from __future__ import annotations
 
@@ -69,7 +69,7 @@ class Accesses:
         return py.each_of([owner, index], read_one)
 
     def _last_assigned(self, place: AccessPath) -> Value:
-        """`gives` may name what the code assigned in an unread object."""
+        """What the code last assigned to this place in an unread object, which `gives` may ask for."""
         py, unassigned = self._py, self._py.unassigned
         assert unassigned
         return py.or_else(self._places.read(place), lambda: py.run.leave(unassigned, UNSET))
@@ -105,7 +105,10 @@ class Accesses:
         self._storage.write(AccessPath(holder, (Access(name),)), value, partial(py.run.write, holder, name))
 
     def computed(self, statement: ast.AST, value: Value) -> Value:
-        """An unread result is a new object, but each function's first `args = get_args()` fetches the same one."""
+        """The value that an assignment stores.
+
+        An unread result is a new object, except that each function's first `args = get_args()` fetches the same one.
+        """
         match statement:
             case ast.Assign([ast.Name(name)], ast.Call(ast.Name() as callee, [], [])) if isinstance(value, Opaque):
                 getter, scope = self._py.qualified(callee), self._py.frame.cells

@@ -1,4 +1,4 @@
-"""Assignment to names, attributes, items and tuples of them."""
+"""Interpret assignment to names, attributes and items, including unpacking and `+=`."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from checker.terms.expr import Op, apply, literal
 
 
 def assign(py: Machine, target: ast.expr, value: Value) -> None:
-    """Assigning `UNSET` deletes."""
+    """Assign the value to the target. Assigning `UNSET` deletes it."""
     match target:
         case ast.Name() if value is UNSET:
             delete(py, target.id)
@@ -50,7 +50,7 @@ def _unpack(py: Machine, targets: Sequence[ast.expr], content: Value) -> None:
 
 
 def unpacked(py: Machine, targets: Sequence[ast.AST], content: Value) -> list[Value]:
-    """One value for each target. That of a starred one is its items."""
+    """Split the content into one value for each target. A starred target gets the items that are left over."""
     if not isinstance(content, Items) or not content.ordered:
         return [py.unread(content)] * len(targets)
     star = next((place for place, it in enumerate(targets) if isinstance(it, (ast.Starred, ast.MatchStar))), None)

@@ -1,4 +1,4 @@
-"""`x.name`: reading, writing and deleting."""
+"""Read, write and delete attributes (`x.name`), following Python's rules for instances, classes and descriptors."""
 
 from __future__ import annotations
 
@@ -92,7 +92,7 @@ def _of_module(py: Machine, module: Module, name: str, found: Value) -> Value:
 
 
 def _unless_built_in(py: Machine, value: Value, name: str) -> Value:
-    """What every object has, such as `__dict__`, is there but unread."""
+    """Handle a missing attribute. One that every object has, such as `__dict__`, exists but is unread."""
     is_exception = isinstance(value, Instance) and EXCEPTIONS["BaseException"] in value.cls.known
     if not name.startswith("__") and name != "mro" and not is_exception:
         return UNSET
@@ -157,7 +157,7 @@ def _may_be_own(py: Machine, instance: Instance, name: str, found: Value, rest: 
 
 
 def sketch(py: Machine, attributes: dict[str, Value]) -> Instance:
-    """`obj(...)`: an object whose other attributes are unknown."""
+    """Make the object that `obj(...)` describes. Its other attributes are unknown."""
     made = py.run.create(Instance(OBJECT, sketch=True))
     made.initial.update(attributes.items())
     made.initial[REST] = py.outside("is not set by `obj(...)`")
@@ -165,7 +165,7 @@ def sketch(py: Machine, attributes: dict[str, Value]) -> Instance:
 
 
 def set_attribute(py: Machine, target: Value, name: str, value: Value) -> None:
-    """Setting `UNSET` deletes the attribute."""
+    """Assign `target.name`. Setting `UNSET` deletes the attribute."""
 
     def assign(one: Value) -> None:
         if hook := written_method(py, one, "__delattr__" if value is UNSET else "__setattr__"):
@@ -181,7 +181,7 @@ def set_attribute(py: Machine, target: Value, name: str, value: Value) -> None:
 
 
 def set_plainly(py: Machine, target: Value, name: str, value: Value) -> None:
-    """`object.__setattr__`."""
+    """Assign an attribute as `object.__setattr__` does."""
 
     def assign(instance: Instance, found: Value) -> None:
         if not _is_data_descriptor(py, found):

@@ -1,4 +1,4 @@
-"""Calls: of the project's functions and classes, and of what cannot be read."""
+"""Interpret calls. The project's functions and classes are followed, and any other call havocs what it is handed."""
 
 from __future__ import annotations
 
@@ -160,7 +160,7 @@ def unreadable_call(py: Machine, callee: Value, arguments: Arguments) -> Value:
 
 
 def _base_constructor(py: Machine, cls: Class) -> Unread:
-    """The reason for what the constructor of an unread base havocs. That of a plain base spares the methods."""
+    """The reason to report for what an unread base's constructor havocs. That of a plain base spares the methods."""
     if base := intercepting_base(py, cls):
         return base.why
     py.base_constructors.add(why := py.why())

@@ -1,4 +1,4 @@
-"""What a class forbids: attributes outside its `__slots__`, and instances while it has abstract methods."""
+"""Raise the errors that a class imposes: an attribute outside its `__slots__`, or an instance of an abstract class."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`def`, `lambda` and `class`."""
+"""Interpret `def`, `lambda` and `class`, which create functions and classes."""
 
 from __future__ import annotations
 
@@ -100,7 +100,7 @@ def _outside_base(py: Machine, node: ast.ClassDef, plain: bool) -> Outside:
 
 
 def _linearized(bases: list[Class | Opaque]) -> list[Class | Opaque] | None:
-    """Python's order of bases, or None if there is none."""
+    """The method resolution order of the bases, or None if they have no consistent one."""
     lines: list[list[Class | Opaque]] = [base.mro if isinstance(base, Class) else [base, OBJECT] for base in bases]
     lines.append(bases)
     order: list[Class | Opaque] = []

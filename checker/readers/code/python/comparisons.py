@@ -1,4 +1,4 @@
-"""Truth, identity, equality and order."""
+"""Turn Python's truth tests and comparisons (`is`, `==`, `<`, `in` and the rest) into conditions on the inputs."""
 
 from __future__ import annotations
 
@@ -100,7 +100,7 @@ def unequal(py: Machine, left: Value, right: Value, at: Location) -> Expr:
 
 
 def same_or_equal(py: Machine, left: Value, right: Value) -> Expr:
-    """Equality as containers test it."""
+    """Identity or equality, which is how containers compare their items."""
     return TRUE if left is right and not isinstance(left, Opaque) else equal(py, left, right)
 
 
@@ -159,7 +159,7 @@ def _equal_items(py: Machine, left: Value, right: Value) -> Expr:
 
 
 def overloaded(py: Machine, left: Value, right: Value, method: str, reflected: str) -> Value:
-    """What the operands' own methods answer. `UNSET` where neither does."""
+    """The result of the operands' own comparison methods. `UNSET` where neither gives one."""
     attempts = [(left, method, right), (right, reflected, left)]
     ours, theirs = class_of(left), class_of(right)
     if ours is None and theirs is None:
@@ -189,7 +189,7 @@ def _ordered(py: Machine, op: Op, left: Value, right: Value, at: Location) -> Ex
 
 
 def as_member(py: Machine, value: Value, enum: Class) -> Value:
-    """The member that a value of the rule file spells. Where there is none, it is the value itself."""
+    """The enum member that a value from the rule file names, or else the value itself."""
     members = dict.fromkeys((enum.members or {}).values())
     return select(py, [*((equal(py, member, value), member) for member in members), (TRUE, value)])
 

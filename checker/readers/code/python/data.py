@@ -1,4 +1,4 @@
-"""JSON, YAML and TOML files as values, each number with its line."""
+"""Load the JSON, YAML and TOML files that the code reads, and keep the line of each number for findings."""
 
 from __future__ import annotations
 
@@ -77,7 +77,7 @@ def _converted(py: Machine, tree: Any, path: str, done: dict[int, Value]) -> Val
 
 
 def _zipped(values: Any, lines: Any) -> object:
-    """A document, with the lines from the same document in which each scalar is replaced by its line."""
+    """Pair each scalar with its line. `lines` is the same document with each scalar replaced by its line."""
     if isinstance(values, dict):
         return {Located(key, 1): _zipped(value, lines[key]) for key, value in values.items()}
     return list(map(_zipped, values, lines)) if isinstance(values, list) else Located(values, lines)

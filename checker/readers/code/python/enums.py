@@ -1,4 +1,4 @@
-"""Enums. A member is an instance that cannot change."""
+"""Model `enum` classes. Each member is an immutable instance."""
 
 from __future__ import annotations
 
@@ -80,7 +80,7 @@ def _member(py: Machine, cls: Class, name: str, value: Value) -> Instance:
 
 
 def member_with_value(py: Machine, cls: Class, arguments: Arguments) -> Value:
-    """`Enum(value)`."""
+    """Look up a member, as `Enum(value)` does."""
     if not cls.members or len(arguments.values) != 1 or arguments.rest:
         return py.unread(*arguments.values)
 
@@ -107,7 +107,7 @@ def _has_value(py: Machine, member: Instance, value: Value) -> Expr:
 
 
 def as_term(py: Machine, member: Instance) -> Value:
-    """A wanted member, which equals its value and its name."""
+    """A member as a result of the entry, which equals both its value and its name."""
     name, value = py.run.read(member, "_name_"), py.run.read(member, "_value_")
     if not isinstance(name, Primitive):
         return member

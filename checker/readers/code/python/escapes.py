@@ -1,4 +1,8 @@
-"""What code that is not read can do with the functions that it gets."""
+"""Account for values that escape to code which is not read.
+
+After `lib.register(obj, callback)`, the library may have changed `obj` and called `callback` any number of times. So
+all that either can reach is havocked, which means that it becomes unknown.
+"""
 
 from __future__ import annotations
 
@@ -28,7 +32,7 @@ from checker.readers.code.values import Opaque, Value
 
 
 def escape(py: Machine, values: Iterable[Value], why: Unread) -> None:
-    """Objects are havocked, and functions and generators are run any number of times, with unknown arguments."""
+    """Havoc the objects. Run the functions and generators any number of times, with unknown arguments."""
     values = list(values)
     reached = py.run.havoc(values, why)
     classes = dict.fromkeys(base for it in reached if isinstance(it, Instance) for base in it.cls.known)
@@ -94,7 +98,7 @@ def _unwrapped(value: Value) -> list[Value]:
 
 
 def decorated_unread(py: Machine, decorator: Value, target: Value) -> Opaque:
-    """A decorator that cannot be read gives anything. A function's effects count when the result is called."""
+    """Apply an unread decorator. The result is unknown, and calling it has the effects of the decorated function."""
     why = py.why("is a decorator that cannot be read")
     if isinstance(target, Function) and declares_outer(target.node):
         escape(py, [target], why)
@@ -117,7 +121,7 @@ def _call_back(py: Machine, callback: Value, why: Unread) -> None:
 
 
 def give_up_on(py: Machine, values: Iterable[Value], why: Unread) -> None:
-    """Without reading the functions among the values, havoc all that they name, and all that those name."""
+    """Havoc all that the functions among the values name, directly or not, without reading them."""
     pending, seen = list(values), set[Value]()
     while pending:
         reached = [value for value in py.run.havoc(pending, why) if value not in seen]
@@ -133,7 +137,7 @@ def give_up_on(py: Machine, values: Iterable[Value], why: Unread) -> None:
 
 
 def skip(py: Machine, node: ast.stmt) -> Opaque:
-    """For a statement that cannot be read: havoc what it names and assigns."""
+    """Skip a statement that cannot be read, and havoc what it names and assigns."""
     why = py.why()
     give_up_on(py, _named_by(py, node, py.frame, why), why)
     unread = Opaque(why, havocked=True)

@@ -1,4 +1,4 @@
-"""`raise`, `try` and `with`."""
+"""Interpret `raise`, `try` and `with`."""
 
 from __future__ import annotations
 

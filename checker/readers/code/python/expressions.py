@@ -1,4 +1,4 @@
-"""Expressions."""
+"""Evaluate Python expressions symbolically, with one rule for each kind of syntax node."""
 
 from __future__ import annotations
 
@@ -106,7 +106,7 @@ def condition(py: Machine, node: ast.expr) -> Expr:
 
 
 def _either_value(py: Machine, is_and: bool, operands: Sequence[ast.expr]) -> Value:
-    """`and` and `or`, which give one of their operands."""
+    """Evaluate `and` or `or`, whose result is one of its operands."""
     first = py.evaluate(operands[0])
     if len(operands) == 1:
         return first
@@ -212,12 +212,12 @@ def _clauses(
         else:
             emit()
 
-    def turn(item: Value) -> None:
+    def iteration(item: Value) -> None:
         assign(py, clauses[0].target, item)
         passing(clauses[0].ifs)
 
     with py.inside(py.frame, clauses[0].iter):
-        py.iterate(source, turn, any_order)
+        py.iterate(source, iteration, any_order)
 
 
 def _yield(py: Machine, node: ast.Yield | ast.YieldFrom, consume: Consumer) -> Value:

@@ -1,4 +1,4 @@
-"""Where code runs, and which record holds each of its variables."""
+"""Python's scopes. A `Frame` says where code is running, and which record holds each of its variables."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ class Frame(Value):
     loops: list[tuple[Label, Label]] = field(default_factory=list)
 
     def inner(self, cells: Record, names: Bindings) -> Frame:
-        """A scope in this one. A class body's names are not seen from inside."""
+        """A scope nested in this one. A class body's names are not visible from it."""
         parent = self.parent if isinstance(self.cells, Class) else self
         owner = cells if isinstance(cells, Class) else self.owner
         return Frame(self.module, cells, names, parent, owner, self.role, self.snippet_at)
@@ -63,7 +63,7 @@ class Frame(Value):
         return self.module
 
     def mangled(self, name: str) -> str:
-        """In a class, `__x` is `_Class__x`."""
+        """The name after Python's mangling: in a class, `__x` is `_Class__x`."""
         if self.owner is None or not name.startswith("__") or name.endswith("__"):
             return name
         return f"_{self.owner.name.lstrip('_')}{name}"

@@ -1,4 +1,8 @@
-"""The keys of `given` that name storage, and what one reading of an entry tells the next about them."""
+"""Parse the keys of `given` that name storage, such as `self.sizes["tile"]`, and plan where each applies.
+
+Some facts, such as which helper owns a key, show only when a reading ends. A `Plan` carries them into the next reading.
+`storage.py` applies the keys.
+"""
 
 from __future__ import annotations
 
@@ -81,7 +85,7 @@ def storage_key(tree: ast.expr) -> StorageKey | None:
 
 
 def scope_of(frame: Frame, name: str) -> Hashable:
-    """Names, alike in each reading, the function, class body or module whose variable this is."""
+    """Identify the function, class body or module that owns a variable, in the same way in each reading."""
     holder = frame.holder(name)
     owner = next((it for it in frame.outwards() if it.cells is holder and holder is not it.module), None)
     if owner is None:

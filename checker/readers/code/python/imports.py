@@ -1,4 +1,4 @@
-"""Imports. A module of the project is read from top to bottom, once."""
+"""Interpret `import`. A module of the project is read once, from top to bottom."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ class Importer:
         return [module for module in self._modules.values if isinstance(module, Module)]
 
     def entry_module(self, starting: Callable[[Module], object]) -> Value:
-        """`starting` is called before the module's first statement."""
+        """Read the entry's own module. `starting` is called before its first statement."""
         self._starting = starting
         path = self._entry_file
         parse_module(path, self._sources.once(read_module, path))
@@ -133,7 +133,7 @@ class Importer:
                 store(py, name, py.or_else(py.cell(module, name), partial(py.run.read, here, name)))
 
     def _exported(self, module: Module) -> list[str] | None:
-        """None if `__all__` cannot be read."""
+        """The names that `import *` takes. None if `__all__` cannot be read."""
         if (listed := self._py.run.read(module, "__all__")) is UNSET:
             return [key for key in (*module.initial, *module.keys) if isinstance(key, str) and not key.startswith("_")]
         items = collect(self._py, listed)
@@ -224,7 +224,7 @@ class Importer:
         return self._skip(stem, path, text, Unread(Location(path, 1), reason))
 
     def _skip(self, stem: str, path: str, text: str, why: Unread) -> Opaque:
-        """A module that cannot be read may change those that it imports, and hold anything of theirs."""
+        """Skip a module that cannot be read. It may change those that it imports, and hold anything of theirs."""
         py, reached = self._py, Bundle()
         unread = Opaque(why, (reached,), havocked=True)
         py.unread_modules.add(why)
@@ -266,7 +266,7 @@ class Importer:
         return module
 
     def _unload(self, stem: str, raised: Raised) -> None:
-        """A module that fails is read anew by the next import."""
+        """Forget a module that raised, so that the next import reads it again."""
         self._py.run.write(self._loaded, stem, UNSET)
         self._py.propagate(raised)
 

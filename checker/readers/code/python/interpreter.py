@@ -1,4 +1,4 @@
-"""Joins the parts of the interpreter, and ties them to one `code` entry."""
+"""The concrete `Machine`: it connects the modules that interpret each construct, and applies one entry's `given`."""
 
 from __future__ import annotations
 
@@ -119,7 +119,7 @@ class Interpreter(Machine):
             self._reader.record_use(text, tuple(map(self._identity, names)))
 
     def _identity(self, name: str) -> Hashable:
-        """Equal for two names that hold the same thing."""
+        """A key that is equal for two names that hold the same object."""
         holder, places = self.frame.holder(name), self.storage.places
         value = self.run.read(holder, name)
         if isinstance(value, Opaque) and self._accesses:
@@ -134,7 +134,7 @@ class Interpreter(Machine):
         return found if isinstance(found := self.run.read(frame.holder(name), name), Instance) else None
 
     def match_unreached_given(self) -> None:
-        """A key that stands on a path which no input takes still matches something."""
+        """Count a key as matched even if it stands on a path that no input takes."""
         for function in self._visited if self._given else ():
             for node in ast.walk(function):
                 if not isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)) and type(node) in self._given_kinds:

@@ -1,4 +1,4 @@
-"""Going through what is iterable. Items are pushed to a consumer, so a generator needs no thread of its own."""
+"""Iterate over Python values. Each item is pushed to a callback, so a generator can be read like a function."""
 
 from __future__ import annotations
 
@@ -87,7 +87,7 @@ def _unreadable(py: Machine, value: Value, consume: Consumer) -> None:
 
 
 def unknown_items(py: Machine, source: Value, consume: Consumer) -> None:
-    """Any number of iterations, each with an item that cannot be read."""
+    """Run the consumer an unknown number of times, each with an unread item."""
     item = py.unread(source)
     if isinstance(source, Items):
         item = replace(item, why=py.why("goes through a set, whose order is not fixed"))
@@ -100,7 +100,7 @@ def unknown_items(py: Machine, source: Value, consume: Consumer) -> None:
 
 
 def _live(py: Machine, container: List, consume: Consumer) -> None:
-    """A list may change while it is gone through."""
+    """Iterate over a list that may change meanwhile."""
     start, place = py.run.read(container, CONTENT), 0
     if not isinstance(start, Items) or not start.dense:
         return iterate(py, start, watching(py, [container], consume))
@@ -114,7 +114,7 @@ def _live(py: Machine, container: List, consume: Consumer) -> None:
 
 
 def watching(py: Machine, sources: list[Value], consume: Consumer) -> Consumer:
-    """For going through a copy of the sources' items: once the consumer changes a source, the rest is unread."""
+    """Wrap a consumer that goes through a copy of the sources' items. Once it changes a source, the rest is unread."""
     containers = [it.mapping if isinstance(it, DictView) else it for it in sources]
 
     def snapshot() -> list[Value]:
@@ -211,7 +211,7 @@ def fold(py: Machine, value: Value, start: Value, step: Callable[[Value, Value],
 
 
 def search(py: Machine, value: Value, test: Callable[[Value], Expr]) -> Expr:
-    """Whether an item passes the test. Later ones are not looked at."""
+    """The condition that some item passes the test. Items after the first that does are not looked at."""
 
     def body(found: Label) -> Value:
         iterate(

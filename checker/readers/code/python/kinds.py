@@ -1,4 +1,4 @@
-"""`isinstance` and `type`."""
+"""Answer `isinstance` and `type` for symbolic values."""
 
 from __future__ import annotations
 

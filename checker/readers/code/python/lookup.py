@@ -1,4 +1,4 @@
-"""Finding a name in a class and its bases, and binding what is found."""
+"""Look up a name in a class and its bases, and bind a method that is found to its receiver."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ def intercepting_base(py: Machine, cls: Class) -> Opaque | None:
 
 
 def lookup(py: Machine, cls: Class, name: str, after: Class | None = None) -> Value:
-    """`UNSET` where no class has it. `after` is for `super()`."""
+    """The attribute of the first class that has it, or `UNSET`. `after` is for `super()`."""
 
     def search(place: int) -> Value:
         if place == len(cls.mro):

@@ -1,4 +1,8 @@
-"""The state of the interpreter, and what all its parts need: paths, exceptions and unread values."""
+"""The state of the Python interpreter, and the operations that all its modules share.
+
+These are forking paths, raising exceptions and making unread values. The modules call each other through `Machine`'s
+abstract methods, which `interpreter.py` implements, so they need no circular imports.
+"""
 
 from __future__ import annotations
 
@@ -100,7 +104,7 @@ class Machine(ABC):
 
     @abstractmethod
     def escape(self, values: Iterable[Value], why: Unread) -> None:
-        """Unreadable code gets these values: it may change them, and call them."""
+        """Hand the values to unreadable code, which may change them and call them."""
 
     @abstractmethod
     def import_names(self, node: ast.Import | ast.ImportFrom) -> None: ...
@@ -111,7 +115,7 @@ class Machine(ABC):
 
     @abstractmethod
     def entered(self, frame: Frame) -> None:
-        """A function starts."""
+        """Called when a function starts."""
 
     @abstractmethod
     def read_part(self, target: ast.Attribute | ast.Subscript, owner: Value, index: Value) -> Value:
@@ -142,7 +146,7 @@ class Machine(ABC):
 
     @property
     def site(self) -> Hashable:
-        """Tells the syntax being read from any other, alike in each reading of an entry."""
+        """A key for the syntax being read, which is the same in each reading of an entry."""
         return self.at, getattr(self.node, "col_offset", 0), getattr(self.node, "end_col_offset", 0)
 
     def span(self, node: ast.AST | None, line: int = 0) -> Location:
@@ -160,7 +164,7 @@ class Machine(ABC):
             self.frame, self.node = before
 
     def here(self, consume: Consumer) -> Consumer:
-        """The consumer, tied to this place, for a generator to call from its own."""
+        """Wrap a consumer so that it runs in the current frame, even when a generator calls it from another."""
         frame, node, handlers = self.frame, self.node, self.handlers
 
         def resumed(item: Value) -> None:
@@ -176,7 +180,7 @@ class Machine(ABC):
     # Cells and choices
 
     def cell(self, record: Record, key: Hashable) -> Value:
-        """Unread if it was never written but the record is havocked, and else `UNSET`."""
+        """A cell's value. If it was never written, that is unread for a havocked record, and else `UNSET`."""
         return self.or_else(self.run.read(record, key), lambda: self.run.read(record, REST))
 
     def holding(self, value: Value) -> Record:
@@ -236,13 +240,13 @@ class Machine(ABC):
 
     def checked(self, node: Expr, kind: str) -> Expr:
         """The node, after raising where its own operation has no value."""
-        if hazard := own_undefinedness(node):
-            raised = Raised(Instance(EXCEPTIONS[kind]), node.at or self.at, hazard.reason, node)
-            self.propagate(raised, hazard.condition)
+        if undefined := own_undefinedness(node):
+            raised = Raised(Instance(EXCEPTIONS[kind]), node.at or self.at, undefined.reason, node)
+            self.propagate(raised, undefined.condition)
         return node
 
     def missing(self, kind: str, owner: str, name: str, known: Iterable[Hashable] = ()) -> NoReturn:
-        """There is no such variable, attribute or key. `owner` completes "… has no `name`"."""
+        """Raise the error for a missing variable, attribute or key. `owner` completes "… has no `name`"."""
         spellings = [each for each in known if isinstance(each, str) and each != name]
         if not self.handlers and self.frame.role is TextOrigin.CALL and self.run.path is TRUE and kind != "KeyError":
             raise not_found(self.at, f"{owner} has no `{name}`", name, spellings)
@@ -252,13 +256,13 @@ class Machine(ABC):
         self.fail(kind, f"raises {kind}, as {owner} has no `{name}`")
 
     def may_raise(self, why: Unread) -> None:
-        """What cannot be read may raise anything, which matters if it can be caught."""
+        """Allow for unread code raising any exception, which matters if a handler can catch it."""
         if any(handler.catches for handler in self.handlers):
             self.propagate(Raised(Opaque(why), self.at, UNREAD_RAISE), self.run.unknowns.new(why))
 
     @contextmanager
     def never_raising(self, applies: bool = True) -> Iterator[None]:
-        """Inside, what cannot be read raises nothing."""
+        """Inside this block, unread code is taken to raise nothing."""
         handlers = self.handlers
         self.handlers = tuple(handler._replace(catches=False) for handler in handlers) if applies else handlers
         try:
@@ -269,7 +273,7 @@ class Machine(ABC):
     # What cannot be read
 
     def why(self, predicate: str = "cannot be read") -> Unread:
-        """About the syntax being read."""
+        """The reason that the current syntax is unread. `predicate` completes a sentence about it."""
         if not isinstance(self.node, ast.expr):
             return Unread(self.at, f"this statement {predicate}")
         text = spelling(self.node)
@@ -341,7 +345,7 @@ def reachable(values: Iterable[Value]) -> tuple[Value, ...]:
 
 
 def keep(holder: Value, values: Iterable[Value]) -> None:
-    """From now on, what reaches the unread holder reaches the values too."""
+    """Record that an unread holder keeps the values, so that whatever reaches it reaches them too."""
     kept = dict.fromkeys(reachable(values))
     for bundle in reachable([holder]):
         if isinstance(bundle, Bundle):

@@ -1,4 +1,4 @@
-"""Dicts and sets, whose keys may depend on the inputs."""
+"""Model dicts and sets, whose keys may depend on the inputs."""
 
 from __future__ import annotations
 
@@ -93,7 +93,7 @@ def new_dict(py: Machine, pairs: Iterable[tuple[Value, Value]] = ()) -> Dict:
 
 
 def get(py: Machine, mapping: Dict, wanted: Value) -> Value:
-    """`UNSET` where the key is absent."""
+    """The value under a key, or `UNSET` where the key is absent."""
 
     def read(content: Value, value: Value) -> Value:
         require_hashable(py, value)
@@ -131,7 +131,7 @@ def _hits(py: Machine, content: DictKeys, wanted: Value) -> list[tuple[Expr, Dic
 
 
 def put(py: Machine, mapping: Dict, wanted: Value, new: Value) -> None:
-    """Putting `UNSET` removes the key."""
+    """Set the value under a key. Putting `UNSET` removes the key."""
     run = py.run
 
     def replace(content: DictKeys, old: DictKey) -> None:
@@ -165,7 +165,7 @@ def put(py: Machine, mapping: Dict, wanted: Value, new: Value) -> None:
 
 
 def forget(py: Machine, mapping: Dict, *causes: Value) -> None:
-    """Any key may have been set. The objects that the dict holds stay as they are."""
+    """Allow for any key having been set. The objects that the dict holds stay as they are."""
     unread = py.unread(*causes, *_values(py, mapping))
     for slot in list(mapping.keys):
         py.run.write(mapping, slot, unread)

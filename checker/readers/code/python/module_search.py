@@ -1,4 +1,4 @@
-"""Which of the project's files an absolute import means."""
+"""Find the project's file that an absolute import refers to."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ class ModuleSearch:
         self._found: dict[str, str] = {}
 
     def find(self, importer: str, dotted: str, at: Location) -> str | None:
-        """None for a library. As with `sys.modules`, a name keeps the module that it first meant."""
+        """The module's stem, or None for a library. As in `sys.modules`, a name keeps its first meaning."""
         if dotted in self._found and f"{self._found[dotted]}.py" != importer:
             return self._found[dotted]
         top, stems = dotted.partition(".")[0], self.stems(importer, dotted)

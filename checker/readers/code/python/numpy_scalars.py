@@ -1,4 +1,4 @@
-"""How NumPy's scalars differ from Python's numbers: `int64` wraps, `bool_` adds as `or`, and nothing raises."""
+"""Model how NumPy's scalars differ from Python's numbers: `int64` wraps, `bool_` adds as `or`, and nothing raises."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _TAKE_BOOLEANS = ("logical_and", "logical_or", "logical_not", "sum", "prod", "me
 
 
 def makers_of(*values: Value) -> Makers:
-    """Those of a result that is computed from the values."""
+    """Whose types a result computed from these values may have: Python's or NumPy's."""
     numbers = [[it for _, it in options(value) if isinstance(it, PyNumber)] for value in values]
     return made_by(*(frozenset().union(*(it.makers for it in some)) for some in numbers if some))
 

@@ -1,4 +1,4 @@
-"""Arithmetic, and the same operators on strings, containers and objects."""
+"""Evaluate Python's arithmetic and bit operators, on numbers, strings, containers and objects."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ _ON_SETS: dict[Op | None, Callable[[Machine, Items, Items], Value]] = {
 
 
 def amount(py: Machine, number: PyNumber) -> Expr:
-    """The number as an operand. A condition that is counted is a branch."""
+    """The number as an arithmetic operand. A Boolean that is used as 0 or 1 is marked as a branch."""
     if number.types != BOOL:
         return number.expr
     return ite(py.run.branch(number.expr, py.at), literal(1, py.at), literal(0, py.at), py.at)

@@ -1,4 +1,4 @@
-"""Matching a call's arguments to parameters."""
+"""Match a call's arguments to a function's parameters, as Python does."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from checker.readers.code.values import Value
 
 
 def signature_of(py: Machine, name: str, node: ast.arguments) -> Signature:
-    """This evaluates the defaults."""
+    """The function's signature, with its defaults evaluated."""
     positional = [arg.arg for arg in (*node.posonlyargs, *node.args)]
     keyword_only = [arg.arg for arg in node.kwonlyargs]
     written = [
@@ -70,7 +70,7 @@ def _left_out(py: Machine, signature: Signature, name: str, arguments: Arguments
 
 
 def as_annotated(py: Machine, function: Function, name: str, value: Value) -> Value:
-    """A value of the rule file is a member of the enum that its parameter is annotated with, and else just itself."""
+    """Convert a value from the rule file to a member of the enum that its parameter is annotated with, if any."""
     parameters = (it for it in ast.iter_child_nodes(function.node.args) if isinstance(it, ast.arg) and it.arg == name)
     kind = getattr(next((it.annotation for it in parameters), None), "id", "")
     if not isinstance(value, (PyNumber, Text)) or not value.loose:

@@ -1,4 +1,4 @@
-"""`match`."""
+"""Interpret the `match` statement and its patterns."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ def execute_match(py: Machine, node: ast.Match) -> None:
 
 
 def _matches(py: Machine, pattern: ast.pattern, subject: Value) -> Expr:
-    """Whether it matches. Names are bound only where all of it does."""
+    """The condition that the pattern matches. Names are bound only where all of it does."""
     before = {name: py.run.read(py.frame.holder(name), name) for name in bound_names([pattern])}
     matched = _match(py, pattern, subject)
     if before:

@@ -1,8 +1,8 @@
-"""Which storage a variable, attribute or item is, also inside an object that cannot be read.
+"""Identify the storage that a variable, attribute or item refers to, even inside an object that cannot be read.
 
-After `cfg = lib.load()` and `c = cfg`, `c.heads` and `cfg.heads` are one place, and `cfg.draft.heads` is another. So
-that this can be told, each unread value gets an identity: a `Notes` record, and the steps that lead from it to the
-value. The record also holds what readable code assigns there, until unread code gets hold of the object.
+After `cfg = lib.load()` and `c = cfg`, `c.heads` and `cfg.heads` are one place, and `cfg.draft.heads` is another. To
+tell them apart, each unread value gets an identity: a `Notes` record, and the steps that lead from it to the value. The
+record also holds what readable code assigns there, until unread code gets hold of the object.
 """
 
 from __future__ import annotations
@@ -66,7 +66,7 @@ class AccessPath(NamedTuple):
 
 
 def item_step(index: Value) -> Access | None:
-    """None unless the index is the same for all inputs."""
+    """The step `[index]`. None unless the index is the same for all inputs."""
     key = constant(plain.expr) if isinstance(plain := unboxed(index), Primitive) else None
     return None if key is None else Access(key, is_item=True)
 
@@ -96,7 +96,7 @@ class Places:
         return place.record not in self._readable
 
     def root(self, name: Hashable, owner: Record | None = None) -> AccessPath:
-        """Notes that belong to an owner are as old as it is, so that a loop does not track those of its own turns."""
+        """A new root. Notes with an owner are as old as it is, so a loop does not track those that its body makes."""
         if name not in self._roots:
             self._roots[name] = notes = Notes()
             state: State | None = self._py.run.state
@@ -131,7 +131,7 @@ class Places:
         return owner if is_own else base or owner
 
     def read(self, place: AccessPath) -> Value:
-        """`UNSET` where nothing is stored, or noted."""
+        """The value that is stored or noted at the place, or `UNSET`."""
         run, record, key = self._py.run, place.record, place.steps[-1].key
         if not isinstance(record, List):
             return run.read(record, key if place.is_real else place.steps)

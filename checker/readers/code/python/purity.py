@@ -1,4 +1,4 @@
-"""A cheap proof that a call only computes a scalar."""
+"""Tell cheaply whether a call only computes on scalars, so that its result depends on nothing else that can change."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ def _gather(py: Machine, function: Value, outer: dict[tuple[Function, str], Valu
 
 @per_run
 def _outer_names(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> list[str] | None:
-    """None if the body may build or change an object."""
+    """The outer names that the function reads. None if its body may build or change an object."""
     body = function.body if isinstance(function.body, list) else [function.body]
     nodes = [node for statement in body for node in ast.walk(statement)]
     if not all(isinstance(node, _SCALAR_SYNTAX) for node in nodes):

@@ -1,4 +1,4 @@
-"""Dataclasses and named tuples."""
+"""Model dataclasses and named tuples: their fields, and the methods that Python generates for them."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def _annotated(cls: Class) -> list[tuple[str, str]]:
 
 
 def _flag(py: Machine, options: dict[str, Value], name: str, default: bool) -> bool | None:
-    """None if it depends on the inputs, or is unread."""
+    """The value of a Boolean option. None if it depends on the inputs, or is unread."""
     decided = py.run.decide(truth(py, options.get(name, scalar(default))))
     return True if decided is TRUE else False if decided is FALSE else None
 

@@ -1,4 +1,8 @@
-"""Tuples and the contents of lists, in which an item may be there for some inputs only."""
+"""Operate on tuples and lists, in which an item may be present for some inputs only.
+
+After `if n > 4: xs.append(y)`, the list has an entry `y` with the condition `n > 4`. Lengths and indexes are then
+expressions over such conditions.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The Python that a rule file holds: `call`, `gives` and the keys of `given`."""
+"""Parse the pieces of Python in a rule file: `call`, `gives` and the keys of `given`."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ def free_names(
 
 
 def as_identifier(name: str) -> str:
-    """Python folds some letters in names, such as the micro sign."""
+    """The name as Python normalises it, which changes some letters, such as the micro sign."""
     return unicodedata.normalize("NFKC", name)
 
 

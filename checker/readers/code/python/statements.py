@@ -1,4 +1,4 @@
-"""Statements."""
+"""Execute Python statements symbolically, with one rule for each kind of syntax node."""
 
 from __future__ import annotations
 

@@ -117,7 +117,7 @@ class GivenStorage:
             py.run.fork(guard, lambda: bind(option))  # noqa: B023
 
     def _with_item(self, key: StorageKey, use: KeyUse, items: Items) -> Items:
-        """A tuple has no cells, so the variable gets another one."""
+        """The tuple with the key's value in it. A tuple has no cells, so the variable gets a new one."""
         step, fields = key.steps[-1], list(items.cls.fields or () if items.cls else ())
         index = step.key if step.is_item else fields.index(str(step.key)) if step.key in fields else None
         if not (items.dense and isinstance(index, int) and -len(items.entries) <= index < len(items.entries)):
@@ -294,7 +294,7 @@ class GivenStorage:
                 self.places.write(place, Opaque(self._py.why("may assign an item that `given` sets")))
 
     def _is_first(self, place: AccessPath) -> bool:
-        """Whether this assignment is the first to the place, or was so in an earlier turn of a loop."""
+        """Whether this assignment is the first to the place, or was so in an earlier iteration of a loop."""
         site = place, self._py.site
         if place.is_real and all(it is UNSET or it is NOTHING for _, it in options(self.places.read(place))):
             self._first_assignments.add(site)

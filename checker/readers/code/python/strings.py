@@ -1,4 +1,7 @@
-"""Operations that need concrete operands, done for each of the few values that they can have."""
+"""Evaluate string operations and formatting.
+
+They need concrete operands, so each possible value is tried separately.
+"""
 
 from __future__ import annotations
 
@@ -41,7 +44,7 @@ _WIDE_FIELD = re.compile(r"\d{4}|\*|\{[^}]*[{.\[]")  # in a format: may make a h
 
 
 def possible_values(expr: Expr) -> list[Scalar] | None:
-    """None if there are many."""
+    """The values that the expression can have, or None if there are many."""
 
     def arms(node: Expr) -> list[Expr]:
         return [unwrapped(arm) for arm in node.args[1:]] if node.op is Op.ITE else []
@@ -80,7 +83,7 @@ def by_text(
 
 
 def _cases(value: Value) -> list[tuple[Expr, Any]] | None:
-    """A float has none, as its digits depend on rounding."""
+    """Each concrete value with its condition. None for a float, as its digits depend on rounding."""
     if value is NOTHING:
         return [(TRUE, None)]
     if isinstance(value, Items) and value.dense and value.cls is None:
@@ -140,7 +143,7 @@ def as_text(value: Value) -> Value:
 
 
 def lifted(py: Machine, value: object, at: Location, loose: bool = False) -> Value:
-    """One of Python's own values, as the reader holds it. A float is the decimal that spells it."""
+    """Convert a concrete Python value to a symbolic one. A float becomes the decimal that spells it."""
     if value is None:
         return NOTHING
     if isinstance(value, float) and value.is_integer() and (spelled := Fraction(repr(value))) != value:

@@ -1,4 +1,4 @@
-"""`x[i]`: reading, writing and deleting."""
+"""Read, write and delete items and slices (`x[i]`)."""
 
 from __future__ import annotations
 
@@ -96,7 +96,7 @@ def _absent(py: Machine, mapping: Dict, key: Value) -> Value:
 
 
 def set_item(py: Machine, container: Value, index: Value, value: Value) -> None:
-    """Setting `UNSET` deletes the item."""
+    """Assign `container[index]`. Setting `UNSET` deletes the item."""
     py.each_of([container, index], lambda whole, key: _set(py, whole, key, value))
 
 
@@ -127,7 +127,7 @@ def _edited(py: Machine, items: Items, index: Value, value: Value) -> Value:
 
 
 def write_through(py: Machine, container: Value, value: Value) -> None:
-    """An assignment into something unread, which may be an alias, and which keeps the value."""
+    """Assign into an unread container, which may be an alias of a known one, and which keeps the value."""
     why = py.blame(container) if isinstance(container, Opaque) else py.why()
     py.escape([container], why)
     keep(container, [value])

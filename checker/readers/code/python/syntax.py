@@ -1,4 +1,4 @@
-"""What can be told from a syntax tree alone."""
+"""Parse Python source, and answer questions that need only its syntax tree, such as which names a function binds."""
 
 import ast
 import re
@@ -38,7 +38,7 @@ class Bindings:
 
 
 def parse(text: str, mode: str = "exec") -> ast.AST:
-    """Raises `SyntaxError`."""
+    """Parse the text, or raise `SyntaxError`."""
     try:
         with shallow_stack(), warnings.catch_warnings(action="ignore"):
             return ast.parse(text, mode=mode)
@@ -50,7 +50,7 @@ def parse(text: str, mode: str = "exec") -> ast.AST:
 
 @contextmanager
 def shallow_stack() -> Iterator[None]:
-    """Parsers that are written in C recurse on the machine's stack, for which the reader's own limit is too high."""
+    """Lower the recursion limit for a while. The reader's own is too high for parsers that recurse on the C stack."""
     frame, depth, limit = sys._getframe(), 0, sys.getrecursionlimit()
     while frame.f_back:
         frame, depth = frame.f_back, depth + 1
@@ -98,7 +98,7 @@ def _syntax_problem(error: SyntaxError, text: str) -> str:
 
 @per_run
 def spelling(node: ast.AST) -> str:
-    """The same for expressions that differ only in spaces, quotes and brackets."""
+    """A text that is the same for expressions that differ only in spaces, quotes and brackets."""
     return ast.unparse(node)
 
 

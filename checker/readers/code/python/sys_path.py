@@ -1,4 +1,4 @@
-"""`sys.path`, as the code changes it. Folders are worked out from the syntax, relative to the project."""
+"""Follow the code's changes to `sys.path`. Folders are worked out from the syntax, relative to the project."""
 
 from __future__ import annotations
 
@@ -64,7 +64,7 @@ class SysPath:
 
 
 class _Paths:
-    """The usual spellings of a path in a module, by `os.path` or `pathlib`. None for anything else."""
+    """Evaluates the usual spellings of a path, by `os.path` or `pathlib`. Anything else gives None."""
 
     def __init__(self, file: str, body: Sequence[ast.stmt]) -> None:
         self._file, self._body = file, body

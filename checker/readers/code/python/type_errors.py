@@ -1,4 +1,4 @@
-"""Where the types of built-in values make an operation raise `TypeError`.
+"""Raise `TypeError` where an operation does not accept the types of its built-in operands.
 
 CPython itself is asked, with a sample of each operand's type: `"tiles: " + count` fails because `"a" + 1` does.
 """

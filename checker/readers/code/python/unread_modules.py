@@ -1,4 +1,4 @@
-"""What a module of the project that cannot be read may have done, as far as its words show."""
+"""Estimate from its text alone what an unreadable module of the project may have changed, and havoc that."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Reading and writing variables."""
+"""Read, write and delete Python variables in their scopes."""
 
 from dataclasses import replace
 
@@ -18,7 +18,7 @@ def load(py: Machine, name: str) -> Value:
 
 
 def find(py: Machine, name: str) -> Value:
-    """`UNSET` where the name is not bound."""
+    """The variable's value, or `UNSET` where the name is not bound."""
     frame = py.frame
     holder = frame.holder(name)
     value = py.cell(holder, _key(py, holder, name)) if holder is not frame.module else UNSET
@@ -36,7 +36,7 @@ def _global(py: Machine, name: str) -> Value:
 
 
 def settled(py: Machine, value: Value) -> Value:
-    """A variable's value as it is used: something unknown gets this place and name."""
+    """A variable's value at a use. If it is unknown, this place and name become the reason that is reported."""
     if isinstance(value, Choice) and any(_is_pending(option) for _, option in value.options):
         return py.run.each(value, lambda option: settled(py, option))
     if isinstance(value, Outside) and not value.why.given:

@@ -1,1 +1,1 @@
-"""What the reader knows of Python's builtins, its standard library and NumPy."""
+"""Symbolic models of Python's builtins, parts of its standard library, and NumPy's scalar functions."""

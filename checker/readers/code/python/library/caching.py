@@ -1,4 +1,4 @@
-"""`lru_cache` and `cache`, which change the outcome if the function is not pure."""
+"""Model `lru_cache` and `cache`, which change a function's results if it is not pure."""
 
 from __future__ import annotations
 

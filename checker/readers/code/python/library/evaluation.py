@@ -1,4 +1,4 @@
-"""`eval`, `exec` and `ast.literal_eval`. Text is read only where it names nothing, so that no scope matters."""
+"""Model `eval`, `exec` and `ast.literal_eval`. Their text is read only if it names nothing, and is never run."""
 
 from __future__ import annotations
 

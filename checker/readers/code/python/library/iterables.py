@@ -1,4 +1,4 @@
-"""Functions that make containers, or one value of many."""
+"""Model the functions that build a container or reduce one to a value, such as `list`, `sorted` and `sum`."""
 
 from __future__ import annotations
 
@@ -132,7 +132,7 @@ MATH.add("prod", spread=False)(partial(_accumulate, ast.Mult, 1))
 
 @MATH.add("fsum", spread=False)
 def _fsum(py: Machine, source: Value, /) -> Value:
-    """It adds exactly, and rounds once."""
+    """`math.fsum`, which adds exactly and rounds once."""
 
     def add(total: Value, item: Value) -> Value:
         if isinstance(total, PyNumber) and isinstance(item, PyNumber):

@@ -1,4 +1,4 @@
-"""Functions that make iterators, or take an item from one."""
+"""Model the functions that make or advance an iterator, such as `zip`, `enumerate` and `next`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The methods of numbers, strings, tuples, lists, dicts and sets."""
+"""Model the methods of numbers, strings, tuples, lists, dicts and sets."""
 
 from __future__ import annotations
 
@@ -56,7 +56,7 @@ _METHODS: dict[type, tuple[Library, type]] = {
 
 
 def method_of(py: Machine, value: Value, name: str) -> Value:
-    """`UNSET` if Python's type has no such attribute."""
+    """The attribute of a built-in value, or `UNSET` if its type has none of that name."""
     if isinstance(value, Native) and value.name in ("dict", "OrderedDict") and name == "fromkeys":
         return native(name, _fromkeys)
     table, kind = _METHODS.get(type(value), (Library(), None))

@@ -1,4 +1,4 @@
-"""The libraries that the reader knows. Any other name in them is unread."""
+"""Build the module objects for the libraries that the reader models. Any other name in them is unread."""
 
 from __future__ import annotations
 

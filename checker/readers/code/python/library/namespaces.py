@@ -1,4 +1,4 @@
-"""`vars(x)`, `x.__dict__` and `globals()`: an object's attributes, seen as a dict."""
+"""Model `vars(x)`, `x.__dict__` and `globals()`, which show an object's attributes as a dict."""
 
 from __future__ import annotations
 

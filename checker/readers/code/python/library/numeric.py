@@ -1,4 +1,4 @@
-"""Functions on numbers: the built-in ones, `math`, and NumPy's on scalars."""
+"""Model the functions on numbers: the built-in ones, `math`, and NumPy's on scalars."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def _to_whole(op: Op, py: Machine, x: Expr, rounds: bool) -> Expr:
 
 
 def _rounding(op: Op, types: Types | None, method: str) -> Implementation:
-    """A function that makes a whole number of a float, and so sees its rounding."""
+    """Model a function that turns a float into a whole number, where the float's rounding error can matter."""
 
     def function(py: Machine, *operands: Value) -> Value | None:
         rounds = any(isinstance(number := unboxed(it), PyNumber) and number.rounds for it in operands)
@@ -72,7 +72,7 @@ def _inexact(compute: Op | Callable[..., Expr], precision: Precision = LIBRARY) 
 
 
 def _composite(compute: Callable[..., Expr]) -> Callable[..., Expr]:
-    """A function that is spelled with others here, so that its rounding is not theirs."""
+    """Model a function by other operations. Their rounding is not that of the real function."""
     return _inexact(compute, DOUBLE.with_accuracy(Accuracy.UNKNOWN))
 
 
@@ -122,7 +122,7 @@ def _sign(py: Machine, x: Expr) -> Expr:
 
 
 def _signed(compute: Callable[..., Expr], types: Types | None, count: int) -> Implementation:
-    """A function that goes by the sign of its last operand, and so sees its rounding."""
+    """Model a function that depends on the sign of its last operand, where rounding error can matter."""
 
     def function(py: Machine, *operands: Value) -> Value | None:
         rounds = any(isinstance(it, PyNumber) and it.rounds for it in operands[-1:])

@@ -1,4 +1,4 @@
-"""The builtins that look at objects, classes and scopes."""
+"""Model the builtins that inspect objects, classes and scopes, such as `getattr`, `isinstance` and `super`."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Turns plain functions on values into functions that the code can call."""
+"""Wrap the reader's models of library functions as values that the code being read can call."""
 
 from __future__ import annotations
 

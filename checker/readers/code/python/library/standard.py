@@ -1,4 +1,4 @@
-"""`dataclasses`, `collections`, `functools`, `copy` and the like."""
+"""Model `dataclasses`, `collections`, `functools`, `copy` and similar standard modules."""
 
 from __future__ import annotations
 
