@@ -1,1 +1,1 @@
-"""What a project declares, what its sources claim, and what checks find."""
+"""The data that readers and checks share: declarations, claims and findings, and the context of a run."""

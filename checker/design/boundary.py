@@ -1,4 +1,4 @@
-"""Which files a run may read, so that a project cannot put other text of the machine into a report."""
+"""Decide which files a run may read, so that a project cannot pull the machine's other files into a report."""
 
 import os
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""What code says: the result of reading one `code` entry.
+"""The result of reading one `code` entry: the values that the code computes, and where it fails.
 
 Expressions here are resolved: they are over `Op.INPUT`, and hold no `Op.REF` and no `Op.UNKNOWN`.
 """
@@ -17,9 +17,10 @@ from checker.terms.location import Location
 
 @dataclass(frozen=True)
 class Claim:
-    """A wanted name's bare number, last assigned at `at`, on the inputs for which `assigned` is true.
+    """The value that code gives one name, without its unit. It was last assigned at `at`.
 
-    It is a fault that the value is unassigned where `missing` is true. It is none for a local, or if the call declines.
+    The value exists for the inputs where `assigned` is true. Where `missing` is true, its absence is a fault. An
+    unassigned local is no fault, and neither is a call that declines the input.
     """
 
     value: Expr
@@ -30,9 +31,9 @@ class Claim:
 
 @dataclass(frozen=True)
 class Unread:
-    """Why a wanted value cannot be read. `given` is the source expression whose `given` entry would mend it.
+    """Why a value cannot be read from the code.
 
-    `hint` says how to mend it where a plain `given` does not.
+    `given` is the source expression that the user can supply under `given` to mend that. `hint` has any other advice.
     """
 
     at: Location
@@ -43,9 +44,9 @@ class Unread:
 
 @dataclass(frozen=True)
 class Failure:
-    """The call ends with no value where `condition`, which takes in the path to it, is true.
+    """A way in which the call ends with no value. `condition` says for which inputs, and includes the path to it.
 
-    `reason` completes "the code …", as in "divides by zero". `culprit` is the node that fails, if it is one.
+    `reason` completes "the code …", as in "divides by zero". `culprit` is the operation that fails, if there is one.
     """
 
     condition: Expr
@@ -56,9 +57,10 @@ class Failure:
 
 @dataclass(frozen=True)
 class Use:
-    """One evaluation of a `given` key, on `path`, in the helper that the expression `caller` calls, if in any.
+    """One place where the code evaluates a key of `given`, reached for the inputs where `path` is true.
 
-    `operands` are equal for two uses in which the key names the same thing.
+    Inside a helper, `caller` is the expression that called it. Two uses have equal `operands` if the key names the same
+    thing in both.
     """
 
     key: str
@@ -69,11 +71,13 @@ class Use:
 
 @dataclass(frozen=True)
 class Reading:
-    """Each name in the entry's `gives` is in `claims` or in `unread`. `failures` are in the order of execution.
+    """All that was learned from one entry. Each name in its `gives` is in `claims` or in `unread`.
 
-    `disputed` has the unread values that depend on an unknown, on the inputs where they do not. `assumes` is what the
-    reading took for granted, and `warnings` what it could not read although no wanted value is lost by that.
-    Arithmetic is exact here. Where the rounding of floats may change a decision, `ieee` is the reading with it.
+    `failures` are in the order of execution. `disputed` has the values that are unread because they depend on an
+    unknown, for those inputs where they do not. `assumes` is what the reading took for granted. `warnings` is what it
+    could not read, although no wanted value depends on that.
+
+    Arithmetic is exact here. Where the rounding of floats may change a decision, `ieee` is the reading with rounding.
     """
 
     entry: CodeEntry

@@ -67,7 +67,7 @@ class Name:
 
 @dataclass(frozen=True)
 class DeclaredFunction:
-    """The body refers to each parameter by an `Op.REF`."""
+    """An entry under `functions`. Its body refers to each parameter by an `Op.REF`."""
 
     name: str
     parameters: tuple[str, ...]
@@ -123,9 +123,10 @@ class Snippet:
 
 @dataclass(frozen=True)
 class CodeEntry:
-    """Each `given` formula is over bare numbers, with no `MEASURED` around its names.
+    """One entry under `code`: a file, the call to make in it, and the values to read.
 
-    `given_types` has the C++ type that the rule file states for a key of `given`, by the key's text.
+    Each `given` formula is over bare numbers, with no `MEASURED` around its names. `given_types` has the C++ type that
+    the rule file states for a key of `given`, by the key's text.
     """
 
     file: str
@@ -157,10 +158,11 @@ class DocumentEntry:
 
 @dataclass(frozen=True)
 class Design:
-    """`names`, `functions` and `assumptions` take in those of included files; the rest is this file's own.
+    """One rule file, loaded.
 
-    `names` also holds what only a `gives` declares. `findings` are the file's own `unit` findings, and `ill_typed` the
-    names and rules, included or not, that such a fault leaves with no meaning.
+    `names`, `functions` and `assumptions` include those of included files; the rest is this file's own. `names` also
+    holds what only a `gives` declares. `findings` are the file's own `unit` findings, and `ill_typed` the names and
+    rules, included or not, that such a fault leaves with no meaning.
     """
 
     path: str

@@ -1,4 +1,8 @@
-"""What is proved of one reading so far, so that later proofs need not go through it again."""
+"""Remember which parts of the code are proved equal to a formula, so that later proofs can skip them.
+
+Once the code's `(n + t - 1) // t` is proved equal to `ceil(n / t)`, the code's `(n + t - 1) // t * t` is restated as
+`ceil(n / t) * t`, which has the same normal form as the rule file's formula for it.
+"""
 
 from contextlib import suppress
 
@@ -20,7 +24,10 @@ class Lemmas:
         self._restated: dict[Expr, Expr] = {}
 
     def learn(self, value: Expr, formula: Expr) -> None:
-        """The two are proved equal wherever both have a value."""
+        """Record that the value equals the formula wherever both exist, which the caller has proved.
+
+        It is kept only if both are also proved to exist throughout the region.
+        """
         with suppress(ExpressionError):
             if same(value, formula) or constant_value(value) is not None or not interchangeable(value, formula):
                 return
@@ -28,7 +35,7 @@ class Lemmas:
                 self._formulas[lower(value)] = self._restated[value] = formula
 
     def restated(self, value: Expr) -> Expr:
-        """The value with formulas in place of those parts. Where the rest agrees, the normal forms now do."""
+        """The value with each part that was learned replaced by its formula."""
         if not self._formulas:
             return value
         with suppress(ExpressionError):

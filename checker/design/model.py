@@ -1,4 +1,8 @@
-"""A design's names as expressions over its inputs."""
+"""Work out each name of a design as an expression over the design's inputs.
+
+With `tiles: ceil(n / tile)` and `padded: tiles * tile`, the value of `padded` is `ceil(n / tile) * tile`. The model
+also holds the readings of the design's code, which define the quantities that have no formula.
+"""
 
 from __future__ import annotations
 
@@ -20,7 +24,7 @@ from checker.terms.walk import postorder, references, rewrite
 
 
 class UndecidedSearch(NamedTuple):
-    """An undecided search for a fault in some names or rules. With no `reading`, it is about their formulas."""
+    """A search for a fault that the prover could not decide. With no `reading`, it is about the formulas alone."""
 
     outcome: Outcome
     subjects: frozenset[str]
@@ -80,7 +84,7 @@ class Valuation:
 
 
 class Model(Valuation):
-    """The design as its formulas have it. A quantity with no formula is what the first code that gives it says."""
+    """The values of a design's names. A quantity with no formula takes its value from the first code that gives it."""
 
     def __init__(self, design: Design) -> None:
         super().__init__(self, {})
@@ -99,7 +103,7 @@ class Model(Valuation):
 
     @property
     def not_ruled_out(self) -> Expr:
-        """What may be assumed while code is read: later code may give an assumption a value where it has none yet."""
+        """The condition to assume while code is read. It allows the inputs at which an assumption has no value yet."""
         return all_of(*(any_of(negate(defined(condition)), condition) for condition in self._assumptions()))
 
     def _assumptions(self) -> list[Expr]:
@@ -118,7 +122,7 @@ class Model(Valuation):
         return declared is not None and (declared.formula is None or marker.at == declared.defined_at)
 
     def marker(self, name: str, value: Expr) -> Expr:
-        """The value under a name of the design."""
+        """The value wrapped in an `Op.NAMED` node that marks it as this name of the design."""
         return named(name, value, self.design.names[name].defined_at)
 
     def add_reading(self, reading: Reading) -> None:

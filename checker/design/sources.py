@@ -21,7 +21,6 @@ from typing import Any, Self, TypeVar, TypeVarTuple
 from checker.design.boundary import Boundary
 from checker.design.disk import Disk
 from checker.design.errors import InvalidProject, Problem
-from checker.design.file_queries import MAX_FILE_BYTES as MAX_FILE_BYTES
 from checker.design.file_queries import FileQueries
 from checker.design.file_queries import FileQuery as FileQuery
 from checker.design.file_system import FileSystem

@@ -1,4 +1,4 @@
-"""What `within` accepts."""
+"""Turn the tolerance that `within` states into the condition under which two numbers count as equal."""
 
 from checker.design.declarations import Name, Tolerance
 from checker.terms.domain import tidy

@@ -17,7 +17,7 @@ from checker.readers.rule_file.load import load_designs
 
 
 def diff_project(sources: Sources, revision: str, rule_globs: Sequence[str] = ()) -> tuple[Report, list[str]]:
-    """The report, and what its reader must know beside the findings."""
+    """The report, and notices to print beside it."""
     designs = load_rules(sources, rule_globs)
     files = RevisionFiles(sources.root, revision)
     old = Revision(revision, sources.on(files), [])

@@ -1,4 +1,4 @@
-"""Find a project's rule files."""
+"""Open a project, and find its rule files: by `--rules`, else by `pyproject.toml`, else under `rules/`."""
 
 from __future__ import annotations
 

@@ -26,7 +26,7 @@ class _Blob(NamedTuple):
 
 
 class _OnDisk(NamedTuple):
-    """A file or folder that the work tree stands in for. If there is a `refusal`, it supplies the names alone."""
+    """A file or folder that is read from the work tree. With a `refusal`, it can be listed but not read."""
 
     refusal: str = ""
 
@@ -139,7 +139,7 @@ def _tree(repository: Path, commit: str) -> _Folder:
 
 
 def _add(top: _Folder, path: str, node: _Folder | _Blob | _OnDisk) -> object:
-    """What stands at the path afterwards. A node that is there already stays."""
+    """Put the node at the path, unless one is there already. Returns the one that is there afterwards."""
     *folders, last = path.split("/")
     folder: Any = top
     for part in folders:

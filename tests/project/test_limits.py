@@ -6,7 +6,7 @@ import re
 from tests.programs import CHECKOUT
 
 LIMITS = {
-    "Size of any file": "design.sources:MAX_FILE_BYTES",
+    "Size of any file": "design.file_queries:MAX_FILE_BYTES",
     "Nesting of a rule file": "readers.rule_file.tree:MAX_DEPTH",
     "Values that a rule file": "readers.rule_file.tree:MAX_ALIASED_VALUES",
     "Nesting of `include`": "readers.rule_file.load:MAX_INCLUDE_DEPTH",

@@ -1,4 +1,8 @@
-"""File every declaration of a translation unit under its scope and name."""
+"""Index the declarations of a translation unit by scope and name.
+
+Namespaces are indexed at once, and a class when it is first used. A declaration that does not parse is indexed as
+unread under each name that it may declare, so that a use of the name is not mistaken for something else.
+"""
 
 from __future__ import annotations
 

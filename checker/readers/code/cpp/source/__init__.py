@@ -1,1 +1,1 @@
-"""From files to syntax trees: the preprocessor, and parsing that survives what it does not know."""
+"""Turn C++ files into syntax trees: tokenize, preprocess, and parse in a way that tolerates missing headers."""

@@ -1,4 +1,8 @@
-"""Respell what a parser with no table of names would misread, keeping its meaning."""
+"""Adjust the tokens that tree-sitter would misparse, since it does not know which names are types or templates.
+
+In `a < b && c > (d)`, where `a` is a variable, the `<` is shown to the parser as `<=`, so that it cannot open a list of
+template arguments. The token keeps its real text, so the meaning does not change.
+"""
 
 from collections import defaultdict
 from collections.abc import Sequence

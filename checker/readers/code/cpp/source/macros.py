@@ -1,4 +1,4 @@
-"""Macros, expanded as text. What a macro writes is placed at its use."""
+"""Expand preprocessor macros. The tokens of an expansion have the location of the macro's use."""
 
 from __future__ import annotations
 

@@ -1,6 +1,14 @@
-"""Directives: includes, definitions and conditional text.
+"""The C preprocessor: it follows includes, defines and expands macros, and selects conditional text.
 
-Both sides of an `#if` that cannot be decided are kept, and their tokens carry the doubt.
+An `#if` may test a name that a missing header could define. Then both arms are kept, and each of their tokens is marked
+with an `UndecidedIf`, so that a value which depends on them is reported as unread:
+
+    #include "vendor.h"  // not in the project
+    #if VENDOR_WIDE
+    int block = 64;      // kept and marked
+    #else
+    int block = 32;      // kept and marked
+    #endif
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Syntax trees from tree-sitter, whose nodes know their tokens and so their spans."""
+"""Parse tokens with tree-sitter, and wrap its nodes so that each knows its tokens and their place in the source."""
 
 from __future__ import annotations
 

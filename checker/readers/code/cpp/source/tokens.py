@@ -1,4 +1,4 @@
-"""Source text as lines of tokens, and the matching of brackets among them."""
+"""Split C++ text into lines of tokens, and match the brackets among tokens."""
 
 from __future__ import annotations
 
