@@ -1,4 +1,4 @@
-"""The parts of a declaration: what it names, how it builds on its type, and what it starts as."""
+"""Take a declaration apart into its name, its pointer, reference and array layers, and its initializer."""
 
 from __future__ import annotations
 

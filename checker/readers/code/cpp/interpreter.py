@@ -1,4 +1,4 @@
-"""The machine, put together: it applies `given`, and hands everything else to the part that reads it."""
+"""The concrete `Machine`: it applies `given`, and passes each construct to the module that interprets it."""
 
 from __future__ import annotations
 

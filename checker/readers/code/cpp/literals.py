@@ -1,4 +1,4 @@
-"""The value and type of a number or character as it is written."""
+"""Work out the value and type of number, character and string literals."""
 
 import re
 from fractions import Fraction
@@ -34,7 +34,7 @@ class Literal(NamedTuple):
 
 
 def number_literal(spelling: str) -> Literal | None:
-    """None for what is no plain literal, such as one with a suffix of the user's own."""
+    """The literal's value and type. None if it is no plain literal, as with a user-defined suffix."""
     if spelling.endswith("'"):
         return _character(spelling[1:-1])
     text = spelling.lower().replace("'", "")
@@ -68,5 +68,5 @@ def _character(text: str) -> Literal | None:
 
 
 def string_literal(spelling: str) -> str | None:
-    """None for one with a prefix or an escape."""
+    """The literal's text. None if it has a prefix or an escape."""
     return spelling[1:-1] if spelling[0] == '"' and "\\" not in spelling else None

@@ -1,4 +1,4 @@
-"""What every part of the front end shares while it reads one entry."""
+"""The state of the C++ interpreter, and the interface through which its modules call each other."""
 
 from __future__ import annotations
 
@@ -83,7 +83,7 @@ class GivenHooks(Protocol):
 
 
 class Machine(ABC):
-    """The parts call each other in circles, as the grammar does. The abstract methods close those circles."""
+    """The shared state. The modules are mutually recursive, like the grammar, and meet at these abstract methods."""
 
     given: GivenHooks
 
@@ -121,7 +121,7 @@ class Machine(ABC):
             self.execute_all(statements)
 
     def once(self, key: Hashable, work: Callable[[], T], meanwhile: T) -> T:
-        """The result of the work, which is done once. If it needs its own result, it gets `meanwhile`."""
+        """Do the work once, and remember its result. If it needs its own result, it gets `meanwhile`."""
         if key not in self.known:
             self.known[key] = meanwhile
             try:
@@ -220,5 +220,5 @@ def quoted(node: Node) -> str:
 
 
 def unread(node: Node, reason: str) -> Unread:
-    """`reason` follows the expression's text, and a `given` for the expression mends it."""
+    """Why an expression is unread. `reason` follows its text, and a `given` for the expression mends it."""
     return Unread(node.at, f"{quoted(node)} {reason}", node.text)

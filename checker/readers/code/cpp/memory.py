@@ -1,4 +1,4 @@
-"""Variables as cells of the executor.
+"""Store C++ variables in the executor's cells, and havoc what unread code could reach through pointers.
 
 A variable has one cell for each scalar that was written in it. A part with no cell of its own has the content of the
 nearest part around it, so one cell makes a whole array zero, or a whole object unread.
@@ -61,7 +61,7 @@ class Memory:
         return Place(self._run.create(Storage(destructor_handled)), (), type_, temporary=temporary, whole=whole)
 
     def content(self, place: Place) -> Value:
-        """`BLANK` on the paths that gave it no value."""
+        """What the place holds. That is `BLANK` on the paths that gave it no value."""
         return self._content(place.storage, place.path)
 
     def _content(self, storage: Storage, path: Path) -> Value:
@@ -80,7 +80,7 @@ class Memory:
         return self._run.each(value, lambda option: around() if option is UNSET else option)
 
     def version(self, place: Place) -> list[Value]:
-        """Something that is equal until the place is written."""
+        """A value that stays equal until the place is written."""
         return [self._run.read(place.storage, place.path[:depth]) for depth in range(len(place.path) + 1)]
 
     def write(self, place: Place, value: Value) -> None:
@@ -111,7 +111,7 @@ class Memory:
             self._run.write(target.storage, (*target.path, *rest), value)
 
     def relocate(self, target: Place, source: Place, why: Unread) -> None:
-        """A copy that C++ leaves out, as the two are one object: a pointer into the source is not followed."""
+        """Model an elided copy, where the two are one object. A pointer into the source is not followed."""
         self.copy(target, source)
         for path in self._inside(target):
             held = self._run.read(target.storage, path)
@@ -127,7 +127,7 @@ class Memory:
         return [path for path in paths if len(path) > depth and path[:depth] == place.path]
 
     def havoc(self, values: Iterable[Value], why: Unread, leaves: Leaves | None = None) -> None:
-        """Make unread all that code which is handed the values could write, but what it `leaves` in given places."""
+        """Make unread all that code could write if handed the values. `leaves` says what stays in given places."""
         places, links = self._reach(values)
         cells = [cell for place in places if not place.const for cell in self.given_in(place)] if leaves else []
         before = {cell: self._written(cell.place.storage, cell.place.path) for cell in cells}
@@ -147,7 +147,7 @@ class Memory:
                 self._run.write(cell.place.storage, cell.place.path, left)
 
     def unsettle(self, values: Iterable[Value], why: Unread) -> None:
-        """Make unread for good all that code which is handed the values could write, as it runs at an unknown time."""
+        """Like `havoc`, but for good, because the code that gets the values runs at an unknown time."""
         places, links = self._reach(values)
         if any(isinstance(link, Closure | Overloads) for link in links):
             self.globals_unsteady = self.globals_unsteady or why
@@ -215,7 +215,7 @@ class Memory:
     # Places that `given` sets
 
     def given_in(self, place: Place) -> list[GivenCell]:
-        """Those in the place itself, and not behind a pointer in it."""
+        """The cells that `given` sets in the place itself, and not behind a pointer in it."""
         storage = place.storage
         cells = [cell for path, cell in storage.given.items() if _is_in(path, place)]
         fields = (

@@ -1,4 +1,4 @@
-"""The arithmetic types, under LP64, and how they promote and combine."""
+"""C++'s arithmetic types under LP64, with the integer promotions and the usual arithmetic conversions."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ _LONG_LONG = "long long"
 
 @dataclass(frozen=True)
 class Numeric:
-    """`bool` has one bit. `keyword` tells a type from another of its width, as `long long` from `long`."""
+    """An arithmetic type. `bool` has one bit. `keyword` tells types of one width apart, as `long long` from `long`."""
 
     bits: int
     signed: bool = True

@@ -1,4 +1,4 @@
-"""What the project's other source files may do: which functions they define, and what they change before `main`.
+"""Scan the project's other source files for the functions that they define, and what they change before `main`.
 
 These files are only cut into declarations, with no macro expanded. They are searched by name, so a function of the same
 name in another class counts too.

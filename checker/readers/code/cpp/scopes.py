@@ -1,4 +1,4 @@
-"""Declarations, and the scopes that hold them."""
+"""The data structures for name lookup: declarations, and the namespaces and blocks that hold them."""
 
 from __future__ import annotations
 

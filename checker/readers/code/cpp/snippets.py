@@ -1,4 +1,4 @@
-"""The rule file's C++: `call`, the keys of `given`, and `gives`."""
+"""Parse the pieces of C++ in a rule file: `call`, `gives` and the keys of `given`."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ def call_tokens(call: Snippet, declared: Collection[str]) -> list[SourceToken]:
 
 
 def syntax_key(node: Node) -> Hashable:
-    """Equal for expressions that differ only in spaces, comments and needless brackets."""
+    """A key that is equal for expressions that differ only in spaces, comments and needless brackets."""
     node = without_brackets(node)
     if node.key is None:
         is_leaf = len(node.tokens) == 1 or not node.children

@@ -1,4 +1,4 @@
-"""The types of C++. Whether something is `const` is kept by the place or pointer that names it."""
+"""How C++ types are represented and compared. `const` is kept by the place or pointer that names a value."""
 
 from __future__ import annotations
 

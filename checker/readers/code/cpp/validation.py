@@ -1,4 +1,4 @@
-"""Tell a `call` that names nothing, which is invalid, from one whose function cannot be read."""
+"""Check that an entry's `call` names a function that exists. A wrong name is an error, and unreadable code is not."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _SKETCHES = ("obj", "_")
 
 
 def require_callee(m: Machine, site: Node, call: Snippet) -> Unread | None:
-    """Raises for what the rule file must mend. Gives a reason if the function is in code that does not parse."""
+    """Raise if the rule file must be mended. Return a reason if the function is in code that does not parse."""
     if site.kind != "call_expression":
         return None
     _require_arguments(m, site["arguments"], call)
@@ -79,7 +79,7 @@ def _names_in(node: Node) -> Iterator[Node]:
 
 
 def _is_spelled(m: Machine, word: str) -> bool:
-    """A name that the code uses may come from a missing header."""
+    """Whether the code uses the name, in which case a missing header may declare it."""
     is_used = m.unit.misses_headers and any(token.text == word for token in m.unit.tokens)
     return is_used or word in m.unit.macros.table
 

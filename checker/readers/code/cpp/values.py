@@ -1,4 +1,4 @@
-"""What a C++ expression can yield."""
+"""The values that a C++ expression can have while it is read: numbers, places, pointers, functions and the rest."""
 
 from __future__ import annotations
 
@@ -85,7 +85,7 @@ class Text(Primitive):
 
 @dataclass(frozen=True, eq=False)
 class Lost(Opaque):
-    """Something unread whose type is known."""
+    """An unread value whose type is known."""
 
     type: Type = UNTYPED
     is_reference: bool = False

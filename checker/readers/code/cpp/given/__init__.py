@@ -1,1 +1,1 @@
-"""What the `given` of an entry sets in C++: expressions, matched as syntax, and storage, matched by identity."""
+"""Apply an entry's `given` to C++ code. A key is either matched as syntax, or bound to the storage that it names."""

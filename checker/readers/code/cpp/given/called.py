@@ -1,4 +1,4 @@
-"""The names that the function of an entry's `call` has, worked out before anything runs."""
+"""List the parameters and locals of the called function before it runs, so that keys can be matched to them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A key of `given`: what it names, and its value in a C++ type."""
+"""Parse a key of `given` into the route to what it names, and convert its value to a C++ type."""
 
 from __future__ import annotations
 

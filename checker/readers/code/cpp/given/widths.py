@@ -1,4 +1,4 @@
-"""The width of a given integer whose type no file declares.
+"""Try both 64 and 32 bits for a given integer whose type no file declares.
 
 The entry is read with all such values as `int64_t`, and again with more and more of them as `int32_t`, in the order in
 which they are met. So the first reading that differs names the value whose width matters.

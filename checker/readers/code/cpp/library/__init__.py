@@ -1,1 +1,1 @@
-"""The parts of the standard library that formulas use."""
+"""Symbolic models of the parts of the C++ standard library that formulas use."""

@@ -1,4 +1,4 @@
-"""Functions of the standard library. One that gives None here is an unreadable call."""
+"""Model the standard library's functions, such as `std::min`. A call for which a model gives None is unreadable."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`<cmath>`, `<cstdlib>` and `<bit>`."""
+"""Model the numeric functions of `<cmath>`, `<cstdlib>` and `<bit>`."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ _HALF = Fraction(1, 2)
 
 
 def _round(node: Maker, x: Expr) -> Expr:
-    """Ties go away from zero."""
+    """Round to the nearest integer, with ties away from zero."""
     upwards = node(Op.FLOOR, x + _HALF)
     return upwards if bounds(x).low >= 0 else ite(node(Op.GE, x, 0), upwards, node(Op.CEIL, x - _HALF))
 

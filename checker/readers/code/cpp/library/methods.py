@@ -1,4 +1,4 @@
-"""Methods of the standard containers and strings. One that gives None here is an unreadable call."""
+"""Model the methods of the standard containers and strings. A call for which a model gives None is unreadable."""
 
 from __future__ import annotations
 

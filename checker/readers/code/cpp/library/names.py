@@ -1,4 +1,4 @@
-"""The types, traits and constants of the standard library."""
+"""Model the types, traits and constants of the standard library, such as `std::array` and `std::numeric_limits`."""
 
 from __future__ import annotations
 

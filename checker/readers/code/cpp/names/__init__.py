@@ -1,1 +1,1 @@
-"""What a name means: declarations, scopes, types as written, templates and overloads."""
+"""Resolve C++ names as a compiler does: declarations, scopes, types, templates and overloads."""

@@ -1,4 +1,4 @@
-"""What overloads and deduction need to know of an argument: its type, its `const`, and whether it names storage."""
+"""Describe a call's arguments for overload resolution and deduction: their types, `const`, and value categories."""
 
 from __future__ import annotations
 

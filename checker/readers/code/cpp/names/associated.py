@@ -1,4 +1,4 @@
-"""Argument-dependent lookup: a call also finds the functions that stand with the types of its arguments."""
+"""Argument-dependent lookup: a call also finds the functions that are declared beside the types of its arguments."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Work out what a declaration stands for, the first time that it is named."""
+"""Turn declarations into the types, variables and overload sets that they stand for, when they are first named."""
 
 from __future__ import annotations
 

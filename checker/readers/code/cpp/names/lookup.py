@@ -1,4 +1,4 @@
-"""From a name as it is written to what it means there: a value, a type, a namespace, or a field's declaration."""
+"""Name lookup: find the value, type, namespace or field that a name means where it is written."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ class EntryScope(BlockScope):
 
 
 def resolve(m: Machine, name: Node, inside: Scope | None = None, skips_last: bool = False) -> Any:
-    """None if nothing declares the name. With `inside`, it is looked for among that class's members first."""
+    """What a name means, or None if nothing declares it. With `inside`, that class's members come first."""
     return unqualified(resolve_qualified(m, name, inside, skips_last))
 
 
@@ -141,7 +141,7 @@ def _in_sight(m: Machine, word: str, skips_classes: bool, is_strict: bool) -> An
 
 
 def _nominate(m: Machine, scope: Scope, horizon: int | None, nominated: dict[Scope, Unread | None]) -> None:
-    """Add what the scope's `using namespace`s name, and theirs in turn, each with its doubt."""
+    """Add the namespaces that the scope's `using namespace`s name, directly or not, each with any undecided `#if`."""
     for using in scope.usings:
         used = imported(m, using) if horizon is None or using.order <= horizon else None
         if isinstance(used, Scope) and used not in nominated:

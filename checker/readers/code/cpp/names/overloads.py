@@ -1,4 +1,4 @@
-"""Choose among the functions of one name, as a compiler does. Where that is not certain, choose none."""
+"""Choose among the overloads of a name as a compiler does, or choose none if that is not certain."""
 
 from __future__ import annotations
 

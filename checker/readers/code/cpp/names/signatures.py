@@ -1,4 +1,4 @@
-"""The parameters and result of each function of one name, with its template's parameters deduced."""
+"""Work out the parameter and result types of each overload of a name, with its template parameters deduced."""
 
 from __future__ import annotations
 

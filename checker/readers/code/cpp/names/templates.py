@@ -1,4 +1,4 @@
-"""Template parameters: deduce them from types, and fill in their defaults."""
+"""Deduce template parameters from types, fill in their defaults, and match specializations."""
 
 from __future__ import annotations
 

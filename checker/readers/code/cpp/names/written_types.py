@@ -1,4 +1,4 @@
-"""The type that a declaration spells, and its size."""
+"""Work out the type that a declaration spells, and its size and alignment."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Expressions, statements and calls, run on the shared executor."""
+"""Interpret C++ expressions, statements and calls on the symbolic executor."""

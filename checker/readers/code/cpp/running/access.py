@@ -1,4 +1,4 @@
-"""From an object, an array or a pointer to the place that a field, an index or `*` names."""
+"""Find the place that `x.field`, `x[i]` or `*p` names, and do pointer arithmetic."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ LENGTH = Marker("length")  # the key of a vector's length
 
 
 def part_of_unread(whole: Value, type_: Type, site: Node) -> Lost:
-    """A part of something that cannot be read. If a call havocked that, the call stays the reason."""
+    """A part of an unread value. If a call havocked the whole, that call stays the reported reason."""
     if isinstance(whole, Opaque) and whole.havocked:
         return Lost(whole.why, whole.reaches, True, referred(type_))
     reaches = whole.reaches if isinstance(whole, Opaque) else (whole,)
@@ -56,7 +56,7 @@ def field_of(m: Machine, owner: Value, field: Entity, site: Node) -> Value:
 
 
 def through_reference(m: Machine, part: Place, site: Node) -> Value:
-    """A part that is a reference holds a pointer to what it names."""
+    """Follow a part that is a reference, which is stored as a pointer to what it names."""
     if not isinstance(part.type, ReferenceTo):
         return part
     return dereference(m, replace(part, type=PointerTo(part.type.target, part.type.const)), site)
@@ -93,7 +93,7 @@ def length_of(m: Machine, array: Place, site: Node) -> Expr | None:
 
 
 def element(m: Machine, array: Place, index: Expr, site: Node) -> Value:
-    """A choice of places, if the index depends on the inputs."""
+    """The place of an array's element. It is a choice of places if the index depends on the inputs."""
     assert isinstance(array.type, Array)
     type_, run = array.type.element, m.run
     length = length_of(m, array, site)

@@ -1,6 +1,6 @@
-"""The built-in operators and conversions on numbers, with real widths.
+"""Evaluate the built-in operators and conversions on numbers, with their real bit widths.
 
-`Op.WRAP` marks each step that may go out of range. A bit pattern, such as a mask, is meant, and has none.
+`Op.WRAP` marks each step that may overflow. A bit pattern, such as a mask, wraps on purpose and gets no mark.
 """
 
 from __future__ import annotations
@@ -38,7 +38,10 @@ def fitted(m: Machine, expr: Expr, width: Width, at: Location) -> Expr:
 
 
 def _is_proved_within(m: Machine, expr: Expr, width: Width) -> bool:
-    """This only makes values simpler, so it has a budget of its own, and never makes one unread."""
+    """Whether the value provably fits the width.
+
+    The answer only simplifies values, so it has a budget of its own and never makes one unread.
+    """
     run = m.run
     if m.range_steps > MAX_RANGE_STEPS or run.unknowns.within(expr) or constant_value(expr) is not None:
         return False
@@ -102,7 +105,7 @@ def unary(m: Machine, sign: str, number: Num, own: Numeric, at: Location) -> Num
 
 
 def binary(m: Machine, sign: str, left: Num, right: Num, at: Location) -> Num | None:
-    """None where the language has no such operation, or a type is not known."""
+    """Apply a binary operator. None if the language has no such operation, or a type is not known."""
     left_type, right_type = arithmetic(left.type), arithmetic(right.type)
     if left_type is None or right_type is None:
         return None

@@ -1,4 +1,4 @@
-"""From a call as it is written to the function, constructor, cast, lambda or library routine that it runs."""
+"""Work out whether a call is to a function, constructor, cast, lambda or library routine, and evaluate it."""
 
 from __future__ import annotations
 
@@ -105,7 +105,7 @@ def cast(m: Machine, target: Type, value: Value, site: Node) -> Value:
 
 
 def _call_undeclared(m: Machine, name: Node, arguments: Sequence[Value], site: Node) -> Value:
-    """In a class with a missing base it may be a method of that base, which is handed the object."""
+    """Call a name that nothing declares. It may be a method of a missing base, which then gets the object."""
     this, parts = m.context.this, name_parts(name)
     owner = type_of(this) if this else None
     handed = list(arguments)

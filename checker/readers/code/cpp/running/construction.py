@@ -1,4 +1,4 @@
-"""Objects of the project's classes: constructors, aggregates and copies."""
+"""Construct objects of the project's classes, by a constructor, by aggregate initialization or by copying."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def field_named(m: Machine, type_: Type, word: str) -> tuple[Entity, Type] | Non
 
 
 def written_constructors(m: Machine, owner: Class) -> list[Entity]:
-    """Those that are neither `= default` nor `= delete`, with any that the class inherits."""
+    """The constructors that are neither `= default` nor `= delete`, with any that the class inherits."""
     own = [it for it in constructors(m, owner) if is_written(it)]
     inherited = [base for base in owner.bases if isinstance(base, Class) and (INHERITED, base.name) in owner.entities]
     return [*own, *(it for base in inherited for it in written_constructors(m, base))]
@@ -138,7 +138,7 @@ def _run_initializers(m: Machine, function: FunctionDeclarations, this: Place, s
 def initialize_members(
     m: Machine, place: Place, written: dict[object, Node], site: Node, done: Class | None = None
 ) -> None:
-    """Bases, then fields, each from its entry in `written` or else by its own default."""
+    """Initialize the bases and then the fields, each from its entry in `written` or else by its default."""
     owner = place.type
     assert isinstance(owner, Class)
     for key, entry in written.items():
@@ -195,7 +195,7 @@ def _defaults(m: Machine, place: Place, fields: list[Entity]) -> None:
 
 
 def copy_fields(m: Machine, target: Place, source: Place, site: Node) -> None:
-    """The copy that the compiler writes."""
+    """Copy an object as the compiler-generated copy does."""
     owner = target.type
     assert isinstance(owner, Class)
     for base in owner.bases:

@@ -1,4 +1,4 @@
-"""Destructors, which run on every way out of a block."""
+"""Run the destructors of a block's objects on every way out of the block."""
 
 from __future__ import annotations
 

@@ -27,7 +27,7 @@ _MEMBERS_ONLY = ("=", "()", "[]", "->")
 def call_functions(
     m: Machine, overloads: Overloads, arguments: Sequence[Value], site: Node, this: Value | None, by_object: bool = True
 ) -> Value:
-    """`by_object` is false for a qualified name, which is never virtual."""
+    """Choose an overload and call it. `by_object` is false for a qualified name, which is never virtual."""
     this = this if any(map(class_of, overloads.entities)) else None
     handed = [*arguments, *([this] if this else []), overloads]
     function = choose(m, overloads, arguments, this, site)
@@ -106,7 +106,7 @@ def call_operator(m: Machine, sign: str, operands: Sequence[Value], site: Node) 
 
 
 def _assigns_itself(m: Machine, owner: Class) -> bool:
-    """If not, the `operator=` that the compiler writes fits best."""
+    """Whether the class has its own assignment. If not, the compiler-generated `operator=` fits best."""
     return any(it.word == "operator=" for base in owner.lineage for it in copiers(m, base))
 
 

@@ -1,4 +1,4 @@
-"""One rule for each kind of expression."""
+"""Evaluate C++ expressions symbolically, with one rule for each kind of syntax node."""
 
 from __future__ import annotations
 
@@ -253,7 +253,7 @@ def _designator(m: Machine, node: Node) -> str | int | None:
 
 
 def _call(m: Machine, node: Node) -> Value:
-    """A macro of a missing header may run an assignment in its arguments any number of times."""
+    """Evaluate a call. A macro of a missing header may run an assignment in its arguments any number of times."""
     name = node["function"].text
     if looks_like_macro(name) and any(it.text in ASSIGNMENTS for it in node.tokens) and visible(m, name) is None:
         why = unread(node, "is a macro of a missing header, with an assignment in it")

@@ -115,7 +115,7 @@ def _default(m: Machine, function: FunctionDeclarations, place: int) -> Value:
 def _parameters(
     m: Machine, routine: Routine, arguments: Sequence[Value], site: Node
 ) -> tuple[BlockScope, list[tuple[Value, Node]]]:
-    """Their scope, and those that are passed by value."""
+    """Bind the parameters. Returns their scope, and those that are passed by value."""
     scope = BlockScope(routine.scope)
     copies: list[tuple[Value, Node]] = []
     scope.varying = {parameter.word for parameter in routine.parameters}

@@ -170,7 +170,7 @@ def _is_same_unknown(start: Place, type_: ReferenceTo) -> bool:
 
 
 def initialize(m: Machine, place: Place, start: Value | None, site: Node, name: str = "") -> None:
-    """With no `start` it is default-initialized, which leaves a number with no value."""
+    """Give a place its first value. With no `start` it is default-initialized, so a number has no value."""
     type_ = place.type
     if isinstance(start, Place) and start.unsequenced:
         start = Lost(start.unsequenced, (replace(start, unsequenced=None),), True, start.type)
@@ -272,7 +272,7 @@ def copy_whole(m: Machine, target: Place, source: Place, site: Node) -> None:
 
 
 def abandon(m: Machine, place: Value, site: Node) -> None:
-    """For an object whose destructor is not run: what that could change is unread from now on."""
+    """Havoc what an object's destructor could change, where that destructor is not run."""
     if (
         isinstance(place, Place)
         and not m.context.typing

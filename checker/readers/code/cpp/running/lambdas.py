@@ -1,4 +1,4 @@
-"""Lambdas: what one captures, and its call."""
+"""Create a lambda's closure from what it captures, and call it."""
 
 from __future__ import annotations
 

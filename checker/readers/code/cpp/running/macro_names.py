@@ -1,4 +1,4 @@
-"""What a macro or function of a missing header does, as far as the words of its name say."""
+"""Guess from its name whether a macro or function of a missing header logs, returns or throws."""
 
 import re
 from collections.abc import Sequence

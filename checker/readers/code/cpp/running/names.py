@@ -1,4 +1,4 @@
-"""The value of a name, and of a member of an object."""
+"""Evaluate a name, or a member of an object, to the value or place that it stands for."""
 
 from __future__ import annotations
 

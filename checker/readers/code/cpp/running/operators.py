@@ -1,4 +1,4 @@
-"""Operators, on whatever their operands turn out to be."""
+"""Evaluate operators and assignments by the kinds of their operands: numbers, pointers, objects or unread values."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _STREAMS = ("cout", "cerr", "clog")
 
 
 def binary(m: Machine, sign: str, left: Value, right: Value, site: Node, at: Location) -> Value:
-    """`left` is loaded already, so that the right operand cannot have changed it."""
+    """Apply a binary operator. `left` is loaded already, so that the right operand cannot have changed it."""
     if (own := call_operator(m, sign, [left, right], site)) is not None:
         return own
     if sign == ">>" and not isinstance(left, Primitive) and not arithmetic(type_of(left)):
@@ -117,7 +117,7 @@ def unary(m: Machine, sign: str, operand: Value, site: Node) -> Value:
 
 
 def assign(m: Machine, target: Value, value: Value, written: Node, at: Location) -> None:
-    """`written` is the target as the source spells it."""
+    """Assign the value to the target. `written` is the target as the source spells it."""
     m.run.each(target, lambda option: _assign(m, option, value, written, at))
 
 

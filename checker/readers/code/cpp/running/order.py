@@ -1,4 +1,4 @@
-"""Arguments and operands, whose order of evaluation C++ leaves to the compiler.
+"""Evaluate arguments and operands, allowing for each order in which a compiler may evaluate them.
 
 They are evaluated from left to right, with a record of the cells that each one touches. If one writes what another
 reads or writes, as in `Pair(arena.Take(4), arena.Take(8))`, that run is undone, and the other orders are run too, under

@@ -1,4 +1,4 @@
-"""Parameter packs: `f(xs...)` and `(xs + ...)`."""
+"""Expand parameter packs, as in `f(xs...)`, and evaluate fold expressions, as in `(xs + ...)`."""
 
 from __future__ import annotations
 

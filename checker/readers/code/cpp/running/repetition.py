@@ -1,4 +1,4 @@
-"""The four kinds of loop, as the executor's one."""
+"""Translate `while`, `do`, `for` and range-based `for` into the executor's `Loop`."""
 
 from __future__ import annotations
 

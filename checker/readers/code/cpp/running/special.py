@@ -1,4 +1,4 @@
-"""What the classes inside a type do on their own, when they are copied, moved or destroyed."""
+"""Find out whether a type, or any class inside it, has its own code for being copied, moved or destroyed."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def is_written(entity: Entity) -> bool:
 
 
 def own_destructor(m: Machine, owner: Class) -> list[Entity]:
-    """Its declarations, unless it is known to do nothing."""
+    """The declarations of the class's destructor, unless it is known to do nothing."""
     declared: list[Entity] = member(m, owner, f"~{owner.name}") or []
     bodies = [body for entity in declared if (body := entity.node.get("body"))]
     is_elsewhere = not bodies and all(map(is_written, declared))

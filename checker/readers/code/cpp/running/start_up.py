@@ -1,4 +1,4 @@
-"""What runs before `main`: one variable's initializer may change another variable."""
+"""Run the initializers of variables at file level, as happens before `main`. One may change another variable."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""One rule for each kind of statement."""
+"""Execute C++ statements symbolically, with one rule for each kind of syntax node."""
 
 from __future__ import annotations
 
@@ -186,7 +186,7 @@ def _throw(m: Machine, node: Node) -> None:
 
 
 def _try(m: Machine, node: Node) -> None:
-    """Read as its body where nothing in it can throw."""
+    """Read a `try` statement as its body, where nothing in that can throw."""
     run, calls = m.run, m.unreadable_calls
     with run.trial() as trial, m.memory.recording() as accesses:
         ends = run.follow(run.state, lambda: m.execute_block(node["body"]))

@@ -1,4 +1,4 @@
-"""`switch`, with fall-through."""
+"""Execute a `switch` statement, including fall-through between its cases."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Calls and statements that cannot be read: they havoc what they could reach, and may jump."""
+"""Allow for calls and statements that cannot be read: havoc what they could reach, and take any jump they may make."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Declarations of variables: at file level, where each is read when it is first named, and in blocks."""
+"""Declare variables. One at file level is initialized when it is first named, and one in a block where it stands."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ from checker.terms.facts import constant_value
 
 
 def global_variable(m: Machine, entity: Entity) -> Value:
-    """Its initializer runs as it does before `main`, whichever path first names it."""
+    """A variable at file level. Its initializer runs as it does before `main`, whichever path first names it."""
     run, declared = m.run, entity.declared
     name = declared.name or declared.owner
     current, start = run.state, State()
@@ -97,7 +97,7 @@ def _first_value(m: Machine, entity: Entity, name: Node) -> Value:
 
 
 def declare(m: Machine, node: Node, destructor_handled: bool = False) -> list[tuple[Declarator, Value]]:
-    """Run a declaration in a block. Gives its variables, which the caller destroys if they are tended."""
+    """Run a declaration in a block. Returns its variables, which the caller destroys if `destructor_handled`."""
     written = node.get("type")
     if written and written.get("body"):
         m.unit.add_local(written, m.scope)
@@ -131,7 +131,7 @@ def _declare_one(m: Machine, declared: Declarator, destructor_handled: bool) -> 
 
 
 def _declare_static(m: Machine, declared: Declarator, name: Node) -> None:
-    """Its initializer runs only in the first call, and every call shares its storage."""
+    """Declare a static local. Its initializer runs only in the first call, and every call shares its storage."""
     why = unread(name, "is static, so it keeps its value from earlier calls")
     with m.run.trial() as trial:
         trial.kept = True

@@ -1,1 +1,1 @@
-"""Turn C++ files into syntax trees: tokenize, preprocess, and parse in a way that tolerates missing headers."""
+"""Turn C++ files into syntax trees. Preprocessing and parsing carry on past missing headers and unknown syntax."""

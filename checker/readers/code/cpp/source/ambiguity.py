@@ -1,8 +1,4 @@
-"""Adjust the tokens that tree-sitter would misparse, since it does not know which names are types or templates.
-
-In `a < b && c > (d)`, where `a` is a variable, the `<` is shown to the parser as `<=`, so that it cannot open a list of
-template arguments. The token keeps its real text, so the meaning does not change.
-"""
+"""Respell ambiguous C++, keeping its meaning, so that tree-sitter parses it rightly without a symbol table."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""Evaluate the expression of an `#if`, after its macros are expanded. None stands for a value that is not known."""
+"""Evaluate the expression of an `#if`, once its macros are expanded. None stands for an unknown value."""
 
 import operator
 from collections.abc import Callable, Sequence
@@ -42,7 +42,7 @@ _COMPARISONS: dict[str, _Operation] = {
 
 
 def decide(tokens: Sequence[SourceToken]) -> bool | None:
-    """Whether the condition holds, or None if that depends on a name that is left in the tokens."""
+    """The truth of the expression, or None. Any name that is left in the tokens is unknown."""
     node = parse_expression(tokens)
     found = node and _value(node)
     return bool(found.value) if found else None

@@ -1,7 +1,7 @@
-"""Which file an `#include` means.
+"""Find the project's file that an `#include` refers to.
 
-The compiler's own order comes first: beside the including file for `"name"`, then the folders of `search`.
-The build's other `-I` folders are not known, so any file of the project whose path ends with the name may be meant.
+The compiler's own order comes first: beside the including file for `"name"`, then the folders of `search`. The build's
+other `-I` folders are not known, so any file of the project whose path ends with the name may be meant.
 """
 
 from __future__ import annotations

@@ -1,6 +1,6 @@
-"""Split a file or a class into declarations, which are parsed one by one so that a syntax error affects only its own.
+"""Cut a file or a class into its declarations, so that one that does not parse cannot affect the others.
 
-The body of a function, class or namespace is set aside in the `holds` of its `{`, and is parsed when it is needed.
+The body of a function, class or namespace is set aside in its `{` token, and parsed only when it is needed.
 """
 
 from collections.abc import Iterator, Sequence

@@ -1,4 +1,4 @@
-"""What the standard headers define, for LP64, and which headers those are."""
+"""The names of the standard headers, and the macros that they define under LP64."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Parse tokens with tree-sitter, and wrap its nodes so that each knows its tokens and their place in the source."""
+"""Parse tokens with tree-sitter into `Node` trees, which keep their tokens and so their locations."""
 
 from __future__ import annotations
 

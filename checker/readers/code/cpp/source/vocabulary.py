@@ -1,6 +1,6 @@
 """Guess from their neighbours which words name types, templates and values.
 
-The parser needs this to tell the cast `(T) - x` from the subtraction `(a) - x`, and `f<a, b>(c)` from two comparisons.
+A parser needs this to tell `(T) - x` from `(a) - x`, and `f<a, b>(c)` from two comparisons.
 """
 
 from collections.abc import Sequence
