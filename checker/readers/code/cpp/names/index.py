@@ -94,13 +94,14 @@ class TranslationUnit:
         """A unit with scopes and entities of its own, over the same tokens and syntax trees."""
         unit = copy(self)
         scopes: dict[Scope, Namespace] = {}
-        for old in dict.fromkeys(self.namespaces):
-            scopes[old] = Namespace(old.parent and scopes[old.parent], old.name)
+        for space in dict.fromkeys(self.namespaces):
+            scopes[space] = Namespace(space.parent and scopes[space.parent], space.name)
         entities: dict[Entity, Entity] = {}
 
         def moved(it: Entity) -> Entity:
             if it not in entities:
-                entities[it] = Entity(**vars(it) | {"scope": scopes[it.scope]})
+                fields: dict[str, Any] = vars(it) | {"scope": scopes[it.scope]}
+                entities[it] = Entity(**fields)  # This is several times as fast as `replace`.
             return entities[it]
 
         for old, new in scopes.items():
