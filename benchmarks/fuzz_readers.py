@@ -17,7 +17,8 @@ from checker.design.declarations import CodeEntry, Design
 from checker.design.errors import InvalidProject
 from checker.design.model import Model
 from checker.design.sources import Sources
-from checker.readers.code.read import CPP_SUFFIXES, read_code
+from checker.readers.code.frontend import CPP_SUFFIXES
+from checker.readers.code.read import read_code
 from checker.readers.rule_file.load import load_design
 
 ROOT = Path(__file__).parents[1]

@@ -1,4 +1,4 @@
-"""`specproof init [FILE::FUNCTION]`"""
+"""`specproof init [FILE::FUNCTION]`: write a starter rule file, or draft one from a function."""
 
 import os
 import sys
@@ -37,12 +37,16 @@ def run(options: Namespace) -> int:
         output = _new_file(options.output, STARTER_NAME, sources)
         _save(output, STARTER, "Edit it", sources)
         return 0
-    from checker.project.draft.make import make_draft, survey
+    from checker.project.draft.make import make_draft
+    from checker.readers.code.frontend import frontend_for
 
-    file, function = _split(options.target, sources)
-    found = survey(file, function, sources)
-    output = _new_file(options.output, found.name.strip("_"), sources)
-    draft = make_draft(file, found, _relative(output, sources), sources)
+    file, name = _split(options.target, sources)
+    frontend = frontend_for(file, sources)
+    if frontend is None:
+        raise SpecproofError(f"{file} is not Python, C or C++ by its suffix")
+    function = frontend.find(file, name)
+    output = _new_file(options.output, function.short_name.strip("_"), sources)
+    draft = make_draft(function, frontend)
     for remark in draft.remarks:
         print(harmless(f"note: {remark}"))
     print(closing_line(draft.report))

@@ -1,1 +1,1 @@
-"""Draft a rule file from a function."""
+"""Write a rule file from a function's summary, for `specproof init`."""

@@ -1,8 +1,8 @@
-"""Write what the code computes as formulas."""
+"""Print the values of a summary as the formulas of a rule file."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import ClassVar
 
 from checker.project.draft.sheet import Sheet
@@ -13,12 +13,12 @@ from checker.terms.printing.text import TextNotation
 from checker.terms.walk import operands, postorder, references, rewrite, unwrapped, written_inputs
 
 MAX_FORMULA_NODES = 120
-# An unrolled loop is no formula that anyone would write, and each of its turns would count as a branch.
+# An unrolled loop is no formula that anyone would write, and each of its iterations would count as a branch.
 _MAX_ITERATIONS = 4
 
 
 class _Typed(TextNotation):
-    """As a rule file is typed."""
+    """The ASCII notation in which a user would type a rule file."""
 
     signs: ClassVar[Mapping[Op, str]] = {
         **TextNotation.signs,
@@ -35,7 +35,7 @@ class _Typed(TextNotation):
 
 
 class Writer:
-    """Each of `names` that a formula reads is added to the sheet before it."""
+    """Adds formulas to a sheet. A part that has one of `names` gets its own formula, before those that read it."""
 
     def __init__(self, sheet: Sheet, names: Mapping[Expr, str]) -> None:
         self._sheet = sheet
@@ -44,16 +44,16 @@ class Writer:
         self._done: dict[Expr, Expr] = {}
 
     def define(self, name: str, value: Expr) -> None:
-        """A formula may read a wanted name that has none, as the code then defines it."""
-        if name not in self._sheet.formulas and (text := self._write(value, name, exempt=self._sheet.gives)):
+        """Adds the formula of an output. It may read an output that has no formula, since the code defines that."""
+        if name not in self._sheet.formulas and (text := self._write(value, name, exempt=self._sheet.summary.outputs)):
             self._sheet.formulas[name] = text
 
     def assume(self, condition: Expr, why: str) -> None:
-        if text := self._write(condition, "", exempt={}):
+        if text := self._write(condition, "", exempt=()):
             self._sheet.assumptions[text] = why
 
-    def _write(self, expr: Expr, name: str, exempt: Mapping[str, str]) -> str:
-        """Empty if it cannot be typed, or is too long."""
+    def _write(self, expr: Expr, name: str, exempt: Container[str]) -> str:
+        """The text of the expression, or an empty one if it is too long or the notation cannot express it."""
         sheet, texts = self._sheet, {}
 
         def needs(each: str) -> list[str]:
@@ -66,7 +66,7 @@ class Writer:
         if not all(texts.values()):
             return ""
         for each in order[:-1]:
-            is_constant = each not in sheet.gives and not written_inputs(self._values[each])
+            is_constant = each not in sheet.summary.outputs and not written_inputs(self._values[each])
             (sheet.constants if is_constant else sheet.formulas)[each] = texts[each]
         return texts[name]
 

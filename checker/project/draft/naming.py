@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from checker.project.draft.sheet import Sheet
-from checker.project.draft.survey import name_for
 from checker.prover.portfolio import prove
+from checker.readers.code.summaries.source_text import name_for
+from checker.readers.code.summaries.summary import Summary
 from checker.terms.definedness import defined
 from checker.terms.expr import FALSE, TRUE, Expr, Op
 from checker.terms.walk import operands, postorder, unwrapped, written_inputs
@@ -16,12 +16,10 @@ _MAX_VALUES = 4
 _WORTH_SHARING = 20
 
 
-def choose_names(
-    sheet: Sheet, results: dict[str, Expr], others: Sequence[Expr], lines: range, allowed: Expr
-) -> dict[Expr, str]:
-    """The wanted values, the code's variables, and large parts that are used twice. Each has a value at every input."""
+def choose_names(summary: Summary, results: dict[str, Expr], others: Sequence[Expr], allowed: Expr) -> dict[Expr, str]:
+    """Names the outputs, the code's variables, and large parts that are used twice, if they always have a value."""
     nodes = list(postorder(*results.values(), *others, children=operands))
-    variables = _variables(nodes, sheet.file, lines)
+    variables = _variables(nodes, summary.function.path, summary.function.lines)
     uses = Counter(unwrapped(arg) for node in nodes if node is unwrapped(node) for arg in operands(node))
     names = {unwrapped(value): name for name, value in reversed(results.items()) if _can_be_named(value)}
     sizes: dict[Expr, int] = {}
@@ -33,17 +31,17 @@ def choose_names(
     # A variable's last value gets its plain name.
     for value, wish in reversed(wishes.items()):
         if value not in names and len(names) < MAX_NAMES and not _reads_an_index(value):
-            names[value] = sheet.fresh(name_for(wish), taken=names.values())
+            names[value] = summary.harness.fresh(name_for(wish), taken=names.values())
     return {value: name for value, name in names.items() if prove(defined(value), allowed).proved}
 
 
 def _can_be_named(value: Expr) -> bool:
-    """An input has its name, and all Booleans share two nodes."""
+    """An input has a name already. True and false are shared by every formula, so no one name fits them."""
     return unwrapped(value).op is not Op.INPUT and unwrapped(value) not in (TRUE, FALSE)
 
 
 def _variables(nodes: list[Expr], file: str, lines: range) -> dict[Expr, str]:
-    """A choice between a variable's values stands for them all."""
+    """The code's name for each value. A variable that is set in both arms of an `if` names the choice, not the arms."""
     variables: dict[Expr, str] = {}
     for node in nodes:
         if node.op is Op.NAMED and _can_be_named(node):
@@ -63,7 +61,7 @@ def _variables(nodes: list[Expr], file: str, lines: range) -> dict[Expr, str]:
 
 
 def _reads_an_index(value: Expr) -> bool:
-    """That of a sum around it."""
+    """Whether the value reads the index of a sum around it, outside which it would mean nothing."""
     nodes = list(postorder(value, children=operands))
     bound = {node.args[1].data for node in nodes if node.op is Op.SUM}
     return any(node.op is Op.INDEX and node.data not in bound for node in nodes)

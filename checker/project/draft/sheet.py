@@ -1,59 +1,82 @@
-"""A rule file in the making, and its text."""
+"""A drafted rule file: a function's summary with formulas added. It can be checked as it is, or printed as YAML."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from fractions import Fraction
+from dataclasses import dataclass, field, replace
+from itertools import count
 
 import yaml
 
-from checker.notation.symbols import KEYWORDS
-from checker.project.draft.survey import Guess, InputShape
-from checker.terms.domain import Number, Scalar
+from checker.design.declarations import Design, Name, Role
+from checker.notation.dimensions import Measure
+from checker.readers.code.summaries.summary import Summary
+from checker.readers.rule_file.definitions import Arm, Definition, Written, define, in_order
+from checker.readers.rule_file.formulas import Formulas
+from checker.readers.rule_file.meanings import Meaning, Meanings
+from checker.readers.rule_file.problems import Problems
+from checker.readers.rule_file.sorts import sort_of_value
+from checker.readers.rule_file.tree import YamlScalar
+from checker.terms.domain import BOOLEANS, Domain, Number, Scalar
+from checker.terms.location import Location
 from checker.terms.printing.text import show_number
 
-_RESERVED = frozenset({*KEYWORDS, "_", "obj", "pi", "true", "false", "null", "result"})
 _COMMENT_COLUMN = 40
 
 
 @dataclass
 class Sheet:
-    """`ends` are those of a guessed range. `call` has a `{}` for each of `arguments`: an input, or else unknown."""
+    """`constants` and `formulas` map names to texts, and `assumptions` map a text to the reason for it.
 
-    file: str
-    call: str
-    ends: tuple[int, int]
-    arguments: list[str] = field(default_factory=list)
-    inputs: dict[str, Guess] = field(default_factory=dict)
+    `example` is the quantity that the commented-out rule is about.
+    """
+
+    summary: Summary
+    example: str = ""
     constants: dict[str, str] = field(default_factory=dict)
     assumptions: dict[str, str] = field(default_factory=dict)
     formulas: dict[str, str] = field(default_factory=dict)
-    gives: dict[str, str] = field(default_factory=dict)
-    given: dict[str, str] = field(default_factory=dict)
-    left_out: dict[str, str] = field(default_factory=dict)
-    example: str = ""
 
-    def fresh(self, *wishes: str, taken: Iterable[str] = ()) -> str:
-        """The first of the wishes that no name has, or else the last with a number."""
-        used = {*_RESERVED, *self.inputs, *self.constants, *self.formulas, *self.gives, *taken}
-        numbered = (f"{wishes[-1]}_{count}" for count in range(2, len(used) + 3))
-        return next(name for name in (*wishes, *numbered) if name not in used)
+    def design(self) -> Design:
+        """What the saved file will declare. Formulas are parsed from their text, so that what is printed is checked."""
+        design, problems = self.summary.harness.design(), Problems()
+        lines = count(max(it.at.line for it in design.code[0].gives.values()) + len(design.code[0].given) + 1)
 
-    def add_input(self, guess: Guess, *wishes: str) -> str:
-        name = self.fresh(*wishes)
-        self.inputs[name] = guess
-        return name
+        def placed(text: str) -> YamlScalar:
+            scalar = YamlScalar(text)
+            scalar.at = Location(design.path, next(lines))
+            return scalar
 
-    def text(self, title: str) -> str:
+        texts = {name: placed(text) for name, text in (self.constants | self.formulas).items()}
+        roles = dict.fromkeys(self.constants, Role.CONSTANT)
+        names = {**design.names, **{it: Name(it, roles.get(it, Role.QUANTITY), texts[it].at) for it in texts}}
+        inputs = self.summary.inputs.values()
+        known = {it.name: Meaning(Measure.of(None), sort_of_value(it.domain.smallest)) for it in inputs}
+        parser = Formulas(names, {}, problems)
+        meanings = Meanings(parser, known)
+        definitions = {
+            name: Definition([Arm(Written(text, expr))])
+            for name, text in texts.items()
+            if (expr := parser.parse_value(text) if name in self.constants else parser.parse(text))
+        }
+        for name in in_order(definitions):
+            names[name], _ = define(names[name], definitions[name], meanings)
+        assumptions = tuple(filter(None, (meanings.condition(placed(text), "") for text in self.assumptions)))
+        problems.raise_any()
+        return replace(design, names=names, assumptions=assumptions, findings=tuple(meanings.findings))
+
+    def text(self) -> str:
+        function = self.summary.function
+        title = f"`{function.short_name}` in {function.path}"
         inputs = [
-            _row(name, self._domain(it), "" if it.shape is InputShape.TRUTH else "guessed")
-            for name, it in self.inputs.items()
+            _row(it.name, _domain(it.domain), "" if it.domain is BOOLEANS else "guessed")
+            for it in self.summary.inputs.values()
         ]
         quantities = [_row(name, _scalar(formula)) for name, formula in self.formulas.items()]
         quantities += [
-            _row(name, "{}", "no formula: the code defines it") for name in self.gives if name not in self.formulas
+            _row(name, "{}", "no formula: the code defines it")
+            for name in self.summary.outputs
+            if name not in self.formulas
         ]
         sections = [
             [f"# Drafted from {' '.join(title.split())}.", *_ADVICE],
@@ -67,22 +90,8 @@ class Sheet:
         ]
         return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
-    def _domain(self, guess: Guess) -> str:
-        if guess.shape is InputShape.TRUTH:
-            return "bool"
-        if guess.shape is InputShape.CHOICE:
-            return f"[{', '.join(map(_item, guess.values))}]"
-        numbers = [value for value in guess.values if isinstance(value, (int, Fraction))]
-        low, high = 0 if guess.needs_zero else self.ends[0], self.ends[1]
-        if guess.shape is InputShape.REAL and numbers and all(0 <= number <= 1 for number in numbers) and any(numbers):
-            return "{range: 0..1, type: real}"
-        high = max([high, *(1 << int(number).bit_length() + 1 for number in numbers if number >= high)])
-        high = min(high, guess.most or high)
-        ends = f"{_end(min([low, *(0 for number in numbers if 0 < number < 1)]))}..{_end(high)}"
-        return f"{{range: {ends}, type: real}}" if guess.shape is InputShape.REAL else ends
-
     def _example_rule(self) -> list[str]:
-        counts = [name for name, guess in self.inputs.items() if guess.shape in (InputShape.WHOLE, InputShape.REAL)]
+        counts = [name for name, it in self.summary.inputs.items() if it.domain.is_range]
         if not counts or not self.example:
             return []
         return [
@@ -93,15 +102,15 @@ class Sheet:
         ]
 
     def _code(self) -> list[str]:
-        call = self.call.format(*(name if name in self.inputs else "_" for name in self.arguments))
-        given = [f"      {_scalar(source)}: {name}" for source, name in self.given.items()]
+        harness, left_out = self.summary.harness, self.summary.left_out
+        given = [f"      {_scalar(source)}: {name}" for source, name in harness.given.items()]
         return [
             "code:",
-            f"  - file: {_scalar(self.file)}",
-            f"    call: {_scalar(call)}",
+            f"  - file: {_scalar(harness.file)}",
+            f"    call: {_scalar(harness.call)}",
             *_section("    given", given),
-            *_section("    gives", [f"      {name}: {_scalar(source)}" for name, source in self.gives.items()]),
-            *(f"      # {' '.join(f'{source} is left out: {why}'.split())}" for source, why in self.left_out.items()),
+            *_section("    gives", [f"      {name}: {_scalar(source)}" for name, source in harness.gives.items()]),
+            *(f"      # {' '.join(f'{source} is left out: {why}'.split())}" for source, why in left_out.items()),
         ]
 
 
@@ -123,6 +132,13 @@ def _commented(line: str, comment: str) -> str:
     return f"{line:{_COMMENT_COLUMN - 2}}  # {' '.join(comment.split())}" if comment else line
 
 
+def _domain(domain: Domain) -> str:
+    if domain.values is not None:
+        return "bool" if domain is BOOLEANS else f"[{', '.join(map(_item, domain.values))}]"
+    ends = "..".join("" if end is None else _end(end) for end in (domain.low, domain.high))
+    return f"{{range: {ends}, type: real}}" if domain.is_real else ends
+
+
 def _end(number: Number) -> str:
     is_power = number > 2**16 and number.numerator.bit_count() == 1
     return f"2^{number.numerator.bit_length() - 1}" if is_power else str(number)
@@ -139,7 +155,7 @@ def _item(value: Scalar) -> str:
 
 
 def _scalar(text: str) -> str:
-    """In quotes only if YAML would read it otherwise."""
+    """The text, in quotes only if YAML would read it as something else."""
     try:
         is_plain = yaml.load(f"{text}: {text}", yaml.BaseLoader) == {text: text}
     except yaml.YAMLError:

@@ -1,4 +1,4 @@
-"""Read one `code` entry, with the front end that its file's suffix picks."""
+"""Read the code that one entry calls. The entry comes from a rule file, or is made for a function's summary."""
 
 from pathlib import PurePosixPath
 
@@ -9,16 +9,12 @@ from checker.design.model import Model
 from checker.design.sources import Sources
 from checker.readers.code.candidates import Candidates, read_variants
 from checker.readers.code.consensus import consensus
+from checker.readers.code.frontend import CPP_SUFFIXES, frontend_for
 from checker.readers.code.idle_rounding import drop_idle_rounding
 from checker.readers.code.names import require_file
 from checker.readers.code.wraps import drop_idle_wraps
 
-PYTHON_SUFFIXES = (".py", ".pyi")
 DATA_SUFFIXES = (".json", ".yaml", ".yml", ".toml")
-CPP_SUFFIXES = (
-    *(".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".cce", ".asc"),
-    *(".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inc", ".inl", ".ipp", ".tpp", ".tcc"),
-)
 
 
 def read_entry(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
@@ -32,21 +28,20 @@ def read_entry(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
 
 
 def read_code(entry: CodeEntry, model: Model, sources: Sources, candidates: Candidates | None = None) -> Reading:
+    """One reading, under one choice of candidates and with all of its wraps and rounding."""
     from checker.readers.code.reading import EntryReader
 
     reader = EntryReader(entry, model, candidates or Candidates())
     require_file(sources, entry.file, entry.at)
     suffix = PurePosixPath(entry.file).suffix.lower()
-    if suffix in CPP_SUFFIXES:
-        from checker.readers.code.cpp.read import read_cpp
-
-        return read_cpp(reader, sources)
-    if entry.given_types:
+    if entry.given_types and suffix not in CPP_SUFFIXES:
         message = "`type` under `given` is a C++ type, and this file is not C or C++"
         raise InvalidProject([Problem(stated.at, message) for stated in entry.given_types.values()])
-    if suffix in PYTHON_SUFFIXES or suffix in DATA_SUFFIXES:
-        from checker.readers.code.python.read import read_data, read_python
+    if frontend := frontend_for(entry.file, sources):
+        return frontend.read(reader)
+    if suffix in DATA_SUFFIXES:
+        from checker.readers.code.python.read import read_data
 
-        return (read_data if suffix in DATA_SUFFIXES else read_python)(reader, sources)
+        return read_data(reader, sources)
     message = f"`{entry.file}` is not Python, C, C++, JSON, YAML or TOML by its suffix"
     raise InvalidProject([Problem(entry.at, message)])

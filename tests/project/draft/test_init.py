@@ -1,7 +1,6 @@
 import pytest
 import yaml
 
-from checker.project.draft.survey import words_of
 from tests.programs import CHECKOUT
 
 MODELS = CHECKOUT / "models"
@@ -188,23 +187,6 @@ def test_the_matmul_model(draft):
     rules = draft("asw.py", "Model.evaluate", (MODELS / "asw.py").read_text(encoding="utf-8"))
     assert all(rules["quantities"].values())
     assert rules["quantities"]["n_cnt"] == "ceil(n / tile)"
-
-
-@pytest.mark.parametrize(
-    ("source", "last"),
-    [
-        ("self.cfg.get('heads', 8)", "heads"),
-        ("getattr(cfg, 'heads', 8)", "heads"),
-        ("cfg['heads']", "heads"),
-        ("x.shape[0]", "shape_0"),
-        ("Base::CeilDiv(static_cast<int>(a), f(b))", "CeilDiv"),
-        ("cfg.solver.lower()", "solver"),
-        ("shape == nullptr", "shape"),
-        ("info_->ubSize", "ubSize"),
-    ],
-)
-def test_an_expression_is_named_by_its_last_word(source, last):
-    assert words_of(source)[-1] == last
 
 
 KINDS_OF_METHOD = """

@@ -1,4 +1,4 @@
-"""The variables and members that a C++ function's body mentions."""
+"""Scan the tokens of a C++ function's body for the variables and members that it reads, writes and tests."""
 
 import re
 from collections.abc import Sequence
@@ -67,7 +67,7 @@ def null_tests(tokens: Sequence[SourceToken], pointer: str) -> list[str]:
 
 
 def placeholders(tokens: Sequence[SourceToken]) -> list[str]:
-    """The variables that are declared with a plain number and never assigned, so that a call may be meant to."""
+    """The variables that start as a plain number and are never assigned, which suggests that a call fills them."""
     text = " ".join(token.text for token in tokens)
     declared = re.findall(
         r"(?:^|[;{}] )(?:(?!const|return)[\w:]+ )+(\w+) (?:= (?:- )?\d\S*|\{ (?:\d\S* )?\}) (?=;)", text

@@ -1,4 +1,8 @@
-"""Guess what each word in a Python file stands for, from how the file uses it."""
+"""Guess the type of each name in a Python file, from its annotations and from how the file uses it.
+
+After `if cfg.mode == "train"`, `mode` is a choice among strings. After `if causal:`, `causal` is a Boolean, unless the
+file also does arithmetic with it.
+"""
 
 from __future__ import annotations
 
@@ -6,8 +10,9 @@ import ast
 from collections import defaultdict
 from fractions import Fraction
 
-from checker.project.draft.survey import STRING_METHODS, Guess, InputShape
 from checker.readers.code.python.syntax import spelling
+from checker.readers.code.summaries.ranges import Guess, InputShape
+from checker.readers.code.summaries.source_text import STRING_METHODS
 from checker.terms.domain import Scalar, tidy
 
 _SHAPES = {"int": InputShape.WHOLE, "float": InputShape.REAL, "bool": InputShape.TRUTH, "str": InputShape.CHOICE}
@@ -17,7 +22,7 @@ _ANOTHER = "other"
 
 
 def word_of(node: ast.AST | None) -> str:
-    """`heads` for `heads`, `cfg.heads`, `cfg["heads"]`, `cfg.get("heads")` and `heads.lower()`."""
+    """The last word: `heads` for `heads`, `cfg.heads`, `cfg["heads"]`, `cfg.get("heads")` and `heads.lower()`."""
     match node:
         case ast.Name(word) | ast.Attribute(_, word) | ast.Constant(str() as word):
             return word
@@ -46,7 +51,10 @@ def _literals(node: ast.AST | None) -> list[Scalar]:
 
 
 class Usage:
-    """`fields` holds those of each dataclass and named tuple. `tests` has those for None or a type, by subject."""
+    """How one file uses its names.
+
+    `fields` has the fields of each dataclass and named tuple. `tests` has each expression's tests for None or a type.
+    """
 
     def __init__(self, body: list[ast.stmt], imported: list[ast.stmt]) -> None:
         self.fields: dict[str, dict[str, ast.AnnAssign]] = {}
@@ -70,7 +78,7 @@ class Usage:
         return {word: it for word in words if (it := self.scalar(word, *self._declared.get(word, (None, None))))}
 
     def scalar(self, word: str, annotation: ast.expr | None, default: ast.expr | None) -> Guess | None:
-        """None if it seems to be no number, Boolean or string."""
+        """The type of a name, or None if it seems to be no number, Boolean or string."""
         types = [word_of(node) for node in ast.walk(annotation)] if annotation else []
         types = [name for name in types if name not in ("", "Optional", "Union", "typing", "Any")]
         if "Literal" in types and isinstance(annotation, ast.Subscript):

@@ -12,13 +12,16 @@ variables that receive the values. A key that cannot be split, as in a loop, is 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 
 from checker.design.claims import Reading, Use
-from checker.project.draft.sheet import Sheet
-from checker.project.draft.survey import Guess, InputShape, Survey, is_call, name_for, words_of
 from checker.prover.portfolio import is_unsat
+from checker.readers.code.summaries.harness import Harness
+from checker.readers.code.summaries.ranges import Guess, InputShape
+from checker.readers.code.summaries.source_text import is_call, name_for, words_of
+from checker.readers.code.summaries.survey import Survey
+from checker.terms.domain import Domain
 from checker.terms.expr import Expr, Op, all_of
 from checker.terms.walk import operands, postorder, written_inputs
 
@@ -29,70 +32,70 @@ _NULL = re.compile(r"\b(?:nullptr|NULL|None)\b|^!")
 _ARGUMENT = re.compile(r"(?<=[(,])\s*(&?)\s*([^\W\d][\w.]*(?:->\w+)*)\s*(?=[,)])")
 
 
-class DraftKeys:
+class KeyChooser:
     """`refused` says why each key that would merge or pin an unknown is not used."""
 
-    def __init__(self, found: Survey) -> None:
+    def __init__(self, survey: Survey) -> None:
         self.refused: dict[str, str] = {}
-        self._found = found
+        self._survey = survey
         self._outputs: dict[str, list[str]] = {}  # the variables that each call may fill
 
-    def add(self, sheet: Sheet, key: str, like: Guess | None = None) -> None:
-        """A call that is given changes nothing, so each variable that it may fill becomes an input too."""
-        if key in sheet.given or key in self.refused:
+    def add(self, harness: Harness, key: str, like: Guess | None = None) -> None:
+        """Makes an input of the key. A call that is given does not run, so what it may fill becomes an input too."""
+        if key in harness.given or key in self.refused:
             return
-        found, words = self._found, words_of(key)
+        survey, words = self._survey, words_of(key)
         handed = _ARGUMENT.findall(key) if is_call(key) else []
-        outputs = self._outputs[key] = [name for address, name in handed if address or name in found.outputs]
+        outputs = self._outputs[key] = [name for address, name in handed if address or name in survey.fillable]
         for name in outputs:
-            shared = any(name in self._outputs.get(other, ()) for other in sheet.given)
-            if shared or found.outputs.get(name, Guess()) is None:
+            shared = any(name in self._outputs.get(other, ()) for other in harness.given)
+            if shared or survey.fillable.get(name, Guess()) is None:
                 self.refused[key] = f"no `given` key can name what `{key}` leaves in `{name}`"
                 return
-        guess = found.guesses.get(
-            words[-1], Guess(InputShape.TRUTH if _NAMED_AS_A_TEST.search(words[-1]) else InputShape.WHOLE)
-        )
+        by_name = Guess(InputShape.TRUTH if _NAMED_AS_A_TEST.search(words[-1]) else InputShape.WHOLE)
+        guess = survey.guess_for(words[-1]) or by_name
         wishes = [name_for(words[-1]), name_for("_".join(word.strip("_") for word in words[-2:]))]
         if _TEST.search(key):
             prefix = "is" if not _NULL.search(key) else "has" if _SAYS_PRESENT.search(key) else "no"
             like, wishes = Guess(InputShape.TRUTH), [f"{prefix}_{wish}" for wish in wishes]
-        sheet.given[key] = sheet.add_input(like or guess, *wishes)
+        harness.given[key] = harness.add_input(like or guess, *wishes)
         for name in outputs:
-            self.add(sheet, name, found.outputs.get(name))
-        for test in found.tests.get(key, ()):
-            self.add(sheet, test)
+            self.add(harness, name, survey.fillable.get(name))
+        for test in survey.tests.get(key, ()):
+            self.add(harness, test)
 
-    def merging(self, sheet: Sheet, reading: Reading) -> str | None:
+    def merging(self, harness: Harness, reading: Reading) -> str | None:
         """A key that stands for several unknowns, on which some value depends."""
         used = inputs_of(reading)
-        for key, name in sheet.given.items():
-            matters = name in used or any(sheet.given.get(it) in used for it in self._outputs[key])
+        for key, name in harness.given.items():
+            matters = name in used or any(harness.given.get(it) in used for it in self._outputs[key])
             # A key for storage sets only one of the places that are spelled so, and leaves the others unread.
             matters |= bool(reading.unread) and not is_call(key)
             if matters and _are_several(key, [use for use in reading.uses if use.key == key]):
                 return key
         return None
 
-    def split(self, sheet: Sheet, reading: Reading, key: str) -> list[str]:
+    def split(self, harness: Harness, reading: Reading, key: str) -> list[str]:
         """Adds keys that may tell apart what this one stands for, and returns their inputs. With none, refuses it."""
-        variables = list(dict.fromkeys(_receivers(reading, key, sheet.given[key])))
+        variables = list(dict.fromkeys(_receivers(reading, key, harness.given[key])))
         uses = [use for use in reading.uses if use.key == key]
         callers = [use.caller for use in uses if use.caller]
-        before = set(sheet.inputs)
+        before = set(harness.inputs)
         for others in (callers, [] if is_call(key) and len(variables) < len(uses) else variables):
             for other in others:
-                self.add(sheet, other, sheet.inputs[sheet.given[key]] if other in variables else None)
-            if added := [name for name in sheet.inputs if name not in before]:
+                self.add(harness, other, harness.inputs[harness.given[key]] if other in variables else None)
+            if added := [name for name in harness.inputs if name not in before]:
                 return added
         self.refused[key] = f"`{key}` has several values, and no `given` key can tell them apart"
         for each in (key, *self._outputs[key]):
-            sheet.given.pop(each, None)
+            harness.inputs.pop(harness.given.pop(each, ""), None)
             self.refused.setdefault(each, self.refused[key])
         return []
 
 
-def inputs_of(reading: Reading) -> set[str]:
-    return set(written_inputs(reading.returns, *_parts(reading)))
+def inputs_of(reading: Reading) -> Mapping[str, Domain]:
+    """The inputs that an output or a failure depends on."""
+    return written_inputs(reading.returns, *_parts(reading))
 
 
 def _parts(reading: Reading) -> list[Expr]:

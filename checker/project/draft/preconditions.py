@@ -1,16 +1,12 @@
-"""Where a draft's inputs must reach, and the assumptions under which the code neither fails nor overflows."""
+"""Find the assumptions of a draft: the conditions under which the code neither fails nor overflows."""
 
-from fractions import Fraction
 from typing import NamedTuple
 
 from checker.design.claims import Reading
 from checker.prover.portfolio import prove
 from checker.terms.branches import reach
-from checker.terms.domain import Number
-from checker.terms.evaluate import value_at
-from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate, variable
-from checker.terms.facts import Sort, constant_value, sort_of
-from checker.terms.walk import operands, postorder, unwrapped, written_inputs
+from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
+from checker.terms.walk import operands, postorder, unwrapped
 
 MAX_ASSUMPTIONS = 24
 
@@ -20,30 +16,8 @@ class Precondition(NamedTuple):
     why: str
 
 
-def thresholds(reading: Reading, high: int) -> list[tuple[str, Number]]:
-    """Each constant that a branch tests for and that inputs from 1 to `high` do not pass, with those inputs."""
-    nodes = postorder(*(claim.value for claim in reading.claims.values()), children=operands)
-    tests = postorder(*(node for node in nodes if node.op is Op.BRANCH), children=operands)
-    found: list[tuple[str, Number]] = []
-    for test in (node for node in tests if node.op.is_comparison):
-        for side, other in (test.args, test.args[::-1]):
-            limit, inputs = constant_value(other), written_inputs(side)
-            numbers = [name for name, domain in inputs.items() if sort_of(variable(name, domain)) is Sort.NUMBER]
-            if limit == 0 and _is_an_input(side):
-                found += [(name, 0) for name in numbers]
-            elif isinstance(limit, int | Fraction) and limit >= high and len(numbers) == len(inputs):
-                reached = value_at(side, dict.fromkeys(numbers, high))
-                if isinstance(reached, int | Fraction) and reached <= limit:
-                    found += [(name, limit) for name in numbers]
-    return found
-
-
-def _is_an_input(value: Expr) -> bool:
-    return all(node.op in (Op.INPUT, Op.NAMED, Op.WRAP) for node in postorder(value, children=operands))
-
-
 def assumptions_for(reading: Reading) -> list[Precondition]:
-    """Each rules out something that those before it allow."""
+    """The preconditions, without any that follows from those before it."""
     kept: list[Precondition] = []
     for candidate in (*_against_failures(reading), *_against_overflow(reading)):
         allowed = all_of(*(each.condition for each in kept))
@@ -74,7 +48,7 @@ def _against_overflow(reading: Reading) -> list[Precondition]:
 
 
 def _opposite(condition: Expr, depth: int = 8) -> Expr:
-    """With the `not` moved inwards, where it reads better."""
+    """The negation, with the `not` moved inwards, where it reads better."""
     while condition.op is Op.BRANCH:
         condition = condition.args[0]
     if condition.op is Op.NOT:
@@ -85,7 +59,7 @@ def _opposite(condition: Expr, depth: int = 8) -> Expr:
 
 
 def _shortened(condition: Expr, allowed: Expr) -> Expr:
-    """Without the alternatives that cannot hold, such as the failures before it."""
+    """The condition without the alternatives that `allowed` rules out, such as an earlier failure."""
     flat = postorder(condition, children=lambda node: unwrapped(node).args if unwrapped(node).op is Op.OR else ())
     alternatives = [node for node in flat if unwrapped(node).op is not Op.OR]
     return any_of(*(each for each in alternatives if not prove(negate(each), allowed).proved))

@@ -1,4 +1,4 @@
-"""Survey a Python function or method."""
+"""Work out from its syntax how to call a Python function, and which values it returns or stores."""
 
 from __future__ import annotations
 
@@ -9,39 +9,36 @@ from contextlib import suppress
 
 from checker.design.errors import InvalidProject
 from checker.design.sources import Sources
-from checker.project.draft.python_usage import Usage, word_of
-from checker.project.draft.survey import Guess, InputShape, Survey, Wanted, name_for, no_such_function
+from checker.readers.code.frontend import Function
 from checker.readers.code.names import locate
 from checker.readers.code.python.syntax import bound_names, own_nodes, parse_module, read_module, spelling
+from checker.readers.code.python.usage import Usage, word_of
+from checker.readers.code.summaries.ranges import Guess, InputShape
+from checker.readers.code.summaries.source_text import name_for
+from checker.readers.code.summaries.survey import Argument, Survey, Wanted
 
 _CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
 
 
-def survey_python(path: str, name: str, sources: Sources) -> Survey:
-    body = parse_module(path, read_module(sources, path))
-    functions = dict(_functions(body))
-    wanted = name.replace("::", ".")
-    matches = [full for full in functions if full.endswith(f".{wanted}")]
-    full_name = matches[0] if wanted not in functions and len(matches) == 1 else wanted
-    if full_name not in functions:
-        raise no_such_function(path, name, matches or functions)
-    function, usage = functions[full_name], Usage(body, list(_imported(body, path, sources)))
-    parameters: list[tuple[str, Guess]] = []
+def survey_python(
+    listed: Function, body: list[ast.stmt], functions: dict[str, ast.FunctionDef], sources: Sources
+) -> Survey:
+    """`body` is that of the function's module, and `functions` are all that it defines, by name."""
+    function, usage = functions[listed.name], Usage(body, list(_imported(body, listed.path, sources)))
+    parameters: list[Argument] = []
     skipped: list[str] = []
-    arguments = ", ".join(_arguments(function, "." in full_name, usage, parameters, skipped))
+    arguments = ", ".join(_arguments(function, bool(listed.owner), usage, parameters, skipped))
     decorators = [word_of(decorator) for decorator in function.decorator_list]
     accessor = ".fget" if "property" in decorators else ".func" if "cached_property" in decorators else ""
     targets = _targets(function)
     stored = [Wanted(name_for(word_of(it)), spelling(it)) for it in targets if not isinstance(it, ast.Name)]
     return Survey(
-        function.name,
-        range(function.lineno, (function.end_lineno or function.lineno) + 1),
-        f"{full_name}{accessor}({arguments})",
+        f"{listed.name}{accessor}({arguments})",
         parameters,
         results=[*_results(function, name_for(function.name), functions, usage), *stored],
         locals=[Wanted(name_for(it.id), it.id) for it in targets if isinstance(it, ast.Name)],
-        guesses=usage.guesses,
-        outputs={
+        guess_for=usage.guesses.get,
+        fillable={
             it.id: None
             for it in targets
             if isinstance(it, ast.Name) and isinstance(next(_assigned_to(it.id, function), None), _CONTAINERS)
@@ -62,18 +59,13 @@ def _imported(body: list[ast.stmt], path: str, sources: Sources) -> Iterator[ast
                 yield from (statement for statement in module if not names.isdisjoint(bound_names([statement])))
 
 
-def _functions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, ast.FunctionDef]]:
-    for node in own_nodes(body):
-        if isinstance(node, ast.FunctionDef):
-            yield prefix + node.name, node
-        elif isinstance(node, ast.ClassDef):
-            yield from _functions(node.body, f"{prefix}{node.name}.")
-
-
 def _arguments(
-    function: ast.FunctionDef, is_method: bool, usage: Usage, parameters: list[tuple[str, Guess]], skipped: list[str]
+    function: ast.FunctionDef, is_method: bool, usage: Usage, parameters: list[Argument], skipped: list[str]
 ) -> Iterator[str]:
-    """Adds to `parameters` for each `{}`. What is no scalar is unknown, or keeps its default and is `skipped`."""
+    """The text of each argument, with a `{}` for each scalar, which is added to `parameters`.
+
+    Any other argument is unknown. If it has a default it keeps that, and is added to `skipped`.
+    """
     signature, decorators = function.args, [word_of(decorator) for decorator in function.decorator_list]
     positional = [*signature.posonlyargs, *signature.args]
     defaults = [*[None] * (len(positional) - len(signature.defaults)), *signature.defaults, *signature.kw_defaults]
@@ -88,13 +80,15 @@ def _arguments(
         if guess := usage.scalar(parameter.arg, parameter.annotation, default):
             said = [spelling(it) for it in (parameter.annotation, default) if it] + usage.tests[parameter.arg]
             may_be_none = any(re.search(r"\b(?:None|Optional)\b", it) for it in said)
-            parameters += [(f"no_{parameter.arg}", Guess(InputShape.TRUTH))] * may_be_none + [(parameter.arg, guess)]
+            if may_be_none:
+                parameters.append(Argument(f"no_{parameter.arg}", f"{parameter.arg} is None", Guess(InputShape.TRUTH)))
+            parameters.append(Argument(parameter.arg, parameter.arg, guess))
             yield keyword + ("None if {} else {}" if may_be_none else "{}")
         elif fields:
             scalars = {
                 name: guess for name, it in fields.items() if (guess := usage.scalar(name, it.annotation, it.value))
             }
-            parameters += scalars.items()
+            parameters += [Argument(name, f"{parameter.arg}.{name}", guess) for name, guess in scalars.items()]
             yield f"{keyword}{word_of(parameter.annotation)}({', '.join(name + '={}' for name in scalars)})"
         elif default is None or parameter in signature.posonlyargs:
             yield keyword + "_"

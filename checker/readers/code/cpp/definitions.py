@@ -1,0 +1,126 @@
+"""Walk a translation unit's own index for the functions that have a body, and for the classes that they belong to."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from checker.design.declarations import CodeEntry, Design
+from checker.design.model import Model
+from checker.design.sources import Sources
+from checker.readers.code.candidates import Candidates
+from checker.readers.code.cpp.declarators import Declarator, parameters_of
+from checker.readers.code.cpp.interpreter import Interpreter
+from checker.readers.code.cpp.machine import Activation, Watch
+from checker.readers.code.cpp.names.index import TranslationUnit, held_by
+from checker.readers.code.cpp.names.templates import template_parameters
+from checker.readers.code.cpp.other_files import OtherFiles
+from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity, Scope
+from checker.readers.code.cpp.source.headers import Headers
+from checker.readers.code.cpp.source.preprocess import Preprocessor
+from checker.readers.code.cpp.source.tokens import SourceToken
+from checker.readers.code.cpp.types import UNTYPED, Class, Type, UnknownType, unqualified
+from checker.readers.code.executor import PathEnded, TooMuchWork
+from checker.readers.code.reading import EntryReader
+from checker.readers.code.summaries.harness import NO_FILE
+from checker.readers.code.values import Record
+from checker.terms.location import Location
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """A function with a body. `qualifiers` are its namespaces and classes, and the last is its class if it `is_member`.
+
+    `owner` is that class, unless it is in a missing header.
+    """
+
+    entity: Entity
+    qualifiers: tuple[str, ...]
+    is_member: bool = False
+    owner: Class | None = None
+
+    @property
+    def name(self) -> str:
+        return "::".join([*self.qualifiers, self.entity.word])
+
+    @property
+    def tokens(self) -> Sequence[SourceToken]:
+        return held_by(self.entity.node["body"])
+
+    @property
+    def parameters(self) -> list[Declarator]:
+        return parameters_of(self.entity.declared.signature)
+
+
+class Definitions:
+    """What one file and its headers define. Names are looked up by the interpreter, as they are when code is read."""
+
+    def __init__(self, path: str, sources: Sources) -> None:
+        preprocessor = Preprocessor(Headers(sources), {})
+        preprocessor.run(path)
+        unit = self._unit = TranslationUnit(preprocessor, path)
+        reader = EntryReader(CodeEntry(path, Location(NO_FILE, 1), None, {}), Model(Design(NO_FILE)), Candidates())
+        watch = Watch(frozenset(), frozenset(), reader.run.create(Record()))
+        self._machine = Interpreter(reader, unit, watch, OtherFiles(sources, unit.tokens))
+
+    @cached_property
+    def classes(self) -> list[Class]:
+        """Each class as it is written, so a template's parameters are not known in it."""
+        return [it for namespace in self._unit.namespaces for it in self._classes_in(namespace)]
+
+    @cached_property
+    def functions(self) -> list[Definition]:
+        found = [
+            Definition(entity, _names_of(scope), isinstance(scope, Class), scope if isinstance(scope, Class) else None)
+            for scope in (*self._unit.namespaces, *self.classes)
+            for entity in _declared_in(scope, DeclarationKind.FUNCTION)
+        ]
+        for (word, _), entities in self._unit.outside.items():
+            defined = (it for it in entities if it.kind is DeclarationKind.FUNCTION and it.node.get("body"))
+            found += [self._out_of_line(entity, word) for entity in defined]
+        return found
+
+    def type_of(self, declared: Declarator, entity: Entity, owner: Class | None = None) -> Type:
+        """The type of a parameter, field or result of `entity`, apart from its pointers, references and arrays."""
+        written, m = declared.owner.get("type"), self._machine
+        if written is None:
+            return UNTYPED
+        try:
+            with m.within(Activation(_with_unknown_parameters(entity, owner or entity.scope))):
+                named: Type = unqualified(m.named_type(written))
+        except (PathEnded, TooMuchWork, RecursionError):
+            return UNTYPED
+        return named
+
+    def _classes_in(self, scope: Scope) -> Iterator[Class]:
+        for entity in _declared_in(scope, DeclarationKind.CLASS):
+            members = Class(_with_unknown_parameters(entity, scope), entity.word, entity)
+            self._unit.add_all(held_by(entity.node["body"]), members)
+            yield members
+            yield from self._classes_in(members)
+
+    def _out_of_line(self, entity: Entity, word: str) -> Definition:
+        """Of the classes with that name, the nearest one inside the definition's namespace is meant."""
+        around = _names_of(entity.scope)
+        inside = [it for it in self.classes if it.name == word and _names_of(it)[: len(around)] == around]
+        owner = min(inside, key=lambda it: len(_names_of(it)), default=None)
+        owner = owner or next((it for it in self.classes if it.name == word), None)
+        return Definition(entity, _names_of(owner) if owner else (*around, word), True, owner)
+
+
+def _declared_in(scope: Scope, kind: DeclarationKind) -> list[Entity]:
+    """The declarations of that kind that have a body. One may be filed under several keys."""
+    entities = dict.fromkeys(it for filed in scope.entities.values() for it in filed)
+    return [it for it in entities if it.kind is kind and it.node.get("body")]
+
+
+def _names_of(scope: Scope) -> tuple[str, ...]:
+    return tuple(it.name for it in scope.outwards() if it.name)[::-1]
+
+
+def _with_unknown_parameters(entity: Entity, scope: Scope) -> Scope:
+    """A scope in which a template's parameters hide other things of their names."""
+    block = BlockScope(scope)
+    block.bound.update({it.word: UnknownType(it.word) for it in template_parameters(entity)})
+    return block

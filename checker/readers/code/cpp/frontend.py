@@ -1,0 +1,57 @@
+"""The C and C++ front end: list a file's functions and methods, survey one, and read a call."""
+
+from __future__ import annotations
+
+from checker.design.claims import Reading
+from checker.design.errors import SpecproofError
+from checker.design.sources import Sources
+from checker.readers.code.cpp.definitions import Definition, Definitions
+from checker.readers.code.cpp.read import read_cpp
+from checker.readers.code.cpp.source.macros import TooLarge
+from checker.readers.code.cpp.survey import survey_cpp
+from checker.readers.code.frontend import Frontend, Function, no_such_function
+from checker.readers.code.reading import EntryReader
+from checker.readers.code.summaries.survey import Survey
+
+
+class CppFrontend(Frontend):
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+        self._files: dict[str, Definitions] = {}
+
+    def functions(self, path: str) -> list[Function]:
+        own = [_function(path, it) for it in self._definitions(path).functions if it.entity.node.at.path == path]
+        return sorted(own, key=lambda it: it.lines.start)
+
+    def find(self, path: str, name: str) -> Function:
+        """The file's own functions come before those of its headers, and the first of several overloads is taken."""
+        own, wanted = self.functions(path), name.replace(".", "::")
+        visible = (*own, *(_function(path, it) for it in self._definitions(path).functions))
+        matches = [it for it in visible if f"::{it.name}".endswith(f"::{wanted}")]
+        if not matches:
+            raise no_such_function(path, name, (it.short_name for it in own))
+        return min(matches, key=lambda it: it.name != wanted)
+
+    def survey(self, function: Function) -> Survey:
+        definitions = self._definitions(function.path)
+        namesakes = (it for it in definitions.functions if it.entity.word == function.short_name)
+        return survey_cpp(next(it for it in namesakes if _function(function.path, it) == function), definitions)
+
+    def read(self, reader: EntryReader) -> Reading:
+        return read_cpp(reader, self.sources)
+
+    def _definitions(self, path: str) -> Definitions:
+        if path not in self._files:
+            try:
+                self._files[path] = Definitions(path, self.sources)
+            except TooLarge as error:
+                raise SpecproofError(f"{error.at}: {error.reason}") from None
+        return self._files[path]
+
+
+def _function(path: str, definition: Definition) -> Function:
+    entity = definition.entity
+    last = (definition.tokens or [entity.node.first])[-1]
+    parameters = tuple(it.word for it in definition.parameters)
+    owner = definition.qualifiers[-1] if definition.is_member and definition.qualifiers else ""
+    return Function(path, definition.name, entity.word, range(entity.node.at.line, last.at.line + 1), parameters, owner)

@@ -1,0 +1,60 @@
+"""The Python front end: list a module's functions and methods, survey one, and read a call."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+
+from checker.design.claims import Reading
+from checker.design.sources import Sources
+from checker.readers.code.frontend import Frontend, Function, no_such_function
+from checker.readers.code.python.read import read_python
+from checker.readers.code.python.survey import survey_python
+from checker.readers.code.python.syntax import own_nodes, parse_module, read_module
+from checker.readers.code.python.usage import word_of
+from checker.readers.code.reading import EntryReader
+from checker.readers.code.summaries.survey import Survey
+
+
+class PythonFrontend(Frontend):
+    """Of two definitions with one name, the later counts. A function inside another is not listed."""
+
+    def __init__(self, sources: Sources) -> None:
+        self.sources = sources
+
+    def functions(self, path: str) -> list[Function]:
+        definitions = dict(_definitions(self._module(path)))
+        return sorted((_function(path, *it) for it in definitions.items()), key=lambda it: it.lines.start)
+
+    def find(self, path: str, name: str) -> Function:
+        functions, wanted = {it.name: it for it in self.functions(path)}, name.replace("::", ".")
+        matches = [wanted] if wanted in functions else [full for full in functions if full.endswith(f".{wanted}")]
+        if len(matches) != 1:
+            raise no_such_function(path, name, matches or functions)
+        return functions[matches[0]]
+
+    def survey(self, function: Function) -> Survey:
+        body = self._module(function.path)
+        return survey_python(function, body, dict(_definitions(body)), self.sources)
+
+    def read(self, reader: EntryReader) -> Reading:
+        return read_python(reader, self.sources)
+
+    def _module(self, path: str) -> list[ast.stmt]:
+        return parse_module(path, read_module(self.sources, path))
+
+
+def _definitions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, ast.FunctionDef]]:
+    for node in own_nodes(body):
+        if isinstance(node, ast.FunctionDef):
+            yield prefix + node.name, node
+        elif isinstance(node, ast.ClassDef):
+            yield from _definitions(node.body, f"{prefix}{node.name}.")
+
+
+def _function(path: str, name: str, node: ast.FunctionDef) -> Function:
+    owner, signature = name.rpartition(".")[0], node.args
+    has_receiver = bool(owner) and "staticmethod" not in map(word_of, node.decorator_list)
+    parameters = [*[*signature.posonlyargs, *signature.args][has_receiver:], *signature.kwonlyargs]
+    lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
+    return Function(path, name, node.name, lines, tuple(it.arg for it in parameters), owner)

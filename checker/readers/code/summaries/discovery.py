@@ -1,0 +1,199 @@
+"""Find a function's inputs and outputs by reading it again and again.
+
+The first reading has only the parameters as inputs. Each value that it cannot read names what is missing, and that
+becomes an input of the next reading:
+
+    def weights(cfg): return cfg.hidden * cfg.heads
+
+    1. `cfg.hidden` is unknown    2. `cfg.heads` is unknown    3. result = hidden * heads
+
+An output that no new input can mend is left out, with the reason. Nothing is ever pinned to one value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import replace
+
+from checker.design.claims import Reading, Unread
+from checker.design.model import Model
+from checker.design.sources import Sources
+from checker.prover.portfolio import is_unsat
+from checker.readers.code.frontend import Function
+from checker.readers.code.read import read_entry
+from checker.readers.code.summaries.harness import NO_FILE, Harness
+from checker.readers.code.summaries.keys import KeyChooser, inputs_of
+from checker.readers.code.summaries.ranges import LARGEST, GuessedRanges, InputShape, RangePolicy
+from checker.readers.code.summaries.source_text import is_call
+from checker.readers.code.summaries.summary import Input, InputOrigin, Output, Summary
+from checker.readers.code.summaries.survey import Survey, Wanted
+from checker.readers.code.summaries.thresholds import tested_values, thresholds
+from checker.terms.expr import FALSE, Op, all_of, apply, variable
+from checker.terms.location import Location
+from checker.terms.walk import unwrapped, written_inputs
+
+MAX_GIVEN = 60
+MAX_OUTPUTS = 40
+
+
+def summarise(function: Function, survey: Survey, ranges: RangePolicy, sources: Sources, *, concise: bool) -> Summary:
+    """See `Frontend.summarise`. If nothing can be read, the summary has no outputs."""
+    return _Discovery(function, survey, ranges, sources, concise).run()
+
+
+class _Discovery:
+    def __init__(
+        self, function: Function, survey: Survey, ranges: RangePolicy, sources: Sources, concise: bool
+    ) -> None:
+        self.function = function
+        self.survey = survey
+        self.sources = sources
+        self.concise = concise
+        self.harness = Harness(function.path, survey.call, ranges)
+        self.keys = KeyChooser(survey)
+        self.left_out: dict[str, str] = {}
+        self.unread: dict[str, Unread] = {}
+
+    def run(self) -> Summary:
+        harness = self.harness
+        for name, _, guess in self.survey.arguments:
+            harness.arguments.append(harness.add_input(guess, name.strip("_") or "value"))
+        for source in self.survey.members:
+            self.keys.add(harness, source)
+        reading = self._read_all(self.survey.results)
+        if reading is None and self.concise:
+            reading = self._read_all(self.survey.locals)
+        if reading and self._widen():
+            reading = self._read_all([])
+        if reading is None:
+            reading = Reading(harness.design().code[0])
+        elif self.concise and not is_unsat(reading.returns):
+            reading = self._without_needless_inputs(reading)
+        elif reading.unused_given:
+            self.harness = harness.without_given(key.text for key in reading.unused_given)
+            reading = replace(reading, entry=self.harness.design().code[0], unused_given=())
+        return self._summary(reading)
+
+    def _read(self, harness: Harness) -> Reading:
+        design = harness.design()
+        return read_entry(design.code[0], Model(design), self.sources)
+
+    def _read_all(self, wanted: Sequence[Wanted]) -> Reading | None:
+        """Adds the outputs, and an input for each unknown that they need. None if no output can be read even so."""
+        harness, keys = self.harness, self.keys
+        for name, source in wanted[:MAX_OUTPUTS]:
+            harness.gives[harness.fresh(name, f"{name}_out")] = source
+        self.left_out |= {source: f"at most {MAX_OUTPUTS} values are read" for _, source in wanted[MAX_OUTPUTS:]}
+        while harness.gives:
+            reading = self._read(harness)
+            # An output that is also an input would be compared with itself.
+            known = {*harness.given, *harness.gives.values(), *keys.refused, ""}
+            needed = [why.given for why in reading.unread.values() if why.given not in known]
+            if needed and len(harness.given) < MAX_GIVEN:
+                for source in needed:
+                    keys.add(harness, source)
+            elif key := keys.merging(harness, reading):
+                self._split(key, reading)
+            elif reading.unread:
+                for name, why in reading.unread.items():
+                    self._leave_unread(name, why)
+            elif pointless := self._pointless(reading):
+                self._leave_out(pointless)
+            else:
+                return reading
+        return None
+
+    def _leave_out(self, reasons: dict[str, str]) -> None:
+        self.left_out |= {self.harness.gives.pop(name): why for name, why in reasons.items()}
+
+    def _leave_unread(self, name: str, why: Unread) -> None:
+        at = self._start if why.at.path == NO_FILE else why.at
+        why = replace(why, at=at, reason=self.keys.refused.get(why.given, why.reason))
+        self.unread[self.harness.gives[name]] = why
+        self._leave_out({name: f"{why.reason} ({why.at})"})
+
+    @property
+    def _start(self) -> Location:
+        return Location(self.function.path, self.function.lines.start)
+
+    def _split(self, key: str, reading: Reading) -> None:
+        """Replaces a key that stands for several unknowns by the calls of the helper around it.
+
+        That helper then no longer runs, so an output that it set as a side effect would be wrong, and is left out.
+        """
+        merged = self.harness.given[key]
+        if added := self.keys.split(self.harness, reading, key):
+            lost = [
+                name
+                for name, claim in self._read(self.harness).claims.items()
+                if name in reading.claims
+                and merged in written_inputs(reading.claims[name].value)
+                and written_inputs(claim.value).keys().isdisjoint([merged, *added])
+            ]
+            for name in lost:
+                self._leave_unread(name, Unread(reading.claims[name].at, f"it depends on several values of `{key}`"))
+
+    def _widen(self) -> bool:
+        """Lets narrow ranges take in the thresholds that the code tests for. Returns whether any has grown."""
+        harness = self.harness
+        if harness.ranges.high >= LARGEST:
+            return False
+        found = thresholds(self._read(replace(harness, ranges=GuessedRanges(0, LARGEST))), harness.ranges.high)
+        for name, threshold in found:
+            guess = harness.inputs[name]
+            if guess.shape is not InputShape.CHOICE:
+                values = (*guess.values, threshold)
+                harness.inputs[name] = guess._replace(values=values) if threshold else guess._replace(needs_zero=True)
+        return bool(found)
+
+    def _pointless(self, reading: Reading) -> dict[str, str]:
+        """The outputs in which there is nothing to check, and why."""
+        values = {name: claim.value for name, claim in reading.claims.items()}
+        empty = [name for name, value in values.items() if value.op is Op.GUARD and value.args[1] is FALSE]
+        given = self.harness.given.values() if self.concise else ()
+        echoes = [
+            name
+            for name, value in values.items()
+            if unwrapped(value).op is Op.INPUT and unwrapped(value).data.name in given
+        ]
+        reasons = dict.fromkeys(echoes, "it only passes on a value that the code does not compute")
+        return reasons | dict.fromkeys(empty if len(empty) < len(values) else (), "it has no value")
+
+    def _without_needless_inputs(self, reading: Reading) -> Reading:
+        """Drops the inputs that nothing depends on, and the options for which the code always fails."""
+        harness, used = deepcopy(self.harness), inputs_of(reading)
+        for name, domain in used.items():
+            if harness.inputs[name].shape is InputShape.CHOICE and domain.values:
+                settings = {value: apply(Op.EQ, variable(name, domain), value) for value in domain}
+                possible = [value for value, it in settings.items() if not is_unsat(all_of(it, reading.returns))]
+                harness.inputs[name] = harness.inputs[name]._replace(values=tuple(possible))
+        unmatched = {snippet.text for snippet in reading.unused_given}
+        matched = {source: name for source, name in harness.given.items() if source not in unmatched}
+        # A call whose value nothing reads may still need its input, or it would havoc what it is handed.
+        needless = {source for source, name in matched.items() if name not in used}
+        for dropped in (needless, {source for source in needless if not is_call(source)}, set()):
+            given = {source: name for source, name in matched.items() if source not in dropped}
+            kept = {name: guess for name, guess in harness.inputs.items() if name in used or name in given.values()}
+            smaller = replace(harness, inputs=kept, given=given)
+            shorter = self._read(smaller)
+            if not (shorter.unread or is_unsat(shorter.returns) or self.keys.merging(smaller, shorter)):
+                self.harness = smaller
+                return shorter
+        self.harness = self.harness.without_given(unmatched)
+        return reading
+
+    def _summary(self, reading: Reading) -> Summary:
+        harness, tested = self.harness, tested_values(reading)
+        passed = zip(harness.arguments, self.survey.arguments, strict=True)
+        paths = {name: (argument.path, InputOrigin.ARGUMENT) for name, argument in passed}
+        for source, name in harness.given.items():
+            paths[name] = source, InputOrigin.CALL if is_call(source) else InputOrigin.STORAGE
+        inputs = {}
+        for name, guess in harness.inputs.items():
+            values = tuple(dict.fromkeys([*guess.values, *tested.get(name, ())]))
+            path, origin = paths[name]
+            inputs[name] = Input(name, path, origin, guess.shape, harness.domain(name), values)
+        outputs = {name: Output(name, harness.gives[name], claim) for name, claim in reading.claims.items()}
+        remarks = tuple(self.survey.remarks)
+        return Summary(self.function, inputs, outputs, self.left_out, self.unread, remarks, harness, reading)

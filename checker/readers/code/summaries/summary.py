@@ -1,0 +1,85 @@
+"""The summary of one function: its inputs, outputs, failures and assumptions.
+
+def spare(cfg, tokens):                 inputs    tokens, cfg.hidden, sdk.free_bytes()
+    used = tokens * cfg.hidden          outputs   result = free_bytes - tokens * hidden
+    assert used < 2**40                 failures  where tokens * hidden >= 2^40
+    return sdk.free_bytes() - used
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+
+from checker.design.claims import Claim, Failure, Reading, Unread
+from checker.design.findings import Assumption
+from checker.design.model import Model
+from checker.readers.code.frontend import Function
+from checker.readers.code.summaries.harness import Harness
+from checker.readers.code.summaries.ranges import InputShape
+from checker.terms.domain import Domain, Scalar
+
+
+class InputOrigin(Enum):
+    ARGUMENT = auto()  # passed by the call: `n`, a dataclass's `shape.rows`, or `limit is None`
+    STORAGE = auto()  # read from an attribute, key, member or variable, or a test of one
+    CALL = auto()  # the result of a call that is not read
+
+
+@dataclass(frozen=True)
+class Input:
+    """`name` is the input's name in expressions, such as `hidden`, and `path` the code's, such as `cfg.hidden`.
+
+    `tested` has the values that the code compares it with or names for it, whether or not they are in its `domain`.
+    """
+
+    name: str
+    path: str
+    origin: InputOrigin
+    shape: InputShape
+    domain: Domain
+    tested: tuple[Scalar, ...]
+
+
+@dataclass(frozen=True)
+class Output:
+    """`path` says where the value leaves the function, such as `result['query']`, `self.pages` or `out.tail`."""
+
+    name: str
+    path: str
+    claim: Claim
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`inputs` and `outputs` go by name. `reading` has the same outputs in the form that the checks take.
+
+    `left_out` says in words why each other output, by its path, is not here. Those that could not be read are also in
+    `unread`. `remarks` say what the call fixes, and `harness` is that call.
+    """
+
+    function: Function
+    inputs: Mapping[str, Input]
+    outputs: Mapping[str, Output]
+    left_out: Mapping[str, str]
+    unread: Mapping[str, Unread]
+    remarks: tuple[str, ...]
+    harness: Harness
+    reading: Reading
+
+    @property
+    def failures(self) -> tuple[Failure, ...]:
+        return self.reading.failures
+
+    @property
+    def assumes(self) -> tuple[Assumption, ...]:
+        return self.reading.assumes
+
+    @cached_property
+    def model(self) -> Model:
+        """A model in which the code defines each output, as a rule file with no formulas would give."""
+        model = Model(self.harness.design())
+        model.add_reading(self.reading)
+        return model

@@ -1,0 +1,47 @@
+"""What a function's syntax suggests before it is read: how to call it, what it takes and what it gives.
+
+Each front end makes a `Survey`. It is only a starting point, as `discovery.py` finds the other inputs by reading.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from checker.readers.code.summaries.ranges import Guess
+
+
+class Argument(NamedTuple):
+    """One scalar that the call passes. `path` is how the function spells it, such as `n` or `shape.rows`."""
+
+    name: str
+    path: str
+    guess: Guess
+
+
+class Wanted(NamedTuple):
+    """A name for an output, and the code's expression for it."""
+
+    name: str
+    source: str
+
+
+@dataclass(frozen=True)
+class Survey:
+    # A template with a `{}` for each of `arguments`.
+    call: str
+    arguments: list[Argument]
+    # The values that leave the function, and the variables that stay inside it.
+    results: list[Wanted]
+    locals: list[Wanted]
+    # The type of an attribute, key or member, from the last word of its path.
+    guess_for: Callable[[str], Guess | None]
+    # What is read from an object or a pointer that the call itself makes, and would otherwise have its initial value.
+    members: list[str] = field(default_factory=list)
+    # The variables that an unread call may fill. A container has None, since it cannot be one input.
+    fillable: Mapping[str, Guess | None] = field(default_factory=dict)
+    # For an expression, the tests that a number in its place would settle, such as `cfg.limit is None`.
+    tests: Mapping[str, list[str]] = field(default_factory=dict)
+    # Sentences on what the call fixes, such as a template's arguments.
+    remarks: list[str] = field(default_factory=list)

@@ -1,0 +1,134 @@
+import pytest
+
+from checker.design.sources import Sources
+from checker.readers.code.frontend import frontend_for
+from checker.readers.code.summaries.ranges import FullRanges, GuessedRanges
+from checker.readers.code.summaries.summary import InputOrigin
+from checker.terms.domain import BOOLEANS, Domain
+from checker.terms.evaluate import value_at
+
+FULL = Domain(0, 2**48)
+
+
+@pytest.fixture
+def summarise(project):
+    def summary_of(source, name="f", ranges=None, **options):
+        path = "m.py" if "def " in source else "m.cpp"
+        frontend = frontend_for(path, Sources(project.write({path: source}).root))
+        return frontend.summarise(frontend.find(path, name), ranges or FullRanges(), **options)
+
+    return summary_of
+
+
+def inputs(summary):
+    return {it.path: it for it in summary.inputs.values()}
+
+
+def outputs_at(summary, point):
+    values = {inputs(summary)[path].name: value for path, value in point.items()}
+    return {it.path: value_at(it.claim.value, values) for it in summary.outputs.values()}
+
+
+def test_parameters_attributes_keys_and_unread_calls_are_inputs(summarise):
+    summary = summarise("""
+        import sdk
+        def f(cfg, tokens):
+            used = tokens * cfg.hidden * cfg.extra["layers"]
+            return {"used": used, "spare": sdk.free_bytes() - used}
+    """)
+    assert {path: (it.origin, it.domain) for path, it in inputs(summary).items()} == {
+        "tokens": (InputOrigin.ARGUMENT, FULL),
+        "cfg.hidden": (InputOrigin.STORAGE, FULL),
+        "cfg.extra['layers']": (InputOrigin.STORAGE, FULL),
+        "sdk.free_bytes()": (InputOrigin.CALL, FULL),
+    }
+    point = {"tokens": 2, "cfg.hidden": 3, "cfg.extra['layers']": 5, "sdk.free_bytes()": 100}
+    assert outputs_at(summary, point) == {"result['used']": 30, "result['spare']": 70}
+    assert all(summary.model.value(name) is not None for name in summary.outputs)
+
+
+def test_a_method_s_outputs_are_what_it_stores(summarise):
+    summary = summarise("""
+        class Pool:
+            def f(self, tokens):
+                self.pages = -(-tokens // self.page)
+    """)
+    assert outputs_at(summary, {"tokens": 9, "self.page": 4}) == {"self.pages": 3}
+    assert [it.reason for it in summary.failures] == ["divides by zero"]
+
+
+def test_cpp_members_and_output_arguments(summarise):
+    summary = summarise("""
+        #include <cstdint>
+        struct Split { uint32_t perCore, tail; };
+        struct Tiler {
+            void f(uint16_t rows, Split &out) const { out.perCore = rows / cores_; out.tail = rows % cores_; }
+            uint32_t cores_;
+        };
+    """)
+    assert {path: it.domain.high for path, it in inputs(summary).items()} == {"rows": 2**16 - 1, "cores_": 2**32 - 1}
+    assert outputs_at(summary, {"rows": 11, "cores_": 4}) == {"out.perCore": 2, "out.tail": 3}
+
+
+def test_cpp_types_are_looked_up_as_the_compiler_would(summarise):
+    summary = summarise("""
+        #include <cstdint>
+        namespace other { enum class Mode { kOnly }; }
+        enum class Mode { kRow = 1 << 2, kColumn };
+        using Count = uint8_t;
+        int64_t f(Count n, Mode mode) { return mode == Mode::kRow ? n : 2 * n; }
+    """)
+    assert [it.domain for it in summary.inputs.values()] == [Domain(0, 255), Domain(values=(4, 5))]
+
+
+def test_a_field_and_a_test_for_none_have_their_paths(summarise):
+    summary = summarise("""
+        from dataclasses import dataclass
+        @dataclass
+        class Shape:
+            rows: int
+        def f(shape: Shape, limit=None):
+            return shape.rows if limit is None else min(shape.rows, limit)
+    """)
+    assert {path: it.domain for path, it in inputs(summary).items()} == {
+        "shape.rows": FULL,
+        "limit is None": BOOLEANS,
+        "limit": FULL,
+    }
+
+
+@pytest.mark.parametrize(
+    "source", ["def f(n):\n  return 0 if n == -1 else n", "long f(long n) { return n == -1 ? 0 : n; }"]
+)
+def test_an_input_has_the_values_that_it_is_tested_for(summarise, source):
+    assert summarise(source).inputs["n"].tested == (-1,)
+
+
+def test_the_caller_chooses_the_ranges(summarise):
+    source = "def f(n, k):\n  return k if n > 5000 else 2 * k"
+    guessed = summarise(source, ranges=GuessedRanges(1, 64))
+    assert [it.domain for it in guessed.inputs.values()] == [Domain(1, 2**14), Domain(1, 64)]
+    assert [it.domain for it in summarise(source).inputs.values()] == [FULL, FULL]
+
+
+def test_only_a_concise_summary_drops_echoes_idle_inputs_and_failing_options(summarise):
+    source = """
+        def f(cfg, n, idle, mode="a"):
+            if mode != "a":
+                raise ValueError(mode)
+            return {"echo": cfg.rows, "twice": 2 * n}
+    """
+    whole, concise = summarise(source), summarise(source, concise=True)
+    assert (list(whole.outputs), list(concise.outputs)) == (["echo", "twice"], ["twice"])
+    assert (list(whole.inputs), list(concise.inputs)) == (["n", "idle", "mode", "rows"], ["n", "mode"])
+    assert [it.inputs["mode"].domain.values for it in (whole, concise)] == [("a", "other"), ("a",)]
+
+
+def test_an_output_that_cannot_be_read_is_named_with_its_line(summarise):
+    summary = summarise("import sdk\ndef f(n):\n  return sdk.draw() - sdk.draw()")
+    assert (summary.outputs, list(summary.inputs)) == ({}, ["n"])
+    assert (summary.unread["result"].at.line, "several values" in summary.left_out["result"]) == (3, True)
+
+
+def test_a_local_is_no_output(summarise):
+    assert summarise("def f(n):\n  size = 2 * n").outputs == {}
