@@ -13,14 +13,13 @@ from checker.readers.code.candidates import Candidates
 from checker.readers.code.cpp.declarators import Declarator, parameters_of
 from checker.readers.code.cpp.interpreter import Interpreter
 from checker.readers.code.cpp.machine import Activation, Watch
-from checker.readers.code.cpp.names.index import TranslationUnit, held_by
+from checker.readers.code.cpp.names.index import held_by
 from checker.readers.code.cpp.names.templates import template_parameters
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity, Scope
-from checker.readers.code.cpp.source.headers import Headers
-from checker.readers.code.cpp.source.preprocess import Preprocessor
 from checker.readers.code.cpp.source.tokens import SourceToken
 from checker.readers.code.cpp.types import UNTYPED, Class, Type, UnknownType, unqualified
+from checker.readers.code.cpp.units import preprocess, translation_unit
 from checker.readers.code.executor import PathEnded, TooMuchWork
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.summaries.harness import NO_FILE
@@ -57,12 +56,10 @@ class Definitions:
     """What one file and its headers define. Names are looked up by the interpreter, as they are when code is read."""
 
     def __init__(self, path: str, sources: Sources) -> None:
-        preprocessor = Preprocessor(Headers(sources), {})
-        preprocessor.run(path)
-        unit = self._unit = TranslationUnit(preprocessor, path)
+        unit = self._unit = translation_unit(sources, preprocess(sources, path), path)
         reader = EntryReader(CodeEntry(path, Location(NO_FILE, 1), None, {}), Model(Design(NO_FILE)), Candidates())
         watch = Watch(frozenset(), frozenset(), reader.run.create(Record()))
-        self._machine = Interpreter(reader, unit, watch, OtherFiles(sources, unit.tokens))
+        self._machine = Interpreter(reader, unit, watch, OtherFiles(sources, unit.original))
 
     @cached_property
     def classes(self) -> list[Class]:

@@ -41,7 +41,7 @@ class PythonFrontend(Frontend):
         return read_python(reader, self.sources)
 
     def _module(self, path: str) -> list[ast.stmt]:
-        return parse_module(path, read_module(self.sources, path))
+        return parse_module(path, self.sources.once(read_module, path))
 
 
 def _definitions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, ast.FunctionDef]]:

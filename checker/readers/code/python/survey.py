@@ -55,7 +55,7 @@ def _imported(body: list[ast.stmt], path: str, sources: Sources) -> Iterator[ast
             names = {alias.name for alias in node.names if not alias.asname}
             file = locate(sources, [f"{node.module.replace('.', '/')}.py"], path, ())
             with suppress(InvalidProject):
-                module = parse_module(file, read_module(sources, file)) if file else []
+                module = parse_module(file, sources.once(read_module, file)) if file else []
                 yield from (statement for statement in module if not names.isdisjoint(bound_names([statement])))
 
 

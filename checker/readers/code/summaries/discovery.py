@@ -131,8 +131,9 @@ class _Discovery:
                 and merged in written_inputs(reading.claims[name].value)
                 and written_inputs(claim.value).keys().isdisjoint([merged, *added])
             ]
-            for name in lost:
-                self._leave_unread(name, Unread(reading.claims[name].at, f"it depends on several values of `{key}`"))
+            why = f"it depends on several values of `{key}`"
+            self.unread |= {self.harness.gives[name]: Unread(reading.claims[name].at, why) for name in lost}
+            self._leave_out(dict.fromkeys(lost, why))
 
     def _widen(self) -> bool:
         """Lets narrow ranges take in the thresholds that the code tests for. Returns whether any has grown."""
@@ -184,7 +185,11 @@ class _Discovery:
         return reading
 
     def _summary(self, reading: Reading) -> Summary:
-        harness, tested = self.harness, tested_values(reading)
+        harness, readings = self.harness, [reading]
+        if reading.claims and not self.concise:
+            # A reading drops the branches that its ranges rule out, such as a test for -1.
+            readings.append(self._read(replace(harness, ranges=GuessedRanges(-LARGEST, LARGEST))))
+        tested = tested_values(*readings)
         passed = zip(harness.arguments, self.survey.arguments, strict=True)
         paths = {name: (argument.path, InputOrigin.ARGUMENT) for name, argument in passed}
         for source, name in harness.given.items():

@@ -58,7 +58,7 @@ class GuessedRanges:
             return 0, 1
         needs_zero = guess.needs_zero or any(0 < number < 1 for number in numbers)
         high = max([self.high, *(1 << int(number).bit_length() + 1 for number in numbers if number >= self.high)])
-        return 0 if needs_zero else self.low, min(high, guess.most or high)
+        return min(self.low, 0) if needs_zero else self.low, min(high, guess.most or high)
 
 
 @dataclass(frozen=True)

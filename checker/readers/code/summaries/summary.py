@@ -32,7 +32,8 @@ class InputOrigin(Enum):
 class Input:
     """`name` is the input's name in expressions, such as `hidden`, and `path` the code's, such as `cfg.hidden`.
 
-    `tested` has the values that the code compares it with or names for it, whether or not they are in its `domain`.
+    `tested` has the values that the code compares it with or names for it. They may lie outside its `domain`, unless
+    the summary is concise.
     """
 
     name: str

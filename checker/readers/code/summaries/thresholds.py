@@ -26,10 +26,11 @@ def thresholds(reading: Reading, high: int) -> list[tuple[str, Number]]:
     return found
 
 
-def tested_values(reading: Reading) -> dict[str, list[Scalar]]:
+def tested_values(*readings: Reading) -> dict[str, list[Scalar]]:
     """For each input, the constants that a branch or a guard compares the input itself with."""
     found: dict[str, list[Scalar]] = {}
-    for side, limit in _comparisons(reading.returns, *(claim.value for claim in reading.claims.values())):
+    values = [claim.value for reading in readings for claim in reading.claims.values()]
+    for side, limit in _comparisons(*values, *(reading.returns for reading in readings)):
         for name in written_inputs(side) if _is_an_input(side) else ():
             found.setdefault(name, []).append(limit)
     return found
