@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from checker.derive.conditions import is_light
-from checker.derive.intervals import last_alike
 from checker.derive.regimes import Region
 from checker.design.model import Model
 from checker.design.witness import complete
 from checker.discontinuities.crossings import Crossing, Crossings
 from checker.discontinuities.search import Jump, JumpSearch, jump_at, jumps
+from checker.prover.bisection import last_alike
 from checker.prover.portfolio import find, surely
 from checker.terms.conditions import is_met, met_at
 from checker.terms.domain import Point, tidy

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
+from checker.prover.bisection import last_alike
 from checker.prover.portfolio import find
 from checker.terms.conditions import is_met
 from checker.terms.domain import Domain, Number, Scalar, tidy
@@ -32,14 +33,6 @@ class Runs:
 
 class _Undecided(Exception):
     pass
-
-
-def last_alike(differs: Callable[[int], bool], alike: int, other: int) -> int:
-    """Bisect to a place at which `differs` is false, next to one at which it is true."""
-    while abs(other - alike) > 1:
-        middle = (alike + other) // 2
-        alike, other = (alike, middle) if differs(middle) else (middle, other)
-    return alike
 
 
 def runs_of(condition: Expr, unknown: Expr) -> Runs | None:

@@ -14,8 +14,6 @@ from checker.terms.indices import FreeIndices
 from checker.terms.location import Location
 from checker.terms.walk import operands, postorder
 
-_WRAPPERS = (Op.NAMED, Op.GUARD, Op.WRAP)
-
 
 class StepLabel(NamedTuple):
     """`declared` is None for a variable that only the code has."""
@@ -81,7 +79,7 @@ def _arms(nodes: list[Expr]) -> set[Expr]:
 
 def _is_alias(node: Expr, known: dict[Expr, StepLabel]) -> bool:
     inner = node.args[0]
-    while inner.op in (Op.GUARD, Op.WRAP):
+    while inner.op.is_transparent and inner.op is not Op.NAMED:
         inner = inner.args[0]
     return inner.op in (Op.NAMED, Op.INPUT) or inner in known
 
@@ -89,5 +87,5 @@ def _is_alias(node: Expr, known: dict[Expr, StepLabel]) -> bool:
 def _unwrapping(node: Expr) -> Iterator[Expr]:
     """The wrappers from the outside in, and last what they hold."""
     yield node
-    while node.op in _WRAPPERS:
+    while node.op.is_transparent:
         yield (node := node.args[0])

@@ -11,6 +11,7 @@ from random import Random
 from typing import Any
 
 from checker.prover import sampling
+from checker.prover.bisection import last_alike
 from checker.prover.program import compiled, lowest_point, ordered_variables
 from checker.terms.domain import Domain, Point
 from checker.terms.interval import Interval
@@ -146,7 +147,4 @@ def _next_change(outcome: Callable[[int], object], start: int, end: int) -> int 
         if high == end:
             return None
         low, stride = high, 4 * stride
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if outcome(middle) == first else (low, middle)
-    return high
+    return last_alike(lambda value: outcome(value) != first, low, high) + 1

@@ -100,7 +100,7 @@ def _convert(node: Expr, args: list[Any], symbol: Callable[[str], Any]) -> Any:
         return sympy.core.symbol.Str(node.data) if isinstance(node.data, str) else _exact(node.data)
     if op is Op.ITE:
         return sympy.Piecewise((args[1], _condition(args[0])), (args[2], True))
-    if op is Op.MEASURED or op is Op.BARE:
+    if op.is_unit_conversion:
         return _number(args[0]) * _exact(node.data.scale if op is Op.MEASURED else 1 / node.data.scale)
     if op is Op.WRAP:
         return args[0] - 2**node.data.bits * _floor((args[0] - node.data.low) / 2**node.data.bits)
