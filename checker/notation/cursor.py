@@ -83,7 +83,7 @@ class Cursor:
 
     def at(self, token: Token, first: Token | None = None) -> Location | None:
         """On the token's line, the span of what has been read since `first`, or else since the token itself."""
-        return self._locate and self.since(first or token, self._locate.line(token.start))
+        return self.since(first or token, self._locate.line(token.start)) if self._locate else None
 
     def since(self, first: Token, on: Location | None) -> Location | None:
         """On the line `on`, the span of what has been read from `first` on."""

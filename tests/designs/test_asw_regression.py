@@ -78,7 +78,7 @@ def test_with_no_rule_the_jump_along_the_batch_count_is_still_found(copy_of):
     design = re.sub(r"(?ms)^rules:.*(?=^code:)", "", (EXAMPLE / "rules/asw.yaml").read_text(encoding="utf-8"))
     jumps = project.check({"rules/asw.yaml": design}).of_kind("jump")
     branch = dict(zip(("path", "line"), place(*FAULTS[1][1:]), strict=True))
-    (jump,) = (jump for jump in jumps if jump["locations"][0] == branch)
+    (jump,) = (jump for jump in jumps if jump["locations"][0].items() >= branch.items())
     assert (jump["severity"], jump["subject"]) == ("warning", "r_in")
     assert "B" in jump["message"].replace(",", " ").split()
 

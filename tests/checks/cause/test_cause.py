@@ -55,13 +55,13 @@ def test_the_cause_is_named(project, formula, code, cause):
 def test_the_first_location_is_the_line_that_computes_the_differing_part(project):
     lines = ["rows = (m + 175) // 176", "columns = (n + 175) // 128", "tiles = rows * columns", "return b * tiles"]
     finding = finding_for(project, "B * ceil(M / tile) * ceil(N / tile)", *lines)
-    assert finding["locations"][0] == {"path": "m.py", "line": 5}
+    assert finding["locations"][0].items() >= {"path": "m.py", "line": 5}.items()
 
 
 def test_a_wrong_test_is_blamed_and_not_the_arm_that_it_picks(project):
     lines = ["if m * n >= CACHE:", "    return 2 * m", "return m"]
     finding = finding_for(project, "M if M * N <= L2 else 2 * M", *lines)
-    assert finding["locations"][0] == {"path": "m.py", "line": 4}
+    assert finding["locations"][0].items() >= {"path": "m.py", "line": 4}.items()
     assert finding["cause"] == "`>=` where the rule needs `>`"
 
 
@@ -96,7 +96,7 @@ code: [{file: m.py, call: "f(M, N)", gives: {rows: rows, columns: columns}}]
 @pytest.mark.parametrize("columns", ["ceil_div(n, n)", "ceil_div(m, 176)", "ceil_div(n, 128)", "rows"])
 def test_what_gives_a_right_value_elsewhere_is_not_blamed(project, columns):
     [finding] = project.check({"rules/r.yaml": TILING_RULES, "m.py": TILING.format(columns=columns)})["findings"]
-    assert finding["locations"][0] == {"path": "m.py", "line": 6}
+    assert finding["locations"][0].items() >= {"path": "m.py", "line": 6}.items()
 
 
 def test_a_helper_that_is_wrong_at_every_call_is_blamed(project):

@@ -21,7 +21,7 @@ def test_an_overflow_takes_the_place_of_the_mismatches_that_it_explains(project)
     report = check(project, "a * b * 2", "uint32_t area = a * b;", "uint64_t x = area * uint64_t{2};")
     assert report.alarms == [("overflow", "x")]
     [finding] = report["findings"]
-    assert finding["locations"][0] == {"path": "m.cpp", "line": 3}
+    assert finding["locations"][0].items() >= {"path": "m.cpp", "line": 3}.items()
     assert finding["affects"] == ["y"]
     assert finding["witness"]["a"] * finding["witness"]["b"] >= 2**32
     assert report.verdicts("x") == {"refuted"}

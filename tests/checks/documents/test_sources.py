@@ -49,7 +49,8 @@ def test_the_later_of_two_documents_is_under_check(two):
     report = two("size = key + value", "\n\nsize = key + value + 1")
     (row,) = report["checks"]
     assert (row["path"], row["against"], row["verdict"]) == ("specs/b.md", "specs/a.md", "refuted")
-    assert report["findings"][0]["locations"] == [{"path": "specs/b.md", "line": 2}, {"path": "specs/a.md", "line": 1}]
+    places = [(at["path"], at["line"]) for at in report["findings"][0]["locations"]]
+    assert places == [("specs/b.md", 2), ("specs/a.md", 1)]
 
 
 @pytest.mark.parametrize(
@@ -85,7 +86,7 @@ def test_a_name_with_no_formula_is_compared_with_the_code(project):
     )
     assert [(row["against"], row["verdict"]) for row in report["checks"]] == [("m.py", "proved"), ("m.py", "refuted")]
     assert report.alarms == [("mismatch", "half"), ("unchecked", "half")]
-    assert {"path": "m.py", "line": 2} in report["findings"][0]["locations"]
+    assert {"path": "m.py", "line": 2, "column": 12, "end_column": 18} in report["findings"][0]["locations"]
 
 
 def test_what_rests_on_a_cycle_adds_no_finding(project):

@@ -95,7 +95,7 @@ def test_a_rule_is_checked_on_each_entry_that_gives_what_it_rests_on(check, line
     (violation,) = report.of_kind("violation")
     assert [row["verdict"] for row in report["checks"] if row["subject"] == "r"] == ["proved", "proved", "refuted"]
     assert violation["witness"] == {"n": 11}
-    assert violation["locations"][0] == {"path": "models/m.py", "line": 4}
+    assert violation["locations"][0].items() >= {"path": "models/m.py", "line": 4}.items()
     assert sorted(lines(violation)) == [4, 6]
 
 

@@ -78,7 +78,7 @@ def test_a_failure_is_found_at_its_line(project, line):
 def test_a_jump_is_found_at_its_test(project, line):
     (finding,) = check(project, function("uint32_t x = a;", line, "return x;"))["findings"]
     assert finding["kind"] == "jump"
-    assert {"path": "m.cpp", "line": 3} in finding["locations"]
+    assert ("m.cpp", 3) in [(at["path"], at["line"]) for at in finding["locations"]]
 
 
 def test_a_mismatch_is_found_at_the_line_of_its_operator(project):
