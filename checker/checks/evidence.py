@@ -1,4 +1,4 @@
-"""Build the parts that findings of every kind share: a side with its formula, value and span."""
+"""Build the parts that findings share: a side with its formula and value, and the "could not decide" finding."""
 
 from checker.checks.computation import computation
 from checker.checks.naming import in_design_names, opening, told_apart
@@ -27,9 +27,8 @@ def side(
     point: Point | None = None,
     marked: Expr | None = None,
 ) -> Side:
-    """One side of a finding, which shows `expr` and its value at `point`.
-
-    `expr` is a condition or a value. With `name`, it is that name's bare number. `marked` is its part at fault.
+    """One location of a finding, with `expr` printed and evaluated at the point. With `name`, `expr` is that name's
+    value in its unit.
     """
     if expr is None:
         return Side(label, at)

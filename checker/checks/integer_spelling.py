@@ -1,4 +1,6 @@
-"""Spell a decision on floats in integers, as the mend for a `rounding`."""
+"""Suggest integer arithmetic in place of a float decision, such as a `ceil` of a quotient, for the hint of a
+`rounding`.
+"""
 
 from checker.terms.expr import Expr, ExpressionError, Op, apply, literal
 from checker.terms.facts import is_integer, same, simplified

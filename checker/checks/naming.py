@@ -1,4 +1,8 @@
-"""Show what code computes in the design's own names."""
+"""Rewrite an expression from code in the design's own names, for printing in a finding.
+
+If the design declares `rows = ceil(n / 16)`, the code's `ceil(n / 16) * m` is shown as `rows·m`. To "open" a variable
+is to print its definition in place of its name.
+"""
 
 from itertools import islice
 
@@ -43,7 +47,7 @@ def in_design_names(model: Model, expr: Expr, name: str, copies: dict[Expr, Expr
 
 
 def opening(model: Model, expr: Expr, name: str) -> Expand:
-    """Opens the name itself and, if the result stays short, the variables of code."""
+    """Which variables to open: the name itself and, if the result stays short, the variables of code."""
     outer = {node for node in _outer_wrappers(expr) if name and node.op is Op.NAMED and not model.declares(node)}
 
     def opens_itself(node: Expr) -> bool:
@@ -129,7 +133,9 @@ def _inside(model: Model, node: Expr, name: str) -> tuple[Expr, ...]:
 
 
 def _names_by_form(model: Model, name: str) -> dict[Term, str | None]:
-    """What the name's own formula reads wins. Of other constants with one value, none does."""
+    """The declared name for each normal form. A name that the formula reads is preferred, and a constant that several
+    other names share gets none.
+    """
     needed = model.graph.needs(name) if name in model.design.names else []
     names: dict[Term, str | None] = {}
     for other in (*needed, *model.graph.order):

@@ -1,9 +1,9 @@
-"""Where a quantity's value comes from, as the sides of a finding."""
+"""List the formula, case or line of code that gives a quantity its value at a witness, as sides of a finding."""
 
 from dataclasses import replace
 
 from checker.checks.evidence import side
-from checker.checks.paths import line_that_ran
+from checker.checks.execution_path import line_that_ran
 from checker.design.findings import Side
 from checker.design.model import Model, Valuation
 from checker.design.witness import complete, format_value

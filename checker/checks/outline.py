@@ -1,4 +1,4 @@
-"""A design's dependency graph as plain data, for the reports."""
+"""Copy a design's dependency graph into plain data, which the reports draw."""
 
 from checker.design.declarations import Rule
 from checker.design.findings import GraphNode, Outline

@@ -1,4 +1,4 @@
-"""A finding's values along the input that shows the fault."""
+"""Sample a finding's values along the input that best shows the fault, for the plots in reports."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction

@@ -9,10 +9,10 @@ from dataclasses import replace
 from functools import cache
 
 from checker.checks.documents.reuse import check_edited_documents
-from checker.checks.doubts import with_doubts
 from checker.checks.outline import outline
 from checker.checks.parts import Parts, files_read
 from checker.checks.rounding import merged_by_line
+from checker.checks.undecided_searches import with_weakened_verdicts
 from checker.design.declarations import Design
 from checker.design.errors import InvalidProject, Problem, SpecproofError
 from checker.design.findings import Finding, Kind, Report, Side
@@ -57,22 +57,25 @@ def check_design(
         report = _recall_or_check_model(model, parts, code)
         if design.documents and not _allows_nothing(model, report):
             check_edited_documents(model, sources, report, parts, code)
-    return finished(with_doubts(model, report), sources, design)
+    return finished(with_weakened_verdicts(model, report), sources, design)
 
 
 def _recall_or_check_model(model: Model, parts: Parts, code: str) -> Report:
     """The undecided searches are stored with the report, as they weaken the documents' verdicts too."""
     if known := parts.recall(code):
-        result, doubts = known
-        model.doubts = [
+        result, searches = known
+        model.undecided_searches = [
             UndecidedSearch(outcome, frozenset(subjects), None if place is None else model.readings[place])
-            for outcome, subjects, place in doubts
+            for outcome, subjects, place in searches
         ]
     else:
         result = _check_model(model)
         places = {id(reading.entry): place for place, reading in enumerate(model.readings)}
-        doubts = [(it.outcome, sorted(it.subjects), it.reading and places[id(it.reading.entry)]) for it in model.doubts]
-        parts.keep((result, doubts), code)
+        searches = [
+            (it.outcome, sorted(it.subjects), it.reading and places[id(it.reading.entry)])
+            for it in model.undecided_searches
+        ]
+        parts.keep((result, searches), code)
     report = Report()
     report.extend(result)
     return report

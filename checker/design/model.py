@@ -93,7 +93,7 @@ class Model(Valuation):
         self.inputs = {name: variable(name, it.domain) for name, it in design.names.items() if it.domain is not None}
         self.readings: list[Reading] = []
         self.code_definitions: dict[str, Expr] = {}
-        self.doubts: list[UndecidedSearch] = []
+        self.undecided_searches: list[UndecidedSearch] = []
         self._lemmas: dict[int, Lemmas] = {}
 
     @cached_property

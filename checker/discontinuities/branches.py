@@ -1,13 +1,17 @@
-"""The tests in formulas and code that can make a jump."""
+"""List the branches in a value: the tests of `if`s and cases, and conditions that are used as numbers.
+
+A test that only rounds, such as `n % 16 != 0`, is no branch.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from checker.design.model import Model
+from checker.discontinuities.conversions import Conversions, is_number, sort_if_any
 from checker.discontinuities.rounding import is_rounding, plain
-from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of
-from checker.terms.facts import Sort, sort_of
+from checker.terms.expr import TRUE, Expr, Op, all_of
+from checker.terms.facts import Sort
 from checker.terms.location import Location
 from checker.terms.walk import operands, postorder, unwrapped
 
@@ -25,7 +29,7 @@ class Branch:
     @cached_property
     def stands_alone(self) -> bool:
         """A test inside a sum may read the sum's index, and then has no truth outside it."""
-        return _sort(all_of(self.test, self.reached)) is not None
+        return sort_if_any(all_of(self.test, self.reached)) is not None
 
 
 class Branches:
@@ -35,7 +39,7 @@ class Branches:
         self._model = model
         self._scanned: set[Expr] = set()
         self._by_test: dict[Expr, Branch] = {}
-        self._flags: dict[Expr, tuple[Expr, ...]] = {}
+        self._conversions = Conversions()
         # Entries that share out the inputs of a quantity with no formula are the arms of a branch.
         for reading in model.readings:
             if reading.entry.when and any(name in model.code_definitions for name in reading.claims):
@@ -51,9 +55,9 @@ class Branches:
         return [self._by_test[node] for node in postorder(value, children=operands) if node in self._by_test]
 
     def choosing(self, node: Expr, *, labels: bool = False) -> list[Branch]:
-        """The branches that this very node of a scanned value obeys, if it is a number or `labels` count too."""
-        tests = () if node.op.is_comparison else self._counted(node)
-        if node.op is Op.ITE and (labels or _sort(node) in (Sort.NUMBER, None)):
+        """The branches that directly choose this node of a scanned value. Without `labels`, only a number has any."""
+        tests = () if node.op.is_comparison else self._conversions.used_as_numbers(node)
+        if node.op is Op.ITE and (labels or sort_if_any(node) in (Sort.NUMBER, None)):
             tests = (node.args[0], *tests)
         parts = postorder(*tests, children=lambda part: () if part in self._by_test else _parts_of_test(part))
         return [self._by_test[part] for part in parts if part in self._by_test and self._by_test[part].stands_alone]
@@ -67,30 +71,10 @@ class Branches:
                 self._add(node, node.args[1], node.at)
             elif node.op is Op.NAMED:
                 self._reach_every_case(node)
-            self._flags[node] = self._flags_that_may_be(node)
-            for flag in self._counted(node):
+            self._conversions.visit(node)
+            for flag in self._conversions.used_as_numbers(node):
                 if flag not in self._by_test:
                     self._add(flag, TRUE, plain(flag).at or node.at)
-
-    def _flags_that_may_be(self, node: Expr) -> tuple[Expr, ...]:
-        """The conditions whose truth may be the node's own value."""
-        if is_flag(node):
-            return (node,)
-        if plain(node) is not node:
-            return self._flags[node.args[0]]
-        arms = node.args[1:] if node.op is Op.ITE else ()
-        flags = tuple(dict.fromkeys(flag for arm in arms for flag in self._flags[arm]))
-        return () if flags and is_number(node) else flags
-
-    def _counted(self, node: Expr) -> tuple[Expr, ...]:
-        """The conditions that a scanned node uses as numbers, as in `base + extra * spills` or `rate >> spills`."""
-        if node.op.is_connective or node.op is Op.ENUM or plain(node) is not node:
-            return ()
-        if node.op is Op.ITE and [arm.data for arm in node.args[1:] if arm.op is Op.LITERAL] == [1, 0]:
-            return self._flags[node.args[0]]  # C++ converts a `bool` so.
-        used = node.args[1:] if node.op is Op.ITE else node.args
-        flags = tuple(flag for arg in used for flag in self._flags[arg])
-        return () if flags and node.op is Op.ITE and not is_number(node) else flags
 
     def _add(self, test: Expr, reached: Expr, at: Location | None) -> None:
         for part in _without_rounding(test):
@@ -108,29 +92,9 @@ class Branches:
             choice = choice.args[2]
 
 
-def as_counted(value: Expr) -> Expr:
-    """A condition that a rule treats as a number, written as one."""
-    return value + 0 if _sort(value) is Sort.BOOL else value
-
-
-def is_flag(value: Expr) -> bool:
-    return plain(value).op.is_condition
-
-
 def _parts_of_test(node: Expr) -> tuple[Expr, ...]:
     """A number in a test is not looked into: the branches in it choose that number."""
     return () if node.op not in _SEE_THROUGH and is_number(node) else operands(node)
-
-
-def is_number(value: Expr) -> bool:
-    return _sort(value) is Sort.NUMBER
-
-
-def _sort(value: Expr) -> Sort | None:
-    try:
-        return sort_of(value)
-    except ExpressionError:
-        return None
 
 
 def _without_rounding(test: Expr) -> Iterator[Expr]:

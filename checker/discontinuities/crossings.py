@@ -1,4 +1,11 @@
-"""Two neighbouring points along one input, both written in terms of the inputs of a single point."""
+"""Pair each point with its neighbour along one input, so that the prover can ask about both at once.
+
+A `Crossing` writes both points in terms of the inputs of one. There are three kinds:
+
+    Neighbours      n and n + 1, or n + tp under the assumption `n % tp == 0`
+    Leap            n = 64 and n = 128 under `n <= 64 or n >= 128`
+    OneSidedLimit   a real x, and the limit towards it from above or from below
+"""
 
 from __future__ import annotations
 
@@ -41,7 +48,7 @@ class Gap(NamedTuple):
 
 
 class Crossing(ABC):
-    """`inside` says that both points are in the input's domain."""
+    """A pair of neighbouring points. `inside` says that both are in the domain of the input `along`."""
 
     def __init__(self, along: Expr, branches: Branches, inside: Expr) -> None:
         self.along = along
@@ -235,12 +242,14 @@ class Crossings:
         self._steps: dict[str, list[Neighbours]] = {}
 
     def under(self, when: Expr) -> Crossings:
-        """A `when` that tests a remainder thins the points out. Any other only picks among pairs of neighbours."""
+        """The crossings under a rule's `when`. A test of a remainder moves neighbours apart, and any other test leaves
+        them.
+        """
         thinned = all_of(*filter(is_rounding, conjuncts(when)))
         return self if thinned is TRUE else Crossings(self.model, self.branches, thinned)
 
     def along(self, name: str) -> list[Crossing]:
-        """None for an input that lists its values, as it has no jumps."""
+        """The crossings along an input. One that lists its values has none, and so has no jumps."""
         if name not in self._along:
             along = self.model.inputs[name]
             domain = along.data.domain

@@ -1,4 +1,8 @@
-"""Tests that round, and choices that only bend. Neither makes a jump."""
+"""Recognise two kinds of choice that make no jump.
+
+n // 16 + (1 if n % 16 else 0)      the test only rounds
+a if a < b else b                   a kink: the arms meet where the test flips
+"""
 
 from checker.terms.expr import Expr, ExpressionError, Op
 from checker.terms.facts import constant_value

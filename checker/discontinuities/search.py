@@ -1,8 +1,10 @@
-"""What a jump is, and the search for one.
+"""Define a jump, and search for one with the prover.
 
-Between two neighbouring points, the branches that are reached at both and flip are held first as at the one point and
-then as at the other. That gives a gap at each point. Gaps that are non-zero and of one direction make a jump, whose
-size is the smaller gap.
+Take `n if n <= 8 else 2 * n` between n = 8 and 9. Its change from 8 to 18 is partly growth. To measure the branch
+alone, evaluate both arms at each point: the gap is 8 to 16 at the first, and 9 to 18 at the second.
+
+In general, the branches that are reached at both points and flip are held first as at the one point and then as at the
+other. Gaps that are non-zero and of one direction make a jump, whose size is the smaller gap.
 """
 
 import math
@@ -166,7 +168,9 @@ class JumpSearch:
         return first_jump(each_way())
 
     def _lowest(self, point: Point, shows: Expr) -> Point:
-        """The point is small for one way of flipping, but a step below it there may be a jump by another."""
+        """A smaller witness, if there is one. The point is smallest for one way of flipping, but another may jump below
+        it.
+        """
         inputs = self._crossings.model.inputs
         domains = {name: inputs[name].data.domain for name in point}
         steps = {name: domain.step for name, domain in domains.items() if domain.is_range and domain.step}

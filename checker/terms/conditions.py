@@ -1,4 +1,4 @@
-"""Conditions that the checks on a design's shape share."""
+"""Test conditions and compare expressions without failing where they have no value."""
 
 from checker.terms.definedness import defined
 from checker.terms.domain import Point

@@ -1,4 +1,8 @@
-"""From two sides and a witness to the cause of their difference and its line."""
+"""Turn two expressions and an input at which they differ into a cause and a line.
+
+`repair.py` looks for a small edit that makes them agree, which gives the line, and `wording.py` describes that edit. If
+there is no such edit, the cause is the point at which the two expressions part.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -8,7 +12,7 @@ from typing import NamedTuple
 from checker.checks.cause.passing_slice import PassingSlice
 from checker.checks.cause.repair import Edit, Repair
 from checker.checks.cause.wording import Wording
-from checker.checks.paths import evaluated
+from checker.checks.execution_path import evaluated
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import TRUE, Expr, ExpressionError, Op
@@ -52,12 +56,12 @@ def explain(
         wrong, right, path = _where_they_part(actual, expected, Evaluator(point))
         cause, surplus = wording.difference(wrong, right)
         # A part that the other side has too is used wrongly, and not computed wrongly.
-        at = _first_line(reversed(list(takewhile(repair.doubts, path))), passing_slice)
+        at = _first_line(reversed(list(takewhile(repair.may_be_faulty, path))), passing_slice)
         return Explanation(cause, at, *(surplus or (wrong, right)))
     ran = set(evaluated(actual, point))
     route = list(_route(edit, [node for node in repair.suspects if node in ran or edit.node not in ran]))
     # Had a variable been computed wrongly, an edit inside it would have come first.
-    is_own_fault = repair.doubts(edit.wrong) and edit.wrong.op is not Op.NAMED
+    is_own_fault = repair.may_be_faulty(edit.wrong) and edit.wrong.op is not Op.NAMED
     at = _first_line([edit.wrong, *route] if is_own_fault else route, passing_slice)
     edit = _whole_constant(edit, route, repair)
     cause, surplus = wording.difference(edit.wrong, edit.right, divides=_divides(edit, route))
@@ -73,10 +77,10 @@ def _first_line(nodes: Iterable[Expr], passing_slice: PassingSlice) -> Location 
 
 
 def _finest_repair(start: Callable[..., Repair]) -> tuple[Repair, Edit | None]:
-    """A part that has to be replaced whole, though it looked right, may hold a smaller fault."""
+    """The repair and its edit. If the edit replaces a whole part that looked right, look in it for a smaller one."""
     repair = start()
     edit = repair.find()
-    if edit is None or (edit.wrong.args and not repair.doubts(edit.wrong)):
+    if edit is None or (edit.wrong.args and not repair.may_be_faulty(edit.wrong)):
         wary = start(wary=True)
         finer = wary.find() if wary.suspects != repair.suspects else None
         if finer and (edit is None or finer.node in postorder(edit.wrong, children=operands)):
@@ -85,7 +89,7 @@ def _finest_repair(start: Callable[..., Repair]) -> tuple[Repair, Edit | None]:
 
 
 def _whole_constant(edit: Edit, route: list[Expr], repair: Repair) -> Edit:
-    """`6 * 1024` is quoted whole, against the other side's own spelling of the number."""
+    """Widen an edit to the whole constant around it, so that `6 * 1024` is quoted against the other side's spelling."""
     constants = list(takewhile(lambda node: constant_value(node) is not None, route))
     if not constants:
         return edit

@@ -1,6 +1,7 @@
-"""Find the fault by mending it: the smallest edit after which the two sides agree.
+"""Locate a fault by searching for the smallest edit to the code's expression that makes it agree with the formula.
 
-Code and its formula seldom have the same shape, so their trees cannot be compared node by node.
+For `n // 16 * m` against `m * ceil(n / 16)`, the edit makes the division round up, so the division is the fault. Code
+and its formula seldom have the same shape, so their trees cannot simply be compared node by node.
 """
 
 from __future__ import annotations
@@ -92,6 +93,7 @@ class Repair:
             self._trials.append(Evaluator(self._defaults | point))
 
     def find(self) -> Edit | None:
+        """The first edit after which the sides agree, or None if there is none within the budget."""
         for edit in self._edits():
             if self._work > MAX_WORK:
                 break
@@ -103,7 +105,7 @@ class Repair:
                 return edit
         return None
 
-    def doubts(self, node: Expr) -> bool:
+    def may_be_faulty(self, node: Expr) -> bool:
         """Whether the fault may be on this node's own line."""
         return node.op is Op.LITERAL or (node in self.suspects and not self._is_sound(node))
 
@@ -112,7 +114,7 @@ class Repair:
         return part.op is Op.NAMED or not (self._wary or constant_value(part) is not None)
 
     def _is_sound(self, node: Expr) -> bool:
-        """An enum's member is taken for its name, so where it is defined is no fault."""
+        """Whether the node counts as right: the other side or a right value has it too, or it is an enum's member."""
         is_shared = _has_form(node) and lower(node) in self._sound and (node.op is Op.NAMED or not self._wary)
         return is_shared or self._passing_slice.is_sound(node) or unwrapped(node).op is Op.ENUM
 

@@ -1,4 +1,4 @@
-"""The difference between a wrong part and the right one, in a few words."""
+"""Describe in a few words how a wrong part of an expression differs from the right one."""
 
 from collections.abc import Callable, Collection
 from contextlib import suppress

@@ -1,1 +1,1 @@
-"""Code against the formulas: `mismatch`, `overflow`, `undefined` and `unchecked`."""
+"""Check code against the formulas. This gives the findings `mismatch`, `overflow`, `undefined` and `unchecked`."""

@@ -20,7 +20,7 @@ from checker.terms.location import Location
 
 
 class Comparison:
-    """Call `compare` in dependency order, and then `close`."""
+    """Makes the verdicts and findings for the code of a design. Call `compare` in dependency order, then `close`."""
 
     def __init__(self, model: Model, report: Report) -> None:
         self._model = model
@@ -118,7 +118,7 @@ class Comparison:
         return replace(goal, value=exact, given=all_of(goal.given, apply(Op.EQ, goal.value, exact)))
 
     def _never_given(self, name: str, reading: Reading, references: list[Source]) -> None:
-        """No comparison passes for nothing. A `when` that no input meets, or a call that fails, has its finding."""
+        """Record `unknown` for a value that no input gives. An unmet `when` or a failing call has its own finding."""
         for expected in references:
             self.add_row(name, reading, expected.at.path, UNKNOWN)
         if not is_unsat(all_of(self._model.allowed, reading.returns)):

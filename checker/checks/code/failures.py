@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from checker.checks.compare.provenance import fed_by
 from checker.checks.computation import computation
-from checker.checks.doubts import note_doubt
 from checker.checks.evidence import side, undecided
+from checker.checks.undecided_searches import note_if_undecided
 from checker.design.claims import Failure, Reading
 from checker.design.findings import Finding, Kind, Report, Severity, Side
 from checker.design.model import Model
@@ -28,7 +28,7 @@ def check_failures(model: Model, reading: Reading, report: Report) -> None:
             continue
         fails = all_of(region, condition)
         outcome = find(fails)
-        note_doubt(model, outcome, reading.entry.gives, reading)
+        note_if_undecided(model, outcome, reading.entry.gives, reading)
         if outcome.verdict is Verdict.UNKNOWN:
             report.findings.append(undecided("", failure.at, f"whether the code {failure.reason} here"))
         if outcome.witness is None:
@@ -65,7 +65,7 @@ def _join_formulas_finding(model: Model, reading: Reading, failure: Failure, rep
 
 
 def _finding(model: Model, reading: Reading, failure: Failure, point: Point) -> Finding:
-    subject, *others = casualties(model, reading, failure)
+    subject, *others = values_lost(model, reading, failure)
     culprit = failure.culprit
     first, cause = Side("code", failure.at), ""
     if culprit is not None and culprit.op.is_division:
@@ -84,8 +84,10 @@ def _finding(model: Model, reading: Reading, failure: Failure, point: Point) -> 
     )
 
 
-def casualties(model: Model, reading: Reading, failure: Failure) -> list[str]:
-    """The wanted names: first the one that the failing operation feeds most directly, or else the result."""
+def values_lost(model: Model, reading: Reading, failure: Failure) -> list[str]:
+    """The wanted names that a failure leaves with no value. First comes the one that it feeds most directly, or the
+    result.
+    """
 
     def nearness(name: str) -> tuple[int, int]:
         claim = reading.claims.get(name)

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from checker.checks.compare.provenance import fed_by
-from checker.checks.doubts import note_doubt
 from checker.checks.evidence import plot, side
-from checker.checks.paths import line_that_ran
+from checker.checks.execution_path import line_that_ran
+from checker.checks.undecided_searches import note_if_undecided
 from checker.design.claims import Claim, Reading
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
@@ -38,7 +38,7 @@ class Overflows:
         value, exact = claim.value, self.exact(claim.value)
         for _ in range(MAX_SITES_IN_A_VALUE):
             outcome = PROVED if value is exact else prove(apply(Op.EQ, value, exact), given)
-            note_doubt(self._model, outcome, [name], reading)
+            note_if_undecided(self._model, outcome, [name], reading)
             if (witness := outcome.witness) is None:
                 break
             point = complete(self._model, witness, value, given)
@@ -53,7 +53,7 @@ class Overflows:
         return value is not claim.value
 
     def _origin(self, value: Expr, evaluator: Evaluator) -> Expr:
-        """Follow what differs from exact arithmetic back to its start. A wrap that cancels out is off that trail."""
+        """Trace the difference from exact arithmetic to the wrap-around that starts it, past those that cancel."""
         node = value
         while True:
             used = operands(node)

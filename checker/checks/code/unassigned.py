@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from checker.checks.compare.provenance import fed_by
-from checker.checks.doubts import note_doubt
 from checker.checks.evidence import side
-from checker.checks.paths import evaluated
+from checker.checks.execution_path import evaluated
+from checker.checks.undecided_searches import note_if_undecided
 from checker.design.claims import Reading
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
@@ -27,7 +27,7 @@ def check_unassigned(model: Model, reading: Reading) -> list[Finding]:
             continue
         skips = all_of(region, claim.missing)
         outcome = find(skips)
-        note_doubt(model, outcome, [name], reading)
+        note_if_undecided(model, outcome, [name], reading)
         if outcome.witness is None:
             continue
         for place, earlier in enumerate(findings):

@@ -1,4 +1,4 @@
-"""`unchecked` in code: what could not be read or compared is never skipped in silence."""
+"""Word the `unchecked` findings for code that could not be read or compared."""
 
 from checker.design.claims import Reading, Unread
 from checker.design.declarations import Name, Snippet
@@ -16,7 +16,7 @@ def unread_value(name: str, reading: Reading) -> Finding:
 
 
 def unread_part(why: Unread) -> Finding:
-    """For what could not be read although every wanted value could, such as the test of a guard."""
+    """The warning for code that could not be read although every wanted value could, such as the test of a guard."""
     return Finding(Kind.UNCHECKED, Severity.WARNING, "", why.reason, (Side("code", why.at),), hint=_hint(why))
 
 

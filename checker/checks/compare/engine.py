@@ -19,7 +19,7 @@ from dataclasses import replace
 from checker.checks.compare.faults import Fault, Substitution
 from checker.checks.compare.pair import Actual, Expected, Pair
 from checker.checks.compare.provenance import Provenance
-from checker.checks.paths import line_that_ran
+from checker.checks.execution_path import line_that_ran
 from checker.design.findings import Finding
 from checker.prover.portfolio import prove
 from checker.prover.search import Effort

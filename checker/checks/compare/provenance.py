@@ -1,4 +1,4 @@
-"""Whether a value is computed from a faulty operation, or only makes the same slip again.
+"""Tell a value that is computed from a faulty operation from one that makes the same mistake again.
 
 Both have one normal form, so only the lines tell them apart:
 
@@ -20,7 +20,7 @@ _ARITHMETIC = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.FLOOR, Op.CEIL, Op.F
 
 
 def fed_by(model: Model, name: str) -> tuple[str, ...]:
-    """What a fault in the code of a name reaches through the formulas. A name that code gives is judged by that."""
+    """The names whose formulas depend on this one, except those that code gives, which are compared by themselves."""
     anew = {given for other in model.readings for given in other.claims}
     return tuple(fed for fed in model.graph.affects(name) if fed not in anew)
 
@@ -47,13 +47,17 @@ class Provenance:
         return node.normal is self._form and self._is_code(unwrapped(node)) and not self.carries(node)
 
     def is_repeated_in(self, value: Expr) -> bool:
-        """A number may equal a faulty constant by chance, so it counts only in a value that does not read that."""
+        """Whether the value makes the same mistake again. A number may equal a faulty constant by chance, so it counts
+        only in a value that does not read that constant.
+        """
         if self._is_constant and self.carries(value):
             return False
         return any(map(self.is_copy, postorder(value, children=operands)))
 
     def may_reach(self, value: Expr) -> bool:
-        """A constant that decides a branch, or the count of a loop in closed form, leaves no line in the value."""
+        """Like `carries`, but also true if the value may have lost the faulty line. A constant that decides a branch,
+        or the count of a loop in closed form, leaves no line in the value.
+        """
         if self.carries(value):
             return True
         nodes = list(postorder(value, children=operands))

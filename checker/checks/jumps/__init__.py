@@ -1,1 +1,3 @@
-"""Jumps: where a value changes because a branch flips, and not because it grows or is rounded."""
+"""Report the jumps that `checker.discontinuities` finds: the `jump` warning, and what the continuity rules share with
+it.
+"""

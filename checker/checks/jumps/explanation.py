@@ -1,4 +1,4 @@
-"""A jump in words: its boundary, both values and their ratio."""
+"""Describe a jump for a finding: the test that flips, the values on both sides and their ratio."""
 
 from collections.abc import Sequence
 from fractions import Fraction

@@ -1,1 +1,1 @@
-"""Whether the values that code gives have changed between two revisions."""
+"""The checks behind `diff`: whether the values that code gives have changed between two revisions."""

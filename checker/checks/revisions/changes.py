@@ -1,4 +1,8 @@
-"""Prove one value unchanged, or report where it changed. What only inherits a change is listed under it."""
+"""Prove each value unchanged since a revision, or report how it changed.
+
+The comparison engine compares the values and groups inherited changes. This module adds what only `diff` needs: changes
+in the rounding of floats, and inputs at which only one revision has a value.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +10,7 @@ from dataclasses import dataclass, replace
 from operator import itemgetter
 
 from checker.checks.code.against_formulas import output_of
-from checker.checks.code.failures import casualties
+from checker.checks.code.failures import values_lost
 from checker.checks.code.unread import unread_value
 from checker.checks.compare.pair import Expected, Pair
 from checker.checks.evidence import side, undecided
@@ -143,7 +147,9 @@ class Changes:
         return UNKNOWN
 
     def _blame_in_floats(self, value: _Versions, witness: Point) -> bool:
-        """A change of formula is the plainer cause. Failing that, it is the rounding of one side."""
+        """Report a change of formula if there is one, and otherwise the rounding on one side. Returns whether it is
+        new.
+        """
         exact = value.exact or value
         unrounded = all_of(value.both, apply(Op.EQ, value.new, exact.new), apply(Op.EQ, value.old, exact.old))
         exact = replace(exact, given=unrounded)
@@ -187,7 +193,7 @@ class Changes:
         return Pair(output_of(value.now, value.name), was, value.both)
 
     def _blame_failure(self, value: _Versions, witness: Point) -> None:
-        """One side has a value and the other has none. All that one line stops is one finding."""
+        """Report an input at which only one side has a value. All values that one line stops share a finding."""
         name, since = value.name, self._revision.name
         point = complete(self._new, witness, value.new, value.old, value.has_value, value.had_value, value.given)
         fails_now = not value_at(value.has_value, point)
@@ -204,7 +210,7 @@ class Changes:
             sides = (ours, self._revision.side(f"code at {since}", at))
         cause = f"the code {'' if fails_now else f'at {since} '}{reason}"
         finding = Finding(Kind.MISMATCH, Severity.ERROR, name, message, sides, cause=cause, witness=point)
-        rank = casualties(model, reading, failure).index(name)
+        rank = values_lost(model, reading, failure).index(name)
         self._failures.setdefault(sides[not fails_now].at, []).append((rank, finding))
 
     def _failure(self, reading: Reading, name: str, point: Point, *, restate: bool) -> Failure:

@@ -1,4 +1,4 @@
-"""The inputs that two revisions of a design have in common."""
+"""Match the inputs of two revisions, so that old and new values can be compared on those that both allow."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""One side of a comparison."""
+"""One revision of a project for `diff`: its files, its designs, and how findings cite its lines."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Pair each design and each `code` entry with its old self, and compare what they give."""
+"""Match each design and each `code` entry with its counterpart in the old revision, and compare what they give."""
 
 from __future__ import annotations
 

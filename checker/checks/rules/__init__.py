@@ -1,1 +1,1 @@
-"""The rules of a design, on its formulas and on its code."""
+"""Check the entries under a design's `rules`, on its formulas and on its code."""

@@ -1,4 +1,4 @@
-"""Put one rule to one source, and make sure that a proof is about at least one input."""
+"""Run the check for a rule's kind on the formulas or on one piece of code. A proof over no input does not count."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -37,7 +37,9 @@ _ALONG = {
 
 
 def ask(question: Question, proved: Question | None = None) -> Answer:
-    """`proved` is the same rule on a source for which it holds. That proof serves for equal values."""
+    """Decide the question. `proved` is the same rule on a source for which it holds, whose proof serves for equal
+    values.
+    """
     try:
         return _ask(question, proved)
     except ExpressionError:

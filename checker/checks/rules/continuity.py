@@ -1,7 +1,7 @@
-"""`continuous_in`, `smooth_in` and `jumps_at`: what happens between neighbouring points."""
+"""Check `continuous_in`, `smooth_in` and `jumps_at`, the rules that compare neighbouring points."""
 
 from checker.checks.jumps import explanation
-from checker.checks.jumps.declared import deciding, exemptions, quantities_of
+from checker.checks.jumps.exemptions import deciding, exemptions, quantities_of
 from checker.checks.rules.question import Answer, Counterexample, Question, nothing_to_check
 from checker.design.declarations import RuleKind
 from checker.design.tolerance import agree, applies_to

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from checker.checks.evidence import side
 from checker.checks.origins import without_repeats
 from checker.checks.structure.conflict import assumptions_in, not_false
-from checker.checks.structure.smallest import smallest_set
-from checker.checks.structure.stand_ins import stand_ins
+from checker.checks.structure.free_quantities import free_variables
+from checker.checks.structure.unsat_core import smallest_set
 from checker.design.declarations import Condition, Rule, RuleKind
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model, Valuation
@@ -39,7 +39,7 @@ def contradictions(model: Model, failed: Sequence[Rule]) -> Iterator[tuple[list[
 
     A rule that fails by itself, on values that it has, is a violation, and takes no part.
     """
-    free = stand_ins(model)
+    free = free_variables(model)
     scope = Valuation(model, free)
     assumed = [_Member(None, *each) for each in assumptions_in(model, scope)]
     rules = [member for rule in failed if (member := _member(scope, rule))]

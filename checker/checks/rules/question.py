@@ -1,4 +1,4 @@
-"""One rule on one source, and what came of it."""
+"""The data of a rule's check: the `Question` put to the formulas or to one piece of code, and its `Answer`."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -10,13 +10,13 @@ from checker.checks.rules.contradiction import contradictions
 from checker.checks.rules.in_floats import broken_by_rounding, rounded_values
 from checker.checks.rules.question import Answer, Question, subject_of
 from checker.checks.rules.violation import violation
-from checker.checks.structure.stand_ins import without_source
+from checker.checks.structure.free_quantities import without_source
 from checker.design.claims import Reading
 from checker.design.declarations import Rule, RuleKind
 from checker.design.findings import Check, Finding, Kind, Report, Severity, Side
 from checker.design.graph import RuleKey
 from checker.design.model import Model
-from checker.discontinuities.branches import as_counted
+from checker.discontinuities.conversions import as_number
 from checker.discontinuities.crossings import Crossings
 from checker.prover.portfolio import is_unsat
 from checker.prover.verdict import UNKNOWN, Outcome, Verdict
@@ -102,7 +102,7 @@ class _Checker:
             return _Result(reading, None, Answer(UNKNOWN))
         crossings = self._crossings
         if rule.kind in _ABOUT_BRANCHES:
-            value = as_counted(value)
+            value = as_number(value)
             crossings = crossings.under(all_of(reading.applies if reading else TRUE, when))
         question = Question(crossings, rule, scope, reading, when, value, condition)
         return _Result(reading, question, ask(question, proved))

@@ -1,4 +1,4 @@
-"""`independent_of`, `increasing_in` and `decreasing_in`: any two points that differ in one input."""
+"""Check `independent_of`, `increasing_in` and `decreasing_in`, which compare any two points along an input."""
 
 from checker.checks.rules.question import Answer, Counterexample, Question
 from checker.design.declarations import RuleKind

@@ -21,7 +21,7 @@ MAX_INDIRECT_SIDES = 8
 
 
 def violation(failures: Sequence[tuple[Question, Counterexample]]) -> Finding:
-    """The first failure gives the witness. The others add their lines."""
+    """One finding for a rule. The first source that fails it gives the witness, and the others add their lines."""
     question, failure = failures[0]
     rule = question.rule
     files = list(dict.fromkeys(asked.reading.entry.file for asked, _ in failures if asked.reading))

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from checker.checks.doubts import note_doubt
 from checker.checks.evidence import side, undecided
 from checker.checks.structure.unmet import Whens
+from checker.checks.undecided_searches import note_if_undecided
 from checker.design.declarations import Case, Condition, Name
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
@@ -58,7 +58,7 @@ def _resolved(model: Model, declared: Name) -> Iterator[_Case]:
 def _gap(model: Model, declared: Name, cases: list[_Case], given: Expr) -> Iterator[Finding]:
     name, covered = declared.name, any_of(*(case.test for case in cases))
     outcome = prove(covered, given)
-    note_doubt(model, outcome, [name])
+    note_if_undecided(model, outcome, [name])
     if outcome.verdict is Verdict.UNKNOWN:
         yield undecided(name, declared.at, f"whether some case of `{name}` applies to every input")
     if outcome.witness is not None:
@@ -93,17 +93,17 @@ def _is_tie(test: Expr, point: Point) -> bool:
 
 def _overlap(model: Model, declared: Name, cases: list[_Case], given: Expr) -> Iterator[Finding]:
     """The first pair that disagrees: one wrong condition often overlaps several."""
-    name, doubts = declared.name, []
+    name, unchecked = declared.name, []
     for one, other in combinations(cases, 2):
         disagree = all_of(is_met(one.test), is_met(other.test), apply(Op.NE, one.value, other.value))
         outcome = prove(negate(disagree), given)
-        note_doubt(model, outcome, [name])
+        note_if_undecided(model, outcome, [name])
         if outcome.witness is not None:
             yield _overlap_finding(model, declared, (other, one), complete(model, outcome.witness, disagree))
             return
         if outcome.verdict is Verdict.UNKNOWN:
-            doubts.append(undecided(name, other.when.at, f"whether two cases of `{name}` overlap and disagree"))
-    yield from doubts[:1]
+            unchecked.append(undecided(name, other.when.at, f"whether two cases of `{name}` overlap and disagree"))
+    yield from unchecked[:1]
 
 
 def _overlap_finding(model: Model, declared: Name, pair: tuple[_Case, _Case], point: Point) -> Finding:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from checker.checks.evidence import side, undecided
-from checker.checks.structure.smallest import smallest_set
-from checker.checks.structure.stand_ins import stand_ins
+from checker.checks.structure.free_quantities import free_variables
+from checker.checks.structure.unsat_core import smallest_set
 from checker.design.declarations import Condition
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model, Valuation
@@ -39,7 +39,7 @@ def all_possible(assumptions: Sequence[Constraint]) -> Expr:
 
 def check_assumptions(model: Model) -> tuple[bool, list[Finding]]:
     """Whether any input may be allowed, and the findings."""
-    assumptions = assumptions_in(model, Valuation(model, stand_ins(model)))
+    assumptions = assumptions_in(model, Valuation(model, free_variables(model)))
     outcome = find(all_possible(assumptions))
     if outcome.refuted:
         return True, list(_unused(model, assumptions))

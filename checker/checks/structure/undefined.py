@@ -6,9 +6,9 @@ A factor that cancels on paper still divides by zero in the code that is written
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from checker.checks.doubts import note_doubt
 from checker.checks.evidence import side, undecided
 from checker.checks.origins import without_repeats
+from checker.checks.undecided_searches import note_if_undecided
 from checker.design.declarations import Name, Rule
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
@@ -86,32 +86,32 @@ def _parts_of_rule(rule: Rule) -> list[_Part]:
 
 
 def _first_fault(model: Model, owner: _Owner, given: Expr) -> Finding | None:
-    doubt = None
+    unchecked = None
     for part in owner.parts:
         value, when = model.resolve(part.expr), model.resolve(part.when)
         # A name by itself has its own finding.
         if value is None or when is None or part.expr.op is Op.REF:
             continue
-        for hazard in undefinedness_in(value):
-            outcome = prove(negate(hazard.condition), all_of(given, is_met(when)))
-            note_doubt(model, outcome, [owner.subject])
+        for undefinedness in undefinedness_in(value):
+            outcome = prove(negate(undefinedness.condition), all_of(given, is_met(when)))
+            note_if_undecided(model, outcome, [owner.subject])
             if outcome.witness is not None:
-                point = complete(model, outcome.witness, hazard.condition, when)
-                return _finding(model, owner, part, hazard, point)
+                point = complete(model, outcome.witness, undefinedness.condition, when)
+                return _finding(model, owner, part, undefinedness, point)
             if outcome.verdict is Verdict.UNKNOWN:
-                doubt = undecided(owner.subject, part.at, f"whether {owner.title} {hazard.reason}")
-    return doubt
+                unchecked = undecided(owner.subject, part.at, f"whether {owner.title} {undefinedness.reason}")
+    return unchecked
 
 
-def _finding(model: Model, owner: _Owner, part: _Part, hazard: Undefinedness, point: Point) -> Finding:
-    node = hazard.node
+def _finding(model: Model, owner: _Owner, part: _Part, undefinedness: Undefinedness, point: Point) -> Finding:
+    node = undefinedness.node
     places = [at for at in (node.at, part.at, owner.at) if at]
     is_quantity = owner.label == "formula"
     return Finding(
         Kind.UNDEFINED,
         Severity.ERROR,
         owner.subject,
-        f"{owner.title} {hazard.reason}",
+        f"{owner.title} {undefinedness.reason}",
         without_repeats(side(model, owner.label, places[0], node), *(Side(owner.label, at) for at in places)),
         cause=_cause(node, point),
         hint="Guard it with a condition, or rule the input out with its range or under `assume`.",

@@ -23,7 +23,7 @@ REMEMBERED_POINTS = 12
 
 
 class Whens:
-    """`given` is where no assumption is false."""
+    """Checks that some allowed input meets each `when`. `given` is where no assumption is false."""
 
     def __init__(self, model: Model) -> None:
         self._model = model

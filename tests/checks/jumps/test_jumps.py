@@ -3,7 +3,7 @@ import shutil
 import pytest
 import yaml
 
-from checker.checks.jumps import trail
+from checker.checks.jumps import first_jumps
 from tests.programs import CHECKOUT
 
 INPUTS = "inputs: {n: 1..1000, k: 1..8, hit: {range: 0..1, type: real}, dt: {values: [1, 2, 4]}}\n"
@@ -256,12 +256,12 @@ def test_a_long_loop_is_not_searched_and_a_note_says_so(check):
         """
     report = check(in_code("q: result"), code)
     assert [(it["severity"], it["cause"]) for it in report["findings"]] == [
-        ("note", "it rests on too many turns of a loop")
+        ("note", "it rests on too many iterations of a loop")
     ]
 
 
 def test_a_search_that_is_cut_short_says_so(check, monkeypatch):
-    monkeypatch.setattr(trail, "MAX_SEARCHED_NODES", 0)
+    monkeypatch.setattr(first_jumps, "MAX_SEARCHED_NODES", 0)
     assert check(design("1 if n < 9 else 2")).alarms == [("unchecked", "q")]
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from checker.checks.structure.smallest import smallest_set
+from checker.checks.structure.unsat_core import smallest_set
 
 
-def test_a_cycle_names_its_path_and_members_and_spoils_its_readers_silently(check, lines):
+def test_a_cycle_names_its_path_and_members_and_is_not_reported_again_for_its_readers(check, lines):
     report = check("""
         inputs: {n: 1..9}
         quantities:

@@ -1,11 +1,12 @@
-"""The jumps that are spoken for: declared by `jumps_at`, asked about by a rule, or reported already."""
+"""Work out which jumps need no warning: those declared by `jumps_at`, covered by a rule, or reported already."""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from checker.design.declarations import Role, Rule, RuleKind
 from checker.design.model import Model, Valuation
-from checker.discontinuities.branches import Branch, is_number
+from checker.discontinuities.branches import Branch
+from checker.discontinuities.conversions import is_number
 from checker.discontinuities.crossings import Crossing, Crossings
 from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of
 from checker.terms.walk import operands, postorder, references
@@ -34,7 +35,7 @@ class Exemption:
 
 
 def exemptions(crossings: Crossings, scope: Valuation, *kinds: RuleKind) -> Iterator[Exemption]:
-    """What the design's rules of those kinds speak for, with the scope's values."""
+    """The exemptions that the design's rules of those kinds make, with the scope's values."""
     model = crossings.model
 
     def resolve(expr: Expr) -> Expr | None:

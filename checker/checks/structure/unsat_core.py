@@ -1,4 +1,4 @@
-"""A smallest set of conditions that cannot hold together."""
+"""Shrink a set of conditions that cannot hold together to a smallest such set, for a `conflict` to name."""
 
 from collections.abc import Callable, Sequence
 from itertools import chain, combinations, islice

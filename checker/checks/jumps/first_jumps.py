@@ -1,4 +1,12 @@
-"""Follow each branch through the numbers that it feeds, to the first one that it makes jump."""
+"""Find, for each branch, the first quantity that it makes jump by more than 10%.
+
+    rate = 100 if size <= cache else 10
+    time = size / rate
+
+Both quantities jump at `size <= cache`, but only `rate` is reported. The search walks the values in the order in which
+they are computed, and carries along the branches that are still "live". A branch is dropped once it is reported or
+shown to make no jump. One that makes only a small jump stays live, since a later quantity may magnify it.
+"""
 
 from collections import Counter
 from collections.abc import Hashable
@@ -7,11 +15,12 @@ from enum import Enum
 from fractions import Fraction
 
 from checker.checks.evidence import undecided
-from checker.checks.jumps.declared import Exemption, and_what_they_feed, deciding, exemptions
+from checker.checks.jumps.exemptions import Exemption, and_what_they_feed, deciding, exemptions
 from checker.design.declarations import RuleKind, Tolerance
 from checker.design.findings import Finding, Severity
 from checker.design.model import Valuation
-from checker.discontinuities.branches import Branch, is_number
+from checker.discontinuities.branches import Branch
+from checker.discontinuities.conversions import is_number
 from checker.discontinuities.crossings import Crossing, Crossings
 from checker.discontinuities.rounding import is_kink
 from checker.discontinuities.search import Jump, JumpSearch, Region, Threshold, jumps
@@ -41,7 +50,7 @@ class _Pass(Enum):
 
 
 @dataclass(frozen=True)
-class Sighting:
+class FirstJump:
     """The first number that a branch makes jump, and the inputs along which it does. The culprit leads `branches`."""
 
     name: str
@@ -52,12 +61,12 @@ class Sighting:
     inputs: list[str]
 
 
-class Trail:
-    """`doubts` has a warning for each branch that could not be decided, and for each limit that was reached."""
+class FirstJumps:
+    """Collects the jumps in `found`. `unchecked` has a finding for each undecided branch, and each limit reached."""
 
     def __init__(self, crossings: Crossings) -> None:
-        self.sightings: list[Sighting] = []
-        self.doubts: dict[Branch | _Pass | str, Finding] = {}
+        self.found: list[FirstJump] = []
+        self.unchecked: dict[Branch | _Pass | str, Finding] = {}
         self._model = crossings.model
         self._crossings = crossings
         self._lines: dict[Location | None, set[Hashable]] = {}
@@ -67,9 +76,10 @@ class Trail:
         self._work: Counter[_Pass] = Counter()
         self._cut_short: set[_Pass] = set()
         self._exemptions: list[Exemption] = []
-        self._spoken_for: list[Exemption] = []
+        self._reported: list[Exemption] = []
 
-    def through(self, scope: Valuation, names: list[str]) -> None:
+    def search(self, scope: Valuation, names: list[str]) -> None:
+        """Search these quantities, with their values from the formulas or from one reading of code."""
         values = {name: value for name in names if (value := scope.value(name)) and is_number(value)}
         numbers: dict[Expr, list[str]] = {}
         for name, value in values.items():
@@ -94,7 +104,9 @@ class Trail:
         return {branch: None for table in tables for branch in table}
 
     def _is_sought(self, branch: Branch) -> bool:
-        """An included file is checked as its own, and the `when` of a code entry declares its boundary."""
+        """Whether to search this branch. An included file is checked by itself, and an entry's `when` declares its
+        boundary.
+        """
         at = branch.at
         if at in self._entry_whens or not self._crossings.across(branch.test):
             return False
@@ -118,12 +130,16 @@ class Trail:
         return {branch: None for branch in live if branch not in settled} if settled else live
 
     def _loops_too_long(self, name: str, value: Expr) -> bool:
-        """Each iteration of a loop lengthens every later iteration's condition, so that one search can take minutes."""
+        """Whether to skip the number, with a note. Each unrolled iteration lengthens all later conditions, so one
+        search can take minutes.
+        """
         iterations = 0 if _Pass.FIRST in self._cut_short else unrolled_iterations(value)
         if not iterations or iterations * _size(value) <= MAX_LOOP_WORK:
             return False
-        doubt = undecided(name, self._line_of(name, value), f"whether `{name}` jumps", Severity.NOTE)
-        self.doubts[name] = replace(doubt, cause="it rests on too many iterations of a loop", hint="Narrow the inputs.")
+        note = undecided(name, self._line_of(name, value), f"whether `{name}` jumps", Severity.NOTE)
+        self.unchecked[name] = replace(
+            note, cause="it rests on too many iterations of a loop", hint="Narrow the inputs."
+        )
         return True
 
     def _due(self, name: str, value: Expr, live: dict[Branch, None]) -> list[Branch]:
@@ -140,14 +156,14 @@ class Trail:
                 due.append(branch)
             else:
                 self._cut_short.add(kind)
-                self.doubts[kind] = self._gave_up(name, value, kind)
+                self.unchecked[kind] = self._gave_up(name, value, kind)
         return due
 
     def _settles(self, scope: Valuation, name: str, value: Expr, branch: Branch, choosing: list[Branch]) -> bool:
         """Whether the branch is done with: it is reported here, or makes no jump of any size."""
 
         def region(crossing: Crossing) -> Expr:
-            covered = (each.covers(crossing, [name], choosing) for each in (*self._exemptions, *self._spoken_for))
+            covered = (each.covers(crossing, [name], choosing) for each in (*self._exemptions, *self._reported))
             return all_of(crossing.at_both(self._model.allowed), negate(any_of(*covered)))
 
         inputs = self._open_inputs(value, branch, region)
@@ -157,13 +173,13 @@ class Trail:
         if not seen:
             if any(each.outcome.verdict is Verdict.UNKNOWN for each in found.values()):
                 what = f"whether `{name}` jumps where `{show(branch.test)}` flips"
-                self.doubts.setdefault(branch, undecided(name, branch.at or self._line_of(name, value), what))
+                self.unchecked.setdefault(branch, undecided(name, branch.at or self._line_of(name, value), what))
             # What is too hard here is harder still in the numbers that this one feeds.
             return not inputs or not all(each.outcome.proved for each in found.values())
         jump = next(iter(seen.values()))
         flipping = [each for each in jump.branches if each in choosing]
         culprit = next((each for each in (branch, *flipping) if self._matters(value, jump, each)), branch)
-        self._report(Sighting(name, scope, value, jump, self._blamed(jump, culprit), list(seen)), culprit)
+        self._report(FirstJump(name, scope, value, jump, self._blamed(jump, culprit), list(seen)), culprit)
         return culprit is branch or self._settles(scope, name, value, branch, choosing)
 
     def _open_inputs(self, value: Expr, branch: Branch, region: Region) -> list[str]:
@@ -185,22 +201,24 @@ class Trail:
         return any(met_at(differs, point) for point in (jump.point, jump.next_point))
 
     def _blamed(self, jump: Jump, culprit: Branch) -> list[Branch]:
-        """The tests that the culprit merely repeats, as with a label that names a scenario, come before it."""
+        """The branches that flip, with those that the culprit merely repeats first, as when it tests a label that they
+        chose.
+        """
         behind = set(self._crossings.branches.of(culprit.test))
         return sorted(jump.branches, key=lambda branch: branch not in behind)
 
-    def _report(self, sighting: Sighting, culprit: Branch) -> None:
-        self.sightings.append(sighting)
+    def _report(self, first: FirstJump, culprit: Branch) -> None:
+        self.found.append(first)
         self._lines.setdefault(culprit.at, set()).add(self._spelling(culprit))
-        fed = and_what_they_feed(self._model, sighting.name)
+        fed = and_what_they_feed(self._model, first.name)
         # The other end of `a < x <= b` is left to the case beyond it.
-        jump, test = sighting.jump, culprit.test.args[0] if culprit.test.op is Op.BRANCH else culprit.test
+        jump, test = first.jump, culprit.test.args[0] if culprit.test.op is Op.BRANCH else culprit.test
         ends = test.args if test.op is Op.AND else ()
         boundary = next((end for end in ends if met_at(jump.crossing.changes(end), jump.pair)), test)
-        self._spoken_for.append(Exemption(frozenset({culprit}), fed, boundary))
+        self._reported.append(Exemption(frozenset({culprit}), fed, boundary))
 
     def _is_reported(self, branch: Branch) -> bool:
-        """Code that runs twice makes two branches of one line."""
+        """Whether this test in the source is reported already. Code that runs twice makes two branches of one line."""
         return branch.at in self._lines and self._spelling(branch) in self._lines[branch.at]
 
     def _spelling(self, branch: Branch) -> Hashable:
@@ -215,8 +233,8 @@ class Trail:
 
     def _gave_up(self, name: str, value: Expr, kind: _Pass) -> Finding:
         what, severity = kind.value
-        doubt = undecided(name, self._line_of(name, value), f"{what} `{name}` or a later quantity jump", severity)
-        return replace(doubt, cause="they rest on too many branches", hint="Split the design into several rule files.")
+        note = undecided(name, self._line_of(name, value), f"{what} `{name}` or a later quantity jump", severity)
+        return replace(note, cause="they rest on too many branches", hint="Split the design into several rule files.")
 
 
 def _size(value: Expr) -> int:

@@ -1,4 +1,4 @@
-"""The path that one input takes through a value, so that a finding names lines that ran at its witness."""
+"""Find which operations and lines of code run at one input, so that a finding names only lines that ran."""
 
 from collections.abc import Collection
 

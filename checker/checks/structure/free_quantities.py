@@ -1,4 +1,8 @@
-"""Free variables in place of the quantities that have no formula and no code."""
+"""Treat the quantities that have no formula and no code as free variables.
+
+Rules and assumptions can then be checked against each other before such a quantity is defined: `t > 5` and `t < 3`
+conflict whatever `t` turns out to be.
+"""
 
 from checker.design.graph import expressions_of
 from checker.design.model import Model
@@ -8,6 +12,7 @@ from checker.terms.walk import postorder
 
 
 def without_source(model: Model) -> list[str]:
+    """The names that are not inputs, and that neither a formula nor code defines."""
     given = {name for entry in model.design.code for name in entry.gives}
     return [
         name
@@ -16,8 +21,8 @@ def without_source(model: Model) -> list[str]:
     ]
 
 
-def stand_ins(model: Model) -> dict[str, Expr]:
-    """Each is any number, or if it is compared with strings, one of those or another."""
+def free_variables(model: Model) -> dict[str, Expr]:
+    """A variable for each such name. It is any number or, if compared with strings, one of those or another."""
     words: dict[str, list[str]] = {name: [] for name in without_source(model)}
     if not words:
         return {}
