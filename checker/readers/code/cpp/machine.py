@@ -43,7 +43,7 @@ class Activation(NamedTuple):
     returned: Label | None = None
     broken: Label | None = None
     continued: Label | None = None
-    doubt: UndecidedIf | None = None
+    undecided: UndecidedIf | None = None
     is_watched: bool = False
     typing: bool = False
     unassigned: Label | None = None

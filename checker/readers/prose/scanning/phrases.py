@@ -1,4 +1,4 @@
-"""Phrases that act as one word, such as "if and only if" or "及以上". Each becomes one token with a fixed value."""
+"""Join each phrase that acts as one word, such as "if and only if" or "及以上", into one token."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""A Boolean input that is switched in words ("offload is on", "关闭 offload"), respelled as `offload = True`."""
+"""Rewrite words that switch a Boolean input, such as "offload is on" or "开启 offload", as `offload = True`."""
 
 import re
 

@@ -52,7 +52,7 @@ def test_guards_and_defaults_are_read_after_a_missing_header(value):
     ],
     ids=range(7),
 )
-def test_what_is_declared_in_doubt_is_unread(read, declarations):
+def test_what_is_declared_under_an_undecided_if_is_unread(read, declarations):
     assert read(f'#include "gone.h"\n{declarations}\nint f(int a, int b) {{ return K; }}').unread["x"].given == "FAST"
 
 
@@ -71,13 +71,13 @@ def test_what_is_declared_in_doubt_is_unread(read, declarations):
     ],
     ids=range(9),
 )
-def test_what_runs_in_doubt_is_unread(read, body):
+def test_what_runs_under_an_undecided_if_is_unread(read, body):
     reading = read(f'#include "gone.h"\nint f(int a, int b) {{\n{body}\n}}')
     assert reading.unread["x"].given == "FAST"
     assert not reading.failures
 
 
-def test_logging_in_doubt_does_not_matter(value):
+def test_logging_under_an_undecided_if_does_not_matter(value):
     assert value('#include "gone.h"\nint f(int a, int b) {\n#ifdef VERBOSE\nprintf("%d", a);\n#endif\nreturn a; }') == 7
 
 
@@ -181,7 +181,7 @@ def test_include_next_goes_on_searching(value):
     assert value("#include <k.h>\nint f(int a, int b) { return K; }", files=files, search=["one", "two"]) == 2
 
 
-def test_guarded_headers_that_include_each_other_end_under_any_doubt(value):
+def test_guarded_headers_that_include_each_other_end_under_any_undecided_if(value):
     files = {f"{a}.h": f'#ifndef {a}_H\n#define {a}_H\n#include "{b}.h"\n#endif' for a, b in ("pq", "qp")}
     source = '#include "gone.h"\n' + '#ifdef FAST\n#include "p.h"\n#endif\n' * 2
     assert value(source + "int f(int a, int b) { return a; }", files=files) == 7

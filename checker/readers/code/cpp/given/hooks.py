@@ -89,7 +89,7 @@ class GivenHooks:
             return None
         self._record(key, tuple(self._identity(visible(m, it.text)) for it in node.tokens if it.is_word))
         macro = m.unit.macros.table.get(node.text)
-        is_constant = macro and macro.parameters is None and not macro.doubt
+        is_constant = macro and macro.parameters is None and not macro.undecided
         body = parse_expression(m.unit.macros.expand(macro.body)) if macro and is_constant else None
         own = m.without_effects(body or node, is_read=body is not None and not self.key_for(body))
         value = self._value(key, type_of(own), node)

@@ -154,7 +154,7 @@ def _class(m: Machine, entity: Entity, made: Class, key: tuple[Any, ...]) -> Cla
     if m.bases_pending > MAX_BASE_NESTING:
         return UnknownType(entity.word, Unread(node.at, f"base classes nest more than {MAX_BASE_NESTING} deep"))
     m.known[key] = made
-    m.unit.add_all(held_by(body), made, body.first.doubt)
+    m.unit.add_all(held_by(body), made, body.first.undecided)
     clause = node.find("base_class_clause")
     for written in clause.named if clause else ():
         if written.kind != "access_specifier":

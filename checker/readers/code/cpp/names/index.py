@@ -1,8 +1,4 @@
-"""Index the declarations of a translation unit by scope and name.
-
-Namespaces are indexed at once, and a class when it is first used. A declaration that does not parse is indexed as
-unread under each name that it may declare, so that a use of the name is not mistaken for something else.
-"""
+"""Build the symbol table of a translation unit: every declaration, by its scope and name."""
 
 from __future__ import annotations
 
@@ -144,12 +140,14 @@ class TranslationUnit:
         for name in sorted(macros & defaults.keys()):
             run.assume(defaults[name], f"no missing header defines `{name}` before this default")
 
-    def add_all(self, tokens: Sequence[SourceToken], scope: Scope, doubt: UndecidedIf | None = None) -> None:
-        """`doubt` is that of the scope itself."""
+    def add_all(self, tokens: Sequence[SourceToken], scope: Scope, undecided: UndecidedIf | None = None) -> None:
+        """Index the declarations among the tokens. `undecided` is the undecided `#if` around the scope itself."""
         for declaration, node in self._declarations(tokens, scope):
             order = self._next_order if isinstance(scope, Namespace) else scope.horizon or 0
             self._next_order += isinstance(scope, Namespace)
-            own = next((token.doubt for token in declaration if token.doubt and token.doubt != doubt), None)
+            own = next(
+                (token.undecided for token in declaration if token.undecided and token.undecided != undecided), None
+            )
             why = own.unread if own else None
             if node is None or not self.add(
                 node, Entity(DeclarationKind.UNREAD, "", Declarator(node), scope, order, why=why)
@@ -192,7 +190,10 @@ class TranslationUnit:
             (self.outside[owner, word] if owner else scope.entities[word]).append(entity)
 
     def add(self, node: Node, setting: Entity) -> bool:
-        """File what one node declares. `setting` has its scope, order, templates and doubt. False if it is unknown."""
+        """Index what one node declares, or return False for an unknown kind of node.
+
+        `setting` has its scope, order, templates and any undecided `#if`.
+        """
         kind, scope = node.kind, setting.scope
         if kind == "template_declaration":
             templates = (*setting.templates, node["parameters"])

@@ -56,8 +56,8 @@ def resolve_qualified(m: Machine, name: Node, inside: Scope | None = None, skips
     found = member(m, inside, word) if inside else None
     if found is None and (inside is None or parts[1:]):
         found = member(m, m.unit.root, word) if name.first.text == "::" else visible(m, word)
-    if found is not None and (macro := m.unit.macros.table.get(word)) and macro.doubt and macro.body:
-        return Opaque(macro.doubt.unread, (Overloads(()),), havocked=True)
+    if found is not None and (macro := m.unit.macros.table.get(word)) and macro.undecided and macro.body:
+        return Opaque(macro.undecided.unread, (Overloads(()),), havocked=True)
     meaning = _meaning(m, found, parts[0])
     if isinstance(meaning, Overloads) and _has_library_rivals(m, meaning, word):
         meaning = replace(meaning, is_partial=True)
@@ -325,6 +325,6 @@ def _is_plainly_declared(m: Machine, operand: Node, type_: Type) -> bool:
 def undeclared(m: Machine, name: Node) -> Unread:
     """Why a name that nothing declares is unread."""
     macro = m.unit.macros.table.get(name.text)
-    if macro and macro.doubt:
-        return macro.doubt.unread
+    if macro and macro.undecided:
+        return macro.undecided.unread
     return Unread(name.at, f"`{name.text}` is not declared in any file that was found", name.text)

@@ -114,7 +114,9 @@ def _call_undeclared(m: Machine, name: Node, arguments: Sequence[Value], site: N
         handed += [this] if len(parts) == 1 or word_of(parts[-2]) in classes else []
     macro = m.unit.macros.table.get(name.text)
     result = unreadable_call(m, site, handed)
-    return replace(result, why=undeclared(m, name)) if macro and macro.doubt and isinstance(result, Opaque) else result
+    return (
+        replace(result, why=undeclared(m, name)) if macro and macro.undecided and isinstance(result, Opaque) else result
+    )
 
 
 def call_value(m: Machine, callee: Value, arguments: Sequence[Value], site: Node) -> Value:

@@ -142,8 +142,8 @@ def run_routine(m: Machine, routine: Routine, arguments: Sequence[Value], site: 
     scope, copies = _parameters(m, routine, arguments, site)
 
     def body(returned: Label) -> Value:
-        doubt, unassigned, macros = routine.body.first.doubt, m.context.unassigned, len(m.unread_macros)
-        context = Activation(scope, routine.this, routine.returns, returned, doubt=doubt, unassigned=unassigned)
+        undecided, unassigned, macros = routine.body.first.undecided, m.context.unassigned, len(m.unread_macros)
+        context = Activation(scope, routine.this, routine.returns, returned, undecided=undecided, unassigned=unassigned)
         if site is m.watch.site and m.watch.context is None:
             context = m.watch.context = context._replace(is_watched=True)
             m.reader.place = routine.name.at

@@ -28,8 +28,8 @@ def named_value(m: Machine, name: Node, meaning: Any) -> Value:
         return Opaque(unread(name, "is not a value"))
     if isinstance(this, Place) and (*this.path, name.text) in this.storage.extras:
         return undeclared_field(m, this, name.text, name)
-    is_doubtful = name.text in m.unit.macros.table
-    return Opaque(undeclared(m, name), havocked=is_doubtful)
+    is_undecided = name.text in m.unit.macros.table
+    return Opaque(undeclared(m, name), havocked=is_undecided)
 
 
 def as_object(m: Machine, owner: Value, site: Node) -> Value:

@@ -46,9 +46,9 @@ def execute_all(m: Machine, statements: Sequence[Node], ends_block: bool = True)
 
 def _execute(m: Machine, node: Node, destructor_handled: bool) -> list[Value]:
     m.run.step()
-    doubt = node.first.doubt
-    if doubt and doubt != m.context.doubt:
-        _in_doubt(m, node, doubt)
+    undecided = node.first.undecided
+    if undecided and undecided != m.context.undecided:
+        _under_undecided_if(m, node, undecided)
     elif (expression := _misread_expression(m, node)) is not None:
         m.evaluate(expression)
     elif node.kind == "declaration":
@@ -69,13 +69,13 @@ def _misread_expression(m: Machine, node: Node) -> Node | None:
     return None if is_built_in else m.once((Node, node), lambda: parse_expression(node.tokens[:-1]), None)
 
 
-def _in_doubt(m: Machine, node: Node, doubt: UndecidedIf) -> None:
-    """A statement under an `#if` that cannot be decided may run or not, and what it declares is unread."""
-    why = doubt.unread
+def _under_undecided_if(m: Machine, node: Node, undecided: UndecidedIf) -> None:
+    """Run a statement under an undecided `#if`. It may run or not, and what it declares is unread."""
+    why = undecided.unread
     if node.kind not in _RULES and node.kind != "declaration":
         _other(m, node, why)
         return
-    with m.within(m.context._replace(doubt=doubt)):
+    with m.within(m.context._replace(undecided=undecided)):
         m.run.fork(m.run.unknowns.new(why), lambda: _alone(m, node))
     for declared in declared_by(node) if node.kind == "declaration" else ():
         aliases = variables_named(m, node.tokens) if declared.layers else []
@@ -125,8 +125,12 @@ def _unparsed(m: Machine, tokens: Sequence[SourceToken], node: Node) -> None:
     elif is_macro_call and is_logging(tokens[0].text):
         m.assume(node.at, f"`{tokens[0].text}` only logs")
     else:
-        doubt = next((token.doubt for token in tokens if token.doubt and token.doubt != m.context.doubt), None)
-        unreadable_statement(m, tokens, doubt.unread if doubt else Unread(node.at, "this statement does not parse"))
+        undecided = next(
+            (token.undecided for token in tokens if token.undecided and token.undecided != m.context.undecided), None
+        )
+        unreadable_statement(
+            m, tokens, undecided.unread if undecided else Unread(node.at, "this statement does not parse")
+        )
 
 
 def _if(m: Machine, node: Node) -> None:

@@ -27,8 +27,8 @@ _HEADED = ("if", "for", "while", "switch", "catch")
 
 def parse_body(opener: SourceToken, words: WordRoles) -> Node | None:
     tokens = unambiguous(opener.holds or (), words)
-    is_certain = all(token.doubt == opener.doubt for token in tokens)
-    return (is_certain and _block(opener, tokens)) or _block(opener, _mended(tokens, opener.doubt))
+    is_certain = all(token.undecided == opener.undecided for token in tokens)
+    return (is_certain and _block(opener, tokens)) or _block(opener, _mended(tokens, opener.undecided))
 
 
 def _block(opener: SourceToken, tokens: Sequence[SourceToken]) -> Node | None:
@@ -36,16 +36,16 @@ def _block(opener: SourceToken, tokens: Sequence[SourceToken]) -> Node | None:
     return function and function.get("body")
 
 
-def _mended(tokens: Sequence[SourceToken], doubt: UndecidedIf | None) -> list[SourceToken]:
-    return [token for statement in _statements(tokens) for token in _mended_statement(statement, doubt)]
+def _mended(tokens: Sequence[SourceToken], undecided: UndecidedIf | None) -> list[SourceToken]:
+    return [token for statement in _statements(tokens) for token in _mended_statement(statement, undecided)]
 
 
-def _mended_statement(tokens: Sequence[SourceToken], doubt: UndecidedIf | None) -> list[SourceToken]:
+def _mended_statement(tokens: Sequence[SourceToken], undecided: UndecidedIf | None) -> list[SourceToken]:
     first = tokens[0]
     if first.text in ("case", "default"):
-        # A label in doubt has no meaning alone. With a stray sign the whole `switch` fails to parse.
-        return list(tokens) if first.doubt == doubt else first.beside("@")
-    own_doubt = first.doubt if all(token.doubt for token in tokens) else doubt
+        # A label under an undecided `#if` has no meaning alone. With a stray sign the whole `switch` fails to parse.
+        return list(tokens) if first.undecided == undecided else first.beside("@")
+    own_undecided = first.undecided if all(token.undecided for token in tokens) else undecided
     mended: list[SourceToken] = []
     is_certain = True
     rewritten = _with_checks_spelled_out(tokens)
@@ -53,16 +53,16 @@ def _mended_statement(tokens: Sequence[SourceToken], doubt: UndecidedIf | None) 
     for start, end in outermost(rewritten):
         group = rewritten[start : end + 1]
         if is_compound and group[0].text == "{" and text_at(rewritten, start - 1) in ("", ")", "else", "do", "try"):
-            mended += [group[0], *_mended(group[1:-1], own_doubt), group[-1]]
+            mended += [group[0], *_mended(group[1:-1], own_undecided), group[-1]]
             group = [group[0], group[-1]]
         else:
             mended += group
-        is_certain &= all(token.doubt == own_doubt for token in group)
+        is_certain &= all(token.undecided == own_undecided for token in group)
     if is_certain and _block(first, mended):
         return mended
     return [
-        first._replace(text=UNREADABLE, holds=tokens, doubt=doubt, disguise=""),
-        first._replace(text=";", doubt=doubt),
+        first._replace(text=UNREADABLE, holds=tokens, undecided=undecided, disguise=""),
+        first._replace(text=";", undecided=undecided),
     ]
 
 

@@ -1,4 +1,4 @@
-"""Expand preprocessor macros. The tokens of an expansion have the location of the macro's use."""
+"""Define and expand macros. The tokens that a macro produces are located at its use."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ class Macro:
     body: Sequence[SourceToken]
     parameters: tuple[str, ...] | None = None
     variadic: bool = False
-    doubt: UndecidedIf | None = None
+    undecided: UndecidedIf | None = None
 
     @property
     def acts(self) -> bool:
@@ -52,16 +52,16 @@ class Macro:
         return self.parameters is None and bool(words) and (words[0] in _SPECIFIERS or words[0].startswith("__"))
 
 
-def parse_definition(line: Sequence[SourceToken], doubt: UndecidedIf | None) -> Macro:
+def parse_definition(line: Sequence[SourceToken], undecided: UndecidedIf | None) -> Macro:
     """The macro that the tokens after `#define NAME` spell."""
     if text_at(line, 0) != "(" or line[0].spaced:
-        return Macro(line, doubt=doubt)
+        return Macro(line, undecided=undecided)
     end = closing(line, 0)
     parameters = [token.text for token in line[1:end] if token.is_word]
     variadic = text_at(line, end - 1) == "..."
     if variadic and not line[end - 2].is_word:
         parameters.append("__VA_ARGS__")
-    return Macro(line[end + 1 :], tuple(parameters), variadic, doubt)
+    return Macro(line[end + 1 :], tuple(parameters), variadic, undecided)
 
 
 class Macros:
@@ -86,10 +86,10 @@ class Macros:
                 or (is_test and [it.text for it in done[-2:] if it.text != "("][-1:] == ["defined"])
             ):
                 done.append(token)
-            elif macro.doubt and macro.doubt != token.doubt and not macro.acts:
+            elif macro.undecided and macro.undecided != token.undecided and not macro.acts:
                 # It stays a name with no known value. A mere specifier says nothing either way.
                 is_type = numeric_named(token.text) is not None
-                done += [] if macro.is_specifier else [token._replace(doubt=macro.doubt) if is_type else token]
+                done += [] if macro.is_specifier else [token._replace(undecided=macro.undecided) if is_type else token]
             elif macro.parameters is None:
                 pending += reversed(self._replacement(token, macro, {}, depth))
             elif (taken := _take_arguments(pending, macro)) is not None:
@@ -113,7 +113,7 @@ class Macros:
             if token.text == "##" or (token.text == "#" and after in arguments):
                 continue
             if token.text not in arguments:
-                part = [SourceToken(token.text, use.at, token.spaced, doubt=use.doubt)]
+                part = [SourceToken(token.text, use.at, token.spaced, undecided=use.undecided)]
             elif before == "#":
                 part = [use._replace(text=json.dumps(spelled(arguments[token.text]), ensure_ascii=False))]
             elif "##" in (before, after):
@@ -131,7 +131,7 @@ class Macros:
             raise TooLarge(use, f"macros expand to more than {MAX_EXPANDED_TOKENS:,} tokens")
         hidden = _joined(use.hidden, frozenset([use.text]))
         return [
-            SourceToken(it.text, it.at, it.spaced, _joined(it.hidden, hidden), it.doubt or macro.doubt)
+            SourceToken(it.text, it.at, it.spaced, _joined(it.hidden, hidden), it.undecided or macro.undecided)
             for it in written
         ]
 
@@ -185,7 +185,7 @@ def _paste(written: list[SourceToken], right: list[SourceToken]) -> None:
         written[-1:] = [written[-1], *right] if right else []
     elif written and right:
         left = written.pop()
-        written += [token._replace(doubt=left.doubt) for token in tokens_of(left.text + right[0].text, left.at)]
+        written += [token._replace(undecided=left.undecided) for token in tokens_of(left.text + right[0].text, left.at)]
         written += right[1:]
     else:
         written += right

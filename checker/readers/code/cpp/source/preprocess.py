@@ -1,14 +1,7 @@
-"""The C preprocessor: it follows includes, defines and expands macros, and selects conditional text.
+"""The preprocessor: it follows includes, records macros and selects conditional text.
 
-An `#if` may test a name that a missing header could define. Then both arms are kept, and each of their tokens is marked
-with an `UndecidedIf`, so that a value which depends on them is reported as unread:
-
-    #include "vendor.h"  // not in the project
-    #if VENDOR_WIDE
-    int block = 64;      // kept and marked
-    #else
-    int block = 32;      // kept and marked
-    #endif
+An `#if` that depends on a missing header is undecided. All its arms are kept, and each of their tokens is marked with
+the `UndecidedIf`, so that only code which depends on them becomes unread.
 """
 
 from __future__ import annotations
@@ -36,7 +29,7 @@ class _Group:
 
     active: bool
     settled: bool
-    doubt: UndecidedIf | None
+    undecided: UndecidedIf | None
     start: int = 0
 
 
@@ -72,49 +65,49 @@ class Preprocessor:
         pairs = zip(self.tokens, self.tokens[2:], strict=False)
         self.is_packed |= any(word.text == "_Pragma" and text.text.startswith('"pack') for word, text in pairs)
 
-    def _read_file(self, path: str, doubt: UndecidedIf | None) -> None:
+    def _read_file(self, path: str, undecided: UndecidedIf | None) -> None:
         self._reading.append(path)
-        self._read(lines_of(source_text(self._headers.sources, path), path), doubt)
+        self._read(lines_of(source_text(self._headers.sources, path), path), undecided)
         self._reading.pop()
 
-    def _read(self, lines: Sequence[Line], doubt: UndecidedIf | None) -> None:
-        groups = [_Group(True, True, doubt)]
+    def _read(self, lines: Sequence[Line], undecided: UndecidedIf | None) -> None:
+        groups = [_Group(True, True, undecided)]
         text: list[SourceToken] = []
         for number, line in enumerate(lines):
             group = groups[-1]
             if line[0].text != "#":
                 if group.active:
-                    text += [token._replace(doubt=group.doubt) for token in line] if group.doubt else line
+                    text += [token._replace(undecided=group.undecided) for token in line] if group.undecided else line
                 continue
             self.tokens += self.macros.expand(text)
             text = []
             directive = text_at(line, 1)
             if directive in ("if", "ifdef", "ifndef"):
-                groups.append(_Group(False, not group.active, group.doubt))
+                groups.append(_Group(False, not group.active, group.undecided))
                 self._next_arm(groups[-1], lines, number)
             elif directive in ("elif", "elifdef", "elifndef", "else") and len(groups) > 1:
                 self._next_arm(group, lines, number)
             elif directive == "endif" and len(groups) > 1:
                 groups.pop()
             elif group.active and directive == "error":
-                self._needs_options |= not group.doubt
+                self._needs_options |= not group.undecided
             elif group.active and len(line) > 2:
-                self._obey(line, group.doubt)
+                self._obey(line, group.undecided)
         self.tokens += self.macros.expand(text)
 
     def _next_arm(self, group: _Group, lines: Sequence[Line], number: int) -> None:
-        if group.active and not _balanced(self.tokens[group.start :] if group.doubt else ()):
+        if group.active and not _balanced(self.tokens[group.start :] if group.undecided else ()):
             # Two arms that each open a bracket cannot both be kept.
             group.settled = True
         if group.settled:
             group.active = False
             return
-        was_doubtful = group.active
-        verdict = True if lines[number][1].text == "else" else self._test(lines, number, group.doubt)
+        was_undecided = group.active
+        verdict = True if lines[number][1].text == "else" else self._test(lines, number, group.undecided)
         if isinstance(verdict, UndecidedIf):
-            group.doubt = verdict
-        elif was_doubtful and group.doubt:
-            group.doubt = _another_arm(group.doubt)
+            group.undecided = verdict
+        elif was_undecided and group.undecided:
+            group.undecided = _another_arm(group.undecided)
         group.active, group.settled, group.start = verdict is not False, verdict is True, len(self.tokens)
 
     def _test(self, lines: Sequence[Line], number: int, within: UndecidedIf | None) -> bool | UndecidedIf:
@@ -122,13 +115,13 @@ class Preprocessor:
         directive, tokens = line[1], list(line[2:])
         if directive.text.endswith("def"):
             tokens = directive.beside("! defined" if directive.text.endswith("ndef") else "defined") + tokens[:1]
-        tokens = [token._replace(doubt=within) for token in tokens]
-        doubts: list[UndecidedIf] = []
+        tokens = [token._replace(undecided=within) for token in tokens]
+        undecided_ifs: list[UndecidedIf] = []
 
         def value_of(name: SourceToken, *, defined: bool) -> list[SourceToken]:
             found = self._lookup(name, within, defined, lambda: _is_default(name.text, lines, number))
             if isinstance(found, UndecidedIf):
-                doubts.append(found)
+                undecided_ifs.append(found)
                 return [name._replace(text="__unknown")]
             return tokens_of(f"({int(found)})", name.at)
 
@@ -142,7 +135,7 @@ class Preprocessor:
             plain += value_of(token, defined=False) if is_name else [token]
         verdict = decide(plain)
         if verdict is None:
-            return doubts[0] if doubts else UndecidedIf(directive.at, text_at(line, 2))
+            return undecided_ifs[0] if undecided_ifs else UndecidedIf(directive.at, text_at(line, 2))
         return verdict
 
     def _without_defined(
@@ -172,7 +165,7 @@ class Preprocessor:
             return setting is not False if defined else setting
         macro = self.macros.table.get(name.text)
         if macro:
-            return macro.doubt if macro.doubt and macro.doubt != within else defined
+            return macro.undecided if macro.undecided and macro.undecided != within else defined
         return self._lookup_undefined(name, defined, is_default)
 
     def _lookup_undefined(self, name: SourceToken, defined: bool, is_default: Callable[[], bool]) -> int | UndecidedIf:
@@ -197,45 +190,45 @@ class Preprocessor:
             else UndecidedIf(name.at, word, source="the build that avoids `#error`")
         )
 
-    def _obey(self, line: Line, doubt: UndecidedIf | None) -> None:
+    def _obey(self, line: Line, undecided: UndecidedIf | None) -> None:
         directive, name = line[1].text, line[2].text
         if directive in ("define", "undef"):
             self.names_used.add(name)
         if directive == "define":
-            self.macros.table[name] = self._merged(name, parse_definition(line[3:], doubt))
-        elif directive == "undef" and doubt:
-            self.macros.table[name] = replace(self.macros.table.get(name, Macro(())), doubt=_another_arm(doubt))
+            self.macros.table[name] = self._merged(name, parse_definition(line[3:], undecided))
+        elif directive == "undef" and undecided:
+            self.macros.table[name] = replace(self.macros.table.get(name, Macro(())), undecided=_another_arm(undecided))
         elif directive == "undef":
             self.macros.table.pop(name, None)
             self._undefined.add(name)
         elif directive == "pragma":
-            self._pragma(line[2], text_at(line, 4).strip('"'), doubt)
+            self._pragma(line[2], text_at(line, 4).strip('"'), undecided)
         elif directive in ("include", "include_next", "import"):
-            self._include(self.macros.expand(line[2:]) if line[2].is_word else line[2:], line[1], doubt)
+            self._include(self.macros.expand(line[2:]) if line[2].is_word else line[2:], line[1], undecided)
 
-    def _pragma(self, word: SourceToken, name: str, doubt: UndecidedIf | None) -> None:
+    def _pragma(self, word: SourceToken, name: str, undecided: UndecidedIf | None) -> None:
         table = self.macros.table
         self.is_packed |= word.text == "pack"
         if word.text == "once":
-            self._once.add(f"{word.at.path} {doubt}" if doubt else word.at.path)
+            self._once.add(f"{word.at.path} {undecided}" if undecided else word.at.path)
         elif word.text == "push_macro":
             self._pushed.setdefault(name, []).append(table.get(name))
         elif word.text == "pop_macro" and self._pushed.get(name):
             self.names_used.add(name)
             earlier, current = self._pushed[name].pop(), table.pop(name, None)
-            if doubt and earlier is not current:
-                table[name] = replace(earlier or Macro(()), doubt=_another_arm(doubt))
+            if undecided and earlier is not current:
+                table[name] = replace(earlier or Macro(()), undecided=_another_arm(undecided))
             elif earlier:
                 table[name] = earlier
 
     def _merged(self, name: str, macro: Macro) -> Macro:
         """Of the definitions in two arms, keep the one that shows best what a use of the macro may do."""
         earlier = self.macros.table.get(name)
-        if macro.doubt and earlier and (not macro.body or (earlier.acts and not macro.acts)):
-            return replace(earlier, doubt=_another_arm(macro.doubt))
+        if macro.undecided and earlier and (not macro.body or (earlier.acts and not macro.acts)):
+            return replace(earlier, undecided=_another_arm(macro.undecided))
         return macro
 
-    def _include(self, words: Line, directive: SourceToken, doubt: UndecidedIf | None) -> None:
+    def _include(self, words: Line, directive: SourceToken, undecided: UndecidedIf | None) -> None:
         include = include_of(words, directive.at)
         path = self._headers.find(include, self._reading, is_next=directive.text == "include_next")
         if path is None and include.name in STANDARD_HEADERS:
@@ -243,14 +236,14 @@ class Preprocessor:
             self.has_math_h |= include.name == "math.h"
         elif path is None:
             self.missing.append(include.name)
-        elif path not in self._once and f"{path} {doubt}" not in self._once and not self._is_guarded_and_open(path):
+        elif path not in self._once and f"{path} {undecided}" not in self._once and not self._is_guarded_and_open(path):
             self._includes += 1
             if len(self._reading) > MAX_INCLUDE_DEPTH or self._includes > MAX_INCLUDES:
                 raise TooLarge(directive, f"includes nest more than {MAX_INCLUDE_DEPTH} deep, or never end")
-            self._read_file(path, doubt)
+            self._read_file(path, undecided)
 
     def _is_guarded_and_open(self, path: str) -> bool:
-        """A file that is being read has set its guard, even if that is in doubt everywhere else."""
+        """Whether the file is being read and has an include guard, which is then set even under an undecided `#if`."""
         if path not in self._reading:
             return False
         lines = lines_of(source_text(self._headers.sources, path), path)
@@ -259,8 +252,8 @@ class Preprocessor:
         return is_guard or first == ["#", "pragma", "once"]
 
 
-def _another_arm(doubt: UndecidedIf) -> UndecidedIf:
-    return doubt._replace(arm=doubt.arm + 1)
+def _another_arm(undecided: UndecidedIf) -> UndecidedIf:
+    return undecided._replace(arm=undecided.arm + 1)
 
 
 def _balanced(tokens: Sequence[SourceToken]) -> bool:

@@ -1,4 +1,4 @@
-"""Split C++ text into lines of tokens, and match the brackets among tokens."""
+"""Split C++ source into lines of tokens, and match the brackets among them."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ class SourceToken(NamedTuple):
     at: Location
     spaced: bool = True
     hidden: frozenset[str] = frozenset()
-    doubt: UndecidedIf | None = None
+    undecided: UndecidedIf | None = None
     holds: Sequence[SourceToken] | None = None
     disguise: str = ""
     is_added: bool = False
@@ -63,7 +63,7 @@ class SourceToken(NamedTuple):
 
     def beside(self, text: str) -> list[SourceToken]:
         """New tokens at this one's place, from text that has a space between them."""
-        return [SourceToken(part, self.at, doubt=self.doubt) for part in text.split()]
+        return [SourceToken(part, self.at, undecided=self.undecided) for part in text.split()]
 
 
 @per_run
