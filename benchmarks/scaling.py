@@ -11,17 +11,20 @@ OUTSIDE_IMPORTS = 30
 _FUNCTION = """\
 int64_t Tiles{n}(int64_t rows, int64_t tile) {{
   int64_t padded = rows + {n};
-  if (padded < tile) {{
-    return 1;
-  }}
-  return (padded + tile - 1) / tile;
+  int64_t spare = tile - 1;
+  int64_t covered = padded + spare;
+  int64_t tiles = covered / tile;
+  return tiles;
 }}
 
 """
 
 
 def cpp_entries(folder: Path, entries: int) -> Path:
-    """A project for `check`, with so many entries on one C++ file of 5,000 lines. Each entry has one proof."""
+    """A project for `check`, with so many entries on one C++ file of 5,000 lines. Each entry has one proof.
+
+    The proofs are easy, so that the time is that of reading the code. Harder ones add the prover's time to each entry.
+    """
     chosen = range(0, CPP_FUNCTIONS, CPP_FUNCTIONS // entries)[:entries]
     rules = [
         "inputs: {rows: 1..65536, tile: 1..512}\nquantities:\n",
