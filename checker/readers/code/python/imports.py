@@ -1,4 +1,8 @@
-"""Interpret `import`. A module of the project is read once, from top to bottom."""
+"""Run Python's `import` statements symbolically.
+
+A module of the project is executed from top to bottom, once for each reading. A library is a built-in model or an
+unknown value. A module that cannot be read havocs the modules that it imports.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Find the project's file that an absolute import refers to."""
+"""Find the file of the project that an absolute import means.
+
+`import tiling.sizes` is looked for where Python would look: beside the entry's file, above its package, and in the
+folders of `search` and `sys.path`. Failing that, any file whose path ends in `tiling/sizes.py` is a candidate.
+"""
 
 from __future__ import annotations
 
