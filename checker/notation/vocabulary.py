@@ -58,6 +58,7 @@ def _key(plain: str) -> str:
     return _NEEDLESS_SPACE.sub("", " ".join(plain.replace(EDGE, "").replace(BOND, " ").split()))
 
 
+@lru_cache(maxsize=8192)
 def _loose(key: str) -> str:
     """Makes one spelling of `α` and `alpha`, and of `L₂` and `L2`."""
     return re.sub(r"_(?=\d+$)", "", key.translate(_GREEK_NAMES))
@@ -158,7 +159,7 @@ class Vocabulary:
         splits: dict[int, list[tuple[str, ...]]] = {len(word): [()]}
         for start in reversed(range(stem)):
             ends = {end if end < stem else len(word) for end in (start + 1, start + 2) if end <= stem}
-            known = [end for end in sorted(ends) if self._find(word[start:end], exactly=True)]
+            known = [end for end in sorted(ends) if splits[end] and self._find(word[start:end], exactly=True)]
             splits[start] = [(word[start:end], *rest) for end in known for rest in splits[end]][:2]
         return splits[0][0] if stem and len(splits[0]) == 1 else ()
 

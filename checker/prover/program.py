@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from typing import Any
 
@@ -15,6 +16,7 @@ from checker.terms.normal.term import Term, TermKind
 from checker.terms.values import NoValue, Undecidable
 from checker.terms.walk import postorder
 
+_SMALL = 2**256
 _SERIES_TERMS = 300
 _MAX_SERIES_TERMS = 4_200
 _MAX_SERIES_STEPS = 20_000
@@ -97,9 +99,16 @@ class Program:
             operation = _function(data) if kind is TermKind.FUNCTION else _OPERATIONS[kind]
 
         def on_values(done: list[Any], point: Mapping[str, Scalar]) -> Any:
-            operands = [done[place] for place in places]
-            return None if None in operands else operation(*operands)
+            operands = []
+            for place in places:
+                if done[place] is None:
+                    return None
+                operands.append(done[place])
+            return operation(*operands)
 
+        first = places[0] if len(places) == 1 else None
+        if first is not None:
+            return lambda done, point: None if done[first] is None else operation(done[first])
         return on_values
 
     def _product_step(self, node: Term) -> Callable[[list[Any], Mapping[str, Scalar]], Any]:
@@ -144,9 +153,15 @@ def _sum(total: Any, pairs: Sequence[tuple[int, Any]], done: list[Any]) -> Any:
 def _product(pairs: Sequence[tuple[int, int]], done: list[Any]) -> Any:
     total: Any = 1
     for place, exponent in pairs:
-        if done[place] is None:
+        if (factor := done[place]) is None:
             return None
-        total *= done[place] if exponent == 1 else values.power(done[place], exponent)
+        if exponent == 1:
+            total *= factor
+        elif exponent == -1 and type(total) is type(factor) is int and 0 < factor < _SMALL:
+            # One fraction is made, where a reciprocal and a product would make three.
+            total = Fraction(total, factor)
+        else:
+            total *= values.power(factor, exponent)
     return values.settled(total)
 
 

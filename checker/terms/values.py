@@ -43,6 +43,8 @@ def real(value: Evaluated) -> Real:
 
 def settled(value: Real) -> Real:
     """The number in its simplest type."""
+    if type(value) is int and value.bit_length() <= MAX_NUMBER_BITS:
+        return value
     if isinstance(value, Interval):
         return value.low if value.low == value.high and not isinstance(value.low, float) else value
     if bit_length(value) > 8 * MAX_NUMBER_BITS:
@@ -115,14 +117,15 @@ def floor_divide(dividend: Real, divisor: Real) -> int:
 
 
 def maximum(*values: Real) -> Real:
-    exact = [value for value in values if not isinstance(value, Interval)]
-    if len(exact) == len(values):
-        return max(exact)
+    if Interval not in map(type, values):
+        return max(values)  # type: ignore[type-var]
     ranges = [as_interval(value) for value in values]
     return settled(Interval(max(each.low for each in ranges), max(each.high for each in ranges)))
 
 
 def minimum(*values: Real) -> Real:
+    if Interval not in map(type, values):
+        return min(values)  # type: ignore[type-var]
     return -maximum(*(-value for value in values))
 
 

@@ -19,8 +19,12 @@ from checker.design.sources import Sources
 from checker.prover.verdict import Verdict
 from checker.readers.prose.files import Document, read_documents, read_without_rules
 from checker.readers.prose.statement import Form, Statement
+from checker.terms.memo import after_each_run
 
 ARITHMETIC = "arithmetic"  # what a sum is checked against
+
+_SUMS: dict[int, tuple[Statement, Judgement]] = {}
+after_each_run(_SUMS.clear)
 
 
 def check_documents(
@@ -83,10 +87,17 @@ def _check_alone(document: Document, statement: Statement, report: Report) -> No
     if statement.form is Form.UNREADABLE:
         _add(document, unreadable(statement), report)
     elif statement.form is Form.SUM:
-        judgement = judge_sum(statement)
+        judgement = _judged_sum(statement)
         if not (statement.caveat if judgement.fault else statement.unclear):
             _add(document, without_design(statement, judgement), report)
             _add_row(document, statement, judgement, ARITHMETIC, report)
+
+
+def _judged_sum(statement: Statement) -> Judgement:
+    """Designs that share a document share its statements. Keeping the statement keeps its `id` from being reused."""
+    if id(statement) not in _SUMS:
+        _SUMS[id(statement)] = statement, judge_sum(statement)
+    return _SUMS[id(statement)][1]
 
 
 def _add(document: Document, finding: Finding | None, report: Report) -> None:
