@@ -1,4 +1,4 @@
-"""`specproof check`."""
+"""`specproof check`: check a project, apply its baseline, and write the report."""
 
 import os
 from argparse import ArgumentParser, Namespace

@@ -1,4 +1,4 @@
-"""`specproof derive NAME`."""
+"""`specproof derive NAME`: show the steps from the inputs to a closed form of one name."""
 
 import os
 import re
@@ -63,7 +63,7 @@ def _settings(arguments: list[str]) -> dict[str, str]:
 
 
 def _in_project(file: str | None, directory: Path) -> str | None:
-    """A shell completes a path from the current folder, and the rule file has it from the project's."""
+    """The path as the rule file has it, from the project folder. A shell completes it from the current folder."""
     if file and Path(file).is_file() and (Path(file).is_absolute() or not (directory / file).is_file()):
         return os.path.relpath(Path(file).resolve(), directory.resolve())
     return file

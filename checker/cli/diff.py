@@ -1,4 +1,4 @@
-"""`specproof diff REV`."""
+"""`specproof diff REV`: compare the code's values with those at a git revision."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -1,4 +1,4 @@
-"""`specproof graph`."""
+"""`specproof graph`: print the dependency graph as Mermaid, DOT or JSON."""
 
 from argparse import ArgumentParser, Namespace
 

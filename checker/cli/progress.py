@@ -1,4 +1,4 @@
-"""A progress bar, on a terminal only."""
+"""Show a progress bar on standard error, if that is a terminal."""
 
 from __future__ import annotations
 

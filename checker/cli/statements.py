@@ -1,4 +1,4 @@
-"""`specproof statements`."""
+"""`specproof statements`: list the statements found in the documents, and how each was read."""
 
 import sys
 from argparse import ArgumentParser, Namespace

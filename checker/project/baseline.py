@@ -1,4 +1,4 @@
-"""The findings that a project has accepted for now, so that it fails only on new ones."""
+"""Apply and update a baseline: the list of findings that a project accepts, so that only new ones fail a run."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence

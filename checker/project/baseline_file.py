@@ -32,7 +32,7 @@ def read_entries(file: Path) -> dict[str, BaselineEntry]:
 
 
 def entries_to_update(file: Path) -> dict[str, BaselineEntry]:
-    """There are none in a file that is missing or empty. Both sides of a merge conflict count."""
+    """The entries that an update starts from: none if the file is missing or empty, and both sides of a conflict."""
     text = _text(file) if file.exists() else ""
     return _entries(re.sub(r"(?m)^([<=>|])\1{6}.*$", "", text), file) if text.strip() else {}
 

@@ -25,14 +25,15 @@ from checker.prover import memory
 FOLDER = ".specproof_cache"
 FOLDER_VARIABLE = "SPECPROOF_CACHE_DIR"
 
+_SPARE_ANSWERS = 500
 _TAG = "CACHEDIR.TAG"
 _MARKERS = {".gitignore": "*\n", _TAG: "Signature: 8a477f597d28d172789f06886806bc55\n"}
 
 
 class Cache:
-    """Keeps one result for each task, valid while every question that it asked of the sources has the same answer.
+    """Keeps one result for each task, valid while every file and listing that the task read is unchanged.
 
-    `basis` names whatever else the result rests on.
+    `basis` is a digest of whatever else the result depends on, such as the loaded design.
     """
 
     def __init__(self, sources: Sources, *, enabled: bool = True) -> None:
@@ -75,15 +76,16 @@ class Cache:
 
     @contextmanager
     def prover_answers(self, task: str) -> Iterator[None]:
-        """Lend the prover what it answered last time, so that it works only on the questions that an edit changed."""
+        """Load the prover's earlier answers, so that it works only on the questions that an edit changed."""
         task = f"answers for {task}"
         earlier = self._load(task, "") or {}
         memory.ANSWERS.update(earlier)
         memory.USED.clear()
         yield
         used = {key: memory.ANSWERS[key] for key in sorted(memory.USED)}
-        # As many older answers stay, so that undoing an edit is quick too.
-        older = dict(islice(((key, answer) for key, answer in earlier.items() if key not in used), len(used)))
+        # Older answers stay, latest first: parts that were not checked this time need them, and so does an undone edit.
+        room = max(len(used), len(earlier) - len(used), _SPARE_ANSWERS)
+        older = dict(islice(((key, answer) for key, answer in earlier.items() if key not in used), room))
         if self.enabled and not used.keys() <= earlier.keys():
             self._save(task, "", used | older)
 
@@ -127,7 +129,7 @@ class Cache:
 
 
 def _seal(*parts: str) -> str:
-    """Differs if the text was damaged or copied, or is for another task, or another version of the tool or a solver."""
+    """A checksum that fails for an entry that is damaged, copied, or from another task, version or solver."""
     return _digest("\0".join([tool_identity(), *parts]))
 
 

@@ -1,4 +1,7 @@
-"""Reports and the prover's answers as JSON. Reading can build only the plain types listed here."""
+"""Convert reports and the prover's answers to and from JSON, for the cache.
+
+Unlike `pickle`, decoding can build only the plain types listed here, so a cache file cannot run code.
+"""
 
 import json
 from collections.abc import Callable

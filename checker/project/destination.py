@@ -1,4 +1,4 @@
-"""Refuse to write a report or a baseline where it would destroy something."""
+"""Refuse to write a report or a baseline over a source file, or through a symbolic link."""
 
 import os
 from pathlib import Path

@@ -1,4 +1,7 @@
-"""Name a loaded design by all that it declares, so that an edit elsewhere leaves its cached result valid."""
+"""Compute a digest of all that a loaded design declares.
+
+The cache keys results by it, so editing one rule file rechecks only the designs that the edit changes.
+"""
 
 import hashlib
 from collections.abc import Mapping, Set

@@ -31,7 +31,7 @@ def project_out_of_reach() -> Path | None:
 
 
 def _is_relative_match(folder: Path, glob: str) -> bool:
-    """A path that is absolute, or that leads upwards, says nothing about where the project is."""
+    """Whether the glob matches in this folder. One that is absolute or leads upwards cannot locate the project."""
     return not Path(glob).is_absolute() and ".." not in Path(glob).parts and bool(Sources(folder).glob(glob))
 
 

@@ -151,6 +151,8 @@ def test_the_prover_is_asked_only_what_an_edit_changed(project, monkeypatch):
     assert questions_after(FAULTY) > 0
     assert questions_after({"models/tiling.py": "# Moved.\n" + FAULTY["models/tiling.py"]}) == 0
     assert questions_after({"specs/tiling.md": "`tiles = n + tile`\n"}) > 0
+    # Checking the document alone has not pushed out the answers about the code.
+    assert questions_after({"models/tiling.py": FAULTY["models/tiling.py"]}) == 0
 
 
 def test_another_version_of_the_tool_starts_afresh(project, checked, monkeypatch):

@@ -2,6 +2,8 @@ import pytest
 
 from checker.checks import run as checks
 from checker.checks.documents import run as documents
+from checker.checks.undecided_searches import note_if_undecided
+from checker.prover.verdict import UNKNOWN
 from tests.samples import FAULTY, RULES, SOUND
 
 MORE = {"specs/a.md": "`tiles = ceil(n / tile)`\n", "specs/b.md": "`tiles = floor(n / tile)`\n"}
@@ -76,14 +78,11 @@ def test_an_issue_marks_the_recalled_finding_in_the_code_once(project, rechecked
 
 
 def test_an_undecided_search_in_the_code_still_weakens_an_edited_document(project, rechecked, monkeypatch):
-    from checker.checks.doubts import note_doubt
-    from checker.prover.verdict import UNKNOWN
-
     check_model = checks._check_model
 
     def undecided(model):
-        note_doubt(model, UNKNOWN, ["tiles"])
-        note_doubt(model, UNKNOWN, ["tiles"], model.readings[0])
+        note_if_undecided(model, UNKNOWN, ["tiles"])
+        note_if_undecided(model, UNKNOWN, ["tiles"], model.readings[0])
         return check_model(model)
 
     monkeypatch.setattr(checks, "_check_model", undecided)
