@@ -1,4 +1,8 @@
-"""One `code` entry from start to end: what a front end is told, and how its result becomes a `Reading`."""
+"""The part of reading one call that is the same in every language.
+
+`EntryReader` gives a front end the values of the call's inputs and of the `given` keys. After the front end has run the
+call, it turns each wanted value into a `Claim`, or into an `Unread` if the value depends on something unknown.
+"""
 
 from __future__ import annotations
 
@@ -41,7 +45,7 @@ MAX_PYTHON_FRAMES = 60_000  # The front ends recurse as the code nests.
 
 
 class EntryReader:
-    """A front end makes one, runs the code on its `run`, and returns `conclude(...)`."""
+    """The state of one reading. A front end runs the code on the executor `run`, and returns `conclude(...)`."""
 
     def __init__(self, entry: CodeEntry, model: Model, candidates: Candidates) -> None:
         self.entry = entry
@@ -49,9 +53,8 @@ class EntryReader:
         self.model = model
         self.applies = model.resolve(entry.applies)
         self.run = Executor(all_of(model.not_ruled_out, self.applies or TRUE))
-        self.place = Location(
-            entry.file, 1
-        )  # Where a value with no line of its own is reported: set it to the function.
+        # Where a value with no line of its own is reported. The front end sets it to the called function.
+        self.place = Location(entry.file, 1)
         self._given: dict[Hashable, tuple[Snippet, Expr]] = {}
         self._matched: set[Hashable] = set()
         self._call = self.run.create(Record())
@@ -81,12 +84,12 @@ class EntryReader:
         return self.model.resolve(formula) or Opaque(Unread(snippet.at, "this formula has no value in the rule file"))
 
     def note_result(self, result: Value) -> None:
-        """Say what the call returns, on those paths for which that was not said yet."""
+        """Record what the call returns, on the paths that have no result yet."""
         noted = self.run.read(self._call, "result")
         self.run.write(self._call, "result", self.run.each(noted, lambda it: result if it is UNSET else it))
 
     def record_use(self, key: Hashable, operands: Hashable) -> None:
-        """The code evaluates the key here. A draft learns from this whether one key stands for several unknowns."""
+        """Record one evaluation of a key. A summary learns from these whether the key stands for several unknowns."""
         caller = self.run.sites[-1]() if self.run.sites else ""
         self._uses.append(Use(self._given[key][0].text, self.run.path, caller, operands))
 
@@ -94,8 +97,7 @@ class EntryReader:
         """Run `call()`, then `wanted(snippet)` for each of `gives`.
 
         `wanted` gives a `Primitive`, an `Opaque`, `UNSET` where a member was not assigned, `UNBOUND` where a local
-        was not,
-        `NOTHING` where it has no value, or a `Choice` of those.
+        was not, `NOTHING` where it has no value, or a `Choice` of those.
         """
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(max(limit, MAX_PYTHON_FRAMES))
@@ -213,7 +215,7 @@ class EntryReader:
         return Claim(known, self._last_assignment(known), self.run.decide(self.run.unknowns.possibly(assigned)))
 
     def _tangled_unknown(self, value: Expr) -> Unread | None:
-        """Among very many unread tests, it is not worth asking whether they cancel."""
+        """Why the value is unread, if it has so many unknowns that it is not worth asking whether they cancel."""
         names = self.run.unknowns.written(value)
         return self.run.unknowns.reason(min(names, key=Unknowns.order)) if len(names) > MAX_CANCELLED else None
 

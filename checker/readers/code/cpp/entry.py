@@ -25,6 +25,8 @@ from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value, o
 
 
 class EntryRun:
+    """Use `call` once, and then `value_of` for each wanted expression."""
+
     def __init__(self, reader: EntryReader, unit: TranslationUnit, others: OtherFiles) -> None:
         self._reader, self._unit = reader, unit
         self._wanted = {snippet: self._wanted_node(snippet) for snippet in reader.entry.gives.values()}
@@ -98,7 +100,7 @@ class EntryRun:
         return Opaque(self._in_the_code(value.why)) if isinstance(value, Opaque) else value
 
     def _in_the_code(self, why: Unread) -> Unread:
-        """What the rule file's own expression cannot read is reported at the function, and no `given` mends it."""
+        """Moves a reason that lies in the entry's own text to the called function. No `given` can mend such a one."""
         is_in_rules = why.at.path == self._reader.entry.at.path
         reason = why.reason.replace(RULE_NAME, "")
         at, given = (self._reader.place, "") if is_in_rules else (why.at, why.given)

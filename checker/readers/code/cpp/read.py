@@ -1,4 +1,8 @@
-"""Read one `code` entry whose file is C or C++."""
+"""Read one call of C or C++ code.
+
+If `given` lets a macro that an `#if` tests take several values, the file is preprocessed and run once for each, and
+the results are joined into one choice on that macro.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,8 @@
-"""Read a `code` entry whose file is Python or data."""
+"""Read one call of Python code, or the values of a JSON, YAML or TOML file.
+
+The module is run symbolically, then the call, and then each wanted expression is evaluated in the called function's
+scope. Which storage a `given` key names is only known after a run, so the run is repeated until that stops changing.
+"""
 
 from __future__ import annotations
 
@@ -52,6 +56,8 @@ def read_data(reader: EntryReader, sources: Sources) -> Reading:
 
 
 class _Session:
+    """One run of the module and the call, under one plan of what the `given` keys name."""
+
     def __init__(self, reader: EntryReader, sources: Sources, plan: Plan) -> None:
         self.reader, self._plan = reader, plan
         entry, model = reader.entry, reader.model
@@ -107,7 +113,7 @@ class _Session:
             return self._outermost(tree)
 
     def _outermost(self, tree: ast.Call) -> Value:
-        """Make the call, and forget the functions that its operands called."""
+        """Make the call. Its operands go first, so that a function they call is not taken for the called one."""
         py = self.py
         operands = [tree.func, *(it.value if isinstance(it, ast.Starred) else it for it in tree.args)]
         operands += [keyword.value for keyword in tree.keywords]

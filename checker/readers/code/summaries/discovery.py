@@ -17,6 +17,7 @@ from copy import deepcopy
 from dataclasses import replace
 
 from checker.design.claims import Reading, Unread
+from checker.design.errors import InvalidProject, Problem
 from checker.design.model import Model
 from checker.design.sources import Sources
 from checker.prover.portfolio import is_unsat
@@ -77,7 +78,10 @@ class _Discovery:
 
     def _read(self, harness: Harness) -> Reading:
         design = harness.design()
-        return read_entry(design.code[0], Model(design), self.sources)
+        try:
+            return read_entry(design.code[0], Model(design), self.sources)
+        except InvalidProject as invalid:
+            raise InvalidProject([Problem(self._in_the_code(it.at), it.message) for it in invalid.problems]) from None
 
     def _read_all(self, wanted: Sequence[Wanted]) -> Reading | None:
         """Adds the outputs, and an input for each unknown that they need. None if no output can be read even so."""
@@ -108,14 +112,13 @@ class _Discovery:
         self.left_out |= {self.harness.gives.pop(name): why for name, why in reasons.items()}
 
     def _leave_unread(self, name: str, why: Unread) -> None:
-        at = self._start if why.at.path == NO_FILE else why.at
-        why = replace(why, at=at, reason=self.keys.refused.get(why.given, why.reason))
+        why = replace(why, at=self._in_the_code(why.at), reason=self.keys.refused.get(why.given, why.reason))
         self.unread[self.harness.gives[name]] = why
         self._leave_out({name: f"{why.reason} ({why.at})"})
 
-    @property
-    def _start(self) -> Location:
-        return Location(self.function.path, self.function.lines.start)
+    def _in_the_code(self, at: Location) -> Location:
+        """The user never sees the call's own text, so a place in it is reported at the function."""
+        return Location(self.function.path, self.function.lines.start) if at.path == NO_FILE else at
 
     def _split(self, key: str, reading: Reading) -> None:
         """Replaces a key that stands for several unknowns by the calls of the helper around it.

@@ -17,7 +17,7 @@ from checker.design.claims import Claim, Failure, Reading, Unread
 from checker.design.findings import Assumption
 from checker.design.model import Model
 from checker.readers.code.frontend import Function
-from checker.readers.code.summaries.harness import Harness
+from checker.readers.code.summaries.harness import NO_FILE, Harness
 from checker.readers.code.summaries.ranges import InputShape
 from checker.terms.domain import Domain, Scalar
 
@@ -76,7 +76,8 @@ class Summary:
 
     @property
     def assumes(self) -> tuple[Assumption, ...]:
-        return self.reading.assumes
+        """What the reading took for granted about the code, other than that each input stands for its path."""
+        return tuple(it for it in self.reading.assumes if it.at.path != NO_FILE)
 
     @cached_property
     def model(self) -> Model:

@@ -132,3 +132,8 @@ def test_an_output_that_cannot_be_read_is_named_with_its_line(summarise):
 
 def test_a_local_is_no_output(summarise):
     assert summarise("def f(n):\n  size = 2 * n").outputs == {}
+
+
+def test_assumptions_point_at_the_code(summarise):
+    summary = summarise("import sdk\ndef f(cfg):\n  assert sdk.is_ready()\n  return 2 * cfg.rows")
+    assert {str(it.at) for it in summary.assumes} == {"m.py:3"}
