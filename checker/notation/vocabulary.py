@@ -1,4 +1,4 @@
-"""The names that a text may use, and the ways in which each may be spelled."""
+"""Looks up declared names in a text under all their spellings, so that `BW_{gm}` in LaTeX is the name `BW_gm`."""
 
 from __future__ import annotations
 

@@ -63,6 +63,11 @@ class Stepping(NamedTuple):
     offset: Number = 0
     unread: bool = False
 
+    def __repr__(self) -> str:
+        # Keys digest this text and order every search, so changing it changes which witnesses are reported.
+        name, domain, scale, offset, unread = self
+        return f"Source({name=}, {domain=}, {scale=}, {offset=}, {unread=})"
+
 
 class Facts(NamedTuple):
     """`partial` says that the term's own operation is undefined for some operands in range."""
