@@ -12,8 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.table import print_table
+from checker.design.context import RunContext
 from checker.design.model import Model
-from checker.design.sources import Sources
 from checker.readers.code.candidates import read_variants
 from checker.readers.code.read import read_code
 from checker.readers.rule_file.load import load_design
@@ -62,9 +62,9 @@ def _values_read(made: Entry) -> list[object] | None:
     with TemporaryDirectory() as folder:
         Path(folder, "rules.yaml").write_text(json.dumps({"inputs": INPUTS, "code": [code]}))
         Path(folder, "m.cpp").write_text(made.source)
-        sources = Sources(Path(folder))
-        design = load_design("rules.yaml", sources)
-        variants, _ = read_variants(lambda candidates: read_code(design.code[0], Model(design), sources, candidates))
+        context = RunContext(Path(folder))
+        design = load_design("rules.yaml", context)
+        variants, _ = read_variants(lambda candidates: read_code(design.code[0], Model(design), context, candidates))
     reading = variants[0 if made.width == 64 else -1].reading
     return None if reading.unread else [value_at(reading.values["x"], {"a": a, "b": b}) for a, b in POINTS]
 

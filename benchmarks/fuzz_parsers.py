@@ -7,8 +7,8 @@ from pathlib import Path
 
 from benchmarks.fuzzing import Trials, main
 from checker.checks.run import check_design, check_without_rules
+from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
-from checker.design.sources import Sources
 from checker.notation.lexer import tokenize
 from checker.notation.parser import other_reading, parse, parse_prefix
 from checker.notation.tokens import NotationError
@@ -82,14 +82,14 @@ def _damaged(rng: random.Random, text: str, pieces: list[str]) -> str:
     return text
 
 
-def _sources(folder: Path, files: dict[str, str]) -> Sources:
+def _context(folder: Path, files: dict[str, str]) -> RunContext:
     for name, text in files.items():
         (folder / name).write_text(text, encoding="utf-8")
-    return Sources(folder)
+    return RunContext(folder)
 
 
 def formulas(rng: random.Random, folder: Path) -> Trials:
-    design = load_design("a.yaml", _sources(folder, {"a.yaml": RULES}))
+    design = load_design("a.yaml", _context(folder, {"a.yaml": RULES}))
     vocabulary = Vocabulary(design.names, design.functions, words=["nd", "nz"])
 
     def read(text: str) -> None:
@@ -109,9 +109,9 @@ def rule_files(rng: random.Random, folder: Path) -> Trials:
     samples = [RULES, RULES, *(file.read_text(encoding="utf-8") for file in sorted(ROOT.glob("rules/*.yaml")))]
 
     def read(text: str) -> None:
-        sources = _sources(folder, {"a.yaml": text})
+        context = _context(folder, {"a.yaml": text})
         with suppress(InvalidProject):
-            check_design(load_design("a.yaml", sources), sources)
+            check_design(load_design("a.yaml", context), context)
 
     while True:
         yield _damaged(rng, rng.choice(samples), _pieces(_FORMULA_PIECES, _YAML_PIECES, _YAML_PIECES)), read
@@ -120,13 +120,13 @@ def rule_files(rng: random.Random, folder: Path) -> Trials:
 def documents(rng: random.Random, folder: Path) -> Trials:
     pieces = _pieces(_FORMULA_PIECES, _PROSE_PIECES, "s_in= r_in= t= free= B= L2= " * 3)
     samples = [file.read_text(encoding="utf-8") for file in sorted(ROOT.glob("specs/**/*.md"))]
-    design = load_design("a.yaml", _sources(folder, {"a.yaml": f"{RULES}docs: a.md\n", "a.md": ""}))
+    design = load_design("a.yaml", _context(folder, {"a.yaml": f"{RULES}docs: a.md\n", "a.md": ""}))
 
     def read(text: str) -> None:
-        sources = _sources(folder, {"a.md": text})
+        context = _context(folder, {"a.md": text})
         with suppress(InvalidProject):
-            check_without_rules(sources)
-            check_design(design, sources)
+            check_without_rules(context)
+            check_design(design, context)
 
     while True:
         yield _damaged(rng, rng.choice(samples), pieces) if rng.random() < 0.1 else _soup(rng, pieces, 40), read

@@ -13,10 +13,10 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.fuzzing import Trials, main
+from checker.design.context import RunContext
 from checker.design.declarations import CodeEntry, Design
 from checker.design.errors import InvalidProject
 from checker.design.model import Model
-from checker.design.sources import Sources
 from checker.readers.code.frontend import CPP_SUFFIXES
 from checker.readers.code.read import read_code
 from checker.readers.rule_file.load import load_design
@@ -43,7 +43,7 @@ def _calls(rng: random.Random, tree: ast.Module) -> Iterator[dict[str, object]]:
 
 def _read(design: Design, entry: CodeEntry, folder: Path) -> None:
     with suppress(InvalidProject):
-        reading = read_code(entry, Model(design), Sources(folder))
+        reading = read_code(entry, Model(design), RunContext(folder))
         assert reading.claims.keys() | reading.unread.keys() == entry.gives.keys()
 
 
@@ -54,7 +54,7 @@ def standard_library(rng: random.Random, folder: Path) -> Trials:
     def read(text: str) -> None:
         entry = json.loads(text.partition(": ")[2]) | {"file": "module.py"}
         (folder / "rules.yaml").write_text(json.dumps({"inputs": INPUTS, "code": [entry]}), encoding="utf-8")
-        design = load_design("rules.yaml", Sources(folder))
+        design = load_design("rules.yaml", RunContext(folder))
         _read(design, design.code[0], folder)
 
     while True:
@@ -76,7 +76,7 @@ def _mangled(rng: random.Random, text: str) -> str:
 
 def mangled_cpp(rng: random.Random, folder: Path) -> Trials:
     shutil.copytree(ROOT / "models", folder / "models")
-    designs = [load_design(f"rules/{file.name}", Sources(ROOT)) for file in sorted(ROOT.glob("rules/*.yaml"))]
+    designs = [load_design(f"rules/{file.name}", RunContext(ROOT)) for file in sorted(ROOT.glob("rules/*.yaml"))]
     entries = [(design, entry) for design in designs for entry in design.code if entry.file.endswith(CPP_SUFFIXES)]
 
     def read(design: Design, entry: CodeEntry, text: str) -> None:

@@ -17,8 +17,8 @@ from benchmarks.brute.rules import Question, random_question
 from benchmarks.table import print_table
 from checker.checks.rules.run import check_rules
 from checker.checks.run import load_model
+from checker.design.context import RunContext
 from checker.design.findings import Finding, Kind, Report
-from checker.design.sources import Sources
 from checker.prover import portfolio, sampling
 from checker.prover.verdict import Verdict
 from checker.readers.rule_file.load import load_design
@@ -63,8 +63,8 @@ def _check(question: Question) -> Report:
     with TemporaryDirectory() as folder:
         for name, text in question.files().items():
             Path(folder, name).write_text(text, encoding="utf-8")
-        sources = Sources(Path(folder))
-        return check_rules(load_model(load_design("rules.yaml", sources), sources))
+        context = RunContext(Path(folder))
+        return check_rules(load_model(load_design("rules.yaml", context), context))
 
 
 @contextmanager

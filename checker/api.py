@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from checker.design.errors import SpecproofError
 from checker.design.findings import Check, Finding, Report
-from checker.project.check import check_sources
+from checker.project.check import check_in_context
 from checker.project.folder import find_project
 from checker.project.load import load_rules, open_project
 
@@ -35,8 +35,8 @@ class Project:
 
     def check(self, *, cache: bool = True) -> Report:
         """What `specproof check` finds."""
-        with open_project(self.root, self.allow_paths) as sources:
-            return check_sources(sources, self.rules, cache=cache)
+        with open_project(self.root, self.allow_paths) as context:
+            return check_in_context(context, self.rules, cache=cache)
 
     def derive(
         self,
@@ -50,8 +50,8 @@ class Project:
         from checker.derive.subject import Request, find_subject
 
         request = Request(name, {it: str(value) for it, value in (values or {}).items()}, source)
-        with open_project(self.root, self.allow_paths) as sources:
-            return sympy_expression(find_subject(request, load_rules(sources, self.rules), sources))
+        with open_project(self.root, self.allow_paths) as context:
+            return sympy_expression(find_subject(request, load_rules(context, self.rules), context))
 
     def graph(self, design: str | None = None, *, cache: bool = True) -> networkx.DiGraph[str]:
         """One rule file's names and rules, with an edge from each name to all that reads it."""
@@ -65,8 +65,8 @@ class Project:
         graph: networkx.DiGraph[str] = networkx.DiGraph(design=view.design)
         graph.add_nodes_from((key(row), attributes(row)) for row in view.rows)
         graph.add_edges_from((key(view.rows[start]), key(view.rows[end])) for start, end in view.edges())
-        with open_project(self.root, self.allow_paths) as sources:
-            declarations = next(it for it in load_rules(sources, self.rules) if it.path == view.design)
+        with open_project(self.root, self.allow_paths) as context:
+            declarations = next(it for it in load_rules(context, self.rules) if it.path == view.design)
             formulas, rules = sympy_constraints(declarations)
         for row in view.rows:
             graph.nodes[key(row)]["constraint"] = (rules if row.node.role == "rule" else formulas).get(row.node.name)
@@ -76,8 +76,8 @@ class Project:
 def load(directory: _Path | None = None, *, rules: str | Sequence[str] = (), allow_paths: _Paths = ()) -> Project:
     """Raises `SpecproofError` if the rule files are invalid. The arguments are `DIR`, `--rules` and `--allow-path`."""
     project = _project(directory, rules, allow_paths)
-    with open_project(project.root, project.allow_paths) as sources:
-        load_rules(sources, project.rules)
+    with open_project(project.root, project.allow_paths) as context:
+        load_rules(context, project.rules)
     return project
 
 

@@ -9,9 +9,9 @@ from benchmarks.worked.edits import FILES, ROOT, Edit, original
 from checker.checks.code.run import check_code
 from checker.checks.documents.run import check_documents
 from checker.checks.run import check_design, load_model
+from checker.design.context import RunContext
 from checker.design.declarations import Design
 from checker.design.findings import Report
-from checker.design.sources import Sources
 from checker.readers.rule_file.load import load_design
 
 
@@ -20,7 +20,7 @@ class Workbench:
         self._root = folder / "project"
         for part in ("rules", "specs", "models"):
             shutil.copytree(ROOT / part, self._root / part)
-        self._designs = {path: load_design(path, Sources(self._root)) for path in set(FILES.values())}
+        self._designs = {path: load_design(path, RunContext(self._root)) for path in set(FILES.values())}
 
     def check(self, edit: Edit) -> Report:
         """Every check that reaches the edited file, with the rules and the search for jumps."""
@@ -30,7 +30,7 @@ class Workbench:
         """Only the edited file against the formulas, which takes far less time."""
         return self._run(_compare, edit)
 
-    def _run(self, checks: Callable[[Design, Sources], Report], edit: Edit) -> Report:
+    def _run(self, checks: Callable[[Design, RunContext], Report], edit: Edit) -> Report:
         design = self._designs[FILES[edit.path]]
         design = replace(
             design,
@@ -40,13 +40,13 @@ class Workbench:
         file = self._root / edit.path
         file.write_text(edit.text, encoding="utf-8")
         try:
-            return checks(design, Sources(self._root))
+            return checks(design, RunContext(self._root))
         finally:
             file.write_text(original(edit.path), encoding="utf-8")
 
 
-def _compare(design: Design, sources: Sources) -> Report:
-    model, report = load_model(design, sources), Report()
+def _compare(design: Design, context: RunContext) -> Report:
+    model, report = load_model(design, context), Report()
     check_code(model, report)
-    check_documents(model, sources, report)
+    check_documents(model, context, report)
     return report

@@ -8,7 +8,7 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any
 
-from checker.design.sources import Sources
+from checker.design.context import RunContext
 
 
 class Parts:
@@ -29,13 +29,13 @@ class Parts:
         self.current[_digest(basis)] = result
 
 
-def files_read(sources: Sources) -> str:
-    """A digest of all that was asked of these sources so far, and of the answers."""
-    return _digest([(question, sources.answer(question)) for question in sorted(sources.asked)])
+def files_read(context: RunContext) -> str:
+    """A digest of all that was asked of this context so far, and of the answers."""
+    return _digest([(question, context.answer(question)) for question in sorted(context.asked)])
 
 
-def text_digest(sources: Sources, path: str) -> str:
-    return _digest(sources.answer(("read", path)))
+def text_digest(context: RunContext, path: str) -> str:
+    return _digest(context.answer(("read", path)))
 
 
 def _digest(value: object) -> str:

@@ -13,11 +13,11 @@ from checker.checks.outline import outline
 from checker.checks.parts import Parts, files_read
 from checker.checks.rounding import merged_by_line
 from checker.checks.undecided_searches import with_weakened_verdicts
+from checker.design.context import RunContext
 from checker.design.declarations import Design
 from checker.design.errors import InvalidProject, Problem, SpecproofError
 from checker.design.findings import Finding, Kind, Report, Side
 from checker.design.model import Model, UndecidedSearch
-from checker.design.sources import Sources
 from checker.design.witness import unit_of
 from checker.prover.portfolio import is_unsat
 from checker.prover.smt import SolverStuck
@@ -27,7 +27,7 @@ from checker.readers.code.read import read_entry
 Progress = Callable[[str], None]
 
 
-def load_model(design: Design, sources: Sources, progress: Progress | None = None) -> Model:
+def load_model(design: Design, context: RunContext, progress: Progress | None = None) -> Model:
     """The design with all of its code read."""
     model = Model(design)
     problems: list[Problem] = []
@@ -36,7 +36,7 @@ def load_model(design: Design, sources: Sources, progress: Progress | None = Non
             if progress:
                 progress(entry.file)
             try:
-                model.add_reading(read_entry(entry, model, sources))
+                model.add_reading(read_entry(entry, model, context))
             except InvalidProject as invalid:
                 problems += invalid.problems
     if problems:
@@ -45,19 +45,19 @@ def load_model(design: Design, sources: Sources, progress: Progress | None = Non
 
 
 def check_design(
-    design: Design, sources: Sources, progress: Progress | None = None, parts: Parts | None = None
+    design: Design, context: RunContext, progress: Progress | None = None, parts: Parts | None = None
 ) -> Report:
     """Every finding and check of the design. What `parts` has a result for is not checked again."""
     parts = parts or Parts()
-    model = load_model(design, sources, progress)
-    code = files_read(sources)
+    model = load_model(design, context, progress)
+    code = files_read(context)
     if progress:
         progress(design.path)
     with _solver_watched():
         report = _recall_or_check_model(model, parts, code)
         if design.documents and not _allows_nothing(model, report):
-            check_edited_documents(model, sources, report, parts, code)
-    return finished(with_weakened_verdicts(model, report), sources, design)
+            check_edited_documents(model, context, report, parts, code)
+    return finished(with_weakened_verdicts(model, report), context, design)
 
 
 def _recall_or_check_model(model: Model, parts: Parts, code: str) -> Report:
@@ -98,11 +98,11 @@ def _check_model(model: Model) -> Report:
     return report
 
 
-def check_without_rules(sources: Sources) -> Report:
+def check_without_rules(context: RunContext) -> Report:
     from checker.checks.documents.run import check_plain_arithmetic
     from checker.readers.prose.files import markdown_paths
 
-    return finished(check_plain_arithmetic(markdown_paths(sources), sources), sources)
+    return finished(check_plain_arithmetic(markdown_paths(context), context), context)
 
 
 def _allows_nothing(model: Model, report: Report) -> bool:
@@ -110,10 +110,10 @@ def _allows_nothing(model: Model, report: Report) -> bool:
     return any(finding.kind is Kind.CONFLICT for finding in report.findings) and is_unsat(model.allowed)
 
 
-def finished(report: Report, sources: Sources, design: Design | None = None) -> Report:
+def finished(report: Report, context: RunContext, design: Design | None = None) -> Report:
     """The report with what every finding has: its design, its lines' text and its witness's units."""
     path, names = (design.path, design.names) if design else ("", {})
-    lines_of = cache(lambda file: source_lines(sources, file) if sources.is_file(file) else [])
+    lines_of = cache(lambda file: source_lines(context, file) if context.is_file(file) else [])
 
     def with_source(side: Side) -> Side:
         return side if side.source else replace(side, source="".join(lines_of(side.at.path)[side.at.line - 1 :][:1]))

@@ -4,11 +4,11 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from checker.cli.options import add_jobs_argument, add_project_arguments, add_report_arguments, deliver, open_sources
+from checker.cli.options import add_jobs_argument, add_project_arguments, add_report_arguments, deliver, open_context
 from checker.cli.progress import progress_bar
 from checker.design.errors import SpecproofError
 from checker.project.baseline import apply_baseline, update_baseline
-from checker.project.check import check_sources
+from checker.project.check import check_in_context
 from checker.project.destination import require_safe
 from checker.project.tracked import TrackedFiles
 
@@ -28,15 +28,17 @@ def run(options: Namespace) -> int:
         raise SpecproofError("--update-baseline needs the file to write: add --baseline FILE")
     if options.baseline and options.output and os.path.realpath(options.baseline) == os.path.realpath(options.output):
         raise SpecproofError(f"cannot write {options.output}: it is the baseline; name another file")
-    sources = open_sources(options)
+    context = open_context(options)
     if options.skip_untracked:
-        sources = sources.on(TrackedFiles(sources.root))
+        context = context.on(TrackedFiles(context.root))
     with progress_bar() as progress:
-        report = check_sources(sources, options.rules, cache=not options.no_cache, jobs=options.jobs, progress=progress)
+        report = check_in_context(
+            context, options.rules, cache=not options.no_cache, jobs=options.jobs, progress=progress
+        )
     if not options.baseline:
-        return deliver(report, options, sources)
+        return deliver(report, options, context)
     if options.update_baseline:
-        require_safe(options.baseline, sources)
-        update_baseline(report, options.baseline, sources.root)
-    report, notices = apply_baseline(report, options.baseline, sources.root)
-    return deliver(report, options, sources, notices)
+        require_safe(options.baseline, context)
+        update_baseline(report, options.baseline, context.root)
+    report, notices = apply_baseline(report, options.baseline, context.root)
+    return deliver(report, options, context, notices)

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from importlib import import_module
 from pathlib import Path
 
-from checker.cli.options import add_output_argument, add_project_arguments, open_sources, tell_of_skipped, write_output
+from checker.cli.options import add_output_argument, add_project_arguments, open_context, tell_of_skipped, write_output
 from checker.design.errors import SpecproofError
 
 _FORMAT_OF_SUFFIX = {".txt": "text", ".tex": "latex", ".md": "markdown", ".py": "python", ".json": "json"}
@@ -35,16 +35,16 @@ def run(options: Namespace) -> int:
 
     if (options.solve is None) != (options.where is None):
         raise SpecproofError("--solve and --where go together, as in: --solve K --where 's_in <= L2'")
-    settings, sources = _settings(options.set), open_sources(options)
-    question = Request(options.name, settings, _in_project(options.source, sources.root), options.solve)
-    designs = load_rules(sources, options.rules)
-    tell_of_skipped(sources, options.rules, {design.path for design in designs})
-    subject = find_subject(question, designs, sources)
+    settings, context = _settings(options.set), open_context(options)
+    question = Request(options.name, settings, _in_project(options.source, context.root), options.solve)
+    designs = load_rules(context, options.rules)
+    tell_of_skipped(context, options.rules, {design.path for design in designs})
+    subject = find_subject(question, designs, context)
     solution = None if options.solve is None else solve(subject, options.solve, options.where)
     form = options.format or _FORMAT_OF_SUFFIX.get(options.output.suffix.lower() if options.output else "", "text")
     render = import_module(f"checker.reports.derivation.{form}").render
     text = render(subject, solution) if form == "python" else render(derive(subject, solution))
-    write_output(text, options.output, sources)
+    write_output(text, options.output, context)
     return 0
 
 

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
-from checker.cli.options import add_project_arguments, add_report_arguments, deliver, open_sources
+from checker.cli.options import add_project_arguments, add_report_arguments, deliver, open_context
 from checker.project.diff import diff_project
 
 
@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    sources = open_sources(options)
-    report, notices = diff_project(sources, options.revision, options.rules)
+    context = open_context(options)
+    report, notices = diff_project(context, options.revision, options.rules)
     if_empty = f"No value is given both here and at {options.revision}, so nothing was compared."
-    return deliver(report, options, sources, notices, if_empty)
+    return deliver(report, options, context, notices, if_empty)

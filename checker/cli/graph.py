@@ -6,12 +6,12 @@ from checker.cli.options import (
     add_jobs_argument,
     add_output_argument,
     add_project_arguments,
-    open_sources,
+    open_context,
     tell_of_skipped,
     write_output,
 )
 from checker.cli.progress import progress_bar
-from checker.project.check import check_sources
+from checker.project.check import check_in_context
 from checker.reports.graph import dot, json, mermaid
 from checker.reports.graph.view import views
 
@@ -29,10 +29,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    sources = open_sources(options)
+    context = open_context(options)
     with progress_bar() as progress:
-        report = check_sources(sources, options.rules, cache=not options.no_cache, jobs=options.jobs, progress=progress)
-    tell_of_skipped(sources, options.rules, {outline.design for outline in report.outlines})
+        report = check_in_context(
+            context, options.rules, cache=not options.no_cache, jobs=options.jobs, progress=progress
+        )
+    tell_of_skipped(context, options.rules, {outline.design for outline in report.outlines})
     form = options.format or _FORMAT_OF_SUFFIX.get(options.output.suffix.lower() if options.output else "", "mermaid")
-    write_output(_RENDERERS[form](views(report, options.impact)), options.output, sources)
+    write_output(_RENDERERS[form](views(report, options.impact)), options.output, context)
     return 0

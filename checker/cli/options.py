@@ -8,8 +8,8 @@ from importlib import import_module
 from pathlib import Path
 
 from checker.design.atomic import write_atomically
+from checker.design.context import RunContext
 from checker.design.findings import Report
-from checker.design.sources import Sources
 from checker.project.destination import is_stream, require_safe
 from checker.project.folder import find_project, project_out_of_reach
 from checker.project.load import nested_rule_files, open_project
@@ -70,13 +70,13 @@ def project_folder(directory: Path | None, rule_globs: Sequence[str] = ()) -> Pa
     return found
 
 
-def open_sources(options: Namespace) -> Sources:
+def open_context(options: Namespace) -> RunContext:
     return open_project(project_folder(options.directory, options.rules), options.allow_path)
 
 
-def tell_of_skipped(sources: Sources, rule_globs: Sequence[str], designs: Collection[str]) -> None:
+def tell_of_skipped(context: RunContext, rule_globs: Sequence[str], designs: Collection[str]) -> None:
     """For a command that shows no findings: name the rule files that were left out, on standard error."""
-    for note in nested_rule_files(sources, rule_globs, designs):
+    for note in nested_rule_files(context, rule_globs, designs):
         print(harmless(f"specproof: {note.message}. {note.hint}"), file=sys.stderr)
 
 
@@ -98,14 +98,14 @@ def add_report_arguments(parser: ArgumentParser) -> None:
 
 
 def deliver(
-    report: Report, options: Namespace, sources: Sources, notices: Sequence[str] = (), if_empty: str = ""
+    report: Report, options: Namespace, context: RunContext, notices: Sequence[str] = (), if_empty: str = ""
 ) -> int:
     """Write the report as the options ask, and return the exit status."""
     output: Path | None = options.output
     form = options.format or _FORMAT_OF_SUFFIX.get(output.suffix.lower() if output else "", "text")
     colour = output is None and _shows_colour()
-    setting = Setting(sources.root, options.strict, colour, tuple(notices), options.verbose, if_empty)
-    write_output(import_module(f"checker.reports.{form}").render(report, setting), output, sources)
+    setting = Setting(context.root, options.strict, colour, tuple(notices), options.verbose, if_empty)
+    write_output(import_module(f"checker.reports.{form}").render(report, setting), output, context)
     if output:
         print(f"{closing_line(report)} Wrote {output}.", file=sys.stderr)
     elif form == "github":
@@ -113,14 +113,14 @@ def deliver(
     return 0 if report.passes(strict=options.strict) else 1
 
 
-def write_output(text: str, output: Path | None, sources: Sources) -> None:
+def write_output(text: str, output: Path | None, context: RunContext) -> None:
     if output is None:
         sys.stdout.write(text)
     elif is_stream(output):
         with output.open("a", encoding="utf-8", errors="backslashreplace") as stream:
             stream.write(text)
     else:
-        require_safe(output, sources)
+        require_safe(output, context)
         write_atomically(output, text)
 
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections import Counter
 
 from checker.checks.documents.listing import ListedStatement, list_statements
-from checker.cli.options import add_output_argument, add_project_arguments, open_sources, tell_of_skipped, write_output
+from checker.cli.options import add_output_argument, add_project_arguments, open_context, tell_of_skipped, write_output
 from checker.design.findings import Kind
 from checker.project.load import load_rules
 from checker.reports.harmless import harmless
@@ -21,13 +21,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    sources = open_sources(options)
-    designs = load_rules(sources, options.rules)
-    tell_of_skipped(sources, options.rules, {design.path for design in designs})
+    context = open_context(options)
+    designs = load_rules(context, options.rules)
+    tell_of_skipped(context, options.rules, {design.path for design in designs})
     for message in sorted({it.message for design in designs for it in design.findings if it.kind is Kind.UNCHECKED}):
         print(harmless(f"specproof: {message}"), file=sys.stderr)
-    entries = list_statements(designs, sources)
-    write_output(_as_json(entries) if options.format == "json" else _as_text(entries), options.output, sources)
+    entries = list_statements(designs, context)
+    write_output(_as_json(entries) if options.format == "json" else _as_text(entries), options.output, context)
     return 0
 
 

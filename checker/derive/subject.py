@@ -10,10 +10,10 @@ from dataclasses import dataclass, field, replace
 from checker.checks.run import load_model
 from checker.derive.settings import parse_settings, spelled, unknown_name
 from checker.design.claims import Claim, Reading
+from checker.design.context import RunContext
 from checker.design.declarations import Design, Name, Role
 from checker.design.errors import SpecproofError
 from checker.design.model import Model, Valuation
-from checker.design.sources import Sources
 from checker.prover.portfolio import is_unsat
 from checker.terms.definedness import defined
 from checker.terms.domain import Point
@@ -61,14 +61,14 @@ class Subject:
         return self.scope.resolve(expr) or expr
 
 
-def find_subject(question: Request, designs: Sequence[Design], sources: Sources) -> Subject:
+def find_subject(question: Request, designs: Sequence[Design], context: RunContext) -> Subject:
     source = question.source and posixpath.normpath(question.source.replace("\\", "/"))
     design, name = _choose_design(designs, question, source)
     settings, constants = parse_settings(question.settings, design)
     # Code is slow to read, and a formula rests on it only through a quantity that has none.
     needs_code = source or any(it.formula is None and it.role is not Role.INPUT for it in design.names.values())
     model = load_model(
-        replace(design, names={**design.names, **constants}, code=design.code if needs_code else ()), sources
+        replace(design, names={**design.names, **constants}, code=design.code if needs_code else ()), context
     )
     readings = [it for it in model.readings if posixpath.normpath(it.entry.file) == source]
     scope = _scope_of_code(model, name, readings) if source else model

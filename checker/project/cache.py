@@ -17,8 +17,8 @@ from typing import Any
 
 from checker.checks.parts import Parts
 from checker.design.atomic import write_atomically
+from checker.design.context import FileQuery, RunContext
 from checker.design.errors import SpecproofError
-from checker.design.sources import FileQuery, Sources
 from checker.project.codec import decode, encode
 from checker.prover import memory
 
@@ -36,22 +36,22 @@ class Cache:
     `basis` is a digest of whatever else the result depends on, such as the loaded design.
     """
 
-    def __init__(self, sources: Sources, *, enabled: bool = True) -> None:
-        self._sources = sources
+    def __init__(self, context: RunContext, *, enabled: bool = True) -> None:
+        self._context = context
         self.enabled = enabled
         self._states: dict[FileQuery, str] = {}
         elsewhere = os.environ.get(FOLDER_VARIABLE)
         # Projects that share a folder each have a part of it, or their tasks would replace each other.
-        self._folder = Path(elsewhere, _digest(str(sources.root.resolve()))) if elsewhere else sources.root / FOLDER
+        self._folder = Path(elsewhere, _digest(str(context.root.resolve()))) if elsewhere else context.root / FOLDER
         places = Path(os.path.abspath(self._folder)), Path(os.path.realpath(self._folder))
-        self._is_in_project = any(it.is_relative_to(sources.boundary.top) for it in places)
+        self._is_in_project = any(it.is_relative_to(context.boundary.top) for it in places)
 
     def recall(self, task: str, basis: str = "") -> Any:
         """The result of this task, or None if it must run again."""
         asked, result = self._load(task, basis) or ({}, None)
         return result if all(self._state(question) == state for question, state in asked.items()) else None
 
-    def keep(self, task: str, result: object, read_through: Sources, basis: str = "") -> None:
+    def keep(self, task: str, result: object, read_through: RunContext, basis: str = "") -> None:
         if self.enabled:
             states = {question: self._state(question) for question in sorted(read_through.asked)}
             self._save(task, basis, (states, result))
@@ -91,7 +91,7 @@ class Cache:
 
     def _state(self, question: FileQuery) -> str:
         if question not in self._states:
-            self._states[question] = _digest(repr(self._sources.answer(question)))
+            self._states[question] = _digest(repr(self._context.answer(question)))
         return self._states[question]
 
     def _file(self, task: str) -> Path:
@@ -106,7 +106,7 @@ class Cache:
         if not self._is_in_project:
             return ""
         status = (self._folder / _TAG).lstat()
-        return f"{self._sources.root} {status.st_ino} {status.st_ctime_ns}"
+        return f"{self._context.root} {status.st_ino} {status.st_ctime_ns}"
 
     def _load(self, task: str, basis: str) -> Any:
         file = self._file(task)

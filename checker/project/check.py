@@ -11,8 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
+from checker.design.context import FileQuery, RunContext
 from checker.design.findings import Finding, Report
-from checker.design.sources import FileQuery, Sources
 from checker.project.cache import Cache
 from checker.project.load import nested_rule_files, open_project, rule_paths
 from checker.project.pool import map_in_order
@@ -29,25 +29,25 @@ _ARITHMETIC = "arithmetic"  # the cache's name for a project with no rule file
 def check_project(
     root: Path, rule_globs: Sequence[str] = (), *, cache: bool = True, allow_paths: Sequence[Path] = ()
 ) -> Report:
-    return check_sources(open_project(root, allow_paths), rule_globs, cache=cache)
+    return check_in_context(open_project(root, allow_paths), rule_globs, cache=cache)
 
 
-def check_sources(
-    sources: Sources, rule_globs: Sequence[str] = (), *, cache: bool = True, jobs: int = 1, progress: Progress = None
+def check_in_context(
+    context: RunContext, rule_globs: Sequence[str] = (), *, cache: bool = True, jobs: int = 1, progress: Progress = None
 ) -> Report:
     """Every design's findings and checks, or with no rule file, those of the arithmetic in the Markdown files.
 
     With more than one of `jobs` this process may fork, so only a caller that owns the process should ask for that.
     """
-    report = _check(sources, rule_globs, cache, jobs, progress)
-    left_out = nested_rule_files(sources, rule_globs, {outline.design for outline in report.outlines})
+    report = _check(context, rule_globs, cache, jobs, progress)
+    left_out = nested_rule_files(context, rule_globs, {outline.design for outline in report.outlines})
     return replace(report, findings=[*report.findings, *left_out])
 
 
-def _check(sources: Sources, rule_globs: Sequence[str], cache: bool, jobs: int, progress: Progress) -> Report:
-    store = Cache(sources, enabled=cache)
-    if not (paths := rule_paths(sources, rule_globs)):
-        return store.recall(_ARITHMETIC) or _check_arithmetic(store, sources)
+def _check(context: RunContext, rule_globs: Sequence[str], cache: bool, jobs: int, progress: Progress) -> Report:
+    store = Cache(context, enabled=cache)
+    if not (paths := rule_paths(context, rule_globs)):
+        return store.recall(_ARITHMETIC) or _check_arithmetic(store, context)
     task = f"designs of {list(rule_globs)}"
     # While nothing that loading looked at has changed, the designs' digests are known without loading them.
     digests = store.recall(task, basis=repr(paths)) or {}
@@ -59,19 +59,19 @@ def _check(sources: Sources, rule_globs: Sequence[str], cache: bool, jobs: int, 
     from checker.project.digest import design_digest
     from checker.readers.rule_file.load import load_designs
 
-    loading = sources.fork()
+    loading = context.fork()
     designs = load_designs(paths, loading)
     if not digests:
         digests = {design.path: design_digest(design) if store.enabled else "" for design in designs}
         store.keep(task, digests, loading, basis=repr(paths))
         reports = {path: store.recall(_task_of(path), basis=digest) for path, digest in digests.items()}
     stale = [design for design in designs if reports[design.path] is None]
-    reports |= _check_designs(stale, digests, store, sources, jobs, progress)
+    reports |= _check_designs(stale, digests, store, context, jobs, progress)
     return merge(list(reports.values()))
 
 
 def _check_designs(
-    designs: list[Design], digests: dict[str, str], store: Cache, sources: Sources, jobs: int, progress: Progress
+    designs: list[Design], digests: dict[str, str], store: Cache, context: RunContext, jobs: int, progress: Progress
 ) -> dict[str, Report]:
     from checker.checks.run import check_design
 
@@ -79,7 +79,7 @@ def _check_designs(
     parent = os.getpid()
 
     def check(design: Design) -> tuple[Report, set[FileQuery]]:
-        task, basis, watched = _task_of(design.path), digests[design.path], sources.fork()
+        task, basis, watched = _task_of(design.path), digests[design.path], context.fork()
         with store.prover_answers(task), store.parts(task, basis) as parts:
             report = check_design(design, watched, progress if os.getpid() == parent else None, parts)
         store.keep(task, report, watched, basis)
@@ -89,7 +89,7 @@ def _check_designs(
     results = map_in_order(check, designs, jobs=jobs, cost=_cost, on_wait=on_wait)
     # This process must know what the workers read, to refuse to write a report over it.
     for question in sorted({it for _, asked in results for it in asked if it[0] == "read"}):
-        sources.answer(question)
+        context.answer(question)
     return {design.path: report for design, (report, _) in zip(designs, results, strict=True)}
 
 
@@ -102,10 +102,10 @@ def _task_of(path: str) -> str:
     return f"design {path}"
 
 
-def _check_arithmetic(store: Cache, sources: Sources) -> Report:
+def _check_arithmetic(store: Cache, context: RunContext) -> Report:
     from checker.checks.run import check_without_rules
 
-    watched = sources.fork()
+    watched = context.fork()
     with store.prover_answers(_ARITHMETIC):
         report = check_without_rules(watched)
     store.keep(_ARITHMETIC, report, watched)

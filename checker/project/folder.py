@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
 from checker.design.git import repository_top
-from checker.design.sources import Sources
 from checker.project.load import DEFAULT_RULES, NESTED_RULES, has_settings, may_be_rule_file
 
 
@@ -32,7 +32,7 @@ def project_out_of_reach() -> Path | None:
 
 def _is_relative_match(folder: Path, glob: str) -> bool:
     """Whether the glob matches in this folder. One that is absolute or leads upwards cannot locate the project."""
-    return not Path(glob).is_absolute() and ".." not in Path(glob).parts and bool(Sources(folder).glob(glob))
+    return not Path(glob).is_absolute() and ".." not in Path(glob).parts and bool(RunContext(folder).glob(glob))
 
 
 def _first_project(folders: Iterable[Path]) -> Path | None:
@@ -40,10 +40,10 @@ def _first_project(folders: Iterable[Path]) -> Path | None:
 
 
 def _is_project(folder: Path) -> bool:
-    sources = Sources(folder)
+    context = RunContext(folder)
     with suppress(InvalidProject):
-        if has_settings(sources):
+        if has_settings(context):
             return True
-    if any(sources.skipped(glob) for glob in DEFAULT_RULES):
+    if any(context.skipped(glob) for glob in DEFAULT_RULES):
         return True
-    return any(may_be_rule_file(path, sources) for glob in NESTED_RULES for path in sources.glob(glob))
+    return any(may_be_rule_file(path, context) for glob in NESTED_RULES for path in context.glob(glob))

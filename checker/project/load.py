@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from checker.design.boundary import Boundary
+from checker.design.context import RunContext
 from checker.design.errors import InvalidProject, Problem, SpecproofError
 from checker.design.findings import Finding, Kind, Severity, Side
-from checker.design.sources import Sources
 from checker.terms.location import Location
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ NESTED_RULES = ("rules/**/*.yaml", "rules/**/*.yml")
 SETTINGS_FILE = "pyproject.toml"
 
 
-def open_project(root: Path, allow_paths: Sequence[Path] = ()) -> Sources:
+def open_project(root: Path, allow_paths: Sequence[Path] = ()) -> RunContext:
     if root.is_file():
         raise SpecproofError(f"{root} is a file, not a project folder; to name rule files, use --rules 'GLOB'")
     if not root.is_dir():
@@ -29,33 +29,33 @@ def open_project(root: Path, allow_paths: Sequence[Path] = ()) -> Sources:
     for path in allow_paths:
         if not path.expanduser().exists():
             raise SpecproofError(f"--allow-path: there is no folder {path}")
-    return Sources(root, Boundary(root, allow_paths))
+    return RunContext(root, Boundary(root, allow_paths))
 
 
-def load_rules(sources: Sources, rule_globs: Sequence[str] = ()) -> list[Design]:
+def load_rules(context: RunContext, rule_globs: Sequence[str] = ()) -> list[Design]:
     from checker.readers.rule_file.load import load_designs
 
-    return load_designs(rule_paths(sources, rule_globs), sources)
+    return load_designs(rule_paths(context, rule_globs), context)
 
 
-def rule_paths(sources: Sources, rule_globs: Sequence[str] = ()) -> list[str]:
+def rule_paths(context: RunContext, rule_globs: Sequence[str] = ()) -> list[str]:
     """The files that these globs name, or else those in the settings, or else the default ones. Sorted."""
     for glob in rule_globs:
-        if not (sources.glob(glob) or sources.skipped(glob)):
-            raise SpecproofError(f"--rules {_matches_nothing(sources, glob)}")
-    globs = rule_globs or _configured_globs(sources) or DEFAULT_RULES
-    if skipped := [problem for glob in globs for problem in sources.skipped(glob)]:
+        if not (context.glob(glob) or context.skipped(glob)):
+            raise SpecproofError(f"--rules {_matches_nothing(context, glob)}")
+    globs = rule_globs or _configured_globs(context) or DEFAULT_RULES
+    if skipped := [problem for glob in globs for problem in context.skipped(glob)]:
         raise InvalidProject(skipped)
-    return sorted({path for glob in globs for path in sources.glob(glob)})
+    return sorted({path for glob in globs for path in context.glob(glob)})
 
 
-def nested_rule_files(sources: Sources, rule_globs: Sequence[str], loaded: Collection[str]) -> list[Finding]:
+def nested_rule_files(context: RunContext, rule_globs: Sequence[str], loaded: Collection[str]) -> list[Finding]:
     """A note for each rule file in a folder under `rules/` that the default globs left out, and that none includes."""
-    if rule_globs or _configured_globs(sources):
+    if rule_globs or _configured_globs(context):
         return []
-    nested = sorted({path for glob in NESTED_RULES for path in sources.glob(glob)}.difference(loaded))
-    links = sorted({problem for glob in NESTED_RULES for problem in sources.skipped(glob)})
-    reasons = [(it, "only those directly in rules/ are by default") for it in nested if may_be_rule_file(it, sources)]
+    nested = sorted({path for glob in NESTED_RULES for path in context.glob(glob)}.difference(loaded))
+    links = sorted({problem for glob in NESTED_RULES for problem in context.skipped(glob)})
+    reasons = [(it, "only those directly in rules/ are by default") for it in nested if may_be_rule_file(it, context)]
     hint = 'To check them all, add `rules = ["rules/**/*.yaml"]` under [tool.specproof] in pyproject.toml.'
     return [
         Finding(
@@ -70,37 +70,37 @@ def nested_rule_files(sources: Sources, rule_globs: Sequence[str], loaded: Colle
     ]
 
 
-def may_be_rule_file(path: str, sources: Sources) -> bool:
+def may_be_rule_file(path: str, context: RunContext) -> bool:
     from checker.readers.rule_file.recognition import is_foreign
 
     try:
-        return not is_foreign(sources.read(path))
+        return not is_foreign(context.read(path))
     except InvalidProject:
         return True
 
 
-def has_settings(sources: Sources) -> bool:
+def has_settings(context: RunContext) -> bool:
     """Whether `pyproject.toml` has a [tool.specproof] table, or a fault near one."""
-    text = _settings_text(sources)
+    text = _settings_text(context)
     try:
         return bool(text) and _settings(text) is not None
     except InvalidProject:
         return True
 
 
-def _matches_nothing(sources: Sources, glob: str) -> str:
-    advice = f"write {glob.rstrip('/')}/*.yaml" if sources.is_folder(glob) else "paths start at the project folder"
+def _matches_nothing(context: RunContext, glob: str) -> str:
+    advice = f"write {glob.rstrip('/')}/*.yaml" if context.is_folder(glob) else "paths start at the project folder"
     return f"`{glob}` matches no file; {advice}"
 
 
-def _settings_text(sources: Sources) -> str:
-    text = sources.read(SETTINGS_FILE) if sources.is_file(SETTINGS_FILE) else ""
+def _settings_text(context: RunContext) -> str:
+    text = context.read(SETTINGS_FILE) if context.is_file(SETTINGS_FILE) else ""
     # Most such files have no settings of ours, and then neither their faults nor the time to parse them matter.
     return text if re.search(r"""(?m)(tool["'\s]*\.|^|[{,])["' \t]*specproof["' \t]*([].]|=(?!=))""", text) else ""
 
 
-def _configured_globs(sources: Sources) -> list[str]:
-    text = _settings_text(sources)
+def _configured_globs(context: RunContext) -> list[str]:
+    text = _settings_text(context)
     settings = (_settings(text) if text else None) or {}
     problems = [
         Problem(_place(text, key), f"unknown key `{key}` in [tool.specproof]; did you mean `rules`?")
@@ -113,8 +113,8 @@ def _configured_globs(sources: Sources) -> list[str]:
         raise InvalidProject(
             [*problems, Problem(_place(text, "rules"), "`rules` must be a list of one or more quoted globs")]
         )
-    unmatched = [it for it in globs if not (sources.glob(it) or sources.skipped(it))]
-    problems += [Problem(_place(text, it), _matches_nothing(sources, it)) for it in unmatched]
+    unmatched = [it for it in globs if not (context.glob(it) or context.skipped(it))]
+    problems += [Problem(_place(text, it), _matches_nothing(context, it)) for it in unmatched]
     if problems:
         raise InvalidProject(problems)
     return globs

@@ -23,11 +23,11 @@ DESIGNS = ["rules/asw.yaml", "rules/topk.yaml", "rules/tridiagonal.yaml"]
 
 @cache
 def derivations(path):
-    sources = open_project(ROOT)
-    designs = load_rules(sources, [path])
+    context = open_project(ROOT)
+    designs = load_rules(context, [path])
     design = replace(next(it for it in designs if it.path == path), code=())
     names = [it.name for it in design.names.values() if it.role is Role.QUANTITY]
-    return [derive(find_subject(Request(name), [design], sources)) for name in names]
+    return [derive(find_subject(Request(name), [design], context)) for name in names]
 
 
 def points(derivation, count):

@@ -1,7 +1,7 @@
 import pytest
 
+from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
-from checker.design.sources import Sources
 from checker.project.load import rule_paths
 
 FILES = dict.fromkeys(["rules/a.yaml", "rules/b.yml", "design/c.yaml", "design/deep/d.yaml"], "")
@@ -20,7 +20,7 @@ FILES = dict.fromkeys(["rules/a.yaml", "rules/b.yml", "design/c.yaml", "design/d
 )
 def test_the_flag_wins_over_the_settings_and_those_over_the_default(project, settings, globs, paths):
     project.write({**FILES, "pyproject.toml": settings})
-    assert rule_paths(Sources(project.root), globs) == paths
+    assert rule_paths(RunContext(project.root), globs) == paths
 
 
 @pytest.mark.parametrize(
@@ -36,4 +36,4 @@ def test_the_flag_wins_over_the_settings_and_those_over_the_default(project, set
 def test_bad_settings_are_located(project, line, message):
     project.write({**FILES, "pyproject.toml": f"[project]\n[tool.specproof]\n{line}\n"})
     with pytest.raises(InvalidProject, match=f"pyproject.toml:3: .*{message}"):
-        rule_paths(Sources(project.root))
+        rule_paths(RunContext(project.root))

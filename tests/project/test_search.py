@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from checker.design.sources import Sources
+from checker.design.context import RunContext
 from checker.readers.rule_file.recognition import SECTIONS, is_foreign
 from checker.readers.rule_file.schema import RuleFile
 from tests.programs import CHECKOUT, git
@@ -38,16 +38,16 @@ def test_installed_packages_and_other_work_trees_are_not_searched(project):
         git(".", *arguments)
     installed = ["env/pyvenv.cfg", "env/a.h", "conda/conda-meta/x", "conda/a.h", "node_modules/a.h"]
     project.write(dict.fromkeys([*installed, "out/site-packages/p/a.h"], ""))
-    assert Sources(project.root).ending_with("a.h") == ["src/a.h"]
+    assert RunContext(project.root).ending_with("a.h") == ["src/a.h"]
 
 
 def test_links_give_each_file_once_and_cycles_end(project):
     project.write({"src/a.h": "", "include/b.h": ""})
     for link, target in {"include/lib": "../src", "src/back": "../include", "src/up": "..", "self": "self"}.items():
         Path(link).symlink_to(target)
-    sources = Sources(project.root)
-    assert sources.ending_with(".h") == sources.glob("**/*.h") == ["include/b.h", "src/a.h"]
-    assert sources.ending_with("lib/a.h") == ["include/lib/a.h"]
+    context = RunContext(project.root)
+    assert context.ending_with(".h") == context.glob("**/*.h") == ["include/b.h", "src/a.h"]
+    assert context.ending_with("lib/a.h") == ["include/lib/a.h"]
 
 
 @pytest.mark.parametrize("name", ["specs/A.MD", "specs/deep/a.markdown"])

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from checker.checks.documents.sums import judge_sum
 from checker.checks.documents.target import lone_name
+from checker.design.context import RunContext
 from checker.design.declarations import Design, Role
 from checker.design.errors import InvalidProject
-from checker.design.sources import Sources
 from checker.readers.prose.files import Document, markdown_paths, read_documents, read_without_rules
 from checker.readers.prose.statement import Form, Statement
 from checker.terms.printing.text import show
@@ -28,12 +28,12 @@ class ListedStatement(NamedTuple):
     design: str
 
 
-def list_statements(designs: Sequence[Design], sources: Sources) -> list[ListedStatement]:
-    documents = [(design, document) for design in designs for document in read_documents(design, sources)]
+def list_statements(designs: Sequence[Design], context: RunContext) -> list[ListedStatement]:
+    documents = [(design, document) for design in designs for document in read_documents(design, context)]
     entries = [_entry(design, document, it) for design, document in documents for it in document.statements]
-    for path in () if designs else markdown_paths(sources):
+    for path in () if designs else markdown_paths(context):
         try:
-            document = read_without_rules(path, sources)
+            document = read_without_rules(path, context)
             entries += [_entry(Design(""), document, statement) for statement in document.statements]
         except InvalidProject as invalid:
             entries += [

@@ -6,9 +6,9 @@ An issue that is looked for in the code changes the code's findings, so it is ch
 """
 
 from checker.checks.parts import Parts, text_digest
+from checker.design.context import RunContext
 from checker.design.findings import Report
 from checker.design.model import Model
-from checker.design.sources import Sources
 
 
 def open_names(model: Model) -> set[str]:
@@ -17,9 +17,9 @@ def open_names(model: Model) -> set[str]:
     return {name for name, it in names if it.formula is None and it.domain is None and model.value(name) is None}
 
 
-def check_edited_documents(model: Model, sources: Sources, report: Report, parts: Parts, code: str) -> None:
+def check_edited_documents(model: Model, context: RunContext, report: Report, parts: Parts, code: str) -> None:
     """Adds every document's result to the report. `code` is a digest of the code that the model holds."""
-    texts = {entry.path: sources.once(text_digest, entry.path) for entry in model.design.documents}
+    texts = {entry.path: context.once(text_digest, entry.path) for entry in model.design.documents}
     others = "".join(texts.values()) if open_names(model) else ""
     needs_code = any(it.formula is None and it.domain is None for it in model.design.names.values())
     recalled = {
@@ -34,5 +34,5 @@ def check_edited_documents(model: Model, sources: Sources, report: Report, parts
     # Loading the reader of prose takes longer than all the rest of this function.
     from checker.checks.documents.run import check_documents
 
-    for path, result in check_documents(model, sources, report, known).items():
+    for path, result in check_documents(model, context, report, known).items():
         parts.keep(result, path, texts[path], others, code if needs_code or result.findings else "")

@@ -11,11 +11,11 @@ from checker.checks.documents.issues import Quotations, as_expected, as_note
 from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
 from checker.checks.documents.reuse import open_names
 from checker.checks.documents.sums import judge_sum
+from checker.design.context import RunContext
 from checker.design.declarations import Role
 from checker.design.errors import InvalidProject
 from checker.design.findings import Assumption, Check, Finding, Kind, Report, Severity, Side
 from checker.design.model import Model
-from checker.design.sources import Sources
 from checker.prover.verdict import Verdict
 from checker.readers.prose.files import Document, read_documents, read_without_rules
 from checker.readers.prose.statement import Form, Statement
@@ -28,7 +28,7 @@ after_each_run(_SUMS.clear)
 
 
 def check_documents(
-    model: Model, sources: Sources, report: Report, known: Mapping[str, Report] | None = None
+    model: Model, context: RunContext, report: Report, known: Mapping[str, Report] | None = None
 ) -> dict[str, Report]:
     """Adds to a report that holds the code's findings, some of which an issue may turn into regressions.
 
@@ -39,7 +39,7 @@ def check_documents(
     # A document that needs no check may still define a name for another.
     skipped = () if open_names(model) else known
     listed = replace(model.design, documents=tuple(it for it in model.design.documents if it.path not in skipped))
-    documents = {document.path: document for document in read_documents(listed, sources)}
+    documents = {document.path: document for document in read_documents(listed, context)}
     plain = (statement for document in documents.values() if not document.issue for statement in document.statements)
     definitions, quotations = Definitions(model, plain), Quotations(model, report)
     results = {}
@@ -60,12 +60,12 @@ def check_documents(
     return results
 
 
-def check_plain_arithmetic(paths: Sequence[str], sources: Sources) -> Report:
+def check_plain_arithmetic(paths: Sequence[str], context: RunContext) -> Report:
     """A file that cannot be read is a warning, as nobody listed it."""
     report = Report()
     for path in paths:
         try:
-            document = read_without_rules(path, sources)
+            document = read_without_rules(path, context)
         except InvalidProject as invalid:
             report.findings += (
                 Finding(

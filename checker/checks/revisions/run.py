@@ -27,10 +27,10 @@ def compare_revisions(old: Revision, new: Revision) -> Report:
             unpaired.remove(before)
             _compare_designs(old, before, new, model, own, {})
         else:
-            before, misfits = borrowed_model(model.design, old.sources)
-            lent = old._replace(borrowed=model.rule_files, lender=new.sources)
+            before, misfits = borrowed_model(model.design, old.context)
+            lent = old._replace(borrowed=model.rule_files, lender=new.context)
             _compare_designs(lent, before, new, model, own, misfits)
-        report.extend(finished(own, new.sources, model.design))
+        report.extend(finished(own, new.context, model.design))
     report.findings += [_is_gone(name, it, old) for model in unpaired for name, it in _wanted(model)]
     return report
 

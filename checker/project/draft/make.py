@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from checker.checks.run import check_design
+from checker.design.context import RunContext
 from checker.design.errors import SpecproofError
 from checker.design.findings import Report, Severity
-from checker.design.sources import Sources
 from checker.project.draft.formulas import Writer
 from checker.project.draft.naming import choose_names
 from checker.project.draft.preconditions import assumptions_for
@@ -41,7 +41,7 @@ def make_draft(function: Function, frontend: Frontend) -> Draft:
     drafts, refusals = [], []
     for ranges in _RANGES:
         try:
-            sheet, report = _checked_sheet(frontend.summarise(function, ranges, concise=True), frontend.sources)
+            sheet, report = _checked_sheet(frontend.summarise(function, ranges, concise=True), frontend.context)
         except _AlwaysFails as refusal:
             refusals.append(refusal)
             continue
@@ -69,7 +69,7 @@ def _require_a_value(summary: Summary) -> None:
         raise _AlwaysFails(name, f"the code {last.reason} ({last.at})")
 
 
-def _checked_sheet(summary: Summary, sources: Sources) -> tuple[Sheet, Report]:
+def _checked_sheet(summary: Summary, context: RunContext) -> tuple[Sheet, Report]:
     """A formula that is not proved is taken out again, and the code then defines that name."""
     _require_a_value(summary)
     assumptions = assumptions_for(summary.reading)
@@ -92,7 +92,7 @@ def _checked_sheet(summary: Summary, sources: Sources) -> tuple[Sheet, Report]:
             writer.assume(condition, assumption.why)
         for name, value in values.items():
             writer.define(name, value)
-        report = check_design(sheet.design(), sources)
+        report = check_design(sheet.design(), context)
         faulty = {finding.subject for finding in report.findings if finding.severity is Severity.ERROR}
         faulty |= {check.subject for check in report.checks if check.verdict != "proved"}
         if faulty.isdisjoint(values):

@@ -2,7 +2,7 @@
 
 import io
 
-from checker.design.sources import Sources
+from checker.design.context import RunContext
 
 
 def lenient_text(content: bytes) -> str:
@@ -10,6 +10,6 @@ def lenient_text(content: bytes) -> str:
     return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig", errors="backslashreplace").read()
 
 
-def source_lines(sources: Sources, path: str) -> list[str]:
+def source_lines(context: RunContext, path: str) -> list[str]:
     """The lines of any file that a finding may quote."""
-    return lenient_text(sources.read_bytes(path)).split("\n")
+    return lenient_text(context.read_bytes(path)).split("\n")

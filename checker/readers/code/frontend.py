@@ -1,6 +1,6 @@
 """The interface to a language's front end, through which every command reaches code.
 
-    frontend = frontend_for("models/cost.py", sources)
+    frontend = frontend_for("models/cost.py", context)
     for function in frontend.functions("models/cost.py"):
         summary = frontend.summarise(function, FullRanges())
 
@@ -17,8 +17,8 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Protocol
 
 from checker.design.claims import Reading
+from checker.design.context import RunContext
 from checker.design.errors import SpecproofError
-from checker.design.sources import Sources
 from checker.readers.code.names import suggestion
 
 if TYPE_CHECKING:
@@ -52,9 +52,9 @@ class Function:
 
 
 class Frontend(Protocol):
-    """Reads the code of one language from `sources`. It never imports, compiles or runs that code."""
+    """Reads the code of one language from `context`. It never imports, compiles or runs that code."""
 
-    sources: Sources
+    context: RunContext
 
     @abstractmethod
     def functions(self, path: str) -> list[Function]:
@@ -81,20 +81,20 @@ class Frontend(Protocol):
         """
         from checker.readers.code.summaries.discovery import summarise
 
-        return summarise(function, self.survey(function), ranges, self.sources, concise=concise)
+        return summarise(function, self.survey(function), ranges, self.context, concise=concise)
 
 
-def frontend_for(path: str, sources: Sources) -> Frontend | None:
+def frontend_for(path: str, context: RunContext) -> Frontend | None:
     """The front end for the file's suffix, or None if it is not Python, C or C++."""
     suffix = PurePosixPath(path).suffix.lower()
     if suffix in PYTHON_SUFFIXES:
         from checker.readers.code.python.frontend import PythonFrontend
 
-        return PythonFrontend(sources)
+        return PythonFrontend(context)
     if suffix in CPP_SUFFIXES:
         from checker.readers.code.cpp.frontend import CppFrontend
 
-        return CppFrontend(sources)
+        return CppFrontend(context)
     return None
 
 

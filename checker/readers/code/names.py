@@ -4,8 +4,8 @@ import posixpath
 import re
 from collections.abc import Iterable, Sequence
 
+from checker.design.context import RunContext
 from checker.design.errors import InvalidProject, Problem
-from checker.design.sources import Sources
 from checker.readers.rule_file.problems import nearest
 from checker.terms.location import Location
 
@@ -30,20 +30,20 @@ def is_logging(name: str) -> bool:
     return any(_LOGGING.fullmatch(word) for word in words_of(name))
 
 
-def locate(sources: Sources, endings: Sequence[str], beside: str, search: Sequence[str]) -> str | None:
+def locate(context: RunContext, endings: Sequence[str], beside: str, search: Sequence[str]) -> str | None:
     """The file that an import or include in the file `beside` means, given the ways in which its path may end."""
     here = posixpath.dirname(beside)
     for folder in (here, *search):
         for ending in endings:
-            if sources.is_file(path := posixpath.normpath(posixpath.join(folder, ending))):
+            if context.is_file(path := posixpath.normpath(posixpath.join(folder, ending))):
                 return path
-    found = [path for end in endings for path in sources.ending_with(end) if f"/{path}".endswith(f"/{end}")]
+    found = [path for end in endings for path in context.ending_with(end) if f"/{path}".endswith(f"/{end}")]
     return min(found, key=lambda path: (posixpath.relpath(f"/{path}", f"/{here}").count("/"), path), default=None)
 
 
-def require_file(sources: Sources, path: str, at: Location) -> None:
-    if not sources.is_file(path):
-        raise not_found(at, f"there is no file `{path}`", path, sources.ending_with(posixpath.splitext(path)[1]))
+def require_file(context: RunContext, path: str, at: Location) -> None:
+    if not context.is_file(path):
+        raise not_found(at, f"there is no file `{path}`", path, context.ending_with(posixpath.splitext(path)[1]))
 
 
 def not_found(at: Location, message: str, name: str, known: Iterable[str]) -> InvalidProject:

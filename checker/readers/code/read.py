@@ -3,10 +3,10 @@
 from pathlib import PurePosixPath
 
 from checker.design.claims import Reading
+from checker.design.context import RunContext
 from checker.design.declarations import CodeEntry
 from checker.design.errors import InvalidProject, Problem
 from checker.design.model import Model
-from checker.design.sources import Sources
 from checker.readers.code.candidates import Candidates, read_variants
 from checker.readers.code.consensus import consensus
 from checker.readers.code.frontend import CPP_SUFFIXES, frontend_for
@@ -17,31 +17,31 @@ from checker.readers.code.wraps import drop_idle_wraps
 DATA_SUFFIXES = (".json", ".yaml", ".yml", ".toml")
 
 
-def read_entry(entry: CodeEntry, model: Model, sources: Sources) -> Reading:
+def read_entry(entry: CodeEntry, model: Model, context: RunContext) -> Reading:
     """What the entry's code computes, whichever way each unknown header or width turns out."""
 
     def read(candidates: Candidates) -> Reading:
-        reading = drop_idle_wraps(read_code(entry, model, sources, candidates), model.not_ruled_out)
+        reading = drop_idle_wraps(read_code(entry, model, context, candidates), model.not_ruled_out)
         return drop_idle_rounding(reading, model.not_ruled_out)
 
     return consensus(*read_variants(read), model.not_ruled_out)
 
 
-def read_code(entry: CodeEntry, model: Model, sources: Sources, candidates: Candidates | None = None) -> Reading:
+def read_code(entry: CodeEntry, model: Model, context: RunContext, candidates: Candidates | None = None) -> Reading:
     """One reading, under one choice of candidates and with all of its wraps and rounding."""
     from checker.readers.code.reading import EntryReader
 
     reader = EntryReader(entry, model, candidates or Candidates())
-    require_file(sources, entry.file, entry.at)
+    require_file(context, entry.file, entry.at)
     suffix = PurePosixPath(entry.file).suffix.lower()
     if entry.given_types and suffix not in CPP_SUFFIXES:
         message = "`type` under `given` is a C++ type, and this file is not C or C++"
         raise InvalidProject([Problem(stated.at, message) for stated in entry.given_types.values()])
-    if frontend := frontend_for(entry.file, sources):
+    if frontend := frontend_for(entry.file, context):
         return frontend.read(reader)
     if suffix in DATA_SUFFIXES:
         from checker.readers.code.python.read import read_data
 
-        return read_data(reader, sources)
+        return read_data(reader, context)
     message = f"`{entry.file}` is not Python, C, C++, JSON, YAML or TOML by its suffix"
     raise InvalidProject([Problem(entry.at, message)])

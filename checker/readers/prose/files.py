@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from checker.design.context import RunContext
 from checker.design.declarations import Design, DocumentEntry
 from checker.design.errors import InvalidProject, Problem
-from checker.design.sources import Sources
 from checker.readers.issues import Issue, expected_lines, read_issue
 from checker.readers.prose.formats.read import blocks_of
 from checker.readers.prose.read import read_statements
@@ -26,7 +26,7 @@ class Document:
     expected: frozenset[int] = frozenset()
 
 
-def read_documents(design: Design, sources: Sources) -> list[Document]:
+def read_documents(design: Design, context: RunContext) -> list[Document]:
     """In the order of their first entries. Text that several entries cover is read once, under them all."""
     entries: dict[str, list[DocumentEntry]] = {}
     for entry in design.documents:
@@ -35,7 +35,7 @@ def read_documents(design: Design, sources: Sources) -> list[Document]:
     problems: list[Problem] = []
     for path, listing in entries.items():
         try:
-            documents.append(_read(path, sources, listing, names))
+            documents.append(_read(path, context, listing, names))
         except InvalidProject as invalid:
             problems += invalid.problems
     if problems:
@@ -43,24 +43,24 @@ def read_documents(design: Design, sources: Sources) -> list[Document]:
     return documents
 
 
-def markdown_paths(sources: Sources) -> list[str]:
+def markdown_paths(context: RunContext) -> list[str]:
     """The Markdown files that git does not ignore, and the links that may hide more of them."""
-    return sorted({path for suffix in (".md", ".markdown") for path in sources.unignored(suffix)})
+    return sorted({path for suffix in (".md", ".markdown") for path in context.unignored(suffix)})
 
 
-def read_without_rules(path: str, sources: Sources) -> Document:
+def read_without_rules(path: str, context: RunContext) -> Document:
     """Only its sums."""
-    return _read(path, sources, [DocumentEntry(path, Location(path, 1))], DocumentNames(Design("")))
+    return _read(path, context, [DocumentEntry(path, Location(path, 1))], DocumentNames(Design("")))
 
 
-def _read(path: str, sources: Sources, entries: Sequence[DocumentEntry], names: DocumentNames) -> Document:
-    issue, blocks = read_issue(path, sources.read(path)), blocks_of(sources, path)
+def _read(path: str, context: RunContext, entries: Sequence[DocumentEntry], names: DocumentNames) -> Document:
+    issue, blocks = read_issue(path, context.read(path)), blocks_of(context, path)
     read = partial(read_statements, blocks, entries, is_issue=issue is not None)
     is_whole = not any(entry.section or entry.names or entry.when or entry.ignore for entry in entries)
-    statements = sources.once(_shared_readings, path).statements(names, read) if is_whole else read(names)
+    statements = context.once(_shared_readings, path).statements(names, read) if is_whole else read(names)
     return Document(path, statements, issue, frozenset(expected_lines(blocks) if issue else ()))
 
 
-def _shared_readings(sources: Sources, path: str) -> SharedReadings:
+def _shared_readings(context: RunContext, path: str) -> SharedReadings:
     """Through `Sources.once`, this gives each document one store for the run."""
     return SharedReadings()

@@ -3,9 +3,9 @@
 import posixpath
 from collections.abc import Mapping
 
+from checker.design.context import RunContext
 from checker.design.declarations import CodeEntry, DocumentEntry, Snippet
 from checker.design.errors import InvalidProject
-from checker.design.sources import Sources
 from checker.readers.rule_file import schema
 from checker.readers.rule_file.amounts import read_tolerance
 from checker.readers.rule_file.meanings import Meanings
@@ -18,17 +18,17 @@ from checker.terms.walk import rewrite
 
 
 def read_code_entry(
-    entry: schema.Code, constants: Mapping[str, Scalar], meanings: Meanings, sources: Sources
+    entry: schema.Code, constants: Mapping[str, Scalar], meanings: Meanings, context: RunContext
 ) -> CodeEntry:
     problems, vocabulary = meanings.formulas.problems, meanings.formulas.vocabulary
-    if not sources.is_file(entry.file) or sources.skipped(str(entry.file)):
-        problems.add(entry.file.at, missing_file(entry.file, sources, problems))
+    if not context.is_file(entry.file) or context.skipped(str(entry.file)):
+        problems.add(entry.file.at, missing_file(entry.file, context, problems))
     if not entry.gives:
         problems.add(entry.file.at, "`gives` names nothing, so there is nothing to check")
     for folder in entry.search or ():
-        if skipped := sources.skipped(str(folder)):
+        if skipped := context.skipped(str(folder)):
             problems.add(folder.at, not_read(skipped[0]))
-        elif not sources.is_folder(folder):
+        elif not context.is_folder(folder):
             problems.add(folder.at, f"there is no folder {quoted(folder)}; paths start at the project folder")
     gives: dict[str, Snippet] = {}
     for spelling, text in entry.gives.items():
@@ -59,7 +59,7 @@ def _over_bare_numbers(expr: Expr) -> Expr:
     return rewrite(expr, lambda node: node.args[0] if node.op is Op.MEASURED and node.args[0].op is Op.REF else None)
 
 
-def read_documents(entry: schema.DocumentSpec, meanings: Meanings, sources: Sources) -> list[DocumentEntry]:
+def read_documents(entry: schema.DocumentSpec, meanings: Meanings, context: RunContext) -> list[DocumentEntry]:
     formulas = meanings.formulas
     found = {str(spelling): formulas.find(name) for spelling, name in (entry.names or {}).items()}
     names = {spelling: name.name for spelling, name in found.items() if name}
@@ -69,21 +69,21 @@ def read_documents(entry: schema.DocumentSpec, meanings: Meanings, sources: Sour
     for text in entry.ignore or ():
         if not text.strip():
             formulas.problems.add(text.at, "an empty text under `ignore` would skip every statement")
-    pattern, _, section = (entry.path, "", "") if sources.is_file(entry.path) else entry.path.partition("#")
-    paths = matching_files(entry.path.part(pattern), sources, formulas.problems)
-    meanings.findings += skipped_documents(pattern, sources) if paths else []
+    pattern, _, section = (entry.path, "", "") if context.is_file(entry.path) else entry.path.partition("#")
+    paths = matching_files(entry.path.part(pattern), context, formulas.problems)
+    meanings.findings += skipped_documents(pattern, context) if paths else []
     if section and paths:
-        paths = _with_section(paths, entry.path.part(section), sources, formulas.problems)
+        paths = _with_section(paths, entry.path.part(section), context, formulas.problems)
     ignore = tuple(map(str, entry.ignore or ()))
     return [DocumentEntry(path, entry.path.at, section or None, names, when, ignore) for path in paths]
 
 
-def _with_section(paths: list[str], section: YamlScalar, sources: Sources, problems: Problems) -> list[str]:
+def _with_section(paths: list[str], section: YamlScalar, context: RunContext, problems: Problems) -> list[str]:
     from checker.readers.prose.formats.read import blocks_of
     from checker.readers.prose.sections import heading_texts, names_heading
 
     try:
-        texts = {path: heading_texts(blocks_of(sources, path)) for path in paths}
+        texts = {path: heading_texts(blocks_of(context, path)) for path in paths}
     except InvalidProject as invalid:
         problems.found += invalid.problems
         return []

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
+from checker.design.context import RunContext
 from checker.design.declarations import Design, DocumentEntry
 from checker.design.errors import InvalidProject, Problem
-from checker.design.sources import Sources
 from checker.readers.rule_file.entries import known_keys, read_list, read_table, read_text
 from checker.readers.rule_file.paths import matching_files, not_read, skipped_documents
 from checker.readers.rule_file.problems import Problems
@@ -26,14 +26,14 @@ _FOREIGN = (
 )
 
 
-def load_design(path: str, sources: Sources) -> Design:
+def load_design(path: str, context: RunContext) -> Design:
     """Loads one rule file as a design of its own."""
-    return load_designs([path], sources)[0]
+    return load_designs([path], context)[0]
 
 
-def load_designs(paths: Iterable[str], sources: Sources) -> list[Design]:
+def load_designs(paths: Iterable[str], context: RunContext) -> list[Design]:
     """A design for each path, and then one for each other file that they include, because its checks run too."""
-    loader = _Loader(sources)
+    loader = _Loader(context)
     wanted = list(dict.fromkeys(paths))
     for path in wanted:
         loader.load(path, ())
@@ -43,8 +43,8 @@ def load_designs(paths: Iterable[str], sources: Sources) -> list[Design]:
 
 
 class _Loader:
-    def __init__(self, sources: Sources) -> None:
-        self.sources = sources
+    def __init__(self, context: RunContext) -> None:
+        self.context = context
         self.files: dict[str, Loaded | None] = {}
         self.included: set[str] = set()
         self.problems: list[Problem] = []
@@ -54,8 +54,8 @@ class _Loader:
         assert loaded is not None
         if loaded.has_docs or path in self.included:
             return loaded.design
-        found = sorted(document for pattern in DEFAULT_DOCS for document in self.sources.glob(pattern))
-        skipped = {it.message: it for pattern in DEFAULT_DOCS for it in skipped_documents(pattern, self.sources)}
+        found = sorted(document for pattern in DEFAULT_DOCS for document in self.context.glob(pattern))
+        skipped = {it.message: it for pattern in DEFAULT_DOCS for it in skipped_documents(pattern, self.context)}
         return replace(
             loaded.design,
             documents=tuple(DocumentEntry(document, Location(path, 1)) for document in found),
@@ -73,7 +73,7 @@ class _Loader:
         return self.files[path]
 
     def _read(self, path: str, includers: tuple[str, ...]) -> Loaded:
-        text = self.sources.read(path)
+        text = self.context.read(path)
         try:
             return self._parse(path, text, includers)
         except InvalidProject as invalid:
@@ -88,7 +88,7 @@ class _Loader:
         table = known_keys(tree, RuleFile.model_fields, problems) if isinstance(tree, YamlMapping) else tree
         sections = {str(key): node for key, node in read_table(table, "at the top of the file", problems).items()}
         included = self._includes(sections.get("include"), (*includers, path), problems)
-        return Reader(path, sections, self.sources, problems).read(included)
+        return Reader(path, sections, self.context, problems).read(included)
 
     def _includes(
         self, node: YamlNode | None, chain: tuple[str, ...], problems: Problems
@@ -97,8 +97,8 @@ class _Loader:
         before = len(problems.found)
         patterns = [text for item in read_list(node) if (text := read_text(item, problems)) is not None]
         for pattern in patterns:
-            paths = matching_files(pattern, self.sources, problems)
-            for skipped in self.sources.skipped(str(pattern)) if paths else ():
+            paths = matching_files(pattern, self.context, problems)
+            for skipped in self.context.skipped(str(pattern)) if paths else ():
                 problems.add(pattern.at, not_read(skipped))
             # A glob may well match the file that it stands in.
             for path in [path for path in paths if path != chain[-1]] or paths:

@@ -3,18 +3,18 @@
 import posixpath
 import re
 
+from checker.design.context import RunContext
 from checker.design.errors import Problem
 from checker.design.findings import Finding, Kind, Severity, Side
-from checker.design.sources import Sources
 from checker.readers.rule_file.problems import Problems, quoted
 from checker.readers.rule_file.tree import YamlScalar
 
 
-def matching_files(pattern: YamlScalar, sources: Sources, problems: Problems) -> list[str]:
+def matching_files(pattern: YamlScalar, context: RunContext, problems: Problems) -> list[str]:
     """The readable matches. An unreadable one goes to `sources.skipped`, and is a problem if it is the only one."""
-    paths = sources.glob(str(pattern)) if pattern else []
+    paths = context.glob(str(pattern)) if pattern else []
     if not paths:
-        problems.add(pattern.at, missing_file(pattern, sources, problems))
+        problems.add(pattern.at, missing_file(pattern, context, problems))
     return paths
 
 
@@ -22,26 +22,26 @@ def not_read(skipped: Problem) -> str:
     return f"{quoted(skipped.at.path)} is not read: {skipped.message}"
 
 
-def skipped_documents(pattern: str, sources: Sources) -> list[Finding]:
+def skipped_documents(pattern: str, context: RunContext) -> list[Finding]:
     """A warning for each link that the pattern covers and that cannot be followed."""
     return [
         Finding(Kind.UNCHECKED, Severity.WARNING, "", not_read(it), (Side("document", it.at, source=" "),))
-        for it in sources.skipped(pattern)
+        for it in context.skipped(pattern)
     ]
 
 
-def missing_file(path: YamlScalar, sources: Sources, problems: Problems) -> str:
-    if skipped := sources.skipped(str(path)):
+def missing_file(path: YamlScalar, context: RunContext, problems: Problems) -> str:
+    if skipped := context.skipped(str(path)):
         return not_read(skipped[0])
     if "\\" in path:
         return f"there is no file {quoted(path)}; write paths with `/`"
     if not path.isprintable() or re.search(r"[*?[]", path):
         return f"{quoted(path)} matches no file; paths start at the project folder"
-    if sources.is_folder(str(path)):
+    if context.is_folder(str(path)):
         return f"{quoted(path)} is a folder; name the files in it"
     ending = posixpath.splitext(path)[1]
-    namesakes = sources.ending_with(f"/{posixpath.basename(path)}")
-    advice = problems.advice(path, namesakes or sources.ending_with(ending), "paths start at the project folder")
+    namesakes = context.ending_with(f"/{posixpath.basename(path)}")
+    advice = problems.advice(path, namesakes or context.ending_with(ending), "paths start at the project folder")
     if len(namesakes) == 1:
         advice = f"; paths start at the project folder, so did you mean `{namesakes[0]}`?"
     return f"there is no file {quoted(path)}{advice}"

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from checker.design.context import RunContext
 from checker.design.declarations import CodeEntry, Condition, DeclaredFunction, Design, DocumentEntry, Name, Role, Rule
 from checker.design.findings import Finding, Kind
 from checker.design.graph import DependencyGraph, expressions_of
-from checker.design.sources import Sources
 from checker.readers.rule_file import schema
 from checker.readers.rule_file.amounts import fixed_value
 from checker.readers.rule_file.definitions import define, in_order, parse_constant, parse_quantity
@@ -38,10 +38,10 @@ class Loaded:
 
 
 class Reader:
-    def __init__(self, path: str, sections: dict[str, YamlNode], sources: Sources, problems: Problems) -> None:
+    def __init__(self, path: str, sections: dict[str, YamlNode], context: RunContext, problems: Problems) -> None:
         self.path = path
         self.sections = sections
-        self.sources = sources
+        self.context = context
         self.problems = problems
         self.names = NameTable(problems)
         self.functions: dict[str, DeclaredFunction] = {}
@@ -166,7 +166,7 @@ class Reader:
         sound = []
         for entry in entries:
             faults = len(meanings.findings)
-            code = read_code_entry(entry, self.constants, meanings, self.sources)
+            code = read_code_entry(entry, self.constants, meanings, self.context)
             sound += [code] * (len(meanings.findings) == faults)
         return tuple(sound)
 
@@ -174,7 +174,7 @@ class Reader:
         kept: dict[object, DocumentEntry] = {}
         for node in read_list(self.sections.get("docs")):
             entry, faults = read_entry(schema.DocumentSpec, node, self.problems, "path"), len(meanings.findings)
-            documents = read_documents(entry, meanings, self.sources) if entry else []
+            documents = read_documents(entry, meanings, self.context) if entry else []
             is_sound = all(it.kind is Kind.UNCHECKED for it in meanings.findings[faults:])
             for it in documents if is_sound else ():
                 kept.setdefault((it.path, it.section, tuple(it.names.items()), it.when, it.ignore), it)

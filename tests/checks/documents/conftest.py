@@ -3,9 +3,9 @@
 import pytest
 
 from checker.checks.documents.run import check_documents, check_plain_arithmetic
+from checker.design.context import RunContext
 from checker.design.findings import Report
 from checker.design.model import Model
-from checker.design.sources import Sources
 from checker.readers.rule_file.load import load_design
 
 RULES = """
@@ -70,7 +70,7 @@ def model(tmp_path_factory):
     root = tmp_path_factory.mktemp("design")
     (root / "gemm.yaml").write_text(RULES + "docs: [doc.md]", encoding="utf-8")
     (root / "doc.md").touch()
-    return Model(load_design("gemm.yaml", Sources(root)))
+    return Model(load_design("gemm.yaml", RunContext(root)))
 
 
 @pytest.fixture
@@ -80,9 +80,9 @@ def outcome(model, tmp_path):
     def of(text, *, with_rules=True):
         (tmp_path / "doc.md").write_bytes(text.encode())
         if not with_rules:
-            return outcome_of(check_plain_arithmetic(["doc.md"], Sources(tmp_path)))
+            return outcome_of(check_plain_arithmetic(["doc.md"], RunContext(tmp_path)))
         report = Report()
-        check_documents(model, Sources(tmp_path), report)
+        check_documents(model, RunContext(tmp_path), report)
         return outcome_of(report)
 
     return of

@@ -1,6 +1,6 @@
 import pytest
 
-from checker.design.sources import Sources
+from checker.design.context import RunContext
 from checker.project.revision import RevisionFiles
 
 RULES = "inputs: {n: 1..9}\ncode: [{file: models/a.py, call: f(n), gives: {y: result}}]\n"
@@ -165,7 +165,7 @@ def test_a_revision_answers_as_the_disk_does(project, commit):
     (project.root / "p/loop.md").symlink_to("loop.md")
     commit()
     root = project.root / "p"
-    disk, revision = Sources(root), Sources(root, files=RevisionFiles(root, "HEAD"))
+    disk, revision = RunContext(root), RunContext(root, files=RevisionFiles(root, "HEAD"))
     for pattern in ["*.md", "**/*.md", "s/**", "./s/*/*.md", ".h/*", "../*.h", "s/[x].md", "none/*", "s"]:
         assert revision.glob(pattern) == disk.glob(pattern), pattern
     for path in ["a.md", "crlf.md", "link.md", "../top.h", "s/../a.md"]:

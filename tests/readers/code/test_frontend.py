@@ -1,7 +1,7 @@
 import pytest
 
+from checker.design.context import RunContext
 from checker.design.errors import SpecproofError
-from checker.design.sources import Sources
 from checker.readers.code.frontend import frontend_for
 
 FILES = {
@@ -39,7 +39,7 @@ FILES = {
 @pytest.fixture
 def frontend(project):
     project.write(FILES)
-    return lambda path: frontend_for(path, Sources(project.root))
+    return lambda path: frontend_for(path, RunContext(project.root))
 
 
 def listed(frontend, path):

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from checker.design.context import RunContext
 from checker.design.declarations import Design, DocumentEntry
-from checker.design.sources import Sources
 from checker.readers.prose.blocks import Block, BlockKind, Markup
 from checker.readers.prose.formats.markdown import markdown_blocks
 from checker.readers.prose.formats.read import blocks_of
@@ -32,7 +32,7 @@ DOCUMENTS = {
 def test_every_character_maps_to_its_place_in_the_file(document):
     lines, places = document.splitlines(), []
     for block in markdown_blocks(document):
-        cells = [pair for row in block.rows for pair in zip(row.cells, row.sources, strict=True)]
+        cells = [pair for row in block.rows for pair in zip(row.cells, row.context, strict=True)]
         for text, source in cells or [(block.text, block.source)]:
             for found in re.finditer(r"\S", text):
                 line, column = source.position(found.start())
@@ -58,7 +58,7 @@ def test_another_format_needs_only_blocks_and_its_own_markup():
 
 def test_plain_text_is_read_like_markdown_and_parsed_once(tmp_path):
     (tmp_path / "notes.txt").write_text("Sizes\n=====\n\n    2 * 3 = 6\n")
-    sources = Sources(tmp_path)
-    blocks = blocks_of(sources, "notes.txt")
+    context = RunContext(tmp_path)
+    blocks = blocks_of(context, "notes.txt")
     assert [block.shape for block in blocks] == [BlockKind.HEADING, BlockKind.FENCE]
-    assert blocks_of(sources.fork(), "notes.txt") is blocks
+    assert blocks_of(context.fork(), "notes.txt") is blocks

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from checker.design.context import RunContext
 from checker.design.declarations import CodeEntry, Design
 from checker.design.model import Model
-from checker.design.sources import Sources
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.cpp.declarators import Declarator, parameters_of
 from checker.readers.code.cpp.interpreter import Interpreter
@@ -55,11 +55,11 @@ class Definition:
 class Definitions:
     """What one file and its headers define. Names are looked up by the interpreter, as they are when code is read."""
 
-    def __init__(self, path: str, sources: Sources) -> None:
-        unit = self._unit = translation_unit(sources, preprocess(sources, path), path)
+    def __init__(self, path: str, context: RunContext) -> None:
+        unit = self._unit = translation_unit(context, preprocess(context, path), path)
         reader = EntryReader(CodeEntry(path, Location(NO_FILE, 1), None, {}), Model(Design(NO_FILE)), Candidates())
         watch = Watch(frozenset(), frozenset(), reader.run.create(Record()))
-        self._machine = Interpreter(reader, unit, watch, OtherFiles(sources, unit.original))
+        self._machine = Interpreter(reader, unit, watch, OtherFiles(context, unit.original))
 
     @cached_property
     def classes(self) -> list[Class]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from checker.design.claims import Reading
+from checker.design.context import RunContext
 from checker.design.errors import SpecproofError
-from checker.design.sources import Sources
 from checker.readers.code.cpp.definitions import Definition, Definitions
 from checker.readers.code.cpp.read import read_cpp
 from checker.readers.code.cpp.source.macros import TooLarge
@@ -15,8 +15,8 @@ from checker.readers.code.summaries.survey import Survey
 
 
 class CppFrontend(Frontend):
-    def __init__(self, sources: Sources) -> None:
-        self.sources = sources
+    def __init__(self, context: RunContext) -> None:
+        self.context = context
         self._files: dict[str, Definitions] = {}
 
     def functions(self, path: str) -> list[Function]:
@@ -38,12 +38,12 @@ class CppFrontend(Frontend):
         return survey_cpp(next(it for it in namesakes if _function(function.path, it) == function), definitions)
 
     def read(self, reader: EntryReader) -> Reading:
-        return read_cpp(reader, self.sources)
+        return read_cpp(reader, self.context)
 
     def _definitions(self, path: str) -> Definitions:
         if path not in self._files:
             try:
-                self._files[path] = Definitions(path, self.sources)
+                self._files[path] = Definitions(path, self.context)
             except TooLarge as error:
                 raise SpecproofError(f"{error.at}: {error.reason}") from None
         return self._files[path]

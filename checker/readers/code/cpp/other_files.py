@@ -11,8 +11,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from checker.design.claims import Unread
+from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
-from checker.design.sources import Sources
 from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.source.noise import looks_like_macro
@@ -53,56 +53,56 @@ class FileDeclaration(NamedTuple):
 
 
 class OtherFiles:
-    def __init__(self, sources: Sources, own: TranslationUnit) -> None:
+    def __init__(self, context: RunContext, own: TranslationUnit) -> None:
         """`own` is the translation unit that is read. Entries that pass the same one share the work."""
-        self._sources, self._own = sources, own
+        self._context, self._own = context, own
 
     def defining(self, word: str, is_method: bool) -> str | None:
         """A file that has a body for a function of this name."""
         word = "operator" if re.match(r"operator\b", word) else word.removeprefix("~")
-        return self._sources.once(_defining, self._own, word, is_method)
+        return self._context.once(_defining, self._own, word, is_method)
 
     def early_write(self, word: str, is_exported: bool) -> Unread | None:
         """Why a variable at file level may not have its first value when `main` starts, for code that is not run."""
-        return self._sources.once(_early_write, self._own, word, is_exported)
+        return self._context.once(_early_write, self._own, word, is_exported)
 
 
-def _defining(sources: Sources, own: TranslationUnit, word: str, is_method: bool) -> str | None:
+def _defining(context: RunContext, own: TranslationUnit, word: str, is_method: bool) -> str | None:
     # The pattern only spares the work of cutting up the files that merely call it.
     prefix = rb"::\s*~?" if is_method else b""
     pattern = re.compile(prefix + re.escape(word).encode() + rb"\b[^;{]*+\{")
-    paths = (path for path, text in sources.once(_other_texts, own).items() if pattern.search(text))
-    found = (path for path in paths if any(it.defines(word, is_method) for it in sources.once(_file_outline, path)))
+    paths = (path for path, text in context.once(_other_texts, own).items() if pattern.search(text))
+    found = (path for path in paths if any(it.defines(word, is_method) for it in context.once(_file_outline, path)))
     return next(found, None)
 
 
-def _early_write(sources: Sources, own: TranslationUnit, word: str, is_exported: bool) -> Unread | None:
-    texts = sources.once(_other_texts, own) if is_exported else {}
-    others = [(sources.once(_file_outline, path), False) for path, text in texts.items() if word.encode() in text]
-    for outlines, is_own in [(sources.once(_unit_outline, own), True), *others]:
+def _early_write(context: RunContext, own: TranslationUnit, word: str, is_exported: bool) -> Unread | None:
+    texts = context.once(_other_texts, own) if is_exported else {}
+    others = [(context.once(_file_outline, path), False) for path, text in texts.items() if word.encode() in text]
+    for outlines, is_own in [(context.once(_unit_outline, own), True), *others]:
         for early in outlines:
             if _runs_early(early, is_own) and any(_may_write(it, word) for it in _reached(early, outlines)):
                 return Unread(early.tokens[0].at, f"this may run before `main`, and change `{word}`", word)
     return None
 
 
-def _other_texts(sources: Sources, own: TranslationUnit) -> dict[str, bytes]:
+def _other_texts(context: RunContext, own: TranslationUnit) -> dict[str, bytes]:
     included = {token.at.path for token in own.tokens}
     texts = {}
-    for path in sorted({path for suffix in SOURCE_SUFFIXES for path in sources.ending_with(suffix)} - included):
+    for path in sorted({path for suffix in SOURCE_SUFFIXES for path in context.ending_with(suffix)} - included):
         try:
-            texts[path] = sources.read_bytes(path)
+            texts[path] = context.read_bytes(path)
         except InvalidProject:  # It is too large, or outside the project.
             continue
     return texts
 
 
-def _unit_outline(_: Sources, unit: TranslationUnit) -> list[FileDeclaration]:
+def _unit_outline(_: RunContext, unit: TranslationUnit) -> list[FileDeclaration]:
     return list(_outlines(unit.tokens))
 
 
-def _file_outline(sources: Sources, path: str) -> list[FileDeclaration]:
-    lines = lines_of(sources.read_bytes(path).decode(errors="replace").replace("\r\n", "\n"), path)
+def _file_outline(context: RunContext, path: str) -> list[FileDeclaration]:
+    lines = lines_of(context.read_bytes(path).decode(errors="replace").replace("\r\n", "\n"), path)
     return list(_outlines([token for line in lines if line[0].text != "#" for token in line]))
 
 

@@ -11,8 +11,8 @@ from itertools import product
 from math import prod
 
 from checker.design.claims import Reading, Unread
+from checker.design.context import RunContext
 from checker.design.declarations import Snippet
-from checker.design.sources import Sources
 from checker.readers.code.cpp.entry import EntryRun
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.snippets import parse_snippet, syntax_key
@@ -27,18 +27,18 @@ from checker.terms.facts import Sort, bounds, constant_value, is_integer, sort_o
 MAX_CONFIGURATIONS = 16
 
 
-def read_cpp(reader: EntryReader, sources: Sources) -> Reading:
+def read_cpp(reader: EntryReader, context: RunContext) -> Reading:
     entry = reader.entry
     runs: list[tuple[Expr, EntryRun]] = []
     refusals: list[Unread] = []
 
     def call() -> None:
         try:
-            configurations = _configurations(reader, sources)
-            units = [translation_unit(sources, preprocessed, entry.file) for _, preprocessed in configurations]
+            configurations = _configurations(reader, context)
+            units = [translation_unit(context, preprocessed, entry.file) for _, preprocessed in configurations]
             reader.index_given(lambda snippet: syntax_key(parse_snippet(units[0], snippet)))
             for (condition, preprocessed), unit in zip(configurations, units, strict=True):
-                runs.append((condition, EntryRun(reader, unit, OtherFiles(sources, unit.original))))
+                runs.append((condition, EntryRun(reader, unit, OtherFiles(context, unit.original))))
                 for name in preprocessed.tested:
                     reader.given(name)
                 unit.assume_defaults(preprocessed.macros_tested, reader.run)
@@ -55,14 +55,14 @@ def read_cpp(reader: EntryReader, sources: Sources) -> Reading:
     return reader.conclude(call, wanted)
 
 
-def _configurations(reader: EntryReader, sources: Sources) -> list[tuple[Expr, Preprocessor]]:
+def _configurations(reader: EntryReader, context: RunContext) -> list[tuple[Expr, Preprocessor]]:
     """The preprocessed file, once for each value that `given` lets the names in its `#if`s take."""
     entry = reader.entry
     formulas = {key.text.strip(): reader.model.resolve(formula) for key, formula in entry.given}
     choices = {name: _choices(formula) for name, formula in formulas.items() if name.isidentifier()}
 
     def preprocessed(settings: Settings) -> Preprocessor:
-        return preprocess(sources, entry.file, entry.search, settings, reader.candidates)
+        return preprocess(context, entry.file, entry.search, settings, reader.candidates)
 
     fixed = {name: values[0] if len(values) == 1 else None for name, values in choices.items()}
     first = preprocessed(fixed)

@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
-from checker.design.sources import Sources
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.source.headers import Headers
@@ -39,7 +39,7 @@ class _Outcome(NamedTuple):
 
 
 def preprocess(
-    sources: Sources,
+    context: RunContext,
     path: str,
     search: Sequence[str] = (),
     settings: Settings | None = None,
@@ -50,7 +50,7 @@ def preprocess(
     # Start with no setting and no pick, and add those that the file turns out to use, until it uses no others.
     build = _Build(path, tuple(search))
     while True:
-        outcome = sources.once(_run_preprocessor, build)
+        outcome = context.once(_run_preprocessor, build)
         used = {(name, it, repr(it)) for name, it in settings.items() if name in outcome.preprocessor.names_used}
         picks = {(key, it) for key, it in candidates.preset.items() if it and key in outcome.candidates.open}
         if used <= build.settings and picks <= build.picks:
@@ -63,15 +63,15 @@ def preprocess(
     return outcome.preprocessor
 
 
-def translation_unit(sources: Sources, preprocessed: Preprocessor, path: str) -> TranslationUnit:
+def translation_unit(context: RunContext, preprocessed: Preprocessor, path: str) -> TranslationUnit:
     """An index of the declarations that the caller may add to."""
-    return sources.once(_index, preprocessed, path).copy()
+    return context.once(_index, preprocessed, path).copy()
 
 
-def _run_preprocessor(sources: Sources, build: _Build) -> _Outcome:
+def _run_preprocessor(context: RunContext, build: _Build) -> _Outcome:
     candidates = Candidates(dict(build.picks))
     settings = {name: value for name, value, _ in build.settings}
-    preprocessor = Preprocessor(Headers(sources, build.search, candidates), settings)
+    preprocessor = Preprocessor(Headers(context, build.search, candidates), settings)
     try:
         preprocessor.run(build.path)
     except (TooLarge, InvalidProject) as error:
@@ -79,5 +79,5 @@ def _run_preprocessor(sources: Sources, build: _Build) -> _Outcome:
     return _Outcome(preprocessor, candidates)
 
 
-def _index(_: Sources, preprocessed: Preprocessor, path: str) -> TranslationUnit:
+def _index(_: RunContext, preprocessed: Preprocessor, path: str) -> TranslationUnit:
     return TranslationUnit(preprocessed, path)

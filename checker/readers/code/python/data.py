@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import yaml
 
 from checker.design.claims import Unread
+from checker.design.context import RunContext
 from checker.design.errors import InvalidProject, Problem
-from checker.design.sources import Sources
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.mappings import new_dict
 from checker.readers.code.python.strings import lifted
@@ -36,8 +36,8 @@ class Located(NamedTuple):
     line: int
 
 
-def load_data(py: Machine, path: str, sources: Sources) -> Value:
-    text, suffix = sources.read(path), path.rpartition(".")[2].lower()
+def load_data(py: Machine, path: str, context: RunContext) -> Value:
+    text, suffix = context.read(path), path.rpartition(".")[2].lower()
     try:
         with shallow_stack():
             tree = _PARSERS[suffix](text)

@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator
 
 from checker.design.claims import Reading
-from checker.design.sources import Sources
+from checker.design.context import RunContext
 from checker.readers.code.frontend import Frontend, Function, no_such_function
 from checker.readers.code.python.read import read_python
 from checker.readers.code.python.survey import survey_python
@@ -19,8 +19,8 @@ from checker.readers.code.summaries.survey import Survey
 class PythonFrontend(Frontend):
     """Of two definitions with one name, the later counts. A function inside another is not listed."""
 
-    def __init__(self, sources: Sources) -> None:
-        self.sources = sources
+    def __init__(self, context: RunContext) -> None:
+        self.context = context
 
     def functions(self, path: str) -> list[Function]:
         definitions = dict(_definitions(self._module(path)))
@@ -35,13 +35,13 @@ class PythonFrontend(Frontend):
 
     def survey(self, function: Function) -> Survey:
         body = self._module(function.path)
-        return survey_python(function, body, dict(_definitions(body)), self.sources)
+        return survey_python(function, body, dict(_definitions(body)), self.context)
 
     def read(self, reader: EntryReader) -> Reading:
-        return read_python(reader, self.sources)
+        return read_python(reader, self.context)
 
     def _module(self, path: str) -> list[ast.stmt]:
-        return parse_module(path, self.sources.once(read_module, path))
+        return parse_module(path, self.context.once(read_module, path))
 
 
 def _definitions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, ast.FunctionDef]]:

@@ -13,8 +13,8 @@ from contextlib import suppress
 from functools import partial
 
 from checker.design.claims import Unread
+from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
-from checker.design.sources import Sources
 from checker.readers.code.executor import MAX_STEPS, PathEnded, TooMuchWork
 from checker.readers.code.python.exceptions import guarded
 from checker.readers.code.python.frames import Frame
@@ -46,12 +46,12 @@ class Importer:
     `copied_from` has, for a variable that `from m import x` bound, the variable of `m`.
     """
 
-    def __init__(self, py: Machine, sources: Sources, reader: EntryReader) -> None:
-        self._py, self._sources, self._entry_file = py, sources, reader.entry.file
+    def __init__(self, py: Machine, context: RunContext, reader: EntryReader) -> None:
+        self._py, self._context, self._entry_file = py, context, reader.entry.file
         self.copied_from: dict[Cell, Cell] = {}
         self._bodies: dict[str, Sequence[ast.stmt]] = {}
         self._sys_path = SysPath(lambda path: self._bodies.get(path, ()))
-        self._search = ModuleSearch(sources, reader.candidates, self._entry_file, reader.entry.search, self._sys_path)
+        self._search = ModuleSearch(context, reader.candidates, self._entry_file, reader.entry.search, self._sys_path)
         self._loaded = Record()
         self._modules = Bundle()
         self._libraries: dict[str, Value] = {}
@@ -66,7 +66,7 @@ class Importer:
         """Read the entry's own module. `starting` is called before its first statement."""
         self._starting = starting
         path = self._entry_file
-        parse_module(path, self._sources.once(read_module, path))
+        parse_module(path, self._context.once(read_module, path))
         return self._load(path.removesuffix(f"/{INIT}") if path.endswith(f"/{INIT}") else posixpath.splitext(path)[0])
 
     def import_names(self, node: ast.Import | ast.ImportFrom) -> None:
@@ -160,7 +160,7 @@ class Importer:
         return self._search.find(importer, dotted, self._py.at)
 
     def _exists(self, stem: str) -> bool:
-        return self._sources.is_file(f"{stem}.py") or self._sources.is_folder(stem)
+        return self._context.is_file(f"{stem}.py") or self._context.is_folder(stem)
 
     def _library(self, dotted: str) -> Value:
         py, top = self._py, dotted.partition(".")[0]
@@ -183,7 +183,7 @@ class Importer:
 
     def _load_with_parents(self, stem: str) -> Value:
         py, (folder, name) = self._py, posixpath.split(stem)
-        in_package = folder and name != ".." and self._sources.is_file(f"{folder}/{INIT}")
+        in_package = folder and name != ".." and self._context.is_file(f"{folder}/{INIT}")
         package = self._load(folder) if in_package else None
         module = py.or_else(py.run.read(self._loaded, stem), lambda: self._read(stem))
         if isinstance(package, Module) and py.run.read(package, name) is UNSET:
@@ -192,15 +192,15 @@ class Importer:
 
     def _read(self, stem: str) -> Value:
         files = [posixpath.normpath(f"{stem}/{INIT}"), f"{stem}.py"]
-        path = self._entry_file if self._is_entry(stem) else next(filter(self._sources.is_file, files), None)
+        path = self._entry_file if self._is_entry(stem) else next(filter(self._context.is_file, files), None)
         if path is None:
             return self._execute(stem, stem, "")
         try:
-            text = self._sources.once(read_module, path)
+            text = self._context.once(read_module, path)
         except InvalidProject as error:
             text = ""
             with suppress(InvalidProject):
-                text = self._sources.read_bytes(path).decode("latin-1")  # Only its words are needed.
+                text = self._context.read_bytes(path).decode("latin-1")  # Only its words are needed.
             return self._skip(stem, path, text, Unread(*error.problems[0]))
         if path != self._entry_file and self._characters > MAX_CHARACTERS:
             reason = f"this module is past the limit of {MAX_CHARACTERS:,} characters of imported code"

@@ -7,8 +7,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 
 from checker.design.claims import Unread
+from checker.design.context import RunContext
 from checker.design.declarations import Snippet
-from checker.design.sources import Sources
 from checker.readers.code.python import attributes, calls, escapes, expressions, iteration, statements
 from checker.readers.code.python.accesses import Accesses, read_plainly, write_plainly
 from checker.readers.code.python.frames import Frame, TextOrigin
@@ -34,10 +34,10 @@ class Interpreter(Machine):
     `entry` is the site at which the called function is expected to start, and `entered_at` is where it did.
     """
 
-    def __init__(self, reader: EntryReader, sources: Sources, trees: dict[Snippet, ast.expr], plan: Plan) -> None:
+    def __init__(self, reader: EntryReader, context: RunContext, trees: dict[Snippet, ast.expr], plan: Plan) -> None:
         module = Module("", reader.entry.file)
         super().__init__(reader.run, Frame(module, module), builtins_module())
-        self.importer = Importer(self, sources, reader)
+        self.importer = Importer(self, context, reader)
         self.notes = Record()
         self.preset: dict[ast.AST, Callable[[], Value]] = {}
         self.called_name = ""

@@ -11,7 +11,7 @@ import sys
 from collections.abc import Iterable, Sequence
 
 from checker.design.claims import Unread
-from checker.design.sources import Sources
+from checker.design.context import RunContext
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.python.sys_path import SysPath
 from checker.terms.location import Location
@@ -27,9 +27,9 @@ class ModuleSearch:
     """
 
     def __init__(
-        self, sources: Sources, candidates: Candidates, entry_file: str, search: Sequence[str], path: SysPath
+        self, context: RunContext, candidates: Candidates, entry_file: str, search: Sequence[str], path: SysPath
     ) -> None:
-        self._sources, self._candidates, self._search, self._path = sources, candidates, search, path
+        self._context, self._candidates, self._search, self._path = context, candidates, search, path
         self._beside = posixpath.dirname(entry_file) or "."
         self._found: dict[str, str] = {}
 
@@ -64,7 +64,7 @@ class ModuleSearch:
             return found
         roots = (*(root for tier in self._tiers() for root in tier), here, ".")
         folders = (_joined(root, path) for root in roots)
-        return next(([folder] for folder in folders if self._sources.glob(f"{folder}/*.py")), [])
+        return next(([folder] for folder in folders if self._context.glob(f"{folder}/*.py")), [])
 
     def _tiers(self) -> list[list[str]]:
         """The roots in Python's order. A file in a package may be run as a script, or imported from above it."""
@@ -78,7 +78,7 @@ class ModuleSearch:
     def _by_ending(self, path: str, importer: str) -> list[str | None]:
         here = posixpath.dirname(importer)
         endings = (f"{path}/{INIT}", f"{path}.py")
-        files = [it for end in endings for it in self._sources.ending_with(end) if f"/{it}".endswith(f"/{end}")]
+        files = [it for end in endings for it in self._context.ending_with(end) if f"/{it}".endswith(f"/{end}")]
         stems = {file.removesuffix(f"/{INIT}").removesuffix(".py") for file in files if file != importer}
         roots = {stem: stem.removesuffix(path) for stem in stems}
         nearest = sorted(stems, key=lambda stem: (posixpath.relpath(f"/{stem}", f"/{here}").count("/"), stem))
@@ -87,10 +87,10 @@ class ModuleSearch:
         return list(nearest) if self._path.uncertain else list(likely) or ([*nearest, None] if nearest else [])
 
     def _is_package(self, folder: str) -> bool:
-        return self._sources.is_file(_joined(folder, INIT))
+        return self._context.is_file(_joined(folder, INIT))
 
     def _file(self, stem: str) -> str:
-        return next(filter(self._sources.is_file, (f"{stem}/{INIT}", f"{stem}.py")), "")
+        return next(filter(self._context.is_file, (f"{stem}/{INIT}", f"{stem}.py")), "")
 
 
 def is_standard(name: str) -> bool:

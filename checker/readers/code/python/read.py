@@ -10,10 +10,10 @@ import ast
 from functools import partial
 
 from checker.design.claims import Reading, Unread
+from checker.design.context import RunContext
 from checker.design.declarations import CodeEntry, Snippet
 from checker.design.errors import InvalidProject, Problem
 from checker.design.model import Model
-from checker.design.sources import Sources
 from checker.readers.code.executor import Label
 from checker.readers.code.python import expressions
 from checker.readers.code.python.attributes import sketch
@@ -35,10 +35,10 @@ _MODULE = "module"  # the entry of a `call` that runs no function of the project
 MAX_READINGS = 4  # and one more for each key of `given`
 
 
-def read_python(reader: EntryReader, sources: Sources) -> Reading:
+def read_python(reader: EntryReader, context: RunContext) -> Reading:
     plan = Plan()
     for _ in range(MAX_READINGS + len(reader.entry.given)):
-        session = _Session(reader, sources, plan)
+        session = _Session(reader, context, plan)
         reading = reader.conclude(session.run_module, session.wanted)
         if plan == (plan := session.next_plan()):
             return reading
@@ -47,22 +47,22 @@ def read_python(reader: EntryReader, sources: Sources) -> Reading:
     return Reading(reader.entry, reading.applies, unread=dict.fromkeys(reader.entry.gives, why))
 
 
-def read_data(reader: EntryReader, sources: Sources) -> Reading:
+def read_data(reader: EntryReader, context: RunContext) -> Reading:
     entry = reader.entry
     if entry.call:
         raise InvalidProject([Problem(entry.call.at, f"`{entry.file}` is data, so it has nothing to `call`")])
-    session = _Session(reader, sources, Plan())
-    return session.reader.conclude(lambda: session.hold(load_data(session.py, entry.file, sources)), session.wanted)
+    session = _Session(reader, context, Plan())
+    return session.reader.conclude(lambda: session.hold(load_data(session.py, entry.file, context)), session.wanted)
 
 
 class _Session:
     """One run of the module and the call, under one plan of what the `given` keys name."""
 
-    def __init__(self, reader: EntryReader, sources: Sources, plan: Plan) -> None:
+    def __init__(self, reader: EntryReader, context: RunContext, plan: Plan) -> None:
         self.reader, self._plan = reader, plan
         entry, model = reader.entry, reader.model
         self._trees = _parse_all(entry, model)
-        self.py = Interpreter(self.reader, sources, self._trees, plan)
+        self.py = Interpreter(self.reader, context, self._trees, plan)
         self._declared = {as_identifier(name): name for name in model.design.names}
         self._scope: Value = self.py.frame
         self._result: Value = UNSET

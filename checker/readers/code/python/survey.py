@@ -7,8 +7,8 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
-from checker.design.sources import Sources
 from checker.readers.code.frontend import Function
 from checker.readers.code.names import locate
 from checker.readers.code.python.syntax import bound_names, own_nodes, parse_module, read_module, spelling
@@ -21,10 +21,10 @@ _CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetC
 
 
 def survey_python(
-    listed: Function, body: list[ast.stmt], functions: dict[str, ast.FunctionDef], sources: Sources
+    listed: Function, body: list[ast.stmt], functions: dict[str, ast.FunctionDef], context: RunContext
 ) -> Survey:
     """`body` is that of the function's module, and `functions` are all that it defines, by name."""
-    function, usage = functions[listed.name], Usage(body, list(_imported(body, listed.path, sources)))
+    function, usage = functions[listed.name], Usage(body, list(_imported(body, listed.path, context)))
     parameters: list[Argument] = []
     skipped: list[str] = []
     arguments = ", ".join(_arguments(function, bool(listed.owner), usage, parameters, skipped))
@@ -48,14 +48,14 @@ def survey_python(
     )
 
 
-def _imported(body: list[ast.stmt], path: str, sources: Sources) -> Iterator[ast.stmt]:
+def _imported(body: list[ast.stmt], path: str, context: RunContext) -> Iterator[ast.stmt]:
     """The definitions of the classes and tables that the file takes from others in the project."""
     for node in body:
         if isinstance(node, ast.ImportFrom) and node.module:
             names = {alias.name for alias in node.names if not alias.asname}
-            file = locate(sources, [f"{node.module.replace('.', '/')}.py"], path, ())
+            file = locate(context, [f"{node.module.replace('.', '/')}.py"], path, ())
             with suppress(InvalidProject):
-                module = parse_module(file, sources.once(read_module, file)) if file else []
+                module = parse_module(file, context.once(read_module, file)) if file else []
                 yield from (statement for statement in module if not names.isdisjoint(bound_names([statement])))
 
 

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import decode_source
 
+from checker.design.context import RunContext
 from checker.design.errors import InvalidProject, Problem
-from checker.design.sources import Sources
 from checker.terms.location import Location
 from checker.terms.memo import per_run
 
@@ -61,10 +61,10 @@ def shallow_stack() -> Iterator[None]:
         sys.setrecursionlimit(limit)
 
 
-def read_module(sources: Sources, path: str) -> str:
+def read_module(context: RunContext, path: str) -> str:
     """The file's text, decoded as CPython does: by its coding line, or else as UTF-8."""
     try:
-        return decode_source(sources.read_bytes(path))
+        return decode_source(context.read_bytes(path))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         problem = Problem(Location(path, line), f"the file is not {error.encoding.upper()}; {_DECLARE}")

@@ -17,9 +17,9 @@ from copy import deepcopy
 from dataclasses import replace
 
 from checker.design.claims import Reading, Unread
+from checker.design.context import RunContext
 from checker.design.errors import InvalidProject, Problem
 from checker.design.model import Model
-from checker.design.sources import Sources
 from checker.prover.portfolio import is_unsat
 from checker.readers.code.frontend import Function
 from checker.readers.code.read import read_entry
@@ -38,18 +38,20 @@ MAX_GIVEN = 60
 MAX_OUTPUTS = 40
 
 
-def summarise(function: Function, survey: Survey, ranges: RangePolicy, sources: Sources, *, concise: bool) -> Summary:
+def summarise(
+    function: Function, survey: Survey, ranges: RangePolicy, context: RunContext, *, concise: bool
+) -> Summary:
     """See `Frontend.summarise`. If nothing can be read, the summary has no outputs."""
-    return _Discovery(function, survey, ranges, sources, concise).run()
+    return _Discovery(function, survey, ranges, context, concise).run()
 
 
 class _Discovery:
     def __init__(
-        self, function: Function, survey: Survey, ranges: RangePolicy, sources: Sources, concise: bool
+        self, function: Function, survey: Survey, ranges: RangePolicy, context: RunContext, concise: bool
     ) -> None:
         self.function = function
         self.survey = survey
-        self.sources = sources
+        self.context = context
         self.concise = concise
         self.harness = Harness(function.path, survey.call, ranges)
         self.keys = KeyChooser(survey)
@@ -79,7 +81,7 @@ class _Discovery:
     def _read(self, harness: Harness) -> Reading:
         design = harness.design()
         try:
-            return read_entry(design.code[0], Model(design), self.sources)
+            return read_entry(design.code[0], Model(design), self.context)
         except InvalidProject as invalid:
             raise InvalidProject([Problem(self._in_the_code(it.at), it.message) for it in invalid.problems]) from None
 

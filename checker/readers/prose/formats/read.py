@@ -3,19 +3,19 @@
 import posixpath
 from collections.abc import Callable, Sequence
 
-from checker.design.sources import Sources
+from checker.design.context import RunContext
 from checker.readers.prose.blocks import Block
 from checker.readers.prose.formats.markdown import markdown_blocks
 
 ADAPTERS: dict[str, Callable[[str], Sequence[Block]]] = {".md": markdown_blocks, ".markdown": markdown_blocks}
 
 
-def blocks_of(sources: Sources, path: str) -> Sequence[Block]:
+def blocks_of(context: RunContext, path: str) -> Sequence[Block]:
     """The blocks of a document. All callers share them, so none may change them."""
-    return sources.once(_parse, path)
+    return context.once(_parse, path)
 
 
-def _parse(sources: Sources, path: str) -> Sequence[Block]:
+def _parse(context: RunContext, path: str) -> Sequence[Block]:
     # Plain text is read as Markdown, since people write the same headings, lists and tables in it.
     adapter = ADAPTERS.get(posixpath.splitext(path)[1].lower(), markdown_blocks)
-    return adapter(sources.read(path))
+    return adapter(context.read(path))

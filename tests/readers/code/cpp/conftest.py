@@ -7,8 +7,8 @@ import textwrap
 import pytest
 
 from benchmarks import cpp_programs
+from checker.design.context import RunContext
 from checker.design.model import Model
-from checker.design.sources import Sources
 from checker.readers.code.read import read_code
 from checker.readers.rule_file.load import load_design
 from checker.terms.evaluate import value_at
@@ -25,9 +25,9 @@ def read(tmp_path):
         for name, text in {"r.yaml": rules, file: source, **(files or {})}.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(textwrap.dedent(text).removeprefix("\n"), encoding="utf-8")
-        sources = Sources(tmp_path)
-        design = load_design("r.yaml", sources)
-        return read_code(design.code[0], Model(design), sources)
+        context = RunContext(tmp_path)
+        design = load_design("r.yaml", context)
+        return read_code(design.code[0], Model(design), context)
 
     return read
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
+from checker.design.context import RunContext
 from checker.design.model import Model
-from checker.design.sources import Sources
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.cpp.units import preprocess
 from checker.readers.code.read import read_code
@@ -23,9 +23,9 @@ def values(tmp_path):
         code = [{"file": "m.cpp", "call": "f(a)", "gives": {f"x{n}": "result"}, **it} for n, it in enumerate(entries)]
         (tmp_path / "r.yaml").write_text(json.dumps({"inputs": {"a": "0..40"}, "code": code}))
         (tmp_path / "m.cpp").write_text(source)
-        sources = Sources(tmp_path)
-        design = load_design("r.yaml", sources)
-        readings = [read_code(entry, Model(design), sources) for entry in design.code]
+        context = RunContext(tmp_path)
+        design = load_design("r.yaml", context)
+        readings = [read_code(entry, Model(design), context) for entry in design.code]
         return [value_at(it.values[f"x{n}"], {"a": 7}) for n, it in enumerate(readings)]
 
     return values
@@ -47,19 +47,19 @@ def test_one_entry_does_not_see_what_another_wrote(values):
 
 def test_a_setting_that_the_file_does_not_use_shares_the_preprocessing(tmp_path):
     (tmp_path / "m.cpp").write_text(SWITCH)
-    sources = Sources(tmp_path)
-    plain, later = preprocess(sources, "m.cpp"), sources.fork()
+    context = RunContext(tmp_path)
+    plain, later = preprocess(context, "m.cpp"), context.fork()
     assert preprocess(later, "m.cpp", settings={"rows": 4}) is plain
     assert ("read", "m.cpp") in later.asked
-    assert preprocess(sources, "m.cpp", settings={"WIDE": 1}) is not plain
+    assert preprocess(context, "m.cpp", settings={"WIDE": 1}) is not plain
 
 
 def test_every_entry_is_offered_the_choice_between_two_headers(tmp_path):
     for name, text in {"src/m.cpp": '#include "k.h"\nK', "a/k.h": "#define K 1", "b/k.h": "#define K 2"}.items():
         (tmp_path / name).parent.mkdir()
         (tmp_path / name).write_text(text)
-    sources, first, second = Sources(tmp_path), Candidates(), Candidates()
+    context, first, second = RunContext(tmp_path), Candidates(), Candidates()
     for candidates in (first, second):
-        assert preprocess(sources, "src/m.cpp", candidates=candidates).tokens[-1].text == "1"
+        assert preprocess(context, "src/m.cpp", candidates=candidates).tokens[-1].text == "1"
     assert len(first.open) == 1 and first.open == second.open
-    assert preprocess(sources, "src/m.cpp", candidates=Candidates(dict.fromkeys(first.open, 1))).tokens[-1].text == "2"
+    assert preprocess(context, "src/m.cpp", candidates=Candidates(dict.fromkeys(first.open, 1))).tokens[-1].text == "2"

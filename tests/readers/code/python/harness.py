@@ -9,8 +9,8 @@ import textwrap
 from functools import partial
 from pathlib import Path
 
+from checker.design.context import RunContext
 from checker.design.model import Model
-from checker.design.sources import Sources
 from checker.readers.code.candidates import read_variants
 from checker.readers.code.read import read_code
 from checker.readers.rule_file.load import load_design
@@ -36,9 +36,9 @@ def variants(source, call="f(a, b, s)", gives="result", inputs=INPUTS, files=Non
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             content = text if isinstance(text, bytes) else textwrap.dedent(text).removeprefix("\n").encode()
             Path(folder, name).write_bytes(content)
-        sources = Sources(Path(folder))
-        design = load_design("r.yaml", sources)
-        return read_variants(partial(read_code, design.code[0], Model(design), sources))[0]
+        context = RunContext(Path(folder))
+        design = load_design("r.yaml", context)
+        return read_variants(partial(read_code, design.code[0], Model(design), context))[0]
 
 
 def value(reading, name="v", **point):

@@ -1,6 +1,6 @@
 import pytest
 
-from checker.design.sources import Sources
+from checker.design.context import RunContext
 from checker.readers.code.frontend import frontend_for
 from checker.readers.code.summaries.ranges import FullRanges, GuessedRanges
 from checker.readers.code.summaries.summary import InputOrigin
@@ -14,7 +14,7 @@ FULL = Domain(0, 2**48)
 def summarise(project):
     def summary_of(source, name="f", ranges=None, **options):
         path = "m.py" if "def " in source else "m.cpp"
-        frontend = frontend_for(path, Sources(project.write({path: source}).root))
+        frontend = frontend_for(path, RunContext(project.write({path: source}).root))
         return frontend.summarise(frontend.find(path, name), ranges or FullRanges(), **options)
 
     return summary_of

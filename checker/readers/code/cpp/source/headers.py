@@ -11,8 +11,8 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from checker.design.claims import Unread
+from checker.design.context import RunContext
 from checker.design.errors import InvalidProject, Problem
-from checker.design.sources import Sources
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.cpp.source.standard import STANDARD_HEADERS, is_system_header
 from checker.readers.code.cpp.source.tokens import SourceToken, text_at
@@ -22,8 +22,8 @@ from checker.terms.location import Location
 MAX_LISTED = 6
 
 
-def source_text(sources: Sources, path: str) -> str:
-    text = lenient_text(sources.read_bytes(path))
+def source_text(context: RunContext, path: str) -> str:
+    text = lenient_text(context.read_bytes(path))
     if "#\0" in text or ";\0" in text:
         raise InvalidProject([Problem(Location(path, 1), "the file is UTF-16; save it as UTF-8")])
     return text
@@ -41,8 +41,8 @@ def include_of(words: Sequence[SourceToken], at: Location) -> Include:
 
 
 class Headers:
-    def __init__(self, sources: Sources, search: Sequence[str] = (), candidates: Candidates | None = None) -> None:
-        self.sources = sources
+    def __init__(self, context: RunContext, search: Sequence[str] = (), candidates: Candidates | None = None) -> None:
+        self.context = context
         self._search = search
         self._candidates = candidates or Candidates()
 
@@ -62,15 +62,15 @@ class Headers:
         return self._candidates.pick(_ambiguous(include, options), options, (include.name, *options))
 
     def _options(self, include: Include, skipped: Collection[str]) -> list[str | None]:
-        name, sources = include.name, self.sources
+        name, context = include.name, self.context
         if include.is_angled and name in STANDARD_HEADERS:
             return [None]
         beside = [] if include.is_angled else [posixpath.dirname(include.at.path)]
         for folder in (*beside, *self._search):
             path = posixpath.normpath(posixpath.join(folder, name))
-            if path not in skipped and sources.is_file(path):
+            if path not in skipped and context.is_file(path):
                 return [path]
-        found = [path for path in sources.ending_with(name) if f"/{path}".endswith(f"/{name}")]
+        found = [path for path in context.ending_with(name) if f"/{path}".endswith(f"/{name}")]
         # A header that includes its own name wraps another one.
         others = [path for path in found if path != include.at.path and path not in skipped]
         return [*self._distinct(others), *([None] if is_system_header(name) else [])]
@@ -81,7 +81,7 @@ class Headers:
             return paths
         first: dict[bytes | str, str] = {}
         for path in paths:
-            content = self.sources.read_bytes(path)
+            content = self.context.read_bytes(path)
             is_alone = b"include" not in content.replace(b"#include <", b"") and b"once" not in content
             first.setdefault(content if is_alone else path, path)
         return list(first.values())

@@ -67,7 +67,7 @@ class Preprocessor:
 
     def _read_file(self, path: str, undecided: UndecidedIf | None) -> None:
         self._reading.append(path)
-        self._read(lines_of(source_text(self._headers.sources, path), path), undecided)
+        self._read(lines_of(source_text(self._headers.context, path), path), undecided)
         self._reading.pop()
 
     def _read(self, lines: Sequence[Line], undecided: UndecidedIf | None) -> None:
@@ -246,7 +246,7 @@ class Preprocessor:
         """Whether the file is being read and has an include guard, which is then set even under an undecided `#if`."""
         if path not in self._reading:
             return False
-        lines = lines_of(source_text(self._headers.sources, path), path)
+        lines = lines_of(source_text(self._headers.context, path), path)
         first = [token.text for token in lines[0]]
         is_guard = text_at(lines[-1], 1) == "endif" and any(_is_default(word, lines, 0) for word in first[2:])
         return is_guard or first == ["#", "pragma", "once"]

@@ -3,8 +3,8 @@
 Every read of a user's file goes through this object, which records it. The result cache relies on that record to know
 when a result is out of date.
 
-    with Sources(root) as sources:
-        task = sources.fork()
+    with RunContext(root) as context:
+        task = context.fork()
         task.once(parse_document, "specs/gemm.md")  # parsed here, and shared with every other fork
         task.asked  # {("read", "specs/gemm.md")}
 """
@@ -32,7 +32,7 @@ _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
 
 
-class Sources:
+class RunContext:
     """Paths are relative to `root`, with forward slashes. Only files within the `boundary` are read.
 
     `asked` holds the queries put to this object. Inside a `with` block, `effort` multiplies the budgets. Leaving the
@@ -60,12 +60,12 @@ class Sources:
     def __exit__(self, *_: object) -> None:
         self._scopes.pop().close()
 
-    def on(self, files: FileSystem) -> Sources:
+    def on(self, files: FileSystem) -> RunContext:
         """A context for the same project on another file system, such as a git revision."""
-        return Sources(self.root, self.boundary, files, effort=self.effort)
+        return RunContext(self.root, self.boundary, files, effort=self.effort)
 
-    def once(self, compute: Callable[[Sources, *_Arguments], _Result], *arguments: *_Arguments) -> _Result:
-        """`compute(self, *arguments)`, worked out once in a run: `sources.once(parse_document, path)`.
+    def once(self, compute: Callable[[RunContext, *_Arguments], _Result], *arguments: *_Arguments) -> _Result:
+        """`compute(self, *arguments)`, worked out once in a run: `context.once(parse_document, path)`.
 
         Every caller is recorded as having read what `compute` read. The function and its arguments are the key, so
         pass a module-level function and hashable arguments. The result is shared: do not change it. An exception is
