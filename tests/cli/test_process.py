@@ -9,7 +9,7 @@ from contextlib import suppress
 import pytest
 
 from tests.programs import SPECPROOF, execute
-from tests.samples import FAULTY
+from tests.samples import FAULTY, RULES
 
 # Stands in for the check, so that the signal arrives at a known place.
 INTERRUPTED = """
@@ -56,6 +56,12 @@ def test_a_terminal_gets_progress_and_colour(project):
     assert "━" in cold and "\x1b[1;31merror[mismatch]" in cold
     assert cold.count("\x1b[?25l") == cold.count("\x1b[?25h"), "the cursor is shown again"
     assert on_terminal("check", NO_COLOR="1").replace("\r\n", "\n") == project.run("check").out
+
+
+def test_a_pool_has_one_progress_bar(project):
+    project.write(FAULTY | {f"rules/copy{n}.yaml": RULES for n in range(8)})
+    shown = on_terminal("check", "--jobs=2")
+    assert "━" in shown and shown.count("\x1b[?25l") == shown.count("\x1b[?25h") == 1
 
 
 @pytest.mark.parametrize(
