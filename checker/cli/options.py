@@ -23,7 +23,7 @@ _FORMAT_OF_SUFFIX = {".json": "json", ".sarif": "sarif", ".md": "markdown", ".ht
 
 
 def add_project_arguments(parser: ArgumentParser) -> None:
-    """Adds what `open_sources` reads. Call it after the command's own positional arguments."""
+    """Adds what `open_context` reads. Call it after the command's own positional arguments."""
     add_folder_argument(parser)
     parser.add_argument(
         "--rules",

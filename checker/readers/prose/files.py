@@ -62,5 +62,5 @@ def _read(path: str, context: RunContext, entries: Sequence[DocumentEntry], name
 
 
 def _shared_readings(context: RunContext, path: str) -> SharedReadings:
-    """Through `Sources.once`, this gives each document one store for the run."""
+    """Through `RunContext.once`, this gives each document one store for the run."""
     return SharedReadings()
