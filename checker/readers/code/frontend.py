@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Protocol
 
@@ -41,6 +41,7 @@ class Function:
 
     `name` is as `init` takes it, such as `Model.evaluate` or `tiling::Tiler::Plan`, and `short_name` is its last part.
     `owner` is the name of its class, or empty. `parameters` leave out `self`. Overloads differ in their `lines`.
+    `computes_number` says that by its syntax it is a model function: arithmetic, or a choice of numbers, leaves it.
     """
 
     path: str
@@ -49,6 +50,7 @@ class Function:
     lines: range
     parameters: tuple[str, ...]
     owner: str = ""
+    computes_number: bool = field(default=True, compare=False)
 
 
 class Frontend(Protocol):

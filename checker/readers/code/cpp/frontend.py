@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from checker.design.claims import Reading
 from checker.design.context import RunContext
 from checker.design.errors import SpecproofError
 from checker.readers.code.cpp.definitions import Definition, Definitions
+from checker.readers.code.cpp.model_functions import model_functions
 from checker.readers.code.cpp.read import read_cpp
 from checker.readers.code.cpp.source.macros import TooLarge
 from checker.readers.code.cpp.survey import survey_cpp
@@ -20,8 +23,10 @@ class CppFrontend(Frontend):
         self._files: dict[str, Definitions] = {}
 
     def functions(self, path: str) -> list[Function]:
-        own = [_function(path, it) for it in self._definitions(path).functions if it.entity.node.at.path == path]
-        return sorted(own, key=lambda it: it.lines.start)
+        own = [it for it in self._definitions(path).functions if it.entity.node.at.path == path]
+        models = model_functions(own)
+        listed = (replace(_function(path, it), computes_number=it in models) for it in own)
+        return sorted(listed, key=lambda it: it.lines.start)
 
     def find(self, path: str, name: str) -> Function:
         """The file's own functions come before those of its headers, and the first of several overloads is taken."""

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from checker.design.claims import Reading
 from checker.design.context import RunContext
 from checker.readers.code.frontend import Frontend, Function, no_such_function
+from checker.readers.code.python.model_functions import model_functions
 from checker.readers.code.python.read import read_python
 from checker.readers.code.python.survey import survey_python
 from checker.readers.code.python.syntax import own_nodes, parse_module, read_module
@@ -24,7 +25,9 @@ class PythonFrontend(Frontend):
 
     def functions(self, path: str) -> list[Function]:
         definitions = dict(_definitions(self._module(path)))
-        return sorted((_function(path, *it) for it in definitions.items()), key=lambda it: it.lines.start)
+        models = model_functions(definitions)
+        listed = (_function(path, name, node, name in models) for name, node in definitions.items())
+        return sorted(listed, key=lambda it: it.lines.start)
 
     def find(self, path: str, name: str) -> Function:
         functions, wanted = {it.name: it for it in self.functions(path)}, name.replace("::", ".")
@@ -52,9 +55,9 @@ def _definitions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, 
             yield from _definitions(node.body, f"{prefix}{node.name}.")
 
 
-def _function(path: str, name: str, node: ast.FunctionDef) -> Function:
+def _function(path: str, name: str, node: ast.FunctionDef, computes_number: bool) -> Function:
     owner, signature = name.rpartition(".")[0], node.args
     has_receiver = bool(owner) and "staticmethod" not in map(word_of, node.decorator_list)
     parameters = [*[*signature.posonlyargs, *signature.args][has_receiver:], *signature.kwonlyargs]
     lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
-    return Function(path, name, node.name, lines, tuple(it.arg for it in parameters), owner)
+    return Function(path, name, node.name, lines, tuple(it.arg for it in parameters), owner, computes_number)

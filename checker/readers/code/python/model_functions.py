@@ -1,0 +1,160 @@
+"""Tell from its syntax alone whether a Python function computes a number.
+
+It does if a value that leaves it comes from arithmetic, or from a choice between numbers:
+
+    def pages(n): return (n + 4095) // 4096     # yes
+    def width(half): return 2 if half else 4    # yes
+    def last(items): return items[len(items) - 1]   # no: the number is only an index
+    def label(n): return "page " + str(n)           # no: the sum is text
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator, Mapping
+
+from checker.readers.code.python.usage import word_of
+
+_MATHS = frozenset({"min", "max", "sum", "abs", "round", "pow", "divmod", "ceil", "floor", "prod", "sqrt", "log2"})
+_TEXTUAL = frozenset({"str", "repr", "join", "format", "Path", "list", "tuple", "set", "dirname", "strip", "replace"})
+_OWN_RECEIVERS = ("self", "cls", "math", "np", "numpy", "jnp")
+_COLLECTING = ("append", "update", "setdefault")
+_NO_NUMBERS = (ast.JoinedStr, ast.List, ast.Tuple, ast.Set, ast.Dict, ast.ListComp, ast.SetComp)
+
+
+def model_functions(functions: Mapping[str, ast.FunctionDef]) -> set[str]:
+    """The names of those that compute a number, themselves or through one of the others."""
+    flows = {name: _Flow(node) for name, node in functions.items()}
+    found: set[str] = set()
+    while True:
+        helpers = {functions[name].name for name in found} - {"__init__"}
+        more = {name for name, flow in flows.items() if name not in found and flow.gives_a_number(helpers)}
+        if not more:
+            return found
+        found |= more
+
+
+class _Flow:
+    """What the values that leave one function are made of, through its variables and in any order of statements."""
+
+    def __init__(self, function: ast.FunctionDef) -> None:
+        self._assigned: dict[str, list[ast.AST]] = {}
+        self._leaving: list[ast.AST] = []
+        self._returned: list[ast.expr] = []
+        self._tests: list[ast.expr] = []
+        for statement in function.body:
+            for node in ast.walk(statement):
+                self._note(node)
+        self._words: set[str] = set()
+        self._is_arithmetic = self._follow()
+
+    def gives_a_number(self, helpers: set[str]) -> bool:
+        return self._is_arithmetic or not helpers.isdisjoint(self._words)
+
+    def _note(self, node: ast.AST) -> None:
+        match node:
+            case ast.Return(ast.expr() as value) | ast.Yield(ast.expr() as value):
+                self._returned.append(value)
+            case ast.Assign(targets, value):
+                self._assign(targets, value)
+            case ast.AnnAssign(target, _, ast.expr() as value) | ast.NamedExpr(target, value):
+                self._assign([target], value)
+            case ast.AugAssign(target, operator, value):
+                self._assign([target], ast.BinOp(ast.Name(""), operator, value))
+            case ast.Expr(ast.Call(callee) as call):
+                if word_of(callee) in _COLLECTING and isinstance(callee, ast.Attribute):
+                    self._assign([callee.value], ast.Tuple([*call.args, *(it.value for it in call.keywords)]))
+                elif _is_own(callee):
+                    self._leaving.append(call)
+            case ast.If(test):
+                self._tests.append(test)
+
+    def _assign(self, targets: list[ast.expr], value: ast.AST) -> None:
+        for target in targets:
+            if isinstance(target, ast.Tuple | ast.List):
+                self._assign(target.elts, value)
+            elif isinstance(target, ast.Name):
+                self._assigned.setdefault(target.id, []).append(value)
+            else:
+                self._leaving.append(value)
+
+    def _follow(self) -> bool:
+        pending: list[ast.AST] = [*self._returned, *self._leaving]
+        if len(self._returned) > 1 and all(isinstance(it, ast.Constant) for it in self._returned):
+            pending += self._tests
+        if _are_several_numbers(self._returned):
+            return True
+        while pending:
+            node = pending.pop()
+            if _is_arithmetic(node):
+                return True
+            if isinstance(node, ast.Name):
+                values = self._assigned.pop(node.id, [])
+                if _are_several_numbers(values):
+                    return True
+                pending += values
+            elif isinstance(node, ast.Call | ast.Attribute):
+                self._words.add(word_of(node))
+            pending += _value_parts(node)
+        return False
+
+
+def _value_parts(node: ast.AST) -> Iterator[ast.AST]:
+    """The parts whose value may become the node's. An index does not, nor an argument of another library's function."""
+    match node:
+        case ast.Subscript(value):
+            yield value
+        case ast.Call(callee) if not _is_own(callee):
+            return
+        case ast.comprehension():
+            return
+        case _:
+            yield from ast.iter_child_nodes(node)
+
+
+def _is_own(callee: ast.expr) -> bool:
+    root = callee
+    while isinstance(root, ast.Attribute):
+        root = root.value
+    word = word_of(callee)
+    is_near = root is callee or (word_of(root) in _OWN_RECEIVERS and "log" not in ast.dump(callee).replace(word, ""))
+    return is_near or word[:1].isupper() or word == "format"
+
+
+def _is_arithmetic(node: ast.AST) -> bool:
+    match node:
+        case ast.BinOp(_, ast.BitOr() | ast.MatMult()):
+            return False
+        case ast.BinOp():
+            return not _has_no_number(node)
+        case ast.Call(callee):
+            return word_of(callee) in _MATHS and _is_own(callee)
+        case ast.IfExp(_, then, otherwise):
+            return _is_number(then) or _is_number(otherwise)
+        case ast.Compare(_, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE(), *_]):
+            return True
+    return False
+
+
+def _has_no_number(operation: ast.BinOp) -> bool:
+    """Whether an operand shows that this joins texts, paths or lists."""
+    pending: list[ast.expr] = [operation]
+    while pending:
+        match pending.pop():
+            case ast.BinOp(left, _, right):
+                pending += [left, right]
+            case ast.Constant(str() | bytes()):
+                return True
+            case ast.Call(callee) if word_of(callee) in _TEXTUAL:
+                return True
+            case operand if isinstance(operand, _NO_NUMBERS):
+                return True
+    return False
+
+
+def _is_number(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant) and type(node.value) in (int, float)
+
+
+def _are_several_numbers(values: list[ast.AST] | list[ast.expr]) -> bool:
+    return len(values) > 1 and any(map(_is_number, values))
