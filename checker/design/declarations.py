@@ -9,12 +9,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import TypeAlias
 
 from checker.design.findings import Finding, Severity
 from checker.terms.domain import Domain, Number
 from checker.terms.expr import TRUE, Expr
 from checker.terms.location import Location
 from checker.terms.unit import Dimension, Unit
+
+SHIPPED_STUBS = ("cann", "cuda")
 
 
 class Role(StrEnum):
@@ -122,22 +125,67 @@ class Snippet:
 
 
 @dataclass(frozen=True)
+class GivenNone:
+    """`None` as a value under `given`. In C++ it is a null pointer, or an empty optional."""
+
+
+@dataclass(frozen=True)
+class GivenObject:
+    """`obj(a=A)`: an object that has these attributes or members."""
+
+    attributes: tuple[tuple[str, GivenValue], ...]
+
+
+@dataclass(frozen=True)
+class GivenItems:
+    """`(A, B)` or `[A, B]`."""
+
+    items: tuple[GivenValue, ...]
+    is_tuple: bool
+
+
+@dataclass(frozen=True)
+class GivenFile:
+    """`load("configs/a.json")`."""
+
+    path: str
+    at: Location
+
+
+GivenValue: TypeAlias = Expr | GivenNone | GivenObject | GivenItems | GivenFile
+
+
+def formulas_in(value: GivenValue) -> list[Expr]:
+    match value:
+        case GivenObject(attributes):
+            return [formula for _, part in attributes for formula in formulas_in(part)]
+        case GivenItems(items):
+            return [formula for part in items for formula in formulas_in(part)]
+    return [value] if isinstance(value, Expr) else []
+
+
+@dataclass(frozen=True)
 class CodeEntry:
     """One entry under `code`: a file, the call to make in it, and the values to read.
 
     Each `given` formula is over bare numbers, with no `MEASURED` around its names. `given_types` has the C++ type that
-    the rule file states for a key of `given`, by the key's text.
+    the rule file states for a key of `given`, by the key's text, and `given_parameters` has the arguments of the key
+    that its value refers to, each by an `Op.REF`. A stub is a file's path, or the name of a set that ships with
+    specproof.
     """
 
     file: str
     at: Location
     call: Snippet | None
     gives: Mapping[str, Snippet]
-    given: tuple[tuple[Snippet, Expr], ...] = ()
+    given: tuple[tuple[Snippet, GivenValue], ...] = ()
     search: tuple[str, ...] = ()
     when: Condition | None = None
     within: Tolerance | None = None
     given_types: Mapping[str, Snippet] = field(default_factory=dict)
+    given_parameters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    setup: Snippet | None = None
+    stubs: tuple[Snippet, ...] = ()
 
     @property
     def applies(self) -> Expr:

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 
 from checker.design.claims import Claim, Failure, Reading, Unread, Use
-from checker.design.declarations import CodeEntry, Snippet
-from checker.design.model import Model
+from checker.design.declarations import CodeEntry, GivenValue, Snippet
+from checker.design.model import Model, Valuation
 from checker.prover.portfolio import prove
 from checker.prover.search import Effort
 from checker.readers.code.candidates import Candidates
@@ -55,7 +55,7 @@ class EntryReader:
         self.run = Executor(all_of(model.not_ruled_out, self.applies or TRUE))
         # Where a value with no line of its own is reported. The front end sets it to the called function.
         self.place = Location(entry.file, 1)
-        self._given: dict[Hashable, tuple[Snippet, Expr]] = {}
+        self._given: dict[Hashable, tuple[Snippet, GivenValue]] = {}
         self._matched: set[Hashable] = set()
         self._call = self.run.create(Record())
         self._uses: list[Use] = []
@@ -71,17 +71,22 @@ class EntryReader:
 
     def index_given(self, key_of: Callable[[Snippet], Hashable]) -> list[Hashable]:
         """File each `given` under a key that is equal for equal syntax. Returns the keys."""
-        self._given = {key_of(snippet): (snippet, formula) for snippet, formula in self.entry.given}
+        self._given = {key_of(snippet): (snippet, value) for snippet, value in self.entry.given}
         return list(self._given)
 
-    def given(self, key: Hashable) -> Expr | Opaque | None:
-        """The value that `given` sets for this source expression, if any. The key then counts as matched."""
+    def given(self, key: Hashable) -> tuple[Snippet, GivenValue] | None:
+        """The key of `given` for this source expression and its value as written, if any. It then counts as matched."""
         if key not in self._given:
             return None
         self._matched.add(key)
-        snippet, formula = self._given[key]
+        snippet = self._given[key][0]
         self.run.assume(snippet.at, f"`{snippet.text}` is what `given` says")
-        return self.model.resolve(formula) or Opaque(Unread(snippet.at, "this formula has no value in the rule file"))
+        return self._given[key]
+
+    def resolve(self, formula: Expr, at: Location, arguments: Mapping[str, Expr] | None = None) -> Expr | Opaque:
+        """A formula of `given` over the inputs. `arguments` has a value for each of its key's parameters."""
+        scope = Valuation(self.model, arguments) if arguments else self.model
+        return scope.resolve(formula) or Opaque(Unread(at, "this formula has no value in the rule file"))
 
     def note_result(self, result: Value) -> None:
         """Record what the call returns, on the paths that have no result yet."""

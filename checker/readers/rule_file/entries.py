@@ -22,6 +22,7 @@ _WANTED = {"list_type": "a list", "dict_type": "`key: value` lines", "model_type
 _OTHER_WORDS = {"else": "otherwise", "default": "otherwise", "if": "when", "expr": "formula", "alias": "aka"}
 _OTHER_WORDS |= {"aliases": "aka", "description": "says", "tolerance": "within", "documents": "docs", "specs": "docs"}
 _OTHER_WORDS |= {"assumptions": "assume", "function": "call", "path": "file", "file": "path", "value": "formula"}
+_OTHER_WORDS |= {"before": "setup", "prelude": "setup", "mocks": "stubs"}
 
 
 def known_keys(table: YamlMapping, keys: Collection[str], problems: Problems) -> YamlMapping:
@@ -57,7 +58,7 @@ def read_entry(model: type[Model], node: YamlNode, problems: Problems, short_for
             fields["given"] = {source: given for source, given in read.items() if given}
         elif not is_blank(value):
             fields[str(key)] = value
-        elif key not in ("says", "aka", "ignore", "names", "given", "search"):
+        elif key not in ("says", "aka", "ignore", "names", "given", "search", "stubs"):
             problems.add(value.at, f"`{key}` has no value")
             return None
     try:

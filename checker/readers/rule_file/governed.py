@@ -4,17 +4,16 @@ import posixpath
 from collections.abc import Mapping
 
 from checker.design.context import RunContext
-from checker.design.declarations import CodeEntry, DocumentEntry, Snippet
+from checker.design.declarations import SHIPPED_STUBS, CodeEntry, DocumentEntry, Snippet
 from checker.design.errors import InvalidProject
 from checker.readers.rule_file import schema
 from checker.readers.rule_file.amounts import read_tolerance
+from checker.readers.rule_file.given_values import read_given
 from checker.readers.rule_file.meanings import Meanings
 from checker.readers.rule_file.paths import matching_files, missing_file, not_read, skipped_documents
-from checker.readers.rule_file.problems import Problems, quoted
+from checker.readers.rule_file.problems import Problems, listed, quoted
 from checker.readers.rule_file.tree import YamlScalar
 from checker.terms.domain import Scalar
-from checker.terms.expr import Expr, Op
-from checker.terms.walk import rewrite
 
 
 def read_code_entry(
@@ -37,26 +36,28 @@ def read_code_entry(
             problems.add(spelling.at, f"`{name}` is given twice" if text else f"`{name}` needs the code's expression")
         gives[name] = Snippet(str(text), text.at)
     stated = {key: it for key, it in (entry.given or {}).items() if isinstance(it, schema.GivenSpec)}
-    given = [(key, meanings.formulas.parse(it.value), it.value) for key, it in stated.items()]
+    given = {key: read_given(key, it.value, meanings) for key, it in stated.items()}
     return CodeEntry(
         posixpath.normpath(str(entry.file)),
         entry.file.at,
         None if entry.call is None else Snippet(str(entry.call), entry.call.at),
         gives,
-        tuple(
-            (Snippet(str(key), key.at), _over_bare_numbers(meanings.with_sort(expr, text)[0]))
-            for key, expr, text in given
-            if expr
-        ),
+        tuple((Snippet(str(key), key.at), value) for key, (value, _) in given.items() if value),
         tuple(posixpath.normpath(str(folder)) for folder in entry.search or ()),
         None if entry.when is None else meanings.condition(entry.when, ""),
         read_tolerance(entry.within, constants, meanings),
         {str(key): Snippet(str(it.type), it.type.at) for key, it in stated.items() if it.type},
+        {str(key): parameters for key, (_, parameters) in given.items() if parameters},
+        Snippet("\n".join(entry.setup), entry.setup[0].at) if entry.setup else None,
+        tuple(_stub(written, context, problems) for written in entry.stubs or ()),
     )
 
 
-def _over_bare_numbers(expr: Expr) -> Expr:
-    return rewrite(expr, lambda node: node.args[0] if node.op is Op.MEASURED and node.args[0].op is Op.REF else None)
+def _stub(written: YamlScalar, context: RunContext, problems: Problems) -> Snippet:
+    if written not in SHIPPED_STUBS and (not context.is_file(written) or context.skipped(str(written))):
+        shipped = "" if "." in written else f"; the sets that ship with specproof are {listed(SHIPPED_STUBS)}"
+        problems.add(written.at, missing_file(written, context, problems) + shipped)
+    return Snippet(posixpath.normpath(str(written)), written.at)
 
 
 def read_documents(entry: schema.DocumentSpec, meanings: Meanings, context: RunContext) -> list[DocumentEntry]:

@@ -6,10 +6,11 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, InstanceOf, WithJsonSchema
 from pydantic.json_schema import GenerateJsonSchema
 
-from checker.readers.rule_file.tree import YamlScalar
+from checker.readers.rule_file.tree import YamlList, YamlScalar
 
 Key = Annotated[InstanceOf[YamlScalar], WithJsonSchema({"type": "string"})]
 Value = Annotated[InstanceOf[YamlScalar], WithJsonSchema({"type": ["string", "number", "boolean"]})]
+Items = Annotated[InstanceOf[YamlList], WithJsonSchema({"type": "array"})]
 Several = Annotated[
     list[Value],
     BeforeValidator(
@@ -83,7 +84,7 @@ class RuleSpec(Spec):
 class GivenSpec(Spec):
     """What an expression in the code stands for."""
 
-    value: Value = Field(description="A formula over the rule file's names.")
+    value: Value | Items = Field(description='A formula, `obj(a=A)`, a tuple, a list, `None` or `load("a.json")`.')
     type: Value | None = _key("Its C++ type, where no file that is found declares it: `int32_t`, `float`.")
 
 
@@ -91,9 +92,11 @@ class Code(Spec):
     """Python, C++ or a data file that must agree with the rule file. It is read, never run."""
 
     file: Value = Field(description="Its path from the project folder.")
+    stubs: Several | None = _key("Files that stand in for missing headers or modules, or the sets `cann` and `cuda`.")
+    setup: Several | None = _key("Statements in the file's language that run before `call`.")
     call: Value | None = _key("An expression in the file's language. Without one, `gives` reads file-level constants.")
     gives: dict[Key, Value] = Field(description="Each name, and the code's expression for it.")
-    given: dict[Key, Value | GivenSpec] | None = _key("Expressions in the code, and the formula that each stands for.")
+    given: dict[Key, Value | Items | GivenSpec] | None = _key("Expressions in the code, and what each stands for.")
     search: Several | None = _key("More folders in which to look for imports and includes.")
     when: Value | None = _key("The inputs to which this entry applies.")
     within: Value | None = _key("The difference that is accepted: `0.1%` or `1 B`.")

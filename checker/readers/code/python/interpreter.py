@@ -23,6 +23,7 @@ from checker.readers.code.python.syntax import chain, spelling
 from checker.readers.code.python.values import Arguments, Consumer, Instance, Module
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Primitive, Record, Value, options
+from checker.terms.expr import Expr
 from checker.terms.walk import unwrapped
 
 CALLED = Marker("called")  # the key of the cell that holds the frame of the function that the entry calls
@@ -93,9 +94,12 @@ class Interpreter(Machine):
         return self._value_of(spelling(node))
 
     def _value_of(self, key: str) -> Value:
-        value = self._reader.given(key)
-        assert value is not None
-        return from_rules(value)
+        found = self._reader.given(key)
+        assert found is not None
+        snippet, value = found
+        if not isinstance(value, Expr) or snippet.text in self._reader.entry.given_parameters:
+            return Opaque(Unread(snippet.at, "this kind of `given` is not read in Python"))
+        return from_rules(self._reader.resolve(value, snippet.at))
 
     def _given_expression(self, node: ast.expr) -> Value | None:
         """A key that names no fixed storage is matched as syntax, until the code assigns to it."""
