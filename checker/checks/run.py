@@ -22,6 +22,7 @@ from checker.design.witness import unit_of
 from checker.prover.portfolio import is_unsat
 from checker.prover.smt import SolverStuck
 from checker.readers.code.decoding import source_lines
+from checker.readers.code.frontend import is_source_code
 from checker.readers.code.read import read_entry
 
 Progress = Callable[[str], None]
@@ -120,7 +121,8 @@ def finished(report: Report, context: RunContext, design: Design | None = None) 
 
     def filled(finding: Finding) -> Finding:
         units = {name: unit for name in finding.witness or () if (unit := unit_of(names.get(name)))}
-        return replace(finding, sides=tuple(map(with_source, finding.sides)), units=units, design=path)
+        fix = None if finding.fix and is_source_code(finding.fix.at.path) else finding.fix
+        return replace(finding, sides=tuple(map(with_source, finding.sides)), units=units, design=path, fix=fix)
 
     checks = [replace(check, design=path) for check in report.checks]
     return Report(list(map(filled, report.findings)), checks, report.outlines)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from checker.prover.verdict import Verdict
-from checker.terms.domain import Point
-from checker.terms.location import Location
+from checker.terms.domain import Number, Point
+from checker.terms.location import Location, Span
 
 
 class Kind(StrEnum):
@@ -76,6 +76,20 @@ class Plot:
 
 
 @dataclass(frozen=True)
+class Fix:
+    """The number at `at` should be `right`, and its last digit is worth `step`. `edits.py` has the new text.
+
+    It `is_safe` if nothing but the figure can be at fault. A constant must be shown more exactly than other figures.
+    """
+
+    at: Span
+    right: Number
+    step: Number
+    is_safe: bool
+    is_constant: bool = False
+
+
+@dataclass(frozen=True)
 class Finding:
     """`sides` has the likeliest culprit first. `units` maps a witness's input to its unit's spelling."""
 
@@ -93,6 +107,7 @@ class Finding:
     reported_in: tuple[Location, ...] = ()
     plot: Plot | None = None
     design: str = ""
+    fix: Fix | None = None
 
     @property
     def locations(self) -> list[Location]:

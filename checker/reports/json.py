@@ -5,6 +5,7 @@ import re
 from fractions import Fraction
 from typing import Any
 
+from checker.design.edits import edit_of
 from checker.design.findings import Check, Finding, Report, Side
 from checker.reports.harmless import COMMAND_BRACKET, CONTROLS
 from checker.reports.setting import Setting
@@ -56,6 +57,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "units": finding.units,
         "reported_in": [at._asdict() for at in finding.reported_in],
         "hint": finding.hint,
+        "fix": (edit := edit_of(finding)) and {**_place(edit.at), "text": edit.new, "safe": edit.is_safe},
     }
     return {
         "kind": finding.kind,

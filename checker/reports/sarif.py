@@ -1,16 +1,18 @@
 """Write the report as SARIF 2.1.0, for code scanning and editors."""
 
+from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 from urllib.parse import quote
 
+from checker.design.edits import edit_of
 from checker.design.findings import Finding, Kind, Report, Side
 from checker.reports.fingerprint import fingerprints
 from checker.reports.json import dump
 from checker.reports.kinds import KINDS
 from checker.reports.places import from_top, in_work_tree, main_side
 from checker.reports.setting import Setting
-from checker.reports.wording import details, headline, notices
+from checker.reports.wording import details, fix_text, headline, notices
 from checker.terms.location import Span
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -56,7 +58,18 @@ def _result(finding: Finding, fingerprint: str, report: Report, setting: Setting
         ],
         # Code scanning matches alerts by the second key alone.
         "partialFingerprints": {"specproof/v1": fingerprint, "primaryLocationLineHash": f"{fingerprint}:1"},
+        **_fixes(finding, setting),
     }
+
+
+def _fixes(finding: Finding, setting: Setting) -> dict[str, Any]:
+    if (edit := edit_of(finding)) is None:
+        return {}
+    side = next(replace(side, at=edit.at) for side in finding.sides if side.at == edit.at)
+    place = _location(side, setting)["physicalLocation"]
+    replacement = {"deletedRegion": place["region"], "insertedContent": {"text": edit.new}}
+    change = {"artifactLocation": place["artifactLocation"], "replacements": [replacement]}
+    return {"fixes": [{"description": _message(fix_text(finding)), "artifactChanges": [change]}]}
 
 
 def _location(side: Side, setting: Setting) -> dict[str, Any]:

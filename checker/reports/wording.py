@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from checker.design.edits import edit_of
 from checker.design.findings import Check, Finding, Report, Severity
 from checker.prover.verdict import Verdict
 from checker.reports.setting import Setting
@@ -87,8 +88,14 @@ def remarks(finding: Finding) -> list[tuple[str, str]]:
         ("affects", names_text(finding.affects)),
         ("already reported", ", ".join(map(str, finding.reported_in))),
         ("help", finding.hint),
+        ("fix", fix_text(finding)),
     ]
     return [(label, text) for label, text in labelled if text]
+
+
+def fix_text(finding: Finding) -> str:
+    edit = edit_of(finding)
+    return f"`--fix{'' if edit.is_safe else ' --unsafe-fixes'}` writes {edit.new} for {edit.old}" if edit else ""
 
 
 def details(finding: Finding) -> list[str]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from decimal import Context
 from fractions import Fraction
 
+from checker.checks.documents.fixes import fix_of_figure, fix_of_sum, ratio
 from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
 from checker.checks.documents.numbers import ROUGHLY, exact_value, has_open_division, units_in, without_units
 from checker.checks.documents.target import lone_name
@@ -75,7 +76,8 @@ def _wrong_sum(statement: Statement, judgement: Judgement, at: Location) -> Find
     if not left.expr.args and right.expr.args and not units_in(right.expr):
         message = f"`{right.text}` is {_in_units_of(judgement.written, judgement.target)}, not {left.text}"
     sides = (Side(DOCUMENT, place) for place in dict.fromkeys((at, left.at)))
-    return Finding(Kind.ARITHMETIC, Severity.ERROR, statement.subject, message, tuple(sides))
+    fix = fix_of_sum(judgement.target, judgement.written) or fix_of_sum(judgement.written, judgement.target)
+    return Finding(Kind.ARITHMETIC, Severity.ERROR, statement.subject, message, tuple(sides), fix=fix)
 
 
 def _in_units_of(calculation: Expr, figure: Expr) -> str:
@@ -85,13 +87,8 @@ def _in_units_of(calculation: Expr, figure: Expr) -> str:
     if unit is None:
         return _short(physical)
     options = [physical / unit.scale, *([] if units_in(calculation) else [plain])]
-    nearest = min(options, key=lambda it: _ratio(it, written / unit.scale))
+    nearest = min(options, key=lambda it: ratio(it, written / unit.scale))
     return f"{_short(nearest)} {unit.spelling}"
-
-
-def _ratio(one: Number, other: Number) -> Number:
-    low, high = sorted((abs(Fraction(one)), abs(Fraction(other))))
-    return high / low if low else high
 
 
 def _short(value: Number) -> str:
@@ -120,6 +117,10 @@ def explained(model: Model, statement: Statement, judgement: Judgement, against:
         finding = _mismatch(model, statement, judgement, against)
     else:
         finding = _wrong_value(model, statement, judgement, against)
+    # Where two documents disagree, either may be the stale one. Code may be at fault too, but a rule file is the rule.
+    if judgement.fault is not FaultKind.FAILS and against.label != DOCUMENT:
+        declared = model.design.names.get(lone_name(statement.terms[0].expr))
+        finding = replace(finding, fix=fix_of_figure(judgement, declared, is_safe=against.label != "code"))
     shown = finding.locations
     helpers = (Side("helper", at) for at in judgement.term.helpers[:_SHOWN_HELPERS] if at not in shown)
     start = [] if statement.at in shown else [Side(DOCUMENT, statement.at)]

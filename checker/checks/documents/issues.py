@@ -31,7 +31,9 @@ _OF_CODE = (Kind.MISMATCH, Kind.REGRESSION, Kind.OVERFLOW, Kind.ROUNDING)
 
 def as_in_issue(finding: Finding) -> Finding:
     sides = tuple(replace(it, label=ISSUE) if it.label == "document" else it for it in finding.sides)
-    return replace(finding, sides=sides, message=finding.message.replace(" in the document,", " in the issue,"))
+    return replace(
+        finding, sides=sides, message=finding.message.replace(" in the document,", " in the issue,"), fix=None
+    )
 
 
 def as_note(finding: Finding, prefix: str = "") -> Finding:

@@ -86,6 +86,10 @@ class Frontend(Protocol):
         return summarise(function, self.survey(function), ranges, self.context, concise=concise)
 
 
+def is_source_code(path: str) -> bool:
+    return PurePosixPath(path).suffix.lower() in (*PYTHON_SUFFIXES, *CPP_SUFFIXES)
+
+
 def frontend_for(path: str, context: RunContext) -> Frontend | None:
     """The front end for the file's suffix, or None if it is not Python, C or C++."""
     suffix = PurePosixPath(path).suffix.lower()
