@@ -102,7 +102,8 @@ class Statement:
 
     `reason` says why it is unreadable or skipped. A statement with a `caveat` may not be meant as a claim: it counts if
     it is right, and is no finding if not. One with `unclear` words is never proved. `nearby_units` are those that the
-    text around a sum mentions.
+    text around a sum mentions, and `labels` the words that say what its numbers count. A sum that the text only
+    implies, as a table's total does, has a `basis`, which says why it was taken for one.
     """
 
     form: Form
@@ -116,6 +117,8 @@ class Statement:
     caveat: str = ""
     unclear: str = ""
     nearby_units: tuple[Unit, ...] = ()
+    labels: tuple[str, ...] = ()
+    basis: str = ""
 
     @property
     def terms(self) -> list[Operand]:
