@@ -23,7 +23,7 @@ lint: .venv/.dev
 LOWEST := .venv/lowest
 LOWEST_TESTS := tests/test_api.py tests/cli/test_check.py tests/readers/rule_file tests/prover/test_portfolio.py \
 	tests/readers/code/cpp/test_programs.py tests/readers/code/cpp/test_entries.py tests/checks/documents/test_scenarios.py tests/derive/test_solve.py \
-	tests/reports/test_actions.py tests/trackers/test_client.py tests/trackers/test_released.py
+	tests/readers/prose/formats tests/reports/test_actions.py tests/trackers/test_client.py tests/trackers/test_released.py
 
 lowest: .venv/.dev
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)

@@ -101,9 +101,9 @@ def _check_model(model: Model) -> Report:
 
 def check_without_rules(context: RunContext) -> Report:
     from checker.checks.documents.run import check_plain_arithmetic
-    from checker.readers.prose.files import markdown_paths
+    from checker.readers.prose.files import document_paths
 
-    return finished(check_plain_arithmetic(markdown_paths(context), context), context)
+    return finished(check_plain_arithmetic(document_paths(context), context), context)
 
 
 def _allows_nothing(model: Model, report: Report) -> bool:

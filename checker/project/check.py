@@ -35,7 +35,7 @@ def check_project(
 def check_in_context(
     context: RunContext, rule_globs: Sequence[str] = (), *, cache: bool = True, jobs: int = 1, progress: Progress = None
 ) -> Report:
-    """Every design's findings and checks, or with no rule file, those of the arithmetic in the Markdown files.
+    """Every design's findings and checks, or with no rule file, those of the documents by themselves.
 
     With more than one of `jobs` this process may fork, so only a caller that owns the process should ask for that.
     """

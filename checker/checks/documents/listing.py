@@ -8,7 +8,7 @@ from checker.checks.documents.target import lone_name
 from checker.design.context import RunContext
 from checker.design.declarations import Design, Role
 from checker.design.errors import InvalidProject
-from checker.readers.prose.files import Document, markdown_paths, read_documents, read_without_rules
+from checker.readers.prose.files import Document, document_paths, read_documents, read_without_rules
 from checker.readers.prose.statement import Form, Statement
 from checker.terms.printing.text import show
 
@@ -31,7 +31,7 @@ class ListedStatement(NamedTuple):
 def list_statements(designs: Sequence[Design], context: RunContext) -> list[ListedStatement]:
     documents = [(design, document) for design in designs for document in read_documents(design, context)]
     entries = [_entry(design, document, it) for design, document in documents for it in document.statements]
-    for path in () if designs else markdown_paths(context):
+    for path in () if designs else document_paths(context):
         try:
             document = read_without_rules(path, context)
             entries += [_entry(Design(""), document, statement) for statement in document.statements]

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from checker.design.context import RunContext
-from checker.design.declarations import Design, DocumentEntry
+from checker.design.declarations import CodeEntry, Design, DocumentEntry
 from checker.design.errors import InvalidProject, Problem
+from checker.readers.code.frontend import is_source_code
 from checker.readers.issues import Issue, expected_lines, read_issue
-from checker.readers.prose.formats.read import blocks_of
+from checker.readers.prose.formats.read import DOCUMENT_SUFFIXES, blocks_of
+from checker.readers.prose.formats.source_code import with_named_results
 from checker.readers.prose.read import read_statements
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.sharing import SharedReadings
@@ -35,7 +37,7 @@ def read_documents(design: Design, context: RunContext) -> list[Document]:
     problems: list[Problem] = []
     for path, listing in entries.items():
         try:
-            documents.append(_read(path, context, listing, names))
+            documents.append(_read(path, context, listing, names, design.code))
         except InvalidProject as invalid:
             problems += invalid.problems
     if problems:
@@ -43,9 +45,9 @@ def read_documents(design: Design, context: RunContext) -> list[Document]:
     return documents
 
 
-def markdown_paths(context: RunContext) -> list[str]:
-    """The Markdown files that git does not ignore, and the links that may hide more of them."""
-    return sorted({path for suffix in (".md", ".markdown") for path in context.unignored(suffix)})
+def document_paths(context: RunContext) -> list[str]:
+    """The documents that git does not ignore, and the links that may hide more of them."""
+    return sorted({path for suffix in DOCUMENT_SUFFIXES for path in context.unignored(suffix)})
 
 
 def read_without_rules(path: str, context: RunContext) -> Document:
@@ -53,8 +55,18 @@ def read_without_rules(path: str, context: RunContext) -> Document:
     return _read(path, context, [DocumentEntry(path, Location(path, 1))], DocumentNames(Design("")))
 
 
-def _read(path: str, context: RunContext, entries: Sequence[DocumentEntry], names: DocumentNames) -> Document:
-    issue, blocks = read_issue(path, context.read(path)), blocks_of(context, path)
+def _read(
+    path: str,
+    context: RunContext,
+    entries: Sequence[DocumentEntry],
+    names: DocumentNames,
+    code: Sequence[CodeEntry] = (),
+) -> Document:
+    blocks = blocks_of(context, path)
+    if is_source_code(path):
+        blocks = with_named_results(blocks, [entry for entry in code if entry.file == path])
+        return Document(path, read_statements(blocks, entries, names, is_issue=False))
+    issue = read_issue(path, context.read(path))
     read = partial(read_statements, blocks, entries, is_issue=issue is not None)
     is_whole = not any(entry.section or entry.names or entry.when or entry.ignore for entry in entries)
     statements = context.once(_shared_readings, path).statements(names, read) if is_whole else read(names)

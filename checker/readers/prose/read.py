@@ -118,10 +118,12 @@ class _Section:
     def _origins(self, passage: Passage, line: int, cleaned: str) -> Origins:
         """Trace one line of a passage to the file. A passage may have taken in the blocks that follow its own."""
         if rows := passage.block.rows:
-            row = rows[min(bisect_left(rows, line, key=lambda it: it.line), len(rows) - 1)]
-            return origins_in_cells(cleaned, row, passage.cells, passage.block.markup)
-        block = self._blocks[bisect_right(self._blocks, line, key=lambda it: it.line) - 1]
-        return origins_in_line(cleaned, block, line)
+            place = min(bisect_left(rows, line, key=lambda it: it.line), len(rows) - 1)
+            if any(row.line == line for row in rows[place + 1 : place + 2]):
+                return [None] * len(cleaned)  # A notebook can have a whole table on one line.
+            return origins_in_cells(cleaned, rows[place], passage.cells, passage.block.markup)
+        last = self._blocks[bisect_right(self._blocks, line, key=lambda it: it.line) - 1]
+        return origins_in_line(cleaned, passage.block if line in passage.block.lines else last, line)
 
     def _premise(self, block: Block, base: Premise) -> Premise:
         """With the conditions of the block's comments."""

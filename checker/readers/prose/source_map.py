@@ -37,6 +37,10 @@ class SourceMap(NamedTuple):
         start, (line, column) = self.anchors[max(0, following - 1)]
         return Position(line, max(0, column + offset - start))
 
+    def shifted(self, count: int) -> "SourceMap":
+        """The map of the same text with `count` characters put before it, or dropped if `count` is negative."""
+        return SourceMap(tuple(Anchor(offset + count, position) for offset, position in self.anchors))
+
 
 def map_lines(text: str, file_lines: Sequence[str], first_line: int) -> SourceMap:
     """Map a text whose lines are those of the file from `first_line` on, less their margins."""

@@ -17,7 +17,7 @@ from checker.readers.rule_file.schema import RuleFile
 from checker.readers.rule_file.tree import YamlMapping, YamlNode, read_tree
 from checker.terms.location import Location
 
-DEFAULT_DOCS = ("specs/**/*.md", "specs/**/*.markdown")
+DEFAULT_DOCS = ("specs/**/*.md", "specs/**/*.markdown", "specs/**/*.rst", "specs/**/*.ipynb")
 MAX_INCLUDE_DEPTH = 64
 
 _FOREIGN = (

@@ -32,7 +32,7 @@ DOCUMENTS = {
 def test_every_character_maps_to_its_place_in_the_file(document):
     lines, places = document.splitlines(), []
     for block in markdown_blocks(document):
-        cells = [pair for row in block.rows for pair in zip(row.cells, row.context, strict=True)]
+        cells = [pair for row in block.rows for pair in zip(row.cells, row.sources, strict=True)]
         for text, source in cells or [(block.text, block.source)]:
             for found in re.finditer(r"\S", text):
                 line, column = source.position(found.start())

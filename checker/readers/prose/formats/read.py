@@ -1,13 +1,18 @@
 """Choose the adapter for a file, and parse the file once in a run."""
 
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from checker.design.context import RunContext
+from checker.readers.code.comments import comments_of
+from checker.readers.code.frontend import is_source_code
 from checker.readers.prose.blocks import Block
 from checker.readers.prose.formats.markdown import markdown_blocks
+from checker.readers.prose.formats.notebook import notebook_blocks
+from checker.readers.prose.formats.source_code import comment_blocks
 
-ADAPTERS: dict[str, Callable[[str], Sequence[Block]]] = {".md": markdown_blocks, ".markdown": markdown_blocks}
+# Of the files that are read with no rule file. A rule file can list any other text file too.
+DOCUMENT_SUFFIXES = (".md", ".markdown", ".rst", ".ipynb")
 
 
 def blocks_of(context: RunContext, path: str) -> Sequence[Block]:
@@ -16,6 +21,12 @@ def blocks_of(context: RunContext, path: str) -> Sequence[Block]:
 
 
 def _parse(context: RunContext, path: str) -> Sequence[Block]:
+    if is_source_code(path):
+        return comment_blocks(comments_of(context, path))
+    text, suffix = context.read(path), posixpath.splitext(path)[1].lower()
+    if suffix == ".rst":
+        from checker.readers.prose.formats.restructured import restructured_blocks
+
+        return restructured_blocks(text)
     # Plain text is read as Markdown, since people write the same headings, lists and tables in it.
-    adapter = ADAPTERS.get(posixpath.splitext(path)[1].lower(), markdown_blocks)
-    return adapter(context.read(path))
+    return notebook_blocks(text, path) if suffix == ".ipynb" else markdown_blocks(text)

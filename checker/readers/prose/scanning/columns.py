@@ -51,21 +51,21 @@ class _Traced(NamedTuple):
 def origins_in_line(cleaned: str, block: Block, line: int) -> Origins:
     """For the part of a passage that was made from this line of the block."""
     offset, written = block.written_lines.get(line, (0, ""))
-    return _aligned(cleaned, _visible(written, block.source, offset, block.markup))
+    return _aligned(cleaned, _visible(written, block.source, offset, line, block.markup))
 
 
 def origins_in_cells(cleaned: str, row: Row, used: Sequence[int], markup: Markup) -> Origins:
     """For a passage that was put together from the `used` ones of a table row's cells, in that order."""
-    parts = [_visible(row.cells[column], row.sources[column], 0, markup) for column in used]
+    parts = [_visible(row.cells[column], row.sources[column], 0, row.line, markup) for column in used]
     # The passage has `NAME = CELL`. With the sign, a cell's `1` is not taken for that of the name `T_{1}`.
     text = "".join(f" = {part.text}" for part in parts)
     return _aligned(cleaned, _Traced(text, [origin for part in parts for origin in (None, None, None, *part.origins)]))
 
 
-def _visible(written: str, source: SourceMap, offset: int, markup: Markup) -> _Traced:
+def _visible(written: str, source: SourceMap, offset: int, line: int, markup: Markup) -> _Traced:
     """Text from this offset of a block or cell, without what is hidden, and spelled as cleaning spells it."""
-    columns = (source.position(offset + count).column for count in range(len(written)))
-    traced = _Traced(written, [(column, column + 1) for column in columns])
+    places = (source.position(offset + count) for count in range(len(written)))
+    traced = _Traced(written, [(it.column, it.column + 1) if it.line == line else None for it in places])
     traced = traced.replaced(SPACED_THOUSANDS, lambda _: "").replaced(_NOT_ASCII, plain_forms)
     for pattern, new in markup.rewrites:
         traced = traced.replaced(pattern, new)
