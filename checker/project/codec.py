@@ -25,6 +25,7 @@ from checker.design.findings import (
     Side,
 )
 from checker.prover.verdict import Outcome, Verdict
+from checker.readers.code.catalogue import Listed
 from checker.terms.location import Location, Span
 
 _PLAIN = (
@@ -35,6 +36,7 @@ _PLAIN = (
     Fix,
     Fraction,
     Kind,
+    Listed,
     Location,
     GraphNode,
     Outcome,

@@ -8,7 +8,7 @@ from checker.design.claims import Reading
 from checker.design.context import RunContext
 from checker.design.errors import SpecproofError
 from checker.readers.code.cpp.definitions import Definition, Definitions
-from checker.readers.code.cpp.model_functions import model_functions
+from checker.readers.code.cpp.model_functions import Body, model_functions
 from checker.readers.code.cpp.read import read_cpp
 from checker.readers.code.cpp.source.macros import TooLarge
 from checker.readers.code.cpp.survey import survey_cpp
@@ -24,8 +24,9 @@ class CppFrontend(Frontend):
 
     def functions(self, path: str) -> list[Function]:
         own = [it for it in self._definitions(path).functions if it.entity.node.at.path == path]
-        models = model_functions(own)
-        listed = (replace(_function(path, it), computes_number=it in models) for it in own)
+        bodies = {it: _body(it) for it in own}
+        models = model_functions(list(bodies.values()))
+        listed = (replace(_function(path, it), computes_number=bodies[it] in models) for it in own)
         return sorted(listed, key=lambda it: it.lines.start)
 
     def find(self, path: str, name: str) -> Function:
@@ -60,3 +61,9 @@ def _function(path: str, definition: Definition) -> Function:
     parameters = tuple(it.word for it in definition.parameters)
     owner = definition.qualifiers[-1] if definition.is_member and definition.qualifiers else ""
     return Function(path, definition.name, entity.word, range(entity.node.at.line, last.at.line + 1), parameters, owner)
+
+
+def _body(definition: Definition) -> Body:
+    node = definition.entity.node
+    initializers = [token for it in node.named if it.kind == "field_initializer_list" for token in it.tokens]
+    return Body(definition.name, node.at.line, definition.is_member, initializers, definition.tokens)

@@ -6,10 +6,18 @@ of a `for` and the arguments of a logging call do not count.
 
 from __future__ import annotations
 
+import inspect
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from checker.readers.code.cpp.definitions import Definition
+from checker.design.context import RunContext
+from checker.readers.code.catalogue import Listed
+from checker.readers.code.cpp.source.headers import source_text
+from checker.readers.code.cpp.source.noise import looks_like_macro, without_noise
+from checker.readers.code.cpp.source.outline import declarations_in
+from checker.readers.code.cpp.source.tokens import SourceToken, closing, closing_angle, lines_of, text_at
+from checker.readers.code.cpp.source.vocabulary import CLASS_KEYS
 from checker.readers.code.cpp.usage import accesses
 
 _NUMBER = r"\.?\d[\w.']*"
@@ -21,27 +29,99 @@ _ARITHMETIC = re.compile(
 )
 _RETURNED = re.compile(r"\breturn ([^;]+) ;")
 _ORDERING = re.compile(r" (?:<=|>=) | [<>] \d")
+_CALLED = re.compile(r"\b(\w+) (?:< [\w :,]+ > )?\(")
+_MAX_DEPTH = 20
 _NOT_A_VALUE = re.compile(r"^(?:for|static_assert|assert)$|LOG|CHECK|ASSERT")
 
 
-def model_functions(functions: Sequence[Definition]) -> set[Definition]:
-    """Those that compute a number, themselves or by returning or storing what one of the others gives."""
+@dataclass(frozen=True, eq=False)
+class Body:
+    """A function's name and its tokens. `initializers` are those of a constructor's list."""
+
+    name: str
+    line: int
+    is_member: bool
+    initializers: Sequence[SourceToken]
+    tokens: Sequence[SourceToken]
+
+
+def list_cpp(context: RunContext, path: str) -> list[Listed]:
+    """Reads no header and expands no macro, and takes the first arm of each `#if`."""
+    # The tokens are not kept, or a large repository would fill the memory.
+    lines = inspect.unwrap(lines_of)(source_text(context, path), path)
+    found = model_functions(list(_bodies(list(_first_arms(lines)), (), in_class=False)))
+    return [Listed(path, body.line, body.name, uses) for body, uses in found.items()]
+
+
+def model_functions(functions: Sequence[Body]) -> dict[Body, tuple[str, ...]]:
+    """Those that compute a number, themselves or through one of the others, each with the words that it calls."""
     texts = {it: " ".join(_value_words(it)) for it in functions}
     texts = {it: text for it, text in texts.items() if _gives_something(it, text)}
     found = {it for it, text in texts.items() if _ARITHMETIC.search(text) or _chooses(text)}
-    called = {it: set(re.findall(r"(\w+) \(", text)) for it, text in texts.items()}
+    called = {it: set(_CALLED.findall(text)) for it, text in texts.items()}
     while True:
-        helpers = {it.entity.word for it in found}
+        helpers = {it.name.rpartition("::")[2] for it in found}
         more = {it for it in texts if it not in found and not helpers.isdisjoint(called[it])}
         if not more:
-            return found
+            return {it: tuple(sorted(called[it])) for it in texts if it in found}
         found |= more
 
 
-def _value_words(function: Definition) -> Iterator[str]:
-    initializers = [it for it in function.entity.node.named if it.kind == "field_initializer_list"]
+def _first_arms(lines: Sequence[Sequence[SourceToken]]) -> Iterator[SourceToken]:
+    skipping: list[bool] = []  # for each open `#if`
+    for line in lines:
+        if line[0].text != "#":
+            yield from () if any(skipping) else line
+        elif (directive := text_at(line, 1)).startswith("if"):
+            skipping.append(text_at(line, 2) == "0")
+        elif directive == "endif":
+            del skipping[-1:]
+        elif directive.startswith("el") and skipping:
+            skipping[-1] = True
+
+
+def _bodies(tokens: Sequence[SourceToken], scope: tuple[str, ...], *, in_class: bool) -> Iterator[Body]:
+    for declaration in declarations_in(tokens):
+        place = next((place for place, token in enumerate(declaration) if token.holds is not None), None)
+        if place is None:
+            continue
+        head, held = without_noise(declaration[:place]), declaration[place].holds or ()
+        words = _without_angles(head)
+        texts = [token.text for token in words]
+        if "(" not in texts:
+            names = texts[: texts.index(":")] if ":" in texts else texts
+            keys = [place for place, text in enumerate(names) if text in CLASS_KEYS or text == "namespace"]
+            inner = [it for it in names[keys[-1] + 1 :] if it.isidentifier() and it != "final"] if keys else []
+            if len(scope) < _MAX_DEPTH:
+                yield from _bodies(held, (*scope, *inner), in_class=not CLASS_KEYS.isdisjoint(names))
+            continue
+        end = texts.index("(")
+        start = texts.index("operator") if "operator" in texts[:end] else end - 1
+        end += 2 * (texts[start:end] == ["operator"])
+        name = ["".join(texts[start:end])]
+        while start > 1 and texts[start - 1] == "::":
+            start -= 2
+            name.insert(0, texts[start])
+        if start >= 0 and end < len(texts) and texts[end] == "(" and not looks_like_macro(name[-1]):
+            after = words[closing(words, end) + 1 :]
+            initializers = after if ":" in texts[len(texts) - len(after) :] else ()
+            yield Body("::".join([*scope, *name]), words[start].at.line, in_class or len(name) > 1, initializers, held)
+
+
+def _without_angles(head: Sequence[SourceToken]) -> list[SourceToken]:
+    """The head of a declaration without the lists of template arguments that come before its parameters."""
+    kept: list[SourceToken] = []
+    position = 0
+    while position < len(head) and head[position].text not in ("(", "operator"):
+        end = closing_angle(head, position) if head[position].text == "<" else None
+        kept += [] if end else [head[position]]
+        position = (end or position) + 1
+    return [*kept, *head[position:]]
+
+
+def _value_words(function: Body) -> Iterator[str]:
     depth, before = 0, ""
-    for token in (*(token for it in initializers for token in it.tokens), *function.tokens):
+    for token in (*function.initializers, *function.tokens):
         text = token.text
         if depth:
             depth += (text in ("(", "[")) - (text in (")", "]"))
@@ -58,7 +138,7 @@ def _chooses(text: str) -> bool:
     return bool(len(returned) > 1 and numbers - {"0", "1"}) or any(map(_ORDERING.search, returned))
 
 
-def _gives_something(function: Definition, text: str) -> bool:
+def _gives_something(function: Body, text: str) -> bool:
     if _RETURNED.search(text) or function.is_member or re.search(r"\b(?:printf|cout|set_\w+)\b", text):
         return True
     used = accesses(function.tokens)

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
 
 from checker.design.claims import Reading
 from checker.design.context import RunContext
 from checker.readers.code.frontend import Frontend, Function, no_such_function
-from checker.readers.code.python.model_functions import model_functions
+from checker.readers.code.python.model_functions import definitions, model_functions
 from checker.readers.code.python.read import read_python
 from checker.readers.code.python.survey import survey_python
-from checker.readers.code.python.syntax import own_nodes, parse_module, read_module
+from checker.readers.code.python.syntax import parse_module, read_module
 from checker.readers.code.python.usage import word_of
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.summaries.survey import Survey
@@ -24,9 +23,9 @@ class PythonFrontend(Frontend):
         self.context = context
 
     def functions(self, path: str) -> list[Function]:
-        definitions = dict(_definitions(self._module(path)))
-        models = model_functions(definitions)
-        listed = (_function(path, name, node, name in models) for name, node in definitions.items())
+        defined = dict(definitions(self._module(path)))
+        models = model_functions(defined)
+        listed = (_function(path, name, node, name in models) for name, node in defined.items())
         return sorted(listed, key=lambda it: it.lines.start)
 
     def find(self, path: str, name: str) -> Function:
@@ -38,21 +37,13 @@ class PythonFrontend(Frontend):
 
     def survey(self, function: Function) -> Survey:
         body = self._module(function.path)
-        return survey_python(function, body, dict(_definitions(body)), self.context)
+        return survey_python(function, body, dict(definitions(body)), self.context)
 
     def read(self, reader: EntryReader) -> Reading:
         return read_python(reader, self.context)
 
     def _module(self, path: str) -> list[ast.stmt]:
         return parse_module(path, self.context.once(read_module, path))
-
-
-def _definitions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, ast.FunctionDef]]:
-    for node in own_nodes(body):
-        if isinstance(node, ast.FunctionDef):
-            yield prefix + node.name, node
-        elif isinstance(node, ast.ClassDef):
-            yield from _definitions(node.body, f"{prefix}{node.name}.")
 
 
 def _function(path: str, name: str, node: ast.FunctionDef, computes_number: bool) -> Function:

@@ -11,8 +11,12 @@ It does if a value that leaves it comes from arithmetic, or from a choice betwee
 from __future__ import annotations
 
 import ast
+import inspect
 from collections.abc import Iterator, Mapping
 
+from checker.design.context import RunContext
+from checker.readers.code.catalogue import Listed
+from checker.readers.code.python.syntax import parse_module, read_module
 from checker.readers.code.python.usage import word_of
 
 _MATHS = frozenset({"min", "max", "sum", "abs", "round", "pow", "divmod", "ceil", "floor", "prod", "sqrt", "log2"})
@@ -20,18 +24,45 @@ _TEXTUAL = frozenset({"str", "repr", "join", "format", "Path", "list", "tuple", 
 _OWN_RECEIVERS = ("self", "cls", "math", "np", "numpy", "jnp")
 _COLLECTING = ("append", "update", "setdefault")
 _NO_NUMBERS = (ast.JoinedStr, ast.List, ast.Tuple, ast.Set, ast.Dict, ast.ListComp, ast.SetComp)
+_SIMPLE = frozenset({ast.Assign, ast.AugAssign, ast.Expr, ast.Return})
+_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
 
 
-def model_functions(functions: Mapping[str, ast.FunctionDef]) -> set[str]:
-    """The names of those that compute a number, themselves or through one of the others."""
+def list_python(context: RunContext, path: str) -> list[Listed]:
+    # The tree is not kept, or a large repository would fill the memory.
+    functions = dict(definitions(inspect.unwrap(parse_module)(path, read_module(context, path))))
+    return [Listed(path, functions[name].lineno, name, uses) for name, uses in model_functions(functions).items()]
+
+
+def definitions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, ast.FunctionDef]]:
+    """A module's functions and methods, by their full names. A function inside another is left out."""
+    for node in _statements(body, into_definitions=False):
+        if isinstance(node, ast.FunctionDef):
+            yield prefix + node.name, node
+        elif isinstance(node, ast.ClassDef):
+            yield from definitions(node.body, f"{prefix}{node.name}.")
+
+
+def model_functions(functions: Mapping[str, ast.FunctionDef]) -> dict[str, tuple[str, ...]]:
+    """Those that compute a number, themselves or through one of the others, each with the words that it uses."""
     flows = {name: _Flow(node) for name, node in functions.items()}
     found: set[str] = set()
     while True:
         helpers = {functions[name].name for name in found} - {"__init__"}
         more = {name for name, flow in flows.items() if name not in found and flow.gives_a_number(helpers)}
         if not more:
-            return found
+            return {name: flow.uses() for name, flow in flows.items() if name in found}
         found |= more
+
+
+def _statements(body: list[ast.stmt], *, into_definitions: bool) -> Iterator[ast.AST]:
+    """Each statement at any depth, in order. Skipping the expressions makes this several times as fast as a walk."""
+    pending: list[ast.AST] = [*reversed(body)]
+    while pending:
+        yield (node := pending.pop())
+        if type(node) not in _SIMPLE and (into_definitions or not isinstance(node, _DEFINITIONS)):
+            pending += reversed([inner for block in _BLOCKS for inner in getattr(node, block, ())])
 
 
 class _Flow:
@@ -42,22 +73,28 @@ class _Flow:
         self._leaving: list[ast.AST] = []
         self._returned: list[ast.expr] = []
         self._tests: list[ast.expr] = []
-        for statement in function.body:
-            for node in ast.walk(statement):
-                self._note(node)
+        for statement in _statements(function.body, into_definitions=True):
+            self._note(statement)
         self._words: set[str] = set()
-        self._is_arithmetic = self._follow()
+        chooses = len(self._returned) > 1 and all(isinstance(it, ast.Constant) for it in self._returned)
+        is_computed = self._follow(*self._returned, *self._leaving, *(self._tests if chooses else ()))
+        self._is_arithmetic = is_computed or _are_several_numbers(self._returned)
 
     def gives_a_number(self, helpers: set[str]) -> bool:
         return self._is_arithmetic or not helpers.isdisjoint(self._words)
 
+    def uses(self) -> tuple[str, ...]:
+        """The words of the calls and attributes that its values are made from, or that choose among them."""
+        self._follow(*self._tests)
+        return tuple(sorted(self._words - {""}))
+
     def _note(self, node: ast.AST) -> None:
         match node:
-            case ast.Return(ast.expr() as value) | ast.Yield(ast.expr() as value):
+            case ast.Return(ast.expr() as value) | ast.Expr(ast.Yield(ast.expr() as value)):
                 self._returned.append(value)
             case ast.Assign(targets, value):
                 self._assign(targets, value)
-            case ast.AnnAssign(target, _, ast.expr() as value) | ast.NamedExpr(target, value):
+            case ast.AnnAssign(target, _, ast.expr() as value):
                 self._assign([target], value)
             case ast.AugAssign(target, operator, value):
                 self._assign([target], ast.BinOp(ast.Name(""), operator, value))
@@ -78,32 +115,30 @@ class _Flow:
             else:
                 self._leaving.append(value)
 
-    def _follow(self) -> bool:
-        pending: list[ast.AST] = [*self._returned, *self._leaving]
-        if len(self._returned) > 1 and all(isinstance(it, ast.Constant) for it in self._returned):
-            pending += self._tests
-        if _are_several_numbers(self._returned):
-            return True
+    def _follow(self, *roots: ast.AST) -> bool:
+        """Notes the words in these values, and returns whether there is arithmetic in them."""
+        pending, is_arithmetic = list(roots), False
         while pending:
             node = pending.pop()
-            if _is_arithmetic(node):
-                return True
             if isinstance(node, ast.Name):
                 values = self._assigned.pop(node.id, [])
-                if _are_several_numbers(values):
-                    return True
+                is_arithmetic = is_arithmetic or _are_several_numbers(values)
                 pending += values
-            elif isinstance(node, ast.Call | ast.Attribute):
-                self._words.add(word_of(node))
-            pending += _value_parts(node)
-        return False
+            elif not isinstance(node, ast.Constant):
+                is_arithmetic = is_arithmetic or _is_arithmetic(node)
+                if isinstance(node, ast.Call | ast.Attribute):
+                    self._words.add(word_of(node))
+                pending += _value_parts(node)
+        return is_arithmetic
 
 
 def _value_parts(node: ast.AST) -> Iterator[ast.AST]:
     """The parts whose value may become the node's. An index does not, nor an argument of another library's function."""
     match node:
-        case ast.Subscript(value):
+        case ast.Subscript(value) | ast.Attribute(value):
             yield value
+        case ast.BinOp(left, _, right):
+            yield from (left, right)
         case ast.Call(callee) if not _is_own(callee):
             return
         case ast.comprehension():
