@@ -3,27 +3,23 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
 
 from checker.design.declarations import Condition, DocumentEntry
-from checker.notation.locator import Origins
 from checker.readers.prose.blocks import Block, BlockKind, Directive
 from checker.readers.prose.formulas.chains import find_chains
-from checker.readers.prose.layout.displays import with_displayed_conditions
-from checker.readers.prose.layout.passages import Passage, carry_on, text_passages
-from checker.readers.prose.layout.tables import table_passages
+from checker.readers.prose.layout.passages import Passage
 from checker.readers.prose.lexicon.words import INTRODUCES_HELPER
 from checker.readers.prose.premises.contexts import Contexts
 from checker.readers.prose.premises.granted import directive_condition, heading_premise
 from checker.readers.prose.premises.sentences import Mention, Sentences
-from checker.readers.prose.scanning.columns import origins_in_cells, origins_in_line
 from checker.readers.prose.scanning.masking import MASK, readable
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.scanning.stream import TokenStream
+from checker.readers.prose.section_text import MAX_LINE_LENGTH, SectionText
 from checker.readers.prose.sections import names_heading
 from checker.readers.prose.statement import Form, Premise, Statement
 from checker.readers.prose.statements.claims import Claims
@@ -34,8 +30,6 @@ from checker.readers.prose.statements.ignoring import ignored_mentions
 from checker.readers.prose.statements.sums import may_hold_sum
 from checker.readers.prose.wording.stance import AIM_HEADING, Stance, label_before, stance_of
 from checker.terms.location import Location
-
-MAX_LINE_LENGTH = 100_000
 
 
 def read_statements(
@@ -63,20 +57,20 @@ class _Section:
         self._path, self._entries, self._is_issue = entries[0].path, entries, is_issue
         self._blocks = [block for block in blocks if names.declared or may_hold_sum(_written(block))]
         self._names = names.local({spelled: name for entry in entries for spelled, name in entry.names.items()})
-        self._contexts = Contexts()
+        self._text, self._contexts = SectionText(self._path, self._blocks), Contexts()
         self._placed: list[Placed] = []
         self._labels: dict[tuple[int, str], dict[str, list[int]]] = {}  # the places of a list's claims on one name
         self._directives: dict[Directive, Condition | Statement] = {}
 
     def statements(self) -> list[Statement]:
         has_names = bool(self._names.declared)
-        passages = [passage for passage in self._passages() if has_names or may_hold_sum(passage.text)]
+        passages = [passage for passage in self._text.passages(self._names) if has_names or may_hold_sum(passage.text)]
         for passage in passages:
             self._cut_long_lines(passage)
-        streams = list(map(self._stream, passages))
+        streams = [self._text.stream(it, self._names) for it in passages]
         if has_names and (spellings := [it for stream in streams for it in helper_spellings(stream)]):
             self._names = self._names.local(helpers=spellings)
-            streams = list(map(self._stream, passages))
+            streams = [self._text.stream(it, self._names) for it in passages]
         base = heading_premise(self._path, self._blocks[0], self._names) if has_names else Premise()
         base = replace(base, granted=(*(entry.when for entry in self._entries if entry.when), *base.granted))
         count = {block: place for place, block in enumerate(self._blocks)}
@@ -86,21 +80,6 @@ class _Section:
         unreadable = [it for it in self._directives.values() if isinstance(it, Statement) and has_names]
         return [*unreadable, *Helpers(self._placed, self._names).statements()]
 
-    def _passages(self) -> list[Passage]:
-        passages: list[Passage] = []
-        last_of: dict[Block | None, Passage] = {}
-        for block in self._blocks:
-            lead = last_of.get(block.lead)
-            is_table = block.shape is BlockKind.TABLE
-            for passage in table_passages(block, lead, self._names) if is_table else text_passages(block, lead):
-                if is_table or not passages or not carry_on(passages[-1], passage):
-                    passages.append(passage)
-                last_of[block] = passages[-1]
-                if passage.continues and lead:
-                    # A full stop in a display ends the sentence that led to it.
-                    last_of[block.lead] = passages[-1]
-        return with_displayed_conditions(passages) if self._names.declared else passages
-
     def _cut_long_lines(self, passage: Passage) -> None:
         lines = passage.text.split("\n")
         for count, line in enumerate(lines, passage.line):
@@ -109,21 +88,6 @@ class _Section:
                 reason = f"the line is longer than the limit of {MAX_LINE_LENGTH} characters"
                 self._placed.append(Placed(Statement(Form.UNREADABLE, at, start, reason=reason), 0))
         passage.text = "\n".join(MASK if len(line) > MAX_LINE_LENGTH else line for line in lines)
-
-    def _stream(self, passage: Passage) -> TokenStream:
-        is_fenced = passage.block.shape is BlockKind.FENCE
-        at, trace = Location(self._path, passage.line), partial(self._origins, passage)
-        return TokenStream(passage.text, at, self._names, is_fenced=is_fenced, trace=trace)
-
-    def _origins(self, passage: Passage, line: int, cleaned: str) -> Origins:
-        """Trace one line of a passage to the file. A passage may have taken in the blocks that follow its own."""
-        if rows := passage.block.rows:
-            place = min(bisect_left(rows, line, key=lambda it: it.line), len(rows) - 1)
-            if any(row.line == line for row in rows[place + 1 : place + 2]):
-                return [None] * len(cleaned)  # A notebook can have a whole table on one line.
-            return origins_in_cells(cleaned, rows[place], passage.cells, passage.block.markup)
-        last = self._blocks[bisect_right(self._blocks, line, key=lambda it: it.line) - 1]
-        return origins_in_line(cleaned, passage.block if line in passage.block.lines else last, line)
 
     def _premise(self, block: Block, base: Premise) -> Premise:
         """With the conditions of the block's comments."""
