@@ -32,10 +32,11 @@ class Project:
     root: Path
     rules: tuple[str, ...] = ()
     allow_paths: tuple[Path, ...] = ()
+    effort: int = 1
 
     def check(self, *, cache: bool = True) -> Report:
         """What `specproof check` finds."""
-        with open_project(self.root, self.allow_paths) as context:
+        with open_project(self.root, self.allow_paths, self.effort) as context:
             return check_in_context(context, self.rules, cache=cache)
 
     def derive(
@@ -50,7 +51,7 @@ class Project:
         from checker.derive.subject import Request, find_subject
 
         request = Request(name, {it: str(value) for it, value in (values or {}).items()}, source)
-        with open_project(self.root, self.allow_paths) as context:
+        with open_project(self.root, self.allow_paths, self.effort) as context:
             return sympy_expression(find_subject(request, load_rules(context, self.rules), context))
 
     def graph(self, design: str | None = None, *, cache: bool = True) -> networkx.DiGraph[str]:
@@ -65,7 +66,7 @@ class Project:
         graph: networkx.DiGraph[str] = networkx.DiGraph(design=view.design)
         graph.add_nodes_from((key(row), attributes(row)) for row in view.rows)
         graph.add_edges_from((key(view.rows[start]), key(view.rows[end])) for start, end in view.edges())
-        with open_project(self.root, self.allow_paths) as context:
+        with open_project(self.root, self.allow_paths, self.effort) as context:
             declarations = next(it for it in load_rules(context, self.rules) if it.path == view.design)
             formulas, rules = sympy_constraints(declarations)
         for row in view.rows:
@@ -73,23 +74,30 @@ class Project:
         return graph
 
 
-def load(directory: _Path | None = None, *, rules: str | Sequence[str] = (), allow_paths: _Paths = ()) -> Project:
-    """Raises `SpecproofError` if the rule files are invalid. The arguments are `DIR`, `--rules` and `--allow-path`."""
-    project = _project(directory, rules, allow_paths)
-    with open_project(project.root, project.allow_paths) as context:
+def load(
+    directory: _Path | None = None, *, rules: str | Sequence[str] = (), allow_paths: _Paths = (), effort: int = 1
+) -> Project:
+    """Raises `SpecproofError` if the rule files are invalid. The arguments are `DIR` and the flags of their names."""
+    project = _project(directory, rules, allow_paths, effort)
+    with open_project(project.root, project.allow_paths, project.effort) as context:
         load_rules(context, project.rules)
     return project
 
 
 def verify(
-    directory: _Path | None = None, *, rules: str | Sequence[str] = (), strict: bool = False, allow_paths: _Paths = ()
+    directory: _Path | None = None,
+    *,
+    rules: str | Sequence[str] = (),
+    strict: bool = False,
+    allow_paths: _Paths = (),
+    effort: int = 1,
 ) -> None:
     """For a test suite: raises `AssertionError`, with the text report, where `specproof check` would exit with 1."""
     __tracebackhide__ = True
     from checker.reports.setting import Setting
     from checker.reports.text import render
 
-    project = _project(directory, rules, allow_paths)
+    project = _project(directory, rules, allow_paths, effort)
     report = project.check()
     if not (report.checks or report.findings or report.outlines):
         raise SpecproofError(f"there is nothing to check in {project.root}; is that the project's folder?")
@@ -97,8 +105,8 @@ def verify(
         raise AssertionError("\n" + render(report, Setting(project.root, strict)))
 
 
-def _project(directory: _Path | None, rules: str | Sequence[str], allow_paths: _Paths) -> Project:
+def _project(directory: _Path | None, rules: str | Sequence[str], allow_paths: _Paths, effort: int) -> Project:
     globs = (rules,) if isinstance(rules, str) else tuple(rules)
     allowed = (allow_paths,) if isinstance(allow_paths, str | os.PathLike) else allow_paths
     root = find_project(globs).resolve() if directory is None else Path(directory).absolute()
-    return Project(root, globs, tuple(Path(path).expanduser().absolute() for path in allowed))
+    return Project(root, globs, tuple(Path(path).expanduser().absolute() for path in allowed), effort)

@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> int:
-    context = open_project(project_folder(None), options.allow_path)
+    context = open_project(project_folder(None), options.allow_path, options.effort)
     if options.target is None:
         output = _new_file(options.output, STARTER_NAME, context)
         _save(output, STARTER, "Edit it", context)

@@ -13,6 +13,7 @@ from typing import NoReturn, TextIO
 
 from checker.design.errors import InvalidProject, SpecproofError
 from checker.reports.harmless import harmless
+from checker.terms.budgets import scaled_budgets
 
 COMMANDS = {
     "check": "check that the rules, code, documents and issues agree",
@@ -97,7 +98,9 @@ def _dispatch(argv: list[str]) -> int:
     command.add_arguments(parser)
     # Plain parsing refuses a DIR that follows a flag; the intermixed kind cannot do subcommands.
     parse = parser.parse_args if name in _WITH_SUBCOMMANDS else parser.parse_intermixed_args
-    status: int = command.run(parse(arguments))
+    options = parse(arguments)
+    with scaled_budgets(getattr(options, "effort", 1)):
+        status: int = command.run(options)
     return status
 
 

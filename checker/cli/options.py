@@ -42,16 +42,19 @@ def add_folder_argument(parser: ArgumentParser) -> None:
 
 
 def add_allow_argument(parser: ArgumentParser) -> None:
+    """Adds `allow_path` and `effort`, for `open_project`."""
     summary = "a folder outside the project and its git repository whose files may be read (repeatable)"
     parser.add_argument("--allow-path", action="append", default=[], type=Path, metavar="DIR", help=summary)
+    summary = "multiply the limits on reading code and on proving by N (default: 1)"
+    parser.add_argument("--effort", type=_count, default=1, metavar="N", help=summary)
 
 
 def add_jobs_argument(parser: ArgumentParser) -> None:
     summary = "use at most N processes (default: one for each core); the output is the same for any N"
-    parser.add_argument("--jobs", "-j", type=_job_count, default=available_cores(), metavar="N", help=summary)
+    parser.add_argument("--jobs", "-j", type=_count, default=available_cores(), metavar="N", help=summary)
 
 
-def _job_count(text: str) -> int:
+def _count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"expected a whole number of 1 or more, not {text!r}")
     return int(text)
@@ -71,7 +74,7 @@ def project_folder(directory: Path | None, rule_globs: Sequence[str] = ()) -> Pa
 
 
 def open_context(options: Namespace) -> RunContext:
-    return open_project(project_folder(options.directory, options.rules), options.allow_path)
+    return open_project(project_folder(options.directory, options.rules), options.allow_path, options.effort)
 
 
 def tell_of_skipped(context: RunContext, rule_globs: Sequence[str], designs: Collection[str]) -> None:

@@ -114,7 +114,7 @@ class Cache:
             if not (self.enabled and file.is_file()) or file.is_symlink() or self._folder.is_symlink():
                 return None
             seal, _, body = file.read_text(encoding="ascii").partition("\n")
-            return decode(body) if seal == _seal(self._folder_identity(), task, basis, body) else None
+            return decode(body) if seal == self._seal(task, basis, body) else None
         except (OSError, ValueError, LookupError, TypeError):
             return None
 
@@ -125,12 +125,11 @@ class Cache:
                 return
             self.prepare()
             body = encode(value)
-            write_atomically(self._file(task), f"{_seal(self._folder_identity(), task, basis, body)}\n{body}")
+            write_atomically(self._file(task), f"{self._seal(task, basis, body)}\n{body}")
 
-
-def _seal(*parts: str) -> str:
-    """A checksum that fails for an entry that is damaged, copied, or from another task, version or solver."""
-    return _digest("\0".join([tool_identity(), *parts]))
+    def _seal(self, *parts: str) -> str:
+        """A checksum that fails for an entry that is damaged, copied, or from another task, effort or version."""
+        return _digest("\0".join([tool_identity(), self._folder_identity(), str(self._context.effort), *parts]))
 
 
 @cache

@@ -11,6 +11,7 @@ from checker.design.boundary import Boundary
 from checker.design.context import RunContext
 from checker.design.errors import InvalidProject, Problem, SpecproofError
 from checker.design.findings import Finding, Kind, Severity, Side
+from checker.terms.budgets import MAX_EFFORT
 from checker.terms.location import Location
 
 if TYPE_CHECKING:
@@ -21,7 +22,9 @@ NESTED_RULES = ("rules/**/*.yaml", "rules/**/*.yml")
 SETTINGS_FILE = "pyproject.toml"
 
 
-def open_project(root: Path, allow_paths: Sequence[Path] = ()) -> RunContext:
+def open_project(root: Path, allow_paths: Sequence[Path] = (), effort: int = 1) -> RunContext:
+    if type(effort) is not int or not 1 <= effort <= MAX_EFFORT:
+        raise SpecproofError(f"the effort must be a whole number from 1 to {MAX_EFFORT:,}, not {effort!r}")
     if root.is_file():
         raise SpecproofError(f"{root} is a file, not a project folder; to name rule files, use --rules 'GLOB'")
     if not root.is_dir():
@@ -29,7 +32,7 @@ def open_project(root: Path, allow_paths: Sequence[Path] = ()) -> RunContext:
     for path in allow_paths:
         if not path.expanduser().exists():
             raise SpecproofError(f"--allow-path: there is no folder {path}")
-    return RunContext(root, Boundary(root, allow_paths))
+    return RunContext(root, Boundary(root, allow_paths), effort=effort)
 
 
 def load_rules(context: RunContext, rule_globs: Sequence[str] = ()) -> list[Design]:

@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+MAX_EFFORT = 1_000  # Z3 counts its steps in 32 bits.
+
 _effort = ContextVar("effort", default=1)
 
 

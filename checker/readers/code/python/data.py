@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from typing import Any
 
 from checker.design.claims import Unread
@@ -15,8 +16,10 @@ from checker.readers.code.values import Opaque, Value
 from checker.terms.location import Location
 
 
-def load_data(py: Machine, path: str, context: RunContext) -> Value:
-    return _converted(py, load_named(context, path, py.at), path, {})
+def load_data(py: Machine, path: str, context: RunContext, at: Location) -> Value:
+    """`at` is where the rule file names the file."""
+    path = posixpath.normpath(path)
+    return _converted(py, load_named(context, path, at), path, {})
 
 
 def _converted(py: Machine, tree: Any, path: str, done: dict[int, Value]) -> Value:

@@ -23,6 +23,7 @@ from checker.readers.code.python.library.modules import library_module
 from checker.readers.code.python.library.registry import native
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.module_search import INIT, ModuleSearch, is_standard
+from checker.readers.code.python.stubs import Stubs
 from checker.readers.code.python.syntax import parse_module, read_module
 from checker.readers.code.python.sys_path import SysPath
 from checker.readers.code.python.unread_modules import havoc_imported, imported_by
@@ -52,6 +53,7 @@ class Importer:
         self._bodies: dict[str, Sequence[ast.stmt]] = {}
         self._sys_path = SysPath(lambda path: self._bodies.get(path, ()))
         self._search = ModuleSearch(context, reader.candidates, self._entry_file, reader.entry.search, self._sys_path)
+        self._stubs = Stubs(reader.entry.stubs)
         self._loaded = Record()
         self._modules = Bundle()
         self._libraries: dict[str, Value] = {}
@@ -90,8 +92,11 @@ class Importer:
         module, depth = self._module(importer, dotted), dotted.count(".")
         if whole or not depth:
             return module
-        if (stem := self._find(importer, dotted)) is None:
-            return self._library(dotted.partition(".")[0])
+        if (stem := self._find(importer, dotted)) is None or stem in self._stubs.listed:
+            package, _, name = dotted.rpartition(".")
+            if stem and isinstance(parent := self._module(importer, package), Module):
+                self._py.run.write(parent, name, module)
+            return self._import(importer, package, whole=False)
         for _ in range(depth):
             stem, name = posixpath.split(stem)
             if isinstance(package := self._load(stem), Module):
@@ -110,7 +115,7 @@ class Importer:
         if not isinstance(module, Module):
             return module
         self.copied_from[py.frame.holder(alias), alias] = module, name
-        if module.path and self._exists(inner := posixpath.join(module.name, name)):
+        if module.path and (inner := self._existing(posixpath.join(module.name, name))):
             return py.or_else(py.run.read(module, name), lambda: self._load(inner))
         return py.or_else(py.cell(module, name), lambda: py.outside(f"is not found in {module.path}"))
 
@@ -146,14 +151,23 @@ class Importer:
 
     def _module(self, importer: str, dotted: str, level: int = 0) -> Value:
         if level:
-            stem: str | None = _relative(importer, dotted, level)
-            if stem and not self._exists(stem):
+            if (stem := self._existing(_relative(importer, dotted, level))) is None:
                 return self._py.outside("comes from a module that is not found")
         else:
             stem = self._find(importer, dotted)
+        package, _, name = dotted.rpartition(".")
+        if stem is None and package and self._stubs.stem_for(dotted.partition(".")[0]):
+            return self._py.attribute(self._module(importer, package), name)
         return self._library(dotted) if stem is None else self._load(stem)
 
+    def _existing(self, stem: str) -> str | None:
+        """The stem of the module at this place in the project, or of its stub."""
+        own = stem if self._exists(stem) else self._stubs.stem_for(posixpath.basename(stem))
+        return self._stubs.stem_at(stem) or own
+
     def _find(self, importer: str, dotted: str) -> str | None:
+        if stub := self._stubs.stem_for(dotted):
+            return stub
         system = self._libraries.get("sys")
         if isinstance(system, Module) and self._py.run.read(system, "path") is not system.initial["path"]:
             self._sys_path.uncertain = True
@@ -170,6 +184,11 @@ class Importer:
                 known.initial["import_module"] = native("import_module", self._import_module, spread=True)
             if known and dotted == "sys":
                 known.initial["path"] = self._sys_path.as_value(py)
+            if stubbed := self._stubs.inside(dotted):
+                self._libraries[dotted] = known = known or Module(dotted)
+                known.initial.setdefault(REST, py.outside("is outside the project"))
+                for name in stubbed:
+                    py.run.write(known, name, self._module(self._entry_file, f"{dotted}.{name}"))
             whole = self._library(top) if top != dotted else None
             self._libraries[dotted] = known or (
                 whole if isinstance(whole, Opaque) else py.outside("is outside the project")
@@ -184,6 +203,7 @@ class Importer:
     def _load_with_parents(self, stem: str) -> Value:
         py, (folder, name) = self._py, posixpath.split(stem)
         in_package = folder and name != ".." and self._context.is_file(f"{folder}/{INIT}")
+        in_package = in_package and (stem not in self._stubs.listed or folder in self._stubs.listed)
         package = self._load(folder) if in_package else None
         module = py.or_else(py.run.read(self._loaded, stem), lambda: self._read(stem))
         if isinstance(package, Module) and py.run.read(package, name) is UNSET:
@@ -208,7 +228,8 @@ class Importer:
         try:
             self._bodies[path] = parse_module(path, text)
         except InvalidProject as error:
-            if self._py.frame.module.path == self._entry_file and self._py.frame.module.name:
+            is_direct = self._py.frame.module.path == self._entry_file and self._py.frame.module.name
+            if is_direct or stem in self._stubs.listed:
                 raise
             # The entry may have no need of a module this far away.
             return self._skip(stem, path, text, Unread(*error.problems[0]))
@@ -253,6 +274,9 @@ class Importer:
         py.run.write(module, "__name__", scalar(stem.replace("/", ".")))
         for name in ("__file__", "__doc__", "__package__", "__spec__", "__path__"):
             module.initial[name] = py.outside()
+        if stub := self._stubs.listed.get(stem):
+            py.run.assume(stub.at, f"`{stub.text}` behaves as the module that it stands in for")
+            module.initial[REST] = py.outside(f"is not in {stub.text}")
         self._characters += len(text)
         # Each module has the limit on steps to itself.
         before, py.run.steps = py.run.steps, 0

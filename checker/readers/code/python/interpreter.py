@@ -12,18 +12,18 @@ from checker.design.declarations import Snippet
 from checker.readers.code.python import attributes, calls, escapes, expressions, iteration, statements
 from checker.readers.code.python.accesses import Accesses, read_plainly, write_plainly
 from checker.readers.code.python.frames import Frame, TextOrigin
+from checker.readers.code.python.given_calls import CallPattern, Match, first_matching
 from checker.readers.code.python.given_keys import Plan, storage_key
+from checker.readers.code.python.given_values import GivenValues
 from checker.readers.code.python.imports import Importer
 from checker.readers.code.python.library.modules import builtins_module
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.places import Access, AccessPath
-from checker.readers.code.python.snippets import from_rules
 from checker.readers.code.python.storage import GivenStorage
-from checker.readers.code.python.syntax import chain, spelling
+from checker.readers.code.python.syntax import chain, dotted_name, spelling
 from checker.readers.code.python.values import Arguments, Consumer, Instance, Module
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Primitive, Record, Value, options
-from checker.terms.expr import Expr
 from checker.terms.walk import unwrapped
 
 CALLED = Marker("called")  # the key of the cell that holds the frame of the function that the entry calls
@@ -47,7 +47,15 @@ class Interpreter(Machine):
         self._visited: dict[ast.AST, None] = {}
         self._reader = reader
         given = [trees[key] for key, _ in reader.entry.given]
-        self._given = set(reader.index_given(lambda key: spelling(trees[key])))
+        parameters = reader.entry.given_parameters
+        patterns = [CallPattern(trees[key], parameters.get(key.text, ())) for key, _ in reader.entry.given]
+        # A key with literals is the more particular, so it is tried before one with parameters.
+        self._patterns = sorted((it for it in patterns if it.is_open), key=lambda it: len(it.parameters))
+        self._matches: dict[ast.expr, list[Match]] = {}
+        self._values = GivenValues(self, reader, context, self.own_load)
+        reader.index_given(lambda key: spelling(trees[key]))
+        self._given = {spelling(it.tree) for it in patterns if not it.parameters}
+        self._fresh = {spelling(tree) for tree in given if isinstance(tree, ast.Call) and not _is_getter(tree)}
         self._given_kinds = {type(tree) for tree in given}
         self._receivers: dict[str, Instance] = {}
         keys = filter(None, map(storage_key, given))
@@ -64,15 +72,18 @@ class Interpreter(Machine):
             self.run.steps += not isinstance(node, (ast.Name, ast.Constant))
             if type(node) in self._given_kinds:
                 self._record_use(node)
-            if given := self._given_expression(node):
-                return given
-            if self._accesses is None:
-                return expressions.evaluate(self, node)
-            if isinstance(node, (ast.Name, ast.Attribute, ast.Subscript)):
-                return self._accesses.evaluate(node)
-            return self._accesses.computed(outer, expressions.evaluate(self, node))
+                if given := self._given_expression(node) or self._given_call(node, outer):
+                    return given
+            return self._as_written(node, outer)
         finally:
             self.node = outer
+
+    def _as_written(self, node: ast.expr, outer: ast.AST) -> Value:
+        if self._accesses is None:
+            return expressions.evaluate(self, node)
+        if isinstance(node, (ast.Name, ast.Attribute, ast.Subscript)):
+            return self._accesses.evaluate(node)
+        return self._accesses.computed(outer, expressions.evaluate(self, node))
 
     def execute(self, block: Sequence[ast.stmt]) -> None:
         outer = self.node
@@ -94,20 +105,53 @@ class Interpreter(Machine):
         return self._value_of(spelling(node))
 
     def _value_of(self, key: str) -> Value:
-        found = self._reader.given(key)
-        assert found is not None
-        snippet, value = found
-        if not isinstance(value, Expr) or snippet.text in self._reader.entry.given_parameters:
-            return Opaque(Unread(snippet.at, "this kind of `given` is not read in Python"))
-        return from_rules(self._reader.resolve(value, snippet.at))
+        return self._values.fresh(key, {}) if key in self._fresh else self._values.shared(key)
+
+    def own_load(self) -> Value:
+        """The `load` of the entry's file, which hides the one that reads data files."""
+        own = (it for it in self.importer.modules if it.path == self._reader.entry.file)
+        return next((self.run.read(module, "load") for module in own), UNSET)
+
+    def _matching(self, node: ast.expr) -> list[Match]:
+        if node not in self._matches:
+            self._matches[node] = [found for pattern in self._patterns if (found := pattern.match(node))]
+        return self._matches[node]
+
+    def _given_call(self, node: ast.expr, outer: ast.AST) -> Value | None:
+        """The value under the keys that match by their arguments' values. None if no key has this shape."""
+        if not self._patterns or self.frame.role is TextOrigin.CALL:
+            return None
+        matches = [it for it in self._matching(node) if self._is_on_its_receiver(it.key, node)]
+
+        def value_of(key: str, arguments: dict[str, Value]) -> Value:
+            if not arguments:
+                self._record_use(next(it.tree for it in self._patterns if spelling(it.tree) == key))
+            return self._values.fresh(key, arguments)
+
+        def otherwise(operands: dict[ast.expr, Value]) -> Value:
+            # An operand is evaluated once: a call of the same function from inside this one has its own.
+            def once(operand: ast.expr) -> Value:
+                del self.preset[operand]
+                return operands[operand]
+
+            self.preset |= {operand: partial(once, operand) for operand in operands}
+            try:
+                return self._as_written(node, outer)
+            finally:
+                for operand in operands:
+                    self.preset.pop(operand, None)
+
+        return first_matching(self, matches, value_of, otherwise) if matches else None
+
+    def _is_on_its_receiver(self, key: str, node: ast.expr) -> bool:
+        """`self.size()` is the called function's `self`, and not that of another object's method."""
+        return key not in self._receivers or self._instance_in(self.frame, node) in (None, self._receivers[key])
 
     def _given_expression(self, node: ast.expr) -> Value | None:
         """A key that names no fixed storage is matched as syntax, until the code assigns to it."""
         if type(node) not in self._given_kinds or (text := spelling(node)) in self.storage.keys:
             return None
-        if text in self._receivers and self._instance_in(self.frame, node) not in (None, self._receivers[text]):
-            return None
-        if text not in self._given or self.frame.role is TextOrigin.CALL:
+        if text not in self._given or self.frame.role is TextOrigin.CALL or not self._is_on_its_receiver(text, node):
             return None
         return self.run.each(
             self.run.read(self.notes, text),
@@ -139,12 +183,15 @@ class Interpreter(Machine):
 
     def match_unreached_given(self) -> None:
         """Count a key as matched even if it stands on a path that no input takes."""
-        for function in self._visited if self._given else ():
+        for function in self._visited if self._given_kinds else ():
             for node in ast.walk(function):
                 if not isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)) and type(node) in self._given_kinds:
                     key = self.storage.keys.get(spelling(node))
-                    if not (key and key.rivals):
-                        self.given(node)
+                    if not (key and key.rivals) and spelling(node) in self._given:
+                        self._reader.given(spelling(node))
+                    for found in self._matching(node) if isinstance(node, ast.expr) else ():
+                        if not found.literals:
+                            self._reader.given(found.key)
 
     def entered(self, frame: Frame) -> None:
         assert frame.function and frame.caller
@@ -170,9 +217,9 @@ class Interpreter(Machine):
         """The called function starts. For an entry that calls none, its module does."""
         self.storage.enter_called(frame, self.importer.modules)
         for node in ast.walk(frame.function.node) if frame.function and ast.Call in self._given_kinds else ():
-            is_key = isinstance(node, ast.Call) and spelling(node) in self._given
-            if isinstance(node, ast.Call) and is_key and (receiver := self._instance_in(frame, node)):
-                self._receivers[spelling(node)] = receiver
+            if isinstance(node, ast.Call) and (receiver := self._instance_in(frame, node)):
+                keys = [it.key for it in self._matching(node)] + [*self._given & {spelling(node)}]
+                self._receivers |= dict.fromkeys(keys, receiver)
 
     def read_part(self, target: ast.Attribute | ast.Subscript, owner: Value, index: Value) -> Value:
         read = self._accesses.read if self._accesses else partial(read_plainly, self)
@@ -202,3 +249,8 @@ class Interpreter(Machine):
 
     def import_names(self, node: ast.Import | ast.ImportFrom) -> None:
         self.importer.import_names(node)
+
+
+def _is_getter(call: ast.Call) -> bool:
+    """`get_args()` gives the same object each time. Any other call gives a new one."""
+    return not (call.args or call.keywords) and dotted_name(call).rpartition(".")[2].startswith("get_")

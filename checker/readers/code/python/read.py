@@ -23,8 +23,17 @@ from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.given_keys import Plan
 from checker.readers.code.python.interpreter import CALLED, Interpreter
 from checker.readers.code.python.library.registry import native
-from checker.readers.code.python.snippets import as_identifier, free_names, from_rules, parse_snippet
-from checker.readers.code.python.syntax import Bindings, chain, dotted_name
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.snippets import (
+    as_identifier,
+    free_names,
+    from_rules,
+    line_in,
+    parse_setup,
+    parse_snippet,
+)
+from checker.readers.code.python.strings import by_text
+from checker.readers.code.python.syntax import Bindings, bindings_in, chain, dotted_name
 from checker.readers.code.python.values import OBJECT, Class, Descriptor, Instance, Module
 from checker.readers.code.python.variables import find
 from checker.readers.code.reading import EntryReader
@@ -51,17 +60,24 @@ def read_data(reader: EntryReader, context: RunContext) -> Reading:
     entry = reader.entry
     if entry.call:
         raise InvalidProject([Problem(entry.call.at, f"`{entry.file}` is data, so it has nothing to `call`")])
+    if extra := entry.setup or next(iter(entry.stubs), None):
+        raise InvalidProject([Problem(extra.at, f"`{entry.file}` is data, so it takes no `setup` and no `stubs`")])
     session = _Session(reader, context, Plan())
-    return session.reader.conclude(lambda: session.hold(load_data(session.py, entry.file, context)), session.wanted)
+    return session.reader.conclude(
+        lambda: session.hold(load_data(session.py, entry.file, context, entry.at)), session.wanted
+    )
 
 
 class _Session:
     """One run of the module and the call, under one plan of what the `given` keys name."""
 
     def __init__(self, reader: EntryReader, context: RunContext, plan: Plan) -> None:
-        self.reader, self._plan = reader, plan
+        self.reader, self._plan, self._context = reader, plan, context
         entry, model = reader.entry, reader.model
         self._trees = _parse_all(entry, model)
+        self._setup = parse_setup(entry.setup, model.design.names) if entry.setup else []
+        self._variables = Record()  # those of `setup`
+        self._bindings = bindings_in(self._setup)
         self.py = Interpreter(self.reader, context, self._trees, plan)
         self._declared = {as_identifier(name): name for name in model.design.names}
         self._scope: Value = self.py.frame
@@ -87,6 +103,8 @@ class _Session:
         module = py.importer.entry_module(lambda it: py.start(Frame(it, it)) if py.entry == _MODULE else None)
         self._scope = py.run.each(module, lambda it: Frame(it, it) if isinstance(it, Module) else it)
         try:
+            if self._setup:
+                py.run.each(self._scope, lambda it: self._run_setup(it) if isinstance(it, Frame) else None)
             if call:
                 self.hold(py.run.each(self._scope, lambda it: self._call(call, it) if isinstance(it, Frame) else it))
             self._has_ended = True
@@ -98,16 +116,36 @@ class _Session:
         if functions:
             self.reader.place = Location(functions[0].home.module.path, functions[0].node.lineno)
 
+    def _frame_at(self, at: Location, file: Frame) -> Frame:
+        return Frame(file.module, self._variables, self._bindings, file, role=TextOrigin.CALL, snippet_at=at)
+
+    def _run_setup(self, file: Frame) -> None:
+        py, setup = self.py, self.reader.entry.setup
+        assert setup
+        for name in sorted(self._bindings.local):
+            # So that `n = 2 * n` starts from the rule file's `n`, or else the file's.
+            declared = self.reader.declared(self._declared.get(name, name), setup.at)
+            py.run.write(self._variables, name, from_rules(declared) if declared else py.run.read(file.module, name))
+        for statement in self._setup:
+            at = line_in(setup, statement.lineno)
+            with py.inside(self._frame_at(at, file), statement):
+                self._preset_names(statement, at)
+                py.execute([statement])
+        py.run.write(py.notes, CALLED, UNSET)
+        py.entered_at = None
+
+    def _preset_names(self, tree: ast.AST, at: Location) -> None:
+        for node, leads in free_names(tree, self._bindings.local):
+            self._preset_name(node, leads, at)
+        for inner in ast.walk(tree):
+            if isinstance(inner, ast.Call) and inner.args and dotted_name(inner.args[0]) == "obj":
+                self.py.preset[inner.args[0]] = partial(self._receiver, inner)
+
     def _call(self, call: Snippet, file: Frame) -> Value:
         py, tree = self.py, self._trees[call]
-        frame = Frame(file.module, file.module, role=TextOrigin.CALL, snippet_at=call.at)
-        with py.inside(frame, tree):
+        with py.inside(self._frame_at(call.at, file), tree):
             py.entry = py.entry or py.site
-            for node, leads in free_names(tree):
-                self._preset_name(node, leads, call.at)
-            for inner in ast.walk(tree):
-                if isinstance(inner, ast.Call) and inner.args and dotted_name(inner.args[0]) == "obj":
-                    py.preset[inner.args[0]] = partial(self._receiver, inner)
+            self._preset_names(tree, call.at)
             if not isinstance(tree, ast.Call):
                 return py.evaluate(tree)
             return self._outermost(tree)
@@ -137,6 +175,16 @@ class _Session:
             py.preset[node] = py.outside
         elif node.id == "obj" and leads:
             py.preset[node] = partial(native, "obj", lambda py, /, **attributes: sketch(py, attributes))
+        elif node.id == "load" and leads and py.own_load() is UNSET:
+            py.preset[node] = partial(native, "load", self._load, spread=True)
+
+    def _load(self, py: Machine, /, *operands: Value) -> Value:
+        def refuse() -> Value:
+            raise InvalidProject([Problem(py.at, '`load` takes one path, as in `load("configs/a.json")`')])
+
+        if len(operands) != 1:
+            return refuse()
+        return by_text(py, operands[0], lambda path: load_data(py, path, self._context, py.at), refuse)
 
     def _receiver(self, call: ast.Call) -> Value:
         """The first argument of `Cls.method(obj(...))` has the methods of `Cls`."""
@@ -164,9 +212,13 @@ class _Session:
 
     def _read_in(self, scope: Frame, snippet: Snippet) -> Value:
         py, tree = self.py, self._trees[snippet]
-        names = Bindings(frozenset({"result"} if self._result is not UNSET else ()))
+        # A variable of `setup` hides one of the file, but none of the called function.
+        own = {it: py.run.read(self._variables, it) for it in self._bindings.local if scope.holder(it) is scope.module}
+        own |= {"result": self._result} if self._result is not UNSET else {}
+        names = Bindings(frozenset(own))
         frame = Frame(scope.module, py.run.create(Record()), names, scope, scope.owner, TextOrigin.GIVES, snippet.at)
-        py.run.write(frame.cells, "result", self._result)
+        for name in sorted(own):
+            py.run.write(frame.cells, name, own[name])
 
         def read(unassigned: Label) -> Value:
             py.unassigned = unassigned

@@ -1,4 +1,4 @@
-"""Parse the pieces of Python in a rule file: `call`, `gives` and the keys of `given`."""
+"""Parse the pieces of Python in a rule file: `setup`, `call`, `gives` and the keys of `given`."""
 
 from __future__ import annotations
 
@@ -7,14 +7,16 @@ import keyword
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from checker.design.declarations import Snippet
 from checker.design.errors import InvalidProject, Problem
-from checker.readers.code.python.syntax import FUNCTIONS, names_of, parse
+from checker.readers.code.python.syntax import FUNCTIONS, names_of, own_nodes, parse
 from checker.readers.code.python.values import BOOL, FLOAT, INT, PyNumber, Text
 from checker.readers.code.values import Opaque, Value
 from checker.terms.expr import Expr, ExpressionError, Op, apply
 from checker.terms.facts import Sort, is_integer, sort_of
+from checker.terms.location import Location
 from checker.terms.walk import written_inputs
 
 _ESCAPE = "_keyword_"
@@ -23,21 +25,40 @@ _STRING_OR_WORD = re.compile(r"""("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|\w+""")
 
 def parse_snippet(snippet: Snippet, declared: Iterable[str] = ()) -> ast.expr:
     """A keyword that is among the declared names is a name, unless the text parses as it stands."""
+    try:
+        tree = _parsed(f"({snippet.text}\n)", "eval", declared)
+    except SyntaxError as error:
+        message = f"`{snippet.text}` is not a Python expression: {error.msg}"
+        raise InvalidProject([Problem(snippet.at, message)]) from None
+    assert isinstance(tree, ast.Expression)
+    return tree.body
+
+
+def parse_setup(setup: Snippet, declared: Iterable[str]) -> list[ast.stmt]:
+    try:
+        tree = _parsed(setup.text, "exec", declared)
+    except SyntaxError as error:
+        at = line_in(setup, error.lineno or 1)
+        raise InvalidProject([Problem(at, f"`setup` is not valid Python: {error.msg}")]) from None
+    assert isinstance(tree, ast.Module)
+    if stray := next((it for it in own_nodes(tree.body) if isinstance(it, (ast.Return, ast.Yield))), None):
+        raise InvalidProject([Problem(line_in(setup, stray.lineno), "`setup` gives no value; put that under `call`")])
+    return tree.body
+
+
+def line_in(snippet: Snippet, line: int) -> Location:
+    return Location(snippet.at.path, snippet.at.line + line - 1)
+
+
+def _parsed(text: str, mode: str, declared: Iterable[str]) -> ast.AST:
     keywords = set(filter(keyword.iskeyword, declared))
-    escaped = _STRING_OR_WORD.sub(lambda word: _ESCAPE * (word[0] in keywords) + word[0], snippet.text)
-    problem = ""
-    for text in dict.fromkeys((snippet.text, escaped)):
-        try:
-            tree = parse(f"({text}\n)", "eval")
-        except SyntaxError as error:
-            problem = error.msg
-            continue
-        assert isinstance(tree, ast.Expression)
-        for node in ast.walk(tree) if keywords else ():
-            if isinstance(node, ast.Name):
-                node.id = node.id.removeprefix(_ESCAPE)
-        return tree.body
-    raise InvalidProject([Problem(snippet.at, f"`{snippet.text}` is not a Python expression: {problem}")])
+    with suppress(SyntaxError):
+        return parse(text, mode)
+    tree = parse(_STRING_OR_WORD.sub(lambda word: _ESCAPE * (word[0] in keywords) + word[0], text), mode)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            node.id = node.id.removeprefix(_ESCAPE)
+    return tree
 
 
 def free_names(

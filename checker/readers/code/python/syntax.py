@@ -4,7 +4,7 @@ import ast
 import re
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.util import decode_source
@@ -108,12 +108,16 @@ def names_of(scope: ast.AST) -> Bindings:
         return Bindings(frozenset(bound_names(clause.target for clause in scope.generators)))
     assert isinstance(scope, (*FUNCTIONS, ast.ClassDef))
     body = scope.body if isinstance(scope.body, list) else [scope.body]
+    parameters = [] if isinstance(scope, ast.ClassDef) else ast.iter_child_nodes(scope.args)
+    return bindings_in(body, [node.arg for node in parameters if isinstance(node, ast.arg)])
+
+
+def bindings_in(body: Sequence[ast.AST], parameters: Iterable[str] = ()) -> Bindings:
     nodes = list(own_nodes(body))
     declarations = [node for node in nodes if isinstance(node, (ast.Global, ast.Nonlocal))]
     shared = frozenset(name for node in declarations for name in node.names)
-    parameters = [] if isinstance(scope, ast.ClassDef) else ast.iter_child_nodes(scope.args)
     return Bindings(
-        frozenset([*bound_names(body), *(node.arg for node in parameters if isinstance(node, ast.arg))]) - shared,
+        frozenset([*bound_names(body), *parameters]) - shared,
         frozenset(name for node in declarations if isinstance(node, ast.Global) for name in node.names),
         shared,
         any(isinstance(node, (ast.Yield, ast.YieldFrom)) for node in nodes),
