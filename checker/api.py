@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from checker.design.errors import SpecproofError
 from checker.design.findings import Check, Finding, Report
+from checker.design.proof import Proof
 from checker.project.check import check_in_context
 from checker.project.folder import find_project
 from checker.project.load import load_rules, open_project
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     import networkx
     import sympy
 
-__all__ = ["Check", "Finding", "Project", "Report", "SpecproofError", "load", "verify"]
+__all__ = ["Check", "Finding", "Project", "Proof", "Report", "SpecproofError", "load", "verify"]
 
 _Path: TypeAlias = str | os.PathLike[str]
 _Paths: TypeAlias = _Path | Sequence[_Path]
@@ -54,11 +55,22 @@ class Project:
         with open_project(self.root, self.allow_paths, self.effort) as context:
             return sympy_expression(find_subject(request, load_rules(context, self.rules), context))
 
+    def prove(self, constraint: sympy.Basic, *, when: sympy.Basic | None = None, source: str | None = None) -> Proof:
+        """Whether a SymPy relation between the bare numbers of names holds for every allowed input that meets `when`.
+
+        It is asked of the formulas, or of what the code in the file `source` computes.
+        """
+        from checker.derive.proving import prove_relation
+
+        with open_project(self.root, self.allow_paths) as context:
+            return prove_relation(constraint, when, source, load_rules(context, self.rules), context)
+
     def graph(self, design: str | None = None, *, cache: bool = True) -> networkx.DiGraph[str]:
         """One rule file's names and rules, with an edge from each name to all that reads it."""
         import networkx
 
         from checker.derive.runnable import sympy_constraints
+        from checker.derive.subject import model_for
         from checker.reports.graph.json import attributes, key
         from checker.reports.graph.view import only_view
 
@@ -68,9 +80,9 @@ class Project:
         graph.add_edges_from((key(view.rows[start]), key(view.rows[end])) for start, end in view.edges())
         with open_project(self.root, self.allow_paths, self.effort) as context:
             declarations = next(it for it in load_rules(context, self.rules) if it.path == view.design)
-            formulas, rules = sympy_constraints(declarations)
+            constraints = sympy_constraints(model_for(declarations, None, context))
         for row in view.rows:
-            graph.nodes[key(row)]["constraint"] = (rules if row.node.role == "rule" else formulas).get(row.node.name)
+            graph.nodes[key(row)]["constraint"] = constraints.get((row.node.role, row.node.name))
         return graph
 
 

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from typing import Any
 
+from checker.checks.rules.stating import RuleConstraints, name_constraint
 from checker.derive.simplify import Simplifier
 from checker.derive.solve import Solution
 from checker.derive.subject import Subject
-from checker.design.declarations import Design, RuleKind
+from checker.design.model import Model
+from checker.discontinuities.conversions import sort_if_any
 from checker.prover.portfolio import surely
 from checker.terms.definedness import defined
-from checker.terms.expr import TRUE, Expr, Op, any_of, negate
+from checker.terms.expr import Expr, Op, negate
+from checker.terms.facts import Sort
 from checker.terms.printing.python import python
 from checker.terms.walk import operands, postorder, rewrite, substitute
 
@@ -29,23 +32,22 @@ def sympy_expression(subject: Subject) -> Any:
     return to_sympy(Simplifier(subject.settings, subject.allowed, lambda _: False, amounts=False)(subject.value))
 
 
-def sympy_constraints(design: Design) -> tuple[dict[str, Any], dict[str, Any]]:
-    """Between bare numbers: each formula as an equation, and each `holds` rule as a condition."""
+def sympy_constraints(model: Model) -> dict[tuple[str, str], Any]:
+    """The constraint of each node of the graph that has one, by the node's role and name."""
     import sympy
 
     from checker.terms.sympy_form import to_sympy
 
-    formulas = {
-        name: sympy.Eq(sympy.Symbol(name), to_sympy(it.formula), evaluate=False)
-        for name, it in design.names.items()
-        if it.formula
-    }
-    rules = {
-        it.name: to_sympy(any_of(negate(it.when.expr if it.when else TRUE), it.condition.expr))
-        for it in design.rules
-        if it.condition and it.kind is RuleKind.HOLDS
-    }
-    return formulas, rules
+    design, rules = model.design, RuleConstraints(model)
+    truths = {name for name in design.names if (value := model.value(name)) and sort_if_any(value) is Sort.BOOL}
+    stated: dict[tuple[str, str], Expr | None] = {("rule", it.name): rules.condition(it) for it in design.rules}
+    stated |= {("assumption", it.text): it.expr for it in design.assumptions}
+    stated |= {(it.role, it.name): name_constraint(it) for it in design.names.values() if it.domain}
+    forms = {key: to_sympy(negate(negate(it)), truths) for key, it in stated.items() if it}
+    for name, it in design.names.items():
+        if it.formula:
+            forms[it.role, name] = sympy.Eq(sympy.Symbol(name), to_sympy(it.formula, truths), evaluate=False)
+    return forms
 
 
 def _without_idle_checks(subject: Subject) -> Expr:

@@ -57,22 +57,18 @@ class Subject:
 
     def resolve(self, expr: Expr) -> Expr:
         for name in references(expr):
-            _value_of(name, self.model, self.scope)
+            value_of(name, self.model, self.scope)
         return self.scope.resolve(expr) or expr
 
 
 def find_subject(question: Request, designs: Sequence[Design], context: RunContext) -> Subject:
-    source = question.source and posixpath.normpath(question.source.replace("\\", "/"))
+    source = question.source and plain_path(question.source)
     design, name = _choose_design(designs, question, source)
     settings, constants = parse_settings(question.settings, design)
-    # Code is slow to read, and a formula rests on it only through a quantity that has none.
-    needs_code = source or any(it.formula is None and it.role is not Role.INPUT for it in design.names.values())
-    model = load_model(
-        replace(design, names={**design.names, **constants}, code=design.code if needs_code else ()), context
-    )
-    readings = [it for it in model.readings if posixpath.normpath(it.entry.file) == source]
-    scope = _scope_of_code(model, name, readings) if source else model
-    value = _value_of(name, model, scope)
+    model = model_for(replace(design, names={**design.names, **constants}), source, context)
+    readings = readings_of(model, source)
+    scope = scope_of_code(model, [name], readings) if source else model
+    value = value_of(name, model, scope)
     applies = any_of(*(it.applies for it in readings)) if source else TRUE
     allowed = substitute(all_of(model.allowed, applies), settings)
     if allowed is not TRUE and is_unsat(allowed):
@@ -83,6 +79,20 @@ def find_subject(question: Request, designs: Sequence[Design], context: RunConte
     claims = {wanted: claim for wanted, claim in taken if givers[wanted] == 1}
     when = any_of(*(it.entry.applies for it in readings)) if source else TRUE
     return Subject(name, model, scope, value, settings, constants, claims, allowed, source, when)
+
+
+def plain_path(file: str) -> str:
+    return posixpath.normpath(file.replace("\\", "/"))
+
+
+def model_for(design: Design, source: str | None, context: RunContext) -> Model:
+    """Code is slow to read, and a formula rests on it only through a quantity that has none."""
+    needs_code = source or any(it.formula is None and it.role is not Role.INPUT for it in design.names.values())
+    return load_model(design if needs_code else replace(design, code=()), context)
+
+
+def readings_of(model: Model, source: str | None) -> list[Reading]:
+    return [it for it in model.readings if plain_path(it.entry.file) == source]
 
 
 def _choose_design(designs: Sequence[Design], question: Request, source: str | None) -> tuple[Design, str]:
@@ -109,13 +119,13 @@ def _choose_design(designs: Sequence[Design], question: Request, source: str | N
     return found[0][0], found[0][1].name
 
 
-def _scope_of_code(model: Model, name: str, readings: Sequence[Reading]) -> Valuation:
+def scope_of_code(model: Model, names: Sequence[str], readings: Sequence[Reading]) -> Valuation:
     """Where a file has several entries, each fills in the inputs for which the earlier ones give no value."""
     given = {it for reading in readings for it in reading.entry.gives}
-    if given.isdisjoint([name, *model.graph.rests_on(name)]):
-        file = readings[0].entry.file
+    if given.isdisjoint(it for name in names for it in (name, *model.graph.rests_on(name))):
+        file, wanted = readings[0].entry.file, ", ".join(names)
         raise SpecproofError(
-            f"{file} gives neither {name} nor anything that it rests on, only {', '.join(sorted(given))}"
+            f"{file} gives neither {wanted} nor anything that it rests on, only {', '.join(sorted(given))}"
         )
     values: dict[str, Expr | None] = {}
     for reading in readings:
@@ -125,12 +135,12 @@ def _scope_of_code(model: Model, name: str, readings: Sequence[Reading]) -> Valu
     return Valuation(model, {**values, **{it: None for reading in readings for it in reading.unread}})
 
 
-def _value_of(name: str, model: Model, scope: Valuation) -> Expr:
+def value_of(name: str, model: Model, scope: Valuation, aim: str = "derive") -> Expr:
     if (value := scope.value(name)) is not None:
         return value
     culprit = next(it for it in [*model.graph.rests_on(name), name] if scope.value(it) is None)
     which = "it" if culprit == name else f"it rests on {culprit}, which"
-    raise SpecproofError(f"cannot derive {name}: {which} {_why_no_value(model, culprit)}")
+    raise SpecproofError(f"cannot {aim} {name}: {which} {_why_no_value(model, culprit)}")
 
 
 def _why_no_value(model: Model, name: str) -> str:

@@ -138,7 +138,10 @@ class Check:
 
 @dataclass(frozen=True)
 class GraphNode:
-    """A name or rule in one design's dependency graph. `role` is "input", "constant", "quantity" or "rule"."""
+    """A node of one design's dependency graph. `role` is "input", "constant", "quantity", "assumption" or "rule".
+
+    `constraint` says in the notation of formulas what the node asks of the names.
+    """
 
     name: str
     role: str
@@ -146,6 +149,11 @@ class GraphNode:
     needs: tuple[str, ...] = ()
     formula: str = ""
     unit: str = ""
+    constraint: str = ""
+
+    @property
+    def is_name(self) -> bool:
+        return self.role not in ("assumption", "rule")
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ from checker.discontinuities.branches import Branch, Branches
 from checker.discontinuities.limits import limit
 from checker.discontinuities.neighbours import conjuncts, period
 from checker.discontinuities.rounding import is_rounding
-from checker.prover.pairs import primed
+from checker.prover.pairs import PRIME, primed
 from checker.prover.portfolio import find, is_unsat, prove
 from checker.prover.search import Effort
 from checker.prover.verdict import UNKNOWN, Outcome
@@ -30,8 +30,9 @@ from checker.terms.conditions import is_met, plainly_equal
 from checker.terms.definedness import defined
 from checker.terms.domain import Domain, Number, Point
 from checker.terms.evaluate import evaluate
-from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, ite, literal, negate
+from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, index, ite, literal, negate
 from checker.terms.facts import inputs_of
+from checker.terms.printing.text import show
 from checker.terms.walk import rewrite, substitute, written_inputs
 
 _EPSILON = Fraction(1, 10**12)
@@ -69,6 +70,20 @@ class Crossing(ABC):
 
     @abstractmethod
     def next_point(self, point: Point) -> Point: ...
+
+    @property
+    def pairing(self) -> Expr:
+        """The exact condition that the input and its primed copy are such a pair. A limit has no second point."""
+        return self.inside
+
+    @property
+    @abstractmethod
+    def words(self) -> str:
+        """The pairing in short, for a reader."""
+
+    def with_second_symbol(self, expr: Expr) -> Expr:
+        """The expression with the input's primed copy for the upper point."""
+        return expr
 
     def prove(self, claim: Expr, region: Expr, effort: Effort = Effort.FULL) -> Outcome:
         """Decide the claim for the pairs of neighbours in the region."""
@@ -112,6 +127,19 @@ class Neighbours(Crossing):
         self._moved: dict[Expr, Expr] = {}
         self._early: dict[Expr, Expr] = {}
         self._late: dict[Expr, Expr] = {}
+
+    @property
+    def pairing(self) -> Expr:
+        return all_of(self.inside, apply(Op.EQ, primed(self.along), self._later))
+
+    @property
+    def words(self) -> str:
+        is_step = self._later.op is Op.ADD
+        return f"{self.name}{PRIME} == " + (show(self._later) if is_step else f"next({self.name})")
+
+    def with_second_symbol(self, expr: Expr) -> Expr:
+        second = primed(self.along)
+        return rewrite(expr, lambda node: second if node is self._later else None)
 
     def at_lower(self, condition: Expr) -> Expr:
         return condition
@@ -167,6 +195,18 @@ class Leap(Neighbours):
         beyond = all_of(step.inside, apply(Op.LT, near, self._far), negate(step.at_upper(allowed)))
         self.inside = all_of(beyond, *map(self._skips_none_at, between))
 
+    @property
+    def pairing(self) -> Expr:
+        domain = self.along.data.domain
+        if domain.values is not None:
+            return all_of(self.inside, *(self._skips_none_at(literal(value)) for value in domain))
+        steps = index("steps")
+        is_allowed = ite(
+            substitute(self._allowed, {self.name: self.along + steps * domain.step}), *map(literal, (1, 0))
+        )
+        skipped = apply(Op.SUM, is_allowed, steps, 1, (self._far - self.along) / domain.step - 1)
+        return all_of(self.inside, apply(Op.EQ, skipped, 0))
+
     def _skips_none_at(self, value: Expr) -> Expr:
         is_between = all_of(apply(Op.LT, self.along, value), apply(Op.LT, value, self._far))
         return negate(all_of(is_between, substitute(self._allowed, {self.name: value})))
@@ -203,6 +243,10 @@ class OneSidedLimit(Crossing):
         self.epsilon = epsilon
         self._limits: dict[Expr, Expr] = {}
         self._beside: dict[Expr, Expr] = {}
+
+    @property
+    def words(self) -> str:
+        return f"{self.name}{PRIME} → {self.name}"
 
     def closer(self) -> OneSidedLimit:
         """The limit from the same side, with a much smaller epsilon."""

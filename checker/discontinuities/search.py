@@ -26,7 +26,7 @@ from checker.terms.conditions import is_met, met_at
 from checker.terms.definedness import defined
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
-from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, literal, negate
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, literal, negate
 from checker.terms.facts import Sort, sort_of
 from checker.terms.interval import Interval
 from checker.terms.values import Evaluated
@@ -113,8 +113,13 @@ class JumpSearch:
     def __init__(self, crossings: Crossings, value: Expr, region: Region, threshold: Threshold = ANY_SIZE) -> None:
         self._crossings = crossings
         self._value = value
-        self._region = region
+        self.region = region
         self._threshold = threshold
+
+    def is_jump(self, crossing: Crossing) -> Expr:
+        """The condition that `along` searches the region for, one way of flipping and one direction at a time."""
+        ways = _ways(crossing, self._crossings.branches.of(self._value))
+        return all_of(any_of(*ways), jumps(self._value, crossing, self._threshold)) if ways else FALSE
 
     def along(self, name: str, branches: Iterable[Branch] | None = None) -> JumpOutcome:
         """A jump along the input at which one of the branches flips: by default, any of the value's."""
@@ -148,10 +153,10 @@ class JumpSearch:
         return near if near.jump else found
 
     def _across(self, crossing: Crossing, suspects: list[Branch], also: Expr = TRUE) -> JumpOutcome:
-        ways = [way for branch in suspects for way in (crossing.ways(branch) if branch.stands_alone else (TRUE,))]
+        ways = _ways(crossing, suspects)
         if not ways:
             return JumpOutcome(PROVED)
-        region = self._region(crossing)
+        region = self.region(crossing)
         faults = [all_of(each, also) for each in _jumps_by_direction(self._value, crossing, self._threshold)]
 
         def each_way() -> Iterator[JumpOutcome]:
@@ -181,6 +186,10 @@ class JumpSearch:
                 witness = prove(negate(shows), all_of(*bounds), Effort.HUNT).witness
                 return below if witness is None else complete(self._crossings.model, witness, shows)
         return point
+
+
+def _ways(crossing: Crossing, branches: list[Branch]) -> list[Expr]:
+    return [way for branch in branches for way in (crossing.ways(branch) if branch.stands_alone else (TRUE,))]
 
 
 def first_jump(attempts: Iterable[JumpOutcome]) -> JumpOutcome:

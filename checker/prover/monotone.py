@@ -27,6 +27,11 @@ from checker.terms.walk import postorder, substitute
 Direction = int | None
 
 
+def keeps_direction(value: Expr, along: Expr, later: Expr, rising: bool) -> Expr:
+    """The claim that the value has not fallen, or not risen, where the input `along` is `later`."""
+    return apply(Op.LE if rising else Op.GE, value, substitute(value, {along.data.name: later}))
+
+
 def prove_monotone(value: Expr, along: Expr, rising: bool, given: Expr = TRUE) -> Outcome:
     """Decide it for pairs of points that both meet `given`. A witness has the input and its primed copy."""
     name, domain = along.data
@@ -39,9 +44,8 @@ def prove_monotone(value: Expr, along: Expr, rising: bool, given: Expr = TRUE) -
         is_unbroken = False
 
     def compare_with(later: Expr, placed: Expr) -> Outcome:
-        there = substitute(apply(Op.AND, given, value), {name: later})
-        claim = apply(Op.LE if rising else Op.GE, value, there.args[1])
-        return portfolio.prove(claim, all_of(placed, given, there.args[0]))
+        claim = keeps_direction(value, along, later, rising)
+        return portfolio.prove(claim, all_of(placed, given, substitute(given, {name: later})))
 
     other = primed(along)
     if domain.is_range and not domain.is_real:

@@ -3,17 +3,17 @@
 from checker.terms.domain import Point
 from checker.terms.expr import Expr, variable
 
-_PRIME = "'"
+PRIME = "'"
 
 
 def primed(input_expr: Expr) -> Expr:
-    return variable(input_expr.data.name + _PRIME, input_expr.data.domain)
+    return variable(input_expr.data.name + PRIME, input_expr.data.domain)
 
 
 def split_witness(point: Point) -> tuple[Point, Point]:
     """The two points, the lower one first."""
-    first = {name: value for name, value in point.items() if not name.endswith(_PRIME)}
-    second = first | {name.removesuffix(_PRIME): value for name, value in point.items() if name.endswith(_PRIME)}
+    first = {name: value for name, value in point.items() if not name.endswith(PRIME)}
+    second = first | {name.removesuffix(PRIME): value for name, value in point.items() if name.endswith(PRIME)}
     for name, value in first.items():
         other = second[name]
         if not isinstance(value, str) and not isinstance(other, str) and other < value:

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
+from checker.checks.rules.constraints import moving_together, two_points
 from checker.checks.rules.continuity import check_continuous, check_declared_jump, check_smooth, neighbours
 from checker.checks.rules.holds import check_holds
 from checker.checks.rules.question import Answer, Question, nothing_to_check
-from checker.checks.rules.two_points import check_independent, check_monotone, two_points
-from checker.design.declarations import Rule, RuleKind
+from checker.checks.rules.two_points import check_independent, check_monotone
+from checker.design.declarations import RuleKind
 from checker.prover.portfolio import find, prove, surely
 from checker.prover.verdict import PROVED, UNKNOWN, weakest
 from checker.terms.conditions import is_met, plainly_equal
@@ -64,12 +65,6 @@ def _declared_jump(question: Question, proved: Question | None) -> Answer:
     return answer
 
 
-def _moving_together(rule: Rule) -> list[tuple[str, ...]]:
-    """Each input by itself. A value that is independent of several must also bear their moving at once."""
-    together = [rule.along] if rule.kind is RuleKind.INDEPENDENT_OF and len(rule.along) > 1 else []
-    return [*((name,) for name in rule.along), *together]
-
-
 def _ask(question: Question, proved: Question | None) -> Answer:
     rule = question.rule
     somewhere = find(all_of(is_met(question.given), defined(question.value), defined(question.condition)))
@@ -83,7 +78,7 @@ def _ask(question: Question, proved: Question | None) -> Answer:
         answer = Answer(PROVED) if is_known else check_holds(question)
         return Answer(UNKNOWN) if answer.outcome.proved and not somewhere.refuted else answer
     kind, outcomes = _ALONG[rule.kind], []
-    for names in _moving_together(rule):
+    for names in moving_together(rule):
         points = find(kind.points(question, *names))
         if points.proved:
             continue

@@ -1,13 +1,13 @@
 """Check `continuous_in`, `smooth_in` and `jumps_at`, the rules that compare neighbouring points."""
 
 from checker.checks.jumps import explanation
-from checker.checks.jumps.exemptions import deciding, exemptions, quantities_of
+from checker.checks.rules.constraints import declared_jumps, smooth, undeclared_jumps
 from checker.checks.rules.question import Answer, Counterexample, Question, nothing_to_check
 from checker.design.declarations import RuleKind
-from checker.design.tolerance import agree, applies_to
+from checker.design.tolerance import applies_to
 from checker.design.witness import complete
 from checker.discontinuities.crossings import Crossing
-from checker.discontinuities.search import JumpSearch, Region, Threshold, first_jump, is_certain
+from checker.discontinuities.search import first_jump, is_certain
 from checker.discontinuities.wording import by, change, span
 from checker.prover.verdict import PROVED, Outcome, Verdict, weakest
 from checker.terms.conditions import is_met
@@ -31,24 +31,9 @@ def _applies(question: Question, crossing: Crossing) -> Expr:
     return all_of(crossing.inside, crossing.at_both(all_of(is_met(question.given), defined(question.value))))
 
 
-def _undeclared(question: Question) -> Region:
-    declared = list(exemptions(question.crossings, question.scope, RuleKind.JUMPS_AT))
-    names = quantities_of(question.model, question.rule)
-    branches = deciding(question.crossings, question.value) if declared else []
-
-    def region(crossing: Crossing) -> Expr:
-        intended = any_of(*(each.covers(crossing, names, branches) for each in declared))
-        return all_of(crossing.at_both(question.given), negate(intended))
-
-    return region
-
-
 def check_continuous(question: Question, name: str) -> Answer:
     model, subject = question.model, question.subject
-    threshold = Threshold(question.rule.within, subject)
-    found = JumpSearch(question.crossings, question.value, _undeclared(question), threshold).prove_continuous(
-        name, question.given
-    )
+    found = undeclared_jumps(question).prove_continuous(name, question.given)
     if (jump := found.jump) is None:
         return Answer(found.outcome)
     failure = Counterexample(
@@ -74,11 +59,11 @@ def check_smooth(question: Question, name: str) -> Answer:
 
 def _check_step(question: Question, step: Crossing) -> Answer:
     model, value, subject, name = question.model, question.value, question.subject, step.name
-    region = _undeclared(question)(step)
-    outcome = step.prove(agree(value, step.at_upper(value), question.rule.within, subject), region)
+    constraint = smooth(question, step)
+    outcome = constraint.prove()
     if outcome.witness is None:
         return Answer(outcome)
-    pair = complete(model, outcome.witness, value, region, step.inside, step.along)
+    pair = complete(model, outcome.witness, value, constraint.premise, step.inside, step.along)
     point, following = step.this_point(pair), step.next_point(pair)
     before, after = value_at(value, point), value_at(value, following)
     failure = Counterexample(
@@ -104,11 +89,7 @@ def _allowance(question: Question) -> str:
 def check_declared_jump(question: Question) -> Answer:
     """The rule claims that a jump exists, so finding one proves it, and proving that there is none refutes it."""
     crossings, boundary = question.crossings, question.condition
-
-    def region(crossing: Crossing) -> Expr:
-        return all_of(crossing.changes(boundary), crossing.at_both(question.given))
-
-    search = JumpSearch(crossings, question.value, region)
+    search = declared_jumps(question)
     across = crossings.across(boundary)
     found = first_jump(search.along(name) for name in dict.fromkeys(crossing.name for crossing in across))
     if found.jump:

@@ -1,10 +1,10 @@
 """`holds`: a condition is true for every allowed input."""
 
+from checker.checks.rules.constraints import holds
 from checker.checks.rules.question import Answer, Counterexample, Question
 from checker.design.model import Model
 from checker.design.witness import complete, format_value
 from checker.notation.units import base_unit
-from checker.prover.portfolio import prove
 from checker.terms.conditions import met_at
 from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
@@ -16,7 +16,7 @@ from checker.terms.walk import postorder
 
 def check_holds(question: Question) -> Answer:
     condition = question.condition
-    outcome = prove(condition, question.given)
+    outcome = holds(question).prove(question.given)
     if outcome.witness is None:
         return Answer(outcome)
     point = complete(question.model, outcome.witness, condition, question.given)

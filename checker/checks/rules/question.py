@@ -5,13 +5,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from checker.design.claims import Reading
-from checker.design.declarations import Name, Role, Rule
+from checker.design.declarations import Name, Role, Rule, RuleKind
 from checker.design.findings import Side
 from checker.design.model import Model, Valuation
+from checker.discontinuities.conversions import as_number
 from checker.discontinuities.crossings import Crossings
 from checker.prover.verdict import UNKNOWN, Outcome
 from checker.terms.domain import Point
-from checker.terms.expr import TRUE, Expr, Op, all_of
+from checker.terms.expr import TRUE, Expr, Op, all_of, ref
+
+ABOUT_BRANCHES = (RuleKind.CONTINUOUS_IN, RuleKind.SMOOTH_IN, RuleKind.JUMPS_AT)
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,23 @@ class Answer:
     outcome: Outcome
     failure: Counterexample | None = None
     vacuous: str = ""
+
+
+def question_of(
+    rule: Rule, crossings: Crossings, scope: Valuation, reading: Reading | None = None, easier: Valuation | None = None
+) -> Question | None:
+    """None if a name in the rule has no value. `easier` has the scope's values in a form that is easier to prove."""
+    model = crossings.model
+    subject = subject_of(model, rule)
+    of = ref(subject.name) if subject is model.design.names.get(subject.name) else rule.of
+    written = (of or TRUE, rule.condition.expr if rule.condition else TRUE, rule.when.expr if rule.when else TRUE)
+    value, condition, when = map((easier or scope).resolve, written)
+    if not (value and condition and when) or rule.name in model.design.ill_typed_rules:
+        return None
+    if rule.kind in ABOUT_BRANCHES:
+        value = as_number(value)
+        crossings = crossings.under(all_of(reading.applies if reading else TRUE, when))
+    return Question(crossings, rule, scope, reading, when, value, condition)
 
 
 def nothing_to_check(why: str) -> Answer:

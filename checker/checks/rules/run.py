@@ -8,23 +8,20 @@ from checker.checks.evidence import side, undecided
 from checker.checks.rules.ask import NO_INPUT, ask
 from checker.checks.rules.contradiction import contradictions
 from checker.checks.rules.in_floats import broken_by_rounding, rounded_values
-from checker.checks.rules.question import Answer, Question, subject_of
+from checker.checks.rules.question import ABOUT_BRANCHES, Answer, Question, question_of
 from checker.checks.rules.violation import violation
 from checker.checks.structure.free_quantities import without_source
 from checker.design.claims import Reading
-from checker.design.declarations import Rule, RuleKind
+from checker.design.declarations import Rule
 from checker.design.findings import Check, Finding, Kind, Report, Severity, Side
 from checker.design.graph import RuleKey
 from checker.design.model import Model
-from checker.discontinuities.conversions import as_number
 from checker.discontinuities.crossings import Crossings
 from checker.prover.portfolio import is_unsat
 from checker.prover.verdict import UNKNOWN, Outcome, Verdict
 from checker.terms.conditions import is_met
-from checker.terms.expr import TRUE, all_of, ref
+from checker.terms.expr import TRUE, all_of
 from checker.terms.location import Location
-
-_ABOUT_BRANCHES = (RuleKind.CONTINUOUS_IN, RuleKind.SMOOTH_IN, RuleKind.JUMPS_AT)
 
 
 @dataclass(frozen=True)
@@ -93,19 +90,9 @@ class _Checker:
         reading = None if place is None else model.readings[place]
         scope = model if place is None else self._scope(place, False)
         # What is proved equal to a formula is easier as that formula, unless its own branches are in question.
-        easier = scope if place is None or rule.kind in _ABOUT_BRANCHES else self._scope(place, True)
-        subject = subject_of(model, rule)
-        of = ref(subject.name) if subject is model.design.names.get(subject.name) else rule.of
-        written = (of or TRUE, rule.condition.expr if rule.condition else TRUE, rule.when.expr if rule.when else TRUE)
-        value, condition, when = map(easier.resolve, written)
-        if not (value and condition and when) or rule.name in model.design.ill_typed_rules:
-            return _Result(reading, None, Answer(UNKNOWN))
-        crossings = self._crossings
-        if rule.kind in _ABOUT_BRANCHES:
-            value = as_number(value)
-            crossings = crossings.under(all_of(reading.applies if reading else TRUE, when))
-        question = Question(crossings, rule, scope, reading, when, value, condition)
-        return _Result(reading, question, ask(question, proved))
+        easier = scope if place is None or rule.kind in ABOUT_BRANCHES else self._scope(place, True)
+        question = question_of(rule, self._crossings, scope, reading, easier)
+        return _Result(reading, question, ask(question, proved) if question else Answer(UNKNOWN))
 
 
 def _rows(model: Model, rule: Rule, results: list[_Result]) -> Iterator[Check]:

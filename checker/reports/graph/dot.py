@@ -3,7 +3,7 @@
 from checker.reports.graph.view import COLOURS, GraphView, label
 from checker.reports.harmless import harmless
 
-_SHAPES = {"input": "ellipse", "constant": "note", "quantity": "box", "rule": "hexagon"}
+_SHAPES = {"input": "ellipse", "constant": "note", "quantity": "box", "assumption": "parallelogram", "rule": "hexagon"}
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 

@@ -20,7 +20,7 @@ def render(views: list[GraphView]) -> str:
 
 def key(row: CoverageRow) -> str:
     """A node's unique id. The name alone will not do, since a rule may have the name of a quantity."""
-    return f"rule:{row.node.name}" if row.node.role == "rule" else row.node.name
+    return row.node.name if row.node.is_name else f"{row.node.role}:{row.node.name}"
 
 
 def attributes(row: CoverageRow) -> dict[str, Any]:
@@ -32,6 +32,7 @@ def attributes(row: CoverageRow) -> dict[str, Any]:
         **node.at._asdict(),
         "formula": node.formula,
         "unit": node.unit,
+        "constraint": node.constraint,
         "verdict": str(row.state),
         "sources": [{**check.at._asdict(), "verdict": str(check.verdict)} for check in checks],
     }

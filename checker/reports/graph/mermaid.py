@@ -5,7 +5,7 @@ import re
 from checker.reports.graph.view import COLOURS, GraphView, label
 from checker.reports.harmless import harmless
 
-_SHAPES = {"input": "([{}])", "constant": "({})", "quantity": "[{}]", "rule": "{{{{{}}}}}"}
+_SHAPES = {"input": "([{}])", "constant": "({})", "quantity": "[{}]", "assumption": "[/{}/]", "rule": "{{{{{}}}}}"}
 
 
 def render(views: list[GraphView]) -> str:

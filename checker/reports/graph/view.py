@@ -30,7 +30,7 @@ class GraphView(NamedTuple):
 
     def edges(self) -> Iterator[tuple[int, int]]:
         """Pairs of row numbers, from each name to each row that reads it."""
-        places = {row.node.name: place for place, row in enumerate(self.rows) if row.node.role != "rule"}
+        places = {row.node.name: place for place, row in enumerate(self.rows) if row.node.is_name}
         for place, row in enumerate(self.rows):
             yield from ((places[name], place) for name in row.node.needs if name in places)
 
@@ -85,5 +85,5 @@ def _reached(rows: list[CoverageRow], start: str) -> list[CoverageRow]:
     while pending:
         if (place := pending.pop()) not in found:
             found.add(place)
-            pending += [] if rows[place].node.role == "rule" else readers.get(rows[place].node.name, [])
+            pending += readers.get(rows[place].node.name, []) if rows[place].node.is_name else []
     return [rows[place] for place in sorted(found)]

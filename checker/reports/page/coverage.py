@@ -58,6 +58,9 @@ def coverage(outline: Outline, report: Report) -> Coverage:
     faults = _faults(outline.design, report)
     rows = []
     for node in outline.nodes:
+        if node.role == "assumption":
+            rows.append(CoverageRow(node, GIVEN, {}, []))
+            continue
         own = [check for check in checks[node.name] if check.design == outline.design or check.against == node.at.path]
         rows.append(
             CoverageRow(node, _state(node, own, faults), _cells(own), [] if node.role == "rule" else rules[node.name])

@@ -91,7 +91,7 @@ def _most_telling(rows: list[CoverageRow]) -> list[CoverageRow]:
 
 def _connect(rows: list[CoverageRow]) -> list[Box]:
     boxes = [Box(row) for row in rows]
-    named = {box.row.node.name: box for box in boxes if box.row.node.role != "rule"}
+    named = {box.row.node.name: box for box in boxes if box.row.node.is_name}
     for box in boxes:
         box.needs = [named[name] for name in box.row.node.needs if name in named]
         for source in box.needs:
