@@ -35,7 +35,8 @@ def files_read(context: RunContext) -> str:
 
 
 def text_digest(context: RunContext, path: str) -> str:
-    return _digest(context.answer(("read", path)))
+    content = context.answer(("read", path))
+    return hashlib.sha256(content).hexdigest()[:32] if isinstance(content, bytes) else _digest(content)
 
 
 def _digest(value: object) -> str:

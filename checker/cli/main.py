@@ -17,6 +17,7 @@ from checker.terms.budgets import scaled_budgets
 
 COMMANDS = {
     "check": "check that the rules, code, documents and issues agree",
+    "scan": "look for stale figures in all documents, comments and documented defaults",
     "derive": "show the steps from the inputs to a closed form of one name",
     "graph": "print the dependency graph, with its sources and verdicts",
     "diff": "prove that the code's values are unchanged since a git revision",

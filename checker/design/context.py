@@ -26,7 +26,7 @@ from checker.design.file_queries import FileQuery as FileQuery
 from checker.design.file_system import FileSystem
 from checker.terms.budgets import scaled_budgets
 from checker.terms.location import Location
-from checker.terms.memo import memo_scope
+from checker.terms.memo import memo_scope, release_memos
 
 _Result = TypeVar("_Result")
 _Arguments = TypeVarTuple("_Arguments")
@@ -137,6 +137,16 @@ class RunContext:
         """A view of the same run, whose record of queries starts empty."""
         fork = copy(self)
         fork.asked = set()
+        return fork
+
+    def afresh(self) -> Self:
+        """A fork that lets go of all that was computed so far, so that a run over many files stays small.
+
+        It empties the memo tables too, so the caller must hold no term of the normal form.
+        """
+        release_memos()
+        fork = self.fork()
+        fork._computed = {}
         return fork
 
     def answer(self, query: FileQuery) -> Any:

@@ -35,6 +35,8 @@ class Glob:
         return any(position < len(self._parts) for position in self._positions_of(folder))
 
     def _positions_of(self, folder: str) -> set[int]:
+        if not folder and self.start:
+            return set()
         if folder not in self._positions:
             parent, _, name = folder.rpartition("/")
             open_ = (it for it in self._positions_of(parent) if it < len(self._parts))

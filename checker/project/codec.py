@@ -10,6 +10,7 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any
 
+from checker.checks.scan.result import FileScan
 from checker.design.findings import (
     Assumption,
     Check,
@@ -26,6 +27,7 @@ from checker.design.findings import (
 )
 from checker.prover.verdict import Outcome, Verdict
 from checker.readers.code.catalogue import Listed
+from checker.readers.constants.values import Holder, NamedValue, StatedValue
 from checker.terms.location import Location, Span
 
 _PLAIN = (
@@ -33,8 +35,12 @@ _PLAIN = (
     Check,
     Curve,
     Finding,
+    FileScan,
     Fix,
     Fraction,
+    Holder,
+    NamedValue,
+    StatedValue,
     Kind,
     Listed,
     Location,

@@ -37,6 +37,11 @@ def after_each_run(release: Callable[[], object]) -> None:
     _releases.append(release)
 
 
+def release_memos() -> None:
+    for release in _releases:
+        release()
+
+
 @contextmanager
 def memo_scope() -> Iterator[None]:
     """Runs that overlap, as in two threads, share the tables. The last one to end empties them."""
@@ -49,5 +54,4 @@ def memo_scope() -> Iterator[None]:
         with _lock:
             _open_scopes -= 1
             if not _open_scopes:
-                for release in _releases:
-                    release()
+                release_memos()

@@ -11,8 +11,9 @@ from itertools import pairwise
 
 from checker.checks.documents.examples import Examples, OutOfRange
 from checker.checks.documents.judgement import FaultKind, Judgement
-from checker.checks.documents.numbers import ROUGHLY, has_open_division, over_bare_numbers, units_in, with_bare_limits
+from checker.checks.documents.numbers import has_open_division, over_bare_numbers, units_in, with_bare_limits
 from checker.checks.documents.target import Target
+from checker.design.edits import ROUGHLY
 from checker.design.model import Valuation
 from checker.prover.portfolio import is_unsat, prove
 from checker.prover.verdict import Outcome, Verdict

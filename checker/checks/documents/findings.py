@@ -6,11 +6,12 @@ from fractions import Fraction
 
 from checker.checks.documents.fixes import fix_of_figure, fix_of_sum, ratio
 from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
-from checker.checks.documents.numbers import ROUGHLY, exact_value, has_open_division, units_in, without_units
+from checker.checks.documents.numbers import exact_value, has_open_division, units_in, without_units
 from checker.checks.documents.target import lone_name
 from checker.checks.evidence import side, undecided
 from checker.checks.mismatch import Source, mismatch
 from checker.design.declarations import Name
+from checker.design.edits import ROUGHLY
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
 from checker.design.witness import complete, format_value

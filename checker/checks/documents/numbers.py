@@ -12,6 +12,7 @@ from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
+from checker.design.edits import ROUGHLY
 from checker.notation.numerals import last_place
 from checker.notation.units import binary_twin
 from checker.terms.domain import Number, tidy
@@ -21,7 +22,6 @@ from checker.terms.interval import Interval
 from checker.terms.unit import Unit
 from checker.terms.walk import postorder, references, rewrite
 
-ROUGHLY = Fraction(5, 100)
 FROM_OPERANDS = Fraction(2, 100)  # how far the rounding of its operands may move a result
 _MAX_UNITS = 3
 

@@ -9,7 +9,8 @@ from checker.design.declarations import CodeEntry, Design, DocumentEntry
 from checker.design.errors import InvalidProject, Problem
 from checker.readers.code.frontend import is_source_code
 from checker.readers.issues import Issue, expected_lines, read_issue
-from checker.readers.prose.formats.read import DOCUMENT_SUFFIXES, blocks_of
+from checker.readers.prose.formats import DOCUMENT_SUFFIXES
+from checker.readers.prose.formats.read import blocks_of
 from checker.readers.prose.formats.source_code import with_named_results
 from checker.readers.prose.read import read_statements
 from checker.readers.prose.scanning.names import DocumentNames

@@ -11,9 +11,6 @@ from checker.readers.prose.formats.markdown import markdown_blocks
 from checker.readers.prose.formats.notebook import notebook_blocks
 from checker.readers.prose.formats.source_code import comment_blocks
 
-# Of the files that are read with no rule file. A rule file can list any other text file too.
-DOCUMENT_SUFFIXES = (".md", ".markdown", ".rst", ".ipynb")
-
 
 def blocks_of(context: RunContext, path: str) -> Sequence[Block]:
     """The blocks of a document. All callers share them, so none may change them."""

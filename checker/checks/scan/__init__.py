@@ -1,0 +1,1 @@
+"""The checks of `specproof scan`, which need no rule file."""
