@@ -10,3 +10,16 @@
   require_serial: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
+- id: specproof-scan
+  name: specproof scan
+  description: Look for stale figures in documents, comments and documented defaults.
+  language: python
+  entry: specproof scan --skip-untracked
+  # A table's row is compared with the defaults in all files, and the cache skips those that did not change.
+  always_run: true
+  pass_filenames: false
+  require_serial: true
+  # Most of its findings are warnings, and pre-commit would hide the output of a hook that passes.
+  verbose: true
+  stages: [pre-commit, pre-merge-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0

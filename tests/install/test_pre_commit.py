@@ -47,6 +47,15 @@ def test_a_team_uses_the_hook(project, repository, hooked):
         assert not accepted and "models/tiling.py" in said
         git(".", "restore", "--source=HEAD", "--staged", "--worktree", "models")
 
+    hook = "{id: specproof-scan, args: [--fix, --unsafe-fixes]}"
+    project.write(
+        {".pre-commit-config.yaml": f"repos: [{{repo: '{repository.as_uri()}', rev: v0.1.0, hooks: [{hook}]}}]"}
+    )
+    git(project.write({"notes.md": "12 × 4 = 50\n", "pool.py": "POOL = 96 * 1024  # 64 KB\n"}).root, "add", ".")
+    assert not commit()[0] and Path("notes.md").read_text("utf-8") == "12 × 4 = 48\n"
+    accepted, said = commit("--all")
+    assert accepted and "`POOL`" in said
+
 
 def test_this_repository_uses_the_hook(project, hooked):
     hooked((CHECKOUT / ".pre-commit-config.yaml").read_text())
