@@ -125,7 +125,7 @@ def finished(report: Report, context: RunContext, design: Design | None = None) 
         return replace(finding, sides=tuple(map(with_source, finding.sides)), units=units, design=path, fix=fix)
 
     checks = [replace(check, design=path) for check in report.checks]
-    return Report(list(map(filled, report.findings)), checks, report.outlines)
+    return replace(report, findings=list(map(filled, report.findings)), checks=checks)
 
 
 @contextmanager

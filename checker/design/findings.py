@@ -10,6 +10,8 @@ from checker.prover.verdict import Verdict
 from checker.terms.domain import Number, Point
 from checker.terms.location import Location, Span
 
+DEFINITION = "definition"  # what a document is checked against where it defines a name itself
+
 
 class Kind(StrEnum):
     MISMATCH = "mismatch"
@@ -113,6 +115,11 @@ class Finding:
     def locations(self) -> list[Location]:
         return list(dict.fromkeys(side.at for side in self.sides))
 
+    @property
+    def is_own(self) -> bool:
+        """Whether it is about a document that disagrees with its own definitions."""
+        return any(side.label == DEFINITION for side in self.sides)
+
 
 @dataclass(frozen=True, order=True)
 class Assumption:
@@ -134,6 +141,19 @@ class Check:
     points: int = 0
     design: str = ""
     assumes: tuple[Assumption, ...] = ()
+
+    @property
+    def is_own(self) -> bool:
+        return self.against == DEFINITION
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A statement in a document that holds a declared name, and that has neither a row nor a finding."""
+
+    at: Location
+    text: str
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -170,6 +190,7 @@ class Report:
     findings: list[Finding] = field(default_factory=list)
     checks: list[Check] = field(default_factory=list)
     outlines: list[Outline] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
 
     @property
     def summary(self) -> dict[str, int]:
@@ -187,3 +208,4 @@ class Report:
         self.findings += other.findings
         self.checks += other.checks
         self.outlines += other.outlines
+        self.skipped += other.skipped

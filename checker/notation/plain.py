@@ -138,6 +138,7 @@ _LATEX_STEPS: list[tuple[str, Callable[[re.Match[str]], str]]] = [
     (r"\\([A-Za-z]+|[^A-Za-z])", lambda match: COMMANDS.get(match[1], match[0])),
     *[(rf"\\(?:{STYLES})(?: ?\{{([^{{}}]{{0,200}})\}}| ([A-Za-z]))", _styled)] * _MAX_NESTED_STYLES,
     (rf"\\({ACCENTS})[ {{]{EDGE}?(\w+){EDGE}?\}}?", _becomes(rf"{EDGE}\1_\2{EDGE}")),
+    (r"_\{\w*(?:\{\w+\}\w*){1,4}\}", lambda match: f"_{{{re.sub('[{}]', '', match[0][1:])}}}"),
     (rf"(?<![\w}}{FRACTION}{EDGE}^])\{{([^\W\d]\w*)\}}(?=_)", _becomes(r"\1")),
     (rf"(?<=[\w{EDGE}])_\{{([\w ,{EDGE}{BOND}]{{1,80}})\}}", _subscript),
     (rf"{EDGE}+_{EDGE}*|_{EDGE}+", _becomes("_")),

@@ -15,6 +15,7 @@ from checker.design.context import FileQuery, RunContext
 from checker.design.findings import Finding, Report
 from checker.project.cache import Cache
 from checker.project.load import nested_rule_files, open_project, rule_paths
+from checker.project.own_results import with_one_reader_each
 from checker.project.pool import map_in_order
 
 if TYPE_CHECKING:
@@ -114,10 +115,12 @@ def _check_arithmetic(store: Cache, context: RunContext) -> Report:
 
 def merge(reports: Sequence[Report]) -> Report:
     """One report, in which what several designs repeat, as for a document that they share, appears once."""
+    reports = with_one_reader_each(reports)
     return Report(
         findings=_without_repeats((report.findings for report in reports), _finding_key),
         checks=_without_repeats((report.checks for report in reports), lambda check: replace(check, design="")),
         outlines=[outline for report in reports for outline in report.outlines],
+        skipped=_without_repeats((report.skipped for report in reports), lambda it: (it.at, it.text)),
     )
 
 

@@ -24,6 +24,7 @@ from checker.design.findings import (
     Report,
     Severity,
     Side,
+    Skipped,
 )
 from checker.prover.verdict import Outcome, Verdict
 from checker.readers.code.catalogue import Listed
@@ -51,6 +52,7 @@ _PLAIN = (
     Report,
     Severity,
     Side,
+    Skipped,
     Span,
     Verdict,
 )

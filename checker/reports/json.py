@@ -23,6 +23,9 @@ def render(report: Report, setting: Setting) -> str:
             "findings": [_finding(finding) for finding in report.findings],
             "checks": [_check(check) for check in report.checks],
             "summary": report.summary,
+            **_present(
+                {"skipped": [{**it.at._asdict(), "text": it.text, "reason": it.reason} for it in report.skipped]}
+            ),
             **_present({"notices": notices(report, setting)}),
         }
     )

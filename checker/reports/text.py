@@ -21,6 +21,7 @@ from checker.reports.wording import (
     notices,
     remarks,
     severity_counts,
+    skipped_count,
     verdict_counts,
 )
 
@@ -41,6 +42,8 @@ def render(report: Report, setting: Setting) -> str:
     closing = f"{paint(outcome, severity_counts(report))}. {verdict_counts(report)}."
     if counts := proviso_counts(report):
         closing = f"{counts}{'' if setting.verbose else '; `--verbose` lists them'}.\n{closing}"
+    if skipped := skipped_count(report):
+        closing = f"{skipped}\n{closing}"
     return "\n\n".join([*blocks, closing]) + "\n"
 
 

@@ -39,6 +39,14 @@ def closing_line(report: Report) -> str:
     return f"{severity_counts(report)}. {verdict_counts(report)}."
 
 
+def skipped_count(report: Report) -> str:
+    if not report.skipped:
+        return ""
+    verb = "was" if len(report.skipped) == 1 else "were"
+    statements = count(len(report.skipped), "statement")
+    return f"{statements} with a declared name {verb} skipped; `specproof statements` says why."
+
+
 def notices(report: Report, setting: Setting) -> list[str]:
     """What the reader must know beside the findings: what fails only under `--strict`, and what was left out."""
     said = [_only_tested(check) for check in report.checks if setting.strict and check.verdict is Verdict.TESTED]

@@ -72,16 +72,16 @@ def without_design(statement: Statement, judgement: Judgement) -> Finding | None
 def _wrong_sum(statement: Statement, judgement: Judgement, at: Location) -> Finding:
     left, right = judgement.other, judgement.term
     assert left and right and judgement.target and judgement.written
-    value = _in_units_of(judgement.target, judgement.written)
+    value = in_units_of(judgement.target, judgement.written)
     message = f"`{left.text}` is {value}, not {right.text}"
     if not left.expr.args and right.expr.args and not units_in(right.expr):
-        message = f"`{right.text}` is {_in_units_of(judgement.written, judgement.target)}, not {left.text}"
+        message = f"`{right.text}` is {in_units_of(judgement.written, judgement.target)}, not {left.text}"
     sides = (Side(DOCUMENT, place) for place in dict.fromkeys((at, left.at)))
     fix = fix_of_sum(judgement.target, judgement.written) or fix_of_sum(judgement.written, judgement.target)
     return Finding(Kind.ARITHMETIC, Severity.ERROR, statement.subject, message, tuple(sides), fix=fix)
 
 
-def _in_units_of(calculation: Expr, figure: Expr) -> str:
+def in_units_of(calculation: Expr, figure: Expr) -> str:
     """Its value in the figure's unit, unless that is further from the figure than the bare number is."""
     unit = next(iter(units_in(figure)), None)
     physical, plain, written = (exact_value(it) or 0 for it in (calculation, without_units(calculation), figure))

@@ -1,24 +1,27 @@
-"""Check the statements of a design's documents and issues, or with no design, the sums in any Markdown."""
+"""Check the statements of a design's documents and issues, or with no design, any document by itself."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from checker.checks.documents.definitions import Definitions, JudgedStatement
 from checker.checks.documents.findings import DOCUMENT, explained, not_understood, unreadable, without_design
 from checker.checks.documents.issues import Quotations, as_expected, as_note
 from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
+from checker.checks.documents.own.run import check_own_statements
 from checker.checks.documents.reuse import open_names
 from checker.checks.documents.sums import judge_sum
 from checker.design.context import RunContext
-from checker.design.declarations import Role
+from checker.design.declarations import Design, Role
 from checker.design.errors import InvalidProject
-from checker.design.findings import Assumption, Check, Finding, Kind, Report, Severity, Side
+from checker.design.findings import Assumption, Check, Finding, Kind, Report, Severity, Side, Skipped
 from checker.design.model import Model
 from checker.prover.verdict import Verdict
 from checker.readers.prose.files import Document, read_documents, read_without_rules
 from checker.readers.prose.statement import Form, Statement
+from checker.terms.location import Span
 from checker.terms.memo import after_each_run
 
 ARITHMETIC = "arithmetic"  # what a sum is checked against
@@ -47,22 +50,81 @@ def check_documents(
         if path in known:
             report.extend(known[path])
             continue
-        findings, checks, document, is_quoted = len(report.findings), len(report.checks), documents[path], False
+        start, document, is_quoted = _Mark.of(report), documents[path], False
         for statement in document.statements:
+            before = _Mark.of(report)
             if statement.form in (Form.EQUATION, Form.INEQUALITY):
                 claim = _Claim(model, document, statement, report)
                 claim.check(definitions, quotations)
                 is_quoted |= claim.is_quoted
             else:
                 _check_alone(document, statement, report)
+            if _Mark.of(report) == before and (reason := _why_skipped(document, statement, definitions)):
+                report.skipped.append(Skipped(statement.at, statement.text, reason))
+        _check_against_itself(model, document, report, start)
         if not is_quoted:
-            results[path] = Report(report.findings[findings:], report.checks[checks:])
+            results[path] = start.since(report)
     return results
+
+
+class _Mark(NamedTuple):
+    """How far a report has been filled."""
+
+    findings: int
+    checks: int
+    skipped: int
+
+    @classmethod
+    def of(cls, report: Report) -> _Mark:
+        return cls(len(report.findings), len(report.checks), len(report.skipped))
+
+    def since(self, report: Report) -> Report:
+        findings, checks = report.findings[self.findings :], report.checks[self.checks :]
+        return Report(findings, checks, skipped=report.skipped[self.skipped :])
+
+
+def _why_skipped(document: Document, statement: Statement, definitions: Definitions) -> str:
+    """For a statement that gave no row and no finding. Empty if it holds no declared name, or had another use."""
+    if statement.form is Form.SKIPPED:
+        return statement.reason
+    if statement.form not in (Form.EQUATION, Form.INEQUALITY) or document.issue:
+        return ""
+    faults = [it.judgement for it in definitions.compare(statement) if it.judgement.fault]
+    if faults and statement.caveat and faults[0].fault is not FaultKind.UNCLEAR:
+        return f"it does not hold, but {statement.caveat}"
+    return faults[0].reason if faults else ""
+
+
+def _check_against_itself(model: Model, document: Document, report: Report, start: _Mark) -> None:
+    """A finding against the design wins over one on the same line. One on a sum gives way, as its fix is unsafe."""
+    added = start.since(report)
+    faulty = {it.sides[0].at for it in added.findings if it.subject and it.severity is Severity.ERROR}
+    compared = {it.at for it in added.checks if it.subject}
+    results = [
+        result
+        for result in check_own_statements(model, document.own)
+        if result.row.at not in (faulty if result.finding else compared)
+    ]
+    findings = [it.finding for it in results if it.finding]
+    figures = {_place(it.fix.at) for it in findings if it.fix}
+    checked = {
+        at for it in results for at in (it.statement.at, *([it.statement.follows.at] if it.statement.follows else ()))
+    }
+    report.findings[start.findings :] = [
+        *(it for it in added.findings if not (it.fix and _place(it.fix.at) in figures)),
+        *findings,
+    ]
+    report.checks += (it.row for it in results)
+    report.skipped[start.skipped :] = [it for it in added.skipped if it.at not in checked]
+
+
+def _place(at: Span) -> tuple[int, int]:
+    return at.line, at.start
 
 
 def check_plain_arithmetic(paths: Sequence[str], context: RunContext) -> Report:
     """A file that cannot be read is a warning, as nobody listed it."""
-    report = Report()
+    report, model = Report(), Model(Design(""))
     for path in paths:
         try:
             document = read_without_rules(path, context)
@@ -78,8 +140,10 @@ def check_plain_arithmetic(paths: Sequence[str], context: RunContext) -> Report:
                 for at, message in invalid.problems
             )
             continue
+        start = _Mark.of(report)
         for statement in document.statements:
             _check_alone(document, statement, report)
+        _check_against_itself(model, document, report, start)
     return report
 
 
@@ -136,6 +200,11 @@ class _Claim:
 
     def check(self, definitions: Definitions, quotations: Quotations) -> None:
         comparisons = definitions.compare(self._statement)
+        if self._statement.is_quotation:
+            # Under "Expected" too it may be the old code, or a part of the new.
+            for comparison in (it for it in comparisons[:1] if it.judgement.fault in DISAGREEMENTS):
+                self._quoted(comparison, quotations)
+            return
         for comparison in _up_to_first_fault(comparisons):
             if comparison.judgement.fault in DISAGREEMENTS and self._document.issue:
                 self._quoted(comparison, quotations)

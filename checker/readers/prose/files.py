@@ -9,24 +9,28 @@ from checker.design.declarations import CodeEntry, Design, DocumentEntry
 from checker.design.errors import InvalidProject, Problem
 from checker.readers.code.frontend import is_source_code
 from checker.readers.issues import Issue, expected_lines, read_issue
+from checker.readers.prose.blocks import Block
 from checker.readers.prose.formats import DOCUMENT_SUFFIXES
 from checker.readers.prose.formats.read import blocks_of
 from checker.readers.prose.formats.source_code import with_named_results
+from checker.readers.prose.own.read import read_own_statements
+from checker.readers.prose.own.statement import OwnStatement
 from checker.readers.prose.read import read_statements
 from checker.readers.prose.scanning.names import DocumentNames
-from checker.readers.prose.sharing import SharedReadings
+from checker.readers.prose.sharing import SharedReadings, Statements
 from checker.readers.prose.statement import Statement
 from checker.terms.location import Location
 
 
 @dataclass(frozen=True)
 class Document:
-    """`expected` holds the lines of an issue that stand under "Expected"."""
+    """`expected` holds the lines of an issue that stand under "Expected". `own` is about the names that it defines."""
 
     path: str
     statements: Sequence[Statement]
     issue: Issue | None = None
     expected: frozenset[int] = frozenset()
+    own: Sequence[OwnStatement] = ()
 
 
 def read_documents(design: Design, context: RunContext) -> list[Document]:
@@ -52,7 +56,7 @@ def document_paths(context: RunContext) -> list[str]:
 
 
 def read_without_rules(path: str, context: RunContext) -> Document:
-    """Only its sums."""
+    """Its sums, and its own names."""
     return _read(path, context, [DocumentEntry(path, Location(path, 1))], DocumentNames(Design("")))
 
 
@@ -66,12 +70,21 @@ def _read(
     blocks = blocks_of(context, path)
     if is_source_code(path):
         blocks = with_named_results(blocks, [entry for entry in code if entry.file == path])
-        return Document(path, read_statements(blocks, entries, names, is_issue=False))
+        statements, own = _statements(blocks, entries, names, is_issue=False)
+        return Document(path, statements, own=own)
     issue = read_issue(path, context.read(path))
-    read = partial(read_statements, blocks, entries, is_issue=issue is not None)
+    read = partial(_statements, blocks, entries, is_issue=issue is not None)
     is_whole = not any(entry.section or entry.names or entry.when or entry.ignore for entry in entries)
-    statements = context.once(_shared_readings, path).statements(names, read) if is_whole else read(names)
-    return Document(path, statements, issue, frozenset(expected_lines(blocks) if issue else ()))
+    statements, own = context.once(_shared_readings, path).statements(names, read) if is_whole else read(names)
+    return Document(path, statements, issue, frozenset(expected_lines(blocks) if issue else ()), own)
+
+
+def _statements(
+    blocks: Sequence[Block], entries: Sequence[DocumentEntry], names: DocumentNames, *, is_issue: bool
+) -> Statements:
+    """An issue is not checked against itself, as it sets wrong formulas beside right ones."""
+    own = () if is_issue else read_own_statements(blocks, entries, names)
+    return read_statements(blocks, entries, names, is_issue=is_issue), own
 
 
 def _shared_readings(context: RunContext, path: str) -> SharedReadings:

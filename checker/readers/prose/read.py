@@ -3,30 +3,33 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
 
-from checker.design.declarations import Condition, DocumentEntry
-from checker.readers.prose.blocks import Block, BlockKind, Directive
-from checker.readers.prose.formulas.chains import find_chains
-from checker.readers.prose.layout.passages import Passage
+from checker.design.declarations import Condition, DocumentEntry, Role
+from checker.readers.prose.blocks import Block, BlockKind, Directive, Heading
+from checker.readers.prose.formulas.chains import Chain, find_chains
+from checker.readers.prose.layout.passages import Passage, text_passages
 from checker.readers.prose.lexicon.words import INTRODUCES_HELPER
+from checker.readers.prose.own.surroundings import Surroundings
 from checker.readers.prose.premises.contexts import Contexts
 from checker.readers.prose.premises.granted import directive_condition, heading_premise
+from checker.readers.prose.premises.listed import ListedValues
 from checker.readers.prose.premises.sentences import Mention, Sentences
+from checker.readers.prose.premises.settings import settings_of
 from checker.readers.prose.scanning.masking import MASK, readable
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.section_text import MAX_LINE_LENGTH, SectionText
-from checker.readers.prose.sections import names_heading
+from checker.readers.prose.sections import covered_sections
 from checker.readers.prose.statement import Form, Premise, Statement
 from checker.readers.prose.statements.claims import Claims
 from checker.readers.prose.statements.directions import in_each_direction
 from checker.readers.prose.statements.divisions import declared_rounding, with_integer_division
 from checker.readers.prose.statements.helpers import Helpers, Placed, helper_spellings
 from checker.readers.prose.statements.ignoring import ignored_mentions
+from checker.readers.prose.statements.quotes import Quotes, listing_passages
 from checker.readers.prose.statements.sums import may_hold_sum
 from checker.readers.prose.wording.stance import AIM_HEADING, Stance, label_before, stance_of
 from checker.terms.location import Location
@@ -36,27 +39,42 @@ def read_statements(
     blocks: Sequence[Block], entries: Sequence[DocumentEntry], names: DocumentNames, *, is_issue: bool
 ) -> list[Statement]:
     """The statements in the sections that the `docs` entries cover. `entries` are all those that list the file."""
-    statements = []
-    for headings, group in groupby(blocks, key=lambda block: block.headings):
-        covering = [
-            entry
-            for entry in entries
-            if entry.section is None or any(names_heading(entry.section, heading.text) for heading in headings)
-        ]
-        if covering:
-            statements += _Section(list(group), covering, names, is_issue).statements()
+    statements: list[Statement] = []
+    sections: dict[tuple[Heading, ...], _Section] = {}
+    quotes = Quotes()
+    for part, covering in covered_sections(blocks, entries):
+        headings = part[0].headings
+        above = (sections.get(headings[:depth]) for depth in reversed(range(1, len(headings))))
+        section = sections[headings] = _Section(part, covering, names, is_issue, next(filter(None, above), None))
+        statements += section.statements()
+        statements += section.quotations(quotes) if is_issue and names.declared else ()
     if statements and (rounding := declared_rounding(blocks)):
         statements = [with_integer_division(statement, rounding) for statement in statements]
     return sorted(statements, key=lambda statement: statement.at.line)
 
 
 class _Section:
-    """The blocks under one heading, up to the next. Helpers, and what "otherwise" follows, hold within it."""
+    """The blocks under one heading, up to the next. What "otherwise" follows holds within it.
 
-    def __init__(self, blocks: list[Block], entries: list[DocumentEntry], names: DocumentNames, is_issue: bool) -> None:
+    Its helpers and listed values also reach the sections that have it as their `outer` one.
+    """
+
+    def __init__(
+        self,
+        blocks: list[Block],
+        entries: list[DocumentEntry],
+        names: DocumentNames,
+        is_issue: bool,
+        outer: _Section | None,
+    ) -> None:
         self._path, self._entries, self._is_issue = entries[0].path, entries, is_issue
         self._blocks = [block for block in blocks if names.declared or may_hold_sum(_written(block))]
-        self._names = names.local({spelled: name for entry in entries for spelled, name in entry.names.items()})
+        self._outer, self._helpers = outer, Helpers((), names)
+        self._listed = ListedValues(outer._listed if outer else None)
+        self._design_names = names
+        self._names = (outer._names if outer else names).local(
+            {spelled: name for entry in entries for spelled, name in entry.names.items()}
+        )
         self._text, self._contexts = SectionText(self._path, self._blocks), Contexts()
         self._placed: list[Placed] = []
         self._labels: dict[tuple[int, str], dict[str, list[int]]] = {}  # the places of a list's claims on one name
@@ -78,7 +96,21 @@ class _Section:
             self._read(passage, stream, self._premise(passage.block, base), count[passage.block])
         self._doubt_labelled_cases()
         unreadable = [it for it in self._directives.values() if isinstance(it, Statement) and has_names]
-        return [*unreadable, *Helpers(self._placed, self._names).statements()]
+        self._listed.close()
+        self._helpers = Helpers(self._placed, self._names, self._outer._helpers if self._outer else None)
+        return [*unreadable, *self._helpers.statements()]
+
+    def quotations(self, quotes: Quotes) -> Iterator[Statement]:
+        """The formulas that an issue quotes as code, or shows with no name."""
+        names = self._design_names.local({it: name for entry in self._entries for it, name in entry.names.items()})
+        for block in self._blocks:
+            if block.shape is BlockKind.TABLE or block.directives or len(block.text) > MAX_LINE_LENGTH:
+                continue
+            is_listing = block.shape in (BlockKind.CODE, BlockKind.FENCE)
+            for passage in listing_passages(block) if is_listing else text_passages(block, None):
+                quoted = quotes.statements(self._text.stream(passage, names), block)
+                ignored = [text for entry in self._entries for text in entry.ignore]
+                yield from (it for it in quoted if not any(text in it.text for text in ignored))
 
     def _cut_long_lines(self, passage: Passage) -> None:
         lines = passage.text.split("\n")
@@ -104,7 +136,9 @@ class _Section:
             statement = Statement(Form.SKIPPED, stream.at(0), readable(passage.text), reason=passage.skipped)
             self._placed.append(Placed(statement, block))
             return
-        mentions = Sentences(stream, find_chains(stream), self._contexts.start(passage)).mentions()
+        chains = find_chains(stream)
+        mentions = Sentences(stream, chains, self._contexts.start(passage)).mentions()
+        around = self._note_values(passage, stream, chains, mentions)
         if any(directive.verb == "ignore" for directive in passage.block.directives):
             ignored = set(mentions)
         else:
@@ -114,6 +148,8 @@ class _Section:
             if passage.block.shape is BlockKind.HEADING and mention.chain.is_order:
                 continue
             statements = self._statements(passage, stream, mention, premise)
+            if around and not around.sentences[around.sentence_of(mention.chain.start)].case:
+                statements = list(map(self._listed.completed, statements))
             if mention in ignored:
                 statements = [_set_aside(it) for it in statements if it.form is not Form.HELPER]
             looks_back = _follows_where(passage, stream, mention)
@@ -123,6 +159,18 @@ class _Section:
                     labels = self._labels.setdefault((passage.block.group, statement.subject), {})
                     labels.setdefault(label, []).append(len(self._placed))
                 self._placed.append(Placed(statement, block, looks_back))
+
+    def _note_values(
+        self, passage: Passage, stream: TokenStream, chains: list[Chain], mentions: list[Mention]
+    ) -> Surroundings | None:
+        """Returns the prose around the passage's claims, if listed values may apply to them."""
+        if self._is_issue or not self._names.declared:
+            return None
+        named = [it for it in mentions if stream.names.named_in(it.chain.tokens)]
+        values = [item for it in named if it.form for item in settings_of(stream, it.chain).items()]
+        is_result = any(it.form is Form.CONDITION or _is_result(stream, it) for it in named)
+        self._listed.note(passage.block.group, values, has_claim=is_result)
+        return Surroundings(stream, chains) if is_result else None
 
     def _doubt_labelled_cases(self) -> None:
         """Labels are conditions in prose where they tell apart several statements of one name, as in a list."""
@@ -143,6 +191,10 @@ class _Section:
                 stance = stance._replace(aim=heading.text)
         claims = partial(Claims, stream, base=premise, stance=stance, is_report=self._is_issue)
         return in_each_direction(stream, mention, lambda it: claims(it).statements())
+
+
+def _is_result(stream: TokenStream, mention: Mention) -> bool:
+    return mention.form is None and Role.QUANTITY in map(stream.names.role, stream.names.named_in(mention.chain.tokens))
 
 
 def _set_aside(statement: Statement) -> Statement:

@@ -2,9 +2,25 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
+from checker.design.declarations import DocumentEntry
 from checker.readers.prose.blocks import Block, BlockKind
+
+
+def covered_sections(
+    blocks: Iterable[Block], entries: Sequence[DocumentEntry]
+) -> Iterator[tuple[list[Block], list[DocumentEntry]]]:
+    """The blocks from each heading to the next, with the entries that cover them, if any does."""
+    for headings, group in groupby(blocks, key=lambda block: block.headings):
+        covering = [
+            entry
+            for entry in entries
+            if entry.section is None or any(names_heading(entry.section, heading.text) for heading in headings)
+        ]
+        if covering:
+            yield list(group), covering
 
 
 def heading_texts(blocks: Iterable[Block]) -> list[str]:

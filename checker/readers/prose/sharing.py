@@ -5,11 +5,15 @@ with what they meant. Another design reuses it if it gives them the same meaning
 of them is read twice: once for that design, and once for all the others.
 """
 
-from collections.abc import Callable, Set
+from collections.abc import Callable, Sequence, Set
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
+from checker.readers.prose.own.statement import OwnStatement
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.statement import Statement
+
+Statements: TypeAlias = tuple[Sequence[Statement], Sequence[OwnStatement]]
 
 _MAX_KEPT = 8  # readings of one document; each is tried for every later design
 
@@ -18,9 +22,9 @@ _MAX_KEPT = 8  # readings of one document; each is tried for every later design
 class SharedReadings:
     """The readings of one whole document."""
 
-    _kept: list[tuple[Set[str], object, list[Statement]]] = field(default_factory=list)
+    _kept: list[tuple[Set[str], object, Statements]] = field(default_factory=list)
 
-    def statements(self, names: DocumentNames, read: Callable[[DocumentNames], list[Statement]]) -> list[Statement]:
+    def statements(self, names: DocumentNames, read: Callable[[DocumentNames], Statements]) -> Statements:
         """What `read(names)` gives."""
         for looked_up, meanings, statements in self._kept:
             if names.meanings_of(looked_up) == meanings:

@@ -119,6 +119,7 @@ class Statement:
     nearby_units: tuple[Unit, ...] = ()
     labels: tuple[str, ...] = ()
     basis: str = ""
+    is_quotation: bool = False  # an issue's code or nameless formula, which is only looked for in the code
 
     @property
     def terms(self) -> list[Operand]:

@@ -8,6 +8,7 @@ from checker.design.declarations import Role
 from checker.notation.parser import parse_prefix
 from checker.notation.tokens import NotationError, Token, TokenKind
 from checker.readers.prose.formulas.bounds import read_bounds
+from checker.readers.prose.formulas.joins import joined_value
 from checker.readers.prose.formulas.runs import Run, run_at
 from checker.readers.prose.lexicon import words
 from checker.readers.prose.lexicon.words import Cue
@@ -37,6 +38,7 @@ class Chain:
     extent: tuple[int, int] | None = None
     is_premise: bool = False
     is_open_ended: bool = False
+    choices: tuple[tuple[str, str], ...] = ()  # each input, and the word that the head is applied to
 
     @property
     def start(self) -> int:
@@ -72,8 +74,11 @@ def find_chains(stream: TokenStream) -> list[Chain]:
             continue
         if equation and _carries_on(stream, place, equation):
             chain = _chain_from(stream, _carried_on(stream, chains, equation, place), place, None)
+        elif value := joined_value(stream, place):
+            joined = Chain([Run(place, place + 1, [stream[place]], is_label=True), value], ["="], worded=True)
+            chain = _chain_from(stream, joined, value.end, equation)
         elif head := run_at(stream, place):
-            chain = _chain_from(stream, Chain([_without_arguments(stream, head)], []), head.end, equation)
+            chain = _chain_from(stream, _without_arguments(stream, head), head.end, equation)
         else:
             place += 1
             continue
@@ -102,23 +107,27 @@ def _carried_on(stream: TokenStream, chains: list[Chain], equation: Chain, place
     """
     between = range(equation.end, place)
     if any(stream[at].kind is TokenKind.RELATION or stream.cue(at) in (Cue.IF, Cue.WHEN, Cue.STOP) for at in between):
-        return Chain([equation.runs[0]], [], is_elliptical=True)
+        return Chain([equation.runs[0]], [], is_elliptical=True, choices=equation.choices)
     while chains.pop() is not equation:
         pass
     equation.extent = None
     return equation
 
 
-def _without_arguments(stream: TokenStream, head: Run) -> Run:
-    """Reduce the head of `t(M, N) = …` to `t`."""
+def _without_arguments(stream: TokenStream, head: Run) -> Chain:
+    """Reduce the head of `t(M, N) = …` to `t`. That of `t(half) = …` also chooses a value for an input."""
     first, *rest = head.tokens
     arguments, commas = rest[1:-1:2], rest[2:-1:2]
     if first.kind is not TokenKind.NAME or len(rest) < 3 or not (rest[0].spells("(") and rest[-1].spells(")")):
-        return head
-    is_call = all(it.kind is TokenKind.NAME and stream.names.role(it.value) is Role.INPUT for it in arguments)
+        return Chain([head], [])
+    choices = tuple(
+        (stream.names.input_with_value(it.value), it.value) for it in arguments if it.kind is TokenKind.STRING
+    )
+    inputs = [it for it in arguments if it.kind is TokenKind.NAME and stream.names.role(it.value) is Role.INPUT]
+    is_call = len(inputs) + len({name for name, _ in choices if name}) == len(arguments)
     if is_call and all(it.spells(",") for it in commas) and stream.names.role(first.value) is Role.QUANTITY:
-        return Run(head.start, head.end, [first])
-    return head
+        return Chain([Run(head.start, head.end, [first])], [], choices=choices)
+    return Chain([head], [])
 
 
 def _chain_from(stream: TokenStream, chain: Chain, place: int, equation: Chain | None) -> Chain:

@@ -40,7 +40,7 @@ def read_term(stream: TokenStream, run: Run) -> Operand:
             errors.append(error.message)
     if not readings:
         raise Unreadable(errors[0])
-    readings = [_as_continued(stream, run, reading) for reading in readings]
+    readings = [reading if run.is_label else _as_continued(stream, run, reading) for reading in readings]
     label = stream[run.end].text if stream[run.end].kind is TokenKind.WORD and not stream.is_cut(run.end) else ""
     unit = run.unit or _unit_in_words(stream, run)
     return Operand(stream.source(run.start, run.end), stream.extent(run.start, run.end), tuple(readings), unit, label)

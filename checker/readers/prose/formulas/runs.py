@@ -33,6 +33,7 @@ class Run:
     tokens: list[Token] = field(default_factory=list)
     labels: list[Token] = field(default_factory=list)
     unit: Unit | None = None
+    is_label: bool = False  # whether it is a name that its value follows with no sign
 
     @property
     def core(self) -> list[Token]:

@@ -3,12 +3,12 @@
 import re
 
 
-def _words(listed: str) -> frozenset[str]:
+def word_set(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
 
 
 # What is counted, and how it is described. The word after one of these must be harmless too.
-_NOUNS = _words(
+_NOUNS = word_set(
     """
     accelerator access account activation address allocation area array attention band bandwidth bank base batch beat
     bin block board body border boundary branch bucket budget buffer bus byte cache call capacity card case cell chain
@@ -26,7 +26,7 @@ _NOUNS = _words(
     type unit user value vector vertices volume warp wave weight width window wire word work worker workspace write
     """
 )
-_DESCRIPTIONS = _words(
+_DESCRIPTIONS = word_set(
     """
     active actual additive again aggregate alone already also altogether always apart apiece available bidirectional
     bidirectionally big binary combined common complete concurrent concurrently consecutive constant contiguous
@@ -41,7 +41,7 @@ _DESCRIPTIONS = _words(
     """
 )
 # A verb, a pronoun or a conjunction starts a part of the sentence that is not about the value.
-_NEW_PART = _words(
+_NEW_PART = word_set(
     """
     a above accept accepted according achieved add all allocate allocated although an anything applied apply are arrive
     as assigned assumed assuming based be because become been begin being belong below both built but cached calculated
@@ -61,15 +61,15 @@ _NEW_PART = _words(
     whereas which who whose why will won't work would written yet yield yielding you your
     """
 )
-PREPOSITIONS = _words(
+PREPOSITIONS = word_set(
     """
     across after against along among at before between by during for from in inside into of on onto per through to upon
     with within without
     """
 )
-DETERMINERS = _words("a an the this that these those its our your their each every all any both either one which")
+DETERMINERS = word_set("a an the this that these those its our your their each every all any both either one which")
 # What a preposition may take with no article.
-_OBJECTS = _words(
+_OBJECTS = word_set(
     """
     advance code construction contrast convention course default definition design detail effect example fact flight
     general hardware instance length now once order particular practice production reference rest second short

@@ -11,7 +11,8 @@ from dataclasses import dataclass, field, replace
 from checker.design.declarations import Condition, Role
 from checker.notation.tokens import TokenKind
 from checker.readers.prose.formulas.chains import Chain, lone_name
-from checker.readers.prose.lexicon import words
+from checker.readers.prose.formulas.joins import is_object
+from checker.readers.prose.lexicon import harmless, words
 from checker.readers.prose.lexicon.words import Cue
 from checker.readers.prose.premises.clauses import ENDS_CLAUSE, Clauses
 from checker.readers.prose.premises.conditions import Conditional, ConditionReader
@@ -197,7 +198,19 @@ class Sentences:
             self._set(chain, values)
         elif chain.relations[0] != "is":
             self._claim(chain)
+        elif self._states_result(chain):
+            chain.relations[0] = "="
+            self._claim(chain)
+        else:
+            self._mentions.append(Mention(chain, self._sentence))
         return chain.end
+
+    def _states_result(self, chain: Chain) -> bool:
+        """Whether "x is 8" ends an example whose values its sentence sets."""
+        stream, end = self._stream, chain.end + harmless.is_counted(self._stream[chain.end].text)
+        is_whole = end >= len(stream) or stream.cue(end) in (Cue.STOP, Cue.COMMA, Cue.AND)
+        is_set = self._context.near or any(branch.point for branch in self._context.branches)
+        return bool(is_whole and is_set and chain.runs[1].is_number) and not is_object(stream, chain.start)
 
     def _before_marker(self, chain: Chain) -> int:
         """In "N > 64 iff x = 2" the condition comes first. With "only if" it implies what follows."""
@@ -284,4 +297,7 @@ class Sentences:
 
 
 def _updated(settings: dict[str, Operand], values: dict[str, Operand | None]) -> dict[str, Operand]:
-    return {name: term for name, term in (settings | values).items() if term}
+    updated = settings | {name: term for name, term in values.items() if term}
+    for name in (name for name, term in values.items() if term is None):
+        updated.pop(name, None)
+    return updated

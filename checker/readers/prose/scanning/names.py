@@ -6,13 +6,15 @@ from collections.abc import Iterable, Mapping, Set
 from copy import copy
 from functools import cached_property
 
-from checker.design.declarations import Design, Role
+from checker.design.declarations import Design, Name, Role
 from checker.notation.functions import function_named
 from checker.notation.lexer import tokenize
 from checker.notation.parser import parse
 from checker.notation.tokens import NotationError, Token, TokenKind
 from checker.notation.vocabulary import Vocabulary, lookup_forms
+from checker.terms.domain import REALS
 from checker.terms.expr import Op
+from checker.terms.location import Location
 from checker.terms.walk import postorder, unwrapped
 
 NAMES = (TokenKind.NAME, TokenKind.PRODUCT)
@@ -29,6 +31,15 @@ class DocumentNames:
     def local(self, spellings: Mapping[str, str] | None = None, helpers: Iterable[str] = ()) -> DocumentNames:
         nearby = copy(self)
         nearby.vocabulary = self.vocabulary.local(spellings, helpers)
+        return nearby
+
+    def with_own(self, computed: Iterable[str], others: Iterable[str]) -> DocumentNames:
+        """With a document's own names, as if they were declared: as quantities if `computed`, and else as inputs."""
+        nowhere = Location("", 0)
+        own = {name: Name(name, Role.INPUT, nowhere, domain=REALS) for name in others}
+        own |= {name: Name(name, Role.QUANTITY, nowhere) for name in computed}
+        nearby = self.local(helpers=own)
+        nearby.declared = {**own, **self.declared}
         return nearby
 
     def watched(self, looked_up: set[str]) -> DocumentNames:
@@ -60,7 +71,8 @@ class DocumentNames:
     def _traits(self, name: str) -> object:
         declared = self.declared[name]
         is_range = self.is_range(name)
-        return name, declared.role, declared.unit, is_range, self.is_amount(name), type(self._sample(name))
+        kind = declared.role, declared.unit, declared.dimension, declared.aka
+        return name, kind, is_range, self.is_amount(name), type(self._sample(name))
 
     def tokenize(self, text: str) -> list[Token]:
         return tokenize(text, self.vocabulary)

@@ -25,6 +25,7 @@ from checker.readers.prose.statements.sums import find_sums
 from checker.readers.prose.wording.caveats import caveat_of, doubtful_value
 from checker.readers.prose.wording.qualifiers import unclear_words
 from checker.readers.prose.wording.stance import Stance
+from checker.terms.expr import Op, apply
 from checker.terms.printing.text import show
 from checker.terms.walk import references
 
@@ -57,9 +58,18 @@ class Claims:
             *self._inequality(first_order),
             *self._sums(first_order + 1, len(runs)),
         ]
+        if not made and self._declared(*runs):
+            made = [replace(self._blank, subject=self._subject(*runs), reason=self._why_no_claim())]
         if REMARK.match(self._stream.after(self._chain.end)):
             made = list(map(with_integer_division, made))
         return list(map(self._unless_aim, made)) if self._stance.aim else made
+
+    def _why_no_claim(self) -> str:
+        if unreadable := next((it for it in self._terms if isinstance(it, Unreadable)), None):
+            return str(unreadable)
+        if self._chain.relations[0] == "is":
+            return "“is” before a lone figure may only describe the name"
+        return "no quantity or constant stands alone on one side"
 
     def _unless_aim(self, statement: Statement) -> Statement:
         if statement.form not in (Form.EQUATION, Form.INEQUALITY, Form.UNREADABLE):
@@ -163,7 +173,8 @@ class Claims:
             term = self._terms[place]
             if isinstance(term, Unreadable):
                 yield from self._unreadable(subject, runs[place], str(term))
-                if any(self._is_numeric(later) for later in places if later > place):
+                starts_row = not links and runs[place].end in self._stream.line_starts
+                if starts_row or any(self._is_numeric(later) for later in places if later > place):
                     continue
                 break
             if runs[place].tokens[0].spells("\\cases") and runs[place].tokens[-1].spells("\\end"):
@@ -244,6 +255,11 @@ class Claims:
         numbers = {place: term for place, term in terms if isinstance(term, Operand) and term.is_numeric}
         return find_sums(self._stream, self._chain, numbers)
 
+    def _chosen(self, name: str, word: str) -> Condition:
+        return Condition(
+            apply(Op.EQ, self._names.vocabulary.reference(name), word), f'{name} = "{word}"', self._blank.at
+        )
+
     def _premise(self, subject: str, links: list[Link], form: Form) -> Premise:
         mention = self._mention
         parts: list[Conditional] = []
@@ -257,6 +273,7 @@ class Claims:
                 continue
             parts += branch.parts_for(subject)
         conditions = tuple(part.test for part in parts if part.test)
+        conditions += tuple(self._chosen(*choice) for choice in self._chain.choices)
         perhaps = (*self._base.perhaps, *(part.narrow for part in parts if part.narrow))
         doubts += (part.doubt for part in parts)
         if not (

@@ -63,8 +63,9 @@ class _Value(NamedTuple):
 class Helpers:
     """Puts the nearest definitions of a section's helpers into its statements."""
 
-    def __init__(self, placed: Sequence[Placed], names: DocumentNames) -> None:
-        self._placed, self._names = placed, names
+    def __init__(self, placed: Sequence[Placed], names: DocumentNames, outer: Helpers | None = None) -> None:
+        """`outer` has the helpers of the section that this one is under."""
+        self._placed, self._names, self._outer = placed, names, outer
         self._defined_at: dict[str, list[int]] = {}
         self._values: dict[tuple[int, ...], _Value | Unreadable] = {}
         for place, (statement, _, _) in enumerate(placed):
@@ -137,6 +138,8 @@ class Helpers:
 
     def _value(self, name: str, user: int) -> _Value:
         group = self._nearest(name, user)
+        if self._outer and not group:
+            return self._outer._value(name, len(self._outer._placed))
         # A long chain of helpers is worked out from its far end, with no recursion.
         for needed in postorder(group, children=self._needs):  # type: ignore[type-var]
             if needed and needed not in self._values:
@@ -165,6 +168,8 @@ class Helpers:
         places = self._defined_at.get(name, [])
         after = bisect_right(places, user)
         before = after - 1 - (after > 0 and places[after - 1] == user)
+        if user == len(self._placed):
+            return self._with_alternatives(places, before, user) if places else ()
         block = self._placed[user].block
         if after < len(places):
             _, its_block, looks_back = self._placed[places[after]]
@@ -176,7 +181,8 @@ class Helpers:
     def _with_alternatives(self, places: list[int], chosen: int, user: int) -> tuple[int, ...]:
         def has_condition(count: int) -> bool:
             premise = self._placed[places[count]].statement.premise
-            return bool(premise.conditions) and premise.conditions != self._placed[user].statement.premise.conditions
+            own = self._placed[user].statement.premise.conditions if user < len(self._placed) else ()
+            return bool(premise.conditions) and premise.conditions != own
 
         first = last = chosen
         while has_condition(chosen) and first > 0 and has_condition(first - 1):

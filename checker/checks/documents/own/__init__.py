@@ -1,0 +1,1 @@
+"""Check a document against itself: its examples, chains and restated formulas, and the steps of its derivations."""

@@ -1,0 +1,295 @@
+"""Work through a document's own statements in order. Each defines a name, or is checked against the definitions.
+
+size = rows * width        defines `size`
+rows = 8, width = 4        gives values
+size = 8 * 4 = 32          is checked, side by side
+size = 64                  is a new plain value, since the result for these values has been stated
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from checker.checks.documents.judgement import FaultKind
+from checker.checks.documents.numbers import exact_value, written_number
+from checker.checks.documents.own.algebra import ORDERS, Algebra, Comparison
+from checker.checks.documents.own.figures import judge_result, miscopies
+from checker.checks.documents.own.findings import differing, stale_result
+from checker.checks.documents.own.scope import Formula, Meaning, Scope
+from checker.design.findings import DEFINITION, Check, Finding
+from checker.design.model import Model
+from checker.prover.verdict import Verdict
+from checker.readers.prose.own.statement import OwnStatement
+from checker.readers.prose.statement import Link, Operand
+from checker.terms.evaluate import value_at
+from checker.terms.expr import Expr, ExpressionError, Op, all_of, apply, ref
+from checker.terms.location import Location
+from checker.terms.walk import references, substitute
+
+_MAX_FORMULAS = 8  # of one name, kept for the examples that may go with an earlier one
+
+
+class OwnResult(NamedTuple):
+    """A statement that was checked. It is proved if there is no finding."""
+
+    statement: OwnStatement
+    finding: Finding | None = None
+
+    @property
+    def row(self) -> Check:
+        at = self.finding.sides[0].at.whole_line if self.finding else self.statement.at
+        return Check(self.statement.name, at, DEFINITION, Verdict.REFUTED if self.finding else Verdict.PROVED)
+
+
+def check_own_statements(model: Model, statements: Sequence[OwnStatement]) -> Iterator[OwnResult]:
+    checker = _Checker(model)
+    for statement in statements:
+        with suppress(ExpressionError):
+            if results := checker.check(statement):
+                yield next((it for it in results if it.finding), results[0])
+
+
+class _Checker:
+    def __init__(self, model: Model) -> None:
+        self._declared, self._scope, self._algebra = model.design.names, Scope(model), Algebra(model)
+
+    def check(self, statement: OwnStatement) -> list[OwnResult]:
+        scope, name = self._scope, statement.name
+        scope.enter(statement.headings)
+        if statement.is_setting:
+            scope.set_value(name, next(iter(statement.sides), None), statement.group)
+            return []
+        with scope.setting(statement.settings, statement.group):
+            results = [] if statement.caveat else list(self._step(statement))
+            if name in self._declared or not _is_equation(statement):
+                return results
+            if not statement.caveat:
+                results += self._links(statement)
+            if name and statement.sides[0] and statement.sides[0].is_numeric:
+                results += self._figure(statement, statement.sides[0])
+            elif name:
+                results += self._define(statement, is_step=bool(results and statement.follows))
+        return results
+
+    def _links(self, statement: OwnStatement) -> Iterator[OwnResult]:
+        sides, relations = statement.sides, statement.relations
+        if _is_unsolved(statement) and not (statement.is_plain and sides[1] and sides[1].is_numeric):
+            return
+        for place, (earlier, later) in enumerate(pairwise(sides), 1):
+            if earlier is None or later is None or earlier.is_numeric:
+                continue
+            if later.is_numeric:
+                formula = Formula(earlier, statement)
+                is_name = not statement.name and earlier.expr.op is Op.REF
+                yield from () if is_name else self._results(statement, [formula], place)
+            elif relations[place] == "=" and not statement.conditions:
+                yield from self._formulas(statement, earlier, later)
+
+    def _formulas(
+        self, statement: OwnStatement, earlier: Operand, later: Operand, *, is_step: bool = False
+    ) -> Iterator[OwnResult]:
+        found = self._compared(earlier.expr, later.expr, is_step=is_step)
+        for theirs, ours in ((a, b) for a in earlier.readings for b in later.readings):
+            if found and found.outcome.refuted and (theirs, ours) != (earlier.expr, later.expr):
+                other = self._compared(theirs, ours, is_step=is_step)
+                found = other if other and other.outcome.proved else found
+        yield from _result(statement, (later.text, later.at), (earlier.text, earlier.at), found)
+
+    def _compared(self, earlier: Expr, later: Expr, *, is_step: bool) -> Comparison | None:
+        """As they are written, with the formulas of their names put in, and with the values too."""
+        scope, found = self._scope, None
+        readings = [[scope.expand(it, with_values=values) for it in (earlier, later)] for values in (False, True)]
+        for theirs, ours in readings:
+            if earlier.op.is_condition:
+                is_closed = not references(theirs.expr, ours.expr)
+                this = None if is_closed else self._algebra.same_condition(theirs.expr, ours.expr)
+            else:
+                this = self._algebra.same_value(theirs.expr, ours.expr, may_lose_names=is_step)
+            if this and this.outcome.proved:
+                return this
+            is_same_names = set(references(theirs.expr)) == set(references(ours.expr))
+            if theirs.is_rough or ours.is_rough or (this is None and is_same_names and references(ours.expr)):
+                return None
+            found = found or this
+            if readings[0][0].expr is readings[1][0].expr and readings[0][1].expr is readings[1][1].expr:
+                break
+        return found
+
+    def _results(self, statement: OwnStatement, formulas: Sequence[Formula], first: int) -> Iterator[OwnResult]:
+        """Check the numeric sides from the `first` on against the last formula, unless they go with an earlier one."""
+        formula = formulas[-1]
+        value = self._scope.expand(formula.side.expr)
+        value = value._replace(is_rough=value.is_rough or formula.is_rough)
+        if references(value.expr) or exact_value(value.expr) is None:
+            return
+        is_near = value.oldest >= statement.group
+        is_worked = bool(first and statement.name and is_near)
+        is_set_up = bool(statement.settings and value.newest) or (is_near and statement.is_listed)
+        if not is_worked and (
+            self._scope[statement.name].stated_at > value.newest or (statement.case and not is_set_up)
+        ):
+            return
+        is_rough = value.is_rough
+        for relation, side in zip(statement.relations[first:], statement.sides[first:], strict=True):
+            if side is None or not side.is_numeric or relation not in ("=", "≈"):
+                return
+            is_rough |= relation == "≈"
+            link = Link("≈" if is_rough else "=", side)
+            judgement = judge_result(formula.side, self._ways(formula.side.expr, value.expr), link)
+            if judgement.fault is None:
+                yield OwnResult(statement)
+                continue
+            is_calculation = not written_number(side.expr)
+            if judgement.fault is not FaultKind.WRONG_SUM or self._fits_earlier(formulas[:-1], link):
+                return
+            if is_near or not is_calculation or miscopies(value.expr, side.expr):
+                yield OwnResult(statement, stale_result(statement, formula.side, value, judgement))
+            return
+
+    def _ways(self, formula: Expr, exact: Expr) -> list[Expr]:
+        """The exact value, and the one from the rounded figures that the document gave for its names."""
+        scope = self._scope
+        stated = {name: it for name in references(formula) if (it := scope[name].stated)}
+        figures = {
+            name: figure
+            for name, (figure, then) in stated.items()
+            if exact_value(then) == exact_value(scope.expand(ref(name)).expr)
+        }
+        return [exact, *([scope.expand(substitute(formula, figures)).expr] if figures else [])]
+
+    def _fits_earlier(self, formulas: Sequence[Formula], link: Link) -> bool:
+        values = ((it.side, self._scope.expand(it.side.expr).expr) for it in formulas)
+        known = ((side, value) for side, value in values if not references(value))
+        return any(judge_result(side, [value], link).fault is not FaultKind.WRONG_SUM for side, value in known)
+
+    def _figure(self, statement: OwnStatement, figure: Operand) -> list[OwnResult]:
+        """A stated result if the name's formula has all its values, and else a new plain value."""
+        scope, name = self._scope, statement.name
+        formulas = [it for it in scope[name].formulas if self._applies(it, statement)]
+        is_checked = formulas and not (statement.caveat or statement.conditions)
+        results = list(self._results(statement, formulas, 0)) if is_checked else []
+        if results:
+            self._note_result(statement, formulas[-1], results)
+        else:
+            is_exact = not (statement.caveat or statement.conditions or "≈" in statement.relations)
+            scope.set_value(name, figure if is_exact else replace(figure, readings=(ref(name),)), statement.group)
+        return results
+
+    def _note_result(self, statement: OwnStatement, formula: Formula, results: list[OwnResult]) -> None:
+        scope, last = self._scope, statement.sides[-1]
+        is_right = last and last.is_numeric and not any(it.finding for it in results)
+        stated = (last.shown, scope.expand(formula.side.expr).expr) if last and is_right else None
+        scope[statement.name] = replace(scope[statement.name], value=None, stated=stated, stated_at=next(scope.serials))
+
+    def _applies(self, formula: Formula, statement: OwnStatement) -> bool:
+        test = self._scope.expand(all_of(*(it.expr for it in formula.statement.conditions))).expr
+        return not references(test) and value_at(test, {}) is True
+
+    def _define(self, statement: OwnStatement, *, is_step: bool) -> list[OwnResult]:
+        scope, name = self._scope, statement.name
+        symbolic = [(at, it) for at, it in enumerate(statement.sides) if it and not it.is_numeric]
+        if not symbolic or statement.caveat:
+            scope[name] = Meaning()
+            return []
+        place, side = symbolic[0]
+        formula, earlier = Formula(side, statement, "≈" in statement.relations[: place + 1]), scope[name].formulas
+        scope[name] = Meaning()
+        if name in references(scope.expand(side.expr, with_values=False).expr):
+            # It solves an earlier formula for one of its names, or assigns.
+            return []
+        results = []
+        if earlier and not is_step and _restates(earlier[-1], formula):
+            results = list(self._formulas(statement, earlier[-1].side, side))
+        is_wrong = any(it.finding for it in results)
+        scope[name] = Meaning(earlier if is_wrong else (*earlier[1 - _MAX_FORMULAS :], formula))
+        last = statement.sides[-1]
+        if last and last.is_numeric and references(scope.expand(side.expr).expr):
+            scope.set_value(name, last if "≈" not in statement.relations else None, statement.group)
+        elif last and last.is_numeric:
+            self._note_result(statement, formula, list(self._links(statement)))
+        return results
+
+    def _step(self, statement: OwnStatement) -> Iterator[OwnResult]:
+        earlier = statement.follows
+        if earlier is None or earlier.caveat or None in (*earlier.sides, *statement.sides):
+            return
+        if earlier.name in self._declared and statement.name in self._declared:
+            return
+        if statement.only_explains and _names(earlier, statement.name) != _names(statement, statement.name):
+            return
+        theirs, ours = _condition(earlier), _condition(statement)
+        if theirs and ours:
+            found = self._compared(theirs, ours, is_step=True)
+            yield from _result(statement, (statement.text, statement.at), (earlier.text, earlier.at), found)
+        elif _is_equation(earlier) and _is_equation(statement) and "≈" not in statement.relations[:1]:
+            yield from self._equation_step(earlier, statement)
+
+    def _equation_step(self, earlier: OwnStatement, statement: OwnStatement) -> Iterator[OwnResult]:
+        theirs, ours = earlier.sides[-1], statement.sides[0]
+        assert theirs and ours
+        if statement.name and statement.name != earlier.name and statement.name in _names(earlier, ""):
+            yield from self._solved(earlier, statement, ours)
+        elif statement.name in ("", earlier.name) and not (_is_unsolved(earlier) or _is_unsolved(statement)):
+            yield from (
+                () if theirs.is_numeric or ours.is_numeric else self._formulas(statement, theirs, ours, is_step=True)
+            )
+
+    def _solved(self, earlier: OwnStatement, statement: OwnStatement, solution: Operand) -> Iterator[OwnResult]:
+        """Put the solution into the equation that it was solved from."""
+        sides = [*([ref(earlier.name)] if earlier.name else []), *(it.expr for it in earlier.sides if it)]
+        if len(sides) < 2 or "≈" in earlier.relations or not _names(statement, "") <= _names(earlier, ""):
+            return
+        if statement.name not in references(sides[0], sides[-1]) or statement.name in references(solution.expr):
+            return
+        left, right = (substitute(it, {statement.name: solution.expr}) for it in (sides[0], sides[-1]))
+        # Each side is given all the names, since a name on one side only is no doubt here.
+        padding = sum((ref(name) * 0 for name in references(left, right)), start=left * 0)
+        found = self._algebra.same_value(left + padding, right + padding)
+        if found and found.outcome.refuted:
+            finding = differing(statement.name, (statement.text, statement.at), (earlier.text, earlier.at), found)
+            message = f"`{statement.text}` does not solve `{earlier.text}`"
+            sides_ = tuple(replace(it, value="") for it in finding.sides)
+            yield OwnResult(statement, replace(finding, message=message, sides=sides_))
+        elif found:
+            yield OwnResult(statement)
+
+
+def _result(
+    statement: OwnStatement, later: tuple[str, Location], earlier: tuple[str, Location], found: Comparison | None
+) -> Iterator[OwnResult]:
+    if found:
+        yield OwnResult(statement, differing(statement.name, later, earlier, found) if found.outcome.refuted else None)
+
+
+def _is_equation(statement: OwnStatement) -> bool:
+    return all(relation in ("", "=", "≈") for relation in statement.relations)
+
+
+def _is_unsolved(statement: OwnStatement) -> bool:
+    """Two sides with no name before them are an equation to solve, and need not be equal."""
+    return not statement.name and len(statement.sides) == 2
+
+
+def _names(statement: OwnStatement, but: str) -> set[str]:
+    return {statement.name, *references(*(side.expr for side in statement.sides if side))} - {"", but}
+
+
+def _condition(statement: OwnStatement) -> Expr | None:
+    """The statement, if it is an inequality."""
+    sides, relations = [it.shown if it.is_numeric else it.expr for it in statement.sides if it], statement.relations[1:]
+    if statement.name or not relations or not all(it in ORDERS for it in relations):
+        return None
+    return all_of(*(apply(ORDERS[it], *pair) for it, pair in zip(relations, pairwise(sides), strict=True)))
+
+
+def _restates(earlier: Formula, later: Formula) -> bool:
+    """Whether a second formula for a name is meant to be the first. If not, it replaces it."""
+    one, other = earlier.statement, later.statement
+    if earlier.is_rough or later.is_rough or one.conditions or other.conditions or one.headings != other.headings:
+        return False
+    is_apart = one.group != other.group or not other.is_listed
+    return other.is_plain and one.cases == other.cases and is_apart

@@ -1,0 +1,259 @@
+"""Read a document's statements about its own names, in order."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from checker.design.declarations import DocumentEntry
+from checker.notation.tokens import TokenKind
+from checker.readers.prose.blocks import Block, BlockKind
+from checker.readers.prose.formulas.chains import Chain, find_chains, lone_name
+from checker.readers.prose.formulas.joins import is_object
+from checker.readers.prose.formulas.operands import Unreadable, read_term
+from checker.readers.prose.formulas.runs import Run
+from checker.readers.prose.layout.passages import Passage
+from checker.readers.prose.lexicon import modifiers
+from checker.readers.prose.lexicon.derivations import OTHER_CASE, STEP, STEP_WORDS
+from checker.readers.prose.own.programs import is_program, may_relate
+from checker.readers.prose.own.spellings import Spellings
+from checker.readers.prose.own.statement import OwnStatement
+from checker.readers.prose.own.surroundings import Prose, Surroundings
+from checker.readers.prose.premises.contexts import Contexts
+from checker.readers.prose.premises.sentences import Mention, Sentences
+from checker.readers.prose.premises.settings import settings_of
+from checker.readers.prose.scanning.masking import readable
+from checker.readers.prose.scanning.names import NAMES, DocumentNames
+from checker.readers.prose.scanning.stream import TokenStream
+from checker.readers.prose.section_text import MAX_LINE_LENGTH, SectionText
+from checker.readers.prose.sections import covered_sections
+from checker.readers.prose.statement import Form, Operand
+from checker.readers.prose.statements.ignoring import ignored_mentions
+from checker.readers.prose.wording.caveats import caveat_of, doubtful_value
+from checker.readers.prose.wording.qualifiers import unclear_words
+from checker.readers.prose.wording.stance import stance_of
+from checker.terms.walk import references
+
+_STEP_WITHIN = 160  # characters between two formulas
+
+
+def read_own_statements(
+    blocks: Sequence[Block], entries: Sequence[DocumentEntry], names: DocumentNames
+) -> list[OwnStatement]:
+    path = entries[0].path
+    sections = [([it for it in part if _is_read(it)], covering) for part, covering in covered_sections(blocks, entries)]
+    names = names.local({spelled: name for entry in entries for spelled, name in entry.names.items()})
+    spellings = Spellings(stream for part, _ in sections for stream in _related(SectionText(path, part), part, names))
+    if not spellings.has_formulas and not (names.declared and any(_has_step(it.text) for it in blocks)):
+        return []
+    names = names.with_own(spellings.computed, spellings.others(names))
+    reader = _Reader(path, names)
+    for part, covering in sections:
+        reader.read(part, [text for entry in covering for text in entry.ignore])
+    return reader.statements
+
+
+def _is_read(block: Block) -> bool:
+    is_long = len(block.text) > MAX_LINE_LENGTH and max(map(len, block.text.split("\n"))) > MAX_LINE_LENGTH
+    return not (is_program(block) or is_long or block.directives)
+
+
+def _related(text: SectionText, blocks: list[Block], names: DocumentNames) -> Iterator[TokenStream]:
+    """The passages in which names may be defined or used."""
+    if any(map(_may_define, blocks)):
+        for passage in text.passages(names):
+            if may_relate(passage.text) or passage.block.is_display or _has_step(passage.text):
+                yield text.stream(passage, names)
+
+
+def _may_define(block: Block) -> bool:
+    texts = [block.text, *(cell for row in block.rows for cell in row.cells)]
+    return block.is_display or any(map(may_relate, texts)) or _has_step(block.text)
+
+
+def _has_step(text: str) -> bool:
+    return bool(re.search(STEP_WORDS, text))
+
+
+class _Reader:
+    def __init__(self, path: str, names: DocumentNames) -> None:
+        self._path, self._names = path, names
+        self.statements: list[OwnStatement] = []
+        self._cases = 0
+        self._previous: OwnStatement | None = None  # the last formula, from which a step may lead on
+        self._between = ""  # the text since then
+
+    def read(self, blocks: list[Block], ignored: list[str]) -> None:
+        if not any(
+            _may_define(it) or (it.shape is not BlockKind.HEADING and re.search(r"\d", _all(it))) for it in blocks
+        ):
+            return
+        text, contexts, start = SectionText(self._path, blocks), Contexts(), len(self.statements)
+        leads: dict[Passage | None, Prose] = {}
+        self._previous = None
+        for passage in text.passages(self._names):
+            stream = text.stream(passage, self._names)
+            chains = find_chains(stream)
+            mentions = Sentences(stream, chains, contexts.start(passage)).mentions()
+            around = Surroundings(stream, chains)
+            lead = leads.get(passage.lead, Prose())
+            leads[passage] = around.last.after(lead)
+            if not passage.skipped:
+                self._passage(passage, stream, chains, mentions, around, lead, ignored)
+        self.statements[start:] = _without_rivals(self.statements[start:])
+
+    def _passage(
+        self,
+        passage: Passage,
+        stream: TokenStream,
+        chains: list[Chain],
+        mentions: list[Mention],
+        around: Surroundings,
+        lead: Prose,
+        ignored: list[str],
+    ) -> None:
+        by_chain, done = {mention.chain: mention for mention in mentions}, 0
+        set_aside = ignored_mentions(stream, mentions, ignored, passage.block.markup)
+        cases = [self._cases]
+        for sentence in around.sentences:
+            cases.append(cases[-1] + bool(sentence.case))
+        self._cases = cases[-1]
+        for chain in chains:
+            if not _is_formula(stream, chain):
+                continue
+            sentence, mention = around.sentence_of(chain.start), by_chain.get(chain) or Mention(chain, chain.start)
+            prose = around.sentences[sentence].after(Prose() if sentence else lead)
+            blank = OwnStatement(
+                stream.at(chain.start),
+                stream.source(chain.start, chain.end),
+                passage.block.headings,
+                (passage.block.leads or [passage.block])[-1].group,
+                case=prose.case,
+                cases=cases[sentence + 1],
+                is_plain=prose.is_plain,
+                is_listed=passage.block.shape in (BlockKind.FENCE, BlockKind.TABLE),
+                caveat="ignored" * (mention in set_aside),
+            )
+            self._between += stream.source(done, chain.start)
+            done = chain.end
+            if mention.form is Form.SETTING:
+                self.statements += _settings(stream, chain, blank)
+            else:
+                self._add(_statement(stream, mention, blank, passage), is_condition=mention.form is Form.CONDITION)
+        self._between = f"{self._between} {stream.source(done, len(stream))} "[-_STEP_WITHIN - 1 :]
+
+    def _add(self, statement: OwnStatement, *, is_condition: bool) -> None:
+        between = self._between.strip()
+        step = STEP.search(between) if self._previous and len(self._between) <= _STEP_WITHIN else None
+        if step and not OTHER_CASE.search(between[: step.start()]) and not re.search(r"\d", between[: step.start()]):
+            is_next = not step["explains"] or not re.search(r"\w", between[: step.start()])
+            if is_next:
+                statement = replace(statement, follows=self._previous, only_explains=bool(step["explains"]))
+        self._previous, self._between = replace(statement, follows=None), ""
+        if is_condition and statement.name:
+            return
+        self.statements.append(statement)
+
+
+def _all(block: Block) -> str:
+    return block.text or " ".join(cell for row in block.rows for cell in row.cells)
+
+
+def _is_formula(stream: TokenStream, chain: Chain) -> bool:
+    """A chain that holds a name, unless it is only a name in passing."""
+    if not stream.names.named_in(chain.tokens):
+        return False
+    return bool(chain.relations) or (len(chain.tokens) > 1 and bool(stream.is_fenced or stream.span(chain.start)))
+
+
+def _settings(stream: TokenStream, chain: Chain, blank: OwnStatement) -> Iterator[OwnStatement]:
+    for name, value in settings_of(stream, chain).items():
+        is_known = value and not (value.unclear or blank.caveat or _is_unreal(stream, chain))
+        sides = (value,) if is_known else ()
+        yield replace(blank, name=name, sides=sides, relations=("=",) * len(sides), is_setting=True)
+
+
+def _is_unreal(stream: TokenStream, chain: Chain) -> bool:
+    stance = stance_of(stream, chain, max(0, chain.start - 12), "")
+    return stance.is_unreal or bool(stance.aim)
+
+
+def _statement(stream: TokenStream, mention: Mention, blank: OwnStatement, passage: Passage) -> OwnStatement:
+    chain = mention.chain
+    name = lone_name(chain.runs[0]) if chain.relations[:1] in (["="], ["≈"], ["is"]) else ""
+    runs = chain.runs[bool(name) :]
+    relations = tuple("=" if it == "is" else it for it in ([] if name else [""]) + chain.relations)
+    is_row = passage.block.shape is BlockKind.TABLE
+    settings = {it: value for it, value in mention.settings.items() if is_row or it in mention.near}
+    conditions, case = [], blank.case
+    for branch in mention.branches:
+        settings |= branch.point
+        for part in [] if branch.point else branch.parts_for(name):
+            conditions += filter(None, [part.test])
+            case = case or part.doubt
+    if any(value.unclear for value in settings.values()):
+        blank = replace(blank, caveat="the words around a value may change it")
+    return replace(
+        blank,
+        name=name,
+        sides=tuple(_side(stream, run, chain.runs[0]) for run in runs),
+        relations=relations,
+        settings=settings,
+        conditions=tuple(conditions),
+        case=case,
+        caveat=blank.caveat or _caveat(stream, mention, passage),
+    )
+
+
+def _caveat(stream: TokenStream, mention: Mention, passage: Passage) -> str:
+    chain = mention.chain
+    if not chain.relations:
+        return doubtful_value(stream, chain)
+    if chain.relations[0] == "is" and is_object(stream, chain.start):
+        return "the verb is about another thing"
+    lead_in = readable(passage.lead.text[-200:]) if passage.lead and not mention.sentence else ""
+    stance = stance_of(stream, chain, mention.sentence, re.split(r"[.;。；](?!\d)", lead_in)[-1])
+    if stance.is_unreal or stance.aim or stance.denial or modifiers.REJECTION.match(stream.after(chain.end)):
+        return "it may be an aim, or wrong on purpose"
+    return caveat_of(stream, chain) or doubtful_value(stream, chain) or unclear_words(stream, chain)
+
+
+def _side(stream: TokenStream, run: Run, head: Run) -> Operand | None:
+    if _applies_function(run):
+        return None
+    try:
+        term = read_term(stream, run)
+    except Unreadable:
+        return None
+    if stream.span(run.start) and run.tokens[-1].text == "B" and not run.tokens[-1].spaced and stream.names.role("B"):
+        term = replace(term, readings=tuple(sorted(term.readings, key=lambda it: "B" not in references(it))))
+    return replace(term, unit=term.unit or head.unit)
+
+
+def _applies_function(run: Run) -> bool:
+    """`f(x)`, `a[i]` and `W^T` would be parsed as products and powers."""
+    for place, (token, following) in enumerate(pairwise(run.tokens)):
+        if token.spells("**") and (
+            following.text == "T" or [it.text for it in run.tokens[place + 1 :][:3]] == [*"{T}"]
+        ):
+            return True
+        if token.kind in NAMES and following.spells("(", "[") and not following.spaced:
+            has_sum = any(it.spells("+", "-") for it in run.tokens[place:])
+            if following.value == "[" or not has_sum or (token.kind is TokenKind.NAME and token.text in "fgOEPσΘ"):
+                return True
+    return False
+
+
+def _without_rivals(statements: list[OwnStatement]) -> Iterator[OwnStatement]:
+    """A name that one list or table gives several values has none after it."""
+    counts: Counter[str] = Counter()
+    for statement, following in zip(statements, [*statements[1:], None], strict=False):
+        yield statement
+        counts[statement.name] += statement.is_setting
+        if following is None or following.group != statement.group:
+            blank = OwnStatement(statement.at, "", statement.headings, statement.group, is_setting=True)
+            yield from (replace(blank, name=name) for name, count in counts.items() if count > 1)
+            counts.clear()

@@ -1,0 +1,65 @@
+"""Weigh the prose around the chains of one passage. Nobody declared these names, so any doubt ends a check."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from checker.notation.tokens import TokenKind
+from checker.readers.prose.formulas.chains import Chain
+from checker.readers.prose.lexicon.derivations import OTHER_CASE, PICKS_CASE, is_introduction
+from checker.readers.prose.lexicon.words import NUMBERED, Cue
+from checker.readers.prose.scanning.stream import TokenStream
+
+_WORDS = (TokenKind.WORD, TokenKind.KEYWORD, TokenKind.PRODUCT, TokenKind.UNIT)
+_REFERS = NUMBERED | {"equation", "eq", "formula", "table", "figure"}
+
+
+class Prose(NamedTuple):
+    """The words of a sentence outside its formulas. `case` has those that may set it apart from what came before."""
+
+    case: str = ""
+    is_plain: bool = True
+
+    def after(self, lead: Prose) -> Prose:
+        return Prose(self.case or lead.case, self.is_plain and lead.is_plain)
+
+
+class Surroundings:
+    def __init__(self, stream: TokenStream, chains: Sequence[Chain]) -> None:
+        self._stream = stream
+        formulas = [it for it in chains if it.relations or (stream.span(it.start) and len(it.tokens) > 1)]
+        self._in_formula = {place for chain in formulas for place in range(chain.start, chain.end)}
+        self._settings = {it.start for it in formulas if it.relations and it.runs[-1].is_number}
+        stops = (at + 1 for at in range(len(stream)) if stream.cue(at) is Cue.STOP and at not in self._in_formula)
+        self._starts = [0, *stops]
+        ends = [*self._starts[1:], len(stream)]
+        self.sentences = [self._prose(*extent) for extent in zip(self._starts, ends, strict=True)]
+
+    def sentence_of(self, place: int) -> int:
+        return bisect_right(self._starts, place) - 1
+
+    @property
+    def last(self) -> Prose:
+        """The sentence that leads to a list, a table or a display."""
+        return self.sentences[self.sentence_of(max(0, len(self._stream) - 1))]
+
+    def _prose(self, start: int, end: int) -> Prose:
+        stream = self._stream
+        places = [at for at in range(start, end) if at not in self._in_formula]
+        # "With", "when" and "时" around a value only set it.
+        places = [at for at in places if not (stream.cue(at) and self._is_beside_setting(at))]
+        words = [stream[at].text for at in places if stream[at].kind in _WORDS]
+        unknown = [word for word in words if not is_introduction(word)]
+        figures = [stream[at].text for at in places if self._is_figure(at)]
+        found = OTHER_CASE.search(" ".join(unknown)) or (PICKS_CASE.search(" ".join(words)) if unknown else None)
+        return Prose(found[0] if found else next(iter(figures), ""), not unknown and not figures)
+
+    def _is_beside_setting(self, place: int) -> bool:
+        return place + 1 in self._settings or (self._stream.cue(place) is Cue.WHEN and place - 1 in self._in_formula)
+
+    def _is_figure(self, place: int) -> bool:
+        stream = self._stream
+        is_reference = stream.word(place - 1) in _REFERS or (place == 0 and stream.word(1) in (".", ")"))
+        return stream[place].kind is TokenKind.NUMBER and not is_reference
