@@ -21,7 +21,7 @@ COMMANDS = {
     "derive": "show the steps from the inputs to a closed form of one name",
     "graph": "print the dependency graph, with its sources and verdicts",
     "diff": "prove that the code's values are unchanged since a git revision",
-    "init": "draft a rule file, from a function or as a starter",
+    "init": "draft rule files from a function, a file or a folder, or write a starter",
     "issues": "pull a tracker's issues into the project",
     "statements": "list the statements found in the documents, and how each was read",
 }

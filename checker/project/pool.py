@@ -44,11 +44,13 @@ def map_in_order(
     jobs: int,
     cost: Callable[[Task], float],
     on_wait: Callable[[Task], None] | None = None,
+    on_done: Callable[[Task, Result], None] | None = None,
 ) -> list[Result]:
     """The function's result for each task, computed by at most `jobs` processes.
 
     `cost` estimates a task's time in milliseconds. Long tasks start first, and a small batch starts no pool.
-    `on_wait` is called in this process with each task whose result is awaited, for a progress bar.
+    `on_wait` is called in this process with each task whose result is awaited, for a progress bar, and `on_done` with
+    each result as it comes.
     """
     costs = [cost(task) for task in tasks]
     # The longest task takes its time in any case. Each further worker must have enough to do beside it.
@@ -61,6 +63,8 @@ def map_in_order(
                 on_wait(task)
             future = futures.get(index)
             results.append(future.result() if future and future.exception() is None else function(task))
+            if on_done:
+                on_done(task, results[-1])
     return results
 
 

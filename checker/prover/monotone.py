@@ -32,7 +32,7 @@ def keeps_direction(value: Expr, along: Expr, later: Expr, rising: bool) -> Expr
     return apply(Op.LE if rising else Op.GE, value, substitute(value, {along.data.name: later}))
 
 
-def prove_monotone(value: Expr, along: Expr, rising: bool, given: Expr = TRUE) -> Outcome:
+def prove_monotone(value: Expr, along: Expr, rising: bool, given: Expr = TRUE, effort: Effort = Effort.FULL) -> Outcome:
     """Decide it for pairs of points that both meet `given`. A witness has the input and its primed copy."""
     name, domain = along.data
     wanted = 1 if rising else -1
@@ -45,7 +45,7 @@ def prove_monotone(value: Expr, along: Expr, rising: bool, given: Expr = TRUE) -
 
     def compare_with(later: Expr, placed: Expr) -> Outcome:
         claim = keeps_direction(value, along, later, rising)
-        return portfolio.prove(claim, all_of(placed, given, substitute(given, {name: later})))
+        return portfolio.prove(claim, all_of(placed, given, substitute(given, {name: later})), effort)
 
     other = primed(along)
     if domain.is_range and not domain.is_real:

@@ -80,6 +80,11 @@ def names_text(names: Sequence[str]) -> str:
     return ", ".join(names[:MAX_NAMES_SHOWN]) + (f" and {more} more" if more > 0 else "")
 
 
+def listed(words: Sequence[str], conjunction: str) -> str:
+    """`a, b and c`."""
+    return f" {conjunction} ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
 def excerpt(line: str) -> str:
     line = line.strip()
     return line if len(line) <= MAX_LINE_SHOWN else f"{line[:MAX_LINE_SHOWN]}…"

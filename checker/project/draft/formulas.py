@@ -6,13 +6,12 @@ from collections.abc import Container, Mapping
 from typing import ClassVar
 
 from checker.project.draft.sheet import Sheet
-from checker.terms.branches import unrolled_iterations
 from checker.terms.expr import Expr, Op, ref
 from checker.terms.printing.display import fits
 from checker.terms.printing.text import TextNotation
 from checker.terms.walk import operands, postorder, references, rewrite, unwrapped, written_inputs
 
-MAX_FORMULA_NODES = 120
+MAX_FORMULA_NODES = 300
 # An unrolled loop is no formula that anyone would write, and each of its iterations would count as a branch.
 _MAX_ITERATIONS = 4
 
@@ -58,7 +57,7 @@ class Writer:
 
         def needs(each: str) -> list[str]:
             body = self._body(expr if each == name else self._values[each], each)
-            texts[each] = _typed(body)
+            texts[each] = typed(body)
             used = references(body) if texts[each] else []
             return [it for it in used if it not in sheet.formulas and it not in sheet.constants and it not in exempt]
 
@@ -85,8 +84,11 @@ class Writer:
         return rewrite(expr, replace, lambda _, node: node.args[0] if node.op is Op.NAMED else node, self._done)
 
 
-def _typed(body: Expr) -> str:
-    is_on_bits = any(node.op.is_bitwise for node in postorder(body, children=operands))
-    if unrolled_iterations(body) > _MAX_ITERATIONS or is_on_bits or not fits(body, limit=MAX_FORMULA_NODES):
+def typed(body: Expr) -> str:
+    """The text of a formula, with each named part as its name. It is empty if a rule file cannot state the formula."""
+    nodes = list(postorder(body, children=lambda node: () if node.op is Op.NAMED else operands(node)))
+    iterations = sum(node.op is Op.ITE and node.args[0].op is not Op.BRANCH for node in nodes)
+    is_on_bits = any(node.op.is_bitwise for node in nodes)
+    if iterations > _MAX_ITERATIONS or is_on_bits or not fits(body, limit=MAX_FORMULA_NODES):
         return ""
     return _Typed().write(body).text

@@ -1,62 +1,80 @@
-"""Draft a rule file from a function's summary. Only the formulas that `check` proves against the code are kept."""
+"""Draft a rule file from a function's summary. Only the formulas and rules that pass `check` are kept."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from checker.checks.run import check_design
 from checker.design.context import RunContext
-from checker.design.errors import SpecproofError
+from checker.design.errors import InvalidProject, SpecproofError
 from checker.design.findings import Report, Severity
+from checker.design.model import Model
+from checker.project.draft.examples import examples
 from checker.project.draft.formulas import Writer
 from checker.project.draft.naming import choose_names
 from checker.project.draft.preconditions import assumptions_for
 from checker.project.draft.restate import Restater
-from checker.project.draft.sheet import Sheet
+from checker.project.draft.sheet import Doubt, Sheet
+from checker.project.draft.suggest import suggest
 from checker.prover.portfolio import is_unsat
-from checker.readers.code.frontend import Frontend, Function
+from checker.readers.code.catalogue import Listed, list_file
+from checker.readers.code.frontend import Frontend, Function, is_source_code
 from checker.readers.code.summaries.keys import inputs_of
 from checker.readers.code.summaries.ranges import GuessedRanges
 from checker.readers.code.summaries.summary import InputOrigin, Summary
 from checker.terms.branches import unrolled_iterations
-from checker.terms.expr import all_of
-from checker.terms.facts import Sort, sort_of
+from checker.terms.expr import ExpressionError, all_of
+from checker.terms.location import Location
+from checker.terms.walk import postorder
 
 MAX_RESTATED_ITERATIONS = 64  # A longer loop is left for the code to define.
-# First the ranges that suit most code, then those for code that needs large numbers, and small ones.
-_RANGES = (GuessedRanges(1, 4096), GuessedRanges(0, 2**24), GuessedRanges(1, 32))
+_USUAL = GuessedRanges(1, 4096)
+# A loop with no closed form can be read only if it is short.
+_SMALL = GuessedRanges(1, 32, grow=False)
 
 
 class Draft(NamedTuple):
-    """`report` is what `check` will say of the `text`. `remarks` say what the draft does not cover."""
+    """`report` is what `check` will say of the `text`. `remarks` say what the draft does not cover.
+
+    `rules` has the words of each suggested rule, and `lines` are those of the code that its values come from.
+    """
 
     text: str
     report: Report
     remarks: list[str]
+    rules: list[str]
+    doubts: list[Doubt]
+    lines: frozenset[tuple[str, int]]
 
 
 def make_draft(function: Function, frontend: Frontend) -> Draft:
-    """The first draft that passes, or else the first that could be made."""
+    """The draft over the usual ranges, unless small ones let it pass or cover more."""
     drafts, refusals = [], []
-    for ranges in _RANGES:
+    for ranges in (_USUAL, _SMALL):
+        summary = frontend.summarise(function, ranges, concise=True)
         try:
-            sheet, report = _checked_sheet(frontend.summarise(function, ranges, concise=True), frontend.context)
-        except _AlwaysFails as refusal:
+            drafts.append(_checked_sheet(summary, frontend.context))
+        except SpecproofError as refusal:
             refusals.append(refusal)
-            continue
-        drafts.append((sheet, report))
-        if report.passes():
+        has_a_loop = any("loop" in why.reason for why in summary.unread.values())
+        if not has_a_loop and (drafts[-1][1].passes() if drafts else not summary.outputs):
             break
     if not drafts:
         raise refusals[0]
-    sheet, report = drafts[-1] if drafts[-1][1].passes() else drafts[0]
-    return Draft(sheet.text(), report, list(_remarks(sheet)))
+    sheet, report = max(drafts, key=lambda it: (it[1].passes(), -len(it[0].summary.unread)))
+    nodes = postorder(*sheet.summary.reading.values.values())
+    lines = frozenset((node.at.path, node.at.line) for node in nodes if node.at)
+    rules = [it.says for it in sheet.rules if it.says]
+    return Draft(sheet.text(), report, list(_remarks(sheet)), rules, sheet.doubts, lines)
 
 
-class _AlwaysFails(SpecproofError):
-    def __init__(self, name: str, why: str) -> None:
-        super().__init__(f"`{name}` fails for every input that was guessed, as {why}; write its rule file by hand")
+def _always_fails(summary: Summary, why: str) -> SpecproofError:
+    name = summary.function.short_name
+    return SpecproofError(f"`{name}` fails for every input that was guessed, as {why}; write its rule file by hand")
 
 
 def _require_a_value(summary: Summary) -> None:
@@ -66,16 +84,16 @@ def _require_a_value(summary: Summary) -> None:
         raise SpecproofError(f"`{name}` gives no number, Boolean or string that can be read{why}")
     if is_unsat(summary.reading.returns):
         last = summary.failures[-1]
-        raise _AlwaysFails(name, f"the code {last.reason} ({last.at})")
+        raise _always_fails(summary, f"the code {last.reason} ({last.at})")
 
 
 def _checked_sheet(summary: Summary, context: RunContext) -> tuple[Sheet, Report]:
-    """A formula that is not proved is taken out again, and the code then defines that name."""
+    """A formula that fails its check is taken out again, and the code then defines that name."""
     _require_a_value(summary)
     assumptions = assumptions_for(summary.reading)
     allowed = all_of(*(each.condition for each in assumptions))
     if is_unsat(allowed):
-        raise _AlwaysFails(summary.function.short_name, "it overflows")
+        raise _always_fails(summary, "it overflows")
     restate = Restater(allowed)
     values = {
         name: restate(output.claim.value)
@@ -83,21 +101,51 @@ def _checked_sheet(summary: Summary, context: RunContext) -> tuple[Sheet, Report
         if unrolled_iterations(output.claim.value) <= MAX_RESTATED_ITERATIONS
     }
     conditions = [restate(each.condition) for each in assumptions]
-    example = next((name for name, value in values.items() if sort_of(value) is Sort.NUMBER), "")
-    names = choose_names(summary, values, conditions, allowed)
+    names = choose_names(summary, values, conditions, allowed, partial(_function_at, context))
     while True:
-        sheet = Sheet(summary, example)
+        sheet = Sheet(summary)
         writer = Writer(sheet, names)
         for condition, assumption in zip(conditions, assumptions, strict=True):
             writer.assume(condition, assumption.why)
         for name, value in values.items():
             writer.define(name, value)
-        report = check_design(sheet.design(), context)
+        _add_rules(sheet, context)
+        report = check_design(sheet.design(context), context)
         faulty = {finding.subject for finding in report.findings if finding.severity is Severity.ERROR}
-        faulty |= {check.subject for check in report.checks if check.verdict != "proved"}
+        faulty |= {check.subject for check in report.checks if check.verdict not in ("proved", "tested")}
         if faulty.isdisjoint(values):
-            return sheet, report
+            return sheet, _without_unproved_rules(sheet, report)
         values = {name: value for name, value in values.items() if name not in faulty}
+
+
+def _add_rules(sheet: Sheet, context: RunContext) -> None:
+    summary, model = sheet.summary, Model(sheet.design(context))
+    model.add_reading(summary.reading)
+    # A call that is not looked into may well depend on what it is handed.
+    handed = {word for source in summary.harness.given for word in re.findall(r"\w+", source)}
+    parameters = [it.name for it in summary.inputs.values() if it.origin is InputOrigin.ARGUMENT]
+    with suppress(ExpressionError):
+        sheet.rules, sheet.doubts = suggest(model, summary.outputs, (it for it in parameters if it not in handed))
+    with suppress(ExpressionError):
+        sheet.rules += examples(model.in_ieee, [name for name in summary.outputs if name not in sheet.formulas])
+
+
+def _without_unproved_rules(sheet: Sheet, report: Report) -> Report:
+    """Takes them off the sheet, and returns the report without them."""
+    doubtful = {it.subject for it in report.findings} | {it.subject for it in report.checks if it.verdict != "proved"}
+    dropped = {rule.name for rule in sheet.rules} & doubtful
+    sheet.rules = [rule for rule in sheet.rules if rule.name not in dropped]
+    findings, checks = report.findings, report.checks
+    return Report(
+        [it for it in findings if it.subject not in dropped], [it for it in checks if it.subject not in dropped]
+    )
+
+
+def _function_at(context: RunContext, at: Location) -> Listed | None:
+    with suppress(InvalidProject):
+        listed = context.once(list_file, at.path) if is_source_code(at.path) else []
+        return next((it for it in listed if it.line <= at.line <= it.last_line), None)
+    return None
 
 
 def _remarks(sheet: Sheet) -> Iterator[str]:
@@ -110,3 +158,6 @@ def _remarks(sheet: Sheet) -> Iterator[str]:
             yield f"`{it.path}` is taken to have no effect on the values"
         elif it.origin is InputOrigin.CALL:
             yield f"`{it.path}` is not looked into: its value is the input `{it.name}`"
+    for name in summary.outputs:
+        if name not in sheet.formulas:
+            yield f"`{name}` has no formula that a rule file can state, so the code defines it"

@@ -28,7 +28,7 @@ def assumptions_for(reading: Reading) -> list[Precondition]:
 
 def _against_failures(reading: Reading) -> list[Precondition]:
     return [
-        Precondition(_opposite(failure.condition), f"or the code {failure.reason} (line {failure.at.line})")
+        Precondition(opposite(failure.condition), f"or the code {failure.reason} (line {failure.at.line})")
         for failure in reading.failures
     ]
 
@@ -40,21 +40,21 @@ def _against_overflow(reading: Reading) -> list[Precondition]:
     reached = reach(nodes) if wraps else {}
     return [
         Precondition(
-            any_of(_opposite(reached[wrap]), fits), f"or {wrap.data} overflows (line {wrap.at and wrap.at.line})"
+            any_of(opposite(reached[wrap]), fits), f"or {wrap.data} overflows (line {wrap.at and wrap.at.line})"
         )
         for wrap in wraps
         for fits in (apply(Op.GE, wrap.args[0], wrap.data.low), apply(Op.LE, wrap.args[0], wrap.data.high))
     ]
 
 
-def _opposite(condition: Expr, depth: int = 8) -> Expr:
+def opposite(condition: Expr, depth: int = 8) -> Expr:
     """The negation, with the `not` moved inwards, where it reads better."""
     while condition.op is Op.BRANCH:
         condition = condition.args[0]
     if condition.op is Op.NOT:
         return condition.args[0]
     if condition.op in (Op.AND, Op.OR) and depth:
-        return (any_of if condition.op is Op.AND else all_of)(*(_opposite(arg, depth - 1) for arg in condition.args))
+        return (any_of if condition.op is Op.AND else all_of)(*(opposite(arg, depth - 1) for arg in condition.args))
     return negate(condition)
 
 

@@ -3,26 +3,55 @@
 For example, `(n + 15) / 16 * 16` in C++ becomes `align_up(n, 16)`. The idioms are those of `terms/idioms.py`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from checker.prover.portfolio import surely
-from checker.terms.expr import Expr, Op, apply
-from checker.terms.facts import Sort, sort_of
+from checker.terms.expr import TRUE, Expr, Op, apply
+from checker.terms.facts import Sort, inputs_of, sort_of
 from checker.terms.idioms import RULES, recognised
-from checker.terms.walk import postorder, rewrite
+from checker.terms.walk import operands, postorder, rewrite
 
 
 class Restater:
-    """Restates expressions for the inputs where `allowed` holds, which must rule out overflow. Sharing is kept."""
+    """Restates expressions for the inputs where `allowed` holds, which must rule out overflow.
+
+    Parts that are written alike become one node, so that they can share a name.
+    """
 
     def __init__(self, allowed: Expr) -> None:
         self._allowed = allowed
         self._done: dict[Expr, Expr] = {}
+        self._alike: dict[int, Expr] = {}
+        self._keys: dict[Expr, int] = {}
+        self._numbers: dict[Hashable, int] = {}
 
     def __call__(self, expr: Expr) -> Expr:
-        return rewrite(expr, lambda node: self(node.args[0]) if node.op is Op.GUARD else None, self._finish, self._done)
+        return rewrite(expr, self._without_conditions, self._finish, self._done)
+
+    def _without_conditions(self, node: Expr) -> Expr | None:
+        if node.op is Op.BRANCH:
+            return node.with_args((self(node.args[0]), TRUE))
+        return self(node.args[0]) if node.op is Op.GUARD else None
 
     def _finish(self, original: Expr, node: Expr) -> Expr:
+        plain = self._plain(node)
+        if plain.at is None and plain.args:
+            plain = Expr(plain.op, plain.args, plain.data, original.at)
+        if not plain.args or plain.op.is_wrapper or not inputs_of(plain):
+            return plain
+        return self._alike.setdefault(self._key(plain), plain)
+
+    def _key(self, value: Expr) -> int:
+        """Equal for parts that differ only in the names of variables. Two constants keep their own names."""
+        for node in postorder(value, children=lambda it: () if it in self._keys else operands(it)):
+            if node not in self._keys:
+                parts = tuple(self._keys[arg] for arg in operands(node))
+                is_hidden = node.op.is_wrapper and (node.op is not Op.NAMED or bool(inputs_of(node)))
+                key = node.op, node.data, type(node.data), parts
+                self._keys[node] = parts[0] if is_hidden else self._numbers.setdefault(key, len(self._numbers))
+        return self._keys[value]
+
+    def _plain(self, node: Expr) -> Expr:
         if node.op is Op.WRAP:
             return node.args[0]
         node = _without_enums(node)

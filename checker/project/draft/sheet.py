@@ -3,73 +3,71 @@
 from __future__ import annotations
 
 import json
-from dataclasses import dataclass, field, replace
-from itertools import count
+import textwrap
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import yaml
 
-from checker.design.declarations import Design, Name, Role
-from checker.notation.dimensions import Measure
+from checker.design.context import RunContext
+from checker.design.declarations import Design
 from checker.readers.code.summaries.summary import Summary
-from checker.readers.rule_file.definitions import Arm, Definition, Written, define, in_order
-from checker.readers.rule_file.formulas import Formulas
-from checker.readers.rule_file.meanings import Meaning, Meanings
-from checker.readers.rule_file.problems import Problems
-from checker.readers.rule_file.sorts import sort_of_value
-from checker.readers.rule_file.tree import YamlScalar
+from checker.readers.rule_file.load import parse_design
+from checker.reports.wording import listed
 from checker.terms.domain import BOOLEANS, Domain, Number, Scalar
-from checker.terms.location import Location
 from checker.terms.printing.text import show_number
 
 _COMMENT_COLUMN = 40
+_WIDTH = 116
+
+
+class DraftedRule(NamedTuple):
+    """`says` is a sentence with no full stop, and `keys` are the rule's other keys."""
+
+    name: str
+    says: str
+    keys: dict[str, str | list[str]]
+
+    def lines(self) -> list[str]:
+        keys = {"says": f"{self.says.replace('`', '')}.", **self.keys} if self.says else self.keys
+        texts = {key: _scalar(it) if isinstance(it, str) else f"[{', '.join(it)}]" for key, it in keys.items()}
+        return [f"{self.name}:", *(f"  {key}: {text}" for key, text in texts.items())]
+
+
+class Doubt(NamedTuple):
+    """A rule that is proved outside a `regime`, and fails in it. `likewise` are other inputs for which that is so."""
+
+    rule: DraftedRule
+    regime: str
+    witness: str
+    likewise: tuple[str, ...] = ()
+
+    def sentences(self) -> list[str]:
+        others = listed([f"`{it}`" for it in self.likewise], "and")
+        likewise = [f"The same goes for {others}."] if others else []
+        return [f"{self.rule.says}, except {self.regime}.", f"There {self.witness}.", *likewise]
 
 
 @dataclass
 class Sheet:
-    """`constants` and `formulas` map names to texts, and `assumptions` map a text to the reason for it.
-
-    `example` is the quantity that the commented-out rule is about.
-    """
+    """`constants` and `formulas` map names to texts, and `assumptions` map a text to the reason for it."""
 
     summary: Summary
-    example: str = ""
     constants: dict[str, str] = field(default_factory=dict)
     assumptions: dict[str, str] = field(default_factory=dict)
     formulas: dict[str, str] = field(default_factory=dict)
+    rules: list[DraftedRule] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
 
-    def design(self) -> Design:
-        """What the saved file will declare. Formulas are parsed from their text, so that what is printed is checked."""
-        design, problems = self.summary.harness.design(), Problems()
-        lines = count(max(it.at.line for it in design.code[0].gives.values()) + len(design.code[0].given) + 1)
-
-        def placed(text: str) -> YamlScalar:
-            scalar = YamlScalar(text)
-            scalar.at = Location(design.path, next(lines))
-            return scalar
-
-        texts = {name: placed(text) for name, text in (self.constants | self.formulas).items()}
-        roles = dict.fromkeys(self.constants, Role.CONSTANT)
-        names = {**design.names, **{it: Name(it, roles.get(it, Role.QUANTITY), texts[it].at) for it in texts}}
-        inputs = self.summary.inputs.values()
-        known = {it.name: Meaning(Measure.of(None), sort_of_value(it.domain.smallest)) for it in inputs}
-        parser = Formulas(names, {}, problems)
-        meanings = Meanings(parser, known)
-        definitions = {
-            name: Definition([Arm(Written(text, expr))])
-            for name, text in texts.items()
-            if (expr := parser.parse_value(text) if name in self.constants else parser.parse(text))
-        }
-        for name in in_order(definitions):
-            names[name], _ = define(names[name], definitions[name], meanings)
-        assumptions = tuple(filter(None, (meanings.condition(placed(text), "") for text in self.assumptions)))
-        problems.raise_any()
-        return replace(design, names=names, assumptions=assumptions, findings=tuple(meanings.findings))
+    def design(self, context: RunContext) -> Design:
+        """What the saved file will declare. It is parsed from the text, so that what is printed is what is checked."""
+        return parse_design("the draft", self.text(), context)
 
     def text(self) -> str:
         function = self.summary.function
         title = f"`{function.short_name}` in {function.path}"
         inputs = [
-            _row(it.name, _domain(it.domain), "" if it.domain is BOOLEANS else "guessed")
+            _row(it.name, _domain(it.domain), "" if it.domain is BOOLEANS else self._origin(it.name))
             for it in self.summary.inputs.values()
         ]
         quantities = [_row(name, _scalar(formula)) for name, formula in self.formulas.items()]
@@ -85,21 +83,22 @@ class Sheet:
             _section("constants", [_row(name, _scalar(value)) for name, value in self.constants.items()]),
             _section("assume", [_commented(f"  - {_scalar(test)}", why) for test, why in self.assumptions.items()]),
             _section("quantities", quantities),
-            self._example_rule(),
+            self._rules(),
             self._code(),
         ]
         return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
-    def _example_rule(self) -> list[str]:
-        counts = [name for name, it in self.summary.inputs.items() if it.domain.is_range]
-        if not counts or not self.example:
-            return []
-        return [
-            "# rules:",
-            "#   an-example:",
-            f"#     of: {self.example}",
-            f"#     increasing_in: {counts[0]}",
-        ]
+    def _origin(self, name: str) -> str:
+        sources = self.summary.harness.inputs[name].sources
+        return f"guessed from {listed(sources, 'and')}" if sources else "guessed"
+
+    def _rules(self) -> list[str]:
+        lines = [f"  {line}" for rule in self.rules for line in rule.lines()]
+        for doubt in self.doubts:
+            first, *others = doubt.sentences()
+            words = (line for it in (f"This may be a bug: {first}", *others) for line in textwrap.wrap(it, _WIDTH))
+            lines += ["", *(f"  # {line}" for line in (*words, *doubt.rule.lines()))]
+        return ["rules:", *lines] if lines else []
 
     def _code(self) -> list[str]:
         harness, left_out = self.summary.harness, self.summary.left_out
@@ -115,7 +114,7 @@ class Sheet:
 
 
 _ADVICE = (
-    "# The formulas say what the code does today. Mend any that the design means otherwise, and add its rules.",
+    "# The formulas and rules say what the code does today. Mend any that the design means otherwise, and add more.",
     "# A proof covers only the values under `inputs`, so check each that is marked as guessed.",
 )
 
@@ -140,8 +139,10 @@ def _domain(domain: Domain) -> str:
 
 
 def _end(number: Number) -> str:
-    is_power = number > 2**16 and number.numerator.bit_count() == 1
-    return f"2^{number.numerator.bit_length() - 1}" if is_power else str(number)
+    digits = str(number)
+    if number > 2**16 and number.numerator.bit_count() == 1:
+        return f"2^{number.numerator.bit_length() - 1}"
+    return f"1e{len(digits) - 1}" if number > 2**16 and digits.rstrip("0") == "1" else digits
 
 
 def _item(value: Scalar) -> str:

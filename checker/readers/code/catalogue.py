@@ -21,12 +21,17 @@ if TYPE_CHECKING:
     from checker.design.context import RunContext
     from checker.design.declarations import Design
 
+_TEST_FILE = re.compile(
+    r"(?:^|/)(?:(?:unit_?)?tests?|testing)/|(?:^|/)(?:test_[^/]*|conftest\.py|[^/]*(?:_(?:unit)?tests?|[a-z]Test)\.\w+)$"
+)
+
 
 class Listed(NamedTuple):
     """A function that computes a number. `uses` are the words of the calls and attributes that it is made from."""
 
     path: str
     line: int
+    last_line: int
     name: str
     uses: tuple[str, ...]
 
@@ -38,6 +43,10 @@ class Listed(NamedTuple):
     def scope(self) -> str:
         """Its class or namespace, or empty."""
         return self.name.rpartition("::" if "::" in self.name else ".")[0]
+
+
+def is_test_file(path: str) -> bool:
+    return bool(_TEST_FILE.search(path))
 
 
 def list_file(context: RunContext, path: str) -> list[Listed]:

@@ -31,6 +31,11 @@ def load_design(path: str, context: RunContext) -> Design:
     return load_designs([path], context)[0]
 
 
+def parse_design(path: str, text: str, context: RunContext) -> Design:
+    """The design of a rule file that is not saved yet. It has no default documents."""
+    return _Loader(context).parse(path, text, ()).design
+
+
 def load_designs(paths: Iterable[str], context: RunContext) -> list[Design]:
     """A design for each path, and then one for each other file that they include, because its checks run too."""
     loader = _Loader(context)
@@ -75,14 +80,14 @@ class _Loader:
     def _read(self, path: str, includers: tuple[str, ...]) -> Loaded:
         text = self.context.read(path)
         try:
-            return self._parse(path, text, includers)
+            return self.parse(path, text, includers)
         except InvalidProject as invalid:
             if includers or not invalid.problems or not is_foreign(text):
                 raise
             first = invalid.problems[0]
             raise InvalidProject([first, Problem(first.at, _FOREIGN)]) from None
 
-    def _parse(self, path: str, text: str, includers: tuple[str, ...]) -> Loaded:
+    def parse(self, path: str, text: str, includers: tuple[str, ...]) -> Loaded:
         problems = Problems()
         tree = read_tree(path, text, problems)
         table = known_keys(tree, RuleFile.model_fields, problems) if isinstance(tree, YamlMapping) else tree

@@ -42,7 +42,7 @@ def test_a_file_outside_the_default_folder_comes_with_its_option(project):
 @pytest.mark.parametrize(
     ("target", "message"),
     [
-        ("m.py", "FILE::FUNCTION"),
+        ("m.py::", "FILE::FUNCTION"),
         ("mm.py::pages", "did you mean `m.py`?"),
         ("m.py::page", "did you mean `pages`?"),
         ("m.py::show", "gives no number"),
@@ -53,7 +53,7 @@ def test_a_file_outside_the_default_folder_comes_with_its_option(project):
     ],
 )
 def test_a_bad_target_is_refused_and_writes_nothing(project, target, message):
-    source = "def pages(n): return n // 4\ndef show(n): print(n)\ndef refuse(n):\n  assert n < 0\n  return n"
+    source = "def pages(n): return n // 4\ndef show(n): print(n)\ndef refuse(n):\n  assert n < n\n  return n"
     run = project.write({"m.py": source, "broken.py": "def f(:", "m.cpp": "", "m.txt": ""}).run("init", target)
     assert run.status == 2
     assert message in run.err
@@ -127,7 +127,7 @@ def test_assumptions_rule_out_what_the_code_refuses(draft):
 
 def test_code_that_needs_large_numbers_gets_a_wider_range(draft):
     source = "def f(n):\n  assert n * n > 10**10\n  return n + 1"
-    assert draft("m.py", "f", source)["inputs"] == {"n": "0..2^24"}
+    assert draft("m.py", "f", source)["inputs"] == {"n": "1..2^18"}
 
 
 def test_a_loop_is_summed_or_left_for_the_code_to_define(draft):
@@ -158,7 +158,7 @@ def test_cpp_is_narrowed_to_where_it_does_not_overflow(draft):
     """
     rules = draft("m.cpp", "Split", source)
     assert rules["code"][0]["call"] == "tiling::Split(m, n, k, _, _)"
-    assert rules["quantities"] == {"size": "align_up(m * n * k, 32)", "rest": "m - n"}
+    assert rules["quantities"] == {"size_part": "m * n * k", "size": "align_up(size_part, 32)", "rest": "m - n"}
     assert "rest >= 0" in rules["assume"]
 
 

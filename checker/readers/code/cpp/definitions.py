@@ -16,6 +16,7 @@ from checker.readers.code.cpp.machine import Activation, Watch
 from checker.readers.code.cpp.names.index import held_by
 from checker.readers.code.cpp.names.templates import template_parameters
 from checker.readers.code.cpp.other_files import OtherFiles
+from checker.readers.code.cpp.running.scalars import fixed_value, load
 from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity, Scope
 from checker.readers.code.cpp.source.tokens import SourceToken
 from checker.readers.code.cpp.types import UNTYPED, Class, Type, UnknownType, unqualified
@@ -24,6 +25,8 @@ from checker.readers.code.executor import PathEnded, TooMuchWork
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.summaries.harness import NO_FILE
 from checker.readers.code.values import Record
+from checker.terms.domain import Number
+from checker.terms.expr import ExpressionError
 from checker.terms.location import Location
 
 
@@ -89,6 +92,19 @@ class Definitions:
         except (PathEnded, TooMuchWork, RecursionError):
             return UNTYPED
         return named
+
+    def default_of(self, declared: Declarator, entity: Entity, owner: Class | None = None) -> Number | None:
+        """The default of a parameter or field of `entity`, if that is a constant."""
+        value, m = declared.value, self._machine
+        if value and value.kind == "initializer_list":
+            value = next(iter(value.named), None)
+        if value is None:
+            return None
+        try:
+            with m.within(Activation(_with_unknown_parameters(entity, owner or entity.scope))):
+                return fixed_value(load(m, m.evaluate(value), value))
+        except (PathEnded, TooMuchWork, RecursionError, ExpressionError):
+            return None
 
     def _classes_in(self, scope: Scope) -> Iterator[Class]:
         for entity in _declared_in(scope, DeclarationKind.CLASS):

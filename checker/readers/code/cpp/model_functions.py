@@ -50,7 +50,8 @@ def list_cpp(context: RunContext, path: str) -> list[Listed]:
     # The tokens are not kept, or a large repository would fill the memory.
     lines = inspect.unwrap(lines_of)(source_text(context, path), path)
     found = model_functions(list(_bodies(list(_first_arms(lines)), (), in_class=False)))
-    return [Listed(path, body.line, body.name, uses) for body, uses in found.items()]
+    ends = {body: body.tokens[-1].at.line if body.tokens else body.line for body in found}
+    return [Listed(path, body.line, ends[body], body.name, uses) for body, uses in found.items()]
 
 
 def model_functions(functions: Sequence[Body]) -> dict[Body, tuple[str, ...]]:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
+from checker.readers.code.cpp.declarators import Declarator
 from checker.readers.code.cpp.definitions import Definition, Definitions
 from checker.readers.code.cpp.numeric import BOOL, Numeric
 from checker.readers.code.cpp.running.scalars import fixed_value
+from checker.readers.code.cpp.scopes import DeclarationKind, Entity
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Class, Enumeration, Type
 from checker.readers.code.cpp.usage import MemberUse, accesses, null_tests, placeholders
@@ -24,7 +26,7 @@ def survey_cpp(function: Definition, definitions: Definitions) -> Survey:
         is_output = bool(parameter.layers) and any(it.root == parameter.word and it.is_written for it in used)
         is_value = not parameter.layers or (parameter.is_reference and len(parameter.layers) == 1 and not is_output)
         is_scalar = is_value and parameter.word and parameter.word not in objects
-        guess = _guess(definitions.type_of(parameter, entity, function.owner)) if is_scalar else None
+        guess = _declared(definitions, parameter, entity, function.owner) if is_scalar else None
         parameters += [Argument(parameter.word, parameter.word, guess)] if guess else []
         arguments.append("{}" if guess else "_")
         outputs |= {parameter.word} if is_output else set()
@@ -99,11 +101,21 @@ def _members_read(function: Definition, definitions: Definitions) -> list[str]:
     return list(dict.fromkeys(it.text for it in used if not it.is_called and it.text not in written))
 
 
+def _declared(definitions: Definitions, declared: Declarator, entity: Entity, owner: Class | None) -> Guess | None:
+    guess = _guess(definitions.type_of(declared, entity, owner))
+    default = definitions.default_of(declared, entity, owner) if guess else None
+    # A field that starts at 0 is only waiting for its value.
+    is_usual = default is not None and (default or entity.kind is DeclarationKind.FUNCTION)
+    return guess.taking([default], "its default") if guess and default is not None and is_usual else guess
+
+
 def _guess(type_: Type) -> Guess | None:
     """None for a class. An unknown type is taken for an integer."""
     if isinstance(type_, Numeric):
         shape = InputShape.TRUTH if type_ == BOOL else InputShape.REAL if type_.real else InputShape.WHOLE
-        return Guess(shape, most=type_.width.high)
+        if type_.real:
+            return Guess(shape, is_declared=True)
+        return Guess(shape, most=type_.width.high, least=type_.width.low, is_declared=True)
     if isinstance(type_, Enumeration):
         values = [value for member in type_.bound.values() if (value := fixed_value(member)) is not None]
         return Guess(InputShape.CHOICE, tuple(values)) if len(values) == len(type_.bound) else Guess()
@@ -113,4 +125,4 @@ def _guess(type_: Type) -> Guess | None:
 def _guess_for_field(definitions: Definitions, word: str) -> Guess | None:
     """The type of the last scalar field with that name, in any class."""
     fields = [field for owner in definitions.classes for field in owner.fields if field.word == word]
-    return next(filter(None, (_guess(definitions.type_of(it.declared, it)) for it in reversed(fields))), None)
+    return next(filter(None, (_declared(definitions, it.declared, it, None) for it in reversed(fields))), None)

@@ -32,7 +32,8 @@ _BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
 def list_python(context: RunContext, path: str) -> list[Listed]:
     # The tree is not kept, or a large repository would fill the memory.
     functions = dict(definitions(inspect.unwrap(parse_module)(path, read_module(context, path))))
-    return [Listed(path, functions[name].lineno, name, uses) for name, uses in model_functions(functions).items()]
+    found = ((name, functions[name], uses) for name, uses in model_functions(functions).items())
+    return [Listed(path, node.lineno, node.end_lineno or node.lineno, name, uses) for name, node, uses in found]
 
 
 def definitions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, ast.FunctionDef]]:

@@ -12,7 +12,7 @@ from checker.design.errors import InvalidProject
 from checker.readers.code.frontend import Function
 from checker.readers.code.names import locate
 from checker.readers.code.python.syntax import bound_names, own_nodes, parse_module, read_module, spelling
-from checker.readers.code.python.usage import Usage, word_of
+from checker.readers.code.python.usage import Usage, defaults_of, word_of
 from checker.readers.code.summaries.ranges import Guess, InputShape
 from checker.readers.code.summaries.source_text import name_for
 from checker.readers.code.summaries.survey import Argument, Survey, Wanted
@@ -67,9 +67,7 @@ def _arguments(
     Any other argument is unknown. If it has a default it keeps that, and is added to `skipped`.
     """
     signature, decorators = function.args, [word_of(decorator) for decorator in function.decorator_list]
-    positional = [*signature.posonlyargs, *signature.args]
-    defaults = [*[None] * (len(positional) - len(signature.defaults)), *signature.defaults, *signature.kw_defaults]
-    declared = list(zip([*positional, *signature.kwonlyargs], defaults, strict=True))
+    declared = defaults_of(signature)
     if is_method and "staticmethod" not in decorators:
         declared = declared[1:]
         if "classmethod" not in decorators:

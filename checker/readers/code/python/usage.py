@@ -9,16 +9,15 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 from fractions import Fraction
+from functools import cached_property
 
+from checker.readers.code.python.settings import SHAPES, constant
 from checker.readers.code.python.syntax import spelling
-from checker.readers.code.summaries.ranges import Guess, InputShape
+from checker.readers.code.summaries.ranges import ANOTHER, Guess, InputShape
 from checker.readers.code.summaries.source_text import STRING_METHODS
-from checker.terms.domain import Scalar, tidy
+from checker.terms.domain import Scalar
 
-_SHAPES = {"int": InputShape.WHOLE, "float": InputShape.REAL, "bool": InputShape.TRUTH, "str": InputShape.CHOICE}
 _CONTAINER_CALLS = ("len", "sum", "zip", "enumerate", "getattr", "hasattr", "sorted", "prod")
-# Stands for every string that the code does not mention.
-_ANOTHER = "other"
 
 
 def word_of(node: ast.AST | None) -> str:
@@ -39,15 +38,18 @@ def word_of(node: ast.AST | None) -> str:
 
 def _literals(node: ast.AST | None) -> list[Scalar]:
     match node:
-        case ast.Constant(str() | bool() | int() as value):
-            return [value]
-        case ast.Constant(float() as value) if abs(value) < 1e300:
-            return [tidy(Fraction(repr(value)))]
         case ast.Tuple(items) | ast.List(items) | ast.Set(items):
             return [value for item in items for value in _literals(item)]
         case ast.Dict(keys):
             return [value for key in keys for value in _literals(key)]
-    return []
+    return [] if (value := constant(node)) is None else [value]
+
+
+def defaults_of(signature: ast.arguments) -> list[tuple[ast.arg, ast.expr | None]]:
+    """Each named parameter with its default."""
+    positional = [*signature.posonlyargs, *signature.args]
+    defaults = [*[None] * (len(positional) - len(signature.defaults)), *signature.defaults, *signature.kw_defaults]
+    return list(zip([*positional, *signature.kwonlyargs], defaults, strict=True))
 
 
 class Usage:
@@ -63,6 +65,8 @@ class Usage:
         self._tables: dict[str, list[Scalar]] = {}
         self._values: defaultdict[str, list[Scalar]] = defaultdict(list)
         self._declared: dict[str, tuple[ast.expr | None, ast.expr | None]] = {}
+        self._defaults: defaultdict[str, list[ast.expr]] = defaultdict(list)
+        self._constants = {word_of(it.targets[0]): it.value for it in (*imported, *body) if isinstance(it, ast.Assign)}
         self._objects: set[str] = set()
         self._tested: set[str] = set()
         self._counted: set[str] = set()
@@ -72,9 +76,9 @@ class Usage:
         for node in nodes:
             self._note_use(node)
 
-    @property
+    @cached_property
     def guesses(self) -> dict[str, Guess]:
-        words = sorted({*self._values, *self._declared, *self._tested})
+        words = sorted({*self._values, *self._declared, *self._tested, *self._defaults, *self._counted})
         return {word: it for word in words if (it := self.scalar(word, *self._declared.get(word, (None, None))))}
 
     def scalar(self, word: str, annotation: ast.expr | None, default: ast.expr | None) -> Guess | None:
@@ -85,21 +89,26 @@ class Usage:
             return Guess(InputShape.CHOICE, tuple(_literals(annotation.slice)))
         if types and types[0] in self._members:
             return None if word in self._objects else Guess(InputShape.CHOICE, tuple(self._members[types[0]]))
-        own = _literals(default) if isinstance(default, ast.Constant) else []
+        own = [it for it in [constant(default, self._constants)] if it is not None]
         is_object = word in self._objects or not isinstance(default, (ast.Constant, ast.UnaryOp, ast.BinOp, type(None)))
-        if types[0] not in _SHAPES if types else is_object and not own:
+        if types[0] not in SHAPES if types else is_object and not own:
             return None
+        usual = [*own, *(it for node in self._defaults[word] if (it := constant(node, self._constants)) is not None)]
         seen = [*own, *self._values[word]]
-        shape = _SHAPES[types[0]] if types else self._shape(word, own, seen)
+        shape = SHAPES[types[0]] if types else self._shape(word, own, seen or usual)
         if shape is InputShape.CHOICE:
-            strings = [value for value in seen if isinstance(value, str)]
-            return Guess(shape, tuple(dict.fromkeys([*strings, _ANOTHER])))
-        return Guess(shape, tuple(value for value in seen if not isinstance(value, (str, bool))))
+            strings = [value for value in (*seen, *usual) if isinstance(value, str)]
+            return Guess(shape, tuple(dict.fromkeys([*strings, ANOTHER])))
+        numbers = tuple(value for value in seen if not isinstance(value, (str, bool)))
+        guess = Guess(shape, numbers, is_declared=bool(types), is_counted=word in self._counted)
+        return guess.taking(own or usual, "its default")
 
     def _shape(self, word: str, own: list[Scalar], seen: list[Scalar]) -> InputShape:
-        if any(isinstance(value, str) for value in own or seen):
+        is_text = any(isinstance(value, str) for value in own or seen)
+        if is_text and (own or word not in self._counted or any(isinstance(it, str) for it in self._values[word])):
             return InputShape.CHOICE
-        if any(isinstance(value, bool) for value in own) or (word in self._tested - self._counted and not own):
+        is_only_tested = word in self._tested and word not in self._counted and all(isinstance(it, bool) for it in seen)
+        if any(isinstance(value, bool) for value in own) or is_only_tested:
             return InputShape.TRUTH
         return InputShape.REAL if any(isinstance(value, Fraction) for value in seen) else InputShape.WHOLE
 
@@ -114,7 +123,15 @@ class Usage:
                     self.fields[name] = {word_of(it.target): it for it in fields if "ClassVar" not in ast.dump(it)}
             case ast.Assign([target], ast.Dict() | ast.Tuple() | ast.List() | ast.Set() as table):
                 self._tables[word_of(target)] = _literals(table)
+            case ast.Assign([ast.Attribute(_, word)], value) if constant(value, self._constants):
+                self._defaults[word].append(value)
+            case ast.arguments():
+                for parameter, default in defaults_of(node):
+                    self._defaults[parameter.arg] += [default] if default else []
+            case ast.Call(ast.Attribute(_, "get"), [key, default]) | ast.Call(ast.Name("getattr"), [_, key, default]):
+                self._defaults[word_of(key)].append(default)
             case ast.AnnAssign(target, annotation, value):
+                self._defaults[word_of(target)] += [value] if value else []
                 self._declared.setdefault(word_of(target), (annotation, value))
                 self._tables[word_of(target)] = _literals(value) if isinstance(value, ast.Dict) else []
             case ast.arg(name, annotation) if annotation:
@@ -124,8 +141,9 @@ class Usage:
         match node:
             case ast.Compare(left, operators, rights) if not isinstance(operators[0], (ast.Is, ast.IsNot)):
                 for one, other in ((left, rights[0]), (rights[0], left)):
-                    self._counted.add(word_of(one))
-                    self._values[word_of(one)] += self._mentioned(other)
+                    self._values[word_of(one)] += (mentioned := self._mentioned(other))
+                    if not isinstance(operators[0], ast.Eq | ast.NotEq | ast.In | ast.NotIn) or 0 in mentioned:
+                        self._counted.add(word_of(one))
             case ast.Compare(subject, _, [ast.Constant(None)]) | ast.Call(ast.Name("isinstance"), [subject, _]):
                 self.tests[spelling(subject)].append(spelling(node))
             case ast.Match(subject, cases):

@@ -12,6 +12,7 @@ An output that no new input can mend is left out, with the reason. Nothing is ev
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
@@ -23,13 +24,15 @@ from checker.design.model import Model
 from checker.prover.portfolio import is_unsat
 from checker.readers.code.frontend import Function
 from checker.readers.code.read import read_entry
+from checker.readers.code.summaries.coverage import fit_ranges
+from checker.readers.code.summaries.evidence import Evidence
 from checker.readers.code.summaries.harness import NO_FILE, Harness
 from checker.readers.code.summaries.keys import KeyChooser, inputs_of
-from checker.readers.code.summaries.ranges import LARGEST, GuessedRanges, InputShape, RangePolicy
+from checker.readers.code.summaries.ranges import WIDEST, GuessedRanges, InputShape, RangePolicy
 from checker.readers.code.summaries.source_text import is_call
 from checker.readers.code.summaries.summary import Input, InputOrigin, Output, Summary
 from checker.readers.code.summaries.survey import Survey, Wanted
-from checker.readers.code.summaries.thresholds import tested_values, thresholds
+from checker.readers.code.summaries.thresholds import tested_values
 from checker.terms.expr import FALSE, Op, all_of, apply, variable
 from checker.terms.location import Location
 from checker.terms.walk import unwrapped, written_inputs
@@ -54,21 +57,23 @@ class _Discovery:
         self.context = context
         self.concise = concise
         self.harness = Harness(function.path, survey.call, ranges)
-        self.keys = KeyChooser(survey)
+        self.evidence = Evidence(context, function.path)
+        self.remarks = list(survey.remarks)
+        self.keys = KeyChooser(survey, self.evidence)
         self.left_out: dict[str, str] = {}
         self.unread: dict[str, Unread] = {}
 
     def run(self) -> Summary:
         harness = self.harness
         for name, _, guess in self.survey.arguments:
-            harness.arguments.append(harness.add_input(guess, name.strip("_") or "value"))
+            harness.arguments.append(harness.add_input(self.evidence.refined(name, guess), name.strip("_") or "value"))
         for source in self.survey.members:
             self.keys.add(harness, source)
         reading = self._read_all(self.survey.results)
         if reading is None and self.concise:
             reading = self._read_all(self.survey.locals)
-        if reading and self._widen():
-            reading = self._read_all([])
+        if reading and isinstance(harness.ranges, GuessedRanges):
+            reading = self._with_fitted_ranges(reading, grow=harness.ranges.grow)
         if reading is None:
             reading = Reading(harness.design().code[0])
         elif self.concise and not is_unsat(reading.returns):
@@ -93,13 +98,9 @@ class _Discovery:
         self.left_out |= {source: f"at most {MAX_OUTPUTS} values are read" for _, source in wanted[MAX_OUTPUTS:]}
         while harness.gives:
             reading = self._read(harness)
-            # An output that is also an input would be compared with itself.
-            known = {*harness.given, *harness.gives.values(), *keys.refused, ""}
-            needed = [why.given for why in reading.unread.values() if why.given not in known]
-            if needed and len(harness.given) < MAX_GIVEN:
-                for source in needed:
-                    keys.add(harness, source)
-            elif key := keys.merging(harness, reading):
+            if self._add_needed(reading):
+                continue
+            if key := keys.merging(harness, reading):
                 self._split(key, reading)
             elif reading.unread:
                 for name, why in reading.unread.items():
@@ -140,18 +141,39 @@ class _Discovery:
             self.unread |= {self.harness.gives[name]: Unread(reading.claims[name].at, why) for name in lost}
             self._leave_out(dict.fromkeys(lost, why))
 
-    def _widen(self) -> bool:
-        """Lets narrow ranges take in the thresholds that the code tests for. Returns whether any has grown."""
+    def _with_fitted_ranges(self, narrow: Reading, *, grow: bool) -> Reading | None:
+        """Reads again with the limits that the code's guards set, and with ranges that reach each of its branches."""
+        before, wide = deepcopy((self.harness, self.left_out, self.unread)), self._read_wide(narrow)
+        remarks = fit_ranges(self.harness, wide, grow=grow)
+        if self.harness == before[0]:
+            return narrow
+        fitted = self._read_all([])
+        if fitted and fitted.claims.keys() >= narrow.claims.keys():
+            self.remarks += remarks
+            return fitted
+        why = next((why for source, why in self.left_out.items() if source not in before[1]), "")
+        self.remarks.append(f"the ranges do not reach every branch, since with wider ones {why}")
+        self.harness, self.left_out, self.unread = before
+        return narrow
+
+    def _read_wide(self, narrow: Reading) -> Reading:
+        """A reading over all numbers, since any other drops the branches that its ranges rule out."""
+        while True:
+            wide = self._read(replace(self.harness, ranges=WIDEST))
+            if not self._add_needed(wide):
+                return replace(wide, claims={**narrow.claims, **wide.claims})
+
+    def _add_needed(self, reading: Reading) -> bool:
+        """Adds an input for each unknown that keeps a value unread. Returns whether there was any."""
         harness = self.harness
-        if harness.ranges.high >= LARGEST:
+        # An output that is also an input would be compared with itself.
+        known = {*harness.given, *harness.gives.values(), *self.keys.refused, ""}
+        needed = [why.given for why in reading.unread.values() if why.given not in known]
+        if len(harness.given) >= MAX_GIVEN:
             return False
-        found = thresholds(self._read(replace(harness, ranges=GuessedRanges(0, LARGEST))), harness.ranges.high)
-        for name, threshold in found:
-            guess = harness.inputs[name]
-            if guess.shape is not InputShape.CHOICE:
-                values = (*guess.values, threshold)
-                harness.inputs[name] = guess._replace(values=values) if threshold else guess._replace(needs_zero=True)
-        return bool(found)
+        for source in needed:
+            self.keys.add(harness, source)
+        return bool(needed)
 
     def _pointless(self, reading: Reading) -> dict[str, str]:
         """The outputs in which there is nothing to check, and why."""
@@ -179,9 +201,8 @@ class _Discovery:
         # A call whose value nothing reads may still need its input, or it would havoc what it is handed.
         needless = {source for source, name in matched.items() if name not in used}
         for dropped in (needless, {source for source in needless if not is_call(source)}, set()):
-            given = {source: name for source, name in matched.items() if source not in dropped}
-            kept = {name: guess for name, guess in harness.inputs.items() if name in used or name in given.values()}
-            smaller = replace(harness, inputs=kept, given=given)
+            kept = {name for source, name in matched.items() if source not in dropped}
+            smaller = harness.keeping({*kept, *used, *self._idle_parameters()})
             shorter = self._read(smaller)
             if not (shorter.unread or is_unsat(shorter.returns) or self.keys.merging(smaller, shorter)):
                 self.harness = smaller
@@ -189,11 +210,17 @@ class _Discovery:
         self.harness = self.harness.without_given(unmatched)
         return reading
 
+    def _idle_parameters(self) -> list[str]:
+        """A parameter stays an input although nothing depends on it, unless it is handed to a call that is given."""
+        handed = {word for source in self.harness.given for word in re.findall(r"\w+", source)}
+        passed = zip(self.harness.arguments, self.survey.arguments, strict=True)
+        return [name for name, it in passed if it.path.isidentifier() and it.path not in handed]
+
     def _summary(self, reading: Reading) -> Summary:
         harness, readings = self.harness, [reading]
         if reading.claims and not self.concise:
             # A reading drops the branches that its ranges rule out, such as a test for -1.
-            readings.append(self._read(replace(harness, ranges=GuessedRanges(-LARGEST, LARGEST))))
+            readings.append(self._read(replace(harness, ranges=WIDEST)))
         tested = tested_values(*readings)
         passed = zip(harness.arguments, self.survey.arguments, strict=True)
         paths = {name: (argument.path, InputOrigin.ARGUMENT) for name, argument in passed}
@@ -205,5 +232,5 @@ class _Discovery:
             path, origin = paths[name]
             inputs[name] = Input(name, path, origin, guess.shape, harness.domain(name), values)
         outputs = {name: Output(name, harness.gives[name], claim) for name, claim in reading.claims.items()}
-        remarks = tuple(self.survey.remarks)
+        remarks = tuple(self.remarks)
         return Summary(self.function, inputs, outputs, self.left_out, self.unread, remarks, harness, reading)

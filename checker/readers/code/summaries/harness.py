@@ -5,7 +5,7 @@ It holds what a user would write in a `code` entry, and turns into a `Design` wi
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -23,7 +23,7 @@ _RESERVED = frozenset({*KEYWORDS, "_", "obj", "pi", "true", "false", "null", "re
 
 @dataclass
 class Harness:
-    """`template` has a `{}` for each of `arguments`, which are names of inputs.
+    """`template` has a `{}` for each of `arguments`, which are names of inputs, or `_` for an unknown.
 
     `given` maps a source expression to the input that replaces it, and `gives` maps an output to its expression.
     """
@@ -35,11 +35,11 @@ class Harness:
     inputs: dict[str, Guess] = field(default_factory=dict)
     given: dict[str, str] = field(default_factory=dict)
     gives: dict[str, str] = field(default_factory=dict)
+    wishes: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def call(self) -> str:
-        """The text of the call. An argument whose input was dropped is unknown."""
-        return self.template.format(*(name if name in self.inputs else "_" for name in self.arguments))
+        return self.template.format(*self.arguments)
 
     def domain(self, name: str) -> Domain:
         return domain_of(self.inputs[name], self.ranges)
@@ -52,8 +52,16 @@ class Harness:
 
     def add_input(self, guess: Guess, *wishes: str) -> str:
         name = self.fresh(*wishes)
-        self.inputs[name] = guess
+        self.inputs[name], self.wishes[name] = guess, wishes
         return name
+
+    def keeping(self, names: Container[str]) -> Harness:
+        """A copy with only these inputs. Each takes a better name if one that was dropped had it."""
+        kept = replace(self, inputs={}, wishes={})
+        new = {name: kept.add_input(it, *self.wishes[name]) for name, it in self.inputs.items() if name in names}
+        kept.arguments = [new.get(name, "_") for name in self.arguments]
+        kept.given = {source: new[name] for source, name in self.given.items() if name in new}
+        return kept
 
     def without_given(self, sources: Iterable[str]) -> Harness:
         """A copy in which these expressions are read from the code again, and their inputs are gone."""

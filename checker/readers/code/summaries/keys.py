@@ -17,6 +17,7 @@ from itertools import combinations
 
 from checker.design.claims import Reading, Use
 from checker.prover.portfolio import is_unsat
+from checker.readers.code.summaries.evidence import Evidence
 from checker.readers.code.summaries.harness import Harness
 from checker.readers.code.summaries.ranges import Guess, InputShape
 from checker.readers.code.summaries.source_text import is_call, name_for, words_of
@@ -35,9 +36,10 @@ _ARGUMENT = re.compile(r"(?<=[(,])\s*(&?)\s*([^\W\d][\w.]*(?:->\w+)*)\s*(?=[,)])
 class KeyChooser:
     """`refused` says why each key that would merge or pin an unknown is not used."""
 
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: Survey, evidence: Evidence) -> None:
         self.refused: dict[str, str] = {}
         self._survey = survey
+        self._evidence = evidence
         self._outputs: dict[str, list[str]] = {}  # the variables that each call may fill
 
     def add(self, harness: Harness, key: str, like: Guess | None = None) -> None:
@@ -53,7 +55,7 @@ class KeyChooser:
                 self.refused[key] = f"no `given` key can name what `{key}` leaves in `{name}`"
                 return
         by_name = Guess(InputShape.TRUTH if _NAMED_AS_A_TEST.search(words[-1]) else InputShape.WHOLE)
-        guess = survey.guess_for(words[-1]) or by_name
+        guess = self._evidence.refined(words[-1], survey.guess_for(words[-1]) or by_name)
         wishes = [name_for(words[-1]), name_for("_".join(word.strip("_") for word in words[-2:]))]
         if _TEST.search(key):
             prefix = "is" if not _NULL.search(key) else "has" if _SAYS_PRESENT.search(key) else "no"

@@ -111,7 +111,7 @@ def test_the_caller_chooses_the_ranges(summarise):
     assert [it.domain for it in summarise(source).inputs.values()] == [FULL, FULL]
 
 
-def test_only_a_concise_summary_drops_echoes_idle_inputs_and_failing_options(summarise):
+def test_only_a_concise_summary_drops_echoes_and_failing_options(summarise):
     source = """
         def f(cfg, n, idle, mode="a"):
             if mode != "a":
@@ -120,7 +120,7 @@ def test_only_a_concise_summary_drops_echoes_idle_inputs_and_failing_options(sum
     """
     whole, concise = summarise(source), summarise(source, concise=True)
     assert (list(whole.outputs), list(concise.outputs)) == (["echo", "twice"], ["twice"])
-    assert (list(whole.inputs), list(concise.inputs)) == (["n", "idle", "mode", "rows"], ["n", "mode"])
+    assert (list(whole.inputs), list(concise.inputs)) == (["n", "idle", "mode", "rows"], ["n", "idle", "mode"])
     assert [it.inputs["mode"].domain.values for it in (whole, concise)] == [("a", "other"), ("a",)]
 
 
