@@ -34,12 +34,18 @@ class Unread:
     """Why a value cannot be read from the code.
 
     `given` is the source expression that the user can supply under `given` to mend that. `hint` has any other advice.
+    `leave_out` is a base class or the like, which any value under `given` takes out of the code.
     """
 
     at: Location
     reason: str
     given: str = ""
     hint: str = ""
+    leave_out: str = ""
+
+    @property
+    def key(self) -> str:
+        return self.leave_out or self.given
 
 
 @dataclass(frozen=True)
@@ -75,7 +81,7 @@ class Reading:
 
     `failures` are in the order of execution. `disputed` has the values that are unread because they depend on an
     unknown, for those inputs where they do not. `assumes` is what the reading took for granted. `warnings` is what it
-    could not read, although no wanted value depends on that.
+    could not read, although no wanted value depends on that. `mends` has all that stands in the way of either.
 
     Arithmetic is exact here. Where the rounding of floats may change a decision, `ieee` is the reading with rounding.
     """
@@ -91,6 +97,7 @@ class Reading:
     warnings: tuple[Unread, ...] = ()
     uses: tuple[Use, ...] = ()
     ieee: Reading | None = None
+    mends: tuple[Unread, ...] = ()
 
     @cached_property
     def returns(self) -> Expr:

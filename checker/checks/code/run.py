@@ -15,7 +15,7 @@ def check_code(model: Model, report: Report) -> None:
     givers: dict[str, list[Reading]] = {}
     for reading in model.readings:
         report.findings += map(unused_given, reading.unused_given)
-        report.findings += map(unread_part, reading.warnings)
+        report.findings += (unread_part(why, reading) for why in reading.warnings)
         check_failures(model, reading.ieee or reading, report)
         report.findings += check_unassigned(model, reading)
         for name in reading.entry.gives:

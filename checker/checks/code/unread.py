@@ -12,22 +12,30 @@ def unread_value(name: str, reading: Reading) -> Finding:
     if why.given and why.given not in message:
         message += f" (`{why.given}` needs a `given`)"
     sides = (Side("code", why.at), Side("wanted", reading.entry.gives[name].at))
-    return Finding(Kind.UNCHECKED, Severity.ERROR, name, message, sides, hint=_hint(why))
+    return Finding(Kind.UNCHECKED, Severity.ERROR, name, message, sides, hint=_hint(why, reading))
 
 
-def unread_part(why: Unread) -> Finding:
+def unread_part(why: Unread, reading: Reading) -> Finding:
     """The warning for code that could not be read although every wanted value could, such as the test of a guard."""
-    return Finding(Kind.UNCHECKED, Severity.WARNING, "", why.reason, (Side("code", why.at),), hint=_hint(why))
+    return Finding(Kind.UNCHECKED, Severity.WARNING, "", why.reason, (Side("code", why.at),), hint=_hint(why, reading))
 
 
-def _hint(why: Unread) -> str:
-    if why.hint or not why.given:
-        return why.hint
-    return f"Say what it is, in this entry: `given: {{{_as_key(why.given)}: FORMULA}}`."
+def _hint(why: Unread, reading: Reading) -> str:
+    """Every mend that the entry needs, with all of its keys as one table."""
+    mends = [*reading.mends, why]
+    # Advice that spells out a `given` of its own is left to do so.
+    keys = {it.key: "0" if it.leave_out else "FORMULA" for it in mends if it.key and "`given: " not in it.hint}
+    advice = list(dict.fromkeys(it.hint for it in (why, *mends) if it.hint))
+    if not keys:
+        return " ".join(advice)
+    table = ", ".join(f"{_as_key(key)}: {value}" for key, value in keys.items())
+    opening = "Say what it is" if len(keys) == 1 else "Say what these are"
+    place = "beside this entry's other keys" if reading.entry.given else "in this entry"
+    return " ".join([f"{opening}, {place}: `given: {{{table}}}`.", *advice])
 
 
 def _as_key(source: str) -> str:
-    is_plain = not any(sign in source for sign in ",[]{}#:'\"*&!")
+    is_plain = not any(sign in source for sign in ",[]{}#:'\"*&!?%@`|>")
     return source if is_plain else "'" + source.replace("'", "''") + "'"
 
 

@@ -18,6 +18,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, NoReturn, TypeVar
 
@@ -25,6 +26,7 @@ from checker.design.claims import Failure, Unread
 from checker.design.findings import Assumption
 from checker.readers.code.effort import MAX_TESTS_DECIDED, ProofBudget
 from checker.readers.code.floats import Floats
+from checker.readers.code.spending import Spender, Spending
 from checker.readers.code.store import BORN, Cell, State, merge, split
 from checker.readers.code.unknowns import Unknowns
 from checker.readers.code.values import (
@@ -48,11 +50,13 @@ from checker.terms.location import Location
 
 MAX_STEPS = 100_000  # Past this, calls and loops are unread; past twice this, everything is.
 FORK_STEPS = 10
+TICK = 1 / 16  # in steps: work that builds no formula, such as running a statement or adding two known numbers
 MAX_CALL_DEPTH = 2_500
 MAX_RECURSION = 256
 MAX_OPTIONS = 1_024
 
 R = TypeVar("R", bound=Record)
+T = TypeVar("T")
 Action = Callable[[], Value | None]
 
 
@@ -85,7 +89,9 @@ class Executor:
         self.warnings: list[Unread] = []
         self.waiting: list[Arrival] = []
         self.sites: list[Callable[[], str]] = []
-        self.steps = 0
+        self.steps: float = 0
+        self.spending = Spending()
+        self.watcher: Callable[[Value], None] | None = None  # is shown what is read, where that may be unread
         self.effort = ProofBudget()
         self.floats = Floats(self.assume)
         self._calls: dict[Hashable, list[Expr]] = {}
@@ -99,7 +105,10 @@ class Executor:
 
     def read(self, record: Record, key: Hashable) -> Value:
         """`UNSET` on the paths that never wrote the cell: there, see whether the record's `REST` is havocked."""
-        return self.state.read((record, key))
+        value = self.state.read((record, key))
+        if self.watcher and isinstance(value, (Opaque, Choice)):
+            self.watcher(value)
+        return value
 
     def write(self, record: Record, key: Hashable, value: Value) -> None:
         record.keys[key] = None
@@ -327,7 +336,7 @@ class Executor:
 
     # Limits and trials
 
-    def step(self, count: int = 1) -> None:
+    def step(self, count: float = 1) -> None:
         """Count work. Call it for each statement."""
         self.steps += count
         if self.steps > 2 * budget(MAX_STEPS):
@@ -336,6 +345,21 @@ class Executor:
     @property
     def budget_exhausted(self) -> bool:
         return self.steps > budget(MAX_STEPS)
+
+    def spend(self, spender: Spender, work: Callable[[], T]) -> T:
+        """Run a loop or a call, and keep account of its steps."""
+        spending = self.spending
+        spending.begin(spender, self.steps)
+        try:
+            return work()
+        finally:
+            spending.end(self.steps)
+
+    def exhaustion(self, fallback: Location) -> Unread:
+        """Why code is unread once the budget is spent."""
+        culprit = self.spending.culprit(self.steps) or Unread(fallback, "the code")
+        reason = f"{culprit.reason} spends the budget of {budget(MAX_STEPS):,} steps for reading an entry"
+        return replace(culprit, reason=reason, hint="`--effort 4` allows four times as many steps.")
 
     @contextmanager
     def trial(self) -> Iterator[Trial]:

@@ -46,7 +46,7 @@ def run_loop(run: Executor, loop: Loop) -> None:
         _Iterations(run, loop, broken).run_all()
         loop.finish()
 
-    run.gather(whole)
+    run.spend(lambda: Unread(loop.at, "this loop"), lambda: run.gather(whole))
 
 
 def repeat_unread(run: Executor, iteration: Callable[[], object], why: Unread) -> None:
@@ -109,6 +109,8 @@ class _Iterations:
 
     def run_all(self) -> None:
         if not (self._attempt(self._unroll_briefly) or self._sum_up() or self._attempt(self._unroll)):
+            if self._run.budget_exhausted:
+                self._why = self._run.exhaustion(self._loop.at)
             self._run.gather(self._cut_off)
 
     def _iteration(self) -> None:

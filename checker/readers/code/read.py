@@ -11,14 +11,24 @@ from checker.readers.code.candidates import Candidates, read_variants
 from checker.readers.code.consensus import consensus
 from checker.readers.code.frontend import CPP_SUFFIXES, frontend_for
 from checker.readers.code.idle_rounding import drop_idle_rounding
+from checker.readers.code.mends import with_mends
 from checker.readers.code.names import require_file
+from checker.readers.code.summaries.harness import NO_FILE
 from checker.readers.code.wraps import drop_idle_wraps
 
 DATA_SUFFIXES = (".json", ".yaml", ".yml", ".toml")
 
 
 def read_entry(entry: CodeEntry, model: Model, context: RunContext) -> Reading:
-    """What the entry's code computes, whichever way each unknown header or width turns out."""
+    """What the entry's code computes, and what it needs if some of that cannot be read."""
+    reading = _agreed(entry, model, context)
+    if entry.at.path == NO_FILE:
+        return reading  # A summary adds the keys itself.
+    return with_mends(reading, lambda mended: read_code(mended, model, context))
+
+
+def _agreed(entry: CodeEntry, model: Model, context: RunContext) -> Reading:
+    """What holds whichever way each unknown header or width turns out."""
 
     def read(candidates: Candidates) -> Reading:
         reading = drop_idle_wraps(read_code(entry, model, context, candidates), model.not_ruled_out)

@@ -17,12 +17,11 @@ from checker.design.model import Model, Valuation
 from checker.prover.portfolio import prove
 from checker.prover.search import Effort
 from checker.readers.code.candidates import Candidates
-from checker.readers.code.executor import MAX_STEPS, Executor, PathEnded, TooMuchWork
+from checker.readers.code.executor import Executor, PathEnded, TooMuchWork
 from checker.readers.code.guards import certain_failures, note_unread_guards
 from checker.readers.code.results import Results
 from checker.readers.code.unknowns import Unknowns
 from checker.readers.code.values import NOTHING, UNBOUND, UNSET, Opaque, Primitive, Record, Value, options
-from checker.terms.budgets import budget
 from checker.terms.expr import (
     FALSE,
     TRUE,
@@ -83,6 +82,10 @@ class EntryReader:
         self.run.assume(snippet.at, f"`{snippet.text}` is what `given` says")
         return self._given[key]
 
+    @property
+    def has_unused_given(self) -> bool:
+        return not self._matched.issuperset(self._given)
+
     def resolve(self, formula: Expr, at: Location, arguments: Mapping[str, Expr] | None = None) -> Expr | Opaque:
         """A formula of `given` over the inputs. `arguments` has a value for each of its key's parameters."""
         scope = Valuation(self.model, arguments) if arguments else self.model
@@ -136,8 +139,9 @@ class EntryReader:
         except PathEnded:
             return dict.fromkeys(gives, self._never_returns())
         except (TooMuchWork, RecursionError):
-            reason = f"the code nests too deeply, or takes more than the limit of {budget(MAX_STEPS):,} steps to read"
-            return self._nothing_read(Unread(self.place, reason))
+            if self.run.budget_exhausted:
+                return self._nothing_read(self.run.exhaustion(self.place))
+            return self._nothing_read(Unread(self.place, "the code nests too deeply, or has too many alternatives"))
         except ExpressionError as error:
             return self._nothing_read(Unread(self.place, str(error)))
 

@@ -47,3 +47,29 @@ def test_past_the_limit_on_steps_a_value_is_unread(body, monkeypatch):
 )
 def test_a_huge_value_is_not_built(expression):
     assert "v" in read(program(f"return {expression}")).unread
+
+
+@pytest.mark.parametrize(
+    ("body", "line", "words"),
+    [
+        (
+            "x = small(a)\nfor i in range(99):\n    for j in range(99):\n        x = x * j\nreturn small(x)",
+            5,
+            "this loop",
+        ),
+        ("x = small(a)\nx = big(x, 40)\nreturn small(x)", 2, "`big(n, k - 1)`"),
+    ],
+)
+def test_the_limit_names_what_spent_the_budget(body, line, words, monkeypatch):
+    monkeypatch.setattr(executor, "MAX_STEPS", 2_000)
+    helpers = "def small(n): return n + 1\ndef big(n, k): return big(n, k - 1) * big(n, k - 1) if k else n"
+    why = read(program(body, helpers)).unread["v"]
+    assert why.at.line == line
+    assert why.reason.startswith(f"{words} spends the budget")
+
+
+def test_work_on_known_values_is_cheap(monkeypatch):
+    monkeypatch.setattr(executor, "MAX_STEPS", 2_000)
+    body = "x = START\nfor i in range(40):\n    for j in range(40):\n        x = (x + j) * 1\nreturn x + a"
+    assert value(read(program(body.replace("START", "0")))) == 31_203
+    assert "v" in read(program(body.replace("START", "a"))).unread

@@ -12,8 +12,9 @@ from checker.readers.code.python.sequences import item_at, length, sliced
 from checker.readers.code.python.syntax import spelling
 from checker.readers.code.python.values import Items, scalar
 from checker.readers.code.python.variables import delete, store, with_name
-from checker.readers.code.values import NOTHING, UNSET, Value
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Value
 from checker.terms.expr import Op, apply, literal
+from checker.terms.memo import per_run
 
 
 def assign(py: Machine, target: ast.expr, value: Value) -> None:
@@ -33,6 +34,27 @@ def assign(py: Machine, target: ast.expr, value: Value) -> None:
         case _:
             assert isinstance(target, ast.Starred)
             assign(py, target.value, py.new_list(value))
+
+
+def by_items(py: Machine, target: ast.expr, source: ast.expr, value: Value) -> Value:
+    """What to unpack. In `rows, columns = x.shape`, an unread `x.shape` gives `x.shape[0]` and `x.shape[1]`.
+
+    `given` can then name each of them.
+    """
+    is_plain = isinstance(target, (ast.Tuple, ast.List)) and not any(isinstance(it, ast.Starred) for it in target.elts)
+    if not (
+        is_plain
+        and isinstance(value, Opaque)
+        and isinstance(source, (ast.Name, ast.Attribute, ast.Call, ast.Subscript))
+    ):
+        return value
+    py.unread(value)  # It may have another length, or be no sequence.
+    return Items.of([py.item_of(_item(source, place), value) for place in range(len(getattr(target, "elts", ())))])
+
+
+@per_run
+def _item(source: ast.expr, place: int) -> ast.Subscript:
+    return ast.copy_location(ast.Subscript(source, ast.copy_location(ast.Constant(place), source), ast.Load()), source)
 
 
 def _place(py: Machine, target: ast.Attribute | ast.Subscript) -> tuple[Value, Value]:

@@ -6,6 +6,7 @@ import ast
 import operator
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from checker.design.claims import Unread
 from checker.readers.code.executor import Label
@@ -42,6 +43,7 @@ from checker.readers.code.python.values import (
     text_of,
 )
 from checker.readers.code.values import NOTHING, REST, UNSET, Bundle, Opaque, Record, Value
+from checker.terms.location import Location
 
 
 def evaluate_call(py: Machine, node: ast.Call, awaited: bool = False) -> Value:
@@ -184,8 +186,8 @@ def _is_method_of_known(callee: Opaque) -> bool:
 def _call_function(py: Machine, function: Function, arguments: Arguments, awaited: bool) -> Value:
     node, names = function.node, names_of(function.node)
 
-    def cut_off(predicate: str = "is past the limits on recursion and work") -> Value:
-        why = py.why(predicate)
+    def cut_off(predicate: str = "is past the limit on recursion") -> Value:
+        why = py.run.exhaustion(py.at) if py.run.budget_exhausted else py.why(predicate)
         give_up_on(py, [function, *arguments.values], why)
         py.may_raise(why)
         return Opaque(why, (function, *reachable(arguments.values)), havocked=True)
@@ -214,7 +216,11 @@ def _call_function(py: Machine, function: Function, arguments: Arguments, awaite
                 py.execute(node.body)
                 return NOTHING
 
-        return py.run.call(node, body, cut_off, lambda: spelling(site) if site else "")
+        def whole() -> Unread:
+            return Unread(Location(function.home.module.path, node.lineno), f"`{function.signature.name}`")
+
+        call = partial(py.run.call, node, body, cut_off, lambda: spelling(site) if site else "")
+        return py.run.spend(py.spender(is_call=True) if site else whole, call)
 
     def produce(consume: Consumer, any_order: bool) -> None:
         outcome = run_body(replace(frame, consumer=consume, loops=[]))

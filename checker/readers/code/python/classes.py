@@ -88,8 +88,8 @@ def _as_base(py: Machine, node: ast.ClassDef, written: ast.expr, base: Value) ->
         return _outside_base(py, node, plain=True)
     name = spelling(written)
     reason = f"`{name}`, a base of `{node.name}`, cannot be read, and may intercept its attributes"
-    hint = f"If it does not, leave it out, in this entry: `given: {{{name}: 0}}`."
-    return replace(_outside_base(py, node, plain=False), why=Unread(py.at, reason, hint=hint))
+    hint = f"The 0 leaves `{name}` out, which is right if it intercepts nothing."
+    return replace(_outside_base(py, node, plain=False), why=Unread(py.at, reason, hint=hint, leave_out=name))
 
 
 def _outside_base(py: Machine, node: ast.ClassDef, plain: bool) -> Outside:

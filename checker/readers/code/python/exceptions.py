@@ -19,8 +19,6 @@ from checker.readers.code.python.variables import store
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value
 from checker.terms.expr import TRUE, negate
 
-_NO_SWALLOWING = "If it swallows none, name it under `given`, with any value."
-
 
 def execute_raise(py: Machine, node: ast.Raise) -> None:
     if node.exc is None:
@@ -136,7 +134,10 @@ def execute_with(py: Machine, items: Sequence[ast.withitem], body: Sequence[ast.
         py.escape([manager], unread.why)
         block: Callable[[], Value | None] = partial(inner, unread)
         if _may_swallow(py, item.context_expr, unread):
-            why = replace(py.why("cannot be read, and may swallow an exception"), hint=_NO_SWALLOWING)
+            why = py.why("cannot be read, and may swallow an exception")
+            why = replace(
+                why, hint=f"The 0 leaves `{why.given}` out, which is right if it swallows none.", leave_out=why.given
+            )
             block = partial(guarded, py, block, lambda it: py.propagate(it, py.run.unknowns.new(why)))
         return finally_do(py, block, lambda: py.escape([manager], unread.why))
 

@@ -7,12 +7,14 @@ Some facts, such as which helper owns a key, show only when a reading ends. A `P
 from __future__ import annotations
 
 import ast
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from checker.readers.code.python.frames import Frame
+from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.places import Access
-from checker.readers.code.python.syntax import chain, own_nodes, spelling
+from checker.readers.code.python.syntax import chain, outer_names, own_nodes, spelling
+from checker.readers.code.python.values import Function
 from checker.terms.memo import per_run
 
 
@@ -91,6 +93,21 @@ def scope_of(frame: Frame, name: str) -> Hashable:
     if owner is None:
         return frame.module.path
     return frame.module.path, owner.function.node.lineno if owner.function else 0, owner.names
+
+
+def with_helpers(py: Machine, functions: Iterable[Function]) -> list[ast.AST]:
+    """The syntax of the functions, and of the functions and methods that they name, directly or not."""
+    found = {function.node: function for function in functions}
+    pending = list(found.values())
+    for function in pending:
+        home, classes = function.home, function.home.owner.known if function.home.owner else []
+        cells = [(home.holder(dotted[0]), dotted[0]) for dotted in outer_names(function.node)]
+        cells += [(cls, it.attr) for it in ast.walk(function.node) if isinstance(it, ast.Attribute) for cls in classes]
+        for helper in map(py.run.state.read, cells):
+            if isinstance(helper, Function) and helper.node not in found:
+                found[helper.node] = helper
+                pending.append(helper)
+    return list(found)
 
 
 @per_run

@@ -9,11 +9,12 @@ from functools import partial
 from checker.design.claims import Unread
 from checker.design.context import RunContext
 from checker.design.declarations import Snippet
+from checker.readers.code.executor import TICK
 from checker.readers.code.python import attributes, calls, escapes, expressions, iteration, statements
 from checker.readers.code.python.accesses import Accesses, read_plainly, write_plainly
 from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.given_calls import CallPattern, Match, first_matching
-from checker.readers.code.python.given_keys import Plan, storage_key
+from checker.readers.code.python.given_keys import Plan, storage_key, with_helpers
 from checker.readers.code.python.given_values import GivenValues
 from checker.readers.code.python.imports import Importer
 from checker.readers.code.python.library.modules import builtins_module
@@ -21,7 +22,7 @@ from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.places import Access, AccessPath
 from checker.readers.code.python.storage import GivenStorage
 from checker.readers.code.python.syntax import chain, dotted_name, spelling
-from checker.readers.code.python.values import Arguments, Consumer, Instance, Module
+from checker.readers.code.python.values import Arguments, Consumer, Function, Instance, Module
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Primitive, Record, Value, options
 from checker.terms.walk import unwrapped
@@ -44,7 +45,7 @@ class Interpreter(Machine):
         self.called_name = ""
         self.entry: Hashable = None
         self.entered_at: Hashable = None
-        self._visited: dict[ast.AST, None] = {}
+        self._visited: dict[ast.AST, Function] = {}
         self._reader = reader
         given = [trees[key] for key, _ in reader.entry.given]
         parameters = reader.entry.given_parameters
@@ -69,7 +70,7 @@ class Interpreter(Machine):
         try:
             if node in self.preset:
                 return self.preset[node]()
-            self.run.steps += not isinstance(node, (ast.Name, ast.Constant))
+            self.run.steps += TICK
             if type(node) in self._given_kinds:
                 self._record_use(node)
                 if given := self._given_expression(node) or self._given_call(node, outer):
@@ -90,7 +91,7 @@ class Interpreter(Machine):
         try:
             for statement in block:
                 self.node = statement
-                self.run.step()
+                self.run.step(TICK)
                 statements.execute(self, statement)
         finally:
             self.node = outer
@@ -183,7 +184,7 @@ class Interpreter(Machine):
 
     def match_unreached_given(self) -> None:
         """Count a key as matched even if it stands on a path that no input takes."""
-        for function in self._visited if self._given_kinds else ():
+        for function in with_helpers(self, self._visited.values()) if self._reader.has_unused_given else ():
             for node in ast.walk(function):
                 if not isinstance(getattr(node, "ctx", None), (ast.Store, ast.Del)) and type(node) in self._given_kinds:
                     key = self.storage.keys.get(spelling(node))
@@ -195,7 +196,7 @@ class Interpreter(Machine):
 
     def entered(self, frame: Frame) -> None:
         assert frame.function and frame.caller
-        self._visited[frame.function.node] = None
+        self._visited[frame.function.node] = frame.function
         if not self.calling_back and self._is_called(frame):
             self.run.write(self.notes, CALLED, frame)
             self.entered_at = self.site
@@ -225,6 +226,13 @@ class Interpreter(Machine):
         read = self._accesses.read if self._accesses else partial(read_plainly, self)
         return self._given_expression(target) or read(target, owner, index)
 
+    def item_of(self, node: ast.Subscript, owner: Value) -> Value:
+        self.preset[node.value] = lambda: owner
+        try:
+            return self.evaluate(node)
+        finally:
+            del self.preset[node.value]
+
     def write_part(self, target: ast.Attribute | ast.Subscript, owner: Value, index: Value, value: Value) -> None:
         if type(target) in self._given_kinds and (text := spelling(target)) in self._given - self.storage.keys.keys():
             self.run.write(self.notes, text, NOTHING)
@@ -242,7 +250,7 @@ class Interpreter(Machine):
         return attributes.get_attribute(self, value, name)
 
     def iterate(self, value: Value, consume: Consumer, any_order: bool = False) -> None:
-        iteration.iterate(self, value, consume, any_order)
+        self.run.spend(self.spender(is_call=False), lambda: iteration.iterate(self, value, consume, any_order))
 
     def escape(self, values: Iterable[Value], why: Unread) -> None:
         escapes.escape(self, values, why)

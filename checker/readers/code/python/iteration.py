@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from checker.readers.code.executor import Label
+from checker.readers.code.executor import TICK, Label
 from checker.readers.code.loops import MAX_ITERATIONS, Loop, repeat_unread, run_loop
 from checker.readers.code.python import mappings
 from checker.readers.code.python.comparisons import among, same_or_equal, truth
@@ -49,7 +49,7 @@ def _iterate(py: Machine, value: Value, consume: Consumer, any_order: bool) -> N
     match unboxed(value):
         case Items() as items if items.ordered or any_order or len(items.entries) < 2:
             for present, item in items.entries:
-                py.run.step()
+                py.run.step(TICK)
                 py.run.fork(present, partial(_feed, consume, item))
         case Items() | Opaque():
             unknown_items(py, value, consume)
@@ -107,7 +107,7 @@ def _live(py: Machine, container: List, consume: Consumer) -> None:
     while isinstance(now := py.run.read(container, CONTENT), Items) and now.dense:
         if place >= len(now.entries):
             return None
-        py.run.step()
+        py.run.step(TICK)
         consume(now.entries[place][1])
         place += 1
     return unknown_items(py, py.unread(now), consume)
@@ -153,7 +153,7 @@ def _count(py: Machine, span: Range, consume: Consumer) -> None:
     start, step, iterations = constant(span.start), constant(span.step), constant(range_length(span))
     if isinstance(iterations, int) and iterations <= budget(MAX_ITERATIONS):
         for iteration in range(iterations):
-            run.step()
+            run.step(TICK)
             fixed = isinstance(start, int) and isinstance(step, int)
             consume(PyNumber(literal(start + iteration * step) if fixed else span.start + span.step * iteration))  # type: ignore[operator]
         return

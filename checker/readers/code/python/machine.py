@@ -40,6 +40,7 @@ from checker.readers.code.python.values import (
     UnreadText,
     boolean,
 )
+from checker.readers.code.spending import Spender
 from checker.readers.code.values import (
     REST,
     UNBOUND,
@@ -54,8 +55,9 @@ from checker.readers.code.values import (
     options,
 )
 from checker.terms.definedness import own_undefinedness
-from checker.terms.expr import FALSE, TRUE, Expr
+from checker.terms.expr import FALSE, TRUE, Expr, Op
 from checker.terms.location import Location
+from checker.terms.walk import postorder
 
 MAX_QUOTED = 80
 MAX_SEARCHED = 256  # values among which an input is looked for
@@ -80,6 +82,7 @@ class Machine(ABC):
         self.handling: Raised | None = None
         self.unassigned: Label | None = None  # where `gives` goes when it names what was not assigned
         self.nearest_spelling = ""
+        self._known: dict[Expr, bool] = {}
         self.base_constructors: set[Unread] = set()  # unreadable calls that leave an object's methods alone
         self.calling_back: set[Value] = set()
         self.plain_bases: set[Value] = set()  # bases from outside that leave attributes and methods alone
@@ -120,6 +123,10 @@ class Machine(ABC):
     @abstractmethod
     def read_part(self, target: ast.Attribute | ast.Subscript, owner: Value, index: Value) -> Value:
         """The value of an attribute or item whose operands have been evaluated."""
+
+    @abstractmethod
+    def item_of(self, node: ast.Subscript, owner: Value) -> Value:
+        """The value of a subscript whose owner has been evaluated, as if the code had spelled it out."""
 
     @abstractmethod
     def write_part(self, target: ast.Attribute | ast.Subscript, owner: Value, index: Value, value: Value) -> None: ...
@@ -279,6 +286,26 @@ class Machine(ABC):
         text = spelling(self.node)
         quoted = text if len(text) <= MAX_QUOTED else text[:MAX_QUOTED] + "…"
         return Unread(self.at, f"`{quoted}` {predicate}", text if self.frame.role is not TextOrigin.CALL else "")
+
+    def spender(self, *, is_call: bool) -> Spender:
+        """Names the call or loop that is being read, should it spend the budget."""
+        frame, node = self.frame, self.node
+
+        def named() -> Unread:
+            with self.inside(frame, node):
+                why = self.why("")
+            return replace(why, reason=why.reason.rstrip()) if is_call else Unread(why.at, "this loop")
+
+        return named
+
+    def is_known(self, number: Expr) -> bool:
+        """Whether it is computed from literals alone."""
+        known = self._known
+        if number not in known:
+            for node in postorder(number, children=lambda it: () if it in known else it.args):
+                if node not in known:
+                    known[node] = all(known[it] for it in node.args) if node.args else node.op is Op.LITERAL
+        return known[number]
 
     def assume(self, predicate: str) -> None:
         """Record that the reading takes this for granted about the syntax being read."""

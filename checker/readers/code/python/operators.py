@@ -6,6 +6,7 @@ import ast
 import operator
 from collections.abc import Callable
 
+from checker.readers.code.executor import TICK
 from checker.readers.code.python import mappings, numpy_scalars
 from checker.readers.code.python.comparisons import overloaded
 from checker.readers.code.python.iteration import collect
@@ -87,6 +88,7 @@ def any_float(*numbers: PyNumber) -> Expr | None:
 
 
 def arithmetic(py: Machine, op: Op, left: PyNumber, right: PyNumber, at: Location) -> Value:
+    py.run.steps += TICK if py.is_known(left.expr) and py.is_known(right.expr) else 2
     if left.may_be_numpy or right.may_be_numpy:
         return numpy_scalars.arithmetic(py, op, left, right, at, lambda: _on_python_numbers(py, op, left, right, at))
     return _on_python_numbers(py, op, left, right, at)

@@ -6,7 +6,7 @@ import ast
 
 from checker.readers.code.executor import Label
 from checker.readers.code.loops import Loop, run_loop
-from checker.readers.code.python.assignment import assign, augment
+from checker.readers.code.python.assignment import assign, augment, by_items
 from checker.readers.code.python.classes import define
 from checker.readers.code.python.escapes import skip
 from checker.readers.code.python.exceptions import execute_raise, execute_try, execute_with
@@ -26,7 +26,7 @@ def execute(py: Machine, node: ast.stmt) -> None:
         case ast.Assign():
             value = py.evaluate(node.value)
             for target in node.targets:
-                assign(py, target, value)
+                assign(py, target, by_items(py, target, node.value, value))
         case ast.Expr():
             py.evaluate(node.value)
         case ast.If():

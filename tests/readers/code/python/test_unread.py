@@ -187,7 +187,7 @@ def test_an_unknown_base_or_manager_is_mended_by_given():
                 lib.check()
                 return A(a).n
     """
-    assert "given: {lib.Base: 0}" in read(source, given={"lib.quiet()": "0"}).unread["v"].hint
+    assert read(source, given={"lib.quiet()": "0"}).unread["v"].leave_out == "lib.Base"
     assert value(read(source, given={"lib.Base": "0", "lib.quiet()": "0"})) == 3
 
 

@@ -6,6 +6,7 @@ from copy import copy as shallow_copy
 from dataclasses import replace
 from functools import partial
 
+from checker.readers.code.executor import TICK
 from checker.readers.code.python.attributes import set_plainly, sketch
 from checker.readers.code.python.comparisons import ORDERINGS, equal, truth, unequal
 from checker.readers.code.python.iteration import collect
@@ -74,7 +75,7 @@ def _copy(py: Machine, value: Value, done: dict[Value, Value] | None, as_dicts: 
         return part if done is None else _copy(py, part, done, as_dicts)
 
     def copy(one: Value) -> Value:
-        py.run.step()
+        py.run.step(TICK)
         if isinstance(one, Items):
             return replace(one, entries=tuple((present, inner(item)) for present, item in one.entries))
         if isinstance(one, Opaque):
