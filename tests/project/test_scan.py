@@ -29,7 +29,15 @@ def test_a_wrong_sum_is_an_error_in_a_document_and_a_warning_in_code(project):
 
 
 @pytest.mark.parametrize(
-    "comment", ["3 = 127 << 23", "4×4096×4 = 64KB / 192KB", "128 * 512 = 64 KB", "x = 2 * 3 == 7;"]
+    "comment",
+    [
+        "3 = 127 << 23",
+        "an error of ~ 50% = 3 * 15%",
+        "x = 1\n// + 2 / 4\n// = 1.5",
+        "4×4096×4 = 64KB / 192KB",
+        "128 * 512 = 64 KB",
+        "x = 2 * 3 == 7;",
+    ],
 )
 def test_a_terse_comment_is_no_finding(project, comment):
     report = project.write({"a.cpp": f"// {comment}\n"}).report("scan")

@@ -23,9 +23,9 @@ from checker.readers.constants.trailing import constants_in, value_comments
 from checker.readers.constants.values import Holder, NamedValue, StatedValue
 from checker.readers.constants.wording import stated_default
 from checker.readers.prose.formats.read import blocks_of
-from checker.readers.prose.statements.sums import may_hold_sum
 
-_BEFORE_RESULT = re.compile(r"(?:[=＝≈~]|等于)[\s~约`*-]*$")
+_BEFORE_RESULT = re.compile(r"\d[^\d=]*(?:[=＝≈~]|等于)[\s~约`*-]*$")
+_CARRIED_ON = re.compile(r"\s*(?://+|#|\*)?\s*[-+×] ")
 
 
 def scan_file(path: str, context: RunContext) -> FileScan:
@@ -51,7 +51,7 @@ def _scan_document(path: str, context: RunContext) -> FileScan:
 
 def _scan_source(path: str, context: RunContext) -> FileScan:
     comments, lines = comments_of(context, path), source_lines(context, path)
-    report = _sums(path, context) if any(may_hold_sum(comment.text) for comment in comments) else Report()
+    report = _sums(path, context, lines)
     defaults = list(_defaults(path, context, lines))
     pairs = [*value_comments(comments, path), *_documented(defaults, path)]
     constants = constants_in(lines, path) if pairs else {}
@@ -62,17 +62,25 @@ def _scan_source(path: str, context: RunContext) -> FileScan:
     return FileScan(report, left_open, values, functions=list_file(context, path))
 
 
-def _sums(path: str, context: RunContext) -> Report:
+def _sums(path: str, context: RunContext, lines: Sequence[str]) -> Report:
     """Comments are terse, so only a plain sum with one figure for its result counts as wrong, and only as a warning."""
-    report, lines = check_plain_arithmetic([path], context), source_lines(context, path)
+    report = check_plain_arithmetic([path], context)
     wrong = [
         replace(it, severity=Severity.WARNING)
         for it in report.findings
-        if it.kind is Kind.ARITHMETIC and it.severity is Severity.ERROR and not it.subject
-        if it.fix and _BEFORE_RESULT.search(lines[it.fix.at.line - 1][: it.fix.at.start])
+        if it.kind is Kind.ARITHMETIC and it.severity is Severity.ERROR and _ends_in_result(it, lines)
     ]
     reported = {side.at for finding in wrong for side in finding.sides}
     return Report(wrong, [it for it in report.checks if it.verdict is Verdict.PROVED or it.at in reported])
+
+
+def _ends_in_result(finding: Finding, lines: Sequence[str]) -> bool:
+    """Whether the wrong figure follows its calculation, all of which was read."""
+    if not finding.fix:
+        return False
+    at, first = finding.fix.at, min(side.at.line for side in finding.sides)
+    before = " ".join([*lines[first - 1 : at.line - 1], lines[at.line - 1][: at.start]])
+    return bool(_BEFORE_RESULT.search(before)) and not (first < at.line and _CARRIED_ON.match(before))
 
 
 def _merged(findings: Iterable[Finding]) -> list[Finding]:

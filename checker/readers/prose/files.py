@@ -7,18 +7,20 @@ from functools import partial
 from checker.design.context import RunContext
 from checker.design.declarations import CodeEntry, Design, DocumentEntry
 from checker.design.errors import InvalidProject, Problem
+from checker.readers.code.comments import comments_of
 from checker.readers.code.frontend import is_source_code
 from checker.readers.issues import Issue, expected_lines, read_issue
 from checker.readers.prose.blocks import Block
 from checker.readers.prose.formats import DOCUMENT_SUFFIXES
 from checker.readers.prose.formats.read import blocks_of
-from checker.readers.prose.formats.source_code import with_named_results
+from checker.readers.prose.formats.source_code import comment_blocks, with_named_results
 from checker.readers.prose.own.read import read_own_statements
 from checker.readers.prose.own.statement import OwnStatement
 from checker.readers.prose.read import read_statements
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.sharing import SharedReadings, Statements
 from checker.readers.prose.statement import Statement
+from checker.readers.prose.statements.sums import may_hold_sum
 from checker.terms.location import Location
 
 
@@ -56,8 +58,12 @@ def document_paths(context: RunContext) -> list[str]:
 
 
 def read_without_rules(path: str, context: RunContext) -> Document:
-    """Its sums, and its own names."""
-    return _read(path, context, [DocumentEntry(path, Location(path, 1))], DocumentNames(Design("")))
+    """A document's sums and its own names. In source code, a comment's names are the code's, so only sums are read."""
+    entries, names = [DocumentEntry(path, Location(path, 1))], DocumentNames(Design(""))
+    if not is_source_code(path):
+        return _read(path, context, entries, names)
+    blocks = comment_blocks(it for it in comments_of(context, path) if may_hold_sum(it.text))
+    return Document(path, read_statements(blocks, entries, names, is_issue=False))
 
 
 def _read(
