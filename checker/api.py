@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from checker.design.errors import SpecproofError
 from checker.design.findings import Check, Finding, Report
 from checker.design.proof import Proof
-from checker.project.check import check_in_context
+from checker.project.check import check_project
 from checker.project.folder import find_project
 from checker.project.load import load_rules, open_project
 
@@ -38,7 +38,7 @@ class Project:
     def check(self, *, cache: bool = True) -> Report:
         """What `specproof check` finds."""
         with open_project(self.root, self.allow_paths, self.effort) as context:
-            return check_in_context(context, self.rules, cache=cache)
+            return check_project(context, self.rules, cache=cache)
 
     def derive(
         self,

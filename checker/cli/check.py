@@ -7,7 +7,7 @@ from checker.cli.options import add_project_arguments, open_context
 from checker.cli.progress import progress_bar
 from checker.design.context import RunContext
 from checker.design.findings import Report
-from checker.project.check import check_in_context
+from checker.project.check import check_project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,6 +19,6 @@ def run(options: Namespace) -> int:
     def check(context: RunContext) -> Report:
         with progress_bar() as progress:
             cache = uses_cache(options)
-            return check_in_context(context, options.rules, cache=cache, jobs=options.jobs, progress=progress)
+            return check_project(context, options.rules, cache=cache, jobs=options.jobs, progress=progress)
 
     return run_checks(options, open_context(options), check)

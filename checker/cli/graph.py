@@ -11,7 +11,7 @@ from checker.cli.options import (
     write_output,
 )
 from checker.cli.progress import progress_bar
-from checker.project.check import check_in_context
+from checker.project.check import check_project
 from checker.reports.graph import dot, json, mermaid
 from checker.reports.graph.view import views
 
@@ -31,9 +31,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(options: Namespace) -> int:
     context = open_context(options)
     with progress_bar() as progress:
-        report = check_in_context(
-            context, options.rules, cache=not options.no_cache, jobs=options.jobs, progress=progress
-        )
+        report = check_project(context, options.rules, cache=not options.no_cache, jobs=options.jobs, progress=progress)
     tell_of_skipped(context, options.rules, {outline.design for outline in report.outlines})
     form = options.format or _FORMAT_OF_SUFFIX.get(options.output.suffix.lower() if options.output else "", "mermaid")
     write_output(_RENDERERS[form](views(report, options.impact)), options.output, context)

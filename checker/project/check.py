@@ -8,13 +8,12 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, TypeVar
 
 from checker.design.context import FileQuery, RunContext
 from checker.design.findings import Finding, Report
 from checker.project.cache import Cache
-from checker.project.load import nested_rule_files, open_project, rule_paths
+from checker.project.load import nested_rule_files, rule_paths
 from checker.project.own_results import with_one_reader_each
 from checker.project.pool import map_in_order
 
@@ -28,12 +27,6 @@ _ARITHMETIC = "arithmetic"  # the cache's name for a project with no rule file
 
 
 def check_project(
-    root: Path, rule_globs: Sequence[str] = (), *, cache: bool = True, allow_paths: Sequence[Path] = ()
-) -> Report:
-    return check_in_context(open_project(root, allow_paths), rule_globs, cache=cache)
-
-
-def check_in_context(
     context: RunContext, rule_globs: Sequence[str] = (), *, cache: bool = True, jobs: int = 1, progress: Progress = None
 ) -> Report:
     """Every design's findings and checks, or with no rule file, those of the documents by themselves.

@@ -31,7 +31,7 @@ def work(*arguments, **keywords):
     for _ in range(3000):
         time.sleep(0.01)
 
-check.check_in_context = work
+check.check_project = work
 sys.argv = ["specproof", "check", "--output", "report.html"]
 main.run()
 """

@@ -6,6 +6,7 @@ import runpy
 import pytest
 
 from checker.project.check import check_project
+from checker.project.load import open_project
 from tests.programs import CHECKOUT
 
 EXAMPLE = CHECKOUT / "examples/asw-regression"
@@ -33,7 +34,7 @@ def estimate(project, batch):
 
 @pytest.fixture(scope="module")
 def findings():
-    return check_project(EXAMPLE, cache=False).findings
+    return check_project(open_project(EXAMPLE), cache=False).findings
 
 
 def test_the_example_is_the_root_design_but_for_the_faults():

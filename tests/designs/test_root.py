@@ -9,6 +9,7 @@ from benchmarks.worked.edits import FILES, original
 from benchmarks.worked.rulebook import rulebook
 from benchmarks.worked.statements import read_statements
 from checker.project.check import check_project
+from checker.project.load import open_project
 from tests.programs import CHECKOUT
 
 DESIGNS = sorted(set(FILES.values()))
@@ -16,7 +17,7 @@ DESIGNS = sorted(set(FILES.values()))
 
 @pytest.fixture(scope="module")
 def report():
-    return check_project(CHECKOUT, cache=False)
+    return check_project(open_project(CHECKOUT), cache=False)
 
 
 @pytest.fixture(scope="module")

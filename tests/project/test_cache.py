@@ -14,6 +14,7 @@ from checker.design.findings import Report
 from checker.project import cache
 from checker.project.check import check_project
 from checker.project.codec import decode, encode
+from checker.project.load import open_project
 from checker.prover import memory
 from tests.programs import CHECKOUT, SPECPROOF, execute, git
 from tests.samples import CODE, FAULTY, RULES, SOUND
@@ -54,9 +55,9 @@ def cold(project, *arguments):
 @pytest.mark.slow
 def test_a_cached_run_prints_what_a_cold_one_does(project, checked):
     shutil.copytree(CHECKOUT / "examples/asw-regression", ".", dirs_exist_ok=True, ignore=lambda *_: [cache.FOLDER])
-    fresh = check_project(Path())
+    fresh = check_project(open_project(Path()))
     checked.clear()
-    assert check_project(Path()) == fresh
+    assert check_project(open_project(Path())) == fresh
     assert checked == []
 
 

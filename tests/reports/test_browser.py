@@ -9,6 +9,7 @@ from itertools import pairwise
 import pytest
 
 from checker.project.check import check_project
+from checker.project.load import open_project
 from checker.reports.html import render
 from checker.reports.setting import Setting
 from tests.programs import CHECKOUT, execute, require
@@ -65,7 +66,7 @@ def browse(tmp_path):
 
 @pytest.fixture(scope="module")
 def regression():
-    return check_project(CHECKOUT / "examples/asw-regression", cache=False)
+    return check_project(open_project(CHECKOUT / "examples/asw-regression"), cache=False)
 
 
 def test_a_wide_page(browse, regression):

@@ -11,7 +11,7 @@ from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
 from checker.design.findings import Finding, Kind, Report, Severity, Side
 from checker.prover.verdict import Verdict
-from checker.readers.code.catalogue import list_file
+from checker.readers.code.catalogue import is_test_file, list_file
 from checker.readers.code.comments import comments_of
 from checker.readers.code.decoding import source_lines
 from checker.readers.code.frontend import PYTHON_SUFFIXES, is_source_code
@@ -59,7 +59,7 @@ def _scan_source(path: str, context: RunContext) -> FileScan:
     report.findings = _merged(report.findings)
     # A parameter matters only as a rival for a table's row, and then only if its default can be compared.
     values = [it for it, _ in defaults if it.holder is not Holder.PARAMETER or it.text != "None"]
-    return FileScan(report, left_open, values, functions=list_file(context, path))
+    return FileScan(report, left_open, values, functions=[] if is_test_file(path) else list_file(context, path))
 
 
 def _sums(path: str, context: RunContext, lines: Sequence[str]) -> Report:

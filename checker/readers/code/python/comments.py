@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from checker.design.context import RunContext
 from checker.readers.code.comments import Comment, SourceLine, dedented, joined
-from checker.readers.code.python.syntax import own_nodes, parse_module, read_module
+from checker.readers.code.python.syntax import parse_module, read_module
 
 Documented = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
@@ -52,9 +52,12 @@ def _with_single_backslashes(line: SourceLine) -> SourceLine:
 def _docstrings(body: list[ast.stmt], owner: str, lines: list[str]) -> Iterator[Comment]:
     if found := docstring_lines(body, lines):
         yield Comment(found, owner)
-    for node in own_nodes(body):
+    pending: list[ast.AST] = list(body)
+    for node in pending:
         if isinstance(node, Documented):
             yield from _docstrings(node.body, node.name, lines)
+        else:
+            pending += (it for it in ast.iter_child_nodes(node) if not isinstance(it, ast.expr))
 
 
 def _comments(text: str) -> Iterator[Comment]:
