@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from checker.design.declarations import CodeEntry, Snippet
 from checker.design.findings import Assumption
@@ -29,12 +30,20 @@ class Claim:
     missing: Expr = FALSE
 
 
+class Part(NamedTuple):
+    """An item or field of a tuple, dict or object: its index or name, and the code's expression for it."""
+
+    word: str
+    source: str
+
+
 @dataclass(frozen=True)
 class Unread:
     """Why a value cannot be read from the code.
 
     `given` is the source expression that the user can supply under `given` to mend that. `hint` has any other advice.
-    `leave_out` is a base class or the like, which any value under `given` takes out of the code.
+    `leave_out` is a base class or the like, which any value under `given` takes out of the code. A value that is
+    unread only because it is no scalar has `parts`.
     """
 
     at: Location
@@ -42,6 +51,7 @@ class Unread:
     given: str = ""
     hint: str = ""
     leave_out: str = ""
+    parts: tuple[Part, ...] = ()
 
     @property
     def key(self) -> str:
@@ -98,6 +108,8 @@ class Reading:
     uses: tuple[Use, ...] = ()
     ieee: Reading | None = None
     mends: tuple[Unread, ...] = ()
+    # Each input that the code compares with a string or with `None`, which leaves no trace if it cannot be one.
+    compared: tuple[tuple[str, str | None], ...] = ()
 
     @cached_property
     def returns(self) -> Expr:

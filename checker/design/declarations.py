@@ -152,7 +152,15 @@ class GivenFile:
     at: Location
 
 
-GivenValue: TypeAlias = Expr | GivenNone | GivenObject | GivenItems | GivenFile
+@dataclass(frozen=True)
+class GivenOptional:
+    """`None if is_absent else value`."""
+
+    is_absent: Expr
+    value: GivenValue
+
+
+GivenValue: TypeAlias = Expr | GivenNone | GivenObject | GivenItems | GivenFile | GivenOptional
 
 
 def formulas_in(value: GivenValue) -> list[Expr]:
@@ -161,6 +169,8 @@ def formulas_in(value: GivenValue) -> list[Expr]:
             return [formula for _, part in attributes for formula in formulas_in(part)]
         case GivenItems(items):
             return [formula for part in items for formula in formulas_in(part)]
+        case GivenOptional(is_absent, present):
+            return [is_absent, *formulas_in(present)]
     return [value] if isinstance(value, Expr) else []
 
 

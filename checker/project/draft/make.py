@@ -11,7 +11,7 @@ from typing import NamedTuple
 from checker.checks.run import check_design
 from checker.design.context import RunContext
 from checker.design.errors import InvalidProject, SpecproofError
-from checker.design.findings import Report, Severity
+from checker.design.findings import Kind, Report, Severity
 from checker.design.model import Model
 from checker.project.draft.examples import examples
 from checker.project.draft.formulas import Writer
@@ -102,8 +102,9 @@ def _checked_sheet(summary: Summary, context: RunContext) -> tuple[Sheet, Report
     }
     conditions = [restate(each.condition) for each in assumptions]
     names = choose_names(summary, values, conditions, allowed, partial(_function_at, context))
+    reasons: dict[str, str] = {}
     while True:
-        sheet = Sheet(summary)
+        sheet = Sheet(summary, reasons)
         writer = Writer(sheet, names)
         for condition, assumption in zip(conditions, assumptions, strict=True):
             writer.assume(condition, assumption.why)
@@ -116,6 +117,8 @@ def _checked_sheet(summary: Summary, context: RunContext) -> tuple[Sheet, Report
         if faulty.isdisjoint(values):
             return sheet, _without_unproved_rules(sheet, report)
         values = {name: value for name, value in values.items() if name not in faulty}
+        for finding in (it for it in report.findings if it.subject in faulty and it.kind is Kind.ROUNDING):
+            reasons[finding.subject] = f"the rounding of floats changes it (line {finding.sides[0].at.line})"
 
 
 def _add_rules(sheet: Sheet, context: RunContext) -> None:
@@ -160,4 +163,5 @@ def _remarks(sheet: Sheet) -> Iterator[str]:
             yield f"`{it.path}` is not looked into: its value is the input `{it.name}`"
     for name in summary.outputs:
         if name not in sheet.formulas:
-            yield f"`{name}` has no formula that a rule file can state, so the code defines it"
+            why = sheet.no_formula.get(name, "a rule file cannot state it")
+            yield f"`{name}` has no formula, as {why}; the code defines it"

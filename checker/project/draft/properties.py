@@ -172,6 +172,11 @@ class Relation(Property):
             if left is not None and right is not None
         ]
 
+    @property
+    def needs_to_be_met(self) -> bool:
+        """Whether it is a bound by another value, which means little unless the result can be just that."""
+        return not self.parts and self.condition.args[1].op is not Op.LITERAL
+
     def _holds(self, left: Number, right: Number) -> bool:
         return left == right or (self.condition.op is not Op.EQ and (left < right) == (self.condition.op is Op.LE))
 

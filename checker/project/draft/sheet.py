@@ -53,6 +53,7 @@ class Sheet:
     """`constants` and `formulas` map names to texts, and `assumptions` map a text to the reason for it."""
 
     summary: Summary
+    no_formula: dict[str, str] = field(default_factory=dict)  # why, for some of the outputs that have none
     constants: dict[str, str] = field(default_factory=dict)
     assumptions: dict[str, str] = field(default_factory=dict)
     formulas: dict[str, str] = field(default_factory=dict)
@@ -102,7 +103,7 @@ class Sheet:
 
     def _code(self) -> list[str]:
         harness, left_out = self.summary.harness, self.summary.left_out
-        given = [f"      {_scalar(source)}: {name}" for source, name in harness.given.items()]
+        given = [f"      {_scalar(source)}: {_scalar(text)}" for source, text in harness.given_texts.items()]
         return [
             "code:",
             f"  - file: {_scalar(harness.file)}",

@@ -110,6 +110,8 @@ class _Suggester:
             if len(doubts) == MAX_DOUBTS or any((it, along) in explained for it in related):
                 continue
             own = regimes[claim.result] if along else regimes_of(model, *getattr(claim, "parts", ()), claim.value)
+            # Nothing is proportional to an input where that is `None`.
+            own = [it for it in own if it.text != f"no_{along}"]
             rivals = [it for other, it in failing if along and other is not claim and _stem(other) == _stem(claim)]
             if doubt := exception(claim, seen, own, rivals, self._decide):
                 explained.add((claim.result, along))

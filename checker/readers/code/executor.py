@@ -87,6 +87,7 @@ class Executor:
         self.failures: list[Failure] = []
         self.assumes: dict[Assumption, None] = {}
         self.warnings: list[Unread] = []
+        self.compared: dict[tuple[str, str | None], None] = {}
         self.waiting: list[Arrival] = []
         self.sites: list[Callable[[], str]] = []
         self.steps: float = 0

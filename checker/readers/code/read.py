@@ -4,7 +4,7 @@ from pathlib import PurePosixPath
 
 from checker.design.claims import Reading
 from checker.design.context import RunContext
-from checker.design.declarations import CodeEntry
+from checker.design.declarations import CodeEntry, GivenOptional
 from checker.design.errors import InvalidProject, Problem
 from checker.design.model import Model
 from checker.readers.code.candidates import Candidates, read_variants
@@ -47,6 +47,9 @@ def read_code(entry: CodeEntry, model: Model, context: RunContext, candidates: C
     if entry.given_types and suffix not in CPP_SUFFIXES:
         message = "`type` under `given` is a C++ type, and this file is not C or C++"
         raise InvalidProject([Problem(stated.at, message) for stated in entry.given_types.values()])
+    if suffix in CPP_SUFFIXES and (keys := [key for key, value in entry.given if isinstance(value, GivenOptional)]):
+        message = "`None if … else …` is for Python; in C++, give the test itself, as in `p == nullptr: no_p`"
+        raise InvalidProject([Problem(key.at, message) for key in keys])
     if frontend := frontend_for(entry.file, context):
         return frontend.read(reader)
     if suffix in DATA_SUFFIXES:

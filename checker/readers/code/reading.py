@@ -8,10 +8,10 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 
-from checker.design.claims import Claim, Failure, Reading, Unread, Use
+from checker.design.claims import Claim, Failure, Part, Reading, Unread, Use
 from checker.design.declarations import CodeEntry, GivenValue, Snippet
 from checker.design.model import Model, Valuation
 from checker.prover.portfolio import prove
@@ -54,6 +54,8 @@ class EntryReader:
         self.run = Executor(all_of(model.not_ruled_out, self.applies or TRUE))
         # Where a value with no line of its own is reported. The front end sets it to the called function.
         self.place = Location(entry.file, 1)
+        # The parts of a value that is no scalar, given its expression. The front end sets this too.
+        self.parts_of: Callable[[Value, str], Iterable[Part]] = lambda value, source: ()
         self._given: dict[Hashable, tuple[Snippet, GivenValue]] = {}
         self._matched: set[Hashable] = set()
         self._call = self.run.create(Record())
@@ -122,6 +124,7 @@ class EntryReader:
             unused_given=tuple(snippet for key, (snippet, _) in self._given.items() if key not in self._matched),
             assumes=tuple(self.run.assumes),
             uses=tuple(self._uses),
+            compared=tuple(self.run.compared),
             warnings=tuple(dict.fromkeys(self.run.warnings)),
         )
         return self.run.floats.concluded(reading)
@@ -206,7 +209,8 @@ class EntryReader:
             return value.why
         if unknowns := self.run.unknowns.written(condition):
             return self.run.unknowns.reason(unknowns[0])
-        return Unread(self.place, f"`{snippet.text}` is not a number, a Boolean or a string")
+        parts = tuple(self.parts_of(value, snippet.text))
+        return Unread(self.place, f"`{snippet.text}` is not a number, a Boolean or a string", parts=parts)
 
     def _claim(self, terms: list[tuple[Expr, Expr]], assigned: Expr) -> Claim | Unread:
         value = terms[-1][1]

@@ -1,5 +1,6 @@
 """Read the values under `given`: a formula, `None`, `obj(a=A)`, a tuple, a list or `load("a.json")`.
 
+Any of them may follow `None if CONDITION else`.
 A formula may use the key's parameters. In `DivUp(x, y): ceil(x / y)` they are `x` and `y`.
 """
 
@@ -7,7 +8,15 @@ from __future__ import annotations
 
 import re
 
-from checker.design.declarations import GivenFile, GivenItems, GivenNone, GivenObject, GivenValue, formulas_in
+from checker.design.declarations import (
+    GivenFile,
+    GivenItems,
+    GivenNone,
+    GivenObject,
+    GivenOptional,
+    GivenValue,
+    formulas_in,
+)
 from checker.readers.rule_file.meanings import Meanings
 from checker.readers.rule_file.problems import quoted
 from checker.readers.rule_file.tree import MAX_DEPTH, YamlList, YamlNode, YamlScalar
@@ -19,6 +28,7 @@ _PIECE = re.compile(rf"{_STRING}|.", re.DOTALL)
 _ARGUMENT = re.compile(rf"{_STRING}|(?:(?<=[\w>)\]])\s*\(|,)\s*(?:\w+\s*=\s*)?(?P<name>[^\W\d]\w*)\s*(?=[,)])")
 _BRACKETS = re.compile(r"(?P<head>obj|load|)\s*(?P<open>[(\[])(?P<inside>.*)[)\]]", re.DOTALL)
 _ATTRIBUTE = re.compile(r"([^\W\d]\w*)\s*=(?!=)(.+)", re.DOTALL)
+_OPTIONAL = re.compile(r"None\s+if\s+(.+?)\s+else\s+(.+)", re.DOTALL)
 _NONE = ("None", "nullptr")
 
 
@@ -46,6 +56,9 @@ class _ValueReader:
             return None
         if node in _NONE and self._vocabulary.find(node, exactly=True) is None:
             return GivenNone()
+        if not depth and (optional := _OPTIONAL.fullmatch(node)):
+            is_absent, value = self._formula(node.part(optional[1])), self.read(node.part(optional[2]), depth + 1)
+            return GivenOptional(is_absent, value) if is_absent and value else None
         found = _BRACKETS.fullmatch(node)
         parts = found and _split(found["inside"])
         if not found or parts is None or found["head"] in self._vocabulary.functions or depth > MAX_DEPTH:

@@ -36,6 +36,17 @@ SLIPS = {
     "a lowered string": "def f(cfg, n):\n  return [12|8] * n if cfg.solver.lower() == 'adam' else 4 * n",
     "a None argument": "def f(n, kv=None):\n  return [2|3] * n if kv is None else n * kv",
     "a None attribute": "def f(cfg, n):\n  return [2|3] * n if cfg.kv is None else n * cfg.kv",
+    "a None attribute in a variable": "def f(cfg):\n  kv = cfg.kv\n  return [2|3] * cfg.n if kv is None else kv",
+    "a None in a helper": "def pick(a, b): return [2|3] * b if a is None else a\ndef f(n, k): return pick(k, n)",
+    "a string in a helper": "def width(t): return [2|3] if t == 'bf16' else 4\ndef f(cfg): return width(cfg.dtype)",
+    "a sentinel": "def f(n, k):\n  return [2|3] * n if k == -1 else n * k",
+    "a large cap": "def f(n):\n  return min(n, [100000|200000])",
+    "a large divisor": "def f(n):\n  return n // [1048576|2097152]",
+    "a closure": "def f(bw):\n  return lambda size: [2|3] * size / bw",
+    "an attribute that grows": "class C:\n  def f(self, n):\n    self.f += [2|3] * n",
+    "a default that is a tuple": "def f(n, sizes=(2, 2)):\n  return n * sizes[[1|0]]",
+    "keywords": "def f(**given):\n  return given['n'] * [2|3]",
+    "a shape": "def f(shape):\n  m, n = shape\n  return m * [n|m]",
     "a test for a type": "def f(cfg, n):\n  return [2|3] * n if isinstance(cfg.k, list) else n * cfg.k",
     "a test for zero": "def f(n, k):\n  return n // k if k else [n|1]",
     "two draws": "def f(rng):\n  a = rng.draw()\n  b = rng.draw()\n  return a + 2 * [b|a]",
@@ -50,7 +61,7 @@ def drafted(project, source):
     run = project.write({file: sound}).run("init", f"{file}::f")
     assert run.status == 0, run.err
     rules = yaml.load((project.root / "rules/f.yaml").read_text("utf-8"), yaml.BaseLoader)
-    assert set(rules["code"][0].get("given", {}).values()) <= set(rules["inputs"])
+    assert not any(re.search(r"\b\d", value) for value in rules["code"][0].get("given", {}).values())
     return run.out, rules, {file: slip}
 
 
@@ -106,9 +117,25 @@ def test_the_terminal_says_what_is_taken_for_granted(project):
 @pytest.mark.parametrize(
     ("source", "remark"),
     [
-        ("def f(n, sizes=(1, 2), *, k=3):\n  return n * sizes[1] * k", "`sizes` is covered only at its default"),
+        ("def f(n, pick=max, *, k=3):\n  return pick(n, 2) * k", "`pick` is covered only at its default"),
         ("template <int N> int64_t f(int64_t n) { return n * N; }", "the template is covered only as `f<1>`"),
     ],
 )
 def test_the_terminal_names_an_argument_that_cannot_be_an_input(project, source, remark):
     assert remark in drafted(project, source)[0]
+
+
+def test_a_list_that_the_code_goes_through_gets_a_few_items(project):
+    source = "def f(model):\n  return sum(2 * layer.flops + layer.bias for layer in model.layers)"
+    said, rules, _ = drafted(project, source)
+    assert "`model.layers` is covered only with 3 items" in said
+    assert rules["code"][0]["given"]["model.layers"].startswith("[obj(flops=flops_0, bias=bias_0), ")
+    assert ("mismatch", "f") in project.check({"m.py": source.replace("+", "-")}).alarms
+
+
+def test_a_value_that_may_be_none_is_for_python_only(project):
+    rules = (
+        "inputs: {n: 1..9, no_n: bool}\ncode:\n  - file: m.cpp\n    given: {n: None if no_n else n}\n    gives: {x: n}"
+    )
+    run = project.write({"m.cpp": "int n;", "rules/a.yaml": rules}).run("check")
+    assert (run.status, "`p == nullptr: no_p`" in run.err) == (2, True)

@@ -27,11 +27,13 @@ from checker.readers.code.python.values import (
     Set,
     Text,
     boolean,
+    text_of,
     unboxed,
 )
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, literal, negate
 from checker.terms.location import Location
+from checker.terms.walk import unwrapped
 
 ORDERINGS = {Op.LT: "__lt__", Op.LE: "__le__", Op.GT: "__gt__", Op.GE: "__ge__"}
 
@@ -66,6 +68,7 @@ def _truth(py: Machine, value: Value) -> Expr:
 
 def identical(py: Machine, left: Value, right: Value) -> Expr:
     def question(one: Value, other: Value) -> Expr:
+        _note_comparison(py, one, other)
         if isinstance(one, Opaque) or isinstance(other, Opaque):
             return py.unknown_test(one, other)
         if (named := _spells_member(py, one, other)) is not None:
@@ -92,6 +95,7 @@ def equal(py: Machine, left: Value, right: Value, at: Location | None = None) ->
 def unequal(py: Machine, left: Value, right: Value, at: Location) -> Expr:
     def question(one: Value, other: Value) -> Expr:
         if isinstance(one, Primitive) and type(one) is type(other) and isinstance(other, Primitive):
+            _note_comparison(py, one, other)
             return _compared(py, Op.NE, one, other, at)
         answer = overloaded(py, one, other, "__ne__", "__ne__")
         return truth(py, py.or_else(answer, lambda: boolean(negate(equal(py, one, other, at)))))
@@ -104,7 +108,16 @@ def same_or_equal(py: Machine, left: Value, right: Value) -> Expr:
     return TRUE if left is right and not isinstance(left, Opaque) else equal(py, left, right)
 
 
+def _note_comparison(py: Machine, left: Value, right: Value) -> None:
+    """A summary learns from these that an input may be `None` or a string."""
+    for one, other in ((left, right), (right, left)):
+        is_literal = isinstance(other, Text) and unwrapped(other.expr).op is Op.LITERAL
+        if (is_literal or other is NOTHING) and isinstance(one, Primitive) and unwrapped(one.expr).op is Op.INPUT:
+            py.run.compared[unwrapped(one.expr).data.name, text_of(other)] = None
+
+
 def _equal(py: Machine, left: Value, right: Value, at: Location) -> Expr:
+    _note_comparison(py, left, right)
     if isinstance(left, Primitive) and isinstance(right, Primitive):
         return _equal_terms(py, left, right, at)
     if isinstance(left, Opaque) or isinstance(right, Opaque):

@@ -31,6 +31,9 @@ class PythonFrontend(Frontend):
     def find(self, path: str, name: str) -> Function:
         functions, wanted = {it.name: it for it in self.functions(path)}, name.replace("::", ".")
         matches = [wanted] if wanted in functions else [full for full in functions if full.endswith(f".{wanted}")]
+        # A class stands for its constructor, and an inner function for the one that returns it.
+        others = (f"{wanted}.__init__", f"{wanted}.__post_init__", wanted.rpartition(".")[0])
+        matches = matches or [it for it in others if it in functions][:1]
         if len(matches) != 1:
             raise no_such_function(path, name, matches or functions)
         return functions[matches[0]]

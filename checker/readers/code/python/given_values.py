@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 
 from checker.design.context import RunContext
-from checker.design.declarations import GivenFile, GivenItems, GivenNone, GivenObject, GivenValue
+from checker.design.declarations import GivenFile, GivenItems, GivenNone, GivenObject, GivenOptional, GivenValue
 from checker.readers.code.python.attributes import sketch
+from checker.readers.code.python.comparisons import truth
 from checker.readers.code.python.data import load_data
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.snippets import from_rules
 from checker.readers.code.python.values import Items, scalar, unboxed
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.store import BORN
-from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value, choose
 from checker.terms.definedness import undefinedness_in
 from checker.terms.expr import Expr
 from checker.terms.location import Location
@@ -60,6 +61,9 @@ class GivenValues:
             case GivenItems(parts, is_tuple):
                 items = Items.of([self._made(part, at, arguments) for part in parts])
                 return items if is_tuple else py.new_list(items)
+            case GivenOptional(is_absent, present):
+                test = truth(py, self._formula(is_absent, at, arguments))
+                return choose(py.run.decide(test), NOTHING, self._made(present, at, arguments))
             case GivenFile(path):
                 return py.run.each(
                     self._own_load(),

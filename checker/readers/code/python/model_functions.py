@@ -40,7 +40,8 @@ def definitions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, a
     """A module's functions and methods, by their full names. A function inside another is left out."""
     for node in _statements(body, into_definitions=False):
         if isinstance(node, ast.FunctionDef):
-            yield prefix + node.name, node
+            if not any(word_of(it) in ("setter", "deleter") for it in node.decorator_list):
+                yield prefix + node.name, node
         elif isinstance(node, ast.ClassDef):
             yield from definitions(node.body, f"{prefix}{node.name}.")
 

@@ -24,6 +24,7 @@ from checker.readers.code.python.given_keys import Plan
 from checker.readers.code.python.interpreter import CALLED, Interpreter
 from checker.readers.code.python.library.registry import native
 from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.parts import parts_of
 from checker.readers.code.python.snippets import (
     as_identifier,
     free_names,
@@ -48,6 +49,7 @@ def read_python(reader: EntryReader, context: RunContext) -> Reading:
     plan = Plan()
     for _ in range(MAX_READINGS + len(reader.entry.given)):
         session = _Session(reader, context, plan)
+        reader.parts_of = partial(parts_of, session.py)
         reading = reader.conclude(session.run_module, session.wanted)
         if plan == (plan := session.next_plan()):
             return reading

@@ -6,11 +6,13 @@ import ast
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from keyword import iskeyword
 
 from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
 from checker.readers.code.frontend import Function
 from checker.readers.code.names import locate
+from checker.readers.code.python.collections_read import collections_in
 from checker.readers.code.python.syntax import bound_names, own_nodes, parse_module, read_module, spelling
 from checker.readers.code.python.usage import Usage, defaults_of, word_of
 from checker.readers.code.summaries.ranges import Guess, InputShape
@@ -18,6 +20,7 @@ from checker.readers.code.summaries.source_text import name_for
 from checker.readers.code.summaries.survey import Argument, Survey, Wanted
 
 _CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
+_LAMBDA = "<lambda>"
 
 
 def survey_python(
@@ -25,17 +28,23 @@ def survey_python(
 ) -> Survey:
     """`body` is that of the function's module, and `functions` are all that it defines, by name."""
     function, usage = functions[listed.name], Usage(body, list(_imported(body, listed.path, context)))
-    parameters: list[Argument] = []
-    skipped: list[str] = []
-    arguments = ", ".join(_arguments(function, bool(listed.owner), usage, parameters, skipped))
+    call = _Call(usage)
     decorators = [word_of(decorator) for decorator in function.decorator_list]
     accessor = ".fget" if "property" in decorators else ".func" if "cached_property" in decorators else ""
+    text = f"{listed.name}{accessor}({call.arguments(function, is_method=bool(listed.owner))})"
+    name, outer = name_for(function.name), function
+    # What a closure gives is what the function computes.
+    while closure := _closure(function):
+        text, function = f"{text}({call.arguments(closure, is_method=False)})", closure
+        name = name if closure.name == _LAMBDA else name_for(closure.name)
     targets = _targets(function)
     stored = [Wanted(name_for(word_of(it)), spelling(it)) for it in targets if not isinstance(it, ast.Name)]
+    results = _results(function, name)
     return Survey(
-        f"{listed.name}{accessor}({arguments})",
-        parameters,
-        results=[*_results(function, name_for(function.name), functions, usage), *stored],
+        text,
+        call.parameters,
+        # What is stored in a variable that is then returned is a part of the result.
+        results=[*results, *(it for it in stored if not _is_returned(it.source, function))],
         locals=[Wanted(name_for(it.id), it.id) for it in targets if isinstance(it, ast.Name)],
         guess_for=usage.guesses.get,
         fillable={
@@ -44,7 +53,8 @@ def survey_python(
             if isinstance(it, ast.Name) and isinstance(next(_assigned_to(it.id, function), None), _CONTAINERS)
         },
         tests=usage.tests,
-        remarks=[f"`{name}` is covered only at its default" for name in skipped],
+        collections=collections_in([outer, *(it for it in functions.values() if it is not outer)]),
+        remarks=[f"`{name}` is covered only at its default" for name in call.skipped],
     )
 
 
@@ -59,39 +69,95 @@ def _imported(body: list[ast.stmt], path: str, context: RunContext) -> Iterator[
                 yield from (statement for statement in module if not names.isdisjoint(bound_names([statement])))
 
 
-def _arguments(
-    function: ast.FunctionDef, is_method: bool, usage: Usage, parameters: list[Argument], skipped: list[str]
-) -> Iterator[str]:
-    """The text of each argument, with a `{}` for each scalar, which is added to `parameters`.
+class _Call:
+    """Writes arguments with a `{}` for each scalar, which is added to `parameters`.
 
-    Any other argument is unknown. If it has a default it keeps that, and is added to `skipped`.
+    Any other argument is unknown. One whose default is a function or the like keeps that, and is added to `skipped`.
     """
-    signature, decorators = function.args, [word_of(decorator) for decorator in function.decorator_list]
-    declared = defaults_of(signature)
-    if is_method and "staticmethod" not in decorators:
-        declared = declared[1:]
-        if "classmethod" not in decorators:
-            yield "obj()"
-    for parameter, default in declared:
-        keyword = f"{parameter.arg}=" if skipped or parameter in signature.kwonlyargs else ""
-        fields = usage.fields.get(word_of(parameter.annotation))
-        if guess := usage.scalar(parameter.arg, parameter.annotation, default):
-            said = [spelling(it) for it in (parameter.annotation, default) if it] + usage.tests[parameter.arg]
-            may_be_none = any(re.search(r"\b(?:None|Optional)\b", it) for it in said)
-            if may_be_none:
-                parameters.append(Argument(f"no_{parameter.arg}", f"{parameter.arg} is None", Guess(InputShape.TRUTH)))
-            parameters.append(Argument(parameter.arg, parameter.arg, guess))
-            yield keyword + ("None if {} else {}" if may_be_none else "{}")
-        elif fields:
-            scalars = {
-                name: guess for name, it in fields.items() if (guess := usage.scalar(name, it.annotation, it.value))
-            }
-            parameters += [Argument(name, f"{parameter.arg}.{name}", guess) for name, guess in scalars.items()]
-            yield f"{keyword}{word_of(parameter.annotation)}({', '.join(name + '={}' for name in scalars)})"
-        elif default is None or parameter in signature.posonlyargs:
-            yield keyword + "_"
-        else:
-            skipped.append(parameter.arg)
+
+    def __init__(self, usage: Usage) -> None:
+        self._usage = usage
+        self.parameters: list[Argument] = []
+        self.skipped: list[str] = []
+
+    def arguments(self, function: ast.FunctionDef, *, is_method: bool) -> str:
+        signature, decorators = function.args, [word_of(decorator) for decorator in function.decorator_list]
+        declared, texts, is_by_name = defaults_of(signature), [], False
+        if is_method and "staticmethod" not in decorators:
+            declared = declared[1:]
+            texts += ["obj()"] * ("classmethod" not in decorators)
+        for parameter, default in declared:
+            text = self._value(parameter, None if parameter in signature.posonlyargs else default)
+            is_by_name |= text is None or parameter in signature.kwonlyargs
+            if text is None:
+                self.skipped.append(parameter.arg)
+            else:
+                texts.append(f"{parameter.arg}={text}" if is_by_name else text)
+        for key in _keys_read(function, signature.kwarg.arg) if signature.kwarg else ():
+            texts.append(f"{key}={self._value(ast.arg(key), None)}")
+        return ", ".join(texts)
+
+    def _value(self, parameter: ast.arg, default: ast.expr | None) -> str | None:
+        usage, name, kind = self._usage, parameter.arg, word_of(parameter.annotation)
+        guess = usage.scalar(name, parameter.annotation, default)
+        items = [usage.scalar(f"{name} item", None, it) for it in getattr(default, "elts", ())]
+        has_none = isinstance(default, ast.Constant) and default.value is None
+        if not (guess or kind in usage.fields or (items and all(items)) or default is None or has_none):
+            return None
+        said = [spelling(it) for it in (parameter.annotation, default) if it]
+        may_be_none = any(re.search(r"\b(?:None|Optional)\b", it) for it in said)
+        flag = self._add(f"no_{name}", f"{name} is None", Guess(InputShape.TRUTH)) if may_be_none else ""
+        prefix = flag and f"None if {flag} else "
+        if guess:
+            return prefix + self._add(name, name, guess)
+        if fields := usage.fields.get(kind):
+            guesses = {word: usage.scalar(word, it.annotation, it.value) for word, it in fields.items()}
+            scalars = [f"{word}={self._add(word, f'{name}.{word}', it)}" for word, it in guesses.items() if it]
+            return f"{prefix}{kind}({', '.join(scalars)})"
+        parts = [self._add(f"{name}_{place}", f"{name}[{place}]", it) for place, it in enumerate(items) if it]
+        if isinstance(default, ast.Tuple):
+            return f"{prefix}({', '.join(parts)}{',' * (len(parts) == 1)})"
+        return prefix + (f"[{', '.join(parts)}]" if parts else "_")
+
+    def _add(self, name: str, path: str, guess: Guess) -> str:
+        self.parameters.append(Argument(name, path, guess))
+        return "{}"
+
+
+def _keys_read(function: ast.FunctionDef, mapping: str) -> list[str]:
+    """The keywords that a function takes from its `**kwargs`."""
+    keys = []
+    for node in ast.walk(function):
+        match node:
+            case ast.Subscript(ast.Name(name), key) | ast.Call(ast.Attribute(ast.Name(name), "get" | "pop"), [key, *_]):
+                keys += [key.value] if name == mapping and isinstance(key, ast.Constant) else []
+    return sorted({key for key in keys if isinstance(key, str) and key.isidentifier() and not iskeyword(key)})
+
+
+def _returned(function: ast.FunctionDef) -> ast.expr | None:
+    """The last value that the function returns, other than `None`."""
+    returns = (node for node in own_nodes(function.body) if isinstance(node, ast.Return))
+    values = [node.value for node in returns if node.value and getattr(node.value, "value", 0) is not None]
+    return max(values, key=lambda node: node.lineno, default=None)
+
+
+def _is_returned(source: str, function: ast.FunctionDef) -> bool:
+    value = _returned(function)
+    is_own = isinstance(value, ast.Name) and isinstance(next(_assigned_to(value.id, function), None), _CONTAINERS)
+    return is_own and source.startswith(f"{word_of(value)}[")
+
+
+def _closure(function: ast.FunctionDef) -> ast.FunctionDef | None:
+    value = _returned(function)
+    if isinstance(value, ast.Name):
+        inner = (it for it in own_nodes(function.body) if isinstance(it, ast.FunctionDef) and it.name == value.id)
+        if found := next(inner, None):
+            return found
+        value = next(_assigned_to(value.id, function), None)
+    if not isinstance(value, ast.Lambda):
+        return None
+    body: list[ast.stmt] = [ast.Return(value.body)]
+    return ast.FunctionDef(name=_LAMBDA, args=value.args, body=body, decorator_list=[])  # type: ignore[call-overload,no-any-return,unused-ignore]
 
 
 def _targets(function: ast.FunctionDef) -> list[ast.expr]:
@@ -105,39 +171,15 @@ def _targets(function: ast.FunctionDef) -> list[ast.expr]:
     return list({spelling(node): node for node in sorted(stored, key=lambda it: (it.lineno, it.col_offset))}.values())
 
 
-def _results(function: ast.FunctionDef, name: str, functions: dict[str, ast.FunctionDef], usage: Usage) -> list[Wanted]:
-    returned = [node for node in own_nodes(function.body) if isinstance(node, ast.Return) and node.value]
-    value = max(returned, key=lambda node: node.lineno).value if returned else None
+def _results(function: ast.FunctionDef, name: str) -> list[Wanted]:
+    """The items of a tuple that is written out go by their variables. Any other parts are found by reading."""
+    value = _returned(function)
     if isinstance(value, ast.Name):
         value = next(_assigned_to(value.id, function), value)
-    match value:
-        case None:
-            return []
-        case ast.Call(callee, _, keywords):
-            word, given = word_of(callee), [keyword.arg for keyword in keywords if keyword.arg]
-            if word == "dict":
-                return [Wanted(key, f"result[{key!r}]") for key in given]
-            if fields := list(usage.fields.get(word, given if word[:1].isupper() else ())):
-                return [Wanted(each, f"result.{each}") for each in fields]
-            others = {full: it for full, it in functions.items() if it is not function}
-            if helper := next((it for it in others.values() if it.name == word), None):
-                return _results(helper, name, others, usage)
-    return list(_parts(value, name, "result"))
-
-
-def _parts(value: ast.expr, name: str, source: str) -> Iterator[Wanted]:
-    """The scalars in a tuple, list or dictionary that is written out."""
-    match value:
-        case ast.Tuple(items) | ast.List(items):
-            for place, item in enumerate(items):
-                is_named = source == "result" and isinstance(item, (ast.Name, ast.Attribute))
-                yield from _parts(item, word_of(item) if is_named else f"{name}_{place}", f"{source}[{place}]")
-        case ast.Dict(keys, items):
-            for key, item in zip(keys, items, strict=True):
-                if isinstance(key, ast.Constant) and isinstance(key.value, str):
-                    yield from _parts(item, key.value, f"{source}[{key.value!r}]")
-        case _:
-            yield Wanted(name_for(name), source)
+    if not isinstance(value, ast.Tuple) or any(isinstance(item, ast.Starred) for item in value.elts):
+        return [Wanted(name, "result")] if value else []
+    words = [word_of(item) if isinstance(item, ast.Name | ast.Attribute) else "" for item in value.elts]
+    return [Wanted(name_for(word or f"{name}_{place}"), f"result[{place}]") for place, word in enumerate(words)]
 
 
 def _assigned_to(variable: str, function: ast.FunctionDef) -> Iterator[ast.expr]:

@@ -55,7 +55,7 @@ def defaults_of(signature: ast.arguments) -> list[tuple[ast.arg, ast.expr | None
 class Usage:
     """How one file uses its names.
 
-    `fields` has the fields of each dataclass and named tuple. `tests` has each expression's tests for None or a type.
+    `fields` has the fields of each dataclass and named tuple. `tests` has each expression's tests for a type.
     """
 
     def __init__(self, body: list[ast.stmt], imported: list[ast.stmt]) -> None:
@@ -89,6 +89,8 @@ class Usage:
             return Guess(InputShape.CHOICE, tuple(_literals(annotation.slice)))
         if types and types[0] in self._members:
             return None if word in self._objects else Guess(InputShape.CHOICE, tuple(self._members[types[0]]))
+        if isinstance(default, ast.Attribute) and word_of(default.value) in self._members and not types:
+            return Guess(InputShape.CHOICE, tuple(self._members[word_of(default.value)]))
         own = [it for it in [constant(default, self._constants)] if it is not None]
         is_object = word in self._objects or not isinstance(default, (ast.Constant, ast.UnaryOp, ast.BinOp, type(None)))
         if types[0] not in SHAPES if types else is_object and not own:
@@ -144,7 +146,7 @@ class Usage:
                     self._values[word_of(one)] += (mentioned := self._mentioned(other))
                     if not isinstance(operators[0], ast.Eq | ast.NotEq | ast.In | ast.NotIn) or 0 in mentioned:
                         self._counted.add(word_of(one))
-            case ast.Compare(subject, _, [ast.Constant(None)]) | ast.Call(ast.Name("isinstance"), [subject, _]):
+            case ast.Call(ast.Name("isinstance"), [subject, _]):
                 self.tests[spelling(subject)].append(spelling(node))
             case ast.Match(subject, cases):
                 patterns = (it for case in cases for it in ast.walk(case.pattern) if isinstance(it, ast.MatchValue))
@@ -158,7 +160,7 @@ class Usage:
                 ast.For(_, items) | ast.comprehension(_, items) | ast.Starred(items) | ast.Assign([ast.Tuple()], items)
             ):
                 self._objects.add(word_of(items))
-            case ast.Call(ast.Name(callee), [first, *_]) if callee in _CONTAINER_CALLS:
+            case ast.Call(ast.Name(callee) | ast.Attribute(_, callee), [first, *_]) if callee in _CONTAINER_CALLS:
                 self._objects.add(word_of(first))
             case ast.Call(ast.Name(callee)):
                 self._objects.add(callee)

@@ -29,7 +29,7 @@ from checker.readers.code.summaries.evidence import Evidence
 from checker.readers.code.summaries.harness import NO_FILE, Harness
 from checker.readers.code.summaries.keys import KeyChooser, inputs_of
 from checker.readers.code.summaries.ranges import WIDEST, GuessedRanges, InputShape, RangePolicy
-from checker.readers.code.summaries.source_text import is_call
+from checker.readers.code.summaries.source_text import is_call, name_for
 from checker.readers.code.summaries.summary import Input, InputOrigin, Output, Summary
 from checker.readers.code.summaries.survey import Survey, Wanted
 from checker.readers.code.summaries.thresholds import tested_values
@@ -39,6 +39,7 @@ from checker.terms.walk import unwrapped, written_inputs
 
 MAX_GIVEN = 60
 MAX_OUTPUTS = 40
+_MAX_DEPTH = 3
 
 
 def summarise(
@@ -61,6 +62,8 @@ class _Discovery:
         self.remarks = list(survey.remarks)
         self.keys = KeyChooser(survey, self.evidence)
         self.left_out: dict[str, str] = {}
+        self._depths: dict[str, int] = {}  # of the outputs that are parts of others
+        self._tries: set[str] = set()
         self.unread: dict[str, Unread] = {}
 
     def run(self) -> Summary:
@@ -86,30 +89,62 @@ class _Discovery:
     def _read(self, harness: Harness) -> Reading:
         design = harness.design()
         try:
-            return read_entry(design.code[0], Model(design), self.context)
+            reading = read_entry(design.code[0], Model(design), self.context)
         except InvalidProject as invalid:
             raise InvalidProject([Problem(self._in_the_code(it.at), it.message) for it in invalid.problems]) from None
+        return replace(reading, failures=tuple(replace(it, at=self._in_the_code(it.at)) for it in reading.failures))
 
     def _read_all(self, wanted: Sequence[Wanted]) -> Reading | None:
         """Adds the outputs, and an input for each unknown that they need. None if no output can be read even so."""
         harness, keys = self.harness, self.keys
-        for name, source in wanted[:MAX_OUTPUTS]:
-            harness.gives[harness.fresh(name, f"{name}_out")] = source
-        self.left_out |= {source: f"at most {MAX_OUTPUTS} values are read" for _, source in wanted[MAX_OUTPUTS:]}
+        self._want(wanted)
         while harness.gives:
             reading = self._read(harness)
-            if self._add_needed(reading):
+            if self._add_needed(reading) or self._want_parts(reading):
                 continue
             if key := keys.merging(harness, reading):
                 self._split(key, reading)
             elif reading.unread:
-                for name, why in reading.unread.items():
+                for name, why in () if self._add_items(reading) else reading.unread.items():
                     self._leave_unread(name, why)
             elif pointless := self._pointless(reading):
                 self._leave_out(pointless)
             else:
                 return reading
         return None
+
+    def _want(self, wanted: Sequence[Wanted]) -> None:
+        gives = self.harness.gives
+        for name, source in wanted:
+            if len(gives) < MAX_OUTPUTS and source not in gives.values():
+                gives[self.harness.fresh(name, f"{name}_out")] = source
+            elif source not in gives.values():
+                self.left_out[source] = f"at most {MAX_OUTPUTS} values are read"
+
+    def _want_parts(self, reading: Reading) -> bool:
+        """Replaces each output that is a tuple, a dict or an object by its parts. Returns whether there was any."""
+        gives = self.harness.gives
+        wholes = {name: why.parts for name, why in reading.unread.items() if why.parts}
+        wholes = {name: parts for name, parts in wholes.items() if self._depths.get(gives[name], 0) < _MAX_DEPTH}
+        for name, parts in wholes.items():
+            depth = self._depths.get(gives.pop(name), 0)
+            self._depths |= {part.source: depth + 1 for part in parts}
+            words = (f"{name}_{it.word}" if it.word.isdigit() or depth else it.word for it in parts)
+            self._want([Wanted(name_for(word), part.source) for word, part in zip(words, parts, strict=True)])
+        return bool(wholes)
+
+    def _add_items(self, reading: Reading) -> bool:
+        """As a last resort, gives a list that the code goes through a few items. Returns whether there was one."""
+        lines = {why.at.line for why in reading.unread.values() if why.at.path == self.function.path}
+        tried = {*self._tries, *self.harness.given}
+        found = [it for it in self.survey.collections if it.source not in tried and not lines.isdisjoint(it.lines)]
+        # A list that the function makes itself is no input.
+        found = [it for it in found if it.source not in self.survey.fillable]
+        for collection in found[:1]:
+            self._tries.add(collection.source)
+            fields = (word for it in self.survey.collections if it.source == collection.source for word in it.fields)
+            self.keys.add_items(self.harness, collection._replace(fields=tuple(dict.fromkeys(fields))))
+        return bool(found)
 
     def _leave_out(self, reasons: dict[str, str]) -> None:
         self.left_out |= {self.harness.gives.pop(name): why for name, why in reasons.items()}
@@ -166,14 +201,13 @@ class _Discovery:
     def _add_needed(self, reading: Reading) -> bool:
         """Adds an input for each unknown that keeps a value unread. Returns whether there was any."""
         harness = self.harness
-        # An output that is also an input would be compared with itself.
-        known = {*harness.given, *harness.gives.values(), *self.keys.refused, ""}
-        needed = [why.given for why in reading.unread.values() if why.given not in known]
-        if len(harness.given) >= MAX_GIVEN:
-            return False
-        for source in needed:
+        known = {*harness.given, *harness.built, *self.keys.refused, ""}
+        needed = [why.key for why in (*reading.unread.values(), *reading.warnings) if why.key not in known]
+        # A list is no number, and its items are tried last.
+        needed = [it for it in needed if all(it != collection.source for collection in self.survey.collections)]
+        for source in needed if len(harness.given) < MAX_GIVEN else ():
             self.keys.add(harness, source)
-        return bool(needed)
+        return self.keys.learn_types(harness, reading) or not harness.given.keys() <= known
 
     def _pointless(self, reading: Reading) -> dict[str, str]:
         """The outputs in which there is nothing to check, and why."""
@@ -202,7 +236,7 @@ class _Discovery:
         needless = {source for source, name in matched.items() if name not in used}
         for dropped in (needless, {source for source in needless if not is_call(source)}, set()):
             kept = {name for source, name in matched.items() if source not in dropped}
-            smaller = harness.keeping({*kept, *used, *self._idle_parameters()})
+            smaller = harness.without_given(unmatched).keeping({*kept, *used, *self._idle_parameters()})
             shorter = self._read(smaller)
             if not (shorter.unread or is_unsat(shorter.returns) or self.keys.merging(smaller, shorter)):
                 self.harness = smaller
@@ -214,7 +248,7 @@ class _Discovery:
         """A parameter stays an input although nothing depends on it, unless it is handed to a call that is given."""
         handed = {word for source in self.harness.given for word in re.findall(r"\w+", source)}
         passed = zip(self.harness.arguments, self.survey.arguments, strict=True)
-        return [name for name, it in passed if it.path.isidentifier() and it.path not in handed]
+        return [name for name, it in passed if re.fullmatch(r"\w+(\[\d+\])?", it.path) and it.path not in handed]
 
     def _summary(self, reading: Reading) -> Summary:
         harness, readings = self.harness, [reading]
@@ -226,6 +260,11 @@ class _Discovery:
         paths = {name: (argument.path, InputOrigin.ARGUMENT) for name, argument in passed}
         for source, name in harness.given.items():
             paths[name] = source, InputOrigin.CALL if is_call(source) else InputOrigin.STORAGE
+        paths |= {flag: (f"{paths[name][0]} is None", paths[name][1]) for name, flag in harness.absent.items()}
+        for source, items in harness.built.items():
+            paths |= {name: (path, InputOrigin.STORAGE) for name, path in items.paths(source).items()}
+            if not any(it.length for it in self.survey.collections if it.source == source):
+                self.remarks.append(f"`{source}` is covered only with {len(items.rows)} items")
         inputs = {}
         for name, guess in harness.inputs.items():
             values = tuple(dict.fromkeys([*guess.values, *tested.get(name, ())]))

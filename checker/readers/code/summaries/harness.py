@@ -5,11 +5,22 @@ It holds what a user would write in a `code` entry, and turns into a `Design` wi
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import count
+from typing import NamedTuple
 
-from checker.design.declarations import CodeEntry, Design, Name, Role, Snippet
+from checker.design.declarations import (
+    CodeEntry,
+    Design,
+    GivenItems,
+    GivenObject,
+    GivenOptional,
+    GivenValue,
+    Name,
+    Role,
+    Snippet,
+)
 from checker.notation.symbols import KEYWORDS
 from checker.readers.code.summaries.ranges import Guess, RangePolicy, domain_of
 from checker.terms.domain import Domain
@@ -21,11 +32,38 @@ NO_FILE = "<call>"
 _RESERVED = frozenset({*KEYWORDS, "_", "obj", "pi", "true", "false", "null", "result"})
 
 
+class Items(NamedTuple):
+    """A list with a row of inputs for each item: one for each of `fields`, or the item itself if there are none."""
+
+    fields: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+
+    @property
+    def text(self) -> str:
+        objects = (f"obj({', '.join(map('{}={}'.format, self.fields, row))})" for row in self.rows)
+        return f"[{', '.join(objects if self.fields else (name for (name,) in self.rows))}]"
+
+    @property
+    def value(self) -> GivenValue:
+        objects = (GivenObject(tuple(zip(self.fields, map(ref, row), strict=True))) for row in self.rows)
+        return GivenItems(tuple(objects if self.fields else (ref(name) for (name,) in self.rows)), is_tuple=False)
+
+    def paths(self, source: str) -> dict[str, str]:
+        """The code's expression for each input."""
+        return {
+            name: f"{source}[{place}]" + (f".{self.fields[column]}" if self.fields else "")
+            for place, row in enumerate(self.rows)
+            for column, name in enumerate(row)
+        }
+
+
 @dataclass
 class Harness:
     """`template` has a `{}` for each of `arguments`, which are names of inputs, or `_` for an unknown.
 
     `given` maps a source expression to the input that replaces it, and `gives` maps an output to its expression.
+    `absent` has, for an input that may be `None`, the Boolean input that says so. `built` has the expressions that are
+    replaced by a list of inputs.
     """
 
     file: str
@@ -35,11 +73,25 @@ class Harness:
     inputs: dict[str, Guess] = field(default_factory=dict)
     given: dict[str, str] = field(default_factory=dict)
     gives: dict[str, str] = field(default_factory=dict)
+    absent: dict[str, str] = field(default_factory=dict)
+    built: dict[str, Items] = field(default_factory=dict)
     wishes: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def call(self) -> str:
-        return self.template.format(*self.arguments)
+        return self.template.format(*map(self._text, self.arguments))
+
+    @property
+    def given_texts(self) -> dict[str, str]:
+        """What a rule file has under `given`."""
+        scalars = {source: self._text(name) for source, name in self.given.items()}
+        return scalars | {source: items.text for source, items in self.built.items()}
+
+    def _text(self, name: str) -> str:
+        return f"None if {self.absent[name]} else {name}" if name in self.absent else name
+
+    def _value(self, name: str) -> GivenValue:
+        return GivenOptional(ref(self.absent[name]), ref(name)) if name in self.absent else ref(name)
 
     def domain(self, name: str) -> Domain:
         return domain_of(self.inputs[name], self.ranges)
@@ -55,21 +107,33 @@ class Harness:
         self.inputs[name], self.wishes[name] = guess, wishes
         return name
 
-    def keeping(self, names: Container[str]) -> Harness:
+    def keeping(self, names: Iterable[str]) -> Harness:
         """A copy with only these inputs. Each takes a better name if one that was dropped had it."""
         kept = replace(self, inputs={}, wishes={})
-        new = {name: kept.add_input(it, *self.wishes[name]) for name, it in self.inputs.items() if name in names}
+        wanted = {*names, *(name for items in self.built.values() for row in items.rows for name in row)}
+        wanted |= {name for name, flag in self.absent.items() if flag in wanted}
+        new = {name: kept.add_input(it, *self.wishes[name]) for name, it in self.inputs.items() if name in wanted}
+        kept.absent = {new[name]: new[flag] for name, flag in self.absent.items() if flag in new}
+        kept.built = {
+            source: items._replace(rows=tuple(tuple(new[name] for name in row) for row in items.rows))
+            for source, items in self.built.items()
+        }
         kept.arguments = [new.get(name, "_") for name in self.arguments]
         kept.given = {source: new[name] for source, name in self.given.items() if name in new}
         return kept
 
     def without_given(self, sources: Iterable[str]) -> Harness:
         """A copy in which these expressions are read from the code again, and their inputs are gone."""
-        dropped = {self.given[source] for source in sources}
+        unwanted = set(sources)
+        dropped = {name for source, name in self.given.items() if source in unwanted}
+        dropped |= {name for source in unwanted & self.built.keys() for name in self.built[source].paths(source)}
+        dropped |= {self.absent[name] for name in dropped & self.absent.keys()}
         return replace(
             self,
             inputs={name: guess for name, guess in self.inputs.items() if name not in dropped},
-            given={source: name for source, name in self.given.items() if name not in dropped},
+            given={source: name for source, name in self.given.items() if source not in unwanted},
+            absent={name: flag for name, flag in self.absent.items() if name not in dropped},
+            built={source: items for source, items in self.built.items() if source not in unwanted},
         )
 
     def design(self) -> Design:
@@ -77,11 +141,13 @@ class Harness:
         places = (Location(NO_FILE, line) for line in count(1))
         names = [Name(name, Role.INPUT, next(places), domain=self.domain(name)) for name in self.inputs]
         names += [Name(name, Role.QUANTITY, next(places)) for name in self.gives]
+        given = {source: self._value(name) for source, name in self.given.items()}
+        given |= {source: items.value for source, items in self.built.items()}
         entry = CodeEntry(
             self.file,
             next(places),
             Snippet(self.call, next(places)),
             {name: Snippet(source, next(places)) for name, source in self.gives.items()},
-            tuple((Snippet(source, next(places)), ref(name)) for source, name in self.given.items()),
+            tuple((Snippet(source, next(places)), value) for source, value in given.items()),
         )
         return Design(NO_FILE, {it.name: it for it in names}, code=(entry,))

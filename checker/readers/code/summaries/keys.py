@@ -18,13 +18,15 @@ from itertools import combinations
 from checker.design.claims import Reading, Use
 from checker.prover.portfolio import is_unsat
 from checker.readers.code.summaries.evidence import Evidence
-from checker.readers.code.summaries.harness import Harness
-from checker.readers.code.summaries.ranges import Guess, InputShape
+from checker.readers.code.summaries.harness import Harness, Items
+from checker.readers.code.summaries.ranges import ANOTHER, Guess, InputShape
 from checker.readers.code.summaries.source_text import is_call, name_for, words_of
-from checker.readers.code.summaries.survey import Survey
+from checker.readers.code.summaries.survey import Collection, Survey
 from checker.terms.domain import Domain
 from checker.terms.expr import Expr, Op, all_of
 from checker.terms.walk import operands, postorder, written_inputs
+
+ITEMS = 3  # in a list whose length the code does not fix
 
 _NAMED_AS_A_TEST = re.compile(r"^(?:[iI]s|[hH]as|[uU]se|[eE]nable)[_A-Z]|CHECK|ASSERT")
 _TEST = re.compile(r"^(?:!|not |isinstance\()|^[^()]*(?:[=!]=| is )|(?:[=!]=| is )[^()]*$")
@@ -44,7 +46,7 @@ class KeyChooser:
 
     def add(self, harness: Harness, key: str, like: Guess | None = None) -> None:
         """Makes an input of the key. A call that is given does not run, so what it may fill becomes an input too."""
-        if key in harness.given or key in self.refused:
+        if key in harness.given or key in harness.built or key in self.refused:
             return
         survey, words = self._survey, words_of(key)
         handed = _ARGUMENT.findall(key) if is_call(key) else []
@@ -66,11 +68,41 @@ class KeyChooser:
         for test in survey.tests.get(key, ()):
             self.add(harness, test)
 
+    def add_items(self, harness: Harness, collection: Collection) -> None:
+        """Makes an input of each item of a list, or of each attribute that is read from an item."""
+        word, rows = words_of(collection.source)[-1], []
+        for place in range(collection.length or ITEMS):
+            row = []
+            for each in collection.fields or [word]:
+                guess = self._survey.guess_for(each) if collection.fields else None
+                row.append(harness.add_input(guess or Guess(), f"{name_for(each)}_{place}"))
+            rows.append(tuple(row))
+        harness.built[collection.source] = Items(collection.fields, tuple(rows))
+
+    def learn_types(self, harness: Harness, reading: Reading) -> bool:
+        """Lets each input be the strings and the `None` that the code compares it with. Returns whether any is new."""
+        before, used = dict(harness.inputs), inputs_of(reading)
+        for name, value in reading.compared:
+            guess = harness.inputs[name]
+            if value is None:
+                is_passed = name in harness.arguments or name in harness.given.values()
+                if is_passed and name not in harness.absent and f"no_{name}" not in harness.arguments:
+                    harness.absent[name] = harness.add_input(Guess(InputShape.TRUTH), f"no_{name}")
+            elif guess.shape is InputShape.CHOICE:
+                harness.inputs[name] = guess.taking([value], "")
+            elif name not in used and not guess.is_declared:
+                harness.inputs[name] = Guess(InputShape.CHOICE, (value, ANOTHER))
+        return harness.inputs != before
+
     def merging(self, harness: Harness, reading: Reading) -> str | None:
         """A key that stands for several unknowns, on which some value depends."""
         used = inputs_of(reading)
         for key, name in harness.given.items():
-            matters = name in used or any(harness.given.get(it) in used for it in self._outputs[key])
+            matters = (
+                name in used
+                or harness.absent.get(name) in used
+                or any(harness.given.get(it) in used for it in self._outputs[key])
+            )
             # A key for storage sets only one of the places that are spelled so, and leaves the others unread.
             matters |= bool(reading.unread) and not is_call(key)
             if matters and _are_several(key, [use for use in reading.uses if use.key == key]):
@@ -90,7 +122,8 @@ class KeyChooser:
                 return added
         self.refused[key] = f"`{key}` has several values, and no `given` key can tell them apart"
         for each in (key, *self._outputs[key]):
-            harness.inputs.pop(harness.given.pop(each, ""), None)
+            harness.inputs.pop(name := harness.given.pop(each, ""), None)
+            harness.inputs.pop(harness.absent.pop(name, ""), None)
             self.refused.setdefault(each, self.refused[key])
         return []
 

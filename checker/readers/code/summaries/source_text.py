@@ -14,6 +14,7 @@ def is_call(source: str) -> bool:
 
 def words_of(source: str) -> list[str]:
     """The words along its path: `self`, `cfg` and `heads` for `self.cfg.get("heads", 8)`."""
+    source = re.sub(r"^len\(([\w.]+)\)$", r"\1_count", source)
     chain = re.sub(r"\.(?:lower|upper|strip)\(\)|\b(?:nullptr|NULL|None|is|not)\b", "", source)
     chain, count = _LOOK_UP.sub(r"\1.\2", re.sub(r"^isinstance\(([^,]*),.*", r"\1", chain)), 1
     while count:

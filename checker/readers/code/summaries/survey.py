@@ -27,6 +27,18 @@ class Wanted(NamedTuple):
     source: str
 
 
+class Collection(NamedTuple):
+    """A tuple or list that the code goes through on `lines`, and the attributes and keys that it reads from an item.
+
+    It has a `length` if the code unpacks it.
+    """
+
+    source: str
+    lines: range
+    fields: tuple[str, ...] = ()
+    length: int | None = None
+
+
 @dataclass(frozen=True)
 class Survey:
     # A template with a `{}` for each of `arguments`.
@@ -41,7 +53,8 @@ class Survey:
     members: list[str] = field(default_factory=list)
     # The variables that an unread call may fill. A container has None, since it cannot be one input.
     fillable: Mapping[str, Guess | None] = field(default_factory=dict)
-    # For an expression, the tests that a number in its place would settle, such as `cfg.limit is None`.
+    # For an expression, the tests that a number in its place would settle, such as `isinstance(cfg.k, list)`.
     tests: Mapping[str, list[str]] = field(default_factory=dict)
+    collections: list[Collection] = field(default_factory=list)
     # Sentences on what the call fixes, such as a template's arguments.
     remarks: list[str] = field(default_factory=list)
