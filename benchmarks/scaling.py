@@ -49,3 +49,27 @@ def outside_imports(folder: Path, files: int) -> Path:
     for command in (("init", "-q"), ("add", "."), ("commit", "-q", "-m", "Add the model")):
         subprocess.run(["git", *settings, *command], cwd=folder, check=True)
     return write_files(folder, {"model.py": model.format("-(-rows // tile)")})
+
+
+def _table(rows: int) -> str:
+    """It has a speed-up and a change in each row, and a total."""
+    times = [(40 + 7 * n % 311, 20 + 3 * n % 97) for n in range(rows)]
+    lines = [
+        "| Case | Before (ms) | After (ms) | Speed-up | Change |\n|---|---|---|---|---|\n",
+        *(f"| n{n} | {a}.0 | {b}.0 | {a / b:.2f}x | {b / a - 1:+.1%} |\n" for n, (a, b) in enumerate(times)),
+        f"| Total | {sum(a for a, _ in times)}.0 | {sum(b for _, b in times)}.0 | | |\n",
+    ]
+    return "".join(lines)
+
+
+def long_table(folder: Path, rows: int) -> Path:
+    """A project with no rule file, and one table."""
+    return write_files(folder, {"times.md": _table(rows)})
+
+
+def many_documents(folder: Path, documents: int) -> Path:
+    """A project with no rule file. Each document has a table, a labelled sum and a change."""
+    text = "# Run {n}\n\nIt takes {n} hosts × 8 cards = {cards} cards. Start-up: 840 ms → 630 ms (−25%).\n\n"
+    return write_files(
+        folder, {f"run{n}.md": text.format(n=n, cards=8 * n) + _table(5) for n in range(2, documents + 2)}
+    )

@@ -40,7 +40,7 @@ def edit_of(finding: Finding) -> Edit | None:
     line = next((side.source for side in finding.sides if fix and side.at == fix.at), "")
     digits = fix and DIGITS.search(line, fix.at.start, fix.at.end)
     new = fix and digits and _restyled(digits, fix)
-    if not (fix and digits and new):
+    if not (fix and digits and new) or "sizeof" in line[fix.at.start : fix.at.end]:
         return None
     start = digits.start()
     if fix.right < 0:

@@ -29,6 +29,7 @@ _SHORT_WORDS = re.compile(
     r"tha[nt]|then|this|when|with|means?",
     re.IGNORECASE,
 )
+_PADDED_TEXT = re.compile(r"\\[a-z]+\{ ")
 _ARGUMENTS_AHEAD = re.compile(r"[^()\[\]{}\n]{0,200}?, ")
 
 
@@ -72,6 +73,8 @@ class _Lexer:
             return [token]
         if found:
             return [self._name(*found)]
+        if size := numerals.SIZEOF.match(text, start):
+            return [self._take(TokenKind.NUMBER, numerals.size_of(size), size.end())]
         if dotted := _DOTTED.match(text, start):
             return [self._take(TokenKind.OTHER, dotted[0], dotted.end())]
         if numeral := numerals.NUMERAL.match(text, start):
@@ -93,8 +96,10 @@ class _Lexer:
         text = self.text[start:end].replace(EDGE, "").replace(BOND, " ")
         first, last = self.starts[start], self.ends[end - 1]
         # Two spaces before a bracket or a fraction are more often a slip than a break.
-        wide = width > 1 + (kind in (TokenKind.SIGN, TokenKind.FUNCTION)) and not re.search(
-            r"\\[,;: ]|，", self.original[max(0, first - 6) : first]
+        # So are one before `\text{` and one inside it.
+        is_padded = _PADDED_TEXT.match(self.original, first) is not None
+        wide = width > 1 + (kind in (TokenKind.SIGN, TokenKind.FUNCTION) or is_padded) and not re.search(
+            r"\\[,;: ]|，|\\space *$", self.original[max(0, first - 10) : first]
         )
         wordy = (
             kind is TokenKind.NAME

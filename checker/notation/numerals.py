@@ -3,7 +3,7 @@
 import re
 from fractions import Fraction
 
-from checker.notation.latex import EDGE, THOUSANDS
+from checker.notation.latex import BOND, EDGE, THOUSANDS
 from checker.terms.domain import Number, tidy
 
 MAX_DIGITS = 1000
@@ -35,6 +35,24 @@ SCALES = {
 SCALES |= {"hundred": 2, "thousand": 3, "million": 6, "billion": 9, "trillion": 12}
 # 千 also starts the names of units, and 百 those of percentages.
 SCALE = re.compile(f" ?({'|'.join(SCALES)})(?!(?<=[a-z])[A-Za-z0-9_]|(?<=[千百])[字赫兆瓦克米分])")
+
+# The types whose size is the same on every usual platform.
+_SIZES = {
+    1: "char|bool",
+    2: "short|_{0,2}half|bf16|(?:__nv_)?bfloat16(?:_t)?",
+    4: "float|int|unsigned",
+    8: "double|long long",
+}
+_SIZES = {size: rf"{names}|(?:u?int|float|fp){8 * size}(?:_t)?|[iuf]{8 * size}" for size, names in _SIZES.items()}
+SIZEOF = re.compile(
+    rf"sizeof[ {EDGE}]*\([ {EDGE}]*(?:std::|(?:un)?signed[ {BOND}])?"
+    rf"(?:{'|'.join(f'(?P<of{size}>{names})' for size, names in _SIZES.items())})[ {EDGE}]*\)"
+)
+
+
+def size_of(found: re.Match[str]) -> str:
+    """The number of bytes of a match of `SIZEOF`."""
+    return (found.lastgroup or "").removeprefix("of")
 
 
 def plain_spelling(written: str) -> str:

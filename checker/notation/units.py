@@ -110,6 +110,7 @@ _COMMON_WORDS = frozenset({"bit", "bits", "Bit", "Bits", "比特", "min", "minut
 def binary_twin(unit: Unit) -> Unit | None:
     """The unit that its author may have meant: `MiB` for `MB`, `GiB/s` for `GB/s`."""
     twin = re.sub(r"^([kKMGTPE])(?=B)", lambda prefix: prefix[1].upper() + "i", unit.spelling)
+    twin = re.sub(r"^(ki|me|gi|te|pe)(?:lo|ga|ra|ta)(?=byte)", r"\1bi", re.sub("^exabytes?", "EiB", twin))
     return None if twin == unit.spelling else parse_unit(twin)
 
 

@@ -3,6 +3,7 @@
 For example, `20 × (100/64 + 1) = 40` is right if `/` is integer division.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -59,7 +60,10 @@ def _pairs_things(it: _Sum) -> bool:
 
     A wrong conversion is nearly right, or off by a unit's factor.
     """
-    if not (written_number(it.left) and written_number(it.right)):
+    number = written_number(it.right)
+    if number and it.left.op is Op.POW and it.left.args[0].data == 10:
+        return not re.fullmatch(r"[0.]*10*(?:e.*)?", number.spelling or "")
+    if not (written_number(it.left) and number):
         return False
     ours, theirs = units_in(it.left), units_in(it.right)
     value, written = it.values

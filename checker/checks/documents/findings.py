@@ -1,10 +1,11 @@
 """Turn the judgement of a wrong or unreadable statement into a finding, with its message and evidence."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Context
 from fractions import Fraction
 
-from checker.checks.documents.fixes import fix_of_figure, fix_of_sum, ratio
+from checker.checks.documents.fixes import fix_of_figure, fix_of_sum, is_percentage, ratio
 from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
 from checker.checks.documents.numbers import exact_value, has_open_division, units_in, without_units
 from checker.checks.documents.target import lone_name
@@ -27,6 +28,7 @@ from checker.terms.walk import postorder, unwrapped
 
 DOCUMENT = "document"
 _SET_ASIDE = "Mend it, or set it aside with `<!-- specproof: ignore -->` on the line before its block."
+_BINARY_HINT = "`MB` is 10^6 bytes and `MiB` is 2^20; the figure is right for the binary unit."
 _SHOWN_HELPERS = 8
 _SHOWN_DIGITS = 12
 
@@ -57,8 +59,11 @@ def without_design(statement: Statement, judgement: Judgement) -> Finding | None
             return _wrong_sum(statement, judgement, at)
         case FaultKind.BINARY_UNIT:
             message = f"{judgement.reason} in `{statement.text}`"
-            hint = "`MB` is 10^6 bytes and `MiB` is 2^20; the figure is right for the binary unit."
-            return Finding(Kind.UNIT, Severity.WARNING, statement.subject, message, (Side(DOCUMENT, at),), hint=hint)
+            sides = tuple(Side(DOCUMENT, place) for place in dict.fromkeys((at, statement.at)))
+            return Finding(Kind.UNIT, Severity.WARNING, statement.subject, message, sides, hint=_BINARY_HINT)
+        case FaultKind.LOOSE_SUM:
+            message = f"`{statement.text}` {judgement.reason}"
+            return Finding(Kind.ARITHMETIC, Severity.NOTE, statement.subject, message, (Side(DOCUMENT, at),))
         case FaultKind.DIMENSION:
             message = f"`{statement.subject}` {judgement.reason}"
             return Finding(Kind.UNIT, Severity.ERROR, statement.subject, message, (Side(DOCUMENT, at),))
@@ -67,6 +72,22 @@ def without_design(statement: Statement, judgement: Judgement) -> Finding | None
         case FaultKind.UNDECIDED:
             return undecided(statement.subject, at, f"whether `{statement.text}` holds")
     return None
+
+
+def with_one_binary_unit(findings: Sequence[Finding], *, as_note: bool = False) -> list[Finding]:
+    """One file's findings, with those of `KB` for `KiB` made into one. It is a habit, and not many faults."""
+    habit = [it for it in findings if it.hint == _BINARY_HINT]
+    if not habit:
+        return list(findings)
+    first, *others = habit
+    more = f", and likewise in {len(others)} more place{'s' * (len(others) > 1)}" if others else ""
+    one = replace(
+        first,
+        severity=Severity.NOTE if as_note else first.severity,
+        message=first.message + more,
+        sides=(*first.sides, *(side for it in others for side in it.sides if side.label == DOCUMENT)),
+    )
+    return [one if it is first else it for it in findings if it is first or it.hint != _BINARY_HINT]
 
 
 def _wrong_sum(statement: Statement, judgement: Judgement, at: Location) -> Finding:
@@ -78,15 +99,19 @@ def _wrong_sum(statement: Statement, judgement: Judgement, at: Location) -> Find
         message = f"`{right.text}` is {in_units_of(judgement.written, judgement.target)}, not {left.text}"
     sides = (Side(DOCUMENT, place) for place in dict.fromkeys((at, left.at)))
     fix = fix_of_sum(judgement.target, judgement.written) or fix_of_sum(judgement.written, judgement.target)
-    return Finding(Kind.ARITHMETIC, Severity.ERROR, statement.subject, message, tuple(sides), fix=fix)
+    hint = statement.basis and f"This figure was checked because {statement.basis}."
+    return Finding(Kind.ARITHMETIC, Severity.ERROR, statement.subject, message, tuple(sides), hint=hint, fix=fix)
 
 
 def in_units_of(calculation: Expr, figure: Expr) -> str:
     """Its value in the figure's unit, unless that is further from the figure than the bare number is."""
     unit = next(iter(units_in(figure)), None)
     physical, plain, written = (exact_value(it) or 0 for it in (calculation, without_units(calculation), figure))
+    if unit is None and is_percentage(figure):
+        options = [physical * 100, *(physical for node in postorder(calculation) if node.data == 100)]
+        return f"{_short(min(options, key=lambda it: ratio(it, written * 100)))}%"
     if unit is None:
-        return _short(physical)
+        return _short(min(physical, plain, key=lambda it: ratio(it, written)))
     options = [physical / unit.scale, *([] if units_in(calculation) else [plain])]
     nearest = min(options, key=lambda it: ratio(it, written / unit.scale))
     return f"{_short(nearest)} {unit.spelling}"

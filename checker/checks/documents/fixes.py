@@ -41,7 +41,7 @@ def fix_of_sum(calculation: Expr, figure: Expr) -> Fix | None:
     if physical is None or bare is None or not calculation.args:
         return None
     meant = [physical, *(bare * unit.scale for unit in units_in(figure)[:1])] if units_in(figure) else [physical, bare]
-    if _is_percentage(figure) and any(node.data == 100 for node in postorder(calculation)):
+    if is_percentage(figure) and any(node.data == 100 for node in postorder(calculation)):
         meant.append(Fraction(physical) / 100)
     return fix_to(figure, *meant, is_safe=False)
 
@@ -63,9 +63,9 @@ def fix_of_figure(judgement: Judgement, declared: Name | None, *, is_safe: bool)
     if declared and declared.dimension in (None, NUMBER):
         # With no dimension declared, a bare 500 may be written `500 ms`, and a bare 85 `85%`.
         meant += [right * unit.scale for unit in units_in(figure)[:1] if unit.dimension != NUMBER]
-        meant += [Fraction(right) / 100] if _is_percentage(figure) and right > 1 else []
+        meant += [Fraction(right) / 100] if is_percentage(figure) and right > 1 else []
     return fix_to(figure, *meant, is_safe=is_safe, is_constant=declared is not None and declared.role is Role.CONSTANT)
 
 
-def _is_percentage(figure: Expr) -> bool:
+def is_percentage(figure: Expr) -> bool:
     return any((node.spelling or "").endswith("%") for node in postorder(figure))

@@ -20,6 +20,7 @@ class FaultKind(Enum):
     WRONG_SUM = auto()
     DIMENSION = auto()
     BINARY_UNIT = auto()  # right, had it said MiB for MB
+    LOOSE_SUM = auto()  # its result is right, but it is not written as it was calculated
     UNCHECKABLE = auto()  # the user should know
     UNDECIDED = auto()
     UNCLEAR = auto()  # not worth a finding

@@ -51,6 +51,7 @@ def _entry(design: Design, document: Document, statement: Statement) -> ListedSt
     unclear = judge_sum(statement).reason if statement.form is Form.SUM else ""
     notes = (
         statement.reason or unclear,
+        statement.basis,
         statement.caveat and f"is no finding if it is wrong, as {statement.caveat}",
         *(f"is not proved, as “{it}” may change its meaning" for it in _unclear(statement, uses_settings)),
         "must be false under this condition" * premise.is_converse,

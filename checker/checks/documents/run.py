@@ -7,7 +7,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from checker.checks.documents.definitions import Definitions, JudgedStatement
-from checker.checks.documents.findings import DOCUMENT, explained, not_understood, unreadable, without_design
+from checker.checks.documents.findings import (
+    DOCUMENT,
+    explained,
+    not_understood,
+    unreadable,
+    with_one_binary_unit,
+    without_design,
+)
 from checker.checks.documents.issues import Quotations, as_expected, as_note
 from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
 from checker.checks.documents.own.run import check_own_statements
@@ -62,6 +69,7 @@ def check_documents(
             if _Mark.of(report) == before and (reason := _why_skipped(document, statement, definitions)):
                 report.skipped.append(Skipped(statement.at, statement.text, reason))
         _check_against_itself(model, document, report, start)
+        report.findings[start.findings :] = with_one_binary_unit(report.findings[start.findings :])
         if not is_quoted:
             results[path] = start.since(report)
     return results
@@ -140,11 +148,22 @@ def check_plain_arithmetic(paths: Sequence[str], context: RunContext) -> Report:
                 for at, message in invalid.problems
             )
             continue
-        start = _Mark.of(report)
+        own = Report()
+        start = _Mark.of(own)
         for statement in document.statements:
-            _check_alone(document, statement, report)
-        _check_against_itself(model, document, report, start)
+            _check_alone(document, statement, own)
+        _check_against_itself(model, document, own, start)
+        report.extend(_with_units_as_note(own))
     return report
+
+
+def _with_units_as_note(report: Report) -> Report:
+    """With no rule file, nothing says that `KB` must be 1000 bytes, so it refutes nothing."""
+    findings = with_one_binary_unit(report.findings, as_note=True)
+    noted = {at for it in report.findings if it.kind is Kind.UNIT for at in it.locations}
+    faults = {at for it in findings if it.severity is not Severity.NOTE for at in it.locations}
+    checks = [it for it in report.checks if it.verdict is not Verdict.REFUTED or it.at not in noted - faults]
+    return replace(report, findings=findings, checks=checks)
 
 
 def _check_alone(document: Document, statement: Statement, report: Report) -> None:
@@ -178,7 +197,7 @@ def _add_row(
     assumes: tuple[Assumption, ...] = (),
 ) -> None:
     """An issue has rows only for what is proved, since the rest may be wrong on purpose."""
-    if judgement.fault in (FaultKind.UNCLEAR, FaultKind.UNCHECKABLE):
+    if judgement.fault in (FaultKind.UNCLEAR, FaultKind.UNCHECKABLE, FaultKind.LOOSE_SUM):
         return
     is_wrong = judgement.fault not in (None, FaultKind.UNDECIDED)
     verdict = Verdict.REFUTED if is_wrong else judgement.outcome.verdict

@@ -1,11 +1,14 @@
 """Check a calculation on numbers alone, such as `(4096 + 4096) × 1024 × 2 B = 16.8 MB`."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 from checker.checks.documents.alternative_readings import other_meaning
 from checker.checks.documents.judgement import RIGHT, FaultKind, Judgement
+from checker.checks.documents.label_readings import LabelledSum, meaning_of_labels
+from checker.checks.documents.loose_sums import first_operand, with_brackets
 from checker.checks.documents.numbers import (
     binary_advice,
     decimal_units,
@@ -22,6 +25,7 @@ from checker.terms.expr import Expr, Op, measured
 from checker.terms.unit import Unit
 from checker.terms.walk import postorder, rewrite
 
+_OUT_OF = "its `/` may mean “out of”, or start another sum"
 _MAX_CONVERSIONS = 4
 _UNIT_FACTORS = frozenset({8, 60, 3600, *(Fraction(step) ** power for step in (1000, 1024) for power in range(-4, 5))})
 
@@ -30,30 +34,67 @@ def judge_sum(statement: Statement) -> Judgement:
     """Judge each link in order, and stop at the first that is wrong."""
     terms, verdict = statement.terms, RIGHT
     for count, link in enumerate(statement.links):
-        step = judge_step(terms[count], link, statement.nearby_units)
+        step = judge_step(terms[count], link, statement.nearby_units, statement.labels)
+        if step.fault and _is_out_of(terms[count], *statement.links[count : count + 2]):
+            return verdict if verdict.fault else Judgement(FaultKind.UNCLEAR, link.term, reason=_OUT_OF)
         # A later figure may be rounded from the exact value, and not from the rounded one before it.
         if step.fault and count and not judge_step(terms[0], link).fault:
             continue
+        if step.fault is FaultKind.WRONG_SUM and not statement.basis:
+            step = _as_loose(step, terms[count], link, goes_on=count + 1 < len(statement.links))
         if step.fault is FaultKind.WRONG_SUM:
             return step
         verdict = verdict if verdict.fault else step
     return verdict
 
 
-def judge_step(left: Operand, link: Link, nearby_units: Sequence[Unit] = ()) -> Judgement:
+def _is_out_of(left: Operand, link: Link, following: Link | None = None) -> bool:
+    """Whether a spaced `/` ends the sum, as in `4 × 16 KB = 64 KB / 192 KB`, and does not carry it on."""
+    right = link.term.expr
+    start = first_operand(right)
+    if start is None or not re.match(r"[\d.,]+ ?\w* / ", link.term.text):
+        return False
+    if following and not judge_step(link.term, following).fault:
+        return False
+    pairs = ((left.expr, start), (in_binary_units(left.expr), in_binary_units(start)))
+    return any(_agree(*pair, link.relation == "≈") for pair in pairs)
+
+
+def _as_loose(wrong: Judgement, left: Operand, link: Link, *, goes_on: bool) -> Judgement:
+    """The milder fault, if the link is a step of a running calculation, or only lacks brackets."""
+    rough, right = link.relation == "≈", link.term
+    starts = filter(None, map(first_operand, numeric_readings(right) if goes_on else ()))
+    if any(_agree(value, start, rough) for start in starts for value in numeric_readings(left)):
+        reason = "goes on calculating after an `=`, so its sides are not equal"
+    elif any(_agree(it, value, rough) for it in with_brackets(left) for value in numeric_readings(right)):
+        reason = "is right only with brackets that it does not have"
+    else:
+        return wrong
+    return replace(wrong, fault=FaultKind.LOOSE_SUM, reason=reason)
+
+
+def judge_step(left: Operand, link: Link, nearby_units: Sequence[Unit] = (), labels: Sequence[str] = ()) -> Judgement:
     right, rough = link.term, link.relation == "≈"
     pairs = [(one, other) for one in numeric_readings(left) for other in numeric_readings(right)]
     if not pairs or any(exact_value(expr) is None for expr in pairs[0]):
         return Judgement(FaultKind.UNCLEAR, right, reason="a side has no value")
     if any(_agree(*pair, rough) for pair in pairs):
         return RIGHT
-    first, second = pairs[0]
-    for units in decimal_units(first, second):
-        if _agree(in_binary_units(first, units), in_binary_units(second, units), rough):
-            return Judgement(FaultKind.BINARY_UNIT, right, reason=binary_advice(units))
-    if excuse := other_meaning(first, second, rough, nearby_units):
+    for one, other in pairs:
+        for units in decimal_units(one, other):
+            if _agree(in_binary_units(one, units), in_binary_units(other, units), rough):
+                return Judgement(FaultKind.BINARY_UNIT, right, reason=binary_advice(units))
+    first, second = min(pairs, key=_distance) if labels else pairs[0]
+    excuse = other_meaning(first, second, rough, nearby_units)
+    if excuse or (labels and (excuse := meaning_of_labels(LabelledSum(first, second, rough, labels, right.label)))):
         return Judgement(FaultKind.UNCLEAR, right, reason=excuse)
     return Judgement(FaultKind.WRONG_SUM, right, written=second, target=first, other=left)
+
+
+def _distance(pair: tuple[Expr, Expr]) -> int:
+    """About how many times one side must be doubled to reach the other. Readings that differ by little are alike."""
+    low, high = sorted(abs(Fraction(exact_value(it) or 0)) for it in pair)
+    return int(high / low).bit_length() // 2 if low else 0
 
 
 def numeric_readings(term: Operand) -> list[Expr]:

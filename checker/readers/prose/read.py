@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from checker.design.declarations import Condition, DocumentEntry, Role
+from checker.readers.prose.arithmetic.read import with_arithmetic
 from checker.readers.prose.blocks import Block, BlockKind, Directive, Heading
 from checker.readers.prose.formulas.chains import Chain, find_chains
 from checker.readers.prose.layout.passages import Passage, text_passages
@@ -46,7 +47,7 @@ def read_statements(
         headings = part[0].headings
         above = (sections.get(headings[:depth]) for depth in reversed(range(1, len(headings))))
         section = sections[headings] = _Section(part, covering, names, is_issue, next(filter(None, above), None))
-        statements += section.statements()
+        statements += with_arithmetic(section.statements(), part, covering)
         statements += section.quotations(quotes) if is_issue and names.declared else ()
     if statements and (rounding := declared_rounding(blocks)):
         statements = [with_integer_division(statement, rounding) for statement in statements]

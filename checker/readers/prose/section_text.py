@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import partial
 
-from checker.notation.locator import Origins
+from checker.notation.locator import Locator, Origins
 from checker.readers.prose.blocks import Block, BlockKind
 from checker.readers.prose.layout.displays import with_displayed_conditions
 from checker.readers.prose.layout.passages import Passage, carry_on, text_passages
@@ -40,6 +40,9 @@ class SectionText:
         is_fenced = passage.block.shape is BlockKind.FENCE
         at, trace = Location(self._path, passage.line), partial(self._origins, passage)
         return TokenStream(passage.text, at, names, is_fenced=is_fenced, trace=trace)
+
+    def locator(self, passage: Passage) -> Locator:
+        return Locator(passage.text, Location(self._path, passage.line), partial(self._origins, passage))
 
     def _origins(self, passage: Passage, line: int, cleaned: str) -> Origins:
         """Trace one line of a passage to the file. A passage may have taken in the blocks that follow its own."""

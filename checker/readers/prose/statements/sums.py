@@ -15,11 +15,16 @@ from checker.readers.prose.wording.qualifiers import unclear_after, unclear_befo
 
 _UNITS_WITHIN = 400  # tokens
 _SHAPE = re.compile(r"\d+(?:[x×]\d+)+")
-_BITS = re.compile(r"(?<![\d.,])(?<![eE][-+])(?<![eE])0\d|\d \^ \d")
+_BITS = re.compile(r"(?<![\d.,_])(?<![eE][-+])(?<![eE])0\d|\d \^ \d")
+_AFTER_CEILING = re.compile(rf"(?:{words.ROUNDED_UP}|⌈)[^=,，;；。]*= ?$")
+_CHANGE = re.compile(r"(?i) ?(?:sav|reduc|improve|increase|overhead|的?(?:节省|降|减|提升|增))")
 _RELATION = re.compile(
     r"(?:[=＝≈≃≅≒≡~～∼约]|等于|about|approx|roughly|around|equal|\\sim|&asymp;)(?=[^\d\"=]{0,40}\d)", re.IGNORECASE
 )
-_ENDS_IN_NUMBER = re.compile(r"\d[^\d=]{0,60}\Z")
+_COUNTS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+COUNTS = {word: count for count, word in enumerate(_COUNTS.split(), 2)} | {"twenty": 20, "thirty": 30, "sixty": 60}
+_ENDS_IN_NUMBER = re.compile(rf"(?:\d|[×*] ?(?:{'|'.join(COUNTS)}|[两二三四五六七八九十]))[^\d=]{{0,60}}\Z")
+_OPERATOR_WITHIN = 12  # tokens
 
 
 def may_hold_sum(text: str) -> bool:
@@ -74,6 +79,39 @@ def _is_amount(tokens: list[Token]) -> bool:
     return tokens[-1].kind is TokenKind.UNIT or bool(re.search(r"\de", str(tokens[0].value)))
 
 
+def caveat_before_sum(stream: TokenStream, start: int) -> str:
+    """Also looks past words for an operator, as in `a 8 + b (2 × 4) = 16`."""
+    is_bitwise = stream[start - 1].spells("|", "&") and (
+        stream[start - 2].kind is TokenKind.NUMBER or stream[start - 2].spells(")")
+    )
+    if is_bitwise:
+        return "it may be about bits"
+    place = start - 1
+    while place > max(0, start - _OPERATOR_WITHIN) and not stream.is_cut(place + 1) and not stream.cue(place):
+        token = stream[place]
+        follows_value = stream[place - 1].kind in (TokenKind.NUMBER, TokenKind.UNIT) or stream[place - 1].spells(")")
+        if token.spells("+", "*") and follows_value:
+            return "it may be the end of a longer expression"
+        if token.kind is TokenKind.RELATION or (token.spells("(") and stream.partners.get(place, 0) > start):
+            break
+        place = min(place, stream.partners.get(place, place)) - 1
+    return caveat_before(stream, start)
+
+
+def caveat_of_notation(stream: TokenStream, start: int, end: int) -> str:
+    """Why the signs among these tokens may not be those of arithmetic."""
+    text = stream.source(start, end)
+    if _BITS.search(text) or re.match(r"0x\w{4,} ?=.*\d\.\d", text):
+        return "it may be about bits"
+    if re.search(r"\b0x\d", text) and re.search(r"\b[1-9]\d*x\d", text):
+        return "its `0x` may be a product"
+    if ("&" in text or "\\\\" in text) and re.search(r"(?:matrix|array)\}", stream.text):
+        return "its numbers may be those of a matrix"
+    if re.match(r" : [\d(]", stream.after(end)) or re.search(r"[\d)] : $", stream.before(start)):
+        return "it may be a part of a proportion"
+    return ""
+
+
 def _caveat(stream: TokenStream, chain: Chain, place: int) -> str:
     left, right = chain.runs[place - 1 : place + 1]
     texts = [stream.source(run.start, run.end) for run in (left, right)]
@@ -81,8 +119,16 @@ def _caveat(stream: TokenStream, chain: Chain, place: int) -> str:
         return "its numbers have labels, which may be units"
     if any(token.kind is TokenKind.WORD for token in left.core):
         return "a figure such as `8k` may be rounded"
-    if any(_BITS.search(text) for text in texts):
-        return "it may be about bits"
+    if reason := caveat_of_notation(stream, left.start, right.end):
+        return reason
+    if "/" in texts[0] and place > 1 and _AFTER_CEILING.search(stream.before(left.start)):
+        return "the side before it is rounded up"
+    if texts[1].endswith("%") and _CHANGE.match(stream.after(right.end)):
+        return "its result may be a change, and not a share"
+    if "=" in texts[0]:
+        return "it holds another statement"
+    if re.match(r"[\d.,]+ \(", texts[1]):
+        return "the bracket after its result may be a remark"
     is_range = stream[left.end].spells("~") and (not stream[left.end].spaced or left.is_number)
     if _SHAPE.fullmatch(texts[1]) or lists_values(stream, left) or is_range:
         return "its numbers may be a shape or a range"
@@ -93,4 +139,4 @@ def _caveat(stream: TokenStream, chain: Chain, place: int) -> str:
         return "it is rounded in words"
     if modifiers.REJECTION.match(stream.after(right.end)) or modifiers.ADJUSTMENT.match(stream.after(right.end)):
         return "the words after it deny or adjust it"
-    return (caveat_before(stream, left.start) if place == 1 else "") or caveat_after(stream, right, in_sum=True)
+    return (caveat_before_sum(stream, left.start) if place == 1 else "") or caveat_after(stream, right, in_sum=True)

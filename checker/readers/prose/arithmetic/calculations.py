@@ -1,0 +1,98 @@
+"""A formula applied to figures, which can be tried quickly in floats and then stated as a sum.
+
+Calculation(RATIO, (before, after)).explains(cell)    ->    the sum `190.00 / 38.00 = 5.00x`
+"""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from functools import reduce
+from itertools import product
+from math import copysign, isclose
+from typing import Any, NamedTuple
+
+from checker.readers.prose.arithmetic.figures import Figure
+from checker.readers.prose.statement import Form, Link, Operand, Statement
+from checker.terms.expr import Expr
+
+ROUNDED_FIGURES = "it may be calculated from figures with more digits"
+_SHOWN_PARTS = 6
+
+
+class Formula(NamedTuple):
+    """`compute` takes floats or expressions alike. `text` has a place for each operand."""
+
+    text: str
+    compute: Callable[..., Any]
+
+
+RATIO = Formula("{0} / {1}", operator.truediv)
+DIFFERENCE = Formula("{0} − {1}", operator.sub)
+PRODUCT = Formula("{0} × {1}", operator.mul)
+RISE = Formula("({0} − {1}) / {1}", lambda new, old: (new - old) / old)
+FALL = Formula("({1} − {0}) / {1}", lambda new, old: (old - new) / old)
+SHARE = Formula("{0} / ({0} + {1})", lambda part, rest: part / (part + rest))
+SUM = Formula("", lambda *parts: reduce(operator.add, parts))
+
+
+class Calculation(NamedTuple):
+    """If it `is_bare`, units and percent signs are ignored. If it `is_unsigned`, only its magnitude counts."""
+
+    formula: Formula
+    operands: Sequence[Figure]
+    factor: int = 1
+    is_bare: bool = False
+    is_unsigned: bool = False
+
+    @property
+    def value(self) -> float | None:
+        return self._at([it.number for it in self.operands])
+
+    def explains(self, result: Figure, *, is_rounded: bool = False) -> bool:
+        """Whether the result follows from some numbers that the operands may have been rounded from."""
+        slacks = [it.slack(is_rounded=is_rounded) for it in self.operands]
+        ends = [(it.number - slack, it.number + slack) for it, slack in zip(self.operands, slacks, strict=True)]
+        corners = zip(*ends, strict=True) if self.formula is SUM else product(*ends)
+        values = [value for corner in corners if (value := self._at(corner)) is not None]
+        if not values or self.value is None:
+            return False
+        scale = 1 if self.is_bare else result.scale
+        low, high = min(values) / scale, max(values) / scale
+        return result.may_be(low, high) or (self.is_unsigned and result.may_be(-high, -low))
+
+    def is_near(self, result: Figure, share: float) -> bool:
+        """Whether the result is the value rounded, or is off by no more than this share."""
+        value = (self.value or 0) / (1 if self.is_bare else result.scale)
+        value = copysign(value, result.number) if self.is_unsigned else value
+        return result.may_be(value, value) or isclose(value, result.number, rel_tol=share)
+
+    def in_binary(self) -> Calculation:
+        return self._replace(operands=[it.in_binary() for it in self.operands])
+
+    def stating(self, result: Figure, basis: str, caveat: str = "") -> Statement:
+        """The sum that says that the result is this calculation."""
+        text = self._text()
+        expr: Expr = self.formula.compute(*(it.expr(bare=self.is_bare) for it in self.operands))
+        if self.factor != 1:
+            expr, text = expr * self.factor, f"({text}) × {self.factor}"
+        if self.is_unsigned and ((self.value or 0) < 0) != (result.number < 0):
+            expr, text = -expr, f"−({text})" if self.formula in (DIFFERENCE, SUM) else f"−{text}"
+        at, relation = result.locate(), "≈" if result.is_rough else "="
+        link = Link(relation, Operand(result.text, at, (result.expr(bare=self.is_bare, at=at),)))
+        head = Operand(text, at, (expr,))
+        return Statement(Form.SUM, at, f"{text} = {result.text}", "", head, (link,), caveat=caveat, basis=basis)
+
+    def _at(self, numbers: Sequence[float]) -> float | None:
+        if not self.is_bare:
+            numbers = [number * it.scale for number, it in zip(numbers, self.operands, strict=True)]
+        try:
+            return float(self.formula.compute(*numbers) * self.factor)
+        except ZeroDivisionError:
+            return None
+
+    def _text(self) -> str:
+        texts = [it.text for it in self.operands]
+        if self.formula is not SUM:
+            return self.formula.text.format(*texts)
+        return " + ".join(texts if len(texts) <= _SHOWN_PARTS else [*texts[:2], "…", texts[-1]])

@@ -1,0 +1,179 @@
+"""State a table's totals as sums of their parts.
+
+A row headed "Total" claims the sum of the rows above it, unless they are rates or peaks, or may be only some of the
+parts. A column headed so is read in the same way, on the turned grid.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
+from math import isclose
+
+from checker.readers.prose.arithmetic.calculations import PRODUCT, ROUNDED_FIGURES, SUM, Calculation
+from checker.readers.prose.arithmetic.figures import Figure
+from checker.readers.prose.arithmetic.grid import Grid
+from checker.readers.prose.arithmetic.headers import MEAN, PARTIAL, PLAIN_TOTAL, RATE, SUBTOTAL, TOTAL
+from checker.readers.prose.statement import Statement
+
+_NOTHING = re.compile(r"[-–—/]*|n/?a|none|无", re.IGNORECASE)
+_LEFT_OUT = re.compile(r"…|\.\.\.|⋯|⋮|^\W*etc\b")
+_NESTED = re.compile(r"[-–—└├│↳→·•]")
+_MAX_WIDTH = 12  # of a table in which other columns are searched for weights
+
+
+def totals(grid: Grid, introduction: str) -> Iterator[Statement]:
+    """`introduction` is the text that leads to the table."""
+    ends = [row for row, label in enumerate(grid.labels) if TOTAL.match(label) and not SUBTOTAL.search(label)]
+    for start, row in zip([-1, *ends], ends, strict=False):
+        parts = range(start + 1, row) if row else range(1, (ends[1:] or [len(grid.rows)])[0])
+        rows = [it for it in parts if not MEAN.fullmatch(grid.labels[it])]
+        if len(rows) > 1:
+            total = _Total(grid, row, rows, introduction, is_only=len(ends) == 1)
+            yield from total.across() if grid.is_turned else total.down()
+
+
+class _Total:
+    """One row of totals, and the rows that may be its parts."""
+
+    def __init__(self, grid: Grid, row: int, rows: list[int], introduction: str, *, is_only: bool) -> None:
+        self._grid, self._row, self._rows, self._is_only = grid, row, rows, is_only
+        self._label = grid.labels[row]
+        labels = [grid.rows[it][0].text for it in rows] + [grid.labels[it] for it in rows]
+        self._is_partial = bool(PARTIAL.search(f"{introduction} {grid.titles[0]}")) or any(
+            _LEFT_OUT.search(it) or PARTIAL.search(it) or SUBTOTAL.search(it) or _NESTED.match(it) for it in labels
+        )
+        self._cells = {place: it for place in range(len(grid.titles)) if (it := self._figure(place, row))}
+
+    def down(self) -> Iterator[Statement]:
+        sums = {
+            place: it
+            for place in self._cells
+            if not RATE.search(self._grid.titles[place]) and (it := self._sum(place, self._rows))
+        }
+        right = {place for place, it in sums.items() if _adds_up(it, self._cells[place])}
+        for place, calculation in sums.items():
+            caveat = ROUNDED_FIGURES if place in right else self._doubt(place, calculation, sums, right)
+            yield calculation.stating(self._cells[place], f"its row is headed “{self._label}”", caveat)
+
+    def across(self) -> Iterator[Statement]:
+        """The parts of a column of totals are seldom all the other columns, so the rows must show which they are."""
+        near = self._rows[-_MAX_WIDTH:]
+        choices = [(SUM, near[start:end]) for end in range(len(near), 1, -1) for start in range(end - 1)]
+        choices += [(PRODUCT, [one, other]) for one in near for other in near if one < other]
+        best: dict[int, Calculation] = {}
+        most = 0
+        for formula, rows in choices:
+            sums = {place: it._replace(formula=formula) for place in self._cells if (it := self._sum(place, rows))}
+            sums = {place: it for place, it in sums.items() if formula is SUM or len(it.operands) == 2}
+            count = sum(_adds_up(it, self._cells[place]) for place, it in sums.items())
+            if count > most:
+                best, most = sums, count
+        is_borne_out = most > 1 and 2 * most > len(best)
+        if not most:
+            best = {place: it for place in self._cells if (it := self._sum(place, self._rows))}
+        for place, calculation in best.items():
+            cell, titles = self._cells[place], [self._grid.labels[it] for it in self._rows]
+            caveat = ROUNDED_FIGURES * _adds_up(calculation, cell)
+            if not caveat and (MEAN.search(self._grid.titles[place]) or RATE.search(self._grid.titles[place])):
+                caveat = "its parts may be rates or peaks"
+            elif not caveat and not is_borne_out:
+                is_plain = len(best) <= 2 and PLAIN_TOTAL.fullmatch(self._label) and not RATE.search(" ".join(titles))
+                is_plain = is_plain and (most or cell.unit) and not self._is_partial and calculation.formula is SUM
+                caveat = self._other_meaning(place, calculation) if is_plain else "the table does not show its parts"
+            yield calculation.stating(cell, f"its column is headed “{self._label}”", caveat)
+
+    def _figure(self, place: int, row: int) -> Figure | None:
+        """A bare figure takes the unit that its row's label gives."""
+        return self._grid.under_label(row, self._grid.columns[place][row])
+
+    def _sum(self, place: int, rows: Sequence[int]) -> Calculation | None:
+        figures = [self._figure(place, row) for row in rows]
+        texts = (self._grid.rows[row][place].text for row, it in zip(rows, figures, strict=True) if not it)
+        parts = [it for it in figures if it]
+        if len(parts) < 2 or not all(map(_NOTHING.fullmatch, texts)):
+            return None
+        # A unit is often written only in the total, or only in the parts.
+        is_bare = not self._cells[place].unit or not any(it.unit for it in parts)
+        is_bare = is_bare and len({it.unit for it in parts}) == 1 and self._cells[place].unit != parts[0].unit
+        is_multiple = any(it.unit and not any(it.unit.dimension) for it in (self._cells[place], parts[0]))
+        return Calculation(SUM, parts, is_bare=is_bare and not is_multiple)
+
+    def _doubt(self, place: int, calculation: Calculation, sums: dict[int, Calculation], right: set[int]) -> str:
+        """Why a total that is not the sum of its column may still be right."""
+        cell, title = self._cells[place], self._grid.titles[place]
+        is_confirmed = any(self._cells[it].mark != "%" for it in right)
+        falls_short = all((it.value or 0) < self._cells[at].value for at, it in sums.items())
+        if not is_confirmed and (self._is_partial or not self._is_only or (len(sums) > 1 and falls_short)):
+            return "the table may list only some of its parts, or some twice"
+        if not is_confirmed and not (self._row and (PLAIN_TOTAL.fullmatch(self._label) or self._names(title, cell))):
+            return "it may be the total of something else"
+        if not is_confirmed and len(sums) > 1 and all(_lies_between(self._cells[at], it) for at, it in sums.items()):
+            return "it may be a peak or a mean"
+        is_share = cell.mark == "%" and 90 <= 100 * (calculation.value or 0) <= 110 and cell.number > 90
+        is_share = is_share or (cell.mark == "%" and cell.number == 100 and is_confirmed)
+        is_rate = cell.unit and cell.unit.dimension.seconds < 0
+        has_peaks = any(re.search(r"(?i)\bpeak|峰值", self._grid.labels[row]) for row in (self._row, *self._rows))
+        if (cell.mark and not is_share) or is_rate or has_peaks:
+            return "its parts may be rates or peaks"
+        return self._other_meaning(place, calculation)
+
+    def _names(self, title: str, cell: Figure) -> bool:
+        """Whether a label such as "Total memory" closes a column of memory, and is no entry in a list of facts."""
+        is_last = self._row == len(self._grid.rows) - 1 and not re.search(r"[\d(（]", self._label)
+        is_list = re.search(r"(?i)\b(?:value|result)s?\b|值|结果", title) or re.search(
+            r"(?i)metric|param|spec|propert|指标|参数|规格|属性", self._grid.titles[0]
+        )
+        return is_last and bool(cell.unit) and not is_list and not RATE.search(self._label)
+
+    def _other_meaning(self, place: int, calculation: Calculation) -> str:
+        cell, parts = self._cells[place], calculation.operands
+        kinds = {it.kind for it in parts}
+        if len(kinds) > 1 or len({it.label.rstrip("s") for it in (*parts, cell)} - {""}) > 1:
+            return "its parts are not alike"
+        values = [it.value / (it.scale if calculation.is_bare else cell.scale) for it in parts]
+        if any(cell.may_be(it, it) for it in (max(values), sum(values) / len(values))):
+            return "it may be a peak or a mean"
+        if any(cell.may_be(it, it) for it in _without_subtotals(values)):
+            return "the table may list some of its parts twice"
+        if any(cell.may_be(it, it) for it in self._weighted(place, values)):
+            return "its parts may be counted several times"
+        if any(it.is_rough for it in (cell, *parts)) and isclose(sum(values), cell.number, rel_tol=0.15):
+            return "it is a rough estimate"
+        return ""
+
+    def _weighted(self, place: int, values: list[float]) -> Iterator[float]:
+        """The sums and means of the values under each other column as weights."""
+        rows = [row for row in self._rows if self._grid.columns[place][row]]
+        for column in self._grid.columns[:_MAX_WIDTH]:
+            weights = [it.number if (it := column[row]) else 1 for row in rows]
+            if column is not self._grid.columns[place] and len(weights) == len(values) and sum(weights):
+                total = sum(weight * value for weight, value in zip(weights, values, strict=True))
+                yield from (total, total / sum(weights))
+
+
+def _lies_between(cell: Figure, calculation: Calculation) -> bool:
+    values = [it.value for it in calculation.operands]
+    return min(values) <= cell.value <= max(values)
+
+
+def _adds_up(calculation: Calculation, cell: Figure) -> bool:
+    """Whole counts are exact, but whole amounts of a unit may be rounded."""
+    figures = (cell, *calculation.operands)
+    if calculation.formula is SUM and all(
+        it.digits.isdigit() and not (it.is_rough or it.unit or it.mark) for it in figures
+    ):
+        value = calculation.value or 0
+        return isclose(value, cell.number) or (cell.step > 1 and cell.may_be(value, value))
+    return calculation.explains(cell, is_rounded=cell.mark == "%") or calculation.in_binary().explains(cell.in_binary())
+
+
+def _without_subtotals(values: list[float]) -> Iterator[float]:
+    """The sum without each row that is the sum of the rows next to it."""
+    sums = list(accumulate(values, initial=0.0))
+    for at, value in enumerate(values):
+        before = (sums[at] - sums[start] for start in range(max(0, at - _MAX_WIDTH), at - 1))
+        after = (sums[end] - sums[at + 1] for end in range(at + 3, min(len(sums), at + _MAX_WIDTH)))
+        if any(isclose(value, it, rel_tol=0.005) for it in (*before, *after)):
+            yield sums[-1] - value
