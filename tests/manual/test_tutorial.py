@@ -11,9 +11,10 @@ def shows(printed, quoted):
     return re.fullmatch(".*".join(map(re.escape, re.split(r"(?m)^…\n", quoted))), printed, re.DOTALL)
 
 
-def test_the_tutorial_runs_as_written(project):
+def run_page(project, name):
+    """Saves the page's files and runs its commands. Returns how many of those there are."""
     commands = 0
-    for block in BLOCK.finditer((CHECKOUT / "docs/tutorial.md").read_text(encoding="utf-8")):
+    for block in BLOCK.finditer((CHECKOUT / "docs" / name).read_text(encoding="utf-8")):
         if block["path"]:
             project.write({block["path"]: block["body"]})
             continue
@@ -23,7 +24,17 @@ def test_the_tutorial_runs_as_written(project):
             assert run.status in (0, 1), run.err
             assert shows(run.out + run.err, quoted), run.out
             commands += 1
-    assert commands == 6
+    return commands
+
+
+def test_the_page_on_drafts_runs_as_written(project):
+    assert run_page(project, "init.md") == 3
+    quoted = re.search(r"(?s)```yaml\n(.*?)```", (CHECKOUT / "docs/init.md").read_text(encoding="utf-8"))[1]
+    assert (project.root / "rules/read_bytes.yaml").read_text(encoding="utf-8").endswith(quoted)
+
+
+def test_the_tutorial_runs_as_written(project):
+    assert run_page(project, "tutorial.md") == 6
     assert "kv_pages" in (project.root / "report.html").read_text(encoding="utf-8")
 
 

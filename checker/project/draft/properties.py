@@ -165,7 +165,8 @@ class Relation(Property):
     parts: Sequence[Expr] = ()
 
     def observed(self, samples: Samples) -> list[Observation]:
-        sides = ((point, *(number_at(side, point) for side in self.condition.args)) for point in samples.points)
+        first, second = self.condition.args
+        sides = ((point, number_at(first, point), number_at(second, point)) for point in samples.points)
         return [
             Observation((point,), self._holds(left, right), self._is_telling(point, left != right))
             for point, left, right in sides

@@ -3,7 +3,7 @@
 For example, `(n + 15) / 16 * 16` in C++ becomes `align_up(n, 16)`. The idioms are those of `terms/idioms.py`.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
 from checker.prover.portfolio import surely
 from checker.terms.expr import TRUE, Expr, Op, apply
@@ -23,7 +23,7 @@ class Restater:
         self._done: dict[Expr, Expr] = {}
         self._alike: dict[int, Expr] = {}
         self._keys: dict[Expr, int] = {}
-        self._numbers: dict[Hashable, int] = {}
+        self._numbers: dict[tuple[object, ...], int] = {}
 
     def __call__(self, expr: Expr) -> Expr:
         return rewrite(expr, self._without_conditions, self._finish, self._done)
@@ -58,12 +58,25 @@ class Restater:
         if node.op in (Op.AND, Op.OR):
             # Not under `allowed`, which would make every part of an assumption equal to the whole.
             return next((part for part in node.args if surely(apply(Op.EQ, part, node))), node)
-        while better := next(recognised(node, RULES, self._is_equal), None):
+        while better := next(recognised(node, (*RULES, _negated_quotient), self._is_equal), None):
             node = better
         return node
 
     def _is_equal(self, guess: Expr, node: Expr) -> bool:
         return surely(apply(Op.EQ, guess, node), self._allowed)
+
+
+def _negated_quotient(node: Expr) -> Iterator[Expr]:
+    """`ceil(a * b / c)` for `-(-a * b // c)` and `-(a * b // -c)`."""
+    if node.op is Op.NEG and node.args[0].op is Op.FLOOR_DIV:
+        top, bottom = node.args[0].args
+        yield apply(Op.CEIL, _unsigned(top) / _unsigned(bottom))
+
+
+def _unsigned(product: Expr) -> Expr:
+    if product.op is Op.MUL and product.args[0].op in (Op.MUL, Op.NEG):
+        return product.with_args((_unsigned(product.args[0]), product.args[1]))
+    return product.args[0] if product.op is Op.NEG else product
 
 
 def _without_enums(node: Expr) -> Expr:

@@ -10,7 +10,7 @@ from random import Random
 from checker.design.model import Model
 from checker.prover.portfolio import find, scattered_points
 from checker.prover.program import compiled
-from checker.prover.sampling import draw
+from checker.prover.sampling import boundary_points, draw
 from checker.prover.search import Effort
 from checker.terms.conditions import is_met
 from checker.terms.domain import Domain, Number, Point, Scalar
@@ -22,10 +22,11 @@ from checker.terms.normal.lower import lower, lower_condition
 _POINTS = 16
 _TRIES = 400
 _FOR_EACH_TEST = 8
+_BOUNDARIES = 2
 
 
 class Samples:
-    """Allowed points, with some on each side of each of the `tests`.
+    """Allowed points, with some on each side of each of the `tests`, and some just where it flips.
 
     The `typical` ones have no count at 0 or 1, where too many formulas agree.
     """
@@ -38,6 +39,8 @@ class Samples:
         self.points = [*self.typical, *self._drawn(is_typical=False)]
         for test in tests:
             self.points += map(self._completed, scattered_points(test, model.allowed, _FOR_EACH_TEST))
+            beside = map(self._completed, boundary_points(lower_condition(test), _BOUNDARIES))
+            self.points += filter(self._allowed, beside)
         if not self.points and (found := find(model.allowed, Effort.HUNT).witness) is not None:
             self.points.append(self._completed(found))
         self._pairs: dict[str, list[tuple[Point, Point]]] = {}

@@ -27,13 +27,17 @@ _TEST_FILE = re.compile(
 
 
 class Listed(NamedTuple):
-    """A function that computes a number. `uses` are the words of the calls and attributes that it is made from."""
+    """A function that computes a number. `uses` are the words of the calls and attributes that it is made from.
+
+    One that `only_passes_on` what imported functions give computes a number just if one of those does.
+    """
 
     path: str
     line: int
     last_line: int
     name: str
     uses: tuple[str, ...]
+    only_passes_on: bool = False
 
     @property
     def word(self) -> str:
@@ -64,10 +68,17 @@ class Catalogue:
     """Which of the listed functions use which. A word is followed only where it can mean just one function."""
 
     def __init__(self, listed: Iterable[Listed]) -> None:
-        self.functions = sorted(listed)
+        self.functions: list[Listed] = []
         self._in_file: defaultdict[tuple[str, str], list[Listed]] = defaultdict(list)
         self._by_word: defaultdict[str, list[Listed]] = defaultdict(list)
-        for function in self.functions:
+        listed = sorted(listed)
+        self._add([it for it in listed if not it.only_passes_on])
+        self._add([it for it in listed if it.only_passes_on and self.helpers_of(it)])
+        self.functions.sort()
+
+    def _add(self, functions: list[Listed]) -> None:
+        self.functions += functions
+        for function in functions:
             self._in_file[function.path, function.word].append(function)
             self._by_word[function.word].append(function)
 
@@ -98,7 +109,7 @@ class Catalogue:
 
     def covered_by(self, designs: Iterable[Design]) -> set[Listed]:
         """The functions that some `code` entry calls, with their helpers."""
-        called = []
+        called: list[Listed] = []
         for entry in (entry for design in designs for entry in design.code):
             texts = [it.text for it in (entry.setup, entry.call) if it]
             words = set(re.findall(r"operator[^\w\s(]+|operator\(\)|\w+", " ".join(texts)))

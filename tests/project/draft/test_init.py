@@ -1,10 +1,6 @@
 import pytest
 import yaml
 
-from tests.programs import CHECKOUT
-
-MODELS = CHECKOUT / "models"
-
 
 @pytest.fixture
 def draft(project):
@@ -181,12 +177,6 @@ def test_a_cpp_method_takes_its_members_as_given(draft):
     assert rules["inputs"] == {"mode": ["0", "4"], "twice": "bool", "m": "1..4096", "tile": "1..4096"}
     assert rules["code"][0]["gives"] == {"blocks": "blocks_"}
     assert rules["quantities"]["blocks"]
-
-
-def test_the_matmul_model(draft):
-    rules = draft("asw.py", "Model.evaluate", (MODELS / "asw.py").read_text(encoding="utf-8"))
-    assert all(rules["quantities"].values())
-    assert rules["quantities"]["n_cnt"] == "ceil(n / tile)"
 
 
 KINDS_OF_METHOD = """

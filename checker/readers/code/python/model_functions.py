@@ -31,9 +31,16 @@ _BLOCKS = ("body", "handlers", "cases", "orelse", "finalbody")
 
 def list_python(context: RunContext, path: str) -> list[Listed]:
     # The tree is not kept, or a large repository would fill the memory.
-    functions = dict(definitions(inspect.unwrap(parse_module)(path, read_module(context, path))))
-    found = ((name, functions[name], uses) for name, uses in model_functions(functions).items())
-    return [Listed(path, node.lineno, node.end_lineno or node.lineno, name, uses) for name, node, uses in found]
+    body = inspect.unwrap(parse_module)(path, read_module(context, path))
+    functions = dict(definitions(body))
+    flows = {name: _Flow(node) for name, node in functions.items()}
+    own = _computing(flows)
+    imported = {it.name for node in body if isinstance(node, ast.ImportFrom) for it in node.names}
+    return [
+        Listed(path, node.lineno, node.end_lineno or node.lineno, name, flows[name].uses(), name not in own)
+        for name, node in functions.items()
+        if name in own or flows[name].gives_a_number(imported)
+    ]
 
 
 def definitions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, ast.FunctionDef]]:
@@ -46,15 +53,18 @@ def definitions(body: list[ast.stmt], prefix: str = "") -> Iterator[tuple[str, a
             yield from definitions(node.body, f"{prefix}{node.name}.")
 
 
-def model_functions(functions: Mapping[str, ast.FunctionDef]) -> dict[str, tuple[str, ...]]:
-    """Those that compute a number, themselves or through one of the others, each with the words that it uses."""
-    flows = {name: _Flow(node) for name, node in functions.items()}
+def model_functions(functions: Mapping[str, ast.FunctionDef]) -> set[str]:
+    """The names of those that compute a number, themselves or through one of the others."""
+    return _computing({name: _Flow(node) for name, node in functions.items()})
+
+
+def _computing(flows: Mapping[str, _Flow]) -> set[str]:
     found: set[str] = set()
     while True:
-        helpers = {functions[name].name for name in found} - {"__init__"}
+        helpers = {name.rpartition(".")[2] for name in found} - {"__init__"}
         more = {name for name, flow in flows.items() if name not in found and flow.gives_a_number(helpers)}
         if not more:
-            return {name: flow.uses() for name, flow in flows.items() if name in found}
+            return found
         found |= more
 
 

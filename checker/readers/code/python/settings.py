@@ -12,7 +12,7 @@ from typing import Any
 
 from checker.readers.code.python.syntax import parse
 from checker.readers.code.summaries.ranges import ANOTHER, Guess, InputShape
-from checker.terms.domain import Scalar, tidy
+from checker.terms.domain import Scalar, magnitude, tidy
 
 SHAPES = {"int": InputShape.WHOLE, "float": InputShape.REAL, "bool": InputShape.TRUTH, "str": InputShape.CHOICE}
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
@@ -41,7 +41,7 @@ def constant(node: ast.AST | None, names: Mapping[str, ast.expr] = {}, depth: in
             return constant(ast.BinOp(ast.Constant(0), ast.Sub(), operand), names, depth + 1)
         case ast.BinOp(left, sign, right) if type(sign) in _OPERATORS:
             first, second = constant(left, names, depth + 1), constant(right, names, depth + 1)
-            if isinstance(first, int | Fraction) and isinstance(second, int | Fraction) and abs(first) < 2**256:
+            if isinstance(first, int | Fraction) and isinstance(second, int | Fraction) and magnitude(first) < 2**256:
                 is_huge = isinstance(sign, ast.Pow | ast.LShift) and not (isinstance(second, int) and abs(second) < 99)
                 with suppress(ArithmeticError, TypeError, ValueError):
                     return None if is_huge else tidy(_OPERATORS[type(sign)](first, second))

@@ -98,6 +98,8 @@ class Usage:
         usual = [*own, *(it for node in self._defaults[word] if (it := constant(node, self._constants)) is not None)]
         seen = [*own, *self._values[word]]
         shape = SHAPES[types[0]] if types else self._shape(word, own, seen or usual)
+        if not types and shape is InputShape.WHOLE and isinstance(getattr(default, "value", 0), float):
+            shape = InputShape.REAL
         if shape is InputShape.CHOICE:
             strings = [value for value in (*seen, *usual) if isinstance(value, str)]
             return Guess(shape, tuple(dict.fromkeys([*strings, ANOTHER])))

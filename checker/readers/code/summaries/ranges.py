@@ -9,7 +9,7 @@ from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple, Protocol
 
-from checker.terms.domain import BOOLEANS, Domain, Number, Scalar
+from checker.terms.domain import BOOLEANS, Domain, Number, Scalar, magnitude
 
 LARGEST = 2**48
 # Stands for every string that the code does not mention.
@@ -54,7 +54,7 @@ class Guess(NamedTuple):
         """The guess for an input that is also seen to take these values. They settle a shape that is still open."""
         seen, shape = list(seen), self.shape
         strings = [it for it in seen if isinstance(it, str)]
-        numbers = [it for it in seen if not isinstance(it, str | bool) and abs(it) <= LARGEST**2]
+        numbers = [it for it in seen if not isinstance(it, str | bool) and magnitude(it) <= LARGEST**2]
         if not self.is_declared and shape is InputShape.WHOLE and seen:
             if any(isinstance(it, Fraction) for it in numbers):
                 shape = InputShape.REAL
@@ -120,7 +120,7 @@ def within_type(low: Number, high: Number, guess: Guess) -> tuple[Number, Number
 
 def round_above(number: Number, *, is_real: bool) -> int:
     """A power of two, or of ten for a real number, that is at least twice as large."""
-    doubled = ceil(2 * abs(number))
+    doubled = ceil(2 * magnitude(number))
     return int(10 ** len(str(doubled - 1))) if is_real else 1 << (doubled - 1).bit_length()
 
 
