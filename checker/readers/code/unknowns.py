@@ -45,6 +45,13 @@ class Unknowns:
         """The simplified expression, in which each unknown is still the node that `new` gave."""
         return rewrite(simplified(expr), lambda node: self._nodes[node.data.name] if node.op is Op.UNKNOWN else None)
 
+    @property
+    def count(self) -> int:
+        return len(self._reasons)
+
+    def reasons_since(self, count: int) -> list[Unread]:
+        return list(self._reasons.values())[count:]
+
     def reason(self, name: str) -> Unread:
         return self._reasons[name]
 

@@ -68,6 +68,8 @@ def _make_class(py: Machine, node: ast.ClassDef, bases: Sequence[Value]) -> Valu
     cls.has_abc_meta = isinstance(metaclass, Native) and metaclass.name == "ABCMeta"
     with py.inside(py.frame.inner(cls, names_of(node))):
         py.execute(node.body)
+    if unread := next((it for it in (*bases, metaclass) if isinstance(it, Opaque) and py.is_put_off(it)), None):
+        return py.hand_over(cls, unread)
     plain_metaclass = metaclass is None or (isinstance(metaclass, Native) and metaclass.name in ("type", "ABCMeta"))
     odd_enum = is_enum and len(cls.known) < len(cls.mro)
     if not plain_metaclass or ancestors is None or odd_enum or any(hook in cls.keys for hook in _UNREAD_HOOKS):

@@ -38,7 +38,7 @@ def escape(py: Machine, values: Iterable[Value], why: Unread) -> None:
     classes = dict.fromkeys(base for it in reached if isinstance(it, Instance) for base in it.cls.known)
     methods = [py.run.read(cls, name) for cls in classes if cls.members is None for name in cls.keys]
     py.run.havoc([shared for shared in methods if isinstance(shared, (List, Dict, Set, Instance))], why)
-    if any(_sets_own_class(it) for method in methods for it in _unwrapped(method)):
+    if any(sets_own_class(it) for method in methods for it in _unwrapped(method)):
         py.run.havoc([cls for cls in classes if cls.members is None], why)
     whole_module = any(isinstance(value, Module) and value.path for value in reached)
     for value in (it for held in (*reached, *methods) for it in _unwrapped(held)):
@@ -88,7 +88,7 @@ def _sets_shared_attribute(py: Machine, function: Function) -> bool:
     return any(isinstance(owner, (Class, Module)) for owner in owners)
 
 
-def _sets_own_class(method: Value) -> bool:
+def sets_own_class(method: Value) -> bool:
     owners = attribute_owners(method.node) if isinstance(method, Function) else []
     return any({"cls", "type", "__class__"} & {*dotted} for dotted in owners)
 
@@ -97,9 +97,11 @@ def _unwrapped(value: Value) -> list[Value]:
     return [value.function, value.setter] if isinstance(value, Descriptor) else [value]
 
 
-def decorated_unread(py: Machine, decorator: Value, target: Value) -> Opaque:
+def decorated_unread(py: Machine, decorator: Opaque, target: Value) -> Opaque:
     """Apply an unread decorator. The result is unknown, and calling it has the effects of the decorated function."""
     why = py.why("is a decorator that cannot be read")
+    if py.is_put_off(decorator):
+        return py.hand_over(target, decorator)
     if isinstance(target, Function) and declares_outer(target.node):
         escape(py, [target], why)
     return Opaque(why, (decorator, target))
@@ -136,9 +138,8 @@ def give_up_on(py: Machine, values: Iterable[Value], why: Unread) -> None:
                 pending += [value.function, value.setter]
 
 
-def skip(py: Machine, node: ast.stmt) -> Opaque:
+def skip(py: Machine, node: ast.stmt, why: Unread) -> Opaque:
     """Skip a statement that cannot be read, and havoc what it names and assigns."""
-    why = py.why()
     give_up_on(py, _named_by(py, node, py.frame, why), why)
     unread = Opaque(why, havocked=True)
     for name in bound_names([node]):

@@ -1,6 +1,7 @@
 """Run Python's `import` statements symbolically.
 
-A module of the project is executed from top to bottom, once for each reading. A library is a built-in model or an
+A module of the project is executed from top to bottom, once for each reading. In a large program it is put off until
+the call is seen to need it (`demand.py`), and only its imports are followed. A library is a built-in model or an
 unknown value. A module that cannot be read havocs the modules that it imports.
 """
 
@@ -8,25 +9,29 @@ from __future__ import annotations
 
 import ast
 import posixpath
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
 from checker.design.claims import Unread
 from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
-from checker.readers.code.executor import MAX_STEPS, PathEnded, TooMuchWork
+from checker.readers.code.python.demand import Demand
 from checker.readers.code.python.exceptions import guarded
+from checker.readers.code.python.footprints import Footprint, Import
 from checker.readers.code.python.frames import Frame
+from checker.readers.code.python.import_graph import ModuleGraph, Outline
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library.modules import library_module
 from checker.readers.code.python.library.registry import native
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.module_search import INIT, ModuleSearch, is_standard
+from checker.readers.code.python.module_search import INIT, ModuleSearch, is_standard, relative_stem
 from checker.readers.code.python.stubs import Stubs
 from checker.readers.code.python.syntax import parse_module, read_module
 from checker.readers.code.python.sys_path import SysPath
+from checker.readers.code.python.top_level import TopLevel
 from checker.readers.code.python.unread_modules import havoc_imported, imported_by
+from checker.readers.code.python.unrun_code import UnrunCode
 from checker.readers.code.python.values import Items, Module, Native, Outside, Raised, scalar, text_of
 from checker.readers.code.python.variables import store
 from checker.readers.code.reading import EntryReader
@@ -47,7 +52,7 @@ class Importer:
     `copied_from` has, for a variable that `from m import x` bound, the variable of `m`.
     """
 
-    def __init__(self, py: Machine, context: RunContext, reader: EntryReader) -> None:
+    def __init__(self, py: Machine, context: RunContext, reader: EntryReader, demand: Demand) -> None:
         self._py, self._context, self._entry_file = py, context, reader.entry.file
         self.copied_from: dict[Cell, Cell] = {}
         self._bodies: dict[str, Sequence[ast.stmt]] = {}
@@ -55,9 +60,14 @@ class Importer:
         self._search = ModuleSearch(context, reader.candidates, self._entry_file, reader.entry.search, self._sys_path)
         self._stubs = Stubs(reader.entry.stubs)
         self._loaded = Record()
+        self._put_off_stems: dict[Unread, str] = {}
         self._modules = Bundle()
         self._libraries: dict[str, Value] = {}
         self._characters = 0
+        self._demand = demand
+        self._graph = ModuleGraph(context, reader.entry, self._sys_path)
+        self.unrun = UnrunCode(py, demand, self._first_imported, self._with_libraries)
+        self._top_level = TopLevel(py, demand, self.unrun)
         self._starting: Callable[[Module], object] = lambda module: None
 
     @property
@@ -69,7 +79,14 @@ class Importer:
         self._starting = starting
         path = self._entry_file
         parse_module(path, self._context.once(read_module, path))
-        return self._load(path.removesuffix(f"/{INIT}") if path.endswith(f"/{INIT}") else posixpath.splitext(path)[0])
+        self._demand.needs.parts.add(self._graph.entry_stem)
+        module = self._load(self._graph.entry_stem)
+        self.unrun.havoc()
+        self._demand.call_starts()
+        return module
+
+    def _with_libraries(self) -> list[Module]:
+        return [it for it in (*self.modules, *self._libraries.values(), self._py.builtins) if isinstance(it, Module)]
 
     def import_names(self, node: ast.Import | ast.ImportFrom) -> None:
         py, importer = self._py, self._py.frame.module.path
@@ -80,12 +97,18 @@ class Importer:
                 store(py, name, self._import(importer, alias.name, whole=alias.asname is not None))
                 continue
             module = self._module(importer, node.module or "", node.level)
+            if isinstance(module, Module) and self.unrun.is_pending:
+                self.unrun.havoc()
             if alias.name == "*":
+                if isinstance(module, Opaque):
+                    self._demand.require(module.why)  # Only running it tells which names it has.
                 py.run.each(module, partial(self._import_all, node.module or ""))
             else:
                 name = alias.asname or alias.name
                 py.imported[py.frame.module, name] = f"{'.' * node.level}{node.module}.{alias.name}"
                 store(py, name, py.run.each(module, partial(self._import_from, alias.name, name)))
+        if not self._demand.depth and self.unrun.is_pending:
+            self.unrun.havoc()
 
     def _import(self, importer: str, dotted: str, whole: bool) -> Value:
         """`import a.b` gives `a`, and with `as` it gives `b`."""
@@ -112,6 +135,11 @@ class Importer:
 
     def _import_from(self, name: str, alias: str, module: Value) -> Value:
         py = self._py
+        package = self._put_off_stems.get(module.why, "") if isinstance(module, Opaque) else ""
+        if package and self._context.is_folder(package) and (inner := self._existing(f"{package}/{name}")):
+            self._load(inner)
+            why = self._demand.put_off(py.at, f"`{inner}` is not read, nor its package", lambda: [package, inner])
+            return Opaque(why, havocked=True)
         if not isinstance(module, Module):
             return module
         self.copied_from[py.frame.holder(alias), alias] = module, name
@@ -151,7 +179,7 @@ class Importer:
 
     def _module(self, importer: str, dotted: str, level: int = 0) -> Value:
         if level:
-            if (stem := self._existing(_relative(importer, dotted, level))) is None:
+            if (stem := self._existing(relative_stem(importer, dotted, level))) is None:
                 return self._py.outside("comes from a module that is not found")
         else:
             stem = self._find(importer, dotted)
@@ -211,6 +239,12 @@ class Importer:
         return module
 
     def _read(self, stem: str) -> Value:
+        if not self._demand.depth and self._py.frame.module.name:
+            self._demand.needs.parts.add(stem)  # The call itself imports it.
+        if self._graph.is_large and stem not in self._demand.needs and stem not in self._stubs.listed:
+            outline = self._graph.outline(stem)
+            if not outline.must_run:
+                return self._put_off(stem, outline)
         files = [posixpath.normpath(f"{stem}/{INIT}"), f"{stem}.py"]
         path = self._entry_file if self._is_entry(stem) else next(filter(self._context.is_file, files), None)
         if path is None:
@@ -222,31 +256,59 @@ class Importer:
             with suppress(InvalidProject):
                 text = self._context.read_bytes(path).decode("latin-1")  # Only its words are needed.
             return self._skip(stem, path, text, Unread(*error.problems[0]))
-        if path != self._entry_file and self._characters > MAX_CHARACTERS:
-            reason = f"this module is past the limit of {MAX_CHARACTERS:,} characters of imported code"
+        if path != self._entry_file and self._characters + self._top_level.steps * _CHARACTERS_IN_A_STEP > budget(
+            MAX_CHARACTERS
+        ):
+            reason = f"this module is past the limit of {budget(MAX_CHARACTERS):,} characters of imported code"
             return self._skip(stem, path, text, Unread(Location(path, 1), reason))
         try:
             self._bodies[path] = parse_module(path, text)
         except InvalidProject as error:
-            is_direct = self._py.frame.module.path == self._entry_file and self._py.frame.module.name
-            if is_direct or stem in self._stubs.listed:
+            if self._is_direct or stem in self._stubs.listed:
                 raise
             # The entry may have no need of a module this far away.
             return self._skip(stem, path, text, Unread(*error.problems[0]))
-        return self._execute(stem, path, text) if path == self._entry_file else self._try(stem, path, text)
+        return self._execute(stem, path, text)
 
-    def _try(self, stem: str, path: str, text: str) -> Value:
-        """Read the module, unless that takes too much work."""
-        run = self._py.run
-        with suppress(TooMuchWork), run.trial() as trial:
-            ends = run.follow(run.state, partial(self._execute, stem, path, text))
-            trial.kept = True
-            if not ends:
-                raise PathEnded
-        if trial.kept:
-            return ends[0].value
-        reason = f"this module takes more than the limit of {budget(MAX_STEPS):,} steps to read"
-        return self._skip(stem, path, text, Unread(Location(path, 1), reason))
+    @property
+    def _is_direct(self) -> bool:
+        """Whether the entry's own file makes this import."""
+        return self._py.frame.module.path == self._entry_file and bool(self._py.frame.module.name)
+
+    def _put_off(self, stem: str, outline: Outline) -> Opaque:
+        """Follow only the module's imports, in their order, and allow for what the rest of it may do."""
+        py, path = self._py, outline.path
+        if self._is_direct:
+            parse_module(path, self._context.once(read_module, path))
+        why = self._demand.put_off(Location(path, 1), f"`{path}` is not read", lambda: [stem])
+        self._put_off_stems[why] = stem
+        py.run.write(self._loaded, stem, unread := Opaque(why, havocked=True))
+        py.may_raise(why)
+        self.unrun.add(stem, path, outline.footprint)
+        certain = [it for it in outline.footprint.imports if it.is_certain]
+        with py.inside(Frame(stand_in := Module(stem, path), stand_in), ast.Import([], lineno=1)):
+            self._demand.depth += 1
+            try:
+                for found in certain:
+                    targets, is_clear = self._graph.targets(path, found)
+                    if not is_clear or self._stubs.stem_for(found.dotted):
+                        for other in self._first_imported(path, [found]):
+                            self.unrun.add(*other, stem)
+                    else:
+                        for target in targets:
+                            self._load(target)
+            finally:
+                self._demand.depth -= 1
+        self.unrun.is_pending = True
+        return unread
+
+    def _first_imported(self, path: str, imports: list[Import]) -> Iterator[tuple[str, str, Footprint]]:
+        """The modules that these imports may load. A function is taken to load none that the program loads anyway."""
+        for found in imports:
+            for stem in self._graph.targets(path, found)[0]:
+                is_loaded = all(it is not UNSET for _, it in options(self._py.run.state.read((self._loaded, stem))))
+                if not (is_loaded or (found.is_in_function and stem in self._graph.certain)):
+                    yield stem, *self._graph.outline(stem)[:2]
 
     def _skip(self, stem: str, path: str, text: str, why: Unread) -> Opaque:
         """Skip a module that cannot be read. It may change those that it imports, and hold anything of theirs."""
@@ -263,7 +325,7 @@ class Importer:
         return unread
 
     def _meanings(self, importer: str, dotted: str, level: int) -> list[str]:
-        stems = [_relative(importer, dotted, level)] if level else self._search.stems(importer, dotted)
+        stems = [relative_stem(importer, dotted, level)] if level else self._search.stems(importer, dotted)
         return [stem for stem in stems if stem and self._exists(stem)]
 
     def _execute(self, stem: str, path: str, text: str) -> Module:
@@ -278,19 +340,13 @@ class Importer:
             py.run.assume(stub.at, f"`{stub.text}` behaves as the module that it stands in for")
             module.initial[REST] = py.outside(f"is not in {stub.text}")
         self._characters += len(text)
-        # Each module has the limit on steps to itself.
-        before, py.run.steps = py.run.steps, 0
-        try:
-            with py.inside(Frame(module, module)):
-                if path == self._entry_file:
-                    self._starting(module)
-                if py.handlers:
-                    guarded(py, lambda: py.execute(body), partial(self._unload, stem), catches=False)
-                else:
-                    py.execute(body)
-        finally:
-            self._characters += py.run.steps * _CHARACTERS_IN_A_STEP
-            py.run.steps = before
+        with py.inside(Frame(module, module)):
+            if path == self._entry_file:
+                self._starting(module)
+            if py.handlers:
+                guarded(py, lambda: self._top_level.run(body), partial(self._unload, stem), catches=False)
+            else:
+                self._top_level.run(body)
         return module
 
     def _unload(self, stem: str, raised: Raised) -> None:
@@ -300,8 +356,3 @@ class Importer:
 
     def _is_entry(self, stem: str) -> bool:
         return stem == posixpath.splitext(self._entry_file)[0]
-
-
-def _relative(importer: str, dotted: str, level: int) -> str:
-    parts = [posixpath.dirname(importer), *[".."] * (level - 1), *dotted.split(".")]
-    return posixpath.normpath(posixpath.join(*parts))

@@ -12,17 +12,18 @@ from checker.design.declarations import Snippet
 from checker.readers.code.executor import TICK
 from checker.readers.code.python import attributes, calls, escapes, expressions, iteration, statements
 from checker.readers.code.python.accesses import Accesses, read_plainly, write_plainly
+from checker.readers.code.python.demand import Demand, Needs
 from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.given_calls import CallPattern, Match, first_matching
 from checker.readers.code.python.given_keys import Plan, storage_key, with_helpers
 from checker.readers.code.python.given_values import GivenValues
 from checker.readers.code.python.imports import Importer
 from checker.readers.code.python.library.modules import builtins_module
-from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.machine import Machine, Overspent, reachable
 from checker.readers.code.python.places import Access, AccessPath
 from checker.readers.code.python.storage import GivenStorage
 from checker.readers.code.python.syntax import chain, dotted_name, spelling
-from checker.readers.code.python.values import Arguments, Consumer, Function, Instance, Module
+from checker.readers.code.python.values import Arguments, Consumer, Function, Instance, Module, PyIterator
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Primitive, Record, Value, options
 from checker.terms.walk import unwrapped
@@ -36,10 +37,13 @@ class Interpreter(Machine):
     `entry` is the site at which the called function is expected to start, and `entered_at` is where it did.
     """
 
-    def __init__(self, reader: EntryReader, context: RunContext, trees: dict[Snippet, ast.expr], plan: Plan) -> None:
+    def __init__(
+        self, reader: EntryReader, context: RunContext, trees: dict[Snippet, ast.expr], plan: Plan, needs: Needs
+    ) -> None:
         module = Module("", reader.entry.file)
         super().__init__(reader.run, Frame(module, module), builtins_module())
-        self.importer = Importer(self, context, reader)
+        self.demand = Demand(self, needs)
+        self.importer = Importer(self, context, reader, self.demand)
         self.notes = Record()
         self.preset: dict[ast.AST, Callable[[], Value]] = {}
         self.called_name = ""
@@ -71,13 +75,34 @@ class Interpreter(Machine):
             if node in self.preset:
                 return self.preset[node]()
             self.run.steps += TICK
+            if self.run.steps > self.allowance:
+                raise Overspent
             if type(node) in self._given_kinds:
                 self._record_use(node)
                 if given := self._given_expression(node) or self._given_call(node, outer):
                     return given
-            return self._as_written(node, outer)
+            value = self._as_written(node, outer)
+            if self.demand.depth and isinstance(value, Opaque) and self.is_put_off(value):
+                self._use_put_off(node, outer, value)
+            return value
         finally:
             self.node = outer
+
+    def _use_put_off(self, node: ast.expr, outer: ast.AST, value: Opaque) -> None:
+        """A top level uses a value that was put off, which may be a function, or a module or class that was run."""
+        is_callee = isinstance(outer, ast.Call) and node is outer.func
+        is_followed = is_callee or isinstance(outer, (ast.Attribute, ast.ClassDef, ast.FunctionDef))
+        if isinstance(node, (ast.Name, ast.Attribute)) and not is_followed:
+            self.importer.unrun.passes((self.qualified(node) or dotted_name(node)).rpartition(".")[2], value.why)
+        if is_callee:
+            self.importer.unrun.havoc()
+
+    def is_put_off(self, value: Value) -> bool:
+        return self.demand.is_put_off(value)
+
+    def hand_over(self, definition: Value, taker: Opaque) -> Opaque:
+        self.importer.unrun.hand_over(definition, taker.why)
+        return Opaque(taker.why, (definition,), havocked=True)
 
     def _as_written(self, node: ast.expr, outer: ast.AST) -> Value:
         if self._accesses is None:
@@ -110,7 +135,7 @@ class Interpreter(Machine):
 
     def own_load(self) -> Value:
         """The `load` of the entry's file, which hides the one that reads data files."""
-        own = (it for it in self.importer.modules if it.path == self._reader.entry.file)
+        own = (it for it in reversed(self.importer.modules) if it.path == self._reader.entry.file)
         return next((self.run.read(module, "load") for module in own), UNSET)
 
     def _matching(self, node: ast.expr) -> list[Match]:
@@ -247,9 +272,18 @@ class Interpreter(Machine):
         return calls.apply(self, callee, arguments)
 
     def attribute(self, value: Value, name: str) -> Value:
+        if (
+            isinstance(value, Module)
+            and name not in value.keys
+            and (why := self.importer.unrun.may_import(f"{value.name}/{name}"))
+        ):
+            return Opaque(why, havocked=True)
         return attributes.get_attribute(self, value, name)
 
     def iterate(self, value: Value, consume: Consumer, any_order: bool = False) -> None:
+        if self.skimming:
+            self.escape([it for _, it in options(value) if isinstance(it, (PyIterator, Instance))], self.skimming)
+            value = Opaque(self.skimming, reachable([value]), havocked=True)
         self.run.spend(self.spender(is_call=False), lambda: iteration.iterate(self, value, consume, any_order))
 
     def escape(self, values: Iterable[Value], why: Unread) -> None:

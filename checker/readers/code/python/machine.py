@@ -59,8 +59,13 @@ from checker.terms.expr import FALSE, TRUE, Expr, Op
 from checker.terms.location import Location
 from checker.terms.walk import postorder
 
+UNLIMITED = float("inf")
 MAX_QUOTED = 80
 MAX_SEARCHED = 256  # values among which an input is looked for
+
+
+class Overspent(Exception):
+    """A statement at a module's top level is past its allowance."""
 
 
 class Handler(NamedTuple):
@@ -82,6 +87,8 @@ class Machine(ABC):
         self.handling: Raised | None = None
         self.unassigned: Label | None = None  # where `gives` goes when it names what was not assigned
         self.nearest_spelling = ""
+        self.allowance = UNLIMITED  # the steps past which `Overspent` is raised
+        self.skimming: Unread | None = None  # why loops are not read item by item, if they are not
         self._known: dict[Expr, bool] = {}
         self.base_constructors: set[Unread] = set()  # unreadable calls that leave an object's methods alone
         self.calling_back: set[Value] = set()
@@ -111,6 +118,14 @@ class Machine(ABC):
 
     @abstractmethod
     def import_names(self, node: ast.Import | ast.ImportFrom) -> None: ...
+
+    @abstractmethod
+    def is_put_off(self, value: Value) -> bool:
+        """Whether it is unread only because the code behind it has not been needed so far."""
+
+    @abstractmethod
+    def hand_over(self, definition: Value, taker: Opaque) -> Opaque:
+        """The result of giving a new function or class to a decorator or base that was put off."""
 
     @abstractmethod
     def given(self, node: ast.AST) -> Value | None:

@@ -97,5 +97,9 @@ def is_standard(name: str) -> bool:
     return name in sys.stdlib_module_names or name == "numpy"
 
 
+def relative_stem(importer: str, dotted: str, level: int) -> str:
+    return _joined(posixpath.dirname(importer), posixpath.join(*[".."] * (level - 1), *dotted.split(".")))
+
+
 def _joined(folder: str, path: str) -> str:
     return posixpath.normpath(posixpath.join(folder, path))

@@ -7,7 +7,9 @@ scope. Which storage a `given` key names is only known after a run, so the run i
 from __future__ import annotations
 
 import ast
+from collections.abc import Hashable
 from functools import partial
+from itertools import count
 
 from checker.design.claims import Reading, Unread
 from checker.design.context import RunContext
@@ -18,6 +20,7 @@ from checker.readers.code.executor import Label
 from checker.readers.code.python import expressions
 from checker.readers.code.python.attributes import sketch
 from checker.readers.code.python.data import load_data
+from checker.readers.code.python.demand import Needs
 from checker.readers.code.python.enums import as_term
 from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.given_keys import Plan
@@ -40,22 +43,48 @@ from checker.readers.code.python.variables import find
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import UNBOUND, UNSET, Opaque, Record, Value, options
 from checker.terms.location import Location
+from checker.terms.memo import per_run
 
 _MODULE = "module"  # the entry of a `call` that runs no function of the project
+MAX_WIDENINGS = 24  # Past these readings, nothing is put off.
 MAX_READINGS = 4  # and one more for each key of `given`
 
 
 def read_python(reader: EntryReader, context: RunContext) -> Reading:
     plan = Plan()
     for _ in range(MAX_READINGS + len(reader.entry.given)):
-        session = _Session(reader, context, plan)
-        reader.parts_of = partial(parts_of, session.py)
-        reading = reader.conclude(session.run_module, session.wanted)
+        session, reading = _read_on_demand(reader, context, plan)
         if plan == (plan := session.next_plan()):
             return reading
         reader = EntryReader(reader.entry, reader.model, reader.candidates)
     why = Unread(reader.entry.at, "what the keys of `given` name depends on their own values")
     return Reading(reader.entry, reading.applies, unread=dict.fromkeys(reader.entry.gives, why))
+
+
+def _read_on_demand(reader: EntryReader, context: RunContext, plan: Plan) -> tuple[_Session, Reading]:
+    """Read the entry until it depends on nothing that was put off."""
+    entry = reader.entry
+    needs = _needs(context.root, entry.at.path, entry.file, entry.call.text.partition("(")[0] if entry.call else "")
+    for attempt in count(1):
+        needs.wants_all |= attempt > MAX_WIDENINGS
+        session = _Session(reader, context, plan, needs)
+        reader.parts_of = partial(parts_of, session.py)
+        try:
+            reading = reader.conclude(session.run_module, session.wanted)
+        except InvalidProject:
+            if not session.py.demand.widen(None):
+                raise
+        else:
+            if not session.py.demand.widen(reading):
+                break
+        reader = EntryReader(entry, reader.model, reader.candidates)
+    return session, reading
+
+
+@per_run
+def _needs(*call: Hashable) -> Needs:
+    """Readings of one function for one rule file share these, since a summary or a hint takes many."""
+    return Needs()
 
 
 def read_data(reader: EntryReader, context: RunContext) -> Reading:
@@ -64,7 +93,7 @@ def read_data(reader: EntryReader, context: RunContext) -> Reading:
         raise InvalidProject([Problem(entry.call.at, f"`{entry.file}` is data, so it has nothing to `call`")])
     if extra := entry.setup or next(iter(entry.stubs), None):
         raise InvalidProject([Problem(extra.at, f"`{entry.file}` is data, so it takes no `setup` and no `stubs`")])
-    session = _Session(reader, context, Plan())
+    session = _Session(reader, context, Plan(), Needs())
     return session.reader.conclude(
         lambda: session.hold(load_data(session.py, entry.file, context, entry.at)), session.wanted
     )
@@ -73,14 +102,14 @@ def read_data(reader: EntryReader, context: RunContext) -> Reading:
 class _Session:
     """One run of the module and the call, under one plan of what the `given` keys name."""
 
-    def __init__(self, reader: EntryReader, context: RunContext, plan: Plan) -> None:
+    def __init__(self, reader: EntryReader, context: RunContext, plan: Plan, needs: Needs) -> None:
         self.reader, self._plan, self._context = reader, plan, context
         entry, model = reader.entry, reader.model
         self._trees = _parse_all(entry, model)
         self._setup = parse_setup(entry.setup, model.design.names) if entry.setup else []
         self._variables = Record()  # those of `setup`
         self._bindings = bindings_in(self._setup)
-        self.py = Interpreter(self.reader, context, self._trees, plan)
+        self.py = Interpreter(self.reader, context, self._trees, plan, needs)
         self._declared = {as_identifier(name): name for name in model.design.names}
         self._scope: Value = self.py.frame
         self._result: Value = UNSET

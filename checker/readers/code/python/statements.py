@@ -74,7 +74,7 @@ def execute(py: Machine, node: ast.stmt) -> None:
 
 
 def _unreadable(py: Machine, node: ast.stmt) -> None:
-    unread, frame = skip(py, node), py.frame
+    unread, frame = skip(py, node, py.why()), py.frame
     written = {type(inner) for inner in own_nodes([node])}
     if frame.consumer and written & {ast.Yield, ast.YieldFrom}:
         py.iterate(unread, frame.consumer)

@@ -119,9 +119,8 @@ WANTED = {"tile": "hw.TILE", "cores": "hw.CORES", "lanes": "hw.LANES", "chip": "
 WANTED |= {"rows": "hw.Limits.ROWS", "columns": "hw.Limits.COLUMNS", "own": "OWN[0]", "late": "hw.LATE"}
 
 
-@pytest.mark.parametrize("fault", ["x = (", "n = 0\nfor i in [0] * 999:\n    for j in [0] * 999:\n        n = i"])
-def test_a_module_that_cannot_be_read_havocs_what_it_may_change(fault):
-    files = {"hw.py": HW, "far.py": "import bad\n", "bad.py": PATCH + fault, "more.py": "import hw\nhw.LATE = 8\n"}
+def test_a_module_that_cannot_be_read_havocs_what_it_may_change():
+    files = {"hw.py": HW, "far.py": "import bad\n", "bad.py": PATCH + "x = (", "more.py": "import hw\nhw.LATE = 8\n"}
     reading = read("OWN = [9]\nimport far, hw", None, WANTED, files=files)
     assert {name: value(reading, name) for name in reading.claims} == {"lanes": 3, "columns": 6, "own": 9, "late": 8}
     assert {why.at.path for why in reading.unread.values()} == {"bad.py"}

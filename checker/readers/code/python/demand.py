@@ -1,0 +1,99 @@
+"""Work out which of the modules and statements that a reading put off its values depend on.
+
+What is put off yields unread values, and makes unread all that it may change. A call that reads none of those is right
+as it stands. Otherwise the entry is read again, with the code behind those values run in its place:
+
+    reading 1   `from chips import CORES` is put off, and the call reads `CORES`    so `chips` is needed
+    reading 2   `tuning` is put off, but assigns `chips.CORES`, which the call reads    so `tuning` is needed
+    reading 3   the call reads nothing that was put off
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+
+from checker.design.claims import Reading, Unread
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.values import Opaque, Value, options
+from checker.terms.location import Location
+
+
+@dataclass
+class Needs:
+    """What earlier readings showed. `parts` are stems of modules, and places of statements at a module's top level.
+
+    `slow` has the statements that overspent their allowance.
+    """
+
+    parts: set[Hashable] = field(default_factory=set)
+    slow: set[Hashable] = field(default_factory=set)
+    wants_all: bool = False
+
+    def __contains__(self, part: Hashable) -> bool:
+        return self.wants_all or part in self.parts
+
+
+class Demand:
+    """`depth` counts the modules whose top level is running. What those read is needed only if the call needs them."""
+
+    def __init__(self, py: Machine, needs: Needs) -> None:
+        self.needs = needs
+        self.depth = 0
+        self.is_paused = False
+        self._py = py
+        self._causes: dict[str, Callable[[], Iterable[Hashable]]] = {}
+        self._read_at: dict[tuple[str, int], set[str]] = {}
+        self._demanded: set[str] = set()
+        self._before_call = (0, 0)
+
+    def put_off(self, at: Location, reason: str, causes: Callable[[], Iterable[Hashable]]) -> Unread:
+        """The reason for values that running the `causes` would make readable."""
+        why = Unread(at, reason)
+        self._causes[reason] = causes
+        self._py.unread_modules.add(why)
+        self._py.run.watcher = self._watch
+        return why
+
+    def is_put_off(self, value: Value) -> bool:
+        return isinstance(value, Opaque) and value.why.reason in self._causes
+
+    def causes_of(self, why: Unread) -> list[Hashable]:
+        return list(self._causes[why.reason]())
+
+    def require(self, why: Unread) -> None:
+        self._demanded |= self._behind(why)
+
+    def call_starts(self) -> None:
+        self._before_call = len(self._py.run.failures), self._py.run.unknowns.count
+
+    def widen(self, reading: Reading | None) -> bool:
+        """Add to the needs what this reading depended on. Returns whether the entry must be read again."""
+        run, (failures, unknowns) = self._py.run, self._before_call
+        if not self._causes:
+            return False
+        names = [name for failure in run.failures[failures:] for name in run.unknowns.written(failure.condition)]
+        for why in (*map(run.unknowns.reason, names), *run.unknowns.reasons_since(unknowns)):
+            self.require(why)
+        for why in (*reading.unread.values(), *reading.warnings) if reading else ():
+            self.require(why)
+        wanted = {part for reason in self._demanded for part in self._causes[reason]()} - self.needs.parts
+        self.needs.parts |= wanted
+        return bool(wanted)
+
+    def _watch(self, value: Value) -> None:
+        py = self._py
+        if self.is_paused or (self.depth and isinstance(py.node, (ast.Import, ast.ImportFrom))):
+            return
+        for _, option in options(value):
+            if isinstance(option, Opaque) and (reasons := self._behind(option.why)):
+                if self.depth:
+                    # What this line computes from the value may be unread for a reason of its own.
+                    line = py.frame.module.path, getattr(py.node, "lineno", 0)
+                    self._read_at.setdefault(line, set()).update(reasons)
+                else:
+                    self._demanded |= reasons
+
+    def _behind(self, why: Unread) -> set[str]:
+        return {why.reason} if why.reason in self._causes else self._read_at.get((why.at.path, why.at.line), set())

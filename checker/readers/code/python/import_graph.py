@@ -1,0 +1,124 @@
+"""Find from their text which modules of the project a module imports, without parsing or running any."""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from checker.design.context import RunContext
+from checker.design.declarations import CodeEntry
+from checker.design.errors import InvalidProject
+from checker.readers.code.candidates import Candidates
+from checker.readers.code.python.footprints import Footprint, Import, footprint_of
+from checker.readers.code.python.module_search import INIT, ModuleSearch, relative_stem
+from checker.readers.code.python.syntax import read_module
+from checker.readers.code.python.sys_path import SysPath
+
+MAX_RUN_MODULES = 16
+MAX_RUN_CHARACTERS = 200_000
+
+
+class Roots(NamedTuple):
+    """All that decides which module a name means."""
+
+    entry_file: str
+    search: tuple[str, ...]
+    folders: tuple[str | None, ...]
+    uncertain: bool
+
+
+class Outline(NamedTuple):
+    """A module that `must_run` cannot be decoded, or may change how later imports are found."""
+
+    path: str
+    footprint: Footprint
+    size: int = 0
+    must_run: bool = False
+
+
+class ModuleGraph:
+    """The modules behind one entry. In a program that is not `is_large`, all of them are run."""
+
+    def __init__(self, context: RunContext, entry: CodeEntry, sys_path: SysPath) -> None:
+        self._context, self._entry, self._sys_path = context, entry, sys_path
+        file = entry.file
+        self.entry_stem = file.removesuffix(f"/{INIT}") if file.endswith(f"/{INIT}") else posixpath.splitext(file)[0]
+
+    @cached_property
+    def is_large(self) -> bool:
+        sizes = [self.outline(stem).size for stem in islice(self._closure(only_certain=False), MAX_RUN_MODULES + 1)]
+        return len(sizes) > MAX_RUN_MODULES or sum(sizes[1:]) > MAX_RUN_CHARACTERS
+
+    @cached_property
+    def certain(self) -> set[str]:
+        """The modules that are imported whatever happens."""
+        return set(self._closure(only_certain=True))
+
+    def outline(self, stem: str) -> Outline:
+        return self._context.once(_outline, stem)
+
+    def targets(self, importer: str, found: Import) -> tuple[list[str], bool]:
+        """The stems that an import loads, packages first, and whether it has only that one meaning."""
+        # Importers in one folder agree, unless one has the very name that is imported.
+        is_namesake = found.dotted.rpartition(".")[2] in importer
+        asker = importer if is_namesake else posixpath.join(posixpath.dirname(importer), "*")
+        roots = Roots(self._entry.file, self._entry.search, tuple(self._sys_path.folders), self._sys_path.uncertain)
+        return self._context.once(_targets, roots, asker, found.level, found.dotted, found.names)
+
+    def _closure(self, *, only_certain: bool) -> Iterator[str]:
+        """The entry's module, and those that importing it loads, without those that functions import."""
+        pending = with_packages(self._context, self.entry_stem)[::-1]
+        seen = set(pending)
+        for stem in pending:
+            yield stem
+            path, footprint, *_ = self.outline(stem)
+            for found in footprint.imports:
+                if found.is_certain or not (only_certain or found.is_in_function):
+                    targets, is_clear = self.targets(path, found)
+                    fresh = [it for it in targets if it not in seen] if is_clear or not only_certain else []
+                    seen.update(fresh)
+                    pending += fresh
+
+
+def with_packages(context: RunContext, stem: str) -> list[str]:
+    folder, name = posixpath.split(stem)
+    in_package = folder and name != ".." and context.is_file(f"{folder}/{INIT}")
+    return [*with_packages(context, folder), stem] if in_package else [stem]
+
+
+def _outline(context: RunContext, stem: str) -> Outline:
+    path = next(filter(context.is_file, (posixpath.normpath(f"{stem}/{INIT}"), f"{stem}.py")), None)
+    if path is None:
+        return Outline(stem, Footprint(), must_run=True)
+    try:
+        text = read_module(context, path)
+    except InvalidProject:
+        return Outline(path, Footprint(), must_run=True)
+    footprint = footprint_of(text)
+    return Outline(
+        path, footprint, len(text), "sys.path" in text or ("from sys " in text and "path" in footprint.words)
+    )
+
+
+def _targets(
+    context: RunContext, roots: Roots, importer: str, level: int, dotted: str, names: tuple[str, ...]
+) -> tuple[list[str], bool]:
+    def exists(stem: str) -> bool:
+        return context.is_file(f"{stem}.py") or context.is_folder(stem)
+
+    meanings = [relative_stem(importer, dotted, level)] if level else context.once(_meanings, roots, importer, dotted)
+    found = []
+    for stem in filter(exists, filter(None, meanings)):
+        found += with_packages(context, stem)
+        if names and context.is_folder(stem):
+            found += filter(exists, (posixpath.normpath(f"{stem}/{name}") for name in names))
+    return found, len(meanings) < 2
+
+
+def _meanings(context: RunContext, roots: Roots, importer: str, dotted: str) -> list[str | None]:
+    path = SysPath(lambda _: ())
+    path.folders, path.uncertain = list(roots.folders), roots.uncertain
+    return ModuleSearch(context, Candidates(), roots.entry_file, roots.search, path).stems(importer, dotted)

@@ -1,0 +1,215 @@
+"""Havoc what the code that a reading put off may change, going by the names in its text.
+
+Code that names a list, a dict or an object may change it. Code that passes on a module or a class, or assigns one of
+its attributes, may change any of them. Code that names a function may call it, so that function's text counts too.
+
+What is put off may act at any later time, through the functions that it defines. So the names add up, and the havoc is
+repeated whenever such code may have run.
+"""
+
+from __future__ import annotations
+
+import ast
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from checker.design.claims import Unread
+from checker.readers.code.python.demand import Demand
+from checker.readers.code.python.escapes import give_up_on, sets_own_class
+from checker.readers.code.python.footprints import Footprint, Import, footprint_of
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.syntax import outer_names
+from checker.readers.code.python.values import Class, Descriptor, Function, Instance, Module
+from checker.readers.code.values import Marker, Opaque, Primitive, Value, options
+from checker.terms.location import Location
+from checker.terms.memo import per_run
+
+_NAMES, _PASSES, _ASSIGNS = "names", "passes on", "assigns an attribute of"
+
+
+class Use(NamedTuple):
+    verb: str
+    word: str
+
+
+class UnrunCode:
+    """A source is a module's stem, a statement's `Location`, or the syntax of a function that those may call.
+
+    `meant(path, imports)` gives the stem, path and footprint of each module that those imports of a file may load for
+    the first time. `modules()` gives the modules that have been run, and the libraries.
+    """
+
+    def __init__(
+        self,
+        py: Machine,
+        demand: Demand,
+        meant: Callable[[str, list[Import]], Iterable[tuple[str, str, Footprint]]],
+        modules: Callable[[], Iterable[Module]],
+    ) -> None:
+        self._py, self._demand, self._meant, self._modules = py, demand, meant, modules
+        self._uses: dict[str, dict[str, list[Hashable]]] = {it: defaultdict(list) for it in (_NAMES, _PASSES, _ASSIGNS)}
+        self._reached_by: dict[Hashable, list[Hashable]] = {}  # empty for a source that certainly runs
+        self._aliases: set[tuple[str, str]] = set()
+        self._whys: dict[Use, Unread] = {}
+        self._held: set[Value] = set()
+        self._used_classes: set[Class] = set()
+        self.is_pending = False  # whether there is code that has not been allowed for
+
+    def add(self, source: Hashable, path: str, footprint: Footprint, reached_by: Hashable = None) -> None:
+        """Allow for code, and for what it may import. `reached_by` is what leads to it, unless it certainly runs.
+
+        The certain imports of such code are the caller's to follow.
+        """
+        self.is_pending = True
+        pending = [(source, path, footprint, reached_by)]
+        for source, path, footprint, reached_by in pending:
+            is_new = source not in self._reached_by
+            if is_new or reached_by is None:
+                self._reached_by[source] = [] if reached_by is None else [reached_by]
+            if is_new:
+                self._aliases |= footprint.aliases
+                for verb, words in (
+                    (_NAMES, footprint.words),
+                    (_PASSES, footprint.passed),
+                    (_ASSIGNS, footprint.assigned),
+                ):
+                    for word in words:
+                        self._uses[verb][word].append(source)
+                if imports := [it for it in footprint.imports if reached_by is not None or not it.is_certain]:
+                    pending += [(*found, source) for found in self._meant(path, imports)]
+
+    def passes(self, word: str, why: Unread) -> None:
+        """Code that is run passes on a value that was put off, which may be another name for a module or class."""
+        self.add((word, why), "", Footprint(words={word}, passed={word}), why)
+
+    def hand_over(self, definition: Value, why: Unread) -> None:
+        """Code that was put off gets hold of a function or class, and may call it."""
+        node = getattr(definition, "node", None)
+        if node is not None and node not in self._reached_by:
+            module = self._py.frame.module
+            self.add(node, module.path, _footprint(node, _text_of(node, module)), why)
+        if node is None or (isinstance(definition, Function) and function_footprint(definition).rebound):
+            self._py.escape([definition], why)
+
+    def may_import(self, stem: str) -> Unread | None:
+        """Why it is not known whether the module has been imported, if that is so."""
+        if not self._reached_by.get(stem):
+            return None
+        reason = f"code that is not read may import `{stem}`"
+        return self._demand.put_off(Location(stem, 1), reason, partial(self._behind, stem))
+
+    def havoc(self) -> None:
+        """Make unread all that the code may have changed by this time."""
+        run, steps = self._py.run, self._py.run.steps
+        self.is_pending, self._demand.is_paused = bool(self._reached_by), True
+        self._held, self._used_classes = set(), set()
+        try:
+            while self.is_pending:
+                self.is_pending, run.steps = False, 0
+                self._follow_aliases()
+                for module in self._modules():
+                    self._havoc_in(module)
+        finally:
+            self._demand.is_paused, run.steps = False, steps
+
+    def _follow_aliases(self) -> None:
+        for verb in (_PASSES, _ASSIGNS):
+            uses = self._uses[verb]
+            for alias, original in self._aliases:
+                if alias in uses and Use(verb, alias) not in uses[original]:
+                    uses[original].append(Use(verb, alias))
+                    self.is_pending = True
+
+    def _havoc_in(self, module: Module) -> None:
+        self._name(module, posixpath.basename(module.name).rpartition(".")[2])
+        for word in sorted(self._uses[_NAMES].keys() & module.keys.keys()):
+            for _, value in options(self._py.run.read(module, word)):
+                if not (isinstance(value, (Primitive, Marker)) or self._demand.is_put_off(value)):
+                    self._name(value, word)
+
+    def _name(self, value: Value, word: str) -> None:
+        use = Use(next((verb for verb in (_ASSIGNS, _PASSES) if word in self._uses[verb]), _NAMES), word)
+        if isinstance(value, Function) and use.verb == _ASSIGNS:
+            self._demand.require(self._why(use))
+        if not isinstance(value, (Module, Class)):
+            self._hold([value], Use(_NAMES, word))
+        elif use.verb != _NAMES:
+            self._hold([value], use)
+        elif isinstance(value, Class):
+            self._use_class(value, use)
+
+    def _hold(self, values: list[Value], use: Use) -> None:
+        """The code has hold of the values."""
+        py, fresh = self._py, [it for it in values if it not in self._held]
+        self._held.update(fresh)
+        for value in py.run.havoc(fresh, self._why(use)) if fresh else ():
+            if isinstance(value, (Instance, Class)):
+                self._use_class(value if isinstance(value, Class) else value.cls, use)
+            elif isinstance(value, Descriptor):
+                self._hold([value.function, value.setter], use)
+            elif isinstance(value, Function):
+                self._call(value, use)
+
+    def _use_class(self, cls: Class, use: Use) -> None:
+        """The code may make instances, call methods, and change the objects that the class holds."""
+        for base in cls.known:
+            if base.node and base not in self._used_classes:
+                self._used_classes.add(base)
+                factories = [it.factory for it in (base.fields or {}).values() if it.factory]
+                self._hold([*(self._py.run.read(base, key) for key in base.keys), *factories], use)
+
+    def _call(self, function: Function, use: Use) -> None:
+        py, home = self._py, function.home
+        if function.node not in self._reached_by:
+            self.add(function.node, home.module.path, function_footprint(function), use)
+        elif use not in self._reached_by[function.node]:
+            self._reached_by[function.node].append(use)
+        footprint = function_footprint(function)
+        for name in sorted(footprint.rebound):
+            py.run.write(home.module, name, Opaque(self._why(use), (py.run.read(home.module, name),), havocked=True))
+        if footprint.reflects:
+            self._hold([home.module], use)
+        if home.owner and ("cls" in footprint.passed or sets_own_class(function)):
+            self._hold([home.owner], use)
+        if any(frame.function for frame in home.outwards()):
+            give_up_on(py, [function], self._why(use))  # a closure, whose variables have no name outside it
+
+    def _why(self, use: Use) -> Unread:
+        if use not in self._whys:
+            reason = f"code that is not read {use.verb} `{use.word}`"
+            self._whys[use] = self._demand.put_off(self._py.at, reason, partial(self._behind, use))
+        return self._whys[use]
+
+    def _behind(self, start: Hashable) -> Iterator[Hashable]:
+        """The modules and statements that lead to a use or a source."""
+        pending, seen = [start], {start}
+        for one in pending:
+            if isinstance(one, Use):
+                earlier: Iterable[Hashable] = self._uses[one.verb][one.word]
+            else:
+                earlier = self._demand.causes_of(one) if isinstance(one, Unread) else self._reached_by.get(one, ())
+            if isinstance(one, (str, Location)):
+                yield one
+            pending += [it for it in earlier if it not in seen]
+            seen.update(earlier)
+
+
+def function_footprint(function: Function) -> Footprint:
+    return _footprint(function.node, _text_of(function.node, function.home.module))
+
+
+def statement_footprint(node: ast.stmt, module: Module) -> Footprint:
+    return footprint_of(_text_of(node, module), {"*"})
+
+
+@per_run
+def _footprint(node: ast.AST, text: str) -> Footprint:
+    return footprint_of(text, {"cls", *(dotted[0] for dotted in outer_names(node))})
+
+
+def _text_of(node: ast.stmt | ast.expr, module: Module) -> str:
+    first = min(it.lineno for it in (node, *getattr(node, "decorator_list", ())))
+    return "\n".join(module.lines[first - 1 : node.end_lineno])

@@ -1,0 +1,172 @@
+"""Code that the call does not depend on is not run, and code that may change what it reads is."""
+
+import subprocess
+import sys
+
+import pytest
+
+from checker.readers.code import executor
+from checker.readers.code.python import import_graph, top_level
+from tests.readers.code.python.harness import program, read, value
+
+HW = """
+TILE, CORES, CHIP, SIZES = 1, 2, {"tile": 4}, [1]
+class Limits:
+    ROWS, KINDS = 5, {}
+    def __init_subclass__(cls): Limits.KINDS[cls.__name__] = 1
+    @classmethod
+    def widen(cls): cls.ROWS += 1
+class Chip:
+    def __init__(self): self.lanes = 3
+    def double(self): self.lanes *= 2
+DEFAULT = Chip()
+def set_cores(n):
+    global CORES
+    CORES = n
+def put(name, n): globals()[name] = n
+def register(function):
+    CHIP[function.__name__] = 1
+    return function
+def counter():
+    count = [0]
+    def bump(): count[0] += 1
+    return bump, lambda: count[0]
+bump, bumps = counter()
+def late():
+    import patch_tile
+def pad(n, k=1): return n + k
+def total():
+    sizes = len(CHIP) + CHIP["tile"] + sum(SIZES) + Limits.ROWS + len(Limits.KINDS)
+    return pad(TILE + CORES + sizes + DEFAULT.lanes + bumps()) + abs(-1)
+"""
+OTHERS = {
+    "patch_tile.py": "import hw\nhw.TILE = 70\n",
+    "tools.py": "def poke(target, name): setattr(target, name, 70)\ndef now(f): f()\n",
+    "names.py": "import hw as h\nfrom hw import SIZES as S\ndef grow(): S.append(9)\ndef tile(): h.TILE = 70\n",
+}
+PATCHES = [
+    "import hw\nhw.TILE = 7",
+    "import hw\nhw.TILE += 7",
+    "import hw\nhw.TILE: int = 7",
+    "import hw\n(hw.TILE, x) = 7, 1",
+    "import hw\nfor hw.TILE in [7]: pass",
+    "import hw as chip\nif 1: chip.TILE = 7",
+    "import hw\nother = hw\nother.TILE = 7",
+    "import hw\nsetattr(hw, 'TI' + 'LE', 7)",
+    "import hw\nhw.__dict__['TILE'] = 7",
+    "import hw\nvars(hw).update(TILE=7)",
+    "import hw\nhw.abs = lambda n: 7",
+    "import hw\nhw.pad = lambda n: 7",
+    "import hw\nhw.Limits.ROWS = 7",
+    "import builtins\nbuiltins.abs = lambda n: 7",
+    "import importlib\nimportlib.import_module('hw').TILE = 7",
+    "import importlib\nimportlib.import_module('patch_tile')",
+    "from hw import CHIP\nCHIP['tile'] = 7",
+    "from hw import (\n    CORES,  # a comment\n    SIZES as xs,\n)\nxs.append(7)",
+    "from hw import *\nSIZES.append(7)",
+    "from hw import DEFAULT\nDEFAULT.double()",
+    "from hw import set_cores\nset_cores(7)",
+    "from hw import put\nput('TILE', 7)",
+    "from hw import bump\nbump()",
+    "from hw import late\nlate()",
+    "from hw import register\n@register\ndef kernel(): pass",
+    "from hw import Limits\nclass Wide(Limits): pass",
+    "from hw import Limits\nLimits.widen()",
+    "from hw import Limits\nfrom tools import poke\npoke(Limits, 'ROWS')",
+    "import hw, tools\ntools.poke(hw, 'TILE')",
+    "import hw, tools\n@tools.now\ndef go(): hw.TILE = 7",
+    "from names import h\nh.TILE = 7",
+    "from names import S\nS.append(7)",
+    "import names\nnames.grow()",
+    "import names, hw\nhw.TILE = 3\nnames.tile()",
+    "import patch_tile",
+    "if len('a'):\n    import patch_tile",
+    "def go():\n    import patch_tile\ngo()",
+    "if not len('a'):\n    import patch_tile",
+    "def never():\n    import patch_tile",
+    '"""\nimport patch_tile\n"""',
+]
+
+
+@pytest.fixture
+def ran(monkeypatch):
+    """Takes every program for a large one, and gives the modules that were run."""
+    monkeypatch.setattr(import_graph, "MAX_RUN_MODULES", 0)
+    paths, run = set(), top_level.TopLevel.run
+
+    def noting(self, body):
+        paths.add(self._py.frame.module.path)
+        run(self, body)
+
+    monkeypatch.setattr(top_level.TopLevel, "run", noting)
+    return paths
+
+
+@pytest.mark.parametrize("patch", PATCHES)
+@pytest.mark.parametrize("place", ["far", "own"])
+def test_a_patch_takes_effect_wherever_it_is(patch, place, ran, tmp_path):
+    header = f"{patch}\nimport hw" if place == "own" else "import far, hw"
+    files = {"hw.py": HW, "far.py": "import patch", "patch.py": patch, **OTHERS}
+    files["m.py"] = f"{header}\ndef f(a, b, s): return hw.total()\n"
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    command = [sys.executable, "-BSc", "import m; print(m.f(0, 0, 0))"]
+    assert value(read("", files=files)) == int(subprocess.check_output(command, cwd=tmp_path))
+
+
+def test_modules_that_the_call_does_not_depend_on_are_not_run(ran):
+    user = "from ..hw import Chip, pad, TILE\nfrom .. import hw\nN = pad(hw.CORES)\ndef g(c: Chip) -> Chip: return Chip()\n"
+    files = {f"pkg/ops/op{k}.py": user for k in range(5)} | {"pkg/hw.py": HW, "pkg/ops/broken.py": "raise X\nx = ("}
+    files["pkg/ops/__init__.py"] = "from . import broken\n" + "".join(f"from .op{k} import *\n" for k in range(5))
+    files["pkg/__init__.py"] = "from . import ops, m"
+    source = program("return pad(a) * Chip().lanes", "from .hw import pad, Chip\nfrom . import ops")
+    assert value(read(source, file="pkg/m.py", files=files)) == 12
+    assert ran == {"pkg/m.py", "pkg/hw.py"}
+
+
+@pytest.mark.parametrize(
+    ("header", "expression"),
+    [
+        ("import pkg.deep.sizes", "pkg.deep.sizes.N"),
+        ("from pkg import N", "N"),
+        ("from pkg.deep import sizes", "sizes.N"),
+        ("from pkg.deep.sizes import *", "N"),
+        ("import pkg", "pkg.optional.N"),
+        ("from pkg import N\nM = 8 if N > 1 else 0", "M"),
+        ("from pkg.deep.sizes import Base\nclass A(Base): n = 1", "A.n"),
+        ("from pkg.deep.sizes import twice\n@twice\ndef g(): return 4", "g()"),
+        ("from pkg.deep.sizes import twice\ntry:\n    g = twice(lambda: 4)\nexcept OSError:\n    g = 0", "g()"),
+    ],
+)
+def test_what_the_call_depends_on_is_run(header, expression, ran):
+    sizes = "N = 8\ndef twice(g): return lambda: 2 * g()\nclass Base:\n    def __init_subclass__(c): c.n = 8\n"
+    files = {"pkg/__init__.py": "from .deep.sizes import N\nimport other", "pkg/deep/__init__.py": ""}
+    files |= {"pkg/deep/sizes.py": sizes, "pkg/optional.py": "N = 8", "other.py": "if 1:\n    import pkg.optional"}
+    assert value(read(program(f"return {expression}", header), files=files)) == 8
+
+
+TABLES = """
+WIDTHS, SEEN = [1, 2, 3], []
+class Row:
+    def __init__(self, n): self.n = n
+def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)
+SMALL = {(i, j): Row(i * j) for i in range(30) for j in range(30)}
+HUGE = {}
+for i in range(250):
+    for j in range(250):
+        for width in WIDTHS:
+            HUGE[i, j, width] = Row(i * j)
+            SEEN.append(i)
+SLOW = fib(90)
+"""
+
+
+@pytest.mark.parametrize(("expression", "expected"), [("Row(a).n + sum(WIDTHS) + fib(4)", 12), ("SMALL[2, 4].n", 8)])
+def test_a_table_that_the_call_does_not_depend_on_does_not_spoil_it(expression, expected):
+    assert value(read(program(f"return {expression}", TABLES))) == expected
+
+
+def test_a_table_past_the_budget_is_blamed_by_the_call_that_needs_it(monkeypatch):
+    monkeypatch.setattr(executor, "MAX_STEPS", 500)
+    why = read(program("return len(SEEN)", TABLES)).unread["v"]
+    assert (why.at.line, why.reason.startswith("this loop spends")) == (8, True)
