@@ -115,7 +115,7 @@ def test_a_patch_takes_effect_wherever_it_is(patch, place, ran, tmp_path):
 
 
 def test_modules_that_the_call_does_not_depend_on_are_not_run(ran):
-    user = "from ..hw import Chip, pad, TILE\nfrom .. import hw\nN = pad(hw.CORES)\ndef g(c: Chip) -> Chip: return Chip()\n"
+    user = "from ..hw import Chip, pad, TILE\nfrom .. import hw\nN = pad(hw.CORES)\ndef g(c: Chip): return Chip()\n"
     files = {f"pkg/ops/op{k}.py": user for k in range(5)} | {"pkg/hw.py": HW, "pkg/ops/broken.py": "raise X\nx = ("}
     files["pkg/ops/__init__.py"] = "from . import broken\n" + "".join(f"from .op{k} import *\n" for k in range(5))
     files["pkg/__init__.py"] = "from . import ops, m"
