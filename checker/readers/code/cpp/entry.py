@@ -12,7 +12,8 @@ from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.names.lookup import EntryScope, visible
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.running.scalars import load, loose
-from checker.readers.code.cpp.snippets import RULE_NAME, call_tokens, parse_snippet, syntax_key
+from checker.readers.code.cpp.scopes import BlockScope
+from checker.readers.code.cpp.snippets import RULE_NAME, call_tokens, called_in, parse_setup, parse_snippet, syntax_key
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.source.tokens import tokens_of
 from checker.readers.code.cpp.types import Class
@@ -34,6 +35,7 @@ class EntryRun:
         watch = Watch(words, frozenset(map(syntax_key, self._wanted.values())), reader.run.create(Record()))
         self._m = Interpreter(reader, unit, watch, others)
         self._entry_scope = EntryScope(unit.root)
+        self._setup_scope = BlockScope(self._entry_scope)
         self._result: Value = NOTHING
 
     def _wanted_node(self, snippet: Snippet) -> Node:
@@ -43,20 +45,25 @@ class EntryRun:
         return parse_snippet(self._unit, snippet, tokens_of(snippet.text, at))
 
     def call(self) -> None:
-        reader, m, call = self._reader, self._m, self._reader.entry.call
-        if call is None:
-            with m.within(Activation(self._entry_scope)):
-                m.prepare_given(None)
-            return
-        names = {token.text: reader.declared(token.text, call.at) for token in tokens_of(call.text, call.at)}
+        reader, m, call, setup = self._reader, self._m, self._reader.entry.call, self._reader.entry.setup
+        written = [token for it in (setup, call) if it for token in tokens_of(it.text, it.at)]
+        names = {token.text: reader.declared(token.text, token.at) for token in written}
         values = {name: value for name, value in names.items() if value is not None}
         self._entry_scope.bound = {RULE_NAME + name: loose(value) for name, value in values.items()}
-        site = m.watch.site = without_brackets(parse_snippet(self._unit, call, call_tokens(call, values)))
-        with m.within(Activation(self._entry_scope)):
-            why = require_callee(m, site, call)
+        statements = parse_setup(self._unit, setup, values) if setup else []
+        # `given` must be ready before `setup` runs, and needs the types of its variables to find the called function.
+        with m.within(Activation(BlockScope(self._entry_scope))):
+            with m.run.trial(), m.within(m.context._replace(typing=True)):
+                m.run.follow(m.run.state, lambda: m.execute_all(statements, ends_block=False))
+            whole = call and parse_snippet(self._unit, call, call_tokens(call, values, m.scope.bound))
+            site = m.watch.site = whole and called_in(without_brackets(whole))
+            why = require_callee(m, site, call) if site and call else None
             m.prepare_given(None if why else site)
-            self._result = Opaque(why) if why else m.evaluate(site)
-            reader.note_result(load(m, self._result, site))
+        with m.within(Activation(self._setup_scope)):
+            m.execute_all(statements, ends_block=False)
+            if whole:
+                self._result = Opaque(why) if why else m.evaluate(whole)
+                reader.note_result(load(m, self._result, whole))
 
     def value_of(self, snippet: Snippet) -> Value:
         m, watch, node = self._m, self._m.watch, self._wanted[snippet]
@@ -80,7 +87,12 @@ class EntryRun:
         if watch.context is None and isinstance(result, Place) and isinstance(result.type, Class):
             inner = Activation(result.type, result)
         scope = EntryScope(inner.scope)
-        scope.bound = {it.text: m.run.read(watch.cells, it.text) for it in wanted.tokens if it.text in watch.cells.keys}
+        with m.within(inner):
+            variables = {word.removeprefix(RULE_NAME): it for word, it in self._setup_scope.bound.items()}
+            scope.bound = {word: it for word, it in variables.items() if not watch.context or visible(m, word) is None}
+        scope.bound |= {
+            it.text: m.run.read(watch.cells, it.text) for it in wanted.tokens if it.text in watch.cells.keys
+        }
         if result is not NOTHING:
             scope.bound["result"] = result
         return Activation(scope, inner.this)

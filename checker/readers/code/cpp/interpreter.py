@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from checker.readers.code.cpp.declarators import Declarator
@@ -13,13 +14,14 @@ from checker.readers.code.cpp.machine import Machine, Watch
 from checker.readers.code.cpp.names import entities, lookup, written_types
 from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.other_files import OtherFiles
+from checker.readers.code.cpp.rule_syntax import rule_file_value
 from checker.readers.code.cpp.running import calls, construction, dispatch, expressions, operators, statements
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.snippets import syntax_key
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.types import Type
-from checker.readers.code.cpp.values import EMPTY, OMITTED, Initializer, Item, Place
+from checker.readers.code.cpp.values import EMPTY, Item, Place
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import Value
 
@@ -31,23 +33,16 @@ class Interpreter(Machine):
 
     def evaluate(self, node: Node, is_read: bool = True) -> Value:
         node = without_brackets(node)
-        if is_read and (given := self._given.expression(node)):
-            return given
-        if self.is_in_rule_file(node) and (sketch := self._sketch(node)):
-            return sketch
+        if is_read and self.reader.entry.given:
+            return self._given.expression(node, partial(self._as_written, node, is_read))
+        return self._as_written(node, is_read)
+
+    def _as_written(self, node: Node, is_read: bool) -> Value:
+        if self.is_in_rule_file(node) and (own := rule_file_value(self, node)):
+            return own
         if node.first.hidden:
             self.unit.assume_defaults(node.first.hidden, self.run)
         return self._given.storage(node, expressions.evaluate(self, node), is_read)
-
-    def _sketch(self, node: Node) -> Initializer | None:
-        if node.kind == "identifier" and node.text == "_":
-            return OMITTED
-        if node.kind != "call_expression" or node["function"].text != "obj":
-            return None
-        fields = node["arguments"].named
-        if any(field.kind != "assignment_expression" for field in fields):
-            return None
-        return Initializer(tuple(Item(self.evaluate(it["right"]), it["left"].text) for it in fields), is_sketch=True)
 
     def is_given(self, node: Node) -> bool:
         return self._given.key_for(node) is not None

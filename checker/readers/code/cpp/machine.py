@@ -60,6 +60,7 @@ class Watch:
     targets: frozenset[Hashable]
     cells: Record
     site: Node | None = None
+    caller: Activation | None = None  # where the watched function stands while it calls another
     context: Activation | None = None
     hiding: set[Value] = field(default_factory=set)
 
@@ -78,6 +79,12 @@ class GivenHooks(Protocol):
     def call_by_name(self, call: Node, returns: Type) -> Value | None:
         """The value of an unreadable call whose callee is a key."""
 
+    def copied(self, place: Place, start: Value | None, site: Node) -> None:
+        """Call it before a place gets its first value, so that a copy of an object is known for one."""
+
+    def mend_for(self, call: Node, why: Unread) -> Unread:
+        """The reason, with another key to give if the call's own spelling is taken by another function or object."""
+
     def note_matches(self, body: Node) -> None:
         """Count each key that the body spells as matched, even where no path reads it."""
 
@@ -88,10 +95,13 @@ class Machine(ABC):
     given: GivenHooks
 
     def __init__(self, reader: EntryReader, unit: TranslationUnit, watch: Watch, others: OtherFiles) -> None:
-        self.others = others
+        self._others = others
         self.reader = reader
         self.run = reader.run
-        self.unit = unit
+        self.entry_unit = unit
+        self.units: dict[Scope, TranslationUnit] = {unit.root: unit}  # each file that was opened, by its root
+        self.linked = [unit]  # those of them that are part of the program
+        self.unsearched_calls: dict[tuple[str, bool], Node] = {}
         self.watch = watch
         self.memory = Memory(self.run)
         self.context = Activation(unit.root)
@@ -104,6 +114,18 @@ class Machine(ABC):
     @property
     def scope(self) -> Scope:
         return self.context.scope
+
+    @property
+    def unit(self) -> TranslationUnit:
+        """The source file, with its headers, whose code is running."""
+        return self.unit_of(self.scope)
+
+    def unit_of(self, scope: Scope) -> TranslationUnit:
+        return self.units.get(scope.root, self.entry_unit)
+
+    @property
+    def others(self) -> OtherFiles:
+        return self._others.of(self.unit)
 
     @contextmanager
     def within(self, context: Activation) -> Iterator[None]:
@@ -216,9 +238,9 @@ class Machine(ABC):
 
 
 def quoted(node: Node) -> str:
-    return f"`{node.text}`" if len(node.text) <= MAX_QUOTED else f"`{node.text[:MAX_QUOTED]}…`"
+    return f"`{node.written}`" if len(node.written) <= MAX_QUOTED else f"`{node.written[:MAX_QUOTED]}…`"
 
 
 def unread(node: Node, reason: str) -> Unread:
     """Why an expression is unread. `reason` follows its text, and a `given` for the expression mends it."""
-    return Unread(node.at, f"{quoted(node)} {reason}", node.text)
+    return Unread(node.at, f"{quoted(node)} {reason}", node.written)

@@ -7,22 +7,25 @@ name in another class counts too.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 from checker.design.claims import Unread
 from checker.design.context import RunContext
-from checker.design.errors import InvalidProject
 from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.numeric import numeric_named
+from checker.readers.code.cpp.source.compile_commands import is_compiled
+from checker.readers.code.cpp.source.headers import SOURCE_SUFFIXES, texts_ending_with
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.outline import declarations_in
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, SourceToken, lines_of, text_at
 from checker.readers.code.cpp.source.vocabulary import CLASS_KEYS
-
-SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".cce", ".asc")
+from checker.terms.location import Location
 
 _DECLARES_ONLY = frozenset({"using", "typedef", "constexpr", "static_assert", "enum", "extern"})
+
+
+Opener: TypeAlias = Callable[[str], TranslationUnit]
 
 
 class FileDeclaration(NamedTuple):
@@ -32,6 +35,16 @@ class FileDeclaration(NamedTuple):
     tokens: list[SourceToken]
     has_body: bool
     is_internal: bool
+    namespaces: tuple[str, ...] = ()
+
+    def may_define(self, word: str, path: Sequence[str], is_member: bool) -> bool:
+        """Whether it may be the function or variable of that name in that namespace or class."""
+        if self.is_internal or not set(self.namespaces) <= set(path) or (is_member and path[-1] not in self.head):
+            return False
+        if self.has_body and "(" in self.head:
+            return self.name == word or word in self.head[: len(self.head) - self.head[::-1].index("(")]
+        declared = self.head[: self.head.index("=")] if "=" in self.head else self.head
+        return word in declared and ("extern" not in declared or declared is not self.head)
 
     def defines(self, word: str, is_method: bool) -> bool:
         """Whether it is the body of a function of that name which another file can call."""
@@ -53,27 +66,64 @@ class FileDeclaration(NamedTuple):
 
 
 class OtherFiles:
-    def __init__(self, context: RunContext, own: TranslationUnit) -> None:
-        """`own` is the translation unit that is read. Entries that pass the same one share the work."""
-        self._context, self._own = context, own
+    def __init__(self, context: RunContext, own: TranslationUnit, open_: Opener | None = None) -> None:
+        """`own` is the translation unit that is read. Entries that pass the same one share the work.
+
+        `open_` indexes another source file for this entry. Without it, none is read.
+        """
+        self._context, self._own, self.open = context, own, open_
 
     def defining(self, word: str, is_method: bool) -> str | None:
         """A file that has a body for a function of this name."""
-        word = "operator" if re.match(r"operator\b", word) else word.removeprefix("~")
-        return self._context.once(_defining, self._own, word, is_method)
+        return self._context.once(_defining, self._own, _searched(word), is_method)
+
+    def may_define(self, word: str, path: tuple[str, ...], *, is_member: bool, is_function: bool) -> list[str]:
+        """The source files that may define this function or variable. If the build lists some, only those."""
+        paths = self._context.once(_may_define, _searched(word), path, is_member, is_function)
+        return [it for it in paths if is_compiled(self._context, it)] or paths
+
+    def data(self, path: str, at: Location) -> Any:
+        """The content of the file that `load(path)` names at that line of the rule file."""
+        from checker.readers.code.data_files import load_named
+
+        return load_named(self._context, path, at)
+
+    def of(self, unit: TranslationUnit) -> OtherFiles:
+        return OtherFiles(self._context, unit.original, self.open)
 
     def early_write(self, word: str, is_exported: bool) -> Unread | None:
         """Why a variable at file level may not have its first value when `main` starts, for code that is not run."""
         return self._context.once(_early_write, self._own, word, is_exported)
 
 
+def _searched(word: str) -> str:
+    return "operator" if re.match(r"operator\b", word) else word.removeprefix("~")
+
+
+def _seems_to_have_body(text: bytes, word: str) -> bool:
+    """A quick test, which only spares the work of cutting up the files that merely call the function."""
+    heads = (
+        re.findall(re.escape(word).encode() + rb"\b((?:[^;{]|\{\s*\}\s*[,)])*+)\{", text)
+        if word.encode() in text
+        else ()
+    )
+    return any(b"(" in head and head.count(b"(") >= head.count(b")") for head in heads)
+
+
 def _defining(context: RunContext, own: TranslationUnit, word: str, is_method: bool) -> str | None:
-    # The pattern only spares the work of cutting up the files that merely call it.
-    prefix = rb"::\s*~?" if is_method else b""
-    pattern = re.compile(prefix + re.escape(word).encode() + rb"\b[^;{]*+\{")
-    paths = (path for path, text in context.once(_other_texts, own).items() if pattern.search(text))
+    paths = (path for path, text in context.once(_other_texts, own).items() if _seems_to_have_body(text, word))
     found = (path for path in paths if any(it.defines(word, is_method) for it in context.once(_file_outline, path)))
     return next(found, None)
+
+
+def _may_define(context: RunContext, word: str, path: tuple[str, ...], is_member: bool, is_function: bool) -> list[str]:
+    needed = [word.encode(), *(it.encode() for it in path[-1:] if is_member)]
+    return [
+        file
+        for file, text in context.once(texts_ending_with, SOURCE_SUFFIXES).items()
+        if all(it in text for it in needed) and (not is_function or _seems_to_have_body(text, word))
+        if any(it.may_define(word, path, is_member) for it in context.once(_file_outline, file))
+    ]
 
 
 def _early_write(context: RunContext, own: TranslationUnit, word: str, is_exported: bool) -> Unread | None:
@@ -87,14 +137,9 @@ def _early_write(context: RunContext, own: TranslationUnit, word: str, is_export
 
 
 def _other_texts(context: RunContext, own: TranslationUnit) -> dict[str, bytes]:
-    included = {token.at.path for token in own.tokens}
-    texts = {}
-    for path in sorted({path for suffix in SOURCE_SUFFIXES for path in context.ending_with(suffix)} - included):
-        try:
-            texts[path] = context.read_bytes(path)
-        except InvalidProject:  # It is too large, or outside the project.
-            continue
-    return texts
+    return {
+        path: text for path, text in context.once(texts_ending_with, SOURCE_SUFFIXES).items() if path not in own.files
+    }
 
 
 def _unit_outline(_: RunContext, unit: TranslationUnit) -> list[FileDeclaration]:
@@ -106,15 +151,20 @@ def _file_outline(context: RunContext, path: str) -> list[FileDeclaration]:
     return list(_outlines([token for line in lines if line[0].text != "#" for token in line]))
 
 
-def _outlines(tokens: Sequence[SourceToken], is_internal: bool = False) -> Iterator[FileDeclaration]:
+def _outlines(
+    tokens: Sequence[SourceToken], is_internal: bool = False, namespaces: tuple[str, ...] = ()
+) -> Iterator[FileDeclaration]:
     for declaration in declarations_in(tokens):
         head = [token.text for token in declaration]
         held = [inner for token in declaration for inner in token.holds or ()]
         if "(" not in head and ("namespace" in head or head[0] == "extern") and held:
-            yield from _outlines(held, is_internal or head[:2] == ["namespace", "{"])
+            names = [it for it in head[1:] if it.isidentifier() and head[0] == "namespace"]
+            yield from _outlines(held, is_internal or head[:2] == ["namespace", "{"], (*namespaces, *names))
         else:
             has_body = any(token.holds is not None for token in declaration)
-            yield FileDeclaration(head, [*declaration, *held], has_body, is_internal or "static" in head[:3])
+            yield FileDeclaration(
+                head, [*declaration, *held], has_body, is_internal or "static" in head[:3], namespaces
+            )
 
 
 def _runs_early(outline: FileDeclaration, is_own: bool) -> bool:

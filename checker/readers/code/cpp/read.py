@@ -9,14 +9,18 @@ from __future__ import annotations
 from functools import partial
 from itertools import product
 from math import prod
+from typing import NamedTuple
 
 from checker.design.claims import Reading, Unread
 from checker.design.context import RunContext
 from checker.design.declarations import Snippet
 from checker.readers.code.cpp.entry import EntryRun
+from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.snippets import parse_snippet, syntax_key
+from checker.readers.code.cpp.source.headers import is_tested_anywhere
 from checker.readers.code.cpp.source.macros import TooLarge
+from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.preprocess import Preprocessor
 from checker.readers.code.cpp.units import Settings, preprocess, translation_unit
 from checker.readers.code.reading import EntryReader
@@ -35,13 +39,11 @@ def read_cpp(reader: EntryReader, context: RunContext) -> Reading:
     def call() -> None:
         try:
             configurations = _configurations(reader, context)
-            units = [translation_unit(context, preprocessed, entry.file) for _, preprocessed in configurations]
+            units = [build.unit(entry.file) for _, build in configurations]
             reader.index_given(lambda snippet: syntax_key(parse_snippet(units[0], snippet)))
-            for (condition, preprocessed), unit in zip(configurations, units, strict=True):
-                runs.append((condition, EntryRun(reader, unit, OtherFiles(context, unit.original))))
-                for name in preprocessed.tested:
-                    reader.given(name)
-                unit.assume_defaults(preprocessed.macros_tested, reader.run)
+            for (condition, build), unit in zip(configurations, units, strict=True):
+                build.note_macros(entry.file, unit)
+                runs.append((condition, EntryRun(reader, unit, OtherFiles(context, unit.original, build.open))))
         except TooLarge as error:
             refusals.append(Unread(error.at, error.reason))
         else:
@@ -55,23 +57,53 @@ def read_cpp(reader: EntryReader, context: RunContext) -> Reading:
     return reader.conclude(call, wanted)
 
 
-def _configurations(reader: EntryReader, context: RunContext) -> list[tuple[Expr, Preprocessor]]:
-    """The preprocessed file, once for each value that `given` lets the names in its `#if`s take."""
-    entry = reader.entry
-    formulas = {key.text.strip(): reader.model.resolve(formula) for key, formula in entry.given}
-    choices = {name: _choices(formula) for name, formula in formulas.items() if name.isidentifier()}
+class _Configuration(NamedTuple):
+    """One setting of the macros, under which each source file that the entry needs is read."""
 
-    def preprocessed(settings: Settings) -> Preprocessor:
-        return preprocess(context, entry.file, entry.search, settings, reader.candidates)
+    reader: EntryReader
+    context: RunContext
+    settings: Settings
 
+    def preprocessed(self, path: str) -> Preprocessor:
+        entry, stubs = self.reader.entry, [stub.text for stub in self.reader.entry.stubs]
+        return preprocess(self.context, path, entry.search, self.settings, self.reader.candidates, stubs)
+
+    def unit(self, path: str) -> TranslationUnit:
+        return translation_unit(self.context, self.preprocessed(path), path)
+
+    def note_macros(self, path: str, unit: TranslationUnit) -> None:
+        """Count the keys that the file's `#if`s test as used, and list what those tests assume."""
+        preprocessed = self.preprocessed(path)
+        for name in sorted(preprocessed.tested):
+            self.reader.given(name)
+        unit.assume_defaults(preprocessed.macros_tested, self.reader.run)
+
+    def open(self, path: str) -> TranslationUnit:
+        self.note_macros(path, unit := self.unit(path))
+        return unit
+
+
+def _configurations(reader: EntryReader, context: RunContext) -> list[tuple[Expr, _Configuration]]:
+    """One for each value that `given` lets the names in the `#if`s take."""
+    names = {key.text.strip(): value for key, value in reader.entry.given if key.text.strip().isidentifier()}
+    formulas = {name: reader.model.resolve(it) if isinstance(it, Expr) else None for name, it in names.items()}
+    choices = {name: _choices(formula) for name, formula in formulas.items()}
     fixed = {name: values[0] if len(values) == 1 else None for name, values in choices.items()}
-    first = preprocessed(fixed)
-    varying = {name: it for name, it in formulas.items() if it and name in first.tested and len(choices[name]) > 1}
+    first = _Configuration(reader, context, fixed)
+    tested = first.preprocessed(reader.entry.file).tested
+
+    def is_tested(name: str) -> bool:
+        return name in tested or (looks_like_macro(name) and is_tested_anywhere(context, name))
+
+    varying = {name: it for name, it in formulas.items() if it and len(choices[name]) > 1 and is_tested(name)}
     if not varying or prod(len(choices[name]) for name in varying) > MAX_CONFIGURATIONS:
         return [(TRUE, first)]
     rows = [dict(zip(varying, row, strict=True)) for row in product(*(choices[name] for name in varying))]
     return [
-        (all_of(*(apply(Op.EQ, varying[name], value) for name, value in row.items())), preprocessed(fixed | row))
+        (
+            all_of(*(apply(Op.EQ, varying[name], value) for name, value in row.items())),
+            first._replace(settings=fixed | row),
+        )
         for row in rows
     ]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -37,6 +37,7 @@ class Entity:
     templates: tuple[Node, ...] = ()
     why: Unread | None = None
     is_constrained: bool = False
+    is_internal: bool = False  # in an unnamed namespace
 
     @property
     def node(self) -> Node:
@@ -47,11 +48,14 @@ class Scope:
     """`entities` are worked out on demand. `bound` has what is known already: locals, arguments, inner namespaces.
 
     Code here sees no declaration of a namespace that comes after `horizon`.
+    `root` is the global namespace of the source file whose names the code sees. A class is shared by all the files that
+    include it, so a method may have another root than its class.
     """
 
     def __init__(self, parent: Scope | None, name: str = "", horizon: int | None = None) -> None:
         self.parent = parent
         self.name = name
+        self.root: Scope = parent.root if parent else self
         self.horizon: int | None = parent.horizon if horizon is None and parent else horizon
         self.entities: defaultdict[Hashable, list[Entity]] = defaultdict(list)
         self.bound: dict[str, Any] = {}
@@ -64,6 +68,17 @@ class Scope:
         while scope is not None:
             yield scope
             scope = scope.parent
+            if isinstance(scope, Namespace) and scope.root is not self.root:
+                scope = self.root.namespace(scope.path) or self.root
+
+    @property
+    def path(self) -> tuple[str, ...]:
+        """The names of the namespaces and classes that lead to it."""
+        return tuple(it.name for it in self.outwards() if it.name)[::-1]
+
+    def namespace(self, path: Sequence[str]) -> Scope | None:
+        inner = self.bound.get(path[0]) if path else self
+        return None if not isinstance(inner, Namespace) else inner.namespace(path[1:]) if path else inner
 
 
 class Namespace(Scope):

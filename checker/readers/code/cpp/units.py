@@ -14,6 +14,7 @@ from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.cpp.names.index import TranslationUnit
+from checker.readers.code.cpp.source.compile_commands import flags_for
 from checker.readers.code.cpp.source.headers import Headers
 from checker.readers.code.cpp.source.macros import TooLarge
 from checker.readers.code.cpp.source.preprocess import Preprocessor
@@ -26,6 +27,7 @@ class _Build(NamedTuple):
 
     path: str
     search: tuple[str, ...]
+    stubs: tuple[str, ...]
     settings: frozenset[tuple[str, int | None, str]] = frozenset()
     picks: frozenset[tuple[Hashable, int]] = frozenset()
 
@@ -44,11 +46,12 @@ def preprocess(
     search: Sequence[str] = (),
     settings: Settings | None = None,
     candidates: Candidates | None = None,
+    stubs: Sequence[str] = (),
 ) -> Preprocessor:
     """The result is shared, and must not be changed. Each choice between headers is put to `candidates`."""
     settings, candidates = settings or {}, candidates or Candidates()
     # Start with no setting and no pick, and add those that the file turns out to use, until it uses no others.
-    build = _Build(path, tuple(search))
+    build = _Build(path, tuple(search), tuple(stubs))
     while True:
         outcome = context.once(_run_preprocessor, build)
         used = {(name, it, repr(it)) for name, it in settings.items() if name in outcome.preprocessor.names_used}
@@ -71,9 +74,10 @@ def translation_unit(context: RunContext, preprocessed: Preprocessor, path: str)
 def _run_preprocessor(context: RunContext, build: _Build) -> _Outcome:
     candidates = Candidates(dict(build.picks))
     settings = {name: value for name, value, _ in build.settings}
-    preprocessor = Preprocessor(Headers(context, build.search, candidates), settings)
+    flags = flags_for(context, build.path, candidates)
+    preprocessor = Preprocessor(Headers(context, build.search, flags, candidates), settings)
     try:
-        preprocessor.run(build.path)
+        preprocessor.run(build.path, flags, build.stubs)
     except (TooLarge, InvalidProject) as error:
         return _Outcome(preprocessor, candidates, error)
     return _Outcome(preprocessor, candidates)

@@ -12,14 +12,15 @@ from checker.readers.code.cpp.machine import Machine
 from checker.readers.code.cpp.names.entities import Template
 from checker.readers.code.cpp.names.lookup import resolve
 from checker.readers.code.cpp.names.templates import template_parameters
-from checker.readers.code.cpp.running.calls import CASTS, NAME_KINDS
+from checker.readers.code.cpp.running.calls import NAME_KINDS
 from checker.readers.code.cpp.scopes import Entity, Scope
 from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.source.vocabulary import CASTS
 from checker.readers.code.cpp.types import Class
 from checker.readers.code.cpp.values import Overloads, Standard
 from checker.readers.code.names import not_found
 
-_SKETCHES = ("obj", "_")
+_SKETCHES = ("obj", "_", "load")
 
 
 def require_callee(m: Machine, site: Node, call: Snippet) -> Unread | None:

@@ -116,6 +116,8 @@ class Storage(Record):
         self.borrowed: set[Path] = set()
         self.is_stand_in = False
         self.stands_for: Value | None = None
+        self.sources: dict[Path, Hashable] = {}  # what each part is a copy of, or was made from
+        self.literal: Initializer | None = None  # the rule file's `obj(...)` or list, if it holds one of no known type
         self.is_parameter = False  # that is passed by value
 
 

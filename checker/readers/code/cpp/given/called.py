@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 
 from checker.readers.code.cpp.declarators import declared_by, parameters_of
 from checker.readers.code.cpp.machine import Machine
-from checker.readers.code.cpp.names.lookup import constructors, resolve
+from checker.readers.code.cpp.names.linking import with_body
+from checker.readers.code.cpp.names.lookup import constructors, member, resolve
+from checker.readers.code.cpp.names.signatures import functions_of
 from checker.readers.code.cpp.running.calls import NAME_KINDS
 from checker.readers.code.cpp.running.functions import body_of
 from checker.readers.code.cpp.scopes import Entity, Scope, block_of
@@ -36,7 +38,9 @@ class CalledFunction:
 def called_function(m: Machine, site: Node | None) -> CalledFunction:
     """Overloads count as one function. With no function, the names are those that the rule file sees."""
     entities, receiver = _declarations(m, site) if site and site.kind == "call_expression" else ([], None)
-    defined = [entity for entity in entities if entity.node.get("body")] or entities
+    defined = [entity for entity in entities if entity.node.get("body")]
+    if entities and not defined:
+        defined = [with_body(m, it).main.entity for it in functions_of(m, Overloads(tuple(entities)), [])] or entities
     called = CalledFunction(block_of(defined[0]) if defined else m.scope, receiver)
     for entity in defined:
         called.outer.update(parameter.word for parameter in parameters_of(entity.declared.signature))
@@ -71,6 +75,9 @@ def _declarations(m: Machine, site: Node) -> tuple[list[Entity], Node | None]:
         meaning = resolve(m, callee)
     if isinstance(meaning, Class):
         return constructors(m, meaning), site
+    if not isinstance(meaning, Overloads) and isinstance(owner := m.static_type(callee), Class):
+        found = member(m, owner, "operator()")
+        meaning, receiver = m.realize(found, None) if isinstance(found, list) else None, callee
     return list(meaning.entities) if isinstance(meaning, Overloads) else [], receiver
 
 

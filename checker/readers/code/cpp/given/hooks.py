@@ -6,25 +6,33 @@ it is read.
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
+from functools import partial
 
 from checker.design.claims import Unread
+from checker.design.declarations import SHIPPED_STUBS
 from checker.readers.code.cpp.given.called import called_function
 from checker.readers.code.cpp.given.keys import GivenKey, keys_of, route_of
+from checker.readers.code.cpp.given.patterns import Fit, fit_of, last_name
+from checker.readers.code.cpp.given.referents import Referents
 from checker.readers.code.cpp.given.storage import GivenStorage, StorageKey
 from checker.readers.code.cpp.given.widths import used_as_values
 from checker.readers.code.cpp.machine import Machine, unread
 from checker.readers.code.cpp.names.lookup import visible
 from checker.readers.code.cpp.running.arithmetic import is_never_negative
 from checker.readers.code.cpp.running.calls import NAME_KINDS
+from checker.readers.code.cpp.running.packs import values_of
+from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.scopes import DeclarationKind
 from checker.readers.code.cpp.snippets import nodes_in, syntax_key, without_this
 from checker.readers.code.cpp.source.syntax import Node, parse_expression, without_brackets
+from checker.readers.code.cpp.source.tokens import ASSIGNMENTS
 from checker.readers.code.cpp.types import UNTYPED, Type, arithmetic, class_around
 from checker.readers.code.cpp.values import GivenCell, Lost, Num, Picked, Place, Pointer, Storage, type_of
 from checker.readers.code.values import Opaque, Primitive, Value, options
-from checker.terms.expr import Op
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply
+from checker.terms.facts import Sort, sort_of
 from checker.terms.walk import unwrapped
 
 _NO_STORAGE = "is written, and its key in `given` does not name one fixed place"
@@ -35,20 +43,26 @@ class GivenHooks:
         self._m = m
         self._keys = {key.syntax: key for key in keys_of(m)}
         self._members = {without_this(syntax)[1]: key for syntax, key in self._keys.items()}
-        routes = {key: route_of(key.node) for key in self._keys.values()}
+        has_getters = any(stub.text in SHIPPED_STUBS for stub in m.reader.entry.stubs)
+        routes = {key: route_of(key.node) for key in self._keys.values() if not key.parameters}
         self._stored = {
             key: StorageKey(key, route)
             for key, route in routes.items()
-            if route and route.word not in m.unit.macros.table
+            if route and route.word not in m.unit.macros.table and (has_getters or not route.has_call)
         }
         self._storage = GivenStorage(m, self._stored.values())
+        self._referents = Referents(m)
+        self._by_last_name: dict[str | None, list[GivenKey]] = {}
+        for key in sorted(self._keys.values(), key=lambda it: len(it.parameters)):
+            self._by_last_name.setdefault(last_name(key.node), []).append(key)
         self._used_as_values: set[Node] = set()
         self._overwritten: dict[GivenKey, Place] = {}
 
     def prepare(self, site: Node | None) -> None:
-        """Call it before the entry's `call` runs."""
-        if self._stored:
-            self._storage.find_homes(called_function(self._m, site))
+        """Call it before the entry's `setup` and `call` run."""
+        if self._keys:
+            self._referents.called = called = called_function(self._m, site)
+            self._storage.find_homes(called)
 
     def key_for(self, node: Node) -> GivenKey | None:
         """The key that is spelled as the expression is. A member is the same with and without `this->`."""
@@ -69,7 +83,10 @@ class GivenHooks:
         for node in nodes_in(body) if self._keys else ():
             self._used_as_values.update(used_as_values(node))
             if node.kind == "identifier" or node.kind.endswith(("_expression", "qualified_identifier")):
-                self._m.reader.given(syntax_key(node))
+                for key in self._by_last_name.get(last_name(node), ()):
+                    fit = fit_of(key, node)
+                    if key.syntax == syntax_key(node) or (fit and fit.bound and _is_spelled_alike(fit)):
+                        key.note_use()
 
     def constructing(self, place: Place, site: Node) -> None:
         self._storage.constructing(place, site)
@@ -82,17 +99,52 @@ class GivenHooks:
 
     # Reading
 
-    def expression(self, node: Node) -> Value | None:
-        """The value of an expression that a key matches as syntax."""
-        m, key = self._m, self._syntax_key_for(node)
-        if key is None:
-            return None
+    def expression(self, node: Node, otherwise: Callable[[], Value]) -> Value:
+        """The value of an expression that is read. Where no key matches it as syntax, that is `otherwise()`."""
+        m, cases = self._m, []
+        for fit in self._fits(node):
+            test = all_of(*(self._are_equal(*pair) for pair in fit.equal))
+            if test is not FALSE:
+                cases.append((test, partial(self._matched, fit, node)))
+            if test is TRUE:
+                return m.run.first(cases)
+        return m.run.first([*cases, (TRUE, otherwise)]) if cases else otherwise()
+
+    def _fits(self, node: Node, *, is_callee: bool = False) -> list[Fit]:
+        """The keys that may match, from the one that is spelled as the expression is to the most general."""
+        keys = self._by_last_name.get(last_name(node), ()) if self._keys else ()
+        wanted = [key for key in keys if is_callee or key not in self._stored or self._stored[key].is_syntax]
+        fits = [fit for key in wanted if (fit := fit_of(key, node))]
+        meant = [fit for fit in fits if fit.names is None or self._referents.is_meant(*fit.names)]
+        return sorted(meant, key=lambda fit: (len(fit.bound), len(fit.equal)))
+
+    def _are_equal(self, own: Node, written: Node) -> Expr:
+        m = self._m
+        with m.run.trial(), m.memory.recording(is_apart=True):
+            ends = [m.run.follow(m.run.state, lambda it=it: load(m, m.evaluate(it), it)) for it in (own, written)]  # type: ignore[misc]
+        values = [end.value.expr for found in ends for end in found if isinstance(end.value, Primitive)]
+        if len(values) < 2 or len({sort_of(it) is Sort.TEXT for it in values}) > 1:
+            return FALSE
+        return m.run.decide(apply(Op.EQ, *values))
+
+    def _matched(self, fit: Fit, node: Node) -> Value:
+        m, key = self._m, fit.key
         self._record(key, tuple(self._identity(visible(m, it.text)) for it in node.tokens if it.is_word))
+        acting = [it for it in fit.others if any(token.text in ASSIGNMENTS for token in it.tokens)]
+        nodes = [*fit.bound.values(), *acting]
+        values = [load(m, value, it) for value, it in zip(values_of(m, nodes, by_value=True), nodes, strict=False)]
+        arguments = {name: it.expr for name, it in zip(fit.bound, values, strict=False) if isinstance(it, Primitive)}
+        for name, written, value in zip(fit.bound, nodes, values, strict=False):
+            if name not in arguments:
+                key.note_use()
+                reason = f"is not a number, which `{key.snippet.text}` under `given` needs for `{name}`"
+                why = value.why if isinstance(value, Opaque) else replace(unread(written, reason), given="")
+                return Lost(why, havocked=True)
         macro = m.unit.macros.table.get(node.text)
         is_constant = macro and macro.parameters is None and not macro.undecided
         body = parse_expression(m.unit.macros.expand(macro.body)) if macro and is_constant else None
         own = m.without_effects(body or node, is_read=body is not None and not self.key_for(body))
-        value = self._value(key, type_of(own), node)
+        value = self._value(key, type_of(own), node, arguments)
         if macro or node.kind in ("sizeof_expression", "alignof_expression"):
             return value
         # Such a key has no storage of its own, so after a write through it, it is unread.
@@ -117,9 +169,9 @@ class GivenHooks:
         place = held.target if isinstance(held, Pointer) else meaning
         return (place.storage, place.path) if isinstance(place, Place) else place
 
-    def _value(self, key: GivenKey, type_: Type, site: Node) -> Value:
+    def _value(self, key: GivenKey, type_: Type, site: Node, arguments: Mapping[str, Expr] | None = None) -> Value:
         key.note_use()
-        value = key.value_in(type_, site.at)
+        value = key.value_in(type_, site.at, arguments)
         return key.with_width(value, site.at) if self._needs_width(site, value) else value
 
     def _needs_width(self, site: Node, value: Value) -> bool:
@@ -132,8 +184,22 @@ class GivenHooks:
 
     def call_by_name(self, call: Node, returns: Type) -> Value | None:
         callee = call.get("function")
-        key = callee and self.key_for(callee)
-        return self._value(key, returns, call) if key else None
+        fits = [it for it in (self._fits(callee, is_callee=True) if callee else ()) if not it.equal and not it.bound]
+        return self._value(fits[0].key, returns, call) if fits else None
+
+    def copied(self, place: Place, start: Value | None, site: Node) -> None:
+        if self._keys:
+            self._referents.note_source(place, start, site)
+
+    def mend_for(self, call: Node, why: Unread) -> Unread:
+        m, key = self._m, self._keys.get(syntax_key(call)) if self._keys else None
+        fit = key and fit_of(key, call)
+        if not fit or not fit.names or why.given != call.text or m.context.typing:
+            return why
+        name = fit.names[1]
+        other = call.first is name.first and self._referents.name_in_called_function(name)
+        given = other + call.text.removeprefix(name.text) if other else m.run.sites[-1]() if m.run.sites else ""
+        return replace(why, reason=f"{why.reason}, and its key in `given` is about another `{name.text}`", given=given)
 
     def storage(self, node: Node, value: Value, is_read: bool) -> Value:
         """What an expression stands for once the keys that name storage are applied."""
@@ -180,6 +246,8 @@ class GivenHooks:
         m, written = self._m, assignment.get("left") or assignment["argument"]
         if key := self._syntax_key_for(written):
             m.memory.fill(self._flag(key), Opaque(replace(unread(written, _NO_STORAGE), given=""), havocked=True))
+        if isinstance(target, Place) and self._keys:
+            self._referents.note_source(target, value or target, written)
         source = _without_casts(assignment["right"]) if value else None
 
         def settle(place: Value) -> None:
@@ -206,6 +274,10 @@ class GivenHooks:
             isinstance(value, Primitive) and unwrapped(value.expr).op is Op.UNKNOWN
         )
         return not cell.last_read or (is_unread and source.kind in ("call_expression", "field_expression"))
+
+
+def _is_spelled_alike(fit: Fit) -> bool:
+    return fit.names is None or len(set(map(syntax_key, fit.names))) == 1
 
 
 def _without_casts(node: Node) -> Node:

@@ -11,14 +11,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from checker.readers.code.cpp.declarators import last_word
+from checker.readers.code.cpp.given.keys import is_call
 from checker.readers.code.cpp.machine import Activation, Machine
+from checker.readers.code.cpp.names.lookup import resolve
 from checker.readers.code.cpp.running.access import dereference
+from checker.readers.code.cpp.running.dispatch import call_functions
 from checker.readers.code.cpp.running.names import as_object, member_value
+from checker.readers.code.cpp.running.scalars import fixed_value
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import Array, PointerTo, UnknownType
-from checker.readers.code.cpp.values import Place, Storage, type_of
+from checker.readers.code.cpp.types import Array, Class, PointerTo, UnknownType
+from checker.readers.code.cpp.values import Overloads, Place, Pointer, Storage, type_of
 from checker.readers.code.values import Opaque, Value, options
 from checker.terms.expr import literal
+from checker.terms.facts import constant_value
 
 
 def stand_in(value: Value, is_last: bool) -> Place:
@@ -41,6 +46,8 @@ def follow(m: Machine, root: Place, steps: Sequence[Node | int], site: Node) -> 
 
 
 def _step(m: Machine, owner: Place, step: Node | int, site: Node, is_last: bool) -> list[Place] | None:
+    if isinstance(step, Node) and is_call(step):
+        return _through_getter(m, owner, step, is_last)
     if isinstance(step, int) and not isinstance(owner.type, PointerTo | Array | UnknownType):
         return None
 
@@ -60,3 +67,30 @@ def _step(m: Machine, owner: Place, step: Node | int, site: Node, is_last: bool)
         path = (*holder.path, step if isinstance(step, int) else last_word(step))
         places.append(holder.storage.stand_ins.setdefault(path, stand_in(lost, is_last)))
     return [replace(place, origin=None) for place in places]
+
+
+def _through_getter(m: Machine, owner: Place, call: Node, is_last: bool) -> list[Place] | None:
+    """The member that a shipped stub's getter returns, or points to, for constant arguments."""
+    getter = resolve(m, call["function"]["field"], owner.type) if isinstance(owner.type, Class) else None
+    if not isinstance(getter, Overloads) or not all(entity.node.is_shipped for entity in getter.entities):
+        return None
+
+    def take() -> Value | None:
+        arguments = [m.evaluate(node) for node in call["arguments"].named]
+        return None if None in map(fixed_value, arguments) else call_functions(m, getter, arguments, call, owner)
+
+    with m.run.trial(), m.within(Activation(m.scope)):
+        ends = m.run.follow(m.run.state, take)
+    found = [option for end in ends for _, option in options(end.value)]
+    if not is_last:
+        found = [it for it in found if not isinstance(it, Pointer) or it.target]
+    places = [_target(it) for it in found]
+    return [replace(it, const=False, origin=None) for it in places if it] if places and all(places) else None
+
+
+def _target(value: Value) -> Place | None:
+    if isinstance(value, Pointer) and value.target and value.offset is not None:
+        index = constant_value(value.offset)
+        return None if index is None else value.target.part(index, value.type.target)
+    place = value.target if isinstance(value, Pointer) else value
+    return place if isinstance(place, Place) and not place.temporary else None

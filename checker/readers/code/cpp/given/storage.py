@@ -19,6 +19,7 @@ from functools import partial
 from typing import Any
 
 from checker.design.claims import Unread
+from checker.design.declarations import GivenNone
 from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.given.called import CalledFunction, is_declared_as_variable, outer_locals
 from checker.readers.code.cpp.given.keys import GivenKey, Route
@@ -29,9 +30,10 @@ from checker.readers.code.cpp.running.access import field_of
 from checker.readers.code.cpp.scopes import DeclarationKind, Entity
 from checker.readers.code.cpp.snippets import syntax_key
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import Class
+from checker.readers.code.cpp.types import Class, Compound
 from checker.readers.code.cpp.values import BLANK, GivenCell, Overloads, Place, Standard, type_of
-from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Record, Value
+from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Primitive, Record, Value
+from checker.terms.expr import Expr
 from checker.terms.location import Location
 
 
@@ -57,7 +59,7 @@ class Moment(Enum):
 class StorageKey:
     """`owner` tells the variable that the key names from others of its spelling.
 
-    It `is_syntax` once its route has turned out to pass an operator of a class, or a constant.
+    It `is_blocked` once its route has turned out to pass an operator of a class, a constant or the project's own call.
     """
 
     key: GivenKey
@@ -65,7 +67,13 @@ class StorageKey:
     home: Home = Home.HELPER
     owner: Hashable = None
     shared: Hashable = None
-    is_syntax: bool = False
+    is_blocked: bool = False
+    is_applied: bool = False
+
+    @property
+    def is_syntax(self) -> bool:
+        """Whether it is matched as an expression instead."""
+        return self.is_blocked or (self.route.has_call and not self.is_applied)
 
 
 class GivenStorage:
@@ -148,11 +156,11 @@ class GivenStorage:
     def _claims(self, key: StorageKey, owner: Hashable, at: Location) -> bool:
         """Whether the key names this variable. The first one that may be meant takes it, and a second is reported."""
         key.owner = owner if key.owner is None else key.owner
-        if key.owner != owner and not self._m.context.typing:
+        if key.owner != owner and not self._m.context.typing and not key.route.has_call:
             reason = f"`given` sets the first `{key.route.word}` that is met, and this is another one"
             hint = "Give the call or the member from which the value comes."
             self._m.run.warnings.append(Unread(at, reason, hint=hint))
-        return key.owner == owner
+        return key.owner == owner or key.route.has_call
 
     def declared(self, name: Node | Unread, word: str, value: Value, is_initialized: bool) -> Value:
         """What a new local stands for. `name` is its declaration, or why that cannot be read."""
@@ -165,7 +173,7 @@ class GivenStorage:
                 may_be_meant = key.home is Home.HELPER or (key.home is Home.INNER and is_inside)
                 is_meant = may_be_meant and self._claims(key, name, name.at)
             if is_meant and key.route.root.kind == "identifier":
-                is_alias = word in m.scope.references or 0 in key.route.steps
+                is_alias = word in m.scope.references or 0 in key.route.steps or key.route.has_call
                 moment = Moment.SHARED if is_alias else Moment.ENTRY if is_initialized else Moment.UNASSIGNED
                 value = self._apply(key, value, moment)
         return value
@@ -194,7 +202,7 @@ class GivenStorage:
 
     def _apply_at_file_level(self, key: StorageKey, meaning: Any, name: Node | None = None) -> None:
         identity = _identity(meaning, name or key.route.root)
-        if (key, identity) not in self._applied:
+        if (key, identity) not in self._applied and (isinstance(meaning, Place) or not key.route.has_call):
             self._applied[key, identity] = None
             is_undeclared = isinstance(meaning, Standard | None)
             root = self._at_file_level.get(identity) or (stand_in(NOTHING, is_last=True) if is_undeclared else meaning)
@@ -218,14 +226,36 @@ class GivenStorage:
                 key.key.note_use()
             at = root.expr.at or m.reader.place
             return key.key.with_width(key.key.value_in(type_of(root), at), at)
+        if key.route.has_call and (m.context.typing or not isinstance(root, Place)):
+            key.is_blocked |= not m.context.typing
+            return root
         if isinstance(root, Opaque):
             root = stand_in(root, is_last=not steps)
         places = follow(m, root, steps, key.key.node) if isinstance(root, Place) else None
-        key.is_syntax |= places is None
+        if key.route.has_call and not all(_can_hold(place, key.key) for place in places or ()):
+            places = None
+        key.is_blocked |= places is None
         for place in places or ():
             if self._may_name(key, place, root, moment):
-                self._set(key.key, place, moment)
+                key.is_applied = True
+                for part, value in self._contents(key.key, place):
+                    self._set(key.key, part, value, moment)
         return root
+
+    def _contents(self, key: GivenKey, place: Place) -> list[tuple[Place, Value]]:
+        """Each scalar that the key sets. An object or a list is the same as a key for each of its parts."""
+        m, storage = self._m, place.storage
+        cell = storage.given.get(place.path)
+        value = cell.value if cell else key.value_in(place.type, _declared_at(m, place))
+        if not isinstance(value, Place) or not isinstance(place.type, Compound):
+            return [(place, value)]
+        storage.extras |= {(*place.path, *path): type_ for path, type_ in value.storage.extras.items()}
+        cells = [(path, m.run.read(value.storage, path)) for path in value.storage.keys if isinstance(path, tuple)]
+        return [
+            (Place(storage, (*place.path, *path), type_of(held)), held)
+            for path, held in cells
+            if not isinstance(held, Marker)
+        ]
 
     @staticmethod
     def _may_name(key: StorageKey, place: Place, root: Value, moment: Moment) -> bool:
@@ -237,14 +267,13 @@ class GivenStorage:
         key.shared = key.shared or (place.storage, place.path)
         return bool(key.shared == (place.storage, place.path))
 
-    def _set(self, key: GivenKey, place: Place, moment: Moment) -> None:
+    def _set(self, key: GivenKey, place: Place, value: Value, moment: Moment) -> None:
         m, storage = self._m, place.storage
         cell = storage.given.get(place.path)
         is_new = cell is None
         if cell is None:
-            at = _declared_at(m, place)
             words = frozenset(token.text for token in key.node.tokens)
-            cell = GivenCell(place, key.value_in(place.type, at), words, key.note_use, key.with_width)
+            cell = GivenCell(place, value, words, key.note_use, key.with_width)
             storage.given[place.path] = cell
         was_building, cell.is_building = cell.is_building, moment is Moment.BUILDING
         if moment is Moment.UNASSIGNED and m.memory.content(place) is BLANK:
@@ -261,6 +290,11 @@ class GivenStorage:
 
     def _write(self, cell: GivenCell) -> None:
         self._m.memory.write(cell.place, cell.value)
+
+
+def _can_hold(place: Place, key: GivenKey) -> bool:
+    """`None` or a Boolean, given for a getter that returns a pointer to an object, is about the pointer."""
+    return not isinstance(key.written, GivenNone) and isinstance(key.written, Expr) != isinstance(place.type, Compound)
 
 
 def _identity(meaning: Any, name: Node) -> Hashable:

@@ -28,7 +28,8 @@ def with_those_of_arguments(m: Machine, found: Any, word: str, arguments: Sequen
     more: list[Entity] = []
     for owner in _associated([type_of(argument) for argument in arguments]):
         home = next(scope for scope in owner.outwards() if isinstance(scope, Namespace))
-        more += [*owner.entities.get((FRIEND, word), ()), *home.entities.get(word, ())]
+        here = m.unit.root.namespace(home.path)
+        more += [*owner.entities.get((FRIEND, word), ()), *(here.entities.get(word, ()) if here else ())]
     more = [
         entity
         for entity in more

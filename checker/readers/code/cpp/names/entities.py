@@ -9,7 +9,8 @@ from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import name_parts, template_arguments
 from checker.readers.code.cpp.machine import Activation, Machine
 from checker.readers.code.cpp.names.index import TemplateInstance, held_by, is_scoped
-from checker.readers.code.cpp.names.lookup import imported, with_qualifiers
+from checker.readers.code.cpp.names.linking import shared_variable
+from checker.readers.code.cpp.names.lookup import first_of_its_copies, imported, with_qualifiers
 from checker.readers.code.cpp.names.ordering import is_instance, pattern_of_arguments
 from checker.readers.code.cpp.names.templates import Deduction, identity, is_settled, match_arguments
 from checker.readers.code.cpp.numeric import INT, INT64, UINT, UINT64, Numeric
@@ -37,7 +38,8 @@ def realize(m: Machine, entities: Sequence[Entity], arguments: Arguments | None)
         return Opaque(why, (Overloads(()),) if functions else (), havocked=True)
     if functions:
         return _overloads(m, entities, tuple(dict.fromkeys(functions)), arguments)
-    own = [entity for entity in entities if entity.kind is not DeclarationKind.IMPORT]
+    own = [first_of_its_copies(m, entity) for entity in entities if entity.kind is not DeclarationKind.IMPORT]
+    own = [entity for entity in own if not entity.node.is_shipped] or own  # A stub gives way to the real thing.
     if not own:
         found = imports[0]
         return realize(m, found.templates, arguments) if isinstance(found, Template) else found
@@ -52,6 +54,8 @@ def realize(m: Machine, entities: Sequence[Entity], arguments: Arguments | None)
     if entity.kind is DeclarationKind.ENUMERATOR:
         enumeration = realize(m, entity.scope.entities[entity.node], None)
         return enumeration.bound.get(entity.word) if isinstance(enumeration, Enumeration) else enumeration
+    if entity.kind is DeclarationKind.VARIABLE:
+        entity = shared_variable(m, own, entity)
     if may_be_changed(entity):
         start_up(m)
     if not entity.templates:

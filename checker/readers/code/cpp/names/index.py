@@ -66,6 +66,7 @@ class TranslationUnit:
         self.original = self
         self.macros = preprocessed.macros
         self.tokens = without_noise(preprocessed.tokens)
+        self.path, self.files = path, preprocessed.files
         self.is_c = path.endswith(".c")
         self._preprocessed = preprocessed
         self.misses_headers = bool(preprocessed.missing)
@@ -138,9 +139,15 @@ class TranslationUnit:
         """Record each of these macros that has the value of its `#ifndef`, unless a missing header set it first."""
         defaults = self._preprocessed.defaults
         for name in sorted(macros & defaults.keys()):
-            run.assume(defaults[name], f"no missing header defines `{name}` before this default")
+            run.assume(defaults[name].at, defaults[name].text)
 
-    def add_all(self, tokens: Sequence[SourceToken], scope: Scope, undecided: UndecidedIf | None = None) -> None:
+    def add_all(
+        self,
+        tokens: Sequence[SourceToken],
+        scope: Scope,
+        undecided: UndecidedIf | None = None,
+        is_internal: bool = False,
+    ) -> None:
         """Index the declarations among the tokens. `undecided` is the undecided `#if` around the scope itself."""
         for declaration, node in self._declarations(tokens, scope):
             order = self._next_order if isinstance(scope, Namespace) else scope.horizon or 0
@@ -150,7 +157,8 @@ class TranslationUnit:
             )
             why = own.unread if own else None
             if node is None or not self.add(
-                node, Entity(DeclarationKind.UNREAD, "", Declarator(node), scope, order, why=why)
+                node,
+                Entity(DeclarationKind.UNREAD, "", Declarator(node), scope, order, why=why, is_internal=is_internal),
             ):
                 self._add_unread(declaration, scope, order)
 
@@ -200,9 +208,10 @@ class TranslationUnit:
             is_constrained = any(token.text == "requires" for token in node.tokens)
             return self.add(node.named[-1], replace(setting, templates=templates, is_constrained=is_constrained))
         if kind == "namespace_definition":
-            self.add_all(held_by(node["body"]), self._namespace(node, scope, setting.order))
+            is_internal = setting.is_internal or not node.get("name")
+            self.add_all(held_by(node["body"]), self._namespace(node, scope, setting.order), is_internal=is_internal)
         elif kind == "linkage_specification" and node["body"].kind == "declaration_list":
-            self.add_all(held_by(node["body"]), scope)
+            self.add_all(held_by(node["body"]), scope, is_internal=setting.is_internal)
         elif kind == "linkage_specification":
             return self.add(node["body"], setting)
         elif kind == "using_declaration":

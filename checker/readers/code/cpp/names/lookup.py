@@ -172,7 +172,7 @@ def _class_with_no_definition(m: Machine, word: str) -> Class | None:
         or len(name_parts(methods[0].declared.name or methods[0].node)) < 2
     ):
         return None
-    owner = m.once((Class, word), lambda: Class(methods[0].scope, word, None), None)
+    owner = m.once((Class, word, m.unit), lambda: Class(methods[0].scope, word, None), None)
     assert owner is not None
     owner.has_gaps = True
     return owner
@@ -184,7 +184,7 @@ def member(m: Machine, scope: Scope, word: str) -> Any:
         return scope.bound[word]
     found = list(scope.entities.get(word, ()))
     if isinstance(scope, Class):
-        found += _defined_outside(m, scope, word)
+        found += defined_outside(m, scope, word)
         if word == scope.name:
             return scope
         inherited = (member(m, base, word) for base in scope.bases if isinstance(base, Class))
@@ -206,8 +206,23 @@ def _through_usings(m: Machine, scope: Scope, word: str, seen: set[Scope]) -> An
     return found or None
 
 
+def first_of_its_copies(m: Machine, entity: Entity) -> Entity:
+    """Each source file has its own entity for a class or enum of a header. The first that is used stands for all."""
+    if entity.kind not in (DeclarationKind.CLASS, DeclarationKind.ENUM) or not isinstance(entity.scope, Namespace):
+        return entity
+
+    def first() -> Entity:
+        node = entity.node
+        texts = tuple(it.text for token in node.tokens for it in (token, *(token.holds or ())))
+        place = None if node.is_shipped else (node.at, getattr(node.first.at, "start", 0))
+        earlier = m.once((entity.scope.path, place, texts), lambda: entity, entity)
+        return entity if earlier.scope.root is entity.scope.root else earlier
+
+    return m.once((first_of_its_copies, entity), first, entity)
+
+
 def constructors(m: Machine, owner: Class) -> list[Entity]:
-    return [*owner.entities.get(owner.name, ()), *_defined_outside(m, owner, owner.name)]
+    return [*owner.entities.get(owner.name, ()), *defined_outside(m, owner, owner.name)]
 
 
 def imported(m: Machine, entity: Entity) -> Any:
@@ -220,9 +235,9 @@ def imported(m: Machine, entity: Entity) -> Any:
     return m.once(entity, find, None)
 
 
-def _defined_outside(m: Machine, owner: Class, word: str) -> list[Entity]:
+def defined_outside(m: Machine, owner: Class, word: str) -> list[Entity]:
     none: list[Entity] = []
-    return m.once((owner, word), lambda: _adopted(m, owner, word), none)
+    return m.once((owner, word, m.unit), lambda: _adopted(m, owner, word), none)
 
 
 def _adopted(m: Machine, owner: Class, word: str) -> list[Entity]:
@@ -243,6 +258,7 @@ def _adopted(m: Machine, owner: Class, word: str) -> list[Entity]:
             scope, templates = TemplateInstance(replace(entity, scope=owner), bound), templates[1:]
             if fits is None and not bound:
                 why = Unread(qualifier.at, f"it is not known whether `{qualifier.text}` is this class")
+        scope.root = entity.scope.root
         adopted.append(replace(entity, scope=scope, templates=templates, why=why))
     return adopted
 
@@ -254,11 +270,13 @@ def _may_name(m: Machine, definition: Entity, primary: Entity) -> bool:
     if outer:
         around = list(primary.scope.outwards())
         others = {it.name for it in m.unit.namespaces} - {it.name for it in around}
-        is_inside = definition.scope in around and not any(word_of(part) in others for part in outer)
+        is_inside = definition.scope.path in [it.path for it in around] and not any(
+            word_of(part) in others for part in outer
+        )
         return is_inside and primary.scope.name in ("", word_of(outer[-1]))
     with m.within(Activation(block_of(definition))):
         found = visible(m, word_of(last))
-    return isinstance(found, list) and primary in found
+    return isinstance(found, list) and any(first_of_its_copies(m, it) is primary for it in found)
 
 
 def _meaning(m: Machine, found: Any, part: Node) -> Any:

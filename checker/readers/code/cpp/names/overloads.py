@@ -32,7 +32,7 @@ from checker.readers.code.cpp.types import (
     is_same,
     referred,
 )
-from checker.readers.code.cpp.values import Overloads, Place, Text
+from checker.readers.code.cpp.values import Num, Overloads, Place, Text
 from checker.readers.code.values import Value
 
 
@@ -98,6 +98,8 @@ def _viable(
     conversions = [_of_object(function, receiver)]
     for argument, type_, parameter in zip(arguments, main.types, main.parameters, strict=False):
         is_text = lenient and isinstance(argument.value, Text) and referred(type_) in TEXTS
+        if lenient and isinstance(argument.value, Num) and isinstance(type_, ReferenceTo):
+            type_ = type_.target  # A variable of that type is made to hold the rule file's value.
         found = EXACT if is_text else conversion(m, argument, type_, is_bare_reference(main.entity, parameter))
         if found is None:
             return None
@@ -128,6 +130,8 @@ def _is_better(one: _Viable, other: _Viable) -> bool:
     if any(signs):
         return True
     first, second = one.function.main, other.function.main
+    if first.entity.node.is_shipped != second.entity.node.is_shipped:
+        return second.entity.node.is_shipped  # A stub gives way to the real thing.
     if is_template(first.entity) != is_template(second.entity):
         return not is_template(first.entity)
     if is_template(first.entity) and is_more_specialized(first.entity, second.entity, len(signs) - 1):

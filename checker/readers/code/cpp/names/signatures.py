@@ -112,6 +112,8 @@ def candidates_of(
             functions.setdefault(key, FunctionDeclarations()).signatures.append(signature)
         has_undeduced |= not (signature or is_sure) and may_take(entity, len(arguments))
     for function in functions.values():
+        if any(it.body and not it.entity.node.is_shipped for it in function.signatures):
+            function.signatures = [it for it in function.signatures if not it.entity.node.is_shipped]
         if any(is_for_one_instance(it.entity) for it in function.signatures):
             function.signatures = [it for it in function.signatures if not it.body or is_for_one_instance(it.entity)]
     return list(functions.values()), has_undeduced

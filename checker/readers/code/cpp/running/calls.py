@@ -23,6 +23,7 @@ from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
+from checker.readers.code.cpp.source.vocabulary import CASTS
 from checker.readers.code.cpp.types import Class, ReferenceTo, Type
 from checker.readers.code.cpp.values import (
     Closure,
@@ -37,7 +38,6 @@ from checker.readers.code.cpp.values import (
 from checker.readers.code.values import Opaque, Value
 
 NAME_KINDS = ("identifier", "qualified_identifier", "template_function")
-CASTS = ("static_cast", "const_cast", "reinterpret_cast", "dynamic_cast")
 
 
 def call_expression(m: Machine, node: Node) -> Value:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from checker.readers.code.cpp.declarators import last_word, parameters_of
 from checker.readers.code.cpp.machine import Activation, Machine, unread
 from checker.readers.code.cpp.names.index import INHERITED
+from checker.readers.code.cpp.names.linking import with_body
 from checker.readers.code.cpp.names.lookup import constructors, member
 from checker.readers.code.cpp.names.overloads import choose, takes_list
 from checker.readers.code.cpp.names.signatures import FunctionDeclarations
@@ -109,6 +110,7 @@ def _by_constructor(
 ) -> None:
     why = next((entity.why for entity in written if entity.why), None)
     function = None if why else choose(m, Overloads(tuple(written)), arguments, None, site, is_implicit)
+    function = function and with_body(m, function)
     if function is None or not function.main.body:
         why = why or unread(site, "is built by a constructor that cannot be read")
         unreadable_call(m, site, arguments, why=why, word=written[0].word if written else "")

@@ -12,13 +12,13 @@ from checker.readers.code.cpp.names.lookup import resolve, visible
 from checker.readers.code.cpp.names.written_types import layout, named_type
 from checker.readers.code.cpp.numeric import BOOL, INT, INT64, UINT64, common_type
 from checker.readers.code.cpp.running import operators
-from checker.readers.code.cpp.running.access import address, dereference
+from checker.readers.code.cpp.running.access import address, dereference, undeclared_field
 from checker.readers.code.cpp.running.arithmetic import is_never_negative
 from checker.readers.code.cpp.running.calls import NAME_KINDS, call_expression, cast, owner_in
 from checker.readers.code.cpp.running.dispatch import call_operator, has_operator
 from checker.readers.code.cpp.running.initialization import temporary
 from checker.readers.code.cpp.running.lambdas import closure
-from checker.readers.code.cpp.running.names import member_value, named_value
+from checker.readers.code.cpp.running.names import as_object, member_value, named_value
 from checker.readers.code.cpp.running.packs import fold, pack_in, values_in_order, values_of
 from checker.readers.code.cpp.running.scalars import condition, convert, fixed_value, load
 from checker.readers.code.cpp.running.unreadable import unreadable_statement
@@ -30,6 +30,7 @@ from checker.readers.code.cpp.types import TEXTS, UNTYPED, Basic, PointerTo, Typ
 from checker.readers.code.cpp.values import Initializer, Item, Lost, Num, Place, Pointer, Text, in_brackets, type_of
 from checker.readers.code.values import Opaque, Value, options
 from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of, literal, negate
+from checker.terms.facts import constant_value
 
 
 def evaluate(m: Machine, node: Node) -> Value:
@@ -193,6 +194,10 @@ def _subscript(m: Machine, node: Node) -> Value:
     owner, index = m.evaluate(node["argument"]), m.evaluate(node["indices"].named[0])
     if (own := call_operator(m, "[]", [owner, index], node) or subscript_standard(m, owner, index, node)) is not None:
         return own
+    if isinstance(index, Text) and isinstance(table := as_object(m, owner, node), Place):
+        word = constant_value(index.expr)
+        if (*table.path, word) in table.storage.extras:  # as in a table that `load` gave
+            return undeclared_field(m, table, str(word), node)
     position = convert(m, index, arithmetic(type_of(index)) or INT64, node)
     assert isinstance(position, Num)
     return dereference(m, owner, node, position.expr)

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declarator
 from checker.readers.code.cpp.machine import Activation, Machine, quoted, unread
 from checker.readers.code.cpp.names.index import held_by
+from checker.readers.code.cpp.names.linking import with_body
 from checker.readers.code.cpp.names.signatures import FunctionDeclarations
 from checker.readers.code.cpp.running.access import address
 from checker.readers.code.cpp.running.initialization import abandon, bind
@@ -18,7 +20,8 @@ from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.scopes import BlockScope, Entity, Scope
 from checker.readers.code.cpp.source.bodies import parse_body
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.source.vocabulary import vocabulary_of
+from checker.readers.code.cpp.source.tokens import InStub
+from checker.readers.code.cpp.source.vocabulary import WordRoles, vocabulary_of
 from checker.readers.code.cpp.types import Basic, Class, ReferenceTo, Type, arithmetic, class_around, referred
 from checker.readers.code.cpp.values import OMITTED, Lost, Overloads, Pack, Picked, Place, type_of
 from checker.readers.code.executor import Label
@@ -52,6 +55,7 @@ def invoke(
     this: Value | None = None,
     first: Callable[[], object] = lambda: None,
 ) -> Value:
+    function = function if m.context.typing else with_body(m, function)
     main = function.main
     entity, name = main.entity, main.entity.declared.name or main.entity.node
     if isinstance(this, Place):
@@ -61,19 +65,40 @@ def invoke(
         return Lost(unread(site, "is not run"), type=returns, is_reference=returns is not main.returns)
     if main.body is None:
         passed = [_as_passed(m, argument, type_, site) for argument, type_ in zip(arguments, main.types, strict=False)]
-        return unreadable_call(m, site, [*passed, *handed[len(passed) :]], returns, word=entity.word)
+        return unreadable_call(
+            m, site, [*passed, *handed[len(passed) :]], returns, word=entity.word, is_stub=entity.node.is_shipped
+        )
     body = body_of(m, entity)
     if body is None:
         why = Unread(
             name.at, f"the body of {quoted(name)} does not parse, or has a `goto` or a `decltype(auto)`", site.text
         )
         return unreadable_call(m, site, [*handed, Overloads(())], returns, why)
+    if body.is_shipped and not m.is_in_rule_file(site):
+        body = m.once((InStub, entity, site), partial(_at_the_call, body, main.types, site), body)
     defaults = [_default(m, function, place) for place in range(len(arguments), len(main.types))]
     routine = Routine(entity, name, main.scope, main.parameters, main.types, main.returns, body, this, first)
     result = run_routine(m, routine, [*arguments, *defaults], site)
+    if body.is_shipped:
+        return m.run.each(result, lambda it: it.named_by(site) if isinstance(it, Place) else it)
     if isinstance(main.returns, Class) and entity.node.says("const"):
         return m.run.each(result, lambda it: replace(it, const=True) if isinstance(it, Place) else it)
     return result
+
+
+def _at_the_call(body: Node, types: Sequence[Type], site: Node) -> Node:
+    """A shipped stub's body is placed at its call, as a macro's is. A number that it hands back is named as there."""
+    if site.is_shipped:
+        return body.moved(site.first.at)
+    arguments = site["arguments"].named if site.kind == "call_expression" else []
+    outputs = [
+        node
+        for node, type_ in zip(arguments, types, strict=False)
+        if isinstance(type_, ReferenceTo) and not type_.const and arithmetic(type_.target)
+    ]
+    at = InStub(*site.at)
+    at.written = [*outputs, site][0].text
+    return body.moved(at)
 
 
 def _as_passed(m: Machine, argument: Value, type_: Type, site: Node) -> Value:
@@ -89,17 +114,17 @@ def _as_passed(m: Machine, argument: Value, type_: Type, site: Node) -> Value:
 
 
 def body_of(m: Machine, function: Entity) -> Node | None:
-    return m.once((Node, function.node), lambda: _parsed(m, function.node), None)
+    return m.once((Node, function.node), lambda: _parsed(m, function.node, m.unit_of(function.scope).words), None)
 
 
-def _parsed(m: Machine, function: Node) -> Node | None:
+def _parsed(m: Machine, function: Node, outer: WordRoles) -> Node | None:
     body = function.get("body")
     tokens = held_by(body) if body and body.kind == "compound_statement" else None
     if body is None or tokens is None or _NOT_FOLLOWED.search(" ".join(it.text for it in (*function.tokens, *tokens))):
         return None
-    words = vocabulary_of([*function.tokens, *tokens], m.unit.words)
+    words = vocabulary_of([*function.tokens, *tokens], outer)
     parsed = body if body.first.holds is None else parse_body(body.first, words)
-    if parsed:
+    if parsed and not parsed.is_shipped:
         m.given.note_matches(parsed)
     return parsed
 
@@ -140,6 +165,7 @@ def _parameters(
 def run_routine(m: Machine, routine: Routine, arguments: Sequence[Value], site: Node) -> Value:
     m.run.step(CALL_STEPS)
     scope, copies = _parameters(m, routine, arguments, site)
+    m.watch.caller = m.context if m.context.is_watched else m.watch.caller
 
     def body(returned: Label) -> Value:
         undecided, unassigned, macros = routine.body.first.undecided, m.context.unassigned, len(m.unread_macros)

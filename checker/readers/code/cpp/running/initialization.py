@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import deque
 from dataclasses import replace
+from functools import reduce
 
 from checker.readers.code.cpp.machine import Machine, unread
 from checker.readers.code.cpp.names.lookup import constructors
-from checker.readers.code.cpp.numeric import BOOL, INT64, UINT64
+from checker.readers.code.cpp.numeric import BOOL, INT64, UINT64, Numeric, common_type
 from checker.readers.code.cpp.running.access import LENGTH, address, tuple_part
 from checker.readers.code.cpp.running.scalars import convert, load
 from checker.readers.code.cpp.running.special import acts_when_copied, acts_when_destroyed, classes_inside
@@ -43,6 +44,7 @@ from checker.readers.code.cpp.values import (
     Place,
     Pointer,
     Text,
+    is_loose,
     is_sketch,
     type_of,
 )
@@ -93,6 +95,7 @@ def temporary(m: Machine, type_: Type, start: Value | None, site: Node) -> Value
     if isinstance(type_, ReferenceTo):
         return bind(m, type_, start, site)
     place = m.memory.new(type_, temporary=True)
+    start = _as_written(m, start, type_) or start
     if start is not None and not isinstance(start, Initializer) and not isinstance(type_, Compound | Map):
         return convert(m, start, type_, site)
     initialize(m, place, start, site)
@@ -172,6 +175,8 @@ def _is_same_unknown(start: Place, type_: ReferenceTo) -> bool:
 def initialize(m: Machine, place: Place, start: Value | None, site: Node, name: str = "") -> None:
     """Give a place its first value. With no `start` it is default-initialized, so a number has no value."""
     type_ = place.type
+    m.given.copied(place, start, site)
+    start = _as_written(m, start, type_) or start
     if isinstance(start, Place) and start.unsequenced:
         start = Lost(start.unsequenced, (replace(start, unsequenced=None),), True, start.type)
     elif isinstance(start, Place):
@@ -192,7 +197,7 @@ def initialize(m: Machine, place: Place, start: Value | None, site: Node, name: 
         return
     elif isinstance(type_, ReferenceTo):
         m.memory.write(place, address(m, bind(m, type_, start, site)))
-    elif isinstance(type_, PointerTo) and isinstance(start, Initializer) and start.items[1:]:
+    elif isinstance(type_, PointerTo) and isinstance(start, Initializer) and _is_pointed_to(start):
         array = temporary(m, Array(type_.target, None), start, site)
         m.memory.write(place, convert(m, array, type_, site))
     elif isinstance(type_, Map) and isinstance(start, Initializer):
@@ -201,6 +206,21 @@ def initialize(m: Machine, place: Place, start: Value | None, site: Node, name: 
         m.memory.fill(place, unreadable_call(m, site, start.values, type_))
     else:
         m.memory.write(place, with_name(m, _copied(m, start, type_, site), name, site.at))
+
+
+def _is_pointed_to(items: Initializer) -> bool:
+    """Whether a list stands for an array. One value in braces is else the pointer itself."""
+    return len(items.items) > 1 or (items.is_braced and any(map(is_loose, items.values)))
+
+
+def _as_written(m: Machine, start: Value | None, type_: Type) -> Initializer | None:
+    """A given object or list of no known type takes the first type that it is stored in."""
+    if not isinstance(start, Place) or isinstance(type_, UnknownType | ReferenceTo):
+        return None
+    held = m.memory.content(start) if isinstance(start.type, UnknownType) and not start.storage.literal else start
+    if not isinstance(held, Place) or held.path or held.type == type_ or held.storage.unsteady:
+        return None
+    return held.storage.literal
 
 
 def _copied(m: Machine, start: Value, type_: Type, site: Node) -> Value:
@@ -222,20 +242,31 @@ def _sketch(m: Machine, place: Place, sketch: Initializer, site: Node) -> None:
         is_object = isinstance(type_.target, Class | UnknownType)
         m.memory.write(place, Pointer(pointer, target) if is_object else Pointer(pointer, array, literal(0)))
         return
+    if isinstance(type_, Map) and type_.value and sketch.items:
+        rows = (Initializer((Item(Text(literal(str(word)))), Item(value))) for value, word in sketch.items)
+        m.memory.write(place, _table(m, type_, Initializer(tuple(map(Item, rows))), site))
+        return
     for value, word in sketch.items:
         field = m.field_named(type_, str(word))
         if field is None:
-            own = UnknownType("obj") if is_sketch(value) else _own_type(value)
+            own = own_type(value)
             place.storage.extras[(*place.path, word)] = own
             initialize(m, place.part(word, own), value, site)
         else:
             initialize(m, place.part(*field), value, field[0].declared.name or site)
 
 
-def _own_type(value: Value) -> Type:
-    if isinstance(value, Initializer):
-        return Array(_own_type(value.values[0]) if value.items else INT64, len(value.items), "array")
-    return decayed(type_of(value))
+def own_type(value: Value) -> Type:
+    """The type for a value of the rule file, where no file declares one."""
+    if is_sketch(value):
+        return UnknownType("obj")
+    if not isinstance(value, Initializer):
+        return decayed(type_of(value))
+    types = list(dict.fromkeys(map(own_type, value.values))) or [INT64]
+    numbers = [it for it in types if isinstance(it, Numeric)]
+    if numbers != types and types[1:]:
+        return Tuple(tuple(map(own_type, value.values)))
+    return Array(reduce(common_type, numbers) if numbers else types[0], len(value.items), "array")
 
 
 def _sequence(m: Machine, place: Place, start: Value | None, site: Node, name: str) -> None:

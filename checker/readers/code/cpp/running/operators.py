@@ -7,10 +7,10 @@ from checker.readers.code.cpp.machine import Machine, unread
 from checker.readers.code.cpp.names.written_types import entity_type
 from checker.readers.code.cpp.numeric import BOOL, INT64
 from checker.readers.code.cpp.running import arithmetic as built_in
-from checker.readers.code.cpp.running.access import moved, tuple_part
+from checker.readers.code.cpp.running.access import address, moved, tuple_part
 from checker.readers.code.cpp.running.dispatch import call_operator
 from checker.readers.code.cpp.running.initialization import copy_whole, temporary, with_name
-from checker.readers.code.cpp.running.scalars import convert, fixed_value, load
+from checker.readers.code.cpp.running.scalars import convert, fixed_value, is_given_object, load
 from checker.readers.code.cpp.running.unreadable import holds_input, unreadable_call
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.types import UNTYPED, Array, Class, Compound, Tuple, Type, arithmetic, decayed
@@ -42,6 +42,8 @@ def _as_scalar(m: Machine, value: Value, site: Node) -> Value:
 
 def _binary(m: Machine, sign: str, left: Value, right: Value, site: Node, at: Location) -> Value:
     left, right = _as_pointer(m, left, site), _as_pointer(m, right, site)
+    if sign in ("==", "!=") and Pointer in (type(left), type(right)):
+        left, right = (address(m, it) if isinstance(it, Place) and is_given_object(it) else it for it in (left, right))
     result: Value | None = None
     if isinstance(left, Num) and isinstance(right, Num):
         result = built_in.binary(m, sign, left, right, at)

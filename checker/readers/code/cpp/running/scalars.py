@@ -80,7 +80,9 @@ def _load(m: Machine, value: Value, site: Node) -> Value:
         return value
     if value.unsequenced:
         return m.unknown(value.type, value.unsequenced, [replace(value, unsequenced=None)], havocked=True)
-    if isinstance(value.type, UnknownType) and any(path[:-1] == value.path for path in value.storage.extras):
+    if isinstance(value.type, UnknownType) and (
+        (value.storage.literal and not value.path) or any(path[:-1] == value.path for path in value.storage.extras)
+    ):
         return value
     origin, is_given = value.origin or site, value.path in value.storage.given
     held = m.memory.read_given(value, origin.at, m.context.typing) if is_given else m.memory.content(value)
@@ -101,7 +103,7 @@ def _typed(m: Machine, content: Value, place: Place, origin: Node) -> Value:
         return zero(m, place.type, origin)
     if isinstance(content, Opaque):
         is_part = not content.havocked and not isinstance(content, Lost)
-        why = replace(content.why, given=origin.text) if is_part and content.why.given else content.why
+        why = replace(content.why, given=origin.written) if is_part and content.why.given else content.why
         return m.unknown(place.type, why, content.reaches, content.havocked)
     return content
 
@@ -173,6 +175,8 @@ def _why_not(target: Type, site: Node) -> Unread:
 def _converted(m: Machine, value: Value, target: Type, at: Location) -> Value | None:
     if isinstance(target, UnknownType):
         return _to_unknown_type(value, target)
+    if isinstance(value, Place) and is_given_object(value) and target == BOOL:
+        return Num(TRUE, BOOL)
     if isinstance(value, Num):
         return _from_number(m, value, target, at)
     if isinstance(value, Pointer):
@@ -189,9 +193,16 @@ def _converted(m: Machine, value: Value, target: Type, at: Location) -> Value | 
     return value if isinstance(value, MapContent) and value.type == target else None
 
 
+def is_given_object(place: Place) -> bool:
+    """Whether it is an `obj(...)` of no known type. That may stand for a pointer, which is then not null."""
+    return isinstance(place.type, UnknownType) and place.storage.literal is not None
+
+
 def _to_unknown_type(value: Value, target: UnknownType) -> Value | None:
     """Only a code from the rule file is taken to survive: a status or a data type, which any type can hold."""
-    if isinstance(value, Text) or (isinstance(value, Place) and isinstance(value.type, UnknownType)):
+    if isinstance(value, Text) or (
+        isinstance(value, Place) and (isinstance(value.type, UnknownType) or value.storage.literal)
+    ):
         return value
     if not isinstance(value, Num):
         return None

@@ -102,7 +102,8 @@ def _expression(m: Machine, node: Node) -> None:
         why = Unread(node.at, f"`{name}` is a macro of a missing header, and may skip the assignment after it", name)
         unreadable_statement(m, node.tokens, why, may_declare=False)
         return
-    result = m.evaluate(node.named[0]) if node.named else NOTHING
+    is_logged = is_logging(name) and looks_like_macro(name) and visible(m, name) is None
+    result = _logged(m, node) if is_logged else m.evaluate(node.named[0]) if node.named else NOTHING
     if isinstance(result, Opaque) and looks_like_macro(name) and visible(m, name) is None:
         why = Unread(node.at, f"`{name}` is a macro of a missing header, and may return", name)
         m.unread_macros += [] if is_logging(name) else [why]
@@ -110,6 +111,22 @@ def _expression(m: Machine, node: Node) -> None:
         if "return" in jumps:
             m.assume(node.at, f"`{name}` does not end the call with a failure")
         maybe_jump(m, jumps, why)
+
+
+def _logged(m: Machine, node: Node) -> Value:
+    """Run a logging macro of a missing header. It may skip its arguments, so what a call in them changes is unread."""
+    run = m.run
+    with run.trial() as trial, m.memory.recording() as accesses:
+        ends = run.follow(run.state, lambda: m.evaluate(node.named[0]))
+        trial.kept = not ends or not accesses.written or not accesses.written.intersection(trial.changes(ends[0].state))
+        if not ends:
+            raise PathEnded
+    if trial.kept:
+        return ends[0].value
+    reason = f"`{node.first.text}` is a macro of a missing header, and may skip the call in its arguments"
+    why = Unread(node.at, reason, hint="Make the call in a statement of its own, or define the macro in a stub.")
+    run.fork(run.unknowns.new(why), lambda: m.evaluate(node.named[0]))
+    return Opaque(why)
 
 
 def _assigns(tokens: Sequence[SourceToken]) -> bool:

@@ -12,17 +12,18 @@ from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.machine import Machine, quoted
 from checker.readers.code.cpp.memory import Cell
 from checker.readers.code.cpp.names.index import held_by
+from checker.readers.code.cpp.names.linking import unread_body
 from checker.readers.code.cpp.names.lookup import visible
 from checker.readers.code.cpp.names.written_types import layout
 from checker.readers.code.cpp.running.macro_names import ends_the_call, is_guard, may_return, only_logs
-from checker.readers.code.cpp.running.scalars import load
+from checker.readers.code.cpp.running.scalars import fixed_value, load
 from checker.readers.code.cpp.running.start_up import has_variables
 from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, SourceToken, text_at
 from checker.readers.code.cpp.source.vocabulary import KEYWORDS, ends_a_type
-from checker.readers.code.cpp.types import UNTYPED, Array, Type
+from checker.readers.code.cpp.types import UNTYPED, Array, Type, arithmetic
 from checker.readers.code.cpp.values import Closure, GivenCell, Lost, Num, Overloads, Picked, Place, Pointer
 from checker.readers.code.names import words_of
 from checker.readers.code.values import Marker, Opaque, Primitive, Value, options
@@ -50,9 +51,18 @@ def _outside_brackets(tokens: Sequence[SourceToken]) -> Iterator[SourceToken]:
 
 
 def unreadable_call(
-    m: Machine, site: Node, handed: Sequence[Value], returns: Type = UNTYPED, why: Unread | None = None, word: str = ""
+    m: Machine,
+    site: Node,
+    handed: Sequence[Value],
+    returns: Type = UNTYPED,
+    why: Unread | None = None,
+    word: str = "",
+    is_stub: bool = False,
 ) -> Value:
-    """`why` is for a function that exists but cannot be followed. `word` is the name that declares it, if one does."""
+    """`why` is for a function that exists but cannot be followed. `word` is the name that declares it, if one does.
+
+    If that declaration `is_stub`, the function is the vendor's, whatever bodies of its name the project has.
+    """
     if (given := m.given.call_by_name(site, returns)) is not None:
         return given
     callee, reason = site.get("function"), f"{quoted(site)} cannot be read"
@@ -72,9 +82,10 @@ def unreadable_call(
         if _PRINTS_TO_A_BUFFER.fullmatch(word):
             m.memory.havoc(handed[:1], Unread(site.at, f"{reason}, and writes to its first argument", site.text))
     else:
-        changed = why or Unread(site.at, f"{reason}, and may change what it is handed", site.text)
-        _run_unread(m, site, handed, changed, "" if is_macro else word)
-    why = why or Unread(site.at, f"{reason}: no file that was found defines what it calls", site.text)
+        changed = why or Unread(site.at, f"{reason}, and may change what it is handed", site.written)
+        _run_unread(m, site, handed, m.given.mend_for(site, changed), "" if is_macro or is_stub else word)
+    why = why or Unread(site.at, f"{reason}: no file that was found defines what it calls", site.written)
+    why = m.given.mend_for(site, why)
     if varies:
         m.run.unknowns.feed(why)
     return Lost(why, tuple(handed), type=returns)
@@ -107,14 +118,12 @@ def _run_unread(m: Machine, site: Node, handed: Sequence[Value], why: Unread, wo
     handed = [it.place if isinstance(it, Picked) and _is_given(it.place) else it for it in handed]
     reached = [*handed, *_overrun(m, site, handed)]
     reached += [Overloads(())] if callee and _may_run_own_code(m, callee.tokens) else []
-    if (
-        word
-        and (m.memory.retained or has_variables(m) or _hands_storage(handed))
-        and (body := _body_elsewhere(m, site, word))
-    ):
+    may_matter = m.memory.retained or has_variables(m) or _hands_storage(handed)
+    if word and not may_matter:
+        m.unsearched_calls.setdefault((word, _is_method(site)), site)
+    if word and may_matter and (body := _body_elsewhere(m, site, word)):
         # The project's own code may change its variables, and use what an earlier call handed to it.
-        reason = f"{quoted(site)} has its body in {body}, which is not read, and may change what it can reach"
-        why = Unread(site.at, reason, site.text)
+        why = unread_body(site, body)
         m.memory.retained |= {it.merge_key(): it for it in handed if isinstance(it, Pointer | Closure)}
         reached += [Overloads(()), *m.memory.retained.values()]
     elif not any(isinstance(it, Overloads) for it in reached):
@@ -127,12 +136,31 @@ def _run_unread(m: Machine, site: Node, handed: Sequence[Value], why: Unread, wo
     variables = [it for it in handed if isinstance(it, Place) and not it.const and not it.path and _is_given(it)]
     for cell in () if m.context.typing else filter(None, (*outputs, *(it.storage.given[()] for it in variables))):
         cell.fills += 1
+    awaited = [it for it in (*handed, *targets) if isinstance(it, Place) and _awaits_a_value(m, it)]
     m.memory.havoc(reached, why, lambda cell, held: cell.value if cell in outputs else _left_in(cell, held))
+    for place in awaited:  # A key for the call would say that it changes nothing, so the variable is what to give.
+        if place.origin and not place.origin.is_shipped and isinstance(left := m.memory.content(place), Opaque):
+            m.run.write(place.storage, place.path, replace(left, why=replace(why, given=place.origin.text)))
+
+
+def _awaits_a_value(m: Machine, place: Place) -> bool:
+    """Whether it is a number that has no value yet or is 0, as one is that a call is to fill."""
+    if place.const or _is_given(place) or not arithmetic(place.type):
+        return False
+    with m.memory.recording(is_apart=True):
+        held = m.memory.content(place)
+    return isinstance(held, Marker) or (
+        isinstance(held, Num) and unwrapped(held.expr).op is Op.LITERAL and not fixed_value(held)
+    )
 
 
 def _body_elsewhere(m: Machine, site: Node, word: str) -> str | None:
+    return m.others.defining(word, _is_method(site))
+
+
+def _is_method(site: Node) -> bool:
     callee = site.get("function")
-    return m.others.defining(word, is_method=callee is not None and callee.kind == "field_expression")
+    return callee is not None and callee.kind == "field_expression"
 
 
 def _hands_storage(handed: Sequence[Value]) -> bool:
@@ -149,7 +177,7 @@ def _left_in(cell: GivenCell, held: Value) -> Value | None:
     def is_plain(value: Value) -> bool:
         if isinstance(value, Primitive) and isinstance(cell.value, Primitive):
             return value.expr is cell.value.expr or unwrapped(value.expr).op is Op.LITERAL
-        return isinstance(value, Marker)
+        return isinstance(value, Marker) or value is cell.value
 
     return cell.value if all(is_plain(option) for _, option in options(held)) else None
 

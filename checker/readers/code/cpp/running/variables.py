@@ -19,6 +19,7 @@ from checker.readers.code.cpp.source.syntax import Node, parse_expression
 from checker.readers.code.cpp.types import (
     UNTYPED,
     Array,
+    Basic,
     Class,
     PointerTo,
     Qualified,
@@ -26,6 +27,7 @@ from checker.readers.code.cpp.types import (
     Tuple,
     Type,
     UnknownType,
+    referred,
 )
 from checker.readers.code.cpp.values import (
     ZERO,
@@ -204,6 +206,8 @@ def define(m: Machine, declared: Declarator, start: Value | None, destructor_han
     name, type_ = declared.name or declared.owner, declared_type(m, declared)
     if isinstance(type_, ReferenceTo):
         m.scope.references.add(declared.word)
+    if isinstance(start, Initializer) and referred(type_) is Basic.AUTO and _is_loaded(m, declared):
+        return introduce(m, name, start)
     if name.kind == "structured_binding_declarator":
         whole = bind(m, type_, start, name, const=declared.is_const)
         for place, word in enumerate(name.named):
@@ -219,6 +223,16 @@ def define(m: Machine, declared: Declarator, start: Value | None, destructor_han
     if isinstance(value, Place) and isinstance(value.type, UnknownType) and not declared.is_reference:
         _allow_for_hidden_objects(m, value, declared, start)
     return introduce(m, name, value, is_initialized=start is not None)
+
+
+def _is_loaded(m: Machine, declared: Declarator) -> bool:
+    """In `setup`, `auto` keeps a table or list of the rule file as it is, so that it can still become any type."""
+    is_named = declared.name is not None and declared.name.kind == "identifier"
+    return (
+        is_named
+        and m.is_in_rule_file(declared.owner)
+        and bool(declared.value and declared.value.kind.endswith("_expression"))
+    )
 
 
 def _allow_for_hidden_objects(m: Machine, variable: Place, declared: Declarator, start: Value | None) -> None:

@@ -1,25 +1,33 @@
 """Find the project's file that an `#include` refers to.
 
-The compiler's own order comes first: beside the including file for `"name"`, then the folders of `search`. The build's
-other `-I` folders are not known, so any file of the project whose path ends with the name may be meant.
+The compiler's own order comes first: beside the including file for `"name"`, then the folders of `search`, then those
+of `compile_commands.json`. The build may have others, so any file of the project whose path ends with the name may be
+meant.
 """
 
 from __future__ import annotations
 
 import posixpath
+import re
+from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from checker.design.claims import Unread
 from checker.design.context import RunContext
 from checker.design.errors import InvalidProject, Problem
 from checker.readers.code.candidates import Candidates
+from checker.readers.code.cpp.source.compile_commands import Flags
 from checker.readers.code.cpp.source.standard import STANDARD_HEADERS, is_system_header
 from checker.readers.code.cpp.source.tokens import SourceToken, text_at
 from checker.readers.code.decoding import lenient_text
 from checker.terms.location import Location
 
 MAX_LISTED = 6
+SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".cce", ".asc")
+HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl", ".h.in")
+_DEFINITION = re.compile(rb"#[ \t]*(?:cmake)?define[ \t]+(\w+)")
 
 
 def source_text(context: RunContext, path: str) -> str:
@@ -27,6 +35,34 @@ def source_text(context: RunContext, path: str) -> str:
     if "#\0" in text or ";\0" in text:
         raise InvalidProject([Problem(Location(path, 1), "the file is UTF-16; save it as UTF-8")])
     return text
+
+
+def texts_ending_with(context: RunContext, suffixes: tuple[str, ...]) -> dict[str, bytes]:
+    """The content of each such file of the project that can be read."""
+    texts = {}
+    for path in sorted({path for suffix in suffixes for path in context.ending_with(suffix)}):
+        try:
+            texts[path] = context.read_bytes(path)
+        except InvalidProject:  # It is too large, or outside the project.
+            continue
+    return texts
+
+
+def times_defined(context: RunContext, name: str) -> int:
+    """How many `#define`s of this macro the whole project has."""
+    return context.once(_definitions)[name.encode()]
+
+
+def is_tested_anywhere(context: RunContext, name: str) -> bool:
+    """Whether an `#if` in some source file of the project has this name."""
+    pattern = re.compile(rb"#[ \t]*(?:el)?if[^\n]*\b" + re.escape(name.encode()) + rb"\b")
+    texts = context.once(texts_ending_with, SOURCE_SUFFIXES).values()
+    return any(name.encode() in text and pattern.search(text) for text in texts)
+
+
+def _definitions(context: RunContext) -> Counter[bytes]:
+    texts = [context.once(texts_ending_with, suffixes).values() for suffixes in (SOURCE_SUFFIXES, HEADER_SUFFIXES)]
+    return Counter(name for text in chain(*texts) for name in _DEFINITION.findall(text))
 
 
 class Include(NamedTuple):
@@ -41,10 +77,11 @@ def include_of(words: Sequence[SourceToken], at: Location) -> Include:
 
 
 class Headers:
-    def __init__(self, context: RunContext, search: Sequence[str] = (), candidates: Candidates | None = None) -> None:
+    def __init__(self, context: RunContext, search: Sequence[str], flags: Flags, candidates: Candidates) -> None:
         self.context = context
         self._search = search
-        self._candidates = candidates or Candidates()
+        self._flags = flags
+        self._candidates = candidates
 
     def exists(self, include: Include) -> bool:
         return bool(self._options(include, ()))
@@ -66,7 +103,7 @@ class Headers:
         if include.is_angled and name in STANDARD_HEADERS:
             return [None]
         beside = [] if include.is_angled else [posixpath.dirname(include.at.path)]
-        for folder in (*beside, *self._search):
+        for folder in (*beside, *self._search, *(self._flags.quoted if beside else ()), *self._flags.folders):
             path = posixpath.normpath(posixpath.join(folder, name))
             if path not in skipped and context.is_file(path):
                 return [path]

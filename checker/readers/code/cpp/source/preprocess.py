@@ -9,13 +9,24 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from checker.design.declarations import SHIPPED_STUBS
+from checker.design.findings import Assumption
+from checker.readers.code.cpp.source.compile_commands import Flags, may_read
 from checker.readers.code.cpp.source.compiler import BUILT_IN, is_never_defined, may_be_predefined, predefined
 from checker.readers.code.cpp.source.conditions import decide
-from checker.readers.code.cpp.source.headers import Headers, include_of, source_text
+from checker.readers.code.cpp.source.headers import Headers, include_of, source_text, times_defined
 from checker.readers.code.cpp.source.macros import Macro, Macros, TooLarge, parse_definition
 from checker.readers.code.cpp.source.standard import STANDARD_HEADERS, STANDARD_MACROS, is_system_macro
-from checker.readers.code.cpp.source.tokens import SourceToken, UndecidedIf, closing, lines_of, text_at, tokens_of
-from checker.terms.location import Location
+from checker.readers.code.cpp.source.stub_sets import lines_of_set, stands_for
+from checker.readers.code.cpp.source.tokens import (
+    MISSING_HEADER,
+    SourceToken,
+    UndecidedIf,
+    closing,
+    lines_of,
+    text_at,
+    tokens_of,
+)
 
 MAX_INCLUDE_DEPTH = 100
 MAX_INCLUDES = 20_000
@@ -36,7 +47,7 @@ class _Group:
 class Preprocessor:
     """`settings` holds the names that `given` sets: each has a number, False for undefined, or None if it varies.
 
-    `defaults` has each macro that an `#ifndef` defines although a missing header may have done so before.
+    `defaults` has each macro whose definition rests on what a missing header does not define, with that assumption.
     `names_used` has every name that a directive tests or defines. A setting for any other name changes nothing.
     """
 
@@ -47,7 +58,8 @@ class Preprocessor:
         self.tested: set[str] = set()
         self.names_used: set[str] = set()
         self.missing: list[str] = []
-        self.defaults: dict[str, Location] = {}
+        self.files: set[str] = set()
+        self.defaults: dict[str, Assumption] = {}
         self.macros_tested: set[str] = set()
         self.is_packed = False
         self.has_math_h = False
@@ -58,15 +70,31 @@ class Preprocessor:
         self._undefined: set[str] = set()
         self._once: set[str] = set()
         self._includes = 0
+        self._stubs: Sequence[str] = ()
+        self._opt_outs: set[UndecidedIf] = set()
 
-    def run(self, path: str) -> None:
+    def run(self, path: str, flags: Flags, stubs: Sequence[str]) -> None:
         self._read(lines_of(predefined(path.endswith(".c")) + STANDARD_MACROS, path), None)
+        for directive in flags.directives:
+            self._read(lines_of(directive, path), None)
+        self._stubs, context = stubs, self._headers.context
+        for stub in sorted(dict.fromkeys(stubs), key=lambda it: it not in SHIPPED_STUBS):
+            if stub in SHIPPED_STUBS:
+                self._read(lines_of_set(stub, path), None)
+            else:
+                self._read_file(stub, None)
+        for forced in flags.forced:
+            if may_read(context, forced) and context.is_file(forced):
+                self._read_file(forced, None)
+            else:
+                self.missing.append(forced)
         self._read_file(path, None)
         pairs = zip(self.tokens, self.tokens[2:], strict=False)
         self.is_packed |= any(word.text == "_Pragma" and text.text.startswith('"pack') for word, text in pairs)
 
     def _read_file(self, path: str, undecided: UndecidedIf | None) -> None:
         self._reading.append(path)
+        self.files.add(path)
         self._read(lines_of(source_text(self._headers.context, path), path), undecided)
         self._reading.pop()
 
@@ -105,6 +133,8 @@ class Preprocessor:
         was_undecided = group.active
         verdict = True if lines[number][1].text == "else" else self._test(lines, number, group.undecided)
         if isinstance(verdict, UndecidedIf):
+            if not group.undecided and verdict.source == MISSING_HEADER and _is_ifndef(verdict.name, lines[number]):
+                self._opt_outs.add(verdict)
             group.undecided = verdict
         elif was_undecided and group.undecided:
             group.undecided = _another_arm(group.undecided)
@@ -182,7 +212,7 @@ class Preprocessor:
         if not self.missing and not self._needs_options:
             return 0
         if defined and is_default():
-            self.defaults[word] = name.at
+            self.defaults[word] = Assumption(name.at, f"no missing header defines `{word}` before this default")
             return 0
         return (
             UndecidedIf(name.at, word)
@@ -194,7 +224,11 @@ class Preprocessor:
         directive, name = line[1].text, line[2].text
         if directive in ("define", "undef"):
             self.names_used.add(name)
-        if directive == "define":
+        if directive == "define" and undecided and self._is_only_opted_out(name, undecided):
+            self.macros.table[name] = parse_definition(line[3:], None)
+            text = f"no missing header defines `{undecided.name}`, so `{name}` is defined here"
+            self.defaults[name] = Assumption(line[2].at, text)
+        elif directive == "define":
             self.macros.table[name] = self._merged(name, parse_definition(line[3:], undecided))
         elif directive == "undef" and undecided:
             self.macros.table[name] = replace(self.macros.table.get(name, Macro(())), undecided=_another_arm(undecided))
@@ -205,6 +239,12 @@ class Preprocessor:
             self._pragma(line[2], text_at(line, 4).strip('"'), undecided)
         elif directive in ("include", "include_next", "import"):
             self._include(self.macros.expand(line[2:]) if line[2].is_word else line[2:], line[1], undecided)
+
+    def _is_only_opted_out(self, name: str, undecided: UndecidedIf) -> bool:
+        """Whether the project's one definition of a macro stands under `#ifndef OPT_OUT`, which it never sets."""
+        context = self._headers.context
+        is_new = undecided in self._opt_outs and name not in self.macros.table
+        return is_new and times_defined(context, name) <= 1 and not times_defined(context, undecided.name)
 
     def _pragma(self, word: SourceToken, name: str, undecided: UndecidedIf | None) -> None:
         table = self.macros.table
@@ -234,6 +274,8 @@ class Preprocessor:
         if path is None and include.name in STANDARD_HEADERS:
             self._uses_system = True
             self.has_math_h |= include.name == "math.h"
+        elif path is None and any(stands_for(it, include.name) for it in self._stubs if it in SHIPPED_STUBS):
+            self._uses_system = self.has_math_h = True
         elif path is None:
             self.missing.append(include.name)
         elif path not in self._once and f"{path} {undecided}" not in self._once and not self._is_guarded_and_open(path):
@@ -260,10 +302,16 @@ def _balanced(tokens: Sequence[SourceToken]) -> bool:
     return not sum((token.text in ("(", "{")) - (token.text in (")", "}")) for token in tokens)
 
 
+def _is_ifndef(name: str, line: Line) -> bool:
+    return [token.text for token in line[1:] if token.text not in "()"] in (
+        ["ifndef", name],
+        ["if", "!", "defined", name],
+    )
+
+
 def _is_default(name: str, lines: Sequence[Line], number: int) -> bool:
     """Whether the test is `#ifndef NAME` around a `#define NAME`: an include guard, or a default."""
-    test = [token.text for token in lines[number][1:] if token.text not in "()"]
-    if test not in (["ifndef", name], ["if", "!", "defined", name]):
+    if not _is_ifndef(name, lines[number]):
         return False
     depth = 0
     for line in lines[number + 1 :]:

@@ -10,7 +10,7 @@ from itertools import accumulate
 import tree_sitter
 import tree_sitter_cpp
 
-from checker.readers.code.cpp.source.tokens import SourceToken, spelled
+from checker.readers.code.cpp.source.tokens import InStub, SourceToken, spelled
 from checker.terms.location import Location, covering
 
 
@@ -69,6 +69,20 @@ class Node:
         if tokens[last].at != at:
             last = next((place - 1 for place in range(part._first, last + 1) if tokens[place].at != at), last)
         return covering(at, tokens[first].at, tokens[last].at)
+
+    @property
+    def is_shipped(self) -> bool:
+        """Whether it is part of a stub set that ships with specproof."""
+        return isinstance(self.first.at, InStub)
+
+    @property
+    def written(self) -> str:
+        """Its text for messages. For the inside of a shipped stub, that is the project's own call."""
+        return (isinstance(self.first.at, InStub) and self.first.at.written) or self.text
+
+    def moved(self, at: Location) -> Node:
+        """The same syntax, with all of it at another place."""
+        return Node(self._raw, [token._replace(at=at) for token in self._tokens], self._starts, self.role)
 
     @property
     def is_broken(self) -> bool:

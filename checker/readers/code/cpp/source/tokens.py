@@ -25,6 +25,7 @@ _TOKEN = re.compile(
 )
 ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"})
 JUMPS = frozenset({"return", "break", "continue", "goto", "throw"})
+MISSING_HEADER = "a missing header"
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
@@ -34,11 +35,21 @@ class UndecidedIf(NamedTuple):
     at: Location
     name: str
     arm: int = 0
-    source: str = "a missing header"
+    source: str = MISSING_HEADER
 
     @property
     def unread(self) -> Unread:
         return Unread(self.at, f"this `#if` tests `{self.name}`, which {self.source} may define", self.name)
+
+
+class InStub(Location):
+    """The place of code in a stub set that ships with specproof, which has no file in the project.
+
+    It is the first line of the file that is read. While a stub's function runs, it is the line of the call, and
+    `written` is what the project's code spells there.
+    """
+
+    written = ""
 
 
 class SourceToken(NamedTuple):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.source.tokens import SourceToken, closing_angle, outermost, text_at
 
+CASTS = ("static_cast", "const_cast", "reinterpret_cast", "dynamic_cast")
 CLASS_KEYS = frozenset({"struct", "class", "union"})
 SPECIFIERS = frozenset({"static", "inline", "constexpr", "consteval", "extern", "virtual", "explicit", "friend"})
 _TYPE_INTRODUCERS = CLASS_KEYS | {"enum", "typename", "using"}

@@ -1,0 +1,30 @@
+"""Load the sets of stand-in headers that ship with specproof, from `stubs/NAME/`.
+
+Beside its headers, a set has `includes.txt`. That lists the vendor's headers for which it stands, as patterns.
+"""
+
+from __future__ import annotations
+
+from fnmatch import fnmatchcase
+from functools import cache
+from importlib.resources import files
+
+from checker.readers.code.cpp.source.tokens import InStub, SourceToken, lines_of
+from checker.terms.memo import per_run
+
+
+@cache
+def _texts(name: str) -> dict[str, str]:
+    folder = files("checker.readers.code.cpp") / "stubs" / name
+    return {file.name: file.read_text(encoding="utf-8") for file in sorted(folder.iterdir(), key=lambda it: it.name)}
+
+
+@per_run
+def lines_of_set(name: str, path: str) -> list[list[SourceToken]]:
+    """The set's headers in the order of their names, as they stand before the file `path`."""
+    at, text = InStub(path, 1), "\n".join(text for file, text in _texts(name).items() if file.endswith(".h"))
+    return [[token._replace(at=at) for token in line] for line in lines_of(text, name)]
+
+
+def stands_for(name: str, header: str) -> bool:
+    return any(fnmatchcase(header, pattern) for pattern in _texts(name)["includes.txt"].split())
