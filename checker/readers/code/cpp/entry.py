@@ -55,7 +55,7 @@ class EntryRun:
         with m.within(Activation(BlockScope(self._entry_scope))):
             with m.run.trial(), m.within(m.context._replace(typing=True)):
                 m.run.follow(m.run.state, lambda: m.execute_all(statements, ends_block=False))
-            whole = call and parse_snippet(self._unit, call, call_tokens(call, values, m.scope.bound))
+            whole = parse_snippet(self._unit, call, call_tokens(call, values, m.scope.bound)) if call else None
             site = m.watch.site = whole and called_in(without_brackets(whole))
             why = require_callee(m, site, call) if site and call else None
             m.prepare_given(None if why else site)

@@ -47,6 +47,7 @@ class Activation(NamedTuple):
     is_watched: bool = False
     typing: bool = False
     unassigned: Label | None = None
+    keeps_places: bool = False  # that a shipped stub's getter returns
 
 
 @dataclass

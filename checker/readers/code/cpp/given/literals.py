@@ -44,7 +44,7 @@ def given_value(m: Machine, written: GivenValue, at: Location, arguments: Mappin
 
 def loaded(m: Machine, path: str, at: Location) -> Value:
     """The content of a data file. A table is like `obj(...)`."""
-    unreadable = Opaque(Unread(Location(path, 1), "this value is not a number, a string, a list or a table"))
+    unreadable: Value = Opaque(Unread(Location(path, 1), "this value is not a number, a string, a list or a table"))
 
     def value_of(data: Any, around: tuple[int, ...]) -> Value:
         inside = (*around, id(data))

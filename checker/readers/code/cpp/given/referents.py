@@ -111,9 +111,9 @@ class Referents:
             return unwrapped(value.expr)
         if isinstance(value, Opaque) and (value.havocked or not value.reaches):
             return value.why.given or value.why
-        label = value.why.given if isinstance(value, Opaque) else type(value)
+        label = value.why.given if isinstance(value, Opaque) else type(value).__name__
         is_made_of_parts = isinstance(value, Opaque | Initializer | Choice)
-        return (label, *(self.identity(part) for part in value.parts())) if is_made_of_parts else type(value)
+        return (label, *(self.identity(part) for part in value.parts())) if is_made_of_parts else label
 
     def note_source(self, place: Place, start: Value | None, site: Node) -> None:
         if not arithmetic(place.type) and not is_sketch(start) and (start or not place.path):

@@ -79,7 +79,7 @@ def _through_getter(m: Machine, owner: Place, call: Node, is_last: bool) -> list
         arguments = [m.evaluate(node) for node in call["arguments"].named]
         return None if None in map(fixed_value, arguments) else call_functions(m, getter, arguments, call, owner)
 
-    with m.run.trial(), m.within(Activation(m.scope)):
+    with m.run.trial(), m.within(Activation(m.scope, keeps_places=True)):
         ends = m.run.follow(m.run.state, take)
     found = [option for end in ends for _, option in options(end.value)]
     if not is_last:

@@ -42,7 +42,7 @@ def with_body(m: Machine, function: FunctionDeclarations) -> FunctionDeclaration
         overloads = Overloads(tuple(it for it in entities if it.kind is DeclarationKind.FUNCTION), arguments)
         same = [it for it in functions_of(m, overloads, []) if it.main.body and _is_same(it.main, main)]
         public = [it for it in same if not _is_internal([each.entity for each in it.signatures])]
-        return [(found := specialized(m, it, overloads)) and found.main for it in public]
+        return [found.main if (found := specialized(m, it, overloads)) else None for it in public]
 
     found = m.once((with_body, main.scope), lambda: _definition(m, main.entity, bodies, lambda it: it.entity), None)
     return FunctionDeclarations([found, *function.signatures], function.named or function) if found else function

@@ -159,10 +159,14 @@ def _class_layout(m: Machine, owner: Class) -> tuple[int, int] | None:
         entity for found in owner.entities.values() for entity in found if entity.kind is not DeclarationKind.CLASS
     ]
     marked = [token for entity in members for token in entity.node.tokens]
-    marked += owner.primary.node.tokens if owner.primary else ()
+    asked = owner.primary and owner.primary.node.find("alignas_qualifier")
+    marked += [it for it in owner.primary.node.tokens if not asked or it is not asked.first] if owner.primary else ()
     if owner.is_open or owner.bases or {"virtual", "alignas", "__attribute__"} & {token.text for token in marked}:
         return None
-    size, alignment = 0, 1
+    with m.within(Activation(owner)):
+        size, alignment = 0, fixed_value(m.template_argument(asked.named[0])) if asked else 1
+    if not isinstance(alignment, int) or alignment < 1:
+        return None
     for field in owner.fields:
         part = None if field.declared.bits else layout(m, entity_type(m, field))
         if part is None:

@@ -156,7 +156,9 @@ def _plus(offset: Expr, index: Expr) -> Expr:
 
 
 def moved(pointer: Pointer, distance: Expr) -> Pointer | None:
-    return None if pointer.offset is None else replace(pointer, offset=_plus(pointer.offset, distance))
+    if pointer.offset is None or pointer.type.target is Basic.VOID:
+        return None
+    return replace(pointer, offset=_plus(pointer.offset, distance))
 
 
 def address(m: Machine, value: Value) -> Value:

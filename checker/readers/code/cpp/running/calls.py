@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TypeGuard
 
+from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import last_word, name_parts, template_arguments, word_of
 from checker.readers.code.cpp.library.functions import call_standard
 from checker.readers.code.cpp.library.methods import call_standard_method
@@ -21,6 +23,7 @@ from checker.readers.code.cpp.running.names import as_object, member_value, name
 from checker.readers.code.cpp.running.packs import values_of
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.running.unreadable import unreadable_call
+from checker.readers.code.cpp.source.ambiguity import LAUNCH
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.source.vocabulary import CASTS
@@ -109,6 +112,10 @@ def _call_undeclared(m: Machine, name: Node, arguments: Sequence[Value], site: N
     this, parts = m.context.this, name_parts(name)
     owner = type_of(this) if this else None
     handed = list(arguments)
+    if name.text == LAUNCH:
+        copies = [load(m, it, site) for it in handed]
+        why = Unread(site.at, "this launches a kernel, which may write where its arguments point")
+        return unreadable_call(m, site, [replace(it, const=True) if _is_object(it) else it for it in copies], why=why)
     if this and isinstance(owner, Class) and owner.is_open and not looks_like_macro(name.text):
         classes = " ".join([owner.name, *(base.name for it in owner.lineage for base in it.bases)])
         handed += [this] if len(parts) == 1 or word_of(parts[-2]) in classes else []
@@ -117,6 +124,10 @@ def _call_undeclared(m: Machine, name: Node, arguments: Sequence[Value], site: N
     return (
         replace(result, why=undeclared(m, name)) if macro and macro.undecided and isinstance(result, Opaque) else result
     )
+
+
+def _is_object(value: Value) -> TypeGuard[Place]:
+    return isinstance(value, Place) and isinstance(value.type, Class)
 
 
 def call_value(m: Machine, callee: Value, arguments: Sequence[Value], site: Node) -> Value:

@@ -22,7 +22,16 @@ from checker.readers.code.cpp.source.bodies import parse_body
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import InStub
 from checker.readers.code.cpp.source.vocabulary import WordRoles, vocabulary_of
-from checker.readers.code.cpp.types import Basic, Class, ReferenceTo, Type, arithmetic, class_around, referred
+from checker.readers.code.cpp.types import (
+    Basic,
+    Class,
+    PointerTo,
+    ReferenceTo,
+    Type,
+    arithmetic,
+    class_around,
+    referred,
+)
 from checker.readers.code.cpp.values import OMITTED, Lost, Overloads, Pack, Picked, Place, type_of
 from checker.readers.code.executor import Label
 from checker.readers.code.values import NOTHING, Value
@@ -74,30 +83,39 @@ def invoke(
             name.at, f"the body of {quoted(name)} does not parse, or has a `goto` or a `decltype(auto)`", site.text
         )
         return unreadable_call(m, site, [*handed, Overloads(())], returns, why)
-    if body.is_shipped and not m.is_in_rule_file(site):
-        body = m.once((InStub, entity, site), partial(_at_the_call, body, main.types, site), body)
+    is_stub = body.is_shipped or any(stub.text == body.at.path for stub in m.reader.entry.stubs)
+    if is_stub and not m.is_in_rule_file(site):
+        body = m.once((InStub, main.scope, site), partial(_at_the_call, body, main.types, site), body)
     defaults = [_default(m, function, place) for place in range(len(arguments), len(main.types))]
     routine = Routine(entity, name, main.scope, main.parameters, main.types, main.returns, body, this, first)
     result = run_routine(m, routine, [*arguments, *defaults], site)
-    if body.is_shipped:
-        return m.run.each(result, lambda it: it.named_by(site) if isinstance(it, Place) else it)
+    if entity.node.is_shipped:
+        return m.run.each(result, partial(_from_getter, m, site))
     if isinstance(main.returns, Class) and entity.node.says("const"):
         return m.run.each(result, lambda it: replace(it, const=True) if isinstance(it, Place) else it)
     return result
 
 
+def _from_getter(m: Machine, site: Node, result: Value) -> Value:
+    """A shipped stub returns a `const` reference where the real function returns a copy. Only `given` needs it."""
+    if not isinstance(result, Place):
+        return result
+    is_copied = result.const and not isinstance(result.type, Class) and not m.context.keeps_places
+    return load(m, result.named_by(site), site) if is_copied else result.named_by(site)
+
+
 def _at_the_call(body: Node, types: Sequence[Type], site: Node) -> Node:
-    """A shipped stub's body is placed at its call, as a macro's is. A number that it hands back is named as there."""
+    """A stub's body is placed at its call, as a macro's is. A number that it hands back is named as there."""
     if site.is_shipped:
         return body.moved(site.first.at)
     arguments = site["arguments"].named if site.kind == "call_expression" else []
     outputs = [
-        node
+        node.text.removeprefix("&").strip()
         for node, type_ in zip(arguments, types, strict=False)
-        if isinstance(type_, ReferenceTo) and not type_.const and arithmetic(type_.target)
+        if isinstance(type_, ReferenceTo | PointerTo) and not type_.const and arithmetic(type_.target)
     ]
     at = InStub(*site.at)
-    at.written = [*outputs, site][0].text
+    at.written = [*outputs, site.text][0]
     return body.moved(at)
 
 
@@ -184,13 +202,19 @@ def run_routine(m: Machine, routine: Routine, arguments: Sequence[Value], site: 
         return Lost(m.unread_macros[-1], havocked=True, type=referred(routine.returns))
 
     def cut_off() -> Value:
-        why = unread(site, "recurses too deeply, or comes after too many steps, to be followed")
+        is_spent = m.run.budget_exhausted
+        why = m.run.exhaustion(site.at) if is_spent else unread(site, "recurses too deeply to be followed")
         handed = [*arguments, *([routine.this] if routine.this else []), Overloads(())]
         handed += [value for value in routine.scope.bound.values() if isinstance(value, Value)]
         m.memory.havoc(handed, why)  # This is the project's own code, so no `given` says what it leaves.
         return unreadable_call(m, site, handed, referred(routine.returns), why)
 
-    result = m.run.call(routine.key, body, cut_off, lambda: "" if m.is_in_rule_file(site) else site.text)
+    def call() -> Value:
+        return m.run.call(routine.key, body, cut_off, lambda: "" if m.is_in_rule_file(site) else site.written)
+
+    result = (
+        call() if m.is_in_rule_file(site) else m.run.spend(lambda: Unread(site.at, quoted(site), site.written), call)
+    )
     for copy, at in copies:
         abandon(m, copy, at)  # Compilers differ in when they destroy a parameter.
     return result

@@ -77,6 +77,9 @@ def _as_pointer(m: Machine, value: Value, site: Node) -> Value:
 
 
 def _on_pointers(m: Machine, sign: str, left: Value, right: Value, at: Location) -> Value | None:
+    if sign in ("==", "!=") and any(isinstance(it, Text) for it in (left, right)):
+        is_null = any(isinstance(it, Pointer) and it.target is None for it in (left, right))
+        return Num(literal(sign == "!="), BOOL) if is_null else None
     if isinstance(right, Pointer) and isinstance(left, Num) and sign in ("+", "==", "!="):
         left, right = right, left
     if not isinstance(left, Pointer):

@@ -9,6 +9,7 @@ from checker.readers.code.cpp.machine import Machine, quoted, unread
 from checker.readers.code.cpp.numeric import BOOL, DOUBLE, INT64, Numeric
 from checker.readers.code.cpp.running.arithmetic import as_type
 from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.source.tokens import InStub
 from checker.readers.code.cpp.types import (
     TEXTS,
     UNTYPED,
@@ -47,6 +48,7 @@ from checker.terms.location import Location
 from checker.terms.walk import unwrapped
 
 MAX_NAMED_MEMBERS = 64
+UNTYPED_STORAGE = ("stand_in", "Untyped")  # the class with which a stub holds an object of whatever type is asked for
 
 _FITS_EVERY_TYPE = Width(7, signed=False)
 
@@ -101,6 +103,8 @@ def _typed(m: Machine, content: Value, place: Place, origin: Node) -> Value:
         return _unassigned(m, m.unknown(place.type, unread(origin, "has no known value")), is_local=is_local)
     if content is ZERO:
         return zero(m, place.type, origin)
+    if isinstance(content, Opaque) and isinstance(content.why.at, InStub) and not content.havocked:
+        return m.unknown(place.type, unread(origin, "has no known value"), content.reaches)
     if isinstance(content, Opaque):
         is_part = not content.havocked and not isinstance(content, Lost)
         why = replace(content.why, given=origin.written) if is_part and content.why.given else content.why
@@ -189,7 +193,8 @@ def _converted(m: Machine, value: Value, target: Type, at: Location) -> Value | 
     if isinstance(value, Closure | Overloads | Standard | Wrapped):
         return value if target is Basic.CALLABLE else Num(TRUE, BOOL) if target == BOOL else None
     if isinstance(value, Text):
-        return Text(value.expr, target) if target in TEXTS else None
+        is_tested = target == BOOL and value.type is Basic.TEXT
+        return Text(value.expr, target) if target in TEXTS else Num(TRUE, BOOL) if is_tested else None
     return value if isinstance(value, MapContent) and value.type == target else None
 
 
@@ -245,11 +250,14 @@ def _from_pointer(pointer: Pointer, target: Type) -> Pointer | None:
     if not isinstance(target, PointerTo):
         return None
     place = pointer.target
-    if place is None:
+    if place is None or target.target is Basic.VOID:
         return replace(pointer, type=target)
     actual = place.type.element if pointer.offset is not None and isinstance(place.type, Array) else place.type
     if actual == target.target:
         return replace(pointer, type=target)
+    if isinstance(actual, Class) and actual.path == UNTYPED_STORAGE:
+        storage = place if pointer.offset is None else _only_element(place, pointer.offset, actual)
+        return storage and Pointer(target, storage.part(target.target, target.target), None, pointer.is_null)
     if isinstance(target.target, Class) and derives_from(place.whole or actual, target.target):
         element = place if pointer.offset is None else _only_element(place, pointer.offset, actual)
         return Pointer(target, replace(element, type=target.target), None, pointer.is_null) if element else None

@@ -66,6 +66,10 @@ def unreadable_call(
     if (given := m.given.call_by_name(site, returns)) is not None:
         return given
     callee, reason = site.get("function"), f"{quoted(site)} cannot be read"
+    if is_stub:
+        why = why or Unread(
+            site.at, f"{quoted(site)} is the vendor's, and its stub does not say what it gives", site.written
+        )
     word = word or (last_word(callee.get("field") or callee) if callee else "")
     is_macro = callee is not None and callee.text == word and looks_like_macro(word) and visible(m, word) is None
     varies = any(holds_input(m, value) for value in handed)
@@ -126,7 +130,7 @@ def _run_unread(m: Machine, site: Node, handed: Sequence[Value], why: Unread, wo
         why = unread_body(site, body)
         m.memory.retained |= {it.merge_key(): it for it in handed if isinstance(it, Pointer | Closure)}
         reached += [Overloads(()), *m.memory.retained.values()]
-    elif not any(isinstance(it, Overloads) for it in reached):
+    elif not site.is_shipped and not any(isinstance(it, Overloads) for it in reached):
         m.assume(site.at, f"{quoted(callee or site)} changes only what it is handed")
     targets = [it.target for it in handed if isinstance(it, Pointer) and it.target]
     outputs = [target.storage.given.get(target.path) for target in targets]

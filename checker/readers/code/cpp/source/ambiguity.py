@@ -15,12 +15,13 @@ from checker.readers.code.cpp.source.vocabulary import KEYWORDS, WordRoles, ends
 
 PLAIN_LIST = "__list"  # a type for `= {}`, which the parser does not take as a parameter's default
 
+LAUNCH = "__launch_kernel"  # takes copies of a kernel's arguments
 _UNARY_OR_BINARY = frozenset({"+", "-", "*", "&", "&&", "(", "++", "--"})
 _BEFORE_AN_EXPRESSION = frozenset({"return", "case", "else", "sizeof", "throw"})
 
 
 def unambiguous(tokens: Sequence[SourceToken], words: WordRoles) -> list[SourceToken]:
-    tokens = _with_operator_names_joined(tokens)
+    tokens = _with_launches_as_calls(_with_operator_names_joined(tokens))
     result = list(tokens)
     inserted: dict[int, str] = defaultdict(str)
     for position, token in enumerate(tokens):
@@ -42,6 +43,24 @@ def _with_operator_names_joined(tokens: Sequence[SourceToken]) -> Sequence[Sourc
     for start in reversed([place for place, token in enumerate(tokens) if token.text == "operator"]):
         if (name := text_at(tokens, start + 1) + text_at(tokens, start + 2)) in ("()", "[]"):
             tokens = [*tokens[: start + 1], tokens[start + 1]._replace(text=name), *tokens[start + 3 :]]
+    return tokens
+
+
+def _with_launches_as_calls(tokens: Sequence[SourceToken]) -> Sequence[SourceToken]:
+    """`kernel<<<grid, block>>>(x)` as `kernel(grid, block, x)`, where the callee is `LAUNCH`."""
+    for start in reversed(
+        [place for place, it in enumerate(tokens) if it.text == "<<" and text_at(tokens, place + 1) == "<"]
+    ):
+        texts = [token.text for token in tokens]
+        end = next((at for at, _ in outermost(tokens, start) if texts[at : at + 3] == [">>", ">", "("]), None)
+        first = start
+        while first and texts[first - 1] not in (";", "{", "}", ")", ":", "else"):
+            first -= 1
+        is_name = all(it.isidentifier() or it in ("::", "<", ">", ",") or it[0].isdigit() for it in texts[first:start])
+        if end and first < start and is_name:
+            comma = tokens[end].beside("," if text_at(tokens, end + 3) != ")" else "")
+            head = [tokens[first]._replace(text=LAUNCH), tokens[end + 2], *tokens[start + 2 : end], *comma]
+            tokens = [*tokens[:first], *head, *tokens[end + 3 :]]
     return tokens
 
 
