@@ -85,7 +85,7 @@ class GivenHooks:
             if node.kind == "identifier" or node.kind.endswith(("_expression", "qualified_identifier")):
                 for key in self._by_last_name.get(last_name(node), ()):
                     fit = fit_of(key, node)
-                    if key.syntax == syntax_key(node) or (fit and fit.bound and _is_spelled_alike(fit)):
+                    if key.syntax == syntax_key(node) or (fit and not fit.equal and _is_spelled_alike(fit)):
                         key.note_use()
 
     def constructing(self, place: Place, site: Node) -> None:
@@ -116,7 +116,9 @@ class GivenHooks:
         wanted = [key for key in keys if is_callee or key not in self._stored or self._stored[key].is_syntax]
         fits = [fit for key in wanted if (fit := fit_of(key, node))]
         meant = [fit for fit in fits if fit.names is None or self._referents.is_meant(*fit.names)]
-        return sorted(meant, key=lambda fit: (len(fit.bound), len(fit.equal)))
+        return sorted(
+            meant, key=lambda fit: (len(fit.bound) + sum(it.text == "_" for it in fit.key.node.tokens), len(fit.equal))
+        )
 
     def _are_equal(self, own: Node, written: Node) -> Expr:
         m = self._m

@@ -82,7 +82,7 @@ def _argument_fits(own: Node, node: Node, fit: Fit) -> bool:
             fit.equal.append((first, node))
         return True
     fit.others.append(node)
-    if syntax_key(own) == syntax_key(node):
+    if own.text == "_" or syntax_key(own) == syntax_key(node):
         return True
     fit.equal.append((own, node))
     return (own.get("argument") or own if own.kind == "unary_expression" else own).kind.endswith(_CONSTANTS)

@@ -305,4 +305,4 @@ def _identity(meaning: Any, name: Node) -> Hashable:
 
 def _declared_at(m: Machine, place: Place) -> Location:
     field = place.path[-1] if place.path else None
-    return field.node.at if isinstance(field, Entity) else m.reader.place
+    return field.node.at if isinstance(field, Entity) and not field.node.is_shipped else m.reader.place

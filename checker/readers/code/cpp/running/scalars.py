@@ -241,9 +241,22 @@ def _member(number: Num, enumeration: Enumeration) -> Num:
 
 def _member_named(m: Machine, name: Expr, enumeration: Enumeration, at: Location) -> Value:
     """A string of the rule file stands for the member that it spells."""
-    cases = [(apply(Op.EQ, name, word), lambda member=member: member) for word, member in enumeration.bound.items()]
+    spelled = _strings_in(name)
+    members = {word: it for word, it in enumeration.bound.items() if spelled is None or word in spelled}
+    cases = [(apply(Op.EQ, name, word), lambda member=member: member) for word, member in members.items()]
+    if spelled is not None and spelled <= members.keys():
+        return m.run.first(cases)
     missing = Unread(at, f"a string is given that spells no member of `{enumeration.name}`")
     return m.run.first([*cases, (TRUE, lambda: m.unknown(enumeration, missing))])
+
+
+def _strings_in(text: Expr) -> set[object] | None:
+    """All that the string may be, if that is plain to see."""
+    text = unwrapped(text)
+    if text.op is Op.ITE:
+        one, other = map(_strings_in, text.args[1:])
+        return one and other and one | other
+    return {text.data} if text.op is Op.LITERAL else set(text.data.domain.values) if text.op is Op.INPUT else None
 
 
 def _from_pointer(pointer: Pointer, target: Type) -> Pointer | None:
