@@ -47,11 +47,12 @@ class Amount:
 
 @dataclass
 class Side:
-    """The tokens from `start` up to `end`, as amounts and signs."""
+    """The tokens from `start` up to `end`, as amounts and signs. One that `is_rough` has a number after `~`."""
 
     start: int
     end: int
     parts: list[Amount | Token] = field(default_factory=list)
+    is_rough: bool = False
 
     @property
     def amounts(self) -> list[Amount]:
@@ -103,6 +104,9 @@ class _Reader:
 
     def _term(self, depth: int, may_have_name: bool) -> bool:
         stream, side = self._stream, self._side
+        if stream[side.end].spells("~") and stream[side.end + 1].kind is TokenKind.NUMBER:
+            side.end += 1
+            side.is_rough = True
         token = stream[side.end]
         if token.kind is TokenKind.NUMBER:
             side.end += 1

@@ -183,6 +183,9 @@ def _doubt(old: Figure, new: Figure, change: _Change, before: str) -> str:
     factor = max(old.value / new.value, new.value / old.value)
     if figure.mark == "x" and re.fullmatch("[1-9]0+", figure.digits) and isclose(factor, figure.number, rel_tol=0.15):
         return "it may be a round estimate"
+    changed = abs(new.value / old.value - 1) * 100
+    if figure.mark == "%" and not figure.sign and figure.number % 10 == 0 and 0 <= changed - figure.number < 5:
+        return "it may be a round estimate"
     if not figure.sign and any(Calculation(it, (new, old)).explains(figure) for it in (RATIO, RISE)):
         return "it may be the new figure as a part of the old"
     return ""

@@ -86,6 +86,14 @@ def _are_changes(figures: Sequence[Figure | None]) -> bool:
     return sum(it.mark == "x" or (it.mark == "%" and bool(it.sign)) for it in figures if it) >= MIN_SUPPORT
 
 
+def _is_ratio(series: _Series) -> bool:
+    return bool(RATIOS.search(series.name)) and not any(it.unit or it.mark == "%" for it in series.figures if it)
+
+
+def _is_one(series: _Series) -> bool:
+    return all(it.value == 1 for it in series.figures if it)
+
+
 def _names_operands(title: str, others: list[_Series]) -> bool:
     """Whether a header such as "New / Old" divides two other columns."""
     parts = [part.strip().lower() for part in title.split("/")]
@@ -99,8 +107,9 @@ class _Column:
         self, grid: Grid, title: str, own: _Series, sources: list[_Series], beside: _Series | None = None
     ) -> None:
         self._grid, self._title, self._own, self._beside = grid, title, own, beside
-        self._sources = [it for it in sources if not _are_changes(it.figures)]
+        self._sources = [it for it in sources if it is beside or not (_are_changes(it.figures) or _is_ratio(it))]
         self._cells = {row: it for row, it in enumerate(own.figures) if it and row not in grid.means}
+        self._has_percentages = any(it.mark == "%" for it in self._cells.values())
         self._has_signs = any(it.sign == "-" for it in self._cells.values())
 
     def statements(self) -> Iterator[Statement]:
@@ -133,7 +142,8 @@ class _Column:
         pairs = list(permutations(self._sources, 2))
         if self._beside:
             pairs = [pair for pair in pairs if any(it is self._beside for it in pair)]
-        bases = [(source, base) for source in self._sources for base in self._bases(source)]
+        # Dividing by 1 would make any column that is nearly a copy of another its ratio.
+        bases = [(it, base) for it in self._sources for base in self._bases(it) if not _is_one(base)]
         formulas = list(self._formulas())
         for pair in (*pairs, *bases, *(pair[::-1] for pair in bases)):
             yield from (_Rule(formula, pair, factor) for formula, factor in formulas)
@@ -196,7 +206,10 @@ class _Column:
             return None
         # A factor is a ratio, but 提升 2 倍 and `+2x` may be a rise.
         if cell.mark == "x" and rule.formula is not RATIO and not (cell.sign or "倍" in cell.text):
-            return None
+            if rule.formula not in (RISE, FALL) or not self._has_percentages:
+                return None
+            # A column of changes may turn from `65% faster` to `45x faster` where the change is large.
+            return Calculation(RATIO, sorted((first, second), key=lambda it: -it.value))
         if rule.formula is RATIO and re.match(r"faster|slower|less|fewer|smaller|lower|[快慢降减]", cell.label):
             first, second = sorted((first, second), key=lambda it: -it.value)
         is_unsigned = not cell.sign and (bool(cell.label) or not self._has_signs)

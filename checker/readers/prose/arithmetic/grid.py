@@ -22,10 +22,11 @@ from checker.terms.location import Location
 _ORNAMENT = r"[^\w()（）<>≤≥=+±/…~−–-]*"
 _BEFORE = re.compile(rf"{_ORNAMENT}(?P<word>(?:提[升高]|[降减][低少]|下降|增[加长]|节[省约]|[快慢])了? ?)?")
 _AFTER = re.compile(
-    rf"(?: ?(?:±|\+/-) ?[\d.]+ ?\S*)?(?: ?(?P<word>[A-Za-z/]+|[\u4e00-\u9fff]{{1,3}}))?{_ORNAMENT}"
+    rf"(?: ?(?:±|\+/-) ?[\d.]+ ?\S*)?(?:-[A-Za-z/]+)?(?: ?(?P<word>[A-Za-z/]+|[\u4e00-\u9fff]{{1,3}}))?{_ORNAMENT}"
     rf"(?:[(（](?P<aside>[^()（）]*)[)）]{_ORNAMENT})?"
 )
 _TITLE_UNIT = re.compile(r"(?:[(\[（,，/]|\bin\b|^) ?([^\s()\[\]（）,，]+) ?[)\]）]?[ ↑↓]*$")
+_AROUND_MEAN = re.compile(r"(?i)geometric|harmonic|arithmetic|weighted|几何|算术|加权|[(（].*")
 _HAS_MULTIPLES = re.compile(r"\d ?[kKMT]\b")
 
 
@@ -57,9 +58,15 @@ class Grid:
 
     @cached_property
     def means(self) -> set[int]:
-        """The rows of means. A word that many rows have, as `AVG` in a list of pooling kernels, is only a label."""
+        """The rows of means. "Mean latency" in a list of metrics is none, nor is a word that many rows have."""
         counts = Counter(self.labels)
-        return {row for row, it in enumerate(self.labels) if MEAN.search(it) and 3 * counts[it] <= len(self.rows) + 2}
+        return {
+            row
+            for row, label in enumerate(self.labels)
+            if MEAN.search(label)
+            and 3 * counts[label] <= len(self.rows) + 2
+            and not (self.has_unlike_rows and re.search(r"\w\w", _AROUND_MEAN.sub("", MEAN.sub("", label))))
+        }
 
     @cached_property
     def has_unlike_rows(self) -> bool:

@@ -52,7 +52,7 @@ def labelled_sums(stream: TokenStream) -> Iterator[Statement]:
         while (found := _relation_at(stream, sides[-1].end)) and (
             side := side_at(stream, found[1], may_start_with_name=False)
         ):
-            relations.append(found[0])
+            relations.append("≈" if sides[-1].is_rough else found[0])
             sides.append(side)
         yield from _statements(stream, sides, relations)
         last = sides[-1]
@@ -189,6 +189,8 @@ def _unit_of(amount: Amount, reading: _Reading) -> Unit | None:
 
 def _caveat_at_start(stream: TokenStream, start: int) -> str:
     """In `5 Tier 1 regions × 80`, the 1 is a part of a label."""
+    if stream[start].spells("~") and stream[start - 1].kind in (TokenKind.NUMBER, TokenKind.UNIT):
+        return "its numbers may be a shape or a range"
     if re.search(r"\d [A-Z][A-Za-z]+ $|[A-Za-z]-$", stream.before(start)):
         return "its first number may be a part of a name"
     return caveat_before_sum(stream, start)
