@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from checker.api import Check, Finding, Project, Proof, Report, SpecproofError, load, verify
+    from checker.api import Check, Extremum, Finding, Project, Proof, Report, SpecproofError, load, verify
 
-__all__ = ["Check", "Finding", "Project", "Proof", "Report", "SpecproofError", "load", "verify"]
+__all__ = ["Check", "Extremum", "Finding", "Project", "Proof", "Report", "SpecproofError", "load", "verify"]
 
 
 def __getattr__(name: str) -> object:

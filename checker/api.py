@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, TypedDict, Unpack
 
 from checker.design.errors import SpecproofError
 from checker.design.findings import Check, Finding, Report
-from checker.design.proof import Proof
+from checker.design.results import Extremum, Proof
 from checker.project.check import check_project
 from checker.project.folder import find_project
 from checker.project.load import load_rules, open_project
@@ -20,10 +21,24 @@ if TYPE_CHECKING:
     import networkx
     import sympy
 
-__all__ = ["Check", "Finding", "Project", "Proof", "Report", "SpecproofError", "load", "verify"]
+    from checker.derive.subject import Subject
+
+__all__ = ["Check", "Extremum", "Finding", "Project", "Proof", "Report", "SpecproofError", "load", "verify"]
 
 _Path: TypeAlias = str | os.PathLike[str]
 _Paths: TypeAlias = _Path | Sequence[_Path]
+_Values: TypeAlias = Mapping[str, int | float | Fraction | str]
+_Name: TypeAlias = "str | sympy.Symbol"
+_Where: TypeAlias = "str | sympy.Basic | None"
+
+
+class _Options(TypedDict, total=False):
+    """As for `derive`. `over` is `--over`: each range is its text, a `range` or a list."""
+
+    values: _Values | None
+    source: str | None
+    output: str | None
+    over: Mapping[str, str | Sequence[int | float | Fraction]] | None
 
 
 @dataclass(frozen=True)
@@ -41,19 +56,55 @@ class Project:
             return check_project(context, self.rules, cache=cache)
 
     def derive(
-        self,
-        name: str,
-        *,
-        values: Mapping[str, int | float | Fraction | str] | None = None,
-        source: str | None = None,
+        self, name: str, *, values: _Values | None = None, source: str | None = None, output: str | None = None
     ) -> sympy.Basic:
-        """The name's bare number, over a plain `Symbol` for each input. `values` is `--set`; `source`, `--from`."""
-        from checker.derive.runnable import sympy_expression
-        from checker.derive.subject import Request, find_subject
+        """The name's bare number, over a plain `Symbol` for each input. The name may be `FILE::FUNCTION`.
 
-        request = Request(name, {it: str(value) for it, value in (values or {}).items()}, source)
-        with open_project(self.root, self.allow_paths, self.effort) as context:
-            return sympy_expression(find_subject(request, load_rules(context, self.rules), context))
+        `values` is `--set`, `source` is `--from`, and `output` is `--value`.
+        """
+        from checker.derive.runnable import sympy_expression
+
+        with self._subject(name, values, source, output) as subject:
+            return sympy_expression(subject)
+
+    def growth(self, name: str, along: _Name, **options: Unpack[_Options]) -> sympy.Basic:
+        """The leading term of the name as an input grows. It raises if exact values do not confirm the term."""
+        from checker.derive.questions.export import leading_term
+        from checker.derive.questions.growth import growth
+        from checker.derive.runnable import sympy_expression
+
+        with self._subject(name, varied=[along], **options) as subject:
+            found = growth(subject, str(along))
+            if not all(case.confirmed for case in found.cases):
+                raise SpecproofError(f"the leading term of {name} is not confirmed; `derive --growth` shows it")
+            return sympy_expression(subject, leading_term(subject, found))
+
+    def sensitivity(self, name: str, **options: Unpack[_Options]) -> dict[str, sympy.Basic]:
+        """For each input and constant, the strongest first, the percentage by which the name moves for 1% of it."""
+        from checker.derive.questions.export import elasticities
+        from checker.derive.questions.sensitivity import sensitivity
+        from checker.derive.runnable import sympy_expression
+
+        with self._subject(name, **options) as subject:
+            return {it: sympy_expression(subject, each) for it, each in elasticities(sensitivity(subject)).items()}
+
+    def minimize(self, name: str, *unknowns: _Name, where: _Where = None, **options: Unpack[_Options]) -> Extremum:
+        """The values of these inputs at which the name is least. `where` is a SymPy relation, or text for `--where`."""
+        return self._optimize(name, unknowns, where, options, maximizes=False)
+
+    def maximize(self, name: str, *unknowns: _Name, where: _Where = None, **options: Unpack[_Options]) -> Extremum:
+        """As `minimize`, for the greatest value."""
+        return self._optimize(name, unknowns, where, options, maximizes=True)
+
+    def plot(self, name: str, along: _Name, **options: Unpack[_Options]) -> str:
+        """The name along an input, as the text of an SVG picture."""
+        from checker.derive.derivation import derive
+        from checker.derive.questions.plot import curve
+        from checker.reports.derivation.svg import picture
+
+        with self._subject(name, varied=[along], **options) as subject:
+            derivation = derive(subject)
+            return picture(derivation, curve(subject, str(along), derivation.regimes))
 
     def prove(self, constraint: sympy.Basic, *, when: sympy.Basic | None = None, source: str | None = None) -> Proof:
         """Whether a SymPy relation between the bare numbers of names holds for every allowed input that meets `when`.
@@ -84,6 +135,49 @@ class Project:
         for row in view.rows:
             graph.nodes[key(row)]["constraint"] = constraints.get((row.node.role, row.node.name))
         return graph
+
+    def _optimize(
+        self, name: str, unknowns: Sequence[_Name], where: _Where, options: _Options, *, maximizes: bool
+    ) -> Extremum:
+        from checker.derive.proving import relation_in
+        from checker.derive.questions.export import extremum
+        from checker.derive.questions.optimum import optimum
+        from checker.derive.solve import condition_in
+
+        if not unknowns:
+            raise SpecproofError(f"name the inputs to vary, as in minimize({name!r}, 'tile')")
+        with self._subject(name, varied=unknowns, **options) as subject:
+            limit = condition_in(subject, where) if isinstance(where, str) else relation_in(subject, where)
+            return extremum(subject, optimum(subject, list(map(str, unknowns)), limit, maximizes=maximizes))
+
+    @contextmanager
+    def _subject(
+        self,
+        name: str,
+        values: _Values | None = None,
+        source: str | None = None,
+        output: str | None = None,
+        over: Mapping[str, str | Sequence[int | float | Fraction]] | None = None,
+        varied: Sequence[_Name] = (),
+    ) -> Iterator[Subject]:
+        from checker.derive.function import function_subject
+        from checker.derive.subject import Request, find_subject
+
+        settings = {str(it): str(value) for it, value in (values or {}).items()}
+        ranges = {str(it): _range_text(each) for it, each in (over or {}).items()}
+        request = Request(name, settings, source, None, list(map(str, varied)), ranges, output)
+        with open_project(self.root, self.allow_paths) as context:
+            if "::" in name:
+                yield function_subject(request, context)
+            else:
+                yield find_subject(request, load_rules(context, self.rules), context)
+
+
+def _range_text(values: str | Sequence[int | float | Fraction]) -> str:
+    if isinstance(values, range) and values:
+        first, last = sorted((values[0], values[-1]))
+        return f"{first}..{last} step {abs(values.step)}"
+    return values if isinstance(values, str) else ",".join(map(str, [*values, *values[:1]]))
 
 
 def load(

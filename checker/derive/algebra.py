@@ -5,7 +5,7 @@ For example, `2·(a + b) + (a + b)` becomes `3·(a + b)`, where the normal form 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -16,6 +16,7 @@ from checker.terms.printing.numbers import spell
 MAX_PARTS = 24  # a longer sum or product is one part of the next, so that long chains cost linear time
 MAX_POWER = 64
 MAX_FACTOR_DIGITS = 4
+ARITHMETIC = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.NEG})
 
 Terms = dict[Expr, Number]
 Factors = dict[Expr, int]
@@ -45,6 +46,18 @@ class Algebra:
     def scalar(self, value: Scalar) -> Expr:
         return self.node(Op.LITERAL, data=tidy(value) if isinstance(value, Fraction) else value)
 
+    def leaf(self, expr: Expr) -> Expr:
+        """Takes in an expression from elsewhere, as one part."""
+        self.sizes[expr] = 1
+        return expr
+
+    def arithmetic(self, op: Op, args: Sequence[Expr]) -> Expr | None:
+        """One of the `ARITHMETIC` operations. None if it divides by the number 0."""
+        if op is Op.NEG:
+            return self.add([(args[0], -1)])
+        parts = [(args[0], 1), (args[1], 1 if op in (Op.ADD, Op.MUL) else -1)]
+        return self.add(parts) if op in (Op.ADD, Op.SUB) else self.multiply(parts)
+
     def terms(self, expr: Expr) -> Terms:
         """The expression as multiples of parts. The number alone is a multiple of `one`."""
         if expr in self._terms:
@@ -62,7 +75,11 @@ class Algebra:
         parts = list(parts)
         collected = self._sum(self._collect(parts))
         opened = [(it, multiple * inner) for part, multiple in parts for it, inner in self._opened(part)]
-        return min(collected, self._sum(self._collect(opened)), key=self.sizes.__getitem__)
+        terms = self._collect(opened)
+        # `(2·n + 31)/32` reads better than `n/16 + 0.96875`.
+        if len(parts) == 1 and len(terms) > 1 and terms.get(self.one, 0).denominator > 1:
+            return collected
+        return min(collected, self._sum(terms), key=self.sizes.__getitem__)
 
     def multiply(self, parts: Iterable[tuple[Expr, int]]) -> Expr | None:
         """The product of these powers. None if it divides by the number 0."""

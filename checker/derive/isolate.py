@@ -8,7 +8,7 @@ from __future__ import annotations
 from checker.derive.algebra import number_in
 from checker.derive.simplify import Simplifier
 from checker.prover.portfolio import surely
-from checker.terms.expr import Expr, Op, all_of, any_of, apply, literal
+from checker.terms.expr import Expr, Op, all_of, any_of, apply
 from checker.terms.facts import Sort, is_integer, sort_of
 from checker.terms.printing.text import show
 from checker.terms.walk import postorder
@@ -47,16 +47,12 @@ class Isolator:
             return condition if left.op is Op.INPUT else self._by_cases(condition)
         if (linear := self._linear(self._simplify(left - right))) is None:
             return self._by_cases(condition)
-        core, slope, offset = linear
+        core, slope, limit = linear
         op = condition.op if self._sign(slope) > 0 else condition.op.mirrored
-        return self._undo(core, op, self._quotient(-offset, slope))
+        return self._undo(core, op, limit)
 
     def _has(self, expr: Expr) -> bool:
         return any(node.op is Op.INPUT and node.data.name == self._name for node in postorder(expr))
-
-    def _quotient(self, top: Expr, bottom: Expr) -> Expr:
-        forms = (self._simplify(top / bottom), self._simplify(self._simplify(-top) / self._simplify(-bottom)))
-        return min(forms, key=self._simplify.size)
 
     def _sign(self, expr: Expr) -> int:
         for sign, op in ((1, Op.GT), (-1, Op.LT)):
@@ -65,23 +61,30 @@ class Isolator:
         raise CannotIsolate(f"{show(self._simplify(expr))} may be zero or change its sign; set more inputs")
 
     def _linear(self, expr: Expr) -> tuple[Expr, Expr, Expr] | None:
-        """As `slope * core + offset`, where only the core holds the unknown."""
-        algebra, core, slope, offset = self._simplify.algebra, None, literal(0), literal(0)
-        for term, multiple in algebra.terms(expr).items():
-            factors = algebra.factors(term)[1]
-            varying = [(factor, power) for factor, power in factors.items() if self._has(factor)]
-            if not varying:
-                offset += term * multiple
-                continue
-            part = algebra.multiply(varying)
-            assert part is not None
-            inner = self._linear(part) if part.op in (Op.ADD, Op.SUB) and part is not expr else None
-            own, own_slope, own_offset = inner or (part, literal(1), literal(0))
-            if core not in (None, own):
+        """As `slope·(core - limit)`, where only the core holds the unknown. SymPy collects the terms."""
+        import sympy
+
+        from checker.derive.symbolic import Atoms, NoAnswer, bounded, factorings
+
+        atoms = Atoms(self._simplify)
+
+        def work() -> tuple[Expr, Expr, Expr] | None:
+            form = atoms.form(expr)
+            varying = atoms.symbols_of(self._has)
+            # A sum under a square or a line is one core, so powers stay as they are.
+            form = form.replace(lambda it: it.is_Pow and it.has(*varying), lambda it: atoms.symbol(atoms.expr(it)))
+            varying = atoms.symbols_of(self._has)
+            slopes = sympy.expand_mul(form).as_coefficients_dict(*varying)
+            offset = slopes.pop(sympy.S.One, sympy.S.Zero)
+            if len(slopes) != 1:
                 return None
-            weight = term / part * multiple
-            core, slope, offset = own, slope + weight * own_slope, offset + weight * own_offset
-        return None if core is None else (core, self._simplify(slope), self._simplify(offset))
+            ((core, slope),) = slopes.items()
+            return atoms.expr(core), atoms.shortest(*factorings(slope)), atoms.shortest(*factorings(-offset / slope))
+
+        try:
+            return bounded(work)
+        except NoAnswer as reason:
+            raise CannotIsolate(str(reason)) from None
 
     def _either(self, test: Expr, then: Expr, otherwise: Expr) -> Expr:
         return any_of(all_of(self(test), self(then)), all_of(self(apply(Op.NOT, test)), self(otherwise)))

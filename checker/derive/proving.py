@@ -8,13 +8,13 @@ from typing import Any
 
 import sympy
 
-from checker.derive.settings import spelled, unknown_name
-from checker.derive.subject import model_for, plain_path, readings_of, scope_of_code, value_of
+from checker.derive.settings import declared, spelled, unknown_name
+from checker.derive.subject import Subject, model_for, plain_path, readings_of, scope_of_code, value_of
 from checker.design.context import RunContext
 from checker.design.declarations import Design
 from checker.design.errors import SpecproofError
 from checker.design.model import Model
-from checker.design.proof import Proof
+from checker.design.results import Proof
 from checker.design.witness import complete
 from checker.prover.pairs import PRIME, primed
 from checker.prover.portfolio import find, prove
@@ -42,6 +42,14 @@ def prove_relation(
     except ExpressionError as error:
         raise SpecproofError(f"cannot prove the constraint: {error}") from None
     return replace(exact, verdict=Verdict.TESTED) if exact and in_floats.verdict is Verdict.UNKNOWN else in_floats
+
+
+def relation_in(subject: Subject, relation: object) -> Expr:
+    """A SymPy relation as a condition over the subject's inputs. None is no condition."""
+    written = TRUE if relation is None else _read(relation, "`where`")
+    names = {it: declared(subject.model.design, it, "`where`").name for it in references(written)}
+    values = {it: value_of(name, subject.model, subject.scope) for it, name in names.items()}
+    return _resolved(written, values, "`where`")
 
 
 def _read(form: Any, role: str) -> Expr:

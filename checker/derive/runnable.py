@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import Any
 
 from checker.checks.rules.stating import RuleConstraints, name_constraint
@@ -18,18 +19,21 @@ from checker.terms.printing.python import python
 from checker.terms.walk import operands, postorder, rewrite, substitute
 
 
-def python_functions(subject: Subject, solution: Solution | None = None) -> str:
-    """`def NAME`, and for a solution `def X_solves`, which says whether a value of X is one."""
+def python_functions(subject: Subject, solution: Solution | None, others: Mapping[str, Expr]) -> str:
+    """`def NAME`, and for a solution `def X_solves`, which says whether a value of X is one, and the `others`."""
     functions = {subject.name: _without_idle_checks(subject)}
     if solution:
         functions[f"{solution.unknown}_solves"] = solution.answer
-    return python(functions, fixed=subject.settings, order=list(subject.model.inputs))
+    return python({**functions, **others}, fixed=subject.settings, order=list(subject.model.inputs))
 
 
-def sympy_expression(subject: Subject) -> Any:
+def sympy_expression(subject: Subject, expr: Expr | None = None) -> Any:
+    """The subject's value, or another expression, with the set inputs and the constants put in."""
     from checker.terms.sympy_form import to_sympy
 
-    return to_sympy(Simplifier(subject.settings, subject.allowed, lambda _: False, amounts=False)(subject.value))
+    return to_sympy(
+        Simplifier(subject.settings, subject.allowed, lambda _: False, amounts=False)(expr or subject.value)
+    )
 
 
 def sympy_constraints(model: Model) -> dict[tuple[str, str], Any]:

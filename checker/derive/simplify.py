@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
-from checker.derive.algebra import MAX_POWER, Algebra, number_in
+from checker.derive.algebra import ARITHMETIC, MAX_POWER, Algebra, number_in
 from checker.derive.comparisons import plain_comparison
 from checker.prover.portfolio import surely
 from checker.terms.domain import Number, Point
@@ -18,7 +18,7 @@ from checker.terms.walk import operands, postorder, rewrite
 
 MAX_FOLDED_BITS = 4096
 MAX_IDIOM_SIZE = 120
-_ALGEBRA = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.NEG, Op.MEASURED, Op.BARE})
+_ALGEBRA = ARITHMETIC | {Op.MEASURED, Op.BARE}
 
 
 class Simplifier:
@@ -54,6 +54,11 @@ class Simplifier:
             return copy
 
         return self(rewrite(expr, lambda node: node if node.op is Op.NAMED else parts.get(node), keep_branch))
+
+    def keeping(self, name: str, simple: Expr) -> Expr:
+        """A simplified expression under a name that stays."""
+        node = self.algebra.node(Op.NAMED, simple, data=name)
+        return self._done.setdefault(node, node)
 
     def size(self, simple: Expr) -> int:
         return self.algebra.sizes[simple]
@@ -130,15 +135,11 @@ class Simplifier:
     def _reduced(self, node: Expr) -> Expr | None:
         algebra, args = self.algebra, node.args
         match node.op:
-            case Op.ADD | Op.SUB:
-                return algebra.add([(args[0], 1), (args[1], 1 if node.op is Op.ADD else -1)])
-            case Op.NEG:
-                return algebra.add([(args[0], -1)])
-            case Op.MUL | Op.DIV:
-                return algebra.multiply([(args[0], 1), (args[1], 1 if node.op is Op.MUL else -1)])
+            case op if op in ARITHMETIC:
+                return algebra.arithmetic(op, args)
             case Op.POW if isinstance(power := number_in(args[1]), int) and abs(power) <= MAX_POWER:
                 return algebra.multiply([(args[0], power)])
-            case op if op.is_rounding and is_integer(args[0]):
+            case op if op.is_rounding and is_integer(args[0]) and not _divides_by_a_name(args[0]):
                 return args[0]
             case Op.FLOOR | Op.CEIL if merged := self._merged_rounding(node):
                 return merged
@@ -202,3 +203,9 @@ class Simplifier:
         if then.op is not Op.LITERAL:
             condition, then, otherwise = negate(condition), otherwise, then
         return self(any_of(condition, otherwise) if then is TRUE else all_of(negate(condition), otherwise))
+
+
+def _divides_by_a_name(simple: Expr) -> bool:
+    """Such a quotient may be whole only for the present value of a constant, so a reader still needs its rounding."""
+    parts = postorder(simple, children=lambda it: it.args if it.op in _ALGEBRA else ())
+    return any(it.op is Op.DIV and any(part.op is Op.NAMED for part in postorder(it.args[1])) for it in parts)

@@ -38,7 +38,7 @@ class Solution:
 
 
 def solve(subject: Subject, spelling: str, text: str) -> Solution:
-    unknown, where = _unknown(subject, spelling), _where(subject, text)
+    unknown, where = _unknown(subject, spelling), condition_in(subject, text)
     name = unknown.data.name
     condition = substitute(where, subject.settings)
     if name not in written_inputs(condition):
@@ -72,7 +72,8 @@ def _unknown(subject: Subject, spelling: str) -> Expr:
     return subject.model.inputs[name.name]
 
 
-def _where(subject: Subject, text: str) -> Expr:
+def condition_in(subject: Subject, text: str) -> Expr:
+    """What `--where` says, over the inputs."""
     where = subject.resolve(parse_condition(text, subject.model.design))
     if sort_of(where) is not Sort.BOOL:
         raise SpecproofError(f"--where `{text}` is no condition; write one such as `{subject.name} <= 100`")

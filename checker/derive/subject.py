@@ -8,11 +8,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from checker.checks.run import load_model
-from checker.derive.settings import parse_settings, spelled, unknown_name
+from checker.derive.settings import parse_ranges, parse_settings, spelled, unknown_name
 from checker.design.claims import Claim, Reading
 from checker.design.context import RunContext
 from checker.design.declarations import Design, Name, Role
 from checker.design.errors import SpecproofError
+from checker.design.graph import DependencyGraph
 from checker.design.model import Model, Valuation
 from checker.prover.portfolio import is_unsat
 from checker.terms.definedness import defined
@@ -23,12 +24,19 @@ from checker.terms.walk import references, substitute
 
 @dataclass(frozen=True)
 class Request:
-    """`settings` maps an input or a constant to its value as the user wrote it."""
+    """`settings` and `ranges` map an input or a constant to its value or range as the user wrote it.
+
+    `unknown` is the input that is solved for or plotted, and `varied` are those that calculus is done on. `output`
+    chooses among a function's values.
+    """
 
     name: str
     settings: Mapping[str, str] = field(default_factory=dict)
     source: str | None = None
     unknown: str | None = None
+    varied: Sequence[str] = ()
+    ranges: Mapping[str, str] = field(default_factory=dict)
+    output: str | None = None
 
 
 @dataclass(frozen=True)
@@ -36,7 +44,9 @@ class Subject:
     """`value` is over all the inputs, and `allowed` has the `settings` put in.
 
     `claims` are the values that are taken from code, each from one entry. `when`, in the rule file's own names,
-    is where the entries of the `source` apply.
+    is where the entries of the `source` apply. With no rule file, `function` is the one that is read there.
+
+    `ranged_constants` have become inputs. The subject `is_bare` if its formulas may not relate physical values.
     """
 
     name: str
@@ -49,6 +59,10 @@ class Subject:
     allowed: Expr
     source: str | None
     when: Expr
+    function: str | None = None
+    ranged_constants: frozenset[str] = frozenset()
+    is_bare: bool = False
+    remarks: tuple[str, ...] = ()
 
     def states(self, node: Expr) -> bool:
         """Whether the node is a declared name's value, and not a variable of the code."""
@@ -64,8 +78,26 @@ class Subject:
 def find_subject(question: Request, designs: Sequence[Design], context: RunContext) -> Subject:
     source = question.source and plain_path(question.source)
     design, name = _choose_design(designs, question, source)
+    if question.output is not None:
+        raise SpecproofError("--value goes with FILE::FUNCTION; with a rule file, name the value itself")
+    ranged = parse_ranges(question.ranges, design)
+    freed = frozenset(it for it in ranged if design.names[it].role is Role.CONSTANT)
+    design = _with_inputs(design, ranged)
     settings, constants = parse_settings(question.settings, design)
     model = model_for(replace(design, names={**design.names, **constants}), source, context)
+    return replace(subject_in(model, name, settings, source, question), set_constants=constants, ranged_constants=freed)
+
+
+def _with_inputs(design: Design, inputs: Mapping[str, Name]) -> Design:
+    """A constant that is computed from one of these new inputs becomes a quantity."""
+    if not inputs:
+        return design
+    moving = {it: replace(design.names[it], role=Role.QUANTITY) for it in DependencyGraph(design).affects(*inputs)}
+    return replace(design, names={**design.names, **moving, **inputs})
+
+
+def subject_in(model: Model, name: str, settings: Point, source: str | None, question: Request) -> Subject:
+    design = model.design
     readings = readings_of(model, source)
     scope = scope_of_code(model, [name], readings) if source else model
     value = value_of(name, model, scope)
@@ -78,7 +110,14 @@ def find_subject(question: Request, designs: Sequence[Design], context: RunConte
     givers = Counter(wanted for wanted, _ in taken if source or wanted in model.code_definitions)
     claims = {wanted: claim for wanted, claim in taken if givers[wanted] == 1}
     when = any_of(*(it.entry.applies for it in readings)) if source else TRUE
-    return Subject(name, model, scope, value, settings, constants, claims, allowed, source, when)
+    # A formula for an input would otherwise be in another unit than its range.
+    units = (it.unit for spelling in question.varied if (it := spelled(design, spelling)))
+    is_bare = any(unit and unit.scale != 1 for unit in units)
+    rounds = any(it.ieee for it in readings)
+    remarks = ("The code's floats are taken as exact, although their rounding may change a decision.",) * rounds
+    return Subject(
+        name, model, scope, value, settings, {}, claims, allowed, source, when, is_bare=is_bare, remarks=remarks
+    )
 
 
 def plain_path(file: str) -> str:
@@ -98,7 +137,9 @@ def readings_of(model: Model, source: str | None) -> list[Reading]:
 def _choose_design(designs: Sequence[Design], question: Request, source: str | None) -> tuple[Design, str]:
     """The one design that has the name, and the name's declared spelling."""
     if not designs:
-        raise SpecproofError("the project has no rule file; `specproof init` drafts one")
+        raise SpecproofError(
+            "the project has no rule file; `specproof init` drafts one, and `derive FILE::FUNCTION` needs none"
+        )
     spelling = question.name
     exact = [design for design in designs if spelling in design.names]
     found = [(design, it) for design in exact or designs if (it := spelled(design, spelling))]
@@ -110,7 +151,7 @@ def _choose_design(designs: Sequence[Design], question: Request, source: str | N
         if not found:
             choices = f"choose from {', '.join(files)}" if files else "they list none"
             raise SpecproofError(f"{source} is not under `code` in the rules that declare {spelling}; {choices}")
-    others = [*question.settings, *filter(None, [question.unknown])]
+    others = [*question.settings, *filter(None, [question.unknown]), *question.varied, *question.ranges]
     found = [it for it in found if all(spelled(it[0], other) for other in others)] or found
     found = [(design, name) for design, name in found if design.owns(name.at)] or found
     if len({name.at for _, name in found}) > 1:

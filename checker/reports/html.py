@@ -2,36 +2,27 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from pathlib import Path
-
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-from markupsafe import Markup
 
 from checker.design.findings import Report, Severity, Side
 from checker.reports import wording
 from checker.reports.excerpts import marked_excerpt
-from checker.reports.harmless import COMMAND_BRACKET, harmless
 from checker.reports.kinds import KINDS
 from checker.reports.page import chart, layers
 from checker.reports.page.coverage import coverage
+from checker.reports.page.templates import fill
 from checker.reports.provisos import proviso_counts, provisos
 from checker.reports.setting import Setting
 
 
 def render(report: Report, setting: Setting) -> str:
-    environment = Environment(
-        loader=FileSystemLoader(Path(__file__).parent / "page"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        finalize=_printable,
-    )
-    environment.globals.update(
-        wording=wording, kinds=KINDS, plots=chart, layers=layers, panels=_panels, quote=marked_excerpt
-    )
-    page = environment.get_template("report.html").render(
+    return fill(
+        "report.html",
+        wording=wording,
+        kinds=KINDS,
+        plots=chart,
+        layers=layers,
+        panels=_panels,
+        quote=marked_excerpt,
         report=report,
         passes=report.passes(strict=setting.strict),
         severities={severity: report.count(severity) for severity in Severity},
@@ -41,7 +32,6 @@ def render(report: Report, setting: Setting) -> str:
         proviso_counts=proviso_counts(report),
         designs=[coverage(outline, report) for outline in report.outlines if outline.nodes],
     )
-    return COMMAND_BRACKET.sub("&#91;", page)
 
 
 def _panels(sides: Sequence[Side]) -> list[list[Side]]:
@@ -53,7 +43,3 @@ def _panels(sides: Sequence[Side]) -> list[list[Side]]:
         key = at if one_file and first.formula else (first.label, at.path)
         panels.setdefault(key, []).extend([first, *others])
     return list(panels.values())
-
-
-def _printable(value: object) -> object:
-    return harmless(value) if isinstance(value, str) and not isinstance(value, Markup) else value

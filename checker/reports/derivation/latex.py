@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from checker.derive.derivation import MAX_PRINTED_SIZE, Derivation, Regime
+from checker.derive.questions.answers import NO_ANSWERS, Answers
+from checker.derive.questions.plot import Curve
 from checker.derive.settings import domain_text
 from checker.derive.solve import Solution
 from checker.derive.steps import Step
 from checker.derive.subject import Subject
 from checker.reports.derivation import wording
+from checker.reports.derivation.sections import Line, Phrase, Table, sections, set_phrase
 from checker.reports.derivation.wording import equation, premise, written
 from checker.reports.harmless import harmless
 from checker.terms.expr import FALSE, TRUE, Expr
@@ -19,11 +23,11 @@ _LATEX = Latex(MAX_PRINTED_SIZE)
 _SIGNS = str.maketrans({"×": r"$\times$", "→": r"$\to$", "≈": r"$\approx$", "·": r"$\cdot$", "<": "$<$", ">": "$>$"})
 
 
-def render(derivation: Derivation) -> str:
-    return "\n\n".join("\n".join(map(harmless, it.split("\n"))) for it in _paragraphs(derivation) if it) + "\n"
+def render(derivation: Derivation, answers: Answers = NO_ANSWERS) -> str:
+    return "\n\n".join("\n".join(map(harmless, it.split("\n"))) for it in _paragraphs(derivation, answers) if it) + "\n"
 
 
-def _paragraphs(derivation: Derivation) -> Iterator[str]:
+def _paragraphs(derivation: Derivation, answers: Answers) -> Iterator[str]:
     subject = derivation.subject
     yield _prose(f"Derivation of {subject.name}, {wording.origin(subject)}. {wording.numbers_mean(derivation)}".strip())
     yield "\n".join(_prose(f"Input {it.name} takes {domain_text(it)}.") for it in derivation.inputs)
@@ -35,7 +39,44 @@ def _paragraphs(derivation: Derivation) -> Iterator[str]:
         yield from _regime(subject, number, regime)
     if derivation.solution:
         yield from _solution(subject, derivation.solution)
-    yield from (_prose(f"Note: {it}") for it in derivation.caveats)
+    yield from (_prose(f"Note: {it}") for it in wording.notes(derivation))
+    for section in sections(subject, answers):
+        yield rf"\paragraph{{{_prose(section.title)}}}"
+        yield from map(_block, section.blocks)
+    if answers.curve:
+        yield "\n".join(_plot(derivation, answers.curve))
+
+
+def _block(block: Line | Table) -> str:
+    if isinstance(block, Line):
+        return _phrase(block.phrase)
+    rows = [
+        " & ".join(map(_prose, block.header)) + r" \\ \hline",
+        *(" & ".join(map(_phrase, row)) + r" \\" for row in block.rows),
+    ]
+    return "\n".join([rf"\begin{{tabular}}{{{'l' * len(block.header)}}}", *rows, r"\end{tabular}"])
+
+
+def _phrase(phrase: Phrase) -> str:
+    return set_phrase(phrase, _LATEX, _prose, "${}$".format)
+
+
+def _plot(derivation: Derivation, curve: Curve) -> Iterator[str]:
+    """For pgfplots, with one line for each stretch of a regime."""
+    from checker.reports.derivation.svg import axes, jump_text, labels, setting
+
+    samples, x, y = axes(curve, (0, 1), (0, 1))
+    x_label, y_label = map(_prose, labels(derivation, curve))
+    modes = "".join(f", {name}mode=log" for name, it in (("x", x), ("y", y)) if it.logarithmic)
+    options = f"xlabel={{{x_label}}}, ylabel={{{y_label}}}{modes}, legend pos=outer north east"
+    yield rf"\begin{{tikzpicture}}\begin{{axis}}[{options}]"
+    for regime, run in groupby(samples, key=lambda it: it.y is not None and (it.regime or "?")):
+        if regime:
+            points = " ".join(f"({float(it.x):.9g},{float(it.y or 0):.9g})" for it in run)
+            yield rf"\addplot+[no marks] coordinates {{{points}}}; \addlegendentry{{regime {regime}}}"
+    yield r"\end{axis}\end{tikzpicture}"
+    jumps = (jump_text(curve, it) for it in curve.boundaries if it.size)
+    yield _prose("; ".join(filter(None, (setting(derivation, curve), *jumps))))
 
 
 def _steps(subject: Subject, steps: list[Step]) -> Iterator[str]:

@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
+from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 
 from checker.derive.derivation import Derivation, Regime
+from checker.derive.questions.answers import NO_ANSWERS, Answers
 from checker.derive.settings import domain_text
 from checker.derive.solve import Solution
 from checker.derive.steps import Step
 from checker.derive.subject import Subject
 from checker.reports.derivation import wording
-from checker.reports.derivation.wording import equation, premise, written
+from checker.reports.derivation.sections import Line, Table, sections, set_phrase
+from checker.reports.derivation.wording import TEXT, equation, premise, written
 from checker.reports.harmless import harmless
 from checker.reports.markdown import code, prose
 from checker.terms.expr import FALSE, TRUE, Expr
 
 
-def render(derivation: Derivation) -> str:
-    return "\n\n".join(filter(None, _blocks(derivation))) + "\n"
+def render(derivation: Derivation, answers: Answers = NO_ANSWERS) -> str:
+    return "\n\n".join(filter(None, _blocks(derivation, answers))) + "\n"
 
 
-def _blocks(derivation: Derivation) -> Iterator[str]:
+def _blocks(derivation: Derivation, answers: Answers) -> Iterator[str]:
     subject = derivation.subject
     yield f"### Derivation of {code(subject.name)}"
     yield prose(f"Derived {wording.origin(subject)}. {wording.numbers_mean(derivation)}".strip())
@@ -37,7 +40,22 @@ def _blocks(derivation: Derivation) -> Iterator[str]:
     yield _table(("Regime", "Closed form", "Sample", "At the edge"), rows)
     if derivation.solution:
         yield _solution(subject, derivation.solution)
-    yield from (f"Note: {prose(it)}" for it in derivation.caveats)
+    yield from (f"Note: {prose(it)}" for it in wording.notes(derivation))
+    for section in sections(subject, answers):
+        yield f"#### {prose(section.title)}"
+        # These hold in a limit, at a best point or once rounding is smoothed, and `check` would take them as exact.
+        yield from (f"<!-- specproof: ignore -->\n{_block(it)}" for it in section.blocks)
+    if answers.curve:
+        from checker.reports.derivation.svg import picture
+
+        encoded = b64encode(picture(derivation, answers.curve).encode()).decode()
+        yield f"![{prose(subject.name)} along {prose(answers.curve.along)}](data:image/svg+xml;base64,{encoded})"
+
+
+def _block(block: Line | Table) -> str:
+    if isinstance(block, Line):
+        return set_phrase(block.phrase, TEXT, prose, code)
+    return _table(block.header, ([set_phrase(cell, TEXT, prose, code) for cell in row] for row in block.rows))
 
 
 def _step(step: Step) -> Sequence[str]:

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Sequence
 from rich.cells import cell_len
 
 from checker.derive.derivation import Derivation
+from checker.derive.questions.answers import NO_ANSWERS, Answers
 from checker.derive.settings import domain_text
-from checker.derive.solve import Solution
 from checker.derive.steps import Step
 from checker.reports.derivation import wording
+from checker.reports.derivation.sections import Line, Phrase, Section, Table, sections, set_phrase
 from checker.reports.derivation.wording import TEXT, equation, written
 from checker.reports.harmless import harmless
-from checker.terms.expr import FALSE, TRUE
+from checker.terms.expr import TRUE
 
 MAX_TABLE_WIDTH = 140  # a wider table is printed one regime to a block
 MAX_ALIGNED_WIDTH = 72
@@ -21,23 +22,28 @@ MAX_ALIGNED_WIDTH = 72
 Row = Sequence[str]
 
 
-def render(derivation: Derivation) -> str:
+def render(derivation: Derivation, answers: Answers = NO_ANSWERS) -> str:
     subject = derivation.subject
     unit = wording.unit(subject)
     heading = [f"{subject.name}{f' ({unit})' if unit else ''}, {wording.origin(subject)}"]
     heading += [f"with {settings}"] if (settings := wording.settings_text(subject)) else []
     heading += [] if subject.when is TRUE else [f"when {written(subject.when)}"]
-    sections = {
-        "Inputs": _aligned([(it.name, domain_text(it)) for it in derivation.inputs]),
+    parts = {
+        "Inputs": _aligned([(it.name, domain_text(it), wording.path_of(subject, it)) for it in derivation.inputs]),
         "Assumed": _aligned([(written(it.expr), str(it.at)) for it in derivation.assumptions]),
         "Constants": _aligned([row for it in derivation.constants for row in _step(it)]),
         "Steps": _aligned([row for it in derivation.steps for row in _step(it)]),
         "Closed form" if len(derivation.regimes) == 1 else "Regimes": _regimes(derivation),
-        "Solution": _solution(derivation.solution) if derivation.solution else [],
+        "Solution": wording.solution_lines(derivation.solution) if derivation.solution else [],
+        **{it.title: list(section_lines(it)) for it in sections(subject, answers)},
     }
+    if answers.curve:
+        from checker.reports.derivation.sketch import sketch
+
+        parts["Plot"] = list(sketch(derivation, answers.curve))
     blocks = [heading]
-    blocks += [[title, *(f"  {line}".rstrip() for line in lines)] for title, lines in sections.items() if lines]
-    blocks += [[f"note: {it}"] for it in (wording.numbers_mean(derivation), *derivation.caveats) if it]
+    blocks += [[title, *(f"  {line}".rstrip() for line in lines)] for title, lines in parts.items() if lines]
+    blocks += [[f"note: {it}"] for it in (wording.numbers_mean(derivation), *wording.notes(derivation)) if it]
     return "\n\n".join("\n".join(map(harmless, block)) for block in blocks) + "\n"
 
 
@@ -84,14 +90,21 @@ def _only_regime(derivation: Derivation, formula: str, sample: str) -> list[str]
     return [f"{subject.name} = {formula}{condition}", f"sample: {sample}"]
 
 
-def _solution(solution: Solution) -> list[str]:
-    where, name = written(solution.where), solution.unknown
-    if solution.answer is FALSE or solution.answer is TRUE:
-        which = "no" if solution.answer is FALSE else "every"
-        answer = f"{where} holds for {which} {'such' if solution.doubt else 'allowed'} {name}"
-    else:
-        answer = f"{where} holds {'for' if solution.doubt else 'exactly when'} {written(solution.answer)}"
-    return [answer, *wording.solution_remarks(solution)]
+def section_lines(section: Section) -> Iterator[str]:
+    """With a table, a blank line comes before each further heading, and before the remarks."""
+    has_table = any(isinstance(it, Table) for it in section.blocks)
+    for earlier, block in zip([None, *section.blocks], section.blocks, strict=False):
+        is_after_answer = earlier is not None and not (isinstance(earlier, Line) and earlier.is_remark)
+        if has_table and is_after_answer and isinstance(block, Line) and (block.is_remark or block.phrase[-1] == ":"):
+            yield ""
+        if isinstance(block, Table):
+            yield from _aligned([block.header, *([_phrase(cell) for cell in row] for row in block.rows)])
+        else:
+            yield _phrase(block.phrase)
+
+
+def _phrase(phrase: Phrase) -> str:
+    return set_phrase(phrase, TEXT, str, str)
 
 
 def _aligned(rows: Sequence[Row], limit: int = MAX_ALIGNED_WIDTH) -> list[str]:

@@ -12,12 +12,13 @@ from checker.derive.physical import with_units
 from checker.derive.solve import Solution
 from checker.derive.steps import Step
 from checker.derive.subject import Subject
+from checker.design.declarations import Name
 from checker.design.witness import format_value, unit_of
 from checker.discontinuities.wording import change, percent, span
 from checker.notation.units import parse_unit
 from checker.reports.wording import point_text
 from checker.terms.domain import Point, Scalar
-from checker.terms.expr import Expr, Op, all_of, apply
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply
 from checker.terms.printing.display import Display
 from checker.terms.printing.layout import Arms, Level
 from checker.terms.printing.text import TextNotation, show_number
@@ -48,7 +49,18 @@ def case_arms(step: Step, notation: Display = TEXT) -> Arms:
 
 def origin(subject: Subject) -> str:
     design = subject.model.design.path
+    if subject.function:
+        return f"as {design} computes it"
     return f"as {subject.source} computes it, with the inputs of {design}" if subject.source else f"from {design}"
+
+
+def path_of(subject: Subject, name: Name) -> str:
+    """How the code spells an input of a function, if not by its name."""
+    return name.aka[0] if subject.function and name.aka and name.aka[0] != name.name else ""
+
+
+def notes(derivation: Derivation) -> list[str]:
+    return [*derivation.subject.remarks, *derivation.caveats]
 
 
 def unit(subject: Subject) -> str:
@@ -97,7 +109,7 @@ def _is(variable: Expr, value: Scalar) -> Expr:
 
 
 def sample_value(subject: Subject, regime: Regime) -> str:
-    return _rounded(format_value(regime.value, subject.model.design.names[subject.name]))
+    return rounded(format_value(regime.value, subject.model.design.names[subject.name]))
 
 
 def edge_text(subject: Subject, edge: Edge | None) -> str:
@@ -106,14 +118,14 @@ def edge_text(subject: Subject, edge: Edge | None) -> str:
         return ""
     jump, declared = edge.jump, subject.model.design.names[subject.name]
     level = f"{format_value(jump.before, declared)} on both sides"
-    values = _rounded(level if jump.before == jump.after else change(jump.before, jump.after, declared))
+    values = rounded(level if jump.before == jump.after else change(jump.before, jump.after, declared))
     others = point(subject, {name: value for name, value in jump.point.items() if name != jump.crossing.name})
     where = span(subject.model, jump.crossing.name, jump.point, edge.beyond)
     said = f"regime {edge.out_of} to {edge.into}: {_kind_of(edge)}, {values} {where}"
     return f"{said}, at {others}" if others else said
 
 
-def _rounded(values: str) -> str:
+def rounded(values: str) -> str:
     """Leaves out a fraction of many digits where its decimal stands beside it."""
     return re.sub(r"-?\d{3,}/\d+ (?=≈)", "", values)
 
@@ -125,6 +137,16 @@ def _kind_of(edge: Edge) -> str:
     if size == 0:
         return "no jump" if edge.decided else "no jump at this point (undecided elsewhere)"
     return f"a jump of {percent(size)}" if isinstance(size, Fraction) else "a jump"
+
+
+def solution_lines(solution: Solution) -> list[str]:
+    where, name = written(solution.where), solution.unknown
+    if solution.answer is FALSE or solution.answer is TRUE:
+        which = "no" if solution.answer is FALSE else "every"
+        answer = f"{where} holds for {which} {'such' if solution.doubt else 'allowed'} {name}"
+    else:
+        answer = f"{where} holds {'for' if solution.doubt else 'exactly when'} {written(solution.answer)}"
+    return [answer, *solution_remarks(solution)]
 
 
 def solution_remarks(solution: Solution) -> Iterator[str]:

@@ -70,14 +70,14 @@ class Chart(NamedTuple):
 def chart(plot: Plot) -> Chart | None:
     """Lays the plot out, or returns None if it has nothing to show."""
     marked = [plot.witness_x] if plot.jump_to_x is None else [plot.witness_x, plot.jump_to_x]
-    heights = [y for curve in plot.curves for y in curve.y if y is not None and _drawable(y)]
-    if not heights or not all(map(_drawable, [*plot.x, *marked])):
+    heights = [y for curve in plot.curves for y in curve.y if y is not None and is_drawable(y)]
+    if not heights or not all(map(is_drawable, [*plot.x, *marked])):
         return None
-    x, y = _axis([*plot.x, *marked], LEFT + 10, RIGHT - 10), _axis(heights, BOTTOM, TOP + 8, from_zero=True)
+    x, y = axis([*plot.x, *marked], LEFT + 10, RIGHT - 10), axis(heights, BOTTOM, TOP + 8, from_zero=True)
     lines = []
     for curve in plot.curves:
         pairs = zip(plot.x, curve.y, strict=True)
-        points = {at: (x.place(at), y.place(it)) if it is not None and _drawable(it) else None for at, it in pairs}
+        points = {at: (x.place(at), y.place(it)) if it is not None and is_drawable(it) else None for at, it in pairs}
         runs = [[point for point in run if point] for _, run in groupby(points.values(), key=bool)]
         path = "".join("M" + "L".join(f"{px} {py}" for px, py in run) for run in runs if run)
         dots = [point for run in runs for point in run if len(plot.x) <= _MOST_DOTS or len(run) == 1]
@@ -85,11 +85,11 @@ def chart(plot: Plot) -> Chart | None:
     return Chart(plot, x, y, lines, x.place(marked[0]), x.place(marked[1]) if marked[1:] else None)
 
 
-def _drawable(value: float) -> bool:
+def is_drawable(value: float) -> bool:
     return value == 0 or 1 / _LARGEST < abs(value) < _LARGEST
 
 
-def _axis(values: Sequence[float], start: float, end: float, *, from_zero: bool = False) -> Axis:
+def axis(values: Sequence[float], start: float, end: float, *, from_zero: bool = False) -> Axis:
     low, high = min(values), max(values)
     if low > 0 and high / low > _LOGARITHMIC_ABOVE and median_low(values) < high / 20:
         return Axis(low, high, start, end, logarithmic=True)

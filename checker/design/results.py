@@ -1,6 +1,7 @@
-"""The answer to a question that is put through the API."""
+"""The answers to questions that are put through the API."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from checker.design.findings import Assumption
 from checker.prover.verdict import Verdict
@@ -23,3 +24,18 @@ class Proof:
 
     def __bool__(self) -> bool:
         return self.verdict is Verdict.PROVED
+
+
+@dataclass(frozen=True)
+class Extremum:
+    """The best `point`, which maps each varied input to a SymPy expression, and the name's `value` there.
+
+    The `verdict` is "proved" if no allowed point is better, "tested" if none was found, and else "unknown".
+    `candidates` are the points of the continuous optimum, of which the best allowed one wins. Where no one point is
+    best for all the free inputs, `point` and `value` are those of the first candidate.
+    """
+
+    point: dict[str, Any]
+    value: Any
+    verdict: Verdict
+    candidates: tuple[dict[str, Any], ...] = ()
