@@ -83,6 +83,9 @@ class GivenHooks(Protocol):
     def copied(self, place: Place, start: Value | None, site: Node) -> None:
         """Call it before a place gets its first value, so that a copy of an object is known for one."""
 
+    def origin(self, handed: Sequence[Value]) -> tuple[Value, ...]:
+        """A mark for the result of an unread call, by which two results that are got in one way are known for one."""
+
     def mend_for(self, call: Node, why: Unread) -> Unread:
         """The reason, with another key to give if the call's own spelling is taken by another function or object."""
 
@@ -107,6 +110,7 @@ class Machine(ABC):
         self.memory = Memory(self.run)
         self.context = Activation(unit.root)
         self.unreadable_calls = 0
+        self.may_leave_alone: set[Unread] = set()  # the reasons for values that an unread call may not have changed
         self.unread_macros: list[Unread] = []
         self.range_steps = 0
         self.bases_pending = 0

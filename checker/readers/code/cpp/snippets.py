@@ -12,7 +12,7 @@ from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.source.ambiguity import unambiguous
 from checker.readers.code.cpp.source.noise import without_noise
 from checker.readers.code.cpp.source.syntax import Node, parse, parse_expression, without_brackets
-from checker.readers.code.cpp.source.tokens import SourceToken, text_at, tokens_of
+from checker.readers.code.cpp.source.tokens import SourceToken, closing, text_at, tokens_of
 from checker.readers.code.cpp.source.vocabulary import CASTS, KEYWORDS, vocabulary_of
 
 RULE_NAME = "__rule_"  # starts a name of the rule file in `call`, so that no macro, keyword or variable takes it
@@ -31,9 +31,13 @@ def parse_setup(unit: TranslationUnit, setup: Snippet, declared: Collection[str]
     for text in (setup.text, setup.text.replace("\n", "\n;")):
         tokens = _with_rule_names(tokens_of(f"{text}\n;", setup.at), declared)
         function = parse(_ready_to_parse(unit, tokens), "void f ( ) {", "}")
-        if function and (body := function.get("body")) and len(body.tokens) > len(function.tokens) - 5:
+        if function and (body := function.get("body")) and _is_one_block(tokens):
             return body.named
     raise InvalidProject([Problem(setup.at, "`setup` is not a sequence of C++ statements")])
+
+
+def _is_one_block(tokens: Sequence[SourceToken]) -> bool:
+    return closing([*tokens[0].beside("{"), *tokens], 0) > len(tokens)
 
 
 def _ready_to_parse(unit: TranslationUnit, written: Sequence[SourceToken]) -> list[SourceToken]:

@@ -38,7 +38,7 @@ class Writer:
         return self.pick(forms)
 
     def statement(self, depth):
-        target, value, test = self.pick(self.variables), self.expression(2), self.expression(1)
+        target, value, test = self.pick(self.variables), self.assigned(self.expression(2)), self.expression(1)
         forms = [lambda: f"{target} {self.pick(['=', '+=', '-=', '*=', '&=', '^='])} {value};"] * 3
         if depth:
             jump, plain = self.pick(["break", "continue"]), lambda: self.statement(0)
@@ -50,6 +50,9 @@ class Writer:
                 lambda: f"{{ auto& alias = {target}; alias = {value}; }}",
             ]
         return self.pick(forms)()
+
+    def assigned(self, value):
+        return value
 
     def body(self, statements):
         self.variables, lines = ["a", "b"], []
@@ -94,6 +97,10 @@ class EntryWriter(Writer):
         if depth > 0 and self.random.random() < 0.12:
             return self.pick(["Cores()", "Cores()", "Take(1)", "Take(rows_)", "Shadow(b)", "Area(shape_)", "Junk(b)"])
         return super().expression(depth)
+
+    def assigned(self, value):
+        """An unread value that is only passed on into given storage must be the given one, so this one is computed."""
+        return value.replace("Junk(b)", "(Junk(b) + 0)")
 
     def statement(self, depth):
         if self.random.random() < 0.5:

@@ -6,16 +6,17 @@ it is read.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 from checker.design.claims import Unread
 from checker.design.declarations import SHIPPED_STUBS
+from checker.readers.code.cpp.declarators import word_of
 from checker.readers.code.cpp.given.called import called_function
 from checker.readers.code.cpp.given.keys import GivenKey, keys_of, route_of
 from checker.readers.code.cpp.given.patterns import Fit, fit_of, last_name
-from checker.readers.code.cpp.given.referents import Referents
+from checker.readers.code.cpp.given.referents import Origin, Referents
 from checker.readers.code.cpp.given.storage import GivenStorage, StorageKey
 from checker.readers.code.cpp.given.widths import used_as_values
 from checker.readers.code.cpp.machine import Machine, unread
@@ -30,11 +31,13 @@ from checker.readers.code.cpp.source.syntax import Node, parse_expression, witho
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS
 from checker.readers.code.cpp.types import UNTYPED, Type, arithmetic, class_around
 from checker.readers.code.cpp.values import GivenCell, Lost, Num, Picked, Place, Pointer, Storage, type_of
-from checker.readers.code.values import Opaque, Primitive, Value, options
+from checker.readers.code.values import NOTHING, Opaque, Primitive, Value, options
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply
 from checker.terms.facts import Sort, sort_of
-from checker.terms.walk import unwrapped
+from checker.terms.walk import operands, unwrapped
 
+_ANSWERS = ("call_expression", "field_expression")
+_STORAGE = (*NAME_KINDS, "pointer_expression", "subscript_expression")
 _NO_STORAGE = "is written, and its key in `given` does not name one fixed place"
 
 
@@ -193,6 +196,9 @@ class GivenHooks:
         if self._keys:
             self._referents.note_source(place, start, site)
 
+    def origin(self, handed: Sequence[Value]) -> tuple[Value, ...]:
+        return (Origin(tuple(map(self._referents.identity, handed))),) if self._keys else ()
+
     def mend_for(self, call: Node, why: Unread) -> Unread:
         m, key = self._m, self._keys.get(syntax_key(call)) if self._keys else None
         fit = key and fit_of(key, call)
@@ -265,17 +271,40 @@ class GivenHooks:
             m.run.each(target, settle)
 
     def _is_left_by_unread_code(self, cell: GivenCell, value: Value | None, source: Node) -> bool:
-        """Once the given value has been read, a write that only has an unread part is a later write like any other."""
+        """Whether an assignment only passes on what unread code gave. One that computes with it takes effect.
+
+        A copy of a variable is a write like any other once the given value has been read, or if the variable may still
+        hold what the project's code computed.
+        """
         m = self._m
         held = [option for _, option in options(m.memory.content(cell.place))]
         if not any(
             isinstance(it, Opaque) or (isinstance(it, Primitive) and m.run.unknowns.within(it.expr)) for it in held
         ):
             return False
-        is_unread = isinstance(value, Opaque | Place) or (
-            isinstance(value, Primitive) and unwrapped(value.expr).op is Op.UNKNOWN
-        )
-        return not cell.last_read or (is_unread and source.kind in ("call_expression", "field_expression"))
+        terms = [it for _, it in options(value or NOTHING) if isinstance(it, Primitive)]
+        parts = _parts(source)
+        if not all(_is_unknown(it.expr) for it in terms) or (cell.last_read and source.kind not in _ANSWERS):
+            return False
+        if all(part.kind in _ANSWERS for part in parts):
+            return True
+        reasons = [it.why for _, it in options(value or NOTHING) if isinstance(it, Opaque)]
+        reasons += [m.run.unknowns.reason(name) for it in terms for name in m.run.unknowns.written(it.expr)]
+        is_copy = all(part.kind in (*_ANSWERS, *_STORAGE) for part in parts) and source.kind != "binary_expression"
+        return is_copy and m.may_leave_alone.isdisjoint(reasons)
+
+
+def _is_unknown(value: Expr) -> bool:
+    """Whether no known number has a part in it."""
+    parts = value.args[1:] if value.op is Op.ITE else operands(value)
+    return value.op is Op.UNKNOWN or (bool(parts) and all(map(_is_unknown, parts)))
+
+
+def _parts(node: Node) -> list[Node]:
+    """The operands of arithmetic, and the arms of a choice."""
+    node = _without_casts(node)
+    roles = {"binary_expression": ("left", "right"), "conditional_expression": ("consequence", "alternative")}
+    return [part for role in roles.get(node.kind, ()) if node.get(role) for part in _parts(node[role])] or [node]
 
 
 def _is_spelled_alike(fit: Fit) -> bool:
@@ -284,4 +313,6 @@ def _is_spelled_alike(fit: Fit) -> bool:
 
 def _without_casts(node: Node) -> Node:
     node = without_brackets(node)
+    if node.kind == "call_expression" and word_of(node["function"]) == "static_cast" and node["arguments"].named:
+        return _without_casts(node["arguments"].named[0])
     return _without_casts(node["value"]) if node.kind == "cast_expression" else node

@@ -23,10 +23,19 @@ from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Compound, PointerTo, arithmetic
 from checker.readers.code.cpp.values import Initializer, Overloads, Place, Pointer, is_sketch
 from checker.readers.code.values import Choice, Marker, Opaque, Primitive, Value
+from checker.terms.facts import constant_value
 from checker.terms.walk import unwrapped
 
 _UNDECLARED = Marker("undeclared")
 _NO_OBJECT_YET = Marker("no object yet")
+
+
+class Origin(Marker):
+    """It goes with the result of an unread call, and says what the call was handed before it could change that."""
+
+    def __init__(self, arguments: Hashable) -> None:
+        super().__init__("origin")
+        self.arguments = arguments
 
 
 class Referents:
@@ -106,11 +115,14 @@ class Referents:
             )
         if isinstance(value, Pointer) and (target := value.target):
             own = (follows_copies and target.storage.sources.get(target.path)) or (target.storage, target.path)
-            return own if value.offset is None else (own, unwrapped(value.offset))
+            return own if value.offset is None else (own, self.identity(Primitive(value.offset)))
         if isinstance(value, Primitive):
-            return unwrapped(value.expr)
+            known = constant_value(value.expr)
+            return unwrapped(value.expr) if known is None else (Primitive, known)
         if isinstance(value, Opaque) and (value.havocked or not value.reaches):
             return value.why.given or value.why
+        if isinstance(value, Opaque) and (origins := [it.arguments for it in value.reaches if isinstance(it, Origin)]):
+            return value.why.given, *origins
         label = value.why.given if isinstance(value, Opaque) else type(value).__name__
         is_made_of_parts = isinstance(value, Opaque | Initializer | Choice)
         return (label, *(self.identity(part) for part in value.parts())) if is_made_of_parts else label

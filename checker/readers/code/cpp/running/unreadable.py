@@ -16,7 +16,7 @@ from checker.readers.code.cpp.names.linking import unread_body
 from checker.readers.code.cpp.names.lookup import visible
 from checker.readers.code.cpp.names.written_types import layout
 from checker.readers.code.cpp.running.macro_names import ends_the_call, is_guard, may_return, only_logs
-from checker.readers.code.cpp.running.scalars import fixed_value, load
+from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.running.start_up import has_variables
 from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity
 from checker.readers.code.cpp.source.noise import looks_like_macro
@@ -72,7 +72,7 @@ def unreadable_call(
         )
     word = word or (last_word(callee.get("field") or callee) if callee else "")
     is_macro = callee is not None and callee.text == word and looks_like_macro(word) and visible(m, word) is None
-    varies = any(holds_input(m, value) for value in handed)
+    varies, origin = any(holds_input(m, value) for value in handed), m.given.origin(handed)
     if is_macro and is_guard(site.tokens):
         _guard(m, site, varies)
         if "assign" in words_of(word):
@@ -86,13 +86,14 @@ def unreadable_call(
         if _PRINTS_TO_A_BUFFER.fullmatch(word):
             m.memory.havoc(handed[:1], Unread(site.at, f"{reason}, and writes to its first argument", site.text))
     else:
+        is_own = why is not None and any(isinstance(it, Overloads) for it in handed)  # The reason is known already.
         changed = why or Unread(site.at, f"{reason}, and may change what it is handed", site.written)
-        _run_unread(m, site, handed, m.given.mend_for(site, changed), "" if is_macro or is_stub else word)
+        _run_unread(m, site, handed, m.given.mend_for(site, changed), "" if is_macro or is_stub or is_own else word)
     why = why or Unread(site.at, f"{reason}: no file that was found defines what it calls", site.written)
     why = m.given.mend_for(site, why)
     if varies:
         m.run.unknowns.feed(why)
-    return Lost(why, tuple(handed), type=returns)
+    return Lost(why, (*handed, *origin), type=returns)
 
 
 def holds_input(m: Machine, value: Value) -> bool:
@@ -142,20 +143,19 @@ def _run_unread(m: Machine, site: Node, handed: Sequence[Value], why: Unread, wo
         cell.fills += 1
     awaited = [it for it in (*handed, *targets) if isinstance(it, Place) and _awaits_a_value(m, it)]
     m.memory.havoc(reached, why, lambda cell, held: cell.value if cell in outputs else _left_in(cell, held))
+    m.may_leave_alone.add(why)
     for place in awaited:  # A key for the call would say that it changes nothing, so the variable is what to give.
         if place.origin and not place.origin.is_shipped and isinstance(left := m.memory.content(place), Opaque):
             m.run.write(place.storage, place.path, replace(left, why=replace(why, given=place.origin.text)))
 
 
 def _awaits_a_value(m: Machine, place: Place) -> bool:
-    """Whether it is a number that has no value yet or is 0, as one is that a call is to fill."""
+    """Whether it is a number that has no value yet or only a literal, as one has that a call is to fill."""
     if place.const or _is_given(place) or not arithmetic(place.type):
         return False
     with m.memory.recording(is_apart=True):
         held = m.memory.content(place)
-    return isinstance(held, Marker) or (
-        isinstance(held, Num) and unwrapped(held.expr).op is Op.LITERAL and not fixed_value(held)
-    )
+    return isinstance(held, Marker) or (isinstance(held, Num) and unwrapped(held.expr).op is Op.LITERAL)
 
 
 def _body_elsewhere(m: Machine, site: Node, word: str) -> str | None:
