@@ -93,7 +93,10 @@ class Fix:
 
 @dataclass(frozen=True)
 class Finding:
-    """`sides` has the likeliest culprit first. `units` maps a witness's input to its unit's spelling."""
+    """`sides` has the likeliest culprit first. `units` maps a witness's input to its unit's spelling.
+
+    `condition` says for which inputs a change shows, as words that complete "it differs …".
+    """
 
     kind: Kind
     severity: Severity
@@ -110,6 +113,7 @@ class Finding:
     plot: Plot | None = None
     design: str = ""
     fix: Fix | None = None
+    condition: str = ""
 
     @property
     def locations(self) -> list[Location]:
@@ -191,6 +195,7 @@ class Report:
     checks: list[Check] = field(default_factory=list)
     outlines: list[Outline] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    is_review: bool = False  # of changed functions, with a check for each
 
     @property
     def summary(self) -> dict[str, int]:

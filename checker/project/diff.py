@@ -1,43 +1,144 @@
-"""Compare a project with itself at a git revision."""
+"""Compare a project with itself at a git revision: the functions that changed, or the values of its `code` entries."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 
+from checker.checks.revisions.functions.review import Review
+from checker.checks.revisions.functions.run import compared_functions, review_functions
+from checker.checks.revisions.functions.selection import Selection, Touched, is_test_file, select
 from checker.checks.revisions.revision import Revision
-from checker.checks.revisions.run import compare_revisions
-from checker.checks.run import load_model
 from checker.design.context import RunContext
-from checker.design.errors import InvalidProject, SpecproofError
-from checker.design.findings import Report
+from checker.design.declarations import Design
+from checker.design.errors import InvalidProject
+from checker.design.findings import Finding, Kind, Report
 from checker.design.model import Model
+from checker.design.wildcards import Glob
+from checker.project.changes import Changes, parse_range
 from checker.project.load import load_rules, nested_rule_files, rule_paths
+from checker.project.pool import map_in_order
 from checker.project.revision import RevisionFiles
-from checker.readers.rule_file.load import load_designs
+from checker.reports.wording import count, names_text
+
+FUNCTION_COST = 40  # in milliseconds, for the pool
+LINE_COST = 4
 
 
-def diff_project(context: RunContext, revision: str, rule_globs: Sequence[str] = ()) -> tuple[Report, list[str]]:
-    """The report, and notices to print beside it."""
-    designs = load_rules(context, rule_globs)
-    files = RevisionFiles(context.root, revision)
-    old = Revision(revision, context.on(files), [])
+def diff_project(
+    context: RunContext,
+    revisions: str,
+    rule_globs: Sequence[str] = (),
+    *,
+    everything: bool = False,
+    only: Sequence[str] = (),
+    jobs: int = 1,
+    progress: Callable[[str], None] | None = None,
+) -> tuple[Report, list[str]]:
+    """The report, and notices to print beside it.
+
+    With `everything`, all changed functions are compared even if there are `code` entries. `only` has globs of the
+    files whose functions are.
+    """
+    names = parse_range(context.root, revisions)
+    files = RevisionFiles(context.root, names.old)
+    old = Revision(names.old, context.on(files), [])
+    new = Revision("", context.on(RevisionFiles(context.root, names.new)) if names.new else context, [])
+    designs = load_rules(new.context, rule_globs)
     try:
-        old.models.extend(_models(old.context, rule_globs))
+        earlier = _designs(old.context, rule_globs)
+        old.models.extend(_models(earlier, old.context))
     except InvalidProject as invalid:
         raise InvalidProject(it._replace(at=old.place(it.at)) for it in invalid.problems) from None
-    new = Revision("", context, [load_model(design, context) for design in designs if design.code])
-    left_out = nested_rule_files(context, rule_globs, {design.path for design in designs})
-    if not old.models and not new.models:
-        advice = left_out[0].message if left_out else "`specproof init` drafts one"
-        raise SpecproofError(f"no rule file lists any `code`, here or at {revision}; {advice}")
-    report = compare_revisions(old, new)
-    report.findings += left_out
+    new.models.extend(_models(designs, new.context))
+
+    def each(review: Callable[[Touched], Review], tasks: Sequence[Touched]) -> list[Review]:
+        places = {task: f"{place} of {len(tasks)}" for place, task in enumerate(tasks, 1)}
+        on_wait = progress and (lambda it: progress(f"{places[it]}: {it.new.function and it.new.function.name}"))
+        return map_in_order(review, tasks, jobs=jobs, cost=_cost, on_wait=on_wait)
+
+    changes = Changes(old.context, new.context)
+    is_wanted = _file_filter(only)
+    selection = select(old, new, changes.files(), changes.search, is_wanted)
+    tasks, notices = compared_functions(selection, is_wanted), []
+    report = Report()
+    if old.models or new.models:
+        from checker.checks.revisions.run import compare_revisions, unreached
+
+        report = compare_revisions(old, new)
+        report.findings += unreached(tasks, new) if old.models and not everything else []
+    if everything or not old.models:
+        report = _merged(review_functions(old, new, selection, tasks, each), report)
+        notices += _left_out(selection, is_wanted)
+    report.findings += nested_rule_files(new.context, rule_globs, {design.path for design in designs})
     ignored = sorted(Path(os.path.relpath(file, context.root)).as_posix() for file in files.ignored_read)
-    notices = [f"Git ignores {path}, so the work tree's copy was read on both sides." for path in ignored]
-    return report, notices
+    return report, notices + [
+        f"Git ignores {path}, so the work tree's copy was read on both sides." for path in ignored
+    ]
 
 
-def _models(context: RunContext, rule_globs: Sequence[str]) -> list[Model]:
+def _designs(context: RunContext, rule_globs: Sequence[str]) -> list[Design]:
     # A rule file that is new since the revision is no error there.
     paths = sorted({path for glob in rule_globs for path in context.glob(glob)}) if rule_globs else rule_paths(context)
-    return [load_model(design, context) for design in load_designs(paths, context) if design.code]
+    if not paths:
+        return []
+    from checker.readers.rule_file.load import load_designs
+
+    return load_designs(paths, context)
+
+
+def _models(designs: Sequence[Design], context: RunContext) -> Iterator[Model]:
+    for design in (it for it in designs if it.code):
+        from checker.checks.run import load_model
+
+        yield load_model(design, context)
+
+
+def _file_filter(only: Sequence[str]) -> Callable[[str], bool]:
+    """A glob also takes in all of a folder that it names, and one with no `/` matches a file's name anywhere."""
+    patterns = [it.removeprefix("./").rstrip("/") for it in only]
+    globs = [Glob(it) for pattern in patterns for it in (pattern, f"{pattern}/**")]
+
+    def is_wanted(path: str) -> bool:
+        if not only:
+            return not path.startswith("../") and not is_test_file(path)
+        is_named = any(fnmatchcase(path.rpartition("/")[2], it) for it in patterns)
+        return is_named or any(path.startswith(f"{it.start}/" * bool(it.start)) and it.matches(path) for it in globs)
+
+    return is_wanted
+
+
+def _cost(touched: Touched) -> float:
+    function = touched.new.function
+    return (
+        FUNCTION_COST + LINE_COST * len(function.lines) if function and (touched.is_edited or touched.is_reached) else 0
+    )
+
+
+def _merged(functions: Report, entries: Report) -> Report:
+    """A change that both show is reported once, for its function."""
+    places = {it.sides[0].at: place for place, it in enumerate(functions.findings) if it.kind is Kind.MISMATCH}
+    others: list[Finding] = []
+    for finding in entries.findings:
+        place = places.get(finding.sides[0].at) if finding.kind is Kind.MISMATCH else None
+        if place is None or functions.findings[place].severity is not finding.severity:
+            others.append(finding)
+        else:
+            own = functions.findings[place]
+            affects = dict.fromkeys([*own.affects, finding.subject, *finding.affects])
+            functions.findings[place] = replace(own, affects=tuple(it for it in affects if it != own.subject))
+    functions.extend(replace(entries, findings=others))
+    return functions
+
+
+def _left_out(selection: Selection, is_wanted: Callable[[str], bool]) -> Iterator[str]:
+    for definitions, words in ((selection.added, "New, and so not compared"), (selection.removed, "Removed")):
+        functions = (it.function for it in definitions if is_wanted(it.path))
+        if names := [f"`{it.name}`" for it in functions if it and it.computes_number]:
+            yield f"{words}: {names_text(names)}."
+    if selection.unparsed:
+        yield f"{count(len(selection.unparsed), 'file')} could not be read."
+    if selection.not_searched:
+        files = count(selection.not_searched, "more file")
+        yield f"{files} may use what changed, but did not change, and were left out. `--effort N` multiplies the limit."

@@ -41,11 +41,8 @@ class RevisionFiles(Disk):
     """
 
     def __init__(self, root: Path, revision: str) -> None:
-        try:
-            self._top = Path(os.fsdecode(git(root, "rev-parse", "--show-toplevel")).removesuffix("\n")).resolve()
-        except SpecproofError as error:
-            raise SpecproofError(f"{root} is not inside a git repository that can be read ({error})") from None
-        self._tree = _tree(self._top, _commit(root, revision))
+        self.top, self.commit = _top_of(root), commit_of(root, revision)
+        self._tree = _tree(self.top, self.commit)
         self.ignored_read: set[str] = set()
 
     def resolve(self, path: str) -> str:
@@ -85,7 +82,7 @@ class RevisionFiles(Disk):
     def content(self, file: str) -> bytes:
         if blob := self._blob(file):
             return blob.content()
-        if Path(file).is_relative_to(self._top) and os.path.basename(file) != ".git":
+        if Path(file).is_relative_to(self.top) and os.path.basename(file) != ".git":
             self.ignored_read.add(file)
         return super().content(file)
 
@@ -105,7 +102,7 @@ class RevisionFiles(Disk):
         return os.fsdecode(node.content()) if isinstance(node, _Blob) and node.mode == _LINK else None
 
     def _node(self, path: str) -> _Folder | _Blob | _OnDisk | None:
-        parts, top = Path(path).parts, self._top.parts
+        parts, top = Path(path).parts, self.top.parts
         node: _Folder | _Blob | _OnDisk | None = self._tree if parts[: len(top)] == top else _OnDisk()
         for part in parts[len(top) :]:
             if not isinstance(node, _OnDisk):
@@ -113,12 +110,19 @@ class RevisionFiles(Disk):
         return node
 
 
-def _commit(root: Path, revision: str) -> str:
+def _top_of(root: Path) -> Path:
+    try:
+        return Path(os.fsdecode(git(root, "rev-parse", "--show-toplevel")).removesuffix("\n")).resolve()
+    except SpecproofError as error:
+        raise SpecproofError(f"{root} is not inside a git repository that can be read ({error})") from None
+
+
+def commit_of(root: Path, revision: str) -> str:
     try:
         found = git(root, "rev-parse", "--verify", "--quiet", "--end-of-options", revision).decode().strip()
         git(root, "cat-file", "-e", commit := f"{found}^{{commit}}")
     except SpecproofError:
-        if git(root, "rev-parse", "--is-shallow-repository").strip() == b"true":
+        if git(_top_of(root), "rev-parse", "--is-shallow-repository").strip() == b"true":
             raise SpecproofError(
                 f"`{revision}` is not in this shallow clone; fetch the history with `git fetch --unshallow`, "
                 "or give actions/checkout `fetch-depth: 0`"

@@ -11,6 +11,7 @@ from checker.reports.page import chart, layers
 from checker.reports.page.coverage import coverage
 from checker.reports.page.templates import fill
 from checker.reports.provisos import proviso_counts, provisos
+from checker.reports.review import review_rows
 from checker.reports.setting import Setting
 
 
@@ -27,6 +28,7 @@ def render(report: Report, setting: Setting) -> str:
         passes=report.passes(strict=setting.strict),
         severities={severity: report.count(severity) for severity in Severity},
         findings=wording.by_severity(report),
+        functions=review_rows(report),
         notices=wording.notices(report, setting),
         provisos=provisos(report),
         proviso_counts=proviso_counts(report),

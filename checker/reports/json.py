@@ -59,6 +59,7 @@ def _finding(finding: Finding) -> dict[str, Any]:
         "witness_next": finding.witness_next and point_data(finding.witness_next),
         "units": finding.units,
         "reported_in": [at._asdict() for at in finding.reported_in],
+        "condition": finding.condition,
         "hint": finding.hint,
         "fix": (edit := edit_of(finding)) and {**_place(edit.at), "text": edit.new, "safe": edit.is_safe},
     }

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from checker.design.findings import Finding, Report, Side
+from checker.prover.verdict import Verdict
 from checker.reports.harmless import harmless
+from checker.reports.review import Row, review_rows
 from checker.reports.setting import Setting
 from checker.reports.wording import (
     by_severity,
@@ -19,7 +21,10 @@ from checker.reports.wording import (
 
 # GitHub refuses a comment of more than 65,536 characters.
 MAX_COMMENT_LENGTH = 60_000
+MAX_ROWS = 100
+MAX_DETAIL = 200
 
+_BAR, _ESCAPED_BAR = re.compile(r"\\?\|"), r"\\|"
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~$]|(?<![^\W_])_|_(?![^\W_])|#")
 # A backslash does not stop trackers from linking these.
 _LINKED_WORD = re.compile(r"((?<!\S)(?=\S*?(?:@|[#!]\d|://|www\.|:\w+:))\S+)", re.IGNORECASE)
@@ -27,7 +32,8 @@ _LINKED_WORD = re.compile(r"((?<!\S)(?=\S*?(?:@|[#!]\d|://|www\.|:\w+:))\S+)", r
 
 def render(report: Report, setting: Setting) -> str:
     blocks = [f"## specproof: {severity_counts(report).lower()}", f"{verdict_counts(report)}."]
-    length = 0
+    blocks[1:1] = ["\n".join(_table(rows))] if (rows := review_rows(report)) else []
+    length = sum(map(len, blocks)) * bool(rows)
     sections = ["\n\n".join(_finding(finding)) for finding in by_severity(report)]
     sections += [f"Note: {prose(notice)}" for notice in notices(report, setting)]
     for shown, section in enumerate(sections):
@@ -37,6 +43,18 @@ def render(report: Report, setting: Setting) -> str:
             break
         blocks.append(section)
     return "\n\n".join(blocks) + "\n"
+
+
+def _table(rows: list[Row]) -> Iterator[str]:
+    yield "| Function | File | Verdict | Why |"
+    yield "|---|---|---|---|"
+    for row in rows[:MAX_ROWS]:
+        verdict = row.verdict if row.check.verdict is Verdict.PROVED else f"**{row.verdict}**"
+        cells = code(row.check.subject), code(str(row.check.at)), verdict, prose(row.detail[:MAX_DETAIL])
+        # Even in a code span, a bar would end the cell.
+        yield f"| {' | '.join(_BAR.sub(_ESCAPED_BAR, it) for it in cells)} |"
+    if rows[MAX_ROWS:]:
+        yield f"| {count(len(rows) - MAX_ROWS, 'more function')} | | | |"
 
 
 def _finding(finding: Finding) -> Iterator[str]:

@@ -96,6 +96,7 @@ def remarks(finding: Finding) -> list[tuple[str, str]]:
     moved = {name: value for name, value in (finding.witness_next or {}).items() if here.get(name) != value}
     labelled = [
         ("cause", finding.cause),
+        ("differs", finding.condition),
         ("witness", point_text(here, finding.units)),
         ("next point", point_text(moved, finding.units)),
         ("affects", names_text(finding.affects)),

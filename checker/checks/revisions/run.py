@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from checker.checks.outline import outline
 from checker.checks.revisions.borrowing import borrowed_model
 from checker.checks.revisions.changes import Changes
+from checker.checks.revisions.functions.selection import Touched
 from checker.checks.revisions.inputs import CommonInputs
 from checker.checks.revisions.revision import Revision
 from checker.checks.run import finished
@@ -15,7 +16,10 @@ from checker.design.declarations import Name, Snippet
 from checker.design.findings import Finding, Kind, Report, Severity
 from checker.design.model import Model
 from checker.prover.portfolio import is_unsat
+from checker.readers.code.catalogue import Catalogue, list_file
+from checker.readers.code.frontend import is_source_code
 from checker.terms.expr import TRUE, Expr, Op, all_of
+from checker.terms.location import Location
 from checker.terms.walk import operands, postorder
 
 
@@ -164,3 +168,28 @@ def _input_changed(before: Name, now: Name, old: Revision, new: Revision) -> Fin
     message = f"`{now.name}` took other values at {old.name}; only those that both revisions allow are compared"
     sides = (new.side("now", now.at), old.side("before", before.at))
     return Finding(Kind.UNCHECKED, Severity.NOTE, now.name, message, sides)
+
+
+def unreached(touched: Sequence[Touched], new: Revision) -> list[Finding]:
+    """A note for each changed function that no `code` entry reaches."""
+    readings = [reading for model in new.models for reading in model.readings]
+    values = [part for it in readings for part in (it.returns, *(claim.value for claim in it.claims.values()))]
+    lines = {(node.at.path, node.at.line) for node in postorder(*values) if node.at}
+    paths = sorted({*(it.entry.file for it in readings), *(it.new.path for it in touched)})
+    catalogue = Catalogue(it for path in paths if is_source_code(path) for it in list_file(new.context, path))
+    covered = {(it.path, it.name) for it in catalogue.covered_by(model.design for model in new.models)}
+    hint = "`specproof diff --all` compares it too."
+    return [
+        Finding(
+            Kind.UNCHECKED,
+            Severity.NOTE,
+            function.name,
+            f"`{function.name}` has changed, but no `code` entry reaches it",
+            (new.side("code", Location(function.path, function.lines.start)),),
+            hint=hint,
+        )
+        for it in touched
+        if (function := it.new.function) and (it.is_edited or it.is_reached)
+        if (function.path, function.name) not in covered
+        and lines.isdisjoint((function.path, line) for line in function.lines)
+    ]

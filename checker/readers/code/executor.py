@@ -20,7 +20,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple, NoReturn, TypeVar
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from checker.design.claims import Failure, Unread
 from checker.design.findings import Assumption
@@ -93,6 +93,7 @@ class Executor:
         self.steps: float = 0
         self.spending = Spending()
         self.watcher: Callable[[Value], None] | None = None  # is shown what is read, where that may be unread
+        self.read_loop: Callable[[Any], None] | None = None  # takes the place of `run_loop`, for `behaviour/`
         self.effort = ProofBudget()
         self.floats = Floats(self.assume)
         self._calls: dict[Hashable, list[Expr]] = {}

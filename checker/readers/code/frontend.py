@@ -22,6 +22,8 @@ from checker.design.errors import SpecproofError
 from checker.readers.code.names import suggestion
 
 if TYPE_CHECKING:
+    from checker.readers.code.behaviour.outline import FileOutline
+    from checker.readers.code.behaviour.result import Behaviour, Request
     from checker.readers.code.reading import EntryReader
     from checker.readers.code.summaries.ranges import RangePolicy
     from checker.readers.code.summaries.summary import Summary
@@ -69,6 +71,14 @@ class Frontend(Protocol):
     @abstractmethod
     def survey(self, function: Function) -> Survey:
         """What the function's syntax says about how to call it and about what it gives."""
+
+    @abstractmethod
+    def outline(self, path: str) -> FileOutline:
+        """All that the file defines, and what each definition mentions."""
+
+    @abstractmethod
+    def behaviour(self, function: Function, request: Request) -> Behaviour:
+        """All that the function does, over symbols for its inputs and for what cannot be read."""
 
     @abstractmethod
     def read(self, reader: EntryReader) -> Reading:

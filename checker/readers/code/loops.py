@@ -14,7 +14,7 @@ from checker.design.claims import Unread
 from checker.readers.code.closed_form import Recurrence
 from checker.readers.code.executor import Executor, Label, PathEnded
 from checker.readers.code.store import Cell, State
-from checker.readers.code.values import Bundle, Marker, Opaque, Primitive, Value, options
+from checker.readers.code.values import NOTHING, Bundle, Marker, Opaque, Primitive, Value, options
 from checker.terms.budgets import budget
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, apply, negate
 from checker.terms.facts import constant_value
@@ -46,7 +46,8 @@ def run_loop(run: Executor, loop: Loop) -> None:
         _Iterations(run, loop, broken).run_all()
         loop.finish()
 
-    run.spend(lambda: Unread(loop.at, "this loop"), lambda: run.gather(whole))
+    read = run.read_loop
+    run.spend(lambda: Unread(loop.at, "this loop"), lambda: (read(loop) or NOTHING) if read else run.gather(whole))
 
 
 def repeat_unread(run: Executor, iteration: Callable[[], object], why: Unread) -> None:

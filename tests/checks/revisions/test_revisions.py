@@ -34,7 +34,7 @@ def test_a_project_in_a_folder_of_the_repository(project, git, commit):
     assert project.report("diff", "v1", "设计").alarms == [("mismatch", "y")]
 
 
-@pytest.mark.parametrize("revision", ["nope", "HEAD~5", "HEAD:rules", "HEAD..HEAD", "", "^HEAD"])
+@pytest.mark.parametrize("revision", ["nope", "HEAD~5", "HEAD:rules", "HEAD..nope", "nope...HEAD", "", "^HEAD"])
 def test_a_bad_revision(project, commit, revision):
     commit(PROJECT)
     run = project.run("diff", revision)
@@ -70,7 +70,7 @@ def test_a_rule_file_that_is_newer_than_the_revision_reads_both_sides(project, d
     assert diff(code | old_rules, PROJECT).verdicts("y") == {"proved"}
     assert project.run("diff", "HEAD", "--strict").status == 0
     (finding,) = project.write({"models/helper.py": "SIZE = 8\n"}).report("diff", "HEAD")["findings"]
-    assert "8 in the code, but 4 in the code at HEAD" in finding["message"]
+    assert (finding["message"], finding["affects"]) == ("`f` changed: the result is 8, but was 4 at HEAD", ["y"])
 
 
 def test_a_new_rule_file_is_used_where_it_fits(diff):
@@ -85,7 +85,7 @@ def test_a_new_rule_file_is_used_where_it_fits(diff):
     new = "def f(n):\n    half = n * 2\n    return half * 3\ndef g(n):\n    return n\ndef h(n, k):\n    return n * k\n"
     report = diff({"a.py": old}, {"a.py": new, "rules/a.yaml": rules})
     severities = {it["subject"]: it["severity"] for it in report["findings"]}
-    assert severities == {"y": "error", "z": "warning", "w": "note", "v": "note"}
+    assert severities == {"f": "error", "h": "error", "z": "warning", "w": "note", "v": "note"}
 
 
 def test_a_shallow_clone_is_named_as_the_cause(project, git, commit):

@@ -7,6 +7,8 @@ from dataclasses import replace
 from checker.design.claims import Reading
 from checker.design.context import RunContext
 from checker.design.errors import SpecproofError
+from checker.readers.code.behaviour.outline import FileOutline
+from checker.readers.code.behaviour.result import Behaviour, Request
 from checker.readers.code.cpp.definitions import Definition, Definitions
 from checker.readers.code.cpp.model_functions import Body, model_functions
 from checker.readers.code.cpp.read import read_cpp
@@ -42,6 +44,12 @@ class CppFrontend(Frontend):
         definitions = self._definitions(function.path)
         namesakes = (it for it in definitions.functions if it.entity.word == function.short_name)
         return survey_cpp(next(it for it in namesakes if _function(function.path, it) == function), definitions)
+
+    def outline(self, path: str) -> FileOutline:
+        return FileOutline()
+
+    def behaviour(self, function: Function, request: Request) -> Behaviour:
+        raise SpecproofError("C++ is compared only through `code` entries")
 
     def read(self, reader: EntryReader) -> Reading:
         return read_cpp(reader, self.context)

@@ -74,7 +74,9 @@ def _unpack(py: Machine, targets: Sequence[ast.expr], content: Value) -> None:
 def unpacked(py: Machine, targets: Sequence[ast.AST], content: Value) -> list[Value]:
     """Split the content into one value for each target. A starred target gets the items that are left over."""
     if not isinstance(content, Items) or not content.ordered:
-        return [py.unread(content)] * len(targets)
+        is_plain = not any(isinstance(it, (ast.Starred, ast.MatchStar)) for it in targets)
+        items = (py.on_symbols("item", content, scalar(place)) if is_plain else None for place in range(len(targets)))
+        return [item or py.unread(content) for item in items]
     star = next((place for place, it in enumerate(targets) if isinstance(it, (ast.Starred, ast.MatchStar))), None)
     misfit = (
         apply(Op.NE, length(content), len(targets)) if star is None else apply(Op.LT, length(content), len(targets) - 1)

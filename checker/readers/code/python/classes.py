@@ -48,7 +48,9 @@ def define(py: Machine, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Class
 
 def _decorated(py: Machine, decorator: Value, target: Value) -> Value:
     def decorate(one: Value) -> Value:
-        return decorated_unread(py, one, target) if isinstance(one, Opaque) else py.call(one, target)
+        if not isinstance(one, Opaque):
+            return py.call(one, target)
+        return target if not py.is_put_off(one) and py.keeps_decorated(target) else decorated_unread(py, one, target)
 
     return py.run.each(decorator, decorate)
 

@@ -51,7 +51,7 @@ def _truth(py: Machine, value: Value) -> Expr:
         case Text():
             return apply(Op.NE, value.expr, "", at=py.at)
         case Opaque():
-            return py.unknown_test(value)
+            return py.relation("true", value)
         case List() | Set() | Dict():
             return truth(py, py.run.read(value, CONTENT))
         case DictView():
@@ -70,7 +70,7 @@ def identical(py: Machine, left: Value, right: Value) -> Expr:
     def question(one: Value, other: Value) -> Expr:
         _note_comparison(py, one, other)
         if isinstance(one, Opaque) or isinstance(other, Opaque):
-            return py.unknown_test(one, other)
+            return py.relation("is", one, other)
         if (named := _spells_member(py, one, other)) is not None:
             return named
         if isinstance(one, PyNumber) and isinstance(other, PyNumber):
@@ -121,7 +121,7 @@ def _equal(py: Machine, left: Value, right: Value, at: Location) -> Expr:
     if isinstance(left, Primitive) and isinstance(right, Primitive):
         return _equal_terms(py, left, right, at)
     if isinstance(left, Opaque) or isinstance(right, Opaque):
-        return py.unknown_test(left, right)
+        return py.relation("==", left, right)
     if (named := _spells_member(py, left, right)) is not None:
         return named
     answer = overloaded(py, left, right, "__eq__", "__eq__")
@@ -194,7 +194,7 @@ def _ordered(py: Machine, op: Op, left: Value, right: Value, at: Location) -> Ex
     if isinstance(left, PyNumber) and isinstance(right, PyNumber):
         return _compared(py, op, left, right, at)
     if isinstance(left, Opaque) or isinstance(right, Opaque):
-        return py.unknown_test(left, right)
+        return py.relation(op.name, left, right)
     if (meant := [_like(py, left, right), _like(py, right, left)]) != [left, right]:
         return ordered(py, op, meant[0], meant[1], at)
     answer = overloaded(py, left, right, ORDERINGS[op], ORDERINGS[op.mirrored])

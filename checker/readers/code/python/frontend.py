@@ -6,6 +6,8 @@ import ast
 
 from checker.design.claims import Reading
 from checker.design.context import RunContext
+from checker.readers.code.behaviour.outline import FileOutline
+from checker.readers.code.behaviour.result import Behaviour, Request
 from checker.readers.code.frontend import Frontend, Function, no_such_function
 from checker.readers.code.python.model_functions import definitions, model_functions
 from checker.readers.code.python.read import read_python
@@ -41,6 +43,17 @@ class PythonFrontend(Frontend):
     def survey(self, function: Function) -> Survey:
         body = self._module(function.path)
         return survey_python(function, body, dict(definitions(body)), self.context)
+
+    def outline(self, path: str) -> FileOutline:
+        from checker.readers.code.python.behaviour.outline import outline
+
+        return outline(path, self._module(path), self.context.once(read_module, path), self.functions(path))
+
+    def behaviour(self, function: Function, request: Request) -> Behaviour:
+        from checker.readers.code.python.behaviour.read import read_behaviour
+
+        node = dict(definitions(self._module(function.path)))[function.name]
+        return read_behaviour(function, node, request, self.context)
 
     def read(self, reader: EntryReader) -> Reading:
         return read_python(reader, self.context)

@@ -88,6 +88,8 @@ def _unreadable(py: Machine, value: Value, consume: Consumer) -> None:
 
 def unknown_items(py: Machine, source: Value, consume: Consumer) -> None:
     """Run the consumer an unknown number of times, each with an unread item."""
+    if py.iterates_symbol(source, consume):
+        return
     item = py.unread(source)
     if isinstance(source, Items):
         item = replace(item, why=py.why("goes through a set, whose order is not fixed"))
@@ -194,7 +196,7 @@ def collect(py: Machine, value: Value, any_order: bool = False) -> Value:
         if isinstance(one, Items) and one.cls is None:
             return one
         if isinstance(one, Opaque):
-            return py.unread(one)
+            return py.on_symbols("items", one) or py.unread(one)
         if isinstance(one, List):
             return py.run.read(one, CONTENT)
         made = py.new_list(Items())
@@ -242,7 +244,7 @@ def contains(py: Machine, container: Value, item: Value) -> Expr:
                 whole_steps = apply(Op.EQ, apply(Op.FLOOR, steps), steps)
                 return all_of(whole_steps, apply(Op.GE, steps, 0), negate(apply(Op.GE, steps, range_length(span))))
             case Opaque() | Class():
-                return py.unknown_test(whole, item)
+                return py.relation("in", whole, item)
         return search(py, whole, lambda one: same_or_equal(py, one, item))
 
     return py.ask([container], question)

@@ -66,7 +66,7 @@ def _is_instance(py: Machine, value: Value, kind: Value) -> Expr:
     if kind is OBJECT or kind is NOTHING:
         return literal(kind is OBJECT or value is NOTHING)
     if isinstance(value, Opaque) or not isinstance(kind, (Class, Native)):
-        return py.unknown_test(value, kind)
+        return py.relation("isinstance", value, kind)
     cls = class_of(value)
     if cls and kind in cls.known:
         return TRUE

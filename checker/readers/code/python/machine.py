@@ -346,6 +346,23 @@ class Machine(ABC):
         unread = self.unread(*operands)
         return self.run.unknowns.new(unread.why, varies=unread.varies)
 
+    # Where `behaviour/` puts a symbol in place of an unread value
+
+    def on_symbols(self, name: str, *operands: Value) -> Value | None:
+        """The result of an operation, such as "add" or "item", if its unread operands are symbols."""
+        return None
+
+    def relation(self, name: str, *operands: Value) -> Expr:
+        """`unknown_test` for a test that depends on its operands alone, such as "==" or "in"."""
+        return self.unknown_test(*operands)
+
+    def iterates_symbol(self, source: Value, consume: Consumer) -> bool:
+        return False
+
+    def keeps_decorated(self, target: Value) -> bool:
+        """Whether the unread decorator that is being read is taken to give back its target."""
+        return False
+
     def varies(self, values: Iterable[Value]) -> bool:
         """Whether an input is among the values, or in what they hold."""
         pending = list(values)

@@ -113,7 +113,7 @@ def get(py: Machine, mapping: Dict, wanted: Value) -> Value:
 def has(py: Machine, mapping: Dict, wanted: Value) -> Expr:
     def question(content: Value, key: Value) -> Expr:
         if not isinstance(content, DictKeys) or isinstance(key, Opaque):
-            return py.unknown_test(content, key)
+            return py.relation("in", content, key)
         return py.ask([get(py, mapping, key)], lambda found: FALSE if found is UNSET else TRUE)
 
     return py.ask([py.run.read(mapping, CONTENT), wanted], question)

@@ -130,6 +130,8 @@ def binary(py: Machine, kind: type[ast.operator], left: Value, right: Value, at:
     def compute(one: Value, other: Value) -> Value:
         if op and isinstance(one, PyNumber) and isinstance(other, PyNumber):
             return arithmetic(py, op, one, other, place)
+        if symbol := py.on_symbols(word, one, other):
+            return symbol
         if op is not Op.MOD and NOTHING not in (one, other):
             refuse_types(py, getattr(operator, f"__{word}__"), one, other)
         if op is Op.ADD and all(isinstance(it, (Text, UnreadText)) for it in (one, other)):

@@ -25,7 +25,7 @@ from checker.readers.code.python.values import (
     integer_of,
     unboxed,
 )
-from checker.readers.code.values import NOTHING, UNSET, Value, choose
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Value, choose
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, ite, literal
 
 MAX_ITEMS = 10_000
@@ -192,4 +192,9 @@ def change(py: Machine, target: List, update: Callable[[Items], Value], *added: 
 
 
 def append(py: Machine, target: List, value: Value) -> Value:
+    if isinstance(content := py.run.read(target, CONTENT), Opaque) and (
+        more := py.on_symbols("append", content, value)
+    ):
+        py.run.write(target, CONTENT, more)
+        return NOTHING
     return change(py, target, lambda items: joined(py, items, Items.of([value])), value)

@@ -1,0 +1,268 @@
+"""Compare two behaviours of one function, and word what differs.
+
+Each pair of outputs is first put to the prover over the variables for proofs. If that fails, a witness is sought over
+the variables for witnesses. If neither is found, the function is `unchecked`, and the finding says what is unknown.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from checker.checks.compare.pair import Actual, Expected, Pair
+from checker.checks.execution_path import line_that_ran
+from checker.checks.revisions.against_revision import AgainstRevision
+from checker.checks.revisions.functions.conditions import condition_of_change
+from checker.checks.revisions.functions.domains import NEW, OLD, Usages
+from checker.checks.revisions.functions.evidence import plainer, with_variable_at_fault
+from checker.checks.revisions.functions.notes import Notes
+from checker.checks.revisions.functions.outputs import paired_outputs
+from checker.checks.revisions.functions.renames import Renames
+from checker.checks.revisions.functions.view import EXACT_IN_FLOATS, View
+from checker.checks.revisions.revision import Revision
+from checker.checks.rounding import explained, find_slip, unrounded
+from checker.design.claims import Claim, Reading
+from checker.design.declarations import CodeEntry
+from checker.design.findings import Finding, Kind, Severity, Side
+from checker.design.witness import complete, format_value
+from checker.prover.portfolio import find, is_unsat, prove
+from checker.prover.search import Effort
+from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict, weakest
+from checker.readers.code.behaviour.result import Behaviour, Channel, Output
+from checker.readers.code.idle_rounding import drop_idle_rounding
+from checker.readers.code.summaries.harness import NO_FILE
+from checker.terms.conditions import met_at, plainly_equal
+from checker.terms.definedness import defined
+from checker.terms.domain import Point
+from checker.terms.evaluate import value_at
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, negate
+from checker.terms.facts import Sort, constant_value, sort_of
+from checker.terms.location import Location
+from checker.terms.walk import operands, postorder
+
+MAX_FAULTS = 4  # in one function. Further outputs that differ are listed under `affects`.
+MAX_LONG_PROOFS = 3  # that end undecided
+
+
+class _AgainstOldCode(AgainstRevision):
+    def describe(self, pair: Pair, witness: Point, aim: Expr) -> Finding:
+        old = pair.expected
+        is_its_own = [negate(pair.agree(expected=aim))] * (aim is not old.value)
+        point = plainer(witness, all_of(pair.region, negate(pair.agree()), *is_its_own))
+        at = line_that_ran(old.value, point, [NO_FILE]) or old.at
+        return super().describe(pair._replace(expected=old._replace(at=at)), point, aim)
+
+
+class Comparison:
+    """`findings` are the changes and doubts, and `notes` what is worth knowing beside them.
+
+    It `rests_on_loops` if a loop that was read as symbols may be why it is not proved.
+    """
+
+    def __init__(
+        self, subject: str, sides: Sequence[Behaviour], renames: Renames, revisions: Sequence[Revision]
+    ) -> None:
+        self._subject, self._revisions, self._at = subject, revisions, sides[NEW].at
+        sides = [it.ieee or it for it in sides]
+        usages = Usages(sides, renames)
+        self.proof, self.view = (View(sides, usages, revisions, for_proof=it) for it in (True, False))
+        self._comparer = _AgainstOldCode(self.view.model, revisions[OLD])
+        self._paired = paired_outputs(*self.view.outputs, renames)
+        self._notes = Notes(subject, self.view, revisions, self._at)
+        self._undecided = 0
+        self._doubts: list[Finding] = []
+        self._others: list[Finding] = []
+        self.rests_on_loops = False
+        self.has_outputs = any(it.channel is not Channel.DEFAULT for side in sides for it in side.outputs)
+        self.outcome = weakest(
+            *[self._compare(*pair) for pair in self._upstream_first()], self._new_failures(), self._overlap()
+        )
+        changes = [*(self._worded(it.finding, it.heirs) for it in self._comparer.faults), *self._others]
+        self.findings = changes or self._doubts[:1]
+        self.notes = self._notes.all(self._paired, renames)
+
+    def _upstream_first(self) -> list[tuple[int, int]]:
+        outputs = self.view.outputs[NEW]
+        place = {node: count for count, node in enumerate(postorder(*(it.value for it in outputs), children=operands))}
+
+        def position(pair: tuple[int, int]) -> int:
+            value = outputs[pair[NEW]].value
+            while value.op is Op.NAMED:
+                value = value.args[0]
+            return place[value]
+
+        return sorted(self._paired.pairs, key=position)
+
+    def _compare(self, before: int, now: int) -> Outcome:
+        old, new = self.proof.outputs[OLD][before], self.proof.outputs[NEW][now]
+        if plainly_equal(old.value, new.value):
+            return PROVED
+        if new.channel is Channel.HANDED and new.is_text and all(constant_value(it.value) for it in (old, new)):
+            self._notes.other_text(old, new)
+            return PROVED
+        region = all_of(self.proof.compared, old.given, new.given) if new.channel is not Channel.DEFAULT else TRUE
+        is_long = self._undecided < MAX_LONG_PROOFS and not self._comparer.faults
+        equal = apply(Op.EQ, _tidied(old.value, region), _tidied(new.value, region))
+        outcome = prove(equal, region, Effort.FULL if is_long else Effort.HUNT)
+        if outcome.proved:
+            return outcome
+        self.rests_on_loops |= self.proof.rests_on_loops(equal) or bool(self.proof.matching.unknown_in(equal))
+        seen = self.view.outputs[OLD][before], self.view.outputs[NEW][now]
+        if (witness := self._seek(*seen, is_known_to_differ=outcome.refuted)) is not None:
+            return Outcome(Verdict.REFUTED, witness)
+        if outcome.verdict is Verdict.TESTED and not self.proof.matching.unknown_in(equal):
+            self._undecided += 1
+            return outcome
+        self._doubts.append(self._notes.unchecked(new, self.proof, equal))
+        return UNKNOWN
+
+    def _seek(self, old: Output, new: Output, *, is_known_to_differ: bool) -> Point | None:
+        """Look for a witness, first among ordinary inputs, and record the change that it shows."""
+        view = self.view
+        was, now = view.without_unknowns(old.value), view.without_unknowns(new.value)
+        given = [view.without_unknowns(it.given) for it in (old, new)]
+        region = (
+            all_of(view.compared, *given, defined(was), defined(now)) if new.channel is not Channel.DEFAULT else TRUE
+        )
+        if region is FALSE or not is_known_to_differ:
+            return None
+        small = [apply(Op.LE, apply(Op.ABS, it), EXACT_IN_FLOATS) for it in (was, now) if sort_of(it) is Sort.NUMBER]
+        ordinary = all_of(region, view.ordinary(was, now), *small)
+        exact = unrounded(was), unrounded(now)
+        versions = [exact, (was, now)] if exact != (was, now) else [exact]
+        for severity, within in ((Severity.ERROR, ordinary), (Severity.WARNING, region)):
+            for values in versions:
+                is_exact = all_of(
+                    *(apply(Op.EQ, *it) for it in zip(values, (was, now), strict=True) if it[0] is not it[1])
+                )
+                actual = Actual(new.path, values[NEW], new.value, new.at, self._at.path)
+                pair = Pair(
+                    actual,
+                    Expected(f"code at {self._revisions[OLD].name}", old.at, values[OLD]),
+                    all_of(within, is_exact),
+                )
+                witness = self._comparer.compare(*pair, Effort.HUNT).witness
+                if witness is None and values is versions[-1] and severity is Severity.WARNING:
+                    witness = prove(pair.agree(), pair.region).witness
+                if witness is not None:
+                    self._blame(pair, witness, severity, in_floats=values is not exact, region=region)
+                    return witness
+        return None
+
+    def _blame(self, pair: Pair, witness: Point, severity: Severity, *, in_floats: bool, region: Expr) -> None:
+        comparer, since = self._comparer, self._revisions[OLD].name
+        if len(comparer.faults) >= MAX_FAULTS:
+            comparer.faults[-1].add_heir(pair.actual.name)
+            return
+        if not comparer.blame(pair, witness):
+            return
+        fault = comparer.faults[-1]
+        if earlier := next(
+            (it for it in comparer.faults[:-1] if it.finding.sides[0].at == fault.finding.sides[0].at), None
+        ):
+            earlier.add_heir(comparer.faults.pop().wrong.name)
+            return
+        finding, was, now = fault.finding, pair.expected.value, pair.actual.value
+        point = finding.witness or witness
+        finding = with_variable_at_fault(finding, was, now, self.view.model, self._revisions[OLD])
+        if in_floats and (slip := find_slip(now, point) or find_slip(was, point)):
+            _, cause, hint = explained(self.view.model, slip, point, pair.actual.at)
+            is_new = find_slip(now, point) is not None
+            finding = replace(finding, cause=cause if is_new else f"at {since}, {cause}", hint=hint * is_new)
+        is_ordinary = severity is Severity.ERROR
+        within = all_of(region, self.view.above_zero(was, now)) if is_ordinary else region
+        condition = "" if in_floats else condition_of_change(was, now, within, point, above_zero=is_ordinary)
+        if not is_ordinary:
+            extreme = self._extreme(point, was, now)
+            condition = f"{condition}, and {extreme}" if condition.startswith(("whenever", "only")) else extreme
+        got, had = (format_value(value_at(it, point)) for it in (now, was))
+        message = f"`{self._subject}` changed: {_quoted(pair.actual.name)} is {got}, but was {had} at {since}"
+        fault.finding = replace(finding, severity=severity, message=message, condition=condition)
+
+    def _extreme(self, point: Point, *values: Expr) -> str:
+        if not met_at(self.view.above_zero(*values), point):
+            return "only where an input is 0"
+        has_wraps = any(node.op is Op.WRAP for node in postorder(*values, children=operands))
+        overflows = has_wraps and not met_at(self.view.ordinary(*values), point)
+        return "only where an integer overflows" if overflows else "only past 2^53"
+
+    def _worded(self, finding: Finding, heirs: Sequence[str]) -> Finding:
+        witness = self.view.shown(finding.witness or {})
+        return replace(finding, subject=self._subject, witness=witness, affects=tuple(heirs))
+
+    def _new_failures(self) -> Outcome:
+        """Look for an input at which the old code has a result, and the new code fails by accident."""
+        view, since = self.view, self._revisions[OLD].name
+        fails = view.fails_by(NEW, guards=False)
+        if fails is FALSE or plainly_equal(*view.returns):
+            return PROVED
+        question = all_of(view.finishing, view.returns[OLD], fails)
+        outcome = find(question)
+        if outcome.witness is None:
+            return outcome
+        ordinary = find(all_of(question, view.ordinary(fails)), Effort.HUNT).witness
+        point = complete(view.model, ordinary or outcome.witness, question, *(it.value for it in view.outputs[OLD][:1]))
+        point = plainer(point, question)
+        failure = next(it for it in view.failures[NEW] if met_at(it.condition, point))
+        if ordinary is None and any(it.finding.sides[0].at == failure.at for it in self._comparer.faults):
+            return outcome
+        self.rests_on_loops |= view.rests_on_loops(question)
+        old_at = next((it.at for it in view.outputs[OLD]), self._at)
+        finding = Finding(
+            Kind.MISMATCH,
+            Severity.WARNING if ordinary is None else Severity.ERROR,
+            self._subject,
+            f"`{self._subject}` changed: it {failure.reason}, but had a result at {since}",
+            (Side("code", failure.at), self._revisions[OLD].side(f"code at {since}", old_at)),
+            cause=f"the code {failure.reason}",
+            witness=view.shown(point),
+            condition=self._notes.where(failure.condition),
+        )
+        self._others.append(finding)
+        return outcome
+
+    def _overlap(self) -> Outcome:
+        """A function is not called unchanged if nothing that it gives was compared."""
+        view, paired = self.view, self._paired
+        gone, come = (
+            [view.outputs[side][it] for it in places] for side, places in ((OLD, paired.removed), (NEW, paired.added))
+        )
+        is_compared = any(
+            view.outputs[NEW][now].channel not in (Channel.DEFAULT, Channel.MESSAGE) for _, now in paired.pairs
+        )
+        is_other = any(
+            one.channel is other.channel is Channel.RETURNED
+            and (one.path.startswith(other.path) or other.path.startswith(one.path))
+            for one in gone
+            for other in come
+        )
+        if is_other or (not is_compared and any(it.channel is not Channel.DEFAULT for it in (*gone, *come))):
+            reason = "it gives other things than it did, so its values cannot be paired"
+        elif view.both_return is not TRUE and is_unsat(view.both_return, Effort.QUICK):
+            reason = "no input gives it a result on both sides"
+        else:
+            return PROVED
+        self.rests_on_loops = True
+        self._doubts.append(self._notes.not_compared(reason))
+        return UNKNOWN
+
+
+def _tidied(value: Expr, region: Expr) -> Expr:
+    """The value without the roundings that provably change no decision."""
+    exact = unrounded(value)
+    if exact is value:
+        return value
+    at = Location(NO_FILE, 1)
+    readings = [Reading(CodeEntry(NO_FILE, at, None, {}), claims={"": Claim(it, at)}) for it in (exact, value)]
+    ieee = drop_idle_rounding(replace(readings[0], ieee=readings[1]), region).ieee
+    return ieee.claims[""].value if ieee else exact
+
+
+def _quoted(path: str) -> str:
+    return (
+        path
+        if path.startswith(("the ", "argument ", "whether "))
+        else "the result"
+        if path == "result"
+        else f"`{path}`"
+    )

@@ -1,0 +1,84 @@
+"""Say under which condition on the inputs two values differ.
+
+The candidates are what holds at the witness: the outcome of each branch, whether each division is exact, and whether
+two inputs differ. Those without which the values are proved equal make up the condition.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations, islice
+
+from checker.checks.execution_path import evaluated
+from checker.prover.portfolio import prove, surely
+from checker.prover.search import Effort
+from checker.terms.conditions import met_at
+from checker.terms.domain import BOOLEANS, Point
+from checker.terms.expr import Expr, ExpressionError, Op, all_of, apply, negate, variable
+from checker.terms.facts import inputs_of, is_integer, simplified
+from checker.terms.normal.lower import lower
+from checker.terms.printing.text import show
+from checker.terms.walk import unwrapped, written_inputs
+
+MAX_CANDIDATES = 16
+MAX_LENGTH = 160
+
+
+def condition_of_change(old: Expr, new: Expr, region: Expr, witness: Point, *, above_zero: bool) -> str:
+    """Words that complete "they differ …". The region has no input that is 0 if `above_zero` is set."""
+    equal = apply(Op.EQ, old, new)
+    needed: list[Expr] = []
+    for candidate in islice(_candidates(old, new, witness), MAX_CANDIDATES):
+        given = all_of(region, *needed)
+        if not surely(candidate, given) and prove(equal, all_of(given, negate(candidate)), Effort.HUNT).proved:
+            needed.append(candidate)
+    is_enough = prove(negate(equal), all_of(region, *needed), Effort.HUNT).proved
+    shown = " and ".join(f"({_shown(it)})" if unwrapped(it).op is Op.OR and needed[1:] else _shown(it) for it in needed)
+    if needed:
+        return f"{'whenever' if is_enough else 'only where'} {shown}"
+    if is_enough:
+        return "for all inputs above 0" if above_zero and written_inputs(equal) else "for all inputs"
+    try:
+        difference = _shown(simplified(apply(Op.NE, new, old)))
+    except ExpressionError:
+        difference = ""
+    return f"where {difference}" if 0 < len(difference) <= MAX_LENGTH else "for some inputs"
+
+
+def _shown(condition: Expr) -> str:
+    return show(condition, expand=lambda _: len(show(condition, expand=lambda _: True)) <= MAX_LENGTH)
+
+
+def _candidates(old: Expr, new: Expr, witness: Point) -> Iterator[Expr]:
+    seen: set[object] = set()
+    for test in _tests(old, new, witness):
+        test = unwrapped(test)
+        if not met_at(test, witness):
+            is_plain = test.op.is_comparison
+            test = (
+                apply(test.op.negated, *test.args) if is_plain else test.args[0] if test.op is Op.NOT else negate(test)
+            )
+        try:
+            form = lower(test)
+        except ExpressionError:
+            continue
+        if form not in seen and not form.is_constant and met_at(test, witness):
+            seen.add(form)
+            yield test
+
+
+def _tests(old: Expr, new: Expr, witness: Point) -> Iterator[Expr]:
+    nodes = [*evaluated(new, witness), *evaluated(old, witness)]
+    yield from (node.args[0] for node in nodes if node.op is Op.ITE)
+    for node in nodes:
+        if node.op.is_division and all(map(is_integer, node.args)):
+            yield apply(Op.EQ, apply(Op.MOD, *node.args), 0)
+        elif node.op.is_extremum and len(node.args) == 2:
+            yield apply(Op.GT, *node.args)
+    domains = written_inputs(old, new)
+    numbers = {name: variable(name, it) for name, it in domains.items() if it.is_range and it != BOOLEANS}
+    moved = set(inputs_of(old)) ^ set(inputs_of(new))
+    for one, other in combinations(numbers, 2):
+        if moved & {one, other}:
+            yield apply(Op.EQ, numbers[one], numbers[other])
+    yield from (apply(Op.EQ, it, 0) for name, it in numbers.items() if witness.get(name) == 0)

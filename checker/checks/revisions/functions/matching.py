@@ -1,0 +1,270 @@
+"""Give the symbols of two behaviours common variables, so that their outputs can be compared.
+
+    old: free = lib.free(device)            new: free = lib.free(gpu)
+
+If `device` was renamed to `gpu`, both calls have equal operands, and get the one variable `lib.free(gpu)`.
+
+There are two ways to match. For a proof, two calls are the same only if the calls before them are, and what unread code
+was handed may have changed. For a witness, the code that cannot be read is presumed to do nothing surprising.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+
+from checker.checks.revisions.functions.domains import NEW, OLD, Usage, Usages
+from checker.prover.portfolio import prove, surely
+from checker.prover.search import Effort
+from checker.readers.code.behaviour.result import Behaviour
+from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, Origin, Symbol
+from checker.terms.conditions import plainly_equal
+from checker.terms.domain import BOOLEANS, Domain
+from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, all_of, any_of, apply, ite, negate, variable
+from checker.terms.facts import interchangeable
+from checker.terms.walk import rewrite, unwrapped, written_inputs
+
+HIDDEN = "#"  # ends the name of a variable that only tells one object or string from another
+
+
+@dataclass(eq=False)
+class Shared:
+    """One variable, and the `sides` that have it. `text` and `is_none` are its other values, if it has any."""
+
+    symbol: Symbol
+    usage: Usage
+    node: Expr
+    text: Expr | None
+    is_none: Expr
+    operands: tuple[Expr, ...] = ()
+    reached: Expr = TRUE
+    sides: set[int] = field(default_factory=set)
+
+    @property
+    def is_known(self) -> bool:
+        """Whether a witness may give it a value."""
+        return self.symbol.origin is Origin.INPUT or len(self.sides) == 2
+
+    @property
+    def names(self) -> list[str]:
+        return [it.data.name for it in (self.node, self.text, self.is_none) if it and it.op is Op.INPUT]
+
+
+class Matching:
+    """`allowed` is what the variables' domains do not say. `shared` has the owner of each variable, by its name."""
+
+    def __init__(self, sides: Sequence[Behaviour], usages: Usages, *, for_proof: bool) -> None:
+        self._sides, self._usages, self._for_proof = sides, usages, for_proof
+        self._partners = _paired_states(sides)
+        while True:
+            self._match()
+            differing = [now for now, before in self._partners.items() if not self._loops_alike(before, now)]
+            if not differing:
+                break
+            self._partners = {now: before for now, before in self._partners.items() if now not in differing}
+
+    def _match(self) -> None:
+        self.shared: dict[str, Shared] = {}
+        self._limits: list[Expr] = []
+        self._by_head: defaultdict[object, list[Shared]] = defaultdict(list)
+        self._values: dict[Symbol, Expr] = {}
+        self._done: list[dict[Expr, Expr]] = [{}, {}]
+        self._calls: list[list[tuple[Shared, Symbol, Expr]]] = [[], []]
+        # The new side goes first, so that variables have its names.
+        for side in (NEW, OLD):
+            behaviour = self._sides[side]
+            for symbol in behaviour.symbols.values():
+                if symbol.origin is Origin.INPUT and not symbol.operands:
+                    self._value(side, symbol)
+            for name in behaviour.events:
+                self._value(side, behaviour.symbols[name])
+            for expr in _expressions(behaviour):
+                self.restated(side, expr)
+
+    @property
+    def allowed(self) -> Expr:
+        return all_of(*self._limits)
+
+    def restated(self, side: int, expr: Expr) -> Expr:
+        """An expression of one side over the common variables."""
+        symbols = self._sides[side].symbols
+
+        def replace(node: Expr) -> Expr | None:
+            return self._value(side, symbols[node.data.name]) if node.op is Op.INPUT else None
+
+        return rewrite(expr, replace, _folded, self._done[side])
+
+    def unknown_in(self, *exprs: Expr) -> list[Shared]:
+        """The variables that only one side has, and that are no inputs."""
+        owners = dict.fromkeys(self.shared[name] for name in written_inputs(*exprs))
+        return [it for it in owners if not it.is_known]
+
+    def counterpart(self, lone: Shared) -> Shared | None:
+        """The same call or operation on the other side, with other operands."""
+        peers = (
+            it
+            for it in self.shared.values()
+            if it.symbol.head == lone.symbol.head and it.sides == {OLD, NEW} - lone.sides
+        )
+        return next(peers, None)
+
+    def _value(self, side: int, symbol: Symbol) -> Expr:
+        if symbol not in self._values:
+            self._values[symbol] = self._resolve(side, symbol)
+        return self._values[symbol]
+
+    def _resolve(self, side: int, symbol: Symbol) -> Expr:
+        if symbol.usual and not self._for_proof:
+            return self.restated(side, symbol.usual)
+        if symbol.origin is Origin.STATE:
+            partner = next((now for now, before in self._partners.items() if before is symbol), None)
+            found = self.shared[self._value(NEW, partner).data.name] if partner else self._new(side, symbol)
+            found.sides.add(side)
+            return found.node
+        operands = tuple(self.restated(side, it) for it in symbol.operands)
+        if symbol.origin is Origin.TEST:
+            return self._test(symbol.head, operands[0])
+        reached = self.restated(side, symbol.reached)
+        peers = self._by_head[self._usages.head(side, symbol), symbol.origin is Origin.CALL, len(operands)]
+        is_ordered = symbol.origin is Origin.CALL and self._for_proof
+        candidates = (
+            it
+            for it in (() if symbol.origin is Origin.UNREAD else peers)
+            if not is_ordered or (side == OLD and NEW in it.sides and self._is_next(it, symbol, reached))
+        )
+        found = next((it for it in candidates if self._same_operands(it, operands, reached, side)), None)
+        if found is None:
+            peers.append(found := self._new(side, symbol))
+            found.operands, found.reached = operands, reached
+        found.sides.add(side)
+        if is_ordered:
+            self._calls[side].append((found, symbol, reached))
+        return found.node
+
+    def _same_operands(self, peer: Shared, operands: Sequence[Expr], reached: Expr, side: int) -> bool:
+        if peer.sides == {side} or peer.symbol.origin is Origin.INPUT:
+            return all(map(plainly_equal, peer.operands, operands))
+        if reached is not TRUE and not plainly_equal(reached, peer.reached) and surely(negate(reached), peer.reached):
+            return False
+        return self._equal(zip(peer.operands, operands, strict=True), all_of(peer.reached, reached))
+
+    def _equal(self, pairs: Iterable[tuple[Expr, Expr]], given: Expr) -> bool:
+        def is_proved(one: Expr, other: Expr) -> bool:
+            is_plain = all(not unwrapped(it).args for it in (one, other)) and given is TRUE
+            try:
+                if is_plain or not interchangeable(one, other):
+                    return False
+            except ExpressionError:
+                return False
+            return prove(apply(Op.EQ, one, other), all_of(self.allowed, given), Effort.HUNT).proved
+
+        return all(is_proved(*pair) for pair in pairs if not plainly_equal(*pair))
+
+    def _is_next(self, peer: Shared, call: Symbol, reached: Expr) -> bool:
+        """Whether the calls that may affect this old one, so far, are just those before the new side's `peer`."""
+        both = all_of(reached, peer.reached)
+        earlier = self._calls[NEW][: [it for it, _, _ in self._calls[NEW]].index(peer)]
+        made: defaultdict[Shared, list[list[Expr]]] = defaultdict(lambda: [[], []])
+        for side, calls, roots in ((NEW, earlier, peer.symbol.roots), (OLD, self._calls[OLD], call.roots)):
+            for shared, symbol, condition in calls:
+                if shared is peer or roots & symbol.roots:
+                    made[shared][side].append(condition)
+        return all(
+            plainly_equal(one := any_of(*old), other := any_of(*new)) or surely(apply(Op.EQ, one, other), both)
+            for old, new in made.values()
+        )
+
+    def _loops_alike(self, before: Symbol, now: Symbol) -> bool:
+        old, new = (
+            [self.restated(side, it) for it in (*one.operands, *one.following, one.continues, one.reached)]
+            for side, one in ((OLD, before), (NEW, now))
+        )
+        if before.head != now.head or len(old) != len(new):
+            return False
+        pairs, starts = list(zip(old, new, strict=True)), len(now.operands)
+        reached = all_of(*pairs[-1])
+        return self._equal([*pairs[:starts], pairs[-2]], reached) and self._equal(pairs[starts:-2], all_of(*pairs[-2]))
+
+    def _new(self, side: int, symbol: Symbol) -> Shared:
+        usage = self._usages.of(side, symbol)
+        label = symbol.label if symbol.origin is not Origin.UNREAD else "unread"
+        label = f"{label} after the loop" if symbol.origin is Origin.STATE else label
+        if symbol.origin is Origin.INPUT and side == OLD:
+            label = self._usages.label(label)
+        name = next(
+            it for it in (label + "'" * count for count in range(len(self.shared) + 1)) if it not in self.shared
+        )
+        domain, beyond = usage.numbers(symbol)
+        is_text = bool(usage.strings) and not usage.is_number
+        if beyond and domain.low is not None and domain.high is not None:
+            node = variable(name, Domain(min(0, beyond[0]), max(domain.high, beyond[-1]), domain.step))
+            if beyond != [-1] or domain.is_real:
+                usual = all_of(apply(Op.GE, node, 0), apply(Op.LE, node, domain.high))
+                self._limits.append(any_of(usual, *(apply(Op.EQ, node, it) for it in beyond)))
+        else:
+            node = variable(name + HIDDEN * is_text, domain)
+        text = usage.choices and variable(name if is_text else f"{name} as text", usage.choices)
+        made = Shared(symbol, usage, node, text, variable(f"{name} is None", BOOLEANS) if usage.may_be_none else FALSE)
+        made.sides.add(side)
+        self.shared |= dict.fromkeys([name, *made.names], made)
+        return made
+
+    def _test(self, head: str, subject: Expr) -> Expr:
+        node = unwrapped(subject)
+        if node.op is Op.ITE:
+            return ite(node.args[0], self._test(head, node.args[1]), self._test(head, node.args[2]))
+        shared = self.shared[node.data.name] if node.op is Op.INPUT else None
+        is_none = shared.is_none if shared else FALSE
+        if head == IS_NONE:
+            return is_none
+        if head.startswith(EQUALS):
+            matches = apply(Op.EQ, shared.text, head.removeprefix(EQUALS)) if shared and shared.text else FALSE
+        elif shared and shared.text and not shared.usage.is_number:
+            matches = apply(Op.NE, shared.text, "")
+        elif shared and shared.usage.length and shared.symbol.origin is Origin.INPUT:
+            matches = apply(Op.NE, self._value(*shared.usage.length), 0)
+        else:
+            matches = node if shared and node.data.domain == BOOLEANS else apply(Op.NE, node, 0)
+        return all_of(negate(is_none), matches)
+
+
+def _expressions(behaviour: Behaviour) -> Iterable[Expr]:
+    yield from (part for it in behaviour.outputs for part in (it.value, it.given, it.written))
+    yield from (it.condition for it in behaviour.failures)
+    yield behaviour.unfinished
+
+
+def _folded(node: Expr, copy: Expr) -> Expr:
+    """Drops the tests that have turned out to be constant."""
+    if copy is node or (TRUE not in copy.args and FALSE not in copy.args):
+        return copy
+    if copy.op is Op.ITE:
+        return ite(*copy.args, at=copy.at)
+    if copy.op is Op.BRANCH and copy.args[0] in (TRUE, FALSE):
+        return copy.args[0]
+    join = {Op.AND: all_of, Op.OR: any_of, Op.NOT: negate}.get(copy.op)
+    return join(*copy.args) if join else copy  # type: ignore[operator]
+
+
+def _paired_states(sides: Sequence[Behaviour]) -> dict[Symbol, Symbol]:
+    """A guess at the old variable for each variable of a new loop: by name, and then in order."""
+    loops: list[dict[int, list[Symbol]]] = [{}, {}]
+    for side, behaviour in enumerate(sides):
+        for symbol in (behaviour.symbols[name] for name in behaviour.events):
+            if symbol.origin is Origin.STATE:
+                loops[side].setdefault(symbol.loop, []).append(symbol)
+    old, new = (list(it.values()) for it in loops)
+    keys = ([frozenset(it.label for it in loop) for loop in side] for side in (old, new))
+    pairs: dict[Symbol, Symbol] = {}
+    for _, start, end, new_start, new_end in SequenceMatcher(
+        None, next(keys), next(keys), autojunk=False
+    ).get_opcodes():
+        for before, now in zip(old[start:end], new[new_start:new_end], strict=False):
+            for key in (lambda it: (it.label, it.head), lambda it: it.head):
+                for symbol in (it for it in now if it not in pairs):
+                    free = (it for it in before if it not in pairs.values() and key(it) == key(symbol))
+                    if partner := next(free, None):
+                        pairs[symbol] = partner
+    return pairs

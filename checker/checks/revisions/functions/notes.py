@@ -1,0 +1,188 @@
+"""Word what a comparison found that is no change of a value: outputs and guards on one side only, and doubts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from checker.checks.revisions.functions.domains import NEW, OLD
+from checker.checks.revisions.functions.matching import Shared
+from checker.checks.revisions.functions.outputs import PairedOutputs
+from checker.checks.revisions.functions.renames import Renames
+from checker.checks.revisions.functions.view import View
+from checker.checks.revisions.revision import Revision
+from checker.design.findings import Finding, Kind, Severity, Side
+from checker.design.witness import complete
+from checker.prover.portfolio import find, prove
+from checker.prover.search import Effort
+from checker.readers.code.behaviour.result import Channel, Output
+from checker.readers.code.behaviour.symbols import Origin
+from checker.terms.conditions import met_at, plainly_equal
+from checker.terms.domain import Point
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, negate
+from checker.terms.location import Location
+from checker.terms.printing.text import show
+from checker.terms.walk import written_inputs
+
+MAX_LISTED = 6
+MAX_CONDITION = 120
+MAX_PRESENCE_QUESTIONS = 6
+
+
+class Notes:
+    def __init__(self, subject: str, view: View, revisions: Sequence[Revision], at: Location) -> None:
+        self._subject, self._view, self._revisions, self._at = subject, view, revisions, at
+        self._since = revisions[OLD].name
+        self._texts: list[Finding] = []
+
+    def all(self, paired: PairedOutputs, renames: Renames) -> list[Finding]:
+        return [
+            *self._renamed(paired, renames),
+            *self._one_sided(paired),
+            *self._presence(paired),
+            *self._guards(),
+            *self._texts[:1],
+        ]
+
+    def where(self, condition: Expr) -> str:
+        shown = show(condition, expand=lambda _: True)
+        return f"where {shown}" if len(shown) <= MAX_CONDITION and condition is not TRUE else ""
+
+    def _side(self, side: int, at: Location) -> Side:
+        return Side("code", at) if side == NEW else self._revisions[OLD].side(f"code at {self._since}", at)
+
+    def _note(self, predicate: str, side: Side, witness: Point | None = None, condition: str = "") -> Finding:
+        shown = witness and self._view.shown(witness)
+        message = f"`{self._subject}` {predicate}"
+        return Finding(
+            Kind.UNCHECKED, Severity.NOTE, self._subject, message, (side,), witness=shown, condition=condition
+        )
+
+    def _renamed(self, paired: PairedOutputs, renames: Renames) -> Iterator[Finding]:
+        old, new = self._view.outputs
+        inputs = [it.symbol for it in self._view.matching.shared.values() if it.symbol.origin is Origin.INPUT]
+        words = {it.head.strip(".[]'") for it in inputs} | {it.path.rpartition(".")[2] for it in new}
+        pairs = [*renames.parameters.items(), *(it for it in renames.attributes.items() if it[1] in words)]
+        pairs += [
+            (old[before].path, new[now].path)
+            for before, now in paired.pairs
+            if renames.path(old[before].path) != new[now].path and new[now].channel is not Channel.MESSAGE
+        ]
+        if pairs:
+            listing = _listed([f"`{now}` for `{before}`" for before, now in pairs])
+            yield self._note(f"was compared with {listing}", Side("code", self._at))
+
+    def _one_sided(self, paired: PairedOutputs) -> Iterator[Finding]:
+        for side, places, words in (
+            (NEW, paired.added, "has a new output"),
+            (OLD, paired.removed, "has lost an output"),
+        ):
+            outputs = [it for place in places if (it := self._view.outputs[side][place]).channel is not Channel.DEFAULT]
+            calls = [it.path.removeprefix("the call ") for it in outputs if it.path.startswith("the call ")]
+            outputs = [
+                it for it in outputs if not (it.path.startswith("argument ") and any(call in it.path for call in calls))
+            ]
+            if outputs := [it for it in outputs if it.channel is not Channel.MESSAGE]:
+                yield self._note(
+                    f"{words}: {_listed([f'`{it.path}`' for it in outputs])}", self._side(side, outputs[0].at)
+                )
+
+    def _presence(self, paired: PairedOutputs) -> Iterator[Finding]:
+        """The first output that one side gives for more inputs than the other."""
+        view = self._view
+        pairs = [(view.outputs[OLD][before], view.outputs[NEW][now]) for before, now in paired.pairs]
+        differing = [it for it in pairs if not plainly_equal(it[OLD].given, it[NEW].given)]
+        for old, new in differing[:MAX_PRESENCE_QUESTIONS]:
+            same = view.without_unknowns(apply(Op.EQ, old.given, new.given))
+            if (witness := prove(same, view.compared, Effort.HUNT).witness) is not None:
+                point = complete(view.model, witness, same)
+                words = "now also gives" if met_at(new.given, point) else "no longer gives"
+                yield self._note(f"{words} `{new.path}` for some inputs", Side("code", new.at), point)
+                return
+
+    def _guards(self) -> Iterator[Finding]:
+        view = self._view
+        for side in (NEW, OLD):
+            added = "has a new guard" if side == NEW else "has lost a guard"
+            is_same = plainly_equal(*view.returns)
+            stops = FALSE if is_same else view.fails_by(NEW, guards=True) if side == NEW else negate(view.returns[OLD])
+            question = all_of(view.finishing, view.returns[1 - side], stops)
+            if question is not FALSE and (witness := find(question, Effort.HUNT).witness) is not None:
+                point = complete(view.model, witness, question)
+                failure = next(it for it in view.failures[side] if met_at(it.condition, point))
+                words = (
+                    f"{added}: it {failure.reason}"
+                    if side == NEW
+                    else f"has a result where the code at {self._since} {failure.reason}"
+                )
+                yield self._note(words, self._side(side, failure.at), point, self.where(failure.condition))
+            elif unread := [it for it in view.unread_guards[side] if view.is_guard(side, it) and it.reason != "raises"]:
+                yield self._note(f"{added}, whose test cannot be read", self._side(side, unread[0].at))
+            declines = all_of(view.both_return, view.known(view.declines(side), FALSE))
+            if declines is not FALSE and (witness := find(declines, Effort.HUNT).witness) is not None:
+                words = "it declines inputs that it took" if side == NEW else "it takes inputs that it declined"
+                yield self._note(f"{added}: {words}", Side("code", self._at), complete(view.model, witness, declines))
+
+    def other_text(self, old: Output, new: Output) -> None:
+        self._texts.append(self._note(f"has another text as {new.path}", Side("code", new.at)))
+
+    def not_compared(self, reason: str) -> Finding:
+        message = f"`{self._subject}` was not compared with {self._since}: {reason}"
+        return Finding(Kind.UNCHECKED, Severity.WARNING, self._subject, message, (Side("code", self._at),))
+
+    def unchecked(self, output: Output, proof: View, claim: Expr) -> Finding:
+        """Why an output is neither proved unchanged nor shown to differ."""
+        message = f"cannot tell whether `{self._subject}` has changed since {self._since}"
+        shared = [proof.matching.shared[name] for name in written_inputs(claim)]
+        lone = [it for it in shared if not it.is_known]
+        lone = sorted(lone, key=lambda it: (it.symbol.origin is not Origin.UNREAD, it.sides != {NEW}))
+        if not lone:
+            cause = (
+                "the prover gave up"
+                if all(it.symbol.origin is Origin.INPUT for it in shared)
+                else "that depends on what unread code does"
+            )
+            return Finding(
+                Kind.UNCHECKED,
+                Severity.WARNING,
+                self._subject,
+                message,
+                (Side("code", output.at),),
+                cause=f"for `{output.path}`, {cause}",
+            )
+        first = _first_cause(lone[0], proof)
+        side = min(first.sides)
+        cause = f"`{output.path}` rests on {self._described(first, proof)}"
+        return Finding(
+            Kind.UNCHECKED, Severity.WARNING, self._subject, message, (self._side(side, first.symbol.at),), cause=cause
+        )
+
+    def _described(self, lone: Shared, proof: View) -> str:
+        symbol, there = lone.symbol, "the new code" if NEW in lone.sides else f"the code at {self._since}"
+        if symbol.origin is Origin.UNREAD:
+            return f"something that is not read: {symbol.label}"
+        if symbol.origin is Origin.STATE:
+            return "this loop, which has no closed form, and is not the same on both sides"
+        if symbol.usual:
+            return f"`{symbol.label}` after a call that may change it, and that is not the same on both sides"
+        peer = proof.matching.counterpart(lone)
+        if peer is None:
+            return f"`{symbol.label}`, which cannot be read, and which only {there} has"
+        for ours, theirs in zip(lone.operands, peer.operands, strict=False):
+            if not plainly_equal(ours, theirs) and not proof.matching.unknown_in(ours, theirs):
+                new, old = (ours, theirs) if NEW in lone.sides else (theirs, ours)
+                formulas = [show(it, expand=lambda _: True)[:MAX_CONDITION] for it in (new, old)]
+                return (
+                    f"`{symbol.label}`, which cannot be read, and is handed `{formulas[0]}` in place of `{formulas[1]}`"
+                )
+        return f"`{symbol.label}`, which cannot be read, and does not come after the same calls on both sides"
+
+
+def _first_cause(lone: Shared, proof: View) -> Shared:
+    """The unknown from which the others in this one follow."""
+    while inner := proof.matching.unknown_in(*lone.operands):
+        lone = inner[0]
+    return lone
+
+
+def _listed(items: Sequence[str]) -> str:
+    return ", ".join(items[:MAX_LISTED]) + f" and {len(items) - MAX_LISTED} more" * (len(items) > MAX_LISTED)

@@ -1,0 +1,59 @@
+"""Pair the outputs of two revisions: by path, then by value, and then by position."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from checker.checks.revisions.functions.renames import Renames, by_position
+from checker.readers.code.behaviour.result import Channel, Output
+from checker.terms.conditions import plainly_equal
+from checker.terms.expr import Op
+from checker.terms.walk import unwrapped
+
+
+@dataclass
+class PairedOutputs:
+    """Each pair and each output without one is given by its place among its side's outputs."""
+
+    pairs: list[tuple[int, int]] = field(default_factory=list)
+    removed: list[int] = field(default_factory=list)
+    added: list[int] = field(default_factory=list)
+
+
+def paired_outputs(old: Sequence[Output], new: Sequence[Output], renames: Renames) -> PairedOutputs:
+    """The outputs are over common variables."""
+    found = PairedOutputs(removed=list(range(len(old))), added=list(range(len(new))))
+    paths = [renames.path(it.path) for it in old]
+
+    def pair(before: int, now: int) -> None:
+        if before in found.removed and now in found.added and _kind(old[before]) == _kind(new[now]):
+            found.pairs.append((before, now))
+            found.removed.remove(before)
+            found.added.remove(now)
+
+    places = {(it.path, _kind(it)): place for place, it in enumerate(new)}
+    for before, output in enumerate(old):
+        pair(before, places.get((paths[before], _kind(output)), -1))
+    movable = [it for it in found.removed if old[it].channel not in (Channel.DEFAULT, Channel.HANDED, Channel.MESSAGE)]
+    for before in movable:
+        for now in list(found.added):
+            if unwrapped(old[before].value).op is not Op.LITERAL and plainly_equal(old[before].value, new[now].value):
+                pair(before, now)
+    # A stored value has a name of its own, which only a renamed declaration changes.
+    for channel in (Channel.RETURNED, Channel.PRINTED, Channel.MESSAGE):
+        names = [
+            {path: place for place, (path, it) in enumerate(zip(spelled, side, strict=True)) if it.channel is channel}
+            for spelled, side in ((paths, old), ([it.path for it in new], new))
+        ]
+        for gone, come in by_position(list(names[0]), list(names[1])):
+            pair(names[0][gone], names[1][come])
+    for before in list(found.removed):
+        for now in list(found.added):
+            if paths[before] == f"{new[now].path}[0]" or new[now].path == f"{paths[before]}[0]":
+                pair(before, now)
+    return found
+
+
+def _kind(output: Output) -> tuple[Channel, bool]:
+    return output.channel, output.is_text

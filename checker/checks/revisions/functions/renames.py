@@ -1,0 +1,102 @@
+"""Pair the parameters and attributes of two revisions, and say what to do with those that only one has."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from checker.checks.revisions.functions.selection import Selection, Touched
+from checker.readers.code.behaviour.outline import Definition, FileOutline
+from checker.readers.code.behaviour.result import Request
+
+
+@dataclass(frozen=True)
+class Renames:
+    """The new name for each old one."""
+
+    parameters: Mapping[str, str]
+    attributes: Mapping[str, str]
+
+    def step(self, head: str) -> str:
+        """A step of a path, such as `.hidden` or `['hidden']`, as the new side spells it."""
+        return re.sub(r"(?<=[.'])\w+", lambda it: self.attributes.get(it[0], it[0]), head) if self.attributes else head
+
+    def path(self, path: str) -> str:
+        names = {**self.attributes, **self.parameters}
+        return re.sub(r"(?<![.'\w])\w+", lambda it: names.get(it[0], it[0]), self.step(path))
+
+
+def by_position(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each name that is gone, with the new name that took its place."""
+    for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        gone = [it for it in old[start:end] if it not in new]
+        come = [it for it in new[new_start:new_end] if it not in old]
+        if tag == "replace" and len(gone) == len(come):
+            yield from zip(gone, come, strict=True)
+
+
+class Pairing:
+    """What the changed files declare on each side. An attribute is renamed only if its declaration is."""
+
+    def __init__(self, selection: Selection) -> None:
+        self._selection = selection
+        old, new = list(selection.old.values()), list(selection.new.values())
+        before, now = _declared(old), _declared(new)
+        scopes = {it: it for it in before} | dict(by_position(list(before), list(now)))
+        self._attributes = {
+            gone: come
+            for scope, words in before.items()
+            for gone, come in by_position(words, now.get(scopes[scope], ()))
+        }
+        paired = {*self._attributes, *self._attributes.values()}
+        keys = [frozenset(word for it in side for word in it.keys) - paired for side in (old, new)]
+        declared = [frozenset(word for words in side.values() for word in words) - paired for side in (before, now)]
+        self._own = [(keys[side] - keys[1 - side]) | (declared[side] - declared[1 - side]) for side in (0, 1)]
+        self._defaults = [{word: text for it in side for word, text in it.defaults.items()} for side in (old, new)]
+
+    def requests(self, touched: Touched) -> tuple[Renames, Request, Request]:
+        """How the two sides are to be read."""
+        old, new = (it.function.parameters if it.function else () for it in (touched.old, touched.new))
+        renamed = dict(by_position(old, new))
+        if len(old) < len(new) and not renamed:
+            # A parameter was renamed, and others were added after it.
+            renamed = dict(by_position(old, new[: len(old)]))
+        gone = [it for it in old if it not in new and it not in renamed]
+        come = [it for it in new if it not in old and it not in renamed.values()]
+        selection = self._selection
+        requests = (
+            Request(
+                passed=dict(_passed(definition, names, [*outlines.values(), *selection.others.values()])),
+                own_words=self._own[side],
+                defaults=self._defaults[side],
+                changed=selection.changed,
+            )
+            for side, (definition, names, outlines) in enumerate(
+                [(touched.old, gone, selection.old), (touched.new, come, selection.new)]
+            )
+        )
+        return Renames(renamed, self._attributes), next(requests), next(requests)
+
+
+def _declared(outlines: Iterable[FileOutline]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for outline in outlines:
+        for scope, words in outline.declared.items():
+            found.setdefault(scope, []).extend(words)
+    return found
+
+
+def _passed(definition: Definition, names: list[str], outlines: list[FileOutline]) -> Iterator[tuple[str, str]]:
+    """For each parameter its default, or else the constant that all callers pass."""
+    function = definition.function
+    for name in names if function else ():
+        assert function
+        place = function.parameters.index(name)
+        calls = (it for outline in outlines for it in outline.calls if it.word in definition.words)
+        texts = {it.arguments.get(name) or it.arguments.get(place) for it in calls}
+        if name in definition.optional:
+            yield name, ""
+        elif len(texts) == 1 and (text := texts.pop()):
+            yield name, text

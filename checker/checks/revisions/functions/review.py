@@ -1,0 +1,155 @@
+"""Decide whether one function has changed: read both sides, compare them, and read their loops again if that helps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from checker.checks.revisions.functions.comparison import Comparison
+from checker.checks.revisions.functions.domains import NEW, OLD
+from checker.checks.revisions.functions.matching import HIDDEN
+from checker.checks.revisions.functions.renames import Pairing
+from checker.checks.revisions.functions.selection import Touched
+from checker.checks.revisions.revision import Revision
+from checker.design.claims import Unread
+from checker.design.errors import InvalidProject, SpecproofError
+from checker.design.findings import Assumption, Check, Finding, Kind, Severity, Side
+from checker.prover.verdict import Verdict
+from checker.readers.code.behaviour.result import LARGEST, Behaviour, Loops, Request
+from checker.readers.code.behaviour.symbols import Origin
+from checker.readers.code.frontend import Function, frontend_for
+from checker.terms.domain import BOOLEANS, Domain
+from checker.terms.expr import FALSE, ExpressionError
+from checker.terms.location import Location
+from checker.terms.printing.text import show_number
+
+MAX_INPUTS_NAMED = 12
+
+
+@dataclass
+class Review:
+    """What was found for one function. It has no `row` if nothing leaves it. It ran the functions `helpers`."""
+
+    row: Check | None
+    findings: list[Finding] = field(default_factory=list)
+    helpers: frozenset[str] = frozenset()
+
+
+class Reviewer:
+    def __init__(self, old: Revision, new: Revision, pairing: Pairing) -> None:
+        self._revisions, self._pairing = (old, new), pairing
+
+    def review(self, touched: Touched, skipped: frozenset[str] = frozenset()) -> Review:
+        """The helpers named in `skipped` count as unread calls."""
+        old, new = touched.old.function, touched.new.function
+        assert old and new
+        row = Check(
+            new.name,
+            Location(new.path, new.lines.start),
+            self._revisions[OLD].place(Location(old.path, 1)).path,
+            Verdict.PROVED,
+        )
+        moved = list(self._moved(old, new, row.at))
+        if not (touched.is_edited or touched.is_reached):
+            return Review(row, moved)
+        try:
+            found = self._decide(touched, (old, new), row, skipped)
+        except (ExpressionError, RecursionError) as error:
+            reason = str(error) if isinstance(error, ExpressionError) else "it nests too deeply"
+            found = self._unread(row, NEW, Unread(row.at, reason))
+        found.findings += moved if found.row else []
+        return found
+
+    def _decide(self, touched: Touched, functions: Sequence[Function], row: Check, skipped: frozenset[str]) -> Review:
+        renames, *requests = self._pairing.requests(touched)
+
+        def read(loops: Loops, lowest: int) -> list[Behaviour]:
+            asked = (replace(it, loops=loops, lowest=lowest, skipped=skipped) for it in requests)
+            return [_behaviour(*each) for each in zip(self._revisions, functions, asked, strict=True)]
+
+        sides = read(Loops.AS_SYMBOLS, -LARGEST)
+        for side in (NEW, OLD):
+            if why := sides[side].unread:
+                return self._unread(row, side, why)
+        best = Comparison(row.subject, sides, renames, self._revisions)
+        if not best.has_outputs:
+            return Review(None)
+        lowest = min(
+            (
+                int(it.node.data.domain.low or 0)
+                for it in best.view.matching.shared.values()
+                if it.symbol.origin is Origin.INPUT
+            ),
+            default=0,
+        )
+        for loops in (Loops.SOLVED, Loops.UNROLLED):
+            if best.outcome.proved or not best.rests_on_loops or not any(it.has_open_loops for it in sides):
+                break
+            again = read(loops, min(lowest, 0))
+            if any(it.unread for it in again):
+                continue
+            other = Comparison(row.subject, again, renames, self._revisions)
+            if other.outcome.refuted or (loops is Loops.SOLVED and other.outcome.verdict is not Verdict.UNKNOWN):
+                best, sides = other, again
+        row = replace(
+            row,
+            verdict=best.outcome.verdict,
+            points=best.outcome.points,
+            condition="; ".join([*_ranges(best), *dict.fromkeys(text for it in sides for text in it.fixed)]),
+            assumes=self._assumes(sides),
+        )
+        return Review(row, [*best.findings, *best.notes], sides[NEW].entered - {functions[NEW].short_name})
+
+    def _assumes(self, sides: Sequence[Behaviour]) -> tuple[Assumption, ...]:
+        texts = {it.text for it in sides[NEW].assumes}
+        earlier = (
+            replace(it, at=self._revisions[OLD].place(it.at)) for it in sides[OLD].assumes if it.text not in texts
+        )
+        return tuple(sorted({*sides[NEW].assumes, *earlier}))
+
+    def _unread(self, row: Check, side: int, why: Unread) -> Review:
+        since = self._revisions[OLD].name
+        place = Side("code", why.at) if side == NEW else self._revisions[OLD].side(f"code at {since}", why.at)
+        message = f"`{row.subject}` was not compared, as it cannot be read{f' at {since}' * (side == OLD)}"
+        finding = Finding(Kind.UNCHECKED, Severity.WARNING, row.subject, message, (place,), why.reason, why.hint)
+        return Review(replace(row, verdict=Verdict.UNKNOWN), [finding])
+
+    def _moved(self, old: Function, new: Function, at: Location) -> Iterator[Finding]:
+        if (old.name, old.path) != (new.name, new.path):
+            place = f" in {old.path}" * (old.path != new.path)
+            message = f"`{new.name}` was compared with `{old.name}`{place} at {self._revisions[OLD].name}"
+            yield Finding(Kind.UNCHECKED, Severity.NOTE, new.name, message, (Side("code", at),))
+
+
+def _behaviour(revision: Revision, function: Function, request: Request) -> Behaviour:
+    frontend, at = frontend_for(function.path, revision.context), Location(function.path, function.lines.start)
+    assert frontend
+    try:
+        return frontend.behaviour(function, request)
+    except InvalidProject as invalid:
+        return Behaviour(at, Unread(at, invalid.problems[0].message))
+    except SpecproofError as error:
+        return Behaviour(at, Unread(at, str(error)))
+
+
+def _ranges(comparison: Comparison) -> Iterator[str]:
+    """The values of the inputs, in words."""
+    groups: dict[str, list[str]] = {}
+    for shared in dict.fromkeys(comparison.view.matching.shared.values()):
+        usage, domain = shared.usage, shared.node.data.domain
+        if shared.symbol.origin is Origin.INPUT and (usage.is_number or usage.strings or domain == BOOLEANS):
+            values = [] if shared.node.data.name.endswith(HIDDEN) else [_spelled(*usage.numbers(shared.symbol))]
+            values += [f'"{it}"' for it in usage.strings] + ["another string"] * bool(usage.strings)
+            values += ["None"] * (shared.is_none is not FALSE)
+            groups.setdefault(" or ".join(values), []).append(shared.node.data.name.removesuffix(HIDDEN))
+    for values, names in groups.items():
+        more = f" and {len(names) - MAX_INPUTS_NAMED} more" * (len(names) > MAX_INPUTS_NAMED)
+        yield f"{', '.join(names[:MAX_INPUTS_NAMED])}{more}: {values}"
+
+
+def _spelled(domain: Domain, beyond: Sequence[object]) -> str:
+    if domain.values is not None:
+        return "true or false" if domain == BOOLEANS else " or ".join(map(show_number, domain.values))
+    top = int(domain.high or 0)
+    high = "2^48" if top == LARGEST else f"2^{top.bit_length()} - 1" if top > 255 and top & (top + 1) == 0 else str(top)
+    return " or ".join([f"{'reals' if domain.is_real else 'integers'} from 0 to {high}", *map(str, beyond)])

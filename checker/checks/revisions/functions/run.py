@@ -1,0 +1,161 @@
+"""Review every function that a change touches, and report each change once, at the function that has it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from checker.checks.revisions.functions.renames import Pairing
+from checker.checks.revisions.functions.review import Review, Reviewer
+from checker.checks.revisions.functions.selection import Selection, Touched
+from checker.checks.revisions.revision import Revision
+from checker.checks.run import finished
+from checker.design.findings import Finding, Kind, Report, Severity, Side
+from checker.prover.verdict import Verdict
+
+# Gives a function's result for each of the tasks, perhaps on several cores.
+Mapper = Callable[[Callable[[Touched], Review], Sequence[Touched]], list[Review]]
+
+
+def compared_functions(selection: Selection, is_wanted: Callable[[str], bool]) -> list[Touched]:
+    """Those that compute a number on either side, themselves or by handing on what a touched one gives."""
+    wanted = [it for it in selection.functions if is_wanted(it.new.path)]
+    found = [it for it in wanted if _computes_number(it)]
+    while True:
+        helpers = {_word(it) for it in found} - {"__init__"}
+        more = [
+            it for it in wanted if it not in found and it.new.useful and it.is_reached and helpers & it.new.mentions
+        ]
+        if not more:
+            return sorted(found, key=lambda it: (it.new.path, it.new.function and it.new.function.lines.start))
+        found += more
+
+
+def review_functions(
+    old: Revision, new: Revision, selection: Selection, tasks: Sequence[Touched], each: Mapper
+) -> Report:
+    reviewer = Reviewer(old, new, Pairing(selection))
+    reviews = dict(zip(tasks, each(reviewer.review, tasks), strict=True))
+    # A function that is only asked for because it calls another need not be readable.
+    reviews = {
+        it: found
+        for it, found in reviews.items()
+        if found.row and (_computes_number(it) or found.row.verdict is not Verdict.UNKNOWN)
+    }
+    _soften_hidden_changes(reviews, selection)
+    _group_inherited(reviews, reviewer, each)
+    report = Report(
+        [it for review in reviews.values() for it in review.findings], [it.row for it in reviews.values() if it.row]
+    )
+    report.findings += _unparsed(selection)
+    return replace(finished(report, new.context), is_review=True)
+
+
+def _computes_number(touched: Touched) -> bool:
+    return any(it.function and it.function.computes_number for it in (touched.old, touched.new))
+
+
+def _word(touched: Touched) -> str:
+    return touched.new.function.short_name if touched.new.function else ""
+
+
+def _changes(review: Review) -> list[Finding]:
+    return [it for it in review.findings if it.kind is Kind.MISMATCH]
+
+
+def _soften_hidden_changes(reviews: dict[Touched, Review], selection: Selection) -> None:
+    """A change in a helper is only a note if all its callers are proved unchanged."""
+    definitions = [it for outline in (selection.new | selection.others).values() for it in outline.definitions]
+    by_definition = {touched.new: review for touched, review in reviews.items()}
+
+    def is_hidden(touched: Touched, around: tuple[Touched, ...] = ()) -> bool:
+        callers = [it for it in definitions if _word(touched) in it.mentions - it.words and it is not touched.new]
+        found = [by_definition.get(it) for it in callers]
+        return bool(found) and all(
+            it and it.row and _word(touched) in it.helpers and it.row.verdict is Verdict.PROVED for it in found
+        )
+
+    for touched, review in reviews.items():
+        if _changes(review) and not selection.not_searched and is_hidden(touched):
+            hint = "All its callers are proved unchanged."
+            review.findings = [
+                replace(it, severity=Severity.NOTE, hint=hint) if it.kind is Kind.MISMATCH else it
+                for it in review.findings
+            ]
+
+
+def _group_inherited(reviews: dict[Touched, Review], reviewer: Reviewer, each: Mapper) -> None:
+    """Put each function that only inherits a change under the `affects` of that change."""
+    changed = {it: review for it, review in reviews.items() if _changes(review)}
+
+    def sources(touched: Touched) -> list[Touched]:
+        used = (it for it in changed if it is not touched and _word(it) in changed[touched].helpers)
+        return [it for it in used if _word(touched) not in changed[it].helpers]
+
+    # With its changed helpers taken as unread, a function shows whether it has a change of its own.
+    callers = [it for it in changed if sources(it)]
+    doubtful = [
+        it for it in callers if it.is_edited or not all(map(_is_in_helper(sources(it), changed), _changes(changed[it])))
+    ]
+    alone = dict(
+        zip(doubtful, each(lambda it: reviewer.review(it, frozenset(map(_word, sources(it)))), doubtful), strict=True)
+    )
+    heirs: list[tuple[Touched, list[Touched]]] = []
+    for touched in callers:
+        review, own = changed[touched], alone.get(touched)
+        kept = [it for it in _changes(review) if not _is_in_helper(sources(touched), changed)(it)]
+        if (
+            own is None
+            or (own.row and own.row.verdict is Verdict.PROVED)
+            or (not touched.is_edited and not _changes(own))
+        ):
+            kept = []
+        elif _changes(own):
+            lines = {it.sides[0].at for it in _changes(own)}
+            kept = [it for it in kept if it.sides[0].at in lines] or _changes(own)
+        heirs.append((touched, kept))  # type: ignore[arg-type]
+    for touched, kept in heirs:
+        changed[touched].findings = [*kept, *(it for it in changed[touched].findings if it.kind is not Kind.MISMATCH)]  # type: ignore[list-item]
+    for touched in callers:
+        for source in sources(touched):
+            _add_heir(changed[source], changed[touched])
+    _merge_by_line(list(changed.values()))
+
+
+def _is_in_helper(helpers: Sequence[Touched], changed: dict[Touched, Review]) -> Callable[[Finding], bool]:
+    lines = {it.sides[0].at for helper in helpers for it in _changes(changed[helper])}
+    functions = [it.new.function for it in helpers if it.new.function]
+    return lambda finding: (
+        finding.sides[0].at in lines
+        or any(finding.sides[0].at.path == it.path and finding.sides[0].at.line in it.lines for it in functions)
+    )
+
+
+def _add_heir(source: Review, heir: Review) -> None:
+    name = heir.row.subject if heir.row else ""
+    source.findings = [
+        replace(it, affects=tuple(dict.fromkeys([*it.affects, name]))) if it.kind is Kind.MISMATCH else it
+        for it in source.findings
+    ]
+
+
+def _merge_by_line(reviews: Sequence[Review]) -> None:
+    """A changed constant, or a helper that is not compared itself, is reported for the first function that uses it."""
+    first: dict[object, tuple[Review, Finding]] = {}
+    for review in reviews:
+        for finding in _changes(review):
+            owner, earlier = first.setdefault((finding.sides[0].at, finding.severity), (review, finding))
+            if owner is not review:
+                merged = replace(
+                    earlier, affects=tuple(dict.fromkeys([*earlier.affects, finding.subject, *finding.affects]))
+                )
+                owner.findings[owner.findings.index(earlier)] = merged
+                first[finding.sides[0].at, finding.severity] = owner, merged
+                review.findings.remove(finding)
+
+
+def _unparsed(selection: Selection) -> Iterator[Finding]:
+    for revision, problem in selection.unparsed:
+        message = f"the functions of {problem.at.path} were not compared: {problem.message}"
+        side = Side("code", revision.place(problem.at), revision=revision.name, source=" ")
+        yield Finding(Kind.UNCHECKED, Severity.WARNING, problem.at.path, message, (side,))

@@ -1,0 +1,253 @@
+"""Find the functions that a change touches: those whose code changed, and those that use something that did.
+
+This works on outlines, by the words that each definition gives a meaning and mentions. Only changed files are parsed,
+and those that spell a changed word and name the module or header that has it.
+"""
+
+from __future__ import annotations
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from checker.checks.revisions.revision import Revision
+from checker.design.context import RunContext
+from checker.design.errors import InvalidProject, Problem, SpecproofError
+from checker.readers.code.behaviour.outline import Definition, FileOutline
+from checker.readers.code.frontend import PYTHON_SUFFIXES, frontend_for
+from checker.terms.budgets import budget
+from checker.terms.location import Location
+
+MAX_USING_FILES = 150
+MIN_LIKENESS = 0.6  # of the tokens of a function that is taken to be renamed
+
+# The source files that spell one of the first words and one of the second.
+Search = Callable[[Collection[str], Collection[str]], list[str]]
+
+
+class FileChange(NamedTuple):
+    """The paths of a file before and after. One is empty if it was added or deleted."""
+
+    old: str
+    new: str
+
+
+class Touched(NamedTuple):
+    """A function on both sides. If it `is_edited` its own syntax differs, and if it `is_reached` something that it
+    uses does. If neither, only its layout or comments changed.
+    """
+
+    old: Definition
+    new: Definition
+    is_edited: bool
+    is_reached: bool
+
+
+@dataclass
+class Selection:
+    """`changed` has every word whose meaning may differ. `old` and `new` are the outlines of the changed files, and
+    `others` those of the files that use them. `unparsed` files are on the side that their revision names.
+    """
+
+    functions: list[Touched] = field(default_factory=list)
+    added: list[Definition] = field(default_factory=list)
+    removed: list[Definition] = field(default_factory=list)
+    changed: frozenset[str] = frozenset()
+    old: dict[str, FileOutline] = field(default_factory=dict)
+    new: dict[str, FileOutline] = field(default_factory=dict)
+    others: dict[str, FileOutline] = field(default_factory=dict)
+    unparsed: list[tuple[Revision, Problem]] = field(default_factory=list)
+    not_searched: int = 0
+
+
+def select(
+    old: Revision, new: Revision, changes: Sequence[FileChange], search: Search, is_wanted: Callable[[str], bool]
+) -> Selection:
+    """A test file is left out, unless it `is_wanted`."""
+    found = Selection()
+    for change in (it for it in changes if any(is_wanted(path) or not is_test_file(path) for path in it if path)):
+        sides = [
+            _outline(side, path, found) if path else FileOutline()
+            for side, path in zip((old, new), change, strict=True)
+        ]
+        if sides[0] and sides[1]:
+            found.old |= {change.old: sides[0]} if change.old else {}
+            found.new |= {change.new: sides[1]} if change.new else {}
+    moves = {it.old: it.new for it in changes}
+    pairs = _paired(found, moves)
+    spread = _Spread(
+        found,
+        new,
+        lambda *words: [it for it in search(*words) if is_wanted(it) or not is_test_file(it)],
+        {it.new for it in changes},
+    )
+    spread.start(_differences(found, moves))
+    found.changed = frozenset(spread.origins)
+    partners = {now: before for before, now in pairs}
+    for outline in (*found.new.values(), *found.others.values()):
+        for now in (it for it in outline.definitions if it.function):
+            before = partners.get(now, now if now.path in found.others else None)
+            is_edited = before is not None and before.syntax != now.syntax
+            if before and (is_edited or now in spread.reached or (before.text, before.path) != (now.text, now.path)):
+                found.functions.append(Touched(before, now, is_edited, now in spread.reached))
+    return found
+
+
+def outline_of(context: RunContext, path: str) -> FileOutline:
+    frontend = frontend_for(path, context)
+    return frontend.outline(path) if frontend else FileOutline()
+
+
+def _outline(side: Revision, path: str, found: Selection) -> FileOutline | None:
+    try:
+        return side.context.once(outline_of, path)
+    except InvalidProject as invalid:
+        found.unparsed.append((side, invalid.problems[0]))
+    except (SpecproofError, RecursionError) as error:
+        reason = str(error) if isinstance(error, SpecproofError) else "it nests too deeply"
+        found.unparsed.append((side, Problem(Location(path, 1), reason)))
+    return None
+
+
+def _paired(found: Selection, moves: dict[str, str]) -> list[tuple[Definition, Definition]]:
+    """Pair the functions of the two sides by file and name, then by name, and then by likeness."""
+    before, now = (
+        [it for each in side.values() for it in each.definitions if it.function] for side in (found.old, found.new)
+    )
+    pairs = []
+
+    def name(it: Definition) -> str:
+        return it.function.name if it.function else ""
+
+    keys: list[tuple[Callable[[Definition, str], object], float]] = [
+        (lambda it, path: (path, name(it), it.syntax), 0),
+        (lambda it, path: (path, name(it), it.function and len(it.function.parameters)), 0),
+        (lambda it, path: (path, name(it)), 0),
+        (lambda it, path: (it.function and it.function.short_name, _is_python(path)), MIN_LIKENESS / 2),
+        (lambda it, path: (it.function and it.function.computes_number, _is_python(path)), MIN_LIKENESS),
+    ]
+    for key, least in keys:
+        groups: defaultdict[object, tuple[list[Definition], list[Definition]]] = defaultdict(lambda: ([], []))
+        for it in before:
+            groups[key(it, moves.get(it.path) or it.path)][0].append(it)
+        for it in now:
+            groups[key(it, it.path)][1].append(it)
+        pairs += [pair for olds, news in groups.values() for pair in _most_alike(olds, news, least)]
+        taken = {it for pair in pairs for it in pair}
+        before, now = [it for it in before if it not in taken], [it for it in now if it not in taken]
+    found.removed, found.added = before, now
+    return pairs
+
+
+def _most_alike(
+    olds: list[Definition], news: list[Definition], least: float
+) -> Iterator[tuple[Definition, Definition]]:
+    if len(olds) == len(news) == 1 and not least:
+        yield olds[0], news[0]
+        return
+    scores = []
+    for now in news:
+        matcher = SequenceMatcher(None, b=now.syntax, autojunk=False)
+        for before in olds:
+            matcher.set_seq1(before.syntax)
+            if matcher.real_quick_ratio() >= least and matcher.quick_ratio() >= least and matcher.ratio() >= least:
+                scores.append((matcher.ratio(), before, now))
+    taken: set[Definition] = set()
+    for _, before, now in sorted(scores, key=lambda it: -it[0]):
+        if taken.isdisjoint((before, now)):
+            taken |= {before, now}
+            yield before, now
+
+
+def _differences(found: Selection, moves: dict[str, str]) -> Iterator[tuple[str, Definition]]:
+    """Each definition that only one side of a file has, with the file's present path."""
+    sides: defaultdict[str, list[Sequence[Definition]]] = defaultdict(lambda: [(), ()])
+    for path, outline in found.old.items():
+        sides[moves[path] or path][0] = outline.definitions
+    for path, outline in found.new.items():
+        sides[path][1] = outline.definitions
+    for path, (before, now) in sides.items():
+        counts = [Counter((it.scope, it.words, it.syntax) for it in side) for side in (before, now)]
+        keyed = ((it, (it.scope, it.words, it.syntax)) for it in (*before, *now))
+        yield from ((path, it) for it, key in keyed if counts[0][key] != counts[1][key])
+
+
+class _Spread:
+    """Follows changed words to the definitions that mention them. `origins` has the files in which each changed."""
+
+    def __init__(self, found: Selection, new: Revision, search: Search, changed_paths: set[str]) -> None:
+        self._found, self._new, self._search = found, new, search
+        self._tried = set(changed_paths)
+        self.origins: defaultdict[str, set[str]] = defaultdict(set)
+        self.reached: set[Definition] = set()
+        self._scopes: defaultdict[str, set[str]] = defaultdict(set)
+
+    def start(self, differences: Iterable[tuple[str, Definition]]) -> None:
+        fresh = [(path, it) for path, it in differences]
+        while fresh:
+            for path, definition in fresh:
+                for word in definition.words:
+                    self.origins[word].add(path)
+                    self._scopes[word] |= {definition.scope} - {""}
+            # What is new has no users in the files that did not change.
+            self._load_users([(path, it) for path, it in fresh if it.useful and it not in self._found.added])
+            outlines = self._found.new | self._found.others
+            users = [(path, it) for path, outline in outlines.items() for it in self._users(path, outline)]
+            self.reached.update(it for _, it in users)
+            fresh = [(path, it) for path, it in users if it.useful or (it.function and it.function.computes_number)]
+
+    def _load_users(self, changed: list[tuple[str, Definition]]) -> None:
+        words = {word for _, it in changed for word in it.words if word.isidentifier()}
+        names = {source_word(path) for path, _ in changed} | {it.scope for _, it in changed if it.scope}
+        passing = (path for path, it in self._found.others.items() if it.passes_on & names)
+        names |= set(map(source_word, passing))
+        if any(not _is_python(path) for path, _ in changed):
+            names |= words  # A header may come in through any number of others.
+        languages = {_is_python(path) for path, _ in changed}
+        for path in self._search(words, names) if words else ():
+            if path not in self._tried and _is_python(path) in languages:
+                self._tried.add(path)
+                if len(self._found.others) >= budget(MAX_USING_FILES):
+                    self._found.not_searched += 1
+                elif outline := _outline(self._new, path, self._found):
+                    self._found.others[path] = outline
+
+    def _users(self, path: str, outline: FileOutline) -> Iterator[Definition]:
+        own = {word for it in outline.definitions for word in it.words}
+        spelled = {word for it in outline.definitions for word in it.mentions}
+
+        def is_seen(word: str) -> bool:
+            origins = self.origins[word]
+            if path in origins or not outline.sources.isdisjoint(map(source_word, origins)):
+                return True
+            if not any(_is_python(it) == _is_python(path) for it in origins):
+                return False
+            if _is_python(path):
+                return not spelled.isdisjoint(self._scopes[word])
+            return word not in own and (not self._scopes[word] or not spelled.isdisjoint(self._scopes[word]))
+
+        seen = set(filter(is_seen, spelled & self.origins.keys()))
+        for origins in self.origins.values() if outline.passes_on else ():
+            if _is_python(path) and not outline.passes_on.isdisjoint(map(source_word, origins)):
+                origins.add(path)
+        return (it for it in outline.definitions if it not in self.reached and not seen.isdisjoint(it.mentions))
+
+
+def source_word(path: str) -> str:
+    """The word by which other files import or include this one."""
+    folder, name = posixpath.split(posixpath.splitext(path)[0])
+    return posixpath.basename(folder) if name == "__init__" else name
+
+
+def is_test_file(path: str) -> bool:
+    *folders, name = posixpath.splitext(path.lower())[0].split("/")
+    is_named = re.search(r"^(?:test|conftest$)(?:s?$|s?_|$)|[_.-](?:unit)?tests?$", name)
+    return bool(is_named) or any(re.fullmatch(r"(?:unit_?)?tests?|testing|testdata|ut", it) for it in folders)
+
+
+def _is_python(path: str) -> bool:
+    return path.lower().endswith(PYTHON_SUFFIXES)

@@ -1,0 +1,178 @@
+"""The two behaviours of a function over common variables, and the regions of inputs in which they are compared."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, partial
+
+from checker.checks.revisions.functions.domains import NEW, OLD, Usages
+from checker.checks.revisions.functions.matching import HIDDEN, Matching
+from checker.checks.revisions.revision import Revision
+from checker.design.claims import Failure
+from checker.design.declarations import Design, Name, Role
+from checker.design.model import Model
+from checker.readers.code.behaviour.result import Behaviour, Channel
+from checker.readers.code.behaviour.symbols import Origin
+from checker.readers.code.summaries.harness import NO_FILE
+from checker.terms.conditions import plainly_equal
+from checker.terms.definedness import defined
+from checker.terms.domain import Point
+from checker.terms.expr import FALSE, Expr, Op, all_of, any_of, apply, guard, literal, negate
+from checker.terms.location import Location
+from checker.terms.walk import rewrite, written_inputs
+
+EXACT_IN_FLOATS = 2**53
+_GUARD = re.compile(r"assert|abort|exit|^throws|^ends|^raises$")
+
+
+class View:
+    """`outputs` and `failures` have a list for each side. One view serves proofs, and another serves witnesses."""
+
+    def __init__(
+        self, sides: Sequence[Behaviour], usages: Usages, revisions: Sequence[Revision], *, for_proof: bool
+    ) -> None:
+        self.matching = matching = Matching(sides, usages, for_proof=for_proof)
+        self._sides, self._revisions = sides, revisions
+        self.outputs = [
+            [it.rewritten(partial(matching.restated, side)) for it in sides[side].outputs] for side in (OLD, NEW)
+        ]
+        failures = [self._failures(side) for side in (OLD, NEW)]
+        # A test of something that only one side calls is taken to pass.
+        self.unread_guards = [[it for it in each if matching.unknown_in(it.condition)] for each in failures]
+        self.failures = [
+            [it for it in each if it not in unread] for each, unread in zip(failures, self.unread_guards, strict=True)
+        ]
+        self.returns = [negate(any_of(*(it.condition for it in each))) for each in self.failures]
+        self.unfinished = any_of(*(matching.restated(side, sides[side].unfinished) for side in (OLD, NEW)))
+        self._unknown: dict[Expr, Expr] = {}
+        self._safe: dict[Expr, Expr] = {}
+
+    def _failures(self, side: int) -> list[Failure]:
+        restated = partial(self.matching.restated, side)
+        behaviour = self._sides[side]
+        of_none = {(is_none, it.at): it for test, it in behaviour.needed if (is_none := restated(test)) is not FALSE}
+        failures = [replace(it, condition=restated(it.condition)) for it in behaviour.failures]
+        failures += [
+            replace(it, condition=all_of(restated(test), restated(it.condition)))
+            for test, it in (behaviour.needed if of_none else ())
+            if restated(test) is not FALSE
+        ]
+        return [it for it in failures if it.condition is not FALSE]
+
+    def is_guard(self, side: int, failure: Failure) -> bool:
+        """Whether the code fails on purpose there."""
+        line = self._revisions[side].line(failure.at) if failure.reason.startswith("raises ") else ""
+        return failure.culprit is None and bool(_GUARD.search(failure.reason) or re.search(r"\braise\b", line))
+
+    def fails_by(self, side: int, *, guards: bool) -> Expr:
+        """The condition that the first failure is a guard, or that it is none."""
+        condition = FALSE
+        for failure in reversed(self.failures[side]):
+            is_wanted = self.is_guard(side, failure) == guards
+            condition = (
+                any_of(failure.condition, condition) if is_wanted else all_of(negate(failure.condition), condition)
+            )
+        return condition
+
+    def declines(self, side: int) -> Expr:
+        """The condition that this side gives another result and stores nothing, where the other stores."""
+        stores = [
+            any_of(*(it.written for it in each), *(it.given for it in each if it.channel is Channel.HANDED))
+            for each in self.outputs
+        ]
+        results = [
+            next((it for it in each if it.path == "result" and it.channel is Channel.RETURNED), None)
+            for each in self.outputs
+        ]
+        ours, theirs = results[side], results[1 - side]
+        if FALSE in stores or not ours or not theirs or plainly_equal(*stores) or ours.is_text != theirs.is_text:
+            return FALSE
+        differs = any_of(
+            apply(Op.NE, ours.given, theirs.given), all_of(ours.given, apply(Op.NE, ours.value, theirs.value))
+        )
+        return all_of(stores[1 - side], negate(stores[side]), differs)
+
+    @cached_property
+    def finishing(self) -> Expr:
+        return all_of(self.matching.allowed, negate(self.known(self.unfinished, FALSE)))
+
+    @cached_property
+    def both_return(self) -> Expr:
+        returns = self.returns[:1] if plainly_equal(*self.returns) else self.returns
+        return all_of(self.finishing, *returns)
+
+    @cached_property
+    def compared(self) -> Expr:
+        return all_of(self.both_return, *(negate(self.known(self.declines(side), FALSE)) for side in (OLD, NEW)))
+
+    def known(self, condition: Expr, otherwise: Expr) -> Expr:
+        return otherwise if self.matching.unknown_in(condition) else condition
+
+    def without_unknowns(self, value: Expr) -> Expr:
+        """The value, with none where it rests on something that only one side has."""
+        lone = {name for it in self.matching.unknown_in(value) for name in it.names}
+
+        def replace_lone(node: Expr) -> Expr | None:
+            is_lone = node.op is Op.INPUT and node.data.name in lone
+            return guard(literal(node.data.domain.smallest), FALSE) if is_lone else None
+
+        return rewrite(value, replace_lone, done=self._unknown) if lone else value
+
+    def ordinary(self, *exprs: Expr) -> Expr:
+        """The condition that no input in the expressions is 0, that nothing overflows, and that floats are exact."""
+
+        def safe(node: Expr, copy: Expr) -> Expr:
+            if node.op is Op.WRAP:
+                return guard(copy.args[0], _between(copy.args[0], node.data.low, node.data.high))
+            return (
+                guard(copy, _between(copy.args[0], -EXACT_IN_FLOATS, EXACT_IN_FLOATS))
+                if node.op is Op.ROUNDED
+                else copy
+            )
+
+        safely = [it for expr in exprs if (it := rewrite(expr, finish=safe, done=self._safe)) is not expr]
+        return all_of(self.above_zero(*exprs), *map(defined, safely))
+
+    def above_zero(self, *exprs: Expr) -> Expr:
+        owners = ((name, self.matching.shared[name]) for name in written_inputs(*exprs))
+        numbers = [it.node for name, it in owners if it.node.data.name == name and it.node.data.domain.is_range]
+        return all_of(*(apply(Op.GT if it.data.domain.low == 0 else Op.NE, it, 0) for it in numbers))
+
+    @cached_property
+    def model(self) -> Model:
+        """A model with the variables as its inputs, for the code that words findings."""
+        nodes = (
+            node
+            for it in self.matching.shared.values()
+            for node in (it.node, it.text, it.is_none)
+            if node and node.op is Op.INPUT
+        )
+        names = {
+            it.data.name: Name(it.data.name, Role.INPUT, Location(NO_FILE, 1), domain=it.data.domain) for it in nodes
+        }
+        return Model(Design(NO_FILE, names))
+
+    def shown(self, witness: Point) -> Point:
+        """The witness as a user would pass it."""
+        owners = self.matching.shared
+        absent = {
+            name
+            for it in owners.values()
+            if it.names[1:] and it.is_none is not FALSE and witness.get(it.names[-1]) is True
+            for name in it.names[:-1]
+        }
+        return {
+            name: value
+            for name, value in witness.items()
+            if name not in absent and not name.endswith(HIDDEN) and not (name.endswith(" is None") and not value)
+            if name in owners and owners[name].is_known
+        }
+
+    def rests_on_loops(self, *exprs: Expr) -> bool:
+        return any(self.matching.shared[it].symbol.origin is Origin.STATE for it in written_inputs(*exprs))
+
+
+def _between(value: Expr, low: int, high: int) -> Expr:
+    return all_of(apply(Op.GE, value, low), apply(Op.LE, value, high))

@@ -1,0 +1,103 @@
+"""Ask git which source files differ between two sides of `diff`, and which files spell some words."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+from typing import NamedTuple
+
+from checker.checks.revisions.functions.selection import FileChange
+from checker.design.context import RunContext
+from checker.design.errors import SpecproofError
+from checker.design.git import git, listed_files
+from checker.project.revision import RevisionFiles, commit_of
+from checker.readers.code.frontend import CPP_SUFFIXES, PYTHON_SUFFIXES, is_source_code
+
+MAX_WORDS = 400  # in one search, so that the command line stays short
+
+
+class Range(NamedTuple):
+    """The revisions of the two sides, as findings name them. `new` is empty for the work tree."""
+
+    old: str
+    new: str = ""
+
+
+def parse_range(root: Path, text: str) -> Range:
+    """`A`, `A..B`, or `A...B` for what B changed since it left A. As in git, an end that is left out is `HEAD`."""
+    old, dots, new = text.partition("..." if "..." in text else "..")
+    if not dots or text.startswith(":/"):
+        return Range(text)
+    old, new = old or "HEAD", new or "HEAD"
+    if dots == "..":
+        return Range(old, new)
+    commits = [commit_of(root, it) for it in (old, new)]
+    try:
+        base = git(root, "merge-base", *commits).decode().strip()
+    except SpecproofError:
+        raise SpecproofError(
+            f"`{old}` and `{new}` have no commit in common; in a shallow clone, fetch the history with "
+            "`git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
+        ) from None
+    is_itself = base == git(root, "rev-parse", commits[0]).decode().strip()
+    return Range(old if is_itself else git(root, "rev-parse", "--short", base).decode().strip(), new)
+
+
+class Changes:
+    """Paths start at the project folder. They cover the whole repository, as a helper may lie outside that folder."""
+
+    def __init__(self, old: RunContext, new: RunContext) -> None:
+        assert isinstance(old.files, RevisionFiles)
+        self._old, self._new, self._top = old, new, old.files.top
+        self._commits = [it.files.commit for it in (old, new) if isinstance(it.files, RevisionFiles)]
+
+    def files(self) -> list[FileChange]:
+        # Refreshing the index would write to it.
+        options = "--numstat", "-z", "-M", "--no-ext-diff", "--no-textconv", "--no-relative"
+        listing = git(self._top, "-c", "diff.autoRefreshIndex=false", "diff", *options, *self._commits, "--")
+        fields = iter(os.fsdecode(listing).split("\0")[:-1])
+        pairs = []
+        for field in fields:
+            added, deleted, path = field.split("\t", 2)
+            if not path:
+                pairs.append((next(fields), next(fields)))
+            elif (added, deleted) != ("0", "0"):
+                pairs.append((path, path))
+        if not self._commits[1:]:
+            pairs += [(it, it) for it in listed_files(self._top, "--others")]
+        found = (
+            FileChange(*(path if is_source_code(path) and side.is_file(path) else "" for side, path in sides))
+            for old, new in sorted(set(pairs))
+            if is_source_code(old) or is_source_code(new)
+            for sides in [((self._old, self._relative(old)), (self._new, self._relative(new)))]
+        )
+        return [it for it in found if any(it)]
+
+    def search(self, words: Collection[str], names: Collection[str]) -> list[str]:
+        """The source files of the new side that have one of the words and one of the names."""
+        found = self._spelling(words)
+        return sorted(
+            map(self._relative, found if set(words) <= set(names) or not found else found & self._spelling(names))
+        )
+
+    def _spelling(self, words: Collection[str]) -> set[str]:
+        found: set[str] = set()
+        listed, commit = sorted(words), self._commits[1:]
+        sources = [f":(icase)*{suffix}" for suffix in (*PYTHON_SUFFIXES, *CPP_SUFFIXES)]
+        for start in range(0, len(listed), MAX_WORDS):
+            patterns = [f"-e{word}" for word in listed[start : start + MAX_WORDS]]
+            options = "-l", "-z", "-w", "-F", "--no-color", "--no-textconv", "--no-recurse-submodules"
+            try:
+                listing = git(self._top, "grep", *options, *patterns, *(commit or ["--untracked"]), "--", *sources)
+            except SpecproofError as error:
+                if str(error):
+                    raise
+                continue  # With no match, git fails and says nothing.
+            found.update(
+                it.removeprefix(f"{commit[0]}:") if commit else it for it in os.fsdecode(listing).split("\0")[:-1]
+            )
+        return found
+
+    def _relative(self, path: str) -> str:
+        return Path(os.path.relpath(self._top / path, self._new.root)).as_posix()

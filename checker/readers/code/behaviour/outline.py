@@ -1,0 +1,53 @@
+"""What one file defines and what each definition mentions, from its syntax alone. `diff` finds changes from these."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from checker.readers.code.frontend import Function
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    """A function, constant, field, import, type or macro, by which the `words` get their meaning.
+
+    `syntax` is its tokens without comments, and `text` is as written. `scope` is its class. A function is `useful` if
+    it gives its caller anything. `optional` are its parameters that have defaults.
+    """
+
+    path: str
+    words: frozenset[str]
+    mentions: frozenset[str]
+    syntax: tuple[str, ...]
+    text: str = ""
+    scope: str = ""
+    function: Function | None = None
+    useful: bool = True
+    optional: frozenset[str] = frozenset()
+
+
+@dataclass(frozen=True)
+class CallSite:
+    """`arguments` has the text of each constant argument by its position or keyword, and None for any other."""
+
+    word: str
+    arguments: Mapping[int | str, str | None]
+
+
+@dataclass(frozen=True)
+class FileOutline:
+    """`sources` are the words by which it names the modules or headers that it uses, and `passes_on` those of which
+    its own users see everything.
+
+    `declared` has the attributes of each class, and the options of `argparse`, in order. `defaults` has the source text
+    of their defaults. `keys` are all attributes and keys that the file spells.
+    """
+
+    definitions: tuple[Definition, ...] = ()
+    sources: frozenset[str] = frozenset()
+    passes_on: frozenset[str] = frozenset()
+    declared: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    defaults: Mapping[str, str] = field(default_factory=dict)
+    keys: frozenset[str] = frozenset()
+    calls: tuple[CallSite, ...] = ()

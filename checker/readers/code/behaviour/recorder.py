@@ -1,0 +1,315 @@
+"""An executor that makes symbols for what it cannot know, and keeps a record of calls and of what is printed."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import count
+
+from checker.design.claims import Claim, Failure, Reading, Unread
+from checker.design.declarations import CodeEntry, Design
+from checker.design.model import Model
+from checker.readers.code.behaviour.result import LARGEST, Behaviour, Channel, Output, Request
+from checker.readers.code.behaviour.symbols import IS_NONE, Flat, Origin, Symbol
+from checker.readers.code.candidates import Candidates
+from checker.readers.code.executor import MAX_STEPS, Executor, PathEnded, TooMuchWork, Trial
+from checker.readers.code.reading import MAX_PYTHON_FRAMES, EntryReader
+from checker.readers.code.summaries.harness import NO_FILE
+from checker.readers.code.values import UNSET, Primitive, Record, Value, options
+from checker.terms.budgets import budget
+from checker.terms.domain import BOOLEANS, Domain
+from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, any_of, ite, literal, variable
+from checker.terms.facts import Sort, sort_of
+from checker.terms.location import Location
+from checker.terms.normal.lower import lower
+from checker.terms.walk import rewrite, unwrapped
+
+MAX_LABEL = 60
+
+
+class Recorder(Executor):
+    """`events` are the calls and loop variables in the order of execution. A trial that is undone forgets its own.
+
+    `emitted` has a cell for each number that is printed or handed over, so that branches merge those as they do others.
+    """
+
+    def __init__(self, request: Request) -> None:
+        super().__init__(TRUE)
+        self.request = request
+        self.symbols: dict[str, Symbol] = {}
+        self.events: list[Symbol] = []
+        self.needed: list[tuple[Expr, Failure]] = []
+        self.unfinished: list[Expr] = []
+        self.numbers: set[str] = set()
+        self.entered: set[str] = set()
+        self.fixed: dict[str, None] = {}
+        self.emitted = Record()
+        self.has_open_loops = False
+        self.whole_numbers = Domain(request.lowest, LARGEST)
+        self._views: dict[Hashable, Expr] = {}
+        self._emitted_at: dict[Hashable, Location] = {}
+
+    def reader_for(self, path: str) -> EntryReader:
+        """The reader through which a front end's interpreter reaches this executor."""
+        reader = EntryReader(CodeEntry(path, Location(NO_FILE, 1), None, {}), Model(Design(NO_FILE)), Candidates())
+        reader.run = self
+        return reader
+
+    @contextmanager
+    def trial(self) -> Iterator[Trial]:
+        records: tuple[list[Symbol], list[tuple[Expr, Failure]], list[Expr]] = self.events, self.needed, self.unfinished
+        lengths = [len(it) for it in records]
+        with super().trial() as trial:
+            try:
+                yield trial
+            finally:
+                for record, length in () if trial.kept else zip(records, lengths, strict=True):
+                    del record[length:]
+
+    # Symbols
+
+    def symbol(self, origin: Origin, flat: Flat, label: str, at: Location, domain: Domain | None = None) -> Symbol:
+        node = variable(f"§{len(self.symbols)}", domain or self.whole_numbers)
+        label = " ".join(label.split())
+        label = label if len(label) <= MAX_LABEL or origin is Origin.INPUT else f"{label[:MAX_LABEL]}…"
+        made = self.symbols[node.data.name] = Symbol(node, origin, flat.shape, flat.operands, label, at)
+        made.is_real, made.is_boolean = node.data.domain.is_real, domain == BOOLEANS
+        return made
+
+    def symbol_of(self, expr: Expr) -> Symbol | None:
+        """The symbol that the expression merely names."""
+        node = unwrapped(expr)
+        return self.symbols.get(node.data.name) if node.op is Op.INPUT else None
+
+    def symbols_in(self, expr: Expr) -> list[Symbol]:
+        """The symbols among which the expression chooses."""
+        found: list[Symbol] = []
+        self.for_each(expr, lambda it: found.extend(filter(None, [self.symbol_of(it)])) or it)  # type: ignore[func-returns-value]
+        return found
+
+    def for_each(self, expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
+        """The same choice, with the change made to each thing that is chosen."""
+        done: dict[Expr, Expr] = {}
+
+        def changed(node: Expr) -> Expr:
+            if node not in done:
+                inner = unwrapped(node)
+                is_choice = inner.op is Op.ITE
+                done[node] = ite(inner.args[0], *map(changed, inner.args[1:])) if is_choice else change(inner)  # type: ignore[arg-type]
+            return done[node]
+
+        return changed(expr)
+
+    def view(
+        self,
+        flat: Flat,
+        label: str,
+        at: Location,
+        domain: Domain | None = None,
+        *,
+        origin: Origin = Origin.VIEW,
+        usual: Expr | None = None,
+    ) -> Expr:
+        """The symbol for something that is the same whenever its operands are."""
+        for operand in flat.operands:
+            if self.unknowns.within(operand) and (names := self.unknowns.written(operand)):
+                return self.unknowns.new(self.unknowns.reason(names[0]), domain or self.whole_numbers)
+        key = (flat.shape, domain == BOOLEANS, *map(_form, flat.operands))
+        if key not in self._views:
+            made = self.symbol(origin, flat, label, at, domain)
+            made.usual, self._views[key] = usual, made.node
+        return self._views[key]
+
+    def part(self, whole: Expr, step: str, at: Location, domain: Domain | None = None, spelled: str = "{}") -> Expr:
+        """An attribute or an item with a fixed key, such as `.hidden` or `[0]`. That of an input is an input too."""
+
+        def of(one: Expr) -> Expr:
+            owner = self.symbol_of(one)
+            origin = Origin.INPUT if owner and owner.origin is Origin.INPUT else Origin.VIEW
+            name = owner.label if owner else "(…)"
+            label = name + step if spelled == "{}" else spelled.format(name)
+            return self.view(Flat(step, (one,)), label, at, domain, origin=origin)
+
+        return self.for_each(whole, of)
+
+    def test(self, subject: Expr, head: str, at: Location, *, is_asked: bool = True) -> Expr:
+        def of(one: Expr) -> Expr:
+            owner = self.symbol_of(one)
+            node = self.view(
+                Flat(head, (one,)), f"{owner.label if owner else '(…)'} {head}", at, BOOLEANS, origin=Origin.TEST
+            )
+            if test := self.symbol_of(node):
+                test.is_asked |= is_asked
+            return node
+
+        return self.for_each(subject, of)
+
+    def need(self, subject: Expr, at: Location, reason: str) -> None:
+        """Record that the code fails here if the subject is None. That matters only if some side tests for None."""
+        self.needed.append((self.test(subject, IS_NONE, at, is_asked=False), Failure(self.path, at, reason)))
+
+    def unread_call(
+        self,
+        flat: Flat,
+        label: str,
+        at: Location,
+        roots: Iterable[str],
+        *,
+        is_discarded: bool,
+        domain: Domain | None = None,
+    ) -> Symbol:
+        """Record a call that is not read. The arguments of one that is made for its effect are outputs."""
+        made = self.symbol(Origin.CALL, flat, label, at, domain)
+        made.reached, made.roots, made.is_discarded = self.path, frozenset(roots), is_discarded
+        self.events.append(made)
+        return made
+
+    def root_of(self, expr: Expr) -> list[str]:
+        """The parameters, libraries and calls from which a value is reached."""
+        roots = []
+        for symbol in self.symbols_in(expr):
+            if symbol.origin is Origin.CALL:
+                roots += symbol.roots
+            else:
+                roots += self.root_of(symbol.operands[0]) if symbol.operands else [symbol.head.partition(".")[0]]
+        return roots
+
+    # Outputs
+
+    def emit(self, channel: Channel, path: str, value: Expr, at: Location) -> None:
+        """Record one number that is printed or handed over."""
+        keys = ((channel, path, _is_text(value), place) for place in count())
+        key = next(it for it in keys if self.read(self.emitted, it) is UNSET)
+        self._emitted_at.setdefault(key, at)
+        self.write(self.emitted, key, Primitive(value))
+
+    def emit_from_loop(self, key: Hashable, state: Expr) -> None:
+        """Record all that the passes of a loop emit under this key, as one of the loop's variables."""
+        assert isinstance(key, tuple)
+        channel = Channel.PRINTED if key[0] is Channel.MESSAGE else key[0]
+        self.emit(channel, f"{key[1]} in a loop", state, self._emitted_at[key])
+
+    def emissions(self) -> Iterator[Output]:
+        for key in self.emitted.keys:
+            assert isinstance(key, tuple)
+            channel, path, is_text, place = key
+            path, at = f"{path} #{place + 1}" if place else path, self._emitted_at[key]
+            for given, value in options(self.read(self.emitted, key)):
+                if isinstance(value, Primitive) and channel is Channel.MESSAGE:
+                    yield Output(path, channel, given, at)
+                elif isinstance(value, Primitive):
+                    yield Output(path, channel, value.expr, at, given, is_text=is_text)
+
+    def conclude(self, reader: EntryReader, at: Location, read: Callable[[], Sequence[Output]]) -> Behaviour:
+        """Run `read`, which calls the function at `at` and gives what it returned and stored."""
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(max(limit, MAX_PYTHON_FRAMES))
+        try:
+            outputs = (*read(), *self.emissions())
+        except PathEnded:
+            why = f"it always {self.failures[-1].reason} ({self.failures[-1].at})" if self.failures else "it never ends"
+            return self._behaviour(at, (), Unread(at, why))
+        except (TooMuchWork, RecursionError):
+            why = f"it nests too deeply, or takes more than the limit of {budget(MAX_STEPS):,} steps to read"
+            return Behaviour(at, Unread(at, why, hint="`--effort N` multiplies the limit."))
+        except ExpressionError as error:
+            return Behaviour(at, Unread(at, str(error)))
+        finally:
+            sys.setrecursionlimit(limit)
+        for why, _ in reader.candidates.open.values():
+            self.assume(why.at, f"the first candidate is meant where {why.reason}")
+        return self._in_both_arithmetics(reader, self._behaviour(at, outputs))
+
+    def _behaviour(self, at: Location, outputs: Sequence[Output], unread: Unread | None = None) -> Behaviour:
+        behaviour = Behaviour(
+            at,
+            unread,
+            tuple(outputs),
+            self.symbols,
+            tuple(it.name for it in self.events),
+            tuple(self.failures),
+            frozenset(self.numbers),
+            tuple(self.needed),
+            any_of(*self.unfinished),
+            self.has_open_loops,
+            tuple(it for it in self.assumes if it.at.path != NO_FILE),
+            tuple(self.fixed),
+            frozenset(self.entered),
+        )
+        unknowns: dict[str, Symbol] = {}
+        done: dict[Expr, Expr] = {}
+
+        def as_symbol(node: Expr) -> Expr | None:
+            if node.op is not Op.UNKNOWN:
+                return None if self.unknowns.within(node) else node
+            name, why = node.data.name, self.unknowns.reason(node.data.name)
+            unknowns.setdefault(name, Symbol(variable(*node.data), Origin.UNREAD, "", (), why.reason, why.at))
+            return unknowns[name].node
+
+        behaviour = behaviour.rewritten(lambda expr: rewrite(expr, as_symbol, done=done))
+        return replace(behaviour, symbols={**unknowns, **behaviour.symbols})
+
+    def _in_both_arithmetics(self, reader: EntryReader, behaviour: Behaviour) -> Behaviour:
+        """Take the marks off the float operations. `Floats` does that for the claims of a `Reading`."""
+        names: dict[Expr, str] = {}
+        behaviour.rewritten(lambda expr: (names.setdefault(expr, str(len(names))), expr)[1])
+        claims = {name: Claim(expr, behaviour.at) for expr, name in names.items()}
+        exact = self.floats.concluded(Reading(reader.entry, claims=claims))
+        if why := next(iter(exact.unread.values()), None):
+            return Behaviour(behaviour.at, why)
+
+        def version(reading: Reading) -> Behaviour:
+            return behaviour.rewritten(lambda expr: reading.claims[names[expr]].value)
+
+        return replace(version(exact), ieee=exact.ieee and version(exact.ieee))
+
+
+def chosen(cases: Sequence[tuple[Expr, Expr]]) -> tuple[Expr, Expr]:
+    """The condition that one of the cases applies, and its value there."""
+    value = cases[-1][1]
+    for condition, other in reversed(cases[:-1]):
+        value = ite(condition, other, value)
+    return any_of(*(condition for condition, _ in cases)), value
+
+
+def flat_choice(value: Value, flatten: Callable[[Value], Flat]) -> Flat:
+    """A choice among values, in a form that does not depend on the order in which its branches were written."""
+    groups: dict[str, list[tuple[Expr, Flat]]] = {}
+    for condition, option in options(value):
+        flat = flatten(option)
+        groups.setdefault(flat.shape, []).append((condition, flat))
+    operands: list[Expr] = []
+    for shape in sorted(groups):
+        conditions, flats = zip(*groups[shape], strict=True)
+        rows = zip(*(it.operands for it in flats), strict=True)
+        columns = [chosen(list(zip(conditions, row, strict=True)))[1] for row in rows]
+        if len(groups) > 1:
+            applies = any_of(*conditions)
+            columns = [applies, *(ite(applies, it, literal("") if _is_text(it) else FALSE) for it in columns)]
+        operands += columns
+    return Flat(" or ".join(sorted(groups)), tuple(operands))
+
+
+def joined(template: str, parts: Iterable[Flat]) -> Flat:
+    """The parts as one, whose shape has theirs in place of the template's last `{}`."""
+    parts = list(parts)
+    before, _, after = template.rpartition("{}")
+    return Flat(
+        before + ", ".join(it.shape for it in parts) + after, tuple(it for part in parts for it in part.operands)
+    )
+
+
+def _form(operand: Expr) -> Hashable:
+    try:
+        return lower(operand)
+    except ExpressionError:
+        return operand
+
+
+def _is_text(value: Expr) -> bool:
+    node = unwrapped(value)
+    while node.op is Op.ITE:
+        node = unwrapped(node.args[1])
+    return node.op is Op.LITERAL and sort_of(node) is Sort.TEXT

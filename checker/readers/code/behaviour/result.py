@@ -1,0 +1,111 @@
+"""What a reading of a function's behaviour is asked for, and what it gives."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+
+from checker.design.claims import Failure, Unread
+from checker.design.findings import Assumption
+from checker.readers.code.behaviour.symbols import Symbol
+from checker.terms.expr import FALSE, TRUE, Expr
+from checker.terms.location import Location
+
+LARGEST = 2**48
+
+
+class Loops(Enum):
+    """How a loop whose length depends on the inputs is read."""
+
+    AS_SYMBOLS = auto()  # one pass, on symbols: quick, and enough if both sides have the same loop
+    SOLVED = auto()  # in closed form where there is one
+    UNROLLED = auto()  # only for the inputs that end it within a few passes, which gives witnesses but no proofs
+
+
+@dataclass(frozen=True)
+class Request:
+    """How to read one side of a change.
+
+    `passed` has the source text of what some parameters are given, which is empty for their default. `own_words` are
+    the attributes, keys and members that the other side lacks, and `defaults` has the source text of their defaults.
+    `changed` are the names whose definitions differ between the sides. Functions named in `skipped` are not followed.
+    No input is below `lowest`.
+    """
+
+    loops: Loops = Loops.AS_SYMBOLS
+    passed: Mapping[str, str] = field(default_factory=dict)
+    own_words: frozenset[str] = frozenset()
+    defaults: Mapping[str, str] = field(default_factory=dict)
+    changed: frozenset[str] = frozenset()
+    skipped: frozenset[str] = frozenset()
+    lowest: int = -LARGEST
+
+
+class Channel(Enum):
+    """The way in which a value leaves a function."""
+
+    RETURNED = auto()
+    STORED = auto()
+    PRINTED = auto()
+    MESSAGE = auto()  # whether a text with no number in it is printed
+    HANDED = auto()  # an argument of an unread call that is made for its effect
+    DEFAULT = auto()  # of a parameter or field
+
+
+@dataclass(frozen=True)
+class Output:
+    """A value that leaves the function where `given` holds. A stored one always has a value, and is `written` where
+    the function sets it.
+    """
+
+    path: str
+    channel: Channel
+    value: Expr
+    at: Location
+    given: Expr = TRUE
+    written: Expr = FALSE
+    is_text: bool = False
+
+    def rewritten(self, change: Callable[[Expr], Expr]) -> Output:
+        return replace(self, value=change(self.value), given=change(self.given), written=change(self.written))
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """All that one function does. Its expressions are over the variables of `symbols`, which go by name.
+    `events` names its calls and its loops' variables, in the order of execution.
+
+    `unread` says why nothing could be read, if so. `numbers` has the conditions under which each symbol is used as a
+    number, and `needed` those under which it must not be None. Where `unfinished` holds, some loop has not ended.
+    `entered` has the names of the project's functions that ran, and `fixed` says which values the reading fixed.
+    Where the rounding of floats may change a decision, `ieee` is the behaviour with rounding.
+    """
+
+    at: Location
+    unread: Unread | None = None
+    outputs: tuple[Output, ...] = ()
+    symbols: Mapping[str, Symbol] = field(default_factory=dict)
+    events: tuple[str, ...] = ()
+    failures: tuple[Failure, ...] = ()
+    numbers: frozenset[str] = frozenset()
+    needed: tuple[tuple[Expr, Failure], ...] = ()
+    unfinished: Expr = FALSE
+    has_open_loops: bool = False
+    assumes: tuple[Assumption, ...] = ()
+    fixed: tuple[str, ...] = ()
+    entered: frozenset[str] = frozenset()
+    ieee: Behaviour | None = None
+
+    def rewritten(self, change: Callable[[Expr], Expr]) -> Behaviour:
+        def failure(it: Failure) -> Failure:
+            return replace(it, condition=change(it.condition), culprit=it.culprit and change(it.culprit))
+
+        return replace(
+            self,
+            outputs=tuple(it.rewritten(change) for it in self.outputs),
+            symbols={name: it.rewritten(change) for name, it in self.symbols.items()},
+            failures=tuple(map(failure, self.failures)),
+            needed=tuple((change(subject), failure(it)) for subject, it in self.needed),
+            unfinished=change(self.unfinished),
+        )

@@ -1,0 +1,93 @@
+"""The symbols that stand for inputs and unknowns, and the value that a variable holds while its type is open."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import NamedTuple, Self
+
+from checker.readers.code.values import Opaque, Value
+from checker.terms.expr import TRUE, Expr, ite
+from checker.terms.location import Location
+
+# The heads of tests. That of a comparison with a string is `EQUALS` and then the string.
+IS_NONE, IS_TRUE, EQUALS = "is None", "is true", "== "
+
+
+class Origin(Enum):
+    INPUT = auto()  # a parameter, or an attribute, key or member that is reached from one
+    VIEW = auto()  # depends on its operands alone: `len(xs)`, `f().size`, or a constant of a missing library
+    TEST = auto()  # whether its one operand is None, is true, or equals a string
+    CALL = auto()  # the result of a call that is not read, which may differ each time
+    STATE = auto()  # what a loop's variable holds when the loop starts its last pass
+    UNREAD = auto()  # nothing is known about it, so it equals no symbol of another reading
+
+
+@dataclass(eq=False)
+class Symbol:
+    """`node` is its variable in expressions, and `label` is how the code spells it.
+
+    `head` says what is done to the `operands`, and holds all that is no number, such as `.size` or `lib.f(_, n=_)`.
+    `usual` is the value that it has unless unread code did something surprising. A witness may presume that value, and
+    a proof may not.
+
+    A call is made, and a loop is entered, where `reached` holds. `roots` are the libraries and objects that a call may
+    change. A loop's variable starts as its operands, and a pass in which `continues` holds leaves `following` in it.
+    """
+
+    node: Expr
+    origin: Origin
+    head: str
+    operands: tuple[Expr, ...]
+    label: str
+    at: Location
+    usual: Expr | None = None
+    reached: Expr = TRUE
+    roots: frozenset[str] = frozenset()
+    is_discarded: bool = False
+    loop: int = -1
+    following: tuple[Expr, ...] = ()
+    continues: Expr = TRUE
+    # What the code shows of its type.
+    is_real: bool = False
+    is_boolean: bool = False
+    is_text: bool = False
+    is_asked: bool = False  # of a test: the code itself makes it
+
+    @property
+    def name(self) -> str:
+        return str(self.node.data.name)
+
+    def rewritten(self, change: Callable[[Expr], Expr]) -> Symbol:
+        return replace(
+            self,
+            operands=tuple(map(change, self.operands)),
+            usual=self.usual and change(self.usual),
+            reached=change(self.reached),
+            following=tuple(map(change, self.following)),
+            continues=change(self.continues),
+        )
+
+
+class Flat(NamedTuple):
+    """Any value as its numbers and strings, and a `shape` that says the rest: `[_, _]` for a list of two numbers."""
+
+    shape: str
+    operands: tuple[Expr, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Symbolic(Opaque):
+    """A value that may be a number or an object. `expr` is a symbol, or a choice among symbols.
+
+    Code that does not know this class sees an `Opaque`, and what it computes from one is unread.
+    """
+
+    expr: Expr = field(kw_only=True)
+
+    def merge_key(self) -> Hashable:
+        return Symbolic
+
+    def merged(self, condition: Expr, other: Self) -> Value:
+        return self if self.expr is other.expr else replace(self, expr=ite(condition, self.expr, other.expr))

@@ -1,0 +1,254 @@
+"""Calls while a behaviour is read: of symbols, of built-in functions on symbols, and of `print`."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from functools import partial
+
+from checker.readers.code.behaviour.recorder import joined
+from checker.readers.code.behaviour.result import Channel, Loops
+from checker.readers.code.behaviour.symbols import Flat, Origin, Symbolic
+from checker.readers.code.names import is_logging
+from checker.readers.code.python.behaviour import operations
+from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text
+from checker.readers.code.python.behaviour.objects import (
+    as_object,
+    attribute,
+    each_symbol,
+    hand_over,
+    may_raise,
+    read_part,
+)
+from checker.readers.code.python.behaviour.outputs import leaves
+from checker.readers.code.python.iteration import collect
+from checker.readers.code.python.library import numeric
+from checker.readers.code.python.syntax import declares_outer, dotted_name, spelling
+from checker.readers.code.python.values import (
+    CONTENT,
+    Arguments,
+    Bound,
+    Consumer,
+    Dict,
+    Function,
+    List,
+    Native,
+    PyIterator,
+    Set,
+    boolean,
+    constant,
+    text_of,
+)
+from checker.readers.code.values import NOTHING, UNSET, Choice, Opaque, Value
+from checker.terms.expr import TRUE, Expr
+
+_ON_NUMBERS = frozenset({*numeric.MATH, *numeric.NUMPY, *numeric.BUILTINS, *numeric.OPERATOR, "range", "Fraction"})
+_ROUNDING = frozenset({"int", "round", "floor", "ceil", "trunc"})
+_OVER_NUMBERS = frozenset({"min", "max", "sum", "prod", "fsum"})
+_REARRANGING = frozenset(
+    {"sorted", "reversed", "set", "frozenset", "product", "chain", "type", "vars", "deepcopy", "copy", "asdict", "dict"}
+)
+_FORMATTING = frozenset({"str", "repr", "format", "join"})
+_SAME_TEXT = frozenset({"lower", "upper", "strip"})
+# The methods of Python's own types that change nothing.
+_LOOK_UPS = frozenset(
+    {"items", "keys", "values", "startswith", "endswith", "split", "format", "join", "bit_length", "index", "count"}
+)
+
+
+def call(py: SymbolicMachine, callee: Value, is_discarded: bool, arguments: Arguments) -> Value:
+    def one(option: Value) -> Value:
+        if isinstance(option, Symbolic):
+            return each_symbol(py, py.stable(option.expr), partial(_call_symbol, py, arguments, is_discarded))
+        function = option.function if isinstance(option, Bound) else option
+        passed = arguments.after(option.receiver) if isinstance(option, Bound) else arguments
+        if isinstance(function, Native):
+            return _call_native(py, function, passed, is_method=function is not option)
+        if isinstance(function, Function):
+            return _call_function(py, function, passed, is_discarded)
+        return py.apply(option, arguments)
+
+    return py.run.each(py.run.each(callee, partial(as_object, py)), one)
+
+
+def _call_function(py: SymbolicMachine, function: Function, arguments: Arguments, is_discarded: bool) -> Value:
+    name = function.signature.name
+    if name in py.request.skipped:
+        return unread_call(py, name, [], arguments, is_discarded)
+    for decorator in py.decorators.get(function, ()):
+        py.run.unread_call(Flat(f"@{decorator}"), f"@{decorator}", py.at, [], is_discarded=False)
+    return py.or_view(py.apply(function, arguments), "{}", [function, *arguments.values])
+
+
+def _call_symbol(py: SymbolicMachine, arguments: Arguments, is_discarded: bool, callee: Expr) -> Value:
+    symbol = py.run.symbol_of(callee)
+    if symbol is None:
+        return py.apply(Opaque(py.why()), arguments)
+    owners = py.owners(symbol)
+    if not owners or (not owners[-1].operands and owners[-1].origin is Origin.VIEW and owners[-1].head in py.libraries):
+        name = "".join(it.head for it in (*reversed(owners), symbol))
+        is_named = not (owners[-1] if owners else symbol).operands and symbol.origin is Origin.VIEW
+        return unread_call(
+            py, name if is_named else "()", [] if is_named else [py.symbolic(callee)], arguments, is_discarded
+        )
+    receiver, word, given = py.symbolic(owners[0].node), symbol.head[1:], arguments.positional
+    if word == "get" and 1 <= len(given) <= 2 and not arguments.keywords:
+        if not (key := key_text(given[0])):
+            return py.view("get({})", receiver, *given)
+        return _if_present(py, receiver, f"[{key}]", text_of(given[0]) or "", [*given, NOTHING][1])
+    if word in _SAME_TEXT and not given:
+        return py.symbolic(py.run.view(Flat(word, (receiver.expr,)), py.label, py.at, usual=receiver.expr))
+    if word in _LOOK_UPS and not given and not is_discarded:
+        return py.symbolic(py.run.part(receiver.expr, f"{word}()", py.at, spelled=f"{{}}.{word}()"))
+    if word in _LOOK_UPS and not is_discarded:
+        return py.view(f"{word}({{}})", receiver, *arguments.values)
+    return unread_call(py, symbol.head, [receiver], arguments, is_discarded)
+
+
+def _if_present(py: SymbolicMachine, whole: Symbolic, step: str, word: str, default: Value) -> Value:
+    present = py.run.branch(operations.is_present(py, whole.expr, step, word), py.at)
+    return py.run.fork(present, lambda: read_part(py, whole.expr, step, word), lambda: default)
+
+
+def unread_call(
+    py: SymbolicMachine, name: str, receivers: Sequence[Value], arguments: Arguments, is_discarded: bool
+) -> Value:
+    run, node = py.run, py.node
+    written = dotted_name(node.func) if isinstance(node, ast.Call) else ""
+    if is_discarded and (is_logging(written) or is_logging(name) or name == "warnings.warn"):
+        py.assume("only logs, and changes nothing")
+        return NOTHING
+    if name in ("os.abort", "os._exit"):
+        run.fail(py.at, "ends the process")
+    keywords = dict(sorted(arguments.keywords.items()))
+    given = [*arguments.positional, *keywords.values(), *filter(None, [arguments.rest])]
+    given = [collect(py, it) if isinstance(it, PyIterator) else it for it in given]
+    handed = [*receivers, *given]
+    flat = joined(f"{name}({{}}; {', '.join(keywords)})", map(py.flatten, handed))
+    roots = [root for it in flat.operands for root in run.root_of(it) if _is_object(py, it)]
+    roots += [] if receivers else [name.partition(".")[0]]
+    made = run.unread_call(flat, py.label, py.at, roots, is_discarded=is_discarded)
+    py.assume("gives the same result on both sides for equal arguments")
+    if is_discarded:
+        callee = f"{spelling(node.func) if isinstance(node, ast.Call) else name}(…)"
+        run.emit(Channel.HANDED, f"the call {callee}", TRUE, py.at)
+        for place, value in zip([*range(1, len(arguments.positional) + 1), *keywords], given, strict=False):
+            _emit(py, Channel.HANDED, f"argument {place} of {callee}", value)
+    if py.request.loops is not Loops.UNROLLED:
+        hand_over(py, handed, made.node)
+    if callbacks := [it for it in given if isinstance(it, Function) and declares_outer(it.node)]:
+        py.escape(callbacks, py.why())
+    may_raise(py, made.node)
+    return py.symbolic(made.node)
+
+
+def _is_object(py: SymbolicMachine, operand: Expr) -> bool:
+    return any(it.name not in py.run.numbers for it in py.run.symbols_in(operand))
+
+
+def _emit(py: SymbolicMachine, channel: Channel, path: str, value: Value) -> None:
+    for leaf in leaves(py, path, value):
+        py.run.fork(leaf.given, partial(py.run.emit, channel, leaf.path, leaf.value, py.at))
+
+
+def _call_native(py: SymbolicMachine, function: Native, arguments: Arguments, *, is_method: bool) -> Value:
+    name, given = function.name, arguments.positional
+    if name == "print":
+        return _print(py, given)
+    if any(isinstance(it, Choice) and any(py.content_symbol(one) for _, one in it.options) for it in given):
+        return py.each_of(
+            given,
+            lambda *chosen: _call_native(py, function, Arguments([*chosen], arguments.keywords), is_method=is_method),
+        )
+    template = f"{name}({{}}; {', '.join(arguments.keywords)})"
+    if given and not arguments.rest and (known := _on_symbols(py, function, arguments, template, is_method)):
+        return known
+    if name in _OVER_NUMBERS and given and "key" not in arguments.keywords:
+        given = (
+            [py.number(it) for it in given]
+            if given[1:] and name in ("min", "max")
+            else [_numbers_in(py, given[0]), *given[1:]]
+        )
+    elif name in _ON_NUMBERS and not is_method:
+        given = [py.number(it, is_real=name in _ROUNDING and not place) for place, it in enumerate(given)]
+    elif name == "get" and is_method and isinstance(given[0], Dict) and given[1:]:
+        given = [given[0], operations.as_key(py, given[0], given[1]), *given[2:]]
+    if name in _FORMATTING and operations.is_formatted(py, arguments.values):
+        return operations.text(py, name, arguments.values)
+    result = py.apply(function, Arguments(given, arguments.keywords, arguments.rest))
+    if name in _FORMATTING and isinstance(result, Opaque):
+        return operations.text(py, name, arguments.values)
+    return py.or_view(result, template, [function, *arguments.values])
+
+
+def _on_symbols(
+    py: SymbolicMachine, function: Native, arguments: Arguments, template: str, is_method: bool
+) -> Value | None:
+    """The built-in functions that must look into a symbol, or into a container whose items are one."""
+    name, given = function.name, arguments.positional
+    first, symbol = given[0], py.content_symbol(given[0])
+    if name in ("getattr", "hasattr") and (isinstance(first, Symbolic) or first in py.objects) and given[1:]:
+        return _named_attribute(py, name, *given)
+    if name == "setattr" and len(given) == 3 and (isinstance(first, Symbolic) or first in py.objects):
+        word = text_of(given[1])
+        return (
+            py.set_attribute(first, word, given[2])
+            if word
+            else unread_call(py, name, [first], Arguments(given[1:]), True)
+        )
+    if name == "zip" and any(map(py.content_symbol, given)):
+        return py.run.create(PyIterator(lambda consume, _: operations.iterate(py, given, py.here(consume)), given))
+    if name in _REARRANGING and not is_method and (any(map(py.content_symbol, given)) or first in py.objects):
+        return py.view(template, *arguments.values)
+    if symbol is None:
+        return None
+    if name == "len":
+        return operations.length(py, symbol)
+    if name in _ON_NUMBERS and (py.is_text(first) or not isinstance(first, Symbolic)) and name not in _OVER_NUMBERS:
+        return py.view(template, *arguments.values)
+    if not (is_method and isinstance(first, (List, Set, Dict))):
+        return None
+    result = py.view(template, *arguments.values)
+    if name not in _LOOK_UPS and name not in ("get", "copy"):
+        change_content(py, first, f"after {template}", arguments.values[1:])
+    return result
+
+
+def change_content(py: SymbolicMachine, container: List | Set | Dict, template: str, operands: Sequence[Value]) -> None:
+    """Make the container's items a symbol for what an operation makes of them."""
+    content = py.view(template, container, *operands)
+    for slot in list(container.keys):
+        py.run.write(container, slot, content if slot is CONTENT else UNSET)
+
+
+def _named_attribute(py: SymbolicMachine, name: str, owner: Value, word: Value, default: Value = UNSET) -> Value:
+    spelled = text_of(word)
+    if spelled is None:
+        return py.view(f"{name}({{}})", owner, word, default)
+    if name == "getattr" and default is UNSET:
+        return attribute(py, owner, spelled)
+    whole = owner.expr if isinstance(owner, Symbolic) else py.objects[owner]
+    is_stored = any(it.head == f".{spelled}" for it in py.stored_under(whole))
+    present = TRUE if is_stored else py.run.branch(operations.is_present(py, whole, f".{spelled}", spelled), py.at)
+    if name == "hasattr":
+        return boolean(present)
+    return py.run.fork(present, lambda: attribute(py, owner, spelled), lambda: default)
+
+
+def _numbers_in(py: SymbolicMachine, source: Value) -> Value:
+    def produce(consume: Consumer, any_order: bool) -> None:
+        py.iterate(source, lambda it: consume(py.number(it)), any_order)
+
+    return py.run.create(PyIterator(produce, [source]))
+
+
+def _print(py: SymbolicMachine, values: Sequence[Value]) -> Value:
+    """Each number is an output, named after the text around it."""
+    line = operations.text(py, "print", values)
+    found = [it for it in leaves(py, "", line) if not (it.is_text and constant(it.value) is not None)]
+    for leaf in found:
+        py.run.fork(leaf.given, partial(py.run.emit, Channel.PRINTED, f"the printed{leaf.path}", leaf.value, py.at))
+    if not found:
+        words = " ".join(text_of(it) or "" for it in values).strip()
+        py.run.emit(Channel.MESSAGE, f'whether "{words[:40]}" is printed', TRUE, py.at)
+    return NOTHING

@@ -1,0 +1,203 @@
+"""The interpreter that reads a behaviour. Inside functions, it puts a symbol in place of each unread value.
+
+What a module does as it is imported is read as it always is.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from functools import partial
+
+from checker.readers.code.behaviour.symbols import Flat, Symbolic
+from checker.readers.code.executor import TICK
+from checker.readers.code.python import expressions
+from checker.readers.code.python.attributes import set_attribute
+from checker.readers.code.python.behaviour import calls, objects, operations
+from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text
+from checker.readers.code.python.frames import Frame
+from checker.readers.code.python.lookup import written_method
+from checker.readers.code.python.operators import unary
+from checker.readers.code.python.subscripts import set_item
+from checker.readers.code.python.syntax import chain, spelling
+from checker.readers.code.python.values import (
+    Arguments,
+    Class,
+    Consumer,
+    Descriptor,
+    Dict,
+    Instance,
+    List,
+    Module,
+    Native,
+    Outside,
+    PyNumber,
+    Text,
+)
+from checker.readers.code.values import Opaque, Record, Value, options
+from checker.terms.expr import Expr
+
+
+class BehaviourInterpreter(SymbolicMachine):
+    @property
+    def is_in_function(self) -> bool:
+        return self.is_calling and any(it.function for it in self.frame.outwards())
+
+    def execute(self, block: Sequence[ast.stmt]) -> None:
+        if not self.is_in_function:
+            with self.importing():
+                return super().execute(block)
+        outer = self.discarded
+        try:
+            for statement in block:
+                self.discarded = statement.value if isinstance(statement, ast.Expr) else None
+                super().execute([statement])
+        finally:
+            self.discarded = outer
+        return None
+
+    def entered(self, frame: Frame) -> None:
+        if frame.function and self.is_calling:
+            self.run.entered.add(frame.function.signature.name)
+            rest, self.rest = self.rest, {}
+            for name, value in rest.items():
+                self.run.write(frame.cells, name, value)
+
+    def evaluate(self, node: ast.expr) -> Value:
+        if not self.is_in_function or node in self.preset:
+            return super().evaluate(node)
+        outer, self.node = self.node, node
+        is_discarded = outer is self.discarded
+        try:
+            self.run.steps += TICK
+            value = self._evaluate(node)
+        finally:
+            self.node = outer
+        if isinstance(outer, ast.Call) and node is outer.func and not isinstance(value, Class):
+            name = value.name if isinstance(value, Native) else ""
+            return Native(name, lambda _, arguments: calls.call(self, value, is_discarded, arguments))
+        return value
+
+    def _evaluate(self, node: ast.expr) -> Value:
+        match node:
+            case ast.Name() | ast.Attribute():
+                return self._outside(node, expressions.evaluate(self, node))
+            case ast.Subscript():
+                return operations.item(self, self.evaluate(node.value), self.evaluate(node.slice))
+            case ast.UnaryOp(ast.USub() | ast.UAdd() | ast.Invert()):
+                return unary(self, type(node.op), self.number(self.evaluate(node.operand)))
+            case ast.JoinedStr():
+                return self._formatted(node)
+        return expressions.evaluate(self, node)
+
+    def _outside(self, node: ast.Name | ast.Attribute, value: Value) -> Value:
+        """A symbol for what a library has, or for what a module set in a way that cannot be read."""
+        if not any(isinstance(it, Opaque) and not isinstance(it, Symbolic) for _, it in options(value)):
+            return value
+        first = chain(node)[-1]
+        is_global = isinstance(first, ast.Name) and self.frame.holder(first.id) is self.frame.module
+        word = node.id if isinstance(node, ast.Name) else node.attr
+        if not is_global or word in self.request.changed or (self.frame.module, word) in self.globals_set:
+            return value
+        name = self.qualified(node) or spelling(node)
+        if isinstance(value, Outside):
+            self.libraries.add(name)
+        symbol = self.symbolic(self.run.view(Flat(name), spelling(node), self.at))
+        return self.run.each(value, lambda it: symbol if isinstance(it, Opaque) else it)
+
+    def _formatted(self, node: ast.JoinedStr) -> Value:
+        written = [it.value if isinstance(it, ast.FormattedValue) else it for it in node.values]
+        values = [self.evaluate(it) for it in written]
+        if not operations.is_formatted(self, values):
+            self.preset |= {it: partial(lambda value: value, value) for it, value in zip(written, values, strict=True)}
+            try:
+                if isinstance(whole := expressions.evaluate(self, node), Text):
+                    return whole
+            finally:
+                for it in written:
+                    del self.preset[it]
+        return operations.text(self, "format", values)
+
+    # The hooks of `Machine`
+
+    def on_symbols(self, name: str, *operands: Value) -> Value | None:
+        return operations.operation(self, name, operands) if self.is_calling else None
+
+    def relation(self, name: str, *operands: Value) -> Expr:
+        known = operations.relation(self, name, operands) if self.is_calling else None
+        return known or self.unknown_test(*operands)
+
+    def iterates_symbol(self, source: Value, consume: Consumer) -> bool:
+        if isinstance(source, Symbolic):
+            operations.iterate(self, [source], consume)
+        return isinstance(source, Symbolic)
+
+    def keeps_decorated(self, target: Value) -> bool:
+        for _, it in options(target):
+            function = it.function if isinstance(it, Descriptor) else it
+            self.decorators.setdefault(function, []).append(self.label)
+        self.assume("is a decorator that changes no result")
+        return True
+
+    def part_of(self, whole: Opaque) -> Opaque:
+        return super().part_of(Opaque(whole.why) if isinstance(whole, Symbolic) else whole)
+
+    def attribute(self, value: Value, name: str) -> Value:
+        return objects.attribute(self, value, name)
+
+    def read_part(self, target: ast.Attribute | ast.Subscript, owner: Value, index: Value) -> Value:
+        if isinstance(target, ast.Attribute):
+            return self.attribute(owner, self.frame.mangled(target.attr))
+        return operations.item(self, owner, index) if self.is_in_function else super().read_part(target, owner, index)
+
+    def write_part(self, target: ast.Attribute | ast.Subscript, owner: Value, index: Value, value: Value) -> None:
+        if not self.is_in_function:
+            super().write_part(target, owner, index, value)
+        elif isinstance(target, ast.Attribute):
+            self.set_attribute(owner, self.frame.mangled(target.attr), value)
+        else:
+            self.each_of([owner, index], lambda whole, key: self._set_item(whole, key, value))
+
+    def set_attribute(self, owner: Value, name: str, value: Value) -> Value:
+        def store(one: Value) -> None:
+            is_own = (
+                isinstance(one, Instance)
+                and one in self.objects
+                and not isinstance(objects.in_class(self, one.cls, name), Descriptor)
+                and not written_method(self, one, "__setattr__")
+            )
+            if isinstance(one, Symbolic) or is_own:
+                objects.write_part(
+                    self, one.expr if isinstance(one, Symbolic) else self.objects[one], f".{name}", value
+                )
+            elif isinstance(one, Instance) and len(one.cls.known) < len(one.cls.mro) and one not in self.objects:
+                self.run.write(one, name, value)
+            else:
+                if isinstance(one, (Module, Class)):
+                    self.globals_set[one, name] = self.at
+                set_attribute(self, one, name, value)
+
+        return self.run.each(self.run.each(owner, partial(objects.as_object, self)), store)
+
+    def _set_item(self, whole: Value, key: Value, value: Value) -> None:
+        if isinstance(whole, Symbolic) and (spelled := key_text(key)):
+            objects.write_part(self, whole.expr, f"[{spelled}]", value)
+        elif isinstance(whole, Symbolic):
+            calls.unread_call(self, "[]=", [whole], Arguments([key, value]), is_discarded=True)
+        elif isinstance(whole, Dict) and key_text(key):
+            set_item(self, whole, key, value)
+        elif isinstance(whole, (List, Dict)) and (
+            self.content_symbol(whole)
+            or isinstance(key, Symbolic)
+            or (isinstance(whole, Dict) and isinstance(key, PyNumber))
+        ):
+            calls.change_content(self, whole, "after []=({})", [key, value])
+        else:
+            set_item(self, whole, key, value)
+
+    def write_variable(self, holder: Record, name: str, value: Value) -> None:
+        if isinstance(value, Class):
+            self.homes.setdefault(value, self.frame.module)
+        if isinstance(holder, Module) and self.is_in_function:
+            self.globals_set[holder, name] = self.at
+        super().write_variable(holder, name, value)

@@ -1,0 +1,265 @@
+"""The state that reading a behaviour adds to the Python interpreter, and the conversions between values and symbols."""
+
+from __future__ import annotations
+
+import ast
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from hashlib import sha256
+
+from checker.design.context import RunContext
+from checker.readers.code.behaviour.loops import NewSymbol
+from checker.readers.code.behaviour.recorder import Recorder, flat_choice, joined
+from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic
+from checker.readers.code.python.demand import Needs
+from checker.readers.code.python.given_keys import Plan
+from checker.readers.code.python.interpreter import Interpreter
+from checker.readers.code.python.mappings import DictKey
+from checker.readers.code.python.subscripts import Slice
+from checker.readers.code.python.syntax import outer_names, spelling
+from checker.readers.code.python.values import (
+    BOOL,
+    CONTENT,
+    FLOAT,
+    INT,
+    Bound,
+    Class,
+    Dict,
+    DictView,
+    Function,
+    Infinity,
+    Instance,
+    Items,
+    List,
+    Module,
+    Native,
+    PyIterator,
+    PyNumber,
+    Range,
+    Set,
+    Text,
+    constant,
+)
+from checker.readers.code.reading import EntryReader
+from checker.readers.code.store import Cell
+from checker.readers.code.values import UNSET, Choice, Marker, Opaque, Record, Value, options
+from checker.terms.domain import BOOLEANS, REALS
+from checker.terms.expr import TRUE, Expr
+from checker.terms.location import Location
+
+MAX_DEPTH = 6  # of the objects inside objects that tell two values apart
+TEXT = "text "  # starts the head of a string that is built from values
+
+
+class SymbolicMachine(Interpreter):
+    """`stores` has a cell for each attribute or item of a symbol that was assigned, under the name of that part.
+
+    `versions` has the last unread call that was handed each symbol. `classes` has the class of a symbol where the code
+    declares one, and `objects` the symbol that each such object was made for. `homes` has each class's module.
+    """
+
+    run: Recorder
+
+    def __init__(self, reader: EntryReader, context: RunContext, needs: Needs) -> None:
+        super().__init__(reader, context, {}, Plan(), needs)
+        self.request = self.run.request
+        self.stores, self.versions = Record(), Record()
+        self.stored_at: dict[object, Location] = {}
+        self.globals_set: dict[tuple[Record, str], Location] = {}
+        self.defaults: dict[str, Value] = {}  # of the parameters and options that are inputs
+        self.texts: dict[str, tuple[Value, ...]] = {}  # the parts of each string that is built from values
+        self.decorators: dict[Value, list[str]] = {}  # those of each function that cannot be read
+        self.libraries: set[str] = set()
+        self.constructing: set[Instance] = set()
+        self.rest: dict[str, Value] = {}  # the `*args` and `**kwargs` of the function that is read
+        self.is_calling = False
+        self.discarded: ast.expr | None = None  # the expression that is the whole of the running statement
+        self.classes: dict[str, Class] = {}
+        self.objects: dict[Value, Expr] = {}
+        self.homes: dict[Class, Module] = {}
+
+    @contextmanager
+    def importing(self) -> Iterator[None]:
+        """Inside this block code is read as for a `code` entry, with no symbols."""
+        before = self.is_calling, self.run.read_loop
+        self.is_calling, self.run.read_loop = False, None
+        try:
+            yield
+        finally:
+            self.is_calling, self.run.read_loop = before
+
+    def evaluate_plainly(self, node: ast.expr) -> Value:
+        with self.importing():
+            return self.evaluate(node)
+
+    @abstractmethod
+    def set_attribute(self, owner: Value, name: str, value: Value) -> Value: ...
+
+    def or_view(self, result: Value, template: str, operands: Sequence[Value]) -> Value:
+        """The result of an operation that depends on its operands alone, with a symbol where it is unread."""
+
+        def is_lost(value: Value) -> bool:
+            return isinstance(value, Opaque) and not isinstance(value, Symbolic)
+
+        def known(value: Value) -> Value:
+            if not is_lost(value):
+                return value
+            symbol = self.view(template, *operands)
+            return symbol if self.run.symbol_of(symbol.expr) else value
+
+        return self.run.each(result, known) if any(is_lost(it) for _, it in options(result)) else result
+
+    @property
+    def label(self) -> str:
+        return spelling(self.node) if isinstance(self.node, ast.expr) else "a value"
+
+    def symbolic(self, expr: Expr) -> Symbolic:
+        return Symbolic(self.why(), expr=expr)
+
+    def view(self, template: str, *operands: Value) -> Symbolic:
+        """The symbol for an operation that changes nothing. The template has a `{}` for the operands."""
+        return self.symbolic(self.run.view(joined(template, map(self.flatten, operands)), self.label, self.at))
+
+    def number(self, value: Value, *, is_real: bool = False, may_be_none: bool = False) -> Value:
+        """A symbol as a number. Any other value stays as it is."""
+        if isinstance(value, Choice) and any(isinstance(it, Symbolic) for _, it in value.options):
+            return self.run.each(value, lambda it: self.number(it, is_real=is_real, may_be_none=may_be_none))
+        if not isinstance(value, Symbolic):
+            return value
+        symbols = self.run.symbols_in(value.expr)
+        for symbol in symbols:
+            symbol.is_real |= is_real
+            self.run.numbers.add(symbol.name)
+        if not may_be_none:
+            self.run.need(value.expr, self.at, "does arithmetic on None")
+        return PyNumber(value.expr, FLOAT if any(it.is_real for it in symbols) else INT)
+
+    def is_text(self, value: Value) -> bool:
+        symbols = self.run.symbols_in(value.expr) if isinstance(value, Symbolic) else []
+        return isinstance(value, Text) or any(it.is_text for it in symbols)
+
+    def stable(self, expr: Expr) -> Expr:
+        """The object itself, whichever calls it was handed to before."""
+        return self.run.for_each(expr, lambda it: ((symbol := self.run.symbol_of(it)) and symbol.usual) or it)
+
+    def owners(self, symbol: Symbol) -> list[Symbol]:
+        """The symbols of which this one is a part."""
+        found = []
+        while symbol.head.startswith((".", "[")) and (owner := self.run.symbol_of(symbol.operands[0])):
+            found.append(symbol := owner)
+        return found
+
+    def stored_under(self, expr: Expr) -> list[Symbol]:
+        wholes = set(self.run.symbols_in(self.stable(expr)))
+        parts = (self.run.symbols[str(name)] for name in self.stores.keys)
+        return [
+            it
+            for it in parts
+            if wholes.intersection(self.owners(it)) and self.run.read(self.stores, it.name) is not UNSET
+        ]
+
+    # Flat values
+
+    def flatten(self, value: Value, around: tuple[Value, ...] = ()) -> Flat:
+        """Two values with equal shapes and operands are the same to any code that is handed them."""
+        if value in around:
+            return Flat(f"outer {around.index(value)}")
+        self.run.step()
+        inner = (*around, value) if isinstance(value, Record) else around
+
+        def parts(template: str, values: Sequence[Value]) -> Flat:
+            return joined(template, (self.flatten(it, inner) for it in values))
+
+        match value:
+            case Choice():
+                return flat_choice(value, lambda it: self.flatten(it, around))
+            case Symbolic() if not (stored := self.stored_under(value.expr)) or self.stores in around:
+                return Flat("_", (value.expr,))
+            case Symbolic():
+                held = (self.flatten(self.run.read(self.stores, it.name), (*around, self.stores)) for it in stored)
+                return joined(f"_ with {''.join(it.head for it in stored)}: {{}}", [Flat("_", (value.expr,)), *held])
+            case PyNumber():
+                return Flat("_", (value.expr,))
+            case Text():
+                return Flat("'_'", (value.expr,))
+            case Marker() | Class() | Module() | Native() if not getattr(value, "holds", ()):
+                return Flat(value.name)
+            case Native():
+                return parts(f"{value.name}({{}})", value.holds)
+            case Infinity():
+                return Flat(f"{value.sign} inf")
+            case Range():
+                return Flat("range", (value.start, value.stop, value.step))
+            case Slice():
+                return parts("slice({})", value.bounds)
+            case DictKey() | Bound() | DictView():
+                return parts(f"{getattr(value, 'shows', '')}<{{}}>", list(value.parts()))
+            case Items():
+                present = tuple(test for test, _ in value.entries if test is not TRUE)
+                marks = "".join("." if test is TRUE else "?" for test, _ in value.entries) * bool(present)
+                return joined("({})", [Flat(marks, present), parts("{}", value.parts())])
+            case Instance() if value in self.objects:
+                return self.flatten(self.symbolic(self.objects[value]), around)
+            case Instance() if value.cls.members is not None:
+                return Flat(f"{value.cls.name}.{self.member_name(value)}")
+            case List() | Set() | Dict() | Instance() if len(around) < MAX_DEPTH:
+                keys = [key for key in (*value.initial, *value.keys) if self.run.read(value, key) is not UNSET]
+                name = (
+                    f"{value.cls.name}{sorted(map(str, keys))}" if isinstance(value, Instance) else type(value).__name__
+                )
+                keys = sorted(keys, key=str) if isinstance(value, Instance) else keys
+                return parts(f"{name}({{}})", [self.run.read(value, key) for key in keys])
+            case PyIterator():
+                return Flat("iterator", self.flatten(self.unread(value)).operands)
+            case Function() if len(around) < MAX_DEPTH:
+                return self._flat_function(value, inner)
+        why = value.why if isinstance(value, Opaque) else self.why("holds a value that cannot be compared")
+        return Flat("_", (self.run.unknowns.new(why, REALS),))
+
+    def _flat_function(self, function: Function, around: tuple[Value, ...]) -> Flat:
+        name, home = function.signature.name, function.home
+        if not any(it.function for it in home.outwards()) and not isinstance(function.node, ast.Lambda):
+            is_same = name not in self.request.changed or name in self.request.skipped
+            why = self.why(f"uses `{name}`, which has changed, in a way that cannot be followed")
+            return Flat(name, () if is_same else (self.run.unknowns.new(why, REALS),))
+        names = dict.fromkeys(dotted[0] for dotted in outer_names(function.node))
+        captured = [self.run.read(home.holder(it), it) for it in names if home.holder(it) is not home.module]
+        if changed := self.request.changed.intersection(it for dotted in outer_names(function.node) for it in dotted):
+            captured.append(Opaque(self.why(f"uses `{min(changed)}`, which has changed")))
+        digest = sha256(ast.dump(function.node).encode()).hexdigest()[:12]
+        return joined(f"function {digest}({{}})", (self.flatten(it, around) for it in captured))
+
+    def member_name(self, member: Instance) -> str:
+        return next((name for name, it in (member.cls.members or {}).items() if it is member), "")
+
+    # Loops
+
+    def flatten_cell(self, cell: Cell) -> Flat:
+        return self.flatten(self.run.read(*cell))
+
+    def stand_in(self, cell: Cell, held: Sequence[Value], new_symbol: NewSymbol) -> Value:
+        numbers = [it for it in held if isinstance(it, PyNumber)]
+        if numbers and len(numbers) == len(held):
+            widest = numbers[0]
+            for other in numbers:
+                widest = widest.widened(other)
+            return widest.with_expr(new_symbol(BOOLEANS if widest.types == BOOL else widest.domain))
+        node = new_symbol(REALS if any(float in it.types for it in numbers) else None)
+        for symbol in self.run.symbols_in(node):
+            symbol.is_text = any(map(self.is_text, held))
+        return self.symbolic(node)
+
+    def as_number(self, value: Value) -> Value:
+        return self.number(value)
+
+    def content_symbol(self, value: Value) -> Symbolic | None:
+        """The symbol that a value is, or that a container holds in place of its items."""
+        held = self.run.read(value, CONTENT) if isinstance(value, (List, Set, Dict)) else value
+        return held if isinstance(held, Symbolic) else None
+
+
+def key_text(value: Value) -> str | None:
+    """How a fixed index or key is spelled."""
+    known = constant(value.expr) if isinstance(value, (PyNumber, Text)) else None
+    return repr(known) if isinstance(known, (int, str)) else None

@@ -1,0 +1,342 @@
+"""Read and write the attributes and items of symbols, which come into being when they are first read.
+
+`cfg.hidden` is a symbol of its own. If `cfg` is annotated with a class of the project, its methods and properties are
+followed, and only what an object of that class would hold is a symbol.
+"""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from checker.readers.code.behaviour.symbols import Flat, Origin, Symbol, Symbolic
+from checker.readers.code.guards import UNREAD_RAISE
+from checker.readers.code.python.attributes import get_attribute
+from checker.readers.code.python.behaviour.machine import SymbolicMachine
+from checker.readers.code.python.comparisons import equal
+from checker.readers.code.python.frames import Frame
+from checker.readers.code.python.lookup import written_method
+from checker.readers.code.python.syntax import assigned_attributes, dotted_name, parse
+from checker.readers.code.python.values import (
+    CONTENT,
+    Arguments,
+    Class,
+    Descriptor,
+    Dict,
+    Function,
+    Instance,
+    Items,
+    List,
+    Module,
+    Native,
+    PyNumber,
+    Raised,
+    Set,
+    Text,
+)
+from checker.readers.code.values import NOTHING, UNSET, Primitive, Value, options
+from checker.terms.domain import BOOLEANS
+from checker.terms.expr import Expr, Op
+from checker.terms.walk import rewrite, unwrapped
+
+_CONSTRUCTORS = ("__init__", "__post_init__")
+
+
+def each_symbol(py: SymbolicMachine, expr: Expr, action: Callable[[Expr], Value]) -> Value:
+    """Run the action on each symbol that the expression may be, on its own path."""
+    node = unwrapped(expr)
+    if node.op is Op.ITE:
+        return py.run.fork(node.args[0], *(partial(each_symbol, py, arm, action) for arm in node.args[1:]))
+    return action(node)
+
+
+def declare(
+    py: SymbolicMachine, node: Expr, module: Module | None, annotation: ast.expr | None, default: Value
+) -> None:
+    """Note what an annotation or a default says of a symbol's type."""
+    symbol = py.run.symbol_of(node)
+    if symbol is None:
+        return
+    names = list(_type_names(annotation))
+    if names and module and isinstance(cls := named(py, module, names[0]), Class) and cls.node and len(names) == 1:
+        py.classes[symbol.name] = cls
+    kinds = {it.__name__ for it in default.types} if isinstance(default, PyNumber) else set()
+    kinds = {*names} or ({"str"} if isinstance(default, Text) else kinds)
+    symbol.is_real |= "float" in kinds
+    symbol.is_boolean |= kinds == {"bool"}
+    symbol.is_text |= kinds == {"str"}
+
+
+def _type_names(annotation: ast.expr | None) -> Iterator[str]:
+    match annotation:
+        case ast.Constant(str() as text) if text.replace(".", "_").isidentifier():
+            yield text
+        case ast.BinOp(left, _, right):
+            yield from (*_type_names(left), *_type_names(right))
+        case ast.Subscript(outer, inner) if dotted_name(outer).endswith(("Optional", "Union")):
+            for each in inner.elts if isinstance(inner, ast.Tuple) else [inner]:
+                yield from _type_names(each)
+        case ast.Name() | ast.Attribute():
+            yield dotted_name(annotation)
+        case ast.Subscript(outer):
+            yield dotted_name(outer)
+
+
+def named(py: SymbolicMachine, module: Module, dotted: str) -> Value:
+    """What a name in an annotation means. One that is imported only for type checkers means nothing."""
+    found: list[Value] = []
+    with py.run.trial() as trial, py.inside(Frame(module, module)):
+        ends = py.run.follow(py.run.state, lambda: py.evaluate_plainly(parse_text(dotted)))
+        found += [it.value for it in ends]
+        trial.kept = bool(ends) and not trial.failures and not trial.jumps
+    return found[0] if trial.kept else UNSET
+
+
+def parse_text(text: str) -> ast.expr:
+    tree = parse(text, "eval")
+    return tree.body if isinstance(tree, ast.Expression) else ast.Constant(None)
+
+
+def as_object(py: SymbolicMachine, value: Value) -> Value:
+    """An object in place of each symbol whose class is known."""
+
+    def made(node: Expr) -> Value:
+        symbol = py.run.symbol_of(node)
+        cls = py.classes.get(symbol.name) if symbol else None
+        if cls is None:
+            return py.symbolic(node)
+        if cls.members:
+            members = dict.fromkeys(cls.members.values())
+            return py.run.first([(equal(py, py.symbolic(node), it), partial(lambda it: it, it)) for it in members])
+        known = next((it for it, expr in py.objects.items() if expr is node), None)
+        if known is None:
+            py.objects[known := Instance(cls)] = node
+        return known
+
+    if not isinstance(value, Symbolic) or not any(
+        it.name in py.classes for it in py.run.symbols_in(py.stable(value.expr))
+    ):
+        return value
+    return each_symbol(py, py.stable(value.expr), made)
+
+
+def attribute(py: SymbolicMachine, owner: Value, name: str) -> Value:
+    def of(one: Value) -> Value:
+        if isinstance(one, Symbolic):
+            return read_part(py, one.expr, f".{name}", name)
+        if isinstance(one, Instance) and one in py.objects and holds(py, one, name):
+            return py.or_else(py.run.read(one, name), lambda: _field(py, one, name))
+        return get_attribute(py, one, name)
+
+    def of_any(one: Value) -> Value:
+        if isinstance(one, Symbolic):
+            py.run.need(one.expr, py.at, f"reads `{name}` of None")
+        return py.run.each(as_object(py, one), of)
+
+    return py.run.each(owner, of_any)
+
+
+def in_class(py: SymbolicMachine, cls: Class, name: str) -> Value:
+    """What the project's own classes have under a name."""
+    return next((it for base in cls.known if (it := py.run.read(base, name)) is not UNSET), UNSET)
+
+
+def holds(py: SymbolicMachine, instance: Instance, name: str) -> bool:
+    """Whether the attribute is the object's own, and not one of its class."""
+    found, known = in_class(py, instance.cls, name), instance.cls.known
+    if name.startswith("__") or isinstance(found, (Function, Native, Descriptor)):
+        return False
+    is_set = any(name in (it.fields or ()) or (it.node and name in assigned_attributes(it.node)) for it in known)
+    if found is UNSET:
+        return is_set or not written_method(py, instance, "__getattr__")
+    # A base that cannot be read may make fields of what is annotated, as pydantic's does.
+    return is_set or (len(known) < len(instance.cls.mro) and any(_annotation(it, name) for it in known))
+
+
+def _annotation(cls: Class, name: str) -> ast.AnnAssign | None:
+    body = cls.node.body if cls.node else []
+    return next((it for it in body if isinstance(it, ast.AnnAssign) and dotted_name(it.target) == name), None)
+
+
+def _field(py: SymbolicMachine, instance: Instance, name: str) -> Value:
+    whole, cls = py.objects[instance], instance.cls
+    part = py.run.part(whole, f".{name}", py.at)
+    field = next((base.fields[name] for base in cls.known if name in (base.fields or ()) and base.fields), None)
+    default = field.default or UNSET if field else in_class(py, cls, name)
+    for base in reversed(cls.known):
+        for annotation, value in _declarations(base, name):
+            own = py.evaluate_plainly(value) if isinstance(value, ast.Constant) else UNSET
+            # A counter that starts as 0 says little of what it holds later.
+            declare(py, part, py.homes.get(base), annotation, own if default is UNSET else default)
+
+    def on_entry() -> Value:
+        if name in py.request.own_words and (fixed := _constructed(py, instance, name, default)) is not UNSET:
+            py.run.fixed[f"`{py.run.symbols_in(part)[0].label}` is as a new object has it"] = None
+            return fixed
+        if isinstance(default, Primitive) and field:
+            py.defaults[f"{cls.name}.{name}"] = default
+        return _current(py, part)
+
+    return py.or_else(py.run.read(py.stores, py.run.symbols_in(part)[0].name), on_entry)
+
+
+def _declarations(cls: Class, name: str) -> Iterator[tuple[ast.expr | None, ast.expr | None]]:
+    """Each annotation and first value that the class gives an attribute, in its body or its constructor."""
+    if declared := _annotation(cls, name):
+        yield declared.annotation, None
+    for method in cls.node.body if cls.node else ():
+        if not (isinstance(method, ast.FunctionDef) and method.name in _CONSTRUCTORS):
+            continue
+        signature = method.args
+        defaults = dict(zip(reversed(signature.args), reversed(signature.defaults), strict=False))
+        parameters = {it.arg: (it.annotation, defaults.get(it)) for it in (*signature.args, *signature.kwonlyargs)}
+        for node in ast.walk(method):
+            match node:
+                case ast.AnnAssign(ast.Attribute(ast.Name(), attr), annotation) if attr == name:
+                    yield annotation, None
+                case ast.Assign([ast.Attribute(ast.Name(), attr)], value) if attr == name:
+                    made = value.func if isinstance(value, ast.Call) and dotted_name(value.func) else None
+                    yield parameters.get(getattr(value, "id", ""), (made, value))
+
+
+def _constructed(py: SymbolicMachine, instance: Instance, name: str, default: Value) -> Value:
+    """The value that a constructor gives an attribute that only this side has, in terms of the other attributes."""
+    cls, run, own_words = instance.cls, py.run, py.request.own_words
+    setters = [
+        it.name
+        for base in cls.known
+        for it in (base.node.body if base.node else ())
+        if isinstance(it, ast.FunctionDef) and name in assigned_attributes(it)  # type: ignore[arg-type]
+    ]
+    if not setters:
+        return default
+    constructor = in_class(py, cls, setters[0])
+    if instance in py.constructing or not set(setters) <= set(_CONSTRUCTORS) or not isinstance(constructor, Function):
+        return UNSET
+    signature = constructor.signature
+    arguments = {
+        it: signature.defaults[it]
+        if it in own_words and it in signature.defaults
+        else py.symbolic(run.view(Flat(f"{cls.name}({it})"), it, py.at))
+        for it in (*signature.positional[1:], *signature.keyword_only)
+    }
+    start = py.objects[instance]
+    py.constructing.add(instance)
+    with run.trial():
+        ends = run.follow(run.state, lambda: py.apply(constructor, Arguments([instance], arguments)))
+        held = {it: run.read(py.stores, it.name) for it in py.stored_under(start)} if ends else {}
+    py.constructing.remove(instance)
+    kept = {
+        unwrapped(it.expr): part.node
+        for part, it in held.items()
+        if isinstance(it, (Symbolic, Primitive)) and run.symbol_of(it.expr) and part.head[1:] not in own_words
+    }
+
+    def restated(node: Expr) -> Expr | None:
+        symbol = run.symbol_of(node) if node.op is Op.INPUT else None
+        if node in kept or symbol is None or not symbol.operands or symbol.origin is Origin.CALL:
+            return kept.get(node)
+        operands = tuple(rewrite(it, restated) for it in symbol.operands)
+        if symbol.origin is Origin.TEST:
+            return run.test(operands[0], symbol.head, symbol.at, is_asked=symbol.is_asked)
+        is_part = symbol.head.startswith((".", "[")) and len(operands) == 1
+        return run.part(operands[0], symbol.head, symbol.at) if is_part else None
+
+    def again(value: Value) -> Value:
+        if isinstance(value, Symbolic):
+            return py.symbolic(rewrite(value.expr, restated))
+        return value.with_expr(rewrite(value.expr, restated)) if isinstance(value, Primitive) else value
+
+    value = next((it for part, it in held.items() if part.head == f".{name}"), UNSET)
+    cases = [(rewrite(test, restated), it) for test, it in options(value)]
+    if not all(isinstance(it, (Symbolic, Primitive)) or it is NOTHING for _, it in cases):
+        return UNSET
+    return run.first([(test, partial(again, it)) for test, it in cases])
+
+
+def read_part(py: SymbolicMachine, whole: Expr, step: str, word: str = "") -> Value:
+    """An attribute or a fixed item of a symbol. `word` is its name or key."""
+
+    def of(node: Expr) -> Value:
+        part = py.run.part(node, step, py.at)
+        symbol = py.run.symbol_of(part)
+        if symbol is None:
+            return py.symbolic(part)
+        return py.or_else(py.run.read(py.stores, symbol.name), partial(on_entry, symbol))
+
+    def on_entry(symbol: Symbol) -> Value:
+        if word in py.request.own_words and word in py.request.defaults and symbol.origin is Origin.INPUT:
+            py.run.fixed[f"`{symbol.label}` has its default, {py.request.defaults[word]}"] = None
+            return py.evaluate_plainly(parse_text(py.request.defaults[word]))
+        if word in py.request.defaults and symbol.origin is Origin.INPUT:
+            py.defaults[symbol.label] = py.evaluate_plainly(parse_text(py.request.defaults[word]))
+            declare(py, symbol.node, None, None, py.defaults[symbol.label])
+        may_raise(py, symbol.node)
+        return _current(py, symbol.node)
+
+    return each_symbol(py, py.stable(whole), of)
+
+
+def _current(py: SymbolicMachine, part: Expr) -> Value:
+    """The part as it is now, which is another symbol once unread code was handed what holds it."""
+    symbol = py.run.symbols_in(part)[0]
+    versions = [it for owner in py.owners(symbol) if (it := py.run.read(py.versions, owner.name)) is not UNSET]
+    if not versions:
+        return py.symbolic(part)
+    flat = py.flatten(Items.of([py.symbolic(py.stable(part)), *versions]))
+    later = py.run.view(flat._replace(shape=f"later {flat.shape}"), symbol.label, py.at, usual=part)
+    for it in py.run.symbols_in(later):
+        it.is_real, it.is_text = symbol.is_real, symbol.is_text
+    return py.symbolic(later)
+
+
+def may_raise(py: SymbolicMachine, cause: Expr) -> None:
+    """Let a handler catch what reading or calling a symbol may raise."""
+    if any(handler.catches for handler in py.handlers):
+        raises = py.run.view(Flat("raises", (cause,)), f"{py.label} raises", py.at, BOOLEANS)
+        error = py.run.view(Flat("error of", (cause,)), f"the error of {py.label}", py.at)
+        py.propagate(Raised(py.symbolic(error), py.at, UNREAD_RAISE), raises)
+
+
+def write_part(py: SymbolicMachine, whole: Expr, step: str, value: Value) -> None:
+    def store(node: Expr) -> Value:
+        for symbol in py.run.symbols_in(py.run.part(node, step, py.at)):
+            py.stored_at[symbol.name] = py.at
+            py.run.write(py.stores, symbol.name, value)
+        return NOTHING
+
+    each_symbol(py, py.stable(whole), store)
+
+
+def hand_over(py: SymbolicMachine, values: list[Value], call: Expr) -> None:
+    """Give all that an unread call can reach the value that it leaves there."""
+    run, pending, seen = py.run, list(values), set[Value]()
+    count = 0
+
+    def left(value: Value) -> Value:
+        nonlocal count
+        count += 1
+        flat, usual = Flat(f"left {count}", (call,)), getattr(value, "expr", None)
+        if isinstance(value, PyNumber):
+            return value.with_expr(run.view(flat, py.label, py.at, value.domain or BOOLEANS, usual=usual))
+        is_replaced = isinstance(value, (Symbolic, Items))
+        return py.symbolic(run.view(flat, f"what {py.label} leaves", py.at, usual=usual)) if is_replaced else value
+
+    while pending:
+        value = pending.pop(0)
+        if value in seen or isinstance(value, (Primitive, Class, Module, Function)):
+            continue
+        seen.add(value)
+        whole = value.expr if isinstance(value, Symbolic) else py.objects.get(value)
+        cells = [(py.stores, it.name) for it in py.stored_under(whole)] if whole else []
+        for symbol in run.symbols_in(py.stable(whole)) if whole else ():
+            if symbol.name not in run.numbers:
+                run.write(py.versions, symbol.name, PyNumber(call))
+        if isinstance(value, (List, Set, Dict, Instance)) and not (isinstance(value, Instance) and value.cls.members):
+            cells += [(value, key) for key in value.keys]
+        pending += value.parts()
+        for record, key in cells:
+            pending.append(held := run.read(record, key))
+            if record.mutable and not (isinstance(held, Items) and key is not CONTENT):
+                run.write(record, key, run.each(held, left))

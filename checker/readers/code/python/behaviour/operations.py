@@ -1,0 +1,204 @@
+"""Python's operators, tests, strings and iteration where an operand is a symbol."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import partial
+
+from checker.readers.code.behaviour.recorder import joined
+from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat, Symbolic
+from checker.readers.code.loops import Loop, run_loop
+from checker.readers.code.python.behaviour.machine import TEXT, SymbolicMachine, key_text
+from checker.readers.code.python.behaviour.objects import as_object, may_raise, read_part
+from checker.readers.code.python.comparisons import equal, ordered
+from checker.readers.code.python.mappings import DictKeys
+from checker.readers.code.python.operators import BINARY, binary
+from checker.readers.code.python.subscripts import Slice, get_item
+from checker.readers.code.python.syntax import dotted_name
+from checker.readers.code.python.values import (
+    BOOL,
+    CONTENT,
+    Consumer,
+    Dict,
+    Infinity,
+    Instance,
+    Items,
+    List,
+    PyNumber,
+    Range,
+    Text,
+    constant,
+    scalar,
+    text_of,
+    unboxed,
+)
+from checker.readers.code.values import NOTHING, Choice, Opaque, Value, options
+from checker.terms.domain import BOOLEANS
+from checker.terms.expr import FALSE, Expr, Op, all_of, any_of, apply, negate
+
+_KINDS = {word: kind for kind, (_, word) in BINARY.items()}
+_ABSENT = "\0"  # a key that no dict has
+
+
+def operation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Value | None:
+    """See `Machine.on_symbols`."""
+    if name == "mod" and isinstance(operands[0], Text) and is_formatted(py, operands[1:]):
+        return text(py, name, operands)
+    if not any(isinstance(it, Symbolic) or py.content_symbol(it) for it in operands):
+        return None
+    if name == "items":
+        return operands[0]
+    if name == "item":
+        return item(py, *operands)
+    if name not in _KINDS:
+        return py.view(f"{name}({{}})", *operands)
+    if (name == "add" and any(map(py.is_text, operands))) or (name == "mod" and py.is_text(operands[0])):
+        return text(py, name, operands)
+    if (objects := [as_object(py, it) for it in operands]) != list(operands):
+        return binary(py, _KINDS[name], objects[0], objects[1])
+    if name != "matmul" and all(
+        isinstance(it, (Symbolic, PyNumber, Infinity, Instance)) or it is NOTHING for it in operands
+    ):
+        return None if not any(isinstance(it, Symbolic) for it in operands) else _as_numbers(py, name, operands)
+    return py.view(f"{name}({{}})", *operands)
+
+
+def _as_numbers(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Value:
+    return binary(py, _KINDS[name], py.number(operands[0]), py.number(operands[1]))
+
+
+def is_formatted(py: SymbolicMachine, parts: Sequence[Value]) -> bool:
+    """Whether a string keeps these parts as outputs. A fixed number is part of its text, unless it is printed."""
+    is_printed = isinstance(py.discarded, ast.Call) and dotted_name(py.discarded.func) == "print"
+    return any(
+        is_formatted(py, it.parts())
+        if isinstance(it, Items)
+        else isinstance(it, Symbolic) or (isinstance(it, PyNumber) and (is_printed or constant(it.expr) is None))
+        for part in parts
+        for _, it in options(part)
+    )
+
+
+def text(py: SymbolicMachine, template: str, parts: Sequence[Value]) -> Symbolic:
+    """A string that is built from values. Its fixed parts are in the head, so that the others can be its outputs."""
+
+    def flat(part: Value) -> Flat:
+        return Flat(repr(known)) if (known := text_of(part)) is not None else py.flatten(part)
+
+    node = py.run.view(joined(f"{TEXT}{template}({{}})", map(flat, parts)), py.label, py.at)
+    for symbol in py.run.symbols_in(node):
+        symbol.is_text = True
+        py.texts[symbol.name] = tuple(parts)
+    return py.symbolic(node)
+
+
+def relation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Expr | None:
+    """See `Machine.relation`."""
+    first, last = operands[0], operands[-1]
+    if any(isinstance(it, Opaque) and not isinstance(it, Symbolic) for it in operands):
+        return None
+    if name == "true" and isinstance(first, Symbolic):
+        return py.run.test(first.expr, IS_TRUE, py.at)
+    if name in ("==", "is"):
+        symbol, other = (first, last) if isinstance(first, Symbolic) else (last, first)
+        if isinstance(symbol, Symbolic) and (known := _equals(py, symbol, other)) is not None:
+            return known
+    if name in Op.__members__ and all(isinstance(unboxed(it), (Symbolic, PyNumber, Infinity)) for it in operands):
+        is_real = any(isinstance(it, PyNumber) and isinstance(constant(it.expr), Fraction) for it in operands)
+        return ordered(py, Op[name], py.number(first, is_real=is_real), py.number(last, is_real=is_real))
+    if name == "in" and isinstance(first, DictKeys):
+        return any_of(*(all_of(present, equal(py, last, key.value)) for present, key in first.keys))
+    if name == "in" and isinstance(first, Symbolic) and (key := key_text(last)):
+        return is_present(py, first.expr, f"[{key}]", text_of(last) or "")
+    return py.run.view(joined(f"{name}({{}})", map(py.flatten, operands)), py.label, py.at, BOOLEANS)
+
+
+def _equals(py: SymbolicMachine, symbol: Symbolic, other: Value) -> Expr | None:
+    run = py.run
+    if other is NOTHING:
+        return run.test(symbol.expr, IS_NONE, py.at)
+    if isinstance(other, Instance) and other.cls.members is not None:
+        return run.test(symbol.expr, EQUALS + py.member_name(other), py.at)
+    if isinstance(other, Text):
+        return run.for_each(other.expr, lambda it: run.test(symbol.expr, f"{EQUALS}{constant(it)}", py.at))
+    if isinstance(other, Symbolic):
+        return apply(Op.EQ, symbol.expr, other.expr, at=py.at)
+    if not isinstance(other, PyNumber):
+        return None
+    number = py.number(symbol, is_real=isinstance(constant(other.expr), Fraction), may_be_none=True)
+    for it in run.symbols_in(symbol.expr) if other.types == BOOL else ():
+        it.is_boolean = True
+    return all_of(negate(run.test(symbol.expr, IS_NONE, py.at, is_asked=False)), equal(py, number, other))
+
+
+def is_present(py: SymbolicMachine, whole: Expr, step: str, word: str) -> Expr:
+    """Whether a symbol has an attribute or key. One that only this side knows is a new option, which is not set."""
+    if word in py.request.own_words:
+        py.run.fixed[f"`{word}` is not set"] = None
+        return FALSE
+    spelled = (
+        f"{{}} has {word or step}".replace("{} has", "\0").replace("{", "{{").replace("}", "}}").replace("\0", "{} has")
+    )
+    return py.run.part(py.stable(whole), f"has {step}", py.at, BOOLEANS, spelled)
+
+
+def item(py: SymbolicMachine, container: Value, index: Value) -> Value:
+    def of(whole: Value, key: Value) -> Value:
+        if isinstance(whole, Dict) and isinstance(key, Symbolic) and not py.content_symbol(whole):
+            return py.run.each(as_key(py, whole, key), lambda it: get_item(py, whole, it))
+        symbol = None if isinstance(whole, Dict) else py.content_symbol(whole)
+        if symbol and (spelled := key_text(key)):
+            py.run.need(symbol.expr, py.at, "takes an item of None")
+            return read_part(py, symbol.expr, f"[{spelled}]", text_of(key) or "")
+        if symbol:
+            versions = [py.run.read(py.versions, it.name) for it in py.run.symbols_in(py.stable(symbol.expr))]
+            found = py.view("item({})", symbol, key, *versions)
+            may_raise(py, found.expr)
+            return found
+        if isinstance(whole, (List, Items, Range)):
+            key = Slice(tuple(map(py.number, key.bounds))) if isinstance(key, Slice) else py.number(key)  # type: ignore[arg-type]
+        return py.or_view(get_item(py, whole, key), "item({})", [whole, key])
+
+    return py.each_of([py.run.each(container, partial(as_object, py)), index], of)
+
+
+def as_key(py: SymbolicMachine, mapping: Dict, key: Value) -> Value:
+    """A symbol as each of the dict's keys that it may equal, or as one that the dict lacks."""
+    content = py.run.read(mapping, CONTENT)
+    if not isinstance(key, Symbolic) or not isinstance(content, DictKeys):
+        return key
+    cases = [(equal(py, key, it.value), partial(lambda it: it.value, it)) for _, it in content.keys]
+    return py.run.first([*cases, (FALSE, lambda: scalar(_ABSENT))])
+
+
+def length(py: SymbolicMachine, whole: Symbolic) -> PyNumber:
+    versions = [py.run.read(py.versions, it.name) for it in py.run.symbols_in(py.stable(whole.expr))]
+    node = py.run.part(py.stable(whole.expr), "length", py.at, spelled="len({})")
+    if any(isinstance(it, (PyNumber, Symbolic, Choice)) for it in versions):
+        flat = joined("later length {}", map(py.flatten, [PyNumber(node), *versions]))
+        node = py.run.view(flat, py.label, py.at, usual=node)
+    py.run.numbers.update(it.name for it in py.run.symbols_in(node))
+    return PyNumber(node)
+
+
+def iterate(py: SymbolicMachine, columns: Sequence[Value], consume: Consumer) -> None:
+    """Go through the items of one symbol, or through those of several sequences side by side."""
+    run, counter = py.run, py.holding(scalar(0))
+    known_length = partial(py.call, py.builtins.initial["len"])
+    lengths = [length(py, symbol) if (symbol := py.content_symbol(it)) else known_length(it) for it in columns]
+
+    def position() -> Value:
+        return run.read(counter, CONTENT)
+
+    def advance() -> None:
+        following = binary(py, ast.Add, position(), scalar(1))
+        fixed = constant(following.expr) if isinstance(following, PyNumber) else None
+        run.write(counter, CONTENT, following if fixed is None else scalar(fixed))
+
+    def body(*_: object) -> None:
+        row = [item(py, it, position()) for it in columns]
+        consume(row[0] if len(row) == 1 else Items.of(row))
+
+    run_loop(run, Loop(py.at, lambda: all_of(*(ordered(py, Op.LT, position(), it) for it in lengths)), body, advance))

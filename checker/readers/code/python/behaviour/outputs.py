@@ -1,0 +1,98 @@
+"""Take apart what a Python function returns or stores into numbers, Booleans and strings, each named by its path."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from checker.readers.code.behaviour.recorder import chosen
+from checker.readers.code.behaviour.symbols import IS_NONE, Symbolic
+from checker.readers.code.python.behaviour.machine import MAX_DEPTH, SymbolicMachine
+from checker.readers.code.python.mappings import DictKeys
+from checker.readers.code.python.values import CONTENT, Dict, Instance, Items, List, PyNumber, Text, text_of
+from checker.readers.code.values import NOTHING, UNSET, Value, options
+from checker.terms.expr import TRUE, Expr, Op, all_of, literal, negate
+from checker.terms.walk import unwrapped
+
+MAX_WORDS = 30  # of the text that names a formatted number
+
+
+class Leaf(NamedTuple):
+    """One scalar, which is there where `given` holds."""
+
+    path: str
+    value: Expr
+    given: Expr
+    is_text: bool = False
+
+
+def leaves(py: SymbolicMachine, path: str, value: Value) -> list[Leaf]:
+    """What cannot be taken apart, such as a function, is one symbol."""
+    groups: dict[tuple[str, bool], list[tuple[Expr, Expr]]] = {}
+    for leaf in _leaves(py, path, value, TRUE, ()):
+        groups.setdefault((leaf.path, leaf.is_text), []).append((leaf.given, leaf.value))
+    return [Leaf(name, *chosen(cases)[::-1], is_text) for (name, is_text), cases in groups.items()]
+
+
+def _leaves(py: SymbolicMachine, path: str, value: Value, given: Expr, around: tuple[Value, ...]) -> Iterator[Leaf]:
+    run = py.run
+    for condition, one in options(value):
+        here = all_of(given, condition)
+        if one is NOTHING or one is UNSET or one in around:
+            continue
+        if isinstance(one, (PyNumber, Text)):
+            yield Leaf(path, one.expr, here, isinstance(one, Text))
+        elif isinstance(one, Symbolic):
+            yield from _of_symbol(py, path, one.expr, here, around)
+        elif isinstance(one, Instance) and one.cls.members is not None:
+            yield Leaf(path, literal(py.member_name(one)), here, is_text=True)
+        elif one in py.objects:
+            yield Leaf(path, py.objects[one], here)
+        elif len(around) < MAX_DEPTH and (parts := _parts(py, one)) is not None:
+            for step, present, part in parts:
+                yield from _leaves(py, path + step, part, all_of(here, present), (*around, one))
+        else:
+            yield Leaf(path, run.view(py.flatten(one), path.strip() or "a value", py.at), here)
+
+
+def _of_symbol(py: SymbolicMachine, path: str, expr: Expr, given: Expr, around: tuple[Value, ...]) -> Iterator[Leaf]:
+    node = unwrapped(expr)
+    if not any(it.name in py.texts for it in py.run.symbols_in(node)):
+        yield Leaf(path, expr, all_of(given, negate(py.run.test(expr, IS_NONE, py.at, is_asked=False))))
+    elif node.op is Op.ITE:
+        yield from _of_symbol(py, path, node.args[1], all_of(given, node.args[0]), around)
+        yield from _of_symbol(py, path, node.args[2], all_of(given, negate(node.args[0])), around)
+    else:
+        words, count = "", 0
+        for part in py.texts[node.data.name]:
+            if (known := text_of(part)) is not None:
+                words = (
+                    " ".join(re.sub(r"%[-\d.]*[a-z]|\{[^{}]*\}", "…", known).split()).strip(" :=")[-MAX_WORDS:] or words
+                )
+            else:
+                count += 1
+                name = f' "{words}"' * bool(words) + f" ({count})" * (count > 1)
+                is_text = isinstance(part, Symbolic) and py.is_text(part)
+                yield from _leaves(py, path + (name or " value" * (not is_text)), part, given, around)
+
+
+def _parts(py: SymbolicMachine, value: Value) -> list[tuple[str, Expr, Value]] | None:
+    """The items or attributes, each with its step and the condition that it is there."""
+    run = py.run
+    if isinstance(value, Items) and value.ordered:
+        fields = [f".{it}" for it in value.cls.fields or ()] if value.cls else []
+        steps = fields or [f"[{place}]" for place in range(len(value.entries))]
+        return [(step, *entry) for step, entry in zip(steps, value.entries, strict=False)]
+    if isinstance(value, List):
+        return [("", TRUE, run.read(value, CONTENT))]
+    if isinstance(value, Instance):
+        return [(f".{key}", TRUE, run.read(value, key)) for key in (*value.initial, *value.keys)]
+    if not isinstance(value, Dict):
+        return None
+    contents = [it for _, it in options(run.read(value, CONTENT))]
+    if any(isinstance(it, DictKeys) and not it.fixed for it in contents):
+        return None
+    rest = [("", test, it) for test, it in options(run.read(value, CONTENT)) if not isinstance(it, DictKeys)]
+    slots = [key for key in value.keys if key is not CONTENT]
+    return [*rest, *((f"[{getattr(key, 'name', key)!r}]", TRUE, run.read(value, key)) for key in slots)]

@@ -1,0 +1,177 @@
+"""Call a Python function with a symbol for each parameter, and collect what it returns and stores."""
+
+from __future__ import annotations
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+from checker.design.claims import Unread
+from checker.design.context import RunContext
+from checker.readers.code.behaviour.loops import LoopReader
+from checker.readers.code.behaviour.recorder import Recorder
+from checker.readers.code.behaviour.result import Behaviour, Channel, Output, Request
+from checker.readers.code.behaviour.symbols import Flat, Origin
+from checker.readers.code.frontend import Function as Listed
+from checker.readers.code.python.behaviour import calls, objects
+from checker.readers.code.python.behaviour.interpreter import BehaviourInterpreter
+from checker.readers.code.python.behaviour.outputs import leaves
+from checker.readers.code.python.demand import Needs
+from checker.readers.code.python.frames import Frame
+from checker.readers.code.python.iteration import collect
+from checker.readers.code.python.read import MAX_WIDENINGS
+from checker.readers.code.python.values import (
+    Arguments,
+    Class,
+    Descriptor,
+    Dict,
+    Function,
+    Instance,
+    List,
+    Module,
+    PyIterator,
+    Set,
+    scalar,
+)
+from checker.readers.code.store import BORN, State
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Record, Value, options
+from checker.terms.expr import TRUE, Expr, any_of
+from checker.terms.location import Location
+
+
+def read_behaviour(function: Listed, node: ast.FunctionDef, request: Request, context: RunContext) -> Behaviour:
+    """The function is read again until it depends on no module that was put off."""
+    needs = context.once(_needs, function)
+    for attempt in count(1):
+        needs.wants_all |= attempt > MAX_WIDENINGS
+        run = Recorder(request)
+        reader = run.reader_for(function.path)
+        call = _Call(py := BehaviourInterpreter(reader, context, needs), function, node)
+        behaviour = run.conclude(reader, call.at, call.outputs)
+        if not py.demand.widen(None):
+            break
+    return replace(behaviour, unread=call.unread) if call.unread else behaviour
+
+
+def _needs(context: RunContext, function: Listed) -> Needs:
+    return Needs()
+
+
+class _Call:
+    def __init__(self, py: BehaviourInterpreter, function: Listed, node: ast.FunctionDef) -> None:
+        self._py, self._function, self._node = py, function, node
+        self.at = Location(function.path, node.lineno)
+        self.unread: Unread | None = None
+
+    def outputs(self) -> list[Output]:
+        py, run = self._py, self._py.run
+        module = py.importer.entry_module(lambda _: None)
+        module = next((it for _, it in options(module) if isinstance(it, Module)), module)
+        if not isinstance(module, Module):
+            return self._give_up(module)
+        del run.failures[:]
+        py.demand.call_starts()
+        run.assumes.clear()
+        with py.inside(Frame(module, module), self._node):
+            owner, found = self._look_up(module)
+            kind = found.kind if isinstance(found, Descriptor) else ""
+            function = found.function if isinstance(found, Descriptor) else found
+            function = next((it for _, it in options(function) if isinstance(it, Function)), function)
+            if isinstance(function, Opaque) or function is UNSET:
+                return self._give_up(function)
+            start = run.state = State(run.state)
+            py.is_calling, run.read_loop = True, LoopReader(run, py)
+            result = calls.call(py, function, False, self._arguments(module, owner, kind, function))
+            result = run.each(result, lambda it: collect(py, it) if isinstance(it, PyIterator) else it)
+            returned = self._outputs(Channel.RETURNED, "result", result, self._last_return())
+            return [*returned, *self._stored(start), *self._defaults()]
+
+    def _give_up(self, value: Value) -> list[Output]:
+        self.unread = value.why if isinstance(value, Opaque) else Unread(self.at, "its module does not define it")
+        return []
+
+    def _look_up(self, module: Module) -> tuple[Class | None, Value]:
+        py = self._py
+        first, *rest = self._function.name.split(".")
+        owner, found = None, objects.named(py, module, first)
+        for word in rest:
+            owner = next((it for _, it in options(found) if isinstance(it, Class)), None)
+            found = py.run.read(owner, py.frame.inner(owner, py.frame.names).mangled(word)) if owner else found
+        return owner, found
+
+    def _arguments(self, module: Module, owner: Class | None, kind: str, function: Value) -> Arguments:
+        py, signature = self._py, self._node.args
+        positional = [*signature.posonlyargs, *signature.args]
+        defaults = function.signature.defaults if isinstance(function, Function) else {}
+        arguments = Arguments()
+        if owner and kind != "staticmethod" and positional:
+            receiver = self._input(positional.pop(0).arg, "self")
+            py.classes[receiver.data.name] = owner
+            is_plain = kind != "classmethod"
+            arguments.positional.append(objects.as_object(py, py.symbolic(receiver)) if is_plain else owner)
+        for parameter in (*positional, *signature.kwonlyargs):
+            name, passed = parameter.arg, py.request.passed.get(parameter.arg)
+            default = defaults.get(name, UNSET)
+            if passed or (passed == "" and default is not UNSET):
+                value = py.evaluate_plainly(objects.parse_text(passed)) if passed else default
+                py.run.fixed[
+                    f"`{name}` is {passed}, as its callers pass" if passed else f"`{name}` has its default"
+                ] = None
+            else:
+                node = self._input(name, name)
+                objects.declare(py, node, module, parameter.annotation, default)
+                py.defaults[name], value = default, py.symbolic(node)
+            if parameter in signature.kwonlyargs:
+                arguments.keywords[name] = value
+            else:
+                arguments.positional.append(value)
+        py.rest = {it.arg: py.symbolic(self._input(it.arg, it.arg)) for it in (signature.vararg, signature.kwarg) if it}
+        return arguments
+
+    def _input(self, label: str, head: str) -> Expr:
+        return self._py.run.view(Flat(head), label, self.at, origin=Origin.INPUT)
+
+    def _last_return(self) -> Location:
+        lines = [it.lineno for it in ast.walk(self._node) if isinstance(it, ast.Return)]
+        return Location(self.at.path, max(lines, default=self.at.line))
+
+    def _outputs(self, channel: Channel, path: str, value: Value, at: Location) -> Iterator[Output]:
+        for leaf in leaves(self._py, path, value):
+            yield Output(leaf.path, channel, leaf.value, at, leaf.given, is_text=leaf.is_text)
+
+    def _stored(self, start: State) -> Iterator[Output]:
+        py, run = self._py, self._py.run
+        for instance, whole in list(py.objects.items()):
+            for key in instance.keys if isinstance(instance, Instance) else ():
+                if not isinstance(objects.in_class(py, instance.cls, str(key)), Descriptor):
+                    value = run.read(instance, key)
+                    run.each(value, lambda it: None if it is UNSET else objects.write_part(py, whole, f".{key}", it))  # noqa: B023
+        for name in list(py.stores.keys):
+            symbol, value = run.symbols[str(name)], run.read(py.stores, name)
+            written = any_of(*(test for test, it in options(value) if it is not UNSET))
+            final = py.or_else(value, lambda: py.symbolic(symbol.node))  # noqa: B023
+            outputs = self._outputs(Channel.STORED, symbol.label, final, py.stored_at[name])
+            yield from (replace(it, written=written) for it in outputs if value is not UNSET)
+        for (holder, word), at in py.globals_set.items():
+            path = word if isinstance(holder, Module) else f"{getattr(holder, 'name', '')}.{word}"
+            yield from (
+                replace(it, written=TRUE) for it in self._outputs(Channel.STORED, path, run.read(holder, word), at)
+            )
+        changes = run.state.changes_since(start)
+        shared = dict.fromkeys(record for record, _ in changes if (record, BORN) not in changes)
+        for record in shared:
+            if isinstance(record, (List, Dict, Set, Instance)) and record not in py.objects:
+                outputs = self._outputs(Channel.STORED, self._name_of(record), record, self.at)
+                yield from (replace(it, written=TRUE) for it in outputs)
+
+    def _name_of(self, shared: Record) -> str:
+        holders = (*dict.fromkeys([self._py.frame.module, *self._py.homes.values()]), *self._py.homes)
+        names = (key for it in holders for key in it.keys if self._py.run.read(it, key) is shared)
+        return str(next(names, "a shared object"))
+
+    def _defaults(self) -> Iterator[Output]:
+        for name, value in self._py.defaults.items():
+            if isinstance(value, Primitive) or value is NOTHING or isinstance(value, Instance):
+                value = value if value is not NOTHING else scalar("None")
+                yield from self._outputs(Channel.DEFAULT, f"the default of {name}", value, self.at)
