@@ -52,6 +52,11 @@ def lookup_forms(spelling: str) -> set[str]:
     return {_start(key), _loose(key).casefold()}
 
 
+def word_form(atom: str) -> str:
+    """The form under which `lookup_forms` has the spellings that start with this word."""
+    return _start(atom)
+
+
 def _key(plain: str) -> str:
     if plain.isascii() and plain.isidentifier():
         return plain

@@ -23,22 +23,34 @@ from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, Op, all_of, any_of, apply
 from checker.terms.facts import Sort, inputs_of, sort_of
+from checker.terms.walk import postorder
+
+_SHARE = re.compile(
+    "(?i)ratio|rate|share|frac|util|eff|[mh]fu|mbu|occup|load|overhead|hit|miss|loss|gain|margin|headroom|waste|duty"
+    "|sparsity|density|accura|cover|thresh|prob|usage|saving|bubble|availab|率|比|度"
+)
 
 
 def judge_figure(case: Obligation, link: Link) -> Judgement:
     judgement = _Figure(case, link, in_percent=True).judgement()
-    if judgement.fault or "%" not in link.term.text or not _may_be_fraction(case):
+    if judgement.fault or "%" not in link.term.text or not (doubt := _doubt_of_percent(case)):
         return judgement
     if _Figure(case, link, in_percent=False).judgement().fault:
-        reason = f"it is right only if `{case.statement.subject}` counts percent, but that is never above 1"
+        reason = f"it is right only if `{case.statement.subject}` counts percent, but {doubt}"
         return Judgement(FaultKind.UNCHECKABLE, link.term, reason=reason)
     return judgement
 
 
-def _may_be_fraction(case: Obligation) -> bool:
-    if sort_of(case.target.plain) is not Sort.NUMBER or re.search("(?i)pct|percent", case.statement.subject):
-        return False
-    return not prove(apply(Op.LE, case.target.plain, 1), case.given).refuted
+def _doubt_of_percent(case: Obligation) -> str:
+    """Why the name may not hold 85% as 85."""
+    plain, declared = case.target.plain, case.target.declared
+    spellings = " ".join([case.statement.subject, *(declared.aka if declared else ())])
+    if sort_of(plain) is not Sort.NUMBER or re.search("(?i)pct|percent|百分", spellings):
+        return ""
+    if not prove(apply(Op.LE, plain, 1), case.given).refuted:
+        return "that is never above 1"
+    is_scaled = any(node.op is Op.MUL and 100 in (it.data for it in node.args) for node in postorder(plain))
+    return "" if is_scaled or _SHARE.search(spellings) else "nothing says that it is a share"
 
 
 class _Figure:

@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from checker.checks.documents.own.run import check_own_statements
 from checker.checks.documents.sums import judge_sum
 from checker.checks.documents.target import lone_name
 from checker.design.context import RunContext
 from checker.design.declarations import Design, Role
 from checker.design.errors import InvalidProject
+from checker.design.model import Model
 from checker.readers.prose.files import Document, document_paths, read_documents, read_without_rules
+from checker.readers.prose.own.statement import OwnStatement
 from checker.readers.prose.statement import Form, Statement
 from checker.terms.printing.text import show
 
@@ -30,16 +33,37 @@ class ListedStatement(NamedTuple):
 
 def list_statements(designs: Sequence[Design], context: RunContext) -> list[ListedStatement]:
     documents = [(design, document) for design in designs for document in read_documents(design, context)]
-    entries = [_entry(design, document, it) for design, document in documents for it in document.statements]
+    entries = [entry for design, document in documents for entry in _entries(design, document)]
     for path in () if designs else document_paths(context):
         try:
             document = read_without_rules(path, context)
-            entries += [_entry(Design(""), document, statement) for statement in document.statements]
+            entries += _entries(Design(""), document)
         except InvalidProject as invalid:
             entries += [
                 ListedStatement(*at, Form.UNREADABLE, "", path, "", "", "", why, "") for at, why in invalid.problems
             ]
     return entries
+
+
+def _entries(design: Design, document: Document) -> list[ListedStatement]:
+    """A statement that is checked against the document itself is not also listed as skipped."""
+    checked = [result.statement for result in check_own_statements(Model(design), document.own)]
+    used = {it.at for statement in checked for it in (statement, statement.follows) if it}
+    listed = [it for it in document.statements if it.form is not Form.SKIPPED or it.at not in used]
+    known = {(it.at, it.text) for it in listed if it.form is not Form.SUM}
+    entries = [_entry(design, document, it) for it in listed]
+    entries += [_own_entry(design, it) for it in checked if (it.at, it.text) not in known]
+    return sorted(entries, key=lambda entry: entry.line)
+
+
+def _own_entry(design: Design, statement: OwnStatement) -> ListedStatement:
+    is_example = any(side and side.is_numeric for side in statement.sides)
+    kind = "step" if statement.follows else "example" if is_example else "formula"
+    settings = ", ".join(f"{name} = {side.text}" for name, side in statement.settings.items())
+    note = "is checked against the document's own definitions"
+    if statement.follows:
+        note = f"must mean the same as `{statement.follows.text}`"
+    return ListedStatement(*statement.at, kind, statement.name, statement.text, "", "", settings, note, design.path)
 
 
 def _entry(design: Design, document: Document, statement: Statement) -> ListedStatement:

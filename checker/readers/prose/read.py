@@ -11,6 +11,7 @@ from checker.design.declarations import Condition, DocumentEntry, Role
 from checker.readers.prose.arithmetic.read import with_arithmetic
 from checker.readers.prose.blocks import Block, BlockKind, Directive, Heading
 from checker.readers.prose.formulas.chains import Chain, find_chains
+from checker.readers.prose.formulas.runs import OPERATORS
 from checker.readers.prose.layout.passages import Passage, text_passages
 from checker.readers.prose.lexicon.words import INTRODUCES_HELPER
 from checker.readers.prose.own.surroundings import Surroundings
@@ -30,6 +31,7 @@ from checker.readers.prose.statements.directions import in_each_direction
 from checker.readers.prose.statements.divisions import declared_rounding, with_integer_division
 from checker.readers.prose.statements.helpers import Helpers, Placed, helper_spellings
 from checker.readers.prose.statements.ignoring import ignored_mentions
+from checker.readers.prose.statements.page_units import declared_units, with_page_units
 from checker.readers.prose.statements.quotes import Quotes, listing_passages
 from checker.readers.prose.statements.sums import may_hold_sum
 from checker.readers.prose.wording.stance import AIM_HEADING, Stance, label_before, stance_of
@@ -42,12 +44,14 @@ def read_statements(
     """The statements in the sections that the `docs` entries cover. `entries` are all those that list the file."""
     statements: list[Statement] = []
     sections: dict[tuple[Heading, ...], _Section] = {}
-    quotes = Quotes()
+    quotes, units = Quotes(), list(declared_units(blocks)) if names.declared else []
     for part, covering in covered_sections(blocks, entries):
         headings = part[0].headings
         above = (sections.get(headings[:depth]) for depth in reversed(range(1, len(headings))))
         section = sections[headings] = _Section(part, covering, names, is_issue, next(filter(None, above), None))
-        statements += with_arithmetic(section.statements(), part, covering)
+        reaching = [unit for unit, under in units if headings[: len(under)] == under]
+        stated = [with_page_units(it, reaching, names) if reaching else it for it in section.statements()]
+        statements += with_arithmetic(stated, part, covering)
         statements += section.quotations(quotes) if is_issue and names.declared else ()
     if statements and (rounding := declared_rounding(blocks)):
         statements = [with_integer_division(statement, rounding) for statement in statements]
@@ -145,6 +149,7 @@ class _Section:
         else:
             texts = [text for entry in self._entries for text in entry.ignore]
             ignored = ignored_mentions(stream, mentions, texts, passage.block.markup)
+        self._placed += (Placed(it, block) for it in _lone_formulas(stream, chains, mentions) if not self._is_issue)
         for mention in mentions:
             if passage.block.shape is BlockKind.HEADING and mention.chain.is_order:
                 continue
@@ -192,6 +197,15 @@ class _Section:
                 stance = stance._replace(aim=heading.text)
         claims = partial(Claims, stream, base=premise, stance=stance, is_report=self._is_issue)
         return in_each_direction(stream, mention, lambda it: claims(it).statements())
+
+
+def _lone_formulas(stream: TokenStream, chains: list[Chain], mentions: list[Mention]) -> Iterator[Statement]:
+    """The displays over declared names that are set equal to nothing."""
+    is_alone = len(chains) == 1 and not mentions and (chains[0].start, chains[0].end) == (0, len(stream))
+    if is_alone and (stream.is_fenced or stream.span(0)) and stream.holds(0, len(stream), *OPERATORS, "\\frac"):
+        for name in list(filter(stream.names.role, stream.names.named_in(chains[0].tokens)))[:1]:
+            reason = "it is a formula that is set equal to nothing"
+            yield Statement(Form.SKIPPED, stream.at(0), stream.source(0, len(stream)), name, reason=reason)
 
 
 def _is_result(stream: TokenStream, mention: Mention) -> bool:

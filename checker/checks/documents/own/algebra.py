@@ -23,6 +23,7 @@ from checker.checks.documents.numbers import (
 from checker.design.edits import ROUGHLY
 from checker.design.model import Model
 from checker.prover.portfolio import prove, surely
+from checker.prover.search import Effort
 from checker.prover.verdict import Outcome
 from checker.terms.domain import Domain
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate, ref, variable
@@ -65,16 +66,18 @@ class Algebra:
     ) -> Comparison | None:
         readings = dict.fromkeys([(earlier, later), (self._spelled_out(earlier), self._spelled_out(later))])
         found = None
+        # The longer tactics take seconds on powers and logarithms, and seldom decide them.
+        effort = Effort.HUNT if any(map(_is_transcendental, postorder(earlier, later))) else Effort.FULL
         for pair in readings:
             if not self._is_comparable(*pair, exact, may_lose_names):
                 continue
             theirs, ours, given = self._over(_COUNTS, *pair)
-            outcome = prove(exact(theirs, ours), given)
+            outcome = prove(exact(theirs, ours), given, effort)
             if not outcome.refuted:
                 theirs, ours, given = self._over(_POSITIVE, *pair)
-                is_proved = outcome.proved and prove(exact(theirs, ours), given).proved
+                is_proved = outcome.proved and prove(exact(theirs, ours), given, effort).proved
                 return Comparison(outcome, ours, theirs) if is_proved else None
-            if not all(prove(claim, given).refuted for claim in loose(theirs, ours)):
+            if not all(prove(claim, given, effort).refuted for claim in loose(theirs, ours)):
                 return None
             found = found or Comparison(outcome, ours, theirs)
         return None if found and _is_unclear(earlier, later) else found
@@ -116,18 +119,26 @@ def _are_numbers(*exprs: Expr) -> bool:
     return not has_text and not any(expr.op.is_condition for expr in exprs)
 
 
+def _is_transcendental(node: Expr) -> bool:
+    return node.op in (Op.LOG, Op.EXP, Op.SIN, Op.COS) or (node.op is Op.POW and bool(references(node.args[1])))
+
+
 def _subtracts(expr: Expr) -> bool:
     return any(node.op in (Op.SUB, Op.NEG) for node in postorder(expr))
 
 
 def _is_unclear(*exprs: Expr) -> bool:
     """In `bs^2` the power may apply to the last letter alone, and in `a / 4b · c` the `c` may divide. A remainder is
-    often dropped because of a range that the text implies.
+    often dropped because of a range that the text implies, and `e` beside a logarithm is no free name.
     """
+    if "e" in references(*exprs) and any(node.op in (Op.LOG, Op.EXP) for node in postorder(*exprs)):
+        return True
     for node in postorder(*exprs):
         first = node.args[0] if node.args else node
         if node.op is Op.POW and first.op is Op.REF and len(first.data) in (2, 3) and first.data.isalpha():
             return True
+        if node.op is Op.MEASURED and first.op is Op.LITERAL and not first.spelling:
+            return True  # A unit with no number is part of a name in words, such as "peak FLOPs".
         if node.op is Op.MOD or (node.op is Op.MUL and first.op is Op.DIV and first.args[1].op is Op.MUL):
             return True
     return False

@@ -77,15 +77,16 @@ class _Checker:
 
     def _links(self, statement: OwnStatement) -> Iterator[OwnResult]:
         sides, relations = statement.sides, statement.relations
-        if _is_unsolved(statement) and not (statement.is_plain and sides[1] and sides[1].is_numeric):
+        if _is_unsolved(statement) and not (statement.prose.is_plain and sides[1] and sides[1].is_numeric):
             return
         for place, (earlier, later) in enumerate(pairwise(sides), 1):
             if earlier is None or later is None or earlier.is_numeric:
                 continue
+            if not statement.name and earlier.expr.op is Op.REF:
+                continue
             if later.is_numeric:
                 formula = Formula(earlier, statement)
-                is_name = not statement.name and earlier.expr.op is Op.REF
-                yield from () if is_name else self._results(statement, [formula], place)
+                yield from self._results(statement, [formula], place)
             elif relations[place] == "=" and not statement.conditions:
                 yield from self._formulas(statement, earlier, later)
 
@@ -130,7 +131,7 @@ class _Checker:
         is_worked = bool(first and statement.name and is_near)
         is_set_up = bool(statement.settings and value.newest) or (is_near and statement.is_listed)
         if not is_worked and (
-            self._scope[statement.name].stated_at > value.newest or (statement.case and not is_set_up)
+            self._scope[statement.name].stated_at > value.newest or (statement.prose.case and not is_set_up)
         ):
             return
         is_rough = value.is_rough
@@ -291,5 +292,7 @@ def _restates(earlier: Formula, later: Formula) -> bool:
     one, other = earlier.statement, later.statement
     if earlier.is_rough or later.is_rough or one.conditions or other.conditions or one.headings != other.headings:
         return False
-    is_apart = one.group != other.group or not other.is_listed
-    return other.is_plain and one.cases == other.cases and is_apart
+    if one.group == other.group and other.is_listed:
+        return False
+    prose = other.prose
+    return (prose.recalls and not prose.case) or (prose.is_plain and prose.has_words and one.cases == other.cases)

@@ -36,6 +36,7 @@ class Value(NamedTuple):
     """`serial` orders the values by when they were set."""
 
     expr: Expr
+    text: str
     at: Location
     group: int
     serial: int
@@ -88,18 +89,22 @@ class Scope:
 
     def set_value(self, name: str, side: Operand | None, group: int) -> None:
         """With no side, the name loses its value."""
-        value = side and Value(self._as_declared(name, side.shown), side.at, group, next(self.serials))
+        value = side and Value(self._as_declared(name, side.shown), side.text, side.at, group, next(self.serials))
         self[name] = replace(self[name], value=value)
 
     @contextmanager
     def setting(self, values: Mapping[str, Operand], group: int) -> Iterator[None]:
         """With values that hold for one statement."""
-        before = {name: self[name] for name in values}
-        for name, side in values.items():
-            self.set_value(name, side, group)
+        before = {name: self[name] for name, side in values.items() if not self._has_value(name, side)}
+        for name in before:
+            self.set_value(name, values[name], group)
         yield
         for name, meaning in before.items():
             self._put(name, meaning)
+
+    def _has_value(self, name: str, side: Operand) -> bool:
+        value = self[name].value
+        return value is not None and (value.at, value.text) == (side.at, side.text)
 
     def _as_declared(self, name: str, value: Expr) -> Expr:
         """A declared name stands for its bare number."""

@@ -22,16 +22,22 @@ STEP = re.compile(rf"(?i)(?:(?P<explains>{_EXPLAINS})|{_STEP}){_BEFORE_FORMULA}"
 # Words after which a formula or figure may be about something else than the one before.
 OTHER_CASE = re.compile(
     r"(?i)\b(?:if|when(?:ever)?|unless|otherwise|else|without|instead|now|but|however|whereas|while|versus|vs|after"
-    r"|before|once|new|old|other|another|different|alternative(?:ly)?|becomes?|cases?|assum\w+|suppos\w+|ignor\w+"
+    r"|before|once|new|old|other|another|different|alternative(?:ly)?|becomes?|cases?|modes?|variants?|assum\w+|suppos\w+|ignor\w+"
     r"|neglect\w*|drop\w*|approximat\w+|rough(?:ly)?|large|small|limit|only|not|no|never|wrong\w*|naive\w*"
     r"|(?:doubl|halv|tripl|increas|decreas|rais|lower|chang|switch|add|remov|includ|exclud|enabl|disabl)"
     r"(?:e|ed|es|s|ing)?|extra|actual(?:ly)?|measured|observed|practice|real|would|could|might|should|must|want|need"
     r"|(?:larg|small|bigg|high|low|long|short)e(?:r|st))\b|n't"
     r"|[若如]果|若|假[设如定]|否则|[时后](?![间延])|不|没有|未|但|而|改|换|变[为成]|新|旧|原来|另|其[他它]|情[况形]|场景"
+    r"|模式|方案"
     r"|忽略|近似|远[大小]于|考虑|开启|启用|关闭|增[加大]|减[少小半]|翻倍|加上|实[际测]|优化|错|应"
 )
 # These pick out one case as well, unless the values that make it up follow them.
 PICKS_CASE = re.compile(r"(?i)\b(?:for|with|using|under|on|in|per|during|at)\b|对于?|使用|采用|每|单|在")
+
+RECALLS = re.compile(
+    r"(?i)\b(?:recall|remember|again|restat\w+|recap|reminder|in (?:summary|short)|to (?:sum up|summari[sz]e)"
+    r"|as (?:\w+ ){0,3}(?:above|earlier|before))\b|如[前上]所[述示]|[前上][文面](?:已|提到|给出|的)|重申|回顾|综上"
+)
 
 _INTRODUCTIONS = word_set(
     """

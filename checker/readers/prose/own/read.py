@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -17,18 +17,26 @@ from checker.readers.prose.formulas.operands import Unreadable, read_term
 from checker.readers.prose.formulas.runs import Run
 from checker.readers.prose.layout.passages import Passage
 from checker.readers.prose.lexicon import modifiers
-from checker.readers.prose.lexicon.derivations import OTHER_CASE, STEP, STEP_WORDS
-from checker.readers.prose.own.programs import is_program, may_relate
+from checker.readers.prose.lexicon.derivations import OTHER_CASE, STEP
+from checker.readers.prose.own.selection import (
+    FIGURE_FOLLOWS,
+    Selection,
+    may_be_read,
+    may_hold_formula,
+    may_hold_step,
+    may_set_value,
+    text_of,
+)
 from checker.readers.prose.own.spellings import Spellings
-from checker.readers.prose.own.statement import OwnStatement
-from checker.readers.prose.own.surroundings import Prose, Surroundings
+from checker.readers.prose.own.statement import OwnStatement, Prose
+from checker.readers.prose.own.surroundings import Surroundings, may_open_case
 from checker.readers.prose.premises.contexts import Contexts
 from checker.readers.prose.premises.sentences import Mention, Sentences
 from checker.readers.prose.premises.settings import settings_of
-from checker.readers.prose.scanning.masking import readable
+from checker.readers.prose.scanning.masking import OPEN, readable
 from checker.readers.prose.scanning.names import NAMES, DocumentNames
 from checker.readers.prose.scanning.stream import TokenStream
-from checker.readers.prose.section_text import MAX_LINE_LENGTH, SectionText
+from checker.readers.prose.section_text import SectionText
 from checker.readers.prose.sections import covered_sections
 from checker.readers.prose.statement import Form, Operand
 from checker.readers.prose.statements.ignoring import ignored_mentions
@@ -43,39 +51,37 @@ _STEP_WITHIN = 160  # characters between two formulas
 def read_own_statements(
     blocks: Sequence[Block], entries: Sequence[DocumentEntry], names: DocumentNames
 ) -> list[OwnStatement]:
-    path = entries[0].path
-    sections = [([it for it in part if _is_read(it)], covering) for part, covering in covered_sections(blocks, entries)]
+    path, sections = entries[0].path, list(covered_sections(blocks, entries))
     names = names.local({spelled: name for entry in entries for spelled, name in entry.names.items()})
-    spellings = Spellings(stream for part, _ in sections for stream in _related(SectionText(path, part), part, names))
-    if not spellings.has_formulas and not (names.declared and any(_has_step(it.text) for it in blocks)):
+    texts = {block: text_of(block) for part, _ in sections for block in part if may_be_read(block)}
+    formulas = [block for block, text in texts.items() if may_hold_formula(block, text)]
+    spellings = Spellings()
+    spellings.take(_streams(path, formulas, names))
+    has_steps = bool(spellings.in_formulas or names.declared) and any(map(may_hold_step, texts.values()))
+    results = Selection(spellings.computed, joins=FIGURE_FOLLOWS)
+    has_results = spellings.computed and any(results.may_state(block, text) for block, text in texts.items())
+    if not (spellings.has_claims or has_steps or has_results):
         return []
-    names = names.with_own(spellings.computed, spellings.others(names))
-    reader = _Reader(path, names)
+    declared = (spelling for it in names.declared.values() for spelling in (it.name, *it.aka))
+    selection, known = Selection([*spellings.in_formulas, *declared]), set(formulas)
+    values = [
+        it for it, text in texts.items() if it not in known and may_set_value(text) and selection.may_state(it, text)
+    ]
+    spellings.take(_streams(path, values, names))
+    reader = _Reader(path, names.with_own(spellings.computed, spellings.others(names)))
     for part, covering in sections:
-        reader.read(part, [text for entry in covering for text in entry.ignore])
+        reader.read(part, selection.chosen(part), [text for entry in covering for text in entry.ignore])
     return reader.statements
 
 
-def _is_read(block: Block) -> bool:
-    is_long = len(block.text) > MAX_LINE_LENGTH and max(map(len, block.text.split("\n"))) > MAX_LINE_LENGTH
-    return not (is_program(block) or is_long or block.directives)
-
-
-def _related(text: SectionText, blocks: list[Block], names: DocumentNames) -> Iterator[TokenStream]:
-    """The passages in which names may be defined or used."""
-    if any(map(_may_define, blocks)):
-        for passage in text.passages(names):
-            if may_relate(passage.text) or passage.block.is_display or _has_step(passage.text):
-                yield text.stream(passage, names)
-
-
-def _may_define(block: Block) -> bool:
-    texts = [block.text, *(cell for row in block.rows for cell in row.cells)]
-    return block.is_display or any(map(may_relate, texts)) or _has_step(block.text)
-
-
-def _has_step(text: str) -> bool:
-    return bool(re.search(STEP_WORDS, text))
+def _streams(path: str, blocks: list[Block], names: DocumentNames) -> Iterator[TokenStream]:
+    text = SectionText(path, blocks)
+    passages = text.passages(names)
+    return (
+        text.stream(it, names)
+        for it in passages
+        if may_set_value(it.text) or may_hold_formula(it.block, it.text) or OPEN in it.text
+    )
 
 
 class _Reader:
@@ -86,15 +92,18 @@ class _Reader:
         self._previous: OwnStatement | None = None  # the last formula, from which a step may lead on
         self._between = ""  # the text since then
 
-    def read(self, blocks: list[Block], ignored: list[str]) -> None:
-        if not any(
-            _may_define(it) or (it.shape is not BlockKind.HEADING and re.search(r"\d", _all(it))) for it in blocks
-        ):
-            return
-        text, contexts, start = SectionText(self._path, blocks), Contexts(), len(self.statements)
+    def read(self, blocks: list[Block], chosen: set[Block], ignored: list[str]) -> None:
+        """Read one section. Of a block that is not `chosen`, it only matters whether it may open another case."""
+        text, contexts = SectionText(self._path, [it for it in blocks if it in chosen]), Contexts()
         leads: dict[Passage | None, Prose] = {}
+        start, unread = len(self.statements), deque(blocks)
+        places = {block: place for place, block in enumerate(blocks)}
         self._previous = None
         for passage in text.passages(self._names):
+            while unread and places[unread[0]] <= places[passage.block]:
+                if (block := unread.popleft()) not in chosen and block.shape is not BlockKind.HEADING:
+                    self._previous = None
+                    self._cases += block.shape is not BlockKind.PROSE or may_open_case(text_of(block))
             stream = text.stream(passage, self._names)
             chains = find_chains(stream)
             mentions = Sentences(stream, chains, contexts.start(passage)).mentions()
@@ -131,9 +140,8 @@ class _Reader:
                 stream.source(chain.start, chain.end),
                 passage.block.headings,
                 (passage.block.leads or [passage.block])[-1].group,
-                case=prose.case,
+                prose=prose,
                 cases=cases[sentence + 1],
-                is_plain=prose.is_plain,
                 is_listed=passage.block.shape in (BlockKind.FENCE, BlockKind.TABLE),
                 caveat="ignored" * (mention in set_aside),
             )
@@ -156,10 +164,6 @@ class _Reader:
         if is_condition and statement.name:
             return
         self.statements.append(statement)
-
-
-def _all(block: Block) -> str:
-    return block.text or " ".join(cell for row in block.rows for cell in row.cells)
 
 
 def _is_formula(stream: TokenStream, chain: Chain) -> bool:
@@ -188,7 +192,7 @@ def _statement(stream: TokenStream, mention: Mention, blank: OwnStatement, passa
     relations = tuple("=" if it == "is" else it for it in ([] if name else [""]) + chain.relations)
     is_row = passage.block.shape is BlockKind.TABLE
     settings = {it: value for it, value in mention.settings.items() if is_row or it in mention.near}
-    conditions, case = [], blank.case
+    conditions, case = [], blank.prose.case
     for branch in mention.branches:
         settings |= branch.point
         for part in [] if branch.point else branch.parts_for(name):
@@ -203,7 +207,7 @@ def _statement(stream: TokenStream, mention: Mention, blank: OwnStatement, passa
         relations=relations,
         settings=settings,
         conditions=tuple(conditions),
-        case=case,
+        prose=blank.prose._replace(case=case),
         caveat=blank.caveat or _caveat(stream, mention, passage),
     )
 

@@ -17,6 +17,7 @@ from checker.readers.prose.scanning.stream import TokenStream
 
 _MAX_WORDS = 4
 _MAX_LENGTH = 40
+_MAX_FACTORS = 4
 _ORDINARY_WORD = re.compile(r"[A-Za-z][a-z]{2,}s?|[A-Z]{3,}s?|[^\x00-\u2fff]+")
 _CALCULATES = (*OPERATORS, "\\frac", "√", "⌈", "⌊")
 
@@ -24,17 +25,22 @@ _CALCULATES = (*OPERATORS, "\\frac", "√", "⌈", "⌊")
 class Spellings:
     """`computed` are the names that some statement gives a formula, and `others` the rest."""
 
-    def __init__(self, streams: Iterable[TokenStream]) -> None:
+    def __init__(self) -> None:
         self.computed: dict[str, None] = {}
+        self.has_claims = False  # whether a chain may be checked with no more than values
         self._valued: dict[str, None] = {}
         self._used: dict[str, None] = {}
+
+    def take(self, streams: Iterable[TokenStream]) -> None:
         for stream in streams:
             for chain in find_chains(stream):
                 self._take(stream, chain)
 
     @property
-    def has_formulas(self) -> bool:
-        return bool(self.computed or self._used)
+    def in_formulas(self) -> list[str]:
+        """With the letters of what may be a product."""
+        letters = (letter for word in self._used if len(word) <= _MAX_FACTORS and word.isascii() for letter in word)
+        return [*self.computed, *self._used, *(it for it in letters if it.isalpha() and it != "a")]
 
     def others(self, names: DocumentNames) -> list[str]:
         """A word such as `bsh` that is never defined is left to be read as a product of shorter names."""
@@ -43,14 +49,34 @@ class Spellings:
         free = (it for it in self._used if it not in defined and not (len(it) > 1 and letters.factors(it)))
         return [it for it in (*self._valued, *free) if it not in self.computed]
 
+    def _take_join(self, stream: TokenStream, chain: Chain) -> None:
+        """A label such as "Index size:" names a formula, if that is set apart and the label opens its line."""
+        start = chain.start
+        if (
+            stream.span(start)
+            and stream[start - 1].spells(":")
+            and _calculates(chain.runs[0])
+            and _holds_name(chain.runs[0])
+        ):
+            label = _defined(stream, Run(start - 2, start - 1, [stream[start - 2]]))
+            if label and label == stream.source(0, start - 1) and not is_introduction(label):
+                self.computed[label] = None
+
     def _take(self, stream: TokenStream, chain: Chain) -> None:
         first = chain.runs[0]
+        if not chain.relations:
+            self._take_join(stream, chain)
         if not chain.relations and not (stream.is_fenced or stream.span(first.start)):
             return
+        is_result = chain.relations == ["="] and _calculates(first) and chain.runs[1].is_number
+        self.has_claims |= (
+            (len(chain.runs) > 2 or is_result) and not chain.is_order and any(map(_is_formula, chain.runs))
+        )
         if chain.relations[:1] in (["="], ["≈"]) and not chain.worded:
             is_computed = any(map(_holds_name, chain.runs[1:])) and not _only_names(stream, chain)
             for run in chain.runs[:-1]:
                 if name := _defined(stream, run):
+                    self.has_claims |= name in self.computed
                     (self.computed if is_computed else self._valued)[name] = None
         for run in chain.runs:
             if _calculates(run) or (stream.span(run.start) and chain.relations and _holds_name(run)):
@@ -78,6 +104,10 @@ def _only_names(stream: TokenStream, chain: Chain) -> bool:
 
 def _calculates(run: Run) -> bool:
     return any(token.spells(*_CALCULATES) or token.kind is TokenKind.FUNCTION for token in run.core)
+
+
+def _is_formula(run: Run) -> bool:
+    return len(run.core) > 1 and _holds_name(run)
 
 
 def _operands(stream: TokenStream, run: Run) -> Iterator[str]:

@@ -4,11 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from checker.design.declarations import Condition
 from checker.readers.prose.blocks import Heading
 from checker.readers.prose.statement import Operand
 from checker.terms.location import Location
+
+
+class Prose(NamedTuple):
+    """The words of a sentence outside its formulas. `case` has those that may set it apart from what came before.
+
+    It `is_plain` if they only lead up to a formula, and it `recalls` if they say that the formula was given before.
+    """
+
+    case: str = ""
+    is_plain: bool = True
+    has_words: bool = False
+    recalls: bool = False
+
+    def after(self, lead: Prose) -> Prose:
+        has_words, recalls = self.has_words or lead.has_words, self.recalls or lead.recalls
+        return Prose(self.case or lead.case, self.is_plain and lead.is_plain, has_words, recalls)
 
 
 @dataclass(frozen=True)
@@ -19,9 +36,8 @@ class OwnStatement:
     loses its value. `settings` hold for this statement alone. `group` numbers its paragraph, together with the list,
     table or fence that the paragraph leads to.
 
-    Three fields say how far the words around it let it be checked. With a `caveat` it claims nothing. A `case` may be
-    other than the one that earlier paragraphs describe, and `cases` counts the sentences so far that may have opened
-    another. It `is_plain` if all the other words of its sentence only introduce it.
+    With a `caveat` it claims nothing. `cases` counts the sentences so far that may have opened another case. It
+    `is_listed` if it stands in a fence or a table.
 
     A step `follows` the statement that it must mean the same as. If it `only_explains` that one, as after "that is",
     it must do so only where both have the same names.
@@ -38,9 +54,8 @@ class OwnStatement:
     settings: Mapping[str, Operand] = field(default_factory=dict)
     conditions: tuple[Condition, ...] = ()
     caveat: str = ""
-    case: str = ""
+    prose: Prose = field(default_factory=Prose)
     cases: int = 0
-    is_plain: bool = False
     is_listed: bool = False
     follows: OwnStatement | None = None
     only_explains: bool = False

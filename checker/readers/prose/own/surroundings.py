@@ -2,28 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from checker.notation.tokens import TokenKind
 from checker.readers.prose.formulas.chains import Chain
-from checker.readers.prose.lexicon.derivations import OTHER_CASE, PICKS_CASE, is_introduction
+from checker.readers.prose.lexicon.derivations import OTHER_CASE, PICKS_CASE, RECALLS, is_introduction
 from checker.readers.prose.lexicon.words import NUMBERED, Cue
+from checker.readers.prose.own.statement import Prose
 from checker.readers.prose.scanning.stream import TokenStream
 
 _WORDS = (TokenKind.WORD, TokenKind.KEYWORD, TokenKind.PRODUCT, TokenKind.UNIT)
 _REFERS = NUMBERED | {"equation", "eq", "formula", "table", "figure"}
 
 
-class Prose(NamedTuple):
-    """The words of a sentence outside its formulas. `case` has those that may set it apart from what came before."""
-
-    case: str = ""
-    is_plain: bool = True
-
-    def after(self, lead: Prose) -> Prose:
-        return Prose(self.case or lead.case, self.is_plain and lead.is_plain)
+def may_open_case(text: str) -> bool:
+    return bool(OTHER_CASE.search(text) or PICKS_CASE.search(text) or re.search(r"\d", text))
 
 
 class Surroundings:
@@ -54,7 +49,8 @@ class Surroundings:
         unknown = [word for word in words if not is_introduction(word)]
         figures = [stream[at].text for at in places if self._is_figure(at)]
         found = OTHER_CASE.search(" ".join(unknown)) or (PICKS_CASE.search(" ".join(words)) if unknown else None)
-        return Prose(found[0] if found else next(iter(figures), ""), not unknown and not figures)
+        case = found[0] if found else next(iter(figures), "")
+        return Prose(case, not unknown and not figures, bool(words), bool(RECALLS.search(" ".join(words))))
 
     def _is_beside_setting(self, place: int) -> bool:
         return place + 1 in self._settings or (self._stream.cue(place) is Cue.WHEN and place - 1 in self._in_formula)

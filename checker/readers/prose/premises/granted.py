@@ -1,5 +1,6 @@
 """Read the conditions that a block gets from its headings, or from a `specproof: when` comment before it."""
 
+import re
 from dataclasses import replace
 
 from checker.design.declarations import Condition
@@ -18,11 +19,18 @@ from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.statement import Form, Premise, Statement
 from checker.terms.location import Location
 
+_STATES_CASE = re.compile(
+    r"(?i)^[\W\d]*(?:(?:if|unless|without)\b|when (?!to\b)|(?:case|regime) \w+ ?[:.–—-]|for (?:small|large|long|short)"
+    r"|(?:the )?(?!general|base|common|use|test|edge|corner|worked|example)[\w-]+ (?:case|regime)$"
+    r"|[当若]|如果|(?:场景|情[况形]) ?\w ?[:：])|(?<![同耗延计用超])时$|情况下$"
+)
+
 
 def heading_premise(path: str, block: Block, names: DocumentNames) -> Premise:
     """What the block's headings take for granted.
 
     "Case 2: S_in > L2" is a condition on the whole section. "FP16 (dt = 2)" is a hint that formulas may rest on.
+    "When the cache is cold" is a condition in prose.
     """
     branches, hints = list[Conditional](), list[Condition]()
     for heading in block.headings:
@@ -32,7 +40,9 @@ def heading_premise(path: str, block: Block, names: DocumentNames) -> Premise:
         hints += filter(None, (reader.comparison(chain) for chain in chains if settings_of(stream, chain)))
         orders = [chain for chain in chains if chain.is_order and names.named_in(chain.tokens)]
         if not orders:
-            branches.append(Conditional(reader.named_case(0)))
+            case = reader.named_case(0)
+            is_prose = not case and _STATES_CASE.search(heading.text) and not any(chain.relations for chain in chains)
+            branches.append(Conditional(case, doubt=heading.text if is_prose else ""))
         elif _is_turned(stream, orders[0].start, orders[-1].end):
             branches.append(Conditional(doubt=heading.text))
         else:

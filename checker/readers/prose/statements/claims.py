@@ -58,7 +58,7 @@ class Claims:
             *self._inequality(first_order),
             *self._sums(first_order + 1, len(runs)),
         ]
-        if not made and self._declared(*runs):
+        if not made and self._declared(*runs) and not (self._chain.worded and self._chain.is_order):
             made = [replace(self._blank, subject=self._subject(*runs), reason=self._why_no_claim())]
         if REMARK.match(self._stream.after(self._chain.end)):
             made = list(map(with_integer_division, made))
@@ -238,7 +238,7 @@ class Claims:
             runs, terms = [self._chain.runs[0], *runs[1:]], [self._terms[0], *terms[1:]]
         named = self._declared(*runs[: count + 1])
         if all(self._names.role(name) is not Role.QUANTITY for name in named):
-            if named:
+            if named and not self._chain.worded:
                 yield replace(self._blank, reason="it compares only inputs, constants and numbers")
             return
         is_between = count > 1 and self._is_subject(runs[1])

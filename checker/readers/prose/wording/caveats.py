@@ -9,6 +9,7 @@ from checker.notation.tokens import Token, TokenKind
 from checker.readers.prose.formulas.chains import Chain, lone_name
 from checker.readers.prose.formulas.runs import OPERATORS, Run
 from checker.readers.prose.lexicon import modifiers, words
+from checker.readers.prose.lexicon.derivations import is_introduction
 from checker.readers.prose.scanning.masking import MASK
 from checker.readers.prose.scanning.stream import TokenStream
 
@@ -143,7 +144,11 @@ def _starts_cleanly(stream: TokenStream, start: int) -> bool:
             is_bullet or (word in ("-", "//") and token.spaced and previous.spaced) or _follows_setting(stream, start)
         )
     if previous.kind is TokenKind.NUMBER:
-        return token.kind is TokenKind.NAME or token.apart
+        # The number ends a setting or a label, as in "M=64 B=2" and "in step 5 D = …". That of `2 tile` is a factor.
+        is_ended = stream[start - 2].kind in (TokenKind.RELATION, TokenKind.WORD) and not stream.is_cut(start - 1)
+        is_introduced = stream.cue(start - 2) or is_introduction(stream.word(start - 2) or "?")
+        is_year = bool(re.fullmatch(r"(?:19|20)\d\d", previous.text))
+        return token.apart or (token.kind is TokenKind.NAME and (is_year or (is_ended and not is_introduced)))
     if (
         word in words.OPERATOR_WORDS
         and stream[start - 2].kind is TokenKind.NAME

@@ -22,6 +22,7 @@ from checker.readers.prose.formulas.runs import OPERATORS
 from checker.readers.prose.lexicon import harmless, modifiers, words
 from checker.readers.prose.lexicon.words import Cue
 from checker.readers.prose.scanning.stream import TokenStream
+from checker.readers.prose.wording.reach import distant_words
 
 _QUOTED = 4  # tokens
 _FRAGMENT = 3  # words; what is longer after "and" or a comma is a clause of its own
@@ -36,7 +37,7 @@ _PROSE = (TokenKind.WORD, TokenKind.KEYWORD, TokenKind.PRODUCT, TokenKind.STRING
 
 
 def unclear_words(stream: TokenStream, chain: Chain) -> str:
-    return unclear_before(stream, chain.start) or unclear_after(stream, chain)
+    return unclear_before(stream, chain.start) or unclear_after(stream, chain) or distant_words(stream, chain)
 
 
 def unclear_before(stream: TokenStream, start: int) -> str:

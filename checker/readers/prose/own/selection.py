@@ -1,0 +1,100 @@
+"""Choose the blocks that are worth reading for a document's own names, by quick tests on their text.
+
+Listings of code are never chosen. There `=` assigns, so a later `x = 3` claims nothing.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from checker.notation.plain import make_plain
+from checker.notation.vocabulary import ATOM, lookup_forms, word_form
+from checker.readers.prose.blocks import Block, BlockKind
+from checker.readers.prose.lexicon.derivations import STEP_WORDS
+from checker.readers.prose.section_text import MAX_LINE_LENGTH
+
+_CODE = re.compile(
+    r"""(?mx)
+      ^[ \t]*(?:(?:def|class|import|from|return|for|while|do|end|function|fn|let|var|const|struct|print|foreach|loop
+        |repeat|assert|[#]include|[#]define)\b(?![ \t]*=)|>>>|In[ ]\[|\$[ ]|\[[\w. -]+\][ \t]*$)
+    | ^[^#/\n]*(?:[;{][ \t]*(?://.*)?$|[-+*/|&]=|\+\+|←|<-)
+    | ^[ \t]*(\w+)[ \t]*=[^=#\n]*\b\1\b
+    """
+)
+_NOT_TEXT = re.compile(
+    r"</?[A-Za-z][^<>\n]{0,400}>|\]\([^()\s]{1,400}\)|https?://\S+|[-=]>|^[ \t]*>|\*\*(?![\d (])", re.MULTILINE
+)
+_RELATION = re.compile(r"[=＝≈<>≤≥⇔]|\\(?:approx|[lg]eq?|iff)|等于|equals")
+_OPERATOR = re.compile(
+    r"[+*/×·⋅÷^⌈⌊−＋＊／]|\s-\s|\\(?:[dt]?frac|times|cdot|sqrt)|\$[^$]*\d ?[A-Za-z]|\b(?:max|min|ceil|floor)\(| x "
+)
+_JOIN = r"(?:[:：]|\b(?:is|are|to|by|as|therefore|thus|about)\b|[\u4e00-\u9fff])"
+_FIGURE = re.compile(r"[\s*`$≈~]*-?\d[\d,.]*[^\d]{0,12}")
+_NEAR = 30  # characters
+_SIGN_OR_JOIN = re.compile(rf"{_RELATION.pattern}|{_JOIN}[\s*~]*[\d`$]")
+FIGURE_FOLLOWS = re.compile(rf"(?:{_RELATION.pattern}|{_JOIN})[\s*~`$&]*(?:about |约)?(?:\\frac\{{|[-(])*\d")
+_FORMULA_FOLLOWS = re.compile(
+    r"(?:[\s,，:：]|just|simply|the following|如下|下式)*(?:$|[`$\\]|[^\n,，.。]{1,30}[-+*/×·=<>≤≥])"
+)
+_LABELS_FORMULA = re.compile(r"[\w `]{1,40}[:：] *[`$]")
+_SET_APART = re.compile(r"[`$]|\\[(\[]")
+
+
+def text_of(block: Block) -> str:
+    return _NOT_TEXT.sub(" ", block.text or "\n".join(" | ".join(row.cells) for row in block.rows))
+
+
+def may_be_read(block: Block) -> bool:
+    if block.shape is BlockKind.CODE or block.directives or len(block.text) > MAX_LINE_LENGTH * 10:
+        return False
+    if max(map(len, block.text.split("\n"))) > MAX_LINE_LENGTH:
+        return False
+    return not (block.shape is BlockKind.FENCE and _CODE.search(block.text))
+
+
+def may_hold_formula(block: Block, text: str) -> bool:
+    is_related = (
+        _LABELS_FORMULA.match(text)
+        or block.is_display
+        or _RELATION.search(text)
+        or (_SET_APART.search(text) and STEP_WORDS.search(text))
+    )
+    return bool(is_related and (block.is_display or _OPERATOR.search(text)))
+
+
+def may_hold_step(text: str) -> bool:
+    """Whether the words of a step end the text, or come before a formula."""
+    return any(_FORMULA_FOLLOWS.match(text, found.end()) for found in STEP_WORDS.finditer(text))
+
+
+def may_set_value(text: str) -> bool:
+    return bool(re.search("[=＝≈]", text))
+
+
+class Selection:
+    """Chooses the blocks that may state something about some names."""
+
+    def __init__(self, spellings: Iterable[str], joins: re.Pattern[str] = _SIGN_OR_JOIN) -> None:
+        self._joins = joins
+        self._forms = {form for spelling in spellings for form in lookup_forms(spelling)}
+
+    def may_state(self, block: Block, text: str) -> bool:
+        """Whether one of the names comes just before a sign or a join, or labels a figure in a table."""
+        ends = (found.start() + 1 for found in self._joins.finditer(text))
+        labels = [text[max(0, end - _NEAR) : end] for end in ends]
+        for row in block.rows[1:]:
+            columns = [at for at, cell in enumerate(row.cells) if _FIGURE.fullmatch(cell)]
+            labels += (label for at in columns for label in (block.rows[0].cells[at], *row.cells[: min(at, 3)]))
+        return self._mentions(" ".join(it for it in dict.fromkeys(labels) if len(it) <= 2 * _NEAR))
+
+    def _mentions(self, text: str) -> bool:
+        return not self._forms.isdisjoint(map(word_form, set(ATOM.findall(make_plain(text).text))))
+
+    def chosen(self, blocks: Sequence[Block]) -> set[Block]:
+        """With the paragraphs that lead to them, and the words of a step after them."""
+        chosen: set[Block] = set()
+        for previous, block in zip([None, *blocks], blocks, strict=False):
+            text = text_of(block)
+            is_step = previous in chosen and STEP_WORDS.search(text[:200])
+            if may_be_read(block) and (is_step or may_hold_formula(block, text) or self.may_state(block, text)):
+                chosen.update([block, *filter(may_be_read, block.leads)])
+        return chosen
