@@ -73,3 +73,10 @@ def many_documents(folder: Path, documents: int) -> Path:
     return write_files(
         folder, {f"run{n}.md": text.format(n=n, cards=8 * n) + _table(5) for n in range(2, documents + 2)}
     )
+
+
+def many_names(folder: Path, names: int) -> Path:
+    """A project with no rule file. One section lists values, and states each running total and its formula."""
+    values = "".join(f"- w{n} = {n + 1}\n" for n in range(names))
+    sums = "".join(f"`t{n} = t{n - 1} + w{n}`, so t{n} = {(n + 1) * (n + 2) // 2}.\n\n" for n in range(1, names))
+    return write_files(folder, {"sums.md": f"# Sums\n\n{values}\n`t0 = 1 * w0 = 1`\n\n{sums}"})

@@ -18,6 +18,13 @@ def test_the_first_document(project):
     assert re.search(r"(?ms)^```text\n(.*?)^```", DOCUMENTS)[1] in project.run("statements").out
 
 
+def test_the_documents_that_check_themselves(project):
+    page = (CHECKOUT / "docs" / "own-names.md").read_text("utf-8")
+    stale, step = project.check(files_in(page))["findings"]
+    assert f"```text\n{stale['message']}\n```" in page
+    assert (stale["fix"]["text"], stale["fix"]["safe"], step["kind"]) == ("49152", True, "mismatch")
+
+
 def test_the_first_entry_is_proved(project):
     report = project.check(files_in(CODE))
     assert (report["findings"], report["summary"]["proved"]) == ([], 2)

@@ -47,8 +47,8 @@ def list_statements(designs: Sequence[Design], context: RunContext) -> list[List
 
 def _entries(design: Design, document: Document) -> list[ListedStatement]:
     """A statement that is checked against the document itself is not also listed as skipped."""
-    checked = [result.statement for result in check_own_statements(Model(design), document.own)]
-    used = {it.at for statement in checked for it in (statement, statement.follows) if it}
+    results = list(check_own_statements(Model(design), document.own))
+    checked, used = [it.statement for it in results], {at for result in results for at in result.places}
     listed = [it for it in document.statements if it.form is not Form.SKIPPED or it.at not in used]
     known = {(it.at, it.text) for it in listed if it.form is not Form.SUM}
     entries = [_entry(design, document, it) for it in listed]

@@ -115,9 +115,7 @@ def _check_against_itself(model: Model, document: Document, report: Report, star
     ]
     findings = [it.finding for it in results if it.finding]
     figures = {_place(it.fix.at) for it in findings if it.fix}
-    checked = {
-        at for it in results for at in (it.statement.at, *([it.statement.follows.at] if it.statement.follows else ()))
-    }
+    checked = {at for result in results for at in result.places}
     report.findings[start.findings :] = [
         *(it for it in added.findings if not (it.fix and _place(it.fix.at) in figures)),
         *findings,

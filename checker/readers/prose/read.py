@@ -29,7 +29,7 @@ from checker.readers.prose.statement import Form, Premise, Statement
 from checker.readers.prose.statements.claims import Claims
 from checker.readers.prose.statements.directions import in_each_direction
 from checker.readers.prose.statements.divisions import declared_rounding, with_integer_division
-from checker.readers.prose.statements.helpers import Helpers, Placed, helper_spellings
+from checker.readers.prose.statements.helpers import UNUSED, Helpers, Placed, helper_spellings
 from checker.readers.prose.statements.ignoring import ignored_mentions
 from checker.readers.prose.statements.page_units import declared_units, with_page_units
 from checker.readers.prose.statements.quotes import Quotes, listing_passages
@@ -53,6 +53,8 @@ def read_statements(
         stated = [with_page_units(it, reaching, names) if reaching else it for it in section.statements()]
         statements += with_arithmetic(stated, part, covering)
         statements += section.quotations(quotes) if is_issue and names.declared else ()
+    used = {at for statement in statements for term in statement.terms for at in term.helpers}
+    statements = [it for it in statements if it.reason != UNUSED or it.at not in used]
     if statements and (rounding := declared_rounding(blocks)):
         statements = [with_integer_division(statement, rounding) for statement in statements]
     return sorted(statements, key=lambda statement: statement.at.line)
@@ -75,9 +77,9 @@ class _Section:
         self._path, self._entries, self._is_issue = entries[0].path, entries, is_issue
         self._blocks = [block for block in blocks if names.declared or may_hold_sum(_written(block))]
         self._outer, self._helpers = outer, Helpers((), names)
-        self._listed = ListedValues(outer._listed if outer else None)
+        self._listed: ListedValues = ListedValues(outer._listed if outer else None)
         self._design_names = names
-        self._names = (outer._names if outer else names).local(
+        self._names: DocumentNames = (outer._names if outer else names).local(
             {spelled: name for entry in entries for spelled, name in entry.names.items()}
         )
         self._text, self._contexts = SectionText(self._path, self._blocks), Contexts()

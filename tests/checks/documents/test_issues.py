@@ -162,3 +162,25 @@ def test_a_reason_that_is_not_known_is_refused(run, project):
     assert summary(run(FAULTY, issue("closed\nstate_reason: completed", QUOTED))) == [("error", "regression", "D")]
     answer = project.write({"specs/issues/1.md": issue("closed\nstate_reason: later", QUOTED)}).run("check")
     assert (answer.status, "specs/issues/1.md:4" in answer.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "```python\nself.D = cfg.L2 // (B * K)  # too small\n```",
+        "```cpp\nconst int64_t D = L2 /\n    (B * K);\n```",
+        "```diff\n-    D = L2 // (B * K)\n+    D = L2 // K\n```",
+        "`D` is too small:\n\n```cpp\nreturn L2 / (B * K);\n```",
+        "`D` is too small:\n\n```python\nbudget = L2 // (B * K)\n```",
+        "`D` comes out of `L2 // (B * K)`, and so `group` is too small.",
+        "D 偏小，现在的算法：\n\n$$\\frac{L2}{B \\cdot K}$$",
+    ],
+)
+def test_a_fault_quoted_as_code_or_with_no_name(run, body):
+    assert summary(run(FAULTY, issue("closed", body))) == [("error", "regression", "D")]
+    assert summary(run(OTHERWISE_FAULTY, issue("closed", body))) == [("error", "mismatch", "D")]
+    assert summary(run(SOUND, issue("closed", f"## Expected\n\n{body}"), issue("open", body, 25))) == []
+
+
+def test_a_formula_with_no_name_needs_an_earlier_mention(run):
+    assert summary(run(FAULTY, issue("closed", "It has `L2 // (B * K)`."))) == [("error", "mismatch", "D")]

@@ -38,6 +38,12 @@ class OwnResult(NamedTuple):
 
     statement: OwnStatement
     finding: Finding | None = None
+    definitions: tuple[Location, ...] = ()
+
+    @property
+    def places(self) -> list[Location]:
+        """The lines that took part."""
+        return [it.at for it in (self.statement, self.statement.follows) if it] + list(self.definitions)
 
     @property
     def row(self) -> Check:
@@ -63,7 +69,7 @@ class _Checker:
         if statement.is_setting:
             scope.set_value(name, next(iter(statement.sides), None), statement.group)
             return []
-        with scope.setting(statement.settings, statement.group):
+        with scope.setting(statement.settings, statement.group, are_new=statement.is_listed):
             results = [] if statement.caveat else list(self._step(statement))
             if name in self._declared or not _is_equation(statement):
                 return results
@@ -77,7 +83,7 @@ class _Checker:
 
     def _links(self, statement: OwnStatement) -> Iterator[OwnResult]:
         sides, relations = statement.sides, statement.relations
-        if _is_unsolved(statement) and not (statement.prose.is_plain and sides[1] and sides[1].is_numeric):
+        if _is_unsolved(statement) and (statement.prose.case or not (sides[1] and sides[1].is_numeric)):
             return
         for place, (earlier, later) in enumerate(pairwise(sides), 1):
             if earlier is None or later is None or earlier.is_numeric:
@@ -130,11 +136,12 @@ class _Checker:
         is_near = value.oldest >= statement.group
         is_worked = bool(first and statement.name and is_near)
         is_set_up = bool(statement.settings and value.newest) or (is_near and statement.is_listed)
-        if not is_worked and (
-            self._scope[statement.name].stated_at > value.newest or (statement.prose.case and not is_set_up)
-        ):
+        # A formula beside the figure shows that the values are meant to be put in.
+        is_apart = statement.prose.is_other if first else bool(statement.prose.case)
+        is_stated = not first and self._scope[statement.name].stated_at > value.newest
+        if not is_worked and (is_stated or (is_apart and not is_set_up)):
             return
-        is_rough = value.is_rough
+        is_rough, places = value.is_rough, (formula.side.at, *value.places)
         for relation, side in zip(statement.relations[first:], statement.sides[first:], strict=True):
             if side is None or not side.is_numeric or relation not in ("=", "≈"):
                 return
@@ -142,13 +149,13 @@ class _Checker:
             link = Link("≈" if is_rough else "=", side)
             judgement = judge_result(formula.side, self._ways(formula.side.expr, value.expr), link)
             if judgement.fault is None:
-                yield OwnResult(statement)
+                yield OwnResult(statement, None, places)
                 continue
             is_calculation = not written_number(side.expr)
             if judgement.fault is not FaultKind.WRONG_SUM or self._fits_earlier(formulas[:-1], link):
                 return
             if is_near or not is_calculation or miscopies(value.expr, side.expr):
-                yield OwnResult(statement, stale_result(statement, formula.side, value, judgement))
+                yield OwnResult(statement, stale_result(statement, formula.side, value, judgement), places)
             return
 
     def _ways(self, formula: Expr, exact: Expr) -> list[Expr]:
@@ -171,7 +178,8 @@ class _Checker:
         """A stated result if the name's formula has all its values, and else a new plain value."""
         scope, name = self._scope, statement.name
         formulas = [it for it in scope[name].formulas if self._applies(it, statement)]
-        is_checked = formulas and not (statement.caveat or statement.conditions)
+        is_assigned = any(it.is_assigned and it.statement.group == statement.group for it in formulas[-1:])
+        is_checked = formulas and not (statement.caveat or statement.conditions or is_assigned)
         results = list(self._results(statement, formulas, 0)) if is_checked else []
         if results:
             self._note_result(statement, formulas[-1], results)
@@ -202,13 +210,15 @@ class _Checker:
         if name in references(scope.expand(side.expr, with_values=False).expr):
             # It solves an earlier formula for one of its names, or assigns.
             return []
+        has_values = not references(scope.expand(side.expr).expr)
+        formula = formula._replace(is_assigned=has_values and statement.is_listed)
         results = []
         if earlier and not is_step and _restates(earlier[-1], formula):
             results = list(self._formulas(statement, earlier[-1].side, side))
         is_wrong = any(it.finding for it in results)
         scope[name] = Meaning(earlier if is_wrong else (*earlier[1 - _MAX_FORMULAS :], formula))
         last = statement.sides[-1]
-        if last and last.is_numeric and references(scope.expand(side.expr).expr):
+        if last and last.is_numeric and not has_values:
             scope.set_value(name, last if "≈" not in statement.relations else None, statement.group)
         elif last and last.is_numeric:
             self._note_result(statement, formula, list(self._links(statement)))

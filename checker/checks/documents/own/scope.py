@@ -27,9 +27,12 @@ _SHOWN_PLACES = 6
 
 
 class Formula(NamedTuple):
+    """One that `is_assigned` had all its values where a fence gave it, as a line of code has."""
+
     side: Operand
     statement: OwnStatement
     is_rough: bool = False
+    is_assigned: bool = False
 
 
 class Value(NamedTuple):
@@ -89,13 +92,15 @@ class Scope:
 
     def set_value(self, name: str, side: Operand | None, group: int) -> None:
         """With no side, the name loses its value."""
-        value = side and Value(self._as_declared(name, side.shown), side.text, side.at, group, next(self.serials))
+        value = (
+            Value(self._as_declared(name, side.shown), side.text, side.at, group, next(self.serials)) if side else None
+        )
         self[name] = replace(self[name], value=value)
 
     @contextmanager
-    def setting(self, values: Mapping[str, Operand], group: int) -> Iterator[None]:
-        """With values that hold for one statement."""
-        before = {name: self[name] for name, side in values.items() if not self._has_value(name, side)}
+    def setting(self, values: Mapping[str, Operand], group: int, *, are_new: bool) -> Iterator[None]:
+        """With values that hold for one statement. Unless they `are_new`, its sentence may have set them already."""
+        before = {name: self[name] for name, side in values.items() if are_new or not self._has_value(name, side)}
         for name in before:
             self.set_value(name, values[name], group)
         yield

@@ -31,8 +31,11 @@ OTHER_CASE = re.compile(
     r"|模式|方案"
     r"|忽略|近似|远[大小]于|考虑|开启|启用|关闭|增[加大]|减[少小半]|翻倍|加上|实[际测]|优化|错|应"
 )
-# These pick out one case as well, unless the values that make it up follow them.
-PICKS_CASE = re.compile(r"(?i)\b(?:for|with|using|under|on|in|per|during|at)\b|对于?|使用|采用|每|单|在")
+# These pick out one case as well, as in "with checkpointing", but may also only describe a name.
+PICKS_CASE = re.compile(
+    r"(?i)\b(?:for|with|using|under|on|in|during|at) (?!(?:this|these|those|our|total|all|full|short|summary)\b)"
+    r"|对于?|使用|采用|在"
+)
 
 RECALLS = re.compile(
     r"(?i)\b(?:recall|remember|again|restat\w+|recap|reminder|in (?:summary|short)|to (?:sum up|summari[sz]e)"

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from checker.design.declarations import DocumentEntry
+from checker.design.declarations import Condition, DocumentEntry
 from checker.notation.tokens import TokenKind
 from checker.readers.prose.blocks import Block, BlockKind
 from checker.readers.prose.formulas.chains import Chain, find_chains, lone_name
@@ -27,7 +27,7 @@ from checker.readers.prose.own.selection import (
     may_set_value,
     text_of,
 )
-from checker.readers.prose.own.spellings import Spellings
+from checker.readers.prose.own.spellings import Spellings, is_set_off
 from checker.readers.prose.own.statement import OwnStatement, Prose
 from checker.readers.prose.own.surroundings import Surroundings, may_open_case
 from checker.readers.prose.premises.contexts import Contexts
@@ -45,6 +45,10 @@ from checker.readers.prose.wording.qualifiers import unclear_words
 from checker.readers.prose.wording.stance import stance_of
 from checker.terms.walk import references
 
+_SETS_BY_HAND = re.compile(
+    r"(?i)(?:\b(?:set(?:s|ting)?|overrid\w+ (?:\w+ ){0,2}with|forc\w+|pass(?:ing)?|cho[os]+e|pick|try|us(?:e|ing))"
+    r"|设置?为?|指定|配置|选[择用取]|固定|令)\s*$"
+)
 _STEP_WITHIN = 160  # characters between two formulas
 
 
@@ -127,8 +131,8 @@ class _Reader:
         by_chain, done = {mention.chain: mention for mention in mentions}, 0
         set_aside = ignored_mentions(stream, mentions, ignored, passage.block.markup)
         cases = [self._cases]
-        for sentence in around.sentences:
-            cases.append(cases[-1] + bool(sentence.case))
+        for words in around.sentences:
+            cases.append(cases[-1] + bool(words.case))
         self._cases = cases[-1]
         for chain in chains:
             if not _is_formula(stream, chain):
@@ -170,7 +174,7 @@ def _is_formula(stream: TokenStream, chain: Chain) -> bool:
     """A chain that holds a name, unless it is only a name in passing."""
     if not stream.names.named_in(chain.tokens):
         return False
-    return bool(chain.relations) or (len(chain.tokens) > 1 and bool(stream.is_fenced or stream.span(chain.start)))
+    return bool(chain.relations) or (len(chain.tokens) > 1 and is_set_off(stream, chain))
 
 
 def _settings(stream: TokenStream, chain: Chain, blank: OwnStatement) -> Iterator[OwnStatement]:
@@ -192,12 +196,14 @@ def _statement(stream: TokenStream, mention: Mention, blank: OwnStatement, passa
     relations = tuple("=" if it == "is" else it for it in ([] if name else [""]) + chain.relations)
     is_row = passage.block.shape is BlockKind.TABLE
     settings = {it: value for it, value in mention.settings.items() if is_row or it in mention.near}
-    conditions, case = [], blank.prose.case
+    conditions, case = list[Condition](), blank.prose.case
     for branch in mention.branches:
         settings |= branch.point
         for part in [] if branch.point else branch.parts_for(name):
             conditions += filter(None, [part.test])
             case = case or part.doubt
+    if name and chain.runs[-1].is_number and len(chain.runs) == 2 and _SETS_BY_HAND.search(stream.before(chain.start)):
+        blank = replace(blank, caveat="it chooses a value")
     if any(value.unclear for value in settings.values()):
         blank = replace(blank, caveat="the words around a value may change it")
     return replace(

@@ -36,7 +36,6 @@ _FORMULA_FOLLOWS = re.compile(
     r"(?:[\s,，:：]|just|simply|the following|如下|下式)*(?:$|[`$\\]|[^\n,，.。]{1,30}[-+*/×·=<>≤≥])"
 )
 _LABELS_FORMULA = re.compile(r"[\w `]{1,40}[:：] *[`$]")
-_SET_APART = re.compile(r"[`$]|\\[(\[]")
 
 
 def text_of(block: Block) -> str:
@@ -52,12 +51,7 @@ def may_be_read(block: Block) -> bool:
 
 
 def may_hold_formula(block: Block, text: str) -> bool:
-    is_related = (
-        _LABELS_FORMULA.match(text)
-        or block.is_display
-        or _RELATION.search(text)
-        or (_SET_APART.search(text) and STEP_WORDS.search(text))
-    )
+    is_related = _LABELS_FORMULA.match(text) or block.is_display or _RELATION.search(text) or may_hold_step(text)
     return bool(is_related and (block.is_display or _OPERATOR.search(text)))
 
 

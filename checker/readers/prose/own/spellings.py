@@ -66,7 +66,7 @@ class Spellings:
         first = chain.runs[0]
         if not chain.relations:
             self._take_join(stream, chain)
-        if not chain.relations and not (stream.is_fenced or stream.span(first.start)):
+        if not chain.relations and not is_set_off(stream, chain):
             return
         is_result = chain.relations == ["="] and _calculates(first) and chain.runs[1].is_number
         self.has_claims |= (
@@ -81,6 +81,11 @@ class Spellings:
         for run in chain.runs:
             if _calculates(run) or (stream.span(run.start) and chain.relations and _holds_name(run)):
                 self._used |= dict.fromkeys(_operands(stream, run))
+
+
+def is_set_off(stream: TokenStream, chain: Chain) -> bool:
+    """Whether a lone formula is marked as one, or has signs that prose does not, unlike "and/or"."""
+    return bool(stream.is_fenced or stream.span(chain.start)) or any(it.spells("+", "*") for it in chain.tokens)
 
 
 def _is_word(token: Token) -> bool:

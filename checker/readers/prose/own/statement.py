@@ -15,17 +15,20 @@ from checker.terms.location import Location
 class Prose(NamedTuple):
     """The words of a sentence outside its formulas. `case` has those that may set it apart from what came before.
 
-    It `is_plain` if they only lead up to a formula, and it `recalls` if they say that the formula was given before.
+    It `is_other` if they say more than "for …" or "with …" does. It `is_plain` if they only lead up to a formula, and
+    it `recalls` if they say that the formula was given before.
     """
 
     case: str = ""
+    is_other: bool = False
     is_plain: bool = True
     has_words: bool = False
     recalls: bool = False
 
     def after(self, lead: Prose) -> Prose:
         has_words, recalls = self.has_words or lead.has_words, self.recalls or lead.recalls
-        return Prose(self.case or lead.case, self.is_plain and lead.is_plain, has_words, recalls)
+        is_other, is_plain = self.is_other or lead.is_other, self.is_plain and lead.is_plain
+        return Prose(self.case or lead.case, is_other, is_plain, has_words, recalls)
 
 
 @dataclass(frozen=True)

@@ -48,9 +48,11 @@ class Surroundings:
         words = [stream[at].text for at in places if stream[at].kind in _WORDS]
         unknown = [word for word in words if not is_introduction(word)]
         figures = [stream[at].text for at in places if self._is_figure(at)]
-        found = OTHER_CASE.search(" ".join(unknown)) or (PICKS_CASE.search(" ".join(words)) if unknown else None)
+        said = " ".join(words)
+        found, picks = OTHER_CASE.search(" ".join(unknown)), PICKS_CASE.search(said) if unknown else None
         case = found[0] if found else next(iter(figures), "")
-        return Prose(case, not unknown and not figures, bool(words), bool(RECALLS.search(" ".join(words))))
+        is_plain = not unknown and not figures
+        return Prose(case or (picks[0] if picks else ""), bool(case), is_plain, bool(words), bool(RECALLS.search(said)))
 
     def _is_beside_setting(self, place: int) -> bool:
         return place + 1 in self._settings or (self._stream.cue(place) is Cue.WHEN and place - 1 in self._in_formula)

@@ -168,7 +168,7 @@ class Claims:
         runs, head_term = self._chain.runs, self._terms[head]
         assert isinstance(head_term, Operand)
         subject = self._subject(runs[head], *runs)
-        links = []
+        links: list[Link] = []
         for place in places:
             term = self._terms[place]
             if isinstance(term, Unreadable):

@@ -24,6 +24,7 @@ from checker.terms.location import Location
 from checker.terms.walk import postorder, references, substitute
 
 MAX_HELPERS = 100
+UNUSED = "it defines a name that the rule file lacks, and nothing is checked against it"
 
 
 def helper_spellings(stream: TokenStream) -> list[str]:
@@ -73,10 +74,18 @@ class Helpers:
                 self._defined_at.setdefault(statement.subject, []).append(place)
 
     def statements(self) -> list[Statement]:
-        """The section's statements with the helpers substituted, less the helpers that nothing uses."""
+        """The section's statements with the helpers substituted. A helper that nothing uses is left out, or
+        is skipped if it holds a declared name.
+        """
         finished = [self._finished(place) for place in range(len(self._placed))]
         used = {place for group in self._values for place in group}
-        return [it for place, it in enumerate(finished) if it.form is not Form.HELPER or place in used]
+        kept = []
+        for place, statement in enumerate(finished):
+            if statement.form is not Form.HELPER or place in used:
+                kept.append(statement)
+            elif any(map(self._names.role, references(*(term.expr for term in statement.terms)))):
+                kept.append(Statement(Form.SKIPPED, statement.at, statement.text, statement.subject, reason=UNUSED))
+        return kept
 
     def _finished(self, place: int) -> Statement:
         statement = self._placed[place].statement
