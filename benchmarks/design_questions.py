@@ -61,6 +61,8 @@ class Formula:
         if self.op in ("min", "max"):
             return (min if self.op == "min" else max)(args, key=lambda it: it[0])
         exacts, smooths = zip(*args, strict=True)
+        if self.op in _ROUNDINGS and not any(map(self.has, exact)):
+            return (Fraction(_ROUNDINGS[self.op](*exacts)),) * 2
         if self.op in _ROUNDINGS:
             return exacts[0] if relaxed and self.has("x") else Fraction(_ROUNDINGS[self.op](*exacts)), smooths[0]
         return _FUNCTIONS[self.op](*exacts), _FUNCTIONS[self.op](*smooths)
@@ -74,6 +76,7 @@ class Formula:
     def ties(self, point: Point) -> bool:
         """Whether a minimum or maximum has two equal arms, so that there is no one slope."""
         is_tied = self.op in ("min", "max") and self.args[0].at(point) == self.args[1].at(point)
+        is_tied = is_tied and self.args[0] != self.args[1]
         return is_tied or any(it.ties(point) for it in self.args)
 
 

@@ -14,7 +14,7 @@ from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, neg
 from checker.terms.facts import Sort, bounds, constant_value, is_integer, same, simplified, sort_of
 from checker.terms.idioms import ceilings, floored_divisions, plainer, recognised
 from checker.terms.indices import FreeIndices
-from checker.terms.walk import operands, postorder, rewrite
+from checker.terms.walk import operands, postorder, rewrite, written_inputs
 
 MAX_FOLDED_BITS = 4096
 MAX_IDIOM_SIZE = 120
@@ -128,7 +128,8 @@ class Simplifier:
         return simple if scale == 1 else self.algebra.add([(simple, scale)])
 
     def _as_ceiling(self, node: Expr) -> Expr:
-        if self.size(node) > MAX_IDIOM_SIZE or self._indices(node):
+        # Of constants alone, `⌊a/b⌋ + 1` would pass for `⌈a/b⌉` at their present values.
+        if self.size(node) > MAX_IDIOM_SIZE or self._indices(node) or not written_inputs(node):
             return node
         return min((node, *map(self, recognised(node, [ceilings], same))), key=self.size)
 

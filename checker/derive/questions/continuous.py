@@ -117,7 +117,7 @@ class Relaxed:
             ties = [(point, root) for (value, point), root in tried if _at_most(value, best)]
             point, root = next((it for it in ties if it[1] in winners), ties[0])
             winners.setdefault(root, set()).add(self._arm(point)[0])
-        if not winners:
+        if not winners or missed > agreed:
             raise NoAnswer("SymPy finds no formula for it")
         return Relaxation([self._candidate(it, winners[it]) for it in ordered if it in winners], agreed, missed)
 

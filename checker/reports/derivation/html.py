@@ -13,6 +13,7 @@ from checker.reports.derivation.sections import Line, Phrase, Relation, Section,
 from checker.reports.derivation.svg import picture
 from checker.reports.harmless import harmless
 from checker.reports.page.templates import fill
+from checker.reports.wording import quoted_parts
 from checker.terms.expr import TRUE, Expr
 from checker.terms.printing.mathml import MathML
 
@@ -27,6 +28,7 @@ def render(derivation: Derivation, answers: Answers) -> str:
         derivation=derivation,
         subject=derivation.subject,
         wording=wording,
+        quoted_parts=quoted_parts,
         sections=[*sections(derivation.subject, answers), *solved],
         picture=answers.curve and Markup(picture(derivation, answers.curve)),
         phrase=_phrase,
