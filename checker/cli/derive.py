@@ -80,7 +80,8 @@ def run(options: Namespace) -> int:
     else:
         derivation = derive(subject, solution)
         along = options.plot if options.plot is not None or form != "html" else _only_axis(derivation)
-        answers = answers if along is None else replace(answers, curve=curve(subject, along, derivation.regimes))
+        if along is not None:
+            answers = replace(answers, curve=curve(subject, along, derivation.regimes, answers.best_along(along)))
         text = render(subject, solution, answers) if form == "python" else render(derivation, answers)
     write_output(text, options.output, context)
     return 0

@@ -100,3 +100,23 @@ def test_a_long_chain_is_derived(project, derive):
     chain = "\n".join(f"  q{count}: q{count - 1} + n" for count in range(1, 1200))
     project.write({"rules/copy.yaml": f"inputs: {{n: 1..9}}\nquantities:\n  q0: n\n{chain}"})
     assert derive.regimes("q1199") == [("True", "1200·n")]
+
+
+def test_closed_forms_are_as_a_person_would_write_them(project, derive):
+    rules = """
+inputs: {B: 1..64, K: 1..4096, M: 1..4096}
+constants: {bw: 400, cores: 32}
+quantities:
+  t_in: B * K / bw
+  t_out: B * M / bw
+  total: t_in + t_out
+  pad: 2^ceil(log2(M))
+  space: 4 * 4 * (align_up(pad, 8) + 8 + pad + 8)
+  waves: ceil(64 * B / cores)
+"""
+    project.write({"rules/copy.yaml": rules})
+    assert derive.regimes("total") == [("true", "B·(K + M)/bw")]
+    assert derive.regimes("space") == [("true", "16·(align_up(pad, 8) + 16 + pad)")]
+    assert derive.json("space")["steps"][-1]["formula"] == "16·(align_up(pad, 8) + 16 + pad)"
+    # It is whole for 32 cores, but the formula names the constant.
+    assert derive.regimes("waves") == [("true", "⌈64·B/cores⌉")]

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from checker.derive.solve import condition_in
 from checker.derive.subject import Subject
-from checker.terms.expr import TRUE
+from checker.terms.domain import Number
+from checker.terms.expr import TRUE, Op
 
 if TYPE_CHECKING:
     from checker.derive.questions.growth import Growth
@@ -34,6 +35,12 @@ class Answers:
     sensitivity: Sensitivity | None = None
     optimum: Optimum | None = None
     curve: Curve | None = None
+
+    def best_along(self, name: str) -> Number | None:
+        """The exact best value of this input, if it alone was varied."""
+        best = self.optimum and self.optimum.unknowns == [name] and self.optimum.best
+        value = best.point[name] if best else None
+        return value.data if value and value.op is Op.LITERAL else None
 
 
 NO_ANSWERS = Answers()

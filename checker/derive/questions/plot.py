@@ -55,12 +55,13 @@ class Curve:
     boundaries: list[Boundary]
 
 
-def curve(subject: Subject, spelling: str, regimes: Sequence[Regime]) -> Curve:
+def curve(subject: Subject, spelling: str, regimes: Sequence[Regime], through: Number | None = None) -> Curve:
+    """`through` is a value of the input that must be among the samples."""
     require_number(subject, "--plot")
     unknown = varied_input(subject, spelling, "--plot")
     given = require_value(subject, "--plot")
     domain = closed_domain(unknown, given, "--plot")
-    return _Tracer(subject, unknown.data.name, domain, given, regimes).trace()
+    return _Tracer(subject, unknown.data.name, domain, given, regimes).trace(through)
 
 
 class _Tracer:
@@ -96,14 +97,14 @@ class _Tracer:
         numbers = (number for number, it in enumerate(self._regimes, 1) if evaluator.get(it.condition))
         return Sample(x, y, None if y is None else next(numbers, None))
 
-    def trace(self) -> Curve:
+    def trace(self, through: Number | None) -> Curve:
         size = sum(1 for _ in postorder(self._value, self._given))
         known = [it.sample for it in self._regimes if it.sample] + [self._others]
         xs = {
             *spread(self._domain, max(48, min(MAX_POINTS, _STEPS // size))),
             *(it[self._name] for it in known if self._name in it),
         }
-        samples = sorted(map(self._sample, xs))
+        samples = sorted(map(self._sample, xs if through is None else {*xs, through}))
         valued = [it for it in samples if it.y is not None]
         # An assumption such as `n % 16 == 0` leaves few samples, which are still one curve.
         samples = [

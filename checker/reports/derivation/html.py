@@ -30,7 +30,7 @@ def render(derivation: Derivation, answers: Answers) -> str:
         wording=wording,
         quoted_parts=quoted_parts,
         sections=[*sections(derivation.subject, answers), *solved],
-        picture=answers.curve and Markup(picture(derivation, answers.curve)),
+        picture=answers.curve and Markup(picture(derivation, answers.curve, answers.best_along(answers.curve.along))),
         phrase=_phrase,
         step_formula=_step,
         domain_text=domain_text,

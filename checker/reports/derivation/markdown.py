@@ -48,7 +48,9 @@ def _blocks(derivation: Derivation, answers: Answers) -> Iterator[str]:
     if answers.curve:
         from checker.reports.derivation.svg import picture
 
-        encoded = b64encode(picture(derivation, answers.curve).encode()).decode()
+        encoded = b64encode(
+            picture(derivation, answers.curve, answers.best_along(answers.curve.along)).encode()
+        ).decode()
         yield f"![{prose(subject.name)} along {prose(answers.curve.along)}](data:image/svg+xml;base64,{encoded})"
 
 

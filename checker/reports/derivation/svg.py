@@ -18,12 +18,15 @@ from checker.reports.derivation import wording
 from checker.reports.derivation.sections import percent
 from checker.reports.page.chart import Axis, axis, is_drawable
 from checker.reports.page.templates import fill
+from checker.terms.domain import Number
 from checker.terms.expr import TRUE
 from checker.terms.printing.text import show_number
 
 WIDTH, LEFT, RIGHT, TOP, BOTTOM = 640, 72, 622, 58, 300
 LINE_HEIGHT = 17
 _LETTER, _LEGEND_CELLS = 6.6, 82
+# The ratio of an axis's ends from which it is logarithmic: always, and if regimes end in its first sixteenth.
+_WIDE_SPAN, _CROWDED_SPAN = 5000, 100
 _MOST_DOTS, _MOST_JUMP_LABELS = 64, 4
 
 
@@ -69,14 +72,21 @@ def axes(curve: Curve, across: tuple[float, float], up: tuple[float, float]) -> 
     if not heights:
         raise SpecproofError(f"--plot: the values along {curve.along} are too large to draw; narrow it with --over")
     xs = [float(it.x) for it in samples]
-    # A range from 0 to 2^48 shows nothing on an even scale, and a logarithmic one has no place for 0.
-    if xs[0] == 0 and len(xs) > 2 and (x := axis(xs[1:], *across)).logarithmic:
-        return axes(Curve(curve.along, curve.others, samples[1:], curve.boundaries), across, up)
-    x = axis(xs, *across)
-    y = axis(heights, *up, from_zero=True)
-    if x.logarithmic and min(heights) > 0 and max(heights) > 100 * min(heights):
-        y = Axis(min(heights), max(heights), *up, logarithmic=True)
-    return samples, x, y
+    # A logarithmic scale has no place for 0, and a range from 0 to 2^48 shows nothing without one.
+    positive = xs[1:] if xs[0] == 0 else xs
+    span = positive[-1] / positive[0] if positive and positive[0] > 0 else 0
+    is_crowded = any(float(it.after.x) < xs[-1] / 16 for it in curve.boundaries)
+    if span < (_CROWDED_SPAN if is_crowded else _WIDE_SPAN):
+        return (
+            samples,
+            axis(xs, *across, may_be_logarithmic=False),
+            axis(heights, *up, from_zero=True, may_be_logarithmic=False),
+        )
+    samples, x = samples[len(xs) - len(positive) :], Axis(positive[0], positive[-1], *across, logarithmic=True)
+    heights = [float(it.y) for it in samples if it.y is not None] or heights
+    if min(heights) > 0 and max(heights) > _CROWDED_SPAN * min(heights):
+        return samples, x, Axis(min(heights), max(heights), *up, logarithmic=True)
+    return samples, x, axis(heights, *up, from_zero=True, may_be_logarithmic=False)
 
 
 def _fits(value: Fraction | None) -> bool:
@@ -90,8 +100,11 @@ def jump_text(curve: Curve, jump: Boundary) -> str:
     return f"jump {size}at {curve.along} = {place}"
 
 
-def picture(derivation: Derivation, curve: Curve) -> str:
-    samples, x, y = axes(curve, (LEFT + 8, RIGHT - 8), (BOTTOM, TOP + 24))
+def picture(derivation: Derivation, curve: Curve, best: Number | None = None) -> str:
+    """`best` is a value of the input to point out."""
+    samples, x, y = axes(
+        curve, (LEFT + 8, RIGHT - 8), (BOTTOM, TOP + (46 if any(it.size for it in curve.boundaries) else 26))
+    )
     jumps = [it for it in curve.boundaries if it.size and it.before in samples and it.after in samples]
     cuts = {it.after for it in jumps}
     runs: list[list[tuple[float, float]]] = [[]]
@@ -117,6 +130,11 @@ def picture(derivation: Derivation, curve: Curve) -> str:
         path="".join("M" + "L".join(f"{px} {py}" for px, py in dict.fromkeys(run)) for run in runs if run),
         dots=[it for run in runs for it in run if len(samples) <= _MOST_DOTS or len(run) == 1],
         bands=bands,
+        best=[
+            (x.place(float(it.x)), y.place(float(it.y)), show_number(it.x))
+            for it in samples
+            if it.x == best and it.y is not None
+        ],
         jumps=list(_marks(curve, jumps, x, y)),
         legend=[*legend, *((None, it) for it in notes)],
     )
@@ -140,7 +158,7 @@ def _legend(derivation: Derivation, regimes: list[int]) -> Iterator[tuple[int | 
 
 
 def _marks(curve: Curve, jumps: list[Boundary], x: Axis, y: Axis) -> Iterator[JumpMark]:
-    """The largest few get a label, each on a line of its own where two would touch."""
+    """The largest few get a label above the curve, each on a line of its own where two would touch."""
     labelled = sorted(jumps, key=lambda it: -it.size)[:_MOST_JUMP_LABELS]
     taken: list[tuple[float, float, float]] = []
     for jump in jumps:
@@ -148,9 +166,8 @@ def _marks(curve: Curve, jumps: list[Boundary], x: Axis, y: Axis) -> Iterator[Ju
         before, after = (y.place(float(it.y or 0)) for it in (jump.before, jump.after))
         label = jump_text(curve, jump) if jump in labelled else ""
         width = _LETTER * cell_len(label) + 8
-        # A label goes on the side of the lower value, where the curve leaves room.
-        is_left = place + width > RIGHT or (before > after and place - width > LEFT)
-        start, line = place - width * is_left, max(min(before, after) - 8, TOP + 30.0)
+        is_left = place + width > RIGHT
+        start, line = place - width * is_left, TOP + 34.0
         while any(abs(line - it) < 13 and start < end and other < start + width for other, end, it in taken):
             line += 14
         taken += [(start, start + width, line)] if label else []

@@ -89,9 +89,11 @@ def is_drawable(value: float) -> bool:
     return value == 0 or 1 / _LARGEST < abs(value) < _LARGEST
 
 
-def axis(values: Sequence[float], start: float, end: float, *, from_zero: bool = False) -> Axis:
+def axis(
+    values: Sequence[float], start: float, end: float, *, from_zero: bool = False, may_be_logarithmic: bool = True
+) -> Axis:
     low, high = min(values), max(values)
-    if low > 0 and high / low > _LOGARITHMIC_ABOVE and median_low(values) < high / 20:
+    if may_be_logarithmic and low > 0 and high / low > _LOGARITHMIC_ABOVE and median_low(values) < high / 20:
         return Axis(low, high, start, end, logarithmic=True)
     if math.isclose(low, high, rel_tol=1e-13):
         margin = abs(low) / 2 or 1
