@@ -44,7 +44,7 @@ def code(project, derive):
 
 
 def test_a_functions_result(code):
-    assert code.regimes("m.py::pad") == [("true", "16·⌈n/16⌉")]
+    assert code.regimes("m.py::pad") == [("True", "16·⌈n/16⌉")]
     assert code.module("m.py::pad")["pad"](n=17) == 32
     assert checker.load(".").derive("m.py::pad") == 16 * sympy.ceiling(sympy.Symbol("n") / 16)
 
@@ -53,7 +53,7 @@ def test_attributes_are_inputs_and_one_of_several_values_can_be_chosen(code):
     text = code("m.py::Model.cost")
     assert text.startswith("time, as m.py::Model.cost computes it")
     assert "cfg.hidden" in text and "also gives flops; choose one with --value" in text
-    assert code.regimes("m.py::cost", "--value", "flops", "--set", "cfg.hidden=4096") == [("true", "8192·tokens^2")]
+    assert code.regimes("m.py::cost", "--value", "flops", "--set", "cfg.hidden=4096") == [("True", "8192·tokens^2")]
 
 
 def test_design_questions(code):
@@ -85,7 +85,7 @@ def test_cpp_is_derived_where_nothing_overflows_unless_the_set_point_does(code):
         ("notes.txt::f", "not Python, C or C++"),
         ("m.py::silent", "gives no number"),
         ("m.py::cost --value tim", "it gives flops, time"),
-        ("m.py::pad --set n=-1", "n takes 0..2^48 (m.py:5)"),
+        ("m.py::pad --set n=-1", "n takes 0..2^48 (m.py:4)"),
         ("m.py::pad --from m.py", "--from does not go with FILE::FUNCTION"),
         ("pad", "`derive FILE::FUNCTION` needs none"),
     ],

@@ -64,17 +64,17 @@ def ask(project, derive):
 @pytest.mark.parametrize(
     ("name", "along", "cases"),
     [
-        ("flops", "S", [("true", "true", "2·H·S^2")]),
-        ("flops", "H", [("true", "true", "24·S·H^2")]),
-        ("window", "S", [("true", "S > W", "2·W·H·S")]),
-        ("capped", "S", [("true", "true", "S^2")]),
-        ("roof", "S", [("true", "true", "max(H/peak, W/4)·S")]),
-        ("sort", "n", [("true", "true", "n·log2(n)")]),
-        ("padded", "n", [("true", "true", "3·2^⌈log2(n)⌉")]),
-        ("waste", "n", [("true", "true", "align_up(n, 16) - n")]),
-        ("waves", "c", [("true", "true", "c")]),
-        ("by_mode", "n", [('mode == "a"', "true", "n^2"), ('mode ≠ "a"', "true", "3·n")]),
-        ("耗时", "列数", [("true", "列数 ≥ 5000", "15·列数")]),
+        ("flops", "S", [("True", "True", "2·H·S^2")]),
+        ("flops", "H", [("True", "True", "24·S·H^2")]),
+        ("window", "S", [("True", "S > W", "2·W·H·S")]),
+        ("capped", "S", [("True", "True", "S^2")]),
+        ("roof", "S", [("True", "True", "max(H/peak, W/4)·S")]),
+        ("sort", "n", [("True", "True", "n·log2(n)")]),
+        ("padded", "n", [("True", "True", "3·2^⌈log2(n)⌉")]),
+        ("waste", "n", [("True", "True", "align_up(n, 16) - n")]),
+        ("waves", "c", [("True", "True", "c")]),
+        ("by_mode", "n", [('mode == "a"', "True", "n^2"), ('mode ≠ "a"', "True", "3·n")]),
+        ("耗时", "列数", [("True", "列数 ≥ 5000", "15·列数")]),
     ],
 )
 def test_growth(ask, name, along, cases):
@@ -281,12 +281,11 @@ def test_pasted_answers_raise_no_false_alarm(project, ask):
 
 
 def test_users_text_stays_text_in_a_page(project, derive):
-    word = "</math><script>"
-    project.write(
-        {
-            "rules/copy.yaml": f"inputs: {{n: 1..9, k: ['{word}', b]}}\nquantities: {{q: 'n if k == \"{word}\" else 2 * n'}}"
-        }
-    )
+    rules = """
+inputs: {n: 1..9, k: ['</math><script>', b]}
+quantities: {q: 'n if k == "</math><script>" else 2 * n'}
+"""
+    project.write({"rules/copy.yaml": rules})
     page = derive("q", "--plot", "n", "--growth", "n", "--sensitivity", "--format", "html")
     assert "<script" not in page and "&lt;script&gt;" in page
     assert "<script" not in derive("q", "--plot", "n")

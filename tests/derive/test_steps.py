@@ -115,8 +115,8 @@ quantities:
   waves: ceil(64 * B / cores)
 """
     project.write({"rules/copy.yaml": rules})
-    assert derive.regimes("total") == [("true", "B·(K + M)/bw")]
-    assert derive.regimes("space") == [("true", "16·(align_up(pad, 8) + 16 + pad)")]
+    assert derive.regimes("total") == [("True", "B·(K + M)/bw")]
+    assert derive.regimes("space") == [("True", "16·(align_up(pad, 8) + 16 + pad)")]
     assert derive.json("space")["steps"][-1]["formula"] == "16·(align_up(pad, 8) + 16 + pad)"
     # It is whole for 32 cores, but the formula names the constant.
-    assert derive.regimes("waves") == [("true", "⌈64·B/cores⌉")]
+    assert derive.regimes("waves") == [("True", "⌈64·B/cores⌉")]
