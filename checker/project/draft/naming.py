@@ -19,6 +19,7 @@ MAX_NAMES = 150
 _MAX_VALUES = 4
 # In nodes: `m + n` may be written twice, and `m * n * k` gets a name.
 _WORTH_SHARING = 5
+_SHORT = 10  # A variable's earlier values get no names of their own while they are this short.
 _LONGEST = 40
 # The name of such a helper says how a value is computed, and not what it is.
 _ARITHMETIC = re.compile(r"(?i)div|ceil|floor|align|round|^min$|^max$|clamp|clip|^operator|^__")
@@ -38,6 +39,7 @@ def choose_names(
     nodes = list(postorder(*results.values(), *others, children=operands))
     variables = _variables(nodes, summary.function.path, summary.function.lines)
     variables = _helpers(nodes, summary, function_at) | variables
+    last_values = set({variables[node]: node for node in nodes if node in variables}.values())
     users: dict[Expr, list[Expr]] = {}
     for node in nodes:
         for arg in operands(node) if node is unwrapped(node) else ():
@@ -50,7 +52,8 @@ def choose_names(
         size += sum(sizes[arg] for arg in operands(node))
         is_shared = len(users.get(node, ())) > 1 and size >= _WORTH_SHARING
         is_long = size > _LONGEST and not node.op.is_wrapper
-        is_wanted = node in outputs or ((node in variables or is_shared or is_long) and len(chosen) < MAX_NAMES)
+        is_step = node in last_values or (node in variables and size > _SHORT)
+        is_wanted = node in outputs or ((is_step or is_shared or is_long) and len(chosen) < MAX_NAMES)
         if is_wanted and not _reads_an_index(node) and prove(defined(node), allowed, Effort.HUNT).proved:
             chosen.append(node)
             size = 1

@@ -22,7 +22,8 @@ from checker.reports.wording import listed, point_text
 from checker.terms.domain import Number, Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, Op, all_of, apply
-from checker.terms.walk import substitute
+from checker.terms.facts import same
+from checker.terms.walk import operands, postorder, substitute
 
 
 class Observation(NamedTuple):
@@ -174,9 +175,11 @@ class Relation(Property):
         ]
 
     @property
-    def needs_to_be_met(self) -> bool:
-        """Whether it is a bound by another value, which means little unless the result can be just that."""
-        return not self.parts and self.condition.args[1].op is not Op.LITERAL
+    def is_by_chance(self) -> bool:
+        """Whether it is a bound by another value that no `min` or `max` sets, so that nobody relies on it."""
+        other = self.condition.args[1]
+        limits = (arg for node in postorder(self.value, children=operands) if node.op.is_extremum for arg in node.args)
+        return not self.parts and other.op is not Op.LITERAL and not any(same(other, it) for it in limits)
 
     def _holds(self, left: Number, right: Number) -> bool:
         return left == right or (self.condition.op is not Op.EQ and (left < right) == (self.condition.op is Op.LE))

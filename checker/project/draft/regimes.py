@@ -13,7 +13,7 @@ from typing import NamedTuple
 from checker.design.model import Model
 from checker.project.draft.formulas import typed
 from checker.project.draft.preconditions import opposite
-from checker.project.draft.properties import Observation, Property, Relation
+from checker.project.draft.properties import Observation, Property
 from checker.project.draft.samples import holds_at, number_at
 from checker.project.draft.sheet import Doubt
 from checker.prover.verdict import Outcome
@@ -91,14 +91,7 @@ def _fitting(claim: Property, seen: Sequence[Observation], regimes: Sequence[Reg
         inside, outside = _split(seen, regime)
         holds_outside = all(it.holds for it in outside) and any(it.is_telling for it in outside)
         # A regime that gives one fixed value is an early return, and no formula that could be wrong.
-        is_loose = isinstance(claim, Relation) and claim.needs_to_be_met and all(it.is_telling for it in outside)
-        if (
-            holds_outside
-            and not is_loose
-            and not all(it.holds for it in inside)
-            and _varies(claim, inside)
-            and _varies(claim, outside)
-        ):
+        if holds_outside and not all(it.holds for it in inside) and _varies(claim, inside) and _varies(claim, outside):
             fitting.append((len(inside), regime))
     yield from (regime for _, regime in sorted(fitting, key=lambda it: it[0])[:2])
 

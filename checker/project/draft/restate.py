@@ -54,6 +54,9 @@ class Restater:
     def _plain(self, node: Expr) -> Expr:
         if node.op is Op.WRAP:
             return node.args[0]
+        # A sum or a product that a loop builds up starts from nothing.
+        if node.op in (Op.ADD, Op.MUL) and _is_plain_number(node.args[0], int(node.op is Op.MUL)):
+            return node.args[1]
         node = _without_enums(node)
         if node.op in (Op.AND, Op.OR):
             # Not under `allowed`, which would make every part of an assumption equal to the whole.
@@ -64,6 +67,12 @@ class Restater:
 
     def _is_equal(self, guess: Expr, node: Expr) -> bool:
         return surely(apply(Op.EQ, guess, node), self._allowed)
+
+
+def _is_plain_number(value: Expr, number: int) -> bool:
+    while value.op is Op.NAMED and not value.data.isupper():
+        value = value.args[0]
+    return value.op is Op.LITERAL and type(value.data) is int and value.data == number
 
 
 def _negated_quotient(node: Expr) -> Iterator[Expr]:

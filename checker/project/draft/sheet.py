@@ -107,6 +107,7 @@ class Sheet:
         return [
             "code:",
             f"  - file: {_scalar(harness.file)}",
+            *([f"    stubs: [{', '.join(harness.stubs)}]"] if harness.stubs else []),
             f"    call: {_scalar(harness.call)}",
             *_section("    given", given),
             *_section("    gives", [f"      {name}: {_scalar(source)}" for name, source in harness.gives.items()]),

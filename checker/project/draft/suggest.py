@@ -7,12 +7,12 @@ suggested only if it is proved quickly, and it adds little to the time of a chec
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 
 from checker.design.model import Model
 from checker.project.draft import candidates
-from checker.project.draft.properties import Along, Observation, Property, Trend
+from checker.project.draft.properties import Along, Observation, Property, Relation, Trend
 from checker.project.draft.regimes import branches_of, exception, regimes_of, wrong_step
 from checker.project.draft.samples import Samples
 from checker.project.draft.sheet import Doubt, DraftedRule
@@ -101,6 +101,7 @@ class _Suggester:
         model, doubts = self._model, dict[tuple[str, str], Doubt]()
         # A result that is constant in one regime, and not in another, is just a choice.
         failing = sorted((it for it in self._failing if _trend(it[0]) is not Trend.INDEPENDENT), key=self._rank)
+        failing = [it for it in failing if not (isinstance(it[0], Relation) and it[0].is_by_chance)]
         regimes = {name: regimes_of(model, value) for name, value in self._results.items()}
         stems: dict[tuple[str, str], tuple[str, Trend | None]] = {}
         explained: set[tuple[str, str]] = set()
@@ -109,7 +110,7 @@ class _Suggester:
             related = {claim.result, *model.graph.rests_on(claim.result)}
             if len(doubts) == MAX_DOUBTS or any((it, along) in explained for it in related):
                 continue
-            own = regimes[claim.result] if along else regimes_of(model, *getattr(claim, "parts", ()), claim.value)
+            own = regimes[claim.result] if along else regimes_of(model, *_parts(claim), claim.value)
             # Nothing is proportional to an input where that is `None`.
             own = [it for it in own if it.text != f"no_{along}"]
             rivals = [it for other, it in failing if along and other is not claim and _stem(other) == _stem(claim)]
@@ -130,12 +131,16 @@ class _Suggester:
         if isinstance(claim, Along):
             kind, shared = list(Trend).index(claim.trend), self._ratios[claim.name]
         else:
-            kind, shared = -1 if getattr(claim, "parts", ()) else len(Trend), 0
+            kind, shared = -1 if _parts(claim) else len(Trend), 0
         return kind, self._model.graph.position[claim.result], -shared
 
 
 def _trend(claim: Property) -> Trend | None:
     return claim.trend if isinstance(claim, Along) else None
+
+
+def _parts(claim: Property) -> Sequence[Expr]:
+    return claim.parts if isinstance(claim, Relation) else ()
 
 
 def _stem(claim: Property) -> tuple[str, Trend | None]:

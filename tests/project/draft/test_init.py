@@ -243,10 +243,51 @@ KINDS_OF_CPP_FUNCTION = """
 
 @pytest.mark.parametrize(
     ("function", "formula"),
-    [("Blocks", "ceil(n / block)"), ("Padded", "floor(n * 4 / 1)"), ("Kept", "rows * share"), ("Bytes", "n * 4")],
+    [("Blocks", "ceil(n / block)"), ("Padded", "floor(n * 4 / kAlign)"), ("Kept", "rows * share"), ("Bytes", "n * 4")],
 )
 def test_each_kind_of_cpp_function(draft, function, formula):
     assert draft("m.h", function, KINDS_OF_CPP_FUNCTION)["quantities"] == {function: formula}
+
+
+@pytest.mark.parametrize(
+    ("function", "formulas"),
+    [
+        ("Pool", {"pages": "ceil(n / 16)"}),
+        ("Pool::operator()", {"value": "pages * n"}),
+        ("Pool::operator+=", {"pages": "pages_in + n"}),
+        ("Pool::Sum", {"Sum": "sizes_0 + sizes_1 + sizes_2"}),
+        ("operator*", {"rows": "a_rows * b_rows"}),
+        ("Timer", {"Timer": "size / rate"}),
+        ("Split", {"Split_0": "floor(n / 4)", "Split_1": "n % 4"}),
+        ("Grow", {"n": "n_in * 2"}),
+        ("Passes", {"Passes": "3 * n if mode == 'train' else n"}),
+    ],
+)
+def test_constructors_operators_and_closures_in_cpp(draft, function, formulas):
+    source = """
+        #include <string>
+        #include <vector>
+        struct Pool {
+            Pool(long n) : pages_((n + 15) / 16) {}
+            long operator()(long n) const { return pages_ * n; }
+            Pool &operator+=(long n) { pages_ += n; return *this; }
+            long Sum() const { long all = 0; for (long size : sizes_) all += size; return all; }
+            long pages_;
+            std::vector<long> sizes_;
+        };
+        struct Shape { long rows; };
+        Shape operator*(const Shape &a, const Shape &b) { return {a.rows * b.rows}; }
+        auto Timer(double rate) { return [rate](long size) { return size / rate; }; }
+        std::pair<long, long> Split(long n) { return {n / 4, n % 4}; }
+        void Grow(long &n) { n *= 2; }
+        long Passes(const std::string &mode, long n) { return mode == "train" ? 3 * n : n; }
+    """
+    assert draft("m.cpp", function, source)["quantities"] == formulas
+
+
+def test_a_missing_header_that_a_shipped_stub_stands_for_is_stubbed(draft):
+    source = "#include <cuda_runtime.h>\nint Warps(const cudaDeviceProp &p, int n) { return n / p.warpSize; }"
+    assert draft("m.cu", "Warps", source)["code"][0]["stubs"] == ["cuda"]
 
 
 def test_tables_and_classes_of_other_files_are_looked_up(project, draft):

@@ -118,7 +118,7 @@ def test_the_terminal_says_what_is_taken_for_granted(project):
     ("source", "remark"),
     [
         ("def f(n, pick=max, *, k=3):\n  return pick(n, 2) * k", "`pick` is covered only at its default"),
-        ("template <int N> int64_t f(int64_t n) { return n * N; }", "the template is covered only as `f<1>`"),
+        ("template <class T> int64_t f(int64_t n) { return n * sizeof(T); }", "is covered only for `int32_t`"),
     ],
 )
 def test_the_terminal_names_an_argument_that_cannot_be_an_input(project, source, remark):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from checker.design.context import RunContext
-from checker.design.declarations import CodeEntry, Design
+from checker.design.declarations import SHIPPED_STUBS, CodeEntry, Design
 from checker.design.model import Model
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.cpp.declarators import Declarator, parameters_of
@@ -18,6 +18,7 @@ from checker.readers.code.cpp.names.templates import template_parameters
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.running.scalars import fixed_value, load
 from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity, Scope
+from checker.readers.code.cpp.source.stub_sets import stands_for
 from checker.readers.code.cpp.source.tokens import SourceToken
 from checker.readers.code.cpp.types import UNTYPED, Class, Type, UnknownType, unqualified
 from checker.readers.code.cpp.units import preprocess, translation_unit
@@ -56,10 +57,16 @@ class Definition:
 
 
 class Definitions:
-    """What one file and its headers define. Names are looked up by the interpreter, as they are when code is read."""
+    """What one file and its headers define. Names are looked up by the interpreter, as they are when code is read.
+
+    `stubs` are the shipped sets that stand for a header which the file lacks.
+    """
 
     def __init__(self, path: str, context: RunContext) -> None:
-        unit = self._unit = translation_unit(context, preprocess(context, path), path)
+        preprocessed = preprocess(context, path)
+        self.stubs = tuple(it for it in SHIPPED_STUBS if any(stands_for(it, name) for name in preprocessed.missing))
+        preprocessed = preprocess(context, path, stubs=self.stubs)
+        unit = self._unit = translation_unit(context, preprocessed, path)
         reader = EntryReader(CodeEntry(path, Location(NO_FILE, 1), None, {}), Model(Design(NO_FILE)), Candidates())
         watch = Watch(frozenset(), frozenset(), reader.run.create(Record()))
         self._machine = Interpreter(reader, unit, watch, OtherFiles(context, unit.original))
@@ -80,6 +87,23 @@ class Definitions:
             defined = (it for it in entities if it.kind is DeclarationKind.FUNCTION and it.node.get("body"))
             found += [self._out_of_line(entity, word) for entity in defined]
         return found
+
+    def functions_named(self, word: str, owners: Sequence[Class]) -> list[Entity]:
+        """The declarations in these classes and in any namespace, with or without a body."""
+        filed = (it for scope in (*owners, *self._unit.namespaces) for it in scope.entities.get(word, ()))
+        return [it for it in filed if it.kind is DeclarationKind.FUNCTION]
+
+    def is_static(self, function: Definition) -> bool:
+        """Only the declaration in the class says so."""
+        declared = function.owner.entities.get(function.entity.word, ()) if function.owner else ()
+        return any(it.node.says("static") for it in (function.entity, *declared))
+
+    def is_overloaded(self, function: Definition) -> bool:
+        count = len(function.parameters)
+        return sum(it.name == function.name and len(it.parameters) == count for it in self.functions) > 1
+
+    def has_getter(self, word: str) -> bool:
+        return any(f"get_{word}" in owner.entities for owner in self.classes)
 
     def type_of(self, declared: Declarator, entity: Entity, owner: Class | None = None) -> Type:
         """The type of a parameter, field or result of `entity`, apart from its pointers, references and arrays."""

@@ -13,6 +13,7 @@ from checker.readers.code.cpp.definitions import Definition, Definitions
 from checker.readers.code.cpp.model_functions import Body, model_functions
 from checker.readers.code.cpp.read import read_cpp
 from checker.readers.code.cpp.source.macros import TooLarge
+from checker.readers.code.cpp.source.tokens import InStub
 from checker.readers.code.cpp.survey import survey_cpp
 from checker.readers.code.frontend import Frontend, Function, no_such_function
 from checker.readers.code.reading import EntryReader
@@ -25,7 +26,7 @@ class CppFrontend(Frontend):
         self._files: dict[str, Definitions] = {}
 
     def functions(self, path: str) -> list[Function]:
-        own = [it for it in self._definitions(path).functions if it.entity.node.at.path == path]
+        own = [it for it in self._definitions(path).functions if _is_in(it, path)]
         bodies = {it: _body(it) for it in own}
         models = model_functions(list(bodies.values()))
         listed = (replace(_function(path, it), computes_number=bodies[it] in models) for it in own)
@@ -36,6 +37,10 @@ class CppFrontend(Frontend):
         own, wanted = self.functions(path), name.replace(".", "::")
         visible = (*own, *(_function(path, it) for it in self._definitions(path).functions))
         matches = [it for it in visible if f"::{it.name}".endswith(f"::{wanted}")]
+        # A class stands for its constructor.
+        matches = matches or [
+            it for it in visible if it.short_name == it.owner and f"::{it.name}".endswith(f"::{wanted}::{it.owner}")
+        ]
         if not matches:
             raise no_such_function(path, name, (it.short_name for it in own))
         return min(matches, key=lambda it: it.name != wanted)
@@ -61,6 +66,11 @@ class CppFrontend(Frontend):
             except TooLarge as error:
                 raise SpecproofError(f"{error.at}: {error.reason}") from None
         return self._files[path]
+
+
+def _is_in(definition: Definition, path: str) -> bool:
+    at = definition.entity.node.at
+    return at.path == path and not isinstance(at, InStub)
 
 
 def _function(path: str, definition: Definition) -> Function:

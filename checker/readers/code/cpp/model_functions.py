@@ -103,7 +103,10 @@ def _bodies(tokens: Sequence[SourceToken], scope: tuple[str, ...], *, in_class: 
         while start > 1 and texts[start - 1] == "::":
             start -= 2
             name.insert(0, texts[start])
-        if start >= 0 and end < len(texts) and texts[end] == "(" and not looks_like_macro(name[-1]):
+        is_conversion = (
+            name[-1].startswith("operator") and texts[end - 1].isidentifier() and texts[end - 2] == "operator"
+        )
+        if start >= 0 and texts[end : end + 1] == ["("] and not looks_like_macro(name[-1]) and not is_conversion:
             after = words[closing(words, end) + 1 :]
             initializers = after if ":" in texts[len(texts) - len(after) :] else ()
             yield Body("::".join([*scope, *name]), words[start].at.line, in_class or len(name) > 1, initializers, held)

@@ -17,6 +17,7 @@ from checker.design.declarations import Snippet
 from checker.readers.code.cpp.entry import EntryRun
 from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.other_files import OtherFiles
+from checker.readers.code.cpp.parts import parts_of
 from checker.readers.code.cpp.snippets import parse_snippet, syntax_key
 from checker.readers.code.cpp.source.headers import is_tested_anywhere
 from checker.readers.code.cpp.source.macros import TooLarge
@@ -54,6 +55,7 @@ def read_cpp(reader: EntryReader, context: RunContext) -> Reading:
             return Opaque(refusals[0])
         return reader.run.first([(condition, partial(run.value_of, snippet)) for condition, run in runs])
 
+    reader.parts_of = parts_of
     return reader.conclude(call, wanted)
 
 

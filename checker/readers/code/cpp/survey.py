@@ -2,103 +2,145 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import partial
 
-from checker.readers.code.cpp.declarators import Declarator
+from checker.readers.code.cpp.declarators import Declarator, declared_by
 from checker.readers.code.cpp.definitions import Definition, Definitions
-from checker.readers.code.cpp.numeric import BOOL, Numeric
+from checker.readers.code.cpp.numeric import BOOL, Numeric, numeric_named
 from checker.readers.code.cpp.running.scalars import fixed_value
 from checker.readers.code.cpp.scopes import DeclarationKind, Entity
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import Class, Enumeration, Type
-from checker.readers.code.cpp.usage import MemberUse, accesses, null_tests, placeholders
-from checker.readers.code.summaries.ranges import Guess, InputShape
+from checker.readers.code.cpp.types import Basic, Class, Enumeration, PointerTo, Type, UnknownType
+from checker.readers.code.cpp.usage import accesses, closure_parameters, null_tests, placeholders, ranges_iterated
+from checker.readers.code.summaries.ranges import ANOTHER, Guess, InputShape
 from checker.readers.code.summaries.source_text import name_for, words_of
 from checker.readers.code.summaries.survey import Argument, Survey, Wanted
 
+_SOME_TYPE = "int32_t"
+_SETTER = re.compile(r"(.+(?:\.|->))set_(\w+)")
+
 
 def survey_cpp(function: Definition, definitions: Definitions) -> Survey:
-    entity, used = function.entity, accesses(function.tokens)
-    objects = {access.root for access in used if access.is_object}
-    parameters, arguments, outputs = [], [], set()
-    for parameter in function.parameters:
-        is_output = bool(parameter.layers) and any(it.root == parameter.word and it.is_written for it in used)
-        is_value = not parameter.layers or (parameter.is_reference and len(parameter.layers) == 1 and not is_output)
-        is_scalar = is_value and parameter.word and parameter.word not in objects
-        guess = _declared(definitions, parameter, entity, function.owner) if is_scalar else None
-        parameters += [Argument(parameter.word, parameter.word, guess)] if guess else []
-        arguments.append("{}" if guess else "_")
-        outputs |= {parameter.word} if is_output else set()
+    used, call = accesses(function.tokens), _Call(function, definitions)
+    text = call.text()
+    outputs = {it.word for it in function.parameters if it.layers}
     inner = {access.root for access in used if access.is_declared} | {it.word for it in function.parameters} - outputs
     assigned = {access.text: access for access in used if access.is_written}
-    stored = [_wanted(text) for text, access in assigned.items() if access.root not in inner]
-    is_method = function.is_member and not entity.node.says("static")
-    callee = _callee(function, is_method=is_method)
+    stored = [_wanted(text) for text, access in assigned.items() if access.root not in inner and text not in call.moved]
+    setters = (_SETTER.fullmatch(access.text) for access in used if access.is_called)
+    stored += [Wanted(it[2], f"{it[1]}get_{it[2]}()") for it in setters if it and definitions.has_getter(it[2])]
     tests = [
         test for it in function.parameters if it.layers and it.word for test in null_tests(function.tokens, it.word)
     ]
     return Survey(
-        f"{callee}({', '.join(arguments)})",
-        parameters,
-        results=[*_results(function, definitions, has_others=bool(stored)), *stored],
+        text,
+        call.parameters,
+        results=[*_results(function, has_others=bool(stored)), *stored],
         locals=[_wanted(text) for text, access in assigned.items() if access.root in inner],
-        members=[*tests, *(_members_read(function, definitions) if is_method else [])],
+        null_tests=tests,
         fillable=dict.fromkeys(placeholders(function.tokens), Guess()),
-        guess_for=partial(_guess_for_field, definitions),
-        remarks=[f"the template is covered only as `{callee}`"] if "<" in callee else [],
+        guess_for=partial(_guess_for, function, definitions),
+        collections=ranges_iterated(function.tokens),
+        stubs=definitions.stubs,
+        remarks=[f"the template is covered only for `{_SOME_TYPE}`"] if call.has_some_type else [],
     )
 
 
-def _callee(function: Definition, *, is_method: bool) -> str:
-    """The text before the call's brackets. A template gets arguments, unless they can be deduced from the call."""
-    entity, owner = function.entity, function.owner and function.owner.primary
-    own = [it for each in entity.templates[-1:] for it in each.named]
-    is_the_owners = (
-        bool(owner and owner.templates) and len(entity.templates) == 1 and entity.scope is not function.owner
-    )
-    in_signature = {token.text for parameter in function.parameters for token in parameter.owner.tokens}
-    is_settled = is_the_owners or all(it.tokens[-1].text in in_signature for it in own)
-    name = entity.word + ("" if is_settled else _template_arguments(own))
-    scope = "::".join(function.qualifiers) + _template_arguments(
-        owner.templates[-1].named if owner and owner.templates else []
-    )
-    return f"{scope}().{name}" if is_method else f"{scope}::{name}".removeprefix("::")
+class _Call:
+    """Writes the call with a `{}` for each scalar, which is added to `parameters`. Any other argument is unknown."""
 
+    def __init__(self, function: Definition, definitions: Definitions) -> None:
+        self._function, self._definitions = function, definitions
+        self.parameters: list[Argument] = []
+        self.has_some_type = False
+        # A pointer that the function advances is not one of its results.
+        self.moved = {it.word for it in function.parameters if it.layers and not it.is_reference}
 
-def _template_arguments(parameters: Sequence[Node]) -> str:
-    needed = [it for it in parameters if not it.kind.startswith(("optional", "variadic"))]
-    return f"<{', '.join('int32_t' if 'type' in it.kind else '1' for it in needed)}>" if needed else ""
+    def text(self) -> str:
+        function, entity = self._function, self._function.entity
+        owner = function.owner and function.owner.primary
+        scope = "::".join(function.qualifiers)
+        scope += self._template_arguments(owner.templates[-1].named if owner and owner.templates else [], set())
+        is_the_owners = (
+            bool(owner and owner.templates) and len(entity.templates) == 1 and entity.scope is not function.owner
+        )
+        own = [] if is_the_owners else [it for each in entity.templates[-1:] for it in each.named]
+        in_signature = {token.text for parameter in function.parameters for token in parameter.owner.tokens}
+        name = entity.word + self._template_arguments(own, in_signature)
+        arguments = [self._argument(it) for it in function.parameters if not it.is_pack]
+        if function.is_member and entity.word == function.qualifiers[-1]:
+            return f"{scope}({', '.join(arguments)})"
+        if not function.is_member and entity.word.startswith("operator") and len(arguments) == 2:
+            types = (getattr(it.owner.get("type"), "text", "") for it in function.parameters)
+            left, right = (f"{type_}(_)" if it == "_" else it for it, type_ in zip(arguments, types, strict=True))
+            return f"{left} {entity.word.removeprefix('operator')} {right}"
+        receiver = ["obj()"] if function.is_member and not self._definitions.is_static(function) else []
+        text = f"{scope}::{name}({', '.join([*receiver, *arguments])})".removeprefix("::")
+        if (inner := closure_parameters(function.tokens)) is not None:
+            guesses = ((word, _guess(numeric_named(type_) or UnknownType(type_)) or Guess()) for type_, word in inner)
+            text += f"({', '.join(self._add(word, guess) for word, guess in guesses)})"
+        return text
+
+    def _argument(self, parameter: Declarator) -> str:
+        function, word = self._function, parameter.word
+        used = [it for it in accesses(function.tokens) if it.root == word]
+        is_output = bool(parameter.layers) and any(it.is_written for it in used)
+        is_value = not parameter.layers or (parameter.is_reference and len(parameter.layers) == 1 and not is_output)
+        type_ = self._definitions.type_of(parameter, function.entity, function.owner)
+        if word and (type_ in (Basic.STRING, Basic.STRING_VIEW) or parameter.owner.text.startswith("const char")):
+            strings = [it.text[1:-1] for it in function.tokens if re.fullmatch(r'"[\w.+-]+"', it.text)]
+            return self._add(word, Guess(InputShape.CHOICE, (*dict.fromkeys(strings), ANOTHER))) if strings else "_"
+        is_scalar = is_value and word and not any(it.is_object or it.is_called for it in used)
+        guess = _declared(self._definitions, parameter, function.entity, function.owner) if is_scalar else None
+        if guess is None:
+            return "_"
+        # A number from the rule file has no type by which one of several overloads could be chosen.
+        is_cast = isinstance(type_, Numeric) and self._definitions.is_overloaded(function)
+        written = parameter.owner["type"].text if is_cast else ""
+        return f"({written}){self._add(word, guess)}" if is_cast else self._add(word, guess)
+
+    def _template_arguments(self, parameters: Sequence[Node], deduced: set[str]) -> str:
+        """An input for each value. The last ones are left out if they are types that are deduced or have defaults."""
+        needed = [it for it in parameters if not it.kind.startswith("variadic")]
+        while needed and (
+            ("type" in needed[-1].kind and needed[-1].kind.startswith("optional"))
+            or needed[-1].tokens[-1].text in deduced
+            or "enable_if" in needed[-1].text
+        ):
+            needed.pop()
+        return f"<{', '.join(map(self._template_argument, needed))}>" if needed else ""
+
+    def _template_argument(self, parameter: Node) -> str:
+        if "type" in parameter.kind or "template" in parameter.kind:
+            self.has_some_type = True
+            return _SOME_TYPE
+        declared, function = declared_by(parameter)[0], self._function
+        guess = _declared(self._definitions, declared, function.entity, function.owner)
+        return self._add(declared.word or "value", guess or Guess())
+
+    def _add(self, name: str, guess: Guess) -> str:
+        self.parameters.append(Argument(name, name, guess))
+        return "{}"
 
 
 def _wanted(source: str) -> Wanted:
     return Wanted(name_for(words_of(source)[-1]), source)
 
 
-def _results(function: Definition, definitions: Definitions, *, has_others: bool) -> list[Wanted]:
-    declared = function.entity.declared
-    if isinstance(type_ := definitions.type_of(declared, function.entity, function.owner), Class):
-        return [Wanted(name_for(field.word), f"result.{field.word}") for field in type_.fields]
-    written = declared.owner.get("type")
+def _results(function: Definition, *, has_others: bool) -> list[Wanted]:
+    """A constructor's result is its object. Beside other results, a status is none."""
+    word = function.entity.word
+    if function.is_member and word == function.qualifiers[-1]:
+        return [Wanted(word, "result")]
+    written = function.entity.declared.owner.get("type")
     returned = written.text.rpartition("::")[2] if written else ""
     is_status = has_others and ("status" in returned.lower() or returned == "bool")
-    return [] if returned in ("", "void") or is_status else [Wanted(name_for(function.entity.word), "result")]
-
-
-def _members_read(function: Definition, definitions: Definitions) -> list[str]:
-    """What the method, or one that it calls, reads from its object and never sets. A new object would hold 0 there."""
-    siblings = {it.entity.word: it for it in definitions.functions if it.qualifiers == function.qualifiers}
-    fields = {it.word for it in (function.owner.fields if function.owner else ()) if not it.declared.is_const}
-    reached: list[Definition] = [function]
-    used: list[MemberUse] = []
-    for method in reached:
-        own = accesses(method.tokens)
-        hidden = {it.root for it in own if it.is_declared} | {it.word for it in method.parameters}
-        used += [it for it in own if it.root not in hidden and (it.root in fields or it.root.endswith("_"))]
-        called = dict.fromkeys(siblings[it.text] for it in own if it.is_called and it.text in siblings)
-        reached += [it for it in called if it not in reached]
-    written = {access.text for access in used if access.is_written}
-    return list(dict.fromkeys(it.text for it in used if not it.is_called and it.text not in written))
+    gives_itself = " return * this ;" in " ".join(["", *(it.text for it in function.tokens)])
+    is_value = returned not in ("", "void") or bool(function.entity.declared.layers)
+    name = "value" if word.startswith("operator") else name_for(word)
+    return [Wanted(name, "result")] if is_value and not is_status and not gives_itself else []
 
 
 def _declared(definitions: Definitions, declared: Declarator, entity: Entity, owner: Class | None) -> Guess | None:
@@ -110,7 +152,7 @@ def _declared(definitions: Definitions, declared: Declarator, entity: Entity, ow
 
 
 def _guess(type_: Type) -> Guess | None:
-    """None for a class. An unknown type is taken for an integer."""
+    """None for what is no scalar. An unknown type is taken for an integer."""
     if isinstance(type_, Numeric):
         shape = InputShape.TRUTH if type_ == BOOL else InputShape.REAL if type_.real else InputShape.WHOLE
         if type_.real:
@@ -118,11 +160,24 @@ def _guess(type_: Type) -> Guess | None:
         return Guess(shape, most=type_.width.high, least=type_.width.low, is_declared=True)
     if isinstance(type_, Enumeration):
         values = [value for member in type_.bound.values() if (value := fixed_value(member)) is not None]
-        return Guess(InputShape.CHOICE, tuple(values)) if len(values) == len(type_.bound) else Guess()
-    return None if isinstance(type_, Class) else Guess()
+        return Guess(InputShape.CHOICE, tuple(values)) if values and len(values) == len(type_.bound) else Guess()
+    return Guess() if isinstance(type_, UnknownType) or type_ is Basic.AUTO else None
 
 
-def _guess_for_field(definitions: Definitions, word: str) -> Guess | None:
-    """The type of the last scalar field with that name, in any class."""
-    fields = [field for owner in definitions.classes for field in owner.fields if field.word == word]
-    return next(filter(None, (_declared(definitions, it.declared, it, None) for it in reversed(fields))), None)
+def _guess_for(function: Definition, definitions: Definitions, word: str) -> Guess | None:
+    """The type of the parameter, field or method's result with that name. The function's own class comes first.
+
+    A pointer that is tested stands for whether it points anywhere.
+    """
+    owners = [*filter(None, [function.owner]), *reversed(definitions.classes)]
+    named = [(it, function.entity, function.owner) for it in function.parameters if it.word == word]
+    named += [(it.declared, it, None) for owner in owners for it in owner.fields if it.word == word]
+    named += [(it.declared, it, None) for it in definitions.functions_named(word, owners)]
+    for declared, entity, owner in named:
+        type_ = definitions.type_of(declared, entity, owner)
+        is_pointer = any("pointer" in it.kind for it in declared.layers) or isinstance(type_, PointerTo)
+        if is_pointer and not isinstance(type_, Numeric):
+            return Guess(InputShape.TRUTH, is_declared=True)
+        if guess := _declared(definitions, declared, entity, owner):
+            return guess
+    return None

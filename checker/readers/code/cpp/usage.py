@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from checker.readers.code.cpp.source.tokens import SourceToken, text_at
+from checker.readers.code.cpp.source.tokens import SourceToken, closing, outermost, spelled, split_at_commas, text_at
 from checker.readers.code.cpp.source.vocabulary import KEYWORDS
+from checker.readers.code.summaries.survey import Collection
 
 _ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "|=", "&=", "++", "--"})
 _STATEMENT_STARTS = ("", ";", "{", "}", ")", "else")
@@ -64,6 +65,31 @@ def null_tests(tokens: Sequence[SourceToken], pointer: str) -> list[str]:
     null, name = "(?:nullptr|NULL)", re.escape(pointer)
     pattern = rf"(?<!\. )(?<!-> )(?<= )(?:{name} [=!]= {null}|{null} [=!]= {name}|! {name}) (?![-.\[])"
     return [test.strip().replace("! ", "!") for test in re.findall(pattern, text)]
+
+
+def closure_parameters(tokens: Sequence[SourceToken]) -> list[tuple[str, str]] | None:
+    """The last word of the type and the name of each parameter, if the function returns a lambda."""
+    for start, _ in outermost(tokens):
+        if tokens[start].text == "return" and text_at(tokens, start + 1) == "[":
+            opener = closing(tokens, start + 1) + 1
+            inside = tokens[opener + 1 : closing(tokens, opener)] if text_at(tokens, opener) == "(" else ()
+            words = ([it.text for it in part if it.is_word] for part in split_at_commas(inside) if part)
+            return [(it[-2:][0], it[-1]) for it in words if it]
+    return None
+
+
+def ranges_iterated(tokens: Sequence[SourceToken]) -> list[Collection]:
+    """What each `for (item : items)` goes through, and the fields that the function reads from such an item."""
+    found = []
+    for start, token in enumerate(tokens):
+        head = tokens[start + 2 : closing(tokens, start + 1)] if token.text == "for" and tokens[start + 1 :] else ()
+        texts = [it.text for it in head]
+        if ":" in texts[1:] and ";" not in texts and text_at(tokens, start + 1) == "(":
+            item, source = texts[texts.index(":") - 1], spelled(head[texts.index(":") + 1 :])
+            read = (it.text for it in accesses(tokens) if it.root == item and not it.is_called)
+            fields = (field for it in read if (field := it.removeprefix(f"{item}.")) != it and field.isidentifier())
+            found.append(Collection(source, range(token.at.line, token.at.line + 1), tuple(dict.fromkeys(fields))))
+    return found
 
 
 def placeholders(tokens: Sequence[SourceToken]) -> list[str]:

@@ -57,7 +57,7 @@ class _Discovery:
         self.survey = survey
         self.context = context
         self.concise = concise
-        self.harness = Harness(function.path, survey.call, ranges)
+        self.harness = Harness(function.path, survey.call, ranges, survey.stubs)
         self.evidence = Evidence(context, function.path)
         self.remarks = list(survey.remarks)
         self.keys = KeyChooser(survey, self.evidence)
@@ -70,7 +70,7 @@ class _Discovery:
         harness = self.harness
         for name, _, guess in self.survey.arguments:
             harness.arguments.append(harness.add_input(self.evidence.refined(name, guess), name.strip("_") or "value"))
-        for source in self.survey.members:
+        for source in self.survey.null_tests:
             self.keys.add(harness, source)
         reading = self._read_all(self.survey.results)
         if reading is None and self.concise:

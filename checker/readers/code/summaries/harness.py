@@ -69,6 +69,7 @@ class Harness:
     file: str
     template: str
     ranges: RangePolicy
+    stubs: tuple[str, ...] = ()
     arguments: list[str] = field(default_factory=list)
     inputs: dict[str, Guess] = field(default_factory=dict)
     given: dict[str, str] = field(default_factory=dict)
@@ -149,5 +150,6 @@ class Harness:
             Snippet(self.call, next(places)),
             {name: Snippet(source, next(places)) for name, source in self.gives.items()},
             tuple((Snippet(source, next(places)), value) for source, value in given.items()),
+            stubs=tuple(Snippet(name, next(places)) for name in self.stubs),
         )
         return Design(NO_FILE, {it.name: it for it in names}, code=(entry,))

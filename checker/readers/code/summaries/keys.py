@@ -59,7 +59,9 @@ class KeyChooser:
         by_name = Guess(InputShape.TRUTH if _NAMED_AS_A_TEST.search(words[-1]) else InputShape.WHOLE)
         guess = self._evidence.refined(words[-1], survey.guess_for(words[-1]) or by_name)
         wishes = [name_for(words[-1]), name_for("_".join(word.strip("_") for word in words[-2:]))]
-        if _TEST.search(key):
+        if key in harness.gives.values():
+            wishes = [f"{wishes[0]}_in"]
+        elif _TEST.search(key):
             prefix = "is" if not _NULL.search(key) else "has" if _SAYS_PRESENT.search(key) else "no"
             like, wishes = Guess(InputShape.TRUTH), [f"{prefix}_{wish}" for wish in wishes]
         harness.given[key] = harness.add_input(like or guess, *wishes)

@@ -49,12 +49,14 @@ class Survey:
     locals: list[Wanted]
     # The type of an attribute, key or member, from the last word of its path.
     guess_for: Callable[[str], Guess | None]
-    # What is read from an object or a pointer that the call itself makes, and would otherwise have its initial value.
-    members: list[str] = field(default_factory=list)
+    # The tests of a pointer that the call itself makes, and that would otherwise never be null.
+    null_tests: list[str] = field(default_factory=list)
     # The variables that an unread call may fill. A container has None, since it cannot be one input.
     fillable: Mapping[str, Guess | None] = field(default_factory=dict)
     # For an expression, the tests that a number in its place would settle, such as `isinstance(cfg.k, list)`.
     tests: Mapping[str, list[str]] = field(default_factory=dict)
     collections: list[Collection] = field(default_factory=list)
+    # The shipped stubs that the file needs.
+    stubs: tuple[str, ...] = ()
     # Sentences on what the call fixes, such as a template's arguments.
     remarks: list[str] = field(default_factory=list)
