@@ -11,6 +11,9 @@ as written. A claim that no tactic decides is tested at sample points. Answers a
 from itertools import chain, islice
 
 from checker.prover import memory, sampling
+from checker.prover.loop_search import search_with_loops
+from checker.terms.conditions import is_met
+from checker.terms.loop import has_loops
 from checker.prover.program import compiled, lowest_point, ordered_variables
 from checker.prover.search import Effort, Search
 from checker.prover.series import with_closed_sums
@@ -23,7 +26,7 @@ from checker.terms.evaluate import evaluate
 from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, negate
 from checker.terms.normal.logic import and_, not_
 from checker.terms.normal.lower import lower_condition
-from checker.terms.normal.term import NO, Sort, Term
+from checker.terms.normal.term import NO, Sort, Term, TermKind
 from checker.terms.values import NoValue, truth
 from checker.terms.walk import postorder
 
@@ -37,7 +40,7 @@ def prove(claim: Expr, given: Expr = TRUE, effort: Effort = Effort.FULL) -> Outc
     try:
         if lower_condition(negate(claim)) is NO:
             return PROVED
-        outcome = _ask(*_question(claim, given), effort)
+        outcome = _ask(claim, given, effort)
     except ExpressionError:
         return UNKNOWN
     return outcome if outcome.witness is None or _replays(claim, given, outcome.witness) else UNKNOWN
@@ -56,7 +59,7 @@ def is_unsat(condition: Expr, effort: Effort = Effort.FULL) -> bool:
 def surely(claim: Expr, given: Expr = TRUE) -> bool:
     """Whether the cheapest tactics prove the claim."""
     try:
-        return lower_condition(negate(claim)) is NO or _ask(*_question(claim, given), Effort.QUICK).proved
+        return lower_condition(negate(claim)) is NO or _ask(claim, given, Effort.QUICK).proved
     except ExpressionError:
         return False
 
@@ -78,14 +81,19 @@ def _question(claim: Expr, given: Expr) -> tuple[Term, Term]:
     return region, and_(region, not_(lower_condition(claim)))
 
 
-def _ask(region: Term, goal: Term, effort: Effort) -> Outcome:
+def _ask(claim: Expr, given: Expr, effort: Effort) -> Outcome:
+    region, goal = _question(claim, given)
     if goal is NO:
         return PROVED
     # Only the count of tested points depends on the region.
     counted_in = "" if effort is Effort.QUICK else region.key[:8]
     key = f"{goal.key}{counted_in}{effort.name[0]}{budget(ENUMERATION_LIMIT)}"
     if key not in memory.ANSWERS:
-        memory.ANSWERS[key] = _answer(region, goal, effort)
+        if has_loops(claim, given) and any(node.kind is TermKind.LOOP for node in postorder(goal)):
+            failure = all_of(is_met(given), is_met(negate(claim)))
+            memory.ANSWERS[key] = _with_small_witness(goal, search_with_loops(failure, region, goal, effort))
+        else:
+            memory.ANSWERS[key] = _answer(region, goal, effort)
     memory.USED.add(key)
     return memory.ANSWERS[key]
 
@@ -99,8 +107,10 @@ def _answer(region: Term, goal: Term, effort: Effort) -> Outcome:
         outcome = UNKNOWN
     if effort is Effort.QUICK:
         return PROVED if outcome.proved else UNKNOWN
-    if outcome is UNKNOWN:
-        outcome = _test(region, goal)
+    return _with_small_witness(goal, _test(region, goal) if outcome is UNKNOWN else outcome)
+
+
+def _with_small_witness(goal: Term, outcome: Outcome) -> Outcome:
     if outcome.witness is None:
         return outcome
     point = {name: outcome.witness.get(name, lowest) for name, lowest in lowest_point(goal).items()}

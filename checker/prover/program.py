@@ -13,10 +13,12 @@ from checker.terms.floats import Accuracy, rounded
 from checker.terms.interval import enclose
 from checker.terms.memo import after_each_run
 from checker.terms.normal.term import Term, TermKind
+from checker.terms.routine import UNDECIDED, Part
 from checker.terms.values import NoValue, Undecidable
 from checker.terms.walk import postorder
 
 _SMALL = 2**256
+_LOOP_COST = 10_000
 _SERIES_TERMS = 300
 _MAX_SERIES_TERMS = 4_200
 _MAX_SERIES_STEPS = 20_000
@@ -49,16 +51,24 @@ class Program:
         )
         self.place = {node: place for place, node in enumerate(self.nodes)}
         self._steps = [self._step(node) for node in self.nodes]
-        self.cost: int = sum(
-            _most_terms(node) * compiled(node.args[0]).cost if node.kind is TermKind.SERIES else 1
-            for node in self.nodes
-        )
+        self.cost: int = sum(map(_cost, self.nodes))
+        self._work = 0
 
     @cached_property
     def is_replay(self) -> bool:
         """Whether the program picks one of several floats that the code may get, depending on its maths library."""
         nodes = postorder(self.nodes[-1])
-        return any(node.kind is TermKind.ROUNDED and node.data.accuracy is not Accuracy.NEAREST for node in nodes)
+        return any(
+            node.data.routine.is_replay
+            if node.kind is TermKind.LOOP
+            else node.kind is TermKind.ROUNDED and node.data.accuracy is not Accuracy.NEAREST
+            for node in nodes
+        )
+
+    def with_work(self, point: Mapping[str, Scalar]) -> tuple[Any, int]:
+        """The value, and the operations that it took. A loop makes those depend on the point."""
+        self._work = len(self.nodes)
+        return self(point), self._work
 
     def __call__(self, point: Mapping[str, Scalar]) -> Any:
         return self.trace(point)[-1]
@@ -86,6 +96,8 @@ class Program:
         if kind is TermKind.SUM:
             pairs = list(zip(places, data[1], strict=True))
             return lambda done, point: _sum(data[0], pairs, done)
+        if kind is TermKind.LOOP:
+            return lambda done, point: self._loop(data, [done[place] for place in places])
         if kind is TermKind.PRODUCT:
             return self._product_step(node)
         if kind is TermKind.ITE:
@@ -110,6 +122,14 @@ class Program:
         if first is not None:
             return lambda done, point: None if done[first] is None else operation(done[first])
         return on_values
+
+    def _loop(self, part: Part, arguments: list[Any]) -> Any:
+        if self._strict and part.routine.is_replay:
+            return None
+        # A node that is None may have a value all the same, which was too hard to work out.
+        run = part.routine(*(UNDECIDED if it is None else it for it in arguments))
+        self._work += run.work
+        return run.get(part.which)
 
     def _product_step(self, node: Term) -> Callable[[list[Any], Mapping[str, Scalar]], Any]:
         """A quotient of two logarithms is taken as one, since that can be exact, as log(243)/log(3) is."""
@@ -169,6 +189,12 @@ def _all(tests: list[bool | None]) -> bool | None:
     if False in tests:
         return False
     return None if None in tests else True
+
+
+def _cost(node: Term) -> int:
+    if node.kind is TermKind.SERIES:
+        return _most_terms(node) * compiled(node.args[0]).cost
+    return _LOOP_COST if node.kind is TermKind.LOOP else 1
 
 
 def _most_terms(series: Term) -> int:

@@ -29,6 +29,7 @@ _NONLINEAR = frozenset(
         TermKind.FUNCTION,
         TermKind.ROUNDED,
         TermKind.SERIES,
+        TermKind.LOOP,
         TermKind.BIT_AND,
     }
 )
@@ -71,7 +72,7 @@ class Script:
         self._exponentials: dict[Term | None, list[tuple[str, str]]] = {}
 
         def children(node: Term) -> tuple[Term, ...]:
-            return () if node.kind is TermKind.SERIES or is_opaque(node) else node.args
+            return () if node.kind in (TermKind.SERIES, TermKind.LOOP) or is_opaque(node) else node.args
 
         for node in postorder(*sorted(goal.variables), goal, children=children):
             self._add(node, opaque=bool(node.args) and not children(node))

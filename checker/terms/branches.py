@@ -47,4 +47,5 @@ def reach(postordered: list[Expr]) -> dict[Expr, Expr]:
 
 def unrolled_iterations(expr: Expr) -> int:
     """How many choices come from unrolling a loop. Their tests, unlike that of an `if`, are not marked."""
-    return sum(node.op is Op.ITE and node.args[0].op is not Op.BRANCH for node in postorder(expr, children=operands))
+    nodes = postorder(expr, children=lambda it: () if it.op is Op.LOOP else operands(it))
+    return sum(node.op is Op.ITE and node.args[0].op is not Op.BRANCH for node in nodes)

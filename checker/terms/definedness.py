@@ -7,6 +7,7 @@ loses such conditions. The prover therefore takes them from here, from the expre
 from typing import NamedTuple
 
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, all_of, any_of, apply, ite, negate
+from checker.terms.loop import Ending, LoopForm
 from checker.terms.normal.lower import lower_condition
 from checker.terms.normal.term import NO
 from checker.terms.walk import operands, postorder
@@ -63,13 +64,15 @@ def defined(expr: Expr) -> Expr:
 
 
 def _pending(node: Expr) -> tuple[Expr, ...]:
-    if node.defined is not None:
+    if node.defined is not None or node.op is Op.LOOP:
         return ()
     return node.args if node.op is Op.GUARD else operands(node)
 
 
 def _defined(node: Expr) -> Expr:
     op, args = node.op, node.args
+    if op is Op.LOOP:
+        return TRUE if isinstance(node.data, Ending) else LoopForm.of(node).result(Ending.HAS_VALUE, node.at)
     inner = [arg.defined or TRUE for arg in args]
     if op.is_wrapper and op is not Op.GUARD:
         return inner[0]
@@ -107,7 +110,7 @@ def undefinedness_in(expr: Expr) -> list[Undefinedness]:
     """
 
     def children(node: Expr) -> tuple[Expr, ...]:
-        return () if node.op is Op.NAMED and node is not expr else operands(node)
+        return () if node.op is Op.LOOP or (node.op is Op.NAMED and node is not expr) else operands(node)
 
     found: dict[Expr, dict[Expr, Undefinedness]] = {}
     for node in postorder(expr, children=children):

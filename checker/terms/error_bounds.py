@@ -143,7 +143,7 @@ class ErrorBounds:
 
 def _amounts(node: Expr) -> tuple[Expr, ...]:
     """The operands whose errors pass into the result."""
-    if node.op.is_decision or node.op.is_connective:
+    if node.op.is_decision or node.op.is_connective or node.op is Op.LOOP:
         return ()
     if node.op is Op.SUM or node.op is Op.ROUNDED:
         return node.args[:1]

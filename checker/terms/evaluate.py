@@ -15,73 +15,13 @@ from checker.terms.domain import Scalar
 from checker.terms.expr import Expr, ExpressionError, Op
 from checker.terms.floats import rounded
 from checker.terms.interval import enclose
+from checker.terms.operations import operation
+from checker.terms.routine import UNDECIDED, compiled_loop
 from checker.terms.values import Evaluated, Member, NoValue, Real, Undecidable, real, truth, whole
 
 MAX_SUM_TERMS = 20_000
 _MAX_NESTED_TERMS = 200_000
 
-
-def _ceil(value: Real) -> int:
-    return -exact.floor(-value)
-
-
-def _trunc(value: Real) -> int:
-    return _ceil(value) if exact.at_most_zero(value) else exact.floor(value)
-
-
-def _round(value: Real) -> int:
-    return round(value) if isinstance(value, (int, Fraction)) else exact.floor(value + Fraction(1, 2))
-
-
-def _two_to(count: Real) -> Real:
-    if whole(count) < 0:
-        raise NoValue("a negative shift")
-    return exact.power(2, count)
-
-
-_ARITHMETIC: dict[Op, Callable[..., Real]] = {
-    Op.ADD: operator.add,
-    Op.SUB: operator.sub,
-    Op.MUL: operator.mul,
-    Op.DIV: exact.divide,
-    Op.NEG: operator.neg,
-    Op.POW: exact.power,
-    Op.FLOOR_DIV: exact.floor_divide,
-    Op.MOD: lambda a, b: a - b * exact.floor_divide(a, b),
-    Op.TRUNC_DIV: lambda a, b: _trunc(exact.divide(a, b)),
-    Op.TRUNC_MOD: lambda a, b: a - b * _trunc(exact.divide(a, b)),
-    Op.FLOOR: exact.floor,
-    Op.CEIL: _ceil,
-    Op.TRUNC: _trunc,
-    Op.ROUND: _round,
-    Op.ALIGN_UP: lambda x, a: -exact.floor_divide(-x, a) * a,
-    Op.ALIGN_DOWN: lambda x, a: exact.floor_divide(x, a) * a,
-    Op.MIN: exact.minimum,
-    Op.MAX: exact.maximum,
-    Op.ABS: abs,
-    Op.SQRT: lambda x: exact.power(x, Fraction(1, 2)),
-    Op.LOG: exact.logarithm,
-    Op.LOG2: lambda x: exact.logarithm(x, 2),
-    Op.EXP: lambda x: exact.elementary("exp", x),
-    Op.SIN: lambda x: exact.elementary("sin", x),
-    Op.COS: lambda x: exact.elementary("cos", x),
-    Op.PI: lambda: enclose("pi"),
-    Op.BIT_AND: lambda a, b: whole(a) & whole(b),
-    Op.BIT_OR: lambda a, b: whole(a) | whole(b),
-    Op.BIT_XOR: lambda a, b: whole(a) ^ whole(b),
-    Op.SHIFT_LEFT: lambda a, count: a * _two_to(count),
-    Op.SHIFT_RIGHT: lambda a, count: exact.floor_divide(a, _two_to(count)),
-}
-
-_TESTS: dict[Op, Callable[..., bool]] = {
-    Op.LE: lambda a, b: exact.at_most_zero(real(a) - real(b)),
-    Op.GE: lambda a, b: exact.at_most_zero(real(b) - real(a)),
-    Op.LT: lambda a, b: not exact.at_most_zero(real(b) - real(a)),
-    Op.GT: lambda a, b: not exact.at_most_zero(real(a) - real(b)),
-    Op.EQ: exact.equal,
-    Op.NE: lambda a, b: not exact.equal(a, b),
-    Op.NOT: lambda a: not truth(a),
-}
 
 # Yields each operand that it needs, and is sent that operand's value.
 _Steps = Generator[Expr, Evaluated, Evaluated]
@@ -142,34 +82,33 @@ class Evaluator:
             return op is Op.AND
         if op is Op.SUM:
             return self._sum(node, real((yield args[2])), real((yield args[3])))
+        if op is Op.LOOP:
+            part, arguments = compiled_loop(node)
+            return part.routine(*map(self._argument, arguments)).get(part.which)  # type: ignore[no-any-return]
         operands = []
         for arg in args:
             operands.append((yield arg))
         return self._apply(node, operands)
 
+    def _argument(self, expr: Expr) -> object:
+        """A loop need not read all of its arguments, so one with no value is no fault yet."""
+        try:
+            return self(expr)
+        except Undecidable:
+            return UNDECIDED
+        except NoValue:
+            return None
+
     def _apply(self, node: Expr, operands: list[Evaluated]) -> Evaluated:
         op = node.op
-        if op in _ARITHMETIC:
-            return exact.settled(_ARITHMETIC[op](*map(real, operands)))
-        if op in _TESTS:
-            return _TESTS[op](*operands)
+        if operands or op is Op.PI:
+            return operation(op, node.data)(*operands)
         if op is Op.LITERAL:
             return node.data  # type: ignore[no-any-return]
         if op is Op.INDEX:
             if node.data not in self._indices:
                 raise Undecidable("a sum's term has no value on its own")
             return self._indices[node.data]
-        if op is Op.ENUM:
-            value, name = operands
-            return Member(value if isinstance(value, str) else whole(real(value)), str(name))
-        if op is Op.MEASURED:
-            return exact.settled(real(operands[0]) * node.data.scale)
-        if op is Op.BARE:
-            return exact.divide(real(operands[0]), node.data.scale)
-        if op is Op.ROUNDED:
-            return rounded(node.data, *map(real, operands))
-        if op is Op.WRAP:
-            return int((whole(real(operands[0])) - node.data.low) % (1 << node.data.bits) + node.data.low)
         name = node.data if op is Op.REF else node.data.name
         if name not in self._point:
             raise Undecidable(f"{name} is not set")

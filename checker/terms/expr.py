@@ -46,6 +46,7 @@ class Op(Enum):
     INPUT = Trait.NONE  # data: Variable
     UNKNOWN = Trait.NONE  # data: Variable. A value that could not be read; equal names are one value.
     INDEX = Trait.NONE  # data: its name. Bound by the nearest SUM over that name.
+    STATE = Trait.NONE  # data: Variable. A variable of the LOOP that lists this very node.
     REF = Trait.NONE  # data: a declared name. Stands for its bare number until a Model resolves it.
 
     # Wrappers, which have the value of their first argument
@@ -86,6 +87,7 @@ class Op(Enum):
     SIN = Trait.NONE
     COS = Trait.NONE
     SUM = Trait.NONE  # (term, index, first, last), both ends included; 0 if last < first
+    LOOP = Trait.NONE  # data: which of its results. See `loop.py`.
     ROUNDED = Trait.NONE  # data: Precision. The float for an exact result; see `floats.rounded`.
 
     # Integers as unbounded two's complement

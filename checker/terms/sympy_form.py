@@ -10,6 +10,8 @@ from typing import Any
 import sympy
 
 from checker.terms.expr import Expr, Op
+from checker.terms.facts import inputs_of
+from checker.terms.normal.lower import lower
 from checker.terms.walk import operands, postorder, rewrite, unwrapped
 
 
@@ -89,7 +91,7 @@ def to_sympy(expr: Expr, truths: Container[str] = (), atom: Callable[[Expr], Any
     flags: set[Expr] = set()  # A SymPy symbol does not tell whether it is a Boolean.
 
     def children(node: Expr) -> tuple[Expr, ...]:
-        if (form := atom(node)) is not None:
+        if (form := atom(node)) is not None or (form := _loop(node)) is not None:
             done[node] = form
             return ()
         return operands(node)
@@ -112,6 +114,13 @@ def to_sympy(expr: Expr, truths: Container[str] = (), atom: Callable[[Expr], Any
             args = [typed(node, place) for place in range(len(operands(node)))]
             done[node] = _convert(node, args, on_truths=flags.issuperset(node.args[-2:]))
     return done[root]
+
+
+def _loop(node: Expr) -> Any:
+    """A loop is an undefined function of the inputs that it reads, which is the same for equal loops."""
+    if node.op is not Op.LOOP:
+        return None
+    return sympy.Function(f"loop_{lower(node).key[:6]}")(*map(sympy.Symbol, inputs_of(node)))
 
 
 def _is_truth(node: Expr, flags: set[Expr], truths: Container[str]) -> bool:

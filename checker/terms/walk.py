@@ -34,8 +34,8 @@ def postorder(*roots: Node, children: Callable[[Node], Iterable[Node]] | None = 
 
 
 def operands(expr: Expr) -> tuple[Expr, ...]:
-    """The arguments that make up the value, without the side conditions of a branch or guard."""
-    return expr.args[:1] if expr.op.is_wrapper else expr.args
+    """The arguments that make up the value, without the side conditions of a branch, guard or loop."""
+    return expr.args[:1] if expr.op.is_wrapper else expr.args[:-1] if expr.op is Op.LOOP else expr.args
 
 
 def breadth_first(root: Expr, children: Callable[[Expr], Iterable[Expr]] = operands) -> Iterator[Expr]:

@@ -19,7 +19,7 @@ from checker.readers.code.executor import Executor
 from checker.readers.code.floats import ROUNDS, as_real, precision_of
 from checker.readers.code.store import Cell
 from checker.readers.code.values import Opaque, Primitive, Value, choose
-from checker.terms.domain import Domain
+from checker.terms.domain import BOOLEANS, Domain
 from checker.terms.expr import (
     Expr,
     Op,
@@ -35,6 +35,7 @@ from checker.terms.expr import (
 )
 from checker.terms.facts import bounds, is_integer, same
 from checker.terms.floats import DOUBLE, Precision
+from checker.terms.loop import loops_in
 from checker.terms.walk import operands, postorder, rewrite, unwrapped, written_inputs
 
 ClosedForm: TypeAlias = Callable[[Expr], Expr]  # a cell's value after a number of iterations
@@ -57,7 +58,10 @@ class Recurrence:
         starts: Mapping[Cell, Value],
         ends: Mapping[Cell, Value],
         failures: list[Failure],
+        first: int,
     ) -> None:
+        """Unknowns from the order `first` on were made in the loop."""
+        self._first = first
         self._run, self._why, self._test, self._ends, self._failures = run, why, test, ends, failures
         self._stand_ins = {start.expr: cell for cell, start in starts.items() if isinstance(start, Primitive)}
         self._iteration = run.unknowns.new(why, Domain(low=0))
@@ -151,11 +155,11 @@ class Recurrence:
         count = self._iterations_to_cross(room, pace, inclusive=test.op in (Op.LE, Op.GE))
         return count if all(self._never_wraps(node, count) for node in wraps) else None
 
-    def apply(self, count: Expr) -> None:
-        """Set each cell to its value after that many iterations."""
+    def apply(self, count: Expr, others: Mapping[Cell, Value]) -> None:
+        """Set each cell to its value after that many iterations. `others` has values for cells with no closed form."""
         run = self._run
         failures = [replace(failure, condition=self._ever(failure.condition, count)) for failure in self._failures]
-        values = {cell: self._after(cell, count) for cell in self._ends}
+        values = {cell: self._after(cell, count) or others.get(cell) for cell in self._ends}
         run.failures += failures
         for cell, value in values.items():
             end = self._ends[cell]
@@ -205,6 +209,8 @@ class Recurrence:
             return lambda iterations: ite(
                 apply(Op.GT, iterations, 0), _put(assigned, {self._iteration: iterations - 1}), before
             )
+        if stand_in.data.domain == BOOLEANS:
+            return None
         if (factor := _factor(end, stand_in)) is not None and self._at(factor, self._iteration) is factor:
             return self._with_rounding(
                 lambda iterations: apply(Op.MUL, before, apply(Op.POW, factor, iterations, at=end.at), at=end.at),
@@ -274,10 +280,11 @@ class Recurrence:
     def _at(self, expr: Expr, iteration: Expr) -> Expr | None:
         """The expression in that iteration. None if it rests on an unsolved cell, or on something unread."""
         unknowns = self._run.unknowns
-        first = min((unknowns.order(node.data.name) for node in self._stand_ins), default=0)
         solved = {node.data.name for node in self._solutions}
-        if any(name not in solved and unknowns.order(name) >= first for name in unknowns.written(expr)):
+        if any(name not in solved and unknowns.order(name) >= self._first for name in unknowns.written(expr)):
             return None
+        if any(unknowns.order(it) >= self._first for loop in loops_in(expr) for it in unknowns.written(loop)):
+            return None  # A sum over an inner loop's results is better read as a loop itself.
         needed = [node for node in postorder(expr, children=operands) if node in self._solutions]
         return _put(expr, {node: self._solutions[node](iteration) for node in needed})
 

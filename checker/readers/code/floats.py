@@ -107,6 +107,11 @@ class Floats:
             self._assume(at, "two floats that depend on inputs compare as real numbers do")
         return is_real
 
+    def stands_for(self, symbol: Expr, *values: Expr) -> None:
+        """Note that a symbol for a loop's variable depends on inputs if the values that it takes do."""
+        sources = [self._sources_of(value) for value in values]
+        self._sources[symbol] = _Sources(any(it.inputs for it in sources), any(it.reals for it in sources), False)
+
     def is_computed(self, value: Expr) -> bool:
         """Whether the value is the result of float operations."""
         return self._sources_of(value).marks
@@ -137,7 +142,7 @@ class Floats:
                 known[node] = _Sources(
                     is_input or any(it.inputs for it in inner),
                     (is_input and node.data.domain.is_real) or any(it.reals for it in inner),
-                    isinstance(node.data, Mark) or (not node.op.is_decision and any(it.marks for it in inner)),
+                    isinstance(node.data, Mark) or (_passes_floats(node) and any(it.marks for it in inner)),
                 )
         return known[expr]
 
@@ -164,7 +169,7 @@ class Floats:
         inner = {arg: self._explicit[arg] for arg in self._float_operands(node)}
         if not inner:
             # A literal or a value of the rule file arrives as the nearest double. A stand-in is a float already.
-            return node if node.op is Op.UNKNOWN or _is_whole(node) else _rounded(node, DOUBLE)
+            return node if node.op in (Op.UNKNOWN, Op.LOOP) or _is_whole(node) else _rounded(node, DOUBLE)
         args = tuple(inner.get(arg, arg) for arg in node.args)
         if node.op is Op.ITE and node.args[0] is ROUNDS:
             return args[2]
@@ -192,6 +197,11 @@ class Floats:
         if value.op is Op.ROUNDED or not _is_whole(value):
             return True
         return self._bounds.estimate(value).is_float(precision.digits)
+
+
+def _passes_floats(node: Expr) -> bool:
+    """A loop's result is marked by itself."""
+    return not node.op.is_decision and node.op is not Op.LOOP
 
 
 def _rounded(value: Expr, precision: Precision, at: Location | None = None) -> Expr:

@@ -29,6 +29,11 @@ class Unknowns:
         self._nodes[name] = unknown(name, domain, why.at)
         return self._nodes[name]
 
+    @property
+    def count(self) -> int:
+        """The order of the next one."""
+        return len(self._reasons)
+
     def feed(self, why: Unread) -> None:
         """Note that what cannot be read for this reason was handed an input, so that its results may vary with it."""
         self._fed.add(why)
@@ -96,6 +101,8 @@ class Unknowns:
             if node.op is Op.BRANCH:
                 test = copy.args[0]
                 return test if self.written(node) else branch(test, self.possibly(node.args[1]), node.at)
+            if node.op is Op.LOOP:
+                return copy.with_args((*copy.args[:-1], self.possibly(node.args[-1])))
             if node.op is Op.NOT:
                 return negate(copy.args[0])
             if node.op is Op.ITE:

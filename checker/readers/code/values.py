@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
 from checker.design.claims import Unread
 from checker.terms.domain import REALS, Domain
 from checker.terms.expr import FALSE, TRUE, Expr, all_of, any_of, ite, negate
+from checker.terms.floats import Precision
 
 
 class Value:
@@ -61,11 +62,33 @@ class Primitive(Value):
         """The numbers that its type can hold, or None if it is no number."""
         return REALS
 
+    @property
+    def precision(self) -> Precision | None:
+        """That of its type, if it may be a float."""
+        return None
+
     def merge_key(self) -> Hashable:
         return Primitive
 
     def merged(self, condition: Expr, other: Self) -> Value:
         return self if self.expr is other.expr else self.with_expr(ite(condition, self.expr, other.expr, condition.at))
+
+
+class Compound(Value):
+    """A value that a loop can carry part by part, such as a tuple. A summary keeps only some facts of a list."""
+
+    is_summary = False
+
+    def joined(self, other: Value) -> Compound | None:
+        """A compound whose form both this value and the other have."""
+        raise NotImplementedError
+
+    def components_of(self, value: Value) -> Sequence[Value] | None:
+        """The parts of a value, if it has this one's form."""
+        raise NotImplementedError
+
+    def with_components(self, components: Sequence[Value]) -> Value:
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False)

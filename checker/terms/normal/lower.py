@@ -11,6 +11,8 @@ from checker.terms.normal.choice import as_number, as_truth, choose, equal, extr
 from checker.terms.normal.comparison import at_most, below
 from checker.terms.normal.functions import ceiling, divide, floor, power, truncate
 from checker.terms.normal.logic import and_, not_, or_
+from checker.terms.normal.loops import loop_result
+from checker.terms.routine import compiled_loop
 from checker.terms.normal.rebuild import series
 from checker.terms.normal.term import ZERO, Stepping, Term, TermKind, constant, variable
 from checker.terms.walk import bind_index, operands, postorder
@@ -83,6 +85,8 @@ def lower_condition(expr: Expr) -> Term:
 def _pending(node: Expr) -> tuple[Expr, ...]:
     if node.normal is not None:
         return ()
+    if node.op is Op.LOOP:
+        return compiled_loop(node)[1]
     return node.args[2:] if node.op is Op.SUM else operands(node)
 
 
@@ -92,6 +96,9 @@ def _lower_node(node: Expr) -> Term:
         return constant(node.data)
     if op is Op.SUM:
         return _lower_sum(node)
+    if op is Op.LOOP:
+        part, arguments = compiled_loop(node)
+        return loop_result(part, *(argument.normal for argument in arguments))
     args: list[Term] = [arg.normal for arg in operands(node)]
     if op in _ON_NUMBERS:
         return _ON_NUMBERS[op](*map(as_number, args))
@@ -105,7 +112,7 @@ def _lower_node(node: Expr) -> Term:
         return functions.rounded(node.data, *map(as_number, args))
     if op is Op.WRAP:
         return bits.wrap(as_number(args[0]), node.data)
-    if op is Op.INPUT or op is Op.UNKNOWN:
+    if op is Op.INPUT or op is Op.UNKNOWN or op is Op.STATE:
         return _lower_variable(node.data, unread=op is Op.UNKNOWN)
     raise ExpressionError(f"{node.data} has no value")
 

@@ -10,7 +10,7 @@ from checker.terms.walk import postorder
 # A term, and whether it must also differ from 0.
 Need = tuple[Term, bool]
 
-_NEEDS_ITSELF = frozenset({TermKind.ITE, TermKind.AND, TermKind.SERIES, TermKind.POWER, TermKind.LOG})
+_NEEDS_ITSELF = frozenset({TermKind.ITE, TermKind.AND, TermKind.SERIES, TermKind.LOOP, TermKind.POWER, TermKind.LOG})
 
 
 def needs(*terms: Term) -> set[Need]:
@@ -29,6 +29,6 @@ def needs(*terms: Term) -> set[Need]:
 
 
 def _always_evaluated(node: Term) -> tuple[Term, ...]:
-    if node.total or node.kind is TermKind.AND or node.kind is TermKind.SERIES:
+    if node.total or node.kind in (TermKind.AND, TermKind.SERIES, TermKind.LOOP):
         return ()
     return node.args[:1] if node.kind is TermKind.ITE else node.args

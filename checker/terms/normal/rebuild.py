@@ -14,6 +14,7 @@ from checker.terms.normal.choice import choose, equal, extreme, member
 from checker.terms.normal.closed_sums import geometric_sum, power_sum
 from checker.terms.normal.comparison import at_most_zero, below, is_zero
 from checker.terms.normal.logic import and_, not_
+from checker.terms.normal.loops import loop_result
 from checker.terms.normal.polynomial import monomial, polynomial
 from checker.terms.normal.term import NO, YES, ZERO, Facts, Term, TermKind, atom, constant
 from checker.terms.walk import postorder
@@ -56,6 +57,8 @@ def rebuild(term: Term, args: tuple[Term, ...]) -> Term:
         return functions.elementary(term.data, *args)
     if term.kind is TermKind.ROUNDED:
         return functions.rounded(term.data, *args)
+    if term.kind is TermKind.LOOP:
+        return loop_result(term.data, *args)
     return _BUILDERS[term.kind](*args)
 
 

@@ -44,6 +44,7 @@ class TermKind(Enum):
     ROUNDED = auto()  # data: Precision; args: as for `floats.rounded`
     BIT_AND = auto()
     SERIES = auto()  # (term, index, count): the index runs from 0
+    LOOP = auto()  # data: routine.Part; args: the routine's arguments
     ENUM = auto()  # (value, name)
     AT_MOST_ZERO = auto()
     IS_ZERO = auto()

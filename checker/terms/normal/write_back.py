@@ -8,6 +8,7 @@ from checker.terms.normal import algebra
 from checker.terms.normal.logic import is_clause, not_
 from checker.terms.normal.polynomial import polynomial, ratio
 from checker.terms.normal.term import ONE, Term, TermKind
+from checker.terms.routine import loop_of
 from checker.terms.walk import postorder
 
 _DIRECT = {
@@ -59,6 +60,8 @@ class _Writer:
             return apply(Op[term.data.upper()], *args) if args else PI
         if kind is TermKind.ROUNDED:
             return Expr(Op.ROUNDED, tuple(args), term.data)
+        if kind is TermKind.LOOP:
+            return loop_of(term.data, args)
         if kind is TermKind.SERIES:
             return apply(Op.SUM, args[0], args[1], 0, args[2] - 1)
         if kind is TermKind.ITE:

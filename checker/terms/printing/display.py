@@ -10,7 +10,9 @@ from typing import ClassVar, NamedTuple
 from checker.terms.expr import Expr, Op
 from checker.terms.printing.layout import Level, Notation, Piece
 from checker.terms.printing.view import Expand, View
-from checker.terms.walk import postorder
+from checker.terms.memo import per_run
+from checker.terms.routine import compiled_loop
+from checker.terms.walk import operands, postorder
 
 MAX_SHOWN_NODES = 400
 
@@ -93,7 +95,16 @@ def fits(expr: Expr, expand: Expand | None = None, limit: int = MAX_SHOWN_NODES)
 
 
 def _shown_args(node: Expr) -> tuple[Expr, ...]:
+    if node.op is Op.LOOP:
+        return _loop_inputs(node)
     return () if node.op is Op.NAMED else node.args
+
+
+@per_run
+def _loop_inputs(loop: Expr) -> tuple[Expr, ...]:
+    """A loop is shown as a function of the inputs that it reads."""
+    nodes = postorder(*compiled_loop(loop)[1], children=operands)
+    return tuple({node.data.name: node for node in nodes if node.op is Op.INPUT}.values())
 
 
 def _fitting_depth(expr: Expr, view: View, limit: int) -> tuple[int, bool]:

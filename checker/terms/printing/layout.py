@@ -71,6 +71,8 @@ class Notation(ABC):
                 return Piece(self.signs[Op.PI])
             case Op.INPUT | Op.UNKNOWN:
                 return Piece(self.name(node.data.name))
+            case Op.STATE:
+                return Piece(self.name(node.data.name.lstrip("@").partition("@")[0]))
             case Op.INDEX | Op.REF | Op.NAMED:
                 return Piece(self.name(node.data))
             case Op.ITE:

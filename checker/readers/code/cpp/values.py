@@ -24,6 +24,7 @@ from checker.readers.code.cpp.types import (
 )
 from checker.readers.code.values import Choice, Marker, Opaque, Primitive, Record, Value
 from checker.terms.domain import Domain
+from checker.terms.floats import Precision
 from checker.terms.expr import FALSE, Expr, ite
 from checker.terms.location import Location
 
@@ -54,6 +55,11 @@ class Num(Primitive):
     def domain(self) -> Domain | None:
         number = arithmetic(self.type)
         return number.domain if number else None
+
+    @property
+    def precision(self) -> Precision | None:
+        number = arithmetic(self.type)
+        return number.precision if number and number.real else None
 
     def merge_key(self) -> Hashable:
         return Num, self.type, self.is_loose

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Self, TypeAlias
 
-from checker.readers.code.values import NOTHING, Marker, Record, Value, choose, either
+from checker.readers.code.values import NOTHING, Compound, Marker, Record, Value, choose, either
 from checker.terms.expr import FALSE, TRUE, Expr
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ CONTENT = Marker("content")  # the key of the cell that holds a container's `Ite
 
 
 @dataclass(frozen=True, eq=False)
-class Items(Value):
+class Items(Compound):
     """A tuple, or what a container holds: those of the entries whose conditions are true.
 
     `cls` is a named tuple's class. What a set holds is not `ordered`.
@@ -53,6 +53,16 @@ class Items(Value):
                 ours if ours is theirs else (either(condition, here, there), choose(condition, one, another))
             )
         return Items(tuple(entries), self.cls, self.ordered)
+
+    def joined(self, other: Value) -> Compound | None:
+        return self if self.components_of(other) is not None else None
+
+    def components_of(self, value: Value) -> Sequence[Value] | None:
+        is_alike = isinstance(value, Items) and value.dense and value.merge_key() == self.merge_key()
+        return parts if is_alike and self.ordered and len(parts := list(value.parts())) == len(self.entries) else None
+
+    def with_components(self, components: Sequence[Value]) -> Value:
+        return Items.of(components, self.cls)
 
 
 class List(Record):

@@ -8,9 +8,10 @@ from fractions import Fraction
 from typing import Self, TypeAlias
 
 from checker.readers.code.values import Primitive, Value, either
-from checker.terms.domain import INTEGERS, REALS, Domain, Scalar
+from checker.terms.domain import BOOLEANS, INTEGERS, REALS, Domain, Scalar
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, Width, ite, literal
 from checker.terms.facts import constant_value
+from checker.terms.floats import DOUBLE, SINGLE, Precision
 from checker.terms.location import Location
 
 Types: TypeAlias = frozenset[type]
@@ -86,7 +87,11 @@ class PyNumber(Primitive):
     def domain(self) -> Domain | None:
         if self.types == INT and self.may_be_numpy:
             return Domain(INT64.low, INT64.high)
-        return None if self.types == BOOL else REALS if float in self.types else INTEGERS
+        return BOOLEANS if self.types == BOOL else REALS if float in self.types else INTEGERS
+
+    @property
+    def precision(self) -> Precision | None:
+        return (SINGLE if Maker.FLOAT32 in self.makers else DOUBLE) if self.rounds else None
 
     def merge_key(self) -> Hashable:
         return PyNumber

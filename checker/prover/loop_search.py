@@ -1,0 +1,145 @@
+"""Decide a question that holds loops. Lemmas can prove it, and running the loops can refute or test it.
+
+A point that only meets the lemmas is no witness. Its inputs are tried on the loops themselves, like any sample.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from checker.prover import sampling
+from checker.prover.loop_lemmas import Detail, without_loops
+from checker.prover.program import compiled, lowest_point, ordered_variables
+from checker.prover.search import Effort, Search
+from checker.prover.series import with_closed_sums
+from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
+from checker.terms.budgets import budget
+from checker.terms.domain import Point, tidy
+from checker.terms.expr import Expr, ExpressionError
+from checker.terms.loop import Ending, LoopForm, has_loops
+from checker.prover.invariants import invariants_of
+from checker.terms.memo import per_run
+from checker.terms.normal.lower import lower_condition
+from checker.terms.normal.term import NO, Sort, Term, TermKind
+
+MAX_WORK = 3_000_000  # operations in the sampled runs for one question
+MAX_POINTS = 1_000
+_HUNT_SHARE = 8
+_FIRST_POINTS = 24
+_RUNS_IN_A_BISECTION = 24
+_ENUMERATION_LIMIT = 200_000
+
+
+def search_with_loops(failure: Expr, region: Term, goal: Term, effort: Effort) -> Outcome:
+    """Look for a point that meets `failure`, whose normal form is `goal`. Tested points are counted in `region`."""
+    if effort is Effort.QUICK:
+        return PROVED if is_impossible(failure) else UNKNOWN
+    runs = _Runs(region, goal, budget(MAX_WORK) // (1 if effort is Effort.FULL else _HUNT_SHARE))
+    return next((it for it in _tactics(failure, runs, effort) if it is not UNKNOWN), None) or runs.outcome()
+
+
+def is_impossible(condition: Expr) -> bool:
+    """Whether the cheapest tactics show that no point meets a condition, which has a value everywhere."""
+    details = (Detail.RANGES, Detail.CANDIDATES) if has_loops(condition) else (Detail.RANGES,)
+    return any(_searched(condition, detail, Effort.QUICK).proved for detail in details)
+
+
+def holds_throughout(form: LoopForm, claim: Expr) -> bool:
+    """Whether a claim about a loop's variables is proved for every iteration that completes."""
+    return invariants_of(form, is_impossible).imply(claim)
+
+
+def _tactics(failure: Expr, runs: _Runs, effort: Effort) -> Iterator[Outcome]:
+    points = runs.points()
+    yield runs.try_each(points[:_FIRST_POINTS], share=10)
+    attempts = [(Detail.RANGES, Effort.QUICK), (Detail.CANDIDATES, effort)]
+    yield from (runs.judged(_searched(failure, *attempt)) for attempt in attempts)
+    yield runs.try_all()
+    yield runs.try_each(sorted(points[_FIRST_POINTS:], key=_size), share=2)
+    if effort is Effort.FULL:
+        yield from (runs.judged(_searched(failure, it, Effort.HUNT)) for it in (Detail.EVERYTHING, Detail.UNROLLED))
+    yield runs.try_boundaries()
+
+
+def _searched(condition: Expr, detail: Detail, effort: Effort) -> Outcome:
+    try:
+        goal = with_closed_sums(lower_condition(without_loops(condition, detail, is_impossible)))
+        return PROVED if goal is NO else _search(goal, effort)
+    except ExpressionError:
+        return UNKNOWN
+
+
+@per_run
+def _search(goal: Term, effort: Effort) -> Outcome:
+    return Search(budget(_ENUMERATION_LIMIT), effort).run(goal)
+
+
+def _size(point: Point) -> int:
+    """Loops tend to be short where the inputs are small, so more points fit into the budget in this order."""
+    return max((abs(int(value)).bit_length() for value in point.values() if not isinstance(value, str)), default=0)
+
+
+class _Runs:
+    """Runs the goal at points, within a budget of operations, and counts those at which it was seen to be false."""
+
+    def __init__(self, region: Term, goal: Term, work: int) -> None:
+        self._goal, self._program, self._inside = goal, compiled(goal), compiled(region)
+        self._others = lowest_point(region)
+        self._budget, self._spent = work, 0
+        self._tried: set[tuple[object, ...]] = set()
+        self._passed = 0
+        self._is_doubtful = False
+
+    def points(self) -> list[Point]:
+        return list(islice(sampling.points(self._goal, seed=3), MAX_POINTS))
+
+    def try_each(self, points: Iterable[Point], share: int) -> Outcome:
+        """Spend at most one such share of the budget."""
+        limit = self._spent + self._budget // share
+        for point in points:
+            if (key := tuple(point.values())) in self._tried:
+                continue
+            if self._spent > limit:
+                break
+            self._tried.add(key)
+            result, work = self._program.with_work(point)
+            self._spent += work
+            if result:
+                return Outcome(Verdict.REFUTED, point)
+            self._is_doubtful |= result is None
+            self._passed += result is False and bool(self._inside(self._others | point))
+        return UNKNOWN
+
+    def try_all(self) -> Outcome:
+        sizes = [each.data.domain.size or math.inf for each in self._goal.variables]
+        is_affordable = math.prod(sizes) * self._average <= 2 * self._budget
+        return sampling.enumerate_points(self._goal) if is_affordable and not self._is_doubtful else UNKNOWN
+
+    def try_boundaries(self) -> Outcome:
+        count = min(MAX_POINTS // 20, self._budget // (4 * _RUNS_IN_A_BISECTION * self._average))
+        return self.try_each(sampling.boundary_points(self._goal, 0 if self._is_doubtful else count), share=4)
+
+    def judged(self, outcome: Outcome) -> Outcome:
+        """The outcome of a search for another goal, which every point of this one meets."""
+        if outcome.witness is None:
+            return outcome
+        ours = {each.data.name: each.data.domain for each in ordered_variables(self._goal)}
+        found = {name: value for name, value in outcome.witness.items() if name in ours and value in ours[name]}
+        return self.try_each([lowest_point(self._goal) | found], share=1)
+
+    def outcome(self) -> Outcome:
+        """A run that was cut off says nothing for a loop's ending, so that does not count as tested."""
+        asks_for_ending = any(it.kind is TermKind.LOOP and it.data.which is Ending.ENDLESS for it in self._asked)
+        if not self._passed or (self._is_doubtful and asks_for_ending):
+            return UNKNOWN
+        return Outcome(Verdict.TESTED, points=self._passed)
+
+    @property
+    def _asked(self) -> list[Term]:
+        return [node for node in self._program.nodes if node not in self._inside.place]
+
+    @property
+    def _average(self) -> int:
+        return self._spent // max(len(self._tried), 1) + 1

@@ -1,0 +1,321 @@
+"""Read a loop with no closed form as one exact expression for each number that it leaves (`terms/loop.py`).
+
+One iteration is run on stand-ins, which gives the loop's test and steps. It is then run again on stand-ins that have
+the ranges which the loop keeps them in, so that the body has no wrap-around or failure that cannot happen.
+
+The loop stops at the state from which an iteration would fail or jump out. `loops.py` runs that last iteration in the
+ordinary way, which is how `break`, `return` and failures get their values and conditions.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from checker.design.claims import Failure
+from checker.prover.iterations import longest_run
+from checker.prover.loop_search import holds_throughout
+from checker.readers.code.executor import Executor, Label
+from checker.readers.code.stand_ins import StandIn, nothing
+from checker.readers.code.store import Cell, State
+from checker.readers.code.values import Primitive, Value
+from checker.terms.domain import BOOLEANS
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, branch, named, negate, wrap
+from checker.terms.floats import Accuracy
+from checker.terms.location import Location
+from checker.terms.loop import AtState, Ending, LoopForm, conjuncts_of, has_loops, state
+from checker.terms.loop_ranges import domain_within, ranges_of
+from checker.terms.normal.loops import argument_ranges
+from checker.terms.normal.lower import lower
+from checker.terms.routine import Routine, compiled_form
+from checker.terms.walk import breadth_first, operands, postorder, rewrite, unwrapped
+
+_MAX_CONTEXT_SIZE = 40  # nodes in one of the conditions under which invariants are sought
+_MAX_CONTEXT_PARTS = 12
+_PROOF_STEPS = 200
+
+Site = tuple[Location, str]
+
+
+@dataclass(frozen=True)
+class Iteration:
+    """What one iteration does to the symbols. `failures` have conditions that start at the iteration."""
+
+    test: Expr
+    completes: Expr
+    ends: Mapping[Cell, Value]
+    failures: tuple[Failure, ...]
+    failures_in_test: int
+    jumps: bool
+
+
+@dataclass(frozen=True)
+class Cells:
+    """What the cells that a loop writes hold when an iteration begins. Unknowns from `first` on were made in the loop."""
+
+    stand_ins: Mapping[Cell, StandIn]
+    unread: Mapping[Cell, Value]
+    first: int
+
+    def filled(self, values: Mapping[Expr, Expr]) -> dict[Cell, Value]:
+        return {**self.unread, **{cell: it.filled(values) for cell, it in self.stand_ins.items()}}
+
+
+class LoopSummary:
+    """Make one with `summarised`. `failures` are those that may stop the loop."""
+
+    def __init__(self, run: Executor, cells: Cells, iteration: Iteration, symbols: Mapping[Expr, Expr]) -> None:
+        """`symbols` gives the stand-in's symbol for each one that the iteration was run on."""
+        self._run, self._cells, self._iteration = run, cells, iteration
+        self._starts: dict[Expr, Expr] = {}
+        self._steps: dict[Expr, Expr] = {}
+        for cell, stand_in in cells.stand_ins.items():
+            starts = stand_in.matched(run.read(*cell), nothing)
+            steps = stand_in.matched(iteration.ends[cell], lambda symbol: symbol)
+            if starts is not None and steps is not None:
+                self._starts |= starts
+                self._steps |= steps
+        self._symbols = symbols
+        while lost := [it for it, step in self._steps.items() if not self.is_read(step)]:
+            self._steps = {it: step for it, step in self._steps.items() if it not in lost}
+        self.failures = [it for it in iteration.failures if self.is_read(it.condition)]
+        self._states = {it: state(f"@{_name_of(step)}@{it.data.name}", it.data.domain) for it, step in self._steps.items()}
+        self._closed: dict[Expr, Expr] = {}
+        self._wraps: dict[Expr, Expr] = {}
+        self._exact: dict[Expr, Expr] = {}
+        self._context = _context(run)
+
+    def is_read(self, expr: Expr) -> bool:
+        """Whether it rests on no unknown that changes with the iteration, other than the variables that are followed."""
+        unknowns, followed = self._run.unknowns, {it.data.name for it in self._steps}
+        followed |= {it.data.name for it, symbol in self._symbols.items() if symbol in self._steps}
+        return all(name in followed or unknowns.order(name) < self._cells.first for name in unknowns.written(expr))
+
+    @property
+    def form(self) -> LoopForm:
+        iteration = self._iteration
+        early = iteration.failures[: iteration.failures_in_test]
+        test = all_of(*(negate(it.condition) for it in self.failures if it in early), iteration.test)
+        completes = all_of(*(negate(it.condition) for it in self.failures if it not in early), iteration.completes)
+        steps = tuple(self._exact.get(it) or self._close(step) for it, step in self._steps.items())
+        starts = tuple(self._starts[it] for it in self._steps)
+        return LoopForm(tuple(self._states.values()), starts, steps, *map(self._close, (test, completes)), self._context)
+
+    def _close(self, expr: Expr) -> Expr:
+        """Put the loop's variables in. What then varies between iterations is no longer one name or one branch."""
+
+        def variable(node: Expr) -> Expr | None:
+            if node.op is Op.UNKNOWN:
+                return self._states.get(self._symbols.get(node, node))
+            return None if self._run.unknowns.within(node) else node
+
+        def finish(node: Expr, copy: Expr) -> Expr:
+            if node.op is Op.BRANCH and copy.args[0] is node.args[0]:
+                return branch(node.args[0], self._run.path, node.at)
+            return copy.args[0] if copy is not node and node.op in (Op.NAMED, Op.BRANCH) else copy
+
+        return rewrite(expr, variable, finish, self._closed)
+
+    @property
+    def routine(self) -> Routine:
+        return compiled_form(self.form, tuple(range(len(self._steps))))[0]
+
+    def narrowed(self) -> dict[Expr, Expr]:
+        """For each integer's symbol, a new one with the range that it has in the body."""
+        routine, arguments = compiled_form(self.form, tuple(range(len(self._steps))))
+        spans = ranges_of(routine, argument_ranges([lower(it) for it in arguments])).in_body
+        unknowns, found = self._run.unknowns, {}
+        for (symbol, variable), span in zip(self._states.items(), spans, strict=True):
+            domain = domain_within(variable.data.domain, span & lower(symbol).range)
+            found[symbol] = unknowns.new(unknowns.reason(symbol.data.name), domain)
+            self._run.floats.stands_for(found[symbol], self._starts[symbol], self._steps[symbol])
+        return found
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether unrolling the loop would read no more than this does."""
+        cells = self._cells.stand_ins
+        return (
+            len(self.failures) == len(self._iteration.failures)
+            and all(symbol in self._steps for it in cells.values() for symbol in it.symbols)
+            and not any(it.is_lossy for it in cells.values())
+        )
+
+    @property
+    def drifts(self) -> bool:
+        """Whether a float is computed from its own earlier value, so that its roundings add up."""
+        form = self.form
+        reals = (place for place, it in enumerate(form.states) if it.data.domain.is_real)
+        return any(not form.is_kept(it) and it in form.read_by(form.steps[it]) for it in reals)
+
+    @property
+    def is_steered(self) -> bool:
+        """Whether branches in the body decide what the test sees, as in a bisection."""
+        form = self.form
+        return any(map(form.is_kept, form.read_by(form.test)))
+
+    def longest(self, limit: int) -> int:
+        return longest_run(self.form, limit)
+
+    def rule_out_what_cannot_happen(self) -> None:
+        """Drop the failures and the wrap-arounds that the loop's invariants exclude."""
+        for symbol in list(self._steps):
+            self._unwrap(symbol)
+        for failure in list(self.failures):
+            if self._run.surely(negate(self._at_end(self._close(failure.condition)))):
+                self.failures.remove(failure)
+
+    def _at_end(self, expr: Expr) -> Expr:
+        form = self.form
+        return AtState({it: form.result(place) for place, it in enumerate(form.states)})(expr)
+
+    def _unwrap(self, symbol: Expr) -> None:
+        """Take the wrap-around off a step if it never happens, or if it only ends the loop, as in `size -= 16`."""
+        form, place = self.form, list(self._steps).index(symbol)
+        step = form.steps[place]
+        exact = _without_wraps(step)
+        if exact is step:
+            return
+        outcomes = [apply(Op.EQ, step, exact)]
+        if step.op is Op.WRAP and exact is step.args[0]:
+            after = dict(zip(form.states, form.steps, strict=True))
+            tests = (AtState({**after, form.states[place]: it})(form.test) for it in (step, exact))
+            outcomes.append(any_of(outcomes[0], negate(any_of(*tests))))
+        for outcome in outcomes:
+            self._run.step(_PROOF_STEPS)
+            if holds_throughout(form, outcome):
+                self._exact[symbol] = exact
+                if outcome is not outcomes[0]:
+                    self._wraps[symbol] = step
+                return
+
+    def may_fail_at(self, failure: Failure) -> bool:
+        """Whether a failure of the last iteration was not ruled out for every iteration."""
+        site = _site(failure)
+        tried = [it for it in self._iteration.failures if _site(it) == site]
+        return not tried or any(it in self.failures or not self.is_read(it.condition) for it in tried)
+
+    @property
+    def needs_last_iteration(self) -> bool:
+        return self._iteration.jumps or bool(self.failures)
+
+    @property
+    def unread_failures(self) -> list[Failure]:
+        return [it for it in self._iteration.failures if not self.is_read(it.condition)]
+
+    @property
+    def endless(self) -> Expr:
+        return self.form.result(Ending.ENDLESS)
+
+    def finals(self, at: Location) -> dict[Cell, Value]:
+        """What the cells that are followed hold when the loop stops."""
+        form, results = self.form, {}
+        for place, (symbol, step) in enumerate(self._steps.items()):
+            assignment = _assignment(step)
+            result = form.result(place, assignment.at if assignment else at)
+            if wrapping := self._wraps.get(symbol):
+                result = wrap(result, wrapping.data, wrapping.at)
+            results[symbol] = result
+        cells = {cell: it for cell, it in self._cells.stand_ins.items() if all(map(results.get, it.symbols))}
+        results |= _as_floats(self._run, cells, results)
+        for symbol, step in self._steps.items():
+            if (assignment := _assignment(step)) and symbol.data.domain != BOOLEANS:
+                results[symbol] = named(assignment.data, results[symbol], assignment.at)
+        return {cell: it.filled(results) for cell, it in cells.items()}
+
+
+def summarised(run: Executor, cells: Cells, test: Callable[[], Expr], body: Callable[[], object]) -> LoopSummary | None:
+    """None if what ends the loop cannot be read."""
+    narrow: dict[Expr, Expr] = {}
+    for is_last in (False, True):
+        iteration = _one_iteration(run, cells, narrow, test, body)
+        if iteration is None:
+            return None
+        summary = LoopSummary(run, cells, iteration, {new: old for old, new in narrow.items()})
+        if not (summary.is_read(iteration.test) and summary.is_read(iteration.completes)):
+            return None
+        if is_last:
+            return summary
+        narrow = summary.narrowed()
+    return None
+
+
+def _one_iteration(
+    run: Executor, cells: Cells, narrow: Mapping[Expr, Expr], test: Callable[[], Expr], body: Callable[[], object]
+) -> Iteration | None:
+    """The test sees the stand-ins' own symbols, and the body the `narrow` ones."""
+    own = {symbol: symbol for it in cells.stand_ins.values() for symbol in it.symbols}
+    wide, inside = (cells.filled(it | _as_floats(run, cells.stand_ins, it)) for it in (own, own | dict(narrow)))
+    outer_path = run.path
+    tested: list[tuple[State, int]] = []
+
+    def once() -> None:
+        condition = run.decide(test())
+        run.state = State(run.state, condition)
+        tested.append((run.state, len(trial.failures)))
+        for cell in cells.stand_ins:
+            if run.read(*cell) is wide[cell]:
+                run.write(*cell, inside[cell])
+        body()
+
+    with run.trial() as trial:
+        for cell, value in wide.items():
+            run.write(*cell, value)
+        ends = run.follow(run.state, once)
+        if not ends or trial.changes(ends[0].state).keys() - wide.keys():
+            return None
+        entered, in_test = tested[0]
+        condition = entered.condition_since(trial.base)
+        since = {outer_path: TRUE} if outer_path is not TRUE else {}
+        failures = tuple(replace(it, condition=rewrite(it.condition, since.get)) for it in trial.failures)
+        changes, completes = trial.changes(ends[0].state), ends[0].state.condition_since(entered)
+        return Iteration(condition, completes, changes, failures, in_test, bool(trial.jumps))
+
+
+def _as_floats(run: Executor, stand_ins: Mapping[Cell, StandIn], values: Mapping[Expr, Expr]) -> dict[Expr, Expr]:
+    """A float that a loop carries has been rounded any number of times."""
+    numbers = (pair for it in stand_ins.values() for pair in it.numbers)
+    return {
+        symbol: run.floats.accumulated(values[symbol], [values[symbol]], sample.precision)
+        for symbol, sample in numbers
+        if sample.precision
+    }
+
+
+def _context(run: Executor) -> Expr:
+    """The small conditions that hold where the loop begins."""
+
+    def is_small(part: Expr) -> bool:
+        return sum(1 for _ in islice(breadth_first(part, _unnamed), _MAX_CONTEXT_SIZE + 1)) <= _MAX_CONTEXT_SIZE
+
+    parts = [it for it in conjuncts_of(all_of(run.survived, run.path)) if is_small(it) and not has_loops(it)]
+    return all_of(*parts[-_MAX_CONTEXT_PARTS:])
+
+
+def _unnamed(node: Expr) -> list[Expr]:
+    return [unwrapped(arg) for arg in operands(node)]
+
+
+def _without_wraps(step: Expr) -> Expr:
+    """The step without the wrap-arounds of its own arms."""
+
+    def kept(node: Expr) -> Expr | None:
+        return node.args[0] if node.op is Op.WRAP else None if node.op is Op.ITE else node
+
+    return rewrite(step, kept)
+
+
+def _assignment(step: Expr) -> Expr | None:
+    """The node of an assignment in the body that gives the step its value."""
+    arms = postorder(step, children=lambda it: it.args[1:] if it.op is Op.ITE else ())
+    return next((it for it in arms if it.op is Op.NAMED), None)
+
+
+def _name_of(step: Expr) -> str:
+    assignment = _assignment(step)
+    return assignment.data if assignment else "variable"
+
+
+def _site(failure: Failure) -> Site:
+    return failure.at, failure.reason
