@@ -13,7 +13,8 @@ from checker.discontinuities.rounding import is_rounding, plain
 from checker.terms.expr import TRUE, Expr, Op, all_of
 from checker.terms.facts import Sort
 from checker.terms.location import Location
-from checker.terms.walk import operands, postorder, unwrapped
+from checker.terms.loop import LoopForm, free_states, loops_in
+from checker.terms.walk import operands, postorder, unwrapped, written_inputs
 
 _SEE_THROUGH = frozenset({Op.BRANCH, Op.NAMED})
 
@@ -29,7 +30,7 @@ class Branch:
     @cached_property
     def stands_alone(self) -> bool:
         """A test inside a sum may read the sum's index, and then has no truth outside it."""
-        return sort_if_any(all_of(self.test, self.reached)) is not None
+        return not free_states(self.test) and sort_if_any(all_of(self.test, self.reached)) is not None
 
 
 class Branches:
@@ -90,6 +91,13 @@ class Branches:
                 return
             self._add(choice.args[0], TRUE, case.when.at)
             choice = choice.args[2]
+
+
+def branches_in_loop(value: Expr, name: str) -> bool:
+    """Whether a loop that reads the input takes branches by its own variables. The search cannot hold those."""
+    loops = [loop for loop in loops_in(value) if name in written_inputs(loop)]
+    chooses = (it.op is Op.ITE and free_states(it.args[0]) for it in postorder(*loops, children=operands))
+    return any(chooses) or any(LoopForm.of(loop).completes is not TRUE for loop in loops)
 
 
 def _parts_of_test(node: Expr) -> tuple[Expr, ...]:

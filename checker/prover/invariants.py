@@ -14,7 +14,7 @@ from typing import TypeVar
 
 from checker.terms.conditions import is_met
 from checker.terms.definedness import defined
-from checker.terms.domain import BOOLEANS, INTEGERS, Domain, Number
+from checker.terms.domain import INTEGERS, Number
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, literal, negate, unknown
 from checker.terms.facts import bounds, is_integer
 from checker.terms.interval import Interval
@@ -91,7 +91,7 @@ class Invariants:
 
     @cached_property
     def ends(self) -> bool:
-        """Whether some bounded amounts fall in every iteration, each of them where the earlier ones stay as they are."""
+        """Whether some bounded amounts fall in every iteration, each where the earlier ones stay as they are."""
         now, goes_on = self._now, self.plainly_goes_on
         stalled = all_of(now(self.always), now(goes_on), self._next(goes_on))
         ranks = list(self._ranks())
@@ -108,9 +108,9 @@ class Invariants:
         return self._follows(literal(False), stalled)
 
     def imply(self, claim: Expr) -> bool:
-        """Whether the claim is proved for every iteration that completes. It must have a value there."""
+        """Whether the claim is proved for every iteration that passes the test, where it has a value."""
         now = self._now
-        given = all_of(now(self.always), now(self.plainly_goes_on))
+        given = all_of(now(self.always), now(self.form.test))
         return self._follows(now(claim), given) or self._follows(now(claim), all_of(given, now(self.in_body)))
 
     def _follows(self, claim: Expr, given: Expr) -> bool:

@@ -22,17 +22,19 @@ _SAMPLES = 24
 def longest_run(form: LoopForm, limit: int) -> int:
     """The most iterations at a few seeded points, where more than `limit` count as one more. It proves nothing."""
     count = state("@iterations", INTEGERS)
-    capped = form.with_variable(count, literal(0), count + 1)._replace(test=all_of(apply(Op.LE, count, limit), form.test))
-    term = lower(ite(is_met(form.context), capped.result(len(form.states)), literal(0)))
+    capped = form.with_variable(count, literal(0), count + 1)._replace(
+        test=all_of(apply(Op.LE, count, limit), form.test)
+    )
+    term = lower(ite(is_met(form.context), capped.result(len(form.states)), literal(-1)))
     domains = {each.data.name: each.data.domain for each in ordered_variables(term)}
     highest = {name: it.smallest if it.high is None else it.high for name, it in domains.items()}
-    longest = 0
+    longest = -1
     for point in (highest, *islice(sampling.points(term), _SAMPLES if domains else 0)):
         iterations = compiled(term)(point)
         longest = max(longest, limit + 1 if iterations is None else iterations)
         if longest > limit:
             break
-    return longest
+    return limit + 1 if longest < 0 else longest
 
 
 def unrolled(form: LoopForm, place: int, beyond: Expr) -> Expr | None:

@@ -13,12 +13,12 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import combinations
 
-from checker.prover.invariants import Invariants, IsImpossible, invariants_of
+from checker.prover.invariants import IsImpossible, invariants_of
 from checker.prover.iterations import unrolled
 from checker.terms.conditions import is_met
 from checker.terms.domain import BOOLEANS
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, literal, negate, unknown
-from checker.terms.loop import AtState, Ending, LoopForm, conjuncts_of, has_loops
+from checker.terms.loop import AtState, Ending, LoopForm, conjuncts_of
 from checker.terms.loop_ranges import domain_within
 from checker.terms.normal.lower import lower
 from checker.terms.normal.term import Term

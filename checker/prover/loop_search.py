@@ -9,20 +9,20 @@ import math
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from checker.prover import sampling
+from checker.prover import sampling, smt
+from checker.prover.invariants import invariants_of
 from checker.prover.loop_lemmas import Detail, without_loops
 from checker.prover.program import compiled, lowest_point, ordered_variables
 from checker.prover.search import Effort, Search
 from checker.prover.series import with_closed_sums
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
 from checker.terms.budgets import budget
-from checker.terms.domain import Point, tidy
+from checker.terms.domain import Point
 from checker.terms.expr import Expr, ExpressionError
 from checker.terms.loop import Ending, LoopForm, has_loops
-from checker.prover.invariants import invariants_of
 from checker.terms.memo import per_run
 from checker.terms.normal.lower import lower_condition
-from checker.terms.normal.term import NO, Sort, Term, TermKind
+from checker.terms.normal.term import NO, Term, TermKind
 
 MAX_WORK = 3_000_000  # operations in the sampled runs for one question
 MAX_POINTS = 1_000
@@ -30,6 +30,7 @@ _HUNT_SHARE = 8
 _FIRST_POINTS = 24
 _RUNS_IN_A_BISECTION = 24
 _ENUMERATION_LIMIT = 200_000
+_CONGRUENCE_BUDGET = 300_000
 
 
 def search_with_loops(failure: Expr, region: Term, goal: Term, effort: Effort) -> Outcome:
@@ -47,7 +48,7 @@ def is_impossible(condition: Expr) -> bool:
 
 
 def holds_throughout(form: LoopForm, claim: Expr) -> bool:
-    """Whether a claim about a loop's variables is proved for every iteration that completes."""
+    """Whether a claim about a loop's variables is proved for every iteration that passes the test."""
     return invariants_of(form, is_impossible).imply(claim)
 
 
@@ -73,6 +74,9 @@ def _searched(condition: Expr, detail: Detail, effort: Effort) -> Outcome:
 
 @per_run
 def _search(goal: Term, effort: Effort) -> Outcome:
+    # Lemmas pass values on by equations, which need no more than that equal operands give equal results.
+    if effort is not Effort.QUICK and smt.solve(goal, _CONGRUENCE_BUDGET, linear=True).proved:
+        return PROVED
     return Search(budget(_ENUMERATION_LIMIT), effort).run(goal)
 
 

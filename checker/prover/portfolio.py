@@ -12,18 +12,18 @@ from itertools import chain, islice
 
 from checker.prover import memory, sampling
 from checker.prover.loop_search import search_with_loops
-from checker.terms.conditions import is_met
-from checker.terms.loop import has_loops
 from checker.prover.program import compiled, lowest_point, ordered_variables
 from checker.prover.search import Effort, Search
 from checker.prover.series import with_closed_sums
 from checker.prover.shrinking import shrink
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
 from checker.terms.budgets import budget
+from checker.terms.conditions import is_met
 from checker.terms.definedness import defined
 from checker.terms.domain import Point, tidy
 from checker.terms.evaluate import evaluate
 from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, negate
+from checker.terms.loop import has_loops
 from checker.terms.normal.logic import and_, not_
 from checker.terms.normal.lower import lower_condition
 from checker.terms.normal.term import NO, Sort, Term, TermKind

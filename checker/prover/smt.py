@@ -19,10 +19,12 @@ class SolverStuck(Exception):
     """Z3 ran far past its budget. The run ends, since any verdict would depend on the clock."""
 
 
-def solve(goal: Term, budget: int, is_opaque: Callable[[Term], bool] = lambda node: False) -> Outcome:
+def solve(
+    goal: Term, budget: int, is_opaque: Callable[[Term], bool] = lambda node: False, *, linear: bool = False
+) -> Outcome:
     import z3
 
-    script = Script(goal, is_opaque)
+    script = Script(goal, is_opaque, linear=linear)
     # Z3's default strategies switch on timers, and a shared context remembers earlier queries.
     solver = z3.SimpleSolver(ctx=z3.Context())
     solver.set("rlimit", budget, "timeout", 1000 * WATCHDOG_SECONDS, "ctrl_c", False)

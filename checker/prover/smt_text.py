@@ -60,9 +60,13 @@ def _number(value: Number, *, real: bool) -> str:
 
 
 class Script:
-    """A node for which `is_opaque` is true keeps only its range."""
+    """A node for which `is_opaque` is true keeps only its range.
 
-    def __init__(self, goal: Term, is_opaque: Callable[[Term], bool]) -> None:
+    A `linear` script takes products and quotients as unknown functions of their operands, with a few linear facts.
+    """
+
+    def __init__(self, goal: Term, is_opaque: Callable[[Term], bool], *, linear: bool = False) -> None:
+        self._linear = linear
         self.names: dict[Term, str] = {}
         self.texts: dict[str, int] = {}
         self._lines: list[str] = []
@@ -147,7 +151,7 @@ class Script:
         if kind is TermKind.SUM:
             terms = (f"(* {self._literal(k, node)} {self._as(part, node)})" for part, k in node.parts.items())
             return f"(+ {self._literal(node.constant, node)} {' '.join(terms)})"
-        if kind is TermKind.PRODUCT:
+        if kind is TermKind.PRODUCT and not self._linear:
             return self._product(node)
         if kind is TermKind.GROUP:
             return self._as(args[0], node)
@@ -195,6 +199,10 @@ class Script:
             like = node if all(self._is_int[arg] for arg in node.args) else None
             top, bottom, quotient = (self._as(each, like) for each in (*node.args, node))
             rest, zero = f"(- {top} (* {bottom} {quotient}))", "0" if like else "0.0"
+            if self._linear:
+                self._assert(f"(=> (> {bottom} {zero}) (= (< {quotient} {zero}) (< {top} {zero})))")
+                self._assert(f"(=> (> {bottom} {zero}) (= (> {quotient} {zero}) (>= {top} {bottom})))")
+                return
             self._assert(f"(=> (> {bottom} {zero}) (and (<= {zero} {rest}) (< {rest} {bottom})))")
             self._assert(f"(=> (< {bottom} {zero}) (and (>= {zero} {rest}) (> {rest} {bottom})))")
         elif node.kind is TermKind.POWER:

@@ -3,6 +3,8 @@
 The search for jumps looks only at marked tests, so this lets it treat formulas and code alike.
 """
 
+from collections.abc import Callable
+
 from checker.terms.definedness import path_to_operand
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, branch, ite, literal
 from checker.terms.walk import operands, postorder, rewrite
@@ -35,11 +37,11 @@ def _counts_a_condition(node: Expr) -> bool:
     return node.op in _ARITHMETIC and any(arg.op.is_condition for arg in node.args)
 
 
-def reach(postordered: list[Expr]) -> dict[Expr, Expr]:
+def reach(postordered: list[Expr], children: Callable[[Expr], tuple[Expr, ...]] = operands) -> dict[Expr, Expr]:
     """For each node of an expression, the condition under which it is evaluated."""
     reached = {postordered[-1]: TRUE}
     for node in reversed(postordered):
-        for place, child in enumerate(operands(node)):
+        for place, child in enumerate(children(node)):
             path = all_of(reached[node], TRUE if node.op is Op.GUARD else path_to_operand(node, place))
             reached[child] = any_of(reached[child], path) if child in reached else path
     return reached

@@ -6,18 +6,14 @@ of each counterexample that the prover finds.
 
 from __future__ import annotations
 
-import operator
-from collections.abc import Callable, Generator, Mapping
-from fractions import Fraction
+from collections.abc import Generator, Mapping
 
 from checker.terms import values as exact
 from checker.terms.domain import Scalar
 from checker.terms.expr import Expr, ExpressionError, Op
-from checker.terms.floats import rounded
-from checker.terms.interval import enclose
 from checker.terms.operations import operation
 from checker.terms.routine import UNDECIDED, compiled_loop
-from checker.terms.values import Evaluated, Member, NoValue, Real, Undecidable, real, truth, whole
+from checker.terms.values import Evaluated, NoValue, Real, Undecidable, real, truth
 
 MAX_SUM_TERMS = 20_000
 _MAX_NESTED_TERMS = 200_000

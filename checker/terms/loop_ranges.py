@@ -52,7 +52,9 @@ def domain_within(sort: Domain, span: Interval) -> Domain:
 
 
 def _with_finite_ends(span: Interval, start: Interval) -> Interval:
-    return Interval(start.low if span.low == -math.inf else span.low, start.high if span.high == math.inf else span.high)
+    return Interval(
+        start.low if span.low == -math.inf else span.low, start.high if span.high == math.inf else span.high
+    )
 
 
 def _widened(old: Interval, new: Interval) -> Interval:
@@ -118,7 +120,9 @@ def _meet(one: Interval, other: Interval) -> bool:
 def _limited(span: Interval, op: Op, other: Interval, is_whole: bool) -> Interval:
     if op is Op.NE:
         is_point = is_whole and other.low == other.high
-        return Interval(span.low + (is_point and span.low == other.low), span.high - (is_point and span.high == other.low))
+        return Interval(
+            span.low + (is_point and span.low == other.low), span.high - (is_point and span.high == other.low)
+        )
     if op is Op.GT or op is Op.GE:
         return -_limited(-span, op.mirrored, -other, is_whole)
     if op is Op.EQ:

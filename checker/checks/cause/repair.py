@@ -19,6 +19,7 @@ from checker.terms.domain import Number, Point, magnitude
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import Expr, ExpressionError, Op, apply, literal, negate
 from checker.terms.facts import constant_value, same, sort_of
+from checker.terms.loop import has_loops
 from checker.terms.normal.lower import lower
 from checker.terms.normal.term import Sort, Term
 from checker.terms.values import NoValue, Undecidable, equal
@@ -29,6 +30,7 @@ MAX_REPLACEMENTS = 60
 MAX_WORK = 150_000  # nodes rebuilt, in all
 MAX_PROOFS = 3
 TRIAL_POINTS = 12
+_LOOP_WORK = 1_000  # for each run of an edited loop
 
 _FAMILIES = (
     (Op.LE, Op.LT, Op.GE, Op.GT, Op.EQ, Op.NE),
@@ -191,10 +193,11 @@ class Repair:
 
     def _agrees(self, trial: Evaluator, candidate: Expr) -> bool:
         wanted = trial.get(self._expected)
+        self._work += _LOOP_WORK * has_loops(candidate)
         try:
             return wanted is None or equal(trial(candidate), wanted)
         except Undecidable:
-            return True
+            return not has_loops(candidate)  # An edit can make a loop endless.
         except NoValue:
             return False
 

@@ -6,10 +6,11 @@ from checker.checks.rules.question import Answer, Counterexample, Question, noth
 from checker.design.declarations import RuleKind
 from checker.design.tolerance import applies_to
 from checker.design.witness import complete
+from checker.discontinuities.branches import branches_in_loop
 from checker.discontinuities.crossings import Crossing
 from checker.discontinuities.search import first_jump, is_certain
 from checker.discontinuities.wording import by, change, span
-from checker.prover.verdict import PROVED, Outcome, Verdict, weakest
+from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict, weakest
 from checker.terms.conditions import is_met
 from checker.terms.definedness import defined
 from checker.terms.domain import Point
@@ -35,6 +36,10 @@ def check_continuous(question: Question, name: str) -> Answer:
     model, subject = question.model, question.subject
     found = undeclared_jumps(question).prove_continuous(name, question.given)
     if (jump := found.jump) is None:
+        if branches_in_loop(question.value, name):
+            # No gap can be measured there, so the value is known to be continuous only if it hardly changes at all.
+            steady = check_smooth(question, name)
+            return Answer(weakest(found.outcome, UNKNOWN if steady.failure else steady.outcome))
         return Answer(found.outcome)
     failure = Counterexample(
         f"`{subject.name}` jumps {explanation.extent(jump, subject)} along {name}",
@@ -96,6 +101,8 @@ def check_declared_jump(question: Question) -> Answer:
         return Answer(PROVED if is_certain(question.value, found.jump) else Outcome(Verdict.TESTED, points=2))
     if not found.outcome.proved:
         return Answer(found.outcome)
+    if any(branches_in_loop(question.value, crossing.name) for crossing in across):
+        return Answer(UNKNOWN)
     for crossing in across:
         flips = all_of(crossing.changes(boundary), _applies(question, crossing))
         if (witness := crossing.prove(negate(flips), TRUE).witness) is not None:

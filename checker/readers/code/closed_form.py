@@ -155,11 +155,15 @@ class Recurrence:
         count = self._iterations_to_cross(room, pace, inclusive=test.op in (Op.LE, Op.GE))
         return count if all(self._never_wraps(node, count) for node in wraps) else None
 
-    def apply(self, count: Expr, others: Mapping[Cell, Value]) -> None:
-        """Set each cell to its value after that many iterations. `others` has values for cells with no closed form."""
+    def values(self, count: Expr) -> dict[Cell, Value]:
+        """What the cells that have a closed form hold after that many iterations."""
+        return {cell: value for cell in self._ends if (value := self._after(cell, count))}
+
+    def apply(self, count: Expr) -> None:
+        """Set each cell to its value after that many iterations."""
         run = self._run
         failures = [replace(failure, condition=self._ever(failure.condition, count)) for failure in self._failures]
-        values = {cell: self._after(cell, count) or others.get(cell) for cell in self._ends}
+        values = {cell: self._after(cell, count) for cell in self._ends}
         run.failures += failures
         for cell, value in values.items():
             end = self._ends[cell]

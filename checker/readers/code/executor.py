@@ -91,6 +91,8 @@ class Executor:
         self.waiting: list[Arrival] = []
         self.sites: list[Callable[[], str]] = []
         self.steps: float = 0
+        self.is_sketching = False
+        self.summaries = 0  # how many loops were summarised
         self.spending = Spending()
         self.watcher: Callable[[Value], None] | None = None  # is shown what is read, where that may be unread
         self.read_loop: Callable[[Any], None] | None = None  # takes the place of `run_loop`, for `behaviour/`
@@ -362,6 +364,15 @@ class Executor:
         culprit = self.spending.culprit(self.steps) or Unread(fallback, "the code")
         reason = f"{culprit.reason} spends the budget of {budget(MAX_STEPS):,} steps for reading an entry"
         return replace(culprit, reason=reason, hint="`--effort 4` allows four times as many steps.")
+
+    @contextmanager
+    def sketching(self) -> Iterator[None]:
+        """Within this, no proofs are spent on tidying a loop's summary, since it will be made again."""
+        before, self.is_sketching = self.is_sketching, True
+        try:
+            yield
+        finally:
+            self.is_sketching = before
 
     @contextmanager
     def trial(self) -> Iterator[Trial]:

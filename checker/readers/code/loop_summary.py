@@ -13,18 +13,20 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from checker.design.claims import Failure
+from checker.design.claims import Failure, Unread
 from checker.prover.iterations import longest_run
 from checker.prover.loop_search import holds_throughout
-from checker.readers.code.executor import Executor, Label
+from checker.readers.code.executor import Executor
 from checker.readers.code.stand_ins import StandIn, nothing
 from checker.readers.code.store import Cell, State
-from checker.readers.code.values import Primitive, Value
+from checker.readers.code.values import Opaque, Value
+from checker.terms.branches import reach
+from checker.terms.conditions import is_met
 from checker.terms.domain import BOOLEANS
-from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, branch, named, negate, wrap
-from checker.terms.floats import Accuracy
+from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, branch, ite, literal, named, negate, wrap
+from checker.terms.facts import unknowns_of
 from checker.terms.location import Location
-from checker.terms.loop import AtState, Ending, LoopForm, conjuncts_of, has_loops, state
+from checker.terms.loop import AtState, Ending, LoopForm, conjuncts_of, free_states, has_loops, state
 from checker.terms.loop_ranges import domain_within, ranges_of
 from checker.terms.normal.loops import argument_ranges
 from checker.terms.normal.lower import lower
@@ -33,6 +35,7 @@ from checker.terms.walk import breadth_first, operands, postorder, rewrite, unwr
 
 _MAX_CONTEXT_SIZE = 40  # nodes in one of the conditions under which invariants are sought
 _MAX_CONTEXT_PARTS = 12
+_MAX_WRAPS = 12
 _PROOF_STEPS = 200
 
 Site = tuple[Location, str]
@@ -52,7 +55,7 @@ class Iteration:
 
 @dataclass(frozen=True)
 class Cells:
-    """What the cells that a loop writes hold when an iteration begins. Unknowns from `first` on were made in the loop."""
+    """What the cells that a loop writes hold as an iteration begins. Unknowns from `first` on were made in it."""
 
     stand_ins: Mapping[Cell, StandIn]
     unread: Mapping[Cell, Value]
@@ -80,27 +83,35 @@ class LoopSummary:
         while lost := [it for it, step in self._steps.items() if not self.is_read(step)]:
             self._steps = {it: step for it, step in self._steps.items() if it not in lost}
         self.failures = [it for it in iteration.failures if self.is_read(it.condition)]
-        self._states = {it: state(f"@{_name_of(step)}@{it.data.name}", it.data.domain) for it, step in self._steps.items()}
+        self._states = {
+            it: state(f"@{_name_of(step)}@{it.data.name}", it.data.domain) for it, step in self._steps.items()
+        }
         self._closed: dict[Expr, Expr] = {}
-        self._wraps: dict[Expr, Expr] = {}
-        self._exact: dict[Expr, Expr] = {}
+        self._idle: set[Expr] = set()
+        self._unwrapped: dict[Expr, Expr] = {}
+        self._last_wraps: dict[Expr, Expr] = {}
         self._context = _context(run)
+        self.form = self._formed()
 
     def is_read(self, expr: Expr) -> bool:
-        """Whether it rests on no unknown that changes with the iteration, other than the variables that are followed."""
+        """Whether it rests on no unknown that changes with the iteration, other than the followed variables."""
         unknowns, followed = self._run.unknowns, {it.data.name for it in self._steps}
         followed |= {it.data.name for it, symbol in self._symbols.items() if symbol in self._steps}
         return all(name in followed or unknowns.order(name) < self._cells.first for name in unknowns.written(expr))
 
-    @property
-    def form(self) -> LoopForm:
+    def _formed(self) -> LoopForm:
         iteration = self._iteration
         early = iteration.failures[: iteration.failures_in_test]
         test = all_of(*(negate(it.condition) for it in self.failures if it in early), iteration.test)
         completes = all_of(*(negate(it.condition) for it in self.failures if it not in early), iteration.completes)
-        steps = tuple(self._exact.get(it) or self._close(step) for it, step in self._steps.items())
+        steps = tuple(
+            self._close(step).args[0] if it in self._last_wraps else self._close(step)
+            for it, step in self._steps.items()
+        )
         starts = tuple(self._starts[it] for it in self._steps)
-        return LoopForm(tuple(self._states.values()), starts, steps, *map(self._close, (test, completes)), self._context)
+        return LoopForm(
+            tuple(self._states.values()), starts, steps, *map(self._close, (test, completes)), self._context
+        )
 
     def _close(self, expr: Expr) -> Expr:
         """Put the loop's variables in. What then varies between iterations is no longer one name or one branch."""
@@ -115,7 +126,8 @@ class LoopSummary:
                 return branch(node.args[0], self._run.path, node.at)
             return copy.args[0] if copy is not node and node.op in (Op.NAMED, Op.BRANCH) else copy
 
-        return rewrite(expr, variable, finish, self._closed)
+        closed = rewrite(expr, variable, finish, self._closed)
+        return rewrite(closed, finish=self._unless_idle, done=self._unwrapped) if self._idle else closed
 
     @property
     def routine(self) -> Routine:
@@ -132,14 +144,16 @@ class LoopSummary:
             self._run.floats.stands_for(found[symbol], self._starts[symbol], self._steps[symbol])
         return found
 
-    @property
-    def is_whole(self) -> bool:
-        """Whether unrolling the loop would read no more than this does."""
+    def is_whole(self, why: Unread) -> bool:
+        """Whether unrolling the loop would read no more than this does. `why` is the reason of what it loses."""
         cells = self._cells.stand_ins
         return (
             len(self.failures) == len(self._iteration.failures)
             and all(symbol in self._steps for it in cells.values() for symbol in it.symbols)
             and not any(it.is_lossy for it in cells.values())
+            and all(
+                isinstance(end := self._iteration.ends[it], Opaque) and end.why is not why for it in self._cells.unread
+            )
         )
 
     @property
@@ -148,6 +162,21 @@ class LoopSummary:
         form = self.form
         reals = (place for place, it in enumerate(form.states) if it.data.domain.is_real)
         return any(not form.is_kept(it) and it in form.read_by(form.steps[it]) for it in reals)
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether every input takes the same number of iterations."""
+        arguments = compiled_form(self.form, self.form.needed_for([]))[1]
+        return all(lower(it).is_constant for it in arguments)
+
+    @property
+    def ends_by_unknown(self) -> bool:
+        """Whether its length rests on an unknown, as it does on the variables of an outer loop."""
+        return bool(unknowns_of(self.endless))
+
+    @property
+    def ends(self) -> Mapping[Cell, Value]:
+        return self._iteration.ends
 
     @property
     def is_steered(self) -> bool:
@@ -159,36 +188,54 @@ class LoopSummary:
         return longest_run(self.form, limit)
 
     def rule_out_what_cannot_happen(self) -> None:
-        """Drop the failures and the wrap-arounds that the loop's invariants exclude."""
-        for symbol in list(self._steps):
-            self._unwrap(symbol)
-        for failure in list(self.failures):
-            if self._run.surely(negate(self._at_end(self._close(failure.condition)))):
-                self.failures.remove(failure)
-
-    def _at_end(self, expr: Expr) -> Expr:
+        """Drop the wrap-arounds and the failures that the loop's invariants exclude."""
+        self._drop_idle_wraps()
+        for place, symbol in enumerate(self._steps):
+            if self._wraps_only_to_end(place):
+                self._last_wraps[symbol] = self.form.steps[place]
+                self.form = self._formed()
         form = self.form
-        return AtState({it: form.result(place) for place, it in enumerate(form.states)})(expr)
+        at_end = AtState({it: form.result(place) for place, it in enumerate(form.states)})
 
-    def _unwrap(self, symbol: Expr) -> None:
-        """Take the wrap-around off a step if it never happens, or if it only ends the loop, as in `size -= 16`."""
-        form, place = self.form, list(self._steps).index(symbol)
-        step = form.steps[place]
-        exact = _without_wraps(step)
-        if exact is step:
-            return
-        outcomes = [apply(Op.EQ, step, exact)]
-        if step.op is Op.WRAP and exact is step.args[0]:
-            after = dict(zip(form.states, form.steps, strict=True))
-            tests = (AtState({**after, form.states[place]: it})(form.test) for it in (step, exact))
-            outcomes.append(any_of(outcomes[0], negate(any_of(*tests))))
-        for outcome in outcomes:
-            self._run.step(_PROOF_STEPS)
-            if holds_throughout(form, outcome):
-                self._exact[symbol] = exact
-                if outcome is not outcomes[0]:
-                    self._wraps[symbol] = step
-                return
+        def is_possible(failure: Failure) -> bool:
+            condition = self._close(failure.condition)
+            if failure in self._iteration.failures[: self._iteration.failures_in_test]:
+                return not self._run.surely(negate(at_end(condition)))
+            return not self._throughout(negate(condition))
+
+        self.failures = list(filter(is_possible, self.failures))
+        self.form = self._formed()
+
+    def _drop_idle_wraps(self) -> None:
+        form = self.form
+        in_test = set(postorder(form.test))
+        nodes = list(postorder(ite(form.completes, apply(Op.MAX, *form.steps, 0), literal(0)), children=_in_this_loop))
+        wraps = [it for it in nodes if it.op is Op.WRAP and it not in in_test and form.read_by(it)]
+        reached = reach(nodes, _in_this_loop) if wraps else {}
+        for node in wraps[:_MAX_WRAPS]:
+            value = rewrite(node.args[0], finish=self._unless_idle)
+            fits = all_of(apply(Op.GE, value, node.data.low), apply(Op.LE, value, node.data.high))
+            if self._throughout(fits) or self._throughout(any_of(negate(reached[node]), fits)):
+                self._idle.add(node)
+        self._unwrapped.clear()
+        self.form = self._formed()
+
+    def _unless_idle(self, node: Expr, copy: Expr) -> Expr:
+        return copy.args[0] if node in self._idle else copy
+
+    def _wraps_only_to_end(self, place: int) -> bool:
+        """Whether a step wraps around only where the test then fails either way, as an unsigned `size -= 16` may."""
+        form, step = self.form, self.form.steps[place]
+        if step.op is not Op.WRAP or place not in form.read_by(form.test):
+            return False
+        after = dict(zip(form.states, form.steps, strict=True))
+        tests = (is_met(AtState({**after, form.states[place]: it})(form.test)) for it in (step, step.args[0]))
+        is_harmless = any_of(apply(Op.EQ, step, step.args[0]), negate(any_of(*tests)))
+        return self._throughout(any_of(negate(form.completes), is_harmless))
+
+    def _throughout(self, claim: Expr) -> bool:
+        self._run.step(_PROOF_STEPS)
+        return holds_throughout(self.form, claim)
 
     def may_fail_at(self, failure: Failure) -> bool:
         """Whether a failure of the last iteration was not ruled out for every iteration."""
@@ -214,7 +261,7 @@ class LoopSummary:
         for place, (symbol, step) in enumerate(self._steps.items()):
             assignment = _assignment(step)
             result = form.result(place, assignment.at if assignment else at)
-            if wrapping := self._wraps.get(symbol):
+            if wrapping := self._last_wraps.get(symbol):
                 result = wrap(result, wrapping.data, wrapping.at)
             results[symbol] = result
         cells = {cell: it for cell, it in self._cells.stand_ins.items() if all(map(results.get, it.symbols))}
@@ -227,18 +274,16 @@ class LoopSummary:
 
 def summarised(run: Executor, cells: Cells, test: Callable[[], Expr], body: Callable[[], object]) -> LoopSummary | None:
     """None if what ends the loop cannot be read."""
-    narrow: dict[Expr, Expr] = {}
-    for is_last in (False, True):
-        iteration = _one_iteration(run, cells, narrow, test, body)
-        if iteration is None:
+
+    def summary(narrow: Mapping[Expr, Expr]) -> LoopSummary | None:
+        if (iteration := _one_iteration(run, cells, narrow, test, body)) is None:
             return None
-        summary = LoopSummary(run, cells, iteration, {new: old for old, new in narrow.items()})
-        if not (summary.is_read(iteration.test) and summary.is_read(iteration.completes)):
-            return None
-        if is_last:
-            return summary
-        narrow = summary.narrowed()
-    return None
+        found = LoopSummary(run, cells, iteration, {new: old for old, new in narrow.items()})
+        return found if found.is_read(iteration.test) and found.is_read(iteration.completes) else None
+
+    with run.sketching():
+        sketch = summary({})
+    return sketch if sketch is None or run.is_sketching else summary(sketch.narrowed())
 
 
 def _one_iteration(
@@ -253,6 +298,7 @@ def _one_iteration(
     def once() -> None:
         condition = run.decide(test())
         run.state = State(run.state, condition)
+        run.state = State(run.state, rewrite(condition, narrow.get) if narrow else TRUE)
         tested.append((run.state, len(trial.failures)))
         for cell in cells.stand_ins:
             if run.read(*cell) is wide[cell]:
@@ -266,7 +312,7 @@ def _one_iteration(
         if not ends or trial.changes(ends[0].state).keys() - wide.keys():
             return None
         entered, in_test = tested[0]
-        condition = entered.condition_since(trial.base)
+        condition = (entered.parent or entered).condition_since(trial.base)
         since = {outer_path: TRUE} if outer_path is not TRUE else {}
         failures = tuple(replace(it, condition=rewrite(it.condition, since.get)) for it in trial.failures)
         changes, completes = trial.changes(ends[0].state), ends[0].state.condition_since(entered)
@@ -297,13 +343,8 @@ def _unnamed(node: Expr) -> list[Expr]:
     return [unwrapped(arg) for arg in operands(node)]
 
 
-def _without_wraps(step: Expr) -> Expr:
-    """The step without the wrap-arounds of its own arms."""
-
-    def kept(node: Expr) -> Expr | None:
-        return node.args[0] if node.op is Op.WRAP else None if node.op is Op.ITE else node
-
-    return rewrite(step, kept)
+def _in_this_loop(node: Expr) -> tuple[Expr, ...]:
+    return operands(node) if free_states(node) and node.op not in (Op.LOOP, Op.SUM) else ()
 
 
 def _assignment(step: Expr) -> Expr | None:

@@ -1,18 +1,25 @@
 """Execute loops symbolically, for every language.
 
-A loop is unrolled if the inputs' ranges bound its length, or replaced by a closed form (`closed_form.py`). If neither
-works it is cut off, and all that it writes becomes unread.
+A short loop is unrolled. A longer one is replaced by a closed form (`closed_form.py`), or else by a summary, which is
+an exact expression that holds the loop (`loop_summary.py`). If what ends it cannot be read, it is cut off, and all that
+it writes becomes unread.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import itertools
+import math
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 
 from checker.design.claims import Unread
 from checker.readers.code.closed_form import Recurrence
 from checker.readers.code.executor import Executor, Label, PathEnded
+from checker.readers.code.loop_summary import Cells, LoopSummary, summarised
+from checker.readers.code.stand_ins import StandIn, stand_in_for
 from checker.readers.code.store import Cell, State
 from checker.readers.code.values import NOTHING, Bundle, Marker, Opaque, Primitive, Value, options
 from checker.terms.budgets import budget
@@ -24,6 +31,11 @@ MAX_ITERATIONS = 256
 MAX_FIXED_ITERATIONS = 4_096  # for a loop whose iterations do not depend on the inputs
 PROBED_ITERATIONS = 32  # Of a loop that is not read whole, these are read for the failures in them.
 FEW_ITERATIONS = 8  # A loop that ends within these is not worth a closed form.
+MAX_UNROLLED_OPERATIONS = 1_500  # of a loop that has a summary too
+MAX_UNROLLING_STEPS = 25_000  # the same, where the summary leaves something unread
+_BRIEF_STEPS = 600
+_FEWEST = 2  # iterations that are unrolled although each has an inner loop's summary
+_MAX_WIDENINGS = 6
 
 
 @dataclass(frozen=True)
@@ -109,7 +121,7 @@ class _Iterations:
         run.unknowns.feed(self._why)
 
     def run_all(self) -> None:
-        if not (self._attempt(self._unroll_briefly) or self._sum_up() or self._attempt(self._unroll)):
+        if not (self._attempt(self._unroll_briefly) or self._in_general()):
             if self._run.budget_exhausted:
                 self._why = self._run.exhaustion(self._loop.at)
             self._run.gather(self._cut_off)
@@ -144,13 +156,16 @@ class _Iterations:
         return trial.kept
 
     def _unroll_briefly(self, ended: Label) -> None:
+        run = self._run
+        start, summaries, last_step = run.path, run.summaries, run.steps + _BRIEF_STEPS
         for _ in range(FEW_ITERATIONS):
-            if self._run.unknowns.written(self._test(ended)):
+            is_costly = run.summaries > summaries or run.steps > last_step
+            if run.unknowns.written(self._test(ended)) or (is_costly and run.path is not start):
                 return
             self._iteration()
         self._test(ended)
 
-    def _unroll(self, ended: Label) -> None:
+    def _unroll(self, ended: Label, last_step: float = math.inf) -> None:
         run = self._run
         start, unknown_before = run.path, len(run.unknowns.written(run.path))
         for iteration in range(budget(MAX_FIXED_ITERATIONS) + 1):
@@ -163,7 +178,7 @@ class _Iterations:
                     raise PathEnded
                 if iteration >= budget(MAX_ITERATIONS):
                     return
-            if run.budget_exhausted or iteration == budget(MAX_FIXED_ITERATIONS):
+            if run.budget_exhausted or run.steps > last_step or iteration == budget(MAX_FIXED_ITERATIONS):
                 return
             self._iteration()
 
@@ -205,32 +220,94 @@ class _Iterations:
             failures = trial.failures
         run.failures += failures
 
-    def _sum_up(self) -> bool:
-        """Take the closed form, unless unrolling would read more."""
+    def _in_general(self) -> bool:
+        """Take a closed form or a summary, or else unroll the loop, whichever reads more. False if none works."""
         run = self._run
         try:
-            recurrence = self._recurrence()
+            general = self._general_iteration()
+            recurrence = general and general.recurrence
             count = recurrence.count(budget(MAX_ITERATIONS)) if recurrence else None
-            if recurrence is None or count is None:
-                return False
-            fixed = constant_value(count)
-            if isinstance(fixed, int) and fixed <= (
-                budget(MAX_ITERATIONS) if recurrence.solved else budget(MAX_FIXED_ITERATIONS)
-            ):
-                return False
-            if not recurrence.solved and run.surely(apply(Op.LE, count, budget(MAX_ITERATIONS))):
-                return False
-            if recurrence.may_hide_failure:
-                self._probe()
-            recurrence.apply(count)
+            if recurrence and count and recurrence.solved:
+                fixed = constant_value(count)
+                if isinstance(fixed, int) and fixed <= budget(MAX_ITERATIONS):
+                    return self._attempt(self._unroll)
+                if not recurrence.may_hide_failure:
+                    return self._take_closed_form(recurrence, count)
+            before = run.steps
+            summary = general and summarised(run, general.cells, self._loop.test, self._iteration)
+            if summary is None and recurrence and count:
+                is_short = not recurrence.solved and self._is_short(count)
+                return (is_short and self._attempt(self._unroll)) or self._take_closed_form(recurrence, count)
+            if summary is None or general is None:
+                return self._attempt(self._unroll)
+            if self._is_better_unrolled(summary, (run.steps - before) / 2) and self._attempt(self._unroll_modestly):
+                return True
+            if not run.is_sketching:
+                summary.rule_out_what_cannot_happen()
+            closed = recurrence.values(count) if recurrence and count and not summary.failures else {}
+            self._take_summary(summary, general.cells, closed)
         except ExpressionError:
+            return self._attempt(self._unroll)
+        return True
+
+    def _is_short(self, count: Expr) -> bool:
+        if isinstance(fixed := constant_value(count), int):
+            return fixed <= budget(MAX_FIXED_ITERATIONS)
+        return self._run.surely(apply(Op.LE, count, budget(MAX_ITERATIONS)))
+
+    def _is_better_unrolled(self, summary: LoopSummary, steps_in_one: float) -> bool:
+        """Written out, a loop is a plain formula with its branches, but one that is hard to prove things of if long."""
+        routine, most = summary.routine, budget(MAX_FIXED_ITERATIONS if summary.is_fixed else MAX_ITERATIONS)
+        if summary.ends_by_unknown:
             return False
+        if routine.inner:
+            most = 0
+        elif summary.is_whole(self._why) and not summary.drifts:
+            most = 0 if summary.is_steered else min(most, MAX_UNROLLED_OPERATIONS // routine.size)
+        most = min(most, int(budget(MAX_UNROLLING_STEPS) / max(steps_in_one, 1)) * (16 if summary.is_fixed else 1))
+        most = max(most, _FEWEST if routine.inner else FEW_ITERATIONS)
+        return summary.longest(most) <= most
+
+    def _unroll_modestly(self, ended: Label) -> None:
+        self._unroll(ended, self._run.steps + budget(MAX_UNROLLING_STEPS))
+
+    def _take_closed_form(self, recurrence: Recurrence, count: Expr) -> bool:
+        if recurrence.may_hide_failure:
+            self._probe()
+        recurrence.apply(count)
         self._loop.test()
         return True
 
-    def _recurrence(self) -> Recurrence | None:
-        """What one iteration does to stand-ins for the cells that it writes. None if it can jump out of the loop."""
+    def _take_summary(self, summary: LoopSummary, cells: Cells, closed: Mapping[Cell, Value]) -> None:
+        """Set the cells to what they hold when the loop stops, and run what is left of the last iteration."""
+        run, at = self._run, self._loop.at
+        finals, ends = {**summary.finals(at), **closed}, summary.ends
+        if summary.unread_failures:
+            self._probe()
+        if not closed and (run.is_sketching or not run.surely(negate(summary.endless))):
+            run.fail(at, "never leaves this loop", summary.endless)
+        run.failures += summary.unread_failures
+        for cell, end in ends.items():
+            why = end.why if isinstance(end, Opaque) else self._why
+            run.write(*cell, finals.get(cell) or Opaque(why, (run.read(*cell), end, cells.unread.get(cell, end)), True))
+        run.summaries += 1
+        mark = len(run.failures)
+
+        def last_iteration(ended: Label) -> None:
+            self._test(ended)
+            self._iteration()
+            raise PathEnded  # The loop would have gone on from here, so no input gets this far.
+
+        try:
+            run.gather(last_iteration) if summary.needs_last_iteration else self._loop.test()
+        finally:
+            run.failures[mark:] = filter(summary.may_fail_at, run.failures[mark:])
+
+    def _general_iteration(self) -> _General | None:
+        """Run iterations on stand-ins for the cells that they write, until those stand for all that is written."""
         run = self._run
+        first = run.unknowns.count
+        stand_ins: dict[Cell, StandIn] = {}
         starts: dict[Cell, Value] = {}
         tests: list[Expr] = []
         held = _Held()
@@ -239,31 +316,44 @@ class _Iterations:
             tests.append(self._loop.test())
             self._iteration()
 
-        while True:
-            with run.trial() as trial:
+        for attempt in itertools.count():
+            with run.trial() as trial, run.sketching():
                 for cell, start in starts.items():
                     run.write(*cell, start)
                 ends = run.follow(run.state, once)
-                if not ends or trial.jumps or tests[-1] is TRUE:
+                if not ends:
                     return None
-                changes, failures = trial.changes(ends[0].state), trial.failures
-            wider = {cell: self._widened(starts.get(cell) or run.read(*cell), end) for cell, end in changes.items()}
+                changes, failures, jumps = trial.changes(ends[0].state), trial.failures, trial.jumps
             grows = held.grows_by([*changes.values(), *(run.read(*cell) for cell in changes)])
-            if not grows and all(starts.get(cell) is start for cell, start in wider.items()):
-                return Recurrence(run, self._why, tests[-1], starts, {**starts, **changes}, failures)
-            starts |= {cell: self._stand_in(it, held) for cell, it in wider.items() if starts.get(cell) is not it}
+            misfits = [
+                cell
+                for cell, end in changes.items()
+                if cell not in starts or (cell in stand_ins and not stand_ins[cell].fits(end))
+            ]
+            if not grows and not misfits:
+                break
+            for cell in misfits:
+                before, end = run.read(*cell), changes[cell]
+                seen = [before, end, *([starts[cell]] if cell in starts else [])]
+                found = stand_in_for(seen, partial(run.unknowns.new, self._why)) if attempt < _MAX_WIDENINGS else None
+                if found and found.fits(before):
+                    stand_ins[cell], starts[cell] = found, found.filled({})
+                else:
+                    stand_ins.pop(cell, None)
+                    starts[cell] = self._unread(before, held)
+        cells = Cells(stand_ins, {cell: it for cell, it in starts.items() if cell not in stand_ins}, first)
+        if jumps or tests[-1] is TRUE:
+            return _General(cells, None)
+        return _General(cells, Recurrence(run, self._why, tests[-1], starts, {**starts, **changes}, failures, first))
 
-    def _widened(self, start: Value, end: Value) -> Value:
-        """The start, unless the next iteration may begin with a value of another type."""
-        if not isinstance(start, Primitive):
-            return start
-        if isinstance(end, Primitive) and end.merge_key() == start.merge_key():
-            return start.widened(end)
-        return Opaque(self._why, (end,), havocked=True)
-
-    def _stand_in(self, before: Value, held: Bundle) -> Value:
-        if isinstance(before, Primitive) and before.domain is not None:
-            return before.with_expr(self._run.unknowns.new(self._why, before.domain))
+    def _unread(self, before: Value, held: Bundle) -> Value:
         if isinstance(before, Opaque):
-            return replace(before, reaches=(*before.reaches, held))
+            return Opaque(before.why, (*before.reaches, held), before.havocked, varies=before.varies)
         return Opaque(self._why, (held,), havocked=True)
+
+
+class _General(NamedTuple):
+    """A loop that can jump out of its body has no recurrence."""
+
+    cells: Cells
+    recurrence: Recurrence | None

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from checker.readers.code.values import Choice, Compound, Marker, Opaque, Primitive, Value, either, options
+from checker.readers.code.values import Choice, Compound, Opaque, Primitive, Value, either, options
 from checker.terms.domain import BOOLEANS, Domain
 from checker.terms.expr import FALSE, TRUE, Expr, all_of, ite, literal, negate
 
@@ -157,8 +157,7 @@ def _option(kind: list[Value], earlier: list[Value], new: NewSymbol) -> _Option 
         parts = [stand_in_for([_NO_OBJECT, *column], new) for column in zip(*filter(None, rows), strict=True)]
         return _Option(sample, parts=tuple(it for it in parts if it)) if all(parts) else None
     is_one_value = type(sample).merged is Value.merged and not isinstance(sample, Opaque)
-    is_lasting = isinstance(sample, Marker) or sample in earlier or sample.merge_key() != id(sample)
-    return _Option(sample) if is_one_value and is_lasting and (sample in earlier or not sample.parts()) else None
+    return _Option(sample) if sample.is_sentinel or (is_one_value and sample in earlier) else None
 
 
 _NO_OBJECT = Choice(())

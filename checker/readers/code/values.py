@@ -15,6 +15,8 @@ from checker.terms.floats import Precision
 class Value:
     """Immutable. What can change lives in the cells of a `Record`."""
 
+    is_sentinel = False  # Its `merge_key` says all there is to it, as with `None` or infinity.
+
     def merge_key(self) -> Hashable:
         """Two values with equal keys become one where paths join; others stay apart in a `Choice`."""
         return id(self)
@@ -30,6 +32,8 @@ class Value:
 
 class Marker(Value):
     """A sentinel, which is equal only to itself."""
+
+    is_sentinel = True
 
     def __init__(self, name: str) -> None:
         self.name = name

@@ -12,9 +12,9 @@ from checker.terms.normal.comparison import at_most, below
 from checker.terms.normal.functions import ceiling, divide, floor, power, truncate
 from checker.terms.normal.logic import and_, not_, or_
 from checker.terms.normal.loops import loop_result
-from checker.terms.routine import compiled_loop
 from checker.terms.normal.rebuild import series
 from checker.terms.normal.term import ZERO, Stepping, Term, TermKind, constant, variable
+from checker.terms.routine import compiled_loop
 from checker.terms.walk import bind_index, operands, postorder
 
 _TWO = constant(2)

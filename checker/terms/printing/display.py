@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
 from checker.terms.expr import Expr, Op
+from checker.terms.memo import per_run
 from checker.terms.printing.layout import Level, Notation, Piece
 from checker.terms.printing.view import Expand, View
-from checker.terms.memo import per_run
 from checker.terms.routine import compiled_loop
 from checker.terms.walk import operands, postorder
 

@@ -28,14 +28,32 @@ READ = {
     "halving": "n = 0\nwhile a > 1:\n    a = (a + 1) // 2\n    n += 1\nreturn n",
     "doubling": "n = 1\nwhile n < a:\n    n *= 2\nreturn n",
     "recursion": "def depth(n):\n    return 1 + depth(n // 4) if n else 0\nreturn depth(a)",
+    "257 turns": "t = 0\nfor i in range(s + 1):\n    t = max(t, b * i % 11)\nreturn t",
+    "a break": "t = 0\nfor i in range(a):\n    t += 1\n    if i == b:\n        break\nreturn t",
+    "a change of type": "x = n = 0\nfor i in range(a):\n    n += x is None\n    x = None\nreturn n",
+    "the best so far": (
+        "best, least = None, float('inf')\nfor i in range(1, a + 2):\n    cost = a // i + i * b\n"
+        "    if cost < least:\n        best, least = i, cost\nreturn best * 1000 + least"
+    ),
+    "the best as a tuple": (
+        "best = None\nfor i in range(1, a + 2):\n    if best is None or a % i * b > best[0]:\n"
+        "        best = (a % i * b, i)\nreturn best[1]"
+    ),
+    "a return from two loops": (
+        "for i in range(a):\n    for j in range(i):\n        if i * j > b + s:\n            return i + j\nreturn -1"
+    ),
+    "an else": "for i in range(2, a):\n    if a % i == 0:\n        break\nelse:\n    i = 0\nreturn i",
+    "bisection": (
+        "lo, hi = 0, a\nwhile lo < hi:\n    mid = (lo + hi) // 2\n    if mid * mid < a:\n        lo = mid + 1\n"
+        "    else:\n        hi = mid\nreturn lo"
+    ),
+    "a divisor": "while a % b:\n    b -= 1\nreturn b",
+    "until a break": "n = 0\nwhile True:\n    n += b\n    if n % 7 == 0 and n > a:\n        break\nreturn n",
 }
 
 CUT_OFF = {
-    "257 turns": "t = 0\nfor i in range(s + 1):\n    t = max(t, b * i % 11)\nreturn t",
-    "a break": "t = 0\nfor i in range(a):\n    t += 1\n    if i == b:\n        break\nreturn t",
-    "a list": "xs = []\nfor i in range(a):\n    xs.append(i)\nreturn len(xs)",
-    "a test that may be skipped": "n = 0\nwhile n != a:\n    n += 2\nreturn n",
-    "a change of type": "x = n = 0\nfor i in range(a):\n    n += x is None\n    x = None\nreturn n",
+    "an unread test": "n = 0\nwhile id(n) > a:\n    n += 2\nreturn n",
+    "a list that is read": "xs = [1]\nfor i in range(a):\n    xs.append(xs[i // 2] + 1)\nreturn xs[-1]",
 }
 
 
@@ -49,7 +67,7 @@ def test_a_loop_is_read_as_cpython_runs_it(body):
 @pytest.mark.parametrize("body", CUT_OFF.values(), ids=CUT_OFF)
 def test_a_loop_that_is_cut_off_leaves_its_values_unread(body):
     why = read(program(body), inputs=LARGE).unread["v"]
-    assert (why.at.line, "256 turns" in why.reason) == (3, True)
+    assert why.at.line == 3
 
 
 def test_a_loop_over_a_small_domain_is_seen_to_end():

@@ -24,8 +24,8 @@ from checker.readers.code.cpp.types import (
 )
 from checker.readers.code.values import Choice, Marker, Opaque, Primitive, Record, Value
 from checker.terms.domain import Domain
-from checker.terms.floats import Precision
 from checker.terms.expr import FALSE, Expr, ite
+from checker.terms.floats import Precision
 from checker.terms.location import Location
 
 Path: TypeAlias = tuple[Hashable, ...]

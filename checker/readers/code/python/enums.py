@@ -20,6 +20,7 @@ from checker.readers.code.python.values import (
     scalar,
 )
 from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Primitive, Value
+from checker.terms.domain import BOOLEANS
 from checker.terms.expr import FALSE, TRUE, Expr, Op, any_of, apply
 
 AUTO = Marker("auto")
@@ -113,5 +114,5 @@ def as_term(py: Machine, member: Instance) -> Value:
         return member
     if not isinstance(value, Primitive):
         return name
-    is_fraction = value.domain is not None and integer_of(value) is None
+    is_fraction = value.domain not in (None, BOOLEANS) and integer_of(value) is None
     return value if is_fraction else Primitive(apply(Op.ENUM, value.expr, name.expr, at=name.expr.at))

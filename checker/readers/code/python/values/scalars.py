@@ -127,6 +127,8 @@ class Text(Primitive):
 
 
 class Infinity(Value):
+    is_sentinel = True
+
     def __init__(self, sign: int) -> None:
         self.sign = sign
 
