@@ -34,7 +34,7 @@ _MAX_LIMITS = 2  # that one variable is guessed to stay within
 _LEAST_PROGRESS = Fraction(1, 2**40)  # of a real that is to reach a limit
 
 Key = TypeVar("Key")
-# Whether it is proved that no point meets a condition, which may hold loops itself.
+# Whether it is proved that no point meets a condition, with no more than the ranges of the loops in it.
 IsImpossible = Callable[[Expr], bool]
 
 
@@ -52,7 +52,7 @@ class Invariants:
         self._routine, arguments = compiled_form(self.form, tuple(range(len(self.form.states))))
         self._arguments = [lower(it) for it in arguments]
         spelled = " ".join([self._routine.key, *(it.key for it in self._arguments)])
-        self._key = blake2b(spelled.encode(), digest_size=8).hexdigest()
+        self.key = blake2b(spelled.encode(), digest_size=8).hexdigest()
 
     @cached_property
     def ranges(self) -> Ranges:
@@ -62,7 +62,7 @@ class Invariants:
         """Symbols for the variables in an iteration that passed the test. Equal loops get equal symbols."""
         spans = enumerate(zip(self.form.states, self.ranges.in_body, strict=True))
         return AtState(
-            {it: unknown(f"?{self._key}.{name}.{n}", domain_within(it.data.domain, span)) for n, (it, span) in spans}
+            {it: unknown(f"?{self.key}.{name}.{n}", domain_within(it.data.domain, span)) for n, (it, span) in spans}
         )
 
     @cached_property
@@ -107,14 +107,17 @@ class Invariants:
                     stalled = all_of(stalled, apply(Op.EQ, after, before))
         return self._follows(literal(False), stalled)
 
-    def imply(self, claim: Expr) -> bool:
-        """Whether the claim is proved for every iteration that passes the test, where it has a value."""
+    def ways_to_fail(self, claim: Expr) -> Iterator[Expr]:
+        """Conditions that any iteration meets which passes the test and fails the claim, the cheapest first."""
         now = self._now
-        given = all_of(now(self.always), now(self.form.test))
-        return self._follows(now(claim), given) or self._follows(now(claim), all_of(given, now(self.in_body)))
+        yield (fails := self._fails(now(claim), all_of(now(self.always), now(self.form.test))))
+        yield all_of(fails, now(self.in_body))
+
+    def _fails(self, claim: Expr, given: Expr) -> Expr:
+        return all_of(self.context, is_met(given), is_met(negate(claim)))
 
     def _follows(self, claim: Expr, given: Expr) -> bool:
-        return self._is_impossible(all_of(self.context, is_met(given), is_met(negate(claim))))
+        return self._is_impossible(self._fails(claim, given))
 
     @cached_property
     def _now(self) -> AtState:
@@ -129,7 +132,8 @@ class Invariants:
         """The places of the integer variables that are worth a look. The count is the last."""
         form = self.form
         whole = [place for place, it in enumerate(form.states[:-1]) if it.data.domain == INTEGERS]
-        plain = [it for it in whole if not (has_loops(form.steps[it]) and form.is_kept(it))]
+        carried = [it for it in whole if it in form.read_by(form.steps[it])]
+        plain = [it for it in carried if not (has_loops(form.steps[it]) and form.is_kept(it))]
         deciding = form.needed_for([])
         return sorted(plain, key=lambda place: place not in deciding)[:MAX_GUESSED_VARIABLES]
 

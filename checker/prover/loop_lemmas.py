@@ -49,6 +49,7 @@ class _Abstraction:
         self._is_fraction: dict[Expr, bool] = {}
         self._spared: set[Expr] = set()
         self._read: dict[LoopForm, set[int]] = {}
+        self._forms: dict[tuple[str, Term], LoopForm] = {}  # Copies of one loop need its lemma once.
         self._results: dict[Term, Expr] = {}
         self._stated: dict[LoopForm, frozenset[int]] = {}
         self._left_open = 0
@@ -106,11 +107,14 @@ class _Abstraction:
         if term.is_constant:
             return symbol
         if node.data is Ending.ENDLESS:
-            facts = self._detail is not Detail.RANGES and invariants_of(form, self._is_impossible)
-            return all_of(symbol, self._plain(negate(facts.context))) if facts and facts.ends else symbol
+            ends = self._detail is not Detail.RANGES and invariants_of(form, self._is_impossible).ends
+            return all_of(symbol, self._plain(negate(is_met(form.context)))) if ends else symbol
         if isinstance(node.data, int):
             if self._detail is Detail.UNROLLED and (written := unrolled(form, node.data, symbol)) is not None:
                 return self._plain(written)
+            if self._detail is not Detail.RANGES:
+                facts = invariants_of(form, self._is_impossible)
+                form = self._forms.setdefault((facts.key, lower(facts.context)), form)
             self._read.setdefault(form, set()).add(node.data)
             self._results.setdefault(term, node)
         return symbol

@@ -43,13 +43,18 @@ def search_with_loops(failure: Expr, region: Term, goal: Term, effort: Effort) -
 
 def is_impossible(condition: Expr) -> bool:
     """Whether the cheapest tactics show that no point meets a condition, which has a value everywhere."""
-    details = (Detail.RANGES, Detail.CANDIDATES) if has_loops(condition) else (Detail.RANGES,)
-    return any(_searched(condition, detail, Effort.QUICK).proved for detail in details)
+    if _is_impossible_in_range(condition):
+        return True
+    return has_loops(condition) and _searched(condition, Detail.CANDIDATES, Effort.QUICK).proved
+
+
+def _is_impossible_in_range(condition: Expr) -> bool:
+    return _searched(condition, Detail.RANGES, Effort.QUICK).proved
 
 
 def holds_throughout(form: LoopForm, claim: Expr) -> bool:
     """Whether a claim about a loop's variables is proved for every iteration that passes the test."""
-    return invariants_of(form, is_impossible).imply(claim)
+    return any(map(is_impossible, invariants_of(form, _is_impossible_in_range).ways_to_fail(claim)))
 
 
 def _tactics(failure: Expr, runs: _Runs, effort: Effort) -> Iterator[Outcome]:
@@ -66,7 +71,7 @@ def _tactics(failure: Expr, runs: _Runs, effort: Effort) -> Iterator[Outcome]:
 
 def _searched(condition: Expr, detail: Detail, effort: Effort) -> Outcome:
     try:
-        goal = with_closed_sums(lower_condition(without_loops(condition, detail, is_impossible)))
+        goal = with_closed_sums(lower_condition(without_loops(condition, detail, _is_impossible_in_range)))
         return PROVED if goal is NO else _search(goal, effort)
     except ExpressionError:
         return UNKNOWN

@@ -5,6 +5,7 @@ they do not settle it, the prover compares the value at `n` with that at the nex
 """
 
 from checker.prover import portfolio
+from checker.prover.divisibility import exact_where
 from checker.prover.pairs import primed
 from checker.prover.search import Effort, Search
 from checker.prover.signs import Signs, facts_of
@@ -37,7 +38,9 @@ def prove_monotone(value: Expr, along: Expr, rising: bool, given: Expr = TRUE, e
     name, domain = along.data
     wanted = 1 if rising else -1
     try:
-        if _Directions(name, lower_condition(given)).of(as_number(lower(value))) in (0, wanted):
+        region, term = lower_condition(given), as_number(lower(value))
+        directions = _Directions(name, region)
+        if directions.of(term) in (0, wanted) or directions.of(exact_where(term, region)) in (0, wanted):
             return PROVED
         is_unbroken = name not in inputs_of(given, defined(given), defined(value))
     except ExpressionError:

@@ -122,7 +122,8 @@ def _test(region: Term, goal: Term) -> Outcome:
     inside, fails = compiled(region), compiled(goal)
     count = max(50, min(TESTED_POINTS, _TESTING_STEPS // fails.cost))
     seen, others = set(), lowest_point(region)
-    for point in chain(islice(sampling.points(goal, seed=3), count), sampling.boundary_points(goal, count // 50)):
+    drawn = (islice(it, count) for it in (sampling.points(goal, seed=3), sampling.multiples(goal)))
+    for point in chain(*drawn, sampling.boundary_points(goal, count // 50)):
         result = fails(point)
         if result:
             return Outcome(Verdict.REFUTED, point)

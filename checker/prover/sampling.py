@@ -10,6 +10,7 @@ from itertools import islice, product
 from random import Random
 from typing import Any
 
+from checker.prover.divisibility import divisibility_in
 from checker.prover.program import compiled, compiled_for_proof, lowest_point, ordered_variables
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
 from checker.terms.domain import Domain, Number, Point, Scalar, tidy
@@ -54,6 +55,29 @@ def points(goal: Term, seed: int = 0) -> Iterator[Point]:
 def sample(goal: Term, count: int) -> Point | None:
     test = compiled(goal)
     return next((point for point in islice(points(goal), count) if test(point)), None)
+
+
+def sample_multiples(goal: Term, count: int) -> Point | None:
+    test = compiled(goal)
+    return next((point for point in islice(multiples(goal), count) if test(point)), None)
+
+
+def multiples(goal: Term) -> Iterator[Point]:
+    """Points that are moved to meet the goal's conditions of divisibility, as random ones seldom do."""
+    quotients = [it for it in divisibility_in(goal)[1] if len(it.parts) == 1 and not it.constant]
+    random = Random(7)
+    for point in points(goal, seed=8) if quotients else ():
+        for quotient in quotients * 2:
+            value = compiled(quotient)(point)
+            factors = next(iter(quotient.parts)).factors
+            inputs = [it for it, power in factors.items() if it.kind is TermKind.VARIABLE and power == 1]
+            if isinstance(value, Fraction) and inputs:
+                name, domain, *_ = random.choice(inputs).data
+                now: Any = point[name]
+                unit = Fraction(value / now).denominator
+                fitting = [it for it in (now - now % unit, now - now % unit + unit) if it in domain]
+                point[name] = fitting[0] if fitting else now
+        yield point
 
 
 def sample_boundaries(goal: Term, count: int) -> Point | None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from enum import Enum, auto
 
 from checker.prover import sampling, smt, splitting
+from checker.prover.divisibility import with_exact_quotients
 from checker.prover.identities import with_identities
 from checker.prover.narrowing import Goal, independent_parts, narrow
 from checker.prover.program import compiled
@@ -54,6 +55,10 @@ class Search:
             return _found(point)
         if (point := sampling.sample(goal, 8)) is not None:
             return _found(point)
+        if (exact := with_exact_quotients(goal)) is NO:
+            return PROVED
+        if not self._quick and (point := sampling.sample_multiples(goal, 40)) is not None:
+            return _found(point)
         if compiled(goal).cost > _MAX_NARROWED_COST:
             # Rewriting a large goal is slow, so every point is tried first if there are few.
             if sampling.enumeration_cost(goal) <= self._enumeration_limit // _EARLY_SHARE:
@@ -64,6 +69,8 @@ class Search:
 
     def _narrowed(self, problem: Goal, portfolio: Callable[[Term], Iterator[Outcome]]) -> Outcome:
         problem = narrow(problem)
+        if (exact := with_exact_quotients(problem.goal)) is not problem.goal:
+            problem = narrow(Goal(exact, problem.solved))
         if problem.goal is NO:
             return PROVED
         point: Point | None = {}

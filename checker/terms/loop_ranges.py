@@ -19,7 +19,6 @@ from checker.terms.memo import per_run
 from checker.terms.routine import Routine
 
 TRUTH = Interval(0, 1)
-_RESTARTS = 2
 
 
 class Ranges(NamedTuple):
@@ -33,12 +32,10 @@ class Ranges(NamedTuple):
 def ranges_of(routine: Routine, arguments: tuple[Interval, ...]) -> Ranges:
     analysis = _Analysis(routine, arguments)
     found = analysis.settled(analysis.starts)
-    for _ in range(_RESTARTS):
+    if kept := analysis.kept():
         # A variable that may keep its value cannot find a lost end again, so it starts afresh beside the others.
-        guess = tuple(map(_with_finite_ends, found, analysis.starts))
-        if guess == found or (better := tuple(map(Interval.__and__, found, analysis.settled(guess)))) == found:
-            break
-        found = better
+        guess = tuple(analysis.starts[place] if place in kept else span for place, span in enumerate(found))
+        found = tuple(map(Interval.__and__, found, analysis.settled(guess, patience=2)))
     return Ranges(found, tuple(analysis.passing(found, routine.test)[: len(found)]))
 
 
@@ -49,12 +46,6 @@ def domain_within(sort: Domain, span: Interval) -> Domain:
         return sort
     low, high = (None if isinstance(end, float) else end for end in (span.low, span.high))
     return Domain(low, high, sort.step)
-
-
-def _with_finite_ends(span: Interval, start: Interval) -> Interval:
-    return Interval(
-        start.low if span.low == -math.inf else span.low, start.high if span.high == math.inf else span.high
-    )
 
 
 def _widened(old: Interval, new: Interval) -> Interval:
@@ -68,11 +59,22 @@ class _Analysis:
         self._first_step = len(routine.sorts) + routine.arguments
         self.starts = arguments[: len(routine.sorts)]
 
-    def settled(self, now: tuple[Interval, ...]) -> tuple[Interval, ...]:
-        """Ranges that hold the starts, and that no iteration leaves."""
-        while (wider := tuple(map(_widened, now, following := self._following(now)))) != now:
-            now = wider
-        return tuple(map(Interval.__and__, now, following))
+    def settled(self, now: tuple[Interval, ...], patience: int = 0) -> tuple[Interval, ...]:
+        """Ranges that hold the starts, and that no iteration leaves. An end may move `patience` times."""
+        while True:
+            following = self._following(now)
+            wider = tuple(map(Interval.__or__ if patience > 0 else _widened, now, following))
+            if wider == now:
+                return tuple(map(Interval.__and__, now, following))
+            now, patience = wider, patience - 1
+
+    def kept(self) -> set[int]:
+        """The variables whose next value may be their own."""
+        passed_on: list[set[int]] = [{slot} for slot in range(self._first_step)]
+        for op, _, used in self._routine.steps:
+            arms = used[1:] if op is Op.ITE else used if op.is_extremum or op is Op.LOOP else ()
+            passed_on.append(set().union(*(passed_on[slot] for slot in arms)))
+        return {place for place, slot in enumerate(self._routine.following) if place in passed_on[slot]}
 
     def _following(self, now: tuple[Interval, ...]) -> tuple[Interval, ...]:
         routine = self._routine

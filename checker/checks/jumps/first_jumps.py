@@ -19,7 +19,7 @@ from checker.checks.jumps.exemptions import Exemption, and_what_they_feed, decid
 from checker.design.declarations import RuleKind, Tolerance
 from checker.design.findings import Finding, Severity
 from checker.design.model import Valuation
-from checker.discontinuities.branches import Branch
+from checker.discontinuities.branches import Branch, branches_in_loop
 from checker.discontinuities.conversions import is_number
 from checker.discontinuities.crossings import Crossing, Crossings
 from checker.discontinuities.rounding import is_kink
@@ -31,8 +31,9 @@ from checker.terms.branches import unrolled_iterations
 from checker.terms.conditions import met_at
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
 from checker.terms.location import Location
+from checker.terms.loop import loops_in
 from checker.terms.printing.text import show
-from checker.terms.walk import operands, postorder, rewrite, unwrapped
+from checker.terms.walk import operands, postorder, rewrite, unwrapped, written_inputs
 
 WORTH_A_WARNING = Threshold(Tolerance(Fraction(1, 10), relative=True, text="10%"), plain=True, effort=Effort.HUNT)
 MAX_FOLLOWED = 16  # numbers that a small jump is followed through; after those, only the ones that nothing reads
@@ -75,6 +76,7 @@ class FirstJumps:
         self._entry_whens = {entry.when.at for entry in self._model.design.code if entry.when}
         self._work: Counter[_Pass] = Counter()
         self._cut_short: set[_Pass] = set()
+        self._loops: set[Expr] = set()
         self._exemptions: list[Exemption] = []
         self._reported: list[Exemption] = []
 
@@ -114,6 +116,10 @@ class FirstJumps:
 
     def _examine(self, scope: Valuation, name: str, value: Expr, live: dict[Branch, None]) -> dict[Branch, None]:
         """Report the branches that make this number jump, and give those that may yet make another."""
+        for loop in loops_in(value):
+            if loop not in self._loops and any(branches_in_loop(loop, it) for it in written_inputs(loop)):
+                self._note_long_loop(name, value)
+            self._loops.add(loop)
         if not live:
             return live
         if self._loops_too_long(name, value):
@@ -136,11 +142,14 @@ class FirstJumps:
         iterations = 0 if _Pass.FIRST in self._cut_short else unrolled_iterations(value)
         if not iterations or iterations * _size(value) <= MAX_LOOP_WORK:
             return False
+        self._note_long_loop(name, value)
+        return True
+
+    def _note_long_loop(self, name: str, value: Expr) -> None:
         note = undecided(name, self._line_of(name, value), f"whether `{name}` jumps", Severity.NOTE)
         self.unchecked[name] = replace(
             note, cause="it rests on too many iterations of a loop", hint="Narrow the inputs."
         )
-        return True
 
     def _due(self, name: str, value: Expr, live: dict[Branch, None]) -> list[Branch]:
         """The branches to try on this number, within the limits that keep a long chain linear."""

@@ -31,7 +31,7 @@ MAX_ITERATIONS = 256
 MAX_FIXED_ITERATIONS = 4_096  # for a loop whose iterations do not depend on the inputs
 PROBED_ITERATIONS = 32  # Of a loop that is not read whole, these are read for the failures in them.
 FEW_ITERATIONS = 8  # A loop that ends within these is not worth a closed form.
-MAX_UNROLLED_OPERATIONS = 1_500  # of a loop that has a summary too
+MAX_UNROLLED_OPERATIONS = 800  # of a loop that has a summary too
 MAX_UNROLLING_STEPS = 25_000  # the same, where the summary leaves something unread
 _BRIEF_STEPS = 600
 _FEWEST = 2  # iterations that are unrolled although each has an inner loop's summary
@@ -165,7 +165,7 @@ class _Iterations:
             self._iteration()
         self._test(ended)
 
-    def _unroll(self, ended: Label, last_step: float = math.inf) -> None:
+    def _unroll(self, ended: Label, most: float = math.inf, last_step: float = math.inf) -> None:
         run = self._run
         start, unknown_before = run.path, len(run.unknowns.written(run.path))
         for iteration in range(budget(MAX_FIXED_ITERATIONS) + 1):
@@ -174,9 +174,10 @@ class _Iterations:
                 if unknowns := run.unknowns.written(run.path)[unknown_before:]:
                     self._why = run.unknowns.reason(unknowns[0])
                     return
-                if iteration >= FEW_ITERATIONS and iteration & (iteration - 1) == 0 and self._has_ended(test):
+                is_due = iteration == most or (iteration >= FEW_ITERATIONS and iteration & (iteration - 1) == 0)
+                if is_due and self._has_ended(test):
                     raise PathEnded
-                if iteration >= budget(MAX_ITERATIONS):
+                if iteration >= min(most, budget(MAX_ITERATIONS)):
                     return
             if run.budget_exhausted or run.steps > last_step or iteration == budget(MAX_FIXED_ITERATIONS):
                 return
@@ -240,7 +241,7 @@ class _Iterations:
                 return (is_short and self._attempt(self._unroll)) or self._take_closed_form(recurrence, count)
             if summary is None or general is None:
                 return self._attempt(self._unroll)
-            if self._is_better_unrolled(summary, (run.steps - before) / 2) and self._attempt(self._unroll_modestly):
+            if self._unrolls_instead(summary, (run.steps - before) / 2):
                 return True
             if not run.is_sketching:
                 summary.rule_out_what_cannot_happen()
@@ -255,21 +256,20 @@ class _Iterations:
             return fixed <= budget(MAX_FIXED_ITERATIONS)
         return self._run.surely(apply(Op.LE, count, budget(MAX_ITERATIONS)))
 
-    def _is_better_unrolled(self, summary: LoopSummary, steps_in_one: float) -> bool:
-        """Written out, a loop is a plain formula with its branches, but one that is hard to prove things of if long."""
-        routine, most = summary.routine, budget(MAX_FIXED_ITERATIONS if summary.is_fixed else MAX_ITERATIONS)
+    def _unrolls_instead(self, summary: LoopSummary, steps_in_one: float) -> bool:
+        """Try to unroll a loop that seems short. It is then a plain formula, whose branches and floats can be seen."""
         if summary.ends_by_unknown:
             return False
+        routine, steps = summary.routine, budget(MAX_UNROLLING_STEPS)
+        most = budget(MAX_FIXED_ITERATIONS if summary.is_fixed else MAX_ITERATIONS)
         if routine.inner:
-            most = 0
+            most = _FEWEST
         elif summary.is_whole(self._why) and not summary.drifts:
-            most = 0 if summary.is_steered else min(most, MAX_UNROLLED_OPERATIONS // routine.size)
-        most = min(most, int(budget(MAX_UNROLLING_STEPS) / max(steps_in_one, 1)) * (16 if summary.is_fixed else 1))
-        most = max(most, _FEWEST if routine.inner else FEW_ITERATIONS)
-        return summary.longest(most) <= most
-
-    def _unroll_modestly(self, ended: Label) -> None:
-        self._unroll(ended, self._run.steps + budget(MAX_UNROLLING_STEPS))
+            most = max(FEW_ITERATIONS, 0 if summary.is_steered else min(most, MAX_UNROLLED_OPERATIONS // routine.size))
+        elif not summary.is_fixed:
+            most = max(FEW_ITERATIONS, min(most, int(steps / max(steps_in_one, 1))))
+        last_step = self._run.steps + steps
+        return summary.longest(most) <= most and self._attempt(partial(self._unroll, most=most, last_step=last_step))
 
     def _take_closed_form(self, recurrence: Recurrence, count: Expr) -> bool:
         if recurrence.may_hide_failure:
