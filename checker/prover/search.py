@@ -55,7 +55,7 @@ class Search:
             return _found(point)
         if (point := sampling.sample(goal, 8)) is not None:
             return _found(point)
-        if (exact := with_exact_quotients(goal)) is NO:
+        if with_exact_quotients(goal) is NO:
             return PROVED
         if not self._quick and (point := sampling.sample_multiples(goal, 40)) is not None:
             return _found(point)

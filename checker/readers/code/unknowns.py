@@ -29,11 +29,6 @@ class Unknowns:
         self._nodes[name] = unknown(name, domain, why.at)
         return self._nodes[name]
 
-    @property
-    def count(self) -> int:
-        """The order of the next one."""
-        return len(self._reasons)
-
     def feed(self, why: Unread) -> None:
         """Note that what cannot be read for this reason was handed an input, so that its results may vary with it."""
         self._fed.add(why)
