@@ -94,6 +94,7 @@ class Reading:
     could not read, although no wanted value depends on that. `mends` has all that stands in the way of either.
 
     Arithmetic is exact here. Where the rounding of floats may change a decision, `ieee` is the reading with rounding.
+    `as_computed` has the values with their float operations still marked, for a later entry that is handed one.
     """
 
     entry: CodeEntry
@@ -107,6 +108,7 @@ class Reading:
     warnings: tuple[Unread, ...] = ()
     uses: tuple[Use, ...] = ()
     ieee: Reading | None = None
+    as_computed: Mapping[str, Expr] = field(default_factory=dict)
     mends: tuple[Unread, ...] = ()
     # Each input that the code compares with a string or with `None`, which leaves no trace if it cannot be one.
     compared: tuple[tuple[str, str | None], ...] = ()

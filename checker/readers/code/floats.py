@@ -131,7 +131,15 @@ class Floats:
 
     def concluded(self, reading: Reading) -> Reading:
         """The reading as the checks take it."""
-        return _in_both_arithmetics(self.infinities.excused(reading)) if self._is_used else reading
+        if not self._is_used:
+            return reading
+        reading = self.infinities.excused(reading)
+        return replace(_in_both_arithmetics(reading), as_computed=reading.values)
+
+    def adopted(self, value: Expr) -> Expr:
+        """A value that an earlier reading computed, with its marks."""
+        self._is_used = True
+        return value
 
     def _sources_of(self, expr: Expr) -> _Sources:
         known = self._sources

@@ -1,4 +1,4 @@
-"""Follow the infinity from a float division by zero in C++. It is no failure if `min` or a comparison drops it."""
+"""Follow the infinity from a float division by zero in C++ or NumPy. It is no failure if `min` or a test drops it."""
 
 from collections.abc import Sequence
 from dataclasses import replace

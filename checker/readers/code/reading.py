@@ -34,6 +34,7 @@ from checker.terms.expr import (
     guard,
     ite,
     literal,
+    named,
     negate,
 )
 from checker.terms.facts import sort_of, unknowns_of
@@ -68,7 +69,14 @@ class EntryReader:
         value = self.model.value(name)
         if value is None and self.model.design.names[name].formula is None and name in self.entry.gives:
             return None  # This very entry defines it, so the name is the file's.
-        return value or Opaque(Unread(at, f"`{name}` has no value in the rule file"))
+        return self._as_computed(name) or value or Opaque(Unread(at, f"`{name}` has no value in the rule file"))
+
+    def _as_computed(self, name: str) -> Expr | None:
+        """The float that one earlier entry computed for the name, which has been rounded at each operation."""
+        match [it for it in self.model.readings if name in it.claims and name in self.model.code_definitions]:
+            case [earlier] if name in earlier.as_computed:
+                return self.run.floats.adopted(named(name, earlier.as_computed[name], earlier.claims[name].at))
+        return None
 
     def index_given(self, key_of: Callable[[Snippet], Hashable]) -> list[Hashable]:
         """File each `given` under a key that is equal for equal syntax. Returns the keys."""
@@ -90,6 +98,8 @@ class EntryReader:
 
     def resolve(self, formula: Expr, at: Location, arguments: Mapping[str, Expr] | None = None) -> Expr | Opaque:
         """A formula of `given` over the inputs. `arguments` has a value for each of its key's parameters."""
+        if formula.op is Op.REF and (computed := self._as_computed(formula.data)):
+            return computed
         scope = Valuation(self.model, arguments) if arguments else self.model
         return scope.resolve(formula) or Opaque(Unread(at, "this formula has no value in the rule file"))
 

@@ -11,6 +11,7 @@ from checker.design.claims import Unread
 from checker.readers.code.python.enums import make_members
 from checker.readers.code.python.escapes import decorated_unread
 from checker.readers.code.python.known_libraries import is_plain_base
+from checker.readers.code.python.library.pydantic_models import BASE_MODEL, make_model
 from checker.readers.code.python.lookup import lookup, written_method
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.parameters import signature_of
@@ -81,6 +82,10 @@ def _make_class(py: Machine, node: ast.ClassDef, bases: Sequence[Value]) -> Valu
         make_named_tuple(py, cls)
     if is_enum:
         return make_members(py, cls, mixes_in=bool(mixin))
+    if BASE_MODEL in cls.known:
+        made = make_model(py, cls, keywords)
+        _run_hooks(py, cls, {})
+        return made
     _run_hooks(py, cls, keywords)
     return cls
 

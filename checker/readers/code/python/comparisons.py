@@ -22,6 +22,7 @@ from checker.readers.code.python.values import (
     Instance,
     Items,
     List,
+    Maker,
     PyNumber,
     Range,
     Set,
@@ -32,6 +33,7 @@ from checker.readers.code.python.values import (
 )
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, literal, negate
+from checker.terms.floats import SINGLE
 from checker.terms.location import Location
 from checker.terms.walk import unwrapped
 
@@ -135,7 +137,11 @@ def _equal_terms(py: Machine, left: Primitive, right: Primitive, at: Location) -
 def _compared(py: Machine, op: Op, left: Primitive, right: Primitive, at: Location) -> Expr:
     floats = [isinstance(it, PyNumber) and it.rounds for it in (left, right)]
     if any(floats):
-        return py.run.floats.comparison(op, left.expr, right.expr, at, of_floats=all(floats))
+        sides = [left.expr, right.expr]
+        if any(isinstance(it, PyNumber) and Maker.JAX in it.makers for it in (left, right)):
+            sides = [py.run.floats.converted(it, SINGLE, at) for it in sides]
+        test = py.run.floats.comparison(op, *sides, at, of_floats=all(floats))
+        return py.run.floats.infinities.in_comparison(op, left.expr, right.expr, test)
     return apply(op, left.expr, right.expr, at=at)
 
 
@@ -157,9 +163,23 @@ def _equal_by_content(py: Machine, left: Value, right: Value, at: Location) -> E
         return TRUE
     if type(left) is type(right) and (ours := sequence_content(py, left)) and (theirs := sequence_content(py, right)):
         return py.ask([ours, theirs], partial(_equal_items, py))
+    if isinstance(left, Dict) and isinstance(right, Dict) and (same := _equal_dicts(py, left, right)):
+        return same
     compound = (Dict, Set, DictView, Range, Bound)
     sketched = any(isinstance(it, Instance) and it.sketch for it in (left, right)) and NOTHING not in (left, right)
     return py.unknown_test() if sketched or (isinstance(left, compound) and isinstance(right, compound)) else FALSE
+
+
+def _equal_dicts(py: Machine, left: Dict, right: Dict) -> Expr | None:
+    """None unless both have the same keys for all inputs. An `OrderedDict` would mind their order, too."""
+    contents = [py.run.read(it, CONTENT) for it in (left, right)]
+    if not all(isinstance(it, Items) and it.dense and getattr(it, "fixed", False) for it in contents):
+        return None
+    ours, theirs = ([getattr(key, "slot", None) for key in it.parts()] for it in contents)
+    if set(ours) != set(theirs):
+        return FALSE
+    values = (Items.of([py.run.read(it, slot) for slot in ours]) for it in (left, right))
+    return _equal_items(py, *values) if ours == theirs else None
 
 
 def _equal_items(py: Machine, left: Value, right: Value) -> Expr:

@@ -134,7 +134,7 @@ def _comparison(py: Machine, node: ast.Compare) -> Value:
         written = node.comparators[place]
         right = py.evaluate(written)
         if not isinstance(node.ops[place], (ast.Is, ast.IsNot, ast.In, ast.NotIn)):
-            makers.update(min(maker, Maker.NUMPY) for maker in makers_of(left, right))
+            makers.update(Maker.NUMPY if maker is Maker.FLOAT32 else maker for maker in makers_of(left, right))
         holds = _compared(py, node.ops[place], left, right, _between(py, before, written, node))
         return holds if place + 1 == len(node.ops) else py.both(holds, lambda: links(right, written, place + 1))
 

@@ -27,7 +27,19 @@ _NEVER_TRUE = re.compile(r"""\nif (?:(?:typing\.)?TYPE_CHECKING|__name__ == ["']
 _ALIAS = re.compile(r"([\w.*]+)(?:\s+as\s+(\w+))?")
 _BY_NAME = re.compile(r"""(?:import_module|__import__)\(\s*["'](\.*)([\w.]+)["']""")
 _TYPE_USE = re.compile(r"->[^:\n]*|isinstance\([^()]*\)|: (?<=[a-z\d_]: )[A-Z][\w\[\], |]*(?=[)=\n])")
-_BASES = re.compile(r"class \w+\(([\w.,\s]*)\)")
+_BASES = re.compile(r"class \w+(?:\(([\w.,\s]*)\))?")
+_DEFINITION = re.compile(
+    r"(?P<decorators>(?:\n@[^\n]*+(?:\n[ \t)][^\n]*+|\n(?=\n))*+)*+)"
+    r"\n(?P<header>(?:async def|def|class) +(?P<name>\w+)[^\n]*+)(?:\n[ \t)][^\n]*+|\n(?=\n))*+"
+)
+_FUNCTION = re.compile(r"\n([ \t]*+)(?:async )?def [^\n]*+(?:\n\1[ \t)][^\n]*+|\n[ \t]*+(?=\n))*+")
+_CALLED_DEFAULT = re.compile(r"=[^,\n]*\(")
+# Any other decorator may call what it is handed.
+_HARMLESS_DECORATORS = re.compile(
+    r"(?:\n@(?:(?:torch|triton|jax|functools|contextlib|dataclasses|typing|attrs?)\.|dataclass|lru_cache|cache\b"
+    r"|contextmanager|overload)[^@]*+)*+"
+)
+_ACTS_AT_ONCE = re.compile(r"Enum\b|\(type\)|Meta\b")
 _CHAIN = re.compile(r"[^\W\d][\w.]*+\(?")
 _TARGET = re.compile(
     r"\.(?<!self\.)(\w++)[ \t]*+(?:(?:[-+*/%&|^@]|//|\*\*|<<|>>)?=(?!=)|(?=(?:[,:)\]][^\n=]*+=(?!=))))"
@@ -52,40 +64,79 @@ class Import(NamedTuple):
 
 @dataclass
 class Footprint:
-    """`words` are all that the code names. Those that are `passed` on may end up anywhere.
+    """`words` are all that the code uses. Those that are `passed` on may end up anywhere.
 
-    `assigned` have an attribute assigned, and `rebound` are declared `global`. `aliases` pairs each name after `as`
-    with the original. `reflects` says that the code can reach its own module's variables by computed names.
+    `assigned` have an attribute assigned, `bases` are subclassed, and `rebound` are declared `global`. `aliases` pairs
+    each name after `as` with the original. `reflects` says that it can reach its module's variables by computed names.
+
+    A module's footprint is that of its top level. `dormant` has the text of each function and class, which does nothing
+    until its name is used, and `roots` has the names through which that text can reach anything.
     """
 
     imports: list[Import] = field(default_factory=list)
     words: set[str] = field(default_factory=set)
     passed: set[str] = field(default_factory=set)
     assigned: set[str] = field(default_factory=set)
+    bases: set[str] = field(default_factory=set)
     rebound: set[str] = field(default_factory=set)
     aliases: set[tuple[str, str]] = field(default_factory=set)
     reflects: bool = False
+    dormant: dict[str, str] = field(default_factory=dict)
+    roots: frozenset[str] = frozenset()
 
 
-def footprint_of(source: str, outer: Collection[str] = ()) -> Footprint:
-    """`outer` has the variables around the code, if it is only a part of a module."""
-    found, roots = Footprint(), {*outer}
-    text = "".join(filter(None, _PROSE.split(source))).replace("\\\n", " ")
-    rest = "".join(_without_imports(text, found, roots))
-    if "exec(" in text or 'f"""' in source or "f'''" in source:
-        # Code may hide in a long string.
-        hidden = Footprint()
-        rest = "".join(_without_imports(source, hidden, roots))
-        found.imports += [it._replace(is_certain=False) for it in hidden.imports if it not in found.imports]
-    found.reflects = any(sign in text for sign in _OWN_MODULE)
-    if is_dynamic := any(sign in text for sign in _DYNAMIC):
-        found.imports += [Import(len(dots), dotted, (), False) for dots, dotted in _BY_NAME.findall(text)]
-    if roots or is_dynamic:
-        _note_uses(rest, found, None if is_dynamic or "*" in roots else roots)
+def module_footprint(source: str) -> Footprint:
+    dormant: dict[str, str] = {}
+
+    def put_to_sleep(definition: re.Match[str]) -> str:
+        text, name = definition[0], definition["name"]
+        dormant[name] = dormant.get(name, "") + text
+        if not _HARMLESS_DECORATORS.fullmatch(definition["decorators"]) or _ACTS_AT_ONCE.search(definition["header"]):
+            return f"\n{name}(){_FUNCTION.sub(_header, text)}"
+        return f"\n{name}()" * ("__init_subclass__" in text) + _FUNCTION.sub(_header, text)
+
+    text = _DEFINITION.sub(put_to_sleep, f"\n{_without_prose(source)}\n")
+    found = _footprint(text, dormant, is_function=False)
+    found.dormant = dormant
     return found
 
 
-def _without_imports(text: str, found: Footprint, roots: set[str]) -> Iterator[str]:
+def footprint_of(source: str, outer: Collection[str]) -> Footprint:
+    """For a function or a statement. `outer` has the variables around it, or `*` for any."""
+    found = _footprint(_without_prose(source), outer, is_function=True)
+    found.words |= found.bases
+    return found
+
+
+def _header(function: re.Match[str]) -> str:
+    """What a `def` evaluates at once, which matters only if a default is a call."""
+    header = function[0].partition(":\n")[0]
+    return header.replace("def ", "def_", 1) if _CALLED_DEFAULT.search(header) else "\n"
+
+
+def _without_prose(source: str) -> str:
+    """The text without comments and long strings, except those in which code may hide."""
+    if "exec(" in source or 'f"""' in source or "f'''" in source:
+        return _PROSE.sub(_unless_prose, source).replace("\\\n", " ")
+    return "".join(filter(None, _PROSE.split(source))).replace("\\\n", " ")
+
+
+def _unless_prose(found: re.Match[str]) -> str:
+    is_code = found.string.endswith(("f", "fr", "exec("), 0, found.start()) and found[0][0] != "#"
+    return found[0].replace("\n", ";") if is_code else found[1] or ""
+
+
+def _footprint(text: str, outer: Collection[str], *, is_function: bool) -> Footprint:
+    found, roots = Footprint(), {*outer}
+    rest = "".join(_without_imports(text, found, roots, is_function))
+    found.reflects, found.roots = any(sign in text for sign in _OWN_MODULE), frozenset(roots)
+    if is_dynamic := any(sign in text for sign in _DYNAMIC):
+        found.imports += [Import(len(dots), dotted, (), False) for dots, dotted in _BY_NAME.findall(text)]
+    _note_uses(rest, found, None if is_dynamic or "*" in roots else roots)
+    return found
+
+
+def _without_imports(text: str, found: Footprint, roots: set[str], is_function: bool) -> Iterator[str]:
     """The pieces between the imports, which are noted."""
     done, blocks = 0, []
     for listed in _IMPORTED.finditer(text):
@@ -99,17 +150,17 @@ def _without_imports(text: str, found: Footprint, roots: set[str]) -> Iterator[s
             blocks = blocks or [(0, ""), *((it.start(), it[0]) for it in _BLOCK.finditer(f"\n{text}"))]
             block = blocks[bisect(blocks, (start + 1, "")) - 1][1]
         imports = [] if _NEVER_TRUE.match(block) else found.imports
-        is_inner = block.startswith(("\ndef ", "\nasync ", "\nclass "))
         if origin:
             dotted = origin.lstrip(".")
-            imports.append(Import(len(origin) - len(dotted), dotted, tuple(it for it, _ in pairs), certain, is_inner))
+            imports.append(
+                Import(len(origin) - len(dotted), dotted, tuple(it for it, _ in pairs), certain, is_function)
+            )
         for name, alias in pairs:
             if not origin:
-                imports.append(Import(0, name, (), certain, is_inner))
+                imports.append(Import(0, name, (), certain, is_function))
             roots.add(alias or name.partition(".")[0])
-            found.words.add(original := name.rpartition(".")[2])
             if alias:
-                found.aliases.add((alias, original))
+                found.aliases.add((alias, name.rpartition(".")[2]))
         yield text[done : start + before.start()]
         done = listed.end()
     yield text[done:]
@@ -117,8 +168,8 @@ def _without_imports(text: str, found: Footprint, roots: set[str]) -> Iterator[s
 
 def _note_uses(text: str, found: Footprint, roots: set[str] | None) -> None:
     """Note each dotted name that starts at one of the roots, or at any name if they are None."""
-    chains = {f"{base.strip()}(" for bases in _BASES.findall(text) for base in bases.split(",")}
-    chains.update(_CHAIN.findall(_TYPE_USE.sub("", _BASES.sub("", text))))
+    found.bases.update(re.findall(r"\w+", " ".join(_BASES.findall(text))))
+    chains = set(_CHAIN.findall(_TYPE_USE.sub("", _BASES.sub("", text))))
     dotted = []
     for chain in chains:
         if roots is None or chain.partition(".")[0].removesuffix("(") in roots:

@@ -12,7 +12,7 @@ from checker.design.context import RunContext
 from checker.design.declarations import CodeEntry
 from checker.design.errors import InvalidProject
 from checker.readers.code.candidates import Candidates
-from checker.readers.code.python.footprints import Footprint, Import, footprint_of
+from checker.readers.code.python.footprints import Footprint, Import, module_footprint
 from checker.readers.code.python.module_search import INIT, ModuleSearch, relative_stem
 from checker.readers.code.python.syntax import read_module
 from checker.readers.code.python.sys_path import SysPath
@@ -76,7 +76,7 @@ class ModuleGraph:
             yield stem
             path, footprint, *_ = self.outline(stem)
             for found in footprint.imports:
-                if found.is_certain or not (only_certain or found.is_in_function):
+                if found.is_certain or not only_certain:
                     targets, is_clear = self.targets(path, found)
                     fresh = [it for it in targets if it not in seen] if is_clear or not only_certain else []
                     seen.update(fresh)
@@ -97,9 +97,9 @@ def _outline(context: RunContext, stem: str) -> Outline:
         text = read_module(context, path)
     except InvalidProject:
         return Outline(path, Footprint(), must_run=True)
-    footprint = footprint_of(text)
+    footprint = module_footprint(text)
     return Outline(
-        path, footprint, len(text), "sys.path" in text or ("from sys " in text and "path" in footprint.words)
+        path, footprint, len(text), "sys.path" in text or ("from sys " in text and "path" in footprint.roots)
     )
 
 

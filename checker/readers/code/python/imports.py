@@ -208,6 +208,8 @@ class Importer:
         py, top = self._py, dotted.partition(".")[0]
         if dotted not in self._libraries:
             known = py.builtins if dotted == "builtins" else library_module(py, dotted, self._modules)
+            if known and top != dotted and isinstance(package := self._library(top), Module):
+                known = inner if isinstance(inner := package.initial.get(dotted.partition(".")[2]), Module) else known
             if known and dotted == "importlib":
                 known.initial["import_module"] = native("import_module", self._import_module, spread=True)
             if known and dotted == "sys":

@@ -92,8 +92,9 @@ class Interpreter(Machine):
         """A top level uses a value that was put off, which may be a function, or a module or class that was run."""
         is_callee = isinstance(outer, ast.Call) and node is outer.func
         is_followed = is_callee or isinstance(outer, (ast.Attribute, ast.ClassDef, ast.FunctionDef))
-        if isinstance(node, (ast.Name, ast.Attribute)) and not is_followed:
-            self.importer.unrun.passes((self.qualified(node) or dotted_name(node)).rpartition(".")[2], value.why)
+        if isinstance(node, (ast.Name, ast.Attribute)):
+            word = (self.qualified(node) or dotted_name(node)).rpartition(".")[2]
+            self.importer.unrun.note_use(word, value.why, is_passed=not is_followed)
         if is_callee:
             self.importer.unrun.havoc()
 

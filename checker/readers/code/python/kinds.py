@@ -51,6 +51,8 @@ def type_names(value: Value) -> list[str]:
 
 def _is_like_python(number: PyNumber, kind: str) -> bool:
     """NumPy's integers are `Integral` but no `int`, its `float64` is a `float`, and its Booleans are no numbers."""
+    if Maker.JAX in number.makers:
+        return False
     if kind == "float":
         return Maker.FLOAT32 not in number.makers
     return kind not in ("int", "bool") and number.types != BOOL

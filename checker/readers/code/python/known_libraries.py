@@ -1,4 +1,4 @@
-"""Base classes and context managers from outside the project whose documented behaviour the reader relies on."""
+"""Libraries, base classes and context managers whose documented behaviour the reader relies on."""
 
 from __future__ import annotations
 
@@ -13,6 +13,10 @@ _PLAIN_BASES = re.compile(
     r"|(mindspore\.nn\.Cell|paddle\.nn\.Layer|(tensorflow\.)?keras\.(layers\.Layer|Model))"
     r"|(pytorch_lightning|lightning(\.pytorch)?)\.LightningModule|transformers\.(modeling_utils\.)?PreTrainedModel"
 )
+_WELL_KNOWN = re.compile(
+    r"attrs?|flash_attn|flashinfer|flax|jax|matplotlib|mindspore|numba|onnx|paddle|pandas|pydantic|ray|scipy"
+    r"|sympy|tensorboard|tensorflow|tokenizers|torch|torch_npu|tqdm|transformer_engine|transformers|triton|wandb|yaml"
+)
 _INTERCEPTING = ("ctypes", "unittest.mock", "enum", "multiprocessing")
 _SWALLOWING = ("contextlib.ExitStack", "unittest")
 _TRANSPARENT = re.compile(
@@ -20,6 +24,11 @@ _TRANSPARENT = re.compile(
     r"|(torch|torch_npu|jax|tensorflow)\.(\w+\.)*(no_grad|enable_grad|set_grad_enabled|inference_mode|autocast|device"
     r"|stream|record_function|profile|range|name_scope|named_scope|default_device)"
 )
+
+
+def is_well_known(name: str) -> bool:
+    """Whether `import name` means a library, even in a package that has a module such as `backends/torch.py`."""
+    return bool(_WELL_KNOWN.fullmatch(name))
 
 
 def is_plain_base(qualified: str) -> bool:

@@ -13,6 +13,7 @@ from collections.abc import Iterable, Sequence
 from checker.design.claims import Unread
 from checker.design.context import RunContext
 from checker.readers.code.candidates import Candidates
+from checker.readers.code.python.known_libraries import is_well_known
 from checker.readers.code.python.sys_path import SysPath
 from checker.terms.location import Location
 
@@ -59,11 +60,13 @@ class ModuleSearch:
             hides = top not in ("math", "sys") and not self._is_package(self._beside)
             return under([self._beside, *self._search])[:1] if hides else []
         tiers = [[root] for root in self._search] if self._path.uncertain else self._tiers()
+        if is_well_known(top):
+            tiers = [[root for root in tier if root in self._search or not self._is_package(root)] for tier in tiers]
         found = next(filter(None, map(under, tiers)), None) or self._by_ending(path, importer)
         if found:
             return found
         roots = (*(root for tier in self._tiers() for root in tier), here, ".")
-        folders = (_joined(root, path) for root in roots)
+        folders = (_joined(root, path) for root in roots if not (is_well_known(top) and self._is_package(root)))
         return next(([folder] for folder in folders if self._context.glob(f"{folder}/*.py")), [])
 
     def _tiers(self) -> list[list[str]]:
@@ -82,6 +85,8 @@ class ModuleSearch:
         stems = {file.removesuffix(f"/{INIT}").removesuffix(".py") for file in files if file != importer}
         roots = {stem: stem.removesuffix(path) for stem in stems}
         nearest = sorted(stems, key=lambda stem: (posixpath.relpath(f"/{stem}", f"/{here}").count("/"), stem))
+        if is_well_known(path.partition("/")[0]):
+            nearest = [it for it in nearest if not self._is_package(roots[it])]
         # A module deep in another package, such as `backends/torch.py`, is seldom what a bare name means.
         likely = [it for it in nearest if not self._is_package(roots[it]) or importer.startswith(roots[it])]
         return list(nearest) if self._path.uncertain else list(likely) or ([*nearest, None] if nearest else [])

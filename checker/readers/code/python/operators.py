@@ -9,6 +9,7 @@ from collections.abc import Callable
 from checker.readers.code.executor import TICK
 from checker.readers.code.python import mappings, numpy_scalars
 from checker.readers.code.python.comparisons import overloaded
+from checker.readers.code.python.float_errors import divide_floats, refuse_overflow
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.lookup import call_special, class_of, is_namespace, special
 from checker.readers.code.python.machine import Machine
@@ -90,7 +91,7 @@ def any_float(*numbers: PyNumber) -> Expr | None:
 def arithmetic(py: Machine, op: Op, left: PyNumber, right: PyNumber, at: Location) -> Value:
     py.run.steps += TICK if py.is_known(left.expr) and py.is_known(right.expr) else 2
     if left.may_be_numpy or right.may_be_numpy:
-        return numpy_scalars.arithmetic(py, op, left, right, at, lambda: _on_python_numbers(py, op, left, right, at))
+        return numpy_scalars.arithmetic(py, op, left, right, at, lambda *pair: _on_python_numbers(py, op, *pair, at))
     return _on_python_numbers(py, op, left, right, at)
 
 
@@ -112,7 +113,12 @@ def _on_python_numbers(py: Machine, op: Op, left: PyNumber, right: PyNumber, at:
     if op is Op.POW and any(handler.catches for handler in py.handlers) and float in right.types:
         # A negative base gives a complex number, not an exception.
         py.run.checked(node, at)
-    py.checked(node, "ValueError" if op.is_shift else "ZeroDivisionError")
+    if rounds:
+        refuse_overflow(py, node, left, right)
+    if rounds and op.is_division and (doubt := divide_floats(py, node, left, right)):
+        return doubt
+    if not (rounds and op.is_division):
+        py.checked(node, "ValueError" if op.is_shift else "ZeroDivisionError")
     if rounds and op is Op.MOD:
         node = floats.remainder(node)
     elif rounds and op is not Op.FLOOR_DIV:

@@ -47,7 +47,7 @@ class FieldOptions(Value):
     settings: dict[str, Value]
 
 
-def _annotated(cls: Class) -> list[tuple[str, str]]:
+def annotated(cls: Class) -> list[tuple[str, str]]:
     """Each annotated name in the class's body, with the outermost name of its type."""
     statements = [it for it in (cls.node.body if cls.node else []) if isinstance(it, ast.AnnAssign)]
     kinds = [dotted_name(it.annotation) or spelling(it.annotation).strip("'\"").partition("[")[0] for it in statements]
@@ -55,7 +55,7 @@ def _annotated(cls: Class) -> list[tuple[str, str]]:
     return [(it.target.id, kind.rpartition(".")[2]) for it, kind in pairs if isinstance(it.target, ast.Name)]
 
 
-def _flag(py: Machine, options: dict[str, Value], name: str, default: bool) -> bool | None:
+def flag(py: Machine, options: dict[str, Value], name: str, default: bool) -> bool | None:
     """The value of a Boolean option. None if it depends on the inputs, or is unread."""
     decided = py.run.decide(truth(py, options.get(name, scalar(default))))
     return True if decided is TRUE else False if decided is FALSE else None
@@ -63,24 +63,24 @@ def _flag(py: Machine, options: dict[str, Value], name: str, default: bool) -> b
 
 def make_dataclass(options: dict[str, Value], py: Machine, cls: Value, /) -> Value:
     defaults = {"init": True, "eq": True, "order": False, "frozen": False, "kw_only": False}
-    flags = {name: _flag(py, options, name, default) for name, default in defaults.items()}
+    flags = {name: flag(py, options, name, default) for name, default in defaults.items()}
     if not isinstance(cls, Class) or cls.node is None or None in flags.values():
         return py.unread(cls)
     fields = {name: it for base in reversed(cls.known[1:]) for name, it in (base.fields or {}).items()}
     keyword_only = bool(flags["kw_only"])
-    for name, kind in _annotated(cls):
+    for name, kind in annotated(cls):
         if kind == "KW_ONLY":
             keyword_only = True
         elif kind != "ClassVar":
             fields[name] = _field(py, cls, Field(name, keyword_only=keyword_only, stored=kind != "InitVar"))
     cls.fields, cls.frozen = fields, bool(flags["frozen"])
     _refuse_defaults(py, [it for it in fields.values() if it.stored], has_init=bool(flags["init"]))
-    if _flag(py, options, "slots", False):
+    if flag(py, options, "slots", False):
         py.run.write(cls, "__slots__", Items.of(map(scalar, fields)))
     methods = {"__init__": Native("__init__", partial(_initialize, cls), binds=True)} if flags["init"] else {}
     for op, name in {**({Op.EQ: "__eq__"} if flags["eq"] else {}), **(ORDERINGS if flags["order"] else {})}.items():
-        methods[name] = replace(native(name, partial(_compare, cls, op)), binds=True)
-    if _flag(py, options, "unsafe_hash", False) is not False:
+        methods[name] = replace(native(name, partial(compare_fields, cls, op)), binds=True)
+    if flag(py, options, "unsafe_hash", False) is not False:
         methods["__hash__"] = replace(pure("__hash__"), binds=True)
     for name, method in methods.items():
         if name not in cls.keys:
@@ -108,9 +108,9 @@ def _field(py: Machine, cls: Class, field: Field) -> Field:
         field,
         default=options.get("default"),
         factory=options.get("default_factory"),
-        init=_flag(py, options, "init", True) is not False,
-        keyword_only=bool(_flag(py, options, "kw_only", field.keyword_only)),
-        compare=_flag(py, options, "compare", True) is not False,
+        init=flag(py, options, "init", True) is not False,
+        keyword_only=bool(flag(py, options, "kw_only", field.keyword_only)),
+        compare=flag(py, options, "compare", True) is not False,
     )
 
 
@@ -150,7 +150,7 @@ def fields_of(cls: Class) -> dict[str, Field]:
     return next((base.fields for base in cls.known if base.fields is not None), {})
 
 
-def _compare(cls: Class, op: Op, py: Machine, left: Value, right: Value) -> Value:
+def compare_fields(cls: Class, op: Op, py: Machine, left: Value, right: Value) -> Value:
     if not (isinstance(left, Instance) and isinstance(right, Instance) and left.cls is right.cls):
         return NOT_IMPLEMENTED
     compared = [name for name, field in fields_of(cls).items() if field.compare and field.stored]
@@ -161,7 +161,7 @@ def _compare(cls: Class, op: Op, py: Machine, left: Value, right: Value) -> Valu
 def make_named_tuple(py: Machine, cls: Class, fields: list[Field] | None = None) -> Class:
     """The fields are those that the class annotates, unless they are given."""
     if fields is None:
-        defaults = {name: py.run.read(cls, name) for name, _ in _annotated(cls)}
+        defaults = {name: py.run.read(cls, name) for name, _ in annotated(cls)}
         fields = [Field(name, None if default is UNSET else default) for name, default in defaults.items()]
     cls.fields, cls.is_tuple = {field.name: field for field in fields}, True
     py.run.write(cls, "_fields", Items.of(map(scalar, cls.fields)))

@@ -55,7 +55,7 @@ class TopLevel:
     def _statement(self, node: ast.stmt) -> None:
         py, needs = self._py, self._demand.needs
         execute, at = partial(py.execute, [node]), Location(py.frame.module.path, node.lineno)
-        if isinstance(node, _IMPORTS) or (isinstance(node, ast.FunctionDef) and not node.decorator_list):
+        if isinstance(node, _IMPORTS):
             return execute()
         if at not in needs:
             py.allowance = ALLOWANCE

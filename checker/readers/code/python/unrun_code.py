@@ -27,7 +27,7 @@ from checker.readers.code.values import Marker, Opaque, Primitive, Value, option
 from checker.terms.location import Location
 from checker.terms.memo import per_run
 
-_NAMES, _PASSES, _ASSIGNS = "names", "passes on", "assigns an attribute of"
+_VERBS = _NAMES, _PASSES, _ASSIGNS, _SUBCLASSES = "names", "passes on", "assigns an attribute of", "subclasses"
 
 
 class Use(NamedTuple):
@@ -50,7 +50,9 @@ class UnrunCode:
         modules: Callable[[], Iterable[Module]],
     ) -> None:
         self._py, self._demand, self._meant, self._modules = py, demand, meant, modules
-        self._uses: dict[str, dict[str, list[Hashable]]] = {it: defaultdict(list) for it in (_NAMES, _PASSES, _ASSIGNS)}
+        self._uses: dict[str, dict[str, list[Hashable]]] = {it: defaultdict(list) for it in _VERBS}
+        self._dormant: dict[str, list[tuple[Hashable, str, Footprint]]] = defaultdict(list)
+        self._starts: dict[Unread, Hashable] = {}
         self._reached_by: dict[Hashable, list[Hashable]] = {}  # empty for a source that certainly runs
         self._aliases: set[tuple[str, str]] = set()
         self._whys: dict[Use, Unread] = {}
@@ -71,6 +73,10 @@ class UnrunCode:
                 self._reached_by[source] = [] if reached_by is None else [reached_by]
             if is_new:
                 self._aliases |= footprint.aliases
+                for name in footprint.dormant:
+                    self._dormant[name].append((source, path, footprint))
+                for word in footprint.bases:
+                    self._uses[_SUBCLASSES][word].append(source)
                 for verb, words in (
                     (_NAMES, footprint.words),
                     (_PASSES, footprint.passed),
@@ -81,9 +87,10 @@ class UnrunCode:
                 if imports := [it for it in footprint.imports if reached_by is not None or not it.is_certain]:
                     pending += [(*found, source) for found in self._meant(path, imports)]
 
-    def passes(self, word: str, why: Unread) -> None:
-        """Code that is run passes on a value that was put off, which may be another name for a module or class."""
-        self.add((word, why), "", Footprint(words={word}, passed={word}), why)
+    def note_use(self, word: str, why: Unread, *, is_passed: bool) -> None:
+        """Code that is run uses a value that was put off. That may be a function, or an alias of what was run."""
+        if (word, why, is_passed) not in self._reached_by:
+            self.add((word, why, is_passed), "", Footprint(words={word}, passed={word} if is_passed else set()), why)
 
     def hand_over(self, definition: Value, why: Unread) -> None:
         """Code that was put off gets hold of a function or class, and may call it."""
@@ -99,7 +106,12 @@ class UnrunCode:
         if not self._reached_by.get(stem):
             return None
         reason = f"code that is not read may import `{stem}`"
-        return self._demand.put_off(Location(stem, 1), reason, partial(self._behind, stem))
+        return self._put_off(reason, stem)
+
+    def _put_off(self, reason: str, start: Hashable) -> Unread:
+        why = self._demand.put_off(self._py.at, reason, partial(self._behind, start))
+        self._starts[why] = start
+        return why
 
     def havoc(self) -> None:
         """Make unread all that the code may have changed by this time."""
@@ -110,20 +122,34 @@ class UnrunCode:
             while self.is_pending:
                 self.is_pending, run.steps = False, 0
                 self._follow_aliases()
-                for module in self._modules():
+                self._wake()
+                for module in self._modules() if not self.is_pending else ():
                     self._havoc_in(module)
         finally:
             self._demand.is_paused, run.steps = False, steps
 
     def _follow_aliases(self) -> None:
-        for verb in (_PASSES, _ASSIGNS):
-            uses = self._uses[verb]
+        for verb, uses in self._uses.items():
             for alias, original in self._aliases:
                 if alias in uses and Use(verb, alias) not in uses[original]:
                     uses[original].append(Use(verb, alias))
                     self.is_pending = True
 
+    def _wake(self) -> None:
+        """Allow for the functions and classes whose names are used."""
+        while names := sorted(self._dormant.keys() & self._uses[_NAMES].keys()):
+            for name in names:
+                for source, path, module in self._dormant.pop(name):
+                    self.add((source, name), path, _woken(module.dormant[name], module.roots), source)
+                    self._reached_by[source, name].append(Use(_NAMES, name))
+
     def _havoc_in(self, module: Module) -> None:
+        for word in sorted(self._uses[_SUBCLASSES].keys() & module.keys.keys()):
+            for _, base in options(self._py.run.read(module, word)):
+                if isinstance(base, Class) and any("__init_subclass__" in it.keys for it in base.known):
+                    self._use_class(base, Use(_SUBCLASSES, word))
+                elif isinstance(base, Opaque) and not self._demand.is_put_off(base):
+                    self._hold([base], Use(_SUBCLASSES, word))
         self._name(module, posixpath.basename(module.name).rpartition(".")[2])
         for word in sorted(self._uses[_NAMES].keys() & module.keys.keys()):
             for _, value in options(self._py.run.read(module, word)):
@@ -180,7 +206,7 @@ class UnrunCode:
     def _why(self, use: Use) -> Unread:
         if use not in self._whys:
             reason = f"code that is not read {use.verb} `{use.word}`"
-            self._whys[use] = self._demand.put_off(self._py.at, reason, partial(self._behind, use))
+            self._whys[use] = self._put_off(reason, use)
         return self._whys[use]
 
     def _behind(self, start: Hashable) -> Iterator[Hashable]:
@@ -189,8 +215,10 @@ class UnrunCode:
         for one in pending:
             if isinstance(one, Use):
                 earlier: Iterable[Hashable] = self._uses[one.verb][one.word]
+            elif isinstance(one, Unread):
+                earlier = [self._starts[one]] if one in self._starts else self._demand.causes_of(one)
             else:
-                earlier = self._demand.causes_of(one) if isinstance(one, Unread) else self._reached_by.get(one, ())
+                earlier = self._reached_by.get(one, ())
             if isinstance(one, (str, Location)):
                 yield one
             pending += [it for it in earlier if it not in seen]
@@ -208,6 +236,9 @@ def statement_footprint(node: ast.stmt, module: Module) -> Footprint:
 @per_run
 def _footprint(node: ast.AST, text: str) -> Footprint:
     return footprint_of(text, {"cls", *(dotted[0] for dotted in outer_names(node))})
+
+
+_woken = per_run(footprint_of)
 
 
 def _text_of(node: ast.stmt | ast.expr, module: Module) -> str:

@@ -166,7 +166,9 @@ def _extreme(
 
     def by_value(best: Value, item: Value) -> Value:
         if isinstance(best, PyNumber) and isinstance(item, PyNumber):
-            made.add(expr := apply(op, *(best.expr.args if best.expr in made else [best.expr]), item.expr, at=py.at))
+            operands = [*(best.expr.args if best.expr in made else [best.expr]), item.expr]
+            finite = py.run.floats.infinities.in_minimum(operands) if op is Op.MIN else operands
+            made.add(expr := apply(op, *finite, at=py.at))
             # At a tie the earlier one stays, with its type.
             return item.or_other(apply(beats, item.expr, best.expr), best, expr)
         if isinstance(best, Opaque) or isinstance(item, Opaque):

@@ -10,10 +10,11 @@ from checker.readers.code.python import mappings
 from checker.readers.code.python.comparisons import same_or_equal
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library.iterables import sort
+from checker.readers.code.python.library.jax_numpy import converted
 from checker.readers.code.python.library.numeric import NUMPY, bit_length, is_whole
 from checker.readers.code.python.library.registry import Library, native, pure
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.numpy_scalars import giving_scalars
+from checker.readers.code.python.numpy_scalars import JAX, giving_scalars
 from checker.readers.code.python.operators import combined, in_place, update
 from checker.readers.code.python.sequences import (
     append,
@@ -34,6 +35,7 @@ from checker.readers.code.python.values import (
     DictView,
     Items,
     List,
+    Maker,
     Native,
     PyNumber,
     Set,
@@ -81,6 +83,9 @@ NUMBER.add("item")(lambda py, number: PyNumber(number.expr, number.types, floati
 
 @NUMBER.add("astype")
 def _astype(py: Machine, number: Value, kind: Value, /) -> Value:
+    if isinstance(number, PyNumber) and Maker.JAX in number.makers:
+        name = kind.name.removesuffix("32") if isinstance(kind, Native) and number.makers == JAX else ""
+        return converted(name, py, number) if name in ("int", "float") else py.unread_scalar(kind)
     converts = isinstance(kind, Native) and kind.name in ("int", "float", "int64", "float64")
     if not (converts and isinstance(kind, Native)):
         return py.unread_scalar(kind)

@@ -7,6 +7,9 @@ import math
 from checker.readers.code.python.class_rules import ABC, mark_abstract
 from checker.readers.code.python.enums import AUTO, ENUM, FLAG, INT_ENUM, STR_ENUM
 from checker.readers.code.python.library import caching, evaluation, iterables, iterators, numeric, objects, standard
+from checker.readers.code.python.library.attrs_classes import ATTRS, VALIDATORS
+from checker.readers.code.python.library.jax_numpy import JAX_NUMPY, configuration
+from checker.readers.code.python.library.pydantic_models import PYDANTIC
 from checker.readers.code.python.library.registry import Library, native, pure
 from checker.readers.code.python.library.standard import IDENTITY, NAMESPACE
 from checker.readers.code.python.machine import Machine
@@ -38,6 +41,10 @@ _LIBRARIES: dict[str, dict[str, Value]] = {
     "abc": {"ABC": ABC, "ABCMeta": pure("ABCMeta"), "abstractmethod": native("abstractmethod", mark_abstract)},
     "argparse": {"Namespace": NAMESPACE},
     "ast": evaluation.AST,
+    "attr": ATTRS,
+    "attr.validators": VALIDATORS,
+    "attrs": ATTRS,
+    "attrs.validators": VALIDATORS,
     "collections": standard.COLLECTIONS,
     "contextlib": {"suppress": standard.SUPPRESS},
     "copy": standard.COPY,
@@ -52,6 +59,8 @@ _LIBRARIES: dict[str, dict[str, Value]] = {
     "functools": {**standard.FUNCTOOLS, **iterables.FUNCTOOLS, **caching.FUNCTOOLS},
     "importlib": {},
     "itertools": iterators.ITERTOOLS,
+    "jax": {},
+    "jax.numpy": JAX_NUMPY,
     "json": _pure("dumps"),
     "math": {
         **_pure(" ".join(filter(lambda name: callable(getattr(math, name)), dir(math)))),
@@ -62,6 +71,7 @@ _LIBRARIES: dict[str, dict[str, Value]] = {
     "numpy": {**_pure("array"), **{name: giving_scalars(it) for name, it in (numeric.NUMPY | iterables.NUMPY).items()}},
     "operator": numeric.OPERATOR,
     "pprint": _pure("pformat"),
+    "pydantic": PYDANTIC,
     "sys": {"maxsize": scalar(2**63 - 1), "exit": objects.BUILTINS["exit"]},
     "types": standard.TYPES,
     "typing": _TYPING,
@@ -83,6 +93,12 @@ def library_module(py: Machine, name: str, project: Bundle) -> Module | None:
     module = Module(name)
     module.initial.update(_LIBRARIES[name].items())
     module.initial[REST] = py.outside("is not among the library functions that can be read")
+    for inner in _LIBRARIES:
+        package, _, last = inner.rpartition(".")
+        if package == name and (part := library_module(py, inner, project)):
+            module.initial[last] = part
+    if name == "jax":
+        module.initial["config"] = configuration(py, module.initial["numpy"])
     if name == "sys":
         module.initial["modules"] = standard.module_registry(py, project)
     return module

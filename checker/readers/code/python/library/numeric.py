@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import partial, reduce
 
 from checker.readers.code.python.comparisons import truth
+from checker.readers.code.python.float_errors import refuse_large_integer, refuse_large_power
 from checker.readers.code.python.library.registry import Implementation, Library, native
 from checker.readers.code.python.lookup import call_special
 from checker.readers.code.python.machine import Machine
@@ -168,7 +169,7 @@ _define(_BOTH, "sqrt", _inexact(Op.SQRT, DOUBLE), FLOAT)
 _define(_BOTH, "fabs", Op.ABS, FLOAT)
 _define([BUILTINS, OPERATOR], "abs", Op.ABS, None)
 _define([MATH], "log", lambda py, *xs: _inexact(Op.LOG, DOUBLE if xs[1:] else LIBRARY)(py, *xs), FLOAT, 1, 2)
-_define([MATH], "pow", _inexact(Op.POW), FLOAT, 2)
+_define([MATH], "pow", _inexact(lambda py, x, y: refuse_large_power(py, node(py, Op.POW, x, y))), FLOAT, 2)
 _define([MATH], "isqrt", lambda py, x: node(py, Op.FLOOR, node(py, Op.SQRT, x)), INT)
 _define(_BOTH, "fmod", lambda py, x, y: py.run.floats.remainder(node(py, Op.TRUNC_MOD, x, y)), FLOAT, 2)
 _define(_BOTH, "log10", _inexact(lambda py, x: node(py, Op.LOG, x, 10)), FLOAT)
@@ -196,7 +197,7 @@ _define([NUMPY], "log", _inexact(Op.LOG), FLOAT)
 _define([NUMPY], "abs absolute", Op.ABS, None)
 NUMPY.add("sign")(_signed(_sign, None, 1))
 _define([NUMPY], "negative", Op.NEG, None)
-_define([NUMPY], "minimum fmin", Op.MIN, None, 2)
+_define([NUMPY], "minimum fmin", lambda py, *xs: node(py, Op.MIN, *py.run.floats.infinities.in_minimum(xs)), None, 2)
 _define([NUMPY], "maximum fmax", Op.MAX, None, 2)
 _define([NUMPY], "float_power", _inexact(Op.POW), FLOAT, 2)
 for _op, _count in ((Op.AND, 2), (Op.OR, 2), (Op.NOT, 1)):
@@ -265,6 +266,8 @@ def _float(py: Machine, value: Value | None = None, /) -> Value:
         return concretely(py, float, plain) if isinstance(plain, Text) else plain
     if isinstance(plain, UnreadText):
         return py.unread_scalar(plain)
+    if isinstance(plain, PyNumber):
+        refuse_large_integer(py, plain)
     return on_numbers(_converter(DOUBLE), FLOAT, range(1, 2), "__float__")(py, plain) or NOTHING
 
 

@@ -24,11 +24,12 @@ INT64 = Width(64, signed=True)
 
 
 class Maker(IntEnum):
-    """Whether a number's type is Python's or NumPy's. The greatest among the operands decides that of a result."""
+    """Whether a number's type is Python's, NumPy's or JAX's. The greatest among the operands is the result's."""
 
     PYTHON = 0
     NUMPY = 1
     FLOAT32 = 2
+    JAX = 3
 
 
 Makers: TypeAlias = frozenset[Maker]

@@ -1,0 +1,327 @@
+"""Model pydantic 2's `BaseModel`: fields, defaults, constraints and validators.
+
+A class with a setting, a decorator or a hook that is not modelled here is unread, since that may change any field.
+"""
+
+from __future__ import annotations
+
+import ast
+from dataclasses import dataclass, field, replace
+
+from checker.design.claims import Unread
+from checker.readers.code.python.attributes import set_plainly, sketch
+from checker.readers.code.python.frames import Frame, TextOrigin
+from checker.readers.code.python.iteration import collect
+from checker.readers.code.python.library.annotations import CONSTRAINTS, REMARKS, Validator, constrained, refuse
+from checker.readers.code.python.library.iterables import make_dict
+from checker.readers.code.python.library.registry import Library, native
+from checker.readers.code.python.library.standard import COPY, DATACLASSES
+from checker.readers.code.python.lookup import written_method
+from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.mappings import new_dict
+from checker.readers.code.python.records import FieldOptions, annotated, compare_fields, flag
+from checker.readers.code.python.syntax import spelling
+from checker.readers.code.python.values import (
+    EXCEPTIONS,
+    OBJECT,
+    Arguments,
+    Class,
+    Descriptor,
+    Dict,
+    DictView,
+    Field,
+    Function,
+    Instance,
+    Items,
+    Native,
+    scalar,
+    text_of,
+)
+from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Value
+from checker.terms.expr import Op
+
+BASE_MODEL = Class("BaseModel", [OBJECT])
+PYDANTIC = Library({"BaseModel": BASE_MODEL, "ValidationError": EXCEPTIONS["ValueError"]})
+
+_MODEL = Marker("model")  # the key of the cell in which a class keeps its `_Model`
+_SWITCHES = ("frozen", "populate_by_name", "validate_assignment", "validate_default")
+_HARMLESS_SETTINGS = ("arbitrary_types_allowed", "protected_namespaces", "title", "json_schema_extra")
+_FIELD_SETTINGS = {"default", "default_factory", "alias", *CONSTRAINTS, *REMARKS}
+_UNREAD_METHODS = (
+    "construct copy dict json parse_file parse_obj parse_raw schema __iter__ __fields__ model_computed_fields"
+    " model_construct model_dump_json model_extra model_fields model_fields_set model_json_schema model_rebuild"
+    " model_validate_json model_validate_strings"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class _Check(Value):
+    """A validator. That of the whole model has no `fields`."""
+
+    function: Value
+    fields: tuple[str, ...]
+    mode: str
+
+
+@dataclass(eq=False)
+class _Model(Value):
+    """What a class declares, with what it inherits. A field's entry has its annotation and the frame of that."""
+
+    fields: dict[str, tuple[ast.expr, Frame, dict[str, Value]]] = field(default_factory=dict)
+    private: dict[str, dict[str, Value]] = field(default_factory=dict)
+    checks: dict[str, _Check] = field(default_factory=dict)
+    switches: dict[str, bool] = field(default_factory=dict)
+    extra: str = "ignore"
+
+
+@PYDANTIC.add("Field", "PrivateAttr", spread=False)
+def _field(py: Machine, default: Value | None = None, **settings: Value) -> Value:
+    is_required = isinstance(py.node, ast.Call) and list(map(spelling, py.node.args)) == ["..."]
+    return FieldOptions(settings if default is None or is_required else {"default": default, **settings})
+
+
+@PYDANTIC.add("field_validator", "model_validator")
+def _validator(py: Machine, *names: Value, mode: Value | None = None, check_fields: Value = NOTHING) -> Value:
+    fields, when = tuple(text_of(it) or "" for it in names), text_of(mode) if mode else "after"
+    if not all(fields) or when not in ("before", "after"):
+        return Opaque(py.why())
+    return native("validator", lambda py, function, /: _Check(function, fields, when))
+
+
+@PYDANTIC.add("computed_field")
+def _computed(py: Machine, method: Value, /) -> Value:
+    return Descriptor("property", method) if isinstance(method, Function) else method
+
+
+PYDANTIC["ConfigDict"] = native("ConfigDict", make_dict)
+
+
+def make_model(py: Machine, cls: Class, keywords: dict[str, Value]) -> Value:
+    """Collect what the body of a subclass of `BaseModel` declared."""
+    assert cls.node
+    model = _Model()
+    for base in reversed(cls.known[1:]):
+        if isinstance(inherited := py.run.read(base, _MODEL), _Model):
+            for part in ("fields", "private", "checks", "switches"):
+                getattr(model, part).update(getattr(inherited, part))
+            model.extra = inherited.extra
+        elif base.node and annotated(base):
+            return _unread(py, cls, "takes fields from a class that is no model")
+    if len(cls.known) < len(cls.mro) or any("pydantic" in str(key) for key in cls.keys):
+        return _unread(py, cls, "has a base or a hook that cannot be read")
+    if problem := _configure(py, model, cls, keywords) or _collect(py, model, cls):
+        return _unread(py, cls, problem)
+    cls.fields = {name: Field(name, keyword_only=True) for name in model.fields}
+    cls.frozen = model.switches.get("frozen", False) and not model.private
+    py.run.write(cls, _MODEL, model)
+    return cls
+
+
+def _unread(py: Machine, cls: Class, problem: str) -> Opaque:
+    return Opaque(Unread(py.at, f"the pydantic model `{cls.name}` {problem}"), (cls,), havocked=True)
+
+
+def _configure(py: Machine, model: _Model, cls: Class, keywords: dict[str, Value]) -> str:
+    written, older = py.run.read(cls, "model_config"), py.run.read(cls, "Config")
+    settings = {} if written is UNSET else _keywords(py, written)
+    if settings is None or not (older is UNSET or (isinstance(older, Class) and len(older.mro) == 2)):
+        return "has settings that cannot be read"
+    if isinstance(older, Class):
+        settings |= {str(name): py.run.read(older, name) for name in older.keys}
+    for name in (settings := settings | keywords):
+        if name in _SWITCHES and (is_on := flag(py, settings, name, False)) is not None:
+            model.switches[name] = is_on
+        elif name == "extra" and (extra := text_of(settings[name])):
+            model.extra = extra
+        elif name not in _HARMLESS_SETTINGS:
+            return f"has the setting `{name}`, which cannot be read"
+    return ""
+
+
+def _collect(py: Machine, model: _Model, cls: Class) -> str:
+    assert cls.node
+    annotations = {getattr(it.target, "id", ""): it.annotation for it in cls.node.body if isinstance(it, ast.AnnAssign)}
+    names = [name for name, kind in annotated(cls) if kind != "ClassVar" and name != "model_config"]
+    for name in dict.fromkeys([*names, *(key for key in cls.keys if isinstance(key, str))]):
+        value = py.run.read(cls, name)
+        settings = value.settings if isinstance(value, FieldOptions) else {} if value is UNSET else {"default": value}
+        overrides_check = model.checks.pop(name, None) is not None
+        if isinstance(value, _Check):
+            model.checks[name] = value
+            py.run.write(cls, name, _as_method(value))
+        elif name.startswith("_") and (name in names or isinstance(value, FieldOptions)):
+            model.private[name] = settings
+            py.run.write(cls, name, UNSET)
+        elif name in names:
+            if unknown := sorted(settings.keys() - _FIELD_SETTINGS):
+                return f"has `{unknown[0]}` on its field `{name}`, which cannot be read"
+            model.fields[name] = annotations[name], py.frame, settings
+            py.run.write(cls, name, UNSET)
+        elif isinstance(value, Opaque) or overrides_check:
+            return f"has `{name}`, which may be a validator and cannot be read"
+    return ""
+
+
+def _as_method(check: _Check) -> Value:
+    takes_class = isinstance(check.function, Function) and (check.fields or check.mode == "before")
+    return Descriptor("classmethod", check.function) if takes_class else check.function
+
+
+def _keywords(py: Machine, mapping: Value) -> dict[str, Value] | None:
+    """The content of a dict whose keys are known strings."""
+    items = collect(py, DictView(mapping, "items")) if isinstance(mapping, Dict) else None
+    if not (isinstance(items, Items) and items.dense):
+        return None
+    pairs = {text_of(key) or "": value for pair in items.parts() for key, value in [pair.parts()]}
+    return None if "" in pairs else pairs
+
+
+def _model_of(py: Machine, instance: Value) -> _Model | None:
+    model = py.run.read(instance.cls, _MODEL) if isinstance(instance, Instance) else None
+    return model if isinstance(model, _Model) else None
+
+
+def _initialize(py: Machine, arguments: Arguments) -> Value:
+    instance, *surplus = arguments.positional
+    model = _model_of(py, instance)
+    if surplus:
+        py.fail("TypeError", "passes a pydantic model a positional argument")
+    if model is None or arguments.rest or not isinstance(instance, Instance):
+        return _give_up(py, arguments)
+    data: dict[str, Value] | None = dict(arguments.keywords)
+    for name, check in reversed(model.checks.items()):
+        if data is not None and not check.fields and check.mode == "before":
+            data = _keywords(py, py.call(py.attribute(instance.cls, name), new_dict(py, _pairs(data))))
+    if data is None:
+        return _give_up(py, arguments)
+    _fill(py, model, instance, data)
+    for name, settings in model.private.items():
+        py.run.write(instance, name, _default(py, settings))
+    if hook := written_method(py, instance, "model_post_init"):
+        py.call(hook, NOTHING)
+    _check_whole(py, model, instance)
+    return NOTHING
+
+
+def _give_up(py: Machine, arguments: Arguments) -> Value:
+    py.apply(Opaque(py.why()), arguments)
+    return NOTHING
+
+
+def _pairs(data: dict[str, Value]) -> list[tuple[Value, Value]]:
+    return [(scalar(name), value) for name, value in data.items()]
+
+
+def _fill(py: Machine, model: _Model, instance: Instance, data: dict[str, Value]) -> None:
+    for name, (_, _, settings) in model.fields.items():
+        alias = text_of(settings["alias"]) if "alias" in settings else name
+        spellings = [alias, name] if model.switches.get("populate_by_name") else [alias]
+        value = next((data.pop(it) for it in spellings if it in data), UNSET)
+        is_validated = value is not UNSET or model.switches.get("validate_default")
+        if alias is None:
+            value = py.unread(*data.values())
+        elif value is UNSET and (value := _default(py, settings)) is UNSET:
+            # In the entry's own text, what is left out is unknown.
+            value = py.outside() if py.frame.role is TextOrigin.CALL else UNSET
+            if value is UNSET:
+                refuse(py, name)
+        py.run.write(instance, name, _validated(py, model, instance, name, value) if is_validated else value)
+    for name, value in data.items():
+        if model.extra == "forbid":
+            refuse(py, name)
+        elif model.extra == "allow" and name not in model.fields:
+            py.run.write(instance, name, value)
+
+
+def _default(py: Machine, settings: dict[str, Value]) -> Value:
+    if "default_factory" in settings:
+        factory = settings["default_factory"]
+        takes_data = isinstance(factory, Function) and factory.signature.positional
+        return py.unread(factory) if takes_data else py.call(factory)
+    return py.call(COPY["deepcopy"], settings["default"]) if "default" in settings else UNSET
+
+
+def _validated(py: Machine, model: _Model, instance: Instance, name: str, value: Value) -> Value:
+    annotation, home, settings = model.fields[name]
+    checks = [(method, it) for method, it in model.checks.items() if name in it.fields or "*" in it.fields]
+
+    def checked(method: str, check: _Check, value: Value) -> Value:
+        function = check.function.function if isinstance(check.function, Descriptor) else check.function
+        signature = function.signature if isinstance(function, Function) else None
+        if signature is None or len(signature.positional) - len(signature.defaults) <= 2:
+            return py.call(py.attribute(instance.cls, method), value)
+        earlier = {it: held for it in model.fields if it != name and (held := py.run.read(instance, it)) is not UNSET}
+        info = sketch(py, {"data": new_dict(py, _pairs(earlier)), "field_name": scalar(name)})
+        return py.call(py.attribute(instance.cls, method), value, info)
+
+    for method, check in reversed(checks):
+        value = checked(method, check, value) if check.mode == "before" else value
+    value = constrained(py, name, settings, Validator(py, home, name).validated(annotation, value))
+    for method, check in checks:
+        value = checked(method, check, value) if check.mode == "after" else value
+    return value
+
+
+def _check_whole(py: Machine, model: _Model, instance: Instance) -> None:
+    for name, check in model.checks.items():
+        if not check.fields and check.mode == "after":
+            py.call(py.attribute(instance, name))
+
+
+def _assign(py: Machine, instance: Value, key: Value, value: Value, /) -> None:
+    model, name = _model_of(py, instance), text_of(key) or ""
+    validates = bool(model and model.switches.get("validate_assignment") and name in model.fields)
+    is_guarded = model and validates and any(not it.fields and it.mode == "before" for it in model.checks.values())
+    if not (model and name and isinstance(instance, Instance)) or is_guarded:
+        _give_up(py, Arguments([instance, key, value]))
+        return
+    is_property = any(isinstance(py.run.read(base, name), Descriptor) for base in instance.cls.known)
+    is_allowed = name in model.fields or model.extra == "allow"
+    if not (name.startswith("_") or is_property or (is_allowed and not model.switches.get("frozen"))):
+        py.fail("ValueError", f"assigns `{name}`, which `{instance.cls.name}` does not allow")
+    set_plainly(py, instance, name, _validated(py, model, instance, name, value) if validates else value)
+    if validates:
+        _check_whole(py, model, instance)
+
+
+def _validate(py: Machine, cls: Value, data: Value, /) -> Value:
+    if isinstance(data, Instance) and (data.sketch or cls in data.cls.known):
+        return data
+    keywords = _keywords(py, data)
+    return py.unread(data) if keywords is None else py.apply(cls, Arguments(keywords=keywords))
+
+
+def _copy(py: Machine, instance: Value, /, *, update: Value = NOTHING) -> Value:
+    changes = {} if update is NOTHING else _keywords(py, update)
+    made = py.call(COPY["copy"], instance)
+    if changes is None or not isinstance(made, Instance):
+        return py.unread(instance, update)
+    for name, value in changes.items():
+        py.run.write(made, name, value)
+    return made
+
+
+def _dump(py: Machine, instance: Value, /) -> Value:
+    model = _model_of(py, instance)
+    bodies = [base.node for base in instance.cls.known if base.node] if isinstance(instance, Instance) else []
+    adds = model is None or model.extra == "allow" or any("computed_field" in ast.dump(it) for it in bodies)
+    return py.unread_scalar(instance) if adds else py.call(DATACLASSES["asdict"], instance)
+
+
+BASE_MODEL.initial.update(
+    {
+        **{
+            it: Native(it, lambda py, arguments: py.apply(Opaque(py.why()), arguments), binds=True)
+            for it in _UNREAD_METHODS.split()
+        },
+        "__init__": Native("__init__", _initialize, binds=True),
+        "__eq__": replace(
+            native("__eq__", lambda py, left, right, /: compare_fields(left.cls, Op.EQ, py, left, right)), binds=True
+        ),
+        "__setattr__": replace(native("__setattr__", _assign), binds=True),
+        "model_post_init": replace(native("model_post_init", lambda py, instance, context, /: NOTHING), binds=True),
+        "model_validate": Descriptor("classmethod", native("model_validate", _validate, spread=True)),
+        "model_copy": replace(native("model_copy", _copy), binds=True),
+        "model_dump": replace(native("model_dump", _dump), binds=True),
+    }
+)
