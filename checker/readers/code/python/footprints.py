@@ -25,7 +25,7 @@ _BEFORE_IMPORT = re.compile(r"(?:^|[:;])[ \t]*(?:from[ \t]*([.\w][.\w \t]*))?$")
 _BLOCK = re.compile(r"\n[^\s)\]}][^\n]*")
 _NEVER_TRUE = re.compile(r"""\nif (?:(?:typing\.)?TYPE_CHECKING|__name__ == ["']__main__["']) *:""")
 _ALIAS = re.compile(r"([\w.*]+)(?:\s+as\s+(\w+))?")
-_BY_NAME = re.compile(r"""(?:import_module|__import__)\(\s*["'](\.*)([\w.]+)["']""")
+_BY_NAME = re.compile(r"""(?:import_module\(|__import__\(|modules\[|modules\.get\()\s*["'](\.*)([\w.]+)["']""")
 _TYPE_USE = re.compile(r"->[^:\n]*|isinstance\([^()]*\)|: (?<=[a-z\d_]: )[A-Z][\w\[\], |]*(?=[)=\n])")
 _BASES = re.compile(r"class \w+(?:\(([\w.,\s]*)\))?")
 _DEFINITION = re.compile(
@@ -45,10 +45,12 @@ _TARGET = re.compile(
     r"\.(?<!self\.)(\w++)[ \t]*+(?:(?:[-+*/%&|^@]|//|\*\*|<<|>>)?=(?!=)|(?=(?:[,:)\]][^\n=]*+=(?!=))))"
 )
 _BOUND_OTHERWISE = re.compile(r"(?:for|del|as) ([\w, ()\[\]]*?\.[\w., ()\[\]]*?)(?: in |[:;\n]|$)")
+_REFLECTED = re.compile(r"(?:setattr|delattr|vars)\(\s*[\w.]*?(\w+)\s*[,)]")
+_SPELLED = re.compile(r"""[(,"']\s*(\w+)[="']""")
 _GLOBAL = re.compile(r"global ([\w, ]+)")
 _HARMLESS = ("__init__", "__name__", "__file__", "__version__", "__doc__", "__post_init__")
 # With one of these, code can get at a module that it does not import by name.
-_DYNAMIC = ("sys.modules", "import_module", "__import__", "exec(")
+_DYNAMIC = ("sys.modules", "import_module", "__import__")
 _OWN_MODULE = ("globals(", "exec(", "sys.modules")
 
 
@@ -64,8 +66,9 @@ class Import(NamedTuple):
 
 @dataclass
 class Footprint:
-    """`words` are all that the code uses. Those that are `passed` on may end up anywhere.
+    """`words` are all that the code uses. Those that a top level has `passed` on, or a function `lent`, go anywhere.
 
+    `targets` are the attributes that it assigns on any object but `self`, and `spelled` its strings and keywords.
     `assigned` have an attribute assigned, `bases` are subclassed, and `rebound` are declared `global`. `aliases` pairs
     each name after `as` with the original. `reflects` says that it can reach its module's variables by computed names.
 
@@ -77,6 +80,9 @@ class Footprint:
     words: set[str] = field(default_factory=set)
     passed: set[str] = field(default_factory=set)
     assigned: set[str] = field(default_factory=set)
+    lent: set[str] = field(default_factory=set)
+    targets: set[str] = field(default_factory=set)
+    spelled: set[str] = field(default_factory=set)
     bases: set[str] = field(default_factory=set)
     rebound: set[str] = field(default_factory=set)
     aliases: set[tuple[str, str]] = field(default_factory=set)
@@ -102,8 +108,8 @@ def module_footprint(source: str) -> Footprint:
 
 
 def footprint_of(source: str, outer: Collection[str]) -> Footprint:
-    """For a function or a statement. `outer` has the variables around it, or `*` for any."""
-    found = _footprint(_without_prose(source), outer, is_function=True)
+    """For a function or a statement. `outer` has the variables around a function, and is `*` for a statement."""
+    found = _footprint(_without_prose(source), outer, is_function=outer != "*")
     found.words |= found.bases
     return found
 
@@ -130,9 +136,10 @@ def _footprint(text: str, outer: Collection[str], *, is_function: bool) -> Footp
     found, roots = Footprint(), {*outer}
     rest = "".join(_without_imports(text, found, roots, is_function))
     found.reflects, found.roots = any(sign in text for sign in _OWN_MODULE), frozenset(roots)
-    if is_dynamic := any(sign in text for sign in _DYNAMIC):
-        found.imports += [Import(len(dots), dotted, (), False) for dots, dotted in _BY_NAME.findall(text)]
-    _note_uses(rest, found, None if is_dynamic or "*" in roots else roots)
+    _note_uses(rest, found, roots, is_function)
+    for dots, dotted in _BY_NAME.findall(text) if any(sign in text for sign in _DYNAMIC) else ():
+        found.imports.append(Import(len(dots), dotted, (), False))
+        found.passed.update(dotted.split("."))
     return found
 
 
@@ -166,21 +173,26 @@ def _without_imports(text: str, found: Footprint, roots: set[str], is_function: 
     yield text[done:]
 
 
-def _note_uses(text: str, found: Footprint, roots: set[str] | None) -> None:
-    """Note each dotted name that starts at one of the roots, or at any name if they are None."""
+def _note_uses(text: str, found: Footprint, roots: set[str], is_function: bool) -> None:
+    """Note each dotted name that starts at one of the roots."""
     found.bases.update(re.findall(r"\w+", " ".join(_BASES.findall(text))))
-    chains = set(_CHAIN.findall(_TYPE_USE.sub("", _BASES.sub("", text))))
-    dotted = []
-    for chain in chains:
-        if roots is None or chain.partition(".")[0].removesuffix("(") in roots:
-            parts = chain.removesuffix("(").split(".")
-            found.words.update(parts)
-            if "__" in chain and any(it.startswith("__") and it not in _HARMLESS for it in parts[1:]):
-                found.assigned.update(parts)
-            elif not chain.endswith("("):
-                found.passed.add(parts[-1])
-                dotted += [parts] if parts[1:] else []
-    if dotted:
-        targets = {*_TARGET.findall(text), *re.findall(r"\.(\w+)", " ".join(_BOUND_OTHERWISE.findall(text)))}
-        found.assigned.update(parts[-2] for parts in dotted if parts[-1] in targets)
+    found.targets.update(_TARGET.findall(text), re.findall(r"\.(\w+)", " ".join(_BOUND_OTHERWISE.findall(text))))
     found.rebound.update(name.strip() for names in _GLOBAL.findall(text) for name in names.split(","))
+    found.assigned.update(_REFLECTED.findall(text) if "attr(" in text or "vars(" in text else ())
+    takes_any = "*" in roots or "exec(" in text
+    for chain in set(_CHAIN.findall(_TYPE_USE.sub("", _BASES.sub("", text)))):
+        parts = chain.removesuffix("(").split(".")
+        if not (takes_any or parts[0] in roots):
+            continue
+        found.words.update(parts)
+        if "__" in chain and any(it.startswith("__") and it not in _HARMLESS for it in parts[1:]):
+            found.assigned.update(parts[:-1])
+        elif not chain.endswith("("):
+            found.assigned.update(parts[-2:-1] if parts[-1] in found.targets else ())
+            if not is_function:
+                found.passed.add(parts[-1])
+            elif parts[0] in roots or not parts[-1].islower():
+                found.lent.add(parts[-1])
+    found.assigned &= found.words
+    if found.lent:
+        found.spelled.update(_SPELLED.findall(text))

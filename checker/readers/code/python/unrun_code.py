@@ -13,8 +13,8 @@ import ast
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 from checker.design.claims import Unread
 from checker.readers.code.python.demand import Demand
@@ -27,10 +27,13 @@ from checker.readers.code.values import Marker, Opaque, Primitive, Value, option
 from checker.terms.location import Location
 from checker.terms.memo import per_run
 
-_VERBS = _NAMES, _PASSES, _ASSIGNS, _SUBCLASSES = "names", "passes on", "assigns an attribute of", "subclasses"
+_NAMES, _PASSES, _LENDS, _ASSIGNS = "names", "passes on", "lends", "assigns an attribute of"
+_TARGETS, _SUBCLASSES = "assigns the attribute", "subclasses"
+_VERBS = _NAMES, _PASSES, _LENDS, _ASSIGNS, _TARGETS, _SUBCLASSES
 
 
-class Use(NamedTuple):
+@dataclass(frozen=True)
+class Use:
     verb: str
     word: str
 
@@ -52,6 +55,7 @@ class UnrunCode:
         self._py, self._demand, self._meant, self._modules = py, demand, meant, modules
         self._uses: dict[str, dict[str, list[Hashable]]] = {it: defaultdict(list) for it in _VERBS}
         self._dormant: dict[str, list[tuple[Hashable, str, Footprint]]] = defaultdict(list)
+        self._spelled: dict[str, set[str]] = defaultdict(set)
         self._starts: dict[Unread, Hashable] = {}
         self._reached_by: dict[Hashable, list[Hashable]] = {}  # empty for a source that certainly runs
         self._aliases: set[tuple[str, str]] = set()
@@ -75,15 +79,11 @@ class UnrunCode:
                 self._aliases |= footprint.aliases
                 for name in footprint.dormant:
                     self._dormant[name].append((source, path, footprint))
-                for word in footprint.bases:
-                    self._uses[_SUBCLASSES][word].append(source)
-                for verb, words in (
-                    (_NAMES, footprint.words),
-                    (_PASSES, footprint.passed),
-                    (_ASSIGNS, footprint.assigned),
-                ):
+                for verb, words in zip(_VERBS, _words_by_verb(footprint), strict=True):
                     for word in words:
                         self._uses[verb][word].append(source)
+                for word in footprint.lent:
+                    self._spelled[word] |= footprint.spelled
                 if imports := [it for it in footprint.imports if reached_by is not None or not it.is_certain]:
                     pending += [(*found, source) for found in self._meant(path, imports)]
 
@@ -129,7 +129,8 @@ class UnrunCode:
             self._demand.is_paused, run.steps = False, steps
 
     def _follow_aliases(self) -> None:
-        for verb, uses in self._uses.items():
+        for verb in (_NAMES, _PASSES, _LENDS, _ASSIGNS, _SUBCLASSES):
+            uses = self._uses[verb]
             for alias, original in self._aliases:
                 if alias in uses and Use(verb, alias) not in uses[original]:
                     uses[original].append(Use(verb, alias))
@@ -141,7 +142,8 @@ class UnrunCode:
             for name in names:
                 for source, path, module in self._dormant.pop(name):
                     self.add((source, name), path, _woken(module.dormant[name], module.roots), source)
-                    self._reached_by[source, name].append(Use(_NAMES, name))
+                    # Only what uses it has to be run, unless the module may not be imported at all.
+                    self._reached_by[source, name] = [Use(_NAMES, name), *self._reached_by[source]]
 
     def _havoc_in(self, module: Module) -> None:
         for word in sorted(self._uses[_SUBCLASSES].keys() & module.keys.keys()):
@@ -157,15 +159,24 @@ class UnrunCode:
                     self._name(value, word)
 
     def _name(self, value: Value, word: str) -> None:
-        use = Use(next((verb for verb in (_ASSIGNS, _PASSES) if word in self._uses[verb]), _NAMES), word)
+        use = Use(next((verb for verb in (_ASSIGNS, _PASSES, _LENDS) if word in self._uses[verb]), _NAMES), word)
         if isinstance(value, Function) and use.verb == _ASSIGNS:
             self._demand.require(self._why(use))
         if not isinstance(value, (Module, Class)):
             self._hold([value], Use(_NAMES, word))
+        elif use.verb == _LENDS and isinstance(value, Class):
+            self._lend(value, use)
         elif use.verb != _NAMES:
             self._hold([value], use)
         elif isinstance(value, Class):
             self._use_class(value, use)
+
+    def _lend(self, cls: Class, use: Use) -> None:
+        """Functions often hand classes around, so only the attributes that some code spells count as assigned."""
+        self._use_class(cls, use)
+        run, names = self._py.run, {key for base in cls.known for key in base.keys}
+        for name in sorted(self._uses[_TARGETS].keys() & names | self._spelled[use.word] & names):
+            run.write(cls, name, Opaque(self._why(use), (run.read(cls, name),), havocked=True))
 
     def _hold(self, values: list[Value], use: Use) -> None:
         """The code has hold of the values."""
@@ -198,7 +209,7 @@ class UnrunCode:
             py.run.write(home.module, name, Opaque(self._why(use), (py.run.read(home.module, name),), havocked=True))
         if footprint.reflects:
             self._hold([home.module], use)
-        if home.owner and ("cls" in footprint.passed or sets_own_class(function)):
+        if home.owner and ("cls" in footprint.assigned or sets_own_class(function)):
             self._hold([home.owner], use)
         if any(frame.function for frame in home.outwards()):
             give_up_on(py, [function], self._why(use))  # a closure, whose variables have no name outside it
@@ -225,12 +236,16 @@ class UnrunCode:
             seen.update(earlier)
 
 
+def _words_by_verb(it: Footprint) -> tuple[set[str], ...]:
+    return it.words, it.passed, it.lent, it.assigned, it.targets, it.bases
+
+
 def function_footprint(function: Function) -> Footprint:
     return _footprint(function.node, _text_of(function.node, function.home.module))
 
 
 def statement_footprint(node: ast.stmt, module: Module) -> Footprint:
-    return footprint_of(_text_of(node, module), {"*"})
+    return footprint_of(_text_of(node, module), "*")
 
 
 @per_run
