@@ -12,14 +12,16 @@ from typing import NamedTuple
 from checker.checks.documents.numbers import exact_value, has_open_division, units_in, without_units, written_number
 from checker.notation.dimensions import DimensionError, Measure, infer
 from checker.notation.numerals import last_place
-from checker.notation.units import BYTES, NUMBER
+from checker.notation.units import BYTES, NUMBER, SECONDS
 from checker.readers.prose.arithmetic.labels import MULTIPLES, are_alike, seconds_in
 from checker.terms.expr import Expr, Op
-from checker.terms.unit import Dimension
+from checker.terms.unit import Dimension, Unit
 from checker.terms.walk import postorder
 
 _MOST_ROUNDING = 0.07  # of one figure such as `8k`
 _ROUGHLY = 0.05
+_DAY = 86400
+_WORKING_TIME = (Fraction(5, 7), Fraction(8, 24), Fraction(40, 168))
 
 
 class LabelledSum(NamedTuple):
@@ -67,10 +69,14 @@ def _dimension(expr: Expr) -> Dimension | None:
         return None
 
 
+def _is_multiple(unit: Unit) -> bool:
+    return unit.spelling in MULTIPLES and unit.dimension == NUMBER
+
+
 def _rounds_multiples(it: LabelledSum) -> bool:
     """As in `8k × 4.5e14 = 3.8e18`, where 8k stands for 8,400."""
     nodes = list(postorder(it.left))
-    figures = [node.args[0] for node in nodes if node.op is Op.MEASURED and node.data.spelling in MULTIPLES]
+    figures = [node.args[0] for node in nodes if node.op is Op.MEASURED and _is_multiple(node.data)]
     figures += [node for node in nodes if node.op is Op.LITERAL and "e" in (node.spelling or "")]
     shares = (last_place(node.spelling) / 2 / node.data for node in figures if node.spelling and node.data)
     slack = sum(min(float(share), _MOST_ROUNDING) for share in shares)
@@ -83,10 +89,14 @@ def _mixes_bases(it: LabelledSum) -> bool:
     return has_sizes and any(it.is_near(it.ratio * Fraction(1024, 1000) ** power) for power in (-2, -1, 1, 2, 3))
 
 
-def _has_short_months(it: LabelledSum) -> bool:
-    """A month may be 30 days or 4 weeks."""
+def _has_other_calendar(it: LabelledSum) -> bool:
+    """A month may be 30 days or 4 weeks, and days may be those of work."""
     spans = {seconds_in(word) or 0 for word in (*it.labels, it.label)}
-    return max(spans) > 7 * 86400 and len(spans - {0}) > 1 and it.is_near(it.ratio, 0.085)
+    spans |= {int(unit.scale) for unit in units_in(it.right) if unit.dimension == SECONDS}
+    if max(spans) < _DAY or len(spans - {0}) < 2:
+        return False
+    at_work = any(it.is_near(it.ratio / share, 0.05) for share in _WORKING_TIME)
+    return at_work or (max(spans) > 7 * _DAY and it.is_near(it.ratio, 0.085))
 
 
 def _estimates(it: LabelledSum) -> bool:
@@ -96,7 +106,7 @@ def _estimates(it: LabelledSum) -> bool:
     if not (number and zeros):
         return False
     value = number.data / it.ratio
-    is_estimate = it.rough or value.denominator > 1 or any(unit.spelling in MULTIPLES for unit in units_in(it.right))
+    is_estimate = it.rough or value.denominator > 1 or any(map(_is_multiple, units_in(it.right)))
     step = 10 ** len(zeros[1])
     is_close = abs(value - number.data) <= number.data / 5
     return is_estimate and is_close and -step / 2 <= value - number.data < (step if it.rough else step / 2)
@@ -119,7 +129,7 @@ def _compares_otherwise(it: LabelledSum) -> bool:
 def _leaves_out_scale(it: LabelledSum) -> bool:
     """As in `7B params × 2 bytes = 14`, and in `2 (bytes) × 4 GB = 8 GB`, whose first unit is only a label."""
     ours, theirs = _dimension(it.left), _dimension(it.right)
-    if ours == theirs and units_in(it.left) and units_in(it.right):
+    if ours == theirs != NUMBER and units_in(it.left) and units_in(it.right):
         return False
     scales = [Fraction(base) ** power for base in (1000, 1024) for power in range(-4, 5)]
     has_scale = bool(units_in(it.left) or units_in(it.right))
@@ -134,7 +144,9 @@ def _counts_other_things(it: LabelledSum) -> bool:
         # The `K` of `2K / 3 = 5` may be a name.
         units = units_in(it.left) + units_in(it.right)
         return is_far and len(units) == 1 and units[0].spelling in "KMBGT"
-    if ours == theirs and (ours != NUMBER or it.label in ("", "x")):
+    if ours and theirs and any(map(seconds_in, it.labels)):
+        ours, theirs = ours._replace(seconds=0), theirs._replace(seconds=0)
+    if ours == theirs and (ours != NUMBER or it.label in ("", "x") or it.left.op is Op.DIV):
         return False
     # The left side may count bytes without saying so.
     is_size = (ours, theirs) == (NUMBER, BYTES) and any(re.match(r"(?i)byte|字节", word) for word in it.labels)
@@ -146,7 +158,7 @@ def _counts_other_things(it: LabelledSum) -> bool:
 _MEANINGS: dict[str, Callable[[LabelledSum], bool]] = {
     "a figure such as `8k` may be rounded": _rounds_multiples,
     "it may mix steps of 1000 and of 1024": _mixes_bases,
-    "its months may have another length": _has_short_months,
+    "its days or months may have another length": _has_other_calendar,
     "its result may be a round estimate": _estimates,
     "its result may be rounded up": _rounds_up,
     "its result may compare the two figures in another way": _compares_otherwise,

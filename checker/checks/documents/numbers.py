@@ -89,7 +89,18 @@ def same_value(left: Expr, right: Expr, rough: bool = False) -> bool:
     if written_number(left) and not written_number(right):
         left, right = right, left
     values = filter(None, [spread(left)]) if written_number(right) else windows(left)
+    if not rough and _is_a_step_short(right, of=left):
+        return False
     return any(window.meets(value) for value in values for window in windows(right, rough=rough))
+
+
+def _is_a_step_short(figure: Expr, of: Expr) -> bool:
+    """As in `1.5 × 2 = 2`, which only the rounding of 1.5 and a truncation together would explain."""
+    number, exact, written = written_number(figure), exact_value(of), exact_value(figure)
+    if not (number and number.data and exact and written):
+        return False
+    share = Fraction(last_place(number.spelling or "1")) / number.data
+    return share > 2 * FROM_OPERANDS and exact == written * (1 + share)
 
 
 def written_number(expr: Expr) -> Expr | None:

@@ -66,6 +66,8 @@ def _as_loose(wrong: Judgement, left: Operand, link: Link, *, goes_on: bool) -> 
     starts = filter(None, map(first_operand, numeric_readings(right) if goes_on else ()))
     if any(_agree(value, start, rough) for start in starts for value in numeric_readings(left)):
         reason = "goes on calculating after an `=`, so its sides are not equal"
+    elif goes_on and not written_number(right.expr) and left.text.startswith(right.text):
+        reason = "works out only a part of its left side, so its sides are not equal"
     elif any(_agree(it, value, rough) for it in with_brackets(left) for value in numeric_readings(right)):
         reason = "is right only with brackets that it does not have"
     else:

@@ -27,6 +27,12 @@ CHECKED = {
     "with a mean": "N,A,B,Ratio; a,20,20,1.00; b,60,30,2.00; c,160,40,⟦5.00¦4.00⟧; d,640,80,8.00; Mean,220,42.5,3.75",
     "metrics": "Metric,Old,New,Change; Mean time,200,150,-25%; b,400,440,+10%; c,500,410,-⟦28¦18⟧%; d,80,120,+50%",
     "mixed marks": "N,Old,New,Gain; a,20 s,7 s,65% faster; b,90 s,2 s,45x faster; c,50 s,6 s,⟦78¦88⟧%; d,4 s,3 s,25%",
+    "fractions": "N,Got,Aim,Delta; a,0.41,0.45,-4%; b,0.59,0.61,-2%; c,0.70,0.62,+⟦12¦8⟧%; d,0.33,0.30,+3%",
+    "whole numbers": "N,Old,New,Saved; a,10 GB,8 GB,2 GB; b,9 GB,4 GB,5 GB; c,7 GB,1 GB,⟦5¦6⟧ GB; d,6 GB,3 GB,3 GB",
+    "efficiency": "GPUs,Speedup,Efficiency; 1,1.00,100%; 2,1.90,95%; 4,3.60,⟦80¦90⟧%; 8,6.40,80%",
+    "shares and a total": "P,Time,% of total; a,50,25%; b,80,40%; c,30,⟦25¦15⟧%; d,40,20%; Total,200,100%",
+    "total of shares": "Part,Share; a,25%; b,50%; c,25%; Total,⟦90¦100⟧%",
+    "prices": "Part,Cost; a,$100; b,$250; c,$50; Total,$⟦500¦400⟧",
     "total": "Part,Size; a,1.50 GB; b,250 MB; c,6.00 GB; **Total**,**⟦5.75¦7.75⟧ GB**",
     "total of two": "部分,行数; a,650; b,120; 合计,⟦870¦770⟧",
     "total that is short": "Part,Files,Lines; a,2,100; b,3,250; c,1,40; Total,6,⟦490¦390⟧",
@@ -48,6 +54,7 @@ QUIET = {
     "rates": "Stage,Throughput; a,447; b,463; Total,461",
     "peaks": "Stage,Peak memory; a,4 GB; b,9 GB; Total,10 GB",
     "weights": "Part,Count,Size; a,2,10; b,3,20; Total,5,80",
+    "far from its rows": "Item,Value; Layers,32; Heads,8; Total,7B",
     "facts": "Metric,Value; Files,6; Authors,3; Total lines,2000",
 }
 

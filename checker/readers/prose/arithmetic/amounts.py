@@ -138,8 +138,10 @@ class _Reader:
         """A name before its amount: `weights 14 GB`, `colour(32MB)`."""
         stream, side = self._stream, self._side
         end = self._words_end(side.end)
+        if end == side.end and re.fullmatch("[A-Z]", stream[end].text) and stream[end + 1].spells("("):
+            end += 1
         name, count = stream.source(side.end, end), len(side.parts)
-        side.end = end
+        side.end = end = end + (stream[end].spells(":") and bool(side.parts))
         if not name or stream.is_cut(end) or not self._term(depth, may_have_name=False):
             return False
         numbers = [it for it in side.parts[count:] if isinstance(it, Amount) and it.token.kind is TokenKind.NUMBER]

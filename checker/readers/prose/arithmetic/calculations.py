@@ -59,7 +59,7 @@ class Calculation(NamedTuple):
             return False
         scale = 1 if self.is_bare else result.scale
         low, high = min(values) / scale, max(values) / scale
-        return result.may_be(low, high) or (self.is_unsigned and result.may_be(-high, -low))
+        return self.is_near(result, 0) or result.rounds(low, high) or (self.is_unsigned and result.rounds(-high, -low))
 
     def is_near(self, result: Figure, share: float) -> bool:
         """Whether the result is the value rounded, or is off by no more than this share."""

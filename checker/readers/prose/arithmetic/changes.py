@@ -12,6 +12,8 @@ from dataclasses import replace
 from math import isclose
 from typing import NamedTuple
 
+from checker.notation.latex import EDGE
+from checker.notation.plain import Plain, make_plain
 from checker.notation.units import SECONDS
 from checker.readers.prose.arithmetic.calculations import DIFFERENCE, FALL, RATIO, RISE, ROUNDED_FIGURES, Calculation
 from checker.readers.prose.arithmetic.figures import BILLION, FIGURE, Figure, figure_of
@@ -56,6 +58,11 @@ _SETTING = re.compile(
     r"(?i)(?:batch|bs\b|thread|worker|gpu|core|node|card|rank|replica|shard|concurren|parallel|block|tile|chunk|length"
     r"|context|seq|version|scal|precision|layer|step|\b[tpde]p\b|线程|并发|卡|核|节点|批|长度|版本|分块|扩展)[^,，;；。]{0,24}$"
 )
+_TUNED = re.compile(
+    r"(?i)(?:learning rate|\blr|dropout|temperature|threshold|decay|alpha|top.?[pk]|学习率|阈值|温度)[^,，;；。]{0,12}$"
+)
+_PRODUCT = re.compile(r"(?:\b[A-Z][A-Za-z]*[A-Z][A-Za-z]*|(?i:python|torch|go|rust|java|node|gcc|clang|linux)) ?$")
+_LAYOUT = re.compile(f"[ {OPEN}{CLOSE}{EDGE}]{{2,}}|[{OPEN}{CLOSE}{EDGE}]")
 _MAX_GAP = 60  # characters
 
 
@@ -69,9 +76,11 @@ class _Change(NamedTuple):
 
 
 def changes(cleaned: str, locate: Callable[[int, int], Location]) -> Iterator[Statement]:
-    text = cleaned.replace(OPEN, " ").replace(CLOSE, " ")
+    plain = make_plain(cleaned) if "\\" in cleaned else Plain(cleaned, range(len(cleaned)), range(1, len(cleaned) + 1))
+    plain = plain.replace(_LAYOUT, lambda it: " " if it[0].strip(EDGE) else "")
+    text = plain.text
     found = list(FIGURE.finditer(text))
-    figures = [figure_of(it, locate) for it in found]
+    figures = [figure_of(it, lambda start, end: locate(plain.starts[start], plain.ends[end - 1])) for it in found]
     # A word after a figure is only a part of it if it is a unit.
     spans = [(it.start(), it.start() + len(figure.text)) for it, figure in zip(found, figures, strict=True)]
     gaps = [text[end:start] for (_, end), (start, _) in zip([(0, 0), *spans], [*spans, (len(text), 0)], strict=True)]
@@ -102,7 +111,7 @@ def _following(figure: Figure, before: str, after: str) -> _Change | None:
     tail = _AFTER_CHANGE.match(after)
     if not (lead and tail):
         return None
-    way = _way(tail) or _way(_WAYS.search(lead["words"]))
+    way = _way(tail) or _way(_WAYS.search(lead["words"])) or "better" * ("by" in lead["words"].split())
     return _Change(figure, way, bool(tail["points"]), bool(_CLOSES.match(after, tail.end())))
 
 
@@ -169,6 +178,16 @@ def _ways(old: Figure, new: Figure, change: _Change) -> list[Calculation]:
     return ways + [difference] * (old.mark == "%")
 
 
+def _are_names(old: Figure, new: Figure, change: Figure, before: str) -> bool:
+    """Whether two bare numbers may measure nothing. A change that is far from theirs suggests so too."""
+    numbers = (old.number, new.number)
+    are_years = all(it.text.isdigit() and 1950 < it.number < 2050 for it in (old, new))
+    are_versions = _PRODUCT.search(before) and all(re.fullmatch(r"\d\d?\.\d\d?", it.text) for it in (old, new))
+    are_sizes = all(it in (1, 2, 4, 8, 16, 32, 64, 128) for it in numbers)
+    is_far = change.mark == "%" and not 0.2 < abs(change.value) / (abs(new.value / old.value - 1) or 1e-9) < 5
+    return bool(are_years or are_versions or are_sizes or is_far or _TUNED.search(before))
+
+
 def _doubt(old: Figure, new: Figure, change: _Change, before: str) -> str:
     """Why a change that does not follow from the two figures may still be right."""
     figure = change.figure
@@ -178,8 +197,16 @@ def _doubt(old: Figure, new: Figure, change: _Change, before: str) -> str:
     is_measured = is_timed or old.mark or any("." in it.digits for it in (old, new))
     is_about_speed = change.way == "better" and not is_measured and (bool(old.unit) or max(old.value, new.value) <= 64)
     is_counted = not is_measured and not (old.unit and any(old.unit.dimension))
+    is_about_speed = is_about_speed and not re.search(r"(?i)(?:reduced|dropped|fell|shrank) from\s*$", before)
+    is_about_speed = is_about_speed or (change.way == "better" and old.text.lower().endswith("hz"))
     if is_about_speed or (is_counted and any(map(_SETTING.search, (before, old.label, new.label)))):
         return "the two figures may be settings, and the change their effect"
+    if not (old.unit or old.mark or new.label) and _are_names(old, new, figure, before):
+        return "the two figures may be settings, versions or years"
+    if old.mark == "%" and max(old.value, new.value) < 1:
+        rests = [replace(it, digits=f"{100 - it.number:.{len(it.digits)}f}") for it in (old, new)]
+        if any(it.is_near(figure, 0.05) for it in _ways(rests[0], rests[1], change._replace(way="better"))):
+            return "it may be the change in what is left to 100%"
     factor = max(old.value / new.value, new.value / old.value)
     if figure.mark == "x" and re.fullmatch("[1-9]0+", figure.digits) and isclose(factor, figure.number, rel_tol=0.15):
         return "it may be a round estimate"

@@ -107,7 +107,11 @@ class _Column:
         self, grid: Grid, title: str, own: _Series, sources: list[_Series], beside: _Series | None = None
     ) -> None:
         self._grid, self._title, self._own, self._beside = grid, title, own, beside
-        self._sources = [it for it in sources if it is beside or not (_are_changes(it.figures) or _is_ratio(it))]
+        # An efficiency may be a speed-up for each core. No other column is derived from a derived one.
+        is_share = bool(SHARES.search(title))
+        self._sources = [
+            it for it in sources if it is beside or not (_are_changes(it.figures) or (_is_ratio(it) and not is_share))
+        ]
         self._cells = {row: it for row, it in enumerate(own.figures) if it and row not in grid.means}
         self._has_percentages = any(it.mark == "%" for it in self._cells.values())
         self._has_signs = any(it.sign == "-" for it in self._cells.values())
@@ -146,7 +150,8 @@ class _Column:
         bases = [(it, base) for it in self._sources for base in self._bases(it) if not _is_one(base)]
         formulas = list(self._formulas())
         for pair in (*pairs, *bases, *(pair[::-1] for pair in bases)):
-            yield from (_Rule(formula, pair, factor) for formula, factor in formulas)
+            has_base = any(it.is_base for it in pair)
+            yield from (_Rule(it, pair, factor) for it, factor in formulas if not (it is SHARE and has_base))
 
     def _formulas(self) -> Iterator[tuple[Formula, int]]:
         """Each that the header and the cells' marks allow, with 100 for a percentage that has no sign."""
@@ -200,7 +205,11 @@ class _Column:
             is_bare = True
         elif rule.formula is DIFFERENCE:
             is_bare = not (cell.unit or cell.mark) or not (first.unit or first.mark)
-            if cell.mark == "x" or (is_bare and first.unit != second.unit) or not (is_bare or cell.kind == first.kind):
+            if is_bare and cell.mark == "%" and not first.unit and max(abs(first.value), abs(second.value)) <= 1:
+                is_bare = False  # as in 0.41 − 0.45 = −4%
+            elif (
+                cell.mark == "x" or (is_bare and first.unit != second.unit) or not (is_bare or cell.kind == first.kind)
+            ):
                 return None
         elif cell.kind[1] or (rule.factor != 1 and cell.mark):
             return None

@@ -85,7 +85,14 @@ class Figure:
             toward = away = max(away, abs(self.number) / 19)
         below, above = (toward if self.number > 0 else away), (toward if self.number < 0 else away)
         noise = abs(self.number) * 1e-12
-        return self.number - below - noise <= high and low <= self.number + above + noise
+        # Truncation never takes off a whole step.
+        below, above = (reach - noise if reach > toward else reach + noise for reach in (below, above))
+        return self.number - below <= high and low <= self.number + above
+
+    def rounds(self, low: float, high: float) -> bool:
+        """The same without truncation, which would add a whole step to what is already uncertain."""
+        half = self.step / 2 + abs(self.number) * 1e-12
+        return self.may_be(low, high) if self.is_rough else self.number - half <= high and low <= self.number + half
 
     def expr(self, *, bare: bool = False, at: Location | None = None) -> Expr:
         value = Fraction(self.digits)

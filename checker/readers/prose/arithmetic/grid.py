@@ -27,6 +27,8 @@ _AFTER = re.compile(
 )
 _TITLE_UNIT = re.compile(r"(?:[(\[（,，/]|\bin\b|^) ?([^\s()\[\]（）,，]+) ?[)\]）]?[ ↑↓]*$")
 _AROUND_MEAN = re.compile(r"(?i)geometric|harmonic|arithmetic|weighted|几何|算术|加权|[(（].*")
+# Prose masks a price. Alone in a cell, it is a figure like any other.
+_PRICE = re.compile(r"^([\s*~]*)\\?[$€£¥￥](?=\d[^$€£¥￥]*$)")
 _HAS_MULTIPLES = re.compile(r"\d ?[kKMT]\b")
 
 
@@ -90,7 +92,7 @@ class Grid:
 
 
 def grid_of(path: str, table: Block) -> Grid:
-    texts = [[readable(clean_prose(cell, table.markup)) for cell in row.cells] for row in table.rows]
+    texts = [[readable(clean_prose(_PRICE.sub(r"\1", cell), table.markup)) for cell in row.cells] for row in table.rows]
     width = len(texts[0])
     in_billions = any(_HAS_MULTIPLES.search(text) for row in texts[1:] for text in row)
     rows = []

@@ -30,6 +30,8 @@ from checker.terms.expr import Expr
 from checker.terms.unit import Unit
 
 _TIME_FACTORS = frozenset({"24", "60", "1440", "3600", "86400"})
+_PREFIXED = re.compile(r"(?i:kilo|mega|giga|tera|milli(?!on)|micro(?!-?batch)|nano)|[兆吉毫微]")
+_SHORT_UNIT = re.compile(r"[cdkmn]m|[km]g|[kmMG]Wh?|[kmnp]J|m[AV]h?|[mM][Ll]")
 _RANGE = re.compile(r"\d[kKMB%]?[-–]\d")
 
 
@@ -208,13 +210,14 @@ def _caveat_after(stream: TokenStream, last: Side, result: Run) -> str:
         return "it gives a range or a list of values"
     if not amount.is_factor and words.COMPARATIVE.match(amount.label.partition(" ")[0]):
         return f"`{amount.label}` may change what the number means"
+    if _PREFIXED.match(amount.label):
+        return f"`{amount.label}` may be a unit"
     if stream.is_cut(last.end) and not last.operators & {"-", "/"}:
         return ""
     is_dash = following.spells("-") and following.spaced
     is_joined = not following.spaced and (following.spells(*BRACKETS) and stream.text[following.start] != "（")
     is_bare = last.end == amount.figure_end and not (amount.unit or amount.is_factor)
-    is_symbol = following.kind is TokenKind.WORD and not following.text.isspace() and is_bare
-    is_symbol = is_symbol and (words.SYMBOL.fullmatch(following.text) or words.SCALE_WORD.match(following.text))
+    is_symbol = is_bare and (words.SYMBOL.fullmatch(following.text) or words.SCALE_WORD.match(following.text))
     is_letter = following.kind is TokenKind.WORD and following.text.isascii() and not following.spaced
     goes_on = (following.spells(*OPERATORS) and not is_dash) or (following.kind is TokenKind.NUMBER and is_bare)
     if last.operators & {"-", "/"} or goes_on or is_joined or is_symbol or is_letter or following.text == MASK:
@@ -224,6 +227,8 @@ def _caveat_after(stream: TokenStream, last: Side, result: Run) -> str:
 
 def _caveat_within(stream: TokenStream, left: Side, right: Side) -> str:
     if _RANGE.search(stream.source(left.start, left.end)) and "(" not in stream.source(left.start, left.end):
+        return "its numbers may be a shape or a range"
+    if re.fullmatch(r"\d+/\d+ [a-z]+", stream.source(left.start, left.end)) and right.amounts[-1].label:
         return "its numbers may be a shape or a range"
     if not stream[left.end].spaced and re.search(r"[a-z][A-Z]|[^ -~] ?[A-Za-z]", left.amounts[-1].label):
         return f"it may set `{stream[left.end - 1].text}`"
@@ -260,6 +265,8 @@ def _unlike_terms(left: Side, result: Amount) -> str:
     is_title = opener.label and not opener.unit and not are_alike(opener.label, result.label)
     if first_sign == "-" and is_title and (len(terms) > 2 or len(terms[1]) > 1):
         return "its `-` may be a dash"
+    if len({it.label for term in terms for it in term if _SHORT_UNIT.fullmatch(it.label)}) > 1:
+        return "its labels may be units"
     has_unit = [any(it.unit or it.multiple for it in term) for term in terms]
     if any(has_unit) and not all(has_unit):
         return "only some of its terms have a unit"

@@ -48,7 +48,8 @@ def with_arithmetic(
 
 def _is_checked(statement: Statement) -> bool:
     if statement.form is Form.SUM:
-        return not statement.caveat
+        # Two lone figures may be only the end of a labelled sum.
+        return not statement.caveat and bool(_HAS_OPERATOR.search(statement.text))
     return statement.form in (Form.EQUATION, Form.INEQUALITY)
 
 

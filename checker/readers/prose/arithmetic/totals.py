@@ -20,6 +20,8 @@ from checker.readers.prose.statement import Statement
 _NOTHING = re.compile(r"[-–—/]*|n/?a|none|无", re.IGNORECASE)
 _LEFT_OUT = re.compile(r"…|\.\.\.|⋯|⋮|^\W*etc\b")
 _NESTED = re.compile(r"[-–—└├│↳→·•]")
+_VALUES = re.compile(r"(?i)\b(?:value|result)s?\b|值|结果")
+_FACTS = re.compile(r"(?i)metric|param|spec|propert|指标|参数|规格|属性")
 _MAX_WIDTH = 12  # of a table in which other columns are searched for weights
 
 
@@ -111,8 +113,10 @@ class _Total:
             return "it may be the total of something else"
         if not is_confirmed and len(sums) > 1 and all(_lies_between(self._cells[at], it) for at, it in sums.items()):
             return "it may be a peak or a mean"
-        is_share = cell.mark == "%" and 90 <= 100 * (calculation.value or 0) <= 110 and cell.number > 90
-        is_share = is_share or (cell.mark == "%" and cell.number == 100 and is_confirmed)
+        if self._is_list(title) and not is_confirmed and not calculation.is_near(cell, 0.5):
+            return "it may be the total of something else"
+        # If another column adds up, a wrong share is found against that one.
+        is_share = cell.mark == "%" and isclose(calculation.value or 0, 1, rel_tol=0.01 if is_confirmed else 0.1)
         is_rate = cell.unit and cell.unit.dimension.seconds < 0
         has_peaks = any(re.search(r"(?i)\bpeak|峰值", self._grid.labels[row]) for row in (self._row, *self._rows))
         if (cell.mark and not is_share) or is_rate or has_peaks:
@@ -122,10 +126,11 @@ class _Total:
     def _names(self, title: str, cell: Figure) -> bool:
         """Whether a label such as "Total memory" closes a column of memory, and is no entry in a list of facts."""
         is_last = self._row == len(self._grid.rows) - 1 and not re.search(r"[\d(（]", self._label)
-        is_list = re.search(r"(?i)\b(?:value|result)s?\b|值|结果", title) or re.search(
-            r"(?i)metric|param|spec|propert|指标|参数|规格|属性", self._grid.titles[0]
-        )
-        return is_last and bool(cell.unit) and not is_list and not RATE.search(self._label)
+        return is_last and bool(cell.unit) and not self._is_list(title) and not RATE.search(self._label)
+
+    def _is_list(self, title: str) -> bool:
+        """Whether the table may list facts, and not parts."""
+        return bool(_VALUES.search(title) or _FACTS.search(self._grid.titles[0]))
 
     def _other_meaning(self, place: int, calculation: Calculation) -> str:
         cell, parts = self._cells[place], calculation.operands
