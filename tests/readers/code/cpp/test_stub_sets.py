@@ -54,6 +54,18 @@ END_TILING_DATA_DEF; REGISTER_TILING_DATA_CLASS(Op, Data)"""
         (f"auto& s = {SHAPE}; return s.GetDim(s.GetDimNum() - 1);", {"s.GetDimNum()": 2, "s.GetDim(1)": "b"}, 3),
         (f"auto& s = {SHAPE}; int i = 1; return s.GetDim(i);", {"s.GetDim(i)": "b"}, 3),
         (f"return Ops::Base::EnsureNotScalar({SHAPE}).GetDim(0);", {SHAPE: "[]"}, 1),
+        (f"auto s = Ops::Base::EnsureNotScalar({SHAPE}); return s.GetDim(0);", {"s.GetDim(0)": "a"}, 7),
+        (
+            "uint32_t n; return ge::TypeUtils::GetDataTypeLength(context->GetInputDesc(0)->GetDataType(), n) ? n : 0;",
+            {"n": "b"},
+            3,
+        ),
+        (
+            "context->SetBlockDim(a); auto* t = context->GetTilingData<Info>();"
+            "if (memset_s(t, sizeof(Info), 0, sizeof(Info)) != EOK) return 0; return context->GetBlockDim();",
+            {},
+            7,
+        ),
         ("auto* p = context->GetInputShape(0); OP_CHECK_NULL_WITH_CONTEXT(context, p); return a;", {}, 7),
         ("return context->GetOptionalInputShape(2) ? 1 : 0;", {"context->GetOptionalInputShape(2)": "a > 5"}, 1),
         ("return context->GetOptionalInputShape(2) ? 1 : 0;", {"context->GetOptionalInputShape(2)": "None"}, 0),
@@ -110,6 +122,16 @@ def test_what_varies_is_unknown_and_named_as_the_code_does(read, body, key):
     why = read(**tiling(body)).unread["x"]
     assert (why.given, why.at.line) == (key, 4)
     assert not read(**tiling(body), given={key: "a > 5" if "Optional" in key else "a"}).unread
+
+
+def test_a_helper_that_gets_two_shapes_has_a_key_for_each(read, value):
+    other = SHAPE.replace("(0)", "(1)")
+    entry = tiling(
+        f"long n = Rank({SHAPE}); return n * 10 + Rank({other});",
+        "long Rank(const gert::Shape& s) { return s.GetDimNum(); }",
+    )
+    key = read(**entry, given={"s.GetDimNum()": "a"}).unread["x"].given
+    assert value(**entry, given={"s.GetDimNum()": "a", key: "b"}) == 73
 
 
 def test_rounding_helpers(read):
@@ -180,8 +202,10 @@ def test_a_device_is_unknown(read, body, key):
 @pytest.mark.parametrize("name", ["cann", "cuda"])
 def test_a_set_is_valid_cpp(name):
     headers = sorted((files("checker.readers.code.cpp") / "stubs" / name).glob("*.h"))
-    text = "".join(f"#include <{it}>\n" for it in ("cstdint", "cstddef", "limits", "string", "vector", *headers))
-    command = ["g++", "-std=c++17", "-fsyntax-only", "-DOtherProperties=int", "-xc++", "-"]
+    text = "".join(
+        f"#include <{it}>\n" for it in ("cstdint", "cstddef", "cstring", "limits", "string", "vector", *headers)
+    )
+    command = ["g++", "-std=c++17", "-fsyntax-only", "-DOtherProperties=int", "-D__builtin_is_unset=!", "-xc++", "-"]
     assert subprocess.run(command, input=text, capture_output=True, text=True).stderr == ""
 
 

@@ -202,10 +202,10 @@ class GivenHooks:
     def mend_for(self, call: Node, why: Unread) -> Unread:
         m, key = self._m, self._keys.get(syntax_key(call)) if self._keys else None
         fit = key and fit_of(key, call)
-        if not fit or not fit.names or why.given != call.text or m.context.typing:
+        if not fit or not fit.names or call.kind != "call_expression" or why.given != call.text or m.context.typing:
             return why
         name = fit.names[1]
-        other = call.first is name.first and self._referents.name_in_called_function(name)
+        other = call.first is name.first and self._referents.other_spelling(name)
         given = other + call.text.removeprefix(name.text) if other else m.run.sites[-1]() if m.run.sites else ""
         return replace(why, reason=f"{why.reason}, and its key in `given` is about another `{name.text}`", given=given)
 

@@ -65,13 +65,16 @@ class Referents:
         claimed += [] if m.context.typing or referent in claimed else [referent]
         return True
 
-    def name_in_called_function(self, name: Node) -> str | None:
-        """What the called function calls the object that this name means here."""
-        caller, referent = self._m.watch.caller, self._referent(name, follows_copies=False)
-        variables = (it for scope in (caller.scope.outwards() if caller else ()) for it in scope.bound.items())
-        return next(
-            (word for word, it in variables if isinstance(it, Value) and self.identity(it, False) == referent), None
-        )
+    def other_spelling(self, name: Node) -> str | None:
+        """What the called function calls the object that this name means here, or else the argument that passed it."""
+        m, referent = self._m, self._referent(name, follows_copies=False)
+        for scope in m.watch.caller.scope.outwards() if m.watch.caller else ():
+            for word, value in scope.bound.items():
+                if word != name.text and isinstance(value, Value) and self.identity(value, False) == referent:
+                    return word
+        passed = place.origin if isinstance(place := resolve(m, name), Place) else None
+        is_chain = passed is not None and passed.kind in ("identifier", "call_expression", "field_expression")
+        return passed.text if passed and is_chain and passed.text != name.text and not passed.is_shipped else None
 
     def _in_called_function(self, name: Node, follows_copies: bool = True) -> Hashable:
         m = self._m

@@ -32,6 +32,7 @@ from checker.readers.code.cpp.types import (
     decayed,
 )
 from checker.readers.code.cpp.values import (
+    BLANK,
     Initializer,
     Num,
     Overloads,
@@ -268,6 +269,12 @@ def _operator_object(call: Call) -> Value:
     return convert(m, result, call.written[0], site) if call.written else result
 
 
+def _is_unset(call: Call) -> Value:
+    (variable,) = call.arguments
+    held = call.m.memory.content(variable) if isinstance(variable, Place) else variable
+    return Num(literal(held is BLANK or isinstance(held, Opaque)), BOOL)
+
+
 def _as_method(call: Call) -> Value | None:
     return call_standard_method(call.m, call.arguments[0], call.name, [], call.site)
 
@@ -298,5 +305,7 @@ _RULES: dict[str, _Rule] = {
     "strcmp": ((2,), _compare_strings),
     "accumulate": ((3, 4), _accumulate),
     "fill": ((3,), _fill),
+    # For shipped stubs: whether a variable has no value on any path.
+    "__builtin_is_unset": ((1,), _is_unset),
     "__builtin_expect": ((2,), lambda call: load(call.m, call.arguments[0], call.site)),
 }

@@ -100,7 +100,8 @@ def _with_stand_ins(m: Machine, loaded: Value, place: Place) -> Value:
 def _typed(m: Machine, content: Value, place: Place, origin: Node) -> Value:
     if content is BLANK:
         is_local = not place.path and origin.text in m.watch.cells.keys
-        return _unassigned(m, m.unknown(place.type, unread(origin, "has no known value")), is_local=is_local)
+        why = m.given.mend_for(origin, unread(origin, "has no known value"))
+        return _unassigned(m, m.unknown(place.type, why), is_local=is_local)
     if content is ZERO:
         return zero(m, place.type, origin)
     if isinstance(content, Opaque) and isinstance(content.why.at, InStub) and not content.havocked:

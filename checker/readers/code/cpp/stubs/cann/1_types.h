@@ -78,9 +78,8 @@ struct TypeUtils {
     static std::string FormatToSerialString(Format format);
     static bool GetDataTypeLength(DataType type, uint32_t& length)
     {
-        const int size = GetSizeByDataType(type);
-        length = size;
-        return size > 0;
+        length = GetSizeByDataType(type);
+        return length != UINT32_MAX;
     }
 };
 }

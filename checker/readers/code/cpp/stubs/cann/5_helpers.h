@@ -1,4 +1,26 @@
-// Ceilings and alignment, the base class of tilings, and the scratch space that library kernels ask for.
+// Checked copies, ceilings and alignment, the base class of tilings, and the scratch space of library kernels.
+
+typedef int errno_t;
+#define EOK 0
+
+namespace stand_in {
+void Overwrite(void* bytes);
+int AnyByte();
+
+template <class T> errno_t WriteBytes(T* to, size_t count)
+{
+    if constexpr (std::is_same_v<T, void>) stand_in::Overwrite(to);
+    else memset(to, stand_in::AnyByte(), count);
+    return EOK;
+}
+}
+
+// What they write is unread.
+template <class T> errno_t memset_s(T* to, size_t room, int byte, size_t count) { return stand_in::WriteBytes(to, count); }
+template <class T> errno_t memcpy_s(T* to, size_t room, const void* from, size_t count)
+{
+    return stand_in::WriteBytes(to, count);
+}
 
 namespace Ops {
 namespace Base {
@@ -24,11 +46,11 @@ template <class T> T CeilAlign(T value, T unit)
 
 template <class T> std::string ToString(const T& value);
 
+// A shape of unknown rank is passed on as it is, so that `given` can describe the result.
 inline gert::Shape EnsureNotScalar(const gert::Shape& shape)
 {
-    gert::Shape result = shape;
-    if (result.IsScalar()) result.AppendDim(1);
-    return result;
+    if (!__builtin_is_unset(shape.rank) && shape.IsScalar()) return {1};
+    return shape;
 }
 
 template <class Context> uint32_t GetAivCoreNum(const Context* context) { return context->platform.aiv; }
