@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import takewhile
 
 from checker.design.claims import Reading
 from checker.design.context import RunContext
@@ -13,6 +14,7 @@ from checker.readers.code.cpp.definitions import Definition, Definitions
 from checker.readers.code.cpp.model_functions import Body, model_functions
 from checker.readers.code.cpp.read import read_cpp
 from checker.readers.code.cpp.source.macros import TooLarge
+from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.tokens import InStub
 from checker.readers.code.cpp.survey import survey_cpp
 from checker.readers.code.frontend import Frontend, Function, no_such_function
@@ -36,11 +38,12 @@ class CppFrontend(Frontend):
         """The file's own functions come before those of its headers, and the first of several overloads is taken."""
         own, wanted = self.functions(path), name.replace(".", "::")
         visible = (*own, *(_function(path, it) for it in self._definitions(path).functions))
-        matches = [it for it in visible if f"::{it.name}".endswith(f"::{wanted}")]
-        # A class stands for its constructor.
-        matches = matches or [
-            it for it in visible if it.short_name == it.owner and f"::{it.name}".endswith(f"::{wanted}::{it.owner}")
-        ]
+        # A namespace may be written as the macro that names it, and a class stands for its constructor.
+        *scopes, word = wanted.split("::")
+        inner = list(takewhile(lambda it: not looks_like_macro(it), reversed(scopes)))[::-1]
+        endings = ("::" + wanted, "::".join(["", *inner, word]), f"::{wanted}::{word}")
+        found = ([it for it in visible if f"::{it.name}".endswith(ending)] for ending in endings)
+        matches = next(filter(None, found), [])
         if not matches:
             raise no_such_function(path, name, (it.short_name for it in own))
         return min(matches, key=lambda it: it.name != wanted)

@@ -93,6 +93,8 @@ def _bodies(tokens: Sequence[SourceToken], scope: tuple[str, ...], *, in_class: 
             names = texts[: texts.index(":")] if ":" in texts else texts
             keys = [place for place, text in enumerate(names) if text in CLASS_KEYS or text == "namespace"]
             inner = [it for it in names[keys[-1] + 1 :] if it.isidentifier() and it != "final"] if keys else []
+            # In `class API Plan`, only the last word is the name.
+            inner = inner if "::" in names or "namespace" in names else inner[-1:]
             if len(scope) < _MAX_DEPTH:
                 yield from _bodies(held, (*scope, *inner), in_class=not CLASS_KEYS.isdisjoint(names))
             continue

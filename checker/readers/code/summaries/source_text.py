@@ -4,11 +4,13 @@ import re
 
 STRING_METHODS = ("lower", "upper", "strip", "startswith", "endswith")
 _LOOK_UP = re.compile(r"""(?:\.get\(|getattr\(([\w.]+), )["'](\w+)["'][^()]*\)""")
-_NO_CALL = re.compile(rf"\b(?:len|sizeof|isinstance|hasattr|{'|'.join(STRING_METHODS)})\(")
+_NO_CALL = re.compile(
+    rf"\b(?:len|sizeof|isinstance|hasattr|{'|'.join(STRING_METHODS)})\(|(?:(?<=\.)|(?<=->))(?:size|length|empty)\((?=\))"
+)
 
 
 def is_call(source: str) -> bool:
-    """Whether the expression may give another value each time. A look-up, as in `len(cfg.get("layers"))`, does not."""
+    """Whether the expression may give another value each time. A look-up, such as `len(x)` or `x.size()`, does not."""
     return bool(re.search(r"[\w>)\]]\s*\(", _NO_CALL.sub("[", _LOOK_UP.sub(r"\1.\2", source))))
 
 
