@@ -11,6 +11,7 @@ from checker.project.draft.sheet import DraftedRule
 from checker.terms.domain import Point, Scalar
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, Op, all_of, apply, ref
+from checker.terms.loop import free_states
 from checker.terms.walk import operands, postorder, written_inputs
 
 MAX_EXAMPLES = 4
@@ -33,7 +34,9 @@ def examples(model: Model, names: Sequence[str]) -> Iterator[DraftedRule]:
 
 def _varied(model: Model, values: dict[str, Expr]) -> Iterator[tuple[Point, Point]]:
     """Points with their values. One that takes a branch that no earlier one took comes before the others."""
-    tests = [it for it in postorder(*values.values(), children=operands) if it.op is Op.BRANCH][-_MAX_TRIED:]
+    tests = [it for it in postorder(*values.values(), children=operands) if it.op is Op.BRANCH and not free_states(it)][
+        -_MAX_TRIED:
+    ]
     taken: set[tuple[Expr, object]] = set()
     results: list[Point] = []
     later = []

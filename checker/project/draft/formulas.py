@@ -86,9 +86,9 @@ class Writer:
 
 def typed(body: Expr) -> str:
     """The text of a formula, with each named part as its name. It is empty if a rule file cannot state the formula."""
-    nodes = list(postorder(body, children=lambda node: () if node.op is Op.NAMED else operands(node)))
+    nodes = list(postorder(body, children=lambda node: () if node.op in (Op.NAMED, Op.LOOP) else operands(node)))
     iterations = sum(node.op is Op.ITE and node.args[0].op is not Op.BRANCH for node in nodes)
-    is_on_bits = any(node.op.is_bitwise for node in nodes)
-    if iterations > _MAX_ITERATIONS or is_on_bits or not fits(body, limit=MAX_FORMULA_NODES):
+    has_no_notation = any(node.op.is_bitwise or node.op in (Op.LOOP, Op.STATE) for node in nodes)
+    if iterations > _MAX_ITERATIONS or has_no_notation or not fits(body, limit=MAX_FORMULA_NODES):
         return ""
     return _Typed().write(body).text

@@ -12,6 +12,7 @@ from checker.readers.code.summaries.summary import Summary
 from checker.terms.definedness import defined
 from checker.terms.expr import FALSE, TRUE, Expr, Op
 from checker.terms.location import Location
+from checker.terms.loop import free_states
 from checker.terms.walk import operands, postorder, unwrapped, written_inputs
 
 MAX_NAMES = 150
@@ -36,7 +37,7 @@ def choose_names(
 
     Only a part that always has a value can have a name.
     """
-    nodes = list(postorder(*results.values(), *others, children=operands))
+    nodes = [it for it in postorder(*results.values(), *others, children=operands) if not free_states(it)]
     variables = _variables(nodes, summary.function.path, summary.function.lines)
     variables = _helpers(nodes, summary, function_at) | variables
     last_values = set({variables[node]: node for node in nodes if node in variables}.values())
@@ -49,7 +50,7 @@ def choose_names(
     chosen: list[Expr] = []
     for node in nodes:
         size = node.op.is_wrapper ^ 1
-        size += sum(sizes[arg] for arg in operands(node))
+        size += sum(sizes.get(arg, 0) for arg in operands(node))
         is_shared = len(users.get(node, ())) > 1 and size >= _WORTH_SHARING
         is_long = size > _LONGEST and not node.op.is_wrapper
         is_step = node in last_values or (node in variables and size > _SHORT)

@@ -6,6 +6,7 @@ from checker.design.claims import Reading
 from checker.prover.portfolio import prove
 from checker.terms.branches import reach
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
+from checker.terms.loop import free_states, has_loops
 from checker.terms.walk import operands, postorder, unwrapped
 
 MAX_ASSUMPTIONS = 24
@@ -17,11 +18,15 @@ class Precondition(NamedTuple):
 
 
 def assumptions_for(reading: Reading) -> list[Precondition]:
-    """The preconditions, without any that follows from those before it."""
+    """The preconditions, without any that follows from those before it. A rule file cannot state one about a loop."""
     kept: list[Precondition] = []
     for candidate in (*_against_failures(reading), *_against_overflow(reading)):
         allowed = all_of(*(each.condition for each in kept))
-        if len(kept) < MAX_ASSUMPTIONS and not prove(candidate.condition, allowed).proved:
+        if (
+            len(kept) < MAX_ASSUMPTIONS
+            and not has_loops(candidate.condition)
+            and not prove(candidate.condition, allowed).proved
+        ):
             kept.append(candidate._replace(condition=_shortened(candidate.condition, allowed)))
     return kept
 
@@ -36,7 +41,7 @@ def _against_failures(reading: Reading) -> list[Precondition]:
 def _against_overflow(reading: Reading) -> list[Precondition]:
     values = (claim.value for claim in reading.claims.values())
     nodes = list(postorder(apply(Op.MAX, *values, reading.returns), children=operands))
-    wraps = [node for node in nodes if node.op is Op.WRAP]
+    wraps = [node for node in nodes if node.op is Op.WRAP and not free_states(node)]
     reached = reach(nodes) if wraps else {}
     return [
         Precondition(

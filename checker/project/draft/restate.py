@@ -29,6 +29,8 @@ class Restater:
         return rewrite(expr, self._without_conditions, self._finish, self._done)
 
     def _without_conditions(self, node: Expr) -> Expr | None:
+        if node.op is Op.LOOP:
+            return node
         if node.op is Op.BRANCH:
             return node.with_args((self(node.args[0]), TRUE))
         return self(node.args[0]) if node.op is Op.GUARD else None

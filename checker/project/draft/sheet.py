@@ -11,6 +11,7 @@ import yaml
 
 from checker.design.context import RunContext
 from checker.design.declarations import Design
+from checker.readers.code.summaries.harness import NO_FILE
 from checker.readers.code.summaries.summary import Summary
 from checker.readers.rule_file.load import parse_design
 from checker.reports.wording import listed
@@ -62,7 +63,7 @@ class Sheet:
 
     def design(self, context: RunContext) -> Design:
         """What the saved file will declare. It is parsed from the text, so that what is printed is what is checked."""
-        return parse_design("the draft", self.text(), context)
+        return parse_design(NO_FILE, self.text(), context)
 
     def text(self) -> str:
         function = self.summary.function

@@ -21,6 +21,7 @@ from checker.prover.search import Effort
 from checker.prover.verdict import UNKNOWN, Outcome
 from checker.terms.expr import Expr
 from checker.terms.facts import Sort, inputs_of, sort_of
+from checker.terms.loop import has_loops
 from checker.terms.normal.lower import lower
 
 MAX_RESULTS = 8
@@ -41,6 +42,8 @@ def suggest(model: Model, outputs: Iterable[str], idle: Iterable[str]) -> tuple[
 
 
 def _is_worth_a_rule(value: Expr) -> bool:
+    if has_loops(value):
+        return False
     return sort_of(value) is Sort.NUMBER and bool(inputs_of(value)) and compiled(lower(value)).cost <= _MAX_SIZE
 
 

@@ -20,6 +20,7 @@ from checker.readers.code.summaries.source_text import name_for
 from checker.readers.code.summaries.survey import Argument, Survey, Wanted
 
 _CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
+_NUMERIC = (ast.Mult, ast.Div, ast.FloorDiv, ast.Sub, ast.Pow)
 _LAMBDA = "<lambda>"
 
 
@@ -53,6 +54,7 @@ def survey_python(
             if isinstance(it, ast.Name) and isinstance(next(_assigned_to(it.id, function), None), _CONTAINERS)
         },
         tests=usage.tests,
+        operands=_operands(function),
         collections=collections_in([outer, *(it for it in functions.values() if it is not outer)]),
         remarks=[f"`{name}` is covered only at its default" for name in call.skipped],
     )
@@ -122,6 +124,17 @@ class _Call:
     def _add(self, name: str, path: str, guess: Guess) -> str:
         self.parameters.append(Argument(name, path, guess))
         return "{}"
+
+
+def _operands(function: ast.FunctionDef) -> list[str]:
+    """The attributes of parameters that are multiplied, divided or subtracted, and so must be numbers."""
+    parameters = {it.arg for it, _ in defaults_of(function.args)} - set(bound_names(function.body))
+    operations = (it for it in own_nodes(function.body) if isinstance(it, ast.BinOp) and isinstance(it.op, _NUMERIC))
+    sides = sorted(
+        (side for it in operations for side in (it.left, it.right)), key=lambda it: (it.lineno, it.col_offset)
+    )
+    paths = (spelling(it) for it in sides if isinstance(it, ast.Attribute))
+    return list(dict.fromkeys(it for it in paths if re.fullmatch(r"[\w.]+", it) and it.split(".")[0] in parameters))
 
 
 def _keys_read(function: ast.FunctionDef, mapping: str) -> list[str]:

@@ -24,8 +24,9 @@ from checker.readers.code.summaries.ranges import LARGEST, WIDEST, Guess, InputS
 from checker.readers.code.summaries.thresholds import Limits, guarded_limits, tested_values
 from checker.terms.conditions import is_met
 from checker.terms.domain import Domain, Point
-from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, apply, negate, variable
+from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, any_of, apply, negate, variable
 from checker.terms.facts import constant_value
+from checker.terms.loop import free_states, has_loops
 from checker.terms.normal.lower import lower_condition
 from checker.terms.walk import operands, postorder, rewrite, written_inputs
 
@@ -86,9 +87,9 @@ def _limited(guess: Guess, guessed: Domain, room: Domain, limits: Limits) -> tup
 
 
 def _goals(reading: Reading) -> Iterator[_Goal]:
-    yield _Goal(reading.returns)
+    yield _Goal(TRUE)
     parts = (part for claim in reading.claims.values() for part in (claim.value, claim.assigned))
-    nodes = list(postorder(*parts, children=operands))
+    nodes = [it for it in postorder(*parts, children=operands) if not has_loops(it) and not free_states(it)]
     for node in nodes:
         if node.op is Op.BRANCH:
             yield from (_Goal(test, node.args[1]) for test in (node.args[0], negate(node.args[0])))
@@ -110,7 +111,7 @@ class _Search:
     def __init__(self, reading: Reading, guessed: Mapping[str, Domain], room: Mapping[str, Domain]) -> None:
         self.domains = dict(guessed)
         self._room = room
-        self._returns = reading.returns
+        self._returns = negate(any_of(*(it.condition for it in reading.failures if not has_loops(it.condition))))
         self._tested = tested_values(reading)
         self._branches = {node.args[0] for node in postorder(*reading.values.values()) if node.op is Op.BRANCH}
         self._searches = _MAX_SEARCHES
@@ -122,8 +123,9 @@ class _Search:
             return
         if surely(negate(self._within(condition, self._room))) or self._find(condition, self.domains) is not None:
             return
-        own, others = ([it for it in written_inputs(part) if self._is_range(it)] for part in (goal.test, condition))
-        is_branch = goal.test is self._returns or not self._branches.isdisjoint((goal.test, *goal.test.args))
+        test = self._returns if goal.test is TRUE else goal.test
+        own, others = ([it for it in written_inputs(part) if self._is_range(it)] for part in (test, condition))
+        is_branch = goal.test is TRUE or not self._branches.isdisjoint((goal.test, *goal.test.args))
         # Nobody would go below 1 only to see the first arm of `max(1, n)`.
         lowered = list(self._lowered(own)) if is_branch else []
         for wider in (*lowered, *self._raised(own), *(self._raised(others) if others != own else ())):

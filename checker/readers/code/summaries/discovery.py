@@ -19,6 +19,7 @@ from dataclasses import replace
 
 from checker.design.claims import Reading, Unread
 from checker.design.context import RunContext
+from checker.design.declarations import Design
 from checker.design.errors import InvalidProject, Problem
 from checker.design.model import Model
 from checker.prover.portfolio import is_unsat
@@ -40,6 +41,7 @@ from checker.terms.walk import unwrapped, written_inputs
 MAX_GIVEN = 60
 MAX_OUTPUTS = 40
 _MAX_DEPTH = 3
+_WORTH_A_READING = 3
 
 
 def summarise(
@@ -64,6 +66,7 @@ class _Discovery:
         self.left_out: dict[str, str] = {}
         self._depths: dict[str, int] = {}  # of the outputs that are parts of others
         self._tries: set[str] = set()
+        self._readings: dict[tuple[object, ...], Reading] = {}
         self.unread: dict[str, Unread] = {}
 
     def run(self) -> Summary:
@@ -88,6 +91,13 @@ class _Discovery:
 
     def _read(self, harness: Harness) -> Reading:
         design = harness.design()
+        domains = (it.domain for it in design.names.values())
+        key = harness.call, *harness.given_texts.items(), *harness.gives.items(), *design.names, *domains
+        if key not in self._readings:
+            self._readings[key] = self._read_anew(design)
+        return self._readings[key]
+
+    def _read_anew(self, design: Design) -> Reading:
         try:
             reading = read_entry(design.code[0], Model(design), self.context)
         except InvalidProject as invalid:
@@ -98,6 +108,7 @@ class _Discovery:
         """Adds the outputs, and an input for each unknown that they need. None if no output can be read even so."""
         harness, keys = self.harness, self.keys
         self._want(wanted)
+        self._add_operands()
         while harness.gives:
             reading = self._read(harness)
             if self._add_needed(reading) or self._want_parts(reading):
@@ -112,6 +123,15 @@ class _Discovery:
             else:
                 return reading
         return None
+
+    def _add_operands(self) -> None:
+        """Asks for many attributes in one reading, where each output would name only the first that it lacks."""
+        sources = [it for it in self.survey.operands if it not in self.harness.given]
+        if len(sources) >= _WORTH_A_READING and self.harness.gives:
+            probe = replace(self.harness, gives={f"?{place}": it for place, it in enumerate(sources[:MAX_GIVEN])})
+            for name, why in self._read(probe).unread.items():
+                if why.given == probe.gives[name] and why.given not in self.harness.gives.values():
+                    self.keys.add(self.harness, why.given)
 
     def _want(self, wanted: Sequence[Wanted]) -> None:
         gives = self.harness.gives

@@ -55,6 +55,8 @@ class Survey:
     fillable: Mapping[str, Guess | None] = field(default_factory=dict)
     # For an expression, the tests that a number in its place would settle, such as `isinstance(cfg.k, list)`.
     tests: Mapping[str, list[str]] = field(default_factory=dict)
+    # Attributes that the code does arithmetic with, and that may be unknown.
+    operands: list[str] = field(default_factory=list)
     collections: list[Collection] = field(default_factory=list)
     # The shipped stubs that the file needs.
     stubs: tuple[str, ...] = ()
