@@ -33,6 +33,7 @@ ORDERS = {"<": Op.LT, "<=": Op.LE, ">": Op.GT, ">=": Op.GE}
 UNIT_FACTORS = tuple(Fraction(step) ** power for step in (1000, 1024) for power in (1, -1, 2, -2, 3, -3, 4, -4))
 _COUNTS, _POSITIVE = Domain(1, 2**20), Domain(0, None, None)
 _MAY_BE_PRODUCT = re.compile(r"[A-Za-z]{2,5}")
+_REST_ON_CONTEXT = (Op.MOD, Op.ABS, Op.LOG, Op.LOG2, Op.EXP, Op.SIN, Op.COS, Op.SUM, Op.ITE)
 _ROUNDED_FROM = 100  # a smaller whole coefficient is exact
 
 
@@ -128,20 +129,29 @@ def _subtracts(expr: Expr) -> bool:
 
 
 def _is_unclear(*exprs: Expr) -> bool:
-    """In `bs^2` the power may apply to the last letter alone, and in `a / 4b · c` the `c` may divide. A remainder is
-    often dropped because of a range that the text implies, and `e` beside a logarithm is no free name.
+    """Whether a difference may come from notation, or from a fact that the text takes for granted.
+
+    In `bs^2` the power may apply to the last letter alone, and in `a / 4b · c` the `c` may divide. The `j` of
+    `(1 + j)(1 - j)` may be imaginary. A remainder or a magnitude is often dropped because of a range, and a logarithm
+    may have any base.
     """
-    if "e" in references(*exprs) and any(node.op in (Op.LOG, Op.EXP) for node in postorder(*exprs)):
-        return True
     for node in postorder(*exprs):
+        if node.op in (Op.MUL, Op.POW, Op.DIV) and any(_is_squared(it, node) for it in "ij"):
+            return True
         first = node.args[0] if node.args else node
         if node.op is Op.POW and first.op is Op.REF and len(first.data) in (2, 3) and first.data.isalpha():
             return True
         if node.op is Op.MEASURED and first.op is Op.LITERAL and not first.spelling:
             return True  # A unit with no number is part of a name in words, such as "peak FLOPs".
-        if node.op is Op.MOD or (node.op is Op.MUL and first.op is Op.DIV and first.args[1].op is Op.MUL):
+        if node.op in _REST_ON_CONTEXT or (node.op is Op.MUL and first.op is Op.DIV and first.args[1].op is Op.MUL):
             return True
     return False
+
+
+def _is_squared(name: str, node: Expr) -> bool:
+    """Whether the operation would turn an imaginary unit of that name into something else."""
+    left, right = (name in references(it) for it in node.args)
+    return left and right if node.op is Op.MUL else right or (left and node.op is Op.POW)
 
 
 def _equal(one: Expr, other: Expr) -> Expr:

@@ -28,7 +28,7 @@ def stale_result(statement: OwnStatement, formula: Operand, value: Expansion, ju
     fix, number = fix_of_sum(value.expr, written), written_number(written)
     if fix and number:
         is_sure = not units_in(written) or ratio(fix.right, number.data) < _SURE_OF_UNIT
-        fix = replace(fix, is_safe=is_sure and not value.is_rough)
+        fix = replace(fix, is_safe=is_sure and not value.is_rough and bool(statement.name))
     definition = Side(DEFINITION, formula.at, f"{formula.text} = {show(value.expr)}")
     others = (Side(DEFINITION, at) for at in dict.fromkeys(value.places) if at not in (formula.at, figure.at))
     sides = (Side(DOCUMENT, figure.at), definition, *others)

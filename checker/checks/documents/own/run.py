@@ -99,6 +99,8 @@ class _Checker:
     def _formulas(
         self, statement: OwnStatement, earlier: Operand, later: Operand, *, is_step: bool = False
     ) -> Iterator[OwnResult]:
+        if "\\cdot" in earlier.text + later.text and "*" in earlier.text + later.text:
+            return  # The two signs may be different products.
         found = self._compared(earlier.expr, later.expr, is_step=is_step)
         for theirs, ours in ((a, b) for a in earlier.readings for b in later.readings):
             if found and found.outcome.refuted and (theirs, ours) != (earlier.expr, later.expr):

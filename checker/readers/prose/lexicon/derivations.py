@@ -17,7 +17,7 @@ _STEP = (
 _EXPLAINS = r"\b(?:that is|i\.e\.|in other words|namely)|也就是说?|换言之|换句话说|[亦也]?即"
 _BEFORE_FORMULA = r"(?:\s|[,，:：$]|just|simply|the following|如下|下式)*$"
 STEP_WORDS = re.compile(rf"(?i){_EXPLAINS}|{_STEP}")
-STEP = re.compile(rf"(?i)(?:(?P<explains>{_EXPLAINS})|{_STEP}){_BEFORE_FORMULA}")
+_LEADS_ON = re.compile(rf"(?i)(?:(?P<explains>{_EXPLAINS})|{_STEP}){_BEFORE_FORMULA}")
 
 # Words after which a formula or figure may be about something else than the one before.
 OTHER_CASE = re.compile(
@@ -66,6 +66,23 @@ CHINESE_OPENING = re.compile(
     r"^(?:所以|因此|因而|于是|从而|故(?!障)|即|也就是|此时|这时|那么|其中|[代带]入(?:公式|上式)?后?|可?以?得到?|可知|计算[得出]"
     r"|我们|假?设(?![备置计])|令(?!牌)|取|最终)*"
 )
+
+
+_SAME_THING = re.compile(
+    r"(?i)(?:\W|\b(?:which|this|that|it|the|these|and|so|then|can|be|is|in turn|further|latter|above|last|whole"
+    r"|expression|formula|equation|inequality|condition|sum|ratio|result|bound)\b"
+    r"|[这该此上]个?|式子?|公式|不等式|条件|它|可以?|能|再|进一步|经过?|将|其|[也就])*+"
+)
+
+
+def step_in(between: str) -> re.Match[str] | None:
+    """The words of a step, if they end the text between two formulas and are about the first."""
+    step = _LEADS_ON.search(between)
+    before = between[: step.start()] if step else ""
+    if not step or OTHER_CASE.search(before) or PICKS_CASE.search(before) or re.search(r"\d", before):
+        return None
+    subject = before if step["explains"] else re.split("[,，.。;；]", before)[-1]
+    return step if _SAME_THING.fullmatch(subject) else None
 
 
 def is_introduction(word: str) -> bool:

@@ -6,10 +6,8 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from checker.design.declarations import Condition, DocumentEntry
-from checker.notation.tokens import TokenKind
 from checker.readers.prose.blocks import Block, BlockKind
 from checker.readers.prose.formulas.chains import Chain, find_chains, lone_name
 from checker.readers.prose.formulas.joins import is_object
@@ -17,7 +15,8 @@ from checker.readers.prose.formulas.operands import Unreadable, read_term
 from checker.readers.prose.formulas.runs import Run
 from checker.readers.prose.layout.passages import Passage
 from checker.readers.prose.lexicon import modifiers
-from checker.readers.prose.lexicon.derivations import OTHER_CASE, STEP
+from checker.readers.prose.lexicon.derivations import step_in
+from checker.readers.prose.own.scalars import is_scalar
 from checker.readers.prose.own.selection import (
     FIGURE_FOLLOWS,
     Selection,
@@ -34,7 +33,7 @@ from checker.readers.prose.premises.contexts import Contexts
 from checker.readers.prose.premises.sentences import Mention, Sentences
 from checker.readers.prose.premises.settings import settings_of
 from checker.readers.prose.scanning.masking import OPEN, readable
-from checker.readers.prose.scanning.names import NAMES, DocumentNames
+from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.section_text import SectionText
 from checker.readers.prose.sections import covered_sections
@@ -158,12 +157,8 @@ class _Reader:
         self._between = f"{self._between} {stream.source(done, len(stream))} "[-_STEP_WITHIN - 1 :]
 
     def _add(self, statement: OwnStatement, *, is_condition: bool) -> None:
-        between = self._between.strip()
-        step = STEP.search(between) if self._previous and len(self._between) <= _STEP_WITHIN else None
-        if step and not OTHER_CASE.search(between[: step.start()]) and not re.search(r"\d", between[: step.start()]):
-            is_next = not step["explains"] or not re.search(r"\w", between[: step.start()])
-            if is_next:
-                statement = replace(statement, follows=self._previous, only_explains=bool(step["explains"]))
+        if self._previous and len(self._between) <= _STEP_WITHIN and (step := step_in(self._between)):
+            statement = replace(statement, follows=self._previous, only_explains=bool(step["explains"]))
         self._previous, self._between = replace(statement, follows=None), ""
         if is_condition and statement.name:
             return
@@ -179,7 +174,11 @@ def _is_formula(stream: TokenStream, chain: Chain) -> bool:
 
 def _settings(stream: TokenStream, chain: Chain, blank: OwnStatement) -> Iterator[OwnStatement]:
     for name, value in settings_of(stream, chain).items():
-        is_known = value and not (value.unclear or blank.caveat or _is_unreal(stream, chain))
+        is_known = (
+            value
+            and is_scalar(stream, chain.runs[-1])
+            and not (value.unclear or blank.caveat or _is_unreal(stream, chain))
+        )
         sides = (value,) if is_known else ()
         yield replace(blank, name=name, sides=sides, relations=("=",) * len(sides), is_setting=True)
 
@@ -232,7 +231,7 @@ def _caveat(stream: TokenStream, mention: Mention, passage: Passage) -> str:
 
 
 def _side(stream: TokenStream, run: Run, head: Run) -> Operand | None:
-    if _applies_function(run):
+    if not is_scalar(stream, run):
         return None
     try:
         term = read_term(stream, run)
@@ -241,20 +240,6 @@ def _side(stream: TokenStream, run: Run, head: Run) -> Operand | None:
     if stream.span(run.start) and run.tokens[-1].text == "B" and not run.tokens[-1].spaced and stream.names.role("B"):
         term = replace(term, readings=tuple(sorted(term.readings, key=lambda it: "B" not in references(it))))
     return replace(term, unit=term.unit or head.unit)
-
-
-def _applies_function(run: Run) -> bool:
-    """`f(x)`, `a[i]` and `W^T` would be parsed as products and powers."""
-    for place, (token, following) in enumerate(pairwise(run.tokens)):
-        if token.spells("**") and (
-            following.text == "T" or [it.text for it in run.tokens[place + 1 :][:3]] == [*"{T}"]
-        ):
-            return True
-        if token.kind in NAMES and following.spells("(", "[") and not following.spaced:
-            has_sum = any(it.spells("+", "-") for it in run.tokens[place:])
-            if following.value == "[" or not has_sum or (token.kind is TokenKind.NAME and token.text in "fgOEPσΘ"):
-                return True
-    return False
 
 
 def _without_rivals(statements: list[OwnStatement]) -> Iterator[OwnStatement]:

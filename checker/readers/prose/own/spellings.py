@@ -89,7 +89,7 @@ def is_set_off(stream: TokenStream, chain: Chain) -> bool:
 
 
 def _is_word(token: Token) -> bool:
-    return token.kind is TokenKind.WORD and len(token.text) <= _MAX_LENGTH and not token.text.startswith("\\")
+    return token.kind is TokenKind.WORD and len(token.text) <= _MAX_LENGTH and token.text[0].isalpha()
 
 
 def _holds_name(run: Run) -> bool:

@@ -1,0 +1,36 @@
+"""Tell formulas over plain numbers from the rest of mathematics, which the grammar would misread as such.
+
+`f(x)` and `a[i]` would be products, `W^T` a power, `dy/dx` a quotient, and `0110` a hundred and ten.
+"""
+
+import re
+from itertools import pairwise
+
+from checker.notation.tokens import TokenKind
+from checker.readers.prose.formulas.runs import Run
+from checker.readers.prose.lexicon.harmless import word_set
+from checker.readers.prose.scanning.names import NAMES
+from checker.readers.prose.scanning.stream import TokenStream
+
+_FUNCTIONS = word_set("arg argmax argmin cos det exp gcd lcm lg lim ln log max min mod sin sum tan tanh tr")
+_FUNCTION_LETTERS = word_set("f g E O P σ Θ")
+_NOT_SCALAR = re.compile(
+    r"""(?x)
+      \\(?:mathbf|mathbb|mathcal|boldsymbol|bm|bf|vec|overrightarrow|top|partial|nabla|mathrm\{d\}|bmod|pmod|equiv)(?![a-z])
+    | [∂∇≡] | \^\{?(?:\(\w\)|T\b|[*+]) | _\{[^{}]*[-+][^{}]*\} | (?<![\w\\])d[ ]?[xyztuv]\b(?<!dt)
+    | \{d(?:\^\S{1,4})?\} | \{d[ ]?t\} | (?<![\w.,{])(?:0\d|(?=(?:0*1){3})[01]{5,}\b) | \d_\{?\d
+    """
+)
+
+
+def is_scalar(stream: TokenStream, run: Run) -> bool:
+    if _NOT_SCALAR.search(stream.before(run.start, 10).rpartition("=")[2] + stream.source(run.start, run.end)):
+        return False
+    last_sum = max((at for at, token in enumerate(run.tokens) if token.spells("+", "-")), default=-1)
+    for place, (token, following) in enumerate(pairwise(run.tokens)):
+        if token.text in _FUNCTIONS and token.kind is not TokenKind.FUNCTION:
+            return False
+        is_applied = token.kind in NAMES and following.spells("(", "[") and not following.spaced
+        if is_applied and (following.value == "[" or last_sum < place or token.text in _FUNCTION_LETTERS):
+            return False
+    return True
