@@ -89,14 +89,11 @@ def _declared(outlines: Iterable[FileOutline]) -> dict[str, list[str]]:
 
 
 def _passed(definition: Definition, names: list[str], outlines: list[FileOutline]) -> Iterator[tuple[str, str]]:
-    """For each parameter its default, or else the constant that all callers pass."""
+    """For each parameter the constant that all callers pass, if there is one."""
     function = definition.function
     for name in names if function else ():
         assert function
         place = function.parameters.index(name)
         calls = (it for outline in outlines for it in outline.calls if it.word in definition.words)
         texts = {it.arguments.get(name) or it.arguments.get(place) for it in calls}
-        if name in definition.optional:
-            yield name, ""
-        elif len(texts) == 1 and (text := texts.pop()):
-            yield name, text
+        yield name, (texts.pop() or "") if len(texts) == 1 else ""

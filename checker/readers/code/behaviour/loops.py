@@ -43,8 +43,8 @@ class LoopValues(Protocol):
     def stand_in(self, cell: Cell, held: Sequence[Value], new_symbol: NewSymbol) -> Value:
         """A value that can stand for each of those that the cell was seen to hold, none of which is a `Choice`."""
 
-    def as_number(self, value: Value) -> Value:
-        """The value as a `Primitive`, if it can be one."""
+    def as_number(self, cell: Cell) -> Value:
+        """What the cell holds, as a `Primitive` if it can be one."""
 
 
 class _Unfinished(Exception):
@@ -180,7 +180,7 @@ class LoopReader:
     def _is_solved(self, loop: Loop, cells: list[Cell]) -> bool:
         """Read the loop as a `code` entry does, and keep that unless it loses a variable that it started with."""
         run = self._run
-        carried = [cell for cell in cells if run.read(*cell) is not UNSET]
+        carried = [cell for cell in cells if self._values.as_number(cell) is not UNSET]
 
         def is_read(value: Value) -> bool:
             is_lost = isinstance(value, Opaque) or (isinstance(value, Primitive) and run.unknowns.within(value.expr))
@@ -188,7 +188,7 @@ class LoopReader:
 
         def solve() -> None:
             for cell in cells:
-                run.write(*cell, self._values.as_number(run.read(*cell)) if cell in carried else UNSET)
+                run.write(*cell, self._values.as_number(cell))
             if any(isinstance(it, Opaque) for cell in carried for _, it in options(run.read(*cell))):
                 raise _Unfinished
             run.read_loop = None

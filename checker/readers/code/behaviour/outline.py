@@ -13,7 +13,7 @@ class Definition:
     """A function, constant, field, import, type or macro, by which the `words` get their meaning.
 
     `syntax` is its tokens without comments, and `text` is as written. `scope` is its class. A function is `useful` if
-    it gives its caller anything. `optional` are its parameters that have defaults.
+    it gives its caller anything.
     """
 
     path: str
@@ -24,7 +24,6 @@ class Definition:
     scope: str = ""
     function: Function | None = None
     useful: bool = True
-    optional: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
+from typing import NamedTuple
 
 from checker.design.claims import Claim, Failure, Reading, Unread
 from checker.design.declarations import CodeEntry, Design
@@ -122,14 +123,14 @@ class Recorder(Executor):
             made.usual, self._views[key] = usual, made.node
         return self._views[key]
 
-    def part(self, whole: Expr, step: str, at: Location, domain: Domain | None = None, spelled: str = "{}") -> Expr:
+    def part(self, whole: Expr, step: str, at: Location, domain: Domain | None = None, spelled: str = "") -> Expr:
         """An attribute or an item with a fixed key, such as `.hidden` or `[0]`. That of an input is an input too."""
 
         def of(one: Expr) -> Expr:
             owner = self.symbol_of(one)
             origin = Origin.INPUT if owner and owner.origin is Origin.INPUT else Origin.VIEW
             name = owner.label if owner else "(…)"
-            label = name + step if spelled == "{}" else spelled.format(name)
+            label = spelled.replace("{}", name, 1) if spelled else name + step
             return self.view(Flat(step, (one,)), label, at, domain, origin=origin)
 
         return self.for_each(whole, of)
@@ -264,6 +265,23 @@ class Recorder(Executor):
             return behaviour.rewritten(lambda expr: reading.claims[names[expr]].value)
 
         return replace(version(exact), ieee=exact.ieee and version(exact.ieee))
+
+
+class Leaf(NamedTuple):
+    """One scalar, which is there where `given` holds."""
+
+    path: str
+    value: Expr
+    given: Expr
+    is_text: bool = False
+
+
+def merged_leaves(leaves: Iterable[Leaf]) -> list[Leaf]:
+    """One leaf for each path, from those of several branches."""
+    groups: dict[tuple[str, bool], list[tuple[Expr, Expr]]] = {}
+    for leaf in leaves:
+        groups.setdefault((leaf.path, leaf.is_text), []).append((leaf.given, leaf.value))
+    return [Leaf(path, *chosen(cases)[::-1], is_text) for (path, is_text), cases in groups.items()]
 
 
 def chosen(cases: Sequence[tuple[Expr, Expr]]) -> tuple[Expr, Expr]:

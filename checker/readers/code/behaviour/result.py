@@ -27,7 +27,8 @@ class Loops(Enum):
 class Request:
     """How to read one side of a change.
 
-    `passed` has the source text of what some parameters are given, which is empty for their default. `own_words` are
+    `passed` has the source text of what callers pass for each parameter that the other side lacks, or an empty one.
+    A default goes before that text, and with neither the parameter is an input. `own_words` are
     the attributes, keys and members that the other side lacks, and `defaults` has the source text of their defaults.
     `changed` are the names whose definitions differ between the sides. Functions named in `skipped` are not followed.
     No input is below `lowest`.

@@ -13,6 +13,7 @@ from checker.readers.code.behaviour.result import Behaviour, Request
 from checker.readers.code.cpp.definitions import Definition, Definitions
 from checker.readers.code.cpp.model_functions import Body, model_functions
 from checker.readers.code.cpp.read import read_cpp
+from checker.readers.code.cpp.source.headers import source_text
 from checker.readers.code.cpp.source.macros import TooLarge
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.tokens import InStub
@@ -54,10 +55,14 @@ class CppFrontend(Frontend):
         return survey_cpp(next(it for it in namesakes if _function(function.path, it) == function), definitions)
 
     def outline(self, path: str) -> FileOutline:
-        return FileOutline()
+        from checker.readers.code.cpp.behaviour.outline import outline
+
+        return outline(path, source_text(self.context, path))
 
     def behaviour(self, function: Function, request: Request) -> Behaviour:
-        raise SpecproofError("C++ is compared only through `code` entries")
+        from checker.readers.code.cpp.behaviour.read import read_behaviour
+
+        return read_behaviour(function, request, self.context)
 
     def read(self, reader: EntryReader) -> Reading:
         return read_cpp(reader, self.context)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, TypeVar
@@ -17,9 +17,9 @@ from checker.readers.code.cpp.numeric import Numeric
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.scopes import BlockScope, Entity, Scope
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.source.tokens import UndecidedIf
+from checker.readers.code.cpp.source.tokens import SourceToken, UndecidedIf
 from checker.readers.code.cpp.types import Basic, Enumeration, Type, arithmetic, referred
-from checker.readers.code.cpp.values import Item, Lost, Num, Place, type_of
+from checker.readers.code.cpp.values import Item, Lost, Num, Overloads, Place, type_of
 from checker.readers.code.executor import Label
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import Record, Value
@@ -93,10 +93,43 @@ class GivenHooks(Protocol):
         """Count each key that the body spells as matched, even where no path reads it."""
 
 
+class SymbolHooks(Protocol):
+    """Where `behaviour/` puts a symbol in place of an unread value. None leaves the matter to the running code."""
+
+    def loaded(self, place: Place, site: Node) -> Value | None: ...
+
+    def converted(self, value: Value, target: Type, site: Node) -> Value | None: ...
+
+    def operated(self, sign: str, left: Value, right: Value, site: Node) -> Value | None: ...
+
+    def as_numbers(self, values: Sequence[Value], site: Node) -> list[Value]:
+        """The arguments, with a number for each symbol of unknown type."""
+
+    def pure(self, name: str, operands: Sequence[Value], type_: Type, site: Node) -> Value:
+        """The result of something that depends on its operands alone."""
+
+    def object_of(self, value: Value, site: Node) -> Place | None:
+        """The object that a value of unknown type is or points to."""
+
+    def element(self, array: Place, index: Expr, type_: Type, site: Node) -> Place: ...
+
+    def follows(self, overloads: Overloads) -> bool:
+        """Called before each call of the project's functions."""
+
+    def unread_call(self, site: Node, handed: Sequence[Value], returns: Type, *, is_macro: bool) -> Value | None: ...
+
+    def unread_statement(
+        self, tokens: Sequence[SourceToken], named: Sequence[Value], declared: Collection[str], jumps: Collection[str]
+    ) -> None: ...
+
+    def is_compiled(self, undecided: UndecidedIf) -> Expr: ...
+
+
 class Machine(ABC):
     """The shared state. The modules are mutually recursive, like the grammar, and meet at these abstract methods."""
 
     given: GivenHooks
+    symbols: SymbolHooks | None = None
 
     def __init__(self, reader: EntryReader, unit: TranslationUnit, watch: Watch, others: OtherFiles) -> None:
         self._others = others

@@ -43,13 +43,14 @@ class Body:
     is_member: bool
     initializers: Sequence[SourceToken]
     tokens: Sequence[SourceToken]
+    head: Sequence[SourceToken] = ()
 
 
 def list_cpp(context: RunContext, path: str) -> list[Listed]:
     """Reads no header and expands no macro, and takes the first arm of each `#if`."""
     # The tokens are not kept, or a large repository would fill the memory.
     lines = inspect.unwrap(lines_of)(source_text(context, path), path)
-    found = model_functions(list(_bodies(list(_first_arms(lines)), (), in_class=False)))
+    found = model_functions(list(bodies_in(list(first_arms(lines)), (), in_class=False)))
     ends = {body: body.tokens[-1].at.line if body.tokens else body.line for body in found}
     return [Listed(path, body.line, ends[body], body.name, uses) for body, uses in found.items()]
 
@@ -68,7 +69,7 @@ def model_functions(functions: Sequence[Body]) -> dict[Body, tuple[str, ...]]:
         found |= more
 
 
-def _first_arms(lines: Sequence[Sequence[SourceToken]]) -> Iterator[SourceToken]:
+def first_arms(lines: Sequence[Sequence[SourceToken]]) -> Iterator[SourceToken]:
     skipping: list[bool] = []  # for each open `#if`
     for line in lines:
         if line[0].text != "#":
@@ -81,7 +82,7 @@ def _first_arms(lines: Sequence[Sequence[SourceToken]]) -> Iterator[SourceToken]
             skipping[-1] = True
 
 
-def _bodies(tokens: Sequence[SourceToken], scope: tuple[str, ...], *, in_class: bool) -> Iterator[Body]:
+def bodies_in(tokens: Sequence[SourceToken], scope: tuple[str, ...], *, in_class: bool) -> Iterator[Body]:
     for declaration in declarations_in(tokens):
         place = next((place for place, token in enumerate(declaration) if token.holds is not None), None)
         if place is None:
@@ -96,7 +97,7 @@ def _bodies(tokens: Sequence[SourceToken], scope: tuple[str, ...], *, in_class: 
             # In `class API Plan`, only the last word is the name.
             inner = inner if "::" in names or "namespace" in names else inner[-1:]
             if len(scope) < _MAX_DEPTH:
-                yield from _bodies(held, (*scope, *inner), in_class=not CLASS_KEYS.isdisjoint(names))
+                yield from bodies_in(held, (*scope, *inner), in_class=not CLASS_KEYS.isdisjoint(names))
             continue
         end = texts.index("(")
         start = texts.index("operator") if "operator" in texts[:end] else end - 1
@@ -111,7 +112,9 @@ def _bodies(tokens: Sequence[SourceToken], scope: tuple[str, ...], *, in_class: 
         if start >= 0 and texts[end : end + 1] == ["("] and not looks_like_macro(name[-1]) and not is_conversion:
             after = words[closing(words, end) + 1 :]
             initializers = after if ":" in texts[len(texts) - len(after) :] else ()
-            yield Body("::".join([*scope, *name]), words[start].at.line, in_class or len(name) > 1, initializers, held)
+            yield Body(
+                "::".join([*scope, *name]), words[start].at.line, in_class or len(name) > 1, initializers, held, head
+            )
 
 
 def _without_angles(head: Sequence[SourceToken]) -> list[SourceToken]:

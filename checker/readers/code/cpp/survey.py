@@ -62,13 +62,13 @@ class _Call:
         function, entity = self._function, self._function.entity
         owner = function.owner and function.owner.primary
         scope = "::".join(function.qualifiers)
-        scope += self._template_arguments(owner.templates[-1].named if owner and owner.templates else [], set())
+        scope += self.template_arguments(owner.templates[-1].named if owner and owner.templates else [], set())
         is_the_owners = (
             bool(owner and owner.templates) and len(entity.templates) == 1 and entity.scope is not function.owner
         )
         own = [] if is_the_owners else [it for each in entity.templates[-1:] for it in each.named]
         in_signature = {token.text for parameter in function.parameters for token in parameter.owner.tokens}
-        name = entity.word + self._template_arguments(own, in_signature)
+        name = entity.word + self.template_arguments(own, in_signature)
         arguments = [self._argument(it) for it in function.parameters if not it.is_pack]
         if function.is_member and entity.word == function.qualifiers[-1]:
             return f"{scope}({', '.join(arguments)})"
@@ -101,7 +101,7 @@ class _Call:
         written = parameter.owner["type"].text if is_cast else ""
         return f"({written}){self._add(word, guess)}" if is_cast else self._add(word, guess)
 
-    def _template_arguments(self, parameters: Sequence[Node], deduced: set[str]) -> str:
+    def template_arguments(self, parameters: Sequence[Node], deduced: set[str]) -> str:
         """An input for each value. The last ones are left out if they are types that are deduced or have defaults."""
         needed = [it for it in parameters if not it.kind.startswith("variadic")]
         while needed and (

@@ -64,6 +64,8 @@ def through_reference(m: Machine, part: Place, site: Node) -> Value:
 
 def undeclared_field(m: Machine, owner: Value, word: str, site: Node) -> Value:
     """A field that no known class declares: one of a pair, one that `obj` set, or else unread."""
+    if m.symbols and not isinstance(type_of(owner), Tuple) and (whole := m.symbols.object_of(owner, site)):
+        return whole.part(word, UNTYPED).named_by(site)
     if isinstance(owner, Place):
         if isinstance(owner.type, Tuple) and word in ("first", "second") and len(owner.type.parts) == 2:
             return tuple_part(m, owner, int(word == "second"), site)
@@ -104,6 +106,8 @@ def element(m: Machine, array: Place, index: Expr, site: Node) -> Value:
     low, high = (ends.low, ends.high) if length is None else (max(ends.low, 0), min(ends.high, bounds(length).high - 1))
     unknowns = run.unknowns.written(index) if low != high else []
     if unknowns or not 0 <= high - low < MAX_INDEX_CHOICES or m.context.typing:
+        if m.symbols and not unknowns and not m.context.typing:
+            return m.symbols.element(array, index, type_, site)
         why = run.unknowns.reason(unknowns[0]) if unknowns else _too_many(site)
         return Lost(why, (array,), True, type_)
     keys = range(int(low), int(high) + 1)
@@ -133,6 +137,9 @@ def _stand_in(pointer: Value, index: Expr | None, site: Node) -> Place | None:
 def _pointed_to(m: Machine, pointer: Value, site: Node, index: Expr | None) -> Value:
     if isinstance(pointer, Place) and isinstance(pointer.type, Array):
         return element(m, pointer, index or literal(0), site)
+    is_open = isinstance(pointer, Num) or isinstance(type_of(pointer), UnknownType)
+    if m.symbols and is_open and (whole := m.symbols.object_of(pointer, site)):
+        return whole if index is None else element(m, replace(whole, type=Array(UNTYPED, None)), index, site)
     if isinstance(pointer, Place) and isinstance(pointer.type, UnknownType) and index is None:
         return pointer
     type_ = type_of(pointer)

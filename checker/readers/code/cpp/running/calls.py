@@ -27,7 +27,7 @@ from checker.readers.code.cpp.source.ambiguity import LAUNCH
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.source.vocabulary import CASTS
-from checker.readers.code.cpp.types import Class, ReferenceTo, Type
+from checker.readers.code.cpp.types import Class, ReferenceTo, Type, UnknownType
 from checker.readers.code.cpp.values import (
     Closure,
     Overloads,
@@ -147,6 +147,10 @@ def _call_value(m: Machine, callee: Value, arguments: Sequence[Value], site: Nod
         return unreadable_call(m, site, [callee, *arguments, *this], why=callee.why)
     known = call_standard(m, callee, arguments, site) if isinstance(callee, Standard) else None
     handed = [callee, *arguments]
+    if m.symbols and isinstance(callee, Standard) and isinstance(known, Opaque):
+        numbers = m.symbols.as_numbers(arguments, site)
+        known = call_standard(m, callee, numbers, site) if numbers != list(arguments) else known
+        known = m.symbols.pure(callee.name, arguments, type_of(known), site) if isinstance(known, Opaque) else known
     return known or call_operator(m, "()", handed, site) or unreadable_call(m, site, handed)
 
 
@@ -157,13 +161,17 @@ def _names_a_member(m: Machine, site: Node) -> bool:
 
 def _call_member(m: Machine, owner: Value, field: Node, arguments: Sequence[Value], site: Node) -> Value:
     owner = as_object(m, owner, site)
+    is_open = m.symbols and isinstance(type_of(owner), UnknownType)
+    owner = (m.symbols and is_open and m.symbols.object_of(owner, site)) or owner
     type_ = type_of(owner)
     if not isinstance(type_, Class):
         known = call_standard_method(m, owner, last_word(field), arguments, site)
-        return known or unreadable_call(m, site, [owner, *arguments])
+        return known or unreadable_call(m, site, [*arguments, owner] if m.symbols else [owner, *arguments])
     meaning = resolve(m, field, type_)
     if isinstance(meaning, Overloads):
         return call_functions(m, meaning, arguments, site, owner, by_object=field.kind != "qualified_identifier")
     if meaning is None or isinstance(meaning, Opaque):
-        return unreadable_call(m, site, [owner, *arguments], why=meaning.why if meaning else None)
+        return unreadable_call(
+            m, site, [*arguments, owner] if m.symbols else [owner, *arguments], why=meaning.why if meaning else None
+        )
     return call_value(m, member_value(m, owner, field, site), arguments, site)

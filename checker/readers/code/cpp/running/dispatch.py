@@ -17,7 +17,16 @@ from checker.readers.code.cpp.running.special import copiers
 from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import Class, Enumeration, Type, UnknownType, class_around, derives_from, referred
+from checker.readers.code.cpp.types import (
+    UNTYPED,
+    Class,
+    Enumeration,
+    Type,
+    UnknownType,
+    class_around,
+    derives_from,
+    referred,
+)
 from checker.readers.code.cpp.values import Overloads, Place, type_of
 from checker.readers.code.values import Opaque, Value
 
@@ -31,6 +40,10 @@ def call_functions(
     this = this if any(map(class_of, overloads.entities)) else None
     handed = [*arguments, *([this] if this else []), overloads]
     function = choose(m, overloads, arguments, this, site)
+    if m.symbols and function is None and (numbers := m.symbols.as_numbers(arguments, site)) != list(arguments):
+        function, arguments = choose(m, overloads, numbers, this, site), numbers
+    if m.symbols and not m.symbols.follows(overloads):
+        return unreadable_call(m, site, handed, referred(function.main.returns) if function else UNTYPED)
     if function is None:
         reason = f"it is not certain which function {quoted(site)} calls"
         if all(entity.templates for entity in overloads.entities):

@@ -41,6 +41,8 @@ def _as_scalar(m: Machine, value: Value, site: Node) -> Value:
 
 
 def _binary(m: Machine, sign: str, left: Value, right: Value, site: Node, at: Location) -> Value:
+    if m.symbols and (symbol := m.symbols.operated(sign, left, right, site)):
+        return symbol
     left, right = _as_pointer(m, left, site), _as_pointer(m, right, site)
     if sign in ("==", "!=") and Pointer in (type(left), type(right)):
         left, right = (address(m, it) if isinstance(it, Place) and is_given_object(it) else it for it in (left, right))
@@ -60,6 +62,8 @@ def _binary(m: Machine, sign: str, left: Value, right: Value, site: Node, at: Lo
 
 
 def _unread_result(m: Machine, operands: list[Value], site: Node, type_: Type, may_point: bool) -> Value:
+    if m.symbols and not m.context.typing and not any(isinstance(it, Opaque) for it in operands):
+        return m.symbols.pure(getattr(site.get("operator"), "text", site.text), operands, type_, site)
     lost = next((operand for operand in operands if isinstance(operand, Opaque)), None)
     pointers = [operand for operand in operands if not isinstance(operand, Primitive)] if may_point else []
     if pointers and not arithmetic(own := type_of(pointers[0])) and not isinstance(own, Compound):
@@ -114,6 +118,7 @@ def _is_same_address(left: Pointer, right: Pointer) -> Expr | None:
 
 def unary(m: Machine, sign: str, operand: Value, site: Node) -> Value:
     def on(option: Value) -> Value:
+        option = m.symbols.as_numbers([option], site)[0] if m.symbols else option
         own = arithmetic(type_of(option))
         result = built_in.unary(m, sign, option, own, site.at) if isinstance(option, Num) and own else None
         return result or _unread_result(m, [option], site, UNTYPED, may_point=False)

@@ -80,6 +80,8 @@ def _load(m: Machine, value: Value, site: Node) -> Value:
         return _unassigned(m, Opaque(unread(site, "has no value here")), is_local=True)
     if not isinstance(value, Place) or isinstance(value.type, Compound):
         return value
+    if m.symbols and not value.unsequenced and (symbol := m.symbols.loaded(value, site)):
+        return symbol
     if value.unsequenced:
         return m.unknown(value.type, value.unsequenced, [replace(value, unsequenced=None)], havocked=True)
     if isinstance(value.type, UnknownType) and (
@@ -145,6 +147,8 @@ def _convert(m: Machine, value: Value, target: Type, site: Node, at: Location) -
         return NOTHING
     if isinstance(value, Initializer) and not value.is_sketch and len(value.items) < 2:
         return convert(m, value.values[0], target, site, at) if value.items else zero(m, target, site)
+    if m.symbols and (symbol := m.symbols.converted(value, target, site)):
+        return symbol
     if isinstance(value, Opaque):
         return m.unknown(target, value.why, value.reaches, value.havocked)
     if isinstance(value, Place) and isinstance(value.type, Class) and not isinstance(target, UnknownType):

@@ -76,7 +76,8 @@ def _under_undecided_if(m: Machine, node: Node, undecided: UndecidedIf) -> None:
         _other(m, node, why)
         return
     with m.within(m.context._replace(undecided=undecided)):
-        m.run.fork(m.run.unknowns.new(why), lambda: _alone(m, node))
+        is_compiled = m.symbols.is_compiled(undecided) if m.symbols else m.run.unknowns.new(why)
+        m.run.fork(is_compiled, lambda: _alone(m, node))
     for declared in declared_by(node) if node.kind == "declaration" else ():
         aliases = variables_named(m, node.tokens) if declared.layers else []
         introduce(m, declared.name or declared.owner, Opaque(why, tuple(aliases), havocked=True))

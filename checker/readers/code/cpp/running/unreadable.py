@@ -73,6 +73,11 @@ def unreadable_call(
     word = word or (last_word(callee.get("field") or callee) if callee else "")
     is_macro = callee is not None and callee.text == word and looks_like_macro(word) and visible(m, word) is None
     varies, origin = any(holds_input(m, value) for value in handed), m.given.origin(handed)
+    is_logged = callee and not why and only_logs(_callee_name(site), word) and not (is_macro and may_return(word))
+    is_ended = is_macro and ends_the_call(site.tokens) and not is_guard(site.tokens)
+    symbols = None if is_logged or is_ended else m.symbols
+    if symbols and (symbol := symbols.unread_call(site, handed, returns, is_macro=is_macro)):
+        return symbol
     if is_macro and is_guard(site.tokens):
         _guard(m, site, varies)
         if "assign" in words_of(word):
@@ -253,6 +258,11 @@ def unreadable_statement(
     m.unreadable_calls += 1
     words = {token.text for token in tokens}
     named = variables_named(m, tokens) + ([Overloads(())] if "delete" in words else [])
+    jumps = words | {"return"} if "co_return" in words or any(map(may_return, words)) else words
+    if m.symbols and tokens and not m.context.typing:
+        declared = list(_declared_in(tokens)) if may_declare and isinstance(m.scope, BlockScope) else []
+        m.symbols.unread_statement(tokens, named, declared, jumps)
+        return named
     assigned = {before.text for before, after in pairwise(tokens) if after.text in ASSIGNMENTS}
     assigned |= {after.text for before, after in pairwise(tokens) if before.text in ("++", "--")}
 
@@ -267,7 +277,7 @@ def unreadable_statement(
     m.memory.havoc(named, why, leaves)
     for word in _declared_in(tokens) if may_declare and isinstance(m.scope, BlockScope) else ():
         m.scope.bound[word] = m.given.declared(why, word, Opaque(why, tuple(named), havocked=True), True)
-    maybe_jump(m, words | {"return"} if "co_return" in words or any(map(may_return, words)) else words, why)
+    maybe_jump(m, jumps, why)
     return named
 
 

@@ -250,8 +250,8 @@ class SymbolicMachine(Interpreter):
             symbol.is_text = any(map(self.is_text, held))
         return self.symbolic(node)
 
-    def as_number(self, value: Value) -> Value:
-        return self.number(value)
+    def as_number(self, cell: Cell) -> Value:
+        return self.number(self.run.read(*cell))
 
     def content_symbol(self, value: Value) -> Symbolic | None:
         """The symbol that a value is, or that a container holds in place of its items."""

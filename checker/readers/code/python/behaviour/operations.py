@@ -138,9 +138,7 @@ def is_present(py: SymbolicMachine, whole: Expr, step: str, word: str) -> Expr:
     if word in py.request.own_words:
         py.run.fixed[f"`{word}` is not set"] = None
         return FALSE
-    spelled = (
-        f"{{}} has {word or step}".replace("{} has", "\0").replace("{", "{{").replace("}", "}}").replace("\0", "{} has")
-    )
+    spelled = f"{{}} has {word or step}"
     return py.run.part(py.stable(whole), f"has {step}", py.at, BOOLEANS, spelled)
 
 

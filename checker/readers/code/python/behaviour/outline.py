@@ -67,8 +67,6 @@ def _function(path: str, node: ast.FunctionDef, scope: str, listed: Function | N
     defaults = [*signature.defaults, *filter(None, signature.kw_defaults)]
     mentions = _mentions([*body, *defaults, *node.decorator_list], hidden=names_of(node).local)
     inner = [it for statement in body for it in ast.walk(statement)]
-    optional = [it.arg for it in [*signature.posonlyargs, *signature.args][::-1][: len(signature.defaults)]]
-    optional += [it.arg for it, default in zip(signature.kwonlyargs, signature.kw_defaults, strict=True) if default]
     return Definition(
         path,
         frozenset([node.name, *[scope] * node.name.startswith("__")]) - {""},
@@ -78,7 +76,6 @@ def _function(path: str, node: ast.FunctionDef, scope: str, listed: Function | N
         scope,
         listed,
         useful=any(map(_gives_something, inner)),
-        optional=frozenset(optional),
     )
 
 

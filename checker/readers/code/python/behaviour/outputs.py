@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from checker.readers.code.behaviour.recorder import chosen
+from checker.readers.code.behaviour.recorder import Leaf, merged_leaves
 from checker.readers.code.behaviour.symbols import IS_NONE, Symbolic
 from checker.readers.code.python.behaviour.machine import MAX_DEPTH, SymbolicMachine
 from checker.readers.code.python.mappings import DictKeys
@@ -18,21 +17,9 @@ from checker.terms.walk import unwrapped
 MAX_WORDS = 30  # of the text that names a formatted number
 
 
-class Leaf(NamedTuple):
-    """One scalar, which is there where `given` holds."""
-
-    path: str
-    value: Expr
-    given: Expr
-    is_text: bool = False
-
-
 def leaves(py: SymbolicMachine, path: str, value: Value) -> list[Leaf]:
     """What cannot be taken apart, such as a function, is one symbol."""
-    groups: dict[tuple[str, bool], list[tuple[Expr, Expr]]] = {}
-    for leaf in _leaves(py, path, value, TRUE, ()):
-        groups.setdefault((leaf.path, leaf.is_text), []).append((leaf.given, leaf.value))
-    return [Leaf(name, *chosen(cases)[::-1], is_text) for (name, is_text), cases in groups.items()]
+    return merged_leaves(_leaves(py, path, value, TRUE, ()))
 
 
 def _leaves(py: SymbolicMachine, path: str, value: Value, given: Expr, around: tuple[Value, ...]) -> Iterator[Leaf]:

@@ -113,11 +113,11 @@ class _Call:
         for parameter in (*positional, *signature.kwonlyargs):
             name, passed = parameter.arg, py.request.passed.get(parameter.arg)
             default = defaults.get(name, UNSET)
-            if passed or (passed == "" and default is not UNSET):
-                value = py.evaluate_plainly(objects.parse_text(passed)) if passed else default
-                py.run.fixed[
-                    f"`{name}` is {passed}, as its callers pass" if passed else f"`{name}` has its default"
-                ] = None
+            if passed is not None and default is not UNSET:
+                value, py.run.fixed[f"`{name}` has its default"] = default, None
+            elif passed:
+                value = py.evaluate_plainly(objects.parse_text(passed))
+                py.run.fixed[f"`{name}` is {passed}, as its callers pass"] = None
             else:
                 node = self._input(name, name)
                 objects.declare(py, node, module, parameter.annotation, default)

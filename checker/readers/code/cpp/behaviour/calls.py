@@ -1,0 +1,108 @@
+"""Symbols for the calls, macros and statements of C++ that cannot be read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+
+from checker.readers.code.behaviour.recorder import Recorder, joined
+from checker.readers.code.behaviour.result import Channel, Loops
+from checker.readers.code.behaviour.symbols import Flat
+from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of
+from checker.readers.code.cpp.behaviour.outputs import leaves
+from checker.readers.code.cpp.machine import Machine, quoted, unread
+from checker.readers.code.cpp.numeric import BOOL
+from checker.readers.code.cpp.running.scalars import condition, load
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.source.tokens import SourceToken
+from checker.readers.code.cpp.types import Basic, Compound, Type, UnknownType, arithmetic, referred
+from checker.readers.code.cpp.values import Num, Overloads, Place, Pointer, Text
+from checker.readers.code.names import words_of
+from checker.readers.code.values import NOTHING, Value
+from checker.terms.domain import BOOLEANS, REALS
+from checker.terms.expr import FALSE, TRUE, Expr
+
+
+class UnreadCalls:
+    def __init__(self, m: Machine, run: Recorder, memory: SymbolicMemory, objects: Objects) -> None:
+        self._m, self._run, self._memory, self._objects = m, run, memory, objects
+
+    def call(self, name: str, site: Node, handed: Sequence[Value], returns: Type, *, is_discarded: bool) -> Value:
+        """`handed` has the arguments, and then any object and functions that the call gets beside them."""
+        m, run, returns = self._m, self._run, referred(returns)
+        flat = joined(f"{name}({{}})", (self._objects.flatten(it, site) for it in handed))
+        values = [it for it in handed if not isinstance(it, Overloads)]
+        made = run.unread_call(
+            flat,
+            site.text,
+            site.at,
+            self._roots(name, site, values),
+            is_discarded=is_discarded,
+            domain=domain_of(returns),
+        )
+        m.assume(site.at, f"{quoted(site)} gives the same result on both sides for equal arguments")
+        m.unreadable_calls += 1
+        if is_discarded:
+            self._emit(site, values)
+        self.hand_over(values, made.node, site)
+        return NOTHING if returns is Basic.VOID else self.value_of(made.node, returns, site)
+
+    def value_of(self, symbol: Expr, type_: Type, site: Node) -> Value:
+        if isinstance(type_, Compound):
+            return self._objects.place(symbol, type_)
+        return self._objects.typed(Content(symbol), type_, site) or NOTHING
+
+    def hand_over(self, values: Sequence[Value], call: Expr, site: Node) -> None:
+        fillable = [it for it in values if isinstance(it, Pointer) or (isinstance(it, Place) and arithmetic(it.type))]
+        self._objects.hand_over(fillable if self._run.request.loops is Loops.UNROLLED else values, call, site)
+
+    def _roots(self, name: str, site: Node, values: Sequence[Value]) -> list[str]:
+        """What the call may change: the objects that it is handed, and the library of a free function."""
+        places = [it for it in self._memory.reach(values) if not it.const and not arithmetic(it.type)]
+        symbols = [self._objects.symbols[it.storage] for it in places if it.storage in self._objects.symbols]
+        roots = [root for it in symbols for root in self._run.root_of(it)]
+        roots += ["a local object"] * any(
+            it.storage not in self._objects.symbols and not isinstance(it.type, UnknownType) for it in places
+        )
+        return roots + ([] if name.startswith(".") else [f"library {name.rpartition('::')[0].partition('::')[0]}"])
+
+    def _emit(self, site: Node, values: Sequence[Value]) -> None:
+        run, function, written = self._run, site.get("function"), site.get("arguments")
+        callee = f"{function.text if function else site.text}(…)"
+        run.emit(Channel.HANDED, f"the call {callee}", TRUE, site.at)
+        count = len(written.named) if written else len(values)
+        for place, value in enumerate(values[:count], 1):
+            for leaf in leaves(self._m, self._objects, f"argument {place} of {callee}", value, site):
+                run.fork(leaf.given, partial(run.emit, Channel.HANDED, leaf.path, leaf.value, site.at))
+
+    def guard(self, name: str, site: Node, handed: Sequence[Value]) -> Value:
+        """A check macro of a missing header. It may end the call, by a test that only its arguments decide."""
+        m, run = self._m, self._run
+        tested = [it for it in handed if not isinstance(it, Text)]
+        # `CHECK_IF(test, …)` fires where the test holds. Of any other, not even that is known.
+        is_plain = bool(tested) and "if" in words_of(name) and isinstance(load(m, tested[0], site), Num)
+        usual = (
+            condition(m, tested[0], site)
+            if is_plain and not {"not", "error", "failed", "fail"} & {*words_of(name)}
+            else FALSE
+        )
+        flat = joined(f"{name}({{}})", (self._objects.flatten(it, site) for it in (tested[:1] if is_plain else tested)))
+        fires = run.view(flat, site.text, site.at, BOOLEANS, usual=usual)
+        m.assume(site.at, f"`{name}` only checks its arguments")
+        m.fail(site.at, f"ends in `{name}`", fires)
+        return Num(FALSE, BOOL)
+
+    def statement(self, tokens: Sequence[SourceToken], named: Sequence[Value], site: Node) -> Expr:
+        """A statement that cannot be read. The same words, on equal variables, do the same."""
+        run, at = self._run, tokens[0].at
+        words = [it.text for token in tokens for it in (token, *(token.holds or ()))]
+        flat = joined(f"{' '.join(words)} {{}}", (self._objects.flatten(it, site) for it in named))
+        if changed := run.request.changed.intersection(words):
+            why = unread(site, f"is in a statement that cannot be read, and `{min(changed)}` has changed")
+            flat = Flat(flat.shape, (*flat.operands, run.unknowns.new(why, REALS)))
+        values = [it for it in named if not isinstance(it, Overloads)]
+        made = run.unread_call(flat, " ".join(words), at, self._roots("", site, values), is_discarded=False)
+        self._m.assume(at, "this statement, which cannot be read, does the same on both sides")
+        run.emit(Channel.HANDED, "a statement that cannot be read", made.node, at)
+        self._objects.hand_over(values, made.node, site)
+        return made.node

@@ -1,0 +1,268 @@
+"""The interpreter that reads a behaviour. It answers the `SymbolHooks`, and makes symbols of undeclared names."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import partial
+
+from checker.design.context import RunContext
+from checker.readers.code.behaviour.loops import NewSymbol
+from checker.readers.code.behaviour.recorder import Recorder, joined
+from checker.readers.code.behaviour.result import Channel
+from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat
+from checker.readers.code.cpp.behaviour.calls import UnreadCalls
+from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of
+from checker.readers.code.cpp.behaviour.outputs import leaves
+from checker.readers.code.cpp.declarators import last_word
+from checker.readers.code.cpp.interpreter import Interpreter
+from checker.readers.code.cpp.machine import Watch
+from checker.readers.code.cpp.names.index import TranslationUnit
+from checker.readers.code.cpp.names.lookup import resolve
+from checker.readers.code.cpp.numeric import BOOL, INT64
+from checker.readers.code.cpp.other_files import OtherFiles
+from checker.readers.code.cpp.running import operators
+from checker.readers.code.cpp.running.calls import NAME_KINDS
+from checker.readers.code.cpp.running.macro_names import is_guard, may_return
+from checker.readers.code.cpp.running.scalars import convert, load
+from checker.readers.code.cpp.source.syntax import Node, without_brackets
+from checker.readers.code.cpp.source.tokens import SourceToken, UndecidedIf
+from checker.readers.code.cpp.types import (
+    UNTYPED,
+    Array,
+    Basic,
+    Class,
+    Compound,
+    PointerTo,
+    Type,
+    UnknownType,
+    arithmetic,
+    referred,
+)
+from checker.readers.code.cpp.values import Num, Overloads, Place, Pointer, Storage, Text, type_of
+from checker.readers.code.decoding import source_lines
+from checker.readers.code.names import words_of
+from checker.readers.code.reading import EntryReader
+from checker.readers.code.store import Cell
+from checker.readers.code.values import NOTHING, Opaque, Record, Value, options
+from checker.terms.domain import BOOLEANS
+from checker.terms.expr import FALSE, TRUE, Expr, all_of, negate
+from checker.terms.facts import constant_value
+
+_COMPARISONS = ("==", "!=")
+_TYPE_SIZES = ("sizeof_expression", "alignof_expression")
+
+
+class BehaviourInterpreter(Interpreter):
+    """`site` is the expression that is being read."""
+
+    run: Recorder
+    site: Node
+
+    def __init__(self, reader: EntryReader, unit: TranslationUnit, context: RunContext) -> None:
+        watch = Watch(frozenset(), frozenset(), reader.run.create(Record()))
+        super().__init__(reader, unit, watch, OtherFiles(context, unit.original))
+        self.memory = self.symbolic_memory = SymbolicMemory(self.run, self._wrote)
+        self.objects = Objects(self, self.run, self.symbolic_memory)
+        self.calls = UnreadCalls(self, self.run, self.symbolic_memory, self.objects)
+        self.symbols = self
+        self._files = context
+        self._discarded: set[Node] = set()
+        self._ranges: set[Node] = set()
+        self._elements: dict[Storage, tuple[Place, Expr, Place]] = {}
+
+    def execute_all(self, nodes: Sequence[Node], ends_block: bool = True) -> None:
+        self._discarded.update(
+            without_brackets(it.named[0]) for it in nodes if it.kind == "expression_statement" and it.named
+        )
+        self._ranges.update(without_brackets(it["right"]) for it in nodes if it.kind == "for_range_loop")
+        super().execute_all(nodes, ends_block)
+
+    def evaluate(self, node: Node, is_read: bool = True) -> Value:
+        self.site = node = without_brackets(node)
+        value = super().evaluate(node, is_read)
+        self.site = node
+        if node.kind in NAME_KINDS and isinstance(value, Opaque) and not value.havocked and resolve(self, node) is None:
+            value = self._undeclared(node)
+        elif node.kind in _TYPE_SIZES and isinstance(value, Num) and self.run.unknowns.within(value.expr):
+            value = self._size(node, value)
+        if node in self._ranges and self.objects.is_handle(held := load(self, value, node)) and isinstance(held, Place):
+            return replace(held, type=Array(UNTYPED, None, "vector"))
+        return value
+
+    def _undeclared(self, name: Node) -> Value:
+        """A member of a class that is not known in full, or else a constant of a missing header."""
+        this, text = self.context.this, name.text
+        is_open = isinstance(this, Place) and (not isinstance(this.type, Class) or this.type.is_open)
+        is_constant = "::" in text or text.upper() == text or (text[0] == "k" and text[1:2].isupper())
+        if isinstance(this, Place) and is_open and not is_constant:
+            return this.part(text, UNTYPED).named_by(name)
+        return replace(self.objects.place(self.run.view(Flat(text), text, name.at)), const=is_constant)
+
+    def _size(self, node: Node, unknown: Num) -> Value:
+        if not self.run.request.changed.isdisjoint(it.text for it in node.tokens):
+            return unknown
+        return unknown.with_expr(self.run.view(Flat(node.text), node.text, node.at, unknown.domain))
+
+    # The `SymbolHooks`
+
+    def loaded(self, place: Place, site: Node) -> Value | None:
+        if self.objects.is_handle(place):
+            return place
+        held = self.memory.content(place)
+        if not any(isinstance(it, Content) for _, it in options(held)):
+            return None
+        return self.run.each(
+            held,
+            lambda it: (
+                self.objects.typed(it, place.type, site) or (load(self, place, site) if not isinstance(it, Num) else it)
+            ),
+        )
+
+    def converted(self, value: Value, target: Type, site: Node) -> Value | None:
+        objects, run = self.objects, self.run
+        if isinstance(target, UnknownType):
+            if not isinstance(value, Num) or not target.name or value.type == target:
+                return None if isinstance(value, Opaque) else value
+            # What the type makes of the number is not known, but it is the same on both sides.
+            node = run.view(
+                Flat(f"as {target.name}", (value.expr,)), site.text, site.at, value.domain, usual=value.expr
+            )
+            return value.with_expr(node)
+        is_pointer = isinstance(value, Num) and isinstance(target, PointerTo) and constant_value(value.expr) is None
+        symbol = objects.symbol_of(value, site) if objects.is_handle(value) or is_pointer else None
+        if symbol is None:
+            return None
+        if target == BOOL:
+            return Num(run.test(symbol, IS_TRUE, site.at), BOOL)
+        if arithmetic(target):
+            return convert(self, objects.number(value, site), target, site)
+        if isinstance(target, PointerTo):
+            return objects.pointer(symbol, target, site.at)
+        return objects.place(symbol, target) if isinstance(target, Compound) else value
+
+    def operated(self, sign: str, left: Value, right: Value, site: Node) -> Value | None:
+        objects = self.objects
+        if not (objects.is_handle(left) or objects.is_handle(right)):
+            return None
+        handle, other = (left, right) if objects.is_handle(left) else (right, left)
+        symbol = objects.symbol_of(handle, site)
+        head = IS_NONE if isinstance(other, Pointer) and other.target is None else ""
+        head = (
+            f"{EQUALS}{constant_value(other.expr)}"
+            if isinstance(other, Text) and constant_value(other.expr) is not None
+            else head
+        )
+        if symbol and head and sign in _COMPARISONS:
+            holds = self.run.test(symbol, head, site.at)
+            return Num(holds if sign == "==" else negate(holds), BOOL)
+        if isinstance(other, Num) or objects.is_handle(other):
+            return operators.binary(self, sign, objects.number(left, site), objects.number(right, site), site, site.at)
+        return self.pure(sign, [left, right], BOOL if sign in _COMPARISONS else UNTYPED, site)
+
+    def as_numbers(self, values: Sequence[Value], site: Node) -> list[Value]:
+        numbers = [self.objects.number(it, site) for it in values]
+        own = next((type_of(it) for it in values if arithmetic(type_of(it))), INT64)
+        return [
+            convert(self, number, own, site)
+            if isinstance(type_of(it), UnknownType) and arithmetic(type_of(number))
+            else it
+            for it, number in zip(values, numbers, strict=True)
+        ]
+
+    def pure(self, name: str, operands: Sequence[Value], type_: Type, site: Node) -> Value:
+        flat = joined(f"{name}({{}})", (self.objects.flatten(it, site, stable=False) for it in operands))
+        return self.calls.value_of(self.run.view(flat, site.text, site.at, domain_of(type_)), type_, site)
+
+    def object_of(self, value: Value, site: Node) -> Place | None:
+        held = load(self, value, site) if isinstance(type_of(value), UnknownType) else value
+        if isinstance(held, Place) and (self.objects.is_handle(held) or isinstance(held.type, Compound)):
+            return held
+        if isinstance(held, Pointer) and held.target and held.offset is None:
+            return held.target
+        return self.objects.place(held.expr) if isinstance(held, Num) else None
+
+    def element(self, array: Place, index: Expr, type_: Type, site: Node) -> Place:
+        """A copy of an element whose index is open. A write to it counts as an unread call that stores it."""
+        flat = joined("item({})", [self.objects.flatten(array, site, stable=False), Flat("_", (index,))])
+        copy = self.memory.new(type_, destructor_handled=True)
+        self.run.write(copy.storage, (), Content(self.run.view(flat, site.text, site.at, domain_of(type_))))
+        self._elements[copy.storage] = array, index, copy
+        return replace(copy, const=array.const, origin=site)
+
+    def _wrote(self, place: Place) -> None:
+        if place.storage not in self._elements or self.context.typing:
+            return
+        (array, index, copy), site, run = self._elements[place.storage], self.site, self.run
+        operands = [array, Num(index, INT64), copy]
+        flat = joined("[]=({})", (self.objects.flatten(it, site, stable=False) for it in operands))
+        made = run.unread_call(flat, site.text, site.at, [], is_discarded=True)
+        if array.storage in self.objects.symbols or array.storage in self._elements:
+            name = f"an element of {array.origin.text if array.origin else 'an array'}"
+            run.emit(Channel.HANDED, f"the index of {name}", index, site.at)
+            for leaf in leaves(self, self.objects, name, place, site):
+                run.emit(Channel.HANDED, leaf.path, leaf.value, site.at)
+        self.objects.replace_elements(array, made.node)
+
+    def follows(self, overloads: Overloads) -> bool:
+        word = overloads.entities[0].word if overloads.entities else ""
+        if not self.context.typing:
+            self.run.entered.add(word)
+        return word not in self.run.request.skipped
+
+    def unread_call(self, site: Node, handed: Sequence[Value], returns: Type, *, is_macro: bool) -> Value | None:
+        if self.context.typing:
+            return None
+        callee = site.get("function")
+        field = callee and callee.get("field")
+        name = (
+            f".{last_word(field)}"
+            if field
+            else callee.text
+            if callee
+            else site.kind + getattr(site.get("operator"), "text", "")
+        )
+        if is_macro and (is_guard(site.tokens) or may_return(name)) and "assign" not in words_of(name):
+            return self.calls.guard(name, site, handed)
+        return self.calls.call(name, site, handed, returns, is_discarded=site in self._discarded)
+
+    def unread_statement(
+        self, tokens: Sequence[SourceToken], named: Sequence[Value], declared: Collection[str], jumps: Collection[str]
+    ) -> None:
+        call = self.calls.statement(tokens, named, self.site)
+        for word in declared:
+            self.scope.bound[word] = self.objects.place(
+                self.run.view(Flat(f"declared {word}", (call,)), word, tokens[0].at)
+            )
+        context, run, at = self.context, self.run, tokens[0].at
+        returns = UNTYPED if context.returns is Basic.AUTO else referred(context.returns)
+
+        def result() -> Value:
+            node = run.view(Flat("returned", (call,)), f"what line {at.line} returns", at, domain_of(returns))
+            return NOTHING if returns is Basic.VOID else self.calls.value_of(node, returns, self.site)
+
+        for word, label in (("return", context.returned), ("break", context.broken), ("continue", context.continued)):
+            if word in jumps and label is not None:
+                taken = run.view(Flat(word, (call,)), f"the `{word}` of line {at.line}", at, BOOLEANS, usual=FALSE)
+                run.fork(taken, partial(run.leave, label, result() if word == "return" else NOTHING))
+
+    def is_compiled(self, undecided: UndecidedIf) -> Expr:
+        text = " ".join("".join(source_lines(self._files, undecided.at.path)[undecided.at.line - 1 :][:1]).split())
+        arms = [
+            self.run.view(Flat(f"{text} {arm}"), text.lstrip("# "), undecided.at, BOOLEANS, usual=TRUE if arm else None)
+            for arm in range(undecided.arm + 1)
+        ]
+        return all_of(negate(arms[0]), arms[-1]) if arms[1:] else arms[0]
+
+    # The `LoopValues`
+
+    def flatten_cell(self, cell: Cell) -> Flat:
+        return self.objects.flatten_cell(cell, self.site)
+
+    def stand_in(self, cell: Cell, held: Sequence[Value], new_symbol: NewSymbol) -> Value:
+        return self.objects.stand_in(cell, held, new_symbol)
+
+    def as_number(self, cell: Cell) -> Value:
+        place = self.symbolic_memory.written.get(cell)
+        held = self.run.read(*cell)
+        return load(self, place, self.site) if place and arithmetic(place.type) else held

@@ -1,0 +1,333 @@
+"""Storage whose content is a symbol: parameters, the object of a method, and all that unread code gives.
+
+Such storage starts with one `Content`, and each part of it that is read gets a symbol of its own type. A value whose
+type no file defines is a handle: a place of unknown type, which may serve as an object, a pointer or an `int64_t`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+from checker.readers.code.behaviour.loops import NewSymbol
+from checker.readers.code.behaviour.recorder import Recorder, flat_choice, joined
+from checker.readers.code.behaviour.symbols import IS_NONE, Flat
+from checker.readers.code.cpp.machine import Activation, Machine, unread
+from checker.readers.code.cpp.memory import Memory
+from checker.readers.code.cpp.numeric import INT64, UINT64
+from checker.readers.code.cpp.running.access import LENGTH
+from checker.readers.code.cpp.running.scalars import convert, fixed_value, load
+from checker.readers.code.cpp.scopes import Entity
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.types import UNTYPED, Array, Class, Enumeration, PointerTo, Type, UnknownType, arithmetic
+from checker.readers.code.cpp.values import (
+    Closure,
+    Initializer,
+    MapContent,
+    Num,
+    Overloads,
+    Pack,
+    Path,
+    Place,
+    Pointer,
+    Standard,
+    Storage,
+    Text,
+    Wrapped,
+)
+from checker.readers.code.store import Cell
+from checker.readers.code.values import UNSET, Choice, Marker, Opaque, Value, options
+from checker.terms.domain import REALS, Domain
+from checker.terms.expr import Expr, Op, literal
+from checker.terms.location import Location
+from checker.terms.walk import unwrapped
+
+THIS = "this"
+MAX_DEPTH = 6  # of the pointers that are followed to tell two values apart
+MAX_CHOICES = 64  # members of an enumeration that are an input's values
+
+
+@dataclass(frozen=True, eq=False)
+class Content(Value):
+    """What lies at `steps` inside the symbol `whole`. `version` is the last unread call that was handed it."""
+
+    whole: Expr
+    steps: Path = ()
+    version: Expr | None = None
+
+    def merge_key(self) -> Hashable:
+        return Content, self.whole, self.steps, self.version
+
+
+class SymbolicMemory(Memory):
+    """`written` has each place that the code itself wrote. `on_write` is called with the place after each write."""
+
+    def __init__(self, run: Recorder, on_write: Callable[[Place], None]) -> None:
+        super().__init__(run)
+        self.written: dict[Cell, Place] = {}
+        self._on_write = on_write
+
+    def _written(self, storage: Storage, path: Path) -> Value:
+        def around() -> Value:
+            outer = self._written(storage, path[:-1])
+            if not any(isinstance(it, Content) for _, it in options(outer)):
+                return outer
+            return self._run.each(
+                outer, lambda it: replace(it, steps=(*it.steps, path[-1])) if isinstance(it, Content) else it
+            )
+
+        value = self._run.read(storage, path)
+        if not path or all(it is not UNSET for _, it in options(value)):
+            return super()._written(storage, path)
+        return self._run.each(value, lambda it: around() if it is UNSET else it)
+
+    def write(self, place: Place, value: Value) -> None:
+        super().write(place, value)
+        self._note(place)
+
+    def fill(self, place: Place, value: Value) -> None:
+        stale = self._inside(place) if isinstance(value, Content) else []
+        super().fill(place, value)
+        for path in stale:
+            self._run.write(place.storage, path, UNSET)
+        self._note(place)
+
+    def _note(self, place: Place) -> None:
+        self.written.setdefault((place.storage, place.path), place)
+        self._on_write(place)
+
+    def cells_in(self, place: Place) -> list[Path]:
+        """The parts that have a value of their own on this path, in a fixed order."""
+        paths = (it for it in self._inside(place) if self._run.read(place.storage, it) is not UNSET)
+        return sorted(paths, key=spelled)
+
+    def reach(self, values: Sequence[Value]) -> list[Place]:
+        return self._reach(values)[0]
+
+
+class Objects:
+    """`symbols` has the symbol that each storage was made for."""
+
+    def __init__(self, m: Machine, run: Recorder, memory: SymbolicMemory) -> None:
+        self._m, self._run, self._memory = m, run, memory
+        self.symbols: dict[Storage, Expr] = {}
+        self.pointers: set[Expr] = set()
+        self._storages: dict[Expr, Storage] = {}
+
+    def place(self, symbol: Expr, type_: Type = UNTYPED) -> Place:
+        """The one storage of a symbol, as that type."""
+        symbol = unwrapped(symbol)
+        if symbol not in self._storages:
+            storage = self._storages[symbol] = Storage(destructor_handled=True)
+            storage.initial[()], self.symbols[storage] = Content(symbol), symbol
+        return Place(self._storages[symbol], (), type_, whole=type_ if isinstance(type_, Class) else None)
+
+    def is_handle(self, value: Value) -> bool:
+        is_root = isinstance(value, Place) and not value.path and value.storage in self.symbols
+        return is_root and isinstance(getattr(value, "type", None), UnknownType)
+
+    def symbol_of(self, value: Value, site: Node) -> Expr | None:
+        """The symbol that a handle is, or that a number is which may be one."""
+        if isinstance(value, Place) and self.is_handle(value):
+            return (
+                self._resolved(self._memory.content(value), site.at, None, stable=True) or self.symbols[value.storage]
+            )
+        if isinstance(value, Pointer) and value.target and not value.target.path:
+            return self.symbols.get(value.target.storage)
+        return value.expr if isinstance(value, Num) else None
+
+    def number(self, value: Value, site: Node) -> Value:
+        """A handle as an `int64_t`, or as what was assigned through it. Any other value stays as it is."""
+
+        def one(option: Value) -> Value:
+            if not isinstance(option, Place) or not self.is_handle(option):
+                return option
+            return self._run.each(self._memory.content(option), lambda it: self.typed(it, INT64, site) or it)
+
+        loaded = load(self._m, value, site) if isinstance(getattr(value, "type", None), UnknownType) else value
+        return self._run.each(loaded, one) if any(self.is_handle(it) for _, it in options(loaded)) else loaded
+
+    def typed(self, content: Value, type_: Type, site: Node) -> Value | None:
+        """The value of that type for a content. None if the content is no symbol."""
+        if not isinstance(content, Content):
+            return None
+        run, field = self._run, content.steps[-1] if content.steps else None
+        if isinstance(field, Entity) and field.word in run.request.own_words and field.declared.value:
+            run.fixed[f"`{field.word}` has its default"] = None
+            with self._m.within(Activation(field.scope)):
+                return convert(self._m, self._m.evaluate(field.declared.value), type_, site)
+        domain = domain_of(type_)
+        symbol = self._resolved(content, site.at, domain, stable=domain is None)
+        assert symbol
+        if number := arithmetic(type_):
+            run.numbers.update(it.name for it in run.symbols_in(symbol))
+            own = Num(symbol, type_ if isinstance(type_, Enumeration) else number)
+            is_own = symbol.op is Op.INPUT and symbol.data.domain == domain
+            return own if is_own or number.real else convert(self._m, Num(symbol, INT64), type_, site)
+        if not isinstance(type_, PointerTo):
+            return self.place(symbol, type_ if isinstance(type_, UnknownType) else UNTYPED)
+        return self.pointer(symbol, type_, site.at)
+
+    def pointer(self, symbol: Expr, type_: PointerTo, at: Location) -> Pointer:
+        self.pointers.add(symbol)
+        is_null = self._run.test(symbol, IS_NONE, at)
+        if isinstance(type_.target, (Class, UnknownType)):
+            return Pointer(type_, replace(self.place(symbol, type_.target), whole=None), None, is_null)
+        return Pointer(type_, self.place(symbol, Array(type_.target, None)), literal(0), is_null)
+
+    def _resolved(self, content: Value, at: Location, domain: Domain | None, *, stable: bool) -> Expr | None:
+        """The symbol for a content. A `stable` one is the object itself, whichever calls it was handed to."""
+        if not isinstance(content, Content):
+            return None
+        run, symbol = self._run, content.whole
+        for depth, key in enumerate(content.steps, 1):
+            step, owner = spelled((key,)), run.symbol_of(symbol)
+            shown = step.replace(".", "->", 1) if symbol in self.pointers else step
+            label = step.lstrip(".") if owner and owner.head == THIS else "{}" + shown
+            symbol = run.part(symbol, step, at, domain if depth == len(content.steps) else None, label)
+        if content.version is None or stable:
+            return symbol
+        label = getattr(run.symbol_of(symbol), "label", "")
+        return run.view(Flat("later", (symbol, content.version)), label, at, domain, usual=symbol)
+
+    def label(self, place: Place) -> str:
+        """How the code may spell a place in a symbol's storage."""
+        symbol = self.symbols[place.storage]
+        owner, steps = self._run.symbol_of(symbol), spelled(place.path)
+        if owner and owner.head == THIS and steps:
+            return steps.lstrip(".")
+        return (owner.label if owner else "(…)") + (steps.replace(".", "->", 1) if symbol in self.pointers else steps)
+
+    # Flat values
+
+    def flatten(self, value: Value, site: Node, around: tuple[Hashable, ...] = (), *, stable: bool = True) -> Flat:
+        """Two values with equal shapes and operands are the same to any code that is handed them."""
+        run = self._run
+        run.step()
+
+        def parts(template: str, values: Sequence[Value], *more: Hashable) -> Flat:
+            return joined(template, (self.flatten(it, site, (*around, *more)) for it in values))
+
+        match value:
+            case Choice():
+                return flat_choice(value, lambda it: self.flatten(it, site, around, stable=stable))
+            case Num():
+                return Flat("_", (value.expr,))
+            case Text():
+                return Flat("'_'", (value.expr,))
+            case Marker() | Standard():
+                return Flat(value.name)
+            case Content():
+                return Flat("_", (self._resolved(value, site.at, None, stable=stable) or value.whole,))
+            case Place() if (value.storage, value.path) in around or len(around) > MAX_DEPTH:
+                return Flat("outer")
+            case Place() if arithmetic(value.type) and not isinstance(self._memory.content(value), Marker):
+                return self.flatten(load(self._m, value, site), site, around)
+            case Place():
+                paths = self._memory.cells_in(value)
+                held = [self._memory.content(value), *(run.read(value.storage, it) for it in paths)]
+                names = "".join(spelled(it[len(value.path) :]) for it in paths)
+                return parts(f"{names} in {{}}" if paths else "{}", held, (value.storage, value.path))
+            case Pointer():
+                offset = [Num(value.offset, INT64)] if value.offset and value.offset.op is not Op.LITERAL else []
+                moved = f"+{value.offset.data}" if value.offset and not offset and value.offset.data else ""
+                return parts(f"{{}}{moved}", [value.target, *offset]) if value.target else Flat("null")
+            case Initializer() | Pack() | Wrapped():
+                return parts("({})", list(value.parts()))
+            case MapContent():
+                return parts("table({})", [it for row in value.rows for it in row])
+            case Overloads() if self._is_unchanged([it.word for it in value.entities]):
+                return Flat(" ".join(sorted({it.word for it in value.entities})))
+            case Closure() if self._is_unchanged(words := _words_of(value.node)):
+                digest = sha256(" ".join(words).encode()).hexdigest()[:12]
+                return parts(f"lambda {digest}({{}})", list(value.parts()), value)
+        why = (
+            value.why if isinstance(value, Opaque) else unread(site, "uses code that has changed, and is not followed")
+        )
+        return Flat("_", (run.unknowns.new(why, REALS),))
+
+    def _is_unchanged(self, words: Sequence[str]) -> bool:
+        request = self._run.request
+        return (request.changed - request.skipped).isdisjoint(words)
+
+    def hand_over(self, values: Sequence[Value], call: Expr, site: Node) -> None:
+        """Give all that an unread call can write the value that it leaves there."""
+        run, count = self._run, 0
+
+        def left(held: Value, type_: Type) -> Value:
+            nonlocal count
+            count += 1
+            if isinstance(held, Content):
+                return replace(held, version=call)
+            if not isinstance(held, (Num, Marker)) or held is UNSET:
+                return held
+            flat, label = Flat(f"left {count}", (call,)), f"what {site.text} leaves"
+            if not isinstance(held, Num):
+                return Content(run.view(flat, label, site.at, domain_of(type_)))
+            # A variable that holds only a literal is there to be filled.
+            is_filled = unwrapped(held.expr).op is Op.LITERAL and arithmetic(type_) and not is_inside
+            name = held.expr.data if held.expr.op is Op.NAMED else label
+            return held.with_expr(run.view(flat, name, site.at, held.domain, usual=None if is_filled else held.expr))
+
+        for place in sorted(self._memory.reach(values), key=lambda it: it.const):
+            for path in () if place.const else (place.path, *self._memory.cells_in(place)):
+                is_inside = path != place.path
+                type_ = UNTYPED if is_inside else place.type
+                held = self._memory.content(replace(place, path=path))
+                run.write(place.storage, path, run.each(held, lambda it: left(it, type_)))  # noqa: B023
+
+    def replace_elements(self, array: Place, call: Expr) -> None:
+        """After a write at an open index, every element is a part of that write's symbol."""
+        for path in self._memory.cells_in(array):
+            if path[len(array.path)] is not LENGTH:
+                self._run.write(array.storage, path, UNSET)
+        if isinstance(array.type, Array) and array.type.template == "vector":
+            size = array.part(LENGTH, UINT64)
+            self._run.write(size.storage, size.path, self._memory.content(size))
+        self._run.write(array.storage, array.path, Content(call))
+
+    # Loops
+
+    def flatten_cell(self, cell: Cell, site: Node) -> Flat:
+        held = self._run.read(*cell)
+        is_storage = isinstance(cell[0], Storage) and isinstance(cell[1], tuple)
+        if is_storage and any(it is UNSET for _, it in options(held)):
+            held = self._memory.content(Place(cell[0], cell[1], UNTYPED))  # type: ignore[arg-type]
+        return self.flatten(held, site, stable=False)
+
+    def stand_in(self, cell: Cell, held: Sequence[Value], new_symbol: NewSymbol) -> Value:
+        numbers = [it for it in held if isinstance(it, Num)]
+        first = held[0] if held else None
+        if numbers and all(isinstance(it, (Num, Marker, Content)) for it in held) and numbers[-1].domain:
+            return numbers[-1].with_expr(new_symbol(numbers[-1].domain))
+        if isinstance(first, Content) and all(
+            isinstance(it, Content) and (it.whole, it.steps) == (first.whole, first.steps) for it in held
+        ):
+            return replace(first, version=new_symbol(None))
+        if isinstance(first, Pointer) and first.offset and all(it.merge_key() == first.merge_key() for it in held):
+            return replace(first, offset=new_symbol(None))
+        return Content(new_symbol(None))
+
+
+def domain_of(type_: Type) -> Domain | None:
+    """The values of a type, if it is a number."""
+    if isinstance(type_, Enumeration) and 0 < len(type_.bound) <= MAX_CHOICES:
+        values = [value for member in type_.bound.values() if (value := fixed_value(member)) is not None]
+        if len(values) == len(type_.bound):
+            return Domain(values=tuple(dict.fromkeys(values)))
+    number = arithmetic(type_)
+    return number.domain if number else None
+
+
+def spelled(path: Path) -> str:
+    def step(key: Hashable) -> str:
+        if key is LENGTH:
+            return ".size()"
+        return f"[{key}]" if isinstance(key, int) else f".{getattr(key, 'word', None) or getattr(key, 'name', key)}"
+
+    return "".join(map(step, path))
+
+
+def _words_of(node: Node) -> list[str]:
+    return [it.text for token in node.tokens for it in (token, *(token.holds or ()))]

@@ -1,0 +1,200 @@
+"""Call a C++ function with a symbol for each parameter and for its object, and collect what it returns and stores."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from checker.design.claims import Unread
+from checker.design.context import RunContext
+from checker.design.declarations import Snippet
+from checker.design.errors import InvalidProject
+from checker.readers.code.behaviour.loops import LoopReader
+from checker.readers.code.behaviour.recorder import Recorder
+from checker.readers.code.behaviour.result import Behaviour, Channel, Output, Request
+from checker.readers.code.behaviour.symbols import Flat, Origin
+from checker.readers.code.cpp.behaviour.interpreter import BehaviourInterpreter
+from checker.readers.code.cpp.behaviour.objects import THIS, Content, domain_of
+from checker.readers.code.cpp.behaviour.outputs import leaves
+from checker.readers.code.cpp.declarators import declared_by
+from checker.readers.code.cpp.definitions import Definition, Definitions
+from checker.readers.code.cpp.machine import Activation
+from checker.readers.code.cpp.names.lookup import EntryScope, resolve
+from checker.readers.code.cpp.names.signatures import FunctionDeclarations, functions_of
+from checker.readers.code.cpp.numeric import INT64
+from checker.readers.code.cpp.running.functions import body_of, invoke
+from checker.readers.code.cpp.snippets import RULE_NAME, parse_snippet
+from checker.readers.code.cpp.source.macros import TooLarge
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.source.tokens import tokens_of
+from checker.readers.code.cpp.types import UNTYPED, Basic, Class, ReferenceTo, Type, arithmetic, class_around, referred
+from checker.readers.code.cpp.units import preprocess, translation_unit
+from checker.readers.code.cpp.values import Overloads, in_brackets
+from checker.readers.code.frontend import Function
+from checker.readers.code.summaries.harness import NO_FILE
+from checker.readers.code.values import NOTHING, UNSET, Value, options
+from checker.terms.expr import TRUE, Expr, any_of
+from checker.terms.location import Location
+
+_TYPE_QUESTIONS = frozenset({"sizeof", "alignof", "numeric_limits", "is_same", "is_same_v", "constexpr"})
+
+
+def read_behaviour(function: Function, request: Request, context: RunContext) -> Behaviour:
+    path, at = function.path, Location(function.path, function.lines.start)
+    try:
+        known = context.once(_definitions, path)
+    except TooLarge as error:
+        return Behaviour(at, Unread(error.at, error.reason))
+    own = (
+        it for it in known.functions if it.entity.word == function.short_name and it.entity.node["body"].at.path == path
+    )
+    definition = next(
+        (it for it in own if function.lines.start <= it.entity.node["body"].at.line <= function.lines.stop), None
+    )
+    if definition is None:
+        return Behaviour(at, Unread(at, "its declaration does not parse, or the preprocessor leaves it out"))
+    run = Recorder(request)
+    reader = run.reader_for(path)
+    call = _Call(
+        BehaviourInterpreter(reader, translation_unit(context, preprocess(context, path), path), context),
+        definition,
+        known,
+        at,
+    )
+    behaviour = run.conclude(reader, at, call.outputs)
+    return replace(behaviour, unread=call.unread) if call.unread else behaviour
+
+
+def _definitions(context: RunContext, path: str) -> Definitions:
+    return Definitions(path, context)
+
+
+class _Call:
+    def __init__(self, m: BehaviourInterpreter, definition: Definition, known: Definitions, at: Location) -> None:
+        self._m, self._definition, self._known, self._at = m, definition, known, at
+        self._site = m.site = definition.entity.declared.name or definition.entity.node
+        self._defaults: list[tuple[str, Value]] = []
+        self.unread: Unread | None = None
+
+    def outputs(self) -> list[Output]:
+        m, definition = self._m, self._definition
+        with m.within(Activation(EntryScope(m.unit.root))):
+            m.prepare_given(None)
+            m.run.read_loop = LoopReader(m.run, m)
+            function, owner = self._find()
+            if function is None or body_of(m, function.main.entity) is None:
+                self.unread = Unread(
+                    self._at, "its body does not parse, or it is a template that cannot be instantiated"
+                )
+                return []
+            is_method = definition.is_member and not function.says("static")
+            this = m.objects.place(self._input(THIS, None), owner or UNTYPED) if is_method else None
+            arguments = [self._argument(function, place, type_) for place, type_ in enumerate(function.main.types)]
+            if this and owner and definition.entity.word == owner.name:
+                m.construct(this, in_brackets(arguments), self._site)
+                result: Value = NOTHING
+            else:
+                result = invoke(m, function, arguments, self._site, this)
+            last = Location(self._at.path, (definition.tokens or [self._site.first])[-1].at.line)
+            outputs = [*self._outputs(Channel.RETURNED, "result", result, last), *self._stored()]
+            for name, value in self._defaults:
+                outputs += self._outputs(Channel.DEFAULT, f"the default of {name}", value, self._at)
+            return outputs
+
+    def _find(self) -> tuple[FunctionDeclarations | None, Class | None]:
+        """The function and its class."""
+        m, definition = self._m, self._definition
+        entity, primary = definition.entity, definition.owner and definition.owner.primary
+        of_owner = primary.templates[-1].named if primary and primary.templates else []
+        is_the_owners = bool(of_owner) and len(entity.templates) == 1 and entity.scope is not definition.owner
+        own = [] if is_the_owners else [it for each in entity.templates[-1:] for it in each.named]
+        scope = "::".join(definition.qualifiers) + self._template_arguments(of_owner)
+        name = f"{scope}::{entity.word}{self._template_arguments(own)}".removeprefix("::")
+        owner = self._meaning(scope) if definition.is_member else None
+        owner = owner if isinstance(owner, Class) else None
+        found = self._meaning(name)
+        candidates = [found] if isinstance(found, Overloads) else []
+        # A constructor, or a method of a class that no file defines, is not found by its name.
+        filed = [it for each in (owner.entities.values() if owner else ()) for it in each]
+        filed += [it for each in m.unit.outside.values() for it in each]
+        candidates += [Overloads((it,)) for it in filed if it.word == entity.word and it.node.at == entity.node.at]
+        for overloads in candidates:
+            for function in functions_of(m, overloads, []):
+                if function.main.body and function.main.entity.node.at == entity.node.at:
+                    return function, owner or class_around(function.main.scope)
+        return None, None
+
+    def _template_arguments(self, parameters: Sequence[Node]) -> str:
+        """A value is an input. A type is `int32_t`, or one that no file defines if the code asks about it."""
+        m, definition, texts = self._m, self._definition, []
+        is_asked = not _TYPE_QUESTIONS.isdisjoint(it.text for it in definition.tokens)
+        for parameter in (it for it in parameters if "variadic" not in it.kind and "enable_if" not in it.text):
+            if "type" in parameter.kind or "template" in parameter.kind:
+                name = next((it.text for it in parameter.named if it.kind == "type_identifier"), "")
+                if name or not parameter.kind.startswith("optional"):
+                    texts.append(f"Any{len(texts)}" if is_asked else "int32_t")
+                    m.run.fixed |= {} if is_asked else {f"`{name or 'a type'}` is `int32_t`": None}
+            else:
+                declared = declared_by(parameter)[0]
+                type_ = self._known.type_of(declared, definition.entity, definition.owner)
+                type_ = arithmetic(type_) or INT64
+                value = m.calls.value_of(self._input(declared.word, type_), type_, self._site)
+                m.scope.bound[RULE_NAME + declared.word] = value
+                texts.append(RULE_NAME + declared.word)
+        return f"<{', '.join(texts)}>" if texts else ""
+
+    def _meaning(self, text: str) -> object:
+        with suppress(InvalidProject):
+            return resolve(self._m, self._parsed(text))
+        return None
+
+    def _parsed(self, text: str) -> Node:
+        at = Location(NO_FILE, 1)
+        tokens = [it._replace(disguise="name") if it.text.startswith(RULE_NAME) else it for it in tokens_of(text, at)]
+        return parse_snippet(self._m.unit, Snippet(text, at), tokens)
+
+    def _input(self, name: str, type_: Type | None) -> Expr:
+        return self._m.run.view(Flat(name), name, self._at, type_ and domain_of(type_), origin=Origin.INPUT)
+
+    def _argument(self, function: FunctionDeclarations, place: int, type_: Type) -> Value:
+        m, name = self._m, function.main.parameters[place].word or f"argument {place + 1}"
+        default = None
+        if found := function.default(place):
+            with m.within(Activation(found[0].scope)):
+                default = m.evaluate(found[1])
+        passed = m.run.request.passed.get(name)
+        if passed is not None and (default or passed):
+            m.run.fixed[f"`{name}` has its default" if default else f"`{name}` is {passed}, as its callers pass"] = None
+            return default or m.evaluate(self._parsed(passed))
+        self._defaults += [(name, default)] if default else []
+        own = UNTYPED if referred(type_) is Basic.AUTO else referred(type_)
+        symbol = self._input(name, own)
+        if isinstance(type_, ReferenceTo) or isinstance(own, Class):
+            return m.objects.place(symbol, own)
+        return m.calls.value_of(symbol, own, self._site)
+
+    def _outputs(self, channel: Channel, path: str, value: Value, at: Location) -> Iterator[Output]:
+        for leaf in leaves(self._m, self._m.objects, path, value, self._site):
+            yield Output(leaf.path, channel, leaf.value, at, leaf.given, is_text=leaf.is_text)
+
+    def _stored(self) -> Iterator[Output]:
+        m, found = self._m, dict[tuple[str, bool], Output]()
+        names = {it.storage: f"the global variable {place + 1}" for place, it in enumerate(m.memory.globals)}
+        for cell, place in list(m.symbolic_memory.written.items()):
+            held = m.run.read(*cell)
+            if (
+                held is UNSET
+                or place.storage not in (*m.objects.symbols, *names)
+                or (cell[1] in cell[0].initial and held is cell[0].initial[cell[1]])
+            ):
+                continue
+            is_global = place.storage in names
+            path = (
+                (place.origin.text if place.origin else names[place.storage]) if is_global else m.objects.label(place)
+            )
+            written = any_of(*(test for test, it in options(held) if it is not UNSET and not isinstance(it, Content)))
+            at = place.origin.at if place.origin else self._at
+            for output in self._outputs(Channel.STORED, path, place, at):
+                found.setdefault((output.path, output.is_text), replace(output, written=TRUE if is_global else written))
+        return iter(found.values())
