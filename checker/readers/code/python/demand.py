@@ -15,9 +15,12 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 
 from checker.design.claims import Reading, Unread
-from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.machine import UNLIMITED, Machine
 from checker.readers.code.values import Opaque, Value, options
 from checker.terms.location import Location
+
+
+LOOK_AHEAD = 1_500  # steps for which a reading that must be repeated goes on, to find more that is needed
 
 
 @dataclass
@@ -78,7 +81,7 @@ class Demand:
             self.require(why)
         for why in (*reading.unread.values(), *reading.warnings) if reading else ():
             self.require(why)
-        wanted = {part for reason in self._demanded for part in self._causes[reason]()} - self.needs.parts
+        wanted = self._wanted(self._demanded)
         self.needs.parts |= wanted
         return bool(wanted)
 
@@ -92,8 +95,13 @@ class Demand:
                     # What this line computes from the value may be unread for a reason of its own.
                     line = py.frame.module.path, getattr(py.node, "lineno", 0)
                     self._read_at.setdefault(line, set()).update(reasons)
-                else:
-                    self._demanded |= reasons
+                elif fresh := reasons - self._demanded:
+                    self._demanded |= fresh
+                    if py.allowance == UNLIMITED and self._wanted(fresh):
+                        py.allowance = py.run.steps + LOOK_AHEAD
+
+    def _wanted(self, reasons: set[str]) -> set[Hashable]:
+        return {part for reason in reasons for part in self._causes[reason]()} - self.needs.parts
 
     def _behind(self, why: Unread) -> set[str]:
         return {why.reason} if why.reason in self._causes else self._read_at.get((why.at.path, why.at.line), set())

@@ -39,6 +39,13 @@ class Outline(NamedTuple):
     must_run: bool = False
 
 
+class Loads(NamedTuple):
+    """The stems that a module's top level certainly imports, in order, and its imports that have several meanings."""
+
+    certain: list[str]
+    doubtful: list[Import]
+
+
 class ModuleGraph:
     """The modules behind one entry. In a program that is not `is_large`, all of them are run."""
 
@@ -49,38 +56,65 @@ class ModuleGraph:
 
     @cached_property
     def is_large(self) -> bool:
-        sizes = [self.outline(stem).size for stem in islice(self._closure(only_certain=False), MAX_RUN_MODULES + 1)]
+        stems = islice(_closure(self._context, self._roots, self.entry_stem, only_certain=False), MAX_RUN_MODULES + 1)
+        sizes = [self.outline(stem).size for stem in stems]
         return len(sizes) > MAX_RUN_MODULES or sum(sizes[1:]) > MAX_RUN_CHARACTERS
 
     @cached_property
-    def certain(self) -> set[str]:
+    def certain(self) -> frozenset[str]:
         """The modules that are imported whatever happens."""
-        return set(self._closure(only_certain=True))
+        return self._context.once(_certain, self._roots, self.entry_stem)
 
     def outline(self, stem: str) -> Outline:
         return self._context.once(_outline, stem)
 
-    def targets(self, importer: str, found: Import) -> tuple[list[str], bool]:
-        """The stems that an import loads, packages first, and whether it has only that one meaning."""
-        # Importers in one folder agree, unless one has the very name that is imported.
-        is_namesake = found.dotted.rpartition(".")[2] in importer
-        asker = importer if is_namesake else posixpath.join(posixpath.dirname(importer), "*")
-        roots = Roots(self._entry.file, self._entry.search, tuple(self._sys_path.folders), self._sys_path.uncertain)
-        return self._context.once(_targets, roots, asker, found.level, found.dotted, found.names)
+    def loads(self, stem: str) -> Loads:
+        return self._context.once(_loads, self._roots, stem)
 
-    def _closure(self, *, only_certain: bool) -> Iterator[str]:
-        """The entry's module, and those that importing it loads, without those that functions import."""
-        pending = with_packages(self._context, self.entry_stem)[::-1]
-        seen = set(pending)
-        for stem in pending:
-            yield stem
-            path, footprint, *_ = self.outline(stem)
-            for found in footprint.imports:
-                if found.is_certain or not only_certain:
-                    targets, is_clear = self.targets(path, found)
-                    fresh = [it for it in targets if it not in seen] if is_clear or not only_certain else []
-                    seen.update(fresh)
-                    pending += fresh
+    def targets(self, importer: str, found: Import) -> list[str]:
+        """The stems that an import may load."""
+        return _targets_of(self._context, self._roots, importer, found)[0]
+
+    @property
+    def _roots(self) -> Roots:
+        return Roots(self._entry.file, self._entry.search, tuple(self._sys_path.folders), self._sys_path.uncertain)
+
+
+def _loads(context: RunContext, roots: Roots, stem: str) -> Loads:
+    path, footprint, *_ = context.once(_outline, stem)
+    certain, doubtful = [], []
+    for found in footprint.imports:
+        if found.is_certain:
+            targets, is_clear = _targets_of(context, roots, path, found)
+            certain += targets if is_clear else []
+            doubtful += [] if is_clear else [found]
+    return Loads(list(dict.fromkeys(certain)), doubtful)
+
+
+def _certain(context: RunContext, roots: Roots, stem: str) -> frozenset[str]:
+    return frozenset(_closure(context, roots, stem, only_certain=True))
+
+
+def _closure(context: RunContext, roots: Roots, start: str, *, only_certain: bool) -> Iterator[str]:
+    """A module, and those that importing it loads, without those that functions import."""
+    pending = with_packages(context, start)[::-1]
+    seen = set(pending)
+    for stem in pending:
+        yield stem
+        path, footprint, *_ = context.once(_outline, stem)
+        possible = (it for found in footprint.imports for it in _targets_of(context, roots, path, found)[0])
+        for target in context.once(_loads, roots, stem).certain if only_certain else possible:
+            if target not in seen:
+                seen.add(target)
+                pending.append(target)
+
+
+def _targets_of(context: RunContext, roots: Roots, importer: str, found: Import) -> tuple[list[str], bool]:
+    """The stems that an import loads, packages first, and whether it has only that one meaning."""
+    # Importers in one folder agree, unless one has the very name that is imported.
+    is_namesake = found.dotted.rpartition(".")[2] in importer
+    asker = importer if is_namesake else posixpath.join(posixpath.dirname(importer), "*")
+    return context.once(_targets, roots, asker, found.level, found.dotted, found.names)
 
 
 def with_packages(context: RunContext, stem: str) -> list[str]:

@@ -287,18 +287,15 @@ class Importer:
         py.run.write(self._loaded, stem, unread := Opaque(why, havocked=True))
         py.may_raise(why)
         self.unrun.add(stem, path, outline.footprint)
-        certain = [it for it in outline.footprint.imports if it.is_certain]
+        certain, doubtful = self._graph.loads(stem)
+        for other in self._first_imported(path, doubtful):
+            self.unrun.add(*other, stem)
         with py.inside(Frame(stand_in := Module(stem, path), stand_in), ast.Import([], lineno=1)):
             self._demand.depth += 1
             try:
-                for found in certain:
-                    targets, is_clear = self._graph.targets(path, found)
-                    if not is_clear or self._stubs.stem_for(found.dotted):
-                        for other in self._first_imported(path, [found]):
-                            self.unrun.add(*other, stem)
-                    else:
-                        for target in targets:
-                            self._load(target)
+                for target in certain:
+                    if not (self._is_loaded(target) or self._stubs.stem_for(target.replace("/", "."))):
+                        self._load(target)
             finally:
                 self._demand.depth -= 1
         self.unrun.is_pending = True
@@ -307,10 +304,13 @@ class Importer:
     def _first_imported(self, path: str, imports: list[Import]) -> Iterator[tuple[str, str, Footprint]]:
         """The modules that these imports may load. A function is taken to load none that the program loads anyway."""
         for found in imports:
-            for stem in self._graph.targets(path, found)[0]:
-                is_loaded = all(it is not UNSET for _, it in options(self._py.run.state.read((self._loaded, stem))))
-                if not (is_loaded or (found.is_in_function and stem in self._graph.certain)):
+            for stem in self._graph.targets(path, found):
+                if not ((found.is_in_function and stem in self._graph.certain) or self._is_loaded(stem)):
                     yield stem, *self._graph.outline(stem)[:2]
+
+    def _is_loaded(self, stem: str) -> bool:
+        loaded = self._py.run.state.read((self._loaded, stem))
+        return loaded is not UNSET and all(it is not UNSET for _, it in options(loaded))
 
     def _skip(self, stem: str, path: str, text: str, why: Unread) -> Opaque:
         """Skip a module that cannot be read. It may change those that it imports, and hold anything of theirs."""

@@ -65,7 +65,7 @@ MAX_SEARCHED = 256  # values among which an input is looked for
 
 
 class Overspent(Exception):
-    """A statement at a module's top level is past its allowance."""
+    """A statement at a module's top level, or a reading that must be repeated, is past its allowance."""
 
 
 class Handler(NamedTuple):

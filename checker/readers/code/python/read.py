@@ -26,7 +26,7 @@ from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.given_keys import Plan
 from checker.readers.code.python.interpreter import CALLED, Interpreter
 from checker.readers.code.python.library.registry import native
-from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.machine import Machine, Overspent
 from checker.readers.code.python.parts import parts_of
 from checker.readers.code.python.snippets import (
     as_identifier,
@@ -71,6 +71,8 @@ def _read_on_demand(reader: EntryReader, context: RunContext, plan: Plan) -> tup
         reader.parts_of = partial(parts_of, session.py)
         try:
             reading = reader.conclude(session.run_module, session.wanted)
+        except Overspent:
+            session.py.demand.widen(None)
         except InvalidProject:
             if not session.py.demand.widen(None):
                 raise
