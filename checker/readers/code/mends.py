@@ -16,12 +16,23 @@ from checker.terms.expr import variable
 
 MAX_ROUNDS = 24
 
-_NUMBER = Domain(0, 1 << 16)
+_NUMBERS, _FEW = Domain(0, 1 << 16), Domain(1, 4)
 _SWITCH = Domain(0, 1)  # for a macro, which may decide an `#if`
 
 
 def with_mends(reading: Reading, read: Callable[[CodeEntry], Reading]) -> Reading:
     """The reading with its `mends`. A key that would be of no use is taken out of its reasons."""
+    if not _reasons(reading):
+        return reading
+    mended, is_complete = _mended(reading, read, _NUMBERS)
+    if is_complete or not any(why.key for why in mended.mends):
+        return mended
+    # A stand-in may be the length of a loop, whose body is read only if that is short.
+    return max(mended, _mended(reading, read, _FEW)[0], key=lambda it: sum(bool(why.key) for why in it.mends))
+
+
+def _mended(reading: Reading, read: Callable[[CodeEntry], Reading], numbers: Domain) -> tuple[Reading, bool]:
+    """The reading with the mends that these stand-ins show, and whether they make it all readable."""
     entry, last = reading.entry, reading
     is_cpp = entry.file.lower().endswith(CPP_SUFFIXES)
     mends: dict[str, Unread] = {}
@@ -32,7 +43,7 @@ def with_mends(reading: Reading, read: Callable[[CodeEntry], Reading]) -> Readin
             break
         mends |= asked
         stand_ins = [
-            (Snippet(key, entry.at), variable(f"?{key}", _SWITCH if key.isupper() and is_cpp else _NUMBER))
+            (Snippet(key, entry.at), variable(f"?{key}", _SWITCH if key.isupper() and is_cpp else numbers))
             for key in mends
         ]
         try:
@@ -52,7 +63,7 @@ def with_mends(reading: Reading, read: Callable[[CodeEntry], Reading]) -> Readin
         unread={name: useful(why) for name, why in reading.unread.items()},
         warnings=tuple(map(useful, reading.warnings)),
         mends=(*mends.values(), *others),
-    )
+    ), not last.unread
 
 
 def _reasons(reading: Reading) -> list[Unread]:

@@ -145,6 +145,8 @@ class EntryReader:
             return self._nothing_read(Unread(self.entry.at, "a name in `when` has no value in the rule file"))
         try:
             call()
+            if self.run.budget_exhausted:
+                self._matched.update(self._given)  # The code that was cut off may read them.
             self.run.steps = 0
             results = {name: self._result(name, snippet, wanted) for name, snippet in gives.items()}
             note_unread_guards(self.run)

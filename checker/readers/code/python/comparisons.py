@@ -140,7 +140,7 @@ def _compared(py: Machine, op: Op, left: Primitive, right: Primitive, at: Locati
         sides = [left.expr, right.expr]
         if any(isinstance(it, PyNumber) and Maker.JAX in it.makers for it in (left, right)):
             sides = [py.run.floats.converted(it, SINGLE, at) for it in sides]
-        test = py.run.floats.comparison(op, *sides, at, of_floats=all(floats))
+        test = py.run.floats.comparison(op, sides[0], sides[1], at, of_floats=all(floats))
         return py.run.floats.infinities.in_comparison(op, left.expr, right.expr, test)
     return apply(op, left.expr, right.expr, at=at)
 

@@ -19,7 +19,6 @@ from checker.readers.code.python.machine import UNLIMITED, Machine
 from checker.readers.code.values import Opaque, Value, options
 from checker.terms.location import Location
 
-
 LOOK_AHEAD = 1_500  # steps for which a reading that must be repeated goes on, to find more that is needed
 
 

@@ -8,16 +8,17 @@ from __future__ import annotations
 
 import math
 from contextlib import suppress
+from itertools import product
 
 from checker.design.claims import Failure
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.values import INT, PyNumber
 from checker.readers.code.values import Opaque
 from checker.terms.definedness import own_undefinedness
-from checker.terms.domain import Number
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, all_of, any_of, apply, ite, literal, negate
 from checker.terms.facts import bounds
 from checker.terms.floats import DOUBLE
+from checker.terms.interval import End
 from checker.terms.walk import unwrapped
 
 _BITS = DOUBLE.limit.bit_length() - 1
@@ -44,17 +45,17 @@ def refuse_large_power(py: Machine, power: Expr) -> Expr:
     base, exponent = power.args
     with suppress(ExpressionError):
         sizes, exponents = abs(bounds(base)), bounds(exponent)
-        corners = [(size, times) for size in (sizes.low, sizes.high) for times in (exponents.low, exponents.high)]
+        corners: list[tuple[End, End]] = list(product((sizes.low, sizes.high), (exponents.low, exponents.high)))
         if any(
             0 < size < math.inf and abs(times) < math.inf and times * _log2(size) >= _BITS for size, times in corners
         ):
-            size = ite(apply(Op.EQ, base, 0), literal(1), apply(Op.ABS, base))
-            is_large = apply(Op.GE, exponent * apply(Op.LOG2, size), _BITS)
+            magnitude = ite(apply(Op.EQ, base, 0), literal(1), apply(Op.ABS, base))
+            is_large = apply(Op.GE, exponent * apply(Op.LOG2, magnitude), _BITS)
             py.throw("OverflowError", "takes a power that is too large for a float", is_large)
     return power
 
 
-def _log2(size: Number | float) -> float:
+def _log2(size: End) -> float:
     return math.log2(size) if isinstance(size, float) else math.log2(size.numerator) - math.log2(size.denominator)
 
 

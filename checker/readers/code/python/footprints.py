@@ -26,6 +26,7 @@ _BLOCK = re.compile(r"\n[^\s)\]}][^\n]*")
 _NEVER_TRUE = re.compile(r"""\nif (?:(?:typing\.)?TYPE_CHECKING|__name__ == ["']__main__["']) *:""")
 _ALIAS = re.compile(r"([\w.*]+)(?:\s+as\s+(\w+))?")
 _BY_NAME = re.compile(r"""(?:import_module\(|__import__\(|modules\[|modules\.get\()\s*["'](\.*)([\w.]+)["']""")
+_BY_COMPUTED_NAME = re.compile(r"""(?:import_module|__import__)\(\s*+(?!["'][\w.]+["']\s*[,)])""")
 _TYPE_USE = re.compile(r"->[^:\n]*|isinstance\([^()]*\)|: (?<=[a-z\d_]: )[A-Z][\w\[\], |]*(?=[)=\n])")
 _BASES = re.compile(r"class \w+(?:\(([\w.,\s]*)\))?")
 _DEFINITION = re.compile(
@@ -62,6 +63,9 @@ class Import(NamedTuple):
     names: tuple[str, ...]
     is_certain: bool
     is_in_function: bool = False
+
+
+ANY_NEARBY = Import(1, "", ("**",), is_certain=False)  # an import by a computed name, as of plug-ins
 
 
 @dataclass
@@ -140,12 +144,15 @@ def _footprint(text: str, outer: Collection[str], *, is_function: bool) -> Footp
     for dots, dotted in _BY_NAME.findall(text) if any(sign in text for sign in _DYNAMIC) else ():
         found.imports.append(Import(len(dots), dotted, (), False))
         found.passed.update(dotted.split("."))
+    if "import" in text and _BY_COMPUTED_NAME.search(text):
+        found.imports.append(ANY_NEARBY._replace(is_in_function=is_function))
     return found
 
 
 def _without_imports(text: str, found: Footprint, roots: set[str], is_function: bool) -> Iterator[str]:
     """The pieces between the imports, which are noted."""
-    done, blocks = 0, []
+    done = 0
+    blocks: list[tuple[int, str]] = []
     for listed in _IMPORTED.finditer(text):
         start = text.rfind("\n", 0, listed.start()) + 1
         head = text[start : listed.start()]

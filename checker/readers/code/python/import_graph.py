@@ -12,7 +12,7 @@ from checker.design.context import RunContext
 from checker.design.declarations import CodeEntry
 from checker.design.errors import InvalidProject
 from checker.readers.code.candidates import Candidates
-from checker.readers.code.python.footprints import Footprint, Import, module_footprint
+from checker.readers.code.python.footprints import ANY_NEARBY, Footprint, Import, module_footprint
 from checker.readers.code.python.module_search import INIT, ModuleSearch, relative_stem
 from checker.readers.code.python.syntax import read_module
 from checker.readers.code.python.sys_path import SysPath
@@ -143,6 +143,11 @@ def _targets(
     def exists(stem: str) -> bool:
         return context.is_file(f"{stem}.py") or context.is_folder(stem)
 
+    if names == ANY_NEARBY.names:
+        folder = posixpath.dirname(importer)
+        depth = "**" if context.is_file(posixpath.join(folder, INIT)) else "*"
+        files = context.glob(posixpath.join(folder, depth, "*.py"))
+        return [file.removesuffix(f"/{INIT}").removesuffix(".py") for file in files], False
     meanings = [relative_stem(importer, dotted, level)] if level else context.once(_meanings, roots, importer, dotted)
     found = []
     for stem in filter(exists, filter(None, meanings)):

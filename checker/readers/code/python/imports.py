@@ -18,7 +18,7 @@ from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
 from checker.readers.code.python.demand import Demand
 from checker.readers.code.python.exceptions import guarded
-from checker.readers.code.python.footprints import Footprint, Import
+from checker.readers.code.python.footprints import ANY_NEARBY, Footprint, Import
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.import_graph import ModuleGraph, Outline
 from checker.readers.code.python.iteration import collect
@@ -116,10 +116,10 @@ class Importer:
         if whole or not depth:
             return module
         if (stem := self._find(importer, dotted)) is None or stem in self._stubs.listed:
-            package, _, name = dotted.rpartition(".")
-            if stem and isinstance(parent := self._module(importer, package), Module):
+            outer, _, name = dotted.rpartition(".")
+            if stem and isinstance(parent := self._module(importer, outer), Module):
                 self._py.run.write(parent, name, module)
-            return self._import(importer, package, whole=False)
+            return self._import(importer, outer, whole=False)
         for _ in range(depth):
             stem, name = posixpath.split(stem)
             if isinstance(package := self._load(stem), Module):
@@ -130,6 +130,8 @@ class Importer:
     def _import_module(self, py: Machine, name: Value, /) -> Value:
         dotted = text_of(name)
         if not dotted or not all(part.isidentifier() for part in dotted.split(".")):
+            self.unrun.add(py.site, py.frame.module.path, Footprint(imports=[ANY_NEARBY._replace(is_in_function=True)]))
+            self.unrun.havoc()
             return Opaque(py.why())
         return self._module(py.frame.module.path, dotted)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import operator
 from collections.abc import Callable
+from functools import partial
 
 from checker.readers.code.executor import TICK
 from checker.readers.code.python import mappings, numpy_scalars
@@ -91,7 +92,7 @@ def any_float(*numbers: PyNumber) -> Expr | None:
 def arithmetic(py: Machine, op: Op, left: PyNumber, right: PyNumber, at: Location) -> Value:
     py.run.steps += TICK if py.is_known(left.expr) and py.is_known(right.expr) else 2
     if left.may_be_numpy or right.may_be_numpy:
-        return numpy_scalars.arithmetic(py, op, left, right, at, lambda *pair: _on_python_numbers(py, op, *pair, at))
+        return numpy_scalars.arithmetic(py, op, left, right, at, partial(_on_python_numbers, py, op, at=at))
     return _on_python_numbers(py, op, left, right, at)
 
 

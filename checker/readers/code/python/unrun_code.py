@@ -216,7 +216,7 @@ class UnrunCode:
 
     def _why(self, use: Use) -> Unread:
         if use not in self._whys:
-            reason = f"code that is not read {use.verb} `{use.word}`"
+            reason = f"code that may be imported, and is not read, {use.verb} `{use.word}`"
             self._whys[use] = self._put_off(reason, use)
         return self._whys[use]
 

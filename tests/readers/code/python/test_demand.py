@@ -176,3 +176,13 @@ def test_a_table_past_the_budget_is_blamed_by_the_call_that_needs_it(monkeypatch
     monkeypatch.setattr(executor, "MAX_STEPS", 500)
     why = read(program("return len(SEEN)", TABLES)).unread["v"]
     assert (why.at.line, why.reason.startswith("this loop spends")) == (8, True)
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_plugin_that_is_imported_by_a_computed_name_may_register_itself(is_large, request):
+    if is_large:
+        request.getfixturevalue("ran")
+    loader = "import importlib, lib\ndef find():\n    for it in lib.names(): importlib.import_module(it)\nfind()"
+    files = {"hw.py": HW, "plugins/__init__.py": loader, "plugins/a.py": "from hw import CHIP\nCHIP['a'] = 1"}
+    reading = read("import hw, plugins", None, {"count": "len(hw.CHIP)", "tile": "hw.TILE"}, files=files)
+    assert (value(reading, "tile"), list(reading.unread)) == (1, ["count"])

@@ -141,3 +141,8 @@ def test_a_stub_stands_in_for_the_module_of_its_name(stub, header, callee):
 def test_a_name_that_a_stub_lacks_is_unread():
     reading = read(program("return hub.other()", "import hub"), files={"s/hub.py": ""}, stubs=["s/hub.py"])
     assert reading.unread["v"].given == "hub.other()"
+
+
+def test_the_call_that_parses_a_file_can_be_given_its_content():
+    source = program("with open(s) as file:\n    return json.load(file)['n']", "import json")
+    assert value(read(source, given={"json.load(file)": "load('c.json')"}, files=DATA)) == 5

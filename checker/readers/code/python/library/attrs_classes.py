@@ -139,8 +139,9 @@ def _collect(py: Machine, cls: Class, by_annotation: bool, keyword_only: bool) -
         odd += sorted(settings.keys() - _FIELD_SETTINGS - _FIELD_REMARKS)
         odd += [name] if None in (*switches, alias) or isinstance(written, Opaque) else []
         default = _Factory(settings["factory"]) if "factory" in settings else settings.get("default")
-        checks = {it: settings.get(it, NOTHING) for it in ("converter", "validator")}
-        fields[name] = _AttrsField(name, default, None, *map(bool, switches), alias=alias or "", **checks)
+        init, is_named, compare = map(bool, switches)
+        checks = settings.get("converter", NOTHING), settings.get("validator", NOTHING)
+        fields[name] = _AttrsField(name, default, None, init, is_named, compare, True, alias or "", *checks)
         py.run.write(cls, name, UNSET)
     cls.fields = fields
     return odd
