@@ -8,6 +8,7 @@ from checker.derive.subject import Subject
 from checker.prover.portfolio import find, surely
 from checker.terms.branches import reach
 from checker.terms.conditions import is_met
+from checker.terms.definedness import defined
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
 from checker.terms.walk import operands, postorder, rewrite, substitute
 
@@ -32,7 +33,8 @@ def without_overflow(subject: Subject, *, restrict: bool) -> tuple[Subject, list
     for wrap in wraps:
         inner = unwrapped(wrap.args[0])
         fits = all_of(apply(Op.LE, wrap.data.low, inner), apply(Op.LE, inner, wrap.data.high))
-        there, fits = (substitute(is_met(it), subject.settings) for it in (reached[wrap], fits))
+        evaluated = all_of(reached[wrap], defined(inner))
+        there, fits = (substitute(is_met(it), subject.settings) for it in (evaluated, fits))
         if not find(all_of(subject.allowed, there, fits)).proved or find(all_of(subject.allowed, there)).proved:
             fitting[wrap] = any_of(negate(there), fits)
             risky += [] if surely(fitting[wrap], subject.allowed) else [wrap]

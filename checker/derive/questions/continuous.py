@@ -203,8 +203,9 @@ class Relaxed:
             values = {bounded(lambda it=arm: self._atoms.form(it).xreplace(placed)) for arm in arms}  # type: ignore[misc]
         except NoAnswer:
             values = set()
-        exprs = set(map(self._expr, values))
-        return Candidate(point, exprs.pop() if len(exprs) == 1 else None, tuple(dict.fromkeys(root.reasons)))
+        value = self._expr(values.pop()) if len(values) == 1 else None
+        is_plain = value and all(it.op is not Op.ITE for it in postorder(value))
+        return Candidate(point, value if is_plain else None, tuple(dict.fromkeys(root.reasons)))
 
 
 def _roots(form: Any, symbols: Sequence[Any], surfaces: Sequence[_Surface]) -> Iterator[_Root]:
