@@ -25,7 +25,9 @@ def function_subject(request: Request, context: RunContext) -> Subject:
         raise SpecproofError("--from does not go with FILE::FUNCTION, which names the code itself")
     summary = _summary(plain_path(request.name), context)
     function, design = summary.function, summary.harness.design()
-    paths = {it.name: it.path for it in (*summary.inputs.values(), *summary.outputs.values())}
+    paths = {name: it.path for name, it in summary.inputs.items()} | {
+        name: it.path for name, it in summary.outputs.items()
+    }
     at = Location(function.path, function.lines.start)
     names = {name: replace(it, at=at, aka=(paths[name],) if name in paths else ()) for name, it in design.names.items()}
     design = replace(design, path=f"{function.path}::{function.name}", names=names)

@@ -109,7 +109,7 @@ def _narrowed(name: Name, whole: Domain, part: Domain, flag: str) -> Domain:
         values = tuple(it for it in whole.values if it in replace(part, step=None))
         kept = Domain(values=values) if values else None
     elif part.step not in (None, 1):
-        is_on_grid = part.low in whole and (whole.step is None or part.step % whole.step == 0)
+        is_on_grid = part.smallest in whole and (whole.step is None or part.step % whole.step == 0)
         kept = part if is_on_grid and (whole.high is None if part.high is None else part.high in whole) else None
     else:
         low, high = part.smallest, whole.high if part.high is None else part.high

@@ -18,6 +18,7 @@ from checker.terms.walk import operands, postorder, rewrite, written_inputs
 
 MAX_FOLDED_BITS = 4096
 MAX_IDIOM_SIZE = 120
+_PLUS_ONE = 2  # nodes
 _ALGEBRA = ARITHMETIC | {Op.MEASURED, Op.BARE}
 
 
@@ -131,7 +132,9 @@ class Simplifier:
         # Of constants alone, `⌊a/b⌋ + 1` would pass for `⌈a/b⌉` at their present values.
         if self.size(node) > MAX_IDIOM_SIZE or self._indices(node) or not written_inputs(node):
             return node
-        return min((node, *map(self, recognised(node, [ceilings], same))), key=self.size)
+        found = min((node, *map(self, recognised(node, [ceilings], same))), key=self.size)
+        # `⌊(n - 1)/b⌋ + 1` spells a ceiling. `⌊(n + 3)/b⌋ + 1` only equals one, and would smooth to another slope.
+        return node if node.op is Op.ADD and self.size(node) - self.size(found) <= _PLUS_ONE else found
 
     def _reduced(self, node: Expr) -> Expr | None:
         algebra, args = self.algebra, node.args

@@ -110,7 +110,7 @@ class Working:
         if self.is_numeric or (node.data, node.at) not in self._constants:
             return False
         declared = self.subject.model.design.names.get(node.data)
-        unit = declared and declared.unit
+        unit = declared.unit if declared else None
         return self.is_physical or unit is None or unit.scale == 1
 
     def _work_out(self) -> None:

@@ -202,7 +202,7 @@ class Leap(Neighbours):
             return all_of(self.inside, *(self._skips_none_at(literal(value)) for value in domain))
         steps = index("steps")
         is_allowed = ite(
-            substitute(self._allowed, {self.name: self.along + steps * domain.step}), *map(literal, (1, 0))
+            substitute(self._allowed, {self.name: self.along + steps * domain.step}), literal(1), literal(0)
         )
         skipped = apply(Op.SUM, is_allowed, steps, 1, (self._far - self.along) / domain.step - 1)
         return all_of(self.inside, apply(Op.EQ, skipped, 0))

@@ -26,6 +26,32 @@ def graph(project, *args):
     return run.out
 
 
+def test_constraints_are_shown(project):
+    rules = """
+inputs: {n: 1..64, k: [a, b]}
+assume: [n != 9]
+quantities: {t: 2 * n}
+rules:
+  bound: {holds: t <= 128, when: k == "a"}
+  rises: {of: t, increasing_in: n}
+  same: {of: t / n, independent_of: n}
+  whole: {of: t, continuous_in: n, within: 1%}
+"""
+    project.write({"rules/a.yaml": rules})
+    nodes = json.loads(project.run("graph", "--format", "json").out)["nodes"]
+    assert {it["id"].removeprefix("rules/a.yaml:"): it["constraint"] for it in nodes} == {
+        "n": "1 ≤ n ≤ 64 and n % 1 == 0",
+        "k": 'k == "a" or k == "b"',
+        "t": "t == 2·n",
+        "assumption:n != 9": "n ≠ 9",
+        "rule:bound": 'k == "a" ⇒ t ≤ 128',
+        "rule:rises": "n < n' ⇒ t ≤ t'",
+        "rule:same": "n < n' ⇒ t/n == t'/n'",
+        "rule:whole": "n' == n + 1 ⇒ jump(t) ≤ 1%; n' == next(n) ⇒ jump(t) ≤ 1%",
+    }
+    assert "n &lt; n&#39; ⇒ t ≤ t&#39;" in project.run("check", "--format", "html").out
+
+
 def test_json_has_the_edges_sources_and_verdicts(project):
     result = json.loads(graph(project.write(PROJECT), "--format", "json"))
     nodes = {node["id"].removeprefix("rules/a.yaml:"): node for node in result["nodes"]}

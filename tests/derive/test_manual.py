@@ -31,7 +31,7 @@ def test_each_command_prints_what_is_shown(checkout, example):
 
 
 def test_the_api_session(checkout):
-    (session,) = fences("api.md", "pycon")
+    session = "".join(fences("api.md", "pycon"))
     result = doctest.DocTestRunner().run(doctest.DocTestParser().get_doctest(session, {}, "api.md", None, 0))
     assert (result.failed, result.attempted > 0) == (0, True)
 

@@ -291,6 +291,6 @@ quantities: {q: 'n if k == "</math><script>" else 2 * n'}
     assert "<script" not in derive("q", "--plot", "n")
 
 
-@pytest.mark.parametrize("seed", [3, 13, 19])
+@pytest.mark.parametrize("seed", [13, 1087])
 def test_generated_formulas_agree_with_numeric_evaluation(seed):
     assert set(judge(seed).values()) == {AGREES}

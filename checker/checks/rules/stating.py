@@ -91,7 +91,7 @@ class RuleConstraints:
             return None
         try:
             question = question_of(rule, self._crossings, self._scope)
-            return question and (question, constraints(question))
+            return None if question is None else (question, constraints(question))
         except ExpressionError:
             return None
 

@@ -74,4 +74,4 @@ def functions(subject: Subject, answers: Answers) -> dict[str, Expr]:
 def _by_cases(cases: list[tuple[Expr, Expr]], *, is_whole: bool) -> Expr:
     condition, value = cases[-1]
     last = value if is_whole or condition is TRUE else ite(condition, value, guard(value, FALSE))
-    return reduce(lambda rest, case: ite(*case, rest), reversed(cases[:-1]), last)
+    return reduce(lambda rest, case: ite(case[0], case[1], rest), reversed(cases[:-1]), last)

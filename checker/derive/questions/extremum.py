@@ -17,7 +17,7 @@ from checker.derive.questions.points import nearest, number_of, spread
 from checker.prover.portfolio import find, prove
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
 from checker.terms.budgets import budget
-from checker.terms.domain import Domain, Number, Point, tidy
+from checker.terms.domain import Domain, Number, Point, magnitude, tidy
 from checker.terms.evaluate import evaluate
 from checker.terms.expr import Expr, ExpressionError, Op, apply, literal, variable
 from checker.terms.facts import bounds, constant_value
@@ -187,7 +187,7 @@ def _size(box: _Box) -> float:
 
 def _around(domain: Domain, value: object, share: Fraction) -> Iterator[Number]:
     assert isinstance(value, int | Fraction) and domain.low is not None and domain.high is not None
-    step = (abs(value) or domain.high - domain.low) * share
+    step = (magnitude(value) or domain.high - domain.low) * share
     # Powers of two keep a real input's fractions short.
     step = Fraction(2) ** (step.numerator.bit_length() - step.denominator.bit_length()) if step else step
     yield from (nearest(domain, value + sign * max(step, domain.step or 0)) for sign in (-1, 1))
@@ -208,7 +208,7 @@ def _halves(box: _Box) -> list[_Box]:
         it = box[name]
         if it.low is None or it.high is None:
             return math.inf if (it.size or 0) > 1 else 0
-        return Fraction(it.high - it.low) / (min(abs(it.low), abs(it.high)) + (it.step or _FINEST))
+        return Fraction(it.high - it.low) / (min(magnitude(it.low), magnitude(it.high)) + (it.step or _FINEST))
 
     name = max(box, key=width)
     domain = box[name]

@@ -85,7 +85,7 @@ def _by_ratio(domain: Domain, high: Number, share: Fraction) -> Number:
     """The value that is this share of the way up, on a logarithmic scale."""
     assert domain.low is not None
     width = high - domain.low
-    unit = domain.low if domain.low > 0 else domain.step or min(Fraction(width, 100), 1) or 1
+    unit: Number = domain.low if domain.low > 0 else domain.step or min(Fraction(width, 100), Fraction(1)) or 1
     ratio = Fraction(width) / unit + 1
     factor = 2 ** min((math.log2(ratio.numerator) - math.log2(ratio.denominator)) * float(share), 1000)
     return domain.low + unit * (Fraction(round(factor * _REAL_STEPS), _REAL_STEPS) - 1)

@@ -150,7 +150,7 @@ class _Study:
     def _influence(self, name: str, arm: Expr, points: list[Point]) -> tuple[Fraction, Influence]:
         """Its strength at the first point, and the influence."""
         declared, constant = self._subject.model.design.names.get(name), self._constants.get(name)
-        role, at = (Role.CONSTANT, constant.at) if constant else (Role.INPUT, declared and declared.at)
+        role, at = (Role.CONSTANT, constant.at) if constant else (Role.INPUT, declared.at if declared else None)
         found = Influence(name, role, at, None, step=self._exact_step(name, points[0]) if self._is_fixed else None)
         smooth = smoothed(arm_at(self._opened(arm, name), points[0], self._simplify)[0], self._simplify)
         parts = postorder(smooth, children=lambda it: () if _stands_for(it, name) else it.args)
@@ -167,7 +167,9 @@ class _Study:
         strength = number_at(closed, points[0])
         is_settled = written_inputs(closed).keys() <= self._subject.settings.keys()
         doubt = "not confirmed" if False in results else ""
-        return abs(strength or 0), replace(found, formula=formula, value=strength if is_settled else None, doubt=doubt)
+        return abs(strength or Fraction(0)), replace(
+            found, formula=formula, value=strength if is_settled else None, doubt=doubt
+        )
 
     def _opened(self, formula: Expr, name: str) -> Expr:
         """The formula with each constant that is computed from this one written out."""
@@ -241,7 +243,7 @@ def _agrees(smooth: Expr, targets: list[Expr], formula: Expr, point: Point) -> b
     )
     if below is None or above is None or claimed is None or not here:
         return None
-    return abs((above - below) / (2 * _NUDGE * here) - claimed) <= _TOLERANCE * max(1, abs(claimed))
+    return abs((above - below) / (2 * _NUDGE * here) - claimed) <= _TOLERANCE * max(Fraction(1), abs(claimed))
 
 
 def _with_named_constants(subject: Subject) -> tuple[Expr, dict[str, Expr]]:

@@ -11,7 +11,7 @@ from checker.derive.subject import Subject
 from checker.design.witness import format_value, unit_of
 from checker.reports.derivation import wording
 from checker.reports.wording import count
-from checker.terms.domain import Point
+from checker.terms.domain import Point, magnitude
 from checker.terms.evaluate import value_at
 from checker.terms.expr import TRUE, Expr, Op, literal
 from checker.terms.printing.display import Display
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from checker.derive.questions.sensitivity import Influence, Ranking, Sensitivity
 
 MAX_TIES_SHOWN = 4
+_HUGE = Fraction(10**300)
 
 
 class Relation(NamedTuple):
@@ -157,14 +158,14 @@ def _step(influence: Influence) -> str:
     step = influence.step
     assert step is not None
     share = Fraction(step.end) / step.start - 1
-    is_small = abs(share) < Fraction(2, 100) and (abs(step.start) >= 10**4 or step.end.denominator > 1)
+    is_small = abs(share) < Fraction(2, 100) and (magnitude(step.start) >= 10**4 or step.end.denominator > 1)
     move = percent(share) if is_small else f"{show_number(step.start)} → {show_number(step.end)}"
     return f"{move}: {percent(step.change)}"
 
 
 def percent(share: Fraction) -> str:
     """Three digits, with a sign."""
-    size = float(max(min(100 * share, 10**300), -(10**300)))
+    size = float(max(min(100 * share, _HUGE), -_HUGE))
     return f"{size:+.{3 if abs(size) < 999 else 6}g}%" if share else "0%"
 
 

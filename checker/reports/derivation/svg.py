@@ -60,7 +60,7 @@ def labels(derivation: Derivation, curve: Curve) -> tuple[str, str]:
 def setting(derivation: Derivation, curve: Curve) -> str:
     """The values of the other inputs."""
     subject = derivation.subject
-    chosen = curve.others and f"{wording.point(subject, curve.others)} (not set, so chosen)"
+    chosen = f"{wording.point(subject, curve.others)} (not set, so chosen)" if curve.others else ""
     values = ", ".join(filter(None, (wording.settings_text(subject), chosen)))
     return values and f"with {values}"
 
