@@ -31,7 +31,7 @@ lowest: .venv/.dev
 	$(BIN)/uv pip install --quiet --python $(LOWEST) --compile-bytecode hypothesis jsonschema pytest pytest-xdist
 	$(LOWEST)/bin/pytest -q -n auto $(LOWEST_TESTS)
 
-BENCHMARKS ?= mutants rewrites questions design_questions floats fuzz_parsers fuzz_readers cpp_programs python_programs limits packages speed peers
+BENCHMARKS ?= mutants rewrites questions design_questions floats fuzz_parsers fuzz_readers cpp_programs python_programs loop_programs limits packages speed peers
 
 bench: .venv/.bench bytecode
 	@missed=""; for name in $(BENCHMARKS); do \

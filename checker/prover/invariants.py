@@ -6,7 +6,8 @@ Some invariants can be read off the steps: `left -= t; done += t` keeps `left + 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+import math
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from hashlib import blake2b
@@ -17,7 +18,7 @@ from checker.terms.definedness import defined
 from checker.terms.domain import INTEGERS, Number
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, literal, negate, unknown
 from checker.terms.facts import bounds, is_integer
-from checker.terms.interval import Interval
+from checker.terms.interval import End, Interval
 from checker.terms.loop import AtState, LoopForm, conjuncts_of, free_states, has_loops, state
 from checker.terms.loop_ranges import Ranges, domain_within, ranges_of
 from checker.terms.memo import per_run
@@ -58,11 +59,26 @@ class Invariants:
     def ranges(self) -> Ranges:
         return ranges_of(self._routine, argument_ranges(self._arguments))
 
+    @cached_property
+    def _most_iterations(self) -> End:
+        """A variable that moves one way in every iteration can only cross its range once."""
+        paces = ((place, abs(increment.range).low) for place, increment in self._increments.items())
+        widths = ((self.ranges.in_body[place].width, pace) for place, pace in paces if pace > 0)
+        return min((width // pace + 1 for width, pace in widths if not isinstance(width, float)), default=math.inf)
+
     def some_iteration(self, name: str) -> AtState:
         """Symbols for the variables in an iteration that passed the test. Equal loops get equal symbols."""
-        spans = enumerate(zip(self.form.states, self.ranges.in_body, strict=True))
+        return self._symbols(name, (*self.ranges.in_body[:-1], Interval(0, self._most_iterations)))
+
+    @cached_property
+    def iterations(self) -> Expr:
+        """A symbol for how many iterations the loop completes."""
+        return unknown(f"?{self.key}", domain_within(INTEGERS, Interval(0, self._most_iterations)))
+
+    def _symbols(self, name: str, spans: Sequence[Interval]) -> AtState:
+        pairs = enumerate(zip(self.form.states, spans, strict=True))
         return AtState(
-            {it: unknown(f"?{self.key}.{name}.{n}", domain_within(it.data.domain, span)) for n, (it, span) in spans}
+            {it: unknown(f"?{self.key}.{name}.{n}", domain_within(it.data.domain, span)) for n, (it, span) in pairs}
         )
 
     @cached_property
@@ -139,8 +155,8 @@ class Invariants:
 
     @cached_property
     def _increments(self) -> dict[int, Term]:
-        form = self.form
-        return {it: as_number(lower(self._now(form.steps[it] - form.states[it]))) for it in self._integers}
+        form, now = self.form, self._symbols("any", self.ranges.in_body)
+        return {it: as_number(lower(now(form.steps[it] - form.states[it]))) for it in self._integers}
 
     def _by_increment(self) -> Iterator[Expr]:
         form = self.form

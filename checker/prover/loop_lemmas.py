@@ -18,7 +18,7 @@ from checker.prover.iterations import unrolled
 from checker.terms.conditions import is_met
 from checker.terms.domain import BOOLEANS
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, literal, negate, unknown
-from checker.terms.loop import AtState, Ending, LoopForm, conjuncts_of
+from checker.terms.loop import AtState, Ending, LoopForm, conjuncts_of, has_loops
 from checker.terms.loop_ranges import domain_within
 from checker.terms.normal.lower import lower
 from checker.terms.normal.term import Term
@@ -123,9 +123,10 @@ class _Abstraction:
         facts = invariants_of(loop, self._is_impossible)
         form, read = facts.form, self._read[loop]
         deciding = form.read_by(form.test, form.completes)
-        # The count is no variable of the loop itself, so its result is not noted as read.
-        count = _symbol_for(form.result(len(loop.states)))
-        final = AtState({**{it: loop.result(place) for place, it in enumerate(loop.states)}, facts.count: count})
+        final = AtState(
+            {**{it: loop.result(place) for place, it in enumerate(loop.states)}, facts.count: facts.iterations}
+        )
+        first = AtState(dict(zip(form.states, form.starts, strict=True)))
         wanted = sorted(read | deciding)
         relevant = {form.states[place] for place in form.needed_for(wanted)} | {facts.count}
         always, in_body = (_about(fact, form, relevant) for fact in (facts.always, facts.in_body))
@@ -138,12 +139,16 @@ class _Abstraction:
             cells = [(form.states[it], form.starts[it], form.steps[it]) for it in places]
             changes = any_of(*(apply(Op.NE, step, now) for now, _, step in cells)) if must_change else TRUE
             gives = (apply(Op.EQ, final(now), some(step)) for now, _, step in cells)
+            unchanged = [apply(Op.EQ, final(now), start) for now, start, _ in cells]
+            if must_change and (is_whole or not has_loops(form.completes, changes)):
+                unchanged.append(negate(first(all_of(form.goes_on, changes))))
             return any_of(
-                all_of(*(apply(Op.EQ, final(now), start) for now, start, _ in cells)),
+                all_of(*unchanged),
                 is_met(all_of(some(passes), some(changes), *gives)),
             )
 
-        followed = [it for it in wanted if is_whole or it in deciding or not form.is_kept(it)]
+        flags = {it for it in wanted if form.states[it].data.domain == BOOLEANS}
+        followed = [it for it in wanted if is_whole or it in deciding | flags or not form.is_kept(it)]
         kept = [it for it in wanted if form.is_kept(it)]
         groups = [[it for it in kept if it not in deciding], *([it] for it in kept if is_whole or it in deciding)]
         lemmas = [

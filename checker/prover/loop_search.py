@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from checker.prover import sampling, smt
+from checker.prover.bit_vectors import solve_in_bits
 from checker.prover.invariants import invariants_of
 from checker.prover.loop_lemmas import Detail, without_loops
 from checker.prover.program import compiled, lowest_point, ordered_variables
@@ -31,6 +32,7 @@ _FIRST_POINTS = 24
 _RUNS_IN_A_BISECTION = 24
 _ENUMERATION_LIMIT = 200_000
 _CONGRUENCE_BUDGET = 300_000
+_BITS_BUDGET = 30_000_000
 
 
 def search_with_loops(failure: Expr, region: Term, goal: Term, effort: Effort) -> Outcome:
@@ -45,11 +47,11 @@ def is_impossible(condition: Expr) -> bool:
     """Whether the cheapest tactics show that no point meets a condition, which has a value everywhere."""
     if _is_impossible_in_range(condition):
         return True
-    return has_loops(condition) and _searched(condition, Detail.CANDIDATES, Effort.QUICK).proved
+    return has_loops(condition) and search_lemmas(condition, Detail.CANDIDATES, Effort.QUICK).proved
 
 
 def _is_impossible_in_range(condition: Expr) -> bool:
-    return _searched(condition, Detail.RANGES, Effort.QUICK).proved
+    return search_lemmas(condition, Detail.RANGES, Effort.QUICK).proved
 
 
 def holds_throughout(form: LoopForm, claim: Expr) -> bool:
@@ -61,15 +63,16 @@ def _tactics(failure: Expr, runs: _Runs, effort: Effort) -> Iterator[Outcome]:
     points = runs.points()
     yield runs.try_each(points[:_FIRST_POINTS], share=10)
     attempts = [(Detail.RANGES, Effort.QUICK), (Detail.CANDIDATES, effort)]
-    yield from (runs.judged(_searched(failure, *attempt)) for attempt in attempts)
+    yield from (runs.judged(search_lemmas(failure, *attempt)) for attempt in attempts)
     yield runs.try_all()
     yield runs.try_each(sorted(points[_FIRST_POINTS:], key=_size), share=2)
     if effort is Effort.FULL:
-        yield from (runs.judged(_searched(failure, it, Effort.HUNT)) for it in (Detail.EVERYTHING, Detail.UNROLLED))
+        yield from (runs.judged(search_lemmas(failure, it, Effort.HUNT)) for it in (Detail.EVERYTHING, Detail.UNROLLED))
     yield runs.try_boundaries()
 
 
-def _searched(condition: Expr, detail: Detail, effort: Effort) -> Outcome:
+def search_lemmas(condition: Expr, detail: Detail, effort: Effort) -> Outcome:
+    """Search the condition with lemmas for its loops. A witness may be a point that only the lemmas admit."""
     try:
         goal = with_closed_sums(lower_condition(without_loops(condition, detail, _is_impossible_in_range)))
         return PROVED if goal is NO else _search(goal, effort)
@@ -82,6 +85,8 @@ def _search(goal: Term, effort: Effort) -> Outcome:
     # Lemmas pass values on by equations, which need no more than that equal operands give equal results.
     if effort is not Effort.QUICK and smt.solve(goal, _CONGRUENCE_BUDGET, linear=True).proved:
         return PROVED
+    if effort is Effort.FULL and (outcome := solve_in_bits(goal, budget(_BITS_BUDGET))) is not UNKNOWN:
+        return outcome
     return Search(budget(_ENUMERATION_LIMIT), effort).run(goal)
 
 

@@ -27,18 +27,25 @@ def solve(
     script = Script(goal, is_opaque, linear=linear)
     # Z3's default strategies switch on timers, and a shared context remembers earlier queries.
     solver = z3.SimpleSolver(ctx=z3.Context())
+    if (model := checked(solver, script.text, budget)) is None or model is False:
+        return UNKNOWN if model is None else PROVED
+    point = _point(model, goal, script)
+    return Outcome(Verdict.REFUTED, point) if compiled(goal)(point) else UNKNOWN
+
+
+def checked(solver: Any, text: str, budget: int) -> Any:
+    """A model of the SMT-LIB text, False if it has none, or None if the budget did not settle that."""
+    import z3
+
     solver.set("rlimit", budget, "timeout", 1000 * WATCHDOG_SECONDS, "ctrl_c", False)
-    solver.from_string(script.text)
+    solver.from_string(text)
     started = time.monotonic()
     answer = solver.check()
-    if answer == z3.unsat:
-        return PROVED
-    if answer == z3.sat:
-        point = _point(solver.model(), goal, script)
-        return Outcome(Verdict.REFUTED, point) if compiled(goal)(point) else UNKNOWN
+    if answer != z3.unknown:
+        return answer == z3.sat and solver.model()
     if time.monotonic() - started >= WATCHDOG_SECONDS:
         raise SolverStuck(f"the solver gave no answer in {WATCHDOG_SECONDS} s")
-    return UNKNOWN
+    return None
 
 
 def shared_subterms(goal: Term) -> set[Term]:

@@ -31,7 +31,7 @@ from checker.terms.branches import unrolled_iterations
 from checker.terms.conditions import met_at
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
 from checker.terms.location import Location
-from checker.terms.loop import loops_in
+from checker.terms.loop import LoopForm, loops_in
 from checker.terms.printing.text import show
 from checker.terms.walk import operands, postorder, rewrite, unwrapped, written_inputs
 
@@ -76,7 +76,7 @@ class FirstJumps:
         self._entry_whens = {entry.when.at for entry in self._model.design.code if entry.when}
         self._work: Counter[_Pass] = Counter()
         self._cut_short: set[_Pass] = set()
-        self._loops: set[Expr] = set()
+        self._loops: set[LoopForm] = set()
         self._exemptions: list[Exemption] = []
         self._reported: list[Exemption] = []
 
@@ -116,10 +116,12 @@ class FirstJumps:
 
     def _examine(self, scope: Valuation, name: str, value: Expr, live: dict[Branch, None]) -> dict[Branch, None]:
         """Report the branches that make this number jump, and give those that may yet make another."""
-        for loop in loops_in(value):
-            if loop not in self._loops and any(branches_in_loop(loop, it) for it in written_inputs(loop)):
+        loops = {it for it in loops_in(value) if any(branches_in_loop(it, along) for along in written_inputs(it))}
+        if forms := set(map(LoopForm.of, loops)):
+            if not forms <= self._loops:
                 self._note_long_loop(name, value)
-            self._loops.add(loop)
+            self._loops |= forms
+            return {}
         if not live:
             return live
         if self._loops_too_long(name, value):

@@ -135,11 +135,34 @@ class Recurrence:
 
     def _count(self) -> Expr | None:
         test = self._at(self._test, self._iteration)
-        if test is None or (test := unwrapped(test)).op not in (Op.LT, Op.LE, Op.GT, Op.GE, Op.NE):
+        if test is None:
             return None
         moving = _depending_on(test, {self._iteration})
         wraps = [node for node in moving if node.op is Op.WRAP]
-        test = rewrite(test, finish=lambda node, copy: copy.args[0] if node in wraps else copy)
+        test = unwrapped(rewrite(test, finish=lambda node, copy: copy.args[0] if node in wraps else copy))
+        count = self._count_to_multiple(test) or self._count_to_limit(test)
+        return count if count and all(self._never_wraps(node, count) for node in wraps) else None
+
+    def _count_to_multiple(self, test: Expr) -> Expr | None:
+        """For `while n % unit: n += 1`, also downwards, and by a step that divides both."""
+        remainders = [it for it in _depending_on(test, {self._iteration}) if it.op.is_remainder]
+        if len(remainders) != 1 or not self._run.surely(apply(Op.EQ, negate(test), apply(Op.EQ, remainders[0], 0))):
+            return None
+        moved, unit = remainders[0].args
+        start, pace = self._line(moved)
+        if pace is None or _depending_on(unit, {self._iteration}) or not all(map(is_integer, (start, pace, unit))):
+            return None
+        is_falling = self._surely(Op.GT, pace, 0)
+        step = pace if is_falling else self._simplified(-pace)
+        is_even = all(self._surely(Op.EQ, apply(Op.MOD, it, step), 0) for it in (start, unit))
+        if not (self._surely(Op.GT, step, 0) and self._surely(Op.GT, unit, 0) and is_even):
+            return None
+        distance = apply(Op.MOD, start if is_falling else -start, unit, at=remainders[0].at)
+        return distance if same(step, literal(1)) else apply(Op.FLOOR_DIV, distance, step)
+
+    def _count_to_limit(self, test: Expr) -> Expr | None:
+        if test.op not in (Op.LT, Op.LE, Op.GT, Op.GE, Op.NE):
+            return None
         low, high = reversed(test.args) if test.op in (Op.GT, Op.GE) else test.args
         if test.op in (Op.LT, Op.GT):
             low, high = _unclamped(low, Op.MIN, high), _unclamped(high, Op.MAX, low)
@@ -152,8 +175,7 @@ class Recurrence:
             return None
         if not self._surely(Op.GT, pace, 0):
             return None
-        count = self._iterations_to_cross(room, pace, inclusive=test.op in (Op.LE, Op.GE))
-        return count if all(self._never_wraps(node, count) for node in wraps) else None
+        return self._iterations_to_cross(room, pace, inclusive=test.op in (Op.LE, Op.GE))
 
     def values(self, count: Expr) -> dict[Cell, Value]:
         """What the cells that have a closed form hold after that many iterations."""

@@ -150,7 +150,6 @@ class LoopSummary:
         return (
             len(self.failures) == len(self._iteration.failures)
             and all(symbol in self._steps for it in cells.values() for symbol in it.symbols)
-            and not any(it.is_lossy for it in cells.values())
             and all(
                 isinstance(end := self._iteration.ends[it], Opaque) and end.why is not why for it in self._cells.unread
             )

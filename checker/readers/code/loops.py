@@ -44,6 +44,9 @@ class Loop:
 
     `break` and `continue` are `leave` to the body's two labels. The three may run many times, also in trials that are
     undone, so all that they change must be in cells. For do-while, run the body once beforehand.
+
+    `condense` is shown the cells that are about to become unread. It may put what can be known of them, such as a
+    list's length, into cells of their own, and then says so.
     """
 
     at: Location
@@ -51,6 +54,7 @@ class Loop:
     body: Callable[[Label, Label], object]
     advance: Callable[[], object] = lambda: None
     finish: Callable[[], object] = lambda: None
+    condense: Callable[[Iterable[Cell]], bool] = lambda _: False
 
 
 def run_loop(run: Executor, loop: Loop) -> None:
@@ -238,11 +242,15 @@ class _Iterations:
             summary = general and summarised(run, general.cells, self._loop.test, self._iteration)
             if summary is None and recurrence and count:
                 is_short = not recurrence.solved and self._is_short(count)
-                return (is_short and self._attempt(self._unroll)) or self._take_closed_form(recurrence, count)
+                if is_short and self._attempt(self._unroll):
+                    return True
+                return self._in_general() if self._condenses(general) else self._take_closed_form(recurrence, count)
             if summary is None or general is None:
                 return self._attempt(self._unroll)
             if self._unrolls_instead(summary, (run.steps - before) / 2):
                 return True
+            if self._condenses(general):
+                return self._in_general()
             if not run.is_sketching:
                 summary.rule_out_what_cannot_happen()
             closed = recurrence.values(count) if recurrence and count and not summary.failures else {}
@@ -250,6 +258,9 @@ class _Iterations:
         except ExpressionError:
             return self._attempt(self._unroll)
         return True
+
+    def _condenses(self, general: _General | None) -> bool:
+        return general is not None and self._loop.condense(general.cells.unread)
 
     def _is_short(self, count: Expr) -> bool:
         if isinstance(fixed := constant_value(count), int):

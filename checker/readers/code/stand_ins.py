@@ -57,14 +57,6 @@ class StandIn:
             for part in option.parts:
                 yield from part.numbers
 
-    @property
-    def is_lossy(self) -> bool:
-        """Whether it keeps only a summary of the values that it stands for."""
-        return any(
-            isinstance(it.sample, Compound) and (it.sample.is_summary or any(part.is_lossy for part in it.parts))
-            for it in self.options
-        )
-
     def filled(self, values: Mapping[Expr, Expr]) -> Value:
         """The value, with those expressions for its symbols. Any other symbol stands for itself."""
         guards, none_yet = [], TRUE

@@ -79,9 +79,7 @@ class Primitive(Value):
 
 
 class Compound(Value):
-    """A value that a loop can carry part by part, such as a tuple. A summary keeps only some facts of a list."""
-
-    is_summary = False
+    """A value that a loop can carry part by part, such as a tuple."""
 
     def joined(self, other: Value) -> Compound | None:
         """A compound whose form both this value and the other have."""

@@ -9,6 +9,7 @@ from checker.readers.code.python.lookup import call_special, class_of
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.sequences import length, packed, range_length, select, sequence_content
 from checker.readers.code.python.strings import concretely
+from checker.readers.code.python.tallies import tallied_length
 from checker.readers.code.python.type_errors import refuse_types
 from checker.readers.code.python.values import (
     BOOL,
@@ -54,6 +55,8 @@ def _truth(py: Machine, value: Value) -> Expr:
             return apply(Op.NE, value.expr, "", at=py.at)
         case Opaque():
             return py.relation("true", value)
+        case List() if count := tallied_length(py, value):
+            return apply(Op.GT, count, 0, at=py.at)
         case List() | Set() | Dict():
             return truth(py, py.run.read(value, CONTENT))
         case DictView():

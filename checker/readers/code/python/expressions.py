@@ -12,7 +12,7 @@ from checker.readers.code.python.calls import evaluate_call
 from checker.readers.code.python.classes import make_function
 from checker.readers.code.python.comparisons import equal, identical, ordered, truth, unequal
 from checker.readers.code.python.frames import TextOrigin
-from checker.readers.code.python.iteration import collect, contains
+from checker.readers.code.python.iteration import collect, contains, listed
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.numpy_scalars import makers_of
 from checker.readers.code.python.operators import binary, combined, unary, update
@@ -197,8 +197,9 @@ def _comprehension(py: Machine, node: Comprehension) -> Value:
     if isinstance(node, ast.DictComp):
         update(py, made := mappings.new_dict(py), stream)
         return made
-    content = collect(py, stream, any_order=isinstance(node, ast.SetComp))
-    return py.new_list(content) if isinstance(node, ast.ListComp) else mappings.new_set(py, content)
+    if isinstance(node, ast.ListComp):
+        return listed(py, stream)
+    return mappings.new_set(py, collect(py, stream, any_order=True))
 
 
 def _clauses(

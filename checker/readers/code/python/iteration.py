@@ -15,6 +15,7 @@ from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.mappings import DictKey
 from checker.readers.code.python.sequences import append, range_length
 from checker.readers.code.python.strings import concretely
+from checker.readers.code.python.tallies import COUNT, EqualItems, equal_items, start_tallies
 from checker.readers.code.python.type_errors import refuse_number, require_hashable
 from checker.readers.code.python.values import (
     CONTENT,
@@ -53,6 +54,8 @@ def _iterate(py: Machine, value: Value, consume: Consumer, any_order: bool) -> N
                 py.run.fork(present, partial(_feed, consume, item))
         case Items() | Opaque():
             unknown_items(py, value, consume)
+        case List() as container if equal := equal_items(py, container):
+            repeat(py, equal, watching(py, [container], consume))
         case List() as container:
             _live(py, container, consume)
         case Set() as container:
@@ -75,6 +78,10 @@ def _iterate(py: Machine, value: Value, consume: Consumer, any_order: bool) -> N
             refuse_number(py, iter, value)
             _unreadable(py, value, consume)
     return None
+
+
+def repeat(py: Machine, equal: EqualItems, consume: Consumer) -> None:
+    _count(py, Range(literal(0), equal.length, literal(1)), lambda _: consume(equal.item))
 
 
 def _feed(consume: Consumer, item: Value) -> None:
@@ -122,7 +129,7 @@ def watching(py: Machine, sources: list[Value], consume: Consumer) -> Consumer:
     def snapshot() -> list[Value]:
         records = [it for it in containers if isinstance(it, Record)]
         viewed = [it.mapping for it in sources if isinstance(it, DictView)]
-        cells = [(record, key) for record in records for key in (record.keys if record in viewed else [CONTENT])]
+        cells = [(record, key) for record in records for key in (record.keys if record in viewed else [CONTENT, COUNT])]
         return [py.run.read(*cell) for cell in cells]
 
     before = snapshot()
@@ -175,7 +182,10 @@ def _count(py: Machine, span: Range, consume: Consumer) -> None:
             fixed = constant(following := now.expr + span.step)
             run.write(counter, CONTENT, PyNumber(following if fixed is None else literal(fixed)))
 
-    run_loop(run, Loop(at, test, lambda *_: consume(run.read(counter, CONTENT)), advance))
+    def body(*_: Label) -> None:
+        consume(run.read(counter, CONTENT))
+
+    run_loop(run, Loop(at, test, body, advance, condense=partial(start_tallies, py)))
 
 
 def _drain(py: Machine, stream: PyIterator, consume: Consumer, any_order: bool) -> None:
@@ -199,11 +209,16 @@ def collect(py: Machine, value: Value, any_order: bool = False) -> Value:
             return py.on_symbols("items", one) or py.unread(one)
         if isinstance(one, List):
             return py.run.read(one, CONTENT)
-        made = py.new_list(Items())
-        iterate(py, one, lambda item: append(py, made, item), any_order)
-        return py.run.read(made, CONTENT)
+        return py.run.read(listed(py, one, any_order), CONTENT)
 
     return py.run.each(value, items)
+
+
+def listed(py: Machine, value: Value, any_order: bool = False) -> List:
+    """A new list of the items. Unlike `collect`, it keeps what is known of one that is too long to follow."""
+    made = py.new_list(Items())
+    iterate(py, value, lambda item: append(py, made, item), any_order)
+    return made
 
 
 def fold(py: Machine, value: Value, start: Value, step: Callable[[Value, Value], Value], any_order: bool) -> Value:

@@ -16,6 +16,7 @@ from checker.readers.code.python.lookup import call_special, class_of, is_namesp
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.sequences import as_index, change, joined, repeated, sequence_content
 from checker.readers.code.python.strings import MAX_LENGTH, as_text, concretely, with_safe_format
+from checker.readers.code.python.tallies import note_repeated
 from checker.readers.code.python.type_errors import refuse_types
 from checker.readers.code.python.values import (
     BOOL,
@@ -215,6 +216,9 @@ def _on_sequences(py: Machine, op: Op | None, left: Value, right: Value) -> Valu
         content = combined(py, joined, ours, theirs)
     elif ours and op is Op.MUL and (times := as_index(py, right)):
         content = py.with_content(ours, lambda items: repeated(py, items, times))
+        if isinstance(left, List) and not (isinstance(content, Items) and content.dense):
+            note_repeated(py, made := py.new_list(content), ours, times)
+            return made
     else:
         return py.unread(left, right)
     return py.new_list(content) if isinstance(left, List) else content

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.tallies import append_to_tally
 from checker.readers.code.python.type_errors import refuse_types
 from checker.readers.code.python.values import (
     CONTENT,
@@ -196,5 +197,7 @@ def append(py: Machine, target: List, value: Value) -> Value:
         more := py.on_symbols("append", content, value)
     ):
         py.run.write(target, CONTENT, more)
+        return NOTHING
+    if append_to_tally(py, target, value):
         return NOTHING
     return change(py, target, lambda items: joined(py, items, Items.of([value])), value)

@@ -15,6 +15,7 @@ from checker.readers.code.python.frames import TextOrigin
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.patterns import execute_match
 from checker.readers.code.python.syntax import bound_names, own_nodes
+from checker.readers.code.python.tallies import start_tallies
 from checker.readers.code.python.variables import store
 from checker.readers.code.results import passed_on
 from checker.readers.code.values import NOTHING, UNSET, Value
@@ -114,5 +115,6 @@ def _while(py: Machine, node: ast.While) -> None:
         test=lambda: condition(py, node.test),
         body=lambda broken, continued: _iteration(py, node.body, broken, continued),
         finish=lambda: py.execute(node.orelse),
+        condense=lambda cells: start_tallies(py, cells),
     )
     run_loop(py.run, loop)

@@ -13,6 +13,7 @@ from checker.readers.code.python.operators import combined
 from checker.readers.code.python.sequences import (
     as_index,
     change,
+    from_start,
     item_at,
     joined,
     kept,
@@ -22,6 +23,7 @@ from checker.readers.code.python.sequences import (
     with_item,
 )
 from checker.readers.code.python.strings import concretely
+from checker.readers.code.python.tallies import LAST, equal_items, tallied, tallied_length
 from checker.readers.code.python.type_errors import refuse_number, refuse_types
 from checker.readers.code.python.values import (
     Class,
@@ -32,6 +34,7 @@ from checker.readers.code.python.values import (
     Range,
     Set,
     Text,
+    constant,
     scalar,
     text_of,
     unboxed,
@@ -79,6 +82,12 @@ def _get(py: Machine, container: Value, index: Value) -> Value:
         part = py.with_content(content, lambda items: _slice(py, items, index))
         return py.new_list(part) if isinstance(container, List) else part
     place = as_index(py, index)
+    if place and (count := tallied_length(py, container)):
+        if last := tallied(py, container, LAST) if constant(place) == -1 else None:
+            return py.or_else(last, lambda: py.fail("IndexError", "indexes past the end"))
+        if equal := equal_items(py, container):
+            from_start(py, place, count)
+            return equal.item
     return py.with_content(content, lambda items: item_at(py, items, place) if place else py.unread(index, items))
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from checker.readers.code.python import mappings
 from checker.readers.code.python.comparisons import ordered, truth
-from checker.readers.code.python.iteration import collect, fold, search
+from checker.readers.code.python.iteration import collect, fold, listed, search
 from checker.readers.code.python.library.registry import Library, native
 from checker.readers.code.python.lookup import call_special
 from checker.readers.code.python.machine import Machine
@@ -20,6 +20,7 @@ from checker.readers.code.python.sequences import (
     sequence_content,
 )
 from checker.readers.code.python.strings import concretely
+from checker.readers.code.python.tallies import LEAST, MOST, TOTAL, tallied, tallied_length
 from checker.readers.code.python.type_errors import refuse_number
 from checker.readers.code.python.values import (
     CONTENT,
@@ -30,6 +31,7 @@ from checker.readers.code.python.values import (
     DictView,
     Items,
     List,
+    PyIterator,
     PyNumber,
     Range,
     Set,
@@ -66,6 +68,8 @@ def _len(py: Machine, value: Value, /) -> Value:
     match unboxed(value):
         case Items() as items:
             return PyNumber(length(items))
+        case List() if count := tallied_length(py, value):
+            return PyNumber(count)
         case List() | Set() | Dict() as container:
             return py.run.each(py.run.read(container, CONTENT), partial(_len, py))
         case DictView(mapping):
@@ -90,7 +94,7 @@ def _tuple(py: Machine, source: Value | None = None, /) -> Value:
 
 @BUILTINS.add("list", spread=False)
 def _list(py: Machine, source: Value | None = None, /) -> Value:
-    return py.new_list(collect(py, source or Items()))
+    return listed(py, source) if isinstance(source, PyIterator | Range) else py.new_list(collect(py, source or Items()))
 
 
 @BUILTINS.add("set", spread=False)
@@ -123,6 +127,8 @@ def _accumulate(
         skips_neutral = total is first and isinstance(item, PyNumber) and bool not in item.types
         return item if skips_neutral else binary(py, kind, total, item)
 
+    if kind is ast.Add and start is None and (added := tallied(py, source, TOTAL)):
+        return added
     return fold(py, source, start or first, step, any_order=start is None)
 
 
@@ -192,7 +198,8 @@ def _extreme(
         return default if best is UNSET else best.parts()[1] if key is not NOTHING and isinstance(best, Items) else best
 
     source = Items.of([first, *others]) if others else first
-    return py.run.each(fold(py, source, UNSET, step, any_order=key is NOTHING), winner)
+    known = tallied(py, source, LEAST if op is Op.MIN else MOST) if key is NOTHING else None
+    return py.run.each(known or fold(py, source, UNSET, step, any_order=key is NOTHING), winner)
 
 
 BUILTINS.add("min", spread=False)(partial(_extreme, Op.MIN))

@@ -9,11 +9,12 @@ from itertools import product
 
 from checker.readers.code.executor import Label
 from checker.readers.code.python.comparisons import truth
-from checker.readers.code.python.iteration import collect, fold, watching
+from checker.readers.code.python.iteration import collect, fold, repeat, watching
 from checker.readers.code.python.library.registry import Library
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.operators import binary
 from checker.readers.code.python.sequences import MAX_ITEMS, length, packed, range_length
+from checker.readers.code.python.tallies import EqualItems, equal_items, tallied_length
 from checker.readers.code.python.values import (
     CONTENT,
     Arguments,
@@ -96,7 +97,18 @@ def _zip(py: Machine, *sources: Value, strict: Value = NOTHING) -> Value:
         zipped = zip(*(packed(py, column).entries for column in columns), strict=False)
         return Items(tuple((all_of(*(it for it, _ in row)), Items.of(it for _, it in row)) for row in zipped))
 
-    return _rearranged(py, sources, rows)
+    def produce(consume: Consumer, any_order: bool) -> None:
+        columns = [it for it in (equal_items(py, source) for source in sources) if it]
+        if len(columns) < len(sources):
+            return py.iterate(_rearranged(py, sources, rows), consume, any_order)
+        uneven = any_of(*(apply(Op.NE, column.length, columns[0].length) for column in columns[1:]))
+        py.throw("ValueError", "zips sequences of different lengths", all_of(truth(py, strict), uneven))
+        shortest = apply(Op.MIN, *(column.length for column in columns))
+        row = EqualItems(shortest, Items.of(column.item for column in columns))
+        return repeat(py, row, watching(py, list(sources), consume))
+
+    is_tallied = sources and all(tallied_length(py, source) for source in sources)
+    return _stream(py, produce, *sources) if is_tallied else _rearranged(py, sources, rows)
 
 
 @BUILTINS.add("reversed")
