@@ -245,7 +245,7 @@ def test_bad_input(ask, call, reason):
 def test_a_plot_marks_regimes_and_jumps_but_no_kink(ask):
     texts = [it.text for it in ElementTree.fromstring(ask("耗时", "--plot", "列数")).iter() if it.tag.endswith("text")]
     assert {"耗时 along 列数", "regime 1", "regime 3", "1024 < 列数 < 5000"} <= set(texts)
-    assert [it for it in texts if it and it.startswith("jump")] == ["jump +168% at 列数 = 1040"]
+    assert [it for it in texts if it and it.startswith("jump")] == ["jump of 164% at 列数 = 1040"]
     plot = ask.json("耗时", "--plot", "列数")["plot"]
     assert (plot["jumps"], plot["points"][0], plot["points"][-1]) == ([[1024, 1040]], [16, 48, 1], [8192, 79880, 3])
 

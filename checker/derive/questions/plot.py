@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -23,7 +24,7 @@ from checker.terms.facts import inputs_of
 from checker.terms.walk import postorder, substitute, written_inputs
 
 MAX_POINTS = 480
-MAX_BOUNDARIES = 40
+MAX_BOUNDARIES = 16  # from one regime to one other; two that alternate must not hide a third
 _STEPS = 150_000  # points, times the size of the formula
 _REAL_HALVINGS = 40
 _NO_JUMP = Fraction(1, 10**6)
@@ -113,12 +114,12 @@ class _Tracer:
         if not valued:
             raise SpecproofError(f"--plot: {self._subject.name} has no value along {self._name}")
         boundaries: list[Boundary] = []
+        crossed: Counter[tuple[int, int]] = Counter()
         for before, after in pairwise(samples):
-            while (
-                None not in (before.regime, after.regime)
-                and before.regime != after.regime
-                and len(boundaries) < MAX_BOUNDARIES
-            ):
+            while before.regime and after.regime and before.regime != after.regime:
+                crossed[before.regime, after.regime] += 1
+                if crossed[before.regime, after.regime] > MAX_BOUNDARIES:
+                    break
                 boundaries.append(self._boundary(before, after))
                 before = boundaries[-1].after
         samples = sorted({*samples, *(it for each in boundaries for it in each[:2])}, key=lambda it: it.x)

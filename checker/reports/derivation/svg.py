@@ -14,8 +14,8 @@ from checker.derive.questions.answers import Answers
 from checker.derive.questions.plot import Boundary, Curve, Sample
 from checker.design.errors import SpecproofError
 from checker.design.witness import unit_of
+from checker.discontinuities.wording import percent
 from checker.reports.derivation import wording
-from checker.reports.derivation.sections import percent
 from checker.reports.page.chart import Axis, axis, is_drawable
 from checker.reports.page.templates import fill
 from checker.terms.domain import Number
@@ -24,7 +24,7 @@ from checker.terms.printing.text import show_number
 
 WIDTH, LEFT, RIGHT, TOP, BOTTOM = 640, 72, 622, 58, 300
 LINE_HEIGHT = 17
-_LETTER, _LEGEND_CELLS = 6.6, 82
+_LETTER, _LEGEND_CELLS = 7.4, 82
 # The ratio of an axis's ends from which it is logarithmic: always, and if regimes end in its first sixteenth.
 _WIDE_SPAN, _CROWDED_SPAN = 5000, 100
 _MOST_DOTS, _MOST_JUMP_LABELS = 64, 4
@@ -94,8 +94,7 @@ def _fits(value: Fraction | None) -> bool:
 
 
 def jump_text(curve: Curve, jump: Boundary) -> str:
-    assert jump.before.y is not None and jump.after.y is not None
-    size = percent(jump.after.y / jump.before.y - 1) + " " if jump.before.y > 0 else ""
+    size = f"of {percent(jump.size)} " if isinstance(jump.size, Fraction) else ""
     place = show_number(jump.after.x) if jump.after.x.denominator < 10**4 else f"{float(jump.after.x):.6g}"
     return f"jump {size}at {curve.along} = {place}"
 
@@ -130,6 +129,7 @@ def picture(derivation: Derivation, curve: Curve, best: Number | None = None) ->
         path="".join("M" + "L".join(f"{px} {py}" for px, py in dict.fromkeys(run)) for run in runs if run),
         dots=[it for run in runs for it in run if len(samples) <= _MOST_DOTS or len(run) == 1],
         bands=bands,
+        widest={it.regime: it for it in sorted(bands, key=lambda it: it.end - it.start)},
         best=[
             (x.place(float(it.x)), y.place(float(it.y)), show_number(it.x))
             for it in samples
