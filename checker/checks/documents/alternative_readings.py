@@ -114,6 +114,13 @@ def _compares(it: _Sum) -> bool:
     return (left, right) != (it.left, it.right) and same_value(left, right, it.rough)
 
 
+def _is_in_percent(it: _Sum) -> bool:
+    """Whether a share lacks its sign, as in `996/1000 = 99.6`."""
+    is_share = it.left.op is Op.DIV and 0 < it.values[0] <= 1 and not units_in(it.right)
+    number = written_number(it.right)
+    return bool(is_share and number and "%" not in (number.spelling or "") and same_value(it.left * 100, it.right))
+
+
 def _rounds_to_tens(it: _Sum) -> bool:
     number = written_number(it.right)
     if (
@@ -139,5 +146,6 @@ _MEANINGS: dict[str, Callable[[_Sum], bool]] = {
     "it may be calculated from rounded figures": _rests_on_rounded_figures,
     "its divisions may drop the remainder": _divides_integers,
     "its `>>` or `<<` may compare, and not shift": _compares,
+    "its result may be a percentage": _is_in_percent,
     "its result may be rounded to tens": _rounds_to_tens,
 }

@@ -55,6 +55,11 @@ QUIET = {
     "peaks": "Stage,Peak memory; a,4 GB; b,9 GB; Total,10 GB",
     "weights": "Part,Count,Size; a,2,10; b,3,20; Total,5,80",
     "far from its rows": "Item,Value; Layers,32; Heads,8; Total,7B",
+    "best so far": "Run,Loss,Delta; a,1.50,-; b,1.41,-0.09; c,1.37,-0.04; d,1.30,-0.07; e,1.44,+0.14; f,1.28,-0.02",
+    "rounded up": "N,Old,New,Increase; a,200,500,150%; b,341,682,100%; c,100,800,700%; d,1365,8192,501%",
+    "of means": "N,Raw,Packed,Avg ratio; a,6.0,2.0,3.00; b,8.0,2.0,4.00; c,9.00,2.00,4.50; d,7.00,2.00,3.57",
+    "total of the last rows": "Phase,Time; Training,600 s; Plain eval,120 s; Long eval,410 s; Total eval,530 s",
+    "total of another form": "Part,Size; a,2.4 MB; b,9.4 MB; c,9.4 MB; Total,15.7 MB compressed",
     "facts": "Metric,Value; Files,6; Authors,3; Total lines,2000",
 }
 

@@ -72,12 +72,17 @@ class Calculation(NamedTuple):
 
     def stating(self, result: Figure, basis: str, caveat: str = "") -> Statement:
         """The sum that says that the result is this calculation."""
+        is_flipped = self.is_unsigned and ((self.value or 0) < 0) != (result.number < 0)
+        if is_flipped and self.formula in (DIFFERENCE, RISE, FALL):
+            opposite = {RISE: FALL, FALL: RISE}.get(self.formula)
+            other = self._replace(formula=opposite) if opposite else self._replace(operands=self.operands[::-1])
+            return other._replace(is_unsigned=False).stating(result, basis, caveat)
         text = self._text()
         expr: Expr = self.formula.compute(*(it.expr(bare=self.is_bare) for it in self.operands))
         if self.factor != 1:
             expr, text = expr * self.factor, f"({text}) × {self.factor}"
-        if self.is_unsigned and ((self.value or 0) < 0) != (result.number < 0):
-            expr, text = -expr, f"−({text})" if self.formula in (DIFFERENCE, SUM) else f"−{text}"
+        if is_flipped:
+            expr, text = -expr, f"−({text})"
         at, relation = result.locate(), "≈" if result.is_rough else "="
         link = Link(relation, Operand(result.text, at, (result.expr(bare=self.is_bare, at=at),)))
         head = Operand(text, at, (expr,))

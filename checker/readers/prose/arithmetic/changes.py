@@ -211,7 +211,8 @@ def _doubt(old: Figure, new: Figure, change: _Change, before: str) -> str:
     if figure.mark == "x" and re.fullmatch("[1-9]0+", figure.digits) and isclose(factor, figure.number, rel_tol=0.15):
         return "it may be a round estimate"
     changed = abs(new.value / old.value - 1) * 100
-    if figure.mark == "%" and not figure.sign and figure.number % 10 == 0 and 0 <= changed - figure.number < 5:
+    reach = 1.5 if figure.sign else 5  # percentage points
+    if figure.mark == "%" and figure.number % 10 == 0 and 0.5 < changed - abs(figure.number) < reach:
         return "it may be a round estimate"
     if not figure.sign and any(Calculation(it, (new, old)).explains(figure) for it in (RATIO, RISE)):
         return "it may be the new figure as a part of the old"

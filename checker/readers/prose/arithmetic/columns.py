@@ -34,14 +34,15 @@ from checker.readers.prose.arithmetic.calculations import (
 )
 from checker.readers.prose.arithmetic.figures import Figure
 from checker.readers.prose.arithmetic.grid import Grid
-from checker.readers.prose.arithmetic.headers import BASELINE, CHANGES, RATIOS, SHARES, TOTAL
+from checker.readers.prose.arithmetic.headers import BASELINE, CHANGES, MEAN, RATIOS, SHARES, TOTAL
 from checker.readers.prose.statement import Statement
 
 MIN_SUPPORT = 3  # cells
 _NEAREST = 12  # columns that may be operands, and rows that may be a baseline
 _SAMPLE = 9  # rows on which a rule is tried first
 _LOOSELY, _CLOSELY = 0.15, 0.03
-_HIDDEN_DIGITS = 0.001  # how far a cell may be off before it is worth a finding
+# How far a cell may be off before it is worth a finding. A mean of ratios is not quite the ratio of the means.
+_HIDDEN_DIGITS, _OF_MEANS = 0.005, 0.05
 
 
 class _Series(NamedTuple):
@@ -136,11 +137,17 @@ class _Column:
             calculation = self._calculation(rule, row)
             if not calculation or calculation.value is None:
                 continue
-            if self._explains(rule, row, is_rounded=is_rounded) or calculation.is_near(cell, _HIDDEN_DIGITS):
+            if self._explains(rule, row, is_rounded=is_rounded) or self._is_nearly(calculation, cell):
                 caveat = ROUNDED_FIGURES
             else:
                 caveat = "it may have another baseline" if row in grouped else self._excuse(rule, row)
             yield calculation.stating(cell, basis, caveat)
+
+    def _is_nearly(self, calculation: Calculation, cell: Figure) -> bool:
+        """Whether it is only a little off, or a fine figure is rounded up."""
+        rounded_up = cell.step / abs(cell.number) if abs(cell.number) >= 50 * cell.step else 0
+        share = _OF_MEANS if MEAN.search(self._title) else _HIDDEN_DIGITS
+        return calculation.is_near(cell, max(share, 0.99 * rounded_up))
 
     def _rules(self) -> Iterator[_Rule]:
         pairs = list(permutations(self._sources, 2))
@@ -278,9 +285,12 @@ class _Column:
         cell, (first, second) = self._cells[row], rule.operands
         if cell.value in (0, 1) and (BASELINE.search(self._grid.labels[row]) or row == 0):
             return "it may be a baseline"
+        if cell.mark == "x" and cell.sign == "-":
+            return "a negative factor may stand for its inverse"
         one, other = first.figures[row], second.figures[row]
         near = range(max(0, row - _NEAREST), min(len(self._grid.rows), row + _NEAREST))
-        bases = [at for at in near if at != row and self._is_baseline(at)]
+        # A log of experiments compares each with the best so far, which may be any row.
+        bases = [at for at in near if at != row and (at < row or self._is_baseline(at))]
         if second.is_base:
             rivals = [(one, first.figures[at]) for at in bases]
         elif first.is_base:
@@ -296,7 +306,7 @@ class _Column:
             changes = (rule._replace(formula=it) for it in (RISE, FALL, DIFFERENCE) if cell.mark != "x")
             others += (self._applied(it, *pair, cell) for it in changes for pair in ((one, other), (other, one)))
             others += [self._applied(rule._replace(formula=RATIO), *it, cell) for it in ((one, other), (other, one))]
-        return "it may compare the figures in another way" * any(it.is_near(cell, 0.005) for it in others if it)
+        return "it may compare the figures in another way" * any(it.is_near(cell, 0) for it in others if it)
 
 
 def _is_rival(series: _Series, operand: _Series, row: int) -> bool:

@@ -241,6 +241,8 @@ def _caveat_within(stream: TokenStream, left: Side, right: Side) -> str:
             return f"`{word}` may be a divisor"
     names = [it.name for it in amounts if it.name]
     is_product = left.operators == {"*"} and len(set(names)) == len(names)
+    if len(set(names)) < len(names) and "(" in stream.source(left.start, left.end):
+        return f"`{names[0]}` may be a function"
     if not is_product and any(it.name and not (it.unit or it.multiple) for it in amounts):
         return "a number after a word may be a part of its name"
     return _unlike_terms(left, right.amounts[-1])

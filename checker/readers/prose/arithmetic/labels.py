@@ -53,6 +53,8 @@ def stem(label: str) -> str:
 
 def are_alike(one: str, other: str) -> bool:
     """Whether two labels may name the same thing, as "cards" and "card in all" do."""
+    if one.isascii() and other.isascii():
+        return not set(stem(one).split()).isdisjoint(stem(other).split())
     return bool(one and other) and (stem(one) in stem(other) or stem(other) in stem(one))
 
 

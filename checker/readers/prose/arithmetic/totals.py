@@ -69,10 +69,12 @@ class _Total:
         for formula, rows in choices:
             sums = {place: it._replace(formula=formula) for place in self._cells if (it := self._sum(place, rows))}
             sums = {place: it for place, it in sums.items() if formula is SUM or len(it.operands) == 2}
-            count = sum(_adds_up(it, self._cells[place]) for place, it in sums.items())
+            # A factor of 1 shows nothing.
+            telling = {at: it for at, it in sums.items() if formula is SUM or all(f.value != 1 for f in it.operands)}
+            count = sum(_adds_up(it, self._cells[place]) for place, it in telling.items())
             if count > most:
                 best, most = sums, count
-        is_borne_out = most > 1 and 2 * most > len(best)
+        is_borne_out = most > (1 if PLAIN_TOTAL.fullmatch(self._label) else 2) and 2 * most > len(best)
         if not most:
             best = {place: it for place in self._cells if (it := self._sum(place, self._rows))}
         for place, calculation in best.items():
@@ -137,9 +139,14 @@ class _Total:
         kinds = {it.kind for it in parts}
         if len(kinds) > 1 or len({it.label.rstrip("s") for it in (*parts, cell)} - {""}) > 1:
             return "its parts are not alike"
+        if cell.unit and cell.label and not any(it.label == cell.label for it in parts):
+            return f"`{cell.label}` may change what the total means"
         values = [it.value / (it.scale if calculation.is_bare else cell.scale) for it in parts]
         if any(cell.may_be(it, it) for it in (max(values), sum(values) / len(values))):
             return "it may be a peak or a mean"
+        last_rows = accumulate(reversed(values[1:]))
+        if not PLAIN_TOTAL.fullmatch(self._label) and any(cell.may_be(it, it) for it in last_rows):
+            return "it may be the total of only its last rows"
         if any(cell.may_be(it, it) for it in _without_subtotals(values)):
             return "the table may list some of its parts twice"
         if any(cell.may_be(it, it) for it in self._weighted(place, values)):

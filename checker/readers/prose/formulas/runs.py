@@ -37,10 +37,13 @@ class Run:
 
     @property
     def core(self) -> list[Token]:
-        return [token for token in self.tokens if token not in self.labels] if self.labels else self.tokens
+        labels = {token.start for token in self.labels}
+        return [token for token in self.tokens if token.start not in labels] if labels else self.tokens
 
     @property
     def is_number(self) -> bool:
+        if len(self.tokens) - len(self.labels) > 2:
+            return False
         return [token.kind for token in self.core] in ([TokenKind.NUMBER], [TokenKind.NUMBER, TokenKind.UNIT])
 
 

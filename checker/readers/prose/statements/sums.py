@@ -86,6 +86,8 @@ def caveat_before_sum(stream: TokenStream, start: int) -> str:
     )
     if is_bitwise:
         return "it may be about bits"
+    if stream[start].spells("(") and re.search(r"[A-Za-z_\d]$", stream.before(start)) and not stream.is_cut(start):
+        return "its first bracket may hold a function's argument"
     place = start - 1
     while place > max(0, start - _OPERATOR_WITHIN) and not stream.is_cut(place + 1) and not stream.cue(place):
         token = stream[place]
