@@ -18,9 +18,11 @@ from checker.terms.expr import Expr, ExpressionError, Op, all_of, apply, negate,
 from checker.terms.facts import inputs_of, is_integer, simplified
 from checker.terms.normal.lower import lower
 from checker.terms.printing.text import show
-from checker.terms.walk import unwrapped, written_inputs
+from checker.terms.walk import operands, postorder, unwrapped, written_inputs
 
-MAX_CANDIDATES = 16
+MAX_CANDIDATES = 10
+MAX_SEARCHES = 3  # The other candidates get only the cheapest tactics, as do all if the values are large.
+MAX_SEARCHED_SIZE = 60
 MAX_LENGTH = 160
 
 
@@ -28,11 +30,22 @@ def condition_of_change(old: Expr, new: Expr, region: Expr, witness: Point, *, a
     """Words that complete "they differ …". The region has no input that is 0 if `above_zero` is set."""
     equal = apply(Op.EQ, old, new)
     needed: list[Expr] = []
+    searches_left = MAX_SEARCHES if sum(1 for _ in postorder(equal, children=operands)) <= MAX_SEARCHED_SIZE else -1
+
+    def is_proved(claim: Expr, given: Expr) -> bool:
+        nonlocal searches_left
+        outcome = prove(claim, given, Effort.QUICK)
+        if outcome.proved or outcome.refuted or searches_left <= 0:
+            return outcome.proved
+        searches_left -= 1
+        return prove(claim, given, Effort.HUNT).proved
+
     for candidate in islice(_candidates(old, new, witness), MAX_CANDIDATES):
         given = all_of(region, *needed)
-        if not surely(candidate, given) and prove(equal, all_of(given, negate(candidate)), Effort.HUNT).proved:
+        if not surely(candidate, given) and is_proved(equal, all_of(given, negate(candidate))):
             needed.append(candidate)
-    is_enough = prove(negate(equal), all_of(region, *needed), Effort.HUNT).proved
+    searches_left += 1
+    is_enough = is_proved(negate(equal), all_of(region, *needed))
     shown = " and ".join(f"({_shown(it)})" if unwrapped(it).op is Op.OR and needed[1:] else _shown(it) for it in needed)
     if needed:
         return f"{'whenever' if is_enough else 'only where'} {shown}"
