@@ -23,3 +23,16 @@
   verbose: true
   stages: [pre-commit, pre-merge-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
+- id: specproof-diff
+  name: specproof diff
+  description: Prove that the functions which a commit touches compute what they did, or show how they changed.
+  language: python
+  entry: specproof diff HEAD
+  # A deleted header or module can change a function too.
+  always_run: true
+  pass_filenames: false
+  require_serial: true
+  # pre-commit would hide the warnings and notes of a hook that passes.
+  verbose: true
+  stages: [pre-commit, manual]
+  minimum_pre_commit_version: 3.2.0

@@ -8,6 +8,12 @@ inputs:
   directory:
     description: The project folder.
     default: .
+  diff-against:
+    description: A revision, or A..B or A...B. The step then runs `diff` against it, in place of `check`.
+    default: ""
+  all:
+    description: With diff-against, whether to compare every changed function even if rule files have `code` entries.
+    default: "false"
   rules:
     description: Globs of rule files, one on each line, in place of rules/*.yaml.
     default: ""
@@ -50,6 +56,8 @@ runs:
       # Inputs arrive as variables, so that none of them is ever read as shell code.
       env:
         DIRECTORY: ${{ inputs.directory }}
+        DIFF_AGAINST: ${{ inputs.diff-against }}
+        ALL: ${{ inputs.all }}
         RULES: ${{ inputs.rules }}
         BASELINE: ${{ inputs.baseline }}
         STRICT: ${{ inputs.strict }}
@@ -59,24 +67,35 @@ runs:
         PATH="$RUNNER_TEMP/specproof/bin:$RUNNER_TEMP/specproof/Scripts:$PATH"
         # The reports share one run's results. A cache that came with the checkout is not trusted.
         export SPECPROOF_CACHE_DIR="$RUNNER_TEMP/specproof-cache"
+        refuse() { echo "::error title=specproof::$1"; exit 2; }
+        is_set() {
+          case "$2" in
+            true | True | TRUE) return 0 ;;
+            false | False | FALSE | "") return 1 ;;
+            *) refuse "The input '$1' must be true or false." ;;
+          esac
+        }
         check=(specproof check)
+        subject=(-- "$DIRECTORY")
+        if [ -n "$DIFF_AGAINST" ]; then
+          check=(specproof diff)
+          subject=(-- "$DIFF_AGAINST" "$DIRECTORY")
+          if is_set all "$ALL"; then check+=(--all); fi
+          if [ -n "$BASELINE" ]; then refuse "The input 'baseline' does not apply with 'diff-against'."; fi
+        fi
         while read -r glob; do
           if [ -n "$glob" ]; then check+=("--rules=$glob"); fi
         done <<< "$RULES"
         if [ -n "$BASELINE" ]; then check+=("--baseline=$BASELINE"); fi
-        case "$STRICT" in
-          true | True | TRUE) check+=(--strict) ;;
-          false | False | FALSE | "") ;;
-          *) echo "::error title=specproof::The input 'strict' must be true or false."; exit 2 ;;
-        esac
+        if is_set strict "$STRICT"; then check+=(--strict); fi
 
         status=0
-        "${check[@]}" --format=github "$DIRECTORY" || status=$?
+        "${check[@]}" --format=github "${subject[@]}" || status=$?
         if [ "$status" -gt 1 ]; then
           echo "## specproof: nothing was checked. The step's log says why." >> "$GITHUB_STEP_SUMMARY"
           exit "$status"
         fi
-        report() { "${check[@]}" "$@" "$DIRECTORY" || [ $? -eq 1 ]; }
+        report() { "${check[@]}" "$@" "${subject[@]}" || [ $? -eq 1 ]; }
         report --format=markdown >> "$GITHUB_STEP_SUMMARY"
         if [ -n "$SARIF" ]; then report --format=sarif "--output=$SARIF"; fi
         if [ -n "$HTML" ]; then report --format=html "--output=$HTML"; fi

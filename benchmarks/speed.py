@@ -19,6 +19,7 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.process import PROGRAM, Measured, measure, write_files
+from benchmarks.repository import repository
 from benchmarks.scaling import cpp_entries, long_table, many_documents, many_names, outside_imports
 from benchmarks.table import print_table
 from checker.project.cache import FOLDER
@@ -107,7 +108,10 @@ def many_designs(folder: Path, designs: int) -> Path:
 
 
 class Growth(NamedTuple):
-    """One shape of project at two sizes. The larger may take `target` times as long. `proofs` is a lower bound."""
+    """One shape of project at two sizes. The larger may take `target` times as long. `proofs` is a lower bound.
+
+    The smaller may take so many `units`. A `scan` that may use the cache has run once before it is timed.
+    """
 
     label: str
     write: Callable[[Path, int], Path]
@@ -115,6 +119,8 @@ class Growth(NamedTuple):
     target: float
     proofs: Callable[[int], int]
     command: tuple[str, ...] = ("check", "--no-cache")
+    units: float | None = None
+    megabytes: int = MEGABYTES_TARGET
 
 
 GROWTHS = [
@@ -124,6 +130,14 @@ GROWTHS = [
     Growth("{:,} values and formulas in one section", many_names, (200, 2000), 12, lambda size: size),
     Growth("{:,} entries on one C++ file of 5,000 lines", cpp_entries, (5, 50), 2, lambda size: size),
     Growth("`diff`, 30 outside imports, {:,} files", outside_imports, (2000, 20_000), 2, lambda _: 1, ("diff", "HEAD")),
+    *(
+        Growth(f"{name}, {{:,}} source files", repository, (2000, 20_000), 12, proofs, command, units, 1000)
+        for name, proofs, command, units in (
+            ("`diff` of five files", lambda _: 5, ("diff", "HEAD"), 10),
+            ("`scan --no-cache`", lambda size: size // 2, ("scan", "--no-cache"), 60),
+            ("`scan` again", lambda size: size // 2, ("scan",), 3),
+        )
+    ),
     *(
         Growth(f"chain of {{:,}} ({name})", partial(chain, links), (200, 2000), 12, lambda size: 2 * size)
         for name, links in CHAINS.items()
@@ -176,13 +190,14 @@ def main() -> int:
         root = Path(scratch, "root")
         for folder in ("rules", "specs", "models"):
             shutil.copytree(CHECKOUT / folder, root / folder)
-        projects = [
-            (growth, size, growth.write(Path(scratch, f"{place}-{size}"), size))
-            for place, growth in enumerate(growths)
-            for size in growth.sizes
-        ]
+        shapes = dict.fromkeys((growth.write, size) for growth in growths for size in growth.sizes)
+        folders = {(write, size): write(Path(scratch, str(place)), size) for place, (write, size) in enumerate(shapes)}
+        projects = [(growth, size, folders[growth.write, size]) for growth in growths for size in growth.sizes]
         # As pip does on installing; an editable install may never have been compiled.
         compileall.compile_dir(CHECKOUT / "checker", quiet=1)
+        for growth, _, project in projects:
+            if growth.command == ("scan",):
+                checked(project, "scan")
         # Each round makes every run once, so that a change in the machine's load reaches them all alike.
         for _ in range(options.rounds):
             for label, run in root_runs(root):
@@ -201,12 +216,13 @@ def report(figures: dict[str, tuple[float, float]], growths: list[Growth]) -> in
     rows.append((COLD, UNIT, COLD_TARGET))
     for growth in growths:
         small, large = map(growth.label.format, growth.sizes)
-        rows += [(small, UNIT, None), (large, small, growth.target)]
+        rows += [(small, UNIT, growth.units), (large, small, growth.target)]
     table = []
+    most_megabytes = {growth.label.format(size): growth.megabytes for growth in growths for size in growth.sizes}
     for label, against, target in rows:
         seconds, megabytes = figures[label]
         ratio = seconds / figures[against][0]
-        met = (target is None or ratio <= target) and megabytes <= MEGABYTES_TARGET
+        met = (target is None or ratio <= target) and megabytes <= most_megabytes.get(label, MEGABYTES_TARGET)
         measured = f"{ratio:.2f} {'units' if against == UNIT else 'times the row above'}"
         table.append(
             (label, f"{seconds:.2f}", measured, f"{target or ''}", f"{megabytes:.0f}", "" if met else "missed")

@@ -44,6 +44,14 @@ def parse_range(root: Path, text: str) -> Range:
     return Range(old if is_itself else git(root, "rev-parse", "--short", base).decode().strip(), new)
 
 
+def has_no_commit(root: Path) -> bool:
+    """Whether this is a repository that awaits its first commit."""
+    try:
+        return not git(root, "rev-list", "--all", "--max-count=1")
+    except SpecproofError:
+        return False
+
+
 class Changes:
     """Paths start at the project folder. They cover the whole repository, as a helper may lie outside that folder."""
 

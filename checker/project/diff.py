@@ -16,7 +16,7 @@ from checker.design.errors import InvalidProject
 from checker.design.findings import Finding, Kind, Report
 from checker.design.model import Model
 from checker.design.wildcards import Glob
-from checker.project.changes import Changes, parse_range
+from checker.project.changes import Changes, has_no_commit, parse_range
 from checker.project.load import load_rules, nested_rule_files, rule_paths
 from checker.project.pool import map_in_order
 from checker.project.revision import RevisionFiles
@@ -41,6 +41,8 @@ def diff_project(
     With `everything`, all changed functions are compared even if there are `code` entries. `only` has globs of the
     files whose functions are.
     """
+    if revisions == "HEAD" and has_no_commit(context.root):
+        return Report(is_review=True), ["The repository has no commit yet."]
     names = parse_range(context.root, revisions)
     files = RevisionFiles(context.root, names.old)
     old = Revision(names.old, context.on(files), [])

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.programs import CHECKOUT, execute, require
+from tests.programs import CHECKOUT, execute, git, require
 from tests.samples import FAULTY, SOUND
 
 ACTION = yaml.safe_load((CHECKOUT / "action.yml").read_text())
@@ -43,6 +43,18 @@ def test_a_fault_is_annotated_summarised_and_fails_the_step(project, action):
     assert "<svg" in Path("a.html").read_text("utf-8")
 
 
+def test_a_review_opens_the_summary_with_its_table(project, action):
+    git(project.write({"cost.py": "def size(n):\n    return n * 4\n"}).root, "init")
+    git(".", "add", ".")
+    git(".", "commit", "-m", "Add")
+    project.write({"cost.py": "def size(n):\n    return n * 8\n"})
+    done, summary = action(**{"diff-against": "HEAD", "all": "true"})
+    assert done.returncode == 1
+    assert done.stdout.startswith("::error file=cost.py,line=2,")
+    assert summary.split("\n")[4].startswith("| `size` | `cost.py:1` | **changed** |")
+    assert action(**{"diff-against": "--output=x"})[0].returncode == 2
+
+
 def test_known_findings_pass(project, action):
     project.write(FAULTY).run("check", "--baseline", "known.json", "--update-baseline")
     done, summary = action(baseline="known.json", strict="true")
@@ -50,7 +62,9 @@ def test_known_findings_pass(project, action):
     assert summary.startswith("## specproof: no findings")
 
 
-@pytest.mark.parametrize("inputs", [{"rules": "gone.yaml"}, {"strict": "maybe"}])
+@pytest.mark.parametrize(
+    "inputs", [{"rules": "gone.yaml"}, {"strict": "maybe"}, {"diff-against": "HEAD", "baseline": "known.json"}]
+)
 def test_a_bad_input_fails_the_step(project, action, inputs):
     project.write(SOUND)
     assert action(**inputs)[0].returncode == 2

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.programs import CHECKOUT, execute, git, require
 from tests.samples import FAULTY, SOUND
@@ -55,6 +56,22 @@ def test_a_team_uses_the_hook(project, repository, hooked):
     assert not commit()[0] and Path("notes.md").read_text("utf-8") == "12 × 4 = 48\n"
     accepted, said = commit("--all")
     assert accepted and "`POOL`" in said
+
+
+def test_the_diff_hook_stops_a_change_and_passes_a_refactor(project, hooked):
+    (hook,) = (
+        it for it in yaml.safe_load((CHECKOUT / ".pre-commit-hooks.yaml").read_text()) if it["id"] == "specproof-diff"
+    )
+    hook |= {"language": "system", "entry": hook["entry"].replace("specproof", require("specproof"), 1)}
+    hooked(yaml.safe_dump({"repos": [{"repo": "local", "hooks": [hook]}]}))
+    git(project.write({"cost.py": "def size(n):\n    return n * 4\n"}).root, "add", ".")
+    assert commit()[0], "the first commit has nothing to be compared with"
+    project.write({"cost.py": "def size(n):\n    return n * 8\n"})
+    accepted, said = commit("--all")
+    assert not accepted and "`size` changed" in said
+    project.write({"cost.py": "def size(n):\n    return n << 2\n"})
+    accepted, said = commit("--all")
+    assert accepted and "1 proved" in said
 
 
 def test_this_repository_uses_the_hook(project, hooked):

@@ -145,7 +145,13 @@ class Comparison:
                 if witness is None and values is versions[-1] and severity is Severity.WARNING:
                     witness = prove(pair.agree(), pair.region).witness
                 if witness is not None:
-                    self._blame(pair, witness, severity, in_floats=values is not exact, region=all_of(view.matching.allowed, *given))
+                    self._blame(
+                        pair,
+                        witness,
+                        severity,
+                        in_floats=values is not exact,
+                        region=all_of(view.matching.allowed, *given),
+                    )
                     return witness
         return None
 
