@@ -16,6 +16,8 @@ def evaluated(value: Expr, point: Point) -> list[Expr]:
     def used(node: Expr) -> tuple[Expr, ...]:
         if node.op is Op.SUM:
             return node.args[2:]
+        if node.op is Op.LOOP:
+            return ()
         if node.op is Op.ITE:
             return node.args[0], node.args[1 if evaluator.get(node.args[0]) else 2]
         if node.op is Op.AND or node.op is Op.OR:
@@ -25,8 +27,9 @@ def evaluated(value: Expr, point: Point) -> list[Expr]:
 
     nodes = []
     for node in postorder(value, children=used):
-        # A sum's term has no one value, so all of it counts.
-        nodes += [*postorder(node.args[0], children=operands), node] if node.op is Op.SUM else [node]
+        # A sum's term and a loop's body have no one value, so all of them counts.
+        inner = node.args[:1] if node.op is Op.SUM else operands(node) if node.op is Op.LOOP else ()
+        nodes += [*postorder(*inner, children=operands), node]
     return nodes
 
 

@@ -22,7 +22,7 @@ from checker.terms.interval import End, Interval
 from checker.terms.loop import AtState, LoopForm, conjuncts_of, free_states, has_loops, state
 from checker.terms.loop_ranges import Ranges, domain_within, ranges_of
 from checker.terms.memo import per_run
-from checker.terms.normal.algebra import entries
+from checker.terms.normal.algebra import content, entries
 from checker.terms.normal.choice import as_number
 from checker.terms.normal.loops import argument_ranges
 from checker.terms.normal.lower import lower
@@ -129,6 +129,11 @@ class Invariants:
         yield (fails := self._fails(now(claim), all_of(now(self.always), now(self.form.test))))
         yield all_of(fails, now(self.in_body))
 
+    def way_to_fail_at_test(self, claim: Expr) -> Expr:
+        """A condition that is met wherever the loop makes its test and the claim fails."""
+        now = self._symbols("test", self.ranges.anywhere)
+        return self._fails(now(claim), now(self.always))
+
     def _fails(self, claim: Expr, given: Expr) -> Expr:
         return all_of(self.context, is_met(given), is_met(negate(claim)))
 
@@ -167,6 +172,10 @@ class Invariants:
                 # The variables cancel, so any values in their ranges give the increment.
                 inside = AtState({it: literal(self._now(it).data.domain.smallest) for it in form.states})
                 yield apply(Op.EQ, now, start + self.count * inside(form.steps[place] - now))
+            # A wrap-around, or a choice among steps, may hide their size but not what divides them all.
+            unit = content(size for _, size in entries(increment))
+            if unit > 1 and not increment.is_constant and all(part.integer for part in increment.parts):
+                yield apply(Op.EQ, apply(Op.MOD, now - start, unit), 0)
             for op, end in ((Op.GE, increment.range.low), (Op.LE, increment.range.high)):
                 if not isinstance(end, float):
                     yield apply(op, now, start + self.count * end)

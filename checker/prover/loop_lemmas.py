@@ -150,7 +150,8 @@ class _Abstraction:
         flags = {it for it in wanted if form.states[it].data.domain == BOOLEANS}
         followed = [it for it in wanted if is_whole or it in deciding | flags or not form.is_kept(it)]
         kept = [it for it in wanted if form.is_kept(it)]
-        groups = [[it for it in kept if it not in deciding], *([it] for it in kept if is_whole or it in deciding)]
+        alone = deciding | {it for it in kept if _is_extremum(form, it)}
+        groups = [[it for it in kept if it not in deciding], *([it] for it in kept if is_whole or it in alone)]
         lemmas = [
             final(always),
             negate(final(form.goes_on)),
@@ -175,6 +176,12 @@ def _symbol_for(result: Expr) -> Expr:
     term = lower(result)
     sort = BOOLEANS if isinstance(result.data, Ending) else LoopForm.of(result).states[result.data].data.domain
     return literal(term.data) if term.is_constant else unknown(f"?{term.key[:16]}", domain_within(sort, term.range))
+
+
+def _is_extremum(form: LoopForm, place: int) -> bool:
+    """Whether the variable is the least or the greatest so far, which changes apart from any other."""
+    arms = postorder(form.steps[place], children=lambda it: it.args[1:] if it.op is Op.ITE else ())
+    return any(it.op.is_extremum for it in arms)
 
 
 def _about(fact: Expr, form: LoopForm, states: set[Expr]) -> Expr:

@@ -59,6 +59,15 @@ def holds_throughout(form: LoopForm, claim: Expr) -> bool:
     return any(map(is_impossible, invariants_of(form, _is_impossible_in_range).ways_to_fail(claim)))
 
 
+def holds_at_every_test(form: LoopForm, claim: Expr) -> bool:
+    return is_impossible(invariants_of(form, _is_impossible_in_range).way_to_fail_at_test(claim))
+
+
+def always_ends(form: LoopForm) -> bool:
+    """Whether the loop is proved to end wherever its context holds."""
+    return invariants_of(form, _is_impossible_in_range).ends
+
+
 def _tactics(failure: Expr, runs: _Runs, effort: Effort) -> Iterator[Outcome]:
     points = runs.points()
     yield runs.try_each(points[:_FIRST_POINTS], share=10)

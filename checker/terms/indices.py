@@ -1,11 +1,12 @@
 """Finds the free indices of an expression: `i` is free in `i * n`, but not in the sum of `i * n` over `i`."""
 
 from checker.terms.expr import Expr, Op
-from checker.terms.walk import postorder
+from checker.terms.loop import LoopForm
+from checker.terms.walk import operands, postorder
 
 
 class FreeIndices:
-    """Gives the names of the indices that a node reads and does not bind. It remembers each node."""
+    """Gives the names of the indices and loop variables that a node reads and does not bind. It remembers each node."""
 
     def __init__(self) -> None:
         self._free: dict[Expr, frozenset[str]] = {}
@@ -18,6 +19,11 @@ class FreeIndices:
             if node.op is Op.SUM:
                 term, index, first, last = (free[arg] for arg in node.args)
                 free[node] = (term - index) | first | last
+            elif node.op is Op.LOOP:
+                bound = {it.data.name for it in LoopForm.of(node).states}
+                free[node] = frozenset().union(*(free[arg] for arg in operands(node))) - bound
+            elif node.op is Op.STATE:
+                free[node] = frozenset([node.data.name])
             else:
                 free[node] = frozenset([node.data] if node.op is Op.INDEX else []).union(
                     *map(free.__getitem__, node.args)

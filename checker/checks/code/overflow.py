@@ -16,7 +16,9 @@ from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import Expr, Op, Width, apply
 from checker.terms.location import Location
-from checker.terms.walk import operands, rewrite
+from checker.terms.loop import free_states
+from checker.terms.routine import compiled_loop
+from checker.terms.walk import operands, postorder, rewrite
 
 MAX_SITES_IN_A_VALUE = 4
 
@@ -61,9 +63,11 @@ class Overflows:
                 used = (used[0], used[1 if evaluator.get(used[0]) else 2])
             elif node.op is Op.SUM:
                 used = used[2:]
+            elif node.op is Op.LOOP:
+                used = compiled_loop(node)[1]
             changed = next((arg for arg in used if evaluator.get(arg) != evaluator.get(self.exact(arg))), None)
             if changed is None:
-                return node
+                return _first_in_loop(node, evaluator) if node.op is Op.LOOP else node
             node = changed
 
     def _finding(self, name: str, claim: Claim, origin: Expr, point: Point) -> Finding:
@@ -73,11 +77,15 @@ class Overflows:
         at = line_that_ran(claim.value, point, model.rule_files) or claim.at
         sides = [side(model, "code", at, claim.value, name=name, point=point)]
         cause = "an integer in this sum goes out of range"
-        if origin.op is Op.WRAP:
+        if free_states(origin):
+            cause = f"in some iteration of the loop, this does not fit in {_room(origin.data)}"
+        elif origin.op is Op.WRAP:
             before, after = (format_value(evaluator.get(value)) for value in (origin.args[0], origin))
             cause = f"{before} does not fit in {_room(origin.data)}, and becomes {after}"
         if origin.at:
-            sides.insert(0, side(model, "operation", origin.at, origin.args[0], point=point))
+            sides.insert(
+                0, side(model, "operation", origin.at, origin.args[0], point=None if free_states(origin) else point)
+            )
         if declared.formula is not None:
             sides.append(Side("rule", declared.defined_at))
         return Finding(
@@ -92,6 +100,18 @@ class Overflows:
             affects=fed_by(model, name),
             plot=plot(model, name, {"code": claim.value, "without overflow": exact}, point),
         )
+
+
+def _first_in_loop(loop: Expr, evaluator: Evaluator) -> Expr:
+    """The first wrap-around in a loop without which, and those before it, the result is another."""
+    dropped: set[Expr] = set()
+    for node in postorder(loop, children=operands):
+        if node.op is Op.WRAP and free_states(node):
+            dropped.add(node)
+            wider = rewrite(loop, finish=lambda old, copy: copy.args[0] if old in dropped else copy)
+            if evaluator.get(wider) != evaluator.get(loop):
+                return node
+    return loop
 
 
 def _room(width: Width) -> str:

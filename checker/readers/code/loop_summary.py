@@ -9,13 +9,14 @@ ordinary way, which is how `break`, `return` and failures get their values and c
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 
 from checker.design.claims import Failure, Unread
 from checker.prover.iterations import longest_run
-from checker.prover.loop_search import holds_throughout
+from checker.prover.loop_search import always_ends, holds_at_every_test, holds_throughout
 from checker.readers.code.executor import Executor
 from checker.readers.code.stand_ins import StandIn, nothing
 from checker.readers.code.store import Cell, State
@@ -30,7 +31,7 @@ from checker.terms.loop import AtState, Ending, LoopForm, conjuncts_of, free_sta
 from checker.terms.loop_ranges import domain_within, ranges_of
 from checker.terms.normal.loops import argument_ranges
 from checker.terms.normal.lower import lower
-from checker.terms.routine import Routine, compiled_form
+from checker.terms.routine import Routine, compiled_form, compiled_loop
 from checker.terms.walk import breadth_first, operands, postorder, rewrite, unwrapped
 
 _MAX_CONTEXT_SIZE = 40  # nodes in one of the conditions under which invariants are sought
@@ -88,6 +89,7 @@ class LoopSummary:
         }
         self._closed: dict[Expr, Expr] = {}
         self._idle: set[Expr] = set()
+        self._origins: dict[Expr, Expr] = {}  # for a node that has lost idle wraps below it
         self._unwrapped: dict[Expr, Expr] = {}
         self._last_wraps: dict[Expr, Expr] = {}
         self._context = _context(run)
@@ -206,20 +208,22 @@ class LoopSummary:
         self.form = self._formed()
 
     def _drop_idle_wraps(self) -> None:
-        form = self.form
-        in_test = set(postorder(form.test))
-        nodes = list(postorder(ite(form.completes, apply(Op.MAX, *form.steps, 0), literal(0)), children=_in_this_loop))
-        wraps = [it for it in nodes if it.op is Op.WRAP and it not in in_test and form.read_by(it)]
-        reached = reach(nodes, _in_this_loop) if wraps else {}
-        for node in wraps[:_MAX_WRAPS]:
-            value = rewrite(node.args[0], finish=self._unless_idle)
-            fits = all_of(apply(Op.GE, value, node.data.low), apply(Op.LE, value, node.data.high))
-            if self._throughout(fits) or self._throughout(any_of(negate(reached[node]), fits)):
-                self._idle.add(node)
-        self._unwrapped.clear()
-        self.form = self._formed()
+        """Those of the counters come first, since the ranges of all else follow from theirs."""
+        for stage in (_counter_wraps, _body_wraps, _test_wraps):
+            form, found = self.form, len(self._idle)
+            for node, reached in islice(stage(form), _MAX_WRAPS):
+                value = rewrite(node.args[0], finish=self._unless_idle)
+                fits = all_of(apply(Op.GE, value, node.data.low), apply(Op.LE, value, node.data.high))
+                holds = partial(holds_at_every_test, form) if stage is _test_wraps else self._throughout
+                if holds(fits) or (reached is not TRUE and holds(any_of(negate(reached), fits))):
+                    self._idle.add(self._origins.get(node, node))
+                    self._idle.add(node)
+            if len(self._idle) > found:
+                self._unwrapped.clear()
+                self.form = self._formed()
 
     def _unless_idle(self, node: Expr, copy: Expr) -> Expr:
+        self._origins.setdefault(copy, node)
         return copy.args[0] if node in self._idle else copy
 
     def _wraps_only_to_end(self, place: int) -> bool:
@@ -253,6 +257,11 @@ class LoopSummary:
     @property
     def endless(self) -> Expr:
         return self.form.result(Ending.ENDLESS)
+
+    @property
+    def always_ends(self) -> bool:
+        self._run.step(_PROOF_STEPS)
+        return always_ends(self.form)
 
     def finals(self, at: Location) -> dict[Cell, Value]:
         """What the cells that are followed hold when the loop stops."""
@@ -342,8 +351,32 @@ def _unnamed(node: Expr) -> list[Expr]:
     return [unwrapped(arg) for arg in operands(node)]
 
 
+def _wraps_in(form: LoopForm, root: Expr, besides: Expr = TRUE) -> Iterator[tuple[Expr, Expr]]:
+    """The wrap-arounds that read the loop's variables, each with the condition under which the root evaluates it."""
+    nodes, others = list(postorder(root, children=_in_this_loop)), set(postorder(besides))
+    wraps = [it for it in nodes if it.op is Op.WRAP and it not in others and form.read_by(it)]
+    reached = reach(nodes, _in_this_loop) if wraps else {}
+    return ((it, reached[it]) for it in wraps)
+
+
+def _body_wraps(form: LoopForm) -> Iterator[tuple[Expr, Expr]]:
+    return _wraps_in(form, ite(form.completes, apply(Op.MAX, *form.steps, 0), literal(0)), form.test)
+
+
+def _counter_wraps(form: LoopForm) -> Iterator[tuple[Expr, Expr]]:
+    counters = {step for place, step in enumerate(form.steps) if place in form.read_by(step)}
+    return (pair for pair in _body_wraps(form) if pair[0] in counters)
+
+
+def _test_wraps(form: LoopForm) -> Iterator[tuple[Expr, Expr]]:
+    """The body may share one, so it must be idle whatever the test's other parts say."""
+    return ((node, TRUE) for node, _ in _wraps_in(form, form.test))
+
+
 def _in_this_loop(node: Expr) -> tuple[Expr, ...]:
-    return operands(node) if free_states(node) and node.op not in (Op.LOOP, Op.SUM) else ()
+    if not free_states(node):
+        return ()
+    return compiled_loop(node)[1] if node.op is Op.LOOP else operands(node)
 
 
 def _assignment(step: Expr) -> Expr | None:

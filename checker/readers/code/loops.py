@@ -33,6 +33,7 @@ PROBED_ITERATIONS = 32  # Of a loop that is not read whole, these are read for t
 FEW_ITERATIONS = 8  # A loop that ends within these is not worth a closed form.
 MAX_UNROLLED_OPERATIONS = 800  # of a loop that has a summary too
 MAX_UNROLLING_STEPS = 25_000  # the same, where the summary leaves something unread
+_EARLY_STEPS = 10_000
 _BRIEF_STEPS = 600
 _FEWEST = 2  # iterations that are unrolled although each has an inner loop's summary
 _MAX_WIDENINGS = 6
@@ -276,7 +277,10 @@ class _Iterations:
         if routine.inner:
             most = _FEWEST
         elif summary.is_whole(self._why) and not summary.drifts:
-            most = max(FEW_ITERATIONS, 0 if summary.is_steered else min(most, MAX_UNROLLED_OPERATIONS // routine.size))
+            if self._run.steps > budget(_EARLY_STEPS):
+                return False  # On a long path, it takes long to prove that the loop has ended.
+            most = 0 if summary.is_steered else min(most, MAX_UNROLLED_OPERATIONS // routine.size)
+            most, steps = max(most, FEW_ITERATIONS), budget(_EARLY_STEPS) // 2
         elif not summary.is_fixed:
             most = max(FEW_ITERATIONS, min(most, int(steps / max(steps_in_one, 1))))
         last_step = self._run.steps + steps
@@ -295,7 +299,7 @@ class _Iterations:
         finals, ends = {**summary.finals(at), **closed}, summary.ends
         if summary.unread_failures:
             self._probe()
-        if not closed and (run.is_sketching or not run.surely(negate(summary.endless))):
+        if not closed and (run.is_sketching or not summary.always_ends):
             run.fail(at, "never leaves this loop", summary.endless)
         run.failures += summary.unread_failures
         for cell, end in ends.items():

@@ -9,6 +9,7 @@ from checker.prover.portfolio import prove, surely
 from checker.prover.search import Effort
 from checker.terms.branches import reach
 from checker.terms.expr import Expr, Op, all_of, apply, ite, literal
+from checker.terms.loop import free_states
 from checker.terms.walk import breadth_first, operands, postorder, rewrite
 
 MAX_FULL_PROOFS = 48  # Past this, only the cheap tactics are tried.
@@ -36,7 +37,7 @@ def drop_idle_wraps(reading: Reading, allowed: Expr) -> Reading:
 
     def finish(node: Expr, copy: Expr) -> Expr:
         nonlocal proofs_left
-        if node.op is not Op.WRAP:
+        if node.op is not Op.WRAP or free_states(node):  # A loop's own were tried when it was read.
             return copy
         value, width = copy.args[0], node.data
         fits = all_of(apply(Op.GE, value, width.low), apply(Op.LE, value, width.high))

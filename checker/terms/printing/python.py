@@ -9,7 +9,7 @@ from checker.terms.expr import TRUE, Expr, Op
 from checker.terms.indices import FreeIndices
 from checker.terms.printing.layout import Piece
 from checker.terms.printing.python_notation import Python, is_plain_name
-from checker.terms.walk import postorder
+from checker.terms.walk import operands, postorder
 
 MAX_INLINE_LENGTH = 400  # which also keeps brackets within the nesting that Python's parser allows
 MAX_REPEATED_LENGTH = 30
@@ -91,10 +91,12 @@ class _Body:
 
 
 def _used(node: Expr) -> tuple[Expr, ...]:
+    if node.op is Op.LOOP:
+        return operands(node) if isinstance(node.data, int) else ()
     return node.args[:1] if node.op is Op.BRANCH else node.args
 
 
 def _always_evaluated(node: Expr) -> tuple[Expr, ...]:
-    if node.op is Op.SUM:
-        return node.args[2:]
+    if node.op is Op.SUM or node.op is Op.LOOP:
+        return node.args[2:] if node.op is Op.SUM else ()
     return node.args[:1] if node.op in (Op.ITE, Op.AND, Op.OR, Op.BRANCH) else node.args

@@ -38,6 +38,12 @@ HELPERS = {
         def $wrap(x, lowest, bits):
             return (x - lowest) % 2**bits + lowest
     """,
+    "run_loop": """
+        def $run_loop(goes_on, step, state):
+            while goes_on(*state):
+                state = step(*state)
+            return state
+    """,
     "through": """
         def $through(first, last):
             return $range($ceil(first), $floor(last) + 1)

@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from checker.terms.domain import Number
 from checker.terms.expr import Expr, Op
+from checker.terms.loop import Ending
 from checker.terms.printing.layout import Notation, Piece
 from checker.terms.printing.numbers import spell
 from checker.terms.printing.python_helpers import HELPERS, HOMES
@@ -93,6 +94,10 @@ class Python(Notation):
                 return parts[0]
             case Op.INDEX:
                 return Piece(self.index(node.data))
+            case Op.STATE:
+                return Piece(self.index(node.data.name))
+            case Op.LOOP:
+                return self._loop(node.data, parts)
             case Op.PI:
                 return self.call("Fraction", [Piece(self.tool("pi"))])
             case Op.GUARD:
@@ -119,6 +124,15 @@ class Python(Notation):
         if op.is_extremum and len(parts) == 1:
             return parts[0]
         return super().operation(op, parts)
+
+    def _loop(self, which: int | Ending, parts: Sequence[Piece]) -> Piece:
+        if isinstance(which, Ending):
+            return Piece(self.truth(which is Ending.HAS_VALUE))  # Where it has none, running it shows that.
+        count = len(parts) // 3
+        names, starts, steps = (", ".join(it.text for it in parts[n * count : (n + 1) * count]) for n in range(3))
+        goes_on = self.operation(Op.AND, parts[-2:]).text
+        functions = (Piece(f"lambda {names}: {goes_on}"), Piece(f"lambda {names}: [{steps}]"))
+        return Piece(f"{self.call('run_loop', [*functions, Piece(f'[{starts}]')]).text}[{which}]")
 
     def _scaled(self, part: Piece, scale: Number) -> Piece:
         if scale == 1:

@@ -164,10 +164,11 @@ def judged(reading, results, seed):
     points = [(0, 1), (400, 9), *random.sample(POINTS, 10)]
     counts = Counter([("values", _worst([_compared(value, point, truths[point]) for point in points]))])
     a, b = variable("a", Domain(0, 400)), variable("b", Domain(1, 9))
-    for point, detail in zip(points[2:], [*Detail] * 2, strict=False):
+    for point, detail in zip(points[2:], Detail, strict=False):
         if has_loops(value) and truths[point] is not None:
             happens = all_of(*(apply(Op.EQ, *it) for it in zip((a, b, value), (*point, truths[point]), strict=True)))
-            counts["lemmas", DISAGREES if search_lemmas(is_met(happens), detail, Effort.HUNT).proved else AGREES] += 1
+            effort = Effort.FULL if detail is Detail.CANDIDATES else Effort.QUICK
+            counts["lemmas", DISAGREES if search_lemmas(is_met(happens), detail, effort).proved else AGREES] += 1
     known = {point: result for point, result in truths.items() if result is not None}
     low, high = min(known.values(), default=0), max(known.values(), default=0)
     claims = [
@@ -176,7 +177,10 @@ def judged(reading, results, seed):
         (apply(Op.LE, value, a + b + 20), lambda v, a, b: v <= a + b + 20),
     ]
     for claim, holds in claims if known else ():
-        outcome, failing = prove(claim), {point for point, result in known.items() if not holds(result, *point)}
+        outcome, failing = (
+            prove(claim, effort=Effort.HUNT),
+            {point for point, result in known.items() if not holds(result, *point)},
+        )
         at = outcome.witness and (outcome.witness.get("a", 0), outcome.witness.get("b", 1))
         is_right = (at or (0, 1)) in failing if outcome.refuted else not failing
         counts[

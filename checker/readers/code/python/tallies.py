@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from checker.design.claims import Unread
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.values import CONTENT, Items, List, PyNumber, scalar
 from checker.readers.code.store import Cell
@@ -20,6 +21,7 @@ COUNT, LAST, TOTAL, LEAST, MOST = map(Marker, ("count", "last", "total", "least"
 _NOTED_FOR = Marker("noted for")
 _OBJECTS = Marker("objects")  # all items but numbers and strings, so that unread code can still reach them
 _ALL_EQUAL = Marker("all equal")  # set while nothing was appended to `[x] * n`
+_TOO_LONG = "this loop makes a long list, of which only the length, sum, least, greatest and last item are followed"
 
 
 class EqualItems(NamedTuple):
@@ -87,7 +89,7 @@ def start_tallies(py: Machine, cells: Iterable[Cell]) -> bool:
         is_known = tallied(py, record, COUNT) is not None
         if not (items.dense or is_known):
             continue
-        content = Opaque(py.why("makes a list whose items are too many to follow one by one"), (record,))
+        content = Opaque(Unread(py.at, _TOO_LONG), (record,))
         empty = {COUNT: scalar(0), TOTAL: scalar(0), **dict.fromkeys((LAST, LEAST, MOST, _OBJECTS), UNSET)}
         for fact, value in {**({} if is_known else empty), CONTENT: content, _NOTED_FOR: content}.items():
             run.write(record, fact, value)
