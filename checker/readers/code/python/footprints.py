@@ -12,7 +12,6 @@ the words are `hw`, `TILE` and `TABLE`. `TABLE` is passed on, and `hw` has an at
 from __future__ import annotations
 
 import re
-from bisect import bisect
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -22,8 +21,9 @@ _QUOTED = "|".join(rf"{q}(?:[^{q}\\\n]++|\\.)*+{q}" for q in "\"'")
 _PROSE = re.compile(rf"(?=[#\"'])(?:#[^\n]*+|{_TRIPLE_QUOTED}|({_QUOTED}))", re.S)
 _IMPORTED = re.compile(r"import\b[ \t]*(\([^)]*\)|[^\n;]*)")
 _BEFORE_IMPORT = re.compile(r"(?:^|[:;])[ \t]*(?:from[ \t]*([.\w][.\w \t]*))?$")
-_BLOCK = re.compile(r"\n[^\s)\]}][^\n]*")
-_NEVER_TRUE = re.compile(r"""\nif (?:(?:typing\.)?TYPE_CHECKING|__name__ == ["']__main__["']) *:""")
+_NEVER_RUN = re.compile(
+    r"""\nif (?:(?:typing\.)?TYPE_CHECKING|__name__ == ["']__main__["']) *:[^\n]*+(?:\n[ \t)][^\n]*+|\n(?=\n))*+"""
+)
 _ALIAS = re.compile(r"([\w.*]+)(?:\s+as\s+(\w+))?")
 _BY_NAME = re.compile(r"""(?:import_module\(|__import__\(|modules\[|modules\.get\()\s*["'](\.*)([\w.]+)["']""")
 _BY_COMPUTED_NAME = re.compile(r"""(?:import_module|__import__)\(\s*+(?!["'][\w.]+["']\s*[,)])""")
@@ -41,15 +41,19 @@ _HARMLESS_DECORATORS = re.compile(
     r"|contextmanager|overload)[^@]*+)*+"
 )
 _ACTS_AT_ONCE = re.compile(r"Enum\b|\(type\)|Meta\b")
-_CHAIN = re.compile(r"[^\W\d][\w.]*+\(?")
-_TARGET = re.compile(
-    r"\.(?<!self\.)(\w++)[ \t]*+(?:(?:[-+*/%&|^@]|//|\*\*|<<|>>)?=(?!=)|(?=(?:[,:)\]][^\n=]*+=(?!=))))"
+_ASSIGNING = r"[ \t]*+(?:[-+*/%&|^@]|//|\*\*|<<|>>)?=(?!=)"
+_READERS = r"in |len\(|sum\(|min\(|max\(|sorted\(|enumerate\("
+# A dotted name, with what is before it if that only reads it, and with its call, its subscript or its `=`.
+_CHAIN = re.compile(
+    rf"((?:{_READERS})(?=[\w.]++[:)\]\n]))?([^\W\d][\w.]*+)(\(|{_ASSIGNING}|(?=(\[[^\[\]\n]*+\](?!{_ASSIGNING})))|)"
 )
+_READING_METHODS = ("get", "items", "keys", "values", "index", "count")
+_SEVERAL_TARGETS = re.compile(r"[\n:;][ \t]*+([(\[]?[\w.*\[\]'\"]++[,:][^\n=(]*+)=(?!=)([^\n]*+)")
 _BOUND_OTHERWISE = re.compile(r"(?:for|del|as) ([\w, ()\[\]]*?\.[\w., ()\[\]]*?)(?: in |[:;\n]|$)")
 _REFLECTED = re.compile(r"(?:setattr|delattr|vars)\(\s*[\w.]*?(\w+)\s*[,)]")
 _SPELLED = re.compile(r"""[(,"']\s*(\w+)[="']""")
 _GLOBAL = re.compile(r"global ([\w, ]+)")
-_HARMLESS = ("__init__", "__name__", "__file__", "__version__", "__doc__", "__post_init__")
+_REFLECTING = re.compile(r"\.__(?:dict|setattr|delattr|class|bases|mro|globals|defaults|kwdefaults|code|closure)__")
 # With one of these, code can get at a module that it does not import by name.
 _DYNAMIC = ("sys.modules", "import_module", "__import__")
 _OWN_MODULE = ("globals(", "exec(", "sys.modules")
@@ -72,8 +76,10 @@ ANY_NEARBY = Import(1, "", ("**",), is_certain=False)  # an import by a computed
 class Footprint:
     """`words` are all that the code uses. Those that a top level has `passed` on, or a function `lent`, go anywhere.
 
+    `changed` are those that it does more with than look at their items. `sets` has each owner and attribute that it
+    assigns by name.
     `targets` are the attributes that it assigns on any object but `self`, and `spelled` its strings and keywords.
-    `assigned` have an attribute assigned, `bases` are subclassed, and `rebound` are declared `global`. `aliases` pairs
+    `assigned` may have any attribute set, `bases` are subclassed, and `rebound` are declared `global`. `aliases` pairs
     each name after `as` with the original. `reflects` says that it can reach its module's variables by computed names.
 
     A module's footprint is that of its top level. `dormant` has the text of each function and class, which does nothing
@@ -84,6 +90,8 @@ class Footprint:
     words: set[str] = field(default_factory=set)
     passed: set[str] = field(default_factory=set)
     assigned: set[str] = field(default_factory=set)
+    changed: set[str] = field(default_factory=set)
+    sets: set[tuple[str, str]] = field(default_factory=set)
     lent: set[str] = field(default_factory=set)
     targets: set[str] = field(default_factory=set)
     spelled: set[str] = field(default_factory=set)
@@ -105,7 +113,7 @@ def module_footprint(source: str) -> Footprint:
             return f"\n{name}(){_FUNCTION.sub(_header, text)}"
         return f"\n{name}()" * ("__init_subclass__" in text) + _FUNCTION.sub(_header, text)
 
-    text = _DEFINITION.sub(put_to_sleep, f"\n{_without_prose(source)}\n")
+    text = _DEFINITION.sub(put_to_sleep, _NEVER_RUN.sub("", f"\n{_without_prose(source)}\n"))
     found = _footprint(text, dormant, is_function=False)
     found.dormant = dormant
     return found
@@ -144,7 +152,8 @@ def _footprint(text: str, outer: Collection[str], *, is_function: bool) -> Footp
     for dots, dotted in _BY_NAME.findall(text) if any(sign in text for sign in _DYNAMIC) else ():
         found.imports.append(Import(len(dots), dotted, (), False))
         found.passed.update(dotted.split("."))
-    if "import" in text and _BY_COMPUTED_NAME.search(text):
+    # A function that imports one name by itself is taken to be handed that by the user, and not to load plug-ins.
+    if "import" in text and _BY_COMPUTED_NAME.search(text) and (not is_function or "for " in text):
         found.imports.append(ANY_NEARBY._replace(is_in_function=is_function))
     return found
 
@@ -152,18 +161,13 @@ def _footprint(text: str, outer: Collection[str], *, is_function: bool) -> Footp
 def _without_imports(text: str, found: Footprint, roots: set[str], is_function: bool) -> Iterator[str]:
     """The pieces between the imports, which are noted."""
     done = 0
-    blocks: list[tuple[int, str]] = []
     for listed in _IMPORTED.finditer(text):
         start = text.rfind("\n", 0, listed.start()) + 1
         head = text[start : listed.start()]
         if not (before := _BEFORE_IMPORT.search(head)):
             continue
         origin, certain = "".join((before[1] or "").split()), not head or head.startswith("from")
-        pairs, block = _ALIAS.findall(listed[1]), ""
-        if not certain:
-            blocks = blocks or [(0, ""), *((it.start(), it[0]) for it in _BLOCK.finditer(f"\n{text}"))]
-            block = blocks[bisect(blocks, (start + 1, "")) - 1][1]
-        imports = [] if _NEVER_TRUE.match(block) else found.imports
+        pairs, imports = _ALIAS.findall(listed[1]), found.imports
         if origin:
             dotted = origin.lstrip(".")
             imports.append(
@@ -183,23 +187,36 @@ def _without_imports(text: str, found: Footprint, roots: set[str], is_function: 
 def _note_uses(text: str, found: Footprint, roots: set[str], is_function: bool) -> None:
     """Note each dotted name that starts at one of the roots."""
     found.bases.update(re.findall(r"\w+", " ".join(_BASES.findall(text))))
-    found.targets.update(_TARGET.findall(text), re.findall(r"\.(\w+)", " ".join(_BOUND_OTHERWISE.findall(text))))
     found.rebound.update(name.strip() for names in _GLOBAL.findall(text) for name in names.split(","))
     found.assigned.update(_REFLECTED.findall(text) if "attr(" in text or "vars(" in text else ())
-    takes_any = "*" in roots or "exec(" in text
-    for chain in set(_CHAIN.findall(_TYPE_USE.sub("", _BASES.sub("", text)))):
-        parts = chain.removesuffix("(").split(".")
+    takes_any, targets = "*" in roots or "exec(" in text, _other_targets(text)
+    for reader, chain, after, subscript in set(_CHAIN.findall(_TYPE_USE.sub("", _BASES.sub("", text)))):
+        parts, is_call = chain.split("."), after == "("
+        is_target = bool(parts[1:]) and (after.endswith("=") or chain in targets)
+        if is_target and parts[-2] != "self":
+            found.targets.add(parts[-1])
         if not (takes_any or parts[0] in roots):
             continue
         found.words.update(parts)
-        if "__" in chain and any(it.startswith("__") and it not in _HARMLESS for it in parts[1:]):
+        only_reads = parts[-1] in _READING_METHODS if is_call else reader or subscript
+        found.changed.update(() if only_reads and chain not in targets else parts)
+        if _REFLECTING.search(chain) and not (only_reads and "__dict__" in chain and chain not in targets):
             found.assigned.update(parts[:-1])
-        elif not chain.endswith("("):
-            found.assigned.update(parts[-2:-1] if parts[-1] in found.targets else ())
-            if not is_function:
-                found.passed.add(parts[-1])
-            elif parts[0] in roots or not parts[-1].islower():
-                found.lent.add(parts[-1])
+        elif is_target:
+            found.sets.add((parts[-2], parts[-1]))
+        elif not is_call and not is_function:
+            found.passed.add(parts[-1])
+        elif not is_call and (parts[0] in roots or not parts[-1].islower()):
+            found.lent.add(parts[-1])
     found.assigned &= found.words
     if found.lent:
         found.spelled.update(_SPELLED.findall(text))
+
+
+def _other_targets(text: str) -> set[str]:
+    """The dotted names among what is unpacked into, annotated, deleted, or bound by `for` or `with`."""
+    lists = _BOUND_OTHERWISE.findall(text) + re.findall(r"del ([^\n]*)", text)
+    # A line of a call's arguments, such as `a.b, c=1)`, ends in a comma or closes a bracket.
+    rows = _SEVERAL_TARGETS.findall(f"\n{text}")
+    lists += [left for left, right in rows if not right.endswith(",") and right.count("(") >= right.count(")")]
+    return set(re.findall(r"[\w.]+", " ".join(lists)))

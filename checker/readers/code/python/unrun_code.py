@@ -1,7 +1,7 @@
 """Havoc what the code that a reading put off may change, going by the names in its text.
 
-Code that names a list, a dict or an object may change it. Code that passes on a module or a class, or assigns one of
-its attributes, may change any of them. Code that names a function may call it, so that function's text counts too.
+Code that names an object may change it, unless it only looks at a container's items. Code that passes on a module or a
+class may change any of its attributes. Code that names a function may call it, so that function's text counts too.
 
 What is put off may act at any later time, through the functions that it defines. So the names add up, and the havoc is
 repeated whenever such code may have run.
@@ -22,14 +22,14 @@ from checker.readers.code.python.escapes import give_up_on, sets_own_class
 from checker.readers.code.python.footprints import Footprint, Import, footprint_of
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.syntax import outer_names
-from checker.readers.code.python.values import Class, Descriptor, Function, Instance, Module
-from checker.readers.code.values import Marker, Opaque, Primitive, Value, options
+from checker.readers.code.python.values import Class, Descriptor, Dict, Function, Instance, List, Module, Set
+from checker.readers.code.values import NOTHING, Marker, Opaque, Primitive, Value, options
 from checker.terms.location import Location
 from checker.terms.memo import per_run
 
 _NAMES, _PASSES, _LENDS, _ASSIGNS = "names", "passes on", "lends", "assigns an attribute of"
-_TARGETS, _SUBCLASSES = "assigns the attribute", "subclasses"
-_VERBS = _NAMES, _PASSES, _LENDS, _ASSIGNS, _TARGETS, _SUBCLASSES
+_TARGETS, _SUBCLASSES, _CHANGES, _SETS = "assigns the attribute", "subclasses", "may change", "sets an attribute of"
+_VERBS = _NAMES, _PASSES, _LENDS, _ASSIGNS, _TARGETS, _SUBCLASSES, _CHANGES, _SETS
 
 
 @dataclass(frozen=True)
@@ -56,6 +56,7 @@ class UnrunCode:
         self._uses: dict[str, dict[str, list[Hashable]]] = {it: defaultdict(list) for it in _VERBS}
         self._dormant: dict[str, list[tuple[Hashable, str, Footprint]]] = defaultdict(list)
         self._spelled: dict[str, set[str]] = defaultdict(set)
+        self._set: dict[str, set[str]] = defaultdict(set)
         self._starts: dict[Unread, Hashable] = {}
         self._reached_by: dict[Hashable, list[Hashable]] = {}  # empty for a source that certainly runs
         self._aliases: set[tuple[str, str]] = set()
@@ -82,6 +83,8 @@ class UnrunCode:
                 for verb, words in zip(_VERBS, _words_by_verb(footprint), strict=True):
                     for word in words:
                         self._uses[verb][word].append(source)
+                for owner, attribute in footprint.sets:
+                    self._set[owner].add(attribute)
                 for word in footprint.lent:
                     self._spelled[word] |= footprint.spelled
                 if imports := [it for it in footprint.imports if reached_by is not None or not it.is_certain]:
@@ -90,7 +93,12 @@ class UnrunCode:
     def note_use(self, word: str, why: Unread, *, is_passed: bool) -> None:
         """Code that is run uses a value that was put off. That may be a function, or an alias of what was run."""
         if (word, why, is_passed) not in self._reached_by:
-            self.add((word, why, is_passed), "", Footprint(words={word}, passed={word} if is_passed else set()), why)
+            self.add(
+                (word, why, is_passed),
+                "",
+                Footprint(words={word}, changed={word}, passed={word} if is_passed else set()),
+                why,
+            )
 
     def hand_over(self, definition: Value, why: Unread) -> None:
         """Code that was put off gets hold of a function or class, and may call it."""
@@ -129,9 +137,11 @@ class UnrunCode:
             self._demand.is_paused, run.steps = False, steps
 
     def _follow_aliases(self) -> None:
-        for verb in (_NAMES, _PASSES, _LENDS, _ASSIGNS, _SUBCLASSES):
+        for verb in (_NAMES, _PASSES, _LENDS, _ASSIGNS, _SUBCLASSES, _CHANGES, _SETS):
             uses = self._uses[verb]
             for alias, original in self._aliases:
+                if verb == _SETS and alias in uses:
+                    self._set[original] |= self._set[alias]
                 if alias in uses and Use(verb, alias) not in uses[original]:
                     uses[original].append(Use(verb, alias))
                     self.is_pending = True
@@ -160,9 +170,19 @@ class UnrunCode:
 
     def _name(self, value: Value, word: str) -> None:
         use = Use(next((verb for verb in (_ASSIGNS, _PASSES, _LENDS) if word in self._uses[verb]), _NAMES), word)
+        run = self._py.run
+        if word in self._uses[_SETS] and isinstance(value, (Module, Class, Function)):
+            why = self._why(Use(_SETS, word))
+            for name in sorted(self._set[word] - {"print"}):
+                run.write(value, name, Opaque(why, (run.read(value, name),), havocked=True))
         if isinstance(value, Function) and use.verb == _ASSIGNS:
             self._demand.require(self._why(use))
-        if not isinstance(value, (Module, Class)):
+        if isinstance(value, (List, Set, Dict)) and getattr(value, "factory", NOTHING) is NOTHING:
+            if word in self._uses[_CHANGES]:
+                self._hold([value], Use(_CHANGES, word))
+            else:
+                self._hold([run.read(value, key) for key in value.keys], Use(_NAMES, word))
+        elif not isinstance(value, (Module, Class)):
             self._hold([value], Use(_NAMES, word))
         elif use.verb == _LENDS and isinstance(value, Class):
             self._lend(value, use)
@@ -237,7 +257,7 @@ class UnrunCode:
 
 
 def _words_by_verb(it: Footprint) -> tuple[set[str], ...]:
-    return it.words, it.passed, it.lent, it.assigned, it.targets, it.bases
+    return it.words, it.passed, it.lent, it.assigned, it.targets, it.bases, it.changed, {owner for owner, _ in it.sets}
 
 
 def function_footprint(function: Function) -> Footprint:

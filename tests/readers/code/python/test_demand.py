@@ -11,6 +11,7 @@ from tests.readers.code.python.harness import program, read, value
 
 HW = """
 TILE, CORES, CHIP, SIZES = 1, 2, {"tile": 4}, [1]
+NESTED = [SIZES]
 class Limits:
     ROWS, KINDS = 5, {}
     def __init_subclass__(cls): Limits.KINDS[cls.__name__] = 1
@@ -85,6 +86,14 @@ PATCHES = [
     "import hw\nclass A:\n    def __init_subclass__(cls): hw.TILE = 7\nclass B(A): pass",
     "import hw\nclass A:\n    def f(self): pass\n    hw.TILE = 7",
     "import hw\ndef f(\n    n=hw.set_cores(7),\n): pass",
+    "from hw import CHIP\nCHIP['tile'], x = 7, 1",
+    "from hw import CHIP\nCHIP['k'] = 1\ndel CHIP['k']\nCHIP['tile'] += 1",
+    "from hw import SIZES\ndel SIZES[0]",
+    "from hw import SIZES\nSIZES += [7]",
+    "from hw import SIZES\nfor xs in SIZES, []: xs.append(7)",
+    "from hw import NESTED\nfor xs in NESTED: xs.append(7)",
+    "from hw import NESTED\nNESTED[0].append(7)",
+    "import hw\nif __name__ == '__main__':\n    hw.TILE = 7\nelse:\n    hw.CORES = 7",
     "import patch_tile",
     "if len('a'):\n    import patch_tile",
     "def go():\n    import patch_tile\ngo()",
