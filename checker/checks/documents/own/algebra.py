@@ -67,8 +67,9 @@ class Algebra:
     ) -> Comparison | None:
         readings = dict.fromkeys([(earlier, later), (self._spelled_out(earlier), self._spelled_out(later))])
         found = None
-        # The longer tactics take seconds on powers and logarithms, and seldom decide them.
-        effort = Effort.HUNT if any(map(_is_transcendental, postorder(earlier, later))) else Effort.FULL
+        # What could be no finding is not worth the longer tactics, which take seconds on powers and logarithms.
+        is_unclear = _is_unclear(earlier, later)
+        effort = Effort.QUICK if is_unclear else Effort.HUNT
         for pair in readings:
             if not self._is_comparable(*pair, exact, may_lose_names):
                 continue
@@ -78,10 +79,10 @@ class Algebra:
                 theirs, ours, given = self._over(_POSITIVE, *pair)
                 is_proved = outcome.proved and prove(exact(theirs, ours), given, effort).proved
                 return Comparison(outcome, ours, theirs) if is_proved else None
-            if not all(prove(claim, given, effort).refuted for claim in loose(theirs, ours)):
+            if is_unclear or not all(prove(claim, given, effort).refuted for claim in loose(theirs, ours)):
                 return None
             found = found or Comparison(outcome, ours, theirs)
-        return None if found and _is_unclear(earlier, later) else found
+        return found
 
     def _spelled_out(self, expr: Expr) -> Expr:
         """With `bsh` as b·s·h."""
@@ -120,10 +121,6 @@ def _are_numbers(*exprs: Expr) -> bool:
     return not has_text and not any(expr.op.is_condition for expr in exprs)
 
 
-def _is_transcendental(node: Expr) -> bool:
-    return node.op in (Op.LOG, Op.EXP, Op.SIN, Op.COS) or (node.op is Op.POW and bool(references(node.args[1])))
-
-
 def _subtracts(expr: Expr) -> bool:
     return any(node.op in (Op.SUB, Op.NEG) for node in postorder(expr))
 
@@ -132,11 +129,13 @@ def _is_unclear(*exprs: Expr) -> bool:
     """Whether a difference may come from notation, or from a fact that the text takes for granted.
 
     In `bs^2` the power may apply to the last letter alone, and in `a / 4b · c` the `c` may divide. The `j` of
-    `(1 + j)(1 - j)` may be imaginary. A remainder or a magnitude is often dropped because of a range, and a logarithm
-    may have any base.
+    `(1 + j)(1 - j)` may be imaginary. A remainder or a magnitude is often dropped because of a range, a logarithm
+    may have any base, and the base of `φ^n` may be a known constant.
     """
     for node in postorder(*exprs):
         if node.op in (Op.MUL, Op.POW, Op.DIV) and any(_is_squared(it, node) for it in "ij"):
+            return True
+        if node.op is Op.POW and references(node.args[1]):
             return True
         first = node.args[0] if node.args else node
         if node.op is Op.POW and first.op is Op.REF and len(first.data) in (2, 3) and first.data.isalpha():
@@ -175,6 +174,8 @@ def _nearly_equal(theirs: Expr, ours: Expr) -> Iterable[Expr]:
         yield any_of(*(_near(one * factor, other) for factor in UNIT_FACTORS))
     if _has_rounded_figure(theirs, ours):
         yield _near(theirs, ours)
+    if not any(node.op in (Op.ADD, Op.SUB) for node in postorder(theirs, ours)):
+        yield _equal(theirs * -1, ours)  # Some products change sign with their order.
     is_rounded = any(node.op.is_rounding or node.op is Op.FLOOR_DIV for node in postorder(theirs, ours))
     if is_rounded and (has_open_division(theirs) or has_open_division(ours)):
         yield apply(Op.LT, apply(Op.ABS, theirs - ours), 1)
