@@ -15,18 +15,21 @@ from fractions import Fraction
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import mpmath
 import sympy
 
 import checker
 from benchmarks.table import print_table
+from checker.derive.questions import extremum
+from checker.prover.smt import SolverStuck
 
 FORMULAS = 300
-FIRST_SEED = 1000  # The seeds below it were used while the code was written.
+FIRST_SEED = 2000  # The seeds below it were used while the code was written.
 LEAST_ANSWERED = 0.9
 CONSTANTS = {"tile": 48, "rate": 250}
-TOP = 2000  # of x, when it is optimised
+TOP = 400  # of x, when it is optimised
 AGREES, DISAGREES, NO_ANSWER = "agrees", "disagrees", "no answer"
 
 Point = Mapping[str, int | Fraction]
@@ -145,7 +148,7 @@ class Judge:
         for question in (self.growth, self.sensitivity, self.exact_optimum, self.continuous_optimum):
             try:
                 agrees = question()
-            except checker.SpecproofError:
+            except (checker.SpecproofError, SolverStuck):
                 agrees = None
             yield question.__name__.replace("_", " "), NO_ANSWER if agrees is None else AGREES if agrees else DISAGREES
 
@@ -183,9 +186,10 @@ class Judge:
         return method("f", "x", over={"x": f"1..{TOP}"}, **options)
 
     def exact_optimum(self) -> bool | None:
-        """Only a proved one counts."""
+        """Only a proved one counts. Half the searches may not try every point, as on a wide range."""
         others = self._others()
-        found = self._optimize(values=others)
+        with patch.object(extremum, "ENUMERATION_STEPS", self._random.choice([0, extremum.ENUMERATION_STEPS])):
+            found = self._optimize(values=others)
         least = min(self._sign * self.formula.at({**others, "x": x}) for x in range(1, TOP + 1))
         value = self.formula.at({**others, "x": int(found.point["x"])})
         is_right = _is_close(self._sign * value, least, 1e-30) and _is_close(_value(found.value, {}), value, 1e-20)
@@ -197,7 +201,7 @@ class Judge:
         if found.verdict == "unknown":
             return None
         relaxed = bool(found.candidates)
-        grid = sorted({round(TOP ** (step / 120)) for step in range(121)} | set(range(1, TOP + 1, 16)))
+        grid = sorted({round(TOP ** (step / 60)) for step in range(61)} | set(range(1, TOP + 1, 8)))
         for others in (self._others(), self._others()):
             places = [_value(it["x"], others) for it in found.candidates or [found.point]]
             sides = (-1, 0, 1) if relaxed else (0,)

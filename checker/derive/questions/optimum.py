@@ -20,6 +20,7 @@ from checker.derive.subject import Subject
 from checker.derive.symbolic import NoAnswer
 from checker.design.errors import SpecproofError
 from checker.prover.portfolio import is_unsat, prove
+from checker.prover.search import Effort
 from checker.prover.verdict import UNKNOWN, Outcome, weakest
 from checker.terms.conditions import is_met, met_at
 from checker.terms.definedness import defined
@@ -202,7 +203,8 @@ class _Problem:
             claims = (substitute(self._feasible, point), apply(Op.LE, there, self._objective))
             if not all(met_at(claim, sample) for claim in claims for sample in samples):
                 continue
-            outcome = weakest(*(prove(claim, self._feasible) for claim in claims))
+            # The continuous optimum answers the question too, so this is not worth a long run of the solver.
+            outcome = weakest(*(prove(claim, self._feasible, Effort.HUNT) for claim in claims))
             if outcome.proved or outcome.points:
                 placed = {name: literal(value) for name, value in point.items()}
                 return Best(placed, outcome, formula=self._formula_at(point))
