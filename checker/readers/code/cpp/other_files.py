@@ -14,8 +14,8 @@ from checker.design.claims import Unread
 from checker.design.context import RunContext
 from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.numeric import numeric_named
-from checker.readers.code.cpp.source.compile_commands import is_compiled
-from checker.readers.code.cpp.source.headers import SOURCE_SUFFIXES, texts_ending_with
+from checker.readers.code.cpp.source.compile_commands import SOURCE_SUFFIXES, is_compiled
+from checker.readers.code.cpp.source.headers import texts_ending_with
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.outline import declarations_in
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, SourceToken, lines_of, text_at

@@ -202,6 +202,12 @@ def test_given_and_search_come_before_compile_commands(value):
     assert value(FLAGGED, files={**CHIPS, "compile_commands.json": database}, search=["x"], given={"ON": 5}) == 275
 
 
+def test_a_header_is_read_with_the_flags_of_the_file_that_includes_it(value):
+    database = json.dumps([{"directory": ".", "file": f"{n}.cpp", "command": f"c++ -DN={n}"} for n in (2, 3)])
+    files = {"2.cpp": "", "3.cpp": '#include "m.h"', "compile_commands.json": database}
+    assert value("long f(long a, long b) { return N * a; }", file="m.h", files=files) == 21
+
+
 def test_two_commands_for_one_file_are_candidates(project):
     database = json.dumps([{"directory": ".", "file": "m.cpp", "command": f"c++ -DN={n}"} for n in (2, 3)])
     files = {"m.cpp": "long f(long a, long b) { return N * a; }", "compile_commands.json": database}

@@ -148,7 +148,7 @@ def _assign(m: Machine, target: Value, value: Value, written: Node, at: Location
     m.memory.overwrite_aliases(target, why)
     m.memory.drop_stand_ins(target)
     before = {given: m.memory.content(given.place) for given in m.memory.given_in(target)}
-    if cell and not arithmetic(type_):
+    if cell and isinstance(cell.value, Primitive) and not arithmetic(type_):
         type_ = type_of(cell.with_width(cell.value, at))
     if target.storage.is_shared:
         target.storage.unsteady = unread(written, "writes to a table, which is read only as a constant")

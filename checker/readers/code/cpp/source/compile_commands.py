@@ -6,7 +6,7 @@ import json
 import os
 import posixpath
 import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from checker.design.claims import Unread
@@ -16,6 +16,7 @@ from checker.readers.code.candidates import Candidates
 from checker.terms.location import Location
 
 DATABASES = ("compile_commands.json", "build/compile_commands.json")
+SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".cce", ".asc")
 _FOLDERS = ("-I", "-isystem", "-idirafter")  # in the order in which the compiler searches them
 _OPTIONS = (*_FOLDERS, "-iquote", "-include", "-D", "-U")
 
@@ -32,10 +33,18 @@ class Flags(NamedTuple):
 def flags_for(context: RunContext, path: str, candidates: Candidates) -> Flags:
     """Where several commands compile the file in different ways, each is a candidate."""
     database, commands = context.once(_commands)
-    options = list(dict.fromkeys(_flags(context, it) for it in commands.get(path, ()))) or [Flags()]
+    files = [path] if path in commands or path.endswith(SOURCE_SUFFIXES) else _including(context, path, commands)
+    options = list(dict.fromkeys(_flags(context, it) for file in files for it in commands.get(file, ()))) or [Flags()]
     reason = f"`{database}` compiles `{path}` in {len(options)} ways, with different `-I` or `-D`"
     why = Unread(Location(path, 1), reason, hint="Set the macros that differ under `given`, or the folder in `search`.")
     return candidates.pick(why, options, (Flags, path))
+
+
+def _including(context: RunContext, header: str, compiled: Collection[str]) -> list[str]:
+    """A header has no command, so it takes those of its own source file, or else of the files that name it."""
+    own = [it for it in compiled if posixpath.splitext(it)[0] == posixpath.splitext(header)[0]]
+    readable = (it for it in compiled if may_read(context, it) and context.is_file(it))
+    return own or [it for it in readable if posixpath.basename(header).encode() in context.read_bytes(it)]
 
 
 def is_compiled(context: RunContext, path: str) -> bool:

@@ -18,14 +18,13 @@ from checker.design.claims import Unread
 from checker.design.context import RunContext
 from checker.design.errors import InvalidProject, Problem
 from checker.readers.code.candidates import Candidates
-from checker.readers.code.cpp.source.compile_commands import Flags
+from checker.readers.code.cpp.source.compile_commands import SOURCE_SUFFIXES, Flags
 from checker.readers.code.cpp.source.standard import STANDARD_HEADERS, is_system_header
 from checker.readers.code.cpp.source.tokens import SourceToken, text_at
 from checker.readers.code.decoding import lenient_text
 from checker.terms.location import Location
 
 MAX_LISTED = 6
-SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".cce", ".asc")
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl", ".h.in")
 _DEFINITION = re.compile(rb"#[ \t]*(?:cmake)?define[ \t]+(\w+)")
 
