@@ -31,8 +31,8 @@ _HUNT_SHARE = 8
 _FIRST_POINTS = 24
 _RUNS_IN_A_BISECTION = 24
 _ENUMERATION_LIMIT = 200_000
-_CONGRUENCE_BUDGET = 300_000
-_BITS_BUDGET = 30_000_000
+_SOLVER_BUDGET = 150_000
+_BITS_BUDGET = 20_000_000
 
 
 def search_with_loops(failure: Expr, region: Term, goal: Term, effort: Effort) -> Outcome:
@@ -91,12 +91,18 @@ def search_lemmas(condition: Expr, detail: Detail, effort: Effort) -> Outcome:
 
 @per_run
 def _search(goal: Term, effort: Effort) -> Outcome:
-    # Lemmas pass values on by equations, which need no more than that equal operands give equal results.
-    if effort is not Effort.QUICK and smt.solve(goal, _CONGRUENCE_BUDGET, linear=True).proved:
-        return PROVED
-    if effort is Effort.FULL and (outcome := solve_in_bits(goal, budget(_BITS_BUDGET))) is not UNKNOWN:
-        return outcome
-    return Search(budget(_ENUMERATION_LIMIT), effort).run(goal)
+    def tactics() -> Iterator[Outcome]:
+        yield Search(budget(_ENUMERATION_LIMIT), Effort.QUICK).run(goal)
+        if effort is Effort.QUICK:
+            return
+        # Lemmas pass values on by equations, which need no more than that equal operands give equal results.
+        yield smt.solve(goal, _SOLVER_BUDGET, linear=True)
+        yield smt.solve(goal, _SOLVER_BUDGET)
+        if effort is Effort.FULL:
+            yield solve_in_bits(goal, budget(_BITS_BUDGET))
+            yield Search(budget(_ENUMERATION_LIMIT), Effort.HUNT).run(goal)
+
+    return next((it for it in tactics() if it is not UNKNOWN), UNKNOWN)
 
 
 def _size(point: Point) -> int:

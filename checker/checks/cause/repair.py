@@ -30,7 +30,8 @@ MAX_REPLACEMENTS = 60
 MAX_WORK = 150_000  # nodes rebuilt, in all
 MAX_PROOFS = 3
 TRIAL_POINTS = 12
-_LOOP_WORK = 1_000  # for each run of an edited loop
+_LOOP_WORK = 500  # for each run of an edited loop
+_ENDLESS_WORK = 20_000  # for one that is run to the limit
 
 _FAMILIES = (
     (Op.LE, Op.LT, Op.GE, Op.GT, Op.EQ, Op.NE),
@@ -197,6 +198,7 @@ class Repair:
         try:
             return wanted is None or equal(trial(candidate), wanted)
         except Undecidable:
+            self._work += _ENDLESS_WORK * has_loops(candidate)
             return not has_loops(candidate)  # An edit can make a loop endless.
         except NoValue:
             return False
