@@ -158,7 +158,7 @@ def test_a_status_guard_in_cpp_is_a_note(diff):
 
 
 def test_a_bad_file_and_an_endless_function_cost_only_themselves(diff, monkeypatch):
-    monkeypatch.setattr("checker.readers.code.executor.MAX_STEPS", 200)
+    monkeypatch.setattr("checker.readers.code.behaviour.recorder.MAX_STEPS", 200)
     endless = (
         "def big(n):\n    return sum(i * j * n for i in range(250) for j in range(250) for k in range(250)) + {}\n"
     )

@@ -79,7 +79,7 @@ class Comparison:
         )
         changes = [*(self._worded(it.finding, it.heirs) for it in self._comparer.faults), *self._others]
         self.findings = changes or self._doubts[:1]
-        self.notes = self._notes.all(self._paired, renames)
+        self.notes = self._notes.all(self._paired, renames, Effort.QUICK if changes else Effort.HUNT)
 
     def _upstream_first(self) -> list[tuple[int, int]]:
         outputs = self.view.outputs[NEW]
@@ -199,11 +199,11 @@ class Comparison:
     def _new_failures(self) -> Outcome:
         """Look for an input at which the old code has a result, and the new code fails by accident."""
         view, since = self.view, self._revisions[OLD].name
-        fails = view.fails_by(NEW, guards=False)
+        fails = view.fails_by(NEW, [it for it in view.own_failures(NEW) if not view.is_guard(NEW, it)])
         if fails is FALSE or plainly_equal(*view.returns):
             return PROVED
         question = all_of(view.finishing, view.returns[OLD], fails)
-        outcome = find(question)
+        outcome = find(question, Effort.HUNT if self._comparer.faults else Effort.FULL)
         if outcome.witness is None:
             return outcome
         ordinary = find(all_of(question, view.ordinary(fails)), Effort.HUNT).witness

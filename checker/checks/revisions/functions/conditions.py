@@ -18,7 +18,7 @@ from checker.terms.expr import Expr, ExpressionError, Op, all_of, apply, negate,
 from checker.terms.facts import inputs_of, is_integer, simplified
 from checker.terms.normal.lower import lower
 from checker.terms.printing.text import show
-from checker.terms.walk import operands, postorder, unwrapped, written_inputs
+from checker.terms.walk import breadth_first, operands, postorder, unwrapped, written_inputs
 
 MAX_CANDIDATES = 10
 MAX_SEARCHES = 3  # The other candidates get only the cheapest tactics, as do all if the values are large.
@@ -64,13 +64,9 @@ def _shown(condition: Expr) -> str:
 
 def _candidates(old: Expr, new: Expr, witness: Point) -> Iterator[Expr]:
     seen: set[object] = set()
-    for test in _tests(old, new, witness):
-        test = unwrapped(test)
-        if not met_at(test, witness):
-            is_plain = test.op.is_comparison
-            test = (
-                apply(test.op.negated, *test.args) if is_plain else test.args[0] if test.op is Op.NOT else negate(test)
-            )
+    for test in (part for it in _tests(old, new, witness) for part in _facts(it, witness)):
+        if any(islice(breadth_first(test), MAX_SEARCHED_SIZE, None)):
+            continue
         try:
             form = lower(test)
         except ExpressionError:
@@ -78,6 +74,18 @@ def _candidates(old: Expr, new: Expr, witness: Point) -> Iterator[Expr]:
         if form not in seen and not form.is_constant and met_at(test, witness):
             seen.add(form)
             yield test
+
+
+def _facts(test: Expr, witness: Point) -> Iterator[Expr]:
+    """The test or its opposite, whichever holds at the witness, cut at each `and`."""
+    test = unwrapped(test)
+    holds = met_at(test, witness)
+    if test.op in (Op.NOT, Op.AND if holds else Op.OR):
+        yield from (fact for part in test.args for fact in _facts(part, witness))
+    elif holds:
+        yield test
+    else:
+        yield apply(test.op.negated, *test.args) if test.op.is_comparison else negate(test)
 
 
 def _tests(old: Expr, new: Expr, witness: Point) -> Iterator[Expr]:

@@ -14,6 +14,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from itertools import chain
 
 from checker.checks.revisions.functions.domains import NEW, OLD, Usage, Usages
 from checker.prover.portfolio import prove, surely
@@ -129,12 +130,16 @@ class Matching:
         reached = self.restated(side, symbol.reached)
         peers = self._by_head[self._usages.head(side, symbol), symbol.origin is Origin.CALL, len(operands)]
         is_ordered = symbol.origin is Origin.CALL and self._for_proof
-        candidates = (
-            it
-            for it in (() if symbol.origin is Origin.UNREAD else peers)
-            if not is_ordered or (side == OLD and NEW in it.sides and self._is_next(it, symbol, reached))
-        )
-        found = next((it for it in candidates if self._same_operands(it, operands, reached, side)), None)
+        candidates = [] if symbol.origin is Origin.UNREAD or (is_ordered and side == NEW) else peers
+        if is_ordered:
+            # Each is taken once, unless by calls that exclude each other. The one on the same path is the likeliest.
+            candidates = sorted(
+                (it for it in candidates if NEW in it.sides), key=lambda it: not plainly_equal(it.reached, reached)
+            )
+        plain = (it for it in candidates if all(map(plainly_equal, it.operands, operands)))
+        others = (it for it in candidates if it.sides == {1 - side} and symbol.origin is not Origin.INPUT)
+        proved = (it for it in others if self._equal(zip(it.operands, operands, strict=True), reached))
+        found = next((it for it in chain(plain, proved) if not is_ordered or self._is_next(it, symbol, reached)), None)
         if found is None:
             peers.append(found := self._new(side, symbol))
             found.operands, found.reached = operands, reached
@@ -142,13 +147,6 @@ class Matching:
         if is_ordered:
             self._calls[side].append((found, symbol, reached))
         return found.node
-
-    def _same_operands(self, peer: Shared, operands: Sequence[Expr], reached: Expr, side: int) -> bool:
-        if peer.sides == {side} or peer.symbol.origin is Origin.INPUT:
-            return all(map(plainly_equal, peer.operands, operands))
-        if reached is not TRUE and not plainly_equal(reached, peer.reached) and surely(negate(reached), peer.reached):
-            return False
-        return self._equal(zip(peer.operands, operands, strict=True), all_of(peer.reached, reached))
 
     def _equal(self, pairs: Iterable[tuple[Expr, Expr]], given: Expr) -> bool:
         def is_proved(one: Expr, other: Expr) -> bool:
@@ -165,6 +163,8 @@ class Matching:
     def _is_next(self, peer: Shared, call: Symbol, reached: Expr) -> bool:
         """Whether the calls that may affect this old one, so far, are just those before the new side's `peer`."""
         both = all_of(reached, peer.reached)
+        if not plainly_equal(reached, peer.reached) and surely(negate(reached), peer.reached):
+            return False
         earlier = self._calls[NEW][: [it for it, _, _ in self._calls[NEW]].index(peer)]
         made: defaultdict[Shared, list[list[Expr]]] = defaultdict(lambda: [[], []])
         for side, calls, roots in ((NEW, earlier, peer.symbol.roots), (OLD, self._calls[OLD], call.roots)):

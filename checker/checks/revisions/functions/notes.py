@@ -18,7 +18,7 @@ from checker.readers.code.behaviour.result import Channel, Output
 from checker.readers.code.behaviour.symbols import Origin
 from checker.terms.conditions import met_at, plainly_equal
 from checker.terms.domain import Point
-from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, negate
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply
 from checker.terms.location import Location
 from checker.terms.printing.text import show
 from checker.terms.walk import written_inputs
@@ -34,12 +34,12 @@ class Notes:
         self._since = revisions[OLD].name
         self._texts: list[Finding] = []
 
-    def all(self, paired: PairedOutputs, renames: Renames) -> list[Finding]:
+    def all(self, paired: PairedOutputs, renames: Renames, effort: Effort) -> list[Finding]:
         return [
             *self._renamed(paired, renames),
             *self._one_sided(paired),
-            *self._presence(paired),
-            *self._guards(),
+            *self._presence(paired, effort),
+            *self._guards(effort),
             *self._texts[:1],
         ]
 
@@ -86,27 +86,29 @@ class Notes:
                     f"{words}: {_listed([f'`{it.path}`' for it in outputs])}", self._side(side, outputs[0].at)
                 )
 
-    def _presence(self, paired: PairedOutputs) -> Iterator[Finding]:
+    def _presence(self, paired: PairedOutputs, effort: Effort) -> Iterator[Finding]:
         """The first output that one side gives for more inputs than the other."""
         view = self._view
         pairs = [(view.outputs[OLD][before], view.outputs[NEW][now]) for before, now in paired.pairs]
         differing = [it for it in pairs if not plainly_equal(it[OLD].given, it[NEW].given)]
         for old, new in differing[:MAX_PRESENCE_QUESTIONS]:
             same = view.without_unknowns(apply(Op.EQ, old.given, new.given))
-            if (witness := prove(same, view.compared, Effort.HUNT).witness) is not None:
+            if (witness := prove(same, view.compared, effort).witness) is not None:
                 point = complete(view.model, witness, same)
                 words = "now also gives" if met_at(new.given, point) else "no longer gives"
                 yield self._note(f"{words} `{new.path}` for some inputs", Side("code", new.at), point)
                 return
 
-    def _guards(self) -> Iterator[Finding]:
+    def _guards(self, effort: Effort) -> Iterator[Finding]:
         view = self._view
         for side in (NEW, OLD):
             added = "has a new guard" if side == NEW else "has lost a guard"
-            is_same = plainly_equal(*view.returns)
-            stops = FALSE if is_same else view.fails_by(NEW, guards=True) if side == NEW else negate(view.returns[OLD])
+            # A new failure that is no guard is a change, and one that is gone is worth a note.
+            stops = view.fails_by(
+                side, [it for it in view.own_failures(side) if side == OLD or view.is_guard(side, it)]
+            )
             question = all_of(view.finishing, view.returns[1 - side], stops)
-            if question is not FALSE and (witness := find(question, Effort.HUNT).witness) is not None:
+            if question is not FALSE and (witness := find(question, effort).witness) is not None:
                 point = complete(view.model, witness, question)
                 failure = next(it for it in view.failures[side] if met_at(it.condition, point))
                 words = (
@@ -118,7 +120,7 @@ class Notes:
             elif unread := [it for it in view.unread_guards[side] if view.is_guard(side, it) and it.reason != "raises"]:
                 yield self._note(f"{added}, whose test cannot be read", self._side(side, unread[0].at))
             declines = all_of(view.both_return, view.known(view.declines(side), FALSE))
-            if declines is not FALSE and (witness := find(declines, Effort.HUNT).witness) is not None:
+            if declines is not FALSE and (witness := find(declines, effort).witness) is not None:
                 words = "it declines inputs that it took" if side == NEW else "it takes inputs that it declined"
                 yield self._note(f"{added}: {words}", Side("code", self._at), complete(view.model, witness, declines))
 

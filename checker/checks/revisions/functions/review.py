@@ -64,10 +64,15 @@ class Reviewer:
         renames, *requests = self._pairing.requests(touched)
 
         def read(loops: Loops, lowest: int) -> list[Behaviour]:
-            asked = (replace(it, loops=loops, lowest=lowest, skipped=skipped) for it in requests)
-            return [_behaviour(*each) for each in zip(self._revisions, functions, asked, strict=True)]
+            """Both sides, or the new one twice if that cannot be read."""
+            old, new = (replace(it, loops=loops, lowest=lowest, skipped=skipped) for it in requests)
+            now = _behaviour(self._revisions[NEW], functions[NEW], new)
+            return [now if now.unread else _behaviour(self._revisions[OLD], functions[OLD], old), now]
 
         sides = read(Loops.AS_SYMBOLS, -LARGEST)
+        if any(it.is_too_large for it in sides):
+            requests = [replace(it, is_shallow=True) for it in requests]
+            sides = read(Loops.AS_SYMBOLS, -LARGEST)
         for side in (NEW, OLD):
             if why := sides[side].unread:
                 return self._unread(row, side, why)

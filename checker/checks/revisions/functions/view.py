@@ -16,7 +16,7 @@ from checker.design.model import Model
 from checker.readers.code.behaviour.result import Behaviour, Channel
 from checker.readers.code.behaviour.symbols import Origin
 from checker.readers.code.summaries.harness import NO_FILE
-from checker.terms.conditions import plainly_equal
+from checker.terms.conditions import normal_form, plainly_equal
 from checker.terms.definedness import defined
 from checker.terms.domain import Point
 from checker.terms.expr import FALSE, Expr, Op, all_of, any_of, apply, guard, literal, negate
@@ -66,14 +66,21 @@ class View:
         line = self._revisions[side].line(failure.at) if failure.reason.startswith("raises ") else ""
         return failure.culprit is None and bool(_GUARD.search(failure.reason) or re.search(r"\braise\b", line))
 
-    def fails_by(self, side: int, *, guards: bool) -> Expr:
-        """The condition that the first failure is a guard, or that it is none."""
+    def own_failures(self, side: int) -> list[Failure]:
+        """Those that the other side does not plainly have too."""
+        theirs = {normal_form(it.condition) for it in self.failures[1 - side]}
+        unread = {(it.reason, self._revisions[1 - side].line(it.at)) for it in self.unread_guards[1 - side]}
+        own = (it for it in self.failures[side] if normal_form(it.condition) not in theirs)
+        return [it for it in own if not unread or (it.reason, self._revisions[side].line(it.at)) not in unread]
+
+    def fails_by(self, side: int, wanted: Sequence[Failure]) -> Expr:
+        """The condition that the first failure is one of these."""
         condition = FALSE
         for failure in reversed(self.failures[side]):
-            is_wanted = self.is_guard(side, failure) == guards
-            condition = (
-                any_of(failure.condition, condition) if is_wanted else all_of(negate(failure.condition), condition)
-            )
+            if failure in wanted:
+                condition = any_of(failure.condition, condition)
+            else:
+                condition = all_of(negate(failure.condition), condition)
         return condition
 
     def declines(self, side: int) -> Expr:

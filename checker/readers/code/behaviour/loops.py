@@ -43,6 +43,9 @@ class LoopValues(Protocol):
     def stand_in(self, cell: Cell, held: Sequence[Value], new_symbol: NewSymbol) -> Value:
         """A value that can stand for each of those that the cell was seen to hold, none of which is a `Choice`."""
 
+    def owner_of(self, cell: Cell) -> Expr | None:
+        """The symbol of which the cell holds a part, if any."""
+
     def as_number(self, cell: Cell) -> Value:
         """What the cell holds, as a `Primitive` if it can be one."""
 
@@ -158,13 +161,19 @@ class LoopReader:
                 changes = trial.changes(ends[0].state) if ends else {}
                 is_plain = all(it.origin is not Origin.CALL for it in run.events[events:])
             emitted = [cell for cell in changes if cell[0] is run.emitted]
-            kinds = list(map(_kind, stand_ins.values()))
+            is_settled = True
             for cell, after in changes.items():
-                if cell[0] is not run.emitted and after is not stand_ins.get(cell):
-                    seen = held.setdefault(cell, [it for _, it in options(run.read(*cell)) if it is not UNSET])
-                    seen += [it for _, it in options(after) if it is not UNSET]
-                    stand_ins[cell] = self._values.stand_in(cell, seen, partial(new_symbol, cell))
-            if list(map(_kind, stand_ins.values())) == kinds:
+                # What a call in the pass has made is new in each pass, as a record that is born in it is.
+                if cell in emitted or after is stand_ins.get(cell) or run.is_undone(self._values.owner_of(cell)):
+                    continue
+                seen = held.setdefault(cell, [it for _, it in options(run.read(*cell)) if it is not UNSET])
+                seen += [it for _, it in options(after) if it is not UNSET]
+                earlier, value = symbols.get(cell), self._values.stand_in(cell, seen, partial(new_symbol, cell))
+                if earlier and _kind(value) == _kind(stand_ins[cell]):
+                    symbols[cell] = earlier
+                else:
+                    stand_ins[cell], is_settled = value, False
+            if is_settled:
                 return stand_ins, symbols, emitted, is_plain and not emitted
         raise TooMuchWork
 
@@ -204,7 +213,7 @@ class LoopReader:
 
 
 def _kind(value: Value) -> Hashable:
-    return value.merge_key(), value.domain if isinstance(value, Primitive) else None
+    return (value.merge_key(), value.domain) if isinstance(value, Primitive) else type(value)
 
 
 def _name_of(cell: Cell, value: Value) -> str:

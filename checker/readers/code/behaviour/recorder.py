@@ -15,19 +15,20 @@ from checker.design.model import Model
 from checker.readers.code.behaviour.result import LARGEST, Behaviour, Channel, Output, Request
 from checker.readers.code.behaviour.symbols import IS_NONE, Flat, Origin, Symbol
 from checker.readers.code.candidates import Candidates
-from checker.readers.code.executor import MAX_STEPS, Executor, PathEnded, TooMuchWork, Trial
+from checker.readers.code.executor import Executor, PathEnded, TooMuchWork, Trial
 from checker.readers.code.reading import MAX_PYTHON_FRAMES, EntryReader
 from checker.readers.code.summaries.harness import NO_FILE
 from checker.readers.code.values import UNSET, Primitive, Record, Value, options
 from checker.terms.budgets import budget
+from checker.terms.conditions import normal_form
 from checker.terms.domain import BOOLEANS, Domain
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, any_of, ite, literal, variable
 from checker.terms.facts import Sort, sort_of
 from checker.terms.location import Location
-from checker.terms.normal.lower import lower
-from checker.terms.walk import rewrite, unwrapped
+from checker.terms.walk import rewrite, unwrapped, written_inputs
 
 MAX_LABEL = 60
+MAX_STEPS = 12_000  # A commit may touch many functions, and each is read on both sides.
 
 
 class Recorder(Executor):
@@ -68,6 +69,11 @@ class Recorder(Executor):
             finally:
                 for record, length in () if trial.kept else zip(records, lengths, strict=True):
                     del record[length:]
+
+    def step(self, count: float = 1) -> None:
+        super().step(count)
+        if self.read_loop and self.steps > budget(MAX_STEPS):
+            raise TooMuchWork
 
     # Symbols
 
@@ -117,7 +123,7 @@ class Recorder(Executor):
         for operand in flat.operands:
             if self.unknowns.within(operand) and (names := self.unknowns.written(operand)):
                 return self.unknowns.new(self.unknowns.reason(names[0]), domain or self.whole_numbers)
-        key = (flat.shape, domain == BOOLEANS, *map(_form, flat.operands))
+        key = (flat.shape, domain == BOOLEANS, *map(normal_form, flat.operands))
         if key not in self._views:
             made = self.symbol(origin, flat, label, at, domain)
             made.usual, self._views[key] = usual, made.node
@@ -149,7 +155,10 @@ class Recorder(Executor):
 
     def need(self, subject: Expr, at: Location, reason: str) -> None:
         """Record that the code fails here if the subject is None. That matters only if some side tests for None."""
-        self.needed.append((self.test(subject, IS_NONE, at, is_asked=False), Failure(self.path, at, reason)))
+        self.step(0.5)
+        test = self.test(subject, IS_NONE, at, is_asked=False)
+        if not any(it is test and failure.condition in (TRUE, self.path) for it, failure in self.needed[-64:]):
+            self.needed.append((test, Failure(self.path, at, reason)))
 
     def unread_call(
         self,
@@ -166,6 +175,19 @@ class Recorder(Executor):
         made.reached, made.roots, made.is_discarded = self.path, frozenset(roots), is_discarded
         self.events.append(made)
         return made
+
+    def is_undone(self, expr: Expr | None) -> bool:
+        """Whether the value comes from a call or a loop in a trial that was undone."""
+        pending, kept = [expr] if expr else [], set(self.events)
+        seen: set[str] = set()
+        while pending:
+            for name in written_inputs(pending.pop()).keys() & self.symbols.keys() - seen:
+                symbol = self.symbols[name]
+                if (symbol.origin is Origin.CALL or symbol.loop >= 0) and symbol not in kept:
+                    return True
+                seen.add(name)
+                pending += symbol.operands
+        return False
 
     def root_of(self, expr: Expr) -> list[str]:
         """The parameters, libraries and calls from which a value is reached."""
@@ -214,7 +236,7 @@ class Recorder(Executor):
             return self._behaviour(at, (), Unread(at, why))
         except (TooMuchWork, RecursionError):
             why = f"it nests too deeply, or takes more than the limit of {budget(MAX_STEPS):,} steps to read"
-            return Behaviour(at, Unread(at, why, hint="`--effort N` multiplies the limit."))
+            return Behaviour(at, Unread(at, why, hint="`--effort N` multiplies the limit."), is_too_large=True)
         except ExpressionError as error:
             return Behaviour(at, Unread(at, str(error)))
         finally:
@@ -317,13 +339,6 @@ def joined(template: str, parts: Iterable[Flat]) -> Flat:
     return Flat(
         before + ", ".join(it.shape for it in parts) + after, tuple(it for part in parts for it in part.operands)
     )
-
-
-def _form(operand: Expr) -> Hashable:
-    try:
-        return lower(operand)
-    except ExpressionError:
-        return operand
 
 
 def _is_text(value: Expr) -> bool:

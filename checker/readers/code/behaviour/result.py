@@ -13,6 +13,7 @@ from checker.terms.expr import FALSE, TRUE, Expr
 from checker.terms.location import Location
 
 LARGEST = 2**48
+SMALL_LINES = 4  # of a function that even a shallow reading follows
 
 
 class Loops(Enum):
@@ -31,7 +32,7 @@ class Request:
     A default goes before that text, and with neither the parameter is an input. `own_words` are
     the attributes, keys and members that the other side lacks, and `defaults` has the source text of their defaults.
     `changed` are the names whose definitions differ between the sides. Functions named in `skipped` are not followed.
-    No input is below `lowest`.
+    If it `is_shallow`, neither are those that did not change, unless they are small. No input is below `lowest`.
     """
 
     loops: Loops = Loops.AS_SYMBOLS
@@ -40,7 +41,11 @@ class Request:
     defaults: Mapping[str, str] = field(default_factory=dict)
     changed: frozenset[str] = frozenset()
     skipped: frozenset[str] = frozenset()
+    is_shallow: bool = False
     lowest: int = -LARGEST
+
+    def follows(self, function: str, is_small: bool) -> bool:
+        return function not in self.skipped and (not self.is_shallow or is_small or function in self.changed)
 
 
 class Channel(Enum):
@@ -96,6 +101,7 @@ class Behaviour:
     assumes: tuple[Assumption, ...] = ()
     fixed: tuple[str, ...] = ()
     entered: frozenset[str] = frozenset()
+    is_too_large: bool = False
     ieee: Behaviour | None = None
 
     def rewritten(self, change: Callable[[Expr], Expr]) -> Behaviour:

@@ -9,7 +9,7 @@ from functools import partial
 from checker.design.context import RunContext
 from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, joined
-from checker.readers.code.behaviour.result import Channel
+from checker.readers.code.behaviour.result import SMALL_LINES, Channel
 from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls
 from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of
@@ -17,7 +17,7 @@ from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.interpreter import Interpreter
 from checker.readers.code.cpp.machine import Watch
-from checker.readers.code.cpp.names.index import TranslationUnit
+from checker.readers.code.cpp.names.index import TranslationUnit, held_by
 from checker.readers.code.cpp.names.lookup import resolve
 from checker.readers.code.cpp.numeric import BOOL, INT64
 from checker.readers.code.cpp.other_files import OtherFiles
@@ -208,7 +208,9 @@ class BehaviourInterpreter(Interpreter):
         word = overloads.entities[0].word if overloads.entities else ""
         if not self.context.typing:
             self.run.entered.add(word)
-        return word not in self.run.request.skipped
+        held = (held_by(body) for it in overloads.entities if (body := it.node.get("body")))
+        is_small = all(not it or it[-1].at.line - it[0].at.line <= SMALL_LINES for it in held)
+        return self.run.request.follows(word, is_small)
 
     def unread_call(self, site: Node, handed: Sequence[Value], returns: Type, *, is_macro: bool) -> Value | None:
         if self.context.typing:
@@ -261,6 +263,9 @@ class BehaviourInterpreter(Interpreter):
 
     def stand_in(self, cell: Cell, held: Sequence[Value], new_symbol: NewSymbol) -> Value:
         return self.objects.stand_in(cell, held, new_symbol)
+
+    def owner_of(self, cell: Cell) -> Expr | None:
+        return self.objects.symbols.get(cell[0]) if isinstance(cell[0], Storage) else None
 
     def as_number(self, cell: Cell) -> Value:
         place = self.symbolic_memory.written.get(cell)

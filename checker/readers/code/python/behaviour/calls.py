@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from checker.readers.code.behaviour.recorder import joined
-from checker.readers.code.behaviour.result import Channel, Loops
+from checker.readers.code.behaviour.result import SMALL_LINES, Channel, Loops
 from checker.readers.code.behaviour.symbols import Flat, Origin, Symbolic
 from checker.readers.code.names import is_logging
 from checker.readers.code.python.behaviour import operations
@@ -73,7 +73,9 @@ def call(py: SymbolicMachine, callee: Value, is_discarded: bool, arguments: Argu
 
 def _call_function(py: SymbolicMachine, function: Function, arguments: Arguments, is_discarded: bool) -> Value:
     name = function.signature.name
-    if name in py.request.skipped:
+    is_inner = any(it.function for it in function.home.outwards())
+    is_small = is_inner or (function.node.end_lineno or 0) - function.node.lineno <= SMALL_LINES or not py.run.entered
+    if not py.request.follows(name, is_small):
         return unread_call(py, name, [], arguments, is_discarded)
     for decorator in py.decorators.get(function, ()):
         py.run.unread_call(Flat(f"@{decorator}"), f"@{decorator}", py.at, [], is_discarded=False)

@@ -45,8 +45,9 @@ from checker.readers.code.reading import EntryReader
 from checker.readers.code.store import Cell
 from checker.readers.code.values import UNSET, Choice, Marker, Opaque, Record, Value, options
 from checker.terms.domain import BOOLEANS, REALS
-from checker.terms.expr import TRUE, Expr
+from checker.terms.expr import TRUE, Expr, Op
 from checker.terms.location import Location
+from checker.terms.walk import breadth_first
 
 MAX_DEPTH = 6  # of the objects inside objects that tell two values apart
 TEXT = "text "  # starts the head of a string that is built from values
@@ -70,6 +71,7 @@ class SymbolicMachine(Interpreter):
         self.defaults: dict[str, Value] = {}  # of the parameters and options that are inputs
         self.texts: dict[str, tuple[Value, ...]] = {}  # the parts of each string that is built from values
         self.decorators: dict[Value, list[str]] = {}  # those of each function that cannot be read
+        self.declared: set[Expr] = set()  # the attributes whose declarations were looked up
         self.libraries: set[str] = set()
         self.constructing: set[Instance] = set()
         self.rest: dict[str, Value] = {}  # the `*args` and `**kwargs` of the function that is read
@@ -250,6 +252,10 @@ class SymbolicMachine(Interpreter):
             symbol.is_text = any(map(self.is_text, held))
         return self.symbolic(node)
 
+    def owner_of(self, cell: Cell) -> Expr | None:
+        is_part = cell[0] is self.stores or cell[0] is self.versions
+        return self.run.symbols[str(cell[1])].node if is_part else self.objects.get(cell[0])
+
     def as_number(self, cell: Cell) -> Value:
         return self.number(self.run.read(*cell))
 
@@ -259,7 +265,12 @@ class SymbolicMachine(Interpreter):
         return held if isinstance(held, Symbolic) else None
 
 
+def varies(value: Expr) -> bool:
+    """Whether it is written in terms of a symbol. This is much quicker than asking whether it is constant."""
+    return any(node.op is Op.INPUT for node in breadth_first(value))
+
+
 def key_text(value: Value) -> str | None:
     """How a fixed index or key is spelled."""
-    known = constant(value.expr) if isinstance(value, (PyNumber, Text)) else None
+    known = constant(value.expr) if isinstance(value, (PyNumber, Text)) and not varies(value.expr) else None
     return repr(known) if isinstance(known, (int, str)) else None

@@ -7,6 +7,7 @@ followed, and only what an object of that class would hold is a symbol.
 from __future__ import annotations
 
 import ast
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -38,6 +39,7 @@ from checker.readers.code.python.values import (
 from checker.readers.code.values import NOTHING, UNSET, Primitive, Value, options
 from checker.terms.domain import BOOLEANS
 from checker.terms.expr import Expr, Op
+from checker.terms.memo import per_run
 from checker.terms.walk import rewrite, unwrapped
 
 _CONSTRUCTORS = ("__init__", "__post_init__")
@@ -164,8 +166,10 @@ def _field(py: SymbolicMachine, instance: Instance, name: str) -> Value:
     part = py.run.part(whole, f".{name}", py.at)
     field = next((base.fields[name] for base in cls.known if name in (base.fields or ()) and base.fields), None)
     default = field.default or UNSET if field else in_class(py, cls, name)
-    for base in reversed(cls.known):
-        for annotation, value in _declarations(base, name):
+    is_new = part not in py.declared
+    py.declared.add(part)
+    for base in reversed(cls.known) if is_new else ():
+        for annotation, value in _declarations(base.node).get(name, ()) if base.node else ():
             own = py.evaluate_plainly(value) if isinstance(value, ast.Constant) else UNSET
             # A counter that starts as 0 says little of what it holds later.
             declare(py, part, py.homes.get(base), annotation, own if default is UNSET else default)
@@ -181,23 +185,26 @@ def _field(py: SymbolicMachine, instance: Instance, name: str) -> Value:
     return py.or_else(py.run.read(py.stores, py.run.symbols_in(part)[0].name), on_entry)
 
 
-def _declarations(cls: Class, name: str) -> Iterator[tuple[ast.expr | None, ast.expr | None]]:
-    """Each annotation and first value that the class gives an attribute, in its body or its constructor."""
-    if declared := _annotation(cls, name):
-        yield declared.annotation, None
-    for method in cls.node.body if cls.node else ():
-        if not (isinstance(method, ast.FunctionDef) and method.name in _CONSTRUCTORS):
+@per_run
+def _declarations(cls: ast.ClassDef) -> dict[str, list[tuple[ast.expr | None, ast.expr | None]]]:
+    """Each annotation and first value that the class gives each attribute, in its body or its constructor."""
+    found: defaultdict[str, list[tuple[ast.expr | None, ast.expr | None]]] = defaultdict(list)
+    for member in cls.body:
+        if isinstance(member, ast.AnnAssign):
+            found[dotted_name(member.target)].append((member.annotation, None))
+        if not (isinstance(member, ast.FunctionDef) and member.name in _CONSTRUCTORS):
             continue
-        signature = method.args
+        signature = member.args
         defaults = dict(zip(reversed(signature.args), reversed(signature.defaults), strict=False))
         parameters = {it.arg: (it.annotation, defaults.get(it)) for it in (*signature.args, *signature.kwonlyargs)}
-        for node in ast.walk(method):
+        for node in ast.walk(member):
             match node:
-                case ast.AnnAssign(ast.Attribute(ast.Name(), attr), annotation) if attr == name:
-                    yield annotation, None
-                case ast.Assign([ast.Attribute(ast.Name(), attr)], value) if attr == name:
+                case ast.AnnAssign(ast.Attribute(ast.Name(), name), annotation):
+                    found[name].append((annotation, None))
+                case ast.Assign([ast.Attribute(ast.Name(), name)], value):
                     made = value.func if isinstance(value, ast.Call) and dotted_name(value.func) else None
-                    yield parameters.get(getattr(value, "id", ""), (made, value))
+                    found[name].append(parameters.get(getattr(value, "id", ""), (made, value)))
+    return dict(found)
 
 
 def _constructed(py: SymbolicMachine, instance: Instance, name: str, default: Value) -> Value:

@@ -10,7 +10,7 @@ from functools import partial
 from checker.readers.code.behaviour.recorder import joined
 from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat, Symbolic
 from checker.readers.code.loops import Loop, run_loop
-from checker.readers.code.python.behaviour.machine import TEXT, SymbolicMachine, key_text
+from checker.readers.code.python.behaviour.machine import TEXT, SymbolicMachine, key_text, varies
 from checker.readers.code.python.behaviour.objects import as_object, may_raise, read_part
 from checker.readers.code.python.comparisons import equal, ordered
 from checker.readers.code.python.mappings import DictKeys
@@ -75,7 +75,7 @@ def is_formatted(py: SymbolicMachine, parts: Sequence[Value]) -> bool:
     return any(
         is_formatted(py, it.parts())
         if isinstance(it, Items)
-        else isinstance(it, Symbolic) or (isinstance(it, PyNumber) and (is_printed or constant(it.expr) is None))
+        else isinstance(it, Symbolic) or (isinstance(it, PyNumber) and (is_printed or varies(it.expr)))
         for part in parts
         for _, it in options(part)
     )
@@ -106,13 +106,17 @@ def relation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Expr 
         if isinstance(symbol, Symbolic) and (known := _equals(py, symbol, other)) is not None:
             return known
     if name in Op.__members__ and all(isinstance(unboxed(it), (Symbolic, PyNumber, Infinity)) for it in operands):
-        is_real = any(isinstance(it, PyNumber) and isinstance(constant(it.expr), Fraction) for it in operands)
+        is_real = any(_is_fraction(it) for it in operands)
         return ordered(py, Op[name], py.number(first, is_real=is_real), py.number(last, is_real=is_real))
     if name == "in" and isinstance(first, DictKeys):
         return any_of(*(all_of(present, equal(py, last, key.value)) for present, key in first.keys))
     if name == "in" and isinstance(first, Symbolic) and (key := key_text(last)):
         return is_present(py, first.expr, f"[{key}]", text_of(last) or "")
     return py.run.view(joined(f"{name}({{}})", map(py.flatten, operands)), py.label, py.at, BOOLEANS)
+
+
+def _is_fraction(value: Value) -> bool:
+    return isinstance(value, PyNumber) and not varies(value.expr) and isinstance(constant(value.expr), Fraction)
 
 
 def _equals(py: SymbolicMachine, symbol: Symbolic, other: Value) -> Expr | None:
@@ -127,7 +131,7 @@ def _equals(py: SymbolicMachine, symbol: Symbolic, other: Value) -> Expr | None:
         return apply(Op.EQ, symbol.expr, other.expr, at=py.at)
     if not isinstance(other, PyNumber):
         return None
-    number = py.number(symbol, is_real=isinstance(constant(other.expr), Fraction), may_be_none=True)
+    number = py.number(symbol, is_real=_is_fraction(other), may_be_none=True)
     for it in run.symbols_in(symbol.expr) if other.types == BOOL else ():
         it.is_boolean = True
     return all_of(negate(run.test(symbol.expr, IS_NONE, py.at, is_asked=False)), equal(py, number, other))

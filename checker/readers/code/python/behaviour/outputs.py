@@ -9,6 +9,7 @@ from checker.readers.code.behaviour.recorder import Leaf, merged_leaves
 from checker.readers.code.behaviour.symbols import IS_NONE, Symbolic
 from checker.readers.code.python.behaviour.machine import MAX_DEPTH, SymbolicMachine
 from checker.readers.code.python.mappings import DictKeys
+from checker.readers.code.python.sequences import packed
 from checker.readers.code.python.values import CONTENT, Dict, Instance, Items, List, PyNumber, Text, text_of
 from checker.readers.code.values import NOTHING, UNSET, Value, options
 from checker.terms.expr import TRUE, Expr, Op, all_of, literal, negate
@@ -70,7 +71,7 @@ def _parts(py: SymbolicMachine, value: Value) -> list[tuple[str, Expr, Value]] |
     if isinstance(value, Items) and value.ordered:
         fields = [f".{it}" for it in value.cls.fields or ()] if value.cls else []
         steps = fields or [f"[{place}]" for place in range(len(value.entries))]
-        return [(step, *entry) for step, entry in zip(steps, value.entries, strict=False)]
+        return [(step, *entry) for step, entry in zip(steps, packed(py, value).entries, strict=False)]
     if isinstance(value, List):
         return [("", TRUE, run.read(value, CONTENT))]
     if isinstance(value, Instance):

@@ -71,6 +71,7 @@ class _Call:
         if not isinstance(module, Module):
             return self._give_up(module)
         del run.failures[:]
+        run.steps = 0
         py.demand.call_starts()
         run.assumes.clear()
         with py.inside(Frame(module, module), self._node):
