@@ -40,7 +40,7 @@ class FileOutline:
     its own users see everything.
 
     `declared` has the attributes of each class, and the options of `argparse`, in order. `defaults` has the source text
-    of their defaults. `keys` are all attributes and keys that the file spells.
+    of their defaults. `keys` are all attributes, keys and parameters of constructors that the file spells.
     """
 
     definitions: tuple[Definition, ...] = ()

@@ -22,6 +22,8 @@ def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[
     options = dict(filter(None, map(_option, nodes)))
     classes = [it for it in nodes if isinstance(it, ast.ClassDef)]
     fields = {name: it for cls in classes for name, it in _attributes(cls).items() if it}
+    constructors = (it.args for it in nodes if isinstance(it, ast.FunctionDef) and it.name == "__init__")
+    constructed = [it.arg for each in constructors for it in (*each.args, *each.kwonlyargs)]
     by_line = {it.lines.start: it for it in functions}
     declarations = [
         Definition(path, frozenset([name]), frozenset(), (name, "=", default)) for name, default in options.items()
@@ -32,7 +34,7 @@ def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[
         frozenset(it.rpartition(".")[2] for it in starred),
         {OPTIONS: tuple(options), **{cls.name: tuple(_attributes(cls)) for cls in classes}},
         {name: it for name, it in (fields | options).items() if it},
-        frozenset([*options, *fields, *filter(None, map(_key, nodes))]),
+        frozenset([*options, *fields, *constructed, *filter(None, map(_key, nodes))]),
         tuple(_call_site(it) for it in nodes if isinstance(it, ast.Call)),
     )
 
