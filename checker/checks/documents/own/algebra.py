@@ -174,6 +174,8 @@ def _nearly_equal(theirs: Expr, ours: Expr) -> Iterable[Expr]:
         yield any_of(*(_near(one * factor, other) for factor in UNIT_FACTORS))
     if _has_rounded_figure(theirs, ours):
         yield _near(theirs, ours)
+    if ours.op is Op.ADD and all(node.op in (Op.ADD, Op.INPUT) for node in postorder(ours)):
+        yield _equal(theirs, ours * ours)  # Shares may add up to 1.
     if not any(node.op in (Op.ADD, Op.SUB) for node in postorder(theirs, ours)):
         yield _equal(theirs * -1, ours)  # Some products change sign with their order.
     is_rounded = any(node.op.is_rounding or node.op is Op.FLOOR_DIV for node in postorder(theirs, ours))

@@ -17,7 +17,7 @@ _FUNCTION_LETTERS = word_set("f g E O P σ Θ")
 _NOT_SCALAR = re.compile(
     r"""(?x)
       \\(?:mathbf|mathbb|mathcal|boldsymbol|bm|bf|vec|overrightarrow|top|partial|nabla|mathrm\{d\}|bmod|pmod|equiv)(?![a-z])
-    | [∂∇≡] | \^\{?(?:\(\w\)|T\b|[*+]) | _\{[^{}]*[-+][^{}]*\} | (?<![\w\\])d[ ]?[xyztuv]\b(?<!dt)
+    | [∂∇≡∣] | \^\{?(?:\(\w\)|T\b|[*+]) | _\{[^{}]*[-+][^{}]*\} | (?<![\w\\])d[ ]?[xyztuv]\b(?<!dt)
     | \{d(?:\^\S{1,4})?\} | \{d[ ]?t\} | (?<![\w.,{])(?:0\d|(?=(?:0*1){3})[01]{5,}\b) | \d_\{?\d
     """
 )
