@@ -111,8 +111,9 @@ class Invariants:
         now, goes_on = self._now, self.plainly_goes_on
         stalled = all_of(now(self.always), now(goes_on), self._next(goes_on))
         ranks = list(self._ranks())
-        for facts in (lambda: TRUE, lambda: all_of(now(self.in_body), self._next(self.in_body))):
-            stalled = all_of(stalled, facts())
+        for with_guesses in (False, True):
+            if with_guesses:
+                stalled = all_of(stalled, now(self.in_body), self._next(self.in_body))
             for rank in [*ranks, *ranks[:2]]:
                 before, after = now(rank), self._next(rank)
                 is_whole = is_integer(before)

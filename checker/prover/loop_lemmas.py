@@ -51,7 +51,7 @@ class _Abstraction:
         self._read: dict[LoopForm, set[int]] = {}
         self._forms: dict[tuple[str, Term], LoopForm] = {}  # Copies of one loop need its lemma once.
         self._results: dict[Term, Expr] = {}
-        self._stated: dict[LoopForm, frozenset[int]] = {}
+        self._stated: dict[LoopForm, set[int]] = {}
         self._left_open = 0
 
     def of(self, condition: Expr) -> Expr:
@@ -159,7 +159,7 @@ class _Abstraction:
             last_change("last", [*followed, len(loop.states)], must_change=False),
             *(last_change("won", list(it), must_change=True) for it in dict.fromkeys(map(tuple, groups)) if it),
         ]
-        self._stated[loop] = frozenset(read | loop.read_by(always, in_body, form.goes_on))
+        self._stated[loop] = read | loop.read_by(always, in_body, form.goes_on)
         read |= self._stated[loop]
         return any_of(negate(loop.result(Ending.HAS_VALUE)), negate(facts.context), all_of(*lemmas))
 

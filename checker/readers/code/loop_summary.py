@@ -112,7 +112,7 @@ class LoopSummary:
         )
         starts = tuple(self._starts[it] for it in self._steps)
         return LoopForm(
-            tuple(self._states.values()), starts, steps, *map(self._close, (test, completes)), self._context
+            tuple(self._states.values()), starts, steps, self._close(test), self._close(completes), self._context
         )
 
     def _close(self, expr: Expr) -> Expr:

@@ -30,6 +30,15 @@ EQUAL = {
         "return sum(i % 2 == 0 or i % 3 == 0 for i in range(n))",
         "ceil(n / 2) + ceil(n / 3) - ceil(n / 6)",
     ),
+    "in C++, up to a multiple": ("while (n % k != 0) ++n;\nreturn n;", "align_up(n, k)"),
+    "in C++, equal items": (
+        "std::vector<uint64_t> xs(n, x);\nuint64_t t = 0;\nfor (auto it : xs) t += it;\nreturn t + xs.size();",
+        "n * x + n",
+    ),
+    "in C++, every kth": (
+        "uint32_t c = 0;\nfor (uint32_t i = 0; i < n; ++i) if (i % k == 0) ++c;\nreturn c;",
+        "ceil(n / k)",
+    ),
     "halving": ("c = 0\nwhile n > 1:\n    n //= 2\n    c += 1\nreturn c", "floor(log2(n))"),
     "doubling": ("p = 1\nwhile p < n:\n    p *= 2\nreturn p", "2^ceil(log2(n))"),
     "a break": ("for i in range(n):\n    if i == k:\n        break\nreturn i", "min(k, n - 1)"),
@@ -63,6 +72,11 @@ HOLDS = {
     "a candidate from min": ("return min(range(1, k + 1), key=lambda s: -(-n // s) * (s + 8))", "1 <= v <= k", "v < k"),
     "bisection is enough": (BISECTION, "ceil(n / v) <= k", "ceil(n / v) < k"),
     "bisection is least": (BISECTION, "v == 1 or ceil(n / max(v - 1, 1)) > k", "v == 1"),
+    "in C++, down to a wrap-around": (
+        "uint32_t best = 1;\nfor (uint32_t t = x; t >= 1 && t <= x; t -= k) if (n % t > n % best) best = t;\nreturn best;",
+        "1 <= v <= x",
+        "v < 9",
+    ),
     "a divisor": ("while n % k:\n    k -= 1\nreturn k", "n % v == 0 and 1 <= v <= k", "v == k"),
     "shrinking to fit": (
         "t = 65536\nwhile t > 16 and t * k > n:\n    t -= 16\nreturn t",
@@ -74,9 +88,12 @@ HOLDS = {
 
 def verdicts(folder, body, **rules):
     code = "def f(n, k, x):\n" + textwrap.indent(textwrap.dedent(body).strip("\n"), "    ") + "\n"
-    entry = {"file": "m.py", "call": "f(n, k, x)", "gives": {"v": "result"}}
+    file = "m.cpp" if ";" in body else "m.py"
+    if file == "m.cpp":
+        code = f"#include <cstdint>\n#include <vector>\nuint64_t f(uint32_t n, uint32_t k, uint32_t x) {{\n{body}\n}}\n"
+    entry = {"file": file, "call": "f(n, k, x)", "gives": {"v": "result"}}
     (folder / "rules").mkdir(exist_ok=True)
-    (folder / "m.py").write_text(code)
+    (folder / file).write_text(code)
     (folder / "rules/r.yaml").write_text(json.dumps({"inputs": INPUTS, "code": [entry], **rules}, indent=1))
     report = load(folder).check()
     return {it.subject: it.verdict for it in report.checks}, [it for it in report.findings if it.severity != "note"]
@@ -127,3 +144,16 @@ def test_nothing_is_proved_of_a_loop_that_may_not_end(tmp_path):
     found, findings = verdicts(tmp_path, "i = 0\nwhile i != n:\n    i += 2\nreturn i", quantities={"v": "n"})
     assert found == {"v": "unknown"}
     assert [it.kind for it in findings] == ["unchecked"]
+
+
+def test_an_overflow_in_a_loop_is_found_on_its_line(tmp_path):
+    body = "uint32_t best = 0;\nfor (uint32_t i = 0; i < k; ++i) {\n  uint32_t size = i * x * 64;\n  if (size % 7 == 0 && size > best) best = size;\n}\nreturn best;"
+    _, (finding,) = verdicts(tmp_path, body, rules={"whole": {"holds": "v % 64 == 0"}})
+    assert (finding.kind, finding.sides[0].at.line) == ("overflow", 6)
+    assert (finding.witness["k"] - 1) * finding.witness["x"] * 64 >= 2**32
+
+
+def test_an_assert_tells_the_prover_of_divisibility(tmp_path):
+    body = "assert n % k == 0\nreturn 3 * x * n // k"
+    found, findings = verdicts(tmp_path, body, quantities={"v": "3 * x * (n / k)"})
+    assert (found, [it.kind for it in findings]) == ({"v": "proved"}, ["undefined"])

@@ -2,6 +2,8 @@
 
 import pytest
 
+from checker.terms.facts import same, simplified
+from checker.terms.printing.python import python
 from tests.readers.code.python.harness import program, read, run_in_cpython, value
 
 LARGE = {"a": "0..1000000", "b": "1..1000", "s": "0..256"}
@@ -73,3 +75,22 @@ def test_a_loop_that_is_cut_off_leaves_its_values_unread(body):
 def test_a_loop_over_a_small_domain_is_seen_to_end():
     reading = read(program("while b:\n    a, b = b, a % b\nreturn a"), inputs={"a": "0..40", "b": "1..9", "s": "0..1"})
     assert value(reading, a=36, b=8) == 4
+
+
+def test_equal_loops_have_one_normal_form():
+    body = READ["bisection"]
+    bodies = (body, body.replace("mid", "half"), body.replace("< a", "<= a"))
+    one, renamed, changed = (read(program(it), inputs=LARGE).claims["v"].value for it in bodies)
+    assert same(one, renamed)
+    assert same(one, simplified(one))
+    assert not same(one, changed)
+
+
+@pytest.mark.parametrize("name", ["bisection", "a return from two loops", "the best so far"])
+def test_a_summary_is_printed_as_python_that_runs(name):
+    source = program(READ[name])
+    printed = python({"f": read(source, inputs=LARGE).values["v"]}, fixed={})
+    namespace = {}
+    exec(printed, namespace)
+    point = {it: POINTS[2][it] for it in namespace["f"].__code__.co_varnames if it in POINTS[2]}
+    assert namespace["f"](**point) == run_in_cpython(source, POINTS[2])
