@@ -33,6 +33,7 @@ _OPERATIONS: dict[TermKind, Callable[..., Any]] = {
     TermKind.BIT_AND: lambda a, b: values.whole(a) & values.whole(b),
     TermKind.AT_MOST_ZERO: values.at_most_zero,
     TermKind.IS_ZERO: lambda value: values.sign(value) == 0,
+    TermKind.ENUM: values.Member,  # as a loop's argument
     TermKind.SAME_TEXT: lambda a, b: a == b,
     TermKind.NOT: lambda test: not test,
 }

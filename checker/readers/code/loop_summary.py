@@ -25,7 +25,7 @@ from checker.terms.branches import reach
 from checker.terms.conditions import is_met
 from checker.terms.domain import BOOLEANS
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, branch, ite, literal, named, negate, wrap
-from checker.terms.facts import unknowns_of
+from checker.terms.facts import Sort, sort_of, unknowns_of
 from checker.terms.location import Location
 from checker.terms.loop import AtState, Ending, LoopForm, conjuncts_of, free_states, has_loops, state
 from checker.terms.loop_ranges import domain_within, ranges_of
@@ -77,7 +77,11 @@ class LoopSummary:
         for cell, stand_in in cells.stand_ins.items():
             starts = stand_in.matched(run.read(*cell), nothing)
             steps = stand_in.matched(iteration.ends[cell], lambda symbol: symbol)
-            if starts is not None and steps is not None:
+            if (
+                starts is not None
+                and steps is not None
+                and not any(map(_has_name, [*starts.values(), *steps.values()]))
+            ):
                 self._starts |= starts
                 self._steps |= steps
         self._symbols = symbols
@@ -377,6 +381,16 @@ def _in_this_loop(node: Expr) -> tuple[Expr, ...]:
     if not free_states(node):
         return ()
     return compiled_loop(node)[1] if node.op is Op.LOOP else operands(node)
+
+
+def _has_name(value: Expr) -> bool:
+    """Whether it may be an enum's member, which also equals its name. A loop's variable holds only a number."""
+
+    def arms(node: Expr) -> tuple[Expr, ...]:
+        return node.args[1:] if node.op is Op.ITE else node.args[:1] if node.op.is_wrapper else ()
+
+    leaves = (it for it in postorder(value, children=arms) if it.op in (Op.ENUM, Op.LITERAL, Op.INPUT))
+    return any(sort_of(it) not in (Sort.NUMBER, Sort.BOOL) for it in leaves)
 
 
 def _assignment(step: Expr) -> Expr | None:

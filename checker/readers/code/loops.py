@@ -11,7 +11,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -23,7 +23,7 @@ from checker.readers.code.stand_ins import StandIn, stand_in_for
 from checker.readers.code.store import Cell, State
 from checker.readers.code.values import NOTHING, Bundle, Marker, Opaque, Primitive, Value, options
 from checker.terms.budgets import budget
-from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, apply, negate
+from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, all_of, apply, negate
 from checker.terms.facts import constant_value
 from checker.terms.location import Location
 
@@ -301,7 +301,7 @@ class _Iterations:
             self._probe()
         if not closed and (run.is_sketching or not summary.always_ends):
             run.fail(at, "never leaves this loop", summary.endless)
-        run.failures += summary.unread_failures
+        run.failures += [replace(it, condition=all_of(run.path, it.condition)) for it in summary.unread_failures]
         for cell, end in ends.items():
             why = end.why if isinstance(end, Opaque) else self._why
             run.write(*cell, finals.get(cell) or Opaque(why, (run.read(*cell), end, cells.unread.get(cell, end)), True))

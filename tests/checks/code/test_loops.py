@@ -73,7 +73,8 @@ HOLDS = {
     "bisection is enough": (BISECTION, "ceil(n / v) <= k", "ceil(n / v) < k"),
     "bisection is least": (BISECTION, "v == 1 or ceil(n / max(v - 1, 1)) > k", "v == 1"),
     "in C++, down to a wrap-around": (
-        "uint32_t best = 1;\nfor (uint32_t t = x; t >= 1 && t <= x; t -= k) if (n % t > n % best) best = t;\nreturn best;",
+        "uint32_t best = 1;\nfor (uint32_t t = x; t >= 1 && t <= x; t -= k)\n"
+        "if (n % t > n % best) best = t;\nreturn best;",
         "1 <= v <= x",
         "v < 9",
     ),
@@ -147,10 +148,13 @@ def test_nothing_is_proved_of_a_loop_that_may_not_end(tmp_path):
 
 
 def test_an_overflow_in_a_loop_is_found_on_its_line(tmp_path):
-    body = "uint32_t best = 0;\nfor (uint32_t i = 0; i < k; ++i) {\n  uint32_t size = i * x * 64;\n  if (size % 7 == 0 && size > best) best = size;\n}\nreturn best;"
-    _, (finding,) = verdicts(tmp_path, body, rules={"whole": {"holds": "v % 64 == 0"}})
+    body = (
+        "uint32_t best = 0;\nfor (uint32_t i = 0; i < k; ++i) {\n  uint32_t size = i * x * 65536;\n"
+        "  if (size % 7 == 0 && size > best) best = size;\n}\nreturn best;"
+    )
+    _, (finding,) = verdicts(tmp_path, body, rules={"whole": {"holds": "v >= 0"}})
     assert (finding.kind, finding.sides[0].at.line) == ("overflow", 6)
-    assert (finding.witness["k"] - 1) * finding.witness["x"] * 64 >= 2**32
+    assert (finding.witness["k"] - 1) * finding.witness["x"] * 65536 >= 2**32
 
 
 def test_an_assert_tells_the_prover_of_divisibility(tmp_path):

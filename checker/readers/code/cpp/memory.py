@@ -118,6 +118,11 @@ class Memory:
             if any(_names(it, source.storage) for _, it in options(held)):
                 self._run.write(target.storage, path, Opaque(why, (held, target), havocked=True))
 
+    def has_equal_elements(self, array: Place) -> bool:
+        """Whether no element has a cell of its own, so that all have the content of the whole."""
+        depth, storage = len(array.path), array.storage
+        return not storage.given and not any(isinstance(path[depth], int) for path in self._inside(array))
+
     def _inside(self, place: Place) -> list[Path]:
         if isinstance(place.type, Numeric):
             return []

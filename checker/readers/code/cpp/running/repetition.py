@@ -72,7 +72,7 @@ def range_loop(m: Machine, node: Node) -> None:
 
 
 def _over(m: Machine, node: Node, whole: Value) -> None:
-    site, run = node["right"], m.run
+    site, run, declared = node["right"], m.run, declared_by(node)[0]
     length = length_of(m, whole, site) if isinstance(whole, Place) and isinstance(whole.type, Array) else None
     if isinstance(type_of(whole), Class):
         m.memory.havoc([whole, Overloads(())], unread(site, "has its own `begin` and `end`, which are not followed"))
@@ -89,14 +89,16 @@ def _over(m: Machine, node: Node, whole: Value) -> None:
 
     def current() -> Value:
         if length is not None and isinstance(whole, Place):
-            return element(m, whole, position(), site)
+            only_reads = not declared.is_reference or declared.is_const
+            is_any = only_reads and not m.symbols and run.unknowns.within(position())
+            return element(m, whole, literal(0) if is_any and m.memory.has_equal_elements(whole) else position(), site)
         type_ = type_of(whole)
         return part_of_unread(whole, type_.element if isinstance(type_, Array) else UNTYPED, site)
 
     def advance() -> None:
         m.memory.write(counter, Num(position() + 1, INT64))
 
-    run_loop(run, Loop(node.at, goes_on, _body(m, node, lambda: define(m, declared_by(node)[0], current())), advance))
+    run_loop(run, Loop(node.at, goes_on, _body(m, node, lambda: define(m, declared, current())), advance))
 
 
 def _why(whole: Value, site: Node) -> Unread:
