@@ -30,6 +30,14 @@ class Regime(NamedTuple):
     condition: Expr
     text: str
 
+    @property
+    def is_rounding(self) -> bool:
+        """Whether it tests a remainder. Nothing that is rounded is proportional, so that alone is no surprise."""
+        tests = postorder(
+            self.condition, children=lambda it: operands(it) if it.op.is_wrapper or it.op.is_condition else ()
+        )
+        return any(node.op.is_remainder for node in tests)
+
 
 def branches_of(model: Model, *values: Expr) -> list[Expr]:
     """The tests that can be written in the draft's own names, those nearest to the values first."""

@@ -116,6 +116,7 @@ class _Suggester:
             own = regimes[claim.result] if along else regimes_of(model, *_parts(claim), claim.value)
             # Nothing is proportional to an input where that is `None`.
             own = [it for it in own if it.text != f"no_{along}"]
+            own = [it for it in own if not (isinstance(claim, Along) and claim.trend.is_ratio and it.is_rounding)]
             rivals = [it for other, it in failing if along and other is not claim and _stem(other) == _stem(claim)]
             if doubt := exception(claim, seen, own, rivals, self._decide):
                 explained.add((claim.result, along))

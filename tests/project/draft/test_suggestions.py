@@ -60,7 +60,14 @@ def test_a_rule_that_fails_in_one_regime_is_a_comment_with_a_witness(project, dr
     assert "violation" in dict(project.check({"rules/f.yaml": uncommented}).alarms)
 
 
-@pytest.mark.parametrize("body", ["return n / fast if n < 64 else n / slow", "return 0 if n < 64 else n * fast * slow"])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return n / fast if n < 64 else n / slow",
+        "return 0 if n < 64 else n * fast * slow",
+        "pages, rest = divmod(n * fast, 16)\n  return pages + 1 if rest else pages",
+    ],
+)
 def test_a_plain_choice_is_not_doubted(drafted, body):
     said, _ = drafted(f"def f(n, fast, slow):\n  {body}")
     assert "proportional" not in said.partition("may be a bug")[2]
