@@ -182,7 +182,7 @@ def _model_of(py: Machine, instance: Value) -> _Model | None:
 
 
 def _initialize(py: Machine, arguments: Arguments) -> Value:
-    instance, *surplus = arguments.positional
+    instance, *surplus = arguments.positional or [NOTHING]
     model = _model_of(py, instance)
     if surplus:
         py.fail("TypeError", "passes a pydantic model a positional argument")
@@ -301,6 +301,13 @@ def _copy(py: Machine, instance: Value, /, *, update: Value = NOTHING) -> Value:
     return made
 
 
+def _equal(py: Machine, left: Value, right: Value, /) -> Value:
+    model = _model_of(py, left)
+    if model is None or not isinstance(left, Instance) or model.private or model.extra == "allow":
+        return py.unread_scalar(left, right)  # Private and extra attributes are compared too.
+    return compare_fields(left.cls, Op.EQ, py, left, right)
+
+
 def _dump(py: Machine, instance: Value, /) -> Value:
     model = _model_of(py, instance)
     bodies = [base.node for base in instance.cls.known if base.node] if isinstance(instance, Instance) else []
@@ -315,9 +322,7 @@ BASE_MODEL.initial.update(
             for it in _UNREAD_METHODS.split()
         },
         "__init__": Native("__init__", _initialize, binds=True),
-        "__eq__": replace(
-            native("__eq__", lambda py, left, right, /: compare_fields(left.cls, Op.EQ, py, left, right)), binds=True
-        ),
+        "__eq__": replace(native("__eq__", _equal), binds=True),
         "__setattr__": replace(native("__setattr__", _assign), binds=True),
         "model_post_init": replace(native("model_post_init", lambda py, instance, context, /: NOTHING), binds=True),
         "model_validate": Descriptor("classmethod", native("model_validate", _validate, spread=True)),
