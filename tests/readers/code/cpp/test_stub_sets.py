@@ -134,6 +134,11 @@ def test_a_helper_that_gets_two_shapes_has_a_key_for_each(read, value):
     assert value(**entry, given={"s.GetDimNum()": "a", key: "b"}) == 73
 
 
+def test_a_constant_is_placed_where_it_is_named(read):
+    entry = tiling("return 0;", "ge::graphStatus g() { return ge::GRAPH_FAILED; }") | {"call": "g()"}
+    assert read(**entry).claims["x"].at.line == 3
+
+
 def test_rounding_helpers(read):
     gives = {name: f"Ops::Base::{name}(a, b)" for name in ("CeilDiv", "FloorDiv", "CeilAlign", "FloorAlign")}
     reading = read(**tiling("return 0;"), gives=gives, inputs={"a": "-9..9", "b": "0..4"})

@@ -11,9 +11,11 @@ from checker.readers.code.cpp.running.access import field_of, part_of_unread, un
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.source.tokens import InStub
 from checker.readers.code.cpp.types import UNTYPED, Class, UnknownType
-from checker.readers.code.cpp.values import Place, type_of
+from checker.readers.code.cpp.values import Num, Place, type_of
 from checker.readers.code.values import UNSET, Choice, Opaque, Value
+from checker.terms.expr import Op, named
 
 
 def named_value(m: Machine, name: Node, meaning: Any) -> Value:
@@ -22,6 +24,9 @@ def named_value(m: Machine, name: Node, meaning: Any) -> Value:
         return field_of(m, this or Opaque(unread(name, "has no object")), meaning, name)
     if isinstance(meaning, Place):
         return meaning.named_by(name)
+    if isinstance(meaning, Num) and meaning.expr.op is Op.NAMED and isinstance(meaning.expr.at, InStub):
+        # A shipped stub's constant has no line, so it is placed where it is named.
+        return meaning.with_expr(named(meaning.expr.data, meaning.expr.args[0], name.at))
     if isinstance(meaning, Value):
         return m.run.each(meaning, lambda option: load(m, option, name) if option is UNSET else option)
     if meaning is not None:
