@@ -13,21 +13,27 @@ from checker.prover import sampling, smt
 from checker.prover.bit_vectors import solve_in_bits
 from checker.prover.invariants import invariants_of
 from checker.prover.loop_lemmas import Detail, without_loops
+from checker.prover.narrowing import Goal, narrow
 from checker.prover.program import compiled, lowest_point, ordered_variables
 from checker.prover.search import Effort, Search
 from checker.prover.series import with_closed_sums
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
 from checker.terms.budgets import budget
+from checker.terms.conditions import is_met
 from checker.terms.domain import Point
-from checker.terms.expr import Expr, ExpressionError
-from checker.terms.loop import Ending, LoopForm, has_loops
+from checker.terms.expr import Expr, ExpressionError, Op, all_of, any_of
+from checker.terms.loop import Ending, LoopForm, conjuncts_of, has_loops
 from checker.terms.memo import per_run
 from checker.terms.normal.lower import lower_condition
 from checker.terms.normal.term import NO, Term, TermKind
+from checker.terms.walk import breadth_first
 
 MAX_WORK = 3_000_000  # operations in the sampled runs for one question
 MAX_POINTS = 1_000
 _HUNT_SHARE = 8
+_LARGE_GOAL = 400  # nodes, past which its nearest parts are tried first
+_NEAREST_PARTS = 2
+_SMALL_PART = 60
 _FIRST_POINTS = 24
 _RUNS_IN_A_BISECTION = 24
 _ENUMERATION_LIMIT = 200_000
@@ -69,6 +75,10 @@ def always_ends(form: LoopForm) -> bool:
 
 
 def _tactics(failure: Expr, runs: _Runs, effort: Effort) -> Iterator[Outcome]:
+    if runs.is_large:
+        nearest = _nearest(failure)
+        attempts = [(Detail.RANGES, Effort.QUICK), (Detail.CANDIDATES, Effort.HUNT)]
+        yield PROVED if any(search_lemmas(nearest, *attempt).proved for attempt in attempts) else UNKNOWN
     points = runs.points()
     yield runs.try_each(points[:_FIRST_POINTS], share=10)
     attempts = [(Detail.RANGES, Effort.QUICK), (Detail.CANDIDATES, effort)]
@@ -99,10 +109,28 @@ def _search(goal: Term, effort: Effort) -> Outcome:
         yield smt.solve(goal, _SOLVER_BUDGET, linear=True)
         yield smt.solve(goal, _SOLVER_BUDGET)
         if effort is Effort.FULL:
-            yield solve_in_bits(goal, budget(_BITS_BUDGET))
+            yield _in_bits(narrow(Goal(goal)))
             yield Search(budget(_ENUMERATION_LIMIT), Effort.HUNT).run(goal)
 
     return next((it for it in tactics() if it is not UNKNOWN), UNKNOWN)
+
+
+def _in_bits(problem: Goal) -> Outcome:
+    outcome = PROVED if problem.goal is NO else solve_in_bits(problem.goal, budget(_BITS_BUDGET))
+    return outcome if outcome.witness is None else Outcome(Verdict.REFUTED, problem.restore(outcome.witness))
+
+
+def _nearest(condition: Expr) -> Expr:
+    """A condition that this one implies: its small parts and its last ones, which are nearest to what is asked."""
+    parts = conjuncts_of(condition)
+    kept = [it for it in parts[:-_NEAREST_PARTS] if _is_small(it)] + parts[-_NEAREST_PARTS:]
+    if kept[-1].op is Op.OR:
+        kept[-1] = any_of(*map(_nearest, kept[-1].args))
+    return is_met(all_of(*kept))
+
+
+def _is_small(expr: Expr) -> bool:
+    return sum(1 for _ in islice(breadth_first(expr), _SMALL_PART + 1)) <= _SMALL_PART
 
 
 def _size(point: Point) -> int:
@@ -120,6 +148,10 @@ class _Runs:
         self._tried: set[tuple[object, ...]] = set()
         self._passed = 0
         self._is_doubtful = False
+
+    @property
+    def is_large(self) -> bool:
+        return len(self._program.nodes) > _LARGE_GOAL
 
     def points(self) -> list[Point]:
         return list(islice(sampling.points(self._goal, seed=3), MAX_POINTS))

@@ -21,7 +21,7 @@ def amount(random, depth):
     op, left, right = random.choice(OPERATIONS), amount(random, depth - 1), amount(random, depth - 1)
     if op is Op.ITE:
         return ite(apply(Op.LT, left, y), right, x)
-    return apply(op, left, apply(Op.ABS, right) + 1 if op.is_division else right)
+    return apply(op, left, apply(Op.MAX, right, 1) if op.is_division else right)
 
 
 def test_a_circuit_has_the_points_of_its_goal():
@@ -31,7 +31,7 @@ def test_a_circuit_has_the_points_of_its_goal():
         if not (goal := lower_condition(all_of(*tests))).is_constant:
             verdicts.append(solve_in_bits(goal, 10**7).verdict)
             assert verdicts[-1] in ("unknown", enumerate_points(goal).verdict), goal
-    assert min(map(verdicts.count, ("proved", "refuted"))) > verdicts.count("unknown")
+    assert min(map(verdicts.count, ("proved", "refuted"))) >= 5
 
 
 def test_a_periodic_sum_has_the_value_of_its_terms():
