@@ -7,11 +7,14 @@ folders of `search` and `sys.path`. Failing that, any file whose path ends in `t
 from __future__ import annotations
 
 import posixpath
+import re
 import sys
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from checker.design.claims import Unread
 from checker.design.context import RunContext
+from checker.design.errors import InvalidProject
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.python.known_libraries import is_well_known
 from checker.readers.code.python.sys_path import SysPath
@@ -85,11 +88,19 @@ class ModuleSearch:
         stems = {file.removesuffix(f"/{INIT}").removesuffix(".py") for file in files if file != importer}
         roots = {stem: stem.removesuffix(path) for stem in stems}
         nearest = sorted(stems, key=lambda stem: (posixpath.relpath(f"/{stem}", f"/{here}").count("/"), stem))
-        if is_well_known(path.partition("/")[0]):
-            nearest = [it for it in nearest if not self._is_package(roots[it])]
+        top = path.partition("/")[0]
+        nearest = [it for it in nearest if not (self._is_package(roots[it]) and self._wraps(_joined(roots[it], top)))]
         # A module deep in another package, such as `backends/torch.py`, is seldom what a bare name means.
         likely = [it for it in nearest if not self._is_package(roots[it]) or importer.startswith(roots[it])]
         return list(nearest) if self._path.uncertain else list(likely) or ([*nearest, None] if nearest else [])
+
+    def _wraps(self, stem: str) -> bool:
+        """Whether the module is named after a library: a well-known one, or one that it imports by that name."""
+        name, file = posixpath.basename(stem), self._file(stem)
+        with suppress(InvalidProject):
+            pattern = rf"^import {re.escape(name)}\b(?!\.)".encode()
+            return is_well_known(name) or bool(file and re.search(pattern, self._context.read_bytes(file), re.M))
+        return False
 
     def _is_package(self, folder: str) -> bool:
         return self._context.is_file(_joined(folder, INIT))

@@ -147,3 +147,10 @@ def test_newer_syntax_names_its_version(line):
     else:
         with pytest.raises(InvalidProject, match=r"Python 3\.11.*Python 3\.12"):
             read(f"{line}\nN = 1", None, "N")
+
+
+@pytest.mark.parametrize(("name", "text"), [("torch", "N = 1"), ("mesh", "import mesh as real\nN = 1")])
+def test_a_module_that_is_named_after_a_library_does_not_hide_it(name, text):
+    files = {"pkg/__init__.py": "", "pkg/backends/__init__.py": "", f"pkg/backends/{name}.py": text}
+    (only,) = variants(f"import {name}", None, f"{name}.N", file="pkg/m.py", files=files)
+    assert only.reading.unread["v"].given == f"{name}.N"
