@@ -53,7 +53,7 @@ def _summary(target: str, context: RunContext) -> Summary:
         raise SpecproofError(f"there is no file {file}{suggestion(file, context.ending_with(suffix))}")
     if (frontend := frontend_for(file, context)) is None:
         raise SpecproofError(f"{file} is not Python, C or C++ by its suffix")
-    summary = frontend.summarise(frontend.find(file, name.removesuffix("()")), FullRanges(), concise=True)
+    summary = frontend.summarise(frontend.find(file, name.removesuffix("()")), FullRanges())
     if not summary.outputs:
         why = next((f": `{source}` is left out, as {why}" for source, why in summary.left_out.items()), "")
         raise SpecproofError(f"`{name}` gives no number, Boolean or string that can be read{why}")

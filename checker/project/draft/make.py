@@ -55,7 +55,7 @@ def make_draft(function: Function, frontend: Frontend) -> Draft:
     """The draft over the usual ranges, unless small ones let it pass or cover more."""
     drafts, refusals = [], []
     for ranges in (_USUAL, _SMALL):
-        summary = frontend.summarise(function, ranges, concise=True)
+        summary = frontend.summarise(function, ranges)
         try:
             drafts.append(_checked_sheet(summary, frontend.context))
         except SpecproofError as refusal:

@@ -84,16 +84,16 @@ class Frontend(Protocol):
     def read(self, reader: EntryReader) -> Reading:
         """Runs one call symbolically, for the inputs and outputs that the reader's entry names."""
 
-    def summarise(self, function: Function, ranges: RangePolicy, *, concise: bool = False) -> Summary:
+    def summarise(self, function: Function, ranges: RangePolicy) -> Summary:
         """The function's inputs, outputs, failures and assumptions, with each input's values chosen by `ranges`.
 
-        A `concise` summary has only what is worth a line in a rule file. It leaves out outputs that merely pass on
+        A summary has only what is worth a line in a rule file. It leaves out outputs that merely pass on
         what was read, inputs that nothing depends on, and options for which the code always fails. If the function
         gives nothing that can be read, its locals are the outputs.
         """
         from checker.readers.code.summaries.discovery import summarise
 
-        return summarise(function, self.survey(function), ranges, self.context, concise=concise)
+        return summarise(function, self.survey(function), ranges, self.context)
 
 
 def is_source_code(path: str) -> bool:

@@ -86,6 +86,12 @@ def test_a_result_with_no_formula_gets_examples(project, drafted, source, sound,
     assert ("violation", "example-1") in project.check({"m.py": source.replace(sound, slip)}).alarms
 
 
+def test_a_draft_whose_only_rule_is_a_comment_is_valid(project, drafted):
+    said, rules = drafted("def f(n, k: bool):\n  return n if k else 9000 - n")
+    assert ("may be a bug" in said, project.check().alarms) == (True, [])
+    assert not any("increasing_in" in it for it in (rules["rules"] or {}).values())
+
+
 def test_the_faulty_matmul_model_gives_itself_away(project):
     source = (CHECKOUT / "examples/asw-regression/models/asw.py").read_text("utf-8")
     said = project.write({"asw.py": source}).run("init", "asw.py::evaluate").out

@@ -33,7 +33,6 @@ from checker.readers.code.summaries.ranges import WIDEST, GuessedRanges, InputSh
 from checker.readers.code.summaries.source_text import is_call, name_for
 from checker.readers.code.summaries.summary import Input, InputOrigin, Output, Summary
 from checker.readers.code.summaries.survey import Survey, Wanted
-from checker.readers.code.summaries.thresholds import tested_values
 from checker.terms.expr import FALSE, Op, all_of, apply, variable
 from checker.terms.location import Location
 from checker.terms.walk import unwrapped, written_inputs
@@ -44,21 +43,16 @@ _MAX_DEPTH = 3
 _WORTH_A_READING = 3
 
 
-def summarise(
-    function: Function, survey: Survey, ranges: RangePolicy, context: RunContext, *, concise: bool
-) -> Summary:
+def summarise(function: Function, survey: Survey, ranges: RangePolicy, context: RunContext) -> Summary:
     """See `Frontend.summarise`. If nothing can be read, the summary has no outputs."""
-    return _Discovery(function, survey, ranges, context, concise).run()
+    return _Discovery(function, survey, ranges, context).run()
 
 
 class _Discovery:
-    def __init__(
-        self, function: Function, survey: Survey, ranges: RangePolicy, context: RunContext, concise: bool
-    ) -> None:
+    def __init__(self, function: Function, survey: Survey, ranges: RangePolicy, context: RunContext) -> None:
         self.function = function
         self.survey = survey
         self.context = context
-        self.concise = concise
         self.harness = Harness(function.path, survey.call, ranges, survey.stubs)
         self.evidence = Evidence(context, function.path)
         self.remarks = list(survey.remarks)
@@ -76,13 +70,13 @@ class _Discovery:
         for source in self.survey.null_tests:
             self.keys.add(harness, source)
         reading = self._read_all(self.survey.results)
-        if reading is None and self.concise:
+        if reading is None:
             reading = self._read_all(self.survey.locals)
         if reading and isinstance(harness.ranges, GuessedRanges):
             reading = self._with_fitted_ranges(reading, grow=harness.ranges.grow)
         if reading is None:
             reading = Reading(harness.design().code[0])
-        elif self.concise and not is_unsat(reading.returns):
+        elif not is_unsat(reading.returns):
             reading = self._without_needless_inputs(reading)
         elif reading.unused_given:
             self.harness = harness.without_given(key.text for key in reading.unused_given)
@@ -233,7 +227,7 @@ class _Discovery:
         """The outputs in which there is nothing to check, and why."""
         values = {name: claim.value for name, claim in reading.claims.items()}
         empty = [name for name, value in values.items() if value.op is Op.GUARD and value.args[1] is FALSE]
-        given = self.harness.given.values() if self.concise else ()
+        given = self.harness.given.values()
         echoes = [
             name
             for name, value in values.items()
@@ -271,11 +265,7 @@ class _Discovery:
         return [name for name, it in passed if re.fullmatch(r"\w+(\[\d+\])?", it.path) and it.path not in handed]
 
     def _summary(self, reading: Reading) -> Summary:
-        harness, readings = self.harness, [reading]
-        if reading.claims and not self.concise:
-            # A reading drops the branches that its ranges rule out, such as a test for -1.
-            readings.append(self._read(replace(harness, ranges=WIDEST)))
-        tested = tested_values(*readings)
+        harness = self.harness
         passed = zip(harness.arguments, self.survey.arguments, strict=True)
         paths = {name: (argument.path, InputOrigin.ARGUMENT) for name, argument in passed}
         for source, name in harness.given.items():
@@ -285,11 +275,9 @@ class _Discovery:
             paths |= {name: (path, InputOrigin.STORAGE) for name, path in items.paths(source).items()}
             if not any(it.length for it in self.survey.collections if it.source == source):
                 self.remarks.append(f"`{source}` is covered only with {len(items.rows)} items")
-        inputs = {}
-        for name, guess in harness.inputs.items():
-            values = tuple(dict.fromkeys([*guess.values, *tested.get(name, ())]))
-            path, origin = paths[name]
-            inputs[name] = Input(name, path, origin, guess.shape, harness.domain(name), values)
+        inputs = {
+            name: Input(name, *paths[name], it.shape, harness.domain(name)) for name, it in harness.inputs.items()
+        }
         outputs = {name: Output(name, harness.gives[name], claim) for name, claim in reading.claims.items()}
         remarks = tuple(self.remarks)
         return Summary(self.function, inputs, outputs, self.left_out, self.unread, remarks, harness, reading)

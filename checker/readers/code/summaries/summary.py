@@ -19,7 +19,7 @@ from checker.design.model import Model
 from checker.readers.code.frontend import Function
 from checker.readers.code.summaries.harness import NO_FILE, Harness
 from checker.readers.code.summaries.ranges import InputShape
-from checker.terms.domain import Domain, Scalar
+from checker.terms.domain import Domain
 
 
 class InputOrigin(Enum):
@@ -30,18 +30,13 @@ class InputOrigin(Enum):
 
 @dataclass(frozen=True)
 class Input:
-    """`name` is the input's name in expressions, such as `hidden`, and `path` the code's, such as `cfg.hidden`.
-
-    `tested` has the values that the code compares it with or names for it. They may lie outside its `domain`, unless
-    the summary is concise.
-    """
+    """`name` is the input's name in expressions, such as `hidden`, and `path` the code's, such as `cfg.hidden`."""
 
     name: str
     path: str
     origin: InputOrigin
     shape: InputShape
     domain: Domain
-    tested: tuple[Scalar, ...]
 
 
 @dataclass(frozen=True)

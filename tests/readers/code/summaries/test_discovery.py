@@ -12,10 +12,10 @@ FULL = Domain(0, 2**48)
 
 @pytest.fixture
 def summarise(project):
-    def summary_of(source, name="f", ranges=None, **options):
+    def summary_of(source, name="f", ranges=None):
         path = "m.py" if "def " in source else "m.cpp"
         frontend = frontend_for(path, RunContext(project.write({path: source}).root))
-        return frontend.summarise(frontend.find(path, name), ranges or FullRanges(), **options)
+        return frontend.summarise(frontend.find(path, name), ranges or FullRanges())
 
     return summary_of
 
@@ -97,13 +97,6 @@ def test_a_field_and_a_test_for_none_have_their_paths(summarise):
     }
 
 
-@pytest.mark.parametrize(
-    "source", ["def f(n):\n  return 0 if n == -1 else n", "long f(long n) { return n == -1 ? 0 : n; }"]
-)
-def test_an_input_has_the_values_that_it_is_tested_for(summarise, source):
-    assert summarise(source).inputs["n"].tested == (-1,)
-
-
 def test_the_caller_chooses_the_ranges(summarise):
     source = "def f(n, k):\n  return k if n > 5000 else 2 * k"
     guessed = summarise(source, ranges=GuessedRanges(1, 64))
@@ -111,17 +104,16 @@ def test_the_caller_chooses_the_ranges(summarise):
     assert [it.domain for it in summarise(source).inputs.values()] == [FULL, FULL]
 
 
-def test_only_a_concise_summary_drops_echoes_and_failing_options(summarise):
+def test_a_summary_drops_echoes_and_failing_options(summarise):
     source = """
         def f(cfg, n, idle, mode="a"):
             if mode != "a":
                 raise ValueError(mode)
             return {"echo": cfg.rows, "twice": 2 * n}
     """
-    whole, concise = summarise(source), summarise(source, concise=True)
-    assert (list(whole.outputs), list(concise.outputs)) == (["echo", "twice"], ["twice"])
-    assert (list(whole.inputs), list(concise.inputs)) == (["n", "idle", "mode", "rows"], ["n", "idle", "mode"])
-    assert [it.inputs["mode"].domain.values for it in (whole, concise)] == [("a", "other"), ("a",)]
+    summary = summarise(source)
+    assert (list(summary.outputs), list(summary.inputs)) == (["twice"], ["n", "idle", "mode"])
+    assert summary.inputs["mode"].domain.values == ("a",)
 
 
 def test_an_output_that_cannot_be_read_is_named_with_its_line(summarise):
@@ -130,8 +122,8 @@ def test_an_output_that_cannot_be_read_is_named_with_its_line(summarise):
     assert (summary.unread["result"].at.line, "several values" in summary.left_out["result"]) == (3, True)
 
 
-def test_a_local_is_no_output(summarise):
-    assert summarise("def f(n):\n  size = 2 * n").outputs == {}
+def test_the_locals_stand_in_for_a_missing_result(summarise):
+    assert list(summarise("def f(n):\n  size = 2 * n").outputs) == ["size"]
 
 
 def test_assumptions_point_at_the_code(summarise):
