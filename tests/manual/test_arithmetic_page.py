@@ -26,7 +26,7 @@ def test_a_document_gives_the_errors_that_are_shown(project, document, shown):
 
 
 @pytest.mark.parametrize(
-    ("document", "results"), zip(DOCUMENTS, ("720 640 35% 25% 6.20 5.00", "5.75 7.75"), strict=True)
+    ("document", "results"), [(DOCUMENTS[0], "720 640 35% 25% 6.20 5.00"), (DOCUMENTS[1], "5.75 7.75")]
 )
 def test_unsafe_fixes_rewrite_only_the_results(project, document, results):
     file, text = project.write({"README.md": document[0]}).root / "README.md", document[0]

@@ -99,7 +99,7 @@ def _is_a_step_short(figure: Expr, of: Expr) -> bool:
     number, exact, written = written_number(figure), exact_value(of), exact_value(figure)
     if not (number and number.data and exact and written):
         return False
-    share = Fraction(last_place(number.spelling or "1")) / number.data
+    share = Fraction(last_place(number.spelling or "1")) / Fraction(number.data)
     return share > 2 * FROM_OPERANDS and exact == written * (1 + share)
 
 

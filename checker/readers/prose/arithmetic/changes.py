@@ -138,6 +138,8 @@ def _stated(old: Figure, new: Figure, change: _Change, before: str, *, is_ordere
     if old.kind != new.kind or old.value <= 0 or new.value <= 0:
         return
     figure = change.figure
+    if not is_ordered and change.way in ("smaller", "larger") and (new.value > old.value) != (change.way == "larger"):
+        old, new = new, old
     ways = _ways(old, new, change) + ([] if is_ordered else _ways(new, old, change))
     if not ways:
         return

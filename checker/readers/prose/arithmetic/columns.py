@@ -147,7 +147,7 @@ class _Column:
         """Whether it is only a little off, or a fine figure is rounded up."""
         rounded_up = cell.step / abs(cell.number) if abs(cell.number) >= 50 * cell.step else 0
         share = _OF_MEANS if MEAN.search(self._title) else _HIDDEN_DIGITS
-        return calculation.is_near(cell, max(share, 0.99 * rounded_up))
+        return calculation.is_near(cell, max(share, 1.01 * rounded_up))
 
     def _rules(self) -> Iterator[_Rule]:
         pairs = list(permutations(self._sources, 2))

@@ -84,7 +84,7 @@ class _Total:
                 caveat = "its parts may be rates or peaks"
             elif not caveat and not is_borne_out:
                 is_plain = len(best) <= 2 and PLAIN_TOTAL.fullmatch(self._label) and not RATE.search(" ".join(titles))
-                is_plain = is_plain and (most or cell.unit) and not self._is_partial and calculation.formula is SUM
+                is_plain = is_plain and bool(most or cell.unit) and not self._is_partial and calculation.formula is SUM
                 caveat = self._other_meaning(place, calculation) if is_plain else "the table does not show its parts"
             yield calculation.stating(cell, f"its column is headed “{self._label}”", caveat)
 
@@ -159,7 +159,7 @@ class _Total:
         """The sums and means of the values under each other column as weights."""
         rows = [row for row in self._rows if self._grid.columns[place][row]]
         for column in self._grid.columns[:_MAX_WIDTH]:
-            weights = [it.number if (it := column[row]) else 1 for row in rows]
+            weights = [it.number if (it := column[row]) else 1.0 for row in rows]
             if column is not self._grid.columns[place] and len(weights) == len(values) and sum(weights):
                 total = sum(weight * value for weight, value in zip(weights, values, strict=True))
                 yield from (total, total / sum(weights))

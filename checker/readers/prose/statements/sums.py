@@ -127,6 +127,8 @@ def _caveat(stream: TokenStream, chain: Chain, place: int) -> str:
         return "the side before it is rounded up"
     if texts[1].endswith("%") and _CHANGE.match(stream.after(right.end)):
         return "its result may be a change, and not a share"
+    if left.is_number and stream[left.start - 1].spells("-") and not stream.is_cut(left.start - 1):
+        return "it may be the end of a longer expression"
     if "=" in texts[0]:
         return "it holds another statement"
     if re.match(r"[\d.,]+ \(", texts[1]):
