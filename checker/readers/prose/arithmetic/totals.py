@@ -160,7 +160,7 @@ class _Total:
         rows = [row for row in self._rows if self._grid.columns[place][row]]
         for column in self._grid.columns[:_MAX_WIDTH]:
             weights = [it.number if (it := column[row]) else 1.0 for row in rows]
-            if column is not self._grid.columns[place] and len(weights) == len(values) and sum(weights):
+            if column is not self._grid.columns[place] and len(weights) == len(values) and sum(weights) != 0:
                 total = sum(weight * value for weight, value in zip(weights, values, strict=True))
                 yield from (total, total / sum(weights))
 
