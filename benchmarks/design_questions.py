@@ -26,7 +26,7 @@ from checker.derive.questions import extremum
 from checker.prover.smt import SolverStuck
 
 FORMULAS = 300
-FIRST_SEED = 2000  # The seeds below it were used while the code was written.
+FIRST_SEED = 3000  # The seeds below it were used while the code was written.
 LEAST_ANSWERED = 0.9
 CONSTANTS = {"tile": 48, "rate": 250}
 TOP = 400  # of x, when it is optimised
@@ -81,6 +81,17 @@ class Formula:
         is_tied = self.op in ("min", "max") and self.args[0].at(point) == self.args[1].at(point)
         is_tied = is_tied and self.args[0] != self.args[1]
         return is_tied or any(it.ties(point) for it in self.args)
+
+    def smooths_two_ways(self) -> bool:
+        """Whether a rounding has no one smoothed form: `align_up(x/x, 8)` is 8, and `⌊(x + 100)/x⌋` is `⌈101/x⌉`."""
+        if self.op in _ROUNDINGS:
+            operand, names = self.args[0], ("x", "a", "b", *CONSTANTS)
+            values = {operand.at({name: base**power for power, name in enumerate(names, 1)}) for base in (2, 3, 7)}
+            if len(values) == 1 and any(map(operand.has, names)):
+                return True
+            if self.op == "floor" and operand.args[0].op == "+" and operand.args[1] in operand.args[0].args:
+                return True
+        return any(it.smooths_two_ways() for it in self.args)
 
 
 def _precisely(function: Callable[..., mpmath.mpf]) -> Callable[[Fraction], Fraction]:
@@ -178,7 +189,7 @@ class Judge:
             if name not in found and abs(slope) > 1e-9:
                 return None
             if abs(_value(found.get(name, sympy.S.Zero), {}) - slope) > 1e-6 * max(1, abs(slope)):
-                return False
+                return None if self.formula.smooths_two_ways() else False
         return True
 
     def _optimize(self, **options: object) -> checker.Extremum:
