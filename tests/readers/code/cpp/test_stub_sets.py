@@ -88,6 +88,11 @@ END_TILING_DATA_DEF; REGISTER_TILING_DATA_CLASS(Op, Data)"""
         ),
         (f"{PLATFORM} return chip.GetCoreNumAiv();", {"chip.GetCoreNumAiv()": "b"}, 3),
         (f"{PLATFORM} return Ops::Base::GetAivCoreNum(context);", {"chip.GetCoreNumAiv()": "b"}, 3),
+        (
+            "uint32_t n = 0; ge::TypeUtils::GetDataTypeLength(context->GetInputDesc(0)->GetDataType(), n); return n;",
+            {"n": "b"},
+            3,
+        ),
         (UB, {"size": "a"}, 7),
         (UB, {"context->GetPlatformInfo()": "obj(ub=a)"}, 7),
         ("auto* i = reinterpret_cast<const Info*>(context->GetCompileInfo()); return i ? i->n : 0;", {"i->n": "a"}, 7),

@@ -282,6 +282,8 @@ class GivenHooks:
             isinstance(it, Opaque) or (isinstance(it, Primitive) and m.run.unknowns.within(it.expr)) for it in held
         ):
             return False
+        if source.is_shipped:  # A stub stands for unread code, so what it cannot work out is left by that.
+            return True
         terms = [it for _, it in options(value or NOTHING) if isinstance(it, Primitive)]
         parts = _parts(source)
         if not all(_is_unknown(it.expr) for it in terms) or (cell.last_read and source.kind not in _ANSWERS):
