@@ -4,6 +4,8 @@ Each term has as many bits as its range needs, so nothing wraps. What is not a s
 "unsatisfiable" is a proof.
 """
 
+from itertools import combinations
+
 from checker.prover.program import compiled
 from checker.prover.smt import checked
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
@@ -71,6 +73,10 @@ class _Circuit:
         self._lines: list[str] = []
         for node in postorder(goal, children=lambda it: it.args if _is_followed(it) else ()):
             self._add(node)
+        # A string is at most one of the constants that it is compared with.
+        tests = [it for it in self.names if it.kind is TermKind.SAME_TEXT and it.args[1].is_constant]
+        rivals = (pair for pair in combinations(tests, 2) if pair[0].args[0] is pair[1].args[0])
+        self._lines += [f"(assert (not (and {self.names[one]} {self.names[other]})))" for one, other in rivals]
         self.text = "\n".join([*self._lines, f"(assert {self.names[goal]})"])
 
     def _add(self, node: Term) -> None:

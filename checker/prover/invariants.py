@@ -19,7 +19,7 @@ from checker.terms.domain import INTEGERS, Number
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, literal, negate, unknown
 from checker.terms.facts import bounds, is_integer
 from checker.terms.interval import End, Interval
-from checker.terms.loop import AtState, LoopForm, conjuncts_of, free_states, has_loops, state
+from checker.terms.loop import AtState, LoopForm, conjuncts_of, free_states, has_inner_loops, state
 from checker.terms.loop_ranges import Ranges, domain_within, ranges_of
 from checker.terms.memo import per_run
 from checker.terms.normal.algebra import content, entries
@@ -85,7 +85,7 @@ class Invariants:
     def plainly_goes_on(self) -> Expr:
         """The test, and what else lets the body complete, short of what inner loops decide."""
         parts = conjuncts_of(self.form.completes)
-        return all_of(self.form.test, *(it for it in parts if not (has_loops(it) and free_states(it))))
+        return all_of(self.form.test, *(it for it in parts if not has_inner_loops(it)))
 
     @cached_property
     def always(self) -> Expr:
@@ -155,7 +155,7 @@ class Invariants:
         form = self.form
         whole = [place for place, it in enumerate(form.states[:-1]) if it.data.domain == INTEGERS]
         carried = [it for it in whole if it in form.read_by(form.steps[it])]
-        plain = [it for it in carried if not (has_loops(form.steps[it]) and form.is_kept(it))]
+        plain = [it for it in carried if not (has_inner_loops(form.steps[it]) and form.is_kept(it))]
         deciding = form.needed_for([])
         return sorted(plain, key=lambda place: place not in deciding)[:MAX_GUESSED_VARIABLES]
 

@@ -18,7 +18,7 @@ from checker.prover.iterations import unrolled
 from checker.terms.conditions import is_met
 from checker.terms.domain import BOOLEANS
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, literal, negate, unknown
-from checker.terms.loop import AtState, Ending, LoopForm, conjuncts_of, has_loops
+from checker.terms.loop import AtState, Ending, LoopForm, conjuncts_of, has_inner_loops
 from checker.terms.loop_ranges import domain_within
 from checker.terms.normal.lower import lower
 from checker.terms.normal.term import Term
@@ -140,7 +140,7 @@ class _Abstraction:
             changes = any_of(*(apply(Op.NE, step, now) for now, _, step in cells)) if must_change else TRUE
             gives = (apply(Op.EQ, final(now), some(step)) for now, _, step in cells)
             unchanged = [apply(Op.EQ, final(now), start) for now, start, _ in cells]
-            if must_change and (is_whole or not has_loops(form.completes, changes)):
+            if must_change and (is_whole or not has_inner_loops(form.completes, changes)):
                 unchanged.append(negate(first(all_of(form.goes_on, changes))))
             return any_of(
                 all_of(*unchanged),

@@ -140,6 +140,11 @@ def loops_in(*exprs: Expr) -> list[Expr]:
     return [node for node in nodes if node.op is Op.LOOP]
 
 
+def has_inner_loops(*exprs: Expr) -> bool:
+    """Whether these parts of a loop's body run a loop themselves, and do not only read what an earlier one left."""
+    return any(map(free_states, loops_in(*exprs)))
+
+
 class AtState:
     """Puts values in place of a loop's variables. Expressions that share parts still do afterwards."""
 

@@ -78,6 +78,12 @@ HOLDS = {
         "1 <= v <= x",
         "v < 9",
     ),
+    "a search after another": (
+        "w = 1\nfor i in range(1, x):\n    if n % i > n % w:\n        w = i\nbest = 0\nfor j in range(n):\n"
+        "    if j + w > k:\n        break\n    if j % 3:\n        best = j + w\nreturn best",
+        "v <= k",
+        "v < k",
+    ),
     "a divisor": ("while n % k:\n    k -= 1\nreturn k", "n % v == 0 and 1 <= v <= k", "v == k"),
     "shrinking to fit": (
         "t = 65536\nwhile t > 16 and t * k > n:\n    t -= 16\nreturn t",
