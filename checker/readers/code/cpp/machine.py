@@ -145,7 +145,7 @@ class Machine(ABC):
         self.unreadable_calls = 0
         self.may_leave_alone: set[Unread] = set()  # the reasons for values that an unread call may not have changed
         self.unread_macros: list[Unread] = []
-        self.range_steps = 0
+        self.range_steps = 0.0
         self.bases_pending = 0
         self.known: dict[Hashable, Any] = {}
 

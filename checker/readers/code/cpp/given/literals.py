@@ -13,7 +13,7 @@ from math import isfinite
 from typing import Any
 
 from checker.design.claims import Unread
-from checker.design.declarations import GivenFile, GivenItems, GivenNone, GivenObject, GivenValue
+from checker.design.declarations import GivenFile, GivenItems, GivenNone, GivenObject, GivenOptional, GivenValue
 from checker.readers.code.cpp.machine import Machine
 from checker.readers.code.cpp.numeric import DOUBLE
 from checker.readers.code.cpp.running.initialization import initialize, own_type
@@ -39,6 +39,8 @@ def given_value(m: Machine, written: GivenValue, at: Location, arguments: Mappin
             return Initializer(tuple(Item(given_value(m, part, at, arguments)) for part in items))
         case GivenFile(path, where):
             return loaded(m, path, where)
+        case GivenOptional():
+            return Opaque(Unread(at, "`None if …` is for Python; in C++, give the pointer a Boolean"))
     return loose(m.reader.resolve(written, at, arguments))
 
 

@@ -275,7 +275,7 @@ def _from_pointer(pointer: Pointer, target: Type) -> Pointer | None:
         return replace(pointer, type=target)
     if isinstance(actual, Class) and actual.path == UNTYPED_STORAGE:
         storage = place if pointer.offset is None else _only_element(place, pointer.offset, actual)
-        return storage and Pointer(target, storage.part(target.target, target.target), None, pointer.is_null)
+        return Pointer(target, storage.part(target.target, target.target), None, pointer.is_null) if storage else None
     if isinstance(target.target, Class) and derives_from(place.whole or actual, target.target):
         element = place if pointer.offset is None else _only_element(place, pointer.offset, actual)
         return Pointer(target, replace(element, type=target.target), None, pointer.is_null) if element else None
