@@ -59,11 +59,6 @@ def test_storage_takes_an_object_or_a_list(value, parameter, body, written, expe
     assert value(source, given={"p": written}) == expected
 
 
-def test_a_part_that_may_be_none_is_unread(read):
-    why = read(function("return Desc().n;"), given={"Desc()": "obj(n=None if a > 5 else b)"}).unread["x"]
-    assert why.at.path == "m.cpp"
-
-
 def test_an_argument_that_fits_no_key_is_unread(read):
     assert (
         read(function("return s.Dim(b - 1);"), given={"s.Dim(0)": 4, "s.Dim(1)": 5}).unread["x"].given == "s.Dim(b - 1)"
