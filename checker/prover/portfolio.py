@@ -64,6 +64,19 @@ def surely(claim: Expr, given: Expr = TRUE) -> bool:
         return False
 
 
+def glance(claim: Expr, given: Expr = TRUE) -> Outcome:
+    """What the cheapest tactics and one round of samples show. Unlike `Effort.QUICK`, this gives witnesses."""
+    try:
+        region, goal = _question(claim, given)
+        if goal is NO or has_loops(claim, given):
+            return PROVED if goal is NO else prove(claim, given, Effort.HUNT)
+        outcome = Search(budget(ENUMERATION_LIMIT), Effort.QUICK).run(goal := with_closed_sums(goal))
+        outcome = _with_small_witness(goal, _test(region, goal) if outcome is UNKNOWN else outcome)
+    except ExpressionError:
+        return UNKNOWN
+    return outcome if outcome.witness is None or _replays(claim, given, outcome.witness) else UNKNOWN
+
+
 def scattered_points(condition: Expr, given: Expr, count: int) -> list[Point]:
     """Seeded points at which `given` is true, with some on each side of the condition if sampling finds them."""
     region, goal = _question(negate(condition), given)

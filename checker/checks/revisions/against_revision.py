@@ -9,6 +9,7 @@ from checker.checks.revisions.revision import Revision
 from checker.design.findings import Finding
 from checker.design.model import Model
 from checker.design.witness import complete
+from checker.prover.search import Effort
 from checker.terms.domain import Point
 from checker.terms.expr import Expr
 
@@ -16,8 +17,8 @@ from checker.terms.expr import Expr
 class AgainstRevision(Comparer):
     """`model` gives the names and units in which findings are shown, and `revision` the text of the old lines."""
 
-    def __init__(self, model: Model, revision: Revision) -> None:
-        super().__init__(model.rule_files, defaults=complete(model, {}, *model.inputs.values()))
+    def __init__(self, model: Model, revision: Revision, effort: Effort = Effort.FULL) -> None:
+        super().__init__(model.rule_files, defaults=complete(model, {}, *model.inputs.values()), effort=effort)
         self._model = model
         self._revision = revision
 

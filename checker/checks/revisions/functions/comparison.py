@@ -17,19 +17,17 @@ from checker.checks.revisions.functions.domains import NEW, OLD, Usages
 from checker.checks.revisions.functions.evidence import plainer, with_variable_at_fault
 from checker.checks.revisions.functions.notes import Notes
 from checker.checks.revisions.functions.outputs import paired_outputs
+from checker.checks.revisions.functions.proofs import Proofs, is_hard
 from checker.checks.revisions.functions.renames import Renames
 from checker.checks.revisions.functions.view import EXACT_IN_FLOATS, View
 from checker.checks.revisions.revision import Revision
 from checker.checks.rounding import explained, find_slip, unrounded
-from checker.design.claims import Claim, Reading
-from checker.design.declarations import CodeEntry
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.witness import complete, format_value
-from checker.prover.portfolio import find, is_unsat, prove
+from checker.prover.portfolio import is_unsat
 from checker.prover.search import Effort
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict, weakest
-from checker.readers.code.behaviour.result import Behaviour, Channel, Output
-from checker.readers.code.idle_rounding import drop_idle_rounding
+from checker.readers.code.behaviour.result import Behaviour, Channel
 from checker.readers.code.summaries.harness import NO_FILE
 from checker.terms.conditions import met_at, plainly_equal
 from checker.terms.definedness import defined
@@ -37,11 +35,9 @@ from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, negate
 from checker.terms.facts import Sort, constant_value, sort_of
-from checker.terms.location import Location
 from checker.terms.walk import operands, postorder
 
 MAX_FAULTS = 4  # in one function. Further outputs that differ are listed under `affects`.
-MAX_LONG_PROOFS = 3  # that end undecided
 
 
 class _AgainstOldCode(AgainstRevision):
@@ -66,17 +62,15 @@ class Comparison:
         sides = [it.ieee or it for it in sides]
         usages = Usages(sides, renames)
         self.proof, self.view = (View(sides, usages, revisions, for_proof=it) for it in (True, False))
-        self._comparer = _AgainstOldCode(self.view.model, revisions[OLD])
+        self._comparer = _AgainstOldCode(self.view.model, revisions[OLD], Effort.HUNT)
         self._paired = paired_outputs(*self.view.outputs, renames)
-        self._notes = Notes(subject, self.view, revisions, self._at)
-        self._undecided = 0
+        self._proofs = Proofs(self.proof.matching.allowed)
+        self._notes = Notes(subject, self.view, revisions, self._at, self._proofs)
         self._doubts: list[Finding] = []
         self._others: list[Finding] = []
         self.rests_on_loops = False
         self.has_outputs = any(it.channel is not Channel.DEFAULT for side in sides for it in side.outputs)
-        self.outcome = weakest(
-            *[self._compare(*pair) for pair in self._upstream_first()], self._new_failures(), self._overlap()
-        )
+        self.outcome = weakest(*self._compare_all(), self._new_failures(), self._overlap())
         changes = [*(self._worded(it.finding, it.heirs) for it in self._comparer.faults), *self._others]
         self.findings = changes or self._doubts[:1]
         self.notes = self._notes.all(self._paired, renames, Effort.QUICK if changes else Effort.HUNT)
@@ -93,73 +87,79 @@ class Comparison:
 
         return sorted(self._paired.pairs, key=position)
 
-    def _compare(self, before: int, now: int) -> Outcome:
+    def _compare_all(self) -> list[Outcome]:
+        """Samples are tried on every output first, as one change is enough for the verdict."""
+        pairs = [it for it in self._upstream_first() if not self._is_plainly_same(*it)]
+        found = {it: self._seek(*it, Effort.QUICK) for it in pairs}
+        return [Outcome(Verdict.REFUTED, {}) if found[it] else self._compare(*it) for it in pairs]
+
+    def _is_plainly_same(self, before: int, now: int) -> bool:
         old, new = self.proof.outputs[OLD][before], self.proof.outputs[NEW][now]
         if plainly_equal(old.value, new.value):
-            return PROVED
-        if new.channel is Channel.HANDED and new.is_text and all(constant_value(it.value) for it in (old, new)):
-            self._notes.other_text(old, new)
-            return PROVED
+            return True
+        is_label = new.channel is Channel.HANDED and new.is_text and all(constant_value(it.value) for it in (old, new))
+        if is_label:
+            self._notes.other_text(new)
+        return is_label
+
+    def _compare(self, before: int, now: int) -> Outcome:
+        old, new = self.proof.outputs[OLD][before], self.proof.outputs[NEW][now]
+        if self._comparer.faults:
+            return Outcome(Verdict.REFUTED, {}) if self._seek(before, now, Effort.HUNT) else UNKNOWN
         region = all_of(self.proof.compared, old.given, new.given) if new.channel is not Channel.DEFAULT else TRUE
-        is_long = self._undecided < MAX_LONG_PROOFS and not self._comparer.faults
-        equal = apply(Op.EQ, _tidied(old.value, region), _tidied(new.value, region))
-        outcome = prove(equal, region, Effort.FULL if is_long else Effort.HUNT)
+        equal = apply(Op.EQ, old.value, new.value)
+        outcome = self._proofs.equal(old.value, new.value, region)
         if outcome.proved:
             return outcome
-        self.rests_on_loops |= self.proof.rests_on_loops(equal) or bool(self.proof.matching.unknown_in(equal))
-        seen = self.view.outputs[OLD][before], self.view.outputs[NEW][now]
-        if (witness := self._seek(*seen, is_known_to_differ=outcome.refuted)) is not None:
-            return Outcome(Verdict.REFUTED, witness)
-        if outcome.verdict is Verdict.TESTED and not self.proof.matching.unknown_in(equal):
-            self._undecided += 1
+        has_unknowns = bool(self.proof.matching.unknown_in(equal))
+        self.rests_on_loops |= has_unknowns or self.proof.rests_on_loops(equal)
+        if outcome.refuted and self._seek(before, now, Effort.FULL, outcome.witness):
+            return outcome
+        if outcome.verdict is Verdict.TESTED and not has_unknowns:
             return outcome
         self._doubts.append(self._notes.unchecked(new, self.proof, equal))
         return UNKNOWN
 
-    def _seek(self, old: Output, new: Output, *, is_known_to_differ: bool) -> Point | None:
-        """Look for a witness, first among ordinary inputs, and record the change that it shows."""
+    def _seek(self, before: int, now: int, effort: Effort, hint: Point | None = None) -> bool:
+        """Look for a witness, and record the change that it shows. Only a full search goes beyond ordinary inputs."""
         view = self.view
-        was, now = view.without_unknowns(old.value), view.without_unknowns(new.value)
-        given = [view.without_unknowns(it.given) for it in (old, new)]
-        region = (
-            all_of(view.compared, *given, defined(was), defined(now)) if new.channel is not Channel.DEFAULT else TRUE
-        )
-        if region is FALSE or not is_known_to_differ:
-            return None
-        small = [apply(Op.LE, apply(Op.ABS, it), EXACT_IN_FLOATS) for it in (was, now) if sort_of(it) is Sort.NUMBER]
-        ordinary = all_of(region, view.ordinary(was, now), *small)
-        exact = unrounded(was), unrounded(now)
-        versions = [exact, (was, now)] if exact != (was, now) else [exact]
-        for severity, within in ((Severity.ERROR, ordinary), (Severity.WARNING, region)):
-            for values in versions:
-                is_exact = all_of(
-                    *(apply(Op.EQ, *it) for it in zip(values, (was, now), strict=True) if it[0] is not it[1])
-                )
-                actual = Actual(new.path, values[NEW], new.value, new.at, self._at.path)
-                pair = Pair(
-                    actual,
-                    Expected(f"code at {self._revisions[OLD].name}", old.at, values[OLD]),
-                    all_of(within, is_exact),
-                )
-                witness = self._comparer.compare(*pair, Effort.HUNT).witness
-                if witness is None and values is versions[-1] and severity is Severity.WARNING:
-                    witness = prove(pair.agree(), pair.region).witness
-                if witness is not None:
-                    self._blame(
-                        pair,
-                        witness,
-                        severity,
-                        in_floats=values is not exact,
-                        region=all_of(view.matching.allowed, *given),
-                    )
-                    return witness
-        return None
+        old, new = view.outputs[OLD][before], view.outputs[NEW][now]
+        values = view.without_unknowns(old.value), view.without_unknowns(new.value)
+        given = all_of(view.matching.allowed, *(view.without_unknowns(it.given) for it in (old, new)))
+        region = all_of(view.compared, given, *map(defined, values)) if new.channel is not Channel.DEFAULT else TRUE
+        exact = unrounded(values[OLD]), unrounded(values[NEW])
+        if region is FALSE or plainly_equal(*(values if effort is Effort.FULL else exact)):
+            return False
+        self.rests_on_loops |= view.rests_on_loops(*values)
+        small = [apply(Op.LE, apply(Op.ABS, it), EXACT_IN_FLOATS) for it in values if sort_of(it) is Sort.NUMBER]
+        regions = {Severity.ERROR: all_of(region, view.ordinary(*values), *small), Severity.WARNING: region}
+        for severity, within in list(regions.items())[: 1 + (effort is Effort.FULL)]:
+            for tried in dict.fromkeys([exact, values] if effort is Effort.FULL else [exact]):
+                is_right = (apply(Op.EQ, *it) for it in zip(tried, values, strict=True) if it[0] is not it[1])
+                actual = Actual(new.path, tried[NEW], new.value, new.at, self._at.path)
+                expected = Expected(f"code at {self._revisions[OLD].name}", old.at, tried[OLD])
+                pair = Pair(actual, expected, all_of(within, *is_right))
+                if (witness := self._witness(pair, effort, hint)) is not None:
+                    self._blame(pair, witness, severity, in_floats=tried is not exact, region=given)
+                    return True
+        return False
+
+    def _witness(self, pair: Pair, effort: Effort, hint: Point | None) -> Point | None:
+        shows = all_of(pair.region, negate(pair.agree()))
+        earlier = (it.finding.witness for it in self._comparer.faults)
+        points = (complete(self.view.model, it, shows) for it in (*earlier, hint) if it is not None)
+        known = next((it for it in points if met_at(shows, it)), None)
+        if known is not None:
+            return known
+        return self._proofs.ask(pair.agree(), pair.region, Effort.HUNT if effort is Effort.FULL else effort).witness
 
     def _blame(self, pair: Pair, witness: Point, severity: Severity, *, in_floats: bool, region: Expr) -> None:
         comparer, since = self._comparer, self._revisions[OLD].name
-        if len(comparer.faults) >= MAX_FAULTS:
+        is_costly = is_hard(pair.actual.value)
+        if len(comparer.faults) >= (1 if is_costly else MAX_FAULTS):
             comparer.faults[-1].add_heir(pair.actual.name)
             return
+        self.view.model.share(pair.expected.value, pair.actual.value)
         if not comparer.blame(pair, witness):
             return
         fault = comparer.faults[-1]
@@ -177,7 +177,11 @@ class Comparison:
             finding = replace(finding, cause=cause if is_new else f"at {since}, {cause}", hint=hint * is_new)
         is_ordinary = severity is Severity.ERROR
         within = all_of(region, self.view.above_zero(was, now)) if is_ordinary else region
-        condition = "" if in_floats else condition_of_change(was, now, within, point, above_zero=is_ordinary)
+        condition = (
+            ""
+            if in_floats or is_costly
+            else condition_of_change(self.view.model, was, now, within, point, above_zero=is_ordinary)
+        )
         if not is_ordinary:
             extreme = self._extreme(point, was, now)
             condition = f"{condition}, and {extreme}" if condition.startswith(("whenever", "only")) else extreme
@@ -199,14 +203,16 @@ class Comparison:
     def _new_failures(self) -> Outcome:
         """Look for an input at which the old code has a result, and the new code fails by accident."""
         view, since = self.view, self._revisions[OLD].name
-        fails = view.fails_by(NEW, [it for it in view.own_failures(NEW) if not view.is_guard(NEW, it)])
+        fails = view.fails_by(
+            NEW, [it for it in view.own_failures(NEW, self._proofs.as_old) if not view.is_guard(NEW, it)]
+        )
         if fails is FALSE or plainly_equal(*view.returns):
             return PROVED
         question = all_of(view.finishing, view.returns[OLD], fails)
-        outcome = find(question, Effort.HUNT if self._comparer.faults else Effort.FULL)
+        outcome = self._proofs.ask(negate(question), TRUE, Effort.QUICK if self._comparer.faults else Effort.FULL)
         if outcome.witness is None:
             return outcome
-        ordinary = find(all_of(question, view.ordinary(fails)), Effort.HUNT).witness
+        ordinary = self._proofs.ask(negate(question), view.ordinary(fails), Effort.HUNT).witness
         point = complete(view.model, ordinary or outcome.witness, question, *(it.value for it in view.outputs[OLD][:1]))
         point = plainer(point, question)
         failure = next(it for it in view.failures[NEW] if met_at(it.condition, point))
@@ -251,17 +257,6 @@ class Comparison:
         self.rests_on_loops = True
         self._doubts.append(self._notes.not_compared(reason))
         return UNKNOWN
-
-
-def _tidied(value: Expr, region: Expr) -> Expr:
-    """The value without the roundings that provably change no decision."""
-    exact = unrounded(value)
-    if exact is value:
-        return value
-    at = Location(NO_FILE, 1)
-    readings = [Reading(CodeEntry(NO_FILE, at, None, {}), claims={"": Claim(it, at)}) for it in (exact, value)]
-    ieee = drop_idle_rounding(replace(readings[0], ieee=readings[1]), region).ieee
-    return ieee.claims[""].value if ieee else exact
 
 
 def _quoted(path: str) -> str:

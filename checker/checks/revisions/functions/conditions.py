@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 
 from checker.checks.execution_path import evaluated
-from checker.prover.portfolio import prove, surely
+from checker.design.model import Model
+from checker.prover.portfolio import glance, prove, surely
 from checker.prover.search import Effort
 from checker.terms.conditions import met_at
 from checker.terms.domain import BOOLEANS, Point
@@ -26,7 +27,7 @@ MAX_SEARCHED_SIZE = 60
 MAX_LENGTH = 160
 
 
-def condition_of_change(old: Expr, new: Expr, region: Expr, witness: Point, *, above_zero: bool) -> str:
+def condition_of_change(model: Model, old: Expr, new: Expr, region: Expr, witness: Point, *, above_zero: bool) -> str:
     """Words that complete "they differ …". The region has no input that is 0 if `above_zero` is set."""
     equal = apply(Op.EQ, old, new)
     needed: list[Expr] = []
@@ -34,7 +35,7 @@ def condition_of_change(old: Expr, new: Expr, region: Expr, witness: Point, *, a
 
     def is_proved(claim: Expr, given: Expr) -> bool:
         nonlocal searches_left
-        outcome = prove(claim, given, Effort.QUICK)
+        outcome = glance(claim, given) if searches_left > 0 else prove(claim, given, Effort.QUICK)
         if outcome.proved or outcome.refuted or searches_left <= 0:
             return outcome.proved
         searches_left -= 1
@@ -46,20 +47,23 @@ def condition_of_change(old: Expr, new: Expr, region: Expr, witness: Point, *, a
             needed.append(candidate)
     searches_left += 1
     is_enough = is_proved(negate(equal), all_of(region, *needed))
-    shown = " and ".join(f"({_shown(it)})" if unwrapped(it).op is Op.OR and needed[1:] else _shown(it) for it in needed)
+    shown = " and ".join(
+        f"({_shown(model, it)})" if unwrapped(it).op is Op.OR and needed[1:] else _shown(model, it) for it in needed
+    )
     if needed:
         return f"{'whenever' if is_enough else 'only where'} {shown}"
     if is_enough:
         return "for all inputs above 0" if above_zero and written_inputs(equal) else "for all inputs"
     try:
-        difference = _shown(simplified(apply(Op.NE, new, old)))
+        difference = _shown(model, simplified(apply(Op.NE, new, old)))
     except ExpressionError:
         difference = ""
     return f"where {difference}" if 0 < len(difference) <= MAX_LENGTH else "for some inputs"
 
 
-def _shown(condition: Expr) -> str:
-    return show(condition, expand=lambda _: len(show(condition, expand=lambda _: True)) <= MAX_LENGTH)
+def _shown(model: Model, condition: Expr) -> str:
+    opened = show(condition, expand=lambda it: not model.declares(it))
+    return opened if len(opened) <= MAX_LENGTH else show(condition, expand=lambda _: False)
 
 
 def _candidates(old: Expr, new: Expr, witness: Point) -> Iterator[Expr]:

@@ -9,12 +9,33 @@ from checker.checks.execution_path import evaluated
 from checker.checks.revisions.revision import Revision
 from checker.design.findings import Finding
 from checker.design.model import Model
-from checker.terms.conditions import met_at, plainly_equal
+from checker.terms.conditions import met_at, normal_form, plainly_equal
 from checker.terms.domain import Point
 from checker.terms.expr import Expr, Op
-from checker.terms.walk import written_inputs
+from checker.terms.walk import operands, postorder, unwrapped, written_inputs
 
 _PLAIN_NUMBERS = (1, 2, 10, 100, 1000, 10**6)
+
+
+class SharedNames(Model):
+    """A model with the common variables as its inputs. Formulas keep the code's names that it is told to `share`."""
+
+    _kept: frozenset[Expr] = frozenset()
+
+    def share(self, old: Expr, new: Expr) -> None:
+        """Keep each name that has the same value in both, and open the others."""
+        before, now = (
+            {node: (node.data, normal_form(node)) for node in postorder(it, children=operands) if node.op is Op.NAMED}
+            for it in (old, new)
+        )
+        common = {*before.values()} & {*now.values()}
+        # A name for the whole value, or for a mere input, would hide what there is to see.
+        wholes = unwrapped(old), unwrapped(new)
+        kept = (node for node, key in (before | now).items() if key in common)
+        self._kept = frozenset(it for it in kept if unwrapped(it) not in wholes and unwrapped(it).op is not Op.INPUT)
+
+    def declares(self, marker: Expr) -> bool:
+        return marker in self._kept
 
 
 def plainer(witness: Point, shows: Expr) -> Point:

@@ -7,18 +7,19 @@ from collections.abc import Iterator, Sequence
 from checker.checks.revisions.functions.domains import NEW, OLD
 from checker.checks.revisions.functions.matching import Shared
 from checker.checks.revisions.functions.outputs import PairedOutputs
+from checker.checks.revisions.functions.proofs import Proofs
 from checker.checks.revisions.functions.renames import Renames
 from checker.checks.revisions.functions.view import View
 from checker.checks.revisions.revision import Revision
+from checker.design.claims import Failure
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.witness import complete
-from checker.prover.portfolio import find, prove
 from checker.prover.search import Effort
 from checker.readers.code.behaviour.result import Channel, Output
 from checker.readers.code.behaviour.symbols import Origin
 from checker.terms.conditions import met_at, plainly_equal
 from checker.terms.domain import Point
-from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, negate
 from checker.terms.location import Location
 from checker.terms.printing.text import show
 from checker.terms.walk import written_inputs
@@ -29,7 +30,8 @@ MAX_PRESENCE_QUESTIONS = 6
 
 
 class Notes:
-    def __init__(self, subject: str, view: View, revisions: Sequence[Revision], at: Location) -> None:
+    def __init__(self, subject: str, view: View, revisions: Sequence[Revision], at: Location, proofs: Proofs) -> None:
+        self._proofs = proofs
         self._subject, self._view, self._revisions, self._at = subject, view, revisions, at
         self._since = revisions[OLD].name
         self._texts: list[Finding] = []
@@ -90,10 +92,10 @@ class Notes:
         """The first output that one side gives for more inputs than the other."""
         view = self._view
         pairs = [(view.outputs[OLD][before], view.outputs[NEW][now]) for before, now in paired.pairs]
-        differing = [it for it in pairs if not plainly_equal(it[OLD].given, it[NEW].given)]
+        differing = [it for it in pairs if not plainly_equal(it[OLD].given, self._proofs.as_old(it[NEW].given))]
         for old, new in differing[:MAX_PRESENCE_QUESTIONS]:
             same = view.without_unknowns(apply(Op.EQ, old.given, new.given))
-            if (witness := prove(same, view.compared, effort).witness) is not None:
+            if (witness := self._proofs.ask(same, view.compared, effort).witness) is not None:
                 point = complete(view.model, witness, same)
                 words = "now also gives" if met_at(new.given, point) else "no longer gives"
                 yield self._note(f"{words} `{new.path}` for some inputs", Side("code", new.at), point)
@@ -105,10 +107,14 @@ class Notes:
             added = "has a new guard" if side == NEW else "has lost a guard"
             # A new failure that is no guard is a change, and one that is gone is worth a note.
             stops = view.fails_by(
-                side, [it for it in view.own_failures(side) if side == OLD or view.is_guard(side, it)]
+                side,
+                [it for it in view.own_failures(side, self._proofs.as_old) if side == OLD or view.is_guard(side, it)],
             )
             question = all_of(view.finishing, view.returns[1 - side], stops)
-            if question is not FALSE and (witness := find(question, effort).witness) is not None:
+            if (
+                question is not FALSE
+                and (witness := self._proofs.ask(negate(question), TRUE, effort).witness) is not None
+            ):
                 point = complete(view.model, witness, question)
                 failure = next(it for it in view.failures[side] if met_at(it.condition, point))
                 words = (
@@ -117,14 +123,25 @@ class Notes:
                     else f"has a result where the code at {self._since} {failure.reason}"
                 )
                 yield self._note(words, self._side(side, failure.at), point, self.where(failure.condition))
-            elif unread := [it for it in view.unread_guards[side] if view.is_guard(side, it) and it.reason != "raises"]:
+            elif unread := [
+                it
+                for it in view.unread_guards[side]
+                if view.is_guard(side, it) and it.reason != "raises" and self._is_own(side, it)
+            ]:
                 yield self._note(f"{added}, whose test cannot be read", self._side(side, unread[0].at))
             declines = all_of(view.both_return, view.known(view.declines(side), FALSE))
-            if declines is not FALSE and (witness := find(declines, effort).witness) is not None:
+            if (
+                declines is not FALSE
+                and (witness := self._proofs.ask(negate(declines), TRUE, effort).witness) is not None
+            ):
                 words = "it declines inputs that it took" if side == NEW else "it takes inputs that it declined"
                 yield self._note(f"{added}: {words}", Side("code", self._at), complete(view.model, witness, declines))
 
-    def other_text(self, old: Output, new: Output) -> None:
+    def _is_own(self, side: int, guard: Failure) -> bool:
+        lines = (self._revisions[1 - side].line(it.at).strip() for it in self._view.unread_guards[1 - side])
+        return self._revisions[side].line(guard.at).strip() not in lines
+
+    def other_text(self, new: Output) -> None:
         self._texts.append(self._note(f"has another text as {new.path}", Side("code", new.at)))
 
     def not_compared(self, reason: str) -> Finding:
@@ -181,6 +198,9 @@ class Notes:
 
 def _first_cause(lone: Shared, proof: View) -> Shared:
     """The unknown from which the others in this one follow."""
+    if lone.symbol.origin is Origin.STATE:
+        parts = (proof.matching.restated(min(lone.sides), it) for it in (*lone.symbol.operands, *lone.symbol.following))
+        return next((it for it in proof.matching.unknown_in(*parts) if it.symbol.origin is Origin.UNREAD), lone)
     while inner := proof.matching.unknown_in(*lone.operands):
         lone = inner[0]
     return lone

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 
 from checker.checks.revisions.functions.domains import NEW, OLD, Usages
+from checker.checks.revisions.functions.evidence import SharedNames
 from checker.checks.revisions.functions.matching import HIDDEN, Matching
 from checker.checks.revisions.revision import Revision
 from checker.design.claims import Failure
 from checker.design.declarations import Design, Name, Role
-from checker.design.model import Model
 from checker.readers.code.behaviour.result import Behaviour, Channel
 from checker.readers.code.behaviour.symbols import Origin
 from checker.readers.code.summaries.harness import NO_FILE
@@ -66,11 +66,11 @@ class View:
         line = self._revisions[side].line(failure.at) if failure.reason.startswith("raises ") else ""
         return failure.culprit is None and bool(_GUARD.search(failure.reason) or re.search(r"\braise\b", line))
 
-    def own_failures(self, side: int) -> list[Failure]:
+    def own_failures(self, side: int, as_old: Callable[[Expr], Expr]) -> list[Failure]:
         """Those that the other side does not plainly have too."""
-        theirs = {normal_form(it.condition) for it in self.failures[1 - side]}
+        theirs = {normal_form(as_old(it.condition)) for it in self.failures[1 - side]}
         unread = {(it.reason, self._revisions[1 - side].line(it.at)) for it in self.unread_guards[1 - side]}
-        own = (it for it in self.failures[side] if normal_form(it.condition) not in theirs)
+        own = (it for it in self.failures[side] if normal_form(as_old(it.condition)) not in theirs)
         return [it for it in own if not unread or (it.reason, self._revisions[side].line(it.at)) not in unread]
 
     def fails_by(self, side: int, wanted: Sequence[Failure]) -> Expr:
@@ -148,7 +148,7 @@ class View:
         return all_of(*(apply(Op.GT if it.data.domain.low == 0 else Op.NE, it, 0) for it in numbers))
 
     @cached_property
-    def model(self) -> Model:
+    def model(self) -> SharedNames:
         """A model with the variables as its inputs, for the code that words findings."""
         nodes = (
             node
@@ -159,7 +159,7 @@ class View:
         names = {
             it.data.name: Name(it.data.name, Role.INPUT, Location(NO_FILE, 1), domain=it.data.domain) for it in nodes
         }
-        return Model(Design(NO_FILE, names))
+        return SharedNames(Design(NO_FILE, names))
 
     def shown(self, witness: Point) -> Point:
         """The witness as a user would pass it."""
@@ -174,7 +174,7 @@ class View:
             name: value
             for name, value in witness.items()
             if name not in absent and not name.endswith(HIDDEN) and not (name.endswith(" is None") and not value)
-            if name in owners and owners[name].is_known
+            if name in owners and owners[name].is_known and owners[name].symbol.label
         }
 
     def rests_on_loops(self, *exprs: Expr) -> bool:

@@ -133,7 +133,7 @@ class LoopReader:
         for cell, symbol in symbols.items():
             shape, symbol.following = self._flatten(cell)
             symbol.head, symbol.continues = f"{symbol.head} then {shape}", run.path
-            symbol.label = _name_of(cell, run.read(*cell)) or "a value of the loop"
+            symbol.label = _name_of(cell, run.read(*cell))
         run.unfinished.append(run.path)
         raise PathEnded
 

@@ -28,7 +28,7 @@ from checker.terms.location import Location
 from checker.terms.walk import rewrite, unwrapped, written_inputs
 
 MAX_LABEL = 60
-MAX_STEPS = 12_000  # A commit may touch many functions, and each is read on both sides.
+MAX_STEPS = 30_000  # A commit may touch many functions, and each is read on both sides.
 
 
 class Recorder(Executor):

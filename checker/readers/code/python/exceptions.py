@@ -132,7 +132,7 @@ def execute_with(py: Machine, items: Sequence[ast.withitem], body: Sequence[ast.
         # One that cannot be read, such as a lock or a timer, acts on what it was handed as it starts and ends.
         unread = py.unread(manager)
         py.escape([manager], unread.why)
-        block: Callable[[], Value | None] = partial(inner, unread)
+        block: Callable[[], Value | None] = partial(inner, py.on_symbols("enter", manager) or unread)
         if _may_swallow(py, item.context_expr, unread):
             why = py.why("cannot be read, and may swallow an exception")
             why = replace(

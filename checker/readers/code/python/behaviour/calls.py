@@ -162,6 +162,8 @@ def _call_native(py: SymbolicMachine, function: Native, arguments: Arguments, *,
             given,
             lambda *chosen: _call_native(py, function, Arguments([*chosen], arguments.keywords), is_method=is_method),
         )
+    if len(given) == 1 and name in ("all", "any", "len", "list", "tuple", *_OVER_NUMBERS):
+        arguments = Arguments(given := [py.array(given[0])], arguments.keywords, arguments.rest)
     template = f"{name}({{}}; {', '.join(arguments.keywords)})"
     if given and not arguments.rest and (known := _on_symbols(py, function, arguments, template, is_method)):
         return known

@@ -17,6 +17,7 @@ from checker.readers.code.python.behaviour import calls, objects, operations
 from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.lookup import written_method
+from checker.readers.code.python.machine import Overspent
 from checker.readers.code.python.operators import unary
 from checker.readers.code.python.subscripts import set_item
 from checker.readers.code.python.syntax import chain, spelling
@@ -70,6 +71,8 @@ class BehaviourInterpreter(SymbolicMachine):
         is_discarded = outer is self.discarded
         try:
             self.run.steps += TICK
+            if self.run.steps > self.allowance:
+                raise Overspent
             value = self._evaluate(node)
         finally:
             self.node = outer
@@ -96,6 +99,7 @@ class BehaviourInterpreter(SymbolicMachine):
             return value
         first = chain(node)[-1]
         is_global = isinstance(first, ast.Name) and self.frame.holder(first.id) is self.frame.module
+        is_global |= isinstance(value, Outside) and bool(self.qualified(node))
         word = node.id if isinstance(node, ast.Name) else node.attr
         if not is_global or word in self.request.changed or (self.frame.module, word) in self.globals_set:
             return value
@@ -138,6 +142,9 @@ class BehaviourInterpreter(SymbolicMachine):
             self.decorators.setdefault(function, []).append(self.label)
         self.assume("is a decorator that changes no result")
         return True
+
+    def iterate(self, value: Value, consume: Consumer, any_order: bool = False) -> None:
+        super().iterate(self.array(value), consume, any_order)
 
     def part_of(self, whole: Opaque) -> Opaque:
         return super().part_of(Opaque(whole.why) if isinstance(whole, Symbolic) else whole)

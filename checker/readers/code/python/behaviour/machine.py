@@ -137,6 +137,11 @@ class SymbolicMachine(Interpreter):
             self.run.need(value.expr, self.at, "does arithmetic on None")
         return PyNumber(value.expr, FLOAT if any(it.is_real for it in symbols) else INT)
 
+    def array(self, value: Value) -> Value:
+        """A computed number that the code treats as an array or an object, as it may a tensor."""
+        is_open = isinstance(value, PyNumber) and self.is_calling and varies(value.expr)
+        return self.view("array({})", value) if is_open else value
+
     def is_text(self, value: Value) -> bool:
         symbols = self.run.symbols_in(value.expr) if isinstance(value, Symbolic) else []
         return isinstance(value, Text) or any(it.is_text for it in symbols)

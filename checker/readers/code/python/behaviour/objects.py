@@ -132,6 +132,7 @@ def attribute(py: SymbolicMachine, owner: Value, name: str) -> Value:
         return get_attribute(py, one, name)
 
     def of_any(one: Value) -> Value:
+        one = one if hasattr(int, name) or hasattr(float, name) or name == "item" else py.array(one)
         if isinstance(one, Symbolic):
             py.run.need(one.expr, py.at, f"reads `{name}` of None")
         return py.run.each(as_object(py, one), of)

@@ -148,6 +148,7 @@ def is_present(py: SymbolicMachine, whole: Expr, step: str, word: str) -> Expr:
 
 def item(py: SymbolicMachine, container: Value, index: Value) -> Value:
     def of(whole: Value, key: Value) -> Value:
+        whole = py.array(whole)
         if isinstance(whole, Dict) and isinstance(key, Symbolic) and not py.content_symbol(whole):
             return py.run.each(as_key(py, whole, key), lambda it: get_item(py, whole, it))
         symbol = None if isinstance(whole, Dict) else py.content_symbol(whole)

@@ -15,7 +15,7 @@ from checker.readers.code.values import NOTHING, UNSET, Value, options
 from checker.terms.expr import TRUE, Expr, Op, all_of, literal, negate
 from checker.terms.walk import unwrapped
 
-MAX_WORDS = 30  # of the text that names a formatted number
+MAX_WORDS = 8  # of the text that names a formatted number
 
 
 def leaves(py: SymbolicMachine, path: str, value: Value) -> list[Leaf]:
@@ -55,9 +55,8 @@ def _of_symbol(py: SymbolicMachine, path: str, expr: Expr, given: Expr, around: 
         words, count = "", 0
         for part in py.texts[node.data.name]:
             if (known := text_of(part)) is not None:
-                words = (
-                    " ".join(re.sub(r"%[-\d.]*[a-z]|\{[^{}]*\}", "…", known).split()).strip(" :=")[-MAX_WORDS:] or words
-                )
+                spelled = re.sub(r"%[-\d.]*[a-z]|\{[^{}]*\}", "…", known).strip(" :=\n").split()
+                words = " ".join(spelled[-MAX_WORDS:]) or words
             else:
                 count += 1
                 name = f' "{words}"' * bool(words) + f" ({count})" * (count > 1)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
-from itertools import count
 
 from checker.design.claims import Unread
 from checker.design.context import RunContext
@@ -20,7 +20,7 @@ from checker.readers.code.python.behaviour.outputs import leaves
 from checker.readers.code.python.demand import Needs
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.iteration import collect
-from checker.readers.code.python.read import MAX_WIDENINGS
+from checker.readers.code.python.machine import Overspent
 from checker.readers.code.python.values import (
     Arguments,
     Class,
@@ -36,22 +36,27 @@ from checker.readers.code.python.values import (
 )
 from checker.readers.code.store import BORN, State
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Record, Value, options
+from checker.terms.budgets import budget
 from checker.terms.expr import TRUE, Expr, any_of
 from checker.terms.location import Location
+
+MAX_READINGS = 8
 
 
 def read_behaviour(function: Listed, node: ast.FunctionDef, request: Request, context: RunContext) -> Behaviour:
     """The function is read again until it depends on no module that was put off."""
     needs = context.once(_needs, function)
-    for attempt in count(1):
-        needs.wants_all |= attempt > MAX_WIDENINGS
+    for _ in range(budget(MAX_READINGS)):
         run = Recorder(request)
         reader = run.reader_for(function.path)
         call = _Call(py := BehaviourInterpreter(reader, context, needs), function, node)
-        behaviour = run.conclude(reader, call.at, call.outputs)
-        if not py.demand.widen(None):
-            break
-    return replace(behaviour, unread=call.unread) if call.unread else behaviour
+        with suppress(Overspent):
+            behaviour = run.conclude(reader, call.at, call.outputs)
+            if not py.demand.widen(None):
+                return replace(behaviour, unread=call.unread) if call.unread else behaviour
+        py.demand.widen(None)
+    reason = "it needs more of the project's modules than can be read"
+    return Behaviour(call.at, Unread(call.at, reason, hint="`--effort N` multiplies the limit."), is_too_large=True)
 
 
 def _needs(context: RunContext, function: Listed) -> Needs:
