@@ -66,6 +66,8 @@ class Comparison:
         self._paired = paired_outputs(*self.view.outputs, renames)
         self._proofs = Proofs(self.proof.matching.allowed)
         self._notes = Notes(subject, self.view, revisions, self._at, self._proofs)
+        self._has_changed = False
+        self._hints: list[Point] = []
         self._doubts: list[Finding] = []
         self._others: list[Finding] = []
         self.rests_on_loops = False
@@ -88,10 +90,10 @@ class Comparison:
         return sorted(self._paired.pairs, key=position)
 
     def _compare_all(self) -> list[Outcome]:
-        """Samples are tried on every output first, as one change is enough for the verdict."""
+        """Samples are tried first: once one output has changed, no other needs a proof."""
         pairs = [it for it in self._upstream_first() if not self._is_plainly_same(*it)]
-        found = {it: self._seek(*it, Effort.QUICK) for it in pairs}
-        return [Outcome(Verdict.REFUTED, {}) if found[it] else self._compare(*it) for it in pairs]
+        self._has_changed = any(self._seek(*it, Effort.QUICK) for it in pairs)
+        return [self._compare(*it) for it in pairs]
 
     def _is_plainly_same(self, before: int, now: int) -> bool:
         old, new = self.proof.outputs[OLD][before], self.proof.outputs[NEW][now]
@@ -104,7 +106,7 @@ class Comparison:
 
     def _compare(self, before: int, now: int) -> Outcome:
         old, new = self.proof.outputs[OLD][before], self.proof.outputs[NEW][now]
-        if self._comparer.faults:
+        if self._has_changed or self._comparer.faults:
             return Outcome(Verdict.REFUTED, {}) if self._seek(before, now, Effort.HUNT) else UNKNOWN
         region = all_of(self.proof.compared, old.given, new.given) if new.channel is not Channel.DEFAULT else TRUE
         equal = apply(Op.EQ, old.value, new.value)
@@ -121,7 +123,7 @@ class Comparison:
         return UNKNOWN
 
     def _seek(self, before: int, now: int, effort: Effort, hint: Point | None = None) -> bool:
-        """Look for a witness, and record the change that it shows. Only a full search goes beyond ordinary inputs."""
+        """Look for a witness. A quick search only keeps it as a hint, and only a full one goes past ordinary inputs."""
         view = self.view
         old, new = view.outputs[OLD][before], view.outputs[NEW][now]
         values = view.without_unknowns(old.value), view.without_unknowns(new.value)
@@ -140,14 +142,15 @@ class Comparison:
                 expected = Expected(f"code at {self._revisions[OLD].name}", old.at, tried[OLD])
                 pair = Pair(actual, expected, all_of(within, *is_right))
                 if (witness := self._witness(pair, effort, hint)) is not None:
-                    self._blame(pair, witness, severity, in_floats=tried is not exact, region=given)
+                    self._hints.append(witness)
+                    if effort is not Effort.QUICK:
+                        self._blame(pair, witness, severity, in_floats=tried is not exact, region=given)
                     return True
         return False
 
     def _witness(self, pair: Pair, effort: Effort, hint: Point | None) -> Point | None:
         shows = all_of(pair.region, negate(pair.agree()))
-        earlier = (it.finding.witness for it in self._comparer.faults)
-        points = (complete(self.view.model, it, shows) for it in (*earlier, hint) if it is not None)
+        points = (complete(self.view.model, it, shows) for it in (*self._hints, hint) if it is not None)
         known = next((it for it in points if met_at(shows, it)), None)
         if known is not None:
             return known

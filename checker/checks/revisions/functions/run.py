@@ -100,22 +100,23 @@ def _group_inherited(reviews: dict[Touched, Review], reviewer: Reviewer, each: M
     alone = dict(
         zip(doubtful, each(lambda it: reviewer.review(it, frozenset(map(_word, sources(it)))), doubtful), strict=True)
     )
-    heirs: list[tuple[Touched, list[Touched]]] = []
+    kept: dict[Touched, list[Finding]] = {}
     for touched in callers:
-        review, own = changed[touched], alone.get(touched)
-        kept = [it for it in _changes(review) if not _is_in_helper(sources(touched), changed)(it)]
-        if (
-            own is None
-            or (own.row and own.row.verdict is Verdict.PROVED)
-            or (not touched.is_edited and not _changes(own))
+        own = alone.get(touched)
+        if own is None or not (
+            _changes(own) or (touched.is_edited and own.row and own.row.verdict is not Verdict.PROVED)
         ):
-            kept = []
-        elif _changes(own):
-            lines = {it.sides[0].at for it in _changes(own)}
-            kept = [it for it in kept if it.sides[0].at in lines] or _changes(own)
-        heirs.append((touched, kept))  # type: ignore[arg-type]
-    for touched, kept in heirs:
-        changed[touched].findings = [*kept, *(it for it in changed[touched].findings if it.kind is not Kind.MISMATCH)]  # type: ignore[list-item]
+            kept[touched] = []
+            continue
+        # A witness that needs no unread call is the better one, so the first review's finding on a line is kept.
+        first = [it for it in _changes(changed[touched]) if not _is_in_helper(sources(touched), changed)(it)]
+        by_line = {(it.sides[0].at, it.severity): it for it in first}
+        kept[touched] = [by_line.get((it.sides[0].at, it.severity), it) for it in _changes(own)] or first
+    for touched, findings in kept.items():
+        changed[touched].findings = [
+            *findings,
+            *(it for it in changed[touched].findings if it.kind is not Kind.MISMATCH),
+        ]
     for touched in callers:
         for source in sources(touched):
             _add_heir(changed[source], changed[touched])
