@@ -1,6 +1,7 @@
 """Compare a project with itself at a git revision: the functions that changed, or the values of its `code` entries."""
 
 import os
+import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
@@ -21,9 +22,11 @@ from checker.project.load import load_rules, nested_rule_files, rule_paths
 from checker.project.pool import map_in_order
 from checker.project.revision import RevisionFiles
 from checker.reports.wording import count, names_text
+from checker.terms.budgets import budget
 
 FUNCTION_COST = 40  # in milliseconds, for the pool
 LINE_COST = 4
+MAX_USERS = 100
 
 
 def diff_project(
@@ -57,13 +60,17 @@ def diff_project(
 
     def each(review: Callable[[Touched], Review], tasks: Sequence[Touched]) -> list[Review]:
         places = {task: f"{place} of {len(tasks)}" for place, task in enumerate(tasks, 1)}
-        on_wait = progress and (lambda it: progress(f"{places[it]}: {it.new.function and it.new.function.name}"))
+
+        def on_wait(task: Touched) -> None:
+            if progress and task.new.function:
+                progress(f"{places[task]}: {task.new.function.name}")
+
         return map_in_order(review, tasks, jobs=jobs, cost=_cost, on_wait=on_wait)
 
     changes = Changes(old.context, new.context)
     is_wanted = _file_filter(only)
     selection = select(old, new, changes.files(), changes.search, is_wanted)
-    tasks, notices = compared_functions(selection, is_wanted), []
+    tasks, notices = compared_functions(selection, is_wanted), list[str]()
     report = Report()
     if old.models or new.models:
         from checker.checks.revisions.run import compare_revisions, unreached
@@ -71,6 +78,10 @@ def diff_project(
         report = compare_revisions(old, new)
         report.findings += unreached(tasks, new) if old.models and not everything else []
     if everything or not old.models:
+        if skipped := _past_the_limit(tasks):
+            tasks = [it for it in tasks if it not in skipped]
+            users = count(len(skipped), "more function")
+            notices.append(f"Not compared: {users} whose own code did not change. `--effort N` multiplies the limit.")
         report = _merged(review_functions(old, new, selection, tasks, each), report)
         notices += _left_out(selection, is_wanted)
     report.findings += nested_rule_files(new.context, rule_globs, {design.path for design in designs})
@@ -109,6 +120,15 @@ def _file_filter(only: Sequence[str]) -> Callable[[str], bool]:
         return is_named or any(path.startswith(f"{it.start}/" * bool(it.start)) and it.matches(path) for it in globs)
 
     return is_wanted
+
+
+def _past_the_limit(tasks: Sequence[Touched]) -> set[Touched]:
+    """Of the functions that only use what changed, those in or beside an edited file are compared first."""
+    files = {it.new.path for it in tasks if it.is_edited}
+    folders = set(map(posixpath.dirname, files))
+    users = (it for it in tasks if it.is_reached and not it.is_edited)
+    nearest = sorted(users, key=lambda it: (it.new.path not in files, posixpath.dirname(it.new.path) not in folders))
+    return set(nearest[budget(MAX_USERS) :])
 
 
 def _cost(touched: Touched) -> float:

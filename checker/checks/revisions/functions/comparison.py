@@ -63,7 +63,7 @@ class Comparison:
         usages = Usages(sides, renames)
         self.proof, self.view = (View(sides, usages, revisions, for_proof=it) for it in (True, False))
         self._comparer = _AgainstOldCode(self.view.model, revisions[OLD], Effort.HUNT)
-        self._paired = paired_outputs(*self.view.outputs, renames)
+        self._paired = paired_outputs(self.view.outputs[OLD], self.view.outputs[NEW], renames)
         self._proofs = Proofs(self.proof.matching.allowed)
         self._notes = Notes(subject, self.view, revisions, self._at, self._proofs)
         self._has_changed = False

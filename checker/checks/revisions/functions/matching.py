@@ -121,9 +121,9 @@ class Matching:
             return self.restated(side, symbol.usual)
         if symbol.origin is Origin.STATE:
             partner = next((now for now, before in self._partners.items() if before is symbol), None)
-            found = self.shared[self._value(NEW, partner).data.name] if partner else self._new(side, symbol)
-            found.sides.add(side)
-            return found.node
+            state = self.shared[self._value(NEW, partner).data.name] if partner else self._new(side, symbol)
+            state.sides.add(side)
+            return state.node
         operands = tuple(self.restated(side, it) for it in symbol.operands)
         if symbol.origin is Origin.TEST:
             return self._test(symbol.head, operands[0])
@@ -205,7 +205,7 @@ class Matching:
                 self._limits.append(any_of(usual, *(apply(Op.EQ, node, it) for it in beyond)))
         else:
             node = variable(name + HIDDEN * is_text, domain)
-        text = usage.choices and variable(name if is_text else f"{name} as text", usage.choices)
+        text = variable(name if is_text else f"{name} as text", usage.choices) if usage.choices else None
         made = Shared(symbol, usage, node, text, variable(f"{name} is None", BOOLEANS) if usage.may_be_none else FALSE)
         made.sides.add(side)
         self.shared |= dict.fromkeys([name, *made.names], made)
@@ -241,7 +241,7 @@ def _folded(node: Expr, copy: Expr) -> Expr:
     if copy is node or (TRUE not in copy.args and FALSE not in copy.args):
         return copy
     if copy.op is Op.ITE:
-        return ite(*copy.args, at=copy.at)
+        return ite(copy.args[0], copy.args[1], copy.args[2], copy.at)
     if copy.op is Op.BRANCH and copy.args[0] in (TRUE, FALSE):
         return copy.args[0]
     join = {Op.AND: all_of, Op.OR: any_of, Op.NOT: negate}.get(copy.op)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -57,6 +58,13 @@ class Reviewer:
         except (ExpressionError, RecursionError) as error:
             reason = str(error) if isinstance(error, ExpressionError) else "it nests too deeply"
             found = self._unread(row, NEW, Unread(row.at, reason))
+        except (AssertionError, AttributeError, LookupError, StopIteration, TypeError, ValueError) as error:
+            # One function that trips up the reader must not cost the review of the others.
+            if os.environ.get("SPECPROOF_DEBUG"):
+                raise
+            reason = f"specproof failed on it ({type(error).__name__})"
+            hint = "Please report this, with the output under SPECPROOF_DEBUG=1."
+            found = self._unread(row, NEW, Unread(row.at, reason, hint=hint))
         found.findings += moved if found.row else []
         return found
 
@@ -147,9 +155,9 @@ def _ranges(comparison: Comparison) -> Iterator[str]:
             values += [f'"{it}"' for it in usage.strings] + ["another string"] * bool(usage.strings)
             values += ["None"] * (shared.is_none is not FALSE)
             groups.setdefault(" or ".join(values), []).append(shared.node.data.name.removesuffix(HIDDEN))
-    for values, names in groups.items():
+    for spelled, names in groups.items():
         more = f" and {len(names) - MAX_INPUTS_NAMED} more" * (len(names) > MAX_INPUTS_NAMED)
-        yield f"{', '.join(names[:MAX_INPUTS_NAMED])}{more}: {values}"
+        yield f"{', '.join(names[:MAX_INPUTS_NAMED])}{more}: {spelled}"
 
 
 def _spelled(domain: Domain, beyond: Sequence[object]) -> str:

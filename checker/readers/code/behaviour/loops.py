@@ -133,7 +133,8 @@ class LoopReader:
         for cell, symbol in symbols.items():
             shape, symbol.following = self._flatten(cell)
             symbol.head, symbol.continues = f"{symbol.head} then {shape}", run.path
-            symbol.label = _name_of(cell, run.read(*cell))
+            part = run.symbols.get(str(cell[1]))
+            symbol.label = part.label if part else _name_of(cell, run.read(*cell))
         run.unfinished.append(run.path)
         raise PathEnded
 
@@ -213,7 +214,7 @@ class LoopReader:
 
 
 def _kind(value: Value) -> Hashable:
-    return (value.merge_key(), value.domain) if isinstance(value, Primitive) else type(value)
+    return (value.merge_key(), value.domain) if isinstance(value, Primitive) else type(value).__name__
 
 
 def _name_of(cell: Cell, value: Value) -> str:

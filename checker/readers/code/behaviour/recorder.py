@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from checker.design.claims import Claim, Failure, Reading, Unread
 from checker.design.declarations import CodeEntry, Design
@@ -61,7 +61,7 @@ class Recorder(Executor):
 
     @contextmanager
     def trial(self) -> Iterator[Trial]:
-        records: tuple[list[Symbol], list[tuple[Expr, Failure]], list[Expr]] = self.events, self.needed, self.unfinished
+        records: list[list[Any]] = [self.events, self.needed, self.unfinished]
         lengths = [len(it) for it in records]
         with super().trial() as trial:
             try:
@@ -191,7 +191,7 @@ class Recorder(Executor):
 
     def root_of(self, expr: Expr) -> list[str]:
         """The parameters, libraries and calls from which a value is reached."""
-        roots = []
+        roots: list[str] = []
         for symbol in self.symbols_in(expr):
             if symbol.origin is Origin.CALL:
                 roots += symbol.roots
@@ -241,8 +241,8 @@ class Recorder(Executor):
             return Behaviour(at, Unread(at, str(error)))
         finally:
             sys.setrecursionlimit(limit)
-        for why, _ in reader.candidates.open.values():
-            self.assume(why.at, f"the first candidate is meant where {why.reason}")
+        for choice, _ in reader.candidates.open.values():
+            self.assume(choice.at, f"the first candidate is meant where {choice.reason}")
         return self._in_both_arithmetics(reader, self._behaviour(at, outputs))
 
     def _behaviour(self, at: Location, outputs: Sequence[Output], unread: Unread | None = None) -> Behaviour:
@@ -286,7 +286,7 @@ class Recorder(Executor):
         def version(reading: Reading) -> Behaviour:
             return behaviour.rewritten(lambda expr: reading.claims[names[expr]].value)
 
-        return replace(version(exact), ieee=exact.ieee and version(exact.ieee))
+        return replace(version(exact), ieee=version(exact.ieee) if exact.ieee else None)
 
 
 class Leaf(NamedTuple):

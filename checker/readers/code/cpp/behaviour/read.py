@@ -89,7 +89,7 @@ class _Call:
                 )
                 return []
             is_method = definition.is_member and not function.says("static")
-            this = m.objects.place(self._input(THIS, None), owner or UNTYPED) if is_method else None
+            this = m.objects.place(self._input(THIS, UNTYPED), owner or UNTYPED) if is_method else None
             arguments = [self._argument(function, place, type_) for place, type_ in enumerate(function.main.types)]
             if this and owner and definition.entity.word == owner.name:
                 m.construct(this, in_brackets(arguments), self._site)
@@ -127,7 +127,7 @@ class _Call:
 
     def _template_arguments(self, parameters: Sequence[Node]) -> str:
         """A value is an input. A type is `int32_t`, or one that no file defines if the code asks about it."""
-        m, definition, texts = self._m, self._definition, []
+        m, definition, texts = self._m, self._definition, list[str]()
         is_asked = not _TYPE_QUESTIONS.isdisjoint(it.text for it in definition.tokens)
         for parameter in (it for it in parameters if "variadic" not in it.kind and "enable_if" not in it.text):
             if "type" in parameter.kind or "template" in parameter.kind:
@@ -154,8 +154,8 @@ class _Call:
         tokens = [it._replace(disguise="name") if it.text.startswith(RULE_NAME) else it for it in tokens_of(text, at)]
         return parse_snippet(self._m.unit, Snippet(text, at), tokens)
 
-    def _input(self, name: str, type_: Type | None) -> Expr:
-        return self._m.run.view(Flat(name), name, self._at, type_ and domain_of(type_), origin=Origin.INPUT)
+    def _input(self, name: str, type_: Type) -> Expr:
+        return self._m.run.view(Flat(name), name, self._at, domain_of(type_), origin=Origin.INPUT)
 
     def _argument(self, function: FunctionDeclarations, place: int, type_: Type) -> Value:
         m, name = self._m, function.main.parameters[place].word or f"argument {place + 1}"

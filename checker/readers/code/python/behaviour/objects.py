@@ -36,6 +36,7 @@ from checker.readers.code.python.values import (
     Set,
     Text,
 )
+from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, UNSET, Primitive, Value, options
 from checker.terms.domain import BOOLEANS
 from checker.terms.expr import Expr, Op
@@ -294,8 +295,8 @@ def _current(py: SymbolicMachine, part: Expr) -> Value:
         return py.symbolic(part)
     flat = py.flatten(Items.of([py.symbolic(py.stable(part)), *versions]))
     later = py.run.view(flat._replace(shape=f"later {flat.shape}"), symbol.label, py.at, usual=part)
-    for it in py.run.symbols_in(later):
-        it.is_real, it.is_text = symbol.is_real, symbol.is_text
+    for made in py.run.symbols_in(later):
+        made.is_real, made.is_text = symbol.is_real, symbol.is_text
     return py.symbolic(later)
 
 
@@ -337,7 +338,7 @@ def hand_over(py: SymbolicMachine, values: list[Value], call: Expr) -> None:
             continue
         seen.add(value)
         whole = value.expr if isinstance(value, Symbolic) else py.objects.get(value)
-        cells = [(py.stores, it.name) for it in py.stored_under(whole)] if whole else []
+        cells: list[Cell] = [(py.stores, it.name) for it in py.stored_under(whole)] if whole else []
         for symbol in run.symbols_in(py.stable(whole)) if whole else ():
             if symbol.name not in run.numbers:
                 run.write(py.versions, symbol.name, PyNumber(call))

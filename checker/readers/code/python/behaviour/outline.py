@@ -148,9 +148,9 @@ def _attributes(cls: ast.ClassDef) -> dict[str, str]:
                 value = next((it.value for it in value.keywords if it.arg == "default"), None)
             found[node.target.id] = _constant_text(value)
     stored = (it for it in ast.walk(cls) if isinstance(it, ast.Attribute) and isinstance(it.ctx, ast.Store))
-    for node in sorted(stored, key=lambda it: (it.lineno, it.col_offset)):
-        if dotted_name(node.value) == "self":
-            found.setdefault(node.attr, "")
+    for target in sorted(stored, key=lambda it: (it.lineno, it.col_offset)):
+        if dotted_name(target.value) == "self":
+            found.setdefault(target.attr, "")
     return found
 
 

@@ -149,7 +149,8 @@ class _Call:
     def _stored(self, start: State) -> Iterator[Output]:
         py, run = self._py, self._py.run
         for instance, whole in list(py.objects.items()):
-            for key in instance.keys if isinstance(instance, Instance) else ():
+            assert isinstance(instance, Instance)
+            for key in instance.keys:
                 if not isinstance(objects.in_class(py, instance.cls, str(key)), Descriptor):
                     value = run.read(instance, key)
                     run.each(value, lambda it: None if it is UNSET else objects.write_part(py, whole, f".{key}", it))  # noqa: B023
