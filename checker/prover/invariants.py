@@ -60,7 +60,7 @@ class Invariants:
         return ranges_of(self._routine, argument_ranges(self._arguments))
 
     @cached_property
-    def _most_iterations(self) -> End:
+    def most_iterations(self) -> End:
         """A variable that moves one way in every iteration can only cross its range once."""
         paces = ((place, abs(increment.range).low) for place, increment in self._increments.items())
         widths = ((self.ranges.in_body[place].width, pace) for place, pace in paces if pace > 0)
@@ -68,12 +68,12 @@ class Invariants:
 
     def some_iteration(self, name: str) -> AtState:
         """Symbols for the variables in an iteration that passed the test. Equal loops get equal symbols."""
-        return self._symbols(name, (*self.ranges.in_body[:-1], Interval(0, self._most_iterations)))
+        return self._symbols(name, (*self.ranges.in_body[:-1], Interval(0, self.most_iterations)))
 
     @cached_property
     def iterations(self) -> Expr:
         """A symbol for how many iterations the loop completes."""
-        return unknown(f"?{self.key}", domain_within(INTEGERS, Interval(0, self._most_iterations)))
+        return unknown(f"?{self.key}", domain_within(INTEGERS, Interval(0, self.most_iterations)))
 
     def _symbols(self, name: str, spans: Sequence[Interval]) -> AtState:
         pairs = enumerate(zip(self.form.states, spans, strict=True))

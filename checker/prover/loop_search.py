@@ -74,6 +74,11 @@ def always_ends(form: LoopForm) -> bool:
     return invariants_of(form, _is_impossible_in_range).ends
 
 
+def is_within(form: LoopForm, iterations: int) -> bool:
+    """Whether the ranges of its variables keep the loop within so many iterations."""
+    return invariants_of(form, _is_impossible_in_range).most_iterations <= iterations
+
+
 def _tactics(failure: Expr, runs: _Runs, effort: Effort) -> Iterator[Outcome]:
     if runs.is_large:
         nearest = _nearest(failure)

@@ -16,6 +16,7 @@ from functools import partial
 from typing import NamedTuple
 
 from checker.design.claims import Unread
+from checker.prover.loop_search import is_within
 from checker.readers.code.closed_form import Recurrence
 from checker.readers.code.executor import Executor, Label, PathEnded
 from checker.readers.code.loop_summary import Cells, LoopSummary, summarised
@@ -277,6 +278,8 @@ class _Iterations:
         if routine.inner:
             most = _FEWEST
         elif summary.is_whole(self._why) and not summary.drifts:
+            if is_within(summary.form, FEW_ITERATIONS):
+                return self._attempt(partial(self._unroll, most=FEW_ITERATIONS))
             if self._run.steps > budget(_EARLY_STEPS):
                 return False  # On a long path, it takes long to prove that the loop has ended.
             most = 0 if summary.is_steered else min(most, MAX_UNROLLED_OPERATIONS // routine.size)

@@ -115,7 +115,7 @@ class Generator:
         elif kind < 6:
             start, test, ending = (
                 limit,
-                f"{i} % (b * {self.pick(1, 40)}) != 0",
+                f"{i} % (b * {self.pick(1, 2 if self.counters else 40)}) != 0",
                 self.line(f"{i} {self.pick('+=', '-=')} 1"),
             )
         elif kind < 7:

@@ -43,7 +43,7 @@ def test_past_the_limit_on_steps_a_value_is_unread(body, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "expression", ["len('a' * 10**10)", "len([a] * 10**10)", "len(f'{a:10000000000}')", "1 << 10**10"]
+    "expression", ["len('a' * 10**10)", "len([a, b] * 10**10)", "len(f'{a:10000000000}')", "1 << 10**10"]
 )
 def test_a_huge_value_is_not_built(expression):
     assert "v" in read(program(f"return {expression}")).unread
