@@ -58,6 +58,8 @@ CHANGED = {
     "printed in a loop": ("for i in range(n):\n    print(i * m)", "for i in range(n):\n    print(i + m)"),
     "printed choice": ("if n + 1 < m:\n    print('fits')\nreturn n * 2", "if n < m:\n    print('fits')\nreturn n * 2"),
     "returned text": ("return f'{n * m} bytes'", "return f'{n + m} bytes'"),
+    "format": ("print(f'size: {n / m:.1f}')", "print(f'size: {n / m:.2f}')"),
+    "unit": ("return f'{n * m} KB'", "return f'{n * m} MB'"),
     "setter": ("n.set_size(m * 2)\nreturn m + 1", "n.set_size(m * 3)\nreturn m + 1"),
     "new failure": ("return n * m", "return n * m * (m - 4) // (m - 4)"),
     "handler": (
@@ -97,6 +99,34 @@ def test_what_rests_on_an_unknown_is_neither_proved_nor_refuted(review, case):
     report = review(*map(body, UNDECIDED[case]))
     assert (report.alarms, report.verdicts("f")) == ([("unchecked", "f")], {"unknown"})
     assert report["findings"][0]["severity"] == "warning"
+
+
+STATEFUL = """
+    WIDTH = 2
+
+    def use_floats():
+        global WIDTH
+        WIDTH = 4
+
+    class Small:
+        lanes = 8
+
+        def size(self, n):
+            return n * FACTOR
+
+    class Large(Small):
+        lanes = 32
+    """
+
+
+@pytest.mark.parametrize(("name", "first_value"), [("WIDTH", "2"), ("self.lanes", "8")])
+def test_what_other_code_may_set_or_override_is_an_input(review, name, first_value):
+    (finding,) = review(STATEFUL.replace("FACTOR", name), STATEFUL.replace("FACTOR", first_value))["findings"]
+    assert finding["witness"][name] != int(first_value)
+
+
+def test_parameters_that_swap_places_are_paired_by_position(review):
+    assert review(body("return n - m"), body("return n - m", "m, n")).alarms == [("mismatch", "f")]
 
 
 def test_the_three_faults_of_the_matmul_model_are_found_with_no_rule_file(diff, lines):

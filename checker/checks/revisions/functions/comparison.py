@@ -67,6 +67,7 @@ class Comparison:
         self._proofs = Proofs(self.proof.matching.allowed)
         self._notes = Notes(subject, self.view, revisions, self._at, self._proofs)
         self._has_changed = False
+        self._is_searched_in_full = True
         self._hints: list[Point] = []
         self._doubts: list[Finding] = []
         self._others: list[Finding] = []
@@ -124,7 +125,7 @@ class Comparison:
 
     def _seek(self, before: int, now: int, effort: Effort, hint: Point | None = None) -> bool:
         """Look for a witness. A quick search only keeps it as a hint, and only a full one goes past ordinary inputs."""
-        view = self.view
+        view, self._is_searched_in_full = self.view, True
         old, new = view.outputs[OLD][before], view.outputs[NEW][now]
         values = view.without_unknowns(old.value), view.without_unknowns(new.value)
         given = all_of(view.matching.allowed, *(view.without_unknowns(it.given) for it in (old, new)))
@@ -154,7 +155,9 @@ class Comparison:
         known = next((it for it in points if met_at(shows, it)), None)
         if known is not None:
             return known
-        return self._proofs.ask(pair.agree(), pair.region, Effort.HUNT if effort is Effort.FULL else effort).witness
+        outcome = self._proofs.ask(pair.agree(), pair.region, Effort.HUNT if effort is Effort.FULL else effort)
+        self._is_searched_in_full &= outcome.proved or outcome.refuted
+        return outcome.witness
 
     def _blame(self, pair: Pair, witness: Point, severity: Severity, *, in_floats: bool, region: Expr) -> None:
         comparer, since = self._comparer, self._revisions[OLD].name
@@ -187,6 +190,7 @@ class Comparison:
         )
         if not is_ordinary:
             extreme = self._extreme(point, was, now)
+            extreme += "" if self._is_searched_in_full else ", as far as a search shows"
             condition = f"{condition}, and {extreme}" if condition.startswith(("whenever", "only")) else extreme
         got, had = (format_value(value_at(it, point)) for it in (now, was))
         message = f"`{self._subject}` changed: {_quoted(pair.actual.name)} is {got}, but was {had} at {since}"

@@ -53,14 +53,18 @@ class Pairing:
         paired = {*self._attributes, *self._attributes.values()}
         keys = [frozenset(word for it in side for word in it.keys) - paired for side in (old, new)]
         declared = [frozenset(word for words in side.values() for word in words) - paired for side in (before, now)]
-        self._own = [(keys[side] - keys[1 - side]) | (declared[side] - declared[1 - side]) for side in (0, 1)]
+        self._own = [declared[0] - declared[1], declared[1] - declared[0]]
+        self._new_keys = [frozenset[str](), keys[1] - keys[0]]
         self._defaults = [{word: text for it in side for word, text in it.defaults.items()} for side in (old, new)]
 
     def requests(self, touched: Touched) -> tuple[Renames, Request, Request]:
         """How the two sides are to be read."""
         old, new = (it.function.parameters if it.function else () for it in (touched.old, touched.new))
         renamed = dict(by_position(old, new))
-        if len(old) < len(new) and not renamed:
+        if set(old) == set(new) and old != new:
+            # Callers pass by position, so parameters that swap places swap their meanings.
+            renamed = {before: now for before, now in zip(old, new, strict=False) if before != now}
+        elif len(old) < len(new) and not renamed:
             # A parameter was renamed, and others were added after it.
             renamed = dict(by_position(old, new[: len(old)]))
         gone = [it for it in old if it not in new and it not in renamed]
@@ -70,6 +74,7 @@ class Pairing:
             Request(
                 passed=dict(_passed(definition, names, [*outlines.values(), *selection.others.values()])),
                 own_words=self._own[side],
+                new_keys=self._new_keys[side],
                 defaults=self._defaults[side],
                 changed=selection.changed,
             )

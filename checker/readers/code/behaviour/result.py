@@ -30,7 +30,8 @@ class Request:
 
     `passed` has the source text of what callers pass for each parameter that the other side lacks, or an empty one.
     A default goes before that text, and with neither the parameter is an input. `own_words` are
-    the attributes, keys and members that the other side lacks, and `defaults` has the source text of their defaults.
+    the attributes, keys and members that only this side declares, and `defaults` has the source text of their defaults.
+    `new_keys` are the keys and parameters of constructors that the old side never spells.
     `changed` are the names whose definitions differ between the sides. Functions named in `skipped` are not followed.
     If it `is_shallow`, neither are those that did not change, unless they are small. No input is below `lowest`.
     """
@@ -38,6 +39,7 @@ class Request:
     loops: Loops = Loops.AS_SYMBOLS
     passed: Mapping[str, str] = field(default_factory=dict)
     own_words: frozenset[str] = frozenset()
+    new_keys: frozenset[str] = frozenset()
     defaults: Mapping[str, str] = field(default_factory=dict)
     changed: frozenset[str] = frozenset()
     skipped: frozenset[str] = frozenset()

@@ -315,7 +315,8 @@ def domain_of(type_: Type) -> Domain | None:
     if isinstance(type_, Enumeration) and 0 < len(type_.bound) <= MAX_CHOICES:
         values = [value for member in type_.bound.values() if (value := fixed_value(member)) is not None]
         if len(values) == len(type_.bound):
-            return Domain(values=tuple(dict.fromkeys(values)))
+            # In descending order, the values 0 and 1 are not taken for Booleans.
+            return Domain(values=tuple(sorted(set(values), reverse=True)))
     number = arithmetic(type_)
     return number.domain if number else None
 

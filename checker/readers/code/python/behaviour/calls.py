@@ -20,7 +20,7 @@ from checker.readers.code.python.behaviour.objects import (
     may_raise,
     read_part,
 )
-from checker.readers.code.python.behaviour.outputs import leaves
+from checker.readers.code.python.behaviour.outputs import FORMAT, leaves
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library import numeric
 from checker.readers.code.python.syntax import declares_outer, dotted_name, spelling
@@ -249,7 +249,11 @@ def _numbers_in(py: SymbolicMachine, source: Value) -> Value:
 def _print(py: SymbolicMachine, values: Sequence[Value]) -> Value:
     """Each number is an output, named after the text around it."""
     line = operations.text(py, "print", values)
-    found = [it for it in leaves(py, "", line) if not (it.is_text and constant(it.value) is not None)]
+    found = [
+        it
+        for it in leaves(py, "", line)
+        if it.path.endswith(FORMAT) or not (it.is_text and constant(it.value) is not None)
+    ]
     for leaf in found:
         py.run.fork(leaf.given, partial(py.run.emit, Channel.PRINTED, f"the printed{leaf.path}", leaf.value, py.at))
     if not found:

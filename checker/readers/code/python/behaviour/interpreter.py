@@ -83,6 +83,9 @@ class BehaviourInterpreter(SymbolicMachine):
 
     def _evaluate(self, node: ast.expr) -> Value:
         match node:
+            case ast.Name(name) if self.frame.holder(name) is self.frame.module:
+                value = self._outside(node, expressions.evaluate(self, node))
+                return self.on_entry(self.frame.module, name, name, value)
             case ast.Name() | ast.Attribute():
                 return self._outside(node, expressions.evaluate(self, node))
             case ast.Subscript():
@@ -120,7 +123,12 @@ class BehaviourInterpreter(SymbolicMachine):
             finally:
                 for it in written:
                     del self.preset[it]
-        return operations.text(self, "format", values)
+        specs = (
+            spelling(it.format_spec)[2:-1]
+            for it in node.values
+            if isinstance(it, ast.FormattedValue) and it.format_spec
+        )
+        return operations.text(self, "format", values, " ".join(specs))
 
     # The hooks of `Machine`
 

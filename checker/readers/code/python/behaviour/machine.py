@@ -11,7 +11,8 @@ from hashlib import sha256
 from checker.design.context import RunContext
 from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, flat_choice, joined
-from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic
+from checker.readers.code.behaviour.symbols import Flat, Origin, Symbol, Symbolic
+from checker.readers.code.python.behaviour.state import changed_state
 from checker.readers.code.python.demand import Needs
 from checker.readers.code.python.given_keys import Plan
 from checker.readers.code.python.interpreter import Interpreter
@@ -64,7 +65,8 @@ class SymbolicMachine(Interpreter):
 
     def __init__(self, reader: EntryReader, context: RunContext, needs: Needs) -> None:
         super().__init__(reader, context, {}, Plan(), needs)
-        self.request = self.run.request
+        self.request, self._files = self.run.request, context
+        self.formats: dict[str, str] = {}  # how each such string formats its numbers
         self.stores, self.versions = Record(), Record()
         self.stored_at: dict[object, Location] = {}
         self.globals_set: dict[tuple[Record, str], Location] = {}
@@ -141,6 +143,20 @@ class SymbolicMachine(Interpreter):
         """A computed number that the code treats as an array or an object, as it may a tensor."""
         is_open = isinstance(value, PyNumber) and self.is_calling and varies(value.expr)
         return self.view("array({})", value) if is_open else value
+
+    def on_entry(self, holder: Value, name: str, label: str, value: Value) -> Value:
+        """An input in place of a variable of a module or class that some function changes."""
+        module = holder if isinstance(holder, Module) else self.homes.get(holder) if isinstance(holder, Class) else None
+        if not (module and module.path and self.is_calling) or isinstance(value, (Opaque, Function, Class, Module)):
+            return value
+        state = self._files.once(changed_state, module.path)
+        if (name if holder is module else f".{name}") not in state or (holder, name) in self.globals_set:
+            return value
+        self.defaults[label] = value
+        node = self.run.view(Flat(f"global {label}"), label, self.at, origin=Origin.INPUT)
+        for symbol in self.run.symbols_in(node):
+            symbol.is_real |= isinstance(value, PyNumber) and value.types == FLOAT
+        return self.symbolic(node)
 
     def is_text(self, value: Value) -> bool:
         symbols = self.run.symbols_in(value.expr) if isinstance(value, Symbolic) else []

@@ -130,7 +130,13 @@ def attribute(py: SymbolicMachine, owner: Value, name: str) -> Value:
             return read_part(py, one.expr, f".{name}", name)
         if isinstance(one, Instance) and one in py.objects and holds(py, one, name):
             return py.or_else(py.run.read(one, name), lambda: _field(py, one, name))
-        return get_attribute(py, one, name)
+        value = get_attribute(py, one, name)
+        holder = one.cls if isinstance(one, Instance) and name not in one.keys else one
+        is_shared = isinstance(holder, Module) or (
+            isinstance(holder, Class) and not isinstance(in_class(py, holder, name), (Function, Descriptor))
+        )
+        label = name if isinstance(holder, Module) else f"{getattr(holder, 'name', '')}.{name}"
+        return py.on_entry(holder, name, label, value) if is_shared else value
 
     def of_any(one: Value) -> Value:
         one = one if hasattr(int, name) or hasattr(float, name) or name == "item" else py.array(one)
@@ -149,6 +155,10 @@ def in_class(py: SymbolicMachine, cls: Class, name: str) -> Value:
 def holds(py: SymbolicMachine, instance: Instance, name: str) -> bool:
     """Whether the attribute is the object's own, and not one of its class."""
     found, known = in_class(py, instance.cls, name), instance.cls.known
+    # The object may be of a subclass, so what one overrides is not known. A change to it is still followed.
+    heirs = (it for it in py.homes if it is not instance.cls and instance.cls in it.known)
+    if name not in py.request.changed and not name.startswith("__") and any(name in it.keys for it in heirs):
+        return True
     if name.startswith("__") or isinstance(found, (Function, Native, Descriptor)):
         return False
     is_set = any(name in (it.fields or ()) or (it.node and name in assigned_attributes(it.node)) for it in known)
@@ -226,7 +236,7 @@ def _constructed(py: SymbolicMachine, instance: Instance, name: str, default: Va
     signature = constructor.signature
     arguments = {
         it: signature.defaults[it]
-        if it in own_words and it in signature.defaults
+        if it in own_words | py.request.new_keys and it in signature.defaults
         else py.symbolic(run.view(Flat(f"{cls.name}({it})"), it, py.at))
         for it in (*signature.positional[1:], *signature.keyword_only)
     }

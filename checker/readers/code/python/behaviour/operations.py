@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
@@ -39,6 +40,7 @@ from checker.terms.domain import BOOLEANS
 from checker.terms.expr import FALSE, Expr, Op, all_of, any_of, apply, negate
 
 _KINDS = {word: kind for kind, (_, word) in BINARY.items()}
+_SPEC = re.compile(r"(?<=[%:])[-+,\d]*\.\d+[efg%]")
 _ABSENT = "\0"  # a key that no dict has
 
 
@@ -81,16 +83,19 @@ def is_formatted(py: SymbolicMachine, parts: Sequence[Value]) -> bool:
     )
 
 
-def text(py: SymbolicMachine, template: str, parts: Sequence[Value]) -> Symbolic:
+def text(py: SymbolicMachine, template: str, parts: Sequence[Value], specs: str = "") -> Symbolic:
     """A string that is built from values. Its fixed parts are in the head, so that the others can be its outputs."""
 
     def flat(part: Value) -> Flat:
         return Flat(repr(known)) if (known := text_of(part)) is not None else py.flatten(part)
 
-    node = py.run.view(joined(f"{TEXT}{template}({{}})", map(flat, parts)), py.label, py.at)
+    node = py.run.view(joined(f"{TEXT}{template} {specs}({{}})", map(flat, parts)), py.label, py.at)
     for symbol in py.run.symbols_in(node):
         symbol.is_text = True
         py.texts[symbol.name] = tuple(parts)
+        py.formats[symbol.name] = specs or " ".join(
+            _SPEC.findall(text_of(parts[0]) or "") if parts and template != "print" else ()
+        )
     return py.symbolic(node)
 
 
@@ -139,7 +144,7 @@ def _equals(py: SymbolicMachine, symbol: Symbolic, other: Value) -> Expr | None:
 
 def is_present(py: SymbolicMachine, whole: Expr, step: str, word: str) -> Expr:
     """Whether a symbol has an attribute or key. One that only this side knows is a new option, which is not set."""
-    if word in py.request.own_words:
+    if word in py.request.own_words or word in py.request.new_keys:
         py.run.fixed[f"`{word}` is not set"] = None
         return FALSE
     spelled = f"{{}} has {word or step}"

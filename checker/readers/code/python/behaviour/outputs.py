@@ -15,6 +15,7 @@ from checker.readers.code.values import NOTHING, UNSET, Value, options
 from checker.terms.expr import TRUE, Expr, Op, all_of, literal, negate
 from checker.terms.walk import unwrapped
 
+FORMAT = "format"
 MAX_WORDS = 8  # of the text that names a formatted number
 
 
@@ -53,7 +54,12 @@ def _of_symbol(py: SymbolicMachine, path: str, expr: Expr, given: Expr, around: 
         yield from _of_symbol(py, path, node.args[2], all_of(given, negate(node.args[0])), around)
     else:
         words, count = "", 0
-        for part in py.texts[node.data.name]:
+        parts, spec = py.texts[node.data.name], py.formats[node.data.name]
+        # The words of a printed line only label its numbers. Those of a string that is handed on are its value.
+        wording = "".join(text_of(it) or "" for it in parts) * path.startswith("result")
+        if spec or wording:
+            yield Leaf(f"{path} {FORMAT}", literal(f"{spec} {wording}".strip()), given, is_text=True)
+        for part in parts:
             if (known := text_of(part)) is not None:
                 spelled = re.sub(r"%[-\d.]*[a-z]|\{[^{}]*\}", "…", known).strip(" :=\n").split()
                 words = " ".join(spelled[-MAX_WORDS:]) or words

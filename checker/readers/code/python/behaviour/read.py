@@ -35,7 +35,7 @@ from checker.readers.code.python.values import (
     scalar,
 )
 from checker.readers.code.store import BORN, State
-from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Record, Value, options
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value, options
 from checker.terms.budgets import budget
 from checker.terms.expr import TRUE, Expr, any_of
 from checker.terms.location import Location
@@ -179,6 +179,6 @@ class _Call:
 
     def _defaults(self) -> Iterator[Output]:
         for name, value in self._py.defaults.items():
-            if isinstance(value, Primitive) or value is NOTHING or isinstance(value, Instance):
+            if value is not UNSET and not (isinstance(value, Opaque) and name not in self._py.request.changed):
                 value = value if value is not NOTHING else scalar("None")
                 yield from self._outputs(Channel.DEFAULT, f"the default of {name}", value, self.at)
