@@ -23,6 +23,7 @@ from checker.terms.budgets import budget
 from checker.terms.location import Location
 
 MAX_USING_FILES = 150
+_CPP_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".cu")
 MIN_LIKENESS = 0.6  # of the tokens of a function that is taken to be renamed
 
 # The source files that spell one of the first words and one of the second.
@@ -201,20 +202,27 @@ class _Spread:
             fresh = [(path, it) for path, it in users if it.useful or (it.function and it.function.computes_number)]
 
     def _load_users(self, changed: list[tuple[str, Definition]]) -> None:
-        words = {word for _, it in changed for word in it.words if word.isidentifier()}
-        names = {source_word(path) for path, _ in changed} | {it.scope for _, it in changed if it.scope}
-        passing = (path for path, it in self._found.others.items() if it.passes_on & names)
-        names |= set(map(source_word, passing))
-        if any(not _is_python(path) for path, _ in changed):
-            names |= words  # A header may come in through any number of others.
-        languages = {_is_python(path) for path, _ in changed}
-        for path in self._search(words, names) if words else ():
-            if path not in self._tried and _is_python(path) in languages:
-                self._tried.add(path)
-                if len(self._found.others) >= budget(MAX_USING_FILES):
-                    self._found.not_searched += 1
-                elif outline := _outline(self._new, path, self._found):
-                    self._found.others[path] = outline
+        """Python names the module that it uses, and C++ the class. A plain C++ name may come through any header."""
+        groups: defaultdict[tuple[bool, bool], list[tuple[str, Definition]]] = defaultdict(list)
+        for path, it in changed:
+            if _is_python(path) or _is_shared(it):
+                groups[_is_python(path), _is_python(path) or bool(it.scope)].append((path, it))
+        for (is_python, is_named), group in groups.items():
+            words = {word for _, it in group for word in it.words if word.isidentifier()}
+            names = {source_word(path) for path, _ in group} | {it.scope for _, it in group if it.scope}
+            names |= {source_word(path) for path, it in self._found.others.items() if it.passes_on & names}
+            found = self._search(words, names if is_named else words) if words else []
+            nearness = {it: max(len(posixpath.commonprefix([it, path])) for path, _ in group) for it in found}
+            for path in sorted(found, key=lambda it: -nearness[it]):
+                if path not in self._tried and _is_python(path) == is_python:
+                    self._load(path)
+
+    def _load(self, path: str) -> None:
+        self._tried.add(path)
+        if len(self._found.others) >= budget(MAX_USING_FILES):
+            self._found.not_searched += 1
+        elif outline := _outline(self._new, path, self._found):
+            self._found.others[path] = outline
 
     def _users(self, path: str, outline: FileOutline) -> Iterator[Definition]:
         own = {word for it in outline.definitions for word in it.words}
@@ -235,6 +243,15 @@ class _Spread:
             if _is_python(path) and not outline.passes_on.isdisjoint(map(source_word, origins)):
                 origins.add(path)
         return (it for it in outline.definitions if it not in self.reached and not seen.isdisjoint(it.mentions))
+
+
+def _is_shared(definition: Definition) -> bool:
+    """Whether another C++ file may see it. Of a source file, only the functions and variables that link are seen."""
+    if not definition.path.lower().endswith(_CPP_SOURCES):
+        return True
+    head = definition.syntax[: definition.syntax.index("(")] if "(" in definition.syntax else definition.syntax
+    is_constant = not definition.function and not {"const", "constexpr", "#"}.isdisjoint(head)
+    return "extern" in head or not ("static" in head or is_constant)
 
 
 def source_word(path: str) -> str:
