@@ -69,7 +69,7 @@ def _shown(model: Model, condition: Expr) -> str:
 def _candidates(old: Expr, new: Expr, witness: Point) -> Iterator[Expr]:
     seen: set[object] = set()
     for test in (part for it in _tests(old, new, witness) for part in _facts(it, witness)):
-        if any(islice(breadth_first(test), MAX_SEARCHED_SIZE, None)):
+        if any(islice(breadth_first(test), MAX_LENGTH, None)):
             continue
         try:
             form = lower(test)
