@@ -27,7 +27,7 @@ from checker.terms.walk import breadth_first, operands, postorder, rewrite, unwr
 MAX_SEARCHES = 12  # for one function. Further questions get only the cheapest tactics, and hard ones none.
 MAX_SEARCHED_SIZE = 1_500
 FULL_COST = 3  # in searches
-_HARD = frozenset({Op.LOG, Op.LOG2, Op.EXP, Op.SQRT, Op.ROUND})
+_HARD = frozenset({Op.LOG, Op.LOG2, Op.EXP, Op.SQRT, Op.ROUND, Op.LOOP})
 
 
 class Proofs:

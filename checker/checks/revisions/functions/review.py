@@ -95,7 +95,8 @@ class Reviewer:
             ),
             default=0,
         )
-        for loops in (Loops.SOLVED, Loops.UNROLLED):
+        # Where the loops are the same and only their use differs, a few passes give a real witness soonest.
+        for loops in (Loops.UNROLLED, Loops.SOLVED) if best.outcome.refuted else (Loops.SOLVED, Loops.UNROLLED):
             if best.outcome.proved or not best.rests_on_loops or not any(it.has_open_loops for it in sides):
                 break
             again = read(loops, min(lowest, 0))
@@ -103,7 +104,11 @@ class Reviewer:
                 continue
             other = Comparison(row.subject, again, renames, self._revisions)
             if other.outcome.refuted or (loops is Loops.SOLVED and other.outcome.verdict is not Verdict.UNKNOWN):
+                if loops is Loops.UNROLLED:
+                    other.findings = [_in_terms_of_the_loop(it, best.findings) for it in other.findings]
                 best, sides = other, again
+            if other.outcome.refuted:
+                break
         row = replace(
             row,
             verdict=best.outcome.verdict,
@@ -132,6 +137,16 @@ class Reviewer:
             place = f" in {old.path}" * (old.path != new.path)
             message = f"`{new.name}` was compared with `{old.name}`{place} at {self._revisions[OLD].name}"
             yield Finding(Kind.UNCHECKED, Severity.NOTE, new.name, message, (Side("code", at),))
+
+
+def _in_terms_of_the_loop(unrolled: Finding, on_symbols: Sequence[Finding]) -> Finding:
+    """The witness of an unrolled loop is real, but formulas are plainer with the loop's results as names."""
+    output = unrolled.message.rpartition(" is ")[0]
+    plain = next((it for it in on_symbols if output and it.message.startswith(f"{output} is ")), None)
+    if plain is None:
+        return unrolled
+    sides = tuple(replace(it, value="") for it in plain.sides)
+    return replace(unrolled, sides=sides, cause=plain.cause, condition=plain.condition, plot=None)
 
 
 def _behaviour(revision: Revision, function: Function, request: Request) -> Behaviour:
