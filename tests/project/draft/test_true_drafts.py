@@ -139,3 +139,10 @@ def test_a_value_that_may_be_none_is_for_python_only(project):
     )
     run = project.write({"m.cpp": "int n;", "rules/a.yaml": rules}).run("check")
     assert (run.status, "`p == nullptr: no_p`" in run.err) == (2, True)
+
+
+def test_formatted_text_is_not_taken_for_a_number(project):
+    source = "def f(n):\n  gib = n * [4|8] / 2**30\n  return '{:.1f} GiB'.format(gib) if n > 9 else '{}'.format(n)"
+    _, rules, slip = drafted(project, source)
+    assert list(rules["inputs"]) == ["n"]
+    assert ("mismatch", "gib") in project.check(slip).alarms

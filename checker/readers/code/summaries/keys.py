@@ -32,6 +32,7 @@ _NAMED_AS_A_TEST = re.compile(r"^(?:[iI]s|[hH]as|[uU]se|[eE]nable)[_A-Z]|CHECK|A
 _TEST = re.compile(r"^(?:!|not |isinstance\()|^[^()]*(?:[=!]=| is )|(?:[=!]=| is )[^()]*$")
 _SAYS_PRESENT = re.compile(r"!=| is not ")
 _NULL = re.compile(r"\b(?:nullptr|NULL|None)\b|^!")
+_NO_NUMBER = re.compile(r"""^(?:f?["']|str\(|repr\()(?!.* in )|;$""")  # formatted text, or a whole statement
 _ARGUMENT = re.compile(r"(?<=[(,])\s*(&?)\s*([^\W\d][\w.]*(?:->\w+)*)\s*(?=[,)])")
 
 
@@ -47,6 +48,9 @@ class KeyChooser:
     def add(self, harness: Harness, key: str, like: Guess | None = None) -> None:
         """Makes an input of the key. A call that is given does not run, so what it may fill becomes an input too."""
         if key in harness.given or key in harness.built or key in self.refused:
+            return
+        if _NO_NUMBER.search(key):
+            self.refused[key] = f"`{key}` is no number that an input could stand for"
             return
         survey, words = self._survey, words_of(key)
         handed = _ARGUMENT.findall(key) if is_call(key) else []
