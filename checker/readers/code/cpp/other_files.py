@@ -14,8 +14,8 @@ from checker.design.claims import Unread
 from checker.design.context import RunContext
 from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.numeric import numeric_named
-from checker.readers.code.cpp.source.compile_commands import SOURCE_SUFFIXES, is_compiled
-from checker.readers.code.cpp.source.headers import texts_ending_with
+from checker.readers.code.cpp.source.compile_commands import is_compiled
+from checker.readers.code.cpp.source.files import SOURCE_SUFFIXES, texts_ending_with
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.outline import declarations_in
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, SourceToken, lines_of, text_at
@@ -132,8 +132,28 @@ def _early_write(context: RunContext, own: TranslationUnit, word: str, is_export
     for outlines, is_own in [(context.once(_unit_outline, own), True), *others]:
         for early in outlines:
             if _runs_early(early, is_own) and any(_may_write(it, word) for it in _reached(early, outlines)):
-                return Unread(early.tokens[0].at, f"this may run before `main`, and change `{word}`", word)
+                return _may_change(early, word)
+    # A file that never names the variable may still call a function that writes it, as one that registers itself does.
+    writers = _exported_writers(context.once(_unit_outline, own), word)
+    for path, text in context.once(_other_texts, own).items() if writers else ():
+        outlines = context.once(_file_outline, path) if any(it.encode() in text for it in writers) else []
+        for early in (it for it in outlines if _runs_early(it, is_own=False)):
+            if any(token.text in writers for it in _reached(early, outlines) for token in it.tokens):
+                return _may_change(early, word)
     return None
+
+
+def _may_change(early: FileDeclaration, word: str) -> Unread:
+    return Unread(early.tokens[0].at, f"this may run before `main`, and change `{word}`", word)
+
+
+def _exported_writers(outlines: Sequence[FileDeclaration], word: str) -> set[str]:
+    """The free functions and the classes through which another file may write the variable."""
+    named = [(it, {token.text for token in it.tokens}) for it in outlines if it.name]
+    writers = [it for it, words in named if word in words and _may_write(it, word)]
+    for writer in writers:
+        writers += [it for it, words in named if writer.name in words and not any(it is seen for seen in writers)]
+    return {it.name for it in writers if not it.is_internal and not it.defines(it.name, is_method=True)}
 
 
 def _other_texts(context: RunContext, own: TranslationUnit) -> dict[str, bytes]:

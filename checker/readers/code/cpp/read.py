@@ -19,6 +19,7 @@ from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.parts import parts_of
 from checker.readers.code.cpp.snippets import parse_snippet, syntax_key
+from checker.readers.code.cpp.source.compiler import changing_types
 from checker.readers.code.cpp.source.headers import is_tested_anywhere
 from checker.readers.code.cpp.source.macros import TooLarge
 from checker.readers.code.cpp.source.noise import looks_like_macro
@@ -28,6 +29,7 @@ from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import Opaque, Value
 from checker.terms.expr import TRUE, Expr, Op, all_of, apply
 from checker.terms.facts import Sort, bounds, constant_value, is_integer, sort_of
+from checker.terms.location import Location
 
 MAX_CONFIGURATIONS = 16
 
@@ -78,6 +80,8 @@ class _Configuration(NamedTuple):
         preprocessed = self.preprocessed(path)
         for name in sorted(preprocessed.tested):
             self.reader.given(name)
+        for switch in changing_types(preprocessed.switches):
+            self.reader.run.assume(Location(path, 1), f"the compiler's option `{switch}` changes no value")
         unit.assume_defaults(preprocessed.macros_tested, self.reader.run)
 
     def open(self, path: str) -> TranslationUnit:

@@ -198,3 +198,18 @@ def test_a_write_that_computes_with_an_unread_value_takes_effect(read, source):
 def test_a_write_that_passes_an_unread_value_on_leaves_the_given_one(value, write):
     code = f"{SDK}struct S {{ long n = 1; long Run(long b) {{ {write} return n; }} }};"
     assert value(code, call="S().Run(b)", given={"n": "a"}) == 7
+
+
+CURSOR = "struct Cursor { int i = 0; int Next() { return i++; } };"
+
+
+def test_what_the_argument_of_a_given_call_changes_takes_effect(value):
+    source = CURSOR + "long f(long a, long b) { Cursor c; long x = sdk::Dim(c.Next()); %s }"
+    given = {"sdk::Dim(0)": 3, "sdk::Dim(1)": 8}
+    assert value(source % "long y = sdk::Dim(c.Next()); return 10 * x + y;", given=given) == 38
+    assert value(source % "return x + c.i;", given={"sdk::Dim(_)": 3}) == 4
+
+
+def test_a_member_of_another_enum_does_not_match_by_value(read):
+    source = "enum class A { X }; enum class B { X }; long f(long a, long b) { return Get(A::X) + Get(B::X); }"
+    assert read(source, given={"Get(A::X)": 5}).unread["x"].given == "Get(B::X)"

@@ -29,7 +29,7 @@ from checker.readers.code.cpp.scopes import DeclarationKind
 from checker.readers.code.cpp.snippets import nodes_in, syntax_key, without_this
 from checker.readers.code.cpp.source.syntax import Node, parse_expression, without_brackets
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS
-from checker.readers.code.cpp.types import UNTYPED, Type, arithmetic, class_around
+from checker.readers.code.cpp.types import UNTYPED, Enumeration, Type, arithmetic, class_around
 from checker.readers.code.cpp.values import GivenCell, Lost, Num, Picked, Place, Pointer, Storage, type_of
 from checker.readers.code.values import NOTHING, Opaque, Primitive, Value, options
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply
@@ -128,14 +128,15 @@ class GivenHooks:
         with m.run.trial(), m.memory.recording(is_apart=True):
             ends = [m.run.follow(m.run.state, lambda it=it: load(m, m.evaluate(it), it)) for it in (own, written)]  # type: ignore[misc]
         values = [end.value.expr for found in ends for end in found if isinstance(end.value, Primitive)]
-        if len(values) < 2 or len({sort_of(it) is Sort.TEXT for it in values}) > 1:
+        enums = {type_ for found in ends for end in found if isinstance(type_ := type_of(end.value), Enumeration)}
+        if len(values) < 2 or len(enums) > 1 or len({sort_of(it) is Sort.TEXT for it in values}) > 1:
             return FALSE
         return m.run.decide(apply(Op.EQ, *values))
 
     def _matched(self, fit: Fit, node: Node) -> Value:
         m, key = self._m, fit.key
         self._record(key, tuple(self._identity(visible(m, it.text)) for it in node.tokens if it.is_word))
-        acting = [it for it in fit.others if any(token.text in ASSIGNMENTS for token in it.tokens)]
+        acting = [it for it in fit.others if self._acts(it)]
         nodes = [*fit.bound.values(), *acting]
         values = [load(m, value, it) for value, it in zip(values_of(m, nodes, by_value=True), nodes, strict=False)]
         arguments = {name: it.expr for name, it in zip(fit.bound, values, strict=False) if isinstance(it, Primitive)}
@@ -159,6 +160,17 @@ class GivenHooks:
         if isinstance(value, Num) and node.kind != "call_expression":
             return Picked(value, Lost(unread(node, "is bound to a reference"), (flag, own), True, value.type))
         return value
+
+    def _acts(self, argument: Node) -> bool:
+        """Whether an argument of a given call assigns, or makes a call that can be read and that changes something."""
+        m, texts = self._m, {token.text for token in argument.tokens}
+        if texts.intersection(ASSIGNMENTS) or "(" not in texts:
+            return bool(texts.intersection(ASSIGNMENTS))
+        with m.run.trial() as trial, m.memory.recording(is_apart=True) as accesses:
+            ends = m.run.follow(m.run.state, lambda: m.evaluate(argument))
+            changed = accesses.written.intersection(trial.changes(ends[0].state)) if ends else ()
+            m.run.state = ends[0].state if ends else m.run.state
+            return any(isinstance(m.run.read(*cell), Primitive | Pointer) for cell in changed)
 
     def _record(self, key: GivenKey | None, operands: Hashable) -> None:
         if key and not self._m.context.typing:

@@ -75,6 +75,7 @@ class TranslationUnit:
             preprocessed.has_math_h or self.misses_headers or path.endswith((".cu", ".cuh", ".hip"))
         )
         self.early_function = _early_function(preprocessed.tokens)
+        self.has_managed_variables = any(token.text == "__managed__" for token in preprocessed.tokens)
         self.root = Namespace(None)
         self.namespaces = [self.root]
         self.opened: dict[Scope, int] = {}  # the order of each namespace's first declaration

@@ -32,7 +32,11 @@ def with_body(m: Machine, function: FunctionDeclarations) -> FunctionDeclaration
     """The function, with the body that another source file has for it, if it has none in this one."""
     main = function.main
     is_special = main.entity.node.find("default_method_clause", "delete_method_clause") or main.entity.declared.value
-    if main.body or is_special or _is_internal([it.entity for it in function.signatures]):
+    if (
+        (main.body and not _is_weak(main.entity))
+        or is_special
+        or _is_internal([it.entity for it in function.signatures])
+    ):
         return function
     arguments = tuple(main.scope.bound.values()) if main.entity.templates else None
 
@@ -41,6 +45,7 @@ def with_body(m: Machine, function: FunctionDeclarations) -> FunctionDeclaration
             return [None]
         overloads = Overloads(tuple(it for it in entities if it.kind is DeclarationKind.FUNCTION), arguments)
         same = [it for it in functions_of(m, overloads, []) if it.main.body and _is_same(it.main, main)]
+        same = [it for it in same if not _is_weak(it.main.entity)] or same * (not main.body)
         public = [it for it in same if not _is_internal([each.entity for each in it.signatures])]
         return [found.main if (found := specialized(m, it, overloads)) else None for it in public]
 
@@ -58,12 +63,19 @@ def shared_variable(m: Machine, declarations: Sequence[Entity], entity: Entity) 
 
     def definitions(entities: list[Entity]) -> list[Entity | None]:
         variables = [it for it in entities if it.kind is DeclarationKind.VARIABLE and _is_definition(it)]
+        variables.sort(key=lambda it: it.declared.value is None)  # In C, `int n;` may stand before `int n = 3;`.
         return [] if _is_internal(entities) else [None if it.why else it for it in variables[:1]]
 
     def find() -> Entity:
         return entity if _is_definition(entity) else _definition(m, entity, definitions, lambda it: it) or entity
 
     return m.once((shared_variable, home if isinstance(home, Class) else home.path, entity.word), find, entity)
+
+
+def _is_weak(function: Entity) -> bool:
+    """Whether its body gives way to one that another file has."""
+    words = {token.text.strip("_") for token in function.node.tokens}
+    return words >= {"attribute", "weak"}
 
 
 def _is_definition(variable: Entity) -> bool:

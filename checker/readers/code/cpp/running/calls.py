@@ -113,7 +113,7 @@ def _call_undeclared(m: Machine, name: Node, arguments: Sequence[Value], site: N
     owner = type_of(this) if this else None
     handed = list(arguments)
     if name.text == LAUNCH:
-        copies = [load(m, it, site) for it in handed]
+        copies = [load(m, it, site) for it in handed] + [Overloads(())] * m.unit.has_managed_variables
         why = Unread(site.at, "this launches a kernel, which may write where its arguments point")
         return unreadable_call(m, site, [replace(it, const=True) if _is_object(it) else it for it in copies], why=why)
     if this and isinstance(owner, Class) and owner.is_open and not looks_like_macro(name.text):

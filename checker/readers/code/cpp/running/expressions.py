@@ -220,7 +220,9 @@ def _type_measured(m: Machine, operand: Node) -> Type:
     if operand.kind == "type_descriptor":
         return named_type(m, operand)
     meaning = resolve(m, operand) if operand.kind in NAME_KINDS else None
-    return meaning if isinstance(meaning, Type) else m.static_type(operand)
+    type_ = meaning if isinstance(meaning, Type) else m.static_type(operand)
+    is_test = type_ == BOOL and operand.kind in ("binary_expression", "unary_expression")
+    return INT if m.unit.is_c and (is_test or operand.kind == "char_literal") else type_
 
 
 def _list(m: Machine, node: Node) -> Value:

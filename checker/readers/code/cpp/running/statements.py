@@ -103,8 +103,15 @@ def _expression(m: Machine, node: Node) -> None:
         why = Unread(node.at, f"`{name}` is a macro of a missing header, and may skip the assignment after it", name)
         unreadable_statement(m, node.tokens, why, may_declare=False)
         return
-    is_logged = is_logging(name) and looks_like_macro(name) and visible(m, name) is None
-    result = _logged(m, node) if is_logged else m.evaluate(node.named[0]) if node.named else NOTHING
+    if is_logging(name) and looks_like_macro(name) and visible(m, name) is None:
+        reason = f"`{name}` is a macro of a missing header, and may skip the call in its arguments"
+        hint = "Make the call in a statement of its own, or define the macro in a stub."
+        result = _maybe_skipped(m, node, Unread(node.at, reason, hint=hint))
+    elif name == "assert" and "NDEBUG" in m.unit.macros.table:
+        reason = "`assert` skips its argument under `NDEBUG`, and this one changes something"
+        result = _maybe_skipped(m, node, Unread(node.at, reason, hint="Make the change in a statement of its own."))
+    else:
+        result = m.evaluate(node.named[0]) if node.named else NOTHING
     if isinstance(result, Opaque) and looks_like_macro(name) and visible(m, name) is None:
         why = Unread(node.at, f"`{name}` is a macro of a missing header, and may return", name)
         m.unread_macros += [] if is_logging(name) else [why]
@@ -114,8 +121,8 @@ def _expression(m: Machine, node: Node) -> None:
         maybe_jump(m, jumps, why)
 
 
-def _logged(m: Machine, node: Node) -> Value:
-    """Run a logging macro of a missing header. It may skip its arguments, so what a call in them changes is unread."""
+def _maybe_skipped(m: Machine, node: Node, why: Unread) -> Value:
+    """Run a macro that may skip its arguments, so what a call in them changes is unread."""
     run = m.run
     with run.trial() as trial, m.memory.recording() as accesses:
         ends = run.follow(run.state, lambda: m.evaluate(node.named[0]))
@@ -124,8 +131,6 @@ def _logged(m: Machine, node: Node) -> Value:
             raise PathEnded
     if trial.kept:
         return ends[0].value
-    reason = f"`{node.first.text}` is a macro of a missing header, and may skip the call in its arguments"
-    why = Unread(node.at, reason, hint="Make the call in a statement of its own, or define the macro in a stub.")
     run.fork(run.unknowns.new(why), lambda: m.evaluate(node.named[0]))
     return Opaque(why)
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from checker.readers.code.cpp.declarators import Declarator, declared_by, last_word, parameters_of
 from checker.readers.code.cpp.machine import Machine, unread
 from checker.readers.code.cpp.names.lookup import resolve, visible, with_qualifiers
+from checker.readers.code.cpp.names.templates import is_for_one_instance
 from checker.readers.code.cpp.names.written_types import declared_type
 from checker.readers.code.cpp.running.access import element, field_of, part_of_unread, tuple_part
 from checker.readers.code.cpp.running.initialization import bind, initialize
@@ -90,7 +91,8 @@ def _first_value(m: Machine, entity: Entity, name: Node) -> Value:
             m, type_, m.evaluate(declared.value), name, declared.word, declared.is_const, destructor_handled=True
         )
     place = m.memory.new(type_, destructor_handled=True)
-    if declared.owner.says("extern") or (isinstance(entity.scope, Class) and not declared.owner.says("inline")):
+    is_in_class = isinstance(entity.scope, Class) and not declared.owner.says("inline")
+    if declared.owner.says("extern") or is_in_class or is_for_one_instance(entity):
         m.memory.fill(place, Lost(unread(name, "is defined in a file that is not included"), type=type_))
     else:
         m.memory.fill(place, ZERO)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import posixpath
+import re
 import shlex
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -13,12 +14,28 @@ from checker.design.claims import Unread
 from checker.design.context import RunContext
 from checker.design.errors import InvalidProject, Problem
 from checker.readers.code.candidates import Candidates
+from checker.readers.code.cpp.source.compiler import is_switch
+from checker.readers.code.cpp.source.files import HEADER_SUFFIXES, SOURCE_SUFFIXES, texts_ending_with
+from checker.readers.code.decoding import lenient_text
 from checker.terms.location import Location
 
 DATABASES = ("compile_commands.json", "build/compile_commands.json")
-SOURCE_SUFFIXES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu", ".hip", ".cce", ".asc")
 _FOLDERS = ("-I", "-isystem", "-idirafter")  # in the order in which the compiler searches them
-_OPTIONS = (*_FOLDERS, "-iquote", "-include", "-D", "-U")
+_OPTIONS = (*_FOLDERS, "-iquote", "-include", "-D", "-U", "@")
+_SYNONYMS = {
+    "--define-macro": "-D",
+    "--undefine-macro": "-U",
+    "--include-directory": "-I",
+    "--include-path": "-I",
+    "--pre-include": "-include",
+    "-imacros": "-include",
+    "--options-file": "@",
+    "-optf": "@",
+}
+_OF_MSVC = {"/D": "-D", "/U": "-U", "/I": "-I", "/FI": "-include"}
+_PASSED_ON = re.compile(r"-Wp,|(?:-Xcompiler|--compiler-options)=")
+_MAX_NESTING = 8  # of files of options
+_INCLUDED = re.compile(rb'#[ \t]*include[ \t]*["<](?:[^">\n]*[/\\])?([^">\n]+)')
 
 
 class Flags(NamedTuple):
@@ -27,24 +44,41 @@ class Flags(NamedTuple):
     folders: tuple[str, ...] = ()
     quoted: tuple[str, ...] = ()
     directives: tuple[str, ...] = ()
-    forced: tuple[str, ...] = ()  # the files of `-include`
+    forced: tuple[str, ...] = ()  # the files of `-include`, and each file of options that is missing
+    switches: tuple[str, ...] = ()  # those that change the compiler's own macros or types
 
 
 def flags_for(context: RunContext, path: str, candidates: Candidates) -> Flags:
     """Where several commands compile the file in different ways, each is a candidate."""
     database, commands = context.once(_commands)
-    files = [path] if path in commands or path.endswith(SOURCE_SUFFIXES) else _including(context, path, commands)
+    files = [path] if path in commands or not commands else _including(context, path, commands)
     options = list(dict.fromkeys(_flags(context, it) for file in files for it in commands.get(file, ()))) or [Flags()]
     reason = f"`{database}` compiles `{path}` in {len(options)} ways, with different `-I` or `-D`"
     why = Unread(Location(path, 1), reason, hint="Set the macros that differ under `given`, or the folder in `search`.")
     return candidates.pick(why, options, (Flags, path))
 
 
-def _including(context: RunContext, header: str, compiled: Collection[str]) -> list[str]:
-    """A header has no command, so it takes those of its own source file, or else of the files that name it."""
-    own = [it for it in compiled if posixpath.splitext(it)[0] == posixpath.splitext(header)[0]]
-    readable = (it for it in compiled if may_read(context, it) and context.is_file(it))
-    return own or [it for it in readable if posixpath.basename(header).encode() in context.read_bytes(it)]
+def _including(context: RunContext, path: str, compiled: Collection[str]) -> list[str]:
+    """A file with no command takes those of its own source file, or else of the nearest files that include it."""
+    stem = posixpath.splitext(path)[0]
+    found = [it for it in compiled if posixpath.splitext(it)[0] == stem and not path.endswith(SOURCE_SUFFIXES)]
+    seen, ring = {path}, [path]
+    while ring and not found:
+        includers = context.once(_includers)
+        ring = sorted({it for file in ring for it in includers.get(posixpath.basename(file).encode(), ())} - seen)
+        seen.update(ring)
+        found = [it for it in ring if it in compiled]
+    return found
+
+
+def _includers(context: RunContext) -> dict[bytes, list[str]]:
+    """The files that include each name, without its folders."""
+    includers: dict[bytes, list[str]] = {}
+    for suffixes in (SOURCE_SUFFIXES, HEADER_SUFFIXES):
+        for path, text in context.once(texts_ending_with, suffixes).items():
+            for name in _INCLUDED.findall(text):
+                includers.setdefault(name, []).append(path)
+    return includers
 
 
 def is_compiled(context: RunContext, path: str) -> bool:
@@ -116,7 +150,9 @@ def _locator(context: RunContext, directory: str, file: str) -> Callable[[str], 
 def _flags(context: RunContext, command: _Command) -> Flags:
     """A folder that may not be read is left out, so that its headers are missing ones."""
     try:
-        options = list(_options(shlex.split(command.line) if isinstance(command.line, str) else command.line))
+        words = shlex.split(command.line) if isinstance(command.line, str) else command.line
+        is_msvc = bool(words) and re.search(r"cl(?:\.exe)?$", words[0], re.IGNORECASE) is not None
+        options = list(_with_files_read(context, command, words, _SYNONYMS | (_OF_MSVC if is_msvc else {}), 0))
     except ValueError as error:
         raise InvalidProject([Problem(command.at, f"a `command` cannot be split into words: {error}")]) from None
 
@@ -130,12 +166,31 @@ def _flags(context: RunContext, command: _Command) -> Flags:
         if option in ("-D", "-U"):
             directives.append(f"#define {name} {body if equals else 1}" if option == "-D" else f"#undef {name}")
     forced = tuple(command.locate(value) for option, value in options if option == "-include")
-    return Flags(folders(*_FOLDERS), folders("-iquote"), tuple(directives), forced)
+    switches = tuple(value for option, value in options if not option)
+    return Flags(folders(*_FOLDERS), folders("-iquote"), tuple(directives), forced, switches)
 
 
-def _options(words: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """An option's value is joined to it, or is the next word."""
-    pending = iter(words)
+def _with_files_read(
+    context: RunContext, command: _Command, words: Sequence[str], synonyms: dict[str, str], depth: int
+) -> Iterator[tuple[str, str]]:
+    """A file of options that cannot be read may define anything, as a missing header may."""
+    for option, value in _options(words, synonyms):
+        if option != "@":
+            yield option, value
+        elif depth < _MAX_NESTING and may_read(context, path := command.locate(value)) and context.is_file(path):
+            inner = shlex.split(lenient_text(context.read_bytes(path)))
+            yield from _with_files_read(context, command, inner, synonyms, depth + 1)
+        elif not value.endswith(".modmap"):  # CMake's list of C++ modules
+            yield "-include", value
+
+
+def _options(words: Sequence[str], synonyms: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """An option's value is joined to it, or is the next word. A switch is given as a value with no option."""
+    pending = (
+        part for word in words for part in (_PASSED_ON.sub("", word).split(",") if _PASSED_ON.match(word) else [word])
+    )
     for word in pending:
-        if option := next((it for it in _OPTIONS if word.startswith(it)), None):
-            yield option, word.removeprefix(option) or next(pending, "")
+        if option := next((it for it in (*synonyms, *_OPTIONS) if word.startswith(it)), None):
+            yield synonyms.get(option, option), word.removeprefix(option).removeprefix("=") or next(pending, "")
+        elif is_switch(word):
+            yield "", word

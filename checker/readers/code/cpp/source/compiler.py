@@ -1,6 +1,7 @@
 """The macros of g++ 12 for x86-64 Linux, and the names that other compilers and the system's headers reserve."""
 
 import re
+from collections.abc import Sequence
 
 _SET = """
 __linux__ __linux linux __gnu_linux__ __unix__ __unix unix __ELF__ __x86_64__ __x86_64 __amd64__ __amd64 __k8__ __k8
@@ -92,15 +93,52 @@ _OF_OTHER_COMPILERS = re.compile(
     re.VERBOSE,
 )
 
+# For each kind of switch, the macros that it may define or change.
+_SET_BY_SWITCH = {
+    r"-m(?!64$|no-).+|/arch:.+": r"__(?:AVX|SSE[34]|SSSE3|FMA|F16C|BMI|POPCNT|LZCNT|AES|PCLMUL|AMX_|ARM_)\w*",
+    r"-[fq]openmp(?:=.+)?|/openmp": "_OPENMP",
+    r"-fopenacc": "_OPENACC",
+    r"-O(?!0)\w*": "__OPTIMIZE(?:_SIZE)?__|__NO_INLINE__",
+    r"-ffast-math|-Ofast": "__FAST_MATH__|__FINITE_MATH_ONLY__",
+    r"-fsanitize=.+": r"__SANITIZE_\w+",
+    r"-fno-exceptions": "__EXCEPTIONS|__cpp_exceptions",
+    r"-fno-rtti": "__GXX_RTTI|__cpp_rtti",
+    r"(?:--?std=|/std:)(?:c|gnu)\+\+(?!17|1z).+": r"__cpp_\w+",
+}
+_STANDARD = re.compile(r"(?:--?std=|/std:)(?:c|gnu)(\+\+)?(\w\w)")
+_DATES = {"98 03": 199711, "11 0x": 201103, "14 1y": 201402, "20 2a": 202002, "23 2b": 202100}
+_DATES_OF_C = {"99": 199901, "11": 201112, "2x 23": 202000}
+_CHANGES_TYPES = re.compile(r"-m32|-mx32|-funsigned-char|-fno-signed-char|-fshort-(?:enums|wchar)|-fpack-struct.*")
 
-def predefined(is_c: bool) -> str:
+
+def is_switch(word: str) -> bool:
+    """Whether an option of the compiler changes its macros or its types."""
+    return any(re.fullmatch(it, word) for it in (*_SET_BY_SWITCH, _STANDARD, _CHANGES_TYPES))
+
+
+def switch_that_sets(name: str, switches: Sequence[str]) -> str | None:
+    kinds = [kind for kind, names in _SET_BY_SWITCH.items() if re.fullmatch(names, name)] if switches else []
+    return next((it for it in switches for kind in kinds if re.fullmatch(kind, it)), None)
+
+
+def changing_types(switches: Sequence[str]) -> list[str]:
+    return list(filter(_CHANGES_TYPES.fullmatch, switches))
+
+
+def predefined(is_c: bool, switches: Sequence[str] = ()) -> str:
     """The `#define` lines that stand before every file."""
     values = {**dict.fromkeys(_SET.split(), "1"), **_VALUES, **(_ONLY_C if is_c else _ONLY_CPP)}
     values |= {f"__SIZEOF_{name}__": str(size) for size, names in _SIZES.items() for name in names.split()}
     for name, (bits, suffix, spelling) in _INTEGERS.items():
         values[f"__{name}_MAX__"] = f"{2 ** (bits - ('unsigned' not in spelling)) - 1}{suffix}"
         values |= {f"__{name}_TYPE__": spelling} if spelling else {f"__{name}_WIDTH__": str(bits)}
-    return "".join(f"#define {name} {value}\n" for name, value in values.items())
+    for standard in filter(None, map(_STANDARD.fullmatch, switches)):
+        name, dates = ("__cplusplus", _DATES) if standard[1] else ("__STDC_VERSION__", _DATES_OF_C)
+        if name in values and (date := next((it for years, it in dates.items() if standard[2] in years.split()), None)):
+            values[name] = f"{date}L"
+    return "".join(
+        f"#define {name} {value}\n" for name, value in values.items() if not switch_that_sets(name, switches)
+    )
 
 
 def may_be_predefined(name: str) -> bool:

@@ -18,14 +18,14 @@ from checker.design.claims import Unread
 from checker.design.context import RunContext
 from checker.design.errors import InvalidProject, Problem
 from checker.readers.code.candidates import Candidates
-from checker.readers.code.cpp.source.compile_commands import SOURCE_SUFFIXES, Flags
+from checker.readers.code.cpp.source.compile_commands import Flags
+from checker.readers.code.cpp.source.files import HEADER_SUFFIXES, SOURCE_SUFFIXES, texts_ending_with
 from checker.readers.code.cpp.source.standard import STANDARD_HEADERS, is_system_header
 from checker.readers.code.cpp.source.tokens import SourceToken, text_at
 from checker.readers.code.decoding import lenient_text
 from checker.terms.location import Location
 
 MAX_LISTED = 6
-HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inc", ".inl", ".h.in")
 _DEFINITION = re.compile(rb"#[ \t]*(?:cmake)?define[ \t]+(\w+)")
 
 
@@ -34,17 +34,6 @@ def source_text(context: RunContext, path: str) -> str:
     if "#\0" in text or ";\0" in text:
         raise InvalidProject([Problem(Location(path, 1), "the file is UTF-16; save it as UTF-8")])
     return text
-
-
-def texts_ending_with(context: RunContext, suffixes: tuple[str, ...]) -> dict[str, bytes]:
-    """The content of each such file of the project that can be read."""
-    texts = {}
-    for path in sorted({path for suffix in suffixes for path in context.ending_with(suffix)}):
-        try:
-            texts[path] = context.read_bytes(path)
-        except InvalidProject:  # It is too large, or outside the project.
-            continue
-    return texts
 
 
 def times_defined(context: RunContext, name: str) -> int:

@@ -9,7 +9,7 @@ from checker.readers.code.cpp.source.vocabulary import KEYWORDS, SPECIFIERS
 
 _MARKER = re.compile(r"__[a-z][a-z0-9_]*__|__restrict|__inline|__forceinline|__cdecl|__stdcall|register|restrict")
 _WITH_ARGUMENTS = frozenset({"__attribute__", "__declspec", "__launch_bounds__", "_Pragma", "__pragma"})
-_ACTIVE = frozenset({"packed", "aligned", "mode", "vector_size", "cleanup"})
+_ACTIVE = frozenset({"packed", "aligned", "mode", "vector_size", "cleanup", "weak"})
 _LAYOUT = frozenset({"packed", "aligned", "__packed__", "__aligned__"})
 _AFTER_MARKER = frozenset({"*", "&", "[", "::", ":"})
 _MEANINGFUL = frozenset({"__func__", "__asm__"})
@@ -53,7 +53,7 @@ def _noise_end(tokens: Sequence[SourceToken], position: int) -> int | None:
     after = text_at(tokens, position + 1)
     if text in _WITH_ARGUMENTS and after == "(":
         end = closing(tokens, position + 1)
-        # These change a type or run code, so they stay, and leave it unread.
+        # These change a type, run code or give way to another definition, so they stay, and leave it unread.
         return None if _ACTIVE & {token.text.strip("_") for token in tokens[position:end]} else end
     is_marker = _MARKER.fullmatch(text) and text not in _MEANINGFUL and (after.isidentifier() or after in _AFTER_MARKER)
     return position if is_marker else None

@@ -12,12 +12,18 @@ from dataclasses import dataclass, replace
 from checker.design.declarations import SHIPPED_STUBS
 from checker.design.findings import Assumption
 from checker.readers.code.cpp.source.compile_commands import Flags, may_read
-from checker.readers.code.cpp.source.compiler import BUILT_IN, is_never_defined, may_be_predefined, predefined
+from checker.readers.code.cpp.source.compiler import (
+    BUILT_IN,
+    is_never_defined,
+    may_be_predefined,
+    predefined,
+    switch_that_sets,
+)
 from checker.readers.code.cpp.source.conditions import decide
 from checker.readers.code.cpp.source.headers import Headers, include_of, source_text, times_defined
 from checker.readers.code.cpp.source.macros import Macro, Macros, TooLarge, parse_definition
 from checker.readers.code.cpp.source.standard import STANDARD_HEADERS, STANDARD_MACROS, is_system_macro
-from checker.readers.code.cpp.source.stub_sets import lines_of_set, stands_for
+from checker.readers.code.cpp.source.stub_sets import lines_of_set, may_define, stands_for
 from checker.readers.code.cpp.source.tokens import (
     MISSING_HEADER,
     SourceToken,
@@ -71,10 +77,13 @@ class Preprocessor:
         self._once: set[str] = set()
         self._includes = 0
         self._stubs: Sequence[str] = ()
+        self._stood_in: set[str] = set()  # the shipped sets that stood for a header
+        self.switches: Sequence[str] = ()
         self._opt_outs: set[UndecidedIf] = set()
 
     def run(self, path: str, flags: Flags, stubs: Sequence[str]) -> None:
-        self._read(lines_of(predefined(path.endswith(".c")) + STANDARD_MACROS, path), None)
+        self.switches = flags.switches
+        self._read(lines_of(predefined(path.endswith(".c"), flags.switches) + STANDARD_MACROS, path), None)
         for directive in flags.directives:
             self._read(lines_of(directive, path), None)
         self._stubs, context = stubs, self._headers.context
@@ -203,20 +212,23 @@ class Preprocessor:
         word = name.text
         if word in BUILT_IN and defined:
             return True
+        if switch := switch_that_sets(word, self.switches):
+            return UndecidedIf(name.at, word, source=f"the compiler's option `{switch}`")
         if word in self._undefined or is_never_defined(word):
             return 0
         if word in BUILT_IN or may_be_predefined(word):
             return UndecidedIf(name.at, word, source="the compiler")
         if (self._uses_system or self.missing) and is_system_macro(word):
             return UndecidedIf(name.at, word, source="a header of the system")
-        if not self.missing and not self._needs_options:
+        is_missing = self.missing or any(may_define(it, word) for it in self._stood_in)
+        if not is_missing and not self._needs_options:
             return 0
         if defined and is_default():
             self.defaults[word] = Assumption(name.at, f"no missing header defines `{word}` before this default")
             return 0
         return (
             UndecidedIf(name.at, word)
-            if self.missing
+            if is_missing
             else UndecidedIf(name.at, word, source="the build that avoids `#error`")
         )
 
@@ -274,7 +286,10 @@ class Preprocessor:
         if path is None and include.name in STANDARD_HEADERS:
             self._uses_system = True
             self.has_math_h |= include.name == "math.h"
-        elif path is None and any(stands_for(it, include.name) for it in self._stubs if it in SHIPPED_STUBS):
+        elif path is None and (
+            sets := {it for it in self._stubs if it in SHIPPED_STUBS and stands_for(it, include.name)}
+        ):
+            self._stood_in |= sets
             self._uses_system = self.has_math_h = True
         elif path is None:
             self.missing.append(include.name)

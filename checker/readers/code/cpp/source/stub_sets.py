@@ -1,6 +1,7 @@
 """Load the sets of stand-in headers that ship with specproof, from `stubs/NAME/`.
 
 Beside its headers, a set has `includes.txt`. That lists the vendor's headers for which it stands, as patterns.
+`macros.txt` has patterns for the macros of those headers, so that one which the set lacks is not taken to be undefined.
 """
 
 from __future__ import annotations
@@ -28,3 +29,7 @@ def lines_of_set(name: str, path: str) -> list[list[SourceToken]]:
 
 def stands_for(name: str, header: str) -> bool:
     return any(fnmatchcase(header, pattern) for pattern in _texts(name)["includes.txt"].split())
+
+
+def may_define(name: str, macro: str) -> bool:
+    return any(fnmatchcase(macro, pattern) for pattern in _texts(name)["macros.txt"].split())

@@ -5,7 +5,6 @@
 #define __global__
 #define __shared__
 #define __constant__
-#define __managed__
 #define __restrict__
 #define __noinline__
 #define __forceinline__ inline
