@@ -50,7 +50,7 @@ CHANGED = {
     "fraction": ("return m * 2 if n < 0.5 else m", "return m * 2 if n < 0.6 else m"),
     "use of a call": ("return lib.free(n) - m", "return lib.free(n) - 2 * m"),
     "loop over an input": ("return sum(it.size for it in n) + m", "return sum(it.size * 2 for it in n) + m"),
-    "search": ("while n % m:\n    m -= 1\nreturn m * 2", "while n % m:\n    m -= 2\nreturn m * 2"),
+    "search": ("while n % m:\n    m -= 1\nreturn m * 2", "while n % m:\n    m //= 2\nreturn m * 2"),
     "comprehension": ("return [2 * it for it in n]", "return [3 * it for it in n]"),
     "output argument": ("n['x'] = m * 2", "n['x'] = m * 3"),
     "store on fewer paths": ("n.x = m * 2", "if m > 4:\n    n.x = m * 2"),

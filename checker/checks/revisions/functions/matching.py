@@ -190,7 +190,7 @@ class Matching:
     def _new(self, side: int, symbol: Symbol) -> Shared:
         usage = self._usages.of(side, symbol)
         label = symbol.label if symbol.origin is not Origin.UNREAD else "unread"
-        label = f"{label or 'a value'} after the loop" if symbol.origin is Origin.STATE else label
+        label = f"final({label or 'value'})" if symbol.origin is Origin.STATE else label
         if symbol.origin is Origin.INPUT and side == OLD:
             label = self._usages.label(label)
         name = next(

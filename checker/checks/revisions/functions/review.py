@@ -95,8 +95,8 @@ class Reviewer:
             ),
             default=0,
         )
-        # Where the loops are the same and only their use differs, a few passes give a real witness soonest.
-        for loops in (Loops.UNROLLED, Loops.SOLVED) if best.outcome.refuted else (Loops.SOLVED, Loops.UNROLLED):
+        # A few passes give a real witness soonest.
+        for loops in (Loops.UNROLLED, Loops.SOLVED):
             if best.outcome.proved or not best.rests_on_loops or not any(it.has_open_loops for it in sides):
                 break
             again = read(loops, min(lowest, 0))
