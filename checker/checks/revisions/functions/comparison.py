@@ -28,6 +28,7 @@ from checker.prover.portfolio import is_unsat
 from checker.prover.search import Effort
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict, weakest
 from checker.readers.code.behaviour.result import Behaviour, Channel
+from checker.readers.code.behaviour.symbols import Origin
 from checker.readers.code.summaries.harness import NO_FILE
 from checker.terms.conditions import met_at, plainly_equal
 from checker.terms.definedness import defined
@@ -73,7 +74,7 @@ class Comparison:
         self._others: list[Finding] = []
         self.rests_on_loops = False
         self.has_outputs = any(it.channel is not Channel.DEFAULT for side in sides for it in side.outputs)
-        self.outcome = weakest(*self._compare_all(), self._new_failures(), self._overlap())
+        self.outcome = weakest(*self._compare_all(), self._new_failures(), self._overlap(), self._narrowing())
         changes = [*(self._worded(it.finding, it.heirs) for it in self._comparer.faults), *self._others]
         self.findings = changes or self._doubts[:1]
         self.notes = self._notes.all(self._paired, renames, Effort.QUICK if changes else Effort.HUNT)
@@ -239,6 +240,16 @@ class Comparison:
         )
         self._others.append(finding)
         return outcome
+
+    def _narrowing(self) -> Outcome:
+        """Only the values that both sides can hold are compared, so an input must not have lost any."""
+        for name, shared in self.view.matching.shared.items():
+            tops = shared.usage.tops
+            if shared.symbol.origin is Origin.INPUT and len(tops) == 2 and tops[NEW] < tops[OLD]:
+                reason = f"`{name}` has a narrower type, which cannot hold its values above {tops[NEW]}"
+                self._doubts.append(self._notes.not_compared(reason))
+                return UNKNOWN
+        return PROVED
 
     def _overlap(self) -> Outcome:
         """A function is not called unchanged if nothing that it gives was compared."""

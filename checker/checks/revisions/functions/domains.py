@@ -28,6 +28,7 @@ class Usage:
 
     symbols: list[Symbol] = field(default_factory=list)
     is_real: dict[int, bool] = field(default_factory=dict)
+    tops: dict[int, Number] = field(default_factory=dict)  # the largest value of its type, on each side
     strings: dict[str, None] = field(default_factory=dict)
     tested: set[Number] = field(default_factory=set)
     is_number: bool = False
@@ -113,6 +114,8 @@ class Usages:
         usage = self.of(side, symbol)
         usage.symbols.append(symbol)
         usage.is_real[side] = usage.is_real.get(side, False) or symbol.is_real
+        if (high := symbol.node.data.domain.high) is not None and not symbol.node.data.domain.values:
+            usage.tops[side] = min(high, usage.tops.get(side, LARGEST))
         usage.is_number |= symbol.name in self._sides[side].numbers
         subject = self._named(side, symbol.operands[0]) if symbol.operands else None
         if subject and symbol.head == LENGTH:

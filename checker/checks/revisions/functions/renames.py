@@ -41,7 +41,7 @@ class Pairing:
     """What the changed files declare on each side. An attribute is renamed only if its declaration is."""
 
     def __init__(self, selection: Selection) -> None:
-        self._selection = selection
+        self._selection, self.switches = selection, sorted(selection.switches)
         old, new = list(selection.old.values()), list(selection.new.values())
         before, now = _declared(old), _declared(new)
         scopes = {it: it for it in before} | dict(by_position(list(before), list(now)))

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from checker.checks.revisions.functions.comparison import Comparison
 from checker.checks.revisions.functions.domains import NEW, OLD
@@ -34,6 +35,7 @@ class Review:
     row: Check | None
     findings: list[Finding] = field(default_factory=list)
     helpers: frozenset[str] = frozenset()
+    undefined_macros: frozenset[str] = frozenset()
 
 
 class Reviewer:
@@ -54,7 +56,7 @@ class Reviewer:
         if not (touched.is_edited or touched.is_reached):
             return Review(row, moved)
         try:
-            found = self._decide(touched, (old, new), row, skipped)
+            found = self._in_each_build(partial(self._decide, touched, (old, new), row, skipped))
         except (ExpressionError, RecursionError) as error:
             reason = str(error) if isinstance(error, ExpressionError) else "it nests too deeply"
             found = self._unread(row, NEW, Unread(row.at, reason))
@@ -68,12 +70,26 @@ class Reviewer:
         found.findings += moved if found.row else []
         return found
 
-    def _decide(self, touched: Touched, functions: Sequence[Function], row: Check, skipped: frozenset[str]) -> Review:
+    def _in_each_build(self, decide: Callable[[str], Review]) -> Review:
+        """What is unchanged in the default build is compared again with each macro that switches changed code on."""
+        plain = decide("")
+        is_proved = plain.row and plain.row.verdict is Verdict.PROVED
+        for switch in (it for it in self._pairing.switches if is_proved and it in plain.undefined_macros):
+            other = decide(switch)
+            # A function that was not read at all has no condition. That build leaves it out.
+            if other.row and other.row.verdict is not Verdict.PROVED and other.row.condition:
+                worded = [replace(it, message=f"{it.message}, with `{switch}` defined") for it in other.findings]
+                return replace(other, findings=worded)
+        return plain
+
+    def _decide(
+        self, touched: Touched, functions: Sequence[Function], row: Check, skipped: frozenset[str], switch: str
+    ) -> Review:
         renames, *requests = self._pairing.requests(touched)
 
         def read(loops: Loops, lowest: int) -> list[Behaviour]:
             """Both sides, or the new one twice if that cannot be read."""
-            old, new = (replace(it, loops=loops, lowest=lowest, skipped=skipped) for it in requests)
+            old, new = (replace(it, loops=loops, lowest=lowest, skipped=skipped, switch=switch) for it in requests)
             now = _behaviour(self._revisions[NEW], functions[NEW], new)
             return [now if now.unread else _behaviour(self._revisions[OLD], functions[OLD], old), now]
 
@@ -116,7 +132,8 @@ class Reviewer:
             condition="; ".join([*_ranges(best), *dict.fromkeys(text for it in sides for text in it.fixed)]),
             assumes=self._assumes(sides),
         )
-        return Review(row, [*best.findings, *best.notes], sides[NEW].entered - {functions[NEW].short_name})
+        helpers, macros = sides[NEW].entered - {functions[NEW].short_name}, (it.undefined_macros for it in sides)
+        return Review(row, [*best.findings, *best.notes], helpers, frozenset[str]().union(*macros))
 
     def _assumes(self, sides: Sequence[Behaviour]) -> tuple[Assumption, ...]:
         texts = {it.text for it in sides[NEW].assumes}

@@ -52,12 +52,14 @@ class Touched(NamedTuple):
 class Selection:
     """`changed` has every word whose meaning may differ. `old` and `new` are the outlines of the changed files, and
     `others` those of the files that use them. `unparsed` files are on the side that their revision names.
+    `switches` are the names that an `#if` tests around a change.
     """
 
     functions: list[Touched] = field(default_factory=list)
     added: list[Definition] = field(default_factory=list)
     removed: list[Definition] = field(default_factory=list)
     changed: frozenset[str] = frozenset()
+    switches: frozenset[str] = frozenset()
     old: dict[str, FileOutline] = field(default_factory=dict)
     new: dict[str, FileOutline] = field(default_factory=dict)
     others: dict[str, FileOutline] = field(default_factory=dict)
@@ -86,7 +88,13 @@ def select(
         lambda *words: [it for it in search(*words) if is_wanted(it) or not is_test_file(it)],
         {it.new for it in changes},
     )
-    spread.start(_differences(found, moves))
+    versions = [(found.old[it.old], found.new[it.new]) for it in changes if it.old in found.old and it.new in found.new]
+    resettled = [it for before, now in versions if _has_swap(before, now) for it in now.definitions]
+    spread.reached.update(resettled)
+    spread.start([*_differences(found, moves), *((it.path, it) for it in resettled)])
+    found.switches = frozenset(
+        word for before, now in versions for word, _ in before.switched.items() ^ now.switched.items()
+    )
     found.changed = frozenset(spread.origins)
     partners = {now: before for before, now in pairs}
     for outline in (*found.new.values(), *found.others.values()):
@@ -96,6 +104,10 @@ def select(
             if before and (is_edited or now in spread.reached or (before.text, before.path) != (now.text, now.path)):
                 found.functions.append(Touched(before, now, is_edited, now in spread.reached))
     return found
+
+
+def _has_swap(before: FileOutline, now: FileOutline) -> bool:
+    return any(one - other and other - one for one, other in zip(before.surroundings, now.surroundings, strict=False))
 
 
 def outline_of(context: RunContext, path: str) -> FileOutline:
@@ -208,7 +220,8 @@ class _Spread:
             if _is_python(path) or _is_shared(it):
                 groups[_is_python(path), _is_python(path) or bool(it.scope)].append((path, it))
         for (is_python, is_named), group in groups.items():
-            words = {word for _, it in group for word in it.words if word.isidentifier()}
+            words = {word.removeprefix("layout ") for _, it in group for word in it.words}
+            words = set(filter(str.isidentifier, words))
             names = {source_word(path) for path, _ in group} | {it.scope for _, it in group if it.scope}
             names |= {source_word(path) for path, it in self._found.others.items() if it.passes_on & names}
             found = self._search(words, names if is_named else words) if words else []

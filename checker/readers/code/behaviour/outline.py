@@ -41,6 +41,9 @@ class FileOutline:
 
     `declared` has the attributes of each class, and the options of `argparse`, in order. `defaults` has the source text
     of their defaults. `keys` are all attributes, keys and parameters of constructors that the file spells.
+
+    Any name in the file may mean something else if a member of one of its `surroundings` is swapped for another, as a
+    header may be. `switched` has, for each name that an `#if` tests, the tokens under those `#if`s.
     """
 
     definitions: tuple[Definition, ...] = ()
@@ -50,3 +53,5 @@ class FileOutline:
     defaults: Mapping[str, str] = field(default_factory=dict)
     keys: frozenset[str] = frozenset()
     calls: tuple[CallSite, ...] = ()
+    surroundings: tuple[frozenset[str], ...] = ()
+    switched: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

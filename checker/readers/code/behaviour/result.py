@@ -34,6 +34,7 @@ class Request:
     `new_keys` are the keys and parameters of constructors that the old side never spells.
     `changed` are the names whose definitions differ between the sides. Functions named in `skipped` are not followed.
     If it `is_shallow`, neither are those that did not change, unless they are small. No input is below `lowest`.
+    `switch` is a macro that is off by default, and that this reading defines.
     """
 
     loops: Loops = Loops.AS_SYMBOLS
@@ -45,6 +46,7 @@ class Request:
     skipped: frozenset[str] = frozenset()
     is_shallow: bool = False
     lowest: int = -LARGEST
+    switch: str = ""
 
     def follows(self, function: str, is_small: bool) -> bool:
         return function not in self.skipped and (not self.is_shallow or is_small or function in self.changed)
@@ -88,6 +90,7 @@ class Behaviour:
     number, and `needed` those under which it must not be None. Where `unfinished` holds, some loop has not ended.
     `entered` has the names of the project's functions that ran, and `fixed` says which values the reading fixed.
     Where the rounding of floats may change a decision, `ieee` is the behaviour with rounding.
+    `undefined_macros` are those that the preprocessor looked for in vain.
     """
 
     at: Location
@@ -103,6 +106,7 @@ class Behaviour:
     assumes: tuple[Assumption, ...] = ()
     fixed: tuple[str, ...] = ()
     entered: frozenset[str] = frozenset()
+    undefined_macros: frozenset[str] = frozenset()
     is_too_large: bool = False
     ieee: Behaviour | None = None
 

@@ -16,7 +16,7 @@ from checker.readers.code.catalogue import Listed
 from checker.readers.code.cpp.source.headers import source_text
 from checker.readers.code.cpp.source.noise import looks_like_macro, without_noise
 from checker.readers.code.cpp.source.outline import declarations_in
-from checker.readers.code.cpp.source.tokens import SourceToken, closing, closing_angle, lines_of, text_at
+from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, SourceToken, closing, closing_angle, lines_of, text_at
 from checker.readers.code.cpp.source.vocabulary import CLASS_KEYS
 from checker.readers.code.cpp.usage import accesses
 
@@ -44,6 +44,7 @@ class Body:
     initializers: Sequence[SourceToken]
     tokens: Sequence[SourceToken]
     head: Sequence[SourceToken] = ()
+    is_kernel: bool = False
 
 
 def list_cpp(context: RunContext, path: str) -> list[Listed]:
@@ -55,10 +56,13 @@ def list_cpp(context: RunContext, path: str) -> list[Listed]:
     return [Listed(path, body.line, ends[body], body.name, uses) for body, uses in found.items()]
 
 
-def model_functions(functions: Sequence[Body]) -> dict[Body, tuple[str, ...]]:
-    """Those that compute a number, themselves or through one of the others, each with the words that it calls."""
+def model_functions(functions: Sequence[Body], fills_arrays: bool = False) -> dict[Body, tuple[str, ...]]:
+    """Those that compute a number, themselves or through one of the others, each with the words that it calls.
+
+    With `fills_arrays`, so does one whose only results are elements of an argument, unless it is a kernel.
+    """
     texts = {it: " ".join(_value_words(it)) for it in functions}
-    texts = {it: text for it, text in texts.items() if _gives_something(it, text)}
+    texts = {it: text for it, text in texts.items() if _gives_something(it, text) or (fills_arrays and _fills(it))}
     found = {it for it, text in texts.items() if _ARITHMETIC.search(text) or _chooses(text)}
     called = {it: set(_CALLED.findall(text)) for it, text in texts.items()}
     while True:
@@ -88,6 +92,7 @@ def bodies_in(tokens: Sequence[SourceToken], scope: tuple[str, ...], *, in_class
         if place is None:
             continue
         head, held = without_noise(declaration[:place]), declaration[place].holds or ()
+        is_kernel = any(token.text == "__global__" for token in declaration)
         words = _without_angles(head)
         texts = [token.text for token in words]
         if "(" not in texts:
@@ -113,7 +118,13 @@ def bodies_in(tokens: Sequence[SourceToken], scope: tuple[str, ...], *, in_class
             after = words[closing(words, end) + 1 :]
             initializers = after if ":" in texts[len(texts) - len(after) :] else ()
             yield Body(
-                "::".join([*scope, *name]), words[start].at.line, in_class or len(name) > 1, initializers, held, head
+                "::".join([*scope, *name]),
+                words[start].at.line,
+                in_class or len(name) > 1,
+                initializers,
+                held,
+                head,
+                is_kernel,
             )
 
 
@@ -145,6 +156,16 @@ def _chooses(text: str) -> bool:
     returned = _RETURNED.findall(text)
     numbers = {it for it in returned if re.fullmatch(_NUMBER, it)}
     return bool(len(returned) > 1 and numbers - {"0", "1"}) or any(map(_ORDERING.search, returned))
+
+
+def _fills(function: Body) -> bool:
+    parameters, tokens = {it.text for it in function.head}, function.tokens
+    return not function.is_kernel and any(
+        token.text in parameters
+        and text_at(tokens, place + 1) == "["
+        and text_at(tokens, closing(tokens, place + 1) + 1) in ASSIGNMENTS
+        for place, token in enumerate(tokens)
+    )
 
 
 def _gives_something(function: Body, text: str) -> bool:

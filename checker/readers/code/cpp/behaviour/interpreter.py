@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import dropwhile
 
 from checker.design.context import RunContext
 from checker.readers.code.behaviour.loops import NewSymbol
@@ -16,7 +17,7 @@ from checker.readers.code.cpp.behaviour.objects import Content, Objects, Symboli
 from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.interpreter import Interpreter
-from checker.readers.code.cpp.machine import Watch
+from checker.readers.code.cpp.machine import Watch, unread
 from checker.readers.code.cpp.names.index import TranslationUnit, held_by
 from checker.readers.code.cpp.names.lookup import resolve
 from checker.readers.code.cpp.numeric import BOOL, INT64
@@ -59,9 +60,9 @@ class BehaviourInterpreter(Interpreter):
     run: Recorder
     site: Node
 
-    def __init__(self, reader: EntryReader, unit: TranslationUnit, context: RunContext) -> None:
+    def __init__(self, reader: EntryReader, unit: TranslationUnit, others: OtherFiles, context: RunContext) -> None:
         watch = Watch(frozenset(), frozenset(), reader.run.create(Record()))
-        super().__init__(reader, unit, watch, OtherFiles(context, unit.original))
+        super().__init__(reader, unit, watch, others)
         self.memory = self.symbolic_memory = SymbolicMemory(self.run, self._wrote)
         self.objects = Objects(self, self.run, self.symbolic_memory)
         self.calls = UnreadCalls(self, self.run, self.symbolic_memory, self.objects)
@@ -83,12 +84,25 @@ class BehaviourInterpreter(Interpreter):
         value = super().evaluate(node, is_read)
         self.site = node
         if node.kind in NAME_KINDS and isinstance(value, Opaque) and not value.havocked and resolve(self, node) is None:
-            value = self._undeclared(node)
+            value = value if self._is_changed_macro(node.text) else self._undeclared(node)
         elif node.kind in _TYPE_SIZES and isinstance(value, Num) and self.run.unknowns.within(value.expr):
             value = self._size(node, value)
         if node in self._ranges and self.objects.is_handle(held := load(self, value, node)) and isinstance(held, Place):
             return replace(held, type=Array(UNTYPED, None, "vector"))
         return value
+
+    def _is_changed_macro(self, word: str) -> bool:
+        """Such a macro was not expanded, as an `#if` around it is undecided."""
+        return word in self.run.request.changed and word in self.unit.macros.table
+
+    def _hides_a_change(self, callee: Node) -> bool:
+        """Whether an unread callee, or one of its template arguments, may have changed in the project."""
+        request, word = self.run.request, last_word(callee.get("field") or callee)
+        arguments = dropwhile(lambda text: text != "<", (it.text for it in (callee.get("field") or callee).tokens))
+        if self._is_changed_macro(word) or not request.changed.isdisjoint(arguments):
+            return True
+        is_method = callee.kind == "field_expression"
+        return word in request.changed and word not in request.skipped and bool(self.others.defining(word, is_method))
 
     def _undeclared(self, name: Node) -> Value:
         """A member of a class that is not known in full, or else a constant of a missing header."""
@@ -224,6 +238,9 @@ class BehaviourInterpreter(Interpreter):
             if callee
             else site.kind + getattr(site.get("operator"), "text", "")
         )
+        if callee and self._hides_a_change(callee):
+            why = unread(site, "cannot be read, and something that it stands for has changed")
+            handed = [*handed, self.unknown(INT64, why)]
         if is_macro and (is_guard(site.tokens) or may_return(name)) and "assign" not in words_of(name):
             return self.calls.guard(name, site, handed)
         return self.calls.call(name, site, handed, returns, is_discarded=site in self._discarded)

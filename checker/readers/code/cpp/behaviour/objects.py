@@ -113,6 +113,7 @@ class Objects:
         self._m, self._run, self._memory = m, run, memory
         self.symbols: dict[Storage, Expr] = {}
         self.pointers: set[Expr] = set()
+        self.defaulted: dict[Entity, Type] = {}  # the fields that were read, and whose default may have changed
         self._storages: dict[Expr, Storage] = {}
 
     def place(self, symbol: Expr, type_: Type = UNTYPED) -> Place:
@@ -157,6 +158,8 @@ class Objects:
             run.fixed[f"`{field.word}` has its default"] = None
             with self._m.within(Activation(field.scope)):
                 return convert(self._m, self._m.evaluate(field.declared.value), type_, site)
+        if isinstance(field, Entity) and field.word in run.request.changed and field.declared.value:
+            self.defaulted[field] = type_
         domain = domain_of(type_)
         symbol = self._resolved(content, site.at, domain, stable=domain is None)
         assert symbol

@@ -6,15 +6,21 @@ import posixpath
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import TypeAlias
 
 from checker.readers.code.behaviour.outline import CallSite, Definition, FileOutline
 from checker.readers.code.cpp.model_functions import Body, bodies_in, first_arms, model_functions
 from checker.readers.code.cpp.source.outline import declarations_in, names_declared
+from checker.readers.code.cpp.source.standard import STANDARD_HEADERS
 from checker.readers.code.cpp.source.tokens import SourceToken, closing, lines_of, split_at_commas, text_at
 from checker.readers.code.cpp.source.vocabulary import CLASS_KEYS, KEYWORDS
 from checker.readers.code.frontend import Function
 
+_Tests: TypeAlias = dict[int, list[SourceToken]]
+
 _MAX_DEPTH = 20
+_OF_DIRECTIVES = frozenset({"ifdef", "ifndef", "elif", "defined", "push"})
+_FILLED = re.compile(r"\b(\w+) (?=(?:\w+ (?:\[ [^]]*\] )?(?:= )?)?\{ [^}])")
 _CONSTANT = re.compile(r"(?:[-+*/()]|<<|true|false|\d[\w.']*| )+")
 
 
@@ -25,24 +31,63 @@ def outline(path: str, text: str) -> FileOutline:
     if sum(it.text == "{" for it in tokens) != sum(it.text == "}" for it in tokens):
         tokens = list(first_arms(lines))  # The arms of some `#if` share a brace.
     bodies = list(bodies_in(tokens, (), in_class=False))
-    models, source = model_functions(bodies), text.split("\n")
+    models, source, tests = model_functions(bodies, fills_arrays=True), text.split("\n"), _tests_around(lines)
     declared: dict[str, list[str]] = {}
-    definitions = [_function(path, it, it in models, directives, source) for it in bodies]
-    definitions += _declarations(path, tokens, "", declared, 0)
-    definitions += _directives(path, directives)
-    included = (
+    definitions = [_function(path, it, it in models, directives, source, tests) for it in bodies]
+    definitions += _declarations(path, tokens, "", declared, tests, 0)
+    definitions += _directives(path, directives, tests)
+    included = [
         "".join(it.text for it in line[2:]).strip('"<>') for line in directives if text_at(line, 1) == "include"
-    )
+    ]
+    opened = re.findall(r"using namespace [^;]+", " ".join(it.text for it in tokens))
+    headers = (posixpath.basename(it) for it in included if it not in STANDARD_HEADERS)
     return FileOutline(
         tuple(definitions),
         frozenset(posixpath.splitext(posixpath.basename(it))[0] for it in included),
         declared={scope: tuple(words) for scope, words in declared.items()},
         calls=tuple(site for body in bodies for site in _calls(body.tokens)),
+        surroundings=(frozenset(headers), frozenset(opened)),
+        switched=_switched(lines, tests),
     )
 
 
+def _tests_around(lines: Sequence[Sequence[SourceToken]]) -> _Tests:
+    """The tokens of the `#if`s and `#pragma pack`s that govern each line. An include guard governs nothing."""
+    found: _Tests = {}
+    tests: list[list[SourceToken]] = []
+    packing: list[SourceToken] = []
+    for number, line in enumerate(lines):
+        word = text_at(line, 1) if line[0].text == "#" else ""
+        if word.startswith("if"):
+            following = [it.text for each in lines[number + 1 : number + 2] for it in each]
+            is_guard = word == "ifndef" and following == ["#", "define", text_at(line, 2)]
+            tests.append([] if is_guard else list(line[1:]))
+        elif word.startswith("el") and tests:
+            tests[-1] += line[1:]
+        elif word == "endif":
+            del tests[-1:]
+        elif word == "pragma" and text_at(line, 2) == "pack":
+            packing = [] if text_at(line, 4) in ("pop", ")") else list(line[3:])
+        elif around := [*packing, *(token for test in tests for token in test)]:
+            found |= dict.fromkeys({it.at.line for it in line}, around)
+    return found
+
+
+def _switched(lines: Sequence[Sequence[SourceToken]], tests: _Tests) -> dict[str, tuple[str, ...]]:
+    found: dict[str, list[str]] = {}
+    for line in lines:
+        for word in _words(tests.get(line[0].at.line, ())) - _OF_DIRECTIVES:
+            found.setdefault(word, []).extend(it.text for it in line)
+    return {word: tuple(texts) for word, texts in found.items()}
+
+
 def _function(
-    path: str, body: Body, computes_number: bool, directives: Sequence[Sequence[SourceToken]], source: list[str]
+    path: str,
+    body: Body,
+    computes_number: bool,
+    directives: Sequence[Sequence[SourceToken]],
+    source: list[str],
+    tests: _Tests,
 ) -> Definition:
     scope, _, word = body.name.rpartition("::")
     owner = scope.rpartition("::")[2] * body.is_member
@@ -51,7 +96,8 @@ def _function(
     tokens = sorted([*body.head, *body.tokens, *inside], key=lambda it: it.at.line)
     function = Function(path, body.name, word, lines, _parameters(body.head), owner, computes_number)
     text = "\n".join(source[lines.start - 1 : lines.stop - 1])
-    mentions = _words([*body.head, *body.tokens, *inside]) - {word} - set(function.parameters) | {f"class {owner}"}
+    used = _words([*tokens, *tests.get(body.line, ())]) | _layouts(tokens)
+    mentions = used - {word} - set(function.parameters) | {f"class {owner}", f"defaults {word}"}
     return Definition(path, frozenset([word]), mentions, tuple(it.text for it in tokens), text, owner, function)
 
 
@@ -76,45 +122,59 @@ def _parameters(head: Sequence[SourceToken]) -> tuple[str, ...]:
 
 
 def _declarations(
-    path: str, tokens: Sequence[SourceToken], scope: str, declared: dict[str, list[str]], depth: int
+    path: str, tokens: Sequence[SourceToken], scope: str, declared: dict[str, list[str]], tests: _Tests, depth: int
 ) -> Iterator[Definition]:
     """All but the functions that have a body. `declared` gets the fields of each class."""
     for declaration in declarations_in(tokens):
         texts = [it.text for it in declaration]
         place = next((place for place, it in enumerate(declaration) if it.holds is not None), None)
+        around = tests.get(declaration[0].at.line, [])
         if place is None:
             names = [name for _, name in names_declared(declaration)]
             is_function = "(" in texts and "=" not in texts[: texts.index("(")]
             if scope and not is_function and not {"using", "typedef", "enum", "static", "friend"} & {*texts}:
                 declared.setdefault(scope, []).extend(names)
             words = frozenset(names) - KEYWORDS
-            # A prototype matters only through its default arguments.
-            if not is_function or "=" in texts or (not scope and texts[0].isupper()):
-                yield Definition(path, words, _words(declaration) - words, tuple(texts), scope=scope)
+            mentions = _words([*declaration, *around]) - words | _layouts(declaration)
+            if is_function and "=" in texts:  # A prototype matters only through its default arguments.
+                words |= {f"defaults {it}" for it in words}
+            elif (is_function and (scope or not texts[0].isupper())) or (texts[0] == "extern" and "=" not in texts):
+                continue
+            yield Definition(path, words, mentions, (*texts, *(it.text for it in around)), scope=scope)
         elif "(" not in texts[:place] and depth < _MAX_DEPTH:
             head = texts[: texts.index(":") if ":" in texts[:place] else place]
             name = next((it for it in reversed(head) if it.isidentifier() and it != "final"), "")
             inner = name if not CLASS_KEYS.isdisjoint(head) else ""
             if inner:
-                yield Definition(path, frozenset([f"class {inner}"]), frozenset(), tuple(texts[:place]))
-            yield from _declarations(path, declaration[place].holds or (), inner, declared, depth + 1)
+                yield Definition(path, frozenset([f"class {inner}", inner]), frozenset(), tuple(texts[:place]))
+                yield _layout(path, inner, declaration, around)
+            yield from _declarations(path, declaration[place].holds or (), inner, declared, tests, depth + 1)
 
 
-def _directives(path: str, directives: Sequence[Sequence[SourceToken]]) -> Iterator[Definition]:
+def _layout(path: str, name: str, declaration: Sequence[SourceToken], around: Sequence[SourceToken]) -> Definition:
+    """The fields of a class in their order, on which its size and a list in braces depend."""
+    held = [token for it in declaration for token in it.holds or ()]
+    members = (it for it in declarations_in(held) if not {"(", "static", "using"} & {token.text for token in it})
+    tokens = [*declaration, *(token for it in members for token in it), *around]
+    mentions = _words(tokens) - {name}
+    layouts = {f"layout {it}" for it in mentions}
+    return Definition(path, frozenset([f"layout {name}"]), mentions | layouts, tuple(it.text for it in tokens))
+
+
+def _layouts(tokens: Sequence[SourceToken]) -> frozenset[str]:
+    """The classes whose layout may matter to this code: any that it names if it measures one, or fills one in order."""
+    if any(it.text in ("sizeof", "alignof", "offsetof") for it in tokens):
+        return frozenset(f"layout {it}" for it in _words(tokens))
+    return frozenset(f"layout {it}" for it in _FILLED.findall(" ".join(it.text for it in tokens)))
+
+
+def _directives(path: str, directives: Sequence[Sequence[SourceToken]], tests: _Tests) -> Iterator[Definition]:
     """Each macro, with the tests under which it is defined."""
-    tests: list[list[SourceToken]] = []
     for line in directives:
-        word = text_at(line, 1)
-        if word.startswith("if"):
-            tests.append(list(line))
-        elif word.startswith("el") and tests:
-            tests[-1] += line
-        elif word == "endif":
-            del tests[-1:]
-        elif word in ("define", "undef") and line[2:]:
-            tokens = [*(token for test in tests for token in test), *line]
+        if text_at(line, 1) in ("define", "undef") and line[2:]:
+            tokens = [*line, *tests.get(line[0].at.line, ())]
             name = frozenset([line[2].text])
-            yield Definition(path, name, _words(tokens) - name, tuple(it.text for it in tokens))
+            yield Definition(path, name, _words(tokens) - name | _layouts(tokens), tuple(it.text for it in tokens))
 
 
 def _words(tokens: Sequence[SourceToken]) -> frozenset[str]:

@@ -14,16 +14,19 @@ from checker.readers.code.behaviour.loops import LoopReader
 from checker.readers.code.behaviour.recorder import Recorder
 from checker.readers.code.behaviour.result import Behaviour, Channel, Output, Request
 from checker.readers.code.behaviour.symbols import Flat, Origin
+from checker.readers.code.cpp.behaviour.changed_files import ChangedFiles
 from checker.readers.code.cpp.behaviour.interpreter import BehaviourInterpreter
 from checker.readers.code.cpp.behaviour.objects import THIS, Content, domain_of
 from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.declarators import declared_by
 from checker.readers.code.cpp.definitions import Definition, Definitions
 from checker.readers.code.cpp.machine import Activation
+from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.names.lookup import EntryScope, resolve
 from checker.readers.code.cpp.names.signatures import FunctionDeclarations, functions_of
 from checker.readers.code.cpp.numeric import INT64
 from checker.readers.code.cpp.running.functions import body_of, invoke
+from checker.readers.code.cpp.running.initialization import temporary
 from checker.readers.code.cpp.snippets import RULE_NAME, parse_snippet
 from checker.readers.code.cpp.source.macros import TooLarge
 from checker.readers.code.cpp.source.syntax import Node
@@ -56,14 +59,18 @@ def read_behaviour(function: Function, request: Request, context: RunContext) ->
         return Behaviour(at, Unread(at, "its declaration does not parse, or the preprocessor leaves it out"))
     run = Recorder(request)
     reader = run.reader_for(path)
-    call = _Call(
-        BehaviourInterpreter(reader, translation_unit(context, preprocess(context, path), path), context),
-        definition,
-        known,
-        at,
-    )
+    undefined: set[str] = set()
+
+    def open_(file: str) -> TranslationUnit:
+        preprocessed = preprocess(context, file, settings={request.switch: 1} if request.switch else None)
+        undefined.update(preprocessed.names_used - preprocessed.macros.table.keys())
+        return translation_unit(context, preprocessed, file)
+
+    unit = open_(path)
+    others = ChangedFiles(context, unit.original, open_, request)
+    call = _Call(BehaviourInterpreter(reader, unit, others, context), definition, known, at)
     behaviour = run.conclude(reader, at, call.outputs)
-    return replace(behaviour, unread=call.unread) if call.unread else behaviour
+    return replace(behaviour, unread=call.unread or behaviour.unread, undefined_macros=frozenset(undefined))
 
 
 def _definitions(context: RunContext, path: str) -> Definitions:
@@ -100,6 +107,11 @@ class _Call:
             outputs = [*self._outputs(Channel.RETURNED, "result", result, last), *self._stored()]
             for name, value in self._defaults:
                 outputs += self._outputs(Channel.DEFAULT, f"the default of {name}", value, self._at)
+            for field, type_ in list(m.objects.defaulted.items()):
+                if arithmetic(type_) and (start := field.declared.value):
+                    with m.within(Activation(field.scope)):
+                        value = temporary(m, type_, m.evaluate(start), start)
+                    outputs += self._outputs(Channel.DEFAULT, f"the default of {field.word}", value, start.at)
             return outputs
 
     def _find(self) -> tuple[FunctionDeclarations | None, Class | None]:

@@ -1,0 +1,97 @@
+"""`diff` on C++ functions whose own text may be the same. `«old¦new»` marks what the commit changes."""
+
+import re
+
+import pytest
+
+USES_K = "\nlong f(long a) { return a * k; }"
+CALLS_G = '#include "l.h"\nlong f(long a) { return a + G(a); }'
+
+CHANGED = {
+    "a body in another file": {
+        "m.cpp": CALLS_G,
+        "l.h": "long G(long);",
+        "l.cpp": "static const int k = «2¦3»;\nlong G(long x) { return x * k; }",
+    },
+    "a default in a header": {
+        "m.cpp": CALLS_G,
+        "l.h": "long G(long x, long k = «2¦3»);",
+        "l.cpp": '#include "l.h"\nlong G(long x, long k) { return x * k; }',
+    },
+    "an extern constant": {"m.cpp": "extern const int k;" + USES_K, "l.cpp": "extern const int k = «2¦3»;"},
+    "a size": {"m.cpp": '#include "l.h"\nconst int k = sizeof(H);' + USES_K, "l.h": "struct H { int x;«¦ int y;» };"},
+    "the order of fields": {
+        "m.cpp": "struct H { «int x; int y;¦int y; int x;» };\nlong f(long a) { H h{1, 2}; return a * h.x; }"
+    },
+    "a tested macro": {
+        "m.cpp": "«¦#define BIG»\n#ifdef BIG\nconst int k = 8;\n#else\nconst int k = 2;\n#endif" + USES_K
+    },
+    "a header": {"m.cpp": '#include «"x.h"¦"y.h"»' + USES_K, "x.h": "const int k = 2;", "y.h": "const int k = 3;"},
+    "a namespace": {
+        "m.cpp": "namespace x { const int k = 2; } namespace y { const int k = 3; }\nusing namespace «x¦y»;" + USES_K
+    },
+    "a base": {
+        "m.cpp": "struct X { enum { n = 2 }; }; struct Y { enum { n = 3 }; }; struct D : «X¦Y» {};\n"
+        "long f(long a) { return a * D::n; }"
+    },
+    "a field's default": {"m.cpp": "struct S { long k = «2¦3»; };\nlong f(S s, long a) { return a * s.k; }"},
+    "code that is switched off": {"m.cpp": "long f(long a) {\n#ifdef FAST\nreturn a * «2¦3»;\n#endif\nreturn a; }"},
+    "elements": {"m.cpp": "void f(long* p, long n) { for (long i = 0; i < n; i++) p[i] = i * «2¦3»; }"},
+}
+UNDECIDED = {
+    "a narrower parameter": {"m.cpp": "long f(«long¦short» a) { return a / 2; }"},
+    "one of two bodies": {
+        "m.cpp": CALLS_G,
+        "l.h": "long G(long);",
+        "l.cpp": "long G(long x) { return x * «2¦3»; }",
+        "other.cpp": "long G(long x) { return x * 7; }",
+    },
+    "a macro under an undecided test": {"m.cpp": '#include "sdk.h"\n#if SDK > 2\n#define k «2¦3»\n#endif' + USES_K},
+    "a template argument": {
+        "m.cpp": '#include "sdk.h"\nconst int k = «2¦3»;\nlong f(long a) { return a + sdk::Up<k>(a); }'
+    },
+}
+UNCHANGED = {
+    "a body in another file": {
+        "m.cpp": CALLS_G,
+        "l.h": "long G(long);",
+        "l.cpp": "long G(long x) { return «x * 2¦x + x»; }",
+    },
+    "a wider parameter": {"m.cpp": "long f(«short¦long» a) { return a / 2; }"},
+    "code that is switched off": {"m.cpp": "long f(long a) {\n#ifdef FAST\nreturn «a * 2¦a + a»;\n#endif\nreturn a; }"},
+}
+
+
+@pytest.fixture
+def review(diff):
+    def run(files):
+        return diff(
+            *({path: re.sub("«(.*?)¦(.*?)»", side, it) for path, it in files.items()} for side in (r"\1", r"\2"))
+        )
+
+    return run
+
+
+@pytest.mark.parametrize("case", CHANGED)
+def test_changed(review, case):
+    report = review(CHANGED[case])
+    assert report.verdicts("f") == {"refuted"}
+    assert {it["severity"] for it in report.of_kind("mismatch")} == {"error"}
+
+
+@pytest.mark.parametrize("case", UNDECIDED)
+def test_undecided(review, case):
+    report = review(UNDECIDED[case])
+    assert report.verdicts("f") == {"unknown"}
+    assert ("unchecked", "f") in report.alarms
+
+
+@pytest.mark.parametrize("case", UNCHANGED)
+def test_unchanged(review, case):
+    report = review(UNCHANGED[case])
+    assert (report.alarms, report.verdicts("f")) == ([], {"proved"})
+
+
+def test_a_change_in_another_build_names_its_macro(review):
+    (finding,) = review(CHANGED["code that is switched off"])["findings"]
+    assert finding["message"].endswith("with `FAST` defined")
