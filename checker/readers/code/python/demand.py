@@ -11,7 +11,8 @@ as it stands. Otherwise the entry is read again, with the code behind those valu
 from __future__ import annotations
 
 import ast
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from checker.design.claims import Reading, Unread
@@ -67,6 +68,27 @@ class Demand:
     def require(self, why: Unread) -> None:
         self._demanded |= self._behind(why)
 
+    @contextmanager
+    def passing_over(self) -> Iterator[set[Unread]]:
+        """Within this, what is read is not needed for that. Gives the reasons of what was put off among it."""
+        run, met = self._py.run, set[Unread]()
+
+        def note(value: Value) -> None:
+            for _, option in options(value):
+                if isinstance(option, Opaque) and option.why.reason in self._causes:
+                    met.add(option.why)
+
+        watcher, run.watcher = run.watcher, run.watcher and note
+        try:
+            yield met
+        finally:
+            run.watcher = watcher
+
+    @property
+    def will_repeat(self) -> bool:
+        """Whether the call is already known to need more than this reading ran."""
+        return not self.depth and self._py.allowance != UNLIMITED
+
     def call_starts(self) -> None:
         self._before_call = len(self._py.run.failures), self._py.run.unknowns.count
 
@@ -82,7 +104,7 @@ class Demand:
             self.require(why)
         wanted = self._wanted(self._demanded)
         self.needs.parts |= wanted
-        return bool(wanted)
+        return bool(wanted) or self.will_repeat
 
     def _watch(self, value: Value) -> None:
         py = self._py

@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable
 from functools import partial
+from typing import NamedTuple
 
 from checker.design.claims import Unread
 from checker.readers.code.loops import repeat_unread
@@ -28,12 +29,19 @@ from checker.readers.code.python.values import (
     PyIterator,
     Set,
 )
-from checker.readers.code.values import Opaque, Value
+from checker.readers.code.values import UNSET, Opaque, Value
+from checker.terms.memo import per_run
 
 
-def escape(py: Machine, values: Iterable[Value], why: Unread) -> None:
-    """Havoc the objects. Run the functions and generators any number of times, with unknown arguments."""
-    values = list(values)
+class Escaped(NamedTuple):
+    """`callbacks` are the functions and generators whose running may change more than was havocked."""
+
+    callbacks: list[Value]
+    has_module: bool
+
+
+def let_go(py: Machine, values: list[Value], why: Unread) -> Escaped:
+    """Havoc the objects, and find what the code that gets them may run."""
     reached = py.run.havoc(values, why)
     classes = dict.fromkeys(base for it in reached if isinstance(it, Instance) for base in it.cls.known)
     methods = [py.run.read(cls, name) for cls in classes if cls.members is None for name in cls.keys]
@@ -41,14 +49,16 @@ def escape(py: Machine, values: Iterable[Value], why: Unread) -> None:
     if any(sets_own_class(it) for method in methods for it in _unwrapped(method)):
         py.run.havoc([cls for cls in classes if cls.members is None], why)
     whole_module = any(isinstance(value, Module) and value.path for value in reached)
-    for value in (it for held in (*reached, *methods) for it in _unwrapped(held)):
+    callbacks, is_reached = [], set(reached).__contains__
+    for value in dict.fromkeys(it for held in (*reached, *methods) for it in _unwrapped(held)):
         if isinstance(value, Function) and (whole_module or value.home.cells is value.home.owner):
             # What these can change through their arguments is havocked already.
             runs = value in values or _acts_outside(py, value)
         else:
-            runs = isinstance(value, (Bound, Function, PyIterator)) and value in reached
+            runs = isinstance(value, (Bound, Function, PyIterator)) and is_reached(value)
         if runs:
-            _call_back(py, value, why)
+            callbacks.append(value)
+    return Escaped(callbacks, whole_module)
 
 
 def _acts_outside(py: Machine, function: Function) -> bool:
@@ -67,6 +77,9 @@ def _acts_outside(py: Machine, function: Function) -> bool:
             if declares_outer(one.node) or _sets_shared_attribute(py, one):
                 return True
             found = [_outer_value(py, one, node) for node in outer_names(one.node)]
+            if put_off := next((it for it in found if isinstance(it, Opaque) and py.is_put_off(it)), None):
+                with py.inside(one.home):
+                    py.hand_over(one, put_off)  # Its text tells what it may do through that.
         elif isinstance(one, Class):
             found = [py.run.read(base, key) for base in one.known if base.members is None for key in base.keys]
         elif not isinstance(one, (Module, Opaque)):
@@ -103,16 +116,18 @@ def decorated_unread(py: Machine, decorator: Opaque, target: Value) -> Opaque:
     if py.is_put_off(decorator):
         return py.hand_over(target, decorator)
     if isinstance(target, Function) and declares_outer(target.node):
-        escape(py, [target], why)
+        py.escape([target], why)
     return Opaque(why, (decorator, target))
 
 
-def _call_back(py: Machine, callback: Value, why: Unread) -> None:
+def call_back(py: Machine, callback: Value, why: Unread) -> None:
+    """Run a function or generator any number of times, with unknown arguments."""
+
     def once() -> None:
         if isinstance(callback, PyIterator):
-            callback.produce(py.here(lambda item: escape(py, [item], why)), True)
+            callback.produce(py.here(lambda item: py.escape([item], why)), True)
         else:
-            escape(py, [py.apply(callback, Arguments(rest=Opaque(why, havocked=True)))], why)
+            py.escape([py.apply(callback, Arguments(rest=Opaque(why, havocked=True)))], why)
 
     if callback not in py.calling_back:
         py.calling_back.add(callback)
@@ -150,14 +165,23 @@ def skip(py: Machine, node: ast.stmt, why: Unread) -> Opaque:
 
 def _named_by(py: Machine, code: ast.AST, frame: Frame, why: Unread) -> list[Value]:
     """The values of the outer names in the code. Those that it may rebind become unread."""
-    values = []
-    for node in ast.walk(code):
-        py.run.steps += isinstance(node, ast.stmt)
-        if isinstance(node, ast.Name):
-            values += [py.run.read(holder, node.id) for holder in (frame.holder(node.id), frame.module)]
-        elif isinstance(node, (ast.Global, ast.Nonlocal)):
-            for name in node.names:
-                holder = frame.module if isinstance(node, ast.Global) else frame.holder(name)
-                values.append(py.run.read(holder, name))
-                py.run.write(holder, name, Opaque(why, havocked=True))
-    return [value for value in values if not isinstance(value, Module) or value.path]
+    statements, names, declarations = _mentions(code)
+    py.run.steps += statements
+    values = [py.run.read(holder, name) for name in names for holder in (frame.holder(name), frame.module)]
+    for node in declarations:
+        for name in node.names:
+            holder = frame.module if isinstance(node, ast.Global) else frame.holder(name)
+            values.append(py.run.read(holder, name))
+            py.run.write(holder, name, Opaque(why, havocked=True))
+    return [it for it in dict.fromkeys(values) if it is not UNSET and (not isinstance(it, Module) or it.path)]
+
+
+@per_run
+def _mentions(code: ast.AST) -> tuple[int, list[str], list[ast.Global | ast.Nonlocal]]:
+    """The number of its statements, its names, and its `global` and `nonlocal` statements."""
+    nodes = list(ast.walk(code))
+    return (
+        sum(isinstance(it, ast.stmt) for it in nodes),
+        list(dict.fromkeys(it.id for it in nodes if isinstance(it, ast.Name))),
+        [it for it in nodes if isinstance(it, (ast.Global, ast.Nonlocal))],
+    )

@@ -288,7 +288,17 @@ class Interpreter(Machine):
         self.run.spend(self.spender(is_call=False), lambda: iteration.iterate(self, value, consume, any_order))
 
     def escape(self, values: Iterable[Value], why: Unread) -> None:
-        escapes.escape(self, values, why)
+        with self.demand.passing_over() as met:
+            escaped = escapes.let_go(self, list(values), why)
+        if self.demand.will_repeat:
+            return
+        for callback in escaped.callbacks:
+            escapes.call_back(self, callback, why)
+        if met and not self.demand.depth:
+            # Code that is handed a module may call what that imports, by names that no text shows.
+            for reason in met if escaped.has_module else ():
+                self.demand.require(reason)
+            self.importer.unrun.havoc()
 
     def import_names(self, node: ast.Import | ast.ImportFrom) -> None:
         self.importer.import_names(node)

@@ -374,7 +374,8 @@ class Machine(ABC):
                 if self.run.unknowns.reads_input(value.expr):
                     return True
             elif isinstance(value, (List, Set, Dict, Instance)):
-                pending += [self.run.read(value, key) for key in islice((*value.initial, *value.keys), MAX_SEARCHED)]
+                keys = islice((*value.initial, *value.keys), MAX_SEARCHED)
+                pending += [self.run.state.read((value, key)) for key in keys]
             elif isinstance(value, (Items, Choice)):
                 pending += value.parts()
         return False
