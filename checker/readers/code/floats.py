@@ -30,10 +30,14 @@ _ARITHMETIC = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.DIV, Op.POW, Op.SUM})
 
 
 class Mark(NamedTuple):
-    """The `data` of a float operation. Python divides two integers `whole`, with no conversion before it."""
+    """The `data` of a float operation. Python divides two integers `whole`, with no conversion before it.
+
+    `steps` has the operations behind a known value that is written as a literal.
+    """
 
     precision: Precision
     whole: bool = False
+    steps: Expr | None = None
 
 
 class _Sources(NamedTuple):
@@ -66,6 +70,13 @@ class Floats:
             if is_whole and abs(bounds(value)).high <= 1 << precision.digits:
                 return value
         return self.marked(apply(Op.TO_FLOAT, value, at=at), precision)
+
+    def abridged(self, steps: Expr, value: Expr) -> Expr:
+        """The real value of a known float. Its steps come back only where a decision depends on their rounding."""
+        node = apply(Op.TO_FLOAT, value, at=steps.at)
+        node.data = Mark(precision_of(list(postorder(steps))) or DOUBLE, steps=steps)
+        self._is_used = True
+        return node
 
     def accumulated(self, total: Expr, parts: Collection[Expr], precision: Precision, *additions: Expr) -> Expr:
         """A closed form over those parts, as the result of a loop's many roundings.
@@ -164,7 +175,7 @@ class Floats:
 
     def _float_operands(self, node: Expr) -> tuple[Expr, ...]:
         if isinstance(node.data, Mark):
-            return node.args[:1] if node.op is Op.SUM else node.args
+            return (node.data.steps,) if node.data.steps else node.args[:1] if node.op is Op.SUM else node.args
         if not self._sources_of(node).marks and _is_whole(node):
             return ()
         if node.op is Op.ITE:
@@ -184,6 +195,8 @@ class Floats:
         if not isinstance(node.data, Mark):
             copy = node.with_args(args)
             return copy if node.op in _EXACT_ON_FLOATS else _rounded(copy, DOUBLE.with_accuracy(Accuracy.UNKNOWN))
+        if node.data.steps:
+            return inner[node.data.steps]
         precision, at = node.data.precision, node.at
         if node.op is Op.TO_FLOAT:
             is_literal = node.args[0].op is Op.LITERAL and not args[1:]

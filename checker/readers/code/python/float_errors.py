@@ -75,7 +75,7 @@ def _may_be_huge(py: Machine, number: PyNumber) -> bool:
 def divide_floats(py: Machine, node: Expr, left: PyNumber, right: PyNumber) -> Opaque | None:
     """Raise where the divisor is zero. The result is unread if that is always so of the real number only."""
     run, divisor = py.run, node.args[1]
-    if (undefined := own_undefinedness(node)) is None:
+    if (divisor.op is Op.LITERAL and divisor.data) or (undefined := own_undefinedness(node)) is None:
         return None
     if node.op is Op.DIV and (left.may_be_numpy or right.may_be_numpy):
         # NumPy goes on with an infinity, which a later `min` or comparison may drop.

@@ -9,7 +9,7 @@ from __future__ import annotations
 import ast
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple, NoReturn
@@ -19,6 +19,7 @@ from checker.readers.code.executor import Executor, Label, PathEnded
 from checker.readers.code.guards import UNREAD_RAISE
 from checker.readers.code.names import not_found, suggestion
 from checker.readers.code.python.frames import Frame, TextOrigin
+from checker.readers.code.python.known_numbers import KnownNumbers
 from checker.readers.code.python.spans import span_of
 from checker.readers.code.python.syntax import dotted_name, spelling
 from checker.readers.code.python.values import (
@@ -42,6 +43,7 @@ from checker.readers.code.python.values import (
 )
 from checker.readers.code.spending import Spender
 from checker.readers.code.values import (
+    NOTHING,
     REST,
     UNBOUND,
     UNSET,
@@ -55,9 +57,8 @@ from checker.readers.code.values import (
     options,
 )
 from checker.terms.definedness import own_undefinedness
-from checker.terms.expr import FALSE, TRUE, Expr, Op
+from checker.terms.expr import FALSE, TRUE, Expr
 from checker.terms.location import Location
-from checker.terms.walk import postorder
 
 UNLIMITED = float("inf")
 MAX_QUOTED = 80
@@ -89,7 +90,8 @@ class Machine(ABC):
         self.nearest_spelling = ""
         self.allowance = UNLIMITED  # the steps past which `Overspent` is raised
         self.skimming: Unread | None = None  # why loops are not read item by item, if they are not
-        self._known: dict[Expr, bool] = {}
+        self._spans: dict[tuple[Module, ast.AST | None, int], Location] = {}
+        self.known = KnownNumbers(run.floats)
         self.base_constructors: set[Unread] = set()  # unreadable calls that leave an object's methods alone
         self.calling_back: set[Value] = set()
         self.plain_bases: set[Value] = set()  # bases from outside that leave attributes and methods alone
@@ -174,16 +176,12 @@ class Machine(ABC):
     def span(self, node: ast.AST | None, line: int = 0) -> Location:
         """The part of the node that is on `line`, or else on its first line."""
         module = self.frame.module
-        return self.frame.snippet_at or span_of(module.path, module.lines, node, line)
+        if not (found := self.frame.snippet_at or self._spans.get((module, node, line))):
+            found = self._spans[module, node, line] = span_of(module.path, module.lines, node, line)
+        return found
 
-    @contextmanager
-    def inside(self, frame: Frame, node: ast.AST | None = None) -> Iterator[None]:
-        before = self.frame, self.node
-        self.frame, self.node = frame, node or self.node
-        try:
-            yield
-        finally:
-            self.frame, self.node = before
+    def inside(self, frame: Frame, node: ast.AST | None = None) -> _Inside:
+        return _Inside(self, frame, node)
 
     def here(self, consume: Consumer) -> Consumer:
         """Wrap a consumer so that it runs in the current frame, even when a generator calls it from another."""
@@ -227,7 +225,7 @@ class Machine(ABC):
             if isinstance(value, Choice):
                 before, after = values[:place], values[place + 1 :]
                 return self.run.each(value, lambda one: self.each_of([*before, one, *after], action))  # noqa: B023
-        return self.run.each(UNSET, lambda _: action(*values))
+        return action(*values) or NOTHING
 
     def ask(self, values: Sequence[Value], question: Callable[..., Expr]) -> Expr:
         return _condition(self.each_of(values, lambda *chosen: boolean(question(*chosen))))
@@ -282,11 +280,14 @@ class Machine(ABC):
         if any(handler.catches for handler in self.handlers):
             self.propagate(Raised(Opaque(why), self.at, UNREAD_RAISE), self.run.unknowns.new(why))
 
-    @contextmanager
-    def never_raising(self, applies: bool = True) -> Iterator[None]:
+    def never_raising(self, applies: bool = True) -> AbstractContextManager[None]:
         """Inside this block, unread code is taken to raise nothing."""
+        return self._without_catching() if applies else nullcontext()
+
+    @contextmanager
+    def _without_catching(self) -> Iterator[None]:
         handlers = self.handlers
-        self.handlers = tuple(handler._replace(catches=False) for handler in handlers) if applies else handlers
+        self.handlers = tuple(handler._replace(catches=False) for handler in handlers)
         try:
             yield
         finally:
@@ -312,15 +313,6 @@ class Machine(ABC):
             return replace(why, reason=why.reason.rstrip()) if is_call else Unread(why.at, "this loop")
 
         return named
-
-    def is_known(self, number: Expr) -> bool:
-        """Whether it is computed from literals alone."""
-        known = self._known
-        if number not in known:
-            for node in postorder(number, children=lambda it: () if it in known else it.args):
-                if node not in known:
-                    known[node] = all(known[it] for it in node.args) if node.args else node.op is Op.LITERAL
-        return known[number]
 
     def assume(self, predicate: str) -> None:
         """Record that the reading takes this for granted about the syntax being read."""
@@ -393,6 +385,21 @@ class Machine(ABC):
         if whole.havocked or not isinstance(self.node, ast.expr) or self.frame.role is TextOrigin.CALL:
             return whole
         return replace(whole, why=replace(whole.why, given=spelling(self.node)))
+
+
+class _Inside:
+    """A block that is read in another frame. It is a class because each call takes one, and a generator is slow."""
+
+    def __init__(self, py: Machine, frame: Frame, node: ast.AST | None) -> None:
+        self._py, self._frame, self._node = py, frame, node
+
+    def __enter__(self) -> None:
+        py = self._py
+        self._before = py.frame, py.node
+        py.frame, py.node = self._frame, self._node or py.node
+
+    def __exit__(self, *_: object) -> None:
+        self._py.frame, self._py.node = self._before
 
 
 def reachable(values: Iterable[Value]) -> tuple[Value, ...]:

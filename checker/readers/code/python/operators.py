@@ -91,10 +91,14 @@ def any_float(*numbers: PyNumber) -> Expr | None:
 
 
 def arithmetic(py: Machine, op: Op, left: PyNumber, right: PyNumber, at: Location) -> Value:
-    py.run.steps += TICK if py.is_known(left.expr) and py.is_known(right.expr) else 2
+    is_known = left.expr in py.known and right.expr in py.known
+    py.run.steps += TICK if is_known else 2
     if left.may_be_numpy or right.may_be_numpy:
         return numpy_scalars.arithmetic(py, op, left, right, at, partial(_on_python_numbers, py, op, at=at))
-    return _on_python_numbers(py, op, left, right, at)
+    result = _on_python_numbers(py, op, left, right, at)
+    if is_known and isinstance(result, PyNumber) and result.types in (INT, FLOAT):
+        return PyNumber(py.known.shortened(result.expr, is_float=result.types == FLOAT), result.types)
+    return result
 
 
 def _on_python_numbers(py: Machine, op: Op, left: PyNumber, right: PyNumber, at: Location) -> Value:
