@@ -147,17 +147,20 @@ class Executor:
             pending += value.parts()
             if not isinstance(value, (Opaque, Choice, Bundle)):
                 reached.values[value] = None
+            elif self.watcher and isinstance(value, Opaque):
+                self.watcher(value)
             if isinstance(value, Record):
                 pending += self._havoc_cells(value, unread)
 
     def _havoc_cells(self, record: Record, unread: Opaque) -> list[Value]:
-        held = {key: self.read(record, key) for key in (*record.initial, *record.keys, REST)}
+        read = self.state.read
+        held = {key: read((record, key)) for key in (*record.initial, *record.keys, REST)}
         self.steps += len(held) // 8
         if record.mutable:
             for key, value in held.items():
                 if value is not UNSET or key is REST:
                     self.write(record, key, unread)
-        return list(filter(record.exposes, held.values()))
+        return list(filter(record.exposes, dict.fromkeys(held.values())))
 
     # Conditions
 
