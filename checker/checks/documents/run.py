@@ -120,7 +120,7 @@ def _check_against_itself(model: Model, document: Document, report: Report, star
         *(it for it in added.findings if not (it.fix and _place(it.fix.at) in figures)),
         *findings,
     ]
-    report.checks += (it.row for it in results)
+    report.checks += (it.row for it in results if not it.is_doubted)
     report.skipped[start.skipped :] = [it for it in added.skipped if it.at not in checked]
 
 

@@ -20,6 +20,7 @@ from checker.checks.documents.numbers import (
     units_in,
     without_units,
 )
+from checker.checks.documents.own.slips import differ_by_a_slip
 from checker.design.edits import ROUGHLY
 from checker.design.model import Model
 from checker.prover.portfolio import prove, surely
@@ -38,11 +39,12 @@ _ROUNDED_FROM = 100  # a smaller whole coefficient is exact
 
 
 class Comparison(NamedTuple):
-    """`ours` and `theirs` are over the inputs of the outcome's witness."""
+    """`ours` and `theirs` are over the inputs of the outcome's witness. It `is_slip` if one small edit mends it."""
 
     outcome: Outcome
     ours: Expr
     theirs: Expr
+    is_slip: bool = False
 
 
 class Algebra:
@@ -81,7 +83,9 @@ class Algebra:
                 return Comparison(outcome, ours, theirs) if is_proved else None
             if is_unclear or not all(prove(claim, given, effort).refuted for claim in loose(theirs, ours)):
                 return None
-            found = found or Comparison(outcome, ours, theirs)
+            if not (found and found.is_slip):
+                this = Comparison(outcome, ours, theirs, differ_by_a_slip(theirs, ours))
+                found = this if this.is_slip else found or this
         return found
 
     def _spelled_out(self, expr: Expr) -> Expr:
@@ -128,13 +132,11 @@ def _subtracts(expr: Expr) -> bool:
 def _is_unclear(*exprs: Expr) -> bool:
     """Whether a difference may come from notation, or from a fact that the text takes for granted.
 
-    In `bs^2` the power may apply to the last letter alone, and in `a / 4b · c` the `c` may divide. The `j` of
-    `(1 + j)(1 - j)` may be imaginary. A remainder or a magnitude is often dropped because of a range, a logarithm
-    may have any base, and the base of `φ^n` may be a known constant.
+    In `bs^2` the power may apply to the last letter alone, and in `a / 4b · c` the `c` may divide. A remainder
+    or a magnitude is often dropped because of a range, a logarithm may have any base, and the base of `φ^n` may be a
+    known constant.
     """
     for node in postorder(*exprs):
-        if node.op in (Op.MUL, Op.POW, Op.DIV) and any(_is_squared(it, node) for it in "ij"):
-            return True
         if node.op is Op.POW and references(node.args[1]):
             return True
         first = node.args[0] if node.args else node
@@ -145,12 +147,6 @@ def _is_unclear(*exprs: Expr) -> bool:
         if node.op in _REST_ON_CONTEXT or (node.op is Op.MUL and first.op is Op.DIV and first.args[1].op is Op.MUL):
             return True
     return False
-
-
-def _is_squared(name: str, node: Expr) -> bool:
-    """Whether the operation would turn an imaginary unit of that name into something else."""
-    left, right = (name in references(it) for it in node.args)
-    return left and right if node.op is Op.MUL else right or (left and node.op is Op.POW)
 
 
 def _equal(one: Expr, other: Expr) -> Expr:
@@ -174,8 +170,6 @@ def _nearly_equal(theirs: Expr, ours: Expr) -> Iterable[Expr]:
         yield any_of(*(_near(one * factor, other) for factor in UNIT_FACTORS))
     if _has_rounded_figure(theirs, ours):
         yield _near(theirs, ours)
-    if ours.op is Op.ADD and all(node.op in (Op.ADD, Op.INPUT) for node in postorder(ours)):
-        yield _equal(theirs, ours * ours)  # Shares may add up to 1.
     if not any(node.op in (Op.ADD, Op.SUB) for node in postorder(theirs, ours)):
         yield _equal(theirs * -1, ours)  # Some products change sign with their order.
     is_rounded = any(node.op.is_rounding or node.op is Op.FLOOR_DIV for node in postorder(theirs, ours))

@@ -28,6 +28,7 @@ def stale_result(statement: OwnStatement, formula: Operand, value: Expansion, ju
     fix, number = fix_of_sum(value.expr, written), written_number(written)
     if fix and number:
         is_sure = not units_in(written) or ratio(fix.right, number.data) < _SURE_OF_UNIT
+        is_sure &= statement.prose.is_plain or value.oldest >= statement.group or bool(statement.settings)
         fix = replace(fix, is_safe=is_sure and not value.is_rough and bool(statement.name))
     definition = Side(DEFINITION, formula.at, f"{formula.text} = {show(value.expr)}")
     others = (Side(DEFINITION, at) for at in dict.fromkeys(value.places) if at not in (formula.at, figure.at))
@@ -44,3 +45,11 @@ def differing(name: str, later: tuple[str, Location], earlier: tuple[str, Locati
     message = f"`{later[0]}` is not the same as `{earlier[0]}`: it is {ours} where that is {theirs}"
     sides = (Side(DOCUMENT, later[1], later[0], value=ours), Side(DEFINITION, earlier[1], earlier[0], value=theirs))
     return Finding(Kind.MISMATCH, Severity.ERROR, name, message, sides, witness=point)
+
+
+def doubted(finding: Finding, doubt: str) -> Finding:
+    """A note, if there is a doubt that the text was read as it was meant."""
+    if not doubt:
+        return finding
+    message = f"{finding.message}, but {doubt}"
+    return replace(finding, kind=Kind.UNCHECKED, severity=Severity.NOTE, message=message, fix=None)

@@ -17,10 +17,11 @@ from typing import NamedTuple
 from checker.checks.documents.judgement import FaultKind
 from checker.checks.documents.numbers import exact_value, written_number
 from checker.checks.documents.own.algebra import ORDERS, Algebra, Comparison
+from checker.checks.documents.own.evidence import doubt_of_formulas, doubt_of_result
 from checker.checks.documents.own.figures import judge_result, miscopies
-from checker.checks.documents.own.findings import differing, stale_result
-from checker.checks.documents.own.scope import Formula, Meaning, Scope
-from checker.design.findings import DEFINITION, Check, Finding
+from checker.checks.documents.own.findings import differing, doubted, stale_result
+from checker.checks.documents.own.scope import Formula, Meaning, Scope, place_if
+from checker.design.findings import DEFINITION, Check, Finding, Severity
 from checker.design.model import Model
 from checker.prover.verdict import Verdict
 from checker.readers.prose.own.statement import OwnStatement
@@ -41,6 +42,11 @@ class OwnResult(NamedTuple):
     definitions: tuple[Location, ...] = ()
 
     @property
+    def is_doubted(self) -> bool:
+        """Whether its finding is only a note. It is then neither proved nor refuted."""
+        return self.finding is not None and self.finding.severity is Severity.NOTE
+
+    @property
     def places(self) -> list[Location]:
         """The lines that took part."""
         return [it.at for it in (self.statement, self.statement.follows) if it] + list(self.definitions)
@@ -56,7 +62,7 @@ def check_own_statements(model: Model, statements: Sequence[OwnStatement]) -> It
     for statement in statements:
         with suppress(ExpressionError):
             if results := checker.check(statement):
-                yield next((it for it in results if it.finding), results[0])
+                yield min(results, key=lambda it: (not it.finding, it.is_doubted))
 
 
 class _Checker:
@@ -67,9 +73,9 @@ class _Checker:
         scope, name = self._scope, statement.name
         scope.enter(statement.headings)
         if statement.is_setting:
-            scope.set_value(name, next(iter(statement.sides), None), statement.group)
+            scope.set_value(name, next(iter(statement.sides), None), statement)
             return []
-        with scope.setting(statement.settings, statement.group, are_new=statement.is_listed):
+        with scope.setting(statement):
             results = [] if statement.caveat else list(self._step(statement))
             if name in self._declared or not _is_equation(statement):
                 return results
@@ -97,18 +103,16 @@ class _Checker:
                 yield from self._formulas(statement, earlier, later)
 
     def _formulas(
-        self, statement: OwnStatement, earlier: Operand, later: Operand, *, is_step: bool = False
+        self, statement: OwnStatement, earlier: Operand, later: Operand, *, may_lose_names: bool = False
     ) -> Iterator[OwnResult]:
-        if "\\cdot" in earlier.text + later.text and "*" in earlier.text + later.text:
-            return  # The two signs may be different products.
-        found = self._compared(earlier.expr, later.expr, is_step=is_step)
+        found = self._compared(earlier.expr, later.expr, may_lose_names=may_lose_names)
         for theirs, ours in ((a, b) for a in earlier.readings for b in later.readings):
             if found and found.outcome.refuted and (theirs, ours) != (earlier.expr, later.expr):
-                other = self._compared(theirs, ours, is_step=is_step)
+                other = self._compared(theirs, ours, may_lose_names=may_lose_names)
                 found = other if other and other.outcome.proved else found
         yield from _result(statement, (later.text, later.at), (earlier.text, earlier.at), found)
 
-    def _compared(self, earlier: Expr, later: Expr, *, is_step: bool) -> Comparison | None:
+    def _compared(self, earlier: Expr, later: Expr, *, may_lose_names: bool) -> Comparison | None:
         """As they are written, with the formulas of their names put in, and with the values too."""
         scope, found = self._scope, None
         readings = [[scope.expand(it, with_values=values) for it in (earlier, later)] for values in (False, True)]
@@ -117,13 +121,13 @@ class _Checker:
                 is_closed = not references(theirs.expr, ours.expr)
                 this = None if is_closed else self._algebra.same_condition(theirs.expr, ours.expr)
             else:
-                this = self._algebra.same_value(theirs.expr, ours.expr, may_lose_names=is_step)
+                this = self._algebra.same_value(theirs.expr, ours.expr, may_lose_names=may_lose_names)
             if this and this.outcome.proved:
                 return this
             is_same_names = set(references(theirs.expr)) == set(references(ours.expr))
             if theirs.is_rough or ours.is_rough or (this is None and is_same_names and references(ours.expr)):
                 return None
-            found = found or this
+            found = this if this and this.is_slip and not (found and found.is_slip) else found or this
             if readings[0][0].expr is readings[1][0].expr and readings[0][1].expr is readings[1][1].expr:
                 break
         return found
@@ -157,7 +161,8 @@ class _Checker:
             if judgement.fault is not FaultKind.WRONG_SUM or self._fits_earlier(formulas[:-1], link):
                 return
             if is_near or not is_calculation or miscopies(value.expr, side.expr):
-                yield OwnResult(statement, stale_result(statement, formula.side, value, judgement), places)
+                finding = stale_result(statement, formula.side, value, judgement)
+                yield OwnResult(statement, doubted(finding, doubt_of_result(statement, formula, value)), places)
             return
 
     def _ways(self, formula: Expr, exact: Expr) -> list[Expr]:
@@ -183,11 +188,11 @@ class _Checker:
         is_assigned = any(it.is_assigned and it.statement.group == statement.group for it in formulas[-1:])
         is_checked = formulas and not (statement.caveat or statement.conditions or is_assigned)
         results = list(self._results(statement, formulas, 0)) if is_checked else []
-        if results:
+        if not all(it.is_doubted for it in results):
             self._note_result(statement, formulas[-1], results)
         else:
             is_exact = not (statement.caveat or statement.conditions or "≈" in statement.relations)
-            scope.set_value(name, figure if is_exact else replace(figure, readings=(ref(name),)), statement.group)
+            scope.set_value(name, figure if is_exact else replace(figure, readings=(ref(name),)), statement)
         return results
 
     def _note_result(self, statement: OwnStatement, formula: Formula, results: list[OwnResult]) -> None:
@@ -216,12 +221,14 @@ class _Checker:
         formula = formula._replace(is_assigned=has_values and statement.is_listed)
         results = []
         if earlier and not is_step and _restates(earlier[-1], formula):
-            results = list(self._formulas(statement, earlier[-1].side, side))
-        is_wrong = any(it.finding for it in results)
+            results = list(self._formulas(statement, earlier[-1].side, side, may_lose_names=statement.prose.recalls))
+        is_wrong = any(it.finding and not it.is_doubted for it in results)
+        is_the_same = bool(results or is_step) and not any(it.finding for it in results)
+        formula = formula._replace(rivalled_at=place_if(bool(earlier) and not is_the_same, statement))
         scope[name] = Meaning(earlier if is_wrong else (*earlier[1 - _MAX_FORMULAS :], formula))
         last = statement.sides[-1]
         if last and last.is_numeric and not has_values:
-            scope.set_value(name, last if "≈" not in statement.relations else None, statement.group)
+            scope.set_value(name, last if "≈" not in statement.relations else None, statement)
         elif last and last.is_numeric:
             self._note_result(statement, formula, list(self._links(statement)))
         return results
@@ -236,7 +243,7 @@ class _Checker:
             return
         theirs, ours = _condition(earlier), _condition(statement)
         if theirs and ours:
-            found = self._compared(theirs, ours, is_step=True)
+            found = self._compared(theirs, ours, may_lose_names=True)
             yield from _result(statement, (statement.text, statement.at), (earlier.text, earlier.at), found)
         elif _is_equation(earlier) and _is_equation(statement) and "≈" not in statement.relations[:1]:
             yield from self._equation_step(earlier, statement)
@@ -247,9 +254,8 @@ class _Checker:
         if statement.name and statement.name != earlier.name and statement.name in _names(earlier, ""):
             yield from self._solved(earlier, statement, ours)
         elif statement.name in ("", earlier.name) and not (_is_unsolved(earlier) or _is_unsolved(statement)):
-            yield from (
-                () if theirs.is_numeric or ours.is_numeric else self._formulas(statement, theirs, ours, is_step=True)
-            )
+            is_symbolic = not (theirs.is_numeric or ours.is_numeric)
+            yield from self._formulas(statement, theirs, ours, may_lose_names=True) if is_symbolic else ()
 
     def _solved(self, earlier: OwnStatement, statement: OwnStatement, solution: Operand) -> Iterator[OwnResult]:
         """Put the solution into the equation that it was solved from."""
@@ -266,7 +272,8 @@ class _Checker:
             finding = differing(statement.name, (statement.text, statement.at), (earlier.text, earlier.at), found)
             message = f"`{statement.text}` does not solve `{earlier.text}`"
             sides_ = tuple(replace(it, value="") for it in finding.sides)
-            yield OwnResult(statement, replace(finding, message=message, sides=sides_))
+            finding = replace(finding, message=message, sides=sides_)
+            yield OwnResult(statement, doubted(finding, doubt_of_formulas(statement, found)))
         elif found:
             yield OwnResult(statement)
 
@@ -274,8 +281,11 @@ class _Checker:
 def _result(
     statement: OwnStatement, later: tuple[str, Location], earlier: tuple[str, Location], found: Comparison | None
 ) -> Iterator[OwnResult]:
-    if found:
-        yield OwnResult(statement, differing(statement.name, later, earlier, found) if found.outcome.refuted else None)
+    if found and found.outcome.refuted:
+        finding = differing(statement.name, later, earlier, found)
+        yield OwnResult(statement, doubted(finding, doubt_of_formulas(statement, found)))
+    elif found:
+        yield OwnResult(statement)
 
 
 def _is_equation(statement: OwnStatement) -> bool:

@@ -7,10 +7,11 @@ proportion to the document.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import count
+from math import inf
 from typing import NamedTuple
 
 from checker.checks.documents.numbers import exact_value, units_in, without_units
@@ -25,6 +26,10 @@ from checker.terms.walk import postorder, references, substitute
 MAX_SIZE = 400  # operations in one expanded formula
 _SHOWN_PLACES = 6
 
+# The group and the count of cases at which a name got one of several meanings.
+Place = tuple[float, float]
+UNRIVALLED: Place = (inf, inf)
+
 
 class Formula(NamedTuple):
     """One that `is_assigned` had all its values where a fence gave it, as a line of code has."""
@@ -33,6 +38,7 @@ class Formula(NamedTuple):
     statement: OwnStatement
     is_rough: bool = False
     is_assigned: bool = False
+    rivalled_at: Place = UNRIVALLED
 
 
 class Value(NamedTuple):
@@ -43,6 +49,7 @@ class Value(NamedTuple):
     at: Location
     group: int
     serial: int
+    rivalled_at: Place
 
 
 @dataclass(frozen=True)
@@ -57,15 +64,21 @@ class Meaning:
 
 class Expansion(NamedTuple):
     """`places` are the first definitions that it rests on. `oldest` is the first group, and `newest` the last serial,
-    among its values.
+    among its values. `rivalled_at` is the first among its definitions.
     """
 
     expr: Expr
     size: int = 1
     places: tuple[Location, ...] = ()
-    oldest: float = float("inf")
+    oldest: float = inf
     newest: int = 0
     is_rough: bool = False
+    rivalled_at: Place = UNRIVALLED
+
+
+def place_if(has_rival: bool, statement: OwnStatement) -> Place:
+    """A definition for one case has a rival, even if the text does not give it."""
+    return (statement.group, statement.cases) if has_rival or statement.prose.is_other else UNRIVALLED
 
 
 class Scope:
@@ -90,19 +103,22 @@ class Scope:
         self._undo[-1][1].setdefault(name, self[name])
         self._put(name, meaning)
 
-    def set_value(self, name: str, side: Operand | None, group: int) -> None:
+    def set_value(self, name: str, side: Operand | None, statement: OwnStatement) -> None:
         """With no side, the name loses its value."""
-        value = (
-            Value(self._as_declared(name, side.shown), side.text, side.at, group, next(self.serials)) if side else None
-        )
+        old, value = self[name].value, None
+        if side:
+            rivalled_at = place_if(bool(old and old.text != side.text), statement)
+            expr = self._as_declared(name, side.shown)
+            value = Value(expr, side.text, side.at, statement.group, next(self.serials), rivalled_at)
         self[name] = replace(self[name], value=value)
 
     @contextmanager
-    def setting(self, values: Mapping[str, Operand], group: int, *, are_new: bool) -> Iterator[None]:
-        """With values that hold for one statement. Unless they `are_new`, its sentence may have set them already."""
+    def setting(self, statement: OwnStatement) -> Iterator[None]:
+        """With the values that hold for one statement. Outside a list, its sentence may have set them already."""
+        values, are_new = statement.settings, statement.is_listed
         before = {name: self[name] for name, side in values.items() if are_new or not self._has_value(name, side)}
         for name in before:
-            self.set_value(name, values[name], group)
+            self.set_value(name, values[name], statement)
         yield
         for name, meaning in before.items():
             self._put(name, meaning)
@@ -147,11 +163,12 @@ class Scope:
                 if (newer := self[used].value) and newer.serial > value.serial:
                     return None
             is_put_in = with_values or bool(references(value.expr))
-            return Expansion(value.expr, 1, (value.at,), value.group, value.serial) if is_put_in else None
+            whole = Expansion(value.expr, 1, (value.at,), value.group, value.serial, rivalled_at=value.rivalled_at)
+            return whole if is_put_in else None
         if declared:
             return Expansion(declared.formula) if declared.formula and self._model.value(name) else None
         if meaning.formulas and not (last := meaning.formulas[-1]).statement.conditions:
-            return Expansion(last.side.expr, 1, (last.side.at,), is_rough=last.is_rough)
+            return Expansion(last.side.expr, 1, (last.side.at,), is_rough=last.is_rough, rivalled_at=last.rivalled_at)
         return None
 
     def _expanded_name(self, name: str, with_values: bool) -> Expansion:
@@ -177,4 +194,5 @@ class Scope:
             min(part.oldest for part in every),
             max(part.newest for part in every),
             any(part.is_rough for part in every),
+            min(part.rivalled_at for part in every),
         )

@@ -16,7 +16,7 @@ from checker.readers.prose.formulas.runs import Run
 from checker.readers.prose.layout.passages import Passage
 from checker.readers.prose.lexicon import modifiers
 from checker.readers.prose.lexicon.derivations import step_in
-from checker.readers.prose.own.scalars import is_scalar
+from checker.readers.prose.own.scalars import holds_other_maths, is_scalar
 from checker.readers.prose.own.selection import (
     FIGURE_FOLLOWS,
     Selection,
@@ -42,7 +42,8 @@ from checker.readers.prose.statements.ignoring import ignored_mentions
 from checker.readers.prose.wording.caveats import caveat_of, doubtful_value
 from checker.readers.prose.wording.qualifiers import unclear_words
 from checker.readers.prose.wording.stance import stance_of
-from checker.terms.walk import references
+from checker.terms.expr import Op
+from checker.terms.walk import postorder
 
 _SETS_BY_HAND = re.compile(
     r"(?i)(?:\b(?:set(?:s|ting)?|overrid\w+ (?:\w+ ){0,2}with|forc\w+|pass(?:ing)?|cho[os]+e|pick|try|us(?:e|ing))"
@@ -92,6 +93,7 @@ class _Reader:
         self._path, self._names = path, names
         self.statements: list[OwnStatement] = []
         self._cases = 0
+        self._has_other_maths = False
         self._previous: OwnStatement | None = None  # the last formula, from which a step may lead on
         self._between = ""  # the text since then
 
@@ -102,6 +104,7 @@ class _Reader:
         start, unread = len(self.statements), deque(blocks)
         places = {block: place for place, block in enumerate(blocks)}
         self._previous = None
+        self._has_other_maths = any(holds_other_maths(it.text) for it in blocks if may_be_read(it))
         for passage in text.passages(self._names):
             while unread and places[unread[0]] <= places[passage.block]:
                 if (block := unread.popleft()) not in chosen and block.shape is not BlockKind.HEADING:
@@ -146,6 +149,7 @@ class _Reader:
                 prose=prose,
                 cases=cases[sentence + 1],
                 is_listed=passage.block.shape in (BlockKind.FENCE, BlockKind.TABLE),
+                is_among_other_maths=self._has_other_maths,
                 caveat="ignored" * (mention in set_aside),
             )
             self._between += stream.source(done, chain.start)
@@ -237,8 +241,9 @@ def _side(stream: TokenStream, run: Run, head: Run) -> Operand | None:
         term = read_term(stream, run)
     except Unreadable:
         return None
-    if stream.span(run.start) and run.tokens[-1].text == "B" and not run.tokens[-1].spaced and stream.names.role("B"):
-        term = replace(term, readings=tuple(sorted(term.readings, key=lambda it: "B" not in references(it))))
+    is_set_apart = stream.span(run.start) or (stream.is_fenced and not run.is_number)
+    if is_set_apart and any(it.text == "B" and not it.spaced for it in run.tokens[1:]) and stream.names.role("B"):
+        term = replace(term, readings=tuple(sorted(term.readings, key=lambda it: any(node.op is Op.MEASURED for node in postorder(it)))))
     return replace(term, unit=term.unit or head.unit)
 
 

@@ -14,13 +14,25 @@ from checker.readers.prose.scanning.stream import TokenStream
 
 _FUNCTIONS = word_set("arg argmax argmin cos det exp gcd lcm lg lim ln log max min mod sin sum tan tanh tr")
 _FUNCTION_LETTERS = word_set("f g E O P σ Θ")
-_NOT_SCALAR = re.compile(
+_OTHER_MATHS = re.compile(
     r"""(?x)
-      \\(?:mathbf|mathbb|mathcal|boldsymbol|bm|bf|vec|overrightarrow|top|partial|nabla|mathrm\{d\}|bmod|pmod|equiv)(?![a-z])
-    | [∂∇≡∣] | \^\{?(?:\(\w\)|T\b|[*+]) | _\{[^{}]*[-+][^{}]*\} | (?<![\w\\])d[ ]?[xyztuv]\b(?<!dt)
+      \\(?:mathbf|mathbb|boldsymbol|bm|bf|vec|overrightarrow|top|partial|nabla|mathrm\{d\}|bmod|pmod|equiv|i*int
+        |begin\{\w?matrix\})(?![a-z])
+    | [∂∇≡∫]
+    """
+)
+_NOT_SCALAR = re.compile(
+    _OTHER_MATHS.pattern
+    + r"""
+    | \\mathcal | ∣ | \^\{?(?:\(\w\)|T\b|[*+]) | _\{[^{}]*[-+][^{}]*\} | (?<![\w\\])d[ ]?[xyztuv]\b(?<!dt)
     | \{d(?:\^\S{1,4})?\} | \{d[ ]?t\} | (?<![\w.,{])(?:0\d|(?=(?:0*1){3})[01]{5,}\b) | \d_\{?\d
     """
 )
+
+
+def holds_other_maths(text: str) -> bool:
+    """Whether the text has vectors, calculus or congruences. A plain letter near it may then be no plain number."""
+    return bool(_OTHER_MATHS.search(text))
 
 
 def is_scalar(stream: TokenStream, run: Run) -> bool:

@@ -40,7 +40,7 @@ class OwnStatement:
     table or fence that the paragraph leads to.
 
     With a `caveat` it claims nothing. `cases` counts the sentences so far that may have opened another case. It
-    `is_listed` if it stands in a fence or a table.
+    `is_listed` if it stands in a fence or a table, and `is_among_other_maths` if its section has vectors or the like.
 
     A step `follows` the statement that it must mean the same as. If it `only_explains` that one, as after "that is",
     it must do so only where both have the same names.
@@ -60,5 +60,6 @@ class OwnStatement:
     prose: Prose = field(default_factory=Prose)
     cases: int = 0
     is_listed: bool = False
+    is_among_other_maths: bool = False
     follows: OwnStatement | None = None
     only_explains: bool = False

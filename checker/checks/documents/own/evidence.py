@@ -1,0 +1,31 @@
+"""Decide whether a disagreement is an error. Nobody declared these names, so it takes evidence that we read them right.
+
+Each function gives the doubt that remains, or "" if there is none. A disagreement with a doubt is only a note.
+"""
+
+from checker.checks.documents.own.algebra import Comparison
+from checker.checks.documents.own.scope import Expansion, Formula
+from checker.readers.prose.own.statement import OwnStatement
+
+_NOT_NUMBERS = "its section has notation of more than plain numbers"
+
+
+def doubt_of_formulas(statement: OwnStatement, found: Comparison) -> str:
+    if statement.is_among_other_maths:
+        return _NOT_NUMBERS
+    return "" if found.is_slip else "no one slip explains that, so it may rest on something that the text says"
+
+
+def doubt_of_result(statement: OwnStatement, formula: Formula, value: Expansion) -> str:
+    """The formula and each value must be close to the result, or else be the only meaning that its name has had."""
+    is_near = value.oldest >= statement.group
+    if statement.is_among_other_maths and not is_near:
+        return _NOT_NUMBERS
+    group, cases = min(value.rivalled_at, formula.rivalled_at)
+    if group < statement.group and cases < statement.cases - bool(statement.prose.case):
+        return "one of its names has several meanings, and another may be meant here"
+    is_led_up_to = statement.prose.has_words and statement.prose.is_plain
+    is_tied = is_led_up_to or statement.settings or len(statement.sides) > 1 or is_near
+    if not is_tied and statement.headings != formula.statement.headings:
+        return "it may be a new value, as it stands under another heading"
+    return ""
