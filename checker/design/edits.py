@@ -22,6 +22,7 @@ DIGITS = re.compile(
     rf"0[xX](?P<hex>[0-9a-fA-F]+)"
     rf"|(?=[.．]?\d)(?P<whole>\d{{1,3}}(?:(?P<separator>{_SEPARATOR})\d{{3}})+(?!\d)|\d*)(?:(?P<point>[.．])(?P<decimals>\d+))?"
 )
+_REST_OF_CELL = re.compile(r"(?P<text>[^\d|]*?)(?P<padding> *(?=\|)| {2,}(?=\S))")
 _FULL_WIDTH = str.maketrans("0123456789", "０１２３４５６７８９")
 
 
@@ -42,12 +43,28 @@ def edit_of(finding: Finding) -> Edit | None:
     new = fix and digits and _restyled(digits, fix)
     if not (fix and digits and new) or "sizeof" in line[fix.at.start : fix.at.end]:
         return None
-    start = digits.start()
+    start, end = digits.span()
+    if re.match(r"_\d", line[end:]):
+        return None
     if fix.right < 0:
         sign = line[start - 1 : start] if re.search(r"(?<![\w)])[-+−]$", line[:start]) else ""
         start, new = start - len(sign), ("" if sign in ("-", "−") else "-") + new
-    old = line[start : digits.end()]
-    return None if old == new else Edit(Span(fix.at.path, fix.at.line, start, digits.end()), old, new, fix.is_safe)
+    edit = Edit(Span(fix.at.path, fix.at.line, start, end), line[start:end], new, fix.is_safe)
+    if edit.old == new:
+        return None
+    return _keeping_columns(edit, line) if fix.at.path.lower().endswith(".rst") and len(new) != end - start else edit
+
+
+def _keeping_columns(edit: Edit, line: str) -> Edit | None:
+    """A table in reStructuredText breaks if its columns move, so the padding of the cell takes up the difference."""
+    rest = _REST_OF_CELL.match(line, edit.at.end)
+    if rest is None:
+        return None if line.lstrip().startswith("|") and line.rstrip().endswith("|") else edit
+    padding = len(rest["padding"]) + len(edit.old) - len(edit.new)
+    if padding < (0 if line[rest.end()] == "|" else 2):
+        return None
+    at = Span(edit.at.path, edit.at.line, edit.at.start, rest.end())
+    return Edit(at, edit.old + rest[0], edit.new + rest["text"] + " " * padding, edit.is_safe)
 
 
 def _restyled(digits: re.Match[str], fix: Fix) -> str:

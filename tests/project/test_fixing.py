@@ -139,3 +139,20 @@ def test_one_command_follows_a_changed_cache_size_through_the_root_design(projec
     text = changed.read_text(encoding="utf-8")
     assert "| `L2` | 96 MiB |" in text
     assert "| 1 | 8192 | 128 MiB | 6144 | 17 | 2 | 167.77 | 20.97 | 675.84 |" in text
+
+
+GRID = "+------+-------+\n| rows | size  |\n+======+=======+\n| 4096 |{}|\n+------+-------+\n"
+SIZES = "inputs: {rows: 1..4096}\nquantities: {size: rows / 16}\n"
+
+
+def test_a_grid_table_keeps_its_columns(project):
+    project.write({"rules/r.yaml": SIZES, "specs/a.rst": GRID.format(" 9     ")})
+    project.run("check", "--fix")
+    assert (project.root / "specs/a.rst").read_text() == GRID.format(" 256   ")
+
+
+def test_a_figure_that_cannot_be_rewritten_in_place_is_left(project):
+    files = {"specs/a.rst": GRID.format("      9"), "specs/b.md": "At rows = 4096, size = 1_28.\n"}
+    project.write({"rules/r.yaml": SIZES, **files})
+    project.run("check", "--fix")
+    assert {path: (project.root / path).read_text() for path in files} == files

@@ -39,12 +39,16 @@ _ROUNDED_FROM = 100  # a smaller whole coefficient is exact
 
 
 class Comparison(NamedTuple):
-    """`ours` and `theirs` are over the inputs of the outcome's witness. It `is_slip` if one small edit mends it."""
+    """`ours` and `theirs` are over the inputs of the outcome's witness. It `is_slip` if one small edit mends it.
+
+    It `drops_name` if theirs depends on a name that ours lacks.
+    """
 
     outcome: Outcome
     ours: Expr
     theirs: Expr
     is_slip: bool = False
+    drops_name: bool = False
 
 
 class Algebra:
@@ -84,7 +88,8 @@ class Algebra:
             if is_unclear or not all(prove(claim, given, effort).refuted for claim in loose(theirs, ours)):
                 return None
             if not (found and found.is_slip):
-                this = Comparison(outcome, ours, theirs, differ_by_a_slip(theirs, ours))
+                drops_name = not self._is_comparable(*pair, exact, may_lose_names=False)
+                this = Comparison(outcome, ours, theirs, differ_by_a_slip(theirs, ours), drops_name)
                 found = this if this.is_slip else found or this
         return found
 
@@ -183,7 +188,7 @@ def _near(one: Expr, other: Expr) -> Expr:
 
 def _nearly_equivalent(theirs: Expr, ours: Expr) -> Iterable[Expr]:
     """They may differ where the sides are equal, or where a rounded figure makes them nearly so."""
-    if units_in(theirs) or units_in(ours):
+    if set(units_in(theirs)) != set(units_in(ours)):
         yield _equivalent(without_units(theirs), without_units(ours))
     if ours.op.is_comparison:
         left, right = ours.args

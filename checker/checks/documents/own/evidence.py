@@ -13,6 +13,8 @@ _NOT_NUMBERS = "its section has notation of more than plain numbers"
 def doubt_of_formulas(statement: OwnStatement, found: Comparison) -> str:
     if statement.is_among_other_maths:
         return _NOT_NUMBERS
+    if found.drops_name and any(it and it.follows_case for it in (statement, statement.follows)):
+        return "the text before it may give the missing name a value"
     return "" if found.is_slip else "no one slip explains that, so it may rest on something that the text says"
 
 

@@ -1,11 +1,12 @@
 """Compare a stated figure, or a calculation on numbers, with the value that a document's definitions give."""
 
+import math
 import re
 from dataclasses import replace
 from fractions import Fraction
 
 from checker.checks.documents.judgement import FaultKind, Judgement
-from checker.checks.documents.numbers import exact_value, same_value, units_in, without_units
+from checker.checks.documents.numbers import exact_value, has_open_division, same_value, units_in, without_units
 from checker.checks.documents.own.algebra import UNIT_FACTORS
 from checker.checks.documents.sums import judge_step
 from checker.readers.prose.statement import Link, Operand
@@ -26,6 +27,8 @@ def judge_result(formula: Operand, values: list[Expr], link: Link) -> Judgement:
 def _other_meaning(value: Expr, link: Link) -> str:
     """A name may be in any unit, since nothing declares one."""
     figure = link.term
+    if has_open_division(value) and math.ceil(exact_value(value) or 0) == exact_value(figure.shown):
+        return "it may be rounded up"
     written = f"{figure.text} {figure.label} {' '.join(it.spelling for it in units_in(value))}"
     factors = [Fraction(1), *UNIT_FACTORS]
     if re.search(r"(?i)bit|bps|[kmgt]b/s|min|hour|day|\bh\b|[分时天]", written):

@@ -1,8 +1,8 @@
 """Tell whether one small slip separates two formulas that should mean the same.
 
-A writer who errs changes one thing: a constant, an operator, a sign, a name, or a factor or term that is left out. Sides
-that differ by more were more likely misread, or rest on a fact that the text gives in words. `2·(a + b) + a` is one slip
-from `3·a + b`, and `(1 + j)·(3 + 4·j)` is none from `7·j - 1`.
+A writer who errs changes one thing: a constant, an operator, a sign, a name, or a factor or term that is left out.
+Sides that differ by more were more likely misread, or rest on a fact that the text gives in words. `2·(a + b) + a` is
+one slip from `3·a + b`, and `(1 + j)·(3 + 4·j)` is none from `7·j - 1`.
 
 Each edit is tried at a few points. This proves nothing, and only decides how grave a refutation is.
 """

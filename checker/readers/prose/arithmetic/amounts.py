@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from checker.notation.tokens import Token, TokenKind
 from checker.notation.units import parse_unit
 from checker.readers.prose.arithmetic.labels import MULTIPLES, in_digits, is_label, seconds_in
+from checker.readers.prose.lexicon.modifiers import REMARK_CALCULATES
 from checker.readers.prose.scanning.stream import BRACKETS, TokenStream
 from checker.terms.unit import Unit
 
@@ -235,6 +236,6 @@ class _Reader:
         goes_on = self._operator(closer + 1) or stream[closer + 1].spells("=", "≈", ")", "}")
         has_words = any(it.kind in (TokenKind.WORD, TokenKind.UNIT) for it in inside)
         calculates = inside[0].kind is TokenKind.NUMBER or any(it.spells("+", "*", "**") for it in inside)
-        if goes_on and has_words and (stream[place].spaced or not calculates):
+        if goes_on and has_words and not REMARK_CALCULATES.search(text) and (stream[place].spaced or not calculates):
             unit = None if amount.unit or len(text) == 1 else parse_unit(text)
             amount.unit, amount.label, amount.end = amount.unit or unit, amount.label or text, closer + 1

@@ -17,6 +17,7 @@ from checker.notation.plain import Plain, make_plain
 from checker.notation.units import SECONDS
 from checker.readers.prose.arithmetic.calculations import DIFFERENCE, FALL, RATIO, RISE, ROUNDED_FIGURES, Calculation
 from checker.readers.prose.arithmetic.figures import BILLION, FIGURE, Figure, figure_of
+from checker.readers.prose.arithmetic.labels import is_rate
 from checker.readers.prose.scanning.masking import CLOSE, OPEN
 from checker.readers.prose.statement import Statement
 from checker.terms.location import Location
@@ -40,8 +41,10 @@ _BETTER = (
     r"faster|slower|speed-?ups?|slow-?down|improve\w*|better|worse|gains?|boost\w*"
     r"|提升|提高|加速比?|提速|加快|改善|优化|快|慢"
 )
+_WORSE = re.compile("(?i)slow|worse|慢")
 _WAY = rf"(?:(?P<smaller>{_SMALLER})|(?P<larger>{_LARGER})|(?P<better>{_BETTER}))"
 _WAYS = re.compile(rf"(?i)(?<![A-Za-z]){_WAY}(?![A-Za-z])")
+_VERB = re.compile(rf"(?i)\b{_WAY} from\s*$")
 _FILLER = (
     r"an?|about|around|roughly|approx\w*\.?|nearly|almost|or|i\.e\.|that is|which is|for|by|of|is|it"
     r"|即|这|约|了|近|达|到|为|幅度|大约|相当于|整体|相对|性能|速度|耗时|时间|延迟|时延|吞吐量?|显存|内存"
@@ -67,12 +70,13 @@ _MAX_GAP = 60  # characters
 
 
 class _Change(NamedTuple):
-    """`way` is "smaller", "larger", "better" or empty."""
+    """`way` is "smaller", "larger", "better" or empty, and `word` says it."""
 
     figure: Figure
     way: str
     in_points: bool
     is_closed: bool
+    word: str
 
 
 def changes(cleaned: str, locate: Callable[[int, int], Location]) -> Iterator[Statement]:
@@ -111,8 +115,9 @@ def _following(figure: Figure, before: str, after: str) -> _Change | None:
     tail = _AFTER_CHANGE.match(after)
     if not (lead and tail):
         return None
-    way = _way(tail) or _way(_WAYS.search(lead["words"])) or "better" * ("by" in lead["words"].split())
-    return _Change(figure, way, bool(tail["points"]), bool(_CLOSES.match(after, tail.end())))
+    said = tail if _way(tail) else _WAYS.search(lead["words"])
+    way = _way(said) or "better" * ("by" in lead["words"].split())
+    return _Change(figure, way, bool(tail["points"]), bool(_CLOSES.match(after, tail.end())), _word(said))
 
 
 def _leading(figure: Figure, before: str, after: str) -> _Change | None:
@@ -120,8 +125,13 @@ def _leading(figure: Figure, before: str, after: str) -> _Change | None:
     tail = _AFTER_CHANGE.match(after)
     if not (tail and figure.mark and "\n" not in after and _LEADS_TO_PAIR.fullmatch(after, tail.end())):
         return None
-    way = _way(tail) or _way(_CHANGE_LEAD.search(before[-_MAX_GAP:]))
-    return _Change(figure, way, bool(tail["points"]), is_closed=True) if way or figure.sign else None
+    said = tail if _way(tail) else _CHANGE_LEAD.search(before[-_MAX_GAP:])
+    way = _way(said)
+    return _Change(figure, way, bool(tail["points"]), is_closed=True, word=_word(said)) if way or figure.sign else None
+
+
+def _word(found: re.Match[str] | None) -> str:
+    return found[_way(found)] if found and _way(found) else ""
 
 
 def _way(found: re.Match[str] | None) -> str:
@@ -151,7 +161,21 @@ def _stated(old: Figure, new: Figure, change: _Change, before: str, *, is_ordere
         is_time = bool(old.unit and old.unit.dimension == SECONDS)
         caveat = "its sign may say what is better" if likely and is_time else _doubt(old, new, change, before)
         likely, ways = None, [ways[0]._replace(is_unsigned=False)]
-    yield (likely or ways[0]).stating(figure, f"it is the change from {old.text} to {new.text}", caveat)
+    stated = (likely or ways[0]).stating(figure, f"it is the change from {old.text} to {new.text}", caveat)
+    if not change.way and (verb := _VERB.search(before)):
+        change = change._replace(way=_way(verb), word=_word(verb))
+    yield replace(stated, unclear=change.word) if is_ordered and _is_backwards(old, new, change) else stated
+
+
+def _is_backwards(old: Figure, new: Figure, change: _Change) -> bool:
+    """Whether the words go one way and the figures the other. They may then be about another thing."""
+    has_risen = new.value > old.value
+    if change.way != "better":
+        return change.way == ("smaller" if has_risen else "larger")
+    is_time = bool(old.unit and old.unit.dimension == SECONDS)
+    is_speed = bool(old.unit and old.unit.dimension.seconds < 0) or is_rate(new.label) or "/" in new.label
+    is_worse = bool(_WORSE.match(change.word))
+    return bool(change.word) and (is_time or is_speed) and (has_risen == is_time) != is_worse
 
 
 def _ways(old: Figure, new: Figure, change: _Change) -> list[Calculation]:

@@ -40,9 +40,9 @@ SUBTOTAL = _words(r"sub[- ]?totals?", "小计")
 RATE = _words(
     r"rates?|throughput|bandwidth|bw|speed\w*|[tqrf]ps|iops|[tgp]flops|flops/s|[tg]ops|mfu|peak|max\w*|min|minimum"
     r"|p\d\d+|mean|avg|average|median|ratio|accuracy|acc|precision|recall|f1|score|coverage|efficiency|util\w*|per"
-    r"|each|unit|price|frequency|intensity|loss|ppl|rank|year|version|id|no|change|improvement|reduction|savings?",
+    r"|each|unique|distinct|unit|price|frequency|intensity|loss|ppl|rank|year|version|id|no|change|improvement|reduction|savings?",
     r"/ ?(?:s|sec|h|秒)\b|[率速峰]|吞吐|带宽|最[大小高低]|平均|均值|倍|精度|得分|分数|每|单[价个次层]"
-    r"|[序编]号|^#$|提升|强度",
+    r"|[序编]号|^#$|去重|提升|强度",
 )
 PARTIAL = _words(
     r"top[- ]?(?:\d+|[nk]|three|five|ten)|(?:\d+|two|three|four|five|ten) (?:\w+est|most)|(?:slow|larg|bigg|hott)est"

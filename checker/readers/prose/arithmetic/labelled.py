@@ -140,7 +140,10 @@ def _end_of(stream: TokenStream, side: Side) -> int:
 def _operand(stream: TokenStream, side: Side, *, is_last: bool) -> Operand:
     amounts = side.amounts
     has_time_factor = side.calculates and any(it.token.value in _TIME_FACTORS for it in amounts)
-    ways = product((1000, 1024), (False, True), ("labels", "spans", *["counts"] * has_time_factor))
+    spans = {seconds_in(it.label or (it.unit.spelling if it.unit else "")) for it in amounts}
+    adds_spans = side.operators <= {"+", "-"} and len(spans) > 1 and None not in spans  # `2 weeks + 3 days`
+    times_ = ["spans"] if adds_spans else ["labels", "spans", *["counts"] * has_time_factor]
+    ways = product((1000, 1024), (False, True), times_)
     # `7B` is bytes only if nothing else in the sum is.
     counts_first = any(it.multiple == "B" and (it.label or "." in it.token.value) for it in amounts) or any(
         it.unit and it.unit.spelling.lower().startswith("byte") for it in amounts

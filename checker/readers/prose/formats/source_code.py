@@ -17,6 +17,9 @@ _IS_RESTRUCTURED = re.compile(r"(?m)^\s*(?:\.\. [\w-]+::|>>> |:(?:param|returns?
 _OLD_CODE = re.compile(
     r"\s*(?:(?:if|elif|for|while|def|class|with) .*:\s*$|(?:return|import|assert) |print\(|#\s*[a-z]|.*[;{}]\s*$)"
 )
+_NEXT_TERM = re.compile(r"(\s*)([-+*]) (?:\d[\d.]*|\w+|\(.*\))(?: ?[-+*/(].*)?$")
+_OPEN_FORMULA = re.compile(r"^\s*(?:\w+ =|[＋−×]) .*[\w)]$")
+_NO_BULLETS = {"+": "＋", "-": "−", "*": "×"}
 _IS_LATEX = re.compile(r"\\[a-zA-Z]|[_^]\{")
 # Doxygen's commands, each with Markdown of the same length.
 _DOXYGEN = {"f$": " $ ", "f[": " $$", "f]": "$$ ", "code": "```c ", "endcode": "```     "}
@@ -38,6 +41,8 @@ def comment_blocks(comments: Iterable[Comment]) -> list[Block]:
 
 def _blocks(comment: Comment) -> list[Block]:
     lines = list(map(_as_prose, comment.lines))
+    for place in range(1, len(lines)):
+        lines[place] = _as_term(lines[place - 1], lines[place])
     if not _IS_RESTRUCTURED.search(comment.text):
         return embedded_blocks(lines, markdown_blocks)
     from checker.readers.prose.formats.restructured import restructured_blocks
@@ -50,6 +55,14 @@ def _as_prose(line: SourceLine) -> SourceLine:
     if _OLD_CODE.match(line.text) and not _IS_LATEX.search(line.text):
         return line.after(len(line.text))
     return line._replace(text=_DOXYGEN_COMMAND.sub(lambda command: _DOXYGEN[command[1]], line.text))
+
+
+def _as_term(above: SourceLine, line: SourceLine) -> SourceLine:
+    """A `+` that carries on the formula above it starts no list, so it gets a sign that Markdown does not know."""
+    sign = _NEXT_TERM.match(line.text)
+    if not (sign and _OPEN_FORMULA.search(above.text)):
+        return line
+    return line._replace(text=sign[1] + _NO_BULLETS[sign[2]] + line.text[sign.end(2) :])
 
 
 def with_named_results(blocks: Sequence[Block], entries: Iterable[CodeEntry]) -> Sequence[Block]:

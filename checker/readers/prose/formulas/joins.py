@@ -73,6 +73,9 @@ def _after_colon(stream: TokenStream, place: int) -> Run | None:
     if run is None or (stream.span(place) and stream.span(place) == stream.span(place + 1)):
         return None
     is_figure = run.is_number and not stream.is_fenced and _closes_clause(stream, run)
+    # In "L2: 64 B lines", the size is that of a part.
+    is_sized_part = run.tokens[-1].kind is TokenKind.UNIT and re.fullmatch("[a-z]+s", stream.word(run.end))
+    is_figure = is_figure and (not is_sized_part or run.end in stream.line_starts)
     return run if is_figure or _is_formula_of(stream, place, run) else None
 
 

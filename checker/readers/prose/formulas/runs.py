@@ -10,6 +10,7 @@ from checker.design.declarations import Role
 from checker.notation.tokens import Token, TokenKind
 from checker.notation.units import parse_unit
 from checker.readers.prose.lexicon import words
+from checker.readers.prose.lexicon.modifiers import REMARK_CALCULATES
 from checker.readers.prose.scanning.names import NAMES
 from checker.readers.prose.scanning.stream import BRACKETS, TokenStream
 from checker.terms.unit import Unit
@@ -53,6 +54,11 @@ def run_at(stream: TokenStream, start: int, *, is_value: bool = False, sets_inpu
     `is_value` says that a relation precedes it, and `sets_input` that an input precedes that relation.
     """
     return _Walk(stream, start, is_value, sets_input).run()
+
+
+def _is_letter(token: Token) -> bool:
+    """A lone Latin or Greek letter, which is a symbol even if nothing declares it."""
+    return token.kind is TokenKind.WORD and bool(re.fullmatch("[A-Za-zΑ-ω]", token.value))
 
 
 class _Walk:
@@ -267,7 +273,8 @@ class _Walk:
             return self._aside(place)
         if not is_apart and (previous.kind is TokenKind.WORD or not self._is_remark(place, closer)):
             return self._take(closer + 1)
-        if self._is_remark(place, closer) or previous.kind is TokenKind.WORD:
+        is_word = previous.kind is TokenKind.WORD and not (_is_letter(previous) and self._in_span(place - 1))
+        if self._is_remark(place, closer) or is_word:
             return self._aside(place)
         inside = stream.tokens[place + 1 : closer]
         if stream[closer + 1].spells(*OPERATORS) or any(token.spells("+", "-") for token in inside):
@@ -285,9 +292,11 @@ class _Walk:
             return stream[place].spaced
         prose = [at for at in range(place + 1, closer) if stream[at].kind in (TokenKind.WORD, TokenKind.OTHER)]
         calculates = any(token.spells("+", "*") or (token.spells("-") and token.spaced) for token in inside)
-        has_name = any(token.kind in NAMES for token in inside)
+        has_name = any(token.kind in NAMES or _is_letter(token) for token in inside)
         is_phrase = any(
-            stream[at + 1].kind in (TokenKind.WORD, *NAMES) or not stream[at].value.isascii() for at in prose
+            stream[at + 1].kind in (TokenKind.WORD, *NAMES)
+            or not (stream[at].value.isascii() or _is_letter(stream[at]))
+            for at in prose
         )
         is_joined = not stream[place].spaced and stream.text[stream[place].start] != "（"
         return bool(prose) and (is_phrase or not (is_joined or (calculates and has_name)))
@@ -297,6 +306,8 @@ class _Walk:
         stream = self._stream
         closer = stream.partners.get(place)
         if closer is None or stream.holds(place, closer, *_RELATIONS):
+            return False
+        if REMARK_CALCULATES.search(stream.source(place + 1, closer)):
             return False
         if stream[place - 1].kind is TokenKind.WORD and not self._is_value:
             return False
@@ -325,8 +336,8 @@ class _Walk:
         if is_counted and (goes_on or (stream[end].kind is TokenKind.RELATION and len(self._run.tokens) > 2)):
             return self._take(end, as_label=True)
         if token.kind is TokenKind.WORD:
-            is_symbol = len(token.value) == 1 and token.value != "a" and token.value.isascii()
-            is_joined = token.value.isascii() and not token.spaced
+            is_symbol = _is_letter(token) and token.value != "a"
+            is_joined = (token.value.isascii() or is_symbol) and not token.spaced
             return (is_joined or (self._in_span(place) and (is_symbol or not is_counted))) and self._take(end)
         if token.kind in (TokenKind.NUMBER, TokenKind.STRING) or token.spells("|"):
             return not token.spaced and token.kind is TokenKind.NUMBER and self._take(end)
@@ -339,5 +350,5 @@ class _Walk:
     def _is_label(self, place: int) -> bool:
         token = self._stream[place]
         if token.kind is TokenKind.WORD:
-            return len(token.text) > 1 or not token.text.isascii()
+            return not _is_letter(token)
         return token.kind in (TokenKind.NAME, TokenKind.STRING) and bool(_WORD_LIKE.fullmatch(token.text))

@@ -47,7 +47,7 @@ class CellLabel(NamedTuple):
 
 
 def as_unit(text: str) -> str:
-    unit = re.sub(r"^(?:in |单位:?)\s*", "", text)
+    unit = re.sub(r"^(?:in |单位[:为是]?)\s*", "", text)
     return unit if unit == "%" or parse_unit(unit) else ""
 
 
@@ -70,6 +70,8 @@ def label_of(cell: str, names: DocumentNames) -> CellLabel:
         return before
     if before.names and (ADJUSTMENT.match(f"{aside})") or aside.lower() in ("at most", "at least")):
         return before._replace(remark=aside)
+    if re.fullmatch(r"(?i)log\w{0,2}|ln|lg|sqrt|exp|max|min|mean|avg|sum|std|[Δ√∑]", parts["name"]):
+        return CellLabel()
     inside = _names_in(aside, names)
     # `t_gm (A100)` or `size (thousands)` may be another thing than the name; a gloss is several words, or Chinese.
     is_gloss = inside.names == before.names or re.fullmatch(r"[A-Za-z]+(?: [A-Za-z]+)+|[^\x00-\x7f]{3,}", aside)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from checker.readers.prose.blocks import Block, BlockKind
 from checker.readers.prose.scanning.masking import CLOSE, OPEN, clean_code, clean_math, clean_prose, plain_forms
@@ -12,6 +13,8 @@ from checker.readers.prose.scanning.masking import CLOSE, OPEN, clean_code, clea
 _GOES_ON = re.compile(r"[-+*/×·÷−=≈(\[]\s*$")
 _CARRIES_ON = re.compile(r"\s*[=≈]|\s+(?:[-+*−]\s|[×·÷)\]]|/(?!/))")
 _FINISHES = re.compile(rf"[\s{OPEN}]*[=≈]|(?:if|when|whenever|for|provided|unless) [^,:;]*\.?$")
+_UPDATES = re.compile(r"\s*(\w+) *[-+*/]=")
+_FRACTION_BAR = re.compile(r"( +)[-─—]{3,}")
 _COMMENT = re.compile(r"#.*|/\*.*?\*/")
 
 
@@ -59,7 +62,9 @@ def _fence_lines(block: Block, lead: Passage | None) -> Iterator[Passage]:
     """A line takes the conditions of the lines that it is indented under."""
     above: list[tuple[int, Passage]] = []
     previous = None
-    for line, text in _joined_lines(block):
+    lines = list(_joined_lines(block))
+    changed = {found[1]: line for line, text in lines if (found := _UPDATES.match(text))}
+    for (line, text), (_, following) in pairwise([*lines, (0, "")]):
         indent = len(text) - len(text.lstrip())
         while above and above[-1][0] >= indent:
             above.pop()
@@ -67,6 +72,10 @@ def _fence_lines(block: Block, lead: Passage | None) -> Iterator[Passage]:
         if previous and parent is lead and re.search("[:,，时则]$", previous.text.rstrip()):
             parent = previous
         previous = Passage(block, text, line, parent, previous)
+        if changed.get(text.partition("=")[0].strip(), 0) > line:
+            previous.skipped = "a later line changes the name"
+        elif "=" in text and (bar := _FRACTION_BAR.fullmatch(following)) and len(bar[1]) > text.rindex("="):
+            previous.skipped = "it may be the top of a fraction"
         above.append((indent, previous))
         yield previous
 

@@ -89,6 +89,10 @@ class _Table:
         self._value_columns = [] if self._has_named_columns else self._find_value_columns()
 
     def passages(self) -> Iterator[Passage]:
+        if self._varies_constant():
+            reason = "its table tries several values of a constant"
+            yield from (Passage(self._block, row.cells[0], row.line, skipped=reason) for row in self._rows)
+            return
         # Each column of values is a case of its own, which its header and the rows of inputs set up.
         cases = [f"{case}," if case else header for case, header in zip(self._cases, self._header, strict=True)]
         heads = [
@@ -122,6 +126,13 @@ class _Table:
                 passage = Passage(self._block, text, row.line, heads[column], latest[column], cells=read)
                 latest[column] = passage if self._sets_inputs(row.label) else latest[column]
                 yield passage
+
+    def _varies_constant(self) -> bool:
+        """Such a table is about other designs, and a fix would make all its rows alike."""
+        roles = [self._names.role(it.names[0]) if self._is_claim(it) else None for it in self._labels]
+        columns = (at for at, role in enumerate(roles) if role is Role.CONSTANT and Role.QUANTITY in roles)
+        figures = ({readable(row.cells[at]) for row in self._rows} for at in columns)
+        return any(sum(bool(_FIGURE.fullmatch(it)) for it in column) > 1 for column in figures)
 
     def _is_left_unread(self, row: _Row) -> bool:
         if self._has_named_columns or self._value_columns or not self._is_claim(row.label):
@@ -281,5 +292,6 @@ class _Table:
         return as_unit(title) or (as_unit((aside[1] or aside[2]).strip()) if aside else "")
 
     def _row_unit(self, row: _Row) -> str:
-        units = (readable(cell) for cell, title in zip(row.cells, self._titles, strict=True) if _UNIT.match(title))
+        cells = zip(map(readable, row.cells), self._titles, strict=True)
+        units = (cell for cell, title in cells if _UNIT.match(title) or cell.startswith(("in ", "单位")))
         return next(filter(None, map(as_unit, units)), "")

@@ -23,12 +23,13 @@ _LEADS_ON = re.compile(rf"(?i)(?:(?P<explains>{_EXPLAINS})|{_STEP}){_BEFORE_FORM
 OTHER_CASE = re.compile(
     r"(?i)\b(?:if|when(?:ever)?|unless|otherwise|else|without|instead|now|but|however|whereas|while|versus|vs|after"
     r"|before|once|new|old|other|another|different|alternative(?:ly)?|becomes?|cases?|modes?|variants?|assum\w+|suppos\w+|ignor\w+"
+    r"|since|because|negligible|tiny"
     r"|neglect\w*|drop\w*|approximat\w+|rough(?:ly)?|large|small|limit|only|not|no|never|wrong\w*|naive\w*"
     r"|(?:doubl|halv|tripl|increas|decreas|rais|lower|chang|switch|add|remov|includ|exclud|enabl|disabl)"
     r"(?:e|ed|es|s|ing)?|extra|actual(?:ly)?|measured|observed|practice|real|would|could|might|should|must|want|need"
     r"|(?:larg|small|bigg|high|low|long|short)e(?:r|st))\b|n't"
     r"|[若如]果|若|假[设如定]|否则|[时后](?![间延])|不|没有|未|但|而|改|换|变[为成]|新|旧|原来|另|其[他它]|情[况形]|场景"
-    r"|模式|方案"
+    r"|模式|方案|由于|因为|很[大小]|[≪≫]"
     r"|忽略|近似|远[大小]于|考虑|开启|启用|关闭|增[加大]|减[少小半]|翻倍|加上|实[际测]|优化|错|应"
 )
 # These pick out one case as well, as in "with checkpointing", but may also only describe a name.
@@ -68,6 +69,16 @@ CHINESE_OPENING = re.compile(
 )
 
 
+_ASSUMES = re.compile(
+    r"(?i)[\s,，(（]*(?:(?:for (?!all|any|every|each)|as \w+ (?:grows|→|goes|tends|\\to)|when|if|in the limit|assuming"
+    r"|ignoring|neglecting|since|because)|当|忽略|假设|由于|因为)"
+)
+_UNIT = re.compile(r"(?i)\s*(bits?\b|bytes?\b|flops?\b|[kmgt]i?b\b|[mun]s\b|字节|比特|次|位)")
+# After a chain, these make it an equation to solve, or a change of unit.
+NO_IDENTITY = re.compile(
+    r"(?i)[\s,，]*(?:only (?:if|when|for)\b|解得|(?:so|thus|hence|which gives|giving|所以|故) ?"
+    r"[A-Za-z]\w* ?= ?[-\d]|bits?\b)"
+)
 _SAME_THING = re.compile(
     r"(?i)(?:\W|\b(?:which|this|that|it|the|these|and|so|then|can|be|is|in turn|further|latter|above|last|whole"
     r"|expression|formula|equation|inequality|condition|sum|ratio|result|bound)\b"
@@ -75,12 +86,15 @@ _SAME_THING = re.compile(
 )
 
 
-def step_in(between: str) -> re.Match[str] | None:
-    """The words of a step, if they end the text between two formulas and are about the first."""
-    step = _LEADS_ON.search(between)
+def step_in(between: str, after: str) -> re.Match[str] | None:
+    """The words of a step, if they end the text between two formulas, are about the first, and assume nothing."""
+    step = None if _ASSUMES.match(after) else _LEADS_ON.search(between)
     before = between[: step.start()] if step else ""
     if not step or OTHER_CASE.search(before) or PICKS_CASE.search(before) or re.search(r"\d", before):
         return None
+    unit = _UNIT.match(after)
+    if unit and unit[1] not in before and (step["explains"] or re.search("equivalent|same|等价", step[0])):
+        return None  # It may convert to that unit.
     subject = before if step["explains"] else re.split("[,，.。;；]", before)[-1]
     return step if _SAME_THING.fullmatch(subject) else None
 

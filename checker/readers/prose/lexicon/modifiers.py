@@ -19,7 +19,7 @@ def _after(english: str, chinese: str) -> re.Pattern[str]:
 
 DENIAL = _before(
     r"(?:\b(?:not|never|instead of|rather than|no longer)|n't)"
-    r"(?: (?:always|have|get|give|see|reach|use|mean|imply|follow|true|the case|hold|assume|that))*"
+    r"(?: (?:always|have|get|give|see|reach|use|set|write|mean|imply|follow|true|the case|hold|assume|that))*"
     r"|(?:not|n't|\bno) (?:guarantee[ds]?|ensures?|promises?)(?: that)?"
     r"|\b(?:false|wrong|a mistake) (?:that|to \w+)",
     "不是|而非|并非|不满足|(?:不[能再会要]|不一定|未必|不可能|不应该?)(?:认为|写成|出现|[用取是有为])?"
@@ -34,8 +34,9 @@ MULTIPLIER = _before(
     r"|extra|additional|surplus|excess|spare|remaining|leftover|unused|wasted|missing"
     r"|(?:half|third|quarter|square|root|inverse|fraction|log|logarithm|reciprocal) of"
     r"|(?:sum|product|ratio|difference) (?:of|between) (?:the )?\S+ (?:and|to)|log(?:2|10)|sqrt)"
-    r"|\\(?:Delta|partial|sum|prod|log|ln)(?:[_^](?:\w|\{[^{}]*\}))*",
-    r"(?:[两二三四几\d] ?倍|一半|分之.)的?|(?:多出|增加|减少|节省)的|(?:额外|剩余|多余|剩下|浪费)的?",
+    r"|\bin (?:thousands|millions),|\\(?:Delta|partial|sum|prod|log|ln)(?:[_^](?:\w|\{[^{}]*\}))*",
+    r"(?:[两二三四几\d] ?倍|一半|分之.)的?|以(?:比特|[千万亿])计[,，]"
+    r"|(?:多出|增加|减少|节省)的|(?:额外|剩余|多余|剩下|浪费)的?",
 )
 # The prepositions before a setting that point to other values than its own.
 AWAY_FROM = _before(
@@ -48,8 +49,10 @@ REJECTION = _after(
     r"(?:which )?(?:is|was|would be) (?:\w+ly )?(?:wrong|false|incorrect|untrue|a bug|a mistake|obsolete|outdated"
     r"|impossible|violated|too \w+|(?:not|never|no longer) (?:true|right|correct|valid|the case|met|satisfied))"
     r"|(?:does not|doesn't|cannot|never|no longer|need not|may not) (?:always )?(?:holds?|apply|applies|happens?)"
+    r"|(?:does not|doesn't|will not|won't) (?:fit|work)|overflows"
     r"|fails|(?:cannot|can never|never|does not) (?:occurs?|arises?)|is (?:never|not) (?:reached|seen|enough)",
-    r"[并就则]?不(?:再|一定|总是)?(?:成立|正确|满足|适用)|是?(?:错误?的|不对的?|有误)(?![\u4e00-\u9fff])",
+    r"[并就则]?不(?:再|一定|总是)?(?:成立|正确|满足|适用)|是?(?:错误?的|不对的?|有误)(?![\u4e00-\u9fff])"
+    r"|[就则]?(?:会(?:导致)?(?:溢出|越界|出错)|放不下)",
 )
 ADJUSTMENT = _after(
     r"plus|minus|less(?! than)|times (?:two|three|four|the|as|that|an?|\d+)|give or take|(?:divided|multiplied) by"
@@ -72,8 +75,16 @@ EXTENSION = _after(
 # What changes a figure from anywhere in the rest of its clause, or from a bracket after it.
 LATE_CHANGE = re.compile(
     r"(?i)\b(?:or (?:more|less|fewer)(?! \w)|not (?:counting|including)|excluding|twice over)\b"
-    r"|[(（](?:[×x*] ?\d+|(?:thousand|[mb]illion)s|[百千万亿]+.?)[)）]|不(?:[含计]|包[含括])"
+    r"|[(（](?:[×x*] ?\d+|(?:thousand|[mb]illion)s|[百千万亿]+.?)[)）]|不(?:[含计]|包[含括])|^['’]\d"
 )
+# What follows a figure that is only a part of the value, or the value before a change.
+FURTHER_PART = re.compile(
+    r"(?i)(?: [a-z]+){1,3}? (\+ ?\d+|and (?:an?|one|two|\d+) (?:partial|tail|more|extra|last|final|short\w*|small\w*))"
+    r"| ?[个块条行列][\u4e00-\u9fff]{0,3}? ?((?:\+|加上?) ?[\d一两]+|[和与][ \d一两]+个[尾残])"
+    r"| ?((?:→|->) ?\d[\d,.]*)(?:[,.;，。；)]|\s*$)"
+)
+# A remark inside a formula that is a step of it, so may not be stepped over.
+REMARK_CALCULATES = re.compile(r"(?i)^(?:[×*+]|plus|minus|less|[另再外]?[加减][上去]?) ?\d|[^\W\d] \+ \d+$")
 # A multiple that closes the sentence, after other words and a comma.
 LATE_MULTIPLE = re.compile(
     r"(?i)[^.;。；=≈<>≤≥]*?[,，] ?((?:twice|\w+ times)(?: over)?|doubled|halved|再?翻倍)(?:[.;。；]|$)"

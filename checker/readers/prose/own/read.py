@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from checker.design.declarations import Condition, DocumentEntry
@@ -15,12 +15,13 @@ from checker.readers.prose.formulas.operands import Unreadable, read_term
 from checker.readers.prose.formulas.runs import Run
 from checker.readers.prose.layout.passages import Passage
 from checker.readers.prose.lexicon import modifiers
-from checker.readers.prose.lexicon.derivations import step_in
+from checker.readers.prose.lexicon.derivations import NO_IDENTITY, step_in
 from checker.readers.prose.own.scalars import holds_other_maths, is_scalar
 from checker.readers.prose.own.selection import (
     FIGURE_FOLLOWS,
     Selection,
     may_be_read,
+    may_define,
     may_hold_formula,
     may_hold_step,
     may_set_value,
@@ -59,9 +60,11 @@ def read_own_statements(
     names = names.local({spelled: name for entry in entries for spelled, name in entry.names.items()})
     texts = {block: text_of(block) for part, _ in sections for block in part if may_be_read(block)}
     formulas = [block for block, text in texts.items() if may_hold_formula(block, text)]
+    if not any(may_define(it, texts[it]) for it in formulas) and not (formulas and _has_steps(texts.values())):
+        return []
     spellings = Spellings()
     spellings.take(_streams(path, formulas, names))
-    has_steps = bool(spellings.in_formulas or names.declared) and any(map(may_hold_step, texts.values()))
+    has_steps = bool(spellings.in_formulas or names.declared) and _has_steps(texts.values())
     results = Selection(spellings.computed, joins=FIGURE_FOLLOWS)
     has_results = spellings.computed and any(results.may_state(block, text) for block, text in texts.items())
     if not (spellings.has_claims or has_steps or has_results):
@@ -76,6 +79,10 @@ def read_own_statements(
     for part, covering in sections:
         reader.read(part, selection.chosen(part), [text for entry in covering for text in entry.ignore])
     return reader.statements
+
+
+def _has_steps(texts: Iterable[str]) -> bool:
+    return any(map(may_hold_step, texts))
 
 
 def _streams(path: str, blocks: list[Block], names: DocumentNames) -> Iterator[TokenStream]:
@@ -148,6 +155,7 @@ class _Reader:
                 (passage.block.leads or [passage.block])[-1].group,
                 prose=prose,
                 cases=cases[sentence + 1],
+                follows_case=cases[sentence + 1] > cases[0] or bool(lead.case),
                 is_listed=passage.block.shape in (BlockKind.FENCE, BlockKind.TABLE),
                 is_among_other_maths=self._has_other_maths,
                 caveat="ignored" * (mention in set_aside),
@@ -157,11 +165,12 @@ class _Reader:
             if mention.form is Form.SETTING:
                 self.statements += _settings(stream, chain, blank)
             else:
-                self._add(_statement(stream, mention, blank, passage), is_condition=mention.form is Form.CONDITION)
+                statement = _statement(stream, mention, blank, passage)
+                self._add(statement, stream.after(chain.end), is_condition=mention.form is Form.CONDITION)
         self._between = f"{self._between} {stream.source(done, len(stream))} "[-_STEP_WITHIN - 1 :]
 
-    def _add(self, statement: OwnStatement, *, is_condition: bool) -> None:
-        if self._previous and len(self._between) <= _STEP_WITHIN and (step := step_in(self._between)):
+    def _add(self, statement: OwnStatement, after: str, *, is_condition: bool) -> None:
+        if self._previous and len(self._between) <= _STEP_WITHIN and (step := step_in(self._between, after)):
             statement = replace(statement, follows=self._previous, only_explains=bool(step["explains"]))
         self._previous, self._between = replace(statement, follows=None), ""
         if is_condition and statement.name:
@@ -227,6 +236,10 @@ def _caveat(stream: TokenStream, mention: Mention, passage: Passage) -> str:
         return doubtful_value(stream, chain)
     if chain.relations[0] == "is" and is_object(stream, chain.start):
         return "the verb is about another thing"
+    if len(chain.runs) > 2 and not chain.runs[-1].is_number and (found := NO_IDENTITY.match(stream.after(chain.end))):
+        solved = re.search(r"([A-Za-z]\w*) ?=", found[0])
+        if not solved or solved[1] in stream.names.named_in(chain.runs[-1].tokens):
+            return "its sides need not be equal for every value"
     lead_in = readable(passage.lead.text[-200:]) if passage.lead and not mention.sentence else ""
     stance = stance_of(stream, chain, mention.sentence, re.split(r"[.;。；](?!\d)", lead_in)[-1])
     if stance.is_unreal or stance.aim or stance.denial or modifiers.REJECTION.match(stream.after(chain.end)):
@@ -243,7 +256,10 @@ def _side(stream: TokenStream, run: Run, head: Run) -> Operand | None:
         return None
     is_set_apart = stream.span(run.start) or (stream.is_fenced and not run.is_number)
     if is_set_apart and any(it.text == "B" and not it.spaced for it in run.tokens[1:]) and stream.names.role("B"):
-        term = replace(term, readings=tuple(sorted(term.readings, key=lambda it: any(node.op is Op.MEASURED for node in postorder(it)))))
+        term = replace(
+            term,
+            readings=tuple(sorted(term.readings, key=lambda it: any(node.op is Op.MEASURED for node in postorder(it)))),
+        )
     return replace(term, unit=term.unit or head.unit)
 
 

@@ -36,7 +36,8 @@ def holds_other_maths(text: str) -> bool:
 
 
 def is_scalar(stream: TokenStream, run: Run) -> bool:
-    if _NOT_SCALAR.search(stream.before(run.start, 10).rpartition("=")[2] + stream.source(run.start, run.end)):
+    opening = re.split(r"[=\u4e00-\u9fff]", stream.before(run.start, 10))[-1]
+    if _NOT_SCALAR.search(opening + stream.source(run.start, run.end)):
         return False
     last_sum = max((at for at, token in enumerate(run.tokens) if token.spells("+", "-")), default=-1)
     for place, (token, following) in enumerate(pairwise(run.tokens)):

@@ -25,7 +25,7 @@ _NOT_TEXT = re.compile(
 )
 _RELATION = re.compile(r"[=＝≈<>≤≥⇔]|\\(?:approx|[lg]eq?|iff)|等于|equals")
 _OPERATOR = re.compile(
-    r"[+*/×·⋅÷^⌈⌊−＋＊／]|\s-\s|\\(?:[dt]?frac|times|cdot|sqrt)|\$[^$]*\d ?[A-Za-z]|\b(?:max|min|ceil|floor)\(| x "
+    r"[+*/×·⋅÷^⌈⌊−＋＊／]|\s[-%]\s|\\(?:[dt]?frac|times|cdot|sqrt)|\$[^$]*\d ?[A-Za-z]|\b(?:max|min|ceil|floor)\(| x "
 )
 _JOIN = r"(?:[:：]|\b(?:is|are|to|by|as|therefore|thus|about)\b|[\u4e00-\u9fff])"
 _FIGURE = re.compile(r"[\s*`$≈~]*-?\d[\d,.]*[^\d]{0,12}")
@@ -35,6 +35,8 @@ FIGURE_FOLLOWS = re.compile(rf"(?:{_RELATION.pattern}|{_JOIN})[\s*~`$&]*(?:about
 _FORMULA_FOLLOWS = re.compile(
     r"(?:[\s,，:：]|just|simply|the following|如下|下式)*(?:$|[`$\\]|[^\n,，.。]{1,30}[-+*/×·=<>≤≥])"
 )
+_SIGN = r"(?:[=＝≈]|\\approx|等于|equals)"
+_DEFINES = re.compile(rf"{_SIGN}[^=\n]{{0,200}}?(?:{_OPERATOR.pattern}|\d\\?[A-Za-z])|[+*/×·÷^][^=\n]{{1,80}}{_SIGN}")
 _LABELS_FORMULA = re.compile(r"[\w `]{1,40}[:：] *[`$]")
 
 
@@ -51,8 +53,14 @@ def may_be_read(block: Block) -> bool:
 
 
 def may_hold_formula(block: Block, text: str) -> bool:
-    is_related = _LABELS_FORMULA.match(text) or block.is_display or _RELATION.search(text) or may_hold_step(text)
-    return bool(is_related and (block.is_display or _OPERATOR.search(text)))
+    if block.is_display or not _OPERATOR.search(text):
+        return block.is_display
+    return bool(_LABELS_FORMULA.match(text) or _RELATION.search(text) or may_hold_step(text))
+
+
+def may_define(block: Block, text: str) -> bool:
+    """Whether a formula in the block may get a name, or be a side of a chain."""
+    return block.is_display or bool(_LABELS_FORMULA.match(text) or _DEFINES.search(text))
 
 
 def may_hold_step(text: str) -> bool:

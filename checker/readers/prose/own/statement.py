@@ -39,7 +39,8 @@ class OwnStatement:
     loses its value. `settings` hold for this statement alone. `group` numbers its paragraph, together with the list,
     table or fence that the paragraph leads to.
 
-    With a `caveat` it claims nothing. `cases` counts the sentences so far that may have opened another case. It
+    With a `caveat` it claims nothing. `cases` counts the sentences so far that may have opened another case, and it
+    `follows_case` if one of them is in its own paragraph. It
     `is_listed` if it stands in a fence or a table, and `is_among_other_maths` if its section has vectors or the like.
 
     A step `follows` the statement that it must mean the same as. If it `only_explains` that one, as after "that is",
@@ -59,6 +60,7 @@ class OwnStatement:
     caveat: str = ""
     prose: Prose = field(default_factory=Prose)
     cases: int = 0
+    follows_case: bool = False
     is_listed: bool = False
     is_among_other_maths: bool = False
     follows: OwnStatement | None = None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -22,6 +23,7 @@ from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, negate
 from checker.terms.walk import references
 
 MAX_NESTING = 32
+_OPENS_CASE = re.compile(r"(?:also )?(?:when(?:ever)?|for)\b")
 _STRICT = {"<=": "<", ">=": ">"}
 
 
@@ -55,6 +57,15 @@ class Conditional:
         if self.doubt or not self.test:
             return Conditional(doubt=f"not {self.doubt}")
         return Conditional(negated(self.narrow or self.test), narrow=self.narrow and negated(self.test))
+
+    def widen(self, other: Conditional) -> None:
+        """Hold under the other's condition too."""
+        self.point, self.narrow, self.doubt = {}, None, self.doubt or other.doubt
+        if self.test and other.test:
+            either = any_of(self.test.expr, other.test.expr)
+            self.test = Condition(either, f"{self.test.text} or {other.test.text}", self.test.at)
+        else:
+            self.test = None
 
     def gives_way_to(self, later: Conditional) -> bool:
         """In "if A, x = 1, if B, x = 2" the second condition takes the place of the first, if both test one name."""
@@ -117,8 +128,12 @@ class ConditionReader:
             return TRUE, False
         for cues, join in (((Cue.OR,), any_of), ((Cue.AND, Cue.COMMA), all_of)):
             if len(parts := self._split(start, end, cues)) > 1:
+                # "When A and when B" names two cases.
+                openers = (stream.source(first, last) for first, last in parts[1:] if first < last)
+                is_each = all(map(_OPENS_CASE.match, openers))
                 results = [self._test(*part, depth + 1) for part in parts if part[0] < part[1]]
-                return join(*(expr for expr, _ in results)), all(is_whole for _, is_whole in results)
+                test = (any_of if is_each else join)(*(expr for expr, _ in results))
+                return test, all(is_whole for _, is_whole in results)
         if stream[start].spells("not") or stream.word(start) == "非":
             expr, is_whole = self._test(start + 1, end, depth + 1)
             return (negate(expr), True) if is_whole else (TRUE, False)

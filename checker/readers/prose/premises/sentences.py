@@ -6,6 +6,7 @@ Each becomes a `Mention`.
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field, replace
 
 from checker.design.declarations import Condition, Role
@@ -22,6 +23,7 @@ from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.statement import Form, Operand
 from checker.readers.prose.wording.caveats import lists_values
 
+_NEXT_CASE = re.compile(r"(?:\b(?:or|also)|时[,，、]? ?(?:以及|[和与及或]|或者))当? ?$")
 _OPENING = 8  # tokens
 _MAX_HINTS = 8
 _MAX_EARLIER = 16
@@ -55,6 +57,7 @@ class Sentences:
         self._conditions = ConditionReader(stream, self._clauses)
         self._mentions: list[Mention] = []
         self._last: Mention | None = None
+        self._unused: list[Conditional] = []  # the conditions since the last claim
         self._settings_end = 0  # of those that follow their claim
         self._start_sentence(0, [it for it in context.branches if it.lingers])
 
@@ -153,6 +156,9 @@ class Sentences:
             branch.extent = start, end
         compared = (chain for chain in clauses.chains_in(start, end) if chain.relations)
         self._mentions += [Mention(chain, self._sentence, Form.CONDITION) for chain in compared]
+        if self._widens(branch, start, end):
+            return
+        self._unused.append(branch)
         if before and clauses.is_trailing(start, end, before):
             is_remote = branch.test is None and not clauses.is_attached(start, end, before)
             for claim in [] if is_remote else self._claims[-1:] if branch.point else self._claims:
@@ -165,6 +171,19 @@ class Sentences:
                 context.settings = context.settings | branch.point
         self._claims = []
         context.history.append((context.group, branch))
+
+    def _widens(self, branch: Conditional, start: int, end: int) -> bool:
+        """Join a further case to the conditions before it, as in "x = 1 when A, when B, or when C"."""
+        if not (self._unused and _NEXT_CASE.search(self._stream.before(start))):
+            return False
+        first, *others = self._unused
+        if first not in self._context.branches and self._clauses.claim_follows(end):
+            return False
+        for other in (*others, branch):
+            first.widen(other)
+        self._context.branches = [it for it in self._context.branches if it not in others]
+        self._unused = [first]
+        return True
 
     def _otherwise(self, place: int) -> None:
         stream, context = self._stream, self._context
@@ -243,7 +262,8 @@ class Sentences:
 
     def _earlier_value(self, chain: Chain, values: dict[str, Operand | None]) -> Chain | None:
         """The first setting of "N = 16 and N = 32", if this is the second."""
-        last, joint = self._mentions[-1] if self._mentions else None, chain.start - 1
+        last = self._mentions[-1] if self._mentions else None
+        joint = chain.start - 1 - (self._stream.word(chain.start - 1) in ("at", "for", "with"))
         if last is None or last.form is not Form.SETTING or last.chain.end != joint or self._settings_end == joint:
             return None
         is_joined = self._stream.cue(joint) in (Cue.AND, Cue.OR, Cue.COMMA) or self._stream.word(joint) in words.UP_TO
@@ -267,6 +287,7 @@ class Sentences:
         own = (it for group, it in recent if group == context.group and it not in branches)
         mention.earlier = [it for it in own if name in it.subjects]
         self._mentions.append(mention)
+        self._unused = []
         only_compares = Role.QUANTITY not in roles and (chain.is_order or (Role.INPUT in roles and None not in roles))
         if only_compares or mention.is_aside or self._stream.cue(chain.end) is Cue.ARROW:
             self._hint(chain)

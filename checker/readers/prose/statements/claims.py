@@ -287,6 +287,8 @@ class Claims:
                 del settings[name]
             elif self._stance.change:
                 settings[name] = replace(settings[name], unclear=self._stance.change)
+        for name in settings.keys() & self._names.named_in(self._names.tokenize(self._stance.changed_since)):
+            settings[name] = replace(settings[name], unclear=self._stance.change)
         # An earlier sentence's value may stand in a formula for its input. A 0 or 1 would hide a missing term.
         written = set(references(*(link.term.expr for link in links)))
         put_in = {name for name, term in settings.items() if name not in written and term.text not in ("0", "1")}

@@ -16,6 +16,8 @@ from checker.readers.prose.wording.qualifiers import unclear_after, unclear_befo
 _UNITS_WITHIN = 400  # tokens
 _SHAPE = re.compile(r"\d+(?:[x×]\d+)+")
 _BITS = re.compile(r"(?<![\d.,_])(?<![eE][-+])(?<![eE])0\d|\d \^ \d")
+_STARTS_FIGURE = re.compile(r"\d,$|\d ?(?:h|hrs?|hours?|min|minutes?|days?|小时|分钟?|天) ?$")  # `1,5 GB`, `1 h 30 min`
+_BY_PERCENT = re.compile(r"[\d,.]+ ?[A-Za-z]* ?[-+−] ?[\d.]+% ?[=≈]")
 _AFTER_CEILING = re.compile(rf"(?:{words.ROUNDED_UP}|⌈)[^=,，;；。]*= ?$")
 _CHANGE = re.compile(r"(?i) ?(?:sav|reduc|improve|increase|overhead|的?(?:节省|降|减|提升|增))")
 _RELATION = re.compile(
@@ -49,6 +51,8 @@ def find_sums(stream: TokenStream, chain: Chain, numbers: Mapping[int, Operand])
         around = (*stream.tokens[max(0, start - _UNITS_WITHIN) : start], *stream.tokens[end : end + _UNITS_WITHIN])
         head = numbers[places[0] - 1]
         unclear = unclear_before(stream, start) or (unclear_after(stream, chain) if end == chain.end else "")
+        if "dozen" in stream.source(start, end) or _STARTS_FIGURE.search(stream.before(start)):
+            unclear = unclear or reason
         yield Statement(
             Form.SUM,
             head.at,
@@ -88,6 +92,8 @@ def caveat_before_sum(stream: TokenStream, start: int) -> str:
         return "it may be about bits"
     if stream[start].spells("(") and re.search(r"[A-Za-z_\d]$", stream.before(start)) and not stream.is_cut(start):
         return "its first bracket may hold a function's argument"
+    if _STARTS_FIGURE.search(stream.before(start)) and stream[start].kind is TokenKind.NUMBER:
+        return "its first number may be the end of a figure"
     place = start - 1
     while place > max(0, start - _OPERATOR_WITHIN) and not stream.is_cut(place + 1) and not stream.cue(place):
         token = stream[place]
@@ -109,6 +115,8 @@ def caveat_of_notation(stream: TokenStream, start: int, end: int) -> str:
         return "its `0x` may be a product"
     if ("&" in text or "\\\\" in text) and re.search(r"(?:matrix|array)\}", stream.text):
         return "its numbers may be those of a matrix"
+    if _BY_PERCENT.match(text):
+        return "its percentage may be one of the other terms"
     if re.match(r" : [\d(]", stream.after(end)) or re.search(r"[\d)] : $", stream.before(start)):
         return "it may be a part of a proportion"
     return ""

@@ -5,6 +5,7 @@ A statement with such a caveat is reported as proved if it is right, and is not 
 
 import re
 
+from checker.design.declarations import Role
 from checker.notation.tokens import Token, TokenKind
 from checker.readers.prose.formulas.chains import Chain, lone_name
 from checker.readers.prose.formulas.runs import OPERATORS, Run
@@ -18,6 +19,7 @@ _QUESTION_WITHIN = 12
 _BEFORE_CLAUSE = (words.Cue.STOP, words.Cue.COMMA, words.Cue.THEN, words.Cue.WHEN, words.Cue.ARROW)
 _THEREFORE = ("so", "thus", "hence", "therefore", "因此", "所以", "故")
 _LABELS_VALUE = re.compile(r"(?:\bor|\band|或) ?[\d.]+ ?[(（]$")
+_LABELLED_RIVAL = re.compile(r" ?[(（][^()（）=]{1,30}[)）] ?(?:or|或者?) ?\d")
 _ALTERNATIVES = re.compile(r"[\d.]+(?: ?/ ?[\d.]+){2,}(?: ?[^\d\s]+)?")
 
 
@@ -27,9 +29,13 @@ def lists_values(stream: TokenStream, run: Run) -> bool:
     ends = words.RANGE.fullmatch(text)
     if (ends and float(ends[1]) < float(ends[2])) or _ALTERNATIVES.fullmatch(text):
         return True
+    if run.is_number and _LABELLED_RIVAL.match(stream.after(run.end)):
+        return True
     joint, following = stream.word(run.end), stream[run.end + 1]
-    if _is_word_value(stream[run.end - 1]) and _is_word_value(following) and joint in ("and", "和", "与", "、"):
+    if _is_word_value(stream[run.end - 1]) and _is_word_value(following) and joint in (",", "and", "和", "与", "、"):
         return stream[run.end + 2].kind is not TokenKind.RELATION
+    if run.is_number and stream[run.end].kind is TokenKind.NUMBER and run.end + 1 == len(stream):
+        return True
     if not run.is_number or following.kind is not TokenKind.NUMBER:
         return False
     if joint in (",", "、", "and", "和"):
@@ -58,6 +64,8 @@ def caveat_of(stream: TokenStream, chain: Chain) -> str:
         return "it may be an option of a command, or a field of a log"
     if _is_tilde_range(stream, chain):
         return "it gives a range of values"
+    if _value_goes_on(stream, chain):
+        return "its figure may be only a part of the value, or an earlier one"
     return caveat_before(stream, chain.start) or caveat_after(stream, chain.runs[-1])
 
 
@@ -72,6 +80,8 @@ def doubtful_value(stream: TokenStream, chain: Chain) -> str:
     """The chain's text if it is only part of a list of values or of a longer expression. Else empty."""
     if lists_values(stream, chain.runs[-1]) and not chain.extent:
         return stream.source(chain.runs[-1].start, min(len(stream), chain.end + 2 * chain.runs[-1].is_number))
+    if rest := _value_goes_on(stream, chain) or _shares_value(stream, chain):
+        return rest
     is_whole = (
         chain.is_elliptical
         or chain.is_premise
@@ -79,6 +89,26 @@ def doubtful_value(stream: TokenStream, chain: Chain) -> str:
         or _starts_cleanly(stream, chain.start)
     )
     return "" if is_whole else stream.source(max(0, chain.start - 2), chain.start)
+
+
+def _value_goes_on(stream: TokenStream, chain: Chain) -> str:
+    """The words after a figure that add to it or replace it: "23 full tiles + 1 partial", "128 → 176"."""
+    name = lone_name(chain.runs[0])
+    if not (name and chain.runs[-1].is_number) or chain.is_elliptical or stream.names.role(name) is Role.INPUT:
+        return ""
+    after = stream.after(chain.end)
+    found = modifiers.FURTHER_PART.match(after) or re.match(rf" (to {re.escape(name)}) ?=", after)
+    return next(filter(None, found.groups())) if found else ""
+
+
+def _shares_value(stream: TokenStream, chain: Chain) -> str:
+    """The first name of "m_cnt and n_cnt = 20", which the chain leaves out."""
+    first = chain.start - 2
+    is_joined = stream.word(first + 1) in ("and", "和", "与", "、") and stream[first].kind is TokenKind.NAME
+    if not (is_joined and lone_name(chain.runs[0])) or stream.names.role(stream[first].value) is not Role.QUANTITY:
+        return ""
+    opens_clause = first == 0 or stream.cue(first - 1) in _BEFORE_CLAUSE or stream.word(first - 1) == "both"
+    return stream.source(first, chain.start) if opens_clause else ""
 
 
 def caveat_before(stream: TokenStream, start: int) -> str:

@@ -34,12 +34,15 @@ _AIM_AFTER = _pattern(
 )
 AIM_HEADING = _pattern(rf"[\d. ]*(?:(?:\w+[ -])?{_GOAL}|.{{0,4}}目标)")
 _PAST = _pattern(
-    r"(?:\b(?:previously|formerly|originally|used to|no longer|(?:old|earlier|previous) (?:version|design|code|chip"
-    r"|release"
-    r"|formula|default)s?|wrongly|mistakenly|incorrectly)\b|(?<![在这算用入行])(?:以前|此前|早先)|原先"
+    r"(?:\b(?:previously|formerly|originally|used to|no longer|(?:old|older|earlier|previous) (?:version|design"
+    r"|code|chip|release|formula|default)s?|wrongly|mistakenly|incorrectly|tried|try|unlike"
+    r"|v\d+ (?:had|used)|naive formula"
+    r"|(?:common |a )mistake|next(?:[ -]gen\w*| year's) \w+)\b|(?:\bwrong|错误|反例) ?[:：]|[❌✗]"
+    r"|[尝试][试过]|优化前|[上下]一代"
+    r"|(?<![在这算用入行])(?:以前|此前|早先)|原先"
     r"|原来(?!的(?!公式|实现|版本|设计))|曾经|旧版"
     r"|老版|早期版本"
-    r"|误[写用以])(?:(?!\b(?:now|but|today|so)\b|现在|目前|如今|改|但)[^=≈])*$"
+    r"|误[写用以])(?:(?!\b(?:now|but|today|so)\b|现在|目前|如今|优化后|改|但)[^=≈])*(?:= ?\w+ (?:and|or) ?)?$"
 )
 _IMAGINED = _pattern(
     r"(?<!one )(?<!you )\bwould\b(?! (?:be )?expect)|\b(?:rais|lower|increas|reduc|chang|doubl|grow"
@@ -48,6 +51,7 @@ _IMAGINED = _pattern(
 )
 _CHANGE = _pattern(
     r"\b(?:doubl|halv|tripl|quadrupl|increas|decreas|reduc|rais|lower|shrink|grow)(?:ed?|es|s|ing)?\b(?! ?=)(?= )"
+    r"|\b(?:for|at|with) (?:twice|half|\d[\d,]* (?:columns|rows|tokens|elements),)"
     r"|翻[倍番]|加倍|减半|增[大加]|减[小少]|[扩放]大|缩小|^(?:at|for|with) \d[\d,]*(?<!,)(?=,(?!\d))"
 )
 _CONTRAST = _pattern(
@@ -87,7 +91,7 @@ class Stance(NamedTuple):
 
     Under a `special_case` the statement need not hold for every input. A `change` may alter the values that earlier
     sentences set. What `is_unreal` is past, or only imagined. A `contrast` leaves the condition that the sentence began
-    with.
+    with. `changed_since` is the text after the sentence's last formula, if it speaks of a change.
     """
 
     aim: str = ""
@@ -97,6 +101,7 @@ class Stance(NamedTuple):
     is_unreal: bool = False
     is_general: bool = False
     contrast: str = ""
+    changed_since: str = ""
 
 
 def stance_of(stream: TokenStream, chain: Chain, sentence: int, lead_in: str) -> Stance:
@@ -114,8 +119,9 @@ def stance_of(stream: TokenStream, chain: Chain, sentence: int, lead_in: str) ->
     is_general = bool(_ALWAYS.search(clause) or _ALWAYS.match(after.strip(" ,，(（")))
     change, denial = _said(_CHANGE.search(own)), _said(DENIED_SENTENCE.search(own) or DENIED_LIST.search(lead_in))
     contrast = _said(_CONTRAST.search(clause)) if clause != own else ""
+    changed_since = clause if clause != own and _CHANGE.search(clause) else ""
     is_unreal = bool(_PAST.search(before) or _IMAGINED.search(f"{own} = {after}"))
-    return Stance(_said(aim), _said(special), change, denial, is_unreal, is_general, contrast)
+    return Stance(_said(aim), _said(special), change, denial, is_unreal, is_general, contrast, changed_since)
 
 
 def _said(found: re.Match[str] | None) -> str:
