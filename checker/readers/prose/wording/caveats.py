@@ -19,7 +19,7 @@ _QUESTION_WITHIN = 12
 _BEFORE_CLAUSE = (words.Cue.STOP, words.Cue.COMMA, words.Cue.THEN, words.Cue.WHEN, words.Cue.ARROW)
 _THEREFORE = ("so", "thus", "hence", "therefore", "因此", "所以", "故")
 _LABELS_VALUE = re.compile(r"(?:\bor|\band|或) ?[\d.]+ ?[(（]$")
-_LABELLED_RIVAL = re.compile(r" ?[(（][^()（）=]{1,30}[)）] ?(?:or|或者?) ?\d")
+_LABELLED_RIVAL = re.compile(r" ?[(（][^()（）=<>≤≥]{1,30}[)）] ?(?:or|或者?) ?\d")
 _ALTERNATIVES = re.compile(r"[\d.]+(?: ?/ ?[\d.]+){2,}(?: ?[^\d\s]+)?")
 
 
