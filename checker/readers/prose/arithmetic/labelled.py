@@ -59,7 +59,8 @@ def labelled_sums(stream: TokenStream) -> Iterator[Statement]:
         yield from _statements(stream, sides, relations)
         last = sides[-1]
         # A word after the last number may be the name of the next sum's first.
-        place = last.end - (stream[last.end].spells("(") and stream[last.end - 1].kind is TokenKind.WORD)
+        is_name = stream[last.end].spells("(") and stream[last.end - 1].kind is TokenKind.WORD
+        place = max(place + 1, last.end - is_name)
 
 
 def _relation_at(stream: TokenStream, start: int) -> tuple[str, int] | None:
