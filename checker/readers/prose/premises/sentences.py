@@ -23,7 +23,7 @@ from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.statement import Form, Operand
 from checker.readers.prose.wording.caveats import lists_values
 
-_NEXT_CASE = re.compile(r"(?:\b(?:or|also)|时[,，、]? ?(?:以及|[和与及或]|或者))当? ?$")
+_NEXT_CASE = re.compile(r"(?:\b(?:or|also)|[,，] ?或者?|时[,，、]? ?(?:以及|[和与及或]|或者))当? ?$")
 _OPENING = 8  # tokens
 _MAX_HINTS = 8
 _MAX_EARLIER = 16

@@ -42,10 +42,12 @@ _CALCULATES_ON = re.compile(
     r"\s*[(（]((?:[+×*]|x\d|1 ?[-+−] )[^()（）=]*|[^()（）=\d×*]{1,30} [×*] ?\d+)[)）]"
     r"|(?:(?: [a-z]+){0,2}[,，])? ?((?:[×➕]|times |x)\s?\d+)(?![\w ]*=)"
     r"| ?((?:or|and) [^,.;]{1,30}, whichever|[与和及][^，。；=]{1,20}?(?:之[和差积比]|[较最][大小][值者的]))"
+    r"|(?:(?: [a-z]+){1,4})?[,，] (plus \d+|(?:limited|bounded) (?:by|to)\b)| \((m(?:ax|in)\.? \d+)\)"
+    r"|[,，]? ?[且但并]?(另有 ?\d+|不超过|[上下]限为|向上取到|对 ?\w+ ?取[模余])"
 )
 _ROUNDED_LATER = re.compile(
     r"(?i)[\s.,;，。；]*((?:the (?:result|quotient|value)|this|that|it) is (?:then |always )?"
-    r"(?:rounded up|aligned|padded)|(?:该?结果|商)再?(?:向上取整|对齐)|不足一?.{1,3}按)"
+    r"(?:rounded up|aligned|padded)|(?:该?结果|商)再?(?:向上取整|对齐)|不足一?.{1,3}按|(?:结果)?进一(?!步)|取上整)"
 )
 
 

@@ -35,10 +35,10 @@ _AIM_AFTER = _pattern(
 AIM_HEADING = _pattern(rf"[\d. ]*(?:(?:\w+[ -])?{_GOAL}|.{{0,4}}目标)")
 _PAST = _pattern(
     r"(?:\b(?:previously|formerly|originally|used to|no longer|(?:old|older|earlier|previous) (?:version|design"
-    r"|code|chip|release|formula|default)s?|wrongly|mistakenly|incorrectly|tried|try|unlike"
+    r"|code|chip|release|formula|default)s?|wrongly|mistakenly|incorrectly|tried|try|unlike(?= [^,]*\()"
     r"|v\d+ (?:had|used)|naive formula"
     r"|(?:common |a )mistake|next(?:[ -]gen\w*| year's) \w+)\b|(?:\bwrong|错误|反例) ?[:：]|[❌✗]"
-    r"|[尝试][试过]|优化前|[上下]一代"
+    r"|尝试|(?<![测调])试过|优化前|[上下]一代"
     r"|(?<![在这算用入行])(?:以前|此前|早先)|原先"
     r"|原来(?!的(?!公式|实现|版本|设计))|曾经|旧版"
     r"|老版|早期版本"
