@@ -28,6 +28,7 @@ from checker.reports.wording import (
 Paint: TypeAlias = Callable[[str, str], str]
 
 _STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36", "good": "1;32", "frame": "34", "strong": "1"}
+MAX_PLACES = 3  # that are named for one assumption
 
 
 def render(report: Report, setting: Setting) -> str:
@@ -51,8 +52,13 @@ def _proviso(proviso: Proviso, paint: Paint) -> Iterator[str]:
     yield paint("strong", proviso.heading)
     if proviso.condition:
         yield f"  {paint('frame', 'where:')} {harmless(proviso.condition)}"
+    places: dict[str, list[str]] = {}
     for each in proviso.assumes:
-        yield f"  {paint('frame', 'assumes:')} {harmless(f'{each.text} ({each.at})')}"
+        places.setdefault(each.text, []).append(str(each.at))
+    for text, all_places in places.items():
+        more = len(all_places) - MAX_PLACES
+        listed = ", ".join(all_places[:MAX_PLACES]) + f" and {more} more" * (more > 0)
+        yield f"  {paint('frame', 'assumes:')} {harmless(f'{text} ({listed})')}"
 
 
 def _finding(finding: Finding, paint: Paint) -> Iterator[str]:

@@ -36,6 +36,29 @@ CHANGED = {
     },
     "a field's default": {"m.cpp": "struct S { long k = «2¦3»; };\nlong f(S s, long a) { return a * s.k; }"},
     "code that is switched off": {"m.cpp": "long f(long a) {\n#ifdef FAST\nreturn a * «2¦3»;\n#endif\nreturn a; }"},
+    "a use of a variable": {"m.cpp": "long g; void Set(long x) { g = x; }\nlong f(long a) { return a + g * «2¦3»; }"},
+    "a use of an element": {"m.cpp": "long g[2]; void Set(long x) { g[1] = x; }\nlong f() { return g[1] * «2¦3»; }"},
+    "a use of a variable that a call fills": {
+        "m.cpp": "long g; void Fill(long& r) { r = 1; } void Set() { Fill(g); }\nlong f() { return g * «2¦3»; }"
+    },
+    "a use of a pointer": {
+        "m.cpp": "long* g; void Set(long* p) { g = p; }\nlong f(long a) { return g ? a * «2¦3» : a; }"
+    },
+    "a variable's first value": {"m.cpp": "long k = «2¦3»; void Set(long x) { k = x; }" + USES_K},
+    "a use of a variable's field": {
+        "m.cpp": "struct C { bool on = false; }; static C c; void Set() { c.on = true; }\n"
+        "long f(long a) { return c.on ? a * «2¦3» : a; }"
+    },
+    "a constant that a header declares": {
+        "m.cpp": '#include "l.h"' + USES_K,
+        "l.h": "extern const int k;",
+        "l.cpp": '#include "l.h"\nconst int k = «2¦3»;',
+    },
+    "a constant under an alias": {
+        "m.cpp": '#include "x.h"\nlong f(long a) { return a * Config::k; }',
+        "x.h": '#include "y.h"\nusing Config = Chip;',
+        "y.h": "struct Chip { static const int k = «2¦3»; };",
+    },
     "elements": {"m.cpp": "void f(long* p, long n) { for (long i = 0; i < n; i++) p[i] = i * «2¦3»; }"},
 }
 UNDECIDED = {
@@ -57,6 +80,7 @@ UNCHANGED = {
         "l.h": "long G(long);",
         "l.cpp": "long G(long x) { return «x * 2¦x + x»; }",
     },
+    "a variable that was always constant": {"m.cpp": "«static¦constexpr» int k = 2;" + USES_K},
     "a wider parameter": {"m.cpp": "long f(«short¦long» a) { return a / 2; }"},
     "code that is switched off": {"m.cpp": "long f(long a) {\n#ifdef FAST\nreturn «a * 2¦a + a»;\n#endif\nreturn a; }"},
 }

@@ -217,7 +217,7 @@ class _Spread:
         """Python names the module that it uses, and C++ the class. A plain C++ name may come through any header."""
         groups: defaultdict[tuple[bool, bool], list[tuple[str, Definition]]] = defaultdict(list)
         for path, it in changed:
-            if _is_python(path) or _is_shared(it):
+            if _is_python(path) or _is_shared(it) or self._may_be_extern(it):
                 groups[_is_python(path), _is_python(path) or bool(it.scope)].append((path, it))
         for (is_python, is_named), group in groups.items():
             words = {word.removeprefix("layout ") for _, it in group for word in it.words}
@@ -229,6 +229,14 @@ class _Spread:
             for path in sorted(found, key=lambda it: -nearness[it]):
                 if path not in self._tried and _is_python(path) == is_python:
                     self._load(path)
+
+    def _may_be_extern(self, constant: Definition) -> bool:
+        """A header may declare a source file's constant, as `extern` or as the member of a class."""
+        head = constant.syntax[: constant.syntax.index("=")] if "=" in constant.syntax else constant.syntax
+        if constant.function or "const" not in head or "static" in head:
+            return False
+        words = set(filter(str.isidentifier, constant.words))
+        return "::" in head or any(it != constant.path for it in (self._search(words, {"extern"}) if words else ()))
 
     def _load(self, path: str) -> None:
         self._tried.add(path)

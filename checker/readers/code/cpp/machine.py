@@ -96,6 +96,9 @@ class GivenHooks(Protocol):
 class SymbolHooks(Protocol):
     """Where `behaviour/` puts a symbol in place of an unread value. None leaves the matter to the running code."""
 
+    def variable(self, place: Place, entity: Entity) -> None:
+        """Make an input of a variable at file level that some function assigns."""
+
     def loaded(self, place: Place, site: Node) -> Value | None: ...
 
     def converted(self, value: Value, target: Type, site: Node) -> Value | None: ...

@@ -160,11 +160,12 @@ def _chooses(text: str) -> bool:
 
 def _fills(function: Body) -> bool:
     parameters, tokens = {it.text for it in function.head}, function.tokens
+    afters = (place + 1 for place, token in enumerate(tokens) if token.text in parameters)
     return not function.is_kernel and any(
-        token.text in parameters
-        and text_at(tokens, place + 1) == "["
-        and text_at(tokens, closing(tokens, place + 1) + 1) in ASSIGNMENTS
-        for place, token in enumerate(tokens)
+        text_at(tokens, closing(tokens, it) + 1) in ASSIGNMENTS
+        if text_at(tokens, it) == "["
+        else text_at(tokens, it + 1) in ("push_back", "emplace_back")
+        for it in afters
     )
 
 

@@ -22,6 +22,7 @@ from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, SourceToken, lin
 from checker.readers.code.cpp.source.vocabulary import CLASS_KEYS
 from checker.terms.location import Location
 
+_TAKES_A_REFERENCE = re.compile(r"[(,] (?!const )[\w: ]+ & ")
 _DECLARES_ONLY = frozenset({"using", "typedef", "constexpr", "static_assert", "enum", "extern"})
 
 
@@ -91,6 +92,10 @@ class OtherFiles:
     def of(self, unit: TranslationUnit) -> OtherFiles:
         return OtherFiles(self._context, unit.original, self.open)
 
+    def is_assigned(self, word: str, is_exported: bool) -> bool:
+        """Whether some function assigns a variable of this name or a part of it, or plainly lets a call do so."""
+        return self._context.once(_is_assigned, self._own, word, is_exported)
+
     def early_write(self, word: str, is_exported: bool) -> Unread | None:
         """Why a variable at file level may not have its first value when `main` starts, for code that is not run."""
         return self._context.once(_early_write, self._own, word, is_exported)
@@ -141,6 +146,21 @@ def _early_write(context: RunContext, own: TranslationUnit, word: str, is_export
             if any(token.text in writers for it in _reached(early, outlines) for token in it.tokens):
                 return _may_change(early, word)
     return None
+
+
+def _is_assigned(context: RunContext, own: TranslationUnit, word: str, is_exported: bool) -> bool:
+    texts = context.once(_other_texts, own) if is_exported else {}
+    others = [it for path, text in texts.items() if word.encode() in text for it in context.once(_file_outline, path)]
+    outlines = [it for it in (*context.once(_unit_outline, own), *others) if it.name]
+    fillers = "|".join(re.escape(it.name) for it in outlines if _TAKES_A_REFERENCE.search(" ".join(it.head)))
+    target = rf"(?:\w+ :: )*{word} (?:\. \w+ |\[ [^;\]]*\] )*"
+    forms = [
+        rf"(?:[;{{}})]|else) {target}(?:(?:[-+*/%&|^]|<<|>>)?=|\+\+|--|\() ",
+        rf"(?:\+\+|--|[(,] &) {target}",
+        rf" (?:{fillers}) \( (?:[^;()]* , )?{target}[,)]" if fillers else "(?!)",
+    ]
+    bodies = (" ".join(["{", *(token.text for token in it.tokens[len(it.head) :]), ""]) for it in outlines)
+    return any(f" {word} " in body and re.search("|".join(forms), body) for body in bodies)
 
 
 def _may_change(early: FileDeclaration, word: str) -> Unread:

@@ -20,7 +20,7 @@ from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.parts import parts_of
 from checker.readers.code.cpp.snippets import parse_snippet, syntax_key
 from checker.readers.code.cpp.source.compiler import changing_types
-from checker.readers.code.cpp.source.headers import is_tested_anywhere
+from checker.readers.code.cpp.source.headers import defines_for_itself, is_tested_anywhere
 from checker.readers.code.cpp.source.macros import TooLarge
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.preprocess import Preprocessor
@@ -85,7 +85,13 @@ class _Configuration(NamedTuple):
         unit.assume_defaults(preprocessed.macros_tested, self.reader.run)
 
     def open(self, path: str) -> TranslationUnit:
-        self.note_macros(path, unit := self.unit(path))
+        """A key for a macro of the entry's file is not about one of that name which this file defines for itself."""
+        own = [name for name in self.settings if defines_for_itself(self.context, path, name)]
+        spelled = {it.text for it in self.preprocessed(self.reader.entry.file).tokens} if own else set()
+        build = self._replace(
+            settings={name: it for name, it in self.settings.items() if name not in spelled.intersection(own)}
+        )
+        build.note_macros(path, unit := build.unit(path))
         return unit
 
 

@@ -22,6 +22,7 @@ def chosen_by(test, before=""):
         "nvcc --options-file inner.rsp",
         "g++ -Wp,-DA,-DT=2",
         "nvcc -Xcompiler=-fPIC,-DT=2",
+        "nvcc -Xcompiler -fPIC,-DT=2",
         "nvcc --define-macro=T=2",
         "g++ -imacros t.h",
         "cl.exe /nologo /DT=2",
@@ -111,3 +112,30 @@ def test_a_specialized_member_with_no_initializer_is_defined_elsewhere(read):
         long f(long a, long b) { return a * S<int>::n; }
     """
     assert read(source).unread
+
+
+def test_a_given_macro_leaves_another_files_own_alone(value):
+    source = "long G(long); long f(long a, long b) { return TILE + G(a); }"
+    files = {"l.cpp": "#define TILE 4\nlong G(long x) { return x * TILE; }"}
+    assert value(source, files=files, given={"TILE": 100}) == 128
+    assert value(source.replace("TILE + ", ""), files=files, given={"TILE": 100}) == 700
+
+
+def test_a_shape_with_an_unknown_dimension_has_no_size(value):
+    source = "long f(long a, long b) { std::vector<int64_t> d = {-1, b}; return ge::Shape(d).GetShapeSize(); }"
+    assert value(source, stubs=["cann"]) == -1
+
+
+def test_verbose_lists_an_assumption_once_for_all_its_lines(project):
+    code = {"file": "m.cpp", "call": "f(a)", "gives": {"x": "result"}}
+    rules = {"inputs": {"a": "1..9"}, "quantities": {"x": "a"}, "code": [code]}
+    source = "long f(long a) {\n" + 'OP_LOGI("step");\n' * 5 + "return a; }"
+    out = project.write({"rules/r.yaml": json.dumps(rules), "m.cpp": source}).run("check", "--verbose").out
+    (line,) = (it for it in out.splitlines() if "only logs" in it)
+    assert line.endswith("(m.cpp:2, m.cpp:3, m.cpp:4 and 2 more)")
+
+
+def test_a_file_with_no_command_may_have_the_macros_of_the_others(read):
+    files = database("g++ -DBIG -DT=2", "other.cpp")
+    assert read(chosen_by("BIG"), files=files).unread["x"].given == "BIG"
+    assert ["`T`" in it.text for it in read(DEFAULT, files=files).assumes] == [True]

@@ -213,3 +213,8 @@ def test_what_the_argument_of_a_given_call_changes_takes_effect(value):
 def test_a_member_of_another_enum_does_not_match_by_value(read):
     source = "enum class A { X }; enum class B { X }; long f(long a, long b) { return Get(A::X) + Get(B::X); }"
     assert read(source, given={"Get(A::X)": 5}).unread["x"].given == "Get(B::X)"
+
+
+def test_a_parameter_of_a_key_has_its_declared_type(value):
+    source = "long Pad(long n); long f(long a, long b) { return Pad(a * 0.5); }"
+    assert value(source, given={"Pad(n)": "2 * n"}) == 6

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from itertools import dropwhile
@@ -11,7 +12,7 @@ from checker.design.context import RunContext
 from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, joined
 from checker.readers.code.behaviour.result import SMALL_LINES, Channel
-from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat
+from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat, Origin
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls
 from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of
 from checker.readers.code.cpp.behaviour.outputs import leaves
@@ -26,6 +27,7 @@ from checker.readers.code.cpp.running import operators
 from checker.readers.code.cpp.running.calls import NAME_KINDS
 from checker.readers.code.cpp.running.macro_names import is_guard, may_return
 from checker.readers.code.cpp.running.scalars import convert, load
+from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.source.tokens import SourceToken, UndecidedIf
 from checker.readers.code.cpp.types import (
@@ -49,6 +51,7 @@ from checker.readers.code.values import NOTHING, Opaque, Record, Value, options
 from checker.terms.domain import BOOLEANS
 from checker.terms.expr import FALSE, TRUE, Expr, all_of, negate
 from checker.terms.facts import constant_value
+from checker.terms.location import Location
 
 _COMPARISONS = ("==", "!=")
 _TYPE_SIZES = ("sizeof_expression", "alignof_expression")
@@ -68,6 +71,7 @@ class BehaviourInterpreter(Interpreter):
         self.calls = UnreadCalls(self, self.run, self.symbolic_memory, self.objects)
         self.symbols = self
         self._files = context
+        self.first_values: list[tuple[str, Place, Location]] = []  # of the variables that are inputs
         self._discarded: set[Node] = set()
         self._ranges: set[Node] = set()
         self._elements: dict[Storage, tuple[Place, Expr, Place]] = {}
@@ -119,6 +123,15 @@ class BehaviourInterpreter(Interpreter):
         return unknown.with_expr(self.run.view(Flat(node.text), node.text, node.at, unknown.domain))
 
     # The `SymbolHooks`
+
+    def variable(self, place: Place, entity: Entity) -> None:
+        """Its first value is only a default, as any function may have run before this one."""
+        name, site = "::".join([*entity.scope.path, entity.word]), entity.declared.value or entity.node
+        if entity.word in self.run.request.changed:
+            self.first_values.append((name, replace(place, storage=copy(place.storage)), site.at))
+        place.storage.initial = {
+            (): Content(self.run.view(Flat(name), name, site.at, domain_of(place.type), origin=Origin.INPUT))
+        }
 
     def loaded(self, place: Place, site: Node) -> Value | None:
         if self.objects.is_handle(place):

@@ -140,7 +140,10 @@ def _declarations(
                 words |= {f"defaults {it}" for it in words}
             elif (is_function and (scope or not texts[0].isupper())) or (texts[0] == "extern" and "=" not in texts):
                 continue
-            yield Definition(path, words, mentions, (*texts, *(it.text for it in around)), scope=scope)
+            # A class's constant may be named through an alias or a derived class, so its users need not name the class.
+            is_constant = not is_function and not {"static", "enum"}.isdisjoint(texts)
+            syntax = (*texts, *(it.text for it in around), scope)
+            yield Definition(path, words, mentions, syntax, scope="" if is_constant else scope)
         elif "(" not in texts[:place] and depth < _MAX_DEPTH:
             head = texts[: texts.index(":") if ":" in texts[:place] else place]
             name = next((it for it in reversed(head) if it.isidentifier() and it != "final"), "")

@@ -107,6 +107,8 @@ class _Call:
             outputs = [*self._outputs(Channel.RETURNED, "result", result, last), *self._stored()]
             for name, value in self._defaults:
                 outputs += self._outputs(Channel.DEFAULT, f"the default of {name}", value, self._at)
+            for name, place, at in list(m.first_values):
+                outputs += self._outputs(Channel.DEFAULT, f"the first value of {name}", place, at)
             for field, type_ in list(m.objects.defaulted.items()):
                 if arithmetic(type_) and (start := field.declared.value):
                     with m.within(Activation(field.scope)):

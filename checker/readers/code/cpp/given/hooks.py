@@ -20,17 +20,18 @@ from checker.readers.code.cpp.given.referents import Origin, Referents
 from checker.readers.code.cpp.given.storage import GivenStorage, StorageKey
 from checker.readers.code.cpp.given.widths import used_as_values
 from checker.readers.code.cpp.machine import Machine, unread
-from checker.readers.code.cpp.names.lookup import visible
+from checker.readers.code.cpp.names.lookup import resolve, visible
+from checker.readers.code.cpp.names.signatures import functions_of
 from checker.readers.code.cpp.running.arithmetic import is_never_negative
 from checker.readers.code.cpp.running.calls import NAME_KINDS
 from checker.readers.code.cpp.running.packs import values_of
-from checker.readers.code.cpp.running.scalars import load
+from checker.readers.code.cpp.running.scalars import convert, load
 from checker.readers.code.cpp.scopes import DeclarationKind
 from checker.readers.code.cpp.snippets import nodes_in, syntax_key, without_this
 from checker.readers.code.cpp.source.syntax import Node, parse_expression, without_brackets
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS
-from checker.readers.code.cpp.types import UNTYPED, Enumeration, Type, arithmetic, class_around
-from checker.readers.code.cpp.values import GivenCell, Lost, Num, Picked, Place, Pointer, Storage, type_of
+from checker.readers.code.cpp.types import UNTYPED, Enumeration, Type, arithmetic, class_around, referred
+from checker.readers.code.cpp.values import GivenCell, Lost, Num, Overloads, Picked, Place, Pointer, Storage, type_of
 from checker.readers.code.values import NOTHING, Opaque, Primitive, Value, options
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply
 from checker.terms.facts import Sort, sort_of
@@ -139,6 +140,7 @@ class GivenHooks:
         acting = [it for it in fit.others if self._acts(it)]
         nodes = [*fit.bound.values(), *acting]
         values = [load(m, value, it) for value, it in zip(values_of(m, nodes, by_value=True), nodes, strict=False)]
+        values = [self._as_declared(node, *it) for it in zip(nodes, values, strict=False)]
         arguments = {name: it.expr for name, it in zip(fit.bound, values, strict=False) if isinstance(it, Primitive)}
         for name, written, value in zip(fit.bound, nodes, values, strict=False):
             if name not in arguments:
@@ -160,6 +162,17 @@ class GivenHooks:
         if isinstance(value, Num) and node.kind != "call_expression":
             return Picked(value, Lost(unread(node, "is bound to a reference"), (flag, own), True, value.type))
         return value
+
+    def _as_declared(self, call: Node, argument: Node, value: Value) -> Value:
+        """A number as the parameter gets it, if the called function has one declaration."""
+        m, callee = self._m, call.get("function")
+        meaning = resolve(m, callee) if callee and callee.kind in NAME_KINDS and isinstance(value, Num) else None
+        if not isinstance(meaning, Overloads) or any(it.templates for it in meaning.entities):
+            return value
+        functions = functions_of(m, meaning, [])
+        types = zip(call["arguments"].named, functions[0].main.types, strict=False) if len(functions) == 1 else ()
+        type_ = next((referred(type_) for written, type_ in types if written is argument), UNTYPED)
+        return convert(m, value, type_, argument) if arithmetic(type_) else value
 
     def _acts(self, argument: Node) -> bool:
         """Whether an argument of a given call assigns, or makes a call that can be read and that changes something."""

@@ -76,6 +76,8 @@ def global_variable(m: Machine, entity: Entity) -> Value:
         value.storage.unsteady = value.storage.unsteady or m.memory.globals_unsteady
         if why := m.memory.globals_havocked or m.others.early_write(declared.word, _is_exported(entity)):
             value.storage.initial = dict.fromkeys([(), *value.storage.initial], Opaque(why, havocked=True))
+        if m.symbols and m.others.is_assigned(declared.word, _is_exported(entity)):
+            m.symbols.variable(value, entity)
     return value
 
 

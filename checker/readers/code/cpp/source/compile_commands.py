@@ -8,6 +8,7 @@ import posixpath
 import re
 import shlex
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from checker.design.claims import Unread
@@ -34,6 +35,7 @@ _SYNONYMS = {
 }
 _OF_MSVC = {"/D": "-D", "/U": "-U", "/I": "-I", "/FI": "-include"}
 _PASSED_ON = re.compile(r"-Wp,|(?:-Xcompiler|--compiler-options)=")
+_PASSES_ON = ("-Xcompiler", "--compiler-options")
 _MAX_NESTING = 8  # of files of options
 _INCLUDED = re.compile(rb'#[ \t]*include[ \t]*["<](?:[^">\n]*[/\\])?([^">\n]+)')
 
@@ -46,16 +48,22 @@ class Flags(NamedTuple):
     directives: tuple[str, ...] = ()
     forced: tuple[str, ...] = ()  # the files of `-include`, and each file of options that is missing
     switches: tuple[str, ...] = ()  # those that change the compiler's own macros or types
+    unsettled: frozenset[str] = frozenset()  # for a file with no command, the macros that other commands define
 
 
 def flags_for(context: RunContext, path: str, candidates: Candidates) -> Flags:
     """Where several commands compile the file in different ways, each is a candidate."""
     database, commands = context.once(_commands)
     files = [path] if path in commands or not commands else _including(context, path, commands)
-    options = list(dict.fromkeys(_flags(context, it) for file in files for it in commands.get(file, ()))) or [Flags()]
+    options = list(dict.fromkeys(_flags(context, it) for file in files for it in commands.get(file, ())))
+    options = options or [Flags(unsettled=context.once(_macros_defined, database))]
     reason = f"`{database}` compiles `{path}` in {len(options)} ways, with different `-I` or `-D`"
     why = Unread(Location(path, 1), reason, hint="Set the macros that differ under `given`, or the folder in `search`.")
     return candidates.pick(why, options, (Flags, path))
+
+
+def _macros_defined(context: RunContext, database: str) -> frozenset[str]:
+    return frozenset(re.findall(r'[ "]-D(?:", ?"| )?(\w+)', context.read(database)) if database else ())
 
 
 def _including(context: RunContext, path: str, compiled: Collection[str]) -> list[str]:
@@ -186,8 +194,9 @@ def _with_files_read(
 
 def _options(words: Sequence[str], synonyms: dict[str, str]) -> Iterator[tuple[str, str]]:
     """An option's value is joined to it, or is the next word. A switch is given as a value with no option."""
+    joined = (f"-Wp,{word}" if before in _PASSES_ON else word for before, word in pairwise(["", *words]))
     pending = (
-        part for word in words for part in (_PASSED_ON.sub("", word).split(",") if _PASSED_ON.match(word) else [word])
+        part for word in joined for part in (_PASSED_ON.sub("", word).split(",") if _PASSED_ON.match(word) else [word])
     )
     for word in pending:
         if option := next((it for it in (*synonyms, *_OPTIONS) if word.startswith(it)), None):

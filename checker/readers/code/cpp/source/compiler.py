@@ -113,7 +113,7 @@ _CHANGES_TYPES = re.compile(r"-m32|-mx32|-funsigned-char|-fno-signed-char|-fshor
 
 def is_switch(word: str) -> bool:
     """Whether an option of the compiler changes its macros or its types."""
-    return any(re.fullmatch(it, word) for it in (*_SET_BY_SWITCH, _STANDARD, _CHANGES_TYPES))
+    return any(re.fullmatch(it, word) for it in (*_SET_BY_SWITCH, _STANDARD.pattern, _CHANGES_TYPES.pattern))
 
 
 def switch_that_sets(name: str, switches: Sequence[str]) -> str | None:

@@ -41,9 +41,19 @@ def times_defined(context: RunContext, name: str) -> int:
     return context.once(_definitions)[name.encode()]
 
 
+def defines_for_itself(context: RunContext, path: str, name: str) -> bool:
+    """Whether the file has a `#define` of this macro that is no mere default."""
+    text = context.read_bytes(path)
+    return name.encode() in _DEFINITION.findall(text) and not _test_of(name).search(text)
+
+
+def _test_of(name: str) -> re.Pattern[bytes]:
+    return re.compile(rb"#[ \t]*(?:el)?if[^\n]*\b" + re.escape(name.encode()) + rb"\b")
+
+
 def is_tested_anywhere(context: RunContext, name: str) -> bool:
     """Whether an `#if` in some source file of the project has this name."""
-    pattern = re.compile(rb"#[ \t]*(?:el)?if[^\n]*\b" + re.escape(name.encode()) + rb"\b")
+    pattern = _test_of(name)
     texts = context.once(texts_ending_with, SOURCE_SUFFIXES).values()
     return any(name.encode() in text and pattern.search(text) for text in texts)
 

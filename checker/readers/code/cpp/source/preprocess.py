@@ -79,10 +79,11 @@ class Preprocessor:
         self._stubs: Sequence[str] = ()
         self._stood_in: set[str] = set()  # the shipped sets that stood for a header
         self.switches: Sequence[str] = ()
+        self._unsettled: frozenset[str] = frozenset()
         self._opt_outs: set[UndecidedIf] = set()
 
     def run(self, path: str, flags: Flags, stubs: Sequence[str]) -> None:
-        self.switches = flags.switches
+        self.switches, self._unsettled = flags.switches, flags.unsettled
         self._read(lines_of(predefined(path.endswith(".c"), flags.switches) + STANDARD_MACROS, path), None)
         for directive in flags.directives:
             self._read(lines_of(directive, path), None)
@@ -221,11 +222,14 @@ class Preprocessor:
         if (self._uses_system or self.missing) and is_system_macro(word):
             return UndecidedIf(name.at, word, source="a header of the system")
         is_missing = self.missing or any(may_define(it, word) for it in self._stood_in)
-        if not is_missing and not self._needs_options:
+        if not is_missing and not self._needs_options and word not in self._unsettled:
             return 0
         if defined and is_default():
-            self.defaults[word] = Assumption(name.at, f"no missing header defines `{word}` before this default")
+            setter = "no option of the build" if word in self._unsettled else "no missing header"
+            self.defaults[word] = Assumption(name.at, f"{setter} defines `{word}` before this default")
             return 0
+        if word in self._unsettled:
+            return UndecidedIf(name.at, word, source="a command that `compile_commands.json` lacks")
         return (
             UndecidedIf(name.at, word)
             if is_missing

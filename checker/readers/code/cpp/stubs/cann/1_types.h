@@ -68,6 +68,7 @@ public:
     {
         int64_t size = dims.empty() ? 0 : 1;
         for (int64_t dim : dims) size *= dim;
+        for (int64_t dim : dims) if (dim < 0) return UNKNOWN_DIM;
         return size;
     }
     std::vector<int64_t> dims;
