@@ -47,7 +47,8 @@ def refuse_large_power(py: Machine, power: Expr) -> Expr:
         sizes, exponents = abs(bounds(base)), bounds(exponent)
         corners: list[tuple[End, End]] = list(product((sizes.low, sizes.high), (exponents.low, exponents.high)))
         if any(
-            0 < size < math.inf and abs(times) < math.inf and times * _log2(size) >= _BITS for size, times in corners
+            0 < size < math.inf and -math.inf < times < math.inf and times * _log2(size) >= _BITS
+            for size, times in corners
         ):
             magnitude = ite(apply(Op.EQ, base, 0), literal(1), apply(Op.ABS, base))
             is_large = apply(Op.GE, exponent * apply(Op.LOG2, magnitude), _BITS)

@@ -7,6 +7,8 @@ from checker.readers.code.python.values import EXCEPTIONS, Class, Module, Outsid
 from checker.readers.code.values import REST, UNSET, Choice, Opaque, Primitive, Record, Value
 from checker.terms.expr import named
 
+_UNREAD_BUILTINS = ("__import__", "Ellipsis", "aiter", "anext", "breakpoint", "bytearray", "compile", "memoryview")
+
 
 def load(py: Machine, name: str) -> Value:
     def missing() -> Value:
@@ -29,6 +31,8 @@ def _global(py: Machine, name: str) -> Value:
     def unbound(rest: Value) -> Value:
         """Unread code, or an import of all that a foreign library has, may have hidden a builtin."""
         hides = isinstance(rest, Opaque) and rest.havocked and name not in EXCEPTIONS
+        if rest is UNSET and name in _UNREAD_BUILTINS:
+            rest = py.outside("is a builtin that cannot be read")
         return rest if hides else py.or_else(py.cell(py.builtins, name), lambda: rest)
 
     module = py.frame.module

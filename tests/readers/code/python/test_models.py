@@ -1,5 +1,8 @@
 """pydantic models, attrs classes and the errors of floats, each against the real thing."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from tests.readers.code.python.harness import POINTS, assert_agrees, program, read, value
@@ -156,6 +159,24 @@ def test_it_agrees_with_cpython(header, body):
 def test_what_is_not_modelled_is_unread(cls):
     header = f"import attrs, lib, pydantic\nfrom pydantic import BaseModel\nfrom typing import Annotated\n{cls}"
     assert "v" in read(program("return M(n=a).n", header)).unread
+
+
+CORNERS = re.findall(r"# (\w+): (.*)\n([^#]*)", Path(__file__).with_name("models.txt").read_text())
+IMPORTS = """
+import attr, attrs
+from typing import Annotated, Literal
+from pydantic import BaseModel, Field, ValidationError, computed_field, field_validator, model_validator
+"""
+
+
+@pytest.mark.parametrize(("outcome", "title", "source"), CORNERS, ids=[it[1] for it in CORNERS])
+def test_a_corner_of_a_library_is_read_rightly_or_not_at_all(outcome, title, source):
+    assert assert_agrees(IMPORTS + source, POINTS[::7], may_be_unread=True) == (outcome == "read")
+
+
+@pytest.mark.parametrize("body", ["try:\n    raise OSError\nexcept IOError:\n    return a", "bytearray(4)\nreturn a"])
+def test_a_rare_builtin_is_no_name_error(body):
+    assert_agrees(program(body))
 
 
 def test_a_float_that_is_zero_only_as_a_real_number_raises_nothing():

@@ -20,6 +20,7 @@ from checker.readers.code.python.records import FieldOptions
 from checker.readers.code.python.syntax import dotted_name, parse, spelling
 from checker.readers.code.python.values import (
     BOOL,
+    EXCEPTIONS,
     FLOAT,
     INT,
     Class,
@@ -29,11 +30,14 @@ from checker.readers.code.python.values import (
     Items,
     List,
     PyNumber,
+    Raised,
     Text,
     scalar,
 )
 from checker.readers.code.values import NOTHING, Opaque, Value
-from checker.terms.expr import TRUE, Expr, Op, negate
+from checker.terms.expr import FALSE, TRUE, Expr, Op, negate
+
+VALIDATION_ERROR = Class("ValidationError", EXCEPTIONS["ValueError"].mro)
 
 _BOUNDS = {"gt": Op.GT, "ge": Op.GE, "lt": Op.LT, "le": Op.LE}
 CONSTRAINTS = (*_BOUNDS, "multiple_of")
@@ -44,7 +48,8 @@ _SIGNED = {f"pydantic.{sign}{kind}": (kind.lower(), it) for sign, it in _SIGNS.i
 
 
 def refuse(py: Machine, field: str, when: Expr = TRUE) -> None:
-    py.throw("ValueError", f"raises ValidationError for `{field}`", when)
+    if when is not FALSE:
+        py.propagate(Raised(Instance(VALIDATION_ERROR), py.at, f"raises ValidationError for `{field}`"), when)
 
 
 def constrained(py: Machine, field: str, settings: Mapping[str, Value], value: Value) -> Value:
@@ -73,6 +78,18 @@ class Validator:
         py = self._py
         return py.run.each(value, lambda it: it if isinstance(it, Opaque) else self._as(_unquoted(annotation), it))
 
+    def may_hold_settings(self, annotation: ast.expr, is_likely: bool) -> bool:
+        """Whether a default, an alias or the like may be in an `Annotated`, or if that `is_likely`, in a type alias."""
+        annotation = _unquoted(annotation)
+        if isinstance(annotation, ast.Subscript) and self._name(annotation) == "typing.Annotated":
+            marks = map(self._evaluate, getattr(annotation.slice, "elts", ())[1:])
+            return any(isinstance(it, FieldOptions) and not {*it.settings} <= {*CONSTRAINTS, *REMARKS} for it in marks)
+        if not (is_likely and isinstance(annotation, (ast.Name, ast.Attribute))):
+            return False
+        first, library = dotted_name(annotation).partition(".")[0], self._name(annotation).partition(".")[0]
+        is_bound = first in self._home.holder(first).keys and library not in ("typing", "pydantic")
+        return is_bound and isinstance(self._evaluate(annotation), Opaque)
+
     def _as(self, annotation: ast.expr, value: Value) -> Value:
         py, name = self._py, self._name(annotation)
         written = annotation.slice if isinstance(annotation, ast.Subscript) else None
@@ -86,7 +103,7 @@ class Validator:
                 return value
             case "int" | "float" | "bool" | "str":
                 return self._as_scalar(name, value)
-            case "Literal":
+            case "Literal" if not (isinstance(value, PyNumber) and float in value.types):
                 refuse(py, self._field, negate(among(py, value, Items.of(map(self._evaluate, parts)))))
                 return value
             case "Annotated" if parts:

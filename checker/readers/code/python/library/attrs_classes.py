@@ -16,24 +16,26 @@ from checker.readers.code.python.iteration import contains
 from checker.readers.code.python.kinds import is_instance
 from checker.readers.code.python.library.registry import Library, native, pure
 from checker.readers.code.python.library.standard import DATACLASSES
-from checker.readers.code.python.lookup import written_method
+from checker.readers.code.python.lookup import lookup, written_method
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.parameters import bind_arguments
-from checker.readers.code.python.records import annotated, compare_fields, fields_of, flag
+from checker.readers.code.python.records import annotated, compare_fields, field_values, fields_of, flag
 from checker.readers.code.python.values import (
     OBJECT,
     Arguments,
     Class,
     Field,
+    Function,
     Instance,
     Items,
     List,
     Native,
+    Set,
     Signature,
     scalar,
     text_of,
 )
-from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Value
+from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Value, options
 from checker.terms.expr import Expr, Op, negate
 
 ATTRS, VALIDATORS = Library(), Library()
@@ -101,6 +103,9 @@ def _decorator(
         odd = [name for name in options if flags.get(name) is None and name not in _CLASS_REMARKS]
         if is_modern and "auto_attribs" not in options:
             flags["auto_attribs"] = {*_declared(py, cls)} <= {name for name, _ in annotated(cls)}
+        parents = [it for it in cls.known[1:] if it.fields]
+        if not is_modern and any(it not in parents[0].known for it in parents):
+            odd.append("the order of the bases")  # `attr.s` does not take their fields in Python's order.
         if not odd and not (odd := _collect(py, cls, bool(flags["auto_attribs"]), bool(flags["kw_only"]))):
             return _complete(py, cls, {name for name, is_on in flags.items() if is_on}, is_modern)
         return Opaque(
@@ -137,6 +142,7 @@ def _collect(py: Machine, cls: Class, by_annotation: bool, keyword_only: bool) -
         switches = [flag(py, settings, *it) for it in (("init", True), ("kw_only", keyword_only), ("eq", True))]
         alias = text_of(settings["alias"]) if "alias" in settings else name.lstrip("_")
         odd += sorted(settings.keys() - _FIELD_SETTINGS - _FIELD_REMARKS)
+        odd += ["eq"] if isinstance(settings.get("eq"), (Function, Native, Class)) else []
         odd += [name] if None in (*switches, alias) or isinstance(written, Opaque) else []
         default = _Factory(settings["factory"]) if "factory" in settings else settings.get("default")
         init, is_named, compare = map(bool, switches)
@@ -148,7 +154,7 @@ def _collect(py: Machine, cls: Class, by_annotation: bool, keyword_only: bool) -
 
 
 def _complete(py: Machine, cls: Class, flags: set[str], is_modern: bool) -> Value:
-    cls.frozen = "frozen" in flags
+    cls.frozen = "frozen" in flags or any(base.frozen for base in cls.known)
     methods = {
         "__attrs_init__" if is_modern and "__init__" in cls.keys else "__init__": Native(
             "__init__", partial(_initialize, cls)
@@ -162,6 +168,8 @@ def _complete(py: Machine, cls: Class, flags: set[str], is_modern: bool) -> Valu
     }
     if is_modern and not cls.frozen and "__setattr__" not in cls.keys:
         methods["__setattr__"] = native("__setattr__", partial(_assign, cls))
+    elif isinstance(lookup(py, cls, "__setattr__"), Native) and not cls.frozen:
+        methods["__setattr__"] = native("__setattr__", partial(_assign, OBJECT))  # A base's converters stop here.
     if cls.frozen and "__hash__" not in cls.keys:
         methods["__hash__"] = pure("__hash__")
     for name, method in methods.items():
@@ -240,7 +248,13 @@ def _evolve(py: Machine, record: Value, /, **changes: Value) -> Value:
     return py.apply(record.cls, Arguments(keywords=kept | changes))
 
 
-ATTRS["asdict"] = DATACLASSES["asdict"]
+@ATTRS.add("asdict")
+def _as_dict(py: Machine, record: Value, /) -> Value:
+    """The two spellings differ in whether a tuple or a set becomes a list."""
+    held = field_values(py, record, record.cls).values() if isinstance(record, Instance) else ()
+    if any(isinstance(one, (Items, Set)) for it in held for _, one in options(it)):
+        return py.unread_scalar(record)
+    return py.call(DATACLASSES["asdict"], record)
 
 
 def _requiring(error: str, test: Callable[[Machine, Value, Value], Expr], py: Machine, operand: Value, /) -> Value:

@@ -31,7 +31,10 @@ def _owner(view: Value) -> Record:
 
 def _snapshot(py: Machine, view: Value) -> Value:
     owner = _owner(view)
-    if isinstance(owner, Module) or py.run.read(owner, REST) is not UNSET:
+    # pydantic keeps a model's private attributes elsewhere.
+    is_model = isinstance(owner, Instance) and any("model_dump" in base.initial for base in owner.cls.known)
+    hides = is_model and any(str(key).startswith("_") for key in owner.keys)
+    if hides or isinstance(owner, Module) or py.run.read(owner, REST) is not UNSET:
         return Opaque(py.why(), reachable(py.run.read(owner, key) for key in (*owner.initial, *owner.keys, REST)))
     made = mappings.new_dict(py)
     for name in [key for key in (*owner.initial, *owner.keys) if isinstance(key, str)]:

@@ -146,3 +146,4 @@ def _locals(py: Machine, value: Value | None = None, /) -> Value:
 
 
 BUILTINS.add_pure("id hash dir format ascii oct bytes complex slice open input")
+BUILTINS.update(dict.fromkeys(("IOError", "EnvironmentError"), EXCEPTIONS["OSError"]))

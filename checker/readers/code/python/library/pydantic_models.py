@@ -10,9 +10,17 @@ from dataclasses import dataclass, field, replace
 
 from checker.design.claims import Unread
 from checker.readers.code.python.attributes import set_plainly, sketch
+from checker.readers.code.python.exceptions import catching
 from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.iteration import collect
-from checker.readers.code.python.library.annotations import CONSTRAINTS, REMARKS, Validator, constrained, refuse
+from checker.readers.code.python.library.annotations import (
+    CONSTRAINTS,
+    REMARKS,
+    VALIDATION_ERROR,
+    Validator,
+    constrained,
+    refuse,
+)
 from checker.readers.code.python.library.iterables import make_dict
 from checker.readers.code.python.library.registry import Library, native
 from checker.readers.code.python.library.standard import COPY, DATACLASSES
@@ -20,7 +28,7 @@ from checker.readers.code.python.lookup import written_method
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.mappings import new_dict
 from checker.readers.code.python.records import FieldOptions, annotated, compare_fields, flag
-from checker.readers.code.python.syntax import spelling
+from checker.readers.code.python.syntax import own_nodes, spelling
 from checker.readers.code.python.values import (
     EXCEPTIONS,
     OBJECT,
@@ -33,6 +41,7 @@ from checker.readers.code.python.values import (
     Function,
     Instance,
     Items,
+    List,
     Native,
     scalar,
     text_of,
@@ -41,12 +50,13 @@ from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Value
 from checker.terms.expr import Op
 
 BASE_MODEL = Class("BaseModel", [OBJECT])
-PYDANTIC = Library({"BaseModel": BASE_MODEL, "ValidationError": EXCEPTIONS["ValueError"]})
+PYDANTIC = Library({"BaseModel": BASE_MODEL, "ValidationError": VALIDATION_ERROR})
 
 _MODEL = Marker("model")  # the key of the cell in which a class keeps its `_Model`
 _SWITCHES = ("frozen", "populate_by_name", "validate_assignment", "validate_default")
 _HARMLESS_SETTINGS = ("arbitrary_types_allowed", "protected_namespaces", "title", "json_schema_extra")
 _FIELD_SETTINGS = {"default", "default_factory", "alias", *CONSTRAINTS, *REMARKS}
+_KEPT = (Function, Descriptor, Class, Opaque)  # what stays in the class, although its name begins with `_`
 _UNREAD_METHODS = (
     "construct copy dict json parse_file parse_obj parse_raw schema __iter__ __fields__ model_computed_fields"
     " model_construct model_dump_json model_extra model_fields model_fields_set model_json_schema model_rebuild"
@@ -76,7 +86,8 @@ class _Model(Value):
 
 @PYDANTIC.add("Field", "PrivateAttr", spread=False)
 def _field(py: Machine, default: Value | None = None, **settings: Value) -> Value:
-    is_required = isinstance(py.node, ast.Call) and list(map(spelling, py.node.args)) == ["..."]
+    named = [it.value for it in getattr(py.node, "keywords", ()) if it.arg == "default"]
+    is_required = list(map(spelling, [*getattr(py.node, "args", ()), *named])) == ["..."]
     return FieldOptions(settings if default is None or is_required else {"default": default, **settings})
 
 
@@ -105,8 +116,10 @@ def make_model(py: Machine, cls: Class, keywords: dict[str, Value]) -> Value:
             for part in ("fields", "private", "checks", "switches"):
                 getattr(model, part).update(getattr(inherited, part))
             model.extra = inherited.extra
-        elif base.node and annotated(base):
-            return _unread(py, cls, "takes fields from a class that is no model")
+        elif base.node and (annotated(base) or any(isinstance(py.run.read(base, it), _Check) for it in base.keys)):
+            return _unread(py, cls, "takes fields or validators from a class that is no model")
+    if _bases_disagree(py, cls):
+        return _unread(py, cls, "has several bases with settings or validators of their own")
     if len(cls.known) < len(cls.mro) or any("pydantic" in str(key) for key in cls.keys):
         return _unread(py, cls, "has a base or a hook that cannot be read")
     if problem := _configure(py, model, cls, keywords) or _collect(py, model, cls):
@@ -115,6 +128,14 @@ def make_model(py: Machine, cls: Class, keywords: dict[str, Value]) -> Value:
     cls.frozen = model.switches.get("frozen", False) and not model.private
     py.run.write(cls, _MODEL, model)
     return cls
+
+
+def _bases_disagree(py: Machine, cls: Class) -> bool:
+    """pydantic merges settings and validators in an order of its own, and not in that of Python's bases."""
+    models = {it: model for it in cls.known[1:] if isinstance(model := py.run.read(it, _MODEL), _Model)}
+    direct = [model for it, model in models.items() if not any(it in other.known[1:] for other in models)]
+    settings = {(it.extra, *sorted(it.switches.items())) for it in direct}
+    return len(settings) > 1 or len({tuple(it.checks.values()) for it in direct if it.checks}) > 1
 
 
 def _unread(py: Machine, cls: Class, problem: str) -> Opaque:
@@ -145,11 +166,10 @@ def _collect(py: Machine, model: _Model, cls: Class) -> str:
     for name in dict.fromkeys([*names, *(key for key in cls.keys if isinstance(key, str))]):
         value = py.run.read(cls, name)
         settings = value.settings if isinstance(value, FieldOptions) else {} if value is UNSET else {"default": value}
-        overrides_check = model.checks.pop(name, None) is not None
         if isinstance(value, _Check):
             model.checks[name] = value
             py.run.write(cls, name, _as_method(value))
-        elif name.startswith("_") and (name in names or isinstance(value, FieldOptions)):
+        elif name.startswith("_") and (name in names or not (name.startswith("__") or isinstance(value, _KEPT))):
             model.private[name] = settings
             py.run.write(cls, name, UNSET)
         elif name in names:
@@ -157,7 +177,7 @@ def _collect(py: Machine, model: _Model, cls: Class) -> str:
                 return f"has `{unknown[0]}` on its field `{name}`, which cannot be read"
             model.fields[name] = annotations[name], py.frame, settings
             py.run.write(cls, name, UNSET)
-        elif isinstance(value, Opaque) or overrides_check:
+        elif isinstance(value, Opaque) or name in model.checks:
             return f"has `{name}`, which may be a validator and cannot be read"
     return ""
 
@@ -191,16 +211,24 @@ def _initialize(py: Machine, arguments: Arguments) -> Value:
     data: dict[str, Value] | None = dict(arguments.keywords)
     for name, check in reversed(model.checks.items()):
         if data is not None and not check.fields and check.mode == "before":
-            data = _keywords(py, py.call(py.attribute(instance.cls, name), new_dict(py, _pairs(data))))
+            data = _keywords(py, _validating(py, py.attribute(instance.cls, name), new_dict(py, _pairs(data))))
     if data is None:
         return _give_up(py, arguments)
     _fill(py, model, instance, data)
     for name, settings in model.private.items():
-        py.run.write(instance, name, _default(py, settings))
+        py.run.write(instance, name, _default(py, settings, is_private=True))
     if hook := written_method(py, instance, "model_post_init"):
-        py.call(hook, NOTHING)
+        _validating(py, hook, NOTHING)
     _check_whole(py, model, instance)
     return NOTHING
+
+
+def _validating(py: Machine, validator: Value, *arguments: Value) -> Value:
+    """Call a validator. What it raises to refuse a value becomes a `ValidationError`."""
+    if not py.handlers:
+        return py.call(validator, *arguments)
+    refusals = Items.of([EXCEPTIONS["ValueError"], EXCEPTIONS["AssertionError"]])
+    return catching(py, refusals, lambda: py.call(validator, *arguments), lambda: refuse(py, "a validator"))
 
 
 def _give_up(py: Machine, arguments: Arguments) -> Value:
@@ -213,13 +241,15 @@ def _pairs(data: dict[str, Value]) -> list[tuple[Value, Value]]:
 
 
 def _fill(py: Machine, model: _Model, instance: Instance, data: dict[str, Value]) -> None:
-    for name, (_, _, settings) in model.fields.items():
+    has_strangers = not data.keys() <= model.fields.keys()
+    for name, (annotation, home, settings) in model.fields.items():
         alias = text_of(settings["alias"]) if "alias" in settings else name
         spellings = [alias, name] if model.switches.get("populate_by_name") else [alias]
         value = next((data.pop(it) for it in spellings if it in data), UNSET)
         is_validated = value is not UNSET or model.switches.get("validate_default")
-        if alias is None:
-            value = py.unread(*data.values())
+        is_missing = value is UNSET and (has_strangers or {"default", "default_factory"}.isdisjoint(settings))
+        if alias is None or Validator(py, home, name).may_hold_settings(annotation, is_likely=is_missing):
+            value = py.unread(value, *data.values())
         elif value is UNSET and (value := _default(py, settings)) is UNSET:
             # In the entry's own text, what is left out is unknown.
             value = py.outside() if py.frame.role is TextOrigin.CALL else UNSET
@@ -233,12 +263,18 @@ def _fill(py: Machine, model: _Model, instance: Instance, data: dict[str, Value]
             py.run.write(instance, name, value)
 
 
-def _default(py: Machine, settings: dict[str, Value]) -> Value:
+def _default(py: Machine, settings: dict[str, Value], is_private: bool = False) -> Value:
     if "default_factory" in settings:
         factory = settings["default_factory"]
         takes_data = isinstance(factory, Function) and factory.signature.positional
         return py.unread(factory) if takes_data else py.call(factory)
-    return py.call(COPY["deepcopy"], settings["default"]) if "default" in settings else UNSET
+    default = settings.get("default", UNSET)
+    # A field's default is copied only if it has no hash.
+    if isinstance(default, Instance) and not is_private:
+        definer = next((it for it in default.cls.known if {"__eq__", "__hash__"} & {*it.keys, *it.initial}), OBJECT)
+        if definer is OBJECT or not default.mutable or py.run.read(definer, "__hash__") not in (UNSET, NOTHING):
+            return default
+    return default if default is UNSET else py.call(COPY["deepcopy"], default)
 
 
 def _validated(py: Machine, model: _Model, instance: Instance, name: str, value: Value) -> Value:
@@ -249,10 +285,10 @@ def _validated(py: Machine, model: _Model, instance: Instance, name: str, value:
         function = check.function.function if isinstance(check.function, Descriptor) else check.function
         signature = function.signature if isinstance(function, Function) else None
         if signature is None or len(signature.positional) - len(signature.defaults) <= 2:
-            return py.call(py.attribute(instance.cls, method), value)
+            return _validating(py, py.attribute(instance.cls, method), value)
         earlier = {it: held for it in model.fields if it != name and (held := py.run.read(instance, it)) is not UNSET}
         info = sketch(py, {"data": new_dict(py, _pairs(earlier)), "field_name": scalar(name)})
-        return py.call(py.attribute(instance.cls, method), value, info)
+        return _validating(py, py.attribute(instance.cls, method), value, info)
 
     for method, check in reversed(checks):
         value = checked(method, check, value) if check.mode == "before" else value
@@ -263,9 +299,23 @@ def _validated(py: Machine, model: _Model, instance: Instance, name: str, value:
 
 
 def _check_whole(py: Machine, model: _Model, instance: Instance) -> None:
-    for name, check in model.checks.items():
-        if not check.fields and check.mode == "after":
-            py.call(py.attribute(instance, name))
+    checks = _last_checks(model)
+    if not all(map(_returns_self, checks[:-1])):
+        _give_up(py, Arguments([instance]))  # The next one is handed some other object.
+    for check in checks:
+        _validating(py, check, instance)
+
+
+def _last_checks(model: _Model) -> list[Value]:
+    return [it.function for it in model.checks.values() if not it.fields and it.mode == "after"]
+
+
+def _returns_self(check: Value) -> bool:
+    if not (isinstance(check, Function) and isinstance(check.node, ast.FunctionDef) and check.signature.positional):
+        return False
+    body = check.node.body
+    returned = {spelling(it.value) if it.value else "" for it in own_nodes(body) if isinstance(it, ast.Return)}
+    return returned == {check.signature.positional[0]} and isinstance(body[-1], (ast.Return, ast.Raise))
 
 
 def _assign(py: Machine, instance: Value, key: Value, value: Value, /) -> None:
@@ -285,7 +335,13 @@ def _assign(py: Machine, instance: Value, key: Value, value: Value, /) -> None:
 
 
 def _validate(py: Machine, cls: Value, data: Value, /) -> Value:
-    if isinstance(data, Instance) and (data.sketch or cls in data.cls.known):
+    if isinstance(data, Instance) and data.sketch:
+        return data
+    model = py.run.read(cls, _MODEL) if isinstance(cls, Class) else None
+    if not (isinstance(model, _Model) and all(map(_returns_self, _last_checks(model)))):
+        return py.apply(Opaque(py.why()), Arguments([data]))
+    if isinstance(data, Instance) and cls in data.cls.known:
+        _check_whole(py, model, data)  # An instance is not made again, but these still run.
         return data
     keywords = _keywords(py, data)
     return py.unread(data) if keywords is None else py.apply(cls, Arguments(keywords=keywords))
@@ -309,10 +365,17 @@ def _equal(py: Machine, left: Value, right: Value, /) -> Value:
 
 
 def _dump(py: Machine, instance: Value, /) -> Value:
-    model = _model_of(py, instance)
-    bodies = [base.node for base in instance.cls.known if base.node] if isinstance(instance, Instance) else []
-    adds = model is None or model.extra == "allow" or any("computed_field" in ast.dump(it) for it in bodies)
-    return py.unread_scalar(instance) if adds else py.call(DATACLASSES["asdict"], instance)
+    """A model inside another is dumped as the class that the field names, which may be a base of its own."""
+    pending = [instance]
+    for value in pending:
+        if isinstance(value, Instance) and (model := _model_of(py, value)):
+            bodies = [base.node for base in value.cls.known if base.node]
+            parents = [it for it in value.cls.known[1:] if it.fields and value is not instance]
+            if model.extra == "allow" or parents or any("computed_field" in ast.dump(it) for it in bodies):
+                return py.unread_scalar(instance)
+        held = [py.run.read(value, key) for key in value.keys] if isinstance(value, (Instance, List, Dict)) else []
+        pending += [it for it in (*held, *value.parts()) if it not in pending]
+    return py.call(DATACLASSES["asdict"], instance) if _model_of(py, instance) else py.unread_scalar(instance)
 
 
 BASE_MODEL.initial.update(
