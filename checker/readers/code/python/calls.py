@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import operator
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -14,6 +15,7 @@ from checker.readers.code.names import is_logging
 from checker.readers.code.python.class_rules import refuse_abstract
 from checker.readers.code.python.enums import member_with_value
 from checker.readers.code.python.escapes import give_up_on
+from checker.readers.code.python.footprints import LOADERS, RUNNERS
 from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.lookup import bind, intercepting_base, lookup, special
@@ -44,6 +46,8 @@ from checker.readers.code.python.values import (
 )
 from checker.readers.code.values import NOTHING, REST, UNSET, Bundle, Opaque, Record, Value
 from checker.terms.location import Location
+
+_BY_NAME = re.compile(rf"\b(?:{'|'.join((*LOADERS, *RUNNERS))}|patch|patch\.dict|setattr)$")
 
 
 def evaluate_call(py: Machine, node: ast.Call, awaited: bool = False) -> Value:
@@ -154,6 +158,8 @@ def unreadable_call(py: Machine, callee: Value, arguments: Arguments) -> Value:
         # A call that is unreadable only because its callee was havocked keeps the blame on what havocked it.
         inherits = isinstance(callee, Opaque) and callee.havocked and not py.base_constructors & {why, result_why}
         py.escape(handed, result_why if inherits else why)
+        if isinstance(node, ast.Call) and _BY_NAME.search(spelling(node.func)):
+            py.reach_by_name(spelling(node))
         keep(callee, arguments.values)
         py.may_raise(why)
     reaches = reachable(handed)

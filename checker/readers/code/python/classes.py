@@ -75,9 +75,14 @@ def _make_class(py: Machine, node: ast.ClassDef, bases: Sequence[Value]) -> Valu
         return py.hand_over(cls, unread)
     plain_metaclass = metaclass is None or (isinstance(metaclass, Native) and metaclass.name in ("type", "ABCMeta"))
     odd_enum = is_enum and len(cls.known) < len(cls.mro)
+    # A metaclass, or a hook of an unread base of the project, may register the new class.
+    hidden = [it for it in bases if isinstance(it, Opaque) and any(isinstance(one, Class) for one in it.reaches)]
+    makers = [*hidden, *([] if metaclass is None or plain_metaclass else [metaclass])]
+    if makers:
+        py.escape(makers, Unread(py.at, f"the metaclass or a base of `{node.name}` cannot be read"))
     if not plain_metaclass or ancestors is None or odd_enum or any(hook in cls.keys for hook in _UNREAD_HOOKS):
         reason = f"`{node.name}` has a metaclass, a base or a hook such as `__new__` that cannot be read"
-        return Opaque(Unread(py.at, reason), (cls,))
+        return Opaque(Unread(py.at, reason), (cls, *makers))
     if any(base.is_tuple and base.fields is None for base in parents if isinstance(base, Class)):
         make_named_tuple(py, cls)
     if is_enum:

@@ -25,9 +25,25 @@ _NEVER_RUN = re.compile(
     r"""\nif (?:(?:typing\.)?TYPE_CHECKING|__name__ == ["']__main__["']) *:[^\n]*+(?:\n[ \t)][^\n]*+|\n(?=\n))*+"""
 )
 _ALIAS = re.compile(r"([\w.*]+)(?:\s+as\s+(\w+))?")
-_BY_NAME = re.compile(r"""(?:import_module\(|__import__\(|modules\[|modules\.get\()\s*["'](\.*)([\w.]+)["']""")
-_BY_COMPUTED_NAME = re.compile(r"""(?:import_module|__import__)\(\s*+(?!["'][\w.]+["']\s*[,)])""")
-_TYPE_USE = re.compile(r"->[^:\n]*|isinstance\([^()]*\)|: (?<=[a-z\d_]: )[A-Z][\w\[\], |]*(?=[)=\n])")
+_BY_NAME = re.compile(r"""(?:modules\[|modules\.get\()\s*["']([\w.]+)["']""")
+# The calls that load a module by its name, and those that run a file.
+LOADERS = ("import_module", "__import__", "run_module", "resolve_name")
+RUNNERS = ("run_path", "exec_module", "load_module", "load_source", "exec")
+_LOADING = re.compile(rf"\b({'|'.join((*LOADERS, *RUNNERS))})\(\s*+([^\n]*)")
+_WHOLE_NAME = re.compile(r"""["']([\w.]+)["']\s*[,)]""")
+_OWN_PACKAGE = re.compile(
+    r"""f["']\{__(?:name|package)__\}|__(?:name|package)__|f?["']\.\w*[{%"'].*__(?:name|package)__"""
+)
+_NAME_START = re.compile(r"""f?["'](\w[\w.]*)\.\w*[{%"']""")
+_PATCHED = re.compile(r"""\b(?:patch|patch\.dict|setattr)\(\s*["'](\w+(?:\.\w+)+)["']""")
+_HEADER = re.compile(r"def \w+\((?:[^()]++|\([^()]*+\))*+\)[^:\n]*+")
+_TYPE = r"""(?:[\w."'| ]|\[[\w.,"'| \[\]]*\])*[\w"'\]]?"""
+_IN_HEADER = re.compile(rf"->.*|(?<=\w): ?{_TYPE}(?=\s*[,)=])")
+_TYPE_USE = re.compile(
+    r"\b(?:isinstance|issubclass)\([\w.]++,(?:[\w.,| ]++|\([\w., ]*+\))*+\)|\bsuper\([\w., ]*+\)"
+    rf"|(\n[ \t]*+(?!(?:else|try|except|finally):)[\w.]++): {_TYPE}(?==|\n(?!\s*+(?:[}}\].]|for |if )))"
+)
+_OF_CLASS = re.compile(r"(?:\btype\([^()\n]*\)|\.__class__)\.(\w+)[ \t]*+(?:[-+*/%&|^]|//)?=(?!=)")
 _BASES = re.compile(r"class \w+(?:\(([\w.,\s]*)\))?")
 _DEFINITION = re.compile(
     r"(?P<decorators>(?:\n@[^\n]*+(?:\n[ \t)][^\n]*+|\n(?=\n))*+)*+)"
@@ -51,11 +67,8 @@ _READING_METHODS = ("get", "items", "keys", "values", "index", "count")
 _SEVERAL_TARGETS = re.compile(r"[\n:;][ \t]*+([(\[]?[\w.*\[\]'\"]++[,:][^\n=(]*+)=(?!=)([^\n]*+)")
 _BOUND_OTHERWISE = re.compile(r"(?:for|del|as) ([\w, ()\[\]]*?\.[\w., ()\[\]]*?)(?: in |[:;\n]|$)")
 _REFLECTED = re.compile(r"(?:setattr|delattr|vars)\(\s*[\w.]*?(\w+)\s*[,)]")
-_SPELLED = re.compile(r"""[(,"']\s*(\w+)[="']""")
 _GLOBAL = re.compile(r"global ([\w, ]+)")
 _REFLECTING = re.compile(r"\.__(?:dict|setattr|delattr|class|bases|mro|globals|defaults|kwdefaults|code|closure)__")
-# With one of these, code can get at a module that it does not import by name.
-_DYNAMIC = ("sys.modules", "import_module", "__import__")
 _OWN_MODULE = ("globals(", "exec(", "sys.modules")
 
 
@@ -69,16 +82,16 @@ class Import(NamedTuple):
     is_in_function: bool = False
 
 
-ANY_NEARBY = Import(1, "", ("**",), is_certain=False)  # an import by a computed name, as of plug-ins
+ANY_BELOW = ("**",)  # the `names` of an import by a computed name, which may load any module below `dotted`
 
 
 @dataclass
 class Footprint:
-    """`words` are all that the code uses. Those that a top level has `passed` on, or a function `lent`, go anywhere.
+    """`words` are all that the code uses. Those that it has `passed` on go anywhere.
 
     `changed` are those that it does more with than look at their items. `sets` has each owner and attribute that it
     assigns by name.
-    `targets` are the attributes that it assigns on any object but `self`, and `spelled` its strings and keywords.
+    `targets` are the attributes that it assigns on the class of some object, as in `type(x).size = 1`.
     `assigned` may have any attribute set, `bases` are subclassed, and `rebound` are declared `global`. `aliases` pairs
     each name after `as` with the original. `reflects` says that it can reach its module's variables by computed names.
 
@@ -92,9 +105,7 @@ class Footprint:
     assigned: set[str] = field(default_factory=set)
     changed: set[str] = field(default_factory=set)
     sets: set[tuple[str, str]] = field(default_factory=set)
-    lent: set[str] = field(default_factory=set)
     targets: set[str] = field(default_factory=set)
-    spelled: set[str] = field(default_factory=set)
     bases: set[str] = field(default_factory=set)
     rebound: set[str] = field(default_factory=set)
     aliases: set[tuple[str, str]] = field(default_factory=set)
@@ -116,6 +127,8 @@ def module_footprint(source: str) -> Footprint:
     text = _DEFINITION.sub(put_to_sleep, _NEVER_RUN.sub("", f"\n{_without_prose(source)}\n"))
     found = _footprint(text, dormant, is_function=False)
     found.dormant = dormant
+    if found.reflects:
+        found.words |= dormant.keys()
     return found
 
 
@@ -149,13 +162,35 @@ def _footprint(text: str, outer: Collection[str], *, is_function: bool) -> Footp
     rest = "".join(_without_imports(text, found, roots, is_function))
     found.reflects, found.roots = any(sign in text for sign in _OWN_MODULE), frozenset(roots)
     _note_uses(rest, found, roots, is_function)
-    for dots, dotted in _BY_NAME.findall(text) if any(sign in text for sign in _DYNAMIC) else ():
-        found.imports.append(Import(len(dots), dotted, (), False))
-        found.passed.update(dotted.split("."))
-    # A function that imports one name by itself is taken to be handed that by the user, and not to load plug-ins.
-    if "import" in text and _BY_COMPUTED_NAME.search(text) and (not is_function or "for " in text):
-        found.imports.append(ANY_NEARBY._replace(is_in_function=is_function))
+    _note_by_name(text, found, is_function)
     return found
+
+
+def footprint_by_name(call: str) -> Footprint:
+    """What a call reaches through the name of a module, as `import_module(name)` and `patch("hw.TILE", 8)` do."""
+    found = Footprint()
+    _note_by_name(call, found, is_function=True)
+    return found
+
+
+def _note_by_name(text: str, found: Footprint, is_function: bool) -> None:
+    names = _BY_NAME.findall(text) if "modules" in text else []
+    for loader, argument in _LOADING.findall(text) if any(it in text for it in (*LOADERS, *RUNNERS)) else ():
+        if loader in LOADERS and (whole := _WHOLE_NAME.match(argument)):
+            names.append(whole[1])
+        elif not (loader == "exec" and argument.lstrip("fr").startswith(("'", '"'))):
+            start = _NAME_START.match(argument) if loader in LOADERS else None
+            level = int(bool(_OWN_PACKAGE.match(argument)))
+            found.imports.append(Import(level, start[1] if start else "", ANY_BELOW, False, is_function))
+    for name in names:
+        dotted = name.lstrip(".")
+        found.imports.append(Import(len(name) - len(dotted), dotted, (), False))
+        found.passed.update(dotted.split("."))
+    for target in _PATCHED.findall(text) if "patch" in text else ():
+        *owners, attribute = target.split(".")
+        found.words.update(owners, [attribute])
+        found.changed.add(attribute)
+        found.sets.add((owners[-1], attribute))
 
 
 def _without_imports(text: str, found: Footprint, roots: set[str], is_function: bool) -> Iterator[str]:
@@ -190,11 +225,10 @@ def _note_uses(text: str, found: Footprint, roots: set[str], is_function: bool) 
     found.rebound.update(name.strip() for names in _GLOBAL.findall(text) for name in names.split(","))
     found.assigned.update(_REFLECTED.findall(text) if "attr(" in text or "vars(" in text else ())
     takes_any, targets = "*" in roots or "exec(" in text, _other_targets(text)
-    for reader, chain, after, subscript in set(_CHAIN.findall(_TYPE_USE.sub("", _BASES.sub("", text)))):
+    found.targets.update(_OF_CLASS.findall(text) if "type(" in text or "__class__" in text else ())
+    for reader, chain, after, subscript in set(_CHAIN.findall(_without_types(text))):
         parts, is_call = chain.split("."), after == "("
         is_target = bool(parts[1:]) and (after.endswith("=") or chain in targets)
-        if is_target and parts[-2] != "self":
-            found.targets.add(parts[-1])
         if not (takes_any or parts[0] in roots):
             continue
         found.words.update(parts)
@@ -204,13 +238,15 @@ def _note_uses(text: str, found: Footprint, roots: set[str], is_function: bool) 
             found.assigned.update(parts[:-1])
         elif is_target:
             found.sets.add((parts[-2], parts[-1]))
-        elif not is_call and not is_function:
+        elif not is_call and (not is_function or parts[0] in roots or not parts[-1].islower()):
             found.passed.add(parts[-1])
-        elif not is_call and (parts[0] in roots or not parts[-1].islower()):
-            found.lent.add(parts[-1])
     found.assigned &= found.words
-    if found.lent:
-        found.spelled.update(_SPELLED.findall(text))
+
+
+def _without_types(text: str) -> str:
+    """The text without its bases, annotations and tests for a type, none of which hands a class to any code."""
+    text = _HEADER.sub(lambda it: it[0] if "lambda" in it[0] else _IN_HEADER.sub("", it[0]), _BASES.sub("", text))
+    return _TYPE_USE.sub(r"\1", text)
 
 
 def _other_targets(text: str) -> set[str]:

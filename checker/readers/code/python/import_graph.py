@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -12,13 +13,15 @@ from checker.design.context import RunContext
 from checker.design.declarations import CodeEntry
 from checker.design.errors import InvalidProject
 from checker.readers.code.candidates import Candidates
-from checker.readers.code.python.footprints import ANY_NEARBY, Footprint, Import, module_footprint
+from checker.readers.code.python.footprints import ANY_BELOW, Footprint, Import, module_footprint
 from checker.readers.code.python.module_search import INIT, ModuleSearch, relative_stem
 from checker.readers.code.python.syntax import read_module
 from checker.readers.code.python.sys_path import SysPath
 
 MAX_RUN_MODULES = 16
 MAX_RUN_CHARACTERS = 200_000
+
+_TEST_FILE = re.compile(r"(?:^|/)(?:(?:unit_?)?tests?/|test_[^/]*$|conftest\.py$)|_test\.py$")
 
 
 class Roots(NamedTuple):
@@ -102,7 +105,8 @@ def _closure(context: RunContext, roots: Roots, start: str, *, only_certain: boo
     for stem in pending:
         yield stem
         path, footprint, *_ = context.once(_outline, stem)
-        possible = (it for found in footprint.imports for it in _targets_of(context, roots, path, found)[0])
+        named = (found for found in footprint.imports if found.names != ANY_BELOW)
+        possible = (it for found in named for it in _targets_of(context, roots, path, found)[0])
         for target in context.once(_loads, roots, stem).certain if only_certain else possible:
             if target not in seen:
                 seen.add(target)
@@ -143,12 +147,13 @@ def _targets(
     def exists(stem: str) -> bool:
         return context.is_file(f"{stem}.py") or context.is_folder(stem)
 
-    if names == ANY_NEARBY.names:
-        folder = posixpath.dirname(importer)
-        depth = "**" if context.is_file(posixpath.join(folder, INIT)) else "*"
-        files = context.glob(posixpath.join(folder, depth, "*.py"))
-        return [file.removesuffix(f"/{INIT}").removesuffix(".py") for file in files], False
-    meanings = [relative_stem(importer, dotted, level)] if level else context.once(_meanings, roots, importer, dotted)
+    if level:
+        meanings: list[str | None] = [relative_stem(importer, dotted, level)]
+    else:
+        meanings = context.once(_meanings, roots, importer, dotted) if dotted else ["."]
+    if names == ANY_BELOW:
+        files = (it for stem in filter(None, meanings) for it in context.glob(posixpath.normpath(f"{stem}/**/*.py")))
+        return [it.removesuffix(f"/{INIT}").removesuffix(".py") for it in files if not _TEST_FILE.search(it)], False
     found = []
     for stem in filter(exists, filter(None, meanings)):
         found += with_packages(context, stem)

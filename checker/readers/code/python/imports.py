@@ -18,7 +18,7 @@ from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
 from checker.readers.code.python.demand import Demand
 from checker.readers.code.python.exceptions import guarded
-from checker.readers.code.python.footprints import ANY_NEARBY, Footprint, Import
+from checker.readers.code.python.footprints import Footprint, Import, footprint_by_name
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.import_graph import ModuleGraph, Outline
 from checker.readers.code.python.iteration import collect
@@ -27,7 +27,7 @@ from checker.readers.code.python.library.registry import native
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.module_search import INIT, ModuleSearch, is_standard, relative_stem
 from checker.readers.code.python.stubs import Stubs
-from checker.readers.code.python.syntax import parse_module, read_module
+from checker.readers.code.python.syntax import parse_module, read_module, spelling
 from checker.readers.code.python.sys_path import SysPath
 from checker.readers.code.python.top_level import TopLevel
 from checker.readers.code.python.unread_modules import havoc_imported, imported_by
@@ -36,7 +36,7 @@ from checker.readers.code.python.values import Items, Module, Native, Outside, R
 from checker.readers.code.python.variables import store
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.store import Cell
-from checker.readers.code.values import REST, UNSET, Bundle, Opaque, Record, Value, options
+from checker.readers.code.values import NOTHING, REST, UNSET, Bundle, Opaque, Record, Value, options
 from checker.terms.budgets import budget
 from checker.terms.location import Location
 
@@ -127,13 +127,21 @@ class Importer:
             module = package
         return module
 
-    def _import_module(self, py: Machine, name: Value, /) -> Value:
-        dotted = text_of(name)
-        if not dotted or not all(part.isidentifier() for part in dotted.split(".")):
-            self.unrun.add(py.site, py.frame.module.path, Footprint(imports=[ANY_NEARBY._replace(is_in_function=True)]))
+    def _import_module(self, py: Machine, name: Value, package: Value = NOTHING) -> Value:
+        dotted = text_of(name) or ""
+        level = len(dotted) - len(dotted := dotted.lstrip("."))
+        is_own = not level or (isinstance(py.node, ast.Call) and _names_own_package(py.node))
+        if is_own and all(part.isidentifier() for part in dotted.split(".")):
+            return self._module(py.frame.module.path, dotted, level)
+        self.reach_by_name(spelling(py.node) if "import_module(" in spelling(py.node) and not level else "exec(_)")
+        return Opaque(py.why())
+
+    def reach_by_name(self, call: str) -> None:
+        """Allow for a call that loads or patches modules by their names."""
+        footprint = footprint_by_name(call)
+        if footprint.imports or footprint.sets:
+            self.unrun.add((self._py.site, call), self._py.frame.module.path, footprint)
             self.unrun.havoc()
-            return Opaque(py.why())
-        return self._module(py.frame.module.path, dotted)
 
     def _import_from(self, name: str, alias: str, module: Value) -> Value:
         py = self._py
@@ -360,3 +368,7 @@ class Importer:
 
     def _is_entry(self, stem: str) -> bool:
         return stem == posixpath.splitext(self._entry_file)[0]
+
+
+def _names_own_package(call: ast.Call) -> bool:
+    return spelling([*call.args, *(it.value for it in call.keywords)][-1]) in ("__name__", "__package__")

@@ -105,6 +105,9 @@ class Interpreter(Machine):
         self.importer.unrun.hand_over(definition, taker.why)
         return Opaque(taker.why, (definition,), havocked=True)
 
+    def reach_by_name(self, call: str) -> None:
+        self.importer.reach_by_name(call)
+
     def _as_written(self, node: ast.expr, outer: ast.AST) -> Value:
         if self._accesses is None:
             return expressions.evaluate(self, node)

@@ -130,6 +130,10 @@ class Machine(ABC):
         """The result of giving a new function or class to a decorator or base that was put off."""
 
     @abstractmethod
+    def reach_by_name(self, call: str) -> None:
+        """Allow for an unread call, with this text, that may load or patch the project's modules by their names."""
+
+    @abstractmethod
     def given(self, node: ast.AST) -> Value | None:
         """The value that the rule file sets for this syntax, if any."""
 

@@ -39,7 +39,7 @@ class ModuleSearch:
 
     def find(self, importer: str, dotted: str, at: Location) -> str | None:
         """The module's stem, or None for a library. As in `sys.modules`, a name keeps its first meaning."""
-        if dotted in self._found and f"{self._found[dotted]}.py" != importer:
+        if dotted in self._found:
             return self._found[dotted]
         top, stems = dotted.partition(".")[0], self.stems(importer, dotted)
         if not stems:

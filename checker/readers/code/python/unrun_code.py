@@ -27,9 +27,10 @@ from checker.readers.code.values import NOTHING, Marker, Opaque, Primitive, Valu
 from checker.terms.location import Location
 from checker.terms.memo import per_run
 
-_NAMES, _PASSES, _LENDS, _ASSIGNS = "names", "passes on", "lends", "assigns an attribute of"
+_NAMES, _PASSES, _TAKES, _ASSIGNS = "names", "passes on", "imports from", "assigns an attribute of"
 _TARGETS, _SUBCLASSES, _CHANGES, _SETS = "assigns the attribute", "subclasses", "may change", "sets an attribute of"
-_VERBS = _NAMES, _PASSES, _LENDS, _ASSIGNS, _TARGETS, _SUBCLASSES, _CHANGES, _SETS
+_VERBS = _NAMES, _PASSES, _TAKES, _ASSIGNS, _TARGETS, _SUBCLASSES, _CHANGES, _SETS
+_LAZY = "__getattr__"  # a module's function that makes the names which it lacks
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class UnrunCode:
         self._py, self._demand, self._meant, self._modules = py, demand, meant, modules
         self._uses: dict[str, dict[str, list[Hashable]]] = {it: defaultdict(list) for it in _VERBS}
         self._dormant: dict[str, list[tuple[Hashable, str, Footprint]]] = defaultdict(list)
-        self._spelled: dict[str, set[str]] = defaultdict(set)
+        self._asleep: dict[str, list[tuple[Hashable, str, Footprint]]] = defaultdict(list)  # by the module's name
         self._set: dict[str, set[str]] = defaultdict(set)
         self._starts: dict[Unread, Hashable] = {}
         self._reached_by: dict[Hashable, list[Hashable]] = {}  # empty for a source that certainly runs
@@ -80,13 +81,13 @@ class UnrunCode:
                 self._aliases |= footprint.aliases
                 for name in footprint.dormant:
                     self._dormant[name].append((source, path, footprint))
-                for verb, words in zip(_VERBS, _words_by_verb(footprint), strict=True):
+                if footprint.dormant:
+                    self._asleep[_word_for(path)].append((source, path, footprint))
+                for verb, words in zip(_VERBS, _words_by_verb(footprint, path), strict=True):
                     for word in words:
                         self._uses[verb][word].append(source)
                 for owner, attribute in footprint.sets:
                     self._set[owner].add(attribute)
-                for word in footprint.lent:
-                    self._spelled[word] |= footprint.spelled
                 if imports := [it for it in footprint.imports if reached_by is not None or not it.is_certain]:
                     pending += [(*found, source) for found in self._meant(path, imports)]
 
@@ -137,7 +138,7 @@ class UnrunCode:
             self._demand.is_paused, run.steps = False, steps
 
     def _follow_aliases(self) -> None:
-        for verb in (_NAMES, _PASSES, _LENDS, _ASSIGNS, _SUBCLASSES, _CHANGES, _SETS):
+        for verb in (_NAMES, _PASSES, _ASSIGNS, _SUBCLASSES, _CHANGES, _SETS):
             uses = self._uses[verb]
             for alias, original in self._aliases:
                 if verb == _SETS and alias in uses:
@@ -147,13 +148,22 @@ class UnrunCode:
                     self.is_pending = True
 
     def _wake(self) -> None:
-        """Allow for the functions and classes whose names are used."""
-        while names := sorted(self._dormant.keys() & self._uses[_NAMES].keys()):
+        """Allow for the functions and classes whose names are used, and for all of a module that is passed on."""
+        while names := sorted(self._dormant.keys() & self._uses[_NAMES].keys() - {_LAZY}):
             for name in names:
-                for source, path, module in self._dormant.pop(name):
-                    self.add((source, name), path, _woken(module.dormant[name], module.roots), source)
-                    # Only what uses it has to be run, unless the module may not be imported at all.
-                    self._reached_by[source, name] = [Use(_NAMES, name), *self._reached_by[source]]
+                for home in self._dormant.pop(name):
+                    self._wake_one(*home, name, Use(_NAMES, name))
+        for verb in (_PASSES, _NAMES, _TAKES):
+            for word in sorted(self._asleep.keys() & self._uses[verb].keys()):
+                for source, path, module in self._asleep.pop(word) if verb == _PASSES else self._asleep[word]:
+                    for name in module.dormant if verb == _PASSES else module.dormant.keys() & {_LAZY}:
+                        self._wake_one(source, path, module, name, Use(verb, word))
+
+    def _wake_one(self, source: Hashable, path: str, module: Footprint, name: str, use: Use) -> None:
+        if (source, name) not in self._reached_by:
+            self.add((source, name), path, _woken(module.dormant[name], module.roots), source)
+            # Only what uses it has to be run, unless the module may not be imported at all.
+            self._reached_by[source, name] = [use, *self._reached_by[source]]
 
     def _havoc_in(self, module: Module) -> None:
         for word in sorted(self._uses[_SUBCLASSES].keys() & module.keys.keys()):
@@ -162,14 +172,17 @@ class UnrunCode:
                     self._use_class(base, Use(_SUBCLASSES, word))
                 elif isinstance(base, Opaque) and not self._demand.is_put_off(base):
                     self._hold([base], Use(_SUBCLASSES, word))
-        self._name(module, posixpath.basename(module.name).rpartition(".")[2])
+        self._name(module, own := posixpath.basename(module.name).rpartition(".")[2])
+        for verb in (_NAMES, _TAKES) if _LAZY in module.keys else ():
+            if own in self._uses[verb]:
+                self._hold([self._py.run.read(module, _LAZY)], Use(verb, own))
         for word in sorted(self._uses[_NAMES].keys() & module.keys.keys()):
             for _, value in options(self._py.run.read(module, word)):
                 if not (isinstance(value, (Primitive, Marker)) or self._demand.is_put_off(value)):
                     self._name(value, word)
 
     def _name(self, value: Value, word: str) -> None:
-        use = Use(next((verb for verb in (_ASSIGNS, _PASSES, _LENDS) if word in self._uses[verb]), _NAMES), word)
+        use = Use(next((verb for verb in (_ASSIGNS, _PASSES) if word in self._uses[verb]), _NAMES), word)
         run = self._py.run
         if word in self._uses[_SETS] and isinstance(value, (Module, Class, Function)):
             why = self._why(Use(_SETS, word))
@@ -184,19 +197,10 @@ class UnrunCode:
                 self._hold([run.read(value, key) for key in value.keys], Use(_NAMES, word))
         elif not isinstance(value, (Module, Class)):
             self._hold([value], Use(_NAMES, word))
-        elif use.verb == _LENDS and isinstance(value, Class):
-            self._lend(value, use)
         elif use.verb != _NAMES:
             self._hold([value], use)
         elif isinstance(value, Class):
             self._use_class(value, use)
-
-    def _lend(self, cls: Class, use: Use) -> None:
-        """Functions often hand classes around, so only the attributes that some code spells count as assigned."""
-        self._use_class(cls, use)
-        run, names = self._py.run, {key for base in cls.known for key in base.keys}
-        for name in sorted(self._uses[_TARGETS].keys() & names | self._spelled[use.word] & names):
-            run.write(cls, name, Opaque(self._why(use), (run.read(cls, name),), havocked=True))
 
     def _hold(self, values: list[Value], use: Use) -> None:
         """The code has hold of the values."""
@@ -212,11 +216,16 @@ class UnrunCode:
 
     def _use_class(self, cls: Class, use: Use) -> None:
         """The code may make instances, call methods, and change the objects that the class holds."""
+        run = self._py.run
         for base in cls.known:
             if base.node and base not in self._used_classes:
                 self._used_classes.add(base)
                 factories = [it.factory for it in (base.fields or {}).values() if it.factory]
-                self._hold([*(self._py.run.read(base, key) for key in base.keys), *factories], use)
+                self._hold([*(run.read(base, key) for key in base.keys), *factories], use)
+                for name in sorted(self._uses[_TARGETS].keys() & base.keys.keys()):
+                    run.write(
+                        base, name, Opaque(self._why(Use(_TARGETS, name)), (run.read(base, name),), havocked=True)
+                    )
 
     def _call(self, function: Function, use: Use) -> None:
         py, home = self._py, function.home
@@ -256,8 +265,14 @@ class UnrunCode:
             seen.update(earlier)
 
 
-def _words_by_verb(it: Footprint) -> tuple[set[str], ...]:
-    return it.words, it.passed, it.lent, it.assigned, it.targets, it.bases, it.changed, {owner for owner, _ in it.sets}
+def _words_by_verb(it: Footprint, path: str) -> tuple[set[str], ...]:
+    package = posixpath.basename(posixpath.dirname(path))
+    origins = {found.dotted.rpartition(".")[2] or package for found in it.imports if found.names}
+    return it.words, it.passed, origins, it.assigned, it.targets, it.bases, it.changed, {owner for owner, _ in it.sets}
+
+
+def _word_for(path: str) -> str:
+    return posixpath.basename(path.removesuffix("/__init__.py").removesuffix(".py"))
 
 
 def function_footprint(function: Function) -> Footprint:

@@ -43,6 +43,9 @@ def total():
 OTHERS = {
     "patch_tile.py": "import hw\nhw.TILE = 70\n",
     "tools.py": "def poke(target, name): setattr(target, name, 70)\ndef now(f): f()\n",
+    "loader.py": "import importlib\ndef load(name): return importlib.import_module(name)\n",
+    "lazy.py": "def __getattr__(name):\n    import patch_tile\n    return 1\n",
+    "words.py": "NAME = 'rows'.upper()\n",
     "names.py": "import hw as h\nfrom hw import SIZES as S\ndef grow(): S.append(9)\ndef tile(): h.TILE = 70\n",
 }
 PATCHES = [
@@ -94,6 +97,16 @@ PATCHES = [
     "from hw import NESTED\nfor xs in NESTED: xs.append(7)",
     "from hw import NESTED\nNESTED[0].append(7)",
     "import hw\nif __name__ == '__main__':\n    hw.TILE = 7\nelse:\n    hw.CORES = 7",
+    "from hw import Limits\nimport tools, words\ndef go(): tools.poke(Limits, words.NAME)\ngo()",
+    "from hw import Limits\ndef which(): return Limits\nwhich().ROWS = 7",
+    "from hw import Limits\ntype(Limits()).ROWS = 7",
+    "from hw import SIZES\nk = 1\nT = {\n    k: SIZES,\n}\nT[1].append(7)",
+    "from hw import SIZES\nok = True\nif ok: SIZES[0] = 7",
+    "import hw\nx = 'a -> b', hw.set_cores(7)",
+    "import hw\ndef setup_a(): hw.TILE = 7\nglobals()['setup_' + 'a']()",
+    "import names\ngetattr(names, 'ti' + 'le')()",
+    "import lazy\nlazy.thing",
+    "import loader\nloader.load('patch' + '_tile')",
     "import patch_tile",
     "if len('a'):\n    import patch_tile",
     "def go():\n    import patch_tile\ngo()",
@@ -195,3 +208,37 @@ def test_a_plugin_that_is_imported_by_a_computed_name_may_register_itself(is_lar
     files = {"hw.py": HW, "plugins/__init__.py": loader, "plugins/a.py": "from hw import CHIP\nCHIP['a'] = 1"}
     reading = read("import hw, plugins", None, {"count": "len(hw.CHIP)", "tile": "hw.TILE"}, files=files)
     assert (value(reading, "tile"), list(reading.unread)) == (1, ["count"])
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+@pytest.mark.parametrize(
+    ("loader", "unread"),
+    [
+        ("def go(n): importlib.import_module(f'plugins.{n}')\ngo(lib.name())", ["count"]),
+        ("__import__('plugins.' + lib.name())", ["count"]),
+        ("def go(n): importlib.import_module(n)\ngo(lib.name())", ["count", "tile"]),
+        ("importlib.import_module(f'.{lib.name()}', __package__)", []),
+        ("import runpy\nrunpy.run_path(lib.name())", ["count", "tile"]),
+        ("lib.spec().loader.exec_module(lib.module())", ["count", "tile"]),
+        ("exec(open(lib.name()).read())", ["count", "tile"]),
+        ("from unittest import mock\nmock.patch('hw.TILE', 7).start()", ["tile"]),
+        (
+            "from hw import CHIP\nclass R(type):\n    def __init__(*a): CHIP['k'] = 1\nclass A(metaclass=R): pass",
+            ["count"],
+        ),
+    ],
+)
+def test_what_code_that_is_reached_by_a_name_may_change_is_unread(loader, unread, is_large, request):
+    if is_large:
+        request.getfixturevalue("ran")
+    files = {"hw.py": HW, "util/__init__.py": "", "util/find.py": f"import importlib, lib\n{loader}"}
+    files |= {"plugins/a.py": "from hw import CHIP\nCHIP['a'] = 1", "other.py": "import hw\nhw.TILE = 7"}
+    files |= {"tests/test_hw.py": "import hw\nhw.CORES = 7"}
+    gives = {"count": "len(hw.CHIP)", "tile": "hw.TILE", "cores": "hw.CORES"}
+    assert sorted(read("import hw, util.find", None, gives, files=files).unread) == unread
+
+
+def test_a_relative_name_is_imported_from_the_package():
+    files = {"hw.py": HW, "p/__init__.py": "from importlib import import_module\nimport_module('.a', __name__)"}
+    files["p/a.py"] = "import hw\nhw.TILE = 7"
+    assert value(read("import hw, p", None, "hw.TILE", files=files)) == 7

@@ -10,7 +10,7 @@ from checker.readers.code.python.escapes import give_up_on
 from checker.readers.code.python.library.registry import Library
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.strings import MAX_LENGTH, by_text
-from checker.readers.code.python.syntax import parse
+from checker.readers.code.python.syntax import parse, spelling
 from checker.readers.code.values import Opaque, Value
 
 BUILTINS = Library()
@@ -30,6 +30,7 @@ def visible(py: Machine) -> list[Value]:
 def _exec(py: Machine, *operands: Value) -> Value:
     why = py.why()
     give_up_on(py, [*operands, *visible(py), py.frame.module, *([] if py.frame.function else [py.frame.cells])], why)
+    py.reach_by_name(spelling(py.node))
     py.may_raise(why)
     return Opaque(why, (py.frame.module,), havocked=True)
 
