@@ -140,6 +140,8 @@ def unreadable_call(py: Machine, callee: Value, arguments: Arguments) -> Value:
     name = dotted_name(node.func) if isinstance(node, ast.Call) else ""
     receivers = [callee.receiver] if isinstance(callee, Outside) and callee.receiver else []
     handed = [callee, *receivers, *arguments.values]
+    if name.endswith("__subclasses__"):
+        handed += [heir for it in reachable(handed) if isinstance(it, Class) for heir in it.heirs]
     if isinstance(callee, Opaque) and not isinstance(callee, Outside) and not _is_method_of_known(callee):
         # The cause lies where the callee became unread.
         result_why = callee.why if callee.havocked or not why.given else replace(callee.why, given=why.given)

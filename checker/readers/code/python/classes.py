@@ -79,7 +79,9 @@ def _make_class(py: Machine, node: ast.ClassDef, bases: Sequence[Value]) -> Valu
     hidden = [it for it in bases if isinstance(it, Opaque) and any(isinstance(one, Class) for one in it.reaches)]
     makers = [*hidden, *([] if metaclass is None or plain_metaclass else [metaclass])]
     if makers:
-        py.escape(makers, Unread(py.at, f"the metaclass or a base of `{node.name}` cannot be read"))
+        above = [one for it in hidden for held in it.reaches if isinstance(held, Class) for one in held.known[1:]]
+        hooks = [py.run.read(it, "__init_subclass__") for it in above if it.node]
+        py.escape([*makers, *hooks], Unread(py.at, f"the metaclass or a base of `{node.name}` cannot be read"))
     if not plain_metaclass or ancestors is None or odd_enum or any(hook in cls.keys for hook in _UNREAD_HOOKS):
         reason = f"`{node.name}` has a metaclass, a base or a hook such as `__new__` that cannot be read"
         return Opaque(Unread(py.at, reason), (cls, *makers))

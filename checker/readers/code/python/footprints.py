@@ -19,6 +19,8 @@ from typing import NamedTuple
 _TRIPLE_QUOTED = "|".join(rf"{q}{{3}}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q}{{3}}" for q in "\"'")
 _QUOTED = "|".join(rf"{q}(?:[^{q}\\\n]++|\\.)*+{q}" for q in "\"'")
 _PROSE = re.compile(rf"(?=[#\"'])(?:#[^\n]*+|{_TRIPLE_QUOTED}|({_QUOTED}))", re.S)
+_STRING = re.compile(rf"(?:\b([fF][rR]?|[rR][fF]))?(?:{_TRIPLE_QUOTED}|{_QUOTED})")
+_FIELD = re.compile(r"\{.*\}")
 _IMPORTED = re.compile(r"import\b[ \t]*(\([^)]*\)|[^\n;]*)")
 _BEFORE_IMPORT = re.compile(r"(?:^|[:;])[ \t]*(?:from[ \t]*([.\w][.\w \t]*))?$")
 _NEVER_RUN = re.compile(
@@ -30,10 +32,12 @@ _BY_NAME = re.compile(r"""(?:modules\[|modules\.get\()\s*["']([\w.]+)["']""")
 LOADERS = ("import_module", "__import__", "run_module", "resolve_name")
 RUNNERS = ("run_path", "exec_module", "load_module", "load_source", "exec")
 _LOADING = re.compile(rf"\b({'|'.join((*LOADERS, *RUNNERS))})\(\s*+([^\n]*)")
+_LOADER_PASSED = re.compile(r"import_module as |[.(]import_module\s*[,)\n]")
 _WHOLE_NAME = re.compile(r"""["']([\w.]+)["']\s*[,)]""")
 _OWN_PACKAGE = re.compile(
     r"""f["']\{__(?:name|package)__\}|__(?:name|package)__|f?["']\.\w*[{%"'].*__(?:name|package)__"""
 )
+_FOREIGN = re.compile(r"""["']\.(?!.*__(?:name|package)__)""")  # relative to some other package
 _NAME_START = re.compile(r"""f?["'](\w[\w.]*)\.\w*[{%"']""")
 _PATCHED = re.compile(r"""\b(?:patch|patch\.dict|setattr)\(\s*["'](\w+(?:\.\w+)+)["']""")
 _HEADER = re.compile(r"def \w+\((?:[^()]++|\([^()]*+\))*+\)[^:\n]*+")
@@ -53,8 +57,8 @@ _FUNCTION = re.compile(r"\n([ \t]*+)(?:async )?def [^\n]*+(?:\n\1[ \t)][^\n]*+|\
 _CALLED_DEFAULT = re.compile(r"=[^,\n]*\(")
 # Any other decorator may call what it is handed.
 _HARMLESS_DECORATORS = re.compile(
-    r"(?:\n@(?:(?:torch|triton|jax|functools|contextlib|dataclasses|typing|attrs?)\.|dataclass|lru_cache|cache\b"
-    r"|contextmanager|overload)[^@]*+)*+"
+    r"(?:\n@(?:(?:torch|triton|jax|functools|contextlib|dataclasses|typing|attrs?)\."
+    r"|(?:dataclass|lru_cache|cache|contextmanager|overload)\b)[^@]*+)*+"
 )
 _ACTS_AT_ONCE = re.compile(r"Enum\b|\(type\)|Meta\b")
 _ASSIGNING = r"[ \t]*+(?:[-+*/%&|^@]|//|\*\*|<<|>>)?=(?!=)"
@@ -68,7 +72,9 @@ _SEVERAL_TARGETS = re.compile(r"[\n:;][ \t]*+([(\[]?[\w.*\[\]'\"]++[,:][^\n=(]*+
 _BOUND_OTHERWISE = re.compile(r"(?:for|del|as) ([\w, ()\[\]]*?\.[\w., ()\[\]]*?)(?: in |[:;\n]|$)")
 _REFLECTED = re.compile(r"(?:setattr|delattr|vars)\(\s*[\w.]*?(\w+)\s*[,)]")
 _GLOBAL = re.compile(r"global ([\w, ]+)")
-_REFLECTING = re.compile(r"\.__(?:dict|setattr|delattr|class|bases|mro|globals|defaults|kwdefaults|code|closure)__")
+_REFLECTING = re.compile(
+    r"\.__(?:dict|setattr|delattr|class|bases|mro|subclasses|globals|defaults|kwdefaults|code|closure)__"
+)
 _OWN_MODULE = ("globals(", "exec(", "sys.modules")
 
 
@@ -127,7 +133,7 @@ def module_footprint(source: str) -> Footprint:
     text = _DEFINITION.sub(put_to_sleep, _NEVER_RUN.sub("", f"\n{_without_prose(source)}\n"))
     found = _footprint(text, dormant, is_function=False)
     found.dormant = dormant
-    if found.reflects:
+    if found.reflects or "__subclasses__" in text:
         found.words |= dormant.keys()
     return found
 
@@ -176,12 +182,14 @@ def footprint_by_name(call: str) -> Footprint:
 def _note_by_name(text: str, found: Footprint, is_function: bool) -> None:
     names = _BY_NAME.findall(text) if "modules" in text else []
     for loader, argument in _LOADING.findall(text) if any(it in text for it in (*LOADERS, *RUNNERS)) else ():
-        if loader in LOADERS and (whole := _WHOLE_NAME.match(argument)):
+        if loader in LOADERS and (whole := _WHOLE_NAME.match(argument)) and not _FOREIGN.match(argument):
             names.append(whole[1])
         elif not (loader == "exec" and argument.lstrip("fr").startswith(("'", '"'))):
             start = _NAME_START.match(argument) if loader in LOADERS else None
             level = int(bool(_OWN_PACKAGE.match(argument)))
             found.imports.append(Import(level, start[1] if start else "", ANY_BELOW, False, is_function))
+    if _LOADER_PASSED.search(text) if "import_module" in text else False:
+        found.imports.append(Import(0, "", ANY_BELOW, False, is_function))
     for name in names:
         dotted = name.lstrip(".")
         found.imports.append(Import(len(name) - len(dotted), dotted, (), False))
@@ -244,7 +252,9 @@ def _note_uses(text: str, found: Footprint, roots: set[str], is_function: bool) 
 
 
 def _without_types(text: str) -> str:
-    """The text without its bases, annotations and tests for a type, none of which hands a class to any code."""
+    """The text without its strings, bases, annotations and tests for a type, which hand a class to no code."""
+    if not any(sign in text for sign in (*_OWN_MODULE, "eval(")):
+        text = _STRING.sub(lambda it: f"({' '.join(_FIELD.findall(it[0]))})" if it[1] else '""', text)
     text = _HEADER.sub(lambda it: it[0] if "lambda" in it[0] else _IN_HEADER.sub("", it[0]), _BASES.sub("", text))
     return _TYPE_USE.sub(r"\1", text)
 

@@ -11,7 +11,7 @@ from checker.readers.code.python.comparisons import truth
 from checker.readers.code.python.data import load_data
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.snippets import from_rules
-from checker.readers.code.python.values import Items, scalar, unboxed
+from checker.readers.code.python.values import Items, Raised, scalar, unboxed
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.store import BORN
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value, choose
@@ -78,5 +78,7 @@ class GivenValues:
             return self._py.unread_scalar(*used.values())
         resolved = self._reader.resolve(formula, at, terms)
         for failure in undefinedness_in(resolved) if terms and not isinstance(resolved, Opaque) else ():
-            self._py.run.fail(self._py.at, failure.reason, failure.condition, failure.node)
+            # What the real function raises there is not known.
+            raised = Raised(Opaque(self._py.why()), self._py.at, failure.reason, failure.node)
+            self._py.propagate(raised, failure.condition)
         return from_rules(resolved)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -21,6 +22,7 @@ from checker.readers.code.python.sys_path import SysPath
 MAX_RUN_MODULES = 16
 MAX_RUN_CHARACTERS = 200_000
 
+_EXAMPLE = re.compile(r"(?:examples?|docs?|benchmarks?)/")
 _TEST_FILE = re.compile(r"(?:^|/)(?:(?:unit_?)?tests?/|test_[^/]*$|conftest\.py$)|_test\.py$")
 
 
@@ -121,6 +123,27 @@ def _targets_of(context: RunContext, roots: Roots, importer: str, found: Import)
     return context.once(_targets, roots, asker, found.level, found.dotted, found.names)
 
 
+def _is_program(context: RunContext, path: str, importer: str) -> bool:
+    """Whether the file is an example, or a script that lies in no package and is not beside the importer."""
+    folder = posixpath.dirname(path)
+    if importer.startswith(f"{folder}/") or folder == posixpath.dirname(importer):
+        return False
+    with suppress(InvalidProject):
+        is_loose = not context.is_file(posixpath.join(folder, INIT))
+        return bool(_EXAMPLE.match(path)) or (is_loose and b"__main__" in context.read_bytes(path))
+    return False
+
+
+def modules_below(context: RunContext, folder: str) -> list[str]:
+    """The Python files, other than tests."""
+    return [it for it in context.glob(posixpath.normpath(f"{folder}/**/*.py")) if not _TEST_FILE.search(it)]
+
+
+def module_word(path: str) -> str:
+    """The last word of the module's name."""
+    return posixpath.basename(path.removesuffix(f"/{INIT}").removesuffix(".py"))
+
+
 def with_packages(context: RunContext, stem: str) -> list[str]:
     folder, name = posixpath.split(stem)
     in_package = folder and name != ".." and context.is_file(f"{folder}/{INIT}")
@@ -152,8 +175,10 @@ def _targets(
     else:
         meanings = context.once(_meanings, roots, importer, dotted) if dotted else ["."]
     if names == ANY_BELOW:
-        files = (it for stem in filter(None, meanings) for it in context.glob(posixpath.normpath(f"{stem}/**/*.py")))
-        return [it.removesuffix(f"/{INIT}").removesuffix(".py") for it in files if not _TEST_FILE.search(it)], False
+        files = (it for stem in filter(None, meanings) for it in modules_below(context, stem))
+        if not (level or dotted):
+            files = (it for it in files if not _is_program(context, it, importer))
+        return [it.removesuffix(f"/{INIT}").removesuffix(".py") for it in files], False
     found = []
     for stem in filter(exists, filter(None, meanings)):
         found += with_packages(context, stem)

@@ -166,7 +166,8 @@ class Importer:
         hides_any |= names is None and isinstance(module, Module)
         reason = f"`from {dotted} import *` may bind any name" + ", even that of a builtin" * hides_any
         unread = Opaque(Unread(py.at, reason, hint=_NAME_THEM), (module,), havocked=hides_any)
-        if hides_any or names is None:
+        is_partial = isinstance(module, Module) and module.name in self._stubs.listed and "__all__" not in module.keys
+        if hides_any or is_partial or names is None:
             # A library that binds a module's name binds that module, and a standard one hides no function of `math`.
             spared = (Module, Outside) if hides_any else (Module, Outside, Native)
             for name in [key for key in here.keys if isinstance(key, str) and not key.startswith("_")]:
@@ -315,7 +316,8 @@ class Importer:
         """The modules that these imports may load. A function is taken to load none that the program loads anyway."""
         for found in imports:
             for stem in self._graph.targets(path, found):
-                if not ((found.is_in_function and stem in self._graph.certain) or self._is_loaded(stem)):
+                comes_anyway = stem == self._graph.entry_stem or (found.is_in_function and stem in self._graph.certain)
+                if not (comes_anyway or self._is_loaded(stem)):
                     yield stem, *self._graph.outline(stem)[:2]
 
     def _is_loaded(self, stem: str) -> bool:

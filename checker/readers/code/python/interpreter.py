@@ -175,7 +175,21 @@ class Interpreter(Machine):
 
     def _is_on_its_receiver(self, key: str, node: ast.expr) -> bool:
         """`self.size()` is the called function's `self`, and not that of another object's method."""
+        if self._is_namesake(node):
+            return False
         return key not in self._receivers or self._instance_in(self.frame, node) in (None, self._receivers[key])
+
+    def _is_namesake(self, node: ast.expr) -> bool:
+        """Whether it calls another module's own function, which only shares its name with the entry file's."""
+        home, name = self.frame.module, dotted_name(node.func) if isinstance(node, ast.Call) else ""
+        if not name.isidentifier() or home.path == self._reader.entry.file or self.frame.holder(name) is not home:
+            return False
+        own, entry = (
+            self.run.read(home, name),
+            (it for it in self.importer.modules if it.path == self._reader.entry.file),
+        )
+        meant = next((self.run.read(it, name) for it in entry), UNSET)
+        return isinstance(own, Function) and meant is not UNSET and meant is not own and not self.is_put_off(meant)
 
     def _given_expression(self, node: ast.expr) -> Value | None:
         """A key that names no fixed storage is matched as syntax, until the code assigns to it."""

@@ -20,6 +20,7 @@ from checker.design.claims import Unread
 from checker.readers.code.python.demand import Demand
 from checker.readers.code.python.escapes import give_up_on, sets_own_class
 from checker.readers.code.python.footprints import Footprint, Import, footprint_of
+from checker.readers.code.python.import_graph import module_word
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.syntax import outer_names
 from checker.readers.code.python.values import Class, Descriptor, Dict, Function, Instance, List, Module, Set
@@ -82,7 +83,7 @@ class UnrunCode:
                 for name in footprint.dormant:
                     self._dormant[name].append((source, path, footprint))
                 if footprint.dormant:
-                    self._asleep[_word_for(path)].append((source, path, footprint))
+                    self._asleep[module_word(path)].append((source, path, footprint))
                 for verb, words in zip(_VERBS, _words_by_verb(footprint, path), strict=True):
                     for word in words:
                         self._uses[verb][word].append(source)
@@ -269,10 +270,6 @@ def _words_by_verb(it: Footprint, path: str) -> tuple[set[str], ...]:
     package = posixpath.basename(posixpath.dirname(path))
     origins = {found.dotted.rpartition(".")[2] or package for found in it.imports if found.names}
     return it.words, it.passed, origins, it.assigned, it.targets, it.bases, it.changed, {owner for owner, _ in it.sets}
-
-
-def _word_for(path: str) -> str:
-    return posixpath.basename(path.removesuffix("/__init__.py").removesuffix(".py"))
 
 
 def function_footprint(function: Function) -> Footprint:

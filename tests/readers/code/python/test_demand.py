@@ -144,6 +144,7 @@ def test_a_patch_takes_effect_wherever_it_is(patch, place, ran, tmp_path):
 
 def test_modules_that_the_call_does_not_depend_on_are_not_run(ran):
     user = "from ..hw import Chip, pad, TILE\nfrom .. import hw\nN = pad(hw.CORES)\ndef g(c: Chip): return Chip()\n"
+    user += "__all__ = ['Chip']\nprint(f'Chip {N}')\n"
     files = {f"pkg/ops/op{k}.py": user for k in range(5)} | {"pkg/hw.py": HW, "pkg/ops/broken.py": "raise X\nx = ("}
     files["pkg/ops/__init__.py"] = "from . import broken\n" + "".join(f"from .op{k} import *\n" for k in range(5))
     files["pkg/__init__.py"] = "from . import ops, m"
@@ -220,6 +221,9 @@ def test_a_plugin_that_is_imported_by_a_computed_name_may_register_itself(is_lar
         ("importlib.import_module(f'.{lib.name()}', __package__)", []),
         ("import runpy\nrunpy.run_path(lib.name())", ["count", "tile"]),
         ("lib.spec().loader.exec_module(lib.module())", ["count", "tile"]),
+        ("list(map(importlib.import_module, lib.names()))", ["count", "tile"]),
+        ("importlib.import_module('.a', lib.name())", ["count", "tile"]),
+        ("import hw\nclass B: pass\nclass A(B):\n    def go(): hw.TILE = 7\nB.__subclasses__()[0].go()", ["tile"]),
         ("exec(open(lib.name()).read())", ["count", "tile"]),
         ("from unittest import mock\nmock.patch('hw.TILE', 7).start()", ["tile"]),
         (
@@ -233,7 +237,7 @@ def test_what_code_that_is_reached_by_a_name_may_change_is_unread(loader, unread
         request.getfixturevalue("ran")
     files = {"hw.py": HW, "util/__init__.py": "", "util/find.py": f"import importlib, lib\n{loader}"}
     files |= {"plugins/a.py": "from hw import CHIP\nCHIP['a'] = 1", "other.py": "import hw\nhw.TILE = 7"}
-    files |= {"tests/test_hw.py": "import hw\nhw.CORES = 7"}
+    files |= {"tests/test_hw.py": "import hw\nhw.CORES = 7", "examples/try.py": "import hw\nhw.CORES = 7"}
     gives = {"count": "len(hw.CHIP)", "tile": "hw.TILE", "cores": "hw.CORES"}
     assert sorted(read("import hw, util.find", None, gives, files=files).unread) == unread
 

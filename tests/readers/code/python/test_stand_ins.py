@@ -146,3 +146,19 @@ def test_a_name_that_a_stub_lacks_is_unread():
 def test_the_call_that_parses_a_file_can_be_given_its_content():
     source = program("with open(s) as file:\n    return json.load(file)['n']", "import json")
     assert value(read(source, given={"json.load(file)": "load('c.json')"}, files=DATA)) == 5
+
+
+def test_a_given_call_is_not_another_modules_function_of_that_name():
+    files = {"k.py": "def gap(x, y): return x + y\ndef g(n): return gap(n, 1)"}
+    source = program("return gap(a, 1) * k.g(a)", "import k\nfrom lib import gap")
+    assert value(read(source, files=files, given={"gap(x, y)": "x - y"})) == 8
+
+
+def test_a_handler_may_catch_the_failure_of_a_given_call():
+    body = "try:\n    return lib.div(a, b)\nexcept Exception:\n    return -1"
+    assert not read(program(body, "import lib"), given={"lib.div(x, y)": "x // y"}).failures
+
+
+def test_an_import_of_all_from_a_stub_may_bind_what_the_stub_lacks():
+    source = program("return M", "M = 5\nfrom cluster import *")
+    assert "v" in read(source, files={"stubs/cluster.py": "N = 1"}, stubs=["stubs/cluster.py"]).unread

@@ -78,7 +78,9 @@ def _call_function(py: SymbolicMachine, function: Function, arguments: Arguments
     if not py.request.follows(name, is_small):
         return unread_call(py, name, [], arguments, is_discarded)
     for decorator in py.decorators.get(function, ()):
-        py.run.unread_call(Flat(f"@{decorator}"), f"@{decorator}", py.at, [], is_discarded=False)
+        made = py.run.unread_call(Flat(f"@{decorator}"), f"@{decorator}", py.at, [], is_discarded=False)
+        if "(" in decorator:  # With other arguments, it may do something else.
+            py.run.emit(Channel.HANDED, f"the effect of `@{decorator.partition('(')[0]}`", made.node, py.at)
     return py.or_view(py.apply(function, arguments), "{}", [function, *arguments.values])
 
 
@@ -100,7 +102,7 @@ def _call_symbol(py: SymbolicMachine, arguments: Arguments, is_discarded: bool, 
         return _if_present(py, receiver, f"[{key}]", text_of(given[0]) or "", [*given, NOTHING][1])
     if word in _SAME_TEXT and not given:
         return py.symbolic(py.run.view(Flat(word, (receiver.expr,)), py.label, py.at, usual=receiver.expr))
-    if word in _LOOK_UPS and not given and not is_discarded:
+    if word in _LOOK_UPS and not given and not is_discarded and not py.is_touched(receiver.expr):
         return py.symbolic(py.run.part(receiver.expr, f"{word}()", py.at, spelled=f"{{}}.{word}()"))
     if word in _LOOK_UPS and not is_discarded:
         return py.view(f"{word}({{}})", receiver, *arguments.values)
@@ -135,7 +137,7 @@ def unread_call(
         callee = f"{spelling(node.func) if isinstance(node, ast.Call) else name}(…)"
         run.emit(Channel.HANDED, f"the call {callee}", TRUE, py.at)
         for place, value in zip([*range(1, len(arguments.positional) + 1), *keywords], given, strict=False):
-            _emit(py, Channel.HANDED, f"argument {place} of {callee}", value)
+            emit(py, Channel.HANDED, f"argument {place} of {callee}", value)
     if py.request.loops is not Loops.UNROLLED:
         hand_over(py, handed, made.node)
     if callbacks := [it for it in given if isinstance(it, Function) and declares_outer(it.node)]:
@@ -148,7 +150,7 @@ def _is_object(py: SymbolicMachine, operand: Expr) -> bool:
     return any(it.name not in py.run.numbers for it in py.run.symbols_in(operand))
 
 
-def _emit(py: SymbolicMachine, channel: Channel, path: str, value: Value) -> None:
+def emit(py: SymbolicMachine, channel: Channel, path: str, value: Value) -> None:
     for leaf in leaves(py, path, value):
         py.run.fork(leaf.given, partial(py.run.emit, channel, leaf.path, leaf.value, py.at))
 
@@ -206,6 +208,8 @@ def _on_symbols(
         return py.view(template, *arguments.values)
     if symbol is None:
         return None
+    if name == "next":
+        return unread_call(py, name, [first], Arguments(given[1:]), is_discarded=False)
     if name == "len":
         return operations.length(py, symbol)
     if name in _ON_NUMBERS and (py.is_text(first) or not isinstance(first, Symbolic)) and name not in _OVER_NUMBERS:

@@ -9,6 +9,7 @@ import ast
 from collections.abc import Sequence
 from functools import partial
 
+from checker.readers.code.behaviour.result import Channel
 from checker.readers.code.behaviour.symbols import Flat, Symbolic
 from checker.readers.code.executor import TICK
 from checker.readers.code.python import expressions
@@ -35,7 +36,7 @@ from checker.readers.code.python.values import (
     PyNumber,
     Text,
 )
-from checker.readers.code.values import Opaque, Record, Value, options
+from checker.readers.code.values import UNSET, Opaque, Record, Value, options
 from checker.terms.expr import Expr
 
 
@@ -104,9 +105,12 @@ class BehaviourInterpreter(SymbolicMachine):
         is_global = isinstance(first, ast.Name) and self.frame.holder(first.id) is self.frame.module
         is_global |= isinstance(value, Outside) and bool(self.qualified(node))
         word = node.id if isinstance(node, ast.Name) else node.attr
-        if not is_global or word in self.request.changed or (self.frame.module, word) in self.globals_set:
+        words = {word, *(getattr(it, "id", "") or getattr(it, "attr", "") for it in chain(node))}
+        if not is_global or not words.isdisjoint(self.request.changed) or (self.frame.module, word) in self.globals_set:
             return value
-        name = self.qualified(node) or spelling(node)
+        # Two modules may each have a variable of one name.
+        made_by = value.why.given if isinstance(value, Opaque) and not isinstance(value, Outside) else ""
+        name = self.qualified(node) or " = ".join(filter(None, [spelling(node), made_by]))
         if isinstance(value, Outside):
             self.libraries.add(name)
         symbol = self.symbolic(self.run.view(Flat(name), spelling(node), self.at))
@@ -182,9 +186,7 @@ class BehaviourInterpreter(SymbolicMachine):
                 and not written_method(self, one, "__setattr__")
             )
             if isinstance(one, Symbolic) or is_own:
-                objects.write_part(
-                    self, one.expr if isinstance(one, Symbolic) else self.objects[one], f".{name}", value
-                )
+                self._store(one.expr if isinstance(one, Symbolic) else self.objects[one], f".{name}", value)
             elif isinstance(one, Instance) and len(one.cls.known) < len(one.cls.mro) and one not in self.objects:
                 self.run.write(one, name, value)
             else:
@@ -194,9 +196,19 @@ class BehaviourInterpreter(SymbolicMachine):
 
         return self.run.each(self.run.each(owner, partial(objects.as_object, self)), store)
 
+    def _store(self, whole: Expr, step: str, value: Value) -> None:
+        """A store into an item at a computed index is an output at once, since a loop's pass keeps no such cell."""
+        symbols = self.run.symbols_in(self.stable(whole))
+        if any(one.head.startswith("item(") for it in symbols for one in (it, *self.owners(it))):
+            calls.emit(self, Channel.HANDED, f"what is stored as `{step}` of an item", value)
+            calls.emit(self, Channel.HANDED, f"the item whose `{step}` is stored", self.symbolic(self.stable(whole)))
+        objects.write_part(self, whole, step, value)
+
     def _set_item(self, whole: Value, key: Value, value: Value) -> None:
-        if isinstance(whole, Symbolic) and (spelled := key_text(key)):
-            objects.write_part(self, whole.expr, f"[{spelled}]", value)
+        if isinstance(whole, Symbolic) and value is UNSET:
+            calls.unread_call(self, "del []", [whole], Arguments([key]), is_discarded=True)
+        elif isinstance(whole, Symbolic) and (spelled := key_text(key)):
+            self._store(whole.expr, f"[{spelled}]", value)
         elif isinstance(whole, Symbolic):
             calls.unread_call(self, "[]=", [whole], Arguments([key, value]), is_discarded=True)
         elif isinstance(whole, Dict) and key_text(key):

@@ -12,7 +12,7 @@ from checker.design.context import RunContext
 from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, flat_choice, joined
 from checker.readers.code.behaviour.symbols import Flat, Origin, Symbol, Symbolic
-from checker.readers.code.python.behaviour.state import changed_state
+from checker.readers.code.python.behaviour.state import changed_state, overridden
 from checker.readers.code.python.demand import Needs
 from checker.readers.code.python.given_keys import Plan
 from checker.readers.code.python.interpreter import Interpreter
@@ -77,6 +77,7 @@ class SymbolicMachine(Interpreter):
         self.libraries: set[str] = set()
         self.constructing: set[Instance] = set()
         self.rest: dict[str, Value] = {}  # the `*args` and `**kwargs` of the function that is read
+        self.receiver: Class | None = None  # the class of the class method that is read
         self.is_calling = False
         self.discarded: ast.expr | None = None  # the expression that is the whole of the running statement
         self.classes: dict[str, Class] = {}
@@ -123,7 +124,20 @@ class SymbolicMachine(Interpreter):
 
     def view(self, template: str, *operands: Value) -> Symbolic:
         """The symbol for an operation that changes nothing. The template has a `{}` for the operands."""
-        return self.symbolic(self.run.view(joined(template, map(self.flatten, operands)), self.label, self.at))
+        return self.symbolic(self.run.view(self.as_now(template, operands), self.label, self.at))
+
+    def as_now(self, template: str, operands: Sequence[Value]) -> Flat:
+        """The operation on its operands as they are at this time, which depends on the calls that were handed them."""
+        calls = [it for operand in operands if isinstance(operand, Symbolic) for it in self.handed_to(operand.expr)]
+        return joined(template, map(self.flatten, (*operands, *calls)))
+
+    def handed_to(self, whole: Expr) -> list[Value]:
+        """The last unread call that was handed the symbol, if there is one."""
+        calls = (self.run.read(self.versions, it.name) for it in self.run.symbols_in(self.stable(whole)))
+        return [it for it in calls if it is not UNSET]
+
+    def is_touched(self, whole: Expr) -> bool:
+        return bool(self.handed_to(whole) or self.stored_under(whole))
 
     def number(self, value: Value, *, is_real: bool = False, may_be_none: bool = False) -> Value:
         """A symbol as a number. Any other value stays as it is."""
@@ -149,14 +163,32 @@ class SymbolicMachine(Interpreter):
         module = holder if isinstance(holder, Module) else self.homes.get(holder) if isinstance(holder, Class) else None
         if not (module and module.path and self.is_calling) or isinstance(value, (Opaque, Function, Class, Module)):
             return value
-        state = self._files.once(changed_state, module.path)
-        if (name if holder is module else f".{name}") not in state or (holder, name) in self.globals_set:
+        if (
+            not self._is_state(module, name if holder is module else f".{name}", value)
+            or (holder, name) in self.globals_set
+        ):
             return value
         self.defaults[label] = value
         node = self.run.view(Flat(f"global {label}"), label, self.at, origin=Origin.INPUT)
         for symbol in self.run.symbols_in(node):
             symbol.is_real |= isinstance(value, PyNumber) and value.types == FLOAT
+            if isinstance(value, Instance) and value.cls.node:
+                self.classes[symbol.name] = value.cls
         return self.symbolic(node)
+
+    def _is_state(self, module: Module, name: str, value: Value) -> bool:
+        """An object that was imported by name is still that of its own module."""
+        origin, word = self.importer.copied_from.get((module, name), (None, ""))
+        is_shared = isinstance(value, Record) and isinstance(origin, Module) and origin.path and origin is not module
+        is_changed = name in self._files.once(changed_state, module.path)
+        return is_changed or bool(is_shared and word in self._files.once(changed_state, getattr(origin, "path", "")))
+
+    def is_overridden(self, cls: Class, name: str) -> bool:
+        """Whether a subclass in any file has its own attribute of this name. One that changed is followed."""
+        if name in self.request.changed or name.startswith("__"):
+            return False
+        heirs = (it for it in self.homes if it is not cls and cls in it.known)
+        return any(name in it.keys for it in heirs) or name in self._files.once(overridden, cls.name)
 
     def is_text(self, value: Value) -> bool:
         symbols = self.run.symbols_in(value.expr) if isinstance(value, Symbolic) else []
@@ -226,6 +258,8 @@ class SymbolicMachine(Interpreter):
                 return self.flatten(self.symbolic(self.objects[value]), around)
             case Instance() if value.cls.members is not None:
                 return Flat(f"{value.cls.name}.{self.member_name(value)}")
+            case Instance() if any(self.request.changed.intersection(map(str, it.keys)) for it in value.cls.known):
+                pass  # Code that is handed it may call the method that changed.
             case List() | Set() | Dict() | Instance() if len(around) < MAX_DEPTH:
                 keys = [key for key in (*value.initial, *value.keys) if self.run.read(value, key) is not UNSET]
                 name = (

@@ -130,6 +130,9 @@ def attribute(py: SymbolicMachine, owner: Value, name: str) -> Value:
             return read_part(py, one.expr, f".{name}", name)
         if isinstance(one, Instance) and one in py.objects and holds(py, one, name):
             return py.or_else(py.run.read(one, name), lambda: _field(py, one, name))
+        is_receiver = one is py.receiver and dotted_name(getattr(py.node, "value", py.node)) == "cls"
+        if is_receiver and isinstance(one, Class) and py.is_overridden(one, name):
+            return py.symbolic(py.run.view(Flat(f"cls.{name}"), f"cls.{name}", py.at, origin=Origin.INPUT))
         value = get_attribute(py, one, name)
         holder = one.cls if isinstance(one, Instance) and name not in one.keys else one
         is_shared = isinstance(holder, Module) or (
@@ -155,9 +158,8 @@ def in_class(py: SymbolicMachine, cls: Class, name: str) -> Value:
 def holds(py: SymbolicMachine, instance: Instance, name: str) -> bool:
     """Whether the attribute is the object's own, and not one of its class."""
     found, known = in_class(py, instance.cls, name), instance.cls.known
-    # The object may be of a subclass, so what one overrides is not known. A change to it is still followed.
-    heirs = (it for it in py.homes if it is not instance.cls and instance.cls in it.known)
-    if name not in py.request.changed and not name.startswith("__") and any(name in it.keys for it in heirs):
+    # The object may be of a subclass, so what one overrides is not known.
+    if py.is_overridden(instance.cls, name):
         return True
     if name.startswith("__") or isinstance(found, (Function, Native, Descriptor)):
         return False

@@ -35,9 +35,9 @@ from checker.readers.code.python.values import (
     text_of,
     unboxed,
 )
-from checker.readers.code.values import NOTHING, Choice, Opaque, Value, options
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Value, options
 from checker.terms.domain import BOOLEANS
-from checker.terms.expr import FALSE, Expr, Op, all_of, any_of, apply, negate
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, negate
 
 _KINDS = {word: kind for kind, (_, word) in BINARY.items()}
 _SPEC = re.compile(r"(?<=[%:])[-+,\d]*\.\d+[efg%]")
@@ -117,7 +117,7 @@ def relation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Expr 
         return any_of(*(all_of(present, equal(py, last, key.value)) for present, key in first.keys))
     if name == "in" and isinstance(first, Symbolic) and (key := key_text(last)):
         return is_present(py, first.expr, f"[{key}]", text_of(last) or "")
-    return py.run.view(joined(f"{name}({{}})", map(py.flatten, operands)), py.label, py.at, BOOLEANS)
+    return py.run.view(py.as_now(f"{name}({{}})", operands), py.label, py.at, BOOLEANS)
 
 
 def _is_fraction(value: Value) -> bool:
@@ -144,6 +144,16 @@ def _equals(py: SymbolicMachine, symbol: Symbolic, other: Value) -> Expr | None:
 
 def is_present(py: SymbolicMachine, whole: Expr, step: str, word: str) -> Expr:
     """Whether a symbol has an attribute or key. One that only this side knows is a new option, which is not set."""
+    stored = (
+        py.run.read(py.stores, it.name)
+        for it in py.stored_under(whole)
+        if it.head == step and it.operands[0] is py.stable(whole)
+    )
+    if any(it is not UNSET and all(one is not UNSET for _, one in options(it)) for it in stored):
+        return TRUE
+    if step.startswith("[") and py.is_touched(whole):
+        flat = py.as_now("has({})", [py.symbolic(whole), scalar(step)])
+        return py.run.view(flat, py.label, py.at, BOOLEANS)
     if word in py.request.own_words or word in py.request.new_keys:
         py.run.fixed[f"`{word}` is not set"] = None
         return FALSE
@@ -161,8 +171,7 @@ def item(py: SymbolicMachine, container: Value, index: Value) -> Value:
             py.run.need(symbol.expr, py.at, "takes an item of None")
             return read_part(py, symbol.expr, f"[{spelled}]", text_of(key) or "")
         if symbol:
-            versions = [py.run.read(py.versions, it.name) for it in py.run.symbols_in(py.stable(symbol.expr))]
-            found = py.view("item({})", symbol, key, *versions)
+            found = py.view("item({})", symbol, key)
             may_raise(py, found.expr)
             return found
         if isinstance(whole, (List, Items, Range)):
@@ -182,9 +191,11 @@ def as_key(py: SymbolicMachine, mapping: Dict, key: Value) -> Value:
 
 
 def length(py: SymbolicMachine, whole: Symbolic) -> PyNumber:
-    versions = [py.run.read(py.versions, it.name) for it in py.run.symbols_in(py.stable(whole.expr))]
+    # A store under a string may add a key.
+    keys = [py.run.read(py.stores, it.name) for it in py.stored_under(whole.expr) if it.head.startswith("['")]
+    versions = [*py.handed_to(whole.expr), *keys]
     node = py.run.part(py.stable(whole.expr), "length", py.at, spelled="len({})")
-    if any(isinstance(it, (PyNumber, Symbolic, Choice)) for it in versions):
+    if versions:
         flat = joined("later length {}", map(py.flatten, [PyNumber(node), *versions]))
         node = py.run.view(flat, py.label, py.at, usual=node)
     py.run.numbers.update(it.name for it in py.run.symbols_in(node))

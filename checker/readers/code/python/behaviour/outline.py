@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+import builtins
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from checker.readers.code.behaviour.outline import CallSite, Definition, FileOutline
@@ -28,8 +30,9 @@ def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[
     declarations = [
         Definition(path, frozenset([name]), frozenset(), (name, "=", default)) for name, default in options.items()
     ]
+    definitions = list(_definitions(path, body, "", by_line, text.split("\n")))
     return FileOutline(
-        (*_definitions(path, body, "", by_line, text.split("\n")), *declarations),
+        (*definitions, *declarations, *_starred(path, imports, definitions)),
         frozenset(word for name in modules for word in name.split(".")),
         frozenset(it.rpartition(".")[2] for it in starred),
         {OPTIONS: tuple(options), **{cls.name: tuple(_attributes(cls)) for cls in classes}},
@@ -39,28 +42,52 @@ def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[
     )
 
 
+def _starred(path: str, imports: Sequence[ast.stmt], definitions: Sequence[Definition]) -> Iterator[Definition]:
+    """Each word that the file does not define may come from one of its `import *`."""
+    stars = [it for it in imports if isinstance(it, ast.ImportFrom) and it.names[0].name == "*"]
+    defined = {*dir(builtins), *(word for it in definitions for word in it.words)}
+    for word in sorted({word for it in definitions for word in it.mentions} - defined) if stars else ():
+        if word.isidentifier():
+            yield Definition(path, frozenset([word]), frozenset(), _syntax(stars), useful=False)
+
+
 def _definitions(
     path: str, body: Sequence[ast.stmt], scope: str, functions: Mapping[int, Function], lines: list[str]
 ) -> Iterator[Definition]:
     own = [f"class {scope}"] * bool(scope)
+    times: Counter[str] = Counter()  # how often each word has been assigned so far
     for node in body:
         if isinstance(node, ast.ClassDef):
             header = [*node.bases, *node.keywords, *node.decorator_list]
             words = frozenset([node.name, f"class {node.name}"])
             yield Definition(path, words, _mentions(header), (node.name, *_syntax(header)))
+            # The order of fields is that of a constructor's parameters, and of an enum's numbers.
+            fields = bound_names([it for it in node.body if isinstance(it, (ast.Assign, ast.AnnAssign))])
+            yield Definition(path, frozenset([node.name]), frozenset(), (node.name, ":", *fields))
             yield from _definitions(path, node.body, node.name, functions, lines)
         elif isinstance(node, ast.FunctionDef):
             yield _function(path, node, scope, functions.get(node.lineno), lines)
+            for decorator in node.decorator_list:
+                if registry := _reached_by(ast.Expr(ast.Call(decorator, [], [])), body):
+                    yield Definition(
+                        path, frozenset(registry), frozenset([node.name]), (*_syntax([decorator]), node.name)
+                    )
         elif isinstance(node, (ast.Import, ast.ImportFrom)):
             for alias in node.names:
-                source = (getattr(node, "module", None) or "", alias.name)
+                source = ("." * getattr(node, "level", 0) + (getattr(node, "module", None) or ""), alias.name)
                 yield Definition(path, frozenset(bound_names([alias])), frozenset([alias.name]), source)
         elif isinstance(node, (ast.If, ast.Try)) and any(isinstance(it, ast.FunctionDef) for it in node.body):
             blocks = [*node.body, *node.orelse, *(it for each in getattr(node, "handlers", ()) for it in each.body)]
+            if isinstance(node, ast.If):
+                chosen = frozenset(bound_names([node]))
+                yield Definition(path, chosen, _mentions([node.test]), _syntax([node.test]), scope=scope)
             yield from _definitions(path, blocks, scope, functions, lines)
         elif not _is_docstring(node) and "__name__" not in _mentions([getattr(node, "test", ast.Pass())]):
-            words = frozenset([*bound_names([node]), *_changed_by(node), *[scope] * bool(scope)])
-            yield Definition(path, words, _mentions([node]) | {*own}, _syntax([node]), scope=scope)
+            changed, mentions = {*bound_names([node]), *_reached_by(node, body)}, _mentions([node])
+            order = [f"{word} {times[word]}" for word in sorted(mentions) if times[word] > 1]
+            times.update(bound_names([node]))
+            words = frozenset([*changed, *[scope] * bool(scope)])
+            yield Definition(path, words, mentions | {*own}, (*_syntax([node]), *order), scope=scope)
 
 
 def _function(path: str, node: ast.FunctionDef, scope: str, listed: Function | None, lines: list[str]) -> Definition:
@@ -104,6 +131,25 @@ def _mentions(roots: Sequence[ast.AST], hidden: frozenset[str] = frozenset()) ->
     imported = {it.asname or it.name for it in nodes if isinstance(it, ast.alias)}
     names = {it.id for it in nodes if isinstance(it, ast.Name)} - (hidden - imported)
     return frozenset([*names, *filter(None, map(_key, nodes))])
+
+
+def _reached_by(statement: ast.stmt, body: Sequence[ast.stmt]) -> set[str]:
+    """What a statement may change, also through the functions that it calls and the aliases in its block."""
+    found, pending = set(_changed_by(statement)), [statement]
+    if isinstance(statement, ast.Expr) and isinstance(call := statement.value, ast.Call):
+        is_own = any(isinstance(it, ast.FunctionDef) and it.name == dotted_name(call.func) for it in body)
+        found.update(it.id for it in call.args if is_own and isinstance(it, ast.Name))
+    for code in pending:
+        called = {dotted_name(it.func) for it in ast.walk(code) if isinstance(it, ast.Call)}
+        for function in body if called else ():
+            if isinstance(function, ast.FunctionDef) and function.name in called and function not in pending:
+                names = names_of(function)
+                found |= {*names.declared_global, *_changed_by(function)} - names.local
+                pending.append(function)
+    for alias in reversed(body) if found else ():
+        if isinstance(alias, ast.Assign) and isinstance(alias.value, (ast.Name, ast.Attribute, ast.Subscript)):
+            found |= _mentions([alias.value]) if found.intersection(bound_names([alias])) else set()
+    return found
 
 
 def _changed_by(statement: ast.stmt) -> Iterator[str]:

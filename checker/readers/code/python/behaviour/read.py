@@ -115,6 +115,7 @@ class _Call:
             receiver = self._input(positional.pop(0).arg, "self")
             py.classes[receiver.data.name] = owner
             is_plain = kind != "classmethod"
+            py.receiver = None if is_plain else owner
             arguments.positional.append(objects.as_object(py, py.symbolic(receiver)) if is_plain else owner)
         for parameter in (*positional, *signature.kwonlyargs):
             name, passed = parameter.arg, py.request.passed.get(parameter.arg)

@@ -3,28 +3,88 @@
 from __future__ import annotations
 
 import ast
+import re
+from contextlib import suppress
 
 from checker.design.context import RunContext
-from checker.readers.code.python.syntax import dotted_name, names_of, parse_module, read_module
+from checker.design.errors import InvalidProject
+from checker.readers.code.python.import_graph import module_word, modules_below
+from checker.readers.code.python.syntax import bound_names, names_of, parse_module, read_module, spelling
 
 _CHANGING = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "clear"})
+_ASSIGNS = r" *(?:[-+*/%|]|//)?=(?!=)"
+# A line that assigns a dotted name or one of its items, or that calls a method which changes it.
+_STORE = re.compile(rf"^[ \t]+([\w.]+?)(?:{_ASSIGNS}|(\[.*\]{_ASSIGNS}|\.(?:{'|'.join(sorted(_CHANGING))})\())", re.M)
 
 
 def changed_state(context: RunContext, path: str) -> frozenset[str]:
     """The names of such variables in a module, and of such class attributes after a dot."""
     found: set[str] = set()
-    nodes = (node for statement in parse_module(path, context.once(read_module, path)) for node in ast.walk(statement))
-    for function in (it for it in nodes if isinstance(it, ast.FunctionDef)):
+    body = parse_module(path, context.once(read_module, path))
+    for main in (it for it in body if isinstance(it, ast.If) and spelling(it.test).startswith("__name__")):
+        found.update(bound_names(main.body))
+    nodes = (node for statement in body for node in ast.walk(statement))
+    for function in (it for it in nodes if isinstance(it, (ast.FunctionDef, ast.AsyncFunctionDef))):
         names = names_of(function)
         for node in ast.walk(function):
             match node:
                 case ast.Name(name, ast.Store()) if name in names.declared_global:
                     found.add(name)
-                case ast.Subscript(ast.Name(name), _, ast.Store()) if name not in names.local:
-                    found.add(name)
-                case ast.Call(ast.Attribute(ast.Name(name), method)) if method in _CHANGING and name not in names.local:
-                    found.add(name)
+                case ast.Subscript(owner, _, ast.Store() | ast.Del()) | ast.Expr(ast.Call(ast.Attribute(owner))):
+                    found |= {_root(owner)} - names.local
+                case ast.Call(ast.Attribute(owner, method)) if method in _CHANGING:
+                    found |= {_root(owner)} - names.local
                 case ast.Attribute(owner, name, ast.Store()):
-                    first = dotted_name(owner).partition(".")[0]
-                    found |= {f".{name}"} if first == "cls" or first not in names.local else set()
+                    first = _root(owner)
+                    found |= {f".{name}", first} if first == "cls" or first not in names.local else set()
+    return frozenset(found | _changed_elsewhere(context, path))
+
+
+def _root(node: ast.expr) -> str:
+    """`CFG` for `CFG["model"].sizes`."""
+    while isinstance(node, (ast.Attribute, ast.Subscript)):
+        node = node.value
+    return getattr(node, "id", "")
+
+
+def _changed_elsewhere(context: RunContext, path: str) -> set[str]:
+    """What other files change, as by `hw.TILE = n`, or by `SIZES[key] = n` after `from hw import SIZES`."""
+    own = re.escape(module_word(path))
+    found: set[str] = set()
+    for other, text in context.once(_sources).items():
+        if other != path and own in text and re.search(rf"import\b.*\b{own}\b|\b{own} import", text):
+            spellings = "|".join([own, *re.findall(rf"\b{own} as (\w+)", text)])
+            imported = re.findall(r"\w+", " ".join(re.findall(rf"\b{own} import (\([^)]*|.*)", text)))
+            for dotted, inside in context.once(_stores, other):
+                first, *rest = dotted.split(".")
+                if rest and re.fullmatch(spellings, first):
+                    found |= {rest[0], *(f".{it}" for it in rest[1:][-1:])}
+                elif first in imported and (rest or inside):
+                    found |= {first, *(f".{it}" for it in rest[-1:])}
+    return found
+
+
+def overridden(context: RunContext, cls: str) -> frozenset[str]:
+    """The names that the classes below one of this name define, going by their text."""
+    found: set[str] = set()
+    family = [cls]
+    for base in family:
+        pattern = rf"^class (\w+)\([^)]*\b{re.escape(base)}\b[^)]*\):.*\n+(([ \t]+).*\n?(?:[ \t].*\n?|\n)*)"
+        for text in (it for it in context.once(_sources).values() if base in it):
+            for heir, body, indent in re.findall(pattern, text, re.M):
+                found.update(re.findall(rf"^{indent}(?:def )?(\w+) *[(:=]", body, re.M))
+                family += [heir] * (heir not in family)
     return frozenset(found)
+
+
+def _sources(context: RunContext) -> dict[str, str]:
+    """Only their names are needed, so any decoding will do."""
+    found = {}
+    for path in modules_below(context, "."):
+        with suppress(InvalidProject):
+            found[path] = context.read_bytes(path).decode("latin-1").replace("\r", "")
+    return found
+
+
+def _stores(context: RunContext, path: str) -> list[tuple[str, str]]:
+    return _STORE.findall(context.once(_sources)[path])

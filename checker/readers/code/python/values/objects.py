@@ -49,6 +49,9 @@ class Class(Record):
         self.mro: list[Class | Opaque] = [self, *ancestors]
         self.known = [cls for cls in self.mro if isinstance(cls, Class)]
         self.mutable = node is not None
+        self.heirs: list[Class] = []  # every class below it that was ever made
+        for base in self.known[1:] if node else ():
+            base.heirs += [self] * bool(base.node)
         self.fields: dict[str, Field] | None = None
         self.frozen = False
         self.is_tuple = False
