@@ -16,6 +16,7 @@ from checker.terms.normal.term import Term, TermKind
 from checker.terms.routine import UNDECIDED, Part
 from checker.terms.values import NoValue, Undecidable
 from checker.terms.walk import postorder
+from checker.terms.work import spend
 
 _SMALL = 2**256
 _LOOP_COST = 10_000
@@ -76,6 +77,7 @@ class Program:
 
     def trace(self, point: Mapping[str, Scalar]) -> list[Any]:
         """The value of each of `nodes`."""
+        spend(10 + 2 * len(self._steps))
         done: list[Any] = []
         for step in self._steps:
             try:
@@ -130,6 +132,7 @@ class Program:
         # A node that is None may have a value all the same, which was too hard to work out.
         run = part.routine(*(UNDECIDED if it is None else it for it in arguments))
         self._work += run.work
+        spend(run.work)
         return run.get(part.which)
 
     def _product_step(self, node: Term) -> Callable[[list[Any], Mapping[str, Scalar]], Any]:

@@ -11,8 +11,10 @@ from checker.prover.smt_text import Script, is_nonlinear
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
 from checker.terms.domain import Point, Scalar, tidy
 from checker.terms.normal.term import Sort, Term, TermKind
+from checker.terms.work import spend
 
 WATCHDOG_SECONDS = 60
+_START_COST = 8_000
 
 
 class SolverStuck(Exception):
@@ -41,6 +43,7 @@ def checked(solver: Any, text: str, budget: int) -> Any:
     solver.from_string(text)
     started = time.monotonic()
     answer = solver.check()
+    spend(_START_COST + len(text) + solver.statistics().get_key_value("rlimit count") // 2)
     if answer != z3.unknown:
         return answer == z3.sat and solver.model()
     if time.monotonic() - started >= WATCHDOG_SECONDS:

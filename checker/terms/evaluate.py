@@ -14,6 +14,7 @@ from checker.terms.expr import Expr, ExpressionError, Op
 from checker.terms.operations import operation
 from checker.terms.routine import UNDECIDED, compiled_loop
 from checker.terms.values import Evaluated, NoValue, Real, Undecidable, real, truth
+from checker.terms.work import spend
 
 MAX_SUM_TERMS = 20_000
 _MAX_NESTED_TERMS = 200_000
@@ -48,6 +49,7 @@ class Evaluator:
             except StopIteration as finished:
                 answer = known[node] = finished.value
                 stack.pop()
+                spend(3)
                 continue
             answer = needed.data if needed.op is Op.LITERAL else known.get(needed)
             if answer is None:

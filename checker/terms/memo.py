@@ -21,6 +21,7 @@ _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
 
 _releases: list[Callable[[], object]] = []
+_by_module: list[tuple[str, Callable[[], object]]] = []
 _lock = Lock()
 _open_scopes = 0
 
@@ -29,12 +30,20 @@ def per_run(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _
     """Like `functools.cache`, but the results are dropped when the run ends."""
     cached = cache(function)
     after_each_run(cached.cache_clear)
+    _by_module.append((function.__module__, cached.cache_clear))
     return cast(Callable[_Parameters, _Result], cached)
 
 
 def after_each_run(release: Callable[[], object]) -> None:
     """Register a function that empties a table."""
     _releases.append(release)
+
+
+def forget_results(*packages: str) -> None:
+    """Empty the tables of the `per_run` functions in these packages."""
+    for module, release in _by_module:
+        if module.startswith(packages):
+            release()
 
 
 def release_memos() -> None:

@@ -6,6 +6,7 @@ from typing import Protocol, Self, TypeVar
 
 from checker.terms.domain import Domain, Scalar
 from checker.terms.expr import Expr, Op, literal
+from checker.terms.work import spend
 
 
 class _Node(Protocol):
@@ -31,6 +32,7 @@ def postorder(*roots: Node, children: Callable[[Node], Iterable[Node]] | None = 
             stack.pop()
             if parent is not None:
                 yield parent
+    spend(2 * len(seen))
 
 
 def operands(expr: Expr) -> tuple[Expr, ...]:

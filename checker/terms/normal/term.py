@@ -18,6 +18,7 @@ from checker.terms.expr import ExpressionError
 from checker.terms.interval import EVERYTHING, Interval, as_interval, between
 from checker.terms.memo import after_each_run
 from checker.terms.values import MAX_NUMBER_BITS, bit_length
+from checker.terms.work import spend
 
 
 class Sort(Enum):
@@ -150,6 +151,7 @@ after_each_run(_release_terms)
 
 def intern(kind: TermKind, args: tuple[Term, ...], data: Any, facts: Callable[[], Facts]) -> Term:
     """The key is a digest of the structure, so it orders terms, and names questions, alike in every run."""
+    spend(20 + 4 * len(args))
     # True equals 1, also in a variable's list of values.
     structure = (kind, args, repr(data) if kind is TermKind.VARIABLE else data, type(data))
     term = _TERMS.get(structure)

@@ -6,8 +6,9 @@ the variables for witnesses. If neither is found, the function is `unchecked`, a
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from checker.checks.compare.pair import Actual, Expected, Pair
 from checker.checks.execution_path import line_that_ran
@@ -15,10 +16,11 @@ from checker.checks.revisions.against_revision import AgainstRevision
 from checker.checks.revisions.functions.conditions import condition_of_change
 from checker.checks.revisions.functions.domains import NEW, OLD, Usages
 from checker.checks.revisions.functions.evidence import plainer, with_variable_at_fault
-from checker.checks.revisions.functions.notes import Notes
+from checker.checks.revisions.functions.notes import MORE_EFFORT, TOO_LARGE, Notes
 from checker.checks.revisions.functions.outputs import paired_outputs
-from checker.checks.revisions.functions.proofs import Proofs, is_hard
+from checker.checks.revisions.functions.proofs import Proofs, is_hard, is_large
 from checker.checks.revisions.functions.renames import Renames
+from checker.checks.revisions.functions.samples import Samples, smaller
 from checker.checks.revisions.functions.view import EXACT_IN_FLOATS, View
 from checker.checks.revisions.revision import Revision
 from checker.checks.rounding import explained, find_slip, unrounded
@@ -37,8 +39,12 @@ from checker.terms.evaluate import value_at
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, negate
 from checker.terms.facts import Sort, constant_value, sort_of
 from checker.terms.walk import operands, postorder
+from checker.terms.work import Allowance
 
 MAX_FAULTS = 4  # in one function. Further outputs that differ are listed under `affects`.
+COMPARING_WORK = 2_500_000  # for what is no question to the prover
+WORDING_WORK = 1_500_000
+WORK_AFTER_A_CHANGE = 600_000  # for further changes, and again for the notes
 
 
 class _AgainstOldCode(AgainstRevision):
@@ -48,6 +54,11 @@ class _AgainstOldCode(AgainstRevision):
         point = plainer(witness, all_of(pair.region, negate(pair.agree()), *is_its_own))
         at = line_that_ran(old.value, point, [NO_FILE]) or old.at
         return super().describe(pair._replace(expected=old._replace(at=at)), point, aim)
+
+    def record_plainly(self, pair: Pair, witness: Point) -> None:
+        """Add a fault whose finding has the lines and the witness, but no formula and no cause."""
+        sides = Side("code", pair.actual.at), self._revision.side(pair.expected.label, pair.expected.at)
+        self.record(pair, Finding(Kind.MISMATCH, Severity.ERROR, pair.actual.name, "", sides, witness=witness))
 
 
 class Comparison:
@@ -67,6 +78,8 @@ class Comparison:
         self._paired = paired_outputs(self.view.outputs[OLD], self.view.outputs[NEW], renames)
         self._proofs = Proofs(self.proof.matching.allowed)
         self._notes = Notes(subject, self.view, revisions, self._at, self._proofs)
+        self._samples = Samples(self.view)
+        self._work, self._wording = Allowance(COMPARING_WORK), Allowance(WORDING_WORK)
         self._has_changed = False
         self._is_searched_in_full = True
         self._hints: list[Point] = []
@@ -74,10 +87,18 @@ class Comparison:
         self._others: list[Finding] = []
         self.rests_on_loops = False
         self.has_outputs = any(it.channel is not Channel.DEFAULT for side in sides for it in side.outputs)
-        self.outcome = weakest(*self._compare_all(), self._new_failures(), self._overlap(), self._narrowing())
+        outcomes = [self._in_budget(it) for it in (self._compare_all, self._new_failures, self._overlap)]
+        is_changed = bool(self._comparer.faults)
+        self.outcome = weakest(*outcomes, self._narrowing(), *[Outcome(Verdict.REFUTED, {})] * is_changed)
         changes = [*(self._worded(it.finding, it.heirs) for it in self._comparer.faults), *self._others]
         self.findings = changes or self._doubts[:1]
+        self._proofs.work = Allowance(WORK_AFTER_A_CHANGE)
         self.notes = self._notes.all(self._paired, renames, Effort.QUICK if changes else Effort.HUNT)
+
+    def _in_budget(self, step: Callable[[], Outcome]) -> Outcome:
+        if (outcome := self._work.attempt(step, None)) is None:
+            self._doubts.append(replace(self._notes.not_compared(TOO_LARGE), hint=MORE_EFFORT))
+        return outcome or UNKNOWN
 
     def _upstream_first(self) -> list[tuple[int, int]]:
         outputs = self.view.outputs[NEW]
@@ -91,11 +112,25 @@ class Comparison:
 
         return sorted(self._paired.pairs, key=position)
 
-    def _compare_all(self) -> list[Outcome]:
+    def _compare_all(self) -> Outcome:
         """Samples are tried first: once one output has changed, no other needs a proof."""
         pairs = [it for it in self._upstream_first() if not self._is_plainly_same(*it)]
-        self._has_changed = any(self._seek(*it, Effort.QUICK) for it in pairs)
-        return [self._compare(*it) for it in pairs]
+        old, new = self.view.outputs
+        sampled = [(before, now) for before, now in pairs if self._samples.differ(old[before], new[now])]
+        self._has_changed = any(self._seek(*it, Effort.QUICK) for it in dict.fromkeys([*sampled, *pairs]))
+        if self._has_changed:
+            self._proofs.work.cut_to(WORK_AFTER_A_CHANGE)
+        outcomes = [PROVED]
+        for before, now in pairs:
+            if (before, now) in sampled and self._has_enough_faults(new[now].value):
+                self._comparer.faults[-1].add_heir(new[now].path)
+            elif (before, now) in sampled or not self._comparer.faults or self._proofs.work.left > 0:
+                outcomes.append(self._compare(before, now))
+        return weakest(*outcomes)
+
+    def _has_enough_faults(self, value: Expr) -> bool:
+        count = len(self._comparer.faults)
+        return count >= MAX_FAULTS or (count > 0 and (self._wording.left <= 0 or is_hard(value)))
 
     def _is_plainly_same(self, before: int, now: int) -> bool:
         old, new = self.proof.outputs[OLD][before], self.proof.outputs[NEW][now]
@@ -152,22 +187,31 @@ class Comparison:
 
     def _witness(self, pair: Pair, effort: Effort, hint: Point | None) -> Point | None:
         shows = all_of(pair.region, negate(pair.agree()))
+        question = pair.agree(), pair.region, Effort.HUNT if effort is Effort.FULL else effort
         points = (complete(self.view.model, it, shows) for it in (*self._hints, hint) if it is not None)
         known = next((it for it in points if met_at(shows, it)), None)
+        sample = self._samples.meeting(shows) if known is None else None
+        if sample and met_at(shows, sample) and (is_large(shows) or not self._proofs.ask(*question).refuted):
+            return self._wording.attempt(lambda: smaller(sample, shows), sample, WORDING_WORK // 4)
         if known is not None:
             return known
-        outcome = self._proofs.ask(pair.agree(), pair.region, Effort.HUNT if effort is Effort.FULL else effort)
+        outcome = self._proofs.ask(*question)
         self._is_searched_in_full &= outcome.proved or outcome.refuted
         return outcome.witness
 
     def _blame(self, pair: Pair, witness: Point, severity: Severity, *, in_floats: bool, region: Expr) -> None:
         comparer, since = self._comparer, self._revisions[OLD].name
-        is_costly = is_hard(pair.actual.value)
-        if len(comparer.faults) >= (1 if is_costly else MAX_FAULTS):
+        is_costly, count = is_hard(pair.actual.value), len(comparer.faults)
+        if self._has_enough_faults(pair.actual.value):
             comparer.faults[-1].add_heir(pair.actual.name)
             return
         self.view.model.share(pair.expected.value, pair.actual.value)
-        if not comparer.blame(pair, witness):
+        is_new = self._wording.attempt(lambda: comparer.blame(pair, witness), None)
+        if is_new is None and not count:
+            comparer.record_plainly(pair, witness)
+        elif not is_new:
+            if is_new is None:
+                comparer.faults[-1].add_heir(pair.actual.name)
             return
         fault = comparer.faults[-1]
         if earlier := next(
@@ -177,6 +221,10 @@ class Comparison:
             return
         finding, was, now = fault.finding, pair.expected.value, pair.actual.value
         point = finding.witness or witness
+        got, had = (format_value(value_at(it, point)) for it in (now, was))
+        message = f"`{self._subject}` changed: {_quoted(pair.actual.name)} is {got}, but was {had} at {since}"
+        # The finding is whole from here on, in case the work runs out.
+        finding = fault.finding = replace(finding, severity=severity, message=message)
         finding = with_variable_at_fault(finding, was, now, self.view.model, self._revisions[OLD])
         if in_floats and (slip := find_slip(now, point) or find_slip(was, point)):
             _, cause, hint = explained(self.view.model, slip, point, pair.actual.at)
@@ -184,18 +232,13 @@ class Comparison:
             finding = replace(finding, cause=cause if is_new else f"at {since}, {cause}", hint=hint * is_new)
         is_ordinary = severity is Severity.ERROR
         within = all_of(region, self.view.above_zero(was, now)) if is_ordinary else region
-        condition = (
-            ""
-            if in_floats or is_costly
-            else condition_of_change(self.view.model, was, now, within, point, above_zero=is_ordinary)
-        )
+        search = partial(condition_of_change, self.view.model, was, now, within, point, above_zero=is_ordinary)
+        condition = "" if in_floats or is_costly else self._wording.attempt(search, "", WORDING_WORK // 2)
         if not is_ordinary:
             extreme = self._extreme(point, was, now)
             extreme += "" if self._is_searched_in_full else ", as far as a search shows"
             condition = f"{condition}, and {extreme}" if condition.startswith(("whenever", "only")) else extreme
-        got, had = (format_value(value_at(it, point)) for it in (now, was))
-        message = f"`{self._subject}` changed: {_quoted(pair.actual.name)} is {got}, but was {had} at {since}"
-        fault.finding = replace(finding, severity=severity, message=message, condition=condition)
+        fault.finding = replace(finding, condition=condition)
 
     def _extreme(self, point: Point, *values: Expr) -> str:
         if not met_at(self.view.above_zero(*values), point):
@@ -219,6 +262,8 @@ class Comparison:
         question = all_of(view.finishing, view.returns[OLD], fails)
         outcome = self._proofs.ask(negate(question), TRUE, Effort.QUICK if self._comparer.faults else Effort.FULL)
         if outcome.witness is None:
+            if outcome.verdict is Verdict.UNKNOWN:
+                self._doubts.append(self._notes.not_compared("the prover gave up on whether it fails for more inputs"))
             return outcome
         ordinary = self._proofs.ask(negate(question), view.ordinary(fails), Effort.HUNT).witness
         point = complete(view.model, ordinary or outcome.witness, question, *(it.value for it in view.outputs[OLD][:1]))

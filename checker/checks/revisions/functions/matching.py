@@ -26,7 +26,9 @@ from checker.terms.domain import BOOLEANS, Domain
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, all_of, any_of, apply, ite, negate, variable
 from checker.terms.facts import interchangeable
 from checker.terms.walk import rewrite, unwrapped, written_inputs
+from checker.terms.work import Allowance
 
+MATCHING_WORK = 800_000  # for the proofs that operands are equal
 HIDDEN = "#"  # ends the name of a variable that only tells one object or string from another
 
 
@@ -58,6 +60,7 @@ class Matching:
 
     def __init__(self, sides: Sequence[Behaviour], usages: Usages, *, for_proof: bool) -> None:
         self._sides, self._usages, self._for_proof = sides, usages, for_proof
+        self._work = Allowance(MATCHING_WORK)
         self._partners = _paired_states(sides)
         while True:
             self._match()
@@ -156,7 +159,8 @@ class Matching:
                     return False
             except ExpressionError:
                 return False
-            return prove(apply(Op.EQ, one, other), all_of(self.allowed, given), Effort.HUNT).proved
+            claim, region = apply(Op.EQ, one, other), all_of(self.allowed, given)
+            return self._work.attempt(lambda: prove(claim, region, Effort.HUNT).proved, False, MATCHING_WORK // 4)
 
         return all(is_proved(*pair) for pair in pairs if not plainly_equal(*pair))
 

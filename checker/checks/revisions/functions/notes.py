@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from checker.checks.revisions.functions.domains import NEW, OLD
 from checker.checks.revisions.functions.matching import Shared
@@ -23,10 +24,14 @@ from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, negate
 from checker.terms.location import Location
 from checker.terms.printing.text import show
 from checker.terms.walk import written_inputs
+from checker.terms.work import Allowance
 
 MAX_LISTED = 6
 MAX_CONDITION = 120
 MAX_PRESENCE_QUESTIONS = 6
+NOTES_WORK = 1_000_000
+TOO_LARGE = "its formulas are past the limit on the work for one function"
+MORE_EFFORT = "`--effort N` multiplies the limit."
 
 
 class Notes:
@@ -37,11 +42,14 @@ class Notes:
         self._texts: list[Finding] = []
 
     def all(self, paired: PairedOutputs, renames: Renames, effort: Effort) -> list[Finding]:
+        searched = Allowance(NOTES_WORK).attempt(lambda: [*self._presence(paired, effort), *self._guards(effort)], None)
+        if searched is None or self._proofs.work.left < 0:
+            words = "is too large for a full search for guards that were added or removed"
+            searched = [*(searched or ()), replace(self._note(words, Side("code", self._at)), hint=MORE_EFFORT)]
         return [
             *self._renamed(paired, renames),
             *self._one_sided(paired),
-            *self._presence(paired, effort),
-            *self._guards(effort),
+            *searched,
             *self._texts[:1],
         ]
 

@@ -23,10 +23,14 @@ from checker.terms.conditions import normal_form, plainly_equal
 from checker.terms.expr import TRUE, Expr, Op, apply
 from checker.terms.location import Location
 from checker.terms.walk import breadth_first, operands, postorder, rewrite, unwrapped
+from checker.terms.work import Allowance
 
 MAX_SEARCHES = 12  # for one function. Further questions get only the cheapest tactics, and hard ones none.
 MAX_SEARCHED_SIZE = 1_500
+MAX_SMALL_SIZE = 120
 FULL_COST = 3  # in searches
+PROOF_WORK = 3_000_000  # for the questions about one function
+QUESTION_WORK = {Effort.QUICK: 300_000, Effort.HUNT: 800_000, Effort.FULL: 2_000_000}
 _HARD = frozenset({Op.LOG, Op.LOG2, Op.EXP, Op.SQRT, Op.ROUND, Op.LOOP})
 
 
@@ -36,11 +40,15 @@ class Proofs:
     def __init__(self, allowed: Expr) -> None:
         self._allowed = allowed
         self._left = budget(MAX_SEARCHES)
+        self.work = Allowance(PROOF_WORK)
         self._tried: dict[Hashable, bool] = {}
         self._equals: dict[Hashable, Expr] = {}
 
     def ask(self, claim: Expr, given: Expr, effort: Effort = Effort.FULL) -> Outcome:
         """The cheapest tactics go first, and the others only while the budget lasts."""
+        return self.work.attempt(lambda: self._ask(claim, given, effort), UNKNOWN, QUESTION_WORK[effort])
+
+    def _ask(self, claim: Expr, given: Expr, effort: Effort) -> Outcome:
         is_costly = is_hard(claim) or is_hard(given)
         if is_costly and self._left <= 0:
             return PROVED if plainly_equal(claim, TRUE) else UNKNOWN
@@ -77,9 +85,15 @@ class Proofs:
         if exact == (old, new) or outcome.refuted:
             return outcome
         in_floats = apply(Op.EQ, old, new)
-        if is_hard(in_floats) or self._left <= 0 or glance(in_floats, region).refuted:
+        if is_hard(in_floats) or self._left <= 0 or self.ask(in_floats, region, Effort.QUICK).refuted:
             return self.ask(in_floats, region, Effort.HUNT)
-        return self.ask(apply(Op.EQ, _tidied(old, self._allowed), _tidied(new, self._allowed)), region)
+        tidied = self.work.attempt(lambda: [_tidied(it, self._allowed) for it in (old, new)], [old, new])
+        return self.ask(apply(Op.EQ, *tidied), region)
+
+
+def is_large(value: Expr) -> bool:
+    """Whether samples of the whole function are cheaper than the prover's own."""
+    return any(islice(breadth_first(value), MAX_SMALL_SIZE, None))
 
 
 def is_hard(value: Expr) -> bool:

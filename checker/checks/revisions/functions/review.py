@@ -10,12 +10,14 @@ from functools import partial
 from checker.checks.revisions.functions.comparison import Comparison
 from checker.checks.revisions.functions.domains import NEW, OLD
 from checker.checks.revisions.functions.matching import HIDDEN
+from checker.checks.revisions.functions.notes import MORE_EFFORT, TOO_LARGE
 from checker.checks.revisions.functions.renames import Pairing
 from checker.checks.revisions.functions.selection import Touched
 from checker.checks.revisions.revision import Revision
 from checker.design.claims import Unread
 from checker.design.errors import InvalidProject, SpecproofError
 from checker.design.findings import Assumption, Check, Finding, Kind, Severity, Side
+from checker.prover.memory import start_afresh
 from checker.prover.verdict import Verdict
 from checker.readers.code.behaviour.result import LARGEST, Behaviour, Loops, Request
 from checker.readers.code.behaviour.symbols import Origin
@@ -24,8 +26,11 @@ from checker.terms.domain import BOOLEANS, Domain
 from checker.terms.expr import FALSE, ExpressionError
 from checker.terms.location import Location
 from checker.terms.printing.text import show_number
+from checker.terms.work import Allowance
 
 MAX_INPUTS_NAMED = 12
+READING_WORK = 1_500_000  # on formulas, for one side. The reader counts its statements itself.
+PAIRING_WORK = 2_500_000  # for giving both sides common variables
 
 
 @dataclass
@@ -85,7 +90,12 @@ class Reviewer:
     def _decide(
         self, touched: Touched, functions: Sequence[Function], row: Check, skipped: frozenset[str], switch: str
     ) -> Review:
+        start_afresh()
         renames, *requests = self._pairing.requests(touched)
+        work = Allowance(PAIRING_WORK)
+
+        def compare(sides: Sequence[Behaviour]) -> Comparison | None:
+            return work.attempt(lambda: Comparison(row.subject, sides, renames, self._revisions), None)
 
         def read(loops: Loops, lowest: int) -> list[Behaviour]:
             """Both sides, or the new one twice if that cannot be read."""
@@ -100,7 +110,9 @@ class Reviewer:
         for side in (NEW, OLD):
             if why := sides[side].unread:
                 return self._unread(row, side, why)
-        best = Comparison(row.subject, sides, renames, self._revisions)
+        best = compare(sides)
+        if best is None:
+            return self._unread(row, NEW, Unread(row.at, TOO_LARGE, hint=MORE_EFFORT))
         if not best.has_outputs:
             return Review(None)
         lowest = min(
@@ -118,7 +130,8 @@ class Reviewer:
             again = read(loops, min(lowest, 0))
             if any(it.unread for it in again):
                 continue
-            other = Comparison(row.subject, again, renames, self._revisions)
+            if (other := compare(again)) is None:
+                break
             if other.outcome.refuted or (loops is Loops.SOLVED and other.outcome.verdict is not Verdict.UNKNOWN):
                 if loops is Loops.UNROLLED:
                     other.findings = [_in_terms_of_the_loop(it, best.findings) for it in other.findings]
@@ -170,7 +183,8 @@ def _behaviour(revision: Revision, function: Function, request: Request) -> Beha
     frontend, at = frontend_for(function.path, revision.context), Location(function.path, function.lines.start)
     assert frontend
     try:
-        return frontend.behaviour(function, request)
+        too_large = Behaviour(at, Unread(at, TOO_LARGE, hint=MORE_EFFORT), is_too_large=True)
+        return Allowance(READING_WORK).attempt(lambda: frontend.behaviour(function, request), too_large)
     except InvalidProject as invalid:
         return Behaviour(at, Unread(at, invalid.problems[0].message))
     except SpecproofError as error:

@@ -1,0 +1,57 @@
+"""Bound all the work of a block of code, whichever tactics and rewrites it goes to.
+
+    allowance = Allowance(1_000_000)
+    outcome = allowance.attempt(lambda: prove(claim), UNKNOWN)
+
+The loops that take the time call `spend`: building terms, walking and evaluating expressions, and Z3. Their weights
+make a unit about as long as a microsecond, but no clock is read. Outside an attempt nothing is counted.
+"""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from typing import TypeVar
+
+from checker.terms.budgets import budget
+
+_Result = TypeVar("_Result")
+_Otherwise = TypeVar("_Otherwise")
+
+
+class _OutOfWork(BaseException):
+    """Ends an attempt. It is no `Exception`, so that no handler on the way takes it for an answer."""
+
+
+class Allowance:
+    """The units of work that some attempts share. An attempt inside another is charged only to its own allowance."""
+
+    def __init__(self, limit: int) -> None:
+        self.left = budget(limit)
+
+    def attempt(
+        self, action: Callable[[], _Result], otherwise: _Otherwise, most: int | None = None
+    ) -> _Result | _Otherwise:
+        """The action's result, or `otherwise` if it needs more than is left, or more than `most`."""
+        kept = 0 if most is None else max(0, self.left - budget(most))
+        self.left -= kept
+        token = _current.set(self)
+        try:
+            return action()
+        except _OutOfWork:
+            return otherwise
+        finally:
+            _current.reset(token)
+            self.left += kept
+
+    def cut_to(self, limit: int) -> None:
+        self.left = min(self.left, budget(limit))
+
+
+_current: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
+
+
+def spend(units: int) -> None:
+    """Count work. Call it only where the caller may be left with its tables in order."""
+    if allowance := _current.get():
+        allowance.left -= units
+        if allowance.left < 0:
+            raise _OutOfWork
