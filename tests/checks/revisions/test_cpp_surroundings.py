@@ -59,6 +59,15 @@ CHANGED = {
         "x.h": '#include "y.h"\nusing Config = Chip;',
         "y.h": "struct Chip { static const int k = «2¦3»; };",
     },
+    "an initializer in brackets": {"m.cpp": "const int k(«2¦3»);" + USES_K},
+    "a table after its struct": {
+        "m.cpp": "static const struct Row { int n; } rows[] = {{«2¦3»}};\nlong f(long a) { return a * rows[0].n; }"
+    },
+    "an unnamed struct": {"m.cpp": "typedef struct { int x;«¦ int y;» } H;\nconst int k = sizeof(H);" + USES_K},
+    "a specialized constant": {
+        "m.cpp": "template <class T> constexpr int k = 1; template <> constexpr int k<int> = «2¦3»;\n"
+        "long f(long a) { return a * k<int>; }"
+    },
     "elements": {"m.cpp": "void f(long* p, long n) { for (long i = 0; i < n; i++) p[i] = i * «2¦3»; }"},
 }
 UNDECIDED = {

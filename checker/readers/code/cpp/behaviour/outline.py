@@ -5,11 +5,13 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import TypeAlias
 
 from checker.readers.code.behaviour.outline import CallSite, Definition, FileOutline
 from checker.readers.code.cpp.model_functions import Body, bodies_in, first_arms, model_functions
+from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.outline import declarations_in, names_declared
 from checker.readers.code.cpp.source.standard import STANDARD_HEADERS
 from checker.readers.code.cpp.source.tokens import SourceToken, closing, lines_of, split_at_commas, text_at
@@ -20,6 +22,10 @@ _Tests: TypeAlias = dict[int, list[SourceToken]]
 
 _MAX_DEPTH = 20
 _OF_DIRECTIVES = frozenset({"ifdef", "ifndef", "elif", "defined", "push"})
+_SPECIALIZED = re.compile(r"(\w+) < [^=<]+ > =")
+_STARTS_WITH_A_VALUE = re.compile(
+    r"[^(]+\( (?:[-\d\"]|k[A-Z]|[A-Z][A-Z\d_]+ [,)])"
+)  # as `const Tile tile(16, 8);` does
 _FILLED = re.compile(r"\b(\w+) (?=(?:\w+ (?:\[ [^]]*\] )?(?:= )?)?\{ [^}])")
 _CONSTANT = re.compile(r"(?:[-+*/()]|<<|true|false|\d[\w.']*| )+")
 
@@ -131,7 +137,9 @@ def _declarations(
         around = tests.get(declaration[0].at.line, [])
         if place is None:
             names = [name for _, name in names_declared(declaration)]
+            names = names or _SPECIALIZED.findall(" ".join(texts))
             is_function = "(" in texts and "=" not in texts[: texts.index("(")]
+            is_function &= not _STARTS_WITH_A_VALUE.match(" ".join(texts)) or looks_like_macro(texts[0])
             if scope and not is_function and not {"using", "typedef", "enum", "static", "friend"} & {*texts}:
                 declared.setdefault(scope, []).extend(names)
             words = frozenset(names) - KEYWORDS
@@ -151,6 +159,11 @@ def _declarations(
             if inner:
                 yield Definition(path, frozenset([f"class {inner}", inner]), frozenset(), tuple(texts[:place]))
                 yield _layout(path, inner, declaration, around)
+            if after := [name for _, name in names_declared(declaration[place + 2 :])]:
+                # The variables that follow a class's body, or the names that a `typedef` gives it.
+                layout = _layout(path, inner, declaration, around)
+                words = frozenset([*after, *(f"layout {it}" for it in after)])
+                yield replace(layout, words=words, mentions=layout.mentions - words, scope=scope)
             yield from _declarations(path, declaration[place].holds or (), inner, declared, tests, depth + 1)
 
 
