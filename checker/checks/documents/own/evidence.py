@@ -3,16 +3,22 @@
 Each function gives the doubt that remains, or "" if there is none. A disagreement with a doubt is only a note.
 """
 
+import re
+
 from checker.checks.documents.own.algebra import Comparison
 from checker.checks.documents.own.scope import Expansion, Formula
 from checker.readers.prose.own.statement import OwnStatement
 
+_ARITHMETIC = re.compile(r"[-+*/×·⋅÷−<>≤≥\d]|\\(?:[dt]?frac|times|cdot|[lg]eq?)\b|m(?:in|ax)")
 _NOT_NUMBERS = "its section has notation of more than plain numbers"
 
 
 def doubt_of_formulas(statement: OwnStatement, found: Comparison) -> str:
     if statement.is_among_other_maths:
         return _NOT_NUMBERS
+    written = " ".join(it.text for it in (statement, statement.follows) if it)
+    if not _ARITHMETIC.search(re.sub(r"_\{?\w+", "", written)) and not statement.prose.recalls:
+        return "its letters only stand side by side, so they may be no numbers"
     if found.drops_name and any(it and it.follows_case for it in (statement, statement.follows)):
         return "the text before it may give the missing name a value"
     return "" if found.is_slip else "no one slip explains that, so it may rest on something that the text says"
