@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from checker.derive.simplify import Simplifier
-from checker.prover.portfolio import prove, surely
+from checker.prover.portfolio import is_proved, surely
 from checker.terms.conditions import is_met
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, negate
 from checker.terms.facts import constant_value
@@ -66,7 +66,7 @@ class Shortener:
     def implies(self, known: Sequence[Expr], claim: Expr) -> bool:
         """Whether the claim follows. A part with no value is false, so dropping one never widens a condition."""
         if is_light(claim, *known):
-            return prove(is_met(claim), all_of(self._given, *known)).proved
+            return is_proved(is_met(claim), all_of(self._given, *known))
         if constant_value(all_of(*known, negate(is_met(claim)))) is False:
             return True
         # A large part stays even if it is implied, which would take a reader as long to see as the prover.

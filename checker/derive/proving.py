@@ -17,7 +17,7 @@ from checker.design.model import Model
 from checker.design.results import Proof
 from checker.design.witness import complete
 from checker.prover.pairs import PRIME, primed
-from checker.prover.portfolio import find, prove
+from checker.prover.portfolio import find, is_proved, prove
 from checker.prover.verdict import Verdict
 from checker.terms.conditions import is_met
 from checker.terms.definedness import defined
@@ -109,7 +109,7 @@ def _decide(model: Model, claim: Expr, premise: Expr, source: str | None) -> Pro
     if somewhere.proved:
         raise SpecproofError("there is nothing to prove: no allowed input meets `when` and gives every name a value")
     outcome = prove(is_met(claim), given)
-    partial = [f"`{it}`" for it, value in values.items() if not prove(defined(value), applies).proved]
+    partial = [f"`{it}`" for it, value in values.items() if not is_proved(defined(value), applies)]
     limits = [it.entry.when.text for it in readings if it.entry.when] if all(it.entry.when for it in readings) else []
     conditions = [" or ".join(limits), f"there is a value for {', '.join(partial)}" if partial else ""]
     return Proof(

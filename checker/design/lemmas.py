@@ -6,7 +6,7 @@ Once the code's `(n + t - 1) // t` is proved equal to `ceil(n / t)`, the code's 
 
 from contextlib import suppress
 
-from checker.prover.portfolio import prove
+from checker.prover.portfolio import is_proved
 from checker.terms.definedness import defined
 from checker.terms.expr import Expr, ExpressionError, all_of
 from checker.terms.facts import constant_value, interchangeable, same
@@ -31,7 +31,7 @@ class Lemmas:
         with suppress(ExpressionError):
             if same(value, formula) or constant_value(value) is not None or not interchangeable(value, formula):
                 return
-            if prove(all_of(defined(value), defined(formula)), self._region).proved:
+            if is_proved(all_of(defined(value), defined(formula)), self._region):
                 self._formulas[lower(value)] = self._restated[value] = formula
 
     def restated(self, value: Expr) -> Expr:

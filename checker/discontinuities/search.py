@@ -19,7 +19,7 @@ from checker.design.witness import complete
 from checker.discontinuities.branches import Branch
 from checker.discontinuities.crossings import Crossing, Crossings, Gap, Leap, OneSidedLimit
 from checker.discontinuities.epsilon import is_small_enough
-from checker.prover.portfolio import prove
+from checker.prover.portfolio import is_proved, prove
 from checker.prover.search import Effort
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, weakest
 from checker.terms.conditions import is_met, met_at
@@ -227,7 +227,7 @@ def is_certain(value: Expr, jump: Jump) -> bool:
         return substitute(held, {other: at for other, at in jump.point.items() if other != name})
 
     inside = all_of(apply(Op.GE, along, jump.point[name]), apply(Op.LE, along, jump.next_point[name]))
-    return prove(is_met(apply(Op.NE, arm(jump.point), arm(jump.next_point))), inside).proved
+    return is_proved(is_met(apply(Op.NE, arm(jump.point), arm(jump.next_point))), inside)
 
 
 def share(before: Evaluated, after: Evaluated) -> Fraction | float | None:

@@ -40,10 +40,12 @@ def prove(claim: Expr, given: Expr = TRUE, effort: Effort = Effort.FULL) -> Outc
     try:
         if lower_condition(negate(claim)) is NO:
             return PROVED
-        outcome = _ask(claim, given, effort)
+        outcome = _ask(claim, given, effort, explains=effort is not Effort.QUICK)
     except ExpressionError:
         return UNKNOWN
-    return outcome if outcome.witness is None or _replays(claim, given, outcome.witness) else UNKNOWN
+    if outcome.witness is None:
+        return UNKNOWN if outcome.verdict is Verdict.REFUTED else outcome
+    return outcome if _replays(claim, given, outcome.witness) else UNKNOWN
 
 
 def find(condition: Expr, effort: Effort = Effort.FULL) -> Outcome:
@@ -53,15 +55,26 @@ def find(condition: Expr, effort: Effort = Effort.FULL) -> Outcome:
 
 def is_unsat(condition: Expr, effort: Effort = Effort.FULL) -> bool:
     """Whether it is proved that no point makes the condition true."""
-    return find(condition, effort).proved
+    return is_proved(negate(condition), TRUE, effort)
 
 
 def surely(claim: Expr, given: Expr = TRUE) -> bool:
     """Whether the cheapest tactics prove the claim."""
+    return is_proved(claim, given, Effort.QUICK)
+
+
+def is_proved(claim: Expr, given: Expr = TRUE, effort: Effort = Effort.FULL) -> bool:
+    return verdict_of(claim, given, effort) is Verdict.PROVED
+
+
+def verdict_of(claim: Expr, given: Expr, effort: Effort) -> Verdict:
+    """For a caller that acts only on a proof. No time goes into a witness or a test, so a refutation is unconfirmed."""
     try:
-        return lower_condition(negate(claim)) is NO or _ask(claim, given, Effort.QUICK).proved
+        if lower_condition(negate(claim)) is NO:
+            return Verdict.PROVED
+        return _ask(claim, given, effort, explains=False).verdict
     except ExpressionError:
-        return False
+        return Verdict.UNKNOWN
 
 
 def glance(claim: Expr, given: Expr = TRUE) -> Outcome:
@@ -94,33 +107,32 @@ def _question(claim: Expr, given: Expr) -> tuple[Term, Term]:
     return region, and_(region, not_(lower_condition(claim)))
 
 
-def _ask(claim: Expr, given: Expr, effort: Effort) -> Outcome:
+def _ask(claim: Expr, given: Expr, effort: Effort, *, explains: bool) -> Outcome:
+    """An answer that `explains` has a small witness, or the count of the points that were tested."""
     region, goal = _question(claim, given)
     if goal is NO:
         return PROVED
     # Only the count of tested points depends on the region.
-    counted_in = "" if effort is Effort.QUICK else region.key[:8]
-    key = f"{goal.key}{counted_in}{effort.name[0]}{budget(ENUMERATION_LIMIT)}"
+    key = f"{goal.key}{region.key[:8] * explains}{effort.name[0]}{budget(ENUMERATION_LIMIT)}"
     if key not in memory.ANSWERS:
         if has_loops(claim, given) and any(node.kind is TermKind.LOOP for node in postorder(goal)):
-            failure = all_of(is_met(given), is_met(negate(claim)))
-            memory.ANSWERS[key] = _with_small_witness(goal, search_with_loops(failure, region, goal, effort))
+            outcome = search_with_loops(all_of(is_met(given), is_met(negate(claim))), region, goal, effort)
         else:
-            memory.ANSWERS[key] = _answer(region, goal, effort)
+            goal, outcome = _searched(goal, effort)
+            outcome = _test(region, goal) if explains and outcome is UNKNOWN else outcome
+        memory.ANSWERS[key] = _with_small_witness(goal, outcome) if explains else Outcome(outcome.verdict)
     memory.USED.add(key)
     return memory.ANSWERS[key]
 
 
-def _answer(region: Term, goal: Term, effort: Effort) -> Outcome:
+def _searched(goal: Term, effort: Effort) -> tuple[Term, Outcome]:
+    """The goal with its sums closed, and what the tactics find of it."""
     try:
         goal = with_closed_sums(goal)
-        outcome = Search(budget(ENUMERATION_LIMIT), effort).run(goal)
+        return goal, Search(budget(ENUMERATION_LIMIT), effort).run(goal)
     except ExpressionError:
         # One case of a split has a number that is too large. The others can still be tested.
-        outcome = UNKNOWN
-    if effort is Effort.QUICK:
-        return PROVED if outcome.proved else UNKNOWN
-    return _with_small_witness(goal, _test(region, goal) if outcome is UNKNOWN else outcome)
+        return goal, UNKNOWN
 
 
 def _with_small_witness(goal: Term, outcome: Outcome) -> Outcome:

@@ -138,9 +138,9 @@ def test_arithmetic_without_rules_is_cached_by_the_files_that_match(project):
 def test_the_prover_is_asked_only_what_an_edit_changed(project, monkeypatch):
     from checker.prover import portfolio
 
-    asked, answer = [], portfolio._answer
+    asked, answer = [], portfolio._searched
     monkeypatch.setattr(
-        portfolio, "_answer", lambda *question, **how: asked.append(question) or answer(*question, **how)
+        portfolio, "_searched", lambda *question, **how: asked.append(question) or answer(*question, **how)
     )
 
     def questions_after(edit):

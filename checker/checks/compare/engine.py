@@ -21,7 +21,7 @@ from checker.checks.compare.pair import Actual, Expected, Pair
 from checker.checks.compare.provenance import Provenance
 from checker.checks.execution_path import line_that_ran
 from checker.design.findings import Finding
-from checker.prover.portfolio import prove
+from checker.prover.portfolio import is_proved, prove
 from checker.prover.search import Effort
 from checker.prover.verdict import Outcome, Verdict
 from checker.terms.conditions import plainly_equal
@@ -96,7 +96,7 @@ class Comparer(ABC):
         mended, aim = self._allowing_for_faults(pair)
         if same(actual, aim) or same(mended, expected):
             return not same(actual, expected)
-        return not same(mended, actual) and prove(pair.agree(actual=mended), pair.region).proved
+        return not same(mended, actual) and is_proved(pair.agree(actual=mended), pair.region)
 
     def inherit(self, pair: Pair) -> None:
         """List the output under each fault that it is computed from."""

@@ -8,7 +8,7 @@ from checker.design.declarations import Name, Role
 from checker.design.findings import Fix
 from checker.notation.numerals import last_place
 from checker.notation.units import NUMBER
-from checker.prover.portfolio import prove
+from checker.prover.portfolio import is_proved
 from checker.terms.domain import Number
 from checker.terms.expr import Expr, Op, apply, literal
 from checker.terms.facts import inputs_of
@@ -57,7 +57,7 @@ def fix_of_figure(judgement: Judgement, declared: Name | None, *, is_safe: bool)
     right = exact_value(substitute(fixed, somewhere))
     if right is None:
         return None
-    if inputs_of(fixed) and not prove(apply(Op.EQ, fixed, right), substitute(judgement.given, judgement.point)).proved:
+    if inputs_of(fixed) and not is_proved(apply(Op.EQ, fixed, right), substitute(judgement.given, judgement.point)):
         return None
     meant = [right]
     if declared and declared.dimension in (None, NUMBER):

@@ -17,7 +17,7 @@ from checker.design.claims import Reading
 from checker.design.findings import Finding, Kind, Report, Severity, Side
 from checker.design.model import Model, Valuation
 from checker.design.witness import complete
-from checker.prover.portfolio import find, prove
+from checker.prover.portfolio import find, is_proved, prove
 from checker.readers.issues import Issue
 from checker.readers.prose.statement import Statement
 from checker.terms.domain import Point
@@ -91,7 +91,7 @@ class Quotations:
         judgement = judge(statement)
         if judgement.fault is FaultKind.FAILS and judgement.written and by_rules.written:
             # "x < y" reports that it happens, if the rules never allow it.
-            if prove(negate(by_rules.written), by_rules.given).proved:
+            if is_proved(negate(by_rules.written), by_rules.given):
                 seen = find(all_of(judgement.given, judgement.written)).witness
                 return judgement if seen is None else Judgement(point=seen)
         elif judgement.fault in DISAGREEMENTS and (name := lone_name(statement.terms[0].expr)):

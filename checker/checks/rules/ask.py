@@ -10,7 +10,7 @@ from checker.checks.rules.holds import check_holds
 from checker.checks.rules.question import Answer, Question, nothing_to_check
 from checker.checks.rules.two_points import check_independent, check_monotone
 from checker.design.declarations import RuleKind
-from checker.prover.portfolio import find, prove, surely
+from checker.prover.portfolio import find, is_proved, surely
 from checker.prover.verdict import PROVED, UNKNOWN, weakest
 from checker.terms.conditions import is_met, plainly_equal
 from checker.terms.definedness import defined
@@ -60,7 +60,7 @@ def _follows_from(proved: Question, question: Question) -> bool:
 def _declared_jump(question: Question, proved: Question | None) -> Answer:
     """Code that equals the formula has its jump, even if it makes the step with no branch."""
     answer = check_declared_jump(question)
-    if answer.failure and proved and prove(apply(Op.EQ, question.value, proved.value), question.given).proved:
+    if answer.failure and proved and is_proved(apply(Op.EQ, question.value, proved.value), question.given):
         return check_declared_jump(replace(question, value=guard(proved.value, defined(question.value))))
     return answer
 

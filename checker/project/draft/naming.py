@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 
-from checker.prover.portfolio import prove
+from checker.prover.portfolio import is_proved
 from checker.prover.search import Effort
 from checker.readers.code.catalogue import Listed
 from checker.readers.code.summaries.source_text import name_for
@@ -55,7 +55,7 @@ def choose_names(
         is_long = size > _LONGEST and not node.op.is_wrapper
         is_step = node in last_values or (node in variables and size > _SHORT)
         is_wanted = node in outputs or ((is_step or is_shared or is_long) and len(chosen) < MAX_NAMES)
-        if is_wanted and not _reads_an_index(node) and prove(defined(node), allowed, Effort.HUNT).proved:
+        if is_wanted and not _reads_an_index(node) and is_proved(defined(node), allowed, Effort.HUNT):
             chosen.append(node)
             size = 1
         sizes[node] = size

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from checker.design.claims import Reading
-from checker.prover.portfolio import prove
+from checker.prover.portfolio import is_proved
 from checker.terms.branches import reach
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
 from checker.terms.loop import free_states, has_loops
@@ -25,7 +25,7 @@ def assumptions_for(reading: Reading) -> list[Precondition]:
         if (
             len(kept) < MAX_ASSUMPTIONS
             and not has_loops(candidate.condition)
-            and not prove(candidate.condition, allowed).proved
+            and not is_proved(candidate.condition, allowed)
         ):
             kept.append(candidate._replace(condition=_shortened(candidate.condition, allowed)))
     return kept
@@ -67,4 +67,4 @@ def _shortened(condition: Expr, allowed: Expr) -> Expr:
     """The condition without the alternatives that `allowed` rules out, such as an earlier failure."""
     flat = postorder(condition, children=lambda node: unwrapped(node).args if unwrapped(node).op is Op.OR else ())
     alternatives = [node for node in flat if unwrapped(node).op is not Op.OR]
-    return any_of(*(each for each in alternatives if not prove(negate(each), allowed).proved))
+    return any_of(*(each for each in alternatives if not is_proved(negate(each), allowed)))

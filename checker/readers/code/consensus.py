@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from checker.design.claims import Claim, Failure, Reading, Unread
-from checker.prover.portfolio import prove
+from checker.prover.portfolio import is_proved
 from checker.readers.code.candidates import Variant
 from checker.terms.definedness import defined
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
@@ -62,7 +62,7 @@ def _choice_that_hides(name: str, variants: Sequence[Variant]) -> Unread | None:
 def _deciding_choice(name: str, variants: Sequence[Variant], region: Expr) -> Unread | None:
     """The first choice that is not proved to leave the value as it is."""
     for reading, parent, why in variants[1:]:
-        if not prove(_agree(name, variants[parent].reading, reading), region).proved:
+        if not is_proved(_agree(name, variants[parent].reading, reading), region):
             return why
     return None
 

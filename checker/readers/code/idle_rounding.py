@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 
 from checker.design.claims import Reading
-from checker.prover.portfolio import prove, surely
+from checker.prover.portfolio import is_proved, surely
 from checker.prover.search import Effort
 from checker.terms.domain import Domain
 from checker.terms.error_bounds import ErrorBounds, Safety
@@ -85,7 +85,7 @@ class _Decisions:
         if self._proofs_left <= 0:
             return False
         self._proofs_left -= 1
-        return prove(self._at_any_index(claim), all_of(self._region, self._at_any_index(given)), Effort.HUNT).proved
+        return is_proved(self._at_any_index(claim), all_of(self._region, self._at_any_index(given)), Effort.HUNT)
 
     def _is_continuous(self, test: Safety, then: Expr, otherwise: Expr) -> bool:
         """Whether the arms meet where the test flips, as those of a minimum that is written with `if` do."""

@@ -14,7 +14,7 @@ from dataclasses import replace
 from checker.design.claims import Claim, Failure, Part, Reading, Unread, Use
 from checker.design.declarations import CodeEntry, GivenValue, Snippet
 from checker.design.model import Model, Valuation
-from checker.prover.portfolio import prove
+from checker.prover.portfolio import is_proved
 from checker.prover.search import Effort
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.executor import Executor, PathEnded, TooMuchWork
@@ -211,7 +211,7 @@ class EntryReader:
         is_in_result = re.search(r"\bresult\b", snippet.text) is not None
         missing = all_of(unassigned, negate(results.declining(is_read=is_in_result)))
         certain = unknowns.certainly(missing)
-        if unknowns.written(missing) and not prove(certain, all_of(run.survived, missing), Effort.HUNT).proved:
+        if unknowns.written(missing) and not is_proved(certain, all_of(run.survived, missing), Effort.HUNT):
             why = unknowns.reason(unknowns.written(missing)[0])
             return replace(why, reason=f"whether the code assigns it depends on an unknown: {why.reason}")
         return certain

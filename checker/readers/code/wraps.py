@@ -5,14 +5,16 @@ from functools import cache
 from itertools import islice
 
 from checker.design.claims import Reading
-from checker.prover.portfolio import prove, surely
+from checker.prover.portfolio import surely, verdict_of
 from checker.prover.search import Effort
+from checker.prover.verdict import Verdict
 from checker.terms.branches import reach
 from checker.terms.expr import Expr, Op, all_of, apply, ite, literal
 from checker.terms.loop import free_states
 from checker.terms.walk import breadth_first, operands, postorder, rewrite
 
 MAX_FULL_PROOFS = 48  # Past this, only the cheap tactics are tried.
+_UNDECIDED_COST = 12  # in proofs, since a search that decides nothing spends its whole budget
 MAX_QUESTION_SIZE = 3_000  # in operands
 MAX_WORK = 150_000  # Past this many operands in all questions, the other wraps stay.
 
@@ -47,8 +49,9 @@ def drop_idle_wraps(reading: Reading, allowed: Expr) -> Reading:
             return value
         if node not in evaluated_when() or not affordable(evaluated_when()[node]):
             return copy
-        proofs_left -= 1
         given = all_of(allowed, rewrite(evaluated_when()[node], done.get))
-        return value if (prove(fits, given, Effort.HUNT).proved if proofs_left >= 0 else surely(fits, given)) else copy
+        verdict = verdict_of(fits, given, Effort.HUNT if proofs_left > 0 else Effort.QUICK)
+        proofs_left -= 1 if verdict in (Verdict.PROVED, Verdict.REFUTED) else _UNDECIDED_COST
+        return value if verdict is Verdict.PROVED else copy
 
     return reading.rewritten(lambda expr: rewrite(expr, finish=finish, done=done))
