@@ -106,6 +106,13 @@ class Floats:
         self._is_used = True
         return tuple(it if it is value else ite(ROUNDS, it, value) for it, value in zip(floats, values, strict=True))
 
+    def as_held(self, value: Expr) -> Expr:
+        """The value for decisions that are made elsewhere, as by a formula under `given`."""
+        if self._sources_of(value).reals or (held := self._as_float(value)) is value:
+            return value
+        self._is_used = True
+        return ite(ROUNDS, held, value)
+
     def comparison(self, op: Op, left: Expr, right: Expr, at: Location, *, of_floats: bool) -> Expr:
         """A comparison with a float on one side, or on both."""
         is_real = self.takes_as_real(left, right, at, of_floats=of_floats)

@@ -44,6 +44,7 @@ from checker.readers.code.python.values import (
     Signature,
     text_of,
 )
+from checker.readers.code.python.where import where_arguments
 from checker.readers.code.values import NOTHING, REST, UNSET, Bundle, Opaque, Record, Value
 from checker.terms.location import Location
 
@@ -59,6 +60,8 @@ def evaluate_call(py: Machine, node: ast.Call, awaited: bool = False) -> Value:
     if name == "sum" and node.args and isinstance(node.args[0], ast.ListComp):
         # The list is of no other use, and a generator's sum can have a closed form.
         written[0] = None, ast.copy_location(ast.GeneratorExp(node.args[0].elt, node.args[0].generators), node.args[0])
+    if name == "where" and len(written) == 3 and not any(key or isinstance(it, ast.Starred) for key, it in written):
+        return apply(py, callee, Arguments(where_arguments(py, node.args)), awaited)
     with py.never_raising(logs and (isinstance(callee, Opaque) or name == "print")):
         pieces = [_piece(py, keyword, argument) for keyword, argument in written]
     return _spread(py, pieces, Arguments(), lambda arguments: apply(py, callee, arguments, awaited))

@@ -18,7 +18,7 @@ from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value
 from checker.terms.definedness import undefinedness_in
 from checker.terms.expr import Expr
 from checker.terms.location import Location
-from checker.terms.walk import references
+from checker.terms.walk import postorder, references
 
 
 class GivenValues:
@@ -76,6 +76,8 @@ class GivenValues:
         terms = {name: it.expr for name, it in used.items() if isinstance(it, Primitive)}
         if len(terms) < len(used):
             return self._py.unread_scalar(*used.values())
+        if any(it.op.is_decision for it in postorder(formula)):
+            terms = {name: self._py.run.floats.as_held(it) for name, it in terms.items()}
         resolved = self._reader.resolve(formula, at, terms)
         for failure in undefinedness_in(resolved) if terms and not isinstance(resolved, Opaque) else ():
             # What the real function raises there is not known.

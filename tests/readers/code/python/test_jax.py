@@ -29,3 +29,18 @@ def test_scalars_have_32_bits(expression, expected):
 def test_no_width_is_known_once_the_code_changes_them():
     header = "import jax, jax.numpy as jnp\njax.config.update('jax_enable_x64', True)"
     assert "v" in read(program("return jnp.minimum(a, b)", header)).unread
+
+
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        ("jnp.where(b > 0, a / jnp.float32(b), 7)", 7),
+        ("np.where(b == 0, 7, np.log2(b) + a // np.int64(b))", 7),
+        ("np.where(a > 0, a / np.float64(b), 7)", None),
+        ("np.where(b > 0, a / b, 7)", None),
+    ],
+)
+def test_the_arm_that_where_does_not_choose_may_have_no_value(expression, expected):
+    reading = read(program(f"return {expression}", "import numpy as np, jax.numpy as jnp"))
+    assert value_at(reading.values["v"], {"a": 3, "b": 0}) == expected
+    assert any(value_at(it.condition, {"a": 3, "b": 0}) for it in reading.failures) == (expected is None)

@@ -162,3 +162,8 @@ def test_a_handler_may_catch_the_failure_of_a_given_call():
 def test_an_import_of_all_from_a_stub_may_bind_what_the_stub_lacks():
     source = program("return M", "M = 5\nfrom cluster import *")
     assert "v" in read(source, files={"stubs/cluster.py": "N = 1"}, stubs=["stubs/cluster.py"]).unread
+
+
+def test_a_given_formula_decides_on_the_float_that_it_is_handed():
+    reading = read(program("return lib.up(a * 10 * 1.1)", "import lib"), given={"lib.up(x)": "ceil(x)"})
+    assert (value(reading, a=5), value(reading.ieee, a=5)) == (55, 56)

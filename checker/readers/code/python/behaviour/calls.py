@@ -106,6 +106,7 @@ def _call_symbol(py: SymbolicMachine, arguments: Arguments, is_discarded: bool, 
         return py.symbolic(py.run.part(receiver.expr, f"{word}()", py.at, spelled=f"{{}}.{word}()"))
     if word in _LOOK_UPS and not is_discarded:
         return py.view(f"{word}({{}})", receiver, *arguments.values)
+    py.receivers.add(py.stable(receiver.expr))
     return unread_call(py, symbol.head, [receiver], arguments, is_discarded)
 
 

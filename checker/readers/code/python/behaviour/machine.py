@@ -74,6 +74,7 @@ class SymbolicMachine(Interpreter):
         self.texts: dict[str, tuple[Value, ...]] = {}  # the parts of each string that is built from values
         self.decorators: dict[Value, list[str]] = {}  # those of each function that cannot be read
         self.declared: set[Expr] = set()  # the attributes whose declarations were looked up
+        self.receivers: set[Expr] = set()  # the symbols whose unread methods were called
         self.libraries: set[str] = set()
         self.constructing: set[Instance] = set()
         self.rest: dict[str, Value] = {}  # the `*args` and `**kwargs` of the function that is read
@@ -132,8 +133,9 @@ class SymbolicMachine(Interpreter):
         return joined(template, map(self.flatten, (*operands, *calls)))
 
     def handed_to(self, whole: Expr) -> list[Value]:
-        """The last unread call that was handed the symbol, if there is one."""
-        calls = (self.run.read(self.versions, it.name) for it in self.run.symbols_in(self.stable(whole)))
+        """The last unread call that was handed the symbol, and each object of which it is a part."""
+        symbols = [it for own in self.run.symbols_in(self.stable(whole)) for it in (own, *self.owners(own))]
+        calls = (self.run.read(self.versions, it.name) for it in symbols)
         return [it for it in calls if it is not UNSET]
 
     def is_touched(self, whole: Expr) -> bool:
@@ -161,10 +163,10 @@ class SymbolicMachine(Interpreter):
     def on_entry(self, holder: Value, name: str, label: str, value: Value) -> Value:
         """An input in place of a variable of a module or class that some function changes."""
         module = holder if isinstance(holder, Module) else self.homes.get(holder) if isinstance(holder, Class) else None
-        if not (module and module.path and self.is_calling) or isinstance(value, (Opaque, Function, Class, Module)):
+        if not (module and module.path and self.is_calling) or isinstance(value, (Opaque, Class, Module)):
             return value
         if (
-            not self._is_state(module, name if holder is module else f".{name}", value)
+            not self._is_state(module, name, value, holder.name if isinstance(holder, Class) else "")
             or (holder, name) in self.globals_set
         ):
             return value
@@ -176,11 +178,14 @@ class SymbolicMachine(Interpreter):
                 self.classes[symbol.name] = value.cls
         return self.symbolic(node)
 
-    def _is_state(self, module: Module, name: str, value: Value) -> bool:
+    def _is_state(self, module: Module, name: str, value: Value, cls: str) -> bool:
         """An object that was imported by name is still that of its own module."""
         origin, word = self.importer.copied_from.get((module, name), (None, ""))
         is_shared = isinstance(value, Record) and isinstance(origin, Module) and origin.path and origin is not module
-        is_changed = name in self._files.once(changed_state, module.path)
+        state = self._files.once(changed_state, module.path)
+        if isinstance(value, Function):
+            return not cls and f"global {name}" in state
+        is_changed = not state.isdisjoint([f".{name}", f"{cls}.*"] if cls else [name, ".*"])
         return is_changed or bool(is_shared and word in self._files.once(changed_state, getattr(origin, "path", "")))
 
     def is_overridden(self, cls: Class, name: str) -> bool:

@@ -105,7 +105,11 @@ def relation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Expr 
     if any(isinstance(it, Opaque) and not isinstance(it, Symbolic) for it in operands):
         return None
     if name == "true" and isinstance(first, Symbolic):
-        return py.run.test(first.expr, IS_TRUE, py.at)
+        if py.stable(first.expr) not in py.receivers or not py.handed_to(first.expr):
+            return py.run.test(first.expr, IS_TRUE, py.at)
+        # A method may have emptied it or filled it.
+        later = py.run.view(py.as_now("true({})", operands), py.label, py.at, BOOLEANS)
+        return all_of(negate(py.run.test(first.expr, IS_NONE, py.at, is_asked=False)), later)
     if name in ("==", "is"):
         symbol, other = (first, last) if isinstance(first, Symbolic) else (last, first)
         if isinstance(symbol, Symbolic) and (known := _equals(py, symbol, other)) is not None:
@@ -167,7 +171,7 @@ def item(py: SymbolicMachine, container: Value, index: Value) -> Value:
         if isinstance(whole, Dict) and isinstance(key, Symbolic) and not py.content_symbol(whole):
             return py.run.each(as_key(py, whole, key), lambda it: get_item(py, whole, it))
         symbol = None if isinstance(whole, Dict) else py.content_symbol(whole)
-        if symbol and (spelled := key_text(key)):
+        if symbol and (spelled := key_text(key)) and not _may_alias(py, symbol, spelled):
             py.run.need(symbol.expr, py.at, "takes an item of None")
             return read_part(py, symbol.expr, f"[{spelled}]", text_of(key) or "")
         if symbol:
@@ -179,6 +183,12 @@ def item(py: SymbolicMachine, container: Value, index: Value) -> Value:
         return py.or_view(get_item(py, whole, key), "item({})", [whole, key])
 
     return py.each_of([py.run.each(container, partial(as_object, py)), index], of)
+
+
+def _may_alias(py: SymbolicMachine, whole: Symbolic, index: str) -> bool:
+    """Whether an item that was assigned may be this one, counted from the other end."""
+    stored = (it.head[1:-1] for it in py.stored_under(whole.expr) if re.fullmatch(r"\[-?\d+\]", it.head))
+    return any(it.startswith("-") != index.startswith("-") for it in stored)
 
 
 def as_key(py: SymbolicMachine, mapping: Dict, key: Value) -> Value:

@@ -155,7 +155,7 @@ def _reached_by(statement: ast.stmt, body: Sequence[ast.stmt]) -> set[str]:
 def _changed_by(statement: ast.stmt) -> Iterator[str]:
     """The objects that a statement changes in place, as `SIZES["a"] = 1` and `SIZES.update(more)` do."""
     for node in ast.walk(statement):
-        if isinstance(node, (ast.Attribute, ast.Subscript)) and isinstance(node.ctx, ast.Store):
+        if isinstance(node, (ast.Attribute, ast.Subscript)) and not isinstance(node.ctx, ast.Load):
             yield from dotted_name(node if isinstance(node, ast.Attribute) else node.value).split(".")
         elif (
             isinstance(node, ast.Expr)

@@ -5,12 +5,15 @@ from __future__ import annotations
 import ast
 import re
 from contextlib import suppress
+from functools import partial
 
 from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
 from checker.readers.code.python.import_graph import module_word, modules_below
 from checker.readers.code.python.syntax import bound_names, names_of, parse_module, read_module, spelling
+from checker.terms.memo import per_run
 
+_Function = ast.FunctionDef | ast.AsyncFunctionDef
 _CHANGING = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "clear"})
 _ASSIGNS = r" *(?:[-+*/%|]|//)?=(?!=)"
 # A line that assigns a dotted name or one of its items, or that calls a method which changes it.
@@ -18,33 +21,59 @@ _STORE = re.compile(rf"^[ \t]+([\w.]+?)(?:{_ASSIGNS}|(\[.*\]{_ASSIGNS}|\.(?:{'|'
 
 
 def changed_state(context: RunContext, path: str) -> frozenset[str]:
-    """The names of such variables in a module, and of such class attributes after a dot."""
+    """The names of such variables in a module, and of such class attributes after a dot.
+
+    `.*` stands for all its variables, `Cls.*` for all of a class's, and `global f` for a name that is bound anew.
+    """
     found: set[str] = set()
     body = parse_module(path, context.once(read_module, path))
     for main in (it for it in body if isinstance(it, ast.If) and spelling(it.test).startswith("__name__")):
         found.update(bound_names(main.body))
     nodes = (node for statement in body for node in ast.walk(statement))
-    for function in (it for it in nodes if isinstance(it, (ast.FunctionDef, ast.AsyncFunctionDef))):
-        names = names_of(function)
+    functions = [it for it in nodes if isinstance(it, (ast.FunctionDef, ast.AsyncFunctionDef))]
+    getters = {it.name: it for it in functions if it in body}
+    for function in functions:
+        names, roots = names_of(function), partial(_roots, function, getters)
         for node in ast.walk(function):
             match node:
                 case ast.Name(name, ast.Store()) if name in names.declared_global:
-                    found.add(name)
+                    found |= {name, f"global {name}"}
                 case ast.Subscript(owner, _, ast.Store() | ast.Del()) | ast.Expr(ast.Call(ast.Attribute(owner))):
-                    found |= {_root(owner)} - names.local
+                    found |= roots(owner)
                 case ast.Call(ast.Attribute(owner, method)) if method in _CHANGING:
-                    found |= {_root(owner)} - names.local
-                case ast.Attribute(owner, name, ast.Store()):
-                    first = _root(owner)
-                    found |= {f".{name}", first} if first == "cls" or first not in names.local else set()
+                    found |= roots(owner)
+                case ast.Call(ast.Name("setattr"), [owner, *_]):
+                    found |= {word for it in roots(owner) for word in (it, f"{it}.*")}
+                case ast.Attribute(owner, name, ast.Store()) if roots(owner) or spelling(owner) == "cls":
+                    found |= {f".{name}", *roots(owner)}
     return frozenset(found | _changed_elsewhere(context, path))
 
 
-def _root(node: ast.expr) -> str:
-    """`CFG` for `CFG["model"].sizes`."""
+def _roots(function: _Function, getters: dict[str, _Function], node: ast.expr, depth: int = 3) -> set[str]:
+    """The module's variables of which the value may be part: `CFG` for `CFG["model"].sizes` or its alias."""
     while isinstance(node, (ast.Attribute, ast.Subscript)):
         node = node.value
-    return getattr(node, "id", "")
+    sources: list[ast.expr] = []
+    match node:
+        case ast.Call(ast.Name("globals")):
+            return {".*"}
+        case ast.Call(ast.Name(name)) if name in getters:
+            function = getters[name]
+            sources = [it.value for it in ast.walk(function) if isinstance(it, ast.Return) and it.value]
+        case ast.Name(name) if name not in names_of(function).local:
+            return {name}
+        case ast.Name(name):
+            sources = _assigned(function).get(name, [])
+    return {root for it in sources if depth for root in _roots(function, getters, it, depth - 1)}
+
+
+@per_run
+def _assigned(function: _Function) -> dict[str, list[ast.expr]]:
+    found: dict[str, list[ast.expr]] = {}
+    for node in ast.walk(function):
+        if isinstance(node, ast.Assign) and isinstance(target := node.targets[0], ast.Name):
+            found.setdefault(target.id, []).append(node.value)
+    return found
 
 
 def _changed_elsewhere(context: RunContext, path: str) -> set[str]:

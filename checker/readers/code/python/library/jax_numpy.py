@@ -18,7 +18,7 @@ from checker.terms.floats import SINGLE, Accuracy
 _EXACT = (
     "floor ceil trunc rint fix abs absolute fabs sign negative minimum maximum fmin fmax clip where sqrt square add"
     " subtract multiply divide true_divide floor_divide mod remainder left_shift right_shift logical_and logical_or"
-    " logical_not isinf isfinite isnan round around"
+    " logical_not round around"
 )
 _APPROXIMATE = "exp exp2 expm1 log log2 log10 log1p sin cos tan sinh cosh tanh cbrt hypot radians degrees power"
 _NUMPY = numeric.NUMPY | iterables.NUMPY
