@@ -6,7 +6,7 @@ the variables for witnesses. If neither is found, the function is `unchecked`, a
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -29,7 +29,7 @@ from checker.design.witness import complete, format_value
 from checker.prover.portfolio import is_unsat
 from checker.prover.search import Effort
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict, weakest
-from checker.readers.code.behaviour.result import Behaviour, Channel
+from checker.readers.code.behaviour.result import Behaviour, Channel, Output
 from checker.readers.code.behaviour.symbols import Origin
 from checker.readers.code.summaries.harness import NO_FILE
 from checker.terms.conditions import met_at, plainly_equal
@@ -313,6 +313,8 @@ class Comparison:
         )
         if is_other or (not is_compared and any(it.channel is not Channel.DEFAULT for it in (*gone, *come))):
             reason = "it gives other things than it did, so its values cannot be paired"
+        elif retyped := _defaults(gone) & _defaults(come):
+            reason = f"{min(retyped)} is of another type than it was"
         elif view.both_return is not TRUE and is_unsat(view.both_return, Effort.QUICK):
             reason = "no input gives it a result on both sides"
         else:
@@ -330,3 +332,7 @@ def _quoted(path: str) -> str:
         if path == "result"
         else f"`{path}`"
     )
+
+
+def _defaults(outputs: Iterable[Output]) -> set[str]:
+    return {it.path.partition("[")[0] for it in outputs if it.channel is Channel.DEFAULT}

@@ -130,7 +130,7 @@ def attribute(py: SymbolicMachine, owner: Value, name: str) -> Value:
             return read_part(py, one.expr, f".{name}", name)
         if isinstance(one, Instance) and one in py.objects and holds(py, one, name):
             return py.or_else(py.run.read(one, name), lambda: _field(py, one, name))
-        is_receiver = one is py.receiver and dotted_name(getattr(py.node, "value", py.node)) == "cls"
+        is_receiver = one is py.receiver and isinstance(py.node, ast.Attribute) and dotted_name(py.node.value) == "cls"
         if is_receiver and isinstance(one, Class) and py.is_overridden(one, name):
             return py.symbolic(py.run.view(Flat(f"cls.{name}"), f"cls.{name}", py.at, origin=Origin.INPUT))
         value = get_attribute(py, one, name)

@@ -12,7 +12,7 @@ from checker.readers.code.behaviour.recorder import joined
 from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat, Symbolic
 from checker.readers.code.loops import Loop, run_loop
 from checker.readers.code.python.behaviour.machine import TEXT, SymbolicMachine, key_text, varies
-from checker.readers.code.python.behaviour.objects import as_object, may_raise, read_part
+from checker.readers.code.python.behaviour.objects import as_object, hand_over, may_raise, read_part
 from checker.readers.code.python.comparisons import equal, ordered
 from checker.readers.code.python.mappings import DictKeys
 from checker.readers.code.python.operators import BINARY, binary
@@ -29,6 +29,7 @@ from checker.readers.code.python.values import (
     List,
     PyNumber,
     Range,
+    Set,
     Text,
     constant,
     scalar,
@@ -54,6 +55,10 @@ def operation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Valu
         return operands[0]
     if name == "item":
         return item(py, *operands)
+    is_in_place = isinstance(py.node, ast.AugAssign) and isinstance(operands[-1], (List, Dict, Set))
+    if is_in_place and isinstance(operands[0], Symbolic):
+        # `items += [x]` changes the list for all who hold it.
+        hand_over(py, [operands[0]], py.view(f"{name} in place({{}})", *operands).expr)
     if name not in _KINDS:
         return py.view(f"{name}({{}})", *operands)
     if (name == "add" and any(map(py.is_text, operands))) or (name == "mod" and py.is_text(operands[0])):
@@ -155,12 +160,11 @@ def is_present(py: SymbolicMachine, whole: Expr, step: str, word: str) -> Expr:
     )
     if any(it is not UNSET and all(one is not UNSET for _, one in options(it)) for it in stored):
         return TRUE
-    if step.startswith("[") and py.is_touched(whole):
-        flat = py.as_now("has({})", [py.symbolic(whole), scalar(step)])
-        return py.run.view(flat, py.label, py.at, BOOLEANS)
     if word in py.request.own_words or word in py.request.new_keys:
         py.run.fixed[f"`{word}` is not set"] = None
         return FALSE
+    if py.handed_to(whole) or (step.startswith("[") and py.stored_under(whole)):
+        return py.run.view(py.as_now("has({})", [py.symbolic(whole), scalar(step)]), py.label, py.at, BOOLEANS)
     spelled = f"{{}} has {word or step}"
     return py.run.part(py.stable(whole), f"has {step}", py.at, BOOLEANS, spelled)
 
@@ -171,6 +175,8 @@ def item(py: SymbolicMachine, container: Value, index: Value) -> Value:
         if isinstance(whole, Dict) and isinstance(key, Symbolic) and not py.content_symbol(whole):
             return py.run.each(as_key(py, whole, key), lambda it: get_item(py, whole, it))
         symbol = None if isinstance(whole, Dict) else py.content_symbol(whole)
+        if symbol and symbol is not whole and py.is_touched(symbol.expr):
+            return Opaque(py.why("is of a copy, which was made before or after a change"))
         if symbol and (spelled := key_text(key)) and not _may_alias(py, symbol, spelled):
             py.run.need(symbol.expr, py.at, "takes an item of None")
             return read_part(py, symbol.expr, f"[{spelled}]", text_of(key) or "")

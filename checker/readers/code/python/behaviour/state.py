@@ -16,8 +16,8 @@ from checker.terms.memo import per_run
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 _CHANGING = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "clear"})
 _ASSIGNS = r" *(?:[-+*/%|]|//)?=(?!=)"
-# A line that assigns a dotted name or one of its items, or that calls a method which changes it.
-_STORE = re.compile(rf"^[ \t]+([\w.]+?)(?:{_ASSIGNS}|(\[.*\]{_ASSIGNS}|\.(?:{'|'.join(sorted(_CHANGING))})\())", re.M)
+# A line that assigns a dotted name or one of its items, or that calls one of its methods.
+_STORE = re.compile(rf"^[ \t]+([\w.]+?)(?:{_ASSIGNS}|(\[.*\]{_ASSIGNS}|\.\w+\())", re.M)
 
 
 def changed_state(context: RunContext, path: str) -> frozenset[str]:
@@ -39,14 +39,20 @@ def changed_state(context: RunContext, path: str) -> frozenset[str]:
                 case ast.Name(name, ast.Store()) if name in names.declared_global:
                     found |= {name, f"global {name}"}
                 case ast.Subscript(owner, _, ast.Store() | ast.Del()) | ast.Expr(ast.Call(ast.Attribute(owner))):
-                    found |= roots(owner)
+                    found |= roots(owner) | _own_part(owner)
                 case ast.Call(ast.Attribute(owner, method)) if method in _CHANGING:
-                    found |= roots(owner)
+                    found |= roots(owner) | _own_part(owner)
                 case ast.Call(ast.Name("setattr"), [owner, *_]):
                     found |= {word for it in roots(owner) for word in (it, f"{it}.*")}
                 case ast.Attribute(owner, name, ast.Store()) if roots(owner) or spelling(owner) == "cls":
                     found |= {f".{name}", *roots(owner)}
     return frozenset(found | _changed_elsewhere(context, path))
+
+
+def _own_part(node: ast.expr) -> set[str]:
+    """`self.SIZES` may be the class's own."""
+    found = re.match(r"(?:self|cls)(\.\w+)", spelling(node))
+    return {found[1]} if found else set()
 
 
 def _roots(function: _Function, getters: dict[str, _Function], node: ast.expr, depth: int = 3) -> set[str]:
