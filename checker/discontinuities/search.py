@@ -108,9 +108,22 @@ def _jumps_by_direction(value: Expr, crossing: Crossing, threshold: Threshold) -
 
 
 class JumpSearch:
-    """Looks for one value's jumps, between the points that `region` lets through."""
+    """Looks for one value's jumps, between the points that `region` lets through.
 
-    def __init__(self, crossings: Crossings, value: Expr, region: Region, threshold: Threshold = ANY_SIZE) -> None:
+    A question that stays undecided costs the most, so it asks no more once `undecided` has reached `patience`.
+    """
+
+    def __init__(
+        self,
+        crossings: Crossings,
+        value: Expr,
+        region: Region,
+        threshold: Threshold = ANY_SIZE,
+        patience: float = math.inf,
+    ) -> None:
+        self.undecided = 0
+        self.gave_up = False
+        self._patience = patience
         self._crossings = crossings
         self._value = value
         self.region = region
@@ -161,8 +174,13 @@ class JumpSearch:
 
         def each_way() -> Iterator[JumpOutcome]:
             for way, fault in product(dict.fromkeys(ways), faults):
+                if self.undecided >= self._patience:
+                    self.gave_up = True
+                    yield JumpOutcome(UNKNOWN)
+                    return
                 outcome = crossing.prove(negate(all_of(way, fault)), region, self._threshold.effort)
                 if outcome.witness is None:
+                    self.undecided += not outcome.proved
                     yield JumpOutcome(outcome)
                     continue
                 point = complete(self._crossings.model, outcome.witness, fault, region, crossing.inside, crossing.along)

@@ -95,7 +95,7 @@ class Invariants:
     @cached_property
     def in_body(self) -> Expr:
         """What also holds wherever the test does."""
-        form, now, first = self.form, self._now, AtState(dict(zip(self.form.states, self.form.starts, strict=True)))
+        form, now, first = self.form, self._now, self._first
         guesses = [it for it in map(_where_defined, self._guesses()) if self._follows(first(it), first(form.test))]
         known = all_of(now(self.always), now(self.plainly_goes_on), self._next(form.test))
         while True:
@@ -135,11 +135,21 @@ class Invariants:
         now = self._symbols("test", self.ranges.anywhere)
         return self._fails(now(claim), now(self.always))
 
+    def ways_to_break(self, claim: Expr) -> list[Expr]:
+        """Conditions of which one is met if the claim fails at the start, or an iteration does not keep it."""
+        now, claim = self._now, is_met(claim)
+        before = all_of(now(self.always), now(claim), now(self.plainly_goes_on))
+        return [self._fails(self._first(claim), TRUE), self._fails(self._next(claim), before)]
+
     def _fails(self, claim: Expr, given: Expr) -> Expr:
         return all_of(self.context, is_met(given), is_met(negate(claim)))
 
     def _follows(self, claim: Expr, given: Expr) -> bool:
         return self._is_impossible(self._fails(claim, given))
+
+    @cached_property
+    def _first(self) -> AtState:
+        return AtState(dict(zip(self.form.states, self.form.starts, strict=True)))
 
     @cached_property
     def _now(self) -> AtState:

@@ -15,6 +15,7 @@ from checker.prover.invariants import invariants_of
 from checker.prover.loop_lemmas import Detail, without_loops
 from checker.prover.narrowing import Goal, narrow
 from checker.prover.program import compiled, lowest_point, ordered_variables
+from checker.prover.routes import by_route
 from checker.prover.search import Effort, Search
 from checker.prover.series import with_closed_sums
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
@@ -66,7 +67,8 @@ def holds_throughout(form: LoopForm, claim: Expr) -> bool:
 
 
 def holds_at_every_test(form: LoopForm, claim: Expr) -> bool:
-    return is_impossible(invariants_of(form, _is_impossible_in_range).way_to_fail_at_test(claim))
+    facts = invariants_of(form, _is_impossible_in_range)
+    return is_impossible(facts.way_to_fail_at_test(claim)) or all(map(is_impossible, facts.ways_to_break(claim)))
 
 
 def always_ends(form: LoopForm) -> bool:
@@ -86,6 +88,8 @@ def _tactics(failure: Expr, runs: _Runs, effort: Effort) -> Iterator[Outcome]:
         yield PROVED if any(search_lemmas(nearest, *attempt).proved for attempt in attempts) else UNKNOWN
     points = runs.points()
     yield runs.try_each(points[:_FIRST_POINTS], share=10)
+    if runs.is_large and effort is Effort.FULL:
+        yield PROVED if _fails_on_no_route(failure) else UNKNOWN
     attempts = [(Detail.RANGES, Effort.QUICK), (Detail.CANDIDATES, effort)]
     yield from (runs.judged(search_lemmas(failure, *attempt)) for attempt in attempts)
     yield runs.try_all()
@@ -132,6 +136,18 @@ def _nearest(condition: Expr) -> Expr:
     if kept[-1].op is Op.OR:
         kept[-1] = any_of(*map(_nearest, kept[-1].args))
     return is_met(all_of(*kept))
+
+
+def _fails_on_no_route(failure: Expr) -> bool:
+    *others, fault = conjuncts_of(failure)
+    routes = by_route(all_of(*filter(_is_small, others)), fault)
+    return bool(routes) and all(any(map(_is_ruled_out, conditions)) for conditions in routes)
+
+
+def _is_ruled_out(condition: Expr) -> bool:
+    if not has_loops(condition):
+        return search_lemmas(condition, Detail.EVERYTHING, Effort.HUNT).proved
+    return any(search_lemmas(condition, it, Effort.HUNT).proved for it in (Detail.RANGES, Detail.CANDIDATES))
 
 
 def _is_small(expr: Expr) -> bool:

@@ -1,42 +1,51 @@
 """Bound the variables of a loop by running it on intervals, until they no longer grow.
 
 In `i = 0; while i < n: i += 4` with `n` up to 100, `i` is at most 99 in the body, and so at most 103 at the end. An end
-that keeps moving is given up, and then found again from the test.
+that keeps moving is given up, and then found again from the test. A loop that counts down from a small start is also
+run one iteration at a time, which bounds the counter even if the test never compares it.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
-from functools import reduce
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from checker.terms.domain import Domain
 from checker.terms.expr import Op
-from checker.terms.floats import rounded_range
-from checker.terms.interval import EVERYTHING, NOT_NEGATIVE, Interval
+from checker.terms.interval import Interval
 from checker.terms.memo import per_run
+from checker.terms.range_operations import ALWAYS, NEVER, TRUTH, limited, range_after, truth_of
 from checker.terms.routine import Routine
 
-TRUTH = Interval(0, 1)
+MAX_COUNTDOWN_OPERATIONS = 20_000
+_GIVES_WHOLE = frozenset({Op.FLOOR_DIV, Op.TRUNC_DIV, Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND})
+_KEEPS_WHOLE = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.NEG, Op.MIN, Op.MAX, Op.MOD, Op.TRUNC_MOD, Op.WRAP, Op.ITE})
+
+Spans = tuple[Interval, ...]
 
 
 class Ranges(NamedTuple):
     """The range of each variable wherever the loop makes its test, and where the test holds."""
 
-    anywhere: tuple[Interval, ...]
-    in_body: tuple[Interval, ...]
+    anywhere: Spans
+    in_body: Spans
 
 
 @per_run
-def ranges_of(routine: Routine, arguments: tuple[Interval, ...]) -> Ranges:
+def ranges_of(routine: Routine, arguments: Spans) -> Ranges:
     analysis = _Analysis(routine, arguments)
     found = analysis.settled(analysis.starts)
+    if analysis.may_wrap(found):
+        # A range that was given up wraps around, and stays lost. One found with no wrap-arounds may hold with them too.
+        guess = _Analysis(routine, arguments, wraps=False).settled(analysis.starts)
+        found = _common(found, analysis.settled(guess))
     if kept := analysis.kept():
         # A variable that may keep its value cannot find a lost end again, so it starts afresh beside the others.
         guess = tuple(analysis.starts[place] if place in kept else span for place, span in enumerate(found))
-        found = tuple(map(Interval.__and__, found, analysis.settled(guess, patience=2)))
-    return Ranges(found, tuple(analysis.passing(found, routine.test)[: len(found)]))
+        found = _common(found, analysis.settled(guess, patience=2))
+    found = _common(found, analysis.counted_down(found))
+    return Ranges(found, tuple((analysis.passing(found, routine.test) or found)[: len(found)]))
 
 
 def domain_within(sort: Domain, span: Interval) -> Domain:
@@ -53,20 +62,64 @@ def _widened(old: Interval, new: Interval) -> Interval:
     return Interval(low, old.high if new.high <= old.high else math.inf)
 
 
-class _Analysis:
-    def __init__(self, routine: Routine, arguments: tuple[Interval, ...]) -> None:
-        self._routine, self._arguments = routine, arguments
-        self._first_step = len(routine.sorts) + routine.arguments
-        self.starts = arguments[: len(routine.sorts)]
+def _common(one: Spans, other: Spans) -> Spans:
+    return tuple(map(Interval.__and__, one, other))
 
-    def settled(self, now: tuple[Interval, ...], patience: int = 0) -> tuple[Interval, ...]:
+
+def _joined(one: Spans, other: Spans) -> Spans:
+    return tuple(map(Interval.__or__, one, other))
+
+
+class _Analysis:
+    """Without `wraps`, every integer type is taken to be wide enough, so the ranges are only a guess."""
+
+    def __init__(self, routine: Routine, arguments: Spans, *, wraps: bool = True) -> None:
+        self._routine, self._arguments, self._wraps = routine, arguments, wraps
+        self._first_step = len(routine.sorts) + routine.arguments
+        self._steps = dict(enumerate(routine.steps, self._first_step))
+        self.starts = arguments[: len(routine.sorts)]
+        self._is_whole = [not it.is_real for it in routine.sorts]
+        self._is_whole += [it.low == it.high and it == it.whole() for it in arguments]
+        for op, _, used in routine.steps:
+            are_whole = all(self._is_whole[it] for it in (used[1:] if op is Op.ITE else used))
+            self._is_whole.append(op in _GIVES_WHOLE or (op in _KEEPS_WHOLE and are_whole))
+
+    def settled(self, now: Spans, patience: int = 0) -> Spans:
         """Ranges that hold the starts, and that no iteration leaves. An end may move `patience` times."""
         while True:
-            following = self._following(now)
-            wider = tuple(map(Interval.__or__ if patience > 0 else _widened, now, following))
+            following = _joined(self.starts, self._following(now) or self.starts)
+            wider = _joined(now, following) if patience > 0 else tuple(map(_widened, now, following))
             if wider == now:
-                return tuple(map(Interval.__and__, now, following))
+                return _common(now, following)
             now, patience = wider, patience - 1
+
+    def may_wrap(self, now: Spans) -> bool:
+        wraps = [slot for slot, step in self._steps.items() if step.op is Op.WRAP]
+        slots = self._evaluated(now, wraps, {})
+        return any(slots[it] != slots[self._steps[it].slots[0]] for it in wraps)
+
+    def counted_down(self, known: Spans) -> Spans:
+        """The ranges of all iterations, if the loop ends before a countdown passes 0. Otherwise, those known."""
+        now = seen = self.starts
+        affordable = MAX_COUNTDOWN_OPERATIONS // self._routine.size
+        for _ in range(max((it for it in self._countdowns(known) if it <= affordable), default=0)):
+            if (following := self._following(now)) is None:
+                return seen
+            now, seen = following, _joined(seen, following)
+        return known
+
+    def _countdowns(self, known: Spans) -> Iterator[int]:
+        """For each variable that falls by a constant, and may yet reach 0 or wrap, the tests until it has passed 0."""
+        for place, slot in enumerate(self._routine.following):
+            while (step := self._steps.get(slot)) and step.op is Op.WRAP:
+                slot = step.slots[0]
+            if step and step.op in (Op.ADD, Op.SUB) and step.slots[0] == place:
+                if not 0 <= (argument := step.slots[1] - len(known)) < len(self._arguments):
+                    continue
+                pace = (self._arguments[argument] if step.op is Op.SUB else -self._arguments[argument]).low
+                start = self.starts[place].high
+                if pace > 0 and start < math.inf and (known[place].low < 0 or known[place].high > start):
+                    yield int(start // pace) + 2
 
     def kept(self) -> set[int]:
         """The variables whose next value may be their own."""
@@ -76,121 +129,97 @@ class _Analysis:
             passed_on.append(set().union(*(passed_on[slot] for slot in arms)))
         return {place for place, slot in enumerate(self._routine.following) if place in passed_on[slot]}
 
-    def _following(self, now: tuple[Interval, ...]) -> tuple[Interval, ...]:
+    def _following(self, now: Spans) -> Spans | None:
+        """None if no iteration completes."""
         routine = self._routine
-        slots = self.passing(now, routine.test, routine.completes, wanted=routine.following)
-        ends = (slots[slot] | start for slot, start in zip(routine.following, self.starts, strict=True))
-        return tuple(end if sort.is_real else end.whole() for end, sort in zip(ends, routine.sorts, strict=True))
+        if (slots := self.passing(now, routine.test, routine.completes, wanted=routine.following)) is None:
+            return None
+        ends = zip(routine.following, routine.sorts, strict=True)
+        return tuple(
+            slots[slot] if sort.is_real else _unless_empty(slots[slot].whole(), slots[slot]) for slot, sort in ends
+        )
 
-    def passing(self, now: tuple[Interval, ...], *tests: int, wanted: Sequence[int] = ()) -> list[Any]:
-        """The ranges of the variables and the wanted slots, in an iteration in which the tests hold."""
-        compared = [it for test in tests for it in self._comparisons(test, holds=True)]
-        slots = self._evaluated(now, [slot for _, *pair in compared for slot in pair], {})
+    def passing(self, now: Spans, *tests: int, wanted: Sequence[int] = ()) -> list[Any] | None:
+        """The ranges of the variables and the wanted slots, in an iteration in which the tests hold, if they can."""
+        slots = self._evaluated(now, tests, {})
+        if any(slots[test] == NEVER for test in tests):
+            return None
         limits: dict[int, Interval] = {}
-        for op, left, right in compared:
-            for relation, slot, other in ((op, left, right), (op.mirrored, right, left)):
-                is_whole = slot < len(now) and not self._routine.sorts[slot].is_real
-                span = _limited(limits.get(slot, slots[slot]), relation, slots[other], is_whole)
-                if span.low <= span.high:
-                    limits[slot] = span
+        for test in tests:
+            for op, slot, other in self._comparisons(test, holds=True):
+                span = limited(limits.get(slot, slots[slot]), op, slots[other], self._is_whole[slot])
+                self._limit(slot, span, slots, limits)
         return self._evaluated(tuple(limits.get(slot, span) for slot, span in enumerate(now)), wanted, limits)
 
+    def _limit(self, slot: int, span: Interval, slots: list[Any], limits: dict[int, Interval]) -> None:
+        """Note a slot's range, and what follows for the terms of a sum: `i + 4 < 100` bounds `i`."""
+        pending = [(slot, span)]
+        while pending:
+            slot, span = pending.pop()
+            span &= limits.get(slot, slots[slot])
+            if span.low > span.high or span == limits.get(slot, slots[slot]):
+                continue
+            is_first = slot not in limits
+            limits[slot] = span
+            if not is_first or slot not in self._steps:
+                continue
+            op, _, used = self._steps[slot]
+            if op is Op.WRAP and slots[slot] is slots[used[0]]:
+                pending.append((used[0], span))
+            elif op is Op.ADD:
+                pending += [(used[0], span - slots[used[1]]), (used[1], span - slots[used[0]])]
+            elif op is Op.SUB:
+                pending += [(used[0], span + slots[used[1]]), (used[1], slots[used[0]] - span)]
+
     def _comparisons(self, slot: int, holds: bool) -> list[tuple[Op, int, int]]:
+        """Those that follow from the condition, each from both sides."""
         if slot < self._first_step:
             return []
-        op, _, slots = self._routine.steps[slot - self._first_step]
+        op, _, slots = self._steps[slot]
         if op is Op.NOT or op is (Op.AND if holds else Op.OR):
             return [it for part in slots for it in self._comparisons(part, holds != (op is Op.NOT))]
-        return [(op if holds else op.negated, slots[0], slots[1])] if op.is_comparison else []
+        if not op.is_comparison:
+            return []
+        op = op if holds else op.negated
+        return [(op, slots[0], slots[1]), (op.mirrored, slots[1], slots[0])]
 
-    def _evaluated(self, now: tuple[Interval, ...], wanted: Sequence[int], limits: dict[int, Interval]) -> list[Any]:
-        steps, needed = list(enumerate(self._routine.steps, self._first_step)), set(wanted)
-        for slot, (op, _, used) in reversed(steps):
-            if slot in needed and not op.is_condition:
-                needed.update(used[1:] if op is Op.ITE else used)
+    def _evaluated(self, now: Spans, wanted: Sequence[int], limits: dict[int, Interval]) -> list[Any]:
+        """For an inner loop, a slot has the range of each of its variables."""
+        needed = set(wanted)
+        for slot, step in reversed(self._steps.items()):
+            if slot in needed:
+                needed.update(step.slots)
         slots: list[Any] = [*now, *self._arguments]
-        for slot, (op, data, used) in steps:
-            span = _after(op, data, [slots[it] for it in used]) if slot in needed else None
-            slots.append(span & limits[slot] if span and slot in limits and _meet(span, limits[slot]) else span)
+        for slot in self._steps:
+            span = self._after(slot, slots) if slot in needed else None
+            slots.append(_unless_empty(span & limits[slot], span) if span and slot in limits else span)
         return slots
 
+    def _after(self, slot: int, slots: list[Any]) -> Any:
+        op, data, used = self._steps[slot]
+        if op is Op.ITE:
+            test = truth_of(slots[used[0]])
+            then, otherwise = (
+                self._arm(used[0], holds, arm, slots) for holds, arm in ((True, used[1]), (False, used[2]))
+            )
+            return then if test == ALWAYS else otherwise if test == NEVER else then | otherwise
+        spans = [slots[it] for it in used]
+        if op is Op.LOOP:
+            if isinstance(data, Routine):
+                return ranges_of(data, tuple(spans)).anywhere
+            return spans[0][data] if isinstance(data, int) else TRUTH
+        if op.is_division and self._is_whole[used[1]] and spans[1].low == 0 < spans[1].high:
+            spans[1] = Interval(1, max(spans[1].high, 1))  # A quotient by 0 has no value.
+        return spans[0] if op is Op.WRAP and not self._wraps else range_after(op, data, spans)
 
-def _meet(one: Interval, other: Interval) -> bool:
-    return one.low <= other.high and other.low <= one.high
-
-
-def _limited(span: Interval, op: Op, other: Interval, is_whole: bool) -> Interval:
-    if op is Op.NE:
-        is_point = is_whole and other.low == other.high
-        return Interval(
-            span.low + (is_point and span.low == other.low), span.high - (is_point and span.high == other.low)
-        )
-    if op is Op.GT or op is Op.GE:
-        return -_limited(-span, op.mirrored, -other, is_whole)
-    if op is Op.EQ:
-        return span & other
-    high = -(-other).floored().low - 1 if op is Op.LT and is_whole else other.high
-    return span & Interval(-math.inf, high)
-
-
-def _truncated(span: Interval) -> Interval:
-    down, up = span.floored(), -(-span).floored()
-    return Interval(down.low if span.low >= 0 else up.low, down.high if span.high >= 0 else up.high)
-
-
-def _quotient(dividend: Interval, divisor: Interval) -> Interval:
-    return dividend * divisor.reciprocal()
+    def _arm(self, test: int, holds: bool, arm: int, slots: list[Any]) -> Interval:
+        """Its range where it is chosen: `1 if x == 0 else x` is never 0."""
+        span: Interval = slots[arm]
+        for op, slot, other in self._comparisons(test, holds):
+            if slot == arm:
+                span = _unless_empty(limited(span, op, slots[other], self._is_whole[arm]), span)
+        return span
 
 
-def _remainder(dividend: Interval, divisor: Interval) -> Interval:
-    most = abs(divisor).high
-    return Interval(0, min(most, dividend.high)) if min(dividend.low, divisor.low) >= 0 else Interval(-most, most)
-
-
-def _shifted_left(value: Interval, count: Interval) -> Interval:
-    return value * Interval(1, 2 ** math.ceil(max(count.high, 0)) if count.high <= 128 else math.inf)
-
-
-def _shifted_right(value: Interval, count: Interval) -> Interval:
-    return _quotient(value, Interval(2 ** math.floor(min(max(count.low, 0), 128)), math.inf)).floored()
-
-
-_OPERATIONS: dict[Op, Callable[..., Interval]] = {
-    Op.ADD: Interval.__add__,
-    Op.SUB: Interval.__sub__,
-    Op.MUL: Interval.__mul__,
-    Op.NEG: Interval.__neg__,
-    Op.ABS: Interval.__abs__,
-    Op.DIV: _quotient,
-    Op.FLOOR_DIV: lambda a, b: _quotient(a, b).floored(),
-    Op.TRUNC_DIV: lambda a, b: _truncated(_quotient(a, b)),
-    Op.MOD: _remainder,
-    Op.TRUNC_MOD: _remainder,
-    Op.FLOOR: Interval.floored,
-    Op.CEIL: lambda a: -(-a).floored(),
-    Op.TRUNC: _truncated,
-    Op.ROUND: lambda a: a.floored() | -(-a).floored(),
-    Op.MIN: lambda *spans: Interval(min(it.low for it in spans), min(it.high for it in spans)),
-    Op.MAX: lambda *spans: Interval(max(it.low for it in spans), max(it.high for it in spans)),
-    Op.ITE: lambda _, *arms: reduce(Interval.__or__, arms),
-    Op.SQRT: lambda _: NOT_NEGATIVE,
-    Op.SHIFT_LEFT: _shifted_left,
-    Op.SHIFT_RIGHT: _shifted_right,
-    Op.BIT_AND: lambda *spans: next((Interval(0, it.high) for it in spans if it.low >= 0), EVERYTHING),
-}
-
-
-def _after(op: Op, data: Any, spans: list[Any]) -> Any:
-    """The range of an operation's result. For an inner loop, that of each of its variables."""
-    if op.is_condition:
-        return TRUTH
-    if op is Op.LOOP:
-        if isinstance(data, Routine):
-            return ranges_of(data, tuple(spans)).anywhere
-        return spans[0][data] if isinstance(data, int) else TRUTH
-    if op is Op.WRAP:
-        whole = Interval(data.low, data.high)
-        return spans[0] if spans[0] & whole == spans[0] else whole
-    if op is Op.ROUNDED:
-        return rounded_range(spans[0], data)
-    return _OPERATIONS[op](*spans) if op in _OPERATIONS else EVERYTHING
+def _unless_empty(span: Interval, otherwise: Interval) -> Interval:
+    return span if span.low <= span.high else otherwise

@@ -28,6 +28,7 @@ from checker.prover.portfolio import surely
 from checker.prover.search import Effort
 from checker.prover.verdict import Verdict
 from checker.terms.branches import unrolled_iterations
+from checker.terms.budgets import budget
 from checker.terms.conditions import met_at
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
 from checker.terms.location import Location
@@ -39,7 +40,9 @@ WORTH_A_WARNING = Threshold(Tolerance(Fraction(1, 10), relative=True, text="10%"
 MAX_FOLLOWED = 16  # numbers that a small jump is followed through; after those, only the ones that nothing reads
 MAX_SEARCHED_NODES = 150_000  # for each kind of pass, with a number's nodes counted once for each branch
 MAX_LOOP_WORK = 40_000  # for one number: its nodes, times the iterations of its unrolled loops
+MAX_UNDECIDED_WORK = 10_000  # for one number: its nodes, times the questions that stay undecided
 
+_LONG_LOOP = "it rests on too many iterations of a loop"
 _RULES_ABOUT_JUMPS = (RuleKind.JUMPS_AT, RuleKind.CONTINUOUS_IN, RuleKind.SMOOTH_IN)
 
 
@@ -75,6 +78,7 @@ class FirstJumps:
         self._live: dict[Expr, dict[Branch, None]] = {}
         self._entry_whens = {entry.when.at for entry in self._model.design.code if entry.when}
         self._work: Counter[_Pass] = Counter()
+        self._undecided: Counter[Expr] = Counter()
         self._cut_short: set[_Pass] = set()
         self._loops: set[LoopForm] = set()
         self._exemptions: list[Exemption] = []
@@ -119,7 +123,7 @@ class FirstJumps:
         loops = {it for it in loops_in(value) if any(branches_in_loop(it, along) for along in written_inputs(it))}
         if forms := set(map(LoopForm.of, loops)):
             if not forms <= self._loops:
-                self._note_long_loop(name, value)
+                self._note_skipped(name, value, _LONG_LOOP)
             self._loops |= forms
             return {}
         if not live:
@@ -144,14 +148,12 @@ class FirstJumps:
         iterations = 0 if _Pass.FIRST in self._cut_short else unrolled_iterations(value)
         if not iterations or iterations * _size(value) <= MAX_LOOP_WORK:
             return False
-        self._note_long_loop(name, value)
+        self._note_skipped(name, value, _LONG_LOOP)
         return True
 
-    def _note_long_loop(self, name: str, value: Expr) -> None:
+    def _note_skipped(self, name: str, value: Expr, cause: str) -> None:
         note = undecided(name, self._line_of(name, value), f"whether `{name}` jumps", Severity.NOTE)
-        self.unchecked[name] = replace(
-            note, cause="it rests on too many iterations of a loop", hint="Narrow the inputs."
-        )
+        self.unchecked[name] = replace(note, cause=cause, hint="Narrow the inputs.")
 
     def _due(self, name: str, value: Expr, live: dict[Branch, None]) -> list[Branch]:
         """The branches to try on this number, within the limits that keep a long chain linear."""
@@ -178,11 +180,15 @@ class FirstJumps:
             return all_of(crossing.at_both(self._model.allowed), negate(any_of(*covered)))
 
         inputs = self._open_inputs(value, branch, region)
-        search = JumpSearch(self._crossings, value, region, WORTH_A_WARNING)
+        patience = budget(MAX_UNDECIDED_WORK) / _size(value) - self._undecided[value] if inputs else 0
+        search = JumpSearch(self._crossings, value, region, WORTH_A_WARNING, patience)
         found = {along: search.along(along, [branch]) for along in inputs}
+        self._undecided[value] += search.undecided
         seen = {along: each.jump for along, each in found.items() if each.jump}
         if not seen:
-            if any(each.outcome.verdict is Verdict.UNKNOWN for each in found.values()):
+            if search.gave_up:
+                self._note_skipped(name, value, "it rests on too many branches")
+            elif any(each.outcome.verdict is Verdict.UNKNOWN for each in found.values()):
                 what = f"whether `{name}` jumps where `{show(branch.test)}` flips"
                 self.unchecked.setdefault(branch, undecided(name, branch.at or self._line_of(name, value), what))
             # What is too hard here is harder still in the numbers that this one feeds.

@@ -11,32 +11,31 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import islice
 
 from checker.design.claims import Failure, Unread
 from checker.prover.iterations import longest_run
-from checker.prover.loop_search import always_ends, holds_at_every_test, holds_throughout
+from checker.prover.loop_search import always_ends, holds_throughout
 from checker.readers.code.executor import Executor
+from checker.readers.code.loop_wraps import LoopWrap, body_wraps, counter_wraps, wraps_in_test
 from checker.readers.code.stand_ins import StandIn, nothing
 from checker.readers.code.store import Cell, State
 from checker.readers.code.values import Opaque, Value
-from checker.terms.branches import reach
 from checker.terms.conditions import is_met
 from checker.terms.domain import BOOLEANS
-from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, branch, ite, literal, named, negate, wrap
+from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, branch, named, negate, wrap
 from checker.terms.facts import Sort, sort_of, unknowns_of
 from checker.terms.location import Location
-from checker.terms.loop import AtState, Ending, LoopForm, conjuncts_of, free_states, has_loops, state
+from checker.terms.loop import AtState, Ending, LoopForm, conjuncts_of, has_loops, state
 from checker.terms.loop_ranges import domain_within, ranges_of
 from checker.terms.normal.loops import argument_ranges
 from checker.terms.normal.lower import lower
-from checker.terms.routine import Routine, compiled_form, compiled_loop
+from checker.terms.routine import Routine, compiled_form
 from checker.terms.walk import breadth_first, operands, postorder, rewrite, unwrapped
 
 _MAX_CONTEXT_SIZE = 40  # nodes in one of the conditions under which invariants are sought
 _MAX_CONTEXT_PARTS = 12
-_MAX_WRAPS = 12
+_MAX_WRAPS = 24
 _PROOF_STEPS = 200
 
 Site = tuple[Location, str]
@@ -200,12 +199,17 @@ class LoopSummary:
                 self._last_wraps[symbol] = self.form.steps[place]
                 self.form = self._formed()
         form = self.form
-        at_end = AtState({it: form.result(place) for place, it in enumerate(form.states)})
+        results = {it: form.result(place) for place, it in enumerate(form.states)}
+        wrapped = {
+            self._states[it]: wrap(results[self._states[it]], w.data, w.at) for it, w in self._last_wraps.items()
+        }
+        # The code makes its last test on the wrapped values, and the summary on the others.
+        endings = [AtState(results), *([AtState(results | wrapped)] if wrapped else [])]
 
         def is_possible(failure: Failure) -> bool:
             condition = self._close(failure.condition)
             if failure in self._iteration.failures[: self._iteration.failures_in_test]:
-                return not self._run.surely(negate(at_end(condition)))
+                return not all(self._run.surely(negate(at_end(condition))) for at_end in endings)
             return not self._throughout(negate(condition))
 
         self.failures = list(filter(is_possible, self.failures))
@@ -213,18 +217,24 @@ class LoopSummary:
 
     def _drop_idle_wraps(self) -> None:
         """Those of the counters come first, since the ranges of all else follow from theirs."""
-        for stage in (_counter_wraps, _body_wraps, _test_wraps):
-            form, found = self.form, len(self._idle)
-            for node, reached in islice(stage(form), _MAX_WRAPS):
-                value = rewrite(node.args[0], finish=self._unless_idle)
-                fits = all_of(apply(Op.GE, value, node.data.low), apply(Op.LE, value, node.data.high))
-                holds = partial(holds_at_every_test, form) if stage is _test_wraps else self._throughout
-                if holds(fits) or (reached is not TRUE and holds(any_of(negate(reached), fits))):
-                    self._idle.add(self._origins.get(node, node))
-                    self._idle.add(node)
-            if len(self._idle) > found:
-                self._unwrapped.clear()
-                self.form = self._formed()
+        self._drop_idle(counter_wraps)
+        self._drop_idle(body_wraps)
+        if self._drop_idle(wraps_in_test):  # A test with no wrap-around may bound the counters.
+            self._drop_idle(counter_wraps)
+            self._drop_idle(body_wraps)
+
+    def _drop_idle(self, stage: Callable[[LoopForm], Iterator[LoopWrap]]) -> bool:
+        form, found = self.form, len(self._idle)
+        types = {variable: lower(symbol).range for symbol, variable in self._states.items()}
+        for each in islice(stage(form), _MAX_WRAPS):
+            self._run.step(_PROOF_STEPS)
+            if each.is_idle(rewrite(each.node.args[0], finish=self._unless_idle), types):
+                self._idle |= {each.node, self._origins.get(each.node, each.node)}
+        if len(self._idle) == found:
+            return False
+        self._unwrapped.clear()
+        self.form = self._formed()
+        return True
 
     def _unless_idle(self, node: Expr, copy: Expr) -> Expr:
         self._origins.setdefault(copy, node)
@@ -353,34 +363,6 @@ def _context(run: Executor) -> Expr:
 
 def _unnamed(node: Expr) -> list[Expr]:
     return [unwrapped(arg) for arg in operands(node)]
-
-
-def _wraps_in(form: LoopForm, root: Expr, besides: Expr = TRUE) -> Iterator[tuple[Expr, Expr]]:
-    """The wrap-arounds that read the loop's variables, each with the condition under which the root evaluates it."""
-    nodes, others = list(postorder(root, children=_in_this_loop)), set(postorder(besides))
-    wraps = [it for it in nodes if it.op is Op.WRAP and it not in others and form.read_by(it)]
-    reached = reach(nodes, _in_this_loop) if wraps else {}
-    return ((it, reached[it]) for it in wraps)
-
-
-def _body_wraps(form: LoopForm) -> Iterator[tuple[Expr, Expr]]:
-    return _wraps_in(form, ite(form.completes, apply(Op.MAX, *form.steps, 0), literal(0)), form.test)
-
-
-def _counter_wraps(form: LoopForm) -> Iterator[tuple[Expr, Expr]]:
-    counters = {step for place, step in enumerate(form.steps) if place in form.read_by(step)}
-    return (pair for pair in _body_wraps(form) if pair[0] in counters)
-
-
-def _test_wraps(form: LoopForm) -> Iterator[tuple[Expr, Expr]]:
-    """The body may share one, so it must be idle whatever the test's other parts say."""
-    return ((node, TRUE) for node, _ in _wraps_in(form, form.test))
-
-
-def _in_this_loop(node: Expr) -> tuple[Expr, ...]:
-    if not free_states(node):
-        return ()
-    return compiled_loop(node)[1] if node.op is Op.LOOP else operands(node)
 
 
 def _has_name(value: Expr) -> bool:

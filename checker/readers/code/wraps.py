@@ -9,8 +9,9 @@ from checker.prover.portfolio import surely, verdict_of
 from checker.prover.search import Effort
 from checker.prover.verdict import Verdict
 from checker.terms.branches import reach
-from checker.terms.expr import Expr, Op, all_of, apply, ite, literal
+from checker.terms.expr import TRUE, Expr, Op, all_of, apply, ite, literal
 from checker.terms.loop import free_states
+from checker.terms.paths import decided_before, near
 from checker.terms.walk import breadth_first, operands, postorder, rewrite
 
 MAX_FULL_PROOFS = 48  # Past this, only the cheap tactics are tried.
@@ -28,6 +29,7 @@ def drop_idle_wraps(reading: Reading, allowed: Expr) -> Reading:
     if not any(node.op is Op.WRAP for node in nodes):
         return reading
     evaluated_when = cache(lambda: reach(nodes))
+    decided = decided_before(nodes)
     done: dict[Expr, Expr] = {}
     proofs_left, work_left = MAX_FULL_PROOFS, MAX_WORK
 
@@ -47,7 +49,12 @@ def drop_idle_wraps(reading: Reading, allowed: Expr) -> Reading:
             return copy
         if surely(fits, all_of(allowed, reading.applies)):
             return value
-        if node not in evaluated_when() or not affordable(evaluated_when()[node]):
+        if node not in decided:
+            return copy
+        nearby = near(node, decided[node])
+        if nearby is not TRUE and surely(fits, all_of(allowed, rewrite(nearby, done.get))):
+            return value
+        if not affordable(evaluated_when()[node]):
             return copy
         given = all_of(allowed, rewrite(evaluated_when()[node], done.get))
         verdict = verdict_of(fits, given, Effort.HUNT if proofs_left > 0 else Effort.QUICK)

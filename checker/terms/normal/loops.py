@@ -6,8 +6,9 @@ from contextlib import suppress
 from checker.terms.domain import BOOLEANS, Number
 from checker.terms.interval import EVERYTHING, Interval
 from checker.terms.loop import Ending
-from checker.terms.loop_ranges import TRUTH, ranges_of
+from checker.terms.loop_ranges import ranges_of
 from checker.terms.normal.term import Facts, Sort, Term, TermKind, atom, constant, intern
+from checker.terms.range_operations import TRUTH
 from checker.terms.routine import Part
 from checker.terms.values import NoValue
 

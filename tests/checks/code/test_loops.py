@@ -84,6 +84,23 @@ HOLDS = {
         "v <= k",
         "v < k",
     ),
+    "in C++, a countdown that the test does not compare": (
+        "uint32_t t = 8192, need = 9 * t + k;\nwhile (need > 9000 + x) {\n  t -= 128;\n  need = 9 * t + k;\n}\n"
+        "return (n + t - 1) / t;",
+        "1 <= v <= ceil(n / 512)",
+        "v <= ceil(n / 640)",
+    ),
+    "in C++, a test that adds to the counter": (
+        "uint32_t t = 512, most = (n < 4000 ? n : 4000) * x;\nwhile (64 + t < most && t % k != 7) t += 64;\nreturn t;",
+        "v <= max(512, n * x)",
+        "v <= 512",
+    ),
+    "in C++, a divisor that is kept from 0": (
+        "uint32_t t = x, rows = 1;\nwhile (n / rows % 7 != 0 && t >= 3) {\n  t -= 3;\n  rows = t / k;\n"
+        "  rows = rows == 0 ? 1 : rows;\n}\nreturn rows;",
+        "v >= 1",
+        "v == 1",
+    ),
     "a divisor": ("while n % k:\n    k -= 1\nreturn k", "n % v == 0 and 1 <= v <= k", "v == k"),
     "shrinking to fit": (
         "t = 65536\nwhile t > 16 and t * k > n:\n    t -= 16\nreturn t",
@@ -161,6 +178,12 @@ def test_an_overflow_in_a_loop_is_found_on_its_line(tmp_path):
     _, (finding,) = verdicts(tmp_path, body, rules={"whole": {"holds": "v >= 0"}})
     assert (finding.kind, finding.sides[0].at.line) == ("overflow", 6)
     assert (finding.witness["k"] - 1) * finding.witness["x"] * 65536 >= 2**32
+
+
+def test_a_counter_that_wraps_around_to_0_divides_by_it(tmp_path):
+    body = "uint32_t t = 4294967295u - x;\nwhile (4294967295u / t >= 1) ++t;\nreturn k;"
+    _, (finding,) = verdicts(tmp_path, body, quantities={"v": "k"})
+    assert (finding.kind, finding.sides[0].at.line) == ("undefined", 5)
 
 
 def test_an_assert_tells_the_prover_of_divisibility(tmp_path):

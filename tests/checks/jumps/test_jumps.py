@@ -260,6 +260,12 @@ def test_a_long_loop_is_not_searched_and_a_note_says_so(check):
     ]
 
 
+def test_a_search_that_runs_out_of_undecided_questions_leaves_a_note(check, monkeypatch):
+    monkeypatch.setattr(first_jumps, "MAX_UNDECIDED_WORK", 0)
+    report = check(design("1 if n < 9 else 2"))
+    assert [(it["severity"], it["cause"]) for it in report["findings"]] == [("note", "it rests on too many branches")]
+
+
 def test_a_search_that_is_cut_short_says_so(check, monkeypatch):
     monkeypatch.setattr(first_jumps, "MAX_SEARCHED_NODES", 0)
     assert check(design("1 if n < 9 else 2")).alarms == [("unchecked", "q")]

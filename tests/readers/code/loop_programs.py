@@ -103,7 +103,7 @@ class Generator:
     def loop(self, limit):
         self.serial += 1
         i, top, step = f"i{self.serial}", f"top{self.serial}", self.pick("1", "1", "2", "b")
-        kind, over = self.random.randrange(8), "/" if self.is_cpp else "//"
+        kind, over = self.random.randrange(11), "/" if self.is_cpp else "//"
         if kind < 3:
             head = f"for {self.type} {i} = 0; {i} < {limit}; {i} += {step}"
             return self.block(head if self.is_cpp else f"for {i} in range(0, {limit}, {step})", self.body(i, True))
@@ -121,6 +121,11 @@ class Generator:
         elif kind < 7:
             start, test = "0", f"{i} < {limit}"
             ending = self.line(f"{i} += 1 + ({self.test()})")
+        elif kind < 9:
+            start, ending = self.pick("48", "96", "(b * 8)"), self.line(f"{i} -= {self.pick(4, 8)}")
+            test = self.pick(f"{i} * b > {limit}", f"{i} != 0", f"{i} * 5 + b > {limit} + 9")
+        elif kind < 10:
+            start, test, ending = self.pick("0", "b"), f"{step} + {i} < {limit}", self.line(f"{i} += {step}")
         else:
             middle = f"({i} + {top}) {over} 2"
             halves = [*self.block(f"if {middle} * b < a", self.line(f"{i} = {middle} + 1"))]
