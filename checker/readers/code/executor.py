@@ -95,6 +95,7 @@ class Executor:
         self.summaries = 0  # how many loops were summarised
         self.spending = Spending()
         self.watcher: Callable[[Value], None] | None = None  # is shown what is read, where that may be unread
+        self.written: set[Record] = set()  # on any path, since a front end last cleared this
         self.read_loop: Callable[[Any], None] | None = None  # takes the place of `run_loop`, for `behaviour/`
         self.effort = ProofBudget()
         self.floats = Floats(self.assume)
@@ -117,9 +118,13 @@ class Executor:
     def write(self, record: Record, key: Hashable, value: Value) -> None:
         record.keys[key] = None
         self.state.cells[record, key] = value
+        self.written.add(record)
 
-    def havoc(self, values: Iterable[Value], why: Unread) -> list[Value]:
-        """Make unread every cell that can be reached from the values. Returns all that was reached."""
+    def havoc(self, values: Iterable[Value], why: Unread, passed: set[Value] | None = None) -> list[Value]:
+        """Make unread every cell that can be reached from the values. Returns all that was reached.
+
+        `passed` gains all on the way, with the unread values and their bundles.
+        """
         # Each cell may now refer to anything else that was reached.
         reached = Bundle()
         unread = Opaque(why, (reached,), havocked=True)
@@ -128,15 +133,15 @@ class Executor:
             if isinstance(value, Choice):
                 for guard, option in value.options:
                     if isinstance(option, Record):
-                        self.fork(guard, partial(self._havoc, [option], unread, reached))
+                        self.fork(guard, partial(self._havoc, [option], unread, reached, passed))
                     else:
                         plain.append(option)
             else:
                 plain.append(value)
-        self._havoc(plain, unread, reached)
+        self._havoc(plain, unread, reached, passed)
         return list(reached.values)
 
-    def _havoc(self, pending: list[Value], unread: Opaque, reached: Bundle) -> None:
+    def _havoc(self, pending: list[Value], unread: Opaque, reached: Bundle, passed: set[Value] | None) -> None:
         seen: set[Value] = {reached}
         while pending:
             value = pending.pop()
@@ -151,6 +156,8 @@ class Executor:
                 self.watcher(value)
             if isinstance(value, Record):
                 pending += self._havoc_cells(value, unread)
+        if passed is not None:
+            passed |= seen
 
     def _havoc_cells(self, record: Record, unread: Opaque) -> list[Value]:
         read = self.state.read

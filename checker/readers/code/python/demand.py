@@ -18,9 +18,11 @@ from dataclasses import dataclass, field
 from checker.design.claims import Reading, Unread
 from checker.readers.code.python.machine import UNLIMITED, Machine
 from checker.readers.code.values import Opaque, Value, options
+from checker.terms.budgets import budget
 from checker.terms.location import Location
 
 LOOK_AHEAD = 1_500  # steps for which a reading that must be repeated goes on, to find more that is needed
+MAX_SUSPECTED = 750_000  # characters of needed modules, past which none is run only because it may patch a value
 
 
 @dataclass
@@ -49,15 +51,23 @@ class Demand:
         self._causes: dict[str, Callable[[], Iterable[Hashable]]] = {}
         self._read_at: dict[tuple[str, int], set[str]] = {}
         self._demanded: set[str] = set()
+        self._first_wanted: set[Hashable] = set()  # what made this reading one that must be repeated
+        self._suspicions: set[str] = set()
+        self.size_of: Callable[[str], int] = lambda stem: 0
         self._before_call = (0, 0)
 
-    def put_off(self, at: Location, reason: str, causes: Callable[[], Iterable[Hashable]]) -> Unread:
+    def put_off(self, at: Location, reason: str, causes: Callable[[], Iterable[Hashable]], hint: str = "") -> Unread:
         """The reason for values that running the `causes` would make readable."""
-        why = Unread(at, reason)
+        why = Unread(at, reason, hint=hint)
         self._causes[reason] = causes
         self._py.unread_modules.add(why)
         self._py.run.watcher = self._watch
         return why
+
+    def suspect(self, at: Location, reason: str, causes: Callable[[], Iterable[Hashable]]) -> Unread:
+        """The same for a value that the `causes` only may change. It stays unread if they are too much to run."""
+        self._suspicions.add(reason)
+        return self.put_off(at, reason, causes, "`--effort 4` allows four times as much of that code to be read.")
 
     def is_put_off(self, value: Value) -> bool:
         return isinstance(value, Opaque) and value.why.reason in self._causes
@@ -67,6 +77,11 @@ class Demand:
 
     def require(self, why: Unread) -> None:
         self._demanded |= self._behind(why)
+
+    def insist(self, why: Unread) -> None:
+        """Require it whatever it costs, since no unread value stands for what the code may do."""
+        self._suspicions.discard(why.reason)
+        self.require(why)
 
     @contextmanager
     def passing_over(self) -> Iterator[set[Unread]]:
@@ -87,7 +102,7 @@ class Demand:
     @property
     def will_repeat(self) -> bool:
         """Whether the call is already known to need more than this reading ran."""
-        return not self.depth and self._py.allowance != UNLIMITED
+        return bool(self._first_wanted)
 
     def call_starts(self) -> None:
         self._before_call = len(self._py.run.failures), self._py.run.unknowns.count
@@ -102,9 +117,9 @@ class Demand:
             self.require(why)
         for why in (*reading.unread.values(), *reading.warnings) if reading else ():
             self.require(why)
-        wanted = self._wanted(self._demanded)
+        wanted = self._wanted(self._demanded) | self._first_wanted
         self.needs.parts |= wanted
-        return bool(wanted) or self.will_repeat
+        return bool(wanted)
 
     def _watch(self, value: Value) -> None:
         py = self._py
@@ -118,11 +133,18 @@ class Demand:
                     self._read_at.setdefault(line, set()).update(reasons)
                 elif fresh := reasons - self._demanded:
                     self._demanded |= fresh
-                    if py.allowance == UNLIMITED and self._wanted(fresh):
+                    if py.allowance == UNLIMITED and (wanted := self._wanted(fresh)):
+                        self._first_wanted = wanted
                         py.allowance = py.run.steps + LOOK_AHEAD
 
     def _wanted(self, reasons: set[str]) -> set[Hashable]:
-        return {part for reason in reasons for part in self._causes[reason]()} - self.needs.parts
+        parts = set(self.needs.parts)
+        for reason in sorted(reasons):
+            more = parts.union(self._causes[reason]())
+            size = sum(self.size_of(it) for it in more if isinstance(it, str)) if reason in self._suspicions else 0
+            if size <= budget(MAX_SUSPECTED):
+                parts = more
+        return parts - self.needs.parts
 
     def _behind(self, why: Unread) -> set[str]:
         return {why.reason} if why.reason in self._causes else self._read_at.get((why.at.path, why.at.line), set())

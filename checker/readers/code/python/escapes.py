@@ -137,11 +137,14 @@ def call_back(py: Machine, callback: Value, why: Unread) -> None:
             py.calling_back.remove(callback)
 
 
-def give_up_on(py: Machine, values: Iterable[Value], why: Unread) -> None:
-    """Havoc all that the functions among the values name, directly or not, without reading them."""
-    pending, seen = list(values), set[Value]()
+def give_up_on(py: Machine, values: Iterable[Value], why: Unread, seen: set[Value] | None = None) -> set[Value]:
+    """Havoc all that the functions among the values name, directly or not, without reading them.
+
+    `seen` has the values whose names are havocked already, and gains the others. Returns all that was on the way.
+    """
+    pending, seen, passed = list(values), set() if seen is None else seen, set[Value]()
     while pending:
-        reached = [value for value in py.run.havoc(pending, why) if value not in seen]
+        reached = [value for value in py.run.havoc(dict.fromkeys(pending), why, passed) if value not in seen]
         seen.update(reached)
         pending = []
         for value in reached:
@@ -151,6 +154,7 @@ def give_up_on(py: Machine, values: Iterable[Value], why: Unread) -> None:
                 pending += [py.run.read(base, key) for base in value.cls.known for key in base.keys]
             elif isinstance(value, Descriptor):
                 pending += [value.function, value.setter]
+    return passed
 
 
 def skip(py: Machine, node: ast.stmt, why: Unread) -> Opaque:

@@ -62,7 +62,7 @@ _HARMLESS_DECORATORS = re.compile(
 )
 _ACTS_AT_ONCE = re.compile(r"Enum\b|\(type\)|Meta\b")
 _ASSIGNING = r"[ \t]*+(?:[-+*/%&|^@]|//|\*\*|<<|>>)?=(?!=)"
-_READERS = r"in |len\(|sum\(|min\(|max\(|sorted\(|enumerate\("
+_READERS = r"in |len\(|sum\(|min\(|max\(|sorted\(|enumerate\(|(?<!\.)(?:list|tuple|np\.(?:as)?array)\("
 # A dotted name, with what is before it if that only reads it, and with its call, its subscript or its `=`.
 _CHAIN = re.compile(
     rf"((?:{_READERS})(?=[\w.]++[:)\]\n]))?([^\W\d][\w.]*+)(\(|{_ASSIGNING}|(?=(\[[^\[\]\n]*+\](?!{_ASSIGNING})))|)"

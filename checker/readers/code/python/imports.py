@@ -66,6 +66,7 @@ class Importer:
         self._characters = 0
         self._demand = demand
         self._graph = ModuleGraph(context, reader.entry, self._sys_path)
+        demand.size_of = lambda stem: self._graph.outline(stem).size
         self.unrun = UnrunCode(py, demand, self._first_imported, self._with_libraries)
         self._top_level = TopLevel(py, demand, self.unrun)
         self._starting: Callable[[Module], object] = lambda module: None
@@ -239,15 +240,19 @@ class Importer:
         return self._libraries[dotted]
 
     def _load(self, stem: str) -> Value:
-        return self._py.or_else(self._py.run.read(self._loaded, stem), lambda: self._load_with_parents(stem))
+        return self._py.or_else(self._peek(self._loaded, stem), lambda: self._load_with_parents(stem))
+
+    def _peek(self, record: Record, key: str) -> Value:
+        """Seeing whether a module is loaded does not depend on what it holds, so it does not make it needed."""
+        return self._py.run.state.read((record, key))
 
     def _load_with_parents(self, stem: str) -> Value:
         py, (folder, name) = self._py, posixpath.split(stem)
         in_package = folder and name != ".." and self._context.is_file(f"{folder}/{INIT}")
         in_package = in_package and (stem not in self._stubs.listed or folder in self._stubs.listed)
         package = self._load(folder) if in_package else None
-        module = py.or_else(py.run.read(self._loaded, stem), lambda: self._read(stem))
-        if isinstance(package, Module) and py.run.read(package, name) is UNSET:
+        module = py.or_else(self._peek(self._loaded, stem), lambda: self._read(stem))
+        if isinstance(package, Module) and self._peek(package, name) is UNSET:
             py.run.write(package, name, module)
         return module
 
@@ -321,7 +326,7 @@ class Importer:
                     yield stem, *self._graph.outline(stem)[:2]
 
     def _is_loaded(self, stem: str) -> bool:
-        loaded = self._py.run.state.read((self._loaded, stem))
+        loaded = self._peek(self._loaded, stem)
         return loaded is not UNSET and all(it is not UNSET for _, it in options(loaded))
 
     def _skip(self, stem: str, path: str, text: str, why: Unread) -> Opaque:

@@ -19,7 +19,7 @@ from checker.readers.code.python.given_keys import Plan, storage_key, with_helpe
 from checker.readers.code.python.given_values import GivenValues
 from checker.readers.code.python.imports import Importer
 from checker.readers.code.python.library.modules import builtins_module
-from checker.readers.code.python.machine import Machine, Overspent, reachable
+from checker.readers.code.python.machine import UNLIMITED, Machine, Overspent, reachable
 from checker.readers.code.python.places import Access, AccessPath
 from checker.readers.code.python.storage import GivenStorage
 from checker.readers.code.python.syntax import chain, dotted_name, spelling
@@ -309,6 +309,8 @@ class Interpreter(Machine):
             escaped = escapes.let_go(self, list(values), why)
         if self.demand.will_repeat:
             return
+        if escaped.callbacks and self.allowance != UNLIMITED and self.importer.unrun.has_code:
+            raise Overspent  # Calling back is slow in a large program, so the statement is put off.
         for callback in escaped.callbacks:
             escapes.call_back(self, callback, why)
         if met and not self.demand.depth:

@@ -20,17 +20,19 @@ from checker.design.claims import Unread
 from checker.readers.code.python.demand import Demand
 from checker.readers.code.python.escapes import give_up_on, sets_own_class
 from checker.readers.code.python.footprints import Footprint, Import, footprint_of
+from checker.readers.code.python.holdings import Holdings
 from checker.readers.code.python.import_graph import module_word
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.syntax import outer_names
 from checker.readers.code.python.values import Class, Descriptor, Dict, Function, Instance, List, Module, Set
-from checker.readers.code.values import NOTHING, Marker, Opaque, Primitive, Value, options
+from checker.readers.code.values import NOTHING, Choice, Marker, Opaque, Primitive, Value, options
 from checker.terms.location import Location
 from checker.terms.memo import per_run
 
 _NAMES, _PASSES, _TAKES, _ASSIGNS = "names", "passes on", "imports from", "assigns an attribute of"
 _TARGETS, _SUBCLASSES, _CHANGES, _SETS = "assigns the attribute", "subclasses", "may change", "sets an attribute of"
 _VERBS = _NAMES, _PASSES, _TAKES, _ASSIGNS, _TARGETS, _SUBCLASSES, _CHANGES, _SETS
+_HEIRS = "__subclasses__"
 _LAZY = "__getattr__"  # a module's function that makes the names which it lacks
 
 
@@ -63,8 +65,10 @@ class UnrunCode:
         self._reached_by: dict[Hashable, list[Hashable]] = {}  # empty for a source that certainly runs
         self._aliases: set[tuple[str, str]] = set()
         self._whys: dict[Use, Unread] = {}
-        self._held: set[Value] = set()
-        self._used_classes: set[Class] = set()
+        self._held = Holdings(py.run)
+        self._calls: set[tuple[ast.AST, Use]] = set()
+        self._plain: set[Function] = set()  # those whose text is allowed for, and which change nothing besides
+        self._has_new_words = False
         self.is_pending = False  # whether there is code that has not been allowed for
 
     def add(self, source: Hashable, path: str, footprint: Footprint, reached_by: Hashable = None) -> None:
@@ -79,7 +83,11 @@ class UnrunCode:
             if is_new or reached_by is None:
                 self._reached_by[source] = [] if reached_by is None else [reached_by]
             if is_new:
+                self._has_new_words = True
                 self._aliases |= footprint.aliases
+                if not footprint.targets <= self._uses[_TARGETS].keys():
+                    self._held.classes.clear()
+                    self._held.values.clear()
                 for name in footprint.dormant:
                     self._dormant[name].append((source, path, footprint))
                 if footprint.dormant:
@@ -91,6 +99,10 @@ class UnrunCode:
                     self._set[owner].add(attribute)
                 if imports := [it for it in footprint.imports if reached_by is not None or not it.is_certain]:
                     pending += [(*found, source) for found in self._meant(path, imports)]
+
+    @property
+    def has_code(self) -> bool:
+        return bool(self._reached_by)
 
     def note_use(self, word: str, why: Unread, *, is_passed: bool) -> None:
         """Code that is run uses a value that was put off. That may be a function, or an alias of what was run."""
@@ -107,7 +119,7 @@ class UnrunCode:
         node = getattr(definition, "node", None)
         if node is not None and node not in self._reached_by:
             module = self._py.frame.module
-            self.add(node, module.path, _footprint(node, _text_of(node, module)), why)
+            self.add(node, module.path, _footprint(node, module), why)
         if node is None or (isinstance(definition, Function) and function_footprint(definition).rebound):
             self._py.escape([definition], why)
 
@@ -119,22 +131,32 @@ class UnrunCode:
         return self._put_off(reason, stem)
 
     def _put_off(self, reason: str, start: Hashable) -> Unread:
-        why = self._demand.put_off(self._py.at, reason, partial(self._behind, start))
+        why = self._demand.suspect(self._py.at, reason, partial(self._behind, start))
         self._starts[why] = start
         return why
 
     def havoc(self) -> None:
         """Make unread all that the code may have changed by this time."""
         run, steps = self._py.run, self._py.run.steps
-        self.is_pending, self._demand.is_paused = bool(self._reached_by), True
-        self._held, self._used_classes = set(), set()
+        if not self.has_code:
+            return
+        self.is_pending = self._demand.is_paused = True
+        self._held.drop_if_stale()
         try:
             while self.is_pending:
                 self.is_pending, run.steps = False, 0
-                self._follow_aliases()
-                self._wake()
+                if self._has_new_words:
+                    self._follow_aliases()
+                    self._wake()
+                    self._has_new_words = self.is_pending
                 for module in self._modules() if not self.is_pending else ():
                     self._havoc_in(module)
+                if _HEIRS in self._uses[_NAMES]:
+                    self._use_heirs()
+            self._held.settle()
+        except BaseException:
+            self._held.drop()
+            raise
         finally:
             self._demand.is_paused, run.steps = False, steps
 
@@ -150,7 +172,7 @@ class UnrunCode:
 
     def _wake(self) -> None:
         """Allow for the functions and classes whose names are used, and for all of a module that is passed on."""
-        while names := sorted(self._dormant.keys() & self._uses[_NAMES].keys() - {_LAZY}):
+        while names := sorted((self._dormant.keys() & self._uses[_NAMES].keys()) - {_LAZY}):
             for name in names:
                 for home in self._dormant.pop(name):
                     self._wake_one(*home, name, Use(_NAMES, name))
@@ -178,11 +200,15 @@ class UnrunCode:
             if own in self._uses[verb]:
                 self._hold([self._py.run.read(module, _LAZY)], Use(verb, own))
         for word in sorted(self._uses[_NAMES].keys() & module.keys.keys()):
-            for _, value in options(self._py.run.read(module, word)):
+            found = self._py.run.state.read((module, word))
+            for value in found.parts() if isinstance(found, Choice) else [found]:
                 if not (isinstance(value, (Primitive, Marker)) or self._demand.is_put_off(value)):
                     self._name(value, word)
 
     def _name(self, value: Value, word: str) -> None:
+        is_only_called = value in self._plain and not (word in self._uses[_SETS] or word in self._uses[_ASSIGNS])
+        if is_only_called and not self._has_more(value):
+            return
         use = Use(next((verb for verb in (_ASSIGNS, _PASSES) if word in self._uses[verb]), _NAMES), word)
         run = self._py.run
         if word in self._uses[_SETS] and isinstance(value, (Module, Class, Function)):
@@ -190,7 +216,7 @@ class UnrunCode:
             for name in sorted(self._set[word] - {"print"}):
                 run.write(value, name, Opaque(why, (run.read(value, name),), havocked=True))
         if isinstance(value, Function) and use.verb == _ASSIGNS:
-            self._demand.require(self._why(use))
+            self._demand.insist(self._why(use))
         if isinstance(value, (List, Set, Dict)) and getattr(value, "factory", NOTHING) is NOTHING:
             if word in self._uses[_CHANGES]:
                 self._hold([value], Use(_CHANGES, word))
@@ -205,9 +231,13 @@ class UnrunCode:
 
     def _hold(self, values: list[Value], use: Use) -> None:
         """The code has hold of the values."""
-        py, fresh = self._py, [it for it in values if it not in self._held]
-        self._held.update(fresh)
-        for value in py.run.havoc(fresh, self._why(use)) if fresh else ():
+        py, fresh = self._py, [it for it in values if it not in self._held.values and self._has_more(it)]
+        if not fresh:
+            return
+        reached = py.run.havoc(fresh, self._why(use), passed := set[Value]())
+        self._held.values.update(fresh)
+        self._held.rest_on(passed)
+        for value in reached:
             if isinstance(value, (Instance, Class)):
                 self._use_class(value if isinstance(value, Class) else value.cls, use)
             elif isinstance(value, Descriptor):
@@ -215,12 +245,21 @@ class UnrunCode:
             elif isinstance(value, Function):
                 self._call(value, use)
 
+    def _has_more(self, value: Value) -> bool:
+        """Whether havocking it can have any effect. Most values are methods, and are met at every havoc."""
+        if isinstance(value, Function):
+            return value not in self._plain or bool(value.keys)
+        if isinstance(value, Descriptor):
+            return self._has_more(value.function) or self._has_more(value.setter)
+        return bool(value.reaches) if isinstance(value, Opaque) else not isinstance(value, (Primitive, Marker))
+
     def _use_class(self, cls: Class, use: Use) -> None:
         """The code may make instances, call methods, and change the objects that the class holds."""
         run = self._py.run
         for base in cls.known:
-            if base.node and base not in self._used_classes:
-                self._used_classes.add(base)
+            if base.node and base not in self._held.classes:
+                self._held.classes[base] = None
+                self._held.rest_on([base])
                 factories = [it.factory for it in (base.fields or {}).values() if it.factory]
                 self._hold([*(run.read(base, key) for key in base.keys), *factories], use)
                 for name in sorted(self._uses[_TARGETS].keys() & base.keys.keys()):
@@ -228,21 +267,36 @@ class UnrunCode:
                         base, name, Opaque(self._why(Use(_TARGETS, name)), (run.read(base, name),), havocked=True)
                     )
 
+    def _use_heirs(self) -> None:
+        """The code asks classes for their subclasses, which it need not name."""
+        for cls in (pending := list(self._held.classes)):
+            for heir in cls.heirs:
+                if heir not in self._held.classes:
+                    self._use_class(heir, Use(_NAMES, _HEIRS))
+                    pending.append(heir)
+
     def _call(self, function: Function, use: Use) -> None:
         py, home = self._py, function.home
         if function.node not in self._reached_by:
             self.add(function.node, home.module.path, function_footprint(function), use)
-        elif use not in self._reached_by[function.node]:
+        elif (function.node, use) not in self._calls:
             self._reached_by[function.node].append(use)
+        self._calls.add((function.node, use))
         footprint = function_footprint(function)
         for name in sorted(footprint.rebound):
+            self._held.rest_on([home.module])
             py.run.write(home.module, name, Opaque(self._why(use), (py.run.read(home.module, name),), havocked=True))
         if footprint.reflects:
             self._hold([home.module], use)
-        if home.owner and ("cls" in footprint.assigned or sets_own_class(function)):
+        if sets_class := home.owner and ("cls" in footprint.assigned or sets_own_class(function)):
             self._hold([home.owner], use)
         if any(frame.function for frame in home.outwards()):
-            give_up_on(py, [function], self._why(use))  # a closure, whose variables have no name outside it
+            # A closure's variables have no name outside it.
+            passed = give_up_on(py, [function], self._why(use), self._held.given_up)
+            self._held.rest_on(passed)
+            self._held.rest_on_names(passed)
+        elif not (footprint.rebound or footprint.reflects or sets_class or any(map(self._has_more, function.parts()))):
+            self._plain.add(function)
 
     def _why(self, use: Use) -> Unread:
         if use not in self._whys:
@@ -273,16 +327,23 @@ def _words_by_verb(it: Footprint, path: str) -> tuple[set[str], ...]:
 
 
 def function_footprint(function: Function) -> Footprint:
-    return _footprint(function.node, _text_of(function.node, function.home.module))
+    return _footprint(function.node, function.home.module)
 
 
 def statement_footprint(node: ast.stmt, module: Module) -> Footprint:
     return footprint_of(_text_of(node, module), "*")
 
 
+def _footprint(node: ast.stmt | ast.expr, module: Module) -> Footprint:
+    if (known := _footprints()).get(node) is None:
+        known[node] = footprint_of(_text_of(node, module), {"cls", *(dotted[0] for dotted in outer_names(node))})
+    return known[node]
+
+
 @per_run
-def _footprint(node: ast.AST, text: str) -> Footprint:
-    return footprint_of(text, {"cls", *(dotted[0] for dotted in outer_names(node))})
+def _footprints() -> dict[ast.AST, Footprint]:
+    """By the syntax alone, since each reading has its own module for the same text."""
+    return {}
 
 
 _woken = per_run(footprint_of)

@@ -2,8 +2,9 @@
 
 import pytest
 
+from checker.readers.code.python import demand
 from tests.readers.code.python.harness import read, value
-from tests.readers.code.python.test_demand import ran  # noqa: F401
+from tests.readers.code.python.test_demand import HW, OTHERS, PATCHES, ran  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("ran")
 
@@ -35,3 +36,53 @@ def test_an_unread_call_may_patch_through_a_value_that_was_put_off(handed):
     header = "import lib, hw, holder\nfrom far import patch\nHOOKS = [patch]\n"
     source = f"{header}def f(a, b, s):\n    hw.TILE = 4\n    lib.submit({handed})\n    return hw.TILE\n"
     assert "v" in read(source, files=files).unread
+
+
+def test_the_packages_around_the_entry_are_not_run(ran):  # noqa: F811
+    files = {"pkg/__init__.py": "from . import sub\nN = 1", "pkg/sub/__init__.py": "from .m import f"}
+    assert value(read("def f(a, b, s): return a + 1", files=files, file="pkg/sub/m.py")) == 4
+    assert ran == {"pkg/sub/m.py"}
+
+
+def test_a_package_may_still_patch_the_entry():
+    files = {"pkg/__init__.py": "from . import m\nm.N = 7"}
+    assert value(read("N = 1\ndef f(a, b, s): return N", files=files, file="pkg/m.py")) == 7
+
+
+@pytest.mark.parametrize("copy", ["list(SIZES)", "tuple(SIZES)", "np.asarray(SIZES)"])
+def test_copying_a_table_does_not_make_a_module_needed(copy, ran):  # noqa: F811
+    files = {"hw.py": "SIZES = [5]", "far.py": f"import numpy as np\nfrom hw import SIZES\nX = {copy}"}
+    assert value(read("import hw, far\ndef f(a, b, s): return hw.SIZES[0]", files=files)) == 5
+    assert "far.py" not in ran
+
+
+@pytest.mark.parametrize(
+    "reset",
+    [
+        "hw.TABLE['k'] = 1",
+        "hw.TABLE = {'k': 1}",
+        "if lib.flag():\n    hw.TABLE['k'] = 1\n    idle()\nelse:\n    hw.TABLE['k'] = 1",
+    ],
+)
+def test_what_is_written_between_two_havocs_is_havocked_again(reset):
+    files = {"hw.py": "TABLE = {'k': 0}", "far.py": "import hw\ndef idle(): pass\ndef patch(): hw.TABLE['k'] = 7"}
+    source = f"import lib, hw\nfrom far import idle, patch\npatch()\n{reset}\npatch()\n"
+    assert value(read(f"{source}def f(a, b, s): return hw.TABLE['k']", files=files)) == 7
+
+
+def test_a_value_is_unread_if_too_much_code_may_patch_it(monkeypatch):
+    monkeypatch.setattr(demand, "MAX_SUSPECTED", 10)
+    files = {"hw.py": "TILE = 1", "far.py": "import hw\nhw.TILE = 7"}
+    why = read("import hw, far\ndef f(a, b, s): return hw.TILE", files=files).unread["v"]
+    assert "sets an attribute of `hw`" in why.reason
+    assert "--effort" in why.hint
+
+
+@pytest.mark.parametrize("patch", PATCHES)
+def test_no_patch_is_missed_past_that_limit(patch, monkeypatch):
+    files = {"hw.py": HW, "far.py": patch, **OTHERS}
+    source = "import far, hw\ndef f(a, b, s): return hw.total()"
+    expected = value(read(source, files=files))
+    monkeypatch.setattr(demand, "MAX_SUSPECTED", 0)
+    reading = read(source, files=files)
+    assert "v" in reading.unread or value(reading) == expected
