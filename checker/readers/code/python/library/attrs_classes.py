@@ -170,6 +170,8 @@ def _complete(py: Machine, cls: Class, flags: set[str], is_modern: bool) -> Valu
         methods["__setattr__"] = native("__setattr__", partial(_assign, cls))
     elif isinstance(lookup(py, cls, "__setattr__"), Native) and not cls.frozen:
         methods["__setattr__"] = native("__setattr__", partial(_assign, OBJECT))  # A base's converters stop here.
+    if cls.frozen:
+        methods["__setattr__"] = native("__setattr__", _refuse_assignment)
     if cls.frozen and "__hash__" not in cls.keys:
         methods["__hash__"] = pure("__hash__")
     for name, method in methods.items():
@@ -177,6 +179,11 @@ def _complete(py: Machine, cls: Class, flags: set[str], is_modern: bool) -> Valu
     if "slots" in flags:
         py.run.write(cls, "__slots__", Items.of(map(scalar, cls.fields or ())))
     return cls
+
+
+def _refuse_assignment(py: Machine, instance: Value, key: Value, value: Value, /) -> None:
+    """Unlike a frozen dataclass, it also refuses a new attribute of a plain subclass."""
+    py.fail("AttributeError", f"assigns `{text_of(key)}` of a frozen object")
 
 
 def _fields(cls: Class) -> list[_AttrsField]:

@@ -33,6 +33,7 @@ from checker.readers.code.python.values import (
     EXCEPTIONS,
     OBJECT,
     Arguments,
+    Bound,
     Class,
     Descriptor,
     Dict,
@@ -183,7 +184,7 @@ def _collect(py: Machine, model: _Model, cls: Class) -> str:
 
 
 def _as_method(check: _Check) -> Value:
-    takes_class = isinstance(check.function, Function) and (check.fields or check.mode == "before")
+    takes_class = isinstance(check.function, Function) and check.function.signature.positional[:1] == ("cls",)
     return Descriptor("classmethod", check.function) if takes_class else check.function
 
 
@@ -284,11 +285,12 @@ def _validated(py: Machine, model: _Model, instance: Instance, name: str, value:
     def checked(method: str, check: _Check, value: Value) -> Value:
         function = check.function.function if isinstance(check.function, Descriptor) else check.function
         signature = function.signature if isinstance(function, Function) else None
-        if signature is None or len(signature.positional) - len(signature.defaults) <= 2:
-            return _validating(py, py.attribute(instance.cls, method), value)
+        method_of = py.attribute(instance.cls, method)
+        if signature is None or len(signature.positional) - len(signature.defaults) <= 1 + isinstance(method_of, Bound):
+            return _validating(py, method_of, value)
         earlier = {it: held for it in model.fields if it != name and (held := py.run.read(instance, it)) is not UNSET}
         info = sketch(py, {"data": new_dict(py, _pairs(earlier)), "field_name": scalar(name)})
-        return _validating(py, py.attribute(instance.cls, method), value, info)
+        return _validating(py, method_of, value, info)
 
     for method, check in reversed(checks):
         value = checked(method, check, value) if check.mode == "before" else value
@@ -344,7 +346,12 @@ def _validate(py: Machine, cls: Value, data: Value, /) -> Value:
         _check_whole(py, model, data)  # An instance is not made again, but these still run.
         return data
     keywords = _keywords(py, data)
-    return py.unread(data) if keywords is None else py.apply(cls, Arguments(keywords=keywords))
+    made = py.unread(data) if keywords is None else py.apply(cls, Arguments(keywords=keywords))
+    if isinstance(data, Dict) and any(not it.fields and it.mode == "before" for it in model.checks.values()):
+        # Such a validator is handed the caller's own dict, and may have changed it.
+        for key in list(data.keys):
+            py.run.write(data, key, py.unread(py.run.read(data, key)))
+    return made
 
 
 def _copy(py: Machine, instance: Value, /, *, update: Value = NOTHING) -> Value:
