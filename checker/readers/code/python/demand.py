@@ -23,18 +23,26 @@ from checker.terms.location import Location
 
 LOOK_AHEAD = 1_500  # steps for which a reading that must be repeated goes on, to find more that is needed
 MAX_SUSPECTED = 750_000  # characters of needed modules, past which none is run only because it may patch a value
+MAX_HAVOC_STEPS = 100_000  # in one reading, past which the last such modules are put off again
+
+
+class TooCostly(Exception):
+    """The modules that were run because they may patch a value take too long. The needs have been cut back."""
 
 
 @dataclass
 class Needs:
     """What earlier readings showed. `parts` are stems of modules, and places of statements at a module's top level.
 
-    `slow` has the statements that overspent their allowance.
+    `slow` has the statements that overspent their allowance. `fallback` is `parts` before the last code was added that
+    only may patch a value. No more such code is added once the needs are cut back to it.
     """
 
     parts: set[Hashable] = field(default_factory=set)
     slow: set[Hashable] = field(default_factory=set)
     wants_all: bool = False
+    fallback: set[Hashable] | None = None
+    is_cut_back: bool = False
 
     def __contains__(self, part: Hashable) -> bool:
         return self.wants_all or part in self.parts
@@ -52,6 +60,7 @@ class Demand:
         self._read_at: dict[tuple[str, int], set[str]] = {}
         self._demanded: set[str] = set()
         self._first_wanted: set[Hashable] = set()  # what made this reading one that must be repeated
+        self._havoc_steps: float = 0
         self._suspicions: set[str] = set()
         self.size_of: Callable[[str], int] = lambda stem: 0
         self._before_call = (0, 0)
@@ -104,6 +113,14 @@ class Demand:
         """Whether the call is already known to need more than this reading ran."""
         return bool(self._first_wanted)
 
+    def charge(self, steps: float) -> None:
+        """Count the work of allowing for what was put off."""
+        self._havoc_steps += steps
+        needs = self.needs
+        if needs.fallback is not None and self._havoc_steps > budget(MAX_HAVOC_STEPS):
+            needs.parts, needs.fallback, needs.is_cut_back = needs.fallback, None, True
+            raise TooCostly
+
     def call_starts(self) -> None:
         self._before_call = len(self._py.run.failures), self._py.run.unknowns.count
 
@@ -118,6 +135,8 @@ class Demand:
         for why in (*reading.unread.values(), *reading.warnings) if reading else ():
             self.require(why)
         wanted = self._wanted(self._demanded) | self._first_wanted
+        if wanted - self._wanted(self._demanded - self._suspicions) and not self.needs.is_cut_back:
+            self.needs.fallback = set(self.needs.parts)
         self.needs.parts |= wanted
         return bool(wanted)
 
@@ -139,10 +158,10 @@ class Demand:
 
     def _wanted(self, reasons: set[str]) -> set[Hashable]:
         parts = set(self.needs.parts)
-        for reason in sorted(reasons):
+        for reason in sorted(reasons - self._suspicions if self.needs.is_cut_back else reasons):
             more = parts.union(self._causes[reason]())
-            size = sum(self.size_of(it) for it in more if isinstance(it, str)) if reason in self._suspicions else 0
-            if size <= budget(MAX_SUSPECTED):
+            sizes = (self.size_of(it) for it in more if isinstance(it, str))
+            if reason not in self._suspicions or sum(sizes) <= budget(MAX_SUSPECTED):
                 parts = more
         return parts - self.needs.parts
 

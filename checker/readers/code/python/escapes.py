@@ -37,7 +37,7 @@ class Escaped(NamedTuple):
     """`callbacks` are the functions and generators whose running may change more than was havocked."""
 
     callbacks: list[Value]
-    has_module: bool
+    modules: set[Module]
 
 
 def let_go(py: Machine, values: list[Value], why: Unread) -> Escaped:
@@ -48,17 +48,17 @@ def let_go(py: Machine, values: list[Value], why: Unread) -> Escaped:
     py.run.havoc([shared for shared in methods if isinstance(shared, (List, Dict, Set, Instance))], why)
     if any(sets_own_class(it) for method in methods for it in _unwrapped(method)):
         py.run.havoc([cls for cls in classes if cls.members is None], why)
-    whole_module = any(isinstance(value, Module) and value.path for value in reached)
+    modules = {value for value in reached if isinstance(value, Module) and value.path}
     callbacks, is_reached = [], set(reached).__contains__
     for value in dict.fromkeys(it for held in (*reached, *methods) for it in _unwrapped(held)):
-        if isinstance(value, Function) and (whole_module or value.home.cells is value.home.owner):
+        if isinstance(value, Function) and (modules or value.home.cells is value.home.owner):
             # What these can change through their arguments is havocked already.
             runs = value in values or _acts_outside(py, value)
         else:
             runs = isinstance(value, (Bound, Function, PyIterator)) and is_reached(value)
         if runs:
             callbacks.append(value)
-    return Escaped(callbacks, whole_module)
+    return Escaped(callbacks, modules)
 
 
 def _acts_outside(py: Machine, function: Function) -> bool:

@@ -309,14 +309,15 @@ class Interpreter(Machine):
             escaped = escapes.let_go(self, list(values), why)
         if self.demand.will_repeat:
             return
+        for (module, _), dotted in self.imported.items() if escaped.modules else ():
+            # Code that is handed a module may call what that imports.
+            for reason in met if module in escaped.modules else ():
+                self.importer.unrun.note_use(dotted.rpartition(".")[2], reason, is_passed=True)
         if escaped.callbacks and self.allowance != UNLIMITED and self.importer.unrun.has_code:
             raise Overspent  # Calling back is slow in a large program, so the statement is put off.
         for callback in escaped.callbacks:
             escapes.call_back(self, callback, why)
         if met and not self.demand.depth:
-            # Code that is handed a module may call what that imports, by names that no text shows.
-            for reason in met if escaped.has_module else ():
-                self.demand.require(reason)
             self.importer.unrun.havoc()
 
     def import_names(self, node: ast.Import | ast.ImportFrom) -> None:

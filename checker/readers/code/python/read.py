@@ -20,7 +20,7 @@ from checker.readers.code.executor import Label
 from checker.readers.code.python import expressions
 from checker.readers.code.python.attributes import sketch
 from checker.readers.code.python.data import load_data
-from checker.readers.code.python.demand import Needs
+from checker.readers.code.python.demand import Needs, TooCostly
 from checker.readers.code.python.enums import as_term
 from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.given_keys import Plan
@@ -71,6 +71,8 @@ def _read_on_demand(reader: EntryReader, context: RunContext, plan: Plan) -> tup
         reader.parts_of = partial(parts_of, session.py)
         try:
             reading = reader.conclude(session.run_module, session.wanted)
+        except TooCostly:
+            pass
         except Overspent:
             session.py.demand.widen(None)
         except InvalidProject:

@@ -153,6 +153,7 @@ class UnrunCode:
                     self._havoc_in(module)
                 if _HEIRS in self._uses[_NAMES]:
                     self._use_heirs()
+                self._demand.charge(run.steps)
             self._held.settle()
         except BaseException:
             self._held.drop()

@@ -32,8 +32,12 @@ def test_an_unread_call_may_patch_through_a_method_that_calls_what_was_put_off()
 
 @pytest.mark.parametrize("handed", ["HOOKS", "holder"])
 def test_an_unread_call_may_patch_through_a_value_that_was_put_off(handed):
-    files = FILES | {"holder.py": "from far import patch\nHOOKS = [patch]"}
-    header = "import lib, hw, holder\nfrom far import patch\nHOOKS = [patch]\n"
+    files = FILES | {"holder.py": "from far import patch as hook\nN = 1"}
+    header = (
+        "import lib, hw, holder\nfrom far import patch\nHOOKS = [patch]\n"
+        if handed == "HOOKS"
+        else "import lib, hw, holder\n"
+    )
     source = f"{header}def f(a, b, s):\n    hw.TILE = 4\n    lib.submit({handed})\n    return hw.TILE\n"
     assert "v" in read(source, files=files).unread
 
@@ -70,10 +74,11 @@ def test_what_is_written_between_two_havocs_is_havocked_again(reset):
     assert value(read(f"{source}def f(a, b, s): return hw.TABLE['k']", files=files)) == 7
 
 
-def test_a_value_is_unread_if_too_much_code_may_patch_it(monkeypatch):
-    monkeypatch.setattr(demand, "MAX_SUSPECTED", 10)
-    files = {"hw.py": "TILE = 1", "far.py": "import hw\nhw.TILE = 7"}
-    why = read("import hw, far\ndef f(a, b, s): return hw.TILE", files=files).unread["v"]
+@pytest.mark.parametrize("limit", ["MAX_SUSPECTED", "MAX_HAVOC_STEPS"])
+def test_a_value_is_unread_if_too_much_code_may_patch_it(limit, monkeypatch):
+    monkeypatch.setattr(demand, limit, -1)
+    files = {"hw.py": "TILE = 1", "far.py": "import hw\nhw.TILE = 7", "idle.py": ""}
+    why = read("import idle, hw, far\ndef f(a, b, s): return hw.TILE", files=files).unread["v"]
     assert "sets an attribute of `hw`" in why.reason
     assert "--effort" in why.hint
 
