@@ -17,21 +17,21 @@ from checker.readers.code.frontend import CPP_SUFFIXES, PYTHON_SUFFIXES, is_sour
 MAX_WORDS = 400  # in one search, so that the command line stays short
 
 
-class Range(NamedTuple):
+class RevisionRange(NamedTuple):
     """The revisions of the two sides, as findings name them. `new` is empty for the work tree."""
 
     old: str
     new: str = ""
 
 
-def parse_range(root: Path, text: str) -> Range:
+def parse_range(root: Path, text: str) -> RevisionRange:
     """`A`, `A..B`, or `A...B` for what B changed since it left A. As in git, an end that is left out is `HEAD`."""
     old, dots, new = text.partition("..." if "..." in text else "..")
     if not dots or text.startswith(":/"):
-        return Range(text)
+        return RevisionRange(text)
     old, new = old or "HEAD", new or "HEAD"
     if dots == "..":
-        return Range(old, new)
+        return RevisionRange(old, new)
     commits = [commit_of(root, it) for it in (old, new)]
     try:
         base = git(root, "merge-base", *commits).decode().strip()
@@ -41,7 +41,7 @@ def parse_range(root: Path, text: str) -> Range:
             "`git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
         ) from None
     is_itself = base == git(root, "rev-parse", commits[0]).decode().strip()
-    return Range(old if is_itself else git(root, "rev-parse", "--short", base).decode().strip(), new)
+    return RevisionRange(old if is_itself else git(root, "rev-parse", "--short", base).decode().strip(), new)
 
 
 def has_no_commit(root: Path) -> bool:
@@ -52,7 +52,7 @@ def has_no_commit(root: Path) -> bool:
         return False
 
 
-class Changes:
+class FileChanges:
     """Paths start at the project folder. They cover the whole repository, as a helper may lie outside that folder."""
 
     def __init__(self, old: RunContext, new: RunContext) -> None:

@@ -17,7 +17,7 @@ from checker.design.errors import InvalidProject
 from checker.design.findings import Finding, Kind, Report
 from checker.design.model import Model
 from checker.design.wildcards import Glob
-from checker.project.changes import Changes, has_no_commit, parse_range
+from checker.project.changes import FileChanges, has_no_commit, parse_range
 from checker.project.load import load_rules, nested_rule_files, rule_paths
 from checker.project.pool import map_in_order
 from checker.project.revision import RevisionFiles
@@ -67,7 +67,7 @@ def diff_project(
 
         return map_in_order(review, tasks, jobs=jobs, cost=_cost, on_wait=on_wait)
 
-    changes = Changes(old.context, new.context)
+    changes = FileChanges(old.context, new.context)
     is_wanted = _file_filter(only)
     selection = select(old, new, changes.files(), changes.search, is_wanted)
     tasks, notices = compared_functions(selection, is_wanted), list[str]()

@@ -13,7 +13,7 @@ from checker.terms.floats import Accuracy, rounded
 from checker.terms.interval import enclose
 from checker.terms.memo import after_each_run
 from checker.terms.normal.term import Term, TermKind
-from checker.terms.routine import UNDECIDED, Part
+from checker.terms.routine import UNDECIDED, RoutineResult
 from checker.terms.values import NoValue, Undecidable
 from checker.terms.walk import postorder
 from checker.terms.work import spend
@@ -126,7 +126,7 @@ class Program:
             return lambda done, point: None if done[first] is None else operation(done[first])
         return on_values
 
-    def _loop(self, part: Part, arguments: list[Any]) -> Any:
+    def _loop(self, part: RoutineResult, arguments: list[Any]) -> Any:
         if self._strict and part.routine.is_replay:
             return None
         # A node that is None may have a value all the same, which was too hard to work out.

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from checker.design.findings import Finding, Report, Side
 from checker.prover.verdict import Verdict
 from checker.reports.harmless import harmless
-from checker.reports.review import Row, review_rows
+from checker.reports.review import ReviewRow, review_rows
 from checker.reports.setting import Setting
 from checker.reports.wording import (
     by_severity,
@@ -45,7 +45,7 @@ def render(report: Report, setting: Setting) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def _table(rows: list[Row]) -> Iterator[str]:
+def _table(rows: list[ReviewRow]) -> Iterator[str]:
     yield "| Function | File | Verdict | Why |"
     yield "|---|---|---|---|"
     for row in rows[:MAX_ROWS]:

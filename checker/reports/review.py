@@ -15,7 +15,7 @@ _WORDS = {
 }
 
 
-class Row(NamedTuple):
+class ReviewRow(NamedTuple):
     """`finding` counts from 1 in the order of `by_severity`, and is 0 if no finding is about the function."""
 
     check: Check
@@ -24,14 +24,14 @@ class Row(NamedTuple):
     finding: int
 
 
-def review_rows(report: Report) -> list[Row]:
+def review_rows(report: Report) -> list[ReviewRow]:
     """What needs attention comes first. A report that is no review has no rows."""
     findings = by_severity(report)
     rows = (_row(check, findings) for check in report.checks if report.is_review and not check.design)
     return sorted(rows, key=lambda it: (list(_WORDS).index(it.check.verdict), it.finding or len(findings) + 1))
 
 
-def _row(check: Check, findings: list[Finding]) -> Row:
+def _row(check: Check, findings: list[Finding]) -> ReviewRow:
     number, finding = next(_about(check, findings), (0, None))
     if finding is None:
         detail = f"equal at {count(check.points, 'point')}, but not proved" if check.verdict is Verdict.TESTED else ""
@@ -43,7 +43,7 @@ def _row(check: Check, findings: list[Finding]) -> Row:
         detail += "; no caller is affected" * (finding.severity is Severity.NOTE)
     else:
         detail = finding.cause or finding.message.removeprefix(f"`{check.subject}` ")
-    return Row(check, _WORDS[check.verdict], detail, number)
+    return ReviewRow(check, _WORDS[check.verdict], detail, number)
 
 
 def _about(check: Check, findings: list[Finding]) -> Iterator[tuple[int, Finding]]:

@@ -25,7 +25,7 @@ _MAX_STATE = 2**2048
 _REMEMBERED_RUNS = 64
 
 
-class Step(NamedTuple):
+class Instruction(NamedTuple):
     """One operation, on the values in those slots. An inner loop is one step, and each of its results another."""
 
     op: Op
@@ -33,14 +33,14 @@ class Step(NamedTuple):
     slots: tuple[int, ...]
 
 
-class Part(NamedTuple):
+class RoutineResult(NamedTuple):
     """One result of a routine: a variable by its place among those that the routine follows, or how it ends."""
 
     routine: Routine
     which: int | Ending
 
 
-class Run(NamedTuple):
+class RoutineRun(NamedTuple):
     """`finals` is None if the loop has no value. It is not `decided` if it took too long to tell."""
 
     finals: tuple[Any, ...] | None
@@ -64,7 +64,9 @@ class Routine:
     The steps of the test come first, and then those that decide whether the body completes.
     """
 
-    def __init__(self, sorts: Sequence[Domain], arguments: int, steps: Sequence[Step], ends: Sequence[int]) -> None:
+    def __init__(
+        self, sorts: Sequence[Domain], arguments: int, steps: Sequence[Instruction], ends: Sequence[int]
+    ) -> None:
         self.sorts, self.arguments, self.steps = tuple(sorts), arguments, tuple(steps)
         self.test, self.completes, *self.following = ends
         self.key = blake2b(repr((self.sorts, arguments, self.steps, tuple(ends))).encode(), digest_size=16).hexdigest()
@@ -73,7 +75,7 @@ class Routine:
         self.is_replay: bool = any(it.is_replay for it in self.inner) or any(
             step.op is Op.ROUNDED and step.data.accuracy is not Accuracy.NEAREST for step in steps
         )
-        self._runs: dict[tuple[Any, ...], Run] = {}
+        self._runs: dict[tuple[Any, ...], RoutineRun] = {}
         actions = [self._action(step) for step in steps]
         tested, decided = (max(0, max(ends[:n]) + 1 - len(sorts) - arguments) for n in (1, 2))
         self._stages = actions[:tested], actions[tested:decided], actions[decided:]
@@ -89,7 +91,7 @@ class Routine:
     def __hash__(self) -> int:
         return hash(self.key)
 
-    def __call__(self, *arguments: Any) -> Run:
+    def __call__(self, *arguments: Any) -> RoutineRun:
         """An argument that has no value is None, and harms only what reads it."""
         if arguments not in self._runs:
             if len(self._runs) >= _REMEMBERED_RUNS:
@@ -97,7 +99,7 @@ class Routine:
             self._runs[arguments] = self._run(arguments, MAX_WORK)
         return self._runs[arguments]
 
-    def _run(self, arguments: tuple[Any, ...], limit: int) -> Run:
+    def _run(self, arguments: tuple[Any, ...], limit: int) -> RoutineRun:
         self._work_left, self._is_doubtful = limit, any(it is UNDECIDED for it in arguments)
         arguments = tuple(None if it is UNDECIDED else it for it in arguments)
         testing, completing, stepping = self._stages
@@ -113,16 +115,16 @@ class Routine:
             self._work_left -= len(self.steps) + 4
             if not goes_on:
                 decided = not self._is_doubtful or (goes_on is not None and None not in now)
-                return Run(None if goes_on is None else now, limit - self._work_left, decided=decided)
+                return RoutineRun(None if goes_on is None else now, limit - self._work_left, decided=decided)
             for action in stepping:
                 slots.append(action(slots))
             now = tuple([slots[slot] for slot in self.following])
             if now == seen and None not in now and Interval not in map(type, now):
-                return Run(None, limit - self._work_left, endless=True)
+                return RoutineRun(None, limit - self._work_left, endless=True)
             iterations += 1
             if not iterations & (iterations - 1):
                 seen = now  # Brent's way to find a cycle
-        return Run(None, limit - self._work_left, decided=False)
+        return RoutineRun(None, limit - self._work_left, decided=False)
 
     def _can_hold(self, values: tuple[Any, ...]) -> bool:
         for value, sort in zip(values, self.sorts, strict=True):
@@ -135,7 +137,7 @@ class Routine:
                 return False
         return True
 
-    def _action(self, step: Step) -> Callable[[list[Any]], Any]:
+    def _action(self, step: Instruction) -> Callable[[list[Any]], Any]:
         op, data, slots = step
         if op is Op.LOOP:
             return lambda done: self._inner(data, [done[slot] for slot in slots])
@@ -194,12 +196,12 @@ class Routine:
 UNDECIDED = object()  # an argument that may have a value, which could not be worked out
 
 
-def compiled_loop(node: Expr) -> tuple[Part, tuple[Expr, ...]]:
+def compiled_loop(node: Expr) -> tuple[RoutineResult, tuple[Expr, ...]]:
     """The result that an `Op.LOOP` stands for, and the arguments of its routine."""
     form = LoopForm.of(node)
     places = form.needed_for([] if isinstance(node.data, Ending) else [node.data])
     routine, arguments = compiled_form(form, places)
-    return Part(routine, node.data if isinstance(node.data, Ending) else places.index(node.data)), arguments
+    return RoutineResult(routine, node.data if isinstance(node.data, Ending) else places.index(node.data)), arguments
 
 
 @per_run
@@ -208,7 +210,7 @@ def compiled_form(form: LoopForm, places: tuple[int, ...]) -> tuple[Routine, tup
     return _Compiler(form, places).compiled()
 
 
-def loop_of(part: Part, arguments: Sequence[Expr]) -> Expr:
+def loop_of(part: RoutineResult, arguments: Sequence[Expr]) -> Expr:
     """The `Op.LOOP` that a routine computes on those arguments."""
     return _form_of(part.routine, tuple(arguments)).result(part.which)
 
@@ -254,7 +256,7 @@ class _Compiler:
                 self._wanted.setdefault(LoopForm.of(node), set()).update({node.data} - set(Ending))
         # Until the arguments are counted, a step's slot is given by its place from the end, as a negative number.
         slots: dict[object, int] = {each: slot for slot, each in enumerate(self._states)}
-        steps: list[Step] = []
+        steps: list[Instruction] = []
 
         def slot_of(node: Expr) -> int:
             if self._moves(node):
@@ -269,12 +271,14 @@ class _Compiler:
                 form = LoopForm.of(node)
                 places = form.needed_for(self._wanted[form])
                 if form not in slots:
-                    steps.append(Step(Op.LOOP, compiled_form(form, places)[0], tuple(map(slot_of, self._inputs(node)))))
+                    steps.append(
+                        Instruction(Op.LOOP, compiled_form(form, places)[0], tuple(map(slot_of, self._inputs(node))))
+                    )
                     slots[form] = -len(steps)
                 which = node.data if isinstance(node.data, Ending) else places.index(node.data)
-                steps.append(Step(Op.LOOP, which, (slots[form],)))
+                steps.append(Instruction(Op.LOOP, which, (slots[form],)))
             else:
-                steps.append(Step(node.op, node.data, tuple(map(slot_of, self._inputs(node)))))
+                steps.append(Instruction(node.op, node.data, tuple(map(slot_of, self._inputs(node)))))
             slots[node] = -len(steps)
         ends = list(map(slot_of, roots))
         before = len(self._states) + len(self._arguments) - 1

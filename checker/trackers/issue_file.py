@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 
-from checker.trackers.records import Comment, IssueRecord
+from checker.trackers.records import IssueComment, IssueRecord
 
 FORMAT = 1
 _STAMP = re.compile(
@@ -37,7 +37,7 @@ def revision_of(issue: IssueRecord) -> str:
     return f"v{FORMAT}-{digest[:16]}"
 
 
-def render(issue: IssueRecord, comments: Sequence[Comment] | None, url: str, earlier: str = "") -> str:
+def render(issue: IssueRecord, comments: Sequence[IssueComment] | None, url: str, earlier: str = "") -> str:
     """If the comments could not be read, those of the `earlier` text stay, and the stamp says that some are missing."""
     title = " ".join("".join(sign if sign.isprintable() else " " for sign in issue.title).split())
     front = (

@@ -11,7 +11,7 @@ from checker.trackers.address import parse_address
 from checker.trackers.client import Client, NotServed
 from checker.trackers.folder import Folder
 from checker.trackers.issue_file import render, revision_of
-from checker.trackers.records import Comment, IssueRecord
+from checker.trackers.records import IssueComment, IssueRecord
 from checker.trackers.tokens import how_to_sign_in
 from checker.trackers.tracker import Tracker, find_tracker
 
@@ -80,7 +80,7 @@ class _Comments:
         self._tracker, self._notify = tracker, notify
         self._is_refused = False
 
-    def of(self, issue: IssueRecord) -> list[Comment] | None:
+    def of(self, issue: IssueRecord) -> list[IssueComment] | None:
         """The issue's comments, or None if this reader may not see them."""
         if self._is_refused and issue.comment_count != 0:
             return None

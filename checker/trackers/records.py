@@ -42,7 +42,7 @@ class IssueRecord(BaseModel):
         return next(filter(None, map(reason_named, said)), "")
 
 
-class Comment(BaseModel):
+class IssueComment(BaseModel):
     author: Text = Field("", validation_alias=AliasChoices(AliasPath("user", "login"), AliasPath("author", "username")))
     created_at: AwareDatetime
     body: Text = ""

@@ -13,10 +13,10 @@ from pydantic import TypeAdapter, ValidationError
 from checker.design.errors import SpecproofError
 from checker.trackers.address import GITHUB, Address
 from checker.trackers.client import Client, NotServed
-from checker.trackers.records import Comment, IssueRecord
+from checker.trackers.records import IssueComment, IssueRecord
 
 T = TypeVar("T")
-_ISSUE, _ISSUES, _COMMENTS = TypeAdapter(IssueRecord), TypeAdapter(list[IssueRecord]), TypeAdapter(list[Comment])
+_ISSUE, _ISSUES, _COMMENTS = TypeAdapter(IssueRecord), TypeAdapter(list[IssueRecord]), TypeAdapter(list[IssueComment])
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ class Tracker:
         """Identifies the repository by its first issue, which stays the same when the repository is renamed."""
         return next(iter(self._read(_ISSUES, self.client.get(self.path, {**self.dialect.issues_query, **_ONE}))), None)
 
-    def comments(self, issue: IssueRecord) -> list[Comment]:
+    def comments(self, issue: IssueRecord) -> list[IssueComment]:
         if issue.comment_count == 0:
             return []
         pages = self.client.pages(

@@ -10,7 +10,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from checker.checks.cause.passing_slice import PassingSlice
-from checker.checks.cause.repair import Edit, Repair
+from checker.checks.cause.repair import Mutation, Repair
 from checker.checks.cause.wording import Wording
 from checker.checks.execution_path import evaluated
 from checker.terms.domain import Point
@@ -76,7 +76,7 @@ def _first_line(nodes: Iterable[Expr], passing_slice: PassingSlice) -> Location 
     return next((node.at for node in nodes if node.at and not passing_slice.ran_right_elsewhere(node)), None)
 
 
-def _finest_repair(start: Callable[..., Repair]) -> tuple[Repair, Edit | None]:
+def _finest_repair(start: Callable[..., Repair]) -> tuple[Repair, Mutation | None]:
     """The repair and its edit. If the edit replaces a whole part that looked right, look in it for a smaller one."""
     repair = start()
     edit = repair.find()
@@ -88,7 +88,7 @@ def _finest_repair(start: Callable[..., Repair]) -> tuple[Repair, Edit | None]:
     return repair, edit
 
 
-def _whole_constant(edit: Edit, route: list[Expr], repair: Repair) -> Edit:
+def _whole_constant(edit: Mutation, route: list[Expr], repair: Repair) -> Mutation:
     """Widen an edit to the whole constant around it, so that `6 * 1024` is quoted against the other side's spelling."""
     constants = list(takewhile(lambda node: constant_value(node) is not None, route))
     if not constants:
@@ -98,11 +98,11 @@ def _whole_constant(edit: Edit, route: list[Expr], repair: Repair) -> Edit:
     return edit._replace(wrong=constants[-1], right=theirs) if theirs else edit
 
 
-def _matches(part: Expr, edit: Edit) -> bool:
+def _matches(part: Expr, edit: Mutation) -> bool:
     return part.normal is not None and part.normal is edit.right.normal
 
 
-def _route(edit: Edit, suspects: list[Expr]) -> Iterator[Expr]:
+def _route(edit: Mutation, suspects: list[Expr]) -> Iterator[Expr]:
     """The edited node, and one chain of its users up to the result."""
     node = edit.node
     yield node
@@ -111,7 +111,7 @@ def _route(edit: Edit, suspects: list[Expr]) -> Iterator[Expr]:
             yield (node := user)
 
 
-def _divides(edit: Edit, route: list[Expr]) -> bool:
+def _divides(edit: Mutation, route: list[Expr]) -> bool:
     part, inverted = edit.wrong, False
     for node in route[route.index(part) + 1 if part in route else 0 :]:
         if node.op.is_quotient:

@@ -50,7 +50,7 @@ _DROPPABLE = frozenset(
 )
 
 
-class Edit(NamedTuple):
+class Mutation(NamedTuple):
     """`node` becomes `mended`, which differs from it as `right` does from `wrong`."""
 
     node: Expr
@@ -95,7 +95,7 @@ class Repair:
         for point in scattered_points(apply(Op.NE, actual, expected), given, TRIAL_POINTS):
             self._trials.append(Evaluator(self._defaults | point))
 
-    def find(self) -> Edit | None:
+    def find(self) -> Mutation | None:
         """The first edit after which the sides agree, or None if there is none within the budget."""
         for edit in self._edits():
             if self._work > MAX_WORK:
@@ -124,7 +124,7 @@ class Repair:
     def _opened(self, node: Expr) -> tuple[Expr, ...]:
         return () if node not in self._top and self._is_sound(node) else operands(node)
 
-    def _edits(self) -> Iterator[Edit]:
+    def _edits(self) -> Iterator[Mutation]:
         """Small edits come first, and among those of one size, the one furthest from the result."""
         replacements = self._replacements()
         constants = [part for part in replacements if constant_value(part) is not None]
@@ -133,7 +133,7 @@ class Repair:
             if node.op is Op.NAMED and node.args[0].op is Op.LITERAL and not any(same(node, it) for it in constants):
                 yield from _with_operand(node, 0, sorted(constants, key=partial(_distance, node)))
         for node in self.suspects:
-            yield from (Edit(node, mended, node, mended) for mended in _other_operations(node))
+            yield from (Mutation(node, mended, node, mended) for mended in _other_operations(node))
         for node in self.suspects:
             for place, arg in enumerate(operands(node)):
                 if _has_form(arg) and not self._opened(arg):
@@ -142,7 +142,7 @@ class Repair:
         uses = Counter(arg for node in self.suspects for arg in operands(node) if arg.op is Op.LITERAL)
         for number in [arg for arg, count in uses.items() if count > 1 and _has_form(arg)]:
             others = [it for it in constants if sort_of(it) is sort_of(number) and not same(it, number)]
-            yield from (Edit(number, other, number, other) for other in others)
+            yield from (Mutation(number, other, number, other) for other in others)
         for node in self.suspects:
             for place, arg in enumerate(operands(node)):
                 if _has_form(arg):
@@ -161,7 +161,7 @@ class Repair:
         chosen = [distinct[form] for form in absent_first[:MAX_REPLACEMENTS]]
         return [*chosen, *(negate(part) for part in chosen if part.op.is_comparison or part.op is Op.BRANCH)]
 
-    def _apply(self, edit: Edit, targets: tuple[Expr, ...]) -> Expr:
+    def _apply(self, edit: Mutation, targets: tuple[Expr, ...]) -> Expr:
         if targets not in self._above:
             reached = set(targets)
             self._above[targets] = above = []
@@ -209,7 +209,7 @@ def _has_form(node: Expr) -> bool:
     return node.normal is not None
 
 
-def _with_operands_of(edit: Edit, args: tuple[Expr, ...]) -> Expr:
+def _with_operands_of(edit: Mutation, args: tuple[Expr, ...]) -> Expr:
     """The edited operation, as it is where it runs on these operands."""
     if args == edit.node.args:
         return edit.mended
@@ -231,12 +231,12 @@ def _other_operations(node: Expr) -> Iterator[Expr]:
         yield Expr(node.op, node.args[::-1])
 
 
-def _with_operand(node: Expr, place: int, options: list[Expr]) -> Iterator[Edit]:
+def _with_operand(node: Expr, place: int, options: list[Expr]) -> Iterator[Mutation]:
     arg = node.args[place]
     sort = Sort.TEXT if unwrapped(arg).op is Op.ENUM else sort_of(arg)
     for option in options:
         if sort_of(option) is sort and not same(option, arg):
-            yield Edit(node, node.with_args((*node.args[:place], option, *node.args[place + 1 :])), arg, option)
+            yield Mutation(node, node.with_args((*node.args[:place], option, *node.args[place + 1 :])), arg, option)
 
 
 def _distance(one: Expr, other: Expr) -> Number:

@@ -28,7 +28,7 @@ _ORDERS = {"<": Op.LT, "<=": Op.LE, ">": Op.GT, ">=": Op.GE, "!=": Op.NE}
 
 
 @dataclass(frozen=True)
-class Obligation:
+class StatementGoal:
     """What has to be proved: a statement, the value of its head, and the condition `given` under which it must hold."""
 
     statement: Statement
@@ -66,7 +66,7 @@ def are_incomparable(one: Expr, other: Expr) -> bool:
     return Sort.TEXT in sorts and not sorts <= {Sort.TEXT, Sort.ENUM, Sort.MIXED}
 
 
-def judge_formula(case: Obligation, link: Link) -> Judgement:
+def judge_formula(case: StatementGoal, link: Link) -> Judgement:
     term = link.term
     pairs = case.target.pairs(term.expr, term.unit, case.scope)
     if not pairs:
@@ -91,7 +91,7 @@ def judge_formula(case: Obligation, link: Link) -> Judgement:
     return Judgement(FaultKind.DIFFERS, term, outcome, written, target, case.given)
 
 
-def inequality_readings(case: Obligation) -> list[Expr]:
+def inequality_readings(case: StatementGoal) -> list[Expr]:
     """The inequality between physical values, and between bare numbers."""
     statement, scope = case.statement, case.scope
     terms = [term.shown if term.is_numeric else term.expr for term in statement.terms]
@@ -101,7 +101,7 @@ def inequality_readings(case: Obligation) -> list[Expr]:
     return list(filter(None, map(scope.resolve, ways)))
 
 
-def judge_inequality(case: Obligation) -> Judgement:
+def judge_inequality(case: StatementGoal) -> Judgement:
     statement, readable = case.statement, inequality_readings(case)
     if not readable:
         return Judgement(FaultKind.UNCLEAR, reason="a name in it has no value")

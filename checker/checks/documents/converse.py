@@ -1,13 +1,13 @@
 """Check the other direction of "if and only if": where the condition is false, the statement must be false too."""
 
-from checker.checks.documents.claims import Obligation, are_incomparable, decided, inequality_readings
+from checker.checks.documents.claims import StatementGoal, are_incomparable, decided, inequality_readings
 from checker.checks.documents.judgement import FaultKind, Judgement
 from checker.prover.portfolio import is_unsat, prove
 from checker.readers.prose.statement import Form
 from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
 
 
-def judge_converse(case: Obligation, allowed: Expr) -> Judgement:
+def judge_converse(case: StatementGoal, allowed: Expr) -> Judgement:
     """Judge a converse. The case's `given` is the negation of the written condition."""
     link = case.statement.links[0]
     if case.statement.form is Form.INEQUALITY:

@@ -34,7 +34,7 @@ class JudgedStatement(NamedTuple):
     earlier: Statement | None = None
 
 
-class Definitions:
+class DocumentDefinitions:
     """The documents' own definitions. In `scope` a name has the value that they give it, or else any value."""
 
     def __init__(self, model: Model, statements: Iterable[Statement]) -> None:

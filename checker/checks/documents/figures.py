@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from checker.checks.documents.claims import Obligation, are_incomparable, is_text
+from checker.checks.documents.claims import StatementGoal, are_incomparable, is_text
 from checker.checks.documents.examples import OutOfRange
 from checker.checks.documents.judgement import FaultKind, Judgement
 from checker.checks.documents.numbers import exact_value, is_decimal, units_in, written_number
@@ -31,7 +31,7 @@ _SHARE = re.compile(
 )
 
 
-def judge_figure(case: Obligation, link: Link) -> Judgement:
+def judge_figure(case: StatementGoal, link: Link) -> Judgement:
     judgement = _Figure(case, link, in_percent=True).judgement()
     if judgement.fault or "%" not in link.term.text or not (doubt := _doubt_of_percent(case)):
         return judgement
@@ -41,7 +41,7 @@ def judge_figure(case: Obligation, link: Link) -> Judgement:
     return judgement
 
 
-def _doubt_of_percent(case: Obligation) -> str:
+def _doubt_of_percent(case: StatementGoal) -> str:
     """Why the name may not hold 85% as 85."""
     plain, declared = case.target.plain, case.target.declared
     spellings = " ".join([case.statement.subject, *(declared.aka if declared else ())])
@@ -54,7 +54,7 @@ def _doubt_of_percent(case: Obligation) -> str:
 
 
 class _Figure:
-    def __init__(self, case: Obligation, link: Link, *, in_percent: bool) -> None:
+    def __init__(self, case: StatementGoal, link: Link, *, in_percent: bool) -> None:
         self._in_percent = in_percent
         self._case, self._link, self._premise = case, link, case.statement.premise
         self._readings = numeric_readings(link.term)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
-from checker.checks.documents.claims import Obligation, judge_formula, judge_inequality
+from checker.checks.documents.claims import StatementGoal, judge_formula, judge_inequality
 from checker.checks.documents.converse import judge_converse
 from checker.checks.documents.examples import Examples
 from checker.checks.documents.figures import judge_figure
@@ -107,7 +107,7 @@ class Judge:
         except ExpressionError as error:
             return Judgement(FaultKind.UNCHECKABLE, reason=str(error))
 
-    def _case(self, statement: Statement, value: Expr | None) -> Obligation | Judgement:
+    def _case(self, statement: Statement, value: Expr | None) -> StatementGoal | Judgement:
         premise, target = statement.premise, self._target(statement, value)
         region = self.region((*premise.granted, *premise.conditions))
         if target is None or region is None:
@@ -117,7 +117,7 @@ class Judge:
             return Judgement(FaultKind.UNCHECKABLE, reason=f"no allowed input meets its condition, {premise.text}")
         if defined(target.value) is not TRUE and is_unsat(all_of(given, defined(target.value))):
             return Judgement(FaultKind.UNCHECKABLE, reason=f"`{statement.subject}` has no value where it applies")
-        return Obligation(statement, target, given, self._scope, self._examples)
+        return StatementGoal(statement, target, given, self._scope, self._examples)
 
     def _target(self, statement: Statement, value: Expr | None) -> Target | None:
         head = statement.terms[0].expr
@@ -127,7 +127,7 @@ class Judge:
         physical, plain = self._scope.resolve(head), self._scope.resolve(over_bare_numbers(head))
         return Target(physical, plain) if physical and plain else None
 
-    def _links(self, case: Obligation) -> Iterable[Judgement]:
+    def _links(self, case: StatementGoal) -> Iterable[Judgement]:
         previous = None
         for link in case.statement.links:
             judgement = self._link(case, link)
@@ -136,7 +136,7 @@ class Judge:
             yield judgement
             previous = link.term
 
-    def _after_sum(self, case: Obligation, link: Link, judgement: Judgement, step: Judgement) -> Judgement:
+    def _after_sum(self, case: StatementGoal, link: Link, judgement: Judgement, step: Judgement) -> Judgement:
         """A figure may be rounded from the calculation before it, and must follow from it."""
         if judgement.fault in DISAGREEMENTS and not step.fault and written_number(link.term.expr):
             roughly = self._link(case, link._replace(relation="≈"))
@@ -148,7 +148,7 @@ class Judge:
             else judgement
         )
 
-    def _link(self, case: Obligation, link: Link) -> Judgement:
+    def _link(self, case: StatementGoal, link: Link) -> Judgement:
         """The best verdict if some reading is right, and else the fault of the likeliest one."""
         judgements = []
         for reading in link.term.readings:
@@ -161,10 +161,10 @@ class Judge:
         comparable = (it for it in judgements if it.fault is not FaultKind.UNCHECKABLE)
         return next(right, None) or next(comparable, judgements[0])
 
-    def _with_hints(self, case: Obligation, link: Link | None) -> Judgement:
+    def _with_hints(self, case: StatementGoal, link: Link | None) -> Judgement:
         """Prove the link for every input, or else for those that the rest of the sentence may be about."""
 
-        def judged(it: Obligation) -> Judgement:
+        def judged(it: StatementGoal) -> Judgement:
             return judge_formula(it, link) if link else judge_inequality(it)
 
         judgement = judged(case)

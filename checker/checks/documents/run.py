@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from checker.checks.documents.definitions import Definitions, JudgedStatement
+from checker.checks.documents.definitions import DocumentDefinitions, JudgedStatement
 from checker.checks.documents.findings import (
     DOCUMENT,
     explained,
@@ -51,7 +51,7 @@ def check_documents(
     listed = replace(model.design, documents=tuple(it for it in model.design.documents if it.path not in skipped))
     documents = {document.path: document for document in read_documents(listed, context)}
     plain = (statement for document in documents.values() if not document.issue for statement in document.statements)
-    definitions, quotations = Definitions(model, plain), Quotations(model, report)
+    definitions, quotations = DocumentDefinitions(model, plain), Quotations(model, report)
     results = {}
     for path in dict.fromkeys(entry.path for entry in model.design.documents):
         if path in known:
@@ -91,7 +91,7 @@ class _Mark(NamedTuple):
         return Report(findings, checks, skipped=report.skipped[self.skipped :])
 
 
-def _why_skipped(document: Document, statement: Statement, definitions: Definitions) -> str:
+def _why_skipped(document: Document, statement: Statement, definitions: DocumentDefinitions) -> str:
     """For a statement that gave no row and no finding. Empty if it holds no declared name, or had another use."""
     if statement.form is Form.SKIPPED:
         return statement.reason
@@ -215,7 +215,7 @@ class _Claim:
         self._model, self._document, self._statement, self._report = model, document, statement, report
         self.is_quoted = False  # whether it was looked for in the code
 
-    def check(self, definitions: Definitions, quotations: Quotations) -> None:
+    def check(self, definitions: DocumentDefinitions, quotations: Quotations) -> None:
         comparisons = definitions.compare(self._statement)
         if self._statement.is_quotation:
             # Under "Expected" too it may be the old code, or a part of the new.

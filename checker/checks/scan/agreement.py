@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from checker.design.edits import ROUGHLY
 from checker.readers.code.names import words_of
-from checker.readers.constants.amounts import Amount, code_amount, stated_amount
+from checker.readers.constants.amounts import ConstantValue, code_amount, stated_amount
 from checker.readers.constants.values import Holder, NamedValue, StatedValue
 
 _SENTINELS = (0, -1)
@@ -64,7 +64,7 @@ def _words_agree(real: str, stated: str) -> bool | None:
     return None if is_open or not re.fullmatch(r"[\w-]+", ours + theirs) else False
 
 
-def _is_other_thing(real: Amount, stated: Amount, words: frozenset[str]) -> bool:
+def _is_other_thing(real: ConstantValue, stated: ConstantValue, words: frozenset[str]) -> bool:
     """Whether one is a sentinel, a part of the other, or its exponent."""
     value = real.readings[0]
     is_part = value in stated.parts - {1} or not real.parts.isdisjoint(stated.readings)
@@ -73,7 +73,7 @@ def _is_other_thing(real: Amount, stated: Amount, words: frozenset[str]) -> bool
     return value in _SENTINELS or stated.readings[0] in _SENTINELS or is_part or is_exponent
 
 
-def _figure_may_differ(real: Amount, stated: Amount, _: frozenset[str]) -> bool:
+def _figure_may_differ(real: ConstantValue, stated: ConstantValue, _: frozenset[str]) -> bool:
     """Whether a plain figure may be a percentage, in another unit, or rounded."""
     value = real.readings[0]
     for figure in stated.readings:
@@ -85,7 +85,7 @@ def _figure_may_differ(real: Amount, stated: Amount, _: frozenset[str]) -> bool:
     return False
 
 
-def _size_may_differ(real: Amount, stated: Amount, words: frozenset[str]) -> bool:
+def _size_may_differ(real: ConstantValue, stated: ConstantValue, words: frozenset[str]) -> bool:
     """Whether the constant may count bits, elements or blocks, be in another unit, or be a position."""
     value, is_bytes = real.readings[0], bool(words & {"byte", "bytes"})
     if words & (_EXPONENT | _POSITION | _OTHER_UNIT) or (words & _COUNT and not is_bytes):
@@ -101,7 +101,7 @@ def _size_may_differ(real: Amount, stated: Amount, words: frozenset[str]) -> boo
     return False
 
 
-def _product_may_differ(real: Amount, stated: Amount, words: frozenset[str]) -> bool:
+def _product_may_differ(real: ConstantValue, stated: ConstantValue, words: frozenset[str]) -> bool:
     """Whether a product, power or sum may count the elements of what the constant has in bytes, or be rounded."""
     value = real.readings[0]
     if words & (_EXPONENT | _POSITION | _OTHER_UNIT):

@@ -17,7 +17,7 @@ from checker.terms.conditions import is_met
 from checker.terms.expr import Expr, all_of, negate
 
 
-class Constraint(NamedTuple):
+class Requirement(NamedTuple):
     """`possible` is where it is not false. Where it has no value, the fault is another."""
 
     written: Condition
@@ -28,12 +28,12 @@ def not_false(condition: Expr) -> Expr:
     return negate(is_met(negate(condition)))
 
 
-def assumptions_in(model: Model, scope: Valuation) -> list[Constraint]:
+def assumptions_in(model: Model, scope: Valuation) -> list[Requirement]:
     resolved = ((each, scope.resolve(each.expr)) for each in model.design.assumptions)
-    return [Constraint(written, not_false(condition)) for written, condition in resolved if condition]
+    return [Requirement(written, not_false(condition)) for written, condition in resolved if condition]
 
 
-def all_possible(assumptions: Sequence[Constraint]) -> Expr:
+def all_possible(assumptions: Sequence[Requirement]) -> Expr:
     return all_of(*(each.possible for each in assumptions))
 
 
@@ -62,20 +62,20 @@ def check_assumptions(model: Model) -> tuple[bool, list[Finding]]:
     return False, [finding]
 
 
-def _unused(model: Model, assumptions: list[Constraint]) -> Iterator[Finding]:
+def _unused(model: Model, assumptions: list[Requirement]) -> Iterator[Finding]:
     for written, _ in assumptions:
         if model.design.owns(written.at) and model.resolve(written.expr) is None:
             message = f"the assumption `{written.text}` narrows nothing, as it reads a quantity with no formula or code"
             yield Finding(Kind.UNCHECKED, Severity.NOTE, "", message, (Side("assumption", written.at),))
 
 
-def quoted(assumptions: Sequence[Constraint]) -> str:
+def quoted(assumptions: Sequence[Requirement]) -> str:
     return ", ".join(f"`{each.written.text}`" for each in assumptions)
 
 
-def smallest_clash(assumptions: list[Constraint], *also: Expr) -> list[Constraint]:
+def smallest_clash(assumptions: list[Requirement], *also: Expr) -> list[Requirement]:
     return smallest_set(assumptions, lambda some: is_unsat(all_of(all_possible(some), *also)))
 
 
-def assumption_sides(model: Model, core: Sequence[Constraint]) -> Iterator[Side]:
+def assumption_sides(model: Model, core: Sequence[Requirement]) -> Iterator[Side]:
     return (side(model, "assumption", each.written.at, each.written.expr) for each in core)

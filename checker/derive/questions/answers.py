@@ -14,7 +14,7 @@ from checker.terms.expr import TRUE, Op
 if TYPE_CHECKING:
     from checker.derive.questions.growth import Growth
     from checker.derive.questions.optimum import Optimum
-    from checker.derive.questions.plot import Curve
+    from checker.derive.questions.plot import SampledCurve
     from checker.derive.questions.sensitivity import Sensitivity
 
 
@@ -34,7 +34,7 @@ class Answers:
     growth: Growth | None = None
     sensitivity: Sensitivity | None = None
     optimum: Optimum | None = None
-    curve: Curve | None = None
+    curve: SampledCurve | None = None
 
     def best_along(self, name: str) -> Number | None:
         """The exact best value of this input, if it alone was varied."""

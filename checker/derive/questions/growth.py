@@ -13,7 +13,7 @@ from fractions import Fraction
 from checker.derive.conditions import Shortener, chained
 from checker.derive.overflow import without_overflow
 from checker.derive.questions.asked import require_number, require_value, varied_input
-from checker.derive.questions.leading import Asymptotics, Term
+from checker.derive.questions.leading import Asymptotics, LeadingTerm
 from checker.derive.questions.points import number_at, typical_points
 from checker.derive.questions.smoothing import choice_in
 from checker.derive.steps import Working
@@ -41,7 +41,7 @@ class GrowthCase:
 
     condition: Expr
     regime: Expr
-    term: Term
+    term: LeadingTerm
     confirmed: bool
 
 
@@ -62,7 +62,7 @@ class _Path:
     tests: tuple[Expr, ...] = ()
 
 
-_ByTerm = dict[Expr, list[tuple[_Path, Term]]]
+_ByTerm = dict[Expr, list[tuple[_Path, LeadingTerm]]]
 
 
 def growth(subject: Subject, spelling: str) -> Growth:
@@ -120,11 +120,11 @@ class _Grower:
                 (apply(Op.EQ, it.coefficient, extreme), all_of(self._given, *path.conditions)) for path, it in paths
             ]
             if all(prove(*it, Effort.HUNT).verdict in (Verdict.PROVED, Verdict.TESTED) for it in claims):
-                term = Term(self._simplify(extreme * terms[0].order), extreme, terms[0].order, swings=False)
+                term = LeadingTerm(self._simplify(extreme * terms[0].order), extreme, terms[0].order, swings=False)
                 return {term.whole: [(path, term) for path, _ in paths]}
         return None
 
-    def _case(self, alike: list[tuple[_Path, Term]], *, is_alone: bool) -> GrowthCase:
+    def _case(self, alike: list[tuple[_Path, LeadingTerm]], *, is_alone: bool) -> GrowthCase:
         paths, term = [it[0] for it in alike], alike[0][1]
         shorten, readable = Shortener(self._simplify, self._given), self._working.readable
         either = self._simplify(any_of(*(all_of(*it.conditions) for it in paths)))

@@ -21,7 +21,7 @@ MAX_TIES = 3  # terms that are looked at, for the inputs at which those before t
 _NO_LIMIT = (sympy.oo, -sympy.oo, sympy.zoo, sympy.nan, sympy.Limit, sympy.AccumBounds)
 
 
-class Term(NamedTuple):
+class LeadingTerm(NamedTuple):
     """`coefficient·order`, where `order` has only the input. The coefficient of a term that `swings` has it too."""
 
     whole: Expr
@@ -40,14 +40,14 @@ class Asymptotics:
         # Each bounded symbol, and what it stands for.
         self._errors: dict[Any, Any] = {}
 
-    def term(self, settled: Expr) -> Term:
-        def work() -> Term:
+    def term(self, settled: Expr) -> LeadingTerm:
+        def work() -> LeadingTerm:
             coefficient, order = self._leading(self._form(settled))
             swings = coefficient.has(*self._errors)
             whole = self._restored(coefficient * order) if swings else coefficient * order
             whole_expr = min(map(self._expr, factorings(whole)), key=self._simplify.size)
             order_expr = self._expr(order / sympy.log(2) ** _logarithms(order, whole_expr))
-            return Term(whole_expr, self._simplify(whole_expr / order_expr), order_expr, swings)
+            return LeadingTerm(whole_expr, self._simplify(whole_expr / order_expr), order_expr, swings)
 
         return bounded(work)
 

@@ -38,7 +38,7 @@ class Sample(NamedTuple):
     regime: int | None
 
 
-class Boundary(NamedTuple):
+class RegimeEdge(NamedTuple):
     """Neighbouring samples in different regimes. `size` is that of the jump: 0 for none, and infinite from 0."""
 
     before: Sample
@@ -47,16 +47,16 @@ class Boundary(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Curve:
+class SampledCurve:
     """`others` has the values that were chosen for the inputs that are neither set nor plotted."""
 
     along: str
     others: Point
     samples: list[Sample]
-    boundaries: list[Boundary]
+    boundaries: list[RegimeEdge]
 
 
-def curve(subject: Subject, spelling: str, regimes: Sequence[Regime], through: Number | None = None) -> Curve:
+def curve(subject: Subject, spelling: str, regimes: Sequence[Regime], through: Number | None = None) -> SampledCurve:
     """`through` is a value of the input that must be among the samples."""
     require_number(subject, "--plot")
     unknown = varied_input(subject, spelling, "--plot")
@@ -98,7 +98,7 @@ class _Tracer:
         numbers = (number for number, it in enumerate(self._regimes, 1) if evaluator.get(it.condition))
         return Sample(x, y, None if y is None else next(numbers, None))
 
-    def trace(self, through: Number | None) -> Curve:
+    def trace(self, through: Number | None) -> SampledCurve:
         size = sum(1 for _ in postorder(self._value, self._given))
         known = [it.sample for it in self._regimes if it.sample] + [self._others]
         xs = {
@@ -113,7 +113,7 @@ class _Tracer:
         ]
         if not valued:
             raise SpecproofError(f"--plot: {self._subject.name} has no value along {self._name}")
-        boundaries: list[Boundary] = []
+        boundaries: list[RegimeEdge] = []
         crossed: Counter[tuple[int, int]] = Counter()
         for before, after in pairwise(samples):
             while before.regime and after.regime and before.regime != after.regime:
@@ -127,9 +127,9 @@ class _Tracer:
         others = {
             name: self._others[name] for name in self._subject.model.inputs if name in matter and name != self._name
         }
-        return Curve(self._name, others, samples, boundaries)
+        return SampledCurve(self._name, others, samples, boundaries)
 
-    def _boundary(self, before: Sample, after: Sample) -> Boundary:
+    def _boundary(self, before: Sample, after: Sample) -> RegimeEdge:
         """The first change of regime between two samples."""
         domain = self._domain
         for _ in range(0 if domain.values else _REAL_HALVINGS if domain.is_real else 256):
@@ -141,8 +141,8 @@ class _Tracer:
         if domain.is_real:
             size = share(before.y, after.y) or 0
             is_slight = abs(after.y - before.y) < _NO_JUMP * max(abs(before.y), abs(after.y), _NO_JUMP)
-            return Boundary(before, after, 0 if is_slight else size)
+            return RegimeEdge(before, after, 0 if is_slight else size)
         step = self._crossings.step(self._name)
         lowest = {name: it.smallest for name, it in written_inputs(self._value).items()}
         point = lowest | self._others | {self._name: before.x}
-        return Boundary(before, after, jump_at(self._crossings, self._value, step, point).size or 0)
+        return RegimeEdge(before, after, jump_at(self._crossings, self._value, step, point).size or 0)

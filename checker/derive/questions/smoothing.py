@@ -16,23 +16,23 @@ from checker.terms.indices import FreeIndices
 from checker.terms.walk import postorder, rewrite
 
 
-class Choice(NamedTuple):
+class Branching(NamedTuple):
     test: Expr
     then: Expr
     otherwise: Expr
 
 
-def choice_in(node: Expr) -> Choice | None:
+def choice_in(node: Expr) -> Branching | None:
     """A branch, a minimum, a maximum or a magnitude, as a test and two arms."""
     if node.op is Op.ITE:
-        return Choice(*node.args)
+        return Branching(*node.args)
     if node.op is Op.ABS:
-        return Choice(apply(Op.GE, node.args[0], 0), node.args[0], -node.args[0])
+        return Branching(apply(Op.GE, node.args[0], 0), node.args[0], -node.args[0])
     if not node.op.is_extremum:
         return None
     first, *rest = node.args
     others = apply(node.op, *rest) if len(rest) > 1 else node.args[-1]
-    return Choice(apply(Op.GE if node.op is Op.MAX else Op.LE, first, others), first, others)
+    return Branching(apply(Op.GE if node.op is Op.MAX else Op.LE, first, others), first, others)
 
 
 def is_rounded(node: Expr) -> bool:

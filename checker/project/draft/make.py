@@ -22,7 +22,7 @@ from checker.project.draft.sheet import Doubt, Sheet
 from checker.project.draft.suggest import suggest
 from checker.prover.portfolio import is_unsat
 from checker.readers.code.catalogue import Listed, list_file
-from checker.readers.code.frontend import Frontend, Function, is_source_code
+from checker.readers.code.frontend import Frontend, FunctionRef, is_source_code
 from checker.readers.code.summaries.keys import inputs_of
 from checker.readers.code.summaries.ranges import GuessedRanges
 from checker.readers.code.summaries.summary import InputOrigin, Summary
@@ -51,7 +51,7 @@ class Draft(NamedTuple):
     lines: frozenset[tuple[str, int]]
 
 
-def make_draft(function: Function, frontend: Frontend) -> Draft:
+def make_draft(function: FunctionRef, frontend: Frontend) -> Draft:
     """The draft over the usual ranges, unless small ones let it pass or cover more."""
     drafts, refusals = [], []
     for ranges in (_USUAL, _SMALL):

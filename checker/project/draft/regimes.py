@@ -26,7 +26,7 @@ _MAX_REGIME_LENGTH = 120
 Decide = Callable[[Property, Expr], Outcome]
 
 
-class Regime(NamedTuple):
+class CodeRegime(NamedTuple):
     condition: Expr
     text: str
 
@@ -45,7 +45,7 @@ def branches_of(model: Model, *values: Expr) -> list[Expr]:
     return [it for it in reversed(branches) if _is_declared(model, it.args[0])][:MAX_TESTS]
 
 
-def regimes_of(model: Model, *values: Expr) -> list[Regime]:
+def regimes_of(model: Model, *values: Expr) -> list[CodeRegime]:
     """Each side of each test, and the same for just the inputs that get to the test."""
     conditions = []
     for branch in branches_of(model, *values):
@@ -54,13 +54,13 @@ def regimes_of(model: Model, *values: Expr) -> list[Regime]:
         is_inner = reached is not TRUE and _is_declared(model, reached)
         conditions += [*sides, *(all_of(reached, side) for side in sides if is_inner)]
     found = {typed(it): it for it in reversed(conditions)}
-    return [Regime(it, text) for text, it in reversed(found.items()) if 0 < len(text) <= _MAX_REGIME_LENGTH]
+    return [CodeRegime(it, text) for text, it in reversed(found.items()) if 0 < len(text) <= _MAX_REGIME_LENGTH]
 
 
 def exception(
     claim: Property,
     seen: Sequence[Observation],
-    regimes: Sequence[Regime],
+    regimes: Sequence[CodeRegime],
     rivals: Sequence[Sequence[Observation]],
     decide: Decide,
 ) -> Doubt | None:
@@ -81,7 +81,9 @@ def exception(
     return None
 
 
-def wrong_step(claim: Property, seen: Sequence[Observation], regimes: Sequence[Regime], decide: Decide) -> Doubt | None:
+def wrong_step(
+    claim: Property, seen: Sequence[Observation], regimes: Sequence[CodeRegime], decide: Decide
+) -> Doubt | None:
     """A trend that is proved on both sides of a test, and fails where the test flips."""
     allowed, failing = claim.model.allowed, [it.points for it in seen if not it.holds]
     for regime in regimes:
@@ -93,7 +95,7 @@ def wrong_step(claim: Property, seen: Sequence[Observation], regimes: Sequence[R
     return None
 
 
-def _fitting(claim: Property, seen: Sequence[Observation], regimes: Sequence[Regime]) -> Iterator[Regime]:
+def _fitting(claim: Property, seen: Sequence[Observation], regimes: Sequence[CodeRegime]) -> Iterator[CodeRegime]:
     fitting = []
     for regime in regimes:
         inside, outside = _split(seen, regime)
@@ -104,7 +106,7 @@ def _fitting(claim: Property, seen: Sequence[Observation], regimes: Sequence[Reg
     yield from (regime for _, regime in sorted(fitting, key=lambda it: it[0])[:2])
 
 
-def _split(seen: Sequence[Observation], regime: Regime) -> tuple[list[Observation], list[Observation]]:
+def _split(seen: Sequence[Observation], regime: CodeRegime) -> tuple[list[Observation], list[Observation]]:
     """Those that lie wholly inside the regime, and those that lie wholly outside it."""
     sides = [(it, {holds_at(regime.condition, point) for point in it.points}) for it in seen]
     return [it for it, side in sides if side == {True}], [it for it, side in sides if side == {False}]

@@ -23,7 +23,7 @@ from checker.readers.code.names import suggestion
 
 if TYPE_CHECKING:
     from checker.readers.code.behaviour.outline import FileOutline
-    from checker.readers.code.behaviour.result import Behaviour, Request
+    from checker.readers.code.behaviour.result import Behaviour, ReadRequest
     from checker.readers.code.reading import EntryReader
     from checker.readers.code.summaries.ranges import RangePolicy
     from checker.readers.code.summaries.summary import Summary
@@ -38,7 +38,7 @@ _MAX_LISTED = 12
 
 
 @dataclass(frozen=True)
-class Function:
+class FunctionRef:
     """A function or method that has a body, as seen from the file `path`.
 
     `name` is as `init` takes it, such as `Model.evaluate` or `tiling::Tiler::Plan`, and `short_name` is its last part.
@@ -61,15 +61,15 @@ class Frontend(Protocol):
     context: RunContext
 
     @abstractmethod
-    def functions(self, path: str) -> list[Function]:
+    def functions(self, path: str) -> list[FunctionRef]:
         """The functions and methods that the file itself defines, in its order."""
 
     @abstractmethod
-    def find(self, path: str, name: str) -> Function:
+    def find(self, path: str, name: str) -> FunctionRef:
         """The function that a user means by a name, which may lack its class or namespace. Raises if there is none."""
 
     @abstractmethod
-    def survey(self, function: Function) -> Survey:
+    def survey(self, function: FunctionRef) -> Survey:
         """What the function's syntax says about how to call it and about what it gives."""
 
     @abstractmethod
@@ -77,14 +77,14 @@ class Frontend(Protocol):
         """All that the file defines, and what each definition mentions."""
 
     @abstractmethod
-    def behaviour(self, function: Function, request: Request) -> Behaviour:
+    def behaviour(self, function: FunctionRef, request: ReadRequest) -> Behaviour:
         """All that the function does, over symbols for its inputs and for what cannot be read."""
 
     @abstractmethod
     def read(self, reader: EntryReader) -> Reading:
         """Runs one call symbolically, for the inputs and outputs that the reader's entry names."""
 
-    def summarise(self, function: Function, ranges: RangePolicy) -> Summary:
+    def summarise(self, function: FunctionRef, ranges: RangePolicy) -> Summary:
         """The function's inputs, outputs, failures and assumptions, with each input's values chosen by `ranges`.
 
         A summary has only what is worth a line in a rule file. It leaves out outputs that merely pass on

@@ -27,7 +27,7 @@ _MAX_LENGTH = 200
 _NO_NAMES = Vocabulary({}, {})
 
 
-class Amount(NamedTuple):
+class ConstantValue(NamedTuple):
     """It has two `readings` if `K` may be 1024 or 1000. `parts` are the values of its operands, at any depth."""
 
     readings: tuple[Fraction, ...]
@@ -35,7 +35,7 @@ class Amount(NamedTuple):
     is_size: bool = False
 
 
-def code_amount(source: str, constants: Mapping[str, str]) -> Amount | None:
+def code_amount(source: str, constants: Mapping[str, str]) -> ConstantValue | None:
     """The value of a Python or C++ expression over literals, and over `constants`, which are given by their source."""
     text = _SUFFIX.sub(lambda it: it[0] if re.fullmatch(r"(?i)0x[\da-f]+", it[0]) else it[1], source.replace("'", ""))
     text = re.sub(r"(?<=\d)\.(?!\d)", ".0", _CAST.sub("", text))
@@ -51,7 +51,7 @@ def code_amount(source: str, constants: Mapping[str, str]) -> Amount | None:
     return None if is_open else amount
 
 
-def stated_amount(text: str) -> Amount | None:
+def stated_amount(text: str) -> ConstantValue | None:
     """The value of a number, size or sum as people write it."""
     units = [it.upper() for it in _UNIT.findall(text)]
     if not units:
@@ -59,21 +59,23 @@ def stated_amount(text: str) -> Amount | None:
     if "/" in text:
         return None
 
-    def scaled(base: int) -> Amount | None:
+    def scaled(base: int) -> ConstantValue | None:
         return _amount(_UNIT.sub(lambda it: f" * {base ** ('KMGT'.find(it[1][0].upper()) + 1)}", text))
 
     binary, decimal = scaled(1024), scaled(1000)
     if not (binary and decimal):
         return None
     is_size = any("B" in it or it == "字节" for it in units)
-    return Amount(tuple(dict.fromkeys(binary.readings + decimal.readings)), binary.parts | decimal.parts, is_size)
+    return ConstantValue(
+        tuple(dict.fromkeys(binary.readings + decimal.readings)), binary.parts | decimal.parts, is_size
+    )
 
 
-def _all_values(amount: Amount) -> list[Fraction]:
+def _all_values(amount: ConstantValue) -> list[Fraction]:
     return [*amount.readings, *amount.parts]
 
 
-def _amount(text: str) -> Amount | None:
+def _amount(text: str) -> ConstantValue | None:
     try:
         expr = parse_text(text, _NO_NAMES) if len(text) <= _MAX_LENGTH else None
     except (NotationError, ExpressionError):
@@ -81,7 +83,7 @@ def _amount(text: str) -> Amount | None:
     if expr is None or (value := _number(expr)) is None:
         return None
     parts = (_number(node) for node in postorder(expr) if node is not expr)
-    return Amount((value,), frozenset(it for it in parts if it is not None))
+    return ConstantValue((value,), frozenset(it for it in parts if it is not None))
 
 
 def _number(expr: Expr) -> Fraction | None:

@@ -9,7 +9,7 @@ from checker.derive.questions.answers import Answers
 from checker.derive.settings import domain_text
 from checker.derive.steps import Step
 from checker.reports.derivation import wording
-from checker.reports.derivation.sections import Line, Phrase, Relation, Section, Table, sections
+from checker.reports.derivation.sections import Equation, Line, Phrase, Section, Table, sections
 from checker.reports.derivation.svg import picture
 from checker.reports.harmless import harmless
 from checker.reports.page.templates import fill
@@ -35,7 +35,7 @@ def render(derivation: Derivation, answers: Answers) -> str:
         step_formula=_step,
         domain_text=domain_text,
         is_table=lambda block: isinstance(block, Table),
-        relation=Relation,
+        relation=Equation,
         always=TRUE,
     )
 
@@ -55,7 +55,7 @@ def _phrase(phrase: Phrase) -> Markup:
     return Markup("").join(map(_part, phrase))
 
 
-def _part(part: str | Expr | Relation) -> Markup:
-    if isinstance(part, Relation):
+def _part(part: str | Expr | Equation) -> Markup:
+    if isinstance(part, Equation):
         return _math(*wording.equation(part.name, part.value, notation=_MATHML), sign=part.sign.replace("~", "∼"))
     return escape(harmless(part)) if isinstance(part, str) else _math(wording.written(part, _MATHML))

@@ -21,7 +21,7 @@ from checker.terms.values import Evaluated
 if TYPE_CHECKING:
     from checker.derive.questions.growth import Growth
     from checker.derive.questions.optimum import Optimum
-    from checker.derive.questions.plot import Curve
+    from checker.derive.questions.plot import SampledCurve
     from checker.derive.questions.sensitivity import Influence, Sensitivity
 
 VERSION = 1
@@ -172,7 +172,7 @@ def _optimum(optimum: Optimum) -> dict[str, Any]:
     }
 
 
-def _curve(curve: Curve) -> dict[str, Any]:
+def _curve(curve: SampledCurve) -> dict[str, Any]:
     return {
         "along": curve.along,
         "chosen": point_data(curve.others),

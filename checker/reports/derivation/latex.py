@@ -7,7 +7,7 @@ from itertools import groupby
 
 from checker.derive.derivation import MAX_PRINTED_SIZE, Derivation, Regime
 from checker.derive.questions.answers import NO_ANSWERS, Answers
-from checker.derive.questions.plot import Curve
+from checker.derive.questions.plot import SampledCurve
 from checker.derive.settings import domain_text
 from checker.derive.solve import Solution
 from checker.derive.steps import Step
@@ -61,7 +61,7 @@ def _phrase(phrase: Phrase) -> str:
     return set_phrase(phrase, _LATEX, _prose, "${}$".format)
 
 
-def _plot(derivation: Derivation, curve: Curve) -> Iterator[str]:
+def _plot(derivation: Derivation, curve: SampledCurve) -> Iterator[str]:
     """For pgfplots, with one line for each stretch of a regime."""
     from checker.reports.derivation.svg import axes, jump_text, labels, setting
 

@@ -21,7 +21,7 @@ from checker.terms.printing.text import show_number
 if TYPE_CHECKING:
     from checker.derive.questions.continuous import Relaxation
     from checker.derive.questions.growth import Growth
-    from checker.derive.questions.leading import Term
+    from checker.derive.questions.leading import LeadingTerm
     from checker.derive.questions.optimum import Best, Optimum
     from checker.derive.questions.sensitivity import Influence, Ranking, Sensitivity
 
@@ -29,7 +29,7 @@ MAX_TIES_SHOWN = 4
 _HUGE = Fraction(10**300)
 
 
-class Relation(NamedTuple):
+class Equation(NamedTuple):
     """`name = value`, or with the sign `~` for "grows as"."""
 
     name: str
@@ -37,7 +37,7 @@ class Relation(NamedTuple):
     sign: str = "="
 
 
-Phrase: TypeAlias = Sequence[str | Expr | Relation]
+Phrase: TypeAlias = Sequence[str | Expr | Equation]
 
 
 class Line(NamedTuple):
@@ -70,8 +70,8 @@ def sections(subject: Subject, answers: Answers) -> Iterator[Section]:
 def set_phrase(phrase: Phrase, notation: Display, words: Callable[[str], str], maths: Callable[[str], str]) -> str:
     """The phrase in a notation. `words` and `maths` escape or fence its two kinds of part."""
 
-    def part_of(part: str | Expr | Relation) -> str:
-        if isinstance(part, Relation):
+    def part_of(part: str | Expr | Equation) -> str:
+        if isinstance(part, Equation):
             sign = r"\sim" if part.sign == "~" and isinstance(notation, Latex) else part.sign
             return maths(f" {sign} ".join(wording.equation(part.name, part.value, notation=notation)))
         return words(part) if isinstance(part, str) else maths(wording.written(part, notation))
@@ -90,7 +90,7 @@ def _listed(names: Iterable[str]) -> str:
 
 def _growth(subject: Subject, growth: Growth) -> Iterator[Line]:
     for case in growth.cases:
-        phrase: list[str | Expr | Relation] = [Relation(subject.name, case.term.whole, "~")]
+        phrase: list[str | Expr | Equation] = [Equation(subject.name, case.term.whole, "~")]
         phrase += _in_decimals(subject, case.term, is_physical=growth.is_physical)
         phrase += [] if case.condition is TRUE else [" if ", case.condition]
         phrase += [] if case.regime is TRUE else [", once ", case.regime]
@@ -104,7 +104,7 @@ def _growth(subject: Subject, growth: Growth) -> Iterator[Line]:
     yield from _remarks(*growth.remarks)
 
 
-def _in_decimals(subject: Subject, term: Term, *, is_physical: bool) -> Phrase:
+def _in_decimals(subject: Subject, term: LeadingTerm, *, is_physical: bool) -> Phrase:
     """What follows a term whose coefficient is a bare number: its decimals if it is a long fraction, and the unit."""
     if is_physical or term.coefficient.op is not Op.LITERAL:
         return []
@@ -180,13 +180,13 @@ def _optimum(subject: Subject, optimum: Optimum) -> Iterator[Line]:
 
 def _best(subject: Subject, optimum: Optimum, best: Best) -> Iterator[Line]:
     declared, names = subject.model.design.names, _listed(optimum.unknowns)
-    phrase: list[str | Expr | Relation] = []
+    phrase: list[str | Expr | Equation] = []
     for name, value in best.point.items():
         number = _equals(format_value(value_at(value, {}), declared[name]))
         phrase += [", "] if phrase else []
-        phrase += [name + number] if value.op is Op.LITERAL else [Relation(name, value), number]
+        phrase += [name + number] if value.op is Op.LITERAL else [Equation(name, value), number]
     if best.formula:
-        yield Line([*phrase, " gives ", Relation(subject.name, best.formula)])
+        yield Line([*phrase, " gives ", Equation(subject.name, best.formula)])
     else:
         yield Line([*phrase, f" gives {subject.name}{_equals(format_value(best.value, declared[subject.name]))}"])
     for_all = f" for every allowed {_listed(optimum.free)}" if optimum.free else ""
@@ -230,7 +230,7 @@ def _continuous(subject: Subject, optimum: Optimum, found: Relaxation) -> Iterat
     )
     for candidate in found.candidates:
         phrase = [*_relations(candidate.point), f", {' and '.join(candidate.reasons)}"]
-        yield Line([*phrase, ", gives ", Relation(subject.name, candidate.value)] if candidate.value else phrase)
+        yield Line([*phrase, ", gives ", Equation(subject.name, candidate.value)] if candidate.value else phrase)
     others, total = _listed(optimum.free), found.agreed + found.missed
     if found.is_confirmed:
         yield from _remarks(
@@ -246,8 +246,8 @@ def _continuous(subject: Subject, optimum: Optimum, found: Relaxation) -> Iterat
     yield from _remarks("Set the other inputs to get the exact optimum.")
 
 
-def _relations(point: Mapping[str, Expr]) -> list[str | Relation]:
-    parts: list[str | Relation] = []
+def _relations(point: Mapping[str, Expr]) -> list[str | Equation]:
+    parts: list[str | Equation] = []
     for name, value in point.items():
-        parts += [", ", Relation(name, value)]
+        parts += [", ", Equation(name, value)]
     return parts[1:]

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from checker.derive.derivation import Derivation
-from checker.derive.questions.plot import Curve
+from checker.derive.questions.plot import SampledCurve
 from checker.reports.derivation.svg import axes, jump_text, labels, setting
 
 COLUMNS, ROWS = 64, 12
 
 
-def sketch(derivation: Derivation, curve: Curve) -> Iterator[str]:
+def sketch(derivation: Derivation, curve: SampledCurve) -> Iterator[str]:
     """Each point is the number of its regime, if there are several."""
     samples, x, y = axes(curve, (0, COLUMNS - 1), (ROWS - 1, 0))
     cells = [[" "] * COLUMNS for _ in range(ROWS)]

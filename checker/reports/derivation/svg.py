@@ -11,7 +11,7 @@ from rich.cells import cell_len, chop_cells
 
 from checker.derive.derivation import Derivation
 from checker.derive.questions.answers import Answers
-from checker.derive.questions.plot import Boundary, Curve, Sample
+from checker.derive.questions.plot import RegimeEdge, Sample, SampledCurve
 from checker.design.errors import SpecproofError
 from checker.design.witness import unit_of
 from checker.discontinuities.wording import percent
@@ -50,14 +50,14 @@ def render(derivation: Derivation, answers: Answers) -> str:
     return picture(derivation, answers.curve)
 
 
-def labels(derivation: Derivation, curve: Curve) -> tuple[str, str]:
+def labels(derivation: Derivation, curve: SampledCurve) -> tuple[str, str]:
     """The names of the two axes, with their units."""
     names = derivation.subject.model.design.names
     x, y = (f"{it} ({unit})" if (unit := unit_of(names[it])) else it for it in (curve.along, derivation.subject.name))
     return x, y
 
 
-def setting(derivation: Derivation, curve: Curve) -> str:
+def setting(derivation: Derivation, curve: SampledCurve) -> str:
     """The values of the other inputs."""
     subject = derivation.subject
     chosen = f"{wording.point(subject, curve.others)} (not set, so chosen)" if curve.others else ""
@@ -65,7 +65,7 @@ def setting(derivation: Derivation, curve: Curve) -> str:
     return values and f"with {values}"
 
 
-def axes(curve: Curve, across: tuple[float, float], up: tuple[float, float]) -> tuple[list[Sample], Axis, Axis]:
+def axes(curve: SampledCurve, across: tuple[float, float], up: tuple[float, float]) -> tuple[list[Sample], Axis, Axis]:
     """The samples that can be drawn, with a gap for any other value, and the axes that hold them."""
     samples = [it if _fits(it.y) else it._replace(y=None) for it in curve.samples if _fits(Fraction(it.x))]
     heights = [float(it.y) for it in samples if it.y is not None]
@@ -93,13 +93,13 @@ def _fits(value: Fraction | None) -> bool:
     return value is not None and abs(value) < 10**300 and is_drawable(float(value))
 
 
-def jump_text(curve: Curve, jump: Boundary) -> str:
+def jump_text(curve: SampledCurve, jump: RegimeEdge) -> str:
     size = f"of {percent(jump.size)} " if isinstance(jump.size, Fraction) else ""
     place = show_number(jump.after.x) if jump.after.x.denominator < 10**4 else f"{float(jump.after.x):.6g}"
     return f"jump {size}at {curve.along} = {place}"
 
 
-def picture(derivation: Derivation, curve: Curve, best: Number | None = None) -> str:
+def picture(derivation: Derivation, curve: SampledCurve, best: Number | None = None) -> str:
     """`best` is a value of the input to point out."""
     samples, x, y = axes(
         curve, (LEFT + 8, RIGHT - 8), (BOTTOM, TOP + (46 if any(it.size for it in curve.boundaries) else 26))
@@ -157,7 +157,7 @@ def _legend(derivation: Derivation, regimes: list[int]) -> Iterator[tuple[int | 
         yield number, first + "…" * bool(rest)
 
 
-def _marks(curve: Curve, jumps: list[Boundary], x: Axis, y: Axis) -> Iterator[JumpMark]:
+def _marks(curve: SampledCurve, jumps: list[RegimeEdge], x: Axis, y: Axis) -> Iterator[JumpMark]:
     """The largest few get a label above the curve, each on a line of its own where two would touch."""
     labelled = sorted(jumps, key=lambda it: -it.size)[:_MOST_JUMP_LABELS]
     taken: list[tuple[float, float, float]] = []

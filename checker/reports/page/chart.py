@@ -42,7 +42,7 @@ class Axis:
         return list(zip(map(self.place, values), _labels(values), strict=True))
 
 
-class Line(NamedTuple):
+class Series(NamedTuple):
     label: str
     path: str
     dots: list[tuple[float, float]]
@@ -53,7 +53,7 @@ class Chart(NamedTuple):
     plot: Plot
     x: Axis
     y: Axis
-    lines: list[Line]
+    lines: list[Series]
     witness: float
     jump_to: float | None
 
@@ -81,7 +81,7 @@ def chart(plot: Plot) -> Chart | None:
         runs = [[point for point in run if point] for _, run in groupby(points.values(), key=bool)]
         path = "".join("M" + "L".join(f"{px} {py}" for px, py in run) for run in runs if run)
         dots = [point for run in runs for point in run if len(plot.x) <= _MOST_DOTS or len(run) == 1]
-        lines.append(Line(curve.label, path, dots, [point for at in marked if (point := points.get(at))]))
+        lines.append(Series(curve.label, path, dots, [point for at in marked if (point := points.get(at))]))
     return Chart(plot, x, y, lines, x.place(marked[0]), x.place(marked[1]) if marked[1:] else None)
 
 

@@ -9,11 +9,11 @@ from checker.terms.loop import Ending
 from checker.terms.loop_ranges import ranges_of
 from checker.terms.normal.term import Facts, Sort, Term, TermKind, atom, constant, intern
 from checker.terms.range_operations import TRUTH
-from checker.terms.routine import Part
+from checker.terms.routine import RoutineResult
 from checker.terms.values import NoValue
 
 
-def loop_result(part: Part, *arguments: Term) -> Term:
+def loop_result(part: RoutineResult, *arguments: Term) -> Term:
     routine, which = part
     is_condition = isinstance(which, Ending) or routine.sorts[which] == BOOLEANS
     if all(argument.is_constant for argument in arguments) and not routine.is_replay:

@@ -38,7 +38,7 @@ _REST_ON_CONTEXT = (Op.MOD, Op.ABS, Op.LOG, Op.LOG2, Op.EXP, Op.SIN, Op.COS, Op.
 _ROUNDED_FROM = 100  # a smaller whole coefficient is exact
 
 
-class Comparison(NamedTuple):
+class FormulaMatch(NamedTuple):
     """`ours` and `theirs` are over the inputs of the outcome's witness. It `is_slip` if one small edit mends it.
 
     It `drops_name` if theirs depends on a name that ours lacks.
@@ -51,16 +51,16 @@ class Comparison(NamedTuple):
     drops_name: bool = False
 
 
-class Algebra:
+class Equivalence:
     def __init__(self, model: Model) -> None:
         self._model = model
 
-    def same_value(self, earlier: Expr, later: Expr, *, may_lose_names: bool = False) -> Comparison | None:
+    def same_value(self, earlier: Expr, later: Expr, *, may_lose_names: bool = False) -> FormulaMatch | None:
         if not _are_numbers(earlier, later):
             return None
         return self._compare(earlier, later, _equal, _nearly_equal, may_lose_names)
 
-    def same_condition(self, earlier: Expr, later: Expr) -> Comparison | None:
+    def same_condition(self, earlier: Expr, later: Expr) -> FormulaMatch | None:
         return self._compare(earlier, later, _equivalent, _nearly_equivalent, True)
 
     def _compare(
@@ -70,7 +70,7 @@ class Algebra:
         exact: Callable[[Expr, Expr], Expr],
         loose: Callable[[Expr, Expr], Iterable[Expr]],
         may_lose_names: bool,
-    ) -> Comparison | None:
+    ) -> FormulaMatch | None:
         readings = dict.fromkeys([(earlier, later), (self._spelled_out(earlier), self._spelled_out(later))])
         found = None
         # What could be no finding is not worth the longer tactics, which take seconds on powers and logarithms.
@@ -84,12 +84,12 @@ class Algebra:
             if not outcome.refuted:
                 theirs, ours, given = self._over(_POSITIVE, *pair)
                 is_proved = outcome.proved and prove(exact(theirs, ours), given, effort).proved
-                return Comparison(outcome, ours, theirs) if is_proved else None
+                return FormulaMatch(outcome, ours, theirs) if is_proved else None
             if is_unclear or not all(prove(claim, given, effort).refuted for claim in loose(theirs, ours)):
                 return None
             if not (found and found.is_slip):
                 drops_name = not self._is_comparable(*pair, exact, may_lose_names=False)
-                this = Comparison(outcome, ours, theirs, differ_by_a_slip(theirs, ours), drops_name)
+                this = FormulaMatch(outcome, ours, theirs, differ_by_a_slip(theirs, ours), drops_name)
                 found = this if this.is_slip else found or this
         return found
 

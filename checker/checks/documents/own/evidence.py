@@ -5,15 +5,15 @@ Each function gives the doubt that remains, or "" if there is none. A disagreeme
 
 import re
 
-from checker.checks.documents.own.algebra import Comparison
-from checker.checks.documents.own.scope import Expansion, Formula
+from checker.checks.documents.own.algebra import FormulaMatch
+from checker.checks.documents.own.scope import Expansion, OwnFormula
 from checker.readers.prose.own.statement import OwnStatement
 
 _ARITHMETIC = re.compile(r"[-+*/×·⋅÷−<>≤≥\d]|\\(?:[dt]?frac|times|cdot|[lg]eq?)\b|m(?:in|ax)")
 _NOT_NUMBERS = "its section has notation of more than plain numbers"
 
 
-def doubt_of_formulas(statement: OwnStatement, found: Comparison) -> str:
+def doubt_of_formulas(statement: OwnStatement, found: FormulaMatch) -> str:
     if statement.is_among_other_maths:
         return _NOT_NUMBERS
     written = " ".join(it.text for it in (statement, statement.follows) if it)
@@ -24,7 +24,7 @@ def doubt_of_formulas(statement: OwnStatement, found: Comparison) -> str:
     return "" if found.is_slip else "no one slip explains that, so it may rest on something that the text says"
 
 
-def doubt_of_result(statement: OwnStatement, formula: Formula, value: Expansion) -> str:
+def doubt_of_result(statement: OwnStatement, formula: OwnFormula, value: Expansion) -> str:
     """The formula and each value must be close to the result, or else be the only meaning that its name has had."""
     is_near = value.oldest >= statement.group
     if statement.is_among_other_maths and not is_near:

@@ -6,7 +6,7 @@ from checker.checks.documents.findings import DOCUMENT, in_units_of
 from checker.checks.documents.fixes import fix_of_sum, ratio
 from checker.checks.documents.judgement import Judgement
 from checker.checks.documents.numbers import units_in, written_number
-from checker.checks.documents.own.algebra import Comparison
+from checker.checks.documents.own.algebra import FormulaMatch
 from checker.checks.documents.own.scope import Expansion
 from checker.design.findings import DEFINITION, Finding, Kind, Severity, Side
 from checker.design.witness import format_value
@@ -36,7 +36,7 @@ def stale_result(statement: OwnStatement, formula: Operand, value: Expansion, ju
     return Finding(Kind.ARITHMETIC, Severity.ERROR, statement.name, message, sides, fix=fix)
 
 
-def differing(name: str, later: tuple[str, Location], earlier: tuple[str, Location], found: Comparison) -> Finding:
+def differing(name: str, later: tuple[str, Location], earlier: tuple[str, Location], found: FormulaMatch) -> Finding:
     """Two formulas or inequalities, each with its text and place, that should mean the same."""
     inputs = written_inputs(found.ours, found.theirs)
     point = {it: (found.outcome.witness or {}).get(it, domain.smallest) for it, domain in inputs.items()}

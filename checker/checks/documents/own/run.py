@@ -16,11 +16,11 @@ from typing import NamedTuple
 
 from checker.checks.documents.judgement import FaultKind
 from checker.checks.documents.numbers import exact_value, written_number
-from checker.checks.documents.own.algebra import ORDERS, Algebra, Comparison
+from checker.checks.documents.own.algebra import ORDERS, Equivalence, FormulaMatch
 from checker.checks.documents.own.evidence import doubt_of_formulas, doubt_of_result
 from checker.checks.documents.own.figures import judge_result, miscopies
 from checker.checks.documents.own.findings import differing, doubted, stale_result
-from checker.checks.documents.own.scope import Formula, Meaning, Scope, place_if
+from checker.checks.documents.own.scope import OwnFormula, OwnName, SectionScope, place_if
 from checker.design.findings import DEFINITION, Check, Finding, Severity
 from checker.design.model import Model
 from checker.prover.verdict import Verdict
@@ -67,7 +67,7 @@ def check_own_statements(model: Model, statements: Sequence[OwnStatement]) -> It
 
 class _Checker:
     def __init__(self, model: Model) -> None:
-        self._declared, self._scope, self._algebra = model.design.names, Scope(model), Algebra(model)
+        self._declared, self._scope, self._algebra = model.design.names, SectionScope(model), Equivalence(model)
 
     def check(self, statement: OwnStatement) -> list[OwnResult]:
         scope, name = self._scope, statement.name
@@ -97,7 +97,7 @@ class _Checker:
             if not statement.name and earlier.expr.op is Op.REF:
                 continue
             if later.is_numeric:
-                formula = Formula(earlier, statement)
+                formula = OwnFormula(earlier, statement)
                 yield from self._results(statement, [formula], place)
             elif relations[place] == "=" and not statement.conditions:
                 yield from self._formulas(statement, earlier, later)
@@ -112,7 +112,7 @@ class _Checker:
                 found = other if other and other.outcome.proved else found
         yield from _result(statement, (later.text, later.at), (earlier.text, earlier.at), found)
 
-    def _compared(self, earlier: Expr, later: Expr, *, may_lose_names: bool) -> Comparison | None:
+    def _compared(self, earlier: Expr, later: Expr, *, may_lose_names: bool) -> FormulaMatch | None:
         """As they are written, with the formulas of their names put in, and with the values too."""
         scope, found = self._scope, None
         readings = [[scope.expand(it, with_values=values) for it in (earlier, later)] for values in (False, True)]
@@ -132,7 +132,7 @@ class _Checker:
                 break
         return found
 
-    def _results(self, statement: OwnStatement, formulas: Sequence[Formula], first: int) -> Iterator[OwnResult]:
+    def _results(self, statement: OwnStatement, formulas: Sequence[OwnFormula], first: int) -> Iterator[OwnResult]:
         """Check the numeric sides from the `first` on against the last formula, unless they go with an earlier one."""
         formula = formulas[-1]
         value = self._scope.expand(formula.side.expr)
@@ -176,7 +176,7 @@ class _Checker:
         }
         return [exact, *([scope.expand(substitute(formula, figures)).expr] if figures else [])]
 
-    def _fits_earlier(self, formulas: Sequence[Formula], link: Link) -> bool:
+    def _fits_earlier(self, formulas: Sequence[OwnFormula], link: Link) -> bool:
         values = ((it.side, self._scope.expand(it.side.expr).expr) for it in formulas)
         known = ((side, value) for side, value in values if not references(value))
         return any(judge_result(side, [value], link).fault is not FaultKind.WRONG_SUM for side, value in known)
@@ -195,13 +195,13 @@ class _Checker:
             scope.set_value(name, figure if is_exact else replace(figure, readings=(ref(name),)), statement)
         return results
 
-    def _note_result(self, statement: OwnStatement, formula: Formula, results: list[OwnResult]) -> None:
+    def _note_result(self, statement: OwnStatement, formula: OwnFormula, results: list[OwnResult]) -> None:
         scope, last = self._scope, statement.sides[-1]
         is_right = last and last.is_numeric and not any(it.finding for it in results)
         stated = (last.shown, scope.expand(formula.side.expr).expr) if last and is_right else None
         scope[statement.name] = replace(scope[statement.name], value=None, stated=stated, stated_at=next(scope.serials))
 
-    def _applies(self, formula: Formula, statement: OwnStatement) -> bool:
+    def _applies(self, formula: OwnFormula, statement: OwnStatement) -> bool:
         test = self._scope.expand(all_of(*(it.expr for it in formula.statement.conditions))).expr
         return not references(test) and value_at(test, {}) is True
 
@@ -209,11 +209,11 @@ class _Checker:
         scope, name = self._scope, statement.name
         symbolic = [(at, it) for at, it in enumerate(statement.sides) if it and not it.is_numeric]
         if not symbolic or statement.caveat:
-            scope[name] = Meaning()
+            scope[name] = OwnName()
             return []
         place, side = symbolic[0]
-        formula, earlier = Formula(side, statement, "≈" in statement.relations[: place + 1]), scope[name].formulas
-        scope[name] = Meaning()
+        formula, earlier = OwnFormula(side, statement, "≈" in statement.relations[: place + 1]), scope[name].formulas
+        scope[name] = OwnName()
         if name in references(scope.expand(side.expr, with_values=False).expr):
             # It solves an earlier formula for one of its names, or assigns.
             return []
@@ -225,7 +225,7 @@ class _Checker:
         is_wrong = any(it.finding and not it.is_doubted for it in results)
         is_the_same = bool(results or is_step) and not any(it.finding for it in results)
         formula = formula._replace(rivalled_at=place_if(bool(earlier) and not is_the_same, statement))
-        scope[name] = Meaning(earlier if is_wrong else (*earlier[1 - _MAX_FORMULAS :], formula))
+        scope[name] = OwnName(earlier if is_wrong else (*earlier[1 - _MAX_FORMULAS :], formula))
         last = statement.sides[-1]
         if last and last.is_numeric and not has_values:
             scope.set_value(name, last if "≈" not in statement.relations else None, statement)
@@ -279,7 +279,7 @@ class _Checker:
 
 
 def _result(
-    statement: OwnStatement, later: tuple[str, Location], earlier: tuple[str, Location], found: Comparison | None
+    statement: OwnStatement, later: tuple[str, Location], earlier: tuple[str, Location], found: FormulaMatch | None
 ) -> Iterator[OwnResult]:
     if found and found.outcome.refuted:
         finding = differing(statement.name, later, earlier, found)
@@ -309,7 +309,7 @@ def _condition(statement: OwnStatement) -> Expr | None:
     return all_of(*(apply(ORDERS[it], *pair) for it, pair in zip(relations, pairwise(sides), strict=True)))
 
 
-def _restates(earlier: Formula, later: Formula) -> bool:
+def _restates(earlier: OwnFormula, later: OwnFormula) -> bool:
     """Whether a second formula for a name is meant to be the first. If not, it replaces it."""
     one, other = earlier.statement, later.statement
     if earlier.is_rough or later.is_rough or one.conditions or other.conditions or one.headings != other.headings:

@@ -31,7 +31,7 @@ Place = tuple[float, float]
 UNRIVALLED: Place = (inf, inf)
 
 
-class Formula(NamedTuple):
+class OwnFormula(NamedTuple):
     """One that `is_assigned` had all its values where a fence gave it, as a line of code has."""
 
     side: Operand
@@ -41,7 +41,7 @@ class Formula(NamedTuple):
     rivalled_at: Place = UNRIVALLED
 
 
-class Value(NamedTuple):
+class OwnValue(NamedTuple):
     """`serial` orders the values by when they were set."""
 
     expr: Expr
@@ -53,11 +53,11 @@ class Value(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Meaning:
+class OwnName:
     """`formulas` has the latest last. `stated` is the figure last given as its result, and the true value then."""
 
-    formulas: tuple[Formula, ...] = ()
-    value: Value | None = None
+    formulas: tuple[OwnFormula, ...] = ()
+    value: OwnValue | None = None
     stated: tuple[Expr, Expr] | None = None
     stated_at: int = 0
 
@@ -81,17 +81,17 @@ def place_if(has_rival: bool, statement: OwnStatement) -> Place:
     return (statement.group, statement.cases) if has_rival or statement.prose.is_other else UNRIVALLED
 
 
-class Scope:
+class SectionScope:
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._meanings: dict[str, Meaning] = {}
-        self._undo: list[tuple[Heading | None, dict[str, Meaning]]] = [(None, {})]
+        self._meanings: dict[str, OwnName] = {}
+        self._undo: list[tuple[Heading | None, dict[str, OwnName]]] = [(None, {})]
         self._expanded: dict[tuple[str, bool], Expansion] = {}
         self._users: dict[str, set[str]] = {}
         self.serials = count(1)
 
-    def __getitem__(self, name: str) -> Meaning:
-        return self._meanings.get(name, Meaning())
+    def __getitem__(self, name: str) -> OwnName:
+        return self._meanings.get(name, OwnName())
 
     def enter(self, headings: tuple[Heading, ...]) -> None:
         while self._undo[-1][0] not in (None, *headings):
@@ -99,7 +99,7 @@ class Scope:
                 self._put(name, meaning)
         self._undo += ((heading, {}) for heading in headings[len(self._undo) - 1 :])
 
-    def __setitem__(self, name: str, meaning: Meaning) -> None:
+    def __setitem__(self, name: str, meaning: OwnName) -> None:
         self._undo[-1][1].setdefault(name, self[name])
         self._put(name, meaning)
 
@@ -109,7 +109,7 @@ class Scope:
         if side:
             rivalled_at = place_if(bool(old and old.text != side.text), statement)
             expr = self._as_declared(name, side.shown)
-            value = Value(expr, side.text, side.at, statement.group, next(self.serials), rivalled_at)
+            value = OwnValue(expr, side.text, side.at, statement.group, next(self.serials), rivalled_at)
         self[name] = replace(self[name], value=value)
 
     @contextmanager
@@ -134,7 +134,7 @@ class Scope:
             return value
         return literal(exact_value(bare(value, declared.unit) if declared.unit else without_units(value)) or 0)
 
-    def _put(self, name: str, meaning: Meaning) -> None:
+    def _put(self, name: str, meaning: OwnName) -> None:
         old = self[name]
         self._meanings[name] = meaning
         stale = [name] if (old.formulas, old.value) != (meaning.formulas, meaning.value) else []

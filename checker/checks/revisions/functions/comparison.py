@@ -20,8 +20,8 @@ from checker.checks.revisions.functions.notes import MORE_EFFORT, TOO_LARGE, Not
 from checker.checks.revisions.functions.outputs import paired_outputs
 from checker.checks.revisions.functions.proofs import Proofs, is_hard, is_large
 from checker.checks.revisions.functions.renames import Renames
-from checker.checks.revisions.functions.samples import Samples, smaller
-from checker.checks.revisions.functions.view import EXACT_IN_FLOATS, View
+from checker.checks.revisions.functions.samples import SmallInputs, smaller
+from checker.checks.revisions.functions.view import EXACT_IN_FLOATS, PairView
 from checker.checks.revisions.revision import Revision
 from checker.checks.rounding import explained, find_slip, unrounded
 from checker.design.findings import Finding, Kind, Severity, Side
@@ -29,8 +29,8 @@ from checker.design.witness import complete, format_value
 from checker.prover.portfolio import is_unsat
 from checker.prover.search import Effort
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict, weakest
-from checker.readers.code.behaviour.result import Behaviour, Channel, Output
-from checker.readers.code.behaviour.symbols import Origin
+from checker.readers.code.behaviour.result import Behaviour, Channel, Effect
+from checker.readers.code.behaviour.symbols import SymbolKind
 from checker.readers.code.summaries.harness import NO_FILE
 from checker.terms.conditions import met_at, plainly_equal
 from checker.terms.definedness import defined
@@ -61,7 +61,7 @@ class _AgainstOldCode(AgainstRevision):
         self.record(pair, Finding(Kind.MISMATCH, Severity.ERROR, pair.actual.name, "", sides, witness=witness))
 
 
-class Comparison:
+class FunctionReview:
     """`findings` are the changes and doubts, and `notes` what is worth knowing beside them.
 
     It `rests_on_loops` if a loop that was read as symbols may be why it is not proved.
@@ -73,12 +73,12 @@ class Comparison:
         self._subject, self._revisions, self._at = subject, revisions, sides[NEW].at
         sides = [it.ieee or it for it in sides]
         usages = Usages(sides, renames)
-        self.proof, self.view = (View(sides, usages, revisions, for_proof=it) for it in (True, False))
+        self.proof, self.view = (PairView(sides, usages, revisions, for_proof=it) for it in (True, False))
         self._comparer = _AgainstOldCode(self.view.model, revisions[OLD], Effort.HUNT)
         self._paired = paired_outputs(self.view.outputs[OLD], self.view.outputs[NEW], renames)
         self._proofs = Proofs(self.proof.matching.allowed)
         self._notes = Notes(subject, self.view, revisions, self._at, self._proofs)
-        self._samples = Samples(self.view)
+        self._samples = SmallInputs(self.view)
         self._work, self._wording = Allowance(COMPARING_WORK), Allowance(WORDING_WORK)
         self._has_changed = False
         self._is_searched_in_full = True
@@ -290,7 +290,7 @@ class Comparison:
         """Only the values that both sides can hold are compared, so an input must not have lost any."""
         for name, shared in self.view.matching.shared.items():
             tops = shared.usage.tops
-            if shared.symbol.origin is Origin.INPUT and len(tops) == 2 and tops[NEW] < tops[OLD]:
+            if shared.symbol.origin is SymbolKind.INPUT and len(tops) == 2 and tops[NEW] < tops[OLD]:
                 reason = f"`{name}` has a narrower type, which cannot hold its values above {tops[NEW]}"
                 self._doubts.append(self._notes.not_compared(reason))
                 return UNKNOWN
@@ -334,5 +334,5 @@ def _quoted(path: str) -> str:
     )
 
 
-def _defaults(outputs: Iterable[Output]) -> set[str]:
+def _defaults(outputs: Iterable[Effect]) -> set[str]:
     return {it.path.partition("[")[0] for it in outputs if it.channel is Channel.DEFAULT}

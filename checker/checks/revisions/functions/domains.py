@@ -11,7 +11,7 @@ from fractions import Fraction
 
 from checker.checks.revisions.functions.renames import Renames
 from checker.readers.code.behaviour.result import LARGEST, Behaviour
-from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Origin, Symbol
+from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Symbol, SymbolKind
 from checker.terms.domain import BOOLEANS, Domain, Number
 from checker.terms.expr import Expr, ExpressionError, Op
 from checker.terms.facts import constant_value
@@ -23,7 +23,7 @@ LENGTH = "length"
 
 
 @dataclass
-class Usage:
+class SymbolUsage:
     """How the two sides use one symbol. `tested` are the numbers that they compare it with."""
 
     symbols: list[Symbol] = field(default_factory=list)
@@ -48,10 +48,10 @@ class Usage:
         is_real = (all(self.is_real.values()) and bool(self.is_real)) or all(it.is_real for it in own)
         is_flag = self.is_asked_true and not (self.is_number or self.strings or self.length or is_real)
         if all(it == BOOLEANS for it in own) or (
-            symbol.origin is not Origin.STATE and (is_flag or any(it.is_boolean for it in self.symbols))
+            symbol.origin is not SymbolKind.STATE and (is_flag or any(it.is_boolean for it in self.symbols))
         ):
             return BOOLEANS, []
-        if symbol.origin in (Origin.STATE, Origin.UNREAD) or symbol.node.data.domain.values:
+        if symbol.origin in (SymbolKind.STATE, SymbolKind.UNREAD) or symbol.node.data.domain.values:
             return symbol.node.data.domain, []
         low = max((it.low for it in own if it.low is not None), default=None)
         high = min((it.high for it in own if it.high is not None), default=None)
@@ -62,12 +62,12 @@ class Usage:
 
 
 class Usages:
-    """Symbols that may be the same on both sides share one `Usage`."""
+    """Symbols that may be the same on both sides share one `SymbolUsage`."""
 
     def __init__(self, sides: Sequence[Behaviour], renames: Renames) -> None:
         self._sides, self._renames = sides, renames
         self._keys: dict[Symbol, Hashable] = {}
-        self._usages: dict[Hashable, Usage] = {}
+        self._usages: dict[Hashable, SymbolUsage] = {}
         for side, behaviour in enumerate(sides):
             for symbol in behaviour.symbols.values():
                 self._note(side, symbol)
@@ -76,14 +76,14 @@ class Usages:
                     self.of(side, symbol).is_number |= not self.of(side, symbol).strings
             self._note_comparisons(side, behaviour)
 
-    def of(self, side: int, symbol: Symbol) -> Usage:
-        return self._usages.setdefault(self._key(side, symbol), Usage())
+    def of(self, side: int, symbol: Symbol) -> SymbolUsage:
+        return self._usages.setdefault(self._key(side, symbol), SymbolUsage())
 
     def head(self, side: int, symbol: Symbol) -> str:
         """The head as the new side spells it."""
-        if side == NEW or symbol.origin is Origin.TEST:
+        if side == NEW or symbol.origin is SymbolKind.TEST:
             return symbol.head
-        is_parameter = symbol.origin is Origin.INPUT and not symbol.operands
+        is_parameter = symbol.origin is SymbolKind.INPUT and not symbol.operands
         return self._renames.path(symbol.head) if is_parameter else self._renames.step(symbol.head)
 
     def label(self, old_label: str) -> str:
@@ -102,7 +102,7 @@ class Usages:
         if symbol not in self._keys:
             usual = symbol.usual and self._named(side, symbol.usual)
             owner = self._named(side, symbol.operands[0]) if symbol.operands else None
-            if symbol.origin in (Origin.STATE, Origin.UNREAD):
+            if symbol.origin in (SymbolKind.STATE, SymbolKind.UNREAD):
                 self._keys[symbol] = symbol.origin, symbol.label, symbol.node.data.domain
             else:
                 self._keys[symbol] = (
@@ -120,7 +120,7 @@ class Usages:
         subject = self._named(side, symbol.operands[0]) if symbol.operands else None
         if subject and symbol.head == LENGTH:
             self.of(side, subject).length = side, symbol
-        if subject and symbol.origin is Origin.TEST and symbol.is_asked:
+        if subject and symbol.origin is SymbolKind.TEST and symbol.is_asked:
             tested = self.of(side, subject)
             tested.may_be_none |= symbol.head == IS_NONE
             tested.is_asked_true |= symbol.head == IS_TRUE

@@ -16,11 +16,11 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import chain
 
-from checker.checks.revisions.functions.domains import NEW, OLD, Usage, Usages
+from checker.checks.revisions.functions.domains import NEW, OLD, SymbolUsage, Usages
 from checker.prover.portfolio import prove, surely
 from checker.prover.search import Effort
 from checker.readers.code.behaviour.result import Behaviour
-from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, Origin, Symbol
+from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, Symbol, SymbolKind
 from checker.terms.conditions import plainly_equal
 from checker.terms.domain import BOOLEANS, Domain
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, all_of, any_of, apply, ite, negate, variable
@@ -37,7 +37,7 @@ class Shared:
     """One variable, and the `sides` that have it. `text` and `is_none` are its other values, if it has any."""
 
     symbol: Symbol
-    usage: Usage
+    usage: SymbolUsage
     node: Expr
     text: Expr | None
     is_none: Expr
@@ -48,7 +48,7 @@ class Shared:
     @property
     def is_known(self) -> bool:
         """Whether a witness may give it a value."""
-        return self.symbol.origin is Origin.INPUT or len(self.sides) == 2
+        return self.symbol.origin is SymbolKind.INPUT or len(self.sides) == 2
 
     @property
     def names(self) -> list[str]:
@@ -80,7 +80,7 @@ class Matching:
         for side in (NEW, OLD):
             behaviour = self._sides[side]
             for symbol in behaviour.symbols.values():
-                if symbol.origin is Origin.INPUT and not symbol.operands:
+                if symbol.origin is SymbolKind.INPUT and not symbol.operands:
                     self._value(side, symbol)
             for name in behaviour.events:
                 self._value(side, behaviour.symbols[name])
@@ -122,25 +122,25 @@ class Matching:
     def _resolve(self, side: int, symbol: Symbol) -> Expr:
         if symbol.usual and not self._for_proof:
             return self.restated(side, symbol.usual)
-        if symbol.origin is Origin.STATE:
+        if symbol.origin is SymbolKind.STATE:
             partner = next((now for now, before in self._partners.items() if before is symbol), None)
             state = self.shared[self._value(NEW, partner).data.name] if partner else self._new(side, symbol)
             state.sides.add(side)
             return state.node
         operands = tuple(self.restated(side, it) for it in symbol.operands)
-        if symbol.origin is Origin.TEST:
+        if symbol.origin is SymbolKind.TEST:
             return self._test(symbol.head, operands[0])
         reached = self.restated(side, symbol.reached)
-        peers = self._by_head[self._usages.head(side, symbol), symbol.origin is Origin.CALL, len(operands)]
-        is_ordered = symbol.origin is Origin.CALL and self._for_proof
-        candidates = [] if symbol.origin is Origin.UNREAD or (is_ordered and side == NEW) else peers
+        peers = self._by_head[self._usages.head(side, symbol), symbol.origin is SymbolKind.CALL, len(operands)]
+        is_ordered = symbol.origin is SymbolKind.CALL and self._for_proof
+        candidates = [] if symbol.origin is SymbolKind.UNREAD or (is_ordered and side == NEW) else peers
         if is_ordered:
             # Each is taken once, unless by calls that exclude each other. The one on the same path is the likeliest.
             candidates = sorted(
                 (it for it in candidates if NEW in it.sides), key=lambda it: not plainly_equal(it.reached, reached)
             )
         plain = (it for it in candidates if all(map(plainly_equal, it.operands, operands)))
-        others = (it for it in candidates if it.sides == {1 - side} and symbol.origin is not Origin.INPUT)
+        others = (it for it in candidates if it.sides == {1 - side} and symbol.origin is not SymbolKind.INPUT)
         proved = (it for it in others if self._equal(zip(it.operands, operands, strict=True), reached))
         found = next((it for it in chain(plain, proved) if not is_ordered or self._is_next(it, symbol, reached)), None)
         if found is None:
@@ -193,9 +193,9 @@ class Matching:
 
     def _new(self, side: int, symbol: Symbol) -> Shared:
         usage = self._usages.of(side, symbol)
-        label = symbol.label if symbol.origin is not Origin.UNREAD else "unread"
-        label = f"final({label or 'value'})" if symbol.origin is Origin.STATE else label
-        if symbol.origin is Origin.INPUT and side == OLD:
+        label = symbol.label if symbol.origin is not SymbolKind.UNREAD else "unread"
+        label = f"final({label or 'value'})" if symbol.origin is SymbolKind.STATE else label
+        if symbol.origin is SymbolKind.INPUT and side == OLD:
             label = self._usages.label(label)
         name = next(
             it for it in (label + "'" * count for count in range(len(self.shared) + 1)) if it not in self.shared
@@ -227,7 +227,7 @@ class Matching:
             matches = apply(Op.EQ, shared.text, head.removeprefix(EQUALS)) if shared and shared.text else FALSE
         elif shared and shared.text and not shared.usage.is_number:
             matches = apply(Op.NE, shared.text, "")
-        elif shared and shared.usage.length and shared.symbol.origin is Origin.INPUT:
+        elif shared and shared.usage.length and shared.symbol.origin is SymbolKind.INPUT:
             matches = apply(Op.NE, self._value(*shared.usage.length), 0)
         else:
             matches = node if shared and node.data.domain == BOOLEANS else apply(Op.NE, node, 0)
@@ -257,7 +257,7 @@ def _paired_states(sides: Sequence[Behaviour]) -> dict[Symbol, Symbol]:
     loops: list[dict[int, list[Symbol]]] = [{}, {}]
     for side, behaviour in enumerate(sides):
         for symbol in (behaviour.symbols[name] for name in behaviour.events):
-            if symbol.origin is Origin.STATE:
+            if symbol.origin is SymbolKind.STATE:
                 loops[side].setdefault(symbol.loop, []).append(symbol)
     old, new = (list(it.values()) for it in loops)
     keys = ([frozenset(it.label for it in loop) for loop in side] for side in (old, new))

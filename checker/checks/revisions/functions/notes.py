@@ -10,14 +10,14 @@ from checker.checks.revisions.functions.matching import Shared
 from checker.checks.revisions.functions.outputs import PairedOutputs
 from checker.checks.revisions.functions.proofs import Proofs
 from checker.checks.revisions.functions.renames import Renames
-from checker.checks.revisions.functions.view import View
+from checker.checks.revisions.functions.view import PairView
 from checker.checks.revisions.revision import Revision
 from checker.design.claims import Failure
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.witness import complete
 from checker.prover.search import Effort
-from checker.readers.code.behaviour.result import Channel, Output
-from checker.readers.code.behaviour.symbols import Origin
+from checker.readers.code.behaviour.result import Channel, Effect
+from checker.readers.code.behaviour.symbols import SymbolKind
 from checker.terms.conditions import met_at, plainly_equal
 from checker.terms.domain import Point
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, negate
@@ -35,7 +35,9 @@ MORE_EFFORT = "`--effort N` multiplies the limit."
 
 
 class Notes:
-    def __init__(self, subject: str, view: View, revisions: Sequence[Revision], at: Location, proofs: Proofs) -> None:
+    def __init__(
+        self, subject: str, view: PairView, revisions: Sequence[Revision], at: Location, proofs: Proofs
+    ) -> None:
         self._proofs = proofs
         self._subject, self._view, self._revisions, self._at = subject, view, revisions, at
         self._since = revisions[OLD].name
@@ -69,7 +71,7 @@ class Notes:
 
     def _renamed(self, paired: PairedOutputs, renames: Renames) -> Iterator[Finding]:
         old, new = self._view.outputs
-        inputs = [it.symbol for it in self._view.matching.shared.values() if it.symbol.origin is Origin.INPUT]
+        inputs = [it.symbol for it in self._view.matching.shared.values() if it.symbol.origin is SymbolKind.INPUT]
         words = {it.head.strip(".[]'") for it in inputs} | {it.path.rpartition(".")[2] for it in new}
         pairs = [*renames.parameters.items(), *(it for it in renames.attributes.items() if it[1] in words)]
         pairs += [
@@ -149,23 +151,23 @@ class Notes:
         lines = (self._revisions[1 - side].line(it.at).strip() for it in self._view.unread_guards[1 - side])
         return self._revisions[side].line(guard.at).strip() not in lines
 
-    def other_text(self, new: Output) -> None:
+    def other_text(self, new: Effect) -> None:
         self._texts.append(self._note(f"has another text as {new.path}", Side("code", new.at)))
 
     def not_compared(self, reason: str) -> Finding:
         message = f"`{self._subject}` was not compared with {self._since}: {reason}"
         return Finding(Kind.UNCHECKED, Severity.WARNING, self._subject, message, (Side("code", self._at),))
 
-    def unchecked(self, output: Output, proof: View, claim: Expr) -> Finding:
+    def unchecked(self, output: Effect, proof: PairView, claim: Expr) -> Finding:
         """Why an output is neither proved unchanged nor shown to differ."""
         message = f"cannot tell whether `{self._subject}` has changed since {self._since}"
         shared = [proof.matching.shared[name] for name in written_inputs(claim)]
         lone = [it for it in shared if not it.is_known]
-        lone = sorted(lone, key=lambda it: (it.symbol.origin is not Origin.UNREAD, it.sides != {NEW}))
+        lone = sorted(lone, key=lambda it: (it.symbol.origin is not SymbolKind.UNREAD, it.sides != {NEW}))
         if not lone:
             cause = (
                 "the prover gave up"
-                if all(it.symbol.origin is Origin.INPUT for it in shared)
+                if all(it.symbol.origin is SymbolKind.INPUT for it in shared)
                 else "that depends on what unread code does"
             )
             return Finding(
@@ -183,11 +185,11 @@ class Notes:
             Kind.UNCHECKED, Severity.WARNING, self._subject, message, (self._side(side, first.symbol.at),), cause=cause
         )
 
-    def _described(self, lone: Shared, proof: View) -> str:
+    def _described(self, lone: Shared, proof: PairView) -> str:
         symbol, there = lone.symbol, "the new code" if NEW in lone.sides else f"the code at {self._since}"
-        if symbol.origin is Origin.UNREAD:
+        if symbol.origin is SymbolKind.UNREAD:
             return f"something that is not read: {symbol.label}"
-        if symbol.origin is Origin.STATE:
+        if symbol.origin is SymbolKind.STATE:
             return "this loop, which has no closed form, and is not the same on both sides"
         if symbol.usual:
             return f"`{symbol.label}` after a call that may change it, and that is not the same on both sides"
@@ -204,11 +206,11 @@ class Notes:
         return f"`{symbol.label}`, which cannot be read, and does not come after the same calls on both sides"
 
 
-def _first_cause(lone: Shared, proof: View) -> Shared:
+def _first_cause(lone: Shared, proof: PairView) -> Shared:
     """The unknown from which the others in this one follow."""
-    if lone.symbol.origin is Origin.STATE:
+    if lone.symbol.origin is SymbolKind.STATE:
         parts = (proof.matching.restated(min(lone.sides), it) for it in (*lone.symbol.operands, *lone.symbol.following))
-        return next((it for it in proof.matching.unknown_in(*parts) if it.symbol.origin is Origin.UNREAD), lone)
+        return next((it for it in proof.matching.unknown_in(*parts) if it.symbol.origin is SymbolKind.UNREAD), lone)
     while inner := proof.matching.unknown_in(*lone.operands):
         lone = inner[0]
     return lone

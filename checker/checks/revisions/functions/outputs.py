@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from checker.checks.revisions.functions.renames import Renames, by_position
-from checker.readers.code.behaviour.result import Channel, Output
+from checker.readers.code.behaviour.result import Channel, Effect
 from checker.terms.conditions import plainly_equal
 from checker.terms.expr import Op
 from checker.terms.walk import unwrapped
@@ -21,7 +21,7 @@ class PairedOutputs:
     added: list[int] = field(default_factory=list)
 
 
-def paired_outputs(old: Sequence[Output], new: Sequence[Output], renames: Renames) -> PairedOutputs:
+def paired_outputs(old: Sequence[Effect], new: Sequence[Effect], renames: Renames) -> PairedOutputs:
     """The outputs are over common variables."""
     found = PairedOutputs(removed=list(range(len(old))), added=list(range(len(new))))
     paths = [renames.path(it.path) for it in old]
@@ -55,5 +55,5 @@ def paired_outputs(old: Sequence[Output], new: Sequence[Output], renames: Rename
     return found
 
 
-def _kind(output: Output) -> tuple[Channel, bool]:
+def _kind(output: Effect) -> tuple[Channel, bool]:
     return output.channel, output.is_text

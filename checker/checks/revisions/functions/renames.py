@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from checker.checks.revisions.functions.selection import Selection, Touched
-from checker.readers.code.behaviour.outline import Definition, FileOutline
-from checker.readers.code.behaviour.result import Request
+from checker.readers.code.behaviour.outline import FileOutline, OutlineItem
+from checker.readers.code.behaviour.result import ReadRequest
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Pairing:
         self._new_keys = [frozenset[str](), keys[1] - keys[0]]
         self._defaults = [{word: text for it in side for word, text in it.defaults.items()} for side in (old, new)]
 
-    def requests(self, touched: Touched) -> tuple[Renames, Request, Request]:
+    def requests(self, touched: Touched) -> tuple[Renames, ReadRequest, ReadRequest]:
         """How the two sides are to be read."""
         old, new = (it.function.parameters if it.function else () for it in (touched.old, touched.new))
         renamed = dict(by_position(old, new))
@@ -71,7 +71,7 @@ class Pairing:
         come = [it for it in new if it not in old and it not in renamed.values()]
         selection = self._selection
         requests = (
-            Request(
+            ReadRequest(
                 passed=dict(_passed(definition, names, [*outlines.values(), *selection.others.values()])),
                 own_words=self._own[side],
                 new_keys=self._new_keys[side],
@@ -93,7 +93,7 @@ def _declared(outlines: Iterable[FileOutline]) -> dict[str, list[str]]:
     return found
 
 
-def _passed(definition: Definition, names: list[str], outlines: list[FileOutline]) -> Iterator[tuple[str, str]]:
+def _passed(definition: OutlineItem, names: list[str], outlines: list[FileOutline]) -> Iterator[tuple[str, str]]:
     """For each parameter the constant that all callers pass, if there is one."""
     function = definition.function
     for name in names if function else ():

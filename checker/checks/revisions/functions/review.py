@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from checker.checks.revisions.functions.comparison import Comparison
+from checker.checks.revisions.functions.comparison import FunctionReview
 from checker.checks.revisions.functions.domains import NEW, OLD
 from checker.checks.revisions.functions.matching import HIDDEN
 from checker.checks.revisions.functions.notes import MORE_EFFORT, TOO_LARGE
@@ -19,9 +19,9 @@ from checker.design.errors import InvalidProject, SpecproofError
 from checker.design.findings import Assumption, Check, Finding, Kind, Severity, Side
 from checker.prover.memory import start_afresh
 from checker.prover.verdict import Verdict
-from checker.readers.code.behaviour.result import LARGEST, Behaviour, Loops, Request
-from checker.readers.code.behaviour.symbols import Origin
-from checker.readers.code.frontend import Function, frontend_for
+from checker.readers.code.behaviour.result import LARGEST, Behaviour, Loops, ReadRequest
+from checker.readers.code.behaviour.symbols import SymbolKind
+from checker.readers.code.frontend import FunctionRef, frontend_for
 from checker.terms.domain import BOOLEANS, Domain
 from checker.terms.expr import FALSE, ExpressionError
 from checker.terms.location import Location
@@ -88,14 +88,14 @@ class Reviewer:
         return plain
 
     def _decide(
-        self, touched: Touched, functions: Sequence[Function], row: Check, skipped: frozenset[str], switch: str
+        self, touched: Touched, functions: Sequence[FunctionRef], row: Check, skipped: frozenset[str], switch: str
     ) -> Review:
         start_afresh()
         renames, *requests = self._pairing.requests(touched)
         work = Allowance(PAIRING_WORK)
 
-        def compare(sides: Sequence[Behaviour]) -> Comparison | None:
-            return work.attempt(lambda: Comparison(row.subject, sides, renames, self._revisions), None)
+        def compare(sides: Sequence[Behaviour]) -> FunctionReview | None:
+            return work.attempt(lambda: FunctionReview(row.subject, sides, renames, self._revisions), None)
 
         def read(loops: Loops, lowest: int) -> list[Behaviour]:
             """Both sides, or the new one twice if that cannot be read."""
@@ -119,7 +119,7 @@ class Reviewer:
             (
                 int(it.node.data.domain.low or 0)
                 for it in best.view.matching.shared.values()
-                if it.symbol.origin is Origin.INPUT
+                if it.symbol.origin is SymbolKind.INPUT
             ),
             default=0,
         )
@@ -162,7 +162,7 @@ class Reviewer:
         finding = Finding(Kind.UNCHECKED, Severity.WARNING, row.subject, message, (place,), why.reason, why.hint)
         return Review(replace(row, verdict=Verdict.UNKNOWN), [finding])
 
-    def _moved(self, old: Function, new: Function, at: Location) -> Iterator[Finding]:
+    def _moved(self, old: FunctionRef, new: FunctionRef, at: Location) -> Iterator[Finding]:
         if (old.name, old.path) != (new.name, new.path):
             place = f" in {old.path}" * (old.path != new.path)
             message = f"`{new.name}` was compared with `{old.name}`{place} at {self._revisions[OLD].name}"
@@ -179,7 +179,7 @@ def _in_terms_of_the_loop(unrolled: Finding, on_symbols: Sequence[Finding]) -> F
     return replace(unrolled, sides=sides, cause=plain.cause, condition=plain.condition, plot=None)
 
 
-def _behaviour(revision: Revision, function: Function, request: Request) -> Behaviour:
+def _behaviour(revision: Revision, function: FunctionRef, request: ReadRequest) -> Behaviour:
     frontend, at = frontend_for(function.path, revision.context), Location(function.path, function.lines.start)
     assert frontend
     try:
@@ -191,12 +191,12 @@ def _behaviour(revision: Revision, function: Function, request: Request) -> Beha
         return Behaviour(at, Unread(at, str(error)))
 
 
-def _ranges(comparison: Comparison) -> Iterator[str]:
+def _ranges(comparison: FunctionReview) -> Iterator[str]:
     """The values of the inputs, in words."""
     groups: dict[str, list[str]] = {}
     for shared in dict.fromkeys(comparison.view.matching.shared.values()):
         usage, domain = shared.usage, shared.node.data.domain
-        if shared.symbol.origin is Origin.INPUT and (usage.is_number or usage.strings or domain == BOOLEANS):
+        if shared.symbol.origin is SymbolKind.INPUT and (usage.is_number or usage.strings or domain == BOOLEANS):
             values = [] if shared.node.data.name.endswith(HIDDEN) else [_spelled(*usage.numbers(shared.symbol))]
             values += [f'"{it}"' for it in usage.strings] + ["another string"] * bool(usage.strings)
             values += ["None"] * (shared.is_none is not FALSE)

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from random import Random
 
-from checker.checks.revisions.functions.view import View
-from checker.readers.code.behaviour.result import Output
+from checker.checks.revisions.functions.view import PairView
+from checker.readers.code.behaviour.result import Effect
 from checker.terms.domain import Domain, Point, Scalar
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import Expr, Op, all_of, apply
@@ -24,14 +24,14 @@ MAX_REPAIRS = 40
 _POOLS = ((1, 2), (2, 4, 8), (2, 3, 5, 7), (1, 2, 4, 64, 1024), (1, 3, 16, 100, 4096), (256, 4096, 2**16)) * 3
 
 
-class Samples:
-    def __init__(self, view: View) -> None:
+class SmallInputs:
+    def __init__(self, view: PairView) -> None:
         self._view, self._random, self._work = view, Random(0), Allowance(SAMPLING_WORK)
         # What only one side has gets no value, and so neither does what rests on it.
         known = (it for it in view.model.design.names.values() if view.matching.shared[it.name].is_known)
         self._domains = {it.name: it.domain for it in known if it.domain}
 
-    def differ(self, old: Output, new: Output) -> bool:
+    def differ(self, old: Effect, new: Effect) -> bool:
         shows = all_of(old.given, new.given, apply(Op.NE, old.value, new.value))
         return any(_holds(at, shows) for _, at in self._points)
 

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from checker.checks.revisions.revision import Revision
 from checker.design.context import RunContext
 from checker.design.errors import InvalidProject, Problem, SpecproofError
-from checker.readers.code.behaviour.outline import Definition, FileOutline
+from checker.readers.code.behaviour.outline import FileOutline, OutlineItem
 from checker.readers.code.frontend import PYTHON_SUFFIXES, frontend_for
 from checker.terms.budgets import budget
 from checker.terms.location import Location
@@ -42,8 +42,8 @@ class Touched(NamedTuple):
     uses does. If neither, only its layout or comments changed.
     """
 
-    old: Definition
-    new: Definition
+    old: OutlineItem
+    new: OutlineItem
     is_edited: bool
     is_reached: bool
 
@@ -56,8 +56,8 @@ class Selection:
     """
 
     functions: list[Touched] = field(default_factory=list)
-    added: list[Definition] = field(default_factory=list)
-    removed: list[Definition] = field(default_factory=list)
+    added: list[OutlineItem] = field(default_factory=list)
+    removed: list[OutlineItem] = field(default_factory=list)
     changed: frozenset[str] = frozenset()
     switches: frozenset[str] = frozenset()
     old: dict[str, FileOutline] = field(default_factory=dict)
@@ -126,17 +126,17 @@ def _outline(side: Revision, path: str, found: Selection) -> FileOutline | None:
     return None
 
 
-def _paired(found: Selection, moves: dict[str, str]) -> list[tuple[Definition, Definition]]:
+def _paired(found: Selection, moves: dict[str, str]) -> list[tuple[OutlineItem, OutlineItem]]:
     """Pair the functions of the two sides by file and name, then by name, and then by likeness."""
     before, now = (
         [it for each in side.values() for it in each.definitions if it.function] for side in (found.old, found.new)
     )
     pairs = []
 
-    def name(it: Definition) -> str:
+    def name(it: OutlineItem) -> str:
         return it.function.name if it.function else ""
 
-    keys: list[tuple[Callable[[Definition, str], object], float]] = [
+    keys: list[tuple[Callable[[OutlineItem, str], object], float]] = [
         (lambda it, path: (path, name(it), it.syntax), 0),
         (lambda it, path: (path, name(it), it.function and len(it.function.parameters)), 0),
         (lambda it, path: (path, name(it)), 0),
@@ -144,7 +144,7 @@ def _paired(found: Selection, moves: dict[str, str]) -> list[tuple[Definition, D
         (lambda it, path: (it.function and it.function.computes_number, _is_python(path)), MIN_LIKENESS),
     ]
     for key, least in keys:
-        groups: defaultdict[object, tuple[list[Definition], list[Definition]]] = defaultdict(lambda: ([], []))
+        groups: defaultdict[object, tuple[list[OutlineItem], list[OutlineItem]]] = defaultdict(lambda: ([], []))
         for it in before:
             groups[key(it, moves.get(it.path) or it.path)][0].append(it)
         for it in now:
@@ -157,8 +157,8 @@ def _paired(found: Selection, moves: dict[str, str]) -> list[tuple[Definition, D
 
 
 def _most_alike(
-    olds: list[Definition], news: list[Definition], least: float
-) -> Iterator[tuple[Definition, Definition]]:
+    olds: list[OutlineItem], news: list[OutlineItem], least: float
+) -> Iterator[tuple[OutlineItem, OutlineItem]]:
     if len(olds) == len(news) == 1 and not least:
         yield olds[0], news[0]
         return
@@ -169,16 +169,16 @@ def _most_alike(
             matcher.set_seq1(before.syntax)
             if matcher.real_quick_ratio() >= least and matcher.quick_ratio() >= least and matcher.ratio() >= least:
                 scores.append((matcher.ratio(), before, now))
-    taken: set[Definition] = set()
+    taken: set[OutlineItem] = set()
     for _, before, now in sorted(scores, key=lambda it: -it[0]):
         if taken.isdisjoint((before, now)):
             taken |= {before, now}
             yield before, now
 
 
-def _differences(found: Selection, moves: dict[str, str]) -> Iterator[tuple[str, Definition]]:
+def _differences(found: Selection, moves: dict[str, str]) -> Iterator[tuple[str, OutlineItem]]:
     """Each definition that only one side of a file has, with the file's present path."""
-    sides: defaultdict[str, list[Sequence[Definition]]] = defaultdict(lambda: [(), ()])
+    sides: defaultdict[str, list[Sequence[OutlineItem]]] = defaultdict(lambda: [(), ()])
     for path, outline in found.old.items():
         sides[moves[path] or path][0] = outline.definitions
     for path, outline in found.new.items():
@@ -196,10 +196,10 @@ class _Spread:
         self._found, self._new, self._search = found, new, search
         self._tried = set(changed_paths)
         self.origins: defaultdict[str, set[str]] = defaultdict(set)
-        self.reached: set[Definition] = set()
+        self.reached: set[OutlineItem] = set()
         self._scopes: defaultdict[str, set[str]] = defaultdict(set)
 
-    def start(self, differences: Iterable[tuple[str, Definition]]) -> None:
+    def start(self, differences: Iterable[tuple[str, OutlineItem]]) -> None:
         fresh = [(path, it) for path, it in differences]
         while fresh:
             for path, definition in fresh:
@@ -213,9 +213,9 @@ class _Spread:
             self.reached.update(it for _, it in users)
             fresh = [(path, it) for path, it in users if it.useful or (it.function and it.function.computes_number)]
 
-    def _load_users(self, changed: list[tuple[str, Definition]]) -> None:
+    def _load_users(self, changed: list[tuple[str, OutlineItem]]) -> None:
         """Python names the module that it uses, and C++ the class. A plain C++ name may come through any header."""
-        groups: defaultdict[tuple[bool, bool], list[tuple[str, Definition]]] = defaultdict(list)
+        groups: defaultdict[tuple[bool, bool], list[tuple[str, OutlineItem]]] = defaultdict(list)
         for path, it in changed:
             if _is_python(path) or _is_shared(it) or self._may_be_extern(it):
                 groups[_is_python(path), _is_python(path) or bool(it.scope)].append((path, it))
@@ -230,7 +230,7 @@ class _Spread:
                 if path not in self._tried and _is_python(path) == is_python:
                     self._load(path)
 
-    def _may_be_extern(self, constant: Definition) -> bool:
+    def _may_be_extern(self, constant: OutlineItem) -> bool:
         """A header may declare a source file's constant, as `extern` or as the member of a class."""
         head = constant.syntax[: constant.syntax.index("=")] if "=" in constant.syntax else constant.syntax
         if constant.function or "const" not in head or "static" in head:
@@ -245,7 +245,7 @@ class _Spread:
         elif outline := _outline(self._new, path, self._found):
             self._found.others[path] = outline
 
-    def _users(self, path: str, outline: FileOutline) -> Iterator[Definition]:
+    def _users(self, path: str, outline: FileOutline) -> Iterator[OutlineItem]:
         own = {word for it in outline.definitions for word in it.words}
         spelled = {word for it in outline.definitions for word in it.mentions}
 
@@ -266,7 +266,7 @@ class _Spread:
         return (it for it in outline.definitions if it not in self.reached and not seen.isdisjoint(it.mentions))
 
 
-def _is_shared(definition: Definition) -> bool:
+def _is_shared(definition: OutlineItem) -> bool:
     """Whether another C++ file may see it. Of a source file, only the functions and variables that link are seen."""
     if not definition.path.lower().endswith(_CPP_SOURCES):
         return True

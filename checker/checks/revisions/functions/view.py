@@ -14,7 +14,7 @@ from checker.checks.revisions.revision import Revision
 from checker.design.claims import Failure
 from checker.design.declarations import Design, Name, Role
 from checker.readers.code.behaviour.result import Behaviour, Channel
-from checker.readers.code.behaviour.symbols import Origin
+from checker.readers.code.behaviour.symbols import SymbolKind
 from checker.readers.code.summaries.harness import NO_FILE
 from checker.terms.conditions import normal_form, plainly_equal
 from checker.terms.definedness import defined
@@ -27,7 +27,7 @@ EXACT_IN_FLOATS = 2**53
 _GUARD = re.compile(r"assert|abort|exit|^throws|^ends|^raises$")
 
 
-class View:
+class PairView:
     """`outputs` and `failures` have a list for each side. One view serves proofs, and another serves witnesses."""
 
     def __init__(
@@ -178,7 +178,7 @@ class View:
         }
 
     def rests_on_loops(self, *exprs: Expr) -> bool:
-        return any(self.matching.shared[it].symbol.origin is Origin.STATE for it in written_inputs(*exprs))
+        return any(self.matching.shared[it].symbol.origin is SymbolKind.STATE for it in written_inputs(*exprs))
 
 
 def _between(value: Expr, low: int, high: int) -> Expr:

@@ -18,7 +18,7 @@ from typing import Protocol
 
 from checker.readers.code.behaviour.recorder import Recorder, flat_choice
 from checker.readers.code.behaviour.result import Loops
-from checker.readers.code.behaviour.symbols import Flat, Origin, Symbol
+from checker.readers.code.behaviour.symbols import Flat, Symbol, SymbolKind
 from checker.readers.code.executor import Label, PathEnded, TooMuchWork
 from checker.readers.code.loops import MAX_ITERATIONS, Loop, run_loop
 from checker.readers.code.store import Cell
@@ -160,7 +160,7 @@ class LoopReader:
                     run.write(*cell, value)
                 ends = run.follow(run.state, lambda: self._pass(loop, broken, ended))
                 changes = trial.changes(ends[0].state) if ends else {}
-                is_plain = all(it.origin is not Origin.CALL for it in run.events[events:])
+                is_plain = all(it.origin is not SymbolKind.CALL for it in run.events[events:])
             emitted = [cell for cell in changes if cell[0] is run.emitted]
             is_settled = True
             for cell, after in changes.items():
@@ -179,7 +179,7 @@ class LoopReader:
         raise TooMuchWork
 
     def _new_state(self, loop: Loop, domain: Domain | None) -> Symbol:
-        return self._run.symbol(Origin.STATE, Flat(""), "", loop.at, domain or Domain())
+        return self._run.symbol(SymbolKind.STATE, Flat(""), "", loop.at, domain or Domain())
 
     def _flatten(self, cell: Cell) -> Flat:
         if cell[0] is not self._run.emitted:

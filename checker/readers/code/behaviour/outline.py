@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from checker.readers.code.frontend import Function
+from checker.readers.code.frontend import FunctionRef
 
 
 @dataclass(frozen=True, eq=False)
-class Definition:
+class OutlineItem:
     """A function, constant, field, import, type or macro, by which the `words` get their meaning.
 
     `syntax` is its tokens without comments, and `text` is as written. `scope` is its class. A function is `useful` if
@@ -22,7 +22,7 @@ class Definition:
     syntax: tuple[str, ...]
     text: str = ""
     scope: str = ""
-    function: Function | None = None
+    function: FunctionRef | None = None
     useful: bool = True
 
 
@@ -46,7 +46,7 @@ class FileOutline:
     header may be. `switched` has, for each name that an `#if` tests, the tokens under those `#if`s.
     """
 
-    definitions: tuple[Definition, ...] = ()
+    definitions: tuple[OutlineItem, ...] = ()
     sources: frozenset[str] = frozenset()
     passes_on: frozenset[str] = frozenset()
     declared: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from checker.design.claims import Claim, Failure, Reading, Unread
 from checker.design.declarations import CodeEntry, Design
 from checker.design.model import Model
-from checker.readers.code.behaviour.result import LARGEST, Behaviour, Channel, Output, Request
-from checker.readers.code.behaviour.symbols import IS_NONE, Flat, Origin, Symbol
+from checker.readers.code.behaviour.result import LARGEST, Behaviour, Channel, Effect, ReadRequest
+from checker.readers.code.behaviour.symbols import IS_NONE, Flat, Symbol, SymbolKind
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.executor import Executor, PathEnded, TooMuchWork, Trial
 from checker.readers.code.reading import MAX_PYTHON_FRAMES, EntryReader
@@ -37,7 +37,7 @@ class Recorder(Executor):
     `emitted` has a cell for each number that is printed or handed over, so that branches merge those as they do others.
     """
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: ReadRequest) -> None:
         super().__init__(TRUE)
         self.request = request
         self.symbols: dict[str, Symbol] = {}
@@ -77,10 +77,10 @@ class Recorder(Executor):
 
     # Symbols
 
-    def symbol(self, origin: Origin, flat: Flat, label: str, at: Location, domain: Domain | None = None) -> Symbol:
+    def symbol(self, origin: SymbolKind, flat: Flat, label: str, at: Location, domain: Domain | None = None) -> Symbol:
         node = variable(f"§{len(self.symbols)}", domain or self.whole_numbers)
         label = " ".join(label.split())
-        label = label if len(label) <= MAX_LABEL or origin is Origin.INPUT else f"{label[:MAX_LABEL]}…"
+        label = label if len(label) <= MAX_LABEL or origin is SymbolKind.INPUT else f"{label[:MAX_LABEL]}…"
         made = self.symbols[node.data.name] = Symbol(node, origin, flat.shape, flat.operands, label, at)
         made.is_real, made.is_boolean = node.data.domain.is_real, domain == BOOLEANS
         return made
@@ -116,7 +116,7 @@ class Recorder(Executor):
         at: Location,
         domain: Domain | None = None,
         *,
-        origin: Origin = Origin.VIEW,
+        origin: SymbolKind = SymbolKind.VIEW,
         usual: Expr | None = None,
     ) -> Expr:
         """The symbol for something that is the same whenever its operands are."""
@@ -134,7 +134,7 @@ class Recorder(Executor):
 
         def of(one: Expr) -> Expr:
             owner = self.symbol_of(one)
-            origin = Origin.INPUT if owner and owner.origin is Origin.INPUT else Origin.VIEW
+            origin = SymbolKind.INPUT if owner and owner.origin is SymbolKind.INPUT else SymbolKind.VIEW
             name = owner.label if owner else "(…)"
             label = spelled.replace("{}", name, 1) if spelled else name + step
             return self.view(Flat(step, (one,)), label, at, domain, origin=origin)
@@ -145,7 +145,7 @@ class Recorder(Executor):
         def of(one: Expr) -> Expr:
             owner = self.symbol_of(one)
             node = self.view(
-                Flat(head, (one,)), f"{owner.label if owner else '(…)'} {head}", at, BOOLEANS, origin=Origin.TEST
+                Flat(head, (one,)), f"{owner.label if owner else '(…)'} {head}", at, BOOLEANS, origin=SymbolKind.TEST
             )
             if test := self.symbol_of(node):
                 test.is_asked |= is_asked
@@ -171,7 +171,7 @@ class Recorder(Executor):
         domain: Domain | None = None,
     ) -> Symbol:
         """Record a call that is not read. The arguments of one that is made for its effect are outputs."""
-        made = self.symbol(Origin.CALL, flat, label, at, domain)
+        made = self.symbol(SymbolKind.CALL, flat, label, at, domain)
         made.reached, made.roots, made.is_discarded = self.path, frozenset(roots), is_discarded
         self.events.append(made)
         return made
@@ -183,7 +183,7 @@ class Recorder(Executor):
         while pending:
             for name in written_inputs(pending.pop()).keys() & self.symbols.keys() - seen:
                 symbol = self.symbols[name]
-                if (symbol.origin is Origin.CALL or symbol.loop >= 0) and symbol not in kept:
+                if (symbol.origin is SymbolKind.CALL or symbol.loop >= 0) and symbol not in kept:
                     return True
                 seen.add(name)
                 pending += symbol.operands
@@ -193,7 +193,7 @@ class Recorder(Executor):
         """The parameters, libraries and calls from which a value is reached."""
         roots: list[str] = []
         for symbol in self.symbols_in(expr):
-            if symbol.origin is Origin.CALL:
+            if symbol.origin is SymbolKind.CALL:
                 roots += symbol.roots
             else:
                 roots += self.root_of(symbol.operands[0]) if symbol.operands else [symbol.head.partition(".")[0]]
@@ -214,18 +214,18 @@ class Recorder(Executor):
         channel = Channel.PRINTED if key[0] is Channel.MESSAGE else key[0]
         self.emit(channel, f"{key[1]} in a loop", state, self._emitted_at[key])
 
-    def emissions(self) -> Iterator[Output]:
+    def emissions(self) -> Iterator[Effect]:
         for key in self.emitted.keys:
             assert isinstance(key, tuple)
             channel, path, is_text, place = key
             path, at = f"{path} #{place + 1}" if place else path, self._emitted_at[key]
             for given, value in options(self.read(self.emitted, key)):
                 if isinstance(value, Primitive) and channel is Channel.MESSAGE:
-                    yield Output(path, channel, given, at)
+                    yield Effect(path, channel, given, at)
                 elif isinstance(value, Primitive):
-                    yield Output(path, channel, value.expr, at, given, is_text=is_text)
+                    yield Effect(path, channel, value.expr, at, given, is_text=is_text)
 
-    def conclude(self, reader: EntryReader, at: Location, read: Callable[[], Sequence[Output]]) -> Behaviour:
+    def conclude(self, reader: EntryReader, at: Location, read: Callable[[], Sequence[Effect]]) -> Behaviour:
         """Run `read`, which calls the function at `at` and gives what it returned and stored."""
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(max(limit, MAX_PYTHON_FRAMES))
@@ -245,7 +245,7 @@ class Recorder(Executor):
             self.assume(choice.at, f"the first candidate is meant where {choice.reason}")
         return self._in_both_arithmetics(reader, self._behaviour(at, outputs))
 
-    def _behaviour(self, at: Location, outputs: Sequence[Output], unread: Unread | None = None) -> Behaviour:
+    def _behaviour(self, at: Location, outputs: Sequence[Effect], unread: Unread | None = None) -> Behaviour:
         behaviour = Behaviour(
             at,
             unread,
@@ -268,7 +268,7 @@ class Recorder(Executor):
             if node.op is not Op.UNKNOWN:
                 return None if self.unknowns.within(node) else node
             name, why = node.data.name, self.unknowns.reason(node.data.name)
-            unknowns.setdefault(name, Symbol(variable(*node.data), Origin.UNREAD, "", (), why.reason, why.at))
+            unknowns.setdefault(name, Symbol(variable(*node.data), SymbolKind.UNREAD, "", (), why.reason, why.at))
             return unknowns[name].node
 
         behaviour = behaviour.rewritten(lambda expr: rewrite(expr, as_symbol, done=done))

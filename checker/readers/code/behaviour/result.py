@@ -25,7 +25,7 @@ class Loops(Enum):
 
 
 @dataclass(frozen=True)
-class Request:
+class ReadRequest:
     """How to read one side of a change.
 
     `passed` has the source text of what callers pass for each parameter that the other side lacks, or an empty one.
@@ -64,7 +64,7 @@ class Channel(Enum):
 
 
 @dataclass(frozen=True)
-class Output:
+class Effect:
     """A value that leaves the function where `given` holds. A stored one always has a value, and is `written` where
     the function sets it.
     """
@@ -77,7 +77,7 @@ class Output:
     written: Expr = FALSE
     is_text: bool = False
 
-    def rewritten(self, change: Callable[[Expr], Expr]) -> Output:
+    def rewritten(self, change: Callable[[Expr], Expr]) -> Effect:
         return replace(self, value=change(self.value), given=change(self.given), written=change(self.written))
 
 
@@ -95,7 +95,7 @@ class Behaviour:
 
     at: Location
     unread: Unread | None = None
-    outputs: tuple[Output, ...] = ()
+    outputs: tuple[Effect, ...] = ()
     symbols: Mapping[str, Symbol] = field(default_factory=dict)
     events: tuple[str, ...] = ()
     failures: tuple[Failure, ...] = ()

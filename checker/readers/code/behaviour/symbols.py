@@ -15,7 +15,7 @@ from checker.terms.location import Location
 IS_NONE, IS_TRUE, EQUALS = "is None", "is true", "== "
 
 
-class Origin(Enum):
+class SymbolKind(Enum):
     INPUT = auto()  # a parameter, or an attribute, key or member that is reached from one
     VIEW = auto()  # depends on its operands alone: `len(xs)`, `f().size`, or a constant of a missing library
     TEST = auto()  # whether its one operand is None, is true, or equals a string
@@ -37,7 +37,7 @@ class Symbol:
     """
 
     node: Expr
-    origin: Origin
+    origin: SymbolKind
     head: str
     operands: tuple[Expr, ...]
     label: str

@@ -32,7 +32,7 @@ from checker.terms.location import Location
 
 
 @dataclass(frozen=True, eq=False)
-class Definition:
+class FunctionBody:
     """A function with a body. `qualifiers` are its namespaces and classes, and the last is its class if it `is_member`.
 
     `owner` is that class, unless it is in a missing header.
@@ -77,9 +77,11 @@ class Definitions:
         return [it for namespace in self._unit.namespaces for it in self._classes_in(namespace)]
 
     @cached_property
-    def functions(self) -> list[Definition]:
+    def functions(self) -> list[FunctionBody]:
         found = [
-            Definition(entity, _names_of(scope), isinstance(scope, Class), scope if isinstance(scope, Class) else None)
+            FunctionBody(
+                entity, _names_of(scope), isinstance(scope, Class), scope if isinstance(scope, Class) else None
+            )
             for scope in (*self._unit.namespaces, *self.classes)
             for entity in _declared_in(scope, DeclarationKind.FUNCTION)
         ]
@@ -93,12 +95,12 @@ class Definitions:
         filed = (it for scope in (*owners, *self._unit.namespaces) for it in scope.entities.get(word, ()))
         return [it for it in filed if it.kind is DeclarationKind.FUNCTION]
 
-    def is_static(self, function: Definition) -> bool:
+    def is_static(self, function: FunctionBody) -> bool:
         """Only the declaration in the class says so."""
         declared = function.owner.entities.get(function.entity.word, ()) if function.owner else ()
         return any(it.node.says("static") for it in (function.entity, *declared))
 
-    def is_overloaded(self, function: Definition) -> bool:
+    def is_overloaded(self, function: FunctionBody) -> bool:
         count = len(function.parameters)
         return sum(it.name == function.name and len(it.parameters) == count for it in self.functions) > 1
 
@@ -137,13 +139,13 @@ class Definitions:
             yield members
             yield from self._classes_in(members)
 
-    def _out_of_line(self, entity: Entity, word: str) -> Definition:
+    def _out_of_line(self, entity: Entity, word: str) -> FunctionBody:
         """Of the classes with that name, the nearest one inside the definition's namespace is meant."""
         around = _names_of(entity.scope)
         inside = [it for it in self.classes if it.name == word and _names_of(it)[: len(around)] == around]
         owner = min(inside, key=lambda it: len(_names_of(it)), default=None)
         owner = owner or next((it for it in self.classes if it.name == word), None)
-        return Definition(entity, _names_of(owner) if owner else (*around, word), True, owner)
+        return FunctionBody(entity, _names_of(owner) if owner else (*around, word), True, owner)
 
 
 def _declared_in(scope: Scope, kind: DeclarationKind) -> list[Entity]:

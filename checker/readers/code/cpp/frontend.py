@@ -9,8 +9,8 @@ from checker.design.claims import Reading
 from checker.design.context import RunContext
 from checker.design.errors import SpecproofError
 from checker.readers.code.behaviour.outline import FileOutline
-from checker.readers.code.behaviour.result import Behaviour, Request
-from checker.readers.code.cpp.definitions import Definition, Definitions
+from checker.readers.code.behaviour.result import Behaviour, ReadRequest
+from checker.readers.code.cpp.definitions import Definitions, FunctionBody
 from checker.readers.code.cpp.model_functions import Body, model_functions
 from checker.readers.code.cpp.read import read_cpp
 from checker.readers.code.cpp.source.headers import source_text
@@ -18,7 +18,7 @@ from checker.readers.code.cpp.source.macros import TooLarge
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.tokens import InStub
 from checker.readers.code.cpp.survey import survey_cpp
-from checker.readers.code.frontend import Frontend, Function, no_such_function
+from checker.readers.code.frontend import Frontend, FunctionRef, no_such_function
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.summaries.survey import Survey
 
@@ -28,14 +28,14 @@ class CppFrontend(Frontend):
         self.context = context
         self._files: dict[str, Definitions] = {}
 
-    def functions(self, path: str) -> list[Function]:
+    def functions(self, path: str) -> list[FunctionRef]:
         own = [it for it in self._definitions(path).functions if _is_in(it, path)]
         bodies = {it: _body(it) for it in own}
         models = model_functions(list(bodies.values()))
         listed = (replace(_function(path, it), computes_number=bodies[it] in models) for it in own)
         return sorted(listed, key=lambda it: it.lines.start)
 
-    def find(self, path: str, name: str) -> Function:
+    def find(self, path: str, name: str) -> FunctionRef:
         """The file's own functions come before those of its headers, and the first of several overloads is taken."""
         own, wanted = self.functions(path), name.replace(".", "::")
         visible = (*own, *(_function(path, it) for it in self._definitions(path).functions))
@@ -49,7 +49,7 @@ class CppFrontend(Frontend):
             raise no_such_function(path, name, (it.short_name for it in own))
         return min(matches, key=lambda it: it.name != wanted)
 
-    def survey(self, function: Function) -> Survey:
+    def survey(self, function: FunctionRef) -> Survey:
         definitions = self._definitions(function.path)
         namesakes = (it for it in definitions.functions if it.entity.word == function.short_name)
         return survey_cpp(next(it for it in namesakes if _function(function.path, it) == function), definitions)
@@ -59,7 +59,7 @@ class CppFrontend(Frontend):
 
         return outline(path, source_text(self.context, path))
 
-    def behaviour(self, function: Function, request: Request) -> Behaviour:
+    def behaviour(self, function: FunctionRef, request: ReadRequest) -> Behaviour:
         from checker.readers.code.cpp.behaviour.read import read_behaviour
 
         return read_behaviour(function, request, self.context)
@@ -76,20 +76,22 @@ class CppFrontend(Frontend):
         return self._files[path]
 
 
-def _is_in(definition: Definition, path: str) -> bool:
+def _is_in(definition: FunctionBody, path: str) -> bool:
     at = definition.entity.node.at
     return at.path == path and not isinstance(at, InStub)
 
 
-def _function(path: str, definition: Definition) -> Function:
+def _function(path: str, definition: FunctionBody) -> FunctionRef:
     entity = definition.entity
     last = (definition.tokens or [entity.node.first])[-1]
     parameters = tuple(it.word for it in definition.parameters)
     owner = definition.qualifiers[-1] if definition.is_member and definition.qualifiers else ""
-    return Function(path, definition.name, entity.word, range(entity.node.at.line, last.at.line + 1), parameters, owner)
+    return FunctionRef(
+        path, definition.name, entity.word, range(entity.node.at.line, last.at.line + 1), parameters, owner
+    )
 
 
-def _body(definition: Definition) -> Body:
+def _body(definition: FunctionBody) -> Body:
     node = definition.entity.node
     initializers = [token for it in node.named if it.kind == "field_initializer_list" for token in it.tokens]
     return Body(definition.name, node.at.line, definition.is_member, initializers, definition.tokens)

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from checker.readers.code.cpp.declarators import Declarator
-from checker.readers.code.cpp.given.hooks import GivenHooks
+from checker.readers.code.cpp.given.hooks import EntryGivens
 from checker.readers.code.cpp.library.functions import is_standard_function
 from checker.readers.code.cpp.machine import Machine, Watch
 from checker.readers.code.cpp.names import entities, lookup, written_types
@@ -29,7 +29,7 @@ from checker.readers.code.values import Value
 class Interpreter(Machine):
     def __init__(self, reader: EntryReader, unit: TranslationUnit, watch: Watch, others: OtherFiles) -> None:
         super().__init__(reader, unit, watch, others)
-        self.given = self._given = GivenHooks(self)
+        self.given = self._given = EntryGivens(self)
 
     def evaluate(self, node: Node, is_read: bool = True) -> Value:
         node = without_brackets(node)

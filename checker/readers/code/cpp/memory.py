@@ -26,7 +26,7 @@ Leaves = Callable[[GivenCell, Value], Value | None]
 
 
 @dataclass
-class Footprint:
+class AccessSet:
     """The cells that an operand touches. `havocked` are those that unread code in it may write.
 
     `passed` is the place that the operand itself names, which a parameter may copy at any time.
@@ -54,7 +54,7 @@ class Memory:
         self.escaped: list[Value] = []
         self.retained: dict[Hashable, Value] = {}
         self.given_reads = 0
-        self._accesses: Footprint | None = None
+        self._accesses: AccessSet | None = None
 
     def new(self, type_: Type, temporary: bool = False, destructor_handled: bool = False) -> Place:
         whole = type_ if isinstance(type_, Class) else None
@@ -204,9 +204,9 @@ class Memory:
                     self.write(part, held)
 
     @contextmanager
-    def recording(self, is_apart: bool = False) -> Iterator[Footprint]:
+    def recording(self, is_apart: bool = False) -> Iterator[AccessSet]:
         """Note every cell that is touched inside the block. If it `is_apart`, the blocks around it are not told."""
-        outer, own = self._accesses, Footprint()
+        outer, own = self._accesses, AccessSet()
         self._accesses = own
         try:
             yield own

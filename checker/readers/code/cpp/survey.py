@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from checker.readers.code.cpp.declarators import Declarator, declared_by
-from checker.readers.code.cpp.definitions import Definition, Definitions
+from checker.readers.code.cpp.definitions import Definitions, FunctionBody
 from checker.readers.code.cpp.numeric import BOOL, Numeric, numeric_named
 from checker.readers.code.cpp.running.scalars import fixed_value
 from checker.readers.code.cpp.scopes import DeclarationKind, Entity
@@ -16,13 +16,13 @@ from checker.readers.code.cpp.types import Basic, Class, Enumeration, PointerTo,
 from checker.readers.code.cpp.usage import accesses, closure_parameters, null_tests, placeholders, ranges_iterated
 from checker.readers.code.summaries.ranges import ANOTHER, Guess, InputShape
 from checker.readers.code.summaries.source_text import name_for, words_of
-from checker.readers.code.summaries.survey import Argument, Survey, Wanted
+from checker.readers.code.summaries.survey import PassedScalar, Survey, Wanted
 
 _SOME_TYPE = "int32_t"
 _SETTER = re.compile(r"(.+(?:\.|->))set_(\w+)")
 
 
-def survey_cpp(function: Definition, definitions: Definitions) -> Survey:
+def survey_cpp(function: FunctionBody, definitions: Definitions) -> Survey:
     used, call = accesses(function.tokens), _Call(function, definitions)
     text = call.text()
     outputs = {it.word for it in function.parameters if it.layers}
@@ -51,9 +51,9 @@ def survey_cpp(function: Definition, definitions: Definitions) -> Survey:
 class _Call:
     """Writes the call with a `{}` for each scalar, which is added to `parameters`. Any other argument is unknown."""
 
-    def __init__(self, function: Definition, definitions: Definitions) -> None:
+    def __init__(self, function: FunctionBody, definitions: Definitions) -> None:
         self._function, self._definitions = function, definitions
-        self.parameters: list[Argument] = []
+        self.parameters: list[PassedScalar] = []
         self.has_some_type = False
         # A pointer that the function advances is not one of its results.
         self.moved = {it.word for it in function.parameters if it.layers and not it.is_reference}
@@ -121,7 +121,7 @@ class _Call:
         return self._add(declared.word or "value", guess or Guess())
 
     def _add(self, name: str, guess: Guess) -> str:
-        self.parameters.append(Argument(name, name, guess))
+        self.parameters.append(PassedScalar(name, name, guess))
         return "{}"
 
 
@@ -129,7 +129,7 @@ def _wanted(source: str) -> Wanted:
     return Wanted(name_for(words_of(source)[-1]), source)
 
 
-def _results(function: Definition, *, has_others: bool) -> list[Wanted]:
+def _results(function: FunctionBody, *, has_others: bool) -> list[Wanted]:
     """A constructor's result is its object. Beside other results, a status is none."""
     word = function.entity.word
     if function.is_member and word == function.qualifiers[-1]:
@@ -164,7 +164,7 @@ def _guess(type_: Type) -> Guess | None:
     return Guess() if isinstance(type_, UnknownType) or type_ is Basic.AUTO else None
 
 
-def _guess_for(function: Definition, definitions: Definitions, word: str) -> Guess | None:
+def _guess_for(function: FunctionBody, definitions: Definitions, word: str) -> Guess | None:
     """The type of the parameter, field or method's result with that name. The function's own class comes first.
 
     A pointer that is tested stands for whether it points anywhere.

@@ -7,8 +7,8 @@ import ast
 from checker.design.claims import Reading
 from checker.design.context import RunContext
 from checker.readers.code.behaviour.outline import FileOutline
-from checker.readers.code.behaviour.result import Behaviour, Request
-from checker.readers.code.frontend import Frontend, Function, no_such_function
+from checker.readers.code.behaviour.result import Behaviour, ReadRequest
+from checker.readers.code.frontend import Frontend, FunctionRef, no_such_function
 from checker.readers.code.python.model_functions import definitions, model_functions
 from checker.readers.code.python.read import read_python
 from checker.readers.code.python.survey import survey_python
@@ -24,13 +24,13 @@ class PythonFrontend(Frontend):
     def __init__(self, context: RunContext) -> None:
         self.context = context
 
-    def functions(self, path: str) -> list[Function]:
+    def functions(self, path: str) -> list[FunctionRef]:
         defined = dict(definitions(self._module(path)))
         models = model_functions(defined)
         listed = (_function(path, name, node, name in models) for name, node in defined.items())
         return sorted(listed, key=lambda it: it.lines.start)
 
-    def find(self, path: str, name: str) -> Function:
+    def find(self, path: str, name: str) -> FunctionRef:
         functions, wanted = {it.name: it for it in self.functions(path)}, name.replace("::", ".")
         matches = [wanted] if wanted in functions else [full for full in functions if full.endswith(f".{wanted}")]
         # A class stands for its constructor, and an inner function for the one that returns it.
@@ -40,7 +40,7 @@ class PythonFrontend(Frontend):
             raise no_such_function(path, name, matches or functions)
         return functions[matches[0]]
 
-    def survey(self, function: Function) -> Survey:
+    def survey(self, function: FunctionRef) -> Survey:
         body = self._module(function.path)
         return survey_python(function, body, dict(definitions(body)), self.context)
 
@@ -49,7 +49,7 @@ class PythonFrontend(Frontend):
 
         return outline(path, self._module(path), self.context.once(read_module, path), self.functions(path))
 
-    def behaviour(self, function: Function, request: Request) -> Behaviour:
+    def behaviour(self, function: FunctionRef, request: ReadRequest) -> Behaviour:
         from checker.readers.code.python.behaviour.read import read_behaviour
 
         node = dict(definitions(self._module(function.path)))[function.name]
@@ -62,9 +62,9 @@ class PythonFrontend(Frontend):
         return parse_module(path, self.context.once(read_module, path))
 
 
-def _function(path: str, name: str, node: ast.FunctionDef, computes_number: bool) -> Function:
+def _function(path: str, name: str, node: ast.FunctionDef, computes_number: bool) -> FunctionRef:
     owner, signature = name.rpartition(".")[0], node.args
     has_receiver = bool(owner) and "staticmethod" not in map(word_of, node.decorator_list)
     parameters = [*[*signature.posonlyargs, *signature.args][has_receiver:], *signature.kwonlyargs]
     lines = range(node.lineno, (node.end_lineno or node.lineno) + 1)
-    return Function(path, name, node.name, lines, tuple(it.arg for it in parameters), owner, computes_number)
+    return FunctionRef(path, name, node.name, lines, tuple(it.arg for it in parameters), owner, computes_number)

@@ -35,7 +35,7 @@ class Roots(NamedTuple):
     uncertain: bool
 
 
-class Outline(NamedTuple):
+class ModuleOutline(NamedTuple):
     """A module that `must_run` cannot be decoded, or may change how later imports are found."""
 
     path: str
@@ -70,7 +70,7 @@ class ModuleGraph:
         """The modules that are imported whatever happens."""
         return self._context.once(_certain, self._roots, self.entry_stem)
 
-    def outline(self, stem: str) -> Outline:
+    def outline(self, stem: str) -> ModuleOutline:
         return self._context.once(_outline, stem)
 
     def loads(self, stem: str) -> Loads:
@@ -150,16 +150,16 @@ def with_packages(context: RunContext, stem: str) -> list[str]:
     return [*with_packages(context, folder), stem] if in_package else [stem]
 
 
-def _outline(context: RunContext, stem: str) -> Outline:
+def _outline(context: RunContext, stem: str) -> ModuleOutline:
     path = next(filter(context.is_file, (posixpath.normpath(f"{stem}/{INIT}"), f"{stem}.py")), None)
     if path is None:
-        return Outline(stem, Footprint(), must_run=True)
+        return ModuleOutline(stem, Footprint(), must_run=True)
     try:
         text = read_module(context, path)
     except InvalidProject:
-        return Outline(path, Footprint(), must_run=True)
+        return ModuleOutline(path, Footprint(), must_run=True)
     footprint = module_footprint(text)
-    return Outline(
+    return ModuleOutline(
         path, footprint, len(text), "sys.path" in text or ("from sys " in text and "path" in footprint.roots)
     )
 

@@ -20,7 +20,7 @@ from checker.readers.code.python.demand import Demand
 from checker.readers.code.python.exceptions import guarded
 from checker.readers.code.python.footprints import Footprint, Import, footprint_by_name
 from checker.readers.code.python.frames import Frame
-from checker.readers.code.python.import_graph import ModuleGraph, Outline
+from checker.readers.code.python.import_graph import ModuleGraph, ModuleOutline
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library.modules import library_module
 from checker.readers.code.python.library.registry import native
@@ -293,7 +293,7 @@ class Importer:
         """Whether the entry's own file makes this import."""
         return self._py.frame.module.path == self._entry_file and bool(self._py.frame.module.name)
 
-    def _put_off(self, stem: str, outline: Outline) -> Opaque:
+    def _put_off(self, stem: str, outline: ModuleOutline) -> Opaque:
         """Follow only the module's imports, in their order, and allow for what the rest of it may do."""
         py, path = self._py, outline.path
         if self._is_direct:

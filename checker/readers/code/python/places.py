@@ -1,8 +1,8 @@
 """Identify the storage that a variable, attribute or item refers to, even inside an object that cannot be read.
 
 After `cfg = lib.load()` and `c = cfg`, `c.heads` and `cfg.heads` are one place, and `cfg.draft.heads` is another. To
-tell them apart, each unread value gets an identity: a `Notes` record, and the steps that lead from it to the value. The
-record also holds what readable code assigns there, until unread code gets hold of the object.
+tell them apart, each unread value gets an identity: an `Overlay` record, and the steps that lead from it to the value.
+The record also holds what readable code assigns there, until unread code gets hold of the object.
 """
 
 from __future__ import annotations
@@ -46,7 +46,7 @@ class Access(NamedTuple):
     is_item: bool = False
 
 
-class Notes(Record):
+class Overlay(Record):
     """What readable code has assigned in an unread object. Each key is a tuple of steps."""
 
     def __init__(self) -> None:
@@ -55,14 +55,14 @@ class Notes(Record):
 
 
 class AccessPath(NamedTuple):
-    """One step leads to a cell of a readable record. Any number may lead into `Notes`."""
+    """One step leads to a cell of a readable record. Any number may lead into `Overlay`."""
 
     record: Record
     steps: tuple[Access, ...]
 
     @property
     def is_real(self) -> bool:
-        return not isinstance(self.record, Notes)
+        return not isinstance(self.record, Overlay)
 
 
 def item_step(index: Value) -> Access | None:
@@ -75,7 +75,7 @@ class Places:
     def __init__(self, py: Machine) -> None:
         self._py = py
         self._identities: dict[Value, AccessPath] = {}
-        self._roots: dict[Hashable, Notes] = {}
+        self._roots: dict[Hashable, Overlay] = {}
         self._readable: set[Record] = set()
 
     def of(self, owner: Value, step: Access) -> AccessPath:
@@ -98,7 +98,7 @@ class Places:
     def root(self, name: Hashable, owner: Record | None = None) -> AccessPath:
         """A new root. Notes with an owner are as old as it is, so a loop does not track those that its body makes."""
         if name not in self._roots:
-            self._roots[name] = notes = Notes()
+            self._roots[name] = notes = Overlay()
             state: State | None = self._py.run.state
             while owner and state:
                 if (owner, BORN) in state.cells:
@@ -158,7 +158,7 @@ class Places:
             return Choice(tuple((guard, self.identified(option, identity)) for guard, option in value.options))
         if not isinstance(value, Opaque) or value in self._identities:
             return value
-        place = identity() if identity else AccessPath(self._py.run.create(Notes()), ())
+        place = identity() if identity else AccessPath(self._py.run.create(Overlay()), ())
         others = tuple(it for it in value.reaches if it is not place.record)
         copy = replace(value, reaches=others if self._is_other_column(place) else (*others, place.record))
         self._identities[copy] = place

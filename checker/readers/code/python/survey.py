@@ -10,14 +10,14 @@ from keyword import iskeyword
 
 from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
-from checker.readers.code.frontend import Function
+from checker.readers.code.frontend import FunctionRef
 from checker.readers.code.names import locate
 from checker.readers.code.python.collections_read import collections_in
 from checker.readers.code.python.syntax import bound_names, own_nodes, parse_module, read_module, spelling
 from checker.readers.code.python.usage import Usage, defaults_of, word_of
 from checker.readers.code.summaries.ranges import Guess, InputShape
 from checker.readers.code.summaries.source_text import name_for
-from checker.readers.code.summaries.survey import Argument, Survey, Wanted
+from checker.readers.code.summaries.survey import PassedScalar, Survey, Wanted
 
 _CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
 _NUMERIC = (ast.Mult, ast.Div, ast.FloorDiv, ast.Sub, ast.Pow)
@@ -25,7 +25,7 @@ _LAMBDA = "<lambda>"
 
 
 def survey_python(
-    listed: Function, body: list[ast.stmt], functions: dict[str, ast.FunctionDef], context: RunContext
+    listed: FunctionRef, body: list[ast.stmt], functions: dict[str, ast.FunctionDef], context: RunContext
 ) -> Survey:
     """`body` is that of the function's module, and `functions` are all that it defines, by name."""
     function, usage = functions[listed.name], Usage(body, list(_imported(body, listed.path, context)))
@@ -79,7 +79,7 @@ class _Call:
 
     def __init__(self, usage: Usage) -> None:
         self._usage = usage
-        self.parameters: list[Argument] = []
+        self.parameters: list[PassedScalar] = []
         self.skipped: list[str] = []
 
     def arguments(self, function: ast.FunctionDef, *, is_method: bool) -> str:
@@ -122,7 +122,7 @@ class _Call:
         return prefix + (f"[{', '.join(parts)}]" if parts else "_")
 
     def _add(self, name: str, path: str, guess: Guess) -> str:
-        self.parameters.append(Argument(name, path, guess))
+        self.parameters.append(PassedScalar(name, path, guess))
         return "{}"
 
 

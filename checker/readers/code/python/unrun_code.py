@@ -37,7 +37,7 @@ _LAZY = "__getattr__"  # a module's function that makes the names which it lacks
 
 
 @dataclass(frozen=True)
-class Use:
+class NameUse:
     verb: str
     word: str
 
@@ -64,9 +64,9 @@ class UnrunCode:
         self._starts: dict[Unread, Hashable] = {}
         self._reached_by: dict[Hashable, list[Hashable]] = {}  # empty for a source that certainly runs
         self._aliases: set[tuple[str, str]] = set()
-        self._whys: dict[Use, Unread] = {}
+        self._whys: dict[NameUse, Unread] = {}
         self._held = Holdings(py.run)
-        self._calls: set[tuple[ast.AST, Use]] = set()
+        self._calls: set[tuple[ast.AST, NameUse]] = set()
         self._plain: set[Function] = set()  # those whose text is allowed for, and which change nothing besides
         self._has_new_words = False
         self.is_pending = False  # whether there is code that has not been allowed for
@@ -167,8 +167,8 @@ class UnrunCode:
             for alias, original in self._aliases:
                 if verb == _SETS and alias in uses:
                     self._set[original] |= self._set[alias]
-                if alias in uses and Use(verb, alias) not in uses[original]:
-                    uses[original].append(Use(verb, alias))
+                if alias in uses and NameUse(verb, alias) not in uses[original]:
+                    uses[original].append(NameUse(verb, alias))
                     self.is_pending = True
 
     def _wake(self) -> None:
@@ -176,14 +176,14 @@ class UnrunCode:
         while names := sorted((self._dormant.keys() & self._uses[_NAMES].keys()) - {_LAZY}):
             for name in names:
                 for home in self._dormant.pop(name):
-                    self._wake_one(*home, name, Use(_NAMES, name))
+                    self._wake_one(*home, name, NameUse(_NAMES, name))
         for verb in (_PASSES, _NAMES, _TAKES):
             for word in sorted(self._asleep.keys() & self._uses[verb].keys()):
                 for source, path, module in self._asleep.pop(word) if verb == _PASSES else self._asleep[word]:
                     for name in module.dormant if verb == _PASSES else module.dormant.keys() & {_LAZY}:
-                        self._wake_one(source, path, module, name, Use(verb, word))
+                        self._wake_one(source, path, module, name, NameUse(verb, word))
 
-    def _wake_one(self, source: Hashable, path: str, module: Footprint, name: str, use: Use) -> None:
+    def _wake_one(self, source: Hashable, path: str, module: Footprint, name: str, use: NameUse) -> None:
         if (source, name) not in self._reached_by:
             self.add((source, name), path, _woken(module.dormant[name], module.roots), source)
             # Only what uses it has to be run, unless the module may not be imported at all.
@@ -193,13 +193,13 @@ class UnrunCode:
         for word in sorted(self._uses[_SUBCLASSES].keys() & module.keys.keys()):
             for _, base in options(self._py.run.read(module, word)):
                 if isinstance(base, Class) and any("__init_subclass__" in it.keys for it in base.known):
-                    self._use_class(base, Use(_SUBCLASSES, word))
+                    self._use_class(base, NameUse(_SUBCLASSES, word))
                 elif isinstance(base, Opaque) and not self._demand.is_put_off(base):
-                    self._hold([base], Use(_SUBCLASSES, word))
+                    self._hold([base], NameUse(_SUBCLASSES, word))
         self._name(module, own := posixpath.basename(module.name).rpartition(".")[2])
         for verb in (_NAMES, _TAKES) if _LAZY in module.keys else ():
             if own in self._uses[verb]:
-                self._hold([self._py.run.read(module, _LAZY)], Use(verb, own))
+                self._hold([self._py.run.read(module, _LAZY)], NameUse(verb, own))
         for word in sorted(self._uses[_NAMES].keys() & module.keys.keys()):
             found = self._py.run.state.read((module, word))
             for value in found.parts() if isinstance(found, Choice) else [found]:
@@ -210,27 +210,27 @@ class UnrunCode:
         is_only_called = value in self._plain and not (word in self._uses[_SETS] or word in self._uses[_ASSIGNS])
         if is_only_called and not self._has_more(value):
             return
-        use = Use(next((verb for verb in (_ASSIGNS, _PASSES) if word in self._uses[verb]), _NAMES), word)
+        use = NameUse(next((verb for verb in (_ASSIGNS, _PASSES) if word in self._uses[verb]), _NAMES), word)
         run = self._py.run
         if word in self._uses[_SETS] and isinstance(value, (Module, Class, Function)):
-            why = self._why(Use(_SETS, word))
+            why = self._why(NameUse(_SETS, word))
             for name in sorted(self._set[word] - {"print"}):
                 run.write(value, name, Opaque(why, (run.read(value, name),), havocked=True))
         if isinstance(value, Function) and use.verb == _ASSIGNS:
             self._demand.insist(self._why(use))
         if isinstance(value, (List, Set, Dict)) and getattr(value, "factory", NOTHING) is NOTHING:
             if word in self._uses[_CHANGES]:
-                self._hold([value], Use(_CHANGES, word))
+                self._hold([value], NameUse(_CHANGES, word))
             else:
-                self._hold([run.read(value, key) for key in value.keys], Use(_NAMES, word))
+                self._hold([run.read(value, key) for key in value.keys], NameUse(_NAMES, word))
         elif not isinstance(value, (Module, Class)):
-            self._hold([value], Use(_NAMES, word))
+            self._hold([value], NameUse(_NAMES, word))
         elif use.verb != _NAMES:
             self._hold([value], use)
         elif isinstance(value, Class):
             self._use_class(value, use)
 
-    def _hold(self, values: list[Value], use: Use) -> None:
+    def _hold(self, values: list[Value], use: NameUse) -> None:
         """The code has hold of the values."""
         py, fresh = self._py, [it for it in values if it not in self._held.values and self._has_more(it)]
         if not fresh:
@@ -254,7 +254,7 @@ class UnrunCode:
             return self._has_more(value.function) or self._has_more(value.setter)
         return bool(value.reaches) if isinstance(value, Opaque) else not isinstance(value, (Primitive, Marker))
 
-    def _use_class(self, cls: Class, use: Use) -> None:
+    def _use_class(self, cls: Class, use: NameUse) -> None:
         """The code may make instances, call methods, and change the objects that the class holds."""
         run = self._py.run
         for base in cls.known:
@@ -265,7 +265,7 @@ class UnrunCode:
                 self._hold([*(run.read(base, key) for key in base.keys), *factories], use)
                 for name in sorted(self._uses[_TARGETS].keys() & base.keys.keys()):
                     run.write(
-                        base, name, Opaque(self._why(Use(_TARGETS, name)), (run.read(base, name),), havocked=True)
+                        base, name, Opaque(self._why(NameUse(_TARGETS, name)), (run.read(base, name),), havocked=True)
                     )
 
     def _use_heirs(self) -> None:
@@ -273,10 +273,10 @@ class UnrunCode:
         for cls in (pending := list(self._held.classes)):
             for heir in cls.heirs:
                 if heir not in self._held.classes:
-                    self._use_class(heir, Use(_NAMES, _HEIRS))
+                    self._use_class(heir, NameUse(_NAMES, _HEIRS))
                     pending.append(heir)
 
-    def _call(self, function: Function, use: Use) -> None:
+    def _call(self, function: Function, use: NameUse) -> None:
         py, home = self._py, function.home
         if function.node not in self._reached_by:
             self.add(function.node, home.module.path, function_footprint(function), use)
@@ -299,7 +299,7 @@ class UnrunCode:
         elif not (footprint.rebound or footprint.reflects or sets_class or any(map(self._has_more, function.parts()))):
             self._plain.add(function)
 
-    def _why(self, use: Use) -> Unread:
+    def _why(self, use: NameUse) -> Unread:
         if use not in self._whys:
             reason = f"code that may be imported, and is not read, {use.verb} `{use.word}`"
             self._whys[use] = self._put_off(reason, use)
@@ -309,7 +309,7 @@ class UnrunCode:
         """The modules and statements that lead to a use or a source."""
         pending, seen = [start], {start}
         for one in pending:
-            if isinstance(one, Use):
+            if isinstance(one, NameUse):
                 earlier: Iterable[Hashable] = self._uses[one.verb][one.word]
             elif isinstance(one, Unread):
                 earlier = [self._starts[one]] if one in self._starts else self._demand.causes_of(one)

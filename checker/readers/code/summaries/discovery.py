@@ -23,7 +23,7 @@ from checker.design.declarations import Design
 from checker.design.errors import InvalidProject, Problem
 from checker.design.model import Model
 from checker.prover.portfolio import is_unsat
-from checker.readers.code.frontend import Function
+from checker.readers.code.frontend import FunctionRef
 from checker.readers.code.read import read_entry
 from checker.readers.code.summaries.coverage import fit_ranges
 from checker.readers.code.summaries.evidence import Evidence
@@ -43,13 +43,13 @@ _MAX_DEPTH = 3
 _WORTH_A_READING = 3
 
 
-def summarise(function: Function, survey: Survey, ranges: RangePolicy, context: RunContext) -> Summary:
+def summarise(function: FunctionRef, survey: Survey, ranges: RangePolicy, context: RunContext) -> Summary:
     """See `Frontend.summarise`. If nothing can be read, the summary has no outputs."""
     return _Discovery(function, survey, ranges, context).run()
 
 
 class _Discovery:
-    def __init__(self, function: Function, survey: Survey, ranges: RangePolicy, context: RunContext) -> None:
+    def __init__(self, function: FunctionRef, survey: Survey, ranges: RangePolicy, context: RunContext) -> None:
         self.function = function
         self.survey = survey
         self.context = context

@@ -32,7 +32,7 @@ NO_FILE = "<call>"
 _RESERVED = frozenset({*KEYWORDS, "_", "obj", "pi", "true", "false", "null", "result"})
 
 
-class Items(NamedTuple):
+class ListInput(NamedTuple):
     """A list with a row of inputs for each item: one for each of `fields`, or the item itself if there are none."""
 
     fields: tuple[str, ...]
@@ -75,7 +75,7 @@ class Harness:
     given: dict[str, str] = field(default_factory=dict)
     gives: dict[str, str] = field(default_factory=dict)
     absent: dict[str, str] = field(default_factory=dict)
-    built: dict[str, Items] = field(default_factory=dict)
+    built: dict[str, ListInput] = field(default_factory=dict)
     wishes: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property

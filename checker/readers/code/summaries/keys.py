@@ -18,7 +18,7 @@ from itertools import combinations
 from checker.design.claims import Reading, Use
 from checker.prover.portfolio import is_unsat
 from checker.readers.code.summaries.evidence import Evidence
-from checker.readers.code.summaries.harness import Harness, Items
+from checker.readers.code.summaries.harness import Harness, ListInput
 from checker.readers.code.summaries.ranges import ANOTHER, Guess, InputShape
 from checker.readers.code.summaries.source_text import is_call, name_for, words_of
 from checker.readers.code.summaries.survey import Collection, Survey
@@ -83,7 +83,7 @@ class KeyChooser:
                 guess = self._survey.guess_for(each) if collection.fields else None
                 row.append(harness.add_input(guess or Guess(), f"{name_for(each)}_{place}"))
             rows.append(tuple(row))
-        harness.built[collection.source] = Items(collection.fields, tuple(rows))
+        harness.built[collection.source] = ListInput(collection.fields, tuple(rows))
 
     def learn_types(self, harness: Harness, reading: Reading) -> bool:
         """Lets each input be the strings and the `None` that the code compares it with. Returns whether any is new."""

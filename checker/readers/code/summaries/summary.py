@@ -16,7 +16,7 @@ from functools import cached_property
 from checker.design.claims import Claim, Failure, Reading, Unread
 from checker.design.findings import Assumption
 from checker.design.model import Model
-from checker.readers.code.frontend import Function
+from checker.readers.code.frontend import FunctionRef
 from checker.readers.code.summaries.harness import NO_FILE, Harness
 from checker.readers.code.summaries.ranges import InputShape
 from checker.terms.domain import Domain
@@ -56,7 +56,7 @@ class Summary:
     `unread`. `remarks` say what the call fixes, and `harness` is that call.
     """
 
-    function: Function
+    function: FunctionRef
     inputs: Mapping[str, Input]
     outputs: Mapping[str, Output]
     left_out: Mapping[str, str]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from checker.readers.code.summaries.ranges import Guess
 
 
-class Argument(NamedTuple):
+class PassedScalar(NamedTuple):
     """One scalar that the call passes. `path` is how the function spells it, such as `n` or `shape.rows`."""
 
     name: str
@@ -43,7 +43,7 @@ class Collection(NamedTuple):
 class Survey:
     # A template with a `{}` for each of `arguments`.
     call: str
-    arguments: list[Argument]
+    arguments: list[PassedScalar]
     # The values that leave the function, and the variables that stay inside it.
     results: list[Wanted]
     locals: list[Wanted]

@@ -47,7 +47,7 @@ class Amount:
 
 
 @dataclass
-class Side:
+class SumSide:
     """The tokens from `start` up to `end`, as amounts and signs. One that `is_rough` has a number after `~`."""
 
     start: int
@@ -69,15 +69,15 @@ class Side:
         return sum(it.token.kind is TokenKind.NUMBER for it in self.amounts) > 1
 
 
-def side_at(stream: TokenStream, start: int, *, may_start_with_name: bool) -> Side | None:
-    side = Side(start, start)
+def side_at(stream: TokenStream, start: int, *, may_start_with_name: bool) -> SumSide | None:
+    side = SumSide(start, start)
     return side if _Reader(stream, side).formula(0, may_start_with_name) else None
 
 
 class _Reader:
     """Each method adds to the side and moves its end, and says whether it found what it looks for."""
 
-    def __init__(self, stream: TokenStream, side: Side) -> None:
+    def __init__(self, stream: TokenStream, side: SumSide) -> None:
         self._stream, self._side = stream, side
 
     def formula(self, depth: int, may_start_with_name: bool = True) -> bool:

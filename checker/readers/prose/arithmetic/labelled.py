@@ -15,7 +15,7 @@ from typing import NamedTuple
 from checker.notation.parser import parse
 from checker.notation.tokens import NotationError, Token, TokenKind
 from checker.notation.units import BYTES, NUMBER, SECONDS, times
-from checker.readers.prose.arithmetic.amounts import Amount, Side, side_at
+from checker.readers.prose.arithmetic.amounts import Amount, SumSide, side_at
 from checker.readers.prose.arithmetic.labels import MULTIPLES, are_alike, is_rate, seconds_in
 from checker.readers.prose.formulas.chains import Chain
 from checker.readers.prose.formulas.runs import OPERATORS, Run
@@ -74,7 +74,7 @@ def _relation_at(stream: TokenStream, start: int) -> tuple[str, int] | None:
     return ("=" if set(signs) == {"="} else "≈", start + len(signs)) if set(signs) - {"~"} else None
 
 
-def _statements(stream: TokenStream, sides: list[Side], relations: list[str]) -> Iterator[Statement]:
+def _statements(stream: TokenStream, sides: list[SumSide], relations: list[str]) -> Iterator[Statement]:
     """One for each stretch of links that calculate."""
     start = 0
     for end in range(len(sides)):
@@ -85,7 +85,7 @@ def _statements(stream: TokenStream, sides: list[Side], relations: list[str]) ->
             start = end + 1
 
 
-def _calculates(left: Side, right: Side, *, is_first: bool) -> bool:
+def _calculates(left: SumSide, right: SumSide, *, is_first: bool) -> bool:
     """`1 node = 8 GPUs × 2` only says what a node is, but `16 GPUs = 8 GPUs × 2` is a sum."""
     if left.calculates or not right.calculates:
         return left.calculates
@@ -98,7 +98,9 @@ def _have_like_units(one: Amount, other: Amount) -> bool:
     return bool(one.unit and other.unit and one.unit.dimension == other.unit.dimension)
 
 
-def _statement(stream: TokenStream, sides: list[Side], relations: list[str], *, is_first: bool) -> Iterator[Statement]:
+def _statement(
+    stream: TokenStream, sides: list[SumSide], relations: list[str], *, is_first: bool
+) -> Iterator[Statement]:
     if any(_is_algebra(*pair) for pair in pairwise(sides)):
         return
     try:
@@ -123,13 +125,13 @@ def _statement(stream: TokenStream, sides: list[Side], relations: list[str], *, 
     )
 
 
-def _is_algebra(left: Side, right: Side) -> bool:
+def _is_algebra(left: SumSide, right: SumSide) -> bool:
     """Whether an `x` may be an unknown, as in `1 + 2x = 3`."""
     has_x, gives_x = (any(it.is_factor for it in side.amounts) for side in (left, right))
     return (has_x or gives_x) and (not left.operators & {"*", "/"} or (has_x and bool(left.operators & {"+", "-"})))
 
 
-def _end_of(stream: TokenStream, side: Side) -> int:
+def _end_of(stream: TokenStream, side: SumSide) -> int:
     """A result's first word is kept with it. The rest may be the sentence going on."""
     last = side.amounts[-1]
     if side.calculates or last.per:
@@ -138,7 +140,7 @@ def _end_of(stream: TokenStream, side: Side) -> int:
     return last.figure_end + bool(last.label and not (last.unit or last.is_factor) and is_short)
 
 
-def _operand(stream: TokenStream, side: Side, *, is_last: bool) -> Operand:
+def _operand(stream: TokenStream, side: SumSide, *, is_last: bool) -> Operand:
     amounts = side.amounts
     has_time_factor = side.calculates and any(it.token.value in _TIME_FACTORS for it in amounts)
     spans = {seconds_in(it.label or (it.unit.spelling if it.unit else "")) for it in amounts}
@@ -157,7 +159,7 @@ def _operand(stream: TokenStream, side: Side, *, is_last: bool) -> Operand:
     return Operand(stream.source(side.start, end), stream.extent(side.start, end), tuple(exprs), label=label)
 
 
-def _tokens(side: Side, reading: _Reading) -> Iterator[Token]:
+def _tokens(side: SumSide, reading: _Reading) -> Iterator[Token]:
     for part in side.parts:
         if isinstance(part, Token):
             yield part
@@ -202,7 +204,7 @@ def _caveat_at_start(stream: TokenStream, start: int) -> str:
     return caveat_before_sum(stream, start)
 
 
-def _caveat_after(stream: TokenStream, last: Side, result: Run) -> str:
+def _caveat_after(stream: TokenStream, last: SumSide, result: Run) -> str:
     amount, following = last.amounts[-1], stream[last.end]
     ends = dict.fromkeys((amount.figure_end, last.end))
     if any(it.match(stream.after(end)) for end in ends for it in (modifiers.REJECTION, modifiers.ADJUSTMENT)):
@@ -229,7 +231,7 @@ def _caveat_after(stream: TokenStream, last: Side, result: Run) -> str:
     return ""
 
 
-def _caveat_within(stream: TokenStream, left: Side, right: Side) -> str:
+def _caveat_within(stream: TokenStream, left: SumSide, right: SumSide) -> str:
     if _RANGE.search(stream.source(left.start, left.end)) and "(" not in stream.source(left.start, left.end):
         return "its numbers may be a shape or a range"
     if re.fullmatch(r"\d+/\d+ [a-z]+", stream.source(left.start, left.end)) and right.amounts[-1].label:
@@ -252,7 +254,7 @@ def _caveat_within(stream: TokenStream, left: Side, right: Side) -> str:
     return _unlike_terms(left, right.amounts[-1])
 
 
-def _unlike_terms(left: Side, result: Amount) -> str:
+def _unlike_terms(left: SumSide, result: Amount) -> str:
     """Why the terms that are added may not all count the same thing."""
     terms: list[list[Amount]] = [[]]
     depth, first_sign = 0, ""

@@ -19,7 +19,7 @@ from checker.readers.prose.lexicon.derivations import NO_IDENTITY, step_in
 from checker.readers.prose.own.scalars import holds_other_maths, is_scalar
 from checker.readers.prose.own.selection import (
     FIGURE_FOLLOWS,
-    Selection,
+    BlockFilter,
     may_be_read,
     may_define,
     may_hold_formula,
@@ -65,12 +65,12 @@ def read_own_statements(
     spellings = Spellings()
     spellings.take(_streams(path, formulas, names))
     has_steps = bool(spellings.in_formulas or names.declared) and _has_steps(texts.values())
-    results = Selection(spellings.computed, joins=FIGURE_FOLLOWS)
+    results = BlockFilter(spellings.computed, joins=FIGURE_FOLLOWS)
     has_results = spellings.computed and any(results.may_state(block, text) for block, text in texts.items())
     if not (spellings.has_claims or has_steps or has_results):
         return []
     declared = (spelling for it in names.declared.values() for spelling in (it.name, *it.aka))
-    selection, known = Selection([*spellings.in_formulas, *declared]), set(formulas)
+    selection, known = BlockFilter([*spellings.in_formulas, *declared]), set(formulas)
     values = [
         it for it, text in texts.items() if it not in known and may_set_value(text) and selection.may_state(it, text)
     ]

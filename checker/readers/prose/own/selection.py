@@ -72,7 +72,7 @@ def may_set_value(text: str) -> bool:
     return bool(re.search("[=＝≈]", text))
 
 
-class Selection:
+class BlockFilter:
     """Chooses the blocks that may state something about some names."""
 
     def __init__(self, spellings: Iterable[str], joins: re.Pattern[str] = _SIGN_OR_JOIN) -> None:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from checker.design.context import RunContext
-from checker.readers.code.behaviour.result import Request
+from checker.readers.code.behaviour.result import ReadRequest
 from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.other_files import Opener, OtherFiles
 
 
 class ChangedFiles(OtherFiles):
-    def __init__(self, context: RunContext, own: TranslationUnit, open_: Opener, request: Request) -> None:
+    def __init__(self, context: RunContext, own: TranslationUnit, open_: Opener, request: ReadRequest) -> None:
         super().__init__(context, own, open_)
         self._request = request
 

@@ -12,7 +12,7 @@ from checker.design.context import RunContext
 from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, joined
 from checker.readers.code.behaviour.result import SMALL_LINES, Channel
-from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat, Origin
+from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat, SymbolKind
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls
 from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of
 from checker.readers.code.cpp.behaviour.outputs import leaves
@@ -130,7 +130,7 @@ class BehaviourInterpreter(Interpreter):
         if entity.word in self.run.request.changed:
             self.first_values.append((name, replace(place, storage=copy(place.storage)), site.at))
         place.storage.initial = {
-            (): Content(self.run.view(Flat(name), name, site.at, domain_of(place.type), origin=Origin.INPUT))
+            (): Content(self.run.view(Flat(name), name, site.at, domain_of(place.type), origin=SymbolKind.INPUT))
         }
 
     def loaded(self, place: Place, site: Node) -> Value | None:

@@ -9,14 +9,14 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TypeAlias
 
-from checker.readers.code.behaviour.outline import CallSite, Definition, FileOutline
+from checker.readers.code.behaviour.outline import CallSite, FileOutline, OutlineItem
 from checker.readers.code.cpp.model_functions import Body, bodies_in, first_arms, model_functions
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.outline import declarations_in, names_declared
 from checker.readers.code.cpp.source.standard import STANDARD_HEADERS
 from checker.readers.code.cpp.source.tokens import SourceToken, closing, lines_of, split_at_commas, text_at
 from checker.readers.code.cpp.source.vocabulary import CLASS_KEYS, KEYWORDS
-from checker.readers.code.frontend import Function
+from checker.readers.code.frontend import FunctionRef
 
 _Tests: TypeAlias = dict[int, list[SourceToken]]
 
@@ -94,17 +94,17 @@ def _function(
     directives: Sequence[Sequence[SourceToken]],
     source: list[str],
     tests: _Tests,
-) -> Definition:
+) -> OutlineItem:
     scope, _, word = body.name.rpartition("::")
     owner = scope.rpartition("::")[2] * body.is_member
     lines = range(body.line, (body.tokens or body.head)[-1].at.line + 1)
     inside = [token for line in directives if line[0].at.line in lines for token in line]
     tokens = sorted([*body.head, *body.tokens, *inside], key=lambda it: it.at.line)
-    function = Function(path, body.name, word, lines, _parameters(body.head), owner, computes_number)
+    function = FunctionRef(path, body.name, word, lines, _parameters(body.head), owner, computes_number)
     text = "\n".join(source[lines.start - 1 : lines.stop - 1])
     used = _words([*tokens, *tests.get(body.line, ())]) | _layouts(tokens)
     mentions = used - {word} - set(function.parameters) | {f"class {owner}", f"defaults {word}"}
-    return Definition(path, frozenset([word]), mentions, tuple(it.text for it in tokens), text, owner, function)
+    return OutlineItem(path, frozenset([word]), mentions, tuple(it.text for it in tokens), text, owner, function)
 
 
 def _parameters(head: Sequence[SourceToken]) -> tuple[str, ...]:
@@ -129,7 +129,7 @@ def _parameters(head: Sequence[SourceToken]) -> tuple[str, ...]:
 
 def _declarations(
     path: str, tokens: Sequence[SourceToken], scope: str, declared: dict[str, list[str]], tests: _Tests, depth: int
-) -> Iterator[Definition]:
+) -> Iterator[OutlineItem]:
     """All but the functions that have a body. `declared` gets the fields of each class."""
     for declaration in declarations_in(tokens):
         texts = [it.text for it in declaration]
@@ -151,13 +151,13 @@ def _declarations(
             # A class's constant may be named through an alias or a derived class, so its users need not name the class.
             is_constant = not is_function and not {"static", "enum"}.isdisjoint(texts)
             syntax = (*texts, *(it.text for it in around), scope)
-            yield Definition(path, words, mentions, syntax, scope="" if is_constant else scope)
+            yield OutlineItem(path, words, mentions, syntax, scope="" if is_constant else scope)
         elif "(" not in texts[:place] and depth < _MAX_DEPTH:
             head = texts[: texts.index(":") if ":" in texts[:place] else place]
             name = next((it for it in reversed(head) if it.isidentifier() and it != "final"), "")
             inner = name if not CLASS_KEYS.isdisjoint(head) else ""
             if inner:
-                yield Definition(path, frozenset([f"class {inner}", inner]), frozenset(), tuple(texts[:place]))
+                yield OutlineItem(path, frozenset([f"class {inner}", inner]), frozenset(), tuple(texts[:place]))
                 yield _layout(path, inner, declaration, around)
             if after := [name for _, name in names_declared(declaration[place + 2 :])]:
                 # The variables that follow a class's body, or the names that a `typedef` gives it.
@@ -167,14 +167,14 @@ def _declarations(
             yield from _declarations(path, declaration[place].holds or (), inner, declared, tests, depth + 1)
 
 
-def _layout(path: str, name: str, declaration: Sequence[SourceToken], around: Sequence[SourceToken]) -> Definition:
+def _layout(path: str, name: str, declaration: Sequence[SourceToken], around: Sequence[SourceToken]) -> OutlineItem:
     """The fields of a class in their order, on which its size and a list in braces depend."""
     held = [token for it in declaration for token in it.holds or ()]
     members = (it for it in declarations_in(held) if not {"(", "static", "using"} & {token.text for token in it})
     tokens = [*declaration, *(token for it in members for token in it), *around]
     mentions = _words(tokens) - {name}
     layouts = {f"layout {it}" for it in mentions}
-    return Definition(path, frozenset([f"layout {name}"]), mentions | layouts, tuple(it.text for it in tokens))
+    return OutlineItem(path, frozenset([f"layout {name}"]), mentions | layouts, tuple(it.text for it in tokens))
 
 
 def _layouts(tokens: Sequence[SourceToken]) -> frozenset[str]:
@@ -184,13 +184,13 @@ def _layouts(tokens: Sequence[SourceToken]) -> frozenset[str]:
     return frozenset(f"layout {it}" for it in _FILLED.findall(" ".join(it.text for it in tokens)))
 
 
-def _directives(path: str, directives: Sequence[Sequence[SourceToken]], tests: _Tests) -> Iterator[Definition]:
+def _directives(path: str, directives: Sequence[Sequence[SourceToken]], tests: _Tests) -> Iterator[OutlineItem]:
     """Each macro, with the tests under which it is defined."""
     for line in directives:
         if text_at(line, 1) in ("define", "undef") and line[2:]:
             tokens = [*line, *tests.get(line[0].at.line, ())]
             name = frozenset([line[2].text])
-            yield Definition(path, name, _words(tokens) - name | _layouts(tokens), tuple(it.text for it in tokens))
+            yield OutlineItem(path, name, _words(tokens) - name | _layouts(tokens), tuple(it.text for it in tokens))
 
 
 def _words(tokens: Sequence[SourceToken]) -> frozenset[str]:

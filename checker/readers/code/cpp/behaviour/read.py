@@ -12,14 +12,14 @@ from checker.design.declarations import Snippet
 from checker.design.errors import InvalidProject
 from checker.readers.code.behaviour.loops import LoopReader
 from checker.readers.code.behaviour.recorder import Recorder
-from checker.readers.code.behaviour.result import Behaviour, Channel, Output, Request
-from checker.readers.code.behaviour.symbols import Flat, Origin
+from checker.readers.code.behaviour.result import Behaviour, Channel, Effect, ReadRequest
+from checker.readers.code.behaviour.symbols import Flat, SymbolKind
 from checker.readers.code.cpp.behaviour.changed_files import ChangedFiles
 from checker.readers.code.cpp.behaviour.interpreter import BehaviourInterpreter
 from checker.readers.code.cpp.behaviour.objects import THIS, Content, domain_of
 from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.declarators import declared_by
-from checker.readers.code.cpp.definitions import Definition, Definitions
+from checker.readers.code.cpp.definitions import Definitions, FunctionBody
 from checker.readers.code.cpp.machine import Activation
 from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.names.lookup import EntryScope, resolve
@@ -34,7 +34,7 @@ from checker.readers.code.cpp.source.tokens import tokens_of
 from checker.readers.code.cpp.types import UNTYPED, Basic, Class, ReferenceTo, Type, arithmetic, class_around, referred
 from checker.readers.code.cpp.units import preprocess, translation_unit
 from checker.readers.code.cpp.values import Overloads, in_brackets
-from checker.readers.code.frontend import Function
+from checker.readers.code.frontend import FunctionRef
 from checker.readers.code.summaries.harness import NO_FILE
 from checker.readers.code.values import NOTHING, UNSET, Value, options
 from checker.terms.expr import TRUE, Expr, any_of
@@ -43,7 +43,7 @@ from checker.terms.location import Location
 _TYPE_QUESTIONS = frozenset({"sizeof", "alignof", "numeric_limits", "is_same", "is_same_v", "constexpr"})
 
 
-def read_behaviour(function: Function, request: Request, context: RunContext) -> Behaviour:
+def read_behaviour(function: FunctionRef, request: ReadRequest, context: RunContext) -> Behaviour:
     path, at = function.path, Location(function.path, function.lines.start)
     try:
         known = context.once(_definitions, path)
@@ -78,13 +78,13 @@ def _definitions(context: RunContext, path: str) -> Definitions:
 
 
 class _Call:
-    def __init__(self, m: BehaviourInterpreter, definition: Definition, known: Definitions, at: Location) -> None:
+    def __init__(self, m: BehaviourInterpreter, definition: FunctionBody, known: Definitions, at: Location) -> None:
         self._m, self._definition, self._known, self._at = m, definition, known, at
         self._site = m.site = definition.entity.declared.name or definition.entity.node
         self._defaults: list[tuple[str, Value]] = []
         self.unread: Unread | None = None
 
-    def outputs(self) -> list[Output]:
+    def outputs(self) -> list[Effect]:
         m, definition = self._m, self._definition
         with m.within(Activation(EntryScope(m.unit.root))):
             m.prepare_given(None)
@@ -169,7 +169,7 @@ class _Call:
         return parse_snippet(self._m.unit, Snippet(text, at), tokens)
 
     def _input(self, name: str, type_: Type) -> Expr:
-        return self._m.run.view(Flat(name), name, self._at, domain_of(type_), origin=Origin.INPUT)
+        return self._m.run.view(Flat(name), name, self._at, domain_of(type_), origin=SymbolKind.INPUT)
 
     def _argument(self, function: FunctionDeclarations, place: int, type_: Type) -> Value:
         m, name = self._m, function.main.parameters[place].word or f"argument {place + 1}"
@@ -188,12 +188,12 @@ class _Call:
             return m.objects.place(symbol, own)
         return m.calls.value_of(symbol, own, self._site)
 
-    def _outputs(self, channel: Channel, path: str, value: Value, at: Location) -> Iterator[Output]:
+    def _outputs(self, channel: Channel, path: str, value: Value, at: Location) -> Iterator[Effect]:
         for leaf in leaves(self._m, self._m.objects, path, value, self._site):
-            yield Output(leaf.path, channel, leaf.value, at, leaf.given, is_text=leaf.is_text)
+            yield Effect(leaf.path, channel, leaf.value, at, leaf.given, is_text=leaf.is_text)
 
-    def _stored(self) -> Iterator[Output]:
-        m, found = self._m, dict[tuple[str, bool], Output]()
+    def _stored(self) -> Iterator[Effect]:
+        m, found = self._m, dict[tuple[str, bool], Effect]()
         names = {it.storage: f"the global variable {place + 1}" for place, it in enumerate(m.memory.globals)}
         for cell, place in list(m.symbolic_memory.written.items()):
             held = m.run.read(*cell)

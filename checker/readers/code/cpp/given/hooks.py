@@ -42,7 +42,7 @@ _STORAGE = (*NAME_KINDS, "pointer_expression", "subscript_expression")
 _NO_STORAGE = "is written, and its key in `given` does not name one fixed place"
 
 
-class GivenHooks:
+class EntryGivens:
     def __init__(self, m: Machine) -> None:
         self._m = m
         self._keys = {key.syntax: key for key in keys_of(m)}

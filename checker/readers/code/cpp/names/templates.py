@@ -260,7 +260,7 @@ def _arguments(actual: Any) -> Sequence[Any]:
     return [*inner_types(actual), *([] if length is None else [Num(literal(length), UINT64)])]
 
 
-class Match(NamedTuple):
+class TemplateFit(NamedTuple):
     """`fits` is None where that is not known."""
 
     fits: bool | None
@@ -269,25 +269,25 @@ class Match(NamedTuple):
 
 def match_arguments(
     m: Machine, entity: Entity, patterns: Sequence[Node], actuals: Sequence[Any], primary: Entity | None = None
-) -> Match:
+) -> TemplateFit:
     """Whether a specialization's arguments are these, and for which parameters. `primary` has their defaults."""
     deduction = Deduction(m, entity)
     pairs = zip(patterns, actuals, strict=False)
     if any(it.says("const") and not it.get("declarator") and isinstance(actual, ReferenceTo) for it, actual in pairs):
-        return Match(False, {})
+        return TemplateFit(False, {})
     deduction.match_all(patterns, actuals)
     scope = deduction.complete()
     if scope is None:
-        return Match(False if deduction.is_sure else None, {})
+        return TemplateFit(False if deduction.is_sure else None, {})
     with m.within(Activation(scope)):
         written = [m.template_argument(pattern) for pattern in patterns]
     if any(it is Basic.REJECTED for it in written):
-        return Match(False, {})
+        return TemplateFit(False, {})
     if primary and len(written) < len(actuals):
         whole = Deduction(m, primary, written).complete()
         if whole is None:
-            return Match(None, {})
+            return TemplateFit(None, {})
         written = list(whole.bound.values())
     sames = [is_same_argument(*pair) for pair in zip(written, actuals, strict=False)]
     is_sure = deduction.is_sure and None not in sames and not any("decltype" in it.text for it in patterns)
-    return Match(False if False in sames else is_sure or None, scope.bound)
+    return TemplateFit(False if False in sames else is_sure or None, scope.bound)

@@ -42,7 +42,7 @@ _NOT_FOLLOWED = re.compile(r" goto \w+ ;|decltype \( auto \)")
 
 
 @dataclass(frozen=True)
-class Routine:
+class ReadyBody:
     """A body that is ready to run. `first` runs before it, as a constructor's list of initializers does."""
 
     key: Hashable
@@ -87,7 +87,7 @@ def invoke(
     if is_stub and not m.is_in_rule_file(site):
         body = m.once((InStub, main.scope, site), partial(_at_the_call, body, main.types, site), body)
     defaults = [_default(m, function, place) for place in range(len(arguments), len(main.types))]
-    routine = Routine(entity, name, main.scope, main.parameters, main.types, main.returns, body, this, first)
+    routine = ReadyBody(entity, name, main.scope, main.parameters, main.types, main.returns, body, this, first)
     result = run_routine(m, routine, [*arguments, *defaults], site)
     if entity.node.is_shipped:
         return m.run.each(result, partial(_from_getter, m, site))
@@ -156,7 +156,7 @@ def _default(m: Machine, function: FunctionDeclarations, place: int) -> Value:
 
 
 def _parameters(
-    m: Machine, routine: Routine, arguments: Sequence[Value], site: Node
+    m: Machine, routine: ReadyBody, arguments: Sequence[Value], site: Node
 ) -> tuple[BlockScope, list[tuple[Value, Node]]]:
     """Bind the parameters. Returns their scope, and those that are passed by value."""
     scope = BlockScope(routine.scope)
@@ -180,7 +180,7 @@ def _parameters(
     return scope, copies
 
 
-def run_routine(m: Machine, routine: Routine, arguments: Sequence[Value], site: Node) -> Value:
+def run_routine(m: Machine, routine: ReadyBody, arguments: Sequence[Value], site: Node) -> Value:
     m.run.step(CALL_STEPS)
     scope, copies = _parameters(m, routine, arguments, site)
     m.watch.caller = m.context if m.context.is_watched else m.watch.caller

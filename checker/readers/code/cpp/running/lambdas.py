@@ -8,7 +8,7 @@ from checker.readers.code.cpp.declarators import declared_by, parameters_of
 from checker.readers.code.cpp.machine import Activation, Machine, unread
 from checker.readers.code.cpp.names.index import DeclarationPoint
 from checker.readers.code.cpp.names.signatures import parameter_types
-from checker.readers.code.cpp.running.functions import Routine, run_routine
+from checker.readers.code.cpp.running.functions import ReadyBody, run_routine
 from checker.readers.code.cpp.running.initialization import bind
 from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.scopes import BlockScope
@@ -68,5 +68,5 @@ def call_closure(m: Machine, callee: Closure, arguments: Sequence[Value], site: 
         types = parameter_types(m, parameters)
         returns = m.declared_type(declared_by(trailing.named[0])[0]) if trailing else Basic.AUTO
         defaults = [m.evaluate(it.value) if it.value else OMITTED for it in parameters[len(arguments) :]]
-    routine = Routine(node, node["captures"], callee.scope, parameters, types, returns, node["body"], callee.this)
+    routine = ReadyBody(node, node["captures"], callee.scope, parameters, types, returns, node["body"], callee.this)
     return run_routine(m, routine, [*arguments, *defaults], site)

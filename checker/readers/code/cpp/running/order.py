@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.machine import Machine, quoted
-from checker.readers.code.cpp.memory import Cell, Footprint
+from checker.readers.code.cpp.memory import AccessSet, Cell
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS
@@ -42,7 +42,7 @@ def in_any_order(m: Machine, operands: Sequence[OrderedOperand], by_value: bool)
     site = (OrderedOperand, operands[0].node)
     if site not in m.known:
         values: list[Value] = []
-        touched: list[Footprint] = []
+        touched: list[AccessSet] = []
         with m.run.trial() as trial:
             ends = m.run.follow(m.run.state, partial(_record, m, actions, values, touched))
             clashing = [own for own, one in enumerate(touched) if any(_clash(one, other) for other in touched)]
@@ -68,7 +68,7 @@ def _may_clash(m: Machine, operands: Sequence[OrderedOperand]) -> bool:
     return m.once((_may_clash, operands[0].node, len(operands)), judge, True)
 
 
-def _record(m: Machine, actions: Sequence[Callable[[], Value]], values: list[Value], touched: list[Footprint]) -> None:
+def _record(m: Machine, actions: Sequence[Callable[[], Value]], values: list[Value], touched: list[AccessSet]) -> None:
     for action in actions:
         with m.memory.recording() as accesses:
             touched.append(accesses)
@@ -80,11 +80,11 @@ def _cells_named(value: Value) -> set[Cell]:
     return {(it.storage, it.path) for _, it in options(value) if isinstance(it, Place)}
 
 
-def _clash(one: Footprint, other: Footprint) -> bool:
+def _clash(one: AccessSet, other: AccessSet) -> bool:
     return one is not other and (_disturbs(one, other) or _disturbs(other, one))
 
 
-def _disturbs(writer: Footprint, other: Footprint) -> bool:
+def _disturbs(writer: AccessSet, other: AccessSet) -> bool:
     """What unread code havocs is unread in any order, unless the other operand has seen it or set it."""
     seen = other.read | other.written
     return _overlap(writer.written, seen | other.passed) or _overlap(writer.havocked, seen)
@@ -111,7 +111,7 @@ def _in_every_order(
 
     def run(order: Sequence[int]) -> None:
         values: list[Value] = []
-        touched: list[Footprint] = []
+        touched: list[AccessSet] = []
         _record(m, [actions[position] for position in order], values, touched)
         for position, value, own in zip(order, values, touched, strict=True):
             is_changed = any(other is not own and _overlap(other.written, own.passed) for other in touched)

@@ -8,7 +8,7 @@ from functools import partial
 
 from checker.readers.code.behaviour.recorder import joined
 from checker.readers.code.behaviour.result import SMALL_LINES, Channel, Loops
-from checker.readers.code.behaviour.symbols import Flat, Origin, Symbolic
+from checker.readers.code.behaviour.symbols import Flat, Symbolic, SymbolKind
 from checker.readers.code.names import is_logging
 from checker.readers.code.python.behaviour import operations
 from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text
@@ -89,9 +89,11 @@ def _call_symbol(py: SymbolicMachine, arguments: Arguments, is_discarded: bool, 
     if symbol is None:
         return py.apply(Opaque(py.why()), arguments)
     owners = py.owners(symbol)
-    if not owners or (not owners[-1].operands and owners[-1].origin is Origin.VIEW and owners[-1].head in py.libraries):
+    if not owners or (
+        not owners[-1].operands and owners[-1].origin is SymbolKind.VIEW and owners[-1].head in py.libraries
+    ):
         name = "".join(it.head for it in (*reversed(owners), symbol))
-        is_named = not (owners[-1] if owners else symbol).operands and symbol.origin is Origin.VIEW
+        is_named = not (owners[-1] if owners else symbol).operands and symbol.origin is SymbolKind.VIEW
         return unread_call(
             py, name if is_named else "()", [] if is_named else [py.symbolic(callee)], arguments, is_discarded
         )

@@ -11,7 +11,7 @@ from hashlib import sha256
 from checker.design.context import RunContext
 from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, flat_choice, joined
-from checker.readers.code.behaviour.symbols import Flat, Origin, Symbol, Symbolic
+from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic, SymbolKind
 from checker.readers.code.python.behaviour.state import changed_state, overridden
 from checker.readers.code.python.demand import Needs
 from checker.readers.code.python.given_keys import Plan
@@ -171,7 +171,7 @@ class SymbolicMachine(Interpreter):
         ):
             return value
         self.defaults[label] = value
-        node = self.run.view(Flat(f"global {label}"), label, self.at, origin=Origin.INPUT)
+        node = self.run.view(Flat(f"global {label}"), label, self.at, origin=SymbolKind.INPUT)
         for symbol in self.run.symbols_in(node):
             symbol.is_real |= isinstance(value, PyNumber) and value.types == FLOAT
             if isinstance(value, Instance) and value.cls.node:

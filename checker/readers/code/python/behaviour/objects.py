@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from checker.readers.code.behaviour.symbols import Flat, Origin, Symbol, Symbolic
+from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic, SymbolKind
 from checker.readers.code.guards import UNREAD_RAISE
 from checker.readers.code.python.attributes import get_attribute
 from checker.readers.code.python.behaviour.machine import SymbolicMachine
@@ -132,7 +132,7 @@ def attribute(py: SymbolicMachine, owner: Value, name: str) -> Value:
             return py.or_else(py.run.read(one, name), lambda: _field(py, one, name))
         is_receiver = one is py.receiver and isinstance(py.node, ast.Attribute) and dotted_name(py.node.value) == "cls"
         if is_receiver and isinstance(one, Class) and py.is_overridden(one, name):
-            return py.symbolic(py.run.view(Flat(f"cls.{name}"), f"cls.{name}", py.at, origin=Origin.INPUT))
+            return py.symbolic(py.run.view(Flat(f"cls.{name}"), f"cls.{name}", py.at, origin=SymbolKind.INPUT))
         value = get_attribute(py, one, name)
         holder = one.cls if isinstance(one, Instance) and name not in one.keys else one
         is_shared = isinstance(holder, Module) or (
@@ -256,10 +256,10 @@ def _constructed(py: SymbolicMachine, instance: Instance, name: str, default: Va
 
     def restated(node: Expr) -> Expr | None:
         symbol = run.symbol_of(node) if node.op is Op.INPUT else None
-        if node in kept or symbol is None or not symbol.operands or symbol.origin is Origin.CALL:
+        if node in kept or symbol is None or not symbol.operands or symbol.origin is SymbolKind.CALL:
             return kept.get(node)
         operands = tuple(rewrite(it, restated) for it in symbol.operands)
-        if symbol.origin is Origin.TEST:
+        if symbol.origin is SymbolKind.TEST:
             return run.test(operands[0], symbol.head, symbol.at, is_asked=symbol.is_asked)
         is_part = symbol.head.startswith((".", "[")) and len(operands) == 1
         return run.part(operands[0], symbol.head, symbol.at) if is_part else None
@@ -287,10 +287,10 @@ def read_part(py: SymbolicMachine, whole: Expr, step: str, word: str = "") -> Va
         return py.or_else(py.run.read(py.stores, symbol.name), partial(on_entry, symbol))
 
     def on_entry(symbol: Symbol) -> Value:
-        if word in py.request.own_words and word in py.request.defaults and symbol.origin is Origin.INPUT:
+        if word in py.request.own_words and word in py.request.defaults and symbol.origin is SymbolKind.INPUT:
             py.run.fixed[f"`{symbol.label}` has its default, {py.request.defaults[word]}"] = None
             return py.evaluate_plainly(parse_text(py.request.defaults[word]))
-        if word in py.request.defaults and symbol.origin is Origin.INPUT:
+        if word in py.request.defaults and symbol.origin is SymbolKind.INPUT:
             py.defaults[symbol.label] = py.evaluate_plainly(parse_text(py.request.defaults[word]))
             declare(py, symbol.node, None, None, py.defaults[symbol.label])
         may_raise(py, symbol.node)

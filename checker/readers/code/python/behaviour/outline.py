@@ -8,15 +8,15 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from checker.readers.code.behaviour.outline import CallSite, Definition, FileOutline
-from checker.readers.code.frontend import Function
+from checker.readers.code.behaviour.outline import CallSite, FileOutline, OutlineItem
+from checker.readers.code.frontend import FunctionRef
 from checker.readers.code.python.syntax import bound_names, dotted_name, names_of
 
 OPTIONS = "argparse"  # the class under which options are declared
 _TOKEN = re.compile(r"\w+|\S")
 
 
-def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[Function]) -> FileOutline:
+def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[FunctionRef]) -> FileOutline:
     nodes = [node for statement in body for node in ast.walk(statement)]
     imports = [it for it in nodes if isinstance(it, (ast.Import, ast.ImportFrom))]
     modules = [name for it in imports for name in (getattr(it, "module", None) or "", *(one.name for one in it.names))]
@@ -28,7 +28,7 @@ def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[
     constructed = [it.arg for each in constructors for it in (*each.args, *each.kwonlyargs)]
     by_line = {it.lines.start: it for it in functions}
     declarations = [
-        Definition(path, frozenset([name]), frozenset(), (name, "=", default)) for name, default in options.items()
+        OutlineItem(path, frozenset([name]), frozenset(), (name, "=", default)) for name, default in options.items()
     ]
     definitions = list(_definitions(path, body, "", by_line, text.split("\n")))
     return FileOutline(
@@ -42,61 +42,63 @@ def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[
     )
 
 
-def _starred(path: str, imports: Sequence[ast.stmt], definitions: Sequence[Definition]) -> Iterator[Definition]:
+def _starred(path: str, imports: Sequence[ast.stmt], definitions: Sequence[OutlineItem]) -> Iterator[OutlineItem]:
     """Each word that the file does not define may come from one of its `import *`."""
     stars = [it for it in imports if isinstance(it, ast.ImportFrom) and it.names[0].name == "*"]
     defined = {*dir(builtins), *(word for it in definitions for word in it.words)}
     for word in sorted({word for it in definitions for word in it.mentions} - defined) if stars else ():
         if word.isidentifier():
-            yield Definition(path, frozenset([word]), frozenset(), _syntax(stars), useful=False)
+            yield OutlineItem(path, frozenset([word]), frozenset(), _syntax(stars), useful=False)
 
 
 def _definitions(
-    path: str, body: Sequence[ast.stmt], scope: str, functions: Mapping[int, Function], lines: list[str]
-) -> Iterator[Definition]:
+    path: str, body: Sequence[ast.stmt], scope: str, functions: Mapping[int, FunctionRef], lines: list[str]
+) -> Iterator[OutlineItem]:
     own = [f"class {scope}"] * bool(scope)
     times: Counter[str] = Counter()  # how often each word has been assigned so far
     for node in body:
         if isinstance(node, ast.ClassDef):
             header = [*node.bases, *node.keywords, *node.decorator_list]
             words = frozenset([node.name, f"class {node.name}"])
-            yield Definition(path, words, _mentions(header), (node.name, *_syntax(header)))
+            yield OutlineItem(path, words, _mentions(header), (node.name, *_syntax(header)))
             # The order of fields is that of a constructor's parameters, and of an enum's numbers.
             fields = bound_names([it for it in node.body if isinstance(it, (ast.Assign, ast.AnnAssign))])
-            yield Definition(path, frozenset([node.name]), frozenset(), (node.name, ":", *fields))
+            yield OutlineItem(path, frozenset([node.name]), frozenset(), (node.name, ":", *fields))
             yield from _definitions(path, node.body, node.name, functions, lines)
         elif isinstance(node, ast.FunctionDef):
             yield _function(path, node, scope, functions.get(node.lineno), lines)
             for decorator in node.decorator_list:
                 if registry := _reached_by(ast.Expr(ast.Call(decorator, [], [])), body):
-                    yield Definition(
+                    yield OutlineItem(
                         path, frozenset(registry), frozenset([node.name]), (*_syntax([decorator]), node.name)
                     )
         elif isinstance(node, (ast.Import, ast.ImportFrom)):
             for alias in node.names:
                 source = ("." * getattr(node, "level", 0) + (getattr(node, "module", None) or ""), alias.name)
-                yield Definition(path, frozenset(bound_names([alias])), frozenset([alias.name]), source)
+                yield OutlineItem(path, frozenset(bound_names([alias])), frozenset([alias.name]), source)
         elif isinstance(node, (ast.If, ast.Try)) and any(isinstance(it, ast.FunctionDef) for it in node.body):
             blocks = [*node.body, *node.orelse, *(it for each in getattr(node, "handlers", ()) for it in each.body)]
             if isinstance(node, ast.If):
                 chosen = frozenset(bound_names([node]))
-                yield Definition(path, chosen, _mentions([node.test]), _syntax([node.test]), scope=scope)
+                yield OutlineItem(path, chosen, _mentions([node.test]), _syntax([node.test]), scope=scope)
             yield from _definitions(path, blocks, scope, functions, lines)
         elif not _is_docstring(node) and "__name__" not in _mentions([getattr(node, "test", ast.Pass())]):
             changed, mentions = {*bound_names([node]), *_reached_by(node, body)}, _mentions([node])
             order = [f"{word} {times[word]}" for word in sorted(mentions) if times[word] > 1]
             times.update(bound_names([node]))
             words = frozenset([*changed, *[scope] * bool(scope)])
-            yield Definition(path, words, mentions | {*own}, (*_syntax([node]), *order), scope=scope)
+            yield OutlineItem(path, words, mentions | {*own}, (*_syntax([node]), *order), scope=scope)
 
 
-def _function(path: str, node: ast.FunctionDef, scope: str, listed: Function | None, lines: list[str]) -> Definition:
+def _function(
+    path: str, node: ast.FunctionDef, scope: str, listed: FunctionRef | None, lines: list[str]
+) -> OutlineItem:
     body = [it for it in node.body if not _is_docstring(it)]
     signature = node.args
     defaults = [*signature.defaults, *filter(None, signature.kw_defaults)]
     mentions = _mentions([*body, *defaults, *node.decorator_list], hidden=names_of(node).local)
     inner = [it for statement in body for it in ast.walk(statement)]
-    return Definition(
+    return OutlineItem(
         path,
         frozenset([node.name, *[scope] * node.name.startswith("__")]) - {""},
         mentions | {f"class {scope}"},

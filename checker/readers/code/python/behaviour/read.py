@@ -11,9 +11,9 @@ from checker.design.claims import Unread
 from checker.design.context import RunContext
 from checker.readers.code.behaviour.loops import LoopReader
 from checker.readers.code.behaviour.recorder import Recorder
-from checker.readers.code.behaviour.result import Behaviour, Channel, Output, Request
-from checker.readers.code.behaviour.symbols import Flat, Origin
-from checker.readers.code.frontend import Function as Listed
+from checker.readers.code.behaviour.result import Behaviour, Channel, Effect, ReadRequest
+from checker.readers.code.behaviour.symbols import Flat, SymbolKind
+from checker.readers.code.frontend import FunctionRef as Listed
 from checker.readers.code.python.behaviour import calls, objects
 from checker.readers.code.python.behaviour.interpreter import BehaviourInterpreter
 from checker.readers.code.python.behaviour.outputs import leaves
@@ -43,7 +43,7 @@ from checker.terms.location import Location
 MAX_READINGS = 8
 
 
-def read_behaviour(function: Listed, node: ast.FunctionDef, request: Request, context: RunContext) -> Behaviour:
+def read_behaviour(function: Listed, node: ast.FunctionDef, request: ReadRequest, context: RunContext) -> Behaviour:
     """The function is read again until it depends on no module that was put off."""
     needs = context.once(_needs, function)
     for _ in range(budget(MAX_READINGS)):
@@ -69,7 +69,7 @@ class _Call:
         self.at = Location(function.path, node.lineno)
         self.unread: Unread | None = None
 
-    def outputs(self) -> list[Output]:
+    def outputs(self) -> list[Effect]:
         py, run = self._py, self._py.run
         module = py.importer.entry_module(lambda _: None)
         module = next((it for _, it in options(module) if isinstance(it, Module)), module)
@@ -93,7 +93,7 @@ class _Call:
             returned = self._outputs(Channel.RETURNED, "result", result, self._last_return())
             return [*returned, *self._stored(start), *self._defaults()]
 
-    def _give_up(self, value: Value) -> list[Output]:
+    def _give_up(self, value: Value) -> list[Effect]:
         self.unread = value.why if isinstance(value, Opaque) else Unread(self.at, "its module does not define it")
         return []
 
@@ -137,17 +137,17 @@ class _Call:
         return arguments
 
     def _input(self, label: str, head: str) -> Expr:
-        return self._py.run.view(Flat(head), label, self.at, origin=Origin.INPUT)
+        return self._py.run.view(Flat(head), label, self.at, origin=SymbolKind.INPUT)
 
     def _last_return(self) -> Location:
         lines = [it.lineno for it in ast.walk(self._node) if isinstance(it, ast.Return)]
         return Location(self.at.path, max(lines, default=self.at.line))
 
-    def _outputs(self, channel: Channel, path: str, value: Value, at: Location) -> Iterator[Output]:
+    def _outputs(self, channel: Channel, path: str, value: Value, at: Location) -> Iterator[Effect]:
         for leaf in leaves(self._py, path, value):
-            yield Output(leaf.path, channel, leaf.value, at, leaf.given, is_text=leaf.is_text)
+            yield Effect(leaf.path, channel, leaf.value, at, leaf.given, is_text=leaf.is_text)
 
-    def _stored(self, start: State) -> Iterator[Output]:
+    def _stored(self, start: State) -> Iterator[Effect]:
         py, run = self._py, self._py.run
         for instance, whole in list(py.objects.items()):
             assert isinstance(instance, Instance)
@@ -178,7 +178,7 @@ class _Call:
         names = (key for it in holders for key in it.keys if self._py.run.read(it, key) is shared)
         return str(next(names, "a shared object"))
 
-    def _defaults(self) -> Iterator[Output]:
+    def _defaults(self) -> Iterator[Effect]:
         for name, value in self._py.defaults.items():
             if value is not UNSET and not (isinstance(value, Opaque) and name not in self._py.request.changed):
                 value = value if value is not NOTHING else scalar("None")
