@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from checker.design.git import git, listed_files
 from checker.project.revision import RevisionFiles, commit_of
 from checker.readers.code.frontend import CPP_SUFFIXES, PYTHON_SUFFIXES, is_source_code
 
+_DATA_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".csv", ".tsv", ".ini", ".ipynb")
 MAX_WORDS = 400  # in one search, so that the command line stays short
 
 
@@ -60,7 +62,9 @@ class FileChanges:
         self._old, self._new, self._top = old, new, old.files.top
         self._commits = [it.files.commit for it in (old, new) if isinstance(it.files, RevisionFiles)]
 
-    def files(self) -> list[FileChange]:
+    @cached_property
+    def _pairs(self) -> list[tuple[str, str]]:
+        """The old and new path of each tracked file that changed, from the top of the repository."""
         # Refreshing the index would write to it.
         options = "--numstat", "-z", "-M", "--no-ext-diff", "--no-textconv", "--no-relative"
         listing = git(self._top, "-c", "diff.autoRefreshIndex=false", "diff", *options, *self._commits, "--")
@@ -72,6 +76,15 @@ class FileChanges:
                 pairs.append((next(fields), next(fields)))
             elif (added, deleted) != ("0", "0"):
                 pairs.append((path, path))
+        return pairs
+
+    def data_files(self) -> list[str]:
+        """The changed files in which a model may keep numbers. A hidden one is some tool's."""
+        paths = (self._relative(new) for _, new in self._pairs if new.lower().endswith(_DATA_SUFFIXES))
+        return [it for it in paths if "/." not in f"/{it}" and self._old.is_file(it)]
+
+    def files(self) -> list[FileChange]:
+        pairs = list(self._pairs)
         if not self._commits[1:]:
             pairs += [(it, it) for it in listed_files(self._top, "--others")]
         found = (

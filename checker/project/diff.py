@@ -7,6 +7,7 @@ from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+from checker.checks.revisions.functions.leftovers import not_compared
 from checker.checks.revisions.functions.review import Review
 from checker.checks.revisions.functions.run import compared_functions, review_functions
 from checker.checks.revisions.functions.selection import Selection, Touched, is_test_file, select
@@ -84,6 +85,9 @@ def diff_project(
             notices.append(f"Not compared: {users} whose own code did not change. `--effort N` multiplies the limit.")
         report = _merged(review_functions(old, new, selection, tasks, each), report)
         notices += _left_out(selection, is_wanted)
+        data = [it for it in changes.data_files() if is_wanted(it) and not new.models]
+        if others := [*not_compared(selection, report.checks, is_wanted), *data]:
+            notices.append(f"Changed, but not compared: {names_text([f'`{it}`' for it in others])}.")
     report.findings += nested_rule_files(new.context, rule_globs, {design.path for design in designs})
     ignored = sorted(Path(os.path.relpath(file, context.root)).as_posix() for file in files.ignored_read)
     return report, notices + [

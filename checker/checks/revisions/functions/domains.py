@@ -46,6 +46,7 @@ class SymbolUsage:
         """Its usual range, and the values beyond that which it takes too."""
         own: list[Domain] = [it.node.data.domain for it in self.symbols or [symbol]]
         is_real = (all(self.is_real.values()) and bool(self.is_real)) or all(it.is_real for it in own)
+        is_real |= any(it.is_ratio for it in self.symbols)
         is_flag = self.is_asked_true and not (self.is_number or self.strings or self.length or is_real)
         if all(it == BOOLEANS for it in own) or (
             symbol.origin is not SymbolKind.STATE and (is_flag or any(it.is_boolean for it in self.symbols))

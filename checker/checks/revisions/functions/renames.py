@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from checker.checks.revisions.functions.leftovers import changed_definitions
 from checker.checks.revisions.functions.selection import Selection, Touched
 from checker.readers.code.behaviour.outline import FileOutline, OutlineItem
 from checker.readers.code.behaviour.result import ReadRequest
@@ -56,6 +57,9 @@ class Pairing:
         self._own = [declared[0] - declared[1], declared[1] - declared[0]]
         self._new_keys = [frozenset[str](), keys[1] - keys[0]]
         self._defaults = [{word: text for it in side for word, text in it.defaults.items()} for side in (old, new)]
+        edited = (it for it in changed_definitions(selection) if it.scope in before and it.scope in now)
+        members = [*edited, *(it.new for it in selection.functions if it.is_reached)]
+        self._changed_members = frozenset((it.scope, word) for it in members if it.scope for word in it.words)
 
     def requests(self, touched: Touched) -> tuple[Renames, ReadRequest, ReadRequest]:
         """How the two sides are to be read."""
@@ -77,6 +81,7 @@ class Pairing:
                 new_keys=self._new_keys[side],
                 defaults=self._defaults[side],
                 changed=selection.changed,
+                changed_members=self._changed_members,
             )
             for side, (definition, names, outlines) in enumerate(
                 [(touched.old, gone, selection.old), (touched.new, come, selection.new)]

@@ -20,7 +20,7 @@ Mapper = Callable[[Callable[[Touched], Review], Sequence[Touched]], list[Review]
 def compared_functions(selection: Selection, is_wanted: Callable[[str], bool]) -> list[Touched]:
     """Those that compute a number on either side, themselves or by handing on what a touched one gives."""
     wanted = [it for it in selection.functions if is_wanted(it.new.path)]
-    found = [it for it in wanted if _computes_number(it)]
+    found = [it for it in wanted if _computes_number(it) or _sets_up_a_model(it, selection)]
     while True:
         helpers = {_word(it) for it in found} - {"__init__"}
         more = [
@@ -53,6 +53,14 @@ def review_functions(
 
 def _computes_number(touched: Touched) -> bool:
     return any(it.function and it.function.computes_number for it in (touched.old, touched.new))
+
+
+def _sets_up_a_model(touched: Touched, selection: Selection) -> bool:
+    """Whether it is a constructor, in a file that computes numbers. What it stores is an input of the methods."""
+    if _word(touched) not in ("__init__", "__post_init__"):
+        return False
+    outline = selection.new.get(touched.new.path) or selection.others[touched.new.path]
+    return any(it.function and it.function.computes_number for it in outline.definitions)
 
 
 def _word(touched: Touched) -> str:

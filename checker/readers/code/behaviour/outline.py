@@ -13,7 +13,7 @@ class OutlineItem:
     """A function, constant, field, import, type or macro, by which the `words` get their meaning.
 
     `syntax` is its tokens without comments, and `text` is as written. `scope` is its class. A function is `useful` if
-    it gives its caller anything.
+    it gives its caller anything. What `is_statement` runs when a Python module is imported or started.
     """
 
     path: str
@@ -24,6 +24,7 @@ class OutlineItem:
     scope: str = ""
     function: FunctionRef | None = None
     useful: bool = True
+    is_statement: bool = False
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,7 @@ class ReadRequest:
     `new_keys` are the keys and parameters of constructors that the old side never spells.
     `changed` are the names whose definitions differ between the sides. Functions named in `skipped` are not followed.
     If it `is_shallow`, neither are those that did not change, unless they are small. No input is below `lowest`.
+    `changed_members` pairs each class that both sides have with each of its members that differs.
     `switch` is a macro that is off by default, and that this reading defines.
     """
 
@@ -43,6 +44,7 @@ class ReadRequest:
     new_keys: frozenset[str] = frozenset()
     defaults: Mapping[str, str] = field(default_factory=dict)
     changed: frozenset[str] = frozenset()
+    changed_members: frozenset[tuple[str, str]] = frozenset()
     skipped: frozenset[str] = frozenset()
     is_shallow: bool = False
     lowest: int = -LARGEST

@@ -51,6 +51,7 @@ class Symbol:
     continues: Expr = TRUE
     # What the code shows of its type.
     is_real: bool = False
+    is_ratio: bool = False  # real even if only one side shows it
     is_boolean: bool = False
     is_text: bool = False
     is_asked: bool = False  # of a test: the code itself makes it

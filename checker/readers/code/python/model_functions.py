@@ -85,6 +85,7 @@ class _Flow:
         self._leaving: list[ast.AST] = []
         self._returned: list[ast.expr] = []
         self._tests: list[ast.expr] = []
+        self._parameters = {it.arg for it in (*function.args.args, *function.args.kwonlyargs)}
         for statement in _statements(function.body, into_definitions=True):
             self._note(statement)
         self._words: set[str] = set()
@@ -112,7 +113,9 @@ class _Flow:
                 self._assign([target], ast.BinOp(ast.Name(""), operator, value))
             case ast.Expr(ast.Call(callee) as call):
                 if word_of(callee) in _COLLECTING and isinstance(callee, ast.Attribute):
-                    self._assign([callee.value], ast.Tuple([*call.args, *(it.value for it in call.keywords)]))
+                    collected = ast.Tuple([*call.args, *(it.value for it in call.keywords)])
+                    self._assign([callee.value], collected)
+                    self._leaving += [collected] * (getattr(callee.value, "id", "") in self._parameters)
                 elif _is_own(callee):
                     self._leaving.append(call)
             case ast.If(test):

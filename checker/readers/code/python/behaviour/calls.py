@@ -9,7 +9,7 @@ from functools import partial
 from checker.readers.code.behaviour.recorder import joined
 from checker.readers.code.behaviour.result import SMALL_LINES, Channel, Loops
 from checker.readers.code.behaviour.symbols import Flat, Symbolic, SymbolKind
-from checker.readers.code.names import is_logging
+from checker.readers.code.names import is_logging, words_of
 from checker.readers.code.python.behaviour import operations
 from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text
 from checker.readers.code.python.behaviour.objects import (
@@ -26,6 +26,7 @@ from checker.readers.code.python.library import numeric
 from checker.readers.code.python.syntax import declares_outer, dotted_name, spelling
 from checker.readers.code.python.values import (
     CONTENT,
+    INT,
     Arguments,
     Bound,
     Consumer,
@@ -34,16 +35,19 @@ from checker.readers.code.python.values import (
     List,
     Native,
     PyIterator,
+    PyNumber,
     Set,
     boolean,
     constant,
     text_of,
 )
 from checker.readers.code.values import NOTHING, UNSET, Choice, Opaque, Value
-from checker.terms.expr import TRUE, Expr
+from checker.terms.expr import TRUE, Expr, Op
+from checker.terms.walk import postorder, unwrapped
 
 _ON_NUMBERS = frozenset({*numeric.MATH, *numeric.NUMPY, *numeric.BUILTINS, *numeric.OPERATOR, "range", "Fraction"})
 _ROUNDING = frozenset({"int", "round", "floor", "ceil", "trunc"})
+_RATIOS = frozenset({"ratio", "fraction", "frac", "factor", "scale", "efficiency", "utilization", "util", "sparsity"})
 _OVER_NUMBERS = frozenset({"min", "max", "sum", "prod", "fsum"})
 _REARRANGING = frozenset(
     {"sorted", "reversed", "set", "frozenset", "product", "chain", "type", "vars", "deepcopy", "copy", "asdict", "dict"}
@@ -179,6 +183,8 @@ def _call_native(py: SymbolicMachine, function: Native, arguments: Arguments, *,
             else [_numbers_in(py, given[0]), *given[1:]]
         )
     elif name in _ON_NUMBERS and not is_method:
+        if name in _ROUNDING and given:
+            _note_ratios(py, name, given[0])
         given = [py.number(it, is_real=name in _ROUNDING and not place) for place, it in enumerate(given)]
     elif name == "get" and is_method and isinstance(given[0], Dict) and given[1:]:
         given = [given[0], operations.as_key(py, given[0], given[1]), *given[2:]]
@@ -188,6 +194,21 @@ def _call_native(py: SymbolicMachine, function: Native, arguments: Arguments, *,
     if name in _FORMATTING and isinstance(result, Opaque):
         return operations.text(py, name, arguments.values)
     return py.or_view(result, template, [function, *arguments.values])
+
+
+def _note_ratios(py: SymbolicMachine, rounding: str, value: Value) -> None:
+    """Code that rounds a product takes a factor to be real: one that is named as a ratio, or else the last.
+
+    `int` alone shows less, since it is often written where it does nothing.
+    """
+    if not isinstance(value, PyNumber) or unwrapped(value.expr).op is not Op.MUL:
+        return
+    nodes = postorder(value.expr, children=lambda it: it.args if it.op is Op.MUL or it.op.is_transparent else ())
+    factors = [symbol for it in nodes if it.op is Op.INPUT and (symbol := py.run.symbol_of(it))]
+    named = [it for it in factors if not _RATIOS.isdisjoint(words_of(it.label)[-1:])]
+    for symbol in named or factors[-1:] * (rounding != "int" and value.types == INT):
+        symbol.is_real = True
+        symbol.is_ratio |= bool(named)
 
 
 def _on_symbols(

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic, SymbolKind
+from checker.readers.code.behaviour.symbols import EQUALS, Flat, Symbol, Symbolic, SymbolKind
 from checker.readers.code.guards import UNREAD_RAISE
 from checker.readers.code.python.attributes import get_attribute
 from checker.readers.code.python.behaviour.machine import SymbolicMachine
@@ -39,7 +39,7 @@ from checker.readers.code.python.values import (
 from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, UNSET, Primitive, Value, options
 from checker.terms.domain import BOOLEANS
-from checker.terms.expr import Expr, Op
+from checker.terms.expr import TRUE, Expr, Op
 from checker.terms.memo import per_run
 from checker.terms.walk import rewrite, unwrapped
 
@@ -112,10 +112,7 @@ def as_object(py: SymbolicMachine, value: Value) -> Value:
         if cls.members:
             members = dict.fromkeys(cls.members.values())
             return py.run.first([(equal(py, py.symbolic(node), it), partial(lambda it: it, it)) for it in members])
-        known = next((it for it, expr in py.objects.items() if expr is node), None)
-        if known is None:
-            py.objects[known := Instance(cls)] = node
-        return known
+        return _object_of(py, cls, node)
 
     if not isinstance(value, Symbolic) or not any(
         it.name in py.classes for it in py.run.symbols_in(py.stable(value.expr))
@@ -145,9 +142,29 @@ def attribute(py: SymbolicMachine, owner: Value, name: str) -> Value:
         one = one if hasattr(int, name) or hasattr(float, name) or name == "item" else py.array(one)
         if isinstance(one, Symbolic):
             py.run.need(one.expr, py.at, f"reads `{name}` of None")
-        return py.run.each(as_object(py, one), of)
+        return py.run.each(py.run.each(as_object(py, one), partial(_as_heir, py, name)), of)
 
     return py.run.each(owner, of_any)
+
+
+def _as_heir(py: SymbolicMachine, name: str, value: Value) -> Value:
+    """An input may be of a subclass. It is read as one of each subclass whose own member of this name has changed."""
+    if not (isinstance(value, Instance) and value in py.objects):
+        return value
+    node = py.objects[value]
+    heirs = {it.name: it for it in value.cls.heirs if (it.name, name) in py.request.changed_members}
+    if not heirs:
+        return value
+    kind = py.run.part(node, "type", py.at, spelled="type({})")
+    cases = [(py.run.test(kind, EQUALS + it, py.at), partial(_object_of, py, cls, node)) for it, cls in heirs.items()]
+    return py.run.first([*cases, (TRUE, lambda: value)])
+
+
+def _object_of(py: SymbolicMachine, cls: Class, node: Expr) -> Value:
+    known = (it for it, expr in py.objects.items() if expr is node and isinstance(it, Instance) and it.cls is cls)
+    found = next(known, None) or Instance(cls)
+    py.objects[found] = node
+    return found
 
 
 def in_class(py: SymbolicMachine, cls: Class, name: str) -> Value:
@@ -192,11 +209,16 @@ def _field(py: SymbolicMachine, instance: Instance, name: str) -> Value:
         if name in py.request.own_words and (fixed := _constructed(py, instance, name, default)) is not UNSET:
             py.run.fixed[f"`{py.run.symbols_in(part)[0].label}` is as a new object has it"] = None
             return fixed
-        if isinstance(default, Primitive) and field:
-            py.defaults[f"{cls.name}.{name}"] = default
+        if field and (isinstance(default, Primitive) or name in py.request.changed):
+            py.defaults[f"{cls.name}.{name}"] = _made_by(py, field.factory) if field.factory else default
         return _current(py, part)
 
     return py.or_else(py.run.read(py.stores, py.run.symbols_in(part)[0].name), on_entry)
+
+
+def _made_by(py: SymbolicMachine, factory: Value) -> Value:
+    with py.importing():
+        return py.call(factory)
 
 
 @per_run

@@ -69,9 +69,8 @@ def _definitions(
             yield _function(path, node, scope, functions.get(node.lineno), lines)
             for decorator in node.decorator_list:
                 if registry := _reached_by(ast.Expr(ast.Call(decorator, [], [])), body):
-                    yield OutlineItem(
-                        path, frozenset(registry), frozenset([node.name]), (*_syntax([decorator]), node.name)
-                    )
+                    syntax = (*_syntax([decorator]), node.name)
+                    yield OutlineItem(path, frozenset(registry), frozenset([node.name]), syntax, is_statement=True)
         elif isinstance(node, (ast.Import, ast.ImportFrom)):
             for alias in node.names:
                 source = ("." * getattr(node, "level", 0) + (getattr(node, "module", None) or ""), alias.name)
@@ -82,12 +81,16 @@ def _definitions(
                 chosen = frozenset(bound_names([node]))
                 yield OutlineItem(path, chosen, _mentions([node.test]), _syntax([node.test]), scope=scope)
             yield from _definitions(path, blocks, scope, functions, lines)
-        elif not _is_docstring(node) and "__name__" not in _mentions([getattr(node, "test", ast.Pass())]):
+        elif "__name__" in _mentions([getattr(node, "test", ast.Pass())]):
+            yield OutlineItem(path, frozenset(), frozenset(), _syntax([node]), useful=False, is_statement=True)
+        elif not (_is_docstring(node) or isinstance(node, ast.Pass)):
             changed, mentions = {*bound_names([node]), *_reached_by(node, body)}, _mentions([node])
             order = [f"{word} {times[word]}" for word in sorted(mentions) if times[word] > 1]
             times.update(bound_names([node]))
             words = frozenset([*changed, *[scope] * bool(scope)])
-            yield OutlineItem(path, words, mentions | {*own}, (*_syntax([node]), *order), scope=scope)
+            yield OutlineItem(
+                path, words, mentions | {*own}, (*_syntax([node]), *order), scope=scope, is_statement=True
+            )
 
 
 def _function(
@@ -97,6 +100,9 @@ def _function(
     signature = node.args
     defaults = [*signature.defaults, *filter(None, signature.kw_defaults)]
     mentions = _mentions([*body, *defaults, *node.decorator_list], hidden=names_of(node).local)
+    if "value" in mentions:  # An enum's member is not named where its value is read.
+        annotations = [it.annotation for it in ast.walk(signature) if isinstance(it, ast.arg) and it.annotation]
+        mentions |= _mentions(annotations) | {scope} - {""}
     inner = [it for statement in body for it in ast.walk(statement)]
     return OutlineItem(
         path,
