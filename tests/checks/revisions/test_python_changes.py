@@ -22,3 +22,30 @@ def test_a_change_is_neither_proved_away_nor_passed_over(text, diff):
 def test_an_equal_store_into_each_item_is_proved(diff):
     text = "--- m.py\ndef f(rows, k):\n    for row in rows:\n        row.n = «k * 2¦k + k»\n"
     assert [it["verdict"] for it in diff(side(text, 1), side(text, 2))["checks"]] == ["proved"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "def f(n, k): return n * min(k, «4¦8»)\ndef g(n): return f(n, 2) + 1\nif __name__ == '__main__': f(1, 6)\n",
+        "class A:\n def f(self, n): return n * «2¦3»\nclass B:\n def f(self, n): return n * 5\n"
+        "def g(b: B, n): return b.f(n) + 1\n",
+    ],
+    ids=["a script calls it", "only a namesake is called"],
+)
+def test_a_change_stays_an_error_unless_all_its_callers_are_proved(text, diff):
+    assert [kind for kind, _ in diff(*(side(f"--- m.py\n{text}", it) for it in (1, 2))).alarms] == ["mismatch"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "def f(*, «a, b¦b, a»): return a * 2 + b\n",
+        "import math\ndef f(n, k, b): return «math.ceil(n * k / b)¦(n * k + b - 1) // b»\n",
+        "class A:\n def f(self, n):\n  «pass¦self.calls += 1»\n  return n * 3\n",
+    ],
+    ids=["the order of keyword parameters", "a dividend past 2^53", "a new counter"],
+)
+def test_a_harmless_edit_is_no_error(text, diff):
+    findings = diff(*(side(f"--- m.py\n{text}", it) for it in (1, 2)))["findings"]
+    assert "error" not in [it["severity"] for it in findings]

@@ -17,7 +17,7 @@ from checker.checks.revisions.functions.conditions import condition_of_change
 from checker.checks.revisions.functions.domains import NEW, OLD, Usages
 from checker.checks.revisions.functions.evidence import plainer, with_variable_at_fault
 from checker.checks.revisions.functions.notes import MORE_EFFORT, TOO_LARGE, Notes
-from checker.checks.revisions.functions.outputs import paired_outputs
+from checker.checks.revisions.functions.outputs import pair_totals, paired_outputs
 from checker.checks.revisions.functions.proofs import Proofs, is_hard, is_large
 from checker.checks.revisions.functions.renames import Renames
 from checker.checks.revisions.functions.samples import SmallInputs, smaller
@@ -76,6 +76,7 @@ class FunctionReview:
         self.proof, self.view = (PairView(sides, usages, revisions, for_proof=it) for it in (True, False))
         self._comparer = _AgainstOldCode(self.view.model, revisions[OLD], Effort.HUNT)
         self._paired = paired_outputs(self.view.outputs[OLD], self.view.outputs[NEW], renames)
+        pair_totals(self._paired, [self.proof.outputs, self.view.outputs], [it.at for it in sides])
         self._proofs = Proofs(self.proof.matching.allowed)
         self._notes = Notes(subject, self.view, revisions, self._at, self._proofs)
         self._samples = SmallInputs(self.view)

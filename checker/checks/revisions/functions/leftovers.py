@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from checker.checks.revisions.functions.selection import Selection
 from checker.design.findings import Check
@@ -37,8 +38,15 @@ def not_compared(selection: Selection, rows: Sequence[Check], is_wanted: Callabl
         # An attribute of the same name may be that of another class.
         is_used = not used.isdisjoint(own) and (not it.scope or not used.isdisjoint([it.scope, f"class {it.scope}"]))
         if is_wanted(it.path) and not is_used and reported.isdisjoint(own):
-            names.append(f"{it.scope}.{min(own)}".lstrip(".") if own else it.path)
+            names.append(_name(it))
     return list(dict.fromkeys(names))
+
+
+def _name(statement: OutlineItem) -> str:
+    """What it defines, or else its file."""
+    defined = (word for word, after in pairwise(statement.syntax) if word in statement.words and after in "=:[(")
+    word = next(defined, "")
+    return f"{statement.scope}.{word}".lstrip(".") if word else statement.path
 
 
 def _edited_statements(selection: Selection) -> Iterator[OutlineItem]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from checker.checks.revisions.functions.renames import Renames, by_position
 from checker.readers.code.behaviour.result import Channel, Effect
 from checker.terms.conditions import plainly_equal
 from checker.terms.expr import Op
+from checker.terms.location import Location
 from checker.terms.walk import unwrapped
 
 
@@ -53,6 +54,21 @@ def paired_outputs(old: Sequence[Effect], new: Sequence[Effect], renames: Rename
             if paths[before] == f"{new[now].path}[0]" or new[now].path == f"{paths[before]}[0]":
                 pair(before, now)
     return found
+
+
+def pair_totals(paired: PairedOutputs, views: Sequence[Sequence[list[Effect]]], starts: Sequence[Location]) -> None:
+    """Where only one side adds to a running total, give the other an output that leaves the total as it was."""
+    lones = paired.removed, paired.added
+    for side, lone in enumerate(lones):
+        if any(views[0][1 - side][it].channel is Channel.HANDED for it in lones[1 - side]):
+            continue  # A call that only the other side makes may add to it.
+        for place in [it for it in lone if views[0][side][it].before]:
+            for outputs in views:
+                total = outputs[side][place]
+                outputs[1 - side].append(replace(total, value=total.before or total.value, at=starts[1 - side]))
+            last = len(views[0][1 - side]) - 1
+            paired.pairs.append((last, place) if side else (place, last))
+            lone.remove(place)
 
 
 def _kind(output: Effect) -> tuple[Channel, bool]:

@@ -65,7 +65,7 @@ class Pairing:
         """How the two sides are to be read."""
         old, new = (it.function.parameters if it.function else () for it in (touched.old, touched.new))
         renamed = dict(by_position(old, new))
-        if set(old) == set(new) and old != new:
+        if set(old) == set(new) and old != new and not self._is_called_by_keyword(touched.new):
             # Callers pass by position, so parameters that swap places swap their meanings.
             renamed = {before: now for before, now in zip(old, new, strict=False) if before != now}
         elif len(old) < len(new) and not renamed:
@@ -81,6 +81,7 @@ class Pairing:
                 new_keys=self._new_keys[side],
                 defaults=self._defaults[side],
                 changed=selection.changed,
+                changed_files=frozenset(selection.new),
                 changed_members=self._changed_members,
             )
             for side, (definition, names, outlines) in enumerate(
@@ -88,6 +89,12 @@ class Pairing:
             )
         )
         return Renames(renamed, self._attributes), next(requests), next(requests)
+
+    def _is_called_by_keyword(self, function: OutlineItem) -> bool:
+        outlines = (*self._selection.new.values(), *self._selection.others.values())
+        calls = [it.arguments for outline in outlines for it in outline.calls if it.word in function.words]
+        is_keyword_only = function.syntax[1:3] == ("*", ",") or function.syntax[1:5] == ("self", ",", "*", ",")
+        return is_keyword_only or (bool(calls) and not any(0 in it for it in calls))
 
 
 def _declared(outlines: Iterable[FileOutline]) -> dict[str, list[str]]:

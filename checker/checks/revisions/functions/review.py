@@ -196,7 +196,8 @@ def _ranges(comparison: FunctionReview) -> Iterator[str]:
     groups: dict[str, list[str]] = {}
     for shared in dict.fromkeys(comparison.view.matching.shared.values()):
         usage, domain = shared.usage, shared.node.data.domain
-        if shared.symbol.origin is SymbolKind.INPUT and (usage.is_number or usage.strings or domain == BOOLEANS):
+        is_input = shared.symbol.origin is SymbolKind.INPUT and (usage.strings or domain == BOOLEANS)
+        if is_input or (usage.is_number and shared.symbol.origin in (SymbolKind.INPUT, SymbolKind.CALL)):
             values = [] if shared.node.data.name.endswith(HIDDEN) else [_spelled(*usage.numbers(shared.symbol))]
             values += [f'"{it}"' for it in usage.strings] + ["another string"] * bool(usage.strings)
             values += ["None"] * (shared.is_none is not FALSE)

@@ -78,6 +78,9 @@ def _soften_hidden_changes(reviews: dict[Touched, Review], selection: Selection)
 
     def is_hidden(touched: Touched, around: tuple[Touched, ...] = ()) -> bool:
         callers = [it for it in definitions if _word(touched) in it.mentions - it.words and it is not touched.new]
+        # Callers are known by words, so they may be those of a namesake in another class.
+        if len({it.scope for it in definitions if it.function and it.function.short_name == _word(touched)}) > 1:
+            return False
         found = [by_definition.get(it) for it in callers]
         return bool(found) and all(
             it and it.row and _word(touched) in it.helpers and it.row.verdict is Verdict.PROVED for it in found

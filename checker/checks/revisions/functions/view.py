@@ -133,11 +133,11 @@ class PairView:
         def safe(node: Expr, copy: Expr) -> Expr:
             if node.op is Op.WRAP:
                 return guard(copy.args[0], _between(copy.args[0], node.data.low, node.data.high))
-            return (
-                guard(copy, _between(copy.args[0], -EXACT_IN_FLOATS, EXACT_IN_FLOATS))
-                if node.op is Op.ROUNDED
-                else copy
-            )
+            if node.op is not Op.ROUNDED:
+                return copy
+            # A small quotient is inexact too if its dividend is too large for a float.
+            largest = [copy.args[0], *copy.args[0].args[: copy.args[0].op is Op.DIV]]
+            return guard(copy, all_of(*(_between(it, -EXACT_IN_FLOATS, EXACT_IN_FLOATS) for it in largest)))
 
         safely = [it for expr in exprs if (it := rewrite(expr, finish=safe, done=self._safe)) is not expr]
         return all_of(self.above_zero(*exprs), *map(defined, safely))

@@ -45,6 +45,7 @@ class ReadRequest:
     defaults: Mapping[str, str] = field(default_factory=dict)
     changed: frozenset[str] = frozenset()
     changed_members: frozenset[tuple[str, str]] = frozenset()
+    changed_files: frozenset[str] = frozenset()
     skipped: frozenset[str] = frozenset()
     is_shallow: bool = False
     lowest: int = -LARGEST
@@ -68,7 +69,7 @@ class Channel(Enum):
 @dataclass(frozen=True)
 class Effect:
     """A value that leaves the function where `given` holds. A stored one always has a value, and is `written` where
-    the function sets it.
+    the function sets it. A running total that both sides keep has what it held `before`.
     """
 
     path: str
@@ -78,9 +79,11 @@ class Effect:
     given: Expr = TRUE
     written: Expr = FALSE
     is_text: bool = False
+    before: Expr | None = None
 
     def rewritten(self, change: Callable[[Expr], Expr]) -> Effect:
-        return replace(self, value=change(self.value), given=change(self.given), written=change(self.written))
+        value, given, written = map(change, (self.value, self.given, self.written))
+        return replace(self, value=value, given=given, written=written, before=self.before and change(self.before))
 
 
 @dataclass(frozen=True)

@@ -21,11 +21,13 @@ from checker.readers.code.python.behaviour.objects import (
     read_part,
 )
 from checker.readers.code.python.behaviour.outputs import FORMAT, leaves
+from checker.readers.code.python.behaviour.state import CHANGING
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library import numeric
 from checker.readers.code.python.syntax import declares_outer, dotted_name, spelling
 from checker.readers.code.python.values import (
     CONTENT,
+    FLOAT,
     INT,
     Arguments,
     Bound,
@@ -47,7 +49,7 @@ from checker.terms.walk import postorder, unwrapped
 
 _ON_NUMBERS = frozenset({*numeric.MATH, *numeric.NUMPY, *numeric.BUILTINS, *numeric.OPERATOR, "range", "Fraction"})
 _ROUNDING = frozenset({"int", "round", "floor", "ceil", "trunc"})
-_RATIOS = frozenset({"ratio", "fraction", "frac", "factor", "scale", "efficiency", "utilization", "util", "sparsity"})
+_RATIOS = frozenset({"ratio", "fraction", "frac", "factor", "scale", "time", "latency", "seconds"})
 _OVER_NUMBERS = frozenset({"min", "max", "sum", "prod", "fsum"})
 _REARRANGING = frozenset(
     {"sorted", "reversed", "set", "frozenset", "product", "chain", "type", "vars", "deepcopy", "copy", "asdict", "dict"}
@@ -83,8 +85,9 @@ def _call_function(py: SymbolicMachine, function: Function, arguments: Arguments
         return unread_call(py, name, [], arguments, is_discarded)
     for decorator in py.decorators.get(function, ()):
         made = py.run.unread_call(Flat(f"@{decorator}"), f"@{decorator}", py.at, [], is_discarded=False)
-        if "(" in decorator:  # With other arguments, it may do something else.
-            py.run.emit(Channel.HANDED, f"the effect of `@{decorator.partition('(')[0]}`", made.node, py.at)
+        # With other arguments, it may do something else.
+        effect = made.node if "(" in decorator else TRUE
+        py.run.emit(Channel.HANDED, f"the effect of `@{decorator.partition('(')[0]}`", effect, py.at)
     return py.or_view(py.apply(function, arguments), "{}", [function, *arguments.values])
 
 
@@ -126,7 +129,8 @@ def unread_call(
 ) -> Value:
     run, node = py.run, py.node
     written = dotted_name(node.func) if isinstance(node, ast.Call) else ""
-    if is_discarded and (is_logging(written) or is_logging(name) or name == "warnings.warn"):
+    logs = is_logging(written) or is_logging(name) or name == "warnings.warn"
+    if is_discarded and logs and name.removeprefix(".") not in CHANGING:  # `self.trace.append(t)` keeps a list
         py.assume("only logs, and changes nothing")
         return NOTHING
     if name in ("os.abort", "os._exit"):
@@ -184,7 +188,7 @@ def _call_native(py: SymbolicMachine, function: Native, arguments: Arguments, *,
         )
     elif name in _ON_NUMBERS and not is_method:
         if name in _ROUNDING and given:
-            _note_ratios(py, name, given[0])
+            given = [_with_ratios(py, name, given[0], has_digits=len(arguments.values) > 1), *given[1:]]
         given = [py.number(it, is_real=name in _ROUNDING and not place) for place, it in enumerate(given)]
     elif name == "get" and is_method and isinstance(given[0], Dict) and given[1:]:
         given = [given[0], operations.as_key(py, given[0], given[1]), *given[2:]]
@@ -196,19 +200,21 @@ def _call_native(py: SymbolicMachine, function: Native, arguments: Arguments, *,
     return py.or_view(result, template, [function, *arguments.values])
 
 
-def _note_ratios(py: SymbolicMachine, rounding: str, value: Value) -> None:
+def _with_ratios(py: SymbolicMachine, rounding: str, value: Value, *, has_digits: bool) -> Value:
     """Code that rounds a product takes a factor to be real: one that is named as a ratio, or else the last.
 
-    `int` alone shows less, since it is often written where it does nothing.
+    `int` alone shows less, since it is often written where it does nothing. Rounding to digits shows more.
     """
-    if not isinstance(value, PyNumber) or unwrapped(value.expr).op is not Op.MUL:
-        return
+    if not isinstance(value, (PyNumber, Symbolic)) or unwrapped(value.expr).op not in (Op.MUL, Op.INPUT):
+        return value
     nodes = postorder(value.expr, children=lambda it: it.args if it.op is Op.MUL or it.op.is_transparent else ())
     factors = [symbol for it in nodes if it.op is Op.INPUT and (symbol := py.run.symbol_of(it))]
-    named = [it for it in factors if not _RATIOS.isdisjoint(words_of(it.label)[-1:])]
-    for symbol in named or factors[-1:] * (rounding != "int" and value.types == INT):
+    named = [it for it in factors if not _RATIOS.isdisjoint(words_of(it.label.partition("(")[0])[-1:])]
+    is_whole = isinstance(value, Symbolic) or value.types == INT
+    for symbol in named or factors[-1:] * (rounding != "int" and is_whole):
         symbol.is_real = True
-        symbol.is_ratio |= bool(named)
+        symbol.is_ratio |= bool(named) or has_digits
+    return PyNumber(value.expr, FLOAT) if isinstance(value, PyNumber) and is_whole and named else value
 
 
 def _on_symbols(

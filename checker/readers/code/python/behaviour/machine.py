@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import re
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from checker.design.context import RunContext
 from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, flat_choice, joined
 from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic, SymbolKind
-from checker.readers.code.python.behaviour.state import changed_state, overridden
+from checker.readers.code.python.behaviour.state import changed_state, is_set_elsewhere, overridden
 from checker.readers.code.python.demand import Needs
 from checker.readers.code.python.given_keys import Plan
 from checker.readers.code.python.interpreter import Interpreter
@@ -51,6 +52,7 @@ from checker.terms.location import Location
 from checker.terms.walk import breadth_first
 
 MAX_DEPTH = 6  # of the objects inside objects that tell two values apart
+_SHARE = re.compile(r"(?i)(?<![a-z])(?:eff|efficiency|util|utili[sz]ation|mfu|fraction|probability|sparsity)(?:'\])?$")
 TEXT = "text "  # starts the head of a string that is built from values
 
 
@@ -75,6 +77,7 @@ class SymbolicMachine(Interpreter):
         self.decorators: dict[Value, list[str]] = {}  # those of each function that cannot be read
         self.declared: set[Expr] = set()  # the attributes whose declarations were looked up
         self.receivers: set[Expr] = set()  # the symbols whose unread methods were called
+        self.sequences: set[Expr] = set()  # the symbols that are declared to be lists or tuples
         self.libraries: set[str] = set()
         self.constructing: set[Instance] = set()
         self.rest: dict[str, Value] = {}  # the `*args` and `**kwargs` of the function that is read
@@ -149,7 +152,7 @@ class SymbolicMachine(Interpreter):
             return value
         symbols = self.run.symbols_in(value.expr)
         for symbol in symbols:
-            symbol.is_real |= is_real
+            symbol.is_real |= is_real or (symbol.name not in self.run.numbers and bool(_SHARE.search(symbol.label)))
             self.run.numbers.add(symbol.name)
         if not may_be_none:
             self.run.need(value.expr, self.at, "does arithmetic on None")
@@ -194,6 +197,10 @@ class SymbolicMachine(Interpreter):
             return False
         heirs = (it for it in self.homes if it is not cls and cls in it.known)
         return any(name in it.keys for it in heirs) or name in self._files.once(overridden, cls.name)
+
+    def is_new_key(self, word: str) -> bool:
+        request = self.request
+        return word in request.new_keys and not self._files.once(is_set_elsewhere, word, request.changed_files)
 
     def is_text(self, value: Value) -> bool:
         symbols = self.run.symbols_in(value.expr) if isinstance(value, Symbolic) else []

@@ -15,6 +15,7 @@ from checker.readers.code.behaviour.symbols import EQUALS, Flat, Symbol, Symboli
 from checker.readers.code.guards import UNREAD_RAISE
 from checker.readers.code.python.attributes import get_attribute
 from checker.readers.code.python.behaviour.machine import SymbolicMachine
+from checker.readers.code.python.behaviour.state import CONSTRUCTORS
 from checker.readers.code.python.comparisons import equal
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.lookup import written_method
@@ -25,6 +26,7 @@ from checker.readers.code.python.values import (
     Class,
     Descriptor,
     Dict,
+    Field,
     Function,
     Instance,
     Items,
@@ -42,8 +44,6 @@ from checker.terms.domain import BOOLEANS
 from checker.terms.expr import TRUE, Expr, Op
 from checker.terms.memo import per_run
 from checker.terms.walk import rewrite, unwrapped
-
-_CONSTRUCTORS = ("__init__", "__post_init__")
 
 
 def each_symbol(py: SymbolicMachine, expr: Expr, action: Callable[[Expr], Value]) -> Value:
@@ -69,6 +69,8 @@ def declare(
     symbol.is_real |= "float" in kinds
     symbol.is_boolean |= kinds == {"bool"}
     symbol.is_text |= kinds == {"str"}
+    if names and all(it.rpartition(".")[2].lower() in ("list", "tuple", "sequence") for it in names):
+        py.sequences.add(node)
 
 
 def _type_names(annotation: ast.expr | None) -> Iterator[str]:
@@ -210,15 +212,21 @@ def _field(py: SymbolicMachine, instance: Instance, name: str) -> Value:
             py.run.fixed[f"`{py.run.symbols_in(part)[0].label}` is as a new object has it"] = None
             return fixed
         if field and (isinstance(default, Primitive) or name in py.request.changed):
-            py.defaults[f"{cls.name}.{name}"] = _made_by(py, field.factory) if field.factory else default
+            _note_default(py, cls, name)
         return _current(py, part)
 
     return py.or_else(py.run.read(py.stores, py.run.symbols_in(part)[0].name), on_entry)
 
 
-def _made_by(py: SymbolicMachine, factory: Value) -> Value:
-    with py.importing():
-        return py.call(factory)
+def _note_default(py: SymbolicMachine, cls: Class, name: str) -> None:
+    """Make an output of the value that a class gives an attribute."""
+    field = next((base.fields[name] for base in cls.known if base.fields and name in base.fields), Field(name))
+    value = field.default or in_class(py, cls, name)
+    if field.factory:
+        with py.importing():
+            value = py.call(field.factory)
+    if not isinstance(value, (Function, Descriptor)):
+        py.defaults[f"{cls.name}.{name}"] = value
 
 
 @per_run
@@ -228,7 +236,7 @@ def _declarations(cls: ast.ClassDef) -> dict[str, list[tuple[ast.expr | None, as
     for member in cls.body:
         if isinstance(member, ast.AnnAssign):
             found[dotted_name(member.target)].append((member.annotation, None))
-        if not (isinstance(member, ast.FunctionDef) and member.name in _CONSTRUCTORS):
+        if not (isinstance(member, ast.FunctionDef) and member.name in CONSTRUCTORS):
             continue
         signature = member.args
         defaults = dict(zip(reversed(signature.args), reversed(signature.defaults), strict=False))
@@ -255,7 +263,7 @@ def _constructed(py: SymbolicMachine, instance: Instance, name: str, default: Va
     if not setters:
         return default
     constructor = in_class(py, cls, setters[0])
-    if instance in py.constructing or not set(setters) <= set(_CONSTRUCTORS) or not isinstance(constructor, Function):
+    if instance in py.constructing or not set(setters) <= set(CONSTRUCTORS) or not isinstance(constructor, Function):
         return UNSET
     signature = constructor.signature
     arguments = {
@@ -315,6 +323,9 @@ def read_part(py: SymbolicMachine, whole: Expr, step: str, word: str = "") -> Va
         if word in py.request.defaults and symbol.origin is SymbolKind.INPUT:
             py.defaults[symbol.label] = py.evaluate_plainly(parse_text(py.request.defaults[word]))
             declare(py, symbol.node, None, None, py.defaults[symbol.label])
+        for cls in py.homes if word in py.request.changed and symbol.origin is SymbolKind.INPUT else ():
+            if (cls.name, word) in py.request.changed_members:  # The object may be of this class.
+                _note_default(py, cls, word)
         may_raise(py, symbol.node)
         return _current(py, symbol.node)
 

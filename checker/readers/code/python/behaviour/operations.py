@@ -59,7 +59,7 @@ def operation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Valu
     if is_in_place and isinstance(operands[0], Symbolic):
         # `items += [x]` changes the list for all who hold it.
         hand_over(py, [operands[0]], py.view(f"{name} in place({{}})", *operands).expr)
-    if name not in _KINDS:
+    if name not in _KINDS or any(isinstance(it, Symbolic) and py.stable(it.expr) in py.sequences for it in operands):
         return py.view(f"{name}({{}})", *operands)
     if (name == "add" and any(map(py.is_text, operands))) or (name == "mod" and py.is_text(operands[0])):
         return text(py, name, operands)
@@ -160,7 +160,7 @@ def is_present(py: SymbolicMachine, whole: Expr, step: str, word: str) -> Expr:
     )
     if any(it is not UNSET and all(one is not UNSET for _, one in options(it)) for it in stored):
         return TRUE
-    if word in py.request.own_words or word in py.request.new_keys:
+    if word in py.request.own_words or py.is_new_key(word):
         py.run.fixed[f"`{word}` is not set"] = None
         return FALSE
     if py.handed_to(whole) or (step.startswith("[") and py.stored_under(whole)):

@@ -70,7 +70,8 @@ def _definitions(
             for decorator in node.decorator_list:
                 if registry := _reached_by(ast.Expr(ast.Call(decorator, [], [])), body):
                     syntax = (*_syntax([decorator]), node.name)
-                    yield OutlineItem(path, frozenset(registry), frozenset([node.name]), syntax, is_statement=True)
+                    has_key = bool(getattr(decorator, "args", ()))
+                    yield OutlineItem(path, frozenset(registry), frozenset([node.name]), syntax, is_statement=has_key)
         elif isinstance(node, (ast.Import, ast.ImportFrom)):
             for alias in node.names:
                 source = ("." * getattr(node, "level", 0) + (getattr(node, "module", None) or ""), alias.name)
@@ -82,7 +83,7 @@ def _definitions(
                 yield OutlineItem(path, chosen, _mentions([node.test]), _syntax([node.test]), scope=scope)
             yield from _definitions(path, blocks, scope, functions, lines)
         elif "__name__" in _mentions([getattr(node, "test", ast.Pass())]):
-            yield OutlineItem(path, frozenset(), frozenset(), _syntax([node]), useful=False, is_statement=True)
+            yield OutlineItem(path, frozenset(), _mentions([node]), _syntax([node]), useful=False, is_statement=True)
         elif not (_is_docstring(node) or isinstance(node, ast.Pass)):
             changed, mentions = {*bound_names([node]), *_reached_by(node, body)}, _mentions([node])
             order = [f"{word} {times[word]}" for word in sorted(mentions) if times[word] > 1]

@@ -17,28 +17,36 @@ from checker.readers.code.frontend import FunctionRef as Listed
 from checker.readers.code.python.behaviour import calls, objects
 from checker.readers.code.python.behaviour.interpreter import BehaviourInterpreter
 from checker.readers.code.python.behaviour.outputs import leaves
+from checker.readers.code.python.behaviour.state import may_go_stale
 from checker.readers.code.python.demand import Needs
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.machine import Overspent
+from checker.readers.code.python.syntax import dotted_name
 from checker.readers.code.python.values import (
+    CONTENT,
     Arguments,
     Class,
     Descriptor,
     Dict,
     Function,
     Instance,
+    Items,
     List,
     Module,
+    Outside,
     PyIterator,
+    PyNumber,
     Set,
     scalar,
 )
 from checker.readers.code.store import BORN, State
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value, options
 from checker.terms.budgets import budget
+from checker.terms.domain import BOOLEANS
 from checker.terms.expr import TRUE, Expr, any_of
 from checker.terms.location import Location
+from checker.terms.walk import written_inputs
 
 MAX_READINGS = 8
 
@@ -90,8 +98,16 @@ class _Call:
             py.is_calling, run.read_loop = True, LoopReader(run, py)
             result = calls.call(py, function, False, self._arguments(module, owner, kind, function))
             result = run.each(result, lambda it: collect(py, it) if isinstance(it, PyIterator) else it)
+            result = run.each(result, self._cached) if owner and may_go_stale(self._node, owner.node) else result
             returned = self._outputs(Channel.RETURNED, "result", result, self._last_return())
             return [*returned, *self._stored(start), *self._defaults()]
+
+    def _cached(self, result: Value) -> Value:
+        """The result of some earlier call, when the object may have held other values."""
+        if not isinstance(result, PyNumber):
+            return result
+        flat, label = Flat("cached", (result.expr,)), f"the cached {self._node.name}"
+        return result.with_expr(self._py.run.view(flat, label, self.at, result.domain or BOOLEANS, usual=result.expr))
 
     def _give_up(self, value: Value) -> list[Effect]:
         self.unread = value.why if isinstance(value, Opaque) else Unread(self.at, "its module does not define it")
@@ -110,6 +126,8 @@ class _Call:
         py, signature = self._py, self._node.args
         positional = [*signature.posonlyargs, *signature.args]
         defaults = function.signature.defaults if isinstance(function, Function) else {}
+        written = dict(zip(reversed(positional), reversed(signature.defaults), strict=False))
+        written |= {it: node for it, node in zip(signature.kwonlyargs, signature.kw_defaults, strict=True) if node}
         arguments = Arguments()
         if owner and kind != "staticmethod" and positional:
             receiver = self._input(positional.pop(0).arg, "self")
@@ -128,7 +146,10 @@ class _Call:
             else:
                 node = self._input(name, name)
                 objects.declare(py, node, module, parameter.annotation, default)
-                py.defaults[name], value = default, py.symbolic(node)
+                # A library's constant, such as `torch.float16`, is known by its name.
+                word = dotted_name(written.get(parameter) or ast.Constant(0)).rpartition(".")[2]
+                is_named = isinstance(default, Outside) and word and word not in py.request.changed
+                py.defaults[name], value = scalar(word) if is_named else default, py.symbolic(node)
             if parameter in signature.kwonlyargs:
                 arguments.keywords[name] = value
             else:
@@ -160,7 +181,10 @@ class _Call:
             written = any_of(*(test for test, it in options(value) if it is not UNSET))
             final = py.or_else(value, lambda: py.symbolic(symbol.node))  # noqa: B023
             outputs = self._outputs(Channel.STORED, symbol.label, final, py.stored_at[name])
-            yield from (replace(it, written=written) for it in outputs if value is not UNSET)
+            is_shared = symbol.head.strip(".[]'") not in py.request.own_words | py.request.new_keys
+            is_total = is_shared and isinstance(final, PyNumber) and symbol.name in written_inputs(final.expr)
+            before = symbol.node if is_total else None
+            yield from (replace(it, written=written, before=before) for it in outputs if value is not UNSET)
         for (holder, word), at in py.globals_set.items():
             path = word if isinstance(holder, Module) else f"{getattr(holder, 'name', '')}.{word}"
             yield from (
@@ -183,3 +207,7 @@ class _Call:
             if value is not UNSET and not (isinstance(value, Opaque) and name not in self._py.request.changed):
                 value = value if value is not NOTHING else scalar("None")
                 yield from self._outputs(Channel.DEFAULT, f"the default of {name}", value, self.at)
+                items = self._py.run.read(value, CONTENT) if isinstance(value, List) else value
+                if isinstance(items, Items):
+                    size = scalar(len(items.entries))
+                    yield from self._outputs(Channel.DEFAULT, f"the default of {name}[length]", size, self.at)

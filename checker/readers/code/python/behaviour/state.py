@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
@@ -11,10 +12,13 @@ from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
 from checker.readers.code.python.import_graph import module_word, modules_below
 from checker.readers.code.python.syntax import bound_names, names_of, parse_module, read_module, spelling
+from checker.readers.code.read import DATA_SUFFIXES
 from checker.terms.memo import per_run
 
+MAX_DATA_FILES = 500
+CONSTRUCTORS = ("__init__", "__post_init__")
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
-_CHANGING = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "clear"})
+CHANGING = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "clear"})
 _ASSIGNS = r" *(?:[-+*/%|]|//)?=(?!=)"
 # A line that assigns a dotted name or one of its items, or that calls one of its methods.
 _STORE = re.compile(rf"^[ \t]+([\w.]+?)(?:{_ASSIGNS}|(\[.*\]{_ASSIGNS}|\.\w+\())", re.M)
@@ -40,7 +44,7 @@ def changed_state(context: RunContext, path: str) -> frozenset[str]:
                     found |= {name, f"global {name}"}
                 case ast.Subscript(owner, _, ast.Store() | ast.Del()) | ast.Expr(ast.Call(ast.Attribute(owner))):
                     found |= roots(owner) | _own_part(owner)
-                case ast.Call(ast.Attribute(owner, method)) if method in _CHANGING:
+                case ast.Call(ast.Attribute(owner, method)) if method in CHANGING:
                     found |= roots(owner) | _own_part(owner)
                 case ast.Call(ast.Name("setattr"), [owner, *_]):
                     found |= {word for it in roots(owner) for word in (it, f"{it}.*")}
@@ -99,6 +103,29 @@ def _changed_elsewhere(context: RunContext, path: str) -> set[str]:
     return found
 
 
+def may_go_stale(method: ast.FunctionDef, cls: ast.ClassDef | None) -> bool:
+    """Whether it is cached, and reads an attribute that another method assigns after construction."""
+    if cls is None or not any("cache" in spelling(it) for it in method.decorator_list):
+        return False
+    others = (it for it in cls.body if it is not method and getattr(it, "name", "") not in CONSTRUCTORS)
+    attributes = (node for it in others for node in ast.walk(it) if isinstance(node, ast.Attribute))
+    assigned = {it.attr for it in attributes if isinstance(it.ctx, ast.Store)}
+    return any(isinstance(it, ast.Attribute) and it.attr in assigned for it in ast.walk(method))
+
+
+def is_set_elsewhere(context: RunContext, key: str, changed_files: frozenset[str]) -> bool:
+    """Whether a module or a data file that did not change gives a key or an attribute of this name a value."""
+    word = re.escape(key)
+    setting = re.compile(rf"""["']{word}["'](?: *:|\] *=(?!=))|(?:self\.|^ *){word}(?:: *\S| = )""", re.M)
+    texts = (*context.once(_sources).items(), *context.once(_data).items())
+    return any(key in text and path not in changed_files and setting.search(text) for path, text in texts)
+
+
+def _data(context: RunContext) -> dict[str, str]:
+    paths = [path for suffix in DATA_SUFFIXES for path in context.unignored(suffix)]
+    return _texts(context, paths[:MAX_DATA_FILES])
+
+
 def overridden(context: RunContext, cls: str) -> frozenset[str]:
     """The names that the classes below one of this name define, going by their text."""
     found: set[str] = set()
@@ -113,9 +140,13 @@ def overridden(context: RunContext, cls: str) -> frozenset[str]:
 
 
 def _sources(context: RunContext) -> dict[str, str]:
+    return _texts(context, modules_below(context, "."))
+
+
+def _texts(context: RunContext, paths: Iterable[str]) -> dict[str, str]:
     """Only their names are needed, so any decoding will do."""
     found = {}
-    for path in modules_below(context, "."):
+    for path in paths:
         with suppress(InvalidProject):
             found[path] = context.read_bytes(path).decode("latin-1").replace("\r", "")
     return found

@@ -125,7 +125,10 @@ def make_model(py: Machine, cls: Class, keywords: dict[str, Value]) -> Value:
         return _unread(py, cls, "has a base or a hook that cannot be read")
     if problem := _configure(py, model, cls, keywords) or _collect(py, model, cls):
         return _unread(py, cls, problem)
-    cls.fields = {name: Field(name, keyword_only=True) for name in model.fields}
+    cls.fields = {
+        name: Field(name, settings.get("default"), settings.get("default_factory"), keyword_only=True)
+        for name, (_, _, settings) in model.fields.items()
+    }
     cls.frozen = model.switches.get("frozen", False) and not model.private
     py.run.write(cls, _MODEL, model)
     return cls
