@@ -103,15 +103,15 @@ def projects() -> Iterator[tuple[str, Files]]:
     helpers = "".join(f"h{n + 1} = h{n} + h{n}\n" for n in range(500))
     yield "expansion: helpers", document(f"```\nh0 = x\n{helpers}q = h500\n```")
 
-    yield "turns: endless loop", python("while True:\n    x += 1\nreturn x")
-    yield "turns: by an input", python("for i in range(y):\n    x = x * x % 1009 + i\nreturn x")
+    yield "iterations: endless loop", python("while True:\n    x += 1\nreturn x")
+    yield "iterations: by an input", python("for i in range(y):\n    x = x * x % 1009 + i\nreturn x")
     yield (
-        "turns: nested loops",
+        "iterations: nested loops",
         python("for i in range(4000):\n    for j in range(4000):\n        x = (x + i * j) % 1009\nreturn x"),
     )
-    yield "turns: comprehension", python("return sum(x % (i + 1) for i in range(10**9))")
-    yield "turns: C++", cpp("for (long i = 0; i < 1000000000000; ++i) { x = (x * 3 + i) % 1009; }\nreturn x;")
-    yield "turns: sum", claim("sum(x % i, i, 1, 10^12) < 9")
+    yield "iterations: comprehension", python("return sum(x % (i + 1) for i in range(10**9))")
+    yield "iterations: C++", cpp("for (long i = 0; i < 1000000000000; ++i) { x = (x * 3 + i) % 1009; }\nreturn x;")
+    yield "iterations: sum", claim("sum(x % i, i, 1, 10^12) < 9")
     calls = "".join(f"def g{n}(x):\n    return g{n + 1}(x)\n" for n in range(DEEP))
     yield "recursion: chain of calls", code("py", f"{calls}def f(x, y):\n    return g0(x)\n")
     yield "recursion: C++", cpp("return f(x + 1, y) + f(x + 2, y);")

@@ -20,7 +20,7 @@ from checker.terms.walk import operands, postorder, rewrite, unwrapped
 
 MAX_PROOFS = 24  # Past this, only error bounds are tried.
 _TRIED_BITS = (16, 24, 32, 40, 48, 53)
-_UNBOUNDED = 2**300  # No loop takes more turns.
+_UNBOUNDED = 2**300  # No loop takes more iterations.
 
 
 def drop_idle_rounding(reading: Reading, allowed: Expr) -> Reading:

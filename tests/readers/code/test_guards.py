@@ -57,11 +57,22 @@ LOOPS = [
 
 
 @pytest.mark.parametrize("loop", LOOPS)
-def test_an_assert_in_an_early_turn_of_a_long_loop_is_undefined(project, loop):
+def test_an_assert_in_an_early_iteration_of_a_long_loop_is_undefined(project, loop):
     (finding,) = check(project, "m.py", loop.format(limit=1000), high=10**6).of_kind("undefined")
     assert finding["witness"] == {"n": 6}
 
 
 @pytest.mark.parametrize("loop", LOOPS)
-def test_one_in_a_later_turn_is_a_warning(project, loop):
-    assert check(project, "m.py", loop.format(limit="3 ** 400"), high=10**6).alarms == [("unchecked", "")]
+def test_so_is_one_in_a_late_iteration(project, loop):
+    (finding,) = check(project, "m.py", loop.format(limit="3 ** 400"), high=10**6).of_kind("undefined")
+    assert finding["witness"]["n"] >= 400
+
+
+def test_one_that_only_a_run_past_the_limit_would_show_prevents_a_proof(project):
+    loop = "xs = [1]\n    for _ in range(n):\n        xs.append(xs[-1] + 1)\n        assert xs[-1] < 10**6"
+    assert check(project, "m.py", loop, high=10**6).verdicts("q") == {"tested"}
+
+
+def test_one_on_a_variable_that_no_summary_follows_is_a_warning(project):
+    loop = "text = ''\n    for _ in range(n):\n        text += 'x'\n        assert len(text) < 5000"
+    assert check(project, "m.py", loop, high=10**6).alarms == [("unchecked", "")]

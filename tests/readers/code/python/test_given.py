@@ -119,7 +119,7 @@ def test_a_key_in_a_method(key, call, expected):
     ("key", "body"),
     [
         ("b", "b = lib.align(b)\nreturn b"),
-        ("b", "while b != 1:\n    b = 3 * b + 1 if b % 2 else b // 2\nreturn b"),
+        ("b", "while lib.is_large(b):\n    b = b // 2\nreturn b"),
         ("cfg.hidden", "cfg = lib.load()\nreturn cfg.hidden + hidden_of(cfg.draft)"),
         ("cfg.hidden", "cfg = lib.load()\nn = cfg.hidden\ncfg = cfg.vision\nreturn n + cfg.hidden"),
         ("cfg.hidden", "cfg = lib.load()\nreturn hidden_of(cfg.draft)"),
