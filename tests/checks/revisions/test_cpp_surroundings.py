@@ -68,6 +68,33 @@ CHANGED = {
         "m.cpp": "template <class T> constexpr int k = 1; template <> constexpr int k<int> = «2¦3»;\n"
         "long f(long a) { return a * k<int>; }"
     },
+    "a prototype that was virtual": {
+        "m.cpp": "struct B {\n«virtual¦» long K() const;\nlong R(long a) const { return a * K(); } };\n"
+        "long B::K() const { return 2; }\nstruct D : B { long K() const { return 3; } };\n"
+        "long f(long a) { return D().R(a) + 1; }"
+    },
+    "an operator": {
+        "m.cpp": "struct V { long n; };\nV operator+(V x, V y) { return {x.n + y.n«¦ + 1»}; }\n"
+        "long f(long a) { return (V{a} + V{a}).n * 2; }"
+    },
+    "a conversion operator": {
+        "m.cpp": "struct V { long n; operator long() const { return n * «2¦3»; } };\nlong f(long a) { return V{a} + a; }"
+    },
+    "a pasted macro": {"m.cpp": "#define K_A «2¦3»\n#define K(x) K_##x\nlong f(long a) { return a * K(A); }"},
+    "a function that a macro defines": {
+        "m.cpp": "#define DEF(name, k) long name(long a) { return a * k; }\nDEF(G, «2¦3»)\n"
+        "long f(long a) { return G(a) + a; }"
+    },
+    "a product that starts with a qualified name": {
+        "m.cpp": "struct G { static const int n = «2¦3»; };\nlong f(long a) { return G::n * a; }"
+    },
+    "a plain constant": {"m.cpp": "long f() { return «128¦256»; }"},
+    "nothing but a setter": {"m.cpp": "void f(long a, sdk::C* c) { c->SetB(a * «2¦3»); }"},
+    "a launch": {"m.cpp": "void f(long a) { sdk::Launch((a + «255¦256») / 256); }"},
+    "a setter in a check macro": {"m.cpp": "int f(long a, sdk::C* c) { CHECK_RET(c->SetB(a * «2¦3»)); return 0; }"},
+    "a setter whose status is only logged": {
+        "m.cpp": "long f(long a, sdk::C* c) { auto status = c->SetB(a * «2¦3»); LOGI(status); return a + 1; }"
+    },
     "elements": {"m.cpp": "void f(long* p, long n) { for (long i = 0; i < n; i++) p[i] = i * «2¦3»; }"},
 }
 UNDECIDED = {
@@ -90,6 +117,7 @@ UNCHANGED = {
         "l.cpp": "long G(long x) { return «x * 2¦x + x»; }",
     },
     "a variable that was always constant": {"m.cpp": "«static¦constexpr» int k = 2;" + USES_K},
+    "a setter in a check macro": {"m.cpp": "int f(long a, sdk::C* c) { CHECK_RET(c->Set(«a * 2¦a + a»)); return 0; }"},
     "a wider parameter": {"m.cpp": "long f(«short¦long» a) { return a / 2; }"},
     "code that is switched off": {"m.cpp": "long f(long a) {\n#ifdef FAST\nreturn «a * 2¦a + a»;\n#endif\nreturn a; }"},
 }

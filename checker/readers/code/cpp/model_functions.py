@@ -16,17 +16,19 @@ from checker.readers.code.catalogue import Listed
 from checker.readers.code.cpp.source.headers import source_text
 from checker.readers.code.cpp.source.noise import looks_like_macro, without_noise
 from checker.readers.code.cpp.source.outline import declarations_in
-from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, SourceToken, closing, closing_angle, lines_of, text_at
+from checker.readers.code.cpp.source.tokens import SourceToken, closing, closing_angle, lines_of, text_at
 from checker.readers.code.cpp.source.vocabulary import CLASS_KEYS
 from checker.readers.code.cpp.usage import accesses
 
 _NUMBER = r"\.?\d[\w.']*"
 _ARITHMETIC = re.compile(
-    rf"[\w)\]] (?:[-+/%]|[-+*/%]=|<<=|>>=) [\w(]|[\w)\]] (?:<<|>>|&) (?:{_NUMBER}|~)|(?<!\w){_NUMBER} (?:<<|\*) "
+    rf"[\w)\]}}] (?:[-+/%]|[-+*/%]=|<<=|>>=) [\w(]|[\w)\]] (?:<<|>>|&) (?:{_NUMBER}|~)|(?<!\w){_NUMBER} (?:<<|\*) "
     # `Type * name = …` declares a pointer, and `a * b` after `=`, `(` or `return` multiplies.
     r"|(?:[-+*/=(,?:.)\]]|->|return) (?<!:: )(?!const|auto|void|char)\w+ \* (?!const)[\w(](?!\w* =)|[)\]] \* [\w(]"
+    r"|(?: =|\breturn) [\w:<> ]+ :: \w+ \* [\w(]"
     rf"|\? {_NUMBER} :|(?i:\b(?:min|max|\w*ceil\w*|floor|\w*round_?(?:up|down)\w*|\w*align\w*|div_?up)) (?:< \w+ > )?\("
 )
+_GIVES_CONSTANT = re.compile(r"(?: =|\breturn) (?![01]\.?0?[a-zA-Z]* )\d[\w.']* ;")
 _RETURNED = re.compile(r"\breturn ([^;]+) ;")
 _ORDERING = re.compile(r" (?:<=|>=) | [<>] \d")
 _CALLED = re.compile(r"\b(\w+) (?:< [\w :,]+ > )?\(")
@@ -56,14 +58,16 @@ def list_cpp(context: RunContext, path: str) -> list[Listed]:
     return [Listed(path, body.line, ends[body], body.name, uses) for body, uses in found.items()]
 
 
-def model_functions(functions: Sequence[Body], fills_arrays: bool = False) -> dict[Body, tuple[str, ...]]:
+def model_functions(functions: Sequence[Body], for_review: bool = False) -> dict[Body, tuple[str, ...]]:
     """Those that compute a number, themselves or through one of the others, each with the words that it calls.
 
-    With `fills_arrays`, so does one whose only results are elements of an argument, unless it is a kernel.
+    A review also sees what a function writes to an array or hands to a call. So `for_review`, only a kernel needs a
+    result, a plain constant is a number too, and the calls that a check macro makes count.
     """
-    texts = {it: " ".join(_value_words(it)) for it in functions}
-    texts = {it: text for it, text in texts.items() if _gives_something(it, text) or (fills_arrays and _fills(it))}
+    texts = {it: " ".join(_value_words(it, for_review)) for it in functions}
+    texts = {it: text for it, text in texts.items() if (for_review and not it.is_kernel) or _gives_something(it, text)}
     found = {it for it, text in texts.items() if _ARITHMETIC.search(text) or _chooses(text)}
+    found |= {it for it, text in texts.items() if for_review and _GIVES_CONSTANT.search(text)}
     called = {it: set(_CALLED.findall(text)) for it, text in texts.items()}
     while True:
         helpers = {it.name.rpartition("::")[2] for it in found}
@@ -139,15 +143,20 @@ def _without_angles(head: Sequence[SourceToken]) -> list[SourceToken]:
     return [*kept, *head[position:]]
 
 
-def _value_words(function: Body) -> Iterator[str]:
-    depth, before = 0, ""
+def _value_words(function: Body, with_checked_calls: bool) -> Iterator[str]:
+    counts, before = [True], ""  # for each open bracket
+    checks: list[int] = []  # the depths of the open check macros
     for token in (*function.initializers, *function.tokens):
-        text = token.text
-        if depth:
-            depth += (text in ("(", "[")) - (text in (")", "]"))
-        elif text == "[" or (text == "(" and _NOT_A_VALUE.search(before)):
-            depth = 1
-        else:
+        text, was_counted = token.text, counts[-1]
+        if text == "[" or (text == "(" and _NOT_A_VALUE.search(before)):
+            counts.append(False)
+            checks += [len(counts)] * (with_checked_calls and was_counted and "CHECK" in before)
+        elif text == "(":
+            counts.append(was_counted or (checks[-1:] == [len(counts)] and before.isidentifier()))
+        elif text in (")", "]") and counts[1:]:
+            checks = [it for it in checks if it < len(counts)]
+            counts.pop()
+        if counts[-1] and (was_counted or text == "("):
             yield '""' if text.endswith('"') else text
         before = text
 
@@ -156,17 +165,6 @@ def _chooses(text: str) -> bool:
     returned = _RETURNED.findall(text)
     numbers = {it for it in returned if re.fullmatch(_NUMBER, it)}
     return bool(len(returned) > 1 and numbers - {"0", "1"}) or any(map(_ORDERING.search, returned))
-
-
-def _fills(function: Body) -> bool:
-    parameters, tokens = {it.text for it in function.head}, function.tokens
-    afters = (place + 1 for place, token in enumerate(tokens) if token.text in parameters)
-    return not function.is_kernel and any(
-        text_at(tokens, closing(tokens, it) + 1) in ASSIGNMENTS
-        if text_at(tokens, it) == "["
-        else text_at(tokens, it + 1) in ("push_back", "emplace_back")
-        for it in afters
-    )
 
 
 def _gives_something(function: Body, text: str) -> bool:

@@ -218,3 +218,15 @@ def test_a_member_of_another_enum_does_not_match_by_value(read):
 def test_a_parameter_of_a_key_has_its_declared_type(value):
     source = "long Pad(long n); long f(long a, long b) { return Pad(a * 0.5); }"
     assert value(source, given={"Pad(n)": "2 * n"}) == 6
+
+
+@pytest.mark.parametrize("change", ["s->SetDim(0, first * b);", "s = c->Input(1);"])
+def test_a_key_does_not_outlast_a_change_to_what_it_gave(read, change):
+    source = "long f(sdk::Context* c, long b) { auto s = c->Input(0); long first = s->GetDim(0); "
+    reading = read(f"{source}{change} return s->GetDim(0); }}", "f(_, b)", given={"s->GetDim(0)": "a"})
+    assert "changes what `s->GetDim(0)` gives" in reading.unread["x"].reason
+
+
+def test_a_key_holds_after_a_change_that_comes_first_or_sets_something_else(value):
+    source = "long f(sdk::Shape* s, long b) { s->SetDim(0, b); long first = s->GetDim(0); s->SetFormat(b); "
+    assert value(source + "return first + s->GetDim(0); }", "f(_, b)", given={"s->GetDim(0)": "a"}) == 14

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import partial
 
-from checker.readers.code.behaviour.recorder import Recorder, joined
-from checker.readers.code.behaviour.result import Channel, Loops
-from checker.readers.code.behaviour.symbols import Flat
+from checker.readers.code.behaviour.recorder import Leaf, Recorder, joined
+from checker.readers.code.behaviour.result import Channel, Effect, Loops
+from checker.readers.code.behaviour.symbols import Flat, Symbol
 from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of
 from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.machine import Machine, quoted, unread
@@ -16,16 +17,19 @@ from checker.readers.code.cpp.running.scalars import condition, load
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import SourceToken
 from checker.readers.code.cpp.types import Basic, Compound, Type, UnknownType, arithmetic, referred
-from checker.readers.code.cpp.values import Num, Overloads, Place, Pointer, Text
+from checker.readers.code.cpp.values import Num, Overloads, Place, Pointer, Text, type_of
 from checker.readers.code.names import words_of
 from checker.readers.code.values import NOTHING, Value
 from checker.terms.domain import BOOLEANS, REALS
-from checker.terms.expr import FALSE, TRUE, Expr
+from checker.terms.expr import FALSE, TRUE, Expr, all_of
+from checker.terms.facts import constant_value
+from checker.terms.walk import written_inputs
 
 
 class UnreadCalls:
     def __init__(self, m: Machine, run: Recorder, memory: SymbolicMemory, objects: Objects) -> None:
         self._m, self._run, self._memory, self._objects = m, run, memory, objects
+        self._with_results: list[tuple[Symbol, list[Leaf]]] = []
 
     def call(self, name: str, site: Node, handed: Sequence[Value], returns: Type, *, is_discarded: bool) -> Value:
         """`handed` has the arguments, and then any object and functions that the call gets beside them."""
@@ -44,6 +48,9 @@ class UnreadCalls:
         m.unreadable_calls += 1
         if is_discarded:
             self._emit(site, values)
+        else:
+            numbers = [it if arithmetic(type_of(it)) else NOTHING for it in values]
+            self._with_results.append((made, list(self._arguments(site, numbers))))
         self.hand_over(values, made.node, site)
         return NOTHING if returns is Basic.VOID else self.value_of(made.node, returns, site)
 
@@ -67,13 +74,34 @@ class UnreadCalls:
         return roots + ([] if name.startswith(".") else [f"library {name.rpartition('::')[0].partition('::')[0]}"])
 
     def _emit(self, site: Node, values: Sequence[Value]) -> None:
-        run, function, written = self._run, site.get("function"), site.get("arguments")
-        callee = f"{function.text if function else site.text}(…)"
-        run.emit(Channel.HANDED, f"the call {callee}", TRUE, site.at)
-        count = len(written.named) if written else len(values)
-        for place, value in enumerate(values[:count], 1):
-            for leaf in leaves(self._m, self._objects, f"argument {place} of {callee}", value, site):
-                run.fork(leaf.given, partial(run.emit, Channel.HANDED, leaf.path, leaf.value, site.at))
+        run = self._run
+        run.emit(Channel.HANDED, f"the call {_callee(site)}", TRUE, site.at)
+        for leaf in self._arguments(site, values):
+            run.fork(leaf.given, partial(run.emit, Channel.HANDED, leaf.path, leaf.value, site.at))
+
+    def _arguments(self, site: Node, values: Sequence[Value]) -> Iterator[Leaf]:
+        written = site.get("arguments")
+        for place, value in enumerate(values[: len(written.named)] if written else values, 1):
+            yield from leaves(self._m, self._objects, f"argument {place} of {_callee(site)}", value, site)
+
+    def handed_for_effect(self, outputs: Sequence[Effect]) -> Iterator[Effect]:
+        """The computed arguments of each call whose result reaches no output, as a status that is only checked."""
+        used, made = set(self._symbols_behind([it.value for it in outputs])), set(self._run.events)
+        counts = Counter[str]()
+        for call, arguments in self._with_results:
+            for leaf in arguments if call in made and call not in used else ():
+                if constant_value(leaf.value) is None:
+                    counts[leaf.path] += 1
+                    path = f"checked {leaf.path}" + f" #{counts[leaf.path]}" * (counts[leaf.path] > 1)
+                    yield Effect(path, Channel.HANDED, leaf.value, call.at, all_of(call.reached, leaf.given))
+
+    def _symbols_behind(self, pending: list[Expr]) -> Iterator[Symbol]:
+        symbols, seen = self._run.symbols, set[str]()
+        while pending:
+            found = [symbols[it] for it in written_inputs(*pending).keys() & symbols.keys() - seen]
+            seen.update(it.name for it in found)
+            yield from found
+            pending = [part for it in found for part in (*it.operands, *it.following, it.continues)]
 
     def guard(self, name: str, site: Node, handed: Sequence[Value]) -> Value:
         """A check macro of a missing header. It may end the call, by a test that only its arguments decide."""
@@ -106,3 +134,7 @@ class UnreadCalls:
         run.emit(Channel.HANDED, "a statement that cannot be read", made.node, at)
         self._objects.hand_over(values, made.node, site)
         return made.node
+
+
+def _callee(site: Node) -> str:
+    return f"{(site.get('function') or site).text}(…)"

@@ -26,6 +26,8 @@ _SPECIALIZED = re.compile(r"(\w+) < [^=<]+ > =")
 _STARTS_WITH_A_VALUE = re.compile(
     r"[^(]+\( (?:[-\d\"]|k[A-Z]|[A-Z][A-Z\d_]+ [,)])"
 )  # as `const Tile tile(16, 8);` does
+_STANDARD_WORD = re.compile(r"std|o?stream|string|vector|size_t|u?int\d+_t|T")
+_CONVERSION = re.compile(r"(?:(\w+) :: )?\boperator \w")
 _FILLED = re.compile(r"\b(\w+) (?=(?:\w+ (?:\[ [^]]*\] )?(?:= )?)?\{ [^}])")
 _CONSTANT = re.compile(r"(?:[-+*/()]|<<|true|false|\d[\w.']*| )+")
 
@@ -37,11 +39,11 @@ def outline(path: str, text: str) -> FileOutline:
     if sum(it.text == "{" for it in tokens) != sum(it.text == "}" for it in tokens):
         tokens = list(first_arms(lines))  # The arms of some `#if` share a brace.
     bodies = list(bodies_in(tokens, (), in_class=False))
-    models, source, tests = model_functions(bodies, fills_arrays=True), text.split("\n"), _tests_around(lines)
+    models, source, tests = model_functions(bodies, for_review=True), text.split("\n"), _tests_around(lines)
     declared: dict[str, list[str]] = {}
     definitions = [_function(path, it, it in models, directives, source, tests) for it in bodies]
     definitions += _declarations(path, tokens, "", declared, tests, 0)
-    definitions += _directives(path, directives, tests)
+    definitions += _directives(path, directives, tests, _words([token for line in lines for token in line]))
     included = [
         "".join(it.text for it in line[2:]).strip('"<>') for line in directives if text_at(line, 1) == "include"
     ]
@@ -103,8 +105,15 @@ def _function(
     function = FunctionRef(path, body.name, word, lines, _parameters(body.head), owner, computes_number)
     text = "\n".join(source[lines.start - 1 : lines.stop - 1])
     used = _words([*tokens, *tests.get(body.line, ())]) | _layouts(tokens)
+    words = frozenset([word, *_classes_served(body.head, owner) * bool(re.match(r"operator\b|~", word))])
     mentions = used - {word} - set(function.parameters) | {f"class {owner}", f"defaults {word}"}
-    return OutlineItem(path, frozenset([word]), mentions, tuple(it.text for it in tokens), text, owner, function)
+    return OutlineItem(path, words, mentions, tuple(it.text for it in tokens), text, owner, function)
+
+
+def _classes_served(head: Sequence[SourceToken], owner: str) -> list[str]:
+    """No caller spells an operator or a destructor, so any code that names one of these classes may use it."""
+    types = _words(head) - set(_parameters(head))
+    return [owner] if owner else [it for it in types if not _STANDARD_WORD.fullmatch(it)]
 
 
 def _parameters(head: Sequence[SourceToken]) -> tuple[str, ...]:
@@ -144,14 +153,23 @@ def _declarations(
                 declared.setdefault(scope, []).extend(names)
             words = frozenset(names) - KEYWORDS
             mentions = _words([*declaration, *around]) - words | _layouts(declaration)
-            if is_function and "=" in texts:  # A prototype matters only through its default arguments.
+            is_prototype = is_function and (scope or not texts[0].isupper())
+            if looks_like_macro(texts[0]) and text_at(declaration, 1) == "(":  # It may declare what it is handed.
+                handed = split_at_commas(declaration[2 : closing(declaration, 1)])
+                alone = _words([it[0] for it in handed if len(it) == 1])
+                words |= {it for it in alone if not _STANDARD_WORD.fullmatch(it)}
+            elif is_function and "=" in texts:  # A prototype matters only through `virtual` and its default arguments.
                 words |= {f"defaults {it}" for it in words}
-            elif (is_function and (scope or not texts[0].isupper())) or (texts[0] == "extern" and "=" not in texts):
+            elif (is_prototype and "virtual" not in texts) or (texts[0] == "extern" and "=" not in texts):
                 continue
             # A class's constant may be named through an alias or a derived class, so its users need not name the class.
             is_constant = not is_function and not {"static", "enum"}.isdisjoint(texts)
             syntax = (*texts, *(it.text for it in around), scope)
             yield OutlineItem(path, words, mentions, syntax, scope="" if is_constant else scope)
+        elif conversion := _CONVERSION.search(" ".join(texts[:place])):
+            whole = [*declaration, *(declaration[place].holds or ()), *around]
+            words = frozenset([conversion[1] or scope])
+            yield OutlineItem(path, words, _words(whole) - words, tuple(it.text for it in whole))
         elif "(" not in texts[:place] and depth < _MAX_DEPTH:
             head = texts[: texts.index(":") if ":" in texts[:place] else place]
             name = next((it for it in reversed(head) if it.isidentifier() and it != "final"), "")
@@ -184,13 +202,24 @@ def _layouts(tokens: Sequence[SourceToken]) -> frozenset[str]:
     return frozenset(f"layout {it}" for it in _FILLED.findall(" ".join(it.text for it in tokens)))
 
 
-def _directives(path: str, directives: Sequence[Sequence[SourceToken]], tests: _Tests) -> Iterator[OutlineItem]:
-    """Each macro, with the tests under which it is defined."""
+def _directives(
+    path: str, directives: Sequence[Sequence[SourceToken]], tests: _Tests, spelled: frozenset[str]
+) -> Iterator[OutlineItem]:
+    """Each macro, with the tests under which it is defined. `spelled` has the words of the file."""
     for line in directives:
         if text_at(line, 1) in ("define", "undef") and line[2:]:
             tokens = [*line, *tests.get(line[0].at.line, ())]
             name = frozenset([line[2].text])
-            yield OutlineItem(path, name, _words(tokens) - name | _layouts(tokens), tuple(it.text for it in tokens))
+            mentions = (_words(tokens) | _pasted(line, spelled)) - name | _layouts(tokens)
+            yield OutlineItem(path, name, mentions, tuple(it.text for it in tokens))
+
+
+def _pasted(macro: Sequence[SourceToken], spelled: frozenset[str]) -> set[str]:
+    """The words that its `##`s may make."""
+    parameters = _words(macro[3 : closing(macro, 3)]) if text_at(macro, 3) == "(" else frozenset()
+    chains = [it.split(" ## ") for it in re.findall(r"\w+(?: ## \w+)+", " ".join(it.text for it in macro))]
+    patterns = ("".join(r"\w*" if it in parameters else it for it in each) for each in chains if {*each} - parameters)
+    return {word for pattern in patterns for word in spelled if re.fullmatch(pattern, word)}
 
 
 def _words(tokens: Sequence[SourceToken]) -> frozenset[str]:

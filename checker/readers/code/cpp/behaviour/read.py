@@ -27,6 +27,7 @@ from checker.readers.code.cpp.names.signatures import FunctionDeclarations, func
 from checker.readers.code.cpp.numeric import INT64
 from checker.readers.code.cpp.running.functions import body_of, invoke
 from checker.readers.code.cpp.running.initialization import temporary
+from checker.readers.code.cpp.scopes import Scope
 from checker.readers.code.cpp.snippets import RULE_NAME, parse_snippet
 from checker.readers.code.cpp.source.macros import TooLarge
 from checker.readers.code.cpp.source.syntax import Node
@@ -114,7 +115,7 @@ class _Call:
                     with m.within(Activation(field.scope)):
                         value = temporary(m, type_, m.evaluate(start), start)
                     outputs += self._outputs(Channel.DEFAULT, f"the default of {field.word}", value, start.at)
-            return outputs
+            return [*outputs, *m.calls.handed_for_effect([*outputs, *m.run.emissions()])]
 
     def _find(self) -> tuple[FunctionDeclarations | None, Class | None]:
         """The function and its class."""
@@ -132,6 +133,9 @@ class _Call:
         # A constructor, or a method of a class that no file defines, is not found by its name.
         filed = [it for each in (owner.entities.values() if owner else ()) for it in each]
         filed += [it for each in m.unit.outside.values() for it in each]
+        if entity.word.startswith("operator") and not definition.is_member:
+            space = self._meaning("::".join(definition.qualifiers)) if definition.qualifiers else m.unit.root
+            filed += space.entities.get(entity.word, ()) if isinstance(space, Scope) else ()
         candidates += [Overloads((it,)) for it in filed if it.word == entity.word and it.node.at == entity.node.at]
         for overloads in candidates:
             for function in functions_of(m, overloads, []):

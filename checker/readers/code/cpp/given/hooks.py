@@ -32,6 +32,7 @@ from checker.readers.code.cpp.source.syntax import Node, parse_expression, witho
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS
 from checker.readers.code.cpp.types import UNTYPED, Enumeration, Type, arithmetic, class_around, referred
 from checker.readers.code.cpp.values import GivenCell, Lost, Num, Overloads, Picked, Place, Pointer, Storage, type_of
+from checker.readers.code.names import words_of
 from checker.readers.code.values import NOTHING, Opaque, Primitive, Value, options
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply
 from checker.terms.facts import Sort, sort_of
@@ -61,6 +62,7 @@ class EntryGivens:
             self._by_last_name.setdefault(last_name(key.node), []).append(key)
         self._used_as_values: set[Node] = set()
         self._overwritten: dict[GivenKey, Place] = {}
+        self._getters: dict[GivenKey, Node] = {}  # the keys for a method that have been read, each with its object
 
     def prepare(self, site: Node | None) -> None:
         """Call it before the entry's `setup` and `call` run."""
@@ -105,6 +107,13 @@ class EntryGivens:
 
     def expression(self, node: Node, otherwise: Callable[[], Value]) -> Value:
         """The value of an expression that is read. Where no key matches it as syntax, that is `otherwise()`."""
+        value = self._by_keys(node, otherwise)
+        setter = _method_call(node) if self._getters else None
+        if setter and words_of(setter[1])[:1] == ["set"]:
+            self._outdate(node, setter[0], _property(setter[1]))
+        return value
+
+    def _by_keys(self, node: Node, otherwise: Callable[[], Value]) -> Value:
         m, cases = self._m, []
         for fit in self._fits(node):
             test = all_of(*(self._are_equal(*pair) for pair in fit.equal))
@@ -159,6 +168,8 @@ class EntryGivens:
         flag = self._flag(key)
         if lost := next((it for _, it in options(m.memory.content(flag)) if isinstance(it, Opaque)), None):
             return Lost(lost.why, havocked=True, type=type_of(value))
+        if (getter := _method_call(node)) and not m.context.typing:
+            self._getters[key] = getter[0]
         if isinstance(value, Num) and node.kind != "call_expression":
             return Picked(value, Lost(unread(node, "is bound to a reference"), (flag, own), True, value.type))
         return value
@@ -274,11 +285,19 @@ class EntryGivens:
         if is_bare and isinstance(this, Place) and visible(self._m, name.text) is None:
             this.storage.stand_ins.setdefault((*this.path, name.text), stand_in)
 
+    def _outdate(self, change: Node, changed: Node, part: Sequence[str] | None = None) -> None:
+        """A key gives one value, so it cannot also hold after its object is assigned or that part of it is set."""
+        for key, receiver in self._getters.items():
+            if syntax_key(receiver) == syntax_key(changed) and part in (None, _property(last_name(key.node) or "")):
+                why = unread(change, f"changes what `{key.snippet.text}` gives after its value under `given` was read")
+                self._m.memory.fill(self._flag(key), Opaque(replace(why, given=""), havocked=True))
+
     def assigned(self, assignment: Node, target: Value, value: Value | None, since: int) -> None:
         """Call it after a write. `value` is the right side of a plain `=`, and `since` the reads before it."""
         m, written = self._m, assignment.get("left") or assignment["argument"]
         if key := self._syntax_key_for(written):
             m.memory.fill(self._flag(key), Opaque(replace(unread(written, _NO_STORAGE), given=""), havocked=True))
+        self._outdate(assignment, written)
         if isinstance(target, Place) and self._keys:
             self._referents.note_source(target, value or target, written)
         source = _without_casts(assignment["right"]) if value else None
@@ -319,6 +338,20 @@ class EntryGivens:
         reasons += [m.run.unknowns.reason(name) for it in terms for name in m.run.unknowns.written(it.expr)]
         is_copy = all(part.kind in (*_ANSWERS, *_STORAGE) for part in parts) and source.kind != "binary_expression"
         return is_copy and m.may_leave_alone.isdisjoint(reasons)
+
+
+def _method_call(node: Node) -> tuple[Node, str] | None:
+    """The object and the name of the method, if it is such a call."""
+    callee = node.get("function") if node.kind == "call_expression" else None
+    if callee is None or callee.kind != "field_expression":
+        return None
+    return without_brackets(callee["argument"]), last_name(callee) or ""
+
+
+def _property(method: str) -> list[str]:
+    """What `GetDim`, `Dim` and `SetDim` have in common."""
+    words = words_of(method)
+    return words[1:] if words[:1] in (["get"], ["set"]) else words
 
 
 def _is_unknown(value: Expr) -> bool:
