@@ -78,7 +78,8 @@ CHANGED = {
         "long f(long a) { return (V{a} + V{a}).n * 2; }"
     },
     "a conversion operator": {
-        "m.cpp": "struct V { long n; operator long() const { return n * «2¦3»; } };\nlong f(long a) { return V{a} + a; }"
+        "m.cpp": "struct V { long n; operator long() const { return n * «2¦3»; } };\n"
+        "long f(long a) { return V{a} + a; }"
     },
     "a pasted macro": {"m.cpp": "#define K_A «2¦3»\n#define K(x) K_##x\nlong f(long a) { return a * K(A); }"},
     "a function that a macro defines": {
@@ -95,10 +96,34 @@ CHANGED = {
     "a setter whose status is only logged": {
         "m.cpp": "long f(long a, sdk::C* c) { auto status = c->SetB(a * «2¦3»); LOGI(status); return a + 1; }"
     },
+    "an object that is saved": {"m.cpp": "void f(long a, sdk::C* c) { sdk::T t; t.n = a * «2¦3»; t.Save(c); }"},
+    "a struct in a checked call": {
+        "m.cpp": "struct T { long n; };\nvoid f(long a, sdk::C* c) { T t{a * «2¦3»}; SDK_CHECK(c->Put(&t, sizeof t)); }"
+    },
+    "a constant for a setter": {"m.cpp": "int f(sdk::C* c) { c->SetCores(«8¦16»); return 0; }"},
+    "a constant for a checked setter": {"m.cpp": "long f(long a, sdk::C* c) { SDK_CHECK(c->Set(«8¦16»)); return a; }"},
+    "a row of a map": {"m.cpp": "void f(long a, std::map<int, long>& rows) { rows[1] = a * «2¦3»; }"},
+    "a buffer that is cast": {
+        "m.cpp": "struct S { long n; };\nvoid f(long a, void* p) { reinterpret_cast<S*>(p)->n = a * «2¦3»; }"
+    },
+    "a threshold": {"m.cpp": "void f(long a, long& r) { if (a > «4¦8») r = a; else r = 0; }"},
+    "a look-up": {"m.cpp": "const int t[] = {1, «2¦3»};\nint64_t f(bool wide) { return t[wide]; }"},
+    "a function in capitals": {
+        "m.cpp": "inline long UP(long a) { return a + «1¦2»; }\nlong f(long a) { return UP(a); }"
+    },
     "elements": {"m.cpp": "void f(long* p, long n) { for (long i = 0; i < n; i++) p[i] = i * «2¦3»; }"},
 }
 UNDECIDED = {
     "a narrower parameter": {"m.cpp": "long f(«long¦short» a) { return a / 2; }"},
+    "a setter's object": {"m.cpp": "void f(long a, sdk::C* c, sdk::C* d) { auto* p = «c¦d»; p->Set(a * 2); }"},
+    "a setter that comes too late": {
+        "m.cpp": "void f(long a, sdk::C* c) { «c->Set(a * 2); c->Save();¦c->Save(); c->Set(a * 2);» }"
+    },
+    "a trait": {
+        "m.cpp": "template <class T> struct W { static const int n = 4; };\n"
+        "template <> struct W<short> { static const int n = «2¦3»; };\n"
+        "template <class T> long f(long a) { return a * W<T>::n; }"
+    },
     "one of two bodies": {
         "m.cpp": CALLS_G,
         "l.h": "long G(long);",
@@ -118,6 +143,11 @@ UNCHANGED = {
     },
     "a variable that was always constant": {"m.cpp": "«static¦constexpr» int k = 2;" + USES_K},
     "a setter in a check macro": {"m.cpp": "int f(long a, sdk::C* c) { CHECK_RET(c->Set(«a * 2¦a + a»)); return 0; }"},
+    "the order of setters": {
+        "m.cpp": "void f(long a, sdk::C* c) { sdk::T t; "
+        "«t.set_m(a * 2); t.set_n(a + 1);¦t.set_n(a + 1); t.set_m(a + a);» "
+        "t.Save(c); c->Raw()->SetSize(8); }"
+    },
     "a wider parameter": {"m.cpp": "long f(«short¦long» a) { return a / 2; }"},
     "code that is switched off": {"m.cpp": "long f(long a) {\n#ifdef FAST\nreturn «a * 2¦a + a»;\n#endif\nreturn a; }"},
 }

@@ -10,9 +10,11 @@ import inspect
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from checker.design.context import RunContext
 from checker.readers.code.catalogue import Listed
+from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.source.headers import source_text
 from checker.readers.code.cpp.source.noise import looks_like_macro, without_noise
 from checker.readers.code.cpp.source.outline import declarations_in
@@ -28,7 +30,11 @@ _ARITHMETIC = re.compile(
     r"|(?: =|\breturn) [\w:<> ]+ :: \w+ \* [\w(]"
     rf"|\? {_NUMBER} :|(?i:\b(?:min|max|\w*ceil\w*|floor|\w*round_?(?:up|down)\w*|\w*align\w*|div_?up)) (?:< \w+ > )?\("
 )
-_GIVES_CONSTANT = re.compile(r"(?: =|\breturn) (?![01]\.?0?[a-zA-Z]* )\d[\w.']* ;")
+# A constant above 1 that is stored, returned, set or compared with, a shift by a variable, or a product in braces.
+_HAS_NUMBER = re.compile(
+    r"(?:(?: [<>]?=| [<>]|\breturn) |\b[sS]et\w* \( )(?![01]\.?0?[a-zA-Z]* )\d[\w.']* [;)&|?]"
+    r"|(?:return| =) \w+ (?:<<|>>) \w|\{ \w+ \* \w+ [,}]"
+)
 _RETURNED = re.compile(r"\breturn ([^;]+) ;")
 _ORDERING = re.compile(r" (?:<=|>=) | [<>] \d")
 _CALLED = re.compile(r"\b(\w+) (?:< [\w :,]+ > )?\(")
@@ -62,12 +68,12 @@ def model_functions(functions: Sequence[Body], for_review: bool = False) -> dict
     """Those that compute a number, themselves or through one of the others, each with the words that it calls.
 
     A review also sees what a function writes to an array or hands to a call. So `for_review`, only a kernel needs a
-    result, a plain constant is a number too, and the calls that a check macro makes count.
+    result, a plain constant or a result's type shows a number too, and the calls that a check macro makes count.
     """
     texts = {it: " ".join(_value_words(it, for_review)) for it in functions}
     texts = {it: text for it, text in texts.items() if (for_review and not it.is_kernel) or _gives_something(it, text)}
     found = {it for it, text in texts.items() if _ARITHMETIC.search(text) or _chooses(text)}
-    found |= {it for it, text in texts.items() if for_review and _GIVES_CONSTANT.search(text)}
+    found |= {it for it, text in texts.items() if for_review and (_HAS_NUMBER.search(text) or _returns_number(it))}
     called = {it: set(_CALLED.findall(text)) for it, text in texts.items()}
     while True:
         helpers = {it.name.rpartition("::")[2] for it in found}
@@ -118,7 +124,9 @@ def bodies_in(tokens: Sequence[SourceToken], scope: tuple[str, ...], *, in_class
         is_conversion = (
             name[-1].startswith("operator") and texts[end - 1].isidentifier() and texts[end - 2] == "operator"
         )
-        if start >= 0 and texts[end : end + 1] == ["("] and not looks_like_macro(name[-1]) and not is_conversion:
+        has_type = start > 0 and numeric_named(texts[start - 1]) and text_at(words, closing(words, end) + 1) != "("
+        is_macro = looks_like_macro(name[-1]) and not has_type
+        if start >= 0 and texts[end : end + 1] == ["("] and not is_macro and not is_conversion:
             after = words[closing(words, end) + 1 :]
             initializers = after if ":" in texts[len(texts) - len(after) :] else ()
             yield Body(
@@ -159,6 +167,13 @@ def _value_words(function: Body, with_checked_calls: bool) -> Iterator[str]:
         if counts[-1] and (was_counted or text == "("):
             yield '""' if text.endswith('"') else text
         before = text
+
+
+def _returns_number(function: Body) -> bool:
+    """Whether its result has a number type that is seldom used for a status."""
+    words = takewhile(lambda text: text != "(", (it.text for it in _without_angles(function.head)))
+    before = set(list(words)[:-1]) - {"int", "int32_t", "bool", "char"}
+    return "*" not in before and any(map(numeric_named, before))
 
 
 def _chooses(text: str) -> bool:

@@ -8,9 +8,10 @@ from functools import partial
 
 from checker.readers.code.behaviour.recorder import Leaf, Recorder, joined
 from checker.readers.code.behaviour.result import Channel, Effect, Loops
-from checker.readers.code.behaviour.symbols import Flat, Symbol
-from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of
+from checker.readers.code.behaviour.symbols import Flat, Symbol, SymbolKind
+from checker.readers.code.cpp.behaviour.objects import LEFT, Content, Objects, SymbolicMemory, domain_of, spelled
 from checker.readers.code.cpp.behaviour.outputs import leaves
+from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.machine import Machine, quoted, unread
 from checker.readers.code.cpp.numeric import BOOL
 from checker.readers.code.cpp.running.scalars import condition, load
@@ -19,7 +20,7 @@ from checker.readers.code.cpp.source.tokens import SourceToken
 from checker.readers.code.cpp.types import Basic, Compound, Type, UnknownType, arithmetic, referred
 from checker.readers.code.cpp.values import Num, Overloads, Place, Pointer, Text, type_of
 from checker.readers.code.names import words_of
-from checker.readers.code.values import NOTHING, Value
+from checker.readers.code.values import NOTHING, Value, options
 from checker.terms.domain import BOOLEANS, REALS
 from checker.terms.expr import FALSE, TRUE, Expr, all_of
 from checker.terms.facts import constant_value
@@ -30,6 +31,7 @@ class UnreadCalls:
     def __init__(self, m: Machine, run: Recorder, memory: SymbolicMemory, objects: Objects) -> None:
         self._m, self._run, self._memory, self._objects = m, run, memory, objects
         self._with_results: list[tuple[Symbol, list[Leaf]]] = []
+        self._methods_called: dict[str, set[str]] = {}  # for their effect, by their object. Setters are left out.
 
     def call(self, name: str, site: Node, handed: Sequence[Value], returns: Type, *, is_discarded: bool) -> Value:
         """`handed` has the arguments, and then any object and functions that the call gets beside them."""
@@ -50,7 +52,9 @@ class UnreadCalls:
             self._emit(site, values)
         else:
             numbers = [it if arithmetic(type_of(it)) else NOTHING for it in values]
-            self._with_results.append((made, list(self._arguments(site, numbers))))
+            handed_over = [*self._arguments(site, numbers), *self._filled_in(site, values)]
+            computed = [it for it in handed_over if _is_setter(site) or constant_value(it.value) is None]
+            self._with_results.append((made, computed))
         self.hand_over(values, made.node, site)
         return NOTHING if returns is Basic.VOID else self.value_of(made.node, returns, site)
 
@@ -74,10 +78,44 @@ class UnreadCalls:
         return roots + ([] if name.startswith(".") else [f"library {name.rpartition('::')[0].partition('::')[0]}"])
 
     def _emit(self, site: Node, values: Sequence[Value]) -> None:
-        run = self._run
-        run.emit(Channel.HANDED, f"the call {_callee(site)}", TRUE, site.at)
-        for leaf in self._arguments(site, values):
+        run, written = self._run, site.get("arguments")
+        receivers = values[len(written.named) :] if written else ()
+        run.emit(Channel.HANDED, f"the call {_callee(site)}", self._occasion(site, receivers), site.at)
+        for leaf in (*self._arguments(site, values), *self._filled_in(site, receivers)):
             run.fork(leaf.given, partial(run.emit, Channel.HANDED, leaf.path, leaf.value, site.at))
+
+    def _occasion(self, site: Node, receivers: Sequence[Value]) -> Expr:
+        """Equal for two calls of a method on the same input. A setter must also follow the same other methods."""
+        run, function = self._run, site.get("function")
+        if not receivers or function is None or function.kind != "field_expression":
+            return TRUE
+        earlier = self._methods_called.setdefault(function["argument"].text, set())
+        if not _is_setter(site):
+            earlier.add(last_word(function["field"]))
+        symbol = self._objects.symbol_of(receivers[0], site)
+        is_input = symbol and all(it.origin is SymbolKind.INPUT for it in run.symbols_in(symbol))
+        head = " ".join(["called after", *sorted(earlier if _is_setter(site) else ())])
+        label = f"{_callee(site)} on this object, in this order"
+        return run.view(Flat(head, (symbol,) if symbol and is_input else ()), label, site.at, BOOLEANS)
+
+    def _filled_in(self, site: Node, values: Sequence[Value]) -> Iterator[Leaf]:
+        """The numbers that the code has stored in the local objects that a call is handed."""
+        memory = self._memory
+        for place in (it for it in memory.reach(values) if not self._is_input(it)):
+            for path in memory.cells_in(place):
+                for given, held in options(self._run.read(place.storage, path)):
+                    if isinstance(held, Num) and not self._was_left(held):
+                        name = spelled(path[len(place.path) :]).lstrip(".")
+                        yield Leaf(f"{name} as handed to {_callee(site)}", held.expr, given)
+
+    def _is_input(self, place: Place) -> bool:
+        symbol = self._objects.symbols.get(place.storage)
+        return symbol is not None and any(it.origin is SymbolKind.INPUT for it in self._run.symbols_in(symbol))
+
+    def _was_left(self, number: Num) -> bool:
+        """Whether an earlier call has been handed it, and so has it as an output."""
+        symbol = self._run.symbol_of(number.expr)
+        return symbol is not None and symbol.head.startswith(LEFT)
 
     def _arguments(self, site: Node, values: Sequence[Value]) -> Iterator[Leaf]:
         written = site.get("arguments")
@@ -90,10 +128,9 @@ class UnreadCalls:
         counts = Counter[str]()
         for call, arguments in self._with_results:
             for leaf in arguments if call in made and call not in used else ():
-                if constant_value(leaf.value) is None:
-                    counts[leaf.path] += 1
-                    path = f"checked {leaf.path}" + f" #{counts[leaf.path]}" * (counts[leaf.path] > 1)
-                    yield Effect(path, Channel.HANDED, leaf.value, call.at, all_of(call.reached, leaf.given))
+                counts[leaf.path] += 1
+                path = f"checked {leaf.path}" + f" #{counts[leaf.path]}" * (counts[leaf.path] > 1)
+                yield Effect(path, Channel.HANDED, leaf.value, call.at, all_of(call.reached, leaf.given))
 
     def _symbols_behind(self, pending: list[Expr]) -> Iterator[Symbol]:
         symbols, seen = self._run.symbols, set[str]()
@@ -138,3 +175,8 @@ class UnreadCalls:
 
 def _callee(site: Node) -> str:
     return f"{(site.get('function') or site).text}(…)"
+
+
+def _is_setter(site: Node) -> bool:
+    function = site.get("function")
+    return function is not None and "set" in words_of(last_word(function.get("field") or function))

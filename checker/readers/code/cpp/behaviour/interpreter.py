@@ -231,6 +231,10 @@ class BehaviourInterpreter(Interpreter):
                 run.emit(Channel.HANDED, leaf.path, leaf.value, site.at)
         self.objects.replace_elements(array, made.node)
 
+    def stored_elsewhere(self, target: Node, value: Value) -> None:
+        for leaf in leaves(self, self.objects, target.text, value, target):
+            self.run.fork(leaf.given, partial(self.run.emit, Channel.HANDED, leaf.path, leaf.value, target.at))
+
     def follows(self, overloads: Overloads) -> bool:
         word = overloads.entities[0].word if overloads.entities else ""
         if not self.context.typing:

@@ -44,6 +44,7 @@ from checker.terms.location import Location
 from checker.terms.walk import unwrapped
 
 THIS = "this"
+LEFT = "left "  # starts the head of what an unread call leaves in a variable
 MAX_DEPTH = 6  # of the pointers that are followed to tell two values apart
 MAX_CHOICES = 64  # members of an enumeration that are an input's values
 
@@ -265,7 +266,7 @@ class Objects:
                 return replace(held, version=call)
             if not isinstance(held, (Num, Marker)) or held is UNSET:
                 return held
-            flat, label = Flat(f"left {count}", (call,)), f"what {site.text} leaves"
+            flat, label = Flat(f"{LEFT}{count}", (call,)), f"what {site.text} leaves"
             if not isinstance(held, Num):
                 return Content(run.view(flat, label, site.at, domain_of(type_)))
             # A variable that holds only a literal is there to be filled.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -41,6 +42,7 @@ from checker.readers.code.values import NOTHING, UNSET, Value, options
 from checker.terms.expr import TRUE, Expr, any_of
 from checker.terms.location import Location
 
+_TRAIT = re.compile(r"(\w+) < [\w ,]+ > :: (\w+)")
 _TYPE_QUESTIONS = frozenset({"sizeof", "alignof", "numeric_limits", "is_same", "is_same_v", "constexpr"})
 
 
@@ -146,7 +148,9 @@ class _Call:
     def _template_arguments(self, parameters: Sequence[Node]) -> str:
         """A value is an input. A type is `int32_t`, or one that no file defines if the code asks about it."""
         m, definition, texts = self._m, self._definition, list[str]()
-        is_asked = not _TYPE_QUESTIONS.isdisjoint(it.text for it in definition.tokens)
+        words = [it.text for it in definition.tokens]
+        traits = [word for it in _TRAIT.findall(" ".join(words)) for word in it]
+        is_asked = not _TYPE_QUESTIONS.isdisjoint(words) or not m.run.request.changed.isdisjoint(traits)
         for parameter in (it for it in parameters if "variadic" not in it.kind and "enable_if" not in it.text):
             if "type" in parameter.kind or "template" in parameter.kind:
                 name = next((it.text for it in parameter.named if it.kind == "type_identifier"), "")

@@ -141,6 +141,8 @@ def _assign(m: Machine, target: Value, value: Value, written: Node, at: Location
         is_typed = arithmetic(type_) and not isinstance(target, Place)
         stored = convert(m, value, type_, written, at) if is_typed else load(m, value, written)
         m.note_assignment(written, with_name(m, stored, name, at), is_unread=True)
+        if m.symbols and not m.context.typing:
+            m.symbols.stored_elsewhere(written, stored)
         why = target.why if isinstance(target, Opaque) and target.havocked else why
         m.memory.havoc([target], why, lambda given, held: None if _may_write(m, target, written, given) else held)
         m.memory.escaped += [it for _, it in options(stored) if isinstance(it, Pointer | Closure)]
