@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from checker.design.claims import Unread
@@ -16,6 +17,7 @@ from checker.readers.code.python.demand import Demand, Needs
 from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.given_calls import CallPattern, Match, first_matching
 from checker.readers.code.python.given_keys import Plan, storage_key, with_helpers
+from checker.readers.code.python.given_operands import OTHER_OPERANDS, has_other_operands
 from checker.readers.code.python.given_values import GivenValues
 from checker.readers.code.python.imports import Importer
 from checker.readers.code.python.library.modules import builtins_module
@@ -63,11 +65,13 @@ class Interpreter(Machine):
         self._fresh = {spelling(tree) for tree in given if isinstance(tree, ast.Call) and not _is_getter(tree)}
         self._given_kinds = {type(tree) for tree in given}
         self._receivers: dict[str, Instance] = {}
+        self._called: Frame | None = None
+        self._misfits: set[ast.expr] = set()  # spelled as a key, but with other operands
         keys = filter(None, map(storage_key, given))
         self.storage = GivenStorage(self, keys, plan, self._value_of, self.importer.copied_from)
         wanted = (node for it in reader.entry.gives.values() for node in ast.walk(trees[it]))
         names_parts = any(isinstance(node, (ast.Attribute, ast.Subscript)) for node in wanted)
-        self._accesses = Accesses(self, self.storage) if self.storage.keys or names_parts else None
+        self._accesses = Accesses(self, self.storage) if self._given or names_parts else None
 
     def evaluate(self, node: ast.expr) -> Value:
         outer, self.node = self.node, node
@@ -82,6 +86,8 @@ class Interpreter(Machine):
                 if given := self._given_expression(node) or self._given_call(node, outer):
                     return given
             value = self._as_written(node, outer)
+            if node in self._misfits and isinstance(value, Opaque) and value.why.given == spelling(node):
+                value = replace(value, why=replace(value.why, given="", hint=OTHER_OPERANDS))
             if self.demand.depth and isinstance(value, Opaque) and self.is_put_off(value):
                 self._use_put_off(node, outer, value)
             return value
@@ -177,6 +183,13 @@ class Interpreter(Machine):
         """`self.size()` is the called function's `self`, and not that of another object's method."""
         if self._is_namesake(node):
             return False
+        if (
+            self._called
+            and key in self._given
+            and has_other_operands(self.frame, self._called, key, node, self._identity)
+        ):
+            self._misfits.add(node)
+            return False
         return key not in self._receivers or self._instance_in(self.frame, node) in (None, self._receivers[key])
 
     def _is_namesake(self, node: ast.expr) -> bool:
@@ -208,11 +221,11 @@ class Interpreter(Machine):
             isinstance(node, ast.Name) or self.storage.peeking or self.frame.role is TextOrigin.CALL
         ):
             names = [it.id for it in ast.walk(node) if isinstance(it, ast.Name)]
-            self._reader.record_use(text, tuple(map(self._identity, names)))
+            self._reader.record_use(text, tuple(self._identity(self.frame, it) for it in names))
 
-    def _identity(self, name: str) -> Hashable:
+    def _identity(self, frame: Frame, name: str) -> Hashable:
         """A key that is equal for two names that hold the same object."""
-        holder, places = self.frame.holder(name), self.storage.places
+        holder, places = frame.holder(name), self.storage.places
         value = self.run.read(holder, name)
         if isinstance(value, Opaque) and self._accesses:
             return places.of(places.found_at(AccessPath(holder, (Access(name),)), value), Access(""))
@@ -259,6 +272,7 @@ class Interpreter(Machine):
 
     def start(self, frame: Frame) -> None:
         """The called function starts. For an entry that calls none, its module does."""
+        self._called = frame
         self.storage.enter_called(frame, self.importer.modules)
         for node in ast.walk(frame.function.node) if frame.function and ast.Call in self._given_kinds else ():
             if isinstance(node, ast.Call) and (receiver := self._instance_in(frame, node)):
