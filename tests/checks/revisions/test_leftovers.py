@@ -11,6 +11,8 @@ LEFT_OUT = {
     "pick": "def pick(cfg): return cfg.«heads¦kv_heads»\n",
     "wait": "async def wait(n): return n * «2¦3»\n",
     "Large.cores": "class Large(Chip):\n    name = 'large'\n    «pass¦cores = 8»\n",
+    "Small": "class Small(«Chip¦Board»): pass\n",
+    "Chip.n": "class Chip:\n    @n.setter\n    def n(self, n): self._n = n * «2¦3»\n",
     "hw.json": '--- hw.json\n{"cores": «2¦3»}\n',
 }
 

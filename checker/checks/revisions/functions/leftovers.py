@@ -45,7 +45,7 @@ def not_compared(selection: Selection, rows: Sequence[Check], is_wanted: Callabl
 def _name(statement: OutlineItem) -> str:
     """What it defines, or else its file."""
     defined = (word for word, after in pairwise(statement.syntax) if word in statement.words and after in "=:[(")
-    word = next(defined, "")
+    word = min(statement.words - {statement.scope}, default="") if statement.text else next(defined, "")
     return f"{statement.scope}.{word}".lstrip(".") if word else statement.path
 
 
@@ -71,7 +71,8 @@ def _used_by(functions: Iterable[OutlineItem], selection: Selection) -> set[str]
                 meanings[word].append(it)
     found, pending = set[str](), list(functions)
     while pending:
-        for word in pending.pop().mentions - found:
+        user = pending.pop()
+        for word in user.mentions - found - {f"class {user.scope}" * user.is_statement}:
             found.add(word)
             pending += meanings[word]
     return found

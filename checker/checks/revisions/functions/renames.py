@@ -57,6 +57,7 @@ class Pairing:
         self._own = [declared[0] - declared[1], declared[1] - declared[0]]
         self._new_keys = [frozenset[str](), keys[1] - keys[0]]
         self._defaults = [{word: text for it in side for word, text in it.defaults.items()} for side in (old, new)]
+        self._own_classes = [frozenset(before.keys() - now.keys()), frozenset(now.keys() - before.keys())]
         edited = (it for it in changed_definitions(selection) if it.scope in before and it.scope in now)
         members = [*edited, *(it.new for it in selection.functions if it.is_reached)]
         self._changed_members = frozenset((it.scope, word) for it in members if it.scope for word in it.words)
@@ -81,6 +82,7 @@ class Pairing:
                 new_keys=self._new_keys[side],
                 defaults=self._defaults[side],
                 changed=selection.changed,
+                own_classes=self._own_classes[side],
                 changed_files=frozenset(selection.new),
                 changed_members=self._changed_members,
             )

@@ -46,6 +46,7 @@ class ReadRequest:
     changed: frozenset[str] = frozenset()
     changed_members: frozenset[tuple[str, str]] = frozenset()
     changed_files: frozenset[str] = frozenset()
+    own_classes: frozenset[str] = frozenset()  # that the other side lacks
     skipped: frozenset[str] = frozenset()
     is_shallow: bool = False
     lowest: int = -LARGEST

@@ -198,6 +198,10 @@ class SymbolicMachine(Interpreter):
         heirs = (it for it in self.homes if it is not cls and cls in it.known)
         return any(name in it.keys for it in heirs) or name in self._files.once(overridden, cls.name)
 
+    def overriders(self, cls: Class, name: str) -> set[str]:
+        """The subclasses that have their own attribute of this name, and that the other side has too."""
+        return self._files.once(overridden, cls.name).get(name, set()) - self.request.own_classes
+
     def is_new_key(self, word: str) -> bool:
         request = self.request
         return word in request.new_keys and not self._files.once(is_set_elsewhere, word, request.changed_files)
@@ -250,6 +254,8 @@ class SymbolicMachine(Interpreter):
                 return Flat("_", (value.expr,))
             case Text():
                 return Flat("'_'", (value.expr,))
+            case Class() if value.node and value.node.col_offset:  # Its methods have no rows of their own.
+                return Flat(f"class {sha256(ast.dump(value.node).encode()).hexdigest()[:12]}")
             case Marker() | Class() | Module() | Native() if not getattr(value, "holds", ()):
                 return Flat(value.name)
             case Native():

@@ -150,15 +150,24 @@ def attribute(py: SymbolicMachine, owner: Value, name: str) -> Value:
 
 
 def _as_heir(py: SymbolicMachine, name: str, value: Value) -> Value:
-    """An input may be of a subclass. It is read as one of each subclass whose own member of this name has changed."""
-    if not (isinstance(value, Instance) and value in py.objects):
+    """An input may be of a subclass. It is read as one of each subclass whose own member of this name has changed.
+
+    What any other subclass has in place of a changed member is not known.
+    """
+    if (
+        name not in py.request.changed
+        or name.startswith("__")
+        or not (isinstance(value, Instance) and value in py.objects)
+    ):
         return value
     node = py.objects[value]
     heirs = {it.name: it for it in value.cls.heirs if (it.name, name) in py.request.changed_members}
-    if not heirs:
+    others = sorted(py.overriders(value.cls, name) - heirs.keys())[:1]
+    if not (heirs or others):
         return value
     kind = py.run.part(node, "type", py.at, spelled="type({})")
     cases = [(py.run.test(kind, EQUALS + it, py.at), partial(_object_of, py, cls, node)) for it, cls in heirs.items()]
+    cases += [(py.run.test(kind, EQUALS + it, py.at), partial(py.symbolic, node)) for it in others]
     return py.run.first([*cases, (TRUE, lambda: value)])
 
 

@@ -60,7 +60,7 @@ def _definitions(
         if isinstance(node, ast.ClassDef):
             header = [*node.bases, *node.keywords, *node.decorator_list]
             words = frozenset([node.name, f"class {node.name}"])
-            yield OutlineItem(path, words, _mentions(header), (node.name, *_syntax(header)))
+            yield OutlineItem(path, words, _mentions(header), (node.name, "(", *_syntax(header)), is_statement=True)
             # The order of fields is that of a constructor's parameters, and of an enum's numbers.
             fields = bound_names([it for it in node.body if isinstance(it, (ast.Assign, ast.AnnAssign))])
             yield OutlineItem(path, frozenset([node.name]), frozenset(), (node.name, ":", *fields))
@@ -114,6 +114,7 @@ def _function(
         scope,
         listed,
         useful=any(map(_gives_something, inner)),
+        is_statement=listed is None,  # as for a setter, or the first of two definitions
     )
 
 

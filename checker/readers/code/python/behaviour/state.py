@@ -126,17 +126,18 @@ def _data(context: RunContext) -> dict[str, str]:
     return _texts(context, paths[:MAX_DATA_FILES])
 
 
-def overridden(context: RunContext, cls: str) -> frozenset[str]:
-    """The names that the classes below one of this name define, going by their text."""
-    found: set[str] = set()
+def overridden(context: RunContext, cls: str) -> dict[str, set[str]]:
+    """The classes below one of this name that define each name, going by their text."""
+    found: dict[str, set[str]] = {}
     family = [cls]
     for base in family:
         pattern = rf"^class (\w+)\([^)]*\b{re.escape(base)}\b[^)]*\):.*\n+(([ \t]+).*\n?(?:[ \t].*\n?|\n)*)"
         for text in (it for it in context.once(_sources).values() if base in it):
             for heir, body, indent in re.findall(pattern, text, re.M):
-                found.update(re.findall(rf"^{indent}(?:def )?(\w+) *[(:=]", body, re.M))
+                for name in re.findall(rf"^{indent}(?:def )?(\w+) *[(:=]", body, re.M):
+                    found.setdefault(name, set()).add(heir)
                 family += [heir] * (heir not in family)
-    return frozenset(found)
+    return found
 
 
 def _sources(context: RunContext) -> dict[str, str]:
