@@ -166,8 +166,9 @@ def _as_heir(py: SymbolicMachine, name: str, value: Value) -> Value:
     if not (heirs or others):
         return value
     kind = py.run.part(node, "type", py.at, spelled="type({})")
-    cases = [(py.run.test(kind, EQUALS + it, py.at), partial(_object_of, py, cls, node)) for it, cls in heirs.items()]
-    cases += [(py.run.test(kind, EQUALS + it, py.at), partial(py.symbolic, node)) for it in others]
+    objects: dict[str, Callable[[], Value]] = {it: partial(_object_of, py, cls, node) for it, cls in heirs.items()}
+    objects |= dict.fromkeys(others, partial(py.symbolic, node))
+    cases = [(py.run.test(kind, EQUALS + it, py.at), made) for it, made in objects.items()]
     return py.run.first([*cases, (TRUE, lambda: value)])
 
 
