@@ -37,6 +37,9 @@ class Part(NamedTuple):
     source: str
 
 
+NO_SCALAR = "is not a number, a Boolean or a string"
+
+
 @dataclass(frozen=True)
 class Unread:
     """Why a value cannot be read from the code.
@@ -56,6 +59,10 @@ class Unread:
     @property
     def key(self) -> str:
         return self.leave_out or self.given
+
+    @property
+    def is_no_scalar(self) -> bool:
+        return self.reason.endswith(NO_SCALAR)
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,9 @@ from checker.project.draft.preconditions import opposite
 from checker.project.draft.properties import Observation, Property
 from checker.project.draft.samples import holds_at, number_at
 from checker.project.draft.sheet import Doubt
+from checker.prover.portfolio import surely
 from checker.prover.verdict import Outcome
-from checker.terms.expr import TRUE, Expr, Op, all_of, negate
+from checker.terms.expr import TRUE, Expr, Op, all_of, apply, negate
 from checker.terms.walk import operands, postorder
 
 MAX_TESTS = 8
@@ -30,13 +31,18 @@ class CodeRegime(NamedTuple):
     condition: Expr
     text: str
 
-    @property
-    def is_rounding(self) -> bool:
-        """Whether it tests a remainder. Nothing that is rounded is proportional, so that alone is no surprise."""
+    def is_rounding(self, allowed: Expr) -> bool:
+        """Whether it tests a remainder, as `n % 8` and `n // 8 * 8 < n` do."""
         tests = postorder(
             self.condition, children=lambda it: operands(it) if it.op.is_wrapper or it.op.is_condition else ()
         )
-        return any(node.op.is_remainder for node in tests)
+        return any(node.op.is_remainder or _tests_divisibility(node, allowed) for node in tests)
+
+
+def _tests_divisibility(test: Expr, allowed: Expr) -> bool:
+    parts = postorder(test, children=operands) if test.op.is_comparison else ()
+    divides = (apply(Op.EQ, apply(Op.MOD, *it.args), 0) for it in parts if it.op.is_division)
+    return any(surely(apply(Op.EQ, test, side), allowed) for it in divides for side in (it, negate(it)))
 
 
 def branches_of(model: Model, *values: Expr) -> list[Expr]:

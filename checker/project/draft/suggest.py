@@ -105,7 +105,11 @@ class _Suggester:
         # A result that is constant in one regime, and not in another, is just a choice.
         failing = sorted((it for it in self._failing if _trend(it[0]) is not Trend.INDEPENDENT), key=self._rank)
         failing = [it for it in failing if not (isinstance(it[0], Relation) and it[0].is_by_chance)]
-        regimes = {name: regimes_of(model, value) for name, value in self._results.items()}
+        # A remainder goes up and down, so it is no surprise that it spoils a trend.
+        regimes = {
+            name: [it for it in regimes_of(model, self._results[name]) if not it.is_rounding(model.allowed)]
+            for name in {claim.result for claim, _ in failing if isinstance(claim, Along)}
+        }
         stems: dict[tuple[str, str], tuple[str, Trend | None]] = {}
         explained: set[tuple[str, str]] = set()
         for claim, seen in failing:
@@ -116,7 +120,6 @@ class _Suggester:
             own = regimes[claim.result] if along else regimes_of(model, *_parts(claim), claim.value)
             # Nothing is proportional to an input where that is `None`.
             own = [it for it in own if it.text != f"no_{along}"]
-            own = [it for it in own if not (isinstance(claim, Along) and claim.trend.is_ratio and it.is_rounding)]
             rivals = [it for other, it in failing if along and other is not claim and _stem(other) == _stem(claim)]
             if doubt := exception(claim, seen, own, rivals, self._decide):
                 explained.add((claim.result, along))

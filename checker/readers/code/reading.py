@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 
-from checker.design.claims import Claim, Failure, Part, Reading, Unread, Use
+from checker.design.claims import NO_SCALAR, Claim, Failure, Part, Reading, Unread, Use
 from checker.design.declarations import CodeEntry, GivenValue, Snippet
 from checker.design.model import Model, Valuation
 from checker.prover.portfolio import is_proved
@@ -222,7 +222,7 @@ class EntryReader:
         if unknowns := self.run.unknowns.written(condition):
             return self.run.unknowns.reason(unknowns[0])
         parts = tuple(self.parts_of(value, snippet.text))
-        return Unread(self.place, f"`{snippet.text}` is not a number, a Boolean or a string", parts=parts)
+        return Unread(self.place, f"`{snippet.text}` {NO_SCALAR}", parts=parts)
 
     def _claim(self, terms: list[tuple[Expr, Expr]], assigned: Expr) -> Claim | Unread:
         value = terms[-1][1]

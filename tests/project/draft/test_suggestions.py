@@ -101,3 +101,16 @@ def test_the_faulty_matmul_model_gives_itself_away(project):
     text = (project.root / "rules/evaluate.yaml").read_text("utf-8")
     assert "  input_bytes: (m + n) * k * dtype_bytes\n" in text
     assert (text.count("(m + n) * k"), "l2_bytes: 1..2^28" in text, "{}" in text) == (1, True, False)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return n % tile if n % tile != 0 else tile",
+        "return n // tile * 2 + (n % tile * k if n % tile != 0 else 0)",
+        "return n // tile * k + (k if n // tile * tile < n else 0)",
+        "return tile * k if n % tile else 0",
+    ],
+)
+def test_a_remainder_that_spoils_a_trend_is_not_doubted(drafted, body):
+    assert "may be a bug" not in drafted(f"def f(n, tile, k):\n  {body}")[0]

@@ -51,6 +51,20 @@ SLIPS = {
     "a test for zero": "def f(n, k):\n  return n // k if k else [n|1]",
     "two draws": "def f(rng):\n  a = rng.draw()\n  b = rng.draw()\n  return a + 2 * [b|a]",
     "two configurations": "def rows(s): return s.rows\ndef f(p, q):\n  a, b = rows(p), rows(q)\n  return a + 2 * [b|a]",
+    "the methods of an item": "def f(net):\n  return sum([2|3] * p.numel() for p in net.parameters())",
+    "unpacked items": "def f(net):\n  n = 0\n  for name, p in net.named():\n    n += [2|3] * p.shape[0]\n  return n",
+    "the values of a table": "def f(table):\n  return sum([2|3] * size for name, size in table.items())",
+    "items that a helper asks": "def cost(p): return p.numel()\ndef f(ps): return sum([2|3] * cost(p) for p in ps)",
+    "a helper that cannot be read": "def rank(x):\n  while x.up(): x = x.parent\n  return x.depth\n"
+    "def f(a, b):\n  depth = rank(a)\n  return [2|3] * depth + rank(b)",
+    "a sum of unknowns": "def f(n):\n  total = sum(sdk.size(i) for i in range(3))\n  return [2|3] * total",
+    "an unknown in each pass": "def f(n):\n  return sum([2|3] * sdk.size(i) for i in range(n))",
+    "the methods of an element": "struct Row { int Size() const; };\n#include <vector>\n"
+    "int f(const std::vector<Row> &rows) { int n = 0; for (auto &it : rows) { n += [2|3] * it.Size(); } return n; }",
+    "an unknown in each iteration": "int f(int k) {"
+    " int n = 0; for (int i = 0; i < k; ++i) { n += [2|3] * sdk::Size(i); } return n; }",
+    "a function that cannot be read": "int Rank() { int n = 0; while (sdk::Up()) ++n; return n; }\n"
+    "int f(int k) { int depth = Rank(); return [2|3] * depth + k; }",
     "names that end alike": "def f(job, cfg):\n  a, b = job.cfg.rows, cfg.rows\n  return a + 2 * [b|a]",
 }
 
@@ -76,7 +90,6 @@ def test_a_later_slip_is_found(project, name):
     "body",
     [
         "lost = sdk.draw() - sdk.draw()",
-        "lost = sum(sdk.size(i) for i in range(3))",
         "lost = 0\n  for i in range(n):\n    lost += sdk.draw()",
         "lost = 0\n  for i in range(n):\n    lost += sdk.sizes[i]",
         "lost = 0\n  for i in range(3):\n    size = sdk.draw()\n    lost += size",
@@ -146,3 +159,23 @@ def test_formatted_text_is_not_taken_for_a_number(project):
     _, rules, slip = drafted(project, source)
     assert list(rules["inputs"]) == ["n"]
     assert ("mismatch", "gib") in project.check(slip).alarms
+
+
+@pytest.mark.parametrize(
+    "ending", ["return sdk.cost(size) * 2", "return sdk.empty(size), n + 1", "return sdk.empty(size).to(sdk.device)"]
+)
+def test_a_variable_that_only_goes_into_unread_code_is_drafted(project, ending):
+    _, _, slip = drafted(project, f"def f(n):\n  size = [4|8] * n\n  {ending}")
+    assert ("mismatch", "size") in project.check(slip).alarms
+
+
+@pytest.mark.parametrize(
+    ("name", "remark"),
+    [
+        ("the methods of an item", "`net.parameters()` is covered only with one item"),
+        ("an unknown in each pass", "`n` is covered only up to 1"),
+        ("a helper that cannot be read", "`rank(b)` is not looked into"),
+    ],
+)
+def test_the_terminal_says_where_a_draft_covers_less(project, name, remark):
+    assert remark in drafted(project, SLIPS[name])[0]

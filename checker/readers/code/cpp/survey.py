@@ -13,7 +13,16 @@ from checker.readers.code.cpp.running.scalars import fixed_value
 from checker.readers.code.cpp.scopes import DeclarationKind, Entity
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Basic, Class, Enumeration, PointerTo, Type, UnknownType
-from checker.readers.code.cpp.usage import accesses, closure_parameters, null_tests, placeholders, ranges_iterated
+from checker.readers.code.cpp.usage import (
+    accesses,
+    closure_parameters,
+    computed_variables,
+    counted_loops,
+    null_tests,
+    placeholders,
+    ranges_iterated,
+    terms_of,
+)
 from checker.readers.code.summaries.ranges import ANOTHER, Guess, InputShape
 from checker.readers.code.summaries.source_text import name_for, words_of
 from checker.readers.code.summaries.survey import PassedScalar, Survey, Wanted
@@ -34,6 +43,7 @@ def survey_cpp(function: FunctionBody, definitions: Definitions) -> Survey:
     tests = [
         test for it in function.parameters if it.layers and it.word for test in null_tests(function.tokens, it.word)
     ]
+    loops = counted_loops(function.tokens)
     return Survey(
         text,
         call.parameters,
@@ -43,6 +53,10 @@ def survey_cpp(function: FunctionBody, definitions: Definitions) -> Survey:
         fillable=dict.fromkeys(placeholders(function.tokens), Guess()),
         guess_for=partial(_guess_for, function, definitions),
         collections=ranges_iterated(function.tokens),
+        computed=computed_variables(function.tokens),
+        terms=terms_of(function.tokens),
+        counts=[count for _, count in loops],
+        counters=[counter for counter, _ in loops],
         stubs=definitions.stubs,
         remarks=[f"the template is covered only for `{_SOME_TYPE}`"] if call.has_some_type else [],
     )

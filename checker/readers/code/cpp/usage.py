@@ -9,6 +9,9 @@ from checker.readers.code.cpp.source.vocabulary import KEYWORDS
 from checker.readers.code.summaries.survey import Collection
 
 _ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "|=", "&=", "++", "--"})
+_ARITHMETIC = ("+", "-", "*", "/", "%")
+_COMPOUND = ("+=", "-=", "*=", "/=", "%=")
+_OF_NUMBERS = re.compile(r"(?:std::)?(?:min|max|abs|ceil|floor|round|\w+_t)\b")
 _STATEMENT_STARTS = ("", ";", "{", "}", ")", "else")
 
 
@@ -86,10 +89,63 @@ def ranges_iterated(tokens: Sequence[SourceToken]) -> list[Collection]:
         texts = [it.text for it in head]
         if ":" in texts[1:] and ";" not in texts and text_at(tokens, start + 1) == "(":
             item, source = texts[texts.index(":") - 1], spelled(head[texts.index(":") + 1 :])
-            read = (it.text for it in accesses(tokens) if it.root == item and not it.is_called)
-            fields = (field for it in read if (field := it.removeprefix(f"{item}.")) != it and field.isidentifier())
-            found.append(Collection(source, range(token.at.line, token.at.line + 1), tuple(dict.fromkeys(fields))))
+            used = [it for it in accesses(tokens) if it.root == item and it.is_object]
+            fields = tuple(dict.fromkeys(it.text.removeprefix(f"{item}.") for it in used))
+            is_plain = all(it.isidentifier() for it in fields) and not any(it.is_called for it in used)
+            found.append(Collection(source, _lines(tokens, start), fields, parts=() if is_plain else ("",)))
     return found
+
+
+def _lines(tokens: Sequence[SourceToken], start: int) -> range:
+    """Those of a loop's head, and of its body if that is a block."""
+    body = closing(tokens, start + 1) + 1
+    last = tokens[min(closing(tokens, body), len(tokens) - 1)] if text_at(tokens, body) == "{" else tokens[start]
+    return range(tokens[start].at.line, last.at.line + 1)
+
+
+def counted_loops(tokens: Sequence[SourceToken]) -> list[tuple[str, str]]:
+    """The `i` and the `n` of each `for (…; i < n; …)`."""
+    found = []
+    for start, token in enumerate(tokens):
+        head = tokens[start + 2 : closing(tokens, start + 1)] if token.text == "for" and tokens[start + 1 :] else ()
+        ends = [place for place, it in enumerate(head) if it.text == ";"]
+        if len(ends) == 2 and text_at(head, ends[0] + 2) == "<":
+            found.append((head[ends[0] + 1].text, spelled(head[ends[0] + 3 : ends[1]])))
+    return found
+
+
+def computed_variables(tokens: Sequence[SourceToken]) -> frozenset[str]:
+    """The variables that are assigned the outcome of arithmetic."""
+    text = " ".join(token.text for token in tokens)
+    return frozenset(re.findall(r"(\w+) (?:[-+*/%]= |= (?=[^;]*[\w)\]] [-+*/%] ))", text))
+
+
+def terms_of(tokens: Sequence[SourceToken]) -> list[str]:
+    """The members and calls that are operands of arithmetic, directly or by way of what they are assigned to."""
+    chains = [(start, end) for start in range(len(tokens)) if (end := _chain_end(tokens, start))]
+
+    def is_operand(start: int, end: int) -> bool:
+        is_binary = _before(tokens, start - 1) in (")", "]") or _before(tokens, start - 1)[-1:].isalnum()
+        follows = _before(tokens, start) in _ARITHMETIC and is_binary and _before(tokens, start - 1) not in KEYWORDS
+        return follows or _before(tokens, start) in _COMPOUND or text_at(tokens, end) in _ARITHMETIC
+
+    operands = {spelled(tokens[start:end]) for start, end in chains if is_operand(start, end)}
+    feeding = {
+        end + 1 for start, end in chains if text_at(tokens, end) == "=" and spelled(tokens[start:end]) in operands
+    }
+    terms = (tokens[start:end] for start, end in chains if is_operand(start, end) or start in feeding)
+    texts = (spelled(it) for it in terms if it[1:] and not any(token.text in _ARITHMETIC for token in it))
+    return list(dict.fromkeys(it for it in texts if re.search(r"[.(]|->", it) and not _OF_NUMBERS.match(it)))
+
+
+def _chain_end(tokens: Sequence[SourceToken], start: int) -> int:
+    """Where the name that starts here ends, with its members, subscripts and calls. 0 if none starts here."""
+    if not tokens[start].is_word or tokens[start].text in KEYWORDS or _before(tokens, start) in (".", "->", "::"):
+        return 0
+    end = start + 1
+    while (sign := text_at(tokens, end)) in (".", "->", "::", "(", "["):
+        end = closing(tokens, end) + 1 if sign in "([" else end + 2
+    return end
 
 
 def placeholders(tokens: Sequence[SourceToken]) -> list[str]:

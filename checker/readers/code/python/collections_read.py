@@ -9,6 +9,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterable, Iterator
 
+from checker.readers.code.python.own_arithmetic import operands_in
 from checker.readers.code.python.syntax import spelling
 from checker.readers.code.python.usage import word_of
 from checker.readers.code.summaries.survey import Collection
@@ -46,8 +47,26 @@ def _iterated(target: ast.expr, items: ast.expr, loop: ast.AST, lines: range) ->
         case ast.Tuple(names), ast.Call(ast.Name("zip"), lists):
             for item, inner in zip(names, lists, strict=False):
                 yield from _iterated(item, inner, loop, lines)
-        case ast.Name(name), ast.Name() | ast.Attribute() | ast.Subscript():
+        case _, ast.Call(ast.Name("range")):
+            return
+        case ast.Name(name), ast.Name() | ast.Attribute() | ast.Subscript() | ast.Call():
             read = [it for it in ast.walk(loop) if isinstance(it, ast.Attribute) and spelling(it.value) == name]
             read.sort(key=lambda it: (it.lineno, it.col_offset))
-            called = {it.func for it in ast.walk(loop) if isinstance(it, ast.Call)}
-            yield Collection(spelling(items), lines, tuple(dict.fromkeys(it.attr for it in read if it not in called)))
+            fields = tuple(dict.fromkeys(it.attr for it in read))
+            yield Collection(spelling(items), lines, fields, parts=("",) * _is_asked_for_more(name, loop))
+        case ast.Tuple(names), ast.Name() | ast.Attribute() | ast.Subscript() | ast.Call() if names[1:]:
+            numbers = {it.id for it in operands_in(ast.walk(loop)) if isinstance(it, ast.Name)}
+            yield Collection(spelling(items), lines, parts=tuple(it * (it in numbers) for it in map(spelling, names)))
+
+
+def _is_asked_for_more(item: str, loop: ast.AST) -> bool:
+    """Whether the loop calls a method of the item, or goes deeper into it than one attribute."""
+    for node in ast.walk(loop):
+        match node:
+            case (
+                ast.Call(ast.Attribute(ast.Name(name)))
+                | ast.Attribute(ast.Attribute(ast.Name(name)))
+                | ast.Subscript(ast.Attribute(ast.Name(name)) | ast.Name(name))
+            ) if name == item:
+                return True
+    return False

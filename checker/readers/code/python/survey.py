@@ -13,6 +13,7 @@ from checker.design.errors import InvalidProject
 from checker.readers.code.frontend import FunctionRef
 from checker.readers.code.names import locate
 from checker.readers.code.python.collections_read import collections_in
+from checker.readers.code.python.own_arithmetic import computed_in, counts_in, factors_in, terms_in
 from checker.readers.code.python.syntax import bound_names, own_nodes, parse_module, read_module, spelling
 from checker.readers.code.python.usage import Usage, defaults_of, word_of
 from checker.readers.code.summaries.ranges import Guess, InputShape
@@ -20,7 +21,6 @@ from checker.readers.code.summaries.source_text import name_for
 from checker.readers.code.summaries.survey import PassedScalar, Survey, Wanted
 
 _CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
-_NUMERIC = (ast.Mult, ast.Div, ast.FloorDiv, ast.Sub, ast.Pow)
 _LAMBDA = "<lambda>"
 
 
@@ -56,6 +56,9 @@ def survey_python(
         tests=usage.tests,
         operands=_operands(function),
         collections=collections_in([outer, *(it for it in functions.values() if it is not outer)]),
+        computed=computed_in(function),
+        terms=terms_in(function),
+        counts=counts_in(function),
         remarks=[f"`{name}` is covered only at its default" for name in call.skipped],
     )
 
@@ -127,12 +130,9 @@ class _Call:
 
 
 def _operands(function: ast.FunctionDef) -> list[str]:
-    """The attributes of parameters that are multiplied, divided or subtracted, and so must be numbers."""
+    """The attributes of parameters that the function does arithmetic with, and so must be numbers."""
     parameters = {it.arg for it, _ in defaults_of(function.args)} - set(bound_names(function.body))
-    operations = (it for it in own_nodes(function.body) if isinstance(it, ast.BinOp) and isinstance(it.op, _NUMERIC))
-    sides = sorted(
-        (side for it in operations for side in (it.left, it.right)), key=lambda it: (it.lineno, it.col_offset)
-    )
+    sides = sorted(factors_in(own_nodes(function.body)), key=lambda it: (it.lineno, it.col_offset))
     paths = (spelling(it) for it in sides if isinstance(it, ast.Attribute))
     return list(dict.fromkeys(it for it in paths if re.fullmatch(r"[\w.]+", it) and it.split(".")[0] in parameters))
 

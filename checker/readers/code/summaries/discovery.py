@@ -7,7 +7,9 @@ becomes an input of the next reading:
 
     1. `cfg.hidden` is unknown    2. `cfg.heads` is unknown    3. result = hidden * heads
 
-An output that no new input can mend is left out, with the reason. Nothing is ever pinned to one value.
+Where no such input helps, a list gets a few items, and then a term of the function's own arithmetic, such as the call
+of a helper, becomes an input as a whole. An output that is still unread is left out, with the reason, and the variables
+that it is made from stand in for it. Nothing is ever pinned to one value.
 """
 
 from __future__ import annotations
@@ -29,13 +31,13 @@ from checker.readers.code.summaries.coverage import fit_ranges
 from checker.readers.code.summaries.evidence import Evidence
 from checker.readers.code.summaries.harness import NO_FILE, Harness
 from checker.readers.code.summaries.keys import KeyChooser, inputs_of
-from checker.readers.code.summaries.ranges import WIDEST, GuessedRanges, InputShape, RangePolicy
+from checker.readers.code.summaries.ranges import WIDEST, Guess, GuessedRanges, InputShape, RangePolicy
 from checker.readers.code.summaries.source_text import is_call, name_for
 from checker.readers.code.summaries.summary import Input, InputOrigin, Output, Summary
-from checker.readers.code.summaries.survey import Survey, Wanted
+from checker.readers.code.summaries.survey import Collection, Survey, Wanted
 from checker.terms.expr import FALSE, Op, all_of, apply, variable
 from checker.terms.location import Location
-from checker.terms.walk import unwrapped, written_inputs
+from checker.terms.walk import postorder, unwrapped, written_inputs
 
 MAX_GIVEN = 60
 MAX_OUTPUTS = 40
@@ -60,6 +62,7 @@ class _Discovery:
         self.left_out: dict[str, str] = {}
         self._depths: dict[str, int] = {}  # of the outputs that are parts of others
         self._tries: set[str] = set()
+        self._has_terms = False
         self._readings: dict[tuple[object, ...], Reading] = {}
         self.unread: dict[str, Unread] = {}
 
@@ -69,9 +72,12 @@ class _Discovery:
             harness.arguments.append(harness.add_input(self.evidence.refined(name, guess), name.strip("_") or "value"))
         for source in self.survey.null_tests:
             self.keys.add(harness, source)
-        reading = self._read_all(self.survey.results)
-        if reading is None:
-            reading = self._read_all(self.survey.locals)
+        self._add_operands()
+        reading = self._read_all(self.survey.results) or self._with_short_loops()
+        if lost := self._lost_variables(reading):
+            reading = self._read_all(lost)
+        reading = reading or self._read_all([it for it in self.survey.locals if it not in lost])
+        harness = self.harness
         if reading and isinstance(harness.ranges, GuessedRanges):
             reading = self._with_fitted_ranges(reading, grow=harness.ranges.grow)
         if reading is None:
@@ -102,7 +108,6 @@ class _Discovery:
         """Adds the outputs, and an input for each unknown that they need. None if no output can be read even so."""
         harness, keys = self.harness, self.keys
         self._want(wanted)
-        self._add_operands()
         while harness.gives:
             reading = self._read(harness)
             if self._add_needed(reading) or self._want_parts(reading):
@@ -110,21 +115,89 @@ class _Discovery:
             if key := keys.merging(harness, reading):
                 self._split(key, reading)
             elif reading.unread:
-                for name, why in () if self._add_items(reading) else reading.unread.items():
-                    self._leave_unread(name, why)
+                if not (self._add_items(reading) or self._shorten_lists(reading) or self._add_terms(reading)):
+                    for name, why in reading.unread.items():
+                        self._leave_unread(name, why)
             elif pointless := self._pointless(reading):
                 self._leave_out(pointless)
             else:
                 return reading
         return None
 
+    def _with_short_loops(self) -> Reading | None:
+        """Reads the results with loops that run at most once, if their passes have unknowns that no key tells apart."""
+        harness, keys = self.harness, self.keys
+        in_a_loop = any("loop" in why.reason or why.key in keys.refused for why in self.unread.values())
+        if not (in_a_loop and keys.refused and self.survey.counts and isinstance(harness.ranges, GuessedRanges)):
+            return None
+        before, once = deepcopy((harness, self.left_out, self.unread, keys.refused)), Guess(InputShape.CHOICE, (0, 1))
+        passed = {it.path: name for name, it in zip(harness.arguments, self.survey.arguments, strict=True)}
+        lacking = [it for it in self.survey.counts if it in keys.refused]
+        keys.try_again()
+        self._tries -= {*self.survey.terms}
+        for source in lacking:
+            keys.add(harness, source)
+        counts = {it: name for it in self.survey.counts if (name := harness.given.get(it) or passed.get(it))}
+        harness.inputs |= dict.fromkeys(counts.values(), once)
+        self.left_out, self.unread = {}, {}
+        if counts and (reading := self._read_all(self.survey.results)):
+            self.remarks += [f"`{it}` is covered only up to 1, as each pass of its loop has unknowns" for it in counts]
+            return reading
+        self.harness, self.left_out, self.unread, keys.refused = before
+        return None
+
+    def _shorten_lists(self, reading: Reading) -> bool:
+        """Leaves one item in each list, if no key can tell their unknowns apart. Returns whether any had more."""
+        harness, keys = self.harness, self.keys
+        fixed = {it.source for it in self.survey.collections if it.length}
+        long = [source for source, items in harness.built.items() if items.rows[1:] and source not in fixed]
+        if not (long and all(why.key in keys.refused for why in reading.unread.values())):
+            return False
+        for source in long:
+            for name in harness.built.pop(source).paths(source):
+                del harness.inputs[name]
+            keys.add_items(harness, Collection(source, range(0), parts=("",)))
+        keys.try_again()
+        return True
+
+    def _lost_variables(self, reading: Reading | None) -> list[Wanted]:
+        """The computed variables that no output covers, as they go into one that is left out or into a given call."""
+        values = (claim.value for claim in reading.claims.values()) if reading else ()
+        covered = {node.data for node in postorder(*values) if node.op is Op.NAMED}
+        variables = [it for it in self.survey.locals if it.source in self.survey.computed - covered]
+        is_cut = self._has_terms or self.left_out or not reading
+        return [it for it in variables if is_cut or it.source in self._handed()]
+
+    def _handed(self) -> set[str]:
+        return {word for source in self.harness.given for word in re.findall(r"\w+", source)}
+
+    def _add_terms(self, reading: Reading) -> bool:
+        """Makes an input of each term of the arithmetic that is unread as a whole. Returns whether there was one."""
+        harness = self.harness
+        tried = {*self._tries, *harness.given, *harness.built, *self.keys.refused}
+        tried |= {it.source for it in self.survey.results}
+        terms = {f"?{place}": it for place, it in enumerate(self.survey.terms[:MAX_GIVEN]) if it not in tried}
+        if not terms or all(why.is_no_scalar for why in reading.unread.values()):
+            return False
+        self._tries.update(terms.values())
+        before = len(harness.given)
+        for name, why in self._read(replace(harness, gives=terms)).unread.items():
+            # One that a key can mend is no obstacle, and is better read in full.
+            if not why.is_no_scalar and (
+                why.key in ("", terms[name]) or why.key in tried or why.key in self.survey.counters
+            ):
+                self.keys.add(harness, terms[name])
+        self._has_terms |= len(harness.given) > before
+        return len(harness.given) > before
+
     def _add_operands(self) -> None:
         """Asks for many attributes in one reading, where each output would name only the first that it lacks."""
+        stored = {it.source for it in self.survey.results}
         sources = [it for it in self.survey.operands if it not in self.harness.given]
-        if len(sources) >= _WORTH_A_READING and self.harness.gives:
+        if len(sources) >= _WORTH_A_READING:
             probe = replace(self.harness, gives={f"?{place}": it for place, it in enumerate(sources[:MAX_GIVEN])})
             for name, why in self._read(probe).unread.items():
-                if why.given == probe.gives[name] and why.given not in self.harness.gives.values():
+                if why.given == probe.gives[name] and why.given not in stored:
                     self.keys.add(self.harness, why.given)
 
     def _want(self, wanted: Sequence[Wanted]) -> None:
@@ -148,16 +221,22 @@ class _Discovery:
         return bool(wholes)
 
     def _add_items(self, reading: Reading) -> bool:
-        """As a last resort, gives a list that the code goes through a few items. Returns whether there was one."""
+        """Gives a list that the code goes through a few items. Returns whether there was one."""
         lines = {why.at.line for why in reading.unread.values() if why.at.path == self.function.path}
         tried = {*self._tries, *self.harness.given}
-        found = [it for it in self.survey.collections if it.source not in tried and not lines.isdisjoint(it.lines)]
+        keys = {why.key for why in reading.unread.values()}
+        found = [it for it in self.survey.collections if it.source not in tried]
+        found = [it for it in found if it.source in keys or not lines.isdisjoint(it.lines)]
         # A list that the function makes itself is no input.
         found = [it for it in found if it.source not in self.survey.fillable]
         for collection in found[:1]:
             self._tries.add(collection.source)
-            fields = (word for it in self.survey.collections if it.source == collection.source for word in it.fields)
-            self.keys.add_items(self.harness, collection._replace(fields=tuple(dict.fromkeys(fields))))
+            same = [it for it in self.survey.collections if it.source == collection.source]
+            fields = tuple(dict.fromkeys(word for it in same for word in it.fields))
+            parts = max((it.parts for it in same), key=len)
+            self.keys.add_items(self.harness, collection._replace(fields=fields, parts=parts))
+            if parts:
+                self.keys.try_again()
         return bool(found)
 
     def _leave_out(self, reasons: dict[str, str]) -> None:
@@ -218,7 +297,8 @@ class _Discovery:
         known = {*harness.given, *harness.built, *self.keys.refused, ""}
         needed = [why.key for why in (*reading.unread.values(), *reading.warnings) if why.key not in known]
         # A list is no number, and its items are tried last.
-        needed = [it for it in needed if all(it != collection.source for collection in self.survey.collections)]
+        lists = {it.source for it in self.survey.collections}
+        needed = [it for it in needed if it not in lists]
         for source in needed if len(harness.given) < MAX_GIVEN else ():
             self.keys.add(harness, source)
         return self.keys.learn_types(harness, reading) or not harness.given.keys() <= known
@@ -248,9 +328,18 @@ class _Discovery:
         matched = {source: name for source, name in harness.given.items() if source not in unmatched}
         # A call whose value nothing reads may still need its input, or it would havoc what it is handed.
         needless = {source for source, name in matched.items() if name not in used}
-        for dropped in (needless, {source for source in needless if not is_call(source)}, set()):
+        needless |= {source for source, it in harness.built.items() if used.keys().isdisjoint(it.paths(source))}
+        needless -= {source for source, it in harness.built.items() if not it.paths(source) and not self._has_terms}
+        for dropped in (
+            needless,
+            needless - harness.built.keys(),
+            {it for it in needless & matched.keys() if not is_call(it)},
+            set(),
+        ):
             kept = {name for source, name in matched.items() if source not in dropped}
-            smaller = harness.without_given(unmatched).keeping({*kept, *used, *self._idle_parameters()})
+            smaller = harness.without_given(unmatched | (dropped & harness.built.keys())).keeping(
+                {*kept, *used, *self._idle_parameters()}
+            )
             shorter = self._read(smaller)
             if not (shorter.unread or is_unsat(shorter.returns) or self.keys.merging(smaller, shorter)):
                 self.harness = smaller
@@ -260,7 +349,7 @@ class _Discovery:
 
     def _idle_parameters(self) -> list[str]:
         """A parameter stays an input although nothing depends on it, unless it is handed to a call that is given."""
-        handed = {word for source in self.harness.given for word in re.findall(r"\w+", source)}
+        handed = self._handed()
         passed = zip(self.harness.arguments, self.survey.arguments, strict=True)
         return [name for name, it in passed if re.fullmatch(r"\w+(\[\d+\])?", it.path) and it.path not in handed]
 
@@ -274,7 +363,8 @@ class _Discovery:
         for source, items in harness.built.items():
             paths |= {name: (path, InputOrigin.STORAGE) for name, path in items.paths(source).items()}
             if not any(it.length for it in self.survey.collections if it.source == source):
-                self.remarks.append(f"`{source}` is covered only with {len(items.rows)} items")
+                count = f"{len(items.rows)} items" if items.rows[1:] else "one item"
+                self.remarks.append(f"`{source}` is covered only with {count}")
         inputs = {
             name: Input(name, *paths[name], it.shape, harness.domain(name)) for name, it in harness.inputs.items()
         }

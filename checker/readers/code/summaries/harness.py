@@ -33,7 +33,10 @@ _RESERVED = frozenset({*KEYWORDS, "_", "obj", "pi", "true", "false", "null", "re
 
 
 class ListInput(NamedTuple):
-    """A list with a row of inputs for each item: one for each of `fields`, or the item itself if there are none."""
+    """A list with a row of inputs for each item: one for each of `fields`, or the item itself if there are none.
+
+    With no fields, a row of several is a tuple, and an empty name is an object of which nothing is known.
+    """
 
     fields: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
@@ -41,19 +44,23 @@ class ListInput(NamedTuple):
     @property
     def text(self) -> str:
         objects = (f"obj({', '.join(map('{}={}'.format, self.fields, row))})" for row in self.rows)
-        return f"[{', '.join(objects if self.fields else (name for (name,) in self.rows))}]"
+        plain = (("({})" if row[1:] else "{}").format(", ".join(it or "obj()" for it in row)) for row in self.rows)
+        return f"[{', '.join(objects if self.fields else plain)}]"
 
     @property
     def value(self) -> GivenValue:
         objects = (GivenObject(tuple(zip(self.fields, map(ref, row), strict=True))) for row in self.rows)
-        return GivenItems(tuple(objects if self.fields else (ref(name) for (name,) in self.rows)), is_tuple=False)
+        parts = (tuple(ref(it) if it else GivenObject(()) for it in row) for row in self.rows)
+        plain = (GivenItems(row, is_tuple=True) if row[1:] else row[0] for row in parts)
+        return GivenItems(tuple(objects if self.fields else plain), is_tuple=False)
 
     def paths(self, source: str) -> dict[str, str]:
         """The code's expression for each input."""
         return {
-            name: f"{source}[{place}]" + (f".{self.fields[column]}" if self.fields else "")
+            name: f"{source}[{place}]" + (f".{self.fields[column]}" if self.fields else f"[{column}]" * (len(row) > 1))
             for place, row in enumerate(self.rows)
             for column, name in enumerate(row)
+            if name
         }
 
 
@@ -116,7 +123,7 @@ class Harness:
         new = {name: kept.add_input(it, *self.wishes[name]) for name, it in self.inputs.items() if name in wanted}
         kept.absent = {new[name]: new[flag] for name, flag in self.absent.items() if flag in new}
         kept.built = {
-            source: items._replace(rows=tuple(tuple(new[name] for name in row) for row in items.rows))
+            source: items._replace(rows=tuple(tuple(name and new[name] for name in row) for row in items.rows))
             for source, items in self.built.items()
         }
         kept.arguments = [new.get(name, "_") for name in self.arguments]

@@ -17,6 +17,7 @@ from itertools import combinations
 
 from checker.design.claims import Reading, Use
 from checker.prover.portfolio import is_unsat
+from checker.prover.search import Effort
 from checker.readers.code.summaries.evidence import Evidence
 from checker.readers.code.summaries.harness import Harness, ListInput
 from checker.readers.code.summaries.ranges import ANOTHER, Guess, InputShape
@@ -49,6 +50,9 @@ class KeyChooser:
         """Makes an input of the key. A call that is given does not run, so what it may fill becomes an input too."""
         if key in harness.given or key in harness.built or key in self.refused:
             return
+        if key in self._survey.counters:
+            self.refused[key] = f"code that cannot be read may change `{key}`, which counts the passes of a loop"
+            return
         if _NO_NUMBER.search(key):
             self.refused[key] = f"`{key}` is no number that an input could stand for"
             return
@@ -75,7 +79,14 @@ class KeyChooser:
             self.add(harness, test)
 
     def add_items(self, harness: Harness, collection: Collection) -> None:
-        """Makes an input of each item of a list, or of each attribute that is read from an item."""
+        """Makes an input of each item of a list, or of each attribute that is read from an item.
+
+        No key tells `p.numel()` of one item from that of the next, so a list of such objects has one item.
+        """
+        if collection.parts:
+            parts = tuple(it and harness.add_input(Guess(), name_for(it)) for it in collection.parts)
+            harness.built[collection.source] = ListInput((), (parts,))
+            return
         word, rows = words_of(collection.source)[-1], []
         for place in range(collection.length or ITEMS):
             row = []
@@ -84,6 +95,10 @@ class KeyChooser:
                 row.append(harness.add_input(guess or Guess(), f"{name_for(each)}_{place}"))
             rows.append(tuple(row))
         harness.built[collection.source] = ListInput(collection.fields, tuple(rows))
+
+    def try_again(self) -> None:
+        """Forgets the refusals, since a key may stand for just one unknown once a loop is short."""
+        self.refused.clear()
 
     def learn_types(self, harness: Harness, reading: Reading) -> bool:
         """Lets each input be the strings and the `None` that the code compares it with. Returns whether any is new."""
@@ -102,9 +117,10 @@ class KeyChooser:
 
     def merging(self, harness: Harness, reading: Reading) -> str | None:
         """A key that stands for several unknowns, on which some value depends."""
-        used = inputs_of(reading)
+        # With one value for all its calls, the test of `while lib.has_next()` never fails.
+        used, is_stuck = inputs_of(reading), is_unsat(reading.returns, Effort.QUICK)
         for key, name in harness.given.items():
-            matters = (
+            matters = is_stuck or (
                 name in used
                 or harness.absent.get(name) in used
                 or any(harness.given.get(it) in used for it in self._outputs[key])

@@ -30,13 +30,15 @@ class Wanted(NamedTuple):
 class Collection(NamedTuple):
     """A tuple or list that the code goes through on `lines`, and the attributes and keys that it reads from an item.
 
-    It has a `length` if the code unpacks it.
+    It has a `length` if the code unpacks it. `parts` are for an item that the code asks more of than its fields, as in
+    `p.numel()`, or that it unpacks. They have the word of each number in it, and are empty for an object.
     """
 
     source: str
     lines: range
     fields: tuple[str, ...] = ()
     length: int | None = None
+    parts: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,13 @@ class Survey:
     # Attributes that the code does arithmetic with, and that may be unknown.
     operands: list[str] = field(default_factory=list)
     collections: list[Collection] = field(default_factory=list)
+    # The variables that are assigned the outcome of arithmetic.
+    computed: frozenset[str] = frozenset()
+    # The calls that the function does arithmetic with, and such variables as it sets once and does not compute.
+    terms: list[str] = field(default_factory=list)
+    # The expressions that say how often a loop runs, and the variables that count its passes.
+    counts: list[str] = field(default_factory=list)
+    counters: list[str] = field(default_factory=list)
     # The shipped stubs that the file needs.
     stubs: tuple[str, ...] = ()
     # Sentences on what the call fixes, such as a template's arguments.
