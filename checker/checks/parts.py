@@ -31,12 +31,17 @@ class Parts:
 
 def files_read(context: RunContext) -> str:
     """A digest of all that was asked of this context so far, and of the answers."""
-    return _digest([(question, context.answer(question)) for question in sorted(context.asked)])
+    return _digest([(question, _shortened(context.answer(question))) for question in sorted(context.asked)])
 
 
 def text_digest(context: RunContext, path: str) -> str:
     content = context.answer(("read", path))
-    return hashlib.sha256(content).hexdigest()[:32] if isinstance(content, bytes) else _digest(content)
+    return str(_shortened(content)) if isinstance(content, bytes) else _digest(content)
+
+
+def _shortened(answer: object) -> object:
+    """A file's digest in place of its content, which is slow to spell out."""
+    return hashlib.sha256(answer).hexdigest()[:32] if isinstance(answer, bytes) else answer
 
 
 def _digest(value: object) -> str:

@@ -41,7 +41,7 @@ class CodeRegime(NamedTuple):
 
 def _tests_divisibility(test: Expr, allowed: Expr) -> bool:
     parts = postorder(test, children=operands) if test.op.is_comparison else ()
-    divides = (apply(Op.EQ, apply(Op.MOD, *it.args), 0) for it in parts if it.op.is_division)
+    divides = (apply(Op.EQ, apply(Op.MOD, *it.args), 0) for it in parts if it.op.is_division or it.op.is_alignment)
     return any(surely(apply(Op.EQ, test, side), allowed) for it in divides for side in (it, negate(it)))
 
 
