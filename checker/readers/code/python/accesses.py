@@ -11,9 +11,9 @@ from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.places import Access, AccessPath, item_step
 from checker.readers.code.python.storage import GivenStorage
 from checker.readers.code.python.subscripts import get_item, set_item
-from checker.readers.code.python.values import Class
+from checker.readers.code.python.values import Class, PyNumber
 from checker.readers.code.python.variables import load
-from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value, options
 
 Part = ast.Attribute | ast.Subscript
 
@@ -72,7 +72,11 @@ class Accesses:
         """What the code last assigned to this place in an unread object, which `gives` may ask for."""
         py, unassigned = self._py, self._py.unassigned
         assert unassigned
-        return py.or_else(self._places.read(place), lambda: py.run.leave(unassigned, UNSET))
+        value = py.or_else(self._places.read(place), lambda: py.run.leave(unassigned, UNSET))
+        is_float = any(isinstance(it, PyNumber) and float in it.types for _, it in options(value))
+        if is_float and isinstance(place.steps[-1].key, int):
+            return Opaque(py.why("is a float in an array that cannot be read, which may hold integers"))
+        return value
 
     def write(self, node: Part, owner: Value, index: Value, value: Value) -> None:
         py = self._py

@@ -25,7 +25,7 @@ from checker.readers.code.python.machine import UNLIMITED, Machine, Overspent, r
 from checker.readers.code.python.places import Access, AccessPath
 from checker.readers.code.python.storage import GivenStorage
 from checker.readers.code.python.syntax import chain, dotted_name, spelling
-from checker.readers.code.python.values import Arguments, Consumer, Function, Instance, Module, PyIterator
+from checker.readers.code.python.values import Arguments, Bound, Consumer, Function, Instance, Module, PyIterator
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Primitive, Record, Value, options
 from checker.terms.walk import unwrapped
@@ -63,6 +63,10 @@ class Interpreter(Machine):
         reader.index_given(lambda key: spelling(trees[key]))
         self._given = {spelling(it.tree) for it in patterns if not it.parameters}
         self._fresh = {spelling(tree) for tree in given if isinstance(tree, ast.Call) and not _is_getter(tree)}
+        self._getters: dict[str, list[ast.Call]] = {}  # the keys that are calls with no arguments, by their last word
+        for tree in given:
+            if isinstance(tree, ast.Call) and not (tree.args or tree.keywords) and dotted_name(tree.func):
+                self._getters.setdefault(dotted_name(tree.func).rpartition(".")[2], []).append(tree)
         self._given_kinds = {type(tree) for tree in given}
         self._receivers: dict[str, Instance] = {}
         self._called: Frame | None = None
@@ -302,6 +306,19 @@ class Interpreter(Machine):
 
     def apply(self, callee: Value, arguments: Arguments) -> Value:
         return calls.apply(self, callee, arguments)
+
+    def given_result(self, callee: Value) -> Value | None:
+        function = callee.function if isinstance(callee, Bound) else callee
+        if not isinstance(function, Function) or self.storage.peeking or self.frame.role is TextOrigin.CALL:
+            return None
+        own = (Frame(it, it) for it in self.importer.modules if it.path == self._reader.entry.file)
+        frame = self._called or next(own, None)
+        for key in self._getters.get(function.signature.name, ()):
+            meant = self.storage.peek(key.func, frame) if frame else None
+            is_same_method = isinstance(meant, Bound) and list(meant.parts()) == list(callee.parts())
+            if meant is callee or is_same_method:
+                return self._value_of(spelling(key))
+        return None
 
     def attribute(self, value: Value, name: str) -> Value:
         if (

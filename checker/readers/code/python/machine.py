@@ -138,6 +138,10 @@ class Machine(ABC):
         """The value that the rule file sets for this syntax, if any."""
 
     @abstractmethod
+    def given_result(self, callee: Value) -> Value | None:
+        """What a key with no arguments says that this function returns, however the code spells the call."""
+
+    @abstractmethod
     def entered(self, frame: Frame) -> None:
         """Called when a function starts."""
 

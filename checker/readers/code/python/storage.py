@@ -22,7 +22,7 @@ from checker.readers.code.python.given_keys import KeyUse, Plan, StorageKey, sco
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.places import Access, AccessPath, Places
 from checker.readers.code.python.syntax import spelling
-from checker.readers.code.python.values import Items, Module, PyNumber, scalar
+from checker.readers.code.python.values import Dict, Instance, Items, Module, PyNumber, scalar
 from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, REST, UNSET, Opaque, Record, Value, choose, options
 from checker.terms.expr import Op, apply
@@ -154,13 +154,16 @@ class GivenStorage:
 
     def _owner(self, key: StorageKey, frame: Frame) -> Value | None:
         """The value of the key without its last step, read without any effect. None if it has none yet."""
-        py = self._py
         assert isinstance(key.tree, (ast.Attribute, ast.Subscript))
-        owner, before = key.tree.value, (py.handlers, dict(py.run.assumes))
+        return self.peek(key.tree.value, frame)
+
+    def peek(self, node: ast.expr, frame: Frame) -> Value | None:
+        py = self._py
+        before = py.handlers, dict(py.run.assumes)
         self.peeking, py.handlers = True, ()
         try:
             with py.run.trial(), py.inside(frame):
-                ends = py.run.follow(py.run.state, lambda: py.evaluate(owner))
+                ends = py.run.follow(py.run.state, lambda: py.evaluate(node))
         finally:
             self.peeking, (py.handlers, py.run.assumes) = False, before
         return ends[0].value if ends else None
@@ -207,6 +210,21 @@ class GivenStorage:
         return self._value_of(key.text)
 
     def read(self, node: ast.expr, place: AccessPath, read: Callable[[], Value]) -> Value:
+        value = self._read(node, place, read)
+        if self._called is None and not self.peeking and isinstance(value, (Dict, Instance)):
+            self._read_whole(value)
+        return value
+
+    def _read_whole(self, owner: Dict | Instance) -> None:
+        """Code that gets hold of an object before the call may read all of it, as `{**BASE}` and `asdict(self)` do."""
+        for step in (key.steps[-1] for key in self.keys.values() if key.steps[1:]):
+            place = AccessPath(owner, (step,))
+            if step.is_item == isinstance(owner, Dict) and self._py.run.state.read((owner, step.key)) is not UNSET:
+                self._read_unbound.add(place)
+                if text := self._plan.early.get(self._name(place)):
+                    self._py.run.write(owner, step.key, self._value_of(text))
+
+    def _read(self, node: ast.expr, place: AccessPath, read: Callable[[], Value]) -> Value:
         py = self._py
         if place.steps[-1] not in self._last_steps and place not in self._bound:
             return self.places.found_at(place, read())

@@ -42,3 +42,37 @@ def test_with_its_own_operands_it_is_given(body, expected):
 def test_the_finding_does_not_ask_for_the_key_again():
     why = reading("return x.numel() + size(w)").unread["v"]
     assert not why.given and "other values" in why.hint
+
+
+@pytest.mark.parametrize(
+    ("key", "body"),
+    [
+        ("parallel.world()", "parallel.world() + parallel.twice()"),
+        ("world()", "world() + 2 * parallel.world()"),
+        ("c.size()", "c.size() + c.twice() + 0 * Part().twice()"),
+        ("c.size()", "c.size() + Part().twice() + 4"),
+        ("BASE['k']", "BASE['k'] + COPY['k'] + TOTAL"),
+        ("c.k", "c.k + 2 * c.copied"),
+    ],
+)
+def test_a_key_holds_however_the_code_reaches_it(key, body):
+    source = f"""
+        import parallel
+        from parallel import world
+        BASE = dict(k=1)
+        COPY, TOTAL = dict(BASE), sum(BASE.values())
+        class Part:
+            def __init__(self):
+                self.k = 1
+                self.copied = vars(self)["k"]
+            def size(self): return 1
+            def twice(self): return 2 * self.size()
+        def f(c): return {body}
+    """
+    files = {"parallel.py": "def world(): return 1\ndef twice(): return 2 * world()\n"}
+    assert value(read(source, "f(Part())", files=files, given={key: "a"})) == 9
+
+
+def test_an_array_may_truncate_a_float():
+    source = "import numpy\ndef f(a):\n    x = numpy.zeros(2, dtype=int)\n    x[0] = a / 2\n    x[1] = a\n"
+    assert list(read(source, "f(a)", {"v": "x[0]", "w": "x[1]"}).unread) == ["v"]
