@@ -48,7 +48,10 @@ def edit_of(finding: Finding) -> Edit | None:
         return None
     if fix.right < 0:
         sign = line[start - 1 : start] if re.search(r"(?<![\w)])[-+−]$", line[:start]) else ""
-        start, new = start - len(sign), ("" if sign in ("-", "−") else "-") + new
+        start -= len(sign)
+        # A signed percentage, or a signed figure in brackets, is a change, which shows its sign either way.
+        plus = "+" if re.match(r" ?\\?[%％]", line[end:]) or re.search(r"\w\W* \($|（$", line[:start]) else ""
+        new = (plus if sign in ("-", "−") else "-") + new
     edit = Edit(Span(fix.at.path, fix.at.line, start, end), line[start:end], new, fix.is_safe)
     if edit.old == new:
         return None

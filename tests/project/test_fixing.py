@@ -42,6 +42,7 @@ def fixed(project, text, *flags, rules=RULES):
         ("pages = 1_000_000", "pages = 1_250_000"),
         ("pages = 1.0e6", "pages = 1.3e6"),
         ("带宽 bw ＝ １２００ GB/s。", "带宽 bw ＝ １６００ GB/s。"),
+        ("The link has bw = 1,200\nGB/s.", "The link has bw = 1,600\nGB/s."),
         ("mask = 0x7f", "mask = 0xff"),
         ("share = 10.0%", "share = 12.5%"),
         ("drift = 4", "drift = -3"),
@@ -70,6 +71,9 @@ def test_what_has_no_single_right_figure_stays(project, text):
     [
         ("6 × 384 MiB = 1.50 GiB", "6 × 384 MiB = 2.25 GiB"),
         ("4096 B / 1024 = 7 KiB", "4096 B / 1024 = 4 KiB"),
+        ("100 ms → 140 ms (−15%)", "100 ms → 140 ms (+40%)"),
+        ("500 MB → 590 MB (-70 MB)", "500 MB → 590 MB (+90 MB)"),
+        ("5 - 3 = -4", "5 - 3 = 2"),
         ("30 / 120 = 35%", "30 / 120 = 25%"),
         ("30 / 120 × 100 = 35%", "30 / 120 × 100 = 25%"),
     ],

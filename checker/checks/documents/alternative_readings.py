@@ -3,6 +3,7 @@
 For example, `20 × (100/64 + 1) = 40` is right if `/` is integer division.
 """
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -16,6 +17,7 @@ from checker.checks.documents.numbers import (
     without_units,
     written_number,
 )
+from checker.notation.units import BYTES
 from checker.readers.prose.statements.divisions import rounded
 from checker.terms.expr import Expr, Op, apply, measured
 from checker.terms.unit import Unit
@@ -63,14 +65,22 @@ def _pairs_things(it: _Sum) -> bool:
     number = written_number(it.right)
     if number and it.left.op is Op.POW and it.left.args[0].data == 10:
         return not re.fullmatch(r"[0.]*10*(?:e.*)?", number.spelling or "")
-    if not (written_number(it.left) and number):
-        return False
-    ours, theirs = units_in(it.left), units_in(it.right)
+    figure, ours, theirs = written_number(it.left), units_in(it.left), units_in(it.right)
+    if not (figure and number):
+        # In `cache 20% = 2M × 2 KB`, the share is a label.
+        return bool(figure and (figure.spelling or "").endswith("%") and theirs)
     value, written = it.values
     if not value or not written or (ours and theirs and (ours[0].dimension != theirs[0].dimension or ours == theirs)):
         return True
     ratio = value / written
     return not (Fraction(1, 2) <= ratio <= 2 or any(abs(ratio / slip - 1) < Fraction(1, 12) for slip in _UNIT_SLIPS))
+
+
+def _fills_bytes(it: _Sum) -> bool:
+    """Whether bits are rounded up to whole bytes, as in `18 bits = 3 bytes`."""
+    value, written = it.values
+    has_bits = any(unit.dimension == BYTES and unit.scale < 1 for unit in units_in(it.left))
+    return has_bits and bool(units_in(it.right)) and math.ceil(value) == written
 
 
 def _wraps(it: _Sum) -> bool:
@@ -98,12 +108,15 @@ def _has_other_convention(it: _Sum) -> bool:
 def _rests_on_rounded_figures(it: _Sum) -> bool:
     """Whether it goes on with a rounded value, as in `1000/3 × 2 = 333 × 2`."""
     value, written = it.values
-    return not written_number(it.right) and value.denominator > 1 and abs(value - written) < abs(value) / 100
+    # A difference of close figures keeps the whole error of their rounding.
+    size = abs(Fraction(exact_value(it.right.args[0]) or 0)) if it.right.op is Op.SUB else 0
+    return not written_number(it.right) and value.denominator > 1 and abs(value - written) < max(abs(value), size) / 100
 
 
 def _divides_integers(it: _Sum) -> bool:
     """Whether it is right with integer division, as `20 × (100/64 + 1) = 40` is."""
-    return it.has(Op.DIV) and exact_value(rounded(it.left)) == exact_value(rounded(it.right))
+    whole = exact_value(rounded(it.right)) if it.has(Op.DIV) else None
+    return whole is not None and exact_value(rounded(it.left)) == whole and bool(whole or written_number(it.right))
 
 
 def _compares(it: _Sum) -> bool:
@@ -141,6 +154,7 @@ def _rounds_to_tens(it: _Sum) -> bool:
 _MEANINGS: dict[str, Callable[[_Sum], bool]] = {
     "its left side may be in a unit that the text mentions": _implies_unit,
     "it may pair two things, and not convert a unit": _pairs_things,
+    "its bits may be rounded up to whole bytes": _fills_bytes,
     "it may be about integers that wrap around": _wraps,
     "its functions may follow another convention": _has_other_convention,
     "it may be calculated from rounded figures": _rests_on_rounded_figures,

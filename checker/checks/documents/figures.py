@@ -11,7 +11,7 @@ from fractions import Fraction
 from checker.checks.documents.claims import StatementGoal, are_incomparable, is_text
 from checker.checks.documents.examples import OutOfRange
 from checker.checks.documents.judgement import FaultKind, Judgement
-from checker.checks.documents.numbers import exact_value, is_decimal, units_in, written_number
+from checker.checks.documents.numbers import exact_value, is_decimal, is_times_100, units_in, written_number
 from checker.checks.documents.sums import numeric_readings
 from checker.design.declarations import Role
 from checker.notation.units import describe
@@ -23,7 +23,6 @@ from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import Expr, Op, all_of, any_of, apply
 from checker.terms.facts import Sort, inputs_of, sort_of
-from checker.terms.walk import postorder
 
 _SHARE = re.compile(
     "(?i)ratio|rate|share|frac|util|eff|[mh]fu|mbu|occup|load|overhead|hit|miss|loss|gain|margin|headroom|waste|duty"
@@ -49,8 +48,7 @@ def _doubt_of_percent(case: StatementGoal) -> str:
         return ""
     if not prove(apply(Op.LE, plain, 1), case.given).refuted:
         return "that is never above 1"
-    is_scaled = any(node.op is Op.MUL and 100 in (it.data for it in node.args) for node in postorder(plain))
-    return "" if is_scaled or _SHARE.search(spellings) else "nothing says that it is a share"
+    return "" if is_times_100(plain) or _SHARE.search(spellings) else "nothing says that it is a share"
 
 
 class _Figure:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from checker.checks.documents.fixes import fix_of_figure, fix_of_sum, is_percentage, ratio
 from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
-from checker.checks.documents.numbers import exact_value, has_open_division, units_in, without_units
+from checker.checks.documents.numbers import exact_value, has_open_division, is_times_100, units_in, without_units
 from checker.checks.documents.target import lone_name
 from checker.checks.evidence import side, undecided
 from checker.checks.mismatch import Source, mismatch
@@ -44,6 +44,15 @@ def not_understood(statement: Statement, words: str, *, holds: bool) -> Finding:
     hint = "Put what the words mean into the formula, or move them to a sentence of their own."
     finding = _unchecked(statement, statement.at, message, hint)
     return replace(finding, severity=Severity.NOTE) if holds else finding
+
+
+def under_what_if(statement: Statement, what_if: str) -> Finding:
+    """A warning for the constant's figure, which may be stale or only tried, and a note for what rests on it."""
+    if statement.text != what_if:
+        finding = _unchecked(statement, statement.at, f"`{statement.text}` was not checked: it supposes `{what_if}`")
+        return replace(finding, severity=Severity.NOTE)
+    hint = "Mend it if it is stale. If it only tries another value, start the sentence with “If”, or set it aside."
+    return _unchecked(statement, statement.at, f"`{what_if}` is not the design's value, but may only be tried", hint)
 
 
 def _unchecked(statement: Statement, at: Location, message: str, hint: str = _SET_ASIDE) -> Finding:
@@ -108,7 +117,7 @@ def in_units_of(calculation: Expr, figure: Expr) -> str:
     unit = next(iter(units_in(figure)), None)
     physical, plain, written = (exact_value(it) or 0 for it in (calculation, without_units(calculation), figure))
     if unit is None and is_percentage(figure):
-        options = [physical * 100, *(physical for node in postorder(calculation) if node.data == 100)]
+        options = [physical * 100, *[physical] * is_times_100(calculation)]
         return f"{_short(min(options, key=lambda it: ratio(it, written * 100)))}%"
     if unit is None:
         return _short(min(physical, plain, key=lambda it: ratio(it, written)))

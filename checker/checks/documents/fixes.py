@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from checker.checks.documents.judgement import Judgement
-from checker.checks.documents.numbers import exact_value, units_in, without_units, written_number
+from checker.checks.documents.numbers import exact_value, is_times_100, units_in, without_units, written_number
 from checker.design.declarations import Name, Role
 from checker.design.findings import Fix
 from checker.notation.numerals import last_place
@@ -41,7 +41,7 @@ def fix_of_sum(calculation: Expr, figure: Expr) -> Fix | None:
     if physical is None or bare is None or not calculation.args:
         return None
     meant = [physical, *(bare * unit.scale for unit in units_in(figure)[:1])] if units_in(figure) else [physical, bare]
-    if is_percentage(figure) and any(node.data == 100 for node in postorder(calculation)):
+    if is_percentage(figure) and is_times_100(calculation):
         meant.append(Fraction(physical) / 100)
     return fix_to(figure, *meant, is_safe=False)
 

@@ -25,7 +25,7 @@ _WORKING_TIME = (Fraction(5, 7), Fraction(8, 24), Fraction(40, 168))
 
 
 class LabelledSum(NamedTuple):
-    """`labels` are the words of the left side, and `label` is that of the result."""
+    """`labels` are the words of the left side, with "/row" for a rate that nothing cancels. `label` is the result's."""
 
     left: Expr
     right: Expr
@@ -62,7 +62,7 @@ def _value(expr: Expr) -> Fraction:
     return Fraction(exact_value(expr) or 0)
 
 
-def _dimension(expr: Expr) -> Dimension | None:
+def dimension_of(expr: Expr) -> Dimension | None:
     try:
         return infer(expr, lambda name: Measure()).dimension
     except DimensionError:
@@ -128,7 +128,7 @@ def _compares_otherwise(it: LabelledSum) -> bool:
 
 def _leaves_out_scale(it: LabelledSum) -> bool:
     """As in `7B params × 2 bytes = 14`, and in `2 (bytes) × 4 GB = 8 GB`, whose first unit is only a label."""
-    ours, theirs = _dimension(it.left), _dimension(it.right)
+    ours, theirs = dimension_of(it.left), dimension_of(it.right)
     if ours == theirs != NUMBER and units_in(it.left) and units_in(it.right):
         return False
     scales = [Fraction(base) ** power for base in (1000, 1024) for power in range(-4, 5)]
@@ -138,12 +138,14 @@ def _leaves_out_scale(it: LabelledSum) -> bool:
 
 def _counts_other_things(it: LabelledSum) -> bool:
     """Whether a factor may be implied. A result that is only a little off is taken for a slip."""
-    ours, theirs = _dimension(it.left), _dimension(it.right)
+    ours, theirs = dimension_of(it.left), dimension_of(it.right)
     is_far = not any(Fraction(11, 20) < ratio < Fraction(19, 10) for ratio in (it.ratio, it.bare_ratio))
     if not any(word and word not in MULTIPLES for word in (*it.labels, it.label)):
         # The `K` of `2K / 3 = 5` may be a name.
         units = units_in(it.left) + units_in(it.right)
         return is_far and len(units) == 1 and units[0].spelling in "KMBGT"
+    if any(word.startswith("/") for word in it.labels):
+        return is_far
     if ours and theirs and any(map(seconds_in, it.labels)):
         ours, theirs = ours._replace(seconds=0), theirs._replace(seconds=0)
     if ours == theirs and (ours != NUMBER or it.label in ("", "x") or it.left.op is Op.DIV):

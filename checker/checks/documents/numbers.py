@@ -9,7 +9,7 @@ import math
 import re
 from collections.abc import Callable, Collection, Iterator
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from checker.design.edits import ROUGHLY
@@ -88,10 +88,14 @@ def same_value(left: Expr, right: Expr, rough: bool = False) -> bool:
     """Whether two numeric sides agree. A lone number may be rounded from the other side."""
     if written_number(left) and not written_number(right):
         left, right = right, left
-    values = filter(None, [spread(left)]) if written_number(right) else windows(left)
     if not rough and _is_a_step_short(right, of=left):
         return False
-    return any(window.meets(value) for value in values for window in windows(right, rough=rough))
+    theirs = windows(right, rough=rough)
+    if written_number(right):
+        return any(window.meets(value) for value in filter(None, [spread(left)]) for window in theirs)
+    # One side may drop its remainder. If both could, `1/2 + 1/3` would be `2/5`.
+    ours = windows(left)
+    return any(one.meets(other) for one, other in (*product(ours[:1], theirs), *product(ours, theirs[:1])))
 
 
 def _is_a_step_short(figure: Expr, of: Expr) -> bool:
@@ -144,6 +148,11 @@ def _as_window(value: object) -> Window | None:
 
 def is_decimal(node: Expr) -> bool:
     return node.op is Op.LITERAL and "." in (node.spelling or "")
+
+
+def is_times_100(expr: Expr) -> bool:
+    """Whether it has a factor of 100, which may turn a share into percent."""
+    return any(node.op is Op.MUL and 100 in (it.data for it in node.args) for node in postorder(expr))
 
 
 def has_open_division(expr: Expr) -> bool:

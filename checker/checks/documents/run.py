@@ -11,6 +11,7 @@ from checker.checks.documents.findings import (
     DOCUMENT,
     explained,
     not_understood,
+    under_what_if,
     unreadable,
     with_one_binary_unit,
     without_design,
@@ -58,10 +59,11 @@ def check_documents(
             report.extend(known[path])
             continue
         start, document, is_quoted = _Mark.of(report), documents[path], False
+        what_ifs = _what_ifs(document, definitions)
         for statement in document.statements:
             before = _Mark.of(report)
             if statement.form in (Form.EQUATION, Form.INEQUALITY):
-                claim = _Claim(model, document, statement, report)
+                claim = _Claim(model, document, statement, report, what_ifs)
                 claim.check(definitions, quotations)
                 is_quoted |= claim.is_quoted
             else:
@@ -89,6 +91,16 @@ class _Mark(NamedTuple):
     def since(self, report: Report) -> Report:
         findings, checks = report.findings[self.findings :], report.checks[self.checks :]
         return Report(findings, checks, skipped=report.skipped[self.skipped :])
+
+
+def _what_ifs(document: Document, definitions: DocumentDefinitions) -> dict[str, str]:
+    """The constant of each text, such as "With tile = 256", that supposes another value than the design's."""
+    return {
+        statement.text: statement.subject
+        for statement in document.statements
+        if statement.form is Form.EQUATION and statement.text in statement.supposed
+        if any(it.judgement.fault in DISAGREEMENTS for it in definitions.compare(statement))
+    }
 
 
 def _why_skipped(document: Document, statement: Statement, definitions: DocumentDefinitions) -> str:
@@ -211,8 +223,11 @@ def _row(statement: Statement, judgement: Judgement, against: str, verdict: Verd
 class _Claim:
     """One statement about a declared name."""
 
-    def __init__(self, model: Model, document: Document, statement: Statement, report: Report) -> None:
+    def __init__(
+        self, model: Model, document: Document, statement: Statement, report: Report, what_ifs: Mapping[str, str]
+    ) -> None:
         self._model, self._document, self._statement, self._report = model, document, statement, report
+        self._what_ifs = what_ifs
         self.is_quoted = False  # whether it was looked for in the code
 
     def check(self, definitions: DocumentDefinitions, quotations: Quotations) -> None:
@@ -227,6 +242,9 @@ class _Claim:
                 self._quoted(comparison, quotations)
             elif comparison.judgement.fault and self._statement.caveat:
                 continue
+            elif what_if := self._what_if():
+                _add(self._document, under_what_if(self._statement, what_if), self._report)
+                break
             elif words := self._unclear(comparison.judgement):
                 holds = comparison.judgement.fault is None
                 _add(self._document, not_understood(self._statement, words, holds=holds), self._report)
@@ -240,6 +258,12 @@ class _Claim:
         if all(comparison.judgement.fault is FaultKind.UNCLEAR for comparison in comparisons):
             for calculation in self._statement.sums():
                 _check_alone(self._document, calculation, self._report)
+
+    def _what_if(self) -> str:
+        """The text that gives another value to a constant on which the statement rests."""
+        subject = self._statement.subject
+        tried = (it for it in self._statement.supposed if it in self._what_ifs)
+        return next((it for it in tried if self._what_ifs[it] in (subject, *self._model.graph.rests_on(subject))), "")
 
     def _unclear(self, judgement: Judgement) -> str:
         """The words that are not understood, in the statement or in a setting on which its verdict rests."""

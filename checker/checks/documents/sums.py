@@ -14,12 +14,15 @@ from checker.checks.documents.numbers import (
     decimal_units,
     exact_value,
     in_binary_units,
+    is_times_100,
     same_value,
     units_in,
     with_units,
     without_units,
     written_number,
 )
+from checker.checks.documents.sum_doubts import doubt_of_sum
+from checker.notation.units import NUMBER
 from checker.readers.prose.statement import Link, Operand, Statement
 from checker.terms.expr import Expr, Op, measured
 from checker.terms.unit import Unit
@@ -41,7 +44,7 @@ def judge_sum(statement: Statement) -> Judgement:
         if step.fault and count and not judge_step(terms[0], link).fault:
             continue
         if step.fault is FaultKind.WRONG_SUM and not statement.basis:
-            step = _as_loose(step, terms[count], link, goes_on=count + 1 < len(statement.links))
+            step = _as_loose(step, terms[count], link, statement.labels, goes_on=count + 1 < len(statement.links))
         if step.fault is FaultKind.WRONG_SUM:
             return step
         verdict = verdict if verdict.fault else step
@@ -60,8 +63,8 @@ def _is_out_of(left: Operand, link: Link, following: Link | None = None) -> bool
     return any(_agree(*pair, link.relation == "≈") for pair in pairs)
 
 
-def _as_loose(wrong: Judgement, left: Operand, link: Link, *, goes_on: bool) -> Judgement:
-    """The milder fault, if the link is a step of a running calculation, or only lacks brackets."""
+def _as_loose(wrong: Judgement, left: Operand, link: Link, labels: Sequence[str], *, goes_on: bool) -> Judgement:
+    """The milder fault, if the link is a step of a running calculation, only lacks brackets, or may be no sum."""
     rough, right = link.relation == "≈", link.term
     starts = filter(None, map(first_operand, numeric_readings(right) if goes_on else ()))
     if any(_agree(value, start, rough) for start in starts for value in numeric_readings(left)):
@@ -71,8 +74,9 @@ def _as_loose(wrong: Judgement, left: Operand, link: Link, *, goes_on: bool) -> 
     elif any(_agree(it, value, rough) for it in with_brackets(left) for value in numeric_readings(right)):
         reason = "is right only with brackets that it does not have"
     else:
-        return wrong
-    return replace(wrong, fault=FaultKind.LOOSE_SUM, reason=reason)
+        assert wrong.target and wrong.written
+        reason = doubt_of_sum(LabelledSum(wrong.target, wrong.written, rough, labels, right.label))
+    return replace(wrong, fault=FaultKind.LOOSE_SUM, reason=reason) if reason else wrong
 
 
 def judge_step(left: Operand, link: Link, nearby_units: Sequence[Unit] = (), labels: Sequence[str] = ()) -> Judgement:
@@ -86,7 +90,7 @@ def judge_step(left: Operand, link: Link, nearby_units: Sequence[Unit] = (), lab
         for units in decimal_units(one, other):
             if _agree(in_binary_units(one, units), in_binary_units(other, units), rough):
                 return Judgement(FaultKind.BINARY_UNIT, right, reason=binary_advice(units))
-    first, second = min(pairs, key=_distance) if labels else pairs[0]
+    first, second = min(pairs, key=_distance)
     excuse = other_meaning(first, second, rough, nearby_units)
     if excuse or (labels and (excuse := meaning_of_labels(LabelledSum(first, second, rough, labels, right.label)))):
         return Judgement(FaultKind.UNCLEAR, right, reason=excuse)
@@ -119,10 +123,16 @@ def _ways_to_compare(left: Expr, right: Expr) -> Iterator[tuple[Expr, Expr]]:
     units = ours | theirs
     # `128 MiB / 4 KiB` is never 32.
     are_independent = len({unit.dimension for unit in units}) == len(units)
-    if len(units) == 1 or (units and are_independent and not (ours and theirs)):
+    is_one_sided = bool(units) and not (ours and theirs)
+    # A unit may be left out on one side, but a multiple is a part of its number: `4 × 8` is not 32k.
+    has_multiple = any(unit.dimension == NUMBER for unit in units)
+    if (are_independent and not has_multiple) if is_one_sided else len(units) == 1:
         yield without_units(left), without_units(right)
+    if ours and theirs and all(unit.dimension == NUMBER for unit in ours):
+        # `2.8M / 2048 = 1367 hours`
+        yield left, with_units(right, lambda unit: unit if unit.dimension == NUMBER else None)
     number = written_number(right)
-    if number and (number.spelling or "").endswith("%") and any(node.data == 100 for node in postorder(left)):
+    if number and (number.spelling or "").endswith("%") and is_times_100(left):
         yield left / 100, right
 
 

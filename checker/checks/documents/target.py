@@ -65,7 +65,10 @@ class Target:
         found = [(self.in_unit(physical), self.value)]
         needs_other = _is_scaled(expr) or found[0][0] is not physical or self.plain is not self.value
         plain = scope.resolve(over_bare_numbers(expr)) or physical if needs_other or remark else physical
-        if needs_other and not self._fixes_unit(expr):
+        # Bare numbers are in the rule file's unit, so they say nothing for a formula that names another.
+        unit = self.unit
+        is_relabelled = remark and unit and remark.dimension == unit.dimension and unit.scale not in (1, remark.scale)
+        if needs_other and not (self._fixes_unit(expr) or is_relabelled):
             found.append((plain, self.plain))
         if remark:
             found.append((self.in_unit(measured(plain, remark)), self.value))

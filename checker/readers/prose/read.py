@@ -34,7 +34,14 @@ from checker.readers.prose.statements.ignoring import ignored_mentions
 from checker.readers.prose.statements.page_units import declared_units, with_page_units
 from checker.readers.prose.statements.quotes import Quotes, listing_passages
 from checker.readers.prose.statements.sums import may_hold_sum
-from checker.readers.prose.wording.stance import AIM_HEADING, Stance, label_before, stance_of
+from checker.readers.prose.wording.stance import (
+    AIM_HEADING,
+    OTHER_DESIGN_HEADING,
+    Stance,
+    label_before,
+    stance_of,
+    supposes,
+)
 from checker.terms.location import Location
 
 
@@ -49,7 +56,7 @@ def read_statements(
         headings = part[0].headings
         above = (sections.get(headings[:depth]) for depth in reversed(range(1, len(headings))))
         section = sections[headings] = _Section(part, covering, names, is_issue, next(filter(None, above), None))
-        reaching = [unit for unit, under in units if headings[: len(under)] == under]
+        reaching = [it for it in units if headings[: len(it.headings)] == it.headings]
         stated = [with_page_units(it, reaching, names) if reaching else it for it in section.statements()]
         statements += with_arithmetic(stated, part, covering)
         statements += section.quotations(quotes) if is_issue and names.declared else ()
@@ -86,6 +93,7 @@ class _Section:
         self._placed: list[Placed] = []
         self._labels: dict[tuple[int, str], dict[str, list[int]]] = {}  # the places of a list's claims on one name
         self._directives: dict[Directive, Condition | Statement] = {}
+        self._supposed: dict[Passage | None, tuple[str, ...]] = {}
 
     def statements(self) -> list[Statement]:
         has_names = bool(self._names.declared)
@@ -152,12 +160,21 @@ class _Section:
             texts = [text for entry in self._entries for text in entry.ignore]
             ignored = ignored_mentions(stream, mentions, texts, passage.block.markup)
         self._placed += (Placed(it, block) for it in _lone_formulas(stream, chains, mentions) if not self._is_issue)
+        tried = [
+            it for it in mentions if not it.form and not self._is_issue and supposes(stream, it.chain, it.sentence)
+        ]
+        inherited = self._supposed.get(passage.lead, ())
+        self._supposed[passage] = (*inherited, *(stream.source(it.chain.start, it.chain.end) for it in tried))
         for mention in mentions:
             if passage.block.shape is BlockKind.HEADING and mention.chain.is_order:
                 continue
             statements = self._statements(passage, stream, mention, premise)
             if around and not around.sentences[around.sentence_of(mention.chain.start)].case:
                 statements = list(map(self._listed.completed, statements))
+            if supposed := self._supposed[passage][
+                : len(inherited) + sum(it.sentence <= mention.sentence for it in tried)
+            ]:
+                statements = [replace(it, supposed=supposed) for it in statements]
             if mention in ignored:
                 statements = [_set_aside(it) for it in statements if it.form is not Form.HELPER]
             looks_back = _follows_where(passage, stream, mention)
@@ -197,6 +214,8 @@ class _Section:
         for heading in passage.block.headings[-1:] if mention.chain.is_order else ():
             if AIM_HEADING.fullmatch(heading.text):
                 stance = stance._replace(aim=heading.text)
+        if any(OTHER_DESIGN_HEADING.fullmatch(heading.text) for heading in passage.block.headings):
+            stance = stance._replace(is_unreal=True)
         claims = partial(Claims, stream, base=premise, stance=stance, is_report=self._is_issue)
         return in_each_direction(stream, mention, lambda it: claims(it).statements())
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import partial
+from itertools import pairwise
 
 from checker.notation.locator import Locator, Origins
 from checker.readers.prose.blocks import Block, BlockKind
@@ -10,11 +11,13 @@ from checker.readers.prose.layout.displays import with_displayed_conditions
 from checker.readers.prose.layout.passages import Passage, carry_on, text_passages
 from checker.readers.prose.layout.tables import table_passages
 from checker.readers.prose.scanning.columns import origins_in_cells, origins_in_line
+from checker.readers.prose.scanning.masking import plain_forms, readable
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.scanning.stream import TokenStream
 from checker.terms.location import Location
 
 MAX_LINE_LENGTH = 100_000
+_NEARBY = 100  # characters
 
 
 class SectionText:
@@ -34,12 +37,22 @@ class SectionText:
                 if passage.continues and lead:
                     # A full stop in a display ends the sentence that led to it.
                     last_of[block.lead] = passages[-1]
-        return with_displayed_conditions(passages) if names.declared else passages
+        if not names.declared:
+            return passages
+        for passage, following in pairwise(passages):
+            is_next = following.block.shape is BlockKind.PROSE and following.block.lead in (None, passage.block.lead)
+            if is_next and passage.block.shape is not BlockKind.TABLE:
+                passage.sequel = passage.sequel or readable(following.text[:_NEARBY])
+        return with_displayed_conditions(passages)
 
     def stream(self, passage: Passage, names: DocumentNames) -> TokenStream:
         is_fenced = passage.block.shape is BlockKind.FENCE
         at, trace = Location(self._path, passage.line), partial(self._origins, passage)
-        return TokenStream(passage.text, at, names, is_fenced=is_fenced, trace=trace)
+        above = [*(it.text for it in passage.block.headings[-1:]), *(it.text for it in passage.block.leads[:1])]
+        preface = readable(plain_forms(above[-1][-_NEARBY:])).strip("*_") if above and names.declared else ""
+        return TokenStream(
+            passage.text, at, names, is_fenced=is_fenced, trace=trace, preface=preface, sequel=passage.sequel
+        )
 
     def locator(self, passage: Passage) -> Locator:
         return Locator(passage.text, Location(self._path, passage.line), partial(self._origins, passage))

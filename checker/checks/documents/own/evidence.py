@@ -29,6 +29,9 @@ def doubt_of_result(statement: OwnStatement, formula: OwnFormula, value: Expansi
     is_near = value.oldest >= statement.group
     if statement.is_among_other_maths and not is_near:
         return _NOT_NUMBERS
+    given = formula.statement
+    if given.is_listed and given.group == statement.group and given.at != statement.at and statement.prose.is_other:
+        return "its formula was given in the row of another case"
     group, cases = min(value.rivalled_at, formula.rivalled_at)
     if group < statement.group and cases < statement.cases - bool(statement.prose.case):
         return "one of its names has several meanings, and another may be meant here"

@@ -23,7 +23,7 @@ _MAX_REMARK = 14  # tokens
 _MAX_DEPTH = 8
 
 
-@dataclass
+@dataclass(eq=False)
 class Amount:
     """A number, or the bracket that closes a group, with its words. Its figure ends at `figure_end`, and they at `end`.
 
@@ -97,7 +97,12 @@ class _Reader:
         token = self._stream[place]
         if token.kind is TokenKind.WORD and token.text in _OPERATOR_WORDS:
             return token._replace(kind=TokenKind.SIGN, value=_OPERATOR_WORDS[token.text])
-        return token if token.spells(*_OPERATORS) else None
+        # The `-` of `OPT-175B` is a hyphen.
+        previous = self._stream[place - 1]
+        is_hyphen = (
+            token.spells("-") and not token.spaced and previous.kind is TokenKind.WORD and len(previous.text) > 1
+        )
+        return token if token.spells(*_OPERATORS) and not (is_hyphen and previous.text.isascii()) else None
 
     def _take(self) -> None:
         self._side.parts.append(self._stream[self._side.end])

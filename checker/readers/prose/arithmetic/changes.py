@@ -17,7 +17,7 @@ from checker.notation.plain import Plain, make_plain
 from checker.notation.units import SECONDS
 from checker.readers.prose.arithmetic.calculations import DIFFERENCE, FALL, RATIO, RISE, ROUNDED_FIGURES, Calculation
 from checker.readers.prose.arithmetic.figures import BILLION, FIGURE, Figure, figure_of
-from checker.readers.prose.arithmetic.labels import is_rate
+from checker.readers.prose.arithmetic.labels import is_rate, seconds_in
 from checker.readers.prose.scanning.masking import CLOSE, OPEN
 from checker.readers.prose.statement import Statement
 from checker.terms.location import Location
@@ -145,6 +145,9 @@ def _stated(old: Figure, new: Figure, change: _Change, before: str, *, is_ordere
         old = replace(old, unit=new.unit, mark=new.mark)
     elif not (new.unit or new.mark):
         new = replace(new, unit=old.unit, mark=old.mark)
+    spans = {seconds_in(it.label) for it in (old, new)} - {None}
+    if len(spans) > 1 or (spans and any(it.unit for it in (old, new))):
+        return
     if old.kind != new.kind or old.value <= 0 or new.value <= 0:
         return
     figure = change.figure

@@ -34,7 +34,7 @@ from checker.readers.prose.arithmetic.calculations import (
 )
 from checker.readers.prose.arithmetic.figures import Figure
 from checker.readers.prose.arithmetic.grid import Grid
-from checker.readers.prose.arithmetic.headers import BASELINE, CHANGES, MEAN, RATIOS, SHARES, TOTAL
+from checker.readers.prose.arithmetic.headers import BASELINE, CHANGES, MEAN, RATIOS, SHARES, TOTAL, UNDIRECTED
 from checker.readers.prose.statement import Statement
 
 MIN_SUPPORT = 3  # cells
@@ -131,6 +131,7 @@ class _Column:
         is_rounded = sum(not self._explains(best, row, is_rounded=False) for row in support) > 1
         rules = {row: rule for rule, its in (*supported, (best, support)) for row in its}
         grouped = self._with_own_base(best, [row for row in rows if row not in rules])
+        against = self._going_other_way(best, support)
         basis = f"{len(support)} cells of the {self._grid.line} {self._own.name} are {best.text}"
         for row, cell in self._cells.items():
             rule = rules.get(row, best)
@@ -141,7 +142,16 @@ class _Column:
                 caveat = ROUNDED_FIGURES
             else:
                 caveat = "it may have another baseline" if row in grouped else self._excuse(rule, row)
-            yield calculation.stating(cell, basis, caveat)
+            stated = calculation.stating(cell, basis, caveat)
+            yield replace(stated, unclear=self._title) if row in against and not cell.label else stated
+
+    def _going_other_way(self, rule: _Rule, support: set[int]) -> set[int]:
+        """The few rises in a column of reductions, say, whose cells have no sign to show that they are such."""
+        if self._has_signs or rule.formula not in (RISE, FALL) or UNDIRECTED.search(self._title):
+            return set()
+        values = {row: it.value or 0 for row in support if (it := self._calculation(rule, row))}
+        ways = [{row for row, value in values.items() if value * sign > 0} for sign in (1, -1)]
+        return min(ways, key=len)
 
     def _is_nearly(self, calculation: Calculation, cell: Figure) -> bool:
         """Whether it is only a little off, or a fine figure is rounded up."""

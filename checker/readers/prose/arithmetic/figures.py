@@ -112,6 +112,9 @@ def figure_of(found: re.Match[str], locate: Callable[[int, int], Location]) -> F
     """The figure of a match of `FIGURE`. `locate` takes offsets in the text that was searched."""
     multiple, word = found["multiple"], found["unit"] or ""
     unit = Unit(multiple, Fraction(10 ** _MULTIPLES[multiple]), NUMBER) if multiple else parse_unit(word)
+    label = "" if unit else word
+    if not unit and (unit := parse_unit(word.partition("/")[0])):
+        label = word[word.index("/") :]  # as in `70 KB/token`
     sign = found["sign"] or ""
     start, end = found.span("digits")
     return Figure(
@@ -122,6 +125,6 @@ def figure_of(found: re.Match[str], locate: Callable[[int, int], Location]) -> F
         sign="+" if sign == "+" else "-" if sign in ("-", "−", "–") else "",
         mark="%" if found["mark"] == "%" else "x" if found["mark"] or found["times"] else "",
         unit=unit,
-        label="" if unit else word,
+        label=label,
         is_rough=bool(found["rough"]),
     )

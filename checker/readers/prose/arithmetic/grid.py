@@ -25,6 +25,7 @@ _AFTER = re.compile(
     rf"(?: ?(?:±|\+/-) ?[\d.]+ ?\S*)?(?:-[A-Za-z/]+)?(?: ?(?P<word>[A-Za-z/]+|[\u4e00-\u9fff]{{1,3}}))?{_ORNAMENT}"
     rf"(?:[(（](?P<aside>[^()（）]*)[)）]{_ORNAMENT})?"
 )
+_REPEATS = re.compile(r"[×x*] ?\d+")  # as in `10 MB (×2)`, where the figure is not what the cell adds
 _TITLE_UNIT = re.compile(r"(?:[(\[（,，/]|\bin\b|^) ?([^\s()\[\]（）,，]+) ?[)\]）]?[ ↑↓]*$")
 _AROUND_MEAN = re.compile(r"(?i)geometric|harmonic|arithmetic|weighted|几何|算术|加权|[(（].*")
 # Prose masks a price. Alone in a cell, it is a figure like any other.
@@ -125,7 +126,7 @@ def _lone_figure(
     found = FIGURE.search(text, start, end)
     before = found and _BEFORE.fullmatch(text, start, found.start())
     after = found and _AFTER.fullmatch(text, found.end(), end)
-    if not (found and before and after):
+    if not (found and before and after) or _REPEATS.fullmatch(after["aside"] or ""):
         return None, None
     figure = figure_of(found, locate)
     return replace(figure, label=figure.label or after["word"] or before["word"] or ""), after

@@ -17,6 +17,7 @@ CHANGES = _words(
     r"|growth|drop|boost|faster|slower|vs|versus|gap|error|regression|uplift",
     r"[Δ∆△差]|对比|提[升高速]|降[低幅]|下降|减少|增[加长幅量益]|变化|收益|节[省约]|改[善进]|优化幅度|涨幅|开销",
 )
+UNDIRECTED = _words(r"diff(?:erences?)?|gap|error", "差")  # changes that may be given as magnitudes
 SHARES = _words(
     r"shares?|percent(?:age)?|pct|fraction|proportion|portion|efficiency|utili[sz]ation"
     r"|(?:hit|miss|success|pass|failure|acceptance) rate",
@@ -48,4 +49,8 @@ PARTIAL = _words(
     r"top[- ]?(?:\d+|[nk]|three|five|ten)|(?:\d+|two|three|four|five|ten) (?:\w+est|most)|(?:slow|larg|bigg|hott)est"
     r"|of which|excerpt|selected|partial|main|major|among|including|incl|not (?:shown|listed)|omitted|some of",
     r"其中|前 ?[\d三五十]+|主要|部分(?:列|数据|结果|算子)|节选|未列|省略|最[大慢高耗]\w{0,2}的",
+)
+OVERLAP = _words(
+    r"overlap\w*|more than one|not (?:mutually )?exclusive|(?:not|n't) (?:add|sum)|concurrently|in parallel|pipelined",
+    "重叠|交叠|多选|并行执行|掩盖",
 )

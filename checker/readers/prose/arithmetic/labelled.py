@@ -110,6 +110,7 @@ def _statement(
     start, last = sides[0].start, sides[-1]
     result = Run(last.start, last.amounts[-1].figure_end, stream.tokens[last.start : last.amounts[-1].figure_end])
     is_plain = not last.amounts[-1].words or last.calculates
+    amounts = [it for side in sides[:-1] for it in side.amounts]
     yield Statement(
         Form.SUM,
         head.at,
@@ -121,8 +122,16 @@ def _statement(
         or caveat_of_notation(stream, start, last.end)
         or next(filter(None, (_caveat_within(stream, *pair) for pair in pairwise(sides))), ""),
         unclear=unclear_before(stream, start) or (unclear_after(stream, Chain([result], [])) if is_plain else ""),
-        labels=tuple(word for side in sides[:-1] for amount in side.amounts for word in amount.words) or ("",),
+        labels=(*(word for it in amounts for word in it.words), *_open_rates(amounts, last)) or ("",),
     )
+
+
+def _open_rates(amounts: list[Amount], result: SumSide) -> list[str]:
+    """Each "/row" whose rows the sum neither counts nor keeps in its result."""
+    counted = [word for it in (*amounts, *result.amounts) for word in (it.label, it.name) if word]
+    counted += [word for it in result.amounts for word in it.per]
+    rates = (word for it in amounts for word in it.per if not seconds_in(word))
+    return [f"/{word}" for word in rates if not any(are_alike(word, it) for it in counted)]
 
 
 def _is_algebra(left: SumSide, right: SumSide) -> bool:
@@ -160,12 +169,14 @@ def _operand(stream: TokenStream, side: SumSide, *, is_last: bool) -> Operand:
 
 
 def _tokens(side: SumSide, reading: _Reading) -> Iterator[Token]:
+    # `7B × 2B` is never a square of billions: the last is the bytes of each.
+    sizes = [it for it in side.amounts if it.multiple == "B"][1:][-1:] if side.operators == {"*"} else []
     for part in side.parts:
         if isinstance(part, Token):
             yield part
             continue
         yield part.token
-        if unit := _unit_of(part, reading):
+        if unit := _unit_of(part, reading._replace(in_billions=False) if part in sizes else reading):
             yield part.token._replace(kind=TokenKind.UNIT, value=unit, text=unit.spelling, rival=())
 
 
@@ -218,6 +229,8 @@ def _caveat_after(stream: TokenStream, last: SumSide, result: Run) -> str:
         return f"`{amount.label}` may change what the number means"
     if _PREFIXED.match(amount.label):
         return f"`{amount.label}` may be a unit"
+    if modifiers.PARTS.match(stream.after(amount.figure_end)):
+        return "its result may count parts of another size"
     if stream.is_cut(last.end) and not last.operators & {"-", "/"}:
         return ""
     is_dash = following.spells("-") and following.spaced
@@ -236,7 +249,9 @@ def _caveat_within(stream: TokenStream, left: SumSide, right: SumSide) -> str:
         return "its numbers may be a shape or a range"
     if re.fullmatch(r"\d+/\d+ [a-z]+", stream.source(left.start, left.end)) and right.amounts[-1].label:
         return "its numbers may be a shape or a range"
-    if not stream[left.end].spaced and re.search(r"[a-z][A-Z]|[^ -~] ?[A-Za-z]", left.amounts[-1].label):
+    end = left.amounts[-1]
+    is_key = re.search(r"[a-z][A-Z]|[^ -~] ?[A-Za-z]", end.label) or (end.label and end.token.spells("]"))
+    if is_key and not stream[left.end].spaced:
         return f"it may set `{stream[left.end - 1].text}`"
     amounts = [it for it in left.amounts if it.token.kind is TokenKind.NUMBER]
     labels = [word for it in (*left.amounts, *right.amounts) for word in (it.label, it.name) if word]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import zip_longest
 
 from checker.design.declarations import Design, DocumentEntry
 from checker.readers.prose.arithmetic.changes import MAY_HOLD_CHANGE, changes
@@ -10,7 +11,7 @@ from checker.readers.prose.arithmetic.columns import derived_cells
 from checker.readers.prose.arithmetic.grid import grid_of
 from checker.readers.prose.arithmetic.labelled import labelled_sums
 from checker.readers.prose.arithmetic.totals import totals
-from checker.readers.prose.blocks import Block
+from checker.readers.prose.blocks import Block, BlockKind
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.section_text import MAX_LINE_LENGTH, SectionText
 from checker.readers.prose.statement import Form, Statement
@@ -28,11 +29,11 @@ def with_arithmetic(
     path, ignored = entries[0].path, [text for entry in entries for text in entry.ignore]
     taken = {place for it in stated if _is_checked(it) for place in _places(it)}
     found = []
-    for block in blocks:
+    for block, following in zip_longest(blocks, blocks[1:]):
         if any(directive.verb == "ignore" for directive in block.directives):
             continue
         lines = {row.line: " | ".join(row.cells) for row in block.rows} if ignored else {}
-        for statement in (*_in_passages(path, block), *_in_table(path, block)):
+        for statement in (*_in_passages(path, block), *_in_table(path, block, following)):
             line = statement.at.line
             written = (lines.get(line) or block.written_lines.get(line, (0, ""))[1]) if ignored else ""
             if _places(statement)[0] not in taken and not any(text in written for text in ignored):
@@ -81,12 +82,13 @@ def _in_passages(path: str, block: Block) -> Iterator[Statement]:
             yield from labelled_sums(text.stream(passage, _no_names()))
 
 
-def _in_table(path: str, table: Block) -> Iterator[Statement]:
+def _in_table(path: str, table: Block, following: Block | None) -> Iterator[Statement]:
     if not any(_HAS_DIGIT.search(cell) for row in table.rows[1:] for cell in row.cells):
         return
     introduction = " ".join([*(it.text for it in table.headings[-1:]), table.lead.text if table.lead else ""])
+    remark = following.text if following and following.shape is BlockKind.PROSE else ""
     grid = grid_of(path, table)
     views = (grid, grid.turned())
-    found = [it for view in views for it in (*totals(view, introduction), *derived_cells(view))]
+    found = [it for view in views for it in (*totals(view, introduction, remark), *derived_cells(view))]
     # A figure may be a total and also follow a column's rule. Only its first statement is kept.
     yield from sorted(found, key=lambda it: bool(it.caveat))

@@ -8,13 +8,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from math import isclose
 
 from checker.readers.prose.arithmetic.calculations import PRODUCT, ROUNDED_FIGURES, SUM, Calculation
 from checker.readers.prose.arithmetic.figures import Figure
 from checker.readers.prose.arithmetic.grid import Grid
-from checker.readers.prose.arithmetic.headers import MEAN, PARTIAL, PLAIN_TOTAL, RATE, SUBTOTAL, TOTAL
+from checker.readers.prose.arithmetic.headers import MEAN, OVERLAP, PARTIAL, PLAIN_TOTAL, RATE, SUBTOTAL, TOTAL
+from checker.readers.prose.arithmetic.labels import stem
 from checker.readers.prose.statement import Statement
 
 _NOTHING = re.compile(r"[-–—/]*|n/?a|none|无", re.IGNORECASE)
@@ -25,27 +27,29 @@ _FACTS = re.compile(r"(?i)metric|param|spec|propert|指标|参数|规格|属性"
 _MAX_WIDTH = 12  # of a table in which other columns are searched for weights
 
 
-def totals(grid: Grid, introduction: str) -> Iterator[Statement]:
-    """`introduction` is the text that leads to the table."""
+def totals(grid: Grid, introduction: str, remark: str) -> Iterator[Statement]:
+    """`introduction` is the text that leads to the table, and `remark` the paragraph after it."""
     ends = [row for row, label in enumerate(grid.labels) if TOTAL.match(label) and not SUBTOTAL.search(label)]
     for start, row in zip([-1, *ends], ends, strict=False):
         parts = range(start + 1, row) if row else range(1, (ends[1:] or [len(grid.rows)])[0])
         rows = [it for it in parts if not MEAN.fullmatch(grid.labels[it])]
         if len(rows) > 1:
-            total = _Total(grid, row, rows, introduction, is_only=len(ends) == 1)
+            total = _Total(grid, row, rows, introduction, remark, is_only=len(ends) == 1)
             yield from total.across() if grid.is_turned else total.down()
 
 
 class _Total:
     """One row of totals, and the rows that may be its parts."""
 
-    def __init__(self, grid: Grid, row: int, rows: list[int], introduction: str, *, is_only: bool) -> None:
+    def __init__(self, grid: Grid, row: int, rows: list[int], introduction: str, remark: str, *, is_only: bool) -> None:
         self._grid, self._row, self._rows, self._is_only = grid, row, rows, is_only
         self._label = grid.labels[row]
         labels = [grid.rows[it][0].text for it in rows] + [grid.labels[it] for it in rows]
         self._is_partial = bool(PARTIAL.search(f"{introduction} {grid.titles[0]}")) or any(
             _LEFT_OUT.search(it) or PARTIAL.search(it) or SUBTOTAL.search(it) or _NESTED.match(it) for it in labels
         )
+        cells = (cell.text for it in (*rows, row) for cell in grid.rows[it])
+        self._may_overlap = any(map(OVERLAP.search, (introduction, remark, *cells)))
         self._cells = {place: it for place in range(len(grid.titles)) if (it := self._figure(place, row))}
 
     def down(self) -> Iterator[Statement]:
@@ -57,7 +61,10 @@ class _Total:
         right = {place for place, it in sums.items() if _adds_up(it, self._cells[place])}
         for place, calculation in sums.items():
             caveat = ROUNDED_FIGURES if place in right else self._doubt(place, calculation, sums, right)
-            yield calculation.stating(self._cells[place], f"its row is headed “{self._label}”", caveat)
+            stated = calculation.stating(self._cells[place], f"its row is headed “{self._label}”", caveat)
+            # Bare numbers may add up although they count days and weeks.
+            labels = {stem(it.label): it.label for it in calculation.operands if it.label}
+            yield replace(stated, unclear=", ".join(labels.values())) if len(labels) > 1 else stated
 
     def across(self) -> Iterator[Statement]:
         """The parts of a column of totals are seldom all the other columns, so the rows must show which they are."""
@@ -144,6 +151,8 @@ class _Total:
         values = [it.value / (it.scale if calculation.is_bare else cell.scale) for it in parts]
         if any(cell.may_be(it, it) for it in (max(values), sum(values) / len(values))):
             return "it may be a peak or a mean"
+        if self._may_overlap and max(values) <= cell.number < sum(values):
+            return "its parts may overlap"
         last_rows = accumulate(reversed(values[1:]))
         if not PLAIN_TOTAL.fullmatch(self._label) and any(cell.may_be(it, it) for it in last_rows):
             return "it may be the total of only its last rows"

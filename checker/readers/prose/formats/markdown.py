@@ -28,6 +28,14 @@ _DIRECTIVE = re.compile(r"<!--\s*specproof\s*[:：]\s*(.*?)\s*-->", re.DOTALL | 
 _CONTAINERS = frozenset({"bullet_list", "ordered_list", "blockquote"})
 # Put before a line of a display formula, so that a leading `+` or `=` starts no list and ends no heading.
 _GLUE = "\ufdd0"  # a noncharacter, which no document holds
+_OPEN_FORMULA = re.compile(r"(?:=[^=]{0,200}[-+*/×·]|\w [<>≤≥] )[^=]{0,80}[A-Za-z\d)⌉⌋][`$]? *$")
+_TERM = re.compile(
+    r"(?P<item>(?P<margin>[> ]*)[-+*] )"
+    r"(?:(?<=\+ )(?:[`$]\d[^=`$]*[`$]\.?|\d+ ?(?:B|bytes|字节)(?: of| for| for the)? ?[^\s=:]+)|"
+    r"[(⌈⌊]*[\w.]+(?:[)⌉⌋]*(?: ?[-+*/×·] ?|\(|, )[(⌈⌊]*[\w.]+)*"
+    r"[)⌉⌋]*(?: B| bytes)?[.,;]? *)",
+    re.ASCII,
+)
 
 
 def markdown_blocks(text: str) -> list[Block]:
@@ -36,7 +44,24 @@ def markdown_blocks(text: str) -> list[Block]:
         return []
     # The parser makes the same two changes, and its output is searched for in these lines.
     lines = re.split(r"\r\n?|\n", text.replace("\0", "\ufffd"))
-    return list(_Walk(_PARSER.parse(_glue_displays(lines)), lines).blocks())
+    return list(_Walk(_PARSER.parse(_glue_displays(_glue_terms(lines))), lines).blocks())
+
+
+def _glue_terms(written: list[str]) -> list[str]:
+    """Keep with its formula a wrapped line such as `+ 64`, which CommonMark takes for a list."""
+    lines, is_open = list(written), False
+    for count, (above, line, below) in enumerate(zip(written, written[1:], [*written[2:], ""], strict=False), 1):
+        term = _TERM.fullmatch(line)
+        if term is None:
+            is_open = False
+            continue
+        is_open = is_open or (bool(_OPEN_FORMULA.search(above)) and not above.startswith(term["item"]))
+        if is_open and below.startswith(term["item"]):
+            # Several bare names are a list.
+            is_open = term["item"].endswith("+ ") and bool(_TERM.fullmatch(below)) and not line[2:].isidentifier()
+        if is_open:
+            lines[count] = term["margin"] + _GLUE + line[term.end("margin") :]
+    return lines
 
 
 def _glue_displays(written: list[str]) -> str:

@@ -20,9 +20,15 @@ _IS = re.compile(
     rf"{_THEREFORE}?(?:is|are|(?:comes|amounts|works out|adds up|evaluates) to|will be) {_THEREFORE}?"
     r"(?:(?:given|computed|calculated|defined|obtained|expressed) (?:by|as) |equal to )?(?:: )?"
     r"|(?:因此|所以|于是|则 ?|即|就|也就|便)?(?:可以?)?(?:的?计算公式|的?公式|表示|定义|计算)?[为是] (?:: )?"
+    r"|取值?为? "
 )
 _LONGEST_JOIN = 6  # tokens
 _TAKES = re.compile(r"(?:一?共|总共|总计|合计)?(?:需要?|占用?|有|达到?)?")
+# What follows the figure in "tile: 2 dimensions", which describes the name and gives it no value.
+_KINDS = re.compile(
+    r"(?:dimension|dim|kind|type|sort|variant|option|mode|level|way|choice|form|case|field|part|version|setting|value)s"
+    r"|axes|个?(?:维度?|种|类|级|档)"
+)
 _ENDS = (Cue.COMMA, Cue.STOP, Cue.IF, Cue.FOR, Cue.WHEN, Cue.AND, Cue.ARROW)
 _OPENS = (Cue.COMMA, Cue.STOP, Cue.WHEN, Cue.THEN, Cue.ARROW)
 
@@ -75,6 +81,7 @@ def _after_colon(stream: TokenStream, place: int) -> Run | None:
     is_figure = run.is_number and not stream.is_fenced and _closes_clause(stream, run)
     # In "L2: 64 B lines", the size is that of a part.
     is_sized_part = run.tokens[-1].kind is TokenKind.UNIT and re.fullmatch("[a-z]+s", stream.word(run.end))
+    is_figure = is_figure and not _KINDS.fullmatch(stream.word(run.end))
     is_figure = is_figure and (not is_sized_part or run.end in stream.line_starts)
     return run if is_figure or _is_formula_of(stream, place, run) else None
 
@@ -96,7 +103,7 @@ def _after_verb(stream: TokenStream, place: int) -> Run | None:
     is_figure = run.is_number and (
         joins[-1] > place + 2 or len(stream.word(place + 1)) > 1 + stream.word(place + 1).isascii()
     )
-    is_figure = is_figure and stream.word(place + 1) != "are"
+    is_figure = (is_figure and stream.word(place + 1) != "are") or (run.is_number and stream.word(place + 1) == "取")
     return run if (is_figure and _closes_clause(stream, run)) or _is_formula_of(stream, place, run) else None
 
 

@@ -75,7 +75,9 @@ def _token_readings(run: Run) -> list[list[Token]]:
     # A name that is also one of the design's strings is no string in a calculation.
     rivals = [token._replace(rival=()) if token.kind is TokenKind.NAME else token for token in core]
     others = (other_reading(rivals), _scaled(core, 1000), _scaled(core, 1024), _with_fractions(core))
-    return [*readings, *filter(None, others)]
+    # In `7B × 2B`, the first is billions and the last is bytes.
+    in_bytes = _scaled(core[:-1], 1000) if core[-1].text == "B" else None
+    return [*readings, *filter(None, others), *([[*in_bytes, core[-1]]] if in_bytes else [])]
 
 
 def _with_fractions(tokens: list[Token]) -> list[Token] | None:

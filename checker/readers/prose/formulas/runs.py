@@ -192,6 +192,8 @@ class _Walk:
             return True
         if sign.spells("/") and self._separates_settings(place, end):
             return True
+        if sign.spells("+") and sign.spaced and self._joins_settings(place, end):
+            return True
         if sign.spells("<<", ">>") and self._compares(place):
             return True
         leaves_span = stream.span(place - 1) and stream.is_cut(place)
@@ -229,6 +231,17 @@ class _Walk:
         if stream.names.role(operand.value):
             return self._is_value and is_spaced and not stream[end].spaced
         return (is_spaced or not stream[end].spaced) and (self._is_value or operand.kind is TokenKind.WORD)
+
+    def _joins_settings(self, place: int, end: int) -> bool:
+        """As in `replicas=2 + acks=all`, where each `=` binds more closely than the `+`."""
+        stream = self._stream
+        is_set = self._is_value and self._run.is_number and not stream[self._run.start].spaced
+        return (
+            is_set
+            and stream[place + 1].kind is not TokenKind.NUMBER
+            and stream[end].spells("=")
+            and not stream[end].spaced
+        )
 
     def _compares(self, place: int) -> bool:
         """Whether `>>` means "much greater": nobody shifts by a size, a fraction or hundreds of bits."""

@@ -9,6 +9,7 @@ from checker.notation.units import parse_unit
 from checker.readers.prose.lexicon.modifiers import ADJUSTMENT
 from checker.readers.prose.scanning.masking import CLOSE, OPEN, readable
 from checker.readers.prose.scanning.names import DocumentNames
+from checker.readers.prose.wording.reach import SHARE
 
 _WITH_ASIDE = re.compile(r"(?P<name>.+?)\s*(?:[(\[（](?P<inner>[^()\[\]]+)[)\]）]|(?:[/,，]|\bin\b)\s*(?P<after>\S+))")
 _STARTS_WITH_RELATION = re.compile(rf"[\s{OPEN}]*(?:[=≈~<>≤≥约]|about\b|\\(?:approx|sim|[lg]eq?)\b)")
@@ -17,6 +18,9 @@ _LEADING_CONDITION = re.compile(
 )
 _GLOSSED = re.compile(rf"([^=]*?(?:[\u4e00-\u9fff] ?|: |[a-z] (?={OPEN}))){OPEN}?([A-Za-z]\w*){CLOSE}?")
 _QUALIFIES = re.compile(r"(?i)[最平旧原每单占总的]|\b(?:max|min|mean|average|old|per|of|in|total)\b")
+_LIMITS = re.compile(
+    rf"(?i)at (?:most|least)$|{SHARE}|(?:without|excluding|not counting|except)\b|不[含计]|不包[含括]|除去"
+)
 _MAX_LENGTH = 80
 
 
@@ -68,7 +72,7 @@ def label_of(cell: str, names: DocumentNames) -> CellLabel:
         return CellLabel()
     if before.names and re.search("[<>≤≥=]", aside):
         return before
-    if before.names and (ADJUSTMENT.match(f"{aside})") or aside.lower() in ("at most", "at least")):
+    if before.names and (ADJUSTMENT.match(f"{aside})") or _LIMITS.match(aside)):
         return before._replace(remark=aside)
     if re.fullmatch(r"(?i)log\w{0,2}|ln|lg|sqrt|exp|max|min|mean|avg|sum|std|[Δ√∑]", parts["name"]):
         return CellLabel()

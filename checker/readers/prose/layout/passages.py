@@ -9,11 +9,12 @@ from itertools import pairwise
 
 from checker.readers.prose.blocks import Block, BlockKind
 from checker.readers.prose.scanning.masking import CLOSE, OPEN, clean_code, clean_math, clean_prose, plain_forms
+from checker.readers.prose.wording.later_steps import is_step
 
 _GOES_ON = re.compile(r"[-+*/×·÷−=≈(\[]\s*$")
-_CARRIES_ON = re.compile(r"\s*[=≈]|\s+(?:[-+*−]\s|[×·÷)\]]|/(?!/))")
+_CARRIES_ON = re.compile(r"\s*[=≈]|[+×] (?:\d|\(|\w+(?:$| [-+*/×]))|[-−*] [\d.]+$|\s+(?:[-+*−]\s|[×·÷)\]]|/(?!/))")
 _FINISHES = re.compile(rf"[\s{OPEN}]*[=≈]|(?:if|when|whenever|for|provided|unless) [^,:;]*\.?$")
-_UPDATES = re.compile(r"\s*(\w+) *[-+*/]=")
+_UPDATES = re.compile(r"\s*(\w+) *(?:(?:[-+*/%&|]|//|<<|>>)=|\+\+|--;?$)")
 _FRACTION_BAR = re.compile(r"( +)[-─—]{3,}")
 _COMMENT = re.compile(r"#.*|/\*.*?\*/")
 
@@ -35,6 +36,7 @@ class Passage:
     skipped: str = ""  # why it is not read
     displays_condition: bool = False  # whether it ends in a condition that was a block of its own
     cells: tuple[int, ...] = ()  # in a table, the columns of its row that the text was made from
+    sequel: str = ""  # the text that follows it, or a remark in its row or on its line
 
 
 def text_passages(block: Block, lead: Passage | None) -> Iterator[Passage]:
@@ -72,6 +74,9 @@ def _fence_lines(block: Block, lead: Passage | None) -> Iterator[Passage]:
         if previous and parent is lead and re.search("[:,，时则]$", previous.text.rstrip()):
             parent = previous
         previous = Passage(block, text, line, parent, previous)
+        comment = _COMMENT.search(block.written_lines[line + text.count("\n")][1])
+        remark = comment[0].strip("#/* ") if comment else ""
+        previous.sequel = remark if remark and is_step(remark) else following.strip()
         if changed.get(text.partition("=")[0].strip(), 0) > line:
             previous.skipped = "a later line changes the name"
         elif "=" in text and (bar := _FRACTION_BAR.fullmatch(following)) and len(bar[1]) > text.rindex("="):

@@ -20,6 +20,8 @@ from checker.readers.prose.lexicon.modifiers import LATE_CHANGE
 from checker.readers.prose.lexicon.words import ROUNDED_UP
 from checker.readers.prose.scanning.masking import clean_prose, readable
 from checker.readers.prose.scanning.names import DocumentNames
+from checker.readers.prose.wording.later_steps import is_step
+from checker.readers.prose.wording.reach import SHARE
 from checker.readers.prose.wording.stance import AIM_HEADING
 
 
@@ -48,6 +50,8 @@ _OTHERWISE = _header(r"^(?:otherwise|else|others?|default|否则|其[他它余](
 _ALWAYS = _header(r"always|any|all|all inputs|任意|总是")
 _BLANK = _header(r"\W*|n/?a|none|tbd|same|ditto|无|同上|待定")
 _ROUNDED_UP = _header(f"{ROUNDED_UP}|取整(?:方式)? 向上")
+_SHARE = _header(rf"(?<![a-z]){SHARE}")
+_SHARE_OR_SCALE = _header(rf"{SHARE}|[×x] ?\d+|(?:thousand|[mb]illion)s?|[百千万亿]+个?")
 _LABEL_COLUMNS = 3
 _FIGURE = re.compile(r"[≈~约]? ?-?\d[\d,.]*(?:e[-+]?\d+)? ?[A-Za-zµμ%/]*")
 
@@ -70,14 +74,25 @@ def _holds_conditions(row: _Row) -> bool:
     return bool(_CONDITION.fullmatch(readable(row.cells[0]))) and any(map(_HAS_ORDER.search, row.cells))
 
 
+def _units_of(cells: list[str]) -> list[str]:
+    """The unit in each cell, if the row holds nothing else."""
+    units = [as_unit(cell.strip("()[]")) for cell in cells]
+    is_only = all(unit or _BLANK.fullmatch(cell) or _UNIT.match(cell) for unit, cell in zip(units, cells, strict=True))
+    return units if is_only and any(units) else []
+
+
 class _Table:
     def __init__(self, block: Block, lead: Passage | None, names: DocumentNames) -> None:
         self._block, self._lead, self._names = block, lead, names
         self._header = [clean_prose(cell, block.markup) for cell in block.rows[0].cells]
+        body = block.rows[1:]
+        if units := body and _units_of([readable(clean_prose(cell, block.markup)) for cell in body[0].cells]):
+            self._header = [f"{it} ({unit})" if unit else it for it, unit in zip(self._header, units, strict=False)]
+            body = body[1:]
         self._titles = [readable(cell) for cell in self._header]
         self._labels = [label_of(cell, names) for cell in self._header]
         self._rows: list[_Row] = []
-        for line, cells, _ in block.rows[1:]:
+        for line, cells, _ in body:
             self._rows.append(self._row(line, [clean_prose(cell, block.markup) for cell in cells]))
         self._condition_rows = [row for row in self._rows if _holds_conditions(row)]
         self._rows = [row for row in self._rows if not _holds_conditions(row)]
@@ -103,6 +118,7 @@ class _Table:
         latest = list(heads)
         for row in sorted(self._rows, key=lambda row: not self._sets_inputs(row.label)):
             premise, used = self._premise(row)
+            step = self._step(row) if self._names.declared else ""
             yield premise
             if self._is_left_unread(row):
                 reason = "no header says which column holds its value"
@@ -121,9 +137,9 @@ class _Table:
                         else []
                     )
                     yield from own
-                    yield Passage(self._block, text, row.line, own[0] if own else premise, cells=read)
+                    yield Passage(self._block, text, row.line, own[0] if own else premise, cells=read, sequel=step)
                     continue
-                passage = Passage(self._block, text, row.line, heads[column], latest[column], cells=read)
+                passage = Passage(self._block, text, row.line, heads[column], latest[column], cells=read, sequel=step)
                 latest[column] = passage if self._sets_inputs(row.label) else latest[column]
                 yield passage
 
@@ -176,9 +192,22 @@ class _Table:
                 label = label._replace(remark=scale[0].strip("()（）"))
         elif not self._is_claim(label):
             return self._without_name(row, column)
+        label = label._replace(remark=label.remark or self._share(row, column))
         states_itself = re.match(r"[^=]*[A-Za-z\u4e00-\u9fff][^=]*=", cell) and self._starts_statement(cell, label)
         text = cell if states_itself else label.stating(cell)
         return f"rounded up: {text}" if "/" in cell and self._rounds_up(row) else text
+
+    def _share(self, row: _Row, column: int) -> str:
+        """Words such as "per core" in the column's header, or those or "×2" alone in a cell beside the row's name."""
+        cells = (_SHARE_OR_SCALE.fullmatch(readable(cell)) for cell in row.cells if row.label.names)
+        found = next(filter(None, (_SHARE.search(self._titles[column]), *cells)), None)
+        return found[0] if found else ""
+
+    def _step(self, row: _Row) -> str:
+        """A remark that may calculate on, such as "plus a header"."""
+        cells = zip(self._titles, map(readable, row.cells), strict=True)
+        remarks = (cell for title, cell in cells if _NO_VALUE.search(title) and not _ROUNDED_UP.fullmatch(cell))
+        return next(filter(is_step, remarks), "")
 
     def _rounds_up(self, row: _Row) -> bool:
         """Whether a cell says only that, or "up" under "Rounding"."""

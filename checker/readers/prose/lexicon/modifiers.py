@@ -74,8 +74,8 @@ EXTENSION = _after(
 )
 # What changes a figure from anywhere in the rest of its clause, or from a bracket after it.
 LATE_CHANGE = re.compile(
-    r"(?i)\b(?:or (?:more|less|fewer)(?! \w)|not (?:counting|including)|excluding|twice over)\b"
-    r"|[(（](?:[×x*] ?\d+|(?:thousand|[mb]illion)s|[百千万亿]+.?)[)）]|不(?:[含计]|包[含括])|^['’]\d"
+    r"(?i)\b(?:or (?:more|less|fewer)(?! \w)|not (?:counting|including)|excluding|twice over)\b|[(（]without\b"
+    r"|[(（](?:[×x*] ?\d+|(?:thousand|[mb]illion)s?|[百千万亿]+.?)[)）]|不(?:[含计]|包[含括])|^['’]\d"
 )
 # What follows a figure that is only a part of the value, or the value before a change.
 FURTHER_PART = re.compile(
@@ -83,6 +83,8 @@ FURTHER_PART = re.compile(
     r"| ?[个块条行列][\u4e00-\u9fff]{0,3}? ?((?:\+|加上?) ?[\d一两]+|[和与][ \d一两]+个[尾残])"
     r"| ?((?:→|->) ?\d[\d,.]*)(?:[,.;，。；)]|\s*$)"
 )
+# What follows a result that counts smaller shapes: "16×16 = 4 个 8×8".
+PARTS = re.compile(r" ?(?:[个块组份条] ?|[a-z]+s of )\d+ ?[×x*] ?\d")
 # A remark inside a formula that is a step of it, so may not be stepped over.
 REMARK_CALCULATES = re.compile(r"(?i)^(?:[×*+]|plus|minus|less|[另再外]?[加减][上去]?) ?\d|[^\W\d] \+ \d+$")
 # A multiple that closes the sentence, after other words and a comma.

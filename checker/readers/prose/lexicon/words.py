@@ -71,6 +71,8 @@ COPULAS = frozenset({"is", "为", "是"})
 ABBREVIATIONS = frozenset({"e.g", "i.e", "vs", "etc", "cf", "approx", "eq", "fig", "resp", "sec", "incl"})
 FILLERS = frozenset({"any", "all", "every", "only", "that", "and", "it", "is", "为", "是", "取", "仅", "任意", "所有"})
 
+_COUNTS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+COUNTS = {word: count for count, word in enumerate(_COUNTS.split(), 2)} | {"twenty": 20, "thirty": 30, "sixty": 60}
 NUMBERED = frozenset({"step", "stage", "phase", "case", "rule", "section", "example", "part", "步骤", "阶段"})
 OPERATOR_WORDS = frozenset(
     {"times", "plus", "minus", "over", "divided", "multiplied", "mod", "modulo", "div", "xor", "choose", "x"}
@@ -93,7 +95,7 @@ COMPARATIVE = re.compile(
     r"|的\s*倍"
 )
 SCALE_WORD = re.compile(
-    r"(?i)(?:thousand|million|billion|trillion|percent|dozen|day|week|month|year|min|minute|hour|kilo\w+|milli\w+)s?$"
+    r"(?i)(?:thousand|\w+illion|percent|dozen|day|week|month|year|min|minute|hour|kilo\w+|milli\w+)s?$"
     r"|[百千万亿兆天周月年成折分]"
 )
 SYMBOL = re.compile(r"[A-Z][A-Za-z]?|[a-z]{1,2}[A-Z]\w*|\w*[_\d]\w*|[cdkm]m|[km]g", re.ASCII)

@@ -39,6 +39,12 @@ def is_scalar(stream: TokenStream, run: Run) -> bool:
     opening = re.split(r"[=\u4e00-\u9fff]", stream.before(run.start, 10))[-1]
     if _NOT_SCALAR.search(opening + stream.source(run.start, run.end)):
         return False
+    # Even where `M` is a name, `N = 1M` may be a million.
+    if re.fullmatch(r"[\d.]+[kKMGTB]", stream.source(run.start, run.end)) and run.tokens[-1].kind in NAMES:
+        return False
+    # In `r-x = 5`, the dash may be a part of a word.
+    if re.fullmatch(r"[a-z]*(?:-[a-z]*)+", stream.source(run.start, run.end)) and stream[run.end].spells("="):
+        return False
     last_sum = max((at for at, token in enumerate(run.tokens) if token.spells("+", "-")), default=-1)
     for place, (token, following) in enumerate(pairwise(run.tokens)):
         if token.text in _FUNCTIONS and token.kind is not TokenKind.FUNCTION:

@@ -89,6 +89,8 @@ class Clauses:
 
     def _is_next_arm(self, chain: Chain | None, claim: Chain) -> bool:
         """Whether the chain starts another case, as the second `x` of "x = 1 for C and x = 2 for D" does."""
+        if chain is not None and not chain.relations:
+            return self._stream.cue(chain.end) in (Cue.IF, Cue.OTHERWISE)
         return chain is not None and chain.relations == ["="] and lone_name(chain.runs[0]) == lone_name(claim.runs[0])
 
     def _condition_goes_on(self, place: int, claim: Chain | None) -> bool:

@@ -225,10 +225,12 @@ class Sentences:
         return chain.end
 
     def _states_result(self, chain: Chain) -> bool:
-        """Whether "x is 8" ends an example whose values its sentence sets."""
+        """Whether "x is 8" ends an example whose values its sentence sets, or explains the formula before it."""
         stream, end = self._stream, chain.end + harmless.is_counted(self._stream[chain.end].text)
         is_whole = end >= len(stream) or stream.cue(end) in (Cue.STOP, Cue.COMMA, Cue.AND)
+        is_whole = is_whole or stream[end].spells(")")
         is_set = self._context.near or any(branch.point for branch in self._context.branches)
+        is_set = is_set or (bool(self._claims) and stream.word(chain.start - 1) in ("where", "其中", "式中", "("))
         return bool(is_whole and is_set and chain.runs[1].is_number) and not is_object(stream, chain.start)
 
     def _before_marker(self, chain: Chain) -> int:
@@ -313,6 +315,8 @@ class Sentences:
             is_whole = chain.end == len(stream) or closer in (Cue.COMMA, Cue.STOP, Cue.IF, Cue.OTHERWISE)
             is_arm = opener in (Cue.COMMA, Cue.AND) and closer in (Cue.IF, Cue.OTHERWISE)
             is_value = bool(last.branches) and is_whole and (opener is Cue.OTHERWISE or is_arm)
+            if opener in (Cue.COMMA, Cue.AND, Cue.OR) and stream[before - 1].spells(")") and last.branches:
+                is_value = is_value or self._clauses.qualifies(self._clauses.chain_at.get(chain.end + 1), chain)
         if is_value and all(token.kind is not TokenKind.WORD for token in chain.runs[0].core):
             self._claim(Chain([last.chain.runs[0], *chain.runs], last.chain.relations[:1], is_elliptical=True))
 

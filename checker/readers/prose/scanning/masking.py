@@ -6,6 +6,7 @@ numbers stay exact.
 
 import re
 
+from checker.notation.numerals import SCALES
 from checker.notation.units import parse_unit
 from checker.notation.vocabulary import UNSPACED_START
 from checker.readers.prose.blocks import Markup
@@ -53,7 +54,10 @@ _LOG_LINE = re.compile(
     r"|\s*\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)[\]: ]"
 )
 LATEX_ASIDES = re.compile(r"\\(?:[bx]?cancel|sout|tag\*?|label)\{(?:[^{}]|\{[^{}]*\})*\}|(?<!\\)~")
-_UNIT_AFTER_SPAN = re.compile(rf"(?<=\d){CLOSE}( ?[A-Za-zμµ]+(?:/[A-Za-z]+)?| ?字节| ?[毫微纳]?秒)")
+_UNIT_AFTER_SPAN = re.compile(rf"(?<=\d){CLOSE}( ?[A-Za-zμµ]+(?:/[A-Za-z]+)?| ?字节| ?[毫微纳]?秒| ?[万亿%])")
+_WRAPPED_UNIT = re.compile(
+    rf"(?:(?<=\d)|(?<=\d{CLOSE})) *\n *([A-Za-zμµ]{{2,}}(?:/[A-Za-z]+)?|字节|[毫微纳]秒)(?![A-Za-z\d_(-]| ?[=:≈]| \d)"
+)
 _KEPT = 0xF0000  # spans wait as characters from here on, out of the reach of the rules for prose
 
 
@@ -81,7 +85,20 @@ def clean_prose(text: str, markup: Markup) -> str:
     text = markup.drop_formatting(markup.spans.sub(keep, markup.drop_hidden(text)))
     text = "\n".join(MASK if _LOG_LINE.match(line) else line for line in text.split("\n"))
     text = _NOT_FORMULAS.sub(masked, text).translate(dict(enumerate(spans, _KEPT)))
-    return _UNIT_AFTER_SPAN.sub(lambda match: match[1] + CLOSE if parse_unit(match[1]) else match[0], text)
+    text = _WRAPPED_UNIT.sub(_unwrapped, text)
+    return _UNIT_AFTER_SPAN.sub(_into_span, text)
+
+
+def _into_span(match: re.Match[str]) -> str:
+    """A unit or a multiple after maths or code belongs to the number that ends it, as in `$8 × 4 = 32$K`."""
+    word = match[1].strip().partition("/")[0]
+    is_scale = parse_unit(word) or word in SCALES or match[1] in ("k", "K", "M", "G", "T", "%")
+    return match[1] + CLOSE if is_scale else match[0]
+
+
+def _unwrapped(match: re.Match[str]) -> str:
+    """A unit or a multiple at the start of a line goes back to its number."""
+    return f" {match[1]}\n" if parse_unit(match[1]) or match[1] in SCALES else match[0]
 
 
 def clean_code(text: str) -> str:

@@ -22,11 +22,23 @@ _END = Token(TokenKind.NEWLINE, "", 0, 0, spaced=True)
 
 
 class TokenStream:
-    """The tokens of a passage. `spans` numbers the inline code or maths that each token is in, with 0 for prose."""
+    """The tokens of a passage. `spans` numbers the inline code or maths that each token is in, with 0 for prose.
+
+    `preface` is the end of the text that introduces the passage, and `sequel` the start of the prose that follows it.
+    """
 
     def __init__(
-        self, text: str, at: Location, names: DocumentNames, *, is_fenced: bool = False, trace: Trace | None = None
+        self,
+        text: str,
+        at: Location,
+        names: DocumentNames,
+        *,
+        is_fenced: bool = False,
+        trace: Trace | None = None,
+        preface: str = "",
+        sequel: str = "",
     ) -> None:
+        self.preface, self.sequel = preface, sequel
         self.is_fenced = is_fenced
         self.text = text
         self.names = names

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple
 
 from checker.notation.units import parse_unit
@@ -23,29 +24,42 @@ _DECLARED = re.compile(
     r"(?P<opening>[A-Za-zμµ/]+|字节|[毫微纳]?秒)"
     r"|(?:[均都]|一律|统一)以 ?`?(?P<by>[A-Za-zμµ/]+|字节|[毫微纳]?秒)`? ?(?:为单位|计)"
 )
+_IN_TITLE = re.compile(
+    r"(?:[(（](?:in |单位[为是：:]? ?)?|\bin )([A-Za-zμµ/]{2,}|字节|[毫微纳]?秒)[)）]?[*_]*[:：]?[*_]*$"
+)
+_CAPTION = re.compile(r"[*_]*(?:Table|表) ?\d")
 _WHOLE_PAGE = re.compile(r"(?i)this (?:page|document|note|file)|throughout|本[文页]|全文")
+_LONGEST_TITLE = 40  # characters
 
 
 class PageUnit(NamedTuple):
-    """It holds for the blocks under these `headings`."""
+    """It holds for the blocks under these `headings`, or only for the `lines` that a paragraph introduces."""
 
     unit: Unit
     headings: tuple[Heading, ...]
+    lines: range | None = None
 
 
 def declared_units(blocks: Sequence[Block]) -> Iterator[PageUnit]:
-    for block in (it for it in blocks if it.shape is BlockKind.PROSE):
-        for found in _DECLARED.finditer(block.text):
+    for block, following in zip_longest(blocks, blocks[1:]):
+        title = block if block.shape is BlockKind.HEADING else block.lead
+        if block.rows and following and _CAPTION.match(following.text):
+            title = following
+        found = _IN_TITLE.search(title.text[-_LONGEST_TITLE:]) if title and "=" not in title.text else None
+        if found and (unit := parse_unit(found[1])):
+            yield PageUnit(unit, block.headings, None if title is block else block.lines)
+        for found in _DECLARED.finditer(block.text) if block.shape is BlockKind.PROSE else ():
             if unit := parse_unit(found[found.lastgroup or 0]):
                 yield PageUnit(unit, () if _WHOLE_PAGE.search(block.text) else block.headings)
 
 
-def with_page_units(statement: Statement, units: Sequence[Unit], names: DocumentNames) -> Statement:
+def with_page_units(statement: Statement, units: Sequence[PageUnit], names: DocumentNames) -> Statement:
     """The last of the units that has a name's dimension applies to its figures."""
 
     def measured(name: str, term: Operand) -> Operand:
         declared = names.declared.get(name)
-        fitting = [unit for unit in units if declared and unit.dimension == declared.dimension]
+        reaching = (it.unit for it in units if it.lines is None or statement.at.line in it.lines)
+        fitting = [unit for unit in reaching if declared and unit.dimension == declared.dimension]
         is_bare = term.unit is None and term.expr.op is Op.LITERAL and not term.label
         return replace(term, unit=fitting[-1]) if fitting and is_bare else term
 

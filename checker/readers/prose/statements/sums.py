@@ -23,9 +23,7 @@ _CHANGE = re.compile(r"(?i) ?(?:sav|reduc|improve|increase|overhead|的?(?:节�
 _RELATION = re.compile(
     r"(?:[=＝≈≃≅≒≡~～∼约]|等于|about|approx|roughly|around|equal|\\sim|&asymp;)(?=[^\d\"=]{0,40}\d)", re.IGNORECASE
 )
-_COUNTS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-COUNTS = {word: count for count, word in enumerate(_COUNTS.split(), 2)} | {"twenty": 20, "thirty": 30, "sixty": 60}
-_ENDS_IN_NUMBER = re.compile(rf"(?:\d|[×*] ?(?:{'|'.join(COUNTS)}|[两二三四五六七八九十]))[^\d=]{{0,60}}\Z")
+_ENDS_IN_NUMBER = re.compile(rf"(?:\d|[×*] ?(?:{'|'.join(words.COUNTS)}|[两二三四五六七八九十]))[^\d=]{{0,60}}\Z")
 _OPERATOR_WITHIN = 12  # tokens
 
 
@@ -144,11 +142,14 @@ def _caveat(stream: TokenStream, chain: Chain, place: int) -> str:
     is_range = stream[left.end].spells("~") and (not stream[left.end].spaced or left.is_number)
     if _SHAPE.fullmatch(texts[1]) or lists_values(stream, left) or is_range:
         return "its numbers may be a shape or a range"
+    if modifiers.PARTS.match(stream.after(right.end)):
+        return "its result may count parts of another size"
     label = stream[right.end]
     if label.kind is TokenKind.WORD and not stream.is_cut(right.end) and words.SYMBOL.fullmatch(label.text):
         return f"`{label.text}` may be a unit or a factor"
     if words.ROUNDED_SOMEHOW.match(stream.after(right.end)):
         return "it is rounded in words"
-    if modifiers.REJECTION.match(stream.after(right.end)) or modifiers.ADJUSTMENT.match(stream.after(right.end)):
+    ends = (right.end, right.end + (label.kind is TokenKind.WORD and not stream.is_cut(right.end)))
+    if any(it.match(stream.after(end)) for end in ends for it in (modifiers.REJECTION, modifiers.ADJUSTMENT)):
         return "the words after it deny or adjust it"
     return (caveat_before_sum(stream, left.start) if place == 1 else "") or caveat_after(stream, right, in_sum=True)

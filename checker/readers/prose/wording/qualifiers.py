@@ -11,28 +11,21 @@ Before a name stand nouns and verbs of any kind, which only introduce it. There 
 looked at: prepositions, multipliers, extremes and denials.
 """
 
-import math
 import re
-from fractions import Fraction
 
 from checker.notation.tokens import TokenKind
-from checker.notation.units import parse_unit
 from checker.readers.prose.formulas.chains import Chain, lone_name
 from checker.readers.prose.formulas.runs import OPERATORS
 from checker.readers.prose.lexicon import harmless, modifiers, words
 from checker.readers.prose.lexicon.words import Cue
 from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.wording.reach import distant_words
+from checker.readers.prose.wording.restated import wrongly_restated
 
 _QUOTED = 4  # tokens
 _FRAGMENT = 3  # words; what is longer after "and" or a comma is a clause of its own
 _ATTRIBUTES = ("size", "count", "length", "width", "height", "depth", "rate", "index")
 _CLAUSE_END = re.compile(r"[,.;，。；=≈<>≤≥\n]")
-_FIGURE = r"\d[\d,]*(?:\.\d+)?"
-_RESTATED = re.compile(
-    rf"(?:\s*[(（]|[\s,，(（]*(?:i\.e\.,?|that is,?|即|也就是) ?)({_FIGURE}) ?([\w/]+)(?:[).,;）。，；]|$)"
-)
-_RESTATED_WITHIN = 0.1  # enough for rounding, and for GB written for GiB
 _PROSE = (TokenKind.WORD, TokenKind.KEYWORD, TokenKind.PRODUCT, TokenKind.STRING, TokenKind.FUNCTION, TokenKind.UNIT)
 
 
@@ -73,27 +66,10 @@ def unclear_after(stream: TokenStream, chain: Chain) -> str:
         return found[1]
     if last.tokens[-1].wordy and len(last.tokens) > 2 and stream.word(chain.end) == "per":
         return stream.source(chain.end - 1, min(len(stream), chain.end + 2))
-    if restated := _wrongly_restated(stream, chain):
+    if restated := wrongly_restated(stream, last):
         return restated
     place = _first_unclear(stream, chain)
     return "" if place is None else stream.source(place, max(place + 1, _clause_end(stream, place, _QUOTED)))
-
-
-def _wrongly_restated(stream: TokenStream, chain: Chain) -> str:
-    """The second figure of "128 MiB (65536 KiB)", if it is another amount than the first."""
-    last = chain.runs[-1]
-    if not last.is_number or last.core[-1].kind is not TokenKind.UNIT:
-        return ""
-    own, found = last.core[-1].value, _RESTATED.match(stream.after(last.end))
-    unit = parse_unit(found[2]) if found else None
-    if not found or not unit or unit.dimension != own.dimension or not re.fullmatch(_FIGURE, last.core[0].text):
-        return ""
-    first, second = (Fraction(it.replace(",", "")) for it in (last.core[0].text, found[1]))
-    return (
-        ""
-        if math.isclose(first * own.scale, second * unit.scale, rel_tol=_RESTATED_WITHIN)
-        else f"{found[1]} {found[2]}"
-    )
 
 
 def _first_unclear(stream: TokenStream, chain: Chain) -> int | None:

@@ -14,13 +14,20 @@ from checker.notation.tokens import TokenKind
 from checker.readers.prose.formulas.chains import Chain, lone_name
 from checker.readers.prose.lexicon import harmless
 from checker.readers.prose.scanning.stream import TokenStream
+from checker.readers.prose.wording.later_steps import later_step
 
+SHARE = r"((?:per[ -]|for each |每个?|单个?)([a-z]+|[层核卡批行列]))"
 _PER = re.compile(
     r"(?i)(?: [a-z]+){0,2}? ((?:per|for (?:each|every)|in each) ([a-z]+))"
     r"|\s*(/ ?([层核卡批行列]|(?<=/)[a-z]{3,}\b(?! ?=)))"
+    rf"|\s*[(（]{SHARE}[)）]"
 )
 _EACH_BEFORE = re.compile(
-    r"(?i)(\b(?:per|for each|each) ([a-z]+)(?:,|'s| has| holds| gets)|每个?([层核卡批行列])[的有]?)\s*$"
+    r"(?i)(\b(?:per|for each|each) ([a-z]+)(?:,|'s| has| holds| gets)|[每单]个?([层核卡批行列])[的有上]?)\s*$"
+)
+_EACH_ABOVE = re.compile(
+    rf"(?i)(?:^|[.。] ?)(?:\w+ )?[(（]?{SHARE}[)）]?"
+    r"(?: ?(?:values|figures|sizes|limits|resources|的?参数|的?规格|的?资源))?:?$"
 )
 # A design describes one of these, so its names are "per chip" already.
 _MACHINES = harmless.word_set("accelerator board card chip device die gpu machine npu second socket tpu 卡")
@@ -34,46 +41,17 @@ _TAKEN_BACK = re.compile(
     r"|(?:at least|only) (?:on|in|for|with|during|under)\b|except\b|(?:excluding|not counting)\b"
     r"|(?:which|that|and (?:this|that|it)) (?:is|gets|must be) (?:then |later |further )?"
     r"(?:doubled|halved|tripled|multiplied|divided|scaled|capped|clamped)"
-    r"|where \w+ (?:is|are) (?:first )?(?:rounded up|padded|in (?:bits|thousands|millions))\b"
-    r"|其中[ \w]{1,12}?(?:向上对齐|向上取整|单位[是为]比特)"
+    r"|where \w+(?: and \w+)? (?:is|are) (?:first )?"
+    r"(?:rounded up|padded|in (?:bits|thousands|millions|units of)|counted in (?!bytes|elements))\b"
+    r"|其中[ \w]{1,12}?(?:向上对齐|向上取整|单位[是为]比特|以 ?\d+ ?为单位)"
     r"|(?:但是?|不过)(?:这|此|该值)?[仅只]|[仅只](?:限|适用|针对|对)|不[含计]|不包[含括]|[还再另][需要须]?再?[加减乘除][上去以])"
-)
-_CALCULATES_ON = re.compile(
-    r"\s*[(（]((?:[+×*]|x\d|1 ?[-+−] )[^()（）=]*|[^()（）=\d×*]{1,30} [×*] ?\d+)[)）]"
-    r"|(?:(?: [a-z]+){0,2}[,，])? ?((?:[×➕]|times |x)\s?\d+)(?![\w ]*=)"
-    r"| ?((?:or|and) [^,.;]{1,30}, whichever|[与和及][^，。；=]{1,20}?(?:之[和差积比]|[较最][大小][值者的]))"
-    r"|(?:(?: [a-z]+){1,4})?[,，] (plus \d+|(?:limited|bounded) (?:by|to)\b)| \((m(?:ax|in)\.? \d+)\)"
-    r"|[,，]? ?[且但并]?(另有 ?\d+|不超过|[上下]限为|向上取到|对 ?\w+ ?取[模余])"
-)
-_ROUNDED_LATER = re.compile(
-    r"(?i)[\s.,;，。；]*((?:the (?:result|quotient|value)|this|that|it) is (?:then |always )?"
-    r"(?:rounded up|aligned|padded)|(?:该?结果|商)再?(?:向上取整|对齐)|不足一?.{1,3}按|(?:结果)?进一(?!步)|取上整)"
 )
 
 
 def distant_words(stream: TokenStream, chain: Chain) -> str:
     return (
-        _further_step(stream, chain)
-        or _share(stream, chain)
-        or _adjective(stream, chain)
-        or _later_clause(stream, chain)
-        or _rounding(stream, chain)
+        later_step(stream, chain) or _share(stream, chain) or _adjective(stream, chain) or _later_clause(stream, chain)
     )
-
-
-def _further_step(stream: TokenStream, chain: Chain) -> str:
-    """What calculates on after a formula: "(1 + overhead)", ", ×2 if double-buffered", "与 L2 取较小值"."""
-    found = None if chain.runs[-1].is_number else _CALCULATES_ON.match(stream.after(chain.end))
-    return next(filter(None, found.groups())) if found else ""
-
-
-def _rounding(stream: TokenStream, chain: Chain) -> str:
-    """A clause or sentence of its own that rounds a formula up, unless the formula does so itself."""
-    found = _ROUNDED_LATER.match(stream.after(chain.end, 80))
-    is_open = not (
-        chain.runs[-1].is_number or re.search("(?i)ceil|align|⌈|- ?1", stream.source(chain.start, chain.end))
-    )
-    return found[1] if found and is_open else ""
 
 
 def _share(stream: TokenStream, chain: Chain) -> str:
@@ -83,6 +61,7 @@ def _share(stream: TokenStream, chain: Chain) -> str:
         return ""
     end = chain.end - 2 * (len(chain.runs[-1].labels) == 2 and stream[chain.end - 2].spells("/"))
     found = _PER.match(stream.after(end)) or _EACH_BEFORE.search(stream.before(chain.start))
+    found = found or _EACH_ABOVE.search(stream.preface)
     phrase, noun = [it for it in found.groups() if it] if found else ("", "")
     noun = noun.lower()
     if not found or noun in _MACHINES or any(noun in it.lower() for it in (declared.name, *declared.aka)):

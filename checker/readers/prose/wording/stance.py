@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from checker.readers.prose.formulas.chains import Chain
+from checker.design.declarations import Role
+from checker.readers.prose.formulas.chains import Chain, lone_name
 from checker.readers.prose.lexicon.modifiers import DENIED_LIST, DENIED_SENTENCE
 from checker.readers.prose.scanning.stream import TokenStream
 
@@ -33,12 +34,24 @@ _AIM_AFTER = _pattern(
     rf"|{_GOAL}\)|(?:只?是|作?为)[^，。；]{{0,6}}目标(?![\u4e00-\u9fff])|(?:目标|理想)[值情况下]*[)）])"
 )
 AIM_HEADING = _pattern(rf"[\d. ]*(?:(?:\w+[ -])?{_GOAL}|.{{0,4}}目标)")
+OTHER_DESIGN_HEADING = _pattern(
+    r"[\d. ]*(?:alternatives?(?: considered| designs?)?|(?:rejected|discarded|abandoned) \w+|prior art|related work"
+    r"|(?:revision |version )?history|change ?log"
+    r"|(?:备选|替代|候选|其他|废弃|放弃的|历史)方案|(?:修订|变更|修改)(?:记录|历史))"
+)
+# What opens a sentence that may try another value of a constant, with the values that it has already given.
+_SUPPOSES = _pattern(
+    r"(?:(?:e\.g\.|for example|for instance|but|例如|比如)[,，:]? ?)?"
+    r"(?:with|for|at|using|taking|given|(?:on|for) an? [\w -]{1,30} with|以|按照?) ?"
+    r"(?:[^,，=]{1,30}=[^,，=]{1,20}?(?:,? and|[,，、和]) ?)*"
+)
 _PAST = _pattern(
     r"(?:\b(?:previously|formerly|originally|used to|no longer|(?:old|older|earlier|previous) (?:version|design"
     r"|code|chip|release|formula|default)s?|wrongly|mistakenly|incorrectly|tried|try|unlike(?= [^,]*\()"
     r"|v\d+ (?:had|used)|naive formula"
-    r"|(?:common |a )mistake|next(?:[ -]gen\w*| year's) \w+)\b|(?:\bwrong|错误|反例) ?[:：]|[❌✗]"
-    r"|尝试|(?<![测调])试过|优化前|[上下]一代"
+    r"|(?:common |a )mistake|next(?:[ -]gen\w*| year's) \w+"
+    r"|(?:next|future) (?:chip|version|release)s?)\b|(?:\bwrong|错误|反例) ?[:：]|[❌✗]"
+    r"|\b(?:for comparison|by comparison)\b|作为对比|相比之下|为什么不[用取选]|尝试|(?<![测调])试过|优化前|[上下]一代"
     r"|(?<![在这算用入行])(?:以前|此前|早先)|原先"
     r"|原来(?!的(?!公式|实现|版本|设计))|曾经|旧版"
     r"|老版|早期版本"
@@ -122,6 +135,15 @@ def stance_of(stream: TokenStream, chain: Chain, sentence: int, lead_in: str) ->
     changed_since = clause if clause != own and _CHANGE.search(clause) else ""
     is_unreal = bool(_PAST.search(before) or _IMAGINED.search(f"{own} = {after}"))
     return Stance(_said(aim), _said(special), change, denial, is_unreal, is_general, contrast, changed_since)
+
+
+def supposes(stream: TokenStream, chain: Chain, sentence: int) -> bool:
+    """Whether a constant's figure may be a value that is only tried, as in "With tile = 256, …"."""
+    if stream.names.role(lone_name(chain.runs[0])) is not Role.CONSTANT or chain.is_order:
+        return False
+    before = stream.source(max(sentence, chain.start - 40), chain.start)
+    is_trailing = re.search(r"= ?\d[\d.,]* ?\w* \(?(?:with|for|at)(?: [^,]* and)?$", before)
+    return bool(is_trailing or _SUPPOSES.fullmatch(before))
 
 
 def _said(found: re.Match[str] | None) -> str:
