@@ -10,19 +10,19 @@ from typing import Any, NamedTuple, TypeAlias
 from checker.design.disk import Disk
 from checker.design.errors import SpecproofError
 from checker.design.file_system import FileType
-from checker.design.git import git, listed_files
+from checker.design.git import ObjectStore, git, listed_files
 
 MAX_LINKS_FOLLOWED = 40
 _LINK, _SUBMODULE = "120000", "160000"
 
 
 class _Blob(NamedTuple):
-    repository: Path
+    store: ObjectStore
     mode: str
     object: str
 
     def content(self) -> bytes:
-        return git(self.repository, "cat-file", "blob", self.object)
+        return self.store.content(self.object)
 
 
 class _OnDisk(NamedTuple):
@@ -77,7 +77,7 @@ class RevisionFiles(Disk):
 
     def size(self, file: str) -> int:
         blob = self._blob(file)
-        return int(git(blob.repository, "cat-file", "-s", blob.object)) if blob else super().size(file)
+        return blob.store.size(blob.object) if blob else super().size(file)
 
     def content(self, file: str) -> bytes:
         if blob := self._blob(file):
@@ -133,10 +133,11 @@ def commit_of(root: Path, revision: str) -> str:
 
 def _tree(repository: Path, commit: str) -> _Folder:
     top: _Folder = {}
+    store = ObjectStore(repository)
     for line in os.fsdecode(git(repository, "ls-tree", "-r", "-z", "--full-tree", commit)).split("\0")[:-1]:
         details, path = line.split("\t", 1)
         mode, _, name = details.split()
-        _add(top, path, _submodule(repository / path, name) if mode == _SUBMODULE else _Blob(repository, mode, name))
+        _add(top, path, _submodule(repository / path, name) if mode == _SUBMODULE else _Blob(store, mode, name))
     for path in sorted(listed_files(repository, "--others", "--ignored", "--directory")):
         _add_ignored(top, repository, path.removesuffix("/"))
     return top
