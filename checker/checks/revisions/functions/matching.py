@@ -17,6 +17,7 @@ from difflib import SequenceMatcher
 from itertools import chain
 
 from checker.checks.revisions.functions.domains import NEW, OLD, SymbolUsage, Usages
+from checker.checks.revisions.functions.elements import mark_elements
 from checker.prover.portfolio import prove, surely
 from checker.prover.search import Effort
 from checker.readers.code.behaviour.result import Behaviour
@@ -29,6 +30,7 @@ from checker.terms.walk import rewrite, unwrapped, written_inputs
 from checker.terms.work import Allowance
 
 MATCHING_WORK = 800_000  # for the proofs that operands are equal
+ORDERING_WORK = 400_000  # for those that calls are made on the same paths
 HIDDEN = "#"  # ends the name of a variable that only tells one object or string from another
 
 
@@ -44,11 +46,12 @@ class Shared:
     operands: tuple[Expr, ...] = ()
     reached: Expr = TRUE
     sides: set[int] = field(default_factory=set)
+    is_element: bool = False  # of an input, at a computed index
 
     @property
     def is_known(self) -> bool:
         """Whether a witness may give it a value."""
-        return self.symbol.origin is SymbolKind.INPUT or len(self.sides) == 2
+        return self.symbol.origin is SymbolKind.INPUT or self.is_element or len(self.sides) == 2
 
     @property
     def names(self) -> list[str]:
@@ -60,7 +63,7 @@ class Matching:
 
     def __init__(self, sides: Sequence[Behaviour], usages: Usages, *, for_proof: bool) -> None:
         self._sides, self._usages, self._for_proof = sides, usages, for_proof
-        self._work = Allowance(MATCHING_WORK)
+        self._work, self._ordering = Allowance(MATCHING_WORK), Allowance(ORDERING_WORK)
         self._partners = _paired_states(sides)
         while True:
             self._match()
@@ -68,6 +71,8 @@ class Matching:
             if not differing:
                 break
             self._partners = {now: before for now, before in self._partners.items() if now not in differing}
+        if not for_proof:
+            self._limits += mark_elements(self.shared)
 
     def _match(self) -> None:
         self.shared: dict[str, Shared] = {}
@@ -167,7 +172,7 @@ class Matching:
     def _is_next(self, peer: Shared, call: Symbol, reached: Expr) -> bool:
         """Whether the calls that may affect this old one, so far, are just those before the new side's `peer`."""
         both = all_of(reached, peer.reached)
-        if not plainly_equal(reached, peer.reached) and surely(negate(reached), peer.reached):
+        if not plainly_equal(reached, peer.reached) and self._surely(negate(reached), peer.reached):
             return False
         earlier = self._calls[NEW][: [it for it, _, _ in self._calls[NEW]].index(peer)]
         made: defaultdict[Shared, list[list[Expr]]] = defaultdict(lambda: [[], []])
@@ -176,9 +181,12 @@ class Matching:
                 if shared is peer or roots & symbol.roots:
                     made[shared][side].append(condition)
         return all(
-            plainly_equal(one := any_of(*old), other := any_of(*new)) or surely(apply(Op.EQ, one, other), both)
+            plainly_equal(one := any_of(*old), other := any_of(*new)) or self._surely(apply(Op.EQ, one, other), both)
             for old, new in made.values()
         )
+
+    def _surely(self, claim: Expr, given: Expr) -> bool:
+        return self._ordering.attempt(lambda: surely(claim, given), False, ORDERING_WORK // 8)
 
     def _loops_alike(self, before: Symbol, now: Symbol) -> bool:
         old, new = (
