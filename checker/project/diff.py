@@ -1,14 +1,13 @@
 """Compare a project with itself at a git revision: the functions that changed, or the values of its `code` entries."""
 
 import os
-import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any, TypeVar
 
 from checker.checks.revisions.functions.leftovers import not_compared
-from checker.checks.revisions.functions.review import Review
 from checker.checks.revisions.functions.run import compared_functions, review_functions
 from checker.checks.revisions.functions.selection import Selection, Touched, is_test_file, select
 from checker.checks.revisions.revision import Revision
@@ -23,11 +22,11 @@ from checker.project.load import load_rules, nested_rule_files, rule_paths
 from checker.project.pool import map_in_order
 from checker.project.revision import RevisionFiles
 from checker.reports.wording import count, names_text
-from checker.terms.budgets import budget
 
 FUNCTION_COST = 40  # in milliseconds, for the pool
 LINE_COST = 4
-MAX_USERS = 100
+
+_Result = TypeVar("_Result")
 
 
 def diff_project(
@@ -59,14 +58,21 @@ def diff_project(
         raise InvalidProject(it._replace(at=old.place(it.at)) for it in invalid.problems) from None
     new.models.extend(_models(designs, new.context))
 
-    def each(review: Callable[[Touched], Review], tasks: Sequence[Touched]) -> list[Review]:
+    def each(
+        function: Callable[[Touched], _Result],
+        tasks: Sequence[Touched],
+        on_done: Callable[[Touched, Any], None] | None = None,
+    ) -> list[_Result]:
         places = {task: f"{place} of {len(tasks)}" for place, task in enumerate(tasks, 1)}
 
         def on_wait(task: Touched) -> None:
             if progress and task.new.function:
                 progress(f"{places[task]}: {task.new.function.name}")
 
-        return map_in_order(review, tasks, jobs=jobs, cost=_cost, on_wait=on_wait)
+        # Tasks of equal cost start in order.
+        usual = sum(map(_cost, tasks)) / max(1, len(tasks))
+        cost = (lambda _: usual) if on_done else _cost
+        return map_in_order(function, tasks, jobs=jobs, cost=cost, on_wait=on_wait, on_done=on_done)
 
     changes = FileChanges(old.context, new.context)
     is_wanted = _file_filter(only)
@@ -79,11 +85,13 @@ def diff_project(
         report = compare_revisions(old, new)
         report.findings += unreached(tasks, new) if old.models and not everything else []
     if everything or not old.models:
-        if skipped := _past_the_limit(tasks):
-            tasks = [it for it in tasks if it not in skipped]
-            users = count(len(skipped), "more function")
-            notices.append(f"Not compared: {users} whose own code did not change. `--effort N` multiplies the limit.")
-        report = _merged(review_functions(old, new, selection, tasks, each), report)
+        functions, skipped = review_functions(old, new, selection, tasks, each)
+        if callers := [f"`{it.new.function.name}`" for it in skipped if it.new.function]:
+            notices.append(
+                f"Not compared: {count(len(callers), 'caller')} whose own code did not change ({names_text(callers)})."
+                " `--effort N` multiplies the limit on their work."
+            )
+        report = _merged(functions, report)
         notices += _left_out(selection, is_wanted)
         data = [it for it in changes.data_files() if is_wanted(it) and not new.models]
         if others := [*not_compared(selection, report.checks, is_wanted), *data]:
@@ -126,15 +134,6 @@ def _file_filter(only: Sequence[str]) -> Callable[[str], bool]:
     return is_wanted
 
 
-def _past_the_limit(tasks: Sequence[Touched]) -> set[Touched]:
-    """Of the functions that only use what changed, those in or beside an edited file are compared first."""
-    files = {it.new.path for it in tasks if it.is_edited}
-    folders = set(map(posixpath.dirname, files))
-    users = (it for it in tasks if it.is_reached and not it.is_edited)
-    nearest = sorted(users, key=lambda it: (it.new.path not in files, posixpath.dirname(it.new.path) not in folders))
-    return set(nearest[budget(MAX_USERS) :])
-
-
 def _cost(touched: Touched) -> float:
     function = touched.new.function
     return (
@@ -166,5 +165,5 @@ def _left_out(selection: Selection, is_wanted: Callable[[str], bool]) -> Iterato
     if selection.unparsed:
         yield f"{count(len(selection.unparsed), 'file')} could not be read."
     if selection.not_searched:
-        files = count(selection.not_searched, "more file")
-        yield f"{files} may use what changed, but did not change, and were left out. `--effort N` multiplies the limit."
+        files = count(len(selection.not_searched), "more file")
+        yield f"At least {files} may use what changed, and went unread. `--effort N` multiplies the limit."

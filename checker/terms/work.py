@@ -21,6 +21,10 @@ class _OutOfWork(BaseException):
     """Ends an attempt. It is no `Exception`, so that no handler on the way takes it for an answer."""
 
 
+class _PastCeiling(BaseException):
+    """Ends all the attempts under a ceiling."""
+
+
 class Allowance:
     """The units of work that some attempts share. An attempt inside another is charged only to its own allowance."""
 
@@ -32,6 +36,9 @@ class Allowance:
     ) -> _Result | _Otherwise:
         """The action's result, or `otherwise` if it needs more than is left, or more than `most`."""
         kept = 0 if most is None else max(0, self.left - budget(most))
+        if ceiling := _ceiling.get():
+            kept = max(kept, self.left - ceiling.left)
+        start = self.left
         self.left -= kept
         token = _current.set(self)
         try:
@@ -41,12 +48,40 @@ class Allowance:
         finally:
             _current.reset(token)
             self.left += kept
+            charge(start - self.left)
 
     def cut_to(self, limit: int) -> None:
         self.left = min(self.left, budget(limit))
 
 
+class Ceiling:
+    """A limit on the sum of all the attempts in a task, whichever allowances they have."""
+
+    def __init__(self, limit: int) -> None:
+        self.left, self.used = budget(limit), 0
+
+    def attempt(self, task: Callable[[], _Result]) -> _Result | None:
+        """The task's result, or None if it needs more."""
+        token = _ceiling.set(self)
+        try:
+            return task()
+        except _PastCeiling:
+            return None
+        finally:
+            _ceiling.reset(token)
+
+
 _current: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
+_ceiling: ContextVar[Ceiling | None] = ContextVar("ceiling", default=None)
+
+
+def charge(units: int) -> None:
+    """Count work towards the ceiling alone."""
+    if ceiling := _ceiling.get():
+        ceiling.left -= units
+        ceiling.used += units
+        if ceiling.left < 0:
+            raise _PastCeiling
 
 
 def spend(units: int) -> None:

@@ -80,7 +80,7 @@ class Notes:
             if renames.path(old[before].path) != new[now].path and new[now].channel is not Channel.MESSAGE
         ]
         if pairs:
-            listing = _listed([f"`{now}` for `{before}`" for before, now in pairs])
+            listing = listed([f"`{now}` for `{before}`" for before, now in pairs])
             yield self._note(f"was compared with {listing}", Side("code", self._at))
 
     def _one_sided(self, paired: PairedOutputs) -> Iterator[Finding]:
@@ -95,7 +95,7 @@ class Notes:
             ]
             if outputs := [it for it in outputs if it.channel is not Channel.MESSAGE]:
                 yield self._note(
-                    f"{words}: {_listed([f'`{it.path}`' for it in outputs])}", self._side(side, outputs[0].at)
+                    f"{words}: {listed([f'`{it.path}`' for it in outputs])}", self._side(side, outputs[0].at)
                 )
 
     def _presence(self, paired: PairedOutputs, effort: Effort) -> Iterator[Finding]:
@@ -216,5 +216,5 @@ def _first_cause(lone: Shared, proof: PairView) -> Shared:
     return lone
 
 
-def _listed(items: Sequence[str]) -> str:
+def listed(items: Sequence[str]) -> str:
     return ", ".join(items[:MAX_LISTED]) + f" and {len(items) - MAX_LISTED} more" * (len(items) > MAX_LISTED)

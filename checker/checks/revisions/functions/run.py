@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from checker.checks.revisions.functions.notes import MORE_EFFORT, listed
 from checker.checks.revisions.functions.renames import Pairing
 from checker.checks.revisions.functions.review import Review, Reviewer
 from checker.checks.revisions.functions.selection import Selection, Touched
+from checker.checks.revisions.functions.users import Mapper, Users
 from checker.checks.revisions.revision import Revision
 from checker.checks.run import finished
 from checker.design.findings import Finding, Kind, Report, Severity, Side
 from checker.prover.verdict import Verdict
-
-# Gives a function's result for each of the tasks, perhaps on several cores.
-Mapper = Callable[[Callable[[Touched], Review], Sequence[Touched]], list[Review]]
+from checker.terms.location import Location
 
 
 def compared_functions(selection: Selection, is_wanted: Callable[[str], bool]) -> list[Touched]:
@@ -33,14 +33,18 @@ def compared_functions(selection: Selection, is_wanted: Callable[[str], bool]) -
 
 def review_functions(
     old: Revision, new: Revision, selection: Selection, tasks: Sequence[Touched], each: Mapper
-) -> Report:
-    reviewer = Reviewer(old, new, Pairing(selection))
-    reviews = dict(zip(tasks, each(reviewer.review, tasks), strict=True))
+) -> tuple[Report, list[Touched]]:
+    """The report, and the callers that were left out for the work that they would take."""
+    reviewer, users = Reviewer(old, new, Pairing(selection)), Users(tasks, selection)
+    edited = [it for it in tasks if it.is_edited or not it.is_reached]
+    done = dict(zip(edited, each(reviewer.review, edited), strict=True)) | users.reviewed(reviewer, each)
+    left_out = [it for it in users.all if it not in done and _computes_number(it)]
     # A function that is only asked for because it calls another need not be readable.
     reviews = {
         it: found
-        for it, found in reviews.items()
-        if found.row and (_computes_number(it) or found.row.verdict is not Verdict.UNKNOWN)
+        for it in tasks
+        if (found := done.get(it)) and found.row
+        if (_computes_number(it) or found.row.verdict is not Verdict.UNKNOWN)
     }
     _soften_hidden_changes(reviews, selection)
     _group_inherited(reviews, reviewer, each)
@@ -48,7 +52,17 @@ def review_functions(
         [it for review in reviews.values() for it in review.findings], [it.row for it in reviews.values() if it.row]
     )
     report.findings += _unparsed(selection)
-    return replace(finished(report, new.context), is_review=True)
+    report.findings += _not_reviewed([it for it in left_out if it in users.direct])
+    return replace(finished(report, new.context), is_review=True), [it for it in left_out if it not in users.direct]
+
+
+def _not_reviewed(users: Sequence[Touched]) -> Iterator[Finding]:
+    if functions := [it.new.function for it in users if it.new.function]:
+        first = functions[0]
+        message = f"the limit on work left no room to compare {listed([f'`{it.name}`' for it in functions])}"
+        side = Side("code", Location(first.path, first.lines.start))
+        cause = "the code is as it was, but uses something that has changed"
+        yield Finding(Kind.UNCHECKED, Severity.WARNING, first.name, message, (side,), cause, MORE_EFFORT)
 
 
 def _computes_number(touched: Touched) -> bool:

@@ -23,6 +23,7 @@ from checker.terms.budgets import budget
 from checker.terms.location import Location
 
 MAX_USING_FILES = 150
+MAX_CALLERS_TEXT = 400_000  # bytes, in the files that are searched only for the callers of functions
 _CPP_SOURCES = (".c", ".cc", ".cpp", ".cxx", ".cu")
 MIN_LIKENESS = 0.6  # of the tokens of a function that is taken to be renamed
 
@@ -64,7 +65,7 @@ class Selection:
     new: dict[str, FileOutline] = field(default_factory=dict)
     others: dict[str, FileOutline] = field(default_factory=dict)
     unparsed: list[tuple[Revision, Problem]] = field(default_factory=list)
-    not_searched: int = 0
+    not_searched: set[str] = field(default_factory=set)
 
 
 def select(
@@ -195,40 +196,50 @@ class _Spread:
     def __init__(self, found: Selection, new: Revision, search: Search, changed_paths: set[str]) -> None:
         self._found, self._new, self._search = found, new, search
         self._tried = set(changed_paths)
+        self._text_left = budget(MAX_CALLERS_TEXT)
         self.origins: defaultdict[str, set[str]] = defaultdict(set)
         self.reached: set[OutlineItem] = set()
         self._scopes: defaultdict[str, set[str]] = defaultdict(set)
 
     def start(self, differences: Iterable[tuple[str, OutlineItem]]) -> None:
-        fresh = [(path, it) for path, it in differences]
+        fresh, is_first = list(differences), True
         while fresh:
             for path, definition in fresh:
                 for word in definition.words:
                     self.origins[word].add(path)
                     self._scopes[word] |= {definition.scope} - {""}
             # What is new has no users in the files that did not change.
-            self._load_users([(path, it) for path, it in fresh if it.useful and it not in self._found.added])
+            used = [(path, it) for path, it in fresh if it.useful and it not in self._found.added]
+            # A change shows only in the users of a constant, or of a function that is not compared itself.
+            hidden = {it for _, it in used if not it.function or (is_first and not it.function.computes_number)}
+            self._load_users([it for it in used if it[1] in hidden], for_callers=False)
+            self._load_users([it for it in used if it[1] not in hidden], for_callers=True)
+            is_first = False
             outlines = self._found.new | self._found.others
             users = [(path, it) for path, outline in outlines.items() for it in self._users(path, outline)]
             self.reached.update(it for _, it in users)
             fresh = [(path, it) for path, it in users if it.useful or (it.function and it.function.computes_number)]
 
-    def _load_users(self, changed: list[tuple[str, OutlineItem]]) -> None:
+    def _load_users(self, changed: list[tuple[str, OutlineItem]], *, for_callers: bool) -> None:
         """Python names the module that it uses, and C++ the class. A plain C++ name may come through any header."""
         groups: defaultdict[tuple[bool, bool], list[tuple[str, OutlineItem]]] = defaultdict(list)
         for path, it in changed:
             if _is_python(path) or _is_shared(it) or self._may_be_extern(it):
                 groups[_is_python(path), _is_python(path) or bool(it.scope)].append((path, it))
         for (is_python, is_named), group in groups.items():
+            if for_callers and self._text_left <= 0 and self._found.not_searched:
+                return
             words = {word.removeprefix("layout ") for _, it in group for word in it.words}
             words = set(filter(str.isidentifier, words))
             names = {source_word(path) for path, _ in group} | {it.scope for _, it in group if it.scope}
             names |= {source_word(path) for path, it in self._found.others.items() if it.passes_on & names}
             found = self._search(words, names if is_named else words) if words else []
-            nearness = {it: max(len(posixpath.commonprefix([it, path])) for path, _ in group) for it in found}
+            paths = {path for path, _ in group}
+            found = [it for it in found if it not in self._tried]
+            nearness = {it: max(len(posixpath.commonprefix([it, path])) for path in paths) for it in found}
             for path in sorted(found, key=lambda it: -nearness[it]):
                 if path not in self._tried and _is_python(path) == is_python:
-                    self._load(path)
+                    self._load(path, for_callers)
 
     def _may_be_extern(self, constant: OutlineItem) -> bool:
         """A header may declare a source file's constant, as `extern` or as the member of a class."""
@@ -238,12 +249,15 @@ class _Spread:
         words = set(filter(str.isidentifier, constant.words))
         return "::" in head or any(it != constant.path for it in (self._search(words, {"extern"}) if words else ()))
 
-    def _load(self, path: str) -> None:
+    def _load(self, path: str, for_callers: bool) -> None:
+        if len(self._found.others) >= budget(MAX_USING_FILES) or (for_callers and self._text_left <= 0):
+            self._found.not_searched.add(path)
+            return
         self._tried.add(path)
-        if len(self._found.others) >= budget(MAX_USING_FILES):
-            self._found.not_searched += 1
-        elif outline := _outline(self._new, path, self._found):
+        self._found.not_searched.discard(path)
+        if outline := _outline(self._new, path, self._found):
             self._found.others[path] = outline
+            self._text_left -= len(self._new.context.read_bytes(path)) if for_callers else 0
 
     def _users(self, path: str, outline: FileOutline) -> Iterator[OutlineItem]:
         own = {word for it in outline.definitions for word in it.words}

@@ -26,9 +26,11 @@ from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, any_of, i
 from checker.terms.facts import Sort, sort_of
 from checker.terms.location import Location
 from checker.terms.walk import rewrite, unwrapped, written_inputs
+from checker.terms.work import charge
 
 MAX_LABEL = 60
 MAX_STEPS = 30_000  # A commit may touch many functions, and each is read on both sides.
+STEP_WORK = 80  # the units of work that a step is worth
 
 
 class Recorder(Executor):
@@ -50,6 +52,7 @@ class Recorder(Executor):
         self.emitted = Record()
         self.has_open_loops = False
         self.whole_numbers = Domain(request.lowest, LARGEST)
+        self._charged: float = 0
         self._views: dict[Hashable, Expr] = {}
         self._emitted_at: dict[Hashable, Location] = {}
 
@@ -72,7 +75,12 @@ class Recorder(Executor):
 
     def step(self, count: float = 1) -> None:
         super().step(count)
-        if self.read_loop and self.steps > budget(MAX_STEPS):
+        if not self.read_loop:
+            self._charged = self.steps
+            return
+        charge(int(max(0, self.steps - self._charged) * STEP_WORK))
+        self._charged = self.steps
+        if self.steps > budget(MAX_STEPS):
             raise TooMuchWork
 
     # Symbols

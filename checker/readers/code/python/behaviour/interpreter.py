@@ -12,6 +12,7 @@ from functools import partial
 from checker.readers.code.behaviour.result import Channel
 from checker.readers.code.behaviour.symbols import Flat, Symbolic
 from checker.readers.code.executor import TICK
+from checker.readers.code.names import is_logging
 from checker.readers.code.python import expressions
 from checker.readers.code.python.attributes import set_attribute
 from checker.readers.code.python.behaviour import calls, objects, operations
@@ -21,7 +22,7 @@ from checker.readers.code.python.lookup import written_method
 from checker.readers.code.python.machine import Overspent
 from checker.readers.code.python.operators import unary
 from checker.readers.code.python.subscripts import set_item
-from checker.readers.code.python.syntax import chain, spelling
+from checker.readers.code.python.syntax import chain, dotted_name, spelling
 from checker.readers.code.python.values import (
     Arguments,
     Class,
@@ -35,6 +36,7 @@ from checker.readers.code.python.values import (
     Outside,
     PyNumber,
     Text,
+    scalar,
 )
 from checker.readers.code.values import UNSET, Opaque, Record, Value, options
 from checker.terms.expr import Expr
@@ -79,6 +81,10 @@ class BehaviourInterpreter(SymbolicMachine):
             self.node = outer
         if isinstance(outer, ast.Call) and node is outer.func and not isinstance(value, Class):
             name = value.name if isinstance(value, Native) else ""
+            if is_discarded and isinstance(value, Symbolic) and is_logging(dotted_name(node)):
+                self.logged.update(outer.args)
+            else:
+                self.logged.difference_update(outer.args)
             return Native(name, lambda _, arguments: calls.call(self, value, is_discarded, arguments))
         return value
 
@@ -118,6 +124,8 @@ class BehaviourInterpreter(SymbolicMachine):
 
     def _formatted(self, node: ast.JoinedStr) -> Value:
         written = [it.value if isinstance(it, ast.FormattedValue) else it for it in node.values]
+        if node in self.logged:
+            return self._run_for_effects(written)
         values = [self.evaluate(it) for it in written]
         if not operations.is_formatted(self, values):
             self.preset |= {it: partial(lambda value: value, value) for it, value in zip(written, values, strict=True)}
@@ -133,6 +141,18 @@ class BehaviourInterpreter(SymbolicMachine):
             if isinstance(it, ast.FormattedValue) and it.format_spec
         )
         return operations.text(self, "format", values, " ".join(specs))
+
+    def _run_for_effects(self, parts: Sequence[ast.expr]) -> Value:
+        """The parts of a logged text may fail or change something. Rounding them does neither, and is costly."""
+        for part in parts:
+            match part:
+                case ast.Call(ast.Name("round") as name, [number, ast.Constant(int())], []) if (
+                    self.evaluate(name) is self.builtins.initial["round"]
+                ):
+                    self.number(self.evaluate(number))
+                case _:
+                    self.evaluate(part)
+        return scalar("")
 
     # The hooks of `Machine`
 

@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterator
 
 from checker.readers.code.behaviour.recorder import Leaf, merged_leaves
+from checker.readers.code.behaviour.result import Loops
 from checker.readers.code.behaviour.symbols import IS_NONE, Symbolic
 from checker.readers.code.python.behaviour.machine import MAX_DEPTH, SymbolicMachine
 from checker.readers.code.python.mappings import DictKeys
 from checker.readers.code.python.sequences import packed
 from checker.readers.code.python.values import CONTENT, Dict, Instance, Items, List, PyNumber, Text, text_of
 from checker.readers.code.values import NOTHING, UNSET, Value, options
-from checker.terms.expr import TRUE, Expr, Op, all_of, literal, negate
+from checker.terms.expr import TRUE, Expr, Op, all_of, ite, literal, negate
 from checker.terms.walk import unwrapped
 
 FORMAT = "format"
@@ -39,6 +40,10 @@ def _leaves(py: SymbolicMachine, path: str, value: Value, given: Expr, around: t
         elif one in py.objects:
             yield Leaf(path, py.objects[one], here)
         elif len(around) < MAX_DEPTH and (parts := _parts(py, one)) is not None:
+            # Unrolled loops may fill a list with equal items, but with more or fewer of them.
+            if isinstance(one, Items) and not one.cls and py.request.loops is Loops.UNROLLED:
+                count = sum((ite(present, literal(1), literal(0)) for _, present, _ in parts), literal(0))
+                yield Leaf(f"len({path})", count, here)
             for step, present, part in parts:
                 yield from _leaves(py, path + step, part, all_of(here, present), (*around, one))
         else:
