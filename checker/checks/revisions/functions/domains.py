@@ -5,6 +5,7 @@ Integers run from 0 to 2^48, or to the top of their type. A symbol also takes ea
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -86,6 +87,12 @@ class Usages:
             return symbol.head
         is_parameter = symbol.origin is SymbolKind.INPUT and not symbol.operands
         return self._renames.path(symbol.head) if is_parameter else self._renames.step(symbol.head)
+
+    def is_unpaired(self, side: int, symbol: Symbol) -> bool:
+        """Whether it is reached through an attribute that the other side's code does not have."""
+        steps = re.findall(r"\w+", symbol.head) if symbol.operands else []
+        owner = self._named(side, symbol.operands[0]) if symbol.operands else None
+        return not self._renames.unpaired[side].isdisjoint(steps) or bool(owner and self.is_unpaired(side, owner))
 
     def label(self, old_label: str) -> str:
         return self._renames.path(old_label)

@@ -11,7 +11,7 @@ was handed may have changed. For a witness, the code that cannot be read is pres
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import chain
@@ -33,6 +33,8 @@ MATCHING_WORK = 800_000  # for the proofs that operands are equal
 ORDERING_WORK = 400_000  # for those that calls are made on the same paths
 HIDDEN = "#"  # ends the name of a variable that only tells one object or string from another
 
+_Loop = list[Symbol]  # its variables
+
 
 @dataclass(eq=False)
 class Shared:
@@ -47,11 +49,13 @@ class Shared:
     reached: Expr = TRUE
     sides: set[int] = field(default_factory=set)
     is_element: bool = False  # of an input, at a computed index
+    is_replaced: bool = False  # an attribute of one side, where the other has others that may hold the same data
 
     @property
     def is_known(self) -> bool:
         """Whether a witness may give it a value."""
-        return self.symbol.origin is SymbolKind.INPUT or self.is_element or len(self.sides) == 2
+        is_input = self.symbol.origin is SymbolKind.INPUT or self.is_element
+        return (is_input and not self.is_replaced) or len(self.sides) == 2
 
     @property
     def names(self) -> list[str]:
@@ -73,6 +77,10 @@ class Matching:
             self._partners = {now: before for now, before in self._partners.items() if now not in differing}
         if not for_proof:
             self._limits += mark_elements(self.shared)
+        lone = (it for it in self.shared.values() if it.is_known and len(it.sides) == 1)
+        unpaired = [it for it in lone if usages.is_unpaired(min(it.sides), it.symbol)]
+        for it in unpaired if len({min(it.sides) for it in unpaired}) == 2 else ():
+            it.is_replaced = True
 
     def _match(self) -> None:
         self.shared: dict[str, Shared] = {}
@@ -260,6 +268,14 @@ def _folded(node: Expr, copy: Expr) -> Expr:
     return join(*copy.args) if join else copy  # type: ignore[operator]
 
 
+def _aligned(
+    old: list[_Loop], new: list[_Loop], old_keys: Sequence[Hashable], new_keys: Sequence[Hashable]
+) -> list[tuple[list[_Loop], list[_Loop]]]:
+    """The runs with equal keys, and those between them."""
+    runs = SequenceMatcher(None, old_keys, new_keys, autojunk=False).get_opcodes()
+    return [(old[start:end], new[new_start:new_end]) for _, start, end, new_start, new_end in runs]
+
+
 def _paired_states(sides: Sequence[Behaviour]) -> dict[Symbol, Symbol]:
     """A guess at the old variable for each variable of a new loop: by name, and then in order."""
     loops: list[dict[int, list[Symbol]]] = [{}, {}]
@@ -268,12 +284,19 @@ def _paired_states(sides: Sequence[Behaviour]) -> dict[Symbol, Symbol]:
             if symbol.origin is SymbolKind.STATE:
                 loops[side].setdefault(symbol.loop, []).append(symbol)
     old, new = (list(it.values()) for it in loops)
-    keys = ([frozenset(it.label for it in loop) for loop in side] for side in (old, new))
+
+    def names(loop: list[Symbol]) -> frozenset[str]:
+        return frozenset(it.label for it in loop)
+
+    def uses(side: int, loop: list[Symbol]) -> frozenset[str]:
+        """Many loops have no other variable than `i`, so what their passes read tells them apart."""
+        read = written_inputs(*(part for it in loop for part in it.following))
+        return names(loop) | {sides[side].symbols[it].label for it in read}
+
     pairs: dict[Symbol, Symbol] = {}
-    for _, start, end, new_start, new_end in SequenceMatcher(
-        None, next(keys), next(keys), autojunk=False
-    ).get_opcodes():
-        for before, now in zip(old[start:end], new[new_start:new_end], strict=False):
+    for olds, news in _aligned(old, new, [uses(OLD, it) for it in old], [uses(NEW, it) for it in new]):
+        runs = _aligned(olds, news, list(map(names, olds)), list(map(names, news)))
+        for before, now in (pair for run in runs for pair in zip(*run, strict=False)):
             for key in (lambda it: (it.label, it.head), lambda it: it.head):
                 for symbol in (it for it in now if it not in pairs):
                     free = (it for it in before if it not in pairs.values() and key(it) == key(symbol))

@@ -191,6 +191,10 @@ class Notes:
             return f"something that is not read: {symbol.label}"
         if symbol.origin is SymbolKind.STATE:
             return "this loop, which has no closed form, and is not the same on both sides"
+        if lone.is_replaced:
+            theirs = (it for it in proof.matching.shared.values() if it.is_replaced and it.sides != lone.sides)
+            others = listed(list(dict.fromkeys(f"`{it.symbol.label}`" for it in theirs)))
+            return f"`{symbol.label}`, which only {there} has, and which may hold what the other has in {others}"
         if symbol.usual:
             return f"`{symbol.label}` after a call that may change it, and that is not the same on both sides"
         peer = proof.matching.counterpart(lone)

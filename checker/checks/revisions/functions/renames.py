@@ -15,10 +15,11 @@ from checker.readers.code.behaviour.result import ReadRequest
 
 @dataclass(frozen=True)
 class Renames:
-    """The new name for each old one."""
+    """The new name for each old one. `unpaired` has, for each side, the attributes that the other does not have."""
 
     parameters: Mapping[str, str]
     attributes: Mapping[str, str]
+    unpaired: Sequence[frozenset[str]]
 
     def step(self, head: str) -> str:
         """A step of a path, such as `.hidden` or `['hidden']`, as the new side spells it."""
@@ -54,7 +55,11 @@ class Pairing:
         paired = {*self._attributes, *self._attributes.values()}
         keys = [frozenset(word for it in side for word in it.keys) - paired for side in (old, new)]
         declared = [frozenset(word for words in side.values() for word in words) - paired for side in (before, now)]
-        self._own = [declared[0] - declared[1], declared[1] - declared[0]]
+        # A field that its own class assigns is state, of which the first value says nothing.
+        state = [frozenset(word for it in side for word in it.state) for side in (old, new)]
+        self._own = [declared[0] - declared[1] - state[0], declared[1] - declared[0] - state[1]]
+        known = [declared[side].union(*(it.assigned for it in each)) - paired for side, each in enumerate((old, new))]
+        self._unpaired = [known[0] - known[1], known[1] - known[0]]
         self._new_keys = [frozenset[str](), keys[1] - keys[0]]
         self._defaults = [{word: text for it in side for word, text in it.defaults.items()} for side in (old, new)]
         self._own_classes = [frozenset(before.keys() - now.keys()), frozenset(now.keys() - before.keys())]
@@ -90,7 +95,7 @@ class Pairing:
                 [(touched.old, gone, selection.old), (touched.new, come, selection.new)]
             )
         )
-        return Renames(renamed, self._attributes), next(requests), next(requests)
+        return Renames(renamed, self._attributes, self._unpaired), next(requests), next(requests)
 
     def _is_called_by_keyword(self, function: OutlineItem) -> bool:
         outlines = (*self._selection.new.values(), *self._selection.others.values())

@@ -55,4 +55,6 @@ class FileOutline:
     keys: frozenset[str] = frozenset()
     calls: tuple[CallSite, ...] = ()
     surroundings: tuple[frozenset[str], ...] = ()
+    assigned: frozenset[str] = frozenset()  # the members that its functions assign, if that does not declare them
+    state: frozenset[str] = frozenset()  # of those, the ones that a method assigns in its own object
     switched: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

@@ -29,6 +29,8 @@ _STARTS_WITH_A_VALUE = re.compile(
 _STANDARD_WORD = re.compile(r"std|o?stream|string|vector|size_t|u?int\d+_t|T")
 _CONVERSION = re.compile(r"(?:(\w+) :: )?\boperator \w")
 _FILLED = re.compile(r"\b(\w+) (?=(?:\w+ (?:\[ [^]]*\] )?(?:= )?)?\{ [^}])")
+_OF_ANY_OBJECT = re.compile(r"(?:\.|->) (\w+) = ")
+_OF_OWN_OBJECT = re.compile(r"(?:[;{})]|else|this ->) (\w+) (?:[-+*/|]?=|\+\+) ")
 _CONSTANT = re.compile(r"(?:[-+*/()]|<<|true|false|\d[\w.']*| )+")
 
 
@@ -55,8 +57,19 @@ def outline(path: str, text: str) -> FileOutline:
         declared={scope: tuple(words) for scope, words in declared.items()},
         calls=tuple(site for body in bodies for site in _calls(body.tokens)),
         surroundings=(frozenset(headers), frozenset(opened)),
+        assigned=frozenset(word for it in bodies for word in _assigned(it, _OF_ANY_OBJECT)),
+        state=frozenset(word for it in bodies if not _is_constructor(it) for word in _assigned(it, _OF_OWN_OBJECT)),
         switched=_switched(lines, tests),
     )
+
+
+def _assigned(body: Body, pattern: re.Pattern[str]) -> list[str]:
+    return pattern.findall(" ".join(["{", *(it.text for it in body.tokens)]))
+
+
+def _is_constructor(body: Body) -> bool:
+    *scopes, word = body.name.split("::")
+    return scopes[-1:] == [word]
 
 
 def _tests_around(lines: Sequence[Sequence[SourceToken]]) -> _Tests:

@@ -1,0 +1,77 @@
+"""Kinds of change that are common in the histories of public projects."""
+
+import pytest
+
+from checker.checks.revisions.functions import users
+
+
+def python(code):
+    return {"m.py": "def f(xs, i, j):\n" + "".join(f"    {line}\n" for line in code.split("\n"))}
+
+
+def verdicts(report):
+    return {it["subject"]: it["verdict"] for it in report["checks"]}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        ("return xs[i] * 2", "return xs[i + 1] * 2", "refuted"),
+        ("return xs[i].rows * 2", "return xs[i].cols * 2", "refuted"),
+        ("return xs[i] * 2 if i == j else 0", "return xs[j] * 2 if i == j else 0", "unknown"),
+        ("return xs[0] * 2 if i == 0 else 0", "return xs[i] * 2 if i == 0 else 0", "unknown"),
+        ("return xs[-1] * 2", "return xs[len(xs) - 1] * 2", "unknown"),
+        ("return xs.get(i) * 2", "return xs[i] * 2", "unknown"),
+    ],
+)
+def test_items_at_computed_indices_are_inputs(diff, old, new, verdict):
+    assert verdicts(diff(python(old), python(new))) == {"f": verdict}
+
+
+def test_a_generator_that_yields_fewer_items_has_changed(diff):
+    code = "for k in range(1, i + 1):\n    if i % k == 0{}:\n        yield k * 2"
+    assert verdicts(diff(python(code.format("")), python(code.format(" and k < i")))) == {"f": "refuted"}
+
+
+def test_logged_text_may_still_fail(diff):
+    code = 'import logging\nlogging.info(f"{{round({}, 2)}}")\nreturn i * j'
+    assert verdicts(diff(python(code.format("i")), python(code.format("i / (j - 3)")))) == {"f": "refuted"}
+
+
+def test_fields_that_were_regrouped_give_no_witness(diff):
+    code = "struct Grid {{ {} }};\nlong cells(const Grid& g) {{ return {}; }}\n"
+    old, new = code.format("long rows; long cols;", "g.rows + g.cols"), code.format("long n[2];", "g.n[0] + g.n[1]")
+    report = diff({"m.cc": old}, {"m.cc": new})
+    assert report.alarms == [("unchecked", "cells")]
+    assert "g.rows" in report["findings"][0]["cause"]
+
+
+def test_a_new_field_that_a_method_sets_is_not_taken_at_its_default(diff):
+    code = "struct T {{ long n_; {} long size() {{ return n_ * 2{}; }} }};\n"
+    new = code.format("long pad_{0}; void init() { pad_ = 8; }", " + pad_")
+    assert verdicts(diff({"m.cc": code.format("", "")}, {"m.cc": new}))["T::size"] == "refuted"
+
+
+def test_a_new_loop_does_not_shift_the_pairing_of_the_others(diff):
+    loop = "    s = 0\n    for it in xs.{0}:\n        s = s * 3 % it.{0}\n    out.{0} = s\n"
+    old, new = ({"m.py": "def f(xs, out):\n" + "".join(map(loop.format, names))} for names in ("b", "ab"))
+    assert verdicts(diff(old, new)) == {"f": "proved"}
+
+
+USERS = "K = {}\n\ndef base(n):\n    return n * {}\n" + "".join(
+    f"\ndef {name}(n):\n    return {value}\n"
+    for name, value in [("one", "base(n) + 1"), ("two", "base(n) + n + 2"), ("a", "K * n"), ("b", "K * n + 1")]
+)
+
+
+def test_callers_past_the_limit_on_work_are_named(project, commit, monkeypatch):
+    monkeypatch.setattr(users, "USERS_WORK", 1)
+    commit({"m.py": USERS.format(2, 2)})
+    report = project.write({"m.py": USERS.format(2, 3)}).report("diff", "HEAD")
+    assert (verdicts(report), report.alarms) == ({"base": "refuted", "one": "refuted"}, [("mismatch", "base")])
+
+
+def test_users_of_a_constant_past_the_limit_on_work_are_a_warning(diff, monkeypatch):
+    monkeypatch.setattr(users, "USERS_WORK", 1)
+    report = diff({"m.py": USERS.format(2, 2)}, {"m.py": USERS.format(3, 2)})
+    assert sorted(report.alarms) == [("mismatch", "a"), ("unchecked", "b")]
