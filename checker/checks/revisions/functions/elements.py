@@ -38,7 +38,7 @@ def mark_elements(shared: Mapping[str, Shared]) -> Iterator[Expr]:
     """Set `is_element` where it holds, and give the conditions that go with that. Operands come before their users."""
     owners = list(dict.fromkeys(shared.values()))
     paths: dict[Shared, _Path] = {}
-    groups: defaultdict[Hashable, list[Shared]] = defaultdict(list)
+    groups: defaultdict[tuple[Hashable, ...], list[Shared]] = defaultdict(list)
     # `sizes[-1]`, `sizes.back()` and `sizes["a"]` may be any item, and so may what is computed from the container.
     otherwise_read = {
         name

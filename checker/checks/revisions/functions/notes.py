@@ -192,8 +192,8 @@ class Notes:
         if symbol.origin is SymbolKind.STATE:
             return "this loop, which has no closed form, and is not the same on both sides"
         if lone.is_replaced:
-            theirs = (it for it in proof.matching.shared.values() if it.is_replaced and it.sides != lone.sides)
-            others = listed(list(dict.fromkeys(f"`{it.symbol.label}`" for it in theirs)))
+            rivals = (it for it in proof.matching.shared.values() if it.is_replaced and it.sides != lone.sides)
+            others = listed(list(dict.fromkeys(f"`{it.symbol.label}`" for it in rivals)))
             return f"`{symbol.label}`, which only {there} has, and which may hold what the other has in {others}"
         if symbol.usual:
             return f"`{symbol.label}` after a call that may change it, and that is not the same on both sides"
@@ -213,7 +213,8 @@ class Notes:
 def _first_cause(lone: Shared, proof: PairView) -> Shared:
     """The unknown from which the others in this one follow."""
     if lone.symbol.origin is SymbolKind.STATE:
-        parts = (proof.matching.restated(min(lone.sides), it) for it in (*lone.symbol.operands, *lone.symbol.following))
+        loop = (*lone.symbol.operands, *lone.symbol.following, lone.symbol.continues)
+        parts = (proof.matching.restated(min(lone.sides), it) for it in loop)
         return next((it for it in proof.matching.unknown_in(*parts) if it.symbol.origin is SymbolKind.UNREAD), lone)
     while inner := proof.matching.unknown_in(*lone.operands):
         lone = inner[0]

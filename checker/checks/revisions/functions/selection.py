@@ -202,7 +202,7 @@ class _Spread:
         self._scopes: defaultdict[str, set[str]] = defaultdict(set)
 
     def start(self, differences: Iterable[tuple[str, OutlineItem]]) -> None:
-        fresh, is_first = list(differences), True
+        fresh, is_first, hidden_words = list(differences), True, set[str]()
         while fresh:
             for path, definition in fresh:
                 for word in definition.words:
@@ -211,7 +211,13 @@ class _Spread:
             # What is new has no users in the files that did not change.
             used = [(path, it) for path, it in fresh if it.useful and it not in self._found.added]
             # A change shows only in the users of a constant, or of a function that is not compared itself.
-            hidden = {it for _, it in used if not it.function or (is_first and not it.function.computes_number)}
+            hidden = {
+                it
+                for _, it in used
+                if (not (it.function and it.function.computes_number) if is_first else not it.function)
+                if is_first or not hidden_words.isdisjoint(it.mentions)
+            }
+            hidden_words.update(word for it in hidden for word in it.words)
             self._load_users([it for it in used if it[1] in hidden], for_callers=False)
             self._load_users([it for it in used if it[1] not in hidden], for_callers=True)
             is_first = False

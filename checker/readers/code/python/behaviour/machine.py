@@ -218,7 +218,9 @@ class SymbolicMachine(Interpreter):
     def owners(self, symbol: Symbol) -> list[Symbol]:
         """The symbols of which this one is a part."""
         found = []
-        while symbol.head.startswith((".", "[")) and (owner := self.run.symbol_of(symbol.operands[0])):
+        while symbol.operands and symbol.head.startswith((".", "[")):
+            if not (owner := self.run.symbol_of(symbol.operands[0])):
+                break
             found.append(symbol := owner)
         return found
 

@@ -18,7 +18,7 @@ from checker.readers.code.python.behaviour import calls, objects
 from checker.readers.code.python.behaviour.interpreter import BehaviourInterpreter
 from checker.readers.code.python.behaviour.outputs import leaves
 from checker.readers.code.python.behaviour.state import may_go_stale
-from checker.readers.code.python.demand import Needs
+from checker.readers.code.python.demand import Needs, TooCostly
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.machine import Overspent
@@ -58,7 +58,7 @@ def read_behaviour(function: Listed, node: ast.FunctionDef, request: ReadRequest
         run = Recorder(request)
         reader = run.reader_for(function.path)
         call = _Call(py := BehaviourInterpreter(reader, context, needs), function, node)
-        with suppress(Overspent):
+        with suppress(Overspent, TooCostly):
             behaviour = run.conclude(reader, call.at, call.outputs)
             if not py.demand.widen(None):
                 return replace(behaviour, unread=call.unread) if call.unread else behaviour
