@@ -20,11 +20,11 @@ from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, literal, n
 from checker.terms.facts import bounds, is_integer
 from checker.terms.interval import End, Interval
 from checker.terms.loop import AtState, LoopForm, conjuncts_of, free_states, has_inner_loops, state
-from checker.terms.loop_ranges import Ranges, domain_within, ranges_of
+from checker.terms.loop_ranges import Ranges, domain_within
 from checker.terms.memo import per_run
 from checker.terms.normal.algebra import content, entries
 from checker.terms.normal.choice import as_number
-from checker.terms.normal.loops import argument_ranges
+from checker.terms.normal.loops import variable_ranges
 from checker.terms.normal.lower import lower
 from checker.terms.normal.term import ONE, Term, TermKind
 from checker.terms.routine import compiled_form
@@ -57,7 +57,7 @@ class Invariants:
 
     @cached_property
     def ranges(self) -> Ranges:
-        return ranges_of(self._routine, argument_ranges(self._arguments))
+        return variable_ranges(self._routine, self._arguments)
 
     @cached_property
     def most_iterations(self) -> End:

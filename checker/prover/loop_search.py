@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 
 from checker.prover import sampling, smt
@@ -19,6 +20,7 @@ from checker.prover.routes import by_route
 from checker.prover.search import Effort, Search
 from checker.prover.series import with_closed_sums
 from checker.prover.verdict import PROVED, UNKNOWN, Outcome, Verdict
+from checker.prover.windows import ways_to_meet, windows
 from checker.terms.budgets import budget
 from checker.terms.conditions import is_met
 from checker.terms.domain import Point
@@ -30,6 +32,7 @@ from checker.terms.normal.term import NO, Term, TermKind
 from checker.terms.walk import breadth_first
 
 MAX_WORK = 3_000_000  # operations in the sampled runs for one question
+MAX_WAYS = 8  # to fail, each of which is asked about on its own
 MAX_POINTS = 1_000
 _HUNT_SHARE = 8
 _LARGE_GOAL = 400  # nodes, past which its nearest parts are tried first
@@ -89,7 +92,7 @@ def _tactics(failure: Expr, runs: _Runs, effort: Effort) -> Iterator[Outcome]:
     points = runs.points()
     yield runs.try_each(points[:_FIRST_POINTS], share=10)
     if runs.is_large and effort is Effort.FULL:
-        yield PROVED if _fails_on_no_route(failure) else UNKNOWN
+        yield PROVED if is_ruled_out_locally(failure) else UNKNOWN
     attempts = [(Detail.RANGES, Effort.QUICK), (Detail.CANDIDATES, effort)]
     yield from (runs.judged(search_lemmas(failure, *attempt)) for attempt in attempts)
     yield runs.try_all()
@@ -138,10 +141,16 @@ def _nearest(condition: Expr) -> Expr:
     return is_met(all_of(*kept))
 
 
-def _fails_on_no_route(failure: Expr) -> bool:
+def is_ruled_out_locally(failure: Expr) -> bool:
+    """Whether the steps and decisions nearest to its last part show that no point meets a large condition."""
     *others, fault = conjuncts_of(failure)
-    routes = by_route(all_of(*filter(_is_small, others)), fault)
-    return bool(routes) and all(any(map(_is_ruled_out, conditions)) for conditions in routes)
+    with suppress(ExpressionError):
+        routes = by_route(all_of(*filter(_is_small, others)), fault)
+        if routes and all(any(map(_is_ruled_out, conditions)) for conditions in routes):
+            return True
+        ways = list(islice(ways_to_meet(failure), MAX_WAYS + 1))
+        return len(ways) <= MAX_WAYS and all(any(map(_is_ruled_out, windows(it))) for it in ways)
+    return False
 
 
 def _is_ruled_out(condition: Expr) -> bool:

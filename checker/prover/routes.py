@@ -9,17 +9,15 @@ Every point that meets the question meets all the conditions of some route, so r
 from collections.abc import Iterator
 from itertools import islice
 
+from checker.prover.windows import windows
 from checker.terms.conditions import is_met
-from checker.terms.domain import INTEGERS, REALS
-from checker.terms.expr import Expr, Op, all_of, unknown
-from checker.terms.facts import Sort, bounds, is_integer, sort_of
-from checker.terms.loop import has_loops
-from checker.terms.loop_ranges import domain_within
-from checker.terms.paths import Decision, decisions_in, near
+from checker.terms.expr import Expr, Op, all_of
+from checker.terms.facts import Sort, sort_of
+from checker.terms.loop import conjuncts_of, has_loops
+from checker.terms.paths import Decision, decisions_in
 from checker.terms.walk import breadth_first, operands, postorder, rewrite, unwrapped
 
 MAX_ROUTES = 32
-_MAX_CUTS = 4
 
 
 def by_route(given: Expr, fault: Expr) -> list[Iterator[Expr]]:
@@ -33,7 +31,7 @@ def by_route(given: Expr, fault: Expr) -> list[Iterator[Expr]]:
     if choice is None or len(routes) > MAX_ROUTES:
         return []
     copies = [it for it in postorder(fault, children=operands) if unwrapped(it) is choice]
-    return [_conditions(given, rewrite(fault, dict.fromkeys(copies, it).get), it, path) for it, path in routes]
+    return [_conditions(given, rewrite(fault, dict.fromkeys(copies, it).get), path) for it, path in routes]
 
 
 def _always_evaluated(node: Expr) -> tuple[Expr, ...]:
@@ -51,24 +49,7 @@ def _routes(choice: Expr) -> Iterator[tuple[Expr, list[Decision]]]:
         pending += [(otherwise, [*path, *decisions_in(test, False)]), (then, [*path, *decisions_in(test, True)])]
 
 
-def _conditions(given: Expr, fault: Expr, value: Expr, path: list[Decision]) -> Iterator[Expr]:
-    plain = all_of(given, near(value, (it for it in path if not has_loops(it.test))), fault)
-    for node in islice(_bottlenecks(plain), _MAX_CUTS):
-        symbol = unknown("?cut", domain_within(INTEGERS if is_integer(node) else REALS, bounds(node)))
-        yield is_met(rewrite(plain, {node: symbol}.get))
-    yield is_met(all_of(given, near(value, path), fault))
-    yield is_met(all_of(given, *(it.condition for it in path), fault))
-
-
-def _bottlenecks(condition: Expr) -> Iterator[Expr]:
-    """The named numbers through which alone the condition reads any loop, the nearest first."""
-
-    def looping(node: Expr) -> list[Expr]:
-        return [] if node.op in (Op.LOOP, Op.SUM) else [it for it in operands(node) if has_loops(it)]
-
-    reached = {condition}
-    for node in reversed(list(postorder(condition, children=looping))):
-        if reached == {node} and node.op is Op.NAMED and sort_of(node) is Sort.NUMBER:
-            yield node
-        if inner := looping(node):
-            reached = reached - {node} | set(inner)
+def _conditions(given: Expr, fault: Expr, path: list[Decision]) -> Iterator[Expr]:
+    decided = [it.condition for it in path]
+    yield from windows([*conjuncts_of(given), *decided, fault])
+    yield is_met(all_of(given, *decided, fault))

@@ -2,7 +2,8 @@
 
 In `i = 0; while i < n: i += 4` with `n` up to 100, `i` is at most 99 in the body, and so at most 103 at the end. An end
 that keeps moving is given up, and then found again from the test. A loop that counts down from a small start is also
-run one iteration at a time, which bounds the counter even if the test never compares it.
+run one iteration at a time, which bounds the counter even if the test never compares it. A counter that is always a
+multiple of 256 is at least 256 where it is above 0.
 """
 
 from __future__ import annotations
@@ -21,6 +22,7 @@ from checker.terms.routine import Routine
 MAX_COUNTDOWN_OPERATIONS = 20_000
 _GIVES_WHOLE = frozenset({Op.FLOOR_DIV, Op.TRUNC_DIV, Op.FLOOR, Op.CEIL, Op.TRUNC, Op.ROUND})
 _KEEPS_WHOLE = frozenset({Op.ADD, Op.SUB, Op.MUL, Op.NEG, Op.MIN, Op.MAX, Op.MOD, Op.TRUNC_MOD, Op.WRAP, Op.ITE})
+_KEEPS_UNIT = frozenset({Op.ADD, Op.SUB, Op.NEG, Op.MIN, Op.MAX, Op.WRAP, Op.ITE})
 
 Spans = tuple[Interval, ...]
 
@@ -33,12 +35,13 @@ class Ranges(NamedTuple):
 
 
 @per_run
-def ranges_of(routine: Routine, arguments: Spans) -> Ranges:
-    analysis = _Analysis(routine, arguments)
+def ranges_of(routine: Routine, arguments: Spans, units: tuple[int, ...] = ()) -> Ranges:
+    """`units` has a divisor of each argument, or 1 if none is known."""
+    analysis = _Analysis(routine, arguments, units)
     found = analysis.settled(analysis.starts)
     if analysis.may_wrap(found):
         # A range that was given up wraps around, and stays lost. One found with no wrap-arounds may hold with them too.
-        guess = _Analysis(routine, arguments, wraps=False).settled(analysis.starts)
+        guess = _Analysis(routine, arguments, units, wraps=False).settled(analysis.starts)
         found = _common(found, analysis.settled(guess))
     if kept := analysis.kept():
         # A variable that may keep its value cannot find a lost end again, so it starts afresh beside the others.
@@ -70,10 +73,33 @@ def _joined(one: Spans, other: Spans) -> Spans:
     return tuple(map(Interval.__or__, one, other))
 
 
+def _units_of_slots(routine: Routine, arguments: Sequence[int]) -> list[int]:
+    """For each slot, what divides its value in every iteration."""
+    variables = list(arguments[: len(routine.sorts)])
+    while True:
+        units = [*variables, *arguments]
+        for op, data, used in routine.steps:
+            operands = [units[it] for it in (used[1:] if op is Op.ITE else used)]
+            modulus = [1 << data.bits] if op is Op.WRAP else []
+            units.append(math.gcd(*operands, *modulus) if op in _KEEPS_UNIT else 1)
+        following = [math.gcd(unit, units[slot]) for unit, slot in zip(variables, routine.following, strict=True)]
+        if following == variables:
+            return units
+        variables = following
+
+
+def _multiples(span: Interval, unit: int) -> Interval:
+    """The range of the multiples of `unit` in the span."""
+    if unit < 2:
+        return span
+    low = span.low if isinstance(span.low, float) else -(-span.low // unit) * unit
+    return Interval(low, span.high if isinstance(span.high, float) else span.high // unit * unit)
+
+
 class _Analysis:
     """Without `wraps`, every integer type is taken to be wide enough, so the ranges are only a guess."""
 
-    def __init__(self, routine: Routine, arguments: Spans, *, wraps: bool = True) -> None:
+    def __init__(self, routine: Routine, arguments: Spans, units: Sequence[int], *, wraps: bool = True) -> None:
         self._routine, self._arguments, self._wraps = routine, arguments, wraps
         self._first_step = len(routine.sorts) + routine.arguments
         self._steps = dict(enumerate(routine.steps, self._first_step))
@@ -83,6 +109,7 @@ class _Analysis:
         for op, _, used in routine.steps:
             are_whole = all(self._is_whole[it] for it in (used[1:] if op is Op.ITE else used))
             self._is_whole.append(op in _GIVES_WHOLE or (op in _KEEPS_WHOLE and are_whole))
+        self._units = _units_of_slots(routine, units or [1] * len(arguments))
 
     def settled(self, now: Spans, patience: int = 0) -> Spans:
         """Ranges that hold the starts, and that no iteration leaves. An end may move `patience` times."""
@@ -156,7 +183,7 @@ class _Analysis:
         pending = [(slot, span)]
         while pending:
             slot, span = pending.pop()
-            span &= limits.get(slot, slots[slot])
+            span = _multiples(span & limits.get(slot, slots[slot]), self._units[slot])
             if span.low > span.high or span == limits.get(slot, slots[slot]):
                 continue
             is_first = slot not in limits
@@ -209,7 +236,8 @@ class _Analysis:
                 return ranges_of(data, tuple(spans)).anywhere
             return spans[0][data] if isinstance(data, int) else TRUTH
         if op.is_division and self._is_whole[used[1]] and spans[1].low == 0 < spans[1].high:
-            spans[1] = Interval(1, max(spans[1].high, 1))  # A quotient by 0 has no value.
+            least = max(self._units[used[1]], 1)
+            spans[1] = Interval(least, max(spans[1].high, least))  # A quotient by 0 has no value.
         return spans[0] if op is Op.WRAP and not self._wraps else range_after(op, data, spans)
 
     def _arm(self, test: int, holds: bool, arm: int, slots: list[Any]) -> Interval:

@@ -10,17 +10,20 @@ from checker.design.claims import Claim, Reading
 from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.model import Model
 from checker.design.witness import complete, format_value
+from checker.prover.loop_search import is_ruled_out_locally
 from checker.prover.portfolio import prove
 from checker.prover.verdict import PROVED
 from checker.terms.domain import Point
 from checker.terms.evaluate import Evaluator
-from checker.terms.expr import Expr, Op, Width, apply
+from checker.terms.expr import Expr, Op, Width, all_of, apply, negate
 from checker.terms.location import Location
-from checker.terms.loop import free_states
+from checker.terms.loop import free_states, has_loops
+from checker.terms.paths import decided_before
 from checker.terms.routine import compiled_loop
 from checker.terms.walk import operands, postorder, rewrite
 
 MAX_SITES_IN_A_VALUE = 4
+MAX_LOCAL_PROOFS = 32
 
 
 class Overflows:
@@ -39,7 +42,7 @@ class Overflows:
         """Whether some wrap-around changes the value."""
         value, exact = claim.value, self.exact(claim.value)
         for _ in range(MAX_SITES_IN_A_VALUE):
-            outcome = PROVED if value is exact else prove(apply(Op.EQ, value, exact), given)
+            outcome = PROVED if value is exact or _each_fits(value, given) else prove(apply(Op.EQ, value, exact), given)
             note_if_undecided(self._model, outcome, [name], reading)
             if (witness := outcome.witness) is None:
                 break
@@ -100,6 +103,22 @@ class Overflows:
             affects=fed_by(model, name),
             plot=plot(model, name, {"code": claim.value, "without overflow": exact}, point),
         )
+
+
+def _each_fits(value: Expr, given: Expr) -> bool:
+    """For a value that reads a loop, whether the steps before each wrap-around show that it never happens."""
+    nodes = list(postorder(value, children=operands))
+    wraps = [it for it in nodes if it.op is Op.WRAP]
+    if not has_loops(value) or len(wraps) > MAX_LOCAL_PROOFS or any(map(free_states, wraps)):
+        return False
+    decided = decided_before(nodes)
+
+    def fits(wrap: Expr) -> bool:
+        inside = all_of(apply(Op.GE, wrap.args[0], wrap.data.low), apply(Op.LE, wrap.args[0], wrap.data.high))
+        path = (it.condition for it in decided[wrap] if not free_states(it.test))
+        return is_ruled_out_locally(all_of(given, *path, negate(inside)))
+
+    return all(map(fits, wraps))
 
 
 def _first_in_loop(loop: Expr, evaluator: Evaluator) -> Expr:

@@ -27,8 +27,8 @@ from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, branch, na
 from checker.terms.facts import Sort, sort_of, unknowns_of
 from checker.terms.location import Location
 from checker.terms.loop import AtState, Ending, LoopForm, conjuncts_of, has_loops, state
-from checker.terms.loop_ranges import domain_within, ranges_of
-from checker.terms.normal.loops import argument_ranges
+from checker.terms.loop_ranges import domain_within
+from checker.terms.normal.loops import variable_ranges
 from checker.terms.normal.lower import lower
 from checker.terms.routine import Routine, compiled_form
 from checker.terms.walk import breadth_first, operands, postorder, rewrite, unwrapped
@@ -141,7 +141,7 @@ class LoopSummary:
     def narrowed(self) -> dict[Expr, Expr]:
         """For each integer's symbol, a new one with the range that it has in the body."""
         routine, arguments = compiled_form(self.form, tuple(range(len(self._steps))))
-        spans = ranges_of(routine, argument_ranges([lower(it) for it in arguments])).in_body
+        spans = variable_ranges(routine, [lower(it) for it in arguments]).in_body
         unknowns, found = self._run.unknowns, {}
         for (symbol, variable), span in zip(self._states.items(), spans, strict=True):
             domain = domain_within(variable.data.domain, span & lower(symbol).range)

@@ -12,8 +12,7 @@ from checker.terms.domain import BOOLEANS, REALS
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, ite, literal, negate
 from checker.terms.interval import Interval
 from checker.terms.loop import LoopForm, free_states, state
-from checker.terms.loop_ranges import ranges_of
-from checker.terms.normal.loops import argument_ranges
+from checker.terms.normal.loops import variable_ranges
 from checker.terms.normal.lower import lower
 from checker.terms.paths import decided_before, near
 from checker.terms.routine import compiled_form, compiled_loop
@@ -46,7 +45,7 @@ class LoopWrap:
     def _range_in_steps(self, value: Expr) -> Interval:
         watched = self.form.with_variable(state("@watched", REALS), literal(0), value)
         routine, arguments = compiled_form(watched, watched.needed_for([len(self.form.states)]))
-        return ranges_of(routine, argument_ranges([lower(it) for it in arguments])).anywhere[-1]
+        return variable_ranges(routine, [lower(it) for it in arguments]).anywhere[-1]
 
 
 def body_wraps(form: LoopForm) -> Iterator[LoopWrap]:

@@ -90,6 +90,12 @@ HOLDS = {
         "1 <= v <= ceil(n / 512)",
         "v <= ceil(n / 640)",
     ),
+    "in C++, a countdown by multiples from a start that varies": (
+        "uint32_t t = 256 * (k % 30 + 1);\nwhile (n / t + t > x) {\n  t -= 256;\n  if (t == 0) return 256;\n}\n"
+        "return t;",
+        "256 <= v <= 7680",
+        "v > 256",
+    ),
     "in C++, a test that adds to the counter": (
         "uint32_t t = 512, most = (n < 4000 ? n : 4000) * x;\nwhile (64 + t < most && t % k != 7) t += 64;\nreturn t;",
         "v <= max(512, n * x)",
