@@ -5,7 +5,7 @@ Expressions here are resolved: they are over `Op.INPUT`, and hold no `Op.REF` an
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -37,6 +37,7 @@ class Part(NamedTuple):
     source: str
 
 
+MAX_LATER = 24
 NO_SCALAR = "is not a number, a Boolean or a string"
 
 
@@ -46,7 +47,7 @@ class Unread:
 
     `given` is the source expression that the user can supply under `given` to mend that. `hint` has any other advice.
     `leave_out` is a base class or the like, which any value under `given` takes out of the code. A value that is
-    unread only because it is no scalar has `parts`.
+    unread only because it is no scalar has `parts`. `later` has some of the keys that the value needs besides.
     """
 
     at: Location
@@ -55,10 +56,17 @@ class Unread:
     hint: str = ""
     leave_out: str = ""
     parts: tuple[Part, ...] = ()
+    later: tuple[str, ...] = field(default=(), compare=False)
 
     @property
     def key(self) -> str:
         return self.leave_out or self.given
+
+    def besides(self, others: Iterable[Unread]) -> Unread:
+        """This reason, for a value that is unread for the others too."""
+        keys = dict.fromkeys((*self.later, *(key for it in others for key in (it.key, *it.later))))
+        later = tuple(it for it in keys if it not in ("", self.key))[:MAX_LATER]
+        return self if later == self.later else replace(self, later=later)
 
     @property
     def is_no_scalar(self) -> bool:

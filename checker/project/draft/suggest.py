@@ -31,6 +31,7 @@ MAX_DOUBTS = 3
 _MAX_ALONG = 4  # inputs in one rule
 _MAX_SIZE = 400  # of a result's normal form
 _MAX_QUESTIONS = 80
+_SIZE_OF_A_QUESTION = 60  # One about a larger result counts as several.
 _MAX_UNDECIDED = 2  # After that many, only the cheapest tactics are tried.
 
 
@@ -44,7 +45,11 @@ def suggest(model: Model, outputs: Iterable[str], idle: Iterable[str]) -> tuple[
 def _is_worth_a_rule(value: Expr) -> bool:
     if has_loops(value):
         return False
-    return sort_of(value) is Sort.NUMBER and bool(inputs_of(value)) and compiled(lower(value)).cost <= _MAX_SIZE
+    return sort_of(value) is Sort.NUMBER and bool(inputs_of(value)) and _size(value) <= _MAX_SIZE
+
+
+def _size(value: Expr) -> int:
+    return compiled(lower(value)).cost
 
 
 class _Suggester:
@@ -95,7 +100,7 @@ class _Suggester:
         if self._questions >= _MAX_QUESTIONS:
             return UNKNOWN
         outcome = claim.decide(given, Effort.HUNT if self._undecided < _MAX_UNDECIDED else Effort.QUICK)
-        self._questions += 1
+        self._questions += 1 + _size(claim.value) // _SIZE_OF_A_QUESTION
         self._undecided += not (outcome.proved or outcome.refuted)
         return outcome
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from checker.design.claims import NO_SCALAR, Claim, Failure, Part, Reading, Unread, Use
@@ -188,13 +188,15 @@ class EntryReader:
             elif value is NOTHING and not run.unknowns.within(condition):
                 run.failures.append(Failure(condition, self.place, f"gives no value for `{snippet.text}`"))
             elif condition is TRUE or not run.surely(negate(condition)):
-                return self._why_unread(value, condition, snippet)
+                return self._why_unread(value, condition, snippet).besides(self._all_reasons(ends[0].value))
         assigned = negate(any_of(*unassigned.values()))
         if not terms:
             never = Unread(self.place, f"`{snippet.text}` is never assigned")
             return never if unassigned else Claim(guard(literal(0), FALSE), self.place)
         claim = self._claim(terms, assigned)
-        if isinstance(claim, Unread) or UNSET not in unassigned:
+        if isinstance(claim, Unread):
+            return claim.besides(self._all_reasons(ends[0].value))
+        if UNSET not in unassigned:
             return claim
         missing = self._missing(snippet, unassigned[UNSET], assigned)
         return missing if isinstance(missing, Unread) else replace(claim, missing=missing)
@@ -215,6 +217,14 @@ class EntryReader:
             why = unknowns.reason(unknowns.written(missing)[0])
             return replace(why, reason=f"whether the code assigns it depends on an unknown: {why.reason}")
         return certain
+
+    def _all_reasons(self, value: Value) -> Iterator[Unread]:
+        unknowns = self.run.unknowns
+        for condition, option in options(value):
+            parts = (condition, option.expr) if isinstance(option, Primitive) else (condition,)
+            yield from (unknowns.reason(name) for part in parts for name in unknowns.written(part))
+            if isinstance(option, Opaque):
+                yield option.why
 
     def _why_unread(self, value: Value, condition: Expr, snippet: Snippet) -> Unread:
         if isinstance(value, Opaque):

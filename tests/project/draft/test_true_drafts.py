@@ -58,6 +58,8 @@ SLIPS = {
     "a helper that cannot be read": "def rank(x):\n  while x.up(): x = x.parent\n  return x.depth\n"
     "def f(a, b):\n  depth = rank(a)\n  return [2|3] * depth + rank(b)",
     "a sum of unknowns": "def f(n):\n  total = sum(sdk.size(i) for i in range(3))\n  return [2|3] * total",
+    "a value parameter in a signature": "template <int N> struct Box { int rows; };\n"
+    "template <int N> int f(const Box<N> &box) { return [2|3] * N * box.rows; }",
     "an unknown in each pass": "def f(n):\n  return sum([2|3] * sdk.size(i) for i in range(n))",
     "the methods of an element": "struct Row { int Size() const; };\n#include <vector>\n"
     "int f(const std::vector<Row> &rows) { int n = 0; for (auto &it : rows) { n += [2|3] * it.Size(); } return n; }",
@@ -179,3 +181,10 @@ def test_a_variable_that_only_goes_into_unread_code_is_drafted(project, ending):
 )
 def test_the_terminal_says_where_a_draft_covers_less(project, name, remark):
     assert remark in drafted(project, SLIPS[name])[0]
+
+
+def test_headers_that_include_each_other_under_an_undecided_test(project):
+    header = '#ifdef WITH_FLAGS\n#pragma once\n#ifdef {0}_TOO\n#include "{0}.h"\n#endif\n#endif\n'
+    project.write({"a.h": header.format("b"), "b.h": header.format("a")})
+    _, _, slip = drafted(project, '#include "a.h"\nint f(int n) { return [2|3] * n; }')
+    assert ("mismatch", "f") in project.check(slip).alarms

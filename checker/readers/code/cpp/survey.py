@@ -120,14 +120,14 @@ class _Call:
         needed = [it for it in parameters if not it.kind.startswith("variadic")]
         while needed and (
             ("type" in needed[-1].kind and needed[-1].kind.startswith("optional"))
-            or needed[-1].tokens[-1].text in deduced
+            or (needed[-1].tokens[-1].text in deduced and not _is_value(needed[-1]))
             or "enable_if" in needed[-1].text
         ):
             needed.pop()
         return f"<{', '.join(map(self._template_argument, needed))}>" if needed else ""
 
     def _template_argument(self, parameter: Node) -> str:
-        if "type" in parameter.kind or "template" in parameter.kind:
+        if not _is_value(parameter):
             self.has_some_type = True
             return _SOME_TYPE
         declared, function = declared_by(parameter)[0], self._function
@@ -137,6 +137,11 @@ class _Call:
     def _add(self, name: str, guess: Guess) -> str:
         self.parameters.append(PassedScalar(name, name, guess))
         return "{}"
+
+
+def _is_value(parameter: Node) -> bool:
+    """Whether a template's parameter is a value. An unknown argument says nothing from which one could be deduced."""
+    return "type" not in parameter.kind and "template" not in parameter.kind
 
 
 def _wanted(source: str) -> Wanted:

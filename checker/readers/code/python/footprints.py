@@ -19,7 +19,7 @@ from typing import NamedTuple
 _TRIPLE_QUOTED = "|".join(rf"{q}{{3}}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q}{{3}}" for q in "\"'")
 _QUOTED = "|".join(rf"{q}(?:[^{q}\\\n]++|\\.)*+{q}" for q in "\"'")
 _PROSE = re.compile(rf"(?=[#\"'])(?:#[^\n]*+|{_TRIPLE_QUOTED}|({_QUOTED}))", re.S)
-_STRING = re.compile(rf"(?:\b([fF][rR]?|[rR][fF]))?(?:{_TRIPLE_QUOTED}|{_QUOTED})")
+_STRING = re.compile(rf"(?=[fFrR\"'])(?:\b([fF][rR]?|[rR][fF]))?(?:{_TRIPLE_QUOTED}|{_QUOTED})")
 _FIELD = re.compile(r"\{.*\}")
 _IMPORTED = re.compile(r"import\b[ \t]*(\([^)]*\)|[^\n;]*)")
 _BEFORE_IMPORT = re.compile(r"(?:^|[:;])[ \t]*(?:from[ \t]*([.\w][.\w \t]*))?$")
@@ -43,9 +43,9 @@ _PATCHED = re.compile(r"""\b(?:patch|patch\.dict|setattr)\(\s*["'](\w+(?:\.\w+)+
 _HEADER = re.compile(r"def \w+\((?:[^()]++|\([^()]*+\))*+\)[^:\n]*+")
 _TYPE = r"""(?:[\w."'| ]|\[[\w.,"'| \[\]]*\])*[\w"'\]]?"""
 _IN_HEADER = re.compile(rf"->.*|(?<=\w): ?{_TYPE}(?=\s*[,)=])")
-_TYPE_USE = re.compile(
-    r"\b(?:isinstance|issubclass)\([\w.]++,(?:[\w.,| ]++|\([\w., ]*+\))*+\)|\bsuper\([\w., ]*+\)"
-    rf"|(\n[ \t]*+(?!(?:else|try|except|finally):)[\w.]++): {_TYPE}(?==|\n(?!\s*+(?:[}}\].]|for |if )))"
+_TYPE_USE = re.compile(r"\b(?:isinstance|issubclass)\([\w.]++,(?:[\w.,| ]++|\([\w., ]*+\))*+\)|\bsuper\([\w., ]*+\)")
+_ANNOTATED = re.compile(
+    rf"(\n[ \t]*+(?!(?:else|try|except|finally):)[\w.]++): {_TYPE}(?==|\n(?!\s*+(?:[}}\].]|for |if )))"
 )
 _OF_CLASS = re.compile(r"(?:\btype\([^()\n]*\)|\.__class__)\.(\w+)[ \t]*+(?:[-+*/%&|^]|//)?=(?!=)")
 _BASES = re.compile(r"class \w+(?:\(([\w.,\s]*)\))?")
@@ -256,7 +256,8 @@ def _without_types(text: str) -> str:
     if not any(sign in text for sign in (*_OWN_MODULE, "eval(")):
         text = _STRING.sub(lambda it: f"({' '.join(_FIELD.findall(it[0]))})" if it[1] else '""', text)
     text = _HEADER.sub(lambda it: it[0] if "lambda" in it[0] else _IN_HEADER.sub("", it[0]), _BASES.sub("", text))
-    return _TYPE_USE.sub(r"\1", text)
+    text = _ANNOTATED.sub(r"\1", text)
+    return _TYPE_USE.sub("", text) if any(it in text for it in ("isinstance(", "issubclass(", "super(")) else text
 
 
 def _other_targets(text: str) -> set[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from checker.readers.code.executor import TICK
@@ -150,7 +151,8 @@ def binary(py: Machine, kind: type[ast.operator], left: Value, right: Value, at:
             return as_text(concretely(py, operator.add, one, other))
         if isinstance(one, Opaque) or isinstance(other, Opaque):
             may_hold = op in (Op.ADD, Op.MUL, Op.BIT_OR)
-            return py.unread(one, other) if may_hold else py.unread_scalar(one, other)
+            unread = py.unread(one, other) if may_hold else py.unread_scalar(one, other)
+            return replace(unread, why=unread.why.besides([other.why])) if isinstance(other, Opaque) else unread
         answer = overloaded(py, one, other, f"__{word}__", f"__r{word}__")
         return py.or_else(answer, lambda: _built_in(py, op, unboxed(one), unboxed(other), place))
 

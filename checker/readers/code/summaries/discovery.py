@@ -43,6 +43,7 @@ MAX_GIVEN = 60
 MAX_OUTPUTS = 40
 _MAX_DEPTH = 3
 _WORTH_A_READING = 3
+_PATH = r"\w+(?:(?:\.|->)\w+)+"
 
 
 def summarise(function: FunctionRef, survey: Survey, ranges: RangePolicy, context: RunContext) -> Summary:
@@ -296,6 +297,9 @@ class _Discovery:
         harness = self.harness
         known = {*harness.given, *harness.built, *self.keys.refused, ""}
         needed = [why.key for why in (*reading.unread.values(), *reading.warnings) if why.key not in known]
+        # A reading of a large program is slow, so storage that is sure to be asked for next is not left for the next.
+        later = (it for why in reading.unread.values() if why.key in needed for it in why.later)
+        needed += [it for it in dict.fromkeys(later) if it not in known and re.fullmatch(_PATH, it)]
         # A list is no number, and its items are tried last.
         lists = {it.source for it in self.survey.collections}
         needed = [it for it in needed if it not in lists]

@@ -2,6 +2,8 @@ import pytest
 
 from checker.design.context import RunContext
 from checker.readers.code.frontend import frontend_for
+from checker.readers.code.read import read_entry
+from checker.readers.code.summaries import discovery
 from checker.readers.code.summaries.ranges import FullRanges, GuessedRanges
 from checker.readers.code.summaries.summary import InputOrigin
 from checker.terms.domain import BOOLEANS, Domain
@@ -129,3 +131,10 @@ def test_the_locals_stand_in_for_a_missing_result(summarise):
 def test_assumptions_point_at_the_code(summarise):
     summary = summarise("import sdk\ndef f(cfg):\n  assert sdk.is_ready()\n  return 2 * cfg.rows")
     assert {str(it.at) for it in summary.assumes} == {"m.py:3"}
+
+
+def test_the_attributes_of_a_helper_are_found_together(summarise, monkeypatch):
+    readings = []
+    monkeypatch.setattr(discovery, "read_entry", lambda *given: readings.append(given) or read_entry(*given))
+    summary = summarise("def size(c): return c.a * c.b + c.d * (c.e if c.wide else c.g)\ndef f(c): return size(c)")
+    assert (len(summary.inputs), len(readings)) == (6, 3)

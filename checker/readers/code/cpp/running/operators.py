@@ -69,6 +69,7 @@ def _unread_result(m: Machine, operands: list[Value], site: Node, type_: Type, m
     if pointers and not arithmetic(own := type_of(pointers[0])) and not isinstance(own, Compound):
         type_ = own if all(isinstance(operand, Primitive) for operand in operands[1:]) else type_
     why = lost.why if lost else unread(site, "has operands whose types are not known")
+    why = why.besides(operand.why for operand in operands if isinstance(operand, Opaque))
     pointers = pointers or [operand for operand in operands if isinstance(operand, Pointer)]
     if any(holds_input(m, operand) for operand in operands):
         m.run.unknowns.feed(why)

@@ -310,7 +310,9 @@ class Preprocessor:
         lines = lines_of(source_text(self._headers.context, path), path)
         first = [token.text for token in lines[0]]
         is_guard = text_at(lines[-1], 1) == "endif" and any(_is_default(word, lines, 0) for word in first[2:])
-        return is_guard or first == ["#", "pragma", "once"]
+        # In a file that lies wholly under one `#if`, the pragma is its second line.
+        is_wrapped = first[1:2] in (["if"], ["ifdef"], ["ifndef"]) and text_at(lines[-1], 1) == "endif"
+        return is_guard or [token.text for token in lines[is_wrapped]] == ["#", "pragma", "once"]
 
 
 def _another_arm(undecided: UndecidedIf) -> UndecidedIf:
