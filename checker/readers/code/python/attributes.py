@@ -13,7 +13,7 @@ from checker.readers.code.python.machine import Machine, keep
 from checker.readers.code.python.records import fields_of
 from checker.readers.code.python.sequences import item_at
 from checker.readers.code.python.subscripts import write_through
-from checker.readers.code.python.syntax import assigned_attributes
+from checker.readers.code.python.syntax import assigned_attributes, assigns_any_attribute
 from checker.readers.code.python.values import (
     EXCEPTIONS,
     OBJECT,
@@ -151,8 +151,9 @@ def _may_be_own(py: Machine, instance: Instance, name: str, found: Value, rest: 
         return True
     known = instance.cls.known
     is_field = any(name in (base.fields or ()) for base in known)
-    # A base that cannot be read may make fields of class attributes, as pydantic's does.
-    maybe_field = len(known) < len(instance.cls.mro) and not is_method
+    # A base that cannot be read may make fields of class attributes, as pydantic's does. So may `setattr`.
+    has_unnamed = len(known) < len(instance.cls.mro) or any(it.node and assigns_any_attribute(it.node) for it in known)
+    maybe_field = has_unnamed and not is_method
     return is_field or maybe_field or any(base.node and name in assigned_attributes(base.node) for base in known)
 
 

@@ -56,7 +56,7 @@ def evaluate_call(py: Machine, node: ast.Call, awaited: bool = False) -> Value:
     with py.never_raising(logs):
         callee = py.evaluate(node.func)
     written = [(None, it) for it in node.args] + [(it.arg or "**", it.value) for it in node.keywords]
-    if not written and (given := py.given_result(callee)):
+    if given := py.given_result(node, callee):
         return given
     name = callee.name if isinstance(callee, Native) else ""
     if name == "sum" and node.args and isinstance(node.args[0], ast.ListComp):

@@ -30,6 +30,7 @@ class Plan:
     entry: Hashable = None
     homes: Mapping[str, Hashable] = field(default_factory=dict)
     early: Mapping[Hashable, str] = field(default_factory=dict)
+    early_calls: frozenset[tuple[Hashable, str]] = frozenset()  # see `GivenFunctions`
 
 
 @dataclass(eq=False)

@@ -14,6 +14,8 @@ from checker.readers.code.python.syntax import bound_names, chain, own_nodes, sp
 from checker.readers.code.values import UNSET
 from checker.terms.memo import per_run
 
+_COMPUTED = (ast.Call, ast.Attribute, ast.Subscript, ast.BinOp, ast.Compare)
+_RESIZING = ("append", "extend", "insert", "update", "pop", "remove", "clear")
 OTHER_OPERANDS = (
     "`given` is about the first place where the called function has this expression, and its variables hold other "
     "values here. Give the variable that it is assigned to, or make its arguments parameters of the key."
@@ -30,7 +32,7 @@ def has_other_operands(here: Frame, called: Frame, key: str, node: ast.expr, ide
         return False
     if (first := _first_places(called.function.node).get(key)) is None:
         return _is_of_another_argument(here, called, node, identity)
-    names = sorted({it.id for it in ast.walk(first) if isinstance(it, ast.Name)} & called.names.local)
+    names = sorted({it.id for it in ast.walk(node) if isinstance(it, ast.Name)} & called.names.local)
     if any(it.function is called.function for it in here.outwards()):
         ends = (end for name in names for end in _assignments(called.function.node, name))
         return any(_end(first) <= end <= _start(node) for end in ends)
@@ -61,12 +63,20 @@ def _nodes(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> lis
 
 @per_run
 def _first_places(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> dict[str, ast.expr]:
-    found = (it for it in _nodes(function) if isinstance(it, (ast.Call, ast.Attribute, ast.Subscript)))
+    found = (it for it in _nodes(function) if isinstance(it, _COMPUTED))
     return {spelling(it): it for it in sorted(found, key=_start, reverse=True)}
 
 
 @per_run
 def _assignments(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda, name: str) -> list[tuple[int, int]]:
-    """Where each statement that assigns the variable ends."""
-    statements = (it for it in _nodes(function) if isinstance(it, (ast.Assign, ast.AugAssign, ast.AnnAssign)))
-    return [_end(it) for it in statements if name in bound_names([it])]
+    """Where each statement that assigns the variable, or changes its items, ends."""
+
+    def changes(node: ast.AST) -> bool:
+        match node:
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner), method))):
+                return owner == name and method in _RESIZING
+            case ast.Assign([ast.Subscript(ast.Name(owner))]):
+                return owner == name
+        return isinstance(node, (ast.Assign, ast.AugAssign, ast.AnnAssign)) and name in bound_names([node])
+
+    return [_end(it) for it in _nodes(function) if isinstance(it, ast.stmt) and changes(it)]

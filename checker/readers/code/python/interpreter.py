@@ -16,6 +16,7 @@ from checker.readers.code.python.accesses import Accesses, read_plainly, write_p
 from checker.readers.code.python.demand import Demand, Needs
 from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.given_calls import CallPattern, Match, first_matching
+from checker.readers.code.python.given_functions import GivenFunctions
 from checker.readers.code.python.given_keys import Plan, storage_key, with_helpers
 from checker.readers.code.python.given_operands import OTHER_OPERANDS, has_other_operands
 from checker.readers.code.python.given_values import GivenValues
@@ -25,7 +26,7 @@ from checker.readers.code.python.machine import UNLIMITED, Machine, Overspent, r
 from checker.readers.code.python.places import Access, AccessPath
 from checker.readers.code.python.storage import GivenStorage
 from checker.readers.code.python.syntax import chain, dotted_name, spelling
-from checker.readers.code.python.values import Arguments, Bound, Consumer, Function, Instance, Module, PyIterator
+from checker.readers.code.python.values import Arguments, Consumer, Function, Instance, Module, PyIterator
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import NOTHING, UNSET, Marker, Opaque, Primitive, Record, Value, options
 from checker.terms.walk import unwrapped
@@ -63,16 +64,14 @@ class Interpreter(Machine):
         reader.index_given(lambda key: spelling(trees[key]))
         self._given = {spelling(it.tree) for it in patterns if not it.parameters}
         self._fresh = {spelling(tree) for tree in given if isinstance(tree, ast.Call) and not _is_getter(tree)}
-        self._getters: dict[str, list[ast.Call]] = {}  # the keys that are calls with no arguments, by their last word
-        for tree in given:
-            if isinstance(tree, ast.Call) and not (tree.args or tree.keywords) and dotted_name(tree.func):
-                self._getters.setdefault(dotted_name(tree.func).rpartition(".")[2], []).append(tree)
         self._given_kinds = {type(tree) for tree in given}
         self._receivers: dict[str, Instance] = {}
         self._called: Frame | None = None
         self._misfits: set[ast.expr] = set()  # spelled as a key, but with other operands
         keys = filter(None, map(storage_key, given))
         self.storage = GivenStorage(self, keys, plan, self._value_of, self.importer.copied_from)
+        self.functions = GivenFunctions(given, plan.early_calls, self.storage.peek)
+        self._unmatched: set[ast.Call] = set()  # the calls that are being made since no key fits their arguments
         wanted = (node for it in reader.entry.gives.values() for node in ast.walk(trees[it]))
         names_parts = any(isinstance(node, (ast.Attribute, ast.Subscript)) for node in wanted)
         self._accesses = Accesses(self, self.storage) if self._given or names_parts else None
@@ -162,7 +161,9 @@ class Interpreter(Machine):
         if not self._patterns or self.frame.role is TextOrigin.CALL:
             return None
         matches = [it for it in self._matching(node) if self._is_on_its_receiver(it.key, node)]
+        return self._first_matching(matches, node, outer) if matches else None
 
+    def _first_matching(self, matches: Sequence[Match], node: ast.expr, outer: ast.AST) -> Value:
         def value_of(key: str, arguments: dict[str, Value]) -> Value:
             if not arguments:
                 self._record_use(next(it.tree for it in self._patterns if spelling(it.tree) == key))
@@ -181,7 +182,7 @@ class Interpreter(Machine):
                 for operand in operands:
                     self.preset.pop(operand, None)
 
-        return first_matching(self, matches, value_of, otherwise) if matches else None
+        return first_matching(self, matches, value_of, otherwise)
 
     def _is_on_its_receiver(self, key: str, node: ast.expr) -> bool:
         """`self.size()` is the called function's `self`, and not that of another object's method."""
@@ -277,6 +278,7 @@ class Interpreter(Machine):
     def start(self, frame: Frame) -> None:
         """The called function starts. For an entry that calls none, its module does."""
         self._called = frame
+        self.functions.start(frame)
         self.storage.enter_called(frame, self.importer.modules)
         for node in ast.walk(frame.function.node) if frame.function and ast.Call in self._given_kinds else ():
             if isinstance(node, ast.Call) and (receiver := self._instance_in(frame, node)):
@@ -307,18 +309,25 @@ class Interpreter(Machine):
     def apply(self, callee: Value, arguments: Arguments) -> Value:
         return calls.apply(self, callee, arguments)
 
-    def given_result(self, callee: Value) -> Value | None:
-        function = callee.function if isinstance(callee, Bound) else callee
-        if not isinstance(function, Function) or self.storage.peeking or self.frame.role is TextOrigin.CALL:
+    def given_result(self, call: ast.Call, callee: Value) -> Value | None:
+        if self.storage.peeking or self.frame.role is TextOrigin.CALL or call in self._unmatched:
             return None
-        own = (Frame(it, it) for it in self.importer.modules if it.path == self._reader.entry.file)
-        frame = self._called or next(own, None)
-        for key in self._getters.get(function.signature.name, ()):
-            meant = self.storage.peek(key.func, frame) if frame else None
-            is_same_method = isinstance(meant, Bound) and list(meant.parts()) == list(callee.parts())
-            if meant is callee or is_same_method:
-                return self._value_of(spelling(key))
+        for respelled in self.functions.spellings(call, callee, self.site):
+            if matches := self._matching(respelled):
+                self._unmatched.add(call)
+                self.preset[call.func] = lambda: callee
+                try:
+                    return self._first_matching(matches, call, call)
+                finally:
+                    self._unmatched.discard(call)
+                    self.preset.pop(call.func, None)
+            if (key := spelling(respelled)) in self._given and self._has_its_arguments(key, call):
+                return self._value_of(key)
         return None
+
+    def _has_its_arguments(self, key: str, call: ast.Call) -> bool:
+        arguments = ast.copy_location(ast.Tuple([*call.args, *(it.value for it in call.keywords)]), call)
+        return not (self._called and has_other_operands(self.frame, self._called, key, arguments, self._identity))
 
     def attribute(self, value: Value, name: str) -> Value:
         if (

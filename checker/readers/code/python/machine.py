@@ -138,8 +138,8 @@ class Machine(ABC):
         """The value that the rule file sets for this syntax, if any."""
 
     @abstractmethod
-    def given_result(self, callee: Value) -> Value | None:
-        """What a key with no arguments says that this function returns, however the code spells the call."""
+    def given_result(self, call: ast.Call, callee: Value) -> Value | None:
+        """The value of the call, if a key calls this function by another spelling."""
 
     @abstractmethod
     def entered(self, frame: Frame) -> None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import partial
 from itertools import count
 
@@ -120,6 +121,9 @@ class _Session:
         self._has_ended = False
 
     def next_plan(self) -> Plan:
+        return replace(self._storage_plan(), early_calls=self.py.functions.early)
+
+    def _storage_plan(self) -> Plan:
         py = self.py
         if not py.storage.keys:
             return self._plan

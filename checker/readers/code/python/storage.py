@@ -22,7 +22,7 @@ from checker.readers.code.python.given_keys import KeyUse, Plan, StorageKey, sco
 from checker.readers.code.python.machine import Machine
 from checker.readers.code.python.places import Access, AccessPath, Places
 from checker.readers.code.python.syntax import spelling
-from checker.readers.code.python.values import Dict, Instance, Items, Module, PyNumber, scalar
+from checker.readers.code.python.values import Dict, Instance, Items, List, Module, PyNumber, scalar
 from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, REST, UNSET, Opaque, Record, Value, choose, options
 from checker.terms.expr import Op, apply
@@ -47,6 +47,7 @@ class GivenStorage:
         self.keys = {key.text: key for key in keys}
         self._py, self._plan, self._value_of, self._copied_from = py, plan, value_of, copied_from
         self._last_steps = {key.steps[-1] for key in self.keys.values()}
+        self._last_words = {step.key for step in self._last_steps}
         self._steps = {step for key in self.keys.values() for step in key.steps}
         self._bound: dict[AccessPath, tuple[StorageKey, KeyUse]] = {}
         self._early = dict(plan.early)
@@ -104,7 +105,11 @@ class GivenStorage:
 
         def bind(owner: Value) -> None:
             if isinstance(owner, Items) and len(key.steps) == 2 and not only_unread:
-                owner = self._with_item(key, use, owner)
+                variable = AccessPath(use.frame.holder(key.root), key.steps[:1])
+                if (changed := self._with_item(key, owner)) is not owner:
+                    self.places.write(variable, owner := changed)
+                    if early and variable in self._read_unbound:
+                        self._early[self._name(variable)] = key.text
             place = AccessPath(use.frame.holder(key.root), key.steps) if owner is UNSET else self.places.of(owner, last)
             stored = self.places.read(place)
             if not only_unread or isinstance(owner, Opaque) or isinstance(stored, Opaque):
@@ -116,7 +121,7 @@ class GivenStorage:
         for guard, option in options(owner) if owner is not None else ():
             py.run.fork(guard, lambda: bind(option))  # noqa: B023
 
-    def _with_item(self, key: StorageKey, use: KeyUse, items: Items) -> Items:
+    def _with_item(self, key: StorageKey, items: Items) -> Items:
         """The tuple with the key's value in it. A tuple has no cells, so the variable gets a new one."""
         step, fields = key.steps[-1], list(items.cls.fields or () if items.cls else ())
         index = step.key if step.is_item else fields.index(str(step.key)) if step.key in fields else None
@@ -124,8 +129,7 @@ class GivenStorage:
             return items
         values = items.parts()
         values[index] = self._value_of(key.text)
-        self._py.run.write(use.frame.holder(key.root), key.root, changed := Items.of(values, items.cls))
-        return changed
+        return Items.of(values, items.cls)
 
     def _bind_place(self, place: AccessPath, key: StorageKey, use: KeyUse, early: bool) -> None:
         run, is_new = self._py.run, place not in self._bound
@@ -211,22 +215,35 @@ class GivenStorage:
 
     def read(self, node: ast.expr, place: AccessPath, read: Callable[[], Value]) -> Value:
         value = self._read(node, place, read)
-        if self._called is None and not self.peeking and isinstance(value, (Dict, Instance)):
-            self._read_whole(value)
+        if self._called is not None or self.peeking:
+            return value
+        for key in self.keys.values():
+            if isinstance(value, (Dict, Instance, List)):
+                self._read_whole(key, value)
+            elif isinstance(value, Items) and key.steps[:-1] == place.steps and self._is_early(key, place):
+                self.places.write(place, value := self._with_item(key, value))
         return value
 
-    def _read_whole(self, owner: Dict | Instance) -> None:
+    def _read_whole(self, key: StorageKey, whole: Value) -> None:
         """Code that gets hold of an object before the call may read all of it, as `{**BASE}` and `asdict(self)` do."""
-        for step in (key.steps[-1] for key in self.keys.values() if key.steps[1:]):
-            place = AccessPath(owner, (step,))
-            if step.is_item == isinstance(owner, Dict) and self._py.run.state.read((owner, step.key)) is not UNSET:
-                self._read_unbound.add(place)
-                if text := self._plan.early.get(self._name(place)):
-                    self._py.run.write(owner, step.key, self._value_of(text))
+        owners: list[Value] = []
+        for step in key.steps[1:]:
+            kinds = (Dict, List) if step.is_item else (Instance,)
+            places = [AccessPath(it, (step,)) for it in (*owners, whole) if isinstance(it, kinds)]
+            owners = [self.places.read(it) for it in places]
+        for place, held in zip(places if owners else (), owners, strict=True):
+            if held is not UNSET and self._is_early(key, place):
+                self.places.write(place, self._value_of(key.text))
+
+    def _is_early(self, key: StorageKey, place: AccessPath) -> bool:
+        """Note a read before the call. Whether the place is the key's is known from the second reading on."""
+        self._read_unbound.add(place)
+        return self._plan.early.get(self._name(place)) == key.text
 
     def _read(self, node: ast.expr, place: AccessPath, read: Callable[[], Value]) -> Value:
         py = self._py
-        if place.steps[-1] not in self._last_steps and place not in self._bound:
+        is_renamed = self._copied_from.get((place.record, place.steps[0].key), (None, ""))[1] in self._last_words
+        if place.steps[-1] not in self._last_steps and place not in self._bound and not is_renamed:
             return self.places.found_at(place, read())
         key = self.spelled(node)
         if key and place not in self._bound:

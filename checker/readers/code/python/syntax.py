@@ -180,6 +180,18 @@ def assigned_attributes(cls: ast.ClassDef) -> frozenset[str]:
 
 
 @per_run
+def assigns_any_attribute(cls: ast.ClassDef) -> bool:
+    """Whether its methods assign attributes whose names they compute, as from keyword arguments."""
+    calls = [(spelling(it.func), it.args) for it in ast.walk(cls) if isinstance(it, ast.Call)]
+    return any(
+        name.endswith(".__dict__.update")
+        or bool(re.fullmatch(r"vars\(\w+\)\.update", name))
+        or ("setattr" in name and not any(isinstance(it, ast.Constant) for it in arguments[:2]))
+        for name, arguments in calls
+    )
+
+
+@per_run
 def declares_outer(function: ast.AST) -> bool:
     return any(isinstance(node, (ast.Global, ast.Nonlocal)) for node in ast.walk(function))
 
