@@ -129,7 +129,10 @@ class LoopReader:
             run.write(*cell, value)
         for cell in emitted:
             run.emit_from_loop(cell[1], symbols[cell].node)
+        events = len(run.events)
         self._pass(loop, broken, ended)
+        for call in (it for it in run.events[events:] if it.origin is SymbolKind.CALL):
+            call.head += " in each pass"  # It is not the one call that the other side makes before its loop.
         for cell, symbol in symbols.items():
             shape, symbol.following = self._flatten(cell)
             symbol.head, symbol.continues = f"{symbol.head} then {shape}", run.path

@@ -13,7 +13,7 @@ from checker.design.context import RunContext
 from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, flat_choice, joined
 from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic, SymbolKind
-from checker.readers.code.python.behaviour.state import changed_state, is_set_elsewhere, overridden
+from checker.readers.code.python.behaviour.state import changed_state, is_set_elsewhere, overridden, properties
 from checker.readers.code.python.demand import Needs
 from checker.readers.code.python.given_keys import Plan
 from checker.readers.code.python.interpreter import Interpreter
@@ -27,6 +27,7 @@ from checker.readers.code.python.values import (
     INT,
     Bound,
     Class,
+    Descriptor,
     Dict,
     DictView,
     Function,
@@ -49,7 +50,7 @@ from checker.readers.code.values import UNSET, Choice, Marker, Opaque, Record, V
 from checker.terms.domain import BOOLEANS, REALS
 from checker.terms.expr import TRUE, Expr, Op
 from checker.terms.location import Location
-from checker.terms.walk import breadth_first
+from checker.terms.walk import breadth_first, unwrapped
 
 MAX_DEPTH = 6  # of the objects inside objects that tell two values apart
 _SHARE = re.compile(r"(?i)(?<![a-z])(?:eff|efficiency|util|utili[sz]ation|mfu|fraction|probability|sparsity)(?:'\])?$")
@@ -162,7 +163,12 @@ class SymbolicMachine(Interpreter):
     def array(self, value: Value) -> Value:
         """A computed number that the code treats as an array or an object, as it may a tensor."""
         is_open = isinstance(value, PyNumber) and self.is_calling and varies(value.expr)
-        return self.view("array({})", value) if is_open else value
+        if not (is_open and isinstance(value, PyNumber)):
+            return value
+        # Lists and dicts are joined by these operators too, and then the order of the operands counts.
+        node = unwrapped(value.expr)
+        is_joined = node.op in (Op.ADD, Op.BIT_OR) and all(map(self.run.symbol_of, node.args))
+        return self.view("array({})", value, *(map(self.symbolic, node.args) if is_joined else ()))
 
     def on_entry(self, holder: Value, name: str, label: str, value: Value) -> Value:
         """An input in place of a variable of a module or class that some function changes."""
@@ -202,6 +208,9 @@ class SymbolicMachine(Interpreter):
     def overriders(self, cls: Class, name: str) -> set[str]:
         """The subclasses that have their own attribute of this name, and that the other side has too."""
         return self._files.once(overridden, cls.name).get(name, set()) - self.request.own_classes
+
+    def is_property(self, name: str) -> bool:
+        return name in self._files.once(properties)
 
     def is_new_key(self, word: str) -> bool:
         request = self.request
@@ -259,6 +268,8 @@ class SymbolicMachine(Interpreter):
                 return Flat("'_'", (value.expr,))
             case Class() if value.node and value.node.col_offset:  # Its methods have no rows of their own.
                 return Flat(f"class {sha256(ast.dump(value.node).encode()).hexdigest()[:12]}")
+            case Class() if constants := self._changed_constants(value):
+                return parts(f"{value.name}({{}})", constants)
             case Marker() | Class() | Module() | Native() if not getattr(value, "holds", ()):
                 return Flat(value.name)
             case Native():
@@ -294,6 +305,13 @@ class SymbolicMachine(Interpreter):
                 return self._flat_function(value, inner)
         why = value.why if isinstance(value, Opaque) else self.why("holds a value that cannot be compared")
         return Flat("_", (self.run.unknowns.new(why, REALS),))
+
+    def _changed_constants(self, cls: Class) -> list[Value]:
+        """What code that is handed the class may find changed in it. Its methods have rows of their own."""
+        names = {word for scope, word in self.request.changed_members if any(it.name == scope for it in cls.known)}
+        values = (self.run.read(base, name) for base in cls.known for name in sorted(names))
+        held = (self.run.read(it, "value") if isinstance(it, Instance) and cls.members else it for it in values)
+        return [it for it in held if not isinstance(it, (Function, Descriptor, Marker))]
 
     def _flat_function(self, function: Function, around: tuple[Value, ...]) -> Flat:
         name, home = function.signature.name, function.home

@@ -337,6 +337,10 @@ def read_part(py: SymbolicMachine, whole: Expr, step: str, word: str = "") -> Va
             if (cls.name, word) in py.request.changed_members:  # The object may be of this class.
                 _note_default(py, cls, word)
         may_raise(py, symbol.node)
+        if step.startswith(".") and py.stored_under(symbol.operands[0]) and py.is_property(word):
+            # It may be computed from what was stored.
+            flat = py.as_now(f"later {word}({{}})", [py.symbolic(symbol.operands[0])])
+            return py.symbolic(py.run.view(flat, symbol.label, py.at, usual=symbol.node))
         return _current(py, symbol.node)
 
     return each_symbol(py, py.stable(whole), of)

@@ -21,6 +21,7 @@ from checker.readers.code.python.syntax import dotted_name
 from checker.readers.code.python.values import (
     BOOL,
     CONTENT,
+    Class,
     Consumer,
     Dict,
     Infinity,
@@ -126,6 +127,8 @@ def relation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Expr 
         return any_of(*(all_of(present, equal(py, last, key.value)) for present, key in first.keys))
     if name == "in" and isinstance(first, Symbolic) and (key := key_text(last)):
         return is_present(py, first.expr, f"[{key}]", text_of(last) or "")
+    if name == "isinstance" and isinstance(last, Class):
+        operands = [first, scalar(last.name)]  # Its constants play no part.
     return py.run.view(py.as_now(f"{name}({{}})", operands), py.label, py.at, BOOLEANS)
 
 

@@ -187,9 +187,12 @@ class _Call:
             yield from (replace(it, written=written, before=before) for it in outputs if value is not UNSET)
         for (holder, word), at in py.globals_set.items():
             path = word if isinstance(holder, Module) else f"{getattr(holder, 'name', '')}.{word}"
-            yield from (
-                replace(it, written=TRUE) for it in self._outputs(Channel.STORED, path, run.read(holder, word), at)
-            )
+            value = run.read(holder, word)
+            used = (run.symbols.get(it) for it in (written_inputs(value.expr) if isinstance(value, PyNumber) else ()))
+            before = next((it.node for it in used if it and it.head == f"global {path}"), None)
+            before = None if word in py.request.changed else before
+            outputs = self._outputs(Channel.STORED, path, value, at)
+            yield from (replace(it, written=TRUE, before=before) for it in outputs)
         changes = run.state.changes_since(start)
         shared = dict.fromkeys(record for record, _ in changes if (record, BORN) not in changes)
         for record in shared:

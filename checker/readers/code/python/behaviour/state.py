@@ -103,6 +103,12 @@ def _changed_elsewhere(context: RunContext, path: str) -> set[str]:
     return found
 
 
+def properties(context: RunContext) -> frozenset[str]:
+    """The names of the properties of all the project's classes."""
+    texts = context.once(_sources).values()
+    return frozenset(name for text in texts for name in re.findall(r"@property\s+def (\w+)", text))
+
+
 def may_go_stale(method: ast.FunctionDef, cls: ast.ClassDef | None) -> bool:
     """Whether it is cached, and reads an attribute that another method assigns after construction."""
     if cls is None or not any("cache" in spelling(it) for it in method.decorator_list):
