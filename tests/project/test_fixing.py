@@ -160,3 +160,8 @@ def test_a_figure_that_cannot_be_rewritten_in_place_is_left(project):
     project.write({"rules/r.yaml": SIZES, **files})
     project.run("check", "--fix")
     assert {path: (project.root / path).read_text() for path in files} == files
+
+
+@pytest.mark.parametrize("text", ["864 × 7 = 9 TB", "With bw = 1.2 TB/s, rows = 4100 gives t_copy = 14 us."])
+def test_a_figure_that_may_mean_something_else_is_left(project, text):
+    assert fixed(project, text, "--unsafe-fixes")[1] == text

@@ -83,6 +83,13 @@ def _fills_bytes(it: _Sum) -> bool:
     return has_bits and bool(units_in(it.right)) and math.ceil(value) == written
 
 
+def _gives_magnitude(it: _Sum) -> bool:
+    """Whether a power of ten is only the nearest one, as in `86,400 ≈ 10^5`."""
+    sides = (without_units(it.left), without_units(it.right))
+    low, high = sorted(it.values)
+    return it.rough and any(side.op is Op.POW and side.args[0].data == 10 for side in sides) and high < 3 * low
+
+
 def _wraps(it: _Sum) -> bool:
     value, written = it.values
     is_at_an_end = abs(written) < 2 or (written < 0) != (value < 0)
@@ -155,6 +162,7 @@ _MEANINGS: dict[str, Callable[[_Sum], bool]] = {
     "its left side may be in a unit that the text mentions": _implies_unit,
     "it may pair two things, and not convert a unit": _pairs_things,
     "its bits may be rounded up to whole bytes": _fills_bytes,
+    "it may give only an order of magnitude": _gives_magnitude,
     "it may be about integers that wrap around": _wraps,
     "its functions may follow another convention": _has_other_convention,
     "it may be calculated from rounded figures": _rests_on_rounded_figures,

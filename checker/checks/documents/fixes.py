@@ -15,6 +15,8 @@ from checker.terms.facts import inputs_of
 from checker.terms.location import Span
 from checker.terms.walk import postorder, rewrite, substitute, written_inputs
 
+SURE_OF_UNIT = 30  # a figure that is further off may be in a unit that we misread
+
 
 def fix_to(figure: Expr, *meant: Number, is_safe: bool, is_constant: bool = False) -> Fix | None:
     """The fix that makes a lone number, with its sign and unit, equal to a value.
@@ -43,6 +45,9 @@ def fix_of_sum(calculation: Expr, figure: Expr) -> Fix | None:
     meant = [physical, *(bare * unit.scale for unit in units_in(figure)[:1])] if units_in(figure) else [physical, bare]
     if is_percentage(figure) and is_times_100(calculation):
         meant.append(Fraction(physical) / 100)
+    # Bare numbers that are far from a figure with a unit may be in any unit.
+    if units_in(figure) and not units_in(calculation):
+        meant = [it for it in meant if ratio(it, exact_value(figure) or 0) < SURE_OF_UNIT]
     return fix_to(figure, *meant, is_safe=False)
 
 

@@ -43,16 +43,29 @@ def doubt_of_sum(it: LabelledSum) -> str:
         return ""
     if _lacks_unit(it):
         return "is right only with a unit that it does not give"
-    return (
-        ""
-        if _looks_like_slip(it) or _measures_one_thing(it)
-        else "is so far from holding that its sides may measure different things"
-    )
+    if _has_labels_for_units(it):
+        return "is right only if some of its units are mere labels"
+    if not _repeats_operand(it) and (_looks_like_slip(it) or _measures_one_thing(it)):
+        return ""
+    return "is so far from holding that its sides may measure different things"
 
 
 def _is_near(left: Expr, right: Expr) -> bool:
     ours, theirs = exact_value(left) or 0, exact_value(right) or 0
     return not (ours and theirs) or ratio(ours, theirs) <= _NEAR
+
+
+def _has_labels_for_units(it: LabelledSum) -> bool:
+    """As in `10 min × 60 s × 5 Mbps / 8 = 375 MB`, where `60 s` is what a minute has."""
+    is_unlike = len(units_in(it.left)) > 1 and dimension_of(it.left) not in (None, dimension_of(it.right))
+    return is_unlike and same_value(without_units(it.left), without_units(it.right), it.rough)
+
+
+def _repeats_operand(it: LabelledSum) -> bool:
+    """As in `1 thread × 10,000 connections = 1 thread`, which says what is needed."""
+    number = written_number(it.right)
+    operands = [node.data for node in postorder(it.left) if node.op is Op.LITERAL]
+    return bool(number and it.label) and len(operands) > 1 and operands[0] == exact_value(it.right)
 
 
 def _looks_like_slip(it: LabelledSum) -> bool:
@@ -82,10 +95,13 @@ def _counts_bytes(it: LabelledSum) -> bool:
     return is_size and is_product and not any(map(is_decimal, nodes))
 
 
+def _has_element_size(it: LabelledSum) -> bool:
+    return any(node.op is Op.LITERAL and node.data in _ELEMENT_SIZES for node in postorder(it.left))
+
+
 def _element_size(it: LabelledSum) -> int | None:
     """A product that has an element's size already would not leave one out."""
-    has_size = any(node.op is Op.LITERAL and node.data in _ELEMENT_SIZES for node in postorder(it.left))
-    sizes = _ELEMENT_SIZES if _counts_bytes(it) and not has_size else ()
+    sizes = _ELEMENT_SIZES if _counts_bytes(it) and not _has_element_size(it) else ()
     return next((size for size in sizes if _fits(it, size)), None)
 
 
@@ -93,7 +109,7 @@ def _lacks_unit(it: LabelledSum) -> bool:
     """As in `108 × 128 × 1.41 = 19.5 TFLOPS`, and in `7168 × 165888 = 1.2` under "in billions"."""
     number = written_number(it.right)
     converts = any(node.op is Op.DIV and exact_value(node.args[1]) in _SCALES for node in postorder(it.left))
-    if not (number and it.left.args) or converts or _counts_bytes(it):
+    if not (number and it.left.args) or converts or (_counts_bytes(it) and _has_element_size(it)):
         return False
     if scaled := re.fullmatch(r"[\d.]+e(\d+)", number.spelling or ""):
         return _fits(it, 10 ** int(scaled[1]))  # `3 × 20 = 60 万`

@@ -7,7 +7,10 @@ import re
 
 from checker.checks.documents.own.algebra import FormulaMatch
 from checker.checks.documents.own.scope import Expansion, OwnFormula
+from checker.design.edits import DIGITS
 from checker.readers.prose.own.statement import OwnStatement
+from checker.readers.prose.statement import Operand
+from checker.terms.printing.text import show
 
 _ARITHMETIC = re.compile(r"[-+*/×·⋅÷−<>≤≥\d]|\\(?:[dt]?frac|times|cdot|[lg]eq?)\b|m(?:in|ax)")
 _NOT_NUMBERS = "its section has notation of more than plain numbers"
@@ -40,3 +43,9 @@ def doubt_of_result(statement: OwnStatement, formula: OwnFormula, value: Expansi
     if not is_tied and statement.headings != formula.statement.headings:
         return "it may be a new value, as it stands under another heading"
     return ""
+
+
+def doubt_of_calculation(side: Operand, value: Expansion) -> str:
+    """One slip adds at most one number to those that the definitions give."""
+    ours, theirs = (len(DIGITS.findall(text)) for text in (side.text, show(value.expr)))
+    return "it has several more numbers, so may follow another formula" if ours > theirs + 1 else ""

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from checker.checks.documents.findings import DOCUMENT, in_units_of
-from checker.checks.documents.fixes import fix_of_sum, ratio
+from checker.checks.documents.fixes import SURE_OF_UNIT, fix_of_sum, ratio
 from checker.checks.documents.judgement import Judgement
 from checker.checks.documents.numbers import units_in, written_number
 from checker.checks.documents.own.algebra import FormulaMatch
@@ -17,8 +17,6 @@ from checker.terms.location import Location
 from checker.terms.printing.text import show
 from checker.terms.walk import written_inputs
 
-_SURE_OF_UNIT = 30  # a figure that is further off may be in a unit that we misread
-
 
 def stale_result(statement: OwnStatement, formula: Operand, value: Expansion, judgement: Judgement) -> Finding:
     figure, written = judgement.term, judgement.written
@@ -27,7 +25,7 @@ def stale_result(statement: OwnStatement, formula: Operand, value: Expansion, ju
     message = f"`{subject}` is {in_units_of(value.expr, written)} by the document's own definitions, not {figure.text}"
     fix, number = fix_of_sum(value.expr, written), written_number(written)
     if fix and number:
-        is_sure = not units_in(written) or ratio(fix.right, number.data) < _SURE_OF_UNIT
+        is_sure = not units_in(written) or ratio(fix.right, number.data) < SURE_OF_UNIT
         is_sure &= statement.prose.is_plain or value.oldest >= statement.group or bool(statement.settings)
         fix = replace(fix, is_safe=is_sure and not value.is_rough and bool(statement.name))
     definition = Side(DEFINITION, formula.at, f"{formula.text} = {show(value.expr)}")

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from checker.checks.documents.judgement import FaultKind
 from checker.checks.documents.numbers import exact_value, written_number
 from checker.checks.documents.own.algebra import ORDERS, Equivalence, FormulaMatch
-from checker.checks.documents.own.evidence import doubt_of_formulas, doubt_of_result
+from checker.checks.documents.own.evidence import doubt_of_calculation, doubt_of_formulas, doubt_of_result
 from checker.checks.documents.own.figures import judge_result, miscopies
 from checker.checks.documents.own.findings import differing, doubted, stale_result
 from checker.checks.documents.own.scope import OwnFormula, OwnName, SectionScope, place_if
@@ -162,7 +162,8 @@ class _Checker:
                 return
             if is_near or not is_calculation or miscopies(value.expr, side.expr):
                 finding = stale_result(statement, formula.side, value, judgement)
-                yield OwnResult(statement, doubted(finding, doubt_of_result(statement, formula, value)), places)
+                doubt = doubt_of_result(statement, formula, value) or doubt_of_calculation(side, value)
+                yield OwnResult(statement, doubted(finding, doubt), places)
             return
 
     def _ways(self, formula: Expr, exact: Expr) -> list[Expr]:

@@ -95,6 +95,9 @@ def _carries_on(stream: TokenStream, place: int, equation: Chain) -> bool:
     """Whether a line starts with `=` here, under the equation. In prose, a line may break before any sign."""
     if place not in stream.line_starts or not stream[place].spells("=", "≈") or not equation.runs[-1].tokens:
         return False
+    # After "With N = 64:", the `=` starts a calculation of its own.
+    if stream[place - 1].spells(":"):
+        return False
     is_displayed = stream.is_fenced or stream.span(place) == stream.span(equation.start) != 0
     return stream.line_end(equation.end - 1) == place and (is_displayed or place - equation.end <= 2)
 

@@ -70,7 +70,7 @@ EXTENSION = _after(
     r"(?:(?:larg|small|great|high|low|long|short|bigg)er|more|less|above|below|beyond|others?|similar|multiples|so on)"
     r"|(?:and|or) from (?:there|then) on|(?:\w+ )?(?:as|is) (?:an?|the) (?:minimum|maximum|smallest|largest|floor|cap)"
     r"|(?:is|has been|gets) (?:exceeded|reached|passed|crossed|doubled|halved)|etc",
-    "[及或]其|等等",
+    r"[及或]其|等等|(?:→|->) ?\d+ ?(?=gives|yields|makes|时|后)",
 )
 # What changes a figure from anywhere in the rest of its clause, or from a bracket after it.
 LATE_CHANGE = re.compile(

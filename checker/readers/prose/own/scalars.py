@@ -45,6 +45,9 @@ def is_scalar(stream: TokenStream, run: Run) -> bool:
     # In `r-x = 5`, the dash may be a part of a word.
     if re.fullmatch(r"[a-z]*(?:-[a-z]*)+", stream.source(run.start, run.end)) and stream[run.end].spells("="):
         return False
+    # In `size / 8(TP)`, the name may only say what the 8 is.
+    if re.search(r"(?<![\w{])\d+[(（][A-Za-z_]\w*[)）]", stream.source(run.start, run.end)):
+        return False
     last_sum = max((at for at, token in enumerate(run.tokens) if token.spells("+", "-")), default=-1)
     for place, (token, following) in enumerate(pairwise(run.tokens)):
         if token.text in _FUNCTIONS and token.kind is not TokenKind.FUNCTION:

@@ -96,7 +96,7 @@ def caveat_before_sum(stream: TokenStream, start: int) -> str:
     while place > max(0, start - _OPERATOR_WITHIN) and not stream.is_cut(place + 1) and not stream.cue(place):
         token = stream[place]
         follows_value = stream[place - 1].kind in (TokenKind.NUMBER, TokenKind.UNIT) or stream[place - 1].spells(")")
-        if token.spells("+", "*") and follows_value:
+        if (token.spells("+", "*") and follows_value) or (token.text == "×" and token.spaced):
             return "it may be the end of a longer expression"
         if token.kind is TokenKind.RELATION or (token.spells("(") and stream.partners.get(place, 0) > start):
             break

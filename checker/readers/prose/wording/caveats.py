@@ -104,7 +104,7 @@ def _value_goes_on(stream: TokenStream, chain: Chain) -> str:
 def _shares_value(stream: TokenStream, chain: Chain) -> str:
     """The first name of "m_cnt and n_cnt = 20", which the chain leaves out."""
     first = chain.start - 2
-    is_joined = stream.word(first + 1) in ("and", "和", "与", "、") and stream[first].kind is TokenKind.NAME
+    is_joined = stream.word(first + 1) in ("and", ",", "和", "与", "、") and stream[first].kind is TokenKind.NAME
     if not (is_joined and lone_name(chain.runs[0])) or stream.names.role(stream[first].value) is not Role.QUANTITY:
         return ""
     opens_clause = first == 0 or stream.cue(first - 1) in _BEFORE_CLAUSE or stream.word(first - 1) == "both"

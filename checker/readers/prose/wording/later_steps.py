@@ -71,6 +71,7 @@ _ALTERS = re.compile(
     r"|summed|replaced by)\b|\d+ ?% ?(?:efficien|utili|overhead|的?效率|的?利用率)"
     r"|[,，(（] ?(?:(?:up to|at most|at least) \w|\d+ (?:if|when|with|without)\b"
     r"|(?:min|max)(?:imum|\.)?(?: of|:)? \d|(?:最[小大]值?[为取是]? ?\d|(?:最[多少]|至[多少]) ?\w))"
+    r"|^ ?的 ?[\d.]+ ?%|再向[上下](?:对齐|取整)到|另[算计]"
     r"|翻倍|减半|[加减乘除补][上以]? ?[\d一两](?!\d* ?(?:是|表示))|[\u4e00-\u9fff] ?× ?\d|时取"
 )
 _EXPLANATION = re.compile(

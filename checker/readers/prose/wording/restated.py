@@ -15,8 +15,9 @@ from checker.terms.evaluate import value_at
 _FIGURE = r"\d[\d,]*(?:\.\d+)?"
 _OPENS = r"\s*[(（]=? ?|[\s,，(（]*(?:i\.e\.,?|that is,?|即|也就是) ?"
 _CLOSES = r"[).,;）。，；]|$"
-_AMOUNT = re.compile(rf"(?:{_OPENS})({_FIGURE}) ?([\w/]+)(?:{_CLOSES})")
+_AMOUNT = re.compile(rf"(?:{_OPENS}|, or )({_FIGURE}) ?([\w/]+)(?:{_CLOSES})")
 _WITHIN = 0.1  # enough for rounding, and for GB written for GiB
+_WITHIN_BARE = 0.05
 _LONGEST_OPENER = 6  # tokens
 _SCALES = [Fraction(base) ** power for base in (1000, 1024) for power in range(-4, 5)]
 
@@ -52,7 +53,8 @@ def _other_calculation(stream: TokenStream, run: Run, figure: Fraction) -> str:
     if value is None or abs(value - figure) < 1:
         return ""
     has_scale = run.core[-1].kind is TokenKind.UNIT or any(it.unit or it.multiple for it in side.amounts)
-    is_same = any(abs(value * it - figure) <= figure * Fraction(_WITHIN) for it in (_SCALES if has_scale else [1]))
+    scales, within = (_SCALES, _WITHIN) if has_scale else ([Fraction(1)], _WITHIN_BARE)
+    is_same = any(abs(value * it - figure) <= figure * Fraction(within) for it in scales)
     return "" if is_same else stream.source(start, side.end)
 
 
