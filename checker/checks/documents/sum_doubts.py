@@ -27,6 +27,7 @@ from checker.terms.expr import Expr, Op
 from checker.terms.walk import postorder
 
 _NEAR = Fraction(22, 10)
+_ROUND = Fraction(11, 10)
 _ELEMENT_SIZES = (2, 4, 8)
 _SCALES = [Fraction(base) ** power for base in (1000, 1024) for power in range(-4, 5) if power]
 
@@ -76,10 +77,17 @@ def _looks_like_slip(it: LabelledSum) -> bool:
 
 
 def _is_round_estimate(it: LabelledSum) -> bool:
-    """As in `50 TB / 86400 s = 600 MB/s`."""
+    """As in `50 TB / 86400 s = 600 MB/s`, `4e9 / 86400 = 40,000` and `8e8 / 86400 = 10^4`."""
+    ours, theirs = exact_value(it.left) or 0, exact_value(it.right) or 0
+    if any(node.op is Op.POW and node.args[0].data in (2, 10) for node in postorder(it.right)):
+        # Two close whole numbers, as in `16386 = 2^14`, are a slip.
+        return not written_number(it.left) and ratio(ours, theirs) < _ROUND
     number = written_number(it.right)
-    is_round = number and re.fullmatch(r"\d\d?00+", number.spelling or "")
-    return bool(is_round) and has_open_division(it.left) and same_value(it.left, it.right, rough=True)
+    found = re.fullmatch(r"[1-9]{1,2}(00+)", number.spelling or "") if number else None
+    if not (number and found and has_open_division(it.left)):
+        return False
+    is_cut_short = 0 < ours / theirs - 1 < min(Fraction(10 ** len(found[1]), number.data), Fraction(1, 5))
+    return (is_cut_short and number.data >= 1000) or same_value(it.left, it.right, rough=True)
 
 
 def _fits(it: LabelledSum, factor: Fraction | int) -> bool:
