@@ -34,6 +34,7 @@ from checker.readers.code.python.values import (
     Consumer,
     Dict,
     Function,
+    Instance,
     List,
     Native,
     PyIterator,
@@ -130,7 +131,7 @@ def unread_call(
     run, node = py.run, py.node
     written = dotted_name(node.func) if isinstance(node, ast.Call) else ""
     logs = is_logging(written) or is_logging(name) or name == "warnings.warn"
-    if is_discarded and logs and name.removeprefix(".") not in CHANGING:  # `self.trace.append(t)` keeps a list
+    if node is py.discarded and logs and not _keeps_something(py, name.removeprefix("."), written):
         py.assume("only logs, and changes nothing")
         return NOTHING
     if name in ("os.abort", "os._exit"):
@@ -155,6 +156,11 @@ def unread_call(
         py.escape(callbacks, py.why())
     may_raise(py, made.node)
     return py.symbolic(made.node)
+
+
+def _keeps_something(py: SymbolicMachine, method: str, written: str) -> bool:
+    """Whether a call that is named like logging is none, as `self.trace.append(t)` and the project's `meter.log(t)`."""
+    return method in CHANGING or (not is_logging(written.rpartition(".")[0]) and py.is_storing_method(method))
 
 
 def _is_object(py: SymbolicMachine, operand: Expr) -> bool:
@@ -232,6 +238,8 @@ def _on_symbols(
             if word
             else unread_call(py, name, [first], Arguments(given[1:]), True)
         )
+    if name == "isinstance" and isinstance(first, Instance) and first in py.objects and given[-1] in first.cls.heirs:
+        return py.apply(function, Arguments([py.symbolic(py.objects[first]), *given[1:]]))
     if name == "zip" and any(map(py.content_symbol, given)):
         return py.run.create(PyIterator(lambda consume, _: operations.iterate(py, given, py.here(consume)), given))
     if name in _REARRANGING and not is_method and (any(map(py.content_symbol, given)) or first in py.objects):

@@ -16,6 +16,7 @@ from checker.readers.code.names import is_logging
 from checker.readers.code.python import expressions
 from checker.readers.code.python.attributes import set_attribute
 from checker.readers.code.python.behaviour import calls, objects, operations
+from checker.readers.code.python.behaviour.dropped import dropped_calls
 from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.lookup import written_method
@@ -71,7 +72,7 @@ class BehaviourInterpreter(SymbolicMachine):
         if not self.is_in_function or node in self.preset:
             return super().evaluate(node)
         outer, self.node = self.node, node
-        is_discarded = outer is self.discarded
+        is_discarded = outer is self.discarded or (isinstance(outer, ast.Call) and self._is_dropped(outer))
         try:
             self.run.steps += TICK
             if self.run.steps > self.allowance:
@@ -87,6 +88,10 @@ class BehaviourInterpreter(SymbolicMachine):
                 self.logged.difference_update(outer.args)
             return Native(name, lambda _, arguments: calls.call(self, value, is_discarded, arguments))
         return value
+
+    def _is_dropped(self, call: ast.Call) -> bool:
+        function = next((it.function for it in self.frame.outwards() if it.function), None)
+        return function is not None and call in dropped_calls(function.node) and not is_logging(spelling(call.func))
 
     def _evaluate(self, node: ast.expr) -> Value:
         match node:

@@ -13,7 +13,13 @@ from checker.design.context import RunContext
 from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, flat_choice, joined
 from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic, SymbolKind
-from checker.readers.code.python.behaviour.state import changed_state, is_set_elsewhere, overridden, properties
+from checker.readers.code.python.behaviour.state import (
+    changed_state,
+    is_set_elsewhere,
+    is_storing_method,
+    overridden,
+    properties,
+)
 from checker.readers.code.python.demand import Needs
 from checker.readers.code.python.given_keys import Plan
 from checker.readers.code.python.interpreter import Interpreter
@@ -212,9 +218,12 @@ class SymbolicMachine(Interpreter):
     def is_property(self, name: str) -> bool:
         return name in self._files.once(properties)
 
-    def is_new_key(self, word: str) -> bool:
-        request = self.request
-        return word in request.new_keys and not self._files.once(is_set_elsewhere, word, request.changed_files)
+    def is_set_elsewhere(self, word: str) -> bool:
+        """Whether a key or option that is new in the changed files may be an old one of other files."""
+        return self._files.once(is_set_elsewhere, word, self.request.changed_files)
+
+    def is_storing_method(self, word: str) -> bool:
+        return self._files.once(is_storing_method, word)
 
     def is_text(self, value: Value) -> bool:
         symbols = self.run.symbols_in(value.expr) if isinstance(value, Symbolic) else []

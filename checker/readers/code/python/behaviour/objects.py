@@ -15,7 +15,7 @@ from checker.readers.code.behaviour.symbols import EQUALS, Flat, Symbol, Symboli
 from checker.readers.code.guards import UNREAD_RAISE
 from checker.readers.code.python.attributes import get_attribute
 from checker.readers.code.python.behaviour.machine import SymbolicMachine
-from checker.readers.code.python.behaviour.state import CONSTRUCTORS
+from checker.readers.code.python.behaviour.state import CONSTRUCTORS, assigned_later, is_placeholder
 from checker.readers.code.python.comparisons import equal
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.lookup import written_method
@@ -43,7 +43,7 @@ from checker.readers.code.values import NOTHING, UNSET, Primitive, Value, option
 from checker.terms.domain import BOOLEANS
 from checker.terms.expr import TRUE, Expr, Op
 from checker.terms.memo import per_run
-from checker.terms.walk import rewrite, unwrapped
+from checker.terms.walk import rewrite, unwrapped, written_inputs
 
 
 def each_symbol(py: SymbolicMachine, expr: Expr, action: Callable[[Expr], Value]) -> Value:
@@ -188,7 +188,9 @@ def holds(py: SymbolicMachine, instance: Instance, name: str) -> bool:
     """Whether the attribute is the object's own, and not one of its class."""
     found, known = in_class(py, instance.cls, name), instance.cls.known
     # The object may be of a subclass, so what one overrides is not known.
-    if py.is_overridden(instance.cls, name):
+    function = found.function if isinstance(found, Descriptor) else found
+    is_for_heirs = found is NOTHING or (isinstance(function, Function) and is_placeholder(function.node))
+    if is_for_heirs or py.is_overridden(instance.cls, name):
         return True
     if name.startswith("__") or isinstance(found, (Function, Native, Descriptor)):
         return False
@@ -275,6 +277,8 @@ def _constructed(py: SymbolicMachine, instance: Instance, name: str, default: Va
     constructor = in_class(py, cls, setters[0])
     if instance in py.constructing or not set(setters) <= set(CONSTRUCTORS) or not isinstance(constructor, Function):
         return UNSET
+    if any(it.node and name in assigned_attributes(it.node) for it in cls.heirs):
+        return UNSET
     signature = constructor.signature
     arguments = {
         it: signature.defaults[it]
@@ -313,6 +317,12 @@ def _constructed(py: SymbolicMachine, instance: Instance, name: str, default: Va
     cases = [(rewrite(test, restated), it) for test, it in options(value)]
     if not all(isinstance(it, (Symbolic, Primitive)) or it is NOTHING for _, it in cases):
         return UNSET
+    # It keeps its first value when a method assigns what it was computed from.
+    later = {f".{word}" for base in cls.known if base.node for word in assigned_later(base.node)}
+    values = (again(it) for _, it in cases)
+    sources = written_inputs(*(it.expr for it in values if isinstance(it, (Symbolic, Primitive))))
+    if any(it in run.symbols and run.symbols[it].head in later for it in sources):
+        return UNSET
     return run.first([(test, partial(again, it)) for test, it in cases])
 
 
@@ -327,7 +337,8 @@ def read_part(py: SymbolicMachine, whole: Expr, step: str, word: str = "") -> Va
         return py.or_else(py.run.read(py.stores, symbol.name), partial(on_entry, symbol))
 
     def on_entry(symbol: Symbol) -> Value:
-        if word in py.request.own_words and word in py.request.defaults and symbol.origin is SymbolKind.INPUT:
+        is_option = word in py.request.own_words and word in py.request.defaults and symbol.origin is SymbolKind.INPUT
+        if is_option and not py.is_set_elsewhere(word):
             py.run.fixed[f"`{symbol.label}` has its default, {py.request.defaults[word]}"] = None
             return py.evaluate_plainly(parse_text(py.request.defaults[word]))
         if word in py.request.defaults and symbol.origin is SymbolKind.INPUT:

@@ -163,7 +163,7 @@ def is_present(py: SymbolicMachine, whole: Expr, step: str, word: str) -> Expr:
     )
     if any(it is not UNSET and all(one is not UNSET for _, one in options(it)) for it in stored):
         return TRUE
-    if word in py.request.own_words or py.is_new_key(word):
+    if word in py.request.own_words or (word in py.request.new_keys and not py.is_set_elsewhere(word)):
         py.run.fixed[f"`{word}` is not set"] = None
         return FALSE
     if py.handed_to(whole) or (step.startswith("[") and py.stored_under(whole)):

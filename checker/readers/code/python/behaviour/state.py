@@ -11,7 +11,14 @@ from functools import partial
 from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
 from checker.readers.code.python.import_graph import module_word, modules_below
-from checker.readers.code.python.syntax import bound_names, names_of, parse_module, read_module, spelling
+from checker.readers.code.python.syntax import (
+    assigned_attributes,
+    bound_names,
+    names_of,
+    parse_module,
+    read_module,
+    spelling,
+)
 from checker.readers.code.read import DATA_SUFFIXES
 from checker.terms.memo import per_run
 
@@ -113,16 +120,43 @@ def may_go_stale(method: ast.FunctionDef, cls: ast.ClassDef | None) -> bool:
     """Whether it is cached, and reads an attribute that another method assigns after construction."""
     if cls is None or not any("cache" in spelling(it) for it in method.decorator_list):
         return False
-    others = (it for it in cls.body if it is not method and getattr(it, "name", "") not in CONSTRUCTORS)
-    attributes = (node for it in others for node in ast.walk(it) if isinstance(node, ast.Attribute))
-    assigned = {it.attr for it in attributes if isinstance(it.ctx, ast.Store)}
+    assigned = assigned_later(cls) - assigned_attributes(method)  # type: ignore[arg-type]
     return any(isinstance(it, ast.Attribute) and it.attr in assigned for it in ast.walk(method))
+
+
+@per_run
+def assigned_later(cls: ast.ClassDef) -> frozenset[str]:
+    """The attributes that its methods assign after construction. One that a constructor calls is part of that."""
+    constructors = [it for it in cls.body if getattr(it, "name", "") in CONSTRUCTORS]
+    early = {*CONSTRUCTORS, *(getattr(node, "attr", None) for it in constructors for node in ast.walk(it))}
+    nodes = (node for it in cls.body if getattr(it, "name", "") not in early for node in ast.walk(it))
+    return frozenset(it.attr for it in nodes if isinstance(it, ast.Attribute) and isinstance(it.ctx, ast.Store))
+
+
+def is_placeholder(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> bool:
+    """Whether it is a method that a subclass must supply."""
+    if isinstance(function, ast.Lambda):
+        return False
+    is_refused = isinstance(last := function.body[-1], ast.Raise) and last.exc and "NotImpl" in spelling(last.exc)
+    is_bare = all(isinstance(it, ast.Expr) for it in function.body[:-1])
+    return bool(is_refused and is_bare) or any("abstract" in spelling(it) for it in function.decorator_list)
+
+
+def is_storing_method(context: RunContext, name: str) -> bool:
+    """Whether some class of the project has a method of this name that assigns an attribute, going by its text."""
+    method = re.compile(rf"^([ \t]+)def {re.escape(name)}\(.*\n?(?:\1[ \t)].*\n?|\n)*", re.M)
+    texts = (it for it in context.once(_sources).values() if f"def {name}(" in it)
+    return any(
+        re.search(rf"self\.[\w.]+(?:\[.*\])?{_ASSIGNS}", it[0]) for text in texts for it in method.finditer(text)
+    )
 
 
 def is_set_elsewhere(context: RunContext, key: str, changed_files: frozenset[str]) -> bool:
     """Whether a module or a data file that did not change gives a key or an attribute of this name a value."""
     word = re.escape(key)
-    setting = re.compile(rf"""["']{word}["'](?: *:|\] *=(?!=))|(?:self\.|^ *){word}(?:: *\S| = )""", re.M)
+    setting = re.compile(
+        rf"""["']{word}["'](?: *:|\] *=(?!=))|(?:self\.|^ *){word}(?:: *\S| = )|["']--{word}["']""", re.M
+    )
     texts = (*context.once(_sources).items(), *context.once(_data).items())
     return any(key in text and path not in changed_files and setting.search(text) for path, text in texts)
 
