@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import filterfalse, islice
 
 from checker.prover import sampling, smt
 from checker.prover.bit_vectors import solve_in_bits
@@ -145,7 +145,7 @@ def is_ruled_out_locally(failure: Expr) -> bool:
     """Whether the steps and decisions nearest to its last part show that no point meets a large condition."""
     *others, fault = conjuncts_of(failure)
     with suppress(ExpressionError):
-        routes = by_route(all_of(*filter(_is_small, others)), fault)
+        routes = by_route(all_of(*filter(_is_small, others)), fault, all_of(*filterfalse(_is_small, others)))
         if routes and all(any(map(_is_ruled_out, conditions)) for conditions in routes):
             return True
         ways = list(islice(ways_to_meet(failure), MAX_WAYS + 1))

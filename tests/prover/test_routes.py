@@ -39,3 +39,13 @@ def test_a_route_is_first_asked_without_its_loop():
 
 def test_a_choice_that_may_not_be_evaluated_is_not_split():
     assert not by_route(TRUE, all_of(apply(Op.GT, n, 5), apply(Op.GT, used(), cores)))
+
+
+def test_a_route_with_many_choices_and_no_loop_is_one_and_may_need_the_rest():
+    best = literal(0)
+    for size in range(2, 42):
+        best = ite(apply(Op.EQ, apply(Op.MOD, n, size), 0), apply(Op.MIN, cores, size), best)
+    value = ite(apply(Op.LE, n, 100), best, used())
+    routes = by_route(TRUE, apply(Op.LT, value, 1), apply(Op.NE, best, 0))
+    assert len(routes) == 4
+    assert [search_lemmas(it, Detail.RANGES, Effort.HUNT).proved for it in routes[0]][-2:] == [False, True]
