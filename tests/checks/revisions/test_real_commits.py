@@ -75,3 +75,28 @@ def test_users_of_a_constant_past_the_limit_on_work_are_a_warning(diff, monkeypa
     monkeypatch.setattr(users, "USERS_WORK", 1)
     report = diff({"m.py": USERS.format(2, 2)}, {"m.py": USERS.format(3, 2)})
     assert sorted(report.alarms) == [("mismatch", "a"), ("unchecked", "b")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [
+        ("return m.at(k) * 2;", "return m.at(k) + m.at(k);", "proved"),
+        ("return m.at(k) * 2;", "return m.at(k) * 3;", "refuted"),
+        ("return m[k] * 2;", "long v = m[k]; return v + v;", "proved"),
+        ("return m[k] * 2;", "return m[k] * 3;", "refuted"),
+        ("m[k] = k * 2; return 0;", "m[k] = k * 3; return 0;", "refuted"),
+        ('s["a"] = k * 2; return 0;', 's["a"] = k * 3; return 0;', "refuted"),
+        ('return s["a"] * 2;', 'return s["b"] * 2;', "unknown"),
+        ("return m.size() * 2;", "return m.size() << 1;", "proved"),
+        ("m[k] = 4; return m[k] * 2;", "m[k] = 4; return 8;", "unknown"),
+        ("long a = m.size(); m[k]; return a * 2;", "m[k]; return m.size() * 2;", "unknown"),
+        ("long a = m.at(k); fill(m); return a * 2;", "fill(m); return m.at(k) * 2;", "unknown"),
+        ("long a = v[k]; fill(v); return a * 2;", "fill(v); return v[k] * 2;", "unknown"),
+        ("long a = m.at(k); m.at(1) = 3; return a * 2;", "m.at(1) = 3; return m.at(k) * 2;", "unknown"),
+        ("return v[k] * 2;", "return v[k + 1] * 2;", "refuted"),
+    ],
+)
+def test_containers_that_are_inputs(diff, old, new, verdict):
+    head = "#include <map>\n#include <string>\n#include <vector>\n"
+    head += "long f(std::map<int, long>& m, std::map<std::string, long>& s, std::vector<long>& v, int k) { "
+    assert verdicts(diff({"m.cc": f"{head}{old} }}\n"}, {"m.cc": f"{head}{new} }}\n"})) == {"f": verdict}

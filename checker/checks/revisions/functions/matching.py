@@ -290,7 +290,8 @@ def _paired_states(sides: Sequence[Behaviour]) -> dict[Symbol, Symbol]:
 
     def uses(side: int, loop: list[Symbol]) -> frozenset[str]:
         """Many loops have no other variable than `i`, so what their passes read tells them apart."""
-        read = written_inputs(*(part for it in loop for part in it.following))
+        read = written_inputs(loop[0].continues).keys() - written_inputs(loop[0].reached).keys()
+        read |= written_inputs(*(part for it in loop for part in it.following)).keys()
         return names(loop) | {sides[side].symbols[it].label for it in read}
 
     pairs: dict[Symbol, Symbol] = {}

@@ -211,7 +211,7 @@ class Objects:
         run.step()
 
         def parts(template: str, values: Sequence[Value], *more: Hashable) -> Flat:
-            return joined(template, (self.flatten(it, site, (*around, *more)) for it in values))
+            return joined(template, (self.flatten(it, site, (*around, *more), stable=stable) for it in values))
 
         match value:
             case Choice():

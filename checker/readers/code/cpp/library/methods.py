@@ -18,6 +18,7 @@ from checker.readers.code.values import NOTHING, Opaque, Value
 from checker.terms.expr import TRUE, Expr, Op, any_of, apply, ite, literal
 
 _ONLY_LOOK = ("size", "length", "empty", "c_str", "count", "contains", "find", "end", "cend", "at")
+_COUNTING = {"size": UINT64, "length": UINT64, "count": UINT64, "empty": BOOL, "contains": BOOL}
 
 
 def call_standard_method(m: Machine, owner: Value, name: str, arguments: Sequence[Value], site: Node) -> Value | None:
@@ -35,6 +36,11 @@ def call_standard_method(m: Machine, owner: Value, name: str, arguments: Sequenc
         return Text(value.expr) if name == "c_str" else Num(apply(Op.EQ, value.expr, "", at=site.at), BOOL)
     if name not in _ONLY_LOOK:
         return None
+    if m.symbols and not m.context.typing and isinstance(owner, Place):
+        if name in _COUNTING:
+            return m.symbols.pure(name, [owner, *arguments], _COUNTING[name], site)
+        if name == "at" and len(arguments) == 1 and (row := _symbolic_row(m, owner, arguments[0], site)):
+            return row
     result = type_.element if isinstance(type_, Array) and name == "at" else UINT64 if name == "size" else UNTYPED
     why = value.why if isinstance(value, Opaque) and value.havocked else unread(site, "has no known value")
     m.unreadable_calls += name == "at"  # It may throw.
@@ -119,12 +125,29 @@ def _on_table(m: Machine, table: MapContent, name: str, arguments: Sequence[Valu
     return m.run.first([(test, partial(row.part, 1, type_.value)) for test, row in tests])
 
 
+def _symbolic_row(m: Machine, table: Place, key: Value, site: Node) -> Value | None:
+    """While a behaviour is read, a table whose rows are not known is like an array with any index."""
+    type_ = table.type
+    if not (m.symbols and isinstance(type_, Map) and type_.value) or isinstance(load(m, table, site), MapContent):
+        return None
+    key = convert(m, key, type_.key, site) if arithmetic(type_.key) else load(m, key, site)
+    return m.symbols.element(table, key.expr, type_.value, site) if isinstance(key, Num | Text) else None
+
+
 def subscript_standard(m: Machine, owner: Value, index: Value, site: Node) -> Value | None:
     """`table[key]` adds a row where the key is missing, so it is not followed."""
     if type_of(owner) in TEXTS:
         return part_of_unread(owner, UNTYPED, site)
     if not isinstance(type_ := type_of(owner), Map):
         return None
+    if (
+        m.symbols
+        and not m.context.typing
+        and isinstance(owner, Place)
+        and (row := _symbolic_row(m, owner, index, site))
+    ):
+        m.symbols.unread_call(site, [owner, load(m, index, site)], UNTYPED, is_macro=False)  # It may add the row.
+        return row
     why = unread(site, "may add a row to the table")
     m.memory.havoc([owner], why)
     return Lost(why, (owner,), type=type_.value or UNTYPED)
