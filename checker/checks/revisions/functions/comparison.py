@@ -157,7 +157,11 @@ class FunctionReview:
             return outcome
         if outcome.verdict is Verdict.TESTED and not has_unknowns:
             return outcome
-        self._doubts.append(self._notes.unchecked(new, self.proof, equal))
+        doubt, exact = self._notes.unchecked(new, self.proof, equal), (unrounded(old.value), unrounded(new.value))
+        is_first = not (has_unknowns or self._doubts)
+        if is_first and exact != (old.value, new.value) and self._proofs.same_parts(*exact):
+            doubt = replace(doubt, cause=f"`{new.path}` has the same formula, but floats may round it differently")
+        self._doubts.append(doubt)
         return UNKNOWN
 
     def _seek(self, before: int, now: int, effort: Effort, hint: Point | None = None) -> bool:

@@ -68,6 +68,12 @@ class Proofs:
             return PROVED
         return self._equal(old, new, region)
 
+    def same_parts(self, old: Expr, new: Expr) -> bool:
+        """Whether they are equal at a glance, with a little work of its own."""
+        parts = (apply(Op.EQ, *it) for it in _differing_parts(old, new))
+        allowance = Allowance(QUESTION_WORK[Effort.QUICK])
+        return allowance.attempt(lambda: all(glance(it, self._allowed).proved for it in parts), False)
+
     def as_old(self, new: Expr) -> Expr:
         """An expression of the new side, with the old version of each part that was proved equal to it."""
         return rewrite(new, lambda node: self._equals.get(normal_form(node))) if self._equals else new

@@ -22,6 +22,7 @@ from checker.prover.verdict import Verdict
 from checker.readers.code.behaviour.result import LARGEST, Behaviour, Loops, ReadRequest
 from checker.readers.code.behaviour.symbols import SymbolKind
 from checker.readers.code.frontend import FunctionRef, frontend_for
+from checker.terms.budgets import budget
 from checker.terms.domain import BOOLEANS, Domain
 from checker.terms.expr import FALSE, ExpressionError
 from checker.terms.location import Location
@@ -29,6 +30,7 @@ from checker.terms.printing.text import show_number
 from checker.terms.work import Allowance
 
 MAX_INPUTS_NAMED = 12
+MAX_SOLVED_VARIABLES = 16  # in the loops of one side. Closed forms for more take long, and are seldom all found.
 READING_WORK = 1_500_000  # on formulas, for one side. The reader counts its statements itself.
 PAIRING_WORK = 2_500_000  # for giving both sides common variables
 
@@ -127,6 +129,8 @@ class Reviewer:
         for loops in (Loops.UNROLLED, Loops.SOLVED):
             if best.outcome.proved or not best.rests_on_loops or not any(it.has_open_loops for it in sides):
                 break
+            if loops is Loops.SOLVED and any(_loop_variables(it) > budget(MAX_SOLVED_VARIABLES) for it in sides):
+                break
             again = read(loops, min(lowest, 0))
             if any(it.unread for it in again):
                 continue
@@ -167,6 +171,10 @@ class Reviewer:
             place = f" in {old.path}" * (old.path != new.path)
             message = f"`{new.name}` was compared with `{old.name}`{place} at {self._revisions[OLD].name}"
             yield Finding(Kind.UNCHECKED, Severity.NOTE, new.name, message, (Side("code", at),))
+
+
+def _loop_variables(behaviour: Behaviour) -> int:
+    return sum(behaviour.symbols[it].origin is SymbolKind.STATE for it in behaviour.events)
 
 
 def _in_terms_of_the_loop(unrolled: Finding, on_symbols: Sequence[Finding]) -> Finding:

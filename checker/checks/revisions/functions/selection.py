@@ -233,7 +233,7 @@ class _Spread:
             if _is_python(path) or _is_shared(it) or self._may_be_extern(it):
                 groups[_is_python(path), _is_python(path) or bool(it.scope)].append((path, it))
         for (is_python, is_named), group in groups.items():
-            if for_callers and self._text_left <= 0 and self._found.not_searched:
+            if for_callers and self._text_left <= -budget(MAX_CALLERS_TEXT) and self._found.not_searched:
                 return
             words = {word.removeprefix("layout ") for _, it in group for word in it.words}
             words = set(filter(str.isidentifier, words))
@@ -256,7 +256,9 @@ class _Spread:
         return "::" in head or any(it != constant.path for it in (self._search(words, {"extern"}) if words else ()))
 
     def _load(self, path: str, for_callers: bool) -> None:
-        if len(self._found.others) >= budget(MAX_USING_FILES) or (for_callers and self._text_left <= 0):
+        # An edited function may reach another change through a file that its own file uses.
+        is_used = any(source_word(path) in it.sources for it in self._found.new.values())
+        if len(self._found.others) >= budget(MAX_USING_FILES) or (for_callers and self._text_left <= 0 and not is_used):
             self._found.not_searched.add(path)
             return
         self._tried.add(path)

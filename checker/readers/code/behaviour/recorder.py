@@ -30,6 +30,7 @@ from checker.terms.work import charge
 
 MAX_LABEL = 60
 MAX_STEPS = 30_000  # A commit may touch many functions, and each is read on both sides.
+MAX_STEPS_AT_ONCE = 10
 STEP_WORK = 80  # the units of work that a step is worth
 
 
@@ -75,12 +76,10 @@ class Recorder(Executor):
 
     def step(self, count: float = 1) -> None:
         super().step(count)
-        if not self.read_loop:
-            self._charged = self.steps
-            return
-        charge(int(max(0, self.steps - self._charged) * STEP_WORK))
+        # Expressions add to the steps between two calls, and a front end may put back an earlier count.
+        charge(int(max(count, min(self.steps - self._charged, MAX_STEPS_AT_ONCE)) * STEP_WORK))
         self._charged = self.steps
-        if self.steps > budget(MAX_STEPS):
+        if self.read_loop and self.steps > budget(MAX_STEPS):
             raise TooMuchWork
 
     # Symbols

@@ -17,6 +17,7 @@ from checker.readers.code.python import expressions
 from checker.readers.code.python.attributes import set_attribute
 from checker.readers.code.python.behaviour import calls, objects, operations
 from checker.readers.code.python.behaviour.dropped import dropped_calls
+from checker.readers.code.python.behaviour.logged import run_for_effects
 from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.lookup import written_method
@@ -37,7 +38,6 @@ from checker.readers.code.python.values import (
     Outside,
     PyNumber,
     Text,
-    scalar,
 )
 from checker.readers.code.values import UNSET, Opaque, Record, Value, options
 from checker.terms.expr import Expr
@@ -56,6 +56,8 @@ class BehaviourInterpreter(SymbolicMachine):
         try:
             for statement in block:
                 self.discarded = statement.value if isinstance(statement, ast.Expr) else None
+                if isinstance(statement, ast.Assert) and statement.msg:
+                    self.logged.add(statement.msg)
                 super().execute([statement])
         finally:
             self.discarded = outer
@@ -82,7 +84,7 @@ class BehaviourInterpreter(SymbolicMachine):
             self.node = outer
         if isinstance(outer, ast.Call) and node is outer.func and not isinstance(value, Class):
             name = value.name if isinstance(value, Native) else ""
-            if is_discarded and isinstance(value, Symbolic) and is_logging(dotted_name(node)):
+            if is_discarded and isinstance(value, Opaque) and is_logging(dotted_name(node)):
                 self.logged.update(outer.args)
             else:
                 self.logged.difference_update(outer.args)
@@ -130,7 +132,7 @@ class BehaviourInterpreter(SymbolicMachine):
     def _formatted(self, node: ast.JoinedStr) -> Value:
         written = [it.value if isinstance(it, ast.FormattedValue) else it for it in node.values]
         if node in self.logged:
-            return self._run_for_effects(written)
+            return run_for_effects(self, written)
         values = [self.evaluate(it) for it in written]
         if not operations.is_formatted(self, values):
             self.preset |= {it: partial(lambda value: value, value) for it, value in zip(written, values, strict=True)}
@@ -146,18 +148,6 @@ class BehaviourInterpreter(SymbolicMachine):
             if isinstance(it, ast.FormattedValue) and it.format_spec
         )
         return operations.text(self, "format", values, " ".join(specs))
-
-    def _run_for_effects(self, parts: Sequence[ast.expr]) -> Value:
-        """The parts of a logged text may fail or change something. Rounding them does neither, and is costly."""
-        for part in parts:
-            match part:
-                case ast.Call(ast.Name("round") as name, [number, ast.Constant(int())], []) if (
-                    self.evaluate(name) is self.builtins.initial["round"]
-                ):
-                    self.number(self.evaluate(number))
-                case _:
-                    self.evaluate(part)
-        return scalar("")
 
     # The hooks of `Machine`
 

@@ -91,7 +91,7 @@ class SymbolicMachine(Interpreter):
         self.receiver: Class | None = None  # the class of the class method that is read
         self.is_calling = False
         self.discarded: ast.expr | None = None  # the expression that is the whole of the running statement
-        self.logged: set[ast.expr] = set()  # the arguments of calls that only log
+        self.logged: set[ast.expr] = set()  # the arguments of calls that only log, and the messages of asserts
         self.classes: dict[str, Class] = {}
         self.objects: dict[Value, Expr] = {}
         self.homes: dict[Class, Module] = {}
