@@ -60,6 +60,7 @@ SLIPS = {
     "a sum of unknowns": "def f(n):\n  total = sum(sdk.size(i) for i in range(3))\n  return [2|3] * total",
     "a value parameter in a signature": "template <int N> struct Box { int rows; };\n"
     "template <int N> int f(const Box<N> &box) { return [2|3] * N * box.rows; }",
+    "lists side by side": "def f(x, tile):\n  return sum([2|3] * x.shape[i] // tile[i] for i in range(len(tile)))",
     "an unknown in each pass": "def f(n):\n  return sum([2|3] * sdk.size(i) for i in range(n))",
     "the methods of an element": "struct Row { int Size() const; };\n#include <vector>\n"
     "int f(const std::vector<Row> &rows) { int n = 0; for (auto &it : rows) { n += [2|3] * it.Size(); } return n; }",
@@ -175,6 +176,7 @@ def test_a_variable_that_only_goes_into_unread_code_is_drafted(project, ending):
     ("name", "remark"),
     [
         ("the methods of an item", "`net.parameters()` is covered only with one item"),
+        ("a sum of unknowns", "`total` is an input, since"),
         ("an unknown in each pass", "`n` is covered only up to 1"),
         ("a helper that cannot be read", "`rank(b)` is not looked into"),
     ],

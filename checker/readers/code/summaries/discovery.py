@@ -63,7 +63,7 @@ class _Discovery:
         self.left_out: dict[str, str] = {}
         self._depths: dict[str, int] = {}  # of the outputs that are parts of others
         self._tries: set[str] = set()
-        self._has_terms = False
+        self._terms: list[str] = []  # those that became inputs
         self._readings: dict[tuple[object, ...], Reading] = {}
         self.unread: dict[str, Unread] = {}
 
@@ -166,7 +166,7 @@ class _Discovery:
         values = (claim.value for claim in reading.claims.values()) if reading else ()
         covered = {node.data for node in postorder(*values) if node.op is Op.NAMED}
         variables = [it for it in self.survey.locals if it.source in self.survey.computed - covered]
-        is_cut = self._has_terms or self.left_out or not reading
+        is_cut = self._terms or self.left_out or not reading
         return [it for it in variables if is_cut or it.source in self._handed()]
 
     def _handed(self) -> set[str]:
@@ -180,15 +180,14 @@ class _Discovery:
         terms = {f"?{place}": it for place, it in enumerate(self.survey.terms[:MAX_GIVEN]) if it not in tried}
         if not terms or all(why.is_no_scalar for why in reading.unread.values()):
             return False
-        self._tries.update(terms.values())
-        before = len(harness.given)
-        for name, why in self._read(replace(harness, gives=terms)).unread.items():
-            # One that a key can mend is no obstacle, and is better read in full.
-            if not why.is_no_scalar and (
-                why.key in ("", terms[name]) or why.key in tried or why.key in self.survey.counters
-            ):
-                self.keys.add(harness, terms[name])
-        self._has_terms |= len(harness.given) > before
+        probe, before = self._read(replace(harness, gives=terms)), len(harness.given)
+        unread = {terms[name]: why.key for name, why in probe.unread.items() if not why.is_no_scalar}
+        # One that a key may mend is better read in full, so it comes last.
+        stuck = [term for term, key in unread.items() if key in ("", term, *tried, *self.survey.counters)]
+        for term in stuck or unread:
+            self._tries.add(term)
+            self.keys.add(harness, term)
+        self._terms += list(harness.given)[before:]
         return len(harness.given) > before
 
     def _add_operands(self) -> None:
@@ -226,8 +225,10 @@ class _Discovery:
         lines = {why.at.line for why in reading.unread.values() if why.at.path == self.function.path}
         tried = {*self._tries, *self.harness.given}
         keys = {why.key for why in reading.unread.values()}
+        if any(why.is_no_scalar for why in reading.unread.values()):
+            lines.update(self.function.lines)  # A list that the function builds has parts once its length is fixed.
         found = [it for it in self.survey.collections if it.source not in tried]
-        found = [it for it in found if it.source in keys or not lines.isdisjoint(it.lines)]
+        found = [it for it in found if {it.source, f"len({it.source})"} & keys or not lines.isdisjoint(it.lines)]
         # A list that the function makes itself is no input.
         found = [it for it in found if it.source not in self.survey.fillable]
         for collection in found[:1]:
@@ -302,6 +303,7 @@ class _Discovery:
         needed += [it for it in dict.fromkeys(later) if it not in known and re.fullmatch(_PATH, it)]
         # A list is no number, and its items are tried last.
         lists = {it.source for it in self.survey.collections}
+        lists |= {f"len({it.source})" for it in self.survey.collections if it.lines.start in self.function.lines}
         needed = [it for it in needed if it not in lists]
         for source in needed if len(harness.given) < MAX_GIVEN else ():
             self.keys.add(harness, source)
@@ -333,7 +335,7 @@ class _Discovery:
         # A call whose value nothing reads may still need its input, or it would havoc what it is handed.
         needless = {source for source, name in matched.items() if name not in used}
         needless |= {source for source, it in harness.built.items() if used.keys().isdisjoint(it.paths(source))}
-        needless -= {source for source, it in harness.built.items() if not it.paths(source) and not self._has_terms}
+        needless -= {source for source, it in harness.built.items() if not it.paths(source) and not self._terms}
         for dropped in (
             needless,
             needless - harness.built.keys(),
@@ -369,6 +371,8 @@ class _Discovery:
             if not any(it.length for it in self.survey.collections if it.source == source):
                 count = f"{len(items.rows)} items" if items.rows[1:] else "one item"
                 self.remarks.append(f"`{source}` is covered only with {count}")
+        variables = (it for it in self._terms if it.isidentifier() and it in harness.given)
+        self.remarks += [f"`{it}` is an input, since what is assigned to it cannot be read" for it in variables]
         inputs = {
             name: Input(name, *paths[name], it.shape, harness.domain(name)) for name, it in harness.inputs.items()
         }
