@@ -61,6 +61,8 @@ SLIPS = {
     "a value parameter in a signature": "template <int N> struct Box { int rows; };\n"
     "template <int N> int f(const Box<N> &box) { return [2|3] * N * box.rows; }",
     "lists side by side": "def f(x, tile):\n  return sum([2|3] * x.shape[i] // tile[i] for i in range(len(tile)))",
+    "a variable that is named as a method": "int f(const sdk::V &v) {"
+    " int size = v.size(); size += [2|3] * v.size(); return size; }",
     "an unknown in each pass": "def f(n):\n  return sum([2|3] * sdk.size(i) for i in range(n))",
     "the methods of an element": "struct Row { int Size() const; };\n#include <vector>\n"
     "int f(const std::vector<Row> &rows) { int n = 0; for (auto &it : rows) { n += [2|3] * it.Size(); } return n; }",

@@ -48,9 +48,9 @@ def _iterated(target: ast.expr, items: ast.expr, loop: ast.AST, lines: range) ->
             for item, inner in zip(names, lists, strict=False):
                 yield from _iterated(item, inner, loop, lines)
         case ast.Name(index), ast.Call(ast.Name("range"), [ast.Call(ast.Name("len"), [counted])]):
-            numbers = (it for it in operands_in(ast.walk(loop)) if isinstance(it, ast.Subscript))
-            lists = dict.fromkeys(spelling(it.value) for it in numbers if spelling(it.slice) == index)
-            yield from (Collection(it, lines) for it in lists if spelling(counted) in lists)
+            picked = (it for it in operands_in(ast.walk(loop)) if isinstance(it, ast.Subscript))
+            indexed = dict.fromkeys(spelling(it.value) for it in picked if spelling(it.slice) == index)
+            yield from (Collection(it, lines) for it in indexed if spelling(counted) in indexed)
         case _, ast.Call(ast.Name("range")):
             return
         case ast.Name(name), ast.Name() | ast.Attribute() | ast.Subscript() | ast.Call():

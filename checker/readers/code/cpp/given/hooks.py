@@ -145,7 +145,10 @@ class EntryGivens:
 
     def _matched(self, fit: Fit, node: Node) -> Value:
         m, key = self._m, fit.key
-        self._record(key, tuple(self._identity(visible(m, it.text)) for it in node.tokens if it.is_word))
+        # The `size` of `rows.size()` is no variable, although one may have that name.
+        before = ("", *(it.text for it in node.tokens))
+        words = (it for it, sign in zip(node.tokens, before, strict=False) if it.is_word and sign not in (".", "->"))
+        self._record(key, tuple(self._identity(visible(m, it.text)) for it in words))
         acting = [it for it in fit.others if self._acts(it)]
         nodes = [*fit.bound.values(), *acting]
         values = [load(m, value, it) for value, it in zip(values_of(m, nodes, by_value=True), nodes, strict=False)]
