@@ -106,6 +106,8 @@ class BehaviourInterpreter(SymbolicMachine):
                 return operations.item(self, self.evaluate(node.value), self.evaluate(node.slice))
             case ast.UnaryOp(ast.USub() | ast.UAdd() | ast.Invert()):
                 return unary(self, type(node.op), self.number(self.evaluate(node.operand)))
+            case ast.Compare(ast.Constant(0), [_, _], [ast.Name() | ast.Attribute() as share, ast.Constant(1)]):
+                self.number(self.evaluate(share), is_real=True)
             case ast.JoinedStr():
                 return self._formatted(node)
         return expressions.evaluate(self, node)

@@ -15,6 +15,7 @@ from checker.readers.code.behaviour.recorder import Recorder, flat_choice, joine
 from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic, SymbolKind
 from checker.readers.code.python.behaviour.state import (
     changed_state,
+    is_assigned_anywhere,
     is_set_elsewhere,
     is_storing_method,
     overridden,
@@ -25,7 +26,7 @@ from checker.readers.code.python.given_keys import Plan
 from checker.readers.code.python.interpreter import Interpreter
 from checker.readers.code.python.mappings import DictKey
 from checker.readers.code.python.subscripts import Slice
-from checker.readers.code.python.syntax import outer_names, spelling
+from checker.readers.code.python.syntax import assigns_any_attribute, outer_names, spelling
 from checker.readers.code.python.values import (
     BOOL,
     CONTENT,
@@ -53,8 +54,8 @@ from checker.readers.code.python.values import (
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.store import Cell
 from checker.readers.code.values import UNSET, Choice, Marker, Opaque, Record, Value, options
-from checker.terms.domain import BOOLEANS, REALS
-from checker.terms.expr import TRUE, Expr, Op
+from checker.terms.domain import BOOLEANS, REALS, Domain
+from checker.terms.expr import TRUE, Expr, Op, variable
 from checker.terms.location import Location
 from checker.terms.walk import breadth_first, unwrapped
 
@@ -164,7 +165,16 @@ class SymbolicMachine(Interpreter):
             self.run.numbers.add(symbol.name)
         if not may_be_none:
             self.run.need(value.expr, self.at, "does arithmetic on None")
-        return PyNumber(value.expr, FLOAT if any(it.is_real for it in symbols) else INT)
+        if not any(it.is_real for it in symbols):
+            return PyNumber(value.expr, INT)
+        return PyNumber(self.run.for_each(value.expr, self._over_reals), FLOAT)
+
+    def _over_reals(self, node: Expr) -> Expr:
+        """A symbol is made before its type is known, as an integer. A real one must not be simplified as that."""
+        symbol = self.run.symbol_of(node)
+        if symbol is None or not symbol.is_real or not node.data.domain.is_range:
+            return node
+        return variable(symbol.name, Domain(node.data.domain.low, node.data.domain.high, None))
 
     def array(self, value: Value) -> Value:
         """A computed number that the code treats as an array or an object, as it may a tensor."""
@@ -209,7 +219,9 @@ class SymbolicMachine(Interpreter):
         if name in self.request.changed or name.startswith("__"):
             return False
         heirs = (it for it in self.homes if it is not cls and cls in it.known)
-        return any(name in it.keys for it in heirs) or name in self._files.once(overridden, cls.name)
+        return any(
+            name in base.keys for it in heirs for base in it.known if base not in cls.known
+        ) or name in self._files.once(overridden, cls.name)
 
     def overriders(self, cls: Class, name: str) -> set[str]:
         """The subclasses that have their own attribute of this name, and that the other side has too."""
@@ -221,6 +233,11 @@ class SymbolicMachine(Interpreter):
     def is_set_elsewhere(self, word: str) -> bool:
         """Whether a key or option that is new in the changed files may be an old one of other files."""
         return self._files.once(is_set_elsewhere, word, self.request.changed_files)
+
+    def may_be_assigned(self, cls: Class, name: str) -> bool:
+        """Whether an object of the class may have its own value for one of the class's constants."""
+        by_name = any(it.node and assigns_any_attribute(it.node) for it in cls.known)
+        return by_name or self._files.once(is_assigned_anywhere, name)
 
     def is_storing_method(self, word: str) -> bool:
         return self._files.once(is_storing_method, word)

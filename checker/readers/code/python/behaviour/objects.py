@@ -197,6 +197,7 @@ def holds(py: SymbolicMachine, instance: Instance, name: str) -> bool:
     is_set = any(name in (it.fields or ()) or (it.node and name in assigned_attributes(it.node)) for it in known)
     if found is UNSET:
         return is_set or not written_method(py, instance, "__getattr__")
+    is_set = is_set or (isinstance(found, Primitive) and py.may_be_assigned(instance.cls, name))
     # A base that cannot be read may make fields of what is annotated, as pydantic's does.
     return is_set or (len(known) < len(instance.cls.mro) and any(_annotation(it, name) for it in known))
 
@@ -223,7 +224,7 @@ def _field(py: SymbolicMachine, instance: Instance, name: str) -> Value:
         if name in py.request.own_words and (fixed := _constructed(py, instance, name, default)) is not UNSET:
             py.run.fixed[f"`{py.run.symbols_in(part)[0].label}` is as a new object has it"] = None
             return fixed
-        if field and (isinstance(default, Primitive) or name in py.request.changed):
+        if (field and isinstance(default, Primitive)) or name in py.request.changed:
             _note_default(py, cls, name)
         return _current(py, part)
 

@@ -14,6 +14,7 @@ from checker.readers.code.python.import_graph import module_word, modules_below
 from checker.readers.code.python.syntax import (
     assigned_attributes,
     bound_names,
+    chain,
     names_of,
     parse_module,
     read_module,
@@ -26,9 +27,10 @@ MAX_DATA_FILES = 500
 CONSTRUCTORS = ("__init__", "__post_init__")
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 CHANGING = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "clear"})
+_OWN_CLASS = ("cls", "type(self)", "self.__class__")
 _ASSIGNS = r" *(?:[-+*/%|]|//)?=(?!=)"
 # A line that assigns a dotted name or one of its items, or that calls one of its methods.
-_STORE = re.compile(rf"^[ \t]+([\w.]+?)(?:{_ASSIGNS}|(\[.*\]{_ASSIGNS}|\.\w+\())", re.M)
+_STORE = re.compile(rf"^[ \t]*([\w.]+?)(?:{_ASSIGNS}|(\[.*\]{_ASSIGNS}|\.\w+\())", re.M)
 
 
 def changed_state(context: RunContext, path: str) -> frozenset[str]:
@@ -43,6 +45,7 @@ def changed_state(context: RunContext, path: str) -> frozenset[str]:
     nodes = (node for statement in body for node in ast.walk(statement))
     functions = [it for it in nodes if isinstance(it, (ast.FunctionDef, ast.AsyncFunctionDef))]
     getters = {it.name: it for it in functions if it in body}
+    storing = {it.name for it in functions if it.name not in CONSTRUCTORS and _stores_into(it)}
     for function in functions:
         names, roots = names_of(function), partial(_roots, function, getters)
         for node in ast.walk(function):
@@ -51,13 +54,26 @@ def changed_state(context: RunContext, path: str) -> frozenset[str]:
                     found |= {name, f"global {name}"}
                 case ast.Subscript(owner, _, ast.Store() | ast.Del()) | ast.Expr(ast.Call(ast.Attribute(owner))):
                     found |= roots(owner) | _own_part(owner)
-                case ast.Call(ast.Attribute(owner, method)) if method in CHANGING:
+                case ast.Call(ast.Attribute(owner, method)) if method in CHANGING | storing:
                     found |= roots(owner) | _own_part(owner)
                 case ast.Call(ast.Name("setattr"), [owner, *_]):
                     found |= {word for it in roots(owner) for word in (it, f"{it}.*")}
-                case ast.Attribute(owner, name, ast.Store()) if roots(owner) or spelling(owner) == "cls":
+                case ast.Call(ast.Name(callee), arguments) if callee in storing and callee in getters:
+                    pairs = zip(getters[callee].args.args, arguments, strict=False)
+                    found.update(
+                        *(roots(it) for parameter, it in pairs if parameter.arg in _stores_into(getters[callee]))
+                    )
+                case ast.Attribute(owner, name, ast.Store()) if roots(owner) or spelling(owner) in _OWN_CLASS:
                     found |= {f".{name}", *roots(owner)}
     return frozenset(found | _changed_elsewhere(context, path))
+
+
+@per_run
+def _stores_into(function: _Function) -> set[str]:
+    """The parameters whose attributes or items it assigns."""
+    parts = (it for it in ast.walk(function) if isinstance(it, (ast.Attribute, ast.Subscript)))
+    owners = {getattr(chain(it)[-1], "id", "") for it in parts if not isinstance(it.ctx, ast.Load)}
+    return owners & {it.arg for it in function.args.args}
 
 
 def _own_part(node: ast.expr) -> set[str]:
@@ -171,13 +187,20 @@ def overridden(context: RunContext, cls: str) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
     family = [cls]
     for base in family:
-        pattern = rf"^class (\w+)\([^)]*\b{re.escape(base)}\b[^)]*\):.*\n+(([ \t]+).*\n?(?:[ \t].*\n?|\n)*)"
         for text in (it for it in context.once(_sources).values() if base in it):
-            for heir, body, indent in re.findall(pattern, text, re.M):
+            spellings = "|".join([re.escape(base), *re.findall(rf"\b{re.escape(base)} as (\w+)", text)])
+            header = rf"^( *)class (\w+)\([^)]*\b(?:{spellings})\b[^)]*\):.*\n(?:[ \t]*(?:#.*)?\n)*"
+            for _, heir, body, indent in re.findall(rf"{header}(([ \t]+).*\n?(?:\1[ \t].*\n?|#.*\n|\n)*)", text, re.M):
                 for name in re.findall(rf"^{indent}(?:def )?(\w+) *[(:=]", body, re.M):
                     found.setdefault(name, set()).add(heir)
                 family += [heir] * (heir not in family)
     return found
+
+
+def is_assigned_anywhere(context: RunContext, name: str) -> bool:
+    """Whether some module assigns an attribute of this name, on any object."""
+    store = re.compile(rf"\.{re.escape(name)}(?:: *\w+)?{_ASSIGNS}")
+    return any(f".{name}" in text and store.search(text) for text in context.once(_sources).values())
 
 
 def _sources(context: RunContext) -> dict[str, str]:
