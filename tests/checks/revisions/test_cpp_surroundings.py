@@ -111,6 +111,21 @@ CHANGED = {
     "a function in capitals": {
         "m.cpp": "inline long UP(long a) { return a + «1¦2»; }\nlong f(long a) { return UP(a); }"
     },
+    "the order of a result's fields": {
+        "m.cpp": "struct S { «long m, n;¦long n, m;» };\nS g(long a) { return {a * 2, 1}; }\n"
+        "long f(long a) { return g(a).m; }"
+    },
+    "the order of bound fields": {
+        "m.cpp": "struct S { «long m, n;¦long n, m;» };\nlong f(S s) { auto [x, y] = s; return x * 2 + y; }"
+    },
+    "an argument of a method's template": {"m.cpp": "void f(long a, sdk::C* c) { c->Run<64>(a * «2¦3»); }"},
+    "a constant beside a computed number": {
+        "m.cpp": "long f(long a, sdk::C* c) { SDK_CHECK(c->Launch(a * 2, «128¦256»)); return a + 1; }"
+    },
+    "a callback": {"m.cpp": "void f(long a, std::function<void(long)> g) { g(a * «2¦3»); }"},
+    "a number of a missing type": {
+        "m.cpp": "long f(long a, sdk::C* c) { sdk::N n = a * «2¦3»; SDK_CHECK(c->Launch(n)); return a + 1; }"
+    },
     "elements": {"m.cpp": "void f(long* p, long n) { for (long i = 0; i < n; i++) p[i] = i * «2¦3»; }"},
 }
 UNDECIDED = {
@@ -123,6 +138,19 @@ UNDECIDED = {
         "m.cpp": "template <class T> struct W { static const int n = 4; };\n"
         "template <> struct W<short> { static const int n = «2¦3»; };\n"
         "template <class T> long f(long a) { return a * W<T>::n; }"
+    },
+    "an override": {
+        "m.cpp": "struct B { virtual long K() const = 0; };\nstruct D : B { long K() const { return «2¦3»; } };\n"
+        "long f(const B& x, long a) { return x.K() * a; }"
+    },
+    "the test that chooses a body": {
+        "m.cpp": "#if 2 > «1¦2»\nlong f(long a) { return a * 2; }\n#else\nlong f(long a) { return a * 3; }\n#endif"
+    },
+    "a list in a checked call": {
+        "m.cpp": "long f(long a, sdk::C* c) { SDK_CHECK(c->Shape({a * «2¦3», 4})); return a + 1; }"
+    },
+    "an offset in a checked call": {
+        "m.cpp": "long f(long a, char* p, sdk::C* c) { SDK_CHECK(c->Copy(p + a * «2¦3»)); return a + 1; }"
     },
     "one of two bodies": {
         "m.cpp": CALLS_G,
@@ -147,6 +175,11 @@ UNCHANGED = {
         "m.cpp": "void f(long a, sdk::C* c) { sdk::T t; "
         "«t.set_m(a * 2); t.set_n(a + 1);¦t.set_n(a + 1); t.set_m(a + a);» "
         "t.Save(c); c->Raw()->SetSize(8); }"
+    },
+    "a call in a log": {"m.cpp": 'long f(long a) { LOGI("%s", sdk::Text(a * «2¦3»)); return a + 1; }'},
+    "the order of branches": {
+        "m.cpp": "void f(long a, sdk::C* c) { «if (a > 4) { c->Go(); c->Set(a * 2); } else c->Set(1);¦"
+        "if (a <= 4) c->Set(1); else { c->Go(); c->Set(a + a); }» }"
     },
     "a wider parameter": {"m.cpp": "long f(«short¦long» a) { return a / 2; }"},
     "code that is switched off": {"m.cpp": "long f(long a) {\n#ifdef FAST\nreturn «a * 2¦a + a»;\n#endif\nreturn a; }"},
@@ -181,6 +214,11 @@ def test_undecided(review, case):
 def test_unchanged(review, case):
     report = review(UNCHANGED[case])
     assert (report.alarms, report.verdicts("f")) == ([], {"proved"})
+
+
+def test_a_store_that_only_an_unread_call_sees(review):
+    report = review({"m.cpp": "struct T : sdk::B { long n; void f(long a) { n = a * «2¦3»; Run(); n = 0; } };"})
+    assert report.verdicts("T::f") == {"refuted"}
 
 
 def test_a_change_in_another_build_names_its_macro(review):

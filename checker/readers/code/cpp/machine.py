@@ -116,6 +116,9 @@ class SymbolHooks(Protocol):
 
     def element(self, array: Place, index: Expr, type_: Type, site: Node) -> Place: ...
 
+    def logged(self, site: Node) -> None:
+        """Called for a logging call, after its arguments."""
+
     def stored_elsewhere(self, target: Node, value: Value) -> None:
         """Called for a write to something that is not known."""
 

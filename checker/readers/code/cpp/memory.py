@@ -165,6 +165,11 @@ class Memory:
         places, _ = self._reach([value])
         return any(not isinstance(it.type, UnknownType | PointerTo) and it.storage not in self.foreign for it in places)
 
+    def cells_behind(self, value: Value) -> dict[Cell, Value]:
+        """What is written in all that can be reached from the value."""
+        cells = ((place.storage, path) for place in self._reach([value])[0] for path in self._inside(place))
+        return {cell: self._run.read(*cell) for cell in cells}
+
     def _reach(self, values: Iterable[Value]) -> tuple[list[Place], tuple[Value, ...]]:
         """The places that can be reached, and the pointers and functions that may then be stored in any of them."""
         places: dict[object, Place] = {}

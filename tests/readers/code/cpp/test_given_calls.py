@@ -220,7 +220,7 @@ def test_a_parameter_of_a_key_has_its_declared_type(value):
     assert value(source, given={"Pad(n)": "2 * n"}) == 6
 
 
-@pytest.mark.parametrize("change", ["s->SetDim(0, first * b);", "s = c->Input(1);"])
+@pytest.mark.parametrize("change", ["s->SetDim(0, first * b);", "s = c->Input(1);", "s->clear();"])
 def test_a_key_does_not_outlast_a_change_to_what_it_gave(read, change):
     source = "long f(sdk::Context* c, long b) { auto s = c->Input(0); long first = s->GetDim(0); "
     reading = read(f"{source}{change} return s->GetDim(0); }}", "f(_, b)", given={"s->GetDim(0)": "a"})
@@ -230,3 +230,10 @@ def test_a_key_does_not_outlast_a_change_to_what_it_gave(read, change):
 def test_a_key_holds_after_a_change_that_comes_first_or_sets_something_else(value):
     source = "long f(sdk::Shape* s, long b) { s->SetDim(0, b); long first = s->GetDim(0); s->SetFormat(b); "
     assert value(source + "return first + s->GetDim(0); }", "f(_, b)", given={"s->GetDim(0)": "a"}) == 14
+
+
+@pytest.mark.parametrize(("change", "is_read"), [("pool.Take(b);", False), ("pool.uses++;", True)])
+def test_a_key_does_not_outlast_a_write_to_what_its_method_reads(read, change, is_read):
+    source = "struct Pool { long n, uses; long Free() const { return n; } void Take(long k) { n -= k; } };"
+    source += f"long f(Pool pool, long b) {{ long first = pool.Free(); {change} return first - pool.Free(); }}"
+    assert (not read(source, "f(_, b)", given={"pool.Free()": "a"}).unread) == is_read

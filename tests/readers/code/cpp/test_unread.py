@@ -185,3 +185,10 @@ def test_a_declaration_that_does_not_parse_havocs_no_other(value):
         IMPL_OP(Op).Tiling(f).Parse<Info>(g);
     """
     assert value(source) == 7
+
+
+@pytest.mark.parametrize(
+    "call", ["c.Fill<64>(n);", "if (p->Fill<2 * 32>(n) != 0) b++;", "c.Fill<true, K>(n);", "c.b<0>(n);"]
+)
+def test_a_method_with_a_value_for_its_template_is_a_call(read, call):
+    assert read(f"long f(long a, long b) {{ sdk::C c, *p = &c; long n = a; {call} return n; }}").unread

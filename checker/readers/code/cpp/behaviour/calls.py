@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import filterfalse
 
 from checker.readers.code.behaviour.recorder import Leaf, Recorder, joined
 from checker.readers.code.behaviour.result import Channel, Effect, Loops
@@ -18,8 +19,9 @@ from checker.readers.code.cpp.running.scalars import condition, load
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import SourceToken
 from checker.readers.code.cpp.types import Basic, Compound, Type, UnknownType, arithmetic, referred
-from checker.readers.code.cpp.values import Num, Overloads, Place, Pointer, Text, type_of
+from checker.readers.code.cpp.values import Initializer, Num, Overloads, Place, Pointer, Text
 from checker.readers.code.names import words_of
+from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, Value, options
 from checker.terms.domain import BOOLEANS, REALS
 from checker.terms.expr import FALSE, TRUE, Expr, all_of
@@ -30,8 +32,10 @@ from checker.terms.walk import written_inputs
 class UnreadCalls:
     def __init__(self, m: Machine, run: Recorder, memory: SymbolicMemory, objects: Objects) -> None:
         self._m, self._run, self._memory, self._objects = m, run, memory, objects
-        self._with_results: list[tuple[Symbol, list[Leaf]]] = []
-        self._methods_called: dict[str, set[str]] = {}  # for their effect, by their object. Setters are left out.
+        self._with_results: list[tuple[Symbol, Node, list[Leaf]]] = []
+        self._lent: list[tuple[Symbol, Cell, Leaf]] = []  # the stores in inputs that a call could see
+        # By its object, each method but a setter that was called for its effect, with the condition that it was.
+        self._methods_called: dict[str, list[tuple[str, Expr]]] = {}
 
     def call(self, name: str, site: Node, handed: Sequence[Value], returns: Type, *, is_discarded: bool) -> Value:
         """`handed` has the arguments, and then any object and functions that the call gets beside them."""
@@ -51,12 +55,26 @@ class UnreadCalls:
         if is_discarded:
             self._emit(site, values)
         else:
-            numbers = [it if arithmetic(type_of(it)) else NOTHING for it in values]
+            numbers = [it if self._is_amount(it, site) else NOTHING for it in values]
             handed_over = [*self._arguments(site, numbers), *self._filled_in(site, values)]
-            computed = [it for it in handed_over if _is_setter(site) or constant_value(it.value) is None]
-            self._with_results.append((made, computed))
+            if _is_setter(site) or any(constant_value(it.value) is None for it in handed_over):  # not `GetShape(0)`
+                self._with_results.append((made, site, handed_over))
+        for place in filter(self._is_input, self._memory.reach(values) if is_discarded else ()):
+            self._lent += [(made, *it) for it in self._numbers_in(place, site)]
         self.hand_over(values, made.node, site)
         return NOTHING if returns is Basic.VOID else self.value_of(made.node, returns, site)
+
+    def _is_amount(self, value: Value, site: Node) -> bool:
+        """Whether it is a number, a list in braces, or a pointer that has been moved."""
+        held = load(self._m, value, site)
+        if isinstance(held, Pointer):
+            return held.offset is not None and constant_value(held.offset) != 0
+        return isinstance(held, Num | Initializer)
+
+    def logged(self, site: Node) -> None:
+        """A call among the arguments of a logging call is made for its result."""
+        inside = {id(it) for it in site.tokens}
+        self._with_results = [it for it in self._with_results if id(it[1].first) not in inside]
 
     def value_of(self, symbol: Expr, type_: Type, site: Node) -> Value:
         if isinstance(type_, Compound):
@@ -89,24 +107,26 @@ class UnreadCalls:
         run, function = self._run, site.get("function")
         if not receivers or function is None or function.kind != "field_expression":
             return TRUE
-        earlier = self._methods_called.setdefault(function["argument"].text, set())
-        if not _is_setter(site):
-            earlier.add(last_word(function["field"]))
+        earlier = self._methods_called.setdefault(function["argument"].text, [])
+        before = {name for name, reached in earlier if _is_setter(site) and run.decide(reached) is not FALSE}
+        earlier += [] if _is_setter(site) else [(last_word(function["field"]), run.path)]
         symbol = self._objects.symbol_of(receivers[0], site)
         is_input = symbol and all(it.origin is SymbolKind.INPUT for it in run.symbols_in(symbol))
-        head = " ".join(["called after", *sorted(earlier if _is_setter(site) else ())])
+        head = " ".join(["called after", *sorted(before)])
         label = f"{_callee(site)} on this object, in this order"
-        return run.view(Flat(head, (symbol,) if symbol and is_input else ()), label, site.at, BOOLEANS)
+        return run.view(Flat(head, (symbol,) if symbol and is_input else ()), label, site.at, BOOLEANS, usual=TRUE)
 
     def _filled_in(self, site: Node, values: Sequence[Value]) -> Iterator[Leaf]:
         """The numbers that the code has stored in the local objects that a call is handed."""
-        memory = self._memory
-        for place in (it for it in memory.reach(values) if not self._is_input(it)):
-            for path in memory.cells_in(place):
-                for given, held in options(self._run.read(place.storage, path)):
-                    if isinstance(held, Num) and not self._was_left(held):
-                        name = spelled(path[len(place.path) :]).lstrip(".")
-                        yield Leaf(f"{name} as handed to {_callee(site)}", held.expr, given)
+        for place in filterfalse(self._is_input, self._memory.reach(values)):
+            yield from (leaf for _, leaf in self._numbers_in(place, site))
+
+    def _numbers_in(self, place: Place, site: Node) -> Iterator[tuple[Cell, Leaf]]:
+        for path in self._memory.cells_in(place):
+            for given, held in options(self._run.read(place.storage, path)):
+                if isinstance(held, Num) and not self._was_left(held):
+                    name = spelled(path[len(place.path) :]).lstrip(".")
+                    yield (place.storage, path), Leaf(f"{name} as handed to {_callee(site)}", held.expr, given)
 
     def _is_input(self, place: Place) -> bool:
         symbol = self._objects.symbols.get(place.storage)
@@ -123,14 +143,20 @@ class UnreadCalls:
             yield from leaves(self._m, self._objects, f"argument {place} of {_callee(site)}", value, site)
 
     def handed_for_effect(self, outputs: Sequence[Effect]) -> Iterator[Effect]:
-        """The computed arguments of each call whose result reaches no output, as a status that is only checked."""
-        used, made = set(self._symbols_behind([it.value for it in outputs])), set(self._run.events)
-        counts = Counter[str]()
-        for call, arguments in self._with_results:
-            for leaf in arguments if call in made and call not in used else ():
-                counts[leaf.path] += 1
-                path = f"checked {leaf.path}" + f" #{counts[leaf.path]}" * (counts[leaf.path] > 1)
-                yield Effect(path, Channel.HANDED, leaf.value, call.at, all_of(call.reached, leaf.given))
+        """What calls were handed and no output shows: the computed arguments of one whose result is only checked, and
+        the stores in an input that were overwritten after one.
+        """
+        run, counts = self._run, Counter[str]()
+        used, made = set(self._symbols_behind([it.value for it in outputs])), set(run.events)
+        found = [(call, "checked", it) for call, _, some in self._with_results if call not in used for it in some]
+        for call, cell, leaf in self._lent:
+            if not any(isinstance(it, Num) and self._was_left(it) for _, it in options(run.read(*cell))):
+                found += [(call, "earlier", leaf)] * (call not in used)
+        for call, kind, leaf in (it for it in found if it[0] in made):
+            path = f"{kind} {leaf.path}"
+            counts[path] += 1
+            path += f" #{counts[path]}" * (counts[path] > 1)
+            yield Effect(path, Channel.HANDED, leaf.value, call.at, all_of(call.reached, leaf.given))
 
     def _symbols_behind(self, pending: list[Expr]) -> Iterator[Symbol]:
         symbols, seen = self._run.symbols, set[str]()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Sequence
 from copy import copy
 from dataclasses import replace
@@ -106,7 +107,13 @@ class BehaviourInterpreter(Interpreter):
         if self._is_changed_macro(word) or not request.changed.isdisjoint(arguments):
             return True
         is_method = callee.kind == "field_expression"
-        return word in request.changed and word not in request.skipped and bool(self.others.defining(word, is_method))
+        if word not in request.changed or word in request.skipped:
+            return False
+        return bool(self.others.defining(word, is_method)) or self._is_virtual(word)
+
+    def _is_virtual(self, word: str) -> bool:
+        text = " ".join(it.text for it in self.unit.tokens)
+        return re.search(rf"\bvirtual [^;{{}}(]* {re.escape(word)} \(", text) is not None
 
     def _undeclared(self, name: Node) -> Value:
         """A member of a class that is not known in full, or else a constant of a missing header."""
@@ -230,6 +237,9 @@ class BehaviourInterpreter(Interpreter):
             for leaf in leaves(self, self.objects, name, place, site):
                 run.emit(Channel.HANDED, leaf.path, leaf.value, site.at)
         self.objects.replace_elements(array, made.node)
+
+    def logged(self, site: Node) -> None:
+        self.calls.logged(site)
 
     def stored_elsewhere(self, target: Node, value: Value) -> None:
         for leaf in leaves(self, self.objects, target.text, value, target):

@@ -28,6 +28,7 @@ _STARTS_WITH_A_VALUE = re.compile(
 )  # as `const Tile tile(16, 8);` does
 _STANDARD_WORD = re.compile(r"std|o?stream|string|vector|size_t|u?int\d+_t|T")
 _CONVERSION = re.compile(r"(?:(\w+) :: )?\boperator \w")
+_NEEDS_ANY_LAYOUT = re.compile(r"\b(?:sizeof|alignof|offsetof)\b|(?:\breturn|[(,]) \{ [^}]|\bauto (?:&+ )?\[")
 _FILLED = re.compile(r"\b(\w+) (?=(?:\w+ (?:\[ [^]]*\] )?(?:= )?)?\{ [^}])")
 _OF_ANY_OBJECT = re.compile(r"(?:\.|->) (\w+) = ")
 _OF_OWN_OBJECT = re.compile(r"(?:[;{})]|else|this ->) (\w+) (?:[-+*/|]?=|\+\+) ")
@@ -119,8 +120,9 @@ def _function(
     text = "\n".join(source[lines.start - 1 : lines.stop - 1])
     used = _words([*tokens, *tests.get(body.line, ())]) | _layouts(tokens)
     words = frozenset([word, *_classes_served(body.head, owner) * bool(re.match(r"operator\b|~", word))])
+    syntax = tuple(it.text for it in (*tokens, *tests.get(body.line, ())))
     mentions = used - {word} - set(function.parameters) | {f"class {owner}", f"defaults {word}"}
-    return OutlineItem(path, words, mentions, tuple(it.text for it in tokens), text, owner, function)
+    return OutlineItem(path, words, mentions, syntax, text, owner, function)
 
 
 def _classes_served(head: Sequence[SourceToken], owner: str) -> list[str]:
@@ -209,10 +211,11 @@ def _layout(path: str, name: str, declaration: Sequence[SourceToken], around: Se
 
 
 def _layouts(tokens: Sequence[SourceToken]) -> frozenset[str]:
-    """The classes whose layout may matter to this code: any that it names if it measures one, or fills one in order."""
-    if any(it.text in ("sizeof", "alignof", "offsetof") for it in tokens):
+    """The classes whose layout may matter to this code: any that it names if it measures one, or goes by its order."""
+    text = " ".join(it.text for it in tokens)
+    if _NEEDS_ANY_LAYOUT.search(text):
         return frozenset(f"layout {it}" for it in _words(tokens))
-    return frozenset(f"layout {it}" for it in _FILLED.findall(" ".join(it.text for it in tokens)))
+    return frozenset(f"layout {it}" for it in _FILLED.findall(text))
 
 
 def _directives(

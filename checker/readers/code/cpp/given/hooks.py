@@ -20,6 +20,7 @@ from checker.readers.code.cpp.given.referents import Origin, Referents
 from checker.readers.code.cpp.given.storage import GivenStorage, StorageKey
 from checker.readers.code.cpp.given.widths import used_as_values
 from checker.readers.code.cpp.machine import Machine, unread
+from checker.readers.code.cpp.memory import Cell
 from checker.readers.code.cpp.names.lookup import resolve, visible
 from checker.readers.code.cpp.names.signatures import functions_of
 from checker.readers.code.cpp.running.arithmetic import is_never_negative
@@ -40,6 +41,7 @@ from checker.terms.walk import operands, unwrapped
 
 _ANSWERS = ("call_expression", "field_expression")
 _STORAGE = (*NAME_KINDS, "pointer_expression", "subscript_expression")
+_RESIZES = frozenset({"push_back", "emplace_back", "pop_back", "resize", "assign", "clear", "insert", "erase"})
 _NO_STORAGE = "is written, and its key in `given` does not name one fixed place"
 
 
@@ -63,6 +65,7 @@ class EntryGivens:
         self._used_as_values: set[Node] = set()
         self._overwritten: dict[GivenKey, Place] = {}
         self._getters: dict[GivenKey, Node] = {}  # the keys for a method that have been read, each with its object
+        self._fields: dict[GivenKey, dict[Cell, Value]] = {}
 
     def prepare(self, site: Node | None) -> None:
         """Call it before the entry's `setup` and `call` run."""
@@ -111,6 +114,8 @@ class EntryGivens:
         setter = _method_call(node) if self._getters else None
         if setter and words_of(setter[1])[:1] == ["set"]:
             self._outdate(node, setter[0], _property(setter[1]))
+        elif setter and setter[1] in _RESIZES:
+            self._outdate(node, setter[0])
         return value
 
     def _by_keys(self, node: Node, otherwise: Callable[[], Value]) -> Value:
@@ -167,11 +172,13 @@ class EntryGivens:
         value = self._value(key, type_of(own), node, arguments)
         if macro or node.kind in ("sizeof_expression", "alignof_expression"):
             return value
+        if (getter := _method_call(node)) and not m.context.typing:
+            self._watch_fields(key, node, getter[0])
         # Such a key has no storage of its own, so after a write through it, it is unread.
         flag = self._flag(key)
         if lost := next((it for _, it in options(m.memory.content(flag)) if isinstance(it, Opaque)), None):
             return Lost(lost.why, havocked=True, type=type_of(value))
-        if (getter := _method_call(node)) and not m.context.typing:
+        if getter and not m.context.typing:
             self._getters[key] = getter[0]
         if isinstance(value, Num) and node.kind != "call_expression":
             return Picked(value, Lost(unread(node, "is bound to a reference"), (flag, own), True, value.type))
@@ -287,6 +294,28 @@ class EntryGivens:
         is_bare = written.kind == "identifier" or (written is not name and written["argument"].kind == "this")
         if is_bare and isinstance(this, Place) and visible(self._m, name.text) is None:
             this.storage.stand_ins.setdefault((*this.path, name.text), stand_in)
+
+    def _watch_fields(self, key: GivenKey, getter: Node, receiver: Node) -> None:
+        """Outdate the key if its method reads a field that readable code has computed since the key was first read."""
+        m = self._m
+        if receiver.kind not in NAME_KINDS or getter["arguments"].named:
+            return
+        now = m.memory.cells_behind(m.without_effects(receiver))
+        first = self._fields.setdefault(key, now)
+        computed = {
+            cell
+            for cell, held in now.items()
+            for _, it in options(held)
+            if isinstance(it, Primitive) and not _is_unknown(it.expr)
+            if all(it is not old for _, old in options(first.get(cell, NOTHING)))
+        }
+        if not computed:
+            return
+        with m.run.trial(), m.memory.recording(is_apart=True) as accesses:
+            m.run.follow(m.run.state, lambda: m.evaluate(getter, is_read=False))
+        if not computed.isdisjoint(accesses.read):
+            why = unread(getter, "reads what the code has changed since its value under `given` was read")
+            m.memory.fill(self._flag(key), Opaque(replace(why, given=""), havocked=True))
 
     def _outdate(self, change: Node, changed: Node, part: Sequence[str] | None = None) -> None:
         """A key gives one value, so it cannot also hold after its object is assigned or that part of it is set."""

@@ -144,14 +144,14 @@ def _call_value(m: Machine, callee: Value, arguments: Sequence[Value], site: Nod
         return temporary(m, callee.type.returns, call_value(m, callee.function, passed, site), site)
     if isinstance(callee, Opaque) and callee.havocked:
         this = [m.context.this] if m.context.this and _names_a_member(m, site) else []
-        return unreadable_call(m, site, [callee, *arguments, *this], why=callee.why)
+        return unreadable_call(m, site, [*arguments, callee, *this], why=callee.why)
     known = call_standard(m, callee, arguments, site) if isinstance(callee, Standard) else None
     handed = [callee, *arguments]
     if m.symbols and isinstance(callee, Standard) and isinstance(known, Opaque):
         numbers = m.symbols.as_numbers(arguments, site)
         known = call_standard(m, callee, numbers, site) if numbers != list(arguments) else known
         known = m.symbols.pure(callee.name, arguments, type_of(known), site) if isinstance(known, Opaque) else known
-    return known or call_operator(m, "()", handed, site) or unreadable_call(m, site, handed)
+    return known or call_operator(m, "()", handed, site) or unreadable_call(m, site, [*handed[1:], handed[0]])
 
 
 def _names_a_member(m: Machine, site: Node) -> bool:

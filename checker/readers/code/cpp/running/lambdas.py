@@ -62,7 +62,7 @@ def call_closure(m: Machine, callee: Closure, arguments: Sequence[Value], site: 
     node, signature = callee.node, callee.node.get("declarator")
     parameters = parameters_of(signature)
     if len(arguments) > len(parameters) or any(parameter.is_pack for parameter in parameters):
-        return unreadable_call(m, site, [callee, *arguments])
+        return unreadable_call(m, site, [*arguments, callee])
     trailing = signature and signature.find("trailing_return_type")
     with m.within(Activation(callee.scope)):
         types = parameter_types(m, parameters)

@@ -88,6 +88,8 @@ def unreadable_call(
         callee and not why and only_logs(_callee_name(site), word) and (is_macro or not _body_elsewhere(m, site, word))
     ):
         m.assume(site.at, f"`{callee.text}` only logs")
+        if m.symbols:
+            m.symbols.logged(site)
         if _PRINTS_TO_A_BUFFER.fullmatch(word):
             m.memory.havoc(handed[:1], Unread(site.at, f"{reason}, and writes to its first argument", site.text))
     else:

@@ -1,5 +1,6 @@
 """Respell ambiguous C++, keeping its meaning, so that tree-sitter parses it rightly without a symbol table."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -16,6 +17,7 @@ from checker.readers.code.cpp.source.vocabulary import KEYWORDS, WordRoles, ends
 PLAIN_LIST = "__list"  # a type for `= {}`, which the parser does not take as a parameter's default
 
 LAUNCH = "__launch_kernel"  # takes copies of a kernel's arguments
+_NO_TYPE = re.compile(r"\b(?:\d|(?:true|false|sizeof)\b)|[-+/%!~|]|\* (?!const)[\w(]")
 _UNARY_OR_BINARY = frozenset({"+", "-", "*", "&", "&&", "(", "++", "--"})
 _BEFORE_AN_EXPRESSION = frozenset({"return", "case", "else", "sizeof", "throw"})
 
@@ -25,7 +27,9 @@ def unambiguous(tokens: Sequence[SourceToken], words: WordRoles) -> list[SourceT
     result = list(tokens)
     inserted: dict[int, str] = defaultdict(str)
     for position, token in enumerate(tokens):
-        if token.text == "<" and _is_comparison(tokens, position, words):
+        if token.text == "<" and _passes_values_to_a_method(tokens, position, words):
+            inserted[position - 1] += " template"
+        elif token.text == "<" and _is_comparison(tokens, position, words):
             result[position] = token._replace(disguise="<=")
         elif token.text == "(" and text_at(tokens, position + 1).isidentifier():
             for place, text in _bracket_mends(tokens, position, words):
@@ -80,6 +84,18 @@ def _is_comparison(tokens: Sequence[SourceToken], position: int, words: WordRole
     inside = tokens[position + 1 : end - 1]
     is_logic = any(inside[start].text in ("&&", "||") for start, _ in outermost(inside))
     return is_logic and before.isupper()
+
+
+def _passes_values_to_a_method(tokens: Sequence[SourceToken], position: int, words: WordRoles) -> bool:
+    """The parser takes `data.Fill<64>(n)` for two comparisons, though it knows `data.Fill<int>(n)` for a call."""
+    end = closing_angle(tokens, position) if text_at(tokens, position - 2) in (".", "->") else None
+    if end is None or text_at(tokens, end + 1) != "(":
+        return False
+    inside = tokens[position + 1 : end]
+    if words.is_value(tokens[position - 1].text):  # A variable has that name too, so only `.size<0>(` is sure.
+        return len(inside) == 1
+    text = " ".join(it.text for it in inside)
+    return bool(_NO_TYPE.search(text)) and not any(it.text in ("&&", "||", "?") for it in inside)
 
 
 def _bracket_mends(tokens: Sequence[SourceToken], start: int, words: WordRoles) -> list[tuple[int, str]]:

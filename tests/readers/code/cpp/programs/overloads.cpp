@@ -125,3 +125,6 @@ long f(long a,long b){ std::string s="x"; return G(s.c_str()); }
 // a choice between a string and a literal is a string
 int G(const char*){return 1;} int G(const std::string&){return 2;}
 long f(long a,long b){ std::string s="x"; return G(false?s:"y"); }
+// a method's template takes a value
+struct S { long n; template <int K> long Add(long x) { return n += K * x; } };
+long f(long a, long b) { S s{a}, *p = &s; s.Add<2>(b); long r = p->Add<1 + 2>(b); return r + (s.n < 64 && a > (b)); }
