@@ -120,7 +120,8 @@ def in_units_of(calculation: Expr, figure: Expr) -> str:
         options = [physical * 100, *[physical] * is_times_100(calculation)]
         return f"{_short(min(options, key=lambda it: ratio(it, written * 100)))}%"
     if unit is None:
-        return _short(min(physical, plain, key=lambda it: ratio(it, written)))
+        # The bare number may be the very figure that is wrong, as in `128 MiB / 4 KiB = 32`.
+        return _short(physical if plain == written else min(physical, plain, key=lambda it: ratio(it, written)))
     options = [physical / unit.scale, *([] if units_in(calculation) else [plain])]
     nearest = min(options, key=lambda it: ratio(it, written / unit.scale))
     return f"{_short(nearest)} {unit.spelling}"

@@ -136,5 +136,5 @@ def _measures_one_thing(it: LabelledSum) -> bool:
     words = [word for word in it.labels if word and word not in MULTIPLES]
     is_alike = ours != NUMBER or any(are_alike(it.label, word) for word in words)
     if not written_number(it.right):
-        return not (words or (units_in(it.left) and not written_number(it.left)))
+        return not (words or units_in(it.left))
     return is_alike or not words

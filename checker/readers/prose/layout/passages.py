@@ -14,7 +14,7 @@ from checker.readers.prose.wording.later_steps import is_step
 _GOES_ON = re.compile(r"[-+*/×·÷−=≈(\[]\s*$")
 _CARRIES_ON = re.compile(r"\s*[=≈]|[+×] (?:\d|\(|\w+(?:$| [-+*/×]))|[-−*] [\d.]+$|\s+(?:[-+*−]\s|[×·÷)\]]|/(?!/))")
 _FINISHES = re.compile(rf"[\s{OPEN}]*[=≈]|(?:if|when|whenever|for|provided|unless) [^,:;]*\.?$")
-_UPDATES = re.compile(r"\s*(\w+) *(?:(?:[-+*/%&|]|//|<<|>>)=|\+\+|--;?$)")
+_UPDATES = re.compile(r"(?:.*[:)])?\s*(\w+) *(?:= *\1\b *[-+*/]|(?:[-+*/%&|]|//|<<|>>)=|\+\+|--;?$)")
 _FRACTION_BAR = re.compile(r"( +)[-─—]{3,}")
 _COMMENT = re.compile(r"#.*|/\*.*?\*/")
 
@@ -66,6 +66,7 @@ def _fence_lines(block: Block, lead: Passage | None) -> Iterator[Passage]:
     previous = None
     lines = list(_joined_lines(block))
     changed = {found[1]: line for line, text in lines if (found := _UPDATES.match(text))}
+    altered: set[str] = set()
     for (line, text), (_, following) in pairwise([*lines, (0, "")]):
         indent = len(text) - len(text.lstrip())
         while above and above[-1][0] >= indent:
@@ -79,8 +80,11 @@ def _fence_lines(block: Block, lead: Passage | None) -> Iterator[Passage]:
         previous.sequel = remark if remark and is_step(remark) else following.strip()
         if changed.get(text.partition("=")[0].strip(), 0) > line:
             previous.skipped = "a later line changes the name"
+        elif altered.intersection(re.findall(r"\w+", text.partition("=")[2])):
+            previous.skipped = "an earlier line changes a name in it"
         elif "=" in text and (bar := _FRACTION_BAR.fullmatch(following)) and len(bar[1]) > text.rindex("="):
             previous.skipped = "it may be the top of a fraction"
+        altered.update(found[1] for found in filter(None, [_UPDATES.match(text)]))
         above.append((indent, previous))
         yield previous
 

@@ -90,6 +90,8 @@ def caveat_before_sum(stream: TokenStream, start: int) -> str:
         return "it may be about bits"
     if stream[start].spells("(") and re.search(r"[A-Za-z_\d]$", stream.before(start)) and not stream.is_cut(start):
         return "its first bracket may hold a function's argument"
+    if re.search(r"\w ?[-+*/]= ?$", stream.before(start)):
+        return "its result may be that of the assignment before it"
     if _STARTS_FIGURE.search(stream.before(start)) and stream[start].kind is TokenKind.NUMBER:
         return "its first number may be the end of a figure"
     place = start - 1

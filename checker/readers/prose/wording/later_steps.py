@@ -17,7 +17,7 @@ _WITHIN = 120  # characters
 
 _CALCULATES_ON = re.compile(
     r"\s*[(（]((?:[+×*]|x\d|1 ?[-+−] )[^()（）=]*|[^()（）=\d×*]{1,30} [×*] ?\d+)[)）]"
-    r"|(?:(?: [a-z]+){0,2}[,，])? ?((?:[×➕]|times |x)\s?\d+)(?![\w ]*=)| (— \d+)(?:[.;,]|$)"
+    r"|(?:(?: [a-z]+){0,2}[,，])? ?((?:[×➕]|times |x)\s?\d+)(?![\w ]*=)| ([—|] \d+)(?:[.;,]|$)"
     r"| ?((?:or|and) [^,.;]{1,30}, whichever|[与和及][^，。；=]{1,20}?(?:之[和差积比]|[较最][大小][值者的]))"
     r"|(?:(?: [a-z]+){1,4})?[,，] ((?:limited|bounded) (?:by|to)\b)"
     r"|[,，]? ?[且但并]?(另有 ?\d+|不超过|[上下]限为|向上取到|对 ?\w+ ?取[模余])"
@@ -67,7 +67,7 @@ _ALTERS = re.compile(
     r"(?i)\b(?:(?:one|two|\d+) (?:more|extra|additional|less|fewer)|twice (?:that|this|as|the)"
     r"|doubled|halved|same again"
     r"|(?:doubles|halves|pads|rounds|caps|clamps|aligns) (?:it|this|that|the (?:count|result|size|number))"
-    r"|(?:plus|minus) (?:an?|one|two|\d+)"
+    r"|(?:plus|minus) (?:an?|one|two|\d+)|then (?:drops|adds|subtracts|removes|skips)|mod \d+"
     r"|summed|replaced by)\b|\d+ ?% ?(?:efficien|utili|overhead|的?效率|的?利用率)"
     r"|[,，(（] ?(?:(?:up to|at most|at least) \w|\d+ (?:if|when|with|without)\b"
     r"|(?:min|max)(?:imum|\.)?(?: of|:)? \d|(?:最[小大]值?[为取是]? ?\d|(?:最[多少]|至[多少]) ?\w))"

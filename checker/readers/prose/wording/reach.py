@@ -46,6 +46,7 @@ _TAKEN_BACK = re.compile(
     r"|其中[ \w]{1,12}?(?:向上对齐|向上取整|单位[是为]比特|以 ?\d+ ?为单位)"
     r"|(?:但是?|不过)(?:这|此|该值)?[仅只]|[仅只](?:限|适用|针对|对)|不[含计]|不包[含括]|[还再另][需要须]?再?[加减乘除][上去以])"
 )
+_ONLY_THERE = re.compile(r"(?i) (only (?:on|in|during|under)\b|on each of\b)")
 
 
 def distant_words(stream: TokenStream, chain: Chain) -> str:
@@ -90,6 +91,6 @@ def _adjective(stream: TokenStream, chain: Chain) -> str:
 def _later_clause(stream: TokenStream, chain: Chain) -> str:
     """A comparison in the clause makes it a condition, which is read elsewhere."""
     after = stream.after(chain.end, 120)
-    found = _TAKEN_BACK.match(after)
+    found = _TAKEN_BACK.match(after) or _ONLY_THERE.match(after)
     is_condition = found and re.match(r"[^.;。；]*?[=<>≤≥]|\s*(?:if|when)\b", after[found.end() :])
     return found[1] if found and not is_condition else ""

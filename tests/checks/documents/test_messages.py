@@ -1,0 +1,10 @@
+"""A wrong sum's message gives the value that the sum really has."""
+
+from checker.checks.documents.run import check_plain_arithmetic
+from checker.design.context import RunContext
+
+
+def test_a_figure_that_ignores_the_units_is_not_given_as_the_right_value(tmp_path):
+    (tmp_path / "doc.md").write_text("128 MiB / 4 KiB = 32\n")
+    (finding,) = check_plain_arithmetic(["doc.md"], RunContext(tmp_path)).findings
+    assert finding.message == "`128 MiB / 4 KiB` is 32768, not 32"
