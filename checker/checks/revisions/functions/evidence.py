@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from fractions import Fraction
 
 from checker.checks.evidence import side
 from checker.checks.execution_path import evaluated
@@ -14,7 +15,7 @@ from checker.terms.domain import Point
 from checker.terms.expr import Expr, Op
 from checker.terms.walk import operands, postorder, unwrapped, written_inputs
 
-_PLAIN_NUMBERS = (1, 2, 10, 100, 1000, 10**6)
+_PLAIN_NUMBERS = (1, 2, 10, 100, 1000, 10**6, Fraction(1, 2), Fraction(3, 2))
 
 
 class SharedNames(Model):

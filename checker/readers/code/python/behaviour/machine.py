@@ -86,6 +86,7 @@ class SymbolicMachine(Interpreter):
         self.declared: set[Expr] = set()  # the attributes whose declarations were looked up
         self.receivers: set[Expr] = set()  # the symbols whose unread methods were called
         self.sequences: set[Expr] = set()  # the symbols that are declared to be lists or tuples
+        self.holding_floats: set[Expr] = set()  # and those declared as `list[float]` or the like
         self.libraries: set[str] = set()
         self.constructing: set[Instance] = set()
         self.rest: dict[str, Value] = {}  # the `*args` and `**kwargs` of the function that is read
@@ -161,13 +162,21 @@ class SymbolicMachine(Interpreter):
             return value
         symbols = self.run.symbols_in(value.expr)
         for symbol in symbols:
-            symbol.is_real |= is_real or (symbol.name not in self.run.numbers and bool(_SHARE.search(symbol.label)))
+            symbol.is_real |= is_real or (symbol.name not in self.run.numbers and self._seems_real(symbol))
             self.run.numbers.add(symbol.name)
         if not may_be_none:
             self.run.need(value.expr, self.at, "does arithmetic on None")
         if not any(it.is_real for it in symbols):
             return PyNumber(value.expr, INT)
         return PyNumber(self.run.for_each(value.expr, self._over_reals), FLOAT)
+
+    def _seems_real(self, symbol: Symbol) -> bool:
+        """Whether it is named as a share, or is an item of something that is declared to hold floats."""
+        whole: Symbol | None = symbol
+        while whole and whole.operands and whole.head.startswith(("[", "item(", "values()", "items()")):
+            whole = self.run.symbol_of(whole.operands[0])
+        is_item = whole is not None and whole is not symbol and whole.node in self.holding_floats
+        return is_item or bool(_SHARE.search(symbol.label))
 
     def _over_reals(self, node: Expr) -> Expr:
         """A symbol is made before its type is known, as an integer. A real one must not be simplified as that."""

@@ -71,6 +71,9 @@ def declare(
     symbol.is_text |= kinds == {"str"}
     if names and all(it.rpartition(".")[2].lower() in ("list", "tuple", "sequence") for it in names):
         py.sequences.add(node)
+    inner = {dotted_name(it) for it in ast.walk(annotation) if isinstance(it, ast.Name)} if annotation else set()
+    if "float" in inner - kinds and "int" not in inner:
+        py.holding_floats.add(node)
 
 
 def _type_names(annotation: ast.expr | None) -> Iterator[str]:
