@@ -59,6 +59,7 @@ class Demand:
         self._causes: dict[str, Callable[[], Iterable[Hashable]]] = {}
         self._read_at: dict[tuple[str, int], set[str]] = {}
         self._demanded: set[str] = set()
+        self._tracing: set[str] = set()
         self._first_wanted: set[Hashable] = set()  # what made this reading one that must be repeated
         self._havoc_steps: float = 0
         self._suspicions: set[str] = set()
@@ -82,7 +83,14 @@ class Demand:
         return isinstance(value, Opaque) and value.why.reason in self._causes
 
     def causes_of(self, why: Unread) -> list[Hashable]:
-        return list(self._causes[why.reason]())
+        """A reason that lies behind itself adds nothing the second time."""
+        if why.reason in self._tracing:
+            return []
+        self._tracing.add(why.reason)
+        try:
+            return list(self._causes[why.reason]())
+        finally:
+            self._tracing.remove(why.reason)
 
     def require(self, why: Unread) -> None:
         self._demanded |= self._behind(why)
