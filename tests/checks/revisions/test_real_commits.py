@@ -100,3 +100,19 @@ def test_containers_that_are_inputs(diff, old, new, verdict):
     head = "#include <map>\n#include <string>\n#include <vector>\n"
     head += "long f(std::map<int, long>& m, std::map<std::string, long>& s, std::vector<long>& v, int k) { "
     assert verdicts(diff({"m.cc": f"{head}{old} }}\n"}, {"m.cc": f"{head}{new} }}\n"})) == {"f": verdict}
+
+
+@pytest.mark.parametrize(
+    ("parameter", "code"),
+    [
+        ("part=0.9", "assert 0.5 <= part < 1\nreturn n * {}"),
+        ("part: float", "return n * {} if 0 < part < 1 else n"),
+        ("part", "return n * {} if 0.5 <= part < 1 else n"),
+        ("cfg", "return n * {} if 0.5 <= cfg.part < 1 else n"),
+        ("part=0.9", "return n * {} if part == 0.5 else n"),
+        ("part=0.9", "return n * {} if part % 1 else n"),
+    ],
+)
+def test_a_branch_that_only_a_fraction_takes_is_read(diff, parameter, code):
+    code = f"def f(n, {parameter}):\n    " + code.replace("\n", "\n    ") + "\n"
+    assert verdicts(diff({"m.py": code.format(2)}, {"m.py": code.format(3)})) == {"f": "refuted"}

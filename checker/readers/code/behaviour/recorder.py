@@ -40,7 +40,7 @@ class Recorder(Executor):
     `emitted` has a cell for each number that is printed or handed over, so that branches merge those as they do others.
     """
 
-    def __init__(self, request: ReadRequest) -> None:
+    def __init__(self, request: ReadRequest, reals: set[tuple[str, str]] | None = None) -> None:
         super().__init__(TRUE)
         self.request = request
         self.symbols: dict[str, Symbol] = {}
@@ -53,6 +53,8 @@ class Recorder(Executor):
         self.emitted = Record()
         self.has_open_loops = False
         self.whole_numbers = Domain(request.lowest, LARGEST)
+        self._real_numbers = Domain(request.lowest, LARGEST, None)
+        self._reals = set() if reals is None else reals  # by head and label. The readings of a function share them.
         self._charged: float = 0
         self._views: dict[Hashable, Expr] = {}
         self._emitted_at: dict[Hashable, Location] = {}
@@ -85,12 +87,22 @@ class Recorder(Executor):
     # Symbols
 
     def symbol(self, origin: SymbolKind, flat: Flat, label: str, at: Location, domain: Domain | None = None) -> Symbol:
-        node = variable(f"§{len(self.symbols)}", domain or self.whole_numbers)
         label = " ".join(label.split())
         label = label if len(label) <= MAX_LABEL or origin is SymbolKind.INPUT else f"{label[:MAX_LABEL]}…"
+        usual = self._real_numbers if (flat.shape, label) in self._reals else self.whole_numbers
+        node = variable(f"§{len(self.symbols)}", domain or usual)
         made = self.symbols[node.data.name] = Symbol(node, origin, flat.shape, flat.operands, label, at)
         made.is_real, made.is_boolean = node.data.domain.is_real, domain == BOOLEANS
         return made
+
+    def finds_reals(self) -> bool:
+        """Note the symbols that were taken for integers and turned out to be floats. If there are any, the reading is
+        void, as it may have left out the branches that only a fraction takes.
+        """
+        taken = (it for it in self.symbols.values() if it.is_real and it.node.data.domain == self.whole_numbers)
+        found = {(it.head, it.label) for it in taken} - self._reals
+        self._reals |= found
+        return bool(found)
 
     def symbol_of(self, expr: Expr) -> Symbol | None:
         """The symbol that the expression merely names."""
@@ -185,12 +197,12 @@ class Recorder(Executor):
 
     def is_undone(self, expr: Expr | None) -> bool:
         """Whether the value comes from a call or a loop in a trial that was undone."""
-        pending, kept = [expr] if expr else [], set(self.events)
+        pending = [expr] if expr else []
         seen: set[str] = set()
         while pending:
-            for name in written_inputs(pending.pop()).keys() & self.symbols.keys() - seen:
+            for name in (it for it in written_inputs(pending.pop()) if it in self.symbols and it not in seen):
                 symbol = self.symbols[name]
-                if (symbol.origin is SymbolKind.CALL or symbol.loop >= 0) and symbol not in kept:
+                if (symbol.origin is SymbolKind.CALL or symbol.loop >= 0) and symbol not in self.events:
                     return True
                 seen.add(name)
                 pending += symbol.operands

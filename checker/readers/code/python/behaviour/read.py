@@ -48,27 +48,27 @@ from checker.terms.expr import TRUE, Expr, any_of
 from checker.terms.location import Location
 from checker.terms.walk import written_inputs
 
-MAX_READINGS = 8
+MAX_READINGS = 10
 
 
 def read_behaviour(function: Listed, node: ast.FunctionDef, request: ReadRequest, context: RunContext) -> Behaviour:
-    """The function is read again until it depends on no module that was put off."""
-    needs = context.once(_needs, function)
+    """The function is read again until it depends on no module that was put off, and knows its floats."""
+    needs, reals = context.once(_learnt, function)
     for _ in range(budget(MAX_READINGS)):
-        run = Recorder(request)
+        run = Recorder(request, reals)
         reader = run.reader_for(function.path)
         call = _Call(py := BehaviourInterpreter(reader, context, needs), function, node)
         with suppress(Overspent, TooCostly):
             behaviour = run.conclude(reader, call.at, call.outputs)
-            if not py.demand.widen(None):
+            if not any([py.demand.widen(None), not behaviour.is_too_large and run.finds_reals()]):
                 return replace(behaviour, unread=call.unread) if call.unread else behaviour
         py.demand.widen(None)
     reason = "it needs more of the project's modules than can be read"
     return Behaviour(call.at, Unread(call.at, reason, hint="`--effort N` multiplies the limit."), is_too_large=True)
 
 
-def _needs(context: RunContext, function: Listed) -> Needs:
-    return Needs()
+def _learnt(context: RunContext, function: Listed) -> tuple[Needs, set[tuple[str, str]]]:
+    return Needs(), set()
 
 
 class _Call:
