@@ -192,3 +192,16 @@ def test_a_declaration_that_does_not_parse_havocs_no_other(value):
 )
 def test_a_method_with_a_value_for_its_template_is_a_call(read, call):
     assert read(f"long f(long a, long b) {{ sdk::C c, *p = &c; long n = a; {call} return n; }}").unread
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "sdk::Fill((uintptr_t)&n);",
+        "uint64_t address = reinterpret_cast<uint64_t>(&n); n = b; sdk::Fill(address);",
+        "{ sdk::Timer timer(&n); n = b; }",
+        "{ DEFER(n = 0); n = b; }",
+    ],
+)
+def test_unread_code_may_write_through_an_address_or_when_the_block_ends(read, code):
+    assert read(f"long f(long a, long b) {{ long n = a; {code} return n; }}").unread

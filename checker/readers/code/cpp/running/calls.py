@@ -22,7 +22,7 @@ from checker.readers.code.cpp.running.lambdas import call_closure
 from checker.readers.code.cpp.running.names import as_object, member_value, named_value
 from checker.readers.code.cpp.running.packs import values_of
 from checker.readers.code.cpp.running.scalars import load
-from checker.readers.code.cpp.running.unreadable import unreadable_call
+from checker.readers.code.cpp.running.unreadable import unreadable_call, with_callee
 from checker.readers.code.cpp.source.ambiguity import LAUNCH
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
@@ -144,14 +144,16 @@ def _call_value(m: Machine, callee: Value, arguments: Sequence[Value], site: Nod
         return temporary(m, callee.type.returns, call_value(m, callee.function, passed, site), site)
     if isinstance(callee, Opaque) and callee.havocked:
         this = [m.context.this] if m.context.this and _names_a_member(m, site) else []
-        return unreadable_call(m, site, [*arguments, callee, *this], why=callee.why)
+        return unreadable_call(m, site, [*with_callee(m, callee, arguments), *this], why=callee.why)
     known = call_standard(m, callee, arguments, site) if isinstance(callee, Standard) else None
     handed = [callee, *arguments]
     if m.symbols and isinstance(callee, Standard) and isinstance(known, Opaque):
         numbers = m.symbols.as_numbers(arguments, site)
         known = call_standard(m, callee, numbers, site) if numbers != list(arguments) else known
         known = m.symbols.pure(callee.name, arguments, type_of(known), site) if isinstance(known, Opaque) else known
-    return known or call_operator(m, "()", handed, site) or unreadable_call(m, site, [*handed[1:], handed[0]])
+    return (
+        known or call_operator(m, "()", handed, site) or unreadable_call(m, site, with_callee(m, handed[0], handed[1:]))
+    )
 
 
 def _names_a_member(m: Machine, site: Node) -> bool:
@@ -166,7 +168,7 @@ def _call_member(m: Machine, owner: Value, field: Node, arguments: Sequence[Valu
     type_ = type_of(owner)
     if not isinstance(type_, Class):
         known = call_standard_method(m, owner, last_word(field), arguments, site)
-        return known or unreadable_call(m, site, [*arguments, owner] if m.symbols else [owner, *arguments])
+        return known or unreadable_call(m, site, with_callee(m, owner, arguments))
     meaning = resolve(m, field, type_)
     if isinstance(meaning, Overloads):
         return call_functions(m, meaning, arguments, site, owner, by_object=field.kind != "qualified_identifier")

@@ -10,7 +10,7 @@ from checker.readers.code.cpp.names.index import DeclarationPoint
 from checker.readers.code.cpp.names.signatures import parameter_types
 from checker.readers.code.cpp.running.functions import ReadyBody, run_routine
 from checker.readers.code.cpp.running.initialization import bind
-from checker.readers.code.cpp.running.unreadable import unreadable_call
+from checker.readers.code.cpp.running.unreadable import unreadable_call, with_callee
 from checker.readers.code.cpp.scopes import BlockScope
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Array, Basic, ReferenceTo
@@ -62,7 +62,7 @@ def call_closure(m: Machine, callee: Closure, arguments: Sequence[Value], site: 
     node, signature = callee.node, callee.node.get("declarator")
     parameters = parameters_of(signature)
     if len(arguments) > len(parameters) or any(parameter.is_pack for parameter in parameters):
-        return unreadable_call(m, site, [*arguments, callee])
+        return unreadable_call(m, site, with_callee(m, callee, arguments))
     trailing = signature and signature.find("trailing_return_type")
     with m.within(Activation(callee.scope)):
         types = parameter_types(m, parameters)

@@ -34,6 +34,12 @@ def may_return(name: str) -> bool:
     return looks_like_macro(name) and bool(_RETURNS.search(name) or is_check)
 
 
+def runs_later(name: str) -> bool:
+    """Whether it puts its argument off until the block ends, as `DEFER` and `ON_SCOPE_EXIT` do."""
+    words = set(words_of(name))
+    return bool(words & {"defer", "finally"} or ("scope" in words and words & {"exit", "guard"}))
+
+
 def jumps_of(use: Sequence[SourceToken]) -> set[str]:
     """The jumps that it may take, by its name or by an argument such as `continue` or `return -1`."""
     name = use[0].text

@@ -13,7 +13,7 @@ from checker.readers.code.cpp.names.lookup import resolve, visible
 from checker.readers.code.cpp.running import repetition
 from checker.readers.code.cpp.running.destruction import has_destructor, until_destroyed
 from checker.readers.code.cpp.running.initialization import temporary
-from checker.readers.code.cpp.running.macro_names import ends_the_call, is_guard, jumps_of, may_return
+from checker.readers.code.cpp.running.macro_names import ends_the_call, is_guard, jumps_of, may_return, runs_later
 from checker.readers.code.cpp.running.scalars import condition, load
 from checker.readers.code.cpp.running.special import acts_when_copied
 from checker.readers.code.cpp.running.switch import switch
@@ -46,7 +46,10 @@ def execute_all(m: Machine, statements: Sequence[Node], ends_block: bool = True)
 
 def _execute(m: Machine, node: Node, destructor_handled: bool) -> list[Value]:
     m.run.step()
-    undecided = node.first.undecided
+    undecided, name = node.first.undecided, (node.first.holds or [node.first])[0].text
+    if looks_like_macro(name) and runs_later(name) and visible(m, name) is None and not m.symbols:
+        why = Unread(node.at, f"`{name}` is a macro of a missing header, and may run its argument later", name)
+        m.memory.unsettle(variables_named(m, node.first.holds or node.tokens), why)
     if undecided and undecided != m.context.undecided:
         _under_undecided_if(m, node, undecided)
     elif (expression := _misread_expression(m, node)) is not None:

@@ -50,6 +50,11 @@ def _outside_brackets(tokens: Sequence[SourceToken]) -> Iterator[SourceToken]:
         depth += token.text in ("(", "[", "<")
 
 
+def with_callee(m: Machine, callee: Value, arguments: Sequence[Value]) -> list[Value]:
+    """What an unread call is handed. A review counts its arguments from the start, and `_overrun` from the end."""
+    return [*arguments, callee] if m.symbols else [callee, *arguments]
+
+
 def unreadable_call(
     m: Machine,
     site: Node,
@@ -129,6 +134,8 @@ def _run_unread(m: Machine, site: Node, handed: Sequence[Value], why: Unread, wo
     callee = site.get("function")
     handed = [it.place if isinstance(it, Picked) and _is_given(it.place) else it for it in handed]
     reached = [*handed, *_overrun(m, site, handed)]
+    if m.memory.escaped and any(_may_be_an_address(m, it) for it in handed):
+        reached += m.memory.escaped
     reached += [Overloads(())] if callee and _may_run_own_code(m, callee.tokens) else []
     may_matter = m.memory.retained or has_variables(m) or _hands_storage(handed)
     if word and not may_matter:
@@ -180,6 +187,11 @@ def _hands_storage(handed: Sequence[Value]) -> bool:
 
 def _is_given(place: Value) -> bool:
     return isinstance(place, Place) and place.path in place.storage.given
+
+
+def _may_be_an_address(m: Machine, value: Value) -> bool:
+    held = m.memory.content(value) if isinstance(value, Place) else value
+    return any(isinstance(it, Primitive) and m.run.unknowns.within(it.expr) for _, it in options(held))
 
 
 def _left_in(cell: GivenCell, held: Value) -> Value | None:

@@ -244,7 +244,9 @@ def _allow_for_hidden_objects(m: Machine, variable: Place, declared: Declarator,
     tokens = declared.owner.tokens
     if names_active_class(m, tokens):
         m.memory.havoc([Overloads(())], unread(declared.name or declared.owner, "may run a constructor"))
-    is_guard = isinstance(start, Initializer) and any(isinstance(it, Closure) for it in start.values)
+    is_guard = isinstance(start, Initializer) and any(
+        isinstance(it, Closure) or (isinstance(it, Pointer) and it.target) for it in start.values
+    )
     variable.storage.is_owner = is_guard or names_active_class(m, tokens, "~")
 
 
