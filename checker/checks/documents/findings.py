@@ -4,10 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Context
 from fractions import Fraction
+from functools import partial
 
 from checker.checks.documents.fixes import fix_of_figure, fix_of_sum, is_percentage, ratio
 from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
-from checker.checks.documents.numbers import exact_value, has_open_division, is_times_100, units_in, without_units
+from checker.checks.documents.numbers import (
+    exact_value,
+    has_open_division,
+    is_times_100,
+    units_in,
+    without_units,
+    written_number,
+)
 from checker.checks.documents.target import lone_name
 from checker.checks.evidence import side, undecided
 from checker.checks.mismatch import Source, mismatch
@@ -116,19 +124,22 @@ def in_units_of(calculation: Expr, figure: Expr) -> str:
     """Its value in the figure's unit, unless that is further from the figure than the bare number is."""
     unit = next(iter(units_in(figure)), None)
     physical, plain, written = (exact_value(it) or 0 for it in (calculation, without_units(calculation), figure))
+    number = written_number(figure)
+    # With fewer digits than a long figure has, the two could look the same.
+    short = partial(_short, digits=sum(map(str.isdigit, number.spelling or "")) if number else 0)
     if unit is None and is_percentage(figure):
         options = [physical * 100, *[physical] * is_times_100(calculation)]
-        return f"{_short(min(options, key=lambda it: ratio(it, written * 100)))}%"
+        return f"{short(min(options, key=lambda it: ratio(it, written * 100)))}%"
     if unit is None:
         # The bare number may be the very figure that is wrong, as in `128 MiB / 4 KiB = 32`.
-        return _short(physical if plain == written else min(physical, plain, key=lambda it: ratio(it, written)))
+        return short(physical if plain == written else min(physical, plain, key=lambda it: ratio(it, written)))
     options = [physical / unit.scale, *([] if units_in(calculation) else [plain])]
     nearest = min(options, key=lambda it: ratio(it, written / unit.scale))
-    return f"{_short(nearest)} {unit.spelling}"
+    return f"{short(nearest)} {unit.spelling}"
 
 
-def _short(value: Number) -> str:
-    rounded = Fraction(Context(prec=6).divide(value.numerator, value.denominator))
+def _short(value: Number, digits: int = 0) -> str:
+    rounded = Fraction(Context(prec=max(6, digits)).divide(value.numerator, value.denominator))
     is_short = rounded == value or (value.denominator == 1 and abs(value) < 10**_SHOWN_DIGITS)
     return show_number(value) if is_short else f"about {show_number(rounded)}"
 

@@ -2,7 +2,7 @@
 
 A slip leaves a result near the right one. Most results that are further off than twice or half are not slips: the `=`
 pairs two things, or a factor goes without saying. So such a result is an error only if both sides plainly measure the
-same thing.
+same thing, or if one small edit mends it.
 """
 
 import math
@@ -24,10 +24,12 @@ from checker.checks.documents.numbers import (
 from checker.notation.units import BYTES, NUMBER
 from checker.readers.prose.arithmetic.labels import MULTIPLES, are_alike
 from checker.terms.expr import Expr, Op
-from checker.terms.walk import postorder
+from checker.terms.walk import postorder, rewrite
 
 _NEAR = Fraction(22, 10)
 _ROUND = Fraction(11, 10)
+_OPERATORS = (Op.ADD, Op.SUB, Op.MUL, Op.DIV)
+_MAX_OPERATORS = 12
 _ELEMENT_SIZES = (2, 4, 8)
 _SCALES = [Fraction(base) ** power for base in (1000, 1024) for power in range(-4, 5) if power]
 
@@ -46,7 +48,7 @@ def doubt_of_sum(it: LabelledSum) -> str:
         return "is right only with a unit that it does not give"
     if _has_labels_for_units(it):
         return "is right only if some of its units are mere labels"
-    if not _repeats_operand(it) and (_looks_like_slip(it) or _measures_one_thing(it)):
+    if not _repeats_operand(it) and (_looks_like_slip(it) or _measures_one_thing(it) or _has_wrong_operator(it)):
         return ""
     return "is so far from holding that its sides may measure different things"
 
@@ -74,6 +76,14 @@ def _looks_like_slip(it: LabelledSum) -> bool:
     left, right = without_units(it.left), without_units(it.right)
     tens = (_fits(it, ten) or same_value(left * ten, right, it.rough) for ten in (10, Fraction(1, 10)))
     return bool(written_number(it.right)) and (_is_near(left, right) or any(tens))
+
+
+def _has_wrong_operator(it: LabelledSum) -> bool:
+    """Whether another operator in one place gives the result and its unit, as in `176 × 176 / 4 B = 121 KiB`."""
+    steps = [node for node in postorder(it.left) if node.op in _OPERATORS][:_MAX_OPERATORS]
+    edits = (rewrite(it.left, {node: Expr(op, node.args)}.get) for node in steps for op in _OPERATORS)
+    alike = (left for left in edits if exact_value(left) and dimension_of(left) == dimension_of(it.right))
+    return bool(units_in(it.right)) and any(_fits(it._replace(left=left), 1) for left in alike)
 
 
 def _is_round_estimate(it: LabelledSum) -> bool:

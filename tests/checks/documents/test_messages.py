@@ -8,3 +8,9 @@ def test_a_figure_that_ignores_the_units_is_not_given_as_the_right_value(tmp_pat
     (tmp_path / "doc.md").write_text("128 MiB / 4 KiB = 32\n")
     (finding,) = check_plain_arithmetic(["doc.md"], RunContext(tmp_path)).findings
     assert finding.message == "`128 MiB / 4 KiB` is 32768, not 32"
+
+
+def test_the_value_has_as_many_digits_as_the_figure(tmp_path):
+    (tmp_path / "doc.md").write_text("6 * 4186275840 * 12288 = 308646629068800\n")
+    (finding,) = check_plain_arithmetic(["doc.md"], RunContext(tmp_path)).findings
+    assert finding.message == "`6 * 4186275840 * 12288` is 308645745131520, not 308646629068800"

@@ -96,7 +96,10 @@ class _Total:
             yield calculation.stating(cell, f"its column is headed “{self._label}”", caveat)
 
     def _figure(self, place: int, row: int) -> Figure | None:
-        """A bare figure takes the unit that its row's label gives."""
+        """A bare figure takes its column's unit, or else its row's. In "Total (GB)", the row's comes first."""
+        labelled = self._grid.under_label(row, self._grid.rows[row][place].figure)
+        if labelled and labelled.unit and TOTAL.match(self._grid.labels[row]):
+            return labelled
         return self._grid.under_label(row, self._grid.columns[place][row])
 
     def _sum(self, place: int, rows: Sequence[int]) -> Calculation | None:
