@@ -8,14 +8,13 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from fractions import Fraction
 
 from checker.checks.revisions.functions.renames import Renames
 from checker.readers.code.behaviour.result import LARGEST, Behaviour
 from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Symbol, SymbolKind
+from checker.readers.code.behaviour.thresholds import thresholds
 from checker.terms.domain import BOOLEANS, Domain, Number
-from checker.terms.expr import Expr, ExpressionError, Op
-from checker.terms.facts import constant_value
+from checker.terms.expr import Expr, Op
 from checker.terms.walk import operands, postorder
 
 OLD, NEW = 0, 1
@@ -143,19 +142,6 @@ class Usages:
         ]
         # A value that is only refused would add nothing to compare, so the failures are not searched.
         for node in postorder(*roots, children=operands):
-            for op, (one, other) in (
-                ((node.op, node.args), (node.op.mirrored, node.args[::-1])) if node.op.is_comparison else ()
-            ):
-                symbol = self._named(side, one)
-                if symbol and isinstance(limit := _constant(other), (int, Fraction)):
-                    step = {Op.LT: -1, Op.GE: -1, Op.GT: 1, Op.LE: 1}.get(op, 0)
-                    self.of(side, symbol).tested |= {limit, limit + step}
-
-
-def _constant(expr: Expr) -> object:
-    if any(node.op is Op.INPUT for node in postorder(expr, children=operands)):
-        return None
-    try:
-        return constant_value(expr)
-    except ExpressionError:
-        return None
+            for tested, number in thresholds(node):
+                if symbol := self._named(side, tested):
+                    self.of(side, symbol).tested.add(number)

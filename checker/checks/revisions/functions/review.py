@@ -109,6 +109,9 @@ class Reviewer:
         if any(it.is_too_large for it in sides):
             requests = [replace(it, is_shallow=True) for it in requests]
             sides = read(Loops.AS_SYMBOLS, -LARGEST)
+        if (highest := max(it.highest_tested for it in sides)) > LARGEST:
+            requests = [replace(it, highest=highest) for it in requests]
+            sides = read(Loops.AS_SYMBOLS, -LARGEST)
         for side in (NEW, OLD):
             if why := sides[side].unread:
                 return self._unread(row, side, why)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import sys
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,8 +13,9 @@ from typing import Any, NamedTuple
 from checker.design.claims import Claim, Failure, Reading, Unread
 from checker.design.declarations import CodeEntry, Design
 from checker.design.model import Model
-from checker.readers.code.behaviour.result import LARGEST, Behaviour, Channel, Effect, ReadRequest
+from checker.readers.code.behaviour.result import Behaviour, Channel, Effect, ReadRequest
 from checker.readers.code.behaviour.symbols import IS_NONE, Flat, Symbol, SymbolKind
+from checker.readers.code.behaviour.thresholds import thresholds
 from checker.readers.code.candidates import Candidates
 from checker.readers.code.executor import Executor, PathEnded, TooMuchWork, Trial
 from checker.readers.code.reading import MAX_PYTHON_FRAMES, EntryReader
@@ -25,9 +27,10 @@ from checker.terms.domain import BOOLEANS, Domain
 from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, any_of, ite, literal, variable
 from checker.terms.facts import Sort, sort_of
 from checker.terms.location import Location
-from checker.terms.walk import rewrite, unwrapped, written_inputs
+from checker.terms.walk import postorder, rewrite, unwrapped, written_inputs
 from checker.terms.work import charge
 
+SENTINELS = 2**62  # From here on, a number stands for "no limit", as `sys.maxsize` does.
 MAX_LABEL = 60
 MAX_STEPS = 30_000  # A commit may touch many functions, and each is read on both sides.
 MAX_STEPS_AT_ONCE = 10
@@ -52,8 +55,9 @@ class Recorder(Executor):
         self.fixed: dict[str, None] = {}
         self.emitted = Record()
         self.has_open_loops = False
-        self.whole_numbers = Domain(request.lowest, LARGEST)
-        self._real_numbers = Domain(request.lowest, LARGEST, None)
+        self.whole_numbers = Domain(request.lowest, request.highest)
+        self._real_numbers = Domain(request.lowest, request.highest, None)
+        self._highest_tested = 0
         self._reals = set() if reals is None else reals  # by head and label. The readings of a function share them.
         self._charged: float = 0
         self._views: dict[Hashable, Expr] = {}
@@ -83,6 +87,14 @@ class Recorder(Executor):
         self._charged = self.steps
         if self.read_loop and self.steps > budget(MAX_STEPS):
             raise TooMuchWork
+
+    def decide(self, condition: Expr) -> Expr:
+        self._note_thresholds(unwrapped(condition))
+        return super().decide(condition)
+
+    def _note_thresholds(self, *nodes: Expr) -> None:
+        numbers = (math.ceil(number) for node in nodes for _, number in thresholds(node) if number < SENTINELS)
+        self._highest_tested = max([self._highest_tested, *numbers])
 
     # Symbols
 
@@ -265,6 +277,7 @@ class Recorder(Executor):
         return self._in_both_arithmetics(reader, self._behaviour(at, outputs))
 
     def _behaviour(self, at: Location, outputs: Sequence[Effect], unread: Unread | None = None) -> Behaviour:
+        self._note_thresholds(*postorder(*(part for it in outputs for part in (it.value, it.given))))
         behaviour = Behaviour(
             at,
             unread,
@@ -279,6 +292,7 @@ class Recorder(Executor):
             tuple(it for it in self.assumes if it.at.path != NO_FILE),
             tuple(self.fixed),
             frozenset(self.entered),
+            highest_tested=self._highest_tested,
         )
         unknowns: dict[str, Symbol] = {}
         done: dict[Expr, Expr] = {}

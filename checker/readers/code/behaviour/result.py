@@ -50,6 +50,7 @@ class ReadRequest:
     skipped: frozenset[str] = frozenset()
     is_shallow: bool = False
     lowest: int = -LARGEST
+    highest: int = LARGEST
     switch: str = ""
 
     def follows(self, function: str, is_small: bool) -> bool:
@@ -97,6 +98,7 @@ class Behaviour:
     `entered` has the names of the project's functions that ran, and `fixed` says which values the reading fixed.
     Where the rounding of floats may change a decision, `ieee` is the behaviour with rounding.
     `undefined_macros` are those that the preprocessor looked for in vain.
+    `highest_tested` is the largest number that a symbol is tested for, even in a branch that the reading left out.
     """
 
     at: Location
@@ -113,6 +115,7 @@ class Behaviour:
     fixed: tuple[str, ...] = ()
     entered: frozenset[str] = frozenset()
     undefined_macros: frozenset[str] = frozenset()
+    highest_tested: int = 0
     is_too_large: bool = False
     ieee: Behaviour | None = None
 
