@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import ast
+import re
 from functools import partial
 
 from checker.readers.code.python.attributes import set_attribute
 from checker.readers.code.python.frames import TextOrigin
+from checker.readers.code.python.known_libraries import is_well_known
 from checker.readers.code.python.machine import Machine
-from checker.readers.code.python.places import Access, AccessPath, item_step
+from checker.readers.code.python.module_search import is_standard
+from checker.readers.code.python.places import KEEPS_COLUMNS, Access, AccessPath, item_step
 from checker.readers.code.python.storage import GivenStorage
 from checker.readers.code.python.subscripts import get_item, set_item
+from checker.readers.code.python.syntax import dotted_name
 from checker.readers.code.python.values import Class, PyNumber
 from checker.readers.code.python.variables import load
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value, options
 
 Part = ast.Attribute | ast.Subscript
+_MAKES = re.compile(r"[A-Z]|(?:copy|clone|new|make|create|build)(?:_|$)")
 
 
 def read_plainly(py: Machine, node: Part, owner: Value, index: Value) -> Value:
@@ -108,18 +113,29 @@ class Accesses:
             value = self._places.identified(value, lambda: place)
         self._storage.write(AccessPath(holder, (Access(name),)), value, partial(py.run.write, holder, name))
 
-    def computed(self, statement: ast.AST, value: Value) -> Value:
-        """The value that an assignment stores.
+    def computed(self, statement: ast.AST, node: ast.expr, value: Value) -> Value:
+        """The value of an expression, with its identity.
 
-        An unread result is a new object, except that each function's first `args = get_args()` fetches the same one.
+        An unread result is an object of its own, which may be another result of the same function. Each function's
+        first `args = get_args()` fetches the same one.
         """
+        if not (isinstance(node, ast.Call) and isinstance(value, Opaque) and (getter := self.getter(node))):
+            return self._places.identified(value)
+        identity = None
         match statement:
-            case ast.Assign([ast.Name(name)], ast.Call(ast.Name() as callee, [], [])) if isinstance(value, Opaque):
-                getter, scope = self._py.qualified(callee), self._py.frame.cells
-                is_first = self._fetches.setdefault((scope, name), statement) is statement
-                if is_first and getter.rpartition(".")[2].startswith("get_"):
-                    return self._places.identified(value, partial(self._places.root, (getter, name)))
-        return self._places.identified(value)
+            case ast.Assign([ast.Name(name)], ast.Call(ast.Name() as callee, [], [])):
+                is_first = self._fetches.setdefault((self._py.frame.cells, name), statement) is statement
+                if is_first and self._py.qualified(callee).rpartition(".")[2].startswith("get_"):
+                    identity = partial(self._places.root, (getter, name))
+        return self._places.fetched(value, getter, identity)
+
+    def getter(self, call: ast.Call) -> str:
+        """The last name of the callee, unless it is one that makes a new object."""
+        dotted = self._py.qualified(call.func) or dotted_name(call.func)
+        library, word = dotted.partition(".")[0], dotted.rpartition(".")[2]
+        is_known = is_well_known(library) or is_standard(library) or library in self._py.builtins.initial
+        is_new = is_known or _MAKES.match(word) or word in KEEPS_COLUMNS
+        return "" if is_new and not word.startswith("get") else word
 
     def _step(self, node: Part, index: Value) -> Access | None:
         return Access(self._py.frame.mangled(node.attr)) if isinstance(node, ast.Attribute) else item_step(index)

@@ -200,7 +200,9 @@ def set_plainly(py: Machine, target: Value, name: str, value: Value) -> None:
     if name in ("__class__", "__dict__", "__bases__", "__code__", "__defaults__", "__kwdefaults__"):
         if isinstance(target, Function):
             py.run.write(target, REST, py.unread())
-        write_through(py, py.unread(target, value), value)
+        write_through(py, both := py.unread(target, value), value)
+        if name == "__dict__":
+            py.shared_dicts[target] = both
     elif isinstance(target, Instance):
         py.run.each(lookup(py, target.cls, name), lambda found: assign(target, found))
     elif isinstance(target, (Class, Module, Function)):
@@ -211,6 +213,9 @@ def set_plainly(py: Machine, target: Value, name: str, value: Value) -> None:
 
 def _unless_hidden(py: Machine, instance: Instance, name: str, found: Value, value: Value) -> Value:
     """An unknown base decides what is stored, and so does a descriptor, which an unreadable call may have made."""
+    if shared := py.shared_dicts.get(instance):
+        write_through(py, shared, value)
+        return replace(shared, havocked=True)
     if base := intercepting_base(py, instance.cls):
         return replace(py.unread(value), why=base.why, havocked=True)
     declared = any(name in base.keys and name not in (base.fields or ()) for base in instance.cls.known)

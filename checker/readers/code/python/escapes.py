@@ -76,7 +76,7 @@ def _acts_outside(py: Machine, function: Function) -> bool:
         if isinstance(one, Function):
             if declares_outer(one.node) or _sets_shared_attribute(py, one):
                 return True
-            found = [_outer_value(py, one, node) for node in outer_names(one.node)]
+            found = [outer_value(py, one, node) for node in outer_names(one.node)]
             if put_off := next((it for it in found if isinstance(it, Opaque) and py.is_put_off(it)), None):
                 with py.inside(one.home):
                     py.hand_over(one, put_off)  # Its text tells what it may do through that.
@@ -88,7 +88,7 @@ def _acts_outside(py: Machine, function: Function) -> bool:
     return False
 
 
-def _outer_value(py: Machine, function: Function, dotted: tuple[str, ...]) -> Value:
+def outer_value(py: Machine, function: Function, dotted: tuple[str, ...]) -> Value:
     """What a name such as `config.SIZES` means in the function, through any modules."""
     value = py.run.read(function.home.holder(dotted[0]), dotted[0])
     for name in dotted[1:]:
@@ -97,7 +97,7 @@ def _outer_value(py: Machine, function: Function, dotted: tuple[str, ...]) -> Va
 
 
 def _sets_shared_attribute(py: Machine, function: Function) -> bool:
-    owners = (_outer_value(py, function, dotted) for dotted in attribute_owners(function.node))
+    owners = (outer_value(py, function, dotted) for dotted in attribute_owners(function.node))
     return any(isinstance(owner, (Class, Module)) for owner in owners)
 
 

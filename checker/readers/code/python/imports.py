@@ -60,6 +60,8 @@ class Importer:
         self._search = ModuleSearch(context, reader.candidates, self._entry_file, reader.entry.search, self._sys_path)
         self._stubs = Stubs(reader.entry.stubs)
         self._loaded = Record()
+        self._first_roots: dict[str, str] = {}  # for each stem, the folder from which it was first imported
+        self._copy_roots: dict[Module, str] = {}
         self._put_off_stems: dict[Unread, str] = {}
         self._modules = Bundle()
         self._libraries: dict[str, Value] = {}
@@ -155,7 +157,9 @@ class Importer:
             return module
         self.copied_from[py.frame.holder(alias), alias] = module, name
         if module.path and (inner := self._existing(posixpath.join(module.name, name))):
-            return py.or_else(py.run.read(module, name), lambda: self._load(inner))
+            found = py.or_else(py.run.read(module, name), lambda: self._load(inner))
+            is_inner = isinstance(found, Module) and found.name == inner
+            return self._load_from(self._root_of(module), inner) if is_inner else found
         return py.or_else(py.cell(module, name), lambda: py.outside(f"is not found in {module.path}"))
 
     def _import_all(self, dotted: str, module: Value) -> None:
@@ -198,7 +202,24 @@ class Importer:
         package, _, name = dotted.rpartition(".")
         if stem is None and package and self._stubs.stem_for(dotted.partition(".")[0]):
             return self._py.attribute(self._module(importer, package), name)
-        return self._library(dotted) if stem is None else self._load(stem)
+        if stem is None:
+            return self._library(dotted)
+        if level:
+            return self._load_from(self._root_of(self._py.frame.module), stem)
+        path = dotted.replace(".", "/")
+        return self._load_from(stem.removesuffix(path) if stem.endswith(path) else None, stem)
+
+    def _root_of(self, module: Module) -> str | None:
+        return self._copy_roots.get(module, self._first_roots.get(module.name))
+
+    def _load_from(self, root: str | None, stem: str) -> Value:
+        """A file that is imported under two names, as `hw` and `pkg.hw`, is run twice and gives two modules."""
+        is_first = root is None or stem in self._stubs.listed or self._first_roots.setdefault(stem, root) == root
+        first = self._load(stem)
+        if is_first or root is None or not isinstance(first, Module):
+            return first
+        copy = self._peek(self._loaded, f"{stem} from {root}")
+        return self._py.or_else(copy, lambda: self._execute(stem, first.path, "\n".join(first.lines), root))
 
     def _existing(self, stem: str) -> str | None:
         """The stem of the module at this place in the project, or of its stub."""
@@ -347,10 +368,13 @@ class Importer:
         stems = [relative_stem(importer, dotted, level)] if level else self._search.stems(importer, dotted)
         return [stem for stem in stems if stem and self._exists(stem)]
 
-    def _execute(self, stem: str, path: str, text: str) -> Module:
+    def _execute(self, stem: str, path: str, text: str, copy_root: str | None = None) -> Module:
         py, body = self._py, self._bodies.get(path, ())
+        key = stem if copy_root is None else f"{stem} from {copy_root}"
         module = py.run.create(Module(stem, path, text.split("\n")))
-        py.run.write(self._loaded, stem, module)
+        py.run.write(self._loaded, key, module)
+        if copy_root is not None:
+            self._copy_roots[module] = copy_root
         self._modules.values[module] = None
         py.run.write(module, "__name__", scalar(stem.replace("/", ".")))
         for name in ("__file__", "__doc__", "__package__", "__spec__", "__path__"):
@@ -360,10 +384,10 @@ class Importer:
             module.initial[REST] = py.outside(f"is not in {stub.text}")
         self._characters += len(text)
         with py.inside(Frame(module, module)):
-            if path == self._entry_file:
+            if path == self._entry_file and copy_root is None:
                 self._starting(module)
             if py.handlers:
-                guarded(py, lambda: self._top_level.run(body), partial(self._unload, stem), catches=False)
+                guarded(py, lambda: self._top_level.run(body), partial(self._unload, key), catches=False)
             else:
                 self._top_level.run(body)
         return module

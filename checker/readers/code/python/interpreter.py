@@ -122,7 +122,7 @@ class Interpreter(Machine):
             return expressions.evaluate(self, node)
         if isinstance(node, (ast.Name, ast.Attribute, ast.Subscript)):
             return self._accesses.evaluate(node)
-        return self._accesses.computed(outer, expressions.evaluate(self, node))
+        return self._accesses.computed(outer, node, expressions.evaluate(self, node))
 
     def execute(self, block: Sequence[ast.stmt]) -> None:
         outer = self.node
@@ -299,6 +299,13 @@ class Interpreter(Machine):
     def write_part(self, target: ast.Attribute | ast.Subscript, owner: Value, index: Value, value: Value) -> None:
         if type(target) in self._given_kinds and (text := spelling(target)) in self._given - self.storage.keys.keys():
             self.run.write(self.notes, text, NOTHING)
+        if self._accesses and isinstance(owner, Opaque):
+            # `args.k = 1` may assign what the key `get_args().k` names.
+            getter = self.storage.places.getter_of(self.storage.places.of(owner, Access("")))
+            step = spelling(target).removeprefix(spelling(target.value))
+            for key in self._given - self.storage.keys.keys() if getter else ():
+                if f"{getter}(" in key and key.endswith(step):
+                    self.run.write(self.notes, key, NOTHING)
         write = self._accesses.write if self._accesses else partial(write_plainly, self)
         write(target, owner, index, value)
 

@@ -7,6 +7,7 @@ The record also holds what readable code assigns there, until unread code gets h
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import NamedTuple
@@ -31,12 +32,12 @@ from checker.readers.code.python.values import (
     unboxed,
 )
 from checker.readers.code.store import BORN, Cell, State
-from checker.readers.code.values import REST, UNSET, Choice, Opaque, Primitive, Record, Value, options
+from checker.readers.code.values import REST, UNSET, Bundle, Choice, Opaque, Primitive, Record, Value, options
 from checker.terms.domain import Scalar
 from checker.terms.expr import literal
 
 # A data frame's methods that choose or order its rows, and leave the values in each column as they are.
-_KEEPS_COLUMNS = ("copy", "drop_duplicates", "dropna", "head", "query", "reset_index", "sort_index", "sort_values")
+KEEPS_COLUMNS = ("copy", "drop_duplicates", "dropna", "head", "query", "reset_index", "sort_index", "sort_values")
 
 
 class Access(NamedTuple):
@@ -77,6 +78,8 @@ class Places:
         self._identities: dict[Value, AccessPath] = {}
         self._roots: dict[Hashable, Overlay] = {}
         self._readable: set[Record] = set()
+        self._getters: dict[Record, str] = {}
+        self._results: defaultdict[str, Bundle] = defaultdict(Bundle)
 
     def of(self, owner: Value, step: Access) -> AccessPath:
         if holder := self._holder(owner, step):
@@ -159,10 +162,29 @@ class Places:
         if not isinstance(value, Opaque) or value in self._identities:
             return value
         place = identity() if identity else AccessPath(self._py.run.create(Overlay()), ())
-        others = tuple(it for it in value.reaches if it is not place.record)
-        copy = replace(value, reaches=others if self._is_other_column(place) else (*others, place.record))
+        own = (place.record, *filter(None, [self._results.get(self.getter_of(place))]))
+        others = tuple(it for it in value.reaches if it not in own)
+        copy = replace(value, reaches=others if self._is_other_column(place) else (*others, *own))
         self._identities[copy] = place
         return copy
+
+    def fetched(self, value: Opaque, getter: str, identity: Callable[[], AccessPath] | None) -> Value:
+        """What an unread function returns. That may be the object that it returns at any other time."""
+        if value in self._identities:
+            return value
+        place = identity() if identity else AccessPath(self._py.run.create(Overlay()), ())
+        self._results[getter].values[place.record] = None
+        self._getters[place.record] = getter
+        return self.identified(value, lambda: place)
+
+    def getter_of(self, place: AccessPath) -> str:
+        """The unread function in whose result the place lies, if there is one."""
+        return self._getters.get(place.record, "")
+
+    def may_alias(self, one: AccessPath, other: AccessPath) -> bool:
+        """Whether the second place, in another result of the same function, may be the first or lie inside it."""
+        is_alike = one.record is not other.record and other.steps[: len(one.steps)] == one.steps
+        return is_alike and self.getter_of(one) == self.getter_of(other) != ""
 
     def found_at(self, place: AccessPath, value: Value) -> Value:
         """The value that was read from the place, with the identity of what is stored there."""
@@ -197,7 +219,7 @@ class Places:
 
     def choosing_rows(self, table: Value, step: Access | None, read: Callable[[], Value]) -> Value:
         """Read a part of a table. What `table.dropna()` or `table[mask]` gives has the same columns."""
-        if not isinstance(table, Opaque) or not (step is None or (step.key in _KEEPS_COLUMNS and not step.is_item)):
+        if not isinstance(table, Opaque) or not (step is None or (step.key in KEEPS_COLUMNS and not step.is_item)):
             return read()
 
         def choose(make: Callable[[], Value]) -> Value:

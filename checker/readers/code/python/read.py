@@ -29,6 +29,7 @@ from checker.readers.code.python.interpreter import CALLED, Interpreter
 from checker.readers.code.python.library.registry import native
 from checker.readers.code.python.machine import Machine, Overspent
 from checker.readers.code.python.parts import parts_of
+from checker.readers.code.python.skipped_constructors import skip_constructor
 from checker.readers.code.python.snippets import (
     as_identifier,
     free_names,
@@ -236,6 +237,9 @@ class _Session:
                 found = next((py.run.read(base, method) for base in cls.known if method in base.keys), UNSET)
                 if not (isinstance(found, Descriptor) and found.kind in ("staticmethod", "classmethod")):
                     value.cls = cls
+                    skip_constructor(py, cls, self._context)
+                    if py.importer.unrun.is_pending:
+                        py.importer.unrun.havoc()
                 break
         return value
 

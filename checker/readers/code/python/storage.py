@@ -17,6 +17,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
 
+from checker.design.claims import Unread
 from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.given_keys import KeyUse, Plan, StorageKey, scope_of, spellings_in
 from checker.readers.code.python.machine import Machine
@@ -315,6 +316,9 @@ class GivenStorage:
         if place in self._bound:
             value = self._replaced(place, value, is_first)
         write(self.places.identified(value))
+        for other in (it for it in self._bound if self.places.may_alias(place, it)):
+            reason = f"`{self.places.getter_of(place)}` may return the given object, which is changed here"
+            self.places.write(other, Opaque(Unread(py.at, reason), havocked=True))
         if is_first and isinstance(py.node, ast.ImportFrom) and place in self._bound:
             self._bind(*self._bound[place], early=True)
         for key in self.keys.values():

@@ -21,9 +21,9 @@ from checker.readers.code.python.behaviour.objects import (
     read_part,
 )
 from checker.readers.code.python.behaviour.outputs import FORMAT, leaves
-from checker.readers.code.python.behaviour.state import CHANGING
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library import numeric
+from checker.readers.code.python.outer_writes import CHANGING
 from checker.readers.code.python.syntax import declares_outer, dotted_name, spelling
 from checker.readers.code.python.values import (
     CONTENT,

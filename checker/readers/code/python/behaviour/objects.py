@@ -15,10 +15,11 @@ from checker.readers.code.behaviour.symbols import EQUALS, Flat, Symbol, Symboli
 from checker.readers.code.guards import UNREAD_RAISE
 from checker.readers.code.python.attributes import get_attribute
 from checker.readers.code.python.behaviour.machine import SymbolicMachine
-from checker.readers.code.python.behaviour.state import CONSTRUCTORS, assigned_later, is_placeholder
+from checker.readers.code.python.behaviour.state import assigned_later, is_placeholder
 from checker.readers.code.python.comparisons import equal
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.lookup import written_method
+from checker.readers.code.python.outer_writes import CONSTRUCTORS
 from checker.readers.code.python.syntax import assigned_attributes, dotted_name, parse
 from checker.readers.code.python.values import (
     CONTENT,

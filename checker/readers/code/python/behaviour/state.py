@@ -6,16 +6,14 @@ import ast
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import partial
 
 from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
 from checker.readers.code.python.import_graph import module_word, modules_below
+from checker.readers.code.python.outer_writes import CHANGING, CONSTRUCTORS, OuterWrites
 from checker.readers.code.python.syntax import (
     assigned_attributes,
     bound_names,
-    chain,
-    names_of,
     parse_module,
     read_module,
     spelling,
@@ -24,10 +22,6 @@ from checker.readers.code.read import DATA_SUFFIXES
 from checker.terms.memo import per_run
 
 MAX_DATA_FILES = 500
-CONSTRUCTORS = ("__init__", "__post_init__")
-_Function = ast.FunctionDef | ast.AsyncFunctionDef
-CHANGING = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "clear"})
-_OWN_CLASS = ("cls", "type(self)", "self.__class__")
 _ASSIGNS = r" *(?:[-+*/%|]|//)?=(?!=)"
 # A line that assigns a dotted name or one of its items, or that calls one of its methods.
 _STORE = re.compile(rf"^[ \t]*([\w.]+?)(?:{_ASSIGNS}|(\[.*\]{_ASSIGNS}|\.\w+\())", re.M)
@@ -42,75 +36,14 @@ def changed_state(context: RunContext, path: str) -> frozenset[str]:
     body = parse_module(path, context.once(read_module, path))
     for main in (it for it in body if isinstance(it, ast.If) and spelling(it.test).startswith("__name__")):
         found.update(bound_names(main.body))
-    nodes = (node for statement in body for node in ast.walk(statement))
-    functions = [it for it in nodes if isinstance(it, (ast.FunctionDef, ast.AsyncFunctionDef))]
-    getters = {it.name: it for it in functions if it in body}
-    storing = {it.name for it in functions if it.name not in CONSTRUCTORS and _stores_into(it)}
-    for function in functions:
-        names, roots = names_of(function), partial(_roots, function, getters)
-        for node in ast.walk(function):
-            match node:
-                case ast.Name(name, ast.Store()) if name in names.declared_global:
-                    found |= {name, f"global {name}"}
-                case ast.Subscript(owner, _, ast.Store() | ast.Del()) | ast.Expr(ast.Call(ast.Attribute(owner))):
-                    found |= roots(owner) | _own_part(owner)
-                case ast.Call(ast.Attribute(owner, method)) if method in CHANGING | storing:
-                    found |= roots(owner) | _own_part(owner)
-                case ast.Call(ast.Name("setattr"), [owner, *_]):
-                    found |= {word for it in roots(owner) for word in (it, f"{it}.*")}
-                case ast.Call(ast.Name(callee), arguments) if callee in storing and callee in getters:
-                    pairs = zip(getters[callee].args.args, arguments, strict=False)
-                    found.update(
-                        *(roots(it) for parameter, it in pairs if parameter.arg in _stores_into(getters[callee]))
-                    )
-                case ast.Attribute(owner, name, ast.Store()) if roots(owner) or spelling(owner) in _OWN_CLASS:
-                    found |= {f".{name}", *roots(owner)}
-    return frozenset(found | _changed_elsewhere(context, path))
+    writes = OuterWrites(body)
+    found.update(*map(writes.of, writes.functions))
+    return frozenset(found | _changed_elsewhere(context, path, writes))
 
 
-@per_run
-def _stores_into(function: _Function) -> set[str]:
-    """The parameters whose attributes or items it assigns."""
-    parts = (it for it in ast.walk(function) if isinstance(it, (ast.Attribute, ast.Subscript)))
-    owners = {getattr(chain(it)[-1], "id", "") for it in parts if not isinstance(it.ctx, ast.Load)}
-    return owners & {it.arg for it in function.args.args}
-
-
-def _own_part(node: ast.expr) -> set[str]:
-    """`self.SIZES` may be the class's own."""
-    found = re.match(r"(?:self|cls)(\.\w+)", spelling(node))
-    return {found[1]} if found else set()
-
-
-def _roots(function: _Function, getters: dict[str, _Function], node: ast.expr, depth: int = 3) -> set[str]:
-    """The module's variables of which the value may be part: `CFG` for `CFG["model"].sizes` or its alias."""
-    while isinstance(node, (ast.Attribute, ast.Subscript)):
-        node = node.value
-    sources: list[ast.expr] = []
-    match node:
-        case ast.Call(ast.Name("globals")):
-            return {".*"}
-        case ast.Call(ast.Name(name)) if name in getters:
-            function = getters[name]
-            sources = [it.value for it in ast.walk(function) if isinstance(it, ast.Return) and it.value]
-        case ast.Name(name) if name not in names_of(function).local:
-            return {name}
-        case ast.Name(name):
-            sources = _assigned(function).get(name, [])
-    return {root for it in sources if depth for root in _roots(function, getters, it, depth - 1)}
-
-
-@per_run
-def _assigned(function: _Function) -> dict[str, list[ast.expr]]:
-    found: dict[str, list[ast.expr]] = {}
-    for node in ast.walk(function):
-        if isinstance(node, ast.Assign) and isinstance(target := node.targets[0], ast.Name):
-            found.setdefault(target.id, []).append(node.value)
-    return found
-
-
-def _changed_elsewhere(context: RunContext, path: str) -> set[str]:
-    """What other files change, as by `hw.TILE = n`, or by `SIZES[key] = n` after `from hw import SIZES`."""
+def _changed_elsewhere(context: RunContext, path: str, writes: OuterWrites) -> set[str]:
+    """What other files change, as by `hw.TILE = n`, `hw.get().tile = n`, or `SIZES[key] = n` after importing it."""
+    shared = writes.shared_results()
     own = re.escape(module_word(path))
     found: set[str] = set()
     for other, text in context.once(_sources).items():
@@ -123,7 +56,18 @@ def _changed_elsewhere(context: RunContext, path: str) -> set[str]:
                     found |= {rest[0], *(f".{it}" for it in rest[1:][-1:])}
                 elif first in imported and (rest or inside):
                     found |= {first, *(f".{it}" for it in rest[-1:])}
+            found.update(*(roots for getter, roots in shared.items() if _changes_result(text, getter)))
     return found
+
+
+def _changes_result(text: str, getter: str) -> bool:
+    """Whether the text changes what the function returns, at once or through a variable."""
+    if f"{getter}(" not in text:
+        return False
+    call = rf"\b{getter}\([^()]*\)"
+    holders = [call, *(rf"\b{it}" for it in set(re.findall(rf"(\w+) = (?:\w+\.)*{call}", text)))]
+    change = rf"(?:\.\w+|\[.*?\])+{_ASSIGNS}|(?:\.\w+)*\.(?:{'|'.join(CHANGING)}|set\w*)\("
+    return any(re.search(rf"{it}(?:{change})|setattr\({it},", text) for it in holders)
 
 
 def properties(context: RunContext) -> frozenset[str]:

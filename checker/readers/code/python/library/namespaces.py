@@ -43,7 +43,7 @@ def _snapshot(py: Machine, view: Value) -> Value:
 
 
 def _set(py: Machine, view: Value, key: Value, value: Value, /) -> None:
-    if (name := text_of(key)) is None:
+    if (name := text_of(key)) is None or _owner(view) in py.shared_dicts:
         write_through(py, py.unread(key, _owner(view)), value)
     else:
         py.run.write(_owner(view), name, value)
