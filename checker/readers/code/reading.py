@@ -22,6 +22,7 @@ from checker.readers.code.guards import certain_failures, note_unread_guards
 from checker.readers.code.results import Results
 from checker.readers.code.unknowns import Unknowns
 from checker.readers.code.values import NOTHING, UNBOUND, UNSET, Opaque, Primitive, Record, Value, options
+from checker.terms.definedness import defined
 from checker.terms.expr import (
     FALSE,
     TRUE,
@@ -259,13 +260,19 @@ class EntryReader:
         if not unknowns.within(value):
             return value
         left = unknowns_of(value)
-        if not left:
-            return unknowns.fixed(value)
         for truth in (False, True):
             candidate = unknowns.fixed(value, truth)
-            if self.run.surely(any_of(negate(assigned), apply(Op.EQ, value, candidate))):
+            is_equal = not left or self.run.surely(any_of(negate(assigned), apply(Op.EQ, value, candidate)))
+            if is_equal and self._keeps_a_value(value, candidate, assigned):
                 return candidate
-        return unknowns.reason(min(left, key=unknowns.order))
+        return unknowns.reason(min(left or unknowns.written(value), key=unknowns.order))
+
+    def _keeps_a_value(self, value: Expr, candidate: Expr, assigned: Expr) -> bool:
+        """With 1 for `u`, `n / (u - 1)` has no value, and so would seem equal to anything."""
+        unknowns = self.run.unknowns
+        if defined(candidate) is TRUE or not (unknowns.written(value) and unknowns.written(defined(value))):
+            return True
+        return self.run.surely(any_of(negate(assigned), negate(defined(value)), defined(candidate)))
 
     def _last_assignment(self, value: Expr) -> Location:
         rule_files = {self.model.design.path, self.entry.at.path}

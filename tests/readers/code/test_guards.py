@@ -76,3 +76,18 @@ def test_one_that_only_a_run_past_the_limit_would_show_prevents_a_proof(project)
 def test_one_on_a_variable_that_no_summary_follows_is_a_warning(project):
     loop = "text = ''\n    for _ in range(n):\n        text += 'x'\n        assert len(text) < 5000"
     assert check(project, "m.py", loop, high=10**6).alarms == [("unchecked", "")]
+
+
+def test_an_unknown_is_not_dropped_by_a_value_that_divides_by_zero(project):
+    source = """
+    struct T { int sizes[4]; int k;
+        unsigned long f(double t) {
+            if (t < 5) return 7 * t;
+            unsigned long r = t / ((double)(sizes[k] - 1) / sizes[k]) * 1048576;
+            return r;
+        } };
+    """
+    entry = "{file: m.cpp, call: 'T::f(obj(), t)', gives: {f: result}}"
+    rules = "inputs: {t: 1..9}\nquantities: {f: 7 * t}\ncode:\n  - " + entry
+    report = project.check({"m.cpp": source, "rules/a.yaml": rules})
+    assert [it["verdict"] for it in report["checks"]] == ["unknown"]
