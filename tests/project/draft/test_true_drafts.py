@@ -192,3 +192,16 @@ def test_headers_that_include_each_other_under_an_undecided_test(project):
     project.write({"a.h": header.format("b"), "b.h": header.format("a")})
     _, _, slip = drafted(project, '#include "a.h"\nint f(int n) { return [2|3] * n; }')
     assert ("mismatch", "f") in project.check(slip).alarms
+
+
+def test_an_object_does_not_become_a_number(project):
+    source = """
+def f(cfg, n):
+  size = [2|3] * cfg.rows
+  if cfg and n > 9:
+    raise ValueError(n)
+  return size
+"""
+    _, rules, slip = drafted(project, source)
+    assert "cfg" not in rules["code"][0]["given"]
+    assert ("mismatch", "f") in project.check(slip).alarms

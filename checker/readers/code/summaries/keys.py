@@ -53,6 +53,9 @@ class KeyChooser:
         if key in self._survey.counters:
             self.refused[key] = f"code that cannot be read may change `{key}`, which counts the passes of a loop"
             return
+        if key.isidentifier() and any(it.startswith(f"{key}.") for it in harness.given):
+            self.refused[key] = f"`{key}` is an object, and no number that an input could stand for"
+            return
         if _NO_NUMBER.search(key):
             self.refused[key] = f"`{key}` is no number that an input could stand for"
             return
