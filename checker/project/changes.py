@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,7 @@ from checker.readers.code.frontend import CPP_SUFFIXES, PYTHON_SUFFIXES, is_sour
 
 _DATA_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".csv", ".tsv", ".ini", ".ipynb")
 MAX_WORDS = 400  # in one search, so that the command line stays short
+_SPECIAL = re.compile(r"[.\[\\()*+?{|^$]")
 
 
 class RevisionRange(NamedTuple):
@@ -104,13 +106,14 @@ class FileChanges:
 
     def _spelling(self, words: Collection[str]) -> set[str]:
         found: set[str] = set()
-        listed, commit = sorted(words), self._commits[1:]
+        listed, commit = sorted(words, reverse=True), self._commits[1:]
         sources = [f":(icase)*{suffix}" for suffix in (*PYTHON_SUFFIXES, *CPP_SUFFIXES)]
         for start in range(0, len(listed), MAX_WORDS):
-            patterns = [f"-e{word}" for word in listed[start : start + MAX_WORDS]]
-            options = "-l", "-z", "-w", "-F", "--no-color", "--no-textconv", "--no-recurse-submodules"
+            # Git tries several patterns one by one, which takes minutes for a few hundred.
+            pattern = "|".join(_SPECIAL.sub(r"\\\g<0>", word) for word in listed[start : start + MAX_WORDS])
+            options = "-l", "-z", "-w", "-E", "--no-color", "--no-textconv", "--no-recurse-submodules"
             try:
-                listing = git(self._top, "grep", *options, *patterns, *(commit or ["--untracked"]), "--", *sources)
+                listing = git(self._top, "grep", *options, f"-e{pattern}", *(commit or ["--untracked"]), "--", *sources)
             except SpecproofError as error:
                 if str(error):
                     raise
