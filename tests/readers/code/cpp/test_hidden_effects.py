@@ -47,3 +47,11 @@ def test_what_such_code_cannot_change_is_still_read(source, value):
 def test_endless_recursion_in_two_ways_is_cut_off_before_the_limit_on_steps(read):
     source = "int u(int n) { return u(n + 1) + u(n + 2); } int id(int n) { return n; }"
     assert read(source + "int f(int a, int b) { u(0); return id(a); }").unread == {}
+
+
+@pytest.mark.parametrize(
+    ("helper", "is_read"), [("void g(Out n) { n = 1; }", False), ("void g(Out n) { auto k = n; k = 1; }", True)]
+)
+def test_a_parameter_of_a_missing_type_may_be_a_reference(read, helper, is_read):
+    source = f'#include "sdk.h"\n{helper}\nlong f(int a, int b) {{ long n = a; g(n); return n; }}'
+    assert (not read(source).unread) == is_read

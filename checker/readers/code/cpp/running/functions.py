@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declarator
 from checker.readers.code.cpp.machine import Activation, Machine, quoted, unread
+from checker.readers.code.cpp.memory import AccessSet
 from checker.readers.code.cpp.names.index import held_by
 from checker.readers.code.cpp.names.linking import with_body
 from checker.readers.code.cpp.names.signatures import FunctionDeclarations
@@ -28,6 +30,7 @@ from checker.readers.code.cpp.types import (
     PointerTo,
     ReferenceTo,
     Type,
+    UnknownType,
     arithmetic,
     class_around,
     referred,
@@ -180,6 +183,24 @@ def _parameters(
     return scope, copies
 
 
+@contextmanager
+def _as_references(m: Machine, routine: ReadyBody, arguments: Sequence[Value], scope: BlockScope) -> Iterator[None]:
+    """A type from a missing header may be a reference. So a write to such a parameter makes its argument unread."""
+    doubtful = [
+        (parameter, type_, argument, copy)
+        for parameter, type_, argument in zip(routine.parameters, routine.types, arguments, strict=False)
+        if isinstance(type_, UnknownType) and isinstance(argument, Place) and not argument.temporary
+        if isinstance(copy := scope.bound[parameter.word], Place)
+    ]
+    with m.memory.recording() if doubtful else nullcontext(AccessSet()) as accesses:
+        yield
+    for parameter, type_, argument, copy in doubtful:
+        if any(storage is copy.storage for storage, _ in accesses.written):
+            reason = f"`{parameter.word}` is assigned, and its type `{type_.name}` is unknown and may be a reference"
+            hint = "Name the folder of the header that defines it under `search`, or define it in a stub."
+            m.memory.havoc([argument], Unread((parameter.name or parameter.owner).at, reason, hint=hint))
+
+
 def run_routine(m: Machine, routine: ReadyBody, arguments: Sequence[Value], site: Node) -> Value:
     m.run.step(CALL_STEPS)
     scope, copies = _parameters(m, routine, arguments, site)
@@ -212,9 +233,9 @@ def run_routine(m: Machine, routine: ReadyBody, arguments: Sequence[Value], site
     def call() -> Value:
         return m.run.call(routine.key, body, cut_off, lambda: "" if m.is_in_rule_file(site) else site.written)
 
-    result = (
-        call() if m.is_in_rule_file(site) else m.run.spend(lambda: Unread(site.at, quoted(site), site.written), call)
-    )
+    with _as_references(m, routine, arguments, scope):
+        is_entry = m.is_in_rule_file(site)
+        result = call() if is_entry else m.run.spend(lambda: Unread(site.at, quoted(site), site.written), call)
     for copy, at in copies:
         abandon(m, copy, at)  # Compilers differ in when they destroy a parameter.
     return result
