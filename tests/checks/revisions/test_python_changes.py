@@ -19,6 +19,23 @@ def test_a_change_is_neither_proved_away_nor_passed_over(text, diff):
     assert verdicts in (["refuted"], ["unknown"])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "class A:\n «pass¦K = 2»\n def f(self, n): return n * self.K\nclass C(A):\n «K = 2¦pass»\n",
+        "import typing\nclass T(typing.NamedTuple):\n «a: int; b: int¦b: int; a: int»\ndef f(t: T): return t.a * t.b\n",
+        "class Job:\n h: int\n «¦tp: int = 1»\ndef f(x): return x.h * 12«¦ // x.tp»\n",
+        "class RunConfig:\n h: int\n «¦tp: int = 1»\ndef f(cfg, n): return n * 12«¦ // cfg.tp»\n",
+        "def times(k): return lambda n: n * k\ntwice = times(2)\ndef f(n): return «twice(n)¦2 * n» + 1\n",
+    ],
+    ids=["moved up", "fields by name", "known by its fields", "known by its name", "a fixed closure"],
+)
+def test_an_equal_edit_is_proved(text, diff):
+    review = diff(*(side(f"--- m.py\n{text}", it) for it in (1, 2)))
+    assert [it["verdict"] for it in review["checks"]] == ["proved"]
+    assert "error" not in [it["severity"] for it in review["findings"]]
+
+
 def test_an_equal_store_into_each_item_is_proved(diff):
     text = "--- m.py\ndef f(rows, k):\n    for row in rows:\n        row.n = «k * 2¦k + k»\n"
     assert [it["verdict"] for it in diff(side(text, 1), side(text, 2))["checks"]] == ["proved"]

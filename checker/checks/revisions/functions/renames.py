@@ -45,7 +45,8 @@ class Pairing:
     def __init__(self, selection: Selection) -> None:
         self._selection, self.switches = selection, sorted(selection.switches)
         old, new = list(selection.old.values()), list(selection.new.values())
-        before, now = _declared(old), _declared(new)
+        self._declared = before, now = _declared(old), _declared(new)
+        self._reordered = _reordered(old, new)
         scopes = {it: it for it in before} | dict(by_position(list(before), list(now)))
         self._attributes = {
             gone: come
@@ -90,6 +91,8 @@ class Pairing:
                 own_classes=self._own_classes[side],
                 changed_files=frozenset(selection.new),
                 changed_members=self._changed_members,
+                declared=self._declared[side],
+                reordered=self._reordered,
             )
             for side, (definition, names, outlines) in enumerate(
                 [(touched.old, gone, selection.old), (touched.new, come, selection.new)]
@@ -110,6 +113,16 @@ def _declared(outlines: Iterable[FileOutline]) -> dict[str, list[str]]:
         for scope, words in outline.declared.items():
             found.setdefault(scope, []).extend(words)
     return found
+
+
+def _reordered(old: Iterable[FileOutline], new: Iterable[FileOutline]) -> frozenset[str]:
+    """The classes whose fields are used by position, and of which a field has another place."""
+    before, now = ({name: it for outline in side for name, it in outline.positional.items()} for side in (old, new))
+    return frozenset(
+        name
+        for name, fields in now.items()
+        if any(it in fields and fields.index(it) != place for place, it in enumerate(before.get(name, ())))
+    )
 
 
 def _passed(definition: OutlineItem, names: list[str], outlines: list[FileOutline]) -> Iterator[tuple[str, str]]:

@@ -58,3 +58,4 @@ class FileOutline:
     assigned: frozenset[str] = frozenset()  # the members that its functions assign, if that does not declare them
     state: frozenset[str] = frozenset()  # of those, the ones that a method assigns in its own object
     switched: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    positional: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the fields of each tuple or ordered class

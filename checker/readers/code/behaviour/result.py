@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
@@ -35,6 +35,7 @@ class ReadRequest:
     `changed` are the names whose definitions differ between the sides. Functions named in `skipped` are not followed.
     If it `is_shallow`, neither are those that did not change, unless they are small. No input is below `lowest`.
     `changed_members` pairs each class that both sides have with each of its members that differs.
+    `declared` has the attributes of each class in the changed files. In the `reordered` ones a field has moved.
     `switch` is a macro that is off by default, and that this reading defines.
     """
 
@@ -47,6 +48,8 @@ class ReadRequest:
     changed_members: frozenset[tuple[str, str]] = frozenset()
     changed_files: frozenset[str] = frozenset()
     own_classes: frozenset[str] = frozenset()  # that the other side lacks
+    declared: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    reordered: frozenset[str] = frozenset()
     skipped: frozenset[str] = frozenset()
     is_shallow: bool = False
     lowest: int = -LARGEST

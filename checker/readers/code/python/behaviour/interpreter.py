@@ -64,7 +64,10 @@ class BehaviourInterpreter(SymbolicMachine):
         return None
 
     def entered(self, frame: Frame) -> None:
-        if frame.function and self.is_calling:
+        if not self.is_calling:
+            self.closures[frame.cells] = frame
+        elif frame.function:
+            self.functions_read.add(frame.function.node)
             self.run.entered.add(frame.function.signature.name)
             rest, self.rest = self.rest, {}
             for name, value in rest.items():
@@ -100,6 +103,8 @@ class BehaviourInterpreter(SymbolicMachine):
             case ast.Name(name) if self.frame.holder(name) is self.frame.module:
                 value = self._outside(node, expressions.evaluate(self, node))
                 return self.on_entry(self.frame.module, name, name, value)
+            case ast.Name(name) if self.frame.holder(name) in self.closures:
+                return self.in_closure(self.frame.holder(name), name, expressions.evaluate(self, node))
             case ast.Name() | ast.Attribute():
                 return self._outside(node, expressions.evaluate(self, node))
             case ast.Subscript():
@@ -242,6 +247,6 @@ class BehaviourInterpreter(SymbolicMachine):
     def write_variable(self, holder: Record, name: str, value: Value) -> None:
         if isinstance(value, Class):
             self.homes.setdefault(value, self.frame.module)
-        if isinstance(holder, Module) and self.is_in_function:
+        if (isinstance(holder, Module) or holder in self.closures) and self.is_in_function:
             self.globals_set[holder, name] = self.at
         super().write_variable(holder, name, value)

@@ -14,6 +14,7 @@ from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, flat_choice, joined
 from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic, SymbolKind
 from checker.readers.code.python.behaviour.state import (
+    changed_inside,
     changed_state,
     is_assigned_anywhere,
     is_set_elsewhere,
@@ -22,6 +23,7 @@ from checker.readers.code.python.behaviour.state import (
     properties,
 )
 from checker.readers.code.python.demand import Needs
+from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.given_keys import Plan
 from checker.readers.code.python.interpreter import Interpreter
 from checker.readers.code.python.mappings import DictKey
@@ -97,6 +99,9 @@ class SymbolicMachine(Interpreter):
         self.classes: dict[str, Class] = {}
         self.objects: dict[Value, Expr] = {}
         self.homes: dict[Class, Module] = {}
+        self.closures: dict[Record, Frame] = {}  # the calls that were made on import, by their variables
+        self.reordered: set[str] = set()  # the classes of inputs in which a field has moved
+        self.functions_read: set[ast.AST] = set()
 
     @contextmanager
     def importing(self) -> Iterator[None]:
@@ -213,10 +218,26 @@ class SymbolicMachine(Interpreter):
                 self.classes[symbol.name] = value.cls
         return self.symbolic(node)
 
+    def in_closure(self, holder: Record, name: str, value: Value) -> Value:
+        """A symbol in place of a variable that outlives the call which made it, if an inner function changes it."""
+        frame = self.closures.get(holder)
+        if not (frame and frame.function) or isinstance(value, Opaque) or (holder, name) in self.globals_set:
+            return value
+        if changed_inside(frame.function.node).isdisjoint([name, f"nonlocal {name}"]):
+            return value
+        maker = frame.function.signature.name
+        alike = [cells for cells, it in self.closures.items() if it.function and it.function.signature.name == maker]
+        self.defaults[f"{maker}.{name}"] = value
+        node = self.run.view(Flat(f"{name} of {maker} {alike.index(holder)}"), name, self.at)
+        for symbol in self.run.symbols_in(node):
+            symbol.is_real |= isinstance(value, PyNumber) and value.types == FLOAT
+        return self.symbolic(node)
+
     def _is_state(self, module: Module, name: str, value: Value, cls: str) -> bool:
         """An object that was imported by name is still that of its own module."""
         origin, word = self.importer.copied_from.get((module, name), (None, ""))
-        is_shared = isinstance(value, Record) and isinstance(origin, Module) and origin.path and origin is not module
+        is_imported = isinstance(origin, Module) and origin.path and origin is not module
+        is_shared = is_imported and isinstance(value, (Record, Native))
         state = self._files.once(changed_state, module.path)
         if isinstance(value, Function):
             return not cls and f"global {name}" in state

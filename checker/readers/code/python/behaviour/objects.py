@@ -9,12 +9,15 @@ from __future__ import annotations
 import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from checker.readers.code.behaviour.symbols import EQUALS, Flat, Symbol, Symbolic, SymbolKind
 from checker.readers.code.guards import UNREAD_RAISE
 from checker.readers.code.python.attributes import get_attribute
+from checker.readers.code.python.behaviour.field_order import words_in
 from checker.readers.code.python.behaviour.machine import SymbolicMachine
+from checker.readers.code.python.behaviour.new_fields import may_be_field
 from checker.readers.code.python.behaviour.state import assigned_later, is_placeholder
 from checker.readers.code.python.comparisons import equal
 from checker.readers.code.python.frames import Frame
@@ -40,7 +43,7 @@ from checker.readers.code.python.values import (
     Text,
 )
 from checker.readers.code.store import Cell
-from checker.readers.code.values import NOTHING, UNSET, Primitive, Value, options
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value, options
 from checker.terms.domain import BOOLEANS
 from checker.terms.expr import TRUE, Expr, Op
 from checker.terms.memo import per_run
@@ -63,6 +66,7 @@ def declare(
     if symbol is None:
         return
     names = list(_type_names(annotation))
+    py.reordered |= py.request.reordered.intersection(words_in(annotation) if annotation else ())
     if names and module and isinstance(cls := named(py, module, names[0]), Class) and cls.node and len(names) == 1:
         py.classes[symbol.name] = cls
     kinds = {it.__name__ for it in default.types} if isinstance(default, PyNumber) else set()
@@ -173,7 +177,18 @@ def _as_heir(py: SymbolicMachine, name: str, value: Value) -> Value:
     objects: dict[str, Callable[[], Value]] = {it: partial(_object_of, py, cls, node) for it, cls in heirs.items()}
     objects |= dict.fromkeys(others, partial(py.symbolic, node))
     cases = [(py.run.test(kind, EQUALS + it, py.at), made) for it, made in objects.items()]
+    if _lacks(py, value, name):
+        reason = f"raises AttributeError, as `{value.cls.name}` has no `{name}`"
+        return py.run.first([*cases, (TRUE, lambda: py.fail("AttributeError", reason))])
     return py.run.first([*cases, (TRUE, lambda: value)])
+
+
+def _lacks(py: SymbolicMachine, instance: Instance, name: str) -> bool:
+    """Whether only an object of a subclass has the attribute."""
+    cls = instance.cls
+    is_declared = in_class(py, cls, name) is not UNSET or any(name in (it.fields or ()) for it in cls.known)
+    is_open = len(cls.known) < len(cls.mro) or written_method(py, instance, "__getattr__")
+    return not (is_declared or is_open or py.may_be_assigned(cls, name))
 
 
 def _object_of(py: SymbolicMachine, cls: Class, node: Expr) -> Value:
@@ -344,6 +359,9 @@ def read_part(py: SymbolicMachine, whole: Expr, step: str, word: str = "") -> Va
     def on_entry(symbol: Symbol) -> Value:
         is_option = word in py.request.own_words and word in py.request.defaults and symbol.origin is SymbolKind.INPUT
         if is_option and not py.is_set_elsewhere(word):
+            if not may_be_field(py.request.declared, word, symbol.label, py.frame.module.lines):
+                why = py.why("is named as a field that only one side declares, but its object may be of another class")
+                return Opaque(replace(why, given="", hint="Annotate the object with its class."))
             py.run.fixed[f"`{symbol.label}` has its default, {py.request.defaults[word]}"] = None
             return py.evaluate_plainly(parse_text(py.request.defaults[word]))
         if word in py.request.defaults and symbol.origin is SymbolKind.INPUT:

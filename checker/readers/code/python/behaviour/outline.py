@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from checker.readers.code.behaviour.outline import CallSite, FileOutline, OutlineItem
 from checker.readers.code.frontend import FunctionRef
+from checker.readers.code.python.behaviour.field_order import positional_fields, words_in
 from checker.readers.code.python.syntax import bound_names, dotted_name, names_of
 
 OPTIONS = "argparse"  # the class under which options are declared
@@ -30,6 +31,10 @@ def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[
     declarations = [
         OutlineItem(path, frozenset([name]), frozenset(), (name, "=", default)) for name, default in options.items()
     ]
+    positional = dict(filter(None, map(positional_fields, nodes)))
+    declarations += [
+        OutlineItem(path, frozenset([f"layout {name}"]), frozenset(), it) for name, it in positional.items()
+    ]
     definitions = list(_definitions(path, body, "", by_line, text.split("\n")))
     return FileOutline(
         (*definitions, *declarations, *_starred(path, imports, definitions)),
@@ -39,6 +44,7 @@ def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[
         {name: it for name, it in (fields | options).items() if it},
         frozenset([*options, *fields, *constructed, *filter(None, map(_key, nodes))]),
         tuple(_call_site(it) for it in nodes if isinstance(it, ast.Call)),
+        positional=positional,
     )
 
 
@@ -87,6 +93,7 @@ def _definitions(
         elif not (_is_docstring(node) or isinstance(node, ast.Pass)):
             changed, mentions = {*bound_names([node]), *_reached_by(node, body)}, _mentions([node])
             order = [f"{word} {times[word]}" for word in sorted(mentions) if times[word] > 1]
+            mentions |= _layouts([node.annotation] if isinstance(node, ast.AnnAssign) else [])
             times.update(bound_names([node]))
             words = frozenset([*changed, *[scope] * bool(scope)])
             yield OutlineItem(
@@ -101,8 +108,9 @@ def _function(
     signature = node.args
     defaults = [*signature.defaults, *filter(None, signature.kw_defaults)]
     mentions = _mentions([*body, *defaults, *node.decorator_list], hidden=names_of(node).local)
+    annotations = [it.annotation for it in ast.walk(signature) if isinstance(it, ast.arg) and it.annotation]
+    mentions |= _layouts(annotations) | {f"layout {scope}"}
     if "value" in mentions:  # An enum's member is not named where its value is read.
-        annotations = [it.annotation for it in ast.walk(signature) if isinstance(it, ast.arg) and it.annotation]
         mentions |= _mentions(annotations) | {scope} - {""}
     inner = [it for statement in body for it in ast.walk(statement)]
     return OutlineItem(
@@ -141,6 +149,11 @@ def _mentions(roots: Sequence[ast.AST], hidden: frozenset[str] = frozenset()) ->
     imported = {it.asname or it.name for it in nodes if isinstance(it, ast.alias)}
     names = {it.id for it in nodes if isinstance(it, ast.Name)} - (hidden - imported)
     return frozenset([*names, *filter(None, map(_key, nodes))])
+
+
+def _layouts(annotations: Sequence[ast.expr]) -> frozenset[str]:
+    """Code may unpack or compare an object without naming its class anywhere else."""
+    return frozenset(f"layout {word}" for it in annotations for word in words_in(it))
 
 
 def _reached_by(statement: ast.stmt, body: Sequence[ast.stmt]) -> set[str]:

@@ -15,6 +15,7 @@ from checker.readers.code.behaviour.result import Behaviour, Channel, Effect, Re
 from checker.readers.code.behaviour.symbols import Flat, SymbolKind
 from checker.readers.code.frontend import FunctionRef as Listed
 from checker.readers.code.python.behaviour import calls, objects
+from checker.readers.code.python.behaviour.field_order import uses_positions
 from checker.readers.code.python.behaviour.interpreter import BehaviourInterpreter
 from checker.readers.code.python.behaviour.outputs import leaves
 from checker.readers.code.python.behaviour.state import may_go_stale
@@ -99,6 +100,10 @@ class _Call:
             result = calls.call(py, function, False, self._arguments(module, owner, kind, function))
             result = run.each(result, lambda it: collect(py, it) if isinstance(it, PyIterator) else it)
             result = run.each(result, self._cached) if owner and may_go_stale(self._node, owner.node) else result
+            moved = py.reordered | py.request.reordered.intersection([owner.name] if owner else [])
+            if moved and any(map(uses_positions, py.functions_read)):
+                reason = f"the fields of `{min(moved)}` are in another order, and the code may use them by position"
+                self.unread = Unread(self.at, reason)
             returned = self._outputs(Channel.RETURNED, "result", result, self._last_return())
             return [*returned, *self._stored(start), *self._defaults()]
 
@@ -186,7 +191,7 @@ class _Call:
             before = symbol.node if is_total else None
             yield from (replace(it, written=written, before=before) for it in outputs if value is not UNSET)
         for (holder, word), at in py.globals_set.items():
-            path = word if isinstance(holder, Module) else f"{getattr(holder, 'name', '')}.{word}"
+            path = f"{holder.name}.{word}" if isinstance(holder, Class) else word
             value = run.read(holder, word)
             used = (run.symbols.get(it) for it in (written_inputs(value.expr) if isinstance(value, PyNumber) else ()))
             before = next((it.node for it in used if it and it.head == f"global {path}"), None)

@@ -41,6 +41,13 @@ def changed_state(context: RunContext, path: str) -> frozenset[str]:
     return frozenset(found | _changed_elsewhere(context, path, writes))
 
 
+@per_run
+def changed_inside(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> frozenset[str]:
+    """What its inner functions change outside themselves."""
+    writes = OuterWrites(function.body if isinstance(function.body, list) else [])
+    return frozenset().union(*map(writes.of, writes.functions))
+
+
 def _changed_elsewhere(context: RunContext, path: str, writes: OuterWrites) -> set[str]:
     """What other files change, as by `hw.TILE = n`, `hw.get().tile = n`, or `SIZES[key] = n` after importing it."""
     shared = writes.shared_results()
