@@ -20,7 +20,7 @@ from checker.readers.code.python.variables import load
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value, options
 
 Part = ast.Attribute | ast.Subscript
-_MAKES = re.compile(r"[A-Z]|(?:copy|clone|new|make|create|build)(?:_|$)")
+_MAKES = re.compile(r"[A-Z]|(?:copy|deepcopy|replace|dict|clone|new|make|create|build)(?:_|$)")
 
 
 def read_plainly(py: Machine, node: Part, owner: Value, index: Value) -> Value:
@@ -99,7 +99,8 @@ class Accesses:
                 plainly(stored)
                 return None if place.is_real else self._places.write(place, stored)
 
-            return self._storage.write(place, value, write)
+            self._storage.write(place, value, write)
+            return self._storage.write_aliases(whole, place) if isinstance(whole, Opaque) else None
 
         py.each_of([owner, index], write_one)
 
@@ -119,7 +120,14 @@ class Accesses:
         An unread result is an object of its own, which may be another result of the same function. Each function's
         first `args = get_args()` fetches the same one.
         """
-        if not (isinstance(node, ast.Call) and isinstance(value, Opaque) and (getter := self.getter(node))):
+        if not (isinstance(node, ast.Call) and isinstance(value, Opaque)):
+            return self._places.identified(value)
+        dotted = self._py.qualified(node.func) or dotted_name(node.func)
+        library, getter = dotted.partition(".")[0], dotted.rpartition(".")[2]
+        if _MAKES.match(getter) or getter in KEEPS_COLUMNS:
+            return self._places.made(value, is_deep=getter == "deepcopy")
+        is_known = is_well_known(library) or is_standard(library) or library in self._py.builtins.initial
+        if not getter or (is_known and not getter.startswith("get")):
             return self._places.identified(value)
         identity = None
         match statement:
@@ -128,14 +136,6 @@ class Accesses:
                 if is_first and self._py.qualified(callee).rpartition(".")[2].startswith("get_"):
                     identity = partial(self._places.root, (getter, name))
         return self._places.fetched(value, getter, identity)
-
-    def getter(self, call: ast.Call) -> str:
-        """The last name of the callee, unless it is one that makes a new object."""
-        dotted = self._py.qualified(call.func) or dotted_name(call.func)
-        library, word = dotted.partition(".")[0], dotted.rpartition(".")[2]
-        is_known = is_well_known(library) or is_standard(library) or library in self._py.builtins.initial
-        is_new = is_known or _MAKES.match(word) or word in KEEPS_COLUMNS
-        return "" if is_new and not word.startswith("get") else word
 
     def _step(self, node: Part, index: Value) -> Access | None:
         return Access(self._py.frame.mangled(node.attr)) if isinstance(node, ast.Attribute) else item_step(index)

@@ -96,6 +96,7 @@ class Machine(ABC):
         self.calling_back: set[Value] = set()
         self.plain_bases: set[Value] = set()  # bases from outside that leave attributes and methods alone
         self.shared_dicts: dict[Value, Opaque] = {}  # for each object whose `__dict__` was assigned, what it reaches
+        self.caches: set[Value] = set()  # the lists in which cached functions keep their results
         self.unread_modules: set[Unread] = set()
         self.imported: dict[tuple[Module, str], str] = {}  # the dotted name that each imported name stands for
 

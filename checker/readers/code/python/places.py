@@ -78,6 +78,7 @@ class Places:
         self._identities: dict[Value, AccessPath] = {}
         self._roots: dict[Hashable, Overlay] = {}
         self._readable: set[Record] = set()
+        self._made: dict[Record, bool] = {}
         self._getters: dict[Record, str] = {}
         self._results: defaultdict[str, Bundle] = defaultdict(Bundle)
 
@@ -181,10 +182,25 @@ class Places:
         """The unread function in whose result the place lies, if there is one."""
         return self._getters.get(place.record, "")
 
-    def may_alias(self, one: AccessPath, other: AccessPath) -> bool:
-        """Whether the second place, in another result of the same function, may be the first or lie inside it."""
-        is_alike = one.record is not other.record and other.steps[: len(one.steps)] == one.steps
-        return is_alike and self.getter_of(one) == self.getter_of(other) != ""
+    def made(self, value: Opaque, *, is_deep: bool) -> Value:
+        """An unread result that is a new object. If it `is_deep`, so is all that it holds."""
+        is_new = value not in self._identities
+        found = self.identified(value)
+        if is_new:
+            self._made[self._identities[found].record] = is_deep
+        return found
+
+    def may_alias(self, owner: Opaque, one: AccessPath, other: AccessPath) -> bool:
+        """Whether an assignment to the first place, in the owner, may change the second in an object of another name.
+
+        The two may be results of one function, or the owner may have been taken out of the other object.
+        """
+        if other.is_real or one.record is other.record:
+            return False
+        if self.getter_of(one) == self.getter_of(other) != "" and other.steps[: len(one.steps)] == one.steps:
+            return True
+        is_new = one.record in self._made and (self._made[one.record] or len(one.steps) == 1)
+        return not is_new and one.steps[-1] == other.steps[-1] and other.record in owner.reaches
 
     def found_at(self, place: AccessPath, value: Value) -> Value:
         """The value that was read from the place, with the identity of what is stored there."""

@@ -237,7 +237,7 @@ class _Session:
                 found = next((py.run.read(base, method) for base in cls.known if method in base.keys), UNSET)
                 if not (isinstance(found, Descriptor) and found.kind in ("staticmethod", "classmethod")):
                     value.cls = cls
-                    skip_constructor(py, cls, self._context)
+                    skip_constructor(py, value, self._context)
                     if py.importer.unrun.is_pending:
                         py.importer.unrun.havoc()
                 break

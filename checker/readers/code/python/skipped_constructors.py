@@ -8,24 +8,38 @@ from collections.abc import Iterator
 from checker.design.claims import Unread
 from checker.design.context import RunContext
 from checker.readers.code.python.escapes import outer_value
-from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.machine import Machine, keep
 from checker.readers.code.python.outer_writes import CONSTRUCTORS, OuterWrites
 from checker.readers.code.python.syntax import outer_names, parse_module, read_module
 from checker.readers.code.python.values import Class, Descriptor, Dict, Function, Instance, List, Module, Native, Set
-from checker.readers.code.values import UNSET, Opaque, Record, Value
+from checker.readers.code.values import REST, UNSET, Opaque, Record, Value
 from checker.terms.location import Location
 from checker.terms.memo import per_run
 
 _MAKERS = (*CONSTRUCTORS, "__new__", "__attrs_post_init__", "model_post_init")
 
 
-def skip_constructor(py: Machine, cls: Class, context: RunContext) -> None:
+def skip_constructor(py: Machine, sketch: Instance, context: RunContext) -> None:
+    cls = sketch.cls
     for function, owner in _reached(py, cls):
-        path = function.home.module.path
-        if not isinstance(function.node, ast.Lambda) and (words := context.once(_writes, path).of(function.node)):
-            reason = f"`obj(...)` skips the constructor of `{cls.name}`, which may change this value"
-            hint = "Call the constructor under `call`, or set the value under `given`."
-            _havoc(py, function, owner, words, Unread(Location(path, function.node.lineno), reason, hint=hint))
+        if isinstance(node := function.node, ast.Lambda):
+            continue
+        home, writes = function.home, context.once(_writes, function.home.module.path)
+        reason = f"`obj(...)` skips the constructor of `{cls.name}`, which may change this value"
+        hint = "Call the constructor under `call`, or set the value under `given`."
+        why = Unread(Location(home.module.path, node.lineno), reason, hint=hint)
+        _havoc(py, function, owner, writes.of(node), why)
+        kept = [py.run.read(home.holder(it), it) for it in sorted(writes.kept_by(node))]
+        keep(sketch.initial[REST], [it for it in kept if isinstance(it, (List, Dict, Set, Instance))])
+        # A plain function may be handed the object, and hide a constant of its class.
+        for name in sorted(_stored(node) - sketch.initial.keys()) if owner is None else ():
+            if any(name in it.keys for it in cls.known):
+                sketch.initial[name] = Opaque(why)
+
+
+@per_run
+def _stored(function: ast.AST) -> set[str]:
+    return {it.attr for it in ast.walk(function) if isinstance(it, ast.Attribute) and isinstance(it.ctx, ast.Store)}
 
 
 def _writes(context: RunContext, path: str) -> OuterWrites:
@@ -65,6 +79,8 @@ def _attributes(function: ast.AST) -> list[str]:
 
 
 def _havoc(py: Machine, function: Function, owner: Class | None, words: set[str], why: Unread) -> None:
+    if not words:
+        return
     run, home = py.run, function.home
     changed = [outer_value(py, function, it) for it in outer_names(function.node) if it[0] in words]
     roots = [run.read(home.holder(it), it) for it in sorted(words) if it.isidentifier()]

@@ -316,14 +316,18 @@ class GivenStorage:
         if place in self._bound:
             value = self._replaced(place, value, is_first)
         write(self.places.identified(value))
-        for other in (it for it in self._bound if self.places.may_alias(place, it)):
-            reason = f"`{self.places.getter_of(place)}` may return the given object, which is changed here"
-            self.places.write(other, Opaque(Unread(py.at, reason), havocked=True))
         if is_first and isinstance(py.node, ast.ImportFrom) and place in self._bound:
             self._bind(*self._bound[place], early=True)
         for key in self.keys.values():
             if step in key.steps[:-1]:
                 self._follow(key, place, is_first)
+
+    def write_aliases(self, owner: Opaque, place: AccessPath) -> None:
+        """The code assigns in an unread object, which may be one that a key describes under another name."""
+        why = Unread(self._py.at, "this assignment may change what `given` sets, through another name for its object")
+        for other in self._bound:
+            if self.places.may_alias(owner, place, other):
+                self.places.write(other, Opaque(why, havocked=True))
 
     def write_anywhere(self, owner: Opaque) -> None:
         """The code assigns an item of an unread object, and it is not known which."""

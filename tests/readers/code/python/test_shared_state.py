@@ -10,11 +10,12 @@ K, TABLE, SIZES = 1, {{"k": 1}}, {{"x": 2}}
 def tune(k):
     global K
     K = k
+def mark(model): model.LIMIT = 5
 def fill(table): table["k"] = 5
 @functools.cache
 def settings(): return {{"k": 1}}
 class M:
-    N, SEEN = 1, []
+    N, LIMIT, SEEN = 1, 1, []
     def __init__(self, n):
         self.n, self.size = n, SIZES["x"]
         {}
@@ -40,6 +41,9 @@ def without_constructor(statement, factor, **entry):
         ("M.N += 1", "M.N"),
         ("type(self).N += 1", "M.N"),
         ("self.SEEN.append(n)", "len(M.SEEN)"),
+        ("self.table = TABLE; self.table['k'] = 5", "TABLE['k']"),
+        ("for it in (TABLE, SIZES): it['k'] = 5", "TABLE['k']"),
+        ("mark(self)", "self.LIMIT"),
         ("hw.K = 5", "hw.K"),
         ("hw.use(5)", "hw.K"),
         ("hw.T.update(k=5)", "hw.T['k']"),
@@ -47,6 +51,22 @@ def without_constructor(statement, factor, **entry):
 )
 def test_what_a_skipped_constructor_changes_is_unread(statement, factor):
     assert "skips the constructor" in without_constructor(statement, factor).unread["v"].reason
+
+
+def test_a_skipped_constructor_may_have_kept_a_global():
+    assert "v" in without_constructor("self.table = TABLE", "(self.table.clear() or len(TABLE))").unread
+
+
+@pytest.mark.parametrize("write", ["getattr(c, 'm')[0].h = a", "c.m[a % 2].h = a", "copy.copy(c).m[0].h = a"])
+def test_a_given_place_may_be_assigned_under_another_name(write):
+    source = f"import copy\ndef f(c, a):\n    {write}\n    return c.m[0].h\n"
+    assert "another name" in read(source, "f(_, a)", given={"c.m[0].h": "b"}).unread["v"].reason
+
+
+@pytest.mark.parametrize("new", ["lib.Tiling(c)", "copy.copy(c)", "copy.deepcopy(c).m"])
+def test_a_new_object_is_no_other_name(new):
+    source = f"import copy, lib\ndef f(c, a):\n    d = {new}\n    d.h = a\n    return c.h\n"
+    assert value(read(source, "f(_, a)", given={"c.h": "b"})) == 2
 
 
 def test_what_a_skipped_constructor_only_reads_is_known():

@@ -45,8 +45,9 @@ from checker.readers.code.python.values import (
     text_of,
 )
 from checker.readers.code.values import NOTHING, UNSET, Choice, Opaque, Value
+from checker.terms.domain import BOOLEANS
 from checker.terms.expr import TRUE, Expr, Op
-from checker.terms.walk import postorder, unwrapped
+from checker.terms.walk import postorder, unwrapped, written_inputs
 
 _ON_NUMBERS = frozenset({*numeric.MATH, *numeric.NUMPY, *numeric.BUILTINS, *numeric.OPERATOR, "range", "Fraction"})
 _ROUNDING = frozenset({"int", "round", "floor", "ceil", "trunc"})
@@ -174,6 +175,8 @@ def emit(py: SymbolicMachine, channel: Channel, path: str, value: Value) -> None
 
 def _call_native(py: SymbolicMachine, function: Native, arguments: Arguments, *, is_method: bool) -> Value:
     name, given = function.name, arguments.positional
+    if name == "cached" and isinstance(kept := function.holds[0], Function) and py.is_changed_state(kept):
+        return py.view("kept by {}", kept, *arguments.values)
     if name == "print":
         return _print(py, given)
     if any(isinstance(it, Choice) and any(py.content_symbol(one) for _, one in it.options) for it in given):
@@ -203,7 +206,20 @@ def _call_native(py: SymbolicMachine, function: Native, arguments: Arguments, *,
     result = py.apply(function, Arguments(given, arguments.keywords, arguments.rest))
     if name in _FORMATTING and isinstance(result, Opaque):
         return operations.text(py, name, arguments.values)
-    return py.or_view(result, template, [function, *arguments.values])
+    result = py.or_view(result, template, [function, *arguments.values])
+    if name in ("min", "max") and "default" in arguments.keywords:
+        return _or_default(py, result, arguments.keywords["default"])
+    return result
+
+
+def _or_default(py: SymbolicMachine, extreme: Value, default: Value) -> Value:
+    """The result of a loop over a symbol does not show whether there were any items."""
+    flat = py.flatten(extreme)
+    symbols = (py.run.symbols.get(it) for it in written_inputs(*flat.operands))
+    if not any(it and it.origin is SymbolKind.STATE for it in symbols):
+        return extreme
+    is_empty = py.run.view(Flat("is of no items", flat.operands), f"{py.label} has no items", py.at, BOOLEANS)
+    return py.run.fork(is_empty, lambda: default, lambda: extreme)
 
 
 def _with_ratios(py: SymbolicMachine, rounding: str, value: Value, *, has_digits: bool) -> Value:

@@ -102,11 +102,11 @@ class BehaviourInterpreter(SymbolicMachine):
         match node:
             case ast.Name(name) if self.frame.holder(name) is self.frame.module:
                 value = self._outside(node, expressions.evaluate(self, node))
-                return self.on_entry(self.frame.module, name, name, value)
+                return self.unless_state(self.on_entry(self.frame.module, name, name, value))
             case ast.Name(name) if self.frame.holder(name) in self.closures:
                 return self.in_closure(self.frame.holder(name), name, expressions.evaluate(self, node))
             case ast.Name() | ast.Attribute():
-                return self._outside(node, expressions.evaluate(self, node))
+                return self.unless_state(self._outside(node, expressions.evaluate(self, node)))
             case ast.Subscript():
                 return operations.item(self, self.evaluate(node.value), self.evaluate(node.slice))
             case ast.UnaryOp(ast.USub() | ast.UAdd() | ast.Invert()):
@@ -213,7 +213,7 @@ class BehaviourInterpreter(SymbolicMachine):
                 self.run.write(one, name, value)
             else:
                 if isinstance(one, (Module, Class)):
-                    self.globals_set[one, name] = self.at
+                    self.note_assignment(one, name)
                 set_attribute(self, one, name, value)
 
         return self.run.each(self.run.each(owner, partial(objects.as_object, self)), store)
@@ -225,6 +225,9 @@ class BehaviourInterpreter(SymbolicMachine):
             calls.emit(self, Channel.HANDED, f"what is stored as `{step}` of an item", value)
             calls.emit(self, Channel.HANDED, f"the item whose `{step}` is stored", self.symbolic(self.stable(whole)))
         objects.write_part(self, whole, step, value)
+        for symbol in symbols:
+            if original := objects.shared_with_copy(self, symbol):
+                objects.write_part(self, original, step, value)
 
     def _set_item(self, whole: Value, key: Value, value: Value) -> None:
         if isinstance(whole, Symbolic) and value is UNSET:
@@ -248,5 +251,5 @@ class BehaviourInterpreter(SymbolicMachine):
         if isinstance(value, Class):
             self.homes.setdefault(value, self.frame.module)
         if (isinstance(holder, Module) or holder in self.closures) and self.is_in_function:
-            self.globals_set[holder, name] = self.at
+            self.note_assignment(holder, name)
         super().write_variable(holder, name, value)

@@ -27,6 +27,7 @@ from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.given_keys import Plan
 from checker.readers.code.python.interpreter import Interpreter
 from checker.readers.code.python.mappings import DictKey
+from checker.readers.code.python.outer_writes import is_cached
 from checker.readers.code.python.subscripts import Slice
 from checker.readers.code.python.syntax import assigns_any_attribute, outer_names, spelling
 from checker.readers.code.python.values import (
@@ -101,6 +102,7 @@ class SymbolicMachine(Interpreter):
         self.homes: dict[Class, Module] = {}
         self.closures: dict[Record, Frame] = {}  # the calls that were made on import, by their variables
         self.reordered: set[str] = set()  # the classes of inputs in which a field has moved
+        self._state_objects: dict[Module, dict[Value, str]] = {}
         self.functions_read: set[ast.AST] = set()
 
     @contextmanager
@@ -211,12 +213,65 @@ class SymbolicMachine(Interpreter):
         ):
             return value
         self.defaults[label] = value
-        node = self.run.view(Flat(f"global {label}"), label, self.at, origin=SymbolKind.INPUT)
+        if self._is_under_cache():
+            node = self.run.view(Flat(f"cached {label}"), f"the {label} of an earlier call", self.at)
+        else:
+            node = self.run.view(Flat(f"global {label}"), label, self.at, origin=SymbolKind.INPUT)
         for symbol in self.run.symbols_in(node):
             symbol.is_real |= isinstance(value, PyNumber) and value.types == FLOAT
             if isinstance(value, Instance) and value.cls.node:
                 self.classes[symbol.name] = value.cls
         return self.symbolic(node)
+
+    def note_assignment(self, holder: Record, name: str) -> None:
+        """The call is about to assign a shared variable. On other paths it keeps its value on entry."""
+        cell, state = (holder, name), self.run.state
+        if cell not in self.globals_set and (first := state.read(cell)) is not UNSET:
+            label = f"{holder.name}.{name}" if isinstance(holder, Class) else name
+            entry = self.in_closure(holder, name, self.on_entry(holder, name, label, first))
+            while cell not in state.cells and state.parent:
+                state = state.parent
+            state.cells[cell] = entry
+        self.globals_set[cell] = self.at
+
+    def _is_under_cache(self) -> bool:
+        frame: Frame | None = self.frame
+        while frame and not (frame.function and is_cached(frame.function.node)):
+            frame = frame.caller
+        return frame is not None
+
+    def unless_state(self, value: Value) -> Value:
+        """A symbol in place of an object that is part of a changing variable, but is reached under another name."""
+        module = self.frame.module
+        if not (isinstance(value, (List, Dict, Set, Instance)) and module.path) or value in self.objects:
+            return value
+        if module not in self._state_objects:
+            self._state_objects[module] = self._objects_in(module)
+        if (path := self._state_objects[module].get(value)) is None:
+            return value
+        self.defaults[path] = value
+        return self.symbolic(self.run.view(Flat(f"alias of {path}"), self.label, self.at))
+
+    def _objects_in(self, module: Module) -> dict[Value, str]:
+        """The mutable objects that the module's changing variables hold, each with its path."""
+        names = sorted(self._files.once(changed_state, module.path).intersection(module.keys))
+        pending = [(it, self.run.state.read((module, it))) for it in names if (module, it) not in self.globals_set]
+        found: dict[Value, str] = {}
+        for path, value in pending:
+            is_member = isinstance(value, Instance) and value.cls.members is not None
+            if isinstance(value, (List, Dict, Set, Instance)) and value.mutable and not (is_member or value in found):
+                found[value] = path
+                pending += [
+                    (f"{path}[{getattr(it, 'name', it)}]", self.run.state.read((value, it))) for it in value.keys
+                ]
+            elif isinstance(value, Items):
+                pending += [(f"{path}[{place}]", it) for place, it in enumerate(value.parts())]
+        return found
+
+    def is_changed_state(self, function: Function, attribute: str = "") -> bool:
+        """Whether any code changes this attribute of the function, or else the objects that its cache holds."""
+        words = {function.signature.name, *[f".{attribute}"] * bool(attribute)}
+        return bool(function.home.module.path) and words <= self._files.once(changed_state, function.home.module.path)
 
     def in_closure(self, holder: Record, name: str, value: Value) -> Value:
         """A symbol in place of a variable that outlives the call which made it, if an inner function changes it."""

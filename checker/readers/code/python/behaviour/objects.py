@@ -15,7 +15,7 @@ from functools import partial
 from checker.readers.code.behaviour.symbols import EQUALS, Flat, Symbol, Symbolic, SymbolKind
 from checker.readers.code.guards import UNREAD_RAISE
 from checker.readers.code.python.attributes import get_attribute
-from checker.readers.code.python.behaviour.field_order import words_in
+from checker.readers.code.python.behaviour.implicit_uses import words_in
 from checker.readers.code.python.behaviour.machine import SymbolicMachine
 from checker.readers.code.python.behaviour.new_fields import may_be_field
 from checker.readers.code.python.behaviour.state import assigned_later, is_placeholder
@@ -141,6 +141,9 @@ def attribute(py: SymbolicMachine, owner: Value, name: str) -> Value:
         if is_receiver and isinstance(one, Class) and py.is_overridden(one, name):
             return py.symbolic(py.run.view(Flat(f"cls.{name}"), f"cls.{name}", py.at, origin=SymbolKind.INPUT))
         value = get_attribute(py, one, name)
+        if isinstance(one, Function) and py.is_calling and py.is_changed_state(one, name):
+            py.defaults[label := f"{one.signature.name}.{name}"] = value
+            return py.symbolic(py.run.view(Flat(f"global {label}"), label, py.at))
         holder = one.cls if isinstance(one, Instance) and name not in one.keys else one
         is_shared = isinstance(holder, Module) or (
             isinstance(holder, Class) and not isinstance(in_class(py, holder, name), (Function, Descriptor))
@@ -409,6 +412,18 @@ def write_part(py: SymbolicMachine, whole: Expr, step: str, value: Value) -> Non
         return NOTHING
 
     each_symbol(py, py.stable(whole), store)
+
+
+def shared_with_copy(py: SymbolicMachine, part: Symbol) -> Expr | None:
+    """`c.m` for `copy(c).m`, since a shallow copy holds the very objects that its original does."""
+    path = [part, *py.owners(part)]
+    place = next((place for place, it in enumerate(path) if it.head.startswith(("copy(", ".copy(", "dict("))), 0)
+    if not (place and path[place].operands):
+        return None
+    original = py.stable(path[place].operands[0])
+    for step in reversed(path[:place]):
+        original = py.run.part(original, step.head, py.at)
+    return original
 
 
 def hand_over(py: SymbolicMachine, values: list[Value], call: Expr) -> None:

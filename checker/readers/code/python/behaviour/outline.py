@@ -10,7 +10,12 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from checker.readers.code.behaviour.outline import CallSite, FileOutline, OutlineItem
 from checker.readers.code.frontend import FunctionRef
-from checker.readers.code.python.behaviour.field_order import positional_fields, words_in
+from checker.readers.code.python.behaviour.implicit_uses import (
+    is_operator,
+    operand_classes,
+    positional_fields,
+    words_in,
+)
 from checker.readers.code.python.syntax import bound_names, dotted_name, names_of
 
 OPTIONS = "argparse"  # the class under which options are declared
@@ -67,6 +72,10 @@ def _definitions(
             header = [*node.bases, *node.keywords, *node.decorator_list]
             words = frozenset([node.name, f"class {node.name}"])
             yield OutlineItem(path, words, _mentions(header), (node.name, "(", *_syntax(header)), is_statement=True)
+            if settings := re.findall(
+                r"(?:\w+: .*)?\b(?:eq|compare)=False", "\n".join(map(ast.unparse, _settings(node)))
+            ):
+                yield OutlineItem(path, frozenset([node.name, f"operators {node.name}"]), frozenset(), tuple(settings))
             # The order of fields is that of a constructor's parameters, and of an enum's numbers.
             fields = bound_names([it for it in node.body if isinstance(it, (ast.Assign, ast.AnnAssign))])
             yield OutlineItem(path, frozenset([node.name]), frozenset(), (node.name, ":", *fields))
@@ -101,6 +110,10 @@ def _definitions(
             )
 
 
+def _settings(cls: ast.ClassDef) -> list[ast.AST]:
+    return [*cls.decorator_list, *(it for it in cls.body if isinstance(it, ast.AnnAssign))]
+
+
 def _function(
     path: str, node: ast.FunctionDef, scope: str, listed: FunctionRef | None, lines: list[str]
 ) -> OutlineItem:
@@ -109,13 +122,14 @@ def _function(
     defaults = [*signature.defaults, *filter(None, signature.kw_defaults)]
     mentions = _mentions([*body, *defaults, *node.decorator_list], hidden=names_of(node).local)
     annotations = [it.annotation for it in ast.walk(signature) if isinstance(it, ast.arg) and it.annotation]
-    mentions |= _layouts(annotations) | {f"layout {scope}"}
+    mentions |= _layouts(annotations) | {f"layout {scope}", *(f"operators {it}" for it in operand_classes(node))}
     if "value" in mentions:  # An enum's member is not named where its value is read.
         mentions |= _mentions(annotations) | {scope} - {""}
     inner = [it for statement in body for it in ast.walk(statement)]
     return OutlineItem(
         path,
-        frozenset([node.name, *[scope] * node.name.startswith("__")]) - {""},
+        frozenset([node.name, *[scope] * node.name.startswith("__"), *[f"operators {scope}"] * is_operator(node.name)])
+        - {""},
         mentions | {f"class {scope}"},
         _syntax([*node.decorator_list, signature, *body]),
         "\n".join(lines[node.lineno - 1 : node.end_lineno]),

@@ -15,7 +15,7 @@ from checker.readers.code.behaviour.result import Behaviour, Channel, Effect, Re
 from checker.readers.code.behaviour.symbols import Flat, SymbolKind
 from checker.readers.code.frontend import FunctionRef as Listed
 from checker.readers.code.python.behaviour import calls, objects
-from checker.readers.code.python.behaviour.field_order import uses_positions
+from checker.readers.code.python.behaviour.implicit_uses import is_operator, operand_classes, uses_positions
 from checker.readers.code.python.behaviour.interpreter import BehaviourInterpreter
 from checker.readers.code.python.behaviour.outputs import leaves
 from checker.readers.code.python.behaviour.state import may_go_stale
@@ -95,7 +95,7 @@ class _Call:
             function = next((it for _, it in options(function) if isinstance(it, Function)), function)
             if isinstance(function, Opaque) or function is UNSET:
                 return self._give_up(function)
-            start = run.state = State(run.state)
+            start, run.state = run.state, State(run.state)
             py.is_calling, run.read_loop = True, LoopReader(run, py)
             result = calls.call(py, function, False, self._arguments(module, owner, kind, function))
             result = run.each(result, lambda it: collect(py, it) if isinstance(it, PyIterator) else it)
@@ -104,8 +104,16 @@ class _Call:
             if moved and any(map(uses_positions, py.functions_read)):
                 reason = f"the fields of `{min(moved)}` are in another order, and the code may use them by position"
                 self.unread = Unread(self.at, reason)
+            self._require_same_operators()
             returned = self._outputs(Channel.RETURNED, "result", result, self._last_return())
             return [*returned, *self._stored(start), *self._defaults()]
+
+    def _require_same_operators(self) -> None:
+        """An input that is an operand is read as a number, so its class's special methods are not followed."""
+        py = self._py
+        changed = [it for it in operand_classes(self._node) if f"operators {it}" in py.request.changed]
+        if changed and not any(map(is_operator, py.run.entered)):
+            self.unread = Unread(self.at, f"it applies an operator to a `{min(changed)}`, whose operators have changed")
 
     def _cached(self, result: Value) -> Value:
         """The result of some earlier call, when the object may have held other values."""
@@ -202,6 +210,11 @@ class _Call:
         shared = dict.fromkeys(record for record, _ in changes if (record, BORN) not in changes)
         for record in shared:
             if isinstance(record, (List, Dict, Set, Instance)) and record not in py.objects:
+                if record not in py.caches and not (isinstance(record, Instance) and record.cls.members):
+                    reason = (
+                        "it changes an object that outlives the call, and what earlier calls left there is not known"
+                    )
+                    self.unread = Unread(self.at, reason)
                 outputs = self._outputs(Channel.STORED, self._name_of(record), record, self.at)
                 yield from (replace(it, written=TRUE) for it in outputs)
 

@@ -30,6 +30,7 @@ def _lru_cache(py: Machine, maxsize: Value | None = None, typed: Value = NOTHING
 def _cached(size: int | None, py: Machine, function: Value, /) -> Value:
     """`size` is how many results are sure to be kept."""
     memory = py.new_list(Items())
+    py.caches.add(memory)
     settings: list[object] = []
 
     def action(py: Machine, arguments: Arguments) -> Value:

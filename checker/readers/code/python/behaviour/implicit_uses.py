@@ -1,4 +1,4 @@
-"""Find the classes whose order of fields has a meaning, and the code that may depend on that order."""
+"""Find the code that depends on a class without naming a member: on the order of its fields, or on its operators."""
 
 from __future__ import annotations
 
@@ -24,6 +24,30 @@ def positional_fields(node: ast.AST) -> tuple[str, tuple[str, ...]] | None:
 
 def words_in(annotation: ast.expr) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+", spelling(annotation)))
+
+
+def is_operator(method: str) -> bool:
+    return bool(re.fullmatch(r"__(?!(?:init|post_init|new|repr|str|format)__)\w+__", method))
+
+
+def operand_classes(function: ast.FunctionDef) -> set[str]:
+    """The words in the annotations of the parameters that it tests, compares, indexes or computes with."""
+    operands = {it.id for node in ast.walk(function) for it in _operands(node) if isinstance(it, ast.Name)}
+    parameters = (it for it in ast.walk(function.args) if isinstance(it, ast.arg) and it.arg in operands)
+    return {word for it in parameters if it.annotation for word in words_in(it.annotation)}
+
+
+def _operands(node: ast.AST) -> list[ast.AST]:
+    match node:
+        case ast.Compare(_, [ast.Is() | ast.IsNot()]):
+            return []
+        case ast.BinOp() | ast.BoolOp() | ast.UnaryOp() | ast.Compare() | ast.AugAssign() | ast.Subscript():
+            return list(ast.iter_child_nodes(node))
+        case ast.If(one) | ast.IfExp(one) | ast.While(one) | ast.For(_, one) | ast.comprehension(_, one):
+            return [one]
+        case ast.Call(ast.Name("len" | "bool" | "int" | "float" | "abs" | "sum" | "min" | "max"), arguments):
+            return [*arguments]
+    return []
 
 
 def uses_positions(function: ast.AST) -> bool:
