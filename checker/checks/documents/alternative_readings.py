@@ -83,6 +83,17 @@ def _fills_bytes(it: _Sum) -> bool:
     return has_bits and bool(units_in(it.right)) and math.ceil(value) == written
 
 
+def _counts_addresses(it: _Sum) -> bool:
+    """Whether bits stand for as many bytes as they can address, as in `16 bit = 64 KiB`."""
+    figure, units = written_number(it.left), units_in(it.left)
+    is_bits = any(unit.dimension == BYTES and unit.scale < 1 for unit in units)
+    return (
+        bool(figure and is_bits)
+        and it.values[0] <= 16
+        and exact_value(in_binary_units(it.right)) == 2 ** int(it.values[0] * 8)
+    )
+
+
 def _gives_magnitude(it: _Sum) -> bool:
     """Whether a power of ten is only the nearest one, as in `86,400 ≈ 10^5`."""
     sides = (without_units(it.left), without_units(it.right))
@@ -162,6 +173,7 @@ _MEANINGS: dict[str, Callable[[_Sum], bool]] = {
     "its left side may be in a unit that the text mentions": _implies_unit,
     "it may pair two things, and not convert a unit": _pairs_things,
     "its bits may be rounded up to whole bytes": _fills_bytes,
+    "its bits may be those of an address": _counts_addresses,
     "it may give only an order of magnitude": _gives_magnitude,
     "it may be about integers that wrap around": _wraps,
     "its functions may follow another convention": _has_other_convention,

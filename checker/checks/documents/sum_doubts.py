@@ -9,7 +9,7 @@ import math
 import re
 from fractions import Fraction
 
-from checker.checks.documents.fixes import ratio
+from checker.checks.documents.fixes import is_percentage, ratio
 from checker.checks.documents.label_readings import LabelledSum, dimension_of
 from checker.checks.documents.numbers import (
     exact_value,
@@ -147,4 +147,7 @@ def _measures_one_thing(it: LabelledSum) -> bool:
     is_alike = ours != NUMBER or any(are_alike(it.label, word) for word in words)
     if not written_number(it.right):
         return not (words or units_in(it.left))
+    is_pair = it.left.op is Op.DIV and not units_in(it.left) and all(map(written_number, it.left.args))
+    if is_pair and not is_percentage(it.right):
+        return False  # `80 / 6 = 79.6` may give what was measured at two settings.
     return is_alike or not words

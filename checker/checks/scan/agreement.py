@@ -33,6 +33,11 @@ _COUNT = _words(
     "num count cnt n elements element elems elem ele items rows cols tokens words blocks pages entries repeat repeats "
     "times fp16 fp32 half float int32 int64 b16 b32"
 )
+_SYNONYMS = tuple(
+    map(
+        _words, ("half fp16 float16", "bf16 bfloat16", "float fp32 float32 single", "double fp64 float64", "long int64")
+    )
+)
 
 
 def agrees(real: NamedValue, stated: StatedValue, constants: Mapping[str, str]) -> bool | None:
@@ -57,7 +62,7 @@ def _words_agree(real: str, stated: str) -> bool | None:
         return ours == theirs
     if not (_QUOTED.fullmatch(real) and _QUOTED.fullmatch(stated)):
         return None
-    if ours == theirs:
+    if ours == theirs or any({ours, theirs} <= names for names in _SYNONYMS):
         return True
     plain = [re.sub(r"[\W_]", "", it) for it in (ours, theirs)]
     is_open = plain[0] in plain[1] or plain[1] in plain[0] or {"auto", "none", "default"} & set(plain)

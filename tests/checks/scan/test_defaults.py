@@ -62,6 +62,8 @@ def test_a_stale_default_is_a_warning(project, files):
         ("True", "False", True),
         ("'silu'", '`"gelu"`', True),
         ("'fp16'", "'FP16'", False),
+        ("'float16'", "'half'", False),
+        ("'float16'", "'float32'", True),
         ("'auto'", "'cuda'", False),
         ("32 * 1024", "64 KB", False),
         ("48 * 1024", "64 KB", True),

@@ -96,9 +96,10 @@ def _is_one(series: _Series) -> bool:
 
 
 def _names_operands(title: str, others: list[_Series]) -> bool:
-    """Whether a header such as "New / Old" divides two other columns."""
-    parts = [part.strip().lower() for part in title.split("/")]
-    return len(parts) == 2 and all(any(it.name[1:].lower().startswith(part) for it in others) for part in parts if part)
+    """Whether a header such as "New / Old" divides two other columns. The `s` of "Bytes/s" does not name "Size"."""
+    parts = [part.strip() for part in title.split("/")]
+    starts = [re.compile(rf"(?i).{re.escape(part)}(?![a-z])") for part in parts if part]
+    return len(parts) == 2 and all(any(start.match(it.name) for it in others) for start in starts)
 
 
 class _Column:

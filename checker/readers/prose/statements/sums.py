@@ -94,6 +94,8 @@ def caveat_before_sum(stream: TokenStream, start: int) -> str:
         return "its result may be that of the assignment before it"
     if _STARTS_FIGURE.search(stream.before(start)) and stream[start].kind is TokenKind.NUMBER:
         return "its first number may be the end of a figure"
+    if re.search(r"[×*] ?[A-Za-z_]\w*=$", stream.before(start)):  # `16 × cols=16 × 2 B`
+        return "it may be the end of a longer expression"
     place = start - 1
     while place > max(0, start - _OPERATOR_WITHIN) and not stream.is_cut(place + 1) and not stream.cue(place):
         token = stream[place]
