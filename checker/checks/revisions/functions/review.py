@@ -43,6 +43,7 @@ class Review:
     findings: list[Finding] = field(default_factory=list)
     helpers: frozenset[str] = frozenset()
     undefined_macros: frozenset[str] = frozenset()
+    unread_members: frozenset[str] = frozenset()  # the attributes and methods that are symbols
 
 
 class Reviewer:
@@ -153,7 +154,8 @@ class Reviewer:
             assumes=self._assumes(sides),
         )
         helpers, macros = sides[NEW].entered - {functions[NEW].short_name}, (it.undefined_macros for it in sides)
-        return Review(row, [*best.findings, *best.notes], helpers, frozenset[str]().union(*macros))
+        members = frozenset(it.head[1:] for it in sides[NEW].symbols.values() if it.head.startswith("."))
+        return Review(row, [*best.findings, *best.notes], helpers, frozenset[str]().union(*macros), members)
 
     def _assumes(self, sides: Sequence[Behaviour]) -> tuple[Assumption, ...]:
         texts = {it.text for it in sides[NEW].assumes}

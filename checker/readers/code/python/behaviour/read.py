@@ -210,13 +210,17 @@ class _Call:
         shared = dict.fromkeys(record for record, _ in changes if (record, BORN) not in changes)
         for record in shared:
             if isinstance(record, (List, Dict, Set, Instance)) and record not in py.objects:
-                if record not in py.caches and not (isinstance(record, Instance) and record.cls.members):
+                if not all(self._is_cache(it, key) for it, key in changes if it is record):
                     reason = (
                         "it changes an object that outlives the call, and what earlier calls left there is not known"
                     )
                     self.unread = Unread(self.at, reason)
                 outputs = self._outputs(Channel.STORED, self._name_of(record), record, self.at)
                 yield from (replace(it, written=TRUE) for it in outputs)
+
+    def _is_cache(self, record: Record, key: object) -> bool:
+        found = objects.in_class(self._py, record.cls, str(key)) if isinstance(record, Instance) else None
+        return record in self._py.caches or (isinstance(found, Descriptor) and found.kind == "cached_property")
 
     def _name_of(self, shared: Record) -> str:
         holders = (*dict.fromkeys([self._py.frame.module, *self._py.homes.values()]), *self._py.homes)
