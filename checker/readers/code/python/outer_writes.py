@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
+from types import MappingProxyType
 
 from checker.readers.code.python.syntax import chain, names_of, spelling
 from checker.terms.memo import per_run
@@ -13,6 +14,7 @@ from checker.terms.memo import per_run
 CONSTRUCTORS = ("__init__", "__post_init__")
 CHANGING = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "clear"})
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
+Callees = Mapping[str, Sequence[_Function]]  # by the last word of a call
 _LOOK_UPS = ("get", "setdefault", "values", "items")
 _OVER_ITEMS = ("enumerate", "zip", "sorted", "reversed", "list", "next", "iter", "getattr")
 
@@ -31,15 +33,20 @@ class OuterWrites:
             for name, values in _assigned(method).items():
                 if name.startswith("."):
                     self._held.setdefault(name, []).extend((method, it) for it in values)
+        self._callees: dict[str, list[_Function]] = {}
+        for function in self.functions:
+            self._callees.setdefault(function.name, []).append(function)
+        for cls in (it for it in nodes if isinstance(it, ast.ClassDef)):
+            self._callees[cls.name] = [it for it in cls.body if isinstance(it, _Function) and it.name == "__init__"]
         self._known_roots: dict[tuple[ast.expr, int], set[str]] = {}
         self._getters = {it.name: it for it in body if isinstance(it, _Function)}
         self._storing = {it.name for it in self.functions if it.name not in CONSTRUCTORS and _stores_into(it)}
 
-    def of(self, function: _Function) -> set[str]:
+    def of(self, function: _Function, elsewhere: Callees = MappingProxyType({})) -> set[str]:
         """The names of the variables, and of the attributes of shared objects after a dot.
 
         `.*` stands for all the module's variables, `Cls.*` for all of a class's, and `global x` for a name that is
-        bound anew.
+        bound anew. `elsewhere` has the functions of other blocks that it may call.
         """
         found: set[str] = set()
         names, roots = names_of(function), partial(self._roots, function)
@@ -58,11 +65,14 @@ class OuterWrites:
                     found |= roots(owner) | _own_part(owner, own)
                 case ast.Call(ast.Name("setattr"), [owner, *_]):
                     found |= {word for it in roots(owner) for word in (it, f"{it}.*")}
-                case ast.Call(ast.Name(name), arguments) if name in self._storing and name in self._getters:
-                    pairs = zip((callee := self._getters[name]).args.args, arguments, strict=False)
-                    found.update(*(roots(it) for parameter, it in pairs if parameter.arg in _stores_into(callee)))
                 case ast.Attribute(owner, name, ast.Store()) if roots(owner) or spelling(owner) in own_class:
                     found |= {f".{name}", *roots(owner)}
+                case ast.AugAssign(ast.Name() as alias, _, ast.List() | ast.ListComp() | ast.Dict() | ast.Set()):
+                    found |= roots(alias)
+            if isinstance(node, ast.Call):
+                word = getattr(node.func, "id", "") or getattr(node.func, "attr", "")
+                for callee in (*self._callees.get(word, ()), *elsewhere.get(word, ())):
+                    found.update(*map(roots, _changed_arguments(node, callee)))
         return found
 
     def shared_results(self) -> dict[str, set[str]]:
@@ -137,6 +147,23 @@ def _stores_into(function: _Function) -> set[str]:
     parts = (it for it in ast.walk(function) if isinstance(it, (ast.Attribute, ast.Subscript)))
     owners = {getattr(chain(it)[-1], "id", "") for it in parts if not isinstance(it.ctx, ast.Load)}
     return owners & {it.arg for it in function.args.args}
+
+
+def _changed_arguments(call: ast.Call, callee: _Function) -> list[ast.expr]:
+    """The arguments that the callee changes in place."""
+    if not (changed := _changed_parameters(callee)):
+        return []
+    names = [it.arg for it in callee.args.args]
+    is_bound = callee.col_offset and (callee.name == "__init__" or isinstance(call.func, ast.Attribute))
+    names = names[1:] if is_bound and not _is_decorated(callee, "staticmethod") else names
+    pairs = [*zip(names, call.args, strict=False), *((it.arg or "", it.value) for it in call.keywords)]
+    return [argument for name, argument in pairs if name in changed]
+
+
+@per_run
+def _changed_parameters(function: _Function) -> set[str]:
+    methods = (it for it in ast.walk(function) if isinstance(it, ast.Attribute) and it.attr in CHANGING)
+    return _stores_into(function) | {getattr(chain(it)[-1], "id", "") for it in methods}
 
 
 def _own_part(node: ast.expr, receiver: str) -> set[str]:

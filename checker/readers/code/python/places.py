@@ -72,6 +72,11 @@ def item_step(index: Value) -> Access | None:
     return None if key is None else Access(key, is_item=True)
 
 
+def _may_be_one_key(one: Scalar, other: Scalar) -> bool:
+    """An index from the end may be any index from the start."""
+    return one == other or (isinstance(one, int) and isinstance(other, int) and (one < 0) != (other < 0))
+
+
 class Places:
     def __init__(self, py: Machine) -> None:
         self._py = py
@@ -195,12 +200,15 @@ class Places:
 
         The two may be results of one function, or the owner may have been taken out of the other object.
         """
-        if other.is_real or one.record is other.record:
+        if other.is_real or one == other:
             return False
+        if one.record is other.record:
+            ours, theirs = ([it.key for it in place.steps if it.key != "__dict__"] for place in (one, other))
+            return len(ours) == len(theirs) and all(map(_may_be_one_key, ours, theirs))
         if self.getter_of(one) == self.getter_of(other) != "" and other.steps[: len(one.steps)] == one.steps:
             return True
         is_new = one.record in self._made and (self._made[one.record] or len(one.steps) == 1)
-        return not is_new and one.steps[-1] == other.steps[-1] and other.record in owner.reaches
+        return not is_new and one.steps[-1].key == other.steps[-1].key and other.record in owner.reaches
 
     def found_at(self, place: AccessPath, value: Value) -> Value:
         """The value that was read from the place, with the identity of what is stored there."""

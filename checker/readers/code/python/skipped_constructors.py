@@ -21,14 +21,19 @@ _MAKERS = (*CONSTRUCTORS, "__new__", "__attrs_post_init__", "model_post_init")
 
 def skip_constructor(py: Machine, sketch: Instance, context: RunContext) -> None:
     cls = sketch.cls
-    for function, owner in _reached(py, cls):
+    reached = list(_reached(py, cls))
+    callees: dict[str, list[ast.FunctionDef | ast.AsyncFunctionDef]] = {}
+    for function, owner in reached:
+        if not isinstance(node := function.node, ast.Lambda):
+            callees.setdefault(owner.name if owner and node.name == "__init__" else node.name, []).append(node)
+    for function, owner in reached:
         if isinstance(node := function.node, ast.Lambda):
             continue
         home, writes = function.home, context.once(_writes, function.home.module.path)
         reason = f"`obj(...)` skips the constructor of `{cls.name}`, which may change this value"
         hint = "Call the constructor under `call`, or set the value under `given`."
         why = Unread(Location(home.module.path, node.lineno), reason, hint=hint)
-        _havoc(py, function, owner, writes.of(node), why)
+        _havoc(py, function, owner, writes.of(node, callees), why)
         kept = [py.run.read(home.holder(it), it) for it in sorted(writes.kept_by(node))]
         keep(sketch.initial[REST], [it for it in kept if isinstance(it, (List, Dict, Set, Instance))])
         # A plain function may be handed the object, and hide a constant of its class.

@@ -7,6 +7,7 @@ from tests.readers.code.python.harness import read, value
 MODEL = """
 import functools, hw
 K, TABLE, SIZES = 1, {{"k": 1}}, {{"x": 2}}
+SEEN = []
 def tune(k):
     global K
     K = k
@@ -23,6 +24,7 @@ class M:
     def t(self): return self.n * {}
 """
 HARDWARE = {"hw.py": "K = 1\nT = {'k': 1}\ndef use(k):\n    global K\n    K = k\n"}
+HARDWARE["hw.py"] += "class Part:\n    def __init__(self, table): table.update(k=5)\n"
 
 
 def without_constructor(statement, factor, **entry):
@@ -44,6 +46,9 @@ def without_constructor(statement, factor, **entry):
         ("self.table = TABLE; self.table['k'] = 5", "TABLE['k']"),
         ("for it in (TABLE, SIZES): it['k'] = 5", "TABLE['k']"),
         ("mark(self)", "self.LIMIT"),
+        ("fill(table=TABLE)", "TABLE['k']"),
+        ("hw.Part(TABLE)", "TABLE['k']"),
+        ("seen = SEEN; seen += [n]", "len(SEEN)"),
         ("hw.K = 5", "hw.K"),
         ("hw.use(5)", "hw.K"),
         ("hw.T.update(k=5)", "hw.T['k']"),
@@ -57,7 +62,17 @@ def test_a_skipped_constructor_may_have_kept_a_global():
     assert "v" in without_constructor("self.table = TABLE", "(self.table.clear() or len(TABLE))").unread
 
 
-@pytest.mark.parametrize("write", ["getattr(c, 'm')[0].h = a", "c.m[a % 2].h = a", "copy.copy(c).m[0].h = a"])
+@pytest.mark.parametrize(
+    "write",
+    [
+        "c.m[-1].h = a",
+        "vars(c.m[0])['h'] = a",
+        "c.m[0].__dict__['h'] = a",
+        "getattr(c, 'm')[0].h = a",
+        "c.m[a % 2].h = a",
+        "copy.copy(c).m[0].h = a",
+    ],
+)
 def test_a_given_place_may_be_assigned_under_another_name(write):
     source = f"import copy\ndef f(c, a):\n    {write}\n    return c.m[0].h\n"
     assert "another name" in read(source, "f(_, a)", given={"c.m[0].h": "b"}).unread["v"].reason
