@@ -90,7 +90,7 @@ def _acts_outside(py: Machine, function: Function) -> bool:
 
 def outer_value(py: Machine, function: Function, dotted: tuple[str, ...]) -> Value:
     """What a name such as `config.SIZES` means in the function, through any modules."""
-    value = py.run.read(function.home.holder(dotted[0]), dotted[0])
+    value = py.run.read(function.home.outer_holder(dotted[0]), dotted[0])
     for name in dotted[1:]:
         value = py.run.read(value, name) if isinstance(value, Module) else value
     return value

@@ -62,6 +62,10 @@ class Frame(Value):
             frame = frame.parent
         return self.module
 
+    def outer_holder(self, name: str) -> Record:
+        """Where a function that is defined here finds the name. A method does not see its class's body."""
+        return (self.parent if isinstance(self.cells, Class) and self.parent else self).holder(name)
+
     def mangled(self, name: str) -> str:
         """The name after Python's mangling: in a class, `__x` is `_Class__x`."""
         if self.owner is None or not name.startswith("__") or name.endswith("__"):

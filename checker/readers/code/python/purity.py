@@ -35,7 +35,7 @@ def _gather(py: Machine, function: Value, outer: dict[tuple[Function, str], Valu
     for name in names:
         if (function, name) in outer:
             continue
-        outer[function, name] = value = py.run.read(function.home.holder(name), name)
+        outer[function, name] = value = py.run.read(function.home.outer_holder(name), name)
         is_constant = isinstance(value, Primitive) or (
             isinstance(value, Module) and value.name == "math" and not value.keys
         )

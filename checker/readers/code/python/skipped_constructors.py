@@ -34,7 +34,7 @@ def skip_constructor(py: Machine, sketch: Instance, context: RunContext) -> None
         hint = "Call the constructor under `call`, or set the value under `given`."
         why = Unread(Location(home.module.path, node.lineno), reason, hint=hint)
         _havoc(py, function, owner, writes.of(node, callees), why)
-        kept = [py.run.read(home.holder(it), it) for it in sorted(writes.kept_by(node))]
+        kept = [py.run.read(home.outer_holder(it), it) for it in sorted(writes.kept_by(node))]
         keep(sketch.initial[REST], [it for it in kept if isinstance(it, (List, Dict, Set, Instance))])
         # A plain function may be handed the object, and hide a constant of its class.
         for name in sorted(_stored(node) - sketch.initial.keys()) if owner is None else ():
@@ -88,13 +88,13 @@ def _havoc(py: Machine, function: Function, owner: Class | None, words: set[str]
         return
     run, home = py.run, function.home
     changed = [outer_value(py, function, it) for it in outer_names(function.node) if it[0] in words]
-    roots = [run.read(home.holder(it), it) for it in sorted(words) if it.isidentifier()]
+    roots = [run.read(home.outer_holder(it), it) for it in sorted(words) if it.isidentifier()]
     holders = [it for it in (*roots, *changed) if isinstance(it, Class) or (isinstance(it, Module) and it.path)]
     cells: list[tuple[Record, str]] = []
     for word in sorted(words):
         if word.startswith(("global ", "nonlocal ")):
             kind, name = word.split()
-            cells.append((home.module if kind == "global" else home.holder(name), name))
+            cells.append((home.module if kind == "global" else home.outer_holder(name), name))
         elif word.endswith(".*"):
             run.havoc([run.read(home.module, word[:-2]) if word[:-2] else home.module], why)
         elif word.startswith("."):

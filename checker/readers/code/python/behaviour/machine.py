@@ -431,7 +431,9 @@ class SymbolicMachine(Interpreter):
             why = self.why(f"uses `{name}`, which has changed, in a way that cannot be followed")
             return Flat(name, () if is_same else (self.run.unknowns.new(why, REALS),))
         names = dict.fromkeys(dotted[0] for dotted in outer_names(function.node))
-        captured = [self.run.read(home.holder(it), it) for it in names if home.holder(it) is not home.module]
+        captured = [
+            self.run.read(home.outer_holder(it), it) for it in names if home.outer_holder(it) is not home.module
+        ]
         if changed := self.request.changed.intersection(it for dotted in outer_names(function.node) for it in dotted):
             captured.append(Opaque(self.why(f"uses `{min(changed)}`, which has changed")))
         digest = sha256(ast.dump(function.node).encode()).hexdigest()[:12]
