@@ -127,7 +127,7 @@ GROWTHS = [
     Growth("{:,} rule files, and twice as many documents", many_designs, (5, 50), 10, lambda size: 7 * size),
     Growth("a table of {:,} rows", long_table, (500, 5000), 12, lambda size: 2 * size),
     Growth("{:,} documents, with no rule file", many_documents, (50, 500), 12, lambda size: 10 * size),
-    Growth("{:,} values and formulas in one section", many_names, (200, 2000), 12, lambda size: size),
+    Growth("{:,} values and formulas in one section", many_names, (200, 2000), 12, lambda size: size * 9 // 10),
     Growth("{:,} entries on one C++ file of 5,000 lines", cpp_entries, (5, 50), 2, lambda size: size),
     Growth("`diff`, 30 outside imports, {:,} files", outside_imports, (2000, 20_000), 2, lambda _: 1, ("diff", "HEAD")),
     *(
