@@ -17,3 +17,8 @@ def test_a_float_quotient_that_is_always_zero_is_read(check):
     rules += "code: [{file: models/m.py, call: f(x), gives: {q: result}}]"
     code = "from math import ceil\ndef f(x):\n    return ceil((x * 1 - x * 1) / (x * 1 / 25))\n"
     assert check(rules, code).verdicts("q") == {"proved"}
+
+
+def test_a_branch_that_flips_just_past_the_end_of_a_real_range_is_no_jump():
+    result = judge(50847)
+    assert not result.fault and result.verdict != "refuted"
