@@ -29,7 +29,7 @@ from checker.readers.prose.own.selection import (
 )
 from checker.readers.prose.own.spellings import Spellings, is_set_off
 from checker.readers.prose.own.statement import OwnStatement, Prose
-from checker.readers.prose.own.surroundings import Surroundings, may_open_case
+from checker.readers.prose.own.surroundings import Surroundings, changed_names, may_open_case
 from checker.readers.prose.premises.contexts import Contexts
 from checker.readers.prose.premises.sentences import Mention, Sentences
 from checker.readers.prose.premises.settings import settings_of
@@ -143,16 +143,26 @@ class _Reader:
         for words in around.sentences:
             cases.append(cases[-1] + bool(words.case))
         self._cases = cases[-1]
+        changed = deque(changed_names(stream))
+        group = (passage.block.leads or [passage.block])[-1].group
+
+        def forget_before(end: int) -> None:
+            while changed and changed[0] < end:
+                token, at = stream[changed[0]], stream.at(changed.popleft())
+                unset = OwnStatement(at, token.text, passage.block.headings, group, token.value, is_setting=True)
+                self.statements.append(unset)
+
         for chain in chains:
             if not _is_formula(stream, chain):
                 continue
+            forget_before(chain.start + 1)
             sentence, mention = around.sentence_of(chain.start), by_chain.get(chain) or Mention(chain, chain.start)
             prose = around.sentences[sentence].after(Prose() if sentence else lead)
             blank = OwnStatement(
                 stream.at(chain.start),
                 stream.source(chain.start, chain.end),
                 passage.block.headings,
-                (passage.block.leads or [passage.block])[-1].group,
+                group,
                 prose=prose,
                 cases=cases[sentence + 1],
                 follows_case=cases[sentence + 1] > cases[0] or bool(lead.case),
@@ -167,6 +177,7 @@ class _Reader:
             else:
                 statement = _statement(stream, mention, blank, passage)
                 self._add(statement, stream.after(chain.end), is_condition=mention.form is Form.CONDITION)
+        forget_before(len(stream))
         self._between = f"{self._between} {stream.source(done, len(stream))} "[-_STEP_WITHIN - 1 :]
 
     def _add(self, statement: OwnStatement, after: str, *, is_condition: bool) -> None:

@@ -15,6 +15,20 @@ from checker.readers.prose.scanning.stream import TokenStream
 
 _WORDS = (TokenKind.WORD, TokenKind.KEYWORD, TokenKind.PRODUCT, TokenKind.UNIT)
 _REFERS = NUMBERED | {"equation", "eq", "formula", "table", "figure"}
+_CHANGES = re.compile(
+    r"(?i)\b(?:rais|increas|reduc|decreas|lower|chang|bump|doubl|halv|grow|shrink)(?:e|es|ed|s|ing)? (?:the )?\W*$"
+)
+_IS_CHANGED = re.compile(
+    r"(?i)\W*(?:(?:is|gets|was) (?:then |now )?(?:rais|increas|reduc|decreas|lower|chang|doubl|halv)ed"
+    r"|(?:grows|rises|drops|shrinks|goes up|goes down) to"
+    r"|改[为成]|调[整大小高低到为]|[增减提降][加大少小高低]?[到至为]|翻倍|减半)"
+)
+
+
+def changed_names(stream: TokenStream) -> list[int]:
+    """The places of the names whose values the words change, as in "raise rows to 16" and "rows 改为 16"."""
+    names = (at for at in range(len(stream)) if stream[at].kind is TokenKind.NAME)
+    return [at for at in names if _CHANGES.search(stream.before(at)) or _IS_CHANGED.match(stream.after(at + 1))]
 
 
 def may_open_case(text: str) -> bool:
