@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import ast
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from types import MappingProxyType
 
 from checker.readers.code.python.syntax import chain, names_of, spelling
 from checker.terms.memo import per_run
@@ -14,7 +13,8 @@ from checker.terms.memo import per_run
 CONSTRUCTORS = ("__init__", "__post_init__")
 CHANGING = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "clear"})
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
-Callees = Mapping[str, Sequence[_Function]]  # by the last word of a call
+Callees = Callable[[str], Sequence[_Function]]  # by the last word of a call
+MAX_HELPER_DEPTH = 4  # of the calls through which an object is handed on
 _LOOK_UPS = ("get", "setdefault", "values", "items")
 _OVER_ITEMS = ("enumerate", "zip", "sorted", "reversed", "list", "next", "iter", "getattr")
 
@@ -42,7 +42,7 @@ class OuterWrites:
         self._getters = {it.name: it for it in body if isinstance(it, _Function)}
         self._storing = {it.name for it in self.functions if it.name not in CONSTRUCTORS and _stores_into(it)}
 
-    def of(self, function: _Function, elsewhere: Callees = MappingProxyType({})) -> set[str]:
+    def of(self, function: _Function, elsewhere: Callees = lambda word: ()) -> set[str]:
         """The names of the variables, and of the attributes of shared objects after a dot.
 
         `.*` stands for all the module's variables, `Cls.*` for all of a class's, and `global x` for a name that is
@@ -70,9 +70,25 @@ class OuterWrites:
                 case ast.AugAssign(ast.Name() as alias, _, ast.List() | ast.ListComp() | ast.Dict() | ast.Set()):
                     found |= roots(alias)
             if isinstance(node, ast.Call):
-                word = getattr(node.func, "id", "") or getattr(node.func, "attr", "")
-                for callee in (*self._callees.get(word, ()), *elsewhere.get(word, ())):
-                    found.update(*map(roots, _changed_arguments(node, callee)))
+                handed = set(filter(roots, _arguments(node)))
+                found.update(*map(roots, self._changed_arguments(node, handed, elsewhere)))
+        return found
+
+    def _changed_arguments(
+        self, call: ast.Call, among: set[ast.expr], elsewhere: Callees, depth: int = MAX_HELPER_DEPTH
+    ) -> set[ast.expr]:
+        """Those of the arguments that the callee changes in place, by itself or through its helpers."""
+        word = getattr(call.func, "id", "") or getattr(call.func, "attr", "")
+        found = set()
+        for callee in (*self._callees.get(word, ()), *elsewhere(word)) if among else ():
+            for name, argument in _bound(call, callee):
+                if argument in among and (
+                    name in _changed_parameters(callee)
+                    or any(
+                        self._changed_arguments(*it, elsewhere, depth - 1) for it in _handed_on(callee, name) if depth
+                    )
+                ):
+                    found.add(argument)
         return found
 
     def shared_results(self) -> dict[str, set[str]]:
@@ -149,15 +165,28 @@ def _stores_into(function: _Function) -> set[str]:
     return owners & {it.arg for it in function.args.args}
 
 
-def _changed_arguments(call: ast.Call, callee: _Function) -> list[ast.expr]:
-    """The arguments that the callee changes in place."""
-    if not (changed := _changed_parameters(callee)):
-        return []
+def _arguments(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(it.value for it in call.keywords)]
+
+
+def _bound(call: ast.Call, callee: _Function) -> list[tuple[str, ast.expr]]:
+    """Each parameter with its argument."""
     names = [it.arg for it in callee.args.args]
     is_bound = callee.col_offset and (callee.name == "__init__" or isinstance(call.func, ast.Attribute))
     names = names[1:] if is_bound and not _is_decorated(callee, "staticmethod") else names
-    pairs = [*zip(names, call.args, strict=False), *((it.arg or "", it.value) for it in call.keywords)]
-    return [argument for name, argument in pairs if name in changed]
+    return [*zip(names, call.args, strict=False), *((it.arg or "", it.value) for it in call.keywords)]
+
+
+def _handed_on(function: _Function, parameter: str) -> Iterator[tuple[ast.Call, set[ast.expr]]]:
+    """Its calls that get the parameter or a part of it, each with those arguments."""
+    for call in _calls(function):
+        if parts := {it for it in _arguments(call) if getattr(chain(it)[-1], "id", "") == parameter}:
+            yield call, parts
+
+
+@per_run
+def _calls(function: _Function) -> list[ast.Call]:
+    return [it for it in ast.walk(function) if isinstance(it, ast.Call)]
 
 
 @per_run

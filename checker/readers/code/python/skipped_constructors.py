@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 
 from checker.design.claims import Unread
@@ -22,10 +23,10 @@ _MAKERS = (*CONSTRUCTORS, "__new__", "__attrs_post_init__", "model_post_init")
 def skip_constructor(py: Machine, sketch: Instance, context: RunContext) -> None:
     cls = sketch.cls
     reached = list(_reached(py, cls))
-    callees: dict[str, list[ast.FunctionDef | ast.AsyncFunctionDef]] = {}
+    callees: dict[str, list[ast.FunctionDef | ast.AsyncFunctionDef]] = defaultdict(list)
     for function, owner in reached:
         if not isinstance(node := function.node, ast.Lambda):
-            callees.setdefault(owner.name if owner and node.name == "__init__" else node.name, []).append(node)
+            callees[owner.name if owner and node.name == "__init__" else node.name].append(node)
     for function, owner in reached:
         if isinstance(node := function.node, ast.Lambda):
             continue
@@ -33,7 +34,7 @@ def skip_constructor(py: Machine, sketch: Instance, context: RunContext) -> None
         reason = f"`obj(...)` skips the constructor of `{cls.name}`, which may change this value"
         hint = "Call the constructor under `call`, or set the value under `given`."
         why = Unread(Location(home.module.path, node.lineno), reason, hint=hint)
-        _havoc(py, function, owner, writes.of(node, callees), why)
+        _havoc(py, function, owner, writes.of(node, callees.__getitem__), why)
         kept = [py.run.read(home.outer_holder(it), it) for it in sorted(writes.kept_by(node))]
         keep(sketch.initial[REST], [it for it in kept if isinstance(it, (List, Dict, Set, Instance))])
         # A plain function may be handed the object, and hide a constant of its class.

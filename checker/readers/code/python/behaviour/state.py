@@ -22,6 +22,7 @@ from checker.readers.code.read import DATA_SUFFIXES
 from checker.terms.memo import per_run
 
 MAX_DATA_FILES = 500
+MAX_NAMESAKES = 8
 _ASSIGNS = r" *(?:[-+*/%|]|//)?=(?!=)"
 # A line that assigns a dotted name or one of its items, or that calls one of its methods.
 _STORE = re.compile(rf"^[ \t]*([\w.]+?)(?:{_ASSIGNS}|(\[.*\]{_ASSIGNS}|\.\w+\())", re.M)
@@ -37,8 +38,27 @@ def changed_state(context: RunContext, path: str) -> frozenset[str]:
     for main in (it for it in body if isinstance(it, ast.If) and spelling(it.test).startswith("__name__")):
         found.update(bound_names(main.body))
     writes = OuterWrites(body)
-    found.update(*map(writes.of, writes.functions))
+    found.update(*(writes.of(it, lambda name: context.once(_functions_named, name)) for it in writes.functions))
     return frozenset(found | _changed_elsewhere(context, path, writes))
+
+
+def _functions_named(context: RunContext, name: str) -> list[ast.FunctionDef]:
+    """Those at the top level of the project's modules."""
+    found: list[ast.FunctionDef] = []
+    for path in context.once(_homes).get(name, [])[:MAX_NAMESAKES]:
+        with suppress(InvalidProject):
+            body = parse_module(path, context.once(read_module, path))
+            found += [it for it in body if isinstance(it, ast.FunctionDef) and it.name == name]
+    return found
+
+
+def _homes(context: RunContext) -> dict[str, list[str]]:
+    """The modules that define each function at their top level, going by their text."""
+    found: dict[str, list[str]] = {}
+    for path, text in context.once(_sources).items():
+        for name in set(re.findall(r"\ndef (\w+)", f"\n{text}")):
+            found.setdefault(name, []).append(path)
+    return found
 
 
 @per_run
