@@ -296,3 +296,17 @@ def test_tables_and_classes_of_other_files_are_looked_up(project, draft):
     rules = draft("m.py", "f", source)
     assert rules["inputs"]["chip"] == ["small", "large"]
     assert rules["code"][0]["gives"] == {"time_0": "result['time'][0]", "time_1": "result['time'][1]"}
+
+
+@pytest.mark.parametrize(("function", "formula"), [("Code::Size", "n * 8"), ("Cost", "n * 3")])
+def test_an_explicit_specialization_is_called_with_its_own_arguments(draft, function, formula):
+    source = """
+        namespace lib {
+        enum class Level { PLAIN, WIDE };
+        template <Level L> struct Code;
+        template <> struct Code<Level::WIDE> { int n; int Size() const { return n * 8; } };
+        template <Level L> long Cost(long n);
+        template <> long Cost<Level::PLAIN>(long n) { return n * 3; }
+        }
+    """
+    assert list(draft("m.h", function, source)["quantities"].values()) == [formula]

@@ -76,13 +76,17 @@ class _Call:
         function, entity = self._function, self._function.entity
         owner = function.owner and function.owner.primary
         scope = "::".join(function.qualifiers)
-        scope += self.template_arguments(owner.templates[-1].named if owner and owner.templates else [], set())
+        if owner and owner.templates:
+            parameters = owner.templates[-1].named
+            scope += self.template_arguments(parameters, set()) if parameters else _specialized(owner.node.get("name"))
         is_the_owners = (
             bool(owner and owner.templates) and len(entity.templates) == 1 and entity.scope is not function.owner
         )
         own = [] if is_the_owners else [it for each in entity.templates[-1:] for it in each.named]
         in_signature = {token.text for parameter in function.parameters for token in parameter.owner.tokens}
+        is_specialization = bool(entity.templates) and not (is_the_owners or own)
         name = entity.word + self.template_arguments(own, in_signature)
+        name += _specialized(entity.declared.name) if is_specialization else ""
         arguments = [self._argument(it) for it in function.parameters if not it.is_pack]
         if function.is_member and entity.word == function.qualifiers[-1]:
             return f"{scope}({', '.join(arguments)})"
@@ -137,6 +141,12 @@ class _Call:
     def _add(self, name: str, guess: Guess) -> str:
         self.parameters.append(PassedScalar(name, name, guess))
         return "{}"
+
+
+def _specialized(name: Node | None) -> str:
+    """The arguments that an explicit specialization is for: `<4>` of `Tile<4>`."""
+    found = re.search(r"<.*>$", name.text) if name else None
+    return found[0] if found else ""
 
 
 def _is_value(parameter: Node) -> bool:
