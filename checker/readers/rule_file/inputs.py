@@ -36,14 +36,14 @@ class _Invalid(Exception):
         self.message = message
 
 
-def input_entry(node: YamlNode, problems: Problems) -> schema.InputSchema | None:
+def input_entry(node: YamlNode, problems: Problems) -> schema.Input | None:
     is_type = node in ("bool", "int", "integer", "real", "float")
     return read_entry(
-        schema.InputSchema, node, problems, "values" if isinstance(node, YamlList) else "type" if is_type else "range"
+        schema.Input, node, problems, "values" if isinstance(node, YamlList) else "type" if is_type else "range"
     )
 
 
-def define_input(name: Name, entry: schema.InputSchema, constants: Mapping[str, Scalar], meanings: Meanings) -> Name:
+def define_input(name: Name, entry: schema.Input, constants: Mapping[str, Scalar], meanings: Meanings) -> Name:
     reader = _DomainReader(name, constants, meanings)
     try:
         domain = reader.read(entry)
@@ -62,7 +62,7 @@ class _DomainReader:
         self.meanings = meanings
         self.dimension = name.dimension
 
-    def read(self, entry: schema.InputSchema) -> Domain:
+    def read(self, entry: schema.Input) -> Domain:
         if entry.values is not None:
             if entry.range is not None or entry.step is not None:
                 raise _Invalid(self.name.at, "`values` leaves no room for `range` or `step`")
@@ -102,7 +102,7 @@ class _DomainReader:
             raise _Invalid(text.at, f"YAML split a number at the comma before `{text}`; leave the comma out")
         return self._number(text) if _is_number(text) else str(text)
 
-    def _range(self, entry: schema.InputSchema) -> Domain:
+    def _range(self, entry: schema.Input) -> Domain:
         is_real = entry.type in ("real", "float")
         if entry.range is None:
             if entry.step is not None:

@@ -121,7 +121,7 @@ class Reader:
             if value is not None:
                 self.constants[name] = value
         for name, entry in entries.items():
-            if isinstance(entry, schema.InputSchema):
+            if isinstance(entry, schema.Input):
                 names[name] = define_input(names[name], entry, self.constants, meanings)
         parsed = {
             n: parse_quantity(names[n], it, formulas) for n, it in entries.items() if isinstance(it, schema.Quantity)

@@ -32,7 +32,7 @@ class Named(Spec):
     aka: Several | None = _key("Other spellings, which may hold spaces.")
 
 
-class InputSchema(Named):
+class Input(Named):
     """A name that ranges over values."""
 
     range: Value | None = _key("Both ends included: `1..4096`, `1..2^30`, or `1..` for no upper end.")
@@ -118,7 +118,7 @@ class RuleFile(Spec):
 
     include: Several | None = _key("Rule files whose names, functions and assumptions hold here too.")
     docs: list[Value | DocumentSpec] | Value | None = _key("The documents to check. The default is Markdown in specs/.")
-    inputs: dict[str, Value | list[Value] | InputSchema] | None = _key("Each a range, a list of values, or `bool`.")
+    inputs: dict[str, Value | list[Value] | Input] | None = _key("Each a range, a list of values, or `bool`.")
     constants: dict[str, Value | Constant] | None = _key("Each a number, perhaps with a unit.")
     functions: dict[str, Value] | None = _key("`name(x, y): formula`, for formulas and documents.")
     assume: Several | None = _key("Conditions that narrow the inputs for every check.")

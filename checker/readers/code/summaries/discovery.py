@@ -33,7 +33,7 @@ from checker.readers.code.summaries.harness import NO_FILE, Harness
 from checker.readers.code.summaries.keys import KeyChooser, inputs_of
 from checker.readers.code.summaries.ranges import WIDEST, Guess, GuessedRanges, InputShape, RangePolicy
 from checker.readers.code.summaries.source_text import is_call, name_for
-from checker.readers.code.summaries.summary import Input, InputOrigin, Output, Summary
+from checker.readers.code.summaries.summary import InputOrigin, Output, Summary, SummaryInput
 from checker.readers.code.summaries.survey import Collection, Survey, Wanted
 from checker.terms.expr import FALSE, Op, all_of, apply, variable
 from checker.terms.location import Location
@@ -374,7 +374,8 @@ class _Discovery:
         variables = (it for it in self._terms if it.isidentifier() and it in harness.given)
         self.remarks += [f"`{it}` is an input, since what is assigned to it cannot be read" for it in variables]
         inputs = {
-            name: Input(name, *paths[name], it.shape, harness.domain(name)) for name, it in harness.inputs.items()
+            name: SummaryInput(name, *paths[name], it.shape, harness.domain(name))
+            for name, it in harness.inputs.items()
         }
         outputs = {name: Output(name, harness.gives[name], claim) for name, claim in reading.claims.items()}
         remarks = tuple(self.remarks)

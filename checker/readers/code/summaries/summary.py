@@ -29,7 +29,7 @@ class InputOrigin(Enum):
 
 
 @dataclass(frozen=True)
-class Input:
+class SummaryInput:
     """`name` is the input's name in expressions, such as `hidden`, and `path` the code's, such as `cfg.hidden`."""
 
     name: str
@@ -57,7 +57,7 @@ class Summary:
     """
 
     function: FunctionRef
-    inputs: Mapping[str, Input]
+    inputs: Mapping[str, SummaryInput]
     outputs: Mapping[str, Output]
     left_out: Mapping[str, str]
     unread: Mapping[str, Unread]
