@@ -29,6 +29,7 @@ FORMULAS = 300
 FIRST_SEED = 3000  # The seeds below it were used while the code was written.
 LEAST_ANSWERED = 0.9
 CONSTANTS = {"tile": 48, "rate": 250}
+LARGEST = 2**60  # of x
 TOP = 400  # of x, when it is optimised
 AGREES, DISAGREES, NO_ANSWER = "agrees", "disagrees", "no answer"
 
@@ -72,6 +73,15 @@ class Formula:
 
     def at(self, point: Point, *, relaxed: bool = False) -> Fraction:
         return self.values({**CONSTANTS, **point}, {**CONSTANTS, **point}, relaxed=relaxed)[0]
+
+    def in_regime(self, point: Point) -> Formula:
+        """With the arms that this point takes. `max(96, log2(x))` would change its arm only past the range of x."""
+        args = tuple(it.in_regime(point) for it in self.args)
+        if self.op == "if":
+            return args[2] if args[0].at(point) <= args[1].at(point) else args[3]
+        if self.op in ("min", "max"):
+            return (min if self.op == "min" else max)(args, key=lambda it: it.at(point))
+        return Formula(self.op, args)
 
     def has(self, name: str) -> bool:
         return self.op == name or any(it.has(name) for it in self.args)
@@ -148,9 +158,8 @@ def random_formula(seed: int) -> Formula:
 class Judge:
     def __init__(self, seed: int, folder: Path) -> None:
         self.formula, self._random = random_formula(seed), Random(seed)
-        rules = (
-            f"inputs: {{x: 1..2^60, a: 1..256, b: 1..256}}\nconstants: {CONSTANTS}\nquantities:\n  f: {self.formula}\n"
-        )
+        inputs = f"inputs: {{x: 1..{LARGEST}, a: 1..256, b: 1..256}}"
+        rules = f"{inputs}\nconstants: {CONSTANTS}\nquantities:\n  f: {self.formula}\n"
         (folder / "rules.yaml").write_text(rules)
         self._project = checker.load(folder, rules="rules.yaml")
         self._sign = self._random.choice([1, 1, -1])
@@ -170,8 +179,9 @@ class Judge:
         """The ratio must be 1, or close in on it as 1/log x does."""
         term = self._project.growth("f", "x")
         for others in (self._others(), self._others()):
+            formula = self.formula.in_regime({**others, "x": LARGEST})
             far = [{**others, "x": 3 * 2**power + 1} for power in (400, 1600)]
-            near, further = (abs(self.formula.at(it) / _value(term, it) - 1) for it in far)
+            near, further = (abs(formula.at(it) / _value(term, it) - 1) for it in far)
             if further > 1e-6 and further > near * 0.75:
                 return False
         return True
