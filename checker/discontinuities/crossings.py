@@ -252,10 +252,6 @@ class OneSidedLimit(Crossing):
         """The limit from the same side, with a much smaller epsilon."""
         return OneSidedLimit(self.along, self._branches, self.epsilon**3)
 
-    def oversteps(self, point: Point) -> bool:
-        here = point[self.name]
-        return not isinstance(here, str) and here + self.epsilon not in self.along.data.domain
-
     def at_lower(self, condition: Expr) -> Expr:
         return condition if self.epsilon > 0 else self._limit(condition)
 

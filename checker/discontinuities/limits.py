@@ -5,7 +5,7 @@ At x = 5, `x <= 5` is true, but its limit from above is false. Everywhere else t
 
 from checker.discontinuities.conversions import with_explicit_tests
 from checker.terms.domain import Number
-from checker.terms.expr import Expr, ExpressionError, Op, apply, ite
+from checker.terms.expr import Expr, ExpressionError, Op, all_of, apply, ite
 from checker.terms.facts import simplified
 from checker.terms.walk import postorder
 
@@ -32,6 +32,12 @@ def limit(condition: Expr, name: str, epsilon: Number) -> Expr:
             beside[node] = here[node]
         elif node.op.is_comparison:
             here[node] = beside[node] = ite(apply(Op.EQ, *here[node].args), beside[node], here[node])
+        elif node.op.is_extremum:
+            # The epsilon only breaks ties, so it cannot carry a point across the kink.
+            beats = Op.LT if node.op is Op.MIN else Op.GT
+            for arm in node.args:
+                wins = all_of(*(apply(beats, here[arm], here[it]) for it in node.args if it is not arm))
+                beside[node] = ite(wins, beside[arm], beside[node])
         elif node.op is Op.FLOOR:
             is_whole = apply(Op.EQ, here[node], here[node].args[0])
             here[node] = beside[node] = ite(is_whole, beside[node], here[node])

@@ -155,16 +155,8 @@ class JumpSearch:
             crossings = [side.closer() for side in sides]
         return JumpOutcome(UNKNOWN)
 
-    def _within_range(self, crossing: Crossing, suspects: list[Branch]) -> JumpOutcome:
-        """An epsilon may step past the end of the range. Such a jump counts only if a smaller one shows it inside."""
-        found = self._across(crossing, suspects)
-        if found.jump and isinstance(crossing, OneSidedLimit) and crossing.oversteps(found.jump.pair):
-            found = self._across(closer := crossing.closer(), suspects)
-            return found if found.jump and not closer.oversteps(found.jump.pair) else JumpOutcome(UNKNOWN)
-        return found
-
     def _search(self, name: str, crossings: list[Crossing], suspects: list[Branch]) -> JumpOutcome:
-        found = first_jump(self._within_range(crossing, suspects) for crossing in crossings)
+        found = first_jump(self._across(crossing, suspects) for crossing in crossings)
         if found.jump or found.outcome.proved or not isinstance(crossings[0], OneSidedLimit):
             return found
         # A boundary such as x² = 2 is at no exact point. The two sides of a fine step stand in for it.

@@ -17,7 +17,7 @@ rules:
     [
         ("1 if abs(x - 1) < 1e-15 else 5", "refuted"),
         ("1 if abs(x - 1) < 1e-50 else 5", "refuted"),
-        ("1 if abs(x - 1) < 1e-200 else 5", "unknown"),
+        ("1 if abs(x - 1) < 1e-200 else 5", "refuted"),
         ("1 if (x - 1) * (x - 1 - 1e-13) < 0 else 5", "refuted"),
         ("2 if abs(x - 1) < 1e-15 else x + 1", "proved"),
         ("2 if abs(x - 3) < 1 else 1 + abs(x - 3)", "proved"),

@@ -22,3 +22,8 @@ def test_a_float_quotient_that_is_always_zero_is_read(check):
 def test_a_branch_that_flips_just_past_the_end_of_a_real_range_is_no_jump():
     result = judge(50847)
     assert not result.fault and result.verdict != "refuted"
+
+
+def test_a_jump_at_the_kink_of_a_minimum_is_shown_at_the_kink():
+    result = judge(62945)
+    assert (result.verdict, result.fault) == ("refuted", "")
