@@ -176,8 +176,12 @@ class Question:
         return [other for name in along for other in self._neighbour(point, name)]
 
     def is_true(self) -> bool:
-        shown = any(self.shows(*case) for case in self.cases())
+        shown = any(self.shows(*case) and not self._is_steady(*case) for case in self.cases())
         return shown if self.kind == "jumps_at" else not shown
+
+    def _is_steady(self, point: Point, other: Point) -> bool:
+        """Beside a real point, holding one test can flip a later one, and so open a gap that the values lack."""
+        return abs(other["x"] - point["x"]) == _BESIDE and (self._value(other) - self._value(point)) ** 2 < _BESIDE
 
     def shows(self, point: Point, other: Point) -> bool:
         """Whether the points show a fault or, for `jumps_at`, the jump."""
