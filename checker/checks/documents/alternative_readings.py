@@ -37,6 +37,10 @@ class _Sum(NamedTuple):
     def values(self) -> tuple[Fraction, Fraction]:
         return Fraction(exact_value(self.left) or 0), Fraction(exact_value(self.right) or 0)
 
+    @property
+    def has_bits(self) -> bool:
+        return any(unit.dimension == BYTES and unit.scale < 1 for unit in units_in(self.left))
+
     def has(self, *ops: Op) -> bool:
         return any(node.op in ops for node in postorder(self.left, self.right))
 
@@ -79,19 +83,14 @@ def _pairs_things(it: _Sum) -> bool:
 def _fills_bytes(it: _Sum) -> bool:
     """Whether bits are rounded up to whole bytes, as in `18 bits = 3 bytes`."""
     value, written = it.values
-    has_bits = any(unit.dimension == BYTES and unit.scale < 1 for unit in units_in(it.left))
-    return has_bits and bool(units_in(it.right)) and math.ceil(value) == written
+    return it.has_bits and bool(units_in(it.right)) and math.ceil(value) == written
 
 
 def _counts_addresses(it: _Sum) -> bool:
     """Whether bits stand for as many bytes as they can address, as in `16 bit = 64 KiB`."""
-    figure, units = written_number(it.left), units_in(it.left)
-    is_bits = any(unit.dimension == BYTES and unit.scale < 1 for unit in units)
-    return (
-        bool(figure and is_bits)
-        and it.values[0] <= 16
-        and exact_value(in_binary_units(it.right)) == 2 ** int(it.values[0] * 8)
-    )
+    size = it.values[0]
+    is_width = bool(written_number(it.left)) and it.has_bits and size <= 16
+    return is_width and exact_value(in_binary_units(it.right)) == 2 ** int(size * 8)
 
 
 def _gives_magnitude(it: _Sum) -> bool:
