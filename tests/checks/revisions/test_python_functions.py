@@ -47,6 +47,7 @@ CHANGED = {
     "none": ("return m * (8 if n is None else n)", "return m * (4 if n is None else n)"),
     "cap past the usual range": ("return min(n, 10**15) * m", "return min(n, 2 * 10**15) * m"),
     "test past the usual range": ("return m * 2 if n > 1e15 else m", "return m * 3 if n > 1e15 else m"),
+    "test past 2^62": ("return m * 2 if n > 5 * 10**18 else m", "return m * 3 if n > 5 * 10**18 else m"),
     "minus one": ("return m * (8 if n == -1 else n)", "return m * (4 if n == -1 else n)"),
     "negative": ("return n + m if n < 0 else n * 2", "return n - m if n < 0 else n * 2"),
     "fraction": ("return m * 2 if n < 0.5 else m", "return m * 2 if n < 0.6 else m"),

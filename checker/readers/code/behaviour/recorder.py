@@ -30,7 +30,6 @@ from checker.terms.location import Location
 from checker.terms.walk import postorder, rewrite, unwrapped, written_inputs
 from checker.terms.work import charge
 
-SENTINELS = 2**62  # From here on, a number stands for "no limit", as `sys.maxsize` does.
 MAX_LABEL = 60
 MAX_STEPS = 30_000  # A commit may touch many functions, and each is read on both sides.
 MAX_STEPS_AT_ONCE = 10
@@ -93,7 +92,7 @@ class Recorder(Executor):
         return super().decide(condition)
 
     def _note_thresholds(self, *nodes: Expr) -> None:
-        numbers = (math.ceil(number) for node in nodes for _, number in thresholds(node) if number < SENTINELS)
+        numbers = (math.ceil(number) for node in nodes for _, number in thresholds(node))
         self._highest_tested = max([self._highest_tested, *numbers])
 
     # Symbols

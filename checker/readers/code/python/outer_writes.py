@@ -14,7 +14,6 @@ CONSTRUCTORS = ("__init__", "__post_init__")
 CHANGING = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "clear"})
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 Callees = Callable[[str], Sequence[_Function]]  # by the last word of a call
-MAX_HELPER_DEPTH = 4  # of the calls through which an object is handed on
 _LOOK_UPS = ("get", "setdefault", "values", "items")
 _OVER_ITEMS = ("enumerate", "zip", "sorted", "reversed", "list", "next", "iter", "getattr")
 
@@ -70,26 +69,23 @@ class OuterWrites:
                 case ast.AugAssign(ast.Name() as alias, _, ast.List() | ast.ListComp() | ast.Dict() | ast.Set()):
                     found |= roots(alias)
             if isinstance(node, ast.Call):
-                handed = set(filter(roots, _arguments(node)))
-                found.update(*map(roots, self._changed_arguments(node, handed, elsewhere)))
+                handed = filter(roots, _arguments(node))
+                found.update(*(roots(it) for it in handed if self._changes(node, it, elsewhere)))
         return found
 
-    def _changed_arguments(
-        self, call: ast.Call, among: set[ast.expr], elsewhere: Callees, depth: int = MAX_HELPER_DEPTH
-    ) -> set[ast.expr]:
-        """Those of the arguments that the callee changes in place, by itself or through its helpers."""
-        word = getattr(call.func, "id", "") or getattr(call.func, "attr", "")
-        found = set()
-        for callee in (*self._callees.get(word, ()), *elsewhere(word)) if among else ():
-            for name, argument in _bound(call, callee):
-                if argument in among and (
-                    name in _changed_parameters(callee)
-                    or any(
-                        self._changed_arguments(*it, elsewhere, depth - 1) for it in _handed_on(callee, name) if depth
-                    )
-                ):
-                    found.add(argument)
-        return found
+    def _changes(self, call: ast.Call, argument: ast.expr, elsewhere: Callees) -> bool:
+        """Whether the callee changes the argument in place, by itself or through its helpers."""
+        pending, seen = [(call, argument)], set()
+        for call, argument in pending:
+            word = getattr(call.func, "id", "") or getattr(call.func, "attr", "")
+            for callee in (*self._callees.get(word, ()), *elsewhere(word)):
+                for name, passed in _bound(call, callee):
+                    if passed is argument and (callee, name) not in seen:
+                        if name in _changed_parameters(callee):
+                            return True
+                        seen.add((callee, name))
+                        pending += _handed_on(callee, name)
+        return False
 
     def shared_results(self) -> dict[str, set[str]]:
         """For each function that may return a shared object, the variables that hold it."""
@@ -177,11 +173,10 @@ def _bound(call: ast.Call, callee: _Function) -> list[tuple[str, ast.expr]]:
     return [*zip(names, call.args, strict=False), *((it.arg or "", it.value) for it in call.keywords)]
 
 
-def _handed_on(function: _Function, parameter: str) -> Iterator[tuple[ast.Call, set[ast.expr]]]:
-    """Its calls that get the parameter or a part of it, each with those arguments."""
+def _handed_on(function: _Function, parameter: str) -> Iterator[tuple[ast.Call, ast.expr]]:
+    """Its calls that get the parameter or a part of it, each with that argument."""
     for call in _calls(function):
-        if parts := {it for it in _arguments(call) if getattr(chain(it)[-1], "id", "") == parameter}:
-            yield call, parts
+        yield from ((call, it) for it in _arguments(call) if getattr(chain(it)[-1], "id", "") == parameter)
 
 
 @per_run

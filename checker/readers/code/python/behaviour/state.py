@@ -22,7 +22,6 @@ from checker.readers.code.read import DATA_SUFFIXES
 from checker.terms.memo import per_run
 
 MAX_DATA_FILES = 500
-MAX_NAMESAKES = 8
 _ASSIGNS = r" *(?:[-+*/%|]|//)?=(?!=)"
 # A line that assigns a dotted name or one of its items, or that calls one of its methods.
 _STORE = re.compile(rf"^[ \t]*([\w.]+?)(?:{_ASSIGNS}|(\[.*\]{_ASSIGNS}|\.\w+\())", re.M)
@@ -45,7 +44,7 @@ def changed_state(context: RunContext, path: str) -> frozenset[str]:
 def _functions_named(context: RunContext, name: str) -> list[ast.FunctionDef]:
     """Those at the top level of the project's modules."""
     found: list[ast.FunctionDef] = []
-    for path in context.once(_homes).get(name, [])[:MAX_NAMESAKES]:
+    for path in context.once(_homes).get(name, []):
         with suppress(InvalidProject):
             body = parse_module(path, context.once(read_module, path))
             found += [it for it in body if isinstance(it, ast.FunctionDef) and it.name == name]
