@@ -11,16 +11,12 @@ from checker.readers.code.behaviour.result import SMALL_LINES, Channel, Loops
 from checker.readers.code.behaviour.symbols import Flat, Symbolic, SymbolKind
 from checker.readers.code.names import is_logging, words_of
 from checker.readers.code.python.behaviour import operations
+from checker.readers.code.python.behaviour.conversions import as_array, as_number
+from checker.readers.code.python.behaviour.lasting import is_changed_state
 from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text
-from checker.readers.code.python.behaviour.objects import (
-    as_object,
-    attribute,
-    each_symbol,
-    hand_over,
-    may_raise,
-    read_part,
-)
+from checker.readers.code.python.behaviour.objects import as_object, attribute
 from checker.readers.code.python.behaviour.outputs import FORMAT, leaves
+from checker.readers.code.python.behaviour.parts import each_symbol, hand_over, may_raise, read_part
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library import numeric
 from checker.readers.code.python.outer_writes import CHANGING
@@ -175,7 +171,7 @@ def emit(py: SymbolicMachine, channel: Channel, path: str, value: Value) -> None
 
 def _call_native(py: SymbolicMachine, function: Native, arguments: Arguments, *, is_method: bool) -> Value:
     name, given = function.name, arguments.positional
-    if name == "cached" and isinstance(kept := function.holds[0], Function) and py.is_changed_state(kept):
+    if name == "cached" and isinstance(kept := function.holds[0], Function) and is_changed_state(py, kept):
         return py.view("kept by {}", kept, *arguments.values)
     if name == "print":
         return _print(py, given)
@@ -185,20 +181,20 @@ def _call_native(py: SymbolicMachine, function: Native, arguments: Arguments, *,
             lambda *chosen: _call_native(py, function, Arguments([*chosen], arguments.keywords), is_method=is_method),
         )
     if len(given) == 1 and name in ("all", "any", "len", "list", "tuple", *_OVER_NUMBERS):
-        arguments = Arguments(given := [py.array(given[0])], arguments.keywords, arguments.rest)
+        arguments = Arguments(given := [as_array(py, given[0])], arguments.keywords, arguments.rest)
     template = f"{name}({{}}; {', '.join(arguments.keywords)})"
     if given and not arguments.rest and (known := _on_symbols(py, function, arguments, template, is_method)):
         return known
     if name in _OVER_NUMBERS and given and "key" not in arguments.keywords:
         given = (
-            [py.number(it) for it in given]
+            [as_number(py, it) for it in given]
             if given[1:] and name in ("min", "max")
             else [_numbers_in(py, given[0]), *given[1:]]
         )
     elif name in _ON_NUMBERS and not is_method:
         if name in _ROUNDING and given:
             given = [_with_ratios(py, name, given[0], has_digits=len(arguments.values) > 1), *given[1:]]
-        given = [py.number(it, is_real=name in _ROUNDING and not place) for place, it in enumerate(given)]
+        given = [as_number(py, it, is_real=name in _ROUNDING and not place) for place, it in enumerate(given)]
     elif name == "get" and is_method and isinstance(given[0], Dict) and given[1:]:
         given = [given[0], operations.as_key(py, given[0], given[1]), *given[2:]]
     if name in _FORMATTING and operations.is_formatted(py, arguments.values):
@@ -299,7 +295,7 @@ def _named_attribute(py: SymbolicMachine, name: str, owner: Value, word: Value, 
 
 def _numbers_in(py: SymbolicMachine, source: Value) -> Value:
     def produce(consume: Consumer, any_order: bool) -> None:
-        py.iterate(source, lambda it: consume(py.number(it)), any_order)
+        py.iterate(source, lambda it: consume(as_number(py, it)), any_order)
 
     return py.run.create(PyIterator(produce, [source]))
 

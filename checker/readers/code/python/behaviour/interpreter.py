@@ -16,9 +16,14 @@ from checker.readers.code.names import is_logging
 from checker.readers.code.python import expressions
 from checker.readers.code.python.attributes import set_attribute
 from checker.readers.code.python.behaviour import calls, objects, operations
+from checker.readers.code.python.behaviour.class_attributes import in_class
+from checker.readers.code.python.behaviour.conversions import as_array, as_number
 from checker.readers.code.python.behaviour.dropped import dropped_calls
+from checker.readers.code.python.behaviour.flattening import flatten
+from checker.readers.code.python.behaviour.lasting import in_closure, note_assignment, on_entry, unless_state
 from checker.readers.code.python.behaviour.logged import run_for_effects
 from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text
+from checker.readers.code.python.behaviour.parts import shared_with_copy, write_part
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.lookup import written_method
 from checker.readers.code.python.machine import Overspent
@@ -63,6 +68,9 @@ class BehaviourInterpreter(SymbolicMachine):
             self.discarded = outer
         return None
 
+    def flatten(self, value: Value) -> Flat:
+        return flatten(self, value)
+
     def entered(self, frame: Frame) -> None:
         if not self.is_calling:
             self.closures[frame.cells] = frame
@@ -102,17 +110,17 @@ class BehaviourInterpreter(SymbolicMachine):
         match node:
             case ast.Name(name) if self.frame.holder(name) is self.frame.module:
                 value = self._outside(node, expressions.evaluate(self, node))
-                return self.unless_state(self.on_entry(self.frame.module, name, name, value))
+                return unless_state(self, on_entry(self, self.frame.module, name, name, value))
             case ast.Name(name) if self.frame.holder(name) in self.closures:
-                return self.in_closure(self.frame.holder(name), name, expressions.evaluate(self, node))
+                return in_closure(self, self.frame.holder(name), name, expressions.evaluate(self, node))
             case ast.Name() | ast.Attribute():
-                return self.unless_state(self._outside(node, expressions.evaluate(self, node)))
+                return unless_state(self, self._outside(node, expressions.evaluate(self, node)))
             case ast.Subscript():
                 return operations.item(self, self.evaluate(node.value), self.evaluate(node.slice))
             case ast.UnaryOp(ast.USub() | ast.UAdd() | ast.Invert()):
-                return unary(self, type(node.op), self.number(self.evaluate(node.operand)))
+                return unary(self, type(node.op), as_number(self, self.evaluate(node.operand)))
             case ast.Compare(ast.Constant(0), [_, _], [ast.Name() | ast.Attribute() as share, ast.Constant(1)]):
-                self.number(self.evaluate(share), is_real=True)
+                as_number(self, self.evaluate(share), is_real=True)
             case ast.JoinedStr():
                 return self._formatted(node)
         return expressions.evaluate(self, node)
@@ -178,7 +186,7 @@ class BehaviourInterpreter(SymbolicMachine):
         return True
 
     def iterate(self, value: Value, consume: Consumer, any_order: bool = False) -> None:
-        super().iterate(self.array(value), consume, any_order)
+        super().iterate(as_array(self, value), consume, any_order)
 
     def part_of(self, whole: Opaque) -> Opaque:
         return super().part_of(Opaque(whole.why) if isinstance(whole, Symbolic) else whole)
@@ -204,7 +212,7 @@ class BehaviourInterpreter(SymbolicMachine):
             is_own = (
                 isinstance(one, Instance)
                 and one in self.objects
-                and not isinstance(objects.in_class(self, one.cls, name), Descriptor)
+                and not isinstance(in_class(self, one.cls, name), Descriptor)
                 and not written_method(self, one, "__setattr__")
             )
             if isinstance(one, Symbolic) or is_own:
@@ -213,7 +221,7 @@ class BehaviourInterpreter(SymbolicMachine):
                 self.run.write(one, name, value)
             else:
                 if isinstance(one, (Module, Class)):
-                    self.note_assignment(one, name)
+                    note_assignment(self, one, name)
                 set_attribute(self, one, name, value)
 
         return self.run.each(self.run.each(owner, partial(objects.as_object, self)), store)
@@ -224,10 +232,10 @@ class BehaviourInterpreter(SymbolicMachine):
         if any(one.head.startswith("item(") for it in symbols for one in (it, *self.owners(it))):
             calls.emit(self, Channel.HANDED, f"what is stored as `{step}` of an item", value)
             calls.emit(self, Channel.HANDED, f"the item whose `{step}` is stored", self.symbolic(self.stable(whole)))
-        objects.write_part(self, whole, step, value)
+        write_part(self, whole, step, value)
         for symbol in symbols:
-            if original := objects.shared_with_copy(self, symbol):
-                objects.write_part(self, original, step, value)
+            if original := shared_with_copy(self, symbol):
+                write_part(self, original, step, value)
 
     def _set_item(self, whole: Value, key: Value, value: Value) -> None:
         if isinstance(whole, Symbolic) and value is UNSET:
@@ -251,5 +259,5 @@ class BehaviourInterpreter(SymbolicMachine):
         if isinstance(value, Class):
             self.homes.setdefault(value, self.frame.module)
         if (isinstance(holder, Module) or holder in self.closures) and self.is_in_function:
-            self.note_assignment(holder, name)
+            note_assignment(self, holder, name)
         super().write_variable(holder, name, value)

@@ -11,8 +11,10 @@ from functools import partial
 from checker.readers.code.behaviour.recorder import joined
 from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat, Symbolic
 from checker.readers.code.loops import Loop, run_loop
+from checker.readers.code.python.behaviour.conversions import as_array, as_number
 from checker.readers.code.python.behaviour.machine import TEXT, SymbolicMachine, key_text, varies
-from checker.readers.code.python.behaviour.objects import as_object, hand_over, may_raise, read_part
+from checker.readers.code.python.behaviour.objects import as_object
+from checker.readers.code.python.behaviour.parts import hand_over, may_raise, read_part
 from checker.readers.code.python.comparisons import equal, ordered
 from checker.readers.code.python.mappings import DictKeys
 from checker.readers.code.python.operators import BINARY, binary
@@ -74,7 +76,7 @@ def operation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Valu
 
 
 def _as_numbers(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Value:
-    return binary(py, _KINDS[name], py.number(operands[0]), py.number(operands[1]))
+    return binary(py, _KINDS[name], as_number(py, operands[0]), as_number(py, operands[1]))
 
 
 def is_formatted(py: SymbolicMachine, parts: Sequence[Value]) -> bool:
@@ -122,7 +124,7 @@ def relation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Expr 
             return known
     if name in Op.__members__ and all(isinstance(unboxed(it), (Symbolic, PyNumber, Infinity)) for it in operands):
         is_real = any(_is_fraction(it) for it in operands)
-        return ordered(py, Op[name], py.number(first, is_real=is_real), py.number(last, is_real=is_real))
+        return ordered(py, Op[name], as_number(py, first, is_real=is_real), as_number(py, last, is_real=is_real))
     if name == "in" and isinstance(first, DictKeys):
         return any_of(*(all_of(present, equal(py, last, key.value)) for present, key in first.keys))
     if name == "in" and isinstance(first, Symbolic) and (key := key_text(last)):
@@ -148,7 +150,7 @@ def _equals(py: SymbolicMachine, symbol: Symbolic, other: Value) -> Expr | None:
         return apply(Op.EQ, symbol.expr, other.expr, at=py.at)
     if not isinstance(other, PyNumber):
         return None
-    number = py.number(symbol, is_real=_is_fraction(other), may_be_none=True)
+    number = as_number(py, symbol, is_real=_is_fraction(other), may_be_none=True)
     for it in run.symbols_in(symbol.expr) if other.types == BOOL else ():
         it.is_boolean = True
     return all_of(negate(run.test(symbol.expr, IS_NONE, py.at, is_asked=False)), equal(py, number, other))
@@ -174,7 +176,7 @@ def is_present(py: SymbolicMachine, whole: Expr, step: str, word: str) -> Expr:
 
 def item(py: SymbolicMachine, container: Value, index: Value) -> Value:
     def of(whole: Value, key: Value) -> Value:
-        whole = py.array(whole)
+        whole = as_array(py, whole)
         if isinstance(whole, Dict) and isinstance(key, Symbolic) and not py.content_symbol(whole):
             return py.run.each(as_key(py, whole, key), lambda it: get_item(py, whole, it))
         symbol = None if isinstance(whole, Dict) else py.content_symbol(whole)
@@ -188,7 +190,8 @@ def item(py: SymbolicMachine, container: Value, index: Value) -> Value:
             may_raise(py, found.expr)
             return found
         if isinstance(whole, (List, Items, Range)):
-            key = Slice(tuple(map(py.number, key.bounds))) if isinstance(key, Slice) else py.number(key)  # type: ignore[arg-type]
+            number = partial(as_number, py)
+            key = Slice(tuple(map(number, key.bounds))) if isinstance(key, Slice) else number(key)  # type: ignore[arg-type]
         return py.or_view(get_item(py, whole, key), "item({})", [whole, key])
 
     return py.each_of([py.run.each(container, partial(as_object, py)), index], of)

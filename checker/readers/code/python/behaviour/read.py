@@ -15,9 +15,13 @@ from checker.readers.code.behaviour.result import Behaviour, Channel, Effect, Re
 from checker.readers.code.behaviour.symbols import Flat, SymbolKind
 from checker.readers.code.frontend import FunctionRef as Listed
 from checker.readers.code.python.behaviour import calls, objects
+from checker.readers.code.python.behaviour.class_attributes import in_class
+from checker.readers.code.python.behaviour.declarations import declare, named, parse_text
 from checker.readers.code.python.behaviour.implicit_uses import is_operator, operand_classes, uses_positions
 from checker.readers.code.python.behaviour.interpreter import BehaviourInterpreter
+from checker.readers.code.python.behaviour.loop_values import PythonLoopValues
 from checker.readers.code.python.behaviour.outputs import leaves
+from checker.readers.code.python.behaviour.parts import write_part
 from checker.readers.code.python.behaviour.state import may_go_stale
 from checker.readers.code.python.demand import Needs, TooCostly
 from checker.readers.code.python.frames import Frame
@@ -96,7 +100,7 @@ class _Call:
             if isinstance(function, Opaque) or function is UNSET:
                 return self._give_up(function)
             start, run.state = run.state, State(run.state)
-            py.is_calling, run.read_loop = True, LoopReader(run, py)
+            py.is_calling, run.read_loop = True, LoopReader(run, PythonLoopValues(py))
             result = calls.call(py, function, False, self._arguments(module, owner, kind, function))
             result = run.each(result, lambda it: collect(py, it) if isinstance(it, PyIterator) else it)
             result = run.each(result, self._cached) if owner and may_go_stale(self._node, owner.node) else result
@@ -129,7 +133,7 @@ class _Call:
     def _look_up(self, module: Module) -> tuple[Class | None, Value]:
         py = self._py
         first, *rest = self._function.name.split(".")
-        owner, found = None, objects.named(py, module, first)
+        owner, found = None, named(py, module, first)
         for word in rest:
             owner = next((it for _, it in options(found) if isinstance(it, Class)), None)
             found = py.run.read(owner, py.frame.inner(owner, py.frame.names).mangled(word)) if owner else found
@@ -154,11 +158,11 @@ class _Call:
             if passed is not None and default is not UNSET:
                 value, py.run.fixed[f"`{name}` has its default"] = default, None
             elif passed:
-                value = py.evaluate_plainly(objects.parse_text(passed))
+                value = py.evaluate_plainly(parse_text(passed))
                 py.run.fixed[f"`{name}` is {passed}, as its callers pass"] = None
             else:
                 node = self._input(name, name)
-                objects.declare(py, node, module, parameter.annotation, default)
+                declare(py, node, module, parameter.annotation, default)
                 # A library's constant, such as `torch.float16`, is known by its name.
                 word = dotted_name(written.get(parameter) or ast.Constant(0)).rpartition(".")[2]
                 is_named = isinstance(default, Outside) and word and word not in py.request.changed
@@ -186,9 +190,9 @@ class _Call:
         for instance, whole in list(py.objects.items()):
             assert isinstance(instance, Instance)
             for key in instance.keys:
-                if not isinstance(objects.in_class(py, instance.cls, str(key)), Descriptor):
+                if not isinstance(in_class(py, instance.cls, str(key)), Descriptor):
                     value = run.read(instance, key)
-                    run.each(value, lambda it: None if it is UNSET else objects.write_part(py, whole, f".{key}", it))  # noqa: B023
+                    run.each(value, lambda it: None if it is UNSET else write_part(py, whole, f".{key}", it))  # noqa: B023
         for name in list(py.stores.keys):
             symbol, value = run.symbols[str(name)], run.read(py.stores, name)
             written = any_of(*(test for test, it in options(value) if it is not UNSET))
@@ -219,7 +223,7 @@ class _Call:
                 yield from (replace(it, written=TRUE) for it in outputs)
 
     def _is_cache(self, record: Record, key: object) -> bool:
-        found = objects.in_class(self._py, record.cls, str(key)) if isinstance(record, Instance) else None
+        found = in_class(self._py, record.cls, str(key)) if isinstance(record, Instance) else None
         return record in self._py.caches or (isinstance(found, Descriptor) and found.kind == "cached_property")
 
     def _name_of(self, shared: Record) -> str:

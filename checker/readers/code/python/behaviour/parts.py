@@ -1,0 +1,153 @@
+"""Read and write the attributes and items of symbols, which come into being when they are first read.
+
+`cfg.hidden` is a symbol of its own, and is another one after unread code was handed `cfg`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic, SymbolKind
+from checker.readers.code.guards import UNREAD_RAISE
+from checker.readers.code.python.behaviour.class_attributes import note_default
+from checker.readers.code.python.behaviour.declarations import declare, parse_text
+from checker.readers.code.python.behaviour.machine import SymbolicMachine
+from checker.readers.code.python.behaviour.new_fields import may_be_field
+from checker.readers.code.python.values import (
+    CONTENT,
+    Class,
+    Dict,
+    Function,
+    Instance,
+    Items,
+    List,
+    Module,
+    PyNumber,
+    Raised,
+    Set,
+)
+from checker.readers.code.store import Cell
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value
+from checker.terms.domain import BOOLEANS
+from checker.terms.expr import Expr, Op
+from checker.terms.walk import unwrapped
+
+
+def each_symbol(py: SymbolicMachine, expr: Expr, action: Callable[[Expr], Value]) -> Value:
+    """Run the action on each symbol that the expression may be, on its own path."""
+    node = unwrapped(expr)
+    if node.op is Op.ITE:
+        return py.run.fork(node.args[0], *(partial(each_symbol, py, arm, action) for arm in node.args[1:]))
+    return action(node)
+
+
+def read_part(py: SymbolicMachine, whole: Expr, step: str, word: str = "") -> Value:
+    """An attribute or a fixed item of a symbol. `word` is its name or key."""
+
+    def of(node: Expr) -> Value:
+        part = py.run.part(node, step, py.at)
+        symbol = py.run.symbol_of(part)
+        if symbol is None:
+            return py.symbolic(part)
+        return py.or_else(py.run.read(py.stores, symbol.name), partial(initial, symbol))
+
+    def initial(symbol: Symbol) -> Value:
+        is_option = word in py.request.own_words and word in py.request.defaults and symbol.origin is SymbolKind.INPUT
+        if is_option and not py.is_set_elsewhere(word):
+            if not may_be_field(py.request.declared, word, symbol.label, py.frame.module.lines):
+                why = py.why("is named as a field that only one side declares, but its object may be of another class")
+                return Opaque(replace(why, given="", hint="Annotate the object with its class."))
+            py.run.fixed[f"`{symbol.label}` has its default, {py.request.defaults[word]}"] = None
+            return py.evaluate_plainly(parse_text(py.request.defaults[word]))
+        if word in py.request.defaults and symbol.origin is SymbolKind.INPUT:
+            py.defaults[symbol.label] = py.evaluate_plainly(parse_text(py.request.defaults[word]))
+            declare(py, symbol.node, None, None, py.defaults[symbol.label])
+        for cls in py.homes if word in py.request.changed and symbol.origin is SymbolKind.INPUT else ():
+            if (cls.name, word) in py.request.changed_members:  # The object may be of this class.
+                note_default(py, cls, word)
+        may_raise(py, symbol.node)
+        if step.startswith(".") and py.stored_under(symbol.operands[0]) and py.is_property(word):
+            # It may be computed from what was stored.
+            flat = py.as_now(f"later {word}({{}})", [py.symbolic(symbol.operands[0])])
+            return py.symbolic(py.run.view(flat, symbol.label, py.at, usual=symbol.node))
+        return current(py, symbol.node)
+
+    return each_symbol(py, py.stable(whole), of)
+
+
+def current(py: SymbolicMachine, part: Expr) -> Value:
+    """The part as it is now, which is another symbol once unread code was handed what holds it."""
+    symbol = py.run.symbols_in(part)[0]
+    versions = [it for owner in py.owners(symbol) if (it := py.run.read(py.versions, owner.name)) is not UNSET]
+    if not versions:
+        return py.symbolic(part)
+    flat = py.flatten(Items.of([py.symbolic(py.stable(part)), *versions]))
+    later = py.run.view(flat._replace(shape=f"later {flat.shape}"), symbol.label, py.at, usual=part)
+    for made in py.run.symbols_in(later):
+        made.is_real, made.is_text = symbol.is_real, symbol.is_text
+    return py.symbolic(later)
+
+
+def may_raise(py: SymbolicMachine, cause: Expr) -> None:
+    """Let a handler catch what reading or calling a symbol may raise."""
+    if any(handler.catches for handler in py.handlers):
+        raises = py.run.view(Flat("raises", (cause,)), f"{py.label} raises", py.at, BOOLEANS)
+        error = py.run.view(Flat("error of", (cause,)), f"the error of {py.label}", py.at)
+        py.propagate(Raised(py.symbolic(error), py.at, UNREAD_RAISE), raises)
+
+
+def write_part(py: SymbolicMachine, whole: Expr, step: str, value: Value) -> None:
+    def store(node: Expr) -> Value:
+        for symbol in py.run.symbols_in(py.run.part(node, step, py.at)):
+            py.stored_at[symbol.name] = py.at
+            py.run.write(py.stores, symbol.name, value)
+        return NOTHING
+
+    each_symbol(py, py.stable(whole), store)
+
+
+def shared_with_copy(py: SymbolicMachine, part: Symbol) -> Expr | None:
+    """`c.m` for `copy(c).m`, since a shallow copy holds the very objects that its original does."""
+    path = [part, *py.owners(part)]
+    place = next((place for place, it in enumerate(path) if it.head.startswith(("copy(", ".copy(", "dict("))), 0)
+    if not (place and path[place].operands):
+        return None
+    original = py.stable(path[place].operands[0])
+    for step in reversed(path[:place]):
+        original = py.run.part(original, step.head, py.at)
+    return original
+
+
+def hand_over(py: SymbolicMachine, values: list[Value], call: Expr) -> None:
+    """Give all that an unread call can reach the value that it leaves there."""
+    run, pending, seen = py.run, list(values), set[Value]()
+    count = 0
+
+    def left(value: Value) -> Value:
+        nonlocal count
+        count += 1
+        flat, usual = Flat(f"left {count}", (call,)), getattr(value, "expr", None)
+        if isinstance(value, PyNumber):
+            return value.with_expr(run.view(flat, py.label, py.at, value.domain or BOOLEANS, usual=usual))
+        is_replaced = isinstance(value, (Symbolic, Items))
+        return py.symbolic(run.view(flat, f"what {py.label} leaves", py.at, usual=usual)) if is_replaced else value
+
+    while pending:
+        value = pending.pop(0)
+        if value in seen or isinstance(value, (Primitive, Class, Module, Function)):
+            continue
+        seen.add(value)
+        whole = value.expr if isinstance(value, Symbolic) else py.objects.get(value)
+        cells: list[Cell] = [(py.stores, it.name) for it in py.stored_under(whole)] if whole else []
+        for symbol in run.symbols_in(py.stable(whole)) if whole else ():
+            if symbol.name not in run.numbers:
+                run.write(py.versions, symbol.name, PyNumber(call))
+        if isinstance(value, (List, Set, Dict, Instance)) and not (isinstance(value, Instance) and value.cls.members):
+            cells += [(value, key) for key in value.keys]
+        pending += value.parts()
+        for record, key in cells:
+            pending.append(held := run.read(record, key))
+            if record.mutable and not (isinstance(held, Items) and key is not CONTENT):
+                run.write(record, key, run.each(held, left))
