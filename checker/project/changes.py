@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import posixpath
 import re
 from collections.abc import Collection
 from functools import cached_property
@@ -17,6 +18,9 @@ from checker.project.revision import RevisionFiles, commit_of
 from checker.readers.code.frontend import CPP_SUFFIXES, PYTHON_SUFFIXES, is_source_code
 
 _DATA_SUFFIXES = (".json", ".yaml", ".yml", ".toml", ".csv", ".tsv", ".ini", ".ipynb")
+_SOURCES = (*PYTHON_SUFFIXES, *CPP_SUFFIXES)
+_NEVER_INCLUDED = (".md", ".rst", ".json", ".yaml", ".yml", ".toml", ".cmake", "cmakelists.txt", "build", ".sh", ".png")
+_INCLUDED = re.compile(rb'#\s*include\s*["<](?:[^">\n]*/)?([^">\n]+)')
 MAX_WORDS = 400  # in one search, so that the command line stays short
 _SPECIAL = re.compile(r"[.\[\\()*+?{|^$]")
 
@@ -89,25 +93,39 @@ class FileChanges:
         pairs = list(self._pairs)
         if not self._commits[1:]:
             pairs += [(it, it) for it in listed_files(self._top, "--others")]
+        tables = self._included({path for pair in pairs for path in pair if not is_source_code(path)})
+
+        def is_code(path: str) -> bool:
+            return is_source_code(path) or posixpath.basename(path) in tables
+
         found = (
-            FileChange(*(path if is_source_code(path) and side.is_file(path) else "" for side, path in sides))
+            FileChange(*(path if is_code(path) and side.is_file(path) else "" for side, path in sides))
             for old, new in sorted(set(pairs))
-            if is_source_code(old) or is_source_code(new)
+            if is_code(old) or is_code(new)
             for sides in [((self._old, self._relative(old)), (self._new, self._relative(new)))]
         )
         return [it for it in found if any(it)]
 
-    def search(self, words: Collection[str], names: Collection[str]) -> list[str]:
+    def _included(self, paths: Collection[str]) -> set[str]:
+        """The names of those that a C++ file includes, as it may a table."""
+        names = {posixpath.basename(it) for it in paths if not it.lower().endswith(_NEVER_INCLUDED)}
+        texts = (self._new.read_bytes(it) for it in self.search(names, names, CPP_SUFFIXES) if self._new.is_file(it))
+        return names & {os.fsdecode(name) for text in texts for name in _INCLUDED.findall(text)}
+
+    def search(self, words: Collection[str], names: Collection[str], suffixes: Collection[str] = _SOURCES) -> list[str]:
         """The source files of the new side that have one of the words and one of the names."""
-        found = self._spelling(words)
+        found = self._spelling(words, suffixes)
         return sorted(
-            map(self._relative, found if set(words) <= set(names) or not found else found & self._spelling(names))
+            map(
+                self._relative,
+                found if set(words) <= set(names) or not found else found & self._spelling(names, suffixes),
+            )
         )
 
-    def _spelling(self, words: Collection[str]) -> set[str]:
+    def _spelling(self, words: Collection[str], suffixes: Collection[str]) -> set[str]:
         found: set[str] = set()
         listed, commit = sorted(words, reverse=True), self._commits[1:]
-        sources = [f":(icase)*{suffix}" for suffix in (*PYTHON_SUFFIXES, *CPP_SUFFIXES)]
+        sources = [f":(icase)*{suffix}" for suffix in suffixes]
         for start in range(0, len(listed), MAX_WORDS):
             # Git tries several patterns one by one, which takes minutes for a few hundred.
             pattern = "|".join(_SPECIAL.sub(r"\\\g<0>", word) for word in listed[start : start + MAX_WORDS])

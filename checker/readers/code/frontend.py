@@ -24,6 +24,7 @@ from checker.readers.code.names import suggestion
 if TYPE_CHECKING:
     from checker.readers.code.behaviour.outline import FileOutline
     from checker.readers.code.behaviour.result import Behaviour, ReadRequest
+    from checker.readers.code.behaviour.skeleton import Skeleton
     from checker.readers.code.reading import EntryReader
     from checker.readers.code.summaries.ranges import RangePolicy
     from checker.readers.code.summaries.summary import Summary
@@ -79,6 +80,14 @@ class Frontend(Protocol):
     @abstractmethod
     def behaviour(self, function: FunctionRef, request: ReadRequest) -> Behaviour:
         """All that the function does, over symbols for its inputs and for what cannot be read."""
+
+    def skeleton(self, function: FunctionRef, request: ReadRequest) -> Skeleton | None:
+        """None if the function has none, or if it names something that has changed."""
+        return None
+
+    def meanings(self, path: str) -> dict[str, frozenset[str]]:
+        """Where each name of the file may come from, if that is not plain from the file's outline."""
+        return {}
 
     @abstractmethod
     def read(self, reader: EntryReader) -> Reading:

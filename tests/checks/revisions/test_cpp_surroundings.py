@@ -30,6 +30,76 @@ CHANGED = {
     "a namespace": {
         "m.cpp": "namespace x { const int k = 2; } namespace y { const int k = 3; }\nusing namespace «x¦y»;" + USES_K
     },
+    "a namespace that is added": {
+        "m.cpp": "long g(long x) { return 2; }\nnamespace x { long g(int x) { return 3; } }\n«¦using namespace x;»\n"
+        "long f(long a) { return a * g(1); }"
+    },
+    "a namespace that a header adds": {
+        "m.cpp": '#include "l.h"\nlong f(long a) { return a * g(1); }',
+        "l.h": "long g(long x) { return 2; }\nnamespace x { long g(int x) { return 3; } }\n«¦using namespace x;»",
+    },
+    "a header that adds an overload": {
+        "m.cpp": '«¦#include "l.h"»\nlong g(long x) { return 2; }\nlong f(long a) { return a * g(1); }',
+        "l.h": "inline long g(int x) { return 3; }",
+    },
+    "a header that sets a macro": {
+        "m.cpp": '«¦#include "l.h"»\n#ifdef BIG\nconst int k = 8;\n#else\nconst int k = 2;\n#endif' + USES_K,
+        "l.h": "#define BIG",
+    },
+    **{
+        f"a table in {name}": {
+            "m.cpp": f'const int t[] = {{\n#include "{name}"\n}};\nlong f(long a) {{ return a * t[1]; }}',
+            name: "1, «2¦3»,",
+        }
+        for name in ("t.inc", "t.h", "t.tbl")
+    },
+    "statements in a file": {"m.cpp": 'long f(long a) {\na += 1;\n#include "b.inc"\n}', "b.inc": "return a * «2¦3»;"},
+    "a constant that a table names": {
+        "m.cpp": 'const int k = «2¦3»;\nconst int t[] = {\n#include "t.inc"\n};\nlong f(long a) { return a * t[1]; }',
+        "t.inc": "1, k,",
+    },
+    "a list of enumerators": {
+        "m.cpp": '#define X(n) n,\nenum {\n#include "e.def"\n};' + USES_K,
+        "e.def": "X(i)\n«¦X(j)»\nX(k)",
+    },
+    "a macro that a table expands": {
+        "m.cpp": '#define X(n) const int n = «2¦3»;\n#include "e.def"' + USES_K,
+        "e.def": "X(k)",
+    },
+    "a constructor that was explicit": {
+        "m.cpp": "struct S {\n«explicit¦» S(int n);\n};\nS::S(int n) {}\nlong g(S) { return 3; }\n"
+        "long g(...) { return 2; }\nlong f(long a) { return a * g(1); }"
+    },
+    "an overload that moved": {
+        "m.cpp": "long g(long x) { return 2; }\n«¦long g(int x) { return 3; }»\nlong f(long a) { return a * g(1); }\n"
+        "«long g(int x) { return 3; }¦»"
+    },
+    "a macro that moved": {
+        "m.cpp": "const int k = 2;\n«¦#define k 3»" + USES_K + "\n«#define k 3¦»",
+    },
+    "a constant that changed its namespace": {
+        "m.cpp": "const int k = 2;\nnamespace x { «const int k = 3;¦» }\nnamespace y { «¦const int k = 3;»"
+        + USES_K.replace("long f", "}\nnamespace y { long g")
+        + "}\nlong f(long a) { return y::g(a) + 1; }"
+    },
+    "a new switch": {
+        "m.cpp": "long f(long a, sdk::C* c) { long n = a / 8; «¦if (c->Arch() == sdk::kNext) n = a / 4;» return n; }"
+    },
+    "the other part of a moved member": {
+        "m.cpp": "struct S { «int rows, cols;¦int dims[2];» };\n"
+        "void Set(S* s, int r, int c) { «s->rows = r; s->cols = c;¦s->dims[0] = r; s->dims[1] = c;» }\n"
+        "long f(const S& s) { return «s.rows¦s.dims[1]» * 2L; }"
+    },
+    "a member that a local now hides": {
+        "m.cpp": "long m; void Set(long x) { m = x; }\nlong f(long a) { long «n¦m» = a * 2;"
+        + "\n" * 40
+        + "return «n¦m» + m; }"
+    },
+    "a count in a log": {
+        "m.cpp": "#include <iostream>\nlong Next(long& n) { return ++n; }\nlong f(long a) {"
+        + "\n" * 40
+        + "«¦std::cout << Next(a);» return a * 2; }"
+    },
     "a base": {
         "m.cpp": "struct X { enum { n = 2 }; }; struct Y { enum { n = 3 }; }; struct D : «X¦Y» {};\n"
         "long f(long a) { return a * D::n; }"
@@ -129,6 +199,14 @@ CHANGED = {
     "elements": {"m.cpp": "void f(long* p, long n) { for (long i = 0; i < n; i++) p[i] = i * «2¦3»; }"},
 }
 UNDECIDED = {
+    "the size of a struct with a missing part": {
+        "m.cpp": "struct H { sdk::T t;«¦ int n;» };\nlong f(long a) { return a * sizeof(H); }"
+    },
+    "a test that became a call": {
+        "m.cpp": "long f(long a, sdk::C* c) { return «c->arch == 3¦c->IsNext()» ? a * 2 : a; }"
+    },
+    "a short cut": {"m.cpp": "long f(sdk::S& s) { «¦if (s.IsScalar()) return 4;» return s.Size() * 4; }"},
+    "a short cut for some numbers": {"m.cpp": "long f(long a) { «¦if (sdk::IsSmall(a)) return 0;» return a / 64; }"},
     "a narrower parameter": {"m.cpp": "long f(«long¦short» a) { return a / 2; }"},
     "a setter's object": {"m.cpp": "void f(long a, sdk::C* c, sdk::C* d) { auto* p = «c¦d»; p->Set(a * 2); }"},
     "a setter that comes too late": {
@@ -164,6 +242,27 @@ UNDECIDED = {
     },
 }
 UNCHANGED = {
+    "a new kind of string": {
+        "m.cpp": '#include <string>\nlong f(long a, std::string s) { if (s == "x") return a;\n'
+        '«¦if (s.compare(0, 2, "k-") == 0) return 1;» assert(s == "y"); return a * 2; }'
+    },
+    "an offset and a new array": {
+        "m.cpp": "long f(long a) { long* p = new long[a]; return p[0] + offsetof(sdk::H, n) + «a * 2¦a + a»; }"
+    },
+    "a moved member": {
+        "m.cpp": "enum Side { kRows, kCols };\nstruct S { «int rows, cols;¦int dims[2];» };\n"
+        "void Set(S* s, int r, int c) { «s->rows = r; s->cols = c;¦s->dims[kRows] = r; s->dims[kCols] = c;» }\n"
+        "long f(const S& s) { return «s.rows¦s.dims[0]» * 2L; }"
+    },
+    "a renamed member of a missing struct": {
+        "m.cpp": "void Set(sdk::S* s) { s->«dim¦blocks» = sdk::Cores(); }\n"
+        "long f(sdk::S* s) { return s->«dim¦blocks» * 2; }"
+    },
+    "logging, an assert and a name, around what cannot be read": {
+        "m.cpp": "#include <iostream>\nlong f(long a) { long «n¦size» = a * 2; «¦assert(a % 8 == 0);»\n"
+        "«auto twice = n; if (a > 1) { std::cout << twice << std::endl; }¦»\n"
+        "again: if (sdk::Fill(«n¦size»)) goto again;\nreturn «n¦size»; }"
+    },
     "a body in another file": {
         "m.cpp": CALLS_G,
         "l.h": "long G(long);",

@@ -50,12 +50,13 @@ class Shared:
     sides: set[int] = field(default_factory=set)
     is_element: bool = False  # of an input, at a computed index
     is_replaced: bool = False  # an attribute of one side, where the other has others that may hold the same data
+    is_switch: bool = False  # a call or constant of one side, which only turns on a branch that the other lacks
 
     @property
     def is_known(self) -> bool:
         """Whether a witness may give it a value."""
         is_input = self.symbol.origin is SymbolKind.INPUT or self.is_element
-        return (is_input and not self.is_replaced) or len(self.sides) == 2
+        return (is_input and not self.is_replaced) or self.is_switch or len(self.sides) == 2
 
     @property
     def names(self) -> list[str]:
@@ -111,7 +112,7 @@ class Matching:
         def replace(node: Expr) -> Expr | None:
             return self._value(side, symbols[node.data.name]) if node.op is Op.INPUT else None
 
-        return rewrite(expr, replace, _folded, self._done[side])
+        return rewrite(expr, replace, folded, self._done[side])
 
     def unknown_in(self, *exprs: Expr) -> list[Shared]:
         """The variables that only one side has, and that are no inputs."""
@@ -256,7 +257,7 @@ def _expressions(behaviour: Behaviour) -> Iterable[Expr]:
     yield behaviour.unfinished
 
 
-def _folded(node: Expr, copy: Expr) -> Expr:
+def folded(node: Expr, copy: Expr) -> Expr:
     """Drops the tests that have turned out to be constant."""
     if copy is node or (TRUE not in copy.args and FALSE not in copy.args):
         return copy

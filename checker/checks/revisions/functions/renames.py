@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from checker.checks.revisions.functions.leftovers import changed_definitions
+from checker.checks.revisions.functions.moves import moved_members
 from checker.checks.revisions.functions.selection import Selection, Touched
 from checker.readers.code.behaviour.outline import FileOutline, OutlineItem
 from checker.readers.code.behaviour.result import ReadRequest
@@ -53,6 +54,7 @@ class Pairing:
             for scope, words in before.items()
             for gone, come in by_position(words, now.get(scopes[scope], ()))
         }
+        self._moved = {gone: come for gone, come in moved_members(old, new).items() if gone not in self._attributes}
         paired = {*self._attributes, *self._attributes.values()}
         keys = [frozenset(word for it in side for word in it.keys) - paired for side in (old, new)]
         declared = [frozenset(word for words in side.values() for word in words) - paired for side in (before, now)]
@@ -93,6 +95,7 @@ class Pairing:
                 changed_members=self._changed_members,
                 declared=self._declared[side],
                 reordered=self._reordered,
+                moved=self._moved,
             )
             for side, (definition, names, outlines) in enumerate(
                 [(touched.old, gone, selection.old), (touched.new, come, selection.new)]

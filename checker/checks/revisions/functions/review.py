@@ -13,6 +13,7 @@ from checker.checks.revisions.functions.matching import HIDDEN
 from checker.checks.revisions.functions.notes import MORE_EFFORT, TOO_LARGE
 from checker.checks.revisions.functions.renames import Pairing
 from checker.checks.revisions.functions.selection import Touched
+from checker.checks.revisions.functions.skeletons import equal_skeletons, proved_row, skeleton_notes
 from checker.checks.revisions.revision import Revision
 from checker.design.claims import Unread
 from checker.design.errors import InvalidProject, SpecproofError
@@ -30,6 +31,7 @@ from checker.terms.printing.text import show_number
 from checker.terms.work import Allowance
 
 MAX_INPUTS_NAMED = 12
+SHORT_LINES = 30  # of a function that is read even if its skeleton is unchanged, as that gives witnesses for the notes
 MAX_SOLVED_VARIABLES = 16  # in the loops of one side. Closed forms for more take long, and are seldom all found.
 READING_WORK = 1_500_000  # on formulas, for one side. The reader counts its statements itself.
 PAIRING_WORK = 2_500_000  # for giving both sides common variables
@@ -91,6 +93,20 @@ class Reviewer:
         return plain
 
     def _decide(
+        self, touched: Touched, functions: Sequence[FunctionRef], row: Check, skipped: frozenset[str], switch: str
+    ) -> Review:
+        read = partial(self._by_reading, touched, functions, row, skipped, switch)
+        found = read() if len(functions[NEW].lines) <= SHORT_LINES or touched.is_reached else None
+        if found and (touched.is_reached or not found.row or found.row.verdict in (Verdict.PROVED, Verdict.REFUTED)):
+            return found
+        requests = [replace(it, switch=switch) for it in self._pairing.requests(touched)[1:]]
+        if sides := equal_skeletons(self._revisions, functions, requests):
+            old, macros = self._revisions[OLD], sides[OLD].undefined_macros | sides[NEW].undefined_macros
+            notes = list(skeleton_notes(row, sides, functions, old))
+            return Review(proved_row(row, sides, old), notes, undefined_macros=macros)
+        return found or read()
+
+    def _by_reading(
         self, touched: Touched, functions: Sequence[FunctionRef], row: Check, skipped: frozenset[str], switch: str
     ) -> Review:
         start_afresh()

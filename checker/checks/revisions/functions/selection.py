@@ -9,7 +9,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -91,6 +91,9 @@ def select(
     )
     versions = [(found.old[it.old], found.new[it.new]) for it in changes if it.old in found.old and it.new in found.new]
     resettled = [it for before, now in versions if _has_swap(before, now) for it in now.definitions]
+    for change in (it for it in changes if it.old in found.old and it.new in found.new):
+        if found.old[change.old].surroundings != found.new[change.new].surroundings:
+            resettled += spread.users_of(change.new, _with_other_meanings(old, new, change))
     spread.reached.update(resettled)
     spread.start([*_differences(found, moves), *((it.path, it) for it in resettled)])
     found.switches = frozenset(
@@ -111,8 +114,19 @@ def _has_swap(before: FileOutline, now: FileOutline) -> bool:
     return any(one - other and other - one for one, other in zip(before.surroundings, now.surroundings, strict=False))
 
 
+def _with_other_meanings(old: Revision, new: Revision, change: FileChange) -> set[str]:
+    """The names that both sides can use, and for which an `#include` or a `using` brings other declarations."""
+    frontends = [(frontend_for(path, side.context), path) for side, path in zip((old, new), change, strict=True)]
+    try:
+        before, now = (it.meanings(path) if it else {} for it, path in frontends)
+    except (SpecproofError, RecursionError):
+        return set()
+    return {word for word in before.keys() & now.keys() if before[word] - {change.old} != now[word] - {change.new}}
+
+
 def outline_of(context: RunContext, path: str) -> FileOutline:
-    frontend = frontend_for(path, context)
+    """A changed file that is in neither language is one that C++ includes."""
+    frontend = frontend_for(path, context) or frontend_for(f"{path}.inc", context)
     return frontend.outline(path) if frontend else FileOutline()
 
 
@@ -185,9 +199,28 @@ def _differences(found: Selection, moves: dict[str, str]) -> Iterator[tuple[str,
     for path, outline in found.new.items():
         sides[path][1] = outline.definitions
     for path, (before, now) in sides.items():
-        counts = [Counter((it.scope, it.words, it.syntax) for it in side) for side in (before, now)]
-        keyed = ((it, (it.scope, it.words, it.syntax)) for it in (*before, *now))
-        yield from ((path, it) for it, key in keyed if counts[0][key] != counts[1][key])
+        counts = [Counter(map(_key, side)) for side in (before, now)]
+        yield from ((path, it) for it in (*before, *now) if counts[0][_key(it)] != counts[1][_key(it)])
+        if not _is_python(path):
+            kept = ([it for it in side if counts[0][_key(it)] == counts[1][_key(it)]] for side in (before, now))
+            yield from ((path, it) for it in _reordered(*kept))
+
+
+def _key(definition: OutlineItem) -> Hashable:
+    return definition.scope, definition.words, definition.syntax, definition.function and definition.function.name
+
+
+def _reordered(before: Sequence[OutlineItem], now: Sequence[OutlineItem]) -> Iterator[OutlineItem]:
+    """Each macro or overload that has moved past code which names it, since C++ sees only what comes before."""
+    if list(map(_key, before)) == list(map(_key, now)):
+        return
+    places = {_key(it): place for place, it in enumerate(before)}
+    counts = Counter(word for it in now if not it.scope for word in it.words)
+    for place, it in enumerate(now):
+        if not it.scope and (it.syntax[:1] == ("#",) or any(counts[word] > 1 for word in it.words)):
+            users = (other for other in enumerate(now) if not it.words.isdisjoint(other[1].mentions | other[1].words))
+            if any((at < place) != (places[_key(user)] < places[_key(it)]) for at, user in users):
+                yield it
 
 
 class _Spread:
@@ -226,6 +259,16 @@ class _Spread:
             self.reached.update(it for _, it in users)
             fresh = [(path, it) for path, it in users if it.useful or (it.function and it.function.computes_number)]
 
+    def users_of(self, path: str, words: set[str]) -> list[OutlineItem]:
+        """The definitions that mention one of the words, in this file and in those that include it."""
+        header = source_word(path)
+        for other in self._search(words, {header}) if words and not path.lower().endswith(_CPP_SOURCES) else ():
+            if other not in self._tried and not _is_python(other):
+                self._load(other, for_callers=False)
+        outlines = (self._found.new | self._found.others).items()
+        definitions = (it for own, each in outlines if own == path or header in each.sources for it in each.definitions)
+        return [it for it in definitions if not words.isdisjoint(it.mentions)]
+
     def _load_users(self, changed: list[tuple[str, OutlineItem]], *, for_callers: bool) -> None:
         """Python names the module that it uses, and C++ the class. A plain C++ name may come through any header."""
         groups: defaultdict[tuple[bool, bool], list[tuple[str, OutlineItem]]] = defaultdict(list)
@@ -236,7 +279,7 @@ class _Spread:
             if for_callers and self._text_left <= -budget(MAX_CALLERS_TEXT) and self._found.not_searched:
                 return
             words = {word.removeprefix("layout ") for _, it in group for word in it.words}
-            words = set(filter(str.isidentifier, words))
+            words = {it.removeprefix("file ") for it in words if it.isidentifier() or it.startswith("file ")}
             names = {source_word(path) for path, _ in group} | {it.scope for _, it in group if it.scope}
             names |= {source_word(path) for path, it in self._found.others.items() if it.passes_on & names}
             found = self._search(words, names if is_named else words) if words else []

@@ -10,6 +10,7 @@ from functools import cached_property, partial
 from checker.checks.revisions.functions.domains import NEW, OLD, Usages
 from checker.checks.revisions.functions.evidence import SharedNames
 from checker.checks.revisions.functions.matching import HIDDEN, Matching
+from checker.checks.revisions.functions.switches import mark_switches
 from checker.checks.revisions.revision import Revision
 from checker.design.claims import Failure
 from checker.design.declarations import Design, Name, Role
@@ -38,6 +39,8 @@ class PairView:
         self.outputs = [
             [it.rewritten(partial(matching.restated, side)) for it in sides[side].outputs] for side in (OLD, NEW)
         ]
+        if not for_proof:
+            mark_switches(matching, self.outputs)
         failures = [self._failures(side) for side in (OLD, NEW)]
         # A test of something that only one side calls is taken to pass.
         self.unread_guards = [[it for it in each if matching.unknown_in(it.condition)] for each in failures]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from checker.readers.code.frontend import FunctionRef
 
@@ -35,6 +36,15 @@ class CallSite:
     arguments: Mapping[int | str, str | None]
 
 
+class Store(NamedTuple):
+    """An assignment in `function`, as in `owner.steps = value`."""
+
+    function: str
+    owner: str
+    steps: str
+    value: str
+
+
 @dataclass(frozen=True)
 class FileOutline:
     """`sources` are the words by which it names the modules or headers that it uses, and `passes_on` those of which
@@ -44,7 +54,8 @@ class FileOutline:
     of their defaults. `keys` are all attributes, keys and parameters of constructors that the file spells.
 
     Any name in the file may mean something else if a member of one of its `surroundings` is swapped for another, as a
-    header may be. `switched` has, for each name that an `#if` tests, the tokens under those `#if`s.
+    header may be. If one is only added or removed, the front end tells which. `switched` has, for each name that
+    an `#if` tests, the tokens under those `#if`s.
     """
 
     definitions: tuple[OutlineItem, ...] = ()
@@ -57,5 +68,7 @@ class FileOutline:
     surroundings: tuple[frozenset[str], ...] = ()
     assigned: frozenset[str] = frozenset()  # the members that its functions assign, if that does not declare them
     state: frozenset[str] = frozenset()  # of those, the ones that a method assigns in its own object
+    stores: tuple[Store, ...] = ()
+    members: frozenset[str] = frozenset()  # that its functions spell after a `.`
     switched: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     positional: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the fields of each tuple or ordered class

@@ -36,6 +36,7 @@ class ReadRequest:
     If it `is_shallow`, neither are those that did not change, unless they are small. No input is below `lowest`.
     `changed_members` pairs each class that both sides have with each of its members that differs.
     `declared` has the attributes of each class in the changed files. In the `reordered` ones a field has moved.
+    `moved` has, for each member whose values another one now gets, the steps to that other, such as `dims[kRows]`.
     `switch` is a macro that is off by default, and that this reading defines.
     """
 
@@ -50,6 +51,7 @@ class ReadRequest:
     own_classes: frozenset[str] = frozenset()  # that the other side lacks
     declared: Mapping[str, Sequence[str]] = field(default_factory=dict)
     reordered: frozenset[str] = frozenset()
+    moved: Mapping[str, str] = field(default_factory=dict)
     skipped: frozenset[str] = frozenset()
     is_shallow: bool = False
     lowest: int = -LARGEST

@@ -18,6 +18,7 @@ from checker.readers.code.cpp.names.templates import template_parameters
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.running.scalars import fixed_value, load
 from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity, Scope
+from checker.readers.code.cpp.source.preprocess import Preprocessor
 from checker.readers.code.cpp.source.stub_sets import stands_for
 from checker.readers.code.cpp.source.tokens import SourceToken
 from checker.readers.code.cpp.types import UNTYPED, Class, Type, UnknownType, unqualified
@@ -59,13 +60,13 @@ class FunctionBody:
 class Definitions:
     """What one file and its headers define. Names are looked up by the interpreter, as they are when code is read.
 
-    `stubs` are the shipped sets that stand for a header which the file lacks.
+    `stubs` are the shipped sets that stand for a header which the file lacks, unless it comes `preprocessed`.
     """
 
-    def __init__(self, path: str, context: RunContext) -> None:
-        preprocessed = preprocess(context, path)
-        self.stubs = tuple(it for it in SHIPPED_STUBS if any(stands_for(it, name) for name in preprocessed.missing))
-        preprocessed = preprocess(context, path, stubs=self.stubs)
+    def __init__(self, path: str, context: RunContext, preprocessed: Preprocessor | None = None) -> None:
+        missing = () if preprocessed else preprocess(context, path).missing
+        self.stubs = tuple(it for it in SHIPPED_STUBS if any(stands_for(it, name) for name in missing))
+        preprocessed = preprocessed or preprocess(context, path, stubs=self.stubs)
         unit = self._unit = translation_unit(context, preprocessed, path)
         reader = EntryReader(CodeEntry(path, Location(NO_FILE, 1), None, {}), Model(Design(NO_FILE)), Candidates())
         watch = Watch(frozenset(), frozenset(), reader.run.create(Record()))

@@ -10,6 +10,7 @@ from checker.design.context import RunContext
 from checker.design.errors import SpecproofError
 from checker.readers.code.behaviour.outline import FileOutline
 from checker.readers.code.behaviour.result import Behaviour, ReadRequest
+from checker.readers.code.behaviour.skeleton import Skeleton
 from checker.readers.code.cpp.definitions import Definitions, FunctionBody
 from checker.readers.code.cpp.model_functions import Body, model_functions
 from checker.readers.code.cpp.read import read_cpp
@@ -63,6 +64,16 @@ class CppFrontend(Frontend):
         from checker.readers.code.cpp.behaviour.read import read_behaviour
 
         return read_behaviour(function, request, self.context)
+
+    def skeleton(self, function: FunctionRef, request: ReadRequest) -> Skeleton | None:
+        from checker.readers.code.cpp.behaviour.read import read_skeleton
+
+        return read_skeleton(function, request, self.context)
+
+    def meanings(self, path: str) -> dict[str, frozenset[str]]:
+        from checker.readers.code.cpp.behaviour.visibility import meanings
+
+        return meanings(self.context, path)
 
     def read(self, reader: EntryReader) -> Reading:
         return read_cpp(reader, self.context)

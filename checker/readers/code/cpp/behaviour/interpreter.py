@@ -17,12 +17,13 @@ from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Fla
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls
 from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of
 from checker.readers.code.cpp.behaviour.outputs import leaves
+from checker.readers.code.cpp.behaviour.strings import SEARCHES, search
 from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.interpreter import Interpreter
 from checker.readers.code.cpp.machine import Watch, unread
 from checker.readers.code.cpp.names.index import TranslationUnit, held_by
 from checker.readers.code.cpp.names.lookup import resolve
-from checker.readers.code.cpp.numeric import BOOL, INT64
+from checker.readers.code.cpp.numeric import BOOL, INT64, UINT64
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.running import operators
 from checker.readers.code.cpp.running.calls import NAME_KINDS
@@ -32,6 +33,7 @@ from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.source.tokens import SourceToken, UndecidedIf
 from checker.readers.code.cpp.types import (
+    TEXTS,
     UNTYPED,
     Array,
     Basic,
@@ -50,12 +52,20 @@ from checker.readers.code.reading import EntryReader
 from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, Opaque, Record, Value, options
 from checker.terms.domain import BOOLEANS
-from checker.terms.expr import FALSE, TRUE, Expr, all_of, negate
+from checker.terms.expr import FALSE, TRUE, Expr, all_of, ite, literal, negate
 from checker.terms.facts import constant_value
 from checker.terms.location import Location
 
 _COMPARISONS = ("==", "!=")
 _TYPE_SIZES = ("sizeof_expression", "alignof_expression")
+
+
+def _directive(context: RunContext, undecided: UndecidedIf) -> str:
+    return " ".join("".join(source_lines(context, undecided.at.path)[undecided.at.line - 1 :][:1]).split())
+
+
+def text_of_test(context: RunContext, undecided: UndecidedIf) -> str:
+    return f"{_directive(context, undecided)} {undecided.arm}"
 
 
 class BehaviourInterpreter(Interpreter):
@@ -73,6 +83,8 @@ class BehaviourInterpreter(Interpreter):
         self.symbols = self
         self._files = context
         self.first_values: list[tuple[str, Place, Location]] = []  # of the variables that are inputs
+        self.compared_texts: list[str] = []  # the strings that the function compares something with
+        self._unread: tuple[Sequence[SourceToken], Expr] | None = None  # the last unread statement or expression
         self._discarded: set[Node] = set()
         self._ranges: set[Node] = set()
         self._elements: dict[Storage, tuple[Place, Expr, Place]] = {}
@@ -86,12 +98,16 @@ class BehaviourInterpreter(Interpreter):
 
     def evaluate(self, node: Node, is_read: bool = True) -> Value:
         self.site = node = without_brackets(node)
+        if node.kind == "offsetof_expression" and (offset := self._size(node)):
+            return offset
         value = super().evaluate(node, is_read)
         self.site = node
         if node.kind in NAME_KINDS and isinstance(value, Opaque) and not value.havocked and resolve(self, node) is None:
             value = value if self._is_changed_macro(node.text) else self._undeclared(node)
         elif node.kind in _TYPE_SIZES and isinstance(value, Num) and self.run.unknowns.within(value.expr):
-            value = self._size(node, value)
+            value = self._size(node) or value
+        elif isinstance(value, Opaque) and self._unread and self._unread[0] is node.tokens:
+            value = self.objects.place(self.run.view(Flat("the value of", (self._unread[1],)), node.text, node.at))
         if node in self._ranges and self.objects.is_handle(held := load(self, value, node)) and isinstance(held, Place):
             return replace(held, type=Array(UNTYPED, None, "vector"))
         return value
@@ -124,10 +140,29 @@ class BehaviourInterpreter(Interpreter):
             return this.part(text, UNTYPED).named_by(name)
         return replace(self.objects.place(self.run.view(Flat(text), text, name.at)), const=is_constant)
 
-    def _size(self, node: Node, unknown: Num) -> Value:
-        if not self.run.request.changed.isdisjoint(it.text for it in node.tokens):
-            return unknown
-        return unknown.with_expr(self.run.view(Flat(node.text), node.text, node.at, unknown.domain))
+    def _size(self, node: Node) -> Num | None:
+        """A size or an offset that is not known, but is the same on both sides."""
+        if not self.run.request.changed.isdisjoint(
+            word for it in node.tokens for word in (it.text, f"layout {it.text}")
+        ):
+            return None
+        return Num(self.run.view(Flat(node.text), node.text, node.at, UINT64.domain), UINT64)
+
+    def _searched(self, method: str, site: Node, handed: Sequence[Value]) -> Value | None:
+        """A search in a string input. Its result is known for each string that the code compares anything with."""
+        *arguments, owner = handed
+        known = [constant_value(it.expr) if isinstance(it, Num | Text) else None for it in arguments]
+        symbol = self.objects.symbol_of(load(self, owner, site), site) if type_of(owner) in TEXTS else None
+        if symbol is None or None in known:
+            return None
+        type_ = SEARCHES[method]
+        result = self.pure(method, handed, type_, site)
+        assert isinstance(result, Num)
+        for text in self.compared_texts:
+            if (found := search(text, method, known)) is not None:
+                is_text = self.run.test(symbol, f"{EQUALS}{text}", site.at)
+                result = result.with_expr(ite(is_text, literal(found), result.expr))
+        return result
 
     # The `SymbolHooks`
 
@@ -265,6 +300,8 @@ class BehaviourInterpreter(Interpreter):
             if callee
             else site.kind + getattr(site.get("operator"), "text", "")
         )
+        if name[1:] in SEARCHES and field and handed and (found := self._searched(name[1:], site, handed)):
+            return found
         if callee and self._hides_a_change(callee):
             why = unread(site, "cannot be read, and something that it stands for has changed")
             handed = [*handed, self.unknown(INT64, why)]
@@ -276,6 +313,7 @@ class BehaviourInterpreter(Interpreter):
         self, tokens: Sequence[SourceToken], named: Sequence[Value], declared: Collection[str], jumps: Collection[str]
     ) -> None:
         call = self.calls.statement(tokens, named, self.site)
+        self._unread = tokens, call
         for word in declared:
             self.scope.bound[word] = self.objects.place(
                 self.run.view(Flat(f"declared {word}", (call,)), word, tokens[0].at)
@@ -293,7 +331,7 @@ class BehaviourInterpreter(Interpreter):
                 run.fork(taken, partial(run.leave, label, result() if word == "return" else NOTHING))
 
     def is_compiled(self, undecided: UndecidedIf) -> Expr:
-        text = " ".join("".join(source_lines(self._files, undecided.at.path)[undecided.at.line - 1 :][:1]).split())
+        text = _directive(self._files, undecided)
         arms = [
             self.run.view(Flat(f"{text} {arm}"), text.lstrip("# "), undecided.at, BOOLEANS, usual=TRUE if arm else None)
             for arm in range(undecided.arm + 1)

@@ -6,9 +6,11 @@ type no file defines is a handle: a place of unknown type, which may serve as an
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from itertools import combinations
 
 from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, flat_choice, joined
@@ -115,6 +117,8 @@ class Objects:
         self.symbols: dict[Storage, Expr] = {}
         self.pointers: set[Expr] = set()
         self.defaulted: dict[Entity, Type] = {}  # the fields that were read, and whose default may have changed
+        self.moved: dict[str, str] = {}  # for the steps to a member that was moved, those that both sides name it by
+        self.moved_used: set[str] = set()
         self._storages: dict[Expr, Storage] = {}
 
     def place(self, symbol: Expr, type_: Type = UNTYPED) -> Place:
@@ -155,7 +159,8 @@ class Objects:
         if not isinstance(content, Content):
             return None
         run, field = self._run, content.steps[-1] if content.steps else None
-        if isinstance(field, Entity) and field.word in run.request.own_words and field.declared.value:
+        is_moved = self.moved and any(it in self.moved.values() for it in self._steps(content.steps))
+        if isinstance(field, Entity) and field.word in run.request.own_words and field.declared.value and not is_moved:
             run.fixed[f"`{field.word}` has its default"] = None
             with self._m.within(Activation(field.scope)):
                 return convert(self._m, self._m.evaluate(field.declared.value), type_, site)
@@ -185,15 +190,30 @@ class Objects:
         if not isinstance(content, Content):
             return None
         run, symbol = self._run, content.whole
-        for depth, key in enumerate(content.steps, 1):
-            step, owner = spelled((key,)), run.symbol_of(symbol)
+        steps = self._steps(content.steps)
+        for depth, step in enumerate(steps, 1):
+            owner = run.symbol_of(symbol)
             shown = step.replace(".", "->", 1) if symbol in self.pointers else step
             label = step.lstrip(".") if owner and owner.head == THIS else "{}" + shown
-            symbol = run.part(symbol, step, at, domain if depth == len(content.steps) else None, label)
+            symbol = run.part(symbol, step, at, domain if depth == len(steps) else None, label)
         if content.version is None or stable:
             return symbol
         label = getattr(run.symbol_of(symbol), "label", "")
         return run.view(Flat("later", (symbol, content.version)), label, at, domain, usual=symbol)
+
+    def _steps(self, path: Path) -> list[str]:
+        steps = [spelled((it,)) for it in path]
+        for start, end in combinations(range(len(steps) + 1), 2) if self.moved else ():
+            if step := self.moved.get("".join(steps[start:end])):
+                self.moved_used.add(step)
+                return [*steps[:start], step, *steps[end:]]
+        return steps
+
+    def as_moved(self, path: str) -> str:
+        """The path of an output, with the name that both sides give to a member that was moved."""
+        for steps, name in self.moved.items():
+            path = re.sub(rf"(?<=[.>]){re.escape(steps[1:])}(?!\w)", name[1:], path)
+        return path
 
     def label(self, place: Place) -> str:
         """How the code may spell a place in a symbol's storage."""

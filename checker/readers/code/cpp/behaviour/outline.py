@@ -4,23 +4,32 @@ from __future__ import annotations
 
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import TypeAlias
 
-from checker.readers.code.behaviour.outline import CallSite, FileOutline, OutlineItem
+from checker.readers.code.behaviour.outline import CallSite, FileOutline, OutlineItem, Store
 from checker.readers.code.cpp.model_functions import Body, bodies_in, first_arms, model_functions
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.outline import declarations_in, names_declared
 from checker.readers.code.cpp.source.standard import STANDARD_HEADERS
 from checker.readers.code.cpp.source.tokens import SourceToken, closing, lines_of, split_at_commas, text_at
 from checker.readers.code.cpp.source.vocabulary import CLASS_KEYS, KEYWORDS
-from checker.readers.code.frontend import FunctionRef
+from checker.readers.code.frontend import CPP_SUFFIXES, FunctionRef
 
 _Tests: TypeAlias = dict[int, list[SourceToken]]
+_Names: TypeAlias = tuple[str, ...]
+_Placed: TypeAlias = tuple[range, OutlineItem]  # with its lines
 
 _MAX_DEPTH = 20
+_PROTOTYPE = "(prototype)"
+_WHOLE_FILES = (".c", ".cc", ".cpp", ".cxx", ".cu", ".h", ".hh", ".hpp", ".hxx", ".cuh")
+_STATEMENTS = frozenset({"return", "if", "for", "while", "switch", "case"})
+_WITH_OVERLOADS = frozenset({"math.h", "stdlib.h"})  # These put more overloads of `abs` and its kin outside `std`.
+_MEMBER = re.compile(r"(?:\.|->) (\w+)")
+_STORE = re.compile(r"(?<=[;{})] )((?:\w+ (?:\.|->) )+)(\w+(?: \[ [\w :]+ \])?) = ([^;{}]+) (?=;)")
 _OF_DIRECTIVES = frozenset({"ifdef", "ifndef", "elif", "defined", "push"})
 _SPECIALIZED = re.compile(r"(\w+) < [^=<]+ > =")
 _STARTS_WITH_A_VALUE = re.compile(
@@ -44,24 +53,87 @@ def outline(path: str, text: str) -> FileOutline:
     bodies = list(bodies_in(tokens, (), in_class=False))
     models, source, tests = model_functions(bodies, for_review=True), text.split("\n"), _tests_around(lines)
     declared: dict[str, list[str]] = {}
-    definitions = [_function(path, it, it in models, directives, source, tests) for it in bodies]
-    definitions += _declarations(path, tokens, "", declared, tests, 0)
-    definitions += _directives(path, directives, tests, _words([token for line in lines for token in line]))
-    included = [
-        "".join(it.text for it in line[2:]).strip('"<>') for line in directives if text_at(line, 1) == "include"
-    ]
-    opened = re.findall(r"using namespace [^;]+", " ".join(it.text for it in tokens))
-    headers = (posixpath.basename(it) for it in included if it not in STANDARD_HEADERS)
+    macros = list(_directives(path, directives, tests, _words([token for line in lines for token in line])))
+    placed = [_function(path, it, it in models, directives, source, tests) for it in bodies]
+    placed += [*_declarations(path, tokens, "", declared, tests, ()), *macros]
+    included = {
+        line[0].at.line: "".join(it.text for it in line[2:]).strip('"<>')
+        for line in directives
+        if text_at(line, 1) == "include"
+    }
+    own = frozenset(word for _, it in placed if not it.function for word in it.words)
+    definitions = [_with_includes(it, span, included, own) for span, it in sorted(placed, key=lambda it: it[0].start)]
+    definitions = _without_plain_prototypes(definitions) + _fragment(path, tokens)
+    code = " ".join(it.text for it in tokens)
+    headers = {posixpath.basename(it) for it in included.values() if it not in STANDARD_HEADERS}
+    # The search for users does not enter a table, so any macro may be one that the table expands.
+    has_table = any(not it.lower().endswith(CPP_SUFFIXES) and "." in it for it in headers)
     return FileOutline(
         tuple(definitions),
-        frozenset(posixpath.splitext(posixpath.basename(it))[0] for it in included),
+        frozenset(posixpath.splitext(posixpath.basename(it))[0] for it in included.values()),
         declared={scope: tuple(words) for scope, words in declared.items()},
         calls=tuple(site for body in bodies for site in _calls(body.tokens)),
-        surroundings=(frozenset(headers), frozenset(opened)),
+        surroundings=(
+            frozenset(headers),
+            frozenset(re.findall(r"using namespace [^;]+", code)),
+            frozenset(re.findall(r"(?:inline )?namespace [\w :]+ \{", code)),
+            frozenset(_WITH_OVERLOADS.intersection(included.values())),
+            frozenset(" ".join(it.syntax) for _, it in macros if has_table),
+        ),
+        stores=tuple(store for it in bodies for store in _stores(it)),
+        members=frozenset(_MEMBER.findall(code)),
         assigned=frozenset(word for it in bodies for word in _assigned(it, _OF_ANY_OBJECT)),
         state=frozenset(word for it in bodies if not _is_constructor(it) for word in _assigned(it, _OF_OWN_OBJECT)),
         switched=_switched(lines, tests),
     )
+
+
+def _with_includes(definition: OutlineItem, lines: range, included: dict[int, str], own: frozenset[str]) -> OutlineItem:
+    """An `#include` in the middle of a definition makes the file a part of it, which may name any of the `own`."""
+    files = [f"file {posixpath.basename(name)}" for line, name in included.items() if line in lines]
+    if not files or any(it.startswith("class ") for it in definition.words):
+        return definition
+    return replace(
+        definition,
+        mentions=definition.mentions.union(files, own - definition.words),
+        syntax=(*definition.syntax, *files),
+    )
+
+
+def _fragment(path: str, tokens: Sequence[SourceToken]) -> list[OutlineItem]:
+    """The whole of a file that is no list of declarations, such as the rows of a table or a list of macro calls."""
+    texts = [it.text for it in tokens]
+    is_declarations = ";" in texts and not any(it[0].text in _STATEMENTS for it in declarations_in(tokens))
+    if not texts or (is_declarations and path.lower().endswith(_WHOLE_FILES)):
+        return []
+    # In a list of enumerators, each one's value depends on the others.
+    listed = [it for it, after in pairwise([*texts, ","]) if it.isidentifier() and after in ",=)" and ";" not in texts]
+    words = frozenset([f"file {posixpath.basename(path)}", *listed]) - KEYWORDS
+    return [OutlineItem(path, words, _words(tokens), tuple(texts))]
+
+
+def _without_plain_prototypes(definitions: list[OutlineItem]) -> list[OutlineItem]:
+    """One that only repeats the head of a body says nothing. That of an overload or a constructor takes part in the
+    choice of what a call means.
+    """
+    prototypes = Counter((it.scope, it.words) for it in definitions if _PROTOTYPE in it.syntax)
+    bodies = {(it.scope, it.words) for it in definitions if it.function}
+
+    def matters(it: OutlineItem) -> bool:
+        is_overload = prototypes[it.scope, it.words] > 1 or (it.scope, it.words) in bodies
+        return is_overload or it.scope in it.words or not {"template", "explicit"}.isdisjoint(it.syntax)
+
+    return [it for it in definitions if _PROTOTYPE not in it.syntax or matters(it)]
+
+
+def _stores(body: Body) -> Iterator[Store]:
+    for owner, steps, value in _STORE.findall(" ".join(["{", *(it.text for it in body.tokens)])):
+        yield Store(body.name, owner, steps.replace(" ", ""), value)
+
+
+def _span(tokens: Sequence[SourceToken]) -> range:
+    last = max(it.at.line for token in tokens for it in (token, *(token.holds or ())[-1:]))
+    return range(tokens[0].at.line, last + 2 * any(it.holds is not None for it in tokens) + 1)
 
 
 def _assigned(body: Body, pattern: re.Pattern[str]) -> list[str]:
@@ -110,10 +182,13 @@ def _function(
     directives: Sequence[Sequence[SourceToken]],
     source: list[str],
     tests: _Tests,
-) -> OutlineItem:
+) -> _Placed:
     scope, _, word = body.name.rpartition("::")
     owner = scope.rpartition("::")[2] * body.is_member
     lines = range(body.line, (body.tokens or body.head)[-1].at.line + 1)
+    following = lines.stop  # An `#include` may be the last of its statements.
+    while following <= len(source) and "}" not in source[following - 1] and "}" not in source[lines.stop - 2][-2:]:
+        following += 1
     inside = [token for line in directives if line[0].at.line in lines for token in line]
     tokens = sorted([*body.head, *body.tokens, *inside], key=lambda it: it.at.line)
     function = FunctionRef(path, body.name, word, lines, _parameters(body.head), owner, computes_number)
@@ -122,7 +197,7 @@ def _function(
     words = frozenset([word, *_classes_served(body.head, owner) * bool(re.match(r"operator\b|~", word))])
     syntax = tuple(it.text for it in (*tokens, *tests.get(body.line, ())))
     mentions = used - {word} - set(function.parameters) | {f"class {owner}", f"defaults {word}"}
-    return OutlineItem(path, words, mentions, syntax, text, owner, function)
+    return range(lines.start, following), OutlineItem(path, words, mentions, syntax, text, owner, function)
 
 
 def _classes_served(head: Sequence[SourceToken], owner: str) -> list[str]:
@@ -148,14 +223,21 @@ def _parameters(head: Sequence[SourceToken]) -> tuple[str, ...]:
         )
         parts[len(parts) - is_inside :] = [[*(parts[-1] if is_inside else ()), *(it.text for it in part)]]
     named = (re.split(r" [=\[]", " ".join(it))[0].split() for it in parts if it and it != ["void"])
-    return tuple(next((word for word in reversed(it) if word.isidentifier()), "") for it in named)
+    return tuple(map(_parameter, named))
+
+
+def _parameter(texts: Sequence[str]) -> str:
+    """The name that follows the type, if any does."""
+    places = [place for place, it in enumerate(texts) if it.isidentifier() and it not in ("const", *CLASS_KEYS)]
+    return texts[places[-1]] if places[1:] and texts[places[-1] - 1] not in ("::", "<") else ""
 
 
 def _declarations(
-    path: str, tokens: Sequence[SourceToken], scope: str, declared: dict[str, list[str]], tests: _Tests, depth: int
-) -> Iterator[OutlineItem]:
-    """All but the functions that have a body. `declared` gets the fields of each class."""
+    path: str, tokens: Sequence[SourceToken], scope: str, declared: dict[str, list[str]], tests: _Tests, outer: _Names
+) -> Iterator[_Placed]:
+    """All but the functions that have a body. `declared` gets the fields of each class. `outer` names the scopes."""
     for declaration in declarations_in(tokens):
+        lines = _span(declaration)
         texts = [it.text for it in declaration]
         place = next((place for place, it in enumerate(declaration) if it.holds is not None), None)
         around = tests.get(declaration[0].at.line, [])
@@ -176,28 +258,30 @@ def _declarations(
             elif is_function and "=" in texts:  # A prototype matters only through `virtual` and its default arguments.
                 words |= {f"defaults {it}" for it in words}
             elif (is_prototype and "virtual" not in texts) or (texts[0] == "extern" and "=" not in texts):
+                if is_prototype and (words := words if "operator" not in texts else frozenset([scope]) - {""}):
+                    yield lines, OutlineItem(path, words, frozenset(), (*texts, _PROTOTYPE), scope=scope)
                 continue
             # A class's constant may be named through an alias or a derived class, so its users need not name the class.
             is_constant = not is_function and not {"static", "enum"}.isdisjoint(texts)
-            syntax = (*texts, *(it.text for it in around), scope)
-            yield OutlineItem(path, words, mentions, syntax, scope="" if is_constant else scope)
+            syntax = (*texts, *(it.text for it in around), *outer, scope)
+            yield lines, OutlineItem(path, words, mentions, syntax, scope="" if is_constant else scope)
         elif conversion := _CONVERSION.search(" ".join(texts[:place])):
             whole = [*declaration, *(declaration[place].holds or ()), *around]
             words = frozenset([conversion[1] or scope])
-            yield OutlineItem(path, words, _words(whole) - words, tuple(it.text for it in whole))
-        elif "(" not in texts[:place] and depth < _MAX_DEPTH:
+            yield lines, OutlineItem(path, words, _words(whole) - words, tuple(it.text for it in whole))
+        elif "(" not in texts[:place] and len(outer) < _MAX_DEPTH:
             head = texts[: texts.index(":") if ":" in texts[:place] else place]
             name = next((it for it in reversed(head) if it.isidentifier() and it != "final"), "")
             inner = name if not CLASS_KEYS.isdisjoint(head) else ""
             if inner:
-                yield OutlineItem(path, frozenset([f"class {inner}", inner]), frozenset(), tuple(texts[:place]))
-                yield _layout(path, inner, declaration, around)
+                yield lines, OutlineItem(path, frozenset([f"class {inner}", inner]), frozenset(), tuple(texts[:place]))
+                yield lines, _layout(path, inner, declaration, around)
             if after := [name for _, name in names_declared(declaration[place + 2 :])]:
                 # The variables that follow a class's body, or the names that a `typedef` gives it.
                 layout = _layout(path, inner, declaration, around)
                 words = frozenset([*after, *(f"layout {it}" for it in after)])
-                yield replace(layout, words=words, mentions=layout.mentions - words, scope=scope)
-            yield from _declarations(path, declaration[place].holds or (), inner, declared, tests, depth + 1)
+                yield lines, replace(layout, words=words, mentions=layout.mentions - words, scope=scope)
+            yield from _declarations(path, declaration[place].holds or (), inner, declared, tests, (*outer, name))
 
 
 def _layout(path: str, name: str, declaration: Sequence[SourceToken], around: Sequence[SourceToken]) -> OutlineItem:
@@ -220,14 +304,14 @@ def _layouts(tokens: Sequence[SourceToken]) -> frozenset[str]:
 
 def _directives(
     path: str, directives: Sequence[Sequence[SourceToken]], tests: _Tests, spelled: frozenset[str]
-) -> Iterator[OutlineItem]:
+) -> Iterator[_Placed]:
     """Each macro, with the tests under which it is defined. `spelled` has the words of the file."""
     for line in directives:
         if text_at(line, 1) in ("define", "undef") and line[2:]:
             tokens = [*line, *tests.get(line[0].at.line, ())]
             name = frozenset([line[2].text])
             mentions = (_words(tokens) | _pasted(line, spelled)) - name | _layouts(tokens)
-            yield OutlineItem(path, name, mentions, tuple(it.text for it in tokens))
+            yield _span(line), OutlineItem(path, name, mentions, tuple(it.text for it in tokens))
 
 
 def _pasted(macro: Sequence[SourceToken], spelled: frozenset[str]) -> set[str]:

@@ -6,21 +6,29 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 
 from checker.design.claims import Unread
 from checker.design.context import RunContext
 from checker.design.declarations import Snippet
 from checker.design.errors import InvalidProject
+from checker.design.findings import Assumption
 from checker.readers.code.behaviour.loops import LoopReader
 from checker.readers.code.behaviour.recorder import Recorder
 from checker.readers.code.behaviour.result import Behaviour, Channel, Effect, ReadRequest
+from checker.readers.code.behaviour.skeleton import Skeleton
 from checker.readers.code.behaviour.symbols import Flat, SymbolKind
 from checker.readers.code.cpp.behaviour.changed_files import ChangedFiles
-from checker.readers.code.cpp.behaviour.interpreter import BehaviourInterpreter
+from checker.readers.code.cpp.behaviour.interpreter import BehaviourInterpreter, text_of_test
+from checker.readers.code.cpp.behaviour.moved_members import certain_moves, spellings
 from checker.readers.code.cpp.behaviour.objects import THIS, Content, domain_of
 from checker.readers.code.cpp.behaviour.outputs import leaves
+from checker.readers.code.cpp.behaviour.purity import Purity
+from checker.readers.code.cpp.behaviour.skeleton import skeleton_of
 from checker.readers.code.cpp.declarators import declared_by
 from checker.readers.code.cpp.definitions import Definitions, FunctionBody
+from checker.readers.code.cpp.literals import string_literal
 from checker.readers.code.cpp.machine import Activation
 from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.names.lookup import EntryScope, resolve
@@ -30,9 +38,12 @@ from checker.readers.code.cpp.running.functions import body_of, invoke
 from checker.readers.code.cpp.running.initialization import temporary
 from checker.readers.code.cpp.scopes import Scope
 from checker.readers.code.cpp.snippets import RULE_NAME, parse_snippet
+from checker.readers.code.cpp.source.bodies import parse_body
 from checker.readers.code.cpp.source.macros import TooLarge
+from checker.readers.code.cpp.source.preprocess import Preprocessor
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import tokens_of
+from checker.readers.code.cpp.source.vocabulary import vocabulary_of
 from checker.readers.code.cpp.types import UNTYPED, Basic, Class, ReferenceTo, Type, arithmetic, class_around, referred
 from checker.readers.code.cpp.units import preprocess, translation_unit
 from checker.readers.code.cpp.values import Overloads, in_brackets
@@ -46,26 +57,52 @@ _TRAIT = re.compile(r"(\w+) < [\w ,]+ > :: (\w+)")
 _TYPE_QUESTIONS = frozenset({"sizeof", "alignof", "numeric_limits", "is_same", "is_same_v", "constexpr"})
 
 
+def read_skeleton(function: FunctionRef, request: ReadRequest, context: RunContext) -> Skeleton | None:
+    try:
+        preprocessed = _preprocessed(context, function.path, request)
+    except (TooLarge, InvalidProject):
+        return None
+    known, purity = context.once(_definitions, function.path, preprocessed)
+    if (definition := _definition(function, known)) is None or definition.entity.node["body"].first.holds is None:
+        return None
+    opener, held = definition.entity.node["body"].first, definition.tokens
+    words = {it.text for it in held}
+    roles = vocabulary_of([*definition.entity.node.tokens, *held], purity.unit.words)
+    if (body := parse_body(opener, roles)) is None:
+        return None
+    moved = {old: new for old, new in certain_moves(dict(request.moved), known).items() if new.isidentifier()}
+    found = skeleton_of(definition, body, purity, moved, partial(text_of_test, context))
+    if not request.changed.isdisjoint(words.intersection(found.words)):
+        return None
+    taken = [Assumption(body.at, _taken_for(old, new)) for old, new in moved.items() if old in words or new in words]
+    undefined = frozenset(preprocessed.names_used - preprocessed.macros.table.keys())
+    return replace(found, assumes=(*found.assumes, *taken), undefined_macros=undefined)
+
+
+def _taken_for(old: str, new: str) -> str:
+    return f"`{new}` holds what `{old}` held, as it is assigned the same"
+
+
+def _definition(function: FunctionRef, known: Definitions) -> FunctionBody | None:
+    own = ((it, it.entity.node["body"].at) for it in known.functions if it.entity.word == function.short_name)
+    lines = range(function.lines.start, function.lines.stop + 1)
+    return next((it for it, at in own if at.path == function.path and at.line in lines), None)
+
+
 def read_behaviour(function: FunctionRef, request: ReadRequest, context: RunContext) -> Behaviour:
     path, at = function.path, Location(function.path, function.lines.start)
     try:
-        known = context.once(_definitions, path)
+        known, _ = context.once(_definitions, path, _preprocessed(context, path, request))
     except TooLarge as error:
         return Behaviour(at, Unread(error.at, error.reason))
-    own = (
-        it for it in known.functions if it.entity.word == function.short_name and it.entity.node["body"].at.path == path
-    )
-    definition = next(
-        (it for it in own if function.lines.start <= it.entity.node["body"].at.line <= function.lines.stop), None
-    )
-    if definition is None:
+    if (definition := _definition(function, known)) is None:
         return Behaviour(at, Unread(at, "its declaration does not parse, or the preprocessor leaves it out"))
     run = Recorder(request)
     reader = run.reader_for(path)
     undefined: set[str] = set()
 
     def open_(file: str) -> TranslationUnit:
-        preprocessed = preprocess(context, file, settings={request.switch: 1} if request.switch else None)
+        preprocessed = _preprocessed(context, file, request)
         undefined.update(preprocessed.names_used - preprocessed.macros.table.keys())
         return translation_unit(context, preprocessed, file)
 
@@ -76,8 +113,13 @@ def read_behaviour(function: FunctionRef, request: ReadRequest, context: RunCont
     return replace(behaviour, unread=call.unread or behaviour.unread, undefined_macros=frozenset(undefined))
 
 
-def _definitions(context: RunContext, path: str) -> Definitions:
-    return Definitions(path, context)
+def _definitions(context: RunContext, path: str, preprocessed: Preprocessor) -> tuple[Definitions, Purity]:
+    known = Definitions(path, context, preprocessed)
+    return known, Purity(translation_unit(context, preprocessed, path), known)
+
+
+def _preprocessed(context: RunContext, path: str, request: ReadRequest) -> Preprocessor:
+    return preprocess(context, path, settings={request.switch: 1} if request.switch else None)
 
 
 class _Call:
@@ -98,6 +140,12 @@ class _Call:
                     self._at, "its body does not parse, or it is a template that cannot be instantiated"
                 )
                 return []
+            compared = (
+                it for sign, it in pairwise(definition.tokens) if sign.text in ("==", "!=") and it.text[0] == '"'
+            )
+            m.compared_texts = list(dict.fromkeys(filter(None, (string_literal(it.text) for it in compared))))
+            moved = certain_moves(dict(m.run.request.moved), self._known)
+            m.objects.moved = dict(spellings(m, moved, self._known, self._meaning, self._parsed))
             is_method = definition.is_member and not function.says("static")
             this = m.objects.place(self._input(THIS, UNTYPED), owner or UNTYPED) if is_method else None
             arguments = [self._argument(function, place, type_) for place, type_ in enumerate(function.main.types)]
@@ -117,6 +165,9 @@ class _Call:
                     with m.within(Activation(field.scope)):
                         value = temporary(m, type_, m.evaluate(start), start)
                     outputs += self._outputs(Channel.DEFAULT, f"the default of {field.word}", value, start.at)
+            for old, new in moved.items():
+                if any(f".{new}" in it for it in (*m.objects.moved_used, *(it.path for it in outputs))):
+                    m.assume(self._at, _taken_for(old, new))
             return [*outputs, *m.calls.handed_for_effect([*outputs, *m.run.emissions()])]
 
     def _find(self) -> tuple[FunctionDeclarations | None, Class | None]:
@@ -198,7 +249,7 @@ class _Call:
 
     def _outputs(self, channel: Channel, path: str, value: Value, at: Location) -> Iterator[Effect]:
         for leaf in leaves(self._m, self._m.objects, path, value, self._site):
-            yield Effect(leaf.path, channel, leaf.value, at, leaf.given, is_text=leaf.is_text)
+            yield Effect(self._m.objects.as_moved(leaf.path), channel, leaf.value, at, leaf.given, is_text=leaf.is_text)
 
     def _stored(self) -> Iterator[Effect]:
         m, found = self._m, dict[tuple[str, bool], Effect]()
