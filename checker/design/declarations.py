@@ -181,7 +181,7 @@ class CodeEntry:
     Each `given` formula is over bare numbers, with no `MEASURED` around its names. `given_types` has the C++ type that
     the rule file states for a key of `given`, by the key's text, and `given_parameters` has the arguments of the key
     that its value refers to, each by an `Op.REF`. A stub is a file's path, or the name of a set that ships with
-    specproof.
+    specproof. `inside` names a function that is not called, and whose formulas are read one by one.
     """
 
     file: str
@@ -196,6 +196,7 @@ class CodeEntry:
     given_parameters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     setup: Snippet | None = None
     stubs: tuple[Snippet, ...] = ()
+    inside: Snippet | None = None
 
     @property
     def applies(self) -> Expr:

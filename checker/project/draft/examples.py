@@ -19,7 +19,7 @@ _MAX_TRIED = 16
 _MAX_DIGITS = 40
 
 
-def examples(model: Model, names: Sequence[str]) -> Iterator[DraftedRule]:
+def examples(model: Model, names: Sequence[str], stem: str) -> Iterator[DraftedRule]:
     """Each example is one rule with the values of all these results at one point."""
     values = {name: value for name in names if (value := model.value(name))}
     if not values:
@@ -29,7 +29,7 @@ def examples(model: Model, names: Sequence[str]) -> Iterator[DraftedRule]:
         when = all_of(*(_equals(name, it) for name, it in point.items() if name in used))
         holds = all_of(*(_equals(name, it) for name, it in seen.items()))
         keys: dict[str, str | list[str]] = {"when": typed(when)} if used else {}
-        yield DraftedRule(f"example-{count}", "", keys | {"holds": typed(holds)})
+        yield DraftedRule(f"{stem}-{count}", "", keys | {"holds": typed(holds)})
 
 
 def _varied(model: Model, values: dict[str, Expr]) -> Iterator[tuple[Point, Point]]:

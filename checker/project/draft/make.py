@@ -23,9 +23,13 @@ from checker.project.draft.suggest import suggest
 from checker.prover.portfolio import is_unsat
 from checker.readers.code.catalogue import Listed, list_file
 from checker.readers.code.frontend import Frontend, FunctionRef, is_source_code
+from checker.readers.code.summaries.discovery import summarise
+from checker.readers.code.summaries.excerpts import ExcerptSummariser, not_among
 from checker.readers.code.summaries.keys import inputs_of
-from checker.readers.code.summaries.ranges import GuessedRanges
+from checker.readers.code.summaries.ranges import Guess, GuessedRanges
 from checker.readers.code.summaries.summary import InputOrigin, Summary
+from checker.readers.code.summaries.survey import Excerpt, Survey
+from checker.reports.wording import listed
 from checker.terms.branches import unrolled_iterations
 from checker.terms.expr import ExpressionError, all_of
 from checker.terms.location import Location
@@ -35,6 +39,7 @@ MAX_RESTATED_ITERATIONS = 64  # A longer loop is left for the code to define.
 _USUAL = GuessedRanges(1, 4096)
 # A loop with no closed form can be read only if it is short.
 _SMALL = GuessedRanges(1, 32, grow=False)
+_BY_HAND = "; write its rule file by hand"
 
 
 class Draft(NamedTuple):
@@ -51,30 +56,86 @@ class Draft(NamedTuple):
     lines: frozenset[tuple[str, int]]
 
 
+class _Checked(NamedTuple):
+    sheet: Sheet
+    report: Report
+
+
 def make_draft(function: FunctionRef, frontend: Frontend) -> Draft:
-    """The draft over the usual ranges, unless small ones let it pass or cover more."""
+    """What a call of the function gives, and on their own the formulas of it that are no part of that."""
+    survey, context = frontend.survey(function), frontend.context
+    try:
+        call = _of_the_call(function, survey, context)
+    except InvalidProject:
+        raise
+    except SpecproofError as refusal:
+        if not (parts := _of_the_formulas(function, survey, context, None)):
+            raise
+        remarks = [str(refusal).removesuffix(_BY_HAND)]
+    else:
+        parts, remarks = [call, *_of_the_formulas(function, survey, context, call.sheet)], []
+    first, *others = sheets = [it.sheet for it in parts]
+    reports = [it.report for it in parts]
+    report = Report([row for it in reports for row in it.findings], [row for it in reports for row in it.checks])
+    nodes = postorder(*first.summary.reading.values.values())
+    lines = frozenset((node.at.path, node.at.line) for node in nodes if node.at)
+    remarks += [remark for it in sheets for remark in _remarks(it)]
+    return Draft(first.text(*others), report, remarks, [it.says for it in first.rules if it.says], first.doubts, lines)
+
+
+def _of_the_call(function: FunctionRef, survey: Survey, context: RunContext) -> _Checked:
+    """The sheet over the usual ranges, unless small ones let it pass or cover more."""
     drafts, refusals = [], []
     for ranges in (_USUAL, _SMALL):
-        summary = frontend.summarise(function, ranges)
+        summary = summarise(function, survey, ranges, context)
         try:
-            drafts.append(_checked_sheet(summary, frontend.context))
+            drafts.append(_checked_sheet(summary, context))
         except SpecproofError as refusal:
             refusals.append(refusal)
         has_a_loop = any("loop" in why.reason for why in summary.unread.values())
-        if not has_a_loop and (drafts[-1][1].passes() if drafts else not summary.outputs):
+        if not has_a_loop and (drafts[-1].report.passes() if drafts else not summary.outputs):
             break
     if not drafts:
         raise refusals[0]
-    sheet, report = max(drafts, key=lambda it: (it[1].passes(), -len(it[0].summary.unread)))
-    nodes = postorder(*sheet.summary.reading.values.values())
-    lines = frozenset((node.at.path, node.at.line) for node in nodes if node.at)
-    rules = [it.says for it in sheet.rules if it.says]
-    return Draft(sheet.text(), report, list(_remarks(sheet)), rules, sheet.doubts, lines)
+    return max(drafts, key=lambda it: (it.report.passes(), -len(it.sheet.summary.unread)))
+
+
+def _of_the_formulas(function: FunctionRef, survey: Survey, context: RunContext, call: Sheet | None) -> list[_Checked]:
+    """A sheet of the formulas that the call's sheet does not state, if there are any."""
+    wanted = _not_stated(survey.excerpts, call) if call else survey.excerpts
+    summariser = ExcerptSummariser(function, survey, _USUAL, context, *(_names_of(call) if call else ((), {})))
+    with suppress(SpecproofError):
+        while wanted:
+            checked = _checked_sheet(summary := summariser.summarise(wanted), context)
+            # The call's examples already cover one that has no formula here either.
+            unstated = {it.path for it in summary.outputs.values() if it.name not in checked.sheet.formulas}
+            unseen = not_among(wanted, call.summary.reading.values.values()) if call else wanted
+            if wanted == (wanted := [it for it in wanted if it.source not in unstated or it in unseen]):
+                return [checked] if checked.report.passes() else []
+    return []
+
+
+def _not_stated(excerpts: list[Excerpt], call: Sheet) -> list[Excerpt]:
+    summary = call.summary
+    stated = [summary.reading.returns, *(it for name, it in summary.reading.values.items() if name in call.formulas)]
+    is_partial, keys = bool(summary.unread), summary.harness.given_texts
+    return [
+        it
+        for it in not_among(excerpts, stated)
+        if is_partial or not it.is_indirect or any(it.text in key for key in keys)
+    ]
+
+
+def _names_of(call: Sheet) -> tuple[set[str], dict[str, tuple[str, Guess]]]:
+    """All its names, and by their paths those of its inputs that nothing is assumed about."""
+    summary, assumed = call.summary, set(re.findall(r"\w+", " ".join(call.assumptions)))
+    free = (it for it in summary.inputs.values() if it.name not in assumed and summary.harness.ranges is _USUAL)
+    return call.names, {it.path: (it.name, summary.harness.inputs[it.name]) for it in free}
 
 
 def _always_fails(summary: Summary, why: str) -> SpecproofError:
     name = summary.function.short_name
-    return SpecproofError(f"`{name}` fails for every input that was guessed, as {why}; write its rule file by hand")
+    return SpecproofError(f"`{name}` fails for every input that was guessed, as {why}{_BY_HAND}")
 
 
 def _require_a_value(summary: Summary) -> None:
@@ -87,7 +148,7 @@ def _require_a_value(summary: Summary) -> None:
         raise _always_fails(summary, f"the code {last.reason} ({last.at})")
 
 
-def _checked_sheet(summary: Summary, context: RunContext) -> tuple[Sheet, Report]:
+def _checked_sheet(summary: Summary, context: RunContext) -> _Checked:
     """A formula that fails its check is taken out again, and the code then defines that name."""
     _require_a_value(summary)
     assumptions = assumptions_for(summary.reading)
@@ -115,7 +176,7 @@ def _checked_sheet(summary: Summary, context: RunContext) -> tuple[Sheet, Report
         faulty = {finding.subject for finding in report.findings if finding.severity is Severity.ERROR}
         faulty |= {check.subject for check in report.checks if check.verdict not in ("proved", "tested")}
         if faulty.isdisjoint(values):
-            return sheet, _without_unproved_rules(sheet, report)
+            return _Checked(sheet, _without_unproved_rules(sheet, report))
         values = {name: value for name, value in values.items() if name not in faulty}
         for finding in (it for it in report.findings if it.subject in faulty and it.kind is Kind.ROUNDING):
             reasons[finding.subject] = f"the rounding of floats changes it (line {finding.sides[0].at.line})"
@@ -128,9 +189,11 @@ def _add_rules(sheet: Sheet, context: RunContext) -> None:
     handed = {word for source in summary.harness.given for word in re.findall(r"\w+", source)}
     parameters = [it.name for it in summary.inputs.values() if it.origin is InputOrigin.ARGUMENT]
     with suppress(ExpressionError):
-        sheet.rules, sheet.doubts = suggest(model, summary.outputs, (it for it in parameters if it not in handed))
+        if not summary.entries:  # A lone formula says nothing of how the function's result moves.
+            sheet.rules, sheet.doubts = suggest(model, summary.outputs, (it for it in parameters if it not in handed))
     with suppress(ExpressionError):
-        sheet.rules += examples(model.in_ieee, [name for name in summary.outputs if name not in sheet.formulas])
+        unstated = [name for name in summary.outputs if name not in sheet.formulas]
+        sheet.rules += examples(model.in_ieee, unstated, "formula-example" if summary.entries else "example")
 
 
 def _without_unproved_rules(sheet: Sheet, report: Report) -> Report:
@@ -146,8 +209,8 @@ def _without_unproved_rules(sheet: Sheet, report: Report) -> Report:
 
 def _function_at(context: RunContext, at: Location) -> Listed | None:
     with suppress(InvalidProject):
-        listed = context.once(list_file, at.path) if is_source_code(at.path) else []
-        return next((it for it in listed if it.line <= at.line <= it.last_line), None)
+        functions = context.once(list_file, at.path) if is_source_code(at.path) else []
+        return next((it for it in functions if it.line <= at.line <= it.last_line), None)
     return None
 
 
@@ -155,8 +218,12 @@ def _remarks(sheet: Sheet) -> Iterator[str]:
     summary, used = sheet.summary, inputs_of(sheet.summary.reading)
     yield from (f"`{source}` is left out: {why}" for source, why in summary.left_out.items())
     yield from summary.remarks
+    if summary.entries:
+        names = listed([f"`{it}`" for it in summary.outputs], "and")
+        verb = "are each" if len(summary.outputs) > 1 else "is"
+        yield f"{names} {verb} checked as a lone formula, without the code that leads to it or uses it"
     yield from (f"`{test}` is assumed, {why}" for test, why in sheet.assumptions.items())
-    for it in summary.inputs.values():
+    for it in summary.inputs.values() if not summary.entries else ():
         if it.origin is not InputOrigin.ARGUMENT and it.name not in used:
             yield f"`{it.path}` is taken to have no effect on the values"
         elif it.origin is InputOrigin.CALL:

@@ -11,7 +11,7 @@ import yaml
 
 from checker.design.context import RunContext
 from checker.design.declarations import Design
-from checker.readers.code.summaries.harness import NO_FILE
+from checker.readers.code.summaries.harness import NO_FILE, Harness
 from checker.readers.code.summaries.summary import Summary
 from checker.readers.rule_file.load import parse_design
 from checker.reports.wording import listed
@@ -65,30 +65,43 @@ class Sheet:
         """What the saved file will declare. It is parsed from the text, so that what is printed is what is checked."""
         return parse_design(NO_FILE, self.text(), context)
 
-    def text(self) -> str:
-        function = self.summary.function
+    @property
+    def names(self) -> set[str]:
+        return {*self.summary.inputs, *self.summary.outputs, *self.constants, *self.formulas}
+
+    def text(self, *more: Sheet) -> str:
+        """The rule file with this sheet and any `more` of the same function, which share only inputs with it."""
+        function, sheets = self.summary.function, (self, *more)
         title = f"`{function.short_name}` in {function.path}"
-        inputs = [
+        parts = [it._sections() for it in sheets]
+        sections = [
+            [f"# Drafted from {' '.join(title.split())}.", *_ADVICE],
+            [_commented("docs: []", "list the documents that state these formulas")],
+            _section("inputs", list(dict.fromkeys(row for it in sheets for row in it._inputs()))),
+            *(_section(key, [row for it in parts for row in it[key]]) for key in parts[0]),
+        ]
+        return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
+
+    def _inputs(self) -> list[str]:
+        return [
             _row(it.name, _domain(it.domain), "" if it.domain is BOOLEANS else self._origin(it.name))
             for it in self.summary.inputs.values()
         ]
+
+    def _sections(self) -> dict[str, list[str]]:
         quantities = [_row(name, _scalar(formula)) for name, formula in self.formulas.items()]
         quantities += [
             _row(name, "{}", "no formula: the code defines it")
             for name in self.summary.outputs
             if name not in self.formulas
         ]
-        sections = [
-            [f"# Drafted from {' '.join(title.split())}.", *_ADVICE],
-            [_commented("docs: []", "list the documents that state these formulas")],
-            _section("inputs", inputs),
-            _section("constants", [_row(name, _scalar(value)) for name, value in self.constants.items()]),
-            _section("assume", [_commented(f"  - {_scalar(test)}", why) for test, why in self.assumptions.items()]),
-            _section("quantities", quantities),
-            self._rules(),
-            self._code(),
-        ]
-        return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
+        return {
+            "constants": [_row(name, _scalar(value)) for name, value in self.constants.items()],
+            "assume": [_commented(f"  - {_scalar(test)}", why) for test, why in self.assumptions.items()],
+            "quantities": quantities,
+            "rules": self._rules(),
+            "code": self._code(),
+        }
 
     def _origin(self, name: str) -> str:
         sources = self.summary.harness.inputs[name].sources
@@ -100,22 +113,29 @@ class Sheet:
             first, *others = doubt.sentences()
             words = (line for it in (f"This may be a bug: {first}", *others) for line in textwrap.wrap(it, _WIDTH))
             lines += ["", *(f"  # {line}" for line in (*words, *doubt.rule.lines()))]
-        return ["rules:", *lines] if lines else []
+        return lines
 
     def _code(self) -> list[str]:
-        harness, left_out = self.summary.harness, self.summary.left_out
-        given = [f"      {_scalar(source)}: {_scalar(text)}" for source, text in harness.given_texts.items()]
+        summary = self.summary
         return [
-            "code:",
-            f"  - file: {_scalar(harness.file)}",
-            *([f"    stubs: [{', '.join(harness.stubs)}]"] if harness.stubs else []),
-            f"    call: {_scalar(harness.call)}",
-            *_section("    given", given),
-            *_section("    gives", [f"      {name}: {_scalar(source)}" for name, source in harness.gives.items()]),
-            *(f"      # {' '.join(f'{source} is left out: {why}'.split())}" for source, why in left_out.items()),
+            *([f"  # {_ON_THEIR_OWN}"] if summary.entries else []),
+            *(line for harness in summary.entries or [summary.harness] for line in _entry(harness)),
+            *(f"      # {' '.join(f'{it} is left out: {why}'.split())}" for it, why in summary.left_out.items()),
         ]
 
 
+def _entry(harness: Harness) -> list[str]:
+    given = [f"      {_scalar(source)}: {_scalar(text)}" for source, text in harness.given_texts.items()]
+    return [
+        f"  - file: {_scalar(harness.file)}",
+        *([f"    stubs: [{', '.join(harness.stubs)}]"] if harness.stubs else []),
+        f"    inside: {_scalar(harness.inside)}" if harness.inside else f"    call: {_scalar(harness.call)}",
+        *_section("    given", given),
+        *_section("    gives", [f"      {name}: {_scalar(source)}" for name, source in harness.gives.items()]),
+    ]
+
+
+_ON_THEIR_OWN = "With `inside`, each formula is checked on its own, and not the code that leads to it or uses it."
 _ADVICE = (
     "# The formulas and rules say what the code does today. Mend any that the design means otherwise, and add more.",
     "# A proof covers only the values under `inputs`, so check each that is marked as guessed.",

@@ -108,9 +108,13 @@ class Catalogue:
         return reached
 
     def covered_by(self, designs: Iterable[Design]) -> set[Listed]:
-        """The functions that some `code` entry calls, with their helpers."""
+        """The functions that some `code` entry calls, with their helpers, and those whose formulas one reads."""
         called: list[Listed] = []
+        excerpted: set[Listed] = set()
         for entry in (entry for design in designs for entry in design.code):
+            if entry.inside:
+                namesakes = self._in_file.get((entry.file, entry.inside.text.rpartition(".")[2]), [])
+                excerpted |= {it for it in namesakes if f".{it.name}".endswith(f".{entry.inside.text}")}
             texts = [it.text for it in (entry.setup, entry.call) if it]
             words = set(re.findall(r"operator[^\w\s(]+|operator\(\)|\w+", " ".join(texts)))
             # A call of a class runs its constructor.
@@ -121,7 +125,7 @@ class Catalogue:
                     called += named or filter(None, [self._meant(word, entry.file, "")])
                 else:
                     called += (it for it in named if any(f"{it.scope}(" in text or word in text for text in texts))
-        return self.reached_from(called)
+        return self.reached_from(called) | excerpted
 
     def _meant(self, word: str, path: str, scope: str) -> Listed | None:
         if near := self._in_file.get((path, word)):

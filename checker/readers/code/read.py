@@ -9,7 +9,7 @@ from checker.design.errors import InvalidProject, Problem
 from checker.design.model import Model
 from checker.readers.code.candidates import Candidates, read_variants
 from checker.readers.code.consensus import consensus
-from checker.readers.code.frontend import CPP_SUFFIXES, frontend_for
+from checker.readers.code.frontend import CPP_SUFFIXES, PYTHON_SUFFIXES, frontend_for
 from checker.readers.code.idle_rounding import drop_idle_rounding
 from checker.readers.code.mends import with_mends
 from checker.readers.code.names import require_file
@@ -50,6 +50,8 @@ def read_code(entry: CodeEntry, model: Model, context: RunContext, candidates: C
     if suffix in CPP_SUFFIXES and (keys := [key for key, value in entry.given if isinstance(value, GivenOptional)]):
         message = "`None if … else …` is for Python; in C++, give the test itself, as in `p == nullptr: no_p`"
         raise InvalidProject([Problem(key.at, message) for key in keys])
+    if entry.inside and suffix not in PYTHON_SUFFIXES:
+        raise InvalidProject([Problem(entry.inside.at, "`inside` is for Python, and this file is not Python")])
     if frontend := frontend_for(entry.file, context):
         return frontend.read(reader)
     if suffix in DATA_SUFFIXES:

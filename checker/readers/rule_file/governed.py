@@ -24,6 +24,8 @@ def read_code_entry(
         problems.add(entry.file.at, missing_file(entry.file, context, problems))
     if not entry.gives:
         problems.add(entry.file.at, "`gives` names nothing, so there is nothing to check")
+    if entry.inside is not None and any((entry.call, entry.setup, entry.stubs, entry.search)):
+        problems.add(entry.inside.at, "`inside` runs no code, so it takes no `call`, `setup`, `stubs` or `search`")
     for folder in entry.search or ():
         if skipped := context.skipped(str(folder)):
             problems.add(folder.at, not_read(skipped[0]))
@@ -50,6 +52,7 @@ def read_code_entry(
         {str(key): parameters for key, (_, parameters) in given.items() if parameters},
         Snippet("\n".join(entry.setup), entry.setup[0].at) if entry.setup else None,
         tuple(_stub(written, context, problems) for written in entry.stubs or ()),
+        None if entry.inside is None else Snippet(str(entry.inside), entry.inside.at),
     )
 
 

@@ -6,9 +6,12 @@ import ast
 
 from checker.design.claims import Reading
 from checker.design.context import RunContext
+from checker.design.errors import InvalidProject, Problem, SpecproofError
 from checker.readers.code.behaviour.outline import FileOutline
 from checker.readers.code.behaviour.result import Behaviour, ReadRequest
 from checker.readers.code.frontend import Frontend, FunctionRef, no_such_function
+from checker.readers.code.python.excerpts import read_excerpts
+from checker.readers.code.python.formulas import Formulas
 from checker.readers.code.python.model_functions import definitions, model_functions
 from checker.readers.code.python.read import read_python
 from checker.readers.code.python.survey import survey_python
@@ -56,7 +59,15 @@ class PythonFrontend(Frontend):
         return read_behaviour(function, node, request, self.context)
 
     def read(self, reader: EntryReader) -> Reading:
-        return read_python(reader, self.context)
+        if (inside := reader.entry.inside) is None:
+            return read_python(reader, self.context)
+        path = reader.entry.file
+        body = self._module(path)
+        try:
+            function = dict(definitions(body))[self.find(path, inside.text).name]
+        except SpecproofError as error:
+            raise InvalidProject([Problem(inside.at, str(error))]) from None
+        return read_excerpts(reader, Formulas(function, body), self.context)
 
     def _module(self, path: str) -> list[ast.stmt]:
         return parse_module(path, self.context.once(read_module, path))

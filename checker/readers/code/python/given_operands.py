@@ -10,12 +10,11 @@ import ast
 from collections.abc import Callable, Hashable
 
 from checker.readers.code.python.frames import Frame, TextOrigin
-from checker.readers.code.python.syntax import bound_names, chain, own_nodes, spelling
+from checker.readers.code.python.syntax import CHANGING, bound_names, chain, own_nodes, spelling
 from checker.readers.code.values import UNSET
 from checker.terms.memo import per_run
 
 _COMPUTED = (ast.Call, ast.Attribute, ast.Subscript, ast.BinOp, ast.Compare)
-_RESIZING = ("append", "extend", "insert", "update", "pop", "remove", "clear")
 OTHER_OPERANDS = (
     "`given` is about the first place where the called function has this expression, and its variables hold other "
     "values here. Give the variable that it is assigned to, or make its arguments parameters of the key."
@@ -74,7 +73,7 @@ def _assignments(function: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda, 
     def changes(node: ast.AST) -> bool:
         match node:
             case ast.Expr(ast.Call(ast.Attribute(ast.Name(owner), method))):
-                return owner == name and method in _RESIZING
+                return owner == name and method in CHANGING
             case ast.Assign([ast.Subscript(ast.Name(owner))]):
                 return owner == name
         return isinstance(node, (ast.Assign, ast.AugAssign, ast.AnnAssign)) and name in bound_names([node])

@@ -176,7 +176,7 @@ def _is_arithmetic(node: ast.AST) -> bool:
         case ast.BinOp(_, ast.BitOr() | ast.MatMult()):
             return False
         case ast.BinOp():
-            return not _has_no_number(node)
+            return not has_no_number(node)
         case ast.Call(callee):
             return word_of(callee) in _MATHS and _is_own(callee)
         case ast.IfExp(_, then, otherwise):
@@ -186,8 +186,8 @@ def _is_arithmetic(node: ast.AST) -> bool:
     return False
 
 
-def _has_no_number(operation: ast.BinOp) -> bool:
-    """Whether an operand shows that this joins texts, paths or lists."""
+def has_no_number(operation: ast.expr) -> bool:
+    """Whether it, or an operand of it, shows that this is a text, a path or a list."""
     pending: list[ast.expr] = [operation]
     while pending:
         match pending.pop():

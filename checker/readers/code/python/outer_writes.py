@@ -7,11 +7,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from checker.readers.code.python.syntax import CHANGING as CHANGING
 from checker.readers.code.python.syntax import chain, names_of, spelling
 from checker.terms.memo import per_run
 
 CONSTRUCTORS = ("__init__", "__post_init__")
-CHANGING = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "clear"})
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 Callees = Callable[[str], Sequence[_Function]]  # by the last word of a call
 _LOOK_UPS = ("get", "setdefault", "values", "items")

@@ -111,7 +111,7 @@ class _Session:
     def __init__(self, reader: EntryReader, context: RunContext, plan: Plan, needs: Needs) -> None:
         self.reader, self._plan, self._context = reader, plan, context
         entry, model = reader.entry, reader.model
-        self._trees = _parse_all(entry, model)
+        self._trees = parse_all(entry, model)
         self._setup = parse_setup(entry.setup, model.design.names) if entry.setup else []
         self._variables = Record()  # those of `setup`
         self._bindings = bindings_in(self._setup)
@@ -271,7 +271,7 @@ class _Session:
         return py.run.gather(read)
 
 
-def _parse_all(entry: CodeEntry, model: Model) -> dict[Snippet, ast.expr]:
+def parse_all(entry: CodeEntry, model: Model) -> dict[Snippet, ast.expr]:
     trees, problems = {}, []
     for snippet in (*filter(None, [entry.call]), *entry.gives.values(), *(key for key, _ in entry.given)):
         try:

@@ -13,6 +13,8 @@ from checker.design.errors import InvalidProject
 from checker.readers.code.frontend import FunctionRef
 from checker.readers.code.names import locate
 from checker.readers.code.python.collections_read import collections_in
+from checker.readers.code.python.excerpt_survey import excerpts_of
+from checker.readers.code.python.formulas import Formulas
 from checker.readers.code.python.own_arithmetic import computed_in, counts_in, factors_in, terms_in
 from checker.readers.code.python.syntax import bound_names, own_nodes, parse_module, read_module, spelling
 from checker.readers.code.python.usage import Usage, defaults_of, word_of
@@ -59,6 +61,7 @@ def survey_python(
         computed=computed_in(function),
         terms=terms_in(function),
         counts=counts_in(function),
+        excerpts=excerpts_of(Formulas(outer, body), listed.path, context.once(read_module, listed.path).split("\n")),
         remarks=[f"`{name}` is covered only at its default" for name in call.skipped],
     )
 

@@ -16,6 +16,8 @@ from checker.terms.memo import per_run
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 MAX_NESTING = 2_000
+# The methods that change a list, a dict or a set.
+CHANGING = frozenset({"append", "extend", "insert", "add", "update", "setdefault", "pop", "remove", "clear"})
 
 _DECLARE = "save it as UTF-8, or declare its encoding in a coding line"
 _NEWER_SYNTAX = (
@@ -139,18 +141,22 @@ def own_nodes(roots: Iterable[ast.AST]) -> Iterator[ast.AST]:
 
 
 def bound_names(roots: Iterable[ast.AST]) -> Iterator[str]:
-    for node in own_nodes(roots):
-        match node:
-            case ast.Name(ctx=ast.Store() | ast.Del()):
-                yield node.id
-            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
-                yield node.name
-            case ast.alias():
-                yield node.asname or node.name.partition(".")[0]
-            case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
-                yield name
-            case ast.MatchMapping(rest=str(name)):
-                yield name
+    return filter(None, map(name_bound_by, own_nodes(roots)))
+
+
+def name_bound_by(node: ast.AST) -> str:
+    match node:
+        case ast.Name(ctx=ast.Store() | ast.Del()):
+            return node.id
+        case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+            return node.name
+        case ast.alias():
+            return node.asname or node.name.partition(".")[0]
+        case ast.ExceptHandler(name=str(name)) | ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
+            return name
+        case ast.MatchMapping(rest=str(name)):
+            return name
+    return ""
 
 
 def chain(node: ast.expr) -> list[ast.expr]:
@@ -216,7 +222,7 @@ def _dotted(node: ast.expr) -> tuple[str, ...]:
     return _dotted(node.func) if isinstance(node, ast.Call) else (node.id,) if isinstance(node, ast.Name) else ()
 
 
-def operator_line(left: ast.expr, right: ast.expr, lines: list[str]) -> int:
+def operator_line(left: ast.expr, right: ast.expr, lines: Sequence[str]) -> int:
     """The line of the operator between two operands."""
     last = left.end_lineno or left.lineno
     for number in range(last + 1, min(right.lineno, len(lines)) + 1):

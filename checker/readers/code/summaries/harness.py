@@ -70,7 +70,8 @@ class Harness:
 
     `given` maps a source expression to the input that replaces it, and `gives` maps an output to its expression.
     `absent` has, for an input that may be `None`, the Boolean input that says so. `built` has the expressions that are
-    replaced by a list of inputs.
+    replaced by a list of inputs. With `inside`, that function's formulas are read, and there is no call. `taken` are
+    names that the rule file has for other things.
     """
 
     file: str
@@ -84,6 +85,8 @@ class Harness:
     absent: dict[str, str] = field(default_factory=dict)
     built: dict[str, ListInput] = field(default_factory=dict)
     wishes: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    inside: str = ""
+    taken: frozenset[str] = frozenset()
 
     @property
     def call(self) -> str:
@@ -106,7 +109,7 @@ class Harness:
 
     def fresh(self, *wishes: str, taken: Iterable[str] = ()) -> str:
         """The first of the wished-for names that is free, or else the last with a number."""
-        used = {*_RESERVED, *self.inputs, *self.gives, *taken}
+        used = {*_RESERVED, *self.inputs, *self.gives, *self.taken, *taken}
         numbered = (f"{wishes[-1]}_{number}" for number in range(2, len(used) + 3))
         return next(name for name in (*wishes, *numbered) if name not in used)
 
@@ -154,9 +157,10 @@ class Harness:
         entry = CodeEntry(
             self.file,
             next(places),
-            Snippet(self.call, next(places)),
+            None if self.inside else Snippet(self.call, next(places)),
             {name: Snippet(source, next(places)) for name, source in self.gives.items()},
             tuple((Snippet(source, next(places)), value) for source, value in given.items()),
             stubs=tuple(Snippet(name, next(places)) for name in self.stubs),
+            inside=Snippet(self.inside, next(places)) if self.inside else None,
         )
         return Design(NO_FILE, {it.name: it for it in names}, code=(entry,))

@@ -59,7 +59,7 @@ class KeyChooser:
         if _NO_NUMBER.search(key):
             self.refused[key] = f"`{key}` is no number that an input could stand for"
             return
-        survey, words = self._survey, words_of(key)
+        survey = self._survey
         handed = _ARGUMENT.findall(key) if is_call(key) else []
         outputs = self._outputs[key] = [name for address, name in handed if address or name in survey.fillable]
         for name in outputs:
@@ -67,19 +67,24 @@ class KeyChooser:
             if shared or survey.fillable.get(name, Guess()) is None:
                 self.refused[key] = f"no `given` key can name what `{key}` leaves in `{name}`"
                 return
-        by_name = Guess(InputShape.TRUTH if _NAMED_AS_A_TEST.search(words[-1]) else InputShape.WHOLE)
-        guess = self._evidence.refined(words[-1], survey.guess_for(words[-1]) or by_name)
-        wishes = [name_for(words[-1]), name_for("_".join(word.strip("_") for word in words[-2:]))]
-        if key in harness.gives.values():
-            wishes = [f"{wishes[0]}_in"]
-        elif _TEST.search(key):
-            prefix = "is" if not _NULL.search(key) else "has" if _SAYS_PRESENT.search(key) else "no"
-            like, wishes = Guess(InputShape.TRUTH), [f"{prefix}_{wish}" for wish in wishes]
-        harness.given[key] = harness.add_input(like or guess, *wishes)
+        guess, wishes = self.described(harness, key)
+        harness.given[key] = harness.add_input(guess if like is None or _is_test(harness, key) else like, *wishes)
         for name in outputs:
             self.add(harness, name, survey.fillable.get(name))
         for test in survey.tests.get(key, ()):
             self.add(harness, test)
+
+    def described(self, harness: Harness, key: str) -> tuple[Guess, list[str]]:
+        """A guess at the key's type, and the names that its input may have."""
+        words = words_of(key)
+        wishes = [name_for(words[-1]), name_for("_".join(word.strip("_") for word in words[-2:]))]
+        if _is_test(harness, key):
+            prefix = "is" if not _NULL.search(key) else "has" if _SAYS_PRESENT.search(key) else "no"
+            return Guess(InputShape.TRUTH), [f"{prefix}_{wish}" for wish in wishes]
+        if key in harness.gives.values() or (harness.inside and wishes[-1] in harness.gives):
+            wishes = [f"{wishes[0]}_in"]
+        by_name = Guess(InputShape.TRUTH if _NAMED_AS_A_TEST.search(words[-1]) else InputShape.WHOLE)
+        return self._evidence.refined(words[-1], self._survey.guess_for(words[-1]) or by_name), wishes
 
     def add_items(self, harness: Harness, collection: Collection) -> None:
         """Makes an input of each item of a list, or of each attribute that is read from an item.
@@ -151,6 +156,10 @@ class KeyChooser:
             harness.inputs.pop(harness.absent.pop(name, ""), None)
             self.refused.setdefault(each, self.refused[key])
         return []
+
+
+def _is_test(harness: Harness, key: str) -> bool:
+    return bool(_TEST.search(key)) and key not in harness.gives.values()
 
 
 def inputs_of(reading: Reading) -> Mapping[str, Domain]:

@@ -4,6 +4,8 @@ import re
 
 STRING_METHODS = ("lower", "upper", "strip", "startswith", "endswith")
 _LOOK_UP = re.compile(r"""(?:\.get\(|getattr\(([\w.]+), )["'](\w+)["'][^()]*\)""")
+# Arguments, and an index that is no fixed number or string.
+_BRACKETED = re.compile(r"""(?<=[\w>])\([^()]*\)|\(\)|<[^<>()]*>|(?<=[\w\]])\[(?!-?\d+\]|["'])[^\[\]]*\]""")
 _NO_CALL = re.compile(
     rf"\b(?:len|sizeof|isinstance|hasattr|{'|'.join(STRING_METHODS)})\(|(?:(?<=\.)|(?<=->))(?:size|length|empty)\((?=\))"
 )
@@ -20,7 +22,7 @@ def words_of(source: str) -> list[str]:
     chain = re.sub(r"\.(?:lower|upper|strip)\(\)|\b(?:nullptr|NULL|None|is|not)\b", "", source)
     chain, count = _LOOK_UP.sub(r"\1.\2", re.sub(r"^isinstance\(([^,]*),.*", r"\1", chain)), 1
     while count:
-        chain, count = re.subn(r"(?<=[\w>])\([^()]*\)|\(\)|<[^<>()]*>", "", chain)
+        chain, count = _BRACKETED.subn("", chain)
     words = re.findall(r"[^\W\d]\w*|(?<=\[)\d+", chain)
     if len(words) > 1 and words[-1].isdigit():
         return [*words[:-2], "_".join(words[-2:])]

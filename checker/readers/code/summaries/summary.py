@@ -53,7 +53,8 @@ class Summary:
     """`inputs` and `outputs` go by name. `reading` has the same outputs in the form that the checks take.
 
     `left_out` says in words why each other output, by its path, is not here. Those that could not be read are also in
-    `unread`. `remarks` say what the call fixes, and `harness` is that call.
+    `unread`. `remarks` say what the call fixes, and `harness` is that call. A summary of formulas that are read on
+    their own has several `entries`, among which the harness's outputs are shared out.
     """
 
     function: FunctionRef
@@ -64,6 +65,7 @@ class Summary:
     remarks: tuple[str, ...]
     harness: Harness
     reading: Reading
+    entries: tuple[Harness, ...] = ()
 
     @property
     def failures(self) -> tuple[Failure, ...]:

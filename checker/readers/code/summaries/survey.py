@@ -5,11 +5,12 @@ Each front end makes a `Survey`. It is only a starting point, as `discovery.py` 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from checker.readers.code.summaries.ranges import Guess
+from checker.terms.location import Span
 
 
 class PassedScalar(NamedTuple):
@@ -41,6 +42,36 @@ class Collection(NamedTuple):
     parts: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, eq=False)
+class Operand:
+    """A variable, attribute, item or call in a formula. `key` is its `text` with `_` for the formulas inside it.
+
+    Two with the same `identity` have the same value. It `is_test` if only its truth matters. A variable has the
+    formula that it was `assigned`, if an entry with `inside` reads that.
+    """
+
+    key: str
+    text: str
+    identity: Hashable
+    is_as_on_entry: bool
+    is_test: bool
+    assigned: Excerpt | None
+
+
+class Excerpt(NamedTuple):
+    """One formula of the function, with a name for it and its `source` under `gives`.
+
+    It `is_indirect` if it may decide a value that has none of its `operations`, as an index or a constant does.
+    """
+
+    name: str
+    source: str
+    operations: tuple[Span, ...]
+    operands: tuple[Operand, ...]
+    text: str = ""
+    is_indirect: bool = False
+
+
 @dataclass(frozen=True)
 class Survey:
     # A template with a `{}` for each of `arguments`.
@@ -67,6 +98,8 @@ class Survey:
     # The expressions that say how often a loop runs, and the variables that count its passes.
     counts: list[str] = field(default_factory=list)
     counters: list[str] = field(default_factory=list)
+    # The formulas that can be read on their own, where the call cannot be.
+    excerpts: list[Excerpt] = field(default_factory=list)
     # The shipped stubs that the file needs.
     stubs: tuple[str, ...] = ()
     # Sentences on what the call fixes, such as a template's arguments.

@@ -1,0 +1,76 @@
+"""Describe the formulas of a Python function whose values may leave it, so that a draft can state each on its own."""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Sequence
+
+from checker.readers.code.names import is_logging
+from checker.readers.code.python.formulas import RESULT, Formula, Formulas, start_of
+from checker.readers.code.python.spans import span_of
+from checker.readers.code.python.syntax import FUNCTIONS, dotted_name, names_of, operator_line, spelling
+from checker.readers.code.summaries.source_text import is_call, name_for, words_of
+from checker.readers.code.summaries.survey import Excerpt, Operand
+from checker.terms.location import Span
+
+_WARNS = re.compile(r"(?i)\bwarn")
+
+
+def excerpts_of(formulas: Formulas, path: str, lines: Sequence[str]) -> list[Excerpt]:
+    function, described = formulas.function, dict[ast.expr, Excerpt]()
+
+    def operand(node: ast.expr, is_test: bool) -> Operand:
+        text, value = spelling(node), formulas.definition(node)
+        version = start_of(node) if is_call(text) else formulas.version(node)
+        # A variable that holds a plain number has no formula.
+        assigned = described.get(value, Excerpt(text, "", (), ())) if value else None
+        return Operand(formulas.key(node), text, (text, version), version == 0, is_test, assigned)
+
+    for formula in formulas.all:
+        node = formula.node
+        spans = (span_of(path, lines, it, operator_line(it.left, it.right, lines)) for it in formulas.operations(node))
+        operands = tuple(operand(*it) for it in formulas.operands(node))
+        word = name_for(function.name if formula.label == RESULT else words_of(formula.label)[-1])
+        described[node] = Excerpt(
+            word if formula.is_whole else f"{word}_{'index' if formulas.is_index(node) else 'part'}",
+            formulas.source(formula),
+            tuple(it for it in spans if isinstance(it, Span)),
+            operands,
+            spelling(node),
+            formulas.is_index(node) or isinstance(formula.statement, ast.For) or not operands,
+        )
+    live = _live_statements(function)
+    return [described[it.node] for it in formulas.all if it.statement in live and not _only_counts(it)]
+
+
+def _only_counts(formula: Formula) -> bool:
+    statement = formula.statement
+    return isinstance(statement, ast.AugAssign) and getattr(statement.value, "value", None) == 1
+
+
+def _live_statements(function: ast.FunctionDef) -> set[ast.stmt]:
+    """All but those that only log or raise, and the assignments to variables that only those read."""
+    statements = [it for it in ast.walk(function) if isinstance(it, ast.stmt) and not _only_reports(it)]
+    own = {name for it in ast.walk(function) if isinstance(it, FUNCTIONS) for name in names_of(it).local}
+    live: set[ast.stmt] = set()
+    read: set[str] = set()
+    while more := [it for it in statements if it not in live and not _sets_only(it, own - read)]:
+        live.update(more)
+        parts = (it for each in more for it in ast.iter_child_nodes(each) if not isinstance(it, ast.stmt))
+        read |= {it.id for part in parts for it in ast.walk(part) if isinstance(it, ast.Name)}
+    return live
+
+
+def _only_reports(statement: ast.stmt) -> bool:
+    match statement:
+        case ast.Expr(ast.Call(callee)):
+            return is_logging(dotted_name(callee)) or bool(_WARNS.search(dotted_name(callee)))
+    return isinstance(statement, ast.Raise)
+
+
+def _sets_only(statement: ast.stmt, unused: set[str]) -> bool:
+    match statement:
+        case ast.Assign([ast.Name(name)]) | ast.AnnAssign(ast.Name(name)) | ast.AugAssign(ast.Name(name)):
+            return name in unused
+    return False
