@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import islice
 
 from checker.design.model import Model
-from checker.project.draft.formulas import typed
+from checker.project.draft.formulas import is_writable, typed
 from checker.project.draft.samples import Samples
 from checker.project.draft.sheet import DraftedRule
 from checker.terms.domain import Point, Scalar
@@ -55,8 +55,9 @@ def _varied(model: Model, values: dict[str, Expr]) -> Iterator[tuple[Point, Poin
 
 def _exact(value: Expr, point: Point) -> Scalar | None:
     found = value_at(value, point)
-    is_exact = isinstance(found, str) or (isinstance(found, int | Fraction) and abs(found.numerator) < 10**_MAX_DIGITS)
-    return found if is_exact and isinstance(found, str | int | Fraction) else None
+    if isinstance(found, str):
+        return found if is_writable(found) else None
+    return found if isinstance(found, int | Fraction) and abs(found.numerator) < 10**_MAX_DIGITS else None
 
 
 def _equals(name: str, value: Scalar) -> Expr:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Container, Mapping
 from typing import ClassVar
 
@@ -14,6 +15,7 @@ from checker.terms.walk import operands, postorder, references, rewrite, unwrapp
 MAX_FORMULA_NODES = 300
 # An unrolled loop is no formula that anyone would write, and each of its iterations would count as a branch.
 _MAX_ITERATIONS = 4
+_NO_STRING = re.compile(r"""[=≈≤≥\\]|'.*"|".*'|.{201}""")
 
 
 class _Typed(TextNotation):
@@ -84,11 +86,17 @@ class Writer:
         return rewrite(expr, replace, lambda _, node: node.args[0] if node.op is Op.NAMED else node, self._done)
 
 
+def is_writable(value: object) -> bool:
+    """A string in a formula has no escapes, and one with a relation in it is taken for a quoted statement."""
+    return not isinstance(value, str) or (value.isprintable() and not _NO_STRING.search(value))
+
+
 def typed(body: Expr) -> str:
     """The text of a formula, with each named part as its name. It is empty if a rule file cannot state the formula."""
     nodes = list(postorder(body, children=lambda node: () if node.op in (Op.NAMED, Op.LOOP) else operands(node)))
     iterations = sum(node.op is Op.ITE and node.args[0].op is not Op.BRANCH for node in nodes)
     has_no_notation = any(node.op.is_bitwise or node.op in (Op.LOOP, Op.STATE) for node in nodes)
+    has_no_notation |= not all(is_writable(node.data) for node in nodes if node.op is Op.LITERAL)
     if iterations > _MAX_ITERATIONS or has_no_notation or not fits(body, limit=MAX_FORMULA_NODES):
         return ""
     return _Typed().write(body).text

@@ -129,7 +129,7 @@ def _not_stated(excerpts: list[Excerpt], call: Sheet) -> list[Excerpt]:
 def _names_of(call: Sheet) -> tuple[set[str], dict[str, tuple[str, Guess]]]:
     """All its names, and by their paths those of its inputs that nothing is assumed about."""
     summary, assumed = call.summary, set(re.findall(r"\w+", " ".join(call.assumptions)))
-    free = (it for it in summary.inputs.values() if it.name not in assumed and summary.harness.ranges is _USUAL)
+    free = (it for it in summary.inputs.values() if it.name not in assumed and summary.harness.ranges == _USUAL)
     return call.names, {it.path: (it.name, summary.harness.inputs[it.name]) for it in free}
 
 

@@ -6,7 +6,7 @@ For example, `(n + 15) / 16 * 16` in C++ becomes `align_up(n, 16)`. The idioms a
 from collections.abc import Iterator
 
 from checker.prover.portfolio import surely
-from checker.terms.expr import TRUE, Expr, Op, apply
+from checker.terms.expr import TRUE, Expr, ExpressionError, Op, apply
 from checker.terms.facts import Sort, inputs_of, sort_of
 from checker.terms.idioms import RULES, recognised
 from checker.terms.walk import operands, postorder, rewrite
@@ -36,10 +36,13 @@ class Restater:
         return self(node.args[0]) if node.op is Op.GUARD else None
 
     def _finish(self, original: Expr, node: Expr) -> Expr:
-        plain = self._plain(node)
+        try:
+            plain = self._plain(node)
+        except ExpressionError:
+            return node  # It reads the index of a sum around it, and has no value on its own.
         if plain.at is None and plain.args:
             plain = Expr(plain.op, plain.args, plain.data, original.at)
-        if not plain.args or plain.op.is_wrapper or not inputs_of(plain):
+        if not plain.args or plain.op.is_wrapper or not _varies(plain):
             return plain
         return self._alike.setdefault(self._key(plain), plain)
 
@@ -48,7 +51,7 @@ class Restater:
         for node in postorder(value, children=lambda it: () if it in self._keys else operands(it)):
             if node not in self._keys:
                 parts = tuple(self._keys[arg] for arg in operands(node))
-                is_hidden = node.op.is_wrapper and (node.op is not Op.NAMED or bool(inputs_of(node)))
+                is_hidden = node.op.is_wrapper and (node.op is not Op.NAMED or _varies(node))
                 key = node.op, node.data, type(node.data), parts
                 self._keys[node] = parts[0] if is_hidden else self._numbers.setdefault(key, len(self._numbers))
         return self._keys[value]
@@ -69,6 +72,13 @@ class Restater:
 
     def _is_equal(self, guess: Expr, node: Expr) -> bool:
         return surely(apply(Op.EQ, guess, node), self._allowed)
+
+
+def _varies(value: Expr) -> bool:
+    try:
+        return bool(inputs_of(value))
+    except ExpressionError:
+        return True  # with the index of a sum
 
 
 def _is_plain_number(value: Expr, number: int) -> bool:

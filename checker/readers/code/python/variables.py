@@ -8,6 +8,8 @@ from checker.readers.code.values import REST, UNSET, Choice, Opaque, Primitive, 
 from checker.terms.expr import named
 
 _UNREAD_BUILTINS = ("__import__", "Ellipsis", "aiter", "anext", "breakpoint", "bytearray", "compile", "memoryview")
+# Python itself binds these, in a module or in the body of a class.
+_IMPLICIT = ("__annotations__", "__builtins__", "__cached__", "__loader__", "__module__", "__qualname__")
 
 
 def load(py: Machine, name: str) -> Value:
@@ -33,6 +35,8 @@ def _global(py: Machine, name: str) -> Value:
         hides = isinstance(rest, Opaque) and rest.havocked and name not in EXCEPTIONS
         if rest is UNSET and name in _UNREAD_BUILTINS:
             rest = py.outside("is a builtin that cannot be read")
+        elif rest is UNSET and name in _IMPLICIT:
+            rest = py.outside()
         return rest if hides else py.or_else(py.cell(py.builtins, name), lambda: rest)
 
     module = py.frame.module

@@ -1,0 +1,71 @@
+"""The formulas that a function's call does not cover are drafted on their own."""
+
+import re
+
+import pytest
+
+# `[sound|slip]` marks the edit.
+SLIPS = {
+    "formatted text": "def f(n):\n  return f'{n / [1024|1000]:.1f} KiB' if n > 999 else f'{n} B'",
+    "an argument of an unread call": "def f(x):\n  return (x[:, 0] * [2|3] + x[:, 1]).to(sdk.float64)",
+    "an argument beside a result": "def f(n):\n  return 2 * sdk.pad([4|8] * n)",
+    "a list of any length": "def f(size):\n  return [*size[:-1], size[-1] // [2|4]]",
+    "a loop that no key ends": "def f(it):\n  n = 0\n  while it.more():\n    n += [2|3] * it.next()\n  return n",
+    "an index": "def f(sizes):\n  i = 0\n  while sizes[i] > 0:\n    yield sizes[[2|3] * i]\n    i += 1",
+    "a threshold": "def f(n):\n  return sdk.pick(n >= [35|36] * 1024)",
+    "after a star": "from sdk import *\nclass C:\n  @property\n  def f(self):\n    return self.rows // [2|3]",
+    "a function that always fails": "def f(n):\n  size = [2|3] * n\n  return size + missing",
+    "a variable that changes": "def f(x):\n  n = x.next()\n  x.put(n * 2)\n  n = x.next()\n  x.put(n * [3|4])",
+    "a branch for another type": "def f(x):\n  if type(x) is str:\n    return len(x) * [2|3]\n  return x * 4",
+}
+
+
+def sides(source):
+    return [re.sub(r"\[(\w+)\|(\w+)\]", side, f"import sdk\n{source}") for side in (r"\1", r"\2")]
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_a_later_slip_is_refuted(project, drafted, name):
+    sound, slip = sides(SLIPS[name])
+    said, _ = drafted(sound)
+    closing = project.run("check").out.strip().splitlines()[-1]
+    assert closing in said
+    assert "mismatch" in dict(project.check({"m.py": slip}).alarms)
+
+
+def test_steps_keep_their_names_and_share_the_inputs_of_the_call(drafted):
+    source = "def f(n, it):\n  while it.more():\n    rows = n * it.k\n    it.put(rows + 1)\n  return 2 * n"
+    said, rules = drafted(source)
+    assert rules["quantities"] == {"f": "2 * n", "rows": "n * k", "put_part": "rows + 1"}
+    assert "`rows` and `put_part` are each checked as a lone formula" in said
+
+
+def test_two_values_are_never_one_input(drafted):
+    source = "def f(x):\n  x.put(x.next() * 2)\n  x.put(x.next() * 3)\n  x.put(x.next() - x.next())"
+    _, rules = drafted(source)
+    assert [it["given"] for it in rules["code"]] == [{"x.next()": "next"}, {"x.next()": "x_next"}]
+
+
+def test_a_lone_division_does_not_narrow_the_call(drafted):
+    _, rules = drafted("import sdk\ndef f(n):\n  if n > 1:\n    sdk.put(8 / (n - 1))\n  return 2 * n")
+    assert rules["code"][1]["given"] == {"n": "n_2"}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "print(f'{n / 1024} KiB')\n  return 2 * n",
+        "kib = n / 1024\n  logger.info(kib)\n  return 2 * n",
+        "sizes = [n, 2 * n]\n  return sizes[len(sizes) - 1]",
+        "KB = 2 * 512\n  return n * KB",
+        "total = 0\n  for i in range(n - 1):\n    total += 2 * i + 1\n  return total",
+        "assert n * 2 < 4096\n  return n + 1",
+    ],
+)
+def test_what_the_call_covers_or_only_logs_is_not_drafted_again(drafted, body):
+    assert len(drafted(f"from sdk import logger\ndef f(n):\n  {body}")[1]["code"]) == 1
+
+
+def test_a_second_run_takes_the_function_as_covered(project):
+    project.write({"m.py": "def f(n):\n  return f'{n / 1024} KiB'"}).run("init", "m.py")
+    assert "1 already covered" in project.run("init", "m.py").out
