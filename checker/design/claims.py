@@ -78,12 +78,14 @@ class Failure:
     """A way in which the call ends with no value. `condition` says for which inputs, and includes the path to it.
 
     `reason` completes "the code …", as in "divides by zero". `culprit` is the operation that fails, if there is one.
+    Where a whole path fails, `keys` are the look-up that does and the calls around it, from the innermost outwards.
     """
 
     condition: Expr
     at: Location
     reason: str
     culprit: Expr | None = None
+    keys: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)

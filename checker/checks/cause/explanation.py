@@ -90,12 +90,19 @@ def _finest_repair(start: Callable[..., Repair]) -> tuple[Repair, Mutation | Non
 
 def _whole_constant(edit: Mutation, route: list[Expr], repair: Repair) -> Mutation:
     """Widen an edit to the whole constant around it, so that `6 * 1024` is quoted against the other side's spelling."""
-    constants = list(takewhile(lambda node: constant_value(node) is not None, route))
+    constants = list(takewhile(_is_constant, route))
     if not constants:
         return edit
     mended = rewrite(constants[-1], {edit.node: edit.mended}.get)
     theirs = next((part for part in repair.parts if part.normal is not None and same(part, mended)), None)
     return edit._replace(wrong=constants[-1], right=theirs) if theirs else edit
+
+
+def _is_constant(node: Expr) -> bool:
+    try:
+        return constant_value(node) is not None
+    except ExpressionError:
+        return False  # It reads the index of a sum around it.
 
 
 def _matches(part: Expr, edit: Mutation) -> bool:

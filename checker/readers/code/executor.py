@@ -54,6 +54,7 @@ TICK = 1 / 16  # in steps: work that builds no formula, such as running a statem
 MAX_CALL_DEPTH = 2_500
 MAX_RECURSION = 256
 MAX_OPTIONS = 1_024
+_MAX_KEYS = 6
 
 R = TypeVar("R", bound=Record)
 T = TypeVar("T")
@@ -330,11 +331,15 @@ class Executor:
 
     # Failures
 
-    def fail(self, at: Location, reason: str, when: Expr = TRUE, culprit: Expr | None = None) -> None:
-        """The call ends with no value where `when` holds. `reason` completes "the code …"."""
+    def fail(self, at: Location, reason: str, when: Expr = TRUE, culprit: Expr | None = None, key: str = "") -> None:
+        """The call ends with no value where `when` holds. `reason` completes "the code …".
+
+        `key` is the text of the look-up that fails, if it is one.
+        """
         when = self.decide(when)
         if when is not FALSE:
-            self.failures.append(Failure(all_of(self.path, when), at, reason, culprit))
+            keys = filter(None, (key, *(site() for site in self.sites[:_MAX_KEYS][::-1]))) if when is TRUE else ()
+            self.failures.append(Failure(all_of(self.path, when), at, reason, culprit, tuple(keys)))
         if when is TRUE:
             raise PathEnded
 

@@ -46,6 +46,18 @@ SLIPS = {
     "an attribute that grows": "class C:\n  def f(self, n):\n    self.f += [2|3] * n",
     "a default that is a tuple": "def f(n, sizes=(2, 2)):\n  return n * sizes[[1|0]]",
     "keywords": "def f(**given):\n  return given['n'] * [2|3]",
+    "keywords that are passed on": "def g(m, n, k=2): return [2|3] * m * n * k\n"
+    "def f(m, **given):\n  return g(m + 1, **given)",
+    "a table with keys of another type": "SIZES = {sdk.f16: 2, sdk.f32: 4}\n"
+    "def f(x):\n  return [2|3] * x.rows * SIZES[x.dtype]",
+    "a table in a table": "SIZES = {'a': {'x': 1}}\ndef f(c):\n  return [2|3] * c.rows * SIZES[c.chip][c.dtype]",
+    "a global that is set up elsewhere": "GROUP = None\ndef group():\n  assert GROUP is not None\n  return GROUP\n"
+    "def f(n):\n  return [2|3] * n // sdk.size(group())",
+    "a method that a subclass has": "class C:\n  def width(self): raise NotImplementedError\n"
+    "  def f(self, n): return [2|3] * n * self.width()",
+    "a number that is subscripted": "def f(x):\n  y = x.next()\n  z = y + 1\n  return [2|3] * y[0] + z",
+    "a sum over an index": "def f(n):\n  t = 0\n  for i in range(n):\n    t += [2|3] * i * i\n  return t",
+    "slots from annotations": "class C:\n  n: int\n  __slots__ = tuple(__annotations__)\ndef f(n): return [2|3] * n",
     "a shape": "def f(shape):\n  m, n = shape\n  return m * [n|m]",
     "a test for a type": "def f(cfg, n):\n  return [2|3] * n if isinstance(cfg.k, list) else n * cfg.k",
     "a test for zero": "def f(n, k):\n  return n // k if k else [n|1]",
@@ -87,6 +99,7 @@ def drafted(project, source):
 @pytest.mark.parametrize("name", SLIPS)
 def test_a_later_slip_is_found(project, name):
     _, rules, slip = drafted(project, SLIPS[name])
+    assert "call" in rules["code"][0]
     assert "nullptr" not in rules["inputs"]
     assert ("mismatch", "f") in project.check(slip).alarms
 
@@ -159,6 +172,11 @@ def test_a_value_that_may_be_none_is_for_python_only(project):
     assert (run.status, "`p == nullptr: no_p`" in run.err) == (2, True)
 
 
+def test_a_string_that_a_formula_cannot_hold_is_left_to_the_code(project):
+    _, rules, _ = drafted(project, "def f(n):\n  return {'size': 2 * n, 'sign': '='}")
+    assert rules["quantities"] == {"size": "2 * n", "sign": {}}
+
+
 def test_formatted_text_is_not_taken_for_a_number(project):
     source = "def f(n):\n  gib = n * [4|8] / 2**30\n  return '{:.1f} GiB'.format(gib) if n > 9 else '{}'.format(n)"
     _, rules, slip = drafted(project, source)
@@ -180,6 +198,7 @@ def test_a_variable_that_only_goes_into_unread_code_is_drafted(project, ending):
         ("the methods of an item", "`net.parameters()` is covered only with one item"),
         ("a sum of unknowns", "`total` is an input, since"),
         ("an unknown in each pass", "`n` is covered only up to 1"),
+        ("a method that a subclass has", "`self.width()` is an input, since the code raises"),
         ("a helper that cannot be read", "`rank(b)` is not looked into"),
     ],
 )

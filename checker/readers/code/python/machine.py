@@ -266,7 +266,8 @@ class Machine(ABC):
         if self.handlers:
             self.run.fork(when, lambda: self.run.leave(self.handlers[-1].label, raised))
         else:
-            self.run.fail(raised.at, raised.reason, when, raised.culprit)
+            is_look_up = isinstance(self.node, (ast.Attribute, ast.Subscript)) and self.frame.role is TextOrigin.CODE
+            self.run.fail(raised.at, raised.reason, when, raised.culprit, spelling(self.node) if is_look_up else "")
 
     def checked(self, node: Expr, kind: str) -> Expr:
         """The node, after raising where its own operation has no value."""

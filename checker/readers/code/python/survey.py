@@ -24,14 +24,16 @@ from checker.readers.code.summaries.survey import PassedScalar, Survey, Wanted
 
 _CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
 _LAMBDA = "<lambda>"
+_Parameter = tuple[ast.arg, ast.expr | None]  # with its default
 
 
 def survey_python(
     listed: FunctionRef, body: list[ast.stmt], functions: dict[str, ast.FunctionDef], context: RunContext
 ) -> Survey:
     """`body` is that of the function's module, and `functions` are all that it defines, by name."""
-    function, usage = functions[listed.name], Usage(body, list(_imported(body, listed.path, context)))
-    call = _Call(usage)
+    imported = list(_imported(body, listed.path, context))
+    function, usage = functions[listed.name], Usage(body, imported)
+    call = _Call(usage, {it.name: it for it in (*imported, *functions.values()) if isinstance(it, ast.FunctionDef)})
     decorators = [word_of(decorator) for decorator in function.decorator_list]
     accessor = ".fget" if "property" in decorators else ".func" if "cached_property" in decorators else ""
     text = f"{listed.name}{accessor}({call.arguments(function, is_method=bool(listed.owner))})"
@@ -83,8 +85,8 @@ class _Call:
     Any other argument is unknown. One whose default is a function or the like keeps that, and is added to `skipped`.
     """
 
-    def __init__(self, usage: Usage) -> None:
-        self._usage = usage
+    def __init__(self, usage: Usage, helpers: dict[str, ast.FunctionDef]) -> None:
+        self._usage, self._helpers = usage, helpers
         self.parameters: list[PassedScalar] = []
         self.skipped: list[str] = []
 
@@ -101,9 +103,29 @@ class _Call:
                 self.skipped.append(parameter.arg)
             else:
                 texts.append(f"{parameter.arg}={text}" if is_by_name else text)
-        for key in _keys_read(function, signature.kwarg.arg) if signature.kwarg else ():
-            texts.append(f"{key}={self._value(ast.arg(key), None)}")
+        own = {it.arg for it, _ in defaults_of(signature)}
+        for key, (parameter, default) in self._keywords(function, {function}).items():
+            if key not in own and (text := self._value(parameter, default)):
+                texts.append(f"{key}={text}")
         return ", ".join(texts)
+
+    def _keywords(self, function: ast.FunctionDef, seen: set[ast.FunctionDef]) -> dict[str, _Parameter]:
+        """What the function takes from its `**kwargs`, and what the helpers take to which it passes them on."""
+        if function.args.kwarg is None:
+            return {}
+        mapping = function.args.kwarg.arg
+        found: dict[str, _Parameter] = {key: (ast.arg(key), None) for key in _keys_read(function, mapping)}
+        for call in (it for it in ast.walk(function) if isinstance(it, ast.Call)):
+            helper = self._helpers.get(word_of(call.func))
+            if (
+                helper
+                and helper not in seen
+                and any(not it.arg and spelling(it.value) == mapping for it in call.keywords)
+            ):
+                declared = [it for it in defaults_of(helper.args) if it[0].arg not in ("self", "cls")][len(call.args) :]
+                taken = {it[0].arg: it for it in declared} | self._keywords(helper, seen | {helper})
+                found |= {key: it for key, it in taken.items() if key not in {each.arg for each in call.keywords}}
+        return found
 
     def _value(self, parameter: ast.arg, default: ast.expr | None) -> str | None:
         usage, name, kind = self._usage, parameter.arg, word_of(parameter.annotation)

@@ -35,7 +35,7 @@ from checker.readers.code.summaries.ranges import WIDEST, Guess, GuessedRanges, 
 from checker.readers.code.summaries.source_text import is_call, name_for
 from checker.readers.code.summaries.summary import InputOrigin, Output, Summary, SummaryInput
 from checker.readers.code.summaries.survey import Collection, Survey, Wanted
-from checker.terms.expr import FALSE, Op, all_of, apply, variable
+from checker.terms.expr import FALSE, Expr, Op, all_of, apply, variable
 from checker.terms.location import Location
 from checker.terms.walk import postorder, unwrapped, written_inputs
 
@@ -51,6 +51,10 @@ def summarise(function: FunctionRef, survey: Survey, ranges: RangePolicy, contex
     return _Discovery(function, survey, ranges, context).run()
 
 
+def _has_no_value(value: Expr) -> bool:
+    return value.op is Op.GUARD and value.args[1] is FALSE
+
+
 class _Discovery:
     def __init__(self, function: FunctionRef, survey: Survey, ranges: RangePolicy, context: RunContext) -> None:
         self.function = function
@@ -64,6 +68,7 @@ class _Discovery:
         self._depths: dict[str, int] = {}  # of the outputs that are parts of others
         self._tries: set[str] = set()
         self._terms: list[str] = []  # those that became inputs
+        self._avoided: dict[str, str] = {}  # why each was made an input, although it can be read
         self._readings: dict[tuple[object, ...], Reading] = {}
         self.unread: dict[str, Unread] = {}
 
@@ -107,9 +112,9 @@ class _Discovery:
 
     def _read_all(self, wanted: Sequence[Wanted]) -> Reading | None:
         """Adds the outputs, and an input for each unknown that they need. None if no output can be read even so."""
-        harness, keys = self.harness, self.keys
+        keys = self.keys
         self._want(wanted)
-        while harness.gives:
+        while (harness := self.harness).gives:
             reading = self._read(harness)
             if self._add_needed(reading) or self._want_parts(reading):
                 continue
@@ -119,11 +124,29 @@ class _Discovery:
                 if not (self._add_items(reading) or self._shorten_lists(reading) or self._add_terms(reading)):
                     for name, why in reading.unread.items():
                         self._leave_unread(name, why)
+            elif self._avoid_failure(reading):
+                continue
             elif pointless := self._pointless(reading):
                 self._leave_out(pointless)
             else:
                 return reading
         return None
+
+    def _avoid_failure(self, reading: Reading) -> bool:
+        """Makes an input of a look-up or a helper that ends every call. Returns whether there was one.
+
+        Such code wants what the call lacks: a key of another type, a subclass, or a global that the program sets up.
+        """
+        harness = self.harness
+        if not all(map(_has_no_value, (it.value for it in reading.claims.values()))):
+            return False
+        for failure in reversed(reading.failures):
+            for key in (it for it in failure.keys if it not in (*self._avoided, *harness.given)):
+                self._avoided[key] = f"the code {failure.reason} there for every input that was guessed ({failure.at})"
+                self.harness = harness.without_given(it for it in harness.given if key.startswith(f"{it}["))
+                self.keys.add(self.harness, key)
+                return True
+        return False
 
     def _with_short_loops(self) -> Reading | None:
         """Reads the results with loops that run at most once, if their passes have unknowns that no key tells apart."""
@@ -312,7 +335,7 @@ class _Discovery:
     def _pointless(self, reading: Reading) -> dict[str, str]:
         """The outputs in which there is nothing to check, and why."""
         values = {name: claim.value for name, claim in reading.claims.items()}
-        empty = [name for name, value in values.items() if value.op is Op.GUARD and value.args[1] is FALSE]
+        empty = [name for name, value in values.items() if _has_no_value(value)]
         given = self.harness.given.values()
         echoes = [
             name
@@ -373,6 +396,7 @@ class _Discovery:
                 self.remarks.append(f"`{source}` is covered only with {count}")
         variables = (it for it in self._terms if it.isidentifier() and it in harness.given)
         self.remarks += [f"`{it}` is an input, since what is assigned to it cannot be read" for it in variables]
+        self.remarks += [f"`{it}` is an input, since {why}" for it, why in self._avoided.items() if it in harness.given]
         inputs = {
             name: SummaryInput(name, *paths[name], it.shape, harness.domain(name))
             for name, it in harness.inputs.items()
