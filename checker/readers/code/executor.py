@@ -35,6 +35,7 @@ from checker.readers.code.values import (
     UNSET,
     Bundle,
     Choice,
+    Keeper,
     Marker,
     Opaque,
     Primitive,
@@ -96,7 +97,7 @@ class Executor:
         self.summaries = 0  # how many loops were summarised
         self.spending = Spending()
         self.watcher: Callable[[Value], None] | None = None  # is shown what is read, where that may be unread
-        self.written: set[Record] = set()  # on any path, since a front end last cleared this
+        self.written: dict[Record, None] = {}  # on any path, since a front end last cleared this
         self.read_loop: Callable[[Any], None] | None = None  # takes the place of `run_loop`, for `behaviour/`
         self.effort = ProofBudget()
         self.floats = Floats(self.assume)
@@ -106,8 +107,12 @@ class Executor:
     # Cells
 
     def create(self, record: R) -> R:
-        self.state.cells[record, BORN] = BORN
+        self.state.cells[record, BORN], record.is_created = BORN, True
         return record
+
+    def exists(self, record: Record) -> bool:
+        """False for one that was made on another path, or in a trial that was undone."""
+        return not record.is_created or self.state.read((record, BORN)) is not UNSET
 
     def read(self, record: Record, key: Hashable) -> Value:
         """`UNSET` on the paths that never wrote the cell: there, see whether the record's `REST` is havocked."""
@@ -119,52 +124,56 @@ class Executor:
     def write(self, record: Record, key: Hashable, value: Value) -> None:
         record.keys[key] = None
         self.state.cells[record, key] = value
-        self.written.add(record)
+        self.written[record] = None
 
-    def havoc(self, values: Iterable[Value], why: Unread, passed: set[Value] | None = None) -> list[Value]:
-        """Make unread every cell that can be reached from the values. Returns all that was reached.
-
-        `passed` gains all on the way, with the unread values and their bundles.
-        """
+    def havoc(self, values: Iterable[Value], why: Unread) -> list[Value]:
+        """Make unread every cell that can be reached from the values. Returns all that was reached."""
         # Each cell may now refer to anything else that was reached.
         reached = Bundle()
         unread = Opaque(why, (reached,), havocked=True)
+
+        def havoc(roots: list[Value]) -> None:
+            reached.add(self.havoc_more(roots, unread, {reached: None}))
+
         plain = []
         for value in values:
             if isinstance(value, Choice):
                 for guard, option in value.options:
                     if isinstance(option, Record):
-                        self.fork(guard, partial(self._havoc, [option], unread, reached, passed))
+                        self.fork(guard, partial(havoc, [option]))
                     else:
                         plain.append(option)
             else:
                 plain.append(value)
-        self._havoc(plain, unread, reached, passed)
-        return list(reached.values)
+        havoc(plain)
+        return [it for it in reached.values if not isinstance(it, Keeper)]
 
-    def _havoc(self, pending: list[Value], unread: Opaque, reached: Bundle, passed: set[Value] | None) -> None:
-        seen: set[Value] = {reached}
+    def havoc_more(self, values: Iterable[Value], unread: Opaque, done: dict[Value, None]) -> list[Value]:
+        """Write `unread` to all that the values reach and that is not `done`. Returns what `done` gained."""
+        pending, passed, keepers = list(values), [], []
         while pending:
             value = pending.pop()
-            if value in seen or isinstance(value, (Primitive, Marker)):
+            if value in done or isinstance(value, (Primitive, Marker)):
                 continue
-            seen.add(value)
+            done[value] = None
+            passed.append(value)
             self.steps += 1
             pending += value.parts()
-            if not isinstance(value, (Opaque, Choice, Bundle)):
-                reached.values[value] = None
-            elif self.watcher and isinstance(value, Opaque):
-                self.watcher(value)
             if isinstance(value, Record):
                 pending += self._havoc_cells(value, unread)
-        if passed is not None:
-            passed |= seen
+            elif isinstance(value, Keeper):
+                keepers.append(value)
+            elif self.watcher and isinstance(value, Opaque):
+                self.watcher(value)
+        for keeper in keepers[:1]:
+            keeper.act(unread)
+        return passed
 
     def _havoc_cells(self, record: Record, unread: Opaque) -> list[Value]:
         read = self.state.read
         held = {key: read((record, key)) for key in (*record.initial, *record.keys, REST)}
         self.steps += len(held) // 8
-        if record.mutable:
+        if record.mutable and self.exists(record):
             for key, value in held.items():
                 if value is not UNSET or key is REST:
                     self.write(record, key, unread)

@@ -51,6 +51,13 @@ class State:
             changes.update(state.cells)
         return changes
 
+    def descends_from(self, ancestor: State) -> bool:
+        """Whether it is that state, or forked from it."""
+        state = self
+        while state.depth > ancestor.depth and state.parent is not None:
+            state = state.parent
+        return state is ancestor
+
     def condition_since(self, ancestor: State) -> Expr:
         return all_of(*reversed([state.condition for state in self._up_to(ancestor)]))
 

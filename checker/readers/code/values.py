@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -127,6 +127,7 @@ class Record(Value):
     """
 
     mutable = True
+    is_created = False  # on some path, as opposed to being there on all
 
     def __init__(self) -> None:
         self.initial: dict[Hashable, Value] = {}
@@ -146,6 +147,24 @@ class Bundle(Value):
     def parts(self) -> Iterable[Value]:
         return self.values
 
+    def add(self, values: Iterable[Value]) -> None:
+        """Add those that are things of their own, and do not only stand for others."""
+        self.values |= {it: None for it in values if isinstance(it, Keeper) or not isinstance(it, _STAND_FOR_OTHERS)}
+
+
+class Keeper(Bundle):
+    """Stands for all that some unread code keeps, which is too much to go over at each havoc.
+
+    `act` havocs it. It is given what the other cells of that havoc now hold, which the code may keep too.
+    """
+
+    def __init__(self, act: Callable[[Opaque], None]) -> None:
+        super().__init__()
+        self.act = act
+
+    def parts(self) -> Iterable[Value]:
+        return ()
+
 
 REST = Marker("rest")  # the key of a record's cell that is `Opaque` once its unwritten cells are havocked too
 
@@ -158,6 +177,9 @@ class Choice(Value):
 
     def parts(self) -> Iterable[Value]:
         return (value for _, value in self.options)
+
+
+_STAND_FOR_OTHERS = Opaque, Choice, Bundle
 
 
 def options(value: Value) -> tuple[tuple[Expr, Value], ...]:

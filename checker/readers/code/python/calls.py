@@ -45,7 +45,7 @@ from checker.readers.code.python.values import (
     text_of,
 )
 from checker.readers.code.python.where import where_arguments
-from checker.readers.code.values import NOTHING, REST, UNSET, Bundle, Opaque, Record, Value
+from checker.readers.code.values import NOTHING, REST, UNSET, Bundle, Keeper, Opaque, Record, Value
 from checker.terms.location import Location
 
 _BY_NAME = re.compile(rf"\b(?:{'|'.join((*LOADERS, *RUNNERS))}|patch|patch\.dict|setattr)$")
@@ -188,8 +188,8 @@ def _may_have_body(py: Machine, callee: Value, name: str) -> bool:
         return True
     reached, last = reachable([callee]), name.rpartition(".")[2]
     kept = (it for bundle in reached if isinstance(bundle, Bundle) for it in bundle.values)
-    is_kept = any(isinstance(it, Function) and it.signature.name == last for it in kept)
-    return is_kept or any(isinstance(it, Function) for it in reached)
+    is_kept = any(isinstance(it, Keeper) or (isinstance(it, Function) and it.signature.name == last) for it in kept)
+    return is_kept or any(isinstance(it, (Function, Keeper)) for it in reached)
 
 
 def _is_method_of_known(callee: Opaque) -> bool:

@@ -23,7 +23,7 @@ from checker.terms.location import Location
 
 LOOK_AHEAD = 1_500  # steps for which a reading that must be repeated goes on, to find more that is needed
 MAX_SUSPECTED = 750_000  # characters of needed modules, past which none is run only because it may patch a value
-MAX_HAVOC_STEPS = 100_000  # in one reading, past which the last such modules are put off again
+MAX_HAVOC_STEPS = 30_000  # in one reading, past which the last such modules are put off again
 
 
 class TooCostly(Exception):
@@ -101,14 +101,14 @@ class Demand:
         self.require(why)
 
     @contextmanager
-    def passing_over(self) -> Iterator[set[Unread]]:
+    def passing_over(self) -> Iterator[dict[Unread, None]]:
         """Within this, what is read is not needed for that. Gives the reasons of what was put off among it."""
-        run, met = self._py.run, set[Unread]()
+        run, met = self._py.run, dict[Unread, None]()
 
         def note(value: Value) -> None:
-            for _, option in options(value):
+            for _, option in () if self.is_paused else options(value):
                 if isinstance(option, Opaque) and option.why.reason in self._causes:
-                    met.add(option.why)
+                    met[option.why] = None
 
         watcher, run.watcher = run.watcher, run.watcher and note
         try:

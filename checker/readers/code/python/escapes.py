@@ -29,7 +29,7 @@ from checker.readers.code.python.values import (
     PyIterator,
     Set,
 )
-from checker.readers.code.values import UNSET, Opaque, Value
+from checker.readers.code.values import UNSET, Bundle, Opaque, Value
 from checker.terms.memo import per_run
 
 
@@ -137,19 +137,22 @@ def call_back(py: Machine, callback: Value, why: Unread) -> None:
             py.calling_back.remove(callback)
 
 
-def give_up_on(py: Machine, values: Iterable[Value], why: Unread, seen: set[Value] | None = None) -> set[Value]:
-    """Havoc all that the functions among the values name, directly or not, without reading them.
+def give_up_on(py: Machine, values: Iterable[Value], why: Unread) -> None:
+    """Havoc all that the functions among the values name, directly or not, without reading them."""
+    reached = Bundle()
+    reached.add(havoc_named(py, values, Opaque(why, (reached,), havocked=True), {reached: None}))
 
-    `seen` has the values whose names are havocked already, and gains the others. Returns all that was on the way.
-    """
-    pending, seen, passed = list(values), set() if seen is None else seen, set[Value]()
+
+def havoc_named(py: Machine, values: Iterable[Value], unread: Opaque, done: dict[Value, None]) -> list[Value]:
+    """The same, with the arguments and the result of `Executor.havoc_more`."""
+    pending, passed = list(values), list[Value]()
     while pending:
-        reached = [value for value in py.run.havoc(dict.fromkeys(pending), why, passed) if value not in seen]
-        seen.update(reached)
+        reached = py.run.havoc_more(pending, unread, done)
+        passed += reached
         pending = []
         for value in reached:
             if isinstance(value, Function):
-                pending += _named_by(py, value.node, value.home, why)
+                pending += _named_by(py, value.node, value.home, unread.why)
             elif isinstance(value, Instance):
                 pending += [py.run.read(base, key) for base in value.cls.known for key in base.keys]
             elif isinstance(value, Descriptor):

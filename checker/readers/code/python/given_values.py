@@ -43,6 +43,7 @@ class GivenValues:
             for (record, name), value in cells.items():
                 if name is not BORN and (record, BORN) in cells:
                     record.initial[name] = value
+                record.is_created = False
         return self._shared[key]
 
     def fresh(self, key: str, arguments: Mapping[str, Value]) -> Value:

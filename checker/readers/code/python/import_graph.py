@@ -18,6 +18,7 @@ from checker.readers.code.python.footprints import ANY_BELOW, Footprint, Import,
 from checker.readers.code.python.module_search import INIT, ModuleSearch, relative_stem
 from checker.readers.code.python.syntax import read_module
 from checker.readers.code.python.sys_path import SysPath
+from checker.terms.memo import per_run
 
 MAX_RUN_MODULES = 16
 MAX_RUN_CHARACTERS = 200_000
@@ -158,10 +159,13 @@ def _outline(context: RunContext, stem: str) -> ModuleOutline:
         text = read_module(context, path)
     except InvalidProject:
         return ModuleOutline(path, Footprint(), must_run=True)
-    footprint = module_footprint(text)
+    footprint = _footprint(text)
     return ModuleOutline(
         path, footprint, len(text), "sys.path" in text or ("from sys " in text and "path" in footprint.roots)
     )
+
+
+_footprint = per_run(module_footprint)  # Two revisions share most of their modules.
 
 
 def _targets(

@@ -22,7 +22,7 @@ from checker.readers.code.python.given_operands import OTHER_OPERANDS, has_other
 from checker.readers.code.python.given_values import GivenValues
 from checker.readers.code.python.imports import Importer
 from checker.readers.code.python.library.modules import builtins_module
-from checker.readers.code.python.machine import UNLIMITED, Machine, Overspent, reachable
+from checker.readers.code.python.machine import Machine, Overspent, reachable
 from checker.readers.code.python.places import Access, AccessPath
 from checker.readers.code.python.storage import GivenStorage
 from checker.readers.code.python.syntax import chain, dotted_name, spelling
@@ -103,7 +103,7 @@ class Interpreter(Machine):
         is_followed = is_callee or isinstance(outer, (ast.Attribute, ast.ClassDef, ast.FunctionDef))
         if isinstance(node, (ast.Name, ast.Attribute)):
             word = (self.qualified(node) or dotted_name(node)).rpartition(".")[2]
-            self.importer.unrun.note_use(word, value.why, is_passed=not is_followed)
+            self.importer.unrun.note_use(frozenset([word]), [value.why], is_passed=not is_followed)
         if is_callee:
             self.importer.unrun.havoc()
 
@@ -356,14 +356,15 @@ class Interpreter(Machine):
             escaped = escapes.let_go(self, list(values), why)
         if self.demand.will_repeat:
             return
-        for (module, _), dotted in self.imported.items() if escaped.modules else ():
+        if met and escaped.modules:
             # Code that is handed a module may call what that imports.
-            for reason in met if module in escaped.modules else ():
-                self.importer.unrun.note_use(dotted.rpartition(".")[2], reason, is_passed=True)
-        if escaped.callbacks and self.allowance != UNLIMITED and self.importer.unrun.has_code:
-            raise Overspent  # Calling back is slow in a large program, so the statement is put off.
-        for callback in escaped.callbacks:
-            escapes.call_back(self, callback, why)
+            imported = (dotted for (module, _), dotted in self.imported.items() if module in escaped.modules)
+            self.importer.unrun.note_use(frozenset(it.rpartition(".")[2] for it in imported), met, is_passed=True)
+        if self.importer.unrun.has_code:
+            self.importer.unrun.call_back(escaped.callbacks, why)
+        else:
+            for callback in escaped.callbacks:
+                escapes.call_back(self, callback, why)
         if met and not self.demand.depth:
             self.importer.unrun.havoc()
 

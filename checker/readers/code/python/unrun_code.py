@@ -18,28 +18,34 @@ from functools import partial
 
 from checker.design.claims import Unread
 from checker.readers.code.python.demand import Demand
-from checker.readers.code.python.escapes import give_up_on, sets_own_class
+from checker.readers.code.python.escapes import call_back, havoc_named, sets_own_class
 from checker.readers.code.python.footprints import Footprint, Import, footprint_of
-from checker.readers.code.python.holdings import Holdings
+from checker.readers.code.python.holdings import Holdings, Step
 from checker.readers.code.python.import_graph import module_word
-from checker.readers.code.python.machine import Machine
+from checker.readers.code.python.machine import Machine, reachable
 from checker.readers.code.python.syntax import outer_names
-from checker.readers.code.python.values import Class, Descriptor, Dict, Function, Instance, List, Module, Set
-from checker.readers.code.values import NOTHING, Choice, Marker, Opaque, Primitive, Value, options
+from checker.readers.code.python.values import Bound, Class, Descriptor, Dict, Function, Instance, List, Module, Set
+from checker.readers.code.values import NOTHING, Keeper, Marker, Opaque, Primitive, Record, Value, options
 from checker.terms.location import Location
 from checker.terms.memo import per_run
 
 _NAMES, _PASSES, _TAKES, _ASSIGNS = "names", "passes on", "imports from", "assigns an attribute of"
 _TARGETS, _SUBCLASSES, _CHANGES, _SETS = "assigns the attribute", "subclasses", "may change", "sets an attribute of"
 _VERBS = _NAMES, _PASSES, _TAKES, _ASSIGNS, _TARGETS, _SUBCLASSES, _CHANGES, _SETS
+_CALLS = "may call"  # a function that it was handed
 _HEIRS = "__subclasses__"
 _LAZY = "__getattr__"  # a module's function that makes the names which it lacks
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class NameUse:
+    """Make one with `_use`, so that equal ones are the same object."""
+
     verb: str
     word: str
+
+
+_use = per_run(NameUse)
 
 
 class UnrunCode:
@@ -57,16 +63,18 @@ class UnrunCode:
         modules: Callable[[], Iterable[Module]],
     ) -> None:
         self._py, self._demand, self._meant, self._modules = py, demand, meant, modules
-        self._uses: dict[str, dict[str, list[Hashable]]] = {it: defaultdict(list) for it in _VERBS}
+        self._uses: dict[str, dict[str, list[Hashable]]] = {it: defaultdict(list) for it in (*_VERBS, _CALLS)}
         self._dormant: dict[str, list[tuple[Hashable, str, Footprint]]] = defaultdict(list)
         self._asleep: dict[str, list[tuple[Hashable, str, Footprint]]] = defaultdict(list)  # by the module's name
         self._set: dict[str, set[str]] = defaultdict(set)
         self._starts: dict[Unread, Hashable] = {}
         self._reached_by: dict[Hashable, list[Hashable]] = {}  # empty for a source that certainly runs
         self._aliases: set[tuple[str, str]] = set()
-        self._whys: dict[NameUse, Unread] = {}
-        self._held = Holdings(py.run)
-        self._calls: set[tuple[ast.AST, NameUse]] = set()
+        self._unreads: dict[NameUse, Opaque] = {}
+        self._keepers: dict[Keeper, NameUse] = {}
+        self._held = Holdings[NameUse](py.run)
+        self._handed: dict[Value, NameUse] = {}
+        self._links: set[tuple[Hashable, Hashable]] = set()  # a source, and what it is known to be reached by
         self._plain: set[Function] = set()  # those whose text is allowed for, and which change nothing besides
         self._has_new_words = False
         self.is_pending = False  # whether there is code that has not been allowed for
@@ -86,8 +94,7 @@ class UnrunCode:
                 self._has_new_words = True
                 self._aliases |= footprint.aliases
                 if not footprint.targets <= self._uses[_TARGETS].keys():
-                    self._held.classes.clear()
-                    self._held.values.clear()
+                    self._held.outdate(Step.USED)
                 for name in footprint.dormant:
                     self._dormant[name].append((source, path, footprint))
                 if footprint.dormant:
@@ -104,15 +111,16 @@ class UnrunCode:
     def has_code(self) -> bool:
         return bool(self._reached_by)
 
-    def note_use(self, word: str, why: Unread, *, is_passed: bool) -> None:
-        """Code that is run uses a value that was put off. That may be a function, or an alias of what was run."""
-        if (word, why, is_passed) not in self._reached_by:
-            self.add(
-                (word, why, is_passed),
-                "",
-                Footprint(words={word}, changed={word}, passed={word} if is_passed else set()),
-                why,
-            )
+    def note_use(self, words: frozenset[str], whys: Iterable[Unread], *, is_passed: bool) -> None:
+        """Code that is run uses values that were put off. Each may be a function, or an alias of what was run."""
+        source = words, is_passed
+        for why in whys:
+            if source not in self._reached_by:
+                passed = {*words} if is_passed else set()
+                self.add(source, "", Footprint(words={*words}, changed={*words}, passed=passed), why)
+            elif (source, why) not in self._links:
+                self._reached_by[source].append(why)
+            self._links.add((source, why))
 
     def hand_over(self, definition: Value, why: Unread) -> None:
         """Code that was put off gets hold of a function or class, and may call it."""
@@ -120,8 +128,33 @@ class UnrunCode:
         if node is not None and node not in self._reached_by:
             module = self._py.frame.module
             self.add(node, module.path, _footprint(node, module), why)
-        if node is None or (isinstance(definition, Function) and function_footprint(definition).rebound):
+        if node is None:
             self._py.escape([definition], why)
+        elif isinstance(definition, Function) and function_footprint(definition).rebound:
+            self._may_call(definition, why)
+            self.havoc()
+
+    def call_back(self, callbacks: list[Value], why: Unread) -> None:
+        """Unread code may call these. A function's text stands for its run, until the call is seen to depend on it."""
+        run = self._py.run
+        for callback in callbacks:
+            function = callback.function if isinstance(callback, Bound) else callback
+            if not isinstance(function, Function) or _is_closure(function):
+                call_back(self._py, callback, why)
+            elif (at := Location(function.home.module.path, function.node.lineno)) in self._demand.needs:
+                steps = run.steps
+                call_back(self._py, callback, why)
+                self._demand.charge(run.steps - steps)
+            else:
+                self._may_call(function, at)
+        if self.is_pending:
+            self.havoc()
+
+    def _may_call(self, function: Function, cause: Hashable) -> None:
+        use = self._handed.setdefault(function, _use(_CALLS, function.signature.name))
+        if cause not in (causes := self._uses[_CALLS][use.word]):
+            causes.append(cause)
+        self.is_pending = True
 
     def may_import(self, stem: str) -> Unread | None:
         """Why it is not known whether the module has been imported, if that is so."""
@@ -141,25 +174,46 @@ class UnrunCode:
         if not self.has_code:
             return
         self.is_pending = self._demand.is_paused = True
-        self._held.drop_if_stale()
+        self._held.begin()
         try:
             while self.is_pending:
                 self.is_pending, run.steps = False, 0
                 if self._has_new_words:
                     self._follow_aliases()
                     self._wake()
+                    self._held.outdate(Step.SEARCHED)
                     self._has_new_words = self.is_pending
-                for module in self._modules() if not self.is_pending else ():
-                    self._havoc_in(module)
-                if _HEIRS in self._uses[_NAMES]:
-                    self._use_heirs()
+                if not self.is_pending:
+                    self._havoc_what_is_new()
                 self._demand.charge(run.steps)
             self._held.settle()
         except BaseException:
-            self._held.drop()
+            self._held.abandon()
             raise
         finally:
             self._demand.is_paused, run.steps = False, steps
+
+    def _havoc_what_is_new(self) -> None:
+        for step, value, use in self._held.take_stale():
+            if step is Step.HAVOCKED:
+                self._hold([value], use)
+            elif step is Step.GIVEN_UP:
+                self._give_up(value, use)
+            elif isinstance(value, Class):
+                self._use_class(value, use)
+            elif isinstance(value, Function):
+                self._call(value, use)
+        for module in self._modules():
+            if module not in self._held.done[Step.SEARCHED]:
+                self._havoc_in(module)
+        for function, use in self._handed.items():
+            self._hold([function], use)
+        for keeper, use in [it for it in self._keepers.items() if it[0].values]:
+            kept = list(keeper.values)
+            keeper.values.clear()
+            self._hold(kept, use)
+        if _HEIRS in self._uses[_NAMES]:
+            self._use_heirs()
 
     def _follow_aliases(self) -> None:
         for verb in (_NAMES, _PASSES, _ASSIGNS, _SUBCLASSES, _CHANGES, _SETS):
@@ -167,8 +221,8 @@ class UnrunCode:
             for alias, original in self._aliases:
                 if verb == _SETS and alias in uses:
                     self._set[original] |= self._set[alias]
-                if alias in uses and NameUse(verb, alias) not in uses[original]:
-                    uses[original].append(NameUse(verb, alias))
+                if alias in uses and _use(verb, alias) not in uses[original]:
+                    uses[original].append(_use(verb, alias))
                     self.is_pending = True
 
     def _wake(self) -> None:
@@ -176,12 +230,12 @@ class UnrunCode:
         while names := sorted((self._dormant.keys() & self._uses[_NAMES].keys()) - {_LAZY}):
             for name in names:
                 for home in self._dormant.pop(name):
-                    self._wake_one(*home, name, NameUse(_NAMES, name))
+                    self._wake_one(*home, name, _use(_NAMES, name))
         for verb in (_PASSES, _NAMES, _TAKES):
             for word in sorted(self._asleep.keys() & self._uses[verb].keys()):
                 for source, path, module in self._asleep.pop(word) if verb == _PASSES else self._asleep[word]:
                     for name in module.dormant if verb == _PASSES else module.dormant.keys() & {_LAZY}:
-                        self._wake_one(source, path, module, name, NameUse(verb, word))
+                        self._wake_one(source, path, module, name, _use(verb, word))
 
     def _wake_one(self, source: Hashable, path: str, module: Footprint, name: str, use: NameUse) -> None:
         if (source, name) not in self._reached_by:
@@ -190,54 +244,61 @@ class UnrunCode:
             self._reached_by[source, name] = [use, *self._reached_by[source]]
 
     def _havoc_in(self, module: Module) -> None:
+        own = posixpath.basename(module.name).rpartition(".")[2]
+        self._held.note(Step.SEARCHED, [module], _use(_NAMES, own))
         for word in sorted(self._uses[_SUBCLASSES].keys() & module.keys.keys()):
             for _, base in options(self._py.run.read(module, word)):
                 if isinstance(base, Class) and any("__init_subclass__" in it.keys for it in base.known):
-                    self._use_class(base, NameUse(_SUBCLASSES, word))
+                    self._use_class(base, _use(_SUBCLASSES, word))
                 elif isinstance(base, Opaque) and not self._demand.is_put_off(base):
-                    self._hold([base], NameUse(_SUBCLASSES, word))
-        self._name(module, own := posixpath.basename(module.name).rpartition(".")[2])
+                    self._hold([base], _use(_SUBCLASSES, word))
+        self._name(module, own)
         for verb in (_NAMES, _TAKES) if _LAZY in module.keys else ():
             if own in self._uses[verb]:
-                self._hold([self._py.run.read(module, _LAZY)], NameUse(verb, own))
+                self._hold([self._py.run.read(module, _LAZY)], _use(verb, own))
         for word in sorted(self._uses[_NAMES].keys() & module.keys.keys()):
-            found = self._py.run.state.read((module, word))
-            for value in found.parts() if isinstance(found, Choice) else [found]:
-                if not (isinstance(value, (Primitive, Marker)) or self._demand.is_put_off(value)):
-                    self._name(value, word)
+            for _, found in options(self._py.run.state.read((module, word))):
+                # What was put off may still be the object that the variable held before.
+                for value in found.parts() if self._demand.is_put_off(found) else [found]:
+                    if not isinstance(value, (Primitive, Marker, Keeper)):
+                        self._name(value, word)
+                        self._held.rest_on([value] if isinstance(value, Record) else [], Step.SEARCHED, module)
 
     def _name(self, value: Value, word: str) -> None:
         is_only_called = value in self._plain and not (word in self._uses[_SETS] or word in self._uses[_ASSIGNS])
         if is_only_called and not self._has_more(value):
             return
-        use = NameUse(next((verb for verb in (_ASSIGNS, _PASSES) if word in self._uses[verb]), _NAMES), word)
+        use = _use(next((verb for verb in (_ASSIGNS, _PASSES) if word in self._uses[verb]), _NAMES), word)
         run = self._py.run
         if word in self._uses[_SETS] and isinstance(value, (Module, Class, Function)):
-            why = self._why(NameUse(_SETS, word))
             for name in sorted(self._set[word] - {"print"}):
-                run.write(value, name, Opaque(why, (run.read(value, name),), havocked=True))
+                self._assign(value, name, _use(_SETS, word))
         if isinstance(value, Function) and use.verb == _ASSIGNS:
             self._demand.insist(self._why(use))
         if isinstance(value, (List, Set, Dict)) and getattr(value, "factory", NOTHING) is NOTHING:
             if word in self._uses[_CHANGES]:
-                self._hold([value], NameUse(_CHANGES, word))
+                self._hold([value], _use(_CHANGES, word))
             else:
-                self._hold([run.read(value, key) for key in value.keys], NameUse(_NAMES, word))
+                self._hold([run.read(value, key) for key in value.keys], _use(_NAMES, word))
         elif not isinstance(value, (Module, Class)):
-            self._hold([value], NameUse(_NAMES, word))
+            self._hold([value], _use(_NAMES, word))
         elif use.verb != _NAMES:
             self._hold([value], use)
         elif isinstance(value, Class):
             self._use_class(value, use)
 
+    def _assign(self, holder: Record, name: str, use: NameUse) -> None:
+        """The code may assign the variable, or leave it as it is."""
+        run, unread = self._py.run, self._unread(use)
+        run.write(holder, name, Opaque(unread.why, reachable([run.read(holder, name), unread]), havocked=True))
+
     def _hold(self, values: list[Value], use: NameUse) -> None:
         """The code has hold of the values."""
-        py, fresh = self._py, [it for it in values if it not in self._held.values and self._has_more(it)]
-        if not fresh:
+        done = self._held.done[Step.HAVOCKED]
+        if not (fresh := [it for it in values if it not in done and self._has_more(it)]):
             return
-        reached = py.run.havoc(fresh, self._why(use), passed := set[Value]())
-        self._held.values.update(fresh)
-        self._held.rest_on(passed)
+        reached = self._py.run.havoc_more(fresh, self._unread(use), done)
+        self._held.note(Step.HAVOCKED, reached, use)
         for value in reached:
             if isinstance(value, (Instance, Class)):
                 self._use_class(value if isinstance(value, Class) else value.cls, use)
@@ -258,52 +319,71 @@ class UnrunCode:
         """The code may make instances, call methods, and change the objects that the class holds."""
         run = self._py.run
         for base in cls.known:
-            if base.node and base not in self._held.classes:
-                self._held.classes[base] = None
-                self._held.rest_on([base])
+            if base.node and base not in self._held.done[Step.USED]:
+                self._held.note(Step.USED, [base], use)
                 factories = [it.factory for it in (base.fields or {}).values() if it.factory]
                 self._hold([*(run.read(base, key) for key in base.keys), *factories], use)
                 for name in sorted(self._uses[_TARGETS].keys() & base.keys.keys()):
-                    run.write(
-                        base, name, Opaque(self._why(NameUse(_TARGETS, name)), (run.read(base, name),), havocked=True)
-                    )
+                    self._assign(base, name, _use(_TARGETS, name))
 
     def _use_heirs(self) -> None:
         """The code asks classes for their subclasses, which it need not name."""
-        for cls in (pending := list(self._held.classes)):
+        used = self._held.done[Step.USED]
+        for cls in (pending := [it for it in used if isinstance(it, Class)]):
             for heir in cls.heirs:
-                if heir not in self._held.classes:
-                    self._use_class(heir, NameUse(_NAMES, _HEIRS))
+                if heir not in used:
+                    self._use_class(heir, _use(_NAMES, _HEIRS))
                     pending.append(heir)
 
     def _call(self, function: Function, use: NameUse) -> None:
-        py, home = self._py, function.home
+        home = function.home
         if function.node not in self._reached_by:
             self.add(function.node, home.module.path, function_footprint(function), use)
-        elif (function.node, use) not in self._calls:
+        elif (function.node, use) not in self._links:
             self._reached_by[function.node].append(use)
-        self._calls.add((function.node, use))
+        self._links.add((function.node, use))
         footprint = function_footprint(function)
+        if footprint.rebound:
+            self._held.note(Step.USED, [function], use)
+            self._held.rest_on([home.module], Step.USED, function)
         for name in sorted(footprint.rebound):
-            self._held.rest_on([home.module])
-            py.run.write(home.module, name, Opaque(self._why(use), (py.run.read(home.module, name),), havocked=True))
+            self._assign(home.module, name, use)
         if footprint.reflects:
             self._hold([home.module], use)
         if sets_class := home.owner and ("cls" in footprint.assigned or sets_own_class(function)):
             self._hold([home.owner], use)
-        if any(frame.function for frame in home.outwards()):
-            # A closure's variables have no name outside it.
-            passed = give_up_on(py, [function], self._why(use), self._held.given_up)
-            self._held.rest_on(passed)
-            self._held.rest_on_names(passed)
+        if _is_closure(function):
+            self._give_up(function, use)  # A closure's variables have no name outside it.
         elif not (footprint.rebound or footprint.reflects or sets_class or any(map(self._has_more, function.parts()))):
             self._plain.add(function)
 
+    def _give_up(self, value: Value, use: NameUse) -> None:
+        """Havoc all that the value names, and again whenever a scope in which it finds its names is written to."""
+        passed = havoc_named(self._py, [value], self._unread(use), self._held.done[Step.GIVEN_UP])
+        self._held.note(Step.GIVEN_UP, passed, use)
+        for one in passed:
+            if isinstance(one, Function):
+                scopes = [one.home.module, *(frame.cells for frame in one.home.outwards())]
+                self._held.rest_on(scopes, Step.GIVEN_UP, one)
+            elif isinstance(one, Instance):
+                self._held.rest_on(one.cls.known, Step.GIVEN_UP, one)
+
     def _why(self, use: NameUse) -> Unread:
-        if use not in self._whys:
+        return self._unread(use).why
+
+    def _unread(self, use: NameUse) -> Opaque:
+        """What the code leaves in a cell. That may be anything that it has hold of."""
+        if use not in self._unreads:
             reason = f"code that may be imported, and is not read, {use.verb} `{use.word}`"
-            self._whys[use] = self._put_off(reason, use)
-        return self._whys[use]
+            self._keepers[keeper := Keeper(lambda others: self._run_again(keeper, others))] = use
+            self._unreads[use] = Opaque(self._put_off(reason, use), (keeper,), havocked=True)
+        return self._unreads[use]
+
+    def _run_again(self, keeper: Keeper, others: Opaque) -> None:
+        """Other unread code gets at what this code holds, so it may call any of it, and hand it the others."""
+        if not self._demand.is_paused:
+            self.havoc()
+            keeper.values[others] = None
 
     def _behind(self, start: Hashable) -> Iterator[Hashable]:
         """The modules and statements that lead to a use or a source."""
@@ -319,6 +399,10 @@ class UnrunCode:
                 yield one
             pending += [it for it in earlier if it not in seen]
             seen.update(earlier)
+
+
+def _is_closure(function: Function) -> bool:
+    return any(frame.function for frame in function.home.outwards())
 
 
 def _words_by_verb(it: Footprint, path: str) -> tuple[set[str], ...]:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from checker.readers.code.python import demand
+from checker.readers.code.python import demand, unrun_code
 from tests.readers.code.python.harness import read, value
 from tests.readers.code.python.test_demand import HW, OTHERS, PATCHES, ran  # noqa: F401
 
@@ -91,3 +91,26 @@ def test_no_patch_is_missed_past_that_limit(patch, monkeypatch):
     monkeypatch.setattr(demand, "MAX_SUSPECTED", 0)
     reading = read(source, files=files)
     assert "v" in reading.unread or value(reading) == expected
+
+
+CALLED_BACK = """
+import lib, hw, idle
+SIZES, ROWS = [1], [2]
+def hook():
+    SIZES[0] = ROWS.copy().pop()
+def f(a, b, s):
+    lib.register(hook)
+    return {}
+"""
+
+
+@pytest.mark.parametrize(("result", "runs"), [("a", False), ("ROWS[0] + 1", True)])
+def test_a_callback_is_run_only_if_the_call_reads_what_it_names(result, runs, monkeypatch):
+    called, call_back = [], unrun_code.call_back
+    monkeypatch.setattr(unrun_code, "call_back", lambda *operands: called.append(call_back(*operands)))
+    assert value(read(CALLED_BACK.format(result), files={"hw.py": "", "idle.py": ""})) == 3
+    assert bool(called) == runs
+
+
+def test_what_a_callback_assigns_is_unread():
+    assert "v" in read(CALLED_BACK.format("SIZES[0]"), files={"hw.py": "", "idle.py": ""}).unread

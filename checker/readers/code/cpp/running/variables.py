@@ -67,7 +67,9 @@ def global_variable(m: Machine, entity: Entity) -> Value:
         if (record, BORN) not in cells:
             # The order of initializers is not followed, so the other variable may hold either value.
             record.initial[key] = Opaque(replace(changed, given=""), (content, *record.initial.values()), havocked=True)
-        elif key is not BORN:
+        elif key is BORN:
+            record.is_created = False
+        else:
             record.initial[key] = content
     if any((record, BORN) not in cells for record, _ in cells):
         return Opaque(changed, (value,))
