@@ -353,9 +353,11 @@ class Interpreter(Machine):
 
     def escape(self, values: Iterable[Value], why: Unread) -> None:
         with self.demand.passing_over() as met:
-            escaped = escapes.let_go(self, list(values), why)
+            escaped = escapes.let_go(self, handed := list(values), why)
         if self.demand.will_repeat:
             return
+        if taker := next((it for it in handed if isinstance(it, Opaque) and self.is_put_off(it)), None):
+            self.importer.unrun.keep(handed, taker.why)
         if met and escaped.modules:
             # Code that is handed a module may call what that imports.
             imported = (dotted for (module, _), dotted in self.imported.items() if module in escaped.modules)

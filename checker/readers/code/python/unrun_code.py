@@ -32,7 +32,7 @@ from checker.terms.memo import per_run
 _NAMES, _PASSES, _TAKES, _ASSIGNS = "names", "passes on", "imports from", "assigns an attribute of"
 _TARGETS, _SUBCLASSES, _CHANGES, _SETS = "assigns the attribute", "subclasses", "may change", "sets an attribute of"
 _VERBS = _NAMES, _PASSES, _TAKES, _ASSIGNS, _TARGETS, _SUBCLASSES, _CHANGES, _SETS
-_CALLS = "may call"  # a function that it was handed
+_CALLS, _KEEPS = "may call", "may keep what it is handed at"
 _HEIRS = "__subclasses__"
 _LAZY = "__getattr__"  # a module's function that makes the names which it lacks
 
@@ -63,7 +63,7 @@ class UnrunCode:
         modules: Callable[[], Iterable[Module]],
     ) -> None:
         self._py, self._demand, self._meant, self._modules = py, demand, meant, modules
-        self._uses: dict[str, dict[str, list[Hashable]]] = {it: defaultdict(list) for it in (*_VERBS, _CALLS)}
+        self._uses: dict[str, dict[str, list[Hashable]]] = {it: defaultdict(list) for it in (*_VERBS, _CALLS, _KEEPS)}
         self._dormant: dict[str, list[tuple[Hashable, str, Footprint]]] = defaultdict(list)
         self._asleep: dict[str, list[tuple[Hashable, str, Footprint]]] = defaultdict(list)  # by the module's name
         self._set: dict[str, set[str]] = defaultdict(set)
@@ -150,9 +150,17 @@ class UnrunCode:
         if self.is_pending:
             self.havoc()
 
+    def keep(self, values: Iterable[Value], taker: Unread) -> None:
+        """Code that was put off is handed the values, and may change them at any later time."""
+        for value in filter(self._has_more, values):
+            self._hand(value, _use(_KEEPS, str(self._py.at)), taker)
+
     def _may_call(self, function: Function, cause: Hashable) -> None:
-        use = self._handed.setdefault(function, _use(_CALLS, function.signature.name))
-        if cause not in (causes := self._uses[_CALLS][use.word]):
+        self._hand(function, _use(_CALLS, function.signature.name), cause)
+
+    def _hand(self, value: Value, use: NameUse, cause: Hashable) -> None:
+        use = self._handed.setdefault(value, use)
+        if cause not in (causes := self._uses[use.verb][use.word]):
             causes.append(cause)
         self.is_pending = True
 
@@ -206,8 +214,9 @@ class UnrunCode:
         for module in self._modules():
             if module not in self._held.done[Step.SEARCHED]:
                 self._havoc_in(module)
-        for function, use in self._handed.items():
-            self._hold([function], use)
+        done = self._held.done[Step.HAVOCKED]
+        for value, use in [it for it in self._handed.items() if it[0] not in done]:
+            self._hold([value], use)
         for keeper, use in [it for it in self._keepers.items() if it[0].values]:
             kept = list(keeper.values)
             keeper.values.clear()
@@ -258,11 +267,16 @@ class UnrunCode:
                 self._hold([self._py.run.read(module, _LAZY)], _use(verb, own))
         for word in sorted(self._uses[_NAMES].keys() & module.keys.keys()):
             for _, found in options(self._py.run.state.read((module, word))):
-                # What was put off may still be the object that the variable held before.
-                for value in found.parts() if self._demand.is_put_off(found) else [found]:
-                    if not isinstance(value, (Primitive, Marker, Keeper)):
-                        self._name(value, word)
-                        self._held.rest_on([value] if isinstance(value, Record) else [], Step.SEARCHED, module)
+                for value in self._possible(found):
+                    self._name(value, word)
+                    self._held.rest_on([value] if isinstance(value, Record) else [], Step.SEARCHED, module)
+
+    def _possible(self, found: Value) -> list[Value]:
+        """The objects that a variable may hold. One that the code may assign may still hold what it did before."""
+        if isinstance(found, Opaque) and self._demand.is_put_off(found):
+            before = [it for it in found.reaches if not isinstance(it, Keeper)]
+            return before if len(before) < len(found.reaches) else []
+        return [] if isinstance(found, (Primitive, Marker)) else [found]
 
     def _name(self, value: Value, word: str) -> None:
         is_only_called = value in self._plain and not (word in self._uses[_SETS] or word in self._uses[_ASSIGNS])

@@ -31,6 +31,10 @@ def patch_boxes():
     for box in hw.BOXES: box.n = 7
 def patch_table(): hw.TABLE["k"] = 7
 def patch_n(): hw.set_n()
+KEPT = []
+def keep(box): KEPT.append(box)
+def patch_kept():
+    for box in KEPT: box.n = 8
 """
 LIBRARY = """
 def flag(): return True
@@ -39,6 +43,10 @@ def link(boxes, box): boxes.append(box)
 def poke(boxes):
     for box in boxes: box.n = 5
 """
+HEADER = """
+import lib, hw
+from far import idle, patch_boxes, patch_table, patch_n, keep, patch_kept
+inner, other = hw.INNER, hw.OTHER"""
 WRITES = ["inner.n = 2", "other.n = 3", "hw.N = 4", "hw.TABLE['k'] = 2", "hw.TABLE = {'k': 3}", "hw.BOXES = [other]"]
 EFFECTS = [
     *("idle()", "patch_boxes()", "patch_table()", "patch_n()", "hw.BOXES[0].n = 9", "hw.BOXES.append(other)"),
@@ -61,11 +69,8 @@ def block(draw, depth=2):
 
 def generated(seed):
     draw = random.Random(seed)
-    header = (
-        "import lib, hw\nfrom far import idle, patch_boxes, patch_table, patch_n\ninner, other = hw.INNER, hw.OTHER"
-    )
     body = textwrap.indent(f"{block(draw)}\n{draw.choice(WRITES)}\n{block(draw, 1)}", "    ")
-    return f"{header}\n{block(draw)}\ndef f(a, b, s):\n{body}\n    return {', '.join(RESULTS)}\n"
+    return f"{HEADER}\n{block(draw)}\ndef f(a, b, s):\n{body}\n    return {', '.join(RESULTS)}\n"
 
 
 @pytest.mark.parametrize("seed", [*range(20), 49, 177, 187])
@@ -79,3 +84,17 @@ def test_what_is_read_is_right(seed, monkeypatch, tmp_path):
     reading = read("", files=files, gives={f"v{k}": f"result[{k}]" for k in range(len(RESULTS))})
     for k, expected in enumerate(map(int, printed.split())):
         assert f"v{k}" in reading.unread or value(reading, f"v{k}") == expected, files["m.py"]
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "keep(other)\nother.n = 2\npatch_kept()",
+        "other.n = 2\nhw.BOXES = [other]\nlib.run(patch_boxes)",
+        "if lib.flag():\n    hw.BOXES = [other]\n    lib.run(patch_boxes)\nother.n = 2\nlib.poke(hw.BOXES)",
+    ],
+)
+def test_code_that_is_put_off_keeps_what_it_once_had_hold_of(steps):
+    source = f"{HEADER}\n{steps}\ndef f(a, b, s): return other.n\n"
+    reading = read(source, files={"hw.py": HW, "far.py": FAR})
+    assert "v" in reading.unread or value(reading) != 2
