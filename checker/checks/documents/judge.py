@@ -138,7 +138,7 @@ class Judge:
 
     def _after_sum(self, case: StatementGoal, link: Link, judgement: Judgement, step: Judgement) -> Judgement:
         """A figure may be rounded from the calculation before it, and must follow from it."""
-        if judgement.fault in DISAGREEMENTS and not step.fault and written_number(link.term.expr):
+        if judgement.fault in DISAGREEMENTS and step.holds and written_number(link.term.expr):
             roughly = self._link(case, link._replace(relation="≈"))
             return judgement if roughly.fault else roughly
         is_open = judgement.fault is None and judgement.outcome.verdict is Verdict.TESTED

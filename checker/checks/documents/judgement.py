@@ -24,6 +24,7 @@ class FaultKind(Enum):
     UNCHECKABLE = auto()  # the user should know
     UNDECIDED = auto()
     UNCLEAR = auto()  # not worth a finding
+    UNLIKE_UNITS = auto()  # nor is a sum that is right as numbers
 
 
 DISAGREEMENTS = (FaultKind.DIFFERS, FaultKind.WRONG_EXAMPLE, FaultKind.FAILS)
@@ -47,6 +48,11 @@ class Judgement:
     assumed: str = ""
     reason: str = ""
     other: Operand | None = None
+
+    @property
+    def holds(self) -> bool:
+        """Whether its numbers agree, whatever they measure."""
+        return self.fault in (None, FaultKind.UNLIKE_UNITS)
 
     @property
     def rank(self) -> tuple[int, bool]:

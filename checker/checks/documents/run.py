@@ -207,7 +207,7 @@ def _add_row(
     assumes: tuple[Assumption, ...] = (),
 ) -> None:
     """An issue has rows only for what is proved, since the rest may be wrong on purpose."""
-    if judgement.fault in (FaultKind.UNCLEAR, FaultKind.UNCHECKABLE, FaultKind.LOOSE_SUM):
+    if judgement.fault in (FaultKind.UNCLEAR, FaultKind.UNLIKE_UNITS, FaultKind.UNCHECKABLE, FaultKind.LOOSE_SUM):
         return
     is_wrong = judgement.fault not in (None, FaultKind.UNDECIDED)
     verdict = Verdict.REFUTED if is_wrong else judgement.outcome.verdict

@@ -22,6 +22,7 @@ from checker.checks.documents.numbers import (
     written_number,
 )
 from checker.checks.documents.sum_doubts import doubt_of_sum
+from checker.checks.documents.unit_agreement import have_like_units
 from checker.notation.units import NUMBER
 from checker.readers.prose.statement import Link, Operand, Statement
 from checker.terms.expr import Expr, Op, measured
@@ -29,6 +30,7 @@ from checker.terms.unit import Unit
 from checker.terms.walk import postorder, rewrite
 
 _OUT_OF = "its `/` may mean “out of”, or start another sum"
+_UNLIKE_UNITS = "its numbers agree, but its units do not"
 _MAX_CONVERSIONS = 4
 _UNIT_FACTORS = frozenset({8, 60, 3600, *(Fraction(step) ** power for step in (1000, 1024) for power in range(-4, 5))})
 
@@ -38,16 +40,16 @@ def judge_sum(statement: Statement) -> Judgement:
     terms, verdict = statement.terms, RIGHT
     for count, link in enumerate(statement.links):
         step = judge_step(terms[count], link, statement.nearby_units, statement.labels)
-        if step.fault and _is_out_of(terms[count], *statement.links[count : count + 2]):
+        if not step.holds and _is_out_of(terms[count], *statement.links[count : count + 2]):
             return verdict if verdict.fault else Judgement(FaultKind.UNCLEAR, link.term, reason=_OUT_OF)
         # A later figure may be rounded from the exact value, and not from the rounded one before it.
-        if step.fault and count and not judge_step(terms[0], link).fault:
+        if not step.holds and count and judge_step(terms[0], link).holds:
             continue
         if step.fault is FaultKind.WRONG_SUM and not statement.basis:
             step = _as_loose(step, terms[count], link, statement.labels, goes_on=count + 1 < len(statement.links))
         if step.fault is FaultKind.WRONG_SUM:
             return step
-        verdict = verdict if verdict.fault else step
+        verdict = step if verdict.holds and step.fault else verdict
     return verdict
 
 
@@ -57,7 +59,7 @@ def _is_out_of(left: Operand, link: Link, following: Link | None = None) -> bool
     start = first_operand(right)
     if start is None or not re.match(r"[\d.,]+ ?\w* / ", link.term.text):
         return False
-    if following and not judge_step(link.term, following).fault:
+    if following and judge_step(link.term, following).holds:
         return False
     pairs = ((left.expr, start), (in_binary_units(left.expr), in_binary_units(start)))
     return any(_agree(*pair, link.relation == "≈") for pair in pairs)
@@ -85,7 +87,8 @@ def judge_step(left: Operand, link: Link, nearby_units: Sequence[Unit] = (), lab
     if not pairs or any(exact_value(expr) is None for expr in pairs[0]):
         return Judgement(FaultKind.UNCLEAR, right, reason="a side has no value")
     if any(_agree(*pair, rough) for pair in pairs):
-        return RIGHT
+        is_alike = have_like_units(numeric_readings(left), numeric_readings(right), right.label, rough)
+        return RIGHT if is_alike else Judgement(FaultKind.UNLIKE_UNITS, right, reason=_UNLIKE_UNITS)
     for one, other in pairs:
         for units in decimal_units(one, other):
             if _agree(in_binary_units(one, units), in_binary_units(other, units), rough):

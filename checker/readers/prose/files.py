@@ -1,7 +1,7 @@
 """Read the documents that a design lists."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from checker.design.context import RunContext
@@ -21,6 +21,7 @@ from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.sharing import SharedReadings, Statements
 from checker.readers.prose.statement import Statement
 from checker.readers.prose.statements.sums import may_hold_sum
+from checker.readers.prose.wording.footnotes import Footnotes
 from checker.terms.location import Location
 
 
@@ -90,7 +91,16 @@ def _statements(
 ) -> Statements:
     """An issue is not checked against itself, as it sets wrong formulas beside right ones."""
     own = () if is_issue else read_own_statements(blocks, entries, names)
-    return read_statements(blocks, entries, names, is_issue=is_issue), own
+    stated = read_statements(blocks, entries, names, is_issue=is_issue)
+    if not (stated or own):
+        return stated, own
+    notes = Footnotes(blocks)
+    doubts = [notes.doubt(*(term.at for term in it.terms)) for it in stated]
+    own_doubts = [notes.doubt(*(side.at for side in it.sides if side)) for it in own]
+    return (
+        [replace(it, unclear=it.unclear or doubt) if doubt else it for it, doubt in zip(stated, doubts, strict=True)],
+        [it.doubted(doubt) if doubt else it for it, doubt in zip(own, own_doubts, strict=True)],
+    )
 
 
 def _shared_readings(context: RunContext, path: str) -> SharedReadings:

@@ -36,6 +36,9 @@ TOTAL = re.compile(
 PLAIN_TOTAL = re.compile(
     r"(?i)\W*(?:(?:grand )?totals?|sum|in total|[合总共]计|总[和共量数额]?)\W*(?:[(（][a-zμµ%秒]{1,5}[)）])?"
 )
+QUALIFIES_TOTAL = _words(
+    r"excl(?:uding)?|except|without|less|minus|plus|thousands?|[mb]illions?", r"不[含计包]|除.*外|[(（][千万亿]|[×x] ?\d"
+)
 SUBTOTAL = _words(r"sub[- ]?totals?", "小计")
 # Parts that do not add up.
 RATE = _words(

@@ -16,7 +16,7 @@ from checker.notation.parser import parse
 from checker.notation.tokens import NotationError, Token, TokenKind
 from checker.notation.units import BYTES, NUMBER, SECONDS, times
 from checker.readers.prose.arithmetic.amounts import Amount, SumSide, side_at
-from checker.readers.prose.arithmetic.labels import MULTIPLES, are_alike, is_rate, seconds_in
+from checker.readers.prose.arithmetic.labels import MULTIPLES, are_alike, is_rate, seconds_in, stem
 from checker.readers.prose.formulas.chains import Chain
 from checker.readers.prose.formulas.runs import OPERATORS, Run
 from checker.readers.prose.lexicon import modifiers, words
@@ -121,7 +121,8 @@ def _statement(
         or _caveat_after(stream, last, result)
         or caveat_of_notation(stream, start, last.end)
         or next(filter(None, (_caveat_within(stream, *pair) for pair in pairwise(sides))), ""),
-        unclear=unclear_before(stream, start) or (unclear_after(stream, Chain([result], [])) if is_plain else ""),
+        unclear=unclear_before(stream, start)
+        or (unclear_after(stream, Chain([result], [])) if is_plain else _cancelled_label(sides[-2], last)),
         labels=(*(word for it in amounts for word in it.words), *_open_rates(amounts, last)) or ("",),
     )
 
@@ -132,6 +133,16 @@ def _open_rates(amounts: list[Amount], result: SumSide) -> list[str]:
     counted += [word for it in result.amounts for word in it.per]
     rates = (word for it in amounts for word in it.per if not seconds_in(word))
     return [f"/{word}" for word in rates if not any(are_alike(word, it) for it in counted)]
+
+
+def _cancelled_label(left: SumSide, result: SumSide) -> str:
+    """The "token" of `4 KB/token × 8 tokens = 32 KB/token`, which the calculation has cancelled."""
+    kept = [word for it in result.amounts for word in (it.label, *it.per)]
+    for word in (word for it in left.amounts for word in it.per if left.operators == {"*"} and not seconds_in(word)):
+        counts = sum(are_alike(word, it.label) for it in left.amounts)
+        if counts == 1 and any(stem(word) == stem(it) for it in kept):
+            return word
+    return ""
 
 
 def _is_algebra(left: SumSide, right: SumSide) -> bool:

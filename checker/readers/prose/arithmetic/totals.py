@@ -12,18 +12,21 @@ from dataclasses import replace
 from itertools import accumulate
 from math import isclose
 
+from checker.notation.units import parse_unit
 from checker.readers.prose.arithmetic.calculations import PRODUCT, ROUNDED_FIGURES, SUM, Calculation
 from checker.readers.prose.arithmetic.figures import Figure
 from checker.readers.prose.arithmetic.grid import Grid
-from checker.readers.prose.arithmetic.headers import MEAN, OVERLAP, PARTIAL, PLAIN_TOTAL, RATE, SUBTOTAL, TOTAL
+from checker.readers.prose.arithmetic.headers import MEAN, OVERLAP, PARTIAL, PLAIN_TOTAL, QUALIFIES_TOTAL, RATE, SUBTOTAL, TOTAL
 from checker.readers.prose.arithmetic.labels import stem
 from checker.readers.prose.statement import Statement
+from checker.terms.unit import Dimension, Unit
 
 _NOTHING = re.compile(r"[-–—/]*|n/?a|none|无", re.IGNORECASE)
 _LEFT_OUT = re.compile(r"…|\.\.\.|⋯|⋮|^\W*etc\b")
 _NESTED = re.compile(r"[-–—└├│↳→·•]")
 _VALUES = re.compile(r"(?i)\b(?:value|result)s?\b|值|结果")
 _FACTS = re.compile(r"(?i)metric|param|spec|propert|指标|参数|规格|属性")
+_UNIT_WORD = re.compile(r"(?<![\dA-Za-z])(?<!\d )[A-Za-zμµ]{2,}")  # but not that of a figure
 _MAX_WIDTH = 12  # of a table in which other columns are searched for weights
 
 
@@ -43,7 +46,7 @@ class _Total:
 
     def __init__(self, grid: Grid, row: int, rows: list[int], introduction: str, remark: str, *, is_only: bool) -> None:
         self._grid, self._row, self._rows, self._is_only = grid, row, rows, is_only
-        self._label = grid.labels[row]
+        self._label, self._introduction = grid.labels[row], introduction
         labels = [grid.rows[it][0].text for it in rows] + [grid.labels[it] for it in rows]
         self._is_partial = bool(PARTIAL.search(f"{introduction} {grid.titles[0]}")) or any(
             _LEFT_OUT.search(it) or PARTIAL.search(it) or SUBTOTAL.search(it) or _NESTED.match(it) for it in labels
@@ -64,7 +67,8 @@ class _Total:
             stated = calculation.stating(self._cells[place], f"its row is headed “{self._label}”", caveat)
             # Bare numbers may add up although they count days and weeks.
             labels = {stem(it.label): it.label for it in calculation.operands if it.label}
-            yield replace(stated, unclear=", ".join(labels.values())) if len(labels) > 1 else stated
+            unclear = ", ".join(labels.values()) if len(labels) > 1 else self._qualifier(place, calculation)
+            yield replace(stated, unclear=unclear)
 
     def across(self) -> Iterator[Statement]:
         """The parts of a column of totals are seldom all the other columns, so the rows must show which they are."""
@@ -94,6 +98,19 @@ class _Total:
                 is_plain = is_plain and bool(most or cell.unit) and not self._is_partial and calculation.formula is SUM
                 caveat = self._other_meaning(place, calculation) if is_plain else "the table does not show its parts"
             yield calculation.stating(cell, f"its column is headed “{self._label}”", caveat)
+
+    def _qualifier(self, place: int, calculation: Calculation) -> str:
+        """A word that may scale or limit the total, or a unit in the words around it that the figures lack."""
+        if found := QUALIFIES_TOTAL.search(self._label):
+            return found[0]
+        units = {it.unit for it in (self._cells[place], *calculation.operands)}
+        texts = [self._label, self._grid.titles[place], self._introduction * (None in units)]
+        named = (parse_unit(word) for text in texts for word in _UNIT_WORD.findall(text))
+        scales: dict[Dimension, Unit] = {}
+        for unit in filter(None, (*(units if len(units - {None}) == 1 else ()), *named)):
+            if scales.setdefault(unit.dimension, unit).scale != unit.scale and len(units - {None}) < 2:
+                return unit.spelling
+        return ""
 
     def _figure(self, place: int, row: int) -> Figure | None:
         """A bare figure takes its column's unit, or else its row's. In "Total (GB)", the row's comes first."""

@@ -44,7 +44,12 @@ def markdown_blocks(text: str) -> list[Block]:
         return []
     # The parser makes the same two changes, and its output is searched for in these lines.
     lines = re.split(r"\r\n?|\n", text.replace("\0", "\ufffd"))
-    return list(_Walk(_PARSER.parse(_glue_displays(_glue_terms(lines))), lines).blocks())
+    return list(_Walk(_PARSER.parse(_glue_footnotes(_glue_displays(_glue_terms(lines)))), lines).blocks())
+
+
+def _glue_footnotes(text: str) -> str:
+    """CommonMark takes a footnote of one word for the target of a link, and drops it."""
+    return re.sub(r"(?m)^(?=\[\^[\w-]+\]:)", _GLUE, text)
 
 
 def _glue_terms(written: list[str]) -> list[str]:

@@ -102,3 +102,9 @@ def step_in(between: str, after: str) -> re.Match[str] | None:
 def is_introduction(word: str) -> bool:
     """Whether the word only leads up to a formula, as those of "so, as shown above, we get" do."""
     return word.lower() in _INTRODUCTIONS if word.isascii() else bool(_CHINESE_ONLY.fullmatch(word))
+
+
+# Words that change an amount without a figure.
+AMOUNT_WORD = re.compile(
+    r"(?i)\b(?:twice|half|(?:doubl|halv|tripl|quadrupl|rais|increas|decreas|reduc)(?:e[ds]?|ing))\b|倍|[一减]半|改[为成]"
+)

@@ -80,6 +80,7 @@ LATE_CHANGE = re.compile(
 # What follows a figure that is only a part of the value, or the value before a change.
 FURTHER_PART = re.compile(
     r"(?i)(?: [a-z]+){1,3}? (\+ ?\d+|and (?:an?|one|two|\d+) (?:partial|tail|more|extra|last|final|short\w*|small\w*))"
+    r"| [a-z]+ (?P<counted>[a-z]+s) and \d+ [a-z]+ (?P=counted)\b"
     r"| ?[个块条行列](?: [a-z]+ )?[\u4e00-\u9fff]{0,3}? ?((?:\+|加上?) ?[\d一两]+|[和与][ \d一两]+个[尾残])"
     r"| ?((?:→|->) ?\d[\d,.]*(?: ?[A-Za-z]{1,3}(?:/s)?)?)(?:[,.;，。；)]|\s*$)"
 )

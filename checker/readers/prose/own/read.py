@@ -100,6 +100,7 @@ class _Reader:
         self._path, self._names = path, names
         self.statements: list[OwnStatement] = []
         self._cases = 0
+        self._values: dict[str, str] = {}  # the figure that each name was last set to
         self._has_other_maths = False
         self._previous: OwnStatement | None = None  # the last formula, from which a step may lead on
         self._between = ""  # the text since then
@@ -143,7 +144,9 @@ class _Reader:
         for words in around.sentences:
             cases.append(cases[-1] + bool(words.case))
         self._cases = cases[-1]
-        changed = deque(changed_names(stream))
+        formulas = [it for it in chains if _is_formula(stream, it)]
+        stated = [it for it in formulas if it.relations != ["is"]]
+        changed = deque(changed_names(stream, stated, self._values))
         group = (passage.block.leads or [passage.block])[-1].group
 
         def forget_before(end: int) -> None:
@@ -152,9 +155,7 @@ class _Reader:
                 unset = OwnStatement(at, token.text, passage.block.headings, group, token.value, is_setting=True)
                 self.statements.append(unset)
 
-        for chain in chains:
-            if not _is_formula(stream, chain):
-                continue
+        for chain in formulas:
             forget_before(chain.start + 1)
             sentence, mention = around.sentence_of(chain.start), by_chain.get(chain) or Mention(chain, chain.start)
             prose = around.sentences[sentence].after(Prose() if sentence else lead)
@@ -173,7 +174,9 @@ class _Reader:
             self._between += stream.source(done, chain.start)
             done = chain.end
             if mention.form is Form.SETTING:
-                self.statements += _settings(stream, chain, blank)
+                settings = list(_settings(stream, chain, blank))
+                self.statements += settings
+                self._values |= {it.name: side.text.split()[0] for it in settings for side in it.sides if side}
             else:
                 statement = _statement(stream, mention, blank, passage)
                 self._add(statement, stream.after(chain.end), is_condition=mention.form is Form.CONDITION)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from checker.notation.plain import make_plain
 from checker.notation.vocabulary import ATOM, lookup_forms, word_form
 from checker.readers.prose.blocks import Block, BlockKind
-from checker.readers.prose.lexicon.derivations import STEP_WORDS
+from checker.readers.prose.lexicon.derivations import AMOUNT_WORD, STEP_WORDS
 from checker.readers.prose.section_text import MAX_LINE_LENGTH
 
 _CODE = re.compile(
@@ -35,6 +35,7 @@ FIGURE_FOLLOWS = re.compile(rf"(?:{_RELATION.pattern}|{_JOIN})[\s*~`$&]*(?:about
 _FORMULA_FOLLOWS = re.compile(
     r"(?:[\s,，:：]|just|simply|the following|如下|下式)*(?:$|[`$\\]|[^\n,，.。]{1,30}[-+*/×·=<>≤≥])"
 )
+_AMOUNT = re.compile(rf"{AMOUNT_WORD.pattern}|(?<![A-Za-z\d.])\d+")
 _SIGN = r"(?:[=＝≈]|\\approx|等于|equals)"
 _DEFINES = re.compile(rf"{_SIGN}[^=\n]{{0,200}}?(?:{_OPERATOR.pattern}|\d\\?[A-Za-z])|[+*/×·÷^][^=\n]{{1,80}}{_SIGN}")
 _LABELS_FORMULA = re.compile(r"[\w `]{1,40}[:：] *[`$]")
@@ -88,6 +89,11 @@ class BlockFilter:
             labels += (label for at in columns for label in (block.rows[0].cells[at], *row.cells[: min(at, 3)]))
         return self._mentions(" ".join(it for it in dict.fromkeys(labels) if len(it) <= 2 * _NEAR))
 
+    def _may_change(self, block: Block, text: str) -> bool:
+        """Whether one of the names stands close to a figure or a word of amount."""
+        amounts = _AMOUNT.finditer(text) if block.shape is BlockKind.PROSE else ()
+        return self._mentions(" ".join(text[max(0, it.start() - _NEAR) : it.end() + _NEAR] for it in amounts))
+
     def _mentions(self, text: str) -> bool:
         return not self._forms.isdisjoint(map(word_form, set(ATOM.findall(make_plain(text).text))))
 
@@ -97,6 +103,7 @@ class BlockFilter:
         for previous, block in zip([None, *blocks], blocks, strict=False):
             text = text_of(block)
             is_step = previous in chosen and STEP_WORDS.search(text[:200])
-            if may_be_read(block) and (is_step or may_hold_formula(block, text) or self.may_state(block, text)):
+            is_wanted = is_step or may_hold_formula(block, text) or self.may_state(block, text)
+            if may_be_read(block) and (is_wanted or self._may_change(block, text)):
                 chosen.update([block, *filter(may_be_read, block.leads)])
         return chosen

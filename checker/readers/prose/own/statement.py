@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from checker.design.declarations import Condition
@@ -65,3 +65,7 @@ class OwnStatement:
     is_among_other_maths: bool = False
     follows: OwnStatement | None = None
     only_explains: bool = False
+
+    def doubted(self, words: str) -> OwnStatement:
+        """The same, claiming nothing and giving no value, since the words may change it."""
+        return replace(self, sides=(), relations=()) if self.is_setting else replace(self, caveat=self.caveat or words)

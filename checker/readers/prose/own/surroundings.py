@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from checker.notation.tokens import TokenKind
 from checker.readers.prose.formulas.chains import Chain
-from checker.readers.prose.lexicon.derivations import OTHER_CASE, PICKS_CASE, RECALLS, is_introduction
+from checker.readers.prose.lexicon.derivations import AMOUNT_WORD, OTHER_CASE, PICKS_CASE, RECALLS, is_introduction
 from checker.readers.prose.lexicon.words import NUMBERED, Cue
 from checker.readers.prose.own.statement import Prose
 from checker.readers.prose.scanning.stream import TokenStream
 
 _WORDS = (TokenKind.WORD, TokenKind.KEYWORD, TokenKind.PRODUCT, TokenKind.UNIT)
 _REFERS = NUMBERED | {"equation", "eq", "formula", "table", "figure"}
+_NEAR = 3  # tokens
 _CHANGES = re.compile(
     r"(?i)\b(?:rais|increas|reduc|decreas|lower|chang|bump|doubl|halv|grow|shrink)(?:e|es|ed|s|ing)? (?:the )?\W*$"
 )
@@ -25,10 +26,31 @@ _IS_CHANGED = re.compile(
 )
 
 
-def changed_names(stream: TokenStream) -> list[int]:
-    """The places of the names whose values the words change, as in "raise rows to 16" and "rows 改为 16"."""
-    names = (at for at in range(len(stream)) if stream[at].kind is TokenKind.NAME)
-    return [at for at in names if _CHANGES.search(stream.before(at)) or _IS_CHANGED.match(stream.after(at + 1))]
+def changed_names(stream: TokenStream, formulas: Sequence[Chain], values: Mapping[str, str]) -> list[int]:
+    """The places of the names whose values the words may change: "raise rows", "set rows to 16", "rows 扩大一倍".
+
+    `values` has the figure that each name was last given. Any other figure close to the name may replace it.
+    """
+    in_formula = {place for chain in formulas for place in range(chain.start, chain.end)}
+
+    def is_near_amount(place: int, step: int, reach: int) -> bool:
+        for at in range(place + step, place + step * (reach + 1), step):
+            token = stream[at]
+            if at in in_formula or token.kind is TokenKind.NAME or stream.cue(at) in (Cue.STOP, Cue.COMMA):
+                break
+            if token.kind is TokenKind.NUMBER and stream.word(at - 1) not in _REFERS:
+                return token.text != values[stream[place].value]
+            if AMOUNT_WORD.search(token.text):
+                return True
+        return False
+
+    def is_changed(at: int) -> bool:
+        is_in_prose = at not in in_formula and stream[at].value in values and not stream.is_fenced
+        if is_in_prose and (is_near_amount(at, 1, _NEAR) or is_near_amount(at, -1, _NEAR)):
+            return True
+        return bool(_CHANGES.search(stream.before(at)) or _IS_CHANGED.match(stream.after(at + 1)))
+
+    return [at for at in range(len(stream)) if stream[at].kind is TokenKind.NAME and is_changed(at)]
 
 
 def may_open_case(text: str) -> bool:

@@ -108,6 +108,11 @@ def later_step(stream: TokenStream, chain: Chain) -> str:
     return next(filter(None, found.groups())) if found else ""
 
 
+def alters(remark: str) -> bool:
+    """Whether it has words of amount anywhere, such as "one more" or "doubled"."""
+    return bool(_ALTERS.search(remark))
+
+
 def is_step(remark: str) -> bool:
     """Whether a remark, such as a cell beside a formula, may be a further step of it."""
     return bool(_STEP.match(remark) or _ROUNDING.match(remark) or _COARSE.match(remark))

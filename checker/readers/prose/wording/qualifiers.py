@@ -19,6 +19,7 @@ from checker.readers.prose.formulas.runs import OPERATORS
 from checker.readers.prose.lexicon import harmless, modifiers, words
 from checker.readers.prose.lexicon.words import Cue
 from checker.readers.prose.scanning.stream import TokenStream
+from checker.readers.prose.wording.asides import doubtful_aside
 from checker.readers.prose.wording.reach import distant_words
 from checker.readers.prose.wording.restated import wrongly_restated
 
@@ -30,7 +31,8 @@ _PROSE = (TokenKind.WORD, TokenKind.KEYWORD, TokenKind.PRODUCT, TokenKind.STRING
 
 
 def unclear_words(stream: TokenStream, chain: Chain) -> str:
-    return unclear_before(stream, chain.start) or unclear_after(stream, chain) or distant_words(stream, chain)
+    beside = unclear_before(stream, chain.start) or unclear_after(stream, chain)
+    return beside or distant_words(stream, chain) or doubtful_aside(stream, chain)
 
 
 def unclear_before(stream: TokenStream, start: int) -> str:

@@ -56,20 +56,24 @@ def distant_words(stream: TokenStream, chain: Chain) -> str:
 
 
 def _share(stream: TokenStream, chain: Chain) -> str:
-    """Words such as "per layer" beside a figure, unless the name is called so itself."""
+    """Words such as "per layer" beside a figure, unless the name is called so itself.
+
+    After a formula they count only if the design counts such things, as they mostly describe it.
+    """
     declared = stream.names.declared.get(lone_name(chain.runs[0]))
-    if declared is None or not declared.at.path or chain.is_order or not chain.runs[-1].is_number:
+    if declared is None or not declared.at.path or chain.is_order:
         return ""
     end = chain.end - 2 * (len(chain.runs[-1].labels) == 2 and stream[chain.end - 2].spells("/"))
-    found = _PER.match(stream.after(end)) or _EACH_BEFORE.search(stream.before(chain.start))
-    found = found or _EACH_ABOVE.search(stream.preface)
+    found, is_figure = _PER.match(stream.after(end)), chain.runs[-1].is_number
+    if is_figure and not found:
+        found = _EACH_BEFORE.search(stream.before(chain.start)) or _EACH_ABOVE.search(stream.preface)
     phrase, noun = [it for it in found.groups() if it] if found else ("", "")
     noun = noun.lower()
     if not found or noun in _MACHINES or any(noun in it.lower() for it in (declared.name, *declared.aka)):
         return ""
     is_counted = any(stream.names.vocabulary.find(it) for it in (f"{noun}s", f"n_{noun}s", f"num_{noun}s", f"{noun}数"))
     is_share = declared.role is not Role.INPUT and not phrase.startswith(("for", "in"))
-    return phrase if is_counted or is_share else ""
+    return phrase if (is_counted or is_share if is_figure else is_counted and is_share) else ""
 
 
 def _adjective(stream: TokenStream, chain: Chain) -> str:

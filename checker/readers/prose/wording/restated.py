@@ -16,6 +16,7 @@ _FIGURE = r"\d[\d,]*(?:\.\d+)?"
 _OPENS = r"\s*[(（]=? ?|[\s,，(（]*(?:i\.e\.,?|that is,?|即|也就是) ?"
 _CLOSES = r"[).,;）。，；]|$"
 _AMOUNT = re.compile(rf"(?:{_OPENS}|, or )({_FIGURE}) ?([\w/]+)(?:{_CLOSES})")
+_BARE_FIGURE = re.compile(rf"\s*[(（]({_FIGURE})[)）]")
 _WITHIN = 0.1  # enough for rounding, and for GB written for GiB
 _WITHIN_BARE = 0.05
 _LONGEST_OPENER = 6  # tokens
@@ -28,6 +29,17 @@ def wrongly_restated(stream: TokenStream, run: Run) -> str:
         return ""
     figure = Fraction(run.core[0].text.replace(",", ""))
     return _other_amount(stream, run, figure) or _other_calculation(stream, run, figure)
+
+
+def wrongly_evaluated(stream: TokenStream, run: Run) -> str:
+    """The bare figure of `16 × 11 (192)`, if it is another value. One that is far off may number the equation."""
+    found = _BARE_FIGURE.match(stream.after(run.end))
+    side = side_at(stream, run.start, may_start_with_name=False) if found else None
+    value = _bare_value(stream, side) if side and side.end >= run.end else None
+    if not (found and value):
+        return ""
+    figure = Fraction(found[1].replace(",", ""))
+    return found[1] if abs(value - figure) >= 1 and Fraction(1, 4) <= figure / value <= 4 else ""
 
 
 def _other_amount(stream: TokenStream, run: Run, figure: Fraction) -> str:
