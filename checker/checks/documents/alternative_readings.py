@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from checker.checks.documents.numbers import (
+    FROM_OPERANDS,
     exact_value,
     in_binary_units,
     same_value,
@@ -123,11 +124,14 @@ def _has_other_convention(it: _Sum) -> bool:
 
 
 def _rests_on_rounded_figures(it: _Sum) -> bool:
-    """Whether it goes on with a rounded value, as in `1000/3 × 2 = 333 × 2`."""
+    """Whether it goes on with a rounded value, as in `1000/3 × 2 = 333 × 2` and `2 × 45,088,768 = 2 × 45M`."""
     value, written = it.values
     # A difference of close figures keeps the whole error of their rounding.
     size = abs(Fraction(exact_value(it.right.args[0]) or 0)) if it.right.op is Op.SUB else 0
-    return not written_number(it.right) and value.denominator > 1 and abs(value - written) < max(abs(value), size) / 100
+    has_power = any("e" in (node.spelling or "") or node.op is Op.POW for node in postorder(it.right))
+    is_rounded = value.denominator > 1 or any(unit.scale > 1 for unit in units_in(it.right))
+    is_rounded = is_rounded or (has_power and it.right.op is Op.MUL)
+    return not written_number(it.right) and is_rounded and abs(value - written) < max(abs(value), size) * FROM_OPERANDS
 
 
 def _divides_integers(it: _Sum) -> bool:

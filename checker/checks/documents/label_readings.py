@@ -9,7 +9,16 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from checker.checks.documents.numbers import exact_value, has_open_division, units_in, without_units, written_number
+from checker.checks.documents.numbers import (
+    exact_value,
+    has_open_division,
+    in_binary_units,
+    is_decimal,
+    same_value,
+    units_in,
+    without_units,
+    written_number,
+)
 from checker.notation.dimensions import DimensionError, Measure, infer
 from checker.notation.numerals import last_place
 from checker.notation.units import BYTES, NUMBER, SECONDS
@@ -48,6 +57,19 @@ class LabelledSum(NamedTuple):
         number = written_number(self.right)
         own = last_place(number.spelling or "1") / abs(number.data) if number else 0
         return max(min(float(own), 0.25), _ROUGHLY * self.rough, 1e-9)
+
+    @property
+    def counts_bytes(self) -> bool:
+        """Whether a product of whole numbers gives a size, as in `512 × 1024 = 2 MB`."""
+        nodes = list(postorder(self.left))
+        is_product = all(node.op in (Op.MUL, Op.ADD, Op.POW) for node in nodes if len(node.args) == 2)
+        is_size = (dimension_of(self.left), dimension_of(self.right)) == (NUMBER, BYTES)
+        return is_size and is_product and not any(map(is_decimal, nodes))
+
+    def fits(self, factor: Fraction | int) -> bool:
+        """Whether it would hold with one more factor on the left."""
+        pairs = ((self.left, self.right), (in_binary_units(self.left), in_binary_units(self.right)))
+        return any(same_value(left * factor, right, self.rough) for left, right in pairs)
 
     def is_near(self, ratio: Fraction, slack: float = 0) -> bool:
         return math.isclose(ratio, 1, rel_tol=self.slack + slack)

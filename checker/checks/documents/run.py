@@ -18,6 +18,7 @@ from checker.checks.documents.findings import (
 )
 from checker.checks.documents.issues import Quotations, as_expected, as_note
 from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
+from checker.checks.documents.neighbours import DocumentSums
 from checker.checks.documents.own.run import check_own_statements
 from checker.checks.documents.reuse import open_names
 from checker.checks.documents.sums import judge_sum
@@ -30,12 +31,8 @@ from checker.prover.verdict import Verdict
 from checker.readers.prose.files import Document, read_documents, read_without_rules
 from checker.readers.prose.statement import Form, Statement
 from checker.terms.location import Span
-from checker.terms.memo import after_each_run
 
 ARITHMETIC = "arithmetic"  # what a sum is checked against
-
-_SUMS: dict[int, tuple[Statement, Judgement]] = {}
-after_each_run(_SUMS.clear)
 
 
 def check_documents(
@@ -59,7 +56,7 @@ def check_documents(
             report.extend(known[path])
             continue
         start, document, is_quoted = _Mark.of(report), documents[path], False
-        what_ifs = _what_ifs(document, definitions)
+        what_ifs, sums = _what_ifs(document, definitions), DocumentSums(document.statements)
         for statement in document.statements:
             before = _Mark.of(report)
             if statement.form in (Form.EQUATION, Form.INEQUALITY):
@@ -67,7 +64,7 @@ def check_documents(
                 claim.check(definitions, quotations)
                 is_quoted |= claim.is_quoted
             else:
-                _check_alone(document, statement, report)
+                _check_alone(document, statement, report, sums)
             if _Mark.of(report) == before and (reason := _why_skipped(document, statement, definitions)):
                 report.skipped.append(Skipped(statement.at, statement.text, reason))
         _check_against_itself(model, document, report, start)
@@ -159,9 +156,9 @@ def check_plain_arithmetic(paths: Sequence[str], context: RunContext) -> Report:
             )
             continue
         own = Report()
-        start = _Mark.of(own)
+        start, sums = _Mark.of(own), DocumentSums(document.statements)
         for statement in document.statements:
-            _check_alone(document, statement, own)
+            _check_alone(document, statement, own, sums)
         _check_against_itself(model, document, own, start)
         report.extend(_with_units_as_note(own))
     return report
@@ -176,21 +173,14 @@ def _with_units_as_note(report: Report) -> Report:
     return replace(report, findings=findings, checks=checks)
 
 
-def _check_alone(document: Document, statement: Statement, report: Report) -> None:
+def _check_alone(document: Document, statement: Statement, report: Report, sums: DocumentSums | None = None) -> None:
     if statement.form is Form.UNREADABLE:
         _add(document, unreadable(statement), report)
     elif statement.form is Form.SUM:
-        judgement = _judged_sum(statement)
+        judgement = (sums or DocumentSums(())).judge(statement)
         if not (statement.caveat if judgement.fault else statement.unclear):
             _add(document, without_design(statement, judgement), report)
             _add_row(document, statement, judgement, ARITHMETIC, report)
-
-
-def _judged_sum(statement: Statement) -> Judgement:
-    """Designs that share a document share its statements. Keeping the statement keeps its `id` from being reused."""
-    if id(statement) not in _SUMS:
-        _SUMS[id(statement)] = statement, judge_sum(statement)
-    return _SUMS[id(statement)][1]
 
 
 def _add(document: Document, finding: Finding | None, report: Report) -> None:

@@ -22,6 +22,7 @@ from checker.checks.documents.numbers import (
     written_number,
 )
 from checker.checks.documents.sum_doubts import doubt_of_sum
+from checker.checks.documents.sum_evidence import Neighbours, is_calculation
 from checker.checks.documents.unit_agreement import have_like_units
 from checker.notation.units import NUMBER
 from checker.readers.prose.statement import Link, Operand, Statement
@@ -29,13 +30,15 @@ from checker.terms.expr import Expr, Op, measured
 from checker.terms.unit import Unit
 from checker.terms.walk import postorder, rewrite
 
+NO_CALCULATION = "does not hold, but too little shows that it is meant as a calculation"
+_ALONE = Neighbours()
 _OUT_OF = "its `/` may mean “out of”, or start another sum"
 _UNLIKE_UNITS = "its numbers agree, but its units do not"
 _MAX_CONVERSIONS = 4
 _UNIT_FACTORS = frozenset({8, 60, 3600, *(Fraction(step) ** power for step in (1000, 1024) for power in range(-4, 5))})
 
 
-def judge_sum(statement: Statement) -> Judgement:
+def judge_sum(statement: Statement, neighbours: Neighbours = _ALONE) -> Judgement:
     """Judge each link in order, and stop at the first that is wrong."""
     terms, verdict = statement.terms, RIGHT
     for count, link in enumerate(statement.links):
@@ -46,7 +49,8 @@ def judge_sum(statement: Statement) -> Judgement:
         if not step.holds and count and judge_step(terms[0], link).holds:
             continue
         if step.fault is FaultKind.WRONG_SUM and not statement.basis:
-            step = _as_loose(step, terms[count], link, statement.labels, goes_on=count + 1 < len(statement.links))
+            step = _weighed(step, statement, count, neighbours)
+        neighbours = neighbours._replace(right=neighbours.right + step.holds)
         if step.fault is FaultKind.WRONG_SUM:
             return step
         verdict = step if verdict.holds and step.fault else verdict
@@ -65,10 +69,13 @@ def _is_out_of(left: Operand, link: Link, following: Link | None = None) -> bool
     return any(_agree(*pair, link.relation == "≈") for pair in pairs)
 
 
-def _as_loose(wrong: Judgement, left: Operand, link: Link, labels: Sequence[str], *, goes_on: bool) -> Judgement:
+def _weighed(wrong: Judgement, statement: Statement, count: int, neighbours: Neighbours) -> Judgement:
     """The milder fault, if the link is a step of a running calculation, only lacks brackets, or may be no sum."""
-    rough, right = link.relation == "≈", link.term
-    starts = filter(None, map(first_operand, numeric_readings(right) if goes_on else ()))
+    left, link = statement.terms[count], statement.links[count]
+    rough, right, goes_on = link.relation == "≈", link.term, count + 1 < len(statement.links)
+    starts = filter(
+        None, map(first_operand, numeric_readings(right) if goes_on or not written_number(left.expr) else ())
+    )
     if any(_agree(value, start, rough) for start in starts for value in numeric_readings(left)):
         reason = "goes on calculating after an `=`, so its sides are not equal"
     elif goes_on and not written_number(right.expr) and left.text.startswith(right.text):
@@ -77,7 +84,10 @@ def _as_loose(wrong: Judgement, left: Operand, link: Link, labels: Sequence[str]
         reason = "is right only with brackets that it does not have"
     else:
         assert wrong.target and wrong.written
-        reason = doubt_of_sum(LabelledSum(wrong.target, wrong.written, rough, labels, right.label))
+        found = LabelledSum(wrong.target, wrong.written, rough, statement.labels, right.label)
+        reason = statement.doubt or doubt_of_sum(found)
+        if not (reason or is_calculation(found, neighbours, is_terse=statement.is_terse)):
+            reason = NO_CALCULATION
     return replace(wrong, fault=FaultKind.LOOSE_SUM, reason=reason) if reason else wrong
 
 

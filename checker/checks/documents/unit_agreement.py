@@ -54,6 +54,8 @@ def _is_converted(left: Expr, right: Expr, rough: bool) -> bool:
         factors |= {it * step**power for it in factors for power in (1, -1)}
     for one, other in ((left, right), (in_binary_units(left), in_binary_units(right))):
         value, written = exact_value(one) or 0, exact_value(other) or 0
-        if any(same_value(one * it, other, rough) or abs(value * it - written) <= written * _CALENDAR for it in factors):
+        if any(
+            same_value(one * it, other, rough) or abs(value * it - written) <= written * _CALENDAR for it in factors
+        ):
             return True
     return False

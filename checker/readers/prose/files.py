@@ -14,12 +14,13 @@ from checker.readers.prose.blocks import Block
 from checker.readers.prose.formats import DOCUMENT_SUFFIXES
 from checker.readers.prose.formats.read import blocks_of
 from checker.readers.prose.formats.source_code import comment_blocks, with_named_results
+from checker.readers.prose.layout.listings import listing_comments
 from checker.readers.prose.own.read import read_own_statements
 from checker.readers.prose.own.statement import OwnStatement
 from checker.readers.prose.read import read_statements
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.sharing import SharedReadings, Statements
-from checker.readers.prose.statement import Statement
+from checker.readers.prose.statement import Form, Statement
 from checker.readers.prose.statements.sums import may_hold_sum
 from checker.readers.prose.wording.footnotes import Footnotes
 from checker.terms.location import Location
@@ -64,7 +65,12 @@ def read_without_rules(path: str, context: RunContext) -> Document:
     if not is_source_code(path):
         return _read(path, context, entries, names)
     blocks = comment_blocks(it for it in comments_of(context, path) if may_hold_sum(it.text))
-    return Document(path, read_statements(blocks, entries, names, is_issue=False))
+    return Document(path, _in_comments(blocks, entries))
+
+
+def _in_comments(blocks: Sequence[Block], entries: Sequence[DocumentEntry]) -> list[Statement]:
+    statements = read_statements(blocks, entries, DocumentNames(Design("")), is_issue=False) if blocks else ()
+    return [replace(it, is_terse=True) for it in statements if it.form is Form.SUM]
 
 
 def _read(
@@ -92,6 +98,9 @@ def _statements(
     """An issue is not checked against itself, as it sets wrong formulas beside right ones."""
     own = () if is_issue else read_own_statements(blocks, entries, names)
     stated = read_statements(blocks, entries, names, is_issue=is_issue)
+    if comments := [] if is_issue else list(listing_comments(blocks)):
+        whole = [replace(it, names={}, when=None) for it in entries if not it.section]
+        stated = sorted([*stated, *(_in_comments(comments, whole) if whole else ())], key=lambda it: it.at.line)
     if not (stated or own):
         return stated, own
     notes = Footnotes(blocks)

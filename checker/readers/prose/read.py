@@ -34,6 +34,7 @@ from checker.readers.prose.statements.ignoring import ignored_mentions
 from checker.readers.prose.statements.page_units import declared_units, with_page_units
 from checker.readers.prose.statements.quotes import Quotes, listing_passages
 from checker.readers.prose.statements.sums import may_hold_sum
+from checker.readers.prose.wording.shown_sums import with_shown_sums
 from checker.readers.prose.wording.stance import (
     AIM_HEADING,
     OTHER_DESIGN_HEADING,
@@ -58,7 +59,7 @@ def read_statements(
         section = sections[headings] = _Section(part, covering, names, is_issue, next(filter(None, above), None))
         reaching = [it for it in units if headings[: len(it.headings)] == it.headings]
         stated = [with_page_units(it, reaching, names) if reaching else it for it in section.statements()]
-        statements += with_arithmetic(stated, part, covering)
+        statements += with_shown_sums(with_arithmetic(stated, part, covering), part)
         statements += section.quotations(quotes) if is_issue and names.declared else ()
     used = {at for statement in statements for term in statement.terms for at in term.helpers}
     statements = [it for it in statements if it.reason != UNUSED or it.at not in used]

@@ -119,6 +119,8 @@ class Statement:
     nearby_units: tuple[Unit, ...] = ()
     labels: tuple[str, ...] = ()
     basis: str = ""
+    doubt: str = ""  # why a wrong sum is only a note
+    is_terse: bool = False  # whether it is a sum in a comment
     supposed: tuple[str, ...] = ()  # the texts, such as that of "With tile = 256", that may try another constant
     is_quotation: bool = False  # an issue's code or nameless formula, which is only looked for in the code
 

@@ -10,6 +10,11 @@ from checker.design.context import RunContext
 CHOICE = re.compile("⟦(.*?)¦(.*?)⟧")
 CHECKED = {
     "ratio": "N,Before,After,Speed-up; a,12.6,4.2,3.0x; b,48.4,12.1,4.0x; c,190,38,⟦6.2¦5.0⟧x; d,756,168,4.5x",
+    "three rows": "N,Before,After,Speed-up; a,12.6,4.2,3.0x; b,48.4,12.1,4.0x; c,190,38,⟦6.2¦5.0⟧x",
+    "two rows": "N,Before,After,Speed-up; a,447,239,1.87x; b,190,38,⟦6.20¦5.00⟧x",
+    "three metrics": "Metric,Old,New,Gain; a,85 GB/s,180 GB/s,2.1x; b,15 GB/s,42 GB/s,⟦4.2¦2.8⟧x; c,8 s,3 s,2.7x",
+    "saved sizes": "Part,Savings; a,5.8 GB; b,1.5 GB; Total,⟦9.3¦7.3⟧ GB",
+    "a part named top": "Step,Time; parse,5 ms; top-K,10 ms; send,20 ms; Total,⟦45¦35⟧ ms",
     "units": "N,Old,New,加速比; a,1.2 s,400 ms,3.0; b,2.0 s,500 ms,4.0; c,3.0 s,1.2 s,⟦3.5¦2.5⟧; d,9.0 s,2.0 s,4.5",
     "change": "N,Old,New,Change; a,200,150,−25%; b,400,440,+10%; c,500,410,−⟦28¦18⟧%; d,80,120,+50%",
     "sign": "N,Old,New,Change; a,200,150,-25%; b,400,440,+10%; c,500,410,⟦+¦-⟧18%; d,80,120,+50%",
@@ -40,7 +45,10 @@ CHECKED = {
     "total column": "N,Read,Write,Total; a,10,5,15; b,20,7,27; c,30,9,⟦49¦39⟧",
 }
 QUIET = {
-    "two cells": "N,Before,After,Speed-up; a,12.6,4.2,3.0x; b,48.4,12.1,4.0x; c,190,38,6.2x",
+    "one cell": "N,Before,After,Speed-up; a,190,38,6.2x",
+    "short, by chance": "N,P,Q,R,Speed-up; a,8,4,7,2x; b,9,5,3,2.4x",
+    "short, and far off": "N,Before,After,Speed-up; a,12.6,4.2,3.0x; b,48.4,12.1,4.0x; c,190,38,62x",
+    "short, with another baseline": "N,P,Q,R,Speed-up; a,12.6,9,4.2,3.0x; b,48.4,20,12.1,4.0x; c,190,152,38,4.0x",
     "half": "N,A,B,Ratio; a,6,2,3.0; b,8,2,4.0; c,10,2,5.0; d,7,2,9.1; e,9,2,1.7; f,11,2,8.3",
     "no such header": "N,A,B,Score; a,12.6,4.2,3.0; b,48.4,12.1,4.0; c,190,38,6.2; d,756,168,4.5",
     "a rate's unit": "Users,Latency,Load (req/s); 1,2.0,0.50; 2,2.5,0.80; 4,3.2,1.25; 8,5.0,1.31",
@@ -90,3 +98,30 @@ def test_the_fix_gives_the_right_cell(project, table):
     errors_in(project.root, CHOICE.sub(r"\1", table))
     project.run("check", "--fix", "--unsafe-fixes")
     assert (project.root / "doc.md").read_bytes() == right
+
+
+HTML = """<table>
+<tr><th rowspan="2">N</th><th colspan="2">Time (ms)</th><th rowspan="2">Speed-up</th></tr>
+<tr><th>Old</th><th>New</th></tr>
+<tr><td>a</td><td>12.6</td><td>4.2</td><td>3.0x</td></tr>
+
+<tr>
+  <td>b</td><td>48.4</td>
+  <td>11.0</td><td><b>4.4x</b></td>
+</tr>
+<tr><td>c</td><td>190</td><td>38</td>
+  <td align="right"><b>{}x</b></td></tr>
+</table>
+"""
+
+
+def test_a_cell_in_html_is_fixed_on_its_own_line(project):
+    (finding,) = project.check({"doc.md": HTML.format("6.2")})["findings"]
+    assert finding["message"].endswith("is 5, not 6.2x")
+    project.run("check", "--fix", "--unsafe-fixes")
+    assert (project.root / "doc.md").read_text() == HTML.format("5.0")
+
+
+def test_a_figure_that_spans_rows_is_not_added_twice(project):
+    rows = '<tr><td>a<td rowspan="2">10<tr><td>b<tr><td>c<td>5<tr><td>Total<td>15'
+    assert project.check({"doc.md": f"<table><tr><th>Part<th>Size{rows}</table>\n"})["findings"] == []

@@ -200,9 +200,8 @@ class _Reader:
             amount.end += 1
         elif (token.text in ("x", "X", "×") and not token.spaced) or token.text.startswith("倍"):
             following = stream[amount.end + 1]
-            amount.is_factor = following.kind is not TokenKind.NUMBER and not (
-                following.spells(*BRACKETS) and not following.spaced
-            )
+            multiplies = following.spells(*BRACKETS) and not following.spaced and stream.text[following.start] != "（"
+            amount.is_factor = following.kind is not TokenKind.NUMBER and not multiplies
             amount.end += amount.is_factor
 
     def _label(self, amount: Amount) -> bool:

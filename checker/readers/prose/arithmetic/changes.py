@@ -38,10 +38,10 @@ _LARGER = (
     r"up|increas\w+|more|higher|larger|bigger|longer|growth|gr[eo]ws?|rise|rose|增加|增长|增大|上升|上涨|增幅|涨幅|↑"
 )
 _BETTER = (
-    r"faster|slower|speed-?ups?|slow-?down|improve\w*|better|worse|gains?|boost\w*"
+    r"faster|slower|regression|speed-?ups?|slow-?down|improve\w*|better|worse|gains?|boost\w*"
     r"|提升|提高|加速比?|提速|加快|改善|优化|快|慢"
 )
-_WORSE = re.compile("(?i)slow|worse|慢")
+_WORSE = re.compile("(?i)slow|worse|regress|慢")
 _WAY = rf"(?:(?P<smaller>{_SMALLER})|(?P<larger>{_LARGER})|(?P<better>{_BETTER}))"
 _WAYS = re.compile(rf"(?i)(?<![A-Za-z]){_WAY}(?![A-Za-z])")
 _VERB = re.compile(rf"(?i)\b{_WAY} from\s*$")
@@ -50,7 +50,7 @@ _FILLER = (
     r"|即|这|约|了|近|达|到|为|幅度|大约|相当于|整体|相对|性能|速度|耗时|时间|延迟|时延|吞吐量?|显存|内存"
 )
 _WORDS = rf"(?:(?:{_FILLER}|{_SMALLER}|{_LARGER}|{_BETTER})\s*)*"
-_BEFORE_CHANGE = re.compile(rf"(?i)\s*{_LABEL}\s*[(（,，:;—=]\s*(?P<words>{_WORDS})")
+_BEFORE_CHANGE = re.compile(rf"(?i)\s*{_LABEL}\s*[(（,，:;—=]\s*(?P<words>{_WORDS})(?:(?<=[a-z比])[ *]*[=:：] *)?")
 _POINTS = r"(?:percentage |percent )?points?\b|pp\b|p\.p\.|pts?\b|个?百分点|个点"
 _AFTER_CHANGE = re.compile(rf"(?i) *(?P<points>{_POINTS})? *(?:的 *)?(?:{_WAY}(?![A-Za-z]))?")
 _CLOSES = re.compile(r" *(?:$|\n|[^\w\s(（+*/×~–=-]|(?:in|on|at|with|for|and|while|than|vs|over)\b)")
@@ -148,7 +148,8 @@ def _stated(old: Figure, new: Figure, change: _Change, before: str, *, is_ordere
     spans = {seconds_in(it.label) for it in (old, new)} - {None}
     if len(spans) > 1 or (spans and any(it.unit for it in (old, new))):
         return
-    if old.kind != new.kind or old.value <= 0 or new.value <= 0:
+    are_unknown_units = old.label != new.label and old.label.isupper() and new.label.isupper()  # `10 GF → 5 TF`
+    if old.kind != new.kind or are_unknown_units or old.value <= 0 or new.value <= 0:
         return
     figure = change.figure
     if not is_ordered and change.way in ("smaller", "larger") and (new.value > old.value) != (change.way == "larger"):

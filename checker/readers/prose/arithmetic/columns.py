@@ -38,8 +38,11 @@ from checker.readers.prose.arithmetic.headers import BASELINE, CHANGES, MEAN, RA
 from checker.readers.prose.statement import Statement
 
 MIN_SUPPORT = 3  # cells
+_MIN_CELLS = 2  # of a column that is too short for that
 _NEAREST = 12  # columns that may be operands, and rows that may be a baseline
 _SAMPLE = 9  # rows on which a rule is tried first
+_ODDS = 20  # against a fit by chance
+_AS_A_SLIP = 0.55  # how far the odd cell of a short column may be off
 _LOOSELY, _CLOSELY = 0.15, 0.03
 # How far a cell may be off before it is worth a finding. A mean of ratios is not quite the ratio of the means.
 _HIDDEN_DIGITS, _OF_MEANS = 0.005, 0.05
@@ -64,7 +67,7 @@ class _Rule(NamedTuple):
 
 
 def derived_cells(grid: Grid) -> Iterator[Statement]:
-    if len(grid.rows) < MIN_SUPPORT:
+    if len(grid.rows) < _MIN_CELLS:
         return
     numeric = [place for place, column in enumerate(grid.columns) if sum(map(bool, column)) > 0]
     for order, place in enumerate(numeric):
@@ -84,7 +87,8 @@ def derived_cells(grid: Grid) -> Iterator[Statement]:
 
 def _are_changes(figures: Sequence[Figure | None]) -> bool:
     """Whether they say by their own form that they are derived, as `1.5x` and `+12%` do."""
-    return sum(it.mark == "x" or (it.mark == "%" and bool(it.sign)) for it in figures if it) >= MIN_SUPPORT
+    marked = [it.mark == "x" or (it.mark == "%" and bool(it.sign)) for it in figures if it]
+    return sum(marked) >= MIN_SUPPORT or (len(marked) >= _MIN_CELLS and all(marked))
 
 
 def _is_ratio(series: _Series) -> bool:
@@ -120,12 +124,13 @@ class _Column:
 
     def statements(self) -> Iterator[Statement]:
         rows = list(self._cells)
-        if len(rows) < MIN_SUPPORT:
+        if len(rows) < _MIN_CELLS:
             return
         sample = rows[:: max(1, len(rows) // _SAMPLE)][: 2 * _SAMPLE]
         likely = [rule for rule in self._rules() if self._is_likely(rule, sample)]
         supported = [(rule, support) for rule in likely if (support := self._support(rule))]
         if not supported:
+            yield from self._in_short_column() if len(rows) <= MIN_SUPPORT else ()
             return
         best, support = max(supported, key=lambda it: len(it[1]))
         # One cell that needs its whole numbers to be rounded may be wrong. Two show that they are.
@@ -145,6 +150,53 @@ class _Column:
                 caveat = "it may have another baseline" if row in grouped else self._excuse(rule, row)
             stated = calculation.stating(cell, basis, caveat)
             yield replace(stated, unclear=self._title) if row in against and not cell.label else stated
+
+    def _in_short_column(self) -> Iterator[Statement]:
+        """Too few cells can bear a rule out, so each must do so exactly, and the odd one must fit no rule at all."""
+        rules = [it for it in self._rules() if self._is_plain(it)]
+        exact = [(it, {row for row in self._cells if self._is_exact(self._facing(it, row), row)}) for it in rules]
+        best, support = max(exact, key=lambda it: len(it[1]), default=(None, set[int]()))
+        if best is None or len(support) + 1 < len(self._cells):
+            return
+        # Each digit that comes out makes a fit by chance ten times less likely.
+        digits = {self._cells[row].value: self._digits_shown(best, row) for row in support}
+        if 10 ** sum(count for value, count in digits.items() if value not in (0, 1)) < _ODDS * len(rules):
+            return
+        goes_both_ways = bool(self._going_other_way(best, set(self._cells)))
+        basis = f"the rest of the {self._grid.line} {self._own.name} is {best.text}"
+        for row, cell in self._cells.items():
+            rule = self._facing(best, row)
+            if not (calculation := self._calculation(rule, row)) or not calculation.value:
+                continue
+            if self._explains(rule, row) or self._is_nearly(calculation, cell):
+                caveat = ROUNDED_FIGURES
+            elif any(self._is_exact(it, row) for it in rules) or not calculation.is_near(cell, _AS_A_SLIP):
+                caveat = "it may compare the figures in another way"
+            else:
+                caveat = self._excuse(rule, row)
+            stated = calculation.stating(cell, basis, caveat)
+            yield replace(stated, unclear=self._title) if goes_both_ways and not cell.label else stated
+
+    def _digits_shown(self, rule: _Rule, row: int) -> int:
+        """The cell's significant digits, and one more if nothing was rounded off."""
+        cell, calculation = self._cells[row], self._calculation(rule, row)
+        is_whole = bool(calculation and isclose(abs(calculation.value or 0), abs(cell.value)))
+        return len(cell.digits.replace(".", "").strip("0")) + is_whole
+
+    def _is_plain(self, rule: _Rule) -> bool:
+        """Whether it compares like things in every row."""
+        pairs = ([it.figures[row] for it in rule.operands] for row in self._cells)
+        return all(one.kind == other.kind for one, other in pairs if one and other)
+
+    def _is_exact(self, rule: _Rule, row: int) -> bool:
+        return self._explains(rule, row, is_rounded=False) and self._is_within(rule, row, _HIDDEN_DIGITS)
+
+    def _facing(self, rule: _Rule, row: int) -> _Rule:
+        """Where the rows are different metrics, a factor above 1 is the larger figure over the smaller."""
+        calculation, cell = self._calculation(rule, row), self._cells[row]
+        is_factor = rule.formula is RATIO and cell.mark == "x" and self._grid.has_unlike_rows
+        is_turned = is_factor and calculation and (calculation.value or 1) < 1 < cell.value
+        return rule._replace(operands=rule.operands[::-1]) if is_turned else rule
 
     def _going_other_way(self, rule: _Rule, support: set[int]) -> set[int]:
         """The few rises in a column of reductions, say, whose cells have no sign to show that they are such."""

@@ -107,6 +107,8 @@ def grid_of(path: str, table: Block) -> Grid:
 
 
 def _locate(path: str, table: Block, row: Row, column: int, text: str, start: int, end: int) -> Location:
+    # In HTML, each cell may have a line of its own.
+    row = row._replace(line=row.sources[column].position(0).line) if row.sources[column].anchors else row
     locator = Locator(text, Location(path, row.line), lambda *_: origins_in_cells(text, row, (column,), table.markup))
     return locator.span(start, end)
 

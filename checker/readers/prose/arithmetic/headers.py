@@ -37,7 +37,8 @@ PLAIN_TOTAL = re.compile(
     r"(?i)\W*(?:(?:grand )?totals?|sum|in total|[合总共]计|总[和共量数额]?)\W*(?:[(（][a-zμµ%秒]{1,5}[)）])?"
 )
 QUALIFIES_TOTAL = _words(
-    r"excl(?:uding)?|except|without|less|minus|plus|thousands?|[mb]illions?", r"不[含计包]|除.*外|[(（][千万亿]|[×x] ?\d"
+    r"excl(?:uding)?|except|without|less|minus|plus|thousands?|[mb]illions?",
+    r"不[含计包]|除.*外|[(（][千万亿]|[×x] ?\d",
 )
 SUBTOTAL = _words(r"sub[- ]?totals?", "小计")
 # Parts that do not add up.
@@ -52,6 +53,10 @@ PARTIAL = _words(
     r"top[- ]?(?:\d+|[nk]|three|five|ten)|(?:\d+|two|three|four|five|ten) (?:\w+est|most)|(?:slow|larg|bigg|hott)est"
     r"|of which|excerpt|selected|partial|main|major|among|including|incl|not (?:shown|listed)|omitted|some of",
     r"其中|前 ?[\d三五十]+|主要|部分(?:列|数据|结果|算子)|节选|未列|省略|最[大慢高耗]\w{0,2}的",
+)
+PART_OF_ROW = _words(
+    r"of which|among|including|incl|not (?:shown|listed)|omitted|top[- ]?\d+|(?:slow|larg|bigg|hott)est",
+    r"其中|未列|省略|前 ?\d",
 )
 OVERLAP = _words(
     r"overlap\w*|more than one|not (?:mutually )?exclusive|(?:not|n't) (?:add|sum)|concurrently|in parallel|pipelined",

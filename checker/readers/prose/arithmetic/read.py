@@ -12,6 +12,7 @@ from checker.readers.prose.arithmetic.grid import grid_of
 from checker.readers.prose.arithmetic.labelled import labelled_sums
 from checker.readers.prose.arithmetic.totals import totals
 from checker.readers.prose.blocks import Block, BlockKind
+from checker.readers.prose.layout.html_tables import html_tables
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.section_text import MAX_LINE_LENGTH, SectionText
 from checker.readers.prose.statement import Form, Statement
@@ -28,12 +29,12 @@ def with_arithmetic(
     """A figure that one of the `stated` statements gives is checked there, unless that is a sum with a caveat."""
     path, ignored = entries[0].path, [text for entry in entries for text in entry.ignore]
     taken = {place for it in stated if _is_checked(it) for place in _places(it)}
-    found = []
-    for block, following in zip_longest(blocks, blocks[1:]):
+    found, own = [], set(blocks)
+    for block, following in (*zip_longest(blocks, blocks[1:]), *((it, None) for it in html_tables(blocks))):
         if any(directive.verb == "ignore" for directive in block.directives):
             continue
         lines = {row.line: " | ".join(row.cells) for row in block.rows} if ignored else {}
-        for statement in (*_in_passages(path, block), *_in_table(path, block, following)):
+        for statement in (*(_in_passages(path, block) if block in own else ()), *_in_table(path, block, following)):
             line = statement.at.line
             written = (lines.get(line) or block.written_lines.get(line, (0, ""))[1]) if ignored else ""
             if _places(statement)[0] not in taken and not any(text in written for text in ignored):

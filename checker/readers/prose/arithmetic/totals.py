@@ -12,11 +12,22 @@ from dataclasses import replace
 from itertools import accumulate
 from math import isclose
 
-from checker.notation.units import parse_unit
+from checker.notation.units import BYTES, parse_unit
 from checker.readers.prose.arithmetic.calculations import PRODUCT, ROUNDED_FIGURES, SUM, Calculation
 from checker.readers.prose.arithmetic.figures import Figure
 from checker.readers.prose.arithmetic.grid import Grid
-from checker.readers.prose.arithmetic.headers import MEAN, OVERLAP, PARTIAL, PLAIN_TOTAL, QUALIFIES_TOTAL, RATE, SUBTOTAL, TOTAL
+from checker.readers.prose.arithmetic.headers import (
+    CHANGES,
+    MEAN,
+    OVERLAP,
+    PART_OF_ROW,
+    PARTIAL,
+    PLAIN_TOTAL,
+    QUALIFIES_TOTAL,
+    RATE,
+    SUBTOTAL,
+    TOTAL,
+)
 from checker.readers.prose.arithmetic.labels import stem
 from checker.readers.prose.statement import Statement
 from checker.terms.unit import Dimension, Unit
@@ -49,7 +60,7 @@ class _Total:
         self._label, self._introduction = grid.labels[row], introduction
         labels = [grid.rows[it][0].text for it in rows] + [grid.labels[it] for it in rows]
         self._is_partial = bool(PARTIAL.search(f"{introduction} {grid.titles[0]}")) or any(
-            _LEFT_OUT.search(it) or PARTIAL.search(it) or SUBTOTAL.search(it) or _NESTED.match(it) for it in labels
+            _LEFT_OUT.search(it) or PART_OF_ROW.search(it) or SUBTOTAL.search(it) or _NESTED.match(it) for it in labels
         )
         cells = (cell.text for it in (*rows, row) for cell in grid.rows[it])
         self._may_overlap = any(map(OVERLAP.search, (introduction, remark, *cells)))
@@ -57,9 +68,7 @@ class _Total:
 
     def down(self) -> Iterator[Statement]:
         sums = {
-            place: it
-            for place in self._cells
-            if not RATE.search(self._grid.titles[place]) and (it := self._sum(place, self._rows))
+            place: it for place in self._cells if not self._has_rates(place) and (it := self._sum(place, self._rows))
         }
         right = {place for place, it in sums.items() if _adds_up(it, self._cells[place])}
         for place, calculation in sums.items():
@@ -98,6 +107,11 @@ class _Total:
                 is_plain = is_plain and bool(most or cell.unit) and not self._is_partial and calculation.formula is SUM
                 caveat = self._other_meaning(place, calculation) if is_plain else "the table does not show its parts"
             yield calculation.stating(cell, f"its column is headed “{self._label}”", caveat)
+
+    def _has_rates(self, place: int) -> bool:
+        """Savings add up if they are sizes."""
+        is_size = self._cells[place].kind == ("", BYTES)
+        return any(not (is_size and CHANGES.fullmatch(it[0])) for it in RATE.finditer(self._grid.titles[place]))
 
     def _qualifier(self, place: int, calculation: Calculation) -> str:
         """A word that may scale or limit the total, or a unit in the words around it that the figures lack."""

@@ -16,6 +16,7 @@ _CARRIES_ON = re.compile(r"\s*[=≈]|[+×] (?:\d|\(|\w+(?:$| [-+*/×]))|[-−*] 
 _FINISHES = re.compile(rf"[\s{OPEN}]*[=≈]|(?:if|when|whenever|for|provided|unless) [^,:;]*\.?$")
 _UPDATES = re.compile(r"(?:.*[:)])?\s*(\w+) *(?:= *\1\b *[-+*/]|(?:[-+*/%&|]|//|<<|>>)=|\+\+|--;?$)")
 _FRACTION_BAR = re.compile(r"( +)[-─—]{3,}")
+_BOLD_RESULT = re.compile(r"(?<=[=≈] )\*\*(~?\d[^*]{0,30})\*\*")
 _COMMENT = re.compile(r"#.*|/\*.*?\*/")
 
 
@@ -93,7 +94,7 @@ def _joined_lines(block: Block) -> Iterator[tuple[int, str]]:
     """Each line, with those that carry its formula on."""
     first, parts, depth = 0, list[str](), 0
     for line, written in enumerate(plain_forms(block.text).expandtabs(4).split("\n"), block.line):
-        text = clean_code(_COMMENT.sub("", written)).rstrip()
+        text = clean_code(_BOLD_RESULT.sub(r"  \1  ", _COMMENT.sub("", written))).rstrip()
         if parts and not (text and _belongs(parts, text, depth)):
             yield first, "\n".join(parts)
             parts, depth = [], 0

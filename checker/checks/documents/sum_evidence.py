@@ -1,0 +1,96 @@
+"""Weigh the evidence that a sum which does not hold was meant as a calculation. Only then is it an error.
+
+An `=` may also pair two things, and a factor may go without saying. Three things speak against that: the units and
+labels of the two sides work out, a typical slip explains the result, and the sums around it are right.
+"""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from checker.checks.documents.fixes import is_percentage, ratio
+from checker.checks.documents.label_readings import LabelledSum, dimension_of
+from checker.checks.documents.numbers import exact_value, same_value, units_in, without_units, written_number
+from checker.notation.units import NUMBER
+from checker.readers.prose.arithmetic.labels import MULTIPLES, are_alike
+from checker.terms.expr import Expr, Op
+from checker.terms.walk import postorder, rewrite
+
+_ENOUGH, _ENOUGH_IF_TERSE = 3, 4  # points
+_NEAR = Fraction(22, 10)
+_OPERATORS = (Op.ADD, Op.SUB, Op.MUL, Op.DIV)
+_MAX_OPERATORS = 12
+_SLIPS_OF_SCALE = [Fraction(10) ** power for power in (-3, -2, -1, 1, 2, 3)] + [Fraction(1024), Fraction(1, 1024)]
+
+
+class Neighbours(NamedTuple):
+    """Of the sums close to one, how many are right, and how many may be no calculations."""
+
+    right: int = 0
+    doubted: int = 0
+
+
+def is_calculation(it: LabelledSum, neighbours: Neighbours, *, is_terse: bool) -> bool:
+    """A comment `is_terse`: it leaves more unsaid than prose does, so it takes more evidence."""
+    is_close = is_near(it) or (not units_in(it.left) and is_near(it._replace(right=without_units(it.right))))
+    slip = 2 if is_close and neighbours.doubted <= neighbours.right else int(_has_typical_slip(it))
+    points = _points_for_kinds(it) + slip + (neighbours.right > neighbours.doubted)
+    return points >= (_ENOUGH_IF_TERSE if is_terse else _ENOUGH) or _has_wrong_operator(it)
+
+
+def is_near(it: LabelledSum) -> bool:
+    """Whether the result is between about half and twice the right one."""
+    ours, theirs = exact_value(it.left) or 0, exact_value(it.right) or 0
+    return not (ours and theirs) or ratio(ours, theirs) <= _NEAR
+
+
+def _points_for_kinds(it: LabelledSum) -> int:
+    """3 if the sides plainly measure one thing, 2 if they seem to, 1 if they may, and else 0."""
+    ours, theirs = dimension_of(it.left), dimension_of(it.right)
+    is_result = bool(written_number(it.right))
+    steps = {node.op for node in postorder(it.left) if len(node.args) == 2}
+    only_adds = steps <= {Op.ADD, Op.SUB}
+    if written_number(it.left):
+        # The figure may only end a phrase, or be a measurement beside an estimate.
+        return 2 if is_result else int(not it.rough)
+    if ours != theirs:
+        if ours and theirs and NUMBER not in (ours, theirs):
+            return int(ours._replace(seconds=0) == theirs._replace(seconds=0) != NUMBER)
+        return 1 + (is_result and (it.counts_bytes or only_adds))
+    if ours != NUMBER:
+        return 2 + is_result
+    words = [word for word in it.labels if word and word not in MULTIPLES]
+    if words:
+        if any(are_alike(it.label, word) for word in words):
+            return 1 + is_result
+        # A product may count a new thing, but `4 cores + 2 disks = 10 connections` adds unlike ones.
+        return int(not (only_adds and it.label and len(set(words)) > 1 and not _is_miscounted(it)))
+    # A lone `/`, `-` or `%` may only stand between two settings.
+    is_pair = it.left.op not in (Op.ADD, Op.MUL, Op.POW) and len(steps) == 1 and all(map(written_number, it.left.args))
+    if is_pair and not (units_in(it.left) or is_percentage(it.right) or it.label == "x"):
+        return 1
+    return 2 + (is_result and not it.label and Op.DIV not in steps)
+
+
+def _is_miscounted(it: LabelledSum) -> bool:
+    """Whether a term may have been miscounted: the result is off by less than the largest."""
+    terms = [Fraction(node.data) for node in postorder(it.left) if node.op is Op.LITERAL]
+    written, value = (exact_value(without_units(side)) or 0 for side in (it.right, it.left))
+    return abs(written - value) < max(terms)
+
+
+def _has_typical_slip(it: LabelledSum) -> bool:
+    """Whether the result has the wrong prefix or number of zeros."""
+    if not written_number(it.right):
+        return False
+    bare = it._replace(left=without_units(it.left), right=without_units(it.right))
+    if (units_in(it.left) and is_near(bare)) or any(map(it.fits, _SLIPS_OF_SCALE)):
+        return True
+    return any(same_value(bare.left * ten, bare.right, it.rough) for ten in (10, Fraction(1, 10)))
+
+
+def _has_wrong_operator(it: LabelledSum) -> bool:
+    """Whether another operator in one place gives the result and its unit, as in `176 × 176 / 4 B = 121 KiB`."""
+    steps = [node for node in postorder(it.left) if node.op in _OPERATORS][:_MAX_OPERATORS]
+    edits = (rewrite(it.left, {node: Expr(op, node.args)}.get) for node in steps for op in _OPERATORS)
+    alike = (left for left in edits if exact_value(left) and dimension_of(left) == dimension_of(it.right))
+    return bool(units_in(it.right)) and any(it._replace(left=left).fits(1) for left in alike)
