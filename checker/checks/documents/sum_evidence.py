@@ -74,7 +74,7 @@ def _points_for_kinds(it: LabelledSum) -> int:
 def _is_miscounted(it: LabelledSum) -> bool:
     """Whether a term may have been miscounted: the result is off by less than the largest."""
     terms = [Fraction(node.data) for node in postorder(it.left) if node.op is Op.LITERAL]
-    written, value = (exact_value(without_units(side)) or 0 for side in (it.right, it.left))
+    written, value = (Fraction(exact_value(without_units(side)) or 0) for side in (it.right, it.left))
     return abs(written - value) < max(terms)
 
 
