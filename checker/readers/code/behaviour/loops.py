@@ -6,11 +6,14 @@
 
 The symbol is the value at the start of the last pass, so the code after the loop is read as usual. Two loops leave the
 same value in a variable if all three parts are equal, whatever their text is.
+
+Which cells a pass writes is first guessed from a sketch, in which each inner loop is a single pass. The real pass then
+confirms the guess, or is made again. So the work does not grow exponentially with the depth of nesting.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -19,12 +22,13 @@ from typing import Protocol
 from checker.readers.code.behaviour.recorder import Recorder, flat_choice
 from checker.readers.code.behaviour.result import Loops
 from checker.readers.code.behaviour.symbols import Flat, Symbol, SymbolKind
-from checker.readers.code.executor import Label, PathEnded, TooMuchWork
+from checker.readers.code.executor import Action, Label, PathEnded, TooMuchWork, Trial
 from checker.readers.code.loops import MAX_ITERATIONS, Loop, run_loop
-from checker.readers.code.store import Cell
+from checker.readers.code.store import Cell, State
 from checker.readers.code.values import UNSET, Opaque, Primitive, Value, options
 from checker.terms.domain import Domain
-from checker.terms.expr import FALSE, TRUE, Expr, Op, negate
+from checker.terms.expr import FALSE, TRUE, Expr, Op, literal, negate
+from checker.terms.location import Location
 
 UNROLLED_PASSES = 3
 MAX_NESTED_UNROLLED = 1  # Loops that lie deeper than this are unrolled for one pass.
@@ -54,18 +58,63 @@ class _Unfinished(Exception):
     """Ends an attempt at a loop."""
 
 
+class _Variables:
+    """A stand-in and its symbol for each cell that a loop's passes write, and the cells that they emit to."""
+
+    def __init__(self, run: Recorder, values: LoopValues, at: Location) -> None:
+        self._run, self._values, self._at = run, values, at
+        self.stand_ins: dict[Cell, Value] = {}
+        self.symbols: dict[Cell, Symbol] = {}
+        self.emitted: list[Cell] = []
+        self._held: dict[Cell, list[Value]] = {}
+
+    def install(self) -> None:
+        for cell, value in self.stand_ins.items():
+            self._run.write(*cell, value)
+
+    def new_state(self, domain: Domain | None) -> Symbol:
+        return self._run.symbol(SymbolKind.STATE, Flat(""), "", self._at, domain or Domain())
+
+    def widen(self, changes: Mapping[Cell, Value], start: State, events: int) -> bool:
+        """Allow for the changes of a pass that came after so many events. Returns whether that was done already."""
+        run = self._run
+        emitted = [cell for cell, it in changes.items() if cell[0] is run.emitted and it is not start.read(cell)]
+        is_settled, self.emitted = set(emitted) == set(self.emitted), emitted
+        for cell, after in changes.items():
+            if cell[0] is run.emitted or after is self.stand_ins.get(cell):
+                continue
+            # What a call in the pass has made is new in each pass, as a record that is born in it is.
+            if run.is_later(self._values.owner_of(cell), events):
+                continue
+            seen = self._held.setdefault(cell, [it for _, it in options(start.read(cell)) if it is not UNSET])
+            seen += [it for _, it in options(after) if it is not UNSET]
+            earlier, value = self.symbols.get(cell), self._values.stand_in(cell, seen, partial(self._new_symbol, cell))
+            if earlier and _kind(value) == _kind(self.stand_ins[cell]):
+                self.symbols[cell] = earlier
+            else:
+                self.stand_ins[cell], is_settled = value, False
+        return is_settled
+
+    def _new_symbol(self, cell: Cell, domain: Domain | None) -> Expr:
+        self.symbols[cell] = self.new_state(domain)
+        return self.symbols[cell].node
+
+
 class LoopReader:
     """The executor's `read_loop` while a behaviour is read."""
 
     def __init__(self, run: Recorder, values: LoopValues) -> None:
         self._run, self._values = run, values
         self._loops = self._depth = 0
+        self._is_sketching = False
+        self._sketched = 0  # how many inner loops were read as a single pass
 
     def __call__(self, loop: Loop) -> None:
         def whole(broken: Label) -> None:
             if not self._is_short(loop, broken):
                 unrolls = self._run.request.loops is Loops.UNROLLED
-                self._run.gather(lambda ended: (self._unroll if unrolls else self._summarise)(loop, broken, ended))
+                read = self._unroll if unrolls else self._sketch if self._is_sketching else self._summarise
+                self._run.gather(partial(read, loop, broken))
             loop.finish()
 
         self._run.gather(whole)
@@ -111,26 +160,72 @@ class LoopReader:
         run.unfinished.append(run.path)
         raise PathEnded
 
-    def _summarise(self, loop: Loop, broken: Label, ended: Label) -> None:
+    def _sketch(self, loop: Loop, broken: Label, ended: Label) -> None:
         run = self._run
-        stand_ins, symbols, emitted, is_plain = self._written(loop, broken, ended)
-        if run.request.loops is Loops.SOLVED and is_plain and self._is_solved(loop, list(stand_ins)):
-            return
-        run.has_open_loops = True
-        run.assume(loop.at, "this loop gives the same results on both sides where its start and its steps are equal")
+        self._sketched += 1
+        before = {key: run.read(run.emitted, key) for key in run.emitted.keys}
+        self._pass(loop, broken, ended)
+        for key in [it for it in run.emitted.keys if run.read(run.emitted, it) is not before.get(it, UNSET)]:
+            run.write(run.emitted, key, before.get(key, UNSET))
+            run.emit_from_loop(key, literal(0), self._depth + 1)
+
+    def _summarise(self, loop: Loop, broken: Label, ended: Label) -> None:
+        run, variables = self._run, _Variables(self._run, self._values, loop.at)
+        one_pass = partial(self._pass, loop, broken, ended)
+        self._depth += 1
+        try:
+            is_plain = self._guess(variables, one_pass)
+            if run.request.loops is Loops.SOLVED and is_plain and self._is_solved(loop, list(variables.stand_ins)):
+                return
+            run.has_open_loops = True
+            run.assume(
+                loop.at, "this loop gives the same results on both sides where its start and its steps are equal"
+            )
+            for _ in range(MAX_ROUNDS):
+                with run.trial() as trial:
+                    trial.kept = self._general_pass(variables, one_pass, trial)
+                    if trial.kept:
+                        raise PathEnded
+        finally:
+            self._depth -= 1
+        raise TooMuchWork
+
+    def _guess(self, variables: _Variables, one_pass: Action) -> bool:
+        """Find the cells that a pass is likely to write. Returns whether all that it does is compute."""
+        run, sketched = self._run, self._sketched
+        for _ in range(MAX_ROUNDS):
+            events, self._is_sketching = len(run.events), True
+            with run.trial() as trial:
+                variables.install()
+                try:
+                    ends = run.follow(run.state, one_pass)
+                finally:
+                    self._is_sketching = False
+                is_plain = all(it.origin is not SymbolKind.CALL for it in run.events[events:])
+                is_settled = variables.widen(trial.changes(ends[0].state) if ends else {}, trial.base, events)
+            # With no inner loop, a real pass costs no more than another sketch.
+            if is_settled or (sketched == self._sketched and run.request.loops is not Loops.SOLVED):
+                break
+        return is_plain and not variables.emitted
+
+    def _general_pass(self, variables: _Variables, one_pass: Action, trial: Trial) -> bool:
+        """Make the pass that stands for each one. It is void if it writes what the variables do not allow for."""
+        run = self._run
         self._loops += 1
-        for cell in emitted:
-            symbols[cell] = self._new_state(loop, None)
+        symbols = variables.symbols | {cell: variables.new_state(None) for cell in variables.emitted}
         for cell, symbol in symbols.items():
             symbol.head, symbol.operands = self._flatten(cell)
             symbol.reached, symbol.loop = run.path, self._loops
         run.events += symbols.values()
-        for cell, value in stand_ins.items():
-            run.write(*cell, value)
-        for cell in emitted:
-            run.emit_from_loop(cell[1], symbols[cell].node)
-        events = len(run.events)
-        self._pass(loop, broken, ended)
+        variables.install()
+        for cell in variables.emitted:
+            run.emit_from_loop(cell[1], symbols[cell].node, self._depth)
+        events, prepared = len(run.events), dict(run.state.cells)
+        if not (ends := run.follow(run.state, one_pass)):
+            return True
+        changes = {cell: it for cell, it in trial.changes(ends[0].state).items() if it is not prepared.get(cell)}
+        if not variables.widen(changes, trial.base, events):
+            return False
         for call in (it for it in run.events[events:] if it.origin is SymbolKind.CALL):
             call.head += " in each pass"  # It is not the one call that the other side makes before its loop.
         for cell, symbol in symbols.items():
@@ -139,50 +234,7 @@ class LoopReader:
             part = run.symbols.get(str(cell[1]))
             symbol.label = part.label if part else _name_of(cell, run.read(*cell))
         run.unfinished.append(run.path)
-        raise PathEnded
-
-    def _written(
-        self, loop: Loop, broken: Label, ended: Label
-    ) -> tuple[dict[Cell, Value], dict[Cell, Symbol], list[Cell], bool]:
-        """A stand-in and its symbol for each cell that a pass may write, the cells that it emits to, and whether all
-        that it does is compute.
-        """
-        run = self._run
-        stand_ins: dict[Cell, Value] = {}
-        symbols: dict[Cell, Symbol] = {}
-
-        def new_symbol(cell: Cell, domain: Domain | None) -> Expr:
-            symbols[cell] = self._new_state(loop, domain)
-            return symbols[cell].node
-
-        held: dict[Cell, list[Value]] = {}
-        for _ in range(MAX_ROUNDS):
-            events = len(run.events)
-            with run.trial() as trial:
-                for cell, value in stand_ins.items():
-                    run.write(*cell, value)
-                ends = run.follow(run.state, lambda: self._pass(loop, broken, ended))
-                changes = trial.changes(ends[0].state) if ends else {}
-                is_plain = all(it.origin is not SymbolKind.CALL for it in run.events[events:])
-            emitted = [cell for cell in changes if cell[0] is run.emitted]
-            is_settled = True
-            for cell, after in changes.items():
-                # What a call in the pass has made is new in each pass, as a record that is born in it is.
-                if cell in emitted or after is stand_ins.get(cell) or run.is_undone(self._values.owner_of(cell)):
-                    continue
-                seen = held.setdefault(cell, [it for _, it in options(run.read(*cell)) if it is not UNSET])
-                seen += [it for _, it in options(after) if it is not UNSET]
-                earlier, value = symbols.get(cell), self._values.stand_in(cell, seen, partial(new_symbol, cell))
-                if earlier and _kind(value) == _kind(stand_ins[cell]):
-                    symbols[cell] = earlier
-                else:
-                    stand_ins[cell], is_settled = value, False
-            if is_settled:
-                return stand_ins, symbols, emitted, is_plain and not emitted
-        raise TooMuchWork
-
-    def _new_state(self, loop: Loop, domain: Domain | None) -> Symbol:
-        return self._run.symbol(SymbolKind.STATE, Flat(""), "", loop.at, domain or Domain())
+        return True
 
     def _flatten(self, cell: Cell) -> Flat:
         if cell[0] is not self._run.emitted:

@@ -206,14 +206,14 @@ class Recorder(Executor):
         self.events.append(made)
         return made
 
-    def is_undone(self, expr: Expr | None) -> bool:
-        """Whether the value comes from a call or a loop in a trial that was undone."""
-        pending = [expr] if expr else []
+    def is_later(self, expr: Expr | None, events: int) -> bool:
+        """Whether the value comes from a call or a loop that is not among the first so many events."""
+        pending, earlier = [expr] if expr else [], set(self.events[:events] if expr else ())
         seen: set[str] = set()
         while pending:
             for name in (it for it in written_inputs(pending.pop()) if it in self.symbols and it not in seen):
                 symbol = self.symbols[name]
-                if (symbol.origin is SymbolKind.CALL or symbol.loop >= 0) and symbol not in self.events:
+                if (symbol.origin is SymbolKind.CALL or symbol.loop >= 0) and symbol not in earlier:
                     return True
                 seen.add(name)
                 pending += symbol.operands
@@ -238,11 +238,12 @@ class Recorder(Executor):
         self._emitted_at.setdefault(key, at)
         self.write(self.emitted, key, Primitive(value))
 
-    def emit_from_loop(self, key: Hashable, state: Expr) -> None:
+    def emit_from_loop(self, key: Hashable, state: Expr, depth: int) -> None:
         """Record all that the passes of a loop emit under this key, as one of the loop's variables."""
         assert isinstance(key, tuple)
         channel = Channel.PRINTED if key[0] is Channel.MESSAGE else key[0]
-        self.emit(channel, f"{key[1]} in a loop", state, self._emitted_at[key])
+        where = "a loop" if depth == 1 else f"a loop at depth {depth}"
+        self.emit(channel, f"{key[1]} in {where}", state, self._emitted_at[key])
 
     def emissions(self) -> Iterator[Effect]:
         for key in self.emitted.keys:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from functools import partial
 
 from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic, SymbolKind
+from checker.readers.code.executor import TICK
 from checker.readers.code.guards import UNREAD_RAISE
 from checker.readers.code.python.behaviour.class_attributes import note_default
 from checker.readers.code.python.behaviour.declarations import declare, parse_text
@@ -122,7 +123,7 @@ def shared_with_copy(py: SymbolicMachine, part: Symbol) -> Expr | None:
 
 def hand_over(py: SymbolicMachine, values: list[Value], call: Expr) -> None:
     """Give all that an unread call can reach the value that it leaves there."""
-    run, pending, seen = py.run, list(values), set[Value]()
+    run, pending, seen, written = py.run, list(values), set[Value](), set[Cell]()
     count = 0
 
     def left(value: Value) -> Value:
@@ -134,11 +135,11 @@ def hand_over(py: SymbolicMachine, values: list[Value], call: Expr) -> None:
         is_replaced = isinstance(value, (Symbolic, Items))
         return py.symbolic(run.view(flat, f"what {py.label} leaves", py.at, usual=usual)) if is_replaced else value
 
-    while pending:
-        value = pending.pop(0)
+    for value in pending:
         if value in seen or isinstance(value, (Primitive, Class, Module, Function)):
             continue
         seen.add(value)
+        run.step(TICK)
         whole = value.expr if isinstance(value, Symbolic) else py.objects.get(value)
         cells: list[Cell] = [(py.stores, it.name) for it in py.stored_under(whole)] if whole else []
         for symbol in run.symbols_in(py.stable(whole)) if whole else ():
@@ -147,7 +148,8 @@ def hand_over(py: SymbolicMachine, values: list[Value], call: Expr) -> None:
         if isinstance(value, (List, Set, Dict, Instance)) and not (isinstance(value, Instance) and value.cls.members):
             cells += [(value, key) for key in value.keys]
         pending += value.parts()
-        for record, key in cells:
+        for record, key in (it for it in cells if it not in written):
+            written.add((record, key))
             pending.append(held := run.read(record, key))
             if record.mutable and not (isinstance(held, Items) and key is not CONTENT):
                 run.write(record, key, run.each(held, left))
