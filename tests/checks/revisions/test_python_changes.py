@@ -25,10 +25,27 @@ def test_a_change_is_neither_proved_away_nor_passed_over(text, diff):
         "class A:\n «pass¦K = 2»\n def f(self, n): return n * self.K\nclass C(A):\n «K = 2¦pass»\n",
         "import typing\nclass T(typing.NamedTuple):\n «a: int; b: int¦b: int; a: int»\ndef f(t: T): return t.a * t.b\n",
         "class Job:\n h: int\n «¦tp: int = 1»\ndef f(x): return x.h * 12«¦ // x.tp»\n",
-        "class RunConfig:\n h: int\n «¦tp: int = 1»\ndef f(cfg, n): return n * 12«¦ // cfg.tp»\n",
+        "def f(x: bool, n): return n * 2 if x« is True¦» else n\n",
+        "def f(x, n): return «n * 2¦n + n» if x is True else n\n",
+        "def f(c, n): c.«rows¦lines» = n * 2\n",
+        "T = [2]\ndef g():\n out = []\n out.append(T)\n out.clear()\ndef f(n): return n * «T[0]¦2»\n",
+        "K = 2\ndef g():\n x = K\n x += 1\n lib.use(K)\ndef f(n): return n * «K¦2»\n",
+        "def f(a):\n t = 0\n for b in a:\n  for c in b:\n   for d in c:\n    for e in d:\n     for g in e:\n"
+        "      for h in g:\n       for i in h: t += «i * 2¦i + i»\n return t\n",
         "def times(k): return lambda n: n * k\ntwice = times(2)\ndef f(n): return «twice(n)¦2 * n» + 1\n",
     ],
-    ids=["moved up", "fields by name", "known by its fields", "known by its name", "a fixed closure"],
+    ids=[
+        "moved up",
+        "fields by name",
+        "known by its fields",
+        "a declared flag",
+        "the same strict test",
+        "a renamed store",
+        "a table in a list that changes",
+        "a number that is handed on",
+        "deep loops",
+        "a fixed closure",
+    ],
 )
 def test_an_equal_edit_is_proved(text, diff):
     review = diff(*(side(f"--- m.py\n{text}", it) for it in (1, 2)))

@@ -116,3 +116,65 @@ def test_containers_that_are_inputs(diff, old, new, verdict):
 def test_a_branch_that_only_a_fraction_takes_is_read(diff, parameter, code):
     code = f"def f(n, {parameter}):\n    " + code.replace("\n", "\n    ") + "\n"
     assert verdicts(diff({"m.py": code.format(2)}, {"m.py": code.format(3)})) == {"f": "refuted"}
+
+
+SYSTEM = """class System:
+    def __init__(self, cfg):
+        self.{name} = cfg["bw"]{stored}
+        self.share = cfg["share"]
+
+    def rate(self):
+        return self.{name} * self.share{used}
+"""
+
+
+@pytest.mark.parametrize("name", ["bw", "bytes_per_second"])
+@pytest.mark.parametrize(("stored", "verdict"), [(" * 1e9", "proved"), (" * 1e6", "refuted")])
+def test_a_unit_that_moves_into_the_constructor(diff, name, stored, verdict):
+    old, new = SYSTEM.format(name="bw", stored="", used=" * 1e9"), SYSTEM.format(name=name, stored=stored, used="")
+    assert verdicts(diff({"m.py": old}, {"m.py": new})) == {"System.__init__": "refuted", "System.rate": verdict}
+
+
+def test_a_unit_that_moves_into_a_setter_is_no_witness(diff):
+    old, new = SYSTEM.format(name="bw", stored="", used=" * 1e9"), SYSTEM.format(name="bw", stored=" * 1e9", used="")
+    report = diff(*({"m.py": it.replace("__init__", "configure")} for it in (old, new)))
+    assert verdicts(report) == {"System.configure": "refuted", "System.rate": "unknown"}
+
+
+def test_a_rounding_error_is_found_behind_a_coarser_rounding(diff):
+    code = "return round({} / 1e18, 2)"
+    report = diff(python(code.format("4 * i * j * j")), python(code.format("int(4.0 * i * j * j)")))
+    (finding,) = report["findings"]
+    i, j = finding["witness"]["i"], finding["witness"]["j"]
+    assert finding["severity"] == "warning"
+    assert round(4 * i * j * j / 1e18, 2) != round(int(4.0 * i * j * j) / 1e18, 2)
+
+
+def test_a_product_that_leaves_through_a_call_has_a_row(diff):
+    assert verdicts(diff(python("xs.resize(i * j)"), python("xs.resize(i * i)"))) == {"f": "refuted"}
+
+
+def test_strings_that_are_comments_are_no_edit(diff):
+    code = "for it in xs:\n    {}\n    i = j(i) * 2\nreturn i"
+    (row,) = diff(python(code.format("'double it'")), python(code.format("# double it")))["checks"]
+    assert (row["verdict"], row.get("assumes", [])) == ("proved", [])
+
+
+def test_undecided_callers_share_one_note(diff):
+    code = "import lib\ndef base(n): return n * {}\n"
+    code += "".join(f"def {it}(n): return lib.{it}(base(n)) * 2\n" for it in "abc")
+    report = diff({"m.py": code.format(2)}, {"m.py": code.format(3)})
+    assert [it["severity"] for it in report["findings"]] == ["error", "note"]
+    assert "`a`, `b`, `c`" in report["findings"][1]["message"]
+
+
+def test_another_object_may_keep_the_old_name_of_a_renamed_attribute(diff):
+    code = "class Link:\n    def __init__(self, cfg):\n        self.{} = cfg.bw * 8\n"
+    assert verdicts(diff({"m.py": code.format("bw")}, {"m.py": code.format("rate")})) == {"Link.__init__": "proved"}
+
+
+@pytest.mark.parametrize(("kind", "verdict"), [("int", "proved"), ("float", "refuted")])
+def test_an_option_has_the_type_that_it_declares(diff, kind, verdict):
+    code = f"def options(p): p.add_argument('--factor', type={kind}, default=4)\ndef f(args): return {{}}\n"
+    old, new = ({"m.py": code.format(it)} for it in ("3 * args.factor", "int(3 * args.factor)"))
+    assert verdicts(diff(old, new)) == {"f": verdict}

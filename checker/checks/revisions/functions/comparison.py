@@ -15,9 +15,10 @@ from checker.checks.execution_path import line_that_ran
 from checker.checks.revisions.against_revision import AgainstRevision
 from checker.checks.revisions.functions.conditions import condition_of_change
 from checker.checks.revisions.functions.domains import NEW, OLD, Usages
+from checker.checks.revisions.functions.edges import at_an_edge
 from checker.checks.revisions.functions.evidence import plainer, with_variable_at_fault
 from checker.checks.revisions.functions.notes import MORE_EFFORT, TOO_LARGE, Notes
-from checker.checks.revisions.functions.outputs import pair_totals, paired_outputs
+from checker.checks.revisions.functions.outputs import pair_with_entry, paired_outputs
 from checker.checks.revisions.functions.proofs import Proofs, is_hard, is_large
 from checker.checks.revisions.functions.renames import Renames
 from checker.checks.revisions.functions.samples import SmallInputs, smaller
@@ -43,6 +44,7 @@ from checker.terms.work import Allowance
 
 MAX_FAULTS = 4  # in one function. Further outputs that differ are listed under `affects`.
 COMPARING_WORK = 2_500_000  # for what is no question to the prover
+EDGE_WORK = 1_500_000
 WORDING_WORK = 1_500_000
 WORK_AFTER_A_CHANGE = 600_000  # for further changes, and again for the notes
 
@@ -74,13 +76,14 @@ class FunctionReview:
         sides = [it.ieee or it for it in sides]
         usages = Usages(sides, renames)
         self.proof, self.view = (PairView(sides, usages, revisions, for_proof=it) for it in (True, False))
-        self._comparer = _AgainstOldCode(self.view.model, revisions[OLD], Effort.HUNT)
         self._paired = paired_outputs(self.view.outputs[OLD], self.view.outputs[NEW], renames)
-        pair_totals(self._paired, [self.proof.outputs, self.view.outputs], [it.at for it in sides])
+        pair_with_entry(self._paired, [self.proof, self.view], [it.at for it in sides])
+        self._comparer = _AgainstOldCode(self.view.model, revisions[OLD], Effort.HUNT)
         self._proofs = Proofs(self.proof.matching.allowed)
         self._notes = Notes(subject, self.view, revisions, self._at, self._proofs)
         self._samples = SmallInputs(self.view)
         self._work, self._wording = Allowance(COMPARING_WORK), Allowance(WORDING_WORK)
+        self._edge_work = Allowance(EDGE_WORK)
         self._has_changed = False
         self._is_searched_in_full = True
         self._hints: list[Point] = []
@@ -155,14 +158,28 @@ class FunctionReview:
         self.rests_on_loops |= has_unknowns or self.proof.rests_on_loops(equal)
         if outcome.refuted and self._seek(before, now, Effort.FULL, outcome.witness):
             return outcome
+        exact = unrounded(old.value), unrounded(new.value)
+        edge = self._edge(before, now) if exact != (old.value, new.value) and not has_unknowns else None
+        if edge and self._seek(before, now, Effort.FULL, edge):
+            return Outcome(Verdict.REFUTED, edge)
         if outcome.verdict is Verdict.TESTED and not has_unknowns:
             return outcome
-        doubt, exact = self._notes.unchecked(new, self.proof, equal), (unrounded(old.value), unrounded(new.value))
+        doubt = self._notes.unchecked(new, self.proof, equal)
         is_first = not (has_unknowns or self._doubts)
         if is_first and exact != (old.value, new.value) and self._proofs.same_parts(*exact):
             doubt = replace(doubt, cause=f"`{new.path}` has the same formula, but floats may round it differently")
         self._doubts.append(doubt)
         return UNKNOWN
+
+    def _edge(self, before: int, now: int) -> Point | None:
+        old, new = self.view.outputs[OLD][before], self.view.outputs[NEW][now]
+        given = all_of(self.view.compared, old.given, new.given)
+        if (
+            base := self._samples.meeting(all_of(given, *(apply(Op.EQ, it.value, it.value) for it in (old, new))))
+        ) is None:
+            return None
+        shows = all_of(apply(Op.NE, old.value, new.value), given)
+        return self._edge_work.attempt(lambda: at_an_edge(old.value, new.value, base, shows), None, EDGE_WORK // 3)
 
     def _seek(self, before: int, now: int, effort: Effort, hint: Point | None = None) -> bool:
         """Look for a witness. A quick search only keeps it as a hint, and only a full one goes past ordinary inputs."""
@@ -316,8 +333,17 @@ class FunctionReview:
             for one in gone
             for other in come
         )
+        # What cannot be read has no parts, so it may be any of the outputs that only the other side shows.
+        is_other |= any(
+            one.channel is other.channel is not Channel.DEFAULT and (self._is_unread(one) or self._is_unread(other))
+            for one in gone
+            for other in come
+        )
         if is_other or (not is_compared and any(it.channel is not Channel.DEFAULT for it in (*gone, *come))):
             reason = "it gives other things than it did, so its values cannot be paired"
+        elif moved := [it for it in paired.moved if it[OLD] in paired.removed and it[NEW] in paired.added]:
+            before, now = (view.outputs[side][moved[0][side]].path for side in (OLD, NEW))
+            reason = f"it stores in `{now}` what it stored in `{before}`"
         elif retyped := _defaults(gone) & _defaults(come):
             reason = f"{min(retyped)} is of another type than it was"
         elif view.both_return is not TRUE and is_unsat(view.both_return, Effort.QUICK):
@@ -327,6 +353,9 @@ class FunctionReview:
         self.rests_on_loops = True
         self._doubts.append(self._notes.not_compared(reason))
         return UNKNOWN
+
+    def _is_unread(self, output: Effect) -> bool:
+        return any(it.symbol.origin is SymbolKind.UNREAD for it in self.view.matching.unknown_in(output.value))
 
 
 def _quoted(path: str) -> str:

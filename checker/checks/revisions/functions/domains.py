@@ -42,12 +42,13 @@ class SymbolUsage:
         strings = [*self.strings, *[""] * self.is_asked_true, ANOTHER]
         return Domain(values=tuple(dict.fromkeys(strings))) if self.strings else None
 
-    def numbers(self, symbol: Symbol) -> tuple[Domain, list[Number]]:
+    def numbers(self, symbol: Symbol, *, for_proof: bool = False) -> tuple[Domain, list[Number]]:
         """Its usual range, and the values beyond that which it takes too."""
         own: list[Domain] = [it.node.data.domain for it in self.symbols or [symbol]]
         is_real = (all(self.is_real.values()) and bool(self.is_real)) or all(it.is_real for it in own)
         is_real |= any(it.is_ratio for it in self.symbols)
         is_flag = self.is_asked_true and not (self.is_number or self.strings or self.length or is_real)
+        is_flag |= not for_proof and any(it.seems_boolean for it in self.symbols)
         if all(it == BOOLEANS for it in own) or (
             symbol.origin is not SymbolKind.STATE and (is_flag or any(it.is_boolean for it in self.symbols))
         ):
@@ -69,6 +70,7 @@ class Usages:
         self._sides, self._renames = sides, renames
         self._keys: dict[Symbol, Hashable] = {}
         self._usages: dict[Hashable, SymbolUsage] = {}
+        self._new_keys = {self._key(NEW, it) for it in sides[NEW].symbols.values()} if renames.attributes else set()
         for side, behaviour in enumerate(sides):
             for symbol in behaviour.symbols.values():
                 self._note(side, symbol)
@@ -84,8 +86,14 @@ class Usages:
         """The head as the new side spells it."""
         if side == NEW or symbol.origin is SymbolKind.TEST:
             return symbol.head
-        is_parameter = symbol.origin is SymbolKind.INPUT and not symbol.operands
-        return self._renames.path(symbol.head) if is_parameter else self._renames.step(symbol.head)
+        if symbol.origin is SymbolKind.INPUT and not symbol.operands:
+            return self._renames.path(symbol.head)
+        renamed = self._renames.step(symbol.head)
+        if renamed == symbol.head or not (owner := symbol.operands and self._named(side, symbol.operands[0])):
+            return renamed
+        # Another object may keep the old name, as `cfg` does in `self.bandwidth = cfg.bw`.
+        has_old, has_new = ((it, self._key(side, owner)) in self._new_keys for it in (symbol.head, renamed))
+        return symbol.head if has_old and not has_new else renamed
 
     def is_unpaired(self, side: int, symbol: Symbol) -> bool:
         """Whether it is reached through an attribute that the other side's code does not have."""

@@ -217,7 +217,7 @@ class Matching:
         name = next(
             it for it in (label + "'" * count for count in range(len(self.shared) + 1)) if it not in self.shared
         )
-        domain, beyond = usage.numbers(symbol)
+        domain, beyond = usage.numbers(symbol, for_proof=self._for_proof)
         is_text = bool(usage.strings) and not usage.is_number
         if beyond and domain.low is not None and domain.high is not None:
             node = variable(name, Domain(min(0, beyond[0]), max(domain.high, beyond[-1]), domain.step))

@@ -17,9 +17,9 @@ from checker.design.findings import Finding, Kind, Severity, Side
 from checker.design.witness import complete
 from checker.prover.search import Effort
 from checker.readers.code.behaviour.result import Channel, Effect
-from checker.readers.code.behaviour.symbols import SymbolKind
+from checker.readers.code.behaviour.symbols import IS_BOOL, SymbolKind
 from checker.terms.conditions import met_at, plainly_equal
-from checker.terms.domain import Point
+from checker.terms.domain import BOOLEANS, Point
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, negate
 from checker.terms.location import Location
 from checker.terms.printing.text import show
@@ -77,7 +77,8 @@ class Notes:
         pairs += [
             (old[before].path, new[now].path)
             for before, now in paired.pairs
-            if renames.path(old[before].path) != new[now].path and new[now].channel is not Channel.MESSAGE
+            if new[now].path not in (old[before].path, renames.path(old[before].path))
+            and new[now].channel is not Channel.MESSAGE
         ]
         if pairs:
             listing = listed([f"`{now}` for `{before}`" for before, now in pairs])
@@ -164,6 +165,11 @@ class Notes:
         shared = [proof.matching.shared[name] for name in written_inputs(claim)]
         lone = [it for it in shared if not it.is_known]
         lone = sorted(lone, key=lambda it: (it.symbol.origin is not SymbolKind.UNREAD, it.sides != {NEW}))
+        flags = [it for it in shared if it.symbol.seems_boolean and it.node.data.domain != BOOLEANS]
+        if flags and all(it.symbol.head == IS_BOOL for it in lone):
+            cause = f"for `{output.path}`, that depends on whether `{flags[0].symbol.label}` is always True or False"
+            place, hint = Side("code", output.at), "Annotate it as `bool`."
+            return Finding(Kind.UNCHECKED, Severity.WARNING, self._subject, message, (place,), cause, hint)
         if not lone:
             cause = (
                 "the prover gave up"

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from checker.checks.revisions.functions.renames import Renames, by_position
+from checker.checks.revisions.functions.view import PairView
 from checker.readers.code.behaviour.result import Channel, Effect
 from checker.terms.conditions import plainly_equal
 from checker.terms.expr import Op
@@ -15,11 +16,15 @@ from checker.terms.walk import unwrapped
 
 @dataclass
 class PairedOutputs:
-    """Each pair and each output without one is given by its place among its side's outputs."""
+    """Each pair and each output without one is given by its place among its side's outputs.
+
+    `moved` has the values that are now stored in another field, and not just under another name.
+    """
 
     pairs: list[tuple[int, int]] = field(default_factory=list)
     removed: list[int] = field(default_factory=list)
     added: list[int] = field(default_factory=list)
+    moved: list[tuple[int, int]] = field(default_factory=list)
 
 
 def paired_outputs(old: Sequence[Effect], new: Sequence[Effect], renames: Renames) -> PairedOutputs:
@@ -36,11 +41,17 @@ def paired_outputs(old: Sequence[Effect], new: Sequence[Effect], renames: Rename
     places = {(it.path, _kind(it)): place for place, it in enumerate(new)}
     for before, output in enumerate(old):
         pair(before, places.get((paths[before], _kind(output)), -1))
+    for before in list(found.removed):
+        pair(before, places.get((old[before].path, _kind(old[before])), -1))
     movable = [it for it in found.removed if old[it].channel not in (Channel.DEFAULT, Channel.HANDED, Channel.MESSAGE)]
     for before in movable:
         for now in list(found.added):
             if unwrapped(old[before].value).op is not Op.LITERAL and plainly_equal(old[before].value, new[now].value):
-                pair(before, now)
+                if old[before].channel is new[now].channel and (old[before].cell or new[now].cell):
+                    found.moved.append((before, now))
+                else:
+                    pair(before, now)
+    found.moved = [(before, now) for before, now in found.moved if before in found.removed and now in found.added]
     # A stored value has a name of its own, which only a renamed declaration changes.
     for channel in (Channel.RETURNED, Channel.PRINTED, Channel.MESSAGE):
         names = [
@@ -56,17 +67,19 @@ def paired_outputs(old: Sequence[Effect], new: Sequence[Effect], renames: Rename
     return found
 
 
-def pair_totals(paired: PairedOutputs, views: Sequence[Sequence[list[Effect]]], starts: Sequence[Location]) -> None:
-    """Where only one side adds to a running total, give the other an output that leaves the total as it was."""
+def pair_with_entry(paired: PairedOutputs, views: Sequence[PairView], starts: Sequence[Location]) -> None:
+    """Give a side an output that leaves a field as it was, if only the other adds to it or has a moved store there."""
     lones = paired.removed, paired.added
     for side, lone in enumerate(lones):
-        if any(views[0][1 - side][it].channel is Channel.HANDED for it in lones[1 - side]):
-            continue  # A call that only the other side makes may add to it.
-        for place in [it for it in lone if views[0][side][it].before]:
-            for outputs in views:
-                total = outputs[side][place]
-                outputs[1 - side].append(replace(total, value=total.before or total.value, at=starts[1 - side]))
-            last = len(views[0][1 - side]) - 1
+        if any(views[0].outputs[1 - side][it].channel is Channel.HANDED for it in lones[1 - side]):
+            continue  # A call that only the other side makes may store there.
+        moved, own = {it[side] for it in paired.moved}, views[0].outputs[side]
+        for place in [it for it in lone if own[it].before or (own[it].cell and it in moved)]:
+            for view in views:
+                stored = view.outputs[side][place]
+                entry = stored.before or view.matching.restated(side, stored.cell or stored.value)
+                view.outputs[1 - side].append(replace(stored, value=entry, at=starts[1 - side]))
+            last = len(views[0].outputs[1 - side]) - 1
             paired.pairs.append((last, place) if side else (place, last))
             lone.remove(place)
 

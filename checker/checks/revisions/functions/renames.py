@@ -6,11 +6,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from itertools import product
 
 from checker.checks.revisions.functions.leftovers import changed_definitions
 from checker.checks.revisions.functions.moves import moved_members
 from checker.checks.revisions.functions.selection import Selection, Touched
-from checker.readers.code.behaviour.outline import FileOutline, OutlineItem
+from checker.readers.code.behaviour.outline import FileOutline, Formula, OutlineItem
 from checker.readers.code.behaviour.result import ReadRequest
 
 
@@ -49,22 +50,35 @@ class Pairing:
         self._declared = before, now = _declared(old), _declared(new)
         self._reordered = _reordered(old, new)
         scopes = {it: it for it in before} | dict(by_position(list(before), list(now)))
+        stores = [{scope: each for it in side for scope, each in it.formulas().items()} for side in (old, new)]
+        still_used = {word for scope in before for word in before[scope] if word in stores[1].get(scopes[scope], ())}
         self._attributes = {
             gone: come
             for scope, words in before.items()
             for gone, come in by_position(words, now.get(scopes[scope], ()))
+            if gone not in stores[1].get(scopes[scope], ())
         }
         self._moved = {gone: come for gone, come in moved_members(old, new).items() if gone not in self._attributes}
+        self._recomputed: dict[str, set[str]] = {}
+        for scope, attributes in stores[0].items():
+            for word, earlier in attributes.items():
+                later = stores[1].get(scopes.get(scope, scope), {}).get(self._attributes.get(word, word), frozenset())
+                for spelled in (names := {word, self._attributes.get(word, word)}):
+                    self._recomputed.setdefault(spelled, set()).update(
+                        _reworked(earlier - later, later - earlier, names)
+                    )
         paired = {*self._attributes, *self._attributes.values()}
         keys = [frozenset(word for it in side for word in it.keys) - paired for side in (old, new)]
         declared = [frozenset(word for words in side.values() for word in words) - paired for side in (before, now)]
         # A field that its own class assigns is state, of which the first value says nothing.
         state = [frozenset(word for it in side for word in it.state) for side in (old, new)]
-        self._own = [declared[0] - declared[1] - state[0], declared[1] - declared[0] - state[1]]
+        self._own = [declared[0] - declared[1] - state[0] - still_used, declared[1] - declared[0] - state[1]]
         known = [declared[side].union(*(it.assigned for it in each)) - paired for side, each in enumerate((old, new))]
         self._unpaired = [known[0] - known[1], known[1] - known[0]]
+        self._lone_keys = [keys[0] - keys[1], keys[1] - keys[0]]
         self._new_keys = [frozenset[str](), keys[1] - keys[0]]
         self._defaults = [{word: text for it in side for word, text in it.defaults.items()} for side in (old, new)]
+        self._types = {word: kind for it in (*old, *new) for word, kind in it.types.items()}
         self._own_classes = [frozenset(before.keys() - now.keys()), frozenset(now.keys() - before.keys())]
         edited = (it for it in changed_definitions(selection) if it.scope in before and it.scope in now)
         members = [*edited, *(it.new for it in selection.functions if it.is_reached)]
@@ -88,7 +102,9 @@ class Pairing:
                 passed=dict(_passed(definition, names, [*outlines.values(), *selection.others.values()])),
                 own_words=self._own[side],
                 new_keys=self._new_keys[side],
+                lone_keys=self._lone_keys[side],
                 defaults=self._defaults[side],
+                types=self._types,
                 changed=selection.changed,
                 own_classes=self._own_classes[side],
                 changed_files=frozenset(selection.new),
@@ -103,11 +119,26 @@ class Pairing:
         )
         return Renames(renamed, self._attributes, self._unpaired), next(requests), next(requests)
 
+    def recomputed(self, words: Iterable[str], entered: frozenset[str]) -> frozenset[str]:
+        """Those of the attributes that a method which was not entered now stores by another formula, by both names."""
+        found = {it for it in words if self._recomputed.get(it, set()) - entered}
+        return frozenset(found.union(*(pair for pair in self._attributes.items() if not found.isdisjoint(pair))))
+
     def _is_called_by_keyword(self, function: OutlineItem) -> bool:
         outlines = (*self._selection.new.values(), *self._selection.others.values())
         calls = [it.arguments for outline in outlines for it in outline.calls if it.word in function.words]
         is_keyword_only = function.syntax[1:3] == ("*", ",") or function.syntax[1:5] == ("self", ",", "*", ",")
         return is_keyword_only or (bool(calls) and not any(0 in it for it in calls))
+
+
+def _reworked(gone: frozenset[Formula], come: frozenset[Formula], names: set[str]) -> Iterator[str]:
+    """The methods into which, or out of which, a step of a computation may have moved, such as a change of unit."""
+    own = {it.lstrip("_") for it in names}  # A parameter is often renamed along with its attribute.
+    for old, new in product(gone, come):
+        fewer, more = sorted(({"" if it in own else it for it in one.operands} for one in (old, new)), key=len)
+        is_alike = bool(fewer) and (fewer == more or (new.is_constructor and fewer < more))
+        if old.method == new.method and is_alike and (old.computes or new.computes):
+            yield new.method
 
 
 def _declared(outlines: Iterable[FileOutline]) -> dict[str, list[str]]:

@@ -11,7 +11,7 @@ from checker.checks.revisions.functions.comparison import FunctionReview
 from checker.checks.revisions.functions.domains import NEW, OLD
 from checker.checks.revisions.functions.matching import HIDDEN
 from checker.checks.revisions.functions.notes import MORE_EFFORT, TOO_LARGE
-from checker.checks.revisions.functions.renames import Pairing
+from checker.checks.revisions.functions.renames import Pairing, Renames
 from checker.checks.revisions.functions.selection import Touched
 from checker.checks.revisions.functions.skeletons import equal_skeletons, proved_row, skeleton_notes
 from checker.checks.revisions.revision import Revision
@@ -109,8 +109,20 @@ class Reviewer:
     def _by_reading(
         self, touched: Touched, functions: Sequence[FunctionRef], row: Check, skipped: frozenset[str], switch: str
     ) -> Review:
-        start_afresh()
+        """A witness may not give one value to an attribute that holds other values than it did, as in another unit."""
         renames, *requests = self._pairing.requests(touched)
+        requests = [replace(it, skipped=skipped, switch=switch) for it in requests]
+        found = self._compare(functions, row, renames, requests)
+        witnesses = (it.witness or {} for it in found.findings if it.kind is Kind.MISMATCH)
+        shown = {name.rpartition(".")[2] for witness in witnesses for name in witness if "." in name}
+        if recomputed := self._pairing.recomputed(shown, found.helpers | {functions[NEW].short_name}):
+            return self._compare(functions, row, renames, [replace(it, recomputed=recomputed) for it in requests])
+        return found
+
+    def _compare(
+        self, functions: Sequence[FunctionRef], row: Check, renames: Renames, requests: Sequence[ReadRequest]
+    ) -> Review:
+        start_afresh()
         work = Allowance(PAIRING_WORK)
 
         def compare(sides: Sequence[Behaviour]) -> FunctionReview | None:
@@ -118,7 +130,7 @@ class Reviewer:
 
         def read(loops: Loops, lowest: int) -> list[Behaviour]:
             """Both sides, or the new one twice if that cannot be read."""
-            old, new = (replace(it, loops=loops, lowest=lowest, skipped=skipped, switch=switch) for it in requests)
+            old, new = (replace(it, loops=loops, lowest=lowest) for it in requests)
             now = _behaviour(self._revisions[NEW], functions[NEW], new)
             return [now if now.unread else _behaviour(self._revisions[OLD], functions[OLD], old), now]
 

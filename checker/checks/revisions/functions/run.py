@@ -16,10 +16,16 @@ from checker.design.findings import Finding, Kind, Report, Severity, Side
 from checker.prover.verdict import Verdict
 from checker.readers.code.frontend import PYTHON_SUFFIXES
 from checker.terms.location import Location
+from checker.terms.work import Ceiling
+
+OPTIONAL_WORK = 6_000_000  # for an edited function that is not known to compute a number
 
 
 def compared_functions(selection: Selection, is_wanted: Callable[[str], bool]) -> list[Touched]:
-    """Those that compute a number on either side, themselves or by handing on what a touched one gives."""
+    """Those that compute a number on either side, themselves or by handing on what a touched one gives.
+
+    An edited function that multiplies is tried too, as its products may leave it in a way that syntax does not show.
+    """
     wanted = [it for it in selection.functions if is_wanted(it.new.path)]
     found = [it for it in wanted if _computes_number(it) or _sets_up_a_model(it, selection)]
     while True:
@@ -28,6 +34,9 @@ def compared_functions(selection: Selection, is_wanted: Callable[[str], bool]) -
             it for it in wanted if it not in found and it.new.useful and it.is_reached and helpers & it.new.mentions
         ]
         if not more:
+            found += [
+                it for it in wanted if it not in found and it.is_edited and (it.old.multiplies or it.new.multiplies)
+            ]
             return sorted(found, key=lambda it: (it.new.path, it.new.function and it.new.function.lines.start))
         found += more
 
@@ -38,9 +47,15 @@ def review_functions(
     """The report, and the callers that were left out for the work that they would take."""
     reviewer, users = Reviewer(old, new, Pairing(selection)), Users(tasks, selection)
     edited = [it for it in tasks if it.is_edited or not it.is_reached]
-    done = dict(zip(edited, each(reviewer.review, edited), strict=True)) | users.reviewed(reviewer, each)
+
+    def review(touched: Touched) -> Review | None:
+        if _computes_number(touched) or _is_constructor(touched):
+            return reviewer.review(touched)
+        return Ceiling(OPTIONAL_WORK).attempt(lambda: reviewer.review(touched))
+
+    done = dict(zip(edited, each(review, edited), strict=True)) | users.reviewed(reviewer, each)
     left_out = [it for it in users.all if it not in done and _computes_number(it)]
-    # A function that is only asked for because it calls another need not be readable.
+    # A function that is not known to compute a number need not be readable.
     reviews = {
         it: found
         for it in tasks
@@ -50,12 +65,27 @@ def review_functions(
     _doubt_unfollowed_methods(reviews)
     _soften_hidden_changes(reviews, selection)
     _group_inherited(reviews, reviewer, each)
+    callers = {it: found for it, found in reviews.items() if it in users.all and it not in users.direct}
+    undecided = [it for it, found in callers.items() if found.row and found.row.verdict is Verdict.UNKNOWN]
     report = Report(
-        [it for review in reviews.values() for it in review.findings], [it.row for it in reviews.values() if it.row]
+        [finding for it, found in reviews.items() if it not in undecided for finding in found.findings],
+        [it.row for it in reviews.values() if it.row],
     )
+    report.findings += _undecided_callers([reviews[it] for it in undecided])
     report.findings += _unparsed(selection)
     report.findings += _not_reviewed([it for it in left_out if it in users.direct])
     return replace(finished(report, new.context), is_review=True), [it for it in left_out if it not in users.direct]
+
+
+def _undecided_callers(callers: Sequence[Review]) -> Iterator[Finding]:
+    """What they call has rows of its own, so one note speaks for them all."""
+    first = next((it for review in callers for it in review.findings), None)
+    if first and len(callers) > 1:
+        names = listed([f"`{it.row.subject}`" for it in callers if it.row])
+        message = f"cannot tell whether the change reaches these callers, whose own code is as it was: {names}"
+        first = replace(first, message=message, cause=f"in `{first.subject}`, {first.cause or first.message}")
+    if first:
+        yield replace(first, severity=Severity.NOTE)
 
 
 def _not_reviewed(users: Sequence[Touched]) -> Iterator[Finding]:
@@ -73,10 +103,14 @@ def _computes_number(touched: Touched) -> bool:
 
 def _sets_up_a_model(touched: Touched, selection: Selection) -> bool:
     """Whether it is a constructor, in a file that computes numbers. What it stores is an input of the methods."""
-    if _word(touched) not in ("__init__", "__post_init__"):
+    if not _is_constructor(touched):
         return False
     outline = selection.new.get(touched.new.path) or selection.others[touched.new.path]
     return any(it.function and it.function.computes_number for it in outline.definitions)
+
+
+def _is_constructor(touched: Touched) -> bool:
+    return _word(touched) in ("__init__", "__post_init__")
 
 
 def _word(touched: Touched) -> str:

@@ -7,6 +7,7 @@ to the prover for each. Random inputs seldom pass a model's asserts, so those th
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from functools import cached_property
 from random import Random
 
@@ -22,6 +23,8 @@ from checker.terms.work import Allowance
 SAMPLING_WORK = 700_000
 MAX_REPAIRS = 40
 _POOLS = ((1, 2), (2, 4, 8), (2, 3, 5, 7), (1, 2, 4, 64, 1024), (1, 3, 16, 100, 4096), (256, 4096, 2**16)) * 3
+_ROUND = len(_POOLS) // 3
+_FRACTION = Fraction(37, 100)  # Real inputs get it in the smallest samples, once integers have had their turn.
 
 
 class SmallInputs:
@@ -48,8 +51,11 @@ class SmallInputs:
 
     def _drawn(self) -> Iterator[tuple[Point, Evaluator]]:
         failures = [it.condition for side in self._view.failures for it in side]
-        for pool in _POOLS:
+        reals = [name for name, it in self._domains.items() if it.is_real and 1 + _FRACTION in it]
+        for place, pool in enumerate(_POOLS):
             point = {name: self._draw(name, pool) for name in self._domains}
+            if place % _ROUND < 2 and place >= _ROUND:
+                point |= {name: self._random.randrange(2) + _FRACTION for name in reals}
             at, passed = _first_met(failures, point)
             for attempt in range(MAX_REPAIRS):
                 if passed == len(failures):

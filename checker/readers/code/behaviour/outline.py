@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -26,6 +26,7 @@ class OutlineItem:
     function: FunctionRef | None = None
     useful: bool = True
     is_statement: bool = False
+    multiplies: bool = False  # or divides, wherever the result goes
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,20 @@ class Store(NamedTuple):
     owner: str
     steps: str
     value: str
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A method's assignment to an attribute of its own object.
+
+    `text` is that of the value and of the variables in it, and `operands` are the words in those that are no constants.
+    """
+
+    method: str
+    is_constructor: bool
+    text: str
+    operands: frozenset[str]
+    computes: bool
 
 
 @dataclass(frozen=True)
@@ -72,3 +87,6 @@ class FileOutline:
     members: frozenset[str] = frozenset()  # that its functions spell after a `.`
     switched: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     positional: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # the fields of each tuple or ordered class
+    types: Mapping[str, str] = field(default_factory=dict)  # `int` or `float`, for the options that say so
+    # For each class and each attribute that it uses on its own object. Only changed files are asked.
+    formulas: Callable[[], Mapping[str, Mapping[str, frozenset[Formula]]]] = dict

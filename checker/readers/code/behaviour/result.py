@@ -37,6 +37,8 @@ class ReadRequest:
     `changed_members` pairs each class that both sides have with each of its members that differs.
     `declared` has the attributes of each class in the changed files. In the `reordered` ones a field has moved.
     `moved` has, for each member whose values another one now gets, the steps to that other, such as `dims[kRows]`.
+    `lone_keys` are the attributes and keys that only this side spells. The `recomputed` attributes are stored by other
+    formulas on the two sides, so they are no inputs: each has the value that its constructor gives it, or is unread.
     `switch` is a macro that is off by default, and that this reading defines.
     """
 
@@ -45,6 +47,7 @@ class ReadRequest:
     own_words: frozenset[str] = frozenset()
     new_keys: frozenset[str] = frozenset()
     defaults: Mapping[str, str] = field(default_factory=dict)
+    types: Mapping[str, str] = field(default_factory=dict)  # of the options that declare one
     changed: frozenset[str] = frozenset()
     changed_members: frozenset[tuple[str, str]] = frozenset()
     changed_files: frozenset[str] = frozenset()
@@ -52,6 +55,8 @@ class ReadRequest:
     declared: Mapping[str, Sequence[str]] = field(default_factory=dict)
     reordered: frozenset[str] = frozenset()
     moved: Mapping[str, str] = field(default_factory=dict)
+    lone_keys: frozenset[str] = frozenset()
+    recomputed: frozenset[str] = frozenset()
     skipped: frozenset[str] = frozenset()
     is_shallow: bool = False
     lowest: int = -LARGEST
@@ -76,7 +81,8 @@ class Channel(Enum):
 @dataclass(frozen=True)
 class Effect:
     """A value that leaves the function where `given` holds. A stored one always has a value, and is `written` where
-    the function sets it. A running total that both sides keep has what it held `before`.
+    the function sets it. A running total that both sides keep has what it held `before`. `cell` is the symbol of a
+    field that the other side has too, whether or not it stores there.
     """
 
     path: str
@@ -87,6 +93,7 @@ class Effect:
     written: Expr = FALSE
     is_text: bool = False
     before: Expr | None = None
+    cell: Expr | None = None
 
     def rewritten(self, change: Callable[[Expr], Expr]) -> Effect:
         value, given, written = map(change, (self.value, self.given, self.written))

@@ -13,6 +13,7 @@ from checker.terms.location import Location
 
 # The heads of tests. That of a comparison with a string is `EQUALS` and then the string.
 IS_NONE, IS_TRUE, EQUALS = "is None", "is true", "== "
+IS_BOOL = "is a bool"  # the head of the view that says whether a value is of that type
 
 
 class SymbolKind(Enum):
@@ -51,8 +52,10 @@ class Symbol:
     continues: Expr = TRUE
     # What the code shows of its type.
     is_real: bool = False
+    is_whole: bool = False  # declared to be an integer, whatever its name suggests
     is_ratio: bool = False  # real even if only one side shows it
     is_boolean: bool = False
+    seems_boolean: bool = False  # It is compared with True or False. A witness may presume so, and a proof may not.
     is_text: bool = False
     is_asked: bool = False  # of a test: the code itself makes it
 

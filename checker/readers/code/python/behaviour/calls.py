@@ -226,7 +226,7 @@ def _with_ratios(py: SymbolicMachine, rounding: str, value: Value, *, has_digits
     if not isinstance(value, (PyNumber, Symbolic)) or unwrapped(value.expr).op not in (Op.MUL, Op.INPUT):
         return value
     nodes = postorder(value.expr, children=lambda it: it.args if it.op is Op.MUL or it.op.is_transparent else ())
-    factors = [symbol for it in nodes if it.op is Op.INPUT and (symbol := py.run.symbol_of(it))]
+    factors = [symbol for it in nodes if it.op is Op.INPUT and (symbol := py.run.symbol_of(it)) and not symbol.is_whole]
     named = [it for it in factors if not _RATIOS.isdisjoint(words_of(it.label.partition("(")[0])[-1:])]
     is_whole = isinstance(value, Symbolic) or value.types == INT
     for symbol in named or factors[-1:] * (rounding != "int" and is_whole):

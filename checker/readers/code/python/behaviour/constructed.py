@@ -22,7 +22,7 @@ from checker.terms.walk import rewrite, unwrapped, written_inputs
 
 
 def constructed(py: SymbolicMachine, instance: Instance, name: str, default: Value) -> Value:
-    """The value that a constructor gives an attribute that only this side has, in terms of the other attributes."""
+    """The value that a constructor gives an attribute, in terms of the attributes that mean the same on both sides."""
     cls, run, own_words = instance.cls, py.run, py.request.own_words
     setters = [
         it.name
@@ -31,7 +31,7 @@ def constructed(py: SymbolicMachine, instance: Instance, name: str, default: Val
         if isinstance(it, ast.FunctionDef) and name in assigned_attributes(it)  # type: ignore[arg-type]
     ]
     if not setters:
-        return default
+        return UNSET if name in py.request.recomputed else default
     constructor = in_class(py, cls, setters[0])
     if instance in py.constructing or not set(setters) <= set(CONSTRUCTORS) or not isinstance(constructor, Function):
         return UNSET
@@ -53,7 +53,9 @@ def constructed(py: SymbolicMachine, instance: Instance, name: str, default: Val
     kept = {
         unwrapped(it.expr): part.node
         for part, it in held.items()
-        if isinstance(it, (Symbolic, Primitive)) and run.symbol_of(it.expr) and part.head[1:] not in own_words
+        if isinstance(it, (Symbolic, Primitive))
+        and run.symbol_of(it.expr)
+        and part.head[1:] not in own_words | py.request.recomputed
     }
 
     def restated(node: Expr) -> Expr | None:

@@ -33,6 +33,7 @@ def declare(
     kinds = {it.__name__ for it in default.types} if isinstance(default, PyNumber) else set()
     kinds = {*names} or ({"str"} if isinstance(default, Text) else kinds)
     symbol.is_real |= "float" in kinds
+    symbol.is_whole |= names == ["int"]
     symbol.is_boolean |= kinds == {"bool"}
     symbol.is_text |= kinds == {"str"}
     if names and all(it.rpartition(".")[2].lower() in ("list", "tuple", "sequence") for it in names):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 
 from checker.readers.code.behaviour.recorder import flat_choice, joined
-from checker.readers.code.behaviour.symbols import Flat, Symbolic
+from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic
 from checker.readers.code.python.behaviour.machine import MAX_DEPTH, SymbolicMachine
 from checker.readers.code.python.mappings import DictKey
 from checker.readers.code.python.subscripts import Slice
@@ -49,7 +49,7 @@ def flatten(py: SymbolicMachine, value: Value, around: tuple[Value, ...] = ()) -
     match value:
         case Choice():
             return flat_choice(value, lambda it: flatten(py, it, around))
-        case Symbolic() if not (stored := py.stored_under(value.expr)) or py.stores in around:
+        case Symbolic() if not (stored := _changed_parts(py, value)) or py.stores in around:
             return Flat("_", (value.expr,))
         case Symbolic():
             held = (flatten(py, py.run.read(py.stores, it.name), (*around, py.stores)) for it in stored)
@@ -117,3 +117,9 @@ def _flat_function(py: SymbolicMachine, function: Function, around: tuple[Value,
         captured.append(Opaque(py.why(f"uses `{min(changed)}`, which has changed")))
     digest = sha256(ast.dump(function.node).encode()).hexdigest()[:12]
     return joined(f"function {digest}({{}})", (flatten(py, it, around) for it in captured))
+
+
+def _changed_parts(py: SymbolicMachine, whole: Symbolic) -> list[Symbol]:
+    """An option that only one side declares does not make its object another one, whatever it holds."""
+    own = py.request.own_words.intersection(py.request.defaults)
+    return [it for it in py.stored_under(whole.expr) if it.head[1:] not in own]

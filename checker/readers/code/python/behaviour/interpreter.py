@@ -109,6 +109,12 @@ class BehaviourInterpreter(SymbolicMachine):
     def _evaluate(self, node: ast.expr) -> Value:
         match node:
             case ast.Name(name) if self.frame.holder(name) is self.frame.module:
+                held = self.run.state.read((self.frame.module, name))  # This does not make its module needed.
+                if (
+                    isinstance(held, Opaque)
+                    and (state := on_entry(self, self.frame.module, name, name, held)) is not held
+                ):
+                    return state
                 value = self._outside(node, expressions.evaluate(self, node))
                 return unless_state(self, on_entry(self, self.frame.module, name, name, value))
             case ast.Name(name) if self.frame.holder(name) in self.closures:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from checker.readers.code.behaviour.symbols import Flat, SymbolKind
+from checker.readers.code.behaviour.symbols import Flat, Symbolic, SymbolKind
 from checker.readers.code.python.behaviour.machine import SymbolicMachine
 from checker.readers.code.python.behaviour.state import (
     changed_inside,
@@ -20,16 +20,21 @@ from checker.readers.code.python.values import (
     List,
     Module,
     Native,
+    Outside,
     PyNumber,
     Set,
 )
-from checker.readers.code.values import UNSET, Opaque, Record, Value
+from checker.readers.code.values import UNSET, Opaque, Primitive, Record, Value
 
 
 def on_entry(py: SymbolicMachine, holder: Value, name: str, label: str, value: Value) -> Value:
     """An input in place of a variable of a module or class that some function changes."""
     module = holder if isinstance(holder, Module) else py.homes.get(holder) if isinstance(holder, Class) else None
-    if not (module and module.path and py.is_calling) or isinstance(value, (Opaque, Class, Module)):
+    if not (module and module.path and py.is_calling) or isinstance(value, (Symbolic, Outside, Class, Module)):
+        return value
+    # An unread first value does not matter, unless it has changed or the call itself made it unread.
+    assert isinstance(holder, Record)
+    if isinstance(value, Opaque) and (name in py.request.changed or py.entry_state.read((holder, name)) is not value):
         return value
     if (
         not _is_state(py, module, name, value, holder.name if isinstance(holder, Class) else "")
@@ -124,6 +129,10 @@ def _is_state(py: SymbolicMachine, module: Module, name: str, value: Value, cls:
     is_shared = is_imported and isinstance(value, (Record, Native))
     state = py.files.once(changed_state, module.path)
     if isinstance(value, Function):
+        return not cls and f"global {name}" in state
+    if isinstance(value, Primitive) and not cls:
+        return not state.isdisjoint([f"global {name}", f"= {name}", ".*"])
+    if isinstance(value, Opaque):
         return not cls and f"global {name}" in state
     is_changed = not state.isdisjoint([f".{name}", f"{cls}.*"] if cls else [name, ".*"])
     return is_changed or bool(is_shared and word in py.files.once(changed_state, getattr(origin, "path", "")))

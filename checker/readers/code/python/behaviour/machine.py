@@ -72,6 +72,7 @@ class SymbolicMachine(Interpreter):
         self.rest: dict[str, Value] = {}  # the `*args` and `**kwargs` of the function that is read
         self.receiver: Class | None = None  # the class of the class method that is read
         self.is_calling = False
+        self.entry_state = self.run.state  # as it is when the function is called
         self.discarded: ast.expr | None = None  # the expression that is the whole of the running statement
         self.logged: set[ast.expr] = set()  # the arguments of calls that only log, and the messages of asserts
         self.classes: dict[str, Class] = {}

@@ -4,30 +4,32 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from enum import IntEnum
 
-from checker.readers.code.names import words_of
 from checker.readers.code.python.behaviour.outline import OPTIONS
 
-_SYNONYMS = {
-    **dict.fromkeys(("cfg", "conf", "configs", "configuration"), "config"),
-    **dict.fromkeys((OPTIONS, "arguments", "opt", "opts", "options", "flags"), "args"),
-}
+
+class Evidence(IntEnum):
+    """What a module reads from the object, beside the field in question."""
+
+    NONE = 0
+    SOME = 1  # another of the class's fields; or it is the `args` of a module that declares options
+    STRONG = 2  # several of them, and little that the class lacks
 
 
-def may_be_field(declared: Mapping[str, Sequence[str]], word: str, path: str, lines: Sequence[str]) -> bool:
-    """Whether `word`, at the end of a path such as `self.cfg.word`, is the field that one of the classes declares.
+MANY_FIELDS = 4
+_PARSED = ("args", "opts", "options", "flags")
 
-    It is if the module reads another of that class's fields from an object of this name. It also is if the object is
-    named after the class, or if the module reads nothing else from it and its name is only the class's initial.
+
+def evidence_of_field(declared: Mapping[str, Sequence[str]], word: str, path: str, lines: Sequence[str]) -> Evidence:
+    """How likely `word`, at the end of a path such as `self.cfg.word`, is the field that one of the classes declares.
+
+    A name like that of the class says nothing: a library's `config` may have had that field all along.
     """
     owner = ["", *re.findall(r"[^\W\d]\w*", path)[:-1]][-1]
     read = set(re.findall(rf"""\b{owner}(?:\.get\(["']|\[["']|, ["']|\.)(\w+)""", "\n".join(lines))) - {word}
-    return any(
-        not read.isdisjoint(fields) or _words(owner) & _words(cls) or (not read and owner == cls[0].lower())
-        for cls, fields in declared.items()
-        if word in fields
-    )
-
-
-def _words(name: str) -> set[str]:
-    return {_SYNONYMS.get(it, it) for it in words_of(name)}
+    classes = [set(fields) for fields in declared.values() if word in fields]
+    if any(len(read & it) >= MANY_FIELDS * max(1, len(read - it)) for it in classes):
+        return Evidence.STRONG
+    is_parsed = word in declared.get(OPTIONS, ()) and any(".add_argument(" in it for it in lines)
+    return Evidence.SOME if any(read & it for it in classes) or (is_parsed and owner in _PARSED) else Evidence.NONE

@@ -23,7 +23,7 @@ from checker.readers.code.python.behaviour.conversions import as_array
 from checker.readers.code.python.behaviour.declarations import declare
 from checker.readers.code.python.behaviour.lasting import is_changed_state, on_entry
 from checker.readers.code.python.behaviour.machine import SymbolicMachine
-from checker.readers.code.python.behaviour.parts import current, each_symbol, read_part
+from checker.readers.code.python.behaviour.parts import current, each_symbol, read_part, stored_otherwise
 from checker.readers.code.python.comparisons import equal
 from checker.readers.code.python.syntax import dotted_name
 from checker.readers.code.python.values import (
@@ -133,9 +133,14 @@ def _field(py: SymbolicMachine, instance: Instance, name: str) -> Value:
             declare(py, part, py.homes.get(base), annotation, own if default is UNSET else default)
 
     def initial() -> Value:
-        if name in py.request.own_words and (fixed := constructed(py, instance, name, default)) is not UNSET:
+        is_recomputed = name in py.request.recomputed
+        if (is_recomputed or name in py.request.own_words) and (
+            fixed := constructed(py, instance, name, default)
+        ) is not UNSET:
             py.run.fixed[f"`{py.run.symbols_in(part)[0].label}` is as a new object has it"] = None
             return fixed
+        if is_recomputed:
+            return stored_otherwise(py)
         if (field and isinstance(default, Primitive)) or name in py.request.changed:
             note_default(py, cls, name)
         return current(py, part)

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import partial
 
 from checker.readers.code.behaviour.recorder import joined
-from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat, Symbolic
+from checker.readers.code.behaviour.symbols import EQUALS, IS_BOOL, IS_NONE, IS_TRUE, Flat, Symbolic, SymbolKind
 from checker.readers.code.loops import Loop, run_loop
 from checker.readers.code.python.behaviour.conversions import as_array, as_number
 from checker.readers.code.python.behaviour.machine import TEXT, SymbolicMachine, key_text, varies
@@ -98,6 +98,9 @@ def text(py: SymbolicMachine, template: str, parts: Sequence[Value], specs: str 
         return Flat(repr(known)) if (known := text_of(part)) is not None else py.flatten(part)
 
     node = py.run.view(joined(f"{TEXT}{template} {specs}({{}})", map(flat, parts)), py.label, py.at)
+    if node.op is Op.UNKNOWN:  # Its parts are still outputs, each under its own label.
+        why = py.run.unknowns.reason(node.data.name)
+        node = py.run.symbol(SymbolKind.UNREAD, Flat(""), why.reason, why.at).node
     for symbol in py.run.symbols_in(node):
         symbol.is_text = True
         py.texts[symbol.name] = tuple(parts)
@@ -121,7 +124,8 @@ def relation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Expr 
     if name in ("==", "is"):
         symbol, other = (first, last) if isinstance(first, Symbolic) else (last, first)
         if isinstance(symbol, Symbolic) and (known := _equals(py, symbol, other)) is not None:
-            return known
+            is_strict = name == "is" and isinstance(other, PyNumber) and other.types == BOOL
+            return all_of(known, py.run.for_each(symbol.expr, partial(_is_bool, py))) if is_strict else known
     if name in Op.__members__ and all(isinstance(unboxed(it), (Symbolic, PyNumber, Infinity)) for it in operands):
         is_real = any(_is_fraction(it) for it in operands)
         return ordered(py, Op[name], as_number(py, first, is_real=is_real), as_number(py, last, is_real=is_real))
@@ -132,6 +136,14 @@ def relation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Expr 
     if name == "isinstance" and isinstance(last, Class):
         operands = [first, scalar(last.name)]  # Its constants play no part.
     return py.run.view(py.as_now(f"{name}({{}})", operands), py.label, py.at, BOOLEANS)
+
+
+def _is_bool(py: SymbolicMachine, value: Expr) -> Expr:
+    """`1 == True`, but `1 is not True`."""
+    symbol = py.run.symbol_of(value)
+    if symbol and symbol.is_boolean:
+        return TRUE
+    return py.run.view(Flat(IS_BOOL, (value,)), symbol.label if symbol else py.label, py.at, BOOLEANS, usual=TRUE)
 
 
 def _is_fraction(value: Value) -> bool:
@@ -152,7 +164,7 @@ def _equals(py: SymbolicMachine, symbol: Symbolic, other: Value) -> Expr | None:
         return None
     number = as_number(py, symbol, is_real=_is_fraction(other), may_be_none=True)
     for it in run.symbols_in(symbol.expr) if other.types == BOOL else ():
-        it.is_boolean = True
+        it.seems_boolean = True
     return all_of(negate(run.test(symbol.expr, IS_NONE, py.at, is_asked=False)), equal(py, number, other))
 
 

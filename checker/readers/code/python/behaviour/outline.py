@@ -7,6 +7,7 @@ import builtins
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 from checker.readers.code.behaviour.outline import CallSite, FileOutline, OutlineItem
 from checker.readers.code.frontend import FunctionRef
@@ -16,9 +17,11 @@ from checker.readers.code.python.behaviour.implicit_uses import (
     positional_fields,
     words_in,
 )
+from checker.readers.code.python.behaviour.stores import formulas_by_class
 from checker.readers.code.python.syntax import bound_names, dotted_name, names_of
 
 OPTIONS = "argparse"  # the class under which options are declared
+_STRING = re.compile(r""" +(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
 _TOKEN = re.compile(r"\w+|\S")
 
 
@@ -27,7 +30,8 @@ def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[
     imports = [it for it in nodes if isinstance(it, (ast.Import, ast.ImportFrom))]
     modules = [name for it in imports for name in (getattr(it, "module", None) or "", *(one.name for one in it.names))]
     starred = (it.module or "" for it in imports if isinstance(it, ast.ImportFrom) and it.names[0].name == "*")
-    options = dict(filter(None, map(_option, nodes)))
+    declared = list(filter(None, map(_option, nodes)))
+    options = {name: default for name, default, _ in declared}
     classes = [it for it in nodes if isinstance(it, ast.ClassDef)]
     fields = {name: it for cls in classes for name, it in _attributes(cls).items() if it}
     constructors = (it.args for it in nodes if isinstance(it, ast.FunctionDef) and it.name == "__init__")
@@ -50,6 +54,8 @@ def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[
         frozenset([*options, *fields, *constructed, *filter(None, map(_key, nodes))]),
         tuple(_call_site(it) for it in nodes if isinstance(it, ast.Call)),
         positional=positional,
+        types={name: kind for name, _, kind in declared if kind in ("int", "float")},
+        formulas=partial(formulas_by_class, classes),
     )
 
 
@@ -137,6 +143,7 @@ def _function(
         listed,
         useful=any(map(_gives_something, inner)),
         is_statement=listed is None,  # as for a setter, or the first of two definitions
+        multiplies=any(isinstance(it, (ast.Mult, ast.Div, ast.FloorDiv)) for it in inner),
     )
 
 
@@ -150,12 +157,18 @@ def _is_docstring(node: ast.stmt) -> bool:
 
 
 def _syntax(nodes: Sequence[ast.AST]) -> tuple[str, ...]:
-    lines = (line for node in nodes for line in ast.unparse(node).split("\n"))
+    lines = (line for node in nodes for line in _lines(node))
     return tuple(
         it
         for line in lines
         for it in (" " * (len(line) - len(line.lstrip())), *_TOKEN.findall(line), *re.findall(r"'[^']* [^']*'", line))
     )
+
+
+def _lines(node: ast.AST) -> list[str]:
+    """A string that is a statement of its own is a comment."""
+    first, *rest = ast.unparse(node).split("\n")
+    return [first, *(it for it in rest if not _STRING.fullmatch(it))]
 
 
 def _mentions(roots: Sequence[ast.AST], hidden: frozenset[str] = frozenset()) -> frozenset[str]:
@@ -237,8 +250,8 @@ def _attributes(cls: ast.ClassDef) -> dict[str, str]:
     return found
 
 
-def _option(node: ast.AST) -> tuple[str, str] | None:
-    """The name and default of the option that a call of `add_argument` declares."""
+def _option(node: ast.AST) -> tuple[str, str, str] | None:
+    """The name, default and type of the option that a call of `add_argument` declares."""
     if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr == "add_argument"):
         return None
     flags = [it.value for it in node.args if isinstance(it, ast.Constant) and isinstance(it.value, str)]
@@ -249,7 +262,8 @@ def _option(node: ast.AST) -> tuple[str, str] | None:
     implied = {"'store_true'": "False", "'store_false'": "True"}.get(
         given.get("action", ""), "" if is_needed else "None"
     )
-    return (name, given.get("default", implied)) if name else None
+    kind = next((dotted_name(it.value) for it in node.keywords if it.arg == "type"), "")
+    return (name, given.get("default", implied), kind) if name else None
 
 
 def _call_site(call: ast.Call) -> CallSite:

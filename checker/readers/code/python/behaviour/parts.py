@@ -15,7 +15,7 @@ from checker.readers.code.guards import UNREAD_RAISE
 from checker.readers.code.python.behaviour.class_attributes import note_default
 from checker.readers.code.python.behaviour.declarations import declare, parse_text
 from checker.readers.code.python.behaviour.machine import SymbolicMachine
-from checker.readers.code.python.behaviour.new_fields import may_be_field
+from checker.readers.code.python.behaviour.new_fields import Evidence, evidence_of_field
 from checker.readers.code.python.values import (
     CONTENT,
     Class,
@@ -55,16 +55,20 @@ def read_part(py: SymbolicMachine, whole: Expr, step: str, word: str = "") -> Va
         return py.or_else(py.run.read(py.stores, symbol.name), partial(initial, symbol))
 
     def initial(symbol: Symbol) -> Value:
-        is_option = word in py.request.own_words and word in py.request.defaults and symbol.origin is SymbolKind.INPUT
-        if is_option and not py.is_set_elsewhere(word):
-            if not may_be_field(py.request.declared, word, symbol.label, py.frame.module.lines):
+        if word in py.request.own_words and word in py.request.defaults and symbol.origin is SymbolKind.INPUT:
+            evidence = evidence_of_field(py.request.declared, word, symbol.label, py.frame.module.lines)
+            if evidence > (Evidence.SOME if py.is_set_elsewhere(word) else Evidence.NONE):
+                py.run.fixed[f"`{symbol.label}` has its default, {py.request.defaults[word]}"] = None
+                return py.evaluate_plainly(parse_text(py.request.defaults[word]))
+            if evidence or not py.is_set_elsewhere(word):
                 why = py.why("is named as a field that only one side declares, but its object may be of another class")
                 return Opaque(replace(why, given="", hint="Annotate the object with its class."))
-            py.run.fixed[f"`{symbol.label}` has its default, {py.request.defaults[word]}"] = None
-            return py.evaluate_plainly(parse_text(py.request.defaults[word]))
+        if word in py.request.recomputed and step.startswith("."):
+            return stored_otherwise(py)
         if word in py.request.defaults and symbol.origin is SymbolKind.INPUT:
             py.defaults[symbol.label] = py.evaluate_plainly(parse_text(py.request.defaults[word]))
-            declare(py, symbol.node, None, None, py.defaults[symbol.label])
+            kind = py.request.types.get(word)
+            declare(py, symbol.node, None, parse_text(kind) if kind else None, py.defaults[symbol.label])
         for cls in py.homes if word in py.request.changed and symbol.origin is SymbolKind.INPUT else ():
             if (cls.name, word) in py.request.changed_members:  # The object may be of this class.
                 note_default(py, cls, word)
@@ -87,7 +91,8 @@ def current(py: SymbolicMachine, part: Expr) -> Value:
     flat = py.flatten(Items.of([py.symbolic(py.stable(part)), *versions]))
     later = py.run.view(flat._replace(shape=f"later {flat.shape}"), symbol.label, py.at, usual=part)
     for made in py.run.symbols_in(later):
-        made.is_real, made.is_text = symbol.is_real, symbol.is_text
+        made.is_whole = symbol.is_whole
+        made.is_real, made.is_text, made.is_boolean = symbol.is_real, symbol.is_text, symbol.is_boolean
     return py.symbolic(later)
 
 
@@ -153,3 +158,8 @@ def hand_over(py: SymbolicMachine, values: list[Value], call: Expr) -> None:
             pending.append(held := run.read(record, key))
             if record.mutable and not (isinstance(held, Items) and key is not CONTENT):
                 run.write(record, key, run.each(held, left))
+
+
+def stored_otherwise(py: SymbolicMachine) -> Opaque:
+    why = py.why("is now stored by another formula, which may make up for the change here")
+    return Opaque(replace(why, given=""))

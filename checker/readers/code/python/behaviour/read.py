@@ -12,7 +12,7 @@ from checker.design.context import RunContext
 from checker.readers.code.behaviour.loops import LoopReader
 from checker.readers.code.behaviour.recorder import Recorder
 from checker.readers.code.behaviour.result import Behaviour, Channel, Effect, ReadRequest
-from checker.readers.code.behaviour.symbols import Flat, SymbolKind
+from checker.readers.code.behaviour.symbols import Flat, Symbol, SymbolKind
 from checker.readers.code.frontend import FunctionRef as Listed
 from checker.readers.code.python.behaviour import calls, objects
 from checker.readers.code.python.behaviour.class_attributes import in_class
@@ -99,7 +99,7 @@ class _Call:
             function = next((it for _, it in options(function) if isinstance(it, Function)), function)
             if isinstance(function, Opaque) or function is UNSET:
                 return self._give_up(function)
-            start, run.state = run.state, State(run.state)
+            py.entry_state, run.state = run.state, State(run.state)
             py.is_calling, run.read_loop = True, LoopReader(run, PythonLoopValues(py))
             result = calls.call(py, function, False, self._arguments(module, owner, kind, function))
             result = run.each(result, lambda it: collect(py, it) if isinstance(it, PyIterator) else it)
@@ -110,7 +110,7 @@ class _Call:
                 self.unread = Unread(self.at, reason)
             self._require_same_operators()
             returned = self._outputs(Channel.RETURNED, "result", result, self._last_return())
-            return [*returned, *self._stored(start), *self._defaults()]
+            return [*returned, *self._stored(py.entry_state), *self._defaults()]
 
     def _require_same_operators(self) -> None:
         """An input that is an operand is read as a number, so its class's special methods are not followed."""
@@ -201,7 +201,10 @@ class _Call:
             is_shared = symbol.head.strip(".[]'") not in py.request.own_words | py.request.new_keys
             is_total = is_shared and isinstance(final, PyNumber) and symbol.name in written_inputs(final.expr)
             before = symbol.node if is_total else None
-            yield from (replace(it, written=written, before=before) for it in outputs if value is not UNSET)
+            for it in outputs if value is not UNSET else ():
+                is_whole = it.path == symbol.label and not it.is_text
+                cell = symbol.node if is_whole and not any(map(self._is_own, [symbol, *py.owners(symbol)])) else None
+                yield replace(it, written=written, before=before, cell=cell)
         for (holder, word), at in py.globals_set.items():
             path = f"{holder.name}.{word}" if isinstance(holder, Class) else word
             value = run.read(holder, word)
@@ -221,6 +224,11 @@ class _Call:
                     self.unread = Unread(self.at, reason)
                 outputs = self._outputs(Channel.STORED, self._name_of(record), record, self.at)
                 yield from (replace(it, written=TRUE) for it in outputs)
+
+    def _is_own(self, part: Symbol) -> bool:
+        """Whether the other side may have no such attribute or key."""
+        py, word = self._py, part.head.strip(".[]'")
+        return word in py.request.own_words or (word in py.request.lone_keys and not py.is_set_elsewhere(word))
 
     def _is_cache(self, record: Record, key: object) -> bool:
         found = in_class(self._py, record.cls, str(key)) if isinstance(record, Instance) else None

@@ -30,14 +30,19 @@ _STORE = re.compile(rf"^[ \t]*([\w.]+?)(?:{_ASSIGNS}|(\[.*\]{_ASSIGNS}|\.\w+\())
 def changed_state(context: RunContext, path: str) -> frozenset[str]:
     """The names of such variables in a module, and of such class attributes after a dot.
 
-    `.*` stands for all its variables, `Cls.*` for all of a class's, and `global f` for a name that is bound anew.
+    `.*` stands for all its variables, `Cls.*` for all of a class's, `global x` for a name that a function
+    binds anew, and `= x` for one that other code does.
     """
     found: set[str] = set()
     body = parse_module(path, context.once(read_module, path))
     for main in (it for it in body if isinstance(it, ast.If) and spelling(it.test).startswith("__name__")):
-        found.update(bound_names(main.body))
+        found.update(word for it in bound_names(main.body) for word in (it, f"= {it}"))
     writes = OuterWrites(body)
-    found.update(*(writes.of(it, lambda name: context.once(_functions_named, name)) for it in writes.functions))
+
+    def elsewhere(name: str) -> list[ast.FunctionDef]:
+        return context.once(_functions_named, name)
+
+    found.update(*(writes.of(it, elsewhere) | writes.handed_out(it, elsewhere) for it in writes.functions))
     return frozenset(found | _changed_elsewhere(context, path, writes))
 
 
@@ -80,6 +85,7 @@ def _changed_elsewhere(context: RunContext, path: str, writes: OuterWrites) -> s
                 first, *rest = dotted.split(".")
                 if rest and re.fullmatch(spellings, first):
                     found |= {rest[0], *(f".{it}" for it in rest[1:][-1:])}
+                    found |= set() if rest[1:] or inside else {f"= {rest[0]}"}
                 elif first in imported and (rest or inside):
                     found |= {first, *(f".{it}" for it in rest[-1:])}
             found.update(*(roots for getter, roots in shared.items() if _changes_result(text, getter)))
