@@ -119,6 +119,10 @@ class Pairing:
         )
         return Renames(renamed, self._attributes, self._unpaired), next(requests), next(requests)
 
+    def has_new_neighbours(self, touched: Touched) -> bool:
+        """Whether it has moved into a file that was there before, in which its names may mean other things."""
+        return touched.old.path != touched.new.path and touched.new.path in self._selection.old
+
     def recomputed(self, words: Iterable[str], entered: frozenset[str]) -> frozenset[str]:
         """Those of the attributes that a method which was not entered now stores by another formula, by both names."""
         found = {it for it in words if self._recomputed.get(it, set()) - entered}

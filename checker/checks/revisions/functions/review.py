@@ -28,12 +28,13 @@ from checker.terms.domain import BOOLEANS, Domain
 from checker.terms.expr import FALSE, ExpressionError
 from checker.terms.location import Location
 from checker.terms.printing.text import show_number
-from checker.terms.work import Allowance
+from checker.terms.work import Allowance, Ceiling
 
 MAX_INPUTS_NAMED = 12
 SHORT_LINES = 30  # of a function that is read even if its skeleton is unchanged, as that gives witnesses for the notes
 MAX_SOLVED_VARIABLES = 16  # in the loops of one side. Closed forms for more take long, and are seldom all found.
 READING_WORK = 1_500_000  # on formulas, for one side. The reader counts its statements itself.
+EDITED_WORK = 12_000_000  # for all the readings and comparisons of one function
 PAIRING_WORK = 2_500_000  # for giving both sides common variables
 
 
@@ -52,8 +53,8 @@ class Reviewer:
     def __init__(self, old: Revision, new: Revision, pairing: Pairing) -> None:
         self._revisions, self._pairing = (old, new), pairing
 
-    def review(self, touched: Touched, skipped: frozenset[str] = frozenset()) -> Review:
-        """The helpers named in `skipped` count as unread calls."""
+    def review(self, touched: Touched, skipped: frozenset[str] = frozenset(), most: int = EDITED_WORK) -> Review:
+        """The helpers named in `skipped` count as unread calls. An edited function may take the `most` work."""
         old, new = touched.old.function, touched.new.function
         assert old and new
         row = Check(
@@ -63,10 +64,13 @@ class Reviewer:
             Verdict.PROVED,
         )
         moved = list(self._moved(old, new, row.at))
+        touched = touched._replace(is_reached=touched.is_reached or self._pairing.has_new_neighbours(touched))
         if not (touched.is_edited or touched.is_reached):
             return Review(row, moved)
         try:
-            found = self._in_each_build(partial(self._decide, touched, (old, new), row, skipped))
+            decide = partial(self._in_each_build, partial(self._decide, touched, (old, new), row, skipped))
+            found = Ceiling(most).attempt(decide) if touched.is_edited else decide()
+            found = found or self._unread(row, NEW, Unread(row.at, TOO_LARGE, hint=MORE_EFFORT))
         except (ExpressionError, RecursionError) as error:
             reason = str(error) if isinstance(error, ExpressionError) else "it nests too deeply"
             found = self._unread(row, NEW, Unread(row.at, reason))

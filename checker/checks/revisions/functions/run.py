@@ -16,9 +16,8 @@ from checker.design.findings import Finding, Kind, Report, Severity, Side
 from checker.prover.verdict import Verdict
 from checker.readers.code.frontend import PYTHON_SUFFIXES
 from checker.terms.location import Location
-from checker.terms.work import Ceiling
 
-OPTIONAL_WORK = 6_000_000  # for an edited function that is not known to compute a number
+OPTIONAL_WORK = 4_000_000  # for an edited function that is not known to compute a number
 
 
 def compared_functions(selection: Selection, is_wanted: Callable[[str], bool]) -> list[Touched]:
@@ -48,10 +47,10 @@ def review_functions(
     reviewer, users = Reviewer(old, new, Pairing(selection)), Users(tasks, selection)
     edited = [it for it in tasks if it.is_edited or not it.is_reached]
 
-    def review(touched: Touched) -> Review | None:
+    def review(touched: Touched) -> Review:
         if _computes_number(touched) or _is_constructor(touched):
             return reviewer.review(touched)
-        return Ceiling(OPTIONAL_WORK).attempt(lambda: reviewer.review(touched))
+        return reviewer.review(touched, most=OPTIONAL_WORK)
 
     done = dict(zip(edited, each(review, edited), strict=True)) | users.reviewed(reviewer, each)
     left_out = [it for it in users.all if it not in done and _computes_number(it)]

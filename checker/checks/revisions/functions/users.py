@@ -18,7 +18,8 @@ from checker.terms.budgets import budget
 from checker.terms.work import Ceiling
 
 USERS_WORK = 3_000_000  # after which no further user is started
-CALLER_WORK = 1_500_000  # for one function that only calls those which are compared
+CALLER_WORK = 800_000  # for one function that only calls those which are compared
+CALLER_WEIGHT = 2  # Their work counts so many times, which gives them a smaller share.
 DIRECT_WORK = 6_000_000  # for any other
 
 _Result = TypeVar("_Result")
@@ -75,7 +76,7 @@ class Users:
 
         def keep(user: Touched, result: tuple[Review | None, int]) -> None:
             nonlocal left
-            left -= result[1]
+            left -= result[1] * (1 if user in self.direct else CALLER_WEIGHT)
             if result[0]:
                 reviews[user] = result[0]
             if left <= 0:

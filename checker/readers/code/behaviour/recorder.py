@@ -148,12 +148,16 @@ class Recorder(Executor):
         *,
         origin: SymbolKind = SymbolKind.VIEW,
         usual: Expr | None = None,
+        as_written: bool = False,
     ) -> Expr:
-        """The symbol for something that is the same whenever its operands are."""
+        """The symbol for something that is the same whenever its operands are.
+
+        With `as_written`, no work is spent on finding an earlier one whose operands are only equal.
+        """
         for operand in flat.operands:
             if self.unknowns.within(operand) and (names := self.unknowns.written(operand)):
                 return self.unknowns.new(self.unknowns.reason(names[0]), domain or self.whole_numbers)
-        key = (flat.shape, domain == BOOLEANS, *map(normal_form, flat.operands))
+        key = (flat.shape, domain == BOOLEANS, *(flat.operands if as_written else map(normal_form, flat.operands)))
         if key not in self._views:
             made = self.symbol(origin, flat, label, at, domain)
             made.usual, self._views[key] = usual, made.node

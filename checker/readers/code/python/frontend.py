@@ -9,6 +9,7 @@ from checker.design.context import RunContext
 from checker.design.errors import InvalidProject, Problem, SpecproofError
 from checker.readers.code.behaviour.outline import FileOutline
 from checker.readers.code.behaviour.result import Behaviour, ReadRequest
+from checker.readers.code.behaviour.skeleton import Skeleton
 from checker.readers.code.frontend import Frontend, FunctionRef, no_such_function
 from checker.readers.code.python.excerpts import read_excerpts
 from checker.readers.code.python.formulas import Formulas
@@ -57,6 +58,11 @@ class PythonFrontend(Frontend):
 
         node = dict(definitions(self._module(function.path)))[function.name]
         return read_behaviour(function, node, request, self.context)
+
+    def skeleton(self, function: FunctionRef, request: ReadRequest) -> Skeleton | None:
+        from checker.readers.code.python.behaviour.skeleton import skeleton
+
+        return skeleton(function.path, dict(definitions(self._module(function.path)))[function.name], request)
 
     def read(self, reader: EntryReader) -> Reading:
         if (inside := reader.entry.inside) is None:

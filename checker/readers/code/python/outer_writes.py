@@ -23,6 +23,7 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 Callees = Callable[[str], Sequence[_Function]]  # by the last word of a call
 _LOOK_UPS = ("get", "setdefault", "values", "items")
 _OVER_ITEMS = ("enumerate", "zip", "sorted", "reversed", "list", "next", "iter", "getattr")
+_TAKING = ("popitem", "popleft")
 _COPYING = ("copy", "dict", "tuple", "set")
 _ONLY_READING = re.compile(r"print|dump|write|assert|check|add_argument|warn")
 
@@ -102,7 +103,9 @@ class OuterWrites:
         match node:
             case ast.Subscript(owner, _, ast.Store() | ast.Del()) | ast.Expr(ast.Call(ast.Attribute(owner))):
                 return owner
-            case ast.Call(ast.Attribute(owner, method)) if method in CHANGING or method in self._storing:
+            case ast.Call(ast.Attribute(owner, method)) if (
+                method in CHANGING or method in _TAKING or method in self._storing
+            ):
                 return owner
             case ast.AugAssign(ast.Name() as alias, ast.Add() | ast.BitOr()):
                 return alias

@@ -97,7 +97,7 @@ def text(py: SymbolicMachine, template: str, parts: Sequence[Value], specs: str 
     def flat(part: Value) -> Flat:
         return Flat(repr(known)) if (known := text_of(part)) is not None else py.flatten(part)
 
-    node = py.run.view(joined(f"{TEXT}{template} {specs}({{}})", map(flat, parts)), py.label, py.at)
+    node = py.run.view(joined(f"{TEXT}{template} {specs}({{}})", map(flat, parts)), py.label, py.at, as_written=True)
     if node.op is Op.UNKNOWN:  # Its parts are still outputs, each under its own label.
         why = py.run.unknowns.reason(node.data.name)
         node = py.run.symbol(SymbolKind.UNREAD, Flat(""), why.reason, why.at).node

@@ -1,0 +1,139 @@
+"""Reduce a Python function to its skeleton: leave out logging, guards and annotations, and number its variables."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+from collections.abc import Hashable, Iterable, Sequence
+
+from checker.design.findings import Assumption
+from checker.readers.code.behaviour.result import ReadRequest
+from checker.readers.code.behaviour.skeleton import Skeleton
+from checker.readers.code.names import is_logging
+from checker.readers.code.python.syntax import bound_names, dotted_name, name_bound_by, names_of, spelling
+from checker.terms.location import Location
+
+_LEVELS = frozenset({"debug", "info", "warn", "warning", "error", "exception", "critical"})
+_HARMLESS = frozenset({"isinstance", "hasattr", "len", "str", "repr", "type", "round", "int", "float", "abs"})
+_REFLECTING = frozenset({"locals", "vars", "eval", "exec", "dir", "_getframe", "currentframe"})
+_PLAIN_DECORATORS = frozenset({"staticmethod", "classmethod", "property"})
+_ACTING = (ast.NamedExpr, ast.Await, ast.Yield, ast.YieldFrom, ast.Starred, ast.comprehension)
+_CONDITIONAL = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+_DIVIDING = (ast.Div, ast.FloorDiv, ast.Mod)
+
+
+def skeleton(path: str, function: ast.FunctionDef, request: ReadRequest) -> Skeleton | None:
+    nodes = list(ast.walk(function))
+    words = {getattr(it, "id", "") or getattr(it, "attr", "") for it in nodes}
+    if not _REFLECTING.isdisjoint(words) or not request.changed.isdisjoint(words - names_of(function).local):
+        return None
+    writer = _Writer(path, function, nodes)
+    return Skeleton(tuple(writer.words), writer.guards, frozenset(writer.risks), tuple(writer.assumes))
+
+
+class _Writer:
+    """`risks` are the parts that were left out and may fail by accident: divisions, and names that may be unbound."""
+
+    def __init__(self, path: str, function: ast.FunctionDef, nodes: Sequence[ast.AST]) -> None:
+        self._path = path
+        self.words: list[str] = []
+        self.guards: dict[Hashable, Location] = {}
+        self.risks: set[Hashable] = set()
+        self.assumes: list[Assumption] = []
+        # A handler turns a failure into a result, so no guard is left out of a function that may have one.
+        self._may_catch = any(isinstance(it, (ast.Try, ast.With)) for it in nodes)
+        spelled = {
+            getattr(it, "arg", "") or name_bound_by(it) for it in nodes if not isinstance(it, (ast.Name, ast.keyword))
+        }
+        spelled.update(name for it in nodes if isinstance(it, (ast.Global, ast.Nonlocal)) for name in it.names)
+        has_class = any(isinstance(it, ast.ClassDef) for it in nodes)
+        self._variables = frozenset[str]() if has_class else names_of(function).local - spelled
+        self._numbers: dict[str, str] = {}
+        self._is_typed = not _PLAIN_DECORATORS.issuperset(map(spelling, function.decorator_list))
+        self._write([function.decorator_list, function.args, function.returns if self._is_typed else None])
+        self._block(function.body, {it.arg for it in ast.walk(function.args) if isinstance(it, ast.arg)})
+
+    def _block(self, body: Sequence[ast.stmt], bound: set[str]) -> None:
+        bound = set(bound)
+        self.words.append("{")
+        for node in body:
+            self._statement(node, bound)
+            bound.update(bound_names([node]) if isinstance(node, ast.Assign) else ())
+        self.words.append("}")
+
+    def _statement(self, node: ast.stmt, bound: set[str]) -> None:
+        at = Location(self._path, node.lineno)
+        match node:
+            case ast.Pass() | ast.Expr(ast.Constant()):
+                pass
+            case ast.Expr(ast.Call(ast.Attribute(owner, level), given, named)) if level in _LEVELS and _logs(owner):
+                self.assumes.append(Assumption(at, f"`{spelling(owner)}.{level}` only logs, and changes nothing"))
+                self._leave_out([*given, *(it.value for it in named)], bound)
+            case ast.Assert(test) | ast.If(test, [ast.Raise()], []) if not self._may_catch and _is_plain_test(test):
+                self.guards[len(self.words), type(node).__name__, self._spelled(test)] = at
+                self._leave_out([test], bound)
+            case ast.Assert(test) if not self._may_catch:
+                self._write(["assert", test])
+            case ast.AnnAssign(ast.Name() as target, _, ast.expr() as value):
+                self._write(ast.Assign([target], value, None))
+            case ast.If(test, body, otherwise) | ast.While(test, body, otherwise):
+                self._write([type(node).__name__, test])
+                self._block(body, bound)
+                self._block(otherwise, bound)
+            case ast.For(target, items, body, otherwise):
+                self._write(["for", target, items])
+                self._block(body, bound | set(bound_names([target])))
+                self._block(otherwise, bound)
+            case ast.With(items, body):
+                self._write(["with", items])
+                self._block(body, bound)
+            case _:
+                self._write(node)
+
+    def _leave_out(self, values: Iterable[ast.AST], bound: set[str]) -> None:
+        """What may change something is kept."""
+        for node in values:
+            if _acts(node):
+                self._write(node)
+                continue
+            is_unsure = isinstance(node, ast.Name) and node.id not in bound and not hasattr(builtins, node.id)
+            if is_unsure or (isinstance(node, ast.BinOp) and isinstance(node.op, _DIVIDING)):
+                self.risks.add((len(self.words), self._spelled(node)))
+            if isinstance(node, _CONDITIONAL) and any(map(_acts, ast.walk(node))):
+                self._write(node)
+            else:
+                self._leave_out(ast.iter_child_nodes(node), bound)
+
+    def _spelled(self, node: ast.AST) -> tuple[str, ...]:
+        """Its words, which are not made part of the skeleton."""
+        start, numbers = len(self.words), dict(self._numbers)
+        self._write(node)
+        found, self._numbers = tuple(self.words[start:]), numbers
+        del self.words[start:]
+        return found
+
+    def _write(self, part: object) -> None:
+        if isinstance(part, ast.Name) and part.id in self._variables:
+            self.words.append(self._numbers.setdefault(part.id, f"#{len(self._numbers)}"))
+        elif isinstance(part, ast.arg) and not self._is_typed:
+            self.words.append(part.arg)
+        elif isinstance(part, (ast.AST, list)):
+            self.words.append(f"{type(part).__name__}(")
+            for it in part if isinstance(part, list) else (value for _, value in ast.iter_fields(part)):
+                self._write(it)
+            self.words.append(")")
+        else:
+            self.words.append(repr(part))
+
+
+def _logs(owner: ast.expr) -> bool:
+    return (name := dotted_name(owner)) == "warnings" or is_logging(name.rpartition(".")[2])
+
+
+def _acts(node: ast.AST) -> bool:
+    return isinstance(node, _ACTING) or (isinstance(node, ast.Call) and dotted_name(node.func) not in _HARMLESS)
+
+
+def _is_plain_test(test: ast.expr) -> bool:
+    nodes = list(ast.walk(test))
+    return any(isinstance(it, ast.Name) for it in nodes) and not any(map(_acts, nodes))
