@@ -2,6 +2,8 @@
 
 import os
 import stat
+from collections.abc import Callable
+from functools import cache, cached_property
 from pathlib import Path
 
 from checker.design.file_system import FileType
@@ -9,7 +11,19 @@ from checker.design.file_system import FileType
 
 class Disk:
     def resolve(self, path: str) -> str:
+        folder, name = os.path.split(path)
+        if name in ("", ".", ".."):
+            return self._follow_links(path)
+        path = os.path.join(self._real_folder(folder), name)
+        return self._follow_links(path) if os.path.islink(path) else path
+
+    def _follow_links(self, path: str) -> str:
         return os.path.realpath(path)
+
+    @cached_property
+    def _real_folder(self) -> Callable[[str], str]:
+        """A search for modules or headers asks about many names in few folders."""
+        return cache(self._follow_links)
 
     def refusal(self, path: str) -> str:
         return ""

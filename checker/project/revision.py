@@ -46,7 +46,12 @@ class RevisionFiles(Disk):
         self.ignored_read: set[str] = set()
 
     def resolve(self, path: str) -> str:
-        parts = Path(os.path.normpath(path)).parts
+        folder, name = os.path.split(os.path.normpath(path))
+        path = os.path.join(self._real_folder(folder), name)
+        return path if self._link_target(path) is None else self._follow_links(path)
+
+    def _follow_links(self, path: str) -> str:
+        parts = Path(path).parts
         for _ in range(MAX_LINKS_FOLLOWED):
             for depth in range(2, len(parts) + 1):
                 if (target := self._link_target(os.path.join(*parts[:depth]))) is not None:

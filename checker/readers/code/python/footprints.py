@@ -93,7 +93,8 @@ ANY_BELOW = ("**",)  # the `names` of an import by a computed name, which may lo
 
 @dataclass
 class Footprint:
-    """`words` are all that the code uses. Those that it has `passed` on go anywhere.
+    """`words` are all that the code uses. Those that it has `passed` on go anywhere, as do the `passed_parts`,
+    each of which is an owner and its attribute.
 
     `changed` are those that it does more with than look at their items. `sets` has each owner and attribute that it
     assigns by name.
@@ -108,6 +109,7 @@ class Footprint:
     imports: list[Import] = field(default_factory=list)
     words: set[str] = field(default_factory=set)
     passed: set[str] = field(default_factory=set)
+    passed_parts: set[tuple[str, str]] = field(default_factory=set)
     assigned: set[str] = field(default_factory=set)
     changed: set[str] = field(default_factory=set)
     sets: set[tuple[str, str]] = field(default_factory=set)
@@ -234,10 +236,10 @@ def _note_uses(text: str, found: Footprint, roots: set[str], is_function: bool) 
     found.assigned.update(_REFLECTED.findall(text) if "attr(" in text or "vars(" in text else ())
     takes_any, targets = "*" in roots or "exec(" in text, _other_targets(text)
     found.targets.update(_OF_CLASS.findall(text) if "type(" in text or "__class__" in text else ())
-    for reader, chain, after, subscript in set(_CHAIN.findall(_without_types(text))):
+    for reader, chain, after, subscript in dict.fromkeys(_CHAIN.findall(_without_types(text))):
         parts, is_call = chain.split("."), after == "("
         is_target = bool(parts[1:]) and (after.endswith("=") or chain in targets)
-        if not (takes_any or parts[0] in roots):
+        if not (takes_any or parts[0] in roots) or (not parts[1:] and after.strip() == "="):
             continue
         found.words.update(parts)
         only_reads = parts[-1] in _READING_METHODS if is_call else reader or subscript
@@ -247,7 +249,7 @@ def _note_uses(text: str, found: Footprint, roots: set[str], is_function: bool) 
         elif is_target:
             found.sets.add((parts[-2], parts[-1]))
         elif not is_call and (not is_function or parts[0] in roots or not parts[-1].islower()):
-            found.passed.add(parts[-1])
+            found.passed_parts.add((parts[-2], parts[-1])) if parts[1:] else found.passed.add(chain)
     found.assigned &= found.words
 
 

@@ -65,8 +65,8 @@ class Holdings(Generic[Use]):
         for record in records:
             self._resting[record][step, value] = None
 
-    def outdate(self, step: Step) -> None:
-        self._stale |= {(step, value): None for value in self.done[step]}
+    def outdate(self, step: Step, value: Record) -> None:
+        self._stale[step, value] = None
 
     def begin(self) -> None:
         """Work out what is out of date. The last havoc may have been on another path, or in a trial that was undone."""

@@ -21,7 +21,7 @@ from checker.readers.code.python.sys_path import SysPath
 from checker.terms.memo import per_run
 
 MAX_RUN_MODULES = 16
-MAX_RUN_CHARACTERS = 200_000
+MAX_RUN_CHARACTERS = 60_000
 
 _EXAMPLE = re.compile(r"(?:examples?|docs?|benchmarks?)/")
 _TEST_FILE = re.compile(r"(?:^|/)(?:(?:unit_?)?tests?/|test_[^/]*$|conftest\.py$)|_test\.py$")

@@ -12,6 +12,7 @@ import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import filterfalse
 
 from checker.design.claims import Unread
 from checker.design.context import RunContext
@@ -341,7 +342,7 @@ class Importer:
     def _first_imported(self, path: str, imports: list[Import]) -> Iterator[tuple[str, str, Footprint]]:
         """The modules that these imports may load. A function is taken to load none that the program loads anyway."""
         for found in imports:
-            for stem in self._graph.targets(path, found):
+            for stem in filterfalse(self.unrun.allows_for, self._graph.targets(path, found)):
                 comes_anyway = stem == self._graph.entry_stem or (found.is_in_function and stem in self._graph.certain)
                 if not (comes_anyway or self._is_loaded(stem)):
                     yield stem, *self._graph.outline(stem)[:2]

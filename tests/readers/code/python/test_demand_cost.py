@@ -114,3 +114,20 @@ def test_a_callback_is_run_only_if_the_call_reads_what_it_names(result, runs, mo
 
 def test_what_a_callback_assigns_is_unread():
     assert "v" in read(CALLED_BACK.format("SIZES[0]"), files={"hw.py": "", "idle.py": ""}).unread
+
+
+@pytest.mark.parametrize("use", ["lib.show(Kind.A.value.hw)", "lib.show(hw=1)"])
+def test_an_attribute_or_keyword_that_is_spelled_like_a_module_does_not_pass_it_on(use, ran):  # noqa: F811
+    files = {"hw.py": "TILE = 4", "far.py": f"import lib, hw\nfrom kinds import Kind\n{use}", "kinds.py": ""}
+    assert value(read("import hw, far\ndef f(a, b, s): return hw.TILE", files=files)) == 4
+    assert "far.py" not in ran
+
+
+@pytest.mark.parametrize(
+    "far",
+    ["import pkg\nm = pkg.hw", "import pkg as p\nm = p.hw", "from box import p\nm = p.hw", "import box\nm = box.p.hw"],
+)
+def test_a_module_that_is_passed_on_as_an_attribute_of_its_package_may_be_patched(far):
+    files = {"pkg/__init__.py": "from . import hw", "pkg/hw.py": "TILE = 4", "box.py": "import pkg\np = pkg"}
+    source = "from pkg import hw\nimport far\ndef f(a, b, s): return hw.TILE"
+    assert value(read(source, files=files | {"far.py": f"{far}\nm.TILE = 7"})) == 7
