@@ -21,6 +21,7 @@ from checker.project.draft.restate import Restater
 from checker.project.draft.sheet import Doubt, Sheet
 from checker.project.draft.suggest import suggest
 from checker.prover.portfolio import is_unsat
+from checker.readers.code.allowance import Allowance
 from checker.readers.code.catalogue import Listed, list_file
 from checker.readers.code.frontend import Frontend, FunctionRef, is_source_code
 from checker.readers.code.summaries.discovery import summarise
@@ -85,15 +86,18 @@ def make_draft(function: FunctionRef, frontend: Frontend) -> Draft:
 
 def _of_the_call(function: FunctionRef, survey: Survey, context: RunContext) -> _Checked:
     """The sheet over the usual ranges, unless small ones let it pass or cover more."""
-    drafts, refusals = [], []
+    drafts, refusals, allowance = [], [], Allowance()
+    allowance.is_enforced = bool(survey.excerpts)
     for ranges in (_USUAL, _SMALL):
-        summary = summarise(function, survey, ranges, context)
+        summary = summarise(function, survey, ranges, context, allowance)
         try:
             drafts.append(_checked_sheet(summary, context))
         except SpecproofError as refusal:
             refusals.append(refusal)
         has_a_loop = any("loop" in why.reason for why in summary.unread.values())
         if not has_a_loop and (drafts[-1].report.passes() if drafts else not summary.outputs):
+            break
+        if allowance.is_spent and allowance.is_enforced:
             break
     if not drafts:
         raise refusals[0]
@@ -216,7 +220,7 @@ def _function_at(context: RunContext, at: Location) -> Listed | None:
 
 def _remarks(sheet: Sheet) -> Iterator[str]:
     summary, used = sheet.summary, inputs_of(sheet.summary.reading)
-    yield from (f"`{source}` is left out: {why}" for source, why in summary.left_out.items())
+    yield from sheet.left_out("`")
     yield from summary.remarks
     if summary.entries:
         names = listed([f"`{it}`" for it in summary.outputs], "and")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,6 +22,7 @@ from checker.terms.printing.text import show_number
 
 _COMMENT_COLUMN = 40
 _WIDTH = 116
+_MAX_NAMED = 12
 
 
 class DraftedRule(NamedTuple):
@@ -82,6 +85,17 @@ class Sheet:
         ]
         return "\n\n".join("\n".join(lines) for lines in sections if lines) + "\n"
 
+    def left_out(self, quote: str) -> Iterator[str]:
+        """A sentence on each value that is left out. Many with one reason share a sentence."""
+        by_reason: defaultdict[str, list[str]] = defaultdict(list)
+        for source, why in self.summary.left_out.items():
+            by_reason[why].append(f"{quote}{source}{quote}")
+        for why, sources in by_reason.items():
+            if len(sources) > _MAX_NAMED:
+                yield f"{', '.join(sources[:3])} and {len(sources) - 3} more are left out: {why}"
+            else:
+                yield from (f"{it} is left out: {why}" for it in sources)
+
     def _inputs(self) -> list[str]:
         return [
             _row(it.name, _domain(it.domain), "" if it.domain is BOOLEANS else self._origin(it.name))
@@ -120,7 +134,7 @@ class Sheet:
         return [
             *([f"  # {_ON_THEIR_OWN}"] if summary.entries else []),
             *(line for harness in summary.entries or [summary.harness] for line in _entry(harness)),
-            *(f"      # {' '.join(f'{it} is left out: {why}'.split())}" for it, why in summary.left_out.items()),
+            *(f"      # {' '.join(it.split())}" for it in self.left_out("")),
         ]
 
 

@@ -24,6 +24,7 @@ from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from checker.design.claims import Failure, Unread
 from checker.design.findings import Assumption
+from checker.readers.code.allowance import HAVOCKED_CELL, STEP, current_allowance
 from checker.readers.code.effort import MAX_TESTS_DECIDED, ProofBudget
 from checker.readers.code.floats import Floats
 from checker.readers.code.spending import Spender, Spending
@@ -93,6 +94,8 @@ class Executor:
         self.waiting: list[Arrival] = []
         self.sites: list[Callable[[], str]] = []
         self.steps: float = 0
+        self.allowance = current_allowance()
+        self.allowance.start_run()
         self.is_sketching = False
         self.summaries = 0  # how many loops were summarised
         self.spending = Spending()
@@ -173,6 +176,7 @@ class Executor:
         read = self.state.read
         held = {key: read((record, key)) for key in (*record.initial, *record.keys, REST)}
         self.steps += len(held) // 8
+        self.allowance.charge(len(held) * HAVOCKED_CELL)
         if record.mutable and self.exists(record):
             for key, value in held.items():
                 if value is not UNSET or key is REST:
@@ -196,6 +200,7 @@ class Executor:
         try:
             constant = constant_value(condition)
             self.steps += self.effort.of_normal_form(condition)
+            self.allowance.spent += STEP
         except ExpressionError:
             return condition
         return condition if constant is None else literal(bool(constant))
@@ -206,6 +211,7 @@ class Executor:
             return True
         proved, steps = self.effort.prove(decided, all_of(self.survived, self.path))
         self.steps += steps
+        self.allowance.charge(steps * STEP)
         return proved
 
     @property
@@ -367,6 +373,7 @@ class Executor:
     def step(self, count: float = 1) -> None:
         """Count work. Call it for each statement."""
         self.steps += count
+        self.allowance.charge(count * STEP)
         if self.steps > 2 * budget(MAX_STEPS):
             raise TooMuchWork
 

@@ -10,6 +10,7 @@ from functools import partial
 from checker.design.claims import Unread
 from checker.design.context import RunContext
 from checker.design.declarations import Snippet
+from checker.readers.code.allowance import EXPRESSION
 from checker.readers.code.executor import TICK
 from checker.readers.code.python import attributes, calls, escapes, expressions, iteration, statements
 from checker.readers.code.python.accesses import Accesses, read_plainly, write_plainly
@@ -82,6 +83,7 @@ class Interpreter(Machine):
             if node in self.preset:
                 return self.preset[node]()
             self.run.steps += TICK
+            self.run.allowance.spent += EXPRESSION
             if self.run.steps > self.allowance:
                 raise Overspent
             if type(node) in self._given_kinds:

@@ -16,6 +16,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import replace
 
@@ -25,6 +26,7 @@ from checker.design.declarations import Design
 from checker.design.errors import InvalidProject, Problem
 from checker.design.model import Model
 from checker.prover.portfolio import is_unsat
+from checker.readers.code.allowance import Allowance, OutOfWork
 from checker.readers.code.frontend import FunctionRef
 from checker.readers.code.read import read_entry
 from checker.readers.code.summaries.coverage import fit_ranges
@@ -43,12 +45,22 @@ MAX_GIVEN = 60
 MAX_OUTPUTS = 40
 _MAX_DEPTH = 3
 _WORTH_A_READING = 3
+_TOO_LONG = "reading the call takes too long for a draft (`--effort 4` allows four times as much)"
 _PATH = r"\w+(?:(?:\.|->)\w+)+"
 
 
-def summarise(function: FunctionRef, survey: Survey, ranges: RangePolicy, context: RunContext) -> Summary:
-    """See `Frontend.summarise`. If nothing can be read, the summary has no outputs."""
-    return _Discovery(function, survey, ranges, context).run()
+def summarise(
+    function: FunctionRef, survey: Survey, ranges: RangePolicy, context: RunContext, allowance: Allowance | None = None
+) -> Summary:
+    """See `Frontend.summarise`. If nothing can be read, the summary has no outputs.
+
+    Once the allowance is spent, the summary has what was read by then. It is exceeded only to have anything at all.
+    """
+    discovery = _Discovery(function, survey, ranges, context, allowance)
+    try:
+        return discovery.run()
+    except OutOfWork:
+        return discovery.so_far()
 
 
 def _has_no_value(value: Expr) -> bool:
@@ -56,7 +68,16 @@ def _has_no_value(value: Expr) -> bool:
 
 
 class _Discovery:
-    def __init__(self, function: FunctionRef, survey: Survey, ranges: RangePolicy, context: RunContext) -> None:
+    def __init__(
+        self,
+        function: FunctionRef,
+        survey: Survey,
+        ranges: RangePolicy,
+        context: RunContext,
+        allowance: Allowance | None,
+    ) -> None:
+        self._allowance = allowance
+        self._last: tuple[Harness, Reading, dict[str, str], dict[str, Unread]] | None = None  # that was true
         self.function = function
         self.survey = survey
         self.context = context
@@ -95,6 +116,30 @@ class _Discovery:
             reading = replace(reading, entry=self.harness.design().code[0], unused_given=())
         return self._summary(reading)
 
+    def _keep(self, reading: Reading) -> None:
+        """Remembers a reading whose values are true, in case the allowance runs out before a better one."""
+        if self._allowance and reading.claims.keys() - self._pointless(reading).keys():
+            if not any(_has_no_value(it.value) for it in reading.claims.values()):
+                self._last = deepcopy(self.harness), reading, dict(self.left_out), dict(self.unread)
+                self._allowance.is_enforced = True
+
+    def so_far(self) -> Summary:
+        """The summary of the last reading that was kept, which takes no further one."""
+        if self._last is None:
+            at = Location(self.function.path, self.function.lines.start)
+            self.unread = {it.source: Unread(at, _TOO_LONG) for it in self.survey.results[:1]}
+            self.left_out, self.harness.gives = dict.fromkeys(self.unread or ["the call"], _TOO_LONG), {}
+            return self._summary(Reading(self.harness.design().code[0]))
+        self.harness, reading, self.left_out, self.unread = self._last
+        for name, why in reading.unread.items():
+            self._leave_unread(name, replace(why, reason=_TOO_LONG))
+        self._leave_out(self._pointless(reading))
+        self.harness = self.harness.without_given(key.text for key in reading.unused_given)
+        self.remarks.append(f"the ranges may not reach every branch, as {_TOO_LONG}")
+        claims = {name: it for name, it in reading.claims.items() if name in self.harness.gives}
+        ieee = reading.ieee and replace(reading.ieee, claims={name: reading.ieee.claims[name] for name in claims})
+        return self._summary(replace(reading, claims=claims, unread={}, unused_given=(), ieee=ieee))
+
     def _read(self, harness: Harness) -> Reading:
         design = harness.design()
         domains = (it.domain for it in design.names.values())
@@ -105,7 +150,8 @@ class _Discovery:
 
     def _read_anew(self, design: Design) -> Reading:
         try:
-            reading = read_entry(design.code[0], Model(design), self.context)
+            with self._allowance.reading(self.context) if self._allowance else nullcontext(self.context) as context:
+                reading = read_entry(design.code[0], Model(design), context)
         except InvalidProject as invalid:
             raise InvalidProject([Problem(self._in_the_code(it.at), it.message) for it in invalid.problems]) from None
         return replace(reading, failures=tuple(replace(it, at=self._in_the_code(it.at)) for it in reading.failures))
@@ -120,7 +166,9 @@ class _Discovery:
                 continue
             if key := keys.merging(harness, reading):
                 self._split(key, reading)
-            elif reading.unread:
+                continue
+            self._keep(reading)
+            if reading.unread:
                 if not (self._add_items(reading) or self._shorten_lists(reading) or self._add_terms(reading)):
                     for name, why in reading.unread.items():
                         self._leave_unread(name, why)
