@@ -118,10 +118,11 @@ class _Discovery:
 
     def _keep(self, reading: Reading) -> None:
         """Remembers a reading whose values are true, in case the allowance runs out before a better one."""
-        if self._allowance and reading.claims.keys() - self._pointless(reading).keys():
-            if not any(_has_no_value(it.value) for it in reading.claims.values()):
-                self._last = deepcopy(self.harness), reading, dict(self.left_out), dict(self.unread)
-                self._allowance.is_enforced = True
+        pointless = self._pointless(reading)
+        values = [it.value for name, it in reading.claims.items() if name not in pointless]
+        if self._allowance and not all(map(_has_no_value, values)):
+            self._last = deepcopy(self.harness), reading, dict(self.left_out), dict(self.unread)
+            self._allowance.is_enforced = True
 
     def so_far(self) -> Summary:
         """The summary of the last reading that was kept, which takes no further one."""
