@@ -1,46 +1,31 @@
-"""Draft a rule file from a function's summary. Only the formulas and rules that pass `check` are kept."""
+"""Draft a rule file for a function: what its call gives, and on their own the formulas that this does not cover."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import partial
 from typing import NamedTuple
 
-from checker.checks.run import check_design
 from checker.design.context import RunContext
-from checker.design.errors import InvalidProject, SpecproofError
-from checker.design.findings import Kind, Report, Severity
-from checker.design.model import Model
-from checker.project.draft.examples import examples
-from checker.project.draft.formulas import Writer
-from checker.project.draft.naming import choose_names
-from checker.project.draft.preconditions import assumptions_for
-from checker.project.draft.restate import Restater
+from checker.design.errors import SpecproofError
+from checker.design.findings import Report, Severity
+from checker.project.draft.checking import Checked, Refusal, checked_sheet
 from checker.project.draft.sheet import Doubt, Sheet
-from checker.project.draft.suggest import suggest
-from checker.prover.portfolio import is_unsat
 from checker.readers.code.allowance import Allowance
-from checker.readers.code.catalogue import Listed, list_file
-from checker.readers.code.frontend import Frontend, FunctionRef, is_source_code
+from checker.readers.code.frontend import Frontend, FunctionRef
 from checker.readers.code.summaries.discovery import summarise
 from checker.readers.code.summaries.excerpts import ExcerptSummariser, not_among
 from checker.readers.code.summaries.keys import inputs_of
 from checker.readers.code.summaries.ranges import Guess, GuessedRanges
 from checker.readers.code.summaries.summary import InputOrigin, Summary
 from checker.readers.code.summaries.survey import Excerpt, Survey
-from checker.reports.wording import listed
-from checker.terms.branches import unrolled_iterations
-from checker.terms.expr import ExpressionError, all_of
-from checker.terms.location import Location
-from checker.terms.walk import postorder
+from checker.reports.wording import headline, listed
+from checker.terms.expr import ExpressionError
+from checker.terms.walk import postorder, written_inputs
 
-MAX_RESTATED_ITERATIONS = 64  # A longer loop is left for the code to define.
 _USUAL = GuessedRanges(1, 4096)
 # A loop with no closed form can be read only if it is short.
 _SMALL = GuessedRanges(1, 32, grow=False)
-_BY_HAND = "; write its rule file by hand"
 
 
 class Draft(NamedTuple):
@@ -57,24 +42,20 @@ class Draft(NamedTuple):
     lines: frozenset[tuple[str, int]]
 
 
-class _Checked(NamedTuple):
-    sheet: Sheet
-    report: Report
-
-
 def make_draft(function: FunctionRef, frontend: Frontend) -> Draft:
-    """What a call of the function gives, and on their own the formulas of it that are no part of that."""
     survey, context = frontend.survey(function), frontend.context
     try:
         call = _of_the_call(function, survey, context)
-    except InvalidProject:
-        raise
-    except SpecproofError as refusal:
-        if not (parts := _of_the_formulas(function, survey, context, None)):
+        lone, remarks = _of_the_formulas(function, survey, context, call.sheet)
+        if lone and _is_idle(call.sheet.summary):
+            why = "nothing that can be read of it depends on an input"
+            raise Refusal(f"`{function.short_name}` is not drafted: {why}", why)
+        parts = [call, *lone]
+    except (SpecproofError, ExpressionError) as error:
+        parts, remarks = _of_the_formulas(function, survey, context, None)
+        if not parts:
             raise
-        remarks = [str(refusal).removesuffix(_BY_HAND)]
-    else:
-        parts, remarks = [call, *_of_the_formulas(function, survey, context, call.sheet)], []
+        remarks.insert(0, f"a call of `{function.short_name}` is not drafted: {_why(error)}")
     first, *others = sheets = [it.sheet for it in parts]
     reports = [it.report for it in parts]
     report = Report([row for it in reports for row in it.findings], [row for it in reports for row in it.checks])
@@ -84,14 +65,18 @@ def make_draft(function: FunctionRef, frontend: Frontend) -> Draft:
     return Draft(first.text(*others), report, remarks, [it.says for it in first.rules if it.says], first.doubts, lines)
 
 
-def _of_the_call(function: FunctionRef, survey: Survey, context: RunContext) -> _Checked:
+def _why(error: Exception) -> str:
+    return error.why if isinstance(error, Refusal) else str(error).partition("\n")[0]
+
+
+def _of_the_call(function: FunctionRef, survey: Survey, context: RunContext) -> Checked:
     """The sheet over the usual ranges, unless small ones let it pass or cover more."""
     drafts, refusals, allowance = [], [], Allowance()
     allowance.is_enforced = bool(survey.excerpts)
     for ranges in (_USUAL, _SMALL):
         summary = summarise(function, survey, ranges, context, allowance)
         try:
-            drafts.append(_checked_sheet(summary, context))
+            drafts.append(checked_sheet(summary, context))
         except SpecproofError as refusal:
             refusals.append(refusal)
         has_a_loop = any("loop" in why.reason for why in summary.unread.values())
@@ -104,19 +89,28 @@ def _of_the_call(function: FunctionRef, survey: Survey, context: RunContext) -> 
     return max(drafts, key=lambda it: (it.report.passes(), -len(it.sheet.summary.unread)))
 
 
-def _of_the_formulas(function: FunctionRef, survey: Survey, context: RunContext, call: Sheet | None) -> list[_Checked]:
-    """A sheet of the formulas that the call's sheet does not state, if there are any."""
-    wanted = _not_stated(survey.excerpts, call) if call else survey.excerpts
+def _of_the_formulas(
+    function: FunctionRef, survey: Survey, context: RunContext, call: Sheet | None
+) -> tuple[list[Checked], list[str]]:
+    """A sheet of the formulas that the call's sheet does not state, if there are any, and remarks on those left out."""
+    wanted, remarks = _not_stated(survey.excerpts, call) if call else survey.excerpts, list[str]()
+    unseen = not_among(wanted, call.summary.reading.values.values()) if call else wanted
     summariser = ExcerptSummariser(function, survey, _USUAL, context, *(_names_of(call) if call else ((), {})))
-    with suppress(SpecproofError):
-        while wanted:
-            checked = _checked_sheet(summary := summariser.summarise(wanted), context)
-            # The call's examples already cover one that has no formula here either.
-            unstated = {it.path for it in summary.outputs.values() if it.name not in checked.sheet.formulas}
-            unseen = not_among(wanted, call.summary.reading.values.values()) if call else wanted
-            if wanted == (wanted := [it for it in wanted if it.source not in unstated or it in unseen]):
-                return [checked] if checked.report.passes() else []
-    return []
+    while wanted:
+        try:
+            checked = checked_sheet(summary := summariser.summarise(wanted), context)
+        except (SpecproofError, ExpressionError) as error:
+            return [], [*remarks, f"no lone formula is drafted: {_why(error)}"]
+        errors = {it.subject: it for it in checked.report.findings if it.severity is Severity.ERROR}
+        faulty = {it.path: errors[name] for name, it in summary.outputs.items() if name in errors}
+        remarks += [f"`{source}` is left out: {headline(finding)}" for source, finding in faulty.items()]
+        # The call's examples already cover one that has no formula here either.
+        unstated = {it.path for name, it in summary.outputs.items() if name not in checked.sheet.formulas}
+        kept = [it for it in wanted if it.source not in faulty and (it.source not in unstated or it in unseen)]
+        if kept == wanted:
+            return [checked], remarks
+        wanted = kept
+    return [], remarks
 
 
 def _not_stated(excerpts: list[Excerpt], call: Sheet) -> list[Excerpt]:
@@ -137,85 +131,9 @@ def _names_of(call: Sheet) -> tuple[set[str], dict[str, tuple[str, Guess]]]:
     return call.names, {it.path: (it.name, summary.harness.inputs[it.name]) for it in free}
 
 
-def _always_fails(summary: Summary, why: str) -> SpecproofError:
-    name = summary.function.short_name
-    return SpecproofError(f"`{name}` fails for every input that was guessed, as {why}{_BY_HAND}")
-
-
-def _require_a_value(summary: Summary) -> None:
-    name = summary.function.short_name
-    if not summary.outputs:
-        why = next((f": {source} is left out, as {why}" for source, why in summary.left_out.items()), "")
-        raise SpecproofError(f"`{name}` gives no number, Boolean or string that can be read{why}")
-    if is_unsat(summary.reading.returns):
-        last = summary.failures[-1]
-        raise _always_fails(summary, f"the code {last.reason} ({last.at})")
-
-
-def _checked_sheet(summary: Summary, context: RunContext) -> _Checked:
-    """A formula that fails its check is taken out again, and the code then defines that name."""
-    _require_a_value(summary)
-    assumptions = assumptions_for(summary.reading)
-    allowed = all_of(*(each.condition for each in assumptions))
-    if is_unsat(allowed):
-        raise _always_fails(summary, "it overflows")
-    restate = Restater(allowed)
-    values = {
-        name: restate(output.claim.value)
-        for name, output in summary.outputs.items()
-        if unrolled_iterations(output.claim.value) <= MAX_RESTATED_ITERATIONS
-    }
-    conditions = [restate(each.condition) for each in assumptions]
-    names = choose_names(summary, values, conditions, allowed, partial(_function_at, context))
-    reasons: dict[str, str] = {}
-    while True:
-        sheet = Sheet(summary, reasons)
-        writer = Writer(sheet, names)
-        for condition, assumption in zip(conditions, assumptions, strict=True):
-            writer.assume(condition, assumption.why)
-        for name, value in values.items():
-            writer.define(name, value)
-        _add_rules(sheet, context)
-        report = check_design(sheet.design(context), context)
-        faulty = {finding.subject for finding in report.findings if finding.severity is Severity.ERROR}
-        faulty |= {check.subject for check in report.checks if check.verdict not in ("proved", "tested")}
-        if faulty.isdisjoint(values):
-            return _Checked(sheet, _without_unproved_rules(sheet, report))
-        values = {name: value for name, value in values.items() if name not in faulty}
-        for finding in (it for it in report.findings if it.subject in faulty and it.kind is Kind.ROUNDING):
-            reasons[finding.subject] = f"the rounding of floats changes it (line {finding.sides[0].at.line})"
-
-
-def _add_rules(sheet: Sheet, context: RunContext) -> None:
-    summary, model = sheet.summary, Model(sheet.design(context))
-    model.add_reading(summary.reading)
-    # A call that is not looked into may well depend on what it is handed.
-    handed = {word for source in summary.harness.given for word in re.findall(r"\w+", source)}
-    parameters = [it.name for it in summary.inputs.values() if it.origin is InputOrigin.ARGUMENT]
-    with suppress(ExpressionError):
-        if not summary.entries:  # A lone formula says nothing of how the function's result moves.
-            sheet.rules, sheet.doubts = suggest(model, summary.outputs, (it for it in parameters if it not in handed))
-    with suppress(ExpressionError):
-        unstated = [name for name in summary.outputs if name not in sheet.formulas]
-        sheet.rules += examples(model.in_ieee, unstated, "formula-example" if summary.entries else "example")
-
-
-def _without_unproved_rules(sheet: Sheet, report: Report) -> Report:
-    """Takes them off the sheet, and returns the report without them."""
-    doubtful = {it.subject for it in report.findings} | {it.subject for it in report.checks if it.verdict != "proved"}
-    dropped = {rule.name for rule in sheet.rules} & doubtful
-    sheet.rules = [rule for rule in sheet.rules if rule.name not in dropped]
-    findings, checks = report.findings, report.checks
-    return Report(
-        [it for it in findings if it.subject not in dropped], [it for it in checks if it.subject not in dropped]
-    )
-
-
-def _function_at(context: RunContext, at: Location) -> Listed | None:
-    with suppress(InvalidProject):
-        functions = context.once(list_file, at.path) if is_source_code(at.path) else []
-        return next((it for it in functions if it.line <= at.line <= it.last_line), None)
-    return None
+def _is_idle(summary: Summary) -> bool:
+    """Whether it has inputs, and yet gives only constants. Then the guesses missed what the function is about."""
+    return bool(summary.inputs) and not written_inputs(*summary.reading.values.values())
 
 
 def _remarks(sheet: Sheet) -> Iterator[str]:

@@ -12,14 +12,20 @@ from contextvars import ContextVar
 
 from checker.design.context import FileQuery, RunContext
 from checker.terms.budgets import budget
+from checker.terms.expr import Expr, Op
+from checker.terms.walk import postorder
 
 MAX_WORK = 16_000_000
+UNLIMITED = 2**63
 
 # What each kind of work counts for. A character of source counts 1, the first time that it is read.
 EXPRESSION = 240
 STEP = 60
 HAVOCKED_CELL = 10
 _READ_AGAIN = 1 / 16
+_SEARCH = 100_000
+_SEARCH_WITH_ENCLOSURES = 2_500_000  # Each point then takes interval arithmetic at a high precision.
+_ENCLOSED = frozenset({Op.LOG, Op.LOG2, Op.EXP, Op.SIN, Op.COS})
 
 
 class OutOfWork(Exception):
@@ -29,7 +35,8 @@ class OutOfWork(Exception):
 class Allowance:
     """The readers add to `spent`. Past the limit, a reading is abandoned only if the allowance `is_enforced`."""
 
-    def __init__(self) -> None:
+    def __init__(self, limit: int = MAX_WORK) -> None:
+        self._limit = limit
         self.spent: float = 0
         self.is_enforced = False
         self._context: RunContext | None = None
@@ -39,10 +46,10 @@ class Allowance:
 
     @property
     def is_spent(self) -> bool:
-        return self.spent > budget(MAX_WORK)
+        return self.spent > budget(self._limit)
 
     @contextmanager
-    def reading(self, context: RunContext) -> Iterator[RunContext]:
+    def charging(self, context: RunContext) -> Iterator[RunContext]:
         """Charges the work in the block, which must read its files through the context that it gets."""
         self._context, self._asked = context.fork(), 0
         token = _current.set(self)
@@ -63,6 +70,11 @@ class Allowance:
         if self.is_enforced and self.is_spent:
             raise OutOfWork
 
+    def charge_search(self, question: Expr) -> None:
+        """Charges a search by the prover. It goes by the question, since the answer may be in a cache."""
+        is_enclosed = any(it.op in _ENCLOSED for it in postorder(question))
+        self.charge(_SEARCH_WITH_ENCLOSURES if is_enclosed else _SEARCH)
+
     def _charge_files(self, context: RunContext) -> None:
         self._asked, fresh = len(context.asked), context.asked - self._seen
         self._seen |= fresh
@@ -76,5 +88,5 @@ _current: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
 
 
 def current_allowance() -> Allowance:
-    """That of the draft whose reading this is. Any other reading gets one that is never enforced."""
-    return _current.get() or Allowance()
+    """That of the draft whose reading this is. Any other reading gets one with no limit."""
+    return _current.get() or Allowance(UNLIMITED)

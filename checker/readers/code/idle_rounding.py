@@ -7,6 +7,7 @@ from functools import cache
 from checker.design.claims import Reading
 from checker.prover.portfolio import is_proved, surely
 from checker.prover.search import Effort
+from checker.readers.code.allowance import current_allowance
 from checker.terms.domain import Domain
 from checker.terms.error_bounds import ErrorBounds, Safety
 from checker.terms.expr import TRUE, Expr, ExpressionError, Op, all_of, apply, variable
@@ -85,6 +86,7 @@ class _Decisions:
         if self._proofs_left <= 0:
             return False
         self._proofs_left -= 1
+        current_allowance().charge_search(claim)
         return is_proved(self._at_any_index(claim), all_of(self._region, self._at_any_index(given)), Effort.HUNT)
 
     def _is_continuous(self, test: Safety, then: Expr, otherwise: Expr) -> bool:

@@ -4,6 +4,9 @@ import re
 
 import pytest
 
+from checker.readers.code import allowance
+from checker.readers.code.python import interpreter
+
 # `[sound|slip]` marks the edit.
 SLIPS = {
     "formatted text": "def f(n):\n  return f'{n / [1024|1000]:.1f} KiB' if n > 999 else f'{n} B'",
@@ -64,6 +67,36 @@ def test_a_lone_division_does_not_narrow_the_call(drafted):
 )
 def test_what_the_call_covers_or_only_logs_is_not_drafted_again(drafted, body):
     assert len(drafted(f"from sdk import logger\ndef f(n):\n  {body}")[1]["code"]) == 1
+
+
+def test_a_call_that_gives_only_a_constant_is_not_drafted(drafted):
+    loop = "for it in xs:\n    if not isinstance(it, int):\n      n += 2 * len(it)"
+    said, rules = drafted(f"def f(xs):\n  n = 0\n  {loop}\n  return n")
+    assert ["call" in it for it in rules["code"]] == [False]
+    assert "a call of `f` is not drafted" in said
+
+
+def test_a_call_that_takes_too_long_leaves_its_formulas(drafted, monkeypatch):
+    monkeypatch.setattr(interpreter, "EXPRESSION", allowance.MAX_WORK)
+    said, rules = drafted("def g(n): return n + 1\ndef f(n):\n  return 2 * g(n)")
+    assert (rules["quantities"], "`--effort 4`" in said) == ({"f": "2 * g"}, True)
+
+
+def test_what_was_read_before_the_work_ran_out_is_kept(project, drafted, monkeypatch):
+    monkeypatch.setattr(allowance, "_SEARCH", allowance.MAX_WORK)
+    said, rules = drafted("def f(n):\n  return 2 * n if n * n == 2**30 else 3 * n")
+    assert ("call" in rules["code"][0], "the ranges may not reach every branch" in said) == (True, True)
+    assert project.check().alarms == []
+
+
+def test_an_import_that_does_not_parse_leaves_the_formulas(drafted):
+    said, rules = drafted("import new\ndef f(n):\n  return 2 * n", {"new.py": "def ("})
+    assert (rules["quantities"], "is not drafted: new.py:1" in said) == ({"f": "2 * n"}, True)
+
+
+def test_the_terminal_names_a_formula_that_is_left_out(drafted):
+    said, _ = drafted("def f(x, n):\n  x.put(x.next() - x.next())\n  return 2 * n")
+    assert "formula(x.put) is left out, as it makes the same call twice" in said
 
 
 def test_a_second_run_takes_the_function_as_covered(project):

@@ -19,6 +19,7 @@ from checker.design.claims import Reading
 from checker.prover import sampling
 from checker.prover.portfolio import find, surely
 from checker.prover.search import Effort
+from checker.readers.code.allowance import current_allowance
 from checker.readers.code.summaries.harness import Harness
 from checker.readers.code.summaries.ranges import LARGEST, WIDEST, Guess, InputShape, domain_of, round_above
 from checker.readers.code.summaries.thresholds import Limits, guarded_limits, tested_values
@@ -172,6 +173,7 @@ class _Search:
         if surely(negate(placed)) or self._searches <= 0:
             return None
         self._searches -= 1
+        current_allowance().charge_search(placed)
         return find(placed, Effort.HUNT).witness
 
     def _within(self, condition: Expr, domains: Mapping[str, Domain]) -> Expr:

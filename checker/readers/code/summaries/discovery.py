@@ -16,7 +16,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from contextlib import nullcontext
 from copy import deepcopy
 from dataclasses import replace
 
@@ -26,7 +25,7 @@ from checker.design.declarations import Design
 from checker.design.errors import InvalidProject, Problem
 from checker.design.model import Model
 from checker.prover.portfolio import is_unsat
-from checker.readers.code.allowance import Allowance, OutOfWork
+from checker.readers.code.allowance import UNLIMITED, Allowance, OutOfWork
 from checker.readers.code.frontend import FunctionRef
 from checker.readers.code.read import read_entry
 from checker.readers.code.summaries.coverage import fit_ranges
@@ -56,7 +55,7 @@ def summarise(
 
     Once the allowance is spent, the summary has what was read by then. It is exceeded only to have anything at all.
     """
-    discovery = _Discovery(function, survey, ranges, context, allowance)
+    discovery = _Discovery(function, survey, ranges, context, allowance or Allowance(UNLIMITED))
     try:
         return discovery.run()
     except OutOfWork:
@@ -74,7 +73,7 @@ class _Discovery:
         survey: Survey,
         ranges: RangePolicy,
         context: RunContext,
-        allowance: Allowance | None,
+        allowance: Allowance,
     ) -> None:
         self._allowance = allowance
         self._last: tuple[Harness, Reading, dict[str, str], dict[str, Unread]] | None = None  # that was true
@@ -120,7 +119,7 @@ class _Discovery:
         """Remembers a reading whose values are true, in case the allowance runs out before a better one."""
         pointless = self._pointless(reading)
         values = [it.value for name, it in reading.claims.items() if name not in pointless]
-        if self._allowance and not all(map(_has_no_value, values)):
+        if not all(map(_has_no_value, values)):
             self._last = deepcopy(self.harness), reading, dict(self.left_out), dict(self.unread)
             self._allowance.is_enforced = True
 
@@ -151,7 +150,7 @@ class _Discovery:
 
     def _read_anew(self, design: Design) -> Reading:
         try:
-            with self._allowance.reading(self.context) if self._allowance else nullcontext(self.context) as context:
+            with self._allowance.charging(self.context) as context:
                 reading = read_entry(design.code[0], Model(design), context)
         except InvalidProject as invalid:
             raise InvalidProject([Problem(self._in_the_code(it.at), it.message) for it in invalid.problems]) from None
@@ -346,7 +345,8 @@ class _Discovery:
     def _with_fitted_ranges(self, narrow: Reading, *, grow: bool) -> Reading | None:
         """Reads again with the limits that the code's guards set, and with ranges that reach each of its branches."""
         before, wide = deepcopy((self.harness, self.left_out, self.unread)), self._read_wide(narrow)
-        remarks = fit_ranges(self.harness, wide, grow=grow)
+        with self._allowance.charging(self.context):
+            remarks = fit_ranges(self.harness, wide, grow=grow)
         if self.harness == before[0]:
             return narrow
         fitted = self._read_all([])
