@@ -11,6 +11,7 @@ from checker.design.disk import Disk
 from checker.design.errors import SpecproofError
 from checker.design.file_system import FileType
 from checker.design.git import ObjectStore, git, listed_files
+from checker.terms.memo import per_run
 
 MAX_LINKS_FOLLOWED = 40
 _LINK, _SUBMODULE = "120000", "160000"
@@ -22,7 +23,18 @@ class _Blob(NamedTuple):
     object: str
 
     def content(self) -> bytes:
-        return self.store.content(self.object)
+        if self.object not in (known := _contents()):
+            known[self.object] = self.store.content(self.object)
+        return known[self.object]
+
+    def size(self) -> int:
+        return len(_contents()[self.object]) if self.object in _contents() else self.store.size(self.object)
+
+
+@per_run
+def _contents() -> dict[str, bytes]:
+    """By the name of the object, since two revisions share most of their files."""
+    return {}
 
 
 class _OnDisk(NamedTuple):
@@ -42,6 +54,7 @@ class RevisionFiles(Disk):
 
     def __init__(self, root: Path, revision: str) -> None:
         self.top, self.commit = _top_of(root), commit_of(root, revision)
+        self._top_names = [it for it in str(self.top).split(os.sep) if it]
         self._tree = _tree(self.top, self.commit)
         self.ignored_read: set[str] = set()
 
@@ -82,7 +95,7 @@ class RevisionFiles(Disk):
 
     def size(self, file: str) -> int:
         blob = self._blob(file)
-        return blob.store.size(blob.object) if blob else super().size(file)
+        return blob.size() if blob else super().size(file)
 
     def content(self, file: str) -> bytes:
         if blob := self._blob(file):
@@ -107,7 +120,7 @@ class RevisionFiles(Disk):
         return os.fsdecode(node.content()) if isinstance(node, _Blob) and node.mode == _LINK else None
 
     def _node(self, path: str) -> _Folder | _Blob | _OnDisk | None:
-        parts, top = Path(path).parts, self.top.parts
+        parts, top = [it for it in path.split(os.sep) if it not in ("", ".")], self._top_names
         node: _Folder | _Blob | _OnDisk | None = self._tree if parts[: len(top)] == top else _OnDisk()
         for part in parts[len(top) :]:
             if not isinstance(node, _OnDisk):
