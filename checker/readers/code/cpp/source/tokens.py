@@ -96,6 +96,11 @@ def lines_of(text: str, path: str, first_line: int = 1) -> tuple[tuple[SourceTok
     return tuple(tuple(line) for line in lines if line)
 
 
+def texts_of(text: str) -> list[str]:
+    """The tokens' texts alone, which is much quicker."""
+    return [word for _, word, _ in _TOKEN.findall(text) if word and word != "\n"]
+
+
 def tokens_of(text: str, at: Location) -> list[SourceToken]:
     """The tokens of a short text, all at one place."""
     return [token._replace(at=at) for line in lines_of(text, "") for token in line]
