@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
@@ -143,6 +144,7 @@ def _entry(harness: Harness) -> list[str]:
     return [
         f"  - file: {_scalar(harness.file)}",
         *([f"    stubs: [{', '.join(harness.stubs)}]"] if harness.stubs else []),
+        *([f"    search: [{', '.join(map(_in_a_list, harness.search))}]  # guessed"] if harness.search else []),
         f"    inside: {_scalar(harness.inside)}" if harness.inside else f"    call: {_scalar(harness.call)}",
         *_section("    given", given),
         *_section("    gives", [f"      {name}: {_scalar(source)}" for name, source in harness.gives.items()]),
@@ -154,6 +156,10 @@ _ADVICE = (
     "# The formulas and rules say what the code does today. Mend any that the design means otherwise, and add more.",
     "# A proof covers only the values under `inputs`, so check each that is marked as guessed.",
 )
+
+
+def _in_a_list(text: str) -> str:
+    return text if re.fullmatch(r"[\w./-]+", text) and _scalar(text) == text else json.dumps(text, ensure_ascii=False)
 
 
 def _section(key: str, rows: list[str]) -> list[str]:

@@ -6,7 +6,7 @@ This counts them too. It does not go by a clock, so a draft is the same on every
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -18,10 +18,11 @@ from checker.terms.walk import postorder
 MAX_WORK = 16_000_000
 UNLIMITED = 2**63
 
-# What each kind of work counts for. A character of source counts 1, the first time that it is read.
+# What each kind of work counts for. A character of Python counts 1, the first time that it is read.
 EXPRESSION = 240
 STEP = 60
 HAVOCKED_CELL = 10
+PREPROCESSED_TOKEN = 20
 _READ_AGAIN = 1 / 16
 _SEARCH = 100_000
 _SEARCH_WITH_ENCLOSURES = 2_500_000  # Each point then takes interval arithmetic at a high precision.
@@ -41,6 +42,7 @@ class Allowance:
         self.is_enforced = False
         self._context: RunContext | None = None
         self._seen: set[FileQuery] = set()
+        self._units: set[Hashable] = set()
         self._characters = 0
         self._asked = 0
 
@@ -63,6 +65,11 @@ class Allowance:
     def start_run(self) -> None:
         self.spent += self._characters * _READ_AGAIN
 
+    def charge_unit(self, unit: Hashable, tokens: int) -> None:
+        """For the use of a C++ translation unit, which is preprocessed and indexed only the first time."""
+        self.charge(tokens * PREPROCESSED_TOKEN * (_READ_AGAIN if unit in self._units else 1))
+        self._units.add(unit)
+
     def charge(self, work: float) -> None:
         self.spent += work
         if self._context and len(self._context.asked) != self._asked:
@@ -78,7 +85,7 @@ class Allowance:
     def _charge_files(self, context: RunContext) -> None:
         self._asked, fresh = len(context.asked), context.asked - self._seen
         self._seen |= fresh
-        contents = (context.answer(it) for it in fresh if it[0] == "read")
+        contents = (context.answer(it) for it in fresh if it[0] == "read" and it[1].endswith((".py", ".pyi")))
         characters = sum(len(it) for it in contents if isinstance(it, bytes))
         self._characters += characters
         self.spent += characters

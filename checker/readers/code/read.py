@@ -50,8 +50,10 @@ def read_code(entry: CodeEntry, model: Model, context: RunContext, candidates: C
     if suffix in CPP_SUFFIXES and (keys := [key for key, value in entry.given if isinstance(value, GivenOptional)]):
         message = "`None if … else …` is for Python; in C++, give the test itself, as in `p == nullptr: no_p`"
         raise InvalidProject([Problem(key.at, message) for key in keys])
-    if entry.inside and suffix not in PYTHON_SUFFIXES:
-        raise InvalidProject([Problem(entry.inside.at, "`inside` is for Python, and this file is not Python")])
+    if entry.inside and suffix in DATA_SUFFIXES:
+        raise InvalidProject([Problem(entry.inside.at, "`inside` names a function, and this file holds only data")])
+    if entry.inside and suffix in PYTHON_SUFFIXES and (entry.stubs or entry.search):
+        raise InvalidProject([Problem(entry.inside.at, "`inside` runs no Python, so it takes no `stubs` or `search`")])
     if frontend := frontend_for(entry.file, context):
         return frontend.read(reader)
     if suffix in DATA_SUFFIXES:

@@ -24,8 +24,8 @@ def read_code_entry(
         problems.add(entry.file.at, missing_file(entry.file, context, problems))
     if not entry.gives:
         problems.add(entry.file.at, "`gives` names nothing, so there is nothing to check")
-    if entry.inside is not None and any((entry.call, entry.setup, entry.stubs, entry.search)):
-        problems.add(entry.inside.at, "`inside` runs no code, so it takes no `call`, `setup`, `stubs` or `search`")
+    if entry.inside is not None and (entry.call or entry.setup):
+        problems.add(entry.inside.at, "`inside` runs no code, so it takes no `call` or `setup`")
     for folder in entry.search or ():
         if skipped := context.skipped(str(folder)):
             problems.add(folder.at, not_read(skipped[0]))

@@ -95,7 +95,7 @@ class Code(Spec):
     stubs: Several | None = _key("Files that stand in for missing headers or modules, or the sets `cann` and `cuda`.")
     setup: Several | None = _key("Statements in the file's language that run before `call`.")
     call: Value | None = _key("An expression in the file's language. Without one, `gives` reads file-level constants.")
-    inside: Value | None = _key("In place of `call`, a Python function whose formulas `gives` reads on their own.")
+    inside: Value | None = _key("In place of `call`, a function whose formulas `gives` reads on their own.")
     gives: dict[Key, Value] = Field(description="Each name, and the code's expression for it.")
     given: dict[Key, Value | Items | GivenSpec] | None = _key("Expressions in the code, and what each stands for.")
     search: Several | None = _key("More folders in which to look for imports and includes.")

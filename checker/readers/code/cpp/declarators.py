@@ -99,7 +99,7 @@ def word_of(part: Node) -> str:
     if part.kind == "operator_cast":
         return "operator cast"
     name = part.get("name") if part.kind.startswith("template_") else None
-    return "".join(token.text for token in (name or part).tokens)
+    return (name or part).joined
 
 
 def last_word(name: Node) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 
 from checker.design.context import RunContext
 from checker.design.declarations import SHIPPED_STUBS, CodeEntry, Design
@@ -18,12 +19,14 @@ from checker.readers.code.cpp.names.templates import template_parameters
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.running.scalars import fixed_value, load
 from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity, Scope
+from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.preprocess import Preprocessor
 from checker.readers.code.cpp.source.stub_sets import stands_for
-from checker.readers.code.cpp.source.tokens import SourceToken
+from checker.readers.code.cpp.source.tokens import InStub, SourceToken
 from checker.readers.code.cpp.types import UNTYPED, Class, Type, UnknownType, unqualified
 from checker.readers.code.cpp.units import preprocess, translation_unit
 from checker.readers.code.executor import PathEnded, TooMuchWork
+from checker.readers.code.frontend import no_such_function
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.summaries.harness import NO_FILE
 from checker.readers.code.values import Record
@@ -67,15 +70,15 @@ class Definitions:
         missing = () if preprocessed else preprocess(context, path).missing
         self.stubs = tuple(it for it in SHIPPED_STUBS if any(stands_for(it, name) for name in missing))
         preprocessed = preprocessed or preprocess(context, path, stubs=self.stubs)
-        unit = self._unit = translation_unit(context, preprocessed, path)
-        reader = EntryReader(CodeEntry(path, Location(NO_FILE, 1), None, {}), Model(Design(NO_FILE)), Candidates())
+        unit = self.unit = translation_unit(context, preprocessed, path)
+        self.others, reader = OtherFiles(context, unit.original), reader_of_nothing(path)
         watch = Watch(frozenset(), frozenset(), reader.run.create(Record()))
-        self._machine = Interpreter(reader, unit, watch, OtherFiles(context, unit.original))
+        self._machine = Interpreter(reader, unit, watch, self.others)
 
     @cached_property
     def classes(self) -> list[Class]:
         """Each class as it is written, so a template's parameters are not known in it."""
-        return [it for namespace in self._unit.namespaces for it in self._classes_in(namespace)]
+        return [it for namespace in self.unit.namespaces for it in self._classes_in(namespace)]
 
     @cached_property
     def functions(self) -> list[FunctionBody]:
@@ -83,17 +86,38 @@ class Definitions:
             FunctionBody(
                 entity, _names_of(scope), isinstance(scope, Class), scope if isinstance(scope, Class) else None
             )
-            for scope in (*self._unit.namespaces, *self.classes)
+            for scope in (*self.unit.namespaces, *self.classes)
             for entity in _declared_in(scope, DeclarationKind.FUNCTION)
         ]
-        for (word, _), entities in self._unit.outside.items():
+        for (word, _), entities in self.unit.outside.items():
             defined = (it for it in entities if it.kind is DeclarationKind.FUNCTION and it.node.get("body"))
             found += [self._out_of_line(entity, word) for entity in defined]
         return found
 
+    @cached_property
+    def own(self) -> list[FunctionBody]:
+        """The functions of the file itself, in the order of its text."""
+        places = {it: it.entity.node.at for it in self.functions}
+        found = (it for it, at in places.items() if at.path == self.unit.path and not isinstance(at, InStub))
+        return sorted(found, key=places.__getitem__)
+
+    def named(self, name: str) -> list[FunctionBody]:
+        """The function that a user means, and its overloads. The file's own come before those of its headers."""
+        wanted, visible = name.replace(".", "::"), dict.fromkeys([*self.own, *self.functions])
+        # A namespace may be written as the macro that names it, and a class stands for its constructor.
+        *scopes, word = wanted.split("::")
+        inner = list(takewhile(lambda it: not looks_like_macro(it), reversed(scopes)))[::-1]
+        endings = ("::" + wanted, "::".join(["", *inner, word]), f"::{wanted}::{word}")
+        found = ([it for it in visible if f"::{it.name}".endswith(ending)] for ending in endings)
+        matches = next(filter(None, found), [])
+        if not matches:
+            raise no_such_function(self.unit.path, name, (it.entity.word for it in self.own))
+        first = min(matches, key=lambda it: it.name != wanted)
+        return [it for it in matches if it.name == first.name and it.entity.node.at.path == first.entity.node.at.path]
+
     def functions_named(self, word: str, owners: Sequence[Class]) -> list[Entity]:
         """The declarations in these classes and in any namespace, with or without a body."""
-        filed = (it for scope in (*owners, *self._unit.namespaces) for it in scope.entities.get(word, ()))
+        filed = (it for scope in (*owners, *self.unit.namespaces) for it in scope.entities.get(word, ()))
         return [it for it in filed if it.kind is DeclarationKind.FUNCTION]
 
     def is_static(self, function: FunctionBody) -> bool:
@@ -136,7 +160,7 @@ class Definitions:
     def _classes_in(self, scope: Scope) -> Iterator[Class]:
         for entity in _declared_in(scope, DeclarationKind.CLASS):
             members = Class(_with_unknown_parameters(entity, scope), entity.word, entity)
-            self._unit.add_all(held_by(entity.node["body"]), members)
+            self.unit.add_all(held_by(entity.node["body"]), members)
             yield members
             yield from self._classes_in(members)
 
@@ -147,6 +171,11 @@ class Definitions:
         owner = min(inside, key=lambda it: len(_names_of(it)), default=None)
         owner = owner or next((it for it in self.classes if it.name == word), None)
         return FunctionBody(entity, _names_of(owner) if owner else (*around, word), True, owner)
+
+
+def reader_of_nothing(path: str) -> EntryReader:
+    """One for an interpreter that is only asked for types and constants."""
+    return EntryReader(CodeEntry(path, Location(NO_FILE, 1), None, {}), Model(Design(NO_FILE)), Candidates())
 
 
 def _declared_in(scope: Scope, kind: DeclarationKind) -> list[Entity]:

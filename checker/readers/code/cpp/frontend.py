@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import takewhile
 
 from checker.design.claims import Reading
 from checker.design.context import RunContext
@@ -16,10 +15,8 @@ from checker.readers.code.cpp.model_functions import Body, model_functions
 from checker.readers.code.cpp.read import read_cpp
 from checker.readers.code.cpp.source.headers import source_text
 from checker.readers.code.cpp.source.macros import TooLarge
-from checker.readers.code.cpp.source.noise import looks_like_macro
-from checker.readers.code.cpp.source.tokens import InStub
-from checker.readers.code.cpp.survey import survey_cpp
-from checker.readers.code.frontend import Frontend, FunctionRef, no_such_function
+from checker.readers.code.cpp.survey import survey_cpp, with_search
+from checker.readers.code.frontend import Frontend, FunctionRef
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.summaries.survey import Survey
 
@@ -30,30 +27,21 @@ class CppFrontend(Frontend):
         self._files: dict[str, Definitions] = {}
 
     def functions(self, path: str) -> list[FunctionRef]:
-        own = [it for it in self._definitions(path).functions if _is_in(it, path)]
+        own = self._definitions(path).own
         bodies = {it: _body(it) for it in own}
         models = model_functions(list(bodies.values()))
-        listed = (replace(_function(path, it), computes_number=bodies[it] in models) for it in own)
-        return sorted(listed, key=lambda it: it.lines.start)
+        return [replace(_function(path, it), computes_number=bodies[it] in models) for it in own]
 
     def find(self, path: str, name: str) -> FunctionRef:
         """The file's own functions come before those of its headers, and the first of several overloads is taken."""
-        own, wanted = self.functions(path), name.replace(".", "::")
-        visible = (*own, *(_function(path, it) for it in self._definitions(path).functions))
-        # A namespace may be written as the macro that names it, and a class stands for its constructor.
-        *scopes, word = wanted.split("::")
-        inner = list(takewhile(lambda it: not looks_like_macro(it), reversed(scopes)))[::-1]
-        endings = ("::" + wanted, "::".join(["", *inner, word]), f"::{wanted}::{word}")
-        found = ([it for it in visible if f"::{it.name}".endswith(ending)] for ending in endings)
-        matches = next(filter(None, found), [])
-        if not matches:
-            raise no_such_function(path, name, (it.short_name for it in own))
-        return min(matches, key=lambda it: it.name != wanted)
+        function = _function(path, self._definitions(path).named(name)[0])
+        return next((it for it in self.functions(path) if it == function), function)
 
     def survey(self, function: FunctionRef) -> Survey:
         definitions = self._definitions(function.path)
         namesakes = (it for it in definitions.functions if it.entity.word == function.short_name)
-        return survey_cpp(next(it for it in namesakes if _function(function.path, it) == function), definitions)
+        survey = survey_cpp(next(it for it in namesakes if _function(function.path, it) == function), definitions)
+        return with_search(survey, function.path, self.context)
 
     def outline(self, path: str) -> FileOutline:
         from checker.readers.code.cpp.behaviour.outline import outline
@@ -85,11 +73,6 @@ class CppFrontend(Frontend):
             except TooLarge as error:
                 raise SpecproofError(f"{error.at}: {error.reason}") from None
         return self._files[path]
-
-
-def _is_in(definition: FunctionBody, path: str) -> bool:
-    at = definition.entity.node.at
-    return at.path == path and not isinstance(at, InStub)
 
 
 def _function(path: str, definition: FunctionBody) -> FunctionRef:

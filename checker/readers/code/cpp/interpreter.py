@@ -7,8 +7,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from checker.readers.code.allowance import EXPRESSION
 from checker.readers.code.cpp.declarators import Declarator
 from checker.readers.code.cpp.given.hooks import EntryGivens
+from checker.readers.code.cpp.given.keys import keys_of
 from checker.readers.code.cpp.library.functions import is_standard_function
 from checker.readers.code.cpp.machine import Machine, Watch
 from checker.readers.code.cpp.names import entities, lookup, written_types
@@ -27,12 +29,21 @@ from checker.readers.code.values import Value
 
 
 class Interpreter(Machine):
-    def __init__(self, reader: EntryReader, unit: TranslationUnit, watch: Watch, others: OtherFiles) -> None:
+    def __init__(
+        self,
+        reader: EntryReader,
+        unit: TranslationUnit,
+        watch: Watch,
+        others: OtherFiles,
+        *,
+        applies_given: bool = True,
+    ) -> None:
         super().__init__(reader, unit, watch, others)
-        self.given = self._given = EntryGivens(self)
+        self.given = self._given = EntryGivens(self, keys_of(self) if applies_given else [])
 
     def evaluate(self, node: Node, is_read: bool = True) -> Value:
         node = without_brackets(node)
+        self.run.allowance.charge(EXPRESSION)
         if is_read and self.reader.entry.given:
             return self._given.expression(node, partial(self._as_written, node, is_read))
         return self._as_written(node, is_read)

@@ -9,14 +9,17 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import filterfalse
 from typing import cast
 
 from checker.design.claims import Unread
+from checker.readers.code.allowance import HAVOCKED_CELL
 from checker.readers.code.cpp.numeric import Numeric
 from checker.readers.code.cpp.scopes import DeclarationKind, Entity
 from checker.readers.code.cpp.types import Array, Class, PointerTo, Type, UnknownType
 from checker.readers.code.cpp.values import BLANK, Closure, GivenCell, Overloads, Path, Place, Pointer, Storage
 from checker.readers.code.executor import Executor
+from checker.readers.code.store import BORN
 from checker.readers.code.values import UNSET, Marker, Opaque, Primitive, Value, options
 from checker.terms.location import Location
 
@@ -43,6 +46,7 @@ class Memory:
 
     `escaped` holds the pointers that were turned into numbers or stored in something unread, so that anything unread
     may lead to them. `retained` holds what was handed to functions in the project's other files, which may keep it.
+    `lasting` holds the storage that was made before `main`.
     """
 
     def __init__(self, run: Executor) -> None:
@@ -51,6 +55,7 @@ class Memory:
         self.globals_havocked: Unread | None = None
         self.globals_unsteady: Unread | None = None
         self.foreign: dict[Storage, Place] = {}
+        self.lasting: set[object] = set()
         self.escaped: list[Value] = []
         self.retained: dict[Hashable, Value] = {}
         self.given_reads = 0
@@ -177,10 +182,11 @@ class Memory:
         pending, seen = list(values), set()
         while pending:
             value = pending.pop()
-            if value in seen or isinstance(value, Primitive | Marker):
+            if value in seen or isinstance(value, (Primitive, Marker)) or self._was_undone(value):
                 continue
             seen.add(value)
             self._run.step()
+            self._run.allowance.charge(HAVOCKED_CELL)
             pending += value.parts()
             if isinstance(value, Pointer | Closure | Overloads):
                 links.append(value)
@@ -197,11 +203,17 @@ class Memory:
                 pending += [Overloads(())] if _leads_to_globals(value.whole or value.type) else []
         return list(places.values()), tuple(links)
 
+    def _was_undone(self, value: Value) -> bool:
+        """Whether it is a foreign object that this path never made. Each trial of a loop's body leaves one behind."""
+        if not isinstance(value, Place) or value.storage not in self.foreign or value.storage in self.lasting:
+            return False
+        return self._run.read(value.storage, BORN) is UNSET
+
     def overwrite_aliases(self, place: Place, why: Unread) -> None:
         """Before a write to a foreign object, make unread whatever may be the same storage."""
         if place.storage in self.foreign:
             others = [other for storage, other in self.foreign.items() if storage is not place.storage]
-            for other in others:
+            for other in filterfalse(self._was_undone, others):
                 apart = [cell.place for path, cell in other.storage.given.items() if path[-1:] != place.path[-1:]]
                 kept = [(part, self._written(part.storage, part.path)) for part in apart]
                 self.fill(replace(other, path=()), Opaque(why, havocked=True))

@@ -1,6 +1,7 @@
 """C++'s arithmetic types under LP64, with the integer promotions and the usual arithmetic conversions."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from checker.terms.domain import BOOLEANS, REALS, Domain
 from checker.terms.expr import Width
@@ -19,7 +20,7 @@ class Numeric:
     is_bit_field: bool = False
     keyword: str = ""
 
-    @property
+    @cached_property
     def width(self) -> Width:
         return Width(self.bits, self.signed)
 

@@ -14,7 +14,9 @@ from typing import NamedTuple
 from checker.design.claims import Reading, Unread
 from checker.design.context import RunContext
 from checker.design.declarations import Snippet
+from checker.readers.code.cpp.definitions import Definitions
 from checker.readers.code.cpp.entry import EntryRun
+from checker.readers.code.cpp.lone.entry import LoneRun
 from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.parts import parts_of
@@ -36,7 +38,7 @@ MAX_CONFIGURATIONS = 16
 
 def read_cpp(reader: EntryReader, context: RunContext) -> Reading:
     entry = reader.entry
-    runs: list[tuple[Expr, EntryRun]] = []
+    runs: list[tuple[Expr, EntryRun | LoneRun]] = []
     refusals: list[Unread] = []
 
     def call() -> None:
@@ -46,7 +48,7 @@ def read_cpp(reader: EntryReader, context: RunContext) -> Reading:
             reader.index_given(lambda snippet: syntax_key(parse_snippet(units[0], snippet)))
             for (condition, build), unit in zip(configurations, units, strict=True):
                 build.note_macros(entry.file, unit)
-                runs.append((condition, EntryRun(reader, unit, OtherFiles(context, unit.original, build.open))))
+                runs.append((condition, build.start(unit)))
         except TooLarge as error:
             refusals.append(Unread(error.at, error.reason))
         else:
@@ -73,7 +75,14 @@ class _Configuration(NamedTuple):
         return preprocess(self.context, path, entry.search, self.settings, self.reader.candidates, stubs)
 
     def unit(self, path: str) -> TranslationUnit:
-        return translation_unit(self.context, self.preprocessed(path), path)
+        preprocessed = self.preprocessed(path)
+        self.reader.run.allowance.charge_unit(preprocessed, len(preprocessed.tokens))
+        return translation_unit(self.context, preprocessed, path)
+
+    def start(self, unit: TranslationUnit) -> EntryRun | LoneRun:
+        if self.reader.entry.inside:
+            return LoneRun(self.reader, Definitions(unit.path, self.context, self.preprocessed(unit.path)))
+        return EntryRun(self.reader, unit, OtherFiles(self.context, unit.original, self.open))
 
     def note_macros(self, path: str, unit: TranslationUnit) -> None:
         """Count the keys that the file's `#if`s test as used, and list what those tests assume."""

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
+from checker.design.context import RunContext
 from checker.readers.code.cpp.declarators import Declarator, declared_by
 from checker.readers.code.cpp.definitions import Definitions, FunctionBody
+from checker.readers.code.cpp.lone.survey import excerpts_of
 from checker.readers.code.cpp.numeric import BOOL, Numeric, numeric_named
 from checker.readers.code.cpp.running.scalars import fixed_value
 from checker.readers.code.cpp.scopes import DeclarationKind, Entity
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Basic, Class, Enumeration, PointerTo, Type, UnknownType
+from checker.readers.code.cpp.units import likely_folders
 from checker.readers.code.cpp.usage import (
     accesses,
     closure_parameters,
@@ -57,9 +61,17 @@ def survey_cpp(function: FunctionBody, definitions: Definitions) -> Survey:
         terms=terms_of(function.tokens),
         counts=[count for _, count in loops],
         counters=[counter for counter, _ in loops],
+        excerpts=excerpts_of(definitions.named(function.name), definitions, _guess),
         stubs=definitions.stubs,
         remarks=[f"the template is covered only for `{_SOME_TYPE}`"] if call.has_some_type else [],
     )
+
+
+def with_search(survey: Survey, path: str, context: RunContext) -> Survey:
+    """With folders under `search`, if the file's headers can be chosen in too many ways to read each."""
+    folders = likely_folders(context, path, survey.stubs)
+    remark = "several headers have the same name, and `search` picks the nearest; see that the build does too"
+    return replace(survey, search=folders, remarks=[*survey.remarks, remark]) if folders else survey
 
 
 class _Call:

@@ -8,6 +8,7 @@ for the field `rows` does not stop the sharing unless an `#if` tests `rows` or a
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
+from math import prod
 from typing import NamedTuple, TypeAlias
 
 from checker.design.context import RunContext
@@ -18,6 +19,8 @@ from checker.readers.code.cpp.source.compile_commands import flags_for
 from checker.readers.code.cpp.source.headers import Headers
 from checker.readers.code.cpp.source.macros import TooLarge
 from checker.readers.code.cpp.source.preprocess import Preprocessor
+
+FEW_CHOICES = 3  # A draft reads the file with each of so many choices of headers.
 
 Settings: TypeAlias = Mapping[str, int | None]
 
@@ -64,6 +67,17 @@ def preprocess(
     if outcome.error:
         raise outcome.error.with_traceback(None)
     return outcome.preprocessor
+
+
+def likely_folders(context: RunContext, path: str, stubs: Sequence[str]) -> tuple[str, ...]:
+    """A `search` that picks the nearest of each set of headers with one name. It is empty if the choices are few."""
+    folders: dict[str, None] = {}
+    while True:
+        candidates = Candidates()
+        nearest = preprocess(context, path, tuple(folders), candidates=candidates, stubs=stubs).nearest_folders
+        if prod(count for _, count in candidates.open.values()) <= FEW_CHOICES or folders.keys() >= set(nearest):
+            return tuple(folders)
+        folders |= dict.fromkeys(nearest)
 
 
 def translation_unit(context: RunContext, preprocessed: Preprocessor, path: str) -> TranslationUnit:

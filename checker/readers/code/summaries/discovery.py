@@ -80,7 +80,7 @@ class _Discovery:
         self.function = function
         self.survey = survey
         self.context = context
-        self.harness = Harness(function.path, survey.call, ranges, survey.stubs)
+        self.harness = Harness(function.path, survey.call, ranges, survey.stubs, survey.search)
         self.evidence = Evidence(context, function.path)
         self.remarks = list(survey.remarks)
         self.keys = KeyChooser(survey, self.evidence)

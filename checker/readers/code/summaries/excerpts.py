@@ -96,7 +96,10 @@ class ExcerptSummariser:
 
     def _harnesses(self, groups: list[tuple[Keys, list[Excerpt]]]) -> tuple[Harness, list[Harness], dict[str, str]]:
         """One with all names, one for each entry, and the code's text for each input. All share their `inputs`."""
-        whole = Harness(self._function.path, "", self._ranges, inside=self._function.name, taken=self._taken)
+        function, survey = self._function, self._survey
+        whole = Harness(
+            function.path, "", self._ranges, survey.stubs, survey.search, inside=function.name, taken=self._taken
+        )
         excerpts = sorted((it for _, each in groups for it in each), key=self._survey.excerpts.index)
         for excerpt in excerpts:
             whole.gives[whole.fresh(excerpt.name)] = excerpt.source
@@ -124,6 +127,8 @@ class ExcerptSummariser:
                 return name
         guess, wishes = self._keys.described(whole, operand.text)
         guess = next((it.guess for it in self._survey.arguments if it.path == operand.text and it.guess.usual), guess)
+        if (own := operand.guess) and own.is_declared:
+            guess = guess if (guess.shape, guess.most) == (own.shape, own.most) else own
         if not (is_number and guess.is_number):
             guess = Guess(InputShape.WHOLE if is_number else InputShape.TRUTH)
         return whole.add_input(guess, *wishes)

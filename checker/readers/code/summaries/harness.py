@@ -78,6 +78,7 @@ class Harness:
     template: str
     ranges: RangePolicy
     stubs: tuple[str, ...] = ()
+    search: tuple[str, ...] = ()
     arguments: list[str] = field(default_factory=list)
     inputs: dict[str, Guess] = field(default_factory=dict)
     given: dict[str, str] = field(default_factory=dict)
@@ -160,6 +161,7 @@ class Harness:
             None if self.inside else Snippet(self.call, next(places)),
             {name: Snippet(source, next(places)) for name, source in self.gives.items()},
             tuple((Snippet(source, next(places)), value) for source, value in given.items()),
+            search=self.search,
             stubs=tuple(Snippet(name, next(places)) for name in self.stubs),
             inside=Snippet(self.inside, next(places)) if self.inside else None,
         )

@@ -5,7 +5,7 @@ import re
 STRING_METHODS = ("lower", "upper", "strip", "startswith", "endswith")
 _LOOK_UP = re.compile(r"""(?:\.get\(|getattr\(([\w.]+), )["'](\w+)["'][^()]*\)""")
 # Arguments, and an index that is no fixed number or string.
-_BRACKETED = re.compile(r"""(?<=[\w>])\([^()]*\)|\(\)|<[^<>()]*>|(?<=[\w\]])\[(?!-?\d+\]|["'])[^\[\]]*\]""")
+_BRACKETED = re.compile(r"""(?<=[\w>]) ?\([^()]*\)|\(\)|<[^<>()]*>|(?<=[\w\]])\[(?!-?\d+\]|["'])[^\[\]]*\]""")
 _NO_CALL = re.compile(
     rf"\b(?:len|sizeof|isinstance|hasattr|{'|'.join(STRING_METHODS)})\(|(?:(?<=\.)|(?<=->))(?:size|length|empty)\((?=\))"
 )
@@ -18,6 +18,7 @@ def is_call(source: str) -> bool:
 
 def words_of(source: str) -> list[str]:
     """The words along its path: `self`, `cfg` and `heads` for `self.cfg.get("heads", 8)`."""
+    source = re.sub(r"^\w+_cast<[^()]*>\((.*)\)$", r"\1", source)
     source = re.sub(r"^len\(([\w.]+)\)$", r"\1_count", source)
     chain = re.sub(r"\.(?:lower|upper|strip)\(\)|\b(?:nullptr|NULL|None|is|not)\b", "", source)
     chain, count = _LOOK_UP.sub(r"\1.\2", re.sub(r"^isinstance\(([^,]*),.*", r"\1", chain)), 1

@@ -56,6 +56,7 @@ class Operand:
     is_as_on_entry: bool
     is_test: bool
     assigned: Excerpt | None
+    guess: Guess | None = None  # from its declared type
 
 
 class Excerpt(NamedTuple):
@@ -102,5 +103,7 @@ class Survey:
     excerpts: list[Excerpt] = field(default_factory=list)
     # The shipped stubs that the file needs.
     stubs: tuple[str, ...] = ()
+    # The folders in which to look for its headers.
+    search: tuple[str, ...] = ()
     # Sentences on what the call fixes, such as a template's arguments.
     remarks: list[str] = field(default_factory=list)

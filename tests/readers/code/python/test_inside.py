@@ -112,7 +112,7 @@ def test_the_reading_says_that_the_function_was_not_run():
         ({"inside": "g"}, "there is no function `g`"),
         ({"gives": "result"}, "takes `formula(NAME)`"),
         ({"call": "f(a, b, s)"}, "takes no `call`"),
-        ({"file": "m.cpp"}, "is for Python"),
+        ({"search": "."}, "takes no `stubs` or `search`"),
     ],
 )
 def test_a_faulty_entry(entry, message):

@@ -14,7 +14,7 @@ from checker.design.claims import Unread
 from checker.design.declarations import SHIPPED_STUBS
 from checker.readers.code.cpp.declarators import word_of
 from checker.readers.code.cpp.given.called import called_function
-from checker.readers.code.cpp.given.keys import GivenKey, keys_of, route_of
+from checker.readers.code.cpp.given.keys import GivenKey, route_of
 from checker.readers.code.cpp.given.patterns import Fit, fit_of, last_name
 from checker.readers.code.cpp.given.referents import Origin, Referents
 from checker.readers.code.cpp.given.storage import GivenStorage, StorageKey
@@ -46,9 +46,9 @@ _NO_STORAGE = "is written, and its key in `given` does not name one fixed place"
 
 
 class EntryGivens:
-    def __init__(self, m: Machine) -> None:
+    def __init__(self, m: Machine, keys: Sequence[GivenKey]) -> None:
         self._m = m
-        self._keys = {key.syntax: key for key in keys_of(m)}
+        self._keys = {key.syntax: key for key in keys}
         self._members = {without_this(syntax)[1]: key for syntax, key in self._keys.items()}
         has_getters = any(stub.text in SHIPPED_STUBS for stub in m.reader.entry.stubs)
         routes = {key: route_of(key.node) for key in self._keys.values() if not key.parameters}

@@ -12,7 +12,13 @@ from checker.readers.code.cpp.names.index import TemplateInstance, held_by, is_s
 from checker.readers.code.cpp.names.linking import shared_variable
 from checker.readers.code.cpp.names.lookup import first_of_its_copies, imported, with_qualifiers
 from checker.readers.code.cpp.names.ordering import is_instance, pattern_of_arguments
-from checker.readers.code.cpp.names.templates import Deduction, identity, is_settled, match_arguments
+from checker.readers.code.cpp.names.templates import (
+    Deduction,
+    identity,
+    is_settled,
+    match_arguments,
+    template_parameters,
+)
 from checker.readers.code.cpp.numeric import INT, INT64, UINT, UINT64, Numeric
 from checker.readers.code.cpp.running.scalars import convert, fixed_value
 from checker.readers.code.cpp.running.start_up import may_be_changed, start_up
@@ -148,6 +154,13 @@ def _instance(m: Machine, entity: Entity, primary: Entity, scope: BlockScope, ar
     with m.within(Activation(scope)):
         m.run.step()
         return m.once(key, makers[entity.kind], circular)
+
+
+def class_as_written(m: Machine, entity: Entity) -> Any:
+    """The class. For a template, it is an instance of whose arguments nothing is known."""
+    unknown = {it.word: UnknownType(it.word) for it in template_parameters(entity)}
+    scope = TemplateInstance(entity, unknown) if entity.templates else block_of(entity)
+    return _instance(m, entity, entity, scope, tuple(unknown.values()))
 
 
 def _class(m: Machine, entity: Entity, made: Class, key: tuple[Any, ...]) -> Class | UnknownType:

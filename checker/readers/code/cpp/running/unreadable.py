@@ -274,7 +274,7 @@ def unreadable_statement(
     named = variables_named(m, tokens) + ([Overloads(())] if "delete" in words else [])
     jumps = words | {"return"} if "co_return" in words or any(map(may_return, words)) else words
     if m.symbols and tokens and not m.context.typing:
-        declared = list(_declared_in(tokens)) if may_declare and isinstance(m.scope, BlockScope) else []
+        declared = list(declared_in(tokens)) if may_declare and isinstance(m.scope, BlockScope) else []
         m.symbols.unread_statement(tokens, named, declared, jumps)
         return named
     assigned = {before.text for before, after in pairwise(tokens) if after.text in ASSIGNMENTS}
@@ -289,7 +289,7 @@ def unreadable_statement(
         if "try" not in words and not m.context.typing and any(holds_input(m, value) for value in named):
             m.run.warnings.append(replace(why, reason=f"{why.reason}, and it may end the call"))
     m.memory.havoc(named, why, leaves)
-    for word in _declared_in(tokens) if may_declare and isinstance(m.scope, BlockScope) else ():
+    for word in declared_in(tokens) if may_declare and isinstance(m.scope, BlockScope) else ():
         m.scope.bound[word] = m.given.declared(why, word, Opaque(why, tuple(named), havocked=True), True)
     maybe_jump(m, jumps, why)
     return named
@@ -323,7 +323,7 @@ def _field(owner: Value, field: Entity) -> Value:
     return replace(owner.part(field, UNTYPED), const=False) if isinstance(owner, Place) else owner
 
 
-def _declared_in(tokens: Sequence[SourceToken]) -> Iterator[str]:
+def declared_in(tokens: Sequence[SourceToken]) -> Iterator[str]:
     """The names that a statement may declare for those after it."""
     depth = 0
     is_declaration = False

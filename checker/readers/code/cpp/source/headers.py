@@ -80,6 +80,7 @@ class Headers:
         self._search = search
         self._flags = flags
         self._candidates = candidates
+        self.nearest: dict[str, int] = {}  # the folder of each choice's first option, and how far away it is
 
     def exists(self, include: Include) -> bool:
         return bool(self._options(include, ()))
@@ -94,6 +95,9 @@ class Headers:
             return options[0] if options else None
         here = "/" + posixpath.dirname(reading[0])
         options.sort(key=lambda path: (not path, posixpath.relpath(f"/{path}", here).count("/"), path))
+        if None not in options:
+            folder = _folder_of(str(options[0]), include)
+            self.nearest[folder] = len(posixpath.relpath(f"/{folder}", here).split("/"))
         return self._candidates.pick(_ambiguous(include, options), options, (include.name, *options))
 
     def _options(self, include: Include, skipped: Collection[str]) -> list[str | None]:
@@ -122,10 +126,14 @@ class Headers:
         return list(first.values())
 
 
+def _folder_of(path: str, include: Include) -> str:
+    return path.removesuffix(include.name).rstrip("/") or "."
+
+
 def _ambiguous(include: Include, options: Sequence[str | None]) -> Unread:
     names = [f"`{path}`" if path else "the system's" for path in options]
     names[MAX_LISTED:] = [f"{len(names) - MAX_LISTED} more"] if names[MAX_LISTED + 1 :] else names[MAX_LISTED:]
-    folder = str(options[0]).removesuffix(include.name).rstrip("/") or "."
+    folder = _folder_of(str(options[0]), include)
     return Unread(
         include.at,
         f"the header `{include.name}` may be {', '.join(names[:-1])} or {names[-1]}",

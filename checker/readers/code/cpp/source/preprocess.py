@@ -82,6 +82,11 @@ class Preprocessor:
         self._unsettled: frozenset[str] = frozenset()
         self._opt_outs: set[UndecidedIf] = set()
 
+    @property
+    def nearest_folders(self) -> list[str]:
+        """Those in which the nearest header lies, where several of the project fit an include."""
+        return sorted(self._headers.nearest, key=self._headers.nearest.__getitem__)
+
     def run(self, path: str, flags: Flags, stubs: Sequence[str]) -> None:
         self.switches, self._unsettled = flags.switches, flags.unsettled
         self._read(lines_of(predefined(path.endswith(".c"), flags.switches) + STANDARD_MACROS, path), None)

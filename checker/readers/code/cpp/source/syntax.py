@@ -100,7 +100,16 @@ class Node:
 
     def says(self, *keywords: str) -> bool:
         """Whether one of the node's own specifiers is among these."""
-        return any(not child.role and child.first.text in keywords for child in self.children)
+        return not self._specifiers.isdisjoint(keywords)
+
+    @cached_property
+    def _specifiers(self) -> frozenset[str]:
+        return frozenset(child.first.text for child in self.children if not child.role)
+
+    @cached_property
+    def joined(self) -> str:
+        """Its tokens with no spaces."""
+        return "".join(token.text for token in self.tokens)
 
 
 @cache

@@ -1,0 +1,113 @@
+"""Describe the formulas of a C++ function whose values may leave it, so that a draft can state each on its own."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+
+from checker.readers.code.cpp.definitions import Definitions, FunctionBody, reader_of_nothing
+from checker.readers.code.cpp.lone.arithmetic import Part
+from checker.readers.code.cpp.lone.entry import spelling
+from checker.readers.code.cpp.lone.formulas import RESULT, Formula, Formulas
+from checker.readers.code.cpp.lone.interpreter import LoneInterpreter
+from checker.readers.code.cpp.snippets import nodes_in
+from checker.readers.code.cpp.source.noise import looks_like_macro
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, SourceToken, spelled
+from checker.readers.code.cpp.types import Type
+from checker.readers.code.executor import PathEnded, TooMuchWork
+from checker.readers.code.names import is_logging
+from checker.readers.code.summaries.ranges import Guess
+from checker.readers.code.summaries.source_text import is_call, name_for, words_of
+from checker.readers.code.summaries.survey import Excerpt, Operand
+from checker.terms.expr import ExpressionError
+from checker.terms.location import Span
+
+_CHECKS = re.compile(r"(?i)assert|check|expect")
+
+
+def excerpts_of(
+    overloads: Sequence[FunctionBody], definitions: Definitions, guess: Callable[[Type], Guess | None]
+) -> list[Excerpt]:
+    describer = _Describer(overloads, definitions, guess)
+    found: list[Excerpt] = []
+    for formula in describer.formulas.all:
+        with suppress(PathEnded, TooMuchWork, RecursionError, ExpressionError):
+            found += filter(None, [describer.excerpt(formula)])
+    return found
+
+
+class _Describer:
+    def __init__(
+        self, overloads: Sequence[FunctionBody], definitions: Definitions, guess: Callable[[Type], Guess | None]
+    ) -> None:
+        unit = definitions.unit
+        self.formulas = Formulas(overloads, unit.words)
+        self._m = LoneInterpreter(reader_of_nothing(unit.path), unit, definitions.others)
+        self._first, self._guess = overloads[0], guess
+        self._texts: dict[tuple[str, ...], str] = {}
+        nodes = [it for body in self.formulas.bodies for it in nodes_in(body)]
+        reports = {part for it in nodes if _only_reports(it) for part in nodes_in(it)}
+        self._reports = reports
+        self._read = {
+            it.text for it in nodes if it.kind == "identifier" and it.role != "declarator" and it not in reports
+        }
+        self._writes = [write for it in nodes if (write := _write(it))]
+
+    def excerpt(self, formula: Formula) -> Excerpt | None:
+        """None for one that is only logged, that only counts, or that is not of numbers."""
+        node, m = formula.node, self._m
+        is_unused = formula.statement.kind == "declaration" and formula.is_whole and formula.label not in self._read
+        only_counts = formula.sides[1:] and formula.sides[1].text == "1" and node["operator"].text in ("+=", "-=")
+        if node in self._reports or is_unused or only_counts:
+            return None
+        with m.at(formula.sight):
+            types = {it: m.number_type(it) for it in formula.operands if not m.constant(it.node)}
+        operands = tuple(self._operand(formula, it, type_) for it, type_ in types.items() if type_)
+        if len(operands) < len(types):
+            return None
+        spans = (it.around(it["operator"]) for it in formula.operations)
+        word = name_for(self._first.entity.word if formula.label == RESULT else words_of(formula.label)[-1])
+        return Excerpt(
+            word if formula.is_whole else f"{word}_{'index' if formula.is_index else 'part'}",
+            self.formulas.source(formula),
+            tuple(it for it in spans if isinstance(it, Span)),
+            operands,
+            node.text,
+            formula.is_index or not operands,
+        )
+
+    def _operand(self, formula: Formula, part: Part, type_: Type) -> Operand:
+        node, function = part.node, formula.sight.function
+        text, key = self._text(node.tokens), self._text(self.formulas.blanked(node))
+        words = {it.text for it in node.tokens}
+        writes = sum(word in words and line < node.at.line for word, line in self._writes)
+        identity = text, function, node if is_call(text) else writes
+        is_as_on_entry = not writes and not is_call(text) and function is self._first
+        return Operand(key, text, identity, is_as_on_entry, part.is_test, None, self._guess(type_))
+
+    def _text(self, tokens: Sequence[SourceToken]) -> str:
+        """One spelling for all that differ only in spaces."""
+        return self._texts.setdefault(spelling(tokens), spelled(tokens))
+
+
+def _only_reports(node: Node) -> bool:
+    """Whether it throws, or is a call or a macro that logs or asserts."""
+    if not node.kind.endswith("_statement") or node.kind in ("compound_statement", "return_statement"):
+        return False
+    macros = [it for it in (*node.first.hidden, node.first.text) if looks_like_macro(it) or it == "assert"]
+    call = node.named[0] if node.kind == "expression_statement" and node.named else None
+    callee = call.get("function") if call else None
+    is_logged = callee is not None and is_logging(callee.text)
+    return is_logged or node.kind == "throw_statement" or any(is_logging(it) or _CHECKS.search(it) for it in macros)
+
+
+def _write(node: Node) -> tuple[str, int] | None:
+    """The last name of what the node assigns or declares, and the line on which it ends."""
+    if getattr(node.get("operator"), "text", "") in ASSIGNMENTS or node.kind == "init_declarator":
+        target = node.get("left") or node.get("argument") or node["declarator"]
+        while target.kind == "subscript_expression":
+            target = target["argument"]
+        return target.tokens[-1].text, node.tokens[-1].at.line
+    return None

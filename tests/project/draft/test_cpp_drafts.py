@@ -1,0 +1,76 @@
+"""Drafts of C++ functions that a plain call does not cover."""
+
+import re
+
+import pytest
+
+# `[sound|slip]` marks the edit.
+SLIPS = {
+    "an offset": "void *f(Block *block) { return block + [1|2]; }",
+    "an argument of an unread call": "Maybe<long> f() { return Written(5, [500|512] * 1024); }",
+    "a result of an unknown type": "Bytes f(int n) { return n * [4|8]; }",
+    "a later overload": "int f() { return 0; }\nint f(int n) { return n * [4|8]; }",
+    "a loop that no key ends": "int f(Rows it) { int n = 0; while (it.More()) n += [2|3] * it.Next(); return n; }",
+    "a goto": "int f(int n) { if (!Ready()) goto out; n *= [2|3]; out: return n; }",
+    "a field of a variable that is set before main": (
+        '#include "sdk.h"\nstruct Tech { int width; };\nTech tech;\nREGISTER(&tech);\n'
+        "int f() { return tech.width * [2|3]; }"
+    ),
+}
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_a_later_slip_is_refuted(project, drafted, name):
+    sound, slip = (re.sub(r"\[(\w+)\|(\w+)\]", side, SLIPS[name]) for side in (r"\1", r"\2"))
+    drafted(sound)
+    assert project.run("check").status == 0
+    assert "mismatch" in dict(project.check({"m.cpp": slip}).alarms)
+
+
+def test_a_field_of_an_unread_variable_is_an_input_of_the_call(drafted):
+    _, rules = drafted(SLIPS["a field of a variable that is set before main"].replace("[2|3]", "2"))
+    assert [(it.get("call"), it["given"]) for it in rules["code"]] == [("f()", {"tech.width": "width"})]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        'LOG(INFO) << "KiB: " << n / 1024; return 2 * n;',
+        'int kib = n / 1024; printf("%d", kib); return 2 * n;',
+        "assert(n * 2 < 9000); return n + 1;",
+        "std::string name = Name(); name = name + name; return 2 * n;",
+        "std::cout << n << std::endl; return 2 * n;",
+        "int total = 0; for (int i = 0; i < n; i += 1) total += 2; return total;",
+    ],
+)
+def test_what_the_call_covers_or_only_logs_is_not_drafted_again(drafted, body):
+    assert len(drafted(f"int f(int n) {{ {body} }}")[1]["code"]) == 1
+
+
+def test_two_calls_are_two_inputs(drafted):
+    _, rules = drafted("void f(Queue q) { q.Put(q.Next () * 2); q.Put(q.Next() * 3); }")
+    assert len(rules["inputs"]) == 2
+
+
+def test_the_nearest_of_many_headers_is_named(drafted):
+    headers = {
+        f"{folder}/{name}.h": f"const int {name} = {k}; // {folder}"
+        for k, folder in enumerate(["inc", "x/y"], 2)
+        for name in "ab"
+    }
+    said, rules = drafted('#include "a.h"\n#include "b.h"\nint f(int n) { return a * n + b; }', headers)
+    assert (rules["code"][0]["search"], rules["quantities"]["f"]) == (["inc"], "2 * n + 2")
+    assert "`search` picks the nearest" in said
+
+
+def test_a_loop_over_foreign_objects_does_not_spend_the_budget(project):
+    source = """
+        struct Buffer { int size; };
+        int f(sdk::List all, int n) {
+          for (auto &it : all) { Buffer *buffer = it.Get(); it.Use(buffer); }
+          int total = 0;
+          for (int i = 0; i < 3; ++i) total += n;
+          return total;
+        }"""
+    rules = "inputs: {n: 1..9}\nquantities: {x: 3 * n}\ncode: [{file: m.cpp, call: 'f(_, n)', gives: {x: result}}]"
+    assert project.write({"m.cpp": source, "rules/r.yaml": rules}).run("check").status == 0

@@ -1,0 +1,103 @@
+"""An entry with `inside` reads one formula of a C++ function, in the types of its operands."""
+
+from fractions import Fraction
+
+import pytest
+
+from checker.design.errors import InvalidProject
+
+ALONE = {"call": None, "inside": "f"}
+BOTH = {"p": "a", "q": "b"}
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("int f(int p, int q) { return sdk::Use(p / q); }", 2),
+        ("int f(double p, int q) { return sdk::Use(p / q); }", Fraction(7, 3)),
+        ("int f(int p, int q) { return static_cast<double>(p) / q; }", Fraction(7, 3)),
+        ("int f(unsigned p, unsigned q) { return q - p; }", 2**32 - 4),
+        ("double p; int f(int q) { return p / q; }", Fraction(7, 3)),
+        ("double p; int f(int q) { int p = Next(); return p / q; }", 2),
+        ("double p; int f(int q) { { int p = Next(); } return p / q; }", Fraction(7, 3)),
+        ("double p; int f(int q) { for (int p = 0; More();) {} return p / q; }", Fraction(7, 3)),
+        ("double p; int f(int q) { if (int p = Next()) { return p / q; } }", 2),
+        ("double Next(); int f(int q) { auto p = Next(); return p / q; }", Fraction(7, 3)),
+        ("int f(std::vector<double> all, int q) { for (auto p : all) { return p / q; } }", Fraction(7, 3)),
+        ("int f(int p, int q) { Run([&](double p) { return p / q; }); }", Fraction(7, 3)),
+        ("int f(int q) { using Real = double; Real p; return p / q; }", Fraction(7, 3)),
+        ("struct B { double p; }; struct C : B { int f(int q); }; int C::f(int q) { return p / q; }", Fraction(7, 3)),
+        ("template <class T> struct C { double p; int f(int q) { return p / q; } };", Fraction(7, 3)),
+        ("template <int p> int f(int q) { return p / q; }", 2),
+        ("char *f(char *p, int q) { return p - q; }", 4),
+        ("int f(int p, int q) { again: if (More()) goto again; return std::max(p, q) * (p > q ? 2 : 3); }", 14),
+        ("enum { kTwo = 2 }; constexpr int k = 4; int f(int p, int q) { return p * k + q * kTwo; }", 34),
+        ("int f(int p, int q) { static const long k = 2 * sizeof(int); return p * k + q; }", 59),
+    ],
+)
+def test_a_formula_has_the_types_of_its_operands(value, source, expected):
+    assert value(source, gives="formula(result)", given=BOTH, **ALONE) == expected
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "int k = 2; int f(int p) { return p * k; }",
+        "int f(int p) { int k = 2; Fill(k); return p * k; }",
+        "int f(int p) { const int k = p + 1; return p * k; }",
+        "int g = 2; const int k = g; int f(int p) { return p * k; }",
+        "struct C { const int k = 2; int f(int p) { return p * k; } };",
+        "const int k = 2; int f(int p, int k) { return p * k; }",
+        "const int k = 2; int f(int p) { Odd k = @; return p * k; }",
+        "const int k = 2; int f(int p) { auto [j, k] = Next(); return p * k; }",
+        "const int k = 2; int f(int p) { Run([k = Next()] { return p * k; }); }",
+        "const int k = 2; template <int k> int f(int p) { return p * k; }",
+        "int f(int p) { const int k = k + 1; return p * k; }",
+        "struct V { int operator*(int); }; int f(V p) { return p * 2; }",
+    ],
+)
+def test_what_is_no_constant_is_unknown(read, source):
+    assert "x" in read(source, gives="formula(result)", given={"p": "a"}, **ALONE).unread
+
+
+@pytest.mark.parametrize(
+    ("statements", "wanted"),
+    [
+        ("int size = p * q;", "size"),
+        ("int size(p * q);", "size"),
+        ("this->out.sizes[0] = p * q;", "out.sizes"),
+        ("sizes.push_back(p * q);", "sizes"),
+        ("sdk::Launch(p * q);", "sdk::Launch"),
+        ("p *= q;", "p"),
+        ("return Cost{.flops = p * q};", "flops"),
+        ("size = p + q; size = Pad(p * q);", "size, 2"),
+        ("return p + q; } int f(long p, long q) { return p * q;", "result, 2"),
+    ],
+)
+def test_a_formula_goes_by_where_its_value_goes(value, statements, wanted):
+    assert value(f"int f(int p, int q) {{ {statements} }}", gives=f"formula({wanted})", given=BOTH, **ALONE) == 21
+
+
+def test_a_constructor_s_list_has_formulas(value):
+    source = "struct f { int size; f(int p, int q) : size(p * q) {} };"
+    assert value(source, gives="formula(size)", given=BOTH, **ALONE) == 21
+
+
+@pytest.mark.parametrize("given", [{"Pad(_, 8)": "8"}, {"Pad(p + 1, 8)": "8"}, {"Pad(n, 8)": "n", "p": "a"}])
+def test_a_key_for_a_call(value, given):
+    source = "int f(int p) { return 2 * Pad(p + 1, 8); }"
+    assert value(source, gives="formula(result, 1)", given=given, **ALONE) == 16
+
+
+def test_a_formula_that_is_gone_is_unread(read):
+    reading = read("int f(int p) { return p; }", gives="formula(result)", **ALONE)
+    assert reading.unread["x"].reason == "`f` has no formula for `result`"
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"), [({"inside": "g"}, "there is no function `g`"), ({"gives": "p"}, "takes `formula(NAME)`")]
+)
+def test_a_faulty_entry(read, entry, message):
+    with pytest.raises(InvalidProject) as invalid:
+        read("int f(int p) { return 2 * p; }", **{**ALONE, "gives": "formula(result)", **entry})
+    assert message in str(invalid.value)
