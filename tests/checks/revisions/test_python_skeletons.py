@@ -64,3 +64,12 @@ def test_a_long_function_is_proved_by_its_skeleton(diff):
     body = "«a¦size» = n\n" + "«a¦size» = xs.next(«a¦size» * 2)\n" * 40 + "return «a¦size» + 1"
     (row,) = diff(*({"m.py": side(body, it)} for it in (1, 2)))["checks"]
     assert (row["verdict"], row["condition"]) == ("proved", CONDITION)
+
+
+@pytest.mark.parametrize(("factor", "verdict"), [("2", "proved"), ("«2¦3»", "refuted")])
+def test_its_callers_are_read_only_if_they_use_another_change(diff, factor, verdict):
+    text = side("", 1).strip() + "\n    assert n, '«a¦b»'\n" + "    n = n + 0\n" * 40 + "    return xs.f(n) * 2\n"
+    text += f"K = {factor}\ndef h(n): return n * K\ndef g(n, xs): return f(1, xs) + h(n)\n"
+    report = diff(*({"m.py": re.sub("«(.*?)¦(.*?)»", rf"\g<{it}>", text)} for it in (1, 2)))
+    assert (report.verdicts("f"), report.verdicts("g")) == ({"proved"}, {verdict})
+    assert report["checks"][0]["condition"] == CONDITION

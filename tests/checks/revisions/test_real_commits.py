@@ -2,7 +2,7 @@
 
 import pytest
 
-from checker.checks.revisions.functions import users
+from checker.checks.revisions.functions import shares, users
 
 
 def python(code):
@@ -178,3 +178,10 @@ def test_an_option_has_the_type_that_it_declares(diff, kind, verdict):
     code = f"def options(p): p.add_argument('--factor', type={kind}, default=4)\ndef f(args): return {{}}\n"
     old, new = ({"m.py": code.format(it)} for it in ("3 * args.factor", "int(3 * args.factor)"))
     assert verdicts(diff(old, new)) == {"f": verdict}
+
+
+def test_an_edited_function_past_the_limit_on_work_is_a_warning(diff, monkeypatch):
+    monkeypatch.setattr(shares, "EDITED_WORK", 1)
+    code = "def f(n): return n * {0}\ndef g(n): return n * n * {0}\n"
+    report = diff({"m.py": code.format(2)}, {"m.py": code.format(3)})
+    assert sorted(report.alarms) == [("mismatch", "g"), ("unchecked", "f")]

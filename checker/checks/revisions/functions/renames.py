@@ -13,6 +13,7 @@ from checker.checks.revisions.functions.moves import moved_members
 from checker.checks.revisions.functions.selection import Selection, Touched
 from checker.readers.code.behaviour.outline import FileOutline, Formula, OutlineItem
 from checker.readers.code.behaviour.result import ReadRequest
+from checker.readers.code.frontend import PYTHON_SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,8 @@ class Pairing:
         self._defaults = [{word: text for it in side for word, text in it.defaults.items()} for side in (old, new)]
         self._types = {word: kind for it in (*old, *new) for word, kind in it.types.items()}
         self._own_classes = [frozenset(before.keys() - now.keys()), frozenset(now.keys() - before.keys())]
-        edited = (it for it in changed_definitions(selection) if it.scope in before and it.scope in now)
+        self._edited = changed_definitions(selection)
+        edited = (it for it in self._edited if it.scope in before and it.scope in now)
         members = [*edited, *(it.new for it in selection.functions if it.is_reached)]
         self._changed_members = frozenset((it.scope, word) for it in members if it.scope for word in it.words)
 
@@ -122,6 +124,16 @@ class Pairing:
     def has_new_neighbours(self, touched: Touched) -> bool:
         """Whether it has moved into a file that was there before, in which its names may mean other things."""
         return touched.old.path != touched.new.path and touched.new.path in self._selection.old
+
+    def reaches_only_itself(self, touched: Touched) -> bool:
+        """Whether all that an edited Python function mentions of the change is its own name, as a recursion does."""
+        selection, own = self._selection, touched.new.words
+        if not (touched.is_edited and touched.new.path.endswith(PYTHON_SUFFIXES)):
+            return False
+        definitions = (it for outline in (selection.new | selection.others).values() for it in outline.definitions)
+        namesakes = [it for it in definitions if it.words & own]
+        is_alone = all(it in (touched.old, touched.new) for it in self._edited if it.words & own)
+        return is_alone and all(it.mentions & selection.changed <= own for it in namesakes)
 
     def recomputed(self, words: Iterable[str], entered: frozenset[str]) -> frozenset[str]:
         """Those of the attributes that a method which was not entered now stores by another formula, by both names."""

@@ -28,13 +28,12 @@ from checker.terms.domain import BOOLEANS, Domain
 from checker.terms.expr import FALSE, ExpressionError
 from checker.terms.location import Location
 from checker.terms.printing.text import show_number
-from checker.terms.work import Allowance, Ceiling
+from checker.terms.work import Allowance
 
 MAX_INPUTS_NAMED = 12
 SHORT_LINES = 30  # of a function that is read even if its skeleton is unchanged, as that gives witnesses for the notes
 MAX_SOLVED_VARIABLES = 16  # in the loops of one side. Closed forms for more take long, and are seldom all found.
 READING_WORK = 1_500_000  # on formulas, for one side. The reader counts its statements itself.
-EDITED_WORK = 12_000_000  # for all the readings and comparisons of one function
 PAIRING_WORK = 2_500_000  # for giving both sides common variables
 
 
@@ -47,30 +46,25 @@ class Review:
     helpers: frozenset[str] = frozenset()
     undefined_macros: frozenset[str] = frozenset()
     unread_members: frozenset[str] = frozenset()  # the attributes and methods that are symbols
+    is_inert: bool = False  # It does just what it did, whatever it is handed.
 
 
 class Reviewer:
     def __init__(self, old: Revision, new: Revision, pairing: Pairing) -> None:
         self._revisions, self._pairing = (old, new), pairing
 
-    def review(self, touched: Touched, skipped: frozenset[str] = frozenset(), most: int = EDITED_WORK) -> Review:
-        """The helpers named in `skipped` count as unread calls. An edited function may take the `most` work."""
+    def review(self, touched: Touched, skipped: frozenset[str] = frozenset()) -> Review:
+        """The helpers named in `skipped` count as unread calls."""
         old, new = touched.old.function, touched.new.function
         assert old and new
-        row = Check(
-            new.name,
-            Location(new.path, new.lines.start),
-            self._revisions[OLD].place(Location(old.path, 1)).path,
-            Verdict.PROVED,
-        )
+        row = self._row(old, new)
         moved = list(self._moved(old, new, row.at))
-        touched = touched._replace(is_reached=touched.is_reached or self._pairing.has_new_neighbours(touched))
+        is_reached = touched.is_reached and not self._pairing.reaches_only_itself(touched)
+        touched = touched._replace(is_reached=is_reached or self._pairing.has_new_neighbours(touched))
         if not (touched.is_edited or touched.is_reached):
             return Review(row, moved)
         try:
-            decide = partial(self._in_each_build, partial(self._decide, touched, (old, new), row, skipped))
-            found = Ceiling(most).attempt(decide) if touched.is_edited else decide()
-            found = found or self._unread(row, NEW, Unread(row.at, TOO_LARGE, hint=MORE_EFFORT))
+            found = self._in_each_build(partial(self._decide, touched, (old, new), row, skipped))
         except (ExpressionError, RecursionError) as error:
             reason = str(error) if isinstance(error, ExpressionError) else "it nests too deeply"
             found = self._unread(row, NEW, Unread(row.at, reason))
@@ -83,6 +77,15 @@ class Reviewer:
             found = self._unread(row, NEW, Unread(row.at, reason, hint=hint))
         found.findings += moved if found.row else []
         return found
+
+    def too_large(self, touched: Touched) -> Review:
+        assert touched.old.function and touched.new.function
+        row = self._row(touched.old.function, touched.new.function)
+        return self._unread(row, NEW, Unread(row.at, TOO_LARGE, hint=MORE_EFFORT))
+
+    def _row(self, old: FunctionRef, new: FunctionRef) -> Check:
+        against = self._revisions[OLD].place(Location(old.path, 1)).path
+        return Check(new.name, Location(new.path, new.lines.start), against, Verdict.PROVED)
 
     def _in_each_build(self, decide: Callable[[str], Review]) -> Review:
         """What is unchanged in the default build is compared again with each macro that switches changed code on."""
@@ -107,7 +110,7 @@ class Reviewer:
         if sides := equal_skeletons(self._revisions, functions, requests):
             old, macros = self._revisions[OLD], sides[OLD].undefined_macros | sides[NEW].undefined_macros
             notes = list(skeleton_notes(row, sides, functions, old))
-            return Review(proved_row(row, sides, old), notes, undefined_macros=macros)
+            return Review(proved_row(row, sides, old), notes, undefined_macros=macros, is_inert=not notes)
         return found or read()
 
     def _by_reading(

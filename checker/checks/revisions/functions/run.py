@@ -9,15 +9,14 @@ from checker.checks.revisions.functions.notes import MORE_EFFORT, listed
 from checker.checks.revisions.functions.renames import Pairing
 from checker.checks.revisions.functions.review import Review, Reviewer
 from checker.checks.revisions.functions.selection import Selection, Touched
-from checker.checks.revisions.functions.users import Mapper, Users
+from checker.checks.revisions.functions.shares import Mapper, review_edited
+from checker.checks.revisions.functions.users import Users
 from checker.checks.revisions.revision import Revision
 from checker.checks.run import finished
 from checker.design.findings import Finding, Kind, Report, Severity, Side
 from checker.prover.verdict import Verdict
 from checker.readers.code.frontend import PYTHON_SUFFIXES
 from checker.terms.location import Location
-
-OPTIONAL_WORK = 4_000_000  # for an edited function that is not known to compute a number
 
 
 def compared_functions(selection: Selection, is_wanted: Callable[[str], bool]) -> list[Touched]:
@@ -46,13 +45,8 @@ def review_functions(
     """The report, and the callers that were left out for the work that they would take."""
     reviewer, users = Reviewer(old, new, Pairing(selection)), Users(tasks, selection)
     edited = [it for it in tasks if it.is_edited or not it.is_reached]
-
-    def review(touched: Touched) -> Review:
-        if _computes_number(touched) or _is_constructor(touched):
-            return reviewer.review(touched)
-        return reviewer.review(touched, most=OPTIONAL_WORK)
-
-    done = dict(zip(edited, each(review, edited), strict=True)) | users.reviewed(reviewer, each)
+    done = review_edited(edited, reviewer, each, lambda it: _computes_number(it) or _is_constructor(it))
+    done |= users.reviewed(reviewer, each, done)
     left_out = [it for it in users.all if it not in done and _computes_number(it)]
     # A function that is not known to compute a number need not be readable.
     reviews = {

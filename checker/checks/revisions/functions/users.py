@@ -8,44 +8,25 @@ matter, as the change shows nowhere else: it goes first, and it is a warning if 
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from typing import Any, Protocol, TypeVar
+from collections.abc import Mapping, Sequence
 
+from checker.checks.revisions.functions.leftovers import changed_definitions
 from checker.checks.revisions.functions.review import Review, Reviewer
 from checker.checks.revisions.functions.selection import Selection, Touched
-from checker.terms.budgets import budget
-from checker.terms.work import Ceiling
+from checker.checks.revisions.functions.shares import Mapper, reviews_within
+from checker.readers.code.frontend import PYTHON_SUFFIXES
 
 USERS_WORK = 3_000_000  # after which no further user is started
 CALLER_WORK = 800_000  # for one function that only calls those which are compared
 CALLER_WEIGHT = 2  # Their work counts so many times, which gives them a smaller share.
 DIRECT_WORK = 6_000_000  # for any other
 
-_Result = TypeVar("_Result")
-
-
-class Mapper(Protocol):
-    """Gives a function's result for each of the tasks, perhaps on several cores. With `on_done`, the tasks are started
-    in order, and it is called with each result in order.
-    """
-
-    def __call__(
-        self,
-        function: Callable[[Touched], _Result],
-        tasks: Sequence[Touched],
-        on_done: Callable[[Touched, Any], None] | None = None,
-    ) -> list[_Result]: ...
-
-
-class _Enough(Exception):
-    """Ends the workers."""
-
 
 class Users:
     """`all` are the users among the tasks. Those that are `direct` use a change that has no row of its own."""
 
     def __init__(self, tasks: Sequence[Touched], selection: Selection) -> None:
+        self._selection = selection
         edited = [it.new for it in tasks if it.is_edited]
         users = [it for it in tasks if it.is_reached and not it.is_edited]
         unreviewed = selection.changed.difference(*(it.new.words for it in tasks if it.is_edited or it.is_reached))
@@ -65,23 +46,32 @@ class Users:
 
         self.all = sorted(users, key=remoteness)
 
-    def reviewed(self, reviewer: Reviewer, each: Mapper) -> dict[Touched, Review]:
-        """Each review has a limit of its own, so which of them are kept does not depend on the number of workers."""
-        reviews: dict[Touched, Review] = {}
-        left = budget(USERS_WORK)
+    def reviewed(self, reviewer: Reviewer, each: Mapper, edited: Mapping[Touched, Review]) -> dict[Touched, Review]:
+        """A user that only reaches functions which do just what they did needs no reading."""
+        spared = self._spared([it for it, found in edited.items() if found.is_inert])
+        reviews = reviews_within(
+            USERS_WORK,
+            [it for it in self.all if it not in spared],
+            reviewer,
+            each,
+            lambda it: DIRECT_WORK if it in self.direct else CALLER_WORK,
+            lambda it: 1 if it in self.direct else CALLER_WEIGHT,
+        )
+        reviews |= {it: reviewer.review(it._replace(is_reached=False)) for it in spared}
+        return {it: found for it, found in reviews.items() if found}
 
-        def review(user: Touched) -> tuple[Review | None, int]:
-            ceiling = Ceiling(DIRECT_WORK if user in self.direct else CALLER_WORK)
-            return ceiling.attempt(lambda: reviewer.review(user)), ceiling.used
-
-        def keep(user: Touched, result: tuple[Review | None, int]) -> None:
-            nonlocal left
-            left -= result[1] * (1 if user in self.direct else CALLER_WEIGHT)
-            if result[0]:
-                reviews[user] = result[0]
-            if left <= 0:
-                raise _Enough
-
-        with suppress(_Enough):
-            each(review, self.all, keep)
-        return reviews
+    def _spared(self, inert: Sequence[Touched]) -> list[Touched]:
+        """Only in Python do the words of a function show all of the change that reaches it."""
+        selection, harmless = self._selection, {side for it in inert for side in (it.old, it.new)}
+        if not inert:
+            return []
+        edited = {it for it in changed_definitions(selection) if it not in harmless}
+        is_moved = any(it.old.path != it.new.path for it in selection.functions)
+        if is_moved or selection.old.keys() != selection.new.keys():
+            return []
+        definitions = [it for outline in (selection.new | selection.others).values() for it in outline.definitions]
+        live: set[str] = set()
+        while fresh := {word for it in edited for word in it.words} - live:
+            live |= fresh
+            edited = {it for it in definitions if not fresh.isdisjoint(it.mentions)}
+        return [it for it in self.all if it.new.path.endswith(PYTHON_SUFFIXES) and live.isdisjoint(it.new.mentions)]

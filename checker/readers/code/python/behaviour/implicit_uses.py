@@ -7,6 +7,7 @@ import re
 
 from checker.readers.code.python.syntax import bound_names, dotted_name, spelling
 
+_PLAIN_TYPES = frozenset({"int", "float", "bool", "str", "None", "Optional"})
 _BY_POSITION = ("min", "max", "sorted", "sort", "tuple", "list", "zip", "enumerate", "astuple", "heappush", "heapify")
 
 
@@ -32,9 +33,15 @@ def is_operator(method: str) -> bool:
 
 def operand_classes(function: ast.FunctionDef) -> set[str]:
     """The words in the annotations of the parameters that it tests, compares, indexes or computes with."""
+    if not any(isinstance(it, ast.arg) and _may_be_class(it.annotation) for it in ast.iter_child_nodes(function.args)):
+        return set()
     operands = {it.id for node in ast.walk(function) for it in _operands(node) if isinstance(it, ast.Name)}
     parameters = (it for it in ast.walk(function.args) if isinstance(it, ast.arg) and it.arg in operands)
     return {word for it in parameters if it.annotation for word in words_in(it.annotation)}
+
+
+def _may_be_class(annotation: ast.expr | None) -> bool:
+    return annotation is not None and not _PLAIN_TYPES.issuperset(words_in(annotation))
 
 
 def _operands(node: ast.AST) -> list[ast.AST]:

@@ -19,14 +19,17 @@ from checker.readers.code.python.behaviour.implicit_uses import (
 )
 from checker.readers.code.python.behaviour.stores import formulas_by_class
 from checker.readers.code.python.syntax import bound_names, dotted_name, names_of
+from checker.terms.memo import per_run
 
 OPTIONS = "argparse"  # the class under which options are declared
+_LEAVES = (ast.Name, ast.Constant)
+_KEYED = (ast.Attribute, ast.Subscript, ast.Call, ast.Compare)
 _STRING = re.compile(r""" +(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
 _TOKEN = re.compile(r"\w+|\S")
 
 
 def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[FunctionRef]) -> FileOutline:
-    nodes = [node for statement in body for node in ast.walk(statement)]
+    nodes = _nodes(body)
     imports = [it for it in nodes if isinstance(it, (ast.Import, ast.ImportFrom))]
     modules = [name for it in imports for name in (getattr(it, "module", None) or "", *(one.name for one in it.names))]
     starred = (it.module or "" for it in imports if isinstance(it, ast.ImportFrom) and it.names[0].name == "*")
@@ -131,7 +134,7 @@ def _function(
     mentions |= _layouts(annotations) | {f"layout {scope}", *(f"operators {it}" for it in operand_classes(node))}
     if "value" in mentions:  # An enum's member is not named where its value is read.
         mentions |= _mentions(annotations) | {scope} - {""}
-    inner = [it for statement in body for it in ast.walk(statement)]
+    inner = _nodes(body)
     return OutlineItem(
         path,
         frozenset([node.name, *[scope] * node.name.startswith("__"), *[f"operators {scope}"] * is_operator(node.name)])
@@ -171,8 +174,24 @@ def _lines(node: ast.AST) -> list[str]:
     return [first, *(it for it in rest if not _STRING.fullmatch(it))]
 
 
+def _nodes(roots: Sequence[ast.AST]) -> list[ast.AST]:
+    """Those of each root in the order of `ast.walk`, but without the marks for loads and stores, and much sooner."""
+    found: list[ast.AST] = []
+    for root in roots:
+        nodes = [root]
+        for node in nodes:
+            for field in node._fields if type(node) not in _LEAVES else ():
+                value = getattr(node, field, None)
+                if type(value) is list:
+                    nodes += [it for it in value if isinstance(it, ast.AST)]
+                elif field != "ctx" and isinstance(value, ast.AST):
+                    nodes.append(value)
+        found += nodes
+    return found
+
+
 def _mentions(roots: Sequence[ast.AST], hidden: frozenset[str] = frozenset()) -> frozenset[str]:
-    nodes = [node for root in roots for node in ast.walk(root)]
+    nodes = _nodes(roots)
     imported = {it.asname or it.name for it in nodes if isinstance(it, ast.alias)}
     names = {it.id for it in nodes if isinstance(it, ast.Name)} - (hidden - imported)
     return frozenset([*names, *filter(None, map(_key, nodes))])
@@ -216,6 +235,8 @@ def _changed_by(statement: ast.stmt) -> Iterator[str]:
 
 
 def _key(node: ast.AST) -> str:
+    if type(node) not in _KEYED:
+        return ""
     match node:
         case ast.Attribute(_, word) | ast.Subscript(_, ast.Constant(str() as word)):
             return word
@@ -234,6 +255,7 @@ def _constant_text(node: ast.expr | None) -> str:
     return ast.unparse(node) if node and is_fixed else ""
 
 
+@per_run
 def _attributes(cls: ast.ClassDef) -> dict[str, str]:
     """Each field and each attribute that a method assigns, with the text of its default if it has one."""
     found = {}
@@ -243,7 +265,7 @@ def _attributes(cls: ast.ClassDef) -> dict[str, str]:
             if isinstance(value, ast.Call):
                 value = next((it.value for it in value.keywords if it.arg == "default"), None)
             found[node.target.id] = _constant_text(value)
-    stored = (it for it in ast.walk(cls) if isinstance(it, ast.Attribute) and isinstance(it.ctx, ast.Store))
+    stored = (it for it in _nodes([cls]) if isinstance(it, ast.Attribute) and isinstance(it.ctx, ast.Store))
     for target in sorted(stored, key=lambda it: (it.lineno, it.col_offset)):
         if dotted_name(target.value) == "self":
             found.setdefault(target.attr, "")

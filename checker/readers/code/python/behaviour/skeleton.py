@@ -25,7 +25,9 @@ _DIVIDING = (ast.Div, ast.FloorDiv, ast.Mod)
 def skeleton(path: str, function: ast.FunctionDef, request: ReadRequest) -> Skeleton | None:
     nodes = list(ast.walk(function))
     words = {getattr(it, "id", "") or getattr(it, "attr", "") for it in nodes}
-    if not _REFLECTING.isdisjoint(words) or not request.changed.isdisjoint(words - names_of(function).local):
+    if not _REFLECTING.isdisjoint(words) or not request.changed.isdisjoint(
+        words - names_of(function).local - {function.name}
+    ):
         return None
     writer = _Writer(path, function, nodes)
     return Skeleton(tuple(writer.words), writer.guards, frozenset(writer.risks), tuple(writer.assumes))

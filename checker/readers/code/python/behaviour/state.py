@@ -77,11 +77,12 @@ def _changed_elsewhere(context: RunContext, path: str, writes: OuterWrites) -> s
     shared = writes.shared_results()
     own = re.escape(module_word(path))
     found: set[str] = set()
-    for other, text in context.once(_sources).items():
-        if other != path and own in text and re.search(rf"import\b.*\b{own}\b|\b{own} import", text):
-            spellings = "|".join([own, *re.findall(rf"\b{own} as (\w+)", text)])
-            imported = re.findall(r"\w+", " ".join(re.findall(rf"\b{own} import (\([^)]*|.*)", text)))
-            for dotted, inside in context.once(_stores, other):
+    for other in context.once(_importers).get(module_word(path), ()):
+        if other != path:
+            text = context.once(_sources)[other]
+            spellings = "|".join([own, *re.findall(rf"{_whole(own)} as (\w+)", text)])
+            imported = re.findall(r"\w+", " ".join(re.findall(rf"{_whole(own)} import (\([^)]*|.*)", text)))
+            for dotted, inside in _stores(text):
                 first, *rest = dotted.split(".")
                 if rest and re.fullmatch(spellings, first):
                     found |= {rest[0], *(f".{it}" for it in rest[1:][-1:])}
@@ -92,14 +93,35 @@ def _changed_elsewhere(context: RunContext, path: str, writes: OuterWrites) -> s
     return found
 
 
+def _importers(context: RunContext) -> dict[str, list[str]]:
+    """The modules that spell each word on the line of an import."""
+    found: dict[str, list[str]] = {}
+    for path, text in context.once(_sources).items():
+        for word in _import_words(text):
+            found.setdefault(word, []).append(path)
+    return found
+
+
+@per_run
+def _import_words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(it for it in text.split("\n") if "import " in it)))
+
+
+def _whole(word: str) -> str:
+    """A pattern for it at the start of a word. One that begins with `\\b` is many times slower."""
+    return rf"{word}(?<!\w{word})"
+
+
+@per_run
 def _changes_result(text: str, getter: str) -> bool:
     """Whether the text changes what the function returns, at once or through a variable."""
     if f"{getter}(" not in text:
         return False
-    call = rf"\b{getter}\([^()]*\)"
-    holders = [call, *(rf"\b{it}" for it in set(re.findall(rf"(\w+) = (?:\w+\.)*{call}", text)))]
+    call = rf"{_whole(getter)}\([^()]*\)"
+    lines = "\n".join(it for it in text.split("\n") if f"{getter}(" in it)
+    holders = [call, *map(_whole, set(re.findall(rf"\b(\w+) = (?:\w+\.)*{getter}\(", lines)))]
     change = rf"(?:\.\w+|\[.*?\])+{_ASSIGNS}|(?:\.\w+)*\.(?:{'|'.join(CHANGING)}|set\w*)\("
-    return any(re.search(rf"{it}(?:{change})|setattr\({it},", text) for it in holders)
+    return any(re.search(rf"{it}(?:{change})", text) or re.search(rf"setattr\({it},", text) for it in holders)
 
 
 def properties(context: RunContext) -> frozenset[str]:
@@ -192,5 +214,6 @@ def _texts(context: RunContext, paths: Iterable[str]) -> dict[str, str]:
     return found
 
 
-def _stores(context: RunContext, path: str) -> list[tuple[str, str]]:
-    return _STORE.findall(context.once(_sources)[path])
+@per_run
+def _stores(text: str) -> list[tuple[str, str]]:
+    return _STORE.findall(text)

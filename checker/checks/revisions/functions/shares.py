@@ -1,0 +1,77 @@
+"""Share the work of a run among its functions, so that a few large ones do not make it long."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any, Protocol, TypeVar
+
+from checker.checks.revisions.functions.review import Review, Reviewer
+from checker.checks.revisions.functions.selection import Touched
+from checker.terms.budgets import budget
+from checker.terms.work import Ceiling
+
+EDITED_WORK = 10_000_000  # for one edited function, and for all that get so much
+SMALL_WORK = 2_500_000  # for each one after those, and for one that is not known to compute a number
+
+_Result = TypeVar("_Result")
+
+
+class Mapper(Protocol):
+    """Gives a function's result for each of the tasks, perhaps on several cores. With `on_done`, the tasks are started
+    in order, and it is called with each result in order.
+    """
+
+    def __call__(
+        self,
+        function: Callable[[Touched], _Result],
+        tasks: Sequence[Touched],
+        on_done: Callable[[Touched, Any], None] | None = None,
+    ) -> list[_Result]: ...
+
+
+class _Enough(Exception):
+    """Ends the workers."""
+
+
+def reviews_within(
+    total: int,
+    tasks: Sequence[Touched],
+    reviewer: Reviewer,
+    each: Mapper,
+    most: Callable[[Touched], int],
+    weight: Callable[[Touched], int] = lambda _: 1,
+) -> dict[Touched, Review | None]:
+    """The first of the tasks, until they have spent the total. One that needs more than its `most` has no review.
+
+    Each has a limit of its own, so which of them are kept does not depend on the number of workers.
+    """
+    reviews: dict[Touched, Review | None] = {}
+    left = budget(total)
+
+    def keep(task: Touched, result: tuple[Review | None, int]) -> None:
+        nonlocal left
+        reviews[task] = result[0]
+        left -= result[1] * weight(task)
+        if left <= 0:
+            raise _Enough
+
+    with suppress(_Enough):
+        each(lambda it: _review(reviewer, it, most(it)), tasks, keep)
+    return reviews
+
+
+def review_edited(
+    tasks: Sequence[Touched], reviewer: Reviewer, each: Mapper, is_model: Callable[[Touched], bool]
+) -> dict[Touched, Review]:
+    """Every one is tried. The smallest go first, since a large one seldom gains much from more work."""
+    models = sorted(filter(is_model, tasks), key=lambda it: len(it.new.syntax))
+    done = reviews_within(EDITED_WORK, models, reviewer, each, lambda _: EDITED_WORK)
+    rest = [it for it in tasks if it not in done]
+    done |= zip(rest, each(lambda it: _review(reviewer, it, SMALL_WORK)[0], rest), strict=True)
+    return {it: found or reviewer.too_large(it) for it, found in done.items()}
+
+
+def _review(reviewer: Reviewer, task: Touched, most: int) -> tuple[Review | None, int]:
+    ceiling = Ceiling(most)
+    return ceiling.attempt(lambda: reviewer.review(task)), ceiling.used
