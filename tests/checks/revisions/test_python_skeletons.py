@@ -6,6 +6,7 @@ import re
 import pytest
 
 from checker.checks.revisions.functions.skeletons import CONDITION
+from checker.design.context import RunContext
 from checker.readers.code.behaviour.result import ReadRequest
 from checker.readers.code.python.behaviour.skeleton import skeleton
 
@@ -15,9 +16,16 @@ def side(body, number):
     return re.sub(r"«(.*?)¦(.*?)»", rf"\g<{number}>", text, flags=re.S)
 
 
-def is_kept(body):
-    old, new = (skeleton("m.py", ast.parse(side(body, it)).body[0], ReadRequest()) for it in (1, 2))
-    return bool(old and new) and old.words == new.words and new.divisions <= old.divisions
+@pytest.fixture
+def is_kept(project):
+    project.write({"m.py": "class A:\n    @property\n    def next_id(self): ...\n    def error(self): ...\n"})
+    context = RunContext(project.root)
+
+    def check(body):
+        old, new = (skeleton("m.py", ast.parse(side(body, it)).body[0], ReadRequest(), context) for it in (1, 2))
+        return bool(old and new) and old.words == new.words and new.divisions <= old.divisions
+
+    return check
 
 
 @pytest.mark.parametrize(
@@ -32,7 +40,7 @@ def is_kept(body):
         "logger.info(«'a'¦'b'», rank())\nreturn n * 2",
     ],
 )
-def test_an_edit_that_changes_no_output_keeps_the_skeleton(body):
+def test_an_edit_that_changes_no_output_keeps_the_skeleton(body, is_kept):
     assert is_kept(body)
 
 
@@ -49,6 +57,11 @@ def test_an_edit_that_changes_no_output_keeps_the_skeleton(body):
         "logger.info(«n¦not n» and xs.pop())\nreturn len(xs)",
         "«pass¦logger.info(1 / n)»\nreturn n * 2",
         "if n:\n    a = 1\n«pass¦logger.info(a)»\nreturn n * 2",
+        "log.error(«n¦2 * n»)\nreturn log.n",
+        "«pass¦assert xs[n] == 0»\nreturn len(xs)",
+        "«pass¦assert 2 in xs»\nreturn sum(xs)",
+        "«pass¦logger.info(xs.next_id)»\nreturn xs.k",
+        "if n > «4¦5»: raise StopIteration\nreturn n * 2",
         "print(n * «2¦3»)",
         "«pass¦assert xs.pop()»\nreturn len(xs)",
         "«pass¦assert False»\nreturn n * 2",
@@ -56,7 +69,7 @@ def test_an_edit_that_changes_no_output_keeps_the_skeleton(body):
         "if n:\n    n += 1\n«    ¦»n *= 2\nreturn n",
     ],
 )
-def test_any_other_edit_changes_it(body):
+def test_any_other_edit_changes_it(body, is_kept):
     assert not is_kept(body)
 
 

@@ -122,8 +122,9 @@ class Pairing:
         return Renames(renamed, self._attributes, self._unpaired), next(requests), next(requests)
 
     def has_new_neighbours(self, touched: Touched) -> bool:
-        """Whether it has moved into a file that was there before, in which its names may mean other things."""
-        return touched.old.path != touched.new.path and touched.new.path in self._selection.old
+        """Whether it has moved to another class or to an existing file, where its names may mean other things."""
+        old, new = touched.old, touched.new
+        return old.scope != new.scope or (old.path != new.path and new.path in self._selection.old)
 
     def reaches_only_itself(self, touched: Touched) -> bool:
         """Whether all that an edited Python function mentions of the change is its own name, as a recursion does."""

@@ -110,7 +110,8 @@ class Reviewer:
         if sides := equal_skeletons(self._revisions, functions, requests):
             old, macros = self._revisions[OLD], sides[OLD].undefined_macros | sides[NEW].undefined_macros
             notes = list(skeleton_notes(row, sides, functions, old))
-            return Review(proved_row(row, sides, old), notes, undefined_macros=macros, is_inert=not notes)
+            is_inert = not notes and list(sides[OLD].guards) == list(sides[NEW].guards)
+            return Review(proved_row(row, sides, old), notes, undefined_macros=macros, is_inert=is_inert)
         return found or read()
 
     def _by_reading(

@@ -105,7 +105,11 @@ def select(
         for now in (it for it in outline.definitions if it.function):
             before = partners.get(now, now if now.path in found.others else None)
             is_edited = before is not None and before.syntax != now.syntax
-            if before and (is_edited or now in spread.reached or (before.text, before.path) != (now.text, now.path)):
+            if before and (
+                is_edited
+                or now in spread.reached
+                or (before.text, before.path, before.scope) != (now.text, now.path, now.scope)
+            ):
                 found.functions.append(Touched(before, now, is_edited, now in spread.reached))
     return found
 

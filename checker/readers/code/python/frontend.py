@@ -62,7 +62,9 @@ class PythonFrontend(Frontend):
     def skeleton(self, function: FunctionRef, request: ReadRequest) -> Skeleton | None:
         from checker.readers.code.python.behaviour.skeleton import skeleton
 
-        return skeleton(function.path, dict(definitions(self._module(function.path)))[function.name], request)
+        return skeleton(
+            function.path, dict(definitions(self._module(function.path)))[function.name], request, self.context
+        )
 
     def read(self, reader: EntryReader) -> Reading:
         if (inside := reader.entry.inside) is None:

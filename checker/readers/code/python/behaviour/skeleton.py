@@ -4,40 +4,43 @@ from __future__ import annotations
 
 import ast
 import builtins
+import re
 from collections.abc import Hashable, Iterable, Sequence
 
+from checker.design.context import RunContext
 from checker.design.findings import Assumption
 from checker.readers.code.behaviour.result import ReadRequest
 from checker.readers.code.behaviour.skeleton import Skeleton
 from checker.readers.code.names import is_logging
-from checker.readers.code.python.syntax import bound_names, dotted_name, name_bound_by, names_of, spelling
+from checker.readers.code.python.behaviour.state import is_defined, properties
+from checker.readers.code.python.syntax import bound_names, dotted_name, name_bound_by, names_of, read_module, spelling
 from checker.terms.location import Location
 
 _LEVELS = frozenset({"debug", "info", "warn", "warning", "error", "exception", "critical"})
 _HARMLESS = frozenset({"isinstance", "hasattr", "len", "str", "repr", "type", "round", "int", "float", "abs"})
 _REFLECTING = frozenset({"locals", "vars", "eval", "exec", "dir", "_getframe", "currentframe"})
 _PLAIN_DECORATORS = frozenset({"staticmethod", "classmethod", "property"})
-_ACTING = (ast.NamedExpr, ast.Await, ast.Yield, ast.YieldFrom, ast.Starred, ast.comprehension)
+_ACTING = (ast.Subscript, ast.NamedExpr, ast.Await, ast.Yield, ast.YieldFrom, ast.Starred, ast.comprehension)
 _CONDITIONAL = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _DIVIDING = (ast.Div, ast.FloorDiv, ast.Mod)
 
 
-def skeleton(path: str, function: ast.FunctionDef, request: ReadRequest) -> Skeleton | None:
+def skeleton(path: str, function: ast.FunctionDef, request: ReadRequest, context: RunContext) -> Skeleton | None:
     nodes = list(ast.walk(function))
     words = {getattr(it, "id", "") or getattr(it, "attr", "") for it in nodes}
     if not _REFLECTING.isdisjoint(words) or not request.changed.isdisjoint(
         words - names_of(function).local - {function.name}
     ):
         return None
-    writer = _Writer(path, function, nodes)
+    writer = _Writer(path, function, nodes, context)
     return Skeleton(tuple(writer.words), writer.guards, frozenset(writer.risks), tuple(writer.assumes))
 
 
 class _Writer:
     """`risks` are the parts that were left out and may fail by accident: divisions, and names that may be unbound."""
 
-    def __init__(self, path: str, function: ast.FunctionDef, nodes: Sequence[ast.AST]) -> None:
-        self._path = path
+    def __init__(self, path: str, function: ast.FunctionDef, nodes: Sequence[ast.AST], context: RunContext) -> None:
+        self._path, self._context, self._local = path, context, names_of(function).local
         self.words: list[str] = []
         self.guards: dict[Hashable, Location] = {}
         self.risks: set[Hashable] = set()
@@ -68,11 +71,13 @@ class _Writer:
         match node:
             case ast.Pass() | ast.Expr(ast.Constant()):
                 pass
-            case ast.Expr(ast.Call(ast.Attribute(owner, level), given, named)) if level in _LEVELS and _logs(owner):
+            case ast.Expr(ast.Call(ast.Attribute(owner, level), given, named)) if self._logs(owner, level):
                 self.assumes.append(Assumption(at, f"`{spelling(owner)}.{level}` only logs, and changes nothing"))
-                self._leave_out([*given, *(it.value for it in named)], bound)
-            case ast.Assert(test) | ast.If(test, [ast.Raise()], []) if not self._may_catch and _is_plain_test(test):
-                self.guards[len(self.words), type(node).__name__, self._spelled(test)] = at
+                self._leave_out(
+                    [*[owner] * isinstance(owner, ast.Attribute), *given, *(it.value for it in named)], bound
+                )
+            case ast.Assert(test) | ast.If(test, [ast.Raise()], []) if self._is_guard(node, test):
+                self.guards[len(self.words), _raised(node), self._spelled(test)] = at
                 self._leave_out([test], bound)
             case ast.Assert(test) if not self._may_catch:
                 self._write(["assert", test])
@@ -92,16 +97,42 @@ class _Writer:
             case _:
                 self._write(node)
 
+    def _logs(self, owner: ast.expr, level: str) -> bool:
+        """The project must have no body for the call."""
+        name = dotted_name(owner)
+        if level not in _LEVELS or not (name == "warnings" or is_logging(name.rpartition(".")[2])):
+            return False
+        standard = rf"^(?:import {name}$|{name} = logging\.getLogger\()"
+        is_standard = name not in self._local and re.search(standard, self._context.once(read_module, self._path), re.M)
+        return bool(is_standard) or not self._context.once(is_defined, level)
+
+    def _is_guard(self, node: ast.stmt, test: ast.expr) -> bool:
+        nodes = list(ast.walk(test))
+        is_plain = any(isinstance(it, ast.Name) for it in nodes) and not any(map(self._acts, nodes))
+        return is_plain and not self._may_catch and not _raised(node).startswith("Stop")
+
+    def _acts(self, node: ast.AST) -> bool:
+        """A look-up may add a key to a `defaultdict`, and `in` may use up an iterator."""
+        match node:
+            case ast.Call(callee):
+                return dotted_name(callee) not in _HARMLESS
+            case ast.Attribute(_, word):
+                return word in self._context.once(properties)
+            case ast.Compare(_, operators, others):
+                searched = (it for op, it in zip(operators, others, strict=True) if isinstance(op, (ast.In, ast.NotIn)))
+                return not all(isinstance(it, (ast.Tuple, ast.List, ast.Set)) for it in searched)
+        return isinstance(node, _ACTING)
+
     def _leave_out(self, values: Iterable[ast.AST], bound: set[str]) -> None:
         """What may change something is kept."""
         for node in values:
-            if _acts(node):
+            if self._acts(node):
                 self._write(node)
                 continue
             is_unsure = isinstance(node, ast.Name) and node.id not in bound and not hasattr(builtins, node.id)
             if is_unsure or (isinstance(node, ast.BinOp) and isinstance(node.op, _DIVIDING)):
                 self.risks.add((len(self.words), self._spelled(node)))
-            if isinstance(node, _CONDITIONAL) and any(map(_acts, ast.walk(node))):
+            if isinstance(node, _CONDITIONAL) and any(map(self._acts, ast.walk(node))):
                 self._write(node)
             else:
                 self._leave_out(ast.iter_child_nodes(node), bound)
@@ -128,14 +159,8 @@ class _Writer:
             self.words.append(repr(part))
 
 
-def _logs(owner: ast.expr) -> bool:
-    return (name := dotted_name(owner)) == "warnings" or is_logging(name.rpartition(".")[2])
-
-
-def _acts(node: ast.AST) -> bool:
-    return isinstance(node, _ACTING) or (isinstance(node, ast.Call) and dotted_name(node.func) not in _HARMLESS)
-
-
-def _is_plain_test(test: ast.expr) -> bool:
-    nodes = list(ast.walk(test))
-    return any(isinstance(it, ast.Name) for it in nodes) and not any(map(_acts, nodes))
+def _raised(guard: ast.stmt) -> str:
+    match guard:
+        case ast.If(_, [ast.Raise(ast.expr() as error)]):
+            return spelling(error.func if isinstance(error, ast.Call) else error)
+    return "AssertionError" if isinstance(guard, ast.Assert) else ""

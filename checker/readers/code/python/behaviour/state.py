@@ -127,7 +127,12 @@ def _changes_result(text: str, getter: str) -> bool:
 def properties(context: RunContext) -> frozenset[str]:
     """The names of the properties of all the project's classes."""
     texts = context.once(_sources).values()
-    return frozenset(name for text in texts for name in re.findall(r"@property\s+def (\w+)", text))
+    return frozenset(name for text in texts for name in re.findall(r"property\s+def (\w+)", text))
+
+
+def is_defined(context: RunContext, name: str) -> bool:
+    """Whether the project has a function or method of this name."""
+    return any(f"def {name}(" in it for it in context.once(_sources).values())
 
 
 def may_go_stale(method: ast.FunctionDef, cls: ast.ClassDef | None) -> bool:
