@@ -9,6 +9,7 @@ from checker.checks.documents.label_readings import LabelledSum, dimension_of
 from checker.checks.documents.numbers import (
     exact_value,
     has_open_division,
+    in_binary_units,
     is_decimal,
     same_value,
     units_in,
@@ -22,6 +23,7 @@ from checker.terms.walk import postorder
 
 _ROUND = Fraction(11, 10)
 _ROUGH = Fraction(106, 100)
+_STEP = Fraction(1025, 1000)
 _DOUBLE = 1 + Fraction(1, 2**51)
 _ELEMENT_SIZES = (2, 4, 8)
 _SCALES = [Fraction(base) ** power for base in (1000, 1024) for power in range(-4, 5) if power]
@@ -35,8 +37,8 @@ def doubt_of_sum(it: LabelledSum) -> str:
         return "is right only as a round estimate"
     if it.label and has_open_division(it.left) and math.ceil(exact_value(it.left) or 0) == exact_value(it.right):
         return "is right only if it is rounded up"
-    if _mixes_steps(it):
-        return "is right only if it mixes steps of 1000 and of 1024"
+    if _converts_roughly(it):
+        return "is right only if its unit is converted roughly"
     if _is_double(it):
         return "is right only in floating point"
     if is_near(it):
@@ -62,11 +64,13 @@ def _is_rough_figure(it: LabelledSum) -> bool:
     return len(digits) <= 2 and is_inexact and 1 < _off_by(it) < _ROUGH
 
 
-def _mixes_steps(it: LabelledSum) -> bool:
-    """As in `2048 × 4096 × 2 = 16.4 MB`, where the megabyte has 1000 × 1024 bytes."""
-    units = [unit for unit in units_in(it.right) if binary_twin(unit)]
-    steps = range(1, round(math.log(units[0].scale, 1000))) if units and units[0].scale > 1 else ()
-    return any(same_value(it.left * Fraction(1000, 1024) ** power, it.right) for power in steps)
+def _converts_roughly(it: LabelledSum) -> bool:
+    """As in `2048 × 4096 × 2 = 16.4 MB`, which is within one step of 1000 for 1024 of a right figure."""
+    units = [unit for unit in units_in(it.right) if binary_twin(unit) and unit not in units_in(it.left)]
+    if not (units and written_number(it.right)):
+        return False
+    decimal, binary = (exact_value(side) or 0 for side in (it.right, in_binary_units(it.right)))
+    return decimal / _STEP <= (exact_value(it.left) or 0) <= binary * _STEP
 
 
 def _is_double(it: LabelledSum) -> bool:

@@ -48,7 +48,9 @@ def judge_sum(statement: Statement, neighbours: Neighbours = _ALONE) -> Judgemen
         # A later figure may be rounded from the exact value, and not from the rounded one before it.
         if not step.holds and count and judge_step(terms[0], link).holds:
             continue
-        if step.fault is FaultKind.WRONG_SUM and not statement.basis:
+        if step.fault is FaultKind.WRONG_SUM and statement.doubt:
+            step = replace(step, fault=FaultKind.LOOSE_SUM, reason=statement.doubt)
+        elif step.fault is FaultKind.WRONG_SUM and not statement.basis:
             step = _weighed(step, statement, count, neighbours)
         neighbours = neighbours._replace(right=neighbours.right + step.holds)
         if step.fault is FaultKind.WRONG_SUM:
@@ -85,7 +87,7 @@ def _weighed(wrong: Judgement, statement: Statement, count: int, neighbours: Nei
     else:
         assert wrong.target and wrong.written
         found = LabelledSum(wrong.target, wrong.written, rough, statement.labels, right.label)
-        reason = statement.doubt or doubt_of_sum(found)
+        reason = doubt_of_sum(found)
         if not (reason or is_calculation(found, neighbours, is_terse=statement.is_terse)):
             reason = NO_CALCULATION
     return replace(wrong, fault=FaultKind.LOOSE_SUM, reason=reason) if reason else wrong

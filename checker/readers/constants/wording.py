@@ -22,6 +22,9 @@ _SENTENCE_END = r"\.(?:\s|$)|[。;；\n]|<(?:br|/?li|/?p)\b"
 # What may stand before "default" in its clause. Anything else may say whose default it is, or when it applies.
 _OWN = re.compile(r"(?i)(?:^|[,，:：(（\[、>*•-]|\b(?:the|its|it|this|which|and|optional|with(?: a)?)|[其则])[\s*_]*$")
 _OTHERS = re.compile(r"(?:['’]s|\b[A-Z]\w*|的)\s*$")
+_SUCCESSOR = re.compile(
+    r"(?i)\b(?:renamed|replaced|superseded|moved|deprecated|removed|use|see|alias)\b.*`[\w.-]+`|(?:更名|改名|替[代换]|改用).*`"
+)
 _CONDITION = re.compile(
     r"(?i)\b(?:if|when|unless|for|on|in|with|but|else|otherwise|except|or|per|plus|times|while|whereas)\b"
     r"|[若时当但或]|如果|场景|否则"
@@ -47,6 +50,7 @@ def stated_default(name: str, description: Sequence[SourceLine], path: str) -> S
     is_label = match["cue"].rstrip().endswith((":", "：", "="))
     is_own = _OWN.search(sentence) or (not _OTHERS.search(sentence) and (is_label or "ts to" in match["cue"].lower()))
     is_bracketed = re.search(r"[(\[（][^)\]）]*$", sentence)
+    is_own = is_own and not _SUCCESSOR.search(sentence)
     is_plain = len(cues) == 1 and is_own and (is_bracketed or is_label or not _CONDITIONAL.search(sentence))
     value = _value(match) if is_plain and _ends(text[match.end() :], name) else ""
     return StatedValue(name, value, _place(description, *match.span("value"), path))

@@ -94,6 +94,7 @@ def test_values_are_compared_only_if_they_mean_the_same(project, real, stated, i
     [
         "block: PyTorch's default is 16.",
         "block: The CUDA default: 16.",
+        "block: Renamed to `page` (default: 16).",
         "block: The original default is 16.",
         "block: For small models, defaults to 16.",
         "block: PyTorch的默认值为16。",

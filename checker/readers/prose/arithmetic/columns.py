@@ -43,6 +43,7 @@ _NEAREST = 12  # columns that may be operands, and rows that may be a baseline
 _SAMPLE = 9  # rows on which a rule is tried first
 _ODDS = 20  # against a fit by chance
 _AS_A_SLIP = 0.55  # how far the odd cell of a short column may be off
+_SLIGHTLY, _SLIGHTLY_OFF = 0.02, "is off by less than 2%, so may rest on figures that the table does not show"
 _LOOSELY, _CLOSELY = 0.15, 0.03
 # How far a cell may be off before it is worth a finding. A mean of ratios is not quite the ratio of the means.
 _HIDDEN_DIGITS, _OF_MEANS = 0.005, 0.05
@@ -60,6 +61,10 @@ class _Rule(NamedTuple):
     formula: Formula
     operands: tuple[_Series, _Series]
     factor: int = 1
+
+    @property
+    def has_base(self) -> bool:
+        return any(it.is_base for it in self.operands)
 
     @property
     def text(self) -> str:
@@ -132,7 +137,7 @@ class _Column:
         if not supported:
             yield from self._in_short_column() if len(rows) <= MIN_SUPPORT else ()
             return
-        best, support = max(supported, key=lambda it: len(it[1]))
+        best, support = max(supported, key=self._rank)
         # One cell that needs its whole numbers to be rounded may be wrong. Two show that they are.
         is_rounded = sum(not self._explains(best, row, is_rounded=False) for row in support) > 1
         rules = {row: rule for rule, its in (*supported, (best, support)) for row in its}
@@ -148,34 +153,45 @@ class _Column:
                 caveat = ROUNDED_FIGURES
             else:
                 caveat = "it may have another baseline" if row in grouped else self._excuse(rule, row)
-            stated = calculation.stating(cell, basis, caveat)
-            yield replace(stated, unclear=self._title) if row in against and not cell.label else stated
+            yield self._stated(rule, row, calculation.stating(cell, basis, caveat), is_against=row in against)
+
+    def _rank(self, supported: tuple[_Rule, set[int]]) -> tuple[int, int]:
+        rule, rows = supported
+        return len(rows), sum(self._facing(rule, row) is rule for row in rows)
 
     def _in_short_column(self) -> Iterator[Statement]:
         """Too few cells can bear a rule out, so each must do so exactly, and the odd one must fit no rule at all."""
         rules = [it for it in self._rules() if self._is_plain(it)]
-        exact = [(it, {row for row in self._cells if self._is_exact(self._facing(it, row), row)}) for it in rules]
-        best, support = max(exact, key=lambda it: len(it[1]), default=(None, set[int]()))
+        exact = [(it, {row for row in self._cells if self._is_exact(it, row)}) for it in rules]
+        best, support = max(exact, key=self._rank, default=(None, set[int]()))
         if best is None or len(support) + 1 < len(self._cells):
             return
         # Each digit that comes out makes a fit by chance ten times less likely.
         digits = {self._cells[row].value: self._digits_shown(best, row) for row in support}
-        if 10 ** sum(count for value, count in digits.items() if value not in (0, 1)) < _ODDS * len(rules):
+        rivals = sum(
+            (best.has_base or not it.has_base) and self._calculation(it, max(support)) is not None for it in rules
+        )
+        if 10 ** sum(count for value, count in digits.items() if value not in (0, 1)) < _ODDS * rivals:
             return
         goes_both_ways = bool(self._going_other_way(best, set(self._cells)))
         basis = f"the rest of the {self._grid.line} {self._own.name} is {best.text}"
         for row, cell in self._cells.items():
-            rule = self._facing(best, row)
-            if not (calculation := self._calculation(rule, row)) or not calculation.value:
+            if not (calculation := self._calculation(best, row)) or not calculation.value:
                 continue
-            if self._explains(rule, row) or self._is_nearly(calculation, cell):
+            if self._explains(best, row) or self._is_nearly(calculation, cell):
                 caveat = ROUNDED_FIGURES
             elif any(self._is_exact(it, row) for it in rules) or not calculation.is_near(cell, _AS_A_SLIP):
                 caveat = "it may compare the figures in another way"
             else:
-                caveat = self._excuse(rule, row)
-            stated = calculation.stating(cell, basis, caveat)
-            yield replace(stated, unclear=self._title) if goes_both_ways and not cell.label else stated
+                caveat = self._excuse(best, row)
+            yield self._stated(best, row, calculation.stating(cell, basis, caveat), is_against=goes_both_ways)
+
+    def _stated(self, rule: _Rule, row: int, stated: Statement, *, is_against: bool) -> Statement:
+        """A cell that goes the other way than the rule is not proved, and one that is nearly right is no error."""
+        cell, calculation = self._cells[row], self._calculation(rule, row)
+        is_unclear = (is_against or self._facing(rule, row) is not rule) and not cell.label
+        doubt = _SLIGHTLY_OFF if calculation and calculation.is_near(cell, _SLIGHTLY) else ""
+        return replace(stated, unclear=self._title if is_unclear else "", doubt=doubt)
 
     def _digits_shown(self, rule: _Rule, row: int) -> int:
         """The cell's significant digits, and one more if nothing was rounded off."""
@@ -192,11 +208,16 @@ class _Column:
         return self._explains(rule, row, is_rounded=False) and self._is_within(rule, row, _HIDDEN_DIGITS)
 
     def _facing(self, rule: _Rule, row: int) -> _Rule:
-        """Where the rows are different metrics, a factor above 1 is the larger figure over the smaller."""
-        calculation, cell = self._calculation(rule, row), self._cells[row]
-        is_factor = rule.formula is RATIO and cell.mark == "x" and self._grid.has_unlike_rows
-        is_turned = is_factor and calculation and (calculation.value or 1) < 1 < cell.value
-        return rule._replace(operands=rule.operands[::-1]) if is_turned else rule
+        """Where the rows are different metrics, a gain is a rise in some and a fall in others."""
+        cell, one, other = self._cells[row], *(it.figures[row] for it in rule.operands)
+        if not (self._grid.has_unlike_rows and one and other) or rule.has_base:
+            return rule
+        if rule.formula is RATIO and cell.mark == "x" and one.value < other.value and cell.value > 1:
+            return rule._replace(operands=rule.operands[::-1])
+        if rule.formula in (RISE, FALL) and cell.mark == "%" and cell.sign and one.value != other.value:
+            formula = RISE if (one.value > other.value) == (cell.sign == "+") else FALL
+            return rule if formula is rule.formula else rule._replace(formula=formula)
+        return rule
 
     def _going_other_way(self, rule: _Rule, support: set[int]) -> set[int]:
         """The few rises in a column of reductions, say, whose cells have no sign to show that they are such."""
@@ -261,6 +282,7 @@ class _Column:
         return cell is None or cell.value in (0, 1) or bool(BASELINE.search(self._grid.labels[row]))
 
     def _calculation(self, rule: _Rule, row: int) -> Calculation | None:
+        rule = self._facing(rule, row)
         return self._applied(rule, rule.operands[0].figures[row], rule.operands[1].figures[row], self._cells[row])
 
     def _applied(self, rule: _Rule, first: Figure | None, second: Figure | None, cell: Figure) -> Calculation | None:
@@ -332,7 +354,7 @@ class _Column:
 
     def _with_own_base(self, rule: _Rule, rows: list[int]) -> set[int]:
         """The neighbours that break the rule by the same factor. They may be a group with a baseline of its own."""
-        if not any(it.is_base for it in rule.operands) or rule.formula is DIFFERENCE:
+        if not rule.has_base or rule.formula is DIFFERENCE:
             return set()
         shift = {RISE: 1, FALL: -1}.get(rule.formula, 0) * rule.factor
         factors = {}

@@ -30,6 +30,7 @@ _TITLE_UNIT = re.compile(r"(?:[(\[（,，/]|\bin\b|^) ?([^\s()\[\]（）,，]+) 
 _AROUND_MEAN = re.compile(r"(?i)geometric|harmonic|arithmetic|weighted|几何|算术|加权|[(（].*")
 # Prose masks a price. Alone in a cell, it is a figure like any other.
 _PRICE = re.compile(r"^([\s*~]*)\\?[$€£¥￥](?=\d[^$€£¥￥]*$)")
+_SPACED_DIGITS = re.compile(r"[1-9]\d{0,2}(?: \d{3})+(?=(?: [A-Za-z]+)?$)")
 _HAS_MULTIPLES = re.compile(r"\d ?[kKMT]\b")
 
 
@@ -114,6 +115,8 @@ def _locate(path: str, table: Block, row: Row, column: int, text: str, start: in
 
 
 def _cell(text: str, locate: Callable[[int, int], Location], in_billions: bool) -> Cell:
+    if spaced := _SPACED_DIGITS.match(text):
+        text = spaced[0].replace(" ", ",") + text[spaced.end() :]
     figure, after = _lone_figure(text, 0, len(text), locate)
     if figure and re.search(r"\dB$|\.\d+ B$" if in_billions else r"\.\d+B$", figure.text):
         figure = replace(figure, unit=BILLION)

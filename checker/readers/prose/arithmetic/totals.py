@@ -37,6 +37,7 @@ _LEFT_OUT = re.compile(r"…|\.\.\.|⋯|⋮|^\W*etc\b")
 _NESTED = re.compile(r"[-–—└├│↳→·•]")
 _VALUES = re.compile(r"(?i)\b(?:value|result)s?\b|值|结果")
 _FACTS = re.compile(r"(?i)metric|param|spec|propert|指标|参数|规格|属性")
+_EACH = re.compile("(?i)per|each|每")
 _UNIT_WORD = re.compile(r"(?<![\dA-Za-z])(?<!\d )[A-Za-zμµ]{2,}")  # but not that of a figure
 _MAX_WIDTH = 12  # of a table in which other columns are searched for weights
 
@@ -109,9 +110,12 @@ class _Total:
             yield calculation.stating(cell, f"its column is headed “{self._label}”", caveat)
 
     def _has_rates(self, place: int) -> bool:
-        """Savings add up if they are sizes."""
-        is_size = self._cells[place].kind == ("", BYTES)
-        return any(not (is_size and CHANGES.fullmatch(it[0])) for it in RATE.finditer(self._grid.titles[place]))
+        """Sizes add up even if they are savings, or are "per GPU" and no column counts such things."""
+        words = [it[0] for it in RATE.finditer(self._grid.titles[place])]
+        if self._cells[place].kind != ("", BYTES):
+            return bool(words)
+        has_counts = any(it and not (it.unit or it.mark) for column in self._grid.columns for it in column)
+        return any(not CHANGES.fullmatch(it) and (has_counts or not _EACH.fullmatch(it)) for it in words)
 
     def _qualifier(self, place: int, calculation: Calculation) -> str:
         """A word that may scale or limit the total, or a unit in the words around it that the figures lack."""

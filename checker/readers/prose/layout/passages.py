@@ -17,6 +17,7 @@ _FINISHES = re.compile(rf"[\s{OPEN}]*[=≈]|(?:if|when|whenever|for|provided|unl
 _UPDATES = re.compile(r"(?:.*[:)])?\s*(\w+) *(?:= *\1\b *[-+*/]|(?:[-+*/%&|]|//|<<|>>)=|\+\+|--;?$)")
 _FRACTION_BAR = re.compile(r"( +)[-─—]{3,}")
 _BOLD_RESULT = re.compile(r"(?<=[=≈] )\*\*(~?\d[^*]{0,30})\*\*")
+_SIDE_BY_SIDE = re.compile(r"\s*=[^=]+\s{3}=")  # columns of a diagram, each of which goes on from the line above
 _COMMENT = re.compile(r"#.*|/\*.*?\*/")
 
 
@@ -107,6 +108,8 @@ def _joined_lines(block: Block) -> Iterator[tuple[int, str]]:
 
 
 def _belongs(parts: list[str], text: str, depth: int) -> bool:
+    if "=" not in parts[-1] and _SIDE_BY_SIDE.match(text):
+        return False
     if re.match(r"\s*[=≈](?![=>])", text) or (" if " in parts[-1] and re.match(r"\s*else [^:=]+$", text)):
         return True
     if "=" in re.sub("[<>=!]=", "", text) or not re.search("[=≈]", parts[0]) or re.match(r"\s*[-=]{3}", text):
