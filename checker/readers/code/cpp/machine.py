@@ -99,6 +99,12 @@ class SymbolHooks(Protocol):
     def variable(self, place: Place, entity: Entity) -> None:
         """Make an input of a variable at file level that some function assigns."""
 
+    def static(self, first: Place, name: Node) -> Value:
+        """A static local, which holds what earlier calls left in it. `first` has the value that it starts with."""
+
+    def started(self, place: Place, start: Value, site: Node) -> bool:
+        """Start an object, an array or a tuple as a symbol of unknown type, if that is what `start` is."""
+
     def loaded(self, place: Place, site: Node) -> Value | None: ...
 
     def converted(self, value: Value, target: Type, site: Node) -> Value | None: ...

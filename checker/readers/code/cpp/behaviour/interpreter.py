@@ -12,26 +12,28 @@ from itertools import dropwhile
 from checker.design.context import RunContext
 from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, joined
-from checker.readers.code.behaviour.result import SMALL_LINES, Channel
+from checker.readers.code.behaviour.result import SMALL_LINES, Channel, Loops
 from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat, SymbolKind
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls
+from checker.readers.code.cpp.behaviour.casts import cast_pointer, checked
 from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of
 from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.behaviour.strings import SEARCHES, search
-from checker.readers.code.cpp.declarators import last_word
+from checker.readers.code.cpp.declarators import last_word, parameters_of
 from checker.readers.code.cpp.interpreter import Interpreter
 from checker.readers.code.cpp.machine import Watch, unread
 from checker.readers.code.cpp.names.index import TranslationUnit, held_by
-from checker.readers.code.cpp.names.lookup import resolve
+from checker.readers.code.cpp.names.lookup import constructors, resolve
 from checker.readers.code.cpp.numeric import BOOL, INT64, UINT64
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.running import operators
-from checker.readers.code.cpp.running.calls import NAME_KINDS
+from checker.readers.code.cpp.running.access import LENGTH
+from checker.readers.code.cpp.running.calls import NAME_KINDS, call_expression
 from checker.readers.code.cpp.running.macro_names import is_guard, may_return
 from checker.readers.code.cpp.running.scalars import convert, load
 from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
-from checker.readers.code.cpp.source.tokens import SourceToken, UndecidedIf
+from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, SourceToken, UndecidedIf
 from checker.readers.code.cpp.types import (
     TEXTS,
     UNTYPED,
@@ -45,7 +47,7 @@ from checker.readers.code.cpp.types import (
     arithmetic,
     referred,
 )
-from checker.readers.code.cpp.values import Num, Overloads, Place, Pointer, Storage, Text, type_of
+from checker.readers.code.cpp.values import Closure, Num, Overloads, Place, Pointer, Storage, Text, type_of
 from checker.readers.code.decoding import source_lines
 from checker.readers.code.names import words_of
 from checker.readers.code.reading import EntryReader
@@ -58,6 +60,13 @@ from checker.terms.location import Location
 
 _COMPARISONS = ("==", "!=")
 _TYPE_SIZES = ("sizeof_expression", "alignof_expression")
+
+
+def _hands_a_lambda(node: Node) -> bool:
+    """Whether it is a call with a lambda, outside of which it assigns nothing. Even a macro is then read as a call."""
+    arguments = node["arguments"].named if node.kind == "call_expression" else []
+    others = [it for it in arguments if it.kind != "lambda_expression"]
+    return others != arguments and not any(token.text in ASSIGNMENTS for it in others for token in it.tokens)
 
 
 def _directive(context: RunContext, undecided: UndecidedIf) -> str:
@@ -85,6 +94,7 @@ class BehaviourInterpreter(Interpreter):
         self.first_values: list[tuple[str, Place, Location]] = []  # of the variables that are inputs
         self.compared_texts: list[str] = []  # the strings that the function compares something with
         self._unread: tuple[Sequence[SourceToken], Expr] | None = None  # the last unread statement or expression
+        self._statics: dict[Node, int] = {}
         self._discarded: set[Node] = set()
         self._ranges: set[Node] = set()
         self._elements: dict[Storage, tuple[Place, Expr, Place]] = {}
@@ -94,13 +104,26 @@ class BehaviourInterpreter(Interpreter):
             without_brackets(it.named[0]) for it in nodes if it.kind == "expression_statement" and it.named
         )
         self._ranges.update(without_brackets(it["right"]) for it in nodes if it.kind == "for_range_loop")
-        super().execute_all(nodes, ends_block)
+        if not (any(it.kind == "try_statement" for it in nodes) and self._seeks_a_witness()):
+            super().execute_all(nodes, ends_block)
+            return
+        failures, count = self.run.failures, len(self.run.failures)
+        try:
+            super().execute_all([it["body"] if it.kind == "try_statement" else it for it in nodes], ends_block)
+        finally:  # What is thrown may be caught, so no witness goes there.
+            self.run.unfinished += [it.condition for it in failures[count:] if not it.culprit]
+            failures[count:] = [it for it in failures[count:] if it.culprit]
+
+    def _seeks_a_witness(self) -> bool:
+        """Such a reading presumes that nothing is thrown, and that a callback runs once. Any other asks for one."""
+        self.run.has_open_loops = True
+        return self.run.request.loops is Loops.UNROLLED
 
     def evaluate(self, node: Node, is_read: bool = True) -> Value:
         self.site = node = without_brackets(node)
         if node.kind == "offsetof_expression" and (offset := self._size(node)):
             return offset
-        value = super().evaluate(node, is_read)
+        value = call_expression(self, node) if _hands_a_lambda(node) else super().evaluate(node, is_read)
         self.site = node
         if node.kind in NAME_KINDS and isinstance(value, Opaque) and not value.havocked and resolve(self, node) is None:
             value = value if self._is_changed_macro(node.text) else self._undeclared(node)
@@ -175,6 +198,28 @@ class BehaviourInterpreter(Interpreter):
             (): Content(self.run.view(Flat(name), name, site.at, domain_of(place.type), origin=SymbolKind.INPUT))
         }
 
+    def static(self, first: Place, name: Node) -> Value:
+        if name not in self._statics:
+            self._statics[name] = len(self._statics)
+            for leaf in leaves(self, self.objects, f"the first value of {name.text}", first, name):
+                self.run.emit(Channel.HANDED, leaf.path, leaf.value, name.at)
+        flat = Flat(f"static {self._statics[name]} {name.text}")
+        return self.objects.place(self.run.view(flat, name.text, name.at, domain_of(first.type)), first.type)
+
+    def started(self, place: Place, start: Value, site: Node) -> bool:
+        """A constructor may make something else of the symbol, but that is the same on both sides."""
+        name = place.type.name if isinstance(place.type, Class) and constructors(self, place.type) else ""
+        if not isinstance(type_of(start), UnknownType) or name in self.run.request.changed or self.context.typing:
+            return False
+        held = load(self, start, site)
+        if not isinstance(held, Place) or not self.objects.is_handle(held):
+            return False
+        flat = self.objects.flatten(held, site, stable=False)
+        is_itself = flat.shape == "_" and not name
+        symbol = flat.operands[0] if is_itself else self.run.view(joined(f"{name}({{}})", [flat]), site.text, site.at)
+        self.memory.fill(place, Content(symbol))
+        return True
+
     def loaded(self, place: Place, site: Node) -> Value | None:
         if self.objects.is_handle(place):
             return place
@@ -198,6 +243,8 @@ class BehaviourInterpreter(Interpreter):
                 Flat(f"as {target.name}", (value.expr,)), site.text, site.at, value.domain, usual=value.expr
             )
             return value.with_expr(node)
+        if isinstance(value, Pointer):
+            return None if self.context.typing else cast_pointer(run, objects, value, target, site)
         is_pointer = isinstance(value, Num) and isinstance(target, PointerTo) and constant_value(value.expr) is None
         symbol = objects.symbol_of(value, site) if objects.is_handle(value) or is_pointer else None
         if symbol is None:
@@ -207,7 +254,7 @@ class BehaviourInterpreter(Interpreter):
         if arithmetic(target):
             return convert(self, objects.number(value, site), target, site)
         if isinstance(target, PointerTo):
-            return objects.pointer(symbol, target, site.at)
+            return checked(run, objects.pointer(symbol, target, site.at), symbol, site)
         return objects.place(symbol, target) if isinstance(target, Compound) else value
 
     def operated(self, sign: str, left: Value, right: Value, site: Node) -> Value | None:
@@ -225,6 +272,9 @@ class BehaviourInterpreter(Interpreter):
         if symbol and head and sign in _COMPARISONS:
             holds = self.run.test(symbol, head, site.at)
             return Num(holds if sign == "==" else negate(holds), BOOL)
+        texts = (it for it in (left, right) if isinstance(it, Text) or objects.symbol_of(it, site) in objects.texts)
+        if sign == "+" and next(texts, None):
+            return self.pure(sign, [left, right], Basic.STRING, site)
         if isinstance(other, Num) or objects.is_handle(other):
             return operators.binary(self, sign, objects.number(left, site), objects.number(right, site), site, site.at)
         return self.pure(sign, [left, right], BOOL if sign in _COMPARISONS else UNTYPED, site)
@@ -307,7 +357,27 @@ class BehaviourInterpreter(Interpreter):
             handed = [*handed, self.unknown(INT64, why)]
         if is_macro and (is_guard(site.tokens) or may_return(name)) and "assign" not in words_of(name):
             return self.calls.guard(name, site, handed)
-        return self.calls.call(name, site, handed, returns, is_discarded=site in self._discarded)
+        for place, callback in enumerate(handed):
+            if isinstance(callback, Closure) and self._seeks_a_witness():
+                self._call_back(callback, f"argument {place + 1} of {name.lstrip('.')}(…)", site)
+        result = self.calls.call(name, site, handed, returns, is_discarded=site in self._discarded)
+        vector = handed[-1] if name == ".resize" and len(handed) > 1 else None
+        if isinstance(vector, Place) and isinstance(vector.type, Array) and vector.type.template == "vector":
+            self.memory.write(vector.part(LENGTH, UINT64), convert(self, handed[0], UINT64, site))
+        return result
+
+    def _call_back(self, callback: Closure, name: str, site: Node) -> None:
+        """Run a lambda that unread code is handed. Its arguments are unknown unless both sides hand one over there."""
+        run = self.run
+        words = [it.word for it in parameters_of(callback.node.get("declarator"))]
+        symbols = [run.view(Flat(f"parameter {place} of {name}"), it, site.at) for place, it in enumerate(words)]
+
+        def call() -> None:
+            result = self.call(callback, list(map(self.objects.place, symbols)), site)
+            for leaf in leaves(self, self.objects, f"the result of {name}", result, site):
+                run.fork(leaf.given, partial(run.emit, Channel.HANDED, leaf.path, leaf.value, site.at))
+
+        run.fork(run.view(Flat(f"{name} is called"), f"{name} is called", site.at, BOOLEANS), call)
 
     def unread_statement(
         self, tokens: Sequence[SourceToken], named: Sequence[Value], declared: Collection[str], jumps: Collection[str]

@@ -22,7 +22,17 @@ from checker.readers.code.cpp.running.access import LENGTH
 from checker.readers.code.cpp.running.scalars import convert, fixed_value, load
 from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import UNTYPED, Array, Class, Enumeration, PointerTo, Type, UnknownType, arithmetic
+from checker.readers.code.cpp.types import (
+    TEXTS,
+    UNTYPED,
+    Array,
+    Class,
+    Enumeration,
+    PointerTo,
+    Type,
+    UnknownType,
+    arithmetic,
+)
 from checker.readers.code.cpp.values import (
     Closure,
     Initializer,
@@ -116,6 +126,7 @@ class Objects:
         self._m, self._run, self._memory = m, run, memory
         self.symbols: dict[Storage, Expr] = {}
         self.pointers: set[Expr] = set()
+        self.texts: set[Expr] = set()  # the symbols that are strings
         self.defaulted: dict[Entity, Type] = {}  # the fields that were read, and whose default may have changed
         self.moved: dict[str, str] = {}  # for the steps to a member that was moved, those that both sides name it by
         self.moved_used: set[str] = set()
@@ -175,6 +186,7 @@ class Objects:
             is_own = symbol.op is Op.INPUT and symbol.data.domain == domain
             return own if is_own or number.real else convert(self._m, Num(symbol, INT64), type_, site)
         if not isinstance(type_, PointerTo):
+            self.texts.update([symbol] * (type_ in TEXTS))
             return self.place(symbol, type_ if isinstance(type_, UnknownType) else UNTYPED)
         return self.pointer(symbol, type_, site.at)
 

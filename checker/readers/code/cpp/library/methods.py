@@ -37,8 +37,8 @@ def call_standard_method(m: Machine, owner: Value, name: str, arguments: Sequenc
     if name not in _ONLY_LOOK:
         return None
     if m.symbols and not m.context.typing and isinstance(owner, Place):
-        if name in _COUNTING:
-            return m.symbols.pure(name, [owner, *arguments], _COUNTING[name], site)
+        if name != "at" or type_ in TEXTS:
+            return m.symbols.pure(name, [owner, *arguments], _COUNTING.get(name, UNTYPED), site)
         if name == "at" and len(arguments) == 1 and (row := _symbolic_row(m, owner, arguments[0], site)):
             return row
     result = type_.element if isinstance(type_, Array) and name == "at" else UINT64 if name == "size" else UNTYPED
@@ -137,7 +137,12 @@ def _symbolic_row(m: Machine, table: Place, key: Value, site: Node) -> Value | N
 def subscript_standard(m: Machine, owner: Value, index: Value, site: Node) -> Value | None:
     """`table[key]` adds a row where the key is missing, so it is not followed."""
     if type_of(owner) in TEXTS:
-        return part_of_unread(owner, UNTYPED, site)
+        is_symbol = m.symbols and not m.context.typing
+        return (
+            m.symbols.pure("[]", [owner, index], UNTYPED, site)
+            if m.symbols and is_symbol
+            else part_of_unread(owner, UNTYPED, site)
+        )
     if not isinstance(type_ := type_of(owner), Map):
         return None
     if (

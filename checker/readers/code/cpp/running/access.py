@@ -155,6 +155,13 @@ def _pointed_to(m: Machine, pointer: Value, site: Node, index: Expr | None) -> V
     if pointer.offset is not None:
         return element(m, target, pointer.offset if index is None else _plus(pointer.offset, index), site)
     is_itself = index is None or m.run.decide(apply(Op.EQ, index, 0)) is TRUE
+    if m.symbols and index is not None and not is_itself and not target.path and not m.context.typing:
+        row = replace(target, type=Array(inner, None), whole=None)
+        return (
+            m.symbols.element(row, index, inner, site)
+            if not m.run.unknowns.within(index)
+            else part_of_unread(row, inner, site)
+        )
     return target if is_itself else part_of_unread(replace(target, path=()), inner, site)
 
 

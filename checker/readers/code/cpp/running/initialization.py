@@ -161,6 +161,8 @@ def _reference(m: Machine, type_: ReferenceTo, start: Value, site: Node) -> Valu
     if isinstance(start, Opaque):
         return Lost(start.why, start.reaches, start.havocked, target)
     if isinstance(start, Place) and isinstance(start.type, UnknownType) and not type_.const:
+        if m.symbols and (whole := m.symbols.object_of(start, site) if isinstance(target, Compound) else None):
+            return replace(whole, type=target)
         return Lost(unread(site, "names something whose type is not known"), (start,), type=target)
     fresh = bind(m, target, start, site, const=type_.const)
     return replace(fresh, whole=None) if isinstance(fresh, Place) and is_sketch(start) else fresh
@@ -181,6 +183,8 @@ def initialize(m: Machine, place: Place, start: Value | None, site: Node, name: 
         start = Lost(start.unsequenced, (replace(start, unsequenced=None),), True, start.type)
     elif isinstance(start, Place):
         m.memory.copy_stand_ins(place, start)
+    if m.symbols and start and isinstance(type_, Compound) and m.symbols.started(place, start, site):
+        return
     if isinstance(start, Choice) and isinstance(type_, Compound):
         m.run.each(start, lambda option: initialize(m, place, option, site, name))
     elif isinstance(start, Opaque) and isinstance(type_, Compound):
@@ -194,7 +198,8 @@ def initialize(m: Machine, place: Place, start: Value | None, site: Node, name: 
         if isinstance(type_, Tuple) or type_.template == "vector" or not place.storage.destructor_handled:
             abandon(m, place, site)
     elif start is None:
-        return
+        if m.symbols and type_ is Basic.STRING:
+            m.memory.write(place, Text(literal(""), type_))
     elif isinstance(type_, ReferenceTo):
         m.memory.write(place, address(m, bind(m, type_, start, site)))
     elif isinstance(type_, PointerTo) and isinstance(start, Initializer) and _is_pointed_to(start):

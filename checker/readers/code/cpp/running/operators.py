@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.machine import Machine, unread
 from checker.readers.code.cpp.names.written_types import entity_type
@@ -13,7 +15,7 @@ from checker.readers.code.cpp.running.initialization import copy_whole, temporar
 from checker.readers.code.cpp.running.scalars import convert, fixed_value, is_given_object, load
 from checker.readers.code.cpp.running.unreadable import holds_input, unreadable_call
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
-from checker.readers.code.cpp.types import UNTYPED, Array, Class, Compound, Tuple, Type, arithmetic, decayed
+from checker.readers.code.cpp.types import UNTYPED, Array, Class, Compound, Tuple, Type, arithmetic, decayed, referred
 from checker.readers.code.cpp.values import BLANK, Closure, GivenCell, Num, Place, Pointer, Standard, Text, type_of
 from checker.readers.code.values import Opaque, Primitive, Value, options
 from checker.terms.expr import FALSE, Expr, Op, apply, literal, negate
@@ -197,7 +199,7 @@ def _same_shape(m: Machine, type_: Tuple, value: Value, site: Node) -> Value:
     own = type_of(value)
     if isinstance(own, Tuple) and len(own.parts) == len(type_.parts):
         return value
-    return temporary(m, type_, value, site)
+    return temporary(m, replace(type_, parts=tuple(map(referred, type_.parts))) if m.symbols else type_, value, site)
 
 
 def _assign_object(m: Machine, target: Place, source: Value, written: Node) -> None:

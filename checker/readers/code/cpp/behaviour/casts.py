@@ -1,0 +1,53 @@
+"""Casts of a pointer whose target is a symbol: to another kind of pointer, or to a number."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from checker.readers.code.behaviour.recorder import Recorder
+from checker.readers.code.behaviour.symbols import Flat
+from checker.readers.code.cpp.behaviour.objects import Objects, domain_of, spelled
+from checker.readers.code.cpp.numeric import BOOL
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.types import Array, Basic, Class, PointerTo, Type, UnknownType, arithmetic, derives_from
+from checker.readers.code.cpp.values import Num, Pointer
+from checker.readers.code.values import Value
+from checker.terms.domain import BOOLEANS
+from checker.terms.expr import Expr, any_of, literal
+from checker.terms.facts import constant_value
+
+
+def cast_pointer(run: Recorder, objects: Objects, pointer: Pointer, target: Type, site: Node) -> Value | None:
+    """None for a cast that the running code follows by itself."""
+    place = pointer.target
+    if place is None or (symbol := objects.symbols.get(place.storage)) is None or target == BOOL:
+        return None
+    actual = place.type.element if pointer.offset is not None and isinstance(place.type, Array) else place.type
+    offset = pointer.offset or literal(0)
+    operands, steps = (symbol, offset), spelled(place.path)
+    if number := arithmetic(target):
+        flat = Flat(f"the address of _{steps} + _ {_name(actual)} as {_name(number)}", operands)
+        return Num(run.view(flat, site.text, site.at, domain_of(number)), number)
+    if not isinstance(target, PointerTo) or target.target in (Basic.VOID, actual):
+        return None
+    if derives_from(place.whole or actual, target.target):
+        return None
+    # Members go by their names, so another class is the same object. Other elements are other numbers.
+    is_object = isinstance(target.target, Class | UnknownType) and isinstance(actual, Class | UnknownType)
+    if not is_object or steps or constant_value(offset) != 0:
+        label = f"(({_name(target.target)}*){objects.label(place)})"
+        label += "'" * sum(it.label.rstrip("'") == label for it in run.symbols.values())
+        symbol = run.view(Flat(f"_{steps} + _ {_name(actual)} as {_name(target.target)}", operands), label, site.at)
+    return checked(run, replace(objects.pointer(symbol, target, site.at), is_null=pointer.is_null), symbol, site)
+
+
+def checked(run: Recorder, pointer: Pointer, symbol: Expr, site: Node) -> Pointer:
+    """A `dynamic_cast` gives null for an object of another class."""
+    if site.first.text != "dynamic_cast":
+        return pointer
+    flat = Flat(f"is no {_name(pointer.type.target)}", (symbol,))
+    return replace(pointer, is_null=any_of(pointer.is_null, run.view(flat, f"!{site.text}", site.at, BOOLEANS)))
+
+
+def _name(type_: Type) -> str:
+    return f"{_name(type_.target)}*" if isinstance(type_, PointerTo) else getattr(type_, "name", type(type_).__name__)
