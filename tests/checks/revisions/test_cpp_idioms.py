@@ -51,6 +51,8 @@ NEVER_PROVED = {
     "a read past a write": "«long n = s.raw->n; s.raw[a].n = 1;¦s.raw[a].n = 1; long n = s.raw->n;» return n * 2;",
 }
 NEVER_REFUTED = {
+    "the order of an element's fields": "auto* p = (sdk::P*)s.buf; «p[a].x = 1; p[a].y = 2;¦p[a].y = 2; p[a].x = 1;» "
+    "return a * 2;",
     "a callback that became a loop": "long n = 0; «c->Each([&] { n += 2; });¦n = 2 * c->Count();» return n;",
     "a failure that is caught": "std::vector<long> v{1}; try { c->Go(); «¦v.at(a);» } catch (...) {} return a * 2;",
 }

@@ -16,7 +16,7 @@ from checker.readers.code.behaviour.result import SMALL_LINES, Channel, Loops
 from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat, SymbolKind
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls
 from checker.readers.code.cpp.behaviour.casts import cast_pointer, checked
-from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of
+from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of, spelled
 from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.behaviour.strings import SEARCHES, search
 from checker.readers.code.cpp.declarators import last_word, parameters_of
@@ -41,6 +41,7 @@ from checker.readers.code.cpp.types import (
     Basic,
     Class,
     Compound,
+    Map,
     PointerTo,
     Type,
     UnknownType,
@@ -132,7 +133,9 @@ class BehaviourInterpreter(Interpreter):
         elif isinstance(value, Opaque) and self._unread and self._unread[0] is node.tokens:
             value = self.objects.place(self.run.view(Flat("the value of", (self._unread[1],)), node.text, node.at))
         if node in self._ranges and self.objects.is_handle(held := load(self, value, node)) and isinstance(held, Place):
-            return replace(held, type=Array(UNTYPED, None, "vector"))
+            type_ = type_of(value)
+            row = UNTYPED if not isinstance(type_, Map) else type_.row if type_.value else type_.key
+            return replace(held, type=Array(row, None, "vector"))
         return value
 
     def _is_changed_macro(self, word: str) -> bool:
@@ -305,9 +308,19 @@ class BehaviourInterpreter(Interpreter):
         """A copy of an element whose index is open. A write to it counts as an unread call that stores it."""
         flat = joined("item({})", [self.objects.flatten(array, site, stable=False), Flat("_", (index,))])
         copy = self.memory.new(type_, destructor_handled=True)
-        self.run.write(copy.storage, (), Content(self.run.view(flat, site.text, site.at, domain_of(type_))))
+        written = site.get("indices") or site.get("arguments")
+        label = f"{self._label(array)}[{written.named[0].text if written and written.named else '…'}]"
+        self.run.write(copy.storage, (), Content(self.run.view(flat, label, site.at, domain_of(type_))))
         self._elements[copy.storage] = array, index, copy
         return replace(copy, const=array.const, origin=site)
+
+    def _label(self, array: Place) -> str:
+        """Its path from an input. The code may reach two arrays by one name, as through an `operator[]`."""
+        if array.storage in self._elements:
+            return f"{self._label(self._elements[array.storage][0])}[…]{spelled(array.path)}"
+        if array.storage in self.objects.symbols:
+            return self.objects.label(array)
+        return array.origin.text if array.origin else "an array"
 
     def _wrote(self, place: Place) -> None:
         if place.storage not in self._elements or self.context.typing:
@@ -317,7 +330,7 @@ class BehaviourInterpreter(Interpreter):
         flat = joined("[]=({})", (self.objects.flatten(it, site, stable=False) for it in operands))
         made = run.unread_call(flat, site.text, site.at, [], is_discarded=True)
         if array.storage in self.objects.symbols or array.storage in self._elements:
-            name = f"an element of {array.origin.text if array.origin else 'an array'}"
+            name = f"{self._label(array)}[…]{spelled(place.path)}"
             run.emit(Channel.HANDED, f"the index of {name}", index, site.at)
             for leaf in leaves(self, self.objects, name, place, site):
                 run.emit(Channel.HANDED, leaf.path, leaf.value, site.at)
