@@ -114,18 +114,16 @@ class FileChanges:
 
     def search(self, words: Collection[str], names: Collection[str], suffixes: Collection[str] = _SOURCES) -> list[str]:
         """The source files of the new side that have one of the words and one of the names."""
-        found = self._spelling(words, suffixes)
-        return sorted(
-            map(
-                self._relative,
-                found if set(words) <= set(names) or not found else found & self._spelling(names, suffixes),
-            )
-        )
+        found = self._spelling(words, [f":(icase)*{suffix}" for suffix in suffixes])
+        if found and not set(words) <= set(names):
+            is_few = len(found) <= MAX_WORDS
+            among = [f":(literal){it}" for it in found] if is_few else [f":(icase)*{it}" for it in suffixes]
+            found &= self._spelling(names, among)
+        return sorted(map(self._relative, found))
 
-    def _spelling(self, words: Collection[str], suffixes: Collection[str]) -> set[str]:
+    def _spelling(self, words: Collection[str], sources: Collection[str]) -> set[str]:
         found: set[str] = set()
         listed, commit = sorted(words, reverse=True), self._commits[1:]
-        sources = [f":(icase)*{suffix}" for suffix in suffixes]
         for start in range(0, len(listed), MAX_WORDS):
             # Git tries several patterns one by one, which takes minutes for a few hundred.
             pattern = "|".join(_SPECIAL.sub(r"\\\g<0>", word) for word in listed[start : start + MAX_WORDS])

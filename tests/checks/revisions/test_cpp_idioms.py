@@ -15,6 +15,8 @@ struct S { std::map<int, long> m; std::map<std::string, Item> byname; std::strin
 """
 
 IDIOMS = {
+    "a store in another branch": "if (a > 4) c->Data()->n = 1; else c->Data()->n = @; return 0;",
+    "a second store": "c->Next()->n = 1; c->Next()->n = @; return 0;",
     "bindings in a loop": "long r = 0; for (const auto& [k, it] : s.byname) r += it.n * @; return r;",
     "a map's iterators": "long r = 0; for (auto it = s.m.begin(); it != s.m.end(); ++it) r += it->second; "
     "return r + @;",
@@ -51,6 +53,8 @@ NEVER_PROVED = {
     "a read past a write": "«long n = s.raw->n; s.raw[a].n = 1;¦s.raw[a].n = 1; long n = s.raw->n;» return n * 2;",
 }
 NEVER_REFUTED = {
+    "the order of two branches": "«if (a > 4) c->Data()->n = 1; else c->Data()->n = 2;¦"
+    "if (a <= 4) c->Data()->n = 2; else c->Data()->n = 1;» return a * 2;",
     "the order of an element's fields": "auto* p = (sdk::P*)s.buf; «p[a].x = 1; p[a].y = 2;¦p[a].y = 2; p[a].x = 1;» "
     "return a * 2;",
     "a callback that became a loop": "long n = 0; «c->Each([&] { n += 2; });¦n = 2 * c->Count();» return n;",

@@ -82,6 +82,9 @@ CHANGED = {
         + USES_K.replace("long f", "}\nnamespace y { long g")
         + "}\nlong f(long a) { return y::g(a) + 1; }"
     },
+    "a vendor's ceiling": {
+        "m.cpp": '#include "util/math_util.h"\nlong f(long a) { return Ops::Base::CeilDiv(a, «32L¦64L») * 2; }'
+    },
     "a new switch": {
         "m.cpp": "long f(long a, sdk::C* c) { long n = a / 8; «¦if (c->Arch() == sdk::kNext) n = a / 4;» return n; }"
     },
@@ -199,6 +202,9 @@ CHANGED = {
     "elements": {"m.cpp": "void f(long* p, long n) { for (long i = 0; i < n; i++) p[i] = i * «2¦3»; }"},
 }
 UNDECIDED = {
+    "a vendor's ceiling, spelled out": {
+        "m.cpp": '#include "util/math_util.h"\nlong f(long a) { return «Ops::Base::CeilDiv(a, 32L)¦(a + 31) / 32»; }'
+    },
     "the size of a struct with a missing part": {
         "m.cpp": "struct H { sdk::T t;«¦ int n;» };\nlong f(long a) { return a * sizeof(H); }"
     },

@@ -255,6 +255,8 @@ def _declarations(
                 handed = split_at_commas(declaration[2 : closing(declaration, 1)])
                 alone = _words([it[0] for it in handed if len(it) == 1])
                 words |= {it for it in alone if not _STANDARD_WORD.fullmatch(it)}
+                if text_at(declaration, closing(declaration, 1) + 1) == ".":  # as in `REGISTER(Op).Tiling(f)`
+                    words = frozenset()
             elif is_function and "=" in texts:  # A prototype matters only through `virtual` and its default arguments.
                 words |= {f"defaults {it}" for it in words}
             elif (is_prototype and "virtual" not in texts) or (texts[0] == "extern" and "=" not in texts):

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from checker.readers.code.behaviour.recorder import Leaf, Recorder, merged_leaves
+from checker.readers.code.behaviour.result import Effect
 from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, spelled
 from checker.readers.code.cpp.machine import Machine
 from checker.readers.code.cpp.names.written_types import entity_type
@@ -15,7 +17,7 @@ from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Array, Class, Compound, ReferenceTo, Tuple
 from checker.readers.code.cpp.values import BLANK, Num, Place, Text
 from checker.readers.code.values import Marker, Value, options
-from checker.terms.expr import TRUE, Expr, Op, all_of, apply
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, ite, negate
 from checker.terms.facts import bounds
 
 MAX_ELEMENTS = 32
@@ -24,6 +26,22 @@ MAX_ELEMENTS = 32
 def leaves(m: Machine, objects: Objects, path: str, value: Value, site: Node) -> list[Leaf]:
     """What cannot be taken apart, such as a pointer, is one symbol."""
     return merged_leaves(_leaves(m, objects, path, value, site, TRUE))
+
+
+def in_order_of_writing(stores: Sequence[Effect]) -> list[Effect]:
+    """Two calls spelled alike may give two objects, so their stores share a path. The first output has the first store
+    that an input leads to, whichever branch makes it.
+    """
+    outputs = list(stores[:1])
+    for store in stores[1:]:
+        left = store.written
+        for place, it in enumerate(outputs):
+            taken, left = all_of(left, negate(it.written)), all_of(left, it.written)
+            given = any_of(it.given, all_of(taken, store.given))
+            outputs[place] = replace(it, value=ite(taken, store.value, it.value), given=given, written=any_of(it.written, taken))
+        if left is not FALSE:
+            outputs.append(replace(store, path=f"{store.path} #{len(outputs) + 1}", given=left, written=left))
+    return outputs
 
 
 def _leaves(m: Machine, objects: Objects, path: str, value: Value, site: Node, given: Expr) -> Iterator[Leaf]:

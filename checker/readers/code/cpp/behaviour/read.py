@@ -16,16 +16,17 @@ from checker.design.errors import InvalidProject
 from checker.design.findings import Assumption
 from checker.readers.code.behaviour.loops import LoopReader
 from checker.readers.code.behaviour.recorder import Recorder
-from checker.readers.code.behaviour.result import Behaviour, Channel, Effect, ReadRequest
+from checker.readers.code.behaviour.result import Behaviour, Channel, Effect, Loops, ReadRequest
 from checker.readers.code.behaviour.skeleton import Skeleton
 from checker.readers.code.behaviour.symbols import Flat, SymbolKind
 from checker.readers.code.cpp.behaviour.changed_files import ChangedFiles
 from checker.readers.code.cpp.behaviour.interpreter import BehaviourInterpreter, text_of_test
 from checker.readers.code.cpp.behaviour.moved_members import certain_moves, spellings
 from checker.readers.code.cpp.behaviour.objects import THIS, Content, domain_of
-from checker.readers.code.cpp.behaviour.outputs import leaves
+from checker.readers.code.cpp.behaviour.outputs import in_order_of_writing, leaves
 from checker.readers.code.cpp.behaviour.purity import Purity
 from checker.readers.code.cpp.behaviour.skeleton import skeleton_of
+from checker.readers.code.cpp.behaviour.vendor_maths import missing_helpers
 from checker.readers.code.cpp.declarators import declared_by
 from checker.readers.code.cpp.definitions import Definitions, FunctionBody
 from checker.readers.code.cpp.literals import string_literal
@@ -46,7 +47,7 @@ from checker.readers.code.cpp.source.tokens import tokens_of
 from checker.readers.code.cpp.source.vocabulary import vocabulary_of
 from checker.readers.code.cpp.types import UNTYPED, Basic, Class, ReferenceTo, Type, arithmetic, class_around, referred
 from checker.readers.code.cpp.units import preprocess, translation_unit
-from checker.readers.code.cpp.values import Overloads, in_brackets
+from checker.readers.code.cpp.values import Overloads, Storage, in_brackets
 from checker.readers.code.frontend import FunctionRef
 from checker.readers.code.summaries.harness import NO_FILE
 from checker.readers.code.values import NOTHING, UNSET, Value, options
@@ -107,9 +108,20 @@ def read_behaviour(function: FunctionRef, request: ReadRequest, context: RunCont
         return translation_unit(context, preprocessed, file)
 
     unit = open_(path)
+    helpers = missing_helpers(context, unit, _preprocessed(context, path, request).missing)
+    if helpers and request.loops is Loops.UNROLLED:
+        unit.add_before([token for it in helpers for token in it.tokens])
     others = ChangedFiles(context, unit.original, open_, request)
     call = _Call(BehaviourInterpreter(reader, unit, others, context), definition, known, at)
     behaviour = run.conclude(reader, at, call.outputs)
+    called = {it.head.partition("(")[0].rpartition("::")[2] for it in behaviour.symbols.values()}
+    taken = (it for it in helpers if it.word in behaviour.entered)
+    assumes = [Assumption(at, f"`{it.word}` is as the stub set `{it.stub_set}` defines it") for it in taken]
+    behaviour = replace(
+        behaviour,
+        has_open_loops=behaviour.has_open_loops or any(it.word in called for it in helpers),
+        assumes=(*behaviour.assumes, *(assumes if request.loops is Loops.UNROLLED else ())),
+    )
     return replace(behaviour, unread=call.unread or behaviour.unread, undefined_macros=frozenset(undefined))
 
 
@@ -252,7 +264,7 @@ class _Call:
             yield Effect(self._m.objects.as_moved(leaf.path), channel, leaf.value, at, leaf.given, is_text=leaf.is_text)
 
     def _stored(self) -> Iterator[Effect]:
-        m, found = self._m, dict[tuple[str, bool], Effect]()
+        m, found = self._m, dict[tuple[str, bool], dict[Storage, Effect]]()
         names = {it.storage: f"the global variable {place + 1}" for place, it in enumerate(m.memory.globals)}
         for cell, place in list(m.symbolic_memory.written.items()):
             held = m.run.read(*cell)
@@ -269,5 +281,6 @@ class _Call:
             written = any_of(*(test for test, it in options(held) if it is not UNSET and not isinstance(it, Content)))
             at = place.origin.at if place.origin else self._at
             for output in self._outputs(Channel.STORED, path, place, at):
-                found.setdefault((output.path, output.is_text), replace(output, written=TRUE if is_global else written))
-        return iter(found.values())
+                namesakes = found.setdefault((output.path, output.is_text), {})
+                namesakes.setdefault(place.storage, replace(output, written=TRUE if is_global else written))
+        return (it for namesakes in found.values() for it in in_order_of_writing(list(namesakes.values())))

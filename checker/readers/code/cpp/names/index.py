@@ -163,6 +163,12 @@ class TranslationUnit:
             ):
                 self._add_unread(declaration, scope, order)
 
+    def add_before(self, tokens: Sequence[SourceToken]) -> None:
+        """Index declarations that all of the file sees."""
+        following, self._next_order = self._next_order, -len(tokens)
+        self.add_all(tokens, self.root)
+        self._next_order = following
+
     def add_local(self, node: Node, scope: Scope, why: Unread | None = None) -> bool:
         point = DeclarationPoint(scope)
         is_known = self.add(
