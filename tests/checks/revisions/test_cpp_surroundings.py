@@ -85,6 +85,16 @@ CHANGED = {
     "a vendor's ceiling": {
         "m.cpp": '#include "util/math_util.h"\nlong f(long a) { return Ops::Base::CeilDiv(a, «32L¦64L») * 2; }'
     },
+    "a branch behind many tests": {
+        "m.cpp": "long f(long a, long b, long c, long d, long e) { long n = 1;\n"
+        + "n = (n * a + b) / (c + 1) % 1021 + d / (e + 1);\n" * 20
+        + "if (a * b > 100000 && c < 3 && d / e > 500 && b < 9) return n * «2¦3»;\nreturn n; }"
+    },
+    "a new field, beside one that only served an assert": {
+        "m.cpp": "struct S { long n;\n«long limit;¦»\nlong m;\n«¦long extra;»\n"
+        "void Set(long x) { «limit¦extra» = x; } };\n"
+        "long f(const S& s) { «assert(s.limit > 0);¦» return s.n * 2«¦ + s.extra»; }"
+    },
     "a new switch": {
         "m.cpp": "long f(long a, sdk::C* c) { long n = a / 8; «¦if (c->Arch() == sdk::kNext) n = a / 4;» return n; }"
     },

@@ -13,6 +13,7 @@ from functools import partial
 from checker.checks.compare.pair import Actual, Expected, Pair
 from checker.checks.execution_path import line_that_ran
 from checker.checks.revisions.against_revision import AgainstRevision
+from checker.checks.revisions.functions.climbing import climb
 from checker.checks.revisions.functions.conditions import condition_of_change
 from checker.checks.revisions.functions.domains import NEW, OLD, Usages
 from checker.checks.revisions.functions.edges import at_an_edge
@@ -45,6 +46,7 @@ from checker.terms.work import Allowance
 MAX_FAULTS = 4  # in one function. Further outputs that differ are listed under `affects`.
 COMPARING_WORK = 2_500_000  # for what is no question to the prover
 EDGE_WORK = 1_500_000
+CLIMBING_WORK = 3_000_000
 WORDING_WORK = 1_500_000
 WORK_AFTER_A_CHANGE = 600_000  # for further changes, and again for the notes
 
@@ -121,7 +123,10 @@ class FunctionReview:
         pairs = [it for it in self._upstream_first() if not self._is_plainly_same(*it)]
         old, new = self.view.outputs
         sampled = [(before, now) for before, now in pairs if self._samples.differ(old[before], new[now])]
-        self._has_changed = any(self._seek(*it, Effort.QUICK) for it in dict.fromkeys([*sampled, *pairs]))
+        self._has_changed = any(self._seek(*it, Effort.QUICK) for it in sampled)
+        if not self._has_changed and (climbed := self._climb(pairs)):
+            self._has_changed, sampled = True, [climbed]
+        self._has_changed = self._has_changed or any(self._seek(*it, Effort.QUICK) for it in pairs if it not in sampled)
         if self._has_changed:
             self._proofs.work.cut_to(WORK_AFTER_A_CHANGE)
         outcomes = [PROVED]
@@ -131,6 +136,21 @@ class FunctionReview:
             elif (before, now) in sampled or not self._comparer.faults or self._proofs.work.left > 0:
                 outcomes.append(self._compare(before, now))
         return weakest(*outcomes)
+
+    def _climb(self, pairs: Sequence[tuple[int, int]]) -> tuple[int, int] | None:
+        """The first pair of large outputs for which hill climbing finds a witness. Booleans give it little to go by."""
+        view, work = self.view, Allowance(CLIMBING_WORK)
+        for before, now in sorted(pairs, key=lambda it: sort_of(view.outputs[NEW][it[NEW]].value) is Sort.BOOL):
+            old, new = view.outputs[OLD][before], view.outputs[NEW][now]
+            values = unrounded(old.value), unrounded(new.value)
+            if work.left <= 0 or plainly_equal(*values) or not is_large(new.value):
+                continue
+            if not view.matching.unknown_in(*values, old.given, new.given):
+                region = all_of(view.compared, old.given, new.given, view.ordinary(old.value, new.value))
+                point = work.attempt(partial(climb, *values, region), None, CLIMBING_WORK // 2)
+                if point and self._seek(before, now, Effort.QUICK, point):
+                    return before, now
+        return None
 
     def _has_enough_faults(self, value: Expr) -> bool:
         count = len(self._comparer.faults)
@@ -151,6 +171,9 @@ class FunctionReview:
             return Outcome(Verdict.REFUTED, {}) if self._seek(before, now, Effort.HUNT) else UNKNOWN
         region = all_of(self.proof.compared, old.given, new.given) if new.channel is not Channel.DEFAULT else TRUE
         equal = apply(Op.EQ, old.value, new.value)
+        if self._doubts and is_large(equal) and self.proof.matching.unknown_in(equal):
+            self.rests_on_loops = True
+            return UNKNOWN  # The function cannot be proved any more, and this output is the least likely to refute it.
         outcome = self._proofs.equal(old.value, new.value, region)
         if outcome.proved:
             return outcome

@@ -80,8 +80,20 @@ class Matching:
             self._limits += mark_elements(self.shared)
         lone = (it for it in self.shared.values() if it.is_known and len(it.sides) == 1)
         unpaired = [it for it in lone if usages.is_unpaired(min(it.sides), it.symbol)]
-        for it in unpaired if len({min(it.sides) for it in unpaired}) == 2 else ():
-            it.is_replaced = True
+        if len({min(it.sides) for it in unpaired}) == 2 and all(self._feeds(side, unpaired) for side in (OLD, NEW)):
+            for it in unpaired:
+                it.is_replaced = True
+
+    def _feeds(self, side: int, wanted: Sequence[Shared]) -> bool:
+        """Whether the value of an output is computed from one of them."""
+        symbols, seen = self._sides[side].symbols, set[str]()
+        pending = [it.value for it in self._sides[side].outputs]
+        while pending:
+            found = [symbols[it] for it in written_inputs(*pending).keys() - seen]
+            seen.update(it.name for it in found)
+            pending = [part for it in found for part in (*it.operands, *it.following, it.continues)]
+        values = (self._values[symbols[it]] for it in seen if symbols[it] in self._values)
+        return any(self.shared[name] in wanted for name in written_inputs(*values))
 
     def _match(self) -> None:
         self.shared: dict[str, Shared] = {}

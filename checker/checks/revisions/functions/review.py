@@ -169,7 +169,7 @@ class Reviewer:
         for loops in (Loops.UNROLLED, Loops.SOLVED):
             if best.outcome.proved or not best.rests_on_loops or not any(it.has_open_loops for it in sides):
                 break
-            if loops is Loops.SOLVED and any(_loop_variables(it) > budget(MAX_SOLVED_VARIABLES) for it in sides):
+            if loops is Loops.SOLVED and not 0 < max(map(_loop_variables, sides)) <= budget(MAX_SOLVED_VARIABLES):
                 break
             again = read(loops, min(lowest, 0))
             if any(it.unread for it in again):

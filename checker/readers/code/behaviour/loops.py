@@ -233,6 +233,8 @@ class LoopReader:
             symbol.head, symbol.continues = f"{symbol.head} then {shape}", run.path
             part = run.symbols.get(str(cell[1]))
             symbol.label = part.label if part else _name_of(cell, run.read(*cell))
+            if cell[0] is run.emitted and isinstance(cell[1], tuple):  # Many may have one value, as an index.
+                symbol.label = str(cell[1][1])
         run.unfinished.append(run.path)
         return True
 

@@ -212,11 +212,14 @@ class BehaviourInterpreter(Interpreter):
     def started(self, place: Place, start: Value, site: Node) -> bool:
         """A constructor may make something else of the symbol, but that is the same on both sides."""
         name = place.type.name if isinstance(place.type, Class) and constructors(self, place.type) else ""
-        if not isinstance(type_of(start), UnknownType) or name in self.run.request.changed or self.context.typing:
+        if not isinstance(type_of(start), UnknownType):
             return False
         held = load(self, start, site)
         if not isinstance(held, Place) or not self.objects.is_handle(held):
             return False
+        if name in self.run.request.changed:
+            self.memory.fill(place, Opaque(unread(site, "may be built by a constructor that has changed"), (held,)))
+            return True
         flat = self.objects.flatten(held, site, stable=False)
         is_itself = flat.shape == "_" and not name
         symbol = flat.operands[0] if is_itself else self.run.view(joined(f"{name}({{}})", [flat]), site.text, site.at)

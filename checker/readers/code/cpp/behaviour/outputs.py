@@ -28,7 +28,7 @@ def leaves(m: Machine, objects: Objects, path: str, value: Value, site: Node) ->
     return merged_leaves(_leaves(m, objects, path, value, site, TRUE))
 
 
-def in_order_of_writing(stores: Sequence[Effect]) -> list[Effect]:
+def in_order_of_writing(m: Machine, stores: Sequence[Effect]) -> list[Effect]:
     """Two calls spelled alike may give two objects, so their stores share a path. The first output has the first store
     that an input leads to, whichever branch makes it.
     """
@@ -36,9 +36,11 @@ def in_order_of_writing(stores: Sequence[Effect]) -> list[Effect]:
     for store in stores[1:]:
         left = store.written
         for place, it in enumerate(outputs):
-            taken, left = all_of(left, negate(it.written)), all_of(left, it.written)
+            taken, left = all_of(left, negate(it.written)), m.run.decide(all_of(left, it.written))
             given = any_of(it.given, all_of(taken, store.given))
-            outputs[place] = replace(it, value=ite(taken, store.value, it.value), given=given, written=any_of(it.written, taken))
+            outputs[place] = replace(
+                it, value=ite(taken, store.value, it.value), given=given, written=any_of(it.written, taken)
+            )
         if left is not FALSE:
             outputs.append(replace(store, path=f"{store.path} #{len(outputs) + 1}", given=left, written=left))
     return outputs

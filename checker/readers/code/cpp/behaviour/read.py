@@ -283,4 +283,4 @@ class _Call:
             for output in self._outputs(Channel.STORED, path, place, at):
                 namesakes = found.setdefault((output.path, output.is_text), {})
                 namesakes.setdefault(place.storage, replace(output, written=TRUE if is_global else written))
-        return (it for namesakes in found.values() for it in in_order_of_writing(list(namesakes.values())))
+        return (it for namesakes in found.values() for it in in_order_of_writing(m, list(namesakes.values())))
