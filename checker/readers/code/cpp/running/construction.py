@@ -20,7 +20,7 @@ from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.scopes import DeclarationKind, Entity, block_of
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import Array, Class, Compound, Type, class_around, derives_from
-from checker.readers.code.cpp.values import BLANK, EMPTY, ZERO, Initializer, Item, Overloads, Place
+from checker.readers.code.cpp.values import BLANK, EMPTY, ZERO, Initializer, Item, Overloads, Place, type_of
 from checker.readers.code.values import Opaque, Value
 
 
@@ -110,6 +110,9 @@ def _by_constructor(
 ) -> None:
     why = next((entity.why for entity in written if entity.why), None)
     function = None if why else choose(m, Overloads(tuple(written)), arguments, None, site, is_implicit)
+    if function and is_implicit and isinstance(place.type, Class) and _copies(function.main.entity, place.type):
+        # Its parameter would need this very conversion, which C++ does not try twice.
+        function = function if all(derives_from(type_of(it), place.type) for it in arguments[:1]) else None
     function = function and with_body(m, function)
     if function is None or not function.main.body:
         why = why or unread(site, "is built by a constructor that cannot be read")
