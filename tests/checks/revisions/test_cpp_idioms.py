@@ -5,10 +5,12 @@ import re
 import pytest
 
 PRELUDE = """\
+#include <iostream>
 #include <map>
 #include <string>
 #include <vector>
 #include "sdk/missing.h"
+struct Counter { long n; long operator*() { return ++n; } };
 struct Item { long n; long Size() const { return n * 4; } };
 struct S { std::map<int, long> m; std::map<std::string, Item> byname; std::string name; long total; Item* raw;
            void* buf; };
@@ -43,7 +45,13 @@ ONLY_REFUTED = {
     "a lambda in a macro": 'AT_DISPATCH_ALL(t.type(), "x", [&] { long n = @; c->Launch(n); }); return 0;',
     "a try block": "try { s.total = c->Size() + @; } catch (const std::exception& e) { return -1; } return 0;",
 }
+LONG = "\n" * 40  # Such a function is first compared by its skeleton.
 NEVER_PROVED = {
+    "a map in a log": LONG + "using T = std::map<int, long>; T m; «¦std::cout << m[a];» return a * 2 + m.size();",
+    "an operator in a log": LONG + "Counter k{0}; «¦std::cout << *k;» return a * k.n;",
+    "a count of characters": LONG + 'int n = 0; printf("«ab¦abc»%n", &n); return a * n;',
+    "a method of a missing class in a log": LONG + "«¦std::cout << c->str(a);» return a * c->size();",
+    "a check that fills a variable": "long n = 1; «¦CHECK_GET_ATTR(a, n);» return a * n;",
     "the order of strings": "std::string n = «s.name + c->Name()¦c->Name() + s.name»; return c->Hash(n) * 2;",
     "the type of a cast": "return ((«int¦long»*)s.buf)[1] * 2;",
     "a failed cast": "if (dynamic_cast<sdk::A*>(c)) return 1; return dynamic_cast<sdk::B*>(c) ? a * «2¦3» : 0;",
@@ -85,6 +93,12 @@ def test_another_product_is_refuted(verdicts):
 
 def test_a_change_in_the_idiom_is_never_proved(verdicts):
     assert not [case for case, it in verdicts(NEVER_PROVED).items() if it not in ("refuted", "unknown")]
+
+
+def test_a_new_check_macro_is_a_note(diff):
+    before, after = (f"long f(long a) {{\n{it}\nreturn a * 2; }}" for it in ("", "CHECK_RET(a > 4, -1);"))
+    (note,) = diff({"m.cpp": before}, {"m.cpp": after})["findings"]
+    assert (note["severity"], "has a new guard" in note["message"]) == ("note", True)
 
 
 def test_no_witness_rests_on_a_presumption_of_one_side(verdicts):

@@ -322,7 +322,7 @@ def test_changed(review, case):
 def test_undecided(review, case):
     report = review(UNDECIDED[case])
     assert report.verdicts("f") == {"unknown"}
-    assert ("unchecked", "f") in report.alarms
+    assert "f" in [it["subject"] for it in report.of_kind("unchecked")]
 
 
 @pytest.mark.parametrize("case", UNCHANGED)

@@ -62,11 +62,11 @@ class _Measure:
         if test.op is Op.LITERAL:
             return _Distance(inf)
         sides = [self.at.get(it) for it in test.args] if test.op in _COMPARISONS else []
-        numbers = [it for it in sides if isinstance(it, int | Fraction)]
+        numbers = [abs(int(it)) for it in sides if isinstance(it, int | Fraction)]
         if len(numbers) != 2:
             return _Distance(1, (test,))
         # Sizes span many orders of magnitude, so their ratio counts.
-        gap = abs(log2(1 + int(abs(numbers[0]))) - log2(1 + int(abs(numbers[1]))))
+        gap = abs(log2(1 + numbers[0]) - log2(1 + numbers[1]))
         return _Distance(0.5 + gap / (gap + 8) / 2, (test,))
 
     def to_differ(self, old: Expr, new: Expr) -> _Distance:

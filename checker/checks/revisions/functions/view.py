@@ -47,16 +47,25 @@ class PairView:
         self.failures = [
             [it for it in each if it not in unread] for each, unread in zip(failures, self.unread_guards, strict=True)
         ]
+        for side, unread in enumerate(self.unread_guards):  # and so is one that is presumed to pass
+            unread += [
+                it
+                for it in map(partial(self._restated, side), sides[side].failures)
+                if it.condition is FALSE and it.reason.startswith("ends in")
+            ]
         self.returns = [negate(any_of(*(it.condition for it in each))) for each in self.failures]
         self.unfinished = any_of(*(matching.restated(side, sides[side].unfinished) for side in (OLD, NEW)))
         self._unknown: dict[Expr, Expr] = {}
         self._safe: dict[Expr, Expr] = {}
 
+    def _restated(self, side: int, failure: Failure) -> Failure:
+        return replace(failure, condition=self.matching.restated(side, failure.condition))
+
     def _failures(self, side: int) -> list[Failure]:
         restated = partial(self.matching.restated, side)
         behaviour = self._sides[side]
         of_none = {(is_none, it.at): it for test, it in behaviour.needed if (is_none := restated(test)) is not FALSE}
-        failures = [replace(it, condition=restated(it.condition)) for it in behaviour.failures]
+        failures = [self._restated(side, it) for it in behaviour.failures]
         failures += [
             replace(it, condition=all_of(restated(test), restated(it.condition)))
             for test, it in (behaviour.needed if of_none else ())

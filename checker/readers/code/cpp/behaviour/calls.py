@@ -28,6 +28,8 @@ from checker.terms.expr import FALSE, TRUE, Expr, all_of
 from checker.terms.facts import constant_value
 from checker.terms.walk import written_inputs
 
+_FILLING = frozenset({"assign", "set", "get", "read", "load", "fetch", "query", "parse", "fill", "init", "alloc"})
+
 
 class UnreadCalls:
     def __init__(self, m: Machine, run: Recorder, memory: SymbolicMemory, objects: Objects) -> None:
@@ -172,11 +174,8 @@ class UnreadCalls:
         tested = [it for it in handed if not isinstance(it, Text)]
         # `CHECK_IF(test, …)` fires where the test holds. Of any other, not even that is known.
         is_plain = bool(tested) and "if" in words_of(name) and isinstance(load(m, tested[0], site), Num)
-        usual = (
-            condition(m, tested[0], site)
-            if is_plain and not {"not", "error", "failed", "fail"} & {*words_of(name)}
-            else FALSE
-        )
+        is_negated = not {"not", "error", "failed", "fail", "false"}.isdisjoint(words_of(name))
+        usual = condition(m, tested[0], site) if is_plain and not is_negated else FALSE
         flat = joined(f"{name}({{}})", (self._objects.flatten(it, site) for it in (tested[:1] if is_plain else tested)))
         fires = run.view(flat, site.text, site.at, BOOLEANS, usual=usual)
         m.assume(site.at, f"`{name}` only checks its arguments")
@@ -197,6 +196,11 @@ class UnreadCalls:
         run.emit(Channel.HANDED, "a statement that cannot be read", made.node, at)
         self._objects.hand_over(values, made.node, site)
         return made.node
+
+
+def only_checks(name: str) -> bool:
+    """Whether a check macro leaves its arguments alone, unlike `ASSIGN_OR_RETURN` and `CHECK_GET_ATTR`."""
+    return _FILLING.isdisjoint(words_of(name))
 
 
 def _callee(site: Node) -> str:

@@ -14,10 +14,11 @@ from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, joined
 from checker.readers.code.behaviour.result import SMALL_LINES, Channel, Loops
 from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat, SymbolKind
-from checker.readers.code.cpp.behaviour.calls import UnreadCalls
+from checker.readers.code.cpp.behaviour.calls import UnreadCalls, only_checks
 from checker.readers.code.cpp.behaviour.casts import cast_pointer, checked
 from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of, spelled
 from checker.readers.code.cpp.behaviour.outputs import leaves
+from checker.readers.code.cpp.behaviour.purity import counts_characters
 from checker.readers.code.cpp.behaviour.strings import SEARCHES, search
 from checker.readers.code.cpp.declarators import last_word, parameters_of
 from checker.readers.code.cpp.interpreter import Interpreter
@@ -31,6 +32,7 @@ from checker.readers.code.cpp.running.access import LENGTH
 from checker.readers.code.cpp.running.calls import NAME_KINDS, call_expression
 from checker.readers.code.cpp.running.macro_names import is_guard, may_return
 from checker.readers.code.cpp.running.scalars import convert, load
+from checker.readers.code.cpp.running.unreadable import unreadable_statement
 from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, SourceToken, UndecidedIf
@@ -50,7 +52,6 @@ from checker.readers.code.cpp.types import (
 )
 from checker.readers.code.cpp.values import Closure, Num, Overloads, Place, Pointer, Storage, Text, type_of
 from checker.readers.code.decoding import source_lines
-from checker.readers.code.names import words_of
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, Opaque, Record, Value, options
@@ -124,6 +125,9 @@ class BehaviourInterpreter(Interpreter):
         self.site = node = without_brackets(node)
         if node.kind == "offsetof_expression" and (offset := self._size(node)):
             return offset
+        if node.kind == "call_expression" and "printf" in node["function"].text and counts_characters(node.tokens):
+            unreadable_statement(self, node.tokens, unread(node, "stores a count"), may_declare=False)
+            return NOTHING
         value = call_expression(self, node) if _hands_a_lambda(node) else super().evaluate(node, is_read)
         self.site = node
         if node.kind in NAME_KINDS and isinstance(value, Opaque) and not value.havocked and resolve(self, node) is None:
@@ -371,7 +375,7 @@ class BehaviourInterpreter(Interpreter):
         if callee and self._hides_a_change(callee):
             why = unread(site, "cannot be read, and something that it stands for has changed")
             handed = [*handed, self.unknown(INT64, why)]
-        if is_macro and (is_guard(site.tokens) or may_return(name)) and "assign" not in words_of(name):
+        if is_macro and (is_guard(site.tokens) or may_return(name)) and only_checks(name):
             return self.calls.guard(name, site, handed)
         for place, callback in enumerate(handed):
             if isinstance(callback, Closure) and self._seeks_a_witness():

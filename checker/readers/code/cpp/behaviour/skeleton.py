@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 
 from checker.design.findings import Assumption
 from checker.readers.code.behaviour.skeleton import Skeleton
+from checker.readers.code.cpp.behaviour.calls import only_checks
 from checker.readers.code.cpp.behaviour.purity import Purity
 from checker.readers.code.cpp.declarators import Declarator, declared_by
 from checker.readers.code.cpp.definitions import FunctionBody
@@ -202,7 +203,7 @@ class _Reducer:
     def _is_guard(self, tokens: Sequence[SourceToken]) -> bool:
         name = tokens[0].text
         is_call = text_at(tokens, 1) == "(" and closing(tokens, 1) == len(tokens) - 2
-        is_check = name == "assert" or (looks_like_macro(name) and is_guard(tokens))
+        is_check = name == "assert" or (looks_like_macro(name) and is_guard(tokens) and only_checks(name))
         is_caught = any(it.text == "try" for it in self._body.tokens) if is_call and is_check else False
         return is_call and is_check and not is_caught and not self._purity.is_declared(name)
 

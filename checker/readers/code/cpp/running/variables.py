@@ -62,7 +62,6 @@ def global_variable(m: Machine, entity: Entity) -> Value:
         return Opaque(unread(name, "has no value"))
     cells = {**start.cells, **ends[0].state.changes_since(start)}
     value = ends[0].value
-    m.memory.lasting.update(record for record, key in cells if key is BORN)
     changed = unread(name, "starts by changing another variable")
     for (record, key), content in cells.items():
         if (record, BORN) not in cells:
@@ -78,9 +77,7 @@ def global_variable(m: Machine, entity: Entity) -> Value:
         m.memory.globals.append(value)
         value.storage.unsteady = value.storage.unsteady or m.memory.globals_unsteady
         if why := m.memory.globals_havocked or m.others.early_write(declared.word, _is_exported(entity)):
-            # No key can stand for a whole object, so each of its parts names itself.
-            is_named = not (isinstance(value.type, Class | Array) and why.given == declared.word)
-            value.storage.initial = dict.fromkeys([(), *value.storage.initial], Opaque(why, havocked=is_named))
+            value.storage.initial = dict.fromkeys([(), *value.storage.initial], Opaque(why, havocked=True))
         if m.symbols and m.others.is_assigned(declared.word, _is_exported(entity)):
             m.symbols.variable(value, entity)
     return value
@@ -143,6 +140,15 @@ def _declare_one(m: Machine, declared: Declarator, destructor_handled: bool) -> 
 
 def _declare_static(m: Machine, declared: Declarator, name: Node) -> None:
     """Declare a static local. Its initializer runs only in the first call, and every call shares its storage."""
+    if m.symbols and not m.context.typing:
+        first = _create(m, declared, destructor_handled=True)
+        start = declared.value or declared.signature
+        words = {it.text for it in start.tokens} if start else set()
+        if first and (not declared.is_const or any(words & it.varying for it in m.scope.outwards()) or "this" in words):
+            first = first if isinstance(first, Place) else bind(m, type_of(first), first, name)
+            m.scope.varying.add(declared.word)
+            introduce(m, name, m.symbols.static(first, name) if isinstance(first, Place) else first)
+        return
     why = unread(name, "is static, so it keeps its value from earlier calls")
     with m.run.trial() as trial:
         trial.kept = True
@@ -273,6 +279,8 @@ def _unpacked(m: Machine, whole: Value, place: int, name: Node) -> Value:
             return element(m, whole, literal(place), name)
         if isinstance(type_, Class) and not type_.bases and not type_.is_open and place < len(type_.fields):
             return field_of(m, whole, type_.fields[place], name)
+    if m.symbols and isinstance(type_of(whole), UnknownType) and (owner := m.symbols.object_of(whole, name)):
+        return owner.part(("first", "second")[place] if place < 2 else place, UNTYPED).named_by(name)
     return part_of_unread(whole, UNTYPED, name)
 
 
