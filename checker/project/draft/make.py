@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from checker.design.context import RunContext
@@ -72,7 +73,10 @@ def _why(error: Exception) -> str:
 def _of_the_call(function: FunctionRef, survey: Survey, context: RunContext) -> Checked:
     """The sheet over the usual ranges, unless small ones let it pass or cover more."""
     drafts, refusals, allowance = [], [], Allowance()
-    allowance.is_enforced = bool(survey.excerpts)
+    if survey.excerpts:
+        # There is a draft even with no call, so it need not make do with variables that the function does not compute.
+        survey = replace(survey, locals=[it for it in survey.locals if it.source in survey.computed])
+        allowance.is_enforced = True
     for ranges in (_USUAL, _SMALL):
         summary = summarise(function, survey, ranges, context, allowance)
         try:

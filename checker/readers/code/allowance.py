@@ -15,7 +15,7 @@ from checker.terms.budgets import budget
 from checker.terms.expr import Expr, Op
 from checker.terms.walk import postorder
 
-MAX_WORK = 16_000_000
+MAX_WORK = 13_000_000
 UNLIMITED = 2**63
 
 # What each kind of work counts for. A character of Python counts 1, the first time that it is read.

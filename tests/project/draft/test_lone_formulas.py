@@ -99,6 +99,10 @@ def test_the_terminal_names_a_formula_that_is_left_out(drafted):
     assert "formula(x.put) is left out, as it makes the same call twice" in said
 
 
+def test_a_very_long_sum_is_left_to_the_call(drafted):
+    assert len(drafted("def f(n):\n  return " + " + ".join(["n"] * 400))[1]["code"]) == 1
+
+
 def test_a_second_run_takes_the_function_as_covered(project):
     project.write({"m.py": "def f(n):\n  return f'{n / 1024} KiB'"}).run("init", "m.py")
     assert "1 already covered" in project.run("init", "m.py").out

@@ -76,6 +76,7 @@ class Formulas:
         self.all = [found for it in sorted(statements, key=start_of) for found in self._in_statement(it)]
         self.key = cache(self._key)
         self.definition = cache(self._definition)
+        self._read_by = cache(self._all_read_by)
 
     def source(self, formula: Formula) -> str:
         """How `gives` names it."""
@@ -110,17 +111,22 @@ class Formulas:
         if not isinstance(use, ast.Name) or (found := self._last_assignment(use)) is None:
             return None
         statement, value, end = found
-        words, pending = set(), [value]
-        for formula in pending:
-            for operand in self.operands(formula):
-                words |= _spellings(operand.node)
-                pending += [it for it in [self.definition(operand.node)] if it and it not in pending]
+        words = self._read_by(value)
         for place, text in self._writes:
             if text in words and start_of(statement) <= place <= end:
                 return None
             if text == use.id and (_end_of(statement) < place <= end or place == _ANYWHERE):
                 return None
         return value
+
+    def _all_read_by(self, formula: ast.expr) -> set[str]:
+        """The spellings of all that it reads, also through the variables that hold other formulas."""
+        words = set()
+        for operand in self.operands(formula):
+            words |= _spellings(operand.node)
+            if value := self.definition(operand.node):
+                words |= self._read_by(value)
+        return words
 
     def is_index(self, node: ast.AST) -> bool:
         parent = self._parents.get(node)

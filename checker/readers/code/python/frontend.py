@@ -72,10 +72,12 @@ class PythonFrontend(Frontend):
         path = reader.entry.file
         body = self._module(path)
         try:
-            function = dict(definitions(body))[self.find(path, inside.text).name]
+            formulas = Formulas(dict(definitions(body))[self.find(path, inside.text).name], body)
+        except RecursionError:
+            raise InvalidProject([Problem(inside.at, f"`{inside.text}` nests too deeply to be read")]) from None
         except SpecproofError as error:
             raise InvalidProject([Problem(inside.at, str(error))]) from None
-        return read_excerpts(reader, Formulas(function, body), self.context)
+        return read_excerpts(reader, formulas, self.context)
 
     def _module(self, path: str) -> list[ast.stmt]:
         return parse_module(path, self.context.once(read_module, path))

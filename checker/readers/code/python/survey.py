@@ -20,7 +20,7 @@ from checker.readers.code.python.syntax import bound_names, own_nodes, parse_mod
 from checker.readers.code.python.usage import Usage, defaults_of, word_of
 from checker.readers.code.summaries.ranges import Guess, InputShape
 from checker.readers.code.summaries.source_text import name_for
-from checker.readers.code.summaries.survey import PassedScalar, Survey, Wanted
+from checker.readers.code.summaries.survey import Excerpt, PassedScalar, Survey, Wanted
 
 _CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
 _LAMBDA = "<lambda>"
@@ -63,9 +63,16 @@ def survey_python(
         computed=computed_in(function),
         terms=terms_in(function),
         counts=counts_in(function),
-        excerpts=excerpts_of(Formulas(outer, body), listed.path, context.once(read_module, listed.path).split("\n")),
+        excerpts=_excerpts(outer, body, listed.path, context),
         remarks=[f"`{name}` is covered only at its default" for name in call.skipped],
     )
+
+
+def _excerpts(function: ast.FunctionDef, body: list[ast.stmt], path: str, context: RunContext) -> list[Excerpt]:
+    try:
+        return excerpts_of(Formulas(function, body), path, context.once(read_module, path).split("\n"))
+    except RecursionError:
+        return []  # A sum of hundreds of terms is left to the call.
 
 
 def _imported(body: list[ast.stmt], path: str, context: RunContext) -> Iterator[ast.stmt]:
