@@ -10,10 +10,10 @@ from itertools import product
 
 from checker.checks.revisions.functions.leftovers import changed_definitions
 from checker.checks.revisions.functions.moves import moved_members
+from checker.checks.revisions.functions.reach import out_of_reach
 from checker.checks.revisions.functions.selection import Selection, Touched
 from checker.readers.code.behaviour.outline import FileOutline, Formula, OutlineItem
 from checker.readers.code.behaviour.result import ReadRequest
-from checker.readers.code.frontend import PYTHON_SUFFIXES
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,7 @@ class Pairing:
         self._defaults = [{word: text for it in side for word, text in it.defaults.items()} for side in (old, new)]
         self._types = {word: kind for it in (*old, *new) for word, kind in it.types.items()}
         self._own_classes = [frozenset(before.keys() - now.keys()), frozenset(now.keys() - before.keys())]
-        self._edited = changed_definitions(selection)
-        edited = (it for it in self._edited if it.scope in before and it.scope in now)
+        edited = (it for it in changed_definitions(selection) if it.scope in before and it.scope in now)
         members = [*edited, *(it.new for it in selection.functions if it.is_reached)]
         self._changed_members = frozenset((it.scope, word) for it in members if it.scope for word in it.words)
 
@@ -126,15 +125,9 @@ class Pairing:
         old, new = touched.old, touched.new
         return old.scope != new.scope or (old.path != new.path and new.path in self._selection.old)
 
-    def reaches_only_itself(self, touched: Touched) -> bool:
-        """Whether all that an edited Python function mentions of the change is its own name, as a recursion does."""
-        selection, own = self._selection, touched.new.words
-        if not (touched.is_edited and touched.new.path.endswith(PYTHON_SUFFIXES)):
-            return False
-        definitions = (it for outline in (selection.new | selection.others).values() for it in outline.definitions)
-        namesakes = [it for it in definitions if it.words & own]
-        is_alone = all(it in (touched.old, touched.new) for it in self._edited if it.words & own)
-        return is_alone and all(it.mentions & selection.changed <= own for it in namesakes)
+    def stands_apart(self, touched: Touched) -> bool:
+        """Whether no other edit reaches it."""
+        return bool(out_of_reach(self._selection, [touched], [touched]))
 
     def recomputed(self, words: Iterable[str], entered: frozenset[str]) -> frozenset[str]:
         """Those of the attributes that a method which was not entered now stores by another formula, by both names."""

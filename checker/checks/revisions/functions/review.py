@@ -22,7 +22,7 @@ from checker.prover.memory import start_afresh
 from checker.prover.verdict import Verdict
 from checker.readers.code.behaviour.result import LARGEST, Behaviour, Loops, ReadRequest
 from checker.readers.code.behaviour.symbols import SymbolKind
-from checker.readers.code.frontend import FunctionRef, frontend_for
+from checker.readers.code.frontend import PYTHON_SUFFIXES, FunctionRef, frontend_for
 from checker.terms.budgets import budget
 from checker.terms.domain import BOOLEANS, Domain
 from checker.terms.expr import FALSE, ExpressionError
@@ -59,8 +59,7 @@ class Reviewer:
         assert old and new
         row = self._row(old, new)
         moved = list(self._moved(old, new, row.at))
-        is_reached = touched.is_reached and not self._pairing.reaches_only_itself(touched)
-        touched = touched._replace(is_reached=is_reached or self._pairing.has_new_neighbours(touched))
+        touched = touched._replace(is_reached=touched.is_reached or self._pairing.has_new_neighbours(touched))
         if not (touched.is_edited or touched.is_reached):
             return Review(row, moved)
         try:
@@ -102,17 +101,27 @@ class Reviewer:
     def _decide(
         self, touched: Touched, functions: Sequence[FunctionRef], row: Check, skipped: frozenset[str], switch: str
     ) -> Review:
+        requests = [replace(it, switch=switch) for it in self._pairing.requests(touched)[1:]]
+        if touched.is_edited and row.at.path.endswith(PYTHON_SUFFIXES):
+            # If no other edit reaches it, then all that it uses is unchanged if it is itself.
+            alone = self._by_skeleton(functions, row, [replace(it, changed=frozenset()) for it in requests])
+            if alone and alone.is_inert and self._pairing.stands_apart(touched):
+                return alone
         read = partial(self._by_reading, touched, functions, row, skipped, switch)
         found = read() if len(functions[NEW].lines) <= SHORT_LINES or touched.is_reached else None
         if found and (touched.is_reached or not found.row or found.row.verdict in (Verdict.PROVED, Verdict.REFUTED)):
             return found
-        requests = [replace(it, switch=switch) for it in self._pairing.requests(touched)[1:]]
-        if sides := equal_skeletons(self._revisions, functions, requests):
-            old, macros = self._revisions[OLD], sides[OLD].undefined_macros | sides[NEW].undefined_macros
-            notes = list(skeleton_notes(row, sides, functions, old))
-            is_inert = not notes and list(sides[OLD].guards) == list(sides[NEW].guards)
-            return Review(proved_row(row, sides, old), notes, undefined_macros=macros, is_inert=is_inert)
-        return found or read()
+        return self._by_skeleton(functions, row, requests) or found or read()
+
+    def _by_skeleton(
+        self, functions: Sequence[FunctionRef], row: Check, requests: Sequence[ReadRequest]
+    ) -> Review | None:
+        if not (sides := equal_skeletons(self._revisions, functions, requests)):
+            return None
+        old, macros = self._revisions[OLD], sides[OLD].undefined_macros | sides[NEW].undefined_macros
+        notes = list(skeleton_notes(row, sides, functions, old))
+        is_inert = not notes and list(sides[OLD].guards) == list(sides[NEW].guards)
+        return Review(proved_row(row, sides, old), notes, undefined_macros=macros, is_inert=is_inert)
 
     def _by_reading(
         self, touched: Touched, functions: Sequence[FunctionRef], row: Check, skipped: frozenset[str], switch: str

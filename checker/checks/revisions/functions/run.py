@@ -9,7 +9,7 @@ from checker.checks.revisions.functions.notes import MORE_EFFORT, listed
 from checker.checks.revisions.functions.renames import Pairing
 from checker.checks.revisions.functions.review import Review, Reviewer
 from checker.checks.revisions.functions.selection import Selection, Touched
-from checker.checks.revisions.functions.shares import Mapper, review_edited
+from checker.checks.revisions.functions.shares import Mapper, review_briefly, review_edited
 from checker.checks.revisions.functions.users import Users
 from checker.checks.revisions.revision import Revision
 from checker.checks.run import finished
@@ -45,8 +45,8 @@ def review_functions(
     """The report, and the callers that were left out for the work that they would take."""
     reviewer, users = Reviewer(old, new, Pairing(selection)), Users(tasks, selection)
     edited = [it for it in tasks if it.is_edited or not it.is_reached]
-    done = review_edited(edited, reviewer, each, lambda it: _computes_number(it) or _is_constructor(it))
-    done |= users.reviewed(reviewer, each, done)
+    done, has_room = review_edited(edited, reviewer, each, lambda it: _computes_number(it) or _is_constructor(it))
+    done |= users.reviewed(reviewer, each, done, with_callers=has_room)
     left_out = [it for it in users.all if it not in done and _computes_number(it)]
     # A function that is not known to compute a number need not be readable.
     reviews = {
@@ -174,7 +174,11 @@ def _group_inherited(reviews: dict[Touched, Review], reviewer: Reviewer, each: M
         it for it in callers if it.is_edited or not all(map(_is_in_helper(sources(it), changed), _changes(changed[it])))
     ]
     alone = dict(
-        zip(doubtful, each(lambda it: reviewer.review(it, frozenset(map(_word, sources(it)))), doubtful), strict=True)
+        zip(
+            doubtful,
+            each(lambda it: review_briefly(reviewer, it, frozenset(map(_word, sources(it)))), doubtful),
+            strict=True,
+        )
     )
     kept: dict[Touched, list[Finding]] = {}
     for touched in callers:

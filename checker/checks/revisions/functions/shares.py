@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any, Protocol, TypeVar
 
 from checker.checks.revisions.functions.review import Review, Reviewer
@@ -41,10 +42,11 @@ def reviews_within(
     each: Mapper,
     most: Callable[[Touched], int],
     weight: Callable[[Touched], int] = lambda _: 1,
-) -> dict[Touched, Review | None]:
-    """The first of the tasks, until they have spent the total. One that needs more than its `most` has no review.
+) -> tuple[dict[Touched, Review | None], int]:
+    """The first of the tasks, until they have spent the total, and what is left of that.
 
-    Each has a limit of its own, so which of them are kept does not depend on the number of workers.
+    One that needs more than its `most` has no review. Each has a limit of its own, so which of them are kept does
+    not depend on the number of workers.
     """
     reviews: dict[Touched, Review | None] = {}
     left = budget(total)
@@ -58,18 +60,22 @@ def reviews_within(
 
     with suppress(_Enough):
         each(lambda it: _review(reviewer, it, most(it)), tasks, keep)
-    return reviews
+    return reviews, left
 
 
 def review_edited(
     tasks: Sequence[Touched], reviewer: Reviewer, each: Mapper, is_model: Callable[[Touched], bool]
-) -> dict[Touched, Review]:
-    """Every one is tried. The smallest go first, since a large one seldom gains much from more work."""
+) -> tuple[dict[Touched, Review], bool]:
+    """Every one is tried, and the smallest first. Also tells whether they left any of the run's work."""
     models = sorted(filter(is_model, tasks), key=lambda it: len(it.new.syntax))
-    done = reviews_within(EDITED_WORK, models, reviewer, each, lambda _: EDITED_WORK)
+    done, left = reviews_within(EDITED_WORK, models, reviewer, each, lambda _: EDITED_WORK)
     rest = [it for it in tasks if it not in done]
-    done |= zip(rest, each(lambda it: _review(reviewer, it, SMALL_WORK)[0], rest), strict=True)
-    return {it: found or reviewer.too_large(it) for it, found in done.items()}
+    reviews = {it: found or reviewer.too_large(it) for it, found in done.items()}
+    return reviews | dict(zip(rest, each(partial(review_briefly, reviewer), rest), strict=True)), left > 0
+
+
+def review_briefly(reviewer: Reviewer, task: Touched, skipped: frozenset[str] = frozenset()) -> Review:
+    return Ceiling(SMALL_WORK).attempt(lambda: reviewer.review(task, skipped)) or reviewer.too_large(task)
 
 
 def _review(reviewer: Reviewer, task: Touched, most: int) -> tuple[Review | None, int]:

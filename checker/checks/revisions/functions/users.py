@@ -10,11 +10,10 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Mapping, Sequence
 
-from checker.checks.revisions.functions.leftovers import changed_definitions
+from checker.checks.revisions.functions.reach import out_of_reach
 from checker.checks.revisions.functions.review import Review, Reviewer
 from checker.checks.revisions.functions.selection import Selection, Touched
 from checker.checks.revisions.functions.shares import Mapper, reviews_within
-from checker.readers.code.frontend import PYTHON_SUFFIXES
 
 USERS_WORK = 3_000_000  # after which no further user is started
 CALLER_WORK = 800_000  # for one function that only calls those which are compared
@@ -46,12 +45,14 @@ class Users:
 
         self.all = sorted(users, key=remoteness)
 
-    def reviewed(self, reviewer: Reviewer, each: Mapper, edited: Mapping[Touched, Review]) -> dict[Touched, Review]:
+    def reviewed(
+        self, reviewer: Reviewer, each: Mapper, edited: Mapping[Touched, Review], *, with_callers: bool
+    ) -> dict[Touched, Review]:
         """A user that only reaches functions which do just what they did needs no reading."""
-        spared = self._spared([it for it, found in edited.items() if found.is_inert])
-        reviews = reviews_within(
+        spared = out_of_reach(self._selection, [it for it, found in edited.items() if found.is_inert], self.all)
+        reviews, _ = reviews_within(
             USERS_WORK,
-            [it for it in self.all if it not in spared],
+            [it for it in self.all if it not in spared and (with_callers or it in self.direct)],
             reviewer,
             each,
             lambda it: DIRECT_WORK if it in self.direct else CALLER_WORK,
@@ -59,19 +60,3 @@ class Users:
         )
         reviews |= {it: reviewer.review(it._replace(is_reached=False)) for it in spared}
         return {it: found for it, found in reviews.items() if found}
-
-    def _spared(self, inert: Sequence[Touched]) -> list[Touched]:
-        """Only in Python do the words of a function show all of the change that reaches it."""
-        selection, harmless = self._selection, {side for it in inert for side in (it.old, it.new)}
-        if not inert:
-            return []
-        edited = {it for it in changed_definitions(selection) if it not in harmless}
-        is_moved = any(it.old.path != it.new.path for it in selection.functions)
-        if is_moved or selection.old.keys() != selection.new.keys():
-            return []
-        definitions = [it for outline in (selection.new | selection.others).values() for it in outline.definitions]
-        live: set[str] = set()
-        while fresh := {word for it in edited for word in it.words} - live:
-            live |= fresh
-            edited = {it for it in definitions if not fresh.isdisjoint(it.mentions)}
-        return [it for it in self.all if it.new.path.endswith(PYTHON_SUFFIXES) and live.isdisjoint(it.new.mentions)]

@@ -28,9 +28,7 @@ _DIVIDING = (ast.Div, ast.FloorDiv, ast.Mod)
 def skeleton(path: str, function: ast.FunctionDef, request: ReadRequest, context: RunContext) -> Skeleton | None:
     nodes = list(ast.walk(function))
     words = {getattr(it, "id", "") or getattr(it, "attr", "") for it in nodes}
-    if not _REFLECTING.isdisjoint(words) or not request.changed.isdisjoint(
-        words - names_of(function).local - {function.name}
-    ):
+    if not _REFLECTING.isdisjoint(words) or not request.changed.isdisjoint(words - names_of(function).local):
         return None
     writer = _Writer(path, function, nodes, context)
     return Skeleton(tuple(writer.words), writer.guards, frozenset(writer.risks), tuple(writer.assumes))
