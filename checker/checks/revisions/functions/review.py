@@ -161,7 +161,13 @@ class Reviewer:
         for side in (NEW, OLD):
             if why := sides[side].unread:
                 return self._unread(row, side, why)
-        best = compare(sides)
+        best, modes = None, [Loops.UNROLLED, Loops.SOLVED]
+        # With other arguments for such a call, only the reading that follows it is likely to decide.
+        if sides[OLD].stubbed_calls != sides[NEW].stubbed_calls:
+            again = read(modes.pop(0), -LARGEST)
+            other = None if any(it.unread for it in again) else compare(again)
+            best, sides, modes = (other, again, []) if other and other.outcome.refuted else (None, sides, modes)
+        best = best or compare(sides)
         if best is None:
             return self._unread(row, NEW, Unread(row.at, TOO_LARGE, hint=MORE_EFFORT))
         if not best.has_outputs:
@@ -175,7 +181,7 @@ class Reviewer:
             default=0,
         )
         # A few passes give a real witness soonest.
-        for loops in (Loops.UNROLLED, Loops.SOLVED):
+        for loops in modes:
             if best.outcome.proved or not best.rests_on_loops or not any(it.has_open_loops for it in sides):
                 break
             if loops is Loops.SOLVED and not 0 < max(map(_loop_variables, sides)) <= budget(MAX_SOLVED_VARIABLES):

@@ -110,6 +110,7 @@ class Behaviour:
     `entered` has the names of the project's functions that ran, and `fixed` says which values the reading fixed.
     Where the rounding of floats may change a decision, `ieee` is the behaviour with rounding.
     `undefined_macros` are those that the preprocessor looked for in vain.
+    `stubbed_calls` are the unread calls, as written, that a reading with unrolled loops would follow.
     `highest_tested` is the largest number that a symbol is tested for, even in a branch that the reading left out.
     """
 
@@ -127,6 +128,7 @@ class Behaviour:
     fixed: tuple[str, ...] = ()
     entered: frozenset[str] = frozenset()
     undefined_macros: frozenset[str] = frozenset()
+    stubbed_calls: frozenset[str] = frozenset()
     highest_tested: int = 0
     is_too_large: bool = False
     ieee: Behaviour | None = None

@@ -114,12 +114,14 @@ def read_behaviour(function: FunctionRef, request: ReadRequest, context: RunCont
     others = ChangedFiles(context, unit.original, open_, request)
     call = _Call(BehaviourInterpreter(reader, unit, others, context), definition, known, at)
     behaviour = run.conclude(reader, at, call.outputs)
-    called = {it.head.partition("(")[0].rpartition("::")[2] for it in behaviour.symbols.values()}
+    words = {it.word for it in helpers}
+    calls = {it.label for it in behaviour.symbols.values() if it.head.partition("(")[0].rpartition("::")[2] in words}
     taken = (it for it in helpers if it.word in behaviour.entered)
     assumes = [Assumption(at, f"`{it.word}` is as the stub set `{it.stub_set}` defines it") for it in taken]
     behaviour = replace(
         behaviour,
-        has_open_loops=behaviour.has_open_loops or any(it.word in called for it in helpers),
+        has_open_loops=behaviour.has_open_loops or bool(calls),
+        stubbed_calls=frozenset(calls),
         assumes=(*behaviour.assumes, *(assumes if request.loops is Loops.UNROLLED else ())),
     )
     return replace(behaviour, unread=call.unread or behaviour.unread, undefined_macros=frozenset(undefined))
