@@ -11,6 +11,9 @@ SLIPS = {
     "a result of an unknown type": "Bytes f(int n) { return n * [4|8]; }",
     "a later overload": "int f() { return 0; }\nint f(int n) { return n * [4|8]; }",
     "a loop that no key ends": "int f(Rows it) { int n = 0; while (it.More()) n += [2|3] * it.Next(); return n; }",
+    "a function of another build": "#ifdef _WIN32\nint f(int n) { return n * [4|8]; }\n#endif",
+    "its twin there": "#ifdef GPU\nint f(int n) { return n * [4|8]; }\n#else\nint f(int n) { return n; }\n#endif",
+    "a line of another build": "int f(int n) {\n#if defined(GPU)\nn *= [4|8];\n#endif\nreturn n + 1; }",
     "a goto": "int f(int n) { if (!Ready()) goto out; n *= [2|3]; out: return n; }",
     "a field of a variable that is set before main": (
         '#include "sdk.h"\nstruct Tech { int width; };\nTech tech;\nREGISTER(&tech);\n'
@@ -37,6 +40,7 @@ def test_a_field_of_an_unread_variable_is_an_input_of_the_call(drafted):
     [
         'LOG(INFO) << "KiB: " << n / 1024; return 2 * n;',
         'int kib = n / 1024; printf("%d", kib); return 2 * n;',
+        "\n#if 0\nn *= 3;\n#endif\nreturn 2 * n;",
         "assert(n * 2 < 9000); return n + 1;",
         "std::string name = Name(); name = name + name; return 2 * n;",
         "std::cout << n << std::endl; return 2 * n;",

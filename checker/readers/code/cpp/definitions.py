@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import takewhile
+from functools import cache, cached_property
+from itertools import islice, takewhile
 
 from checker.design.context import RunContext
 from checker.design.declarations import SHIPPED_STUBS, CodeEntry, Design
@@ -23,6 +23,7 @@ from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.preprocess import Preprocessor
 from checker.readers.code.cpp.source.stub_sets import stands_for
 from checker.readers.code.cpp.source.tokens import InStub, SourceToken
+from checker.readers.code.cpp.source.vocabulary import CLASS_KEYS
 from checker.readers.code.cpp.types import UNTYPED, Class, Type, UnknownType, unqualified
 from checker.readers.code.cpp.units import preprocess, translation_unit
 from checker.readers.code.executor import PathEnded, TooMuchWork
@@ -74,38 +75,45 @@ class Definitions:
         self.others, reader = OtherFiles(context, unit.original), reader_of_nothing(path)
         watch = Watch(frozenset(), frozenset(), reader.run.create(Record()))
         self._machine = Interpreter(reader, unit, watch, self.others)
+        self._opened, self._body = cache(self._open), cache(self._function_body)
+        self._words_of, self._declared_in = cache(_words_of), cache(_declared_in)
+        self._classes_called = cache(self._find_classes)
 
     @cached_property
     def classes(self) -> list[Class]:
         """Each class as it is written, so a template's parameters are not known in it."""
-        return [it for namespace in self.unit.namespaces for it in self._classes_in(namespace)]
+        return self._classes_where(lambda _: True)
+
+    def classes_naming(self, word: str) -> list[Class]:
+        """Those that have the word as their name or in their body. In a large unit, opening them all is slow."""
+        return self._classes_where(lambda it: word in self._words_of(it))
 
     @cached_property
     def functions(self) -> list[FunctionBody]:
-        found = [
-            FunctionBody(
-                entity, _names_of(scope), isinstance(scope, Class), scope if isinstance(scope, Class) else None
-            )
-            for scope in (*self.unit.namespaces, *self.classes)
-            for entity in _declared_in(scope, DeclarationKind.FUNCTION)
-        ]
-        for (word, _), entities in self.unit.outside.items():
-            defined = (it for it in entities if it.kind is DeclarationKind.FUNCTION and it.node.get("body"))
-            found += [self._out_of_line(entity, word) for entity in defined]
-        return found
+        return self._functions_in(self.classes, lambda _: True)
+
+    def namesakes(self, word: str) -> list[FunctionBody]:
+        """The functions that have this as the last part of their name."""
+        is_one_word = word.isidentifier() and not word.startswith("operator")
+        return self._functions_in(
+            self.classes_naming(word) if is_one_word else self.classes, lambda it: it.word == word
+        )
 
     @cached_property
     def own(self) -> list[FunctionBody]:
         """The functions of the file itself, in the order of its text."""
-        places = {it: it.entity.node.at for it in self.functions}
-        found = (it for it, at in places.items() if at.path == self.unit.path and not isinstance(at, InStub))
-        return sorted(found, key=places.__getitem__)
+
+        def is_own(entity: Entity) -> bool:
+            return entity.node.at.path == self.unit.path and not isinstance(entity.node.at, InStub)
+
+        return sorted(self._functions_in(self._classes_where(is_own), is_own), key=lambda it: it.entity.node.at)
 
     def named(self, name: str) -> list[FunctionBody]:
         """The function that a user means, and its overloads. The file's own come before those of its headers."""
-        wanted, visible = name.replace(".", "::"), dict.fromkeys([*self.own, *self.functions])
+        wanted = name.replace(".", "::")
         # A namespace may be written as the macro that names it, and a class stands for its constructor.
         *scopes, word = wanted.split("::")
+        visible = dict.fromkeys([*self.own, *self.namesakes(word)])
         inner = list(takewhile(lambda it: not looks_like_macro(it), reversed(scopes)))[::-1]
         endings = ("::" + wanted, "::".join(["", *inner, word]), f"::{wanted}::{word}")
         found = ([it for it in visible if f"::{it.name}".endswith(ending)] for ending in endings)
@@ -127,10 +135,11 @@ class Definitions:
 
     def is_overloaded(self, function: FunctionBody) -> bool:
         count = len(function.parameters)
-        return sum(it.name == function.name and len(it.parameters) == count for it in self.functions) > 1
+        namesakes = self.namesakes(function.entity.word)
+        return sum(it.name == function.name and len(it.parameters) == count for it in namesakes) > 1
 
     def has_getter(self, word: str) -> bool:
-        return any(f"get_{word}" in owner.entities for owner in self.classes)
+        return any(f"get_{word}" in owner.entities for owner in self.classes_naming(f"get_{word}"))
 
     def type_of(self, declared: Declarator, entity: Entity, owner: Class | None = None) -> Type:
         """The type of a parameter, field or result of `entity`, apart from its pointers, references and arrays."""
@@ -157,20 +166,60 @@ class Definitions:
         except (PathEnded, TooMuchWork, RecursionError, ExpressionError):
             return None
 
-    def _classes_in(self, scope: Scope) -> Iterator[Class]:
-        for entity in _declared_in(scope, DeclarationKind.CLASS):
-            members = Class(_with_unknown_parameters(entity, scope), entity.word, entity)
-            self.unit.add_all(held_by(entity.node["body"]), members)
-            yield members
-            yield from self._classes_in(members)
+    def _classes_where(self, is_wanted: Callable[[Entity], bool]) -> list[Class]:
+        """A class inside another is found only if that one is wanted too."""
 
-    def _out_of_line(self, entity: Entity, word: str) -> FunctionBody:
-        """Of the classes with that name, the nearest one inside the definition's namespace is meant."""
-        around = _names_of(entity.scope)
-        inside = [it for it in self.classes if it.name == word and _names_of(it)[: len(around)] == around]
-        owner = min(inside, key=lambda it: len(_names_of(it)), default=None)
-        owner = owner or next((it for it in self.classes if it.name == word), None)
+        def inside(scope: Scope) -> Iterator[Class]:
+            for entity in filter(is_wanted, self._declared_in(scope, DeclarationKind.CLASS)):
+                yield (members := self._opened(entity))
+                yield from inside(members)
+
+        return [it for namespace in self.unit.namespaces for it in inside(namespace)]
+
+    def _open(self, entity: Entity) -> Class:
+        members = Class(_with_unknown_parameters(entity, entity.scope), entity.word, entity)
+        self.unit.add_all(held_by(entity.node["body"]), members)
+        return members
+
+    def _functions_in(self, classes: Sequence[Class], is_wanted: Callable[[Entity], bool]) -> list[FunctionBody]:
+        """Those of these classes and of all namespaces, and the members that are defined outside their class."""
+        found = [
+            self._body(entity, "")
+            for scope in (*self.unit.namespaces, *classes)
+            for entity in filter(is_wanted, self._declared_in(scope, DeclarationKind.FUNCTION))
+        ]
+        for (word, _), entities in self.unit.outside.items():
+            defined = (it for it in entities if it.kind is DeclarationKind.FUNCTION and it.node.get("body"))
+            found += [self._body(entity, word) for entity in filter(is_wanted, defined)]
+        return found
+
+    def _function_body(self, entity: Entity, word: str) -> FunctionBody:
+        """`word` names the class of a member that is defined outside it. The nearest in its namespace is meant."""
+        scope, around = entity.scope, _names_of(entity.scope)
+        if not word:
+            return FunctionBody(entity, around, isinstance(scope, Class), scope if isinstance(scope, Class) else None)
+        named = self._classes_called(word)
+        inside = [it for it in named if _names_of(it)[: len(around)] == around]
+        owner = min(inside, key=lambda it: len(_names_of(it)), default=next(iter(named), None))
         return FunctionBody(entity, _names_of(owner) if owner else (*around, word), True, owner)
+
+    def _find_classes(self, word: str) -> list[Class]:
+        def may_hold(entity: Entity) -> bool:
+            words = self._words_of(entity)
+            return entity.word == word or (word in words and _declares_class(entity, word))
+
+        return [it for it in self._classes_where(may_hold) if it.name == word]
+
+
+def _words_of(owner: Entity) -> frozenset[str]:
+    return frozenset([owner.word, *(it.text for it in held_by(owner.node["body"]))])
+
+
+def _declares_class(owner: Entity, word: str) -> bool:
+    """Whether the word stands in the head of a class inside this one."""
+    texts = [it.text for it in held_by(owner.node["body"])]
+    keys = (place for place, it in enumerate(texts) if it in CLASS_KEYS)
+    return any(word in takewhile(lambda it: it not in "{;", islice(texts, place, None)) for place in keys)
 
 
 def reader_of_nothing(path: str) -> EntryReader:

@@ -11,11 +11,13 @@ from checker.readers.code.behaviour.outline import FileOutline
 from checker.readers.code.behaviour.result import Behaviour, ReadRequest
 from checker.readers.code.behaviour.skeleton import Skeleton
 from checker.readers.code.cpp.definitions import Definitions, FunctionBody
+from checker.readers.code.cpp.lone.other_builds import in_any_build
 from checker.readers.code.cpp.model_functions import Body, model_functions
 from checker.readers.code.cpp.read import read_cpp
 from checker.readers.code.cpp.source.headers import source_text
 from checker.readers.code.cpp.source.macros import TooLarge
 from checker.readers.code.cpp.survey import survey_cpp, with_search
+from checker.readers.code.cpp.units import preprocess
 from checker.readers.code.frontend import Frontend, FunctionRef
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.summaries.survey import Survey
@@ -34,14 +36,23 @@ class CppFrontend(Frontend):
 
     def find(self, path: str, name: str) -> FunctionRef:
         """The file's own functions come before those of its headers, and the first of several overloads is taken."""
-        function = _function(path, self._definitions(path).named(name)[0])
+        try:
+            function = _function(path, self._definitions(path).named(name)[0])
+        except SpecproofError:
+            return _function(path, self._in_any_build(path, name).named(name)[0])
         return next((it for it in self.functions(path) if it == function), function)
 
     def survey(self, function: FunctionRef) -> Survey:
-        definitions = self._definitions(function.path)
-        namesakes = (it for it in definitions.functions if it.entity.word == function.short_name)
-        survey = survey_cpp(next(it for it in namesakes if _function(function.path, it) == function), definitions)
-        return with_search(survey, function.path, self.context)
+        path, definitions = function.path, self._definitions(function.path)
+        anywhere = self._in_any_build(path, function.name)
+        if found := [it for it in definitions.namesakes(function.short_name) if _function(path, it) == function]:
+            survey = survey_cpp(found[0], definitions, anywhere)
+        else:
+            skipped = anywhere.named(function.name)[0]
+            arm = skipped.entity.node.first.undecided
+            why = f"this build skips the `#if` around it ({arm.at if arm else path})"
+            survey = replace(survey_cpp(skipped, anywhere, anywhere), stubs=definitions.stubs, obstacle=why)
+        return with_search(survey, path, self.context)
 
     def outline(self, path: str) -> FileOutline:
         from checker.readers.code.cpp.behaviour.outline import outline
@@ -65,6 +76,15 @@ class CppFrontend(Frontend):
 
     def read(self, reader: EntryReader) -> Reading:
         return read_cpp(reader, self.context)
+
+    def _in_any_build(self, path: str, name: str) -> Definitions:
+        stubs = self._definitions(path).stubs
+        try:
+            return in_any_build(
+                self.context, path, name, lambda arms: preprocess(self.context, path, stubs=stubs, kept_arms=arms)
+            )
+        except TooLarge as error:
+            raise SpecproofError(f"{error.at}: {error.reason}") from None
 
     def _definitions(self, path: str) -> Definitions:
         if path not in self._files:

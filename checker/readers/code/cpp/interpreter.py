@@ -43,7 +43,7 @@ class Interpreter(Machine):
 
     def evaluate(self, node: Node, is_read: bool = True) -> Value:
         node = without_brackets(node)
-        self.run.allowance.charge(EXPRESSION)
+        self.run.allowance.charge(2 * EXPRESSION)  # Looking up names and types takes as long again.
         if is_read and self.reader.entry.given:
             return self._given.expression(node, partial(self._as_written, node, is_read))
         return self._as_written(node, is_read)

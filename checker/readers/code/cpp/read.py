@@ -14,9 +14,9 @@ from typing import NamedTuple
 from checker.design.claims import Reading, Unread
 from checker.design.context import RunContext
 from checker.design.declarations import Snippet
-from checker.readers.code.cpp.definitions import Definitions
 from checker.readers.code.cpp.entry import EntryRun
 from checker.readers.code.cpp.lone.entry import LoneRun
+from checker.readers.code.cpp.lone.other_builds import in_any_build
 from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.parts import parts_of
@@ -70,9 +70,9 @@ class _Configuration(NamedTuple):
     context: RunContext
     settings: Settings
 
-    def preprocessed(self, path: str) -> Preprocessor:
+    def preprocessed(self, path: str, kept_arms: frozenset[range] = frozenset()) -> Preprocessor:
         entry, stubs = self.reader.entry, [stub.text for stub in self.reader.entry.stubs]
-        return preprocess(self.context, path, entry.search, self.settings, self.reader.candidates, stubs)
+        return preprocess(self.context, path, entry.search, self.settings, self.reader.candidates, stubs, kept_arms)
 
     def unit(self, path: str) -> TranslationUnit:
         preprocessed = self.preprocessed(path)
@@ -80,8 +80,9 @@ class _Configuration(NamedTuple):
         return translation_unit(self.context, preprocessed, path)
 
     def start(self, unit: TranslationUnit) -> EntryRun | LoneRun:
-        if self.reader.entry.inside:
-            return LoneRun(self.reader, Definitions(unit.path, self.context, self.preprocessed(unit.path)))
+        if inside := self.reader.entry.inside:
+            preprocessed = partial(self.preprocessed, unit.path)
+            return LoneRun(self.reader, in_any_build(self.context, unit.path, inside.text, preprocessed))
         return EntryRun(self.reader, unit, OtherFiles(self.context, unit.original, self.open))
 
     def note_macros(self, path: str, unit: TranslationUnit) -> None:

@@ -35,7 +35,7 @@ _SOME_TYPE = "int32_t"
 _SETTER = re.compile(r"(.+(?:\.|->))set_(\w+)")
 
 
-def survey_cpp(function: FunctionBody, definitions: Definitions) -> Survey:
+def survey_cpp(function: FunctionBody, definitions: Definitions, in_any_build: Definitions) -> Survey:
     used, call = accesses(function.tokens), _Call(function, definitions)
     text = call.text()
     outputs = {it.word for it in function.parameters if it.layers}
@@ -61,7 +61,7 @@ def survey_cpp(function: FunctionBody, definitions: Definitions) -> Survey:
         terms=terms_of(function.tokens),
         counts=[count for _, count in loops],
         counters=[counter for counter, _ in loops],
-        excerpts=excerpts_of(definitions.named(function.name), definitions, _guess),
+        excerpts=excerpts_of(in_any_build.named(function.name), in_any_build, _guess),
         stubs=definitions.stubs,
         remarks=[f"the template is covered only for `{_SOME_TYPE}`"] if call.has_some_type else [],
     )
@@ -210,7 +210,7 @@ def _guess_for(function: FunctionBody, definitions: Definitions, word: str) -> G
 
     A pointer that is tested stands for whether it points anywhere.
     """
-    owners = [*filter(None, [function.owner]), *reversed(definitions.classes)]
+    owners = [*filter(None, [function.owner]), *reversed(definitions.classes_naming(word))]
     named = [(it, function.entity, function.owner) for it in function.parameters if it.word == word]
     named += [(it.declared, it, None) for owner in owners for it in owner.fields if it.word == word]
     named += [(it.declared, it, None) for it in definitions.functions_named(word, owners)]

@@ -33,6 +33,7 @@ class _Build(NamedTuple):
     stubs: tuple[str, ...]
     settings: frozenset[tuple[str, int | None, str]] = frozenset()
     picks: frozenset[tuple[Hashable, int]] = frozenset()
+    kept_arms: frozenset[range] = frozenset()
 
 
 class _Outcome(NamedTuple):
@@ -50,11 +51,12 @@ def preprocess(
     settings: Settings | None = None,
     candidates: Candidates | None = None,
     stubs: Sequence[str] = (),
+    kept_arms: frozenset[range] = frozenset(),
 ) -> Preprocessor:
     """The result is shared, and must not be changed. Each choice between headers is put to `candidates`."""
     settings, candidates = settings or {}, candidates or Candidates()
     # Start with no setting and no pick, and add those that the file turns out to use, until it uses no others.
-    build = _Build(path, tuple(search), tuple(stubs))
+    build = _Build(path, tuple(search), tuple(stubs), kept_arms=kept_arms)
     while True:
         outcome = context.once(_run_preprocessor, build)
         used = {(name, it, repr(it)) for name, it in settings.items() if name in outcome.preprocessor.names_used}
@@ -89,7 +91,7 @@ def _run_preprocessor(context: RunContext, build: _Build) -> _Outcome:
     candidates = Candidates(dict(build.picks))
     settings = {name: value for name, value, _ in build.settings}
     flags = flags_for(context, build.path, candidates)
-    preprocessor = Preprocessor(Headers(context, build.search, flags, candidates), settings)
+    preprocessor = Preprocessor(Headers(context, build.search, flags, candidates), settings, build.kept_arms)
     try:
         preprocessor.run(build.path, flags, build.stubs)
     except (TooLarge, InvalidProject) as error:

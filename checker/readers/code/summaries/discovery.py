@@ -22,7 +22,7 @@ from dataclasses import replace
 from checker.design.claims import Reading, Unread
 from checker.design.context import RunContext
 from checker.design.declarations import Design
-from checker.design.errors import InvalidProject, Problem
+from checker.design.errors import InvalidProject, Problem, SpecproofError
 from checker.design.model import Model
 from checker.prover.portfolio import is_unsat
 from checker.readers.code.allowance import UNLIMITED, Allowance, OutOfWork
@@ -55,6 +55,8 @@ def summarise(
 
     Once the allowance is spent, the summary has what was read by then. It is exceeded only to have anything at all.
     """
+    if survey.obstacle:
+        raise SpecproofError(f"`{function.short_name}` cannot be called, as {survey.obstacle}")
     discovery = _Discovery(function, survey, ranges, context, allowance or Allowance(UNLIMITED))
     try:
         return discovery.run()

@@ -105,5 +105,7 @@ class Survey:
     stubs: tuple[str, ...] = ()
     # The folders in which to look for its headers.
     search: tuple[str, ...] = ()
+    # Why the function cannot be called at all, if its syntax shows that.
+    obstacle: str = ""
     # Sentences on what the call fixes, such as a template's arguments.
     remarks: list[str] = field(default_factory=list)

@@ -60,18 +60,22 @@ class LoneInterpreter(Interpreter):
         self._operands: dict[Node, Part] = {}
         self._constants: dict[object, tuple[Declarator, Type, Activation]] = {}
 
-    def at(self, sight: Sight) -> AbstractContextManager[None]:
-        """Stand where these declarations are in sight."""
-        earlier = [sight]
+    def at(self, formula: Formula) -> AbstractContextManager[None]:
+        """Stand where the formula does."""
+        earlier, place = [formula.sight], formula.node.first
         while earlier[-1].outer:
             earlier.append(earlier[-1].outer)
         context = self.context
         for it in reversed(earlier):
-            context = self.once(it, partial(self._entered, it, context), context)
+            arm = it.declaration.first.undecided if it.declaration else None
+            if not (arm and arm.hides_from(place.at)):
+                is_sure = arm in (None, place.undecided, it.function.entity.node.first.undecided)
+                entered = partial(self._entered, it, context, is_sure=is_sure)
+                context = self.once((it, context.scope, is_sure), entered, context)
         return self.within(context)
 
     def value_of(self, formula: Formula) -> Value:
-        with self.at(formula.sight):
+        with self.at(formula):
             self._operands |= {it.node: it for it in formula.operands}
             first, *others = (load(self, self.evaluate(it), it) for it in formula.sides)
             if not others:
@@ -149,7 +153,8 @@ class LoneInterpreter(Interpreter):
         type_ = referred(type_)
         return self.memory.new(UNTYPED if type_ is Basic.AUTO else type_, destructor_handled=True)
 
-    def _entered(self, sight: Sight, outer: Activation) -> Activation:
+    def _entered(self, sight: Sight, outer: Activation, *, is_sure: bool) -> Activation:
+        """Unless it `is_sure`, the declaration stands under an undecided `#if` that the formula is not under."""
         if sight.declaration is None:
             return self._at_the_start(sight)
         node, context = sight.declaration, outer._replace(scope=BlockScope(outer.scope))
@@ -159,11 +164,13 @@ class LoneInterpreter(Interpreter):
             elif node.kind == "lambda_capture_initializer":
                 context.scope.bound[node["left"].text] = self._blank(self.static_type(node["right"]))
             elif node.kind not in ("declaration", "parameter_declaration", "for_range_loop"):
-                self.unit.add_local(node, context.scope, node.first.undecided and node.first.undecided.unread)
+                self.unit.add_local(
+                    node, context.scope, None if is_sure else getattr(node.first.undecided, "unread", None)
+                )
             # The parser takes `f(x) = 0;` for a declaration.
             elif node.get("type") and node.get("declarator") and node["declarator"].first.text != "(":
                 for declared in declared_by(node):
-                    self._declare(declared, is_sure=not node.first.undecided)
+                    self._declare(declared, is_sure=is_sure)
         return context
 
     def _at_the_start(self, sight: Sight) -> Activation:
@@ -181,7 +188,6 @@ class LoneInterpreter(Interpreter):
         return context
 
     def _declare(self, declared: Declarator, *, is_sure: bool) -> None:
-        """Unless it `is_sure`, the declaration stands under an undecided `#if`."""
         if declared.name and declared.name.kind == "structured_binding_declarator":
             self.scope.bound |= {it.text: self._blank(UNTYPED) for it in declared.name.named}
             return

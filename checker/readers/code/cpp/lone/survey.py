@@ -62,7 +62,7 @@ class _Describer:
         only_counts = formula.sides[1:] and formula.sides[1].text == "1" and node["operator"].text in ("+=", "-=")
         if node in self._reports or is_unused or only_counts:
             return None
-        with m.at(formula.sight):
+        with m.at(formula):
             types = {it: m.number_type(it) for it in formula.operands if not m.constant(it.node)}
         operands = tuple(self._operand(formula, it, type_) for it, type_ in types.items() if type_)
         if len(operands) < len(types):

@@ -6,7 +6,7 @@ the `UndecidedIf`, so that only code which depends on them becomes unread.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from checker.design.declarations import SHIPPED_STUBS
@@ -25,6 +25,7 @@ from checker.readers.code.cpp.source.macros import Macro, Macros, TooLarge, pars
 from checker.readers.code.cpp.source.standard import STANDARD_HEADERS, STANDARD_MACROS, is_system_macro
 from checker.readers.code.cpp.source.stub_sets import lines_of_set, may_define, stands_for
 from checker.readers.code.cpp.source.tokens import (
+    ANOTHER_BUILD,
     MISSING_HEADER,
     SourceToken,
     UndecidedIf,
@@ -48,6 +49,15 @@ class _Group:
     settled: bool
     undecided: UndecidedIf | None
     start: int = 0
+    kept: UndecidedIf | None = None  # for an arm that is read although it is not active
+
+    @property
+    def is_read(self) -> bool:
+        return self.active or self.kept is not None
+
+    @property
+    def mark(self) -> UndecidedIf | None:
+        return self.kept or self.undecided
 
 
 class Preprocessor:
@@ -55,9 +65,13 @@ class Preprocessor:
 
     `defaults` has each macro whose definition rests on what a missing header does not define, with that assumption.
     `names_used` has every name that a directive tests or defines. A setting for any other name changes nothing.
+    `taken_arms` has the line of each arm of the file itself that is active. The `kept_arms` are read even if not.
     """
 
-    def __init__(self, headers: Headers, settings: Mapping[str, int | None]) -> None:
+    def __init__(self, headers: Headers, settings: Mapping[str, int | None], kept_arms: Iterable[range] = ()) -> None:
+        self._kept_arms = {it.start: it.stop for it in kept_arms}
+        self.taken_arms: set[int] = set()
+        self._path = ""
         self._headers, self._settings = headers, settings
         self.macros = Macros(frozenset(settings))
         self.tokens: list[SourceToken] = []
@@ -103,6 +117,7 @@ class Preprocessor:
                 self._read_file(forced, None)
             else:
                 self.missing.append(forced)
+        self._path = path
         self._read_file(path, None)
         pairs = zip(self.tokens, self.tokens[2:], strict=False)
         self.is_packed |= any(word.text == "_Pragma" and text.text.startswith('"pack') for word, text in pairs)
@@ -119,24 +134,33 @@ class Preprocessor:
         for number, line in enumerate(lines):
             group = groups[-1]
             if line[0].text != "#":
-                if group.active:
-                    text += [token._replace(undecided=group.undecided) for token in line] if group.undecided else line
+                if group.is_read:
+                    text += [token._replace(undecided=mark) for token in line] if (mark := group.mark) else line
                 continue
             self.tokens += self.macros.expand(text)
             text = []
             directive = text_at(line, 1)
             if directive in ("if", "ifdef", "ifndef"):
-                groups.append(_Group(False, not group.active, group.undecided))
-                self._next_arm(groups[-1], lines, number)
+                groups.append(_Group(False, not group.is_read, group.mark))
+                self._enter_arm(groups[-1], lines, number)
             elif directive in ("elif", "elifdef", "elifndef", "else") and len(groups) > 1:
-                self._next_arm(group, lines, number)
+                self._enter_arm(group, lines, number)
             elif directive == "endif" and len(groups) > 1:
                 groups.pop()
-            elif group.active and directive == "error":
-                self._needs_options |= not group.undecided
-            elif group.active and len(line) > 2:
-                self._obey(line, group.undecided)
+            elif group.is_read and directive == "error":
+                self._needs_options |= not group.mark
+            elif group.is_read and len(line) > 2:
+                self._obey(line, group.mark)
         self.tokens += self.macros.expand(text)
+
+    def _enter_arm(self, group: _Group, lines: Sequence[Line], number: int) -> None:
+        self._next_arm(group, lines, number)
+        at, group.kept = lines[number][0].at, None
+        if at.path == self._path and group.active:
+            self.taken_arms.add(at.line)
+        elif at.path == self._path and at.line in self._kept_arms:
+            name = next((it.text for it in lines[number][2:] if it.is_word and it.text != "defined"), "else")
+            group.kept = UndecidedIf(at, name, self._kept_arms[at.line], ANOTHER_BUILD)
 
     def _next_arm(self, group: _Group, lines: Sequence[Line], number: int) -> None:
         if group.active and not _balanced(self.tokens[group.start :] if group.undecided else ()):

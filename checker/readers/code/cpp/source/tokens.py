@@ -26,16 +26,24 @@ _TOKEN = re.compile(
 ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"})
 JUMPS = frozenset({"return", "break", "continue", "goto", "throw"})
 MISSING_HEADER = "a missing header"
+ANOTHER_BUILD = "another build"
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
 class UndecidedIf(NamedTuple):
-    """An `#if` that cannot be decided, because `source` may define `name`."""
+    """An `#if` that cannot be decided, because `source` may define `name`.
+
+    With `ANOTHER_BUILD` it is an arm that is kept although this build skips it, and `arm` is the line where it ends.
+    """
 
     at: Location
     name: str
     arm: int = 0
     source: str = MISSING_HEADER
+
+    def hides_from(self, at: Location) -> bool:
+        """Whether it is an arm of another build, and the place lies outside it."""
+        return self.source == ANOTHER_BUILD and not self.at.line <= at.line < self.arm
 
     @property
     def unread(self) -> Unread:
