@@ -14,6 +14,15 @@ SLIPS = {
     "a function of another build": "#ifdef _WIN32\nint f(int n) { return n * [4|8]; }\n#endif",
     "its twin there": "#ifdef GPU\nint f(int n) { return n * [4|8]; }\n#else\nint f(int n) { return n; }\n#endif",
     "a line of another build": "int f(int n) {\n#if defined(GPU)\nn *= [4|8];\n#endif\nreturn n + 1; }",
+    "a template with an #if in its head": (
+        '#include "sdk.h"\ntemplate <\n#ifdef FAST\nbool k = true\n#else\nbool k = false\n#endif\n>\n'
+        "struct Kernel { int f(int n) { return n * [2|3]; } };"
+    ),
+    "a class that its base names": (
+        "template <class D> struct Base {};\n"
+        "template <auto w = sdk::w> struct Pal : Base<Pal<>> { void f(int n) { Put(n * [2|3]); } };"
+    ),
+    "a template named as a variable is": "int g(int pair);\npair<int, int> f(int n) { return {n, n * [2|3]}; }",
     "a goto": "int f(int n) { if (!Ready()) goto out; n *= [2|3]; out: return n; }",
     "a field of a variable that is set before main": (
         '#include "sdk.h"\nstruct Tech { int width; };\nTech tech;\nREGISTER(&tech);\n'

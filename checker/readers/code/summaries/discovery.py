@@ -136,9 +136,12 @@ class _Discovery:
         for name, why in reading.unread.items():
             self._leave_unread(name, replace(why, reason=_TOO_LONG))
         self._leave_out(self._pointless(reading))
-        self.harness = self.harness.without_given(key.text for key in reading.unused_given)
-        self.remarks.append(f"the ranges may not reach every branch, as {_TOO_LONG}")
         claims = {name: it for name, it in reading.claims.items() if name in self.harness.gives}
+        # A key that only an output read, which is now left out, would never be read.
+        used = inputs_of(replace(reading, claims=claims))
+        idle = [it for it, name in self.harness.given.items() if it in self.left_out and name not in used]
+        self.harness = self.harness.without_given([*idle, *(key.text for key in reading.unused_given)])
+        self.remarks.append(f"the ranges may not reach every branch, as {_TOO_LONG}")
         ieee = reading.ieee and replace(reading.ieee, claims={name: reading.ieee.claims[name] for name in claims})
         return self._summary(replace(reading, claims=claims, unread={}, unused_given=(), ieee=ieee))
 

@@ -205,3 +205,12 @@ def test_a_method_with_a_value_for_its_template_is_a_call(read, call):
 )
 def test_unread_code_may_write_through_an_address_or_when_the_block_ends(read, code):
     assert read(f"long f(long a, long b) {{ long n = a; {code} return n; }}").unread
+
+
+def test_a_foreign_object_from_before_main_may_be_a_later_one(read):
+    source = """
+        struct S { int x; };
+        S *Make() { S *made = sdk::Get(); return made; }
+        S *const first = Make();
+        int f(int a, int b) { S *later = sdk::Get(); first->x = a; later->x = b; return first->x; }"""
+    assert "x" in read(source).unread

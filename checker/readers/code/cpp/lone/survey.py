@@ -31,11 +31,7 @@ def excerpts_of(
     overloads: Sequence[FunctionBody], definitions: Definitions, guess: Callable[[Type], Guess | None]
 ) -> list[Excerpt]:
     describer = _Describer(overloads, definitions, guess)
-    found: list[Excerpt] = []
-    for formula in describer.formulas.all:
-        with suppress(PathEnded, TooMuchWork, RecursionError, ExpressionError):
-            found += filter(None, [describer.excerpt(formula)])
-    return found
+    return list(filter(None, map(describer.excerpt, describer.formulas.all)))
 
 
 class _Describer:
@@ -62,7 +58,8 @@ class _Describer:
         only_counts = formula.sides[1:] and formula.sides[1].text == "1" and node["operator"].text in ("+=", "-=")
         if node in self._reports or is_unused or only_counts:
             return None
-        with m.at(formula):
+        types: dict[Part, Type | None] = {}  # If they cannot be found, the reading of the formula says why.
+        with suppress(PathEnded, TooMuchWork, RecursionError, ExpressionError), m.at(formula):
             types = {it: m.number_type(it) for it in formula.operands if not m.constant(it.node)}
         operands = tuple(self._operand(formula, it, type_) for it, type_ in types.items() if type_)
         if len(operands) < len(types):

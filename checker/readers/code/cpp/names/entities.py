@@ -170,8 +170,22 @@ def _class(m: Machine, entity: Entity, made: Class, key: tuple[Any, ...]) -> Cla
         return UnknownType(entity.word, Unread(node.at, f"`{entity.word or 'this type'}` {what}"))
     if m.bases_pending > MAX_BASE_NESTING:
         return UnknownType(entity.word, Unread(node.at, f"base classes nest more than {MAX_BASE_NESTING} deep"))
+    # Two unknown values are never one, so `struct A : Base<A<N>>` would be opened again and again.
+    arguments = [identity(it) if is_settled(it) else None for it in made.arguments]
+    pending = m.known.setdefault((_class, entity), [])
+    if arguments in pending:
+        return UnknownType(entity.word, Unread(node.at, f"a base of `{entity.word}` names it with unknown arguments"))
     m.known[key] = made
     m.unit.add_all(held_by(body), made, body.first.undecided)
+    pending.append(arguments)
+    try:
+        return _with_bases(m, entity, made)
+    finally:
+        pending.pop()
+
+
+def _with_bases(m: Machine, entity: Entity, made: Class) -> Class | UnknownType:
+    node = entity.node
     clause = node.find("base_class_clause")
     for written in clause.named if clause else ():
         if written.kind != "access_specifier":

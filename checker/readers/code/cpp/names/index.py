@@ -157,10 +157,13 @@ class TranslationUnit:
                 (token.undecided for token in declaration if token.undecided and token.undecided != undecided), None
             )
             why = own.unread if own else None
-            if node is None or not self.add(
-                node,
-                Entity(DeclarationKind.UNREAD, "", Declarator(node), scope, order, why=why, is_internal=is_internal),
-            ):
+            # With only its first arms it may parse. It is unread even so, but what it holds can then be found.
+            shown = node or (self._parse(_first_arms(declaration), scope) if own else None)
+            is_added = shown is not None and self.add(
+                shown,
+                Entity(DeclarationKind.UNREAD, "", Declarator(shown), scope, order, why=why, is_internal=is_internal),
+            )
+            if node is None or not is_added:
                 self._add_unread(declaration, scope, order)
 
     def add_before(self, tokens: Sequence[SourceToken]) -> None:
@@ -325,6 +328,14 @@ class TranslationUnit:
         if entity.kind is DeclarationKind.ALIAS and not entity.why:
             self.aliases.add(entity.word)
         entity.scope.entities[entity.word].append(entity)
+
+
+def _first_arms(declaration: Sequence[SourceToken]) -> list[SourceToken]:
+    """Without the `#else` of an undecided `#if` that starts inside it."""
+    marks = {it.undecided for it in declaration}
+    return [
+        it for it in declaration if not it.undecided or it.undecided._replace(arm=it.undecided.arm - 1) not in marks
+    ]
 
 
 def _early_function(tokens: Sequence[SourceToken]) -> Unread | None:

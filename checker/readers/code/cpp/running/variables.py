@@ -62,6 +62,7 @@ def global_variable(m: Machine, entity: Entity) -> Value:
         return Opaque(unread(name, "has no value"))
     cells = {**start.cells, **ends[0].state.changes_since(start)}
     value = ends[0].value
+    m.memory.lasting.update(record for record, key in cells if key is BORN)
     changed = unread(name, "starts by changing another variable")
     for (record, key), content in cells.items():
         if (record, BORN) not in cells:
@@ -77,7 +78,9 @@ def global_variable(m: Machine, entity: Entity) -> Value:
         m.memory.globals.append(value)
         value.storage.unsteady = value.storage.unsteady or m.memory.globals_unsteady
         if why := m.memory.globals_havocked or m.others.early_write(declared.word, _is_exported(entity)):
-            value.storage.initial = dict.fromkeys([(), *value.storage.initial], Opaque(why, havocked=True))
+            # No key can stand for a whole object, so each of its parts names itself.
+            is_named = not (isinstance(value.type, Class | Array) and why.given == declared.word)
+            value.storage.initial = dict.fromkeys([(), *value.storage.initial], Opaque(why, havocked=is_named))
         if m.symbols and m.others.is_assigned(declared.word, _is_exported(entity)):
             m.symbols.variable(value, entity)
     return value

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.source.tokens import (
     SourceToken,
     closing,
@@ -76,7 +77,9 @@ def _is_comparison(tokens: Sequence[SourceToken], position: int, words: WordRole
     before = text_at(tokens, position - 1)
     if not before.isidentifier() or before in KEYWORDS or text_at(tokens, position - 3) == "std":
         return False
-    if words.is_value(before):
+    # No comparison has a bare type on its right, as in `pair<int, int>` where some variable is called `pair`.
+    has_a_type = numeric_named(text_at(tokens, position + 1)) and text_at(tokens, position + 2) in (",", ">", ">>")
+    if words.is_value(before) and not has_a_type:
         return True
     end = closing_angle(tokens, position)
     if end is None:
