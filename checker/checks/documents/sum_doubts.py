@@ -7,6 +7,7 @@ from fractions import Fraction
 from checker.checks.documents.fixes import is_percentage, ratio
 from checker.checks.documents.label_readings import LabelledSum, dimension_of
 from checker.checks.documents.numbers import (
+    FROM_OPERANDS,
     exact_value,
     has_open_division,
     in_binary_units,
@@ -18,12 +19,13 @@ from checker.checks.documents.numbers import (
 )
 from checker.checks.documents.sum_evidence import is_near
 from checker.notation.units import NUMBER, binary_twin
-from checker.terms.expr import Op
-from checker.terms.walk import postorder
+from checker.terms.expr import Expr, Op
+from checker.terms.walk import postorder, rewrite
 
 _ROUND = Fraction(11, 10)
 _ROUGH = Fraction(106, 100)
 _STEP = Fraction(1025, 1000)
+_FLOAT = 2**24
 _DOUBLE = 1 + Fraction(1, 2**51)
 _ELEMENT_SIZES = (2, 4, 8)
 _SCALES = [Fraction(base) ** power for base in (1000, 1024) for power in range(-4, 5) if power]
@@ -39,7 +41,7 @@ def doubt_of_sum(it: LabelledSum) -> str:
         return "is right only if it is rounded up"
     if _converts_roughly(it):
         return "is right only if its unit is converted roughly"
-    if _is_double(it):
+    if _is_floating_point(it):
         return "is right only in floating point"
     if is_near(it):
         return ""
@@ -55,13 +57,13 @@ def _off_by(it: LabelledSum) -> Fraction:
 
 
 def _is_rough_figure(it: LabelledSum) -> bool:
-    """As in `1000 / 300 = 3.5 TPS`: a quotient that does not come out, given with a label and two digits."""
+    """As in `1000 / 300 = 3.5 TPS`: a labelled quotient that does not come out, of figures that may be rounded."""
     number = written_number(it.right)
     if not (number and (it.label or units_in(it.right)) and has_open_division(it.left)):
         return False
     digits = (number.spelling or "").replace(".", "").strip("0")
     is_inexact = (Fraction(exact_value(without_units(it.left)) or 0) * 1000).denominator > 1
-    return len(digits) <= 2 and is_inexact and 1 < _off_by(it) < _ROUGH
+    return is_inexact and 1 < _off_by(it) < (_ROUGH if len(digits) <= 2 else 1 + FROM_OPERANDS)
 
 
 def _converts_roughly(it: LabelledSum) -> bool:
@@ -73,9 +75,17 @@ def _converts_roughly(it: LabelledSum) -> bool:
     return decimal / _STEP <= (exact_value(it.left) or 0) <= binary * _STEP
 
 
-def _is_double(it: LabelledSum) -> bool:
+def _is_floating_point(it: LabelledSum) -> bool:
+    """As in `1/√2 = 0.7071067811865476`, and in `(1e16 + 1) - 1e16 = 0`, where a small term is lost."""
+
+    def rounded(node: Expr, copy: Expr) -> Expr:
+        sizes = [abs(exact_value(term) or 0) for term in copy.args] if node.op is Op.ADD else [0]
+        return copy.args[sizes.index(max(sizes))] if 0 < min(sizes) * _FLOAT <= max(sizes) else copy
+
     number = written_number(it.right)
-    return bool(number and is_decimal(number)) and 1 < _off_by(it) < _DOUBLE
+    if number and is_decimal(number) and 1 < _off_by(it) < _DOUBLE:
+        return True
+    return it.left.op is Op.SUB and same_value(rewrite(it.left, finish=rounded), it.right)
 
 
 def _has_labels_for_units(it: LabelledSum) -> bool:
@@ -132,4 +142,6 @@ def _lacks_unit(it: LabelledSum) -> bool:
     if has_one_multiple and same_value(without_units(it.left), without_units(it.right), it.rough):
         return True
     is_bare = dimension_of(it.left) == NUMBER != dimension_of(it.right) or (number is it.right and is_decimal(number))
-    return is_bare and any(it.fits(scale) for scale in _SCALES)
+    # A whole number with three zeros too few is a slip, but not one with six.
+    scales = _SCALES if is_bare else [scale for scale in _SCALES if number is it.right and scale * 2000 < 1]
+    return any(map(it.fits, scales))

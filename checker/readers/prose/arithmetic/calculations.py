@@ -18,6 +18,8 @@ from checker.terms.expr import Expr
 
 ROUNDED_FIGURES = "it may be calculated from figures with more digits"
 _SHOWN_PARTS = 6
+_SLIGHTLY = 0.02
+_FAR, _POINTS = 3, 25  # a change is far off if it is so as a factor and in percentage points
 
 
 class Formula(NamedTuple):
@@ -66,6 +68,18 @@ class Calculation(NamedTuple):
         value = (self.value or 0) / (1 if self.is_bare else result.scale)
         value = copysign(value, result.number) if self.is_unsigned else value
         return result.may_be(value, value) or isclose(value, result.number, rel_tol=share)
+
+    def doubt(self, result: Figure) -> str:
+        """Why a result that this does not explain is no evidence of a slip. Nobody wrote the calculation down."""
+        if self.is_near(result, _SLIGHTLY):
+            return "is off by less than 2%, so may rest on figures that the page does not show"
+        value = (self.value or 0) / (1 if self.is_bare else result.scale)
+        if self.formula in (RATIO, SHARE) or not value:
+            return ""
+        is_opposed = not self.is_unsigned and (value < 0) != (result.number < 0)
+        is_far = not 1 / _FAR < abs(result.number / value) < _FAR and abs(abs(value) - abs(result.number)) > _POINTS
+        is_other = (is_opposed and not isclose(-value, result.number, rel_tol=0.1)) or (result.mark == "%" and is_far)
+        return "is so far from holding that it may compare other figures" * is_other
 
     def in_binary(self) -> Calculation:
         return self._replace(operands=[it.in_binary() for it in self.operands])

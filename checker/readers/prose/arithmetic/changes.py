@@ -149,9 +149,9 @@ def _stated(old: Figure, new: Figure, change: _Change, before: str, *, is_ordere
     if len(spans) > 1 or (spans and any(it.unit for it in (old, new))):
         return
     are_unknown_units = old.label != new.label and old.label.isupper() and new.label.isupper()  # `10 GF → 5 TF`
-    if old.kind != new.kind or are_unknown_units or old.value <= 0 or new.value <= 0:
+    if re.search("[A-Za-z]-$", before) or old.kind != new.kind or are_unknown_units or old.value <= 0 or new.value <= 0:
         return
-    figure = change.figure
+    figure, has_risen = change.figure, new.value > old.value
     if not is_ordered and change.way in ("smaller", "larger") and (new.value > old.value) != (change.way == "larger"):
         old, new = new, old
     ways = _ways(old, new, change) + ([] if is_ordered else _ways(new, old, change))
@@ -161,11 +161,12 @@ def _stated(old: Figure, new: Figure, change: _Change, before: str, *, is_ordere
     likely = min(fitting, key=lambda it: abs(abs(it.value or 0) - abs(figure.value)), default=None)
     caveat = ROUNDED_FIGURES if likely else _doubt(old, new, change, before)
     if figure.sign and is_ordered and (figure.sign == "+") != (new.value > old.value) and figure.mark != "x":
-        # A shorter time is often written as a gain.
-        is_time = bool(old.unit and old.unit.dimension == SECONDS)
+        # A shorter time is often written as a gain, and a bare figure may be one.
+        is_time = old.unit.dimension == SECONDS if old.unit else not (old.mark or new.label or has_risen)
         caveat = "its sign may say what is better" if likely and is_time else _doubt(old, new, change, before)
         likely, ways = None, [ways[0]._replace(is_unsigned=False)]
     stated = (likely or ways[0]).stating(figure, f"it is the change from {old.text} to {new.text}", caveat)
+    stated = replace(stated, doubt=min(ways, key=lambda it: bool(it.doubt(figure))).doubt(figure))
     if not change.way and (verb := _VERB.search(before)):
         change = change._replace(way=_way(verb), word=_word(verb))
     yield replace(stated, unclear=change.word) if is_ordered and _is_backwards(old, new, change) else stated

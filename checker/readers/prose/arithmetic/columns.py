@@ -43,7 +43,7 @@ _NEAREST = 12  # columns that may be operands, and rows that may be a baseline
 _SAMPLE = 9  # rows on which a rule is tried first
 _ODDS = 20  # against a fit by chance
 _AS_A_SLIP = 0.55  # how far the odd cell of a short column may be off
-_SLIGHTLY, _SLIGHTLY_OFF = 0.02, "is off by less than 2%, so may rest on figures that the table does not show"
+_COMPARES = re.compile(r"(?i)[(（][^()（）]*(?:\b(?:vs|over|from|than|against|to|yoy|qoq)\b|[对比较])")
 _LOOSELY, _CLOSELY = 0.15, 0.03
 # How far a cell may be off before it is worth a finding. A mean of ratios is not quite the ratio of the means.
 _HIDDEN_DIGITS, _OF_MEANS = 0.005, 0.05
@@ -85,9 +85,9 @@ def derived_cells(grid: Grid) -> Iterator[Statement]:
             continue
         own, *others = (_Series(f"“{grid.titles[it]}”", grid.columns[it]) for it in near[: _NEAREST + 1])
         if is_derived or _names_operands(title, others):
-            yield from _Column(grid, title, own, others).statements()
+            yield from _Column(grid, place, own, others).statements()
         if has_asides:
-            yield from _Column(grid, "change", own._replace(figures=asides), [own, *others], own).statements()
+            yield from _Column(grid, place, own._replace(figures=asides), [own, *others], own).statements()
 
 
 def _are_changes(figures: Sequence[Figure | None]) -> bool:
@@ -115,8 +115,9 @@ class _Column:
     """The cells of `own`. If they stand in brackets after other figures, those are `beside`."""
 
     def __init__(
-        self, grid: Grid, title: str, own: _Series, sources: list[_Series], beside: _Series | None = None
+        self, grid: Grid, place: int, own: _Series, sources: list[_Series], beside: _Series | None = None
     ) -> None:
+        title, self._place = "change" if beside else grid.titles[place], place
         self._grid, self._title, self._own, self._beside = grid, title, own, beside
         # An efficiency may be a speed-up for each core. No other column is derived from a derived one.
         is_share = bool(SHARES.search(title))
@@ -187,10 +188,12 @@ class _Column:
             yield self._stated(best, row, calculation.stating(cell, basis, caveat), is_against=goes_both_ways)
 
     def _stated(self, rule: _Rule, row: int, stated: Statement, *, is_against: bool) -> Statement:
-        """A cell that goes the other way than the rule is not proved, and one that is nearly right is no error."""
+        """A cell that goes the other way than the rule is not proved, and one with a remark may have its own rule."""
         cell, calculation = self._cells[row], self._calculation(rule, row)
         is_unclear = (is_against or self._facing(rule, row) is not rule) and not cell.label
-        doubt = _SLIGHTLY_OFF if calculation and calculation.is_near(cell, _SLIGHTLY) else ""
+        doubt = calculation.doubt(cell) if calculation else ""
+        if not self._beside and _COMPARES.search(self._grid.rows[row][self._place].text):
+            doubt = "does not hold, but its remark may name another baseline"
         return replace(stated, unclear=self._title if is_unclear else "", doubt=doubt)
 
     def _digits_shown(self, rule: _Rule, row: int) -> int:

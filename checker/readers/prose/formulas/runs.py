@@ -38,8 +38,9 @@ class Run:
 
     @property
     def core(self) -> list[Token]:
-        labels = {token.start for token in self.labels}
-        return [token for token in self.tokens if token.start not in labels] if labels else self.tokens
+        # The tokens of one `\text{…}` all have its place.
+        labels = {(token.start, token.text) for token in self.labels}
+        return [it for it in self.tokens if (it.start, it.text) not in labels] if labels else self.tokens
 
     @property
     def is_number(self) -> bool:

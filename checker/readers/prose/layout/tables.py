@@ -52,6 +52,7 @@ _BLANK = _header(r"\W*|n/?a|none|tbd|same|ditto|无|同上|待定")
 _ROUNDED_UP = _header(f"{ROUNDED_UP}|取整(?:方式)? 向上")
 _SHARE = _header(rf"(?<![a-z]){SHARE}")
 _SHARE_OR_SCALE = _header(rf"{SHARE}|[×x] ?\d+|(?:thousand|[mb]illion)s?|[百千万亿]+个?")
+_BITS = re.compile("[01 ]+")
 _LABEL_COLUMNS = 3
 _FIGURE = re.compile(r"[≈~约]? ?-?\d[\d,.]*(?:e[-+]?\d+)? ?[A-Za-zµμ%/]*")
 
@@ -108,6 +109,10 @@ class _Table:
             reason = "its table tries several values of a constant"
             yield from (Passage(self._block, row.cells[0], row.line, skipped=reason) for row in self._rows)
             return
+        if self._sets_bits():
+            reason = "its figures may be bits"
+            yield from (Passage(self._block, row.cells[0], row.line, skipped=reason) for row in self._rows)
+            return
         # Each column of values is a case of its own, which its header and the rows of inputs set up.
         cases = [f"{case}," if case else header for case, header in zip(self._cases, self._header, strict=True)]
         heads = [
@@ -149,6 +154,12 @@ class _Table:
         columns = (at for at, role in enumerate(roles) if role is Role.CONSTANT and Role.QUANTITY in roles)
         figures = ({readable(row.cells[at]) for row in self._rows} for at in columns)
         return any(sum(bool(_FIGURE.fullmatch(it)) for it in column) > 1 for column in figures)
+
+    def _sets_bits(self) -> bool:
+        """Whether a name's column has only figures such as `01` and `10`."""
+        named = (at for at, label in enumerate(self._labels) if label.names)
+        columns = ([readable(row.cells[at]) for row in self._rows] for at in named)
+        return any(_BITS.fullmatch(" ".join(it)) and any(re.match("0[01]", cell) for cell in it) for it in columns)
 
     def _is_left_unread(self, row: _Row) -> bool:
         if self._has_named_columns or self._value_columns or not self._is_claim(row.label):

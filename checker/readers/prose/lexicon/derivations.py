@@ -73,7 +73,9 @@ _ASSUMES = re.compile(
     r"(?i)[\s,，(（]*(?:(?:for (?!all|any|every|each)|as \w+ (?:grows|→|goes|tends|\\to)|when|if|in the limit|assuming"
     r"|ignoring|neglecting|since|because)|当|忽略|假设|由于|因为)"
 )
-_UNIT = re.compile(r"(?i)\s*(bits?\b|bytes?\b|flops?\b|[kmgt]i?b\b|[mun]s\b|字节|比特|次|位)")
+_UNIT = re.compile(
+    r"(?i)[\s(（]*(?:in |以|单位[为是:：]?)? ?(bits?\b|bytes?\b|flops?\b|[kmgt]i?b\b|[mun]s\b|字节|比特|次|位)"
+)
 # After a chain, these make it an equation to solve, or a change of unit.
 NO_IDENTITY = re.compile(
     r"(?i)[\s,，]*(?:only (?:if|when|for)\b|解得|(?:so|thus|hence|which gives|giving|所以|故) ?"
