@@ -79,7 +79,7 @@ def _is_floating_point(it: LabelledSum) -> bool:
     """As in `1/√2 = 0.7071067811865476`, and in `(1e16 + 1) - 1e16 = 0`, where a small term is lost."""
 
     def rounded(node: Expr, copy: Expr) -> Expr:
-        sizes = [abs(exact_value(term) or 0) for term in copy.args] if node.op is Op.ADD else [0]
+        sizes = [abs(Fraction(exact_value(term) or 0)) for term in copy.args] if node.op is Op.ADD else [Fraction(0)]
         return copy.args[sizes.index(max(sizes))] if 0 < min(sizes) * _FLOAT <= max(sizes) else copy
 
     number = written_number(it.right)
