@@ -144,9 +144,9 @@ def _remarks(sheet: Sheet) -> Iterator[str]:
     summary, used = sheet.summary, inputs_of(sheet.summary.reading)
     yield from sheet.left_out("`")
     yield from summary.remarks
-    if summary.entries:
-        names = listed([f"`{it}`" for it in summary.outputs], "and")
-        verb = "are each" if len(summary.outputs) > 1 else "is"
+    if lone := [name for it in summary.entries if it.inside for name in it.gives]:
+        names = listed([f"`{it}`" for it in lone], "and")
+        verb = "are each" if lone[1:] else "is"
         yield f"{names} {verb} checked as a lone formula, without the code that leads to it or uses it"
     yield from (f"`{test}` is assumed, {why}" for test, why in sheet.assumptions.items())
     for it in summary.inputs.values() if not summary.entries else ():

@@ -145,7 +145,8 @@ def _entry(harness: Harness) -> list[str]:
         f"  - file: {_scalar(harness.file)}",
         *([f"    stubs: [{', '.join(harness.stubs)}]"] if harness.stubs else []),
         *([f"    search: [{', '.join(map(_in_a_list, harness.search))}]  # guessed"] if harness.search else []),
-        f"    inside: {_scalar(harness.inside)}" if harness.inside else f"    call: {_scalar(harness.call)}",
+        *([f"    inside: {_scalar(harness.inside)}"] if harness.inside else []),
+        *([f"    call: {_scalar(harness.call)}"] if harness.template else []),
         *_section("    given", given),
         *_section("    gives", [f"      {name}: {_scalar(source)}" for name, source in harness.gives.items()]),
     ]

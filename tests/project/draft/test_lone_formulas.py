@@ -14,6 +14,9 @@ SLIPS = {
     "an argument beside a result": "def f(n):\n  return 2 * sdk.pad([4|8] * n)",
     "a list of any length": "def f(size):\n  return [*size[:-1], size[-1] // [2|4]]",
     "a loop that no key ends": "def f(it):\n  n = 0\n  while it.more():\n    n += [2|3] * it.next()\n  return n",
+    "a constant of the file": "TILE = [16|32]\ndef f(n):\n  return f'{n * TILE / 1024:.1f} KiB'",
+    "an object with two names": "def f(xs):\n  while x := xs.next():\n"
+    "    y = x\n    s = x.a * 4\n    y.a = 7\n    sdk.use(x.a * [1|5] + [s|0])",
     "an index": "def f(sizes):\n  i = 0\n  while sizes[i] > 0:\n    yield sizes[[2|3] * i]\n    i += 1",
     "a threshold": "def f(n):\n  return sdk.pick(n >= [35|36] * 1024)",
     "after a star": "from sdk import *\nclass C:\n  @property\n  def f(self):\n    return self.rows // [2|3]",
@@ -101,6 +104,11 @@ def test_the_terminal_names_a_formula_that_is_left_out(drafted):
 
 def test_a_very_long_sum_is_left_to_the_call(drafted):
     assert len(drafted("def f(n):\n  return " + " + ".join(["n"] * 400))[1]["code"]) == 1
+
+
+def test_a_constant_of_the_file_keeps_its_name(drafted):
+    _, rules = drafted("import sdk\nMB = 2**20\nTILE = 16\nK = sdk.k\ndef f(n):\n  return f'{n * TILE * K / MB}'")
+    assert rules["quantities"] == {"TILE": "16", "MB": "2^20", "f_part": "n * TILE * K / MB"}
 
 
 def test_a_second_run_takes_the_function_as_covered(project):

@@ -58,6 +58,8 @@ SLIPS = {
     "a number that is subscripted": "def f(x):\n  y = x.next()\n  z = y + 1\n  return [2|3] * y[0] + z",
     "a sum over an index": "def f(n):\n  t = 0\n  for i in range(n):\n    t += [2|3] * i * i\n  return t",
     "slots from annotations": "class C:\n  n: int\n  __slots__ = tuple(__annotations__)\ndef f(n): return [2|3] * n",
+    "a class that is registered": "from sdk import ALL\ndef note(c):\n  exec('ALL.add(c)')\n  return c\n"
+    "@note\nclass C:\n  def f(self, n): return [2|3] * n",
     "a shape": "def f(shape):\n  m, n = shape\n  return m * [n|m]",
     "a test for a type": "def f(cfg, n):\n  return [2|3] * n if isinstance(cfg.k, list) else n * cfg.k",
     "a test for zero": "def f(n, k):\n  return n // k if k else [n|1]",

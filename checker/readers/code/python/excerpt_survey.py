@@ -25,7 +25,15 @@ def excerpts_of(formulas: Formulas, path: str, lines: Sequence[str]) -> list[Exc
         version = start_of(node) if is_call(text) else formulas.version(node)
         # A variable that holds a plain number has no formula.
         assigned = described.get(value, Excerpt(text, "", (), ())) if value else None
-        return Operand(formulas.key(node), text, (text, version), version == 0, is_test, assigned)
+        return Operand(
+            formulas.key(node),
+            text,
+            (text, version),
+            version == 0,
+            is_test,
+            assigned,
+            is_of_the_file=formulas.is_of_the_file(node),
+        )
 
     for formula in formulas.all:
         node = formula.node

@@ -13,7 +13,7 @@ import ast
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
-from functools import cache
+from functools import cache, cached_property
 from keyword import iskeyword
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from checker.readers.code.python.syntax import (
     FUNCTIONS,
     bound_names,
     chain,
+    declares_outer,
     name_bound_by,
     names_of,
     own_nodes,
@@ -37,6 +38,7 @@ _FROM_MATH = ("ceil", "floor")
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _SCOPES = (*FUNCTIONS, ast.ClassDef, *_COMPREHENSIONS)
+_BINDERS = (ast.For, ast.AsyncFor, ast.withitem)  # which run code of the object that they take a value from
 _ANYWHERE = (0, 0)  # the place of a write that another function may make
 
 
@@ -71,6 +73,9 @@ class Formulas:
         self.libraries = _libraries(function, module)
         self._parents = {child: node for node in ast.walk(function) for child in ast.iter_child_nodes(node)}
         self._writes = list(_writes(function))
+        assignments = (it for it in module if isinstance(it, (ast.Assign, ast.AnnAssign)))
+        own = {*names_of(function).local, *(text for _, text in self._writes), *_declared_global(module)}
+        self._assigned_by_file = set(bound_names(assignments)) - own
         self._counts: Counter[str] = Counter()
         statements = (it for it in ast.walk(function) if isinstance(it, ast.stmt))
         self.all = [found for it in sorted(statements, key=start_of) for found in self._in_statement(it)]
@@ -104,29 +109,72 @@ class Formulas:
     def version(self, operand: ast.expr) -> int:
         """How many writes to it, or to a part of it, stand before it."""
         words = _spellings(operand)
-        return sum(text in words and place <= start_of(operand) for place, text in self._writes)
+        # An attribute may be assigned through another name for its object.
+        attributes = tuple(f".{it.attr}" for it in ast.walk(operand) if isinstance(it, ast.Attribute))
+        earlier = (text for place, text in self._writes if place <= start_of(operand))
+        return sum(text in words or text.endswith(attributes) for text in earlier)
 
     def _definition(self, use: ast.expr) -> ast.expr | None:
         """The arithmetic or number that a variable is sure to hold here, and whose operands are still as they were."""
         if not isinstance(use, ast.Name) or (found := self._last_assignment(use)) is None:
             return None
         statement, value, end = found
-        words = self._read_by(value)
+        operands = self._read_by(value)
+        words = {word for it in operands for word in _spellings(it)}
         for place, text in self._writes:
             if text in words and start_of(statement) <= place <= end:
                 return None
             if text == use.id and (_end_of(statement) < place <= end or place == _ANYWHERE):
                 return None
-        return value
+        # One key would stand for both values of an attribute, item or call that is read before and after a change.
+        first = min((start_of(it) for it in operands if self._may_be_read_again(it)), default=None)
+        last = max(end, self._end_of_formula(use))
+        return None if first and any(first <= it < last for it in self._changes) else value
 
-    def _all_read_by(self, formula: ast.expr) -> set[str]:
-        """The spellings of all that it reads, also through the variables that hold other formulas."""
-        words = set()
-        for operand in self.operands(formula):
-            words |= _spellings(operand.node)
-            if value := self.definition(operand.node):
-                words |= self._read_by(value)
-        return words
+    def _all_read_by(self, formula: ast.expr) -> set[ast.expr]:
+        """Its operands, and those of the formulas that its variables hold."""
+        operands = {it.node for it in self.operands(formula)}
+        return operands.union(*(self._read_by(value) for it in operands if (value := self.definition(it))))
+
+    def _may_be_read_again(self, operand: ast.expr) -> bool:
+        if isinstance(operand, ast.Name):
+            return False
+        arguments = operand.args if isinstance(operand, ast.Call) else []
+        return self._times_read[self.key(operand)] > 1 or not all(isinstance(it, ast.Name) for it in arguments)
+
+    @cached_property
+    def _times_read(self) -> Counter[str]:
+        return Counter(self.key(operand.node) for it in self.all for operand in self.operands(it.node))
+
+    @cached_property
+    def _changes(self) -> list[Position]:
+        """Where each operation ends that may change an object, under any of its names."""
+        return [
+            _end_of(it)
+            for it in ast.walk(self.function)
+            if isinstance(it, ast.expr | ast.stmt) and self._may_change(it)
+        ]
+
+    def _may_change(self, node: ast.expr | ast.stmt) -> bool:
+        if isinstance(node, ast.Call):
+            return not self.library_name(node.func)
+        stored = (it for it in ast.walk(node) if isinstance(it, (ast.Attribute, ast.Subscript)))
+        if isinstance(node, (ast.Assign, ast.AnnAssign, ast.Delete)):
+            return any(not isinstance(it.ctx, ast.Load) for it in stored)
+        is_target = isinstance(getattr(node, "ctx", None), ast.Store) and isinstance(self._parents[node], _BINDERS)
+        return isinstance(node, (ast.AugAssign, ast.Yield, ast.YieldFrom, ast.Await)) or is_target
+
+    def _end_of_formula(self, use: ast.expr) -> Position:
+        """Where the outermost formula around it ends."""
+        around: list[ast.AST] = [use]
+        while not isinstance(around[-1], ast.stmt):
+            around.append(self._parents[around[-1]])
+        ends = [_end_of(it.node) for it in self.all if it.node in around]
+        return _end_of(around[-1]) if isinstance(around[-1], ast.AugAssign) or not ends else max(ends)
+
+    def is_of_the_file(self, operand: ast.expr) -> bool:
+        """Whether it is a variable that the file assigns, and no function does."""
+        return isinstance(operand, ast.Name) and operand.id in self._assigned_by_file
 
     def is_index(self, node: ast.AST) -> bool:
         parent = self._parents.get(node)
@@ -304,6 +352,14 @@ def _writes(function: ast.FunctionDef) -> Iterator[tuple[Position, str]]:
         pending += [(it, place) for it in ast.iter_child_nodes(node)]
 
 
+def _declared_global(module: Sequence[ast.stmt]) -> set[str]:
+    return {name for it in module if declares_outer(it) for node in ast.walk(it) for name in _global_names(node)}
+
+
+def _global_names(node: ast.AST) -> list[str]:
+    return node.names if isinstance(node, ast.Global) else []
+
+
 def _libraries(function: ast.FunctionDef, module: Sequence[ast.stmt]) -> dict[str, str]:
     """A name counts if the file and the function bind it in no other way."""
     meanings: defaultdict[str, set[str]] = defaultdict(set)
@@ -314,9 +370,8 @@ def _libraries(function: ast.FunctionDef, module: Sequence[ast.stmt]) -> dict[st
                 meanings[name_bound_by(alias)].add(prefix + alias.name)
         elif not isinstance(node, ast.alias):
             meanings[node.arg if isinstance(node, ast.arg) else name_bound_by(node)].add("")
-    for node in (it for statement in module for it in ast.walk(statement) if isinstance(it, ast.Global)):
-        for name in node.names:
-            meanings[name].add("")
+    for name in _declared_global(module):
+        meanings[name].add("")
     if "*" in meanings:
         return {}
     only = {name: next(iter(it)) for name, it in meanings.items() if len(it) == 1}

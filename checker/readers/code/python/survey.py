@@ -24,6 +24,7 @@ from checker.readers.code.summaries.survey import Excerpt, PassedScalar, Survey,
 
 _CONTAINERS = (ast.List, ast.Dict, ast.Set, ast.ListComp, ast.DictComp, ast.SetComp)
 _LAMBDA = "<lambda>"
+_MAKE_FIELDS = ("dataclass", "define", "frozen", "s")
 _Parameter = tuple[ast.arg, ast.expr | None]  # with its default
 
 
@@ -63,9 +64,15 @@ def survey_python(
         computed=computed_in(function),
         terms=terms_in(function),
         counts=counts_in(function),
+        decorators=_class_decorators(body, outer),
         excerpts=_excerpts(outer, body, listed.path, context),
         remarks=[f"`{name}` is covered only at its default" for name in call.skipped],
     )
+
+
+def _class_decorators(body: list[ast.stmt], method: ast.FunctionDef) -> list[str]:
+    owners = (it for it in own_nodes(body) if isinstance(it, ast.ClassDef) and method in it.body)
+    return [spelling(it) for owner in owners for it in owner.decorator_list if word_of(it) not in _MAKE_FIELDS]
 
 
 def _excerpts(function: ast.FunctionDef, body: list[ast.stmt], path: str, context: RunContext) -> list[Excerpt]:

@@ -127,7 +127,7 @@ class Usage:
                     self.fields[name] = {word_of(it.target): it for it in fields if "ClassVar" not in ast.dump(it)}
             case ast.Assign([target], ast.Dict() | ast.Tuple() | ast.List() | ast.Set() as table):
                 self._tables[word_of(target)] = _literals(table)
-            case ast.Assign([ast.Attribute(_, word)], value) if constant(value, self._constants):
+            case ast.Assign([ast.Attribute(ast.Name("self"), word)], value) if constant(value, self._constants):
                 self._defaults[word].append(value)
             case ast.arguments():
                 for parameter, default in defaults_of(node):

@@ -173,6 +173,8 @@ class _Discovery:
                 self._split(key, reading)
                 continue
             self._keep(reading)
+            if reading.unread and not reading.claims and self._drop_decorators(reading):
+                continue
             if reading.unread:
                 if not (self._add_items(reading) or self._shorten_lists(reading) or self._add_terms(reading)):
                     for name, why in reading.unread.items():
@@ -200,6 +202,20 @@ class _Discovery:
                 self.keys.add(self.harness, key)
                 return True
         return False
+
+    def _drop_decorators(self, reading: Reading) -> bool:
+        """Takes out the class's decorators, as one that registers it, if no key mends the call and that helps."""
+        untried = [it for it in self.survey.decorators if it not in self._tries]
+        if not untried or any(why.key for why in reading.unread.values()):
+            return False
+        self._tries.update(untried)
+        without = deepcopy(self.harness)
+        for decorator in untried:
+            self.keys.add(without, decorator)
+        if self._read(without).unread == reading.unread:
+            return False
+        self.harness = without
+        return True
 
     def _with_short_loops(self) -> Reading | None:
         """Reads the results with loops that run at most once, if their passes have unknowns that no key tells apart."""

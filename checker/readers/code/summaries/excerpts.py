@@ -10,11 +10,15 @@ between two formulas, or a call that both make, puts them into separate entries.
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 
-from checker.design.claims import Reading
+from checker.design.claims import Claim, Reading
 from checker.design.context import RunContext
+from checker.design.errors import InvalidProject
 from checker.design.model import Model
+from checker.readers.code.allowance import MAX_WORK, Allowance, OutOfWork
 from checker.readers.code.frontend import FunctionRef
 from checker.readers.code.read import read_entry
 from checker.readers.code.summaries.coverage import fit_ranges
@@ -22,13 +26,16 @@ from checker.readers.code.summaries.evidence import Evidence
 from checker.readers.code.summaries.harness import Harness
 from checker.readers.code.summaries.keys import KeyChooser
 from checker.readers.code.summaries.ranges import WIDEST, Guess, GuessedRanges, InputShape
+from checker.readers.code.summaries.source_text import name_for
 from checker.readers.code.summaries.summary import InputOrigin, Output, Summary, SummaryInput
 from checker.readers.code.summaries.survey import Excerpt, Operand, Survey
 from checker.terms.expr import Expr
+from checker.terms.facts import Sort, constant_value, sort_of
 from checker.terms.location import Span
 from checker.terms.walk import postorder, written_inputs
 
 MAX_EXCERPTS = 60
+_WORK_FOR_CONSTANTS = MAX_WORK // 3
 
 Keys = dict[str, Operand | None]  # None stands for a variable whose assignment is read, so it must have no key.
 
@@ -37,6 +44,11 @@ def not_among(excerpts: Sequence[Excerpt], values: Collection[Expr]) -> list[Exc
     """The formulas that have an operation which is no part of these values."""
     seen = {_columns(it.at) for it in postorder(*values) if isinstance(it.at, Span)}
     return [it for it in excerpts if not seen.issuperset(map(_columns, it.operations))]
+
+
+def _is_a_constant(value: Expr) -> bool:
+    """A 0 is more likely a counter's start, or a setting that the program fills in."""
+    return sort_of(value) is Sort.NUMBER and constant_value(value) != 0
 
 
 def _columns(span: Span) -> Hashable:
@@ -58,6 +70,20 @@ class ExcerptSummariser:
         self._function, self._survey, self._ranges, self._context = function, survey, ranges, context
         self._taken, self._shared = frozenset(taken), dict(shared)
         self._keys = KeyChooser(survey, Evidence(context, function.path))
+
+    @cached_property
+    def _constants(self) -> dict[str, Claim]:
+        """The file's variables in the formulas that hold a known number, if the file is quick to read."""
+        survey, allowance = self._survey, Allowance(_WORK_FOR_CONSTANTS)
+        texts = dict.fromkeys(it.text for each in survey.excerpts for it in each.operands if it.is_of_the_file)
+        gives = {f"?{place}": text for place, text in enumerate(texts)}
+        design = Harness(self._function.path, "", self._ranges, survey.stubs, survey.search, gives=gives).design()
+        allowance.is_enforced = True
+        with suppress(OutOfWork, InvalidProject), allowance.charging(self._context) as context:
+            reading = read_entry(design.code[0], Model(design), context) if texts else Reading(design.code[0])
+            claims = {} if reading.failures or reading.warnings or reading.ieee else reading.claims
+            return {gives[name]: it for name, it in claims.items() if _is_a_constant(it.value)}
+        return {}
 
     def summarise(self, wanted: Sequence[Excerpt]) -> Summary:
         left_out = {it.source: f"at most {MAX_EXCERPTS} formulas are read" for it in wanted[MAX_EXCERPTS:]}
@@ -101,23 +127,30 @@ class ExcerptSummariser:
             function.path, "", self._ranges, survey.stubs, survey.search, inside=function.name, taken=self._taken
         )
         excerpts = sorted((it for _, each in groups for it in each), key=self._survey.excerpts.index)
+        operands = [it for keys, _ in groups for it in keys.values() if it]
+        used = {it.text: self._constants[it.text] for it in operands if it.text in self._constants}
+        constants = {}
+        for text in used:
+            constants[text] = whole.fresh(name_for(text))
+            whole.gives[constants[text]] = text
+        of_the_file = replace(whole, inside="", gives=dict(whole.gives))
         for excerpt in excerpts:
             whole.gives[whole.fresh(excerpt.name)] = excerpt.source
-        operands = [it for keys, _ in groups for it in keys.values() if it]
         numbers = {it.identity for excerpt in excerpts for it in excerpt.operands if not it.is_test}
-        names: dict[Hashable, str] = {}
+        names = {it.identity: constants[it.text] for it in operands if it.text in constants}
         for operand in operands:
             if operand.identity not in names:
                 names[operand.identity] = self._input(whole, operand, is_number=operand.identity in numbers)
         entries = [
             replace(
                 whole,
+                constants={constants[text]: claim.value for text, claim in used.items()},
                 given={key: names[it.identity] for key, it in keys.items() if it},
                 gives={name: source for name, source in whole.gives.items() if source in {it.source for it in each}},
             )
             for keys, each in groups
         ]
-        return whole, entries, {names[it.identity]: it.text for it in operands}
+        return whole, entries + [of_the_file] * bool(constants), {names[it.identity]: it.text for it in operands}
 
     def _input(self, whole: Harness, operand: Operand, *, is_number: bool) -> str:
         if operand.is_as_on_entry and operand.text in self._shared:
@@ -135,7 +168,12 @@ class ExcerptSummariser:
 
     def _read(self, entries: Sequence[Harness]) -> Reading:
         designs = [it.design() for it in entries or [Harness(self._function.path, "", self._ranges)]]
-        readings = [read_entry(it.code[0], Model(it), self._context) for it in designs[: len(entries)]]
+        readings = [
+            read_entry(design.code[0], Model(design), self._context)
+            if harness.inside
+            else Reading(design.code[0], claims={name: self._constants[it] for name, it in harness.gives.items()})
+            for harness, design in zip(entries, designs, strict=False)
+        ]
         joined = _joined(Reading(designs[0].code[0]), readings)
         has_rounding = any(it.ieee for it in readings)
         return replace(joined, ieee=_joined(joined, [it.ieee or it for it in readings])) if has_rounding else joined

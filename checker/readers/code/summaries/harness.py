@@ -24,7 +24,7 @@ from checker.design.declarations import (
 from checker.notation.symbols import KEYWORDS
 from checker.readers.code.summaries.ranges import Guess, RangePolicy, domain_of
 from checker.terms.domain import Domain
-from checker.terms.expr import ref
+from checker.terms.expr import Expr, ref
 from checker.terms.location import Location
 
 # Stands for the rule file in locations, by which the front ends tell the call's own text from the code.
@@ -71,7 +71,7 @@ class Harness:
     `given` maps a source expression to the input that replaces it, and `gives` maps an output to its expression.
     `absent` has, for an input that may be `None`, the Boolean input that says so. `built` has the expressions that are
     replaced by a list of inputs. With `inside`, that function's formulas are read, and there is no call. `taken` are
-    names that the rule file has for other things.
+    names that the rule file has for other things. `given` may also name one of `constants`, which another entry reads.
     """
 
     file: str
@@ -87,6 +87,7 @@ class Harness:
     built: dict[str, ListInput] = field(default_factory=dict)
     wishes: dict[str, tuple[str, ...]] = field(default_factory=dict)
     inside: str = ""
+    constants: dict[str, Expr] = field(default_factory=dict)
     taken: frozenset[str] = frozenset()
 
     @property
@@ -153,12 +154,13 @@ class Harness:
         places = (Location(NO_FILE, line) for line in count(1))
         names = [Name(name, Role.INPUT, next(places), domain=self.domain(name)) for name in self.inputs]
         names += [Name(name, Role.QUANTITY, next(places)) for name in self.gives]
+        names += [Name(name, Role.QUANTITY, next(places), formula=it) for name, it in self.constants.items()]
         given = {source: self._value(name) for source, name in self.given.items()}
         given |= {source: items.value for source, items in self.built.items()}
         entry = CodeEntry(
             self.file,
             next(places),
-            None if self.inside else Snippet(self.call, next(places)),
+            Snippet(self.call, next(places)) if self.template else None,
             {name: Snippet(source, next(places)) for name, source in self.gives.items()},
             tuple((Snippet(source, next(places)), value) for source, value in given.items()),
             search=self.search,

@@ -57,6 +57,7 @@ class Operand:
     is_test: bool
     assigned: Excerpt | None
     guess: Guess | None = None  # from its declared type
+    is_of_the_file: bool = False  # a variable of the file, which may be a constant
 
 
 class Excerpt(NamedTuple):
@@ -101,6 +102,8 @@ class Survey:
     counters: list[str] = field(default_factory=list)
     # The formulas that can be read on their own, where the call cannot be.
     excerpts: list[Excerpt] = field(default_factory=list)
+    # The decorators of the function's class, which a key takes out of the code.
+    decorators: list[str] = field(default_factory=list)
     # The shipped stubs that the file needs.
     stubs: tuple[str, ...] = ()
     # The folders in which to look for its headers.

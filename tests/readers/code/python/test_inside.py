@@ -28,6 +28,7 @@ def alone(body, gives="formula(result)", header="", **given):
         ("def g():\n    yield a * 5 if b > 1 else 0", "formula(result)", 15),
         ("return [0] * (a + b)", "formula(result)", 5),
         ("k = 4\nx = a * k\nif lib.flag():\n    return x + b", "formula(result)", 14),
+        ("x = a * 2\nlib.grow(s)\nreturn x + a", "formula(result)", 9),
         ("for i in s:\n    x = a * 2\n    lib.use(x + 1)", "formula(lib.use)", 7),
     ],
 )
@@ -56,12 +57,16 @@ def test_a_formula_goes_by_where_its_value_goes(body, gives, expected):
         "try:\n    x = a * 2\nexcept E:\n    return x + 1",
         "x = a * 2\nmatch s:\n    case [x]:\n        return x + 1",
         "x = s.n * 2\ns.n = 0\nreturn x + s.n",
+        "y = s\nx = s.n * 2\ny.n = 0\nreturn x + s.n",
+        "y = s\nx = s.n * 2\ny.grow()\nreturn x + s.n",
+        "x = s.n * 2\nreturn x + lib.grow(s) + s.n",
+        "y = s.n * 2\nlib.grow()\nz = s.n * 3\nx = y + 1\nreturn x + z",
         "return LIMIT + a",
     ],
 )
 def test_a_variable_that_may_hold_something_else_is_unread(body):
     why = alone(body, header="LIMIT = 4", keys={"s.n": "b"}).unread["v"]
-    assert why.given in ("x", "LIMIT")
+    assert why.given in ("x", "y", "LIMIT")
 
 
 @pytest.mark.parametrize(
