@@ -17,6 +17,8 @@ struct S { std::map<int, long> m; std::map<std::string, Item> byname; std::strin
 """
 
 IDIOMS = {
+    "a number that is shifted into an object": "*c << 1 << @; return 0;",
+    "a kernel's grid": "dim3 grid(@); kernel<<<grid, 256>>>(s.buf); return 0;",
     "a store in another branch": "if (a > 4) c->Data()->n = 1; else c->Data()->n = @; return 0;",
     "a second store": "c->Next()->n = 1; c->Next()->n = @; return 0;",
     "bindings in a loop": "long r = 0; for (const auto& [k, it] : s.byname) r += it.n * @; return r;",
@@ -41,6 +43,7 @@ IDIOMS = {
     "references from a call": "const std::vector<long>& v = c->Dims(); Item& r = c->Ref(); return v[0] + r.n + @;",
 }
 ONLY_REFUTED = {
+    "a block behind a macro": "__VEC_SCOPE__ { sdk::Dup(t, @); } return 0;",
     "a callback": "sdk::parallel_for(0, a, [&](long b, long e) { s.total = b + @; }); return 0;",
     "a lambda in a macro": 'AT_DISPATCH_ALL(t.type(), "x", [&] { long n = @; c->Launch(n); }); return 0;',
     "a try block": "try { s.total = c->Size() + @; } catch (const std::exception& e) { return -1; } return 0;",
@@ -61,6 +64,7 @@ NEVER_PROVED = {
     "a read past a write": "«long n = s.raw->n; s.raw[a].n = 1;¦s.raw[a].n = 1; long n = s.raw->n;» return n * 2;",
 }
 NEVER_REFUTED = {
+    "a number in a text": 'c->out << "rows: " << a * «2¦3»; return a * 2;',
     "the order of two branches": "«if (a > 4) c->Data()->n = 1; else c->Data()->n = 2;¦"
     "if (a <= 4) c->Data()->n = 2; else c->Data()->n = 1;» return a * 2;",
     "the order of an element's fields": "auto* p = (sdk::P*)s.buf; «p[a].x = 1; p[a].y = 2;¦p[a].y = 2; p[a].x = 1;» "

@@ -150,7 +150,12 @@ class UnreadCalls:
         """
         run, counts = self._run, Counter[str]()
         used, made = set(self._symbols_behind([it.value for it in outputs])), set(run.events)
-        found = [(call, "checked", it) for call, _, some in self._with_results if call not in used for it in some]
+        # An object that is built only to be handed on, as a kernel's grid is, stands for its arguments.
+        handed = {run.symbol_of(it.value) for it in outputs if it.channel is Channel.HANDED}
+        built = {call for call, site, _ in self._with_results if call in handed and not site.get("function")}
+        found = [
+            (call, "checked", it) for call, _, some in self._with_results if call not in used - built for it in some
+        ]
         for call, cell, leaf in self._lent:
             if not any(isinstance(it, Num) and self._was_left(it) for _, it in options(run.read(*cell))):
                 found += [(call, "earlier", leaf)] * (call not in used)
@@ -204,6 +209,8 @@ def only_checks(name: str) -> bool:
 
 
 def _callee(site: Node) -> str:
+    if site.kind == "binary_expression":
+        return f"{site.first.text} {site['operator'].text} …"
     return f"{(site.get('function') or site).text}(…)"
 
 

@@ -14,13 +14,14 @@ from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, joined
 from checker.readers.code.behaviour.result import SMALL_LINES, Channel, Loops
 from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat, SymbolKind
+from checker.readers.code.cpp.behaviour.callbacks import call_back, hands_a_lambda, is_marked_block, unmarked
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls, only_checks
 from checker.readers.code.cpp.behaviour.casts import cast_pointer, checked
 from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of, spelled
 from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.behaviour.purity import counts_characters
 from checker.readers.code.cpp.behaviour.strings import SEARCHES, search
-from checker.readers.code.cpp.declarators import last_word, parameters_of
+from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.interpreter import Interpreter
 from checker.readers.code.cpp.machine import Watch, unread
 from checker.readers.code.cpp.names.index import TranslationUnit, held_by
@@ -35,7 +36,7 @@ from checker.readers.code.cpp.running.scalars import convert, load
 from checker.readers.code.cpp.running.unreadable import unreadable_statement
 from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
-from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, SourceToken, UndecidedIf
+from checker.readers.code.cpp.source.tokens import SourceToken, UndecidedIf
 from checker.readers.code.cpp.types import (
     TEXTS,
     UNTYPED,
@@ -52,6 +53,7 @@ from checker.readers.code.cpp.types import (
 )
 from checker.readers.code.cpp.values import Closure, Num, Overloads, Place, Pointer, Storage, Text, type_of
 from checker.readers.code.decoding import source_lines
+from checker.readers.code.names import is_logging
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, Opaque, Record, Value, options
@@ -64,11 +66,9 @@ _COMPARISONS = ("==", "!=")
 _TYPE_SIZES = ("sizeof_expression", "alignof_expression")
 
 
-def _hands_a_lambda(node: Node) -> bool:
-    """Whether it is a call with a lambda, outside of which it assigns nothing. Even a macro is then read as a call."""
-    arguments = node["arguments"].named if node.kind == "call_expression" else []
-    others = [it for it in arguments if it.kind != "lambda_expression"]
-    return others != arguments and not any(token.text in ASSIGNMENTS for it in others for token in it.tokens)
+def _prints(stream: Value, site: Node) -> bool:
+    name = getattr(type_of(stream), "name", "")
+    return not isinstance(stream, Place) or "stream" in name.lower() or is_logging(f"{name} {site['left'].text}")
 
 
 def _directive(context: RunContext, undecided: UndecidedIf) -> str:
@@ -102,9 +102,14 @@ class BehaviourInterpreter(Interpreter):
         self._elements: dict[Storage, tuple[Place, Expr, Place]] = {}
 
     def execute_all(self, nodes: Sequence[Node], ends_block: bool = True) -> None:
-        self._discarded.update(
-            without_brackets(it.named[0]) for it in nodes if it.kind == "expression_statement" and it.named
-        )
+        for node in (without_brackets(it.named[0]) for it in nodes if it.kind == "expression_statement" and it.named):
+            self._discarded.add(node)
+            is_text = any(it.text.endswith('"') for it in node.tokens)
+            while node.kind == "binary_expression" and node["operator"].text == "<<":
+                (self._discarded.discard if is_text else self._discarded.add)(node)
+                node = node["left"]
+        if any(map(is_marked_block, nodes)) and self._seeks_a_witness():
+            nodes = [unmarked(self, it) if is_marked_block(it) else it for it in nodes]
         self._ranges.update(without_brackets(it["right"]) for it in nodes if it.kind == "for_range_loop")
         if not (any(it.kind == "try_statement" for it in nodes) and self._seeks_a_witness()):
             super().execute_all(nodes, ends_block)
@@ -117,7 +122,10 @@ class BehaviourInterpreter(Interpreter):
             failures[count:] = [it for it in failures[count:] if it.culprit]
 
     def _seeks_a_witness(self) -> bool:
-        """Such a reading presumes that nothing is thrown, and that a callback runs once. Any other asks for one."""
+        """Such a reading presumes that nothing is thrown, and that a callback or a macro's block runs once.
+
+        Any other reading asks for one.
+        """
         self.run.has_open_loops = True
         return self.run.request.loops is Loops.UNROLLED
 
@@ -128,7 +136,7 @@ class BehaviourInterpreter(Interpreter):
         if node.kind == "call_expression" and "printf" in node["function"].text and counts_characters(node.tokens):
             unreadable_statement(self, node.tokens, unread(node, "stores a count"), may_declare=False)
             return NOTHING
-        value = call_expression(self, node) if _hands_a_lambda(node) else super().evaluate(node, is_read)
+        value = call_expression(self, node) if hands_a_lambda(node) else super().evaluate(node, is_read)
         self.site = node
         if node.kind in NAME_KINDS and isinstance(value, Opaque) and not value.havocked and resolve(self, node) is None:
             value = value if self._is_changed_macro(node.text) else self._undeclared(node)
@@ -271,6 +279,9 @@ class BehaviourInterpreter(Interpreter):
         objects = self.objects
         if not (objects.is_handle(left) or objects.is_handle(right)):
             return None
+        if sign == "<<" and site in self._discarded and site.kind == "binary_expression" and not _prints(left, site):
+            self.calls.call("<<", site, [right, left], Basic.VOID, is_discarded=True)
+            return left
         handle, other = (left, right) if objects.is_handle(left) else (right, left)
         symbol = objects.symbol_of(handle, site)
         head = IS_NONE if isinstance(other, Pointer) and other.target is None else ""
@@ -379,25 +390,12 @@ class BehaviourInterpreter(Interpreter):
             return self.calls.guard(name, site, handed)
         for place, callback in enumerate(handed):
             if isinstance(callback, Closure) and self._seeks_a_witness():
-                self._call_back(callback, f"argument {place + 1} of {name.lstrip('.')}(…)", site)
+                call_back(self, self.objects, callback, f"argument {place + 1} of {name.lstrip('.')}(…)", site)
         result = self.calls.call(name, site, handed, returns, is_discarded=site in self._discarded)
         vector = handed[-1] if name == ".resize" and len(handed) > 1 else None
         if isinstance(vector, Place) and isinstance(vector.type, Array) and vector.type.template == "vector":
             self.memory.write(vector.part(LENGTH, UINT64), convert(self, handed[0], UINT64, site))
         return result
-
-    def _call_back(self, callback: Closure, name: str, site: Node) -> None:
-        """Run a lambda that unread code is handed. Its arguments are unknown unless both sides hand one over there."""
-        run = self.run
-        words = [it.word for it in parameters_of(callback.node.get("declarator"))]
-        symbols = [run.view(Flat(f"parameter {place} of {name}"), it, site.at) for place, it in enumerate(words)]
-
-        def call() -> None:
-            result = self.call(callback, list(map(self.objects.place, symbols)), site)
-            for leaf in leaves(self, self.objects, f"the result of {name}", result, site):
-                run.fork(leaf.given, partial(run.emit, Channel.HANDED, leaf.path, leaf.value, site.at))
-
-        run.fork(run.view(Flat(f"{name} is called"), f"{name} is called", site.at, BOOLEANS), call)
 
     def unread_statement(
         self, tokens: Sequence[SourceToken], named: Sequence[Value], declared: Collection[str], jumps: Collection[str]
