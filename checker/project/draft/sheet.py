@@ -140,7 +140,9 @@ class Sheet:
 
 
 def _entry(harness: Harness) -> list[str]:
-    given = [f"      {_scalar(source)}: {_scalar(text)}" for source, text in harness.given_texts.items()]
+    values = {source: _scalar(text) for source, text in harness.given_texts.items()}
+    values |= {source: f"{{value: {values[source]}, type: {it}}}  # guessed" for source, it in harness.types.items()}
+    given = [f"      {_scalar(source)}: {text}" for source, text in values.items()]
     return [
         f"  - file: {_scalar(harness.file)}",
         *([f"    stubs: [{', '.join(harness.stubs)}]"] if harness.stubs else []),

@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeVar
 from checker.design.claims import Reading, Unread
 
 MAX_READINGS = 32
+WIDTH_MATTERS = "the value depends on its width"  # ends the reason for a choice between integer types
 
 Option = TypeVar("Option")
 

@@ -23,6 +23,8 @@ SLIPS = {
         "template <auto w = sdk::w> struct Pal : Base<Pal<>> { void f(int n) { Put(n * [2|3]); } };"
     ),
     "a template named as a variable is": "int g(int pair);\npair<int, int> f(int n) { return {n, n * [2|3]}; }",
+    "operands of no known width": "void f(Count n) { Put(n * 1024 * 1024 * [1024|1000]); }",
+    "a choice that repeats a call": "void f(Rows it) { Put(it.Size() == 0 ? 0 : it.Size() - [1|2]); }",
     "a goto": "int f(int n) { if (!Ready()) goto out; n *= [2|3]; out: return n; }",
     "a field of a variable that is set before main": (
         '#include "sdk.h"\nstruct Tech { int width; };\nTech tech;\nREGISTER(&tech);\n'

@@ -19,6 +19,7 @@ from checker.design.context import RunContext
 from checker.design.errors import InvalidProject
 from checker.design.model import Model
 from checker.readers.code.allowance import MAX_WORK, Allowance, OutOfWork
+from checker.readers.code.candidates import WIDTH_MATTERS
 from checker.readers.code.frontend import FunctionRef
 from checker.readers.code.read import read_entry
 from checker.readers.code.summaries.coverage import fit_ranges
@@ -35,6 +36,7 @@ from checker.terms.location import Span
 from checker.terms.walk import postorder, written_inputs
 
 MAX_EXCERPTS = 60
+_SOME_WIDTH = "int64_t"
 _WORK_FOR_CONSTANTS = MAX_WORK // 3
 
 Keys = dict[str, Operand | None]  # None stands for a variable whose assignment is read, so it must have no key.
@@ -69,6 +71,7 @@ class ExcerptSummariser:
     ) -> None:
         self._function, self._survey, self._ranges, self._context = function, survey, ranges, context
         self._taken, self._shared = frozenset(taken), dict(shared)
+        self._states_types = False
         self._keys = KeyChooser(survey, Evidence(context, function.path))
 
     @cached_property
@@ -105,6 +108,9 @@ class ExcerptSummariser:
         fit_ranges(whole, self._read([replace(it, ranges=WIDEST) for it in entries]), grow=True)
         whole.inputs.update({name: before[name] for name in self._taken & before.keys()})
         reading = self._read(entries)
+        if not self._states_types and any(WIDTH_MATTERS in why.reason for why in reading.unread.values()):
+            self._states_types = True
+            return self._summary(groups, left_out)
         if unread := {whole.gives[name]: why.reason for name, why in reading.unread.items()}:
             wanted = [it for _, excerpts in groups for it in excerpts if it.source not in unread]
             rest = self.summarise(sorted(wanted, key=self._survey.excerpts.index))
@@ -118,7 +124,9 @@ class ExcerptSummariser:
             for name, it in whole.inputs.items()
         }
         outputs = {name: Output(name, source, reading.claims[name]) for name, source in whole.gives.items()}
-        return Summary(self._function, inputs, outputs, left_out, {}, (), whole, reading, tuple(entries))
+        untyped = dict.fromkeys(key for it in entries for key in it.types)
+        remarks = tuple(f"`{it}` is covered only as an `{_SOME_WIDTH}`, as no file declares its type" for it in untyped)
+        return Summary(self._function, inputs, outputs, left_out, {}, remarks, whole, reading, tuple(entries))
 
     def _harnesses(self, groups: list[tuple[Keys, list[Excerpt]]]) -> tuple[Harness, list[Harness], dict[str, str]]:
         """One with all names, one for each entry, and the code's text for each input. All share their `inputs`."""
@@ -146,6 +154,7 @@ class ExcerptSummariser:
                 whole,
                 constants={constants[text]: claim.value for text, claim in used.items()},
                 given={key: names[it.identity] for key, it in keys.items() if it},
+                types={key: _SOME_WIDTH for key, it in keys.items() if it and self._states_types and _is_untyped(it)},
                 gives={name: source for name, source in whole.gives.items() if source in {it.source for it in each}},
             )
             for keys, each in groups
@@ -214,6 +223,10 @@ def _operands(operands: Sequence[Operand], followed: Collection[str]) -> Iterato
         yield operand, is_followed
         if assigned and is_followed:
             pending |= dict.fromkeys(it for it in assigned.operands if it not in done)
+
+
+def _is_untyped(operand: Operand) -> bool:
+    return operand.guess is not None and not operand.guess.is_declared
 
 
 def _agree(one: Keys, other: Keys) -> bool:

@@ -87,6 +87,7 @@ class Harness:
     built: dict[str, ListInput] = field(default_factory=dict)
     wishes: dict[str, tuple[str, ...]] = field(default_factory=dict)
     inside: str = ""
+    types: dict[str, str] = field(default_factory=dict)  # the C++ type that is stated for a key of `given`
     constants: dict[str, Expr] = field(default_factory=dict)
     taken: frozenset[str] = frozenset()
 
@@ -164,6 +165,7 @@ class Harness:
             {name: Snippet(source, next(places)) for name, source in self.gives.items()},
             tuple((Snippet(source, next(places)), value) for source, value in given.items()),
             search=self.search,
+            given_types={source: Snippet(it, next(places)) for source, it in self.types.items()},
             stubs=tuple(Snippet(name, next(places)) for name in self.stubs),
             inside=Snippet(self.inside, next(places)) if self.inside else None,
         )

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 
 from checker.design.claims import Unread
-from checker.readers.code.candidates import Candidates
+from checker.readers.code.candidates import WIDTH_MATTERS, Candidates
 from checker.readers.code.cpp.declarators import declared_by, template_arguments, word_of
 from checker.readers.code.cpp.numeric import INT, INT64, Numeric, numeric_named
 from checker.readers.code.cpp.running.arithmetic import COMPARISONS
@@ -30,7 +30,7 @@ class Widths:
             is_alone = len(self._chosen) < MAX_TRIED_ALONE
             choice: Hashable = (Widths, key if is_alone else None)
             subject = f"`{key}`" if is_alone else f"`{key}`, or a later given value of unknown type,"
-            reason = f"no file that was found declares the type of {subject} and the value depends on its width"
+            reason = f"no file that was found declares the type of {subject} and {WIDTH_MATTERS}"
             why = Unread(at, reason, hint=f'State it: `given: {{"{key}": {{value: FORMULA, type: int32_t}}}}`.')
             is_open = INT64 not in self._chosen.values()
             self._chosen[key] = self._candidates.pick(why, (INT64, INT), choice) if is_open else INT64

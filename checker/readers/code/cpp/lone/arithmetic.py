@@ -25,9 +25,11 @@ class Part(NamedTuple):
 
 
 def is_formula(node: Node) -> bool:
-    """A choice is one only if both arms are, or are numbers. Otherwise each arm stands for itself."""
-    if node.kind == "conditional_expression" and not all(map(_is_numeric, _arms(node))):
-        return False
+    """A choice is one only if both arms are, or are numbers, and if it makes no call twice. Else each arm stands alone."""
+    if node.kind == "conditional_expression":
+        calls = [it.node.joined for it in operands(node) if it.node.kind == "call_expression"]
+        if not all(map(_is_numeric, _arms(node))) or len(set(calls)) < len(calls):
+            return False
     return any(operations(node))
 
 
