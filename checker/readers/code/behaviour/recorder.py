@@ -60,6 +60,7 @@ class Recorder(Executor):
         self._reals = set() if reals is None else reals  # by head and label. The readings of a function share them.
         self._charged: float = 0
         self._views: dict[Hashable, Expr] = {}
+        self._chosen: dict[Expr, list[Symbol]] = {}
         self._emitted_at: dict[Hashable, Location] = {}
 
     def reader_for(self, path: str) -> EntryReader:
@@ -122,9 +123,10 @@ class Recorder(Executor):
 
     def symbols_in(self, expr: Expr) -> list[Symbol]:
         """The symbols among which the expression chooses."""
-        found: list[Symbol] = []
-        self.for_each(expr, lambda it: found.extend(filter(None, [self.symbol_of(it)])) or it)  # type: ignore[func-returns-value]
-        return found
+        if expr not in self._chosen:
+            arms = postorder(expr, children=lambda it: it.args[1:] if it.op is Op.ITE else it.args[: it.op.is_wrapper])
+            self._chosen[expr] = [symbol for it in arms if it.op is Op.INPUT and (symbol := self.symbol_of(it))]
+        return self._chosen[expr]
 
     def for_each(self, expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
         """The same choice, with the change made to each thing that is chosen."""

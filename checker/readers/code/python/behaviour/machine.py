@@ -81,6 +81,7 @@ class SymbolicMachine(Interpreter):
         self.closures: dict[Record, Frame] = {}  # the calls that were made on import, by their variables
         self.reordered: set[str] = set()  # the classes of inputs in which a field has moved
         self.state_objects: dict[Module, dict[Value, str]] = {}
+        self._owners: dict[Symbol, list[Symbol]] = {}
         self.functions_read: set[ast.AST] = set()
 
     @contextmanager
@@ -181,12 +182,11 @@ class SymbolicMachine(Interpreter):
 
     def owners(self, symbol: Symbol) -> list[Symbol]:
         """The symbols of which this one is a part."""
-        found = []
-        while symbol.operands and symbol.head.startswith((".", "[")):
-            if not (owner := self.run.symbol_of(symbol.operands[0])):
-                break
-            found.append(symbol := owner)
-        return found
+        if symbol not in self._owners:
+            is_part = symbol.operands and symbol.head.startswith((".", "["))
+            owner = self.run.symbol_of(symbol.operands[0]) if is_part else None
+            self._owners[symbol] = [owner, *self.owners(owner)] if owner else []
+        return self._owners[symbol]
 
     def stored_under(self, expr: Expr) -> list[Symbol]:
         wholes = set(self.run.symbols_in(self.stable(expr)))
@@ -194,7 +194,7 @@ class SymbolicMachine(Interpreter):
         return [
             it
             for it in parts
-            if wholes.intersection(self.owners(it)) and self.run.read(self.stores, it.name) is not UNSET
+            if not wholes.isdisjoint(self.owners(it)) and self.run.read(self.stores, it.name) is not UNSET
         ]
 
     def member_name(self, member: Instance) -> str:
