@@ -25,6 +25,13 @@ SLIPS = {
     "a template named as a variable is": "int g(int pair);\npair<int, int> f(int n) { return {n, n * [2|3]}; }",
     "operands of no known width": "void f(Count n) { Put(n * 1024 * 1024 * [1024|1000]); }",
     "a choice that repeats a call": "void f(Rows it) { Put(it.Size() == 0 ? 0 : it.Size() - [1|2]); }",
+    "the end of a loop": "void f(Rows it, int n) { for (int i = 0; i < n - [1|2]; ++i) it.Put(it.Next()); }",
+    "a test": "void f(Rows it, int n) { if (it.Free() < n * [4|8]) it.Grow(); }",
+    "a call that a macro checks": (
+        "#define GPU_CHECK(x) if ((x) != 0 && (x) % 7) abort()\nvoid f(int n) { GPU_CHECK(Allocate(n * [4|8])); }"
+    ),
+    "a check with a message": 'void f(int n) { CHECK_LE(n * [4|8], Free()) << "too large"; }',
+    "a count": "void f(Rows it, long &size) { while (it.More()) size += [1|2]; }",
     "a goto": "int f(int n) { if (!Ready()) goto out; n *= [2|3]; out: return n; }",
     "a field of a variable that is set before main": (
         '#include "sdk.h"\nstruct Tech { int width; };\nTech tech;\nREGISTER(&tech);\n'
@@ -65,6 +72,24 @@ def test_what_the_call_covers_or_only_logs_is_not_drafted_again(drafted, body):
 def test_two_calls_are_two_inputs(drafted):
     _, rules = drafted("void f(Queue q) { q.Put(q.Next () * 2); q.Put(q.Next() * 3); }")
     assert len(rules["inputs"]) == 2
+
+
+def test_a_variable_that_a_call_fills_again_is_another_input(drafted):
+    _, rules = drafted("void f(Log out) { float ms; Time(&ms);\nout.Put(ms / 2);\nTime(&ms);\nout.Put(ms / 2); }")
+    assert len(rules["inputs"]) == 2
+
+
+def test_a_macro_s_argument_is_drafted_once_and_its_own_check_not_at_all(drafted):
+    _, rules = drafted(SLIPS["a call that a macro checks"].replace("[4|8]", "4"))
+    assert list(rules["quantities"].values()) == ["n * 4"]
+
+
+def test_a_partial_specialization_is_called_with_its_pattern(drafted):
+    source = """
+        template <class T, class K> struct Cost {};
+        template <class T, int N> struct Cost<T, Tile<N>> { static int f(int n) { return n * N; } };"""
+    _, rules = drafted(f"template <int N> struct Tile {{}};{source}")
+    assert [it.get("call") for it in rules["code"]] == ["Cost<int32_t, Tile<N>>::f(n)"]
 
 
 def test_the_nearest_of_many_headers_is_named(drafted):

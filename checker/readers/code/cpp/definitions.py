@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import islice, takewhile
 
@@ -11,7 +11,7 @@ from checker.design.context import RunContext
 from checker.design.declarations import SHIPPED_STUBS, CodeEntry, Design
 from checker.design.model import Model
 from checker.readers.code.candidates import Candidates
-from checker.readers.code.cpp.declarators import Declarator, parameters_of
+from checker.readers.code.cpp.declarators import Declarator, name_parts, parameters_of, template_arguments
 from checker.readers.code.cpp.interpreter import Interpreter
 from checker.readers.code.cpp.machine import Activation, Watch
 from checker.readers.code.cpp.names.index import held_by
@@ -22,6 +22,7 @@ from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity,
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.preprocess import Preprocessor
 from checker.readers.code.cpp.source.stub_sets import stands_for
+from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import InStub, SourceToken
 from checker.readers.code.cpp.source.vocabulary import CLASS_KEYS
 from checker.readers.code.cpp.types import UNTYPED, Class, Type, UnknownType, unqualified
@@ -199,6 +200,11 @@ class Definitions:
         if not word:
             return FunctionBody(entity, around, isinstance(scope, Class), scope if isinstance(scope, Class) else None)
         named = self._classes_called(word)
+        # A specialization has members of its own, and one whose arguments are spelled otherwise may be any.
+        pattern = _pattern(entity, name_parts(entity.declared.name)[-2]) if entity.declared.name else None
+        fitting = [it for it in named if it.primary and _pattern(it.primary, it.primary.declared.name) == pattern]
+        is_one_member = bool(entity.templates) and not entity.templates[0].named
+        named = fitting or [it for it in named if is_one_member or not named[1:]]
         inside = [it for it in named if _names_of(it)[: len(around)] == around]
         owner = min(inside, key=lambda it: len(_names_of(it)), default=next(iter(named), None))
         return FunctionBody(entity, _names_of(owner) if owner else (*around, word), True, owner)
@@ -209,6 +215,15 @@ class Definitions:
             return entity.word == word or (word in words and _declares_class(entity, word))
 
         return [it for it in self._classes_where(may_hold) if it.name == word]
+
+
+def _pattern(entity: Entity, name: Node | None) -> tuple[str | int, ...] | None:
+    """The arguments that a class is specialized for, with each parameter as its place. None for the template itself."""
+    arguments = template_arguments(name_parts(name)[-1]) if name else None
+    words = [it.word for it in template_parameters(replace(entity, templates=entity.templates[:1]))]
+    if arguments is None or [it.joined.removesuffix("...") for it in arguments] == words:
+        return None
+    return tuple(words.index(it.text) if it.text in words else it.text for each in arguments for it in each.tokens)
 
 
 def _words_of(owner: Entity) -> frozenset[str]:
@@ -239,6 +254,6 @@ def _names_of(scope: Scope) -> tuple[str, ...]:
 
 def _with_unknown_parameters(entity: Entity, scope: Scope) -> Scope:
     """A scope in which a template's parameters hide other things of their names."""
-    block = BlockScope(scope)
+    block = BlockScope(scope, horizon=entity.order)
     block.bound.update({it.word: UnknownType(it.word) for it in template_parameters(entity)})
     return block

@@ -11,6 +11,7 @@ from checker.design.context import RunContext
 from checker.readers.code.cpp.declarators import Declarator, declared_by
 from checker.readers.code.cpp.definitions import Definitions, FunctionBody
 from checker.readers.code.cpp.lone.survey import excerpts_of
+from checker.readers.code.cpp.names.templates import template_parameters
 from checker.readers.code.cpp.numeric import BOOL, Numeric, numeric_named
 from checker.readers.code.cpp.running.scalars import fixed_value
 from checker.readers.code.cpp.scopes import DeclarationKind, Entity
@@ -89,8 +90,7 @@ class _Call:
         owner = function.owner and function.owner.primary
         scope = "::".join(function.qualifiers)
         if owner and owner.templates:
-            parameters = owner.templates[-1].named
-            scope += self.template_arguments(parameters, set()) if parameters else _specialized(owner.node.get("name"))
+            scope += self._instance_of(owner)
         is_the_owners = (
             bool(owner and owner.templates) and len(entity.templates) == 1 and entity.scope is not function.owner
         )
@@ -112,6 +112,14 @@ class _Call:
             guesses = ((word, _guess(numeric_named(type_) or UnknownType(type_)) or Guess()) for type_, word in inner)
             text += f"({', '.join(self._add(word, guess) for word, guess in guesses)})"
         return text
+
+    def _instance_of(self, owner: Entity) -> str:
+        """The arguments of a class template. A specialization has its own, with its parameters filled in."""
+        parameters, pattern = owner.templates[-1].named, _specialized(owner.node.get("name"))
+        if not pattern:
+            return self.template_arguments(parameters, set())
+        named = dict(zip((it.word for it in template_parameters(owner)), parameters, strict=True))
+        return re.sub(r"\w+", lambda it: self._template_argument(named[it[0]]) if it[0] in named else it[0], pattern)
 
     def _argument(self, parameter: Declarator) -> str:
         function, word = self._function, parameter.word

@@ -23,8 +23,11 @@ class Basic(Enum):
 
 @dataclass(frozen=True)
 class UnknownType:
+    """A smart pointer or an atomic is not modelled, but in an expression it `acts_as` a pointer or a number."""
+
     name: str
     why: Unread | None = field(default=None, compare=False)
+    acts_as: Type | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,7 @@ class Class(Scope):
         self.dependent_bases: list[Class] = []  # Their members are not found by a bare name.
         self.fields: list[Entity] = []
         self.has_gaps = False
+        self.unnamed_parts: set[str] = set()  # the members of its unions and structs that have no name
 
     @property
     def lineage(self) -> list[Class]:

@@ -37,6 +37,35 @@ BOTH = {"p": "a", "q": "b"}
         ("int f(int p, int q) { again: if (More()) goto again; return std::max(p, q) * (p > q ? 2 : 3); }", 14),
         ("enum { kTwo = 2 }; constexpr int k = 4; int f(int p, int q) { return p * k + q * kTwo; }", 34),
         ("int f(int p, int q) { static const long k = 2 * sizeof(int); return p * k + q; }", 59),
+        ("int f(char all[12], int p, int q) { return p * sizeof(all) + q; }", 59),
+        ("int f(int p, int q) { int all[3]; auto first = all; return p * sizeof(first) + q; }", 59),
+        ("int f(int p, int q) { int all[3]; Run([first = all] { return p * sizeof(first) + q; }); }", 59),
+        ("int f(int p, int q) { double z; Run([q = z, p = q] { return p / 3 + 0 * q; }); }", 2),
+        ("const int k = 2; int f(int p, int q) { enum { k = 5 } e; return p * k + q; }", 38),
+        ("struct S { int x; }; int f(int p, int q) { struct S { char x; } s; return p * sizeof(S) + q; }", 10),
+        ("const int k = 2; int f(int p, int q) { int result = p * k + q, k = 5; }", 17),
+        (
+            "const int k = 2; namespace n { const int k = 5; struct C { int f(int p, int q) { return p * k + q; } }; }",
+            38,
+        ),
+        (
+            "template <class T> struct B { static const int k = 5; }; const int k = 2;"
+            "template <class T> struct C : B<T> { int f(int p, int q) { return p * k + q; } };",
+            17,
+        ),
+        (
+            "template <class T> struct C { static const int k = 2; };"
+            "template <> struct C<char> { static const int k = 5; int f(int, int); };"
+            "int C<char>::f(int p, int q) { return p * k + q; }",
+            38,
+        ),
+        ("int f(std::pair<double, int> both) { auto [p, q] = both; return p / q; }", Fraction(7, 3)),
+        ("int f(std::map<int, double> all) { for (auto &[q, p] : all) { return p / q; } }", Fraction(7, 3)),
+        ("int f(int q) { for (auto p : {1.5, 2.5}) { return p / q; } }", Fraction(7, 3)),
+        ("int f(double z, int q) { decltype(auto) p = z; return p / q; }", Fraction(7, 3)),
+        ("int f(std::atomic<unsigned> &p, int q) { return q - p; }", 2**32 - 4),
+        ("struct C { double r; }; int f(std::shared_ptr<C> c, int q) { auto p = c->r; return p / q; }", Fraction(7, 3)),
+        ("int f(std::unique_ptr<double[]> all, int q) { auto p = all[0]; return p / q; }", Fraction(7, 3)),
     ],
 )
 def test_a_formula_has_the_types_of_its_operands(value, source, expected):
@@ -57,6 +86,10 @@ def test_a_formula_has_the_types_of_its_operands(value, source, expected):
         "const int k = 2; int f(int p) { Run([k = Next()] { return p * k; }); }",
         "const int k = 2; template <int k> int f(int p) { return p * k; }",
         "int f(int p) { const int k = k + 1; return p * k; }",
+        "const int k = 2; int f(int p) { for (int k = 5; int z : All()) { return p * k; } }",
+        "const int k = 2; int f(int p) { union { int k; float z; }; return p * k; }",
+        "using T = int; int f(int p) { Run([]<class T>(T) { return p * sizeof(T); }); }",
+        "size_t f(int *p) { return (size_t)(p + 1) % 64; }",
         "struct V { int operator*(int); }; int f(V p) { return p * 2; }",
     ],
 )
@@ -73,6 +106,13 @@ def test_what_is_no_constant_is_unknown(read, source):
         ("sizes.push_back(p * q);", "sizes"),
         ("sdk::Launch(p * q);", "sdk::Launch"),
         ("p *= q;", "p"),
+        ("if (Free() < p * q) Grow();", "if"),
+        ("do { Grow(); } while (Free() < p * q);", "while"),
+        ("for (int i = 0; i < p * q; ++i) Grow();", "for"),
+        ("for (int i : Range(p * q)) Grow();", "for"),
+        ("switch (p * q) { default: Grow(); }", "switch"),
+        ("char buffer[p * q];", "buffer.size"),
+        ("out << p << p * q;", "out"),
         ("return Cost{.flops = p * q};", "flops"),
         ("size = p + q; size = Pad(p * q);", "size, 2"),
         ("return p + q; } int f(long p, long q) { return p * q;", "result, 2"),
@@ -91,6 +131,12 @@ def test_a_constructor_s_list_has_formulas(value):
 def test_a_key_for_a_call(value, given):
     source = "int f(int p) { return 2 * Pad(p + 1, 8); }"
     assert value(source, gives="formula(result, 1)", given=given, **ALONE) == 16
+
+
+def test_an_operand_of_unknown_type_is_listed_as_assumed(read):
+    reading = read("template <class T> T f(T p, int q) { return p / q; }", gives="formula(result)", given=BOTH, **ALONE)
+    assert "`p`, whose type is not known" in str(reading.assumes)
+    assert "`q`, whose" not in str(reading.assumes)
 
 
 def test_a_formula_that_is_gone_is_unread(read):

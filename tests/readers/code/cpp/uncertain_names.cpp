@@ -78,3 +78,9 @@ long f(long a, long b) { return a ? G("s") : H("s") + H(nullptr); }
 // an explicit conversion is passed over
 struct S{ explicit operator bool()const{return true;} operator int()const{return 0;} };
 long f(long a,long b){ S s; bool x=s; return x; }
+// a union in a block hides a constant
+const int k = 2;
+long f(long a, long b) { union { int k; float z; }; k = 5; return a * k; }
+// a union in a class hides a constant
+const int k = 2; struct C { union { int k; float z; }; long G(long a) { k = 5; return a * k; } };
+long f(long a, long b) { return C().G(a); }

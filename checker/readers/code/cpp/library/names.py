@@ -200,6 +200,14 @@ def standard_meaning(name: Standard, written: Node) -> Any:
     return numeric_named(word) or name
 
 
+def stands_for(name: Standard) -> Type | None:
+    """The pointer or number as which a class of the library is used, if it is not modelled itself."""
+    held = name.arguments[0] if name.arguments and isinstance(name.arguments[0], Type) else None
+    if held and name.name in ("shared_ptr", "unique_ptr", "optional"):
+        return PointerTo(held.element if isinstance(held, Array) and not held.template else held)
+    return held if name.name == "atomic" else None
+
+
 def _truth(trait: str, arguments: tuple[Any, ...]) -> bool | None:
     if any(isinstance(unqualified(argument), UnknownType) for argument in arguments):
         return None

@@ -25,7 +25,7 @@ class Part(NamedTuple):
 
 
 def is_formula(node: Node) -> bool:
-    """A choice is one only if both arms are, or are numbers, and if it makes no call twice. Else each arm stands alone."""
+    """A choice is one if both arms are, or are numbers, and if it makes no call twice. Else each arm stands alone."""
     if node.kind == "conditional_expression":
         calls = [it.node.joined for it in operands(node) if it.node.kind == "call_expression"]
         if not all(map(_is_numeric, _arms(node))) or len(set(calls)) < len(calls):
@@ -50,6 +50,15 @@ def operations(node: Node, *, is_test: bool = False) -> Iterator[Node]:
         yield node
     for part in parts:
         yield from operations(part.node, is_test=part.is_test)
+
+
+def casts(node: Node, *, is_test: bool = False) -> Iterator[Node]:
+    """What the arithmetic casts to a number type, or hands to a standard function."""
+    node = without_brackets(node)
+    for part in _parts(node, is_test=is_test):
+        if node.kind in ("cast_expression", "call_expression"):
+            yield without_brackets(part.node)
+        yield from casts(part.node, is_test=part.is_test)
 
 
 def _sign(node: Node) -> str:

@@ -17,7 +17,7 @@ from checker.readers.code.cpp.lone.interpreter import LoneInterpreter
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.snippets import syntax_key
 from checker.readers.code.cpp.source.tokens import SourceToken
-from checker.readers.code.cpp.types import Type
+from checker.readers.code.cpp.types import Type, UnknownType
 from checker.readers.code.names import suggestion
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import Opaque, Primitive, Value
@@ -74,6 +74,8 @@ class LoneRun:
         if key is None:
             return None
         key.note_use()
+        if isinstance(type_, UnknownType) and not key.stated:
+            m.run.assume(node.at, f"`{node.written}`, whose type is not known, is of the type of its given value")
         return key.with_width(key.value_in(type_, node.at, arguments), node.at)
 
 

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
-from checker.readers.code.cpp.declarators import declared_by, last_word
+from checker.readers.code.cpp.declarators import Declarator, declared_by, last_word
 from checker.readers.code.cpp.definitions import FunctionBody
 from checker.readers.code.cpp.lone.arithmetic import SIGNS, Part, has_no_number, is_formula, operands, operations
 from checker.readers.code.cpp.source.bodies import UNREADABLE, parse_body
@@ -25,22 +25,34 @@ from checker.readers.code.cpp.source.vocabulary import WordRoles, vocabulary_of
 RESULT = "result"
 
 _BLOCKS = ("compound_statement", "for_statement", "if_statement", "while_statement", "switch_statement", "catch_clause")
+_TESTED = ("if_statement", "while_statement", "do_statement", "for_statement", "switch_statement")
+_PARAMETERS = ("parameter_declaration", "optional_parameter_declaration", "variadic_parameter_declaration")
 _OF_TYPES = ("type_definition", "alias_declaration", "using_declaration", "namespace_alias_definition")
 _OF_CLASSES = ("struct_specifier", "class_specifier", "union_specifier", "enum_specifier")
-_NOT_COMPUTED = ("sizeof_expression", "decltype", "template_argument_list", "static_assert_declaration")
+_NOT_COMPUTED = (
+    "sizeof_expression",
+    "decltype",
+    "template_argument_list",
+    "static_assert_declaration",
+    "type_descriptor",
+)
 _APPENDS = ("push_back", "emplace_back", "push", "emplace", "insert", "resize", "reserve", "assign")
 
 
 @dataclass(frozen=True, eq=False)
 class Sight:
-    """The last `declaration` before a place in a function, and those `outer` to it. At the start there is none."""
+    """The last `declaration` before a place in a function, and those `outer` to it. At the start there is none.
+
+    A declaration of variables has a sight for each that is `declared`.
+    """
 
     function: FunctionBody
     declaration: Node | None = None
     outer: Sight | None = None
+    declared: Declarator | None = None
 
-    def after(self, declaration: Node) -> Sight:
-        return Sight(self.function, declaration, self)
+    def after(self, declaration: Node, declared: Declarator | None = None) -> Sight:
+        return Sight(self.function, declaration, self, declared)
 
 
 class Formula(NamedTuple):
@@ -73,7 +85,7 @@ class Formula(NamedTuple):
 
 
 class _Context(NamedTuple):
-    """`label` is empty where a value goes nowhere, as in the test of an `if`."""
+    """`label` is empty where a value goes nowhere, as in a `throw`."""
 
     statement: Node
     label: str = ""
@@ -115,7 +127,13 @@ class Formulas:
         kind = node.kind
         if kind in _NOT_COMPUTED:
             return sight
-        if kind in (*_OF_TYPES, *_OF_CLASSES, "parameter_declaration") or (
+        if kind in _PARAMETERS:
+            return sight.after(node, declared_by(node)[0])
+        if kind == "lambda_capture_specifier":
+            for capture in node.named:
+                self._walk(capture, sight, context)
+            return sight.after(node)
+        if kind in (*_OF_TYPES, *_OF_CLASSES, "template_parameter_list") or (
             kind == "identifier" and node.first.text == UNREADABLE
         ):
             return sight.after(node)
@@ -128,18 +146,24 @@ class Formulas:
         elif context.label and kind != "parenthesized_expression" and is_formula(node):
             self._add(node, sight, context)
         else:
-            inner = sight.after(node) if kind == "lambda_capture_initializer" else sight
+            inner = sight
             for child, its in _children(node, context):
                 inner = self._walk(child, inner, its)
             return sight if kind in (*_BLOCKS, "lambda_expression") else inner
         return sight
 
     def _declaration(self, node: Node, sight: Sight, context: _Context) -> Sight:
-        inner = sight.after(node)
+        written = node.get("type")
+        inner = sight.after(written) if written and written.get("body") else sight
         if node.kind == "for_range_loop":
-            self._walk(node["body"], inner, context)
+            inner = self._walk(node["initializer"], inner, context) if node.get("initializer") else inner
+            self._walk(node["right"], inner, context._replace(label="for"))
+            self._walk(node["body"], inner.after(node, declared_by(node)[0]), context)
             return sight
         for declared in declared_by(node):
+            for length in filter(None, (it.get("size") for it in declared.layers)):
+                self._walk(length, inner, context._replace(label=f"{declared.word}.size"))
+            inner = inner.after(node, declared)
             if declared.value and declared.name:
                 name = declared.name.named[0] if declared.name.kind.startswith("structured") else declared.name
                 self._walk(declared.value, inner, context.to(last_word(name), declared.value))
@@ -175,8 +199,21 @@ def _children(node: Node, context: _Context) -> Iterator[tuple[Node, _Context]]:
             callee = child["function"]
             is_append = callee.kind == "field_expression" and last_word(callee["field"]) in _APPENDS
             yield child, context._replace(label=_label(callee["argument"] if is_append else callee))
+        elif node.kind == "expression_statement":
+            yield from ((it, context._replace(label=_label(child))) for it in _streamed(child))
+        elif node.kind in _TESTED and child.role == "condition":
+            yield child, context._replace(label="while" if node.kind == "do_statement" else node.first.text)
         else:
             yield child, context._replace(is_index=True) if child.role in ("indices", "update") else context
+
+
+def _streamed(statement: Node) -> list[Node]:
+    """The parts of `out << a << b`. The value of a statement is dropped, so this is no shift."""
+    parts: list[Node] = []
+    while statement.kind == "binary_expression" and statement["operator"].text in ("<<", ">>"):
+        parts.insert(0, statement["right"])
+        statement = statement["left"]
+    return [statement, *parts]
 
 
 def _label(target: Node) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 
 from checker.readers.code.cpp.definitions import Definitions, FunctionBody, reader_of_nothing
@@ -25,13 +25,17 @@ from checker.terms.expr import ExpressionError
 from checker.terms.location import Span
 
 _CHECKS = re.compile(r"(?i)assert|check|expect")
+_CONSOLE = re.compile(r"(?:std::)?w?c(?:out|err|log)\b")
+_TESTS = {"if": "test", "while": "test", "switch": "test", "for": "loop"}
 
 
 def excerpts_of(
     overloads: Sequence[FunctionBody], definitions: Definitions, guess: Callable[[Type], Guess | None]
 ) -> list[Excerpt]:
     describer = _Describer(overloads, definitions, guess)
-    return list(filter(None, map(describer.excerpt, describer.formulas.all)))
+    # A macro may use its argument several times.
+    written = {_as_written(it): it for it in reversed(describer.formulas.all) if not describer.is_idle(it)}
+    return list(filter(None, map(describer.excerpt, reversed(written.values()))))
 
 
 class _Describer:
@@ -51,13 +55,18 @@ class _Describer:
         }
         self._writes = [write for it in nodes if (write := _write(it))]
 
-    def excerpt(self, formula: Formula) -> Excerpt | None:
-        """None for one that is only logged, that only counts, or that is not of numbers."""
-        node, m = formula.node, self._m
+    def is_idle(self, formula: Formula) -> bool:
+        """Whether it is only logged, only counts a loop's passes, or is the inside of a macro that checks."""
+        node, start = formula.node, formula.statement.first
         is_unused = formula.statement.kind == "declaration" and formula.is_whole and formula.label not in self._read
-        only_counts = formula.sides[1:] and formula.sides[1].text == "1" and node["operator"].text in ("+=", "-=")
-        if node in self._reports or is_unused or only_counts:
-            return None
+        only_counts = formula.is_index and [it.text for it in formula.sides[1:]] == ["1"]
+        is_a_check = any(map(_CHECKS.search, start.hidden))
+        is_its_own = is_a_check and all(_columns(it["operator"].first) == _columns(start) for it in formula.operations)
+        return node in self._reports or is_unused or only_counts or is_its_own
+
+    def excerpt(self, formula: Formula) -> Excerpt | None:
+        """None for one that is not of numbers."""
+        node, m = formula.node, self._m
         types: dict[Part, Type | None] = {}  # If they cannot be found, the reading of the formula says why.
         with suppress(PathEnded, TooMuchWork, RecursionError, ExpressionError), m.at(formula):
             types = {it: m.number_type(it) for it in formula.operands if not m.constant(it.node)}
@@ -65,14 +74,15 @@ class _Describer:
         if len(operands) < len(types):
             return None
         spans = (it.around(it["operator"]) for it in formula.operations)
-        word = name_for(self._first.entity.word if formula.label == RESULT else words_of(formula.label)[-1])
+        label = self._first.entity.word if formula.label == RESULT else words_of(formula.label)[-1]
+        word = _TESTS.get(formula.label) or name_for(label)
         return Excerpt(
             word if formula.is_whole else f"{word}_{'index' if formula.is_index else 'part'}",
             self.formulas.source(formula),
             tuple(it for it in spans if isinstance(it, Span)),
             operands,
             node.text,
-            formula.is_index or not operands,
+            formula.is_index or not operands or "assert" in formula.label.lower(),
         )
 
     def _operand(self, formula: Formula, part: Part, type_: Type) -> Operand:
@@ -89,20 +99,29 @@ class _Describer:
         return self._texts.setdefault(spelling(tokens), spelled(tokens))
 
 
+def _columns(token: SourceToken) -> Hashable:
+    return *token.at, getattr(token.at, "start", 0), getattr(token.at, "end", 0)
+
+
+def _as_written(formula: Formula) -> Hashable:
+    return formula.node.joined, *(_columns(it["operator"].first) for it in formula.operations)
+
+
 def _only_reports(node: Node) -> bool:
-    """Whether it throws, or is a call or a macro that logs or asserts."""
+    """Whether it throws, or is a call, a macro or output to a stream that logs."""
     if not node.kind.endswith("_statement") or node.kind in ("compound_statement", "return_statement"):
         return False
-    macros = [it for it in (*node.first.hidden, node.first.text) if looks_like_macro(it) or it == "assert"]
+    macros = [it for it in (*node.first.hidden, node.first.text) if looks_like_macro(it)]
     call = node.named[0] if node.kind == "expression_statement" and node.named else None
     callee = call.get("function") if call else None
-    is_logged = callee is not None and is_logging(callee.text)
-    return is_logged or node.kind == "throw_statement" or any(is_logging(it) or _CHECKS.search(it) for it in macros)
+    is_logged = is_logging(callee.text) if callee else bool(call and _CONSOLE.match(call.text))
+    return is_logged or node.kind == "throw_statement" or any(map(is_logging, macros))
 
 
 def _write(node: Node) -> tuple[str, int] | None:
-    """The last name of what the node assigns or declares, and the line on which it ends."""
-    if getattr(node.get("operator"), "text", "") in ASSIGNMENTS or node.kind == "init_declarator":
+    """The last name of what the node assigns, declares or takes the address of, and the line on which it ends."""
+    sign = getattr(node.get("operator"), "text", "")
+    if sign in ASSIGNMENTS or node.kind == "init_declarator" or (node.kind, sign) == ("pointer_expression", "&"):
         target = node.get("left") or node.get("argument") or node["declarator"]
         while target.kind == "subscript_expression":
             target = target["argument"]

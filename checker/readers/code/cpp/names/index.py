@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from checker.design.claims import Unread
@@ -174,9 +175,11 @@ class TranslationUnit:
 
     def add_local(self, node: Node, scope: Scope, why: Unread | None = None) -> bool:
         point = DeclarationPoint(scope)
-        is_known = self.add(
-            node, Entity(DeclarationKind.UNREAD, "", Declarator(node), point, scope.horizon or 0, why=why)
-        )
+        setting = Entity(DeclarationKind.UNREAD, "", Declarator(node), point, scope.horizon or 0, why=why)
+        is_known = self.add(node, setting)
+        if node.kind == "union_specifier" and not (node.get("name") or node.role):
+            for word in _members_of(node):
+                self._file(replace(setting, word=word, why=Unread(node.at, "the variables of this union overlap")))
         point.words |= scope.entities.keys()
         return is_known
 
@@ -294,6 +297,7 @@ class TranslationUnit:
             self._add_type(written, setting)
             if isinstance(scope, Class) and not written.get("name") and not node.get("declarator"):
                 scope.has_gaps |= written.kind in CLASS_KINDS
+                scope.unnamed_parts.update(_members_of(written) if written.kind in CLASS_KINDS else ())
         for declared in declared_by(node):
             if declared.name is None:
                 continue
@@ -328,6 +332,13 @@ class TranslationUnit:
         if entity.kind is DeclarationKind.ALIAS and not entity.why:
             self.aliases.add(entity.word)
         entity.scope.entities[entity.word].append(entity)
+
+
+def _members_of(unnamed: Node) -> Iterator[str]:
+    """The names that a union or struct with no name may add to the scope around it."""
+    tokens = held_by(unnamed["body"]) if unnamed.get("body") else ()
+    every = [it for token in tokens for it in (token, *(token.holds or ()))]
+    return (it.text for it, after in pairwise(every) if it.is_word and after.text in (";", ",", "[", ":", "="))
 
 
 def _first_arms(declaration: Sequence[SourceToken]) -> list[SourceToken]:

@@ -130,6 +130,8 @@ def _in_sight(m: Machine, word: str, skips_classes: bool, is_strict: bool) -> An
                 is_strict and any(member(m, it, word) == found for it in scope.dependent_bases)
             ):
                 return found
+            if not skips_classes and any(word in it.unnamed_parts for it in scope.lineage):
+                return None
             continue
         _nominate(m, scope, horizon, nominated)
         homes: dict[Scope, Unread | None] = {} if scope is too_late else {scope: None}

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from checker.design.claims import Unread
 from checker.readers.code.cpp.declarators import Declarator, declared_by
+from checker.readers.code.cpp.library.names import stands_for
 from checker.readers.code.cpp.machine import Activation, Machine, quoted
 from checker.readers.code.cpp.names.index import CLASS_KINDS
 from checker.readers.code.cpp.names.lookup import resolve, resolve_qualified, undeclared
@@ -25,7 +26,7 @@ from checker.readers.code.cpp.types import (
     arithmetic,
     unqualified,
 )
-from checker.readers.code.cpp.values import Lost, Num, Place, type_of
+from checker.readers.code.cpp.values import Lost, Num, Place, Standard, type_of
 from checker.readers.code.values import Opaque
 
 POINTER_BYTES = 8
@@ -110,7 +111,8 @@ def _named(m: Machine, written: Node) -> Type | Qualified:
         meaning = resolve_qualified(m, written)
     if isinstance(meaning, Type | Qualified):
         return meaning
-    return UnknownType(written.text, meaning.why if isinstance(meaning, Opaque) else undeclared(m, written))
+    why = meaning.why if isinstance(meaning, Opaque) else undeclared(m, written)
+    return UnknownType(written.text, why, stands_for(meaning) if isinstance(meaning, Standard) else None)
 
 
 def _type_as_declared(m: Machine, operand: Node) -> Type:

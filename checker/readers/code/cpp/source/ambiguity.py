@@ -24,7 +24,7 @@ _BEFORE_AN_EXPRESSION = frozenset({"return", "case", "else", "sizeof", "throw"})
 
 
 def unambiguous(tokens: Sequence[SourceToken], words: WordRoles) -> list[SourceToken]:
-    tokens = _with_launches_as_calls(_with_operator_names_joined(tokens))
+    tokens = _with_bare_names(_with_launches_as_calls(_with_operator_names_joined(tokens)), words)
     result = list(tokens)
     inserted: dict[int, str] = defaultdict(str)
     for position, token in enumerate(tokens):
@@ -48,6 +48,16 @@ def _with_operator_names_joined(tokens: Sequence[SourceToken]) -> Sequence[Sourc
     for start in reversed([place for place, token in enumerate(tokens) if token.text == "operator"]):
         if (name := text_at(tokens, start + 1) + text_at(tokens, start + 2)) in ("()", "[]"):
             tokens = [*tokens[: start + 1], tokens[start + 1]._replace(text=name), *tokens[start + 3 :]]
+    return tokens
+
+
+def _with_bare_names(tokens: Sequence[SourceToken], words: WordRoles) -> Sequence[SourceToken]:
+    """`int (k) = 5;` declares `k`, and the parser takes it for an assignment to a cast."""
+    for start in reversed([place for place, it in enumerate(tokens[:-3]) if it.text == "(" and place]):
+        if tokens[start + 2].text == ")" and tokens[start + 3].text == "=" and tokens[start + 1].is_word:
+            written, is_first = tokens[start - 1].text, start == 1 or tokens[start - 2].text in (";", "{", "}", "const")
+            if is_first and numeric_named(written) and not words.is_value(written):
+                tokens = [*tokens[:start], tokens[start + 1], *tokens[start + 3 :]]
     return tokens
 
 

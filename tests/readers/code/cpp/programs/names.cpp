@@ -69,3 +69,6 @@ long f(long a, long b) { return D<int>().G(); }
 // char is a type of its own
 long G(char) { return 1; } long G(int) { return 2; }
 long f(long a, long b) { return G(int8_t(1)) * 10 + G('a'); }
+// a declared name in brackets
+const int k = 2;
+long f(long a, long b) { int (k) = 5; return a * k; }
