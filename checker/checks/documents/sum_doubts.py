@@ -18,13 +18,17 @@ from checker.checks.documents.numbers import (
     written_number,
 )
 from checker.checks.documents.sum_evidence import is_near
+from checker.notation.numerals import last_place
 from checker.notation.units import NUMBER, binary_twin
-from checker.terms.expr import Expr, Op
+from checker.terms.expr import Expr, Op, literal
 from checker.terms.walk import postorder, rewrite
 
 _ROUND = Fraction(11, 10)
 _ROUGH = Fraction(106, 100)
 _STEP = Fraction(1025, 1000)
+_SLIGHT = Fraction(1001, 1000)
+_FINE = Fraction(1, 1000)  # a decimal with fewer places may well be exact
+_MAX_ROUNDED = 8
 _FLOAT = 2**24
 _DOUBLE = 1 + Fraction(1, 2**51)
 _ELEMENT_SIZES = (2, 4, 8)
@@ -43,6 +47,14 @@ def doubt_of_sum(it: LabelledSum) -> str:
         return "is right only if its unit is converted roughly"
     if _is_floating_point(it):
         return "is right only in floating point"
+    if _has_rounded_operand(it):
+        return "is right only if one of its figures has more digits than it shows"
+    if written_number(it.right) and (exact_value(it.right) or 0) < 0 and it.fits(-1):
+        return "is right only if its sign merely marks a fall"
+    if _is_scaled_already(it):
+        return "is right only if its left side counts in the unit of its result"
+    if _has_binary_multiple(it):
+        return "is right only if its result counts in steps of 1024"
     if is_near(it):
         return ""
     if _lacks_unit(it):
@@ -64,6 +76,44 @@ def _is_rough_figure(it: LabelledSum) -> bool:
     digits = (number.spelling or "").replace(".", "").strip("0")
     is_inexact = (Fraction(exact_value(without_units(it.left)) or 0) * 1000).denominator > 1
     return is_inexact and 1 < _off_by(it) < (_ROUGH if len(digits) <= 2 else 1 + FROM_OPERANDS)
+
+
+def _has_rounded_operand(it: LabelledSum) -> bool:
+    """As in `1,157 × 100 = 115,741` and `0.6065 / 0.0003 = 1807.9`, which go on from an earlier result's true value."""
+    is_slight = _off_by(it) < _SLIGHT
+    has_product = any(node.op in (Op.MUL, Op.DIV) for node in postorder(it.left))
+
+    def may_be_rounded(node: Expr) -> bool:
+        if node.op is not Op.LITERAL or not node.spelling:
+            return False
+        if is_decimal(node):
+            return is_slight or last_place(node.spelling) <= _FINE
+        return is_slight and node.data > 100 and node.data % 10 != 0 and node.data % 16 != 0
+
+    def moved(figure: Expr, way: int) -> Fraction:
+        value = figure.data + way * Fraction(last_place(figure.spelling or "1"), 2)
+        return Fraction(exact_value(rewrite(it.left, {figure: literal(value)}.get)) or 0)
+
+    figures = [node for node in postorder(it.left) if may_be_rounded(node)][:_MAX_ROUNDED]
+    ends = (sorted(moved(figure, way) for way in (-1, 1)) for figure in figures)
+    return has_product and any(low <= (exact_value(it.right) or 0) <= high for low, high in ends)
+
+
+def _is_scaled_already(it: LabelledSum) -> bool:
+    """As in `128 × 56 × 3300 ÷ 10^6 = 23.7T`, and in `0.8 × 75.8% = 60.64`, which counts in percent."""
+    if units_in(it.left) or not written_number(it.right):
+        return False
+    if is_percentage(it.left) and not is_percentage(it.right):
+        return it.fits(100)
+    return bool(units_in(it.right)) and same_value(it.left, without_units(it.right), it.rough)
+
+
+def _has_binary_multiple(it: LabelledSum) -> bool:
+    """As in `2 × 1024³ / 32 = 64 million`."""
+    number = written_number(it.right)
+    scaled = re.fullmatch(r"\d+e(3|6|9|12)", number.spelling or "") if number else None
+    step = Fraction(1000, 1024) ** (int(scaled[1]) // 3) if scaled else 0
+    return bool(step) and (exact_value(it.left) or 0) * step == exact_value(it.right)
 
 
 def _converts_roughly(it: LabelledSum) -> bool:
@@ -138,7 +188,7 @@ def _lacks_unit(it: LabelledSum) -> bool:
     if is_percentage(it.right) and not has_open_division(it.left) and it.fits(Fraction(1, 100)):
         return True  # `0.99 × 3 = 2.97%`
     ours, theirs = units_in(it.left), units_in(it.right)
-    has_one_multiple = not (ours and theirs) and any(unit.dimension == NUMBER for unit in (*ours, *theirs))
+    has_one_multiple = not theirs and any(unit.dimension == NUMBER for unit in ours)
     if has_one_multiple and same_value(without_units(it.left), without_units(it.right), it.rough):
         return True
     is_bare = dimension_of(it.left) == NUMBER != dimension_of(it.right) or (number is it.right and is_decimal(number))

@@ -31,8 +31,7 @@ class Neighbours(NamedTuple):
 
 def is_calculation(it: LabelledSum, neighbours: Neighbours, *, is_terse: bool) -> bool:
     """A comment `is_terse`: it leaves more unsaid than prose does, so it takes more evidence."""
-    is_close = is_near(it) or (not units_in(it.left) and is_near(it._replace(right=without_units(it.right))))
-    slip = 2 if is_close and neighbours.doubted <= neighbours.right else int(_has_typical_slip(it))
+    slip = 2 if is_close(it) and neighbours.doubted <= neighbours.right else int(_has_typical_slip(it))
     points = _points_for_kinds(it) + slip + (neighbours.right > neighbours.doubted)
     return points >= (_ENOUGH_IF_TERSE if is_terse else _ENOUGH) or _has_wrong_operator(it)
 
@@ -40,7 +39,12 @@ def is_calculation(it: LabelledSum, neighbours: Neighbours, *, is_terse: bool) -
 def is_near(it: LabelledSum) -> bool:
     """Whether the result is between about half and twice the right one."""
     ours, theirs = exact_value(it.left) or 0, exact_value(it.right) or 0
-    return not (ours and theirs) or ratio(ours, theirs) <= _NEAR
+    return not (ours and theirs) or ratio(ours, theirs) <= (_NEAR if ours * theirs > 0 else 1)
+
+
+def is_close(it: LabelledSum) -> bool:
+    """Whether it is near, or would be if its left side were in the result's unit."""
+    return is_near(it) or (not units_in(it.left) and is_near(it._replace(right=without_units(it.right))))
 
 
 def _points_for_kinds(it: LabelledSum) -> int:

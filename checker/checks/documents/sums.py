@@ -22,7 +22,7 @@ from checker.checks.documents.numbers import (
     written_number,
 )
 from checker.checks.documents.sum_doubts import doubt_of_sum
-from checker.checks.documents.sum_evidence import Neighbours, is_calculation
+from checker.checks.documents.sum_evidence import Neighbours, is_calculation, is_close
 from checker.checks.documents.unit_agreement import have_like_units
 from checker.notation.units import NUMBER
 from checker.readers.prose.statement import Link, Operand, Statement
@@ -48,8 +48,8 @@ def judge_sum(statement: Statement, neighbours: Neighbours = _ALONE) -> Judgemen
         # A later figure may be rounded from the exact value, and not from the rounded one before it.
         if not step.holds and count and judge_step(terms[0], link).holds:
             continue
-        if step.fault is FaultKind.WRONG_SUM and statement.doubt:
-            step = replace(step, fault=FaultKind.LOOSE_SUM, reason=statement.doubt)
+        if step.fault is FaultKind.WRONG_SUM and (doubt := statement.doubt or terms[count].doubt):
+            step = replace(step, fault=FaultKind.LOOSE_SUM, reason=doubt)
         elif step.fault is FaultKind.WRONG_SUM and not statement.basis:
             step = _weighed(step, statement, count, neighbours)
         neighbours = neighbours._replace(right=neighbours.right + step.holds)
@@ -88,7 +88,8 @@ def _weighed(wrong: Judgement, statement: Statement, count: int, neighbours: Nei
         assert wrong.target and wrong.written
         found = LabelledSum(wrong.target, wrong.written, rough, statement.labels, right.label)
         reason = doubt_of_sum(found)
-        if not (reason or is_calculation(found, neighbours, is_terse=statement.is_terse)):
+        is_part = left.follows_figure and not is_close(found)
+        if not reason and (is_part or not is_calculation(found, neighbours, is_terse=statement.is_terse)):
             reason = NO_CALCULATION
     return replace(wrong, fault=FaultKind.LOOSE_SUM, reason=reason) if reason else wrong
 

@@ -35,6 +35,8 @@ class Operand:
 
     `unit` is one that a remark or a column's header gives it. `label` is a word after it, such as "rows". `helpers` are
     the definitions that were put in. `unclear` are the words around a setting that may give it another meaning.
+
+    A sum that starts with it and does not hold is only a note if it has a `doubt`, or `follows_figure` and is far off.
     """
 
     text: str
@@ -44,6 +46,8 @@ class Operand:
     label: str = ""
     helpers: tuple[Location, ...] = ()
     unclear: str = ""
+    doubt: str = ""
+    follows_figure: bool = False
 
     @property
     def expr(self) -> Expr:

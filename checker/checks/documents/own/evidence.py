@@ -5,9 +5,12 @@ Each function gives the doubt that remains, or "" if there is none. A disagreeme
 
 import re
 
+from checker.checks.documents.label_readings import dimension_of
+from checker.checks.documents.numbers import exact_value
 from checker.checks.documents.own.algebra import FormulaMatch
 from checker.checks.documents.own.scope import Expansion, OwnFormula
 from checker.design.edits import DIGITS
+from checker.notation.units import NUMBER
 from checker.readers.prose.own.statement import OwnStatement
 from checker.readers.prose.statement import Operand
 from checker.terms.printing.text import show
@@ -45,7 +48,11 @@ def doubt_of_result(statement: OwnStatement, formula: OwnFormula, value: Expansi
     return ""
 
 
-def doubt_of_calculation(side: Operand, value: Expansion) -> str:
-    """One slip adds at most one number to those that the definitions give."""
+def doubt_of_figure(side: Operand, value: Expansion) -> str:
+    """A stale figure still measures what its formula does, and one slip adds at most one number to a calculation."""
+    if (exact_value(value.expr) or 0) < 0 < (exact_value(side.shown) or 0):
+        return "the formula may not be meant for values that make it negative"
+    if (dimension_of(value.expr) or NUMBER).bytes > 1:
+        return "its formula multiplies sizes, so may be about the things that have them"
     ours, theirs = (len(DIGITS.findall(text)) for text in (side.text, show(value.expr)))
     return "it has several more numbers, so may follow another formula" if ours > theirs + 1 else ""

@@ -17,7 +17,7 @@ from typing import NamedTuple
 from checker.checks.documents.judgement import FaultKind
 from checker.checks.documents.numbers import exact_value, written_number
 from checker.checks.documents.own.algebra import ORDERS, Equivalence, FormulaMatch
-from checker.checks.documents.own.evidence import doubt_of_calculation, doubt_of_formulas, doubt_of_result
+from checker.checks.documents.own.evidence import doubt_of_figure, doubt_of_formulas, doubt_of_result
 from checker.checks.documents.own.figures import judge_result, miscopies
 from checker.checks.documents.own.findings import differing, doubted, stale_result
 from checker.checks.documents.own.scope import OwnFormula, OwnName, SectionScope, place_if
@@ -74,6 +74,10 @@ class _Checker:
         scope.enter(statement.headings)
         if statement.is_setting:
             scope.set_value(name, next(iter(statement.sides), None), statement)
+            return []
+        if _sets_several(statement):
+            for it in (name, *(side.expr.data for side in statement.sides[:-1] if side)):
+                scope.set_value(it, None if statement.caveat else statement.sides[-1], statement)
             return []
         with scope.setting(statement):
             results = [] if statement.caveat else list(self._step(statement))
@@ -162,7 +166,7 @@ class _Checker:
                 return
             if is_near or not is_calculation or miscopies(value.expr, side.expr):
                 finding = stale_result(statement, formula.side, value, judgement)
-                doubt = doubt_of_result(statement, formula, value) or doubt_of_calculation(side, value)
+                doubt = doubt_of_result(statement, formula, value) or doubt_of_figure(side, value)
                 yield OwnResult(statement, doubted(finding, doubt), places)
             return
 
@@ -291,6 +295,13 @@ def _result(
 
 def _is_equation(statement: OwnStatement) -> bool:
     return all(relation in ("", "=", "≈") for relation in statement.relations)
+
+
+def _sets_several(statement: OwnStatement) -> bool:
+    """As `M = N = K = 64` does."""
+    *names, last = statement.sides or [None]
+    are_names = bool(statement.name and names) and all(it and it.expr.op is Op.REF for it in names)
+    return are_names and set(statement.relations) == {"="} and bool(last and written_number(last.expr))
 
 
 def _is_unsolved(statement: OwnStatement) -> bool:

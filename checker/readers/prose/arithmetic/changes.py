@@ -189,7 +189,8 @@ def _ways(old: Figure, new: Figure, change: _Change) -> list[Calculation]:
     low, high = (old, new) if has_risen else (new, old)
     difference = Calculation(DIFFERENCE, (new, old) if figure.sign else (high, low), is_unsigned=True)
     if change.in_points:
-        return [difference._replace(is_bare=True)]
+        are_shares = not (old.mark or old.unit) and high.value <= 1
+        return [difference._replace(is_bare=True, factor=it) for it in ((100, 1) if are_shares else (1,))]
     if figure.mark == "x":
         ways = [Calculation(RATIO, (high, low), is_unsigned=True), Calculation(RATIO, (low, high))]
         # 提升 2 倍 may mean twice as much, or three times.

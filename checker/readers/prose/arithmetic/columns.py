@@ -340,7 +340,9 @@ class _Column:
     def _support(self, rule: _Rule) -> set[int]:
         """The rows that bear the rule out, if they are enough. Equal cells, and mere copies, may do so by chance."""
         rows = {row for row in self._cells if self._explains(rule, row) and self._is_within(rule, row, _LOOSELY)}
-        if len(rows) < MIN_SUPPORT or 2 * len(rows) <= len(self._cells):
+        # Any rule gives 1 for a baseline, so several of those are no more evidence than one.
+        baselines = sum(rule.operands[0].figures[row] is rule.operands[1].figures[row] for row in rows)
+        if len(rows) - max(0, baselines - 1) < MIN_SUPPORT or 2 * len(rows) <= len(self._cells):
             return set()
         telling = {self._cells[row].value for row in rows if self._is_within(rule, row, _CLOSELY)} - {0, 1}
         return rows if len(telling) > 1 or (telling and self._are_varied(rule, rows)) else set()

@@ -19,7 +19,7 @@ FIGURE = re.compile(
     r"(?<![A-Za-z\d_.^])(?P<rough>[~≈∼约] ?)?(?P<sign>[-+−–](?=\d)|[↑↓▲▼] ?)?(?P<times>[x×](?=\d))?"
     r"(?P<digits>(?:\d{1,3}(?:[,_]\d{3}){1,6}(?!\d)|\d{1,20})(?:\.\d{1,20})?(?:[eE][-+]?\d\d?(?!\d))?)(?!\.?\d)"
     rf"(?: ?(?P<mark>%|[xX](?![A-Za-z\d])|×(?! ?\d)|倍|\\times|times\b)"
-    rf"| ?(?P<multiple>[kKMGT](?![A-Za-z\d/])|{'|'.join(SCALES)})"
+    rf"| ?(?P<multiple>[kKMGT](?![A-Za-z\d]|/(?![a-z]{{3}}))|{'|'.join(SCALES)})"
     r"| ?(?P<unit>[A-Za-zμµ]+(?:/[A-Za-z]+)?(?![A-Za-z\d])|[毫微纳]?秒|分钟|小时|字节))?"
 )
 BILLION = Unit("B", Fraction(10**9), NUMBER)

@@ -140,7 +140,7 @@ def _lone_figure(
 def _under(title: str, figure: Figure | None) -> Figure | None:
     if figure is None or figure.unit or figure.mark:
         return figure
-    if "%" in title:
+    if re.search(r"(?<!\d)%", title):
         return replace(figure, mark="%")
     found = _TITLE_UNIT.search(title)
     unit = found and parse_unit(found[1])

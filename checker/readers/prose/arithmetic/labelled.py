@@ -26,6 +26,7 @@ from checker.readers.prose.statement import Form, Link, Operand, Statement
 from checker.readers.prose.statements.sums import caveat_before_sum, caveat_of_notation
 from checker.readers.prose.wording.caveats import lists_values
 from checker.readers.prose.wording.qualifiers import unclear_after, unclear_before
+from checker.readers.prose.wording.sum_edges import with_its_start
 from checker.terms.expr import Expr
 from checker.terms.unit import Unit
 
@@ -80,7 +81,8 @@ def _statements(stream: TokenStream, sides: list[SumSide], relations: list[str])
     for end in range(len(sides)):
         if end + 1 == len(sides) or not _calculates(sides[end], sides[end + 1], is_first=end == start):
             chosen = sides[start : end + 1]
-            if len(chosen) > 1 and any(it.words or it.token.wordy for side in chosen for it in side.amounts):
+            has_words = any(it.words or it.token.wordy for side in chosen for it in side.amounts)
+            if len(chosen) > 1 and (has_words or any(side.is_rough for side in chosen[:-1])):
                 yield from _statement(stream, chosen, relations[start:end], is_first=start == 0)
             start = end + 1
 
@@ -108,6 +110,7 @@ def _statement(
     except NotationError:
         return
     start, last = sides[0].start, sides[-1]
+    head = with_its_start(stream, start, sides[0].end, head) if is_first else head
     result = Run(last.start, last.amounts[-1].figure_end, stream.tokens[last.start : last.amounts[-1].figure_end])
     is_plain = not last.amounts[-1].words or last.calculates
     amounts = [it for side in sides[:-1] for it in side.amounts]

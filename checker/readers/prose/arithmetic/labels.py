@@ -26,7 +26,7 @@ _SECONDS = {
 _RATE = re.compile(r"(?i)[qrtf]ps|iops")
 # These carry the sentence on, or calculate, so they are no part of a label.
 _NO_LABEL = re.compile(
-    r"(?i)is|are|was|were|be|an|the|to|from|than|by|over|per|about|approx\w*|roughly|around|equals?|gives?|so|but|not"
+    r"(?i)is|are|was|were|be|an|the|(?:in)?to|from|than|by|over|per|about|approx\w*|roughly|around|equals?|gives?|so|but|not"
     r"|divided|multiplied|mod|modulo|div|xor|choose|squared|cubed|twice|double|half|dozens?|percent|out|every"
     r"|.*(?:[平立次]方|取整|对齐|一半|等于|分之|[乘除加减]以?$).*|约为?|大约|[为是即每到至成折]"
 )

@@ -189,6 +189,8 @@ class _Total:
         values = [it.value / (it.scale if calculation.is_bare else cell.scale) for it in parts]
         if any(cell.may_be(it, it) for it in (max(values), sum(values) / len(values))):
             return "it may be a peak or a mean"
+        if values[-1] == cell.number and values == sorted(values, reverse=True):
+            return "its rows may be stages, of which it repeats the last"
         if self._may_overlap and max(values) <= cell.number < sum(values):
             return "its parts may overlap"
         last_rows = accumulate(reversed(values[1:]))

@@ -8,7 +8,7 @@ from checker.readers.prose.blocks import Block, BlockKind
 from checker.readers.prose.statements.sums import may_hold_sum
 
 # Between two operands, `//` divides.
-_COMMENT = re.compile(r"(?:^|\s)#+ |(?:^\s*|[;{},]\s*|\s\s)//+ ")
+_COMMENT = re.compile(r"(?:^|\s)#+ |(?:^\s*|[;{},]\s*|\s\s)//+ |(?:^|\s\s|[;,] )(?:--|/\*+) |^\s*\* ")
 _HASH = re.compile(r"(?:^|\s)#+ ")
 _CODE = re.compile(r"==|[;{]\s*$|\b(?:assert|print|return)\b")
 
@@ -27,4 +27,4 @@ def _comment_of(line: str, marker: re.Pattern[str]) -> str:
     found = marker.search(line)
     if not found or line.count('"', 0, found.start()) % 2 or _CODE.search(line, found.end()):
         return " " * len(line)
-    return " " * found.end() + line[found.end() :]
+    return " " * found.end() + line[found.end() :].replace("*/", "  ")

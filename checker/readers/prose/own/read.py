@@ -16,6 +16,7 @@ from checker.readers.prose.formulas.runs import Run
 from checker.readers.prose.layout.passages import Passage
 from checker.readers.prose.lexicon import modifiers
 from checker.readers.prose.lexicon.derivations import NO_IDENTITY, step_in
+from checker.readers.prose.lexicon.words import ROUNDED_SOMEHOW, Cue
 from checker.readers.prose.own.scalars import holds_other_maths, is_scalar
 from checker.readers.prose.own.selection import (
     FIGURE_FOLLOWS,
@@ -250,6 +251,12 @@ def _caveat(stream: TokenStream, mention: Mention, passage: Passage) -> str:
         return doubtful_value(stream, chain)
     if chain.relations[0] == "is" and is_object(stream, chain.start):
         return "the verb is about another thing"
+    if _joins_settings(stream, chain):
+        return "it may join several settings"
+    if ROUNDED_SOMEHOW.match(stream.after(chain.end)):
+        return "it is rounded in words"
+    if any(_ends_case(stream, run) for run in chain.runs[1:-1]):
+        return "each of its lines may be another case"
     if len(chain.runs) > 2 and not chain.runs[-1].is_number and (found := NO_IDENTITY.match(stream.after(chain.end))):
         solved = re.search(r"([A-Za-z]\w*) ?=", found[0])
         if not solved or solved[1] in stream.names.named_in(chain.runs[-1].tokens):
@@ -259,6 +266,17 @@ def _caveat(stream: TokenStream, mention: Mention, passage: Passage) -> str:
     if stance.is_unreal or stance.aim or stance.denial or modifiers.REJECTION.match(stream.after(chain.end)):
         return "it may be an aim, or wrong on purpose"
     return caveat_of(stream, chain) or doubtful_value(stream, chain) or unclear_words(stream, chain)
+
+
+def _joins_settings(stream: TokenStream, chain: Chain) -> bool:
+    """As in `rows=64 × cols=128`, where each `=` binds more tightly than the operator."""
+    are_tight = len(chain.runs) > 2 and not any(stream[run.end].spaced for run in chain.runs[:-1])
+    return are_tight and any(it.spaced for run in chain.runs[1:-1] for it in run.tokens[1:])
+
+
+def _ends_case(stream: TokenStream, run: Run) -> bool:
+    """Whether words such as "for FP16" follow a side on its line."""
+    return stream.cue(run.end) in (Cue.FOR, Cue.IF, Cue.OTHERWISE) and run.end not in stream.line_starts
 
 
 def _side(stream: TokenStream, run: Run, head: Run) -> Operand | None:

@@ -28,6 +28,8 @@ _NOT_SCALAR = re.compile(
     | \{d(?:\^\S{1,4})?\} | \{d[ ]?t\} | (?<![\w.,{])(?:0\d|(?=(?:0*1){3})[01]{5,}\b) | \d_\{?\d
     """
 )
+# In `47,814 req/second` and `30,000M reads`, the word is no factor.
+_COUNTS_THINGS = re.compile(r"\d[\d,.]*[kKMGTB]? [A-Za-z]{3,}(?![\w(])")
 
 
 def holds_other_maths(text: str) -> bool:
@@ -48,6 +50,8 @@ def is_scalar(stream: TokenStream, run: Run) -> bool:
     # In `size / 8(TP)`, the name may only say what the 8 is.
     if re.search(r"(?<![\w{])\d+[(（][A-Za-z_]\w*[)）]", stream.source(run.start, run.end)):
         return False
+    if not stream.span(run.start) and _COUNTS_THINGS.match(stream.source(run.start, run.end + 1)):
+        return not stream.names.named_in(run.tokens[:3])
     last_sum = max((at for at, token in enumerate(run.tokens) if token.spells("+", "-")), default=-1)
     for place, (token, following) in enumerate(pairwise(run.tokens)):
         if token.text in _FUNCTIONS and token.kind is not TokenKind.FUNCTION:

@@ -12,10 +12,11 @@ from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.statement import Form, Link, Operand, Statement
 from checker.readers.prose.wording.caveats import caveat_after, caveat_before, lists_values
 from checker.readers.prose.wording.qualifiers import unclear_after, unclear_before
+from checker.readers.prose.wording.sum_edges import with_its_start
 
 _UNITS_WITHIN = 400  # tokens
 _SHAPE = re.compile(r"\d+(?:[x×]\d+)+")
-_BITS = re.compile(r"(?<![\d.,_])(?<![eE][-+])(?<![eE])0\d|\d \^ \d")
+_BITS = re.compile(r"(?<![\d.,_])(?<![eE][-+])(?<![eE])0\d|\d \^ \d|\d & -\d")
 _STARTS_FIGURE = re.compile(r"\d,$|\d ?(?:h|hrs?|hours?|min|minutes?|days?|小时|分钟?|天) ?$")  # `1,5 GB`, `1 h 30 min`
 _BY_PERCENT = re.compile(r"[\d,.]+ ?[A-Za-z]* ?[-+−] ?[\d.]+% ?[=≈]")
 _AFTER_CEILING = re.compile(rf"(?:{words.ROUNDED_UP}|⌈)[^=,，;；。]*= ?$")
@@ -48,6 +49,8 @@ def find_sums(stream: TokenStream, chain: Chain, numbers: Mapping[int, Operand])
         start, end = chain.runs[places[0] - 1].start, chain.runs[places[-1]].end
         around = (*stream.tokens[max(0, start - _UNITS_WITHIN) : start], *stream.tokens[end : end + _UNITS_WITHIN])
         head = numbers[places[0] - 1]
+        if places[0] == 1:
+            head = with_its_start(stream, start, chain.runs[0].end, head)
         unclear = unclear_before(stream, start) or (unclear_after(stream, chain) if end == chain.end else "")
         if "dozen" in stream.source(start, end) or _STARTS_FIGURE.search(stream.before(start)):
             unclear = unclear or reason
@@ -117,6 +120,8 @@ def caveat_of_notation(stream: TokenStream, start: int, end: int) -> str:
         return "its `0x` may be a product"
     if ("&" in text or "\\\\" in text) and re.search(r"(?:matrix|array)\}", stream.text):
         return "its numbers may be those of a matrix"
+    if stream.before(start).endswith("<") and stream[start].spells("-"):
+        return "its `-` may be a part of an arrow"
     if _BY_PERCENT.match(text):
         return "its percentage may be one of the other terms"
     if re.match(r" : [\d(]", stream.after(end)) or re.search(r"[\d)] : $", stream.before(start)):

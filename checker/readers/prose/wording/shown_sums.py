@@ -10,7 +10,8 @@ from checker.readers.prose.blocks import Block, BlockKind
 from checker.readers.prose.statement import Form, Statement
 
 _MARKED_WRONG = re.compile(
-    r"(?i)[✗✘❌]|^\W*(?:wrong|incorrect|错误|反例)\W*[:：]"
+    r"(?i)[✗✘❌](?![\W ]*(?:still )?(?:too |exceeds|oom\b|(?:does|will|wo)(?: not|n.t) fit|超[出过]|不够|放不下|溢出))"
+    r"|^\W*(?:wrong|incorrect|错误|反例)\W*[:：]"
     r"|\d[^=\d]{0,20}[(（←—,，] ?(?:(?:should be|应该?[是为]) ?\d|(?:wrong|incorrect|sic)\b|错误?[)）！!])"
 )
 _SPEAKS = re.compile(r"""^\W*[\w ]{1,20}["']?[:：] *["“][^"”]*=""")

@@ -1,0 +1,44 @@
+"""Spot a calculation that may have been cut out of its line at the wrong place.
+
+In `64 B for the node + 264 B for the list (56 B + 26 × 8 B) = 328 B`, the bracket is not what the `=` is about. The
+grammar cannot read such a line as a whole, but it can see that more figures stand before the part that it did read.
+"""
+
+import re
+from dataclasses import replace
+
+from checker.notation.tokens import TokenKind
+from checker.readers.prose.lexicon.words import NUMBERED, Cue
+from checker.readers.prose.scanning.stream import TokenStream
+from checker.readers.prose.statement import Operand
+
+_WITHIN = 24  # tokens
+_ENDS_CLAUSE = (Cue.STOP, Cue.COMMA, Cue.THEN)
+# The `x` ends one column of a listing, or the sign starts the next.
+_ACROSS_COLUMNS = re.compile(r"\d[x×] {2,}[~\d(]|[\w)%] {2,}[-+−][\d.]")
+_RANKS = re.compile(r"(?i)(?:\btop|\bfirst|\blast|前) ?$")
+
+
+def with_its_start(stream: TokenStream, start: int, end: int, head: Operand) -> Operand:
+    """The first side of a sum, which has these tokens, with what suggests that the sum starts somewhere else."""
+    if _ACROSS_COLUMNS.search(stream.text, stream[start].start, stream[end - 1].end):
+        return replace(head, doubt="does not hold, but may run across two columns")
+    if not _follows_figure(stream, start):
+        return head
+    is_remark = stream.partners.get(start) == end - 1
+    is_part = is_remark or _RANKS.search(stream.before(start))
+    return replace(head, follows_figure=True, doubt="does not hold, but may be the end of a longer sum" * bool(is_part))
+
+
+def _follows_figure(stream: TokenStream, start: int) -> bool:
+    """Whether its clause has a number before it, other than one that counts steps."""
+    for place in range(start - 1, max(-1, start - _WITHIN), -1):
+        token = stream[place]
+        is_new_line = stream.is_fenced and place + 1 in stream.line_starts
+        is_outer_bracket = token.spells("(") and stream.partners.get(place, start) >= start
+        is_sign = token.kind is TokenKind.RELATION and not token.spells("~")
+        if is_new_line or is_outer_bracket or is_sign or stream.cue(place) in _ENDS_CLAUSE:
+            return False
+        if token.kind is TokenKind.NUMBER:
+            return stream.word(place - 1) not in NUMBERED and stream.word(place + 1) not in (".", ")")
+    return False
