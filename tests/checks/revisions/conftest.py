@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 
 import pytest
@@ -34,5 +35,17 @@ def diff(project, commit):
     def run(before, after):
         commit(before)
         return project.write(after).report("diff", "HEAD")
+
+    return run
+
+
+@pytest.fixture
+def review(diff):
+    """Reviews files in which `«old¦new»` marks what the commit changes."""
+
+    def run(files):
+        return diff(
+            *({path: re.sub("«(.*?)¦(.*?)»", side, it) for path, it in files.items()} for side in (r"\1", r"\2"))
+        )
 
     return run

@@ -1,7 +1,5 @@
 """`diff` on C++ functions whose own text may be the same. `«old¦new»` marks what the commit changes."""
 
-import re
-
 import pytest
 
 USES_K = "\nlong f(long a) { return a * k; }"
@@ -299,16 +297,6 @@ UNCHANGED = {
     "a wider parameter": {"m.cpp": "long f(«short¦long» a) { return a / 2; }"},
     "code that is switched off": {"m.cpp": "long f(long a) {\n#ifdef FAST\nreturn «a * 2¦a + a»;\n#endif\nreturn a; }"},
 }
-
-
-@pytest.fixture
-def review(diff):
-    def run(files):
-        return diff(
-            *({path: re.sub("«(.*?)¦(.*?)»", side, it) for path, it in files.items()} for side in (r"\1", r"\2"))
-        )
-
-    return run
 
 
 @pytest.mark.parametrize("case", CHANGED)

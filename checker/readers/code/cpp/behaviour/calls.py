@@ -10,6 +10,8 @@ from itertools import filterfalse
 from checker.readers.code.behaviour.recorder import Leaf, Recorder, joined
 from checker.readers.code.behaviour.result import Channel, Effect, Loops
 from checker.readers.code.behaviour.symbols import Flat, Symbol, SymbolKind
+from checker.readers.code.cpp.behaviour.aliases import Aliases
+from checker.readers.code.cpp.behaviour.layouts import changes_in, type_name
 from checker.readers.code.cpp.behaviour.objects import LEFT, Content, Objects, SymbolicMemory, domain_of, spelled
 from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.declarators import last_word
@@ -19,7 +21,7 @@ from checker.readers.code.cpp.running.scalars import condition, load
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import SourceToken
 from checker.readers.code.cpp.types import Basic, Compound, Type, UnknownType, arithmetic, referred
-from checker.readers.code.cpp.values import Initializer, Num, Overloads, Place, Pointer, Text
+from checker.readers.code.cpp.values import Initializer, Num, Overloads, Place, Pointer, Text, type_of
 from checker.readers.code.names import words_of
 from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, Value, options
@@ -32,7 +34,8 @@ _FILLING = frozenset({"assign", "set", "get", "read", "load", "fetch", "query", 
 
 
 class UnreadCalls:
-    def __init__(self, m: Machine, run: Recorder, memory: SymbolicMemory, objects: Objects) -> None:
+    def __init__(self, m: Machine, run: Recorder, memory: SymbolicMemory, objects: Objects, aliases: Aliases) -> None:
+        self._aliases = aliases
         self._m, self._run, self._memory, self._objects = m, run, memory, objects
         self._with_results: list[tuple[Symbol, Node, list[Leaf]]] = []
         self._lent: list[tuple[Symbol, Cell, Leaf]] = []  # the stores in inputs that a call could see
@@ -114,7 +117,7 @@ class UnreadCalls:
         earlier += [] if _is_setter(site) else [(last_word(function["field"]), run.path)]
         symbol = self._objects.symbol_of(receivers[0], site)
         is_input = symbol and all(it.origin is SymbolKind.INPUT for it in run.symbols_in(symbol))
-        head = " ".join(["called after", *sorted(before)])
+        head = " ".join(["called after", *sorted(before)]) + self._aliases.copy_used(receivers[0])
         label = f"{_callee(site)} on this object, in this order"
         return run.view(Flat(head, (symbol,) if symbol and is_input else ()), label, site.at, BOOLEANS, usual=TRUE)
 
@@ -192,8 +195,9 @@ class UnreadCalls:
         run, at = self._run, tokens[0].at
         words = [it.text for token in tokens for it in (token, *(token.holds or ()))]
         flat = joined(f"{' '.join(words)} {{}}", (self._objects.flatten(it, site) for it in named))
-        if changed := run.request.changed.intersection(words):
-            why = unread(site, f"is in a statement that cannot be read, and `{min(changed)}` has changed")
+        flat = Flat(" ".join([flat.shape, *(type_name(type_of(it)) for it in named)]), flat.operands)
+        if changed := changes_in((it for it in words if not it.endswith('"')), run.request.changed):
+            why = unread(site, f"is in a statement that cannot be read, and `{changed[0]}` has changed")
             flat = Flat(flat.shape, (*flat.operands, run.unknowns.new(why, REALS)))
         values = [it for it in named if not isinstance(it, Overloads)]
         made = run.unread_call(flat, " ".join(words), at, self._roots("", site, values), is_discarded=False)

@@ -6,6 +6,8 @@ from dataclasses import replace
 
 from checker.readers.code.behaviour.recorder import Recorder
 from checker.readers.code.behaviour.symbols import Flat
+from checker.readers.code.cpp.behaviour.aliases import Aliases
+from checker.readers.code.cpp.behaviour.layouts import type_name
 from checker.readers.code.cpp.behaviour.objects import Objects, domain_of, spelled
 from checker.readers.code.cpp.numeric import BOOL
 from checker.readers.code.cpp.source.syntax import Node
@@ -17,7 +19,9 @@ from checker.terms.expr import Expr, any_of, literal
 from checker.terms.facts import constant_value
 
 
-def cast_pointer(run: Recorder, objects: Objects, pointer: Pointer, target: Type, site: Node) -> Value | None:
+def cast_pointer(
+    run: Recorder, objects: Objects, aliases: Aliases, pointer: Pointer, target: Type, site: Node
+) -> Value | None:
     """None for a cast that the running code follows by itself."""
     place = pointer.target
     if place is None or (symbol := objects.symbols.get(place.storage)) is None or target == BOOL:
@@ -26,18 +30,23 @@ def cast_pointer(run: Recorder, objects: Objects, pointer: Pointer, target: Type
     offset = pointer.offset or literal(0)
     operands, steps = (symbol, offset), spelled(place.path)
     if number := arithmetic(target):
-        flat = Flat(f"the address of _{steps} + _ {_name(actual)} as {_name(number)}", operands)
+        flat = Flat(f"the address of _{steps} + _ {type_name(actual)} as {type_name(number)}", operands)
         return Num(run.view(flat, site.text, site.at, domain_of(number)), number)
     if not isinstance(target, PointerTo) or target.target in (Basic.VOID, actual):
         return None
     if derives_from(place.whole or actual, target.target):
         return None
-    # Members go by their names, so another class is the same object. Other elements are other numbers.
+    # Members go by their names, so a class that may be related is the same object. Other elements are other numbers.
     is_object = isinstance(target.target, Class | UnknownType) and isinstance(actual, Class | UnknownType)
+    if isinstance(actual, Class) and isinstance(target.target, Class):
+        is_object = actual.is_open or target.target.is_open or derives_from(target.target, actual)
     if not is_object or steps or constant_value(offset) != 0:
-        label = f"(({_name(target.target)}*){objects.label(place)})"
+        label = f"(({type_name(target.target)}*){objects.label(place)})"
         label += "'" * sum(it.label.rstrip("'") == label for it in run.symbols.values())
-        symbol = run.view(Flat(f"_{steps} + _ {_name(actual)} as {_name(target.target)}", operands), label, site.at)
+        symbol = run.view(
+            Flat(f"_{steps} + _ {type_name(actual)} as {type_name(target.target)}", operands), label, site.at
+        )
+        aliases.overlap(place.storage, objects.place(symbol).storage)
     return checked(run, replace(objects.pointer(symbol, target, site.at), is_null=pointer.is_null), symbol, site)
 
 
@@ -45,9 +54,5 @@ def checked(run: Recorder, pointer: Pointer, symbol: Expr, site: Node) -> Pointe
     """A `dynamic_cast` gives null for an object of another class."""
     if site.first.text != "dynamic_cast":
         return pointer
-    flat = Flat(f"is no {_name(pointer.type.target)}", (symbol,))
+    flat = Flat(f"is no {type_name(pointer.type.target)}", (symbol,))
     return replace(pointer, is_null=any_of(pointer.is_null, run.view(flat, f"!{site.text}", site.at, BOOLEANS)))
-
-
-def _name(type_: Type) -> str:
-    return f"{_name(type_.target)}*" if isinstance(type_, PointerTo) else getattr(type_, "name", type(type_).__name__)

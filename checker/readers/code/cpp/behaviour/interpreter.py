@@ -14,9 +14,11 @@ from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, joined
 from checker.readers.code.behaviour.result import SMALL_LINES, Channel, Loops
 from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Flat, SymbolKind
+from checker.readers.code.cpp.behaviour.aliases import Aliases
 from checker.readers.code.cpp.behaviour.callbacks import call_back, hands_a_lambda, is_marked_block, unmarked
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls, only_checks
 from checker.readers.code.cpp.behaviour.casts import cast_pointer, checked
+from checker.readers.code.cpp.behaviour.layouts import changes_in, type_name
 from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of, spelled
 from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.behaviour.purity import counts_characters
@@ -25,12 +27,13 @@ from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.interpreter import Interpreter
 from checker.readers.code.cpp.machine import Watch, unread
 from checker.readers.code.cpp.names.index import TranslationUnit, held_by
-from checker.readers.code.cpp.names.lookup import constructors, resolve
+from checker.readers.code.cpp.names.lookup import constructors, resolve, visible
 from checker.readers.code.cpp.numeric import BOOL, INT64, UINT64
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.running import operators
 from checker.readers.code.cpp.running.access import LENGTH
 from checker.readers.code.cpp.running.calls import NAME_KINDS, call_expression
+from checker.readers.code.cpp.running.expressions import type_measured
 from checker.readers.code.cpp.running.macro_names import is_guard, may_return
 from checker.readers.code.cpp.running.scalars import convert, load
 from checker.readers.code.cpp.running.unreadable import unreadable_statement
@@ -90,7 +93,8 @@ class BehaviourInterpreter(Interpreter):
         super().__init__(reader, unit, watch, others)
         self.memory = self.symbolic_memory = SymbolicMemory(self.run, self._wrote)
         self.objects = Objects(self, self.run, self.symbolic_memory)
-        self.calls = UnreadCalls(self, self.run, self.symbolic_memory, self.objects)
+        self._aliases = Aliases(self.run, self.symbolic_memory, self.objects)
+        self.calls = UnreadCalls(self, self.run, self.symbolic_memory, self.objects, self._aliases)
         self.symbols = self
         self._files = context
         self.first_values: list[tuple[str, Place, Location]] = []  # of the variables that are inputs
@@ -158,7 +162,7 @@ class BehaviourInterpreter(Interpreter):
         """Whether an unread callee, or one of its template arguments, may have changed in the project."""
         request, word = self.run.request, last_word(callee.get("field") or callee)
         arguments = dropwhile(lambda text: text != "<", (it.text for it in (callee.get("field") or callee).tokens))
-        if self._is_changed_macro(word) or not request.changed.isdisjoint(arguments):
+        if self._is_changed_macro(word) or not request.changed.isdisjoint([*arguments, f"defaults {word}"]):
             return True
         is_method = callee.kind == "field_expression"
         if word not in request.changed or word in request.skipped:
@@ -180,11 +184,14 @@ class BehaviourInterpreter(Interpreter):
 
     def _size(self, node: Node) -> Num | None:
         """A size or an offset that is not known, but is the same on both sides."""
-        if not self.run.request.changed.isdisjoint(
-            word for it in node.tokens for word in (it.text, f"layout {it.text}")
-        ):
+        # The type of a part of an object may be unknown, and then that of the object stands for it.
+        named = (visible(self, it.text) for it in node.tokens if it.is_word)
+        types = [type_of(it) for it in named if isinstance(it, Value)]
+        types += [type_measured(self, node)] if node.kind in _TYPE_SIZES else []
+        texts = [node.text, *map(type_name, types)]
+        if changes_in(texts, self.run.request.changed):
             return None
-        return Num(self.run.view(Flat(node.text), node.text, node.at, UINT64.domain), UINT64)
+        return Num(self.run.view(Flat(" ".join(texts)), node.text, node.at, UINT64.domain), UINT64)
 
     def _searched(self, method: str, site: Node, handed: Sequence[Value]) -> Value | None:
         """A search in a string input. Its result is known for each string that the code compares anything with."""
@@ -262,7 +269,7 @@ class BehaviourInterpreter(Interpreter):
             )
             return value.with_expr(node)
         if isinstance(value, Pointer):
-            return None if self.context.typing else cast_pointer(run, objects, value, target, site)
+            return None if self.context.typing else cast_pointer(run, objects, self._aliases, value, target, site)
         is_pointer = isinstance(value, Num) and isinstance(target, PointerTo) and constant_value(value.expr) is None
         symbol = objects.symbol_of(value, site) if objects.is_handle(value) or is_pointer else None
         if symbol is None:
@@ -317,6 +324,7 @@ class BehaviourInterpreter(Interpreter):
     def object_of(self, value: Value, site: Node) -> Place | None:
         held = load(self, value, site) if isinstance(type_of(value), UnknownType) else value
         if isinstance(held, Place) and (self.objects.is_handle(held) or isinstance(held.type, Compound)):
+            self._aliases.reached(held, value, site)
             return held
         if isinstance(held, Pointer) and held.target and held.offset is None:
             return held.target
@@ -341,7 +349,10 @@ class BehaviourInterpreter(Interpreter):
         return array.origin.text if array.origin else "an array"
 
     def _wrote(self, place: Place) -> None:
-        if place.storage not in self._elements or self.context.typing:
+        if self.context.typing:
+            return
+        self._aliases.wrote(place, self.site)
+        if place.storage not in self._elements:
             return
         (array, index, copy), site, run = self._elements[place.storage], self.site, self.run
         operands = [array, Num(index, INT64), copy]

@@ -15,6 +15,7 @@ from itertools import combinations
 from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, flat_choice, joined
 from checker.readers.code.behaviour.symbols import IS_NONE, Flat
+from checker.readers.code.cpp.behaviour.layouts import type_name
 from checker.readers.code.cpp.machine import Activation, Machine, unread
 from checker.readers.code.cpp.memory import Memory
 from checker.readers.code.cpp.numeric import INT64, UINT64
@@ -268,6 +269,8 @@ class Objects:
             case Pointer():
                 offset = [Num(value.offset, INT64)] if value.offset and value.offset.op is not Op.LITERAL else []
                 moved = f"+{value.offset.data}" if value.offset and not offset and value.offset.data else ""
+                # A template or an overload may treat the elements of another type differently.
+                moved += f" {type_name(number)}" if (number := arithmetic(value.type.target)) else ""
                 return parts(f"{{}}{moved}", [value.target, *offset]) if value.target else Flat("null")
             case Initializer() | Pack() | Wrapped():
                 return parts("({})", list(value.parts()))

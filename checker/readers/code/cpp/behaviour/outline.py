@@ -5,7 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import TypeAlias
@@ -193,7 +193,7 @@ def _function(
     tokens = sorted([*body.head, *body.tokens, *inside], key=lambda it: it.at.line)
     function = FunctionRef(path, body.name, word, lines, _parameters(body.head), owner, computes_number)
     text = "\n".join(source[lines.start - 1 : lines.stop - 1])
-    used = _words([*tokens, *tests.get(body.line, ())]) | _layouts(tokens)
+    used = _words([*tokens, *tests.get(body.line, ())]) | _layouts(tokens, owner)
     words = frozenset([word, *_classes_served(body.head, owner) * bool(re.match(r"operator\b|~", word))])
     syntax = tuple(it.text for it in (*tokens, *tests.get(body.line, ())))
     mentions = used - {word} - set(function.parameters) | {f"class {owner}", f"defaults {word}"}
@@ -267,6 +267,11 @@ def _declarations(
             is_constant = not is_function and not {"static", "enum"}.isdisjoint(texts)
             syntax = (*texts, *(it.text for it in around), *outer, scope)
             yield lines, OutlineItem(path, words, mentions, syntax, scope="" if is_constant else scope)
+            is_alias = texts[0] in ("using", "typedef")
+            types = _words(declaration if is_alias else declaration[: [*texts, "="].index("=")]) - words
+            named = [it for it in types if not _STANDARD_WORD.fullmatch(it)]
+            if named and not is_function and (is_alias or not scope):  # It has the layout of its type.
+                yield lines, OutlineItem(path, _layouts_of(words), _layouts_of(named), syntax)
         elif conversion := _CONVERSION.search(" ".join(texts[:place])):
             whole = [*declaration, *(declaration[place].holds or ()), *around]
             words = frozenset([conversion[1] or scope])
@@ -292,16 +297,20 @@ def _layout(path: str, name: str, declaration: Sequence[SourceToken], around: Se
     members = (it for it in declarations_in(held) if not {"(", "static", "using"} & {token.text for token in it})
     tokens = [*declaration, *(token for it in members for token in it), *around]
     mentions = _words(tokens) - {name}
-    layouts = {f"layout {it}" for it in mentions}
+    layouts = _layouts_of(mentions)
     return OutlineItem(path, frozenset([f"layout {name}"]), mentions | layouts, tuple(it.text for it in tokens))
 
 
-def _layouts(tokens: Sequence[SourceToken]) -> frozenset[str]:
+def _layouts(tokens: Sequence[SourceToken], owner: str = "") -> frozenset[str]:
     """The classes whose layout may matter to this code: any that it names if it measures one, or goes by its order."""
     text = " ".join(it.text for it in tokens)
     if _NEEDS_ANY_LAYOUT.search(text):
-        return frozenset(f"layout {it}" for it in _words(tokens))
-    return frozenset(f"layout {it}" for it in _FILLED.findall(text))
+        return _layouts_of([*_words(tokens), *[owner] * (bool(owner) and "sizeof" in text)])
+    return _layouts_of(_FILLED.findall(text))
+
+
+def _layouts_of(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(f"layout {it}" for it in words)
 
 
 def _directives(

@@ -206,8 +206,7 @@ def _subscript(m: Machine, node: Node) -> Value:
 def _size(m: Machine, node: Node) -> Value:
     if node.find("...") and (found := pack_in(m, node)):
         return Num(literal(len(found[1].values), node.at), UINT64)
-    operand = without_brackets(node.get("type") or node["value"])
-    type_ = UNTYPED if node.find("...") else referred(_type_measured(m, operand))
+    type_ = type_measured(m, node)
     if isinstance(type_, UnknownType) and type_.why and type_.why.given not in ("", type_.name):
         return m.unknown(UINT64, type_.why)
     if (sizes := layout(m, type_)) is None:
@@ -215,7 +214,13 @@ def _size(m: Machine, node: Node) -> Value:
     return Num(literal(sizes[node.kind == "alignof_expression"], node.at), UINT64)
 
 
-def _type_measured(m: Machine, operand: Node) -> Type:
+def type_measured(m: Machine, node: Node) -> Type:
+    """The type whose size or alignment the expression is."""
+    operand = without_brackets(node.get("type") or node["value"])
+    return UNTYPED if node.find("...") else referred(_type_of_operand(m, operand))
+
+
+def _type_of_operand(m: Machine, operand: Node) -> Type:
     """The parser cannot tell the name of a type from that of a variable."""
     if operand.kind == "type_descriptor":
         return named_type(m, operand)

@@ -1,0 +1,54 @@
+"""`diff` on C++ changes that show only through a type's layout, or through a second name for an object."""
+
+import pytest
+
+GROWS = "struct S { sdk::T t; int a;«¦ long b;» };\n"
+
+NOT_THE_SAME = {
+    "an offset": "struct S { char a; «char¦long» b; int c; };\nlong f(long n) { return n * offsetof(S, c); }",
+    "the size of an alias": GROWS + "using T = S;\nlong f(long n) { return n * sizeof(T); }",
+    "the size of a parameter": GROWS + "long f(long n, const S& s) { return n * sizeof(s); }",
+    "the size of a global": GROWS + "S g;\nlong f(long n) { return n * sizeof(g); }",
+    "the size of a local of another type": "long f(long n) { «sdk::A¦sdk::B» a; return n * sizeof(a); }",
+    "the size of a target of another type": "long f(long n, «sdk::A¦sdk::B»* a) { return n * sizeof(*a); }",
+    "the size of a part of another type": "long f(long n, «sdk::A¦sdk::B»* a) { return n * sizeof(a->x); }",
+    "the size of a longer array": "long f(long n) { sdk::T a[«2¦3»]; return n * sizeof(a); }",
+    "a stride": "long f(«int¦long»* p, long n) { return (char*)(p + n * 2) - (char*)p; }",
+    "a store through another class": "struct A { long x; }; struct B { long y; };\n"
+    "long f(A* a, long n) { B* b = (B*)a; «long r = a->x; b->y = n;¦b->y = n; long r = a->x;» return r * 2; }",
+    "a store through other elements": "long f(long* a, int n) { int* b = (int*)a;\n"
+    "«long r = a[0]; b[0] = n;¦b[0] = n; long r = a[0];» return r * 2; }",
+    "a store in a copy": "long f(sdk::T& a, long n) { «auto¦auto&» b = a; b.x = n * 2; return a.x * 2; }",
+    "an earlier copy": "long f(sdk::T& a, long n) { «auto b = a; a.x = n;¦a.x = n; auto b = a;» return b.x * 2; }",
+    "a call on a copy": "long f(sdk::T& a, long n) { «auto¦auto&» b = a; b.grow(n * 2); return a.size() * 2; }",
+    "a store in a parameter's copy": "long f(«sdk::T¦sdk::T&» a, long n) { a.x = n * 2; return n * 2; }",
+    "the default of a function with no body": "long g(long a, long b = «1¦2»);\nlong f(long n) { return g(n) * 2; }",
+}
+
+THE_SAME = {
+    "a size": "long f(long n, sdk::T* a) { return «n * sizeof(*a)¦sizeof(*a) * n»; }",
+    "a copy that is only read": "long f(«sdk::T¦const sdk::T&» a, long n) { return a.size() * n + a.x; }",
+    "a copy of a pointer": "long f(sdk::P a, long n) { «auto b = a; b¦a»->x = n * 2; return a->x * 2; }",
+    "a store in the same copy": "long f(sdk::T& a, long n) { auto b = a; b.x = «n * 2¦n + n»; return b.x * 2; }",
+}
+
+
+@pytest.mark.parametrize("case", NOT_THE_SAME)
+def test_not_the_same(review, case):
+    assert review({"m.cpp": NOT_THE_SAME[case]}).verdicts("f") in ({"unknown"}, {"refuted"})
+
+
+@pytest.mark.parametrize("case", THE_SAME)
+def test_the_same(review, case):
+    report = review({"m.cpp": THE_SAME[case]})
+    assert (report.alarms, report.verdicts("f")) == ([], {"proved"})
+
+
+def test_the_size_of_what_a_member_points_to(review):
+    report = review({"m.cpp": GROWS + "struct O { S* p; long f(long n) { return n * sizeof(*p); } };"})
+    assert report.verdicts("O::f") == {"unknown"}
+
+
+def test_a_changed_store_in_a_copy_has_a_witness(review):
+    report = review({"m.cpp": "long f(sdk::T& a, long n) { auto b = a; b.x = n * «2¦3»; return b.x * 2; }"})
+    assert report.verdicts("f") == {"refuted"}
