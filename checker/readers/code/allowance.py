@@ -18,11 +18,13 @@ from checker.terms.walk import postorder
 MAX_WORK = 13_000_000
 UNLIMITED = 2**63
 
-# What each kind of work counts for. A character of Python counts 1, the first time that it is read.
+# What each kind of work counts for.
 EXPRESSION = 240
 STEP = 60
 HAVOCKED_CELL = 10
 PREPROCESSED_TOKEN = 20
+# A character of Python counts for less than it costs, as giving up after a package is scanned would waste the scan.
+_CHARACTER = 1 / 4
 _READ_AGAIN = 1 / 32
 _SEARCH = 100_000
 _SEARCH_WITH_ENCLOSURES = 2_500_000  # Each point then takes interval arithmetic at a high precision.
@@ -88,7 +90,7 @@ class Allowance:
         contents = (context.answer(it) for it in fresh if it[0] == "read" and it[1].endswith((".py", ".pyi")))
         characters = sum(len(it) for it in contents if isinstance(it, bytes))
         self._characters += characters
-        self.spent += characters
+        self.spent += characters * _CHARACTER
 
 
 _current: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
