@@ -226,3 +226,16 @@ def f(cfg, n):
     _, rules, slip = drafted(project, source)
     assert "cfg" not in rules["code"][0]["given"]
     assert ("mismatch", "f") in project.check(slip).alarms
+
+
+_PRODUCT = "def product(dims):\n  p = 1\n  for it in dims:\n    p *= it\n  return p\n"
+
+
+def test_two_lists_that_one_helper_goes_through_are_two_inputs(drafted):
+    _, rules = drafted(f"{_PRODUCT}def f(x, w):\n  return product(x.shape) + 2 * product(w.shape)")
+    assert set(rules["code"][0]["given"]) == {"x.shape", "w.shape"}
+
+
+def test_a_parameter_of_a_helper_never_stands_for_two_lists(drafted):
+    _, rules = drafted(f"{_PRODUCT}def f(x, w):\n  return product(x.dims()) + 2 * product(w.dims())")
+    assert not any("dims" in it["given"] for it in rules["code"])

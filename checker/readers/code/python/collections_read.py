@@ -18,8 +18,25 @@ _REDUCTIONS = ("sum", "prod", "min", "max", "reduce")
 _PASSING_ON = ("sorted", "reversed", "list", "tuple")
 
 
-def collections_in(functions: Iterable[ast.FunctionDef]) -> list[Collection]:
-    return [found for function in functions for node in ast.walk(function) for found in _read_by(node)]
+def collections_in(function: ast.FunctionDef, helpers: Iterable[ast.FunctionDef]) -> list[Collection]:
+    """The function's own come first, then those that it hands to a helper, and last those of the helpers."""
+    theirs = {helper: _all_read_by(helper) for helper in helpers}
+    calls = [it for it in ast.walk(function) if isinstance(it, ast.Call)]
+    handed = [it for call in calls for helper, read in theirs.items() for it in _handed(call, helper, read)]
+    return [*_all_read_by(function), *handed, *(it for read in theirs.values() for it in read)]
+
+
+def _all_read_by(function: ast.FunctionDef) -> list[Collection]:
+    return [found for node in ast.walk(function) for found in _read_by(node)]
+
+
+def _handed(call: ast.Call, helper: ast.FunctionDef, read: list[Collection]) -> Iterator[Collection]:
+    if read and word_of(call.func) == helper.name:
+        parameters = [it.arg for it in (*helper.args.posonlyargs, *helper.args.args) if it.arg not in ("self", "cls")]
+        passed = dict(zip(parameters, call.args, strict=False)) | {it.arg or "": it.value for it in call.keywords}
+        for collection in read:
+            if isinstance(argument := passed.get(collection.source), ast.Name | ast.Attribute | ast.Subscript):
+                yield collection._replace(source=spelling(argument))
 
 
 def _read_by(node: ast.AST) -> Iterator[Collection]:

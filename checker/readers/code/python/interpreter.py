@@ -224,9 +224,13 @@ class Interpreter(Machine):
 
     def _record_use(self, node: ast.expr) -> None:
         text = spelling(node)
-        if text in self._given and not (
-            isinstance(node, ast.Name) or self.storage.peeking or self.frame.role is TextOrigin.CALL
-        ):
+        if text not in self._given or self.storage.peeking or self.frame.role is TextOrigin.CALL:
+            return
+        if isinstance(node, ast.Name):
+            # Each run of a helper has variables of its own.
+            if self.frame.function and self.frame is not self._called and text in self.frame.names.local:
+                self._reader.record_use(text, self.frame.cells)
+        else:
             names = [it.id for it in ast.walk(node) if isinstance(it, ast.Name)]
             self._reader.record_use(text, tuple(self._identity(self.frame, it) for it in names))
 

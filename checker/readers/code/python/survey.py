@@ -60,7 +60,7 @@ def survey_python(
         },
         tests=usage.tests,
         operands=_operands(function),
-        collections=collections_in([outer, *(it for it in functions.values() if it is not outer)]),
+        collections=collections_in(outer, (it for it in functions.values() if it is not outer)),
         computed=computed_in(function),
         terms=terms_in(function),
         counts=counts_in(function),

@@ -172,6 +172,9 @@ class _Discovery:
             if key := keys.merging(harness, reading):
                 self._split(key, reading)
                 continue
+            if merged := keys.merged_lists(harness, reading):
+                self.harness = harness.without_given(merged)
+                continue
             self._keep(reading)
             if reading.unread and not reading.claims and self._drop_decorators(reading):
                 continue

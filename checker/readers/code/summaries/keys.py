@@ -139,6 +139,12 @@ class KeyChooser:
                 return key
         return None
 
+    def merged_lists(self, harness: Harness, reading: Reading) -> list[str]:
+        """Refuses the keys that stand for several lists, as a helper's parameter does, and returns them."""
+        merged = [it for it in harness.built if _are_several(it, [use for use in reading.uses if use.key == it])]
+        self.refused |= {it: f"`{it}` has several values, and no `given` key can tell them apart" for it in merged}
+        return merged
+
     def split(self, harness: Harness, reading: Reading, key: str) -> list[str]:
         """Adds keys that may tell apart what this one stands for, and returns their inputs. With none, refuses it."""
         variables = list(dict.fromkeys(_receivers(reading, key, harness.given[key])))
