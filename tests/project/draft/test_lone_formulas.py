@@ -19,6 +19,9 @@ SLIPS = {
     "    y = x\n    s = x.a * 4\n    y.a = 7\n    sdk.use(x.a * [1|5] + [s|0])",
     "an index": "def f(sizes):\n  i = 0\n  while sizes[i] > 0:\n    yield sizes[[2|3] * i]\n    i += 1",
     "a threshold": "def f(n):\n  return sdk.pick(n >= [35|36] * 1024)",
+    "a guard": "def f(used, limit):\n  if not used < limit['peak'] * [2|3]:\n    raise ValueError",
+    "the test of a branch": "def f(n):\n  if n * [2|3] > 40:\n    sdk.flush()\n  return n + 1",
+    "a context": "def f(n):\n  with sdk.pool(n * [2|3]):\n    return n + 1",
     "after a star": "from sdk import *\nclass C:\n  @property\n  def f(self):\n    return self.rows // [2|3]",
     "a function that always fails": "def f(n):\n  size = [2|3] * n\n  return size + missing",
     "a variable that changes": "def f(x):\n  n = x.next()\n  x.put(n * 2)\n  n = x.next()\n  x.put(n * [3|4])",
@@ -65,11 +68,13 @@ def test_a_lone_division_does_not_narrow_the_call(drafted):
         "sizes = [n, 2 * n]\n  return sizes[len(sizes) - 1]",
         "KB = 2 * 512\n  return n * KB",
         "total = 0\n  for i in range(n - 1):\n    total += 2 * i + 1\n  return total",
+        "if n * 2 > 9:\n    logger.info('large')\n  return 2 * n",
+        "sdk.put(list(sdk.a + sdk.b), sdk.a + sdk.b + (1,))\n  return 2 * n",
         "assert n * 2 < 4096\n  return n + 1",
     ],
 )
 def test_what_the_call_covers_or_only_logs_is_not_drafted_again(drafted, body):
-    assert len(drafted(f"from sdk import logger\ndef f(n):\n  {body}")[1]["code"]) == 1
+    assert len(drafted(f"import sdk\nfrom sdk import logger\ndef f(n):\n  {body}")[1]["code"]) == 1
 
 
 def test_a_call_that_gives_only_a_constant_is_not_drafted(drafted):
@@ -109,6 +114,16 @@ def test_a_very_long_sum_is_left_to_the_call(drafted):
 def test_a_constant_of_the_file_keeps_its_name(drafted):
     _, rules = drafted("import sdk\nMB = 2**20\nTILE = 16\nK = sdk.k\ndef f(n):\n  return f'{n * TILE * K / MB}'")
     assert rules["quantities"] == {"TILE": "16", "MB": "2^20", "f_part": "n * TILE * K / MB"}
+
+
+def test_the_terminal_names_a_variable_of_the_file_that_is_an_input(drafted):
+    said, _ = drafted("import sdk\nK = sdk.k\nTILE = 16\ndef f(n):\n  return f'{n * TILE * K}'")
+    assert ("`K` is an input of the lone formulas" in said, "`TILE` is an input" in said) == (True, False)
+
+
+def test_a_limit_is_named_after_what_it_bounds(drafted):
+    _, rules = drafted("def f(used, peak):\n  if used > peak * 2:\n    raise MemoryError")
+    assert rules["quantities"] == {"used_limit": "peak * 2"}
 
 
 def test_a_second_run_takes_the_function_as_covered(project):

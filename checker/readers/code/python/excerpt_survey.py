@@ -7,7 +7,7 @@ import re
 from collections.abc import Sequence
 
 from checker.readers.code.names import is_logging
-from checker.readers.code.python.formulas import RESULT, Formula, Formulas, start_of
+from checker.readers.code.python.formulas import RESULT, TESTS, Formula, Formulas, start_of
 from checker.readers.code.python.spans import span_of
 from checker.readers.code.python.syntax import FUNCTIONS, dotted_name, names_of, operator_line, spelling
 from checker.readers.code.summaries.source_text import is_call, name_for, words_of
@@ -39,17 +39,31 @@ def excerpts_of(formulas: Formulas, path: str, lines: Sequence[str]) -> list[Exc
         node = formula.node
         spans = (span_of(path, lines, it, operator_line(it.left, it.right, lines)) for it in formulas.operations(node))
         operands = tuple(operand(*it) for it in formulas.operands(node))
-        word = name_for(function.name if formula.label == RESULT else words_of(formula.label)[-1])
         described[node] = Excerpt(
-            word if formula.is_whole else f"{word}_{'index' if formulas.is_index(node) else 'part'}",
+            _name(formulas, formula),
             formulas.source(formula),
             tuple(it for it in spans if isinstance(it, Span)),
             operands,
             spelling(node),
-            formulas.is_index(node) or isinstance(formula.statement, ast.For) or not operands,
+            formulas.is_index(node) or _steers(formula.statement) or not operands,
         )
     live = _live_statements(function)
-    return [described[it.node] for it in formulas.all if it.statement in live and not _only_counts(it)]
+    kept = (it for it in formulas.all if it.statement in live and not _only_counts(it))
+    return [described[it.node] for it in kept if not formulas.joins_sequences(it.node)]
+
+
+def _name(formulas: Formulas, formula: Formula) -> str:
+    if formula.label in TESTS:
+        other = formulas.bounded_by(formula.node)
+        return f"{name_for(words_of(spelling(other))[-1])}_limit" if other else f"{formula.label}_part"
+    word = name_for(formulas.function.name if formula.label == RESULT else words_of(formula.label)[-1])
+    return word if formula.is_whole else f"{word}_{'index' if formulas.is_index(formula.node) else 'part'}"
+
+
+def _steers(statement: ast.stmt) -> bool:
+    """Whether it is a loop or a guard. A call takes those in as counts and as limits on its inputs."""
+    is_a_guard = isinstance(statement, ast.If) and isinstance(statement.body[-1], ast.Raise)
+    return is_a_guard or isinstance(statement, (ast.For, ast.While, ast.Assert))
 
 
 def _only_counts(formula: Formula) -> bool:
@@ -74,6 +88,8 @@ def _only_reports(statement: ast.stmt) -> bool:
     match statement:
         case ast.Expr(ast.Call(callee)):
             return is_logging(dotted_name(callee)) or bool(_WARNS.search(dotted_name(callee)))
+        case ast.If(_, then, otherwise):
+            return all(_only_reports(it) and not isinstance(it, ast.Raise) for it in (*then, *otherwise))
     return isinstance(statement, ast.Raise)
 
 

@@ -24,6 +24,7 @@ from checker.readers.code.python.syntax import (
     bound_names,
     chain,
     declares_outer,
+    dotted_name,
     name_bound_by,
     names_of,
     own_nodes,
@@ -31,14 +32,18 @@ from checker.readers.code.python.syntax import (
 )
 
 RESULT = "result"
+TESTS = ("if", "while", "assert", "match")  # the labels of what a statement tests, which no variable can have
 Position = tuple[int, int]
 
 _BUILT_IN = ("min", "max", "abs", "int", "float", "round")
+_TAKE_SEQUENCES = ("list", "tuple", "set", "len", "sorted", "reversed", "enumerate", "zip", "join", "extend")
 _FROM_MATH = ("ceil", "floor")
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 _SCOPES = (*FUNCTIONS, ast.ClassDef, *_COMPREHENSIONS)
-_BINDERS = (ast.For, ast.AsyncFor, ast.withitem)  # which run code of the object that they take a value from
+# These run code that is not written out as a call: an iterator's, a context manager's, a module's or a decorator's.
+_RUN_CODE_ABOVE = (ast.For, ast.AsyncFor, ast.With, ast.AsyncWith, ast.ClassDef, ast.Match, *_COMPREHENSIONS)
+_RUN_CODE = (ast.AugAssign, ast.Yield, ast.YieldFrom, ast.Await, ast.Starred, ast.Import, ast.ImportFrom)
 _ANYWHERE = (0, 0)  # the place of a write that another function may make
 
 
@@ -137,7 +142,7 @@ class Formulas:
         return operands.union(*(self._read_by(value) for it in operands if (value := self.definition(it))))
 
     def _may_be_read_again(self, operand: ast.expr) -> bool:
-        if isinstance(operand, ast.Name):
+        if isinstance(operand, ast.Name) and operand.id in names_of(self.function).local:
             return False
         arguments = operand.args if isinstance(operand, ast.Call) else []
         return self._times_read[self.key(operand)] > 1 or not all(isinstance(it, ast.Name) for it in arguments)
@@ -149,20 +154,17 @@ class Formulas:
     @cached_property
     def _changes(self) -> list[Position]:
         """Where each operation ends that may change an object, under any of its names."""
-        return [
-            _end_of(it)
-            for it in ast.walk(self.function)
-            if isinstance(it, ast.expr | ast.stmt) and self._may_change(it)
-        ]
+        nodes = [it for it in ast.walk(self.function) if isinstance(it, ast.expr | ast.stmt)]
+        heads = [it for node in nodes if isinstance(node, _RUN_CODE_ABOVE) for it in _head_of(node)]
+        return [_end_of(it) for it in (*heads, *filter(self._may_change, nodes))]
 
     def _may_change(self, node: ast.expr | ast.stmt) -> bool:
         if isinstance(node, ast.Call):
             return not self.library_name(node.func)
-        stored = (it for it in ast.walk(node) if isinstance(it, (ast.Attribute, ast.Subscript)))
         if isinstance(node, (ast.Assign, ast.AnnAssign, ast.Delete)):
-            return any(not isinstance(it.ctx, ast.Load) for it in stored)
-        is_target = isinstance(getattr(node, "ctx", None), ast.Store) and isinstance(self._parents[node], _BINDERS)
-        return isinstance(node, (ast.AugAssign, ast.Yield, ast.YieldFrom, ast.Await)) or is_target
+            targets = [node.target] if isinstance(node, ast.AnnAssign) else node.targets
+            return not all(isinstance(it, ast.Name) for it in targets)
+        return isinstance(node, (*_RUN_CODE, *_RUN_CODE_ABOVE)) or bool(getattr(node, "decorator_list", ()))
 
     def _end_of_formula(self, use: ast.expr) -> Position:
         """Where the outermost formula around it ends."""
@@ -181,6 +183,26 @@ class Formulas:
         if isinstance(parent, (ast.Slice, ast.Tuple)):
             return self.is_index(parent)
         return isinstance(parent, ast.Subscript) and parent.slice is node
+
+    def bounded_by(self, node: ast.expr) -> ast.expr | None:
+        """The variable or attribute that it is a limit for, as `used` in `used < 2 * size`."""
+        match self._parents.get(node):
+            case ast.Compare(left, [ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], [right]):
+                return next((it for it in (left, right) if isinstance(it, (ast.Name, ast.Attribute))), None)
+        return None
+
+    def joins_sequences(self, node: ast.expr) -> bool:
+        """Whether it is a sum that its place shows to be of lists, tuples or texts, as in `list(head + tail)`."""
+        match self._parents.get(node):
+            case ast.BinOp(_, ast.Add()) as whole:
+                is_a_sequence = has_no_number(whole)
+            case ast.Call(callee, [first, *_]):
+                is_a_sequence = first is node and dotted_name(callee).rpartition(".")[2] in _TAKE_SEQUENCES
+            case ast.For(_, items) | ast.comprehension(_, items) | ast.Starred(items):
+                is_a_sequence = items is node
+            case _:
+                is_a_sequence = False
+        return is_a_sequence and all(isinstance(it.op, ast.Add) for it in self.operations(node))
 
     def _last_assignment(self, use: ast.Name) -> tuple[ast.stmt, ast.expr, Position] | None:
         """One that always runs before the use, its value, and the last place that may run between the two."""
@@ -277,6 +299,16 @@ def _end_of(node: ast.expr | ast.stmt) -> Position:
     return node.end_lineno or 0, node.end_col_offset or 0
 
 
+def _head_of(node: ast.AST) -> list[ast.expr]:
+    """The expressions after which a statement or a comprehension runs other code, before its body."""
+    match node:
+        case ast.With(items) | ast.AsyncWith(items):
+            return [it.context_expr for it in items]
+        case ast.For(_, items) | ast.AsyncFor(_, items) | ast.Match(items):
+            return [items]
+    return [it.iter for it in getattr(node, "generators", ())]
+
+
 def _is_a_name(word: str) -> bool:
     return word.isidentifier() and word.isascii() and not iskeyword(word)
 
@@ -324,6 +356,12 @@ def _destinations(statement: ast.stmt) -> Iterator[tuple[str, ast.expr]]:
             yield _label(owner), call
         case ast.Expr(ast.Call(callee) as call):
             yield _label(callee), call
+        case ast.Expr(ast.Await(value) | ast.YieldFrom(value)):
+            yield (RESULT if isinstance(statement.value, ast.YieldFrom) else _label(value)), value
+        case ast.With(items):
+            yield from ((_label(it.optional_vars or it.context_expr), it.context_expr) for it in items)
+        case ast.If(test) | ast.While(test) | ast.Assert(test) | ast.Match(test):
+            yield type(statement).__name__.lower(), test
 
 
 def _writes(function: ast.FunctionDef) -> Iterator[tuple[Position, str]]:

@@ -23,6 +23,7 @@ from checker.readers.code.python.attributes import sketch
 from checker.readers.code.python.data import load_data
 from checker.readers.code.python.demand import Needs, TooCostly
 from checker.readers.code.python.enums import as_term
+from checker.readers.code.python.formulas import TESTS
 from checker.readers.code.python.frames import Frame, TextOrigin
 from checker.readers.code.python.given_keys import Plan
 from checker.readers.code.python.interpreter import CALLED, Interpreter
@@ -272,10 +273,10 @@ class _Session:
 
 
 def parse_all(entry: CodeEntry, model: Model) -> dict[Snippet, ast.expr]:
-    trees, problems = {}, []
+    trees, problems, labels = {}, [], TESTS if entry.inside else ()
     for snippet in (*filter(None, [entry.call]), *entry.gives.values(), *(key for key, _ in entry.given)):
         try:
-            trees[snippet] = parse_snippet(snippet, model.design.names if snippet is entry.call else ())
+            trees[snippet] = parse_snippet(snippet, model.design.names if snippet is entry.call else labels)
         except InvalidProject as error:
             problems += error.problems
     if problems:

@@ -126,6 +126,12 @@ class ExcerptSummariser:
         outputs = {name: Output(name, source, reading.claims[name]) for name, source in whole.gives.items()}
         untyped = dict.fromkeys(key for it in entries for key in it.types)
         remarks = tuple(f"`{it}` is covered only as an `{_SOME_WIDTH}`, as no file declares its type" for it in untyped)
+        unchecked = dict.fromkeys(it.text for keys, _ in groups for it in keys.values() if it and it.is_of_the_file)
+        remarks += tuple(
+            f"`{it}` is an input of the lone formulas, so the value that the file gives it is not checked"
+            for it in unchecked
+            if it not in self._constants
+        )
         return Summary(self._function, inputs, outputs, left_out, {}, remarks, whole, reading, tuple(entries))
 
     def _harnesses(self, groups: list[tuple[Keys, list[Excerpt]]]) -> tuple[Harness, list[Harness], dict[str, str]]:

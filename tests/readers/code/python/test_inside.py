@@ -26,6 +26,10 @@ def alone(body, gives="formula(result)", header="", **given):
         ("a -= 2 * b", "formula(a)", -1),
         ("for i in range(a * b):\n    pass", "formula(i)", 6),
         ("def g():\n    yield a * 5 if b > 1 else 0", "formula(result)", 15),
+        ("if not s < a * b:\n    raise E", "formula(if)", 6),
+        ("assert a + 1\nwhile s.n > a - b:\n    pass", "formula(while)", 1),
+        ("with lib.pool(a * b) as pool:\n    pass", "formula(pool)", 6),
+        ("yield from lib.parts(a * b)", "formula(result)", 6),
         ("return [0] * (a + b)", "formula(result)", 5),
         ("k = 4\nx = a * k\nif lib.flag():\n    return x + b", "formula(result)", 14),
         ("x = a * 2\nlib.grow(s)\nreturn x + a", "formula(result)", 9),
@@ -61,11 +65,20 @@ def test_a_formula_goes_by_where_its_value_goes(body, gives, expected):
         "y = s\nx = s.n * 2\ny.grow()\nreturn x + s.n",
         "x = s.n * 2\nreturn x + lib.grow(s) + s.n",
         "y = s.n * 2\nlib.grow()\nz = s.n * 3\nx = y + 1\nreturn x + z",
+        "x = s.n * 2\nwith s:\n    return x + s.n",
+        "with s:\n    x = s.n * 2\n    k = 1\n    for i, j in s:\n        return x + s.n",
+        "x = s.n * 2\nk = [0 for _ in s]\nreturn x + s.n",
+        "x = s.n * 2\ni, j = s\nreturn x + s.n",
+        "x = s.n * 2\nk = [*s]\nreturn x + s.n",
+        "x = s.n * 2\nimport tuning\nreturn x + s.n",
+        "x = s.n * 2\n@s.register\ndef g(): pass\nreturn x + s.n",
+        "x = SHARED * 2\nlib.grow()\nreturn x + SHARED",
+        "x = a * 2\nwhile x + a > 0:\n    a = 0\n    return x + a",
         "return LIMIT + a",
     ],
 )
 def test_a_variable_that_may_hold_something_else_is_unread(body):
-    why = alone(body, header="LIMIT = 4", keys={"s.n": "b"}).unread["v"]
+    why = alone(body, header="LIMIT = 4", keys={"s.n": "b", "SHARED": "b"}).unread["v"]
     assert why.given in ("x", "y", "LIMIT")
 
 
