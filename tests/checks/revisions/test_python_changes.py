@@ -83,3 +83,28 @@ def test_a_change_stays_an_error_unless_all_its_callers_are_proved(text, diff):
 def test_a_harmless_edit_is_no_error(text, diff):
     findings = diff(*(side(f"--- m.py\n{text}", it) for it in (1, 2)))["findings"]
     assert "error" not in [it["severity"] for it in findings]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "for i in range(a):\n  for j in range(a): out[i][j] = j * «2¦3»\n",
+        "t = 0\n for x in a:\n  last = 0\n  for y in x.ops:\n   t += last * «2¦3»\n   last = y.size\n return t\n",
+    ],
+    ids=["a store", "a carried value"],
+)
+def test_a_change_that_needs_two_passes_of_an_inner_loop_is_an_error(body, diff):
+    review = diff(*(side(f"--- m.py\ndef f(a, out):\n {body}", it) for it in (1, 2)))
+    assert [(it["kind"], it["severity"]) for it in review["findings"]] == [("mismatch", "error")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "import functools\n@functools.cache\ndef f(n«¦: int»): return n * 2\n",
+        "class B:\n def __len__(self): return self.n * «2¦3»\ndef f(n: int, k: int): return «n * k¦k * n» or 1\n",
+    ],
+    ids=["an annotation that nothing reads", "a special method that numbers lack"],
+)
+def test_a_change_that_cannot_reach_it_costs_no_proof(text, diff):
+    assert diff(*(side(f"--- m.py\n{text}", it) for it in (1, 2))).verdicts("f") == {"proved"}

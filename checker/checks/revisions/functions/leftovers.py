@@ -64,15 +64,21 @@ def _edited_statements(selection: Selection) -> Iterator[OutlineItem]:
 
 def _used_by(functions: Iterable[OutlineItem], selection: Selection) -> set[str]:
     """The words that they mention, themselves or through other definitions."""
+    return {word for it in definitions_used_by(functions, selection) for word in _mentioned(it)}
+
+
+def definitions_used_by(functions: Iterable[OutlineItem], selection: Selection) -> list[OutlineItem]:
+    """The functions, and all that they mention, directly or not. The nearest come first."""
     meanings: defaultdict[str, list[OutlineItem]] = defaultdict(list)
     for outline in (*selection.new.values(), *selection.others.values()):
         for it in outline.definitions:
             for word in it.words:
                 meanings[word].append(it)
-    found, pending = set[str](), list(functions)
-    while pending:
-        user = pending.pop()
-        for word in user.mentions - found - {f"class {user.scope}" * user.is_statement}:
-            found.add(word)
-            pending += meanings[word]
-    return found
+    found = list(functions)
+    for user in found:
+        found += [it for word in sorted(_mentioned(user) & meanings.keys()) for it in meanings.pop(word)]
+    return list(dict.fromkeys(found))
+
+
+def _mentioned(user: OutlineItem) -> frozenset[str]:
+    return user.mentions - {f"class {user.scope}" * user.is_statement}

@@ -20,7 +20,7 @@ from checker.design.errors import InvalidProject, SpecproofError
 from checker.design.findings import Assumption, Check, Finding, Kind, Severity, Side
 from checker.prover.memory import start_afresh
 from checker.prover.verdict import Verdict
-from checker.readers.code.behaviour.result import LARGEST, Behaviour, Loops, ReadRequest
+from checker.readers.code.behaviour.result import LARGEST, PASSES, Behaviour, Loops, ReadRequest
 from checker.readers.code.behaviour.symbols import SymbolKind
 from checker.readers.code.frontend import PYTHON_SUFFIXES, FunctionRef, frontend_for
 from checker.terms.budgets import budget
@@ -33,6 +33,7 @@ from checker.terms.work import Allowance
 MAX_INPUTS_NAMED = 12
 SHORT_LINES = 30  # of a function that is read even if its skeleton is unchanged, as that gives witnesses for the notes
 MAX_SOLVED_VARIABLES = 16  # in the loops of one side. Closed forms for more take long, and are seldom all found.
+NESTED_PASSES = ((2, 2, 2), (1, 3))  # at each depth, if one pass of the inner loops shows no change
 READING_WORK = 1_500_000  # on formulas, for one side. The reader counts its statements itself.
 PAIRING_WORK = 2_500_000  # for giving both sides common variables
 
@@ -145,9 +146,9 @@ class Reviewer:
         def compare(sides: Sequence[Behaviour]) -> FunctionReview | None:
             return work.attempt(lambda: FunctionReview(row.subject, sides, renames, self._revisions), None)
 
-        def read(loops: Loops, lowest: int) -> list[Behaviour]:
+        def read(loops: Loops, lowest: int, passes: tuple[int, ...] = PASSES) -> list[Behaviour]:
             """Both sides, or the new one twice if that cannot be read."""
-            old, new = (replace(it, loops=loops, lowest=lowest) for it in requests)
+            old, new = (replace(it, loops=loops, lowest=lowest, passes=passes) for it in requests)
             now = _behaviour(self._revisions[NEW], functions[NEW], new)
             return [now if now.unread else _behaviour(self._revisions[OLD], functions[OLD], old), now]
 
@@ -181,21 +182,29 @@ class Reviewer:
             default=0,
         )
         # A few passes give a real witness soonest.
-        for loops in modes:
-            if best.outcome.proved or not best.rests_on_loops or not any(it.has_open_loops for it in sides):
+        is_nested = False
+        for loops, passes in [*((it, PASSES) for it in modes), *((Loops.UNROLLED, it) for it in NESTED_PASSES)]:
+            if best.outcome.proved or (passes is not PASSES and not is_nested):
                 break
+            if passes is PASSES and not (best.rests_on_loops and any(it.has_open_loops for it in sides)):
+                continue
             if loops is Loops.SOLVED and not 0 < max(map(_loop_variables, sides)) <= budget(MAX_SOLVED_VARIABLES):
-                break
-            again = read(loops, min(lowest, 0))
+                continue
+            again = read(loops, min(lowest, 0), passes)
             if any(it.unread for it in again):
                 continue
+            is_nested |= any(it.has_nested_loops for it in again)
             if (other := compare(again)) is None:
                 break
-            if other.outcome.refuted or (loops is Loops.SOLVED and other.outcome.verdict is not Verdict.UNKNOWN):
+            is_decided = other.outcome.refuted or (
+                loops is Loops.SOLVED and other.outcome.verdict is not Verdict.UNKNOWN
+            )
+            if _has_error(other) or (is_decided and not best.outcome.refuted):
                 if loops is Loops.UNROLLED:
                     other.findings = [_in_terms_of_the_loop(it, best.findings) for it in other.findings]
                 best, sides = other, again
-            if other.outcome.refuted:
+            # One pass of an inner loop may show a change only where an input is 0, and more passes for any input.
+            if _has_error(other) or (other.outcome.refuted and not is_nested):
                 break
         row = replace(
             row,
@@ -227,6 +236,10 @@ class Reviewer:
             place = f" in {old.path}" * (old.path != new.path)
             message = f"`{new.name}` was compared with `{old.name}`{place} at {self._revisions[OLD].name}"
             yield Finding(Kind.UNCHECKED, Severity.NOTE, new.name, message, (Side("code", at),))
+
+
+def _has_error(comparison: FunctionReview) -> bool:
+    return any(it.severity is Severity.ERROR for it in comparison.findings)
 
 
 def _loop_variables(behaviour: Behaviour) -> int:

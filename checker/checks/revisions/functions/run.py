@@ -10,12 +10,12 @@ from checker.checks.revisions.functions.renames import Pairing
 from checker.checks.revisions.functions.review import Review, Reviewer
 from checker.checks.revisions.functions.selection import Selection, Touched
 from checker.checks.revisions.functions.shares import Mapper, review_briefly, review_edited
+from checker.checks.revisions.functions.unfollowed import doubt_unfollowed
 from checker.checks.revisions.functions.users import Users
 from checker.checks.revisions.revision import Revision
 from checker.checks.run import finished
 from checker.design.findings import Finding, Kind, Report, Severity, Side
 from checker.prover.verdict import Verdict
-from checker.readers.code.frontend import PYTHON_SUFFIXES
 from checker.terms.location import Location
 
 
@@ -55,7 +55,7 @@ def review_functions(
         if (found := done.get(it)) and found.row
         if (_computes_number(it) or found.row.verdict is not Verdict.UNKNOWN)
     }
-    _doubt_unfollowed_methods(reviews)
+    doubt_unfollowed(reviews, selection)
     _soften_hidden_changes(reviews, selection)
     _group_inherited(reviews, reviewer, each)
     callers = {it: found for it, found in reviews.items() if it in users.all and it not in users.direct}
@@ -112,28 +112,6 @@ def _word(touched: Touched) -> str:
 
 def _changes(review: Review) -> list[Finding]:
     return [it for it in review.findings if it.kind is Kind.MISMATCH]
-
-
-def _doubt_unfollowed_methods(reviews: dict[Touched, Review]) -> None:
-    """A proof takes an unread method to be the same on both sides, which fails if it may be one that has changed."""
-    methods = {
-        _word(it): review.row.subject
-        for it, review in reviews.items()
-        if it.new.scope and review.row and _changes(review) and it.new.path.endswith(PYTHON_SUFFIXES)
-    }
-    for touched, review in reviews.items():
-        words = methods.keys() & (review.unread_members - review.helpers)
-        if not (words and touched.is_reached and review.row and review.row.verdict is Verdict.PROVED):
-            continue
-        row, word = review.row, min(words)
-        review.row = replace(row, verdict=Verdict.UNKNOWN)
-        message = f"cannot tell whether `{row.subject}` has changed"
-        cause = f"it uses `{word}` of an object whose class is not known, and `{methods[word]}` has changed"
-        severity = Severity.WARNING if touched.is_edited else Severity.NOTE
-        hint = "Annotate the object with its class."
-        review.findings += [
-            Finding(Kind.UNCHECKED, severity, row.subject, message, (Side("code", row.at),), cause, hint)
-        ]
 
 
 def _soften_hidden_changes(reviews: dict[Touched, Review], selection: Selection) -> None:

@@ -30,8 +30,6 @@ from checker.terms.domain import Domain
 from checker.terms.expr import FALSE, TRUE, Expr, Op, literal, negate
 from checker.terms.location import Location
 
-UNROLLED_PASSES = 3
-MAX_NESTED_UNROLLED = 1  # Loops that lie deeper than this are unrolled for one pass.
 MAX_OPEN_PASSES = 8  # of a loop with a fixed bound that may also end early
 MAX_ROUNDS = 8
 
@@ -150,9 +148,11 @@ class LoopReader:
 
     def _unroll(self, loop: Loop, broken: Label, ended: Label) -> None:
         run = self._run
+        passes = run.request.passes[self._depth] if self._depth < len(run.request.passes) else 1
+        run.has_nested_loops |= self._depth > 0
         self._depth += 1
         try:
-            for _ in range(UNROLLED_PASSES if self._depth <= MAX_NESTED_UNROLLED else 1):
+            for _ in range(passes):
                 self._pass(loop, broken, ended)
         finally:
             self._depth -= 1

@@ -15,6 +15,9 @@ class OutlineItem:
 
     `syntax` is its tokens without comments, and `text` is as written. `scope` is its class. A function is `useful` if
     it gives its caller anything. What `is_statement` runs when a Python module is imported or started.
+
+    `annotations` has those that something may act on, by the place of their function and by name. `special_methods`
+    gives those that its operators and statements may run, such as `__len__`.
     """
 
     path: str
@@ -27,6 +30,8 @@ class OutlineItem:
     useful: bool = True
     is_statement: bool = False
     multiplies: bool = False  # or divides, wherever the result goes
+    annotations: Mapping[str, str] = field(default_factory=dict)
+    special_methods: Callable[[], frozenset[str]] = frozenset
 
 
 @dataclass(frozen=True)

@@ -53,7 +53,7 @@ class Recorder(Executor):
         self.entered: set[str] = set()
         self.fixed: dict[str, None] = {}
         self.emitted = Record()
-        self.has_open_loops = False
+        self.has_open_loops = self.has_nested_loops = False
         self.whole_numbers = Domain(request.lowest, request.highest)
         self._real_numbers = Domain(request.lowest, request.highest, None)
         self._highest_tested = 0
@@ -299,6 +299,7 @@ class Recorder(Executor):
             tuple(self.fixed),
             frozenset(self.entered),
             highest_tested=self._highest_tested,
+            has_nested_loops=self.has_nested_loops,
         )
         unknowns: dict[str, Symbol] = {}
         done: dict[Expr, Expr] = {}

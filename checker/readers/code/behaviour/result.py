@@ -13,6 +13,7 @@ from checker.terms.expr import FALSE, TRUE, Expr
 from checker.terms.location import Location
 
 LARGEST = 2**48
+PASSES = (3,)  # that are unrolled at each depth. Deeper loops get one.
 SMALL_LINES = 4  # of a function that even a shallow reading follows
 
 
@@ -43,6 +44,7 @@ class ReadRequest:
     """
 
     loops: Loops = Loops.AS_SYMBOLS
+    passes: tuple[int, ...] = PASSES
     passed: Mapping[str, str] = field(default_factory=dict)
     own_words: frozenset[str] = frozenset()
     new_keys: frozenset[str] = frozenset()
@@ -130,6 +132,7 @@ class Behaviour:
     undefined_macros: frozenset[str] = frozenset()
     stubbed_calls: frozenset[str] = frozenset()
     highest_tested: int = 0
+    has_nested_loops: bool = False  # that were unrolled
     is_too_large: bool = False
     ieee: Behaviour | None = None
 

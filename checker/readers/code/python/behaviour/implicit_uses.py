@@ -4,11 +4,31 @@ from __future__ import annotations
 
 import ast
 import re
+from collections.abc import Iterator, Sequence
 
+from checker.readers.code.python.operators import BINARY
 from checker.readers.code.python.syntax import bound_names, dotted_name, spelling
+from checker.terms.memo import per_run
 
 _PLAIN_TYPES = frozenset({"int", "float", "bool", "str", "None", "Optional"})
 _BY_POSITION = ("min", "max", "sorted", "sort", "tuple", "list", "zip", "enumerate", "astuple", "heappush", "heapify")
+_TRUTH, _ITEMS, _ORDER = "bool len", "iter next getitem len", "lt le gt ge eq"
+_TEXT, _NUMBER = "str repr format", "int float index trunc"
+_UNARY = {ast.Not: _TRUTH, ast.USub: "neg", ast.UAdd: "pos", ast.Invert: "invert"}
+# The special methods that each built-in function may run on its arguments.
+_BUILT_IN = {
+    **{it: it for it in ("len", "abs", "round", "hash", "next", "divmod", "pow", "ceil", "floor", "trunc")},
+    **dict.fromkeys(("str", "repr", "format", "print"), _TEXT),
+    **dict.fromkeys(("int", "float", "range"), _NUMBER),
+    **dict.fromkeys(("list", "tuple", "zip", "enumerate", "iter", "map", "filter", "any", "all", "join"), _ITEMS),
+    **dict.fromkeys(("min", "max", "sorted"), f"{_ITEMS} {_ORDER}"),
+    **dict.fromkeys(("set", "frozenset", "dict"), f"{_ITEMS} hash eq"),
+    **dict.fromkeys(("getattr", "hasattr"), "getattr getattribute get"),
+    "bool": _TRUTH,
+    "reversed": f"reversed {_ITEMS}",
+    "sum": f"{_ITEMS} add radd",
+    "prod": f"{_ITEMS} mul rmul",
+}
 
 
 def positional_fields(node: ast.AST) -> tuple[str, tuple[str, ...]] | None:
@@ -35,7 +55,8 @@ def operand_classes(function: ast.FunctionDef) -> set[str]:
     """The words in the annotations of the parameters that it tests, compares, indexes or computes with."""
     if not any(isinstance(it, ast.arg) and _may_be_class(it.annotation) for it in ast.iter_child_nodes(function.args)):
         return set()
-    operands = {it.id for node in ast.walk(function) for it in _operands(node) if isinstance(it, ast.Name)}
+    uses = (use for node in ast.walk(function) for use in _operations(node) if not isinstance(node, ast.Attribute))
+    operands = {it.id for methods, each in uses if methods != _TEXT for it in each if isinstance(it, ast.Name)}
     parameters = (it for it in ast.walk(function.args) if isinstance(it, ast.arg) and it.arg in operands)
     return {word for it in parameters if it.annotation for word in words_in(it.annotation)}
 
@@ -44,17 +65,57 @@ def _may_be_class(annotation: ast.expr | None) -> bool:
     return annotation is not None and not _PLAIN_TYPES.issuperset(words_in(annotation))
 
 
-def _operands(node: ast.AST) -> list[ast.AST]:
+@per_run
+def special_methods(function: ast.FunctionDef) -> frozenset[str]:
+    """Those that it may run without naming them, on whatever is not plainly a number or a string."""
+    nodes = list(ast.walk(function))
+    plain = {it.arg for it in nodes if isinstance(it, ast.arg) and it.annotation and not _may_be_class(it.annotation)}
+    plain -= {it.id for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)}
+
+    def is_open(operand: ast.AST) -> bool:
+        return not isinstance(operand, (ast.Constant, ast.Compare)) and getattr(operand, "id", "") not in plain
+
+    used = (methods for node in nodes for methods, operands in _operations(node) if any(map(is_open, operands)))
+    return frozenset(f"__{it}__" for methods in used for it in methods.split())
+
+
+def _operations(node: ast.AST) -> Iterator[tuple[str, Sequence[ast.AST]]]:
+    """The special methods that the node may run, with the operands that would have them."""
     match node:
+        case ast.BinOp(left, operator, right) | ast.AugAssign(left, operator, right):
+            word = BINARY[type(operator)][1]
+            yield f"{word} r{word} i{word}", [left, right]
+        case ast.UnaryOp(operator, operand):
+            yield _UNARY[type(operator)], [operand]
         case ast.Compare(_, [ast.Is() | ast.IsNot()]):
-            return []
-        case ast.BinOp() | ast.BoolOp() | ast.UnaryOp() | ast.Compare() | ast.AugAssign() | ast.Subscript():
-            return list(ast.iter_child_nodes(node))
-        case ast.If(one) | ast.IfExp(one) | ast.While(one) | ast.For(_, one) | ast.comprehension(_, one):
-            return [one]
-        case ast.Call(ast.Name("len" | "bool" | "int" | "float" | "abs" | "sum" | "min" | "max"), arguments):
-            return [*arguments]
-    return []
+            pass
+        case ast.Compare(left, [ast.In() | ast.NotIn()], others):
+            yield f"contains hash eq {_ITEMS}", [left, *others]
+        case ast.Compare(left, [ast.Eq() | ast.NotEq()], others):
+            yield "eq ne", [left, *others]
+        case ast.Compare(left, _, others):
+            yield _ORDER, [left, *others]
+        case ast.BoolOp(_, values):
+            yield _TRUTH, values
+        case ast.If(test) | ast.IfExp(test) | ast.While(test) | ast.Assert(test):
+            yield _TRUTH, [test]
+        case ast.Subscript(whole, index, context):
+            yield {ast.Load: "getitem missing", ast.Store: "setitem getitem"}.get(type(context), "delitem"), [whole]
+            yield "index hash", [index]
+        case ast.Attribute(owner, _, context):
+            yield "getattr getattribute get" + " setattr set delattr" * (not isinstance(context, ast.Load)), [owner]
+        case ast.comprehension(_, items, tests):
+            yield _ITEMS, [items]
+            yield _TRUTH, tests
+        case ast.For(_, items) | ast.Starred(items) | ast.YieldFrom(items) | ast.Assign([ast.Tuple()], items):
+            yield _ITEMS, [items]
+        case ast.withitem(manager):
+            yield "enter exit", [manager]
+        case ast.FormattedValue(value):
+            yield _TEXT, [value]
+        case ast.Call(callee, arguments):
+            methods = _BUILT_IN.get(getattr(callee, "id", "") or getattr(callee, "attr", ""))
+            yield (methods, arguments) if methods else ("call", [callee])
 
 
 def uses_positions(function: ast.AST) -> bool:

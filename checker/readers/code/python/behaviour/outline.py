@@ -8,13 +8,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from checker.readers.code.behaviour.outline import CallSite, FileOutline, OutlineItem
 from checker.readers.code.frontend import FunctionRef
+from checker.readers.code.python.behaviour.annotations import live_annotations, reflects
 from checker.readers.code.python.behaviour.implicit_uses import (
     is_operator,
     operand_classes,
     positional_fields,
+    special_methods,
     words_in,
 )
 from checker.readers.code.python.behaviour.stores import formulas_by_class
@@ -26,6 +29,11 @@ _LEAVES = (ast.Name, ast.Constant)
 _KEYED = (ast.Attribute, ast.Subscript, ast.Call, ast.Compare)
 _STRING = re.compile(r""" +(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")""")
 _TOKEN = re.compile(r"\w+|\S")
+
+
+class _Source(NamedTuple):
+    lines: list[str]
+    reflects: bool  # on annotations
 
 
 def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[FunctionRef]) -> FileOutline:
@@ -47,7 +55,7 @@ def outline(path: str, body: Sequence[ast.stmt], text: str, functions: Sequence[
     declarations += [
         OutlineItem(path, frozenset([f"layout {name}"]), frozenset(), it) for name, it in positional.items()
     ]
-    definitions = list(_definitions(path, body, "", by_line, text.split("\n")))
+    definitions = list(_definitions(path, body, "", by_line, _Source(text.split("\n"), reflects(text))))
     return FileOutline(
         (*definitions, *declarations, *_starred(path, imports, definitions)),
         frozenset(word for name in modules for word in name.split(".")),
@@ -72,7 +80,7 @@ def _starred(path: str, imports: Sequence[ast.stmt], definitions: Sequence[Outli
 
 
 def _definitions(
-    path: str, body: Sequence[ast.stmt], scope: str, functions: Mapping[int, FunctionRef], lines: list[str]
+    path: str, body: Sequence[ast.stmt], scope: str, functions: Mapping[int, FunctionRef], source: _Source
 ) -> Iterator[OutlineItem]:
     own = [f"class {scope}"] * bool(scope)
     times: Counter[str] = Counter()  # how often each word has been assigned so far
@@ -88,9 +96,9 @@ def _definitions(
             # The order of fields is that of a constructor's parameters, and of an enum's numbers.
             fields = bound_names([it for it in node.body if isinstance(it, (ast.Assign, ast.AnnAssign))])
             yield OutlineItem(path, frozenset([node.name]), frozenset(), (node.name, ":", *fields))
-            yield from _definitions(path, node.body, node.name, functions, lines)
+            yield from _definitions(path, node.body, node.name, functions, source)
         elif isinstance(node, ast.FunctionDef):
-            yield _function(path, node, scope, functions.get(node.lineno), lines)
+            yield _function(path, node, scope, functions.get(node.lineno), source)
             for decorator in node.decorator_list:
                 if registry := _reached_by(ast.Expr(ast.Call(decorator, [], [])), body):
                     syntax = (*_syntax([decorator]), node.name)
@@ -98,14 +106,14 @@ def _definitions(
                     yield OutlineItem(path, frozenset(registry), frozenset([node.name]), syntax, is_statement=has_key)
         elif isinstance(node, (ast.Import, ast.ImportFrom)):
             for alias in node.names:
-                source = ("." * getattr(node, "level", 0) + (getattr(node, "module", None) or ""), alias.name)
-                yield OutlineItem(path, frozenset(bound_names([alias])), frozenset([alias.name]), source)
+                origin = ("." * getattr(node, "level", 0) + (getattr(node, "module", None) or ""), alias.name)
+                yield OutlineItem(path, frozenset(bound_names([alias])), frozenset([alias.name]), origin)
         elif isinstance(node, (ast.If, ast.Try)) and any(isinstance(it, ast.FunctionDef) for it in node.body):
             blocks = [*node.body, *node.orelse, *(it for each in getattr(node, "handlers", ()) for it in each.body)]
             if isinstance(node, ast.If):
                 chosen = frozenset(bound_names([node]))
                 yield OutlineItem(path, chosen, _mentions([node.test]), _syntax([node.test]), scope=scope)
-            yield from _definitions(path, blocks, scope, functions, lines)
+            yield from _definitions(path, blocks, scope, functions, source)
         elif "__name__" in _mentions([getattr(node, "test", ast.Pass())]):
             yield OutlineItem(path, frozenset(), _mentions([node]), _syntax([node]), useful=False, is_statement=True)
         elif not (_is_docstring(node) or isinstance(node, ast.Pass)):
@@ -123,9 +131,7 @@ def _settings(cls: ast.ClassDef) -> list[ast.AST]:
     return [*cls.decorator_list, *(it for it in cls.body if isinstance(it, ast.AnnAssign))]
 
 
-def _function(
-    path: str, node: ast.FunctionDef, scope: str, listed: FunctionRef | None, lines: list[str]
-) -> OutlineItem:
+def _function(path: str, node: ast.FunctionDef, scope: str, listed: FunctionRef | None, source: _Source) -> OutlineItem:
     body = [it for it in node.body if not _is_docstring(it)]
     signature = node.args
     defaults = [*signature.defaults, *filter(None, signature.kw_defaults)]
@@ -135,19 +141,30 @@ def _function(
     if "value" in mentions:  # An enum's member is not named where its value is read.
         mentions |= _mentions(annotations) | {scope} - {""}
     inner = _nodes(body)
+    if scope and _uses_itself(inner):
+        mentions |= {f"operators {scope}"}
+    live = live_annotations([node, *inner], is_reflected=source.reflects)
     return OutlineItem(
         path,
         frozenset([node.name, *[scope] * node.name.startswith("__"), *[f"operators {scope}"] * is_operator(node.name)])
         - {""},
         mentions | {f"class {scope}"},
-        _syntax([*node.decorator_list, signature, *body]),
-        "\n".join(lines[node.lineno - 1 : node.end_lineno]),
+        _syntax([*node.decorator_list, signature, *body, *filter(None, [node.returns] * ("0 return" in live))]),
+        "\n".join(source.lines[node.lineno - 1 : node.end_lineno]),
         scope,
         listed,
         useful=any(map(_gives_something, inner)),
         is_statement=listed is None,  # as for a setter, or the first of two definitions
         multiplies=any(isinstance(it, (ast.Mult, ast.Div, ast.FloorDiv)) for it in inner),
+        annotations=live,
+        special_methods=partial(special_methods, node),
     )
+
+
+def _uses_itself(nodes: Sequence[ast.AST]) -> bool:
+    """Whether `self` is used as a whole, as in `len(self)`, and not only for its attributes."""
+    owners = {it.value for it in nodes if type(it) is ast.Attribute}
+    return any(type(it) is ast.Name and it.id == "self" and it not in owners for it in nodes)
 
 
 def _gives_something(node: ast.AST) -> bool:
