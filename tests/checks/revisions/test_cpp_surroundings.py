@@ -6,6 +6,14 @@ USES_K = "\nlong f(long a) { return a * k; }"
 CALLS_G = '#include "l.h"\nlong f(long a) { return a + G(a); }'
 
 CHANGED = {
+    "a value behind a label": {"m.cpp": "long f(long a) { if (a > 9) goto big; return a; big: return a * «2¦3»; }"},
+    "a value behind a macro's label": {
+        "m.cpp": "long f(long a) { SDK_CHECK_GOTO(a > 0, out); a += 1; out: return a * «2¦3»; }"
+    },
+    "a pointer that only some paths set": {
+        "m.cpp": "long f(long a) { long* p; if (a > 9) { sdk::Alloc((void**)&p); } else { p = nullptr; }\n"
+        "long* q = p; sdk::Keep(q); return a * «2¦3»; }"
+    },
     "a body in another file": {
         "m.cpp": CALLS_G,
         "l.h": "long G(long);",
@@ -210,6 +218,9 @@ CHANGED = {
     "elements": {"m.cpp": "void f(long* p, long n) { for (long i = 0; i < n; i++) p[i] = i * «2¦3»; }"},
 }
 UNDECIDED = {
+    "what only a macro's jump reaches": {
+        "m.cpp": "long f(long a) { SDK_CHECK_GOTO(a > 0, fail); return a * 2; fail: return «-1¦-2»; }"
+    },
     "a vendor's ceiling, spelled out": {
         "m.cpp": '#include "util/math_util.h"\nlong f(long a) { return «Ops::Base::CeilDiv(a, 32L)¦(a + 31) / 32»; }'
     },

@@ -48,6 +48,12 @@ class Activation(NamedTuple):
     typing: bool = False
     unassigned: Label | None = None
     keeps_places: bool = False  # that a shipped stub's getter returns
+    ahead: tuple[tuple[str, Label], ...] = ()  # the labels that a `goto` can reach
+
+    def exits(self, words: Collection[str]) -> list[tuple[str, Label]]:
+        """Where `break`, `continue` and the labels among the words lead."""
+        exits = ("break", self.broken), ("continue", self.continued), *self.ahead
+        return [(word, label) for word, label in exits if word in words and label is not None]
 
 
 @dataclass

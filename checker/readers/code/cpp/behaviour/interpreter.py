@@ -35,7 +35,7 @@ from checker.readers.code.cpp.running.access import LENGTH
 from checker.readers.code.cpp.running.calls import NAME_KINDS, call_expression
 from checker.readers.code.cpp.running.expressions import type_measured
 from checker.readers.code.cpp.running.macro_names import is_guard, may_return
-from checker.readers.code.cpp.running.scalars import convert, load
+from checker.readers.code.cpp.running.scalars import convert, load, typed_content
 from checker.readers.code.cpp.running.unreadable import unreadable_statement
 from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
@@ -66,12 +66,19 @@ from checker.terms.facts import constant_value
 from checker.terms.location import Location
 
 _COMPARISONS = ("==", "!=")
+_CONTAINER = re.compile(r"std::(?:(?:unordered_)?(?:multi)?(?:set|map)|deque|list|queue|stack)\b[^:]*$")
 _TYPE_SIZES = ("sizeof_expression", "alignof_expression")
 
 
 def _prints(stream: Value, site: Node) -> bool:
     name = getattr(type_of(stream), "name", "")
     return not isinstance(stream, Place) or "stream" in name.lower() or is_logging(f"{name} {site['left'].text}")
+
+
+def _has_standard_owner(handed: Sequence[Value]) -> bool:
+    """Whether a method's object is a standard container or string, whose methods are none of the project's."""
+    type_ = next((type_of(it) for it in reversed(handed) if not isinstance(it, Overloads)), UNTYPED)
+    return isinstance(type_, Array | Map) or type_ in TEXTS or bool(_CONTAINER.match(type_name(type_)))
 
 
 def _directive(context: RunContext, undecided: UndecidedIf) -> str:
@@ -158,14 +165,14 @@ class BehaviourInterpreter(Interpreter):
         """Such a macro was not expanded, as an `#if` around it is undecided."""
         return word in self.run.request.changed and word in self.unit.macros.table
 
-    def _hides_a_change(self, callee: Node) -> bool:
+    def _hides_a_change(self, callee: Node, handed: Sequence[Value]) -> bool:
         """Whether an unread callee, or one of its template arguments, may have changed in the project."""
         request, word = self.run.request, last_word(callee.get("field") or callee)
         arguments = dropwhile(lambda text: text != "<", (it.text for it in (callee.get("field") or callee).tokens))
         if self._is_changed_macro(word) or not request.changed.isdisjoint([*arguments, f"defaults {word}"]):
             return True
         is_method = callee.kind == "field_expression"
-        if word not in request.changed or word in request.skipped:
+        if word not in request.changed or word in request.skipped or (is_method and _has_standard_owner(handed)):
             return False
         return bool(self.others.defining(word, is_method)) or self._is_virtual(word)
 
@@ -251,12 +258,12 @@ class BehaviourInterpreter(Interpreter):
         held = self.memory.content(place)
         if not any(isinstance(it, Content) for _, it in options(held)):
             return None
-        return self.run.each(
-            held,
-            lambda it: (
-                self.objects.typed(it, place.type, site) or (load(self, place, site) if not isinstance(it, Num) else it)
-            ),
-        )
+
+        def of(option: Value) -> Value:
+            typed = option if isinstance(option, Num) else self.objects.typed(option, place.type, site)
+            return typed or typed_content(self, option, place, site)
+
+        return self.run.each(held, of)
 
     def converted(self, value: Value, target: Type, site: Node) -> Value | None:
         objects, run = self.objects, self.run
@@ -394,7 +401,7 @@ class BehaviourInterpreter(Interpreter):
         )
         if name[1:] in SEARCHES and field and handed and (found := self._searched(name[1:], site, handed)):
             return found
-        if callee and self._hides_a_change(callee):
+        if callee and self._hides_a_change(callee, handed):
             why = unread(site, "cannot be read, and something that it stands for has changed")
             handed = [*handed, self.unknown(INT64, why)]
         if is_macro and (is_guard(site.tokens) or may_return(name)) and only_checks(name):
@@ -424,7 +431,7 @@ class BehaviourInterpreter(Interpreter):
             node = run.view(Flat("returned", (call,)), f"what line {at.line} returns", at, domain_of(returns))
             return NOTHING if returns is Basic.VOID else self.calls.value_of(node, returns, self.site)
 
-        for word, label in (("return", context.returned), ("break", context.broken), ("continue", context.continued)):
+        for word, label in (("return", context.returned), *context.exits(jumps)):
             if word in jumps and label is not None:
                 taken = run.view(Flat(word, (call,)), f"the `{word}` of line {at.line}", at, BOOLEANS, usual=FALSE)
                 run.fork(taken, partial(run.leave, label, result() if word == "return" else NOTHING))

@@ -150,9 +150,8 @@ class _Call:
             m.run.read_loop = LoopReader(m.run, m)
             function, owner = self._find()
             if function is None or body_of(m, function.main.entity) is None:
-                self.unread = Unread(
-                    self._at, "its body does not parse, or it is a template that cannot be instantiated"
-                )
+                reason = "its body does not parse, or has a `goto` back or into a block"
+                self.unread = Unread(self._at, reason if function else "it is a template that cannot be instantiated")
                 return []
             compared = (
                 it for sign, it in pairwise(definition.tokens) if sign.text in ("==", "!=") and it.text[0] == '"'

@@ -21,6 +21,7 @@ from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.running.unreadable import unreadable_call
 from checker.readers.code.cpp.scopes import BlockScope, Entity, Scope
 from checker.readers.code.cpp.source.bodies import parse_body
+from checker.readers.code.cpp.source.labels import only_jumps_ahead
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import InStub
 from checker.readers.code.cpp.source.vocabulary import WordRoles, vocabulary_of
@@ -41,7 +42,7 @@ from checker.readers.code.values import NOTHING, Value
 
 CALL_STEPS = 5
 
-_NOT_FOLLOWED = re.compile(r" goto \w+ ;|decltype \( auto \)")
+_NOT_FOLLOWED = re.compile(r"decltype \( auto \)")
 
 
 @dataclass(frozen=True)
@@ -82,9 +83,8 @@ def invoke(
         )
     body = body_of(m, entity)
     if body is None:
-        why = Unread(
-            name.at, f"the body of {quoted(name)} does not parse, or has a `goto` or a `decltype(auto)`", site.text
-        )
+        reason = "does not parse, or has a `decltype(auto)` or a `goto` back or into a block"
+        why = Unread(name.at, f"the body of {quoted(name)} {reason}", site.text)
         return unreadable_call(m, site, [*handed, Overloads(())], returns, why)
     is_stub = body.is_shipped or any(stub.text == body.at.path for stub in m.reader.entry.stubs)
     if is_stub and not m.is_in_rule_file(site):
@@ -145,6 +145,8 @@ def _parsed(m: Machine, function: Node, outer: WordRoles) -> Node | None:
         return None
     words = vocabulary_of([*function.tokens, *tokens], outer)
     parsed = body if body.first.holds is None else parse_body(body.first, words)
+    if parsed and not only_jumps_ahead(parsed):
+        return None
     if parsed and not parsed.is_shipped:
         m.given.note_matches(parsed)
     return parsed

@@ -90,7 +90,7 @@ def _load(m: Machine, value: Value, site: Node) -> Value:
         return value
     origin, is_given = value.origin or site, value.path in value.storage.given
     held = m.memory.read_given(value, origin.at, m.context.typing) if is_given else m.memory.content(value)
-    return m.run.each(held, lambda content: _with_stand_ins(m, _typed(m, content, value, origin), value))
+    return m.run.each(held, lambda content: _with_stand_ins(m, typed_content(m, content, value, origin), value))
 
 
 def _with_stand_ins(m: Machine, loaded: Value, place: Place) -> Value:
@@ -99,7 +99,7 @@ def _with_stand_ins(m: Machine, loaded: Value, place: Place) -> Value:
     return replace(loaded, reaches=(*loaded.reaches, *behind)) if isinstance(loaded, Opaque) and behind else loaded
 
 
-def _typed(m: Machine, content: Value, place: Place, origin: Node) -> Value:
+def typed_content(m: Machine, content: Value, place: Place, origin: Node) -> Value:
     if content is BLANK:
         is_local = not place.path and origin.text in m.watch.cells.keys
         why = m.given.mend_for(origin, unread(origin, "has no known value"))

@@ -24,6 +24,7 @@ from checker.readers.code.cpp.running.unreadable import (
 )
 from checker.readers.code.cpp.running.variables import clause_value, declare, introduce
 from checker.readers.code.cpp.source.bodies import UNREADABLE
+from checker.readers.code.cpp.source.labels import labels_of, targets_in
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, JUMPS, SourceToken, UndecidedIf, text_at
@@ -38,10 +39,29 @@ from checker.terms.expr import literal
 
 def execute_all(m: Machine, statements: Sequence[Node], ends_block: bool = True) -> None:
     """Run the statements in the current scope, and destroy the objects that they declare if it ends with them."""
+    labels = [(word, place) for place, it in enumerate(statements) for word in labels_of(it)]
     for position, node in enumerate(statements):
+        ahead = [(word, place - position) for word, place in labels if place > position]
+        if ahead and not targets_in(node).isdisjoint(dict(ahead)):
+            _execute_to(m, statements[position:], ahead)
+            execute_all(m, statements[position + ahead[-1][1] :], ends_block)
+            return
         if objects := [value for value in _execute(m, node, ends_block) if has_destructor(m, value)]:
             until_destroyed(m, objects, partial(execute_all, m, statements[position + 1 :]), node)
             return
+
+
+def _execute_to(m: Machine, statements: Sequence[Node], labels: Sequence[tuple[str, int]]) -> None:
+    """Run the statements before the last label, and merge at each label the paths that jump there."""
+    *earlier, (word, place) = labels
+
+    def before(label: Label) -> None:
+        with m.within(m.context._replace(ahead=(*m.context.ahead, (word, label)))):
+            if earlier:
+                _execute_to(m, statements, earlier)
+            m.execute_all(statements[earlier[-1][1] if earlier else 0 : place], ends_block=False)
+
+    m.run.gather(before)
 
 
 def _execute(m: Machine, node: Node, destructor_handled: bool) -> list[Value]:
@@ -102,6 +122,10 @@ def _expression(m: Machine, node: Node) -> None:
         _unparsed(m, node.first.holds or (), node)
         return
     name = node.first.text
+    if m.context.ahead and (exits := m.context.exits(targets_in(node) - JUMPS)):
+        why = Unread(node.at, f"`{name}` is a macro of a missing header, and may jump to `{exits[0][0]}`", name)
+        unreadable_statement(m, node.tokens, why, may_declare=False)
+        return
     if is_logging(name) and looks_like_macro(name) and visible(m, name) is None and _assigns(node.tokens):
         why = Unread(node.at, f"`{name}` is a macro of a missing header, and may skip the assignment after it", name)
         unreadable_statement(m, node.tokens, why, may_declare=False)
@@ -240,6 +264,7 @@ _RULES: dict[str, Callable[[Machine, Node], object]] = {
     "return_statement": _return,
     "break_statement": lambda m, node: _leave(m, m.context.broken, node),
     "continue_statement": lambda m, node: _leave(m, m.context.continued, node),
+    "goto_statement": lambda m, node: _leave(m, dict(m.context.ahead).get(node["label"].text), node),
     "throw_statement": _throw,
     "try_statement": _try,
     "labeled_statement": lambda m, node: execute_all(m, node.named[1:], ends_block=False),

@@ -257,9 +257,8 @@ def maybe_return(m: Machine, why: Unread) -> None:
 def maybe_jump(m: Machine, jumps: Collection[str], why: Unread) -> None:
     if "return" in jumps:
         maybe_return(m, why)
-    for word, label in (("break", m.context.broken), ("continue", m.context.continued)):
-        if word in jumps and label is not None:
-            m.run.fork(m.run.unknowns.new(why), lambda label=label: m.run.leave(label))  # type: ignore[misc]
+    for _, label in m.context.exits(jumps):
+        m.run.fork(m.run.unknowns.new(why), lambda label=label: m.run.leave(label))  # type: ignore[misc]
 
 
 def unreadable_statement(

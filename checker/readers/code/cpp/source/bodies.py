@@ -42,7 +42,7 @@ def _mended(tokens: Sequence[SourceToken], undecided: UndecidedIf | None) -> lis
 
 def _mended_statement(tokens: Sequence[SourceToken], undecided: UndecidedIf | None) -> list[SourceToken]:
     first = tokens[0]
-    if first.text in ("case", "default"):
+    if _is_label(tokens, 0):
         # A label under an undecided `#if` has no meaning alone. With a stray sign the whole `switch` fails to parse.
         return list(tokens) if first.undecided == undecided else first.beside("@")
     own_undecided = first.undecided if all(token.undecided for token in tokens) else undecided
@@ -107,8 +107,13 @@ def _statement_end(tokens: Sequence[SourceToken], start: int) -> int:
             return _statement_end(tokens, end) if is_head and not is_check else end
         if text_at(tokens, end) == "{":
             return closing(tokens, end) + 1
-    last = ":" if text in ("case", "default") else ";"
+    last = ":" if _is_label(tokens, start) else ";"
     return next((end + 1 for _, end in outermost(tokens, start) if text_at(tokens, end) == last), len(tokens))
+
+
+def _is_label(tokens: Sequence[SourceToken], start: int) -> bool:
+    text = text_at(tokens, start)
+    return text in ("case", "default") or (text.isidentifier() and text_at(tokens, start + 1) == ":")
 
 
 def _compound_end(tokens: Sequence[SourceToken], start: int) -> int:

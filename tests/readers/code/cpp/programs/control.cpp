@@ -43,3 +43,19 @@ long f(long a, long b) { std::function<uint8_t(int)> g = [b](long x) { return x 
 long f(long a, long b) { static const int sizes[] = {1, 2, 4, 8}; static constexpr int k = 3; return sizes[a % 4] * k; }
 // local types
 long f(long a, long b) { struct L { long v; long Twice() const { return 2 * v; } }; using T = uint8_t; typedef short S; enum { K = 4 }; using std::min; L l{a}; return l.Twice() + T(a * 10) + S(b) + K + min(a, b); }
+// goto a later statement
+long f(long a, long b) { long r = 1; if (a > 16) goto out; r = a * b; if (b == 2) goto out; r += 5; out: return r * 2; }
+// goto crossing labels
+long f(long a, long b) { long r = 0, t; if (a < 3) goto one; if (b < 3) goto two; r = 100; goto done; one: r += 1; if (b == 4) goto done; two: also: t = a; r += 10 * t; done: return r; }
+// goto out of loops and a switch
+long f(long a, long b) { long r = 0; for (int i = 0; i < 4; i++) { switch (b) { case 1: goto next; case 2: r += 2; break; default: if (i == a) goto fail; } r += i; next: r++; } return r; fail: return -r; }
+// goto out of a loop of any length
+long f(long a, long b) { long i; for (i = a; i > 0; i--) { if (i % b == 0) goto found; } return -1; found: return i; }
+// goto in a macro
+#define TRY(call, label) do { if ((status = (call)) != 0) goto label; } while (0)
+long Step(long x) { return x % 3; }
+long f(long a, long b) { long status = 0, r = 7; TRY(Step(a), fail); r *= b; TRY(Step(b), fail); exit: return r + status; fail: r = -r; return r * 10 + status; }
+// goto ends the objects of a block
+struct Add { long& to; ~Add() { to += 100; } };
+long Run(long& r, long a) { Add outer{r}; { Add inner{r}; if (a > 3) goto out; r += a; } r *= 2; out: return r; }
+long f(long a, long b) { long r = b; long inside = Run(r, a); return inside * 1000 + r; }
