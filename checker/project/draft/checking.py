@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from checker.checks.run import check_design
+from checker.design.claims import Reading
 from checker.design.context import RunContext
 from checker.design.errors import InvalidProject, SpecproofError
 from checker.design.findings import Kind, Report, Severity
@@ -76,6 +77,9 @@ def checked_sheet(summary: Summary, context: RunContext) -> Checked:
     conditions = [restate(each.condition) for each in assumptions]
     names = choose_names(summary, values, conditions, allowed, partial(_function_at, context))
     reasons: dict[str, str] = {}
+    # A rule about a value that floats round is slow to decide, so it waits until the value's formula has passed.
+    rounded = _rounded(summary.reading)
+    untried = rounded & values.keys()
     while True:
         sheet = Sheet(summary, reasons)
         writer = Writer(sheet, names)
@@ -83,18 +87,26 @@ def checked_sheet(summary: Summary, context: RunContext) -> Checked:
             writer.assume(condition, assumption.why)
         for name, value in values.items():
             writer.define(name, value)
-        _add_rules(sheet, context)
+        if not untried:
+            _add_rules(sheet, context, rounded - values.keys())
         report = check_design(sheet.design(context), context)
         faulty = {finding.subject for finding in report.findings if finding.severity is Severity.ERROR}
         faulty |= {check.subject for check in report.checks if check.verdict not in ("proved", "tested")}
-        if faulty.isdisjoint(values):
-            return Checked(sheet, _without_unproved_rules(sheet, report))
+        if faulty.isdisjoint(values) and not untried:
+            return Checked(sheet, _without_unproved_rules(sheet, report, context))
+        untried = set()
         values = {name: value for name, value in values.items() if name not in faulty}
         for finding in (it for it in report.findings if it.subject in faulty and it.kind is Kind.ROUNDING):
             reasons[finding.subject] = f"the rounding of floats changes it (line {finding.sides[0].at.line})"
 
 
-def _add_rules(sheet: Sheet, context: RunContext) -> None:
+def _rounded(reading: Reading) -> set[str]:
+    in_floats = reading.ieee.claims if reading.ieee else {}
+    return {name for name, it in reading.values.items() if name in in_floats and in_floats[name].value is not it}
+
+
+def _add_rules(sheet: Sheet, context: RunContext, spared: set[str]) -> None:
+    """The `spared` outputs get only examples."""
     summary, model = sheet.summary, Model(sheet.design(context))
     model.add_reading(summary.reading)
     # A call that is not looked into may well depend on what it is handed.
@@ -102,18 +114,21 @@ def _add_rules(sheet: Sheet, context: RunContext) -> None:
     parameters = [it.name for it in summary.inputs.values() if it.origin is InputOrigin.ARGUMENT]
     with suppress(ExpressionError):
         if not summary.entries:  # A lone formula says nothing of how the function's result moves.
-            sheet.rules, sheet.doubts = suggest(model, summary.outputs, (it for it in parameters if it not in handed))
+            outputs = (it for it in summary.outputs if it not in spared)
+            sheet.rules, sheet.doubts = suggest(model, outputs, (it for it in parameters if it not in handed))
     with suppress(ExpressionError):
         unstated = [name for name in summary.outputs if name not in sheet.formulas]
         sheet.rules += examples(model.in_ieee, unstated, "formula-example" if summary.entries else "example")
 
 
-def _without_unproved_rules(sheet: Sheet, report: Report) -> Report:
+def _without_unproved_rules(sheet: Sheet, report: Report, context: RunContext) -> Report:
     """Takes them off the sheet, and returns the report without them."""
     doubtful = {it.subject for it in report.findings} | {it.subject for it in report.checks if it.verdict != "proved"}
     dropped = {rule.name for rule in sheet.rules} & doubtful
     sheet.rules = [rule for rule in sheet.rules if rule.name not in dropped]
     findings, checks = report.findings, report.checks
+    if dropped and any(it.kind is Kind.ROUNDING for it in findings):
+        return check_design(sheet.design(context), context)  # Such a finding goes by the value, and not by the rule.
     return Report(
         [it for it in findings if it.subject not in dropped], [it for it in checks if it.subject not in dropped]
     )

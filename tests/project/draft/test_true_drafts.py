@@ -239,3 +239,10 @@ def test_two_lists_that_one_helper_goes_through_are_two_inputs(drafted):
 def test_a_parameter_of_a_helper_never_stands_for_two_lists(drafted):
     _, rules = drafted(f"{_PRODUCT}def f(x, w):\n  return product(x.dims()) + 2 * product(w.dims())")
     assert not any("dims" in it["given"] for it in rules["code"])
+
+
+def test_a_result_that_rounding_changes_gets_examples_and_no_rule(project, drafted):
+    said, rules = drafted("def f(w, h):\n  return int(w / (w / h))")
+    assert "the rounding of floats changes it" in said
+    assert all(name.startswith("example") for name in rules["rules"])
+    assert project.check().alarms == []
