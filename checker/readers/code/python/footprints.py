@@ -19,6 +19,8 @@ from typing import NamedTuple
 _TRIPLE_QUOTED = "|".join(rf"{q}{{3}}(?:[^{q}\\]++|\\.|{q}(?!{q}{q}))*+{q}{{3}}" for q in "\"'")
 _QUOTED = "|".join(rf"{q}(?:[^{q}\\\n]++|\\.)*+{q}" for q in "\"'")
 _PROSE = re.compile(rf"(?=[#\"'])(?:#[^\n]*+|{_TRIPLE_QUOTED}|({_QUOTED}))", re.S)
+# The same as what `_PROSE` leaves, but in runs, which is several times as fast as a search from each character.
+_CODE = re.compile(rf"#[^\n]*+|{_TRIPLE_QUOTED}|([^#\"']++|{_QUOTED}|.)", re.S)
 _STRING = re.compile(rf"(?=[fFrR\"'])(?:\b([fF][rR]?|[rR][fF]))?(?:{_TRIPLE_QUOTED}|{_QUOTED})")
 _FIELD = re.compile(r"\{.*\}")
 _IMPORTED = re.compile(r"import\b[ \t]*(\([^)]*\)|[^\n;]*)")
@@ -65,7 +67,8 @@ _ASSIGNING = r"[ \t]*+(?:[-+*/%&|^@]|//|\*\*|<<|>>)?=(?!=)"
 _READERS = r"in |len\(|sum\(|min\(|max\(|sorted\(|enumerate\(|(?<!\.)(?:list|tuple|np\.(?:as)?array)\("
 # A dotted name, with what is before it if that only reads it, and with its call, its subscript or its `=`.
 _CHAIN = re.compile(
-    rf"((?:{_READERS})(?=[\w.]++[:)\]\n]))?([^\W\d][\w.]*+)(\(|{_ASSIGNING}|(?=(\[[^\[\]\n]*+\](?!{_ASSIGNING})))|)"
+    rf"[\W\d]*+((?:{_READERS})(?=[\w.]++[:)\]\n]))?([\w.]*+)"
+    rf"(\(|{_ASSIGNING}|(?=(\[[^\[\]\n]*+\](?!{_ASSIGNING})))|)"
 )
 _READING_METHODS = ("get", "items", "keys", "values", "index", "count")
 _SEVERAL_TARGETS = re.compile(r"[\n:;][ \t]*+([(\[]?[\w.*\[\]'\"]++[,:][^\n=(]*+)=(?!=)([^\n]*+)")
@@ -157,7 +160,7 @@ def _without_prose(source: str) -> str:
     """The text without comments and long strings, except those in which code may hide."""
     if "exec(" in source or 'f"""' in source or "f'''" in source:
         return _PROSE.sub(_unless_prose, source).replace("\\\n", " ")
-    return "".join(filter(None, _PROSE.split(source))).replace("\\\n", " ")
+    return "".join(_CODE.findall(source)).replace("\\\n", " ")
 
 
 def _unless_prose(found: re.Match[str]) -> str:
@@ -183,7 +186,7 @@ def footprint_by_name(call: str) -> Footprint:
 
 def _note_by_name(text: str, found: Footprint, is_function: bool) -> None:
     names = _BY_NAME.findall(text) if "modules" in text else []
-    for loader, argument in _LOADING.findall(text) if any(it in text for it in (*LOADERS, *RUNNERS)) else ():
+    for loader, argument in _LOADING.findall(text) if any(f"{it}(" in text for it in (*LOADERS, *RUNNERS)) else ():
         if loader in LOADERS and (whole := _WHOLE_NAME.match(argument)) and not _FOREIGN.match(argument):
             names.append(whole[1])
         elif not (loader == "exec" and argument.lstrip("fr").startswith(("'", '"'))):
@@ -237,10 +240,10 @@ def _note_uses(text: str, found: Footprint, roots: set[str], is_function: bool) 
     takes_any, targets = "*" in roots or "exec(" in text, _other_targets(text)
     found.targets.update(_OF_CLASS.findall(text) if "type(" in text or "__class__" in text else ())
     for reader, chain, after, subscript in dict.fromkeys(_CHAIN.findall(_without_types(text))):
-        parts, is_call = chain.split("."), after == "("
-        is_target = bool(parts[1:]) and (after.endswith("=") or chain in targets)
-        if not (takes_any or parts[0] in roots) or (not parts[1:] and after.strip() == "="):
+        parts = chain.split(".")
+        if not (takes_any or parts[0] in roots) or not chain or (not parts[1:] and after.strip() == "="):
             continue
+        is_call, is_target = after == "(", bool(parts[1:]) and (after.endswith("=") or chain in targets)
         found.words.update(parts)
         only_reads = parts[-1] in _READING_METHODS if is_call else reader or subscript
         found.changed.update(() if only_reads and chain not in targets else parts)

@@ -56,12 +56,8 @@ class Evidence:
     def _with_settings(self, word: str, guess: Guess) -> Guess:
         from checker.readers.code.python.settings import with_settings
 
-        flag = word.replace("_", "-")
         texts = self._context.once(_texts, PYTHON_SUFFIXES[:1])
-        paths = [
-            path for path, text in texts.items() if f"{word}:" in text or f"--{flag}" in text or f"--{word}" in text
-        ]
-        paths.sort(key=lambda path: -len(commonpath([path, self._path])))
+        paths = sorted(self._context.once(_mentions, word), key=lambda path: -len(commonpath([path, self._path])))
         return with_settings(guess, word, [texts[path] for path in paths[:_MAX_MENTIONS]])
 
     def _data(self, word: str) -> Iterator[tuple[str, Scalar]]:
@@ -74,6 +70,21 @@ class Evidence:
                     is_truth = found[1] in ("true", "false")
                     with suppress(ValueError):
                         yield path, found[1] == "true" if is_truth else tidy(Fraction(found[1]))
+
+
+def _mentions(context: RunContext, word: str) -> list[str]:
+    """The Python files that may have a field or a flag of that name."""
+    field, flags = f"{word}:", {f"--{word}", f"--{word.replace('_', '-')}"}
+    texts, with_flags = context.once(_texts, PYTHON_SUFFIXES[:1]), context.once(_with_flags)
+    return [
+        path
+        for path, text in texts.items()
+        if field in text or (path in with_flags and any(it in text for it in flags))
+    ]
+
+
+def _with_flags(context: RunContext) -> set[str]:
+    return {path for path, text in context.once(_texts, PYTHON_SUFFIXES[:1]).items() if "add_argument(" in text}
 
 
 def _texts(context: RunContext, suffixes: tuple[str, ...]) -> dict[str, str]:
