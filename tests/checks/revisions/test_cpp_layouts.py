@@ -18,6 +18,18 @@ NOT_THE_SAME = {
     "long f(A* a, long n) { B* b = (B*)a; «long r = a->x; b->y = n;¦b->y = n; long r = a->x;» return r * 2; }",
     "a store through other elements": "long f(long* a, int n) { int* b = (int*)a;\n"
     "«long r = a[0]; b[0] = n;¦b[0] = n; long r = a[0];» return r * 2; }",
+    "a call that fills other elements": "long f(long* a) { int* b = (int*)a;\n"
+    "«long r = a[0]; sdk::Fill(b);¦sdk::Fill(b); long r = a[0];» return r * 2; }",
+    "a pointer before it is filled": "long f(long n) { long* p = nullptr;\n"
+    "«bool r = !p; sdk::Alloc((void**)&p, n);¦sdk::Alloc((void**)&p, n); bool r = !p;» return r * n; }",
+    "a pointer before it is reset": "long f(long* p, long n) {\n"
+    "«bool r = !p; sdk::Next(&p);¦sdk::Next(&p); bool r = !p;» return r * n; }",
+    "what follows a pointer that is filled": "long f(long n) { long* p = nullptr; sdk::Get(&p);\n"
+    "if (!p) return 0; return n * «2¦3»; }",
+    "what follows a string that is filled": "#include <string>\nlong f(long n) { std::string s; sdk::Get(s);\n"
+    'if (s != "big") return 0; return n * «2¦3»; }',
+    "what follows a string that may change": '#include <string>\nlong f(long n) { std::string s = "a"; sdk::Get(&s);\n'
+    'if (s == "a") return 0; return n * «2¦3»; }',
     "a store in a copy": "long f(sdk::T& a, long n) { «auto¦auto&» b = a; b.x = n * 2; return a.x * 2; }",
     "an earlier copy": "long f(sdk::T& a, long n) { «auto b = a; a.x = n;¦a.x = n; auto b = a;» return b.x * 2; }",
     "a call on a copy": "long f(sdk::T& a, long n) { «auto¦auto&» b = a; b.grow(n * 2); return a.size() * 2; }",
@@ -27,6 +39,8 @@ NOT_THE_SAME = {
 
 THE_SAME = {
     "a size": "long f(long n, sdk::T* a) { return «n * sizeof(*a)¦sizeof(*a) * n»; }",
+    "a pointer that is filled": "long f(long n, long** out) { long* p; sdk::Alloc((void**)&p, «n * 8¦8 * n»);\n"
+    "*out = p; return n * 8; }",
     "a copy that is only read": "long f(«sdk::T¦const sdk::T&» a, long n) { return a.size() * n + a.x; }",
     "a copy of a pointer": "long f(sdk::P a, long n) { «auto b = a; b¦a»->x = n * 2; return a->x * 2; }",
     "a store in the same copy": "long f(sdk::T& a, long n) { auto b = a; b.x = «n * 2¦n + n»; return b.x * 2; }",
@@ -52,3 +66,9 @@ def test_the_size_of_what_a_member_points_to(review):
 def test_a_changed_store_in_a_copy_has_a_witness(review):
     report = review({"m.cpp": "long f(sdk::T& a, long n) { auto b = a; b.x = n * «2¦3»; return b.x * 2; }"})
     assert report.verdicts("f") == {"refuted"}
+
+
+def test_a_call_that_is_named_like_logging_and_has_a_body_elsewhere(review):
+    caller = "struct T { long n; void PrintPlan(); void f(long a) { n = a * «2¦3»; PrintPlan(); } };"
+    other = "struct T { long n; void PrintPlan(); };\nvoid T::PrintPlan() { sdk::Show(n); }"
+    assert review({"m.cpp": caller, "l.cpp": other}).verdicts("T::f") == {"refuted"}

@@ -45,6 +45,11 @@ class Aliases:
         group += [other] * (other not in group)
         self._overlapping[other] = group
 
+    def overlapping(self, place: Place) -> list[Place]:
+        """The other views of its memory."""
+        others = (it for it in self._overlapping.get(place.storage, ()) if it is not place.storage)
+        return [self._objects.place(self._objects.symbols[it]) for it in others]
+
     def wrote(self, place: Place, site: Node) -> None:
         run, objects, cell = self._run, self._objects, (place.storage, place.path)
         if isinstance(place.type, UnknownType) and objects.is_handle(held := run.read(*cell)):
@@ -52,9 +57,9 @@ class Aliases:
             self._holders[held.storage] += [cell] * (cell not in self._holders[held.storage])
         if place.path and (which := self.copy_used(place)):
             run.write(*cell, run.each(run.read(*cell), lambda it: self._as_stored(it, which, site)))
-        for other in (it for it in self._overlapping.get(place.storage, ()) if it is not place.storage):
+        if others := self.overlapping(place):
             flat = joined("overwritten by {}", [objects.flatten(objects.place(objects.symbols[place.storage]), site)])
-            objects.hand_over([objects.place(objects.symbols[other])], run.view(flat, site.text, site.at), site)
+            objects.hand_over(others, run.view(flat, site.text, site.at), site)
 
     def _as_stored(self, value: Value, which: str, site: Node) -> Value:
         if (symbol := self._objects.symbol_of(value, site)) is None:

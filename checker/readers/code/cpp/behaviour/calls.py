@@ -88,7 +88,11 @@ class UnreadCalls:
 
     def hand_over(self, values: Sequence[Value], call: Expr, site: Node) -> None:
         fillable = [it for it in values if isinstance(it, Pointer) or (isinstance(it, Place) and arithmetic(it.type))]
-        self._objects.hand_over(fillable if self._run.request.loops is Loops.UNROLLED else values, call, site)
+        values = fillable if self._run.request.loops is Loops.UNROLLED else values
+        self._objects.hand_over([*values, *self._other_views(values)], call, site)
+
+    def _other_views(self, values: Sequence[Value]) -> list[Place]:
+        return [view for it in self._memory.reach(values) if not it.const for view in self._aliases.overlapping(it)]
 
     def _roots(self, name: str, site: Node, values: Sequence[Value]) -> list[str]:
         """What the call may change: the objects that it is handed, and the library of a free function."""
@@ -203,7 +207,7 @@ class UnreadCalls:
         made = run.unread_call(flat, " ".join(words), at, self._roots("", site, values), is_discarded=False)
         self._m.assume(at, "this statement, which cannot be read, does the same on both sides")
         run.emit(Channel.HANDED, "a statement that cannot be read", made.node, at)
-        self._objects.hand_over(values, made.node, site)
+        self._objects.hand_over([*values, *self._other_views(values)], made.node, site)
         return made.node
 
 

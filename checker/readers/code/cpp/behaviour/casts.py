@@ -24,6 +24,8 @@ def cast_pointer(
 ) -> Value | None:
     """None for a cast that the running code follows by itself."""
     place = pointer.target
+    if place and isinstance(place.type, PointerTo) and target == PointerTo(PointerTo(Basic.VOID)):
+        return replace(pointer, type=target)  # An allocator is to fill the pointer, as in `alloc((void**)&p)`.
     if place is None or (symbol := objects.symbols.get(place.storage)) is None or target == BOOL:
         return None
     actual = place.type.element if pointer.offset is not None and isinstance(place.type, Array) else place.type

@@ -27,6 +27,7 @@ from checker.readers.code.cpp.types import (
     TEXTS,
     UNTYPED,
     Array,
+    Basic,
     Class,
     Enumeration,
     PointerTo,
@@ -50,9 +51,10 @@ from checker.readers.code.cpp.values import (
     Wrapped,
 )
 from checker.readers.code.store import Cell
-from checker.readers.code.values import UNSET, Choice, Marker, Opaque, Value, options
-from checker.terms.domain import REALS, Domain
-from checker.terms.expr import Expr, Op, literal
+from checker.readers.code.values import UNSET, Choice, Marker, Opaque, Value, choose, options
+from checker.terms.domain import BOOLEANS, REALS, Domain
+from checker.terms.expr import FALSE, Expr, Op, literal
+from checker.terms.facts import constant_value
 from checker.terms.location import Location
 from checker.terms.walk import unwrapped
 
@@ -299,9 +301,17 @@ class Objects:
             count += 1
             if isinstance(held, Content):
                 return replace(held, version=call)
-            if not isinstance(held, (Num, Marker)) or held is UNSET:
-                return held
             flat, label = Flat(f"{LEFT}{count}", (call,)), f"what {site.text} leaves"
+            if isinstance(held, Pointer) and held.target:  # What it points to is handed over too.
+                if not is_pointed_to:
+                    return held
+                is_null = run.view(Flat(f"null {count}", (call,)), label, site.at, BOOLEANS, usual=held.is_null)
+                return replace(held, is_null=is_null)
+            if not isinstance(held, (Num, Marker, Pointer, Text)) or held is UNSET or type_ is Basic.TEXT:
+                return held
+            if isinstance(held, Text) and constant_value(held.expr) != "":
+                changes = run.view(Flat(f"changes {count}", (call,)), label, site.at, BOOLEANS, usual=FALSE)
+                return choose(changes, Content(run.view(flat, label, site.at)), held)
             if not isinstance(held, Num):
                 return Content(run.view(flat, label, site.at, domain_of(type_)))
             # A variable that holds only a literal is there to be filled.
@@ -309,7 +319,9 @@ class Objects:
             name = held.expr.data if held.expr.op is Op.NAMED else label
             return held.with_expr(run.view(flat, name, site.at, held.domain, usual=None if is_filled else held.expr))
 
+        targets = [it.target.storage for it in values if isinstance(it, Pointer) and it.target]
         for place in sorted(self._memory.reach(values), key=lambda it: it.const):
+            is_pointed_to = place.storage in targets and isinstance(place.type, PointerTo)
             for path in () if place.const else (place.path, *self._memory.cells_in(place)):
                 is_inside = path != place.path
                 type_ = UNTYPED if is_inside else place.type

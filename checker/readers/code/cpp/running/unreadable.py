@@ -78,9 +78,10 @@ def unreadable_call(
     word = word or (last_word(callee.get("field") or callee) if callee else "")
     is_macro = callee is not None and callee.text == word and looks_like_macro(word) and visible(m, word) is None
     varies, origin = any(holds_input(m, value) for value in handed), m.given.origin(handed)
-    is_logged = callee and not why and only_logs(_callee_name(site), word) and not (is_macro and may_return(word))
+    is_logged = callee is not None and not why and only_logs(_callee_name(site), word)
+    is_logged = is_logged and (is_macro or not _body_elsewhere(m, site, word))
     is_ended = is_macro and ends_the_call(site.tokens) and not is_guard(site.tokens)
-    symbols = None if is_logged or is_ended else m.symbols
+    symbols = None if (is_logged and not (is_macro and may_return(word))) or is_ended else m.symbols
     if symbols and (symbol := symbols.unread_call(site, handed, returns, is_macro=is_macro)):
         return symbol
     if is_macro and is_guard(site.tokens):
@@ -89,9 +90,7 @@ def unreadable_call(
             _run_unread(m, site, handed, Unread(site.at, f"{reason}, and may assign to its arguments", word), "")
     elif is_macro and ends_the_call(site.tokens):
         m.fail(site.at, f"ends in {quoted(site)}")
-    elif (
-        callee and not why and only_logs(_callee_name(site), word) and (is_macro or not _body_elsewhere(m, site, word))
-    ):
+    elif callee and is_logged:
         m.assume(site.at, f"`{callee.text}` only logs")
         if m.symbols:
             m.symbols.logged(site)
