@@ -137,7 +137,8 @@ def _names_of(call: Sheet) -> tuple[set[str], dict[str, tuple[str, Guess]]]:
 
 def _is_idle(summary: Summary) -> bool:
     """Whether it has inputs, and yet gives only constants. Then the guesses missed what the function is about."""
-    return bool(summary.inputs) and not written_inputs(*summary.reading.values.values())
+    has_inputs = summary.inputs or summary.function.parameters
+    return bool(has_inputs) and not written_inputs(*summary.reading.values.values())
 
 
 def _remarks(sheet: Sheet) -> Iterator[str]:

@@ -32,6 +32,8 @@ SLIPS = {
     ),
     "a check with a message": 'void f(int n) { CHECK_LE(n * [4|8], Free()) << "too large"; }',
     "a count": "void f(Rows it, long &size) { while (it.More()) size += [1|2]; }",
+    "a constant in a call": "bool f(char *out) { memset(out, 0, sizeof(int) * [8|9]); return true; }",
+    "an index that is written": "int f(int *out, int n) { out[n + [1|2]] = 0; return 2 * n; }",
     "a goto": "int f(int n) { if (!Ready()) goto out; n *= [2|3]; out: return n; }",
     "a field of a variable that is set before main": (
         '#include "sdk.h"\nstruct Tech { int width; };\nTech tech;\nREGISTER(&tech);\n'
@@ -90,6 +92,27 @@ def test_a_partial_specialization_is_called_with_its_pattern(drafted):
         template <class T, int N> struct Cost<T, Tile<N>> { static int f(int n) { return n * N; } };"""
     _, rules = drafted(f"template <int N> struct Tile {{}};{source}")
     assert [it.get("call") for it in rules["code"]] == ["Cost<int32_t, Tile<N>>::f(n)"]
+
+
+def test_lone_formulas_build_on_each_other(drafted):
+    _, rules = drafted("void f(Rows it, int n) { while (it.More()) { long size = n * 4L; it.Put(size + n); } }")
+    assert (list(rules["inputs"]), rules["quantities"]) == (["n"], {"size": "n * 4", "Put_part": "size + n"})
+
+
+def test_a_member_that_only_some_paths_set_starts_as_an_input(drafted):
+    _, rules = drafted("struct Pool { long used; void f(long n) { if (n > 9) used = n * 2; } };")
+    assert rules["quantities"]["used"].endswith("if n > 9 else used_in")
+
+
+@pytest.mark.parametrize("declared", ["timespec t;", "struct { long tv_sec, tv_nsec; } t{};"])
+def test_the_fields_that_a_call_fills_are_inputs_of_the_call(drafted, declared):
+    _, rules = drafted(f"long f() {{ {declared} Now(&t); return t.tv_sec * 1000 + t.tv_nsec; }}")
+    assert [(it.get("call"), list(it["given"])) for it in rules["code"]] == [("f()", ["t.tv_sec", "t.tv_nsec"])]
+
+
+def test_an_input_has_the_type_of_its_expression_and_not_of_a_namesake(drafted):
+    source = "struct A { double rate; }; struct B { int *rate; }; double f(A &a) { return a.rate / 2; }"
+    assert drafted(source)[1]["inputs"]["rate"]["type"] == "real"
 
 
 def test_the_nearest_of_many_headers_is_named(drafted):

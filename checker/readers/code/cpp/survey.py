@@ -10,7 +10,7 @@ from functools import partial
 from checker.design.context import RunContext
 from checker.readers.code.cpp.declarators import Declarator, declared_by
 from checker.readers.code.cpp.definitions import Definitions, FunctionBody
-from checker.readers.code.cpp.lone.survey import excerpts_of
+from checker.readers.code.cpp.lone.survey import Describer
 from checker.readers.code.cpp.names.templates import template_parameters
 from checker.readers.code.cpp.numeric import BOOL, Numeric, numeric_named
 from checker.readers.code.cpp.running.scalars import fixed_value
@@ -23,6 +23,7 @@ from checker.readers.code.cpp.usage import (
     closure_parameters,
     computed_variables,
     counted_loops,
+    fields_read,
     null_tests,
     placeholders,
     ranges_iterated,
@@ -49,6 +50,7 @@ def survey_cpp(function: FunctionBody, definitions: Definitions, in_any_build: D
         test for it in function.parameters if it.layers and it.word for test in null_tests(function.tokens, it.word)
     ]
     loops = counted_loops(function.tokens)
+    describer = Describer(in_any_build.named(function.name), in_any_build, _guess)
     return Survey(
         text,
         call.parameters,
@@ -62,7 +64,9 @@ def survey_cpp(function: FunctionBody, definitions: Definitions, in_any_build: D
         terms=terms_of(function.tokens),
         counts=[count for _, count in loops],
         counters=[counter for counter, _ in loops],
-        excerpts=excerpts_of(in_any_build.named(function.name), in_any_build, _guess),
+        excerpts=describer.excerpts(),
+        guess_of=describer.guess_of,
+        fields=fields_read(function.tokens),
         stubs=definitions.stubs,
         remarks=[f"the template is covered only for `{_SOME_TYPE}`"] if call.has_some_type else [],
     )

@@ -63,6 +63,15 @@ def _before(tokens: Sequence[SourceToken], place: int) -> str:
     return tokens[place - 1].text if place > 0 else ""
 
 
+def fields_read(tokens: Sequence[SourceToken]) -> dict[str, list[str]]:
+    """For each object, the chains of members that are read from it, such as `limits.sizes[0]`."""
+    found: dict[str, list[str]] = {}
+    for text, root in dict.fromkeys(it[:2] for it in accesses(tokens) if not (it.is_written or it.is_called)):
+        if text.startswith(f"{root}."):
+            found.setdefault(root, []).append(text)
+    return found
+
+
 def null_tests(tokens: Sequence[SourceToken], pointer: str) -> list[str]:
     text = " ".join(["", *(token.text for token in tokens), ""])
     null, name = "(?:nullptr|NULL)", re.escape(pointer)

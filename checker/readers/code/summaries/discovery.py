@@ -45,7 +45,7 @@ MAX_OUTPUTS = 40
 _MAX_DEPTH = 3
 _WORTH_A_READING = 3
 _TOO_LONG = "reading the call takes too long for a draft (`--effort 4` allows four times as much)"
-_PATH = r"\w+(?:(?:\.|->)\w+)+"
+_PATH = r"\w+(?:\[\d+\])?(?:(?:\.|->)\w+(?:\[\d+\])?)+"
 
 
 def summarise(
@@ -397,6 +397,9 @@ class _Discovery:
         # A reading of a large program is slow, so storage that is sure to be asked for next is not left for the next.
         later = (it for why in reading.unread.values() if why.key in needed for it in why.later)
         needed += [it for it in dict.fromkeys(later) if it not in known and re.fullmatch(_PATH, it)]
+        # A member that only some paths assign keeps the value that it had.
+        kept = (harness.gives[name] for name, it in reading.claims.items() if not is_unsat(it.missing))
+        needed += [it for it in kept if it not in known and not it.startswith("result")]
         # A list is no number, and its items are tried last.
         lists = {it.source for it in self.survey.collections}
         lists |= {f"len({it.source})" for it in self.survey.collections if it.lines.start in self.function.lines}

@@ -62,6 +62,12 @@ class KeyChooser:
         survey = self._survey
         handed = _ARGUMENT.findall(key) if is_call(key) else []
         outputs = self._outputs[key] = [name for address, name in handed if address or name in survey.fillable]
+        if objects := [it for it in outputs if it in survey.fields]:
+            # The call stays unread, so that it leaves no other field of the object as it was.
+            self.refused[key] = f"no `given` key can name all that `{key}` leaves in `{objects[0]}`"
+            for each in (it for name in outputs for it in survey.fields.get(name, [name])):
+                self.add(harness, each, survey.fillable.get(each))
+            return
         for name in outputs:
             shared = any(name in self._outputs.get(other, ()) for other in harness.given)
             if shared or survey.fillable.get(name, Guess()) is None:
@@ -84,7 +90,9 @@ class KeyChooser:
         if key in harness.gives.values() or (harness.inside and wishes[-1] in harness.gives):
             wishes = [f"{wishes[0]}_in"]
         by_name = Guess(InputShape.TRUTH if _NAMED_AS_A_TEST.search(words[-1]) else InputShape.WHOLE)
-        return self._evidence.refined(words[-1], self._survey.guess_for(words[-1]) or by_name), wishes
+        guess, own = self._survey.guess_for(words[-1]) or by_name, self._survey.guess_of(key)
+        guess = own if own and (guess.shape, guess.most) != (own.shape, own.most) else guess
+        return self._evidence.refined(words[-1], guess), wishes
 
     def add_items(self, harness: Harness, collection: Collection) -> None:
         """Makes an input of each item of a list, or of each attribute that is read from an item.

@@ -88,6 +88,10 @@ class Survey:
     null_tests: list[str] = field(default_factory=list)
     # The variables that an unread call may fill. A container has None, since it cannot be one input.
     fillable: Mapping[str, Guess | None] = field(default_factory=dict)
+    # The fields that are read from each variable that is an object.
+    fields: Mapping[str, list[str]] = field(default_factory=dict)
+    # The type of a whole expression of the function, if it is declared.
+    guess_of: Callable[[str], Guess | None] = lambda _: None
     # For an expression, the tests that a number in its place would settle, such as `isinstance(cfg.k, list)`.
     tests: Mapping[str, list[str]] = field(default_factory=dict)
     # Attributes that the code does arithmetic with, and that may be unknown.

@@ -77,7 +77,7 @@ def test_a_formula_has_the_types_of_its_operands(value, source, expected):
     [
         "int k = 2; int f(int p) { return p * k; }",
         "int f(int p) { int k = 2; Fill(k); return p * k; }",
-        "int f(int p) { const int k = p + 1; return p * k; }",
+        "int f(int p) { const int k = Next(); return p * k; }",
         "int g = 2; const int k = g; int f(int p) { return p * k; }",
         "struct C { const int k = 2; int f(int p) { return p * k; } };",
         "const int k = 2; int f(int p, int k) { return p * k; }",
@@ -86,7 +86,7 @@ def test_a_formula_has_the_types_of_its_operands(value, source, expected):
         "const int k = 2; int f(int p) { Run([k = Next()] { return p * k; }); }",
         "const int k = 2; template <int k> int f(int p) { return p * k; }",
         "int f(int p) { const int k = k + 1; return p * k; }",
-        "const int k = 2; int f(int p) { for (int k = 5; int z : All()) { return p * k; } }",
+        "const int k = 2; int f(int p) { for (int k = Next(); int z : All()) { return p * k; } }",
         "const int k = 2; int f(int p) { union { int k; float z; }; return p * k; }",
         "using T = int; int f(int p) { Run([]<class T>(T) { return p * sizeof(T); }); }",
         "size_t f(int *p) { return (size_t)(p + 1) % 64; }",
@@ -120,6 +120,69 @@ def test_what_is_no_constant_is_unknown(read, source):
 )
 def test_a_formula_goes_by_where_its_value_goes(value, statements, wanted):
     assert value(f"int f(int p, int q) {{ {statements} }}", gives=f"formula({wanted})", given=BOTH, **ALONE) == 21
+
+
+@pytest.mark.parametrize(
+    ("statements", "expected"),
+    [
+        ("int w = p * q; Use(); return w + p;", 28),
+        ("int w = p * q; int z = w - q; return z + w * p;", 165),
+        ("uint8_t w = p * q * 20; return w + 1;", 165),
+        ("double w = p / q; return w / 4;", Fraction(1, 2)),
+        ("auto w = p / 2.0; return w * 2;", 7),
+        ("int w = 4; return w * p;", 28),
+        ("int w = p * q; p = 0; return w + 1;", 22),
+        ("int w = p * q; if (w > 9) return w + 1; w = 0;", 22),
+        ("const int w = p * q; Fill(w); return w + 1;", 22),
+        ("int w = g / q; int rest = g - w * q; return rest * 2;", 2),
+    ],
+)
+def test_a_variable_that_is_sure_to_hold_a_formula_needs_no_key(value, statements, expected):
+    source = f"int g; int f(int p, int q) {{ {statements} }}"
+    assert value(source, gives="formula(result)", given={**BOTH, "g": "a"}, **ALONE) == expected
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        *(
+            f"int w = p * q; {change} return w + p;"
+            for change in (
+                "w++;",
+                "p = 0;",
+                "Fill(w);",
+                "Fill(p);",
+                "in >> w;",
+                "int &r = w;",
+                "Guard guard = w;",
+                "Guard guard{w};",
+                "(p ? w : q) = 1;",
+                "(int &)w = 1;",
+                "[&]() -> int & { return w; }() = 1;",
+                "[&r = w] { r = 1; }();",
+                "SET(w, @);",
+                "\n#ifdef GPU\nw = 1;\n#endif\n",
+            )
+        ),
+        *(
+            f"int w = g * q; {change} return w + g;"
+            for change in ("g = 0;", "Use();", "int z = Next() * 2;", "Guard guard;", "*out = 1;", "int g = 1;")
+        ),
+        "int w = p * q; for (;;) { if (More()) return w + 1; w = 1; }",
+        "int w = g * q; for (;;) { if (q) return w + g; g = 1; }",
+        "int w = p * q; again: if (More()) return w + 1; w = 1; goto again;",
+        "int w = p * q; auto later = [&] { return w + 1; }; w = 1;",
+        "static const int w = p * q; return w + 1;",
+        "const int w = p * q; { using sdk::w; return w + 1; }",
+        "Count w = p * q; return w + 1;",
+        "using R = int &; R r = g; int w = r * q; g = 1; return w + r;",
+        "int w = Pad(p) * q; p = 1; return w + p;",
+    ],
+)
+def test_a_variable_is_not_followed_past_a_change(read, statements):
+    given = {**BOTH, "g": "a", "r": "a", "Pad(n)": "n"}
+    reading = read(f"int g; int f(int p, int q) {{ {statements} }}", gives="formula(result)", given=given, **ALONE)
+    assert reading.unread["x"].key == "w"
 
 
 def test_a_constructor_s_list_has_formulas(value):

@@ -61,6 +61,13 @@ def casts(node: Node, *, is_test: bool = False) -> Iterator[Node]:
         yield from casts(part.node, is_test=part.is_test)
 
 
+def is_conversion(node: Node) -> bool:
+    """Whether it is a cast to a built-in number type, or a standard function that makes one number of another."""
+    if node.kind == "cast_expression":
+        return _names_a_number(node["type"])
+    return node.kind == "call_expression" and _count_of_numbers(node["function"]) == 1
+
+
 def _sign(node: Node) -> str:
     written = getattr(node.get("operator"), "text", "")
     return written.removesuffix("=") if node.kind == "assignment_expression" else written

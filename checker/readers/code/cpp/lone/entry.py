@@ -38,7 +38,7 @@ class LoneRun:
             raise InvalidProject([Problem(inside.at, str(error))]) from None
         self._name, reader.place = overloads[0].entity.word, overloads[0].entity.node.at.whole_line
         self._formulas = Formulas(overloads, definitions.unit.words)
-        self._m = LoneInterpreter(reader, definitions.unit, definitions.others, self._given)
+        self._m = LoneInterpreter(reader, definitions.unit, definitions.others, self._formulas, self._given)
         self._keys = {spelling(key.node.tokens): key for key in keys_of(self._m)}
 
     def call(self) -> None:

@@ -26,6 +26,7 @@ RESULT = "result"
 
 _BLOCKS = ("compound_statement", "for_statement", "if_statement", "while_statement", "switch_statement", "catch_clause")
 _TESTED = ("if_statement", "while_statement", "do_statement", "for_statement", "switch_statement")
+_READS = ("identifier", "field_expression", "subscript_expression", "pointer_expression", "call_expression")
 _PARAMETERS = ("parameter_declaration", "optional_parameter_declaration", "variadic_parameter_declaration")
 _OF_TYPES = ("type_definition", "alias_declaration", "using_declaration", "namespace_alias_definition")
 _OF_CLASSES = ("struct_specifier", "class_specifier", "union_specifier", "enum_specifier")
@@ -97,18 +98,22 @@ class _Context(NamedTuple):
 
 
 class Formulas:
-    """Those of the overloads of one name, with the lambdas inside them. `bodies` are their parsed bodies."""
+    """Those of the overloads of one name, with the lambdas inside them.
+
+    `bodies` are their parsed bodies, and `reads` are all the variables, members, elements and calls in those.
+    """
 
     def __init__(self, overloads: Sequence[FunctionBody], words: WordRoles) -> None:
         self.all: list[Formula] = []
-        self.bodies: list[Node] = []
+        self.bodies: list[tuple[FunctionBody, Node]] = []
+        self.reads: list[tuple[Node, Sight]] = []
         self._counts: Counter[str] = Counter()
         for function in overloads:
             node = function.entity.node
             own = vocabulary_of([*node.tokens, *function.tokens], words)
             body = node["body"] if node["body"].first.holds is None else parse_body(node["body"].first, own)
             for part in filter(None, (node.find("field_initializer_list"), body)):
-                self.bodies.append(part)
+                self.bodies.append((function, part))
                 self._walk(part, Sight(function), _Context(part))
         self._nodes = {it.node for it in self.all}
 
@@ -127,6 +132,8 @@ class Formulas:
         kind = node.kind
         if kind in _NOT_COMPUTED:
             return sight
+        if kind in _READS:
+            self.reads.append((node, sight))
         if kind in _PARAMETERS:
             return sight.after(node, declared_by(node)[0])
         if kind == "lambda_capture_specifier":

@@ -1,6 +1,6 @@
 """Evaluate one formula of a C++ function on its own, in the types that its operands are declared with.
 
-Nothing is run, so each operand is unknown unless `given` has it or it is a constant.
+Nothing is run, so each operand is unknown unless `given` has it, it is a constant, or it is sure to hold a formula.
 """
 
 from __future__ import annotations
@@ -10,18 +10,21 @@ from contextlib import AbstractContextManager
 from typing import Any
 
 from checker.design.claims import Unread
+from checker.readers.code.cpp.declarators import Declarator
 from checker.readers.code.cpp.interpreter import Interpreter
 from checker.readers.code.cpp.lone.arithmetic import Part, casts, operands
-from checker.readers.code.cpp.lone.formulas import Formula
+from checker.readers.code.cpp.lone.assigned import Assignment, Assignments
+from checker.readers.code.cpp.lone.formulas import Formula, Formulas, Sight
 from checker.readers.code.cpp.lone.sight import Surroundings, blank
 from checker.readers.code.cpp.machine import Watch, unread
 from checker.readers.code.cpp.names.index import TranslationUnit
 from checker.readers.code.cpp.names.lookup import member, visible
 from checker.readers.code.cpp.names.written_types import entity_type
-from checker.readers.code.cpp.numeric import BOOL, INT64
+from checker.readers.code.cpp.numeric import BOOL, INT64, Numeric
 from checker.readers.code.cpp.other_files import OtherFiles
 from checker.readers.code.cpp.running import operators
 from checker.readers.code.cpp.running.calls import NAME_KINDS
+from checker.readers.code.cpp.running.initialization import with_name
 from checker.readers.code.cpp.running.scalars import convert, load
 from checker.readers.code.cpp.running.start_up import may_be_changed
 from checker.readers.code.cpp.scopes import DeclarationKind, Entity
@@ -47,21 +50,30 @@ Given = Callable[[Part, Type], Value | None]
 
 class LoneInterpreter(Interpreter):
     def __init__(
-        self, reader: EntryReader, unit: TranslationUnit, others: OtherFiles, given: Given = lambda *_: None
+        self,
+        reader: EntryReader,
+        unit: TranslationUnit,
+        others: OtherFiles,
+        formulas: Formulas,
+        given: Given = lambda *_: None,
     ) -> None:
         watch = Watch(frozenset(), frozenset(), reader.run.create(Record()))
         super().__init__(reader, unit, watch, others, applies_given=False)
         self._given_value = given
         self._operands: dict[Node, Part] = {}
+        self._assignments = Assignments(formulas, self._has_storage)
+        self._assigned: dict[Node, Assignment] = {}
+        self._values: dict[Node, Value] = {}  # of the assignments that were read
         self._surroundings = Surroundings(self)
         self._followed: set[Node] = set()  # the operands of `->`, `*` and `[]`
 
-    def at(self, formula: Formula) -> AbstractContextManager[None]:
-        """Stand where the formula does."""
-        return self.within(self._surroundings.of(formula))
+    def at(self, node: Node, sight: Sight) -> AbstractContextManager[None]:
+        """Stand where the node does."""
+        return self.within(self._surroundings.of(node, sight))
 
     def value_of(self, formula: Formula) -> Value:
-        with self.at(formula):
+        with self.at(formula.node, formula.sight):
+            self._assigned |= self._assignments.of(formula)
             self._operands |= {it.node: it for it in formula.operands}
             if address := self._address_in(formula):
                 return self.unknown(UNTYPED, Unread(address.at, f"`{address.written}` is an address, and no position"))
@@ -90,8 +102,33 @@ class LoneInterpreter(Interpreter):
         type_ = self.number_type(part)
         if type_ is None:
             return self.unknown(UNTYPED, Unread(node.at, f"`{part.node.written}` is no number"))
-        value = self._given_value(part, type_) or self.constant(part.node)
+        value = self._given_value(part, type_) or self.constant(part.node) or self._held(part.node)
         return value or self.unknown(type_, unread(part.node, "is unknown, as the function is not run"))
+
+    def assignment(self, formula: Formula, operand: Node) -> Assignment | None:
+        """What the variable is sure to hold, if it is known how that is converted."""
+        found = self._assignments.of(formula).get(operand)
+        return found if found and self._is_a_number(found, operand) else None
+
+    def _has_storage(self, declared: Declarator, sight: Sight) -> bool:
+        with self.at(declared.owner, sight):
+            type_ = self.declared_type(declared)
+        return type_ is Basic.AUTO or arithmetic(type_) is not None or isinstance(type_, PointerTo)
+
+    def _is_a_number(self, assignment: Assignment, variable: Node) -> bool:
+        type_ = self.static_type(variable)
+        return isinstance(type_, Numeric) or (isinstance(type_, UnknownType) and assignment.is_deduced)
+
+    def _held(self, variable: Node) -> Value | None:
+        found = self._assigned.get(variable)
+        if found is None or not self._is_a_number(found, variable):
+            return None
+        declared, written, formula = found
+        if written not in self._values:
+            value = self.value_of(formula) if formula else load(self, self.evaluate(written), written)
+            value = value if found.is_deduced else convert(self, value, self.static_type(variable), written)
+            self._values[written] = with_name(self, value, declared.word, (declared.name or written).at)
+        return self._values[written]
 
     def _typed(self, node: Node, is_read: bool) -> Value:
         """A value of the node's type. A smart pointer that is followed has that of a plain one."""

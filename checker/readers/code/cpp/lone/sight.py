@@ -8,7 +8,8 @@ from functools import partial
 from typing import NamedTuple
 
 from checker.readers.code.cpp.declarators import Declarator
-from checker.readers.code.cpp.lone.formulas import Formula, Sight
+from checker.readers.code.cpp.lone.assigned import only_value
+from checker.readers.code.cpp.lone.formulas import Sight
 from checker.readers.code.cpp.machine import Activation, Machine
 from checker.readers.code.cpp.names.entities import class_as_written
 from checker.readers.code.cpp.names.lookup import resolve
@@ -52,14 +53,14 @@ class Surroundings:
     """`constants` has the `const` locals by their storage."""
 
     def __init__(self, m: Machine) -> None:
-        self._m = m
+        self._m, self._outside = m, m.context
         self.constants: dict[object, Constant] = {}
 
-    def of(self, formula: Formula) -> Activation:
-        earlier, place = [formula.sight], formula.node.first
+    def of(self, node: Node, sight: Sight) -> Activation:
+        earlier, place = [sight], node.first
         while earlier[-1].outer:
             earlier.append(earlier[-1].outer)
-        context = self._m.context
+        context = self._outside
         for it in reversed(earlier):
             arm = it.declaration.first.undecided if it.declaration else None
             if not (arm and arm.hides_from(place.at)):
@@ -124,7 +125,7 @@ class Surroundings:
             m.scope.bound |= {it.text: blank(m, part) for it, part in zip(name.named, parts, strict=True)}
             return
         variable = m.scope.bound[declared.word] = blank(m, type_)
-        value = _only_value(declared) if declared.owner.kind == "declaration" else None
+        value = only_value(declared) if declared.owner.kind == "declaration" else None
         if value and declared.is_const and not declared.layers and arithmetic(type_):
             self.constants[variable.storage] = Constant(value, type_, m.context)
 
@@ -137,7 +138,7 @@ class Surroundings:
         return is_plain or "parameter" in declared.owner.kind or isinstance(resolve(self._m, written), Type)
 
     def _type_of(self, declared: Declarator) -> Type:
-        m, value = self._m, _only_value(declared)
+        m, value = self._m, only_value(declared)
         if "parameter" in declared.owner.kind:
             return referred(parameter_types(m, [declared])[0])
         type_ = referred(m.declared_type(declared))
@@ -166,10 +167,3 @@ class Surroundings:
         elif isinstance(whole, Class) and not (whole.bases or whole.is_open or "get" in whole.entities):
             parts = [entity_type(self._m, it) for it in whole.fields]
         return parts if len(parts) == count else [UNTYPED] * count
-
-
-def _only_value(declared: Declarator) -> Node | None:
-    value = declared.value
-    if value and value.kind.endswith("_list"):
-        return value.named[0] if len(value.named) == 1 else None
-    return value

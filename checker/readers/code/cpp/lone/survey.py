@@ -7,15 +7,16 @@ from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 
 from checker.readers.code.cpp.definitions import Definitions, FunctionBody, reader_of_nothing
-from checker.readers.code.cpp.lone.arithmetic import Part
+from checker.readers.code.cpp.lone.arithmetic import Part, casts, operations
 from checker.readers.code.cpp.lone.entry import spelling
 from checker.readers.code.cpp.lone.formulas import RESULT, Formula, Formulas
 from checker.readers.code.cpp.lone.interpreter import LoneInterpreter
+from checker.readers.code.cpp.numeric import Numeric
 from checker.readers.code.cpp.snippets import nodes_in
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import ASSIGNMENTS, SourceToken, spelled
-from checker.readers.code.cpp.types import Type
+from checker.readers.code.cpp.types import Type, referred
 from checker.readers.code.executor import PathEnded, TooMuchWork
 from checker.readers.code.names import is_logging
 from checker.readers.code.summaries.ranges import Guess
@@ -26,28 +27,21 @@ from checker.terms.location import Span
 
 _CHECKS = re.compile(r"(?i)assert|check|expect")
 _CONSOLE = re.compile(r"(?:std::)?w?c(?:out|err|log)\b")
+_UNREADABLE = PathEnded, TooMuchWork, RecursionError, ExpressionError
 _TESTS = {"if": "test", "while": "test", "switch": "test", "for": "loop"}
 
 
-def excerpts_of(
-    overloads: Sequence[FunctionBody], definitions: Definitions, guess: Callable[[Type], Guess | None]
-) -> list[Excerpt]:
-    describer = _Describer(overloads, definitions, guess)
-    # A macro may use its argument several times.
-    written = {_as_written(it): it for it in reversed(describer.formulas.all) if not describer.is_idle(it)}
-    return list(filter(None, map(describer.excerpt, reversed(written.values()))))
-
-
-class _Describer:
+class Describer:
     def __init__(
         self, overloads: Sequence[FunctionBody], definitions: Definitions, guess: Callable[[Type], Guess | None]
     ) -> None:
         unit = definitions.unit
         self.formulas = Formulas(overloads, unit.words)
-        self._m = LoneInterpreter(reader_of_nothing(unit.path), unit, definitions.others)
+        self._m = LoneInterpreter(reader_of_nothing(unit.path), unit, definitions.others, self.formulas)
+        self._described: dict[Node, Excerpt] = {}
         self._first, self._guess = overloads[0], guess
         self._texts: dict[tuple[str, ...], str] = {}
-        nodes = [it for body in self.formulas.bodies for it in nodes_in(body)]
+        nodes = [it for _, body in self.formulas.bodies for it in nodes_in(body)]
         reports = {part for it in nodes if _only_reports(it) for part in nodes_in(it)}
         self._reports = reports
         self._read = {
@@ -55,7 +49,25 @@ class _Describer:
         }
         self._writes = [write for it in nodes if (write := _write(it))]
 
-    def is_idle(self, formula: Formula) -> bool:
+    def excerpts(self) -> list[Excerpt]:
+        # A macro may use its argument several times.
+        written = {_as_written(it): it for it in reversed(self.formulas.all) if not self._is_idle(it)}
+        for formula in reversed(written.values()):
+            if excerpt := self._excerpt(formula):
+                self._described[formula.node] = excerpt
+        return list(self._described.values())
+
+    def guess_of(self, key: str) -> Guess | None:
+        """From the declared type of what the function spells so, if that is a number."""
+        m, wanted = self._m, "".join(key.split())
+        for node, sight in self.formulas.reads:
+            if sight.function is self._first and "".join(spelling(node.tokens)) == wanted:
+                with suppress(*_UNREADABLE), m.at(node, sight):
+                    type_ = referred(m.static_type(node))
+                    return self._guess(type_) if isinstance(type_, Numeric) else None
+        return None
+
+    def _is_idle(self, formula: Formula) -> bool:
         """Whether it is only logged, only counts a loop's passes, or is the inside of a macro that checks."""
         node, start = formula.node, formula.statement.first
         is_unused = formula.statement.kind == "declaration" and formula.is_whole and formula.label not in self._read
@@ -64,13 +76,15 @@ class _Describer:
         is_its_own = is_a_check and all(_columns(it["operator"].first) == _columns(start) for it in formula.operations)
         return node in self._reports or is_unused or only_counts or is_its_own
 
-    def excerpt(self, formula: Formula) -> Excerpt | None:
+    def _excerpt(self, formula: Formula) -> Excerpt | None:
         """None for one that is not of numbers."""
         node, m = formula.node, self._m
         types: dict[Part, Type | None] = {}  # If they cannot be found, the reading of the formula says why.
-        with suppress(PathEnded, TooMuchWork, RecursionError, ExpressionError), m.at(formula):
+        assigned: dict[Part, Excerpt | None] = {}
+        with suppress(*_UNREADABLE), m.at(node, formula.sight):
             types = {it: m.number_type(it) for it in formula.operands if not m.constant(it.node)}
-        operands = tuple(self._operand(formula, it, type_) for it, type_ in types.items() if type_)
+            assigned = {it: self._assigned(formula, it.node) for it in types}
+        operands = tuple(self._operand(formula, it, type_, assigned.get(it)) for it, type_ in types.items() if type_)
         if len(operands) < len(types):
             return None
         spans = (it.around(it["operator"]) for it in formula.operations)
@@ -82,21 +96,51 @@ class _Describer:
             tuple(it for it in spans if isinstance(it, Span)),
             operands,
             node.text,
-            formula.is_index or not operands or "assert" in formula.label.lower(),
+            "assert" in formula.label.lower() or ((formula.is_index or not operands) and not _is_handed_on(formula)),
         )
 
-    def _operand(self, formula: Formula, part: Part, type_: Type) -> Operand:
+    def _assigned(self, formula: Formula, variable: Node) -> Excerpt | None:
+        """What the variable holds, unless a float would then reach a decision, where its rounding counts."""
+        m = self._m
+        if (found := m.assignment(formula, variable)) is None:
+            return None
+        if found.formula is None:
+            return Excerpt(variable.text, "", (), ())
+        with m.at(found.value, found.formula.sight):
+            has_floats = self._has_floats(found.value)
+        if has_floats or _is_real(m.static_type(variable)):
+            decides = any(it.text in ("?", "ceil", "floor") for it in formula.node.tokens) or any(casts(formula.node))
+            if decides or not _is_real(m.static_type(variable)):
+                return None
+        return self._described.get(found.value)
+
+    def _has_floats(self, formula: Node) -> bool:
+        parts = (formula, *casts(formula), *operations(formula))
+        return any(_is_real(self._m.static_type(it)) for it in parts)
+
+    def _operand(self, formula: Formula, part: Part, type_: Type, assigned: Excerpt | None) -> Operand:
         node, function = part.node, formula.sight.function
         text, key = self._text(node.tokens), self._text(self.formulas.blanked(node))
         words = {it.text for it in node.tokens}
         writes = sum(word in words and line < node.at.line for word, line in self._writes)
         identity = text, function, node if is_call(text) else writes
         is_as_on_entry = not writes and not is_call(text) and function is self._first
-        return Operand(key, text, identity, is_as_on_entry, part.is_test, None, self._guess(type_))
+        return Operand(key, text, identity, is_as_on_entry, part.is_test, assigned, self._guess(type_))
 
     def _text(self, tokens: Sequence[SourceToken]) -> str:
         """One spelling for all that differ only in spaces."""
         return self._texts.setdefault(spelling(tokens), spelled(tokens))
+
+
+def _is_real(type_: Type) -> bool:
+    return isinstance(type_, Numeric) and type_.real
+
+
+def _is_handed_on(formula: Formula) -> bool:
+    """Whether it goes into a call or an element whose value a draft of the call does not state."""
+    effect = formula.statement.named[0] if formula.statement.kind == "expression_statement" else None
+    target = effect and (effect.get("left") or effect)
+    return target is not None and any(it.text in ("(", "[") for it in target.tokens)
 
 
 def _columns(token: SourceToken) -> Hashable:
