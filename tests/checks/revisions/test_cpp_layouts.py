@@ -30,6 +30,8 @@ NOT_THE_SAME = {
     'if (s != "big") return 0; return n * «2¦3»; }',
     "what follows a string that may change": '#include <string>\nlong f(long n) { std::string s = "a"; sdk::Get(&s);\n'
     'if (s == "a") return 0; return n * «2¦3»; }',
+    "what follows a map that is filled": "#include <map>\nlong f(long n) { std::map<long, long> m{{1, 2}};\n"
+    "sdk::Fill(m); if (m.count(5) == 0) return 0; return n * «2¦3»; }",
     "a store in a copy": "long f(sdk::T& a, long n) { «auto¦auto&» b = a; b.x = n * 2; return a.x * 2; }",
     "an earlier copy": "long f(sdk::T& a, long n) { «auto b = a; a.x = n;¦a.x = n; auto b = a;» return b.x * 2; }",
     "a call on a copy": "long f(sdk::T& a, long n) { «auto¦auto&» b = a; b.grow(n * 2); return a.size() * 2; }",
@@ -37,11 +39,30 @@ NOT_THE_SAME = {
     "the default of a function with no body": "long g(long a, long b = «1¦2»);\nlong f(long n) { return g(n) * 2; }",
 }
 
+# Two statements that change places.
+SWAPPED = {
+    "a member and a method": ("long r = e.x;", "e.touch();"),
+    "a copy of a member and a method": ("auto r = e.x;", "e.touch();"),
+    "a member and a call that is handed it": ("long r = e.x;", "sdk::Touch(e.x);"),
+    "a member's member and a call": ("long r = e.p->x;", "sdk::Touch(e);"),
+    "a null test and a method": ("bool r = e.p == nullptr;", "e.touch();"),
+    "a getter's member and a method": ("long r = s->x;", "e.grow(n);"),
+    "a method and a store in a getter's member": ("long r = e.size();", "s->x = n;"),
+}
+
+KEPT = {
+    "a pointer": "e.bind(&x); x = 0; e.run(); if (x == 0) return 0; return n * «2¦3»;",
+    "a pointer for a constructor": "sdk::U u(&x); x = 0; u.run(); if (x == 0) return 0; return n * «2¦3»;",
+    "a pointer that is read": "e.bind(&x); x = n * «2¦3»; e.run(); return 0;",
+    "a lambda": "e.on([&] { x = 1; }); x = 0; e.run(); if (x == 0) return 0; return n * «2¦3»;",
+}
+
 THE_SAME = {
     "a size": "long f(long n, sdk::T* a) { return «n * sizeof(*a)¦sizeof(*a) * n»; }",
     "a pointer that is filled": "long f(long n, long** out) { long* p; sdk::Alloc((void**)&p, «n * 8¦8 * n»);\n"
     "*out = p; return n * 8; }",
-    "a copy that is only read": "long f(«sdk::T¦const sdk::T&» a, long n) { return a.size() * n + a.x; }",
+    "a copy that is only read": "long f(«sdk::T¦const sdk::T&» a, long n) { return a.size() * n; }",
+    "a name for a result": "long f(sdk::T& e) { «return e.a() * e.b();¦long a = e.a(); return a * e.b();» }",
     "a copy of a pointer": "long f(sdk::P a, long n) { «auto b = a; b¦a»->x = n * 2; return a->x * 2; }",
     "a store in the same copy": "long f(sdk::T& a, long n) { auto b = a; b.x = «n * 2¦n + n»; return b.x * 2; }",
 }
@@ -50,6 +71,19 @@ THE_SAME = {
 @pytest.mark.parametrize("case", NOT_THE_SAME)
 def test_not_the_same(review, case):
     assert review({"m.cpp": NOT_THE_SAME[case]}).verdicts("f") in ({"unknown"}, {"refuted"})
+
+
+@pytest.mark.parametrize("case", SWAPPED)
+def test_the_order_of_a_read_and_an_unread_call_matters(review, case):
+    one, other = SWAPPED[case]
+    text = f"long f(sdk::T& e, long n) {{ auto* s = e.shape(); «{one} {other}¦{other} {one}» return r * n; }}"
+    assert review({"m.cpp": text}).verdicts("f") == {"unknown"}
+
+
+@pytest.mark.parametrize("case", KEPT)
+def test_an_object_may_keep_what_it_was_handed(review, case):
+    report = review({"m.cpp": f"long f(sdk::T& e, long n) {{ long x = 0; {KEPT[case]} }}"})
+    assert report.verdicts("f") in ({"unknown"}, {"refuted"})
 
 
 @pytest.mark.parametrize("case", THE_SAME)

@@ -1,15 +1,16 @@
-"""Writes to an object that has several names: the copies of one whose type is not known, and casts of a pointer."""
+"""Writes to an object that has several names: copies of one whose type is not known, casts, and kept pointers."""
 
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Hashable, Sequence
 
 from checker.readers.code.behaviour.recorder import Recorder, joined
 from checker.readers.code.behaviour.symbols import Flat
 from checker.readers.code.cpp.behaviour.objects import Objects, SymbolicMemory
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.types import UnknownType
-from checker.readers.code.cpp.values import Num, Place, Storage
+from checker.readers.code.cpp.values import Closure, Num, Place, Pointer, Storage
 from checker.readers.code.store import Cell
 from checker.readers.code.values import Value
 
@@ -23,6 +24,7 @@ class Aliases:
         self._run, self._memory, self._objects = run, memory, objects
         self._holders: defaultdict[Storage, list[Cell]] = defaultdict(list)
         self._copy_used: dict[Storage, str] = {}
+        self._lent: defaultdict[Storage, dict[Hashable, Value]] = defaultdict(dict)
         self._overlapping: dict[Storage, list[Storage]] = {}
 
     def reached(self, handle: Place, through: Value, site: Node) -> None:
@@ -50,13 +52,31 @@ class Aliases:
         others = (it for it in self._overlapping.get(place.storage, ()) if it is not place.storage)
         return [self._objects.place(self._objects.symbols[it]) for it in others]
 
+    def lend(self, keeper: Value, values: Sequence[Value]) -> None:
+        """Note the pointers and lambdas that an unread method or constructor got, as its object may keep them."""
+        if isinstance(keeper, Place) and keeper.storage in self._objects.symbols:
+            for value in (it for it in values if isinstance(it, Closure) or self._points_to_a_variable(it)):
+                self._lent[keeper.storage][value.merge_key()] = value
+
+    def _points_to_a_variable(self, value: Value) -> bool:
+        target = value.target if isinstance(value, Pointer) else None
+        return target is not None and target.storage not in self._objects.symbols
+
+    def kept_by(self, values: Sequence[Value]) -> list[Value]:
+        places = self._memory.reach(values) if self._lent else ()
+        return [value for it in places for value in self._lent.get(it.storage, {}).values()]
+
     def wrote(self, place: Place, site: Node) -> None:
         run, objects, cell = self._run, self._objects, (place.storage, place.path)
         if isinstance(place.type, UnknownType) and objects.is_handle(held := run.read(*cell)):
             assert isinstance(held, Place)
+            run.write(*cell, objects.copied(held))
             self._holders[held.storage] += [cell] * (cell not in self._holders[held.storage])
         if place.path and (which := self.copy_used(place)):
             run.write(*cell, run.each(run.read(*cell), lambda it: self._as_stored(it, which, site)))
+        if (symbol := objects.symbols.get(place.storage)) and objects.owners(symbol):
+            # A later call on an owner may see the store, so the two must keep their order.
+            run.unread_call(Flat("a store", (symbol,)), site.text, site.at, run.root_of(symbol), is_discarded=True)
         if others := self.overlapping(place):
             flat = joined("overwritten by {}", [objects.flatten(objects.place(objects.symbols[place.storage]), site)])
             objects.hand_over(others, run.view(flat, site.text, site.at), site)

@@ -26,7 +26,7 @@ from checker.readers.code.names import words_of
 from checker.readers.code.store import Cell
 from checker.readers.code.values import NOTHING, Value, options
 from checker.terms.domain import BOOLEANS, REALS
-from checker.terms.expr import FALSE, TRUE, Expr, all_of
+from checker.terms.expr import FALSE, TRUE, Expr, all_of, literal
 from checker.terms.facts import constant_value
 from checker.terms.walk import written_inputs
 
@@ -47,6 +47,9 @@ class UnreadCalls:
         m, run, returns = self._m, self._run, referred(returns)
         flat = joined(f"{name}({{}})", (self._objects.flatten(it, site) for it in handed))
         values = [it for it in handed if not isinstance(it, Overloads)]
+        if kept := self._aliases.kept_by(values):  # A witness presumes that the call has no use for them.
+            seen = joined("kept {}", (self._objects.flatten(it, site) for it in kept))
+            flat = Flat(flat.shape, (*flat.operands, run.view(seen, site.text, site.at, usual=literal(0))))
         made = run.unread_call(
             flat,
             site.text,
@@ -59,6 +62,8 @@ class UnreadCalls:
         m.unreadable_calls += 1
         if is_discarded:
             self._emit(site, values)
+            if kept:
+                run.emit(Channel.HANDED, f"what {_callee(site)} sees of earlier arguments", flat.operands[-1], site.at)
         else:
             numbers = [it if self._is_amount(it, site) else NOTHING for it in values]
             handed_over = [*self._arguments(site, numbers), *self._filled_in(site, values)]
@@ -67,6 +72,11 @@ class UnreadCalls:
         for place in filter(self._is_input, self._memory.reach(values) if is_discarded else ()):
             self._lent += [(made, *it) for it in self._numbers_in(place, site)]
         self.hand_over(values, made.node, site)
+        if kept and run.request.loops is not Loops.UNROLLED:
+            self._objects.hand_over(kept, made.node, site, fills=False)
+        keeper = values[-1] if name.startswith(".") and values else None if site.get("function") else made.node
+        if keeper is not None:
+            self._aliases.lend(self._objects.place(keeper) if isinstance(keeper, Expr) else keeper, values)
         return NOTHING if returns is Basic.VOID else self.value_of(made.node, returns, site)
 
     def _is_amount(self, value: Value, site: Node) -> bool:
@@ -89,10 +99,14 @@ class UnreadCalls:
     def hand_over(self, values: Sequence[Value], call: Expr, site: Node) -> None:
         fillable = [it for it in values if isinstance(it, Pointer) or (isinstance(it, Place) and arithmetic(it.type))]
         values = fillable if self._run.request.loops is Loops.UNROLLED else values
-        self._objects.hand_over([*values, *self._other_views(values)], call, site)
+        self._objects.hand_over([*values, *self._other_views(values, site)], call, site)
 
-    def _other_views(self, values: Sequence[Value]) -> list[Place]:
-        return [view for it in self._memory.reach(values) if not it.const for view in self._aliases.overlapping(it)]
+    def _other_views(self, values: Sequence[Value], site: Node) -> list[Value]:
+        """What else the values name: their memory as other types, and the handle of a member of unknown type."""
+        places = [it for it in self._memory.reach(values) if not it.const]
+        members = (it for it in places if it.path and isinstance(it.type, UnknownType))
+        handles = filter(self._objects.is_handle, (load(self._m, it, site) for it in members))
+        return [*handles, *(view for it in places for view in self._aliases.overlapping(it))]
 
     def _roots(self, name: str, site: Node, values: Sequence[Value]) -> list[str]:
         """What the call may change: the objects that it is handed, and the library of a free function."""
@@ -207,7 +221,7 @@ class UnreadCalls:
         made = run.unread_call(flat, " ".join(words), at, self._roots("", site, values), is_discarded=False)
         self._m.assume(at, "this statement, which cannot be read, does the same on both sides")
         run.emit(Channel.HANDED, "a statement that cannot be read", made.node, at)
-        self._objects.hand_over([*values, *self._other_views(values)], made.node, site)
+        self._objects.hand_over([*values, *self._other_views(values, site)], made.node, site)
         return made.node
 
 

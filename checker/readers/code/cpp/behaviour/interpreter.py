@@ -282,7 +282,7 @@ class BehaviourInterpreter(Interpreter):
         if symbol is None:
             return None
         if target == BOOL:
-            return Num(run.test(symbol, IS_TRUE, site.at), BOOL)
+            return Num(objects.as_of_now(run.test(symbol, IS_TRUE, site.at), value, site.at), BOOL)
         if arithmetic(target):
             return convert(self, objects.number(value, site), target, site)
         if isinstance(target, PointerTo):
@@ -305,7 +305,7 @@ class BehaviourInterpreter(Interpreter):
             else head
         )
         if symbol and head and sign in _COMPARISONS:
-            holds = self.run.test(symbol, head, site.at)
+            holds = objects.as_of_now(self.run.test(symbol, head, site.at), handle, site.at)
             return Num(holds if sign == "==" else negate(holds), BOOL)
         texts = (it for it in (left, right) if isinstance(it, Text) or objects.symbol_of(it, site) in objects.texts)
         if sign == "+" and next(texts, None):

@@ -7,14 +7,15 @@ type no file defines is a handle: a place of unknown type, which may serve as an
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import reduce
 from hashlib import sha256
 from itertools import combinations
 
 from checker.readers.code.behaviour.loops import NewSymbol
 from checker.readers.code.behaviour.recorder import Recorder, flat_choice, joined
-from checker.readers.code.behaviour.symbols import IS_NONE, Flat
+from checker.readers.code.behaviour.symbols import IS_NONE, Flat, SymbolKind
 from checker.readers.code.cpp.behaviour.layouts import type_name
 from checker.readers.code.cpp.machine import Activation, Machine, unread
 from checker.readers.code.cpp.memory import Memory
@@ -53,7 +54,7 @@ from checker.readers.code.cpp.values import (
 from checker.readers.code.store import Cell
 from checker.readers.code.values import UNSET, Choice, Marker, Opaque, Value, choose, options
 from checker.terms.domain import BOOLEANS, REALS, Domain
-from checker.terms.expr import FALSE, Expr, Op, literal
+from checker.terms.expr import FALSE, Expr, Op, ite, literal
 from checker.terms.facts import constant_value
 from checker.terms.location import Location
 from checker.terms.walk import unwrapped
@@ -74,6 +75,16 @@ class Content(Value):
 
     def merge_key(self) -> Hashable:
         return Content, self.whole, self.steps, self.version
+
+
+@dataclass(frozen=True, eq=False)
+class Copy(Place):
+    """A handle that a variable holds. As a number it is what it was then, when its owners had these `versions`."""
+
+    versions: tuple[Expr, ...] = ()
+
+    def merge_key(self) -> Hashable:
+        return super().merge_key(), self.versions
 
 
 class SymbolicMemory(Memory):
@@ -163,13 +174,14 @@ class Objects:
         def one(option: Value) -> Value:
             if not isinstance(option, Place) or not self.is_handle(option):
                 return option
-            return self._run.each(self._memory.content(option), lambda it: self.typed(it, INT64, site) or it)
+            then = option.versions if isinstance(option, Copy) else None
+            return self._run.each(self._memory.content(option), lambda it: self.typed(it, INT64, site, then) or it)
 
         loaded = load(self._m, value, site) if isinstance(getattr(value, "type", None), UnknownType) else value
         return self._run.each(loaded, one) if any(self.is_handle(it) for _, it in options(loaded)) else loaded
 
-    def typed(self, content: Value, type_: Type, site: Node) -> Value | None:
-        """The value of that type for a content. None if the content is no symbol."""
+    def typed(self, content: Value, type_: Type, site: Node, then: Sequence[Expr] | None = None) -> Value | None:
+        """The value of that type for a content. None if the content is no symbol. `then` are a copy's versions."""
         if not isinstance(content, Content):
             return None
         run, field = self._run, content.steps[-1] if content.steps else None
@@ -181,7 +193,7 @@ class Objects:
         if isinstance(field, Entity) and field.word in run.request.changed and field.declared.value:
             self.defaulted[field] = type_
         domain = domain_of(type_)
-        symbol = self._resolved(content, site.at, domain, stable=domain is None)
+        symbol = self._resolved(content, site.at, domain, stable=domain is None, then=then)
         assert symbol
         if number := arithmetic(type_):
             run.numbers.update(it.name for it in run.symbols_in(symbol))
@@ -191,7 +203,23 @@ class Objects:
         if not isinstance(type_, PointerTo):
             self.texts.update([symbol] * (type_ in TEXTS))
             return self.place(symbol, type_ if isinstance(type_, UnknownType) else UNTYPED)
-        return self.pointer(symbol, type_, site.at)
+        pointer = self.pointer(symbol, type_, site.at)
+        return replace(pointer, is_null=self.as_of_now(pointer.is_null, content, site.at))
+
+    def copied(self, handle: Place) -> Place:
+        if isinstance(handle, Copy):
+            return handle
+        parts = {it.name: getattr(handle, it.name) for it in fields(Place)}
+        return Copy(**parts, versions=tuple(self._versions_around(Content(self.symbols[handle.storage]))))
+
+    def as_of_now(self, test: Expr, subject: Value, at: Location) -> Expr:
+        """A test of a member, whose answer an unread call on its object may have changed."""
+        content = self._memory.content(subject) if isinstance(subject, Place) else subject
+        if not isinstance(content, Content):
+            return test
+        around = subject.versions if isinstance(subject, Copy) else self._versions_around(content)
+        versions = [it for it in (content.version if content.steps else None, *around) if it]
+        return self._run.view(Flat("later test", (test, *versions)), "", at, BOOLEANS, usual=test) if versions else test
 
     def pointer(self, symbol: Expr, type_: PointerTo, at: Location) -> Pointer:
         self.pointers.add(symbol)
@@ -200,7 +228,9 @@ class Objects:
             return Pointer(type_, replace(self.place(symbol, type_.target), whole=None), None, is_null)
         return Pointer(type_, self.place(symbol, Array(type_.target, None)), literal(0), is_null)
 
-    def _resolved(self, content: Value, at: Location, domain: Domain | None, *, stable: bool) -> Expr | None:
+    def _resolved(
+        self, content: Value, at: Location, domain: Domain | None, *, stable: bool, then: Sequence[Expr] | None = None
+    ) -> Expr | None:
         """The symbol for a content. A `stable` one is the object itself, whichever calls it was handed to."""
         if not isinstance(content, Content):
             return None
@@ -211,10 +241,30 @@ class Objects:
             shown = step.replace(".", "->", 1) if symbol in self.pointers else step
             label = step.lstrip(".") if owner and owner.head == THIS else "{}" + shown
             symbol = run.part(symbol, step, at, domain if depth == len(steps) else None, label)
-        if content.version is None or stable:
+        around = self._versions_around(content) if then is None else then
+        versions = [] if stable else [it for it in (content.version, *around) if it]
+        if not versions:
             return symbol
         label = getattr(run.symbol_of(symbol), "label", "")
-        return run.view(Flat("later", (symbol, content.version)), label, at, domain, usual=symbol)
+        return run.view(Flat("later", (symbol, *versions)), label, at, domain, usual=symbol)
+
+    def owners(self, whole: Expr) -> list[Storage]:
+        """The objects from which this one was reached, by members and methods. What changes them may change it."""
+        found = []
+        while (symbol := self._run.symbol_of(whole)) and symbol.operands and symbol.head.startswith((".", "[")):
+            whole = unwrapped(symbol.operands[-1])
+            found += [self._storages[whole]] if whole in self._storages else []
+        return found
+
+    def _versions_around(self, content: Content) -> Iterator[Expr]:
+        """For each of its owners, the last unread call that was handed that. A call's own result stays as it is."""
+        is_result = not content.steps and any(
+            it.origin is SymbolKind.CALL for it in self._run.symbols_in(content.whole)
+        )
+        for owner in () if is_result else self.owners(content.whole):
+            versions = [(test, getattr(it, "version", None)) for test, it in options(self._run.read(owner, ()))]
+            if any(it for _, it in versions):
+                yield reduce(lambda rest, it: ite(it[0], it[1] or literal(0), rest), versions[::-1], literal(0))
 
     def _steps(self, path: Path) -> list[str]:
         steps = [spelled((it,)) for it in path]
@@ -292,8 +342,8 @@ class Objects:
         request = self._run.request
         return (request.changed - request.skipped).isdisjoint(words)
 
-    def hand_over(self, values: Sequence[Value], call: Expr, site: Node) -> None:
-        """Give all that an unread call can write the value that it leaves there."""
+    def hand_over(self, values: Sequence[Value], call: Expr, site: Node, *, fills: bool = True) -> None:
+        """Give all that an unread call can write the value that it leaves there. It seldom does unless it `fills`."""
         run, count = self._run, 0
 
         def left(held: Value, type_: Type) -> Value:
@@ -307,7 +357,9 @@ class Objects:
                     return held
                 is_null = run.view(Flat(f"null {count}", (call,)), label, site.at, BOOLEANS, usual=held.is_null)
                 return replace(held, is_null=is_null)
-            if not isinstance(held, (Num, Marker, Pointer, Text)) or held is UNSET or type_ is Basic.TEXT:
+            if not isinstance(held, (Num, Marker, Pointer, Text, MapContent)) or held is UNSET:
+                return held
+            if type_ is Basic.TEXT and not is_pointed_to:
                 return held
             if isinstance(held, Text) and constant_value(held.expr) != "":
                 changes = run.view(Flat(f"changes {count}", (call,)), label, site.at, BOOLEANS, usual=FALSE)
@@ -315,13 +367,13 @@ class Objects:
             if not isinstance(held, Num):
                 return Content(run.view(flat, label, site.at, domain_of(type_)))
             # A variable that holds only a literal is there to be filled.
-            is_filled = unwrapped(held.expr).op is Op.LITERAL and arithmetic(type_) and not is_inside
+            is_filled = fills and unwrapped(held.expr).op is Op.LITERAL and arithmetic(type_) and not is_inside
             name = held.expr.data if held.expr.op is Op.NAMED else label
             return held.with_expr(run.view(flat, name, site.at, held.domain, usual=None if is_filled else held.expr))
 
         targets = [it.target.storage for it in values if isinstance(it, Pointer) and it.target]
         for place in sorted(self._memory.reach(values), key=lambda it: it.const):
-            is_pointed_to = place.storage in targets and isinstance(place.type, PointerTo)
+            is_pointed_to = place.storage in targets and (isinstance(place.type, PointerTo) or place.type is Basic.TEXT)
             for path in () if place.const else (place.path, *self._memory.cells_in(place)):
                 is_inside = path != place.path
                 type_ = UNTYPED if is_inside else place.type
