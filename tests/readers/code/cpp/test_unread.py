@@ -158,6 +158,8 @@ def test_methods_are_read_without_their_class_s_header(value):
         "int g( { int f(int a, int b) { return a; }",
         "int f(int a, int b) { again: if (--a > 0) goto again; return a; }",
         "int f(int a, int b) { int r = a; SDK_TRY(b, out); r = 1; out: return r; }",
+        "int f(int a, int b) { int r = a; int z = SDK_TRY(b, out); r = 1; out: return r; }",
+        "int f(int a, int b) { int r = 0; again: r += 1; SDK_RETRY(b, again); return r; }",
         "int f(int a, int b) { if (a) goto in; if (b) { in: a = 1; } return a; }",
         "const int k = 1 + ; int f(int a, int b) { return k; }",
         "int g(int) { return 1; } int g(long x,) { return 2; } int f(long a, long b) { return g(a); }",
@@ -170,7 +172,7 @@ def test_methods_are_read_without_their_class_s_header(value):
         "int f(int a, int b) { return f(a, b) + 1; }",
         "int f(int a, int b) { return " + "(" * 3000 + "a" + ")" * 2999 + "; }",
     ],
-    ids=range(17),
+    ids=range(19),
 )
 def test_code_that_cannot_be_read_is_unread_and_not_invalid(read, source):
     assert read(source).unread["x"].at.path == "m.cpp"

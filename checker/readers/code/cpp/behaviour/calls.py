@@ -35,8 +35,7 @@ _FILLING = frozenset({"assign", "set", "get", "read", "load", "fetch", "query", 
 
 class UnreadCalls:
     def __init__(self, m: Machine, run: Recorder, memory: SymbolicMemory, objects: Objects, aliases: Aliases) -> None:
-        self._aliases = aliases
-        self._m, self._run, self._memory, self._objects = m, run, memory, objects
+        self._m, self._run, self._memory, self._objects, self._aliases = m, run, memory, objects, aliases
         self._with_results: list[tuple[Symbol, Node, list[Leaf]]] = []
         self._lent: list[tuple[Symbol, Cell, Leaf]] = []  # the stores in inputs that a call could see
         # By its object, each method but a setter that was called for its effect, with the condition that it was.
@@ -44,10 +43,27 @@ class UnreadCalls:
 
     def call(self, name: str, site: Node, handed: Sequence[Value], returns: Type, *, is_discarded: bool) -> Value:
         """`handed` has the arguments, and then any object and functions that the call gets beside them."""
-        m, run, returns = self._m, self._run, referred(returns)
+        values, returns = [it for it in handed if not isinstance(it, Overloads)], referred(returns)
+        with self._memory.unchanging():
+            kept = self._aliases.kept_by(values)
+            made = self._record(name, site, handed, kept, returns, is_discarded=is_discarded)
+            self.hand_over(values, made, site)
+        if kept and self._run.request.loops is not Loops.UNROLLED:
+            self._objects.hand_over(kept, made, site, fills=False)
+        if not site.get("function"):  # a constructor
+            self._aliases.lend(self._objects.place(made), values)
+        elif name.startswith(".") and values:
+            self._aliases.lend(values[-1], values)
+        return NOTHING if returns is Basic.VOID else self.value_of(made, returns, site)
+
+    def _record(
+        self, name: str, site: Node, handed: Sequence[Value], kept: list[Value], returns: Type, *, is_discarded: bool
+    ) -> Expr:
+        """Make the call's symbol, and note what it is handed. Its object has `kept` values from earlier calls."""
+        m, run = self._m, self._run
         flat = joined(f"{name}({{}})", (self._objects.flatten(it, site) for it in handed))
         values = [it for it in handed if not isinstance(it, Overloads)]
-        if kept := self._aliases.kept_by(values):  # A witness presumes that the call has no use for them.
+        if kept:  # A witness presumes that the call has no use for them.
             seen = joined("kept {}", (self._objects.flatten(it, site) for it in kept))
             flat = Flat(flat.shape, (*flat.operands, run.view(seen, site.text, site.at, usual=literal(0))))
         made = run.unread_call(
@@ -71,13 +87,7 @@ class UnreadCalls:
                 self._with_results.append((made, site, handed_over))
         for place in filter(self._is_input, self._memory.reach(values) if is_discarded else ()):
             self._lent += [(made, *it) for it in self._numbers_in(place, site)]
-        self.hand_over(values, made.node, site)
-        if kept and run.request.loops is not Loops.UNROLLED:
-            self._objects.hand_over(kept, made.node, site, fills=False)
-        keeper = values[-1] if name.startswith(".") and values else None if site.get("function") else made.node
-        if keeper is not None:
-            self._aliases.lend(self._objects.place(keeper) if isinstance(keeper, Expr) else keeper, values)
-        return NOTHING if returns is Basic.VOID else self.value_of(made.node, returns, site)
+        return made.node
 
     def _is_amount(self, value: Value, site: Node) -> bool:
         """Whether it is a number, a list in braces, or a pointer that has been moved."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from functools import reduce
 from hashlib import sha256
@@ -94,6 +95,7 @@ class SymbolicMemory(Memory):
         super().__init__(run)
         self.written: dict[Cell, Place] = {}
         self._on_write = on_write
+        self._reached: dict[tuple[Value, ...], list[Place]] | None = None
 
     def _written(self, storage: Storage, path: Path) -> Value:
         def around() -> Value:
@@ -130,7 +132,21 @@ class SymbolicMemory(Memory):
         return sorted(paths, key=spelled)
 
     def reach(self, values: Sequence[Value]) -> list[Place]:
-        return self._reach(values)[0]
+        """Inside `unchanging`, the same values are followed only once."""
+        if self._reached is None:
+            return self._reach(values)[0]
+        if (key := tuple(values)) not in self._reached:
+            self._reached[key] = self._reach(values)[0]
+        return self._reached[key]
+
+    @contextmanager
+    def unchanging(self) -> Iterator[None]:
+        """For code that stores no pointer before it has last asked what values reach."""
+        outer, self._reached = self._reached, {}
+        try:
+            yield
+        finally:
+            self._reached = outer
 
 
 class Objects:

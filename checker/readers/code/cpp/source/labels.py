@@ -19,7 +19,7 @@ def labels_of(statement: Node) -> list[str]:
 
 def targets_in(node: Node) -> set[str]:
     """The words that it may jump to: those after `goto`, and those that are a whole argument of a macro."""
-    texts = [it.text for token in node.tokens for it in token.holds or [token]]
+    texts = _texts(node)
     targets = {word for before, word in pairwise(texts) if before == "goto"}
     if any(looks_like_macro(word) and after == "(" for word, after in pairwise(texts)):
         spans = zip(texts, texts[1:], texts[2:], strict=False)
@@ -28,29 +28,34 @@ def targets_in(node: Node) -> set[str]:
 
 
 def only_jumps_ahead(body: Node) -> bool:
-    """Whether each `goto` leads to a later statement of a block around it."""
-    texts = [it.text for token in body.tokens for it in token.holds or [token]]
-    wanted = {word for before, word in pairwise(texts) if before == "goto"}
-    return not wanted or not any(_stray_jumps(body, frozenset(wanted)))
+    """Whether each jump to a label is a statement, and leads to a later statement of a block around it."""
+    texts = _texts(body)
+    spans = zip(texts, texts[1:], texts[2:], strict=False)
+    labels = {word for before, word, after in spans if before == "goto" or (before in ";{}:" and after == ":")}
+    return not labels or not any(_stray_jumps(body, labels, set()))
 
 
-def _stray_jumps(node: Node, out_of_reach: frozenset[str]) -> Iterator[str]:
-    if out_of_reach.isdisjoint(targets_in(node)):
+def _stray_jumps(node: Node, labels: set[str], reachable: set[str]) -> Iterator[str]:
+    if not (targets := labels & targets_in(node)):
         return
     if node.kind == "compound_statement":
         for place, statement in enumerate(node.named):
-            yield from _stray_jumps(statement, out_of_reach - _reachable(node.named[place + 1 :], node))
+            yield from _stray_jumps(statement, labels, reachable | _labels_among(node.named[place + 1 :], node))
     elif inner := [it for it in node.named if it.kind.endswith(("_statement", "else_clause", "for_range_loop"))]:
         # The cases of a `switch` are not run as one block.
         for part in (*(it for it in node.named if it not in inner), *_cases(node, inner)):
-            yield from _stray_jumps(part, out_of_reach)
+            yield from _stray_jumps(part, labels, reachable)
     else:
-        yield from out_of_reach & targets_in(node)
+        yield from targets - reachable if node.kind in ("goto_statement", "expression_statement") else targets
 
 
 def _cases(node: Node, inner: Sequence[Node]) -> Sequence[Node]:
     return [part for it in inner for part in it.named] if node.kind == "switch_statement" else inner
 
 
-def _reachable(later: Sequence[Node], block: Node) -> set[str]:
+def _labels_among(later: Sequence[Node], block: Node) -> set[str]:
     return {word for it in later if it.first.undecided == block.first.undecided for word in labels_of(it)}
+
+
+def _texts(node: Node) -> list[str]:
+    return [it.text for token in node.tokens for it in token.holds or [token]]
