@@ -18,7 +18,9 @@ def side(body, number):
 
 @pytest.fixture
 def is_kept(project):
-    project.write({"m.py": "class A:\n    @property\n    def next_id(self): ...\n    def error(self): ...\n"})
+    project.write(
+        {"m.py": "import time\nclass A:\n    @property\n    def next_id(self): ...\n    def error(self): ...\n"}
+    )
     context = RunContext(project.root)
 
     def check(body):
@@ -38,6 +40,7 @@ def is_kept(project):
         "«pass¦if n < 0: raise ValueError(n)»\nreturn n * 2",
         "a = n * 2\nfor it in xs:\n    «pass¦logger.info(f'{a} {it.name}')»\nreturn a",
         "logger.info(«'a'¦'b'», rank())\nreturn n * 2",
+        "«pass¦t = time.time()»\nxs.run()\n«pass¦t = time.time() - t»\nlogger.info(«n¦t»)\nreturn n * 2",
     ],
 )
 def test_an_edit_that_changes_no_output_keeps_the_skeleton(body, is_kept):
@@ -49,6 +52,8 @@ def test_an_edit_that_changes_no_output_keeps_the_skeleton(body, is_kept):
     [
         "a = n\nb = n * 2\nreturn «a¦b»",
         "return n * «A¦B»",
+        "a = n * «2¦3»\nb = a\nlogger.info(xs.pop(b))\nreturn n",
+        "a = n * «2¦3»\nassert a > 4\nreturn n",
         "return n * «1¦1.0»",
         "ys = [«x¦y» for «x¦y» in xs]\nreturn «x¦y»",
         "«a¦b» = n\nreturn locals()",

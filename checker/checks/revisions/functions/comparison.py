@@ -72,12 +72,19 @@ class FunctionReview:
     """
 
     def __init__(
-        self, subject: str, sides: Sequence[Behaviour], renames: Renames, revisions: Sequence[Revision]
+        self,
+        subject: str,
+        sides: Sequence[Behaviour],
+        renames: Renames,
+        revisions: Sequence[Revision],
+        *,
+        aligns: bool = False,
     ) -> None:
         self._subject, self._revisions, self._at = subject, revisions, sides[NEW].at
         sides = [it.ieee or it for it in sides]
         usages = Usages(sides, renames)
-        self.proof, self.view = (PairView(sides, usages, revisions, for_proof=it) for it in (True, False))
+        self.proof = PairView(sides, usages, revisions, for_proof=True)
+        self.view = PairView(sides, usages, revisions, for_proof=False, aligns=aligns)
         self._paired = paired_outputs(self.view.outputs[OLD], self.view.outputs[NEW], renames)
         pair_with_entry(self._paired, [self.proof, self.view], [it.at for it in sides])
         self._comparer = _AgainstOldCode(self.view.model, revisions[OLD], Effort.HUNT)
@@ -94,12 +101,21 @@ class FunctionReview:
         self.rests_on_loops = False
         self.has_outputs = any(it.channel is not Channel.DEFAULT for side in sides for it in side.outputs)
         outcomes = [self._in_budget(it) for it in (self._compare_all, self._new_failures, self._overlap)]
+        outcomes += [self._in_budget(self._mended)] if sides[OLD].is_broken else []
         is_changed = bool(self._comparer.faults)
         self.outcome = weakest(*outcomes, self._narrowing(), *[Outcome(Verdict.REFUTED, {})] * is_changed)
         changes = [*(self._worded(it.finding, it.heirs) for it in self._comparer.faults), *self._others]
         self.findings = changes or self._doubts[:1]
         self._proofs.work = Allowance(WORK_AFTER_A_CHANGE)
-        self.notes = self._notes.all(self._paired, renames, Effort.QUICK if changes else Effort.HUNT)
+        effort, is_broken = Effort.QUICK if changes else Effort.HUNT, any(it.is_broken for it in sides)
+        self.notes = [] if is_broken else self._notes.all(self._paired, renames, effort)
+
+    @property
+    def may_align(self) -> bool:
+        """Whether an output rests on a call that both sides make, with other arguments."""
+        matching = self.view.matching
+        parts = (part for it in self.view.outputs[NEW] for part in (it.value, it.given))
+        return any(map(matching.counterpart, matching.unknown_in(*parts)))
 
     def _in_budget(self, step: Callable[[], Outcome]) -> Outcome:
         if (outcome := self._work.attempt(step, None)) is None:
@@ -329,6 +345,23 @@ class FunctionReview:
             condition=self._notes.where(failure.condition),
         )
         self._others.append(finding)
+        return outcome
+
+    def _mended(self) -> Outcome:
+        """The old code failed for every input, so any at which the new code has a result shows a change."""
+        view, since = self.view, self._revisions[OLD].name
+        question = all_of(view.finishing, view.returns[NEW], view.fails_by(OLD, view.failures[OLD]))
+        outcome = self._proofs.ask(negate(question), TRUE, Effort.HUNT)
+        if outcome.witness is None:
+            return UNKNOWN
+        point = complete(view.model, outcome.witness, question, *(it.value for it in view.outputs[NEW][:1]))
+        failure = next(it for it in view.failures[OLD] if met_at(it.condition, point))
+        sides = Side("code", self._at), self._revisions[OLD].side(f"code at {since}", failure.at)
+        message = f"`{self._subject}` changed: it has a result, but had none for any input at {since}"
+        cause = f"the code at {since} {failure.reason}"
+        self._others.append(
+            Finding(Kind.MISMATCH, Severity.NOTE, self._subject, message, sides, cause, witness=view.shown(point))
+        )
         return outcome
 
     def _narrowing(self) -> Outcome:

@@ -1,7 +1,8 @@
 """Tell which items at computed indices are inputs, as `sizes[level]` and `ops[name].cost` are.
 
 A caller may put any number there, so a witness may choose one even if only one side reads it. It must only give equal
-values to items whose indices are equal.
+values to items whose indices are equal. A setting that an input's method looks up, as `node.get_attr("rows")` does, is
+such an item too.
 """
 
 from __future__ import annotations
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 MAX_ALIASES = 6  # the indices at which one field of one container is read
 _ITEM = "item(_, _)"
+_SETTING = "setting"
 _FIXED = re.compile(r"\[(\d+)\]")
 _FIELD = re.compile(r"\.\w+|\['\w+'\]")
 
@@ -52,6 +54,8 @@ def mark_elements(shared: Mapping[str, Shared]) -> Iterator[Expr]:
         path = paths.get(whole) if whole else None
         if it.symbol.origin is SymbolKind.INPUT and not it.operands:
             paths[it] = _Path((it,))
+        elif path and it.symbol.is_setting:
+            paths[it] = _Path((*path.steps, _SETTING, it), path.indices)
         elif not (whole and path) or it.symbol.origin is SymbolKind.CALL:
             continue
         elif fixed := _FIXED.fullmatch(head):
@@ -60,8 +64,12 @@ def mark_elements(shared: Mapping[str, Shared]) -> Iterator[Expr]:
             paths[it] = _Path((*path.steps, head), path.indices)
         elif head == _ITEM and _is_plain_index(it, shared, whole.node.data.name in otherwise_read):
             paths[it] = _Path((*path.steps, _ITEM), (*path.indices, it.operands[1]))
+        elif head == LENGTH and _SETTING in path.steps:
+            paths[it] = _Path((*path.steps, head), path.indices)
         if it in paths and paths[it].indices:
             groups[paths[it].steps].append(it)
+        elif it in paths and _SETTING in paths[it].steps:
+            it.is_element = True
     crowded = {steps for steps, group in groups.items() if len(group) > MAX_ALIASES or not _are_alike(group)}
     for steps, group in groups.items():
         if all(it.is_known for it in group) or any(steps[:end] in crowded for end in range(len(steps) + 1)):

@@ -14,7 +14,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from itertools import chain
+from itertools import chain, pairwise
 
 from checker.checks.revisions.functions.domains import NEW, OLD, SymbolUsage, Usages
 from checker.checks.revisions.functions.elements import mark_elements
@@ -23,14 +23,30 @@ from checker.prover.search import Effort
 from checker.readers.code.behaviour.result import Behaviour
 from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, Symbol, SymbolKind
 from checker.terms.conditions import plainly_equal
+from checker.terms.definedness import defined
 from checker.terms.domain import BOOLEANS, Domain
-from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, all_of, any_of, apply, ite, negate, variable
+from checker.terms.expr import (
+    FALSE,
+    TRUE,
+    Expr,
+    ExpressionError,
+    Op,
+    all_of,
+    any_of,
+    apply,
+    guard,
+    ite,
+    literal,
+    negate,
+    variable,
+)
 from checker.terms.facts import interchangeable
 from checker.terms.walk import rewrite, unwrapped, written_inputs
 from checker.terms.work import Allowance
 
 MATCHING_WORK = 800_000  # for the proofs that operands are equal
 ORDERING_WORK = 400_000  # for those that calls are made on the same paths
+MAX_GUARDS = 3
 HIDDEN = "#"  # ends the name of a variable that only tells one object or string from another
 
 _Loop = list[Symbol]  # its variables
@@ -64,12 +80,21 @@ class Shared:
 
 
 class Matching:
-    """`allowed` is what the variables' domains do not say. `shared` has the owner of each variable, by its name."""
+    """`allowed` is what the variables' domains do not say. `shared` has the owner of each variable, by its name.
 
-    def __init__(self, sides: Sequence[Behaviour], usages: Usages, *, for_proof: bool) -> None:
+    If it `aligns`, a call with other operands on each side gets one variable too, and only the inputs for which those
+    operands are equal are allowed. That serves witnesses alone.
+    """
+
+    def __init__(self, sides: Sequence[Behaviour], usages: Usages, *, for_proof: bool, aligns: bool = False) -> None:
+        self._aligns = aligns
         self._sides, self._usages, self._for_proof = sides, usages, for_proof
         self._work, self._ordering = Allowance(MATCHING_WORK), Allowance(ORDERING_WORK)
         self._partners = _paired_states(sides)
+        clocks = [[one for name in it.events if (one := it.symbols[name]).is_clock] for it in sides]
+        # A witness tells the readings of a clock apart if the sides have equally many, and else lets no time pass.
+        is_timed = not for_proof and len(clocks[OLD]) == len(clocks[NEW])
+        self._turns = {it: turn for side in clocks for turn, it in enumerate(side) if is_timed}
         while True:
             self._match()
             differing = [now for now, before in self._partners.items() if not self._loops_alike(before, now)]
@@ -77,7 +102,10 @@ class Matching:
                 break
             self._partners = {now: before for now, before in self._partners.items() if now not in differing}
         if not for_proof:
-            self._limits += mark_elements(self.shared)
+            self.limits += mark_elements(self.shared)
+            for earlier, later in pairwise(clocks[NEW] if is_timed else ()):
+                if earlier.head == later.head:
+                    self.limits.append(apply(Op.LT, self._values[earlier], self._values[later]))
         lone = (it for it in self.shared.values() if it.is_known and len(it.sides) == 1)
         unpaired = [it for it in lone if usages.is_unpaired(min(it.sides), it.symbol)]
         if len({min(it.sides) for it in unpaired}) == 2 and all(self._feeds(side, unpaired) for side in (OLD, NEW)):
@@ -97,7 +125,7 @@ class Matching:
 
     def _match(self) -> None:
         self.shared: dict[str, Shared] = {}
-        self._limits: list[Expr] = []
+        self.limits: list[Expr] = []
         self._by_head: defaultdict[object, list[Shared]] = defaultdict(list)
         self._values: dict[Symbol, Expr] = {}
         self._done: list[dict[Expr, Expr]] = [{}, {}]
@@ -115,7 +143,7 @@ class Matching:
 
     @property
     def allowed(self) -> Expr:
-        return all_of(*self._limits)
+        return all_of(*self.limits)
 
     def restated(self, side: int, expr: Expr) -> Expr:
         """An expression of one side over the common variables."""
@@ -130,6 +158,16 @@ class Matching:
         """The variables that only one side has, and that are no inputs."""
         owners = dict.fromkeys(self.shared[name] for name in written_inputs(*exprs))
         return [it for it in owners if not it.is_known]
+
+    def without_unknowns(self, value: Expr, done: dict[Expr, Expr] | None = None) -> Expr:
+        """The value, with none where it rests on something that only one side has."""
+        lone = {name for it in self.unknown_in(value) for name in it.names}
+
+        def replace_lone(node: Expr) -> Expr | None:
+            is_lone = node.op is Op.INPUT and node.data.name in lone
+            return guard(literal(node.data.domain.smallest), FALSE) if is_lone else None
+
+        return rewrite(value, replace_lone, done=done) if lone else value
 
     def counterpart(self, lone: Shared) -> Shared | None:
         """The same call or operation on the other side, with other operands."""
@@ -157,7 +195,8 @@ class Matching:
         if symbol.origin is SymbolKind.TEST:
             return self._test(symbol.head, operands[0])
         reached = self.restated(side, symbol.reached)
-        peers = self._by_head[self._usages.head(side, symbol), symbol.origin is SymbolKind.CALL, len(operands)]
+        head = self._usages.head(side, symbol), self._turns.get(symbol)
+        peers = self._by_head[head, symbol.origin is SymbolKind.CALL, len(operands)]
         is_ordered = symbol.origin is SymbolKind.CALL and self._for_proof
         candidates = [] if symbol.origin is SymbolKind.UNREAD or (is_ordered and side == NEW) else peers
         if is_ordered:
@@ -167,8 +206,16 @@ class Matching:
             )
         plain = (it for it in candidates if all(map(plainly_equal, it.operands, operands)))
         others = (it for it in candidates if it.sides == {1 - side} and symbol.origin is not SymbolKind.INPUT)
-        proved = (it for it in others if self._equal(zip(it.operands, operands, strict=True), reached))
+        proved = (
+            it
+            for it in others
+            if self._equal(
+                zip(it.operands, operands, strict=True), all_of(reached, self._past_guards(symbol, it.symbol))
+            )
+        )
         found = next((it for it in chain(plain, proved) if not is_ordered or self._is_next(it, symbol, reached)), None)
+        if found is None and self._aligns and symbol.origin is not SymbolKind.INPUT:
+            found = self._aligned_with([it for it in candidates if it.sides == {1 - side}], operands, reached)
         if found is None:
             peers.append(found := self._new(side, symbol))
             found.operands, found.reached = operands, reached
@@ -176,6 +223,20 @@ class Matching:
         if is_ordered:
             self._calls[side].append((found, symbol, reached))
         return found.node
+
+    def _aligned_with(self, peers: Sequence[Shared], operands: Sequence[Expr], reached: Expr) -> Shared | None:
+        """The first of the other side's lone symbols whose operands can equal these. They must from now on."""
+        for peer in peers:
+            pairs = [it for it in zip(peer.operands, operands, strict=True) if not plainly_equal(*it)]
+            if all(interchangeable(*it) for it in pairs):
+                equal = self.without_unknowns(all_of(*(apply(Op.EQ, *it) for it in pairs)))
+                # At 0, a factor that moved into the call would seem to be lost.
+                numbers = (self.shared[name].node for name, it in written_inputs(equal).items() if it.is_range)
+                holds = all_of(defined(equal), equal, *(apply(Op.NE, it, 0) for it in numbers))
+                if not plainly_equal(holds, FALSE):
+                    self.limits.append(holds if self.unknown_in(reached) else any_of(negate(reached), holds))
+                    return peer
+        return None
 
     def _equal(self, pairs: Iterable[tuple[Expr, Expr]], given: Expr) -> bool:
         def is_proved(one: Expr, other: Expr) -> bool:
@@ -190,6 +251,14 @@ class Matching:
 
         return all(is_proved(*pair) for pair in pairs if not plainly_equal(*pair))
 
+    def _past_guards(self, old: Symbol, new: Symbol) -> Expr:
+        """The condition that the last guards before two calls, or in two passes, have let both sides go on."""
+        passed = []
+        for side, symbol in ((OLD, old), (NEW, new)):
+            guards = [it for it in self._sides[side].failures[: symbol.failures_before] if it.culprit is None]
+            passed += [negate(self.restated(side, it.condition)) for it in guards[-MAX_GUARDS:]]
+        return all_of(*passed)
+
     def _is_next(self, peer: Shared, call: Symbol, reached: Expr) -> bool:
         """Whether the calls that may affect this old one, so far, are just those before the new side's `peer`."""
         both = all_of(reached, peer.reached)
@@ -199,7 +268,7 @@ class Matching:
         made: defaultdict[Shared, list[list[Expr]]] = defaultdict(lambda: [[], []])
         for side, calls, roots in ((NEW, earlier, peer.symbol.roots), (OLD, self._calls[OLD], call.roots)):
             for shared, symbol, condition in calls:
-                if shared is peer or roots & symbol.roots:
+                if shared is peer or roots & symbol.roots or call.is_clock:
                     made[shared][side].append(condition)
         return all(
             plainly_equal(one := any_of(*old), other := any_of(*new)) or self._surely(apply(Op.EQ, one, other), both)
@@ -218,7 +287,9 @@ class Matching:
             return False
         pairs, starts = list(zip(old, new, strict=True)), len(now.operands)
         reached = all_of(*pairs[-1])
-        return self._equal([*pairs[:starts], pairs[-2]], reached) and self._equal(pairs[starts:-2], all_of(*pairs[-2]))
+        if not self._equal([*pairs[:starts], pairs[-2]], reached):
+            return False
+        return self._equal(pairs[starts:-2], all_of(*pairs[-2], self._past_guards(before, now)))
 
     def _new(self, side: int, symbol: Symbol) -> Shared:
         usage = self._usages.of(side, symbol)
@@ -235,7 +306,7 @@ class Matching:
             node = variable(name, Domain(min(0, beyond[0]), max(domain.high, beyond[-1]), domain.step))
             if beyond != [-1] or domain.is_real:
                 usual = all_of(apply(Op.GE, node, 0), apply(Op.LE, node, domain.high))
-                self._limits.append(any_of(usual, *(apply(Op.EQ, node, it) for it in beyond)))
+                self.limits.append(any_of(usual, *(apply(Op.EQ, node, it) for it in beyond)))
         else:
             node = variable(name + HIDDEN * is_text, domain)
         text = variable(name if is_text else f"{name} as text", usage.choices) if usage.choices else None

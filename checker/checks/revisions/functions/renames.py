@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
-from itertools import product
+from itertools import pairwise, product
 
 from checker.checks.revisions.functions.leftovers import changed_definitions
 from checker.checks.revisions.functions.moves import moved_members
@@ -50,6 +50,7 @@ class Pairing:
         old, new = list(selection.old.values()), list(selection.new.values())
         self._declared = before, now = _declared(old), _declared(new)
         self._reordered = _reordered(old, new)
+        self._same_imports = _same_imports(selection)
         scopes = {it: it for it in before} | dict(by_position(list(before), list(now)))
         stores = [{scope: each for it in side for scope, each in it.formulas().items()} for side in (old, new)]
         still_used = {word for scope in before for word in before[scope] if word in stores[1].get(scopes[scope], ())}
@@ -112,6 +113,7 @@ class Pairing:
                 changed_members=self._changed_members,
                 declared=self._declared[side],
                 reordered=self._reordered,
+                same_imports=self._same_imports,
                 moved=self._moved,
             )
             for side, (definition, names, outlines) in enumerate(
@@ -149,6 +151,21 @@ def _reworked(gone: frozenset[Formula], come: frozenset[Formula], names: set[str
         is_alike = bool(fewer) and (fewer == more or (new.is_constructor and fewer < more))
         if old.method == new.method and is_alike and (old.computes or new.computes):
             yield new.method
+
+
+def _same_imports(selection: Selection) -> dict[str, frozenset[str]]:
+    """The changed words whose import was at most added, removed or moved, and the attributes that are set on each."""
+    origins: dict[str, set[object]] = {}
+    assigned: dict[str, frozenset[str]] = {}
+    for outline in (*selection.old.values(), *selection.new.values(), *selection.others.values()):
+        for it in outline.definitions:
+            for word in it.words & selection.changed:
+                following = {after for token, after in pairwise(it.syntax) if token == word}
+                if it.is_statement and following == {"."}:
+                    assigned[word] = assigned.get(word, frozenset()) | it.words - {word}
+                else:
+                    origins.setdefault(word, set()).add(it.is_import and it.syntax)
+    return {word: assigned.get(word, frozenset()) for word, found in origins.items() if len(found) == 1 and all(found)}
 
 
 def _declared(outlines: Iterable[FileOutline]) -> dict[str, list[str]]:

@@ -20,7 +20,7 @@ from checker.design.errors import InvalidProject, SpecproofError
 from checker.design.findings import Assumption, Check, Finding, Kind, Severity, Side
 from checker.prover.memory import start_afresh
 from checker.prover.verdict import Verdict
-from checker.readers.code.behaviour.result import LARGEST, PASSES, Behaviour, Loops, ReadRequest
+from checker.readers.code.behaviour.result import LARGEST, PASSES, Behaviour, Channel, Loops, ReadRequest
 from checker.readers.code.behaviour.symbols import SymbolKind
 from checker.readers.code.frontend import PYTHON_SUFFIXES, FunctionRef, frontend_for
 from checker.terms.budgets import budget
@@ -34,6 +34,7 @@ MAX_INPUTS_NAMED = 12
 SHORT_LINES = 30  # of a function that is read even if its skeleton is unchanged, as that gives witnesses for the notes
 MAX_SOLVED_VARIABLES = 16  # in the loops of one side. Closed forms for more take long, and are seldom all found.
 NESTED_PASSES = ((2, 2, 2), (1, 3))  # at each depth, if one pass of the inner loops shows no change
+MAX_HANDED = 150  # outputs of one side, past which its helpers that did not change are taken as unread calls
 READING_WORK = 1_500_000  # on formulas, for one side. The reader counts its statements itself.
 PAIRING_WORK = 2_500_000  # for giving both sides common variables
 
@@ -143,8 +144,10 @@ class Reviewer:
         start_afresh()
         work = Allowance(PAIRING_WORK)
 
-        def compare(sides: Sequence[Behaviour]) -> FunctionReview | None:
-            return work.attempt(lambda: FunctionReview(row.subject, sides, renames, self._revisions), None)
+        def compare(sides: Sequence[Behaviour], *, aligns: bool = False) -> FunctionReview | None:
+            return work.attempt(
+                lambda: FunctionReview(row.subject, sides, renames, self._revisions, aligns=aligns), None
+            )
 
         def read(loops: Loops, lowest: int, passes: tuple[int, ...] = PASSES) -> list[Behaviour]:
             """Both sides, or the new one twice if that cannot be read."""
@@ -160,7 +163,7 @@ class Reviewer:
             requests = [replace(it, highest=highest) for it in requests]
             sides = read(Loops.AS_SYMBOLS, -LARGEST)
         for side in (NEW, OLD):
-            if why := sides[side].unread:
+            if why := sides[side].unread or (all(it.is_broken for it in sides) and sides[side].doubt):
                 return self._unread(row, side, why)
         best, modes = None, [Loops.UNROLLED, Loops.SOLVED]
         # With other arguments for such a call, only the reading that follows it is likely to decide.
@@ -169,9 +172,12 @@ class Reviewer:
             other = None if any(it.unread for it in again) else compare(again)
             best, sides, modes = (other, again, []) if other and other.outcome.refuted else (None, sides, modes)
         best = best or compare(sides)
+        if best is None and not requests[NEW].is_shallow:
+            return self._compare(functions, row, renames, [replace(it, is_shallow=True) for it in requests])
         if best is None:
             return self._unread(row, NEW, Unread(row.at, TOO_LARGE, hint=MORE_EFFORT))
-        if not best.has_outputs:
+        doubts = [(side, why) for side in (NEW, OLD) if (why := sides[side].doubt)]
+        if not (best.has_outputs or doubts):
             return Review(None)
         lowest = min(
             (
@@ -183,6 +189,7 @@ class Reviewer:
         )
         # A few passes give a real witness soonest.
         is_nested = False
+        alignable = sides if best.may_align and not any(it.has_open_loops for it in sides) else []
         for loops, passes in [*((it, PASSES) for it in modes), *((Loops.UNROLLED, it) for it in NESTED_PASSES)]:
             if best.outcome.proved or (passes is not PASSES and not is_nested):
                 break
@@ -191,13 +198,16 @@ class Reviewer:
             if loops is Loops.SOLVED and not 0 < max(map(_loop_variables, sides)) <= budget(MAX_SOLVED_VARIABLES):
                 continue
             again = read(loops, min(lowest, 0), passes)
-            if any(it.unread for it in again):
+            if any(it.unread or it.is_broken for it in again):
                 continue
             is_nested |= any(it.has_nested_loops for it in again)
             if (other := compare(again)) is None:
                 break
+            alignable = alignable or (again if loops is Loops.UNROLLED and other.may_align else [])
             is_decided = other.outcome.refuted or (
-                loops is Loops.SOLVED and other.outcome.verdict is not Verdict.UNKNOWN
+                loops is Loops.SOLVED
+                and other.outcome.verdict is not Verdict.UNKNOWN
+                and not any(it.doubt for it in again)
             )
             if _has_error(other) or (is_decided and not best.outcome.refuted):
                 if loops is Loops.UNROLLED:
@@ -206,6 +216,11 @@ class Reviewer:
             # One pass of an inner loop may show a change only where an input is 0, and more passes for any input.
             if _has_error(other) or (other.outcome.refuted and not is_nested):
                 break
+        if best.outcome.verdict is Verdict.UNKNOWN and alignable:
+            aligned = compare(alignable, aligns=True)
+            best, sides = (aligned, alignable) if aligned and _has_error(aligned) else (best, sides)
+        if doubts and not best.outcome.refuted:
+            return self._unread(row, *doubts[0])
         row = replace(
             row,
             verdict=best.outcome.verdict,
@@ -261,7 +276,10 @@ def _behaviour(revision: Revision, function: FunctionRef, request: ReadRequest) 
     assert frontend
     try:
         too_large = Behaviour(at, Unread(at, TOO_LARGE, hint=MORE_EFFORT), is_too_large=True)
-        return Allowance(READING_WORK).attempt(lambda: frontend.behaviour(function, request), too_large)
+        found = Allowance(READING_WORK).attempt(lambda: frontend.behaviour(function, request), too_large)
+        is_talkative = sum(it.channel is Channel.HANDED for it in found.outputs) > budget(MAX_HANDED)
+        is_first = request.loops is Loops.AS_SYMBOLS and not request.is_shallow
+        return too_large if is_talkative and is_first else found
     except InvalidProject as invalid:
         return Behaviour(at, Unread(at, invalid.problems[0].message))
     except SpecproofError as error:

@@ -11,11 +11,12 @@ from fractions import Fraction
 from functools import cached_property
 from random import Random
 
+from checker.checks.revisions.functions.domains import NEW
 from checker.checks.revisions.functions.view import PairView
-from checker.readers.code.behaviour.result import Effect
+from checker.readers.code.behaviour.result import Channel, Effect
 from checker.terms.domain import Domain, Point, Scalar
 from checker.terms.evaluate import Evaluator
-from checker.terms.expr import Expr, Op, all_of, apply
+from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, negate
 from checker.terms.values import truth
 from checker.terms.walk import written_inputs
 from checker.terms.work import Allowance
@@ -50,7 +51,10 @@ class SmallInputs:
         return found
 
     def _drawn(self) -> Iterator[tuple[Point, Evaluator]]:
-        failures = [it.condition for side in self._view.failures for it in side]
+        results = [it.given for it in self._view.outputs[NEW] if it.channel is Channel.RETURNED]
+        failures = [negate(any_of(*results))] if results and TRUE not in results else []  # as it returns None
+        failures += [it.condition for side in self._view.failures for it in side]
+        failures += map(negate, self._view.matching.limits)
         reals = [name for name, it in self._domains.items() if it.is_real and 1 + _FRACTION in it]
         for place, pool in enumerate(_POOLS):
             point = {name: self._draw(name, pool) for name in self._domains}
@@ -62,7 +66,8 @@ class SmallInputs:
                     break
                 names = [it for it in written_inputs(failures[passed]) if it in point]
                 chosen = self._random.sample(names, min(len(names), 1 + attempt % 4 * attempt // 4))
-                other = point | {name: self._draw(name, (1, self._random.choice(pool))) for name in chosen}
+                least = int(attempt % 5 != 4)  # Some guards let only 0 pass.
+                other = point | {name: self._draw(name, (least, least * self._random.choice(pool))) for name in chosen}
                 if (tried := _first_met(failures, other))[1] >= passed:
                     point, (at, passed) = other, tried
             if _holds(at, self._view.compared):

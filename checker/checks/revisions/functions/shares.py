@@ -12,8 +12,10 @@ from checker.checks.revisions.functions.selection import Touched
 from checker.terms.budgets import budget
 from checker.terms.work import Ceiling
 
-EDITED_WORK = 10_000_000  # for one edited function, and for all that get so much
-SMALL_WORK = 2_500_000  # for each one after those, and for one that is not known to compute a number
+EDITED_WORK = (
+    10_000_000  # for one edited function, and for all that get so much. One that may compute no number gets half.
+)
+SMALL_WORK = 2_500_000  # for each one after those
 
 _Result = TypeVar("_Result")
 
@@ -67,8 +69,10 @@ def review_edited(
     tasks: Sequence[Touched], reviewer: Reviewer, each: Mapper, is_model: Callable[[Touched], bool]
 ) -> tuple[dict[Touched, Review], bool]:
     """Every one is tried, and the smallest first. Also tells whether they left any of the run's work."""
-    models = sorted(filter(is_model, tasks), key=lambda it: len(it.new.syntax))
-    done, left = reviews_within(EDITED_WORK, models, reviewer, each, lambda _: EDITED_WORK)
+    order = sorted(tasks, key=lambda it: (not is_model(it), len(it.new.syntax)))
+    done, left = reviews_within(
+        EDITED_WORK, order, reviewer, each, lambda it: EDITED_WORK // (1 if is_model(it) else 2)
+    )
     rest = [it for it in tasks if it not in done]
     reviews = {it: found or reviewer.too_large(it) for it, found in done.items()}
     return reviews | dict(zip(rest, each(partial(review_briefly, reviewer), rest), strict=True)), left > 0

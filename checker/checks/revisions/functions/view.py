@@ -20,7 +20,7 @@ from checker.readers.code.summaries.harness import NO_FILE
 from checker.terms.conditions import normal_form, plainly_equal
 from checker.terms.definedness import defined
 from checker.terms.domain import Point
-from checker.terms.expr import FALSE, Expr, Op, all_of, any_of, apply, guard, literal, negate
+from checker.terms.expr import FALSE, Expr, Op, all_of, any_of, apply, guard, negate
 from checker.terms.location import Location
 from checker.terms.walk import rewrite, written_inputs
 
@@ -32,9 +32,15 @@ class PairView:
     """`outputs` and `failures` have a list for each side. One view serves proofs, and another serves witnesses."""
 
     def __init__(
-        self, sides: Sequence[Behaviour], usages: Usages, revisions: Sequence[Revision], *, for_proof: bool
+        self,
+        sides: Sequence[Behaviour],
+        usages: Usages,
+        revisions: Sequence[Revision],
+        *,
+        for_proof: bool,
+        aligns: bool = False,
     ) -> None:
-        self.matching = matching = Matching(sides, usages, for_proof=for_proof)
+        self.matching = matching = Matching(sides, usages, for_proof=for_proof, aligns=aligns)
         self._sides, self._revisions = sides, revisions
         self.outputs = [
             [it.rewritten(partial(matching.restated, side)) for it in sides[side].outputs] for side in (OLD, NEW)
@@ -130,14 +136,7 @@ class PairView:
         return otherwise if self.matching.unknown_in(condition) else condition
 
     def without_unknowns(self, value: Expr) -> Expr:
-        """The value, with none where it rests on something that only one side has."""
-        lone = {name for it in self.matching.unknown_in(value) for name in it.names}
-
-        def replace_lone(node: Expr) -> Expr | None:
-            is_lone = node.op is Op.INPUT and node.data.name in lone
-            return guard(literal(node.data.domain.smallest), FALSE) if is_lone else None
-
-        return rewrite(value, replace_lone, done=self._unknown) if lone else value
+        return self.matching.without_unknowns(value, self._unknown)
 
     def ordinary(self, *exprs: Expr) -> Expr:
         """The condition that no input in the expressions is 0, that nothing overflows, and that floats are exact."""

@@ -103,7 +103,7 @@ class LoopReader:
 
     def __init__(self, run: Recorder, values: LoopValues) -> None:
         self._run, self._values = run, values
-        self._loops = self._depth = 0
+        self._loops = 0
         self._is_sketching = False
         self._sketched = 0  # how many inner loops were read as a single pass
 
@@ -148,14 +148,14 @@ class LoopReader:
 
     def _unroll(self, loop: Loop, broken: Label, ended: Label) -> None:
         run = self._run
-        passes = run.request.passes[self._depth] if self._depth < len(run.request.passes) else 1
-        run.has_nested_loops |= self._depth > 0
-        self._depth += 1
+        passes = run.request.passes[run.loop_depth] if run.loop_depth < len(run.request.passes) else 1
+        run.has_nested_loops |= run.loop_depth > 0
+        run.loop_depth += 1
         try:
             for _ in range(passes):
                 self._pass(loop, broken, ended)
         finally:
-            self._depth -= 1
+            run.loop_depth -= 1
         run.fork(negate(run.decide(loop.test())), lambda: run.leave(ended))
         run.unfinished.append(run.path)
         raise PathEnded
@@ -167,12 +167,12 @@ class LoopReader:
         self._pass(loop, broken, ended)
         for key in [it for it in run.emitted.keys if run.read(run.emitted, it) is not before.get(it, UNSET)]:
             run.write(run.emitted, key, before.get(key, UNSET))
-            run.emit_from_loop(key, literal(0), self._depth + 1)
+            run.emit_from_loop(key, literal(0), run.loop_depth + 1)
 
     def _summarise(self, loop: Loop, broken: Label, ended: Label) -> None:
         run, variables = self._run, _Variables(self._run, self._values, loop.at)
         one_pass = partial(self._pass, loop, broken, ended)
-        self._depth += 1
+        run.loop_depth += 1
         try:
             is_plain = self._guess(variables, one_pass)
             if run.request.loops is Loops.SOLVED and is_plain and self._is_solved(loop, list(variables.stand_ins)):
@@ -187,7 +187,7 @@ class LoopReader:
                     if trial.kept:
                         raise PathEnded
         finally:
-            self._depth -= 1
+            run.loop_depth -= 1
         raise TooMuchWork
 
     def _guess(self, variables: _Variables, one_pass: Action) -> bool:
@@ -219,7 +219,7 @@ class LoopReader:
         run.events += symbols.values()
         variables.install()
         for cell in variables.emitted:
-            run.emit_from_loop(cell[1], symbols[cell].node, self._depth)
+            run.emit_from_loop(cell[1], symbols[cell].node, run.loop_depth)
         events, prepared = len(run.events), dict(run.state.cells)
         if not (ends := run.follow(run.state, one_pass)):
             return True
@@ -231,6 +231,7 @@ class LoopReader:
         for cell, symbol in symbols.items():
             shape, symbol.following = self._flatten(cell)
             symbol.head, symbol.continues = f"{symbol.head} then {shape}", run.path
+            symbol.failures_before = len(run.failures)
             part = run.symbols.get(str(cell[1]))
             symbol.label = part.label if part else _name_of(cell, run.read(*cell))
             if cell[0] is run.emitted and isinstance(cell[1], tuple):  # Many may have one value, as an index.

@@ -29,6 +29,7 @@ class OutlineItem:
     function: FunctionRef | None = None
     useful: bool = True
     is_statement: bool = False
+    is_import: bool = False
     multiplies: bool = False  # or divides, wherever the result goes
     annotations: Mapping[str, str] = field(default_factory=dict)
     special_methods: Callable[[], frozenset[str]] = frozenset

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from checker.design.claims import Claim, Failure, Reading, Unread
 from checker.design.declarations import CodeEntry, Design
 from checker.design.model import Model
+from checker.readers.code.behaviour.clocks import without_idle_clocks
 from checker.readers.code.behaviour.result import Behaviour, Channel, Effect, ReadRequest
 from checker.readers.code.behaviour.symbols import IS_NONE, Flat, Symbol, SymbolKind
 from checker.readers.code.behaviour.thresholds import thresholds
@@ -20,11 +21,11 @@ from checker.readers.code.candidates import Candidates
 from checker.readers.code.executor import Executor, PathEnded, TooMuchWork, Trial
 from checker.readers.code.reading import MAX_PYTHON_FRAMES, EntryReader
 from checker.readers.code.summaries.harness import NO_FILE
-from checker.readers.code.values import UNSET, Primitive, Record, Value, options
+from checker.readers.code.values import UNSET, Opaque, Primitive, Record, Value, options
 from checker.terms.budgets import budget
 from checker.terms.conditions import normal_form
 from checker.terms.domain import BOOLEANS, Domain
-from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, any_of, ite, literal, variable
+from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, all_of, any_of, apply, ite, literal, variable
 from checker.terms.facts import Sort, sort_of
 from checker.terms.location import Location
 from checker.terms.walk import postorder, rewrite, unwrapped, written_inputs
@@ -34,6 +35,7 @@ MAX_LABEL = 60
 MAX_STEPS = 30_000  # A commit may touch many functions, and each is read on both sides.
 MAX_STEPS_AT_ONCE = 10
 STEP_WORK = 80  # the units of work that a step is worth
+_MISTAKES = ("raises TypeError", "raises NameError", "raises UnboundLocalError")
 
 
 class Recorder(Executor):
@@ -49,6 +51,9 @@ class Recorder(Executor):
         self.events: list[Symbol] = []
         self.needed: list[tuple[Expr, Failure]] = []
         self.unfinished: list[Expr] = []
+        self.lengths: list[tuple[Expr, Expr, Expr]] = []  # on a path, a symbol's length must be a number
+        self.loop_depth = 0
+        self.spared: Callable[[Record, Opaque], Iterable[Hashable]] = lambda *_: ()  # the cells that havoc leaves
         self.numbers: set[str] = set()
         self.entered: set[str] = set()
         self.fixed: dict[str, None] = {}
@@ -71,7 +76,7 @@ class Recorder(Executor):
 
     @contextmanager
     def trial(self) -> Iterator[Trial]:
-        records: list[list[Any]] = [self.events, self.needed, self.unfinished]
+        records: list[list[Any]] = [self.events, self.needed, self.unfinished, self.lengths]
         lengths = [len(it) for it in records]
         with super().trial() as trial:
             try:
@@ -91,6 +96,12 @@ class Recorder(Executor):
     def decide(self, condition: Expr) -> Expr:
         self._note_thresholds(unwrapped(condition))
         return super().decide(condition)
+
+    def _havoc_cells(self, record: Record, unread: Opaque) -> list[Value]:
+        kept = {(record, key): self.state.read((record, key)) for key in self.spared(record, unread)}
+        reached = super()._havoc_cells(record, unread)
+        self.state.cells.update(kept)
+        return reached
 
     def _note_thresholds(self, *nodes: Expr) -> None:
         numbers = (math.ceil(number) for node in nodes for _, number in thresholds(node))
@@ -154,8 +165,10 @@ class Recorder(Executor):
     ) -> Expr:
         """The symbol for something that is the same whenever its operands are.
 
-        With `as_written`, no work is spent on finding an earlier one whose operands are only equal.
+        With `as_written`, no work is spent on finding an earlier one whose operands are only equal. A loop needs
+        that work, as each reading of its pass must make the same symbols.
         """
+        as_written &= not self.loop_depth
         for operand in flat.operands:
             if self.unknowns.within(operand) and (names := self.unknowns.written(operand)):
                 return self.unknowns.new(self.unknowns.reason(names[0]), domain or self.whole_numbers)
@@ -209,6 +222,7 @@ class Recorder(Executor):
         """Record a call that is not read. The arguments of one that is made for its effect are outputs."""
         made = self.symbol(SymbolKind.CALL, flat, label, at, domain)
         made.reached, made.roots, made.is_discarded = self.path, frozenset(roots), is_discarded
+        made.failures_before = len(self.failures)
         self.events.append(made)
         return made
 
@@ -270,6 +284,10 @@ class Recorder(Executor):
             outputs = (*read(), *self.emissions())
         except PathEnded:
             why = f"it always {self.failures[-1].reason} ({self.failures[-1].at})" if self.failures else "it never ends"
+            is_broken = any(it.reason.startswith(_MISTAKES) for it in self.failures)
+            if is_broken and self.read_loop:
+                broken = replace(self._behaviour(at, ()), doubt=Unread(at, why), is_broken=True)
+                return self._in_both_arithmetics(reader, broken)
             return self._behaviour(at, (), Unread(at, why))
         except (TooMuchWork, RecursionError):
             why = f"it nests too deeply, or takes more than the limit of {budget(MAX_STEPS):,} steps to read"
@@ -284,6 +302,7 @@ class Recorder(Executor):
 
     def _behaviour(self, at: Location, outputs: Sequence[Effect], unread: Unread | None = None) -> Behaviour:
         self._note_thresholds(*postorder(*(part for it in outputs for part in (it.value, it.given))))
+        misfits = (all_of(path, apply(Op.NE, size, count)) for path, size, count in self.lengths)
         behaviour = Behaviour(
             at,
             unread,
@@ -293,7 +312,7 @@ class Recorder(Executor):
             tuple(self.failures),
             frozenset(self.numbers),
             tuple(self.needed),
-            any_of(*self.unfinished),
+            any_of(*self.unfinished, *misfits),
             self.has_open_loops,
             tuple(it for it in self.assumes if it.at.path != NO_FILE),
             tuple(self.fixed),
@@ -312,7 +331,7 @@ class Recorder(Executor):
             return unknowns[name].node
 
         behaviour = behaviour.rewritten(lambda expr: rewrite(expr, as_symbol, done=done))
-        return replace(behaviour, symbols={**unknowns, **behaviour.symbols})
+        return without_idle_clocks(replace(behaviour, symbols={**unknowns, **behaviour.symbols}))
 
     def _in_both_arithmetics(self, reader: EntryReader, behaviour: Behaviour) -> Behaviour:
         """Take the marks off the float operations. `Floats` does that for the claims of a `Reading`."""

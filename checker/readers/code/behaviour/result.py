@@ -40,6 +40,7 @@ class ReadRequest:
     `moved` has, for each member whose values another one now gets, the steps to that other, such as `dims[kRows]`.
     `lone_keys` are the attributes and keys that only this side spells. The `recomputed` attributes are stored by other
     formulas on the two sides, so they are no inputs: each has the value that its constructor gives it, or is unread.
+    `same_imports` has the changed names that are imported from one place on both sides, and their assigned parts.
     `switch` is a macro that is off by default, and that this reading defines.
     """
 
@@ -56,6 +57,7 @@ class ReadRequest:
     own_classes: frozenset[str] = frozenset()  # that the other side lacks
     declared: Mapping[str, Sequence[str]] = field(default_factory=dict)
     reordered: frozenset[str] = frozenset()
+    same_imports: Mapping[str, frozenset[str]] = field(default_factory=dict)
     moved: Mapping[str, str] = field(default_factory=dict)
     lone_keys: frozenset[str] = frozenset()
     recomputed: frozenset[str] = frozenset()
@@ -132,6 +134,8 @@ class Behaviour:
     undefined_macros: frozenset[str] = frozenset()
     stubbed_calls: frozenset[str] = frozenset()
     highest_tested: int = 0
+    doubt: Unread | None = None  # why the reading serves for a witness, but not for a proof
+    is_broken: bool = False  # It has no result for any input, by a mistake in the code.
     has_nested_loops: bool = False  # that were unrolled
     is_too_large: bool = False
     ieee: Behaviour | None = None

@@ -13,6 +13,7 @@ from checker.terms.location import Location
 
 # The heads of tests. That of a comparison with a string is `EQUALS` and then the string.
 IS_NONE, IS_TRUE, EQUALS = "is None", "is true", "== "
+RAISES = "raises"  # the head of the view that says whether an unread operation fails
 IS_BOOL = "is a bool"  # the head of the view that says whether a value is of that type
 
 
@@ -47,6 +48,9 @@ class Symbol:
     reached: Expr = TRUE
     roots: frozenset[str] = frozenset()
     is_discarded: bool = False
+    is_clock: bool = False
+    is_setting: bool = False  # a call that looks something up in an object by a fixed name
+    failures_before: int = 0  # how many of the behaviour's failures come before the call, or before the end of the pass
     loop: int = -1
     following: tuple[Expr, ...] = ()
     continues: Expr = TRUE

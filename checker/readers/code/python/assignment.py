@@ -49,7 +49,9 @@ def by_items(py: Machine, target: ast.expr, source: ast.expr, value: Value) -> V
     ):
         return value
     py.unread(value)  # It may have another length, or be no sequence.
-    return Items.of([py.item_of(_item(source, place), value) for place in range(len(getattr(target, "elts", ())))])
+    count = len(getattr(target, "elts", ()))
+    py.on_symbols("unpack", value, scalar(count))
+    return Items.of([py.item_of(_item(source, place), value) for place in range(count)])
 
 
 @per_run
@@ -75,6 +77,8 @@ def unpacked(py: Machine, targets: Sequence[ast.AST], content: Value) -> list[Va
     """Split the content into one value for each target. A starred target gets the items that are left over."""
     if not isinstance(content, Items) or not content.ordered:
         is_plain = not any(isinstance(it, (ast.Starred, ast.MatchStar)) for it in targets)
+        if is_plain:
+            py.on_symbols("unpack", content, scalar(len(targets)))
         items = (py.on_symbols("item", content, scalar(place)) if is_plain else None for place in range(len(targets)))
         return [item or py.unread(content) for item in items]
     star = next((place for place, it in enumerate(targets) if isinstance(it, (ast.Starred, ast.MatchStar))), None)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from functools import partial
 
+from checker.readers.code.behaviour.clocks import CLOCKS
 from checker.readers.code.behaviour.recorder import joined
 from checker.readers.code.behaviour.result import SMALL_LINES, Channel, Loops
 from checker.readers.code.behaviour.symbols import Flat, Symbolic, SymbolKind
@@ -53,6 +55,7 @@ _REARRANGING = frozenset(
     {"sorted", "reversed", "set", "frozenset", "product", "chain", "type", "vars", "deepcopy", "copy", "asdict", "dict"}
 )
 _FORMATTING = frozenset({"str", "repr", "format", "join"})
+_GETTER = re.compile(r"\._*get\w+")
 _SAME_TEXT = frozenset({"lower", "upper", "strip"})
 # The methods of Python's own types that change nothing.
 _LOOK_UPS = frozenset(
@@ -70,6 +73,8 @@ def call(py: SymbolicMachine, callee: Value, is_discarded: bool, arguments: Argu
             return _call_native(py, function, passed, is_method=function is not option)
         if isinstance(function, Function):
             return _call_function(py, function, passed, is_discarded)
+        if isinstance(option, Opaque) and is_discarded and not is_logging(_callee(py, "")):
+            _emit_arguments(py, "a function", arguments.positional, arguments.keywords)
         return py.apply(option, arguments)
 
     return py.run.each(py.run.each(callee, partial(as_object, py)), one)
@@ -141,18 +146,30 @@ def unread_call(
     roots = [root for it in flat.operands for root in run.root_of(it) if _is_object(py, it)]
     roots += [] if receivers else [name.partition(".")[0]]
     made = run.unread_call(flat, py.label, py.at, roots, is_discarded=is_discarded)
+    made.is_clock = name in CLOCKS
+    made.is_setting = bool(_GETTER.fullmatch(name) and given) and all(map(text_of, given))
+    made.is_setting &= name[1:] not in py.request.changed and not is_discarded
     py.assume("gives the same result on both sides for equal arguments")
     if is_discarded:
-        callee = f"{spelling(node.func) if isinstance(node, ast.Call) else name}(…)"
-        run.emit(Channel.HANDED, f"the call {callee}", TRUE, py.at)
-        for place, value in zip([*range(1, len(arguments.positional) + 1), *keywords], given, strict=False):
-            emit(py, Channel.HANDED, f"argument {place} of {callee}", value)
+        count = len(arguments.positional)
+        _emit_arguments(py, name, given[:count], dict(zip(keywords, given[count:], strict=False)))
     if py.request.loops is not Loops.UNROLLED:
         hand_over(py, handed, made.node)
     if callbacks := [it for it in given if isinstance(it, Function) and declares_outer(it.node)]:
         py.escape(callbacks, py.why())
     may_raise(py, made.node)
     return py.symbolic(made.node)
+
+
+def _callee(py: SymbolicMachine, otherwise: str) -> str:
+    return spelling(py.node.func) if isinstance(py.node, ast.Call) else otherwise
+
+
+def _emit_arguments(py: SymbolicMachine, name: str, positional: Sequence[Value], keywords: Mapping[str, Value]) -> None:
+    callee = f"{_callee(py, name)}(…)"
+    py.run.emit(Channel.HANDED, f"the call {callee}", TRUE, py.at)
+    for place, value in (*enumerate(positional, 1), *keywords.items()):
+        emit(py, Channel.HANDED, f"argument {place} of {callee}", value)
 
 
 def _keeps_something(py: SymbolicMachine, method: str, written: str) -> bool:
@@ -262,6 +279,8 @@ def _on_symbols(
         return unread_call(py, name, [first], Arguments(given[1:]), is_discarded=False)
     if name == "len":
         return operations.length(py, symbol)
+    if name in ("prod", "sum") and not (is_method or arguments.values[1:]) and py.request.loops is Loops.UNROLLED:
+        return operations.total(py, first, is_product=name == "prod")  # NumPy's too: a witness may pass a flat list.
     if name in _ON_NUMBERS and (py.is_text(first) or not isinstance(first, Symbolic)) and name not in _OVER_NUMBERS:
         return py.view(template, *arguments.values)
     if not (is_method and isinstance(first, (List, Set, Dict))):

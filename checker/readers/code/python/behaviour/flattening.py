@@ -82,7 +82,7 @@ def flatten(py: SymbolicMachine, value: Value, around: tuple[Value, ...] = ()) -
             return flatten(py, py.symbolic(py.objects[value]), around)
         case Instance() if value.cls.members is not None:
             return Flat(f"{value.cls.name}.{py.member_name(value)}")
-        case Instance() if any(py.request.changed.intersection(map(str, it.keys)) for it in value.cls.known):
+        case Instance() if any(_has_changed_member(py, it) for it in value.cls.known):
             pass  # Code that is handed it may call the method that changed.
         case List() | Set() | Dict() | Instance() if len(around) < MAX_DEPTH:
             keys = [key for key in (*value.initial, *value.keys) if py.run.read(value, key) is not UNSET]
@@ -95,6 +95,13 @@ def flatten(py: SymbolicMachine, value: Value, around: tuple[Value, ...] = ()) -
             return _flat_function(py, value, inner)
     why = value.why if isinstance(value, Opaque) else py.why("holds a value that cannot be compared")
     return Flat("_", (py.run.unknowns.new(why, REALS),))
+
+
+def _has_changed_member(py: SymbolicMachine, cls: Class) -> bool:
+    """A changed word may be that of another class's member, as `__init__` often is."""
+    is_touched = cls.name in py.request.changed or any(scope == cls.name for scope, _ in py.request.changed_members)
+    words = py.request.changed.intersection(map(str, cls.keys))
+    return bool(words) and (is_touched or not all(it.startswith("__") for it in words))
 
 
 def _changed_constants(py: SymbolicMachine, cls: Class) -> list[Value]:

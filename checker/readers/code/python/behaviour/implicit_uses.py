@@ -73,6 +73,8 @@ def special_methods(function: ast.FunctionDef) -> frozenset[str]:
     plain -= {it.id for it in nodes if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Store)}
 
     def is_open(operand: ast.AST) -> bool:
+        if isinstance(operand, ast.BinOp):
+            return is_open(operand.left) or is_open(operand.right)
         return not isinstance(operand, (ast.Constant, ast.Compare)) and getattr(operand, "id", "") not in plain
 
     used = (methods for node in nodes for methods, operands in _operations(node) if any(map(is_open, operands)))

@@ -6,6 +6,7 @@ What a module does as it is imported is read as it always is.
 from __future__ import annotations
 
 import ast
+import sys
 from collections.abc import Sequence
 from functools import partial
 
@@ -140,6 +141,12 @@ class BehaviourInterpreter(SymbolicMachine):
         is_global |= isinstance(value, Outside) and bool(self.qualified(node))
         word = node.id if isinstance(node, ast.Name) else node.attr
         words = {word, *(getattr(it, "id", "") or getattr(it, "attr", "") for it in chain(node))}
+        if isinstance(value, Outside):
+            name = dotted_name(first)
+            patched = self.request.same_imports.get(name)
+            if self.qualified(node).partition(".")[0] in sys.stdlib_module_names:
+                words &= {name, *(patched or ())}  # Any other of its words has changed in some other sense.
+            words -= {name} if patched is not None and (node is not first or not patched) else set()
         if not is_global or not words.isdisjoint(self.request.changed) or (self.frame.module, word) in self.globals_set:
             return value
         # Two modules may each have a variable of one name.

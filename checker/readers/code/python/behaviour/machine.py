@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import ast
 from abc import abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 
+from checker.design.claims import Unread
 from checker.design.context import RunContext
 from checker.readers.code.behaviour.recorder import Recorder, joined
 from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic
@@ -25,7 +26,9 @@ from checker.readers.code.python.syntax import assigns_any_attribute, spelling
 from checker.readers.code.python.values import (
     CONTENT,
     Class,
+    Descriptor,
     Dict,
+    Function,
     Instance,
     List,
     Module,
@@ -35,7 +38,7 @@ from checker.readers.code.python.values import (
     constant,
 )
 from checker.readers.code.reading import EntryReader
-from checker.readers.code.values import UNSET, Opaque, Record, Value, options
+from checker.readers.code.values import REST, UNSET, Opaque, Record, Value, options
 from checker.terms.expr import Expr, Op
 from checker.terms.location import Location
 from checker.terms.walk import breadth_first
@@ -83,6 +86,18 @@ class SymbolicMachine(Interpreter):
         self.state_objects: dict[Module, dict[Value, str]] = {}
         self._owners: dict[Symbol, list[Symbol]] = {}
         self.functions_read: set[ast.AST] = set()
+        self.handed_classes: dict[Class, Unread] = {}  # those that unread code was handed on import
+        self.run.spared = self._methods
+
+    def _methods(self, record: Record, unread: Opaque) -> list[Hashable]:
+        """Unread code that is handed a class on import, as a registry is, is taken to leave its methods alone."""
+        if self.is_calling or not (isinstance(record, Class) and record.node) or self.is_put_off(unread):
+            return []
+        self.handed_classes.setdefault(record, unread.why)
+        return [
+            REST,
+            *(it for it in record.keys if isinstance(self.run.state.read((record, it)), (Function, Descriptor))),
+        ]
 
     @contextmanager
     def importing(self) -> Iterator[None]:

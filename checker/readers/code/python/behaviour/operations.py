@@ -9,6 +9,7 @@ from fractions import Fraction
 from functools import partial
 
 from checker.readers.code.behaviour.recorder import joined
+from checker.readers.code.behaviour.result import Loops
 from checker.readers.code.behaviour.symbols import EQUALS, IS_BOOL, IS_NONE, IS_TRUE, Flat, Symbolic, SymbolKind
 from checker.readers.code.loops import Loop, run_loop
 from checker.readers.code.python.behaviour.conversions import as_array, as_number
@@ -52,10 +53,15 @@ def operation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Valu
     """See `Machine.on_symbols`."""
     if name == "mod" and isinstance(operands[0], Text) and is_formatted(py, operands[1:]):
         return text(py, name, operands)
+    if name in _KINDS and all(isinstance(it, Infinity) for it in operands):
+        return py.view(f"{name}({{}})", *operands)
     if not any(isinstance(it, Symbolic) or py.content_symbol(it) for it in operands):
         return None
     if name == "items":
         return operands[0]
+    if name == "unpack":
+        _require_length(py, *operands)
+        return None
     if name == "item":
         return item(py, *operands)
     is_in_place = isinstance(py.node, ast.AugAssign) and isinstance(operands[-1], (List, Dict, Set))
@@ -73,6 +79,12 @@ def operation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Valu
     ):
         return None if not any(isinstance(it, Symbolic) for it in operands) else _as_numbers(py, name, operands)
     return py.view(f"{name}({{}})", *operands)
+
+
+def _require_length(py: SymbolicMachine, content: Value, count: Value) -> None:
+    """Where loops are unrolled, a witness must give a symbol as many items as are unpacked from it."""
+    if py.request.loops is Loops.UNROLLED and isinstance(content, Symbolic) and isinstance(count, PyNumber):
+        py.run.lengths.append((py.run.path, length(py, content).expr, count.expr))
 
 
 def _as_numbers(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Value:
@@ -255,3 +267,13 @@ def iterate(py: SymbolicMachine, columns: Sequence[Value], consume: Consumer) ->
         consume(row[0] if len(row) == 1 else Items.of(row))
 
     run_loop(run, Loop(py.at, lambda: all_of(*(ordered(py, Op.LT, position(), it) for it in lengths)), body, advance))
+
+
+def total(py: SymbolicMachine, items: Value, *, is_product: bool) -> Value:
+    so_far, operator = py.holding(scalar(int(is_product))), ast.Mult if is_product else ast.Add
+
+    def include(one: Value) -> None:
+        py.run.write(so_far, CONTENT, binary(py, operator, py.run.read(so_far, CONTENT), one))
+
+    iterate(py, [items], include)
+    return py.run.read(so_far, CONTENT)

@@ -107,7 +107,9 @@ def _definitions(
         elif isinstance(node, (ast.Import, ast.ImportFrom)):
             for alias in node.names:
                 origin = ("." * getattr(node, "level", 0) + (getattr(node, "module", None) or ""), alias.name)
-                yield OutlineItem(path, frozenset(bound_names([alias])), frozenset([alias.name]), origin)
+                yield OutlineItem(
+                    path, frozenset(bound_names([alias])), frozenset([alias.name]), origin, is_import=True
+                )
         elif isinstance(node, (ast.If, ast.Try)) and any(isinstance(it, ast.FunctionDef) for it in node.body):
             blocks = [*node.body, *node.orelse, *(it for each in getattr(node, "handlers", ()) for it in each.body)]
             if isinstance(node, ast.If):

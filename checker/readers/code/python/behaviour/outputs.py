@@ -71,7 +71,7 @@ def _of_symbol(py: SymbolicMachine, path: str, expr: Expr, given: Expr, around: 
             else:
                 count += 1
                 name = f' "{words}"' * bool(words) + f" ({count})" * (count > 1)
-                is_text = isinstance(part, Symbolic) and py.is_text(part)
+                is_text = isinstance(part, Symbolic) and any(it.name in py.texts for it in py.run.symbols_in(part.expr))
                 yield from _leaves(py, path + (name or " value" * (not is_text)), part, given, around)
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from checker.readers.code.behaviour.symbols import Flat, Symbol, Symbolic, SymbolKind
+from checker.readers.code.behaviour.symbols import RAISES, Flat, Symbol, Symbolic, SymbolKind
 from checker.readers.code.executor import TICK
 from checker.readers.code.guards import UNREAD_RAISE
 from checker.readers.code.python.behaviour.class_attributes import note_default
@@ -99,7 +99,7 @@ def current(py: SymbolicMachine, part: Expr) -> Value:
 def may_raise(py: SymbolicMachine, cause: Expr) -> None:
     """Let a handler catch what reading or calling a symbol may raise."""
     if any(handler.catches for handler in py.handlers):
-        raises = py.run.view(Flat("raises", (cause,)), f"{py.label} raises", py.at, BOOLEANS)
+        raises = py.run.view(Flat(RAISES, (cause,)), f"{py.label} raises", py.at, BOOLEANS)
         error = py.run.view(Flat("error of", (cause,)), f"the error of {py.label}", py.at)
         py.propagate(Raised(py.symbolic(error), py.at, UNREAD_RAISE), raises)
 
@@ -148,7 +148,7 @@ def hand_over(py: SymbolicMachine, values: list[Value], call: Expr) -> None:
         whole = value.expr if isinstance(value, Symbolic) else py.objects.get(value)
         cells: list[Cell] = [(py.stores, it.name) for it in py.stored_under(whole)] if whole else []
         for symbol in run.symbols_in(py.stable(whole)) if whole else ():
-            if symbol.name not in run.numbers:
+            if symbol.name not in run.numbers and symbol.name not in py.texts:
                 run.write(py.versions, symbol.name, PyNumber(call))
         if isinstance(value, (List, Set, Dict, Instance)) and not (isinstance(value, Instance) and value.cls.members):
             cells += [(value, key) for key in value.keys]

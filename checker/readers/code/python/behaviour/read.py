@@ -19,6 +19,7 @@ from checker.readers.code.python.behaviour.class_attributes import in_class
 from checker.readers.code.python.behaviour.declarations import declare, named, parse_text
 from checker.readers.code.python.behaviour.implicit_uses import is_operator, operand_classes, uses_positions
 from checker.readers.code.python.behaviour.interpreter import BehaviourInterpreter
+from checker.readers.code.python.behaviour.lasting import is_changed_state
 from checker.readers.code.python.behaviour.loop_values import PythonLoopValues
 from checker.readers.code.python.behaviour.outputs import leaves
 from checker.readers.code.python.behaviour.parts import write_part
@@ -39,6 +40,7 @@ from checker.readers.code.python.values import (
     Items,
     List,
     Module,
+    Native,
     Outside,
     PyIterator,
     PyNumber,
@@ -66,7 +68,7 @@ def read_behaviour(function: Listed, node: ast.FunctionDef, request: ReadRequest
         with suppress(Overspent, TooCostly):
             behaviour = run.conclude(reader, call.at, call.outputs)
             if not any([py.demand.widen(None), not behaviour.is_too_large and run.finds_reals()]):
-                return replace(behaviour, unread=call.unread) if call.unread else behaviour
+                return replace(behaviour, unread=call.unread or behaviour.unread, doubt=behaviour.doubt or call.doubt)
         py.demand.widen(None)
     reason = "it needs more of the project's modules than can be read"
     return Behaviour(call.at, Unread(call.at, reason, hint="`--effort N` multiplies the limit."), is_too_large=True)
@@ -81,6 +83,7 @@ class _Call:
         self._py, self._function, self._node = py, function, node
         self.at = Location(function.path, node.lineno)
         self.unread: Unread | None = None
+        self.doubt: Unread | None = None
 
     def outputs(self) -> list[Effect]:
         py, run = self._py, self._py.run
@@ -99,6 +102,9 @@ class _Call:
             function = next((it for _, it in options(function) if isinstance(it, Function)), function)
             if isinstance(function, Opaque) or function is UNSET:
                 return self._give_up(function)
+            if isinstance(function, Native) and function.name == "cached":
+                kept = function.holds[0]  # What callers do to its results is no part of its own behaviour.
+                function = kept if isinstance(kept, Function) and is_changed_state(py, kept) else function
             py.entry_state, run.state = run.state, State(run.state)
             py.is_calling, run.read_loop = True, LoopReader(run, PythonLoopValues(py))
             result = calls.call(py, function, False, self._arguments(module, owner, kind, function))
@@ -109,6 +115,11 @@ class _Call:
                 reason = f"the fields of `{min(moved)}` are in another order, and the code may use them by position"
                 self.unread = Unread(self.at, reason)
             self._require_same_operators()
+            for cls, why in py.handed_classes.items():
+                if not run.entered.isdisjoint(cls.keys):
+                    run.assume(
+                        why.at, "this code, which cannot be read, replaces no method of the classes that it gets"
+                    )
             returned = self._outputs(Channel.RETURNED, "result", result, self._last_return())
             return [*returned, *self._stored(py.entry_state), *self._defaults()]
 
@@ -221,7 +232,7 @@ class _Call:
                     reason = (
                         "it changes an object that outlives the call, and what earlier calls left there is not known"
                     )
-                    self.unread = Unread(self.at, reason)
+                    self.doubt = Unread(self.at, reason)  # A witness is that of the first call.
                 outputs = self._outputs(Channel.STORED, self._name_of(record), record, self.at)
                 yield from (replace(it, written=TRUE) for it in outputs)
 

@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from checker.design.context import RunContext
 from checker.design.findings import Assumption
+from checker.readers.code.behaviour.clocks import CLOCKS
 from checker.readers.code.behaviour.result import ReadRequest
 from checker.readers.code.behaviour.skeleton import Skeleton
 from checker.readers.code.names import is_logging
@@ -30,14 +31,20 @@ def skeleton(path: str, function: ast.FunctionDef, request: ReadRequest, context
     words = {getattr(it, "id", "") or getattr(it, "attr", "") for it in nodes}
     if not _REFLECTING.isdisjoint(words) or not request.changed.isdisjoint(words - names_of(function).local):
         return None
-    writer = _Writer(path, function, nodes, context)
+    # A variable that is only logged is left out too. Each that turns out to have another use is put back.
+    idle = set(names_of(function).local)
+    while used := idle & (writer := _Writer(path, function, nodes, context, frozenset(idle))).used:
+        idle -= used
     return Skeleton(tuple(writer.words), writer.guards, frozenset(writer.risks), tuple(writer.assumes))
 
 
 class _Writer:
     """`risks` are the parts that were left out and may fail by accident: divisions, and names that may be unbound."""
 
-    def __init__(self, path: str, function: ast.FunctionDef, nodes: Sequence[ast.AST], context: RunContext) -> None:
+    def __init__(
+        self, path: str, function: ast.FunctionDef, nodes: Sequence[ast.AST], context: RunContext, idle: frozenset[str]
+    ) -> None:
+        self.used: set[str] = set()  # the names in the words, the guards and the risks
         self._path, self._context, self._local = path, context, names_of(function).local
         self.words: list[str] = []
         self.guards: dict[Hashable, Location] = {}
@@ -51,10 +58,14 @@ class _Writer:
         spelled.update(name for it in nodes if isinstance(it, (ast.Global, ast.Nonlocal)) for name in it.names)
         has_class = any(isinstance(it, ast.ClassDef) for it in nodes)
         self._variables = frozenset[str]() if has_class else names_of(function).local - spelled
+        self._idle = frozenset[str]() if self._may_catch else idle & self._variables
+        self._feeds: dict[str, set[str]] = {}  # the names from which each idle variable is computed
         self._numbers: dict[str, str] = {}
         self._is_typed = not _PLAIN_DECORATORS.issuperset(map(spelling, function.decorator_list))
         self._write([function.decorator_list, function.args, function.returns if self._is_typed else None])
         self._block(function.body, {it.arg for it in ast.walk(function.args) if isinstance(it, ast.arg)})
+        while fed := self.used & self._feeds.keys():
+            self.used.update(*(self._feeds.pop(it) for it in fed))
 
     def _block(self, body: Sequence[ast.stmt], bound: set[str]) -> None:
         bound = set(bound)
@@ -79,6 +90,11 @@ class _Writer:
                 self._leave_out([test], bound)
             case ast.Assert(test) if not self._may_catch:
                 self._write(["assert", test])
+            case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(ast.Name(name), _, ast.expr() as value) if (
+                name in self._idle and not any(map(self._acts, ast.walk(value)))
+            ):
+                self._feeds.setdefault(name, set()).update(it.id for it in ast.walk(value) if isinstance(it, ast.Name))
+                self._leave_out([value], bound)
             case ast.AnnAssign(ast.Name() as target, _, ast.expr() as value):
                 self._write(ast.Assign([target], value, None))
             case ast.If(test, body, otherwise) | ast.While(test, body, otherwise):
@@ -113,7 +129,7 @@ class _Writer:
         """A look-up may add a key to a `defaultdict`, and `in` may use up an iterator."""
         match node:
             case ast.Call(callee):
-                return dotted_name(callee) not in _HARMLESS
+                return dotted_name(callee) not in _HARMLESS and not self._reads_clock(node)
             case ast.Attribute(_, word):
                 return word in self._context.once(properties)
             case ast.Compare(_, operators, others):
@@ -121,9 +137,19 @@ class _Writer:
                 return not all(isinstance(it, (ast.Tuple, ast.List, ast.Set)) for it in searched)
         return isinstance(node, _ACTING)
 
+    def _reads_clock(self, node: ast.AST) -> bool:
+        if (
+            not (isinstance(node, ast.Call) and (name := dotted_name(node.func)) in CLOCKS)
+            or node.args
+            or node.keywords
+        ):
+            return False
+        module, text = name.partition(".")[0], self._context.once(read_module, self._path)
+        return module not in self._local and bool(re.search(rf"^import {module}$", text, re.M))
+
     def _leave_out(self, values: Iterable[ast.AST], bound: set[str]) -> None:
         """What may change something is kept."""
-        for node in values:
+        for node in (it for it in values if not self._reads_clock(it)):
             if self._acts(node):
                 self._write(node)
                 continue
@@ -144,6 +170,8 @@ class _Writer:
         return found
 
     def _write(self, part: object) -> None:
+        if isinstance(part, ast.Name):
+            self.used.add(part.id)
         if isinstance(part, ast.Name) and part.id in self._variables:
             self.words.append(self._numbers.setdefault(part.id, f"#{len(self._numbers)}"))
         elif isinstance(part, ast.arg) and not self._is_typed:
