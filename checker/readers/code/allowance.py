@@ -52,6 +52,10 @@ class Allowance:
     def is_spent(self) -> bool:
         return self.spent > budget(self._limit)
 
+    @property
+    def is_half_spent(self) -> bool:
+        return 2 * self.spent > budget(self._limit)
+
     @contextmanager
     def charging(self, context: RunContext) -> Iterator[RunContext]:
         """Charges the work in the block, which must read its files through the context that it gets."""

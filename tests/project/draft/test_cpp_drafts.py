@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from checker.readers.code.allowance import Allowance
+
 # `[sound|slip]` marks the edit.
 SLIPS = {
     "an offset": "void *f(Block *block) { return block + [1|2]; }",
@@ -113,6 +115,29 @@ def test_the_fields_that_a_call_fills_are_inputs_of_the_call(drafted, declared):
 def test_an_input_has_the_type_of_its_expression_and_not_of_a_namesake(drafted):
     source = "struct A { double rate; }; struct B { int *rate; }; double f(A &a) { return a.rate / 2; }"
     assert drafted(source)[1]["inputs"]["rate"]["type"] == "real"
+
+
+def test_a_comparison_that_counts_is_part_of_its_formula(drafted):
+    _, rules = drafted("void f(Rows it, int n) { while (it.More()) it.Put(n / 8 + (n % 8 != 0)); }")
+    assert list(rules["quantities"].values()) == ["ceil(n / 8)"]
+
+
+def test_an_element_at_a_named_index_is_a_result(drafted):
+    _, rules = drafted("enum Axis { ROWS, COLUMNS }; void f(int n, int out[2]) { out[Axis::COLUMNS] = n * 2; }")
+    assert [it["gives"] for it in rules["code"]] == [{"out_COLUMNS": "out[Axis::COLUMNS]"}]
+
+
+def test_a_call_states_a_width_that_no_file_declares(drafted):
+    said, rules = drafted("long f(Desc d) { return d.Rows() * d.Pitch() * 4096; }")
+    assert [it["call"] for it in rules["code"]] == ["f(_)"]
+    assert "is covered only as an `int64_t`" in said
+
+
+def test_a_query_that_is_slow_to_read_becomes_an_input(drafted, monkeypatch):
+    monkeypatch.setattr(Allowance, "is_half_spent", True)
+    shape = "struct Shape { int m, n; template <class T> T Count() const { return m * n; } };"
+    _, rules = drafted(f"{shape} long f(const Shape &shape) {{ return shape.Count<long>() * 4; }}")
+    assert [(it["call"], list(it["given"])) for it in rules["code"]] == [("f(_)", ["shape.Count<long>()"])]
 
 
 def test_the_nearest_of_many_headers_is_named(drafted):

@@ -10,7 +10,7 @@ from functools import partial
 from checker.design.context import RunContext
 from checker.readers.code.cpp.declarators import Declarator, declared_by
 from checker.readers.code.cpp.definitions import Definitions, FunctionBody
-from checker.readers.code.cpp.lone.survey import Describer
+from checker.readers.code.cpp.lone.survey import Describer, name_of_target
 from checker.readers.code.cpp.names.templates import template_parameters
 from checker.readers.code.cpp.numeric import BOOL, Numeric, numeric_named
 from checker.readers.code.cpp.running.scalars import fixed_value
@@ -26,11 +26,12 @@ from checker.readers.code.cpp.usage import (
     fields_read,
     null_tests,
     placeholders,
+    queries_of,
     ranges_iterated,
     terms_of,
 )
 from checker.readers.code.summaries.ranges import ANOTHER, Guess, InputShape
-from checker.readers.code.summaries.source_text import name_for, words_of
+from checker.readers.code.summaries.source_text import name_for
 from checker.readers.code.summaries.survey import PassedScalar, Survey, Wanted
 
 _SOME_TYPE = "int32_t"
@@ -62,6 +63,7 @@ def survey_cpp(function: FunctionBody, definitions: Definitions, in_any_build: D
         collections=ranges_iterated(function.tokens),
         computed=computed_variables(function.tokens),
         terms=terms_of(function.tokens),
+        queries=queries_of(function.tokens),
         counts=[count for _, count in loops],
         counters=[counter for counter, _ in loops],
         excerpts=describer.excerpts(),
@@ -179,7 +181,7 @@ def _is_value(parameter: Node) -> bool:
 
 
 def _wanted(source: str) -> Wanted:
-    return Wanted(name_for(words_of(source)[-1]), source)
+    return Wanted(name_of_target(source), source)
 
 
 def _results(function: FunctionBody, *, has_others: bool) -> list[Wanted]:

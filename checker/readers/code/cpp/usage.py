@@ -4,7 +4,15 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from checker.readers.code.cpp.source.tokens import SourceToken, closing, outermost, spelled, split_at_commas, text_at
+from checker.readers.code.cpp.source.tokens import (
+    SourceToken,
+    closing,
+    closing_angle,
+    outermost,
+    spelled,
+    split_at_commas,
+    text_at,
+)
 from checker.readers.code.cpp.source.vocabulary import KEYWORDS
 from checker.readers.code.summaries.survey import Collection
 
@@ -12,6 +20,7 @@ _ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "|=",
 _ARITHMETIC = ("+", "-", "*", "/", "%")
 _COMPOUND = ("+=", "-=", "*=", "/=", "%=")
 _OF_NUMBERS = re.compile(r"(?:std::)?(?:min|max|abs|ceil|floor|round|\w+_t)\b")
+_FIXED_INDEX = re.compile(r"\d+|(?:\w+::)*(?:[A-Z][A-Z_\d]+|k[A-Z]\w*)")  # a number, or a name like a constant's
 _STATEMENT_STARTS = ("", ";", "{", "}", ")", "else")
 
 
@@ -52,10 +61,11 @@ def accesses(tokens: Sequence[SourceToken]) -> list[MemberUse]:
 
 def _step(tokens: Sequence[SourceToken], place: int) -> int:
     """How many tokens a field or a fixed index takes here, or 0."""
-    sign, word, end = (text_at(tokens, place + offset) for offset in range(3))
+    sign, word = text_at(tokens, place), text_at(tokens, place + 1)
     is_declared = _before(tokens, place - 1).isidentifier() and _before(tokens, place - 1) not in ("return", "else")
-    if sign == "[" and word.isdecimal() and end == "]" and not is_declared:
-        return 3
+    if sign == "[" and not is_declared and (word.isdecimal() or word.isidentifier()):
+        index = "".join(it.text for it in tokens[place + 1 : closing(tokens, place)])
+        return closing(tokens, place) + 1 - place if _FIXED_INDEX.fullmatch(index) else 0
     return 2 if sign in (".", "->") and word.isidentifier() else 0
 
 
@@ -152,9 +162,32 @@ def _chain_end(tokens: Sequence[SourceToken], start: int) -> int:
     if not tokens[start].is_word or tokens[start].text in KEYWORDS or _before(tokens, start) in (".", "->", "::"):
         return 0
     end = start + 1
-    while (sign := text_at(tokens, end)) in (".", "->", "::", "(", "["):
-        end = closing(tokens, end) + 1 if sign in "([" else end + 2
+    while (sign := text_at(tokens, end)) in (".", "->", "::", "(", "[", "<"):
+        if sign != "<":
+            end = closing(tokens, end) + 1 if sign in "([" else end + 2
+        elif _before(tokens, end - 1) in (".", "->") and (angle := closing_angle(tokens, end)):
+            if text_at(tokens, angle + 1) != "(":
+                break
+            end = angle + 1  # These are the template arguments of a method.
+        else:
+            break
     return end
+
+
+def queries_of(tokens: Sequence[SourceToken]) -> list[str]:
+    """The outermost chains that ask an object or a class something, such as `inputs[0]->Shape().rows`."""
+    found, done = [], 0
+    for start in range(len(tokens)):
+        if start >= done and (end := _chain_end(tokens, start)) and text_at(tokens, end) not in _ASSIGNMENTS:
+            texts = [it.text for it in tokens[start:end]]
+            is_a_statement = _before(tokens, start) in _STATEMENT_STARTS and text_at(tokens, end) == ";"
+            asks = "(" in texts and not {".", "->"}.isdisjoint(
+                tokens[at].text for at, _ in outermost(tokens[:end], start)
+            )
+            if asks and not is_a_statement and texts[0] != "this" and set(texts).isdisjoint(_ARITHMETIC):
+                found.append(spelled(tokens[start:end]))
+                done = end
+    return list(dict.fromkeys(found))
 
 
 def placeholders(tokens: Sequence[SourceToken]) -> list[str]:

@@ -26,11 +26,12 @@ from checker.design.errors import InvalidProject, Problem, SpecproofError
 from checker.design.model import Model
 from checker.prover.portfolio import is_unsat
 from checker.readers.code.allowance import UNLIMITED, Allowance, OutOfWork
+from checker.readers.code.candidates import WIDTH_MATTERS
 from checker.readers.code.frontend import FunctionRef
 from checker.readers.code.read import read_entry
 from checker.readers.code.summaries.coverage import fit_ranges
 from checker.readers.code.summaries.evidence import Evidence
-from checker.readers.code.summaries.harness import NO_FILE, Harness
+from checker.readers.code.summaries.harness import NO_FILE, SOME_WIDTH, Harness
 from checker.readers.code.summaries.keys import KeyChooser, inputs_of
 from checker.readers.code.summaries.ranges import WIDEST, Guess, GuessedRanges, InputShape, RangePolicy
 from checker.readers.code.summaries.source_text import is_call, name_for
@@ -148,7 +149,14 @@ class _Discovery:
     def _read(self, harness: Harness) -> Reading:
         design = harness.design()
         domains = (it.domain for it in design.names.values())
-        key = harness.call, *harness.given_texts.items(), *harness.gives.items(), *design.names, *domains
+        key = (
+            harness.call,
+            *harness.given_texts.items(),
+            *harness.types,
+            *harness.gives.items(),
+            *design.names,
+            *domains,
+        )
         if key not in self._readings:
             self._readings[key] = self._read_anew(design)
         return self._readings[key]
@@ -167,6 +175,8 @@ class _Discovery:
         self._want(wanted)
         while (harness := self.harness).gives:
             reading = self._read(harness)
+            if self._add_queries(reading) or self._state_widths(reading):
+                continue
             if self._add_needed(reading) or self._want_parts(reading):
                 continue
             if key := keys.merging(harness, reading):
@@ -189,6 +199,23 @@ class _Discovery:
             else:
                 return reading
         return None
+
+    def _add_queries(self, reading: Reading) -> bool:
+        """Stops looking into other objects, if that has taken half the allowance. Returns whether any key is new."""
+        harness, survey, before = self.harness, self.survey, len(self.harness.given)
+        for query in survey.queries if reading.unread and self._allowance.is_half_spent else ():
+            if query not in self._tries and survey.guess_of(query):
+                self._tries.add(query)
+                self.keys.add(harness, query)
+        return len(harness.given) > before
+
+    def _state_widths(self, reading: Reading) -> bool:
+        """States a width for each key on whose undeclared type a value depends. Returns whether there was one."""
+        reasons = [why.reason for why in reading.unread.values() if WIDTH_MATTERS in why.reason]
+        untyped = [it for it in self.harness.given if any(f"`{it}`" in reason for reason in reasons)]
+        is_new = not self.harness.types.keys() >= set(untyped)
+        self.harness.types |= dict.fromkeys(untyped, SOME_WIDTH)
+        return is_new
 
     def _avoid_failure(self, reading: Reading) -> bool:
         """Makes an input of a look-up or a helper that ends every call. Returns whether there was one.
@@ -470,6 +497,7 @@ class _Discovery:
             if not any(it.length for it in self.survey.collections if it.source == source):
                 count = f"{len(items.rows)} items" if items.rows[1:] else "one item"
                 self.remarks.append(f"`{source}` is covered only with {count}")
+        self.remarks += harness.remarks_on_types
         variables = (it for it in self._terms if it.isidentifier() and it in harness.given)
         self.remarks += [f"`{it}` is an input, since what is assigned to it cannot be read" for it in variables]
         self.remarks += [f"`{it}` is an input, since {why}" for it, why in self._avoided.items() if it in harness.given]

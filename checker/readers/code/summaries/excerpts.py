@@ -24,7 +24,7 @@ from checker.readers.code.frontend import FunctionRef
 from checker.readers.code.read import read_entry
 from checker.readers.code.summaries.coverage import fit_ranges
 from checker.readers.code.summaries.evidence import Evidence
-from checker.readers.code.summaries.harness import Harness
+from checker.readers.code.summaries.harness import SOME_WIDTH, Harness
 from checker.readers.code.summaries.keys import KeyChooser
 from checker.readers.code.summaries.ranges import WIDEST, Guess, GuessedRanges, InputShape
 from checker.readers.code.summaries.source_text import name_for
@@ -36,7 +36,6 @@ from checker.terms.location import Span
 from checker.terms.walk import postorder, written_inputs
 
 MAX_EXCERPTS = 60
-_SOME_WIDTH = "int64_t"
 _WORK_FOR_CONSTANTS = MAX_WORK // 3
 
 Keys = dict[str, Operand | None]  # None stands for a variable whose assignment is read, so it must have no key.
@@ -124,8 +123,7 @@ class ExcerptSummariser:
             for name, it in whole.inputs.items()
         }
         outputs = {name: Output(name, source, reading.claims[name]) for name, source in whole.gives.items()}
-        untyped = dict.fromkeys(key for it in entries for key in it.types)
-        remarks = tuple(f"`{it}` is covered only as an `{_SOME_WIDTH}`, as no file declares its type" for it in untyped)
+        remarks = tuple(dict.fromkeys(remark for it in entries for remark in it.remarks_on_types))
         unchecked = dict.fromkeys(it.text for keys, _ in groups for it in keys.values() if it and it.is_of_the_file)
         remarks += tuple(
             f"`{it}` is an input of the lone formulas, so the value that the file gives it is not checked"
@@ -160,7 +158,7 @@ class ExcerptSummariser:
                 whole,
                 constants={constants[text]: claim.value for text, claim in used.items()},
                 given={key: names[it.identity] for key, it in keys.items() if it},
-                types={key: _SOME_WIDTH for key, it in keys.items() if it and self._states_types and _is_untyped(it)},
+                types={key: SOME_WIDTH for key, it in keys.items() if it and self._states_types and _is_untyped(it)},
                 gives={name: source for name, source in whole.gives.items() if source in {it.source for it in each}},
             )
             for keys, each in groups

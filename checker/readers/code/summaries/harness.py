@@ -29,6 +29,7 @@ from checker.terms.location import Location
 
 # Stands for the rule file in locations, by which the front ends tell the call's own text from the code.
 NO_FILE = "<call>"
+SOME_WIDTH = "int64_t"  # for an integer whose type no file declares
 _RESERVED = frozenset({*KEYWORDS, "_", "obj", "pi", "true", "false", "null", "result"})
 
 
@@ -100,6 +101,11 @@ class Harness:
         """What a rule file has under `given`."""
         scalars = {source: self._text(name) for source, name in self.given.items()}
         return scalars | {source: items.text for source, items in self.built.items()}
+
+    @property
+    def remarks_on_types(self) -> list[str]:
+        stated = (it for it in self.types.items() if it[0] in self.given)
+        return [f"`{key}` is covered only as an `{type_}`, as no file declares its type" for key, type_ in stated]
 
     def _text(self, name: str) -> str:
         return f"None if {self.absent[name]} else {name}" if name in self.absent else name

@@ -101,6 +101,8 @@ class Survey:
     computed: frozenset[str] = frozenset()
     # The calls that the function does arithmetic with, and such variables as it sets once and does not compute.
     terms: list[str] = field(default_factory=list)
+    # The calls that ask an object something. One that gives a number can be an input, where reading it is too slow.
+    queries: list[str] = field(default_factory=list)
     # The expressions that say how often a loop runs, and the variables that count its passes.
     counts: list[str] = field(default_factory=list)
     counters: list[str] = field(default_factory=list)

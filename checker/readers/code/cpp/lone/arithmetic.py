@@ -86,7 +86,10 @@ def _parts(node: Node, *, is_test: bool = False) -> list[Part]:
         if is_test and sign in ("&&", "||"):
             return [Part(it, True) for it in sides]
         is_compared = sign in _ORDERINGS or (sign in ("==", "!=") and any(map(_is_numeric, sides)))
-        numbers = sides if sign in SIGNS or (is_test and is_compared) else ()
+        if sign in SIGNS and not any(map(has_no_number, sides)):
+            # A comparison counts as 0 or 1, as in `n / 8 + (n % 8 != 0)`.
+            return [Part(it, _sign(without_brackets(it)) in (*_ORDERINGS, "==", "!=")) for it in sides]
+        numbers = sides if is_test and is_compared else ()
     elif node.kind == "unary_expression":
         if is_test and sign == "!":
             return [Part(node["argument"], True)]

@@ -88,8 +88,9 @@ class Describer:
         if len(operands) < len(types):
             return None
         spans = (it.around(it["operator"]) for it in formula.operations)
-        label = self._first.entity.word if formula.label == RESULT else words_of(formula.label)[-1]
-        word = _TESTS.get(formula.label) or name_for(label)
+        target = formula.statement.named[0].get("left") if formula.is_whole and formula.statement.named else None
+        label = target.joined if target and target.joined.startswith(f"{formula.label}[") else formula.label
+        word = name_for(self._first.entity.word) if label == RESULT else _TESTS.get(label) or name_of_target(label)
         return Excerpt(
             word if formula.is_whole else f"{word}_{'index' if formula.is_index else 'part'}",
             self.formulas.source(formula),
@@ -130,6 +131,13 @@ class Describer:
     def _text(self, tokens: Sequence[SourceToken]) -> str:
         """One spelling for all that differ only in spaces."""
         return self._texts.setdefault(spelling(tokens), spelled(tokens))
+
+
+def name_of_target(source: str) -> str:
+    """`WIDTH_size` for `dims[Axis::WIDTH].size`, and otherwise its last word."""
+    index = re.search(r"\[(?:\w+::)*([A-Z][A-Z_\d]+|k[A-Z]\w*)\]([.\w]*)$", source)
+    word = name_for(words_of(source)[-1])
+    return word if index is None else f"{index[1]}_{word}" if index[2] else f"{word}_{index[1]}"
 
 
 def _is_real(type_: Type) -> bool:
