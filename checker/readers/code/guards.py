@@ -3,7 +3,7 @@
 A reading assumes that such a check passes, and lists that assumption.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from checker.design.claims import Failure
@@ -29,10 +29,12 @@ def note_unread_guards(run: Executor) -> None:
     unknowns = run.unknowns
     warned: set[Location] = set()
     listed: set[Location] = set()
-    for failure in run.failures:
-        if failure.at in warned or failure.reason == UNREAD_RAISE or not unknowns.written(failure.condition):
+    guarded = [it for it in run.failures if it.reason != UNREAD_RAISE and unknowns.any_written(it.condition)]
+    lines = _failing_lines(guarded)
+    for failure in guarded:
+        if failure.at in warned:
             continue
-        test = _own_test(run, failure)
+        test = _own_test(run, failure, lines)
         reads_input = unknowns.reads_input(test)
         if failure.at in listed and not reads_input:
             continue
@@ -48,16 +50,23 @@ def note_unread_guards(run: Executor) -> None:
             warned.add(failure.at)
 
 
-def _own_test(run: Executor, failure: Failure) -> Expr:
+def _failing_lines(failures: Sequence[Failure]) -> dict[Expr, frozenset[Location]]:
+    """For each part of their conditions, those of their lines on which any of it stands. They share most parts."""
+    wanted, lines = {it.at for it in failures}, dict[Expr, frozenset[Location]]()
+    for node in postorder(*(it.condition for it in failures), children=operands):
+        found = frozenset([node.at] if node.at and node.at in wanted else ())
+        for theirs in map(lines.__getitem__, operands(node)):
+            found = theirs if found <= theirs else found | theirs
+        lines[node] = found
+    return lines
+
+
+def _own_test(run: Executor, failure: Failure, lines: Mapping[Expr, frozenset[Location]]) -> Expr:
     """The tests that guard a failure: the last on its path, the last unread one, and any on the failing line."""
 
     def parts(node: Expr) -> tuple[Expr, ...]:
         return node.args if node.op is Op.AND and node.at is None else ()
 
     tests = [node for node in postorder(failure.condition, children=parts) if not parts(node)]
-    unread = next(test for test in reversed(tests) if run.unknowns.written(test))
-    return all_of(
-        *(test for test in tests if any(node.at == failure.at for node in postorder(test, children=operands))),
-        tests[-1],
-        unread,
-    )
+    unread = next(test for test in reversed(tests) if run.unknowns.any_written(test))
+    return all_of(*(test for test in tests if failure.at in lines[test]), tests[-1], unread)

@@ -17,6 +17,7 @@ class Unknowns:
         self._fed: set[Unread] = set()
         self._varying: set[str] = set()
         self._holds_one: dict[Expr, bool] = {}
+        self._has_written: dict[Expr, bool] = {}
         self._bounds: dict[Expr, tuple[Expr, Expr]] = {}
         self._fixed: dict[bool, dict[Expr, Expr]] = {False: {}, True: {}}
 
@@ -68,6 +69,14 @@ class Unknowns:
         for node in postorder(expr, children=lambda node: () if node in known else node.args):
             if node not in known:
                 known[node] = node.op is Op.UNKNOWN or any(known[arg] for arg in node.args)
+        return known[expr]
+
+    def any_written(self, expr: Expr) -> bool:
+        """Whether `written` has any, which is remembered for each part."""
+        known = self._has_written
+        for node in postorder(expr, children=lambda node: () if node in known else operands(node)):
+            if node not in known:
+                known[node] = node.op is Op.UNKNOWN or any(known[arg] for arg in operands(node))
         return known[expr]
 
     def written(self, expr: Expr) -> list[str]:
