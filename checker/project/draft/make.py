@@ -120,7 +120,10 @@ def _of_the_formulas(
 def _not_stated(excerpts: list[Excerpt], call: Sheet) -> list[Excerpt]:
     summary = call.summary
     stated = [summary.reading.returns, *(it for name, it in summary.reading.values.items() if name in call.formulas)]
-    is_partial, keys = bool(summary.unread), summary.harness.given_texts
+    keys = summary.harness.given_texts
+    # A formula that no value has shows a path that the call does not take, on which an index or a count may lie too.
+    unseen = not_among(excerpts, [summary.reading.returns, *summary.reading.values.values()])
+    is_partial = bool(summary.unread) or not all(it.is_indirect for it in unseen)
     return [
         it
         for it in not_among(excerpts, stated)

@@ -22,6 +22,9 @@ SLIPS = {
     "a guard": "def f(used, limit):\n  if not used < limit['peak'] * [2|3]:\n    raise ValueError",
     "the test of a branch": "def f(n):\n  if n * [2|3] > 40:\n    sdk.flush()\n  return n + 1",
     "a context": "def f(n):\n  with sdk.pool(n * [2|3]):\n    return n + 1",
+    "a function of math, twice": "import math\ndef f(x):\n  x.put(math.exp(x.a) / (math.exp(x.a) + [1|2]))",
+    "a count on a path not taken": "def f(x: int):\n  if type(x) is int:\n    return x * 4\n"
+    "  for i in range(len(x) - [1|2]):\n    sdk.put(i * 2)",
     "after a star": "from sdk import *\nclass C:\n  @property\n  def f(self):\n    return self.rows // [2|3]",
     "a function that always fails": "def f(n):\n  size = [2|3] * n\n  return size + missing",
     "a variable that changes": "def f(x):\n  n = x.next()\n  x.put(n * 2)\n  n = x.next()\n  x.put(n * [3|4])",

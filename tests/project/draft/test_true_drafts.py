@@ -246,3 +246,20 @@ def test_a_result_that_rounding_changes_gets_examples_and_no_rule(project, draft
     assert "the rounding of floats changes it" in said
     assert all(name.startswith("example") for name in rules["rules"])
     assert project.check().alarms == []
+
+
+def test_each_test_for_the_type_of_an_object_is_an_input(drafted):
+    tests = "if isinstance(m, sdk.A):\n    return m.size\n  return m.size * (3 if isinstance(m, sdk.B) else 4)"
+    _, rules = drafted(f"import sdk\ndef f(m):\n  {tests}")
+    given = {"m.size": "size", "isinstance(m, sdk.A)": "is_A", "isinstance(m, sdk.B)": "is_B"}
+    assert [it["given"] for it in rules["code"]] == [given]
+
+
+def test_an_axis_is_named_after_its_array(drafted):
+    _, rules = drafted("def f(x, w):\n  return x.shape[0] * w.shape[1]")
+    assert list(rules["inputs"]) == ["x_shape_0", "w_shape_1"]
+
+
+def test_a_random_number_is_a_share(drafted):
+    _, rules = drafted("import random\ndef f(n):\n  return n / (1 - random.random())")
+    assert rules["inputs"]["random"] == {"range": "0..1", "type": "real"}

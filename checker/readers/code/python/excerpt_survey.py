@@ -22,7 +22,7 @@ def excerpts_of(formulas: Formulas, path: str, lines: Sequence[str]) -> list[Exc
 
     def operand(node: ast.expr, is_test: bool) -> Operand:
         text, value = spelling(node), formulas.definition(node)
-        version = start_of(node) if is_call(text) else formulas.version(node)
+        version = start_of(node) if _may_vary(formulas, node) else formulas.version(node)
         # A variable that holds a plain number has no formula.
         assigned = described.get(value, Excerpt(text, "", (), ())) if value else None
         return Operand(
@@ -50,6 +50,13 @@ def excerpts_of(formulas: Formulas, path: str, lines: Sequence[str]) -> list[Exc
     live = _live_statements(function)
     kept = (it for it in formulas.all if it.statement in live and not _only_counts(it))
     return [described[it.node] for it in kept if not formulas.joins_sequences(it.node)]
+
+
+def _may_vary(formulas: Formulas, operand: ast.expr) -> bool:
+    """Whether it may have another value each time. A function of `math` gives the same for the same operands."""
+    if isinstance(operand, ast.Call) and formulas.library_name(operand.func) and not operand.keywords:
+        return any(_may_vary(formulas, it.node) for each in operand.args for it in formulas.operands(each))
+    return is_call(spelling(operand))
 
 
 def _name(formulas: Formulas, formula: Formula) -> str:

@@ -30,7 +30,7 @@ MAX_FILES = 1500
 _MAX_DATA_BYTES = 2**16  # A larger file holds measurements, not settings.
 _MAX_MENTIONS = 8
 _VALUE = r"""["']?\s*[:=]\s*(-?\d[\d_]*(?:\.\d*)?(?:[eE][-+]?\d{1,2})?|true|false)[ \t]*(?:[,}#]|\r?$)"""
-_SHARE = re.compile(r"(?i)(?:efficiency|utili[sz]ation|fraction|probability)$")
+_SHARE = re.compile(r"(?i)(?:efficiency|utili[sz]ation|fraction|probability|^random)$")
 _ITEM_SIZE = re.compile(r"(?i)(?:dtype|type|elem|element|item)_?(?:bytes|size)$|^bytes_?per_?(?:el|param|item|value)")
 
 

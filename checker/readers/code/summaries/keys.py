@@ -31,6 +31,8 @@ ITEMS = 3  # in a list whose length the code does not fix
 
 _NAMED_AS_A_TEST = re.compile(r"^(?:[iI]s|[hH]as|[uU]se|[eE]nable)[_A-Z]|CHECK|ASSERT")
 _TEST = re.compile(r"^(?:!|not |isinstance\()|^[^()]*(?:[=!]=| is )|(?:[=!]=| is )[^()]*$")
+_TYPE_TEST = re.compile(r"isinstance\([\w.]+, \(?(?:\w+\.)*(\w+)[\w., |]*\)?\)$")
+_AXIS = re.compile(r"shape_\d+")  # which says little without its owner
 _SAYS_PRESENT = re.compile(r"!=| is not ")
 _NULL = re.compile(r"\b(?:nullptr|NULL|None)\b|^!")
 _NO_NUMBER = re.compile(r"""^(?:f?["']|str\(|repr\()(?!.* in )|;$""")  # formatted text, or a whole statement
@@ -55,6 +57,8 @@ class KeyChooser:
             return
         if key.isidentifier() and any(it.startswith(f"{key}.") for it in harness.given):
             self.refused[key] = f"`{key}` is an object, and no number that an input could stand for"
+            for test in self._survey.tests.get(key, ()):
+                self.add(harness, test)
             return
         if _NO_NUMBER.search(key):
             self.refused[key] = f"`{key}` is no number that an input could stand for"
@@ -84,6 +88,10 @@ class KeyChooser:
         """A guess at the key's type, and the names that its input may have."""
         words = words_of(key)
         wishes = [name_for(words[-1]), name_for("_".join(word.strip("_") for word in words[-2:]))]
+        if _AXIS.fullmatch(words[-1]) and words[:-1] not in ([], ["self"]):
+            del wishes[0]
+        if kind := _TYPE_TEST.match(key):
+            return Guess(InputShape.TRUTH), [f"is_{kind[1]}", f"{wishes[0]}_is_{kind[1]}"]
         if _is_test(harness, key):
             prefix = "is" if not _NULL.search(key) else "has" if _SAYS_PRESENT.search(key) else "no"
             return Guess(InputShape.TRUTH), [f"{prefix}_{wish}" for wish in wishes]

@@ -19,7 +19,9 @@ def is_call(source: str) -> bool:
 def words_of(source: str) -> list[str]:
     """The words along its path: `self`, `cfg` and `heads` for `self.cfg.get("heads", 8)`."""
     source = re.sub(r"^\w+_cast<[^()]*>\((.*)\)$", r"\1", source)
-    source = re.sub(r"^len\(([\w.]+)\)$", r"\1_count", source)
+    if reduced := re.fullmatch(r"(len|sum)\(([\w.\[\]'\"]+)\)", source):
+        *owners, word = words_of(reduced[2])
+        return [*owners, f"{word}_{'count' if reduced[1] == 'len' else 'sum'}"]
     chain = re.sub(r"\.(?:lower|upper|strip)\(\)|\b(?:nullptr|NULL|None|is|not)\b", "", source)
     chain, count = _LOOK_UP.sub(r"\1.\2", re.sub(r"^isinstance\(([^,]*),.*", r"\1", chain)), 1
     while count:
