@@ -25,7 +25,7 @@ from checker.terms.unit import Unit
 from checker.terms.walk import postorder, rewrite
 
 _WORD_SIZES = (8, 16, 32, 64)
-_UNIT_SLIPS = [Fraction(step) ** power for step in (8, 10, 1024) for power in range(-6, 7)]
+_UNIT_SLIPS = [Fraction(step) ** power for step in (8, 10, 100, 1000, 10**6) for power in (-1, 1)]
 
 
 class _Sum(NamedTuple):
@@ -148,6 +148,12 @@ def _compares(it: _Sum) -> bool:
     return (left, right) != (it.left, it.right) and same_value(left, right, it.rough)
 
 
+def _is_exclusive_or(it: _Sum) -> bool:
+    """As in `3^5 = 6`."""
+    numbers = [node.data for node in it.left.args if node.op is Op.LITERAL and node.data == int(node.data)]
+    return it.left.op is Op.POW and len(numbers) == 2 and int(numbers[0]) ^ int(numbers[1]) == it.values[1]
+
+
 def _is_in_percent(it: _Sum) -> bool:
     """Whether a share lacks its sign, as in `996/1000 = 99.6`."""
     is_share = it.left.op is Op.DIV and 0 < it.values[0] <= 1 and not units_in(it.right)
@@ -183,6 +189,7 @@ _MEANINGS: dict[str, Callable[[_Sum], bool]] = {
     "it may be calculated from rounded figures": _rests_on_rounded_figures,
     "its divisions may drop the remainder": _divides_integers,
     "its `>>` or `<<` may compare, and not shift": _compares,
+    "it may be about bits": _is_exclusive_or,
     "its result may be a percentage": _is_in_percent,
     "its result may be rounded to tens": _rounds_to_tens,
 }

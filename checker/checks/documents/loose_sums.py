@@ -29,6 +29,14 @@ def with_brackets(term: Operand) -> Iterator[Expr]:
     yield from (it for it in variants if exact_value(it) is not None)
 
 
+def last_terms(term: Operand) -> Iterator[Expr]:
+    """The calculations that follow each `+`: the `4 × 3` of `3 drafts + 4 × 3 = 12 reviews`."""
+    if len(re.findall(r"[-+−*×·/÷]", term.text)) < 2 * _MAX_OPERANDS:
+        operands, signs = _row(term.expr)
+        starts = (place for place, sign in enumerate(signs[:-1], 1) if sign is Op.ADD)
+        yield from (_worked(operands[place:], signs[place:]) for place in starts)
+
+
 def first_operand(expr: Expr) -> Expr | None:
     """The figure that a calculation starts with: the `c` of `c × d`."""
     is_row = expr.op in _PRECEDENCE and len(list(postorder(expr))) < 8 * _MAX_OPERANDS

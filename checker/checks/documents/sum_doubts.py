@@ -39,7 +39,7 @@ def doubt_of_sum(it: LabelledSum) -> str:
     """Why the sum may be right although it does not hold, or "" if nothing suggests that."""
     if size := _element_size(it):
         return f"is right only if each element takes {size} bytes"
-    if _is_round_estimate(it) or _is_rough_figure(it):
+    if _is_round_estimate(it) or _is_rough_figure(it) or (it.rough and 1 < _off_by(it) < _ROUND):
         return "is right only as a round estimate"
     if it.label and has_open_division(it.left) and math.ceil(exact_value(it.left) or 0) == exact_value(it.right):
         return "is right only if it is rounded up"
@@ -81,13 +81,14 @@ def _is_rough_figure(it: LabelledSum) -> bool:
 def _has_rounded_operand(it: LabelledSum) -> bool:
     """As in `1,157 × 100 = 115,741` and `0.6065 / 0.0003 = 1807.9`, which go on from an earlier result's true value."""
     is_slight = _off_by(it) < _SLIGHT
+    has_rounding = any(node.op.is_rounding for node in postorder(it.left))
     has_product = any(node.op in (Op.MUL, Op.DIV) for node in postorder(it.left))
 
     def may_be_rounded(node: Expr) -> bool:
         if node.op is not Op.LITERAL or not node.spelling:
             return False
         if is_decimal(node):
-            return is_slight or last_place(node.spelling) <= _FINE
+            return is_slight or has_rounding or last_place(node.spelling) <= _FINE
         return is_slight and node.data > 100 and node.data % 10 != 0 and node.data % 16 != 0
 
     def moved(figure: Expr, way: int) -> Fraction:

@@ -72,7 +72,9 @@ def _points_for_kinds(it: LabelledSum) -> int:
     is_pair = it.left.op not in (Op.ADD, Op.MUL, Op.POW) and len(steps) == 1 and all(map(written_number, it.left.args))
     if is_pair and not (units_in(it.left) or is_percentage(it.right) or it.label == "x"):
         return 1
-    return 2 + (is_result and not it.label and Op.DIV not in steps)
+    # `items 2+3` may only list two things.
+    is_list = it.left.op is Op.ADD and all(node.op is Op.LITERAL and node.data < 100 for node in it.left.args)
+    return 2 + (is_result and not (it.label or is_list) and Op.DIV not in steps)
 
 
 def _is_miscounted(it: LabelledSum) -> bool:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from checker.checks.documents.alternative_readings import other_meaning
 from checker.checks.documents.judgement import RIGHT, FaultKind, Judgement
 from checker.checks.documents.label_readings import LabelledSum, meaning_of_labels
-from checker.checks.documents.loose_sums import first_operand, with_brackets
+from checker.checks.documents.loose_sums import first_operand, last_terms, with_brackets
 from checker.checks.documents.numbers import (
     binary_advice,
     decimal_units,
@@ -82,6 +82,10 @@ def _weighed(wrong: Judgement, statement: Statement, count: int, neighbours: Nei
         reason = "goes on calculating after an `=`, so its sides are not equal"
     elif goes_on and not written_number(right.expr) and left.text.startswith(right.text):
         reason = "works out only a part of its left side, so its sides are not equal"
+    elif not count and _names_next_step(statement):
+        reason = "does not hold, but its first side may only say what is then worked out"
+    elif any(statement.labels) and any(_agree(it, wrong.written or right.expr, rough) for it in last_terms(left)):
+        reason = "is right only if its result is that of its last terms"
     elif any(_agree(it, value, rough) for it in with_brackets(left) for value in numeric_readings(right)):
         reason = "is right only with brackets that it does not have"
     else:
@@ -92,6 +96,18 @@ def _weighed(wrong: Judgement, statement: Statement, count: int, neighbours: Nei
         if not reason and (is_part or not is_calculation(found, neighbours, is_terse=statement.is_terse)):
             reason = NO_CALCULATION
     return replace(wrong, fault=FaultKind.LOOSE_SUM, reason=reason) if reason else wrong
+
+
+def _names_next_step(statement: Statement) -> bool:
+    """As in `a 224 image with 14 × 14 patches = (224/14)² = 256`, where the calculation that follows is right."""
+    head, links = statement.terms[0], statement.links
+    is_phrase = head.follows_figure or bool(written_number(head.expr))
+    return (
+        is_phrase
+        and len(links) > 1
+        and not written_number(links[0].term.expr)
+        and judge_step(links[0].term, links[1]).holds
+    )
 
 
 def judge_step(left: Operand, link: Link, nearby_units: Sequence[Unit] = (), labels: Sequence[str] = ()) -> Judgement:

@@ -29,6 +29,9 @@ def _other_meaning(value: Expr, link: Link) -> str:
     figure = link.term
     if has_open_division(value) and math.ceil(exact_value(value) or 0) == exact_value(figure.shown):
         return "it may be rounded up"
+    is_round = re.fullmatch(r"[1-9]\d?00+", figure.text.replace(",", ""))
+    if is_round and Fraction(exact_value(value) or 0).denominator > 1 and same_value(value, figure.shown, rough=True):
+        return "it may be a round estimate"
     written = f"{figure.text} {figure.label} {' '.join(it.spelling for it in units_in(value))}"
     factors = [Fraction(1), *UNIT_FACTORS]
     if re.search(r"(?i)bit|bps|[kmgt]b/s|min|hour|day|\bh\b|[分时天]", written):

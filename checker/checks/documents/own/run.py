@@ -191,7 +191,9 @@ class _Checker:
         scope, name = self._scope, statement.name
         formulas = [it for it in scope[name].formulas if self._applies(it, statement)]
         is_assigned = any(it.is_assigned and it.statement.group == statement.group for it in formulas[-1:])
-        is_checked = formulas and not (statement.caveat or statement.conditions or is_assigned)
+        # After `R = N`, a figure for `R` is another choice, and no result.
+        is_choice = is_assigned or any(it.side.expr.op is Op.REF for it in formulas[-1:])
+        is_checked = formulas and not (statement.caveat or statement.conditions or is_choice)
         results = list(self._results(statement, formulas, 0)) if is_checked else []
         if not all(it.is_doubted for it in results):
             self._note_result(statement, formulas[-1], results)

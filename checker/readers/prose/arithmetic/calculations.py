@@ -19,6 +19,7 @@ from checker.terms.expr import Expr
 ROUNDED_FIGURES = "it may be calculated from figures with more digits"
 _SHOWN_PARTS = 6
 _SLIGHTLY = 0.02
+_ODDS_IF_EXACT = 100
 _FAR, _POINTS = 3, 25  # a change is far off if it is so as a factor and in percentage points
 
 
@@ -53,15 +54,20 @@ class Calculation(NamedTuple):
 
     def explains(self, result: Figure, *, is_rounded: bool = False) -> bool:
         """Whether the result follows from some numbers that the operands may have been rounded from."""
-        slacks = [it.slack(is_rounded=is_rounded) for it in self.operands]
-        ends = [(it.number - slack, it.number + slack) for it, slack in zip(self.operands, slacks, strict=True)]
-        corners = zip(*ends, strict=True) if self.formula is SUM else product(*ends)
-        values = [value for corner in corners if (value := self._at(corner)) is not None]
+        values = self._extremes(is_rounded=is_rounded)
         if not values or self.value is None:
             return False
         scale = 1 if self.is_bare else result.scale
         low, high = min(values) / scale, max(values) / scale
         return self.is_near(result, 0) or result.rounds(low, high) or (self.is_unsigned and result.rounds(-high, -low))
+
+    def odds(self, result: Figure) -> float:
+        """Against its coming as close to the result by chance. Coarse figures come close to much."""
+        scale = 1 if self.is_bare else result.scale
+        written, value = abs(result.number), abs(self.value or 0) / scale
+        ends = [abs(it) / scale for it in self._extremes(is_rounded=False)]
+        width = max(result.step, 2 * abs(value - written), max(ends, default=0) - min(ends, default=0))
+        return max(1, written / width, _ODDS_IF_EXACT * isclose(value, written))
 
     def is_near(self, result: Figure, share: float) -> bool:
         """Whether the result is the value rounded, or is off by no more than this share."""
@@ -73,6 +79,9 @@ class Calculation(NamedTuple):
         """Why a result that this does not explain is no evidence of a slip. Nobody wrote the calculation down."""
         if self.is_near(result, _SLIGHTLY):
             return "is off by less than 2%, so may rest on figures that the page does not show"
+        is_measured = self.formula not in (SUM, DIFFERENCE) and any(it.unit for it in self.operands)
+        if is_measured and self.explains(result, is_rounded=True):
+            return "is right only if the measurements that it rests on are rounded"
         value = (self.value or 0) / (1 if self.is_bare else result.scale)
         if self.formula in (RATIO, SHARE) or not value:
             return ""
@@ -101,6 +110,13 @@ class Calculation(NamedTuple):
         link = Link(relation, Operand(result.text, at, (result.expr(bare=self.is_bare, at=at),)))
         head = Operand(text, at, (expr,))
         return Statement(Form.SUM, at, f"{text} = {result.text}", "", head, (link,), caveat=caveat, basis=basis)
+
+    def _extremes(self, *, is_rounded: bool) -> list[float]:
+        """Its values with each operand at either end of what it may have been rounded from."""
+        slacks = [it.slack(is_rounded=is_rounded) for it in self.operands]
+        ends = [(it.number - slack, it.number + slack) for it, slack in zip(self.operands, slacks, strict=True)]
+        corners = zip(*ends, strict=True) if self.formula is SUM else product(*ends)
+        return [value for corner in corners if (value := self._at(corner)) is not None]
 
     def _at(self, numbers: Sequence[float]) -> float | None:
         if not self.is_bare:

@@ -66,6 +66,7 @@ _TUNED = re.compile(
 )
 _PRODUCT = re.compile(r"(?:\b[A-Z][A-Za-z]*[A-Z][A-Za-z]*|(?i:python|torch|go|rust|java|node|gcc|clang|linux)) ?$")
 _LAYOUT = re.compile(f"[ {OPEN}{CLOSE}{EDGE}]{{2,}}|[{OPEN}{CLOSE}{EDGE}]")
+_RANGE_SIGNS = ("-", "–", "~", "～")
 _MAX_GAP = 60  # characters
 
 
@@ -102,7 +103,8 @@ def changes(cleaned: str, locate: Callable[[int, int], Location]) -> Iterator[St
         else:
             change = None
         joint, before = joints[at], text[max(0, spans[at - 1][0] - _MAX_GAP) : spans[at - 1][0]]
-        if change and joint:
+        first, last = (at - 1, at + 1) if taken > at else (at - 2, at)
+        if change and joint and not any(gap in _RANGE_SIGNS for gap in gaps[first : last + 2]):
             yield from _stated(figures[at - 1], figures[at], change, before, is_ordered=not joint["versus"])
 
 
@@ -160,13 +162,15 @@ def _stated(old: Figure, new: Figure, change: _Change, before: str, *, is_ordere
     fitting = (it for it in ways if it.explains(figure) or it.in_binary().explains(figure.in_binary()))
     likely = min(fitting, key=lambda it: abs(abs(it.value or 0) - abs(figure.value)), default=None)
     caveat = ROUNDED_FIGURES if likely else _doubt(old, new, change, before)
+    doubt = min(ways, key=lambda it: bool(it.doubt(figure))).doubt(figure)
     if figure.sign and is_ordered and (figure.sign == "+") != (new.value > old.value) and figure.mark != "x":
         # A shorter time is often written as a gain, and a bare figure may be one.
         is_time = old.unit.dimension == SECONDS if old.unit else not (old.mark or new.label or has_risen)
         caveat = "its sign may say what is better" if likely and is_time else _doubt(old, new, change, before)
         likely, ways = None, [ways[0]._replace(is_unsigned=False)]
+        doubt = (doubt if is_time else "") or ways[0].doubt(figure)
     stated = (likely or ways[0]).stating(figure, f"it is the change from {old.text} to {new.text}", caveat)
-    stated = replace(stated, doubt=min(ways, key=lambda it: bool(it.doubt(figure))).doubt(figure))
+    stated = replace(stated, doubt=doubt)
     if not change.way and (verb := _VERB.search(before)):
         change = change._replace(way=_way(verb), word=_word(verb))
     yield replace(stated, unclear=change.word) if is_ordered and _is_backwards(old, new, change) else stated
@@ -207,7 +211,7 @@ def _ways(old: Figure, new: Figure, change: _Change) -> list[Calculation]:
         ways.append(Calculation(FALL if has_risen else RISE, (old, new), is_unsigned=True))
     if not (says_fall or says_rise or change.way):
         ways.append(Calculation(RATIO, (new, old)))
-    return ways + [difference] * (old.mark == "%")
+    return ways + [difference] * bool(old.mark)
 
 
 def _are_names(old: Figure, new: Figure, change: Figure, before: str) -> bool:

@@ -19,7 +19,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, permutations
-from math import isclose
+from math import isclose, log
 from typing import NamedTuple
 
 from checker.readers.prose.arithmetic.calculations import (
@@ -42,6 +42,7 @@ _MIN_CELLS = 2  # of a column that is too short for that
 _NEAREST = 12  # columns that may be operands, and rows that may be a baseline
 _SAMPLE = 9  # rows on which a rule is tried first
 _ODDS = 20  # against a fit by chance
+_BY_CHANCE = "does not hold, but the other cells may fit that rule by chance"
 _AS_A_SLIP = 0.55  # how far the odd cell of a short column may be off
 _COMPARES = re.compile(r"(?i)[(（][^()（）]*(?:\b(?:vs|over|from|than|against|to|yoy|qoq)\b|[对比较])")
 _LOOSELY, _CLOSELY = 0.15, 0.03
@@ -133,7 +134,8 @@ class _Column:
         if len(rows) < _MIN_CELLS:
             return
         sample = rows[:: max(1, len(rows) // _SAMPLE)][: 2 * _SAMPLE]
-        likely = [rule for rule in self._rules() if self._is_likely(rule, sample)]
+        tried = list(self._rules())
+        likely = [rule for rule in tried if self._is_likely(rule, sample)]
         supported = [(rule, support) for rule in likely if (support := self._support(rule))]
         if not supported:
             yield from self._in_short_column() if len(rows) <= MIN_SUPPORT else ()
@@ -145,6 +147,7 @@ class _Column:
         grouped = self._with_own_base(best, [row for row in rows if row not in rules])
         against = self._going_other_way(best, support)
         basis = f"{len(support)} cells of the {self._grid.line} {self._own.name} are {best.text}"
+        doubt = "" if self._is_beyond_chance(best, support, len(tried)) else _BY_CHANCE
         for row, cell in self._cells.items():
             rule = rules.get(row, best)
             calculation = self._calculation(rule, row)
@@ -154,7 +157,14 @@ class _Column:
                 caveat = ROUNDED_FIGURES
             else:
                 caveat = "it may have another baseline" if row in grouped else self._excuse(rule, row)
-            yield self._stated(rule, row, calculation.stating(cell, basis, caveat), is_against=row in against)
+            stated = self._stated(rule, row, calculation.stating(cell, basis, caveat), is_against=row in against)
+            yield replace(stated, doubt=stated.doubt or doubt)
+
+    def _is_beyond_chance(self, rule: _Rule, support: set[int], tried: int) -> bool:
+        """Whether none of so many rules is likely to fit as well. Rows with the same operands count once."""
+        calculations = ((self._calculation(rule, row), self._cells[row]) for row in sorted(support))
+        odds = {tuple(figure.value for figure in it.operands): it.odds(cell) for it, cell in calculations if it}
+        return sum(map(log, odds.values())) >= log(_ODDS * tried)
 
     def _rank(self, supported: tuple[_Rule, set[int]]) -> tuple[int, int]:
         rule, rows = supported
@@ -266,7 +276,9 @@ class _Column:
         figures, labels, row = source.figures, self._grid.labels, "column" if self._grid.is_turned else "row"
         present = [it for it in figures if it]
         yield _Series(f"that of the first {row}", present[:1] * len(figures), is_base=True)
-        yield _Series(f"that of the previous {row}", [None, *figures[:-1]], is_base=True)
+        # A share is one of a whole, and not of the row before.
+        if not SHARES.search(self._title) or CHANGES.search(self._title):
+            yield _Series(f"that of the previous {row}", [None, *figures[:-1]], is_base=True)
         yield _Series(f"that of the last {row}", present[-1:] * len(figures), is_base=True)
         marked = [it if self._is_baseline(at) else None for at, it in enumerate(figures)]
         if any(marked):
@@ -315,7 +327,7 @@ class _Column:
             # A column of changes may turn from `65% faster` to `45x faster` where the change is large.
             return Calculation(RATIO, sorted((first, second), key=lambda it: -it.value))
         if rule.formula is RATIO and re.match(r"faster|slower|less|fewer|smaller|lower|[快慢降减]", cell.label):
-            first, second = sorted((first, second), key=lambda it: -it.value)
+            first, second = sorted((first, second), key=lambda it: it.value, reverse=cell.value >= 1)
         is_unsigned = not cell.sign and (bool(cell.label) or not self._has_signs)
         return Calculation(rule.formula, (first, second), rule.factor, is_bare, is_unsigned)
 
@@ -378,6 +390,8 @@ class _Column:
         if cell.mark == "x" and cell.sign == "-":
             return "a negative factor may stand for its inverse"
         one, other = first.figures[row], second.figures[row]
+        if one is other:
+            return "its row would be the baseline, so the column may follow no such rule"
         near = range(max(0, row - _NEAREST), min(len(self._grid.rows), row + _NEAREST))
         # A log of experiments compares each with the best so far, which may be any row.
         bases = [at for at in near if at != row and (at < row or self._is_baseline(at))]

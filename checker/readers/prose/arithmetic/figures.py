@@ -19,9 +19,10 @@ FIGURE = re.compile(
     r"(?<![A-Za-z\d_.^])(?P<rough>[~≈∼约] ?)?(?P<sign>[-+−–](?=\d)|[↑↓▲▼] ?)?(?P<times>[x×](?=\d))?"
     r"(?P<digits>(?:\d{1,3}(?:[,_]\d{3}){1,6}(?!\d)|\d{1,20})(?:\.\d{1,20})?(?:[eE][-+]?\d\d?(?!\d))?)(?!\.?\d)"
     rf"(?: ?(?P<mark>%|[xX](?![A-Za-z\d])|×(?! ?\d)|倍|\\times|times\b)"
-    rf"| ?(?P<multiple>[kKMGT](?![A-Za-z\d]|/(?![a-z]{{3}}))|{'|'.join(SCALES)})"
+    rf"| ?(?P<multiple>[kKMGT](?![A-Za-z\d]|/(?![a-z]{{2}}))|{'|'.join(SCALES)})"
     r"| ?(?P<unit>[A-Za-zμµ]+(?:/[A-Za-z]+)?(?![A-Za-z\d])|[毫微纳]?秒|分钟|小时|字节))?"
 )
+_SCALED_RATE = re.compile(r"[kKMGT](?:elem|op|tok|token|row|key|item|pixel|msg|req|sample)s?/s")
 BILLION = Unit("B", Fraction(10**9), NUMBER)
 # A whole number may be a count, which is exact. So its rounding is trusted less than that of a decimal.
 _WHOLE_SLACK = 0.025
@@ -112,6 +113,8 @@ def figure_of(found: re.Match[str], locate: Callable[[int, int], Location]) -> F
     """The figure of a match of `FIGURE`. `locate` takes offsets in the text that was searched."""
     multiple, word = found["multiple"], found["unit"] or ""
     unit = Unit(multiple, Fraction(10 ** _MULTIPLES[multiple]), NUMBER) if multiple else parse_unit(word)
+    if not unit and _SCALED_RATE.fullmatch(word):
+        unit = Unit(word, Fraction(10 ** _MULTIPLES[word[0]]), NUMBER)
     label = "" if unit else word
     if not unit and (unit := parse_unit(word.partition("/")[0])):
         label = word[word.index("/") :]  # as in `70 KB/token`

@@ -29,7 +29,7 @@ MEAN = _words(
 )
 BASELINE = _words(r"base(?:line)?|reference|original|naive", "基[线准]|原始")
 TOTAL = re.compile(
-    r"(?i)\W*(?:(?:grand |overall )?totals?\b|sum\b|in total\b|[合总共]计|总[和共量数额]|总(?!线|体|结|览|是))"
+    r"(?i)\W*(?:(?:grand |overall )?totals?\b|sum\b(?!\()|in total\b|[合总共]计|总[和共量数额]|总(?!线|体|结|览|是))"
     r"|[^\W\d][\w ]{0,20}(?:(?<!sub)(?<!sub )(?<!of )\btotal|[合总]计)\W*$"
 )
 # A total that says nothing more, except perhaps its unit.

@@ -38,6 +38,7 @@ _NESTED = re.compile(r"[-–—└├│↳→·•]")
 _VALUES = re.compile(r"(?i)\b(?:value|result)s?\b|值|结果")
 _FACTS = re.compile(r"(?i)metric|param|spec|propert|指标|参数|规格|属性")
 _EACH = re.compile("(?i)per|each|每")
+_REPEATED = re.compile(r"\d ?[A-Za-z]* each$|[(（](?:[x×] ?\d+|\d+ ?[x×])[)）]|^\d+ ?[x×] \D|\D [x×] ?\d+$")
 _UNIT_WORD = re.compile(r"(?<![\dA-Za-z])(?<!\d )[A-Za-zμµ]{2,}")  # but not that of a figure
 _MAX_WIDTH = 12  # of a table in which other columns are searched for weights
 
@@ -63,7 +64,8 @@ class _Total:
         self._is_partial = bool(PARTIAL.search(f"{introduction} {grid.titles[0]}")) or any(
             _LEFT_OUT.search(it) or PART_OF_ROW.search(it) or SUBTOTAL.search(it) or _NESTED.match(it) for it in labels
         )
-        cells = (cell.text for it in (*rows, row) for cell in grid.rows[it])
+        cells = [cell.text for it in (*rows, row) for cell in grid.rows[it]]
+        self._has_repeats = any(map(_REPEATED.search, cells))
         self._may_overlap = any(map(OVERLAP.search, (introduction, remark, *cells)))
         self._cells = {place: it for place in range(len(grid.titles)) if (it := self._figure(place, row))}
 
@@ -191,6 +193,8 @@ class _Total:
             return "it may be a peak or a mean"
         if values[-1] == cell.number and values == sorted(values, reverse=True):
             return "its rows may be stages, of which it repeats the last"
+        if self._has_repeats and cell.number > sum(values):
+            return "its parts may be counted several times"
         if self._may_overlap and max(values) <= cell.number < sum(values):
             return "its parts may overlap"
         last_rows = accumulate(reversed(values[1:]))

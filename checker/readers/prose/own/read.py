@@ -48,7 +48,7 @@ from checker.terms.expr import Op
 from checker.terms.walk import postorder
 
 _SETS_BY_HAND = re.compile(
-    r"(?i)(?:\b(?:set(?:s|ting)?|overrid\w+ (?:\w+ ){0,2}with|forc\w+|pass(?:ing)?|cho[os]+e|pick|try|us(?:e|ing))"
+    r"(?i)(?:\b(?:set(?:s|ting)?|overrid\w+ (?:\w+ ){0,2}with|forc\w+|pass(?:ing)?|cho[os]+e|pick|tak(?:e|ing)|try|us(?:e|ing))"
     r"|设置?为?|指定|配置|选[择用取]|固定|令)\s*$"
 )
 _STEP_WITHIN = 160  # characters between two formulas
@@ -300,7 +300,10 @@ def _without_rivals(statements: list[OwnStatement]) -> Iterator[OwnStatement]:
     counts: Counter[str] = Counter()
     for statement, following in zip(statements, [*statements[1:], None], strict=False):
         yield statement
-        counts[statement.name] += statement.is_setting
+        is_value = (
+            len(statement.sides) == 1 and statement.is_listed and all(it and it.is_numeric for it in statement.sides)
+        )
+        counts[statement.name] += statement.is_setting or bool(statement.name and is_value)
         if following is None or following.group != statement.group:
             blank = OwnStatement(statement.at, "", statement.headings, statement.group, is_setting=True)
             yield from (replace(blank, name=name) for name, count in counts.items() if count > 1)

@@ -6,7 +6,7 @@
 import re
 from itertools import pairwise
 
-from checker.notation.tokens import TokenKind
+from checker.notation.tokens import Token, TokenKind
 from checker.readers.prose.formulas.runs import Run
 from checker.readers.prose.lexicon.harmless import word_set
 from checker.readers.prose.scanning.names import NAMES
@@ -17,8 +17,8 @@ _FUNCTION_LETTERS = word_set("f g E O P σ Θ")
 _OTHER_MATHS = re.compile(
     r"""(?x)
       \\(?:mathbf|mathbb|boldsymbol|bm|bf|vec|overrightarrow|top|partial|nabla|mathrm\{d\}|bmod|pmod|equiv|i*int
-        |begin\{\w?matrix\})(?![a-z])
-    | [∂∇≡∫]
+        |star|circ|otimes|oplus|odot|begin\{\w?matrix\})(?![a-z])
+    | [∂∇≡∫⋆∘⊗⊕⊙]
     """
 )
 _NOT_SCALAR = re.compile(
@@ -37,9 +37,18 @@ def holds_other_maths(text: str) -> bool:
     return bool(_OTHER_MATHS.search(text))
 
 
+def _is_per_name(tokens: list[Token]) -> bool:
+    """Whether they are the `/day` of `60 GB/day`."""
+    return (
+        len(tokens) == 2 and tokens[0].spells("/") and tokens[1].kind in NAMES and not any(it.spaced for it in tokens)
+    )
+
+
 def is_scalar(stream: TokenStream, run: Run) -> bool:
     opening = re.split(r"[=\u4e00-\u9fff]", stream.before(run.start, 10))[-1]
     if _NOT_SCALAR.search(opening + stream.source(run.start, run.end)):
+        return False
+    if re.search(r"[Σ∑∏Π][^\n,;，；。]*$", stream.before(run.start, 30)):
         return False
     # Even where `M` is a name, `N = 1M` may be a million.
     if re.fullmatch(r"[\d.]+[kKMGTB]", stream.source(run.start, run.end)) and run.tokens[-1].kind in NAMES:
@@ -52,6 +61,11 @@ def is_scalar(stream: TokenStream, run: Run) -> bool:
         return False
     if not stream.span(run.start) and _COUNTS_THINGS.match(stream.source(run.start, run.end + 1)):
         return not stream.names.named_in(run.tokens[:3])
+    # A row of dashes is the bar of a fraction, and a bracket with an `=` holds statements of its own.
+    if re.search(r"---|\([^()]*=", stream.source(run.start, run.end)):
+        return False
+    if any(it.kind is TokenKind.UNIT and _is_per_name(run.tokens[at + 1 : at + 3]) for at, it in enumerate(run.tokens)):
+        return False
     last_sum = max((at for at, token in enumerate(run.tokens) if token.spells("+", "-")), default=-1)
     for place, (token, following) in enumerate(pairwise(run.tokens)):
         if token.text in _FUNCTIONS and token.kind is not TokenKind.FUNCTION:

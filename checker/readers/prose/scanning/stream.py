@@ -155,6 +155,8 @@ def _without_layout(tokens: list[Token]) -> Iterator[Token]:
         ahead = (it for it in tokens[place + 1 : place + 6] if it.kind is not TokenKind.NEWLINE and not it.spells("&"))
         following = next(ahead, _END)
         carries_on = following.kind is TokenKind.RELATION or following.spells("+", "-", "*", "/")
+        if token.value == "&" and _is_unary_minus(tokens, place + 1):
+            carries_on = False
         previous = tokens[place - 1]
         aligns = token.value == "&" and (
             previous.kind in (TokenKind.RELATION, TokenKind.NEWLINE) or previous.spells("\\\\")
@@ -163,6 +165,12 @@ def _without_layout(tokens: list[Token]) -> Iterator[Token]:
             yield token
         elif token.value != "&":
             yield token._replace(kind=TokenKind.NEWLINE)
+
+
+def _is_unary_minus(tokens: list[Token], place: int) -> bool:
+    """As in `x & -x`."""
+    minus, operand = (*tokens[place : place + 2], _END, _END)[:2]
+    return minus.spells("-") and minus.spaced and not operand.spaced
 
 
 def _split_chinese(token: Token) -> Iterator[Token]:

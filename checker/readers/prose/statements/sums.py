@@ -16,7 +16,7 @@ from checker.readers.prose.wording.sum_edges import with_its_start
 
 _UNITS_WITHIN = 400  # tokens
 _SHAPE = re.compile(r"\d+(?:[x×]\d+)+")
-_BITS = re.compile(r"(?<![\d.,_])(?<![eE][-+])(?<![eE])0\d|\d \^ \d|\d & -\d")
+_BITS = re.compile(r"(?<![\d.,_])(?<![eE][-+])(?<![eE])0\d|\d \^ \d")
 _STARTS_FIGURE = re.compile(r"\d,$|\d ?(?:h|hrs?|hours?|min|minutes?|days?|小时|分钟?|天) ?$")  # `1,5 GB`, `1 h 30 min`
 _BY_PERCENT = re.compile(r"[\d,.]+ ?[A-Za-z]* ?[-+−] ?[\d.]+% ?[=≈]")
 _AFTER_CEILING = re.compile(rf"(?:{words.ROUNDED_UP}|⌈)[^=,，;；。]*= ?$")

@@ -15,19 +15,32 @@ from checker.readers.prose.statement import Operand
 _WITHIN = 24  # tokens
 _ENDS_CLAUSE = (Cue.STOP, Cue.COMMA, Cue.THEN)
 # The `x` ends one column of a listing, or the sign starts the next.
-_ACROSS_COLUMNS = re.compile(r"\d[x×] {2,}[~\d(]|[\w)%] {2,}[-+−][\d.]")
+_ACROSS_COLUMNS = re.compile(r"\d[x×] {2,}[~\d(]|% {2,}\d|[\w)%] {2,}[-+−x][\w.(]")
+_RANGE = re.compile(r"(?<![\d.])(\d+)[-–](\d+) ?[A-Za-z%]")
+_ADDS_TO_LINE = re.compile(r"(?:^|\n) {4,}\+ $")
 _RANKS = re.compile(r"(?i)(?:\btop|\bfirst|\blast|前) ?$")
 
 
 def with_its_start(stream: TokenStream, start: int, end: int, head: Operand) -> Operand:
     """The first side of a sum, which has these tokens, with what suggests that the sum starts somewhere else."""
-    if _ACROSS_COLUMNS.search(stream.text, stream[start].start, stream[end - 1].end):
-        return replace(head, doubt="does not hold, but may run across two columns")
-    if not _follows_figure(stream, start):
-        return head
-    is_remark = stream.partners.get(start) == end - 1
-    is_part = is_remark or _RANKS.search(stream.before(start))
-    return replace(head, follows_figure=True, doubt="does not hold, but may be the end of a longer sum" * bool(is_part))
+    written, follows_figure = stream.text[stream[start].start : stream[end - 1].end], _follows_figure(stream, start)
+    if _ACROSS_COLUMNS.search(written):
+        doubt = "does not hold, but may run across two columns"
+    elif any(int(low) < int(high) for low, high in _RANGE.findall(written)):
+        doubt = "does not hold, but its `-` may give a range"
+    else:
+        doubt = "does not hold, but may be the end of a longer sum" * _is_tail(stream, start, end, follows_figure)
+    return replace(head, follows_figure=follows_figure, doubt=doubt)
+
+
+def _is_tail(stream: TokenStream, start: int, end: int, follows_figure: bool) -> bool:
+    """Whether it is a remark on a figure, a factor of a letter, or a line that adds to the one above."""
+    previous, is_bracket = stream[start - 1], stream.partners.get(start) == end - 1
+    if follows_figure and (is_bracket or _RANKS.search(stream.before(start))):
+        return True
+    if is_bracket and re.fullmatch("[A-Za-z]", previous.text) and not stream.is_cut(start):
+        return True
+    return stream.is_fenced and bool(_ADDS_TO_LINE.search(stream.before(start)))
 
 
 def _follows_figure(stream: TokenStream, start: int) -> bool:
