@@ -48,8 +48,8 @@ from checker.terms.expr import Op
 from checker.terms.walk import postorder
 
 _SETS_BY_HAND = re.compile(
-    r"(?i)(?:\b(?:set(?:s|ting)?|overrid\w+ (?:\w+ ){0,2}with|forc\w+|pass(?:ing)?|cho[os]+e|pick|tak(?:e|ing)|try|us(?:e|ing))"
-    r"|设置?为?|指定|配置|选[择用取]|固定|令)\s*$"
+    r"(?i)(?:\b(?:set(?:s|ting)?|overrid\w+ (?:\w+ ){0,2}with|forc\w+|pass(?:ing)?|cho[os]+e|pick|try"
+    r"|(?:us|tak)(?:e|ing))|设置?为?|指定|配置|选[择用取]|固定|令)\s*$"
 )
 _STEP_WITHIN = 160  # characters between two formulas
 
