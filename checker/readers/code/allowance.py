@@ -36,10 +36,13 @@ class OutOfWork(Exception):
 
 
 class Allowance:
-    """The readers add to `spent`. Past the limit, a reading is abandoned only if the allowance `is_enforced`."""
+    """The readers add to `spent`. Past the limit, a reading is abandoned only if the allowance `is_enforced`.
 
-    def __init__(self, limit: int = MAX_WORK) -> None:
-        self._limit = limit
+    The source `is_scanned` if an earlier allowance has paid for reading it the first time.
+    """
+
+    def __init__(self, limit: int = MAX_WORK, *, is_scanned: bool = False) -> None:
+        self._limit, self._is_scanned = limit, is_scanned
         self.spent: float = 0
         self.is_enforced = False
         self._context: RunContext | None = None
@@ -94,7 +97,7 @@ class Allowance:
         contents = (context.answer(it) for it in fresh if it[0] == "read" and it[1].endswith((".py", ".pyi")))
         characters = sum(len(it) for it in contents if isinstance(it, bytes))
         self._characters += characters
-        self.spent += characters * _CHARACTER
+        self.spent += characters * (_READ_AGAIN if self._is_scanned else _CHARACTER)
 
 
 _current: ContextVar[Allowance | None] = ContextVar("allowance", default=None)

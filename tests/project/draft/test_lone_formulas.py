@@ -25,6 +25,7 @@ SLIPS = {
     "a function of math, twice": "import math\ndef f(x):\n  x.put(math.exp(x.a) / (math.exp(x.a) + [1|2]))",
     "a count on a path not taken": "def f(x: int):\n  if type(x) is int:\n    return x * 4\n"
     "  for i in range(len(x) - [1|2]):\n    sdk.put(i * 2)",
+    "a constant of the class": "class C:\n  PAGE = [16|32]\n  def f(self, n):\n    return f'{n * self.PAGE} B'",
     "after a star": "from sdk import *\nclass C:\n  @property\n  def f(self):\n    return self.rows // [2|3]",
     "a function that always fails": "def f(n):\n  size = [2|3] * n\n  return size + missing",
     "a variable that changes": "def f(x):\n  n = x.next()\n  x.put(n * 2)\n  n = x.next()\n  x.put(n * [3|4])",
@@ -122,6 +123,17 @@ def test_a_constant_of_the_file_keeps_its_name(drafted):
 def test_the_terminal_names_a_variable_of_the_file_that_is_an_input(drafted):
     said, _ = drafted("import sdk\nK = sdk.k\nTILE = 16\ndef f(n):\n  return f'{n * TILE * K}'")
     assert ("`K` is an input of the lone formulas" in said, "`TILE` is an input" in said) == (True, False)
+
+
+@pytest.mark.parametrize(("header", "word"), [("from hw import WORD", "WORD"), ("import hw", "hw.WORD")])
+def test_a_slip_in_an_imported_constant_is_refuted(project, drafted, header, word):
+    drafted(f"{header}\ndef f(n):\n  return f'{{n * {word}}} B'", {"hw.py": "WORD = 4"})
+    assert dict(project.check({"hw.py": "WORD = 8"}).alarms) == {"mismatch": "WORD"}
+
+
+def test_an_attribute_that_a_method_assigns_is_no_constant(drafted):
+    methods = "def grow(self):\n    self.PAGE = 8\n  def f(self, n):\n    return f'{n * self.PAGE} B'"
+    assert "PAGE" in drafted(f"class C:\n  PAGE = 4\n  {methods}")[1]["inputs"]
 
 
 def test_a_limit_is_named_after_what_it_bounds(drafted):

@@ -32,7 +32,7 @@ def excerpts_of(formulas: Formulas, path: str, lines: Sequence[str]) -> list[Exc
             version == 0,
             is_test,
             assigned,
-            is_of_the_file=formulas.is_of_the_file(node),
+            in_the_file=formulas.constants.source(node),
         )
 
     for formula in formulas.all:

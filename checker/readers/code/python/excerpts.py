@@ -72,6 +72,8 @@ class _Alone(Interpreter):
             hint = f"Say which, as in `formula({label}, 1)`."
             return Opaque(Unread(self._reader.place, f"`{name}` has {len(found)} formulas for `{label}`", hint=hint))
         node = found[max(number - 1, 0)].node
+        if rebound := formulas.rebound_in(node):
+            return Opaque(Unread(self.span(node), f"`{rebound}` has two values in this formula"))
         self._followed.clear()
         self.run.assume(self.span(node), f"this formula is read on its own, without the rest of `{name}`")
         return self.evaluate(node)

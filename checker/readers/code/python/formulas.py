@@ -17,6 +17,7 @@ from functools import cache, cached_property
 from keyword import iskeyword
 from typing import NamedTuple
 
+from checker.readers.code.python.file_constants import FileConstants
 from checker.readers.code.python.model_functions import has_no_number
 from checker.readers.code.python.syntax import (
     CHANGING,
@@ -78,9 +79,8 @@ class Formulas:
         self.libraries = _libraries(function, module)
         self._parents = {child: node for node in ast.walk(function) for child in ast.iter_child_nodes(node)}
         self._writes = list(_writes(function))
-        assignments = (it for it in module if isinstance(it, (ast.Assign, ast.AnnAssign)))
         own = {*names_of(function).local, *(text for _, text in self._writes), *_declared_global(module)}
-        self._assigned_by_file = set(bound_names(assignments)) - own
+        self.constants = FileConstants(function, module, own)
         self._counts: Counter[str] = Counter()
         statements = (it for it in ast.walk(function) if isinstance(it, ast.stmt))
         self.all = [found for it in sorted(statements, key=start_of) for found in self._in_statement(it)]
@@ -174,9 +174,13 @@ class Formulas:
         ends = [_end_of(it.node) for it in self.all if it.node in around]
         return _end_of(around[-1]) if isinstance(around[-1], ast.AugAssign) or not ends else max(ends)
 
-    def is_of_the_file(self, operand: ast.expr) -> bool:
-        """Whether it is a variable that the file assigns, and no function does."""
-        return isinstance(operand, ast.Name) and operand.id in self._assigned_by_file
+    def rebound_in(self, formula: ast.expr) -> str:
+        """A variable that the formula reads both before and after it assigns it with `:=`, if there is one."""
+        names = [it for it in ast.walk(formula) if isinstance(it, ast.Name) and isinstance(it.ctx, ast.Load)]
+        for node in (it for it in ast.walk(formula) if isinstance(it, ast.NamedExpr)):
+            if len({start_of(it) < _end_of(node) for it in names if it.id == node.target.id}) > 1:
+                return node.target.id
+        return ""
 
     def is_index(self, node: ast.AST) -> bool:
         parent = self._parents.get(node)

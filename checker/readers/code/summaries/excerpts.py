@@ -27,7 +27,7 @@ from checker.readers.code.summaries.evidence import Evidence
 from checker.readers.code.summaries.harness import SOME_WIDTH, Harness
 from checker.readers.code.summaries.keys import KeyChooser
 from checker.readers.code.summaries.ranges import WIDEST, Guess, GuessedRanges, InputShape
-from checker.readers.code.summaries.source_text import name_for
+from checker.readers.code.summaries.source_text import name_for, words_of
 from checker.readers.code.summaries.summary import InputOrigin, Output, Summary, SummaryInput
 from checker.readers.code.summaries.survey import Excerpt, Operand, Survey
 from checker.terms.expr import Expr
@@ -76,8 +76,8 @@ class ExcerptSummariser:
     @cached_property
     def _constants(self) -> dict[str, Claim]:
         """The file's variables in the formulas that hold a known number, if the file is quick to read."""
-        survey, allowance = self._survey, Allowance(_WORK_FOR_CONSTANTS)
-        texts = dict.fromkeys(it.text for each in survey.excerpts for it in each.operands if it.is_of_the_file)
+        survey, allowance = self._survey, Allowance(_WORK_FOR_CONSTANTS, is_scanned=True)
+        texts = dict.fromkeys(it.in_the_file for each in survey.excerpts for it in each.operands if it.in_the_file)
         gives = {f"?{place}": text for place, text in enumerate(texts)}
         design = Harness(self._function.path, "", self._ranges, survey.stubs, survey.search, gives=gives).design()
         allowance.is_enforced = True
@@ -124,9 +124,9 @@ class ExcerptSummariser:
         }
         outputs = {name: Output(name, source, reading.claims[name]) for name, source in whole.gives.items()}
         remarks = tuple(dict.fromkeys(remark for it in entries for remark in it.remarks_on_types))
-        unchecked = dict.fromkeys(it.text for keys, _ in groups for it in keys.values() if it and it.is_of_the_file)
+        unchecked = dict.fromkeys(it.in_the_file for keys, _ in groups for it in keys.values() if it and it.in_the_file)
         remarks += tuple(
-            f"`{it}` is an input of the lone formulas, so the value that the file gives it is not checked"
+            f"`{it}` is an input of the lone formulas, so its value is not checked"
             for it in unchecked
             if it not in self._constants
         )
@@ -140,16 +140,16 @@ class ExcerptSummariser:
         )
         excerpts = sorted((it for _, each in groups for it in each), key=self._survey.excerpts.index)
         operands = [it for keys, _ in groups for it in keys.values() if it]
-        used = {it.text: self._constants[it.text] for it in operands if it.text in self._constants}
+        used = {text: self._constants[text] for it in operands if (text := it.in_the_file) in self._constants}
         constants = {}
         for text in used:
-            constants[text] = whole.fresh(name_for(text))
+            constants[text] = whole.fresh(name_for(words_of(text)[-1]))
             whole.gives[constants[text]] = text
         of_the_file = replace(whole, inside="", gives=dict(whole.gives))
         for excerpt in excerpts:
             whole.gives[whole.fresh(excerpt.name)] = excerpt.source
         numbers = {it.identity for excerpt in excerpts for it in excerpt.operands if not it.is_test}
-        names = {it.identity: constants[it.text] for it in operands if it.text in constants}
+        names = {it.identity: constants[it.in_the_file] for it in operands if it.in_the_file in constants}
         for operand in operands:
             if operand.identity not in names:
                 names[operand.identity] = self._input(whole, operand, is_number=operand.identity in numbers)

@@ -57,7 +57,7 @@ class Operand:
     is_test: bool
     assigned: Excerpt | None
     guess: Guess | None = None  # from its declared type
-    is_of_the_file: bool = False  # a variable of the file, which may be a constant
+    in_the_file: str = ""  # its spelling outside the function, if it may be a constant
 
 
 class Excerpt(NamedTuple):

@@ -120,6 +120,10 @@ def test_a_formula_that_is_not_there_is_unread(gives, reason):
     assert reason in alone("size = a * 2\nsize = b * 2", gives).unread["v"].reason
 
 
+def test_one_key_never_stands_for_a_variable_before_and_after_the_formula_assigns_it():
+    assert "`a` has two values" in alone("return a + (a := b) + a", keys={"(a := b)": "b"}).unread["v"].reason
+
+
 def test_the_reading_says_that_the_function_was_not_run():
     assert any("on its own" in it.text for it in alone("return a * b").assumes)
 
