@@ -6,6 +6,7 @@ option. `consensus.py` then keeps what all the readings agree on.
 """
 
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from checker.design.claims import Reading, Unread
@@ -32,6 +33,12 @@ class Candidates:
         if key not in self.preset and len(options) > 1:
             self.open.setdefault(key, (why, len(options)))
         return options[self.preset.get(key, 0)]
+
+    def advise(self, key: Hashable, hint: str) -> None:
+        """Replaces the hint of an open choice, once more is known of what would settle it."""
+        if key in self.open:
+            why, count = self.open[key]
+            self.open[key] = replace(why, hint=hint), count
 
 
 class Variant(NamedTuple):

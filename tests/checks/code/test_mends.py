@@ -1,5 +1,6 @@
 """One run lists all that an entry needs, and pasting that makes it readable."""
 
+import json
 import re
 
 import pytest
@@ -36,3 +37,18 @@ def test_a_key_that_is_given_already_is_not_asked_for(project):
     source = "import lib\ndef f(n): return len(lib.sizes())\n"
     report = project.check({"m.py": source, "rules/r.yaml": RULES % "m.py" + "    given: {lib.sizes(): k}\n"})
     assert not any("lib.sizes():" in (it.get("hint") or "") for it in report["findings"])
+
+
+def test_one_hint_states_every_width(project):
+    keys = ['cfg.Get("a")', "B()", "C()", "D()", "E()"]
+    rules = f"{RULES % 'm.cpp'}    given: {json.dumps(dict.fromkeys(keys, '9999 * k'))}\n"
+    report = project.check({"m.cpp": f"long f(int n) {{ return {' * '.join(keys)}; }}", "rules/r.yaml": rules})
+    table = re.search(r"`(given: \{.*\})`", report.of_kind("unchecked")[0]["hint"])[1]
+    pasted = f"{RULES % 'm.cpp'}    {table.replace('FORMULA', '9999 * k')}\n"
+    assert not project.check({"rules/r.yaml": pasted}).of_kind("unchecked")
+
+
+def test_a_macro_with_too_many_values_says_so(project):
+    source = '#include "sdk.h"\nint f(int n) {\n#if TILE > 4\nn *= 2;\n#endif\nreturn n; }'
+    report = project.check({"m.cpp": source, "rules/r.yaml": RULES % "m.cpp" + "    given: {TILE: 9 * k}\n"})
+    assert "at most 16 combinations" in report.of_kind("unchecked")[0]["hint"]

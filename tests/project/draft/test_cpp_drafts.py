@@ -36,6 +36,7 @@ SLIPS = {
     "a count": "void f(Rows it, long &size) { while (it.More()) size += [1|2]; }",
     "a constant in a call": "bool f(char *out) { memset(out, 0, sizeof(int) * [8|9]); return true; }",
     "an index that is written": "int f(int *out, int n) { out[n + [1|2]] = 0; return 2 * n; }",
+    "a block under a missing macro": "void f(Rows all) { FOR_EACH(row, all) { Put(row.size * [2|3]); } }",
     "a goto": "int f(int n) { if (!Ready()) goto out; n *= [2|3]; out: return n; }",
     "a field of a variable that is set before main": (
         '#include "sdk.h"\nstruct Tech { int width; };\nTech tech;\nREGISTER(&tech);\n'

@@ -6,6 +6,7 @@ the results are joined into one choice on that macro.
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from math import prod
@@ -26,6 +27,7 @@ from checker.readers.code.cpp.source.headers import defines_for_itself, is_teste
 from checker.readers.code.cpp.source.macros import TooLarge
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.preprocess import Preprocessor
+from checker.readers.code.cpp.source.tokens import TESTS_A_MACRO
 from checker.readers.code.cpp.units import Settings, preprocess, translation_unit
 from checker.readers.code.reading import EntryReader
 from checker.readers.code.values import Opaque, Value
@@ -60,7 +62,18 @@ def read_cpp(reader: EntryReader, context: RunContext) -> Reading:
         return reader.run.first([(condition, partial(run.value_of, snippet)) for condition, run in runs])
 
     reader.parts_of = parts_of
-    return reader.conclude(call, wanted)
+    reading = reader.conclude(call, wanted)
+    given = {key.text.strip() for key, _ in entry.given}
+    return replace(reading, unread={name: _for_a_given_macro(it, given) for name, it in reading.unread.items()})
+
+
+def _for_a_given_macro(why: Unread, given: set[str]) -> Unread:
+    """An `#if` that is undecided although `given` has its macro has been given too many values."""
+    if why.given not in given or not why.reason.startswith(TESTS_A_MACRO):
+        return why
+    return replace(
+        why, hint=f"The macros that `#if`s test can take at most {MAX_CONFIGURATIONS} combinations of values."
+    )
 
 
 class _Configuration(NamedTuple):

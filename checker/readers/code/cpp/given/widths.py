@@ -6,6 +6,7 @@ which they are met. So the first reading that differs names the value whose widt
 
 from __future__ import annotations
 
+import json
 from collections.abc import Hashable, Iterator
 
 from checker.design.claims import Unread
@@ -31,10 +32,17 @@ class Widths:
             choice: Hashable = (Widths, key if is_alone else None)
             subject = f"`{key}`" if is_alone else f"`{key}`, or a later given value of unknown type,"
             reason = f"no file that was found declares the type of {subject} and {WIDTH_MATTERS}"
-            why = Unread(at, reason, hint=f'State it: `given: {{"{key}": {{value: FORMULA, type: int32_t}}}}`.')
+            why = Unread(at, reason)
             is_open = INT64 not in self._chosen.values()
             self._chosen[key] = self._candidates.pick(why, (INT64, INT), choice) if is_open else INT64
+            for each in (*self._chosen, None):
+                self._candidates.advise((Widths, each), self._hint())
         return self._chosen[key]
+
+    def _hint(self) -> str:
+        """It has every key of unknown type, since the next width may matter as soon as one is stated."""
+        rows = (f"{json.dumps(it, ensure_ascii=False)}: {{value: FORMULA, type: int32_t}}" for it in self._chosen)
+        return f"State {'their types' if len(self._chosen) > 1 else 'it'}: `given: {{{', '.join(rows)}}}`."
 
 
 def used_as_values(node: Node) -> Iterator[Node]:

@@ -16,7 +16,7 @@ from itertools import product
 from typing import NamedTuple
 
 from checker.readers.code.cpp.declarators import Declarator, declared_by
-from checker.readers.code.cpp.lone.arithmetic import is_conversion, is_formula, operands
+from checker.readers.code.cpp.lone.arithmetic import has_no_number, is_conversion, is_formula, operands
 from checker.readers.code.cpp.lone.formulas import Formula, Formulas, Sight
 from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.source.bodies import UNREADABLE
@@ -24,7 +24,8 @@ from checker.readers.code.cpp.source.syntax import Node, without_brackets
 
 MAX_DEPTH = 24
 
-_LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement")
+# In a body, a function's definition is a block under a macro.
+_LOOPS = ("for_statement", "for_range_loop", "while_statement", "do_statement", "function_definition")
 _TAKE_A_VALUE = (
     "binary_expression",
     "unary_expression",
@@ -175,8 +176,9 @@ class Assignments:
         if parent.kind == "init_declarator":
             written = self._parents[parent]["type"].text.removeprefix("std::")
             return parent["declarator"].kind == "identifier" and (written == "auto" or bool(numeric_named(written)))
-        if parent.kind == "binary_expression":  # A stream or an archive fills what stands on its right.
-            return node.role == "left" or parent["operator"].text not in (">>", "&")
+        if parent.kind == "binary_expression":
+            # A stream or an archive may fill what stands on its right, unless it is writing text.
+            return node.role == "left" or parent["operator"].text not in (">>", "<<", "&", "|") or has_no_number(parent)
         if parent.kind == "argument_list":
             return is_conversion(self._parents[parent])
         is_copied = (parent.kind, node.role) in (

@@ -18,8 +18,9 @@ from checker.readers.code.cpp.declarators import Declarator, declared_by, last_w
 from checker.readers.code.cpp.definitions import FunctionBody
 from checker.readers.code.cpp.lone.arithmetic import SIGNS, Part, has_no_number, is_formula, operands, operations
 from checker.readers.code.cpp.source.bodies import UNREADABLE, parse_body
+from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
-from checker.readers.code.cpp.source.tokens import SourceToken, spelled
+from checker.readers.code.cpp.source.tokens import SourceToken, closing, spelled, text_at
 from checker.readers.code.cpp.source.vocabulary import WordRoles, vocabulary_of
 
 RESULT = "result"
@@ -51,9 +52,13 @@ class Sight:
     declaration: Node | None = None
     outer: Sight | None = None
     declared: Declarator | None = None
+    hidden: tuple[str, ...] = ()  # the words that a macro at the head of a block may declare
 
     def after(self, declaration: Node, declared: Declarator | None = None) -> Sight:
         return Sight(self.function, declaration, self, declared)
+
+    def under(self, statement: Node, macro: Sequence[SourceToken]) -> Sight:
+        return Sight(self.function, statement, self, hidden=tuple(it.text for it in macro if it.is_word))
 
 
 class Formula(NamedTuple):
@@ -107,6 +112,7 @@ class Formulas:
         self.all: list[Formula] = []
         self.bodies: list[tuple[FunctionBody, Node]] = []
         self.reads: list[tuple[Node, Sight]] = []
+        self._words = words
         self._counts: Counter[str] = Counter()
         for function in overloads:
             node = function.entity.node
@@ -140,9 +146,14 @@ class Formulas:
             for capture in node.named:
                 self._walk(capture, sight, context)
             return sight.after(node)
-        if kind in (*_OF_TYPES, *_OF_CLASSES, "template_parameter_list") or (
-            kind == "identifier" and node.first.text == UNREADABLE
-        ):
+        if kind == "identifier" and node.first.text == UNREADABLE:
+            self._under_a_macro(node, sight, context)
+            return sight.after(node)
+        if kind == "function_definition" and node.get("body"):  # The parser takes `FOR_EACH(row) { … }` for one.
+            head = node.tokens[: -len(node["body"].tokens)]
+            self._walk(node["body"], sight.under(node, head), context)
+            return sight
+        if kind in (*_OF_TYPES, *_OF_CLASSES, "template_parameter_list"):
             return sight.after(node)
         if kind.endswith("_statement") or kind in ("declaration", "for_range_loop"):
             context = _Context(node, is_index=context.statement.kind == "for_statement" and node.role == "initializer")
@@ -158,6 +169,18 @@ class Formulas:
                 inner = self._walk(child, inner, its)
             return sight if kind in (*_BLOCKS, "lambda_expression") else inner
         return sight
+
+    def _under_a_macro(self, statement: Node, sight: Sight, context: _Context) -> None:
+        """Adds the formulas of the block in `FOR_EACH(row, rows) { … }`, where no file defines that macro."""
+        tokens = statement.first.holds or ()
+        is_headed = looks_like_macro(text_at(tokens, 0))
+        start = closing(tokens, 1) + 1 if text_at(tokens, 1) == "(" else 1
+        if is_headed and text_at(tokens, start) == "{" and closing(tokens, start) == len(tokens) - 1:
+            held = [it for it in tokens[start + 1 : -1] if not it.is_added]
+            words = vocabulary_of([*sight.function.entity.node.tokens, *sight.function.tokens], self._words)
+            if block := parse_body(tokens[start]._replace(holds=held), words):
+                self.bodies.append((sight.function, block))
+                self._walk(block, sight.under(statement, tokens[:start]), context)
 
     def _declaration(self, node: Node, sight: Sight, context: _Context) -> Sight:
         written = node.get("type")

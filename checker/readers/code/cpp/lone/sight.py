@@ -77,8 +77,10 @@ class Surroundings:
         with m.within(context):
             if sight.declared:
                 self._declare(sight.declared, is_sure=is_sure)
-            elif node.kind == "identifier":  # It holds a statement that does not parse.
-                context.scope.bound |= {it: blank(m, UNTYPED) for it in declared_in(node.first.holds or ())}
+            elif sight.hidden or node.kind == "identifier":  # The latter holds a statement that does not parse.
+                context.scope.bound |= {
+                    it: blank(m, UNTYPED) for it in sight.hidden or declared_in(node.first.holds or ())
+                }
             elif node.kind == "lambda_capture_specifier":
                 self._capture(node)
             elif node.kind == "template_parameter_list":

@@ -25,6 +25,7 @@ _TOKEN = re.compile(
 )
 ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"})
 JUMPS = frozenset({"return", "break", "continue", "goto", "throw"})
+TESTS_A_MACRO = "this `#if` tests"
 MISSING_HEADER = "a missing header"
 ANOTHER_BUILD = "another build"
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
@@ -47,7 +48,7 @@ class UndecidedIf(NamedTuple):
 
     @property
     def unread(self) -> Unread:
-        return Unread(self.at, f"this `#if` tests `{self.name}`, which {self.source} may define", self.name)
+        return Unread(self.at, f"{TESTS_A_MACRO} `{self.name}`, which {self.source} may define", self.name)
 
 
 class InStub(Location):
