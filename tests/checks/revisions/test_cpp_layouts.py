@@ -106,3 +106,16 @@ def test_a_call_that_is_named_like_logging_and_has_a_body_elsewhere(review):
     caller = "struct T { long n; void PrintPlan(); void f(long a) { n = a * «2¦3»; PrintPlan(); } };"
     other = "struct T { long n; void PrintPlan(); };\nvoid T::PrintPlan() { sdk::Show(n); }"
     assert review({"m.cpp": caller, "l.cpp": other}).verdicts("T::f") == {"refuted"}
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        "«long* p = At(a); long* q = At(a * 2);¦long* q = At(a * 2); long* p = At(a);» return *p * 2 + *q;",
+        "«long* p = At(a) + 1;¦long* p = At(a + 1);» return *p * 2;",
+        "«auto p = Alloc(a); auto q = Alloc(a * 2);¦auto q = Alloc(a * 2); auto p = Alloc(a);» return *p * 2 + *q;",
+    ],
+)
+def test_a_pointer_that_is_fetched_in_another_way_is_no_change(review, edit):
+    report = review({"m.cpp": f"long* At(long); long* Alloc(long);\nlong f(long a) {{ {edit} }}"})
+    assert report.of_kind("mismatch") == []

@@ -6,6 +6,12 @@ USES_K = "\nlong f(long a) { return a * k; }"
 CALLS_G = '#include "l.h"\nlong f(long a) { return a + G(a); }'
 
 CHANGED = {
+    "the size of an allocation": {
+        "m.cpp": "void* Alloc(long);\nlong f(long a, char** out) { *out = (char*)Alloc(a * «4¦8»); return a * 2; }"
+    },
+    "a choice between a number and a member of unknown type": {
+        "m.cpp": "long f(sdk::T& t, bool c) { return (c ? t.end - t.start : t.size) * «2¦3»; }"
+    },
     "a value behind a label": {"m.cpp": "long f(long a) { if (a > 9) goto big; return a; big: return a * «2¦3»; }"},
     "a value behind a macro's label": {
         "m.cpp": "long f(long a) { SDK_CHECK_GOTO(a > 0, out); a += 1; out: return a * «2¦3»; }"

@@ -176,22 +176,28 @@ class UnreadCalls:
             yield from leaves(self._m, self._objects, f"argument {place} of {_callee(site)}", value, site)
 
     def handed_for_effect(self, outputs: Sequence[Effect]) -> Iterator[Effect]:
-        """What calls were handed and no output shows: the computed arguments of one whose result is only checked, and
-        the stores in an input that were overwritten after one.
+        """What calls were handed and no output shows: the computed arguments of one whose result is only checked or is
+        new memory, and the stores in an input that were overwritten after one.
         """
         run, counts = self._run, Counter[str]()
         used, made = set(self._symbols_behind([it.value for it in outputs])), set(run.events)
         # An object that is built only to be handed on, as a kernel's grid is, stands for its arguments.
         handed = {run.symbol_of(it.value) for it in outputs if it.channel is Channel.HANDED}
         built = {call for call, site, _ in self._with_results if call in handed and not site.get("function")}
+        # Several calls of one allocator may change places, so they cannot be paired.
+        callees = Counter(_callee(site) for _, site, _ in self._with_results)
+        sole = {call for call, site, _ in self._with_results if callees[_callee(site)] == 1 and _allocates(site)}
         found = [
-            (call, "checked", it) for call, _, some in self._with_results if call not in used - built for it in some
+            (call, "" if call in sole else "checked", it)
+            for call, _, some in self._with_results
+            if call not in used - built or call in sole
+            for it in some
         ]
         for call, cell, leaf in self._lent:
             if not any(isinstance(it, Num) and self._was_left(it) for _, it in options(run.read(*cell))):
                 found += [(call, "earlier", leaf)] * (call not in used)
         for call, kind, leaf in (it for it in found if it[0] in made):
-            path = f"{kind} {leaf.path}"
+            path = f"{kind} {leaf.path}".lstrip()
             counts[path] += 1
             path += f" #{counts[path]}" * (counts[path] > 1)
             yield Effect(path, Channel.HANDED, leaf.value, call.at, all_of(call.reached, leaf.given))
@@ -244,6 +250,11 @@ def _callee(site: Node) -> str:
     if site.kind == "binary_expression":
         return f"{site.first.text} {site['operator'].text} …"
     return f"{(site.get('function') or site).text}(…)"
+
+
+def _allocates(site: Node) -> bool:
+    function = site.get("function")
+    return function is not None and "alloc" in last_word(function.get("field") or function).lower()
 
 
 def _is_setter(site: Node) -> bool:

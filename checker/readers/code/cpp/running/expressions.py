@@ -138,9 +138,11 @@ def _in_common_type(m: Machine, result: Value, first: Type, second: Type, node: 
         """Whatever the common type is, it holds a number that is not negative."""
         if not isinstance(option, Num) or option.is_loose:
             return option
-        return (
-            Num(option.expr, UNTYPED) if is_never_negative(option.expr) else Opaque(unread(node, "has no known type"))
-        )
+        if is_never_negative(option.expr):
+            return Num(option.expr, UNTYPED)
+        if m.symbols:  # A review takes a type that no file defines for `int64_t`.
+            return convert(m, option, common_type(one or other or INT64, INT64), node)
+        return Opaque(unread(node, "has no known type"))
 
     return m.run.each(load(m, result, node), vague)
 
