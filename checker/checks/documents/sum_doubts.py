@@ -29,6 +29,7 @@ _STEP = Fraction(1025, 1000)
 _SLIGHT = Fraction(1001, 1000)
 _FINE = Fraction(1, 1000)  # a decimal with fewer places may well be exact
 _MAX_ROUNDED = 8
+_COPIES = re.compile("(?i)replica|backup|standby|follower|个?(?:副本|备份|从库)")
 _FLOAT = 2**24
 _DOUBLE = 1 + Fraction(1, 2**51)
 _ELEMENT_SIZES = (2, 4, 8)
@@ -55,8 +56,12 @@ def doubt_of_sum(it: LabelledSum) -> str:
         return "is right only if its left side counts in the unit of its result"
     if _has_binary_multiple(it):
         return "is right only if its result counts in steps of 1024"
+    if _counts_original(it):
+        return "is right only if the original is counted beside its copies"
     if is_near(it):
         return ""
+    if any(it.labels) and units_in(it.right) and it.fits(10**6):
+        return "is right only with a factor of a million that it does not give"
     if _lacks_unit(it):
         return "is right only with a unit that it does not give"
     if _has_labels_for_units(it):
@@ -107,6 +112,12 @@ def _is_scaled_already(it: LabelledSum) -> bool:
     if is_percentage(it.left) and not is_percentage(it.right):
         return it.fits(100)
     return bool(units_in(it.right)) and same_value(it.left, without_units(it.right), it.rough)
+
+
+def _counts_original(it: LabelledSum) -> bool:
+    """As in `15 shards × 2 replicas = 45`."""
+    counts = (node.data for node in postorder(it.left) if node.op is Op.LITERAL and node.data in range(1, 6))
+    return any(map(_COPIES.match, it.labels)) and any(it.fits(Fraction(count + 1) / count) for count in counts)
 
 
 def _has_binary_multiple(it: LabelledSum) -> bool:

@@ -211,7 +211,9 @@ def _ways(old: Figure, new: Figure, change: _Change) -> list[Calculation]:
         ways.append(Calculation(FALL if has_risen else RISE, (old, new), is_unsigned=True))
     if not (says_fall or says_rise or change.way):
         ways.append(Calculation(RATIO, (new, old)))
-    return ways + [difference] * bool(old.mark)
+    # Scores may be percentages that lack their sign.
+    are_scores = not (old.unit or old.mark or new.label) and high.value <= 100 and "." in old.digits + new.digits
+    return ways + [difference] * bool(old.mark) + [difference._replace(is_bare=True)] * are_scores
 
 
 def _are_names(old: Figure, new: Figure, change: Figure, before: str) -> bool:

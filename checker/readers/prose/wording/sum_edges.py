@@ -18,6 +18,8 @@ _ENDS_CLAUSE = (Cue.STOP, Cue.COMMA, Cue.THEN)
 _ACROSS_COLUMNS = re.compile(r"\d[x×] {2,}[~\d(]|% {2,}\d|[\w)%] {2,}[-+−x][\w.(]")
 _RANGE = re.compile(r"(?<![\d.])(\d+)[-–](\d+) ?[A-Za-z%]")
 _ADDS_TO_LINE = re.compile(r"(?:^|\n) {4,}\+ $")
+_WIDTH = re.compile(r"^[\d.]+ x\d+$")  # as in `PCIe 5.0 x16`
+_ADDS_IN_WORDS = re.compile(r"(?i)(?:^\W*then|\bplus|另加|再加上?|加上) ?$", re.MULTILINE)
 _RANKS = re.compile(r"(?i)(?:\btop|\bfirst|\blast|前) ?$")
 
 
@@ -26,6 +28,8 @@ def with_its_start(stream: TokenStream, start: int, end: int, head: Operand) -> 
     written, follows_figure = stream.text[stream[start].start : stream[end - 1].end], _follows_figure(stream, start)
     if _ACROSS_COLUMNS.search(written):
         doubt = "does not hold, but may run across two columns"
+    elif _WIDTH.search(written):
+        doubt = "does not hold, but its `x` may be a part of a name"
     elif any(int(low) < int(high) for low, high in _RANGE.findall(written)):
         doubt = "does not hold, but its `-` may give a range"
     else:
@@ -34,11 +38,13 @@ def with_its_start(stream: TokenStream, start: int, end: int, head: Operand) -> 
 
 
 def _is_tail(stream: TokenStream, start: int, end: int, follows_figure: bool) -> bool:
-    """Whether it is a remark on a figure, a factor of a letter, or a line that adds to the one above."""
+    """Whether it is a remark on a figure, a factor of a letter, or terms that add to earlier ones."""
     previous, is_bracket = stream[start - 1], stream.partners.get(start) == end - 1
     if follows_figure and (is_bracket or _RANKS.search(stream.before(start))):
         return True
     if is_bracket and re.fullmatch("[A-Za-z]", previous.text) and not stream.is_cut(start):
+        return True
+    if _ADDS_IN_WORDS.search(stream.before(start)) and stream.holds(start, end, "+"):
         return True
     return stream.is_fenced and bool(_ADDS_TO_LINE.search(stream.before(start)))
 
