@@ -218,3 +218,22 @@ def test_a_foreign_object_from_before_main_may_be_a_later_one(read):
         S *const first = Make();
         int f(int a, int b) { S *later = sdk::Get(); first->x = a; later->x = b; return first->x; }"""
     assert "x" in read(source).unread
+
+
+def test_a_constructor_that_does_not_parse_spoils_no_field(value):
+    source = """
+        #include "sdk.h"
+        struct Tile {
+          Tile() = default;
+          Tile(int rows, int cols) : rows_(rows),
+        #ifdef SDK_WIDE
+            cols_(2 * cols)
+        #else
+            cols_(cols)
+        #endif
+          {}
+          int rows_ = 4, cols_ = 2;
+        };
+        int f(Tile& tile, int a) { return tile.rows_ * a; }
+    """
+    assert value(source, "f(obj(rows_=b), a)") == 21

@@ -88,7 +88,9 @@ def names_declared(tokens: Sequence[SourceToken]) -> list[tuple[str, str]]:
     while position < len(tokens):
         token, end = tokens[position], _group_end(tokens, position)
         after = text_at(tokens, end + 1)
-        if token.text == "{" and tokens[0].text in ("enum", "typedef"):
+        if token.text == "(" and after == ":" and not is_initializer:  # A constructor's list declares nothing.
+            end = next((place for place in range(end, len(tokens)) if tokens[place].holds is not None), end)
+        elif token.text == "{" and tokens[0].text in ("enum", "typedef"):
             names += [("", part[0].text) for part in split_at_commas(tokens[position + 1 : end]) if part]
         elif token.is_word and not is_initializer and after in _AFTER_A_NAME:
             names.append((text_at(tokens, position - 2) if text_at(tokens, position - 1) == "::" else "", token.text))
