@@ -19,7 +19,6 @@ from checker.checks.documents.findings import (
 from checker.checks.documents.issues import Quotations, as_expected, as_note
 from checker.checks.documents.judgement import DISAGREEMENTS, FaultKind, Judgement
 from checker.checks.documents.neighbours import DocumentSums
-from checker.checks.documents.own.run import check_own_statements
 from checker.checks.documents.reuse import open_names
 from checker.checks.documents.sums import judge_sum
 from checker.design.context import RunContext
@@ -114,6 +113,10 @@ def _why_skipped(document: Document, statement: Statement, definitions: Document
 
 def _check_against_itself(model: Model, document: Document, report: Report, start: _Mark) -> None:
     """A finding against the design wins over one on the same line. One on a sum gives way, as its fix is unsafe."""
+    if not document.own:
+        return
+    from checker.checks.documents.own.run import check_own_statements
+
     added = start.since(report)
     faulty = {it.sides[0].at for it in added.findings if it.subject and it.severity is Severity.ERROR}
     compared = {it.at for it in added.checks if it.subject}

@@ -18,18 +18,19 @@ from checker.notation.units import SECONDS
 from checker.readers.prose.arithmetic.calculations import DIFFERENCE, FALL, RATIO, RISE, ROUNDED_FIGURES, Calculation
 from checker.readers.prose.arithmetic.figures import BILLION, FIGURE, Figure, figure_of
 from checker.readers.prose.arithmetic.labels import is_rate, seconds_in
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.masking import CLOSE, OPEN
 from checker.readers.prose.statement import Statement
 from checker.terms.location import Location
 
 _ARROW = r"→|-+>|=>|⇒|⟶|➔|➡️?|\\(?:to|rightarrow)\b"
-MAY_HOLD_CHANGE = re.compile(rf"(?is)\d.{{0,40}}?(?:{_ARROW}|&gt;|&rarr;|\bto\b|\bvs\b|[至到为]).{{0,20}}?\d")
+MAY_HOLD_CHANGE = regex(rf"(?is)\d.{{0,40}}?(?:{_ARROW}|&gt;|&rarr;|\bto\b|\bvs\b|[至到为]).{{0,20}}?\d")
 _LABEL = r"(?:/? ?(?:[A-Za-z][A-Za-z/-]*|[\u4e00-\u9fff]{1,2}) ?){0,2}?(?: ?[(（][^()（）]{1,30}[)）])?"
-_JOINT = re.compile(
+_JOINT = regex(
     rf"\s*{_LABEL}\s*(?:(?P<arrow>{_ARROW})|(?P<versus>vs\.?|versus)|(?:down |up )?to(?: (?:just|only|about))?"
     r"|[\u4e00-\u9fff]{0,4}[至到为]了?)\s*"
 )
-_FROM = re.compile(r"(?i)(?:\bfrom(?: about)?|[从由](?:[\u4e00-\u9fff\w ]{0,12}的)?)\s*$")
+_FROM = regex(r"(?i)(?:\bfrom(?: about)?|[从由](?:[\u4e00-\u9fff\w ]{0,12}的)?)\s*$")
 _SMALLER = (
     r"down|reduc\w+|decreas\w+|drop\w*|cuts?|sav\w+|less|fewer|lower|smaller|shorter|fell|falls?|shr[aiu]nks?"
     r"|降低|下降|减少|减小|缩短|缩减|缩小|节省|节约|降幅|压缩|↓|降|省|少"
@@ -41,31 +42,31 @@ _BETTER = (
     r"faster|slower|regression|speed-?ups?|slow-?down|improve\w*|better|worse|gains?|boost\w*"
     r"|提升|提高|加速比?|提速|加快|改善|优化|快|慢"
 )
-_WORSE = re.compile("(?i)slow|worse|regress|慢")
+_WORSE = regex("(?i)slow|worse|regress|慢")
 _WAY = rf"(?:(?P<smaller>{_SMALLER})|(?P<larger>{_LARGER})|(?P<better>{_BETTER}))"
-_WAYS = re.compile(rf"(?i)(?<![A-Za-z]){_WAY}(?![A-Za-z])")
-_VERB = re.compile(rf"(?i)\b{_WAY} from\s*$")
+_WAYS = regex(rf"(?i)(?<![A-Za-z]){_WAY}(?![A-Za-z])")
+_VERB = regex(rf"(?i)\b{_WAY} from\s*$")
 _FILLER = (
     r"an?|about|around|roughly|approx\w*\.?|nearly|almost|or|i\.e\.|that is|which is|for|by|of|is|it"
     r"|即|这|约|了|近|达|到|为|幅度|大约|相当于|整体|相对|性能|速度|耗时|时间|延迟|时延|吞吐量?|显存|内存"
 )
 _WORDS = rf"(?:(?:{_FILLER}|{_SMALLER}|{_LARGER}|{_BETTER})\s*)*"
-_BEFORE_CHANGE = re.compile(rf"(?i)\s*{_LABEL}\s*[(（,，:;—=]\s*(?P<words>{_WORDS})(?:(?<=[a-z比])[ *]*[=:：] *)?")
+_BEFORE_CHANGE = regex(rf"(?i)\s*{_LABEL}\s*[(（,，:;—=]\s*(?P<words>{_WORDS})(?:(?<=[a-z比])[ *]*[=:：] *)?")
 _POINTS = r"(?:percentage |percent )?points?\b|pp\b|p\.p\.|pts?\b|个?百分点|个点"
-_AFTER_CHANGE = re.compile(rf"(?i) *(?P<points>{_POINTS})? *(?:的 *)?(?:{_WAY}(?![A-Za-z]))?")
-_CLOSES = re.compile(r" *(?:$|\n|[^\w\s(（+*/×~–=-]|(?:in|on|at|with|for|and|while|than|vs|over)\b)")
-_LEADS_TO_PAIR = re.compile(r"(?i)\s*[(（,，:]?\s*(?:from|[从由])?\s*")
-_CHANGE_LEAD = re.compile(rf"(?i)(?<![A-Za-z]){_WAY}(?: [a-z]+){{0,3}}?\s*(?:by|of|了|约|达)*\s*$")
+_AFTER_CHANGE = regex(rf"(?i) *(?P<points>{_POINTS})? *(?:的 *)?(?:{_WAY}(?![A-Za-z]))?")
+_CLOSES = regex(r" *(?:$|\n|[^\w\s(（+*/×~–=-]|(?:in|on|at|with|for|and|while|than|vs|over)\b)")
+_LEADS_TO_PAIR = regex(r"(?i)\s*[(（,，:]?\s*(?:from|[从由])?\s*")
+_CHANGE_LEAD = regex(rf"(?i)(?<![A-Za-z]){_WAY}(?: [a-z]+){{0,3}}?\s*(?:by|of|了|约|达)*\s*$")
 # What is turned up or down to get the change, and is not what changed.
-_SETTING = re.compile(
+_SETTING = regex(
     r"(?i)(?:batch|bs\b|thread|worker|gpu|core|node|card|rank|replica|shard|concurren|parallel|block|tile|chunk|length"
     r"|context|seq|version|scal|precision|layer|step|\b[tpde]p\b|线程|并发|卡|核|节点|批|长度|版本|分块|扩展)[^,，;；。]{0,24}$"
 )
-_TUNED = re.compile(
+_TUNED = regex(
     r"(?i)(?:learning rate|\blr|dropout|temperature|threshold|decay|alpha|top.?[pk]|学习率|阈值|温度)[^,，;；。]{0,12}$"
 )
-_PRODUCT = re.compile(r"(?:\b[A-Z][A-Za-z]*[A-Z][A-Za-z]*|(?i:python|torch|go|rust|java|node|gcc|clang|linux)) ?$")
-_LAYOUT = re.compile(f"[ {OPEN}{CLOSE}{EDGE}]{{2,}}|[{OPEN}{CLOSE}{EDGE}]")
+_PRODUCT = regex(r"(?:\b[A-Z][A-Za-z]*[A-Z][A-Za-z]*|(?i:python|torch|go|rust|java|node|gcc|clang|linux)) ?$")
+_LAYOUT = regex(f"[ {OPEN}{CLOSE}{EDGE}]{{2,}}|[{OPEN}{CLOSE}{EDGE}]")
 _RANGE_SIGNS = ("-", "–", "~", "～")
 _MAX_GAP = 60  # characters
 

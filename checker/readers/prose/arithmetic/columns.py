@@ -35,6 +35,7 @@ from checker.readers.prose.arithmetic.calculations import (
 from checker.readers.prose.arithmetic.figures import Figure
 from checker.readers.prose.arithmetic.grid import Grid
 from checker.readers.prose.arithmetic.headers import BASELINE, CHANGES, MEAN, RATIOS, SHARES, TOTAL, UNDIRECTED
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.statement import Statement
 
 MIN_SUPPORT = 3  # cells
@@ -44,7 +45,7 @@ _SAMPLE = 9  # rows on which a rule is tried first
 _ODDS = 20  # against a fit by chance
 _BY_CHANCE = "does not hold, but the other cells may fit that rule by chance"
 _AS_A_SLIP = 0.55  # how far the odd cell of a short column may be off
-_COMPARES = re.compile(r"(?i)[(（][^()（）]*(?:\b(?:vs|over|from|than|against|to|yoy|qoq)\b|[对比较])")
+_COMPARES = regex(r"(?i)[(（][^()（）]*(?:\b(?:vs|over|from|than|against|to|yoy|qoq)\b|[对比较])")
 _LOOSELY, _CLOSELY = 0.15, 0.03
 # How far a cell may be off before it is worth a finding. A mean of ratios is not quite the ratio of the means.
 _HIDDEN_DIGITS, _OF_MEANS = 0.005, 0.05

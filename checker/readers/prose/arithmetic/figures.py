@@ -10,19 +10,20 @@ from functools import cached_property
 
 from checker.notation.numerals import SCALES, last_place, plain_spelling
 from checker.notation.units import NUMBER, binary_twin, parse_unit
+from checker.readers.prose.patterns import regex
 from checker.terms.expr import Expr, literal, measured
 from checker.terms.location import Location
 from checker.terms.unit import Dimension, Unit
 
 _MULTIPLES = {"k": 3, "K": 3, "M": 6, "G": 9, "T": 12} | SCALES
-FIGURE = re.compile(
+FIGURE = regex(
     r"(?<![A-Za-z\d_.^])(?P<rough>[~≈∼约] ?)?(?P<sign>[-+−–](?=\d)|[↑↓▲▼] ?)?(?P<times>[x×](?=\d))?"
     r"(?P<digits>(?:\d{1,3}(?:[,_]\d{3}){1,6}(?!\d)|\d{1,20})(?:\.\d{1,20})?(?:[eE][-+]?\d\d?(?!\d))?)(?!\.?\d)"
     rf"(?: ?(?P<mark>%|[xX](?![A-Za-z\d])|×(?! ?\d)|倍|\\times|times\b)"
     rf"| ?(?P<multiple>[kKMGT](?![A-Za-z\d]|/(?![a-z]{{2}}))|{'|'.join(SCALES)})"
     r"| ?(?P<unit>[A-Za-zμµ]+(?:/[A-Za-z]+)?(?![A-Za-z\d])|[毫微纳]?秒|分钟|小时|字节))?"
 )
-_SCALED_RATE = re.compile(r"[kKMGT](?:elem|op|tok|token|row|key|item|pixel|msg|req|sample)s?/s")
+_SCALED_RATE = regex(r"[kKMGT](?:elem|op|tok|token|row|key|item|pixel|msg|req|sample)s?/s")
 BILLION = Unit("B", Fraction(10**9), NUMBER)
 # A whole number may be a count, which is exact. So its rounding is trusted less than that of a decimal.
 _WHOLE_SLACK = 0.025

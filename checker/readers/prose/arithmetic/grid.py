@@ -14,24 +14,25 @@ from checker.notation.units import parse_unit
 from checker.readers.prose.arithmetic.figures import BILLION, FIGURE, Figure, figure_of
 from checker.readers.prose.arithmetic.headers import MEAN
 from checker.readers.prose.blocks import Block, Row
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.columns import origins_in_cells
 from checker.readers.prose.scanning.masking import clean_prose, readable
 from checker.terms.location import Location
 
 # Ticks, stars and the like, which may stand around a figure.
 _ORNAMENT = r"[^\w()（）<>≤≥=+±/…~−–-]*"
-_BEFORE = re.compile(rf"{_ORNAMENT}(?P<word>(?:提[升高]|[降减][低少]|下降|增[加长]|节[省约]|[快慢])了? ?)?")
-_AFTER = re.compile(
+_BEFORE = regex(rf"{_ORNAMENT}(?P<word>(?:提[升高]|[降减][低少]|下降|增[加长]|节[省约]|[快慢])了? ?)?")
+_AFTER = regex(
     rf"(?: ?(?:±|\+/-) ?[\d.]+ ?\S*)?(?:-[A-Za-z/]+)?(?: ?(?P<word>[A-Za-z/]+|[\u4e00-\u9fff]{{1,3}}))?{_ORNAMENT}"
     rf"(?:[(（](?P<aside>[^()（）]*)[)）]{_ORNAMENT})?"
 )
-_REPEATS = re.compile(r"[×x*] ?\d+")  # as in `10 MB (×2)`, where the figure is not what the cell adds
-_TITLE_UNIT = re.compile(r"(?:[(\[（,，/]|\bin\b|^) ?([^\s()\[\]（）,，]+) ?[)\]）]?[ ↑↓]*$")
-_AROUND_MEAN = re.compile(r"(?i)geometric|harmonic|arithmetic|weighted|几何|算术|加权|[(（].*")
+_REPEATS = regex(r"[×x*] ?\d+")  # as in `10 MB (×2)`, where the figure is not what the cell adds
+_TITLE_UNIT = regex(r"(?:[(\[（,，/]|\bin\b|^) ?([^\s()\[\]（）,，]+) ?[)\]）]?[ ↑↓]*$")
+_AROUND_MEAN = regex(r"(?i)geometric|harmonic|arithmetic|weighted|几何|算术|加权|[(（].*")
 # Prose masks a price. Alone in a cell, it is a figure like any other.
-_PRICE = re.compile(r"^([\s*~]*)\\?[$€£¥￥](?=\d[^$€£¥￥]*$)")
-_SPACED_DIGITS = re.compile(r"[1-9]\d{0,2}(?: \d{3})+(?=(?: [A-Za-z]+)?$)")
-_HAS_MULTIPLES = re.compile(r"\d ?[kKMT]\b")
+_PRICE = regex(r"^([\s*~]*)\\?[$€£¥￥](?=\d[^$€£¥￥]*$)")
+_SPACED_DIGITS = regex(r"[1-9]\d{0,2}(?: \d{3})+(?=(?: [A-Za-z]+)?$)")
+_HAS_MULTIPLES = regex(r"\d ?[kKMT]\b")
 
 
 class Cell(NamedTuple):

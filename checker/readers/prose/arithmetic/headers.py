@@ -2,9 +2,11 @@
 
 import re
 
+from checker.readers.prose.patterns import regex
+
 
 def _words(english: str, chinese: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<![A-Za-z])(?:{english})(?![A-Za-z])|{chinese}", re.IGNORECASE)
+    return regex(rf"(?<![A-Za-z])(?:{english})(?![A-Za-z])|{chinese}", re.IGNORECASE)
 
 
 RATIOS = _words(
@@ -28,12 +30,12 @@ MEAN = _words(
     "平均|均值|中位|总体|整体",
 )
 BASELINE = _words(r"base(?:line)?|reference|original|naive", "基[线准]|原始")
-TOTAL = re.compile(
+TOTAL = regex(
     r"(?i)\W*(?:(?:grand |overall )?totals?\b|sum\b(?!\()|in total\b|[合总共]计|总[和共量数额]|总(?!线|体|结|览|是))"
     r"|[^\W\d][\w ]{0,20}(?:(?<!sub)(?<!sub )(?<!of )\btotal|[合总]计)\W*$"
 )
 # A total that says nothing more, except perhaps its unit.
-PLAIN_TOTAL = re.compile(
+PLAIN_TOTAL = regex(
     r"(?i)\W*(?:(?:grand )?totals?|sum|in total|[合总共]计|总[和共量数额]?)\W*(?:[(（][a-zμµ%秒]{1,5}[)）])?"
 )
 QUALIFIES_TOTAL = _words(

@@ -20,6 +20,7 @@ from checker.readers.prose.arithmetic.labels import MULTIPLES, are_alike, is_rat
 from checker.readers.prose.formulas.chains import Chain
 from checker.readers.prose.formulas.runs import OPERATORS, Run
 from checker.readers.prose.lexicon import modifiers, words
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.masking import MASK
 from checker.readers.prose.scanning.stream import BRACKETS, TokenStream
 from checker.readers.prose.statement import Form, Link, Operand, Statement
@@ -31,9 +32,9 @@ from checker.terms.expr import Expr
 from checker.terms.unit import Unit
 
 _TIME_FACTORS = frozenset({"24", "60", "1440", "3600", "86400"})
-_PREFIXED = re.compile(r"(?i:kilo|mega|giga|tera|milli(?!on)|micro(?!-?batch)|nano)|[兆吉毫微]")
-_SHORT_UNIT = re.compile(r"[cdkmn]m|[km]g|[kmMG]Wh?|[kmnp]J|m[AV]h?|[mM][Ll]")
-_RANGE = re.compile(r"\d[kKMB%]?[-–]\d")
+_PREFIXED = regex(r"(?i:kilo|mega|giga|tera|milli(?!on)|micro(?!-?batch)|nano)|[兆吉毫微]")
+_SHORT_UNIT = regex(r"[cdkmn]m|[km]g|[kmMG]Wh?|[kmnp]J|m[AV]h?|[mM][Ll]")
+_RANGE = regex(r"\d[kKMB%]?[-–]\d")
 
 
 class _Reading(NamedTuple):

@@ -4,6 +4,7 @@ import re
 
 from checker.notation.numerals import SCALES
 from checker.readers.prose.lexicon.words import COUNTS
+from checker.readers.prose.patterns import regex
 
 # The power of ten of each. `B` may as well be bytes.
 MULTIPLES = {"k": 3, "K": 3, "M": 6, "G": 9, "B": 9, "T": 12, "mil": 6, "mln": 6, "bil": 9, "bn": 9}
@@ -23,9 +24,9 @@ _SECONDS = {
     }.items()
     for word in words.split()
 }
-_RATE = re.compile(r"(?i)[qrtf]ps|iops")
+_RATE = regex(r"(?i)[qrtf]ps|iops")
 # These carry the sentence on, or calculate, so they are no part of a label.
-_NO_LABEL = re.compile(
+_NO_LABEL = regex(
     r"(?i)is|are|was|were|be|an|the|(?:in)?to|from|than|by|over|per|about|approx\w*|roughly|around|equals?|gives?|so|but|not"
     r"|divided|multiplied|mod|modulo|div|xor|choose|squared|cubed|twice|double|half|dozens?|percent|out|every"
     r"|.*(?:[平立次]方|取整|对齐|一半|等于|分之|[乘除加减]以?$).*|约为?|大约|[为是即每到至成折]"

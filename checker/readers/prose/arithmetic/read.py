@@ -13,14 +13,15 @@ from checker.readers.prose.arithmetic.labelled import labelled_sums
 from checker.readers.prose.arithmetic.totals import totals
 from checker.readers.prose.blocks import Block, BlockKind
 from checker.readers.prose.layout.html_tables import html_tables
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.section_text import MAX_LINE_LENGTH, SectionText
 from checker.readers.prose.statement import Form, Statement
 from checker.readers.prose.statements.sums import may_hold_sum
 from checker.terms.location import Span
 
-_HAS_DIGIT = re.compile(r"\d")
-_HAS_OPERATOR = re.compile(r"[-+*/×·÷−xX乘除加减]|times|cdot|frac|div|plus|minus")
+_HAS_DIGIT = regex(r"\d")
+_HAS_OPERATOR = regex(r"[-+*/×·÷−xX乘除加减]|times|cdot|frac|div|plus|minus")
 
 
 def with_arithmetic(

@@ -29,17 +29,18 @@ from checker.readers.prose.arithmetic.headers import (
     TOTAL,
 )
 from checker.readers.prose.arithmetic.labels import stem
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.statement import Statement
 from checker.terms.unit import Dimension, Unit
 
-_NOTHING = re.compile(r"[-–—/]*|n/?a|none|无", re.IGNORECASE)
-_LEFT_OUT = re.compile(r"…|\.\.\.|⋯|⋮|^\W*etc\b")
-_NESTED = re.compile(r"[-–—└├│↳→·•]")
-_VALUES = re.compile(r"(?i)\b(?:value|result)s?\b|值|结果")
-_FACTS = re.compile(r"(?i)metric|param|spec|propert|指标|参数|规格|属性")
-_EACH = re.compile("(?i)per|each|每")
-_REPEATED = re.compile(r"\d ?[A-Za-z]* each$|[(（](?:[x×] ?\d+|\d+ ?[x×])[)）]|^\d+ ?[x×] \D|\D [x×] ?\d+$")
-_UNIT_WORD = re.compile(r"(?<![\dA-Za-z])(?<!\d )[A-Za-zμµ]{2,}")  # but not that of a figure
+_NOTHING = regex(r"[-–—/]*|n/?a|none|无", re.IGNORECASE)
+_LEFT_OUT = regex(r"…|\.\.\.|⋯|⋮|^\W*etc\b")
+_NESTED = regex(r"[-–—└├│↳→·•]")
+_VALUES = regex(r"(?i)\b(?:value|result)s?\b|值|结果")
+_FACTS = regex(r"(?i)metric|param|spec|propert|指标|参数|规格|属性")
+_EACH = regex("(?i)per|each|每")
+_REPEATED = regex(r"\d ?[A-Za-z]* each$|[(（](?:[x×] ?\d+|\d+ ?[x×])[)）]|^\d+ ?[x×] \D|\D [x×] ?\d+$")
+_UNIT_WORD = regex(r"(?<![\dA-Za-z])(?<!\d )[A-Za-zμµ]{2,}")  # but not that of a figure
 _MAX_WIDTH = 12  # of a table in which other columns are searched for weights
 
 

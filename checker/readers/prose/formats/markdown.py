@@ -10,6 +10,7 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from checker.readers.prose.blocks import Block, BlockKind, Directive, Heading, Row
 from checker.readers.prose.formats.markdown_inline import MARKDOWN
 from checker.readers.prose.formats.own_report import is_own_report
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.source_map import Anchor, Position, SourceMap, map_lines
 
 MAX_DISPLAY_LINES = 200
@@ -22,14 +23,14 @@ _PLAIN_TAGS = frozenset(
     | {"pseudocode", "公式", "markdown", "md", "asciimath", "ascii", "unicode", "raw", "calc", "algorithm", "eq"}
     | {"eqn", "equations", "maths", "spec", "pseudo-code", "plain-text", "文本", "伪代码"}
 )
-_NO_PROGRAM_HAS = re.compile("[×·÷⌈⌊]")
-_QUOTED_IN_PROGRAM = re.compile(r'#.*|(?:^|;)[ \t]*(?://|/?\*).*|"[^"\n]*"', re.MULTILINE)
-_DIRECTIVE = re.compile(r"<!--\s*specproof\s*[:：]\s*(.*?)\s*-->", re.DOTALL | re.IGNORECASE)
+_NO_PROGRAM_HAS = regex("[×·÷⌈⌊]")
+_QUOTED_IN_PROGRAM = regex(r'#.*|(?:^|;)[ \t]*(?://|/?\*).*|"[^"\n]*"', re.MULTILINE)
+_DIRECTIVE = regex(r"<!--\s*specproof\s*[:：]\s*(.*?)\s*-->", re.DOTALL | re.IGNORECASE)
 _CONTAINERS = frozenset({"bullet_list", "ordered_list", "blockquote"})
 # Put before a line of a display formula, so that a leading `+` or `=` starts no list and ends no heading.
 _GLUE = "\ufdd0"  # a noncharacter, which no document holds
-_OPEN_FORMULA = re.compile(r"(?:=[^=]{0,200}[-+*/×·]|\w [<>≤≥] )[^=]{0,80}[A-Za-z\d)⌉⌋][`$]? *$")
-_TERM = re.compile(
+_OPEN_FORMULA = regex(r"(?:=[^=]{0,200}[-+*/×·]|\w [<>≤≥] )[^=]{0,80}[A-Za-z\d)⌉⌋][`$]? *$")
+_TERM = regex(
     r"(?P<item>(?P<margin>[> ]*)[-+*] )"
     r"(?:(?<=\+ )(?:[`$]\d[^=`$]*[`$]\.?|\d+ ?(?:B|bytes|字节)(?: of| for| for the)? ?[^\s=:]+)|"
     r"[(⌈⌊]*[\w.]+(?:[)⌉⌋]*(?: ?[-+*/×·] ?|\(|, )[(⌈⌊]*[\w.]+)*"

@@ -4,15 +4,16 @@ import html
 import re
 
 from checker.readers.prose.blocks import Markup
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.masking import CLOSE, MASK, line_ends, masked, plain_forms
 
-_HIDDEN = re.compile(
+_HIDDEN = regex(
     r"(?P<code>(?<!`)(`+)(?!`)[^`]{1,2000}\2)"
     r"|<!--.*?(?:-->|\Z)|(?<!~)~~(?=[^\s~]).{1,4000}?~~|(?<!\S)~(?=[^\s\d~])[^~\n=]{1,80}=[^~\n]{0,200}[^\s~]~(?![\w~])"
     r"|<(del|s|strike)>.{0,4000}?</\3>",
     re.DOTALL | re.IGNORECASE,
 )
-_SPAN = re.compile(
+_SPAN = regex(
     r"""\$`(?P<quoted>[^`]+)`\$
     | (?<![`\\])(?P<ticks>`+)(?!`)(?P<code>.{1,2000}?)(?<!`)(?P=ticks)(?!`)
     | \$\$(?P<display>.+?)\$\$
@@ -21,14 +22,14 @@ _SPAN = re.compile(
     | (?<!\\)\$(?P<dollar>[ ][^$`]*|[^\s$`](?:[^$`]*[^\s$`(])?|[^\s\d$`][^$`]*[\\=][^$`]*)\$(?!\d)""",
     re.DOTALL | re.VERBOSE,
 )
-_TAG = re.compile(
+_TAG = regex(
     r"""</?[a-z][a-z\d-]*(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+)(?:\s+[a-z]+(?=[\s>]))*)*\s*/?>"""
     r"|\{%.*?%\}|\{\{[^{}]*\}\}",
     re.IGNORECASE | re.DOTALL,
 )
 _BEFORE_EMPHASIS = rf"(?<![A-Za-z\d)\]⌉⌋*_\\{CLOSE}])"
 _MARKUP = [
-    (re.compile(pattern, re.IGNORECASE | re.MULTILINE), replacement)
+    (regex(pattern, re.IGNORECASE | re.MULTILINE), replacement)
     for pattern, replacement in (
         (r"\\([_*|<>~#+.=-])", r"\1"),
         (r"\[\^\w+\]", ""),
@@ -42,15 +43,15 @@ _MARKUP = [
         (r"<br\s*/?>|</(?:td|th|li|p)>", " ; "),
     )
 ]
-_LINK = re.compile(r"\[([^\[\]]*)\]\0")
-_EMPHASIS = re.compile(rf"{_BEFORE_EMPHASIS}(\*{{1,3}}|_{{1,2}})(?=[^\s*_])(.{{0,400}}?[^\s*\\])\1(?![A-Za-z\d(*_])")
-_UNSEEN = re.compile(
+_LINK = regex(r"\[([^\[\]]*)\]\0")
+_EMPHASIS = regex(rf"{_BEFORE_EMPHASIS}(\*{{1,3}}|_{{1,2}})(?=[^\s*_])(.{{0,400}}?[^\s*\\])\1(?![A-Za-z\d(*_])")
+_UNSEEN = regex(
     r"<!--.*?(?:-->|$)|(?<!~)~~(?=[^\s~]).{1,4000}?~~|<(del|s|strike)>.{0,4000}?</\1>|\[\^\w+\]"
     r"""|!\[[^\]]*\]\([^)]*\)|(?<=\])\([^()\s]*[./#][^()\s]*(?: "[^"]*")?\)|\\(?=[_*|<>~#+.=-])"""
     r"""|</?[a-z][a-z\d-]*(?:\s+[\w:-]+\s*=\s*(?:"[^"]*"|'[^']*'))+\s*/?>""",
     re.IGNORECASE,
 )
-_RESPELLED = re.compile(r"</?su[bp]>| per second\b|&#?\w{1,12};")
+_RESPELLED = regex(r"</?su[bp]>| per second\b|&#?\w{1,12};")
 _SPELLINGS = {"<sub>": "_{", "<sup>": "^{", "</sub>": "}", "</sup>": "}", " per second": "/s"}
 
 

@@ -1,7 +1,6 @@
 """Turn a Jupyter notebook's Markdown cells into blocks. Code cells and their outputs are not read."""
 
 import json
-import re
 from collections.abc import Iterator
 from json.decoder import scanstring  # type: ignore[attr-defined]
 from json.scanner import py_make_scanner  # type: ignore[attr-defined]
@@ -12,10 +11,11 @@ from checker.readers.code.comments import SourceLine
 from checker.readers.prose.blocks import Block
 from checker.readers.prose.formats.embedded import embedded_blocks
 from checker.readers.prose.formats.markdown import markdown_blocks
+from checker.readers.prose.patterns import regex
 from checker.terms.location import Location
 
 # What spells one character in a JSON string.
-_CHARACTER = re.compile(r"(?i)\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|.")
+_CHARACTER = regex(r"(?i)\\ud[89ab]..\\ud[c-f]..|\\u....|\\.|.")
 
 
 class _String(str):

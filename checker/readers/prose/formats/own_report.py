@@ -1,8 +1,8 @@
 """Recognise a Markdown report that specproof wrote. It quotes faults, so it must not be read as a document."""
 
-import re
+from checker.readers.prose.patterns import regex
 
-_OPENING = re.compile(r"## specproof: (?:no findings|\d+ \w+.*)\r?\n\r?\n\d+ checks?: \d+ proved")
+_OPENING = regex(r"## specproof: (?:no findings|\d+ \w+.*)\r?\n\r?\n\d+ checks?: \d+ proved")
 
 
 def is_own_report(text: str) -> bool:

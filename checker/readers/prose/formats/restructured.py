@@ -15,6 +15,7 @@ from docutils.utils import new_document
 
 from checker.readers.prose.blocks import Block, BlockKind, Directive, Heading, Markup, Row
 from checker.readers.prose.formats.markdown_inline import MARKDOWN
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.source_map import Anchor, Position, SourceMap
 
 _SETTINGS = {
@@ -27,17 +28,17 @@ _SETTINGS = {
     "line_length_limit": 2**31,
     "tab_width": 4,
 }
-_DIRECTIVE = re.compile(r"\s*\.\. +([\w:-]+) *::(.*)")
-_OPTION = re.compile(r"\s*:[\w-]+:(?: .*)?")
-_HOLDS_NO_PROSE = re.compile(
+_DIRECTIVE = regex(r"\s*\.\. +([\w:-]+) *::(.*)")
+_OPTION = regex(r"\s*:[\w-]+:(?: .*)?")
+_HOLDS_NO_PROSE = regex(
     r"code|doctest|^test|ipython|jupyter|plot|graph|mermaid|uml|include|toctree|^auto|^raw$|command|program|image|table"
 )
 _PLAIN_LANGUAGES = frozenset({"text", "none", "plain"})
-_IS_PROGRAM = re.compile(r"(?m)^\s*(?:>>> |\$ |(?:import|from|def|class|assert|return|print)\b|#include|.*[;{]$)")
-_TO_SPECPROOF = re.compile(r"specproof\s*[:：]\s*(.*)", re.DOTALL | re.IGNORECASE)
-_REFERENCE = re.compile(r":(?!math:|code:|literal:|su[bp]:)[\w:.-]+:`[^`]*`|`[^`]*`__?(?!\w)|\[[\w#*]+\]_")
-_SCRIPT = re.compile(r"(?:\\ )?:su([bp]):`([^`\n]*)`")
-_ROLE = re.compile(r":(?:math|code|literal):(?=`)")
+_IS_PROGRAM = regex(r"(?m)^\s*(?:>>> |\$ |(?:import|from|def|class|assert|return|print)\b|#include|.*[;{]$)")
+_TO_SPECPROOF = regex(r"specproof\s*[:：]\s*(.*)", re.DOTALL | re.IGNORECASE)
+_REFERENCE = regex(r":(?!math:|code:|literal:|su[bp]:)[\w:.-]+:`[^`]*`|`[^`]*`__?(?!\w)|\[[\w#*]+\]_")
+_SCRIPT = regex(r"(?:\\ )?:su([bp]):`([^`\n]*)`")
+_ROLE = regex(r":(?:math|code|literal):(?=`)")
 
 
 def _drop_hidden(text: str) -> str:

@@ -12,20 +12,21 @@ from checker.readers.code.comments import Comment, SourceLine
 from checker.readers.prose.blocks import Block, Heading
 from checker.readers.prose.formats.embedded import embedded_blocks
 from checker.readers.prose.formats.markdown import markdown_blocks
+from checker.readers.prose.patterns import regex
 
-_IS_RESTRUCTURED = re.compile(r"(?m)^\s*(?:\.\. [\w-]+::|>>> |:(?:param|returns?)\b)|:math:`|::$")
-_OLD_CODE = re.compile(
+_IS_RESTRUCTURED = regex(r"(?m)^\s*(?:\.\. [\w-]+::|>>> |:(?:param|returns?)\b)|:math:`|::$")
+_OLD_CODE = regex(
     r"\s*(?:(?:if|elif|for|while|def|class|with) .*:\s*$|(?:return|import|assert) |print\(|#\s*[a-z]|.*[;{}]\s*$)"
 )
-_NEXT_TERM = re.compile(r"(\s*)([-+*]) (?:\d[\d.]*|\w+|\(.*\))(?: ?[-+*/(].*)?$")
-_OPEN_FORMULA = re.compile(r"^\s*(?:\w+ =|[＋−×]) .*[\w)]$")
+_NEXT_TERM = regex(r"(\s*)([-+*]) (?:\d[\d.]*|\w+|\(.*\))(?: ?[-+*/(].*)?$")
+_OPEN_FORMULA = regex(r"^\s*(?:\w+ =|[＋−×]) .*[\w)]$")
 _NO_BULLETS = {"+": "＋", "-": "−", "*": "×"}
-_IS_LATEX = re.compile(r"\\[a-zA-Z]|[_^]\{")
+_IS_LATEX = regex(r"\\[a-zA-Z]|[_^]\{")
 # Doxygen's commands, each with Markdown of the same length.
 _DOXYGEN = {"f$": " $ ", "f[": " $$", "f]": "$$ ", "code": "```c ", "endcode": "```     "}
-_DOXYGEN_COMMAND = re.compile(r"[\\@](f[$\[\]]|(?:end)?code\b)")
-_NOT_TOP_LEVEL = re.compile(r"(?s)\\begin\{d?cases\}.*?\\end\{d?cases\}|_\{[^{}]*\}")
-_RELATION = re.compile(r"[=≈<>≤≥]|\\(?:approx|leq?|geq?|equiv|sim|propto)\b")
+_DOXYGEN_COMMAND = regex(r"[\\@](f[$\[\]]|(?:end)?code\b)")
+_NOT_TOP_LEVEL = regex(r"(?s)\\begin\{d?cases\}.*?\\end\{d?cases\}|_\{[^{}]*\}")
+_RELATION = regex(r"[=≈<>≤≥]|\\(?:approx|leq?|geq?|equiv|sim|propto)\b")
 
 
 def comment_blocks(comments: Iterable[Comment]) -> list[Block]:

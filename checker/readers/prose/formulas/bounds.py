@@ -15,6 +15,7 @@ from checker.notation.tokens import TokenKind
 from checker.readers.prose.formulas.runs import Run, run_at
 from checker.readers.prose.lexicon import harmless, words
 from checker.readers.prose.lexicon.words import Cue
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.stream import TokenStream
 
 if TYPE_CHECKING:
@@ -32,9 +33,9 @@ _BEFORE = {
     **dict.fromkeys(("at least", "不小于"), ">="),
 }
 _OPEN_ENDED = ("以上", "以下")  # some writers include the number, and some do not
-_HEDGE = re.compile(r"(?i)(?:\b(?:roughly|approximately)(?: speaking)?|大约|大致|近似|粗略地?)有?[\s,，]*$")
-_OPENS_RANGE = re.compile(r"between|from|[在从]|[介位处]于")
-_ENDS_RANGE = re.compile(r"之间|范围|区间|inclusive$")
+_HEDGE = regex(r"(?i)(?:\b(?:roughly|approximately)(?: speaking)?|大约|大致|近似|粗略地?)有?[\s,，]*$")
+_OPENS_RANGE = regex(r"between|from|[在从]|[介位处]于")
+_ENDS_RANGE = regex(r"之间|范围|区间|inclusive$")
 _CLAUSE_ENDS = (Cue.COMMA, Cue.STOP, Cue.THEN)
 
 

@@ -13,19 +13,20 @@ from checker.notation.vocabulary import UNSPACED_START
 from checker.readers.prose.formulas.runs import OPERATORS, Run, run_at
 from checker.readers.prose.lexicon import harmless
 from checker.readers.prose.lexicon.words import Cue
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.stream import TokenStream
 
 _THEREFORE = r"(?:(?:therefore|thus|hence|then|simply|just|exactly|so) )"
-_IS = re.compile(
+_IS = regex(
     rf"{_THEREFORE}?(?:is|are|(?:comes|amounts|works out|adds up|evaluates) to|will be) {_THEREFORE}?"
     r"(?:(?:given|computed|calculated|defined|obtained|expressed) (?:by|as) |equal to )?(?:: )?"
     r"|(?:因此|所以|于是|则 ?|即|就|也就|便)?(?:可以?)?(?:的?计算公式|的?公式|表示|定义|计算)?[为是] (?:: )?"
     r"|取值?为? "
 )
 _LONGEST_JOIN = 6  # tokens
-_TAKES = re.compile(r"(?:一?共|总共|总计|合计)?(?:需要?|占用?|有|达到?)?")
+_TAKES = regex(r"(?:一?共|总共|总计|合计)?(?:需要?|占用?|有|达到?)?")
 # What follows the figure in "tile: 2 dimensions", which describes the name and gives it no value.
-_KINDS = re.compile(
+_KINDS = regex(
     r"(?:dimension|dim|kind|type|sort|variant|option|mode|level|way|choice|form|case|field|part|version|setting|value)s"
     r"|axes|个?(?:维度?|种|类|级|档)"
 )

@@ -10,6 +10,7 @@ from checker.notation.tokens import CLOSING, NotationError, Token, TokenKind
 from checker.notation.units import NUMBER, parse_unit
 from checker.readers.prose.formulas.runs import OPERATORS, Run
 from checker.readers.prose.lexicon import words
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.masking import MASK
 from checker.readers.prose.scanning.names import NAMES
 from checker.readers.prose.scanning.stream import TokenStream
@@ -19,10 +20,10 @@ from checker.terms.unit import Unit
 
 _MULTIPLES = {"k": 1, "K": 1, "M": 2, "G": 3, "B": 3, "T": 4}
 _PUNCTUATION = frozenset(",;.:!?、。→—#\"'`$「」『』《》|&≫≪") | {"\\\\", "\\end", "//"}
-_UP_BEFORE = re.compile(rf"(?i)(?:{words.ROUNDED_UP})[后得]?[,，:：]\s*[^=,，;；。]{{1,30}}=\s*$")
-_UP_AFTER = re.compile(rf"(?i)\s*[(（](?:{words.ROUNDED_UP})[)）]")
-_UNIT_BEFORE = re.compile(r"(?:\bIn |以 ?)([\w/]+?)(?: ?为单位)?[,，]\s*[^=,，;；。]{1,30}=\s*$")
-_UNIT_AFTER = re.compile(r"[\s,，]*(?:(?:measured |expressed )?in |单位[为是:：]? ?)([\w/]+)\s*(?:[.,;。，；]|$)")
+_UP_BEFORE = regex(rf"(?i)(?:{words.ROUNDED_UP})[后得]?[,，:：]\s*[^=,，;；。]{{1,30}}=\s*$")
+_UP_AFTER = regex(rf"(?i)\s*[(（](?:{words.ROUNDED_UP})[)）]")
+_UNIT_BEFORE = regex(r"(?:\bIn |以 ?)([\w/]+?)(?: ?为单位)?[,，]\s*[^=,，;；。]{1,30}=\s*$")
+_UNIT_AFTER = regex(r"[\s,，]*(?:(?:measured |expressed )?in |单位[为是:：]? ?)([\w/]+)\s*(?:[.,;。，；]|$)")
 
 
 class Unreadable(Exception):

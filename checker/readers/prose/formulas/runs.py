@@ -11,6 +11,7 @@ from checker.notation.tokens import Token, TokenKind
 from checker.notation.units import parse_unit
 from checker.readers.prose.lexicon import words
 from checker.readers.prose.lexicon.modifiers import REMARK_CALCULATES
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.names import NAMES
 from checker.readers.prose.scanning.stream import BRACKETS, TokenStream
 from checker.terms.unit import Unit
@@ -19,7 +20,7 @@ OPERATORS = ("+", "-", "*", "/", "//", "%", "**", "<<", ">>")
 _RELATIONS = ("=", "==", "!=", "<", "<=", ">", ">=", "≈", "~")
 _PREFIXES = ("-", "+", "√", "∑", "\\frac")
 _VALUES = (TokenKind.NUMBER, TokenKind.UNIT, TokenKind.STRING, *NAMES)
-_WORD_LIKE = re.compile(r"[a-z ]{3,}|[\u3400-\u9fff]+")
+_WORD_LIKE = regex(r"[a-z ]{3,}|[\u3400-\u9fff]+")
 
 
 @dataclass(eq=False)

@@ -7,13 +7,14 @@ from checker.readers.prose.formulas.chains import find_chains
 from checker.readers.prose.layout.labels import label_of
 from checker.readers.prose.lexicon.modifiers import DENIAL, REJECTION
 from checker.readers.prose.lexicon.words import Cue
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.premises.settings import settings_of
 from checker.readers.prose.scanning.masking import readable
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.scanning.stream import TokenStream
 from checker.terms.location import Location
 
-_STATED = re.compile(r"([^=≈<>≤≥]+?) ?[=≈]")
+_STATED = regex(r"([^=≈<>≤≥]+?) ?[=≈]")
 _MAX_LENGTH = 400
 
 

@@ -11,6 +11,7 @@ import re
 
 from checker.readers.prose.blocks import BlockKind
 from checker.readers.prose.layout.passages import Passage
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.masking import CLOSE, readable
 
 _ENGLISH = (
@@ -22,13 +23,13 @@ _CHINESE = (
     r"(?:当|若|如果|假设)(?:[^，。；=当]{0,8}满足[^，。；=]{0,10}|[^。；=当]{1,16}即)?"
     r"|满足[以如]?下[^，。；=]{0,8}|(?:前提|条件)[是为]|^\W*(?:适用|前提)?条件"
 )
-_OPENER = re.compile(rf"(?:{_ENGLISH}|{_CHINESE})\s*:?\s*$", re.IGNORECASE)
-_ONLY_CONDITIONS = re.compile(r"(?i)if|when|[当若如]")  # after "suppose" an equation may define a name
-_ANY_OF = re.compile(r"(?i)\b(?:any|either|one) of\b|任[一意何]|之一")
-_COMPARES = re.compile(r"[<>≤≥≠⩽⩾]|==|\\(?:[lg]eq?|neq?|[lg]t|leqslant|geqslant)\b")
-_SETS = re.compile(r"(?<![<>=!])=(?!=)")
-_PUNCTUATION = re.compile(rf"[,;，；.。]?(?=[\s{CLOSE}]*$)")
-_STARTS_AFRESH = re.compile(r"(?i)\W*(?:(?:if|when|otherwise|else|unless|for)\b|[当若]|如果|否则|反之)")
+_OPENER = regex(rf"(?:{_ENGLISH}|{_CHINESE})\s*:?\s*$", re.IGNORECASE)
+_ONLY_CONDITIONS = regex(r"(?i)if|when|[当若如]")  # after "suppose" an equation may define a name
+_ANY_OF = regex(r"(?i)\b(?:any|either|one) of\b|任[一意何]|之一")
+_COMPARES = regex(r"[<>≤≥≠⩽⩾]|==|\\(?:[lg]eq?|neq?|[lg]t|leqslant|geqslant)\b")
+_SETS = regex(r"(?<![<>=!])=(?!=)")
+_PUNCTUATION = regex(rf"[,;，；.。]?(?=[\s{CLOSE}]*$)")
+_STARTS_AFRESH = regex(r"(?i)\W*(?:(?:if|when|otherwise|else|unless|for)\b|[当若]|如果|否则|反之)")
 
 
 def with_displayed_conditions(passages: list[Passage]) -> list[Passage]:

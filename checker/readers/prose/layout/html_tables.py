@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from checker.readers.prose.blocks import Block, BlockKind, Row
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.source_map import SourceMap
 
-_TAG = re.compile(r"(?is)<!--.*?-->|<(?P<end>/?)(?P<name>table|tr|t[dh])\b(?P<attributes>[^<>]*)>")
-_WRAPPERS = re.compile(r"(?i)(?:\s|</?(?:b|i|em|strong|span|font|p|div|center|code|u)\b[^<>]*>)*")
+_TAG = regex(r"(?is)<!--.*?-->|<(?P<end>/?)(?P<name>table|tr|t[dh])\b(?P<attributes>[^<>]*)>")
+_WRAPPERS = regex(r"(?i)(?:\s|</?(?:b|i|em|strong|span|font|p|div|center|code|u)\b[^<>]*>)*")
 _MAX_SPAN = 100
 _DITTO = "ditto"  # a figure that spans several cells must not be added twice
 

@@ -7,20 +7,19 @@ from checker.design.declarations import Role
 from checker.notation.tokens import TokenKind
 from checker.notation.units import parse_unit
 from checker.readers.prose.lexicon.modifiers import ADJUSTMENT
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.masking import CLOSE, OPEN, readable
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.wording.reach import SHARE
 
-_WITH_ASIDE = re.compile(r"(?P<name>.+?)\s*(?:[(\[（](?P<inner>[^()\[\]]+)[)\]）]|(?:[/,，]|\bin\b)\s*(?P<after>\S+))")
-_STARTS_WITH_RELATION = re.compile(rf"[\s{OPEN}]*(?:[=≈~<>≤≥约]|about\b|\\(?:approx|sim|[lg]eq?)\b)")
-_LEADING_CONDITION = re.compile(
+_WITH_ASIDE = regex(r"(?P<name>.+?)\s*(?:[(\[（](?P<inner>[^()\[\]]+)[)\]）]|(?:[/,，]|\bin\b)\s*(?P<after>\S+))")
+_STARTS_WITH_RELATION = regex(rf"[\s{OPEN}]*(?:[=≈~<>≤≥约]|about\b|\\(?:approx|sim|[lg]eq?)\b)")
+_LEADING_CONDITION = regex(
     r"(?i)(?:(?:if|when)\b|若|当|如果)(?:\([^()]*\)|[^(),，:])*?(?:[,，:]|\bthen\b)(?: ?(?:then\b|则))?"
 )
-_GLOSSED = re.compile(rf"([^=]*?(?:[\u4e00-\u9fff] ?|: |[a-z] (?={OPEN}))){OPEN}?([A-Za-z]\w*){CLOSE}?")
-_QUALIFIES = re.compile(r"(?i)[最平旧原每单占总的]|\b(?:max|min|mean|average|old|per|of|in|total)\b")
-_LIMITS = re.compile(
-    rf"(?i)at (?:most|least)$|{SHARE}|(?:without|excluding|not counting|except)\b|不[含计]|不包[含括]|除去"
-)
+_GLOSSED = regex(rf"([^=]*?(?:[\u4e00-\u9fff] ?|: |[a-z] (?={OPEN}))){OPEN}?([A-Za-z]\w*){CLOSE}?")
+_QUALIFIES = regex(r"(?i)[最平旧原每单占总的]|\b(?:max|min|mean|average|old|per|of|in|total)\b")
+_LIMITS = regex(rf"(?i)at (?:most|least)$|{SHARE}|(?:without|excluding|not counting|except)\b|不[含计]|不包[含括]|除去")
 _MAX_LENGTH = 80
 
 

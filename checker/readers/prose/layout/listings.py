@@ -5,12 +5,13 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from checker.readers.prose.blocks import Block, BlockKind
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.statements.sums import may_hold_sum
 
 # Between two operands, `//` divides.
-_COMMENT = re.compile(r"(?:^|\s)#+ |(?:^\s*|[;{},]\s*|\s\s)//+ |(?:^|\s\s|[;,] )(?:--|/\*+) |^\s*\* ")
-_HASH = re.compile(r"(?:^|\s)#+ ")
-_CODE = re.compile(r"==|[;{]\s*$|\b(?:assert|print|return)\b")
+_COMMENT = regex(r"(?:^|\s)#+ |(?:^\s*|[;{},]\s*|\s\s)//+ |(?:^|\s\s|[;,] )(?:--|/\*+) |^\s*\* ")
+_HASH = regex(r"(?:^|\s)#+ ")
+_CODE = regex(r"==|[;{]\s*$|\b(?:assert|print|return)\b")
 
 
 def listing_comments(blocks: Iterable[Block]) -> Iterator[Block]:

@@ -8,17 +8,18 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from checker.readers.prose.blocks import Block, BlockKind
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.masking import CLOSE, OPEN, clean_code, clean_math, clean_prose, plain_forms
 from checker.readers.prose.wording.later_steps import is_step
 
-_GOES_ON = re.compile(r"[-+*/×·÷−=≈(\[]\s*$")
-_CARRIES_ON = re.compile(r"\s*[=≈]|[+×] (?:\d|\(|\w+(?:$| [-+*/×]))|[-−*] [\d.]+$|\s+(?:[-+*−]\s|[×·÷)\]]|/(?!/))")
-_FINISHES = re.compile(rf"[\s{OPEN}]*[=≈]|(?:if|when|whenever|for|provided|unless) [^,:;]*\.?$")
-_UPDATES = re.compile(r"(?:.*[:)])?\s*(\w+) *(?:= *\1\b *[-+*/]|(?:[-+*/%&|]|//|<<|>>)=|\+\+|--;?$)")
-_FRACTION_BAR = re.compile(r"( +)[-─—]{3,}")
-_BOLD_RESULT = re.compile(r"(?<=[=≈] )\*\*(~?\d[^*]{0,30})\*\*")
-_SIDE_BY_SIDE = re.compile(r"\s*=[^=]+\s{3}=")  # columns of a diagram, each of which goes on from the line above
-_COMMENT = re.compile(r"#.*|/\*.*?\*/")
+_GOES_ON = regex(r"[-+*/×·÷−=≈(\[]\s*$")
+_CARRIES_ON = regex(r"\s*[=≈]|[+×] (?:\d|\(|\w+(?:$| [-+*/×]))|[-−*] [\d.]+$|\s+(?:[-+*−]\s|[×·÷)\]]|/(?!/))")
+_FINISHES = regex(rf"[\s{OPEN}]*[=≈]|(?:if|when|whenever|for|provided|unless) [^,:;]*\.?$")
+_UPDATES = regex(r"(?:.*[:)])?\s*(\w+) *(?:= *\1\b *[-+*/]|(?:[-+*/%&|]|//|<<|>>)=|\+\+|--;?$)")
+_FRACTION_BAR = regex(r"( +)[-─—]{3,}")
+_BOLD_RESULT = regex(r"(?<=[=≈] )\*\*(~?\d[^*]{0,30})\*\*")
+_SIDE_BY_SIDE = regex(r"\s*=[^=]+\s{3}=")  # columns of a diagram, each of which goes on from the line above
+_COMMENT = regex(r"#.*|/\*.*?\*/")
 
 
 @dataclass(eq=False)

@@ -18,6 +18,7 @@ from checker.readers.prose.layout.labels import CellLabel, as_unit, label_of
 from checker.readers.prose.layout.passages import Passage
 from checker.readers.prose.lexicon.modifiers import LATE_CHANGE
 from checker.readers.prose.lexicon.words import ROUNDED_UP
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.masking import clean_prose, readable
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.wording.later_steps import is_step
@@ -44,7 +45,7 @@ _NO_VALUE = _header(
 _CALCULATION = _header(r"\b(?:formula|calculation|expression)s?\b|公式|算式|计算")
 _DESCRIPTION = _header(r"\b(?:description|meaning)\b|说明|含义|描述")
 _RESULT = _header(r"\b(?:value|result|total)s?\b|结果|数值|^值|合计")
-_HAS_ORDER = re.compile(r"[<>≤≥⩽⩾]|\\[lg]eq?\b")
+_HAS_ORDER = regex(r"[<>≤≥⩽⩾]|\\[lg]eq?\b")
 _MARKED = _header(r"^(?:if|when|else|otherwise|若|当|如果|否则)")
 _OTHERWISE = _header(r"^(?:otherwise|else|others?|default|否则|其[他它余](?:情况)?)$")
 _ALWAYS = _header(r"always|any|all|all inputs|任意|总是")
@@ -52,9 +53,9 @@ _BLANK = _header(r"\W*|n/?a|none|tbd|same|ditto|无|同上|待定")
 _ROUNDED_UP = _header(f"{ROUNDED_UP}|取整(?:方式)? 向上")
 _SHARE = _header(rf"(?<![a-z]){SHARE}")
 _SHARE_OR_SCALE = _header(rf"{SHARE}|[×x] ?\d+|(?:thousand|[mb]illion)s?|[百千万亿]+个?")
-_BITS = re.compile("[01 ]+")
+_BITS = regex("[01 ]+")
 _LABEL_COLUMNS = 3
-_FIGURE = re.compile(r"[≈~约]? ?-?\d[\d,.]*(?:e[-+]?\d+)? ?[A-Za-zµμ%/]*")
+_FIGURE = regex(r"[≈~约]? ?-?\d[\d,.]*(?:e[-+]?\d+)? ?[A-Za-zµμ%/]*")
 
 
 def table_passages(block: Block, lead: Passage | None, names: DocumentNames) -> Iterator[Passage]:

@@ -3,6 +3,7 @@
 import re
 
 from checker.readers.prose.lexicon.harmless import word_set
+from checker.readers.prose.patterns import regex
 
 _STEP = (
     r"\b(?:(?:simplif(?:y|ies|ied)|reduc(?:es?|ed)|rearrang(?:es?|ed)|expand(?:s|ed)?|factors?|cancels?|boils down"
@@ -16,11 +17,11 @@ _STEP = (
 )
 _EXPLAINS = r"\b(?:that is|i\.e\.|in other words|namely)|也就是说?|换言之|换句话说|[亦也]?即"
 _BEFORE_FORMULA = r"(?:\s|[,，:：$]|just|simply|the following|如下|下式)*$"
-STEP_WORDS = re.compile(rf"(?i){_EXPLAINS}|{_STEP}")
-_LEADS_ON = re.compile(rf"(?i)(?:(?P<explains>{_EXPLAINS})|{_STEP}){_BEFORE_FORMULA}")
+STEP_WORDS = regex(rf"(?i){_EXPLAINS}|{_STEP}")
+_LEADS_ON = regex(rf"(?i)(?:(?P<explains>{_EXPLAINS})|{_STEP}){_BEFORE_FORMULA}")
 
 # Words after which a formula or figure may be about something else than the one before.
-OTHER_CASE = re.compile(
+OTHER_CASE = regex(
     r"(?i)\b(?:if|when(?:ever)?|unless|otherwise|else|without|instead|now|but|however|whereas|while|versus|vs|after"
     r"|before|once|new|old|other|another|different|alternative(?:ly)?|becomes?|cases?|modes?|variants?|assum\w+|suppos\w+|ignor\w+"
     r"|since|because|negligible|tiny"
@@ -33,12 +34,12 @@ OTHER_CASE = re.compile(
     r"|忽略|近似|远[大小]于|考虑|开启|启用|关闭|增[加大]|减[少小半]|翻倍|加上|实[际测]|优化|错|应"
 )
 # These pick out one case as well, as in "with checkpointing", but may also only describe a name.
-PICKS_CASE = re.compile(
+PICKS_CASE = regex(
     r"(?i)\b(?:for|with|using|under|on|in|during|at) (?!(?:this|these|those|our|total|all|full|short|summary)\b)"
     r"|对于?|使用|采用|在"
 )
 
-RECALLS = re.compile(
+RECALLS = regex(
     r"(?i)\b(?:recall|remember|again|restat\w+|recap|reminder|in (?:summary|short)|to (?:sum up|summari[sz]e)"
     r"|as (?:\w+ ){0,3}(?:above|earlier|before))\b|如[前上]所[述示]|[前上][文面](?:已|提到|给出|的)|重申|回顾|综上"
 )
@@ -62,26 +63,26 @@ _CHINESE_INTRODUCTIONS = (
     "|[代带]入|根据|由此?|按照?|可[以见知]?|得[到出]?|[计推]?算[出得]?|公式|结果|最[终后]|我们|示例|例如|举例|展开"
     "|化简|整理|一下|这些|以上|如下|数值|参数|定义|其中|假?设|令|取|有|为|是|的|将|把|再|后"
 )
-_CHINESE_ONLY = re.compile(f"(?:{_CHINESE_INTRODUCTIONS})+")
-CHINESE_OPENING = re.compile(
+_CHINESE_ONLY = regex(f"(?:{_CHINESE_INTRODUCTIONS})+")
+CHINESE_OPENING = regex(
     r"^(?:所以|因此|因而|于是|从而|故(?!障)|即|也就是|此时|这时|那么|其中|[代带]入(?:公式|上式)?后?|可?以?得到?|可知|计算[得出]"
     r"|我们|假?设(?![备置计])|令(?!牌)|取|最终)*"
 )
 
 
-_ASSUMES = re.compile(
+_ASSUMES = regex(
     r"(?i)[\s,，(（]*(?:(?:for (?!all|any|every|each)|as \w+ (?:grows|→|goes|tends|\\to)|when|if|in the limit|assuming"
     r"|ignoring|neglecting|since|because)|当|忽略|假设|由于|因为)"
 )
-_UNIT = re.compile(
+_UNIT = regex(
     r"(?i)[\s(（]*(?:in |以|单位[为是:：]?)? ?(bits?\b|bytes?\b|flops?\b|[kmgt]i?b\b|[mun]s\b|字节|比特|次|位)"
 )
 # After a chain, these make it an equation to solve, or a change of unit.
-NO_IDENTITY = re.compile(
+NO_IDENTITY = regex(
     r"(?i)[\s,，]*(?:only (?:if|when|for)\b|解得|(?:so|thus|hence|which gives|giving|所以|故) ?"
     r"[A-Za-z]\w* ?= ?[-\d]|bits?\b)"
 )
-_SAME_THING = re.compile(
+_SAME_THING = regex(
     r"(?i)(?:\W|\b(?:which|this|that|it|the|these|and|so|then|can|be|is|in turn|further|latter|above|last|whole"
     r"|expression|formula|equation|inequality|condition|sum|ratio|result|bound)\b"
     r"|[这该此上]个?|式子?|公式|不等式|条件|它|可以?|能|再|进一步|经过?|将|其|[也就])*+"
@@ -107,6 +108,6 @@ def is_introduction(word: str) -> bool:
 
 
 # Words that change an amount without a figure.
-AMOUNT_WORD = re.compile(
+AMOUNT_WORD = regex(
     r"(?i)\b(?:twice|half|(?:doubl|halv|tripl|quadrupl|rais|increas|decreas|reduc)(?:e[ds]?|ing))\b|倍|[一减]半|改[为成]"
 )

@@ -1,6 +1,6 @@
 """The words that may follow a value without changing it. Any other word there keeps a statement from being proved."""
 
-import re
+from checker.readers.prose.patterns import regex
 
 
 def word_set(listed: str) -> frozenset[str]:
@@ -76,22 +76,20 @@ _OBJECTS = word_set(
     simplicity size software sum that time turn width
     """
 )
-_OF_A_KIND = re.compile(r"(?!add|hundred|exceed|sav|miss|remain)[a-z]{2,}(?:ed|ing|al|ic|ive|ble|ary|[ae]nt|ous)")
-_CALCULATES = re.compile(
+_OF_A_KIND = regex(r"(?!add|hundred|exceed|sav|miss|remain)[a-z]{2,}(?:ed|ing|al|ic|ive|ble|ary|[ae]nt|ous)")
+_CALCULATES = regex(
     "add|align|cap|clamp|cub|decreas|discount|divid|doubl|exceed|halv|increas|invert|multipl|negat|pad|quadrupl|rais"
     "|reduc|round|scal|squar|subtract|tripl|truncat"
 )
-_PLURAL = re.compile(r"[a-z-]{2,}[^sui\W]s")
+_PLURAL = regex(r"[a-z-]{2,}[^sui\W]s")
 # These end as plurals do, but they scale a number, measure it in a unit that we do not know, or compare it.
-_NO_COUNT = re.compile(
+_NO_COUNT = regex(
     r"(?:ten|hundred|thousand|\w*illion|lakh|crore|dozen|score|pair|halve|third|quarter|\w+th|percent|day|week|month"
     r"|year|decade|min|meg|gig|kilo\w*|milli\w*|micro|nano\w*|\w+ward|\w+about|top|double|triple|exceed|perhap"
     r"|sometime|multiple|fail|bound|approximate|\w+estimate|\w+state|\w+count)s"
 )
-_PROPER = re.compile(r"[A-Z][A-Za-z]{2,}|AI|IO|UB|GM|[A-Za-z]+\d\w*")
-_SCALES = re.compile(
-    r"(?i)more|less|fewer|extra|half|dozen|thousand|\w+illion|[kmgt]i?(?:b|bs|bit|flops?|ops?)|[kmgt]il"
-)
+_PROPER = regex(r"[A-Z][A-Za-z]{2,}|AI|IO|UB|GM|[A-Za-z]+\d\w*")
+_SCALES = regex(r"(?i)more|less|fewer|extra|half|dozen|thousand|\w+illion|[kmgt]i?(?:b|bs|bit|flops?|ops?)|[kmgt]il")
 
 _MEASURE = "个块行列次条核层轮片份段组路张台位项步级页拍趟遍批种颗根卡帧维点波包跳名人倍"
 _CHINESE_NOUNS = (
@@ -111,10 +109,10 @@ _CHINESE_NEW_PART = (
     "|留|远|[高低大小优快慢]于|超出|达到|受|接近|决|提升|降低|减少|增[加长]|变|充分|合适|较|比|很|太|更|主要"
     "|一[般起次]|通常"
 )
-_CHINESE_COUNTED = re.compile(f"[{_MEASURE}](?:{_CHINESE_NOUNS}|[{_MEASURE}])?|{_CHINESE_NOUNS}")
-_CHINESE = re.compile(f"[{_MEASURE}]|{_CHINESE_NOUNS}|{_CHINESE_NEW_PART}")
+_CHINESE_COUNTED = regex(f"[{_MEASURE}](?:{_CHINESE_NOUNS}|[{_MEASURE}])?|{_CHINESE_NOUNS}")
+_CHINESE = regex(f"[{_MEASURE}]|{_CHINESE_NOUNS}|{_CHINESE_NEW_PART}")
 # Chinese has no spaces, so a run that starts harmlessly may still go on to change the number.
-_CHINESE_CHANGE = re.compile(
+_CHINESE_CHANGE = regex(
     r"^.{0,4}?(?:[多余半]$|不[到止足]|有余|出头|上下|开外|封顶|之[上下外前后]|以[外前后]|除外|附近|为[上下]?限|为止)"
     r"|^(?:及其|倍[于多]|次[方幂]|对$)|^的.{0,4}(?:倍|一半|分之|方$|方根|[对倒约因]数|基础上)"
     r"|^[作即]?[为是].{0,4}[上下][限界]"

@@ -6,15 +6,17 @@ brackets.
 
 import re
 
+from checker.readers.prose.patterns import regex
+
 
 def _before(english: str, chinese: str) -> re.Pattern[str]:
     """For `search` in the text before a chain."""
-    return re.compile(rf"(?:(?:{english})(?:\s+the)?(?!\w)|{chinese})[\s*_(]*$", re.IGNORECASE)
+    return regex(rf"(?:(?:{english})(?:\s+the)?(?!\w)|{chinese})[\s*_(]*$", re.IGNORECASE)
 
 
 def _after(english: str, chinese: str) -> re.Pattern[str]:
     """For `match` in the text after a chain."""
-    return re.compile(rf"[\s,，(（]*(?:(?:{english})\b|{chinese})", re.IGNORECASE)
+    return regex(rf"[\s,，(（]*(?:(?:{english})\b|{chinese})", re.IGNORECASE)
 
 
 DENIAL = _before(
@@ -25,8 +27,8 @@ DENIAL = _before(
     "不是|而非|并非|不满足|(?:不[能再会要]|不一定|未必|不可能|不应该?)(?:认为|写成|出现|[用取是有为])?"
     "|(?:不能?|无法)(?:保证|确保)",
 )
-DENIED_SENTENCE = re.compile(r"(?i)\b(?:not (?:true|the case)|false) that\b|^\W*(?:并非|并不是)")
-DENIED_LIST = re.compile(
+DENIED_SENTENCE = regex(r"(?i)\b(?:not (?:true|the case)|false) that\b|^\W*(?:并非|并不是)")
+DENIED_LIST = regex(
     r"(?i)(?:(?:never|not|n't|no longer) (?:holds?|true)|(?:is|are) (?:wrong|false)|不成立|是错误?的)[:：]\s*$"
 )
 MULTIPLIER = _before(
@@ -73,27 +75,27 @@ EXTENSION = _after(
     r"[及或]其|等等|(?:→|->) ?\d+ ?(?=gives|yields|makes|时|后)",
 )
 # What changes a figure from anywhere in the rest of its clause, or from a bracket after it.
-LATE_CHANGE = re.compile(
+LATE_CHANGE = regex(
     r"(?i)\b(?:or (?:more|less|fewer)(?! \w)|not (?:counting|including)|excluding|twice over)\b|[(（]without\b"
     r"|[(（](?:[×x*] ?\d+|(?:thousand|[mb]illion)s?|[百千万亿]+.?)[)）]|不(?:[含计]|包[含括])|^['’]\d"
 )
 # What follows a figure that is only a part of the value, or the value before a change.
-FURTHER_PART = re.compile(
+FURTHER_PART = regex(
     r"(?i)(?: [a-z]+){1,3}? (\+ ?\d+|and (?:an?|one|two|\d+) (?:partial|tail|more|extra|last|final|short\w*|small\w*))"
     r"| [a-z]+ (?P<counted>[a-z]+s) and \d+ [a-z]+ (?P=counted)\b"
     r"| ?[个块条行列](?: [a-z]+ )?[\u4e00-\u9fff]{0,3}? ?((?:\+|加上?) ?[\d一两]+|[和与][ \d一两]+个[尾残])"
     r"| ?((?:→|->) ?\d[\d,.]*(?: ?[A-Za-z]{1,3}(?:/s)?)?)(?:[,.;，。；)]|\s*$)"
 )
 # What follows a result that counts smaller shapes: "16×16 = 4 个 8×8".
-PARTS = re.compile(r" ?(?:[个块组份条] ?|[a-z]+s of )\d+ ?[×x*] ?\d")
+PARTS = regex(r" ?(?:[个块组份条] ?|[a-z]+s of )\d+ ?[×x*] ?\d")
 # A remark inside a formula that is a step of it, so may not be stepped over.
-REMARK_CALCULATES = re.compile(r"(?i)^(?:[×*+]|plus|minus|less|[另再外]?[加减][上去]?) ?\d|[^\W\d] \+ \d+$")
+REMARK_CALCULATES = regex(r"(?i)^(?:[×*+]|plus|minus|less|[另再外]?[加减][上去]?) ?\d|[^\W\d] \+ \d+$")
 # A multiple that closes the sentence, after other words and a comma.
-LATE_MULTIPLE = re.compile(
+LATE_MULTIPLE = regex(
     r"(?i)[^.;。；=≈<>≤≥]*?[,，] ?((?:twice|\w+ times)(?: over)?|doubled|halved|再?翻倍)(?:[.;。；]|$)"
 )
 # What a preposition after a value may not take.
-EXTREME = re.compile(
+EXTREME = regex(
     r"(?i)\s*(?:the |its |a )?(?:worst|best|average|peak|most|least|maximum|minimum|excess|addition|top|power|nearest"
     r"|hundred|thousand|million)\b"
 )

@@ -3,6 +3,8 @@
 import re
 from enum import Enum, auto
 
+from checker.readers.prose.patterns import regex
+
 
 class Cue(Enum):
     """The part that a word or sign plays in a sentence."""
@@ -44,7 +46,7 @@ CUES = _table(
 CUES |= {"only if": Cue.IF, "whether or not": Cue.IF, "and conversely": Cue.COMMA}
 CUES |= dict.fromkeys(("or more", "or less", "or so", "at most", "at least", "up to"), Cue.BOUND)
 # Chinese has no spaces, so a cue is cut out of its run, unless it is part of another word there.
-CHINESE_CUE = re.compile(
+CHINESE_CUE = regex(
     "(否则|反之|不然|其[他它余]情况|如果|假如|倘若|假设|只要|一旦|是否|除非|若(?!干)|对于|满足$|在$|那么|意味着"
     "|其中|式中|(?:^|(?<=[且而但仅即则有每]))当(?![前然量作做成中且])|(?<![规原准法细])则"
     "|^(?:表示|说明|的情况|的话|的场景|的条件|的前提|条件下|情况下|前提下)"
@@ -78,46 +80,44 @@ OPERATOR_WORDS = frozenset(
     {"times", "plus", "minus", "over", "divided", "multiplied", "mod", "modulo", "div", "xor", "choose", "x"}
     | {"乘", "乘以", "除以", "加", "加上", "减", "减去", "模"}
 )
-GOES_ON = re.compile(r"(?i)(?:squared|cubed|aligned|padded|rounded|capped|clamped)$|的[平立]方|.{0,3}(?:对齐|取整)")
-ROUNDED = re.compile(
+GOES_ON = regex(r"(?i)(?:squared|cubed|aligned|padded|rounded|capped|clamped)$|的[平立]方|.{0,3}(?:对齐|取整)")
+ROUNDED = regex(
     r"(?i)[\s,，(（]*(?:round(?:ed|ing) (?P<way>up|down)\b(?!\s+to(?! (?:a|an|the \w+) (?:whole|integer)))"
     r"|再?向?(?P<向>[上下])取整(?![到至为]))"
 )
 ROUNDED_UP = r"round(?:ed|ing|s)? up|ceil(?:ing)?|向?上取整"
-ROUNDED_SOMEHOW = re.compile(
+ROUNDED_SOMEHOW = regex(
     r"(?i)[\s,，(（]*(?:(?:rounded|aligned|padded) (?:up|down|to)\b|再?(?:向[上下]|按.{1,12})(?:取整|对齐)|四舍五入)"
 )
 UP_TO = frozenset({"to", "up to", "through", "至", "到"})
 RANGE_WORDS = UP_TO | {"or", "vs", "或", "或者"}
-RANGE = re.compile(r"(\d+(?:\.\d+)?) ?[-–] ?(\d+(?:\.\d+)?)(?: ?[^\d\s+*/×-]+)?")
-COMPARATIVE = re.compile(
+RANGE = regex(r"(\d+(?:\.\d+)?) ?[-–] ?(\d+(?:\.\d+)?)(?: ?[^\d\s+*/×-]+)?")
+COMPARATIVE = regex(
     r"(?i)(?:times|more|less|fewer|larger|smaller|higher|lower|faster|slower|longer|shorter|bigger|above|below)$"
     r"|的\s*倍"
 )
-SCALE_WORD = re.compile(
+SCALE_WORD = regex(
     r"(?i)(?:thousand|\w+illion|percent|dozen|day|week|month|year|min|minute|hour|kilo\w+|milli\w+)s?$"
     r"|[百千万亿兆天周月年成折分]"
 )
-SYMBOL = re.compile(r"[A-Z][A-Za-z]?|[a-z]{1,2}[A-Z]\w*|\w*[_\d]\w*|[cdkm]m|[km]g", re.ASCII)
-NEGATION = re.compile(r"(?i)\b(?:not|no|never|fails?)\b|n't|[不非未没]")
-QUALIFIER = re.compile(
-    r"(?i)(?:\b(?:max|maximum|min|minimum|average|mean|old|per-\w+)\s+|最[大小]的?|平均|[旧原]的?\s?)$"
-)
-UNSTATED_CASE = re.compile(
+SYMBOL = regex(r"[A-Z][A-Za-z]?|[a-z]{1,2}[A-Z]\w*|\w*[_\d]\w*|[cdkm]m|[km]g", re.ASCII)
+NEGATION = regex(r"(?i)\b(?:not|no|never|fails?)\b|n't|[不非未没]")
+QUALIFIER = regex(r"(?i)(?:\b(?:max|maximum|min|minimum|average|mean|old|per-\w+)\s+|最[大小]的?|平均|[旧原]的?\s?)$")
+UNSTATED_CASE = regex(
     r"(?i)\bin (?:that|this|which) (?:case|regime)\b|此时|这时|[这该此]种?情况下"
     r"|\b(?:scenario|regime) [A-Z\d](?:(?:/| or | and )[A-Z\d])* ?[,:]"
     r"|场景 ?[A-Z\d](?: ?[/、和或] ?[A-Z\d])* ?[下中:，]"
 )
-THAT_CASE = re.compile(r"(?i)in th(?:at|is) (?:case|regime)\b|此时|这时|[这该此]种?情况下")
+THAT_CASE = regex(r"(?i)in th(?:at|is) (?:case|regime)\b|此时|这时|[这该此]种?情况下")
 SENTENCE_OPENERS = frozenset({"In", "The", "For", "We", "This", "Also", "With", "At", "When", "If", "It"})
-ANNOUNCES_TEST = re.compile(r"(?i)|.{0,6}满足(?:[以如]?下\w{0,3})?|the following(?: conditions?)? holds?")
+ANNOUNCES_TEST = regex(r"(?i)|.{0,6}满足(?:[以如]?下\w{0,3})?|the following(?: conditions?)? holds?")
 ASSUMES = frozenset({"assume", "assuming", "suppose", "假设"})
-CONCEDES = re.compile(r"(?i)\W*(?:although|though|even though|虽然|尽管)")
-IDLE_CONDITION = re.compile(
+CONCEDES = regex(r"(?i)\W*(?:although|though|even though|虽然|尽管)")
+IDLE_CONDITION = regex(
     r"(?i) ?(?:(?:otherwise (?:stated|noted|specified)|(?:stated|noted) otherwise|any,)|另有|[无未]特[别殊]说明)"
 )
-INTRODUCES_HELPER = re.compile(r"(?i)(?:\bwhere|\bwith|\bhere|其中|式中|这里)\W*$")
-SCENARIO_LABEL = re.compile(
+INTRODUCES_HELPER = regex(r"(?i)(?:\bwhere|\bwith|\bhere|其中|式中|这里)\W*$")
+SCENARIO_LABEL = regex(
     r"(?i)(?:(?:scenario|case|regime|route|condition)\b|场景|情[况形]|条件|分支)[^:=<>≤≥]{0,30}:\W*$"
 )
-TYPE_WORD = re.compile(r"(?:u?int\d*(?:_t)?|size_t|long|unsigned|float|double|auto|const|var|export)$")
+TYPE_WORD = regex(r"(?:u?int\d*(?:_t)?|size_t|long|unsigned|float|double|auto|const|var|export)$")

@@ -31,6 +31,7 @@ from checker.readers.prose.own.selection import (
 from checker.readers.prose.own.spellings import Spellings, is_set_off
 from checker.readers.prose.own.statement import OwnStatement, Prose
 from checker.readers.prose.own.surroundings import Surroundings, changed_names, may_open_case
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.premises.contexts import Contexts
 from checker.readers.prose.premises.sentences import Mention, Sentences
 from checker.readers.prose.premises.settings import settings_of
@@ -47,7 +48,7 @@ from checker.readers.prose.wording.stance import stance_of
 from checker.terms.expr import Op
 from checker.terms.walk import postorder
 
-_SETS_BY_HAND = re.compile(
+_SETS_BY_HAND = regex(
     r"(?i)(?:\b(?:set(?:s|ting)?|overrid\w+ (?:\w+ ){0,2}with|forc\w+|pass(?:ing)?|cho[os]+e|pick|try"
     r"|(?:us|tak)(?:e|ing))|设置?为?|指定|配置|选[择用取]|固定|令)\s*$"
 )

@@ -9,19 +9,20 @@ from itertools import pairwise
 from checker.notation.tokens import Token, TokenKind
 from checker.readers.prose.formulas.runs import Run
 from checker.readers.prose.lexicon.harmless import word_set
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.names import NAMES
 from checker.readers.prose.scanning.stream import TokenStream
 
 _FUNCTIONS = word_set("arg argmax argmin cos det exp gcd lcm lg lim ln log max min mod sin sum tan tanh tr")
 _FUNCTION_LETTERS = word_set("f g E O P σ Θ")
-_OTHER_MATHS = re.compile(
+_OTHER_MATHS = regex(
     r"""(?x)
       \\(?:mathbf|mathbb|boldsymbol|bm|bf|vec|overrightarrow|top|partial|nabla|mathrm\{d\}|bmod|pmod|equiv|i*int
         |star|circ|otimes|oplus|odot|begin\{\w?matrix\})(?![a-z])
     | [∂∇≡∫⋆∘⊗⊕⊙]
     """
 )
-_NOT_SCALAR = re.compile(
+_NOT_SCALAR = regex(
     _OTHER_MATHS.pattern
     + r"""
     | \\mathcal | ∣ | \^\{?(?:\(\w\)|T\b|[*+]) | _\{[^{}]*[-+][^{}]*\} | (?<![\w\\])d[ ]?[xyztuv]\b(?<!dt)
@@ -29,7 +30,7 @@ _NOT_SCALAR = re.compile(
     """
 )
 # In `47,814 req/second` and `30,000M reads`, the word is no factor.
-_COUNTS_THINGS = re.compile(r"\d[\d,.]*[kKMGTB]? [A-Za-z]{3,}(?![\w(])")
+_COUNTS_THINGS = regex(r"\d[\d,.]*[kKMGTB]? [A-Za-z]{3,}(?![\w(])")
 
 
 def holds_other_maths(text: str) -> bool:

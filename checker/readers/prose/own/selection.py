@@ -10,9 +10,10 @@ from checker.notation.plain import make_plain
 from checker.notation.vocabulary import ATOM, lookup_forms, word_form
 from checker.readers.prose.blocks import Block, BlockKind
 from checker.readers.prose.lexicon.derivations import AMOUNT_WORD, STEP_WORDS
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.section_text import MAX_LINE_LENGTH
 
-_CODE = re.compile(
+_CODE = regex(
     r"""(?mx)
       ^[ \t]*(?:(?:def|class|import|from|return|for|while|do|end|function|fn|let|var|const|struct|print|foreach|loop
         |repeat|assert|[#]include|[#]define)\b(?![ \t]*=)|>>>|In[ ]\[|\$[ ]|\[[\w. -]+\][ \t]*$)
@@ -20,25 +21,25 @@ _CODE = re.compile(
     | ^[ \t]*(\w+)[ \t]*=[^=#\n]*\b\1\b
     """
 )
-_NOT_TEXT = re.compile(
+_NOT_TEXT = regex(
     r"</?[A-Za-z][^<>\n]{0,400}>|\]\([^()\s]{1,400}\)|https?://\S+|[-=]>|^[ \t]*>|\*\*(?![\d (])", re.MULTILINE
 )
-_RELATION = re.compile(r"[=＝≈<>≤≥⇔]|\\(?:approx|[lg]eq?|iff)|等于|equals")
-_OPERATOR = re.compile(
+_RELATION = regex(r"[=＝≈<>≤≥⇔]|\\(?:approx|[lg]eq?|iff)|等于|equals")
+_OPERATOR = regex(
     r"[+*/×·⋅÷^⌈⌊−＋＊／]|\s[-%]\s|\\(?:[dt]?frac|times|cdot|sqrt)|\$[^$]*\d ?[A-Za-z]|\b(?:max|min|ceil|floor)\(| x "
 )
 _JOIN = r"(?:[:：]|\b(?:is|are|to|by|as|therefore|thus|about)\b|[\u4e00-\u9fff])"
-_FIGURE = re.compile(r"[\s*`$≈~]*-?\d[\d,.]*[^\d]{0,12}")
+_FIGURE = regex(r"[\s*`$≈~]*-?\d[\d,.]*[^\d]{0,12}")
 _NEAR = 30  # characters
-_SIGN_OR_JOIN = re.compile(rf"{_RELATION.pattern}|{_JOIN}[\s*~]*[\d`$]")
-FIGURE_FOLLOWS = re.compile(rf"(?:{_RELATION.pattern}|{_JOIN})[\s*~`$&]*(?:about |约)?(?:\\frac\{{|[-(])*\d")
-_FORMULA_FOLLOWS = re.compile(
+_SIGN_OR_JOIN = regex(rf"{_RELATION.pattern}|{_JOIN}[\s*~]*[\d`$]")
+FIGURE_FOLLOWS = regex(rf"(?:{_RELATION.pattern}|{_JOIN})[\s*~`$&]*(?:about |约)?(?:\\frac\{{|[-(])*\d")
+_FORMULA_FOLLOWS = regex(
     r"(?:[\s,，:：]|just|simply|the following|如下|下式)*(?:$|[`$\\]|[^\n,，.。]{1,30}[-+*/×·=<>≤≥])"
 )
-_AMOUNT = re.compile(rf"{AMOUNT_WORD.pattern}|(?<![A-Za-z\d.])\d+")
+_AMOUNT = regex(rf"{AMOUNT_WORD.pattern}|(?<![A-Za-z\d.])\d+")
 _SIGN = r"(?:[=＝≈]|\\approx|等于|equals)"
-_DEFINES = re.compile(rf"{_SIGN}[^=\n]{{0,200}}?(?:{_OPERATOR.pattern}|\d\\?[A-Za-z])|[+*/×·÷^][^=\n]{{1,80}}{_SIGN}")
-_LABELS_FORMULA = re.compile(r"[\w `]{1,40}[:：] *[`$]")
+_DEFINES = regex(rf"{_SIGN}[^=\n]{{0,200}}?(?:{_OPERATOR.pattern}|\d\\?[A-Za-z])|[+*/×·÷^][^=\n]{{1,80}}{_SIGN}")
+_LABELS_FORMULA = regex(r"[\w `]{1,40}[:：] *[`$]")
 
 
 def text_of(block: Block) -> str:

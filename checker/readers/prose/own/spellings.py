@@ -12,13 +12,14 @@ from checker.readers.prose.formulas.chains import Chain, find_chains
 from checker.readers.prose.formulas.runs import OPERATORS, Run
 from checker.readers.prose.lexicon import harmless
 from checker.readers.prose.lexicon.derivations import CHINESE_OPENING, is_introduction
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.scanning.stream import TokenStream
 
 _MAX_WORDS = 4
 _MAX_LENGTH = 40
 _MAX_FACTORS = 4
-_ORDINARY_WORD = re.compile(r"[A-Za-z][a-z]{2,}s?|[A-Z]{3,}s?|[^\x00-\u2fff]+")
+_ORDINARY_WORD = regex(r"[A-Za-z][a-z]{2,}s?|[A-Z]{3,}s?|[^\x00-\u2fff]+")
 _CALCULATES = (*OPERATORS, "\\frac", "√", "⌈", "⌊")
 
 

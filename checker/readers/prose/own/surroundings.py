@@ -11,15 +11,16 @@ from checker.readers.prose.formulas.chains import Chain
 from checker.readers.prose.lexicon.derivations import AMOUNT_WORD, OTHER_CASE, PICKS_CASE, RECALLS, is_introduction
 from checker.readers.prose.lexicon.words import NUMBERED, Cue
 from checker.readers.prose.own.statement import Prose
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.stream import TokenStream
 
 _WORDS = (TokenKind.WORD, TokenKind.KEYWORD, TokenKind.PRODUCT, TokenKind.UNIT)
 _REFERS = NUMBERED | {"equation", "eq", "formula", "table", "figure"}
 _NEAR = 3  # tokens
-_CHANGES = re.compile(
+_CHANGES = regex(
     r"(?i)\b(?:rais|increas|reduc|decreas|lower|chang|bump|doubl|halv|grow|shrink)(?:e|es|ed|s|ing)? (?:the )?\W*$"
 )
-_IS_CHANGED = re.compile(
+_IS_CHANGED = regex(
     r"(?i)\W*(?:(?:is|gets|was) (?:then |now )?(?:rais|increas|reduc|decreas|lower|chang|doubl|halv)ed"
     r"|(?:grows|rises|drops|shrinks|goes up|goes down) to"
     r"|改[为成]|调[整大小高低到为]|[增减提降][加大少小高低]?[到至为]|翻倍|减半)"

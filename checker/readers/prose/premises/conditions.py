@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -13,6 +12,7 @@ from checker.readers.prose.formulas.chains import Chain, lone_name
 from checker.readers.prose.formulas.operands import Unreadable, read_term
 from checker.readers.prose.lexicon import words
 from checker.readers.prose.lexicon.words import Cue
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.premises.clauses import Clauses
 from checker.readers.prose.premises.settings import settings_of
 from checker.readers.prose.scanning.stream import BRACKETS, TokenStream
@@ -23,7 +23,7 @@ from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, negate
 from checker.terms.walk import references
 
 MAX_NESTING = 32
-_OPENS_CASE = re.compile(r"(?:also )?(?:when(?:ever)?|for)\b")
+_OPENS_CASE = regex(r"(?:also )?(?:when(?:ever)?|for)\b")
 _STRICT = {"<=": "<", ">=": ">"}
 
 

@@ -1,6 +1,5 @@
 """Read the conditions that a block gets from its headings, or from a `specproof: when` comment before it."""
 
-import re
 from dataclasses import replace
 
 from checker.design.declarations import Condition
@@ -10,6 +9,7 @@ from checker.readers.prose.blocks import Block, Directive
 from checker.readers.prose.formulas.chains import find_chains
 from checker.readers.prose.lexicon.modifiers import DENIAL, REJECTION
 from checker.readers.prose.lexicon.words import Cue
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.premises.clauses import Clauses
 from checker.readers.prose.premises.conditions import Conditional, ConditionReader
 from checker.readers.prose.premises.settings import settings_of
@@ -19,7 +19,7 @@ from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.statement import Form, Premise, Statement
 from checker.terms.location import Location
 
-_STATES_CASE = re.compile(
+_STATES_CASE = regex(
     r"(?i)^[\W\d]*(?:(?:if|unless|without)\b|when (?!to\b)|(?:case|regime) \w+ ?[:.–—-]|for (?:small|large|long|short)"
     r"|(?:the )?(?!general|base|common|use|test|edge|corner|worked|example)[\w-]+ (?:case|regime)$"
     r"|[当若]|如果|(?:场景|情[况形]) ?\w ?[:：])|(?<![同耗延计用超])时$|情况下$"

@@ -6,7 +6,6 @@ Each becomes a `Mention`.
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, field, replace
 
 from checker.design.declarations import Condition, Role
@@ -15,6 +14,7 @@ from checker.readers.prose.formulas.chains import Chain, lone_name
 from checker.readers.prose.formulas.joins import is_object
 from checker.readers.prose.lexicon import harmless, words
 from checker.readers.prose.lexicon.words import Cue
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.premises.clauses import ENDS_CLAUSE, Clauses
 from checker.readers.prose.premises.conditions import Conditional, ConditionReader
 from checker.readers.prose.premises.contexts import PassageContext
@@ -23,7 +23,7 @@ from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.statement import Form, Operand
 from checker.readers.prose.wording.caveats import lists_values
 
-_NEXT_CASE = re.compile(r"(?:\b(?:or|also)|[,，] ?或者?|时[,，、]? ?(?:以及|[和与及或]|或者))当? ?$")
+_NEXT_CASE = regex(r"(?:\b(?:or|also)|[,，] ?或者?|时[,，、]? ?(?:以及|[和与及或]|或者))当? ?$")
 _OPENING = 8  # tokens
 _MAX_HINTS = 8
 _MAX_EARLIER = 16

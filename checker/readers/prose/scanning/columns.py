@@ -18,14 +18,15 @@ from typing import NamedTuple
 
 from checker.notation.locator import Origins
 from checker.readers.prose.blocks import Block, Markup, Row
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.masking import CLOSE, LATEX_ASIDES, OPEN, SPACED_THOUSANDS, plain_forms
 from checker.readers.prose.source_map import SourceMap
 
 MAX_ALIGNED_WORDS = 2000  # aligning texts that differ takes quadratic time
 
-_WORD = re.compile(rf"\d+(?:[.,]\d+)*|[A-Za-z](?:_?[A-Za-z\d])*|[^\s`${OPEN}{CLOSE}]")
-_UNSEEN = re.compile(r"/\*.*?\*/|\x1b\[[\d;]*m")  # comments in fences, and colour codes
-_NOT_ASCII = re.compile(r"[^\0-\x7f]")
+_WORD = regex(rf"\d+(?:[.,]\d+)*|[A-Za-z](?:_?[A-Za-z\d])*|[^\s`${OPEN}{CLOSE}]")
+_UNSEEN = regex(r"/\*.*?\*/|\x1b\[[\d;]*m")  # comments in fences, and colour codes
+_NOT_ASCII = regex(r"[^\0-\x7f]")
 _PUNCTUATION = str.maketrans("，（）", ",()")
 
 

@@ -10,6 +10,7 @@ from checker.notation.numerals import SCALES
 from checker.notation.units import parse_unit
 from checker.notation.vocabulary import UNSPACED_START
 from checker.readers.prose.blocks import Markup
+from checker.readers.prose.patterns import regex
 
 # Private characters, which the lexer passes through: the ends of inline code or maths, and what was blotted out.
 OPEN, CLOSE, MASK = "\ue000", "\ue001", "\ue002"
@@ -22,11 +23,11 @@ _PLAIN_FORMS = (
     | dict.fromkeys(map(ord, "≡≜≔"), ord("="))
 )
 _CHINESE_PUNCTUATION = str.maketrans("，（）", ",()")
-SPACED_THOUSANDS = re.compile(r"(?<=\d)(?<!\d{4})[\u00a0\u2007\u2009\u202f](?=\d{3}(?![\d-]))")
-_COLON_AFTER_NUMBER = re.compile(r"(?<=\d)：(?![\d=＝\s])")
-_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
+SPACED_THOUSANDS = regex(r"(?<=\d)(?<!\d{4})[\u00a0\u2007\u2009\u202f](?=\d{3}(?![\d-]))")
+_COLON_AFTER_NUMBER = regex(r"(?<=\d)：(?![\d=＝\s])")
+_COLOUR_CODE = regex(r"\x1b\[[\d;]*m")
 _WORD = r"[!#-'*-;=?-_a-~]"  # printable ASCII, less the quotes and brackets that surround an address
-_NOT_FORMULAS = re.compile(
+_NOT_FORMULAS = regex(
     rf"""<?(?:\b[a-z][a-z+]{{1,12}}://|\bwww\.){_WORD}+(?<![.,;:])>?
     | (?<![\w.+-])[\w.+-]{{1,64}}@[a-z\d-]+(?:\.[a-z\d-]+)+
     | [?&][a-z_][a-z_\d]*={_WORD}*(?<![.,;:])
@@ -44,18 +45,18 @@ _NOT_FORMULAS = re.compile(
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
 _PROGRAMS = "export|set|env|sudo|make|cmake|git|pip3?|python3?|bash|sh|docker|curl|dd|mpirun|srun|npm|cargo|echo|gcc"
-_COMMAND = re.compile(
+_COMMAND = regex(
     rf"""\s*(?:[$>]+\s+[a-z./]|(?:{_PROGRAMS})\s+(?:-|[^\s=]+(?:=\S|\s+[a-z-]|$))|(?:\w+=\S+\s+)*\.{{1,2}}/\w
     | (?:for|while)\s*\(.*; | (?:[A-Z_\d]+=\S+\s+)+(?:{_PROGRAMS})\b | [\w./-]+(?:\s+[\w.=/-]+)*?\s+--[a-z])""",
     re.VERBOSE | re.ASCII,
 )
-_LOG_LINE = re.compile(
+_LOG_LINE = regex(
     r"\s*\[?(?:\d{4}[-/]\d\d[-/]\d\d[ T_-]|[IWEF]\d{4} )?\d\d:\d\d:\d\d"
     r"|\s*\[?(?:TRACE|DEBUG|INFO|WARN|WARNING|ERROR|FATAL)[\]: ]"
 )
-LATEX_ASIDES = re.compile(r"\\(?:[bx]?cancel|sout|tag\*?|label)\{(?:[^{}]|\{[^{}]*\})*\}|(?<!\\)~")
-_UNIT_AFTER_SPAN = re.compile(rf"(?<=\d){CLOSE}( ?[A-Za-zμµ]+(?:/[A-Za-z]+)?| ?字节| ?[毫微纳]?秒| ?[万亿%])")
-_WRAPPED_UNIT = re.compile(
+LATEX_ASIDES = regex(r"\\(?:[bx]?cancel|sout|tag\*?|label)\{(?:[^{}]|\{[^{}]*\})*\}|(?<!\\)~")
+_UNIT_AFTER_SPAN = regex(rf"(?<=\d){CLOSE}( ?[A-Za-zμµ]+(?:/[A-Za-z]+)?| ?字节| ?[毫微纳]?秒| ?[万亿%])")
+_WRAPPED_UNIT = regex(
     rf"(?:(?<=\d)|(?<=\d{CLOSE})) *\n *([A-Za-zμµ]{{2,}}(?:/[A-Za-z]+)?|字节|[毫微纳]秒)(?![A-Za-z\d_(-]| ?[=:≈]| \d)"
 )
 _KEPT = 0xF0000  # spans wait as characters from here on, out of the reach of the rules for prose

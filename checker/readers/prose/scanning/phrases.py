@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from checker.notation.tokens import Token, TokenKind
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.masking import CLOSE
 
 _ENDS = rf"(?=\s+(?:inputs|values|sizes)\b|[\s{CLOSE}]*(?:$|[,.;:)，。；：）时]))"
@@ -41,7 +42,7 @@ _PHRASES = {
     "以下": "以下(?!条件)",
     "to": r"(?<=\d)\.\.(?=\d)",
 }
-_ANY = re.compile("|".join(f"({it})" for it in _PHRASES.values()).replace(" ", r"\s"), re.IGNORECASE)
+_ANY = regex("|".join(f"({it})" for it in _PHRASES.values()).replace(" ", r"\s"), re.IGNORECASE)
 _VALUES = list(_PHRASES)
 
 

@@ -3,7 +3,6 @@
 Later steps refer to a token by its index in the stream, which they call its place.
 """
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
@@ -178,7 +177,7 @@ def _split_chinese(token: Token) -> Iterator[Token]:
         yield token
         return
     offset = token.start
-    for part in filter(None, re.split(words.CHINESE_CUE, token.value)):
+    for part in filter(None, words.CHINESE_CUE.split(token.value)):
         end = token.end if offset - token.start + len(part) == len(token.value) else offset + len(part)
         yield Token(TokenKind.WORD, part, offset, end, token.spaced and offset == token.start, text=part)
         offset += len(part)

@@ -1,9 +1,8 @@
 """Rewrite words that switch a Boolean input, such as "offload is on" or "开启 offload", as `offload = True`."""
 
-import re
-
 from checker.design.declarations import Role
 from checker.notation.tokens import Token, TokenKind
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.masking import CLOSE, OPEN
 from checker.readers.prose.scanning.names import DocumentNames
 
@@ -11,16 +10,16 @@ _REACH = 40  # characters
 _ENDS = rf"(?=[\s{CLOSE}]*(?:$|[,.;:)，。；：）{OPEN}]|(?:and|or|then)\b))"
 _CHINESE = r"(?P<denied>未|不|没有)?(?:开启|启用|打开|使能|(?P<off>关闭|禁用))"
 _AFTER = (
-    re.compile(
+    regex(
         rf"(?i)[\s{CLOSE}]+(?:is\s+)?(?P<denied>not\s+)?(?:turned\s+|switched\s+)?"
         rf"(?:enabled\b|(?:on|set){_ENDS}|(?P<off>disabled\b|(?:off|unset){_ENDS}))"
     ),
-    re.compile(rf"[\s{CLOSE}]*已?{_CHINESE}(?=[时后则且或的]|\W|$)"),
+    regex(rf"[\s{CLOSE}]*已?{_CHINESE}(?=[时后则且或的]|\W|$)"),
 )
-_BEFORE = re.compile(rf"{_CHINESE}了?[\s{OPEN}]*$")
-_EITHER_WAY = re.compile(r"(?i)\s*(?:or|and|或者?|和)\s*(?:(?:on|off|not|enabled|disabled)\b|(?:开启|关闭)[时，,])")
-_CLAUSE_END = re.compile(_ENDS)
-_WITH = re.compile(rf"(?i)\bwith(?P<off>out|\s+no)?[\s{OPEN}]+$")
+_BEFORE = regex(rf"{_CHINESE}了?[\s{OPEN}]*$")
+_EITHER_WAY = regex(r"(?i)\s*(?:or|and|或者?|和)\s*(?:(?:on|off|not|enabled|disabled)\b|(?:开启|关闭)[时，,])")
+_CLAUSE_END = regex(_ENDS)
+_WITH = regex(rf"(?i)\bwith(?P<off>out|\s+no)?[\s{OPEN}]+$")
 
 
 def with_switches_spelled(tokens: list[Token], text: str, names: DocumentNames) -> list[Token]:

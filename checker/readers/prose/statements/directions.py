@@ -3,10 +3,10 @@
 `x = 2 iff C` makes two: `x = 2` where C holds, and its converse, that `x = 2` is false where C does not.
 """
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.premises.conditions import Conditional
 from checker.readers.prose.premises.sentences import Mention
 from checker.readers.prose.scanning.stream import TokenStream
@@ -14,7 +14,7 @@ from checker.readers.prose.statement import Form, Statement
 
 _CLAIMS = (Form.EQUATION, Form.INEQUALITY)
 # With other words between them, "only" is about something else: "only if C do we split, and then x = 2".
-_JOINS = re.compile(
+_JOINS = regex(
     r"(?i)(?:[\s,，:(（时才有则会能]|成立|\b(?:then|is|does|do|we|have|get|holds?|true|applies|valid|\w+s)\b)*"
 )
 

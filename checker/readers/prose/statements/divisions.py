@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from checker.readers.prose.blocks import Block, BlockKind
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.statement import Link, Operand, Statement
 from checker.terms.expr import Expr, Op, apply
 from checker.terms.walk import postorder, rewrite
 
 _WHOLE = r"(?:integer|floor|truncating) division|整数除法|整除"
-_DECLARED = re.compile(
+_DECLARED = regex(
     r"(?:\b(?:all|every|each) divisions?\b|(?:^|\. )divisions?\b(?! by| of)|`/`)(?:(?!\bnot?\b|\bnever\b)[^.;=]){0,50}?"
     r"\b(?:integer(?: division|s?\b(?! \w))|round(?:s|ed)? (?:down|up)|truncat|floor|(?:drop|discard)s? the remainder)"
     r"|\b(?:use|uses|using) integer (?:division|arithmetic) throughout"
@@ -18,7 +19,7 @@ _DECLARED = re.compile(
     r"|表示|采用)?(?:整数除法|整除|向[上下]取整|舍去余数|丢弃余数)",
     re.IGNORECASE,
 )
-REMARK = re.compile(rf"(?i)[\s,，(（]*(?:(?:with|using|in|by) |按|使用)?(?:{_WHOLE})(?![\w\s]*[\d=])")
+REMARK = regex(rf"(?i)[\s,，(（]*(?:(?:with|using|in|by) |按|使用)?(?:{_WHOLE})(?![\w\s]*[\d=])")
 
 
 def declared_rounding(blocks: Sequence[Block]) -> Op | None:

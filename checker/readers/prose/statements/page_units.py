@@ -1,6 +1,5 @@
 """Give bare figures the unit that the text declares for them all, as in "all sizes are in KB" or "时间单位均为 ms"."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
@@ -8,13 +7,14 @@ from typing import NamedTuple
 
 from checker.notation.units import parse_unit
 from checker.readers.prose.blocks import Block, BlockKind, Heading
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.names import DocumentNames
 from checker.readers.prose.statement import Link, Operand, Statement
 from checker.terms.expr import Op
 from checker.terms.unit import Unit
 
 _AMOUNTS = r"(?:sizes|times|latencies|durations|bandwidths|capacities|rates|figures|numbers|values|amounts|results)"
-_DECLARED = re.compile(
+_DECLARED = regex(
     rf"(?i)(?:\b(?:all|every) (?:\w+ ){{1,3}}|(?:^|[.(,] ?)(?:the )?{_AMOUNTS} )"
     r"(?:(?:below|here|(?:on|in) this \w+) )?"
     r"(?:is |are )?(?:given |measured |expressed |shown |stated |reported )?in `?(?P<english>[\w/]+)"
@@ -24,11 +24,9 @@ _DECLARED = re.compile(
     r"(?P<opening>[A-Za-zμµ/]+|字节|[毫微纳]?秒)"
     r"|(?:[均都]|一律|统一)以 ?`?(?P<by>[A-Za-zμµ/]+|字节|[毫微纳]?秒)`? ?(?:为单位|计)"
 )
-_IN_TITLE = re.compile(
-    r"(?:[(（](?:in |单位[为是：:]? ?)?|\bin )([A-Za-zμµ/]{2,}|字节|[毫微纳]?秒)[)）]?[*_]*[:：]?[*_]*$"
-)
-_CAPTION = re.compile(r"[*_]*(?:Table|表) ?\d")
-_WHOLE_PAGE = re.compile(r"(?i)this (?:page|document|note|file)|throughout|本[文页]|全文")
+_IN_TITLE = regex(r"(?:[(（](?:in |单位[为是：:]? ?)?|\bin )([A-Za-zμµ/]{2,}|字节|[毫微纳]?秒)[)）]?[*_]*[:：]?[*_]*$")
+_CAPTION = regex(r"[*_]*(?:Table|表) ?\d")
+_WHOLE_PAGE = regex(r"(?i)this (?:page|document|note|file)|throughout|本[文页]|全文")
 _LONGEST_TITLE = 40  # characters
 
 

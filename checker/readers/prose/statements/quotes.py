@@ -13,12 +13,13 @@ from checker.readers.prose.blocks import Block, BlockKind
 from checker.readers.prose.formulas.chains import Chain, find_chains, lone_name
 from checker.readers.prose.formulas.operands import Unreadable, read_term
 from checker.readers.prose.layout.passages import Passage
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.masking import clean_code, plain_forms
 from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.statement import Form, Link, Operand, Statement
 
 _RECENT = 3  # quantities that a formula with no name may be about
-_NO_PART_OF_FORMULA = re.compile(
+_NO_PART_OF_FORMULA = regex(
     r"""(?mx)
       ^[-+](?=[ \t]*(?:[\w.:<> ]+=(?!=)|return\b))                        # a line of a diff
     | \b(?:[A-Za-z_]\w*(?:\.|->|::))+(?=[A-Za-z_])                        # what a member belongs to
@@ -26,9 +27,9 @@ _NO_PART_OF_FORMULA = re.compile(
     | \bstatic_cast<[\w: ]+> | :[ ]*(?:int|float)(?=[ ]*=) | (?<=\d)(?:U?LL?|U)\b | \\$ | ;
     """
 )
-_PROGRAM_COMMENT = re.compile(r"#.*|(?<=;)[ \t]*//.*|^[ \t]*//.*|/\*.*?\*/", re.MULTILINE)
-_CARRIES_ON = re.compile(r"\s*(?:[*/×·÷)]|[-+] )")
-_IS_OPEN = re.compile(r"[-+*/×·÷(=,]\s*$")
+_PROGRAM_COMMENT = regex(r"#.*|(?<=;)[ \t]*//.*|^[ \t]*//.*|/\*.*?\*/", re.MULTILINE)
+_CARRIES_ON = regex(r"\s*(?:[*/×·÷)]|[-+] )")
+_IS_OPEN = regex(r"[-+*/×·÷(=,]\s*$")
 
 
 def listing_passages(block: Block) -> Iterator[Passage]:

@@ -8,6 +8,7 @@ from checker.notation.tokens import Token, TokenKind
 from checker.readers.prose.formulas.chains import Chain
 from checker.readers.prose.formulas.runs import Run
 from checker.readers.prose.lexicon import modifiers, words
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.statement import Form, Link, Operand, Statement
 from checker.readers.prose.wording.caveats import caveat_after, caveat_before, lists_values
@@ -15,16 +16,16 @@ from checker.readers.prose.wording.qualifiers import unclear_after, unclear_befo
 from checker.readers.prose.wording.sum_edges import with_its_start
 
 _UNITS_WITHIN = 400  # tokens
-_SHAPE = re.compile(r"\d+(?:[x×]\d+)+")
-_BITS = re.compile(r"(?<![\d.,_])(?<![eE][-+])(?<![eE])0\d|\d \^ \d")
-_STARTS_FIGURE = re.compile(r"\d,$|\d ?(?:h|hrs?|hours?|min|minutes?|days?|小时|分钟?|天) ?$")  # `1,5 GB`, `1 h 30 min`
-_BY_PERCENT = re.compile(r"[\d,.]+ ?[A-Za-z]* ?[-+−] ?[\d.]+% ?[=≈]")
-_AFTER_CEILING = re.compile(rf"(?:{words.ROUNDED_UP}|⌈)[^=,，;；。]*= ?$")
-_CHANGE = re.compile(r"(?i) ?(?:sav|reduc|improve|increase|overhead|的?(?:节省|降|减|提升|增))")
-_RELATION = re.compile(
+_SHAPE = regex(r"\d+(?:[x×]\d+)+")
+_BITS = regex(r"(?<![\d.,_])(?<![eE][-+])(?<![eE])0\d|\d \^ \d")
+_STARTS_FIGURE = regex(r"\d,$|\d ?(?:h|hrs?|hours?|min|minutes?|days?|小时|分钟?|天) ?$")  # `1,5 GB`, `1 h 30 min`
+_BY_PERCENT = regex(r"[\d,.]+ ?[A-Za-z]* ?[-+−] ?[\d.]+% ?[=≈]")
+_AFTER_CEILING = regex(rf"(?:{words.ROUNDED_UP}|⌈)[^=,，;；。]*= ?$")
+_CHANGE = regex(r"(?i) ?(?:sav|reduc|improve|increase|overhead|的?(?:节省|降|减|提升|增))")
+_RELATION = regex(
     r"(?:[=＝≈≃≅≒≡~～∼约]|等于|about|approx|roughly|around|equal|\\sim|&asymp;)(?=[^\d\"=]{0,40}\d)", re.IGNORECASE
 )
-_ENDS_IN_NUMBER = re.compile(rf"(?:\d|[×*] ?(?:{'|'.join(words.COUNTS)}|[两二三四五六七八九十]))[^\d=]{{0,60}}\Z")
+_ENDS_IN_NUMBER = regex(rf"(?:\d|[×*] ?(?:{'|'.join(words.COUNTS)}|[两二三四五六七八九十]))[^\d=]{{0,60}}\Z")
 _OPERATOR_WITHIN = 12  # tokens
 
 

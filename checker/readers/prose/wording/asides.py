@@ -8,23 +8,22 @@
 Each function gives the words as written, or "" if there are none.
 """
 
-import re
-
 from checker.design.declarations import Role
 from checker.notation.tokens import TokenKind
 from checker.readers.prose.formulas.chains import Chain
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.wording.restated import wrongly_evaluated
 
 _LABEL = r"(?: ?[A-Za-z]+){0,2}?"
-_BRACKET = re.compile(rf"{_LABEL}\s*[(（]([^()（）=≈<>≤≥]*)[)）]")
-_WITHDRAWS = re.compile(
+_BRACKET = regex(rf"{_LABEL}\s*[(（]([^()（）=≈<>≤≥]*)[)）]")
+_WITHDRAWS = regex(
     r"(?i)^(?:now |since )?(?:deprecated|obsolete|outdated|out of date|stale|superseded|no longer|wrong|was \d"
     r"|(?:the )?(?:old|former|previous|legacy)(?: value| formula| design| default)?$)"
     r"|^(?:only (?:for|on|in|with|if|when)|except|unless)\b|^(?:for|on|in|with) .* only$"
     r"|^(?:已?(?:废弃|弃用|过时|作废)|旧(?:值|版|公式)|原值|[仅只](?:限|适用|针对|对|在|用于))"
 )
-_RIVAL = re.compile(
+_RIVAL = regex(
     rf"(?i)(?:{_LABEL}| by default)\s*[(（;；] ?(?:but |or )?"
     r"(\d[\d,.]* ?\w{0,3} (?:for|on|with|if|when|under)(?! each| every| all)\b"
     r"|[^,，;；。()（）=<>≤≥]{1,12}[时下][为是取] ?\d+)(?![^,.;，。；)）]*[=<>≤≥])"

@@ -11,6 +11,7 @@ from checker.readers.prose.formulas.chains import Chain, lone_name
 from checker.readers.prose.formulas.runs import OPERATORS, Run
 from checker.readers.prose.lexicon import modifiers, words
 from checker.readers.prose.lexicon.derivations import is_introduction
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.masking import MASK
 from checker.readers.prose.scanning.stream import TokenStream
 
@@ -18,9 +19,9 @@ _FIELDS_WITHIN = 24  # tokens
 _QUESTION_WITHIN = 12
 _BEFORE_CLAUSE = (words.Cue.STOP, words.Cue.COMMA, words.Cue.THEN, words.Cue.WHEN, words.Cue.ARROW)
 _THEREFORE = ("so", "thus", "hence", "therefore", "因此", "所以", "故")
-_LABELS_VALUE = re.compile(r"(?:\bor|\band|或) ?[\d.]+ ?[(（]$")
-_LABELLED_RIVAL = re.compile(r" ?[(（][^()（）=<>≤≥]{1,30}[)）] ?(?:or|或者?) ?\d")
-_ALTERNATIVES = re.compile(r"[\d.]+(?: ?/ ?[\d.]+){2,}(?: ?[^\d\s]+)?")
+_LABELS_VALUE = regex(r"(?:\bor|\band|或) ?[\d.]+ ?[(（]$")
+_LABELLED_RIVAL = regex(r" ?[(（][^()（）=<>≤≥]{1,30}[)）] ?(?:or|或者?) ?\d")
+_ALTERNATIVES = regex(r"[\d.]+(?: ?/ ?[\d.]+){2,}(?: ?[^\d\s]+)?")
 
 
 def lists_values(stream: TokenStream, run: Run) -> bool:

@@ -1,24 +1,24 @@
 """Find the footnotes that may change a statement in their sentence, as `[^1]: Plus one for the tail.` does."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from checker.readers.prose.blocks import Block, BlockKind
 from checker.readers.prose.lexicon import modifiers
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.wording.asides import withdraws
 from checker.readers.prose.wording.later_steps import alters, is_step
 from checker.terms.location import Location, Span
 
 _LABELLED = r"\[\^[\w-]+\]|\[(?:\d+|#[\w-]*|\*)\]_"
-_MARKER = re.compile(rf"{_LABELLED}|[†‡]|(?<=[\w)`$])\\?\*(?![*\w(])(?! ?[\w(])")
-_FOOTNOTE = re.compile(rf"(?m)^(?P<mark>{_LABELLED}|[†‡]|\\\*):? *(?P<text>.+(?:\n(?![\[†‡\\]).+)*)")
-_CITATION = re.compile(
+_MARKER = regex(rf"{_LABELLED}|[†‡]|(?<=[\w)`$])\\?\*(?![*\w(])(?! ?[\w(])")
+_FOOTNOTE = regex(rf"(?m)^(?P<mark>{_LABELLED}|[†‡]|\\\*):? *(?P<text>.+(?:\n(?![\[†‡\\]).+)*)")
+_CITATION = regex(
     r"(?i)https?://\S+|\]\([^)]*\)|\b(?:19|20)\d\d\b|(?:\b(?:section|chapter|page|pp?|table|figure|fig|eq|vol|rfc)\.?"
     r"|[§#第表图]) ?\d[\d.–-]*"
 )
-_FIGURE = re.compile(r"(?<![A-Za-z\d.:-])\d")
-_SENTENCE_END = re.compile(r"[.!?] |[。！？]")
+_FIGURE = regex(r"(?<![A-Za-z\d.:-])\d")
+_SENTENCE_END = regex(r"[.!?] |[。！？]")
 _QUOTED = 60  # characters
 
 

@@ -11,11 +11,12 @@ import re
 
 from checker.readers.prose.formulas.chains import Chain, lone_name
 from checker.readers.prose.lexicon import words
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.stream import TokenStream
 
 _WITHIN = 120  # characters
 
-_CALCULATES_ON = re.compile(
+_CALCULATES_ON = regex(
     r"\s*[(（]((?:[+×*]|x\d|1 ?[-+−] )[^()（）=]*|[^()（）=\d×*]{1,30} [×*] ?\d+)[)）]"
     r"|(?:(?: [a-z]+){0,2}[,，])? ?((?:[×➕]|times |x)\s?\d+)(?![\w ]*=)| ([—|] \d+)(?:[.;,]|$)"
     r"| ?((?:or|and) [^,.;]{1,30}, whichever|[与和及][^，。；=]{1,20}?(?:之[和差积比]|[较最][大小][值者的]))"
@@ -33,7 +34,7 @@ _IT_IS = (
     r"|(?:[该此其]|所得|计算|最终)?(?:结果|商|值)?(?:还?[需要须会]+|再|还)*)"
 )
 _AMOUNT = r"(?:one|two|(?:an? |another )?\d+)\b"
-_STEP = re.compile(
+_STEP = regex(
     rf"{_THEN}({_IT_IS}(?:(?:capped|clamped|clipped|limited|bounded|floored) (?:at|to|by)|doubled|halved"
     r"|(?:multiplied|divided|scaled|increased|reduced) by|[乘除]以|加上|减去|翻倍|减半|截断到|限制在|封顶)"
     r"|(?:结果|[该此]值)?(?:[再另还][需要须]*|外)[加减乘除]"
@@ -43,27 +44,27 @@ _STEP = re.compile(
     r"|[+×] ?\d+(?![\w ]*[:：])|or (?:half|double)\b|不足 ?\d+ ?.{0,3}[取按补])"
     r"(?![^,.;，。；]*(?:[=≈]|是因为|是为了|表示|的原因))"
 )
-_ROUNDING = re.compile(
+_ROUNDING = regex(
     rf"{_THEN}({_IT_IS}(?:rounded up|aligned|padded|向上(?:取整|对齐)|对齐到|补齐到|按.{{1,12}}对齐)"
     r"|(?:we )?(?:then )?(?:round|align|pad) (?:it |this |that |the result )?(?:up|to)\b"
     r"|\d+[- ]?(?:bytes?|B|Ki?B|字节)[- ]?(?:aligned|对齐)|不足一?.{1,3}按|(?:结果)?进一(?!步)|取上整)"
     r"(?![^,.;，。；]*[=≈])"
 )
 # These round further than a `ceil` or a `floor` in the formula does.
-_COARSE = re.compile(
+_COARSE = regex(
     rf"{_THEN}((?:{_IT_IS}rounded|round (?:it|this|that|the result)) (?:up |down )?"
     r"to (?:an?|the \w+) (?:multiple|power|even)"
     rf"|{_IT_IS}(?:向下对齐|取.{{0,8}}的(?:幂|倍数)|(?:向[上下])?取整[到至为] ?\d))"
 )
 _NAME = "§"
-_BY_NAME = re.compile(
+_BY_NAME = regex(
     rf"{_THEN}((?:round|align|pad|halve|double|cap|clamp|multiply|divide|reduce|increase) {_NAME}(?![\w'])"
     rf"|{_NAME} is (?:then|later|further) (?!used|passed|stored|compared|given|written|sent)\w+ed\b"
     rf"|(?:再?[将把对] ?{_NAME} ?|{_NAME} ?再)(?:向[上下]|对齐|取整|[乘除]以|减半|翻倍|[加减]))"
     r"(?![^,.;，。；]*[=≈])"
 )
 # Words of amount, which alter a formula from anywhere in the rest of its sentence, short of an explanation.
-_ALTERS = re.compile(
+_ALTERS = regex(
     r"(?i)\b(?:(?:one|two|\d+) (?:more|extra|additional|less|fewer)|twice (?:that|this|as|the)"
     r"|doubled|halved|same again"
     r"|(?:doubles|halves|pads|rounds|caps|clamps|aligns) (?:it|this|that|the (?:count|result|size|number))"
@@ -74,16 +75,16 @@ _ALTERS = re.compile(
     r"|^ ?的 ?[\d.]+ ?%|再向[上下](?:对齐|取整)到|另[算计]"
     r"|翻倍|减半|[加减乘除补][上以]? ?[\d一两](?!\d* ?(?:是|表示))|[\u4e00-\u9fff] ?× ?\d|时取"
 )
-_EXPLANATION = re.compile(
+_EXPLANATION = regex(
     r"(?i)[.;。；:：](?!\d)|\n(?![a-z])|[,，(（]?[^,，(（=≈<>≤≥]*[=≈<>≤≥]"
     r"|\b(?:which|because|since|as|where|that is|i\.e|e\.g|for example|see|so(?! twice)|but|while|whereas)\b"
     r"|因为|由于|因此|所以|其中|例如|即|见|而"
 )
-_IF_TOO_LARGE = re.compile(
+_IF_TOO_LARGE = regex(
     r"(?i)[\s.;。；]*(if (?:this|that|it|the result) (?:exceeds|is (?:\w+ than|above|below|odd|zero))|(?:若|如果)结果)"
 )
-_ROUNDS = re.compile("(?i)ceil|align|⌈|- ?1")
-_REPEATS = re.compile(r" ?([x×] ?\d+)(?:[.,;，。；]|$)")
+_ROUNDS = regex("(?i)ceil|align|⌈|- ?1")
+_REPEATS = regex(r" ?([x×] ?\d+)(?:[.,;，。；]|$)")
 
 
 def later_step(stream: TokenStream, chain: Chain) -> str:

@@ -18,6 +18,7 @@ from checker.readers.prose.formulas.chains import Chain, lone_name
 from checker.readers.prose.formulas.runs import OPERATORS
 from checker.readers.prose.lexicon import harmless, modifiers, words
 from checker.readers.prose.lexicon.words import Cue
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.wording.asides import doubtful_aside
 from checker.readers.prose.wording.reach import distant_words
@@ -26,7 +27,7 @@ from checker.readers.prose.wording.restated import wrongly_restated
 _QUOTED = 4  # tokens
 _FRAGMENT = 3  # words; what is longer after "and" or a comma is a clause of its own
 _ATTRIBUTES = ("size", "count", "length", "width", "height", "depth", "rate", "index")
-_CLAUSE_END = re.compile(r"[,.;，。；=≈<>≤≥\n]")
+_CLAUSE_END = regex(r"[,.;，。；=≈<>≤≥\n]")
 _PROSE = (TokenKind.WORD, TokenKind.KEYWORD, TokenKind.PRODUCT, TokenKind.STRING, TokenKind.FUNCTION, TokenKind.UNIT)
 
 

@@ -13,29 +13,28 @@ from checker.design.declarations import Role
 from checker.notation.tokens import TokenKind
 from checker.readers.prose.formulas.chains import Chain, lone_name
 from checker.readers.prose.lexicon import harmless
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.wording.later_steps import later_step
 
 SHARE = r"((?:per[ -]|for each |每个?|单个?)([a-z]+|[层核卡批行列]))"
-_PER = re.compile(
+_PER = regex(
     r"(?i)(?: [a-z]+){0,2}? ((?:per|for (?:each|every)|in each) ([a-z]+))"
     r"|\s*(/ ?([层核卡批行列]|(?<=/)[a-z]{3,}\b(?! ?=)))"
     rf"|\s*[(（]{SHARE}[)）]"
 )
-_EACH_BEFORE = re.compile(
+_EACH_BEFORE = regex(
     r"(?i)(\b(?:per|for each|each) ([a-z]+)(?:,|'s| has| holds| gets)|[每单]个?([层核卡批行列])[的有上]?)\s*$"
 )
-_EACH_ABOVE = re.compile(
+_EACH_ABOVE = regex(
     rf"(?i)(?:^|[.。] ?)(?:\w+ )?[(（]?{SHARE}[)）]?"
     r"(?: ?(?:values|figures|sizes|limits|resources|的?参数|的?规格|的?资源))?:?$"
 )
 # A design describes one of these, so its names are "per chip" already.
 _MACHINES = harmless.word_set("accelerator board card chip device die gpu machine npu second socket tpu 卡")
-_ADJECTIVE = re.compile(
-    r"[a-z]{2,}(?:ed|ive|ous|ible|able|est)|(?:old|new|larg|small|bigg|low|high|earli)er|next|other"
-)
-_CHINESE_STATE = re.compile(r"[\u4e00-\u9fff]{2}[前后]的\s*$")
-_TAKEN_BACK = re.compile(
+_ADJECTIVE = regex(r"[a-z]{2,}(?:ed|ive|ous|ible|able|est)|(?:old|new|larg|small|bigg|low|high|earli)er|next|other")
+_CHINESE_STATE = regex(r"[\u4e00-\u9fff]{2}[前后]的\s*$")
+_TAKEN_BACK = regex(
     r"(?i)[^.;。；=≈<>≤≥]{0,40}?[,，(（—] ?("
     r"(?:but|though|although|yet) (?:\w+ ){0,3}?(?:only|not|never|except|less|more|half|twice|doubled|halved)\b"
     r"|(?:at least|only) (?:on|in|for|with|during|under)\b|except\b|(?:excluding|not counting)\b"
@@ -46,7 +45,7 @@ _TAKEN_BACK = re.compile(
     r"|其中[ \w]{1,12}?(?:向上对齐|向上取整|单位[是为]比特|以 ?\d+ ?为单位)"
     r"|(?:但是?|不过)(?:这|此|该值)?[仅只]|[仅只](?:限|适用|针对|对)|不[含计]|不包[含括]|[还再另][需要须]?再?[加减乘除][上去以])"
 )
-_ONLY_THERE = re.compile(r"(?i) (only (?:on|in|during|under)\b|on each of\b)")
+_ONLY_THERE = regex(r"(?i) (only (?:on|in|during|under)\b|on each of\b)")
 
 
 def distant_words(stream: TokenStream, chain: Chain) -> str:

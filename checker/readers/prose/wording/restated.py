@@ -9,14 +9,15 @@ from checker.notation.tokens import NotationError, Token, TokenKind
 from checker.notation.units import parse_unit
 from checker.readers.prose.arithmetic.amounts import SumSide, side_at
 from checker.readers.prose.formulas.runs import Run
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.stream import TokenStream
 from checker.terms.evaluate import value_at
 
 _FIGURE = r"\d[\d,]*(?:\.\d+)?"
 _OPENS = r"\s*[(（]=? ?|[\s,，(（]*(?:i\.e\.,?|that is,?|即|也就是) ?"
 _CLOSES = r"[).,;）。，；]|$"
-_AMOUNT = re.compile(rf"(?:{_OPENS}|, or )({_FIGURE}) ?([\w/]+)(?:{_CLOSES})")
-_BARE_FIGURE = re.compile(rf"\s*[(（]({_FIGURE})[)）]")
+_AMOUNT = regex(rf"(?:{_OPENS}|, or )({_FIGURE}) ?([\w/]+)(?:{_CLOSES})")
+_BARE_FIGURE = regex(rf"\s*[(（]({_FIGURE})[)）]")
 _WITHIN = 0.1  # enough for rounding, and for GB written for GiB
 _WITHIN_BARE = 0.05
 _LONGEST_OPENER = 6  # tokens

@@ -1,25 +1,25 @@
 """Spot a sum that a page shows without vouching for it: one that it marks as wrong, or quotes from a conversation."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
 from checker.readers.prose.blocks import Block, BlockKind
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.statement import Form, Statement
 
-_MARKED_WRONG = re.compile(
+_MARKED_WRONG = regex(
     r"(?i)[✗✘❌](?![\W ]*(?:still )?(?:too |exceeds|oom\b|(?:does|will|wo)(?: not|n.t) fit|超[出过]|不够|放不下|溢出))"
     r"|^\W*(?:wrong|incorrect|错误|反例)\W*[:：]"
     r"|\d[^=\d]{0,20}[(（←—,，] ?(?:(?:should be|应该?[是为]) ?\d|(?:wrong|incorrect|sic)\b|错误?[)）！!])"
 )
-_SPEAKS = re.compile(r"""^\W*[\w ]{1,20}["']?[:：] *["“][^"”]*=""")
-_TRANSCRIPT = re.compile(
+_SPEAKS = regex(r"""^\W*[\w ]{1,20}["']?[:：] *["“][^"”]*=""")
+_TRANSCRIPT = regex(
     r"""(?im)</?(?:think|answer|reasoning|tool_call)>|<\|\w+\|>|\[/?INST\]|["']role["'] ?:"""
     r"|^\W*(?:assistant|human|thought|observation|completion|助手)[*\d ]*[:：]"
 )
-_LEADS_TO_OUTPUT = re.compile(
+_LEADS_TO_OUTPUT = regex(
     r"(?i)\b(?:completions?|rollouts?|(?:model|llm)(?:'s)? (?:response|answer|repl)\w*)\b|回[答复]"
 )
 _LEAD = 80  # characters

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from checker.design.declarations import Role
 from checker.readers.prose.formulas.chains import Chain, lone_name
 from checker.readers.prose.lexicon.modifiers import DENIED_LIST, DENIED_SENTENCE
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.stream import TokenStream
 
 
 def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.IGNORECASE)
+    return regex(text, re.IGNORECASE)
 
 
 _GOAL = r"(?:aim|goal|target|objective|ideal|wish)s?"

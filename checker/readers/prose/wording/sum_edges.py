@@ -9,18 +9,19 @@ from dataclasses import replace
 
 from checker.notation.tokens import TokenKind
 from checker.readers.prose.lexicon.words import NUMBERED, Cue
+from checker.readers.prose.patterns import regex
 from checker.readers.prose.scanning.stream import TokenStream
 from checker.readers.prose.statement import Operand
 
 _WITHIN = 24  # tokens
 _ENDS_CLAUSE = (Cue.STOP, Cue.COMMA, Cue.THEN)
 # The `x` ends one column of a listing, or the sign starts the next.
-_ACROSS_COLUMNS = re.compile(r"\d[x×] {2,}[~\d(]|% {2,}\d|[\w)%] {2,}[-+−x][\w.(]")
-_RANGE = re.compile(r"(?<![\d.])(\d+)[-–](\d+) ?[A-Za-z%]")
-_ADDS_TO_LINE = re.compile(r"(?:^|\n) {4,}\+ $")
-_WIDTH = re.compile(r"^[\d.]+ x\d+$")  # as in `PCIe 5.0 x16`
-_ADDS_IN_WORDS = re.compile(r"(?i)(?:^\W*then|\bplus|另加|再加上?|加上) ?$", re.MULTILINE)
-_RANKS = re.compile(r"(?i)(?:\btop|\bfirst|\blast|前) ?$")
+_ACROSS_COLUMNS = regex(r"\d[x×] {2,}[~\d(]|% {2,}\d|[\w)%] {2,}[-+−x][\w.(]")
+_RANGE = regex(r"(?<![\d.])(\d+)[-–](\d+) ?[A-Za-z%]")
+_ADDS_TO_LINE = regex(r"(?:^|\n) {4,}\+ $")
+_WIDTH = regex(r"^[\d.]+ x\d+$")  # as in `PCIe 5.0 x16`
+_ADDS_IN_WORDS = regex(r"(?i)(?:^\W*then|\bplus|另加|再加上?|加上) ?$", re.MULTILINE)
+_RANKS = regex(r"(?i)(?:\btop|\bfirst|\blast|前) ?$")
 
 
 def with_its_start(stream: TokenStream, start: int, end: int, head: Operand) -> Operand:
