@@ -19,6 +19,53 @@ CASES = {
     "another setting": ("def f(o): return o.get_attr('rows') * o.get_attr('«rows¦cols»')\n", "refuted"),
     "a new setting": ("def f(o): return o.get_attr('rows') * 2«¦ if o.get_attr('wide') else 1»\n", "refuted"),
     "a setting that is asked for twice": ("def f(o): return o.get_id('a') «* 2¦+ o.get_id('a')»\n", "unknown"),
+    "a query as a new factor": ("def f(n, group): return n * 4«¦ * group.size()»\n", "refuted"),
+    "a query for a constant": ("def f(n, dtype): return n * «4¦dtype.size()»\n", "unknown"),
+    "a query for an attribute": ("def f(n, t): return n * «t.count¦t.numel()»\n", "unknown"),
+    "a query for an attribute that stays": ("def f(t): return t.count * (1 + «t.count¦t.numel()»)\n", "unknown"),
+    "a query of what a number made": (
+        "import lib\ndef f(n): return n * («2 * n + 1¦lib.Grid(n).half() + n»)\n",
+        "unknown",
+    ),
+    "a change in a new try": (
+        "def f(t, n):\n «return t['a'] * n¦try: return t['a'] * n * 2\n except KeyError: return 0»\n",
+        "refuted",
+    ),
+    "a change that only a NaN would show": (
+        "def f(n):\n x = float('inf')\n return n * «2¦3» if x - x > 0 else n * 4\n",
+        "unknown",
+    ),
+    "entries under computed keys": (
+        "def f(ops):\n r = {}\n for op in ops: r[op.name] = op.n * «2¦3»\n return r\n",
+        "refuted",
+    ),
+    "totals by key": (
+        "import collections\ndef f(ops):\n r = collections.defaultdict(int)\n for op in ops: "
+        "r[op.name] += op.n * «2¦3»\n return r\n",
+        "refuted",
+    ),
+    "a changed comprehension": ("def f(ops): return {k: v * «2¦3» for k, v in ops.items()}\n", "refuted"),
+    "an equal comprehension": ("def f(ops): return {k: «v * 2¦v + v» for k, v in ops.items()}\n", "proved"),
+    "the name of the best item": (
+        "def f(ops, n):\n best = 'none'\n for op in ops:\n  if op.n * «2¦3» > n: best = op.name\n return best, n * 2\n",
+        "refuted",
+    ),
+    "an object of a library as the result": ("import lib\ndef f(n): return lib.Size(n * «2¦3», 'B')\n", "refuted"),
+    "a result of another form": ("def f(n): return «n * 2¦{'bytes': n * 3}»\n", "refuted"),
+    "a placeholder that is filled in": ("def f(n):\n «raise NotImplementedError¦return n * 2»\n", "refuted"),
+    "a getter that searches": (
+        "class A:\n def get_attr(self, k):\n  return self.values[self.names.index(k)]\n"
+        " def f(self): return 2 * self.get_attr('«rows¦cols»')\n",
+        "refuted",
+    ),
+    "a size that is no longer asked for": (
+        "def f(g, n):\n «unused = g.size()¦pass»\n return g.rank() * «n * 2¦(n + n)»\n",
+        "proved",
+    ),
+    "a copy that holds an input": (
+        "import copy\ndef f(tag, n): return copy.deepcopy({'tag': tag, 'size': «n * 2¦n + n»})\n",
+        "proved",
+    ),
     "the product of a list": ("import numpy as np\ndef f(s): return «np.prod(s)¦s[0]» * 2\n", "refuted"),
     "the product of a pair": (
         "import numpy as np\ndef f(s):\n a, b = s\n return «np.prod(s)¦a * b» * 2\n",
@@ -76,3 +123,17 @@ def test_a_mistake_that_leaves_one_side_no_result_is_a_change(edit, severity, di
     report = review(f"def g(size): return size * 2\ndef f(n): return g({edit}=n) * 2\n", diff)
     assert report.verdicts("f") == {"refuted"}
     assert [(it["kind"], it["severity"]) for it in report["findings"]] == [("mismatch", severity)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "import lib\ndef f(n): return lib.Size(«n * 1024, 'B'¦n * 1, 'KiB'»)\n",
+        "def f(a, n):\n r = {}\n «r[a] = n * 2; r[a + 1] = n * 3¦r[a + 1] = n * 3; r[a] = n * 2»\n return r\n",
+        "def f(ops):\n «r = {}\n for op in ops: r[op.k] = op.n * 2¦r = {it.k: 2 * it.n for it in ops}»\n return r\n",
+        "def f(ops):\n r = {}\n for «k in ops: r[k] = ops[k] * 2¦k, v in ops.items(): r[k] = v * 2»\n return r\n",
+    ],
+    ids=["another unit", "entries in another order", "a loop as a comprehension", "keys as items"],
+)
+def test_an_edit_that_may_be_equal_is_no_mismatch(text, diff):
+    assert "mismatch" not in [it["kind"] for it in review(text, diff)["findings"]]

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 
 from checker.checks.compare.pair import Actual, Expected, Pair
 from checker.checks.execution_path import line_that_ran
@@ -40,9 +41,10 @@ from checker.terms.domain import Point
 from checker.terms.evaluate import value_at
 from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, apply, negate
 from checker.terms.facts import Sort, constant_value, sort_of
-from checker.terms.walk import operands, postorder
+from checker.terms.walk import operands, postorder, unwrapped
 from checker.terms.work import Allowance
 
+_COMPUTING = frozenset({Op.MUL, Op.DIV, Op.FLOOR_DIV, Op.SUB, Op.CEIL, Op.FLOOR, Op.TRUNC})
 MAX_FAULTS = 4  # in one function. Further outputs that differ are listed under `affects`.
 COMPARING_WORK = 2_500_000  # for what is no question to the prover
 EDGE_WORK = 1_500_000
@@ -380,6 +382,8 @@ class FunctionReview:
         gone, come = (
             [view.outputs[side][it] for it in places] for side, places in ((OLD, paired.removed), (NEW, paired.added))
         )
+        if reshaped := self._reshaped(gone, come):
+            return reshaped
         is_compared = any(
             view.outputs[NEW][now].channel not in (Channel.DEFAULT, Channel.MESSAGE) for _, now in paired.pairs
         )
@@ -409,6 +413,28 @@ class FunctionReview:
         self.rests_on_loops = True
         self._doubts.append(self._notes.not_compared(reason))
         return UNKNOWN
+
+    def _reshaped(self, gone: Sequence[Effect], come: Sequence[Effect]) -> Outcome | None:
+        """Find an input at which one side returns a number that it computed, and the other a dict or a sequence."""
+        view, since = self.view, self._revisions[OLD].name
+        for old, new in product(gone, come):
+            whole, part = sorted((old, new), key=lambda it: len(it.path))
+            is_number = whole.path == "result" and not whole.is_text and unwrapped(whole.value).op in _COMPUTING
+            both = all_of(view.compared, old.given, new.given)
+            if not (is_number and part.path.startswith("result[")) or view.matching.unknown_in(both):
+                continue
+            if (witness := self._proofs.ask(negate(both), TRUE, Effort.QUICK).witness) is None:
+                return None
+            was, now = ("a number" if it is whole else f"a collection, with `{it.path}`" for it in (old, new))
+            message = f"`{self._subject}` changed: the result is {now}, but was {was} at {since}"
+            sides = Side("code", new.at), self._revisions[OLD].side(f"code at {since}", old.at)
+            shown = view.shown(complete(view.model, witness, both))
+            cause = "the result has another form"
+            self._others.append(
+                Finding(Kind.MISMATCH, Severity.WARNING, self._subject, message, sides, cause, witness=shown)
+            )
+            return Outcome(Verdict.REFUTED, witness)
+        return None
 
     def _is_unread(self, output: Effect) -> bool:
         return any(it.symbol.origin is SymbolKind.UNREAD for it in self.view.matching.unknown_in(output.value))

@@ -15,6 +15,7 @@ from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, IS_TRUE, Sym
 from checker.readers.code.behaviour.thresholds import thresholds
 from checker.terms.domain import BOOLEANS, Domain, Number
 from checker.terms.expr import Expr, Op
+from checker.terms.facts import constant_value
 from checker.terms.walk import operands, postorder
 
 OLD, NEW = 0, 1
@@ -119,6 +120,8 @@ class Usages:
             owner = self._named(side, symbol.operands[0]) if symbol.operands else None
             if symbol.origin in (SymbolKind.STATE, SymbolKind.UNREAD):
                 self._keys[symbol] = symbol.origin, symbol.label, symbol.node.data.domain
+            elif symbol.is_setting and owner:
+                self._keys[symbol] = symbol.head, self._key(side, owner), *map(constant_value, symbol.operands[1:])
             else:
                 self._keys[symbol] = (
                     self._key(side, usual) if usual else (self.head(side, symbol), owner and self._key(side, owner))

@@ -21,7 +21,7 @@ from checker.checks.revisions.functions.elements import mark_elements
 from checker.prover.portfolio import prove, surely
 from checker.prover.search import Effort
 from checker.readers.code.behaviour.result import Behaviour
-from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, Symbol, SymbolKind
+from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, RAISES, Symbol, SymbolKind
 from checker.terms.conditions import plainly_equal
 from checker.terms.definedness import defined
 from checker.terms.domain import BOOLEANS, Domain
@@ -66,13 +66,15 @@ class Shared:
     sides: set[int] = field(default_factory=set)
     is_element: bool = False  # of an input, at a computed index
     is_replaced: bool = False  # an attribute of one side, where the other has others that may hold the same data
-    is_switch: bool = False  # a call or constant of one side, which only turns on a branch that the other lacks
+    is_switch: bool = False  # a call or constant of one side, which only adds a branch or a term that the other lacks
+    is_valueless: bool = False
 
     @property
     def is_known(self) -> bool:
         """Whether a witness may give it a value."""
         is_input = self.symbol.origin is SymbolKind.INPUT or self.is_element
-        return (is_input and not self.is_replaced) or self.is_switch or len(self.sides) == 2
+        is_shared = len(self.sides) == 2 and not self.is_valueless
+        return (is_input and not self.is_replaced) or self.is_switch or is_shared
 
     @property
     def names(self) -> list[str]:
@@ -103,6 +105,11 @@ class Matching:
             self._partners = {now: before for now, before in self._partners.items() if now not in differing}
         if not for_proof:
             self.limits += mark_elements(self.shared)
+            for it in dict.fromkeys(self.shared.values()):
+                it.is_valueless = it.symbol.is_nan
+                if it.symbol.head == RAISES and not it.is_known:  # What only one side has in a `try` is taken to pass.
+                    it.is_switch = True
+                    self.limits.append(negate(it.node))
             for earlier, later in pairwise(clocks[NEW] if is_timed else ()):
                 if earlier.head == later.head:
                     self.limits.append(apply(Op.LT, self._values[earlier], self._values[later]))

@@ -179,6 +179,11 @@ class Reviewer:
         doubts = [(side, why) for side in (NEW, OLD) if (why := sides[side].doubt)]
         if not (best.has_outputs or doubts):
             return Review(None)
+        if best.outcome.verdict is Verdict.UNKNOWN and (getters := sides[OLD].getters | sides[NEW].getters):
+            # How a getter finds a setting may be past reading. A witness only needs the settings themselves.
+            plainer = [replace(it, skipped=it.skipped | getters) for it in requests]
+            if (found := self._compare(functions, row, renames, plainer)).row and found.row.verdict is Verdict.REFUTED:
+                return found
         lowest = min(
             (
                 int(it.node.data.domain.low or 0)

@@ -14,6 +14,7 @@ from random import Random
 from checker.checks.revisions.functions.domains import NEW
 from checker.checks.revisions.functions.view import PairView
 from checker.readers.code.behaviour.result import Channel, Effect
+from checker.readers.code.behaviour.symbols import RAISES
 from checker.terms.domain import Domain, Point, Scalar
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, negate
@@ -78,7 +79,10 @@ class SmallInputs:
 
     def _draw(self, name: str, pool: Sequence[int]) -> Scalar:
         domain = self._domains[name]
-        if name.endswith(" is None"):
+        shared = self._view.matching.shared[name]
+        if shared.symbol.head == RAISES and len(shared.sides) == 1:
+            return False
+        if name.endswith(" is None") or shared.symbol.head == RAISES:
             return not self._random.randrange(6)
         return self._random.choice(domain.values or [it for it in pool if it in domain] or [domain.smallest])
 

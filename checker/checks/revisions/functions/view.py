@@ -10,12 +10,13 @@ from functools import cached_property, partial
 from checker.checks.revisions.functions.domains import NEW, OLD, Usages
 from checker.checks.revisions.functions.evidence import SharedNames
 from checker.checks.revisions.functions.matching import HIDDEN, Matching
+from checker.checks.revisions.functions.queries import mark_queries
 from checker.checks.revisions.functions.switches import mark_switches
 from checker.checks.revisions.revision import Revision
 from checker.design.claims import Failure
 from checker.design.declarations import Design, Name, Role
 from checker.readers.code.behaviour.result import Behaviour, Channel
-from checker.readers.code.behaviour.symbols import SymbolKind
+from checker.readers.code.behaviour.symbols import RAISES, SymbolKind
 from checker.readers.code.summaries.harness import NO_FILE
 from checker.terms.conditions import normal_form, plainly_equal
 from checker.terms.definedness import defined
@@ -47,9 +48,10 @@ class PairView:
         ]
         if not for_proof:
             mark_switches(matching, self.outputs)
+            mark_queries(matching, self.outputs)
         failures = [self._failures(side) for side in (OLD, NEW)]
         # A test of something that only one side calls is taken to pass.
-        self.unread_guards = [[it for it in each if matching.unknown_in(it.condition)] for each in failures]
+        self.unread_guards = [[it for it in each if self._is_unread(it.condition)] for each in failures]
         self.failures = [
             [it for it in each if it not in unread] for each, unread in zip(failures, self.unread_guards, strict=True)
         ]
@@ -63,6 +65,11 @@ class PairView:
         self.unfinished = any_of(*(matching.restated(side, sides[side].unfinished) for side in (OLD, NEW)))
         self._unknown: dict[Expr, Expr] = {}
         self._safe: dict[Expr, Expr] = {}
+
+    def _is_unread(self, condition: Expr) -> bool:
+        """What a new query gives may show a change, but is not known to be able to make the code fail."""
+        owners = (self.matching.shared[name] for name in written_inputs(condition))
+        return any(not it.is_known or (it.is_switch and it.symbol.is_query) for it in owners)
 
     def _restated(self, side: int, failure: Failure) -> Failure:
         return replace(failure, condition=self.matching.restated(side, failure.condition))
@@ -186,6 +193,7 @@ class PairView:
             for name, value in witness.items()
             if name not in absent and not name.endswith(HIDDEN) and not (name.endswith(" is None") and not value)
             if name in owners and owners[name].is_known and owners[name].symbol.label
+            if value or owners[name].symbol.head != RAISES
         }
 
     def rests_on_loops(self, *exprs: Expr) -> bool:

@@ -35,7 +35,7 @@ MAX_LABEL = 60
 MAX_STEPS = 30_000  # A commit may touch many functions, and each is read on both sides.
 MAX_STEPS_AT_ONCE = 10
 STEP_WORK = 80  # the units of work that a step is worth
-_MISTAKES = ("raises TypeError", "raises NameError", "raises UnboundLocalError")
+_MISTAKES = ("raises TypeError", "raises NameError", "raises UnboundLocalError", "raises NotImplementedError")
 
 
 class Recorder(Executor):
@@ -56,6 +56,7 @@ class Recorder(Executor):
         self.spared: Callable[[Record, Opaque], Iterable[Hashable]] = lambda *_: ()  # the cells that havoc leaves
         self.numbers: set[str] = set()
         self.entered: set[str] = set()
+        self.getters: set[str] = set()
         self.fixed: dict[str, None] = {}
         self.emitted = Record()
         self.has_open_loops = self.has_nested_loops = False
@@ -318,6 +319,7 @@ class Recorder(Executor):
             tuple(self.fixed),
             frozenset(self.entered),
             highest_tested=self._highest_tested,
+            getters=frozenset(self.getters),
             has_nested_loops=self.has_nested_loops,
         )
         unknowns: dict[str, Symbol] = {}

@@ -134,8 +134,9 @@ class Behaviour:
     undefined_macros: frozenset[str] = frozenset()
     stubbed_calls: frozenset[str] = frozenset()
     highest_tested: int = 0
+    getters: frozenset[str] = frozenset()  # of the methods that ran, those that look up a setting by its name
     doubt: Unread | None = None  # why the reading serves for a witness, but not for a proof
-    is_broken: bool = False  # It has no result for any input, by a mistake in the code.
+    is_broken: bool = False  # It has no result for any input, by a mistake or as a placeholder.
     has_nested_loops: bool = False  # that were unrolled
     is_too_large: bool = False
     ieee: Behaviour | None = None

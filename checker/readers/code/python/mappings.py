@@ -152,7 +152,8 @@ def put(py: Machine, mapping: Dict, wanted: Value, new: Value) -> None:
         if not isinstance(content, DictKeys) and key.fixed:
             run.write(mapping, key.slot, new)
         elif not isinstance(content, DictKeys) or isinstance(value, Opaque):
-            forget(py, mapping, content, value, new)
+            if py.on_symbols("put", mapping, value, new) is None:
+                forget(py, mapping, content, value, new)
         elif not (key.fixed and content.fixed):
             cases = [(hit, partial(replace, content, old)) for hit, old in _hits(py, content, value)]
             run.first([*cases, (TRUE, partial(add, content, key))])

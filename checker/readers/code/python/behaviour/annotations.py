@@ -23,7 +23,7 @@ def reflects(text: str) -> bool:
 
 def live_annotations(nodes: list[ast.AST], *, is_reflected: bool) -> dict[str, str]:
     """The annotation, or an empty text, for each name of the functions among the nodes that something may act on."""
-    found = {}
+    found: dict[str, str] = {}
     for place, function in enumerate(it for it in nodes if isinstance(it, ast.FunctionDef)):
         decorators = (dotted_name(it.func if isinstance(it, ast.Call) else it) for it in function.decorator_list)
         if is_reflected or not _IGNORING.issuperset(it.rpartition(".")[2] for it in decorators):

@@ -32,6 +32,7 @@ from checker.readers.code.python.values import (
     Consumer,
     Dict,
     Function,
+    Infinity,
     Instance,
     List,
     Native,
@@ -42,7 +43,7 @@ from checker.readers.code.python.values import (
     constant,
     text_of,
 )
-from checker.readers.code.values import NOTHING, UNSET, Choice, Opaque, Value
+from checker.readers.code.values import NOTHING, UNSET, Choice, Opaque, Value, options
 from checker.terms.domain import BOOLEANS
 from checker.terms.expr import TRUE, Expr, Op
 from checker.terms.walk import postorder, unwrapped, written_inputs
@@ -55,6 +56,9 @@ _REARRANGING = frozenset(
     {"sorted", "reversed", "set", "frozenset", "product", "chain", "type", "vars", "deepcopy", "copy", "asdict", "dict"}
 )
 _FORMATTING = frozenset({"str", "repr", "format", "join"})
+# Those that only measure an array or a group, or lay out a string.
+_MEASURES = frozenset({"size", "numel", "nelement", "dim", "element_size", "ljust", "rjust", "center", "zfill"})
+_BUILDER = re.compile(r"[A-Z][a-z]\w*|(?:as_?)?(?:tensor|array)")  # It keeps what it is handed.
 _GETTER = re.compile(r"\._*get\w+")
 _SAME_TEXT = frozenset({"lower", "upper", "strip"})
 # The methods of Python's own types that change nothing.
@@ -84,8 +88,13 @@ def _call_function(py: SymbolicMachine, function: Function, arguments: Arguments
     name = function.signature.name
     is_inner = any(it.function for it in function.home.outwards())
     is_small = is_inner or (function.node.end_lineno or 0) - function.node.lineno <= SMALL_LINES or not py.run.entered
+    owner, *keys = arguments.positional or [NOTHING]
+    is_getter = owner in py.objects and _is_getter(py, f".{name}", keys) and not arguments.keywords
     if not py.request.follows(name, is_small):
+        if is_getter:
+            return unread_call(py, f".{name}", [owner], Arguments(keys), is_discarded)
         return unread_call(py, name, [], arguments, is_discarded)
+    py.run.getters.update([name] * is_getter)
     for decorator in py.decorators.get(function, ()):
         made = py.run.unread_call(Flat(f"@{decorator}"), f"@{decorator}", py.at, [], is_discarded=False)
         # With other arguments, it may do something else.
@@ -118,6 +127,12 @@ def _call_symbol(py: SymbolicMachine, arguments: Arguments, is_discarded: bool, 
         return py.symbolic(py.run.part(receiver.expr, f"{word}()", py.at, spelled=f"{{}}.{word}()"))
     if word in _LOOK_UPS and not is_discarded:
         return py.view(f"{word}({{}})", receiver, *arguments.values)
+    if word in _MEASURES and not is_discarded and word not in py.request.changed:
+        py.assume("changes nothing")
+        found = py.view(f"{word}({{}}; {', '.join(arguments.keywords)})", receiver, *arguments.values)
+        for it in py.run.symbols_in(found.expr):
+            it.is_query = not arguments.values
+        return found
     py.receivers.add(py.stable(receiver.expr))
     return unread_call(py, symbol.head, [receiver], arguments, is_discarded)
 
@@ -147,18 +162,33 @@ def unread_call(
     roots += [] if receivers else [name.partition(".")[0]]
     made = run.unread_call(flat, py.label, py.at, roots, is_discarded=is_discarded)
     made.is_clock = name in CLOCKS
-    made.is_setting = bool(_GETTER.fullmatch(name) and given) and all(map(text_of, given))
-    made.is_setting &= name[1:] not in py.request.changed and not is_discarded
+    made.is_query = not (given or made.is_clock or is_discarded) and name.lstrip(".") not in py.request.changed
+    made.is_setting = _is_getter(py, name, given) and not is_discarded
     py.assume("gives the same result on both sides for equal arguments")
     if is_discarded:
         count = len(arguments.positional)
         _emit_arguments(py, name, given[:count], dict(zip(keywords, given[count:], strict=False)))
+    elif node in py.returned and _BUILDER.fullmatch(name.rpartition(".")[2]):
+        # A unit or an option may make up for another number, so only calls that have the same ones are paired.
+        options = ", ".join([*filter(None, map(text_of, given)), *keywords])
+        for place, value in enumerate(given, 1):
+            emit(
+                py,
+                Channel.HANDED,
+                f"argument {place} of {written}({options or '…'})",
+                NOTHING if text_of(value) else value,
+            )
     if py.request.loops is not Loops.UNROLLED:
         hand_over(py, handed, made.node)
     if callbacks := [it for it in given if isinstance(it, Function) and declares_outer(it.node)]:
         py.escape(callbacks, py.why())
     may_raise(py, made.node)
     return py.symbolic(made.node)
+
+
+def _is_getter(py: SymbolicMachine, method: str, keys: Sequence[Value]) -> bool:
+    """Whether it seems to look up a setting by a fixed name."""
+    return bool(_GETTER.fullmatch(method) and keys) and all(map(text_of, keys)) and method[1:] not in py.request.changed
 
 
 def _callee(py: SymbolicMachine, otherwise: str) -> str:
@@ -197,6 +227,9 @@ def _call_native(py: SymbolicMachine, function: Native, arguments: Arguments, *,
             given,
             lambda *chosen: _call_native(py, function, Arguments([*chosen], arguments.keywords), is_method=is_method),
         )
+    if name == "abs" and len(given) == 1 and any(isinstance(it, Infinity) for _, it in options(given[0])):
+        finite = partial(_call_native, py, function, is_method=is_method)
+        return py.run.each(given[0], lambda it: Infinity(1) if isinstance(it, Infinity) else finite(Arguments([it])))
     if len(given) == 1 and name in ("all", "any", "len", "list", "tuple", *_OVER_NUMBERS):
         arguments = Arguments(given := [as_array(py, given[0])], arguments.keywords, arguments.rest)
     template = f"{name}({{}}; {', '.join(arguments.keywords)})"

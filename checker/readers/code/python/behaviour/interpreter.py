@@ -10,7 +10,7 @@ import sys
 from collections.abc import Sequence
 from functools import partial
 
-from checker.readers.code.behaviour.result import Channel
+from checker.readers.code.behaviour.result import Channel, Loops
 from checker.readers.code.behaviour.symbols import Flat, Symbolic
 from checker.readers.code.executor import TICK
 from checker.readers.code.names import is_logging
@@ -28,6 +28,7 @@ from checker.readers.code.python.behaviour.parts import shared_with_copy, write_
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.lookup import written_method
 from checker.readers.code.python.machine import Overspent
+from checker.readers.code.python.mappings import put
 from checker.readers.code.python.operators import unary
 from checker.readers.code.python.subscripts import set_item
 from checker.readers.code.python.syntax import chain, dotted_name, spelling
@@ -45,7 +46,7 @@ from checker.readers.code.python.values import (
     PyNumber,
     Text,
 )
-from checker.readers.code.values import UNSET, Opaque, Record, Value, options
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value, options
 from checker.terms.expr import Expr
 
 
@@ -180,7 +181,21 @@ class BehaviourInterpreter(SymbolicMachine):
     # The hooks of `Machine`
 
     def on_symbols(self, name: str, *operands: Value) -> Value | None:
+        if name == "put":
+            is_symbol = self.is_calling and (self.content_symbol(operands[0]) or isinstance(operands[1], Symbolic))
+            return self._put(*operands) if is_symbol else None
         return operations.operation(self, name, operands) if self.is_calling else None
+
+    def _put(self, mapping: Value, key: Value, value: Value) -> Value:
+        """Store under a computed key. For a witness the key is a number, so that each entry is an output."""
+        assert isinstance(mapping, Dict)
+        is_plain = isinstance(key, (Symbolic, PyNumber)) and not self.content_symbol(mapping)
+        if is_plain and self.request.loops is Loops.UNROLLED:
+            put(self, mapping, as_number(self, key, may_be_none=True), value)
+        else:
+            self.run.has_open_loops = True  # This asks for that other reading.
+            calls.change_content(self, mapping, "after []=({})", [key, value])
+        return NOTHING
 
     def relation(self, name: str, *operands: Value) -> Expr:
         known = operations.relation(self, name, operands) if self.is_calling else None
@@ -259,11 +274,9 @@ class BehaviourInterpreter(SymbolicMachine):
             calls.unread_call(self, "[]=", [whole], Arguments([key, value]), is_discarded=True)
         elif isinstance(whole, Dict) and key_text(key):
             set_item(self, whole, key, value)
-        elif isinstance(whole, (List, Dict)) and (
-            self.content_symbol(whole)
-            or isinstance(key, Symbolic)
-            or (isinstance(whole, Dict) and isinstance(key, PyNumber))
-        ):
+        elif isinstance(whole, Dict) and (self.content_symbol(whole) or isinstance(key, (Symbolic, PyNumber))):
+            self._put(whole, key, value)
+        elif isinstance(whole, List) and (self.content_symbol(whole) or isinstance(key, Symbolic)):
             calls.change_content(self, whole, "after []=({})", [key, value])
         else:
             set_item(self, whole, key, value)

@@ -77,6 +77,7 @@ class SymbolicMachine(Interpreter):
         self.is_calling = False
         self.entry_state = self.run.state  # as it is when the function is called
         self.discarded: ast.expr | None = None  # the expression that is the whole of the running statement
+        self.returned: set[ast.AST] = set()  # the expressions that the function which is read returns
         self.logged: set[ast.expr] = set()  # the arguments of calls that only log, and the messages of asserts
         self.classes: dict[str, Class] = {}
         self.objects: dict[Value, Expr] = {}

@@ -54,7 +54,7 @@ def operation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Valu
     if name == "mod" and isinstance(operands[0], Text) and is_formatted(py, operands[1:]):
         return text(py, name, operands)
     if name in _KINDS and all(isinstance(it, Infinity) for it in operands):
-        return py.view(f"{name}({{}})", *operands)
+        return _on_infinities(py, name, operands)
     if not any(isinstance(it, Symbolic) or py.content_symbol(it) for it in operands):
         return None
     if name == "items":
@@ -77,8 +77,25 @@ def operation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Valu
     if name != "matmul" and all(
         isinstance(it, (Symbolic, PyNumber, Infinity, Instance)) or it is NOTHING for it in operands
     ):
-        return None if not any(isinstance(it, Symbolic) for it in operands) else _as_numbers(py, name, operands)
+        if not any(isinstance(it, Symbolic) for it in operands):
+            return None
+        result = _as_numbers(py, name, operands)
+        return (
+            py.or_view(result, f"{name}({{}})", operands)
+            if any(isinstance(it, Instance) for it in operands)
+            else result
+        )
     return py.view(f"{name}({{}})", *operands)
+
+
+def _on_infinities(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Value:
+    left, right = (it.sign for it in operands if isinstance(it, Infinity))
+    if (name, left * right) in (("add", 1), ("sub", -1)):
+        return operands[0]
+    result = py.view(f"{name}({{}})", *operands)
+    for symbol in py.run.symbols_in(result.expr):
+        symbol.is_nan = True
+    return result
 
 
 def _require_length(py: SymbolicMachine, content: Value, count: Value) -> None:
@@ -232,6 +249,12 @@ def as_key(py: SymbolicMachine, mapping: Dict, key: Value) -> Value:
     content = py.run.read(mapping, CONTENT)
     if not isinstance(key, Symbolic) or not isinstance(content, DictKeys):
         return key
+    if (
+        mapping.factory is not NOTHING
+        and py.request.loops is Loops.UNROLLED
+        and not any(it.fixed for _, it in content.keys)
+    ):
+        return as_number(py, key, may_be_none=True)  # A look-up adds the key.
     cases = [(equal(py, key, it.value), partial(lambda it: it.value, it)) for _, it in content.keys]
     return py.run.first([*cases, (FALSE, lambda: scalar(_ABSENT))])
 

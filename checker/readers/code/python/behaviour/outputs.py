@@ -3,26 +3,39 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from checker.readers.code.behaviour.recorder import Leaf, merged_leaves
 from checker.readers.code.behaviour.result import Loops
-from checker.readers.code.behaviour.symbols import IS_NONE, Symbolic
+from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, Symbolic, SymbolKind
 from checker.readers.code.python.behaviour.machine import MAX_DEPTH, SymbolicMachine
-from checker.readers.code.python.mappings import DictKeys
+from checker.readers.code.python.mappings import DictKey, DictKeys
 from checker.readers.code.python.sequences import packed
-from checker.readers.code.python.values import CONTENT, Dict, Instance, Items, List, PyNumber, Text, text_of
+from checker.readers.code.python.values import CONTENT, Dict, Instance, Items, List, PyNumber, Text, constant, text_of
 from checker.readers.code.values import NOTHING, UNSET, Value, options
-from checker.terms.expr import TRUE, Expr, Op, all_of, ite, literal, negate
-from checker.terms.walk import unwrapped
+from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, ite, literal, negate, variable
+from checker.terms.printing.text import show
+from checker.terms.walk import rewrite, unwrapped
 
 FORMAT = "format"
+MAX_KEY = 120
 MAX_WORDS = 8  # of the text that names a formatted number
 
 
 def leaves(py: SymbolicMachine, path: str, value: Value) -> list[Leaf]:
     """What cannot be taken apart, such as a function, is one symbol."""
-    return merged_leaves(_leaves(py, path, value, TRUE, ()))
+    found = merged_leaves(_leaves(py, path, value, TRUE, ()))
+    return [*found, *_fallbacks(py, found)] if py.request.loops is Loops.UNROLLED else found
+
+
+def _fallbacks(py: SymbolicMachine, found: Sequence[Leaf]) -> Iterator[Leaf]:
+    """Whether a value that is either a symbol or a fixed string, as the name of a search's best item, is the string."""
+    texts = {it.path: it for it in found if it.is_text and isinstance(constant(it.value), str)}
+    for leaf in found:
+        if not leaf.is_text and (text := texts.get(leaf.path)) and py.run.symbols_in(leaf.value):
+            word = constant(text.value)
+            is_word = any_of(text.given, py.run.test(leaf.value, f"{EQUALS}{word}", py.at))
+            yield Leaf(f'whether {leaf.path} is "{word}"', is_word, any_of(text.given, leaf.given))
 
 
 def _leaves(py: SymbolicMachine, path: str, value: Value, given: Expr, around: tuple[Value, ...]) -> Iterator[Leaf]:
@@ -89,8 +102,28 @@ def _parts(py: SymbolicMachine, value: Value) -> list[tuple[str, Expr, Value]] |
     if not isinstance(value, Dict):
         return None
     contents = [it for _, it in options(run.read(value, CONTENT))]
-    if any(isinstance(it, DictKeys) and not it.fixed for it in contents):
+    computed = [key for it in contents if isinstance(it, DictKeys) for _, key in it.keys if not key.fixed]
+    if computed and (
+        py.request.loops is not Loops.UNROLLED or not all(isinstance(it.value, PyNumber) for it in computed)
+    ):
         return None
     rest = [("", test, it) for test, it in options(run.read(value, CONTENT)) if not isinstance(it, DictKeys)]
     slots = [key for key in value.keys if key is not CONTENT]
-    return [*rest, *((f"[{getattr(key, 'name', key)!r}]", TRUE, run.read(value, key)) for key in slots)]
+    return [*rest, *((f"[{_spelled(py, key)}]", TRUE, run.read(value, key)) for key in slots)]
+
+
+def _spelled(py: SymbolicMachine, slot: object) -> str:
+    """A computed key goes by its formula, with the operands of a string or an item, as each pass has others."""
+    if not (isinstance(slot, DictKey) and isinstance(slot.value, PyNumber)):
+        return repr(getattr(slot, "name", slot))
+
+    def label(node: Expr) -> Expr | None:
+        if not (symbol := node.op is Op.INPUT and py.run.symbol_of(node)):
+            return None
+        operands = "" if symbol.origin is SymbolKind.INPUT else ", ".join(map(formula, symbol.operands))
+        return variable(symbol.label + f" of {operands}" * bool(operands), node.data.domain)
+
+    def formula(expr: Expr) -> str:
+        return show(rewrite(expr, label), expand=lambda _: True)[:MAX_KEY]
+
+    return formula(slot.value.expr)

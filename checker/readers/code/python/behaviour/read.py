@@ -106,6 +106,7 @@ class _Call:
                 kept = function.holds[0]  # What callers do to its results is no part of its own behaviour.
                 function = kept if isinstance(kept, Function) and is_changed_state(py, kept) else function
             py.entry_state, run.state = run.state, State(run.state)
+            py.returned = {it.value for it in ast.walk(self._node) if isinstance(it, ast.Return) and it.value}
             py.is_calling, run.read_loop = True, LoopReader(run, PythonLoopValues(py))
             result = calls.call(py, function, False, self._arguments(module, owner, kind, function))
             result = run.each(result, lambda it: collect(py, it) if isinstance(it, PyIterator) else it)

@@ -79,7 +79,7 @@ def _copy(py: Machine, value: Value, done: dict[Value, Value] | None, as_dicts: 
         if isinstance(one, Items):
             return replace(one, entries=tuple((present, inner(item)) for present, item in one.entries))
         if isinstance(one, Opaque):
-            return py.unread(one) if done is None else py.unread_scalar(one)
+            return py.unread(one) if done is None else py.on_symbols("deepcopy", one) or py.unread_scalar(one)
         if as_dicts and isinstance(one, Instance) and fields_of(one.cls):
             return new_dict(py, [(scalar(name), inner(it)) for name, it in field_values(py, one, one.cls).items()])
         if not isinstance(one, (List, Dict, Set, Instance)) or (isinstance(one, Instance) and one.cls.members):
