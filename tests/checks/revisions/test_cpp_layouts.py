@@ -32,6 +32,18 @@ NOT_THE_SAME = {
     'if (s == "a") return 0; return n * «2¦3»; }',
     "what follows a map that is filled": "#include <map>\nlong f(long n) { std::map<long, long> m{{1, 2}};\n"
     "sdk::Fill(m); if (m.count(5) == 0) return 0; return n * «2¦3»; }",
+    "a float for an integer": "long f(long n) { return sdk::G(«n * 2¦n * 2.0») * 2; }",
+    "a method's template argument": "long f(sdk::T& e, long n) { return *e.Attr<«int¦short»>(0) * n; }",
+    "a class's template argument": "long f(long n) { sdk::Tile<«4¦8»> v; return v.size() * n; }",
+    "another class": "long f(long n) { «sdk::A¦sdk::B» v(n); return v.size() * 2; }",
+    "another conversion": "long f(sdk::T& e, long n) { «Half¦Byte» v = e.get(); return v * n; }",
+    "another cast": "long f(sdk::T e, long n) { return static_cast<«Half¦Byte»>(e) * n; }",
+    "braces for brackets": "long f(long n) { sdk::V v«(n, 2)¦{n, 2}»; return v.size() * 2; }",
+    "other designators": "sdk::T f(long n) { return sdk::T{«.a = n * 2, .b¦.b = n * 2, .a» = 1}; }",
+    "another base": "struct S : sdk::Tile<«4¦8»> { long g(long n) { return this->size() * n; } };\n"
+    "long f(S& s, long n) { return s.g(n) * 2; }",
+    "the argument of a base": "struct S : sdk::B { S(long n) : B(n * «2¦3») {} };\n"
+    "long f(long n) { S s(n); return s.size() * 2; }",
     "a store in a copy": "long f(sdk::T& a, long n) { «auto¦auto&» b = a; b.x = n * 2; return a.x * 2; }",
     "an earlier copy": "long f(sdk::T& a, long n) { «auto b = a; a.x = n;¦a.x = n; auto b = a;» return b.x * 2; }",
     "a call on a copy": "long f(sdk::T& a, long n) { «auto¦auto&» b = a; b.grow(n * 2); return a.size() * 2; }",
@@ -63,6 +75,7 @@ THE_SAME = {
     "*out = p; return n * 8; }",
     "a copy that is only read": "long f(«sdk::T¦const sdk::T&» a, long n) { return a.size() * n; }",
     "a name for a result": "long f(sdk::T& e) { «return e.a() * e.b();¦long a = e.a(); return a * e.b();» }",
+    "a type that is spelled out": "long f(sdk::T& e) { «auto¦sdk::Shape» v = e.shape(); return v.rank() * 2; }",
     "a copy of a pointer": "long f(sdk::P a, long n) { «auto b = a; b¦a»->x = n * 2; return a->x * 2; }",
     "a store in the same copy": "long f(sdk::T& a, long n) { auto b = a; b.x = «n * 2¦n + n»; return b.x * 2; }",
 }

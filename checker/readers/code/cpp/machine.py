@@ -105,6 +105,8 @@ class SymbolHooks(Protocol):
     def variable(self, place: Place, entity: Entity) -> None:
         """Make an input of a variable at file level that some function assigns."""
 
+    def introduced(self, name: Node, value: Value) -> None: ...
+
     def static(self, first: Place, name: Node) -> Value:
         """A static local, which holds what earlier calls left in it. `first` has the value that it starts with."""
 

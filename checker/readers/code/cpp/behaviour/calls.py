@@ -61,7 +61,9 @@ class UnreadCalls:
     ) -> Expr:
         """Make the call's symbol, and note what it is handed. Its object has `kept` values from earlier calls."""
         m, run = self._m, self._run
-        flat = joined(f"{name}({{}})", (self._objects.flatten(it, site) for it in handed))
+        # A template or an overload may treat a float differently from an equal integer.
+        floats = "".join(f" float {place}" for place, it in enumerate(handed) if getattr(type_of(it), "real", False))
+        flat = joined(f"{name}({{}}){floats}", (self._objects.flatten(it, site) for it in handed))
         values = [it for it in handed if not isinstance(it, Overloads)]
         if kept:  # A witness presumes that the call has no use for them.
             seen = joined("kept {}", (self._objects.flatten(it, site) for it in kept))
@@ -249,7 +251,7 @@ def only_checks(name: str) -> bool:
 def _callee(site: Node) -> str:
     if site.kind == "binary_expression":
         return f"{site.first.text} {site['operator'].text} …"
-    return f"{(site.get('function') or site).text}(…)"
+    return f"{site.first.text if site.kind == 'field_initializer' else (site.get('function') or site).text}(…)"
 
 
 def _allocates(site: Node) -> bool:

@@ -18,7 +18,7 @@ from checker.readers.code.cpp.behaviour.aliases import Aliases
 from checker.readers.code.cpp.behaviour.callbacks import call_back, hands_a_lambda, is_marked_block, unmarked
 from checker.readers.code.cpp.behaviour.calls import UnreadCalls, only_checks
 from checker.readers.code.cpp.behaviour.casts import cast_pointer, checked
-from checker.readers.code.cpp.behaviour.layouts import changes_in, type_name
+from checker.readers.code.cpp.behaviour.layouts import MissingTypes, changes_in, type_name
 from checker.readers.code.cpp.behaviour.objects import Content, Objects, SymbolicMemory, domain_of, spelled
 from checker.readers.code.cpp.behaviour.outputs import leaves
 from checker.readers.code.cpp.behaviour.purity import counts_characters
@@ -103,6 +103,7 @@ class BehaviourInterpreter(Interpreter):
         self._aliases = Aliases(self.run, self.symbolic_memory, self.objects)
         self.calls = UnreadCalls(self, self.run, self.symbolic_memory, self.objects, self._aliases)
         self.symbols = self
+        self.missing_types = MissingTypes()
         self._files = context
         self.first_values: list[tuple[str, Place, Location]] = []  # of the variables that are inputs
         self.compared_texts: list[str] = []  # the strings that the function compares something with
@@ -227,6 +228,10 @@ class BehaviourInterpreter(Interpreter):
             (): Content(self.run.view(Flat(name), name, site.at, domain_of(place.type), origin=SymbolKind.INPUT))
         }
 
+    def introduced(self, name: Node, value: Value) -> None:
+        if isinstance(value, Place) and value.storage not in self.objects.symbols:
+            self.missing_types.declared(name, value.type)
+
     def static(self, first: Place, name: Node) -> Value:
         if name not in self._statics:
             self._statics[name] = len(self._statics)
@@ -267,6 +272,8 @@ class BehaviourInterpreter(Interpreter):
 
     def converted(self, value: Value, target: Type, site: Node) -> Value | None:
         objects, run = self.objects, self.run
+        if not isinstance(value, Num) and (operand := run.symbol_of(objects.symbol_of(value, site) or FALSE)):
+            self.missing_types.cast(operand.label, target, site)
         if isinstance(target, UnknownType):
             if not isinstance(value, Num) or not target.name or value.type == target:
                 return None if isinstance(value, Opaque) else value
@@ -393,12 +400,14 @@ class BehaviourInterpreter(Interpreter):
         callee = site.get("function")
         field = callee and callee.get("field")
         name = (
-            f".{last_word(field)}"
+            f".{field.joined.removeprefix('template').strip()}"
             if field
             else callee.text
             if callee
             else site.kind + getattr(site.get("operator"), "text", "")
         )
+        for type_ in map(type_of, handed):
+            self.missing_types.derived(type_)
         if name[1:] in SEARCHES and field and handed and (found := self._searched(name[1:], site, handed)):
             return found
         if callee and self._hides_a_change(callee, handed):

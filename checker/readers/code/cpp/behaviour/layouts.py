@@ -1,12 +1,25 @@
-"""What a size or an offset depends on, where a type is not known in full."""
+"""What a size, an offset or a conversion depends on, where a type is not known in full."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable
 
+from checker.readers.code.behaviour.result import Channel, Effect
 from checker.readers.code.cpp.numeric import Numeric
-from checker.readers.code.cpp.types import Array, PointerTo, ReferenceTo, Type, inner_types, unqualified
+from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.types import (
+    Array,
+    Class,
+    PointerTo,
+    ReferenceTo,
+    Type,
+    UnknownType,
+    inner_types,
+    unqualified,
+)
+from checker.terms.expr import literal
+from checker.terms.location import Location
 
 _MEASURING = frozenset({"sizeof", "alignof", "offsetof"})
 
@@ -28,3 +41,33 @@ def changes_in(texts: Iterable[str], changed: Collection[str]) -> list[str]:
     words = dict.fromkeys(word for text in texts for word in re.findall(r"\w+", text))
     measures = not _MEASURING.isdisjoint(words)
     return sorted(it for it in words if it in changed or (measures and f"layout {it}" in changed))
+
+
+class MissingTypes:
+    """The types that no file defines, and that make or convert a value. Another one may give another value."""
+
+    def __init__(self) -> None:
+        self._found: dict[str, Location] = {}
+
+    def declared(self, name: Node, type_: Type) -> None:
+        if isinstance(type_, UnknownType) and type_.name:
+            self._add(f"`{name.text}`", type_.name, name.at)
+
+    def cast(self, operand: str, target: Type, site: Node) -> None:
+        named = target.target if isinstance(target, PointerTo) else target
+        if isinstance(named, UnknownType) and (site.kind == "cast_expression" or site.first.text.endswith("_cast")):
+            self._add(f"the cast of `{operand}`", named.name, site.at)
+
+    def derived(self, type_: Type | None) -> None:
+        lineage = type_.lineage if isinstance(type_, Class) else ()
+        for it in (it for it in lineage if any(isinstance(base, UnknownType) for base in it.bases)):
+            if clause := it.primary and it.primary.node.find("base_class_clause"):
+                self._add(f"the base of `{it.name}`", clause.text, clause.at)
+
+    def _add(self, subject: str, written: str, at: Location) -> None:
+        plain = re.sub(r"\w+\s*::|\s", "", written)
+        self._found.setdefault(f"{subject.replace('[', '(').replace(']', ')')}[{plain}]", at)
+
+    def outputs(self) -> list[Effect]:
+        """They are compared as the types of defaults are: by the part of their path in brackets."""
+        return [Effect(path, Channel.DEFAULT, literal(0), at) for path, at in self._found.items()]

@@ -181,6 +181,8 @@ class _Call:
             for old, new in moved.items():
                 if any(f".{new}" in it for it in (*m.objects.moved_used, *(it.path for it in outputs))):
                     m.assume(self._at, _taken_for(old, new))
+            m.missing_types.derived(owner)
+            outputs += m.missing_types.outputs()
             return [*outputs, *m.calls.handed_for_effect([*outputs, *m.run.emissions()])]
 
     def _find(self) -> tuple[FunctionDeclarations | None, Class | None]:

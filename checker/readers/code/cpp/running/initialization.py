@@ -43,6 +43,7 @@ from checker.readers.code.cpp.values import (
     Picked,
     Place,
     Pointer,
+    Standard,
     Text,
     is_loose,
     is_sketch,
@@ -208,7 +209,9 @@ def initialize(m: Machine, place: Place, start: Value | None, site: Node, name: 
     elif isinstance(type_, Map) and isinstance(start, Initializer):
         m.memory.write(place, _table(m, type_, start, site))
     elif isinstance(type_, UnknownType) and isinstance(start, Initializer) and start.items:
-        m.memory.fill(place, unreadable_call(m, site, start.values, type_))
+        # In a review, two objects are the same only if their lists have the same form.
+        form = [Standard(f"{start.is_braced} {[it.designator for it in start.items]}")] if m.symbols else []
+        m.memory.fill(place, unreadable_call(m, site, [*start.values, *form], type_))
     else:
         m.memory.write(place, with_name(m, _copied(m, start, type_, site), name, site.at))
 

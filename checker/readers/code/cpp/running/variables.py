@@ -291,6 +291,8 @@ def introduce(m: Machine, name: Node, value: Value, is_initialized: bool = True)
     """Bind a local's name, and show it to `gives` unless it hides another for the length of an inner block."""
     watch, word = m.watch, last_word(name)
     value = m.given.declared(name, word, value, is_initialized)
+    if m.symbols:
+        m.symbols.introduced(name, value)
     if m.context.is_watched and word in watch.words and watch.context:
         if m.scope is not watch.context.scope and visible(m, word) is not None:
             watch.hiding.add(value)
