@@ -44,6 +44,14 @@ NOT_THE_SAME = {
     "long f(S& s, long n) { return s.g(n) * 2; }",
     "the argument of a base": "struct S : sdk::B { S(long n) : B(n * «2¦3») {} };\n"
     "long f(long n) { S s(n); return s.size() * 2; }",
+    "a standard template's argument": "long f(sdk::T& e, long n) { return std::get<«0¦1»>(e.pair()) * n; }",
+    "a kernel's template argument": "void f(long n) { k<«4¦8»><<<n / 128, 128>>>(n); }",
+    "a template's default": "template <int N = «4¦8»> long f(long n) { return n * N; }",
+    "a template's default type": "template <class T = «int¦long»> long f(long n) { return n * sizeof(T); }",
+    "a store in another element": "void f(long* out, long n) { out[«0¦1»] = n * 2; }",
+    "a store in another field": "struct S { long a, b; };\nvoid f(S& s, long n) { s.«a¦b» = n * 2; }",
+    "a store in another result": "void f(sdk::T* c, long n) { *c->«left¦right»() = n * 2; }",
+    "a store in another result's element": "void f(sdk::T* c, long n) { long* w = c->sizes(«1¦2»); w[0] = n * 2; }",
     "a store in a copy": "long f(sdk::T& a, long n) { «auto¦auto&» b = a; b.x = n * 2; return a.x * 2; }",
     "an earlier copy": "long f(sdk::T& a, long n) { «auto b = a; a.x = n;¦a.x = n; auto b = a;» return b.x * 2; }",
     "a call on a copy": "long f(sdk::T& a, long n) { «auto¦auto&» b = a; b.grow(n * 2); return a.size() * 2; }",
@@ -76,6 +84,8 @@ THE_SAME = {
     "a copy that is only read": "long f(«sdk::T¦const sdk::T&» a, long n) { return a.size() * n; }",
     "a name for a result": "long f(sdk::T& e) { «return e.a() * e.b();¦long a = e.a(); return a * e.b();» }",
     "a type that is spelled out": "long f(sdk::T& e) { «auto¦sdk::Shape» v = e.shape(); return v.rank() * 2; }",
+    "a store in a renamed field": "struct S { long «a¦b»; };\nvoid f(S& s, long n) { s.«a¦b» = n * 2; }",
+    "a store through a renamed parameter": "void f(long* «p¦out», long n) { «p¦out»[0] = n * 2; }",
     "a copy of a pointer": "long f(sdk::P a, long n) { «auto b = a; b¦a»->x = n * 2; return a->x * 2; }",
     "a store in the same copy": "long f(sdk::T& a, long n) { auto b = a; b.x = «n * 2¦n + n»; return b.x * 2; }",
 }

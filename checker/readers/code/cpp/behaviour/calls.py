@@ -18,6 +18,7 @@ from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.machine import Machine, quoted, unread
 from checker.readers.code.cpp.numeric import BOOL
 from checker.readers.code.cpp.running.scalars import condition, load
+from checker.readers.code.cpp.source.ambiguity import LAUNCH
 from checker.readers.code.cpp.source.syntax import Node
 from checker.readers.code.cpp.source.tokens import SourceToken
 from checker.readers.code.cpp.types import Basic, Compound, Type, UnknownType, arithmetic, referred
@@ -251,7 +252,8 @@ def only_checks(name: str) -> bool:
 def _callee(site: Node) -> str:
     if site.kind == "binary_expression":
         return f"{site.first.text} {site['operator'].text} …"
-    return f"{site.first.text if site.kind == 'field_initializer' else (site.get('function') or site).text}(…)"
+    name = site.first.text if site.kind == "field_initializer" else (site.get("function") or site).text
+    return f"{name.removeprefix(LAUNCH).lstrip(': ')}(…)"
 
 
 def _allocates(site: Node) -> bool:

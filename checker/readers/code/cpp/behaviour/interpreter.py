@@ -332,6 +332,8 @@ class BehaviourInterpreter(Interpreter):
         ]
 
     def pure(self, name: str, operands: Sequence[Value], type_: Type, site: Node) -> Value:
+        if callee := site.get("function"):
+            name += "".join(callee.joined.partition("<")[1:])  # its template arguments
         flat = joined(f"{name}({{}})", (self.objects.flatten(it, site, stable=False) for it in operands))
         return self.calls.value_of(self.run.view(flat, site.text, site.at, domain_of(type_)), type_, site)
 

@@ -51,20 +51,20 @@ class MissingTypes:
 
     def declared(self, name: Node, type_: Type) -> None:
         if isinstance(type_, UnknownType) and type_.name:
-            self._add(f"`{name.text}`", type_.name, name.at)
+            self.add(f"`{name.text}`", type_.name, name.at)
 
     def cast(self, operand: str, target: Type, site: Node) -> None:
         named = target.target if isinstance(target, PointerTo) else target
         if isinstance(named, UnknownType) and (site.kind == "cast_expression" or site.first.text.endswith("_cast")):
-            self._add(f"the cast of `{operand}`", named.name, site.at)
+            self.add(f"the cast of `{operand}`", named.name, site.at)
 
     def derived(self, type_: Type | None) -> None:
         lineage = type_.lineage if isinstance(type_, Class) else ()
         for it in (it for it in lineage if any(isinstance(base, UnknownType) for base in it.bases)):
             if clause := it.primary and it.primary.node.find("base_class_clause"):
-                self._add(f"the base of `{it.name}`", clause.text, clause.at)
+                self.add(f"the base of `{it.name}`", clause.text, clause.at)
 
-    def _add(self, subject: str, written: str, at: Location) -> None:
+    def add(self, subject: str, written: str, at: Location) -> None:
         plain = re.sub(r"\w+\s*::|\s", "", written)
         self._found.setdefault(f"{subject.replace('[', '(').replace(']', ')')}[{plain}]", at)
 

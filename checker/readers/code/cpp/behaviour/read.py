@@ -37,7 +37,7 @@ from checker.readers.code.cpp.names.signatures import FunctionDeclarations, func
 from checker.readers.code.cpp.numeric import INT64
 from checker.readers.code.cpp.running.functions import body_of, invoke
 from checker.readers.code.cpp.running.initialization import temporary
-from checker.readers.code.cpp.scopes import Scope
+from checker.readers.code.cpp.scopes import Entity, Scope
 from checker.readers.code.cpp.snippets import RULE_NAME, parse_snippet
 from checker.readers.code.cpp.source.bodies import parse_body
 from checker.readers.code.cpp.source.macros import TooLarge
@@ -47,7 +47,7 @@ from checker.readers.code.cpp.source.tokens import tokens_of
 from checker.readers.code.cpp.source.vocabulary import vocabulary_of
 from checker.readers.code.cpp.types import UNTYPED, Basic, Class, ReferenceTo, Type, arithmetic, class_around, referred
 from checker.readers.code.cpp.units import preprocess, translation_unit
-from checker.readers.code.cpp.values import Overloads, Storage, in_brackets
+from checker.readers.code.cpp.values import Num, Overloads, Place, Storage, in_brackets
 from checker.readers.code.frontend import FunctionRef
 from checker.readers.code.summaries.harness import NO_FILE
 from checker.readers.code.values import NOTHING, UNSET, Value, options
@@ -218,8 +218,11 @@ class _Call:
         traits = [word for it in _TRAIT.findall(" ".join(words)) for word in it]
         is_asked = not _TYPE_QUESTIONS.isdisjoint(words) or not m.run.request.changed.isdisjoint(traits)
         for parameter in (it for it in parameters if "variadic" not in it.kind and "enable_if" not in it.text):
+            default = parameter.get("default_type") or parameter.get("default_value")
             if "type" in parameter.kind or "template" in parameter.kind:
                 name = next((it.text for it in parameter.named if it.kind == "type_identifier"), "")
+                if default:
+                    m.missing_types.add(f"the default of `{name}`", default.text, default.at)
                 if name or not parameter.kind.startswith("optional"):
                     texts.append(f"Any{len(texts)}" if is_asked else "int32_t")
                     m.run.fixed |= {} if is_asked else {f"`{name or 'a type'}` is `int32_t`": None}
@@ -229,6 +232,9 @@ class _Call:
                 type_ = arithmetic(type_) or INT64
                 value = m.calls.value_of(self._input(declared.word, type_), type_, self._site)
                 m.scope.bound[RULE_NAME + declared.word] = value
+                if default:
+                    with m.within(Activation(definition.entity.scope)):
+                        self._defaults.append((declared.word, m.evaluate(default)))
                 texts.append(RULE_NAME + declared.word)
         return f"<{', '.join(texts)}>" if texts else ""
 
@@ -266,6 +272,18 @@ class _Call:
         for leaf in leaves(self._m, self._m.objects, path, value, self._site):
             yield Effect(self._m.objects.as_moved(leaf.path), channel, leaf.value, at, leaf.given, is_text=leaf.is_text)
 
+    def _on_entry(self, place: Place) -> Expr | None:
+        """What it held before the call, if the other side has it too. A member of a missing class may be renamed."""
+        m, last = self._m, place.path[-1] if place.path else None
+        whole = m.objects.symbols[place.storage]
+        is_fetched = any(it.origin is SymbolKind.CALL for it in m.run.symbols_in(whole))
+        if m.objects.moved or not (isinstance(last, Entity | int) or (is_fetched and last is None)):
+            return None
+        if not m.run.request.own_words.isdisjoint(re.findall(r"\w+", m.objects.label(place))):
+            return None
+        entry = m.objects.typed(Content(whole, place.path), arithmetic(place.type) or INT64, self._site, ())
+        return entry.expr if isinstance(entry, Num) else None
+
     def _stored(self) -> Iterator[Effect]:
         m, found = self._m, dict[tuple[str, bool], dict[Storage, Effect]]()
         names = {it.storage: f"the global variable {place + 1}" for place, it in enumerate(m.memory.globals)}
@@ -285,5 +303,6 @@ class _Call:
             at = place.origin.at if place.origin else self._at
             for output in self._outputs(Channel.STORED, path, place, at):
                 namesakes = found.setdefault((output.path, output.is_text), {})
-                namesakes.setdefault(place.storage, replace(output, written=TRUE if is_global else written))
+                cell = None if is_global or output.path != path else self._on_entry(place)
+                namesakes.setdefault(place.storage, replace(output, written=TRUE if is_global else written, cell=cell))
         return (it for namesakes in found.values() for it in in_order_of_writing(m, list(namesakes.values())))

@@ -95,7 +95,7 @@ class _Reducer:
         self.assumes: list[Assumption] = []
 
     def whole(self) -> _Part:
-        part = _Part()
+        part = _Part([token.text for it in self._function.entity.templates for token in it.tokens])
         for child in (it for it in self._function.entity.node.children if it.role != "body"):
             part.add(self._reduced(child))
         part.add(self._reduced(self._body))
@@ -130,7 +130,7 @@ class _Reducer:
             self._declare(declared_by(node), node)
         if not node.children or node.kind.endswith("_literal"):
             return _Part([word for it in node.tokens for word in self._words(it, node.kind)])
-        part = _Part()
+        part = _Part([token.text for it in self._function.entity.templates for token in it.tokens])
         for child in node.children:
             part.add(self._reduced(child))
         return part

@@ -112,7 +112,7 @@ def _call_undeclared(m: Machine, name: Node, arguments: Sequence[Value], site: N
     this, parts = m.context.this, name_parts(name)
     owner = type_of(this) if this else None
     handed = list(arguments)
-    if name.text == LAUNCH:
+    if name.first.text == LAUNCH:
         copies = [load(m, it, site) for it in handed] + [Overloads(())] * m.unit.has_managed_variables
         why = Unread(site.at, "this launches a kernel, which may write where its arguments point")
         return unreadable_call(m, site, [replace(it, const=True) if _is_object(it) else it for it in copies], why=why)

@@ -62,7 +62,7 @@ def _with_bare_names(tokens: Sequence[SourceToken], words: WordRoles) -> Sequenc
 
 
 def _with_launches_as_calls(tokens: Sequence[SourceToken]) -> Sequence[SourceToken]:
-    """`kernel<<<grid, block>>>(x)` as `kernel(grid, block, x)`, where the callee is `LAUNCH`."""
+    """`kernel<<<grid, block>>>(x)` as `LAUNCH::kernel(grid, block, x)`."""
     for start in reversed(
         [place for place, it in enumerate(tokens) if it.text == "<<" and text_at(tokens, place + 1) == "<"]
     ):
@@ -74,7 +74,8 @@ def _with_launches_as_calls(tokens: Sequence[SourceToken]) -> Sequence[SourceTok
         is_name = all(it.isidentifier() or it in ("::", "<", ">", ",") or it[0].isdigit() for it in texts[first:start])
         if end and first < start and is_name:
             comma = tokens[end].beside("," if text_at(tokens, end + 3) != ")" else "")
-            head = [tokens[first]._replace(text=LAUNCH), tokens[end + 2], *tokens[start + 2 : end], *comma]
+            name = [*tokens[first].beside(f"{LAUNCH} ::"), *tokens[first + (texts[first] == "::") : start]]
+            head = [*name, tokens[end + 2], *tokens[start + 2 : end], *comma]
             tokens = [*tokens[:first], *head, *tokens[end + 3 :]]
     return tokens
 
