@@ -303,6 +303,6 @@ class _Call:
             at = place.origin.at if place.origin else self._at
             for output in self._outputs(Channel.STORED, path, place, at):
                 namesakes = found.setdefault((output.path, output.is_text), {})
-                cell = None if is_global or output.path != path else self._on_entry(place)
-                namesakes.setdefault(place.storage, replace(output, written=TRUE if is_global else written, cell=cell))
+                entry = None if is_global or output.path != path else self._on_entry(place)
+                namesakes.setdefault(place.storage, replace(output, written=TRUE if is_global else written, cell=entry))
         return (it for namesakes in found.values() for it in in_order_of_writing(m, list(namesakes.values())))
