@@ -163,3 +163,10 @@ def test_a_loop_over_foreign_objects_does_not_spend_the_budget(project):
         }"""
     rules = "inputs: {n: 1..9}\nquantities: {x: 3 * n}\ncode: [{file: m.cpp, call: 'f(_, n)', gives: {x: result}}]"
     assert project.write({"m.cpp": source, "rules/r.yaml": rules}).run("check").status == 0
+
+
+def test_a_later_overload_that_is_drafted_with_its_file_has_only_its_own_formulas(project):
+    source = "long f(Rows it) { return Put(it.n * 2L); }\nlong f(Rows it, Tag) { return Put(it.n * 3L) + it.m; }"
+    assert project.write({"m.cpp": source}).run("init", "m.cpp").status == 0
+    drafts = [it.read_text("utf-8") for it in (project.root / "rules").iterdir()]
+    assert sorted("n * 2\n" in it for it in drafts) == [False, True]

@@ -51,7 +51,7 @@ def survey_cpp(function: FunctionBody, definitions: Definitions, in_any_build: D
         test for it in function.parameters if it.layers and it.word for test in null_tests(function.tokens, it.word)
     ]
     loops = counted_loops(function.tokens)
-    describer = Describer(in_any_build.named(function.name), in_any_build, _guess)
+    describer = Describer(function, in_any_build, _guess)
     return Survey(
         text,
         call.parameters,
@@ -66,7 +66,8 @@ def survey_cpp(function: FunctionBody, definitions: Definitions, in_any_build: D
         queries=queries_of(function.tokens),
         counts=[count for _, count in loops],
         counters=[counter for counter, _ in loops],
-        excerpts=describer.excerpts(),
+        # A name cannot pick a later overload, so the first has the formulas of all.
+        excerpts=describer.excerpts(of_all_overloads=definitions.named(function.name)[0] is function),
         guess_of=describer.guess_of,
         fields=fields_read(function.tokens),
         stubs=definitions.stubs,

@@ -190,3 +190,34 @@ def test_a_stated_type_is_the_type_of_the_expression(value):
 def test_a_wrong_type_is_invalid(read, given, file, message):
     with pytest.raises(InvalidProject, match=message):
         read("long f() { return n; }", "f()", file=file, given={"n": given})
+
+
+WITH_REFERENCES = """
+    struct Config { int rows, columns; };
+    struct Model {
+      Config &config; const int &scale;
+      Model(Config &config, const int &scale) : config(config), scale(scale) {}
+      int Rows() const { return config.rows; }
+      int f() { %s }
+    };
+    int Outer(Model &model) { return model.f(); }"""
+
+
+@pytest.mark.parametrize(
+    ("body", "call", "given", "expected"),
+    [
+        ("return config.rows * scale;", "Model::f(obj())", {"config.rows": "a", "scale": "b"}, 21),
+        ("return Rows() + this->config.rows;", "Model::f(obj())", {"config.rows": "a"}, 14),
+        ("config.rows += 1; return Rows();", "Model::f(obj())", {"config.rows": "a"}, 8),
+        ("Config &same = config; same.rows *= 2; return Rows();", "Model::f(obj())", {"config.rows": "a"}, 14),
+        ("return Rows() * scale;", "Outer(_)", {"model.config.rows": "a", "model.scale": "b"}, 21),
+        ("return Rows() * scale;", "Model(obj(), b).f()", {"config.rows": "a"}, 21),
+    ],
+)
+def test_a_key_leads_through_a_reference_member(value, body, call, given, expected):
+    assert value(WITH_REFERENCES % body, call, given=given) == expected
+
+
+def test_the_rest_of_what_a_reference_member_names_stays_unknown(read):
+    source = WITH_REFERENCES % "return config.rows * config.columns;"
+    assert read(source, "Model::f(obj())", given={"config.rows": "a"}).unread["x"].key == "config.columns"

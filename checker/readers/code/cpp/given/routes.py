@@ -14,12 +14,14 @@ from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.given.keys import is_call
 from checker.readers.code.cpp.machine import Activation, Machine
 from checker.readers.code.cpp.names.lookup import resolve
+from checker.readers.code.cpp.names.written_types import entity_type
 from checker.readers.code.cpp.running.access import dereference
 from checker.readers.code.cpp.running.dispatch import call_functions
 from checker.readers.code.cpp.running.names import as_object, member_value
 from checker.readers.code.cpp.running.scalars import fixed_value
+from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.types import Array, Class, PointerTo, UnknownType
+from checker.readers.code.cpp.types import Array, Class, PointerTo, ReferenceTo, UnknownType
 from checker.readers.code.cpp.values import Overloads, Place, Pointer, Storage, type_of
 from checker.readers.code.values import Opaque, Value, options
 from checker.terms.expr import literal
@@ -32,6 +34,15 @@ def stand_in(value: Value, is_last: bool) -> Place:
     storage.is_stand_in = True
     storage.stands_for = None if is_last else value
     return Place(storage, (), type_of(value))
+
+
+def is_reference(m: Machine, field: Entity) -> bool:
+    return isinstance(entity_type(m, field), ReferenceTo)
+
+
+def behind_reference(owner: Place, field: Entity, lost: Opaque, is_last: bool) -> Place:
+    """The stand-in for what an unknown reference member names. Such a member is stored as a pointer."""
+    return owner.storage.stand_ins.setdefault((*owner.path, field, 0), stand_in(lost, is_last))
 
 
 def follow(m: Machine, root: Place, steps: Sequence[Node | int], site: Node) -> list[Place] | None:
@@ -64,8 +75,12 @@ def _step(m: Machine, owner: Place, step: Node | int, site: Node, is_last: bool)
     places = [option for option in found if isinstance(option, Place)]
     holder = owner if isinstance(step, int) else as_object(m, owner, site)
     if isinstance(holder, Place) and (lost := next((it for it in found if isinstance(it, Opaque)), None)):
-        path = (*holder.path, step if isinstance(step, int) else last_word(step))
-        places.append(holder.storage.stand_ins.setdefault(path, stand_in(lost, is_last)))
+        field = resolve(m, step, holder.type) if isinstance(step, Node) and isinstance(holder.type, Class) else None
+        if isinstance(field, Entity) and is_reference(m, field):
+            places.append(behind_reference(holder, field, lost, is_last))
+        else:
+            path = (*holder.path, step if isinstance(step, int) else last_word(step))
+            places.append(holder.storage.stand_ins.setdefault(path, stand_in(lost, is_last)))
     return [replace(place, origin=None) for place in places]
 
 

@@ -23,7 +23,7 @@ from checker.design.declarations import GivenNone
 from checker.readers.code.cpp.declarators import last_word
 from checker.readers.code.cpp.given.called import CalledFunction, is_declared_as_variable, outer_locals
 from checker.readers.code.cpp.given.keys import GivenKey, Route
-from checker.readers.code.cpp.given.routes import follow, stand_in
+from checker.readers.code.cpp.given.routes import behind_reference, follow, is_reference, stand_in
 from checker.readers.code.cpp.machine import Activation, Machine
 from checker.readers.code.cpp.names.lookup import member, resolve, visible
 from checker.readers.code.cpp.running.access import field_of
@@ -213,7 +213,10 @@ class GivenStorage:
         found = member(self._m, owner, key.route.word) if isinstance(owner, Class) else None
         if this is None or not isinstance(found, list) or found[0].kind is not DeclarationKind.FIELD:
             return None
-        return field_of(self._m, this, found[0], key.route.root)
+        part = field_of(self._m, this, found[0], key.route.root)
+        if isinstance(part, Opaque) and isinstance(this, Place) and is_reference(self._m, found[0]):
+            return behind_reference(this, found[0], part, is_last=not key.route.steps)
+        return part
 
     def _apply(self, key: StorageKey, root: Value, moment: Moment) -> Value:
         """Gives what the key's first name stands for from now on."""

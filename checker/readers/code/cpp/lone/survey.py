@@ -32,14 +32,13 @@ _TESTS = {"if": "test", "while": "test", "switch": "test", "for": "loop"}
 
 
 class Describer:
-    def __init__(
-        self, overloads: Sequence[FunctionBody], definitions: Definitions, guess: Callable[[Type], Guess | None]
-    ) -> None:
-        unit = definitions.unit
+    def __init__(self, function: FunctionBody, definitions: Definitions, guess: Callable[[Type], Guess | None]) -> None:
+        unit, overloads = definitions.unit, definitions.named(function.name)
+        own = next((it for it in overloads if it.entity.node.at == function.entity.node.at), overloads[0])
         self.formulas = Formulas(overloads, unit.words)
         self._m = LoneInterpreter(reader_of_nothing(unit.path), unit, definitions.others, self.formulas)
         self._described: dict[Node, Excerpt] = {}
-        self._first, self._guess = overloads[0], guess
+        self._own, self._guess = own, guess
         self._texts: dict[tuple[str, ...], str] = {}
         nodes = [it for _, body in self.formulas.bodies for it in nodes_in(body)]
         reports = {part for it in nodes if _only_reports(it) for part in nodes_in(it)}
@@ -49,9 +48,10 @@ class Describer:
         }
         self._writes = [write for it in nodes if (write := _write(it))]
 
-    def excerpts(self) -> list[Excerpt]:
+    def excerpts(self, *, of_all_overloads: bool) -> list[Excerpt]:
         # A macro may use its argument several times.
-        written = {_as_written(it): it for it in reversed(self.formulas.all) if not self._is_idle(it)}
+        wanted = [it for it in self.formulas.all if of_all_overloads or it.sight.function is self._own]
+        written = {_as_written(it): it for it in reversed(wanted) if not self._is_idle(it)}
         for formula in reversed(written.values()):
             if excerpt := self._excerpt(formula):
                 self._described[formula.node] = excerpt
@@ -61,7 +61,7 @@ class Describer:
         """From the declared type of what the function spells so, if that is a number."""
         m, wanted = self._m, "".join(key.split())
         for node, sight in self.formulas.reads:
-            if sight.function is self._first and "".join(spelling(node.tokens)) == wanted:
+            if sight.function is self._own and "".join(spelling(node.tokens)) == wanted:
                 with suppress(*_UNREADABLE), m.at(node, sight):
                     type_ = referred(m.static_type(node))
                     return self._guess(type_) if isinstance(type_, Numeric) else None
@@ -90,7 +90,7 @@ class Describer:
         spans = (it.around(it["operator"]) for it in formula.operations)
         target = formula.statement.named[0].get("left") if formula.is_whole and formula.statement.named else None
         label = target.joined if target and target.joined.startswith(f"{formula.label}[") else formula.label
-        word = name_for(self._first.entity.word) if label == RESULT else _TESTS.get(label) or name_of_target(label)
+        word = name_for(self._own.entity.word) if label == RESULT else _TESTS.get(label) or name_of_target(label)
         return Excerpt(
             word if formula.is_whole else f"{word}_{'index' if formula.is_index else 'part'}",
             self.formulas.source(formula),
@@ -125,7 +125,7 @@ class Describer:
         words = {it.text for it in node.tokens}
         writes = sum(word in words and line < node.at.line for word, line in self._writes)
         identity = text, function, node if is_call(text) else writes
-        is_as_on_entry = not writes and not is_call(text) and function is self._first
+        is_as_on_entry = not writes and not is_call(text) and function is self._own
         return Operand(key, text, identity, is_as_on_entry, part.is_test, assigned, self._guess(type_))
 
     def _text(self, tokens: Sequence[SourceToken]) -> str:
