@@ -108,7 +108,7 @@ def _wraps(it: _Sum) -> bool:
 
 
 def _has_other_convention(it: _Sum) -> bool:
-    """Whether it may assume another base of `log`, degrees, other ties in `round`, or another negative remainder."""
+    """Whether it may assume another base of `log` or its ceiling, degrees, or other rules for ties and remainders."""
     if it.has(Op.SIN, Op.COS) or (it.has(Op.MOD, Op.FLOOR_DIV) and it.has(Op.NEG)):
         return True
 
@@ -120,7 +120,12 @@ def _has_other_convention(it: _Sum) -> bool:
 
         return rewrite(it.left, finish=changed)
 
-    return it.has(Op.LOG, Op.ROUND) and any(same_value(variant(base), it.right, it.rough) for base in (2, 10))
+    def in_whole_steps(expr: Expr) -> Expr:
+        return rewrite(expr, finish=lambda node, copy: apply(Op.CEIL, copy) if node.op in (Op.LOG, Op.LOG2) else copy)
+
+    if not it.has(Op.LOG, Op.LOG2, Op.ROUND):
+        return False
+    return any(same_value(left, it.right, it.rough) for left in (variant(2), variant(10), in_whole_steps(variant(2))))
 
 
 def _rests_on_rounded_figures(it: _Sum) -> bool:

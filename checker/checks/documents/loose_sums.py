@@ -11,6 +11,7 @@ from checker.terms.walk import postorder
 
 _PRECEDENCE = {Op.ADD: 1, Op.SUB: 1, Op.MUL: 2, Op.DIV: 2}
 _MAX_OPERANDS = 8
+_REMARK = re.compile(r" \([A-Za-z]{2}[^()+*×]*\)")  # brackets that hold words, and group nothing
 
 
 def with_brackets(term: Operand) -> Iterator[Expr]:
@@ -19,7 +20,7 @@ def with_brackets(term: Operand) -> Iterator[Expr]:
         return
     operands, signs = _row(term.expr)
     groups = sum(node.op in _PRECEDENCE for node in operands)
-    has_own = len(re.findall(r"[(（\[]|\\[dt]?frac", term.text)) > groups
+    has_own = len(re.findall(r"[(（\[]|\\[dt]?frac", _REMARK.sub("", term.text))) > groups
     if has_own or not 2 < len(operands) <= _MAX_OPERANDS:
         return
     variants = [_from_left(operands, signs)]

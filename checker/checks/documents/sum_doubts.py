@@ -20,6 +20,7 @@ from checker.checks.documents.numbers import (
 from checker.checks.documents.sum_evidence import is_near
 from checker.notation.numerals import last_place
 from checker.notation.units import NUMBER, binary_twin
+from checker.readers.prose.arithmetic.labels import are_alike, seconds_in
 from checker.terms.expr import Expr, Op, literal
 from checker.terms.walk import postorder, rewrite
 
@@ -29,6 +30,9 @@ _STEP = Fraction(1025, 1000)
 _SLIGHT = Fraction(1001, 1000)
 _FINE = Fraction(1, 1000)  # a decimal with fewer places may well be exact
 _MAX_ROUNDED = 8
+_MANY, _MANY_STEPS = 20, 200
+_UNSAID_COUNTS = (10**4, 10**5, 10**6)  # no slip of a prefix gives these
+_UNSAID_SPANS = (7, 12, 30, 365)
 _COPIES = re.compile("(?i)replica|backup|standby|follower|个?(?:副本|备份|从库)")
 _FLOAT = 2**24
 _DOUBLE = 1 + Fraction(1, 2**51)
@@ -40,7 +44,7 @@ def doubt_of_sum(it: LabelledSum) -> str:
     """Why the sum may be right although it does not hold, or "" if nothing suggests that."""
     if size := _element_size(it):
         return f"is right only if each element takes {size} bytes"
-    if _is_round_estimate(it) or _is_rough_figure(it) or (it.rough and 1 < _off_by(it) < _ROUND):
+    if _is_round_estimate(it) or _is_rough_figure(it) or _is_loosely_rounded(it):
         return "is right only as a round estimate"
     if it.label and has_open_division(it.left) and math.ceil(exact_value(it.left) or 0) == exact_value(it.right):
         return "is right only if it is rounded up"
@@ -58,10 +62,14 @@ def doubt_of_sum(it: LabelledSum) -> str:
         return "is right only if its result counts in steps of 1024"
     if _counts_original(it):
         return "is right only if the original is counted beside its copies"
+    if _adds_one(it):
+        return "is right only with one more that it does not mention"
     if is_near(it):
         return ""
-    if any(it.labels) and units_in(it.right) and it.fits(10**6):
-        return "is right only with a factor of a million that it does not give"
+    if any(it.labels) and units_in(it.right) and any(map(it.fits, _UNSAID_COUNTS)):
+        return "is right only with a large factor that it does not give"
+    if any(map(seconds_in, it.labels)) and it.left.op is Op.MUL and any(map(it.fits, _UNSAID_SPANS)):
+        return "is right only if one of its amounts is that of a shorter time"
     if _lacks_unit(it):
         return "is right only with a unit that it does not give"
     if _has_labels_for_units(it):
@@ -112,6 +120,27 @@ def _is_scaled_already(it: LabelledSum) -> bool:
     if is_percentage(it.left) and not is_percentage(it.right):
         return it.fits(100)
     return bool(units_in(it.right)) and same_value(it.left, without_units(it.right), it.rough)
+
+
+def _is_loosely_rounded(it: LabelledSum) -> bool:
+    """As in `41 × 17 ≈ 645`, `1/61 + 1/62 = 0.0326` and `144M × 2.25 KB = 300 GB`."""
+    number, off_by = written_number(it.right), _off_by(it)
+    if not (number and 1 < off_by < _ROUND) or it.rough:
+        return it.rough and 1 < off_by < _ROUND
+    is_converted = bool(units_in(it.left) and set(units_in(it.right)) - set(units_in(it.left)))
+    if is_converted and re.fullmatch("[1-9]00+", number.spelling or ""):
+        return True
+    steps = number.data / Fraction(last_place(number.spelling or "1"))
+    true_steps = steps * Fraction(exact_value(it.left) or 0) / Fraction(exact_value(it.right) or 1)
+    is_one_quotient = it.left.op is Op.DIV and all(map(written_number, it.left.args))
+    return not is_one_quotient and steps > _MANY_STEPS and true_steps.denominator > 1 and abs(true_steps - steps) < 2
+
+
+def _adds_one(it: LabelledSum) -> bool:
+    """As in `100 posts × 1 lookup = 101 queries`, whose result counts a new thing."""
+    is_new = bool(it.label) and any(it.labels) and not any(are_alike(it.label, word) for word in it.labels)
+    value, written = (exact_value(side) or 0 for side in (it.left, it.right))
+    return is_new and it.left.op is Op.MUL and value >= _MANY and abs(value - written) == 1
 
 
 def _counts_original(it: LabelledSum) -> bool:

@@ -48,14 +48,14 @@ def is_close(it: LabelledSum) -> bool:
 
 
 def _points_for_kinds(it: LabelledSum) -> int:
-    """3 if the sides plainly measure one thing, 2 if they seem to, 1 if they may, and else 0."""
+    """3 if the sides plainly measure one thing, 2 if they seem to, 1 if they may, and else 0 or less."""
     ours, theirs = dimension_of(it.left), dimension_of(it.right)
     is_result = bool(written_number(it.right))
     steps = {node.op for node in postorder(it.left) if len(node.args) == 2}
     only_adds = steps <= {Op.ADD, Op.SUB}
     if written_number(it.left):
         # The figure may only end a phrase, or be a measurement beside an estimate.
-        return 2 if is_result else int(not it.rough)
+        return 2 if is_result else -1 if it.rough else 1
     if ours != theirs:
         if ours and theirs and NUMBER not in (ours, theirs):
             return int(ours._replace(seconds=0) == theirs._replace(seconds=0) != NUMBER)

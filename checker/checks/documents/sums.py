@@ -86,7 +86,7 @@ def _weighed(wrong: Judgement, statement: Statement, count: int, neighbours: Nei
         reason = "does not hold, but its first side may only say what is then worked out"
     elif any(statement.labels) and any(_agree(it, wrong.written or right.expr, rough) for it in last_terms(left)):
         reason = "is right only if its result is that of its last terms"
-    elif any(_agree(it, value, rough) for it in with_brackets(left) for value in numeric_readings(right)):
+    elif _lacks_brackets(left, right, rough) or _lacks_brackets(right, left, rough):
         reason = "is right only with brackets that it does not have"
     else:
         assert wrong.target and wrong.written
@@ -96,6 +96,10 @@ def _weighed(wrong: Judgement, statement: Statement, count: int, neighbours: Nei
         if not reason and (is_part or not is_calculation(found, neighbours, is_terse=statement.is_terse)):
             reason = NO_CALCULATION
     return replace(wrong, fault=FaultKind.LOOSE_SUM, reason=reason) if reason else wrong
+
+
+def _lacks_brackets(side: Operand, other: Operand, rough: bool) -> bool:
+    return any(_agree(it, value, rough) for it in with_brackets(side) for value in numeric_readings(other))
 
 
 def _names_next_step(statement: Statement) -> bool:

@@ -67,7 +67,8 @@ class Calculation(NamedTuple):
         written, value = abs(result.number), abs(self.value or 0) / scale
         ends = [abs(it) / scale for it in self._extremes(is_rounded=False)]
         width = max(result.step, 2 * abs(value - written), max(ends, default=0) - min(ends, default=0))
-        return max(1, written / width, _ODDS_IF_EXACT * isclose(value, written))
+        is_exact = isclose(value, written) and written not in (0, 1)
+        return max(1, written / width, _ODDS_IF_EXACT * is_exact)
 
     def is_near(self, result: Figure, share: float) -> bool:
         """Whether the result is the value rounded, or is off by no more than this share."""

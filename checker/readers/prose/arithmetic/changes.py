@@ -68,6 +68,7 @@ _TUNED = regex(
 _PRODUCT = regex(r"(?:\b[A-Z][A-Za-z]*[A-Z][A-Za-z]*|(?i:python|torch|go|rust|java|node|gcc|clang|linux)) ?$")
 _LAYOUT = regex(f"[ {OPEN}{CLOSE}{EDGE}]{{2,}}|[{OPEN}{CLOSE}{EDGE}]")
 _RANGE_SIGNS = ("-", "–", "~", "～")
+_CLOSE = 0.25  # a way of measuring that comes so close is the one that was meant
 _MAX_GAP = 60  # characters
 
 
@@ -163,7 +164,8 @@ def _stated(old: Figure, new: Figure, change: _Change, before: str, *, is_ordere
     fitting = (it for it in ways if it.explains(figure) or it.in_binary().explains(figure.in_binary()))
     likely = min(fitting, key=lambda it: abs(abs(it.value or 0) - abs(figure.value)), default=None)
     caveat = ROUNDED_FIGURES if likely else _doubt(old, new, change, before)
-    doubt = min(ways, key=lambda it: bool(it.doubt(figure))).doubt(figure)
+    close = [it for it in ways if it.is_near(figure, _CLOSE)]
+    doubt = min(it.doubt(figure) for it in ways) or max((it.doubt(figure) for it in close), default="")
     if figure.sign and is_ordered and (figure.sign == "+") != (new.value > old.value) and figure.mark != "x":
         # A shorter time is often written as a gain, and a bare figure may be one.
         is_time = old.unit.dimension == SECONDS if old.unit else not (old.mark or new.label or has_risen)
@@ -249,6 +251,8 @@ def _doubt(old: Figure, new: Figure, change: _Change, before: str) -> str:
     factor = max(old.value / new.value, new.value / old.value)
     if figure.mark == "x" and re.fullmatch("[1-9]0+", figure.digits) and isclose(factor, figure.number, rel_tol=0.15):
         return "it may be a round estimate"
+    if figure.mark == "x" and re.fullmatch("100+", figure.digits) and 1 < factor / figure.number < 2:
+        return "it may give only an order of magnitude"
     changed = abs(new.value / old.value - 1) * 100
     reach = 1.5 if figure.sign else 5  # percentage points
     if figure.mark == "%" and figure.number % 10 == 0 and 0.5 < changed - abs(figure.number) < reach:

@@ -319,7 +319,7 @@ class _Column:
                 cell.mark == "x" or (is_bare and first.unit != second.unit) or not (is_bare or cell.kind == first.kind)
             ):
                 return None
-        elif cell.kind[1] or (rule.factor != 1 and cell.mark):
+        elif cell.kind[1] or (rule.factor != 1 and (cell.mark or (cell.label and cell.label == first.label))):
             return None
         # A factor is a ratio, but 提升 2 倍 and `+2x` may be a rise.
         if cell.mark == "x" and rule.formula is not RATIO and not (cell.sign or "倍" in cell.text):

@@ -20,7 +20,7 @@ FIGURE = regex(
     r"(?<![A-Za-z\d_.^])(?P<rough>[~≈∼约] ?)?(?P<sign>[-+−–](?=\d)|[↑↓▲▼] ?)?(?P<times>[x×](?=\d))?"
     r"(?P<digits>(?:\d{1,3}(?:[,_]\d{3}){1,6}(?!\d)|\d{1,20})(?:\.\d{1,20})?(?:[eE][-+]?\d\d?(?!\d))?)(?!\.?\d)"
     rf"(?: ?(?P<mark>%|[xX](?![A-Za-z\d])|×(?! ?\d)|倍|\\times|times\b)"
-    rf"| ?(?P<multiple>[kKMGT](?![A-Za-z\d]|/(?![a-z]{{2}}))|{'|'.join(SCALES)})"
+    rf"| ?(?P<multiple>[kKMGT](?![A-Za-z\d]|/(?![a-z]{{2}}|(?<=[kKM]/)s\b))|{'|'.join(SCALES)})"
     r"| ?(?P<unit>[A-Za-zμµ]+(?:/[A-Za-z]+)?(?![A-Za-z\d])|[毫微纳]?秒|分钟|小时|字节))?"
 )
 _SCALED_RATE = regex(r"[kKMGT](?:elem|op|tok|token|row|key|item|pixel|msg|req|sample)s?/s")
@@ -105,8 +105,8 @@ class Figure:
 
     def in_binary(self) -> Figure:
         """With `MiB` for `MB`, and 1024 for `K`."""
-        if self.unit and self.unit.spelling in ("k", "K"):
-            return replace(self, unit=replace(self.unit, scale=Fraction(1024)))
+        if self.unit and self.unit.spelling in ("k", "K", "M"):
+            return replace(self, unit=replace(self.unit, scale=Fraction(1024) ** (1 + (self.unit.spelling == "M"))))
         return replace(self, unit=binary_twin(self.unit) or self.unit) if self.unit else self
 
 

@@ -196,6 +196,8 @@ class _Total:
             return "its rows may be stages, of which it repeats the last"
         if self._has_repeats and cell.number > sum(values):
             return "its parts may be counted several times"
+        if self._is_list(self._grid.titles[place]) and any(isclose(sum(values) - it, cell.number) for it in values):
+            return "one of its rows may be a fact, and no part"
         if self._may_overlap and max(values) <= cell.number < sum(values):
             return "its parts may overlap"
         last_rows = accumulate(reversed(values[1:]))

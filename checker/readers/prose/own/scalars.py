@@ -54,6 +54,8 @@ def is_scalar(stream: TokenStream, run: Run) -> bool:
     # Even where `M` is a name, `N = 1M` may be a million.
     if re.fullmatch(r"[\d.]+[kKMGTB]", stream.source(run.start, run.end)) and run.tokens[-1].kind in NAMES:
         return False
+    if re.search(r"(?<![\w.])1[KMGB]\b", stream.source(run.start, run.end)) and stream.names.named_in(run.tokens):
+        return False
     # In `r-x = 5`, the dash may be a part of a word.
     if re.fullmatch(r"[a-z]*(?:-[a-z]*)+", stream.source(run.start, run.end)) and stream[run.end].spells("="):
         return False

@@ -21,6 +21,7 @@ _RANGE = regex(r"(?<![\d.])(\d+)[-–](\d+) ?[A-Za-z%]")
 _ADDS_TO_LINE = regex(r"(?:^|\n) {4,}\+ $")
 _WIDTH = regex(r"^[\d.]+ x\d+$")  # as in `PCIe 5.0 x16`
 _ADDS_IN_WORDS = regex(r"(?i)(?:^\W*then|\bplus|另加|再加上?|加上) ?$", re.MULTILINE)
+_REMARK = regex(r"\(\d[\d.,]* ?[A-Za-z]+ each\)")
 _RANKS = regex(r"(?i)(?:\btop|\bfirst|\blast|前) ?$")
 
 
@@ -42,6 +43,8 @@ def _is_tail(stream: TokenStream, start: int, end: int, follows_figure: bool) ->
     """Whether it is a remark on a figure, a factor of a letter, or terms that add to earlier ones."""
     previous, is_bracket = stream[start - 1], stream.partners.get(start) == end - 1
     if follows_figure and (is_bracket or _RANKS.search(stream.before(start))):
+        return True
+    if previous.kind is TokenKind.WORD and _REMARK.match(stream.source(start, end)) and not stream.is_cut(start):
         return True
     if is_bracket and re.fullmatch("[A-Za-z]", previous.text) and not stream.is_cut(start):
         return True
