@@ -77,7 +77,7 @@ def checked_sheet(summary: Summary, context: RunContext) -> Checked:
     conditions = [restate(each.condition) for each in assumptions]
     names = choose_names(summary, values, conditions, allowed, partial(_function_at, context))
     reasons: dict[str, str] = {}
-    # A rule about a value that floats round is slow to decide, so it waits until the value's formula has passed.
+    # A rule about a value that floats round is slow to decide, so it waits until the value's formula is proved.
     rounded = _rounded(summary.reading)
     untried = rounded & values.keys()
     while True:
@@ -88,12 +88,13 @@ def checked_sheet(summary: Summary, context: RunContext) -> Checked:
         for name, value in values.items():
             writer.define(name, value)
         if not untried:
-            _add_rules(sheet, context, rounded - values.keys())
+            _add_rules(sheet, context, rounded)
         report = check_design(sheet.design(context), context)
         faulty = {finding.subject for finding in report.findings if finding.severity is Severity.ERROR}
         faulty |= {check.subject for check in report.checks if check.verdict not in ("proved", "tested")}
         if faulty.isdisjoint(values) and not untried:
             return Checked(sheet, _without_unproved_rules(sheet, report, context))
+        rounded -= untried - {check.subject for check in report.checks if check.verdict != "proved"} - faulty
         untried = set()
         values = {name: value for name, value in values.items() if name not in faulty}
         for finding in (it for it in report.findings if it.subject in faulty and it.kind is Kind.ROUNDING):

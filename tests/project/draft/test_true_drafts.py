@@ -263,3 +263,7 @@ def test_an_axis_is_named_after_its_array(drafted):
 def test_a_random_number_is_a_share(drafted):
     _, rules = drafted("import random\ndef f(n):\n  return n / (1 - random.random())")
     assert rules["inputs"]["random"] == {"range": "0..1", "type": "real"}
+
+
+def test_a_result_that_rounding_provably_leaves_alone_gets_rules(drafted):
+    assert "f-rises-with-n" in drafted("def f(n):\n  return int(n / 3)")[1]["rules"]
