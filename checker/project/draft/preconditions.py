@@ -5,7 +5,7 @@ from typing import NamedTuple
 from checker.design.claims import Reading
 from checker.prover.portfolio import is_proved
 from checker.terms.branches import reach
-from checker.terms.expr import Expr, Op, all_of, any_of, apply, negate
+from checker.terms.expr import Expr, Op, Width, all_of, any_of, apply, negate
 from checker.terms.loop import free_states, has_loops
 from checker.terms.walk import operands, postorder, unwrapped
 
@@ -45,11 +45,17 @@ def _against_overflow(reading: Reading) -> list[Precondition]:
     reached = reach(nodes) if wraps else {}
     return [
         Precondition(
-            any_of(opposite(reached[wrap]), fits), f"or {wrap.data} overflows (line {wrap.at and wrap.at.line})"
+            any_of(opposite(reached[wrap]), fits), f"or {_overflow(wrap.data)} (line {wrap.at and wrap.at.line})"
         )
         for wrap in wraps
         for fits in (apply(Op.GE, wrap.args[0], wrap.data.low), apply(Op.LE, wrap.args[0], wrap.data.high))
     ]
+
+
+def _overflow(width: Width) -> str:
+    """A bit-field and the count of a shift have no type of their own."""
+    has_a_name = width.bits in (8, 16, 32, 64, 128)
+    return f"{width} overflows" if has_a_name else f"a value leaves the range {width.low} to {width.high}"
 
 
 def opposite(condition: Expr, depth: int = 8) -> Expr:

@@ -170,3 +170,8 @@ def test_a_later_overload_that_is_drafted_with_its_file_has_only_its_own_formula
     assert project.write({"m.cpp": source}).run("init", "m.cpp").status == 0
     drafts = [it.read_text("utf-8") for it in (project.root / "rules").iterdir()]
     assert sorted("n * 2\n" in it for it in drafts) == [False, True]
+
+
+def test_the_count_of_a_shift_is_given_no_type(drafted):
+    said, _ = drafted("long f(long n, int bits) { return n >> bits; }")
+    assert "`bits <= 63` is assumed, or a value leaves the range 0 to 63" in said
