@@ -6,6 +6,24 @@ import pytest
 
 TIMED = "import logging\nimport time\ndef f(n, o):\n"
 CASES = {
+    "a class's value that a call may replace": (
+        "import lib\nclass S:\n p = None\ndef f(n):\n v = S()\n lib.fill(v)\n return 0 if v.p is None else n * «2¦3»\n",
+        "unknown",
+    ),
+    "a list that an object kept": (
+        "def f(n, e):\n v = [0]\n e.bind(v)\n v[0] = n * «2¦3»\n return e.run() * 2\n",
+        "unknown",
+    ),
+    "a callback that an object kept": (
+        "def f(n, e):\n hit = False\n def g():\n  nonlocal hit\n  hit = True\n"
+        " e.on(g)\n hit = False\n e.run()\n return n * «2¦3» if hit else 0\n",
+        "unknown",
+    ),
+    "a call that leaves a with block": (
+        "def f(n, e):\n with e.scope():\n  e.a()\n« ¦» k = e.b()\n return k * n\n",
+        "unknown",
+    ),
+    "a float for an integer": ("import lib\ndef f(n): return lib.g(n * «2¦2.0») * 2\n", "unknown"),
     "a time in another unit": (TIMED + " a = time.time()\n o.run()\n return (time.time() - a)«¦ * 1000»\n", "refuted"),
     "a step that is timed for the log": (
         TIMED + " «¦t = time.time()»\n a = time.time()\n o.run()\n"

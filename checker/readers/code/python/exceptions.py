@@ -139,7 +139,7 @@ def execute_with(py: Machine, items: Sequence[ast.withitem], body: Sequence[ast.
                 why, hint=f"The 0 leaves `{why.given}` out, which is right if it swallows none.", leave_out=why.given
             )
             block = partial(guarded, py, block, lambda it: py.propagate(it, py.run.unknowns.new(why)))
-        return finally_do(py, block, lambda: py.escape([manager], unread.why))
+        return finally_do(py, block, lambda: (py.escape([manager], unread.why), py.on_symbols("exit", manager)))
 
     manager = py.evaluate(item.context_expr)
     with py.inside(py.frame, item.context_expr):

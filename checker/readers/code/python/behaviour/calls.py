@@ -18,7 +18,7 @@ from checker.readers.code.python.behaviour.lasting import is_changed_state
 from checker.readers.code.python.behaviour.machine import SymbolicMachine, key_text
 from checker.readers.code.python.behaviour.objects import as_object, attribute
 from checker.readers.code.python.behaviour.outputs import FORMAT, leaves
-from checker.readers.code.python.behaviour.parts import each_symbol, hand_over, may_raise, read_part
+from checker.readers.code.python.behaviour.parts import each_symbol, hand_over, kept_by, lend, may_raise, read_part
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.library import numeric
 from checker.readers.code.python.outer_writes import CHANGING
@@ -160,7 +160,13 @@ def unread_call(
     flat = joined(f"{name}({{}}; {', '.join(keywords)})", map(py.flatten, handed))
     roots = [root for it in flat.operands for root in run.root_of(it) if _is_object(py, it)]
     roots += [] if receivers else [name.partition(".")[0]]
+    # An equal float is not the same to the callee as an integer.
+    floats = (place for place, it in enumerate(given) if isinstance(it, PyNumber) and it.types == FLOAT)
+    flat = flat._replace(shape=flat.shape + "".join(f" float {it}" for it in floats))
+    if kept := kept_by(py, receivers):  # This event makes a proof rest on them, and costs no witness.
+        run.unread_call(joined("kept {}", map(py.flatten, kept)), py.label, py.at, roots, is_discarded=True)
     made = run.unread_call(flat, py.label, py.at, roots, is_discarded=is_discarded)
+    lend(py, given, [*receivers, py.symbolic(made.node)])
     made.is_clock = name in CLOCKS
     made.is_query = not (given or made.is_clock or is_discarded) and name.lstrip(".") not in py.request.changed
     made.is_setting = _is_getter(py, name, given) and not is_discarded
@@ -179,8 +185,8 @@ def unread_call(
                 NOTHING if text_of(value) else value,
             )
     if py.request.loops is not Loops.UNROLLED:
-        hand_over(py, handed, made.node)
-    if callbacks := [it for it in given if isinstance(it, Function) and declares_outer(it.node)]:
+        hand_over(py, [*handed, *kept], made.node)
+    if callbacks := [it for it in (*given, *kept) if isinstance(it, Function) and declares_outer(it.node)]:
         py.escape(callbacks, py.why())
     may_raise(py, made.node)
     return py.symbolic(made.node)

@@ -68,6 +68,7 @@ class SymbolicMachine(Interpreter):
         self.decorators: dict[Value, list[str]] = {}  # those of each function that cannot be read
         self.declared: set[Expr] = set()  # the attributes whose declarations were looked up
         self.receivers: set[Expr] = set()  # the symbols whose unread methods were called
+        self.kept: dict[Symbol, dict[Value, None]] = {}  # what each object's unread methods or maker were handed
         self.sequences: set[Expr] = set()  # the symbols that are declared to be lists or tuples
         self.holding_floats: set[Expr] = set()  # and those declared as `list[float]` or the like
         self.libraries: set[str] = set()

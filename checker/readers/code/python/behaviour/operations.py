@@ -64,6 +64,11 @@ def operation(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Valu
         return None
     if name == "item":
         return item(py, *operands)
+    if name == "exit":  # A call inside the block is not the same as one after it.
+        made = [it for one in py.flatten(operands[0]).operands[:1] for it in py.run.symbols_in(one)]
+        if roots := [root for it in made if it.origin is SymbolKind.CALL for root in it.roots]:
+            py.run.unread_call(Flat("exit", (made[0].node,)), py.label, py.at, roots, is_discarded=True)
+        return None
     is_in_place = isinstance(py.node, ast.AugAssign) and isinstance(operands[-1], (List, Dict, Set))
     if is_in_place and isinstance(operands[0], Symbolic):
         # `items += [x]` changes the list for all who hold it.

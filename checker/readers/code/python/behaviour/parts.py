@@ -5,14 +5,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
 from checker.readers.code.behaviour.symbols import RAISES, Flat, Symbol, Symbolic, SymbolKind
 from checker.readers.code.executor import TICK
 from checker.readers.code.guards import UNREAD_RAISE
-from checker.readers.code.python.behaviour.class_attributes import note_default
+from checker.readers.code.python.behaviour.class_attributes import in_class, note_default
 from checker.readers.code.python.behaviour.declarations import declare, parse_text
 from checker.readers.code.python.behaviour.machine import SymbolicMachine
 from checker.readers.code.python.behaviour.new_fields import Evidence, evidence_of_field
@@ -28,11 +28,12 @@ from checker.readers.code.python.values import (
     PyNumber,
     Raised,
     Set,
+    Text,
 )
 from checker.readers.code.store import Cell
-from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value, choose
 from checker.terms.domain import BOOLEANS
-from checker.terms.expr import Expr, Op
+from checker.terms.expr import FALSE, Expr, Op
 from checker.terms.walk import unwrapped
 
 
@@ -126,6 +127,21 @@ def shared_with_copy(py: SymbolicMachine, part: Symbol) -> Expr | None:
     return original
 
 
+def lend(py: SymbolicMachine, values: Sequence[Value], keepers: Sequence[Value]) -> None:
+    """Note that the objects may keep the containers and functions that their unread code is handed."""
+    lent = [it for it in values if isinstance(it, (List, Set, Dict, Function))]
+    for symbol in _symbols(py, keepers) if lent else ():
+        py.kept.setdefault(symbol, {}).update(dict.fromkeys(lent))
+
+
+def kept_by(py: SymbolicMachine, keepers: Sequence[Value]) -> list[Value]:
+    return [it for symbol in _symbols(py, keepers) for it in py.kept.get(symbol, ())]
+
+
+def _symbols(py: SymbolicMachine, values: Sequence[Value]) -> list[Symbol]:
+    return [symbol for it in values if isinstance(it, Symbolic) for symbol in py.run.symbols_in(py.stable(it.expr))]
+
+
 def hand_over(py: SymbolicMachine, values: list[Value], call: Expr) -> None:
     """Give all that an unread call can reach the value that it leaves there."""
     run, pending, seen, written = py.run, list(values), set[Value](), set[Cell]()
@@ -137,6 +153,9 @@ def hand_over(py: SymbolicMachine, values: list[Value], call: Expr) -> None:
         flat, usual = Flat(f"left {count}", (call,)), getattr(value, "expr", None)
         if isinstance(value, PyNumber):
             return value.with_expr(run.view(flat, py.label, py.at, value.domain or BOOLEANS, usual=usual))
+        if value is NOTHING or isinstance(value, Text):
+            changes = run.view(Flat(f"changes {count}", (call,)), py.label, py.at, BOOLEANS, usual=FALSE)
+            return choose(changes, py.symbolic(run.view(flat, f"what {py.label} leaves", py.at)), value)
         is_replaced = isinstance(value, (Symbolic, Items))
         return py.symbolic(run.view(flat, f"what {py.label} leaves", py.at, usual=usual)) if is_replaced else value
 
@@ -151,6 +170,7 @@ def hand_over(py: SymbolicMachine, values: list[Value], call: Expr) -> None:
             if symbol.name not in run.numbers and symbol.name not in py.texts:
                 run.write(py.versions, symbol.name, PyNumber(call))
         if isinstance(value, (List, Set, Dict, Instance)) and not (isinstance(value, Instance) and value.cls.members):
+            _own_class_values(py, value)
             cells += [(value, key) for key in value.keys]
         pending += value.parts()
         for record, key in (it for it in cells if it not in written):
@@ -158,6 +178,16 @@ def hand_over(py: SymbolicMachine, values: list[Value], call: Expr) -> None:
             pending.append(held := run.read(record, key))
             if record.mutable and not (isinstance(held, Items) and key is not CONTENT):
                 run.write(record, key, run.each(held, left))
+
+
+def _own_class_values(py: SymbolicMachine, value: Value) -> None:
+    """Give an object that was made here its own cell for each plain value of its class, which a call may replace."""
+    if not isinstance(value, Instance) or value in py.objects:
+        return
+    for key in {key: None for cls in value.cls.known for key in cls.keys if isinstance(key, str) and key[:2] != "__"}:
+        held = in_class(py, value.cls, key)
+        if py.run.read(value, key) is UNSET and (held is NOTHING or isinstance(held, (PyNumber, Text))):
+            py.run.write(value, key, held)
 
 
 def stored_otherwise(py: SymbolicMachine) -> Opaque:
