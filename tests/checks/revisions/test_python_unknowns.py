@@ -6,6 +6,10 @@ import pytest
 
 TIMED = "import logging\nimport time\ndef f(n, o):\n"
 CASES = {
+    "another unread base": (
+        "import lib\nclass S(lib.«A¦B»):\n def f(self, n): return self.size() * n\n",
+        "unknown",
+    ),
     "a class's value that a call may replace": (
         "import lib\nclass S:\n p = None\ndef f(n):\n v = S()\n lib.fill(v)\n return 0 if v.p is None else n * «2¦3»\n",
         "unknown",

@@ -28,7 +28,7 @@ from checker.readers.code.python.demand import Needs, TooCostly
 from checker.readers.code.python.frames import Frame
 from checker.readers.code.python.iteration import collect
 from checker.readers.code.python.machine import Overspent
-from checker.readers.code.python.syntax import dotted_name
+from checker.readers.code.python.syntax import dotted_name, spelling
 from checker.readers.code.python.values import (
     CONTENT,
     Arguments,
@@ -51,7 +51,7 @@ from checker.readers.code.store import BORN, State
 from checker.readers.code.values import NOTHING, UNSET, Opaque, Record, Value, options
 from checker.terms.budgets import budget
 from checker.terms.domain import BOOLEANS
-from checker.terms.expr import TRUE, Expr, any_of
+from checker.terms.expr import TRUE, Expr, any_of, literal
 from checker.terms.location import Location
 from checker.terms.walk import written_inputs
 
@@ -122,7 +122,16 @@ class _Call:
                         why.at, "this code, which cannot be read, replaces no method of the classes that it gets"
                     )
             returned = self._outputs(Channel.RETURNED, "result", result, self._last_return())
-            return [*returned, *self._stored(py.entry_state), *self._defaults()]
+            return [*returned, *self._stored(py.entry_state), *self._defaults(), *self._unread_bases()]
+
+    def _unread_bases(self) -> Iterator[Effect]:
+        """An unread method may be another one if a base class is. They are compared as the types of defaults are."""
+        py = self._py
+        classes = (py.classes.get(it.name) for receiver in py.receivers for it in py.run.symbols_in(receiver))
+        for cls in sorted({it for own in classes if own for it in own.known}, key=lambda it: it.name):
+            if isinstance(cls.node, ast.ClassDef) and len(cls.known) < len(cls.mro):
+                bases = ", ".join(spelling(it).rpartition(".")[2] for it in cls.node.bases)
+                yield Effect(f"the base of `{cls.name}`[{bases}]", Channel.DEFAULT, literal(0), self.at)
 
     def _require_same_operators(self) -> None:
         """An input that is an operand is read as a number, so its class's special methods are not followed."""
