@@ -159,3 +159,10 @@ def test_a_mistake_that_leaves_one_side_no_result_is_a_change(edit, severity, di
 )
 def test_an_edit_that_may_be_equal_is_no_mismatch(text, diff):
     assert "mismatch" not in [it["kind"] for it in review(text, diff)["findings"]]
+
+
+def test_a_witness_has_no_more_items_than_were_read_beside_a_loop_of_one_side(diff):
+    text = "import lib\ndef f(xs):\n «pass¦for it in lib.peers(): lib.send(it)»\n t = 0\n"
+    text += " for x in xs: t += x * «2¦3»\n return t + 1000 * len(xs)\n"
+    (witness,) = (it["witness"] for it in review(text, diff)["findings"] if it["kind"] == "mismatch")
+    assert 1 <= witness["len(xs)"] <= 3

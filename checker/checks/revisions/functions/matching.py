@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from itertools import chain, pairwise
 
-from checker.checks.revisions.functions.domains import NEW, OLD, SymbolUsage, Usages
+from checker.checks.revisions.functions.domains import LENGTH, NEW, OLD, SymbolUsage, Usages
 from checker.checks.revisions.functions.elements import mark_elements
 from checker.prover.portfolio import prove, surely
 from checker.prover.search import Effort
@@ -221,7 +221,8 @@ class Matching:
             )
         )
         found = next((it for it in chain(plain, proved) if not is_ordered or self._is_next(it, symbol, reached)), None)
-        if found is None and self._aligns and symbol.origin is not SymbolKind.INPUT:
+        is_part = symbol.origin is not SymbolKind.CALL and symbol.head.startswith((".", "[", LENGTH))
+        if found is None and self._aligns and not (is_part or symbol.origin is SymbolKind.INPUT):
             found = self._aligned_with([it for it in candidates if it.sides == {1 - side}], operands, reached)
         if found is None:
             peers.append(found := self._new(side, symbol))
@@ -344,7 +345,7 @@ class Matching:
 def _expressions(behaviour: Behaviour) -> Iterable[Expr]:
     yield from (part for it in behaviour.outputs for part in (it.value, it.given, it.written))
     yield from (it.condition for it in behaviour.failures)
-    yield behaviour.unfinished
+    yield from chain(*behaviour.unfinished)
 
 
 def folded(node: Expr, copy: Expr) -> Expr:

@@ -15,6 +15,7 @@ from checker.checks.revisions.functions.domains import NEW
 from checker.checks.revisions.functions.view import PairView
 from checker.readers.code.behaviour.result import Channel, Effect
 from checker.readers.code.behaviour.symbols import RAISES
+from checker.terms.definedness import defined
 from checker.terms.domain import Domain, Point, Scalar
 from checker.terms.evaluate import Evaluator
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, apply, negate
@@ -55,7 +56,11 @@ class SmallInputs:
         results = [it.given for it in self._view.outputs[NEW] if it.channel is Channel.RETURNED]
         failures = [negate(any_of(*results))] if results and TRUE not in results else []  # as it returns None
         failures += [it.condition for side in self._view.failures for it in side]
-        failures += map(negate, self._view.matching.limits)
+        failures += [*map(negate, self._view.matching.limits), *self._view.going_on]
+        # Last, a sample is steered off the branches on which a result rests on what only one side has.
+        values = [it.value for side in self._view.outputs for it in side[:1] if it.channel is Channel.RETURNED]
+        known = (self._view.without_unknowns(it) for it in values if self._view.matching.unknown_in(it))
+        failures += [it for value in known if (it := negate(defined(value))) is not TRUE]
         reals = [name for name, it in self._domains.items() if it.is_real and 1 + _FRACTION in it]
         for place, pool in enumerate(_POOLS):
             point = {name: self._draw(name, pool) for name in self._domains}

@@ -21,9 +21,9 @@ from checker.readers.code.summaries.harness import NO_FILE
 from checker.terms.conditions import normal_form, plainly_equal
 from checker.terms.definedness import defined
 from checker.terms.domain import Point
-from checker.terms.expr import FALSE, Expr, Op, all_of, any_of, apply, guard, negate
+from checker.terms.expr import FALSE, TRUE, Expr, Op, all_of, any_of, apply, guard, negate
 from checker.terms.location import Location
-from checker.terms.walk import rewrite, written_inputs
+from checker.terms.walk import postorder, rewrite, written_inputs
 
 EXACT_IN_FLOATS = 2**53
 _GUARD = re.compile(r"assert|abort|exit|^throws|^ends|^raises$")
@@ -62,7 +62,6 @@ class PairView:
                 if it.condition is FALSE and it.reason.startswith("ends in")
             ]
         self.returns = [negate(any_of(*(it.condition for it in each))) for each in self.failures]
-        self.unfinished = any_of(*(matching.restated(side, sides[side].unfinished) for side in (OLD, NEW)))
         self._unknown: dict[Expr, Expr] = {}
         self._safe: dict[Expr, Expr] = {}
 
@@ -128,7 +127,25 @@ class PairView:
 
     @cached_property
     def finishing(self) -> Expr:
-        return all_of(self.matching.allowed, negate(self.known(self.unfinished, FALSE)))
+        return all_of(self.matching.allowed, negate(any_of(*self.going_on)))
+
+    @cached_property
+    def going_on(self) -> list[Expr]:
+        """A loop whose test is unknown is presumed to end. One that is known to go on must lie on no likely path."""
+        cases = (
+            [self.matching.restated(side, it) for it in case]
+            for side in (OLD, NEW)
+            for case in self._sides[side].unfinished
+        )
+        found = (all_of(self._possibly(path), self.known(test, FALSE)) for path, test in cases)
+        return [it for it in found if it is not FALSE]
+
+    def _possibly(self, path: Expr) -> Expr:
+        """The path without its tests of what is unknown."""
+        if not self.matching.unknown_in(path):
+            return path
+        tests = postorder(path, children=lambda it: it.args if it.op is Op.AND else ())
+        return all_of(*(self.known(it, TRUE) for it in tests if it.op is not Op.AND))
 
     @cached_property
     def both_return(self) -> Expr:

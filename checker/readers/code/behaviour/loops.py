@@ -156,8 +156,9 @@ class LoopReader:
                 self._pass(loop, broken, ended)
         finally:
             run.loop_depth -= 1
-        run.fork(negate(run.decide(loop.test())), lambda: run.leave(ended))
-        run.unfinished.append(run.path)
+        test = run.decide(loop.test())
+        run.unfinished.append((run.path, test))
+        run.fork(negate(test), lambda: run.leave(ended))
         raise PathEnded
 
     def _sketch(self, loop: Loop, broken: Label, ended: Label) -> None:
@@ -236,7 +237,7 @@ class LoopReader:
             symbol.label = part.label if part else _name_of(cell, run.read(*cell))
             if cell[0] is run.emitted and isinstance(cell[1], tuple):  # Many may have one value, as an index.
                 symbol.label = str(cell[1][1])
-        run.unfinished.append(run.path)
+        run.unfinished.append((TRUE, run.path))
         return True
 
     def _flatten(self, cell: Cell) -> Flat:

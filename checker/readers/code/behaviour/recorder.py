@@ -25,7 +25,7 @@ from checker.readers.code.values import UNSET, Opaque, Primitive, Record, Value,
 from checker.terms.budgets import budget
 from checker.terms.conditions import normal_form
 from checker.terms.domain import BOOLEANS, Domain
-from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, all_of, any_of, apply, ite, literal, variable
+from checker.terms.expr import FALSE, TRUE, Expr, ExpressionError, Op, any_of, ite, literal, variable
 from checker.terms.facts import Sort, sort_of
 from checker.terms.location import Location
 from checker.terms.walk import postorder, rewrite, unwrapped, written_inputs
@@ -50,8 +50,7 @@ class Recorder(Executor):
         self.symbols: dict[str, Symbol] = {}
         self.events: list[Symbol] = []
         self.needed: list[tuple[Expr, Failure]] = []
-        self.unfinished: list[Expr] = []
-        self.lengths: list[tuple[Expr, Expr, Expr]] = []  # on a path, a symbol's length must be a number
+        self.unfinished: list[tuple[Expr, Expr]] = []
         self.loop_depth = 0
         self.spared: Callable[[Record, Opaque], Iterable[Hashable]] = lambda *_: ()  # the cells that havoc leaves
         self.numbers: set[str] = set()
@@ -77,7 +76,7 @@ class Recorder(Executor):
 
     @contextmanager
     def trial(self) -> Iterator[Trial]:
-        records: list[list[Any]] = [self.events, self.needed, self.unfinished, self.lengths]
+        records: list[list[Any]] = [self.events, self.needed, self.unfinished]
         lengths = [len(it) for it in records]
         with super().trial() as trial:
             try:
@@ -303,7 +302,6 @@ class Recorder(Executor):
 
     def _behaviour(self, at: Location, outputs: Sequence[Effect], unread: Unread | None = None) -> Behaviour:
         self._note_thresholds(*postorder(*(part for it in outputs for part in (it.value, it.given))))
-        misfits = (all_of(path, apply(Op.NE, size, count)) for path, size, count in self.lengths)
         behaviour = Behaviour(
             at,
             unread,
@@ -313,7 +311,7 @@ class Recorder(Executor):
             tuple(self.failures),
             frozenset(self.numbers),
             tuple(self.needed),
-            any_of(*self.unfinished, *misfits),
+            tuple(self.unfinished),
             self.has_open_loops,
             tuple(it for it in self.assumes if it.at.path != NO_FILE),
             tuple(self.fixed),

@@ -110,7 +110,8 @@ class Behaviour:
     `events` names its calls and its loops' variables, in the order of execution.
 
     `unread` says why nothing could be read, if so. `numbers` has the conditions under which each symbol is used as a
-    number, and `needed` those under which it must not be None. Where `unfinished` holds, some loop has not ended.
+    number, and `needed` those under which it must not be None. `unfinished` has paths, each with the test under which
+    the reading does not hold there, as when a loop has not ended.
     `entered` has the names of the project's functions that ran, and `fixed` says which values the reading fixed.
     Where the rounding of floats may change a decision, `ieee` is the behaviour with rounding.
     `undefined_macros` are those that the preprocessor looked for in vain.
@@ -126,7 +127,7 @@ class Behaviour:
     failures: tuple[Failure, ...] = ()
     numbers: frozenset[str] = frozenset()
     needed: tuple[tuple[Expr, Failure], ...] = ()
-    unfinished: Expr = FALSE
+    unfinished: tuple[tuple[Expr, Expr], ...] = ()
     has_open_loops: bool = False
     assumes: tuple[Assumption, ...] = ()
     fixed: tuple[str, ...] = ()
@@ -151,5 +152,5 @@ class Behaviour:
             symbols={name: it.rewritten(change) for name, it in self.symbols.items()},
             failures=tuple(map(failure, self.failures)),
             needed=tuple((change(subject), failure(it)) for subject, it in self.needed),
-            unfinished=change(self.unfinished),
+            unfinished=tuple((change(path), change(test)) for path, test in self.unfinished),
         )

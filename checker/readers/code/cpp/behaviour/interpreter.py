@@ -130,7 +130,7 @@ class BehaviourInterpreter(Interpreter):
         try:
             super().execute_all([it["body"] if it.kind == "try_statement" else it for it in nodes], ends_block)
         finally:  # What is thrown may be caught, so no witness goes there.
-            self.run.unfinished += [it.condition for it in failures[count:] if not it.culprit]
+            self.run.unfinished += [(TRUE, it.condition) for it in failures[count:] if not it.culprit]
             failures[count:] = [it for it in failures[count:] if it.culprit]
 
     def _seeks_a_witness(self) -> bool:

@@ -127,13 +127,13 @@ def _call_symbol(py: SymbolicMachine, arguments: Arguments, is_discarded: bool, 
         return py.symbolic(py.run.part(receiver.expr, f"{word}()", py.at, spelled=f"{{}}.{word}()"))
     if word in _LOOK_UPS and not is_discarded:
         return py.view(f"{word}({{}})", receiver, *arguments.values)
+    py.receivers.add(py.stable(receiver.expr))
     if word in _MEASURES and not is_discarded and word not in py.request.changed:
         py.assume("changes nothing")
         found = py.view(f"{word}({{}}; {', '.join(arguments.keywords)})", receiver, *arguments.values)
         for it in py.run.symbols_in(found.expr):
             it.is_query = not arguments.values
         return found
-    py.receivers.add(py.stable(receiver.expr))
     return unread_call(py, symbol.head, [receiver], arguments, is_discarded)
 
 

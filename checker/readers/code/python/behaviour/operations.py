@@ -15,7 +15,7 @@ from checker.readers.code.loops import Loop, run_loop
 from checker.readers.code.python.behaviour.conversions import as_array, as_number
 from checker.readers.code.python.behaviour.machine import TEXT, SymbolicMachine, key_text, varies
 from checker.readers.code.python.behaviour.objects import as_object
-from checker.readers.code.python.behaviour.parts import hand_over, may_raise, read_part
+from checker.readers.code.python.behaviour.parts import each_symbol, hand_over, may_raise, read_part
 from checker.readers.code.python.comparisons import equal, ordered
 from checker.readers.code.python.mappings import DictKeys
 from checker.readers.code.python.operators import BINARY, binary
@@ -106,7 +106,12 @@ def _on_infinities(py: SymbolicMachine, name: str, operands: Sequence[Value]) ->
 def _require_length(py: SymbolicMachine, content: Value, count: Value) -> None:
     """Where loops are unrolled, a witness must give a symbol as many items as are unpacked from it."""
     if py.request.loops is Loops.UNROLLED and isinstance(content, Symbolic) and isinstance(count, PyNumber):
-        py.run.lengths.append((py.run.path, length(py, content).expr, count.expr))
+
+        def require(node: Expr) -> Value:
+            py.run.unfinished.append((py.run.path, apply(Op.NE, length(py, py.symbolic(node)).expr, count.expr)))
+            return NOTHING
+
+        each_symbol(py, content.expr, require)
 
 
 def _as_numbers(py: SymbolicMachine, name: str, operands: Sequence[Value]) -> Value:
