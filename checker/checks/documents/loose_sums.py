@@ -21,6 +21,10 @@ def with_brackets(term: Operand) -> Iterator[Expr]:
     operands, signs = _row(term.expr)
     groups = sum(node.op in _PRECEDENCE for node in operands)
     has_own = len(re.findall(r"[(（\[]|\\[dt]?frac", _REMARK.sub("", term.text))) > groups
+    if has_own and term.expr.op is Op.ADD and term.expr.args[1].op is Op.MUL:
+        # In `(a × b) + (c × d) × 2`, the last factor may be meant for both terms.
+        one, (other, factor) = term.expr.args[0], term.expr.args[1].args
+        yield from [(one + other) * factor] * bool(re.search(r"\) *\+ *\(", term.text))
     if has_own or not 2 < len(operands) <= _MAX_OPERANDS:
         return
     variants = [_from_left(operands, signs)]

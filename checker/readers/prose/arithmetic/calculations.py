@@ -18,7 +18,7 @@ from checker.terms.expr import Expr
 
 ROUNDED_FIGURES = "it may be calculated from figures with more digits"
 _SHOWN_PARTS = 6
-_SLIGHTLY = 0.02
+_SLIGHTLY, _AS_ROUNDING = 0.02, 0.2
 _ODDS_IF_EXACT = 100
 _FAR, _POINTS = 3, 25  # a change is far off if it is so as a factor and in percentage points
 
@@ -81,7 +81,7 @@ class Calculation(NamedTuple):
         if self.is_near(result, _SLIGHTLY):
             return "is off by less than 2%, so may rest on figures that the page does not show"
         is_measured = self.formula not in (SUM, DIFFERENCE) and any(it.unit for it in self.operands)
-        if is_measured and self.explains(result, is_rounded=True):
+        if is_measured and self.is_near(result, _AS_ROUNDING) and self.explains(result, is_rounded=True):
             return "is right only if the measurements that it rests on are rounded"
         value = (self.value or 0) / (1 if self.is_bare else result.scale)
         if self.formula in (RATIO, SHARE) or not value:

@@ -173,7 +173,9 @@ def _stated(old: Figure, new: Figure, change: _Change, before: str, *, is_ordere
         likely, ways = None, [ways[0]._replace(is_unsigned=False)]
         doubt = (doubt if is_time else "") or ways[0].doubt(figure)
     stated = (likely or ways[0]).stating(figure, f"it is the change from {old.text} to {new.text}", caveat)
-    stated = replace(stated, doubt=doubt)
+    # Only between two percentages is a difference plainly what a `%` means.
+    is_in_points = likely and likely.formula is DIFFERENCE and figure.mark == "%" != old.mark and not change.in_points
+    stated = replace(stated, doubt=doubt, unclear="%" if is_in_points else "")
     if not change.way and (verb := _VERB.search(before)):
         change = change._replace(way=_way(verb), word=_word(verb))
     yield replace(stated, unclear=change.word) if is_ordered and _is_backwards(old, new, change) else stated
