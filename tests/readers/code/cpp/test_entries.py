@@ -212,3 +212,16 @@ def test_a_call_of_nothing_is_invalid(read, call, message):
             "namespace n { int Tiles(int x) { return x; } } struct C { int Get(); }; template <int N> struct T {};",
             call,
         )
+
+
+HALF = "struct Half { float x; Half(float x) : x(x) {} }; namespace std { inline int ceil(Half h) { return -1; } }"
+
+
+@pytest.mark.parametrize(("call", "expected"), [("std::ceil(a / 2.0)", 4), ("std::ceil(Half(a))", -1)])
+def test_an_overload_that_is_added_to_std_does_not_hide_the_library_s(value, call, expected):
+    assert value(f"{HALF} long f(long a, long b) {{ return {call}; }}") == expected
+
+
+def test_one_that_takes_a_number_is_not_chosen_over_the_library_s(read):
+    added = "namespace std { inline int ceil(char) { return -1; } }"
+    assert "x" in read(f"{added} long f(long a, long b) {{ return std::ceil(a / 2.0); }}").unread

@@ -13,8 +13,9 @@ from checker.readers.code.cpp.library.methods import call_standard_method
 from checker.readers.code.cpp.machine import Machine, unread
 from checker.readers.code.cpp.names.associated import with_those_of_arguments
 from checker.readers.code.cpp.names.lookup import member, resolve, undeclared
-from checker.readers.code.cpp.names.signatures import is_one_function
+from checker.readers.code.cpp.names.signatures import functions_of, is_one_function
 from checker.readers.code.cpp.names.written_types import named_type
+from checker.readers.code.cpp.numeric import Numeric
 from checker.readers.code.cpp.running.access import dereference
 from checker.readers.code.cpp.running.dispatch import call_functions, call_operator, class_of
 from checker.readers.code.cpp.running.initialization import bind, temporary
@@ -27,7 +28,7 @@ from checker.readers.code.cpp.source.ambiguity import LAUNCH
 from checker.readers.code.cpp.source.noise import looks_like_macro
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
 from checker.readers.code.cpp.source.vocabulary import CASTS
-from checker.readers.code.cpp.types import Class, ReferenceTo, Type, UnknownType
+from checker.readers.code.cpp.types import Class, ReferenceTo, Type, UnknownType, referred
 from checker.readers.code.cpp.values import (
     Closure,
     Overloads,
@@ -64,6 +65,8 @@ def _call_name(m: Machine, name: Node, arguments: Sequence[Value], site: Node) -
     is_plain = name.kind == "identifier" or (name.kind == "template_function" and isinstance(meaning, Overloads))
     if is_plain and name is site["function"] and isinstance(meaning, Overloads | Standard | None):
         meaning = with_those_of_arguments(m, meaning, word_of(name), arguments)
+    if isinstance(meaning, Overloads) and _adds_to_the_library(m, meaning):
+        meaning = _beside_the_library(m, meaning, arguments)
     if meaning is None:
         return _call_undeclared(m, name, arguments, site)
     if not isinstance(meaning, Overloads):
@@ -73,6 +76,21 @@ def _call_name(m: Machine, name: Node, arguments: Sequence[Value], site: Node) -
         this, arguments = temporary(m, owner, arguments[0], site), arguments[1:]
         return call_functions(m, meaning, arguments, site, this)
     return call_functions(m, meaning, arguments, site, this, by_object=name.kind != "qualified_identifier")
+
+
+def _adds_to_the_library(m: Machine, overloads: Overloads) -> bool:
+    """Whether they are the project's own overloads in `std`, as of `std::ceil` for its 16-bit floats."""
+    own = overloads.entities
+    return bool(own) and all(it.scope.path == ("std",) and m.is_standard_function(it.word, True) for it in own)
+
+
+def _beside_the_library(m: Machine, overloads: Overloads, arguments: Sequence[Value]) -> Overloads | Standard:
+    """For built-in numbers, the library's function beats any that takes only objects."""
+    if all(isinstance(type_of(it), Numeric) for it in arguments) and not any(it.templates for it in overloads.entities):
+        taken = (type_ for it in functions_of(m, overloads, arguments) for type_ in it.main.types)
+        if all(isinstance(referred(it), Class) for it in taken):
+            return Standard(overloads.entities[0].word, overloads.arguments or ())
+    return replace(overloads, is_partial=True)
 
 
 def _class_of_method(m: Machine, name: Node, overloads: Overloads) -> Class | None:
