@@ -88,6 +88,17 @@ CASES = {
         "import copy\ndef f(tag, n): return copy.deepcopy({'tag': tag, 'size': «n * 2¦n + n»})\n",
         "proved",
     ),
+    "a size that moves past a change of a part": (
+        "def f(o, n):\n «a = o.size(); o.q.push(n)¦o.q.push(n); a = o.size()»\n return a * 2\n",
+        "unknown",
+    ),
+    "a setting as an attribute": ("def f(o): return «o.get_attr('rows')¦o.rows» * 2\n", "unknown"),
+    "a setting from another getter": ("def f(o): return o.«get_attr¦get_int»('rows') * 2\n", "unknown"),
+    "a setting that was just set": ("def f(o, n):\n o.put('rows', n)\n return «n¦o.get_attr('rows')» * 3\n", "unknown"),
+    "a unit that is a constant": (
+        "import lib\ndef f(n): return lib.Size(«n * 1024, lib.B¦n * 1, lib.KB»)\n",
+        "unknown",
+    ),
     "the product of a list": ("import numpy as np\ndef f(s): return «np.prod(s)¦s[0]» * 2\n", "refuted"),
     "the product of a pair": (
         "import numpy as np\ndef f(s):\n a, b = s\n return «np.prod(s)¦a * b» * 2\n",

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -54,7 +54,7 @@ def mark_elements(shared: Mapping[str, Shared]) -> Iterator[Expr]:
         path = paths.get(whole) if whole else None
         if it.symbol.origin is SymbolKind.INPUT and not it.operands:
             paths[it] = _Path((it,))
-        elif path and it.symbol.is_setting:
+        elif path and it.symbol.is_setting and not _is_named_elsewhere(it, owners):
             paths[it] = _Path((*path.steps, _SETTING, it), path.indices)
         elif not (whole and path) or it.symbol.origin is SymbolKind.CALL:
             continue
@@ -81,6 +81,17 @@ def mark_elements(shared: Mapping[str, Shared]) -> Iterator[Expr]:
             for one, other in combinations(group, 2):
                 same = (apply(Op.EQ, *it) for it in zip(paths[one].indices, paths[other].indices, strict=True))
                 yield any_of(negate(all_of(*same)), apply(Op.EQ, one.node, other.node))
+
+
+def _is_named_elsewhere(setting: Shared, owners: Sequence[Shared]) -> bool:
+    """Whether an attribute, a key or another call has the name of the setting, and so may hold or set its value."""
+    keys = _texts(setting)
+    return any(it is not setting and not keys.isdisjoint({it.symbol.head.strip(".[]'"), *_texts(it)}) for it in owners)
+
+
+def _texts(owner: Shared) -> set[str]:
+    nodes = map(unwrapped, owner.operands)
+    return {it.data for it in nodes if it.op is Op.LITERAL and isinstance(it.data, str)}
 
 
 def _is_plain_index(item: Shared, shared: Mapping[str, Shared], is_otherwise_read: bool) -> bool:

@@ -276,7 +276,7 @@ class Matching:
         made: defaultdict[Shared, list[list[Expr]]] = defaultdict(lambda: [[], []])
         for side, calls, roots in ((NEW, earlier, peer.symbol.roots), (OLD, self._calls[OLD], call.roots)):
             for shared, symbol, condition in calls:
-                if shared is peer or roots & symbol.roots or call.is_clock:
+                if shared is peer or ((roots & symbol.roots or call.is_clock) and not symbol.is_measure):
                     made[shared][side].append(condition)
         return all(
             plainly_equal(one := any_of(*old), other := any_of(*new)) or self._surely(apply(Op.EQ, one, other), both)

@@ -49,6 +49,7 @@ class Symbol:
     roots: frozenset[str] = frozenset()
     is_discarded: bool = False
     is_clock: bool = False
+    is_measure: bool = False  # a call that changes nothing
     is_query: bool = False  # a call with no arguments
     is_nan: bool = False  # so no witness may give it a value
     is_setting: bool = False  # a call that looks something up in an object by a fixed name

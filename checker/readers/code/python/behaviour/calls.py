@@ -128,12 +128,6 @@ def _call_symbol(py: SymbolicMachine, arguments: Arguments, is_discarded: bool, 
     if word in _LOOK_UPS and not is_discarded:
         return py.view(f"{word}({{}})", receiver, *arguments.values)
     py.receivers.add(py.stable(receiver.expr))
-    if word in _MEASURES and not is_discarded and word not in py.request.changed:
-        py.assume("changes nothing")
-        found = py.view(f"{word}({{}}; {', '.join(arguments.keywords)})", receiver, *arguments.values)
-        for it in py.run.symbols_in(found.expr):
-            it.is_query = not arguments.values
-        return found
     return unread_call(py, symbol.head, [receiver], arguments, is_discarded)
 
 
@@ -168,6 +162,9 @@ def unread_call(
     made = run.unread_call(flat, py.label, py.at, roots, is_discarded=is_discarded)
     lend(py, given, [*receivers, py.symbolic(made.node)])
     made.is_clock = name in CLOCKS
+    made.is_measure = bool(receivers) and name[1:] in _MEASURES - py.request.changed and not is_discarded
+    if made.is_measure:
+        py.assume("changes nothing")
     made.is_query = not (given or made.is_clock or is_discarded) and name.lstrip(".") not in py.request.changed
     made.is_setting = _is_getter(py, name, given) and not is_discarded
     py.assume("gives the same result on both sides for equal arguments")
@@ -176,15 +173,15 @@ def unread_call(
         _emit_arguments(py, name, given[:count], dict(zip(keywords, given[count:], strict=False)))
     elif node in py.returned and _BUILDER.fullmatch(name.rpartition(".")[2]):
         # A unit or an option may make up for another number, so only calls that have the same ones are paired.
-        options = ", ".join([*filter(None, map(text_of, given)), *keywords])
+        options = ", ".join([*filter(None, (_option(py, it) for it in given)), *keywords])
         for place, value in enumerate(given, 1):
             emit(
                 py,
                 Channel.HANDED,
                 f"argument {place} of {written}({options or '…'})",
-                NOTHING if text_of(value) else value,
+                NOTHING if _option(py, value) else value,
             )
-    if py.request.loops is not Loops.UNROLLED:
+    if py.request.loops is not Loops.UNROLLED and not made.is_measure:
         hand_over(py, [*handed, *kept], made.node)
     if callbacks := [it for it in (*given, *kept) if isinstance(it, Function) and declares_outer(it.node)]:
         py.escape(callbacks, py.why())
@@ -195,6 +192,15 @@ def unread_call(
 def _is_getter(py: SymbolicMachine, method: str, keys: Sequence[Value]) -> bool:
     """Whether it seems to look up a setting by a fixed name."""
     return bool(_GETTER.fullmatch(method) and keys) and all(map(text_of, keys)) and method[1:] not in py.request.changed
+
+
+def _option(py: SymbolicMachine, value: Value) -> str:
+    """The spelling of a fixed string, of a member of an enum, or of a library's constant."""
+    if isinstance(value, Instance):
+        return py.member_name(value)
+    if isinstance(value, Symbolic) and (symbol := py.run.symbol_of(value.expr)):
+        return symbol.label if [symbol, *py.owners(symbol)][-1].head in py.libraries else ""
+    return text_of(value) or ""
 
 
 def _callee(py: SymbolicMachine, otherwise: str) -> str:
