@@ -99,6 +99,10 @@ CASES = {
         "import lib\ndef f(n): return lib.Size(«n * 1024, lib.B¦n * 1, lib.KB»)\n",
         "unknown",
     ),
+    "a list that is made and handed on in each pass": (
+        "def f(xs, out):\n for x in xs: out.write([x * «2¦3», 1])\n",
+        "refuted",
+    ),
     "the product of a list": ("import numpy as np\ndef f(s): return «np.prod(s)¦s[0]» * 2\n", "refuted"),
     "the product of a pair": (
         "import numpy as np\ndef f(s):\n a, b = s\n return «np.prod(s)¦a * b» * 2\n",

@@ -31,7 +31,7 @@ from checker.readers.code.python.values import (
     Text,
 )
 from checker.readers.code.store import Cell
-from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Value, choose
+from checker.readers.code.values import NOTHING, UNSET, Opaque, Primitive, Record, Value, choose
 from checker.terms.domain import BOOLEANS
 from checker.terms.expr import FALSE, Expr, Op
 from checker.terms.walk import unwrapped
@@ -135,7 +135,9 @@ def lend(py: SymbolicMachine, values: Sequence[Value], keepers: Sequence[Value])
 
 
 def kept_by(py: SymbolicMachine, keepers: Sequence[Value]) -> list[Value]:
-    return [it for symbol in _symbols(py, keepers) for it in py.kept.get(symbol, ())]
+    """What was made in a trial that was undone, as in an earlier reading of a loop's pass, is left out."""
+    lent = (it for symbol in _symbols(py, keepers) for it in py.kept.get(symbol, ()))
+    return [it for it in lent if not isinstance(it, Record) or py.run.exists(it)]
 
 
 def _symbols(py: SymbolicMachine, values: Sequence[Value]) -> list[Symbol]:
