@@ -34,7 +34,12 @@ _DECLARATIONS = ("declaration", "field_declaration", "function_definition", "typ
 
 
 class TemplateInstance(BlockScope):
-    """The scope that binds a template's parameters."""
+    """The scope that binds a template's parameters.
+
+    A member that is defined outside its class does not see those of the class's parameters that it has `renamed`.
+    """
+
+    renamed: frozenset[str] = frozenset()
 
     def __init__(self, entity: Entity, bound: dict[str, Any] | None = None) -> None:
         super().__init__(entity.scope, horizon=entity.order)

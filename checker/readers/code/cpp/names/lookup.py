@@ -119,8 +119,12 @@ def _in_sight(m: Machine, word: str, skips_classes: bool, is_strict: bool) -> An
     """The names of a `using namespace` appear in the nearest scope around both it and that namespace."""
     horizon = m.scope.horizon if is_strict else None
     nominated: dict[Scope, Unread | None] = {}
-    too_late = None
+    too_late, is_renamed = None, False
     for scope in m.scope.outwards():
+        if isinstance(scope, TemplateInstance):
+            is_hidden, is_renamed = is_renamed and word in scope.bound, is_renamed or word in scope.renamed
+            if is_hidden:
+                continue
         if isinstance(scope, DeclarationPoint):
             too_late = scope.parent if is_strict and word not in scope.words else None
             continue
@@ -257,7 +261,10 @@ def _adopted(m: Machine, owner: Class, word: str) -> list[Entity]:
             fits, bound = match_arguments(m, own, patterns, owner.arguments, owner.primary)
             if fits is False:
                 continue
-            scope, templates = TemplateInstance(replace(entity, scope=owner), bound), templates[1:]
+            scope = TemplateInstance(replace(entity, scope=owner), bound)
+            if isinstance(owner.parent, TemplateInstance):
+                scope.renamed = frozenset(owner.parent.bound) - {it.text for it in templates[0].tokens}
+            templates = templates[1:]
             if fits is None and not bound:
                 why = Unread(qualifier.at, f"it is not known whether `{qualifier.text}` is this class")
         scope.root = entity.scope.root

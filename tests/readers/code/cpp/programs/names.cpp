@@ -72,3 +72,7 @@ long f(long a, long b) { return G(int8_t(1)) * 10 + G('a'); }
 // a declared name in brackets
 const int k = 2;
 long f(long a, long b) { int (k) = 5; return a * k; }
+// a method outside its class renames a template parameter
+const long N = 100; template <int N> struct Tile { long Rows(long a); long Cols(long a); };
+template <int M> long Tile<M>::Rows(long a) { return a * N + M; } template <int N> long Tile<N>::Cols(long a) { return a * N; }
+long f(long a, long b) { Tile<4> t; return t.Rows(a) + t.Cols(b); }
