@@ -63,6 +63,7 @@ def make_draft(function: FunctionRef, frontend: Frontend) -> Draft:
     nodes = postorder(*first.summary.reading.values.values())
     lines = frozenset((node.at.path, node.at.line) for node in nodes if node.at)
     remarks += [remark for it in sheets for remark in _remarks(it)]
+    remarks += [f"line {it} has no lone formulas, as it does not parse or starts a class" for it in survey.unparsed]
     return Draft(first.text(*others), report, remarks, [it.says for it in first.rules if it.says], first.doubts, lines)
 
 

@@ -175,3 +175,8 @@ def test_a_later_overload_that_is_drafted_with_its_file_has_only_its_own_formula
 def test_the_count_of_a_shift_is_given_no_type(drafted):
     said, _ = drafted("long f(long n, int bits) { return n >> bits; }")
     assert "`bits <= 63` is assumed, or a value leaves the range 0 to 63" in said
+
+
+def test_arithmetic_that_does_not_parse_is_named(drafted):
+    said, _ = drafted("long f(long n) {\nPut(n * 3 @ 2);\nreturn n * 2; }")
+    assert "has no lone formulas, as it does not parse" in said

@@ -71,6 +71,7 @@ def survey_cpp(function: FunctionBody, definitions: Definitions, in_any_build: D
         guess_of=describer.guess_of,
         fields=fields_read(function.tokens),
         stubs=definitions.stubs,
+        unparsed=sorted({it.at.line for it in describer.formulas.skipped}),
         remarks=[f"the template is covered only for `{_SOME_TYPE}`"] if call.has_some_type else [],
     )
 

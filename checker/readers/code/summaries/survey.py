@@ -108,6 +108,8 @@ class Survey:
     counters: list[str] = field(default_factory=list)
     # The formulas that can be read on their own, where the call cannot be.
     excerpts: list[Excerpt] = field(default_factory=list)
+    # The lines whose arithmetic gives no such formulas, as it is not parsed.
+    unparsed: list[int] = field(default_factory=list)
     # The decorators of the function's class, which a key takes out of the code.
     decorators: list[str] = field(default_factory=list)
     # The shipped stubs that the file needs.

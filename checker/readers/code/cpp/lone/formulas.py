@@ -8,6 +8,7 @@ A formula is a largest piece of arithmetic. A function's overloads count as one 
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -38,6 +39,7 @@ _NOT_COMPUTED = (
     "static_assert_declaration",
     "type_descriptor",
 )
+_ARITHMETIC = re.compile(r"[\w)\]] (?:[-+/%]=?|\*=) |[\d)] \* | \* [\d(]|(?:=|return) [\w.]+ \* ")
 _APPENDS = ("push_back", "emplace_back", "push", "emplace", "insert", "resize", "reserve", "assign")
 
 
@@ -106,12 +108,14 @@ class Formulas:
     """Those of the overloads of one name, with the lambdas inside them.
 
     `bodies` are their parsed bodies, and `reads` are all the variables, members, elements and calls in those.
+    `skipped` are the statements that do not parse, and the local classes, if they seem to hold arithmetic.
     """
 
     def __init__(self, overloads: Sequence[FunctionBody], words: WordRoles) -> None:
         self.all: list[Formula] = []
         self.bodies: list[tuple[FunctionBody, Node]] = []
         self.reads: list[tuple[Node, Sight]] = []
+        self.skipped: list[Node] = []
         self._words = words
         self._counts: Counter[str] = Counter()
         for function in overloads:
@@ -147,13 +151,16 @@ class Formulas:
                 self._walk(capture, sight, context)
             return sight.after(node)
         if kind == "identifier" and node.first.text == UNREADABLE:
-            self._under_a_macro(node, sight, context)
+            if not self._under_a_macro(node, sight, context):
+                self._skip(node)
             return sight.after(node)
         if kind == "function_definition" and node.get("body"):  # The parser takes `FOR_EACH(row) { … }` for one.
             head = node.tokens[: -len(node["body"].tokens)]
             self._walk(node["body"], sight.under(node, head), context)
             return sight
         if kind in (*_OF_TYPES, *_OF_CLASSES, "template_parameter_list"):
+            if kind in _OF_CLASSES and kind != "enum_specifier":
+                self._skip(node)
             return sight.after(node)
         if kind.endswith("_statement") or kind in ("declaration", "for_range_loop"):
             context = _Context(node, is_index=context.statement.kind == "for_statement" and node.role == "initializer")
@@ -170,7 +177,7 @@ class Formulas:
             return sight if kind in (*_BLOCKS, "lambda_expression") else inner
         return sight
 
-    def _under_a_macro(self, statement: Node, sight: Sight, context: _Context) -> None:
+    def _under_a_macro(self, statement: Node, sight: Sight, context: _Context) -> bool:
         """Adds the formulas of the block in `FOR_EACH(row, rows) { … }`, where no file defines that macro."""
         tokens = statement.first.holds or ()
         is_headed = looks_like_macro(text_at(tokens, 0))
@@ -181,6 +188,12 @@ class Formulas:
             if block := parse_body(tokens[start]._replace(holds=held), words):
                 self.bodies.append((sight.function, block))
                 self._walk(block, sight.under(statement, tokens[:start]), context)
+                return True
+        return False
+
+    def _skip(self, node: Node) -> None:
+        if _ARITHMETIC.search(" ".join(it.text for token in node.tokens for it in token.holds or [token])):
+            self.skipped.append(node)
 
     def _declaration(self, node: Node, sight: Sight, context: _Context) -> Sight:
         written = node.get("type")
