@@ -194,6 +194,12 @@ class _Total:
             return "it may be a peak or a mean"
         if values[-1] == cell.number and values == sorted(values, reverse=True):
             return "its rows may be stages, of which it repeats the last"
+        # Beside decimals, whole numbers are measurements too, and each may be off by a half.
+        is_measured = any(
+            "." in it.digits for column in self._grid.columns[:_MAX_WIDTH] for it in column if it and not it.mark
+        )
+        if is_measured and abs(sum(values) - cell.number) <= min(len(values) / 2, abs(cell.number) / 100):
+            return ROUNDED_FIGURES
         if self._has_repeats and cell.number > sum(values):
             return "its parts may be counted several times"
         if self._is_list(self._grid.titles[place]) and any(isclose(sum(values) - it, cell.number) for it in values):
