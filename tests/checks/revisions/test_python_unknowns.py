@@ -103,6 +103,10 @@ CASES = {
         "def f(xs, out):\n for x in xs: out.write([x * «2¦3», 1])\n",
         "refuted",
     ),
+    "a new parameter before an old one": (
+        "def f(n, «¦extra=0, »scale=2): return n * scale«¦ + extra»\n",
+        "proved",
+    ),
     "the product of a list": ("import numpy as np\ndef f(s): return «np.prod(s)¦s[0]» * 2\n", "refuted"),
     "the product of a pair": (
         "import numpy as np\ndef f(s):\n a, b = s\n return «np.prod(s)¦a * b» * 2\n",

@@ -95,7 +95,7 @@ class Pairing:
             renamed = {before: now for before, now in zip(old, new, strict=False) if before != now}
         elif len(old) < len(new) and not renamed:
             # A parameter was renamed, and others were added after it.
-            renamed = dict(by_position(old, new[: len(old)]))
+            renamed = {before: now for before, now in by_position(old, new[: len(old)]) if before not in new}
         gone = [it for it in old if it not in new and it not in renamed]
         come = [it for it in new if it not in old and it not in renamed.values()]
         selection = self._selection
