@@ -6,6 +6,9 @@ USES_K = "\nlong f(long a) { return a * k; }"
 CALLS_G = '#include "l.h"\nlong f(long a) { return a + G(a); }'
 
 CHANGED = {
+    "an element at a narrow index": {
+        "m.cpp": "long f(long* t, unsigned char i, unsigned char k) { t[k] = 1; return t[i] * «2¦3»; }"
+    },
     "the size of an allocation": {
         "m.cpp": "void* Alloc(long);\nlong f(long a, char** out) { *out = (char*)Alloc(a * «4¦8»); return a * 2; }"
     },

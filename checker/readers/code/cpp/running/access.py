@@ -30,6 +30,7 @@ from checker.terms.expr import TRUE, Expr, Op, any_of, apply, literal
 from checker.terms.facts import bounds, constant_value
 
 MAX_INDEX_CHOICES = 512
+MAX_OPEN_CHOICES = 64  # in a review, where an element of an array that is no constant table can be a symbol
 
 LENGTH = Marker("length")  # the key of a vector's length
 
@@ -105,7 +106,8 @@ def element(m: Machine, array: Place, index: Expr, site: Node) -> Value:
     ends = bounds(index)
     low, high = (ends.low, ends.high) if length is None else (max(ends.low, 0), min(ends.high, bounds(length).high - 1))
     unknowns = run.unknowns.written(index) if low != high else []
-    if unknowns or not 0 <= high - low < MAX_INDEX_CHOICES or m.context.typing:
+    most = MAX_OPEN_CHOICES if m.symbols and not array.const else MAX_INDEX_CHOICES
+    if unknowns or not 0 <= high - low < most or m.context.typing:
         if m.symbols and not unknowns and not m.context.typing:
             return m.symbols.element(array, index, type_, site)
         why = run.unknowns.reason(unknowns[0]) if unknowns else _too_many(site)
