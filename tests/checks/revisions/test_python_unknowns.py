@@ -6,6 +6,8 @@ import pytest
 
 TIMED = "import logging\nimport time\ndef f(n, o):\n"
 CASES = {
+    "a number in a text that gets a name": ("def f(n):\n k = 2\n return f'{n * 2} of «2¦{k}» tests'\n", "proved"),
+    "a number in a text that changes": ("def f(n):\n k = 3\n return f'{n * 2} of «2¦{k}» tests'\n", "refuted"),
     "another unread base": (
         "import lib\nclass S(lib.«A¦B»):\n def f(self, n): return self.size() * n\n",
         "unknown",

@@ -11,7 +11,18 @@ from checker.readers.code.behaviour.symbols import EQUALS, IS_NONE, Symbolic, Sy
 from checker.readers.code.python.behaviour.machine import MAX_DEPTH, SymbolicMachine
 from checker.readers.code.python.mappings import DictKey, DictKeys
 from checker.readers.code.python.sequences import packed
-from checker.readers.code.python.values import CONTENT, Dict, Instance, Items, List, PyNumber, Text, constant, text_of
+from checker.readers.code.python.values import (
+    CONTENT,
+    Dict,
+    Instance,
+    Items,
+    List,
+    PyNumber,
+    Text,
+    constant,
+    scalar,
+    text_of,
+)
 from checker.readers.code.values import NOTHING, UNSET, Value, options
 from checker.terms.expr import TRUE, Expr, Op, all_of, any_of, ite, literal, negate, variable
 from checker.terms.printing.text import show
@@ -73,6 +84,8 @@ def _of_symbol(py: SymbolicMachine, path: str, expr: Expr, given: Expr, around: 
     else:
         words, count = "", 0
         parts, spec = py.texts[node.data.name], py.formats[node.data.name]
+        if path.startswith("result"):
+            parts = tuple(piece for it in parts for piece in _with_numbers_apart(it))
         # The words of a printed line only label its numbers. Those of a string that is handed on are its value.
         wording = "".join(text_of(it) or "" for it in parts) * path.startswith("result")
         if spec or wording:
@@ -86,6 +99,14 @@ def _of_symbol(py: SymbolicMachine, path: str, expr: Expr, given: Expr, around: 
                 name = f' "{words}"' * bool(words) + f" ({count})" * (count > 1)
                 is_text = isinstance(part, Symbolic) and any(it.name in py.texts for it in py.run.symbols_in(part.expr))
                 yield from _leaves(py, path + (name or " value" * (not is_text)), part, given, around)
+
+
+def _with_numbers_apart(part: Value) -> list[Value]:
+    """A number among the words of a string is an output, as it is on a side that takes it from a variable."""
+    if (known := text_of(part)) is None:
+        return [part]
+    pieces = re.split(r"(?<!\S)([1-9]\d{0,14}|0)(?!\S)", known)
+    return [scalar(int(it) if place % 2 else it) for place, it in enumerate(pieces) if it]
 
 
 def _parts(py: SymbolicMachine, value: Value) -> list[tuple[str, Expr, Value]] | None:
