@@ -44,6 +44,9 @@ def is_near(it: LabelledSum) -> bool:
 
 def is_close(it: LabelledSum) -> bool:
     """Whether it is near, or would be if its left side were in the result's unit."""
+    has_hundred = any(node.op is Op.LITERAL and node.data == 100 for node in it.left.args)
+    if is_percentage(it.right) and it.left.op is Op.MUL and has_hundred and is_near(it._replace(left=it.left / 100)):
+        return True
     return is_near(it) or (not units_in(it.left) and is_near(it._replace(right=without_units(it.right))))
 
 
