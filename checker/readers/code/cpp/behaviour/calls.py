@@ -20,7 +20,7 @@ from checker.readers.code.cpp.numeric import BOOL
 from checker.readers.code.cpp.running.scalars import condition, load
 from checker.readers.code.cpp.source.ambiguity import LAUNCH
 from checker.readers.code.cpp.source.syntax import Node
-from checker.readers.code.cpp.source.tokens import SourceToken
+from checker.readers.code.cpp.source.tokens import SourceToken, texts_held
 from checker.readers.code.cpp.types import Basic, Compound, Type, UnknownType, arithmetic, referred
 from checker.readers.code.cpp.values import Initializer, Num, Overloads, Place, Pointer, Text, type_of
 from checker.readers.code.names import words_of
@@ -230,7 +230,7 @@ class UnreadCalls:
     def statement(self, tokens: Sequence[SourceToken], named: Sequence[Value], site: Node) -> Expr:
         """A statement that cannot be read. The same words, on equal variables, do the same."""
         run, at = self._run, tokens[0].at
-        words = [it.text for token in tokens for it in (token, *(token.holds or ()))]
+        words = texts_held(tokens)
         flat = joined(f"{' '.join(words)} {{}}", (self._objects.flatten(it, site) for it in named))
         flat = Flat(" ".join([flat.shape, *(type_name(type_of(it)) for it in named)]), flat.operands)
         if changed := changes_in((it for it in words if not it.endswith('"')), run.request.changed):

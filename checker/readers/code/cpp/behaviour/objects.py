@@ -25,6 +25,7 @@ from checker.readers.code.cpp.running.access import LENGTH
 from checker.readers.code.cpp.running.scalars import convert, fixed_value, load
 from checker.readers.code.cpp.scopes import Entity
 from checker.readers.code.cpp.source.syntax import Node
+from checker.readers.code.cpp.source.tokens import texts_held
 from checker.readers.code.cpp.types import (
     TEXTS,
     UNTYPED,
@@ -346,7 +347,7 @@ class Objects:
                 return parts("table({})", [it for row in value.rows for it in row])
             case Overloads() if self._is_unchanged([it.word for it in value.entities]):
                 return Flat(" ".join(sorted({it.word for it in value.entities})))
-            case Closure() if self._is_unchanged(words := _words_of(value.node)):
+            case Closure() if self._is_unchanged(words := texts_held(value.node.tokens)):
                 digest = sha256(" ".join(words).encode()).hexdigest()[:12]
                 return parts(f"lambda {digest}({{}})", list(value.parts()), value)
         why = (
@@ -447,7 +448,3 @@ def spelled(path: Path) -> str:
         return f"[{key}]" if isinstance(key, int) else f".{getattr(key, 'word', None) or getattr(key, 'name', key)}"
 
     return "".join(map(step, path))
-
-
-def _words_of(node: Node) -> list[str]:
-    return [it.text for token in node.tokens for it in (token, *(token.holds or ()))]

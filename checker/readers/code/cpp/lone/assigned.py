@@ -21,6 +21,7 @@ from checker.readers.code.cpp.lone.formulas import Formula, Formulas, Sight
 from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.source.bodies import UNREADABLE
 from checker.readers.code.cpp.source.syntax import Node, without_brackets
+from checker.readers.code.cpp.source.tokens import texts_held
 
 MAX_DEPTH = 24
 
@@ -265,7 +266,7 @@ def _declaration_of(word: str, sight: Sight) -> tuple[Declarator | None, Sight]:
 
 def _names(node: Node, word: str) -> bool:
     """`using enum` may bring in any word."""
-    texts = [it.text for token in node.tokens for it in (token, *(token.holds or ()))]
+    texts = texts_held(node.tokens)
     return word in texts or texts[:2] == ["using", "enum"]
 
 

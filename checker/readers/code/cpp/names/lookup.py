@@ -23,6 +23,7 @@ from checker.readers.code.cpp.numeric import numeric_named
 from checker.readers.code.cpp.running.scalars import load
 from checker.readers.code.cpp.scopes import BlockScope, DeclarationKind, Entity, Namespace, Scope, block_of
 from checker.readers.code.cpp.source.syntax import Node, parse_expression
+from checker.readers.code.cpp.source.tokens import texts_held
 from checker.readers.code.cpp.types import (
     Basic,
     Class,
@@ -219,7 +220,7 @@ def first_of_its_copies(m: Machine, entity: Entity) -> Entity:
 
     def first() -> Entity:
         node = entity.node
-        texts = tuple(it.text for token in node.tokens for it in (token, *(token.holds or ())))
+        texts = tuple(texts_held(node.tokens))
         place = None if node.is_shipped else (node.at, getattr(node.first.at, "start", 0))
         earlier = m.once((entity.scope.path, place, texts), lambda: entity, entity)
         return entity if earlier.scope.root is entity.scope.root else earlier

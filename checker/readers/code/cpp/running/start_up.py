@@ -10,6 +10,7 @@ from checker.readers.code.cpp.machine import Activation, Machine
 from checker.readers.code.cpp.names.index import TranslationUnit, held_by
 from checker.readers.code.cpp.names.lookup import resolve
 from checker.readers.code.cpp.scopes import DeclarationKind, Entity, Scope, block_of
+from checker.readers.code.cpp.source.tokens import texts_held
 from checker.readers.code.cpp.types import Class
 
 
@@ -63,7 +64,7 @@ def _keeps_to_itself(variable: Entity, by_word: dict[str, list[Entity]]) -> bool
     """Whether all that its initializer names, directly or not, is a constant, a plain struct or a function's body."""
     reached, seen = [variable], {variable.word}
     for entity in reached:
-        words = {it.text for token in entity.node.tokens for it in (token, *(token.holds or ()))}
+        words = set(texts_held(entity.node.tokens))
         if entity.kind is DeclarationKind.CLASS and words & {"(", "static"}:
             return False
         named = [it for word in words - seen for it in by_word.get(word, ())]

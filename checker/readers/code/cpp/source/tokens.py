@@ -115,6 +115,11 @@ def tokens_of(text: str, at: Location) -> list[SourceToken]:
     return [token._replace(at=at) for line in lines_of(text, "") for token in line]
 
 
+def texts_held(tokens: Sequence[SourceToken]) -> list[str]:
+    """The text of each token, followed by those of the tokens that it holds."""
+    return [it.text for token in tokens for it in (token, *(token.holds or ()))]
+
+
 def spelled(tokens: Sequence[SourceToken]) -> str:
     return "".join(" " * token.spaced + token.text for token in tokens if not token.is_added).strip()
 
