@@ -142,3 +142,9 @@ def test_a_call_that_is_named_like_logging_and_has_a_body_elsewhere(review):
 def test_a_pointer_that_is_fetched_in_another_way_is_no_change(review, edit):
     report = review({"m.cpp": f"long* At(long); long* Alloc(long);\nlong f(long a) {{ {edit} }}"})
     assert report.of_kind("mismatch") == []
+
+
+def test_an_object_that_kept_a_pointer_still_owns_what_its_getter_gives(review):
+    moved = "«long r = s->x; e.grow(n);¦e.grow(n); long r = s->x;»"
+    text = f"long f(sdk::T& e, long n) {{ long x = 0; e.bind(&x); auto* s = e.shape(); {moved} return r * n; }}"
+    assert review({"m.cpp": text}).verdicts("f") == {"unknown"}

@@ -68,7 +68,8 @@ class UnreadCalls:
         values = [it for it in handed if not isinstance(it, Overloads)]
         if kept:  # A witness presumes that the call has no use for them.
             seen = joined("kept {}", (self._objects.flatten(it, site) for it in kept))
-            flat = Flat(flat.shape, (*flat.operands, run.view(seen, site.text, site.at, usual=literal(0))))
+            # The last operand of a method's call must stay its object.
+            flat = Flat(flat.shape, (run.view(seen, site.text, site.at, usual=literal(0)), *flat.operands))
         made = run.unread_call(
             flat,
             site.text,
@@ -82,7 +83,7 @@ class UnreadCalls:
         if is_discarded:
             self._emit(site, values)
             if kept:
-                run.emit(Channel.HANDED, f"what {_callee(site)} sees of earlier arguments", flat.operands[-1], site.at)
+                run.emit(Channel.HANDED, f"what {_callee(site)} sees of earlier arguments", flat.operands[0], site.at)
         else:
             numbers = [it if self._is_amount(it, site) else NOTHING for it in values]
             handed_over = [*self._arguments(site, numbers), *self._filled_in(site, values)]
